@@ -1,0 +1,19 @@
+//! Why an asset cannot be used.
+
+use std::path::PathBuf;
+
+/// Why a model, texture or LimTex cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages show what the fields are")]
+pub enum AssetError {
+    /// No file has this path.
+    #[error("{written} is not found under {}", folder.display())]
+    Missing { written: String, folder: PathBuf },
+    /// The path is on another machine.
+    #[error("{written} is a network path, which is never opened: copy the file under the map's root")]
+    Network { written: String },
+    /// The file is there, but could not be read or understood.
+    #[error("{}: {cause}", path.display())]
+    Bad { path: PathBuf, cause: String },
+}

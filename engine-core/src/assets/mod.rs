@@ -1,0 +1,44 @@
+//! Models, textures and LimTex images: finding their files, reading them and keeping them loaded.
+
+#[doc(hidden)]
+pub mod builder;
+mod cache;
+mod error;
+mod gltf;
+mod lim_tex;
+mod load;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
+pub mod paths;
+mod picture;
+#[doc(hidden)]
+pub mod rig;
+mod shelf;
+#[doc(hidden)]
+pub mod texture;
+mod x;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use cache::Assets;
+#[doc(hidden)]
+pub use cache::{Patience, Progress};
+pub use error::AssetError;
+#[doc(hidden)]
+pub use lim_tex::LimTex;
+#[doc(hidden)]
+pub use load::model_from_bytes;
+pub use model::Model;
+
+const MAX_MODEL_BYTES: u64 = 256 << 20;
+const MAX_NESTING: usize = 256;
+
+fn too_deep() -> String {
+    format!("it is nested deeper than the limit of {MAX_NESTING}")
+}
+
+/// What these locks guard is whole between statements, so a panic elsewhere does not spoil it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,107 @@
+//! Holds the assets of one kind: each file is loaded once, by whichever thread asks first.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::SystemTime;
+
+use super::{AssetError, lock};
+
+pub type Loaded<T> = Result<Arc<T>, AssetError>;
+
+/// Enough of a file's state to notice that it has changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    path: PathBuf,
+    state: Option<(u64, Option<SystemTime>)>,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Self {
+        Self { path: path.to_owned(), state: path.metadata().ok().map(|it| (it.len(), it.modified().ok())) }
+    }
+}
+
+/// What a load looked at.
+#[derive(Clone, Default)]
+pub struct Sources {
+    stamps: Vec<Stamp>,
+    /// The spellings of each name that no file had.
+    pub unfound: Vec<Vec<String>>,
+}
+
+impl Sources {
+    /// Call this before reading the file, so that a write during the read is noticed later.
+    pub fn note(&mut self, path: &Path) {
+        self.stamps.push(Stamp::of(path));
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.stamps.iter().map(|stamp| stamp.path.as_path())
+    }
+
+    pub fn have_changed(&self) -> bool {
+        self.stamps.iter().any(|stamp| *stamp != Stamp::of(&stamp.path))
+    }
+}
+
+pub struct Entry<T> {
+    pub loaded: Loaded<T>,
+    pub sources: Sources,
+}
+
+/// Reads the asset at a path, noting any other file that it uses.
+pub type Loader<'a, T> = &'a dyn Fn(&Path, &RefCell<Sources>) -> Result<T, String>;
+
+pub struct Shelf<T>(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<Entry<T>>>>>>);
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Shelf<T> {
+    /// Waits for the asset, loading it unless another thread is.
+    pub fn get(&self, path: &Path, loader: Loader<'_, T>) -> Arc<Entry<T>> {
+        let slot = lock(&self.0).entry(path.to_owned()).or_default().clone();
+        slot.get_or_init(|| Arc::new(load(path, loader))).clone()
+    }
+
+    /// The asset if it has been loaded.
+    pub fn peek(&self, path: &Path) -> Option<Arc<Entry<T>>> {
+        lock(&self.0).get(path)?.get().cloned()
+    }
+
+    /// Loads again each asset that `is_stale`. One that no longer loads keeps its last good version.
+    /// Gives the outcome for each.
+    pub fn reload(
+        &self,
+        is_stale: impl Fn(&Path, &Sources) -> bool,
+        loader: Loader<'_, T>,
+    ) -> Vec<Result<PathBuf, AssetError>> {
+        let entries: Vec<_> =
+            lock(&self.0).iter().filter_map(|(path, it)| Some((path.clone(), it.get()?.clone()))).collect();
+        let reload = |(path, old): (PathBuf, Arc<Entry<T>>)| {
+            let mut new = load(&path, loader);
+            let outcome = new.loaded.as_ref().map(|_| path.clone()).map_err(Clone::clone);
+            if new.loaded.is_err() && old.loaded.is_ok() {
+                new.loaded = old.loaded.clone();
+            }
+            lock(&self.0).insert(path, Arc::new(OnceLock::from(Arc::new(new))));
+            outcome
+        };
+        entries.into_iter().filter(|(path, entry)| is_stale(path, &entry.sources)).map(reload).collect()
+    }
+}
+
+fn load<T>(path: &Path, loader: Loader<'_, T>) -> Entry<T> {
+    let sources = RefCell::new(Sources::default());
+    sources.borrow_mut().note(path);
+    // Image and glTF decoders are other people's code, fed with anybody's files.
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| loader(path, &sources)))
+        .unwrap_or_else(|_| Err("the file is damaged in a way that its decoder did not expect".to_owned()));
+    let loaded = result.map(Arc::new).map_err(|cause| AssetError::Bad { path: path.to_owned(), cause });
+    Entry { loaded, sources: sources.into_inner() }
+}

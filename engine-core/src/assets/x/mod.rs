@@ -1,0 +1,22 @@
+//! DirectX `.x` models: text, binary and compressed. They are already in map space.
+
+mod animation;
+mod binary;
+mod container;
+mod mesh;
+mod scene;
+mod text;
+mod tokens;
+
+use container::Form;
+
+use super::Model;
+
+/// Reads a whole file. An error says where it went wrong.
+pub fn read(bytes: &[u8]) -> Result<Model, String> {
+    let (form, body) = container::open(bytes)?;
+    match form {
+        Form::Text => scene::read(text::TextTokens::new(&body)),
+        Form::Binary { float_bytes } => scene::read(binary::BinaryTokens::new(&body, float_bytes)),
+    }
+}

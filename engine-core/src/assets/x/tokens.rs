@@ -1,0 +1,101 @@
+//! What the text and binary forms have in common: nested objects that hold a stream of values.
+
+use glam::{Mat4, Vec3};
+
+/// What comes next inside an object, once its values are read.
+pub enum Item<'a> {
+    /// An object has opened. Read its values, then its items, or skip it.
+    Object {
+        template: &'a [u8],
+        name: &'a [u8],
+    },
+    /// `{ name }`
+    Reference(&'a [u8]),
+    Close,
+    EndOfFile,
+}
+
+/// Separators mean nothing: counts say how many values there are.
+pub trait Tokens<'a> {
+    /// The next item, passing over any values that were not read.
+    fn item(&mut self) -> Result<Item<'a>, String>;
+    fn integer(&mut self) -> Result<u32, String>;
+    fn float(&mut self) -> Result<f32, String>;
+    /// The next string, or an empty one if the object ends first.
+    fn string(&mut self) -> Result<&'a [u8], String>;
+    /// Whether a number comes next.
+    fn at_number(&mut self) -> bool;
+    /// No more values than this are left in the file.
+    fn most_values_left(&self) -> usize;
+    /// Where reading has got to, such as "line 12".
+    fn place(&self) -> String;
+
+    fn error(&self, cause: impl std::fmt::Display) -> String {
+        format!("{}: {cause}", self.place())
+    }
+
+    /// The next child of an open object, or `None` once it closes.
+    fn child(&mut self) -> Result<Option<Item<'a>>, String> {
+        match self.item()? {
+            Item::Close => Ok(None),
+            Item::EndOfFile => Err(self.error("the file ends before a closing `}`")),
+            item => Ok(Some(item)),
+        }
+    }
+
+    /// Passes over the rest of the open object.
+    fn skip_object(&mut self) -> Result<(), String> {
+        let mut depth = 1_usize;
+        while depth > 0 {
+            match self.child()? {
+                None => depth -= 1,
+                Some(Item::Object { .. }) => depth += 1,
+                Some(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// A count of things of `values_each` values, checked against what the file can still hold.
+    fn count(&mut self, values_each: usize) -> Result<usize, String> {
+        let count = self.integer()? as usize;
+        if count.saturating_mul(values_each) > self.most_values_left() {
+            return Err(self.error(format_args!("a count of {count} is more than the rest of the file can hold")));
+        }
+        Ok(count)
+    }
+
+    fn list<T>(
+        &mut self,
+        count: usize,
+        mut read: impl FnMut(&mut Self) -> Result<T, String>,
+    ) -> Result<Vec<T>, String> {
+        let mut list = Vec::with_capacity(count);
+        for _ in 0..count {
+            list.push(read(self)?);
+        }
+        Ok(list)
+    }
+
+    fn floats<const N: usize>(&mut self) -> Result<[f32; N], String> {
+        let mut floats = [0.0; N];
+        for float in &mut floats {
+            *float = self.float()?;
+        }
+        Ok(floats)
+    }
+
+    fn vector(&mut self) -> Result<Vec3, String> {
+        self.floats().map(Vec3::from)
+    }
+
+    /// Direct3D's rows for row vectors are our columns.
+    fn matrix(&mut self) -> Result<Mat4, String> {
+        self.floats().map(|floats| Mat4::from_cols_array(&floats))
+    }
+}
+
+/// Template names are matched in any letter case.
+pub fn is(template: &[u8], name: &str) -> bool {
+    template.eq_ignore_ascii_case(name.as_bytes())
+}

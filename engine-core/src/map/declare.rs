@@ -1,0 +1,145 @@
+//! Keeps the uniqueness rule true through an edit, and every location's boundary where it was.
+
+use std::sync::Arc;
+
+use super::rewrite::{PageEdit, PageEdits};
+use super::{Change, Declaration, Draft, EditError, Locations, Name, Zone, ZoneId};
+use crate::syntax::lines;
+use crate::syntax::properties::LOCATION;
+use crate::syntax::reader::DECLARATION_BLOCK;
+use crate::syntax::splice::{Splice, deeper, quoted};
+
+impl Draft<'_> {
+    /// The model for a type that is new to a zone's location.
+    pub(super) fn model_for(&self, zone: ZoneId, name: &Name) -> Option<&Declaration> {
+        (self.brought.get(&(zone, name.clone())))
+            .or_else(|| self.base.declaration(zone, name))
+            .or_else(|| self.offered.get(name))
+            .or_else(|| self.base.locations.all().iter().find_map(|location| location.declaration(name)))
+    }
+
+    pub(super) fn keep_uniqueness_rule(&mut self) -> Result<(), EditError> {
+        self.warn_of_changed_models();
+        if self.changed_zones().all(|(old, new)| old.same_outline(new)) {
+            return Ok(());
+        }
+        let starts = self.intended_starts();
+        self.declare_what_is_needed(&starts)?;
+        self.hold_boundaries(&starts)
+    }
+
+    fn warn_of_changed_models(&mut self) {
+        let plain = |path: &str| path.to_lowercase().replace('\\', "/");
+        for ((zone, name), brought) in &self.brought {
+            if let Some(there) = self.base.declaration(*zone, name).filter(|it| plain(&it.path) != plain(&brought.path))
+            {
+                self.warnings
+                    .push(format!("`{name}` is drawn with {} in this location, not {}", there.path, brought.path));
+            }
+        }
+    }
+
+    /// A boundary is meant to move only where `Location` itself was added or removed.
+    fn intended_starts(&self) -> Vec<bool> {
+        let is_named = |zone: &Zone| zone.terrain().is_some_and(|terrain| terrain.location.is_some());
+        let now = Locations::find(&self.map.zones);
+        let zones = self.base.zones.iter().zip(&self.map.zones).enumerate();
+        let decider = |old, new| if is_named(old) == is_named(new) { &*self.base.locations } else { &now };
+        zones.map(|(index, (old, new))| decider(old, new).starts_at(index)).collect()
+    }
+
+    fn declare_what_is_needed(&mut self, starts: &[bool]) -> Result<(), EditError> {
+        let mut locations = Locations::with_starts(&self.map.zones, starts);
+        for index in 0..self.map.zones.len() {
+            let (old, zone) = (self.base.zones[index].clone(), self.map.zones[index].clone());
+            let old_location = self.base.locations.of_zone(index);
+            if Arc::ptr_eq(&old, &zone) && old_location.zones().start == locations.of_zone(index).zones().start {
+                continue;
+            }
+            for name in zone.used_types() {
+                let in_time = |declaring: Option<usize>| declaring.is_some_and(|declaring| declaring <= index);
+                let is_new = zone.object_types().contains(name) && !old.object_types().contains(name);
+                let location = locations.of_zone(index);
+                // A mistake that was already there is for the designer to settle.
+                if in_time(location.declaring_zone(name)) || !(is_new || in_time(old_location.declaring_zone(name))) {
+                    continue;
+                }
+                let Some(model) = location.declaration(name).or_else(|| self.model_for(zone.id(), name)).cloned()
+                else {
+                    continue;
+                };
+                let uses = |earlier: &usize| self.map.zones[*earlier].object_types().contains(name);
+                let first_user = (location.zones().start..index).find(uses).unwrap_or(index);
+                if let Some(late) = location.declaring_zone(name) {
+                    self.undeclare(late, |declared| declared == name)?;
+                }
+                self.declare(first_user, &model)?;
+                locations = Locations::with_starts(&self.map.zones, starts);
+            }
+        }
+        Ok(())
+    }
+
+    /// Each repair settles the first zone that is wrong, and cannot unsettle those before it.
+    fn hold_boundaries(&mut self, starts: &[bool]) -> Result<(), EditError> {
+        let mut settled = 0;
+        loop {
+            let now = Locations::find(&self.map.zones);
+            let Some(index) = (0..starts.len()).find(|&index| now.starts_at(index) != starts[index]) else {
+                return Ok(());
+            };
+            let zone = self.map.zones[index].clone();
+            match zone.terrain() {
+                Some(terrain) if starts[index] && index > settled => {
+                    let number = starts[..=index].iter().filter(|start| **start).count();
+                    self.change([(terrain.id, Change::property(LOCATION, vec![format!("location{number}")]))])?;
+                }
+                // Only its repeated declarations, which draw nothing, make this zone look like a start.
+                _ if !starts[index] && index > settled => {
+                    self.undeclare(index, |name| now.of_zone(index - 1).declaration(name).is_some())?;
+                }
+                _ => return Err(EditError::new(format!("this edit would move {} to another location", zone.title()))),
+            }
+            settled = index;
+        }
+    }
+
+    fn declare(&mut self, index: usize, model: &Declaration) -> Result<(), EditError> {
+        self.map.check_writable(model.name.as_str())?;
+        self.map.check_writable(&model.path)?;
+        let zone = self.map.zones[index].clone();
+        let line = format!("{} {} {};", model.kind.keyword(), model.name, quoted(&model.path, '\''));
+        let last = zone.placed_declarations().last().map(|(spot, _)| (spot.page, spot.span));
+        let mut blocks = zone.pages().iter().enumerate();
+        let block = blocks.find_map(|(page, text)| Some((page, text.content.declaration_block.clone()?)));
+        let (page_index, anchor) = last.clone().or(block.clone()).unwrap_or((0, zone.spot().span));
+        let page = &zone.pages()[page_index];
+        let (text, line_break) = (page.text(), self.line_break_near(page, anchor.end));
+        let anchor_indent = lines::indent(text, anchor.start);
+        let new_lines = if last.is_some() {
+            format!("{anchor_indent}{line}{line_break}")
+        } else if block.is_some() {
+            format!("{}{line}{line_break}", deeper(anchor_indent))
+        } else {
+            let first = zone.object(0).map(|object| object.scan());
+            let outer =
+                first.as_ref().map_or_else(|| deeper(anchor_indent), |it| lines::indent(it.text, it.span.start).into());
+            let inner = first.as_ref().and_then(|it| it.property_indent()).map_or_else(|| deeper(&outer), Into::into);
+            let block =
+                [format!("{outer}[{DECLARATION_BLOCK}\\]"), inner + &line, format!("{outer}[\\{DECLARATION_BLOCK}]")];
+            block.join(line_break) + line_break
+        };
+        let splices = vec![Splice::lines_after(text, anchor.end, &new_lines, line_break)];
+        self.rewrite(PageEdits::from([((index, page_index), PageEdit { splices, ..PageEdit::default() })]))
+    }
+
+    fn undeclare(&mut self, index: usize, should_go: impl Fn(&Name) -> bool) -> Result<(), EditError> {
+        let zone = self.map.zones[index].clone();
+        let mut edits = PageEdits::new();
+        for (spot, _) in zone.placed_declarations().filter(|(_, declaration)| should_go(&declaration.name)) {
+            let splice = Splice::remove(zone.pages()[spot.page].text(), &spot.span);
+            edits.entry((index, spot.page)).or_default().splices.push(splice);
+        }
+        self.rewrite(edits)
+    }
+}

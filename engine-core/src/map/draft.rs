@@ -1,0 +1,214 @@
+//! Collects edits on a private copy of a map, and turns them into one patch.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::rewrite::{PageEdit, PageEdits};
+use super::{Change, Declaration, Map, Name, Object, ObjectId, Page, Patch, Zone, ZoneId};
+use crate::space::Transform;
+use crate::syntax::damage::excerpt;
+use crate::syntax::lines;
+use crate::syntax::reader::is_type_name;
+use crate::syntax::splice::{self, ObjectStyle, Splice};
+
+/// Why an edit was refused, in words for a designer. A refused edit changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct EditError(String);
+
+impl EditError {
+    /// A refusal with this explanation.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+
+    pub(super) fn damage_in_the_way(zone: &Zone) -> Self {
+        Self(format!("damaged text in {} would change meaning with this edit: repair it first", zone.title()))
+    }
+}
+
+/// Edits in the making. After an error, drop it: its map is untouched.
+///
+/// Each method takes many objects at once and reads each page that it touches again only once.
+pub struct Draft<'a> {
+    pub(super) base: &'a Map,
+    /// Its locations stay those of `base`.
+    pub(super) map: Map,
+    /// Models for types that are new to a location.
+    pub(super) offered: BTreeMap<Name, Declaration>,
+    /// The models that moved objects had where they came from.
+    pub(super) brought: BTreeMap<(ZoneId, Name), Declaration>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(base: &'a Map) -> Self {
+        Self { base, map: base.clone(), offered: BTreeMap::new(), brought: BTreeMap::new(), warnings: Vec::new() }
+    }
+
+    /// Names the model to declare if its type turns out to be new to a location.
+    pub fn offer_model(&mut self, declaration: Declaration) {
+        self.offered.insert(declaration.name.clone(), declaration);
+    }
+
+    /// Gives objects new values. If an object is listed twice, its last change counts.
+    pub fn change(&mut self, changes: impl IntoIterator<Item = (ObjectId, Change)>) -> Result<(), EditError> {
+        let changes: HashMap<ObjectId, Change> = changes.into_iter().collect();
+        changes.values().try_for_each(|change| change.validate(&self.map))?;
+        let steps: HashMap<ObjectId, Vec<Change>> = changes.iter().map(|(id, change)| (*id, change.steps())).collect();
+        for step in 0..steps.values().map(Vec::len).max().unwrap_or(0) {
+            let mut edits = PageEdits::new();
+            for object in self.existing(changes.keys().copied())? {
+                let splices =
+                    steps[&object.id()].get(step).map(|it| it.splices(&object, &self.map)).unwrap_or_default();
+                if !splices.is_empty() {
+                    let edit = self.edit_of(&mut edits, &object);
+                    edit.splices.extend(splices);
+                    edit.changed_rows.push(object.row);
+                }
+            }
+            self.rewrite(edits)?;
+        }
+        let objects = self.existing(changes.keys().copied())?;
+        match objects.iter().find(|object| !changes[&object.id()].holds_for(object)) {
+            Some(object) => Err(EditError::damage_in_the_way(object.zone)),
+            None => Ok(()),
+        }
+    }
+
+    /// Adds objects, each a type and its values, to the end of a zone.
+    pub fn add(&mut self, zone: ZoneId, objects: &[(Name, Change)]) -> Result<Vec<ObjectId>, EditError> {
+        let style = self.style_at_end(self.existing_zone(zone)?);
+        let mut text = String::new();
+        for (type_name, values) in objects {
+            if !is_type_name(type_name.as_str()) {
+                return Err(EditError(format!("`{}` cannot name an object type", excerpt(type_name.as_str()))));
+            }
+            self.map.check_writable(type_name.as_str())?;
+            values.validate(&self.map)?;
+            // A 2008 game may match names in exact letter case, so follow the declaration.
+            let declared = self.map.declaration(zone, type_name).or_else(|| self.model_for(zone, type_name));
+            let declared = declared.ok_or_else(|| {
+                EditError(format!("the type `{type_name}` has no model: neither the map nor project.toml names one"))
+            })?;
+            text += &style.write(declared.name.as_str(), &values.written(&self.map));
+        }
+        let ids: Vec<_> = (self.map.next_object_id..).take(objects.len()).map(ObjectId).collect();
+        self.map.next_object_id += ids.len() as u32;
+        self.append(zone, &text, &style, ids.clone())?;
+        Ok(ids)
+    }
+
+    /// Removes objects, with the lines that they have to themselves.
+    pub fn remove(&mut self, ids: &[ObjectId]) -> Result<(), EditError> {
+        let mut edits = PageEdits::new();
+        for object in self.existing(ids.iter().copied())? {
+            if object.is_terrain() {
+                return Err(EditError(format!("the terrain of {} cannot leave it", object.zone.title())));
+            }
+            let edit = self.edit_of(&mut edits, &object);
+            edit.splices.push(Splice::remove(object.page().text(), &object.span()));
+            edit.removed_rows.push(object.row);
+        }
+        self.rewrite(edits)
+    }
+
+    /// Moves objects to the end of another zone. They keep their ids, their text and their places in the world.
+    pub fn move_to_zone(&mut self, ids: &[ObjectId], zone: ZoneId) -> Result<(), EditError> {
+        let target = self.existing_zone(zone)?;
+        let (style, centre) = (self.style_at_end(target), target.centre());
+        let (mut text, mut moved, mut changes, mut brought) = (String::new(), Vec::new(), Vec::new(), Vec::new());
+        for object in self.existing(ids.iter().copied())?.iter().filter(|object| object.zone.id() != zone) {
+            text += &style.adopt(object.page().text(), &object.span());
+            moved.push(object.id());
+            let (old, shift) = (object.transform(), object.zone.centre() - centre);
+            changes.push((object.id(), Change::between(old, Transform { pos: old.pos + shift, ..old })));
+            brought.extend(self.map.declaration(object.zone.id(), object.type_name()).cloned());
+        }
+        self.brought.extend(brought.into_iter().map(|model| ((zone, model.name.clone()), model)));
+        self.remove(&moved)?;
+        self.append(zone, &text, &style, moved)?;
+        self.change(changes)
+    }
+
+    /// Declares the models that the edits need, holds the locations' boundaries, and gives the patch,
+    /// with anything that the designer should be told.
+    pub fn finish(mut self) -> Result<(Patch, Vec<String>), EditError> {
+        self.refuse_new_terrain_damage()?;
+        self.keep_uniqueness_rule()?;
+        let changed = self.changed_zones().filter(|(old, new)| !same_text_and_ids(old, new));
+        let zones = changed.map(|(_, new)| new.clone()).collect();
+        Ok((Patch { zones, next_object_id: self.map.next_object_id }, self.warnings))
+    }
+
+    /// Each zone that was rewritten, before and after.
+    pub(super) fn changed_zones(&self) -> impl Iterator<Item = (&Arc<Zone>, &Arc<Zone>)> {
+        self.base.zones.iter().zip(&self.map.zones).filter(|(old, new)| !Arc::ptr_eq(old, new))
+    }
+
+    fn refuse_new_terrain_damage(&self) -> Result<(), EditError> {
+        let messages = |zone: &Zone| -> Vec<String> {
+            let Some((terrain, object)) = zone.terrain().zip(zone.terrain_object()) else { return Vec::new() };
+            terrain.damage.iter().map(|it| it.fault.message(&object.page().text()[it.span.clone()])).collect()
+        };
+        for (old, new) in self.changed_zones() {
+            let known = messages(old);
+            if let Some(message) = messages(new).into_iter().find(|message| !known.contains(message)) {
+                return Err(EditError(message));
+            }
+        }
+        Ok(())
+    }
+
+    fn existing(&self, ids: impl Iterator<Item = ObjectId>) -> Result<Vec<Object<'_>>, EditError> {
+        let mut ids: Vec<_> = ids.collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let objects = self.map.objects(ids.iter().copied());
+        if objects.len() == ids.len() { Ok(objects) } else { Err(EditError::new("the object is no longer in the map")) }
+    }
+
+    fn existing_zone(&self, id: ZoneId) -> Result<&Zone, EditError> {
+        self.map.zone(id).map(|zone| &**zone).ok_or_else(|| EditError::new("the zone is no longer in the map"))
+    }
+
+    fn edit_of<'e>(&self, edits: &'e mut PageEdits, object: &Object<'_>) -> &'e mut PageEdit {
+        let zone = self.map.zone_index(object.zone.id()).unwrap_or_default();
+        edits.entry((zone, object.page)).or_default()
+    }
+
+    pub(super) fn line_break_near(&self, page: &Page, at: usize) -> &'static str {
+        lines::break_near(page.text(), at).unwrap_or_else(|| self.map.usual_line_break())
+    }
+
+    fn style_at_end(&self, zone: &Zone) -> ObjectStyle {
+        let page = zone.last_page();
+        let line_break = self.line_break_near(page, page.content.last_token_end);
+        match zone.object_count().checked_sub(1).and_then(|last| zone.object(last)) {
+            Some(neighbour) => ObjectStyle::of(&neighbour.scan(), line_break),
+            None => {
+                let indent = splice::deeper(lines::indent(page.text(), 0));
+                ObjectStyle { property_indent: Some(splice::deeper(&indent)), indent, line_break }
+            }
+        }
+    }
+
+    fn append(&mut self, zone: ZoneId, text: &str, style: &ObjectStyle, ids: Vec<ObjectId>) -> Result<(), EditError> {
+        let Some(index) = self.map.zone_index(zone).filter(|_| !ids.is_empty()) else { return Ok(()) };
+        let zone = &self.map.zones[index];
+        let page = zone.last_page();
+        let splice = match &page.content.zone_closing {
+            Some(closing) => Splice::lines_before(page.text(), closing.start, text, style.line_break),
+            None => Splice::lines_after(page.text(), page.content.last_token_end, text, style.line_break),
+        };
+        let edit = PageEdit { splices: vec![splice], appended: ids, ..PageEdit::default() };
+        self.rewrite(PageEdits::from([((index, zone.pages().len() - 1), edit)]))
+    }
+}
+
+fn same_text_and_ids(old: &Zone, new: &Zone) -> bool {
+    let same = |(old, new): (&Arc<Page>, &Arc<Page>)| {
+        Arc::ptr_eq(old, new) || (old.text() == new.text() && old.ids == new.ids)
+    };
+    old.pages().len() == new.pages().len() && old.pages().iter().zip(new.pages()).all(same)
+}

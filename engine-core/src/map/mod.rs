@@ -1,0 +1,223 @@
+//! A map: zones, their objects and locations, over the very text that they were read from.
+//!
+//! The text is the truth. Typed values are only ever read from it, so saving is concatenation, and a
+//! clone of a [`Map`] is a snapshot that shares every page. To change a map, fill in a [`Draft`] and
+//! [apply](Map::apply) the [`Patch`] that it gives.
+
+mod change;
+mod declare;
+mod draft;
+mod index;
+mod locations;
+mod object;
+mod page;
+mod patch;
+mod place;
+mod rewrite;
+mod terrain;
+mod zone;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+pub use change::Change;
+pub use draft::{Draft, EditError};
+use encoding_rs::Encoding;
+use index::{ZoneLookup, ZoneOfObject};
+pub use locations::{Location, Locations};
+pub use object::{Object, ObjectId, Property};
+#[doc(hidden)]
+pub use page::Page;
+pub use patch::{ChangeSet, Patch};
+#[doc(hidden)]
+pub use place::{Locator, Place, Spot};
+pub use terrain::Terrain;
+pub use zone::{Zone, ZoneId};
+
+use crate::syntax::encoding::Codec;
+pub use crate::syntax::name::Name;
+use crate::syntax::number::DecimalMark;
+pub use crate::syntax::reader::{Declaration, MeshKind};
+use crate::syntax::reader::{PageStart, read_page};
+use crate::syntax::{MAX_FILE_BYTES, MAX_LINE_BYTES, foreign, lines};
+
+/// Why some bytes were not opened as a map. Damage is never a reason.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The file is plainly something else.
+    #[error("this is {0}, not a tagged map")]
+    NotAMap(&'static str),
+    /// The file is past the size limit.
+    #[error("the file is larger than the limit of 1 GiB for a map")]
+    TooLarge,
+    /// This line is past the length limit.
+    #[error("line {0} is longer than the limit of 1 MiB")]
+    LineTooLong(usize),
+}
+
+/// A list of zones. Cloning is cheap.
+#[derive(Clone)]
+pub struct Map {
+    codec: Codec,
+    decimal_mark: DecimalMark,
+    /// The text above the first zone.
+    head: Arc<Page>,
+    zones: Vec<Arc<Zone>>,
+    lookup: Arc<ZoneLookup>,
+    locations: Arc<Locations>,
+    zone_of_object: ZoneOfObject,
+    next_object_id: u32,
+}
+
+impl Map {
+    /// Reads a map file's bytes. Text that is neither Unicode nor marked is taken as Windows-1251.
+    pub fn read(bytes: impl Into<Vec<u8>>) -> Result<Self, ReadError> {
+        Self::read_in(bytes.into(), None)
+    }
+
+    #[doc(hidden)]
+    pub fn read_in(bytes: Vec<u8>, code_page: Option<&'static Encoding>) -> Result<Self, ReadError> {
+        if let Some(kind) = foreign::kind_by_signature(&bytes) {
+            return Err(ReadError::NotAMap(kind));
+        }
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        let (codec, text) = Codec::decode(bytes, code_page);
+        if let Some(at) = lines::first_longer_than(&text, MAX_LINE_BYTES) {
+            return Err(ReadError::LineTooLong(lines::count_breaks(&text[..at]) + 1));
+        }
+        let source = Arc::new(text);
+        let (head, mut next) = read_page(&source, PageStart::File);
+        if let Some(kind) = next.is_none().then(|| foreign::kind_of_zoneless_text(&source)).flatten() {
+            return Err(ReadError::NotAMap(kind));
+        }
+        let (mut at, mut next_object_id, mut comma_lead) = (head.length, 0, 0);
+        let (mut zones, mut pages) = (Vec::new(), Vec::new());
+        while let Some(start) = next {
+            let content;
+            (content, next) = read_page(&source[at..], start);
+            let ids = (next_object_id..).take(content.rows.len()).map(ObjectId).collect();
+            next_object_id += content.rows.len() as u32;
+            comma_lead += content.comma_lead;
+            let page = Page::new(source.clone(), at, content, ids);
+            at += page.text().len();
+            pages.push(Arc::new(page));
+            if !matches!(next, Some(PageStart::Object(_))) {
+                zones.push(Arc::new(Zone::new(ZoneId(zones.len() as u32), std::mem::take(&mut pages))));
+            }
+        }
+        let lookup = ZoneLookup::new(&zones);
+        Ok(Self {
+            codec,
+            decimal_mark: if comma_lead > 0 { DecimalMark::Comma } else { DecimalMark::Point },
+            head: Arc::new(Page::new(source, 0, head, Vec::new())),
+            locations: Arc::new(Locations::find(&zones)),
+            lookup: Arc::new(lookup),
+            zone_of_object: ZoneOfObject::new(&zones),
+            zones,
+            next_object_id,
+        })
+    }
+
+    /// Writes the file: the bytes that were read, but for what was edited.
+    pub fn write_to(&self, mut out: impl Write) -> io::Result<()> {
+        out.write_all(self.codec.bom())?;
+        self.pages().try_for_each(|page| out.write_all(&self.codec.encode(page.text())))
+    }
+
+    /// The bytes that [`Map::write_to`] writes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = self.codec.bom().to_vec();
+        self.pages().for_each(|page| bytes.extend_from_slice(&self.codec.encode(page.text())));
+        bytes
+    }
+
+    /// The name of the file's encoding.
+    pub fn encoding(&self) -> &'static str {
+        self.codec.name()
+    }
+
+    /// The zones in file order.
+    pub fn zones(&self) -> &[Arc<Zone>] {
+        &self.zones
+    }
+
+    /// A zone by its id.
+    pub fn zone(&self, id: ZoneId) -> Option<&Arc<Zone>> {
+        self.zones.get(self.zone_index(id)?)
+    }
+
+    /// A zone's place in [`Map::zones`].
+    pub fn zone_index(&self, id: ZoneId) -> Option<usize> {
+        self.lookup.by_id(id)
+    }
+
+    /// The first zone with this number.
+    pub fn zone_numbered(&self, number: u32) -> Option<&Arc<Zone>> {
+        self.zones.get(self.lookup.by_number(number)?)
+    }
+
+    /// The zone that lies beyond one side of another, by its `Neighbors`.
+    pub fn neighbor(&self, zone: &Zone, side: crate::space::Side) -> Option<&Arc<Zone>> {
+        self.zone_numbered(zone.terrain()?.neighbor(side)?)
+    }
+
+    /// The runs of zones that load together.
+    pub fn locations(&self) -> &Arc<Locations> {
+        &self.locations
+    }
+
+    /// The location that a zone is in.
+    pub fn location_of(&self, zone: ZoneId) -> Option<&Location> {
+        Some(self.locations.of_zone(self.zone_index(zone)?))
+    }
+
+    /// The model that objects of a type are drawn with in a zone.
+    pub fn declaration(&self, zone: ZoneId, type_name: &Name) -> Option<&Declaration> {
+        self.location_of(zone)?.declaration(type_name)
+    }
+
+    /// An object by its id.
+    pub fn object(&self, id: ObjectId) -> Option<Object<'_>> {
+        self.zone(self.zone_of_object.get(id)?)?.find_sorted(&[id]).pop()
+    }
+
+    /// The objects among `ids` that exist, in file order. For many, this is far quicker than one by one.
+    pub fn objects(&self, ids: impl IntoIterator<Item = ObjectId>) -> Vec<Object<'_>> {
+        let zone_index = |id| self.zone_index(self.zone_of_object.get(id)?);
+        let mut placed: Vec<_> = ids.into_iter().filter_map(|id| Some((zone_index(id)?, id))).collect();
+        placed.sort_unstable();
+        let find = |run: &[(usize, ObjectId)]| {
+            self.zones[run[0].0].find_sorted(&run.iter().map(|(_, id)| *id).collect::<Vec<_>>())
+        };
+        placed.chunk_by(|left, right| left.0 == right.0).flat_map(find).collect()
+    }
+
+    /// How many objects there are, terrains included.
+    pub fn object_count(&self) -> usize {
+        self.zones.iter().map(|zone| zone.object_count()).sum()
+    }
+
+    /// Starts a set of changes. The map stays as it is until their patch is applied.
+    pub fn draft(&self) -> Draft<'_> {
+        Draft::new(self)
+    }
+
+    /// The text above the first zone.
+    #[doc(hidden)]
+    pub fn head(&self) -> &Arc<Page> {
+        &self.head
+    }
+
+    #[doc(hidden)]
+    pub fn pages(&self) -> impl Iterator<Item = &Arc<Page>> {
+        std::iter::once(&self.head).chain(self.zones.iter().flat_map(|zone| zone.pages()))
+    }
+
+    /// The line break that the file starts out with.
+    fn usual_line_break(&self) -> &'static str {
+        self.pages().find_map(|page| lines::break_near(page.text(), 0)).unwrap_or("\n")
+    }
+}

@@ -1,0 +1,136 @@
+//! A view of one object.
+
+use super::{Name, Page, Spot, Zone};
+use crate::space::Transform;
+use crate::syntax::Span;
+use crate::syntax::name::same_word;
+use crate::syntax::properties::{ObjectText, TRANSFORM};
+use crate::syntax::reader::Row;
+
+/// Names an object while its map is open, through edits, undo and moves between zones. It is never saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(pub(super) u32);
+
+impl ObjectId {
+    /// Where in its clip the object starts, in 256ths. Steps of the golden ratio keep neighbours far apart.
+    pub(crate) fn phase(self) -> u8 {
+        (self.0 as u8).wrapping_mul(157)
+    }
+}
+
+/// A property as text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Property {
+    /// The name as it is spelt.
+    pub name: String,
+    /// The values, without their quotes.
+    pub values: Vec<String>,
+}
+
+/// One entry of a zone's draw list.
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub(super) zone: &'a Zone,
+    pub(super) page: usize,
+    pub(super) row: usize,
+}
+
+impl<'a> Object<'a> {
+    /// The object's id.
+    pub fn id(&self) -> ObjectId {
+        self.page().ids[self.row]
+    }
+
+    /// The zone that lists it.
+    pub fn zone(&self) -> &'a Zone {
+        self.zone
+    }
+
+    /// Its place in the zone's draw list.
+    pub fn index(&self) -> usize {
+        self.zone.objects_before_page(self.page) + self.row
+    }
+
+    /// Its type.
+    pub fn type_name(&self) -> &'a Name {
+        &self.page().content.types[self.row().type_index as usize]
+    }
+
+    /// Whether it is its zone's terrain.
+    pub fn is_terrain(&self) -> bool {
+        self.zone.terrain().is_some_and(|terrain| terrain.id == self.id())
+    }
+
+    /// `Pos`, `Rotate` and `Scale` as written: relative to the zone's centre, except on the terrain.
+    pub fn transform(&self) -> Transform {
+        self.row().transform
+    }
+
+    /// The transform with its position in the world.
+    pub fn world_transform(&self) -> Transform {
+        let own = self.transform();
+        if self.is_terrain() { own } else { Transform { pos: self.zone.centre() + own.pos, ..own } }
+    }
+
+    /// The values of a property, by its name in any letter case.
+    pub fn property(&self, name: &str) -> Option<Vec<String>> {
+        let scanned = self.scan();
+        scanned.find(name).map(|property| property.strings(scanned.text))
+    }
+
+    /// Every property but `Pos`, `Rotate` and `Scale`, in file order. Of a repeated one, the last counts.
+    pub fn properties(&self) -> Vec<Property> {
+        let scanned = self.scan();
+        let mut seen = std::collections::HashSet::new();
+        let mut properties: Vec<Property> = (scanned.properties.iter().rev())
+            .map(|property| (&scanned.text[property.name.clone()], property))
+            .filter(|(name, _)| !TRANSFORM.iter().any(|own| same_word(own, name)) && seen.insert(name.to_lowercase()))
+            .map(|(name, property)| Property { name: name.to_owned(), values: property.strings(scanned.text) })
+            .collect();
+        properties.reverse();
+        properties
+    }
+
+    /// The object's own text, from its opening tag to its closing one.
+    pub fn text(&self) -> &'a str {
+        &self.page().text()[self.span()]
+    }
+
+    /// Whether this one of `Pos`, `Rotate` and `Scale` is written but could not be read.
+    #[doc(hidden)]
+    pub fn has_damaged(&self, name: &str) -> bool {
+        !self.page().content.damage.is_empty() && {
+            let scanned = self.scan();
+            scanned.find(name).is_some_and(|property| property.read_numbers(scanned.text, &mut [0.0; 3]).is_err())
+        }
+    }
+
+    /// Where a property is written, or else the opening tag.
+    #[doc(hidden)]
+    pub fn spot(&self, property: Option<&str>) -> Spot {
+        let scanned = self.scan();
+        let span = property.and_then(|name| scanned.find(name)).map_or(&scanned.opening, |found| &found.span);
+        Spot { zone: Some(self.zone.id()), page: self.page, span: span.clone() }
+    }
+
+    #[doc(hidden)]
+    pub fn scan(&self) -> ObjectText<'a> {
+        ObjectText::scan(self.page().text(), self.span())
+    }
+
+    pub(crate) fn page_index(&self) -> usize {
+        self.page
+    }
+
+    pub(super) fn span(&self) -> Span {
+        self.row().span()
+    }
+
+    pub(super) fn page(&self) -> &'a Page {
+        &self.zone.pages()[self.page]
+    }
+
+    fn row(&self) -> &'a Row {
+        &self.page().content.rows[self.row]
+    }
+}

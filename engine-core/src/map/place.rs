@@ -1,0 +1,112 @@
+//! Turning a spot in a page into a line and a column.
+
+use super::{Map, Page, ZoneId};
+use crate::syntax::{Span, lines};
+
+/// Some text of one state of a map. Edits to other zones leave it valid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct Spot {
+    /// `None` above the first zone.
+    pub zone: Option<ZoneId>,
+    pub page: usize,
+    pub span: Span,
+}
+
+/// A spot as a person finds it. Lines and columns count from 1, columns in characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct Place<'a> {
+    pub line: usize,
+    pub column: usize,
+    /// The spot's line, as far as its page holds it.
+    pub source_line: &'a str,
+    /// The spot within `source_line`.
+    pub span: Span,
+}
+
+impl Map {
+    #[doc(hidden)]
+    pub fn text_at(&self, spot: &Spot) -> &str {
+        self.page_at(spot).and_then(|page| page.text().get(spot.span.clone())).unwrap_or_default()
+    }
+
+    /// A key that sorts spots into file order.
+    #[doc(hidden)]
+    pub fn file_order(&self, spot: &Spot) -> (Option<usize>, usize, usize) {
+        (spot.zone.and_then(|zone| self.zone_index(zone)), spot.page, spot.span.start)
+    }
+
+    fn page_at(&self, spot: &Spot) -> Option<&Page> {
+        Some(match spot.zone {
+            Some(zone) => self.zone(zone)?.pages().get(spot.page)?,
+            None => &self.head,
+        })
+    }
+}
+
+/// Finds places. Asked in file order, it passes over the text once.
+#[doc(hidden)]
+pub struct Locator<'a> {
+    map: &'a Map,
+    pages: Vec<&'a Page>,
+    /// The place in `pages` of each zone's first.
+    first_pages: Vec<usize>,
+    cursor: Cursor,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    page: usize,
+    at: usize,
+    breaks_before_page: usize,
+    breaks_in_page: usize,
+    /// Characters since the last line break.
+    column: usize,
+    /// The part of the page that holds the cursor's line, once known.
+    line: Option<(usize, usize)>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(map: &'a Map) -> Self {
+        let first_pages =
+            map.zones.iter().scan(1, |next, zone| Some(std::mem::replace(next, *next + zone.pages().len())));
+        let pages = map.pages().map(|page| &**page).collect();
+        Self { map, pages, first_pages: first_pages.collect(), cursor: Cursor::default() }
+    }
+
+    /// `None` if the spot is not of this map.
+    pub fn place(&mut self, spot: &Spot) -> Option<Place<'a>> {
+        let text = self.map.page_at(spot)?.text();
+        text.get(spot.span.clone())?;
+        let (zone, page, at) = self.map.file_order(spot);
+        let page = zone.map_or(0, |zone| self.first_pages[zone] + page);
+        if (page, at) < (self.cursor.page, self.cursor.at) {
+            self.cursor = Cursor::default();
+        }
+        while self.cursor.page < page {
+            let (passed, next) = (self.pages[self.cursor.page], self.pages[self.cursor.page + 1]);
+            let splits_crlf = passed.text().ends_with('\r') && next.text().starts_with('\n');
+            let breaks_before_page = self.cursor.breaks_before_page + passed.line_breaks() - usize::from(splits_crlf);
+            let column = column_after(self.cursor.column, &passed.text()[self.cursor.at..]);
+            self.cursor = Cursor { page: self.cursor.page + 1, breaks_before_page, column, ..Cursor::default() };
+        }
+        let cursor = &mut self.cursor;
+        let passed = &text[std::mem::replace(&mut cursor.at, at)..at];
+        cursor.breaks_in_page += lines::count_breaks(passed);
+        cursor.column = column_after(cursor.column, passed);
+        let known = cursor.line.filter(|&(_, end)| at <= end);
+        let (start, end) = *cursor.line.insert(known.unwrap_or_else(|| (lines::start(text, at), lines::end(text, at))));
+        Some(Place {
+            line: cursor.breaks_before_page + cursor.breaks_in_page + 1,
+            column: cursor.column + 1,
+            source_line: &text[start..end],
+            span: at - start..spot.span.end.min(end) - start,
+        })
+    }
+}
+
+fn column_after(column: usize, passed: &str) -> usize {
+    let line_start = lines::start(passed, passed.len());
+    passed[line_start..].chars().count() + if line_start == 0 { column } else { 0 }
+}

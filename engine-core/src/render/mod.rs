@@ -1,0 +1,74 @@
+//! Draws batches of instances with wgpu. It knows nothing of maps, worlds or egui.
+
+mod device;
+mod frame;
+mod pipelines;
+mod resources;
+mod shadows;
+mod target;
+mod uniforms;
+mod visible;
+
+pub use device::{Gpu, NO_DRIVER, RenderError};
+pub use frame::Renderer;
+pub use target::Target;
+
+use crate::scene::{Camera, Placed};
+use crate::space::Footprint;
+
+/// How much to spend on a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum Quality {
+    /// No shadows, anti-aliasing or clouds.
+    Low,
+    High,
+}
+
+/// What is drawn on the ground to help a designer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Guides {
+    pub grid: bool,
+    pub borders: bool,
+    /// The zone whose border stands out, in the world.
+    pub current: Option<Footprint>,
+}
+
+/// How to look at the things drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub camera: Camera,
+    /// How far away the things of interest are, which decides where shadows are sharpest.
+    pub focus: f64,
+    /// The seconds that clips have played for.
+    pub time: f64,
+    pub guides: Guides,
+    /// With no sky there is no fog either, and the background is transparent.
+    pub sky: bool,
+}
+
+impl View {
+    /// As somebody standing on the ground sees it.
+    pub fn new(camera: Camera) -> Self {
+        Self { camera, focus: 20.0, time: 0.0, guides: Guides::default(), sky: true }
+    }
+}
+
+/// The things to draw.
+#[derive(Clone, Copy, Default)]
+pub struct Content<'a> {
+    pub placed: &'a [Placed],
+    /// Outlined strongly, through whatever hides them.
+    pub selected: &'a [Placed],
+    /// Outlined faintly.
+    pub hovered: &'a [Placed],
+}
+
+/// What a frame drew, shadows and outlines apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    pub draw_calls: usize,
+    pub instances: usize,
+    pub triangles: usize,
+    /// Whether anything in view moves by itself, so that the next frame would differ.
+    pub animated: bool,
+}

@@ -1,0 +1,154 @@
+// Places, skins and lights models.
+
+override TEXTURED: bool = false;
+override CUT_OUT: bool = false;
+override BLENDED: bool = false;
+override GUIDES: bool = false;
+
+const JOINT_TEXTURE_WIDTH = 2048u;
+const SUN_LIGHT = vec3f(0.98, 0.89, 0.72);
+const SKY_LIGHT = vec3f(0.36, 0.43, 0.55);
+const BOUNCED_LIGHT = vec3f(0.27, 0.26, 0.21);
+
+struct Material {
+    colour: vec4f,
+    glow: vec3f,
+    cut_off: f32,
+    lit: f32,
+}
+
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var base_colour: texture_2d<f32>;
+@group(1) @binding(2) var base_sampler: sampler;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) colour: vec4f,
+}
+
+struct Instance {
+    @location(4) row_x: vec4f,
+    @location(5) row_y: vec4f,
+    @location(6) row_z: vec4f,
+    @location(7) extra: vec4f,
+}
+
+struct Point {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) colour: vec4f,
+    @location(4) @interpolate(flat, either) footprint: vec4f,
+}
+
+// By the cofactors, which stay right under uneven scale. The sign keeps a mirrored normal pointing out.
+fn turn_normal(rows: mat3x4f, normal: vec3f) -> vec3f {
+    let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+    return normalize(normal * cofactors) * select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
+}
+
+fn place(vertex: Vertex, instance: Instance) -> Point {
+    let rows = mat3x4f(instance.row_x, instance.row_y, instance.row_z);
+    let position = vec4f(vertex.position, 1.0) * rows;
+    let colour = vec4f(to_linear(vertex.colour.rgb), vertex.colour.a) * material.colour;
+    let clip = frame.view_projection * vec4f(position, 1.0);
+    return Point(clip, position, turn_normal(rows, vertex.normal), vertex.uv, colour, instance.extra);
+}
+
+@vertex
+fn place_rigid(vertex: Vertex, instance: Instance) -> Point {
+    return place(vertex, instance);
+}
+
+fn joint_row(index: u32) -> vec4f {
+    return textureLoad(joint_rows, vec2u(index % JOINT_TEXTURE_WIDTH, index / JOINT_TEXTURE_WIDTH), 0);
+}
+
+fn joint(index: u32) -> mat3x4f {
+    return mat3x4f(joint_row(index * 3u), joint_row(index * 3u + 1u), joint_row(index * 3u + 2u));
+}
+
+@vertex
+fn place_skinned(vertex: Vertex, instance: Instance, @location(8) own_joints: vec4u, @location(9) weights: vec4f) -> Point {
+    let joints = own_joints + u32(instance.extra.x);
+    let skin = joint(joints.x) * weights.x + joint(joints.y) * weights.y + joint(joints.z) * weights.z + joint(joints.w) * weights.w;
+    return place(Vertex(vec4f(vertex.position, 1.0) * skin, turn_normal(skin, vertex.normal), vertex.uv, vertex.colour), instance);
+}
+
+fn texel(point: Point) -> vec4f {
+    if TEXTURED {
+        return textureSample(base_colour, base_sampler, point.uv);
+    }
+    return vec4f(1.0);
+}
+
+// How much of the sun reaches a point, from the nearest cascade that covers it.
+fn sunlit(position: vec3f, normal: vec3f) -> f32 {
+    for (var index = 0; index < 3; index++) {
+        let lifted = position + (normal * 1.2 + frame.towards_sun.xyz * 0.8) * frame.shadow_texels[index];
+        let seen = (frame.cascades[index] * vec4f(lifted, 1.0)).xyz;
+        let from_middle = max(abs(seen.x), abs(seen.y));
+        if from_middle < 0.99 && seen.z < 1.0 {
+            let at = seen.xy * vec2f(0.5, -0.5) + 0.5;
+            let step = 0.6 / vec2f(textureDimensions(shadow_maps));
+            let lit = textureSampleCompareLevel(shadow_maps, shadow_sampler, at + step, index, seen.z)
+                + textureSampleCompareLevel(shadow_maps, shadow_sampler, at - step, index, seen.z)
+                + textureSampleCompareLevel(shadow_maps, shadow_sampler, at + vec2f(step.x, -step.y), index, seen.z)
+                + textureSampleCompareLevel(shadow_maps, shadow_sampler, at + vec2f(-step.x, step.y), index, seen.z);
+            return mix(lit / 4.0, 1.0, smoothstep(0.8, 0.99, from_middle) * f32(index == 2));
+        }
+    }
+    return 1.0;
+}
+
+@fragment
+fn shade(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let sampled = texel(point);
+    let surface = sampled * point.colour;
+    let normal = normalize(point.normal) * select(-1.0, 1.0, is_front);
+    var sun = saturate(dot(normal, frame.towards_sun.xyz));
+    if HIGH_QUALITY && sun > 0.0 {
+        sun *= sunlit(point.position, normal);
+    }
+    let light = mix(BOUNCED_LIGHT, SKY_LIGHT, normal.y * 0.5 + 0.5) + SUN_LIGHT * sun;
+    var colour = surface.rgb * mix(vec3f(1.0), light, material.lit) + material.glow * sampled.rgb;
+    if GUIDES {
+        colour = with_guides(colour, point.position.xz, point.footprint);
+    }
+    if CUT_OUT && surface.a < material.cut_off {
+        discard;
+    }
+    let distance = length(point.position);
+    let direction = point.position / distance;
+    var alpha = 1.0;
+    if BLENDED {
+        // Water and glass mirror the sky when seen at a slant.
+        let slant = 1.0 - abs(dot(direction, normal));
+        let mirrored = slant * slant * slant * slant * material.lit * saturate(surface.a * 2.0);
+        colour = mix(colour, haze(reflect(direction, normal)), mirrored * 0.8);
+        alpha = mix(surface.a, 1.0, mirrored * surface.a);
+    }
+    let reach = saturate(distance * frame.inverse_far);
+    let fog = reach * (0.7 + 0.3 * reach * reach);
+    return vec4f(to_srgb(mix(colour, haze(direction), fog)), alpha);
+}
+
+fn cut(point: Point) {
+    if CUT_OUT && texel(point).a * point.colour.a < material.cut_off {
+        discard;
+    }
+}
+
+@fragment
+fn cast_shadow(point: Point) {
+    cut(point);
+}
+
+@fragment
+fn mark(point: Point) -> @location(0) vec4f {
+    cut(point);
+    return vec4f(1.0);
+}

@@ -1,0 +1,89 @@
+//! The picture that frames are drawn into.
+
+use image::RgbaImage;
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::{Gpu, Quality, RenderError};
+
+/// It holds gamma-space values, which is what egui expects of a texture.
+pub(super) const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+
+impl Quality {
+    pub(super) fn samples(self) -> u32 {
+        if self == Self::High { 4 } else { 1 }
+    }
+}
+
+pub struct Target {
+    pub size: [u32; 2],
+    pub quality: Quality,
+    /// The finished picture.
+    pub colour: wgpu::TextureView,
+    pub(super) multisampled: Option<wgpu::TextureView>,
+    pub(super) depth: wgpu::TextureView,
+    /// Where the outlined objects are: red for selected, green for hovered.
+    pub(super) outline_mask: wgpu::TextureView,
+}
+
+impl Target {
+    pub fn new(gpu: &Gpu, size: [u32; 2], quality: Quality) -> Result<Self, RenderError> {
+        let (limit, size @ [width, height]) =
+            (gpu.device.limits().max_texture_dimension_2d, size.map(|side| side.max(1)));
+        if width.max(height) > limit {
+            return Err(RenderError::TooLarge { width, height, limit });
+        }
+        let attachment = |format, sample_count, usage| {
+            let descriptor = Gpu::texture_descriptor(size, format, TextureUsages::RENDER_ATTACHMENT | usage);
+            gpu.device
+                .create_texture(&wgpu::TextureDescriptor { sample_count, ..descriptor })
+                .create_view(&Default::default())
+        };
+        let samples = quality.samples();
+        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let target = Self {
+            size,
+            quality,
+            colour: attachment(COLOUR, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
+            multisampled: (samples > 1).then(|| attachment(COLOUR, samples, TextureUsages::empty())),
+            depth: attachment(DEPTH, samples, TextureUsages::empty()),
+            outline_mask: attachment(COLOUR, 1, TextureUsages::TEXTURE_BINDING),
+        };
+        match pollster::block_on(scope.pop()) {
+            Some(_) => Err(RenderError::Driver(format!("it has no memory for a picture of {width} x {height}"))),
+            None => Ok(target),
+        }
+    }
+
+    pub(super) fn aspect(&self) -> f64 {
+        f64::from(self.size[0]) / f64::from(self.size[1])
+    }
+
+    /// Waits for the frame, and copies it back.
+    pub fn read(&self, gpu: &Gpu) -> Result<RgbaImage, RenderError> {
+        let failed = |error: &dyn std::fmt::Display| RenderError::Driver(error.to_string());
+        let [width, height] = self.size;
+        let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(row_bytes) * u64::from(height),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
+        let texture = self.colour.texture();
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
+        gpu.queue.submit([encoder.finish()]);
+        // A failure to map shows again, with its cause, when the range is asked for.
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        gpu.finish()?;
+        let mapped = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
+        let pixels = mapped.chunks(row_bytes as usize).flat_map(|row| &row[..width as usize * 4]).copied().collect();
+        RgbaImage::from_raw(width, height, pixels).ok_or_else(|| failed(&"the picture came back short"))
+    }
+}

@@ -1,0 +1,69 @@
+//! A point of view. Its matrices are relative to the eye, so that nothing shakes far from the origin.
+
+use glam::dcamera::lh::proj::directx;
+use glam::{DMat4, DQuat, DVec2, DVec3};
+
+use crate::space::{Bounds, Ray, facing, yaw_and_pitch};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub eye: DVec3,
+    /// It looks along its own +Z.
+    pub rotation: DQuat,
+    /// In radians.
+    pub vertical_view: f64,
+    pub near: f64,
+    /// Fog hides everything at this distance.
+    pub far: f64,
+}
+
+impl Camera {
+    pub const VERTICAL_VIEW: f64 = std::f64::consts::FRAC_PI_3;
+    pub const FAR: f64 = 2000.0;
+
+    pub fn new(eye: DVec3, rotation: DQuat) -> Self {
+        Self { eye, rotation, vertical_view: Self::VERTICAL_VIEW, near: 0.1, far: Self::FAR }
+    }
+
+    pub fn looking_at(eye: DVec3, target: DVec3) -> Self {
+        let (yaw, pitch) = yaw_and_pitch(target - eye);
+        Self::new(eye, facing(yaw, pitch))
+    }
+
+    /// How far from its middle the eye must be to see all of a box, looking with some rotation.
+    pub fn distance_to_fit(bounds: &Bounds, rotation: DQuat, aspect: f64) -> f64 {
+        let reach = (Self::VERTICAL_VIEW / 2.0).tan() * DVec2::new(aspect, 1.0);
+        let corners = bounds.corners().map(|corner| rotation.inverse() * (corner - bounds.centre()));
+        corners.iter().map(|it| (it.truncate().abs() / reach).max_element() - it.z).fold(0.0, f64::max)
+    }
+
+    pub fn forward(&self) -> DVec3 {
+        self.rotation * DVec3::Z
+    }
+
+    /// From positions relative to the eye to view space.
+    pub fn view(&self) -> DMat4 {
+        DMat4::from_quat(self.rotation.inverse())
+    }
+
+    /// Depth runs from 1 at the near plane to 0 at infinity, which spreads a float's precision evenly.
+    pub fn projection(&self, aspect: f64) -> DMat4 {
+        directx::perspective_infinite_reverse(self.vertical_view, aspect, self.near)
+    }
+
+    /// The ray through a point of the picture, from (-1, -1) at its bottom left to (1, 1).
+    pub fn ray(&self, point: DVec2, aspect: f64) -> Ray {
+        Ray { origin: self.eye, direction: (self.rotation * (point * self.reach(aspect)).extend(1.0)).normalize() }
+    }
+
+    /// The point of the picture that shows a point of the world, unless that is behind the eye.
+    pub fn project(&self, point: DVec3, aspect: f64) -> Option<DVec2> {
+        let seen = self.rotation.inverse() * (point - self.eye);
+        (seen.z > self.near).then(|| seen.truncate() / seen.z / self.reach(aspect))
+    }
+
+    /// Half the picture's width and height, one unit ahead.
+    pub fn reach(&self, aspect: f64) -> DVec2 {
+        (self.vertical_view / 2.0).tan() * DVec2::new(aspect, 1.0)
+    }
+}

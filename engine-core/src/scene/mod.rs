@@ -1,0 +1,112 @@
+//! A level as things in space, for drawing and picking. It needs no GPU.
+
+mod batch;
+mod camera;
+mod placeholder;
+mod zone;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use batch::{Batch, Instance, Placed, Shape, Stand};
+pub use camera::Camera;
+use glam::DVec3;
+pub use zone::{Shapes, ZoneScene};
+
+use crate::assets::Patience;
+use crate::level::Level;
+use crate::map::{Locations, Object, ObjectId, ZoneId};
+use crate::space::{Bounds, Ray};
+
+/// Where a ray met something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub zone: ZoneId,
+    /// `None` for the ground.
+    pub object: Option<ObjectId>,
+    pub distance: f64,
+    pub point: DVec3,
+}
+
+/// Every zone of a level. A clone shares them all.
+#[derive(Clone, Default)]
+pub struct Scene {
+    zones: Vec<Arc<ZoneScene>>,
+    /// The locations and the generation of the assets that the zones took their models from.
+    bound_to: Option<(Arc<Locations>, u64)>,
+}
+
+impl Scene {
+    /// A scene with every asset loaded.
+    pub fn of(level: &Level) -> Self {
+        let mut scene = Self::default();
+        // Asking first without waiting has the files load side by side.
+        for declaration in level.map.zones().iter().flat_map(|zone| zone.declarations()) {
+            level.assets.ask_model(&declaration.path, Patience::Later);
+        }
+        scene.sync(level, Patience::Wait);
+        scene
+    }
+
+    /// Whether assets have loaded or changed since the last [`Scene::sync`].
+    pub fn lags_assets(&self, level: &Level) -> bool {
+        self.bound_to.as_ref().is_none_or(|(_, generation)| *generation != level.assets.generation())
+    }
+
+    /// Catches up with the level, reusing each page that has not changed. Gives how many objects it visited.
+    pub fn sync(&mut self, level: &Level, patience: Patience) -> usize {
+        let rebind = self.lags_assets(level)
+            || self.bound_to.as_ref().is_none_or(|(locations, _)| !Arc::ptr_eq(locations, level.map.locations()));
+        self.bound_to = Some((level.map.locations().clone(), level.assets.generation()));
+        let old = std::mem::take(&mut self.zones);
+        let mut by_id: Option<HashMap<ZoneId, &Arc<ZoneScene>>> = None;
+        let mut visited = 0;
+        for (index, zone) in level.map.zones().iter().enumerate() {
+            let old = old.get(index).filter(|old| old.zone.id() == zone.id()).or_else(|| {
+                by_id.get_or_insert_with(|| old.iter().map(|it| (it.zone.id(), it)).collect()).get(&zone.id()).copied()
+            });
+            self.zones.push(match old {
+                Some(old) if !rebind && Arc::ptr_eq(&old.zone, zone) => old.clone(),
+                _ => Arc::new(ZoneScene::build(level, zone, old.map(|old| &**old), patience, &mut visited)),
+            });
+        }
+        visited
+    }
+
+    /// In the order of the map's zones.
+    pub fn zones(&self) -> &[Arc<ZoneScene>] {
+        &self.zones
+    }
+
+    /// All that there is to draw.
+    pub fn placed(&self) -> impl Iterator<Item = Placed> {
+        self.zones.iter().flat_map(|zone| zone.placed())
+    }
+
+    /// The nearest ground along a ray.
+    pub fn pick_ground(&self, ray: &Ray) -> Option<Hit> {
+        nearest(self.zones.iter().filter_map(|zone| zone.pick_ground(ray)))
+    }
+
+    /// The nearest ground or object along a ray, with animated objects as they stand at `time`.
+    pub fn pick(&self, ray: &Ray, time: f64) -> Option<Hit> {
+        nearest(self.zones.iter().flat_map(|zone| zone.pick_objects(ray, time)).chain(self.pick_ground(ray)))
+    }
+
+    /// Some objects of the level that this scene is in step with, to be drawn apart from the rest.
+    pub fn placed_objects(&self, level: &Level, objects: &[Object<'_>]) -> Vec<Placed> {
+        let by_zone = objects.chunk_by(|left, right| left.zone().id() == right.zone().id());
+        let scene_of = |run: &[Object<'_>]| self.zones.get(level.map.zone_index(run[0].zone().id())?);
+        by_zone.filter_map(|run| Some(scene_of(run)?.placed_objects(run))).flatten().collect()
+    }
+}
+
+/// The box around some things to draw.
+pub fn bounds_of(placed: impl IntoIterator<Item = Placed>) -> Bounds {
+    let boxes = placed.into_iter().map(|placed| placed.batch.bounds.transformed(&placed.matrix));
+    boxes.filter(|bounds| bounds.radius().is_finite()).fold(Bounds::EMPTY, Bounds::union)
+}
+
+fn nearest(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
+    hits.min_by(|left, right| left.distance.total_cmp(&right.distance))
+}

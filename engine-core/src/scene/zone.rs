@@ -1,0 +1,195 @@
+//! One zone as batches: one for its ground, and one for each page of its text.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+
+use super::{Batch, Hit, Instance, Placed, Shape, Stand};
+use crate::assets::Patience;
+use crate::level::Level;
+use crate::map::{Declaration, MeshKind, Name, Object, ObjectId, Zone};
+use crate::space::{Bounds, Ray, Transform};
+use crate::terrain::Ground;
+
+/// The property of an animated object that names the clip to play.
+const CLIP: &str = "Clip";
+
+/// What each type is drawn with.
+pub type Shapes = BTreeMap<Name, Shape>;
+
+/// The objects of one page, and the id of each instance.
+struct PageScene {
+    batch: Arc<Batch>,
+    ids: Vec<ObjectId>,
+}
+
+pub struct ZoneScene {
+    pub zone: Arc<Zone>,
+    /// `None` while its files are loading.
+    pub ground: Option<Ground>,
+    pub ground_batch: Option<Arc<Batch>>,
+    /// Around its objects, relative to its centre.
+    object_bounds: Bounds,
+    shapes: Shapes,
+    pages: Vec<Arc<PageScene>>,
+}
+
+impl Shape {
+    /// What objects with this declaration are drawn with.
+    pub fn of(level: &Level, declaration: &Declaration, patience: Patience) -> Self {
+        let listed = level.project.object_type(&declaration.name);
+        match level.assets.ask_model(&declaration.path, patience) {
+            None => Self::loading(),
+            // The map's problems say why.
+            Some(Err(_)) => Self::missing(),
+            Some(Ok(model)) if declaration.kind == MeshKind::Static => Self::still(model),
+            Some(Ok(model)) => Self::playing(
+                model,
+                listed.and_then(|it| it.clip.as_deref()),
+                listed.and_then(|it| it.ticks_per_second),
+            ),
+        }
+    }
+}
+
+impl ZoneScene {
+    /// Takes whatever still fits from `old`, and adds the objects that it had to visit to `visited`.
+    pub fn build(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, patience: Patience, visited: &mut usize) -> Self {
+        let shape_of = |name| level.map.declaration(zone.id(), name).map(|it| Shape::of(level, it, patience));
+        let mut shapes: Shapes = zone
+            .object_types()
+            .iter()
+            .map(|name| (name.clone(), shape_of(name).unwrap_or_else(Shape::missing)))
+            .collect();
+        let lost_terrain =
+            zone.terrain().map(|it| &it.type_name).filter(|name| shape_of(name) == Some(Shape::missing()));
+        shapes.extend(lost_terrain.map(|name| (name.clone(), Shape::missing())));
+
+        let terrain_id = |zone: &Zone| zone.terrain().map(|terrain| terrain.id);
+        let reusable = old.filter(|old| terrain_id(&old.zone) == terrain_id(zone));
+        let changed = |old: &Self, name: &Name| old.shapes.get(name) != shapes.get(name);
+        let any_changed = reusable.is_some_and(|old| old.shapes != shapes);
+        let old_pages = reusable.iter().flat_map(|old| old.zone.pages().iter().map(Arc::as_ptr).zip(&old.pages));
+        let old_pages: HashMap<_, _> = old_pages.collect();
+        let pages: Vec<_> = (zone.pages().iter().enumerate())
+            .map(|(index, page)| {
+                let is_stale =
+                    any_changed && reusable.is_some_and(|old| page.content.types.iter().any(|it| changed(old, it)));
+                old_pages.get(&Arc::as_ptr(page)).filter(|_| !is_stale).map(|&kept| kept.clone()).unwrap_or_else(|| {
+                    *visited += page.ids.len();
+                    Arc::new(PageScene::build(level, zone, index, &shapes))
+                })
+            })
+            .collect();
+
+        let ground = level.ground(zone, patience);
+        let ground_batch = ground.as_ref().filter(|_| zone.terrain().is_some()).map(|ground| {
+            let same = old.filter(|old| {
+                old.zone.centre() == zone.centre() && old.ground.as_ref().is_some_and(|it| it.is_same(ground))
+            });
+            same.and_then(|old| old.ground_batch.clone())
+                .unwrap_or_else(|| Arc::new(ground_batch(ground, zone.centre())))
+        });
+        let object_bounds = pages.iter().fold(Bounds::EMPTY, |all, page| all.union(page.batch.bounds));
+        Self { zone: zone.clone(), ground, ground_batch, object_bounds, shapes, pages }
+    }
+
+    /// The batches of its objects, relative to its centre.
+    pub fn scenery(&self) -> impl Iterator<Item = &Arc<Batch>> {
+        self.pages.iter().map(|page| &page.batch).filter(|batch| !batch.instances.is_empty())
+    }
+
+    pub fn placed(&self) -> impl Iterator<Item = Placed> {
+        self.scenery().chain(&self.ground_batch).map(|batch| self.place(batch.clone()))
+    }
+
+    /// Its objects that are drawn as boxes for want of a model, each with the top of its box in the world.
+    pub fn missing_objects(&self) -> impl Iterator<Item = (ObjectId, DVec3)> {
+        let has_any = self.shapes.values().any(|shape| shape.stand == Stand::ForMissing);
+        self.pages.iter().filter(move |_| has_any).flat_map(move |page| {
+            page.batch.instances.iter().zip(&page.ids).filter_map(move |(instance, id)| {
+                let shape =
+                    Some(&page.batch.shapes[instance.shape as usize]).filter(|it| it.stand == Stand::ForMissing)?;
+                let bounds = shape.bounds().transformed(&instance.matrix.as_daffine3());
+                Some((*id, self.zone.centre() + bounds.centre().with_y(bounds.max.y)))
+            })
+        })
+    }
+
+    pub(super) fn placed_objects(&self, objects: &[Object<'_>]) -> Vec<Placed> {
+        let mut placed = Vec::new();
+        for run in objects.chunk_by(|left, right| left.page_index() == right.page_index()) {
+            let Some(page) = self.pages.get(run[0].page_index()) else { continue };
+            let mut ids: Vec<_> = run.iter().map(Object::id).collect();
+            ids.sort_unstable();
+            let chosen = page.batch.instances.iter().zip(&page.ids).filter(|(_, id)| ids.binary_search(id).is_ok());
+            let batch = Batch::new(page.batch.shapes.clone(), chosen.map(|(instance, _)| *instance).collect());
+            placed.push(self.place(Arc::new(batch)));
+        }
+        let ground = self.ground_batch.clone().filter(|_| objects.iter().any(Object::is_terrain));
+        placed.extend(ground.map(|batch| self.place(batch)));
+        placed
+    }
+
+    pub(super) fn pick_ground(&self, ray: &Ray) -> Option<Hit> {
+        self.zone.terrain()?;
+        Some(self.hit(ray, None, self.ground.as_ref()?.cast(&self.local(ray))?))
+    }
+
+    pub(super) fn pick_objects(&self, ray: &Ray, time: f64) -> impl Iterator<Item = Hit> {
+        let local = self.local(ray);
+        let pages = if local.through(&self.object_bounds).is_some() { &self.pages[..] } else { &[] };
+        pages.iter().flat_map(move |page| {
+            page.batch.cast(local, time).map(move |(index, distance)| self.hit(ray, Some(page.ids[index]), distance))
+        })
+    }
+
+    fn place(&self, batch: Arc<Batch>) -> Placed {
+        Placed { batch, matrix: DAffine3::from_translation(self.zone.centre()) }
+    }
+
+    fn local(&self, ray: &Ray) -> Ray {
+        Ray { origin: ray.origin - self.zone.centre(), ..*ray }
+    }
+
+    fn hit(&self, ray: &Ray, object: Option<ObjectId>, distance: f64) -> Hit {
+        Hit { zone: self.zone.id(), object, distance, point: ray.at(distance) }
+    }
+}
+
+fn ground_batch(ground: &Ground, centre: DVec3) -> Batch {
+    let batch = match &ground.surface {
+        Some(surface) => Batch::single(Shape::still(surface.model.clone()), surface.matrix),
+        None => Batch::single(Shape::still(Arc::new(ground.mesh(centre))), DAffine3::IDENTITY),
+    };
+    Batch { ground: Some(ground.footprint), ..batch }
+}
+
+impl PageScene {
+    fn build(level: &Level, zone: &Zone, page: usize, shapes: &Shapes) -> Self {
+        let content = &zone.pages()[page].content;
+        let mut own: Vec<Shape> =
+            content.types.iter().map(|it| shapes.get(it).cloned().unwrap_or_else(Shape::loading)).collect();
+        let (mut instances, mut ids) = (Vec::with_capacity(content.rows.len()), Vec::with_capacity(content.rows.len()));
+        for (object, row) in zone.objects_of_page(page).zip(&content.rows) {
+            let (mut shape, mut transform) = (row.type_index as usize, row.transform);
+            if object.is_terrain() {
+                // Its ground is drawn apart. Only a lost model leaves a box, to say so.
+                if own[shape].stand != Stand::ForMissing {
+                    continue;
+                }
+                transform = Transform::IDENTITY;
+            }
+            if let Some(clip) = own[shape].clip.and_then(|_| object.property(CLIP)) {
+                let rate = level.project.object_type(object.type_name()).and_then(|listed| listed.ticks_per_second);
+                own.push(Shape::playing(own[shape].model.clone(), clip.first().map(String::as_str), rate));
+                shape = own.len() - 1;
+            }
+            let matrix = transform.matrix(level.project.rotation_order).as_affine3();
+            instances.push(Instance { matrix, shape: shape as u32, phase: object.id().phase() });
+            ids.push(object.id());
+        }
+        Self { batch: Arc::new(Batch::new(own, instances)), ids }
+    }
+}

@@ -1,0 +1,81 @@
+//! Opening a map with its project, and saving it so that a crash cannot leave half a file.
+
+mod atomic;
+mod root;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[doc(hidden)]
+pub use atomic::replace_file;
+#[doc(hidden)]
+pub use root::project_folder;
+
+use crate::assets::Assets;
+use crate::level::Level;
+use crate::map::{Map, ReadError};
+use crate::project::Project;
+use crate::syntax::{MAX_FILE_BYTES, foreign};
+
+/// Why a map could not be opened or saved.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    /// The file could not be read.
+    #[error("cannot open {}: {cause}", path.display())]
+    #[expect(missing_docs)]
+    Open { path: PathBuf, cause: io::Error },
+    /// The file is not a map, or is past a limit.
+    #[error("cannot open {}: {cause}", path.display())]
+    #[expect(missing_docs)]
+    Refused { path: PathBuf, cause: ReadError },
+    /// The file could not be written. What was there is untouched.
+    #[error("cannot save {}: {cause}", path.display())]
+    #[expect(missing_docs)]
+    Save { path: PathBuf, cause: io::Error },
+}
+
+/// Opens a map. Its assets are looked for under `root`, or else under the root that the format's rule finds.
+/// None of them is loaded yet.
+pub fn open(path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
+    let failed = |path: &Path| {
+        let path = path.to_owned();
+        move |cause| StoreError::Open { path, cause }
+    };
+    let refused = |cause| StoreError::Refused { path: path.to_owned(), cause };
+    let bytes = read_within_limit(path).map_err(failed(path))?.map_err(refused)?;
+    let folder = root::folder_of(path).map_err(failed(path))?;
+    let named_root = match root {
+        Some(root) => Some(root.read_dir().and_then(|_| std::path::absolute(root)).map_err(failed(root))?),
+        None => None,
+    };
+    let project_root = named_root.iter().find(|root| root.join(crate::project::FILE_NAME).is_file()).cloned();
+    let project_root = project_root.or_else(|| project_folder(&folder));
+    let project = project_root.as_deref().map(Project::load).unwrap_or_default();
+    let map = Map::read_in(bytes, project.code_page).map_err(refused)?;
+    let root = named_root.or(project_root).unwrap_or_else(|| root::where_most_paths_resolve(&map, &folder));
+    Ok(Level { map, project: Arc::new(project), assets: Arc::new(Assets::new(root)) })
+}
+
+/// Saves a map through a synced temporary file, so the path holds either the whole old file or the whole new one.
+pub fn save(map: &Map, path: &Path) -> Result<(), StoreError> {
+    replace_file(path, |out| map.write_to(out)).map_err(|cause| StoreError::Save { path: path.to_owned(), cause })
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Result<Vec<u8>, ReadError>> {
+    let mut file = File::open(path)?;
+    let length = file.metadata()?.len();
+    let mut bytes = Vec::new();
+    file.by_ref().take(16).read_to_end(&mut bytes)?;
+    if let Some(kind) = foreign::kind_by_signature(&bytes) {
+        return Ok(Err(ReadError::NotAMap(kind)));
+    }
+    if length > MAX_FILE_BYTES {
+        return Ok(Err(ReadError::TooLarge));
+    }
+    bytes.reserve_exact(length as usize);
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(Ok(bytes))
+}

@@ -1,0 +1,46 @@
+//! Reading numbers however they were typed, and writing them short.
+
+/// Past this, six decimals and whole digits no longer fit an f64, and "no exponent" stops being short.
+pub const LARGEST_WRITTEN: f64 = 1e15;
+
+/// What separates a number's whole part from its fraction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DecimalMark {
+    #[default]
+    Point,
+    Comma,
+}
+
+/// A finite number, with either decimal mark and any kind of minus.
+pub fn parse(text: &str) -> Option<f64> {
+    let plain = |text: &str| fast_float2::parse::<f64, _>(text).ok().filter(|number| number.is_finite());
+    plain(text).or_else(|| {
+        let respell = |letter| match letter {
+            ',' => '.',
+            '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe63}' | '\u{ff0d}' => '-',
+            other => other,
+        };
+        plain(&text.chars().map(respell).collect::<String>())
+    })
+}
+
+/// A whole number, also where it is written like `3.000000`.
+pub fn parse_whole(text: &str) -> Option<i64> {
+    parse(text).filter(|number| number.fract() == 0.0 && number.abs() <= LARGEST_WRITTEN).map(|number| number as i64)
+}
+
+/// The number rounded to six decimals, with no exponent and no trailing zeros.
+pub fn write(number: f64, mark: DecimalMark) -> String {
+    let text = format!("{number:.6}");
+    let text = text.trim_end_matches('0').trim_end_matches('.');
+    match (text, mark) {
+        ("-0", _) => "0".to_owned(),
+        (_, DecimalMark::Point) => text.to_owned(),
+        (_, DecimalMark::Comma) => text.replace('.', ","),
+    }
+}
+
+/// Whether writing `new` over `old` would be no real change.
+pub fn same_when_written(old: f64, new: f64) -> bool {
+    old == new || ((old - new).abs() < 2e-6 && write(old, DecimalMark::Point) == write(new, DecimalMark::Point))
+}

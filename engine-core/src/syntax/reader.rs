@@ -1,0 +1,391 @@
+//! Reads a map one page at a time. Reading never fails: what fits no rule becomes [`Damage`].
+//!
+//! A page ends only where the text after it reads the same whatever came before: at a zone's opening tag,
+//! or at a line that starts with an object's. So an edited page can be read again alone.
+
+use std::collections::HashMap;
+
+use super::damage::{Damage, Fault};
+use super::name::{Name, same_word};
+use super::properties::{self, PropertyText, conflict_marker};
+use super::scanner::{Direction, Scanner, Tag, is_name};
+use super::{Span, lines, number};
+use crate::space::Transform;
+
+/// Few enough that reading a page again costs microseconds.
+pub const OBJECTS_PER_PAGE: usize = 128;
+pub const DECLARATION_BLOCK: &str = "zoneobjects";
+
+/// What a page starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PageStart {
+    /// Whatever stands above the first zone.
+    File,
+    /// A zone's opening tag.
+    Zone,
+    /// An object of the zone with this number.
+    Object(Option<u32>),
+}
+
+/// Whether a model is declared as still or as animated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MeshKind {
+    /// `mesh`
+    #[default]
+    Static,
+    /// `animmesh`
+    Animated,
+}
+
+impl MeshKind {
+    /// The word that a map uses.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Static => "mesh",
+            Self::Animated => "animmesh",
+        }
+    }
+}
+
+/// A line of `[zoneobjects\]`: the model that objects of a type are drawn with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Declaration {
+    /// Still or animated.
+    pub kind: MeshKind,
+    /// The type.
+    pub name: Name,
+    /// The model's path as it is written.
+    pub path: String,
+}
+
+/// The typed values of one object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    start: u32,
+    end: u32,
+    /// Which of the page's `types` it has.
+    pub type_index: u32,
+    pub transform: Transform,
+}
+
+impl Row {
+    /// From the opening tag to the closing one, or to the last thing that an unclosed object holds.
+    pub fn span(&self) -> Span {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Everything found in one page. Spans count from its start.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PageContent {
+    pub length: usize,
+    pub rows: Vec<Row>,
+    pub types: Vec<Name>,
+    /// The first row that could be its zone's terrain.
+    pub first_terrain: Option<usize>,
+    pub declarations: Vec<(Span, Declaration)>,
+    /// The opening tag of the first `[zoneobjects\]`.
+    pub declaration_block: Option<Span>,
+    pub zone_number: Option<u32>,
+    pub zone_opening: Option<Span>,
+    pub zone_closing: Option<Span>,
+    /// The end of the last thing that belongs to the zone.
+    pub last_token_end: usize,
+    pub damage: Vec<Damage>,
+    /// Transform values written with a decimal comma, less those written with a point.
+    pub comma_lead: i64,
+}
+
+/// Reads one page from the start of `text`, and says what the next one starts with.
+pub fn read_page(text: &str, start: PageStart) -> (PageContent, Option<PageStart>) {
+    let mut reader = Reader {
+        scanner: Scanner::new(text, 0),
+        page: PageContent { length: text.len(), ..PageContent::default() },
+        in_zone: start != PageStart::File,
+        block: Block::None,
+        type_indices: HashMap::new(),
+        property: PropertyText::default(),
+    };
+    match start {
+        PageStart::File => {}
+        PageStart::Zone => reader.open_zone(),
+        PageStart::Object(number) => reader.page.zone_number = number,
+    }
+    let next = reader.read();
+    reader.page.rows.shrink_to_fit();
+    (reader.page, next)
+}
+
+/// Whether a page could start with this text, in the middle of a zone.
+pub fn starts_with_object(text: &str) -> bool {
+    let mut scanner = Scanner::new(text, 0);
+    scanner.skip_spaces();
+    scanner.peek() == Some(b'[') && opens_object(&scanner.tag())
+}
+
+fn opens_object(tag: &Tag<'_>) -> bool {
+    tag.well_formed && tag.direction == Direction::Open && is_type_name(tag.words)
+}
+
+/// Whether objects can have this type.
+pub fn is_type_name(words: &str) -> bool {
+    is_name(words) && !words.eq_ignore_ascii_case("zone") && !words.eq_ignore_ascii_case(DECLARATION_BLOCK)
+}
+
+/// What follows `zone` in a zone tag, and whether it stands apart from that word. `zone3` may also be a type.
+fn zone_label(words: &str) -> Option<(&str, bool)> {
+    let rest = words.get(4..).filter(|_| words[..4].eq_ignore_ascii_case("zone"))?;
+    let label = rest.trim_start_matches(lines::is_space);
+    let apart = rest.is_empty() || label.len() < rest.len();
+    (apart || label.bytes().all(|byte| byte.is_ascii_digit())).then_some((label, apart))
+}
+
+fn zone_number(label: &str) -> Option<u32> {
+    number::parse_whole(label).and_then(|number| u32::try_from(number).ok())
+}
+
+/// What is open inside the zone, or stray outside it.
+enum Block<'a> {
+    None,
+    Declarations(Tag<'a>),
+    Object(Tag<'a>),
+    Stray(Tag<'a>),
+}
+
+struct Reader<'a> {
+    scanner: Scanner<'a>,
+    page: PageContent,
+    in_zone: bool,
+    block: Block<'a>,
+    type_indices: HashMap<&'a str, u32>,
+    property: PropertyText,
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self) -> Option<PageStart> {
+        let mut next = None;
+        while self.scanner.skip_to_token() {
+            if self.scanner.peek() != Some(b'[') {
+                self.statement();
+                continue;
+            }
+            let tag = self.scanner.tag();
+            if let Some((end, start)) = self.page_end_before(&tag) {
+                self.page.length = end;
+                next = Some(start);
+                break;
+            }
+            if self.in_zone { self.tag_in_zone(tag) } else { self.tag_outside(tag) }
+        }
+        self.abandon_block();
+        next
+    }
+
+    fn report(&mut self, span: &Span, fault: Fault) {
+        self.page.damage.push(Damage { span: span.clone(), fault });
+    }
+
+    /// Counts the text up to `end` as part of the zone, and of the open object.
+    fn reach(&mut self, end: usize) {
+        self.page.last_token_end = end;
+        if let (Block::Object(_), Some(row)) = (&self.block, self.page.rows.last_mut()) {
+            row.end = end as u32;
+        }
+    }
+
+    fn page_end_before(&self, tag: &Tag<'_>) -> Option<(usize, PageStart)> {
+        let line_start = || lines::start_if_first(self.scanner.text, tag.span.start);
+        if self.opens_zone(tag) {
+            Some((line_start().unwrap_or(tag.span.start), PageStart::Zone))
+        } else if self.in_zone && self.page.rows.len() >= OBJECTS_PER_PAGE && opens_object(tag) {
+            Some((line_start()?, PageStart::Object(self.page.zone_number)))
+        } else {
+            None
+        }
+    }
+
+    fn opens_zone(&self, tag: &Tag<'_>) -> bool {
+        let Some((label, apart)) = zone_label(tag.words) else { return false };
+        let text = self.scanner.text;
+        match tag.direction {
+            Direction::Open => apart || !self.in_zone,
+            Direction::Close => false,
+            // `[zone 3]` alone on a line has lost its backslash; in a sentence it is prose.
+            Direction::Unmarked => {
+                zone_number(label).is_some_and(|number| !self.in_zone || Some(number) != self.page.zone_number)
+                    && apart
+                    && lines::start_if_first(text, tag.span.start).is_some()
+                    && lines::is_last_on_line(text, tag.span.end)
+            }
+        }
+    }
+
+    fn open_zone(&mut self) {
+        self.scanner.skip_spaces();
+        let tag = self.scanner.tag();
+        self.page.zone_number = zone_label(tag.words).and_then(|(label, _)| zone_number(label));
+        if !tag.well_formed {
+            self.report(&tag.span, Fault::MalformedTag);
+        } else if self.page.zone_number.is_none() {
+            self.report(&tag.span, Fault::BadZoneNumber);
+        }
+        self.reach(tag.span.end);
+        self.page.zone_opening = Some(tag.span);
+    }
+
+    fn tag_outside(&mut self, tag: Tag<'a>) {
+        if !tag.well_formed {
+            return;
+        }
+        let closes_stray = matches!(&self.block, Block::Stray(open) if same_word(open.words, tag.words));
+        if tag.direction == Direction::Open {
+            self.report(&tag.span, Fault::TagOutsideAZone);
+            self.block = Block::Stray(tag);
+        } else if closes_stray {
+            self.block = Block::None;
+        } else {
+            self.report(&tag.span, Fault::MismatchedTag);
+        }
+    }
+
+    fn tag_in_zone(&mut self, tag: Tag<'a>) {
+        let names_open_block = match &self.block {
+            Block::Declarations(open) | Block::Object(open) => same_word(open.words, tag.words),
+            Block::None | Block::Stray(_) => false,
+        };
+        let names_this_zone = zone_label(tag.words)
+            .is_some_and(|(label, _)| self.page.zone_number.is_none_or(|own| zone_number(label) == Some(own)));
+        let closes = tag.direction != Direction::Open;
+        let opens = match tag.direction {
+            Direction::Unmarked => !matches!(self.block, Block::Object(_)),
+            direction => direction == Direction::Open,
+        };
+        let (span, mut understood) = (tag.span.clone(), tag.well_formed);
+        if closes && names_open_block {
+            self.reach(span.end);
+            self.block = Block::None;
+        } else if closes && names_this_zone {
+            self.abandon_block();
+            self.in_zone = false;
+            self.page.zone_closing = Some(span.clone());
+        } else if opens && tag.words.eq_ignore_ascii_case(DECLARATION_BLOCK) {
+            self.abandon_block();
+            self.page.declaration_block.get_or_insert(span.clone());
+            self.block = Block::Declarations(tag);
+        } else if opens && is_type_name(tag.words) {
+            self.abandon_block();
+            self.open_object(tag);
+        } else if tag.well_formed && closes {
+            self.report(&span, Fault::MismatchedTag);
+        } else {
+            understood = false;
+        }
+        if !understood {
+            self.report(&span, Fault::MalformedTag);
+        }
+        self.reach(span.end);
+    }
+
+    fn abandon_block(&mut self) {
+        if let Block::Declarations(tag) | Block::Object(tag) = std::mem::replace(&mut self.block, Block::None) {
+            self.report(&tag.span, Fault::UnclosedTag);
+        }
+    }
+
+    fn open_object(&mut self, tag: Tag<'a>) {
+        let types = &mut self.page.types;
+        let type_index = *self.type_indices.entry(tag.words).or_insert_with(|| {
+            types.push(Name::new(tag.words));
+            types.len() as u32 - 1
+        });
+        let (start, end) = (tag.span.start as u32, tag.span.end as u32);
+        if types[type_index as usize].names_a_terrain() {
+            self.page.first_terrain.get_or_insert(self.page.rows.len());
+        }
+        self.page.rows.push(Row { start, end, type_index, transform: Transform::IDENTITY });
+        self.block = Block::Object(tag);
+    }
+
+    fn statement(&mut self) {
+        let marker = conflict_marker(&mut self.scanner);
+        if !self.in_zone {
+            match marker {
+                // A row of equals signs under a title is prose.
+                Some(marker) => self.page.damage.extend(Some(marker).filter(|it| it.fault == Fault::ConflictStart)),
+                None => drop(self.scanner.prose()),
+            }
+            return;
+        }
+        let end = match (marker, &self.block) {
+            (Some(marker), _) => {
+                self.report(&marker.span, marker.fault);
+                marker.span.end
+            }
+            (None, Block::Object(_)) => self.property(),
+            (None, Block::Declarations(_)) => self.declaration(),
+            (None, _) => {
+                let span = self.scanner.prose();
+                self.report(&span, Fault::OutsideAnObject);
+                span.end
+            }
+        };
+        self.reach(end);
+    }
+
+    fn property(&mut self) -> usize {
+        let (text, page, property) = (self.scanner.text, &mut self.page, &mut self.property);
+        property.read(&mut self.scanner);
+        let row_index = page.rows.len() - 1;
+        let transform = &mut page.rows[row_index].transform;
+        let mut damage =
+            property.values.iter().find_map(|value| Some(Damage { fault: value.fault?, span: value.span.clone() }));
+        let is = |name| property.is_named(text, name);
+        let vector = if is(properties::POS) {
+            Some((&mut transform.pos, 0.0))
+        } else if is(properties::ROTATE) {
+            Some((&mut transform.rotate, 0.0))
+        } else if is(properties::SCALE) {
+            Some((&mut transform.scale, 1.0))
+        } else {
+            None
+        };
+        if let Some((vector, default)) = vector {
+            let mut numbers = [default; 3];
+            let result = property.read_numbers(text, &mut numbers);
+            *vector = numbers.into();
+            if result.is_ok() {
+                let marks = text[property.span.clone()].bytes();
+                page.comma_lead += marks.map(|byte| i64::from(byte == b',') - i64::from(byte == b'.')).sum::<i64>();
+            }
+            damage = damage.or(result.err());
+        } else if property.name.is_empty() {
+            damage = Some(Damage { span: property.span.clone(), fault: Fault::NotAProperty });
+        } else if is(properties::NEIGHBORS) || is(properties::LIM_TEX) {
+            page.first_terrain.get_or_insert(row_index);
+        }
+        page.damage.extend(damage);
+        property.span.end
+    }
+
+    fn declaration(&mut self) -> usize {
+        let (text, start) = (self.scanner.text, self.scanner.at);
+        let keyword = &text[self.scanner.name()];
+        self.scanner.skip_spaces();
+        let name = &text[self.scanner.name()];
+        let path = self.scanner.value();
+        let before_semicolon = start + text[start..self.scanner.at].trim_end_matches(lines::is_space).len();
+        let span = start..if self.scanner.take(b';') { self.scanner.at } else { before_semicolon };
+        let kind = [MeshKind::Static, MeshKind::Animated]
+            .into_iter()
+            .find(|kind| keyword.eq_ignore_ascii_case(kind.keyword()));
+        match (kind, path.fault) {
+            (Some(_), Some(fault)) => self.report(&path.span, fault),
+            (Some(kind), None) if !name.is_empty() && !path.span.is_empty() => {
+                let declaration = Declaration { kind, name: Name::new(name), path: path.text(text).into_owned() };
+                self.page.declarations.push((span.clone(), declaration));
+            }
+            _ => self.report(&span, Fault::NotADeclaration),
+        }
+        span.end
+    }
+}
