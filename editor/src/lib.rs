@@ -1,1 +1,25 @@
+//! What a designer needs. This library is private to the three programs and their tests.
 
+// Each module uses only those above it.
+pub mod edit;
+
+pub mod check;
+
+pub mod document;
+
+pub mod relocate;
+
+pub mod settings;
+
+pub mod starter;
+
+pub mod tools;
+
+pub mod ui;
+
+pub mod cli;
+
+/// "1 object", "2 objects".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,6 +1,6 @@
 //! `project.toml`: marks the root, names the project's conventions and lists its MapObjects types.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use serde::Deserialize;
@@ -19,13 +19,16 @@ pub const FILE_NAME: &str = "project.toml";
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Project {
+    /// The `project.toml` that it was read from.
+    pub file: Option<PathBuf>,
     /// The order in which `Rotate` turns an object.
     pub rotation_order: RotationOrder,
     /// The MapObjects types, in file order.
     pub types: Vec<ObjectType>,
     /// What is wrong with the file. The rest of it still counts.
     pub mistakes: Vec<Mistake>,
-    pub(crate) code_page: Option<&'static Encoding>,
+    #[doc(hidden)]
+    pub code_page: Option<&'static Encoding>,
 }
 
 /// An entry of the palette.
@@ -76,11 +79,13 @@ struct TypeEntry {
 impl Project {
     /// Reads the `project.toml` in a folder, if there is one. Trouble becomes a [`Mistake`].
     pub fn load(root: &Path) -> Self {
-        match std::fs::read(root.join(FILE_NAME)) {
+        let file = root.join(FILE_NAME);
+        let project = match std::fs::read(&file) {
             Ok(bytes) => Self::parse(&Codec::decode(bytes, None).1),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Self::default(),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Self::default(),
             Err(error) => Self::default().with_mistake("", 0, format!("cannot be read: {error}")),
-        }
+        };
+        Self { file: Some(file), ..project }
     }
 
     /// Reads the text of a `project.toml`.

@@ -1,1 +1,4 @@
-fn main() {}
+fn main() -> std::process::ExitCode {
+    env_logger::init();
+    editor::cli::main()
+}

@@ -40,7 +40,7 @@ impl Canvas {
                 let mut egui = self.state.renderer.write();
                 old.iter().for_each(|(_, id)| egui.free_texture(id));
                 let target = Target::new(renderer.gpu(), size, quality)?;
-                let id = egui.register_native_texture(&self.state.device, &target.colour, wgpu::FilterMode::Nearest);
+                let id = egui.register_native_texture(&self.state.device, &target.colour, wgpu::FilterMode::Linear);
                 (target, id)
             }
         };
@@ -52,6 +52,14 @@ impl Canvas {
         if let Some((_, id)) = &self.picture {
             let whole = egui::Rect::from_min_max(egui::pos2(0.0, 0.0), egui::pos2(1.0, 1.0));
             painter.image(*id, rect, whole, egui::Color32::WHITE);
+        }
+    }
+}
+
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        if let Some((_, id)) = &self.picture {
+            self.state.renderer.write().free_texture(id);
         }
     }
 }

@@ -205,14 +205,7 @@ impl Map {
         Draft::new(self)
     }
 
-    /// The text above the first zone.
-    #[doc(hidden)]
-    pub fn head(&self) -> &Arc<Page> {
-        &self.head
-    }
-
-    #[doc(hidden)]
-    pub fn pages(&self) -> impl Iterator<Item = &Arc<Page>> {
+    fn pages(&self) -> impl Iterator<Item = &Arc<Page>> {
         std::iter::once(&self.head).chain(self.zones.iter().flat_map(|zone| zone.pages()))
     }
 

@@ -1,6 +1,7 @@
 //! Turning a spot in a page into a line and a column.
 
 use super::{Map, Page, ZoneId};
+use crate::syntax::damage::Fault;
 use crate::syntax::{Span, lines};
 
 /// Some text of one state of a map. Edits to other zones leave it valid.
@@ -26,6 +27,14 @@ pub struct Place<'a> {
 }
 
 impl Map {
+    /// All the text that could not be understood, zone by zone.
+    #[doc(hidden)]
+    pub fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
+        let above =
+            self.head.content.damage.iter().map(|it| (Spot { zone: None, page: 0, span: it.span.clone() }, it.fault));
+        above.chain(self.zones.iter().flat_map(|zone| zone.damage()))
+    }
+
     #[doc(hidden)]
     pub fn text_at(&self, spot: &Spot) -> &str {
         self.page_at(spot).and_then(|page| page.text().get(spot.span.clone())).unwrap_or_default()

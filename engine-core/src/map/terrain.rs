@@ -51,6 +51,13 @@ impl Terrain {
         }
     }
 
+    /// How many values a terrain's property must have, if the format gives that name a meaning.
+    #[doc(hidden)]
+    pub fn value_count(name: &str) -> Option<usize> {
+        let counts = [(NEIGHBORS, 4), (LIM_TEX, 1), (SIZE, 2), (HEIGHT_RANGE, 2), (LOCATION, 1)];
+        counts.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, count)| count)
+    }
+
     /// The number of the zone beyond a side.
     pub fn neighbor(&self, side: Side) -> Option<u32> {
         u32::try_from(self.neighbors[side as usize]).ok()

@@ -141,8 +141,7 @@ impl Zone {
     }
 
     /// The text that could not be understood.
-    #[doc(hidden)]
-    pub fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
+    pub(super) fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
         let placed =
             move |page, damage: &Damage| (Spot { zone: Some(self.id), page, span: damage.span.clone() }, damage.fault);
         let unclosed = self.last_page().content.zone_closing.is_none().then(|| (self.spot(), Fault::UnclosedTag));

@@ -30,10 +30,10 @@ impl Camera {
         Self::new(eye, facing(yaw, pitch))
     }
 
-    /// How far from its middle the eye must be to see all of a box, looking with some rotation.
-    pub fn distance_to_fit(bounds: &Bounds, rotation: DQuat, aspect: f64) -> f64 {
-        let reach = (Self::VERTICAL_VIEW / 2.0).tan() * DVec2::new(aspect, 1.0);
-        let corners = bounds.corners().map(|corner| rotation.inverse() * (corner - bounds.centre()));
+    /// How far from its middle the eye must be to see all of a box, looking the way that it does now.
+    pub fn distance_to_fit(&self, bounds: &Bounds, aspect: f64) -> f64 {
+        let reach = self.reach(aspect);
+        let corners = bounds.corners().map(|corner| self.rotation.inverse() * (corner - bounds.centre()));
         corners.iter().map(|it| (it.truncate().abs() / reach).max_element() - it.z).fold(0.0, f64::max)
     }
 

@@ -48,16 +48,11 @@ impl Scene {
         scene
     }
 
-    /// Whether assets have loaded or changed since the last [`Scene::sync`].
-    pub fn lags_assets(&self, level: &Level) -> bool {
-        self.bound_to.as_ref().is_none_or(|(_, generation)| *generation != level.assets.generation())
-    }
-
     /// Catches up with the level, reusing each page that has not changed. Gives how many objects it visited.
     pub fn sync(&mut self, level: &Level, patience: Patience) -> usize {
-        let rebind = self.lags_assets(level)
-            || self.bound_to.as_ref().is_none_or(|(locations, _)| !Arc::ptr_eq(locations, level.map.locations()));
-        self.bound_to = Some((level.map.locations().clone(), level.assets.generation()));
+        let (locations, generation) = (level.map.locations(), level.assets.generation());
+        let bound_before = self.bound_to.replace((locations.clone(), generation));
+        let rebind = bound_before.is_none_or(|before| !Arc::ptr_eq(&before.0, locations) || before.1 != generation);
         let old = std::mem::take(&mut self.zones);
         let mut by_id: Option<HashMap<ZoneId, &Arc<ZoneScene>>> = None;
         let mut visited = 0;

@@ -95,6 +95,12 @@ impl ZoneScene {
         Self { zone: zone.clone(), ground, ground_batch, object_bounds, shapes, pages }
     }
 
+    /// The box around its ground in the world, which a stray object cannot stretch. With no ground, around its objects.
+    pub fn bounds(&self) -> Bounds {
+        let local = self.ground_batch.as_ref().map_or(self.object_bounds, |ground| ground.bounds);
+        local.transformed(&DAffine3::from_translation(self.zone.centre()))
+    }
+
     /// The batches of its objects, relative to its centre.
     pub fn scenery(&self) -> impl Iterator<Item = &Arc<Batch>> {
         self.pages.iter().map(|page| &page.batch).filter(|batch| !batch.instances.is_empty())

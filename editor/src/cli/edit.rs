@@ -1,0 +1,40 @@
+//! `map-tool edit`
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use engine_core::store;
+use engine_core::syntax::encoding::Codec;
+
+use super::{Outcome, open, say};
+use crate::edit::script;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    map: PathBuf,
+    /// One JSON object a line, or - for standard input
+    script: PathBuf,
+    /// Save here instead of in place
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
+    let name = arguments.script.display();
+    let bytes = read(&arguments.script).with_context(|| format!("cannot open {name}"))?;
+    let mut level = open(&arguments.map, root)?;
+    let (_, text) = Codec::decode(bytes, level.project.code_page);
+    let warnings = script::run(&mut level, &text).map_err(|remark| anyhow!("{name}:{remark} (nothing was saved)"))?;
+    warnings.iter().for_each(|remark| say(format_args!("{name}:{}: warning: {}", remark.line, remark.message)));
+    store::save(&level.map, arguments.output.as_ref().unwrap_or(&arguments.map))?;
+    Ok(Outcome::AllWell)
+}
+
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    if path != Path::new("-") {
+        return std::fs::read(path);
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+}

@@ -1,0 +1,85 @@
+//! What the editor remembers from one run to the next.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use engine_core::render::Quality;
+use serde::{Deserialize, Serialize};
+
+const MOST_RECENT_FILES: usize = 10;
+
+/// Unknown keys are ignored and absent ones take their defaults, so any version reads any other's file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+    /// `None` suits the graphics driver.
+    pub quality: Option<Quality>,
+    pub grid: bool,
+    pub zone_borders: bool,
+    /// `None` plays them unless a software driver draws.
+    pub animations: Option<bool>,
+    /// Choose files inside the editor, not with the system's dialog.
+    pub own_file_chooser: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            recent: Vec::new(),
+            quality: None,
+            grid: false,
+            zone_borders: true,
+            animations: None,
+            own_file_chooser: false,
+        }
+    }
+}
+
+impl Settings {
+    pub fn remember_file(&mut self, path: &Path) {
+        // The settings file cannot hold a path that is not Unicode.
+        if path.to_str().is_some() {
+            self.recent.retain(|known| known != path);
+            self.recent.insert(0, path.to_owned());
+            self.recent.truncate(MOST_RECENT_FILES);
+        }
+    }
+}
+
+/// Where the settings are kept. With no folder, nothing is remembered.
+#[derive(Clone)]
+pub struct SettingsFolder(pub Option<PathBuf>);
+
+impl SettingsFolder {
+    pub fn of_user() -> Self {
+        Self(directories::ProjectDirs::from("", "", "map-editor").map(|folders| folders.config_dir().to_owned()))
+    }
+
+    /// `Ok(None)` if there is no such file yet. One that does not parse is set aside.
+    pub fn read<T>(&self, name: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
+        let Some(path) = self.0.as_ref().map(|folder| folder.join(name)) else { return Ok(None) };
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            other => other.map_err(|error| format!("cannot read {}: {error}", path.display()))?,
+        };
+        parse(&engine_core::syntax::encoding::Codec::decode(bytes, None).1).map(Some).map_err(|cause| {
+            let aside = path.with_added_extension("damaged");
+            match fs::rename(&path, &aside) {
+                Ok(()) => format!("{name} was damaged ({cause}), and is set aside as {}", aside.display()),
+                Err(error) => format!("{} is damaged ({cause}), and cannot be set aside: {error}", path.display()),
+            }
+        })
+    }
+
+    pub fn write(&self, name: &str, text: Result<String, impl std::fmt::Display>) -> Result<(), String> {
+        let Some(folder) = &self.0 else { return Ok(()) };
+        let failed = |cause: &dyn std::fmt::Display| format!("cannot save {}: {cause}", folder.join(name).display());
+        let text = text.map_err(|error| failed(&error))?;
+        fs::create_dir_all(folder).map_err(|error| failed(&error))?;
+        engine_core::store::replace_file(&folder.join(name), |out| out.write_all(text.as_bytes()))
+            .map_err(|error| failed(&error))
+    }
+}

@@ -1,0 +1,129 @@
+//! The panels' layout, and handing each its part of the window.
+
+use eframe::egui;
+use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Tab {
+    Viewport,
+    Palette,
+    DrawList,
+    Inspector,
+    ZoneGraph,
+    Problems,
+}
+
+impl Tab {
+    /// Those that can be closed.
+    pub const PANELS: [Self; 5] = [Self::Palette, Self::DrawList, Self::Inspector, Self::ZoneGraph, Self::Problems];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Viewport => "Viewport",
+            Self::Palette => "Palette",
+            Self::DrawList => "Draw list",
+            Self::Inspector => "Inspector",
+            Self::ZoneGraph => "Zone graph",
+            Self::Problems => "Problems",
+        }
+    }
+}
+
+pub struct Layout(DockState<Tab>);
+
+impl Default for Layout {
+    fn default() -> Self {
+        let mut state = DockState::new(vec![Tab::Viewport]);
+        let tree = state.main_surface_mut();
+        let [rest, left] = tree.split_left(NodeIndex::root(), 0.19, vec![Tab::Palette]);
+        tree.split_below(left, 0.6, vec![Tab::ZoneGraph]);
+        let [_, right] = tree.split_right(rest, 0.73, vec![Tab::DrawList]);
+        tree.split_below(right, 0.42, vec![Tab::Inspector]);
+        Self(state)
+    }
+}
+
+impl Layout {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let state: DockState<Tab> = ron::from_str(text).map_err(|error| error.to_string())?;
+        state.find_tab(&Tab::Viewport).map(|_| Self(state)).ok_or_else(|| "it has no viewport".to_owned())
+    }
+
+    pub fn to_text(&self) -> Result<String, ron::Error> {
+        ron::to_string(&self.0)
+    }
+
+    pub fn is_open(&self, tab: Tab) -> bool {
+        self.0.find_tab(&tab).is_some()
+    }
+
+    pub fn toggle(&mut self, tab: Tab) {
+        match self.0.find_tab(&tab) {
+            Some(path) => drop(self.0.remove_tab(path)),
+            None => self.reveal(tab),
+        }
+    }
+
+    /// Brings a tab to the front, opening it beside the viewport if it is closed.
+    pub fn reveal(&mut self, tab: Tab) {
+        if let Some(path) = self.0.find_tab(&tab) {
+            if let Err(error) = self.0.set_active_tab(path) {
+                log::error!("cannot show the {} panel: {error:?}", tab.title());
+            }
+        } else if let Some(viewport) = self.0.find_tab(&Tab::Viewport) {
+            let (side, share) = match tab {
+                Tab::Problems => (egui_dock::Split::Below, 0.78),
+                Tab::Palette | Tab::ZoneGraph => (egui_dock::Split::Left, 0.27),
+                _ => (egui_dock::Split::Right, 0.7),
+            };
+            self.0.split(viewport.node_path(), side, share, egui_dock::Node::leaf(tab));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui, draw: impl FnMut(&mut egui::Ui, Tab)) {
+        let mut style = egui_dock::Style::from_egui(ui.style());
+        style.tab.tab_body.stroke = egui::Stroke::NONE;
+        style.main_surface_border_stroke = egui::Stroke::NONE;
+        style.separator.width = 2.0;
+        style.separator.extra = 100.0;
+        style.separator.color_idle = ui.visuals().extreme_bg_color;
+        let area = DockArea::new(&mut self.0)
+            .style(style)
+            .show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false);
+        area.show_inside(ui, &mut Viewer(draw));
+    }
+}
+
+struct Viewer<F>(F);
+
+impl<F: FnMut(&mut egui::Ui, Tab)> TabViewer for Viewer<F> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> egui::Id {
+        egui::Id::unique(*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> egui::WidgetText {
+        tab.title().into()
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, tab: &mut Tab) {
+        self.0(ui, *tab);
+    }
+
+    fn is_closeable(&self, tab: &Tab) -> bool {
+        *tab != Tab::Viewport
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+
+    fn tab_style_override(&self, tab: &Tab, usual: &egui_dock::TabStyle) -> Option<egui_dock::TabStyle> {
+        let mut style = Some(usual).filter(|_| matches!(tab, Tab::Viewport | Tab::ZoneGraph))?.clone();
+        style.tab_body.inner_margin = egui::Margin::ZERO;
+        Some(style)
+    }
+}

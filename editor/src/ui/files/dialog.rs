@@ -1,0 +1,88 @@
+//! The questions and failures that stop the editor until they are answered.
+
+use std::path::PathBuf;
+
+use eframe::egui;
+
+use super::chooser::{Choice, Chooser};
+use super::{Leaving, Then};
+use crate::ui::Editor;
+
+pub enum Dialog {
+    Unsaved(Leaving),
+    Choosing(Chooser, Then),
+    /// The map is about to be saved where its paths would start at `root`.
+    AwayFromAssets {
+        path: PathBuf,
+        root: PathBuf,
+        then: Then,
+    },
+    Failure {
+        title: &'static str,
+        message: String,
+    },
+}
+
+impl Dialog {
+    pub fn failure(title: &'static str, error: impl std::fmt::Display) -> Self {
+        Self::Failure { title, message: format!("{error:#}") }
+    }
+}
+
+impl Editor {
+    pub(in crate::ui) fn show_dialog(&mut self, ctx: &egui::Context) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let answer = match &mut dialog {
+            Dialog::Unsaved(_) => {
+                let title = format!("Save the changes to {}?", self.document.file_name());
+                ask(ctx, &title, "They will be lost otherwise.", &["Save", "Don't save", "Cancel"])
+            }
+            Dialog::AwayFromAssets { root, .. } => {
+                let (old, new) = (self.document.level().assets.root().display(), root.display());
+                let text =
+                    format!("Its models and images are under {old}. Saved here, it will look for them under {new}.");
+                ask(ctx, "Copy the map's assets too?", &text, &["Copy them", "Save the map alone", "Cancel"])
+            }
+            Dialog::Failure { title, message } => ask(ctx, title, message, &["OK"]),
+            Dialog::Choosing(chooser, then) => match chooser.show(ctx) {
+                Choice::Pending => None,
+                Choice::Cancelled => Some(0),
+                Choice::Made(path) => {
+                    self.use_choice(ctx, chooser.purpose(), path, then.take());
+                    Some(0)
+                }
+            },
+        };
+        let Some(answer) = answer else {
+            self.dialog = Some(dialog);
+            return;
+        };
+        ctx.request_repaint();
+        match (dialog, answer) {
+            (Dialog::Unsaved(leaving), 0) => self.save(ctx, Some(leaving)),
+            (Dialog::Unsaved(leaving), 1) => self.leave_now(ctx, leaving),
+            (Dialog::AwayFromAssets { path, root, then }, 0) => self.write_with_assets(ctx, &path, &root, then),
+            (Dialog::AwayFromAssets { path, then, .. }, 1) => self.write(ctx, &path, None, then),
+            _ => {}
+        }
+    }
+}
+
+/// The place of the button that was chosen. Enter chooses the first, and Escape the last.
+fn ask(ctx: &egui::Context, title: &str, text: &str, buttons: &[&str]) -> Option<usize> {
+    let modal = egui::Modal::new(egui::Id::unique(title)).show(ctx, |ui| {
+        ui.set_width(420.0);
+        ui.heading(title);
+        ui.add(egui::Label::new(text).selectable(true));
+        ui.add_space(8.0);
+        let clicks = ui.horizontal(|ui| {
+            let button = |(index, label): (usize, &&str)| {
+                egui::Button::new(*label).selected(index == 0).min_size(egui::vec2(80.0, 26.0))
+            };
+            buttons.iter().enumerate().map(|it| ui.add(button(it)).clicked()).collect::<Vec<_>>()
+        });
+        clicks.inner.iter().position(|clicked| *clicked)
+    });
+    let key = |key| ctx.input(|input| input.key_pressed(key));
+    modal.inner.or(key(egui::Key::Enter).then_some(0)).or(key(egui::Key::Escape).then_some(buttons.len() - 1))
+}

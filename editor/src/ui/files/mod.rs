@@ -1,0 +1,141 @@
+//! New, Open, Save and Quit, and the questions that they ask on the way.
+
+mod browser;
+mod chooser;
+mod dialog;
+
+use std::path::{Path, PathBuf};
+
+use chooser::{Chooser, Purpose};
+pub use dialog::Dialog;
+use eframe::egui;
+
+use super::Editor;
+use super::dock::Tab;
+use super::notices::Tone;
+use crate::document::{Document, Home};
+use crate::tools::Toolbox;
+use crate::{counted, relocate, starter};
+
+/// A reason to put the open map away.
+#[derive(Clone, Debug)]
+pub enum Leaving {
+    New,
+    Sample,
+    ChooseMap,
+    Open(PathBuf),
+    Quit,
+}
+
+/// What to go on to once a save has succeeded.
+type Then = Option<Leaving>;
+
+impl Editor {
+    /// Asks first if there is unsaved work.
+    pub(super) fn leave(&mut self, ctx: &egui::Context, leaving: Leaving) {
+        self.viewport.stop_playing(ctx);
+        self.abandon_drag();
+        if self.document.has_unsaved_work() {
+            self.dialog = Some(Dialog::Unsaved(leaving));
+        } else {
+            self.leave_now(ctx, leaving);
+        }
+    }
+
+    fn leave_now(&mut self, ctx: &egui::Context, leaving: Leaving) {
+        let opened = match leaving {
+            Leaving::New => starter::new_map(&self.document),
+            Leaving::Sample => starter::sample(),
+            Leaving::Open(path) => Document::open(&path, None).map_err(Into::into),
+            Leaving::ChooseMap => return self.choose(ctx, Purpose::Open, None),
+            Leaving::Quit => {
+                self.may_close = true;
+                return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        };
+        match opened {
+            Ok(document) => {
+                (self.document, self.dialog) = (document, None);
+                self.greet_document();
+            }
+            Err(error) => self.dialog = Some(Dialog::failure("The map was not opened", error)),
+        }
+    }
+
+    /// Forgets what belonged to the last map, and shows the damage of this one.
+    pub(super) fn greet_document(&mut self) {
+        self.toolbox = Toolbox::default();
+        self.panels.reset();
+        self.viewport.reset();
+        if let Home::File(path) = self.document.home() {
+            self.settings.remember_file(path);
+        }
+        if let Some(first) = self.document.problems().first() {
+            let count = counted(self.document.problems().len(), "problem");
+            self.notices.add(
+                Tone::Warning,
+                format!("{} has {count}. Line {}: {}", self.document.file_name(), first.line, first.message),
+            );
+            self.layout.reveal(Tab::Problems);
+        }
+    }
+
+    pub(super) fn save(&mut self, ctx: &egui::Context, then: Then) {
+        match self.document.home() {
+            Home::File(path) => self.write(ctx, &path.clone(), None, then),
+            Home::Untitled | Home::BuiltIn { .. } => self.save_as(ctx, then),
+        }
+    }
+
+    pub(super) fn save_as(&mut self, ctx: &egui::Context, then: Then) {
+        self.viewport.stop_playing(ctx);
+        let is_built_in = matches!(self.document.home(), Home::BuiltIn { .. });
+        self.choose(ctx, if is_built_in { Purpose::ProjectFolder } else { Purpose::SaveAs }, then);
+    }
+
+    fn choose(&mut self, ctx: &egui::Context, purpose: Purpose, then: Then) {
+        let near = match self.document.home() {
+            Home::File(path) => path.parent(),
+            Home::Untitled => Some(self.document.level().assets.root()),
+            Home::BuiltIn { .. } => self.settings.recent.first().and_then(|path| path.parent()),
+        };
+        let chooser = Chooser::start(ctx, purpose, near, &self.document.file_name(), self.settings.own_file_chooser);
+        self.dialog = Some(Dialog::Choosing(chooser, then));
+    }
+
+    fn use_choice(&mut self, ctx: &egui::Context, purpose: Purpose, path: PathBuf, then: Then) {
+        match purpose {
+            Purpose::Open => self.leave_now(ctx, Leaving::Open(path)),
+            Purpose::SaveAs => match relocate::other_root(self.document.level(), &path) {
+                Some(root) => self.dialog = Some(Dialog::AwayFromAssets { path, root, then }),
+                None => self.write(ctx, &path, None, then),
+            },
+            Purpose::ProjectFolder => {
+                let name = self.document.file_name();
+                let root = relocate::project_folder_in(&path, name.trim_end_matches(".map"));
+                self.write_with_assets(ctx, &root.join(name), &root, then);
+            }
+        }
+    }
+
+    fn write_with_assets(&mut self, ctx: &egui::Context, path: &Path, root: &Path, then: Then) {
+        match relocate::copy_assets(self.document.level(), root) {
+            Ok(warnings) => {
+                self.notices.warn_of(warnings);
+                self.write(ctx, path, Some(root), then);
+            }
+            Err(error) => self.dialog = Some(Dialog::failure("The map was not saved", error)),
+        }
+    }
+
+    fn write(&mut self, ctx: &egui::Context, path: &Path, new_root: Option<&Path>, then: Then) {
+        if let Err(error) = self.document.save_to(path, new_root) {
+            self.viewport.stop_playing(ctx);
+            self.dialog = Some(Dialog::failure("The map was not saved", error));
+            return;
+        }
+        self.settings.remember_file(path);
+        self.notices.add(Tone::Info, format!("Saved {}", path.display()));
+        then.into_iter().for_each(|leaving| self.leave_now(ctx, leaving));
+    }
+}

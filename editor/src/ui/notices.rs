@@ -1,0 +1,73 @@
+//! Short messages over a corner of the viewport, which leave by themselves.
+
+use std::time::Duration;
+
+use eframe::egui;
+
+const MOST_SHOWN: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Info,
+    Warning,
+    Error,
+}
+
+struct Notice {
+    tone: Tone,
+    text: String,
+    /// Set when it is first shown.
+    leaves_at: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Notices(Vec<Notice>);
+
+impl Notices {
+    pub fn add(&mut self, tone: Tone, text: impl ToString) {
+        let text = text.to_string();
+        self.0.retain(|notice| notice.text != text);
+        self.0.push(Notice { tone, text, leaves_at: None });
+    }
+
+    pub fn warn_of(&mut self, warnings: impl IntoIterator<Item = String>) {
+        warnings.into_iter().for_each(|warning| self.add(Tone::Warning, warning));
+    }
+
+    /// Shows the newest few at the bottom right of `within`. The others wait their turn.
+    pub fn show(&mut self, ctx: &egui::Context, within: egui::Rect) {
+        let now = ctx.input(|input| input.time);
+        self.0.retain(|notice| notice.leaves_at.is_none_or(|time| time > now));
+        if self.0.is_empty() {
+            return;
+        }
+        let area = egui::Area::new(egui::Id::unique("notices")).order(egui::Order::Foreground).fade_in(false);
+        area.pivot(egui::Align2::RIGHT_BOTTOM).fixed_pos(within.right_bottom() - egui::vec2(12.0, 12.0)).show(
+            ctx,
+            |ui| {
+                ui.set_width((within.width() - 24.0).clamp(200.0, 440.0));
+                let first = self.0.len().saturating_sub(MOST_SHOWN);
+                ui.with_layout(egui::Layout::top_down(egui::Align::Max), |ui| {
+                    self.0[first..].iter_mut().for_each(|it| it.show(ui, now))
+                });
+            },
+        );
+    }
+}
+
+impl Notice {
+    fn show(&mut self, ui: &mut egui::Ui, now: f64) {
+        let (colour, seconds) = match self.tone {
+            Tone::Info => (ui.visuals().text_color(), 4.0),
+            Tone::Warning => (ui.visuals().warn_fg_color, 10.0),
+            Tone::Error => (ui.visuals().error_fg_color, 10.0),
+        };
+        let leaves_at = *self.leaves_at.get_or_insert(now + seconds);
+        ui.request_repaint_after(Duration::from_secs_f64((leaves_at - now).max(0.0)));
+        let label = egui::Label::new(egui::RichText::new(&self.text).color(colour)).wrap().halign(egui::Align::Min);
+        if egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(label.sense(egui::Sense::CLICK))).inner.clicked() {
+            self.leaves_at = Some(now);
+            ui.request_repaint();
+        }
+    }
+}

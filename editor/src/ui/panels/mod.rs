@@ -1,0 +1,37 @@
+//! The panels around the viewport, one a file.
+
+mod draw_list;
+mod inspector;
+mod palette;
+mod problems;
+mod thumbnails;
+mod typing;
+mod zone_graph;
+
+use eframe::egui_wgpu::RenderState;
+pub use problems::show as show_problems;
+pub use typing::Entry;
+
+pub struct Panels {
+    pub palette: palette::Palette,
+    pub draw_list: draw_list::DrawList,
+    pub inspector: inspector::Inspector,
+    pub zone_graph: zone_graph::ZoneGraph,
+}
+
+impl Panels {
+    pub fn new(state: &RenderState) -> Self {
+        Self {
+            palette: palette::Palette::new(state),
+            draw_list: Default::default(),
+            inspector: Default::default(),
+            zone_graph: Default::default(),
+        }
+    }
+
+    /// Starts afresh for another map.
+    pub fn reset(&mut self) {
+        self.palette.reset();
+        (self.draw_list, self.inspector, self.zone_graph) = Default::default();
+    }
+}

@@ -1,0 +1,282 @@
+//! The 3D view: it feeds the pointer to the camera and the tools, and draws the scene when that has changed.
+
+mod navigation;
+mod overlay;
+
+use std::sync::Arc;
+
+use eframe::egui::{self, PointerButton};
+use eframe::egui_wgpu::RenderState;
+use engine_core::host::{Canvas, PlayView};
+use engine_core::map::{ObjectId, ZoneId};
+use engine_core::render::{Content, Guides, Quality, Renderer, View};
+use engine_core::runtime::Play;
+use engine_core::scene::{Hit, bounds_of};
+use glam::{DAffine3, DVec2, Vec3Swizzles};
+use navigation::Navigation;
+
+use super::actions::Action;
+use super::{Request, Requests};
+use crate::document::Document;
+use crate::tools::{CameraRig, Feedback, Lens, Pointer, Toolbox};
+
+/// After a stall, animations and the camera lose time rather than jump.
+const LONGEST_STEP: f32 = 0.25;
+
+/// The settings that decide the picture.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub quality: Quality,
+    pub animations: bool,
+    pub grid: bool,
+    pub zone_borders: bool,
+}
+
+/// What to bring into view.
+#[derive(Clone, Copy)]
+pub enum Subject {
+    /// With nothing selected, the current zone.
+    Selection,
+    Zone(ZoneId),
+    /// The current zone's.
+    Location,
+}
+
+/// Everything that a picture depends on. While it stays the same, nothing is drawn.
+#[derive(PartialEq)]
+struct Drawn {
+    view: View,
+    target: ([u32; 2], Quality),
+    document_version: u64,
+    hovered: Option<ObjectId>,
+    ghost: Option<(usize, DAffine3)>,
+}
+
+pub struct Viewport {
+    rig: CameraRig,
+    navigation: Navigation,
+    canvas: Canvas,
+    rect: egui::Rect,
+    cursor: Option<DVec2>,
+    /// How long animations have played.
+    time: f64,
+    drawn: Option<Drawn>,
+    shows_animation: bool,
+    frames_drawn: u64,
+    /// The camera keeps a newly opened map framed while it loads, unless the user moves it first.
+    first_framing: Option<CameraRig>,
+    playing: Option<PlayView>,
+}
+
+impl Viewport {
+    pub fn new(state: &RenderState) -> Self {
+        Self {
+            rig: CameraRig::default(),
+            navigation: Navigation::default(),
+            canvas: Canvas::new(state),
+            rect: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)),
+            cursor: None,
+            time: 0.0,
+            drawn: None,
+            shows_animation: false,
+            frames_drawn: 0,
+            first_framing: None,
+            playing: None,
+        }
+    }
+
+    /// Starts afresh for another map.
+    pub fn reset(&mut self) {
+        self.rig = CameraRig::default();
+        (self.first_framing, self.drawn) = (Some(self.rig), None);
+    }
+
+    pub fn rect(&self) -> egui::Rect {
+        self.rect
+    }
+
+    pub fn lens(&self) -> Lens {
+        Lens { camera: self.rig.camera(), size: to_points(self.rect.size()) }
+    }
+
+    pub fn yaw(&self) -> f64 {
+        self.rig.yaw()
+    }
+
+    pub fn frames_drawn(&self) -> u64 {
+        self.frames_drawn
+    }
+
+    /// `Some` while the right button is held.
+    pub fn flying_speed(&self) -> Option<f64> {
+        self.navigation.is_flying().then_some(self.rig.fly_speed)
+    }
+
+    pub fn takes_keyboard(&self) -> bool {
+        self.navigation.is_flying() || self.playing.is_some()
+    }
+
+    /// The ground under the cursor, and in the middle of the picture.
+    pub fn ground_in_view(&self, document: &Document) -> (Option<Hit>, Option<Hit>) {
+        let lens = self.lens();
+        let ground = |at| document.scene().pick_ground(&lens.ray(at));
+        (self.cursor.and_then(ground), ground(lens.size / 2.0))
+    }
+
+    pub fn frame(&mut self, document: &Document, subject: Subject) {
+        let (map, current) = (&document.shown().map, document.current_zone().map(|zone| zone.id()));
+        let only = |zone: Option<ZoneId>| map.zone_index(zone?).map(|index| index..index + 1);
+        let zones = match subject {
+            Subject::Selection if !document.selected_placed().is_empty() => None,
+            Subject::Selection => only(current),
+            Subject::Zone(zone) => only(Some(zone)),
+            Subject::Location => current.and_then(|zone| map.location_of(zone)).map(|location| location.zones()),
+        };
+        let bounds = match zones {
+            Some(zones) => {
+                document.scene().zones()[zones].iter().map(|zone| zone.bounds()).reduce(|all, it| all.union(it))
+            }
+            None => Some(bounds_of(document.selected_placed().iter().cloned())),
+        };
+        bounds.into_iter().for_each(|bounds| self.rig.frame(&bounds, self.lens().aspect()));
+    }
+
+    pub fn play(&self) -> Option<&Play> {
+        self.playing.as_ref().map(|view| &view.play)
+    }
+
+    pub fn start_playing(&mut self, play: Play) {
+        (self.playing, self.drawn) = (Some(PlayView::new(play)), None);
+    }
+
+    pub fn stop_playing(&mut self, ctx: &egui::Context) {
+        self.playing.take().iter_mut().for_each(|view| view.hold_mouse(ctx, false));
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        document: &Document,
+        toolbox: &mut Toolbox,
+        (renderer, look): (&mut Renderer, Look),
+        requests: &mut Requests,
+    ) {
+        self.rect = ui.available_rect_before_wrap();
+        if let Some(view) = &mut self.playing {
+            if !view.holds_mouse() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+                requests.push(Action::Stop);
+            }
+            if let Err(error) = view.show(ui, (&mut self.canvas, renderer), look.quality, "  ·  F8 stops") {
+                requests.push(Request::Complain(error.to_string()));
+                requests.push(Action::Stop);
+            }
+            return;
+        }
+        let response = ui.allocate_rect(self.rect, egui::Sense::CLICK | egui::Sense::DRAG);
+        let seconds = f64::from(ui.input(|input| input.stable_dt).min(LONGEST_STEP));
+        self.keep_new_map_framed(document);
+        let is_gliding = self.rig.advance(seconds);
+        let mut pointer = self.read_pointer(ui, &response);
+        if !toolbox.is_dragging() {
+            let lens = self.lens();
+            self.navigation.update(ui, &response, (&mut self.rig, seconds), |at| {
+                let ray = lens.ray(at);
+                (ray, document.scene().pick(&ray, self.time).map(|hit| hit.point))
+            });
+        }
+        if self.navigation.is_active() {
+            (pointer.pressed_at, pointer.is_over) = (None, false);
+        }
+        if toolbox.is_dragging() && !ui.input(|input| input.focused) {
+            requests.push(Action::Cancel);
+        }
+        let mut intents = Vec::new();
+        let feedback = toolbox.update(document, (self.lens(), self.time), &pointer, &mut intents);
+        intents.into_iter().for_each(|intent| requests.push(intent));
+
+        if look.animations && self.shows_animation {
+            self.time += seconds;
+        }
+        self.draw(ui, document, &feedback, (renderer, look), requests);
+        if is_gliding || (look.animations && self.shows_animation) {
+            ui.request_repaint();
+        }
+        let painter = ui.painter_at(self.rect);
+        self.canvas.paint(&painter, self.rect);
+        overlay::paint(&painter, self.rect, &self.lens(), document, &feedback, pointer.position);
+    }
+
+    fn keep_new_map_framed(&mut self, document: &Document) {
+        /// More than this many zones are too small to work on when seen at once.
+        const MOST_ZONES: usize = 16;
+        if self.first_framing.take() == Some(self.rig) {
+            let location = document.level().map.locations().all().first();
+            let is_small = location.is_some_and(|location| location.zones().len() <= MOST_ZONES);
+            self.frame(document, if is_small { Subject::Location } else { Subject::Selection });
+            self.rig.arrive();
+            self.first_framing = document.is_loading().then_some(self.rig);
+        }
+    }
+
+    fn read_pointer(&mut self, ui: &egui::Ui, response: &egui::Response) -> Pointer {
+        let inside = |at: egui::Pos2| to_points(at - self.rect.min);
+        let is_ours = response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped();
+        let pointer = ui.input(|input| Pointer {
+            position: input.pointer.latest_pos().map(inside),
+            is_over: response.hovered(),
+            pressed_at: input.events.iter().find_map(|event| match *event {
+                egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers } => {
+                    (is_ours && !modifiers.alt).then(|| inside(pos))
+                }
+                _ => None,
+            }),
+            is_down: input.pointer.primary_down(),
+            ctrl: input.modifiers.command,
+            shift: input.modifiers.shift,
+        });
+        self.cursor = pointer.position.filter(|_| pointer.is_over);
+        pointer
+    }
+
+    fn draw(
+        &mut self,
+        ui: &egui::Ui,
+        document: &Document,
+        feedback: &Feedback,
+        (renderer, look): (&mut Renderer, Look),
+        requests: &mut Requests,
+    ) {
+        let current = document.current_zone().and_then(|zone| {
+            Some(document.zone_scene(zone.id())?.ground.as_ref()?.footprint.moved(zone.centre().xz()))
+        });
+        let guides = Guides { grid: look.grid, borders: look.zone_borders, current };
+        let wanted = Drawn {
+            view: View { time: self.time, guides, ..self.rig.view() },
+            target: (Canvas::pixels_in(ui, self.rect), look.quality),
+            document_version: document.version(),
+            hovered: feedback.hovered,
+            ghost: feedback
+                .ghost
+                .as_ref()
+                .map(|ghost| (Arc::as_ptr(&ghost.batch.shapes[0].model).addr(), ghost.matrix)),
+        };
+        if self.drawn.as_ref() == Some(&wanted) {
+            return;
+        }
+        let (scene, level) = (document.scene(), document.shown());
+        let placed: Vec<_> = scene.placed().chain(feedback.ghost.clone()).collect();
+        let mut hovered = scene.placed_objects(level, &level.map.objects(feedback.hovered));
+        hovered.extend(feedback.ghost.clone());
+        let content = Content { placed: &placed, selected: document.selected_placed(), hovered: &hovered };
+        match self.canvas.draw(renderer, wanted.target, &wanted.view, content) {
+            Ok(stats) => self.shows_animation = stats.animated,
+            Err(error) => requests.push(Request::Complain(error.to_string())),
+        }
+        self.drawn = Some(wanted);
+        self.frames_drawn += 1;
+    }
+}
+
+fn to_points(vector: egui::Vec2) -> DVec2 {
+    DVec2::new(vector.x.into(), vector.y.into())
+}

@@ -1,0 +1,78 @@
+//! What is painted over the 3D picture: handles, read-outs and the labels of missing models.
+
+use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect};
+use glam::DVec2;
+use transform_gizmo::GizmoDrawData;
+
+use crate::document::Document;
+use crate::tools::{Feedback, Lens};
+
+/// More labels than this would hide the map.
+const MOST_LABELS: usize = 60;
+/// Only this many of the nearest zones are searched for boxes to label.
+const MOST_ZONES_LABELLED: usize = 9;
+
+pub fn paint(
+    painter: &Painter,
+    rect: Rect,
+    lens: &Lens,
+    document: &Document,
+    feedback: &Feedback,
+    cursor: Option<DVec2>,
+) {
+    let on_screen = |point: DVec2| rect.min + egui::vec2(point.x as f32, point.y as f32);
+    if document.level().map.zones().is_empty() {
+        label(painter, rect.center(), Align2::CENTER_CENTER, "This file has no zones".to_owned(), &mut Vec::new());
+    }
+    let mut zones: Vec<_> =
+        document.scene().zones().iter().filter(|zone| zone.missing_objects().next().is_some()).collect();
+    let distance = |point| lens.camera.eye.distance(point);
+    zones.sort_by(|left, right| distance(left.zone.centre()).total_cmp(&distance(right.zone.centre())));
+    let mut missing: Vec<_> = (zones.iter().take(MOST_ZONES_LABELLED).flat_map(|zone| zone.missing_objects()))
+        .filter_map(|(id, top)| Some((distance(top), id, on_screen(lens.project(top)?))))
+        .filter(|(distance, _, at)| *distance < lens.camera.far && rect.contains(*at))
+        .collect();
+    missing.sort_by(|left, right| left.0.total_cmp(&right.0));
+    let mut taken = Vec::new();
+    for (_, id, at) in missing.into_iter().take(MOST_LABELS) {
+        if let Some(object) = document.shown().map.object(id) {
+            label(
+                painter,
+                at - egui::vec2(0.0, 6.0),
+                Align2::CENTER_BOTTOM,
+                format!("{} (no model)", object.type_name()),
+                &mut taken,
+            );
+        }
+    }
+    if let Some(handles) = &feedback.handles {
+        painter.add(mesh(handles, rect.min));
+    }
+    if let Some((text, cursor)) = feedback.read_out.clone().zip(cursor) {
+        label(painter, on_screen(cursor + 20.0), Align2::LEFT_TOP, text, &mut Vec::new());
+    }
+}
+
+/// Leaves the label out if it would cover one that is `taken`.
+fn label(painter: &Painter, at: Pos2, anchor: Align2, text: String, taken: &mut Vec<Rect>) {
+    let galley = painter.layout_no_wrap(text, egui::FontId::proportional(12.0), Color32::WHITE);
+    let rect = anchor.anchor_size(at, galley.size());
+    let plate = rect.expand2(egui::vec2(4.0, 2.0));
+    if !taken.iter().any(|other| other.intersects(plate)) {
+        painter.rect_filled(plate, 3.0, Color32::from_black_alpha(170));
+        painter.galley(rect.min, galley, Color32::WHITE);
+        taken.push(plate);
+    }
+}
+
+fn mesh(handles: &GizmoDrawData, origin: Pos2) -> egui::Mesh {
+    let mut mesh = egui::Mesh { indices: handles.indices.clone(), ..Default::default() };
+    mesh.vertices.extend(handles.vertices.iter().zip(&handles.colors).map(|(&at, &[r, g, b, a])| {
+        egui::epaint::Vertex {
+            pos: origin + at.into(),
+            uv: egui::epaint::WHITE_UV,
+            color: egui::Rgba::from_rgba_premultiplied(r, g, b, a).into(),
+        }
+    }));
+    mesh
+}
