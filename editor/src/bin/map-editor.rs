@@ -18,7 +18,8 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    env_logger::init();
+    // wgpu_hal logs an error for each backend that it tries and does not need.
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or("error,wgpu_hal=off"));
     let Arguments { map, root } = Arguments::parse();
     let launch = Launch { map, root, settings: SettingsFolder::of_user() };
     let window = ViewportBuilder::default().with_title("Map Editor").with_app_id("map-editor");

@@ -52,7 +52,8 @@ fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    env_logger::init();
+    // wgpu_hal logs an error for each backend that it tries and does not need.
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or("error,wgpu_hal=off"));
     run(&Arguments::parse()).map_or_else(
         |error| {
             eprintln!("map-scene: {error:#}");

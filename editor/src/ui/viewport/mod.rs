@@ -207,12 +207,8 @@ impl Viewport {
     }
 
     fn keep_new_map_framed(&mut self, document: &Document) {
-        /// More than this many zones are too small to work on when seen at once.
-        const MOST_ZONES: usize = 16;
         if self.first_framing.take() == Some(self.rig) {
-            let location = document.level().map.locations().all().first();
-            let is_small = location.is_some_and(|location| location.zones().len() <= MOST_ZONES);
-            self.frame(document, if is_small { Subject::Location } else { Subject::Selection });
+            self.frame(document, Subject::Selection);
             self.rig.arrive();
             self.first_framing = document.is_loading().then_some(self.rig);
         }

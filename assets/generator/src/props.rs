@@ -1,0 +1,66 @@
+//! Small things.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec3, vec3};
+
+use crate::buildings::{BOARDS, TIMBER};
+use crate::model::{Model, Paint, build, paint};
+
+const IRON: Paint = paint(0x34363c);
+
+/// Two units of fence along X.
+pub fn fence() -> Model {
+    build(|fence| {
+        [-0.92, 0.92].into_iter().for_each(|x| fence.block(TIMBER, [x, -0.4, 0.0], [0.15, 1.5, 0.15]));
+        [0.35, 0.78].into_iter().for_each(|y| fence.block(paint(0xb08a5e), [0.0, y, 0.0], [2.0, 0.14, 0.07]));
+    })
+}
+
+pub fn lamp() -> Model {
+    build(|lamp| {
+        lamp.drum(IRON, 6, (-0.3, 0.2), (0.5, 0.11));
+        lamp.drum(IRON, 6, (0.5, 0.06), (2.6, 0.05));
+        lamp.drum(Paint { glows: true, ..paint(0xffd27a) }, 4, (2.6, 0.16), (3.05, 0.27));
+        lamp.drum(IRON, 4, (3.05, 0.38), (3.35, 0.0));
+    })
+}
+
+/// An arch of twelve units along Z.
+pub fn bridge() -> Model {
+    let deck = |z: f32| 1.1 * (1.0 - (z / 6.0).powi(2));
+    build(|bridge| {
+        for (near, far) in (-3..3_i8).map(|span| (f32::from(span) * 2.0, f32::from(span + 1) * 2.0)) {
+            let mut beam = |paint, x: f32, y: f32, [width, height]: [f32; 2]| {
+                let end = |z| {
+                    [(-0.5, 0.0), (0.5, 0.0), (0.5, 1.0), (-0.5, 1.0)]
+                        .map(|(a, b)| vec3(x + a * width, deck(z) + y + b * height, z))
+                };
+                bridge.hull(paint, &end(near), &end(far));
+            };
+            beam(BOARDS, 0.0, -0.2, [3.0, 0.25]);
+            [-1.45, 1.45].into_iter().for_each(|x| beam(TIMBER, x, 0.9, [0.12, 0.12]));
+        }
+        for (x, z) in (-3..=3_i8).flat_map(|post| [(-1.45, f32::from(post) * 2.0), (1.45, f32::from(post) * 2.0)]) {
+            bridge.block(TIMBER, [x, -2.5, z], [0.2, deck(z) + 3.65, 0.2]);
+        }
+    })
+}
+
+/// Its origin is at the hinge.
+pub fn door() -> Model {
+    build(|door| {
+        door.block(BOARDS, [0.55, 0.0, 0.0], [1.1, 2.1, 0.1]);
+        [0.35, 1.65].into_iter().for_each(|y| door.block(IRON, [0.4, y, 0.0], [0.82, 0.1, 0.13]));
+        door.block(IRON, [0.95, 1.0, 0.0], [0.08, 0.14, 0.24]);
+    })
+}
+
+pub fn coin() -> Model {
+    build(|coin| {
+        coin.placed(Vec3::Y * 0.7, Quat::from_rotation_x(FRAC_PI_2), |coin| {
+            coin.drum(paint(0xe0a81e), 12, (-0.04, 0.32), (0.04, 0.32));
+            coin.drum(paint(0xffd84a), 12, (-0.06, 0.22), (0.06, 0.22));
+        });
+    })
+}
