@@ -32,7 +32,8 @@ struct Glide {
 
 impl Default for CameraRig {
     fn default() -> Self {
-        let (yaw, pitch, focus) = (0.0, 0.42, 60.0);
+        // At a slant, so that no axis of the gizmo hides behind another.
+        let (yaw, pitch, focus) = (-0.45, 0.42, 60.0);
         Self { eye: facing(yaw, pitch) * DVec3::NEG_Z * focus, yaw, pitch, focus, fly_speed: 30.0, glide: None }
     }
 }

@@ -1,0 +1,153 @@
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, YARD, in_repository};
+
+struct Run {
+    code: i32,
+    output: String,
+    messages: String,
+}
+
+impl Run {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.output).unwrap_or_else(|_| panic!("{}", self.messages))
+    }
+}
+
+fn run_with(project: &Project, arguments: &[&str], variables: &[(&str, &str)]) -> Run {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_map-tool"));
+    let done =
+        command.current_dir(project.folder.path()).args(arguments).envs(variables.iter().copied()).output().unwrap();
+    let [output, messages] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Run { code: done.status.code().unwrap(), output, messages }
+}
+
+fn run(project: &Project, line: &str) -> Run {
+    run_with(project, &line.split(' ').collect::<Vec<_>>(), &[])
+}
+
+fn edit(project: &Project, script: &[Value]) -> Run {
+    project.write("script", script.iter().map(|line| format!("{line}\r\n")).collect::<String>());
+    run(project, "edit yard.map script")
+}
+
+#[test]
+fn the_samples_check_clean() {
+    for sample in ["samples/valley/valley.map", "samples/scene2008/scene2.map"] {
+        let checked = run_with(&Project::new(""), &["check", in_repository(sample).to_str().unwrap(), "--json"], &[]);
+        assert_eq!((checked.code, checked.json()), (0, json!({ "problems": [] })), "{sample}");
+    }
+}
+
+#[test]
+fn check_reports_each_error_once_at_its_line() {
+    let cases = [
+        (YARD.replace("  [well\\]", "<<<<<<< ours\n=======\n>>>>>>> theirs\n  [well\\]"), "syntax", 12),
+        (YARD.replace("zone 1", "zone 0").replace("-1; 1; -1", "-1; 0; -1"), "duplicate-zone", 21),
+        (format!("{YARD}[zone 2\\]\n[\\zone 2]"), "terrain-missing", 28),
+        (YARD.replace("[zone 1\\]", "[zone 1\\] [rock\\] [\\rock]"), "terrain-not-first", 22),
+        (YARD.replace("Pos = 0; 0; 24;", ""), "terrain-without-pos", 22),
+        (YARD.replace("-1; 1; -1", "-1; 9; -1"), "unknown-neighbor", 9),
+        (YARD.replace("mesh rock", "mesh stone"), "undeclared-mesh", 15),
+        (
+            YARD.replace("mesh rock", "mesh stone")
+                .replace("[zone 1\\]", "[zone 1\\] [zoneobjects\\] mesh rock Models/rock.x [\\zoneobjects]"),
+            "declared-late",
+            15,
+        ),
+        (YARD.replace("rock.x", "lost.x"), "missing-file", 5),
+        (YARD.replace("rock.x", "tiles.png"), "bad-file", 5),
+        (YARD.replace("Pos = 0; 0; 24;", "Pos = 0; 0; 24; LimTex = Models/rock.x;"), "bad-file", 23),
+    ];
+    for (text, code, line) in cases {
+        let checked = run(&Project::new(&text), "check yard.map --json");
+        let found: Vec<_> =
+            checked.json()["problems"].as_array().unwrap().iter().map(|it| json!([it["code"], it["line"]])).collect();
+        assert_eq!((checked.code, found), (1, vec![json!([code, line])]));
+    }
+}
+
+#[test]
+fn check_shows_the_source_line() {
+    let report = run(&Project::new(&YARD.replace("6; 0; 5", "6; O; 5")), "check yard.map").output;
+    let expected = "yard.map:16:14: error[bad-value]: `O` is not a finite number\n    16 |     Pos = 6; O; 5;\n       |              ^\n";
+    assert_eq!(report, expected);
+}
+
+#[test]
+fn a_drag_over_a_border_changes_zone_and_keeps_its_place_in_the_world() {
+    let project = Project::new(YARD);
+    assert_eq!(edit(&project, &[json!({ "op": "translate", "zone": 0, "index": 1, "by": [0, 0, 20.5] })]).code, 0);
+    let well = &run(&project, "dump yard.map").json()["zones"][1]["objects"][1];
+    assert_eq!((&well["pos"], &well["world"][14]), (&json!([-6.0, 0.0, -1.5]), &json!(22.5)));
+}
+
+#[test]
+fn a_script_applies_whole_or_not_at_all() {
+    let (project, add) = (Project::new(YARD), json!({ "op": "add", "zone": 1, "type": "oak" }));
+    let refused = edit(&project, &[add.clone(), json!({ "op": "remove", "zone": 0, "index": 9 })]);
+    assert_eq!((refused.code, project.text()), (2, YARD.into()));
+    assert!(refused.messages.contains("script:2: zone 0 has no index 9"), "{}", refused.messages);
+    assert_eq!(edit(&project, &[add, json!({ "op": "undo" }), json!({ "op": "redo" })]).code, 0);
+    assert!(project.text().contains("mesh oak 'Models\\oak.glb';"));
+}
+
+#[test]
+fn a_drag_does_not_overwrite_a_damaged_position() {
+    let project = Project::new(&YARD.replace("6; 0; 5", "6, 0, 5"));
+    let refused = edit(&project, &[json!({ "op": "translate", "zone": 0, "index": 2, "by": [1, 0, 0] })]);
+    assert!(refused.messages.contains("damaged on line 16"), "{}", refused.messages);
+    edit(&project, &[json!({ "op": "set", "zone": 0, "index": 2, "pos": [6, 0, 5] })]);
+    assert_eq!(project.text(), YARD);
+}
+
+#[test]
+fn walk_says_whether_the_player_arrived() {
+    let project = Project::new(YARD);
+    let (across, blocked) =
+        (run(&project, "walk yard.map --from -1,-2 --to 3,30"), run(&project, "walk yard.map --from 0,0 --to -40,0"));
+    assert_eq!(
+        (across.code, across.json()),
+        (0, json!({ "arrived": true, "position": [3.0, 0.0, 30.0], "zone": 1, "loaded_zones": [0, 1] }))
+    );
+    assert_eq!((blocked.code, &blocked.json()["arrived"]), (1, &json!(false)));
+    assert_eq!(run(&project, "walk yard.map --from 99,0 --to 0,0").code, 2);
+}
+
+#[test]
+fn model_describes_a_skinned_model() {
+    let described = run(&Project::new(""), "model Models/windmill.x").json();
+    assert_eq!(
+        json!([described["clips"], described["skinned"], described["textures"][0]]),
+        json!([1, true, "stones.png"])
+    );
+}
+
+#[test]
+fn render_draws_only_what_is_in_view() {
+    let project = Project::new(YARD);
+    let instances = |camera| {
+        run(&project, &format!("render yard.map -o a.png --size 64x48 --quality low {camera}")).json()["instances"]
+            .clone()
+    };
+    assert_eq!([instances("--zone 0"), instances("--eye 0,9,-40 --target 0,9,-99")], [4, 0]);
+    assert_eq!(image::image_dimensions(project.folder.path().join("a.png")).unwrap(), (64, 48));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn render_gives_the_same_picture_on_gl_and_says_what_to_install_with_no_driver() {
+    let project = Project::new(&YARD.replace("mesh well 'Models\\well.x'", "animmesh well 'Models\\windmill.x'"));
+    let render = |backend| {
+        run_with(&project, &["render", "yard.map", "-o", backend, "--size", "160x120"], &[("WGPU_BACKEND", backend)])
+    };
+    let [vulkan, gl] = ["vulkan", "gl"].map(|backend| {
+        let done = render(backend);
+        assert_eq!(done.code, 0, "{}", done.messages);
+        image::load_from_memory(&std::fs::read(project.folder.path().join(backend)).unwrap()).unwrap().into_rgba8()
+    });
+    assert!(crate::support::differing(&vulkan, &gl) < 160 * 120 / 20);
+    assert!(render("metal").messages.contains("apt install mesa-vulkan-drivers"));
+}

@@ -1,0 +1,142 @@
+//! Works the real editor as a user does, with no window.
+
+use std::path::{Path, PathBuf};
+
+use editor::document::Document;
+use editor::settings::SettingsFolder;
+use editor::ui::{Editor, Launch};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use glam::DVec3;
+use image::RgbaImage;
+
+pub struct Driver {
+    pub harness: Harness<'static, Editor>,
+}
+
+impl Driver {
+    pub fn open(map: &Path) -> Self {
+        Self::launch(Some(map.to_owned()), None)
+    }
+
+    pub fn launch(map: Option<PathBuf>, settings: Option<&Path>) -> Self {
+        let launch = Launch { map, root: None, settings: SettingsFolder(settings.map(Path::to_owned)) };
+        // egui_dock's splitters have no names.
+        let builder =
+            Harness::builder().with_accessibility_check(false).with_size([1200.0, 800.0]).with_render_cursor(false);
+        let harness = (builder.with_step_dt(0.1).wgpu())
+            .build_eframe(|it| Editor::new(&it.egui_ctx, it.wgpu_render_state.as_ref().unwrap(), launch).unwrap());
+        let mut driver = Self { harness };
+        driver.settle();
+        driver
+    }
+
+    pub fn editor(&self) -> &Editor {
+        self.harness.state()
+    }
+
+    pub fn document(&self) -> &Document {
+        self.editor().document()
+    }
+
+    /// The map as it would be saved.
+    pub fn text(&self) -> String {
+        String::from_utf8(self.document().level().map.to_bytes()).unwrap()
+    }
+
+    pub fn settle(&mut self) {
+        self.harness.run_steps(3);
+        while self.document().is_loading() {
+            self.harness.step();
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        self.harness.run_steps(2);
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    pub fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).click();
+        self.settle();
+    }
+
+    /// Chooses the item whose label holds `item`.
+    pub fn menu(&mut self, menu: &str, item: &str) {
+        self.click(menu);
+        self.harness.get_all_by_label_contains(item).last().unwrap().click();
+        self.settle();
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.press_with(Modifiers::NONE, key);
+    }
+
+    pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.harness.event(Event::Text(text.to_owned()));
+        self.settle();
+    }
+
+    pub fn on_screen(&self, point: impl Into<DVec3>) -> Pos2 {
+        let (rect, lens) = self.editor().viewport();
+        let at = lens.project(point.into()).unwrap();
+        rect.min + vec2(at.x as f32, at.y as f32)
+    }
+
+    /// A point of the gizmo at `pivot`, so many points of the screen along a direction of the world.
+    pub fn on_gizmo(&self, pivot: [f64; 3], direction: DVec3, points: f64) -> Pos2 {
+        let (pivot, lens) = (DVec3::from(pivot), self.editor().viewport().1);
+        let units_per_point =
+            2.0 * lens.camera.reach(1.0).y * (pivot - lens.camera.eye).dot(lens.camera.forward()) / lens.size.y;
+        self.on_screen(pivot + direction * points * units_per_point)
+    }
+
+    pub fn move_to(&mut self, pos: Pos2) {
+        self.harness.event(Event::PointerMoved(pos));
+        self.harness.run_steps(2);
+    }
+
+    pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.move_to(pos);
+        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.harness.step();
+    }
+
+    pub fn click_at(&mut self, point: [f64; 3]) {
+        let pos = self.on_screen(point);
+        self.button(pos, PointerButton::Primary, true);
+        self.release(pos);
+    }
+
+    /// Leaves the button down.
+    pub fn start_drag(&mut self, from: Pos2, to: Pos2) {
+        self.button(from, PointerButton::Primary, true);
+        self.move_to(from.lerp(to, 0.5));
+        self.move_to(to);
+    }
+
+    pub fn release(&mut self, pos: Pos2) {
+        self.button(pos, PointerButton::Primary, false);
+        self.settle();
+    }
+
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.start_drag(from, to);
+        self.release(to);
+    }
+
+    /// The viewport, with the pointer out of the way.
+    pub fn picture(&mut self) -> RgbaImage {
+        self.move_to(Pos2::new(1190.0, 5.0));
+        let rect = self.editor().viewport().0;
+        let [x, y, width, height] = [rect.left(), rect.top(), rect.width(), rect.height()].map(|it| it as u32);
+        image::imageops::crop_imm(&self.harness.render().unwrap(), x, y, width, height).to_image()
+    }
+}

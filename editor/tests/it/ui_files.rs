@@ -1,0 +1,142 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use editor::check::check;
+use eframe::egui::{self, Key, Modifiers};
+use engine_core::assets::Patience;
+use engine_core::store;
+
+use crate::driver::Driver;
+use crate::support::{Project, YARD};
+
+const CTRL: Modifiers = Modifiers::COMMAND;
+
+/// With the built-in file chooser, so that no test opens a dialog of the system's.
+fn launch(map: Option<&Path>, project: &Project) -> Driver {
+    project.write("config/settings.json", r#"{ "own_file_chooser": true, "quality": "Low" }"#);
+    Driver::launch(map.map(Path::to_owned), Some(&project.folder.path().join("config")))
+}
+
+fn choose(driver: &mut Driver, path: &Path) {
+    driver.type_text(path.to_str().unwrap());
+    driver.press(Key::Enter);
+}
+
+fn delete_the_well(driver: &mut Driver) {
+    driver.click("1 well");
+    driver.press(Key::Delete);
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+fn drop_file(driver: &mut Driver, path: PathBuf) {
+    driver.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    driver.settle();
+}
+
+#[test]
+fn saving_the_sample_asks_for_a_folder_and_takes_its_assets() {
+    let (project, target) = (Project::new(""), tempfile::tempdir().unwrap());
+    let mut driver = launch(None, &project);
+    delete_the_well(&mut driver);
+    driver.press_with(CTRL, Key::S);
+    choose(&mut driver, target.path());
+    let saved = store::open(&target.path().join("valley.map"), None).unwrap();
+    assert_eq!((saved.map.to_bytes(), check(&saved, Patience::Wait)), (driver.text().into(), Vec::new()));
+    assert_eq!(driver.document().level().assets.root(), target.path());
+    assert!(saved.project.types.iter().all(|listed| saved.assets.model(&listed.declaration.path).is_ok()));
+}
+
+#[test]
+fn save_as_elsewhere_offers_the_assets_and_asks_before_replacing() {
+    let (project, target) = (Project::new(YARD), tempfile::tempdir().unwrap());
+    let (mut driver, copy) = (launch(Some(&project.map), &project), target.path().join("copy.map"));
+    std::fs::write(&copy, "precious").unwrap();
+    driver.press_with(CTRL | Modifiers::SHIFT, Key::S);
+    choose(&mut driver, &target.path().join("copy"));
+    assert_eq!(std::fs::read(&copy).unwrap(), b"precious");
+    driver.click("Replace");
+    driver.click("Copy them");
+    let saved = store::open(&copy, None).unwrap();
+    assert_eq!((saved.map.to_bytes(), check(&saved, Patience::Wait)), (YARD.into(), Vec::new()));
+}
+
+#[test]
+fn unsaved_work_is_asked_about_before_closing_or_opening() {
+    let project = Project::new(YARD);
+    let mut driver = launch(Some(&project.map), &project);
+    delete_the_well(&mut driver);
+    driver
+        .harness
+        .input_mut()
+        .viewports
+        .entry(egui::ViewportId::ROOT)
+        .or_default()
+        .events
+        .push(egui::ViewportEvent::Close);
+    driver.harness.step();
+    let commands = &driver.harness.output().viewport_output[&egui::ViewportId::ROOT].commands;
+    assert!(commands.contains(&egui::ViewportCommand::CancelClose));
+    driver.settle();
+    driver.click("Cancel");
+    assert!(driver.document().has_unsaved_work());
+
+    drop_file(&mut driver, project.write("other.map", YARD));
+    driver.click("Save");
+    assert_eq!((project.text().contains("[well"), driver.document().file_name()), (false, "other.map".into()));
+    driver.click("File");
+    driver.harness.run_steps(2);
+    egui_kittest::kittest::Queryable::get_by_label_contains(&driver.harness, "Recent").click();
+    driver.settle();
+    driver.click(project.map.to_str().unwrap());
+    assert_eq!(driver.document().file_name(), "yard.map");
+}
+
+#[test]
+fn a_new_map_can_be_filled_and_a_file_that_is_no_map_changes_nothing() {
+    let project = Project::new(YARD);
+    let mut driver = launch(Some(&project.map), &project);
+    driver.menu("File", "New");
+    driver.click("Place pine");
+    [[10.0, 0.0, 0.0], [-30.0, 0.0, 0.0]].into_iter().for_each(|at| driver.click_at(at));
+    assert_eq!((driver.text().matches("[pine\\]").count(), driver.text().matches("mesh pine").count()), (2, 1));
+    drop_file(&mut driver, project.folder.path().join("Models/tiles.png"));
+    driver.click("Don't save");
+    assert!(driver.shows("tiles.png: this is a PNG image") && driver.document().has_unsaved_work());
+}
+
+#[test]
+fn a_damaged_map_says_where_and_its_missing_model_can_be_edited_and_saved() {
+    let text = YARD.replace("rock.x", "lost.x").replace("-6.00;", "six;");
+    let project = Project::new(&text);
+    let mut driver = Driver::open(&project.map);
+    assert!(driver.shows("Line 13, column 11: `six` is not a finite number"));
+    driver.click_at([6.0, 1.0, 5.0]);
+    driver.click("Position X");
+    driver.type_text("8");
+    driver.press_with(CTRL, Key::S);
+    assert_eq!(project.text(), text.replace("6; 0; 5", "8; 0; 5"));
+}
+
+#[test]
+fn the_layout_is_remembered_and_reset_and_damaged_settings_are_set_aside() {
+    let project = Project::new(YARD);
+    let start = || Driver::launch(Some(project.map.clone()), Some(project.folder.path()));
+    start().menu("Window", "Palette");
+    project.write("settings.json", "{ oops");
+    let mut driver = start();
+    assert!(!driver.shows("Search types") && project.folder.path().join("settings.json.damaged").exists());
+    driver.menu("Window", "Reset layout");
+    assert!(start().shows("Search types"));
+}

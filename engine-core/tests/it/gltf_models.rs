@@ -1,0 +1,85 @@
+use engine_core::assets::model::Alpha;
+use engine_core::assets::{Model, model_from_bytes};
+use serde_json::{Value, json};
+
+use crate::support::assert_near;
+
+/// One anticlockwise triangle at Z = 1, with positions and texture coordinates interleaved.
+fn triangle(change: impl FnOnce(&mut Value)) -> Result<Model, String> {
+    let vertices = [0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, 1.0, 0.0, 1.0];
+    let (times, cubic_keys) = ([0.0, 2.0], [[0.0; 3], [0.0; 3], [0.0, 0.0, 4.0], [0.0; 3], [8.0, 0.0, 0.0], [0.0; 3]]);
+    let floats: Vec<f32> = [&vertices[..], &times, cubic_keys.as_flattened()].concat();
+    let floats_at = |view, offset, count, shape| json!({ "bufferView": view, "byteOffset": offset, "count": count, "type": shape, "componentType": 5126 });
+    let mut document = json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "children": [1] }, { "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 } }] }],
+        "accessors": [
+            floats_at(0, 0, 3, "VEC3"), floats_at(0, 12, 3, "VEC2"),
+            floats_at(1, 0, 2, "SCALAR"), floats_at(1, 8, 6, "VEC3"), floats_at(1, 44, 2, "VEC3"),
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": 60, "byteStride": 20 }, { "buffer": 0, "byteOffset": 60, "byteLength": 80 }],
+        "buffers": [{ "uri": "my%20data.bin", "byteLength": 140 }],
+    });
+    change(&mut document);
+    let sibling =
+        |names: &[String]| names.contains(&"my data.bin".into()).then(|| bytemuck::cast_slice(&floats).to_vec());
+    model_from_bytes(document.to_string().as_bytes(), &|names| sibling(names).ok_or("not found".into()))
+}
+
+#[test]
+fn z_is_negated_through_the_node_tree_and_faces_become_clockwise() {
+    let model = triangle(|it| it["nodes"][0]["translation"] = json!([0, 0, 2])).unwrap();
+    let corners: Vec<_> =
+        model.indices.iter().map(|&index| model.vertices[index as usize].position.to_array()).collect();
+    assert_eq!(corners, [[0.0, 0.0, -3.0], [0.0, 1.0, -3.0], [1.0, 0.0, -3.0]]);
+    assert_near(model.vertices[0].normal, [0.0, 0.0, -1.0]);
+}
+
+#[test]
+fn sparse_values_replace_their_elements() {
+    let sparse = json!({ "count": 1, "indices": { "bufferView": 1, "componentType": 5121 }, "values": { "bufferView": 1, "byteOffset": 56 } });
+    assert_near(triangle(|it| it["accessors"][0]["sparse"] = sparse).unwrap().vertices[0].position, [8.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_material_gives_its_alpha_mode_sides_and_texture_transform() {
+    let model = triangle(|it| {
+        let texture =
+            json!({ "index": 0, "extensions": { "KHR_texture_transform": { "offset": [0.5, 0], "scale": [2, 3] } } });
+        it["materials"] = json!([{ "alphaMode": "MASK", "alphaCutoff": 0.25, "doubleSided": true, "pbrMetallicRoughness": { "baseColorTexture": texture } }]);
+        (it["textures"], it["images"]) = (json!([{ "source": 0 }]), json!([{ "uri": "leaf.png" }]));
+        it["meshes"][0]["primitives"][0]["material"] = json!(0);
+    });
+    let model = model.unwrap();
+    assert_eq!((model.parts[0].material.alpha, model.parts[0].material.double_sided), (Alpha::CutOut(0.25), true));
+    assert_eq!((model.vertices[1].uv.to_array(), model.texture_names()), ([0.5, 3.0], vec!["leaf.png"]));
+}
+
+#[test]
+fn step_linear_and_cubic_keys_give_their_known_poses() {
+    for (interpolation, output, expected) in
+        [("STEP", 4, [0.0, 0.0, -1.0]), ("LINEAR", 4, [2.0, 0.0, -1.0]), ("CUBICSPLINE", 3, [1.25, 0.0, -2.125])]
+    {
+        let sampler = json!({ "input": 2, "output": output, "interpolation": interpolation });
+        let clip = json!([{ "samplers": [sampler], "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }] }]);
+        let Model { rig, vertices, .. } = triangle(|it| it["animations"] = clip).unwrap();
+        assert_near(rig.posed_point(&rig.pose(&rig.clips[0], 0.25), 0, vertices[0].position), expected);
+    }
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_place() {
+    let cases = [
+        (triangle(|it| it["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])), "KHR_draco_mesh_compression"),
+        (triangle(|it| it["accessors"][0]["count"] = json!(4)), "accessor 0: its 4 elements reach past"),
+        (triangle(|it| it["accessors"][0]["count"] = json!(1_u64 << 40)), "limit of 256 MiB"),
+        (triangle(|it| it["nodes"][1]["mesh"] = json!(7)), "mesh 7 does not exist"),
+        (triangle(|it| it["nodes"][1]["children"] = json!([1])), "node 1 has two parents"),
+        (triangle(|it| it["buffers"][0]["uri"] = json!("lost.bin")), "buffer 0: not found"),
+    ];
+    for (result, cause) in cases {
+        let error = result.err().unwrap();
+        assert!(error.contains(cause), "{error}");
+    }
+}
