@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine_core::assets::{Assets, Patience};
-use engine_core::map::{EditError, Object, ObjectId, Zone, ZoneId};
+use engine_core::map::{EditError, Map, Object, ObjectId, Zone, ZoneId};
 use engine_core::project::Project;
 use engine_core::scene::{Placed, Scene, ZoneScene};
 use engine_core::store::StoreError;
@@ -13,6 +13,8 @@ use engine_core::{Level, store};
 
 use crate::check::{Problem, check};
 use crate::edit::{Command, History, Revision};
+
+pub const NEW_MAP_NAME: &str = "untitled.map";
 
 /// Shared, because every step of the history remembers two.
 pub type Selection = Arc<BTreeSet<ObjectId>>;
@@ -34,6 +36,8 @@ pub struct Document {
     home: Home,
     history: History<Selection>,
     saved: Revision,
+    /// The map as its file held it when last opened or saved.
+    saved_map: Map,
     /// The level as it would be if the gesture in progress ended now.
     preview: Option<Level>,
     selection: Selection,
@@ -58,6 +62,7 @@ impl Document {
     pub fn new(level: Level, home: Home) -> Self {
         let mut document = Self {
             current_zone: level.map.zones().first().map(|zone| zone.id()),
+            saved_map: level.map.clone(),
             level,
             home,
             history: History::default(),
@@ -92,7 +97,7 @@ impl Document {
     pub fn file_name(&self) -> String {
         match &self.home {
             Home::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            Home::Untitled => crate::starter::NEW_MAP_NAME.to_owned(),
+            Home::Untitled => NEW_MAP_NAME.to_owned(),
             Home::BuiltIn { file_name, .. } => (*file_name).to_owned(),
         }
     }
@@ -103,6 +108,11 @@ impl Document {
 
     pub fn has_unsaved_work(&self) -> bool {
         self.history.revision() != self.saved
+    }
+
+    /// Whether saving would overwrite somebody else's change. A file that cannot be read has none to lose.
+    pub fn has_changed_on_disk(&self) -> bool {
+        matches!(&self.home, Home::File(path) if std::fs::read(path).is_ok_and(|bytes| bytes != self.saved_map.to_bytes()))
     }
 
     pub fn scene(&self) -> &Scene {
@@ -167,7 +177,7 @@ impl Document {
         };
         let step =
             self.history.apply(&mut self.level.map, planned.label, planned.patch, [self.selection.clone(), after]);
-        self.after_step(step.map(|(_, selection)| selection));
+        self.after_step(step);
         Ok(planned.warnings)
     }
 
@@ -188,19 +198,19 @@ impl Document {
     pub fn undo(&mut self) {
         self.preview = None;
         let step = self.history.undo(&mut self.level.map);
-        self.after_step(step.map(|(_, selection)| selection));
+        self.after_step(step);
     }
 
     pub fn redo(&mut self) {
         self.preview = None;
         let step = self.history.redo(&mut self.level.map);
-        self.after_step(step.map(|(_, selection)| selection));
+        self.after_step(step);
     }
 
     /// Saves to `path`, which becomes the map's file. With `new_root`, its assets are looked for there from now on.
     pub fn save_to(&mut self, path: &Path, new_root: Option<&Path>) -> Result<(), StoreError> {
         store::save(&self.level.map, path)?;
-        self.saved = self.history.revision();
+        (self.saved, self.saved_map) = (self.history.revision(), self.level.map.clone());
         if let Some(root) = new_root {
             self.level.project = Arc::new(Project::load(root));
             self.level.assets = Arc::new(Assets::new(root.to_owned()));

@@ -7,9 +7,8 @@ use engine_core::map::Map;
 use engine_core::{Level, store};
 use include_dir::{Dir, include_dir};
 
-use crate::document::{Document, Home};
+use crate::document::{Document, Home, NEW_MAP_NAME};
 
-pub const NEW_MAP_NAME: &str = "untitled.map";
 const SAMPLE_NAME: &str = "valley.map";
 
 /// The stock models, with a `project.toml` that lists them.

@@ -48,6 +48,13 @@ fn run(arguments: &Arguments) -> Result<()> {
         }
     }
     let play = Play::start(level, start).with_context(|| path.display().to_string())?;
+    let stands_at = DVec2::new(play.position().x, play.position().z);
+    if let Some(at) = arguments.at.filter(|at| at.distance(stands_at) > 1e-3) {
+        eprintln!(
+            "map-scene: warning: {} has no free ground at {at}, so play starts at {stands_at:.1}",
+            play.zone().title()
+        );
+    }
     Ok(host::play_in_window(&format!("{} - map-scene", path.display()), Some(play))?)
 }
 

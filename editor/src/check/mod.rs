@@ -62,7 +62,7 @@ const RULES: [fn(&mut Findings<'_>); 6] =
 pub fn check(level: &Level, patience: Patience) -> Vec<Problem> {
     let mistakes = level.project.mistakes.iter().map(|mistake| Problem {
         code: "bad-project",
-        severity: Severity::Error,
+        severity: if mistake.is_unknown_key { Severity::Warning } else { Severity::Error },
         message: mistake.message.clone(),
         spot: None,
         line: mistake.line,

@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
+use engine_core::assets::Patience;
 use engine_core::map::ZoneId;
 use engine_core::syntax::number;
 use engine_core::{Level, store};
@@ -108,6 +109,13 @@ fn open(map: &Path, root: Option<&Path>) -> Result<Level> {
         say(format_args!("{}:{}: warning: {}", project_file(&level).display(), mistake.line, mistake.message));
     }
     Ok(level)
+}
+
+/// Says which of the map's files cannot be used, since the result does without them.
+fn warn_of_files(level: &Level, map: &Path) {
+    for problem in crate::check::check(level, Patience::Wait).iter().filter(|problem| problem.code.ends_with("-file")) {
+        say(format_args!("{}:{}: warning: {}", map.display(), problem.line, problem.message));
+    }
 }
 
 fn project_file(level: &Level) -> PathBuf {

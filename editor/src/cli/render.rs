@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use engine_core::assets::Patience;
+
 use engine_core::render::{Content, Gpu, Quality, Renderer, Target, View};
 use engine_core::scene::{Camera, Scene, bounds_of};
 use engine_core::syntax::number;
@@ -12,8 +12,8 @@ use engine_core::{Level, store};
 use image::{DynamicImage, codecs::png::PngEncoder};
 use serde_json::json;
 
-use super::{Outcome, coordinates, open, print_json, say, zone_numbered};
-use crate::check::check;
+use super::{Outcome, coordinates, open, print_json, warn_of_files, zone_numbered};
+
 use crate::tools::CameraRig;
 
 const WARM_UP_FRAMES: u32 = 2;
@@ -71,11 +71,15 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let is_map =
         arguments.output.canonicalize().is_ok_and(|output| arguments.map.canonicalize().is_ok_and(|map| map == output));
     ensure!(!is_map, "the picture would overwrite the map {}", arguments.map.display());
+    let named_format = image::ImageFormat::from_path(&arguments.output).unwrap_or(image::ImageFormat::Png);
+    ensure!(
+        named_format == image::ImageFormat::Png,
+        "the picture is a PNG, so it cannot be named {}",
+        arguments.output.display()
+    );
     let scene = Scene::of(&level);
     let view = view(arguments, &level, &scene)?;
-    for problem in check(&level, Patience::Wait).iter().filter(|problem| problem.code.ends_with("-file")) {
-        say(format_args!("{}:{}: warning: {}", arguments.map.display(), problem.line, problem.message));
-    }
+    warn_of_files(&level, &arguments.map);
     let gpu = Gpu::headless()?;
     let target =
         Target::new(&gpu, arguments.size, if arguments.quality == "low" { Quality::Low } else { Quality::High })?;

@@ -7,7 +7,7 @@ use engine_core::runtime::{Input, Play, Start};
 use glam::{DVec2, Vec3Swizzles};
 use serde_json::json;
 
-use super::{Outcome, coordinates, open, print_json};
+use super::{Outcome, coordinates, open, print_json, warn_of_files};
 
 const STEP_SECONDS: f64 = 1.0 / 60.0;
 const STRIDE: f64 = Input::RUNNING_SPEED * STEP_SECONDS;
@@ -29,12 +29,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let mut start = Start::default();
     start.at = Some(arguments.from.into());
-    let mut play =
-        Play::start(open(&arguments.map, root)?, start).with_context(|| arguments.map.display().to_string())?;
+    let level = open(&arguments.map, root)?;
+    warn_of_files(&level, &arguments.map);
+    let mut play = Play::start(level, start).with_context(|| arguments.map.display().to_string())?;
     let arrived = run_at(&mut play, arguments.to.into());
     print_json(&json!({
         "arrived": arrived,
-        "position": play.position().to_array().map(|it| (it * 1e4).round() / 1e4),
+        "position": play.position().to_array().map(|it| (it * 1e4).round() / 1e4 + 0.0),
         "zone": play.zone().number(),
         "loaded_zones": play.loaded_zones().map(|zone| zone.number()).collect::<Vec<_>>(),
     }))?;

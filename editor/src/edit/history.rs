@@ -1,6 +1,6 @@
 //! Undo and redo. This is the only user of the `undo` crate.
 
-use engine_core::map::{ChangeSet, Map, Patch};
+use engine_core::map::{Map, Patch};
 
 /// Names one state of a map. Undoing returns to an earlier revision, which is how "saved" is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,14 +17,16 @@ struct Step<C> {
 /// A patch is its own inverse, so doing and undoing are the same swap.
 impl<C: Clone> undo::Edit for Step<C> {
     type Target = Map;
-    type Output = (ChangeSet, C);
+    type Output = C;
 
     fn edit(&mut self, map: &mut Map) -> Self::Output {
-        (map.apply(&mut self.patch), self.after.clone())
+        map.apply(&mut self.patch);
+        self.after.clone()
     }
 
     fn undo(&mut self, map: &mut Map) -> Self::Output {
-        (map.apply(&mut self.patch), self.before.clone())
+        map.apply(&mut self.patch);
+        self.before.clone()
     }
 }
 
@@ -42,24 +44,18 @@ impl<C: Clone> Default for History<C> {
 
 impl<C: Clone> History<C> {
     /// Applies a patch as one step. One that changes nothing leaves no step, and keeps what can be redone.
-    pub fn apply(
-        &mut self,
-        map: &mut Map,
-        label: String,
-        patch: Patch,
-        [before, after]: [C; 2],
-    ) -> Option<(ChangeSet, C)> {
+    pub fn apply(&mut self, map: &mut Map, label: String, patch: Patch, [before, after]: [C; 2]) -> Option<C> {
         (!patch.is_empty()).then(|| {
             self.last_revision += 1;
             self.record.edit(map, Step { label, patch, revision: Revision(self.last_revision), before, after })
         })
     }
 
-    pub fn undo(&mut self, map: &mut Map) -> Option<(ChangeSet, C)> {
+    pub fn undo(&mut self, map: &mut Map) -> Option<C> {
         self.record.undo(map)
     }
 
-    pub fn redo(&mut self, map: &mut Map) -> Option<(ChangeSet, C)> {
+    pub fn redo(&mut self, map: &mut Map) -> Option<C> {
         self.record.redo(map)
     }
 

@@ -46,10 +46,8 @@ impl Editor {
 
     pub(super) fn apply(&mut self, ctx: &egui::Context, request: Request) {
         // What is being typed belongs to the objects selected now, and to the save that may come next.
-        if !matches!(request, Request::Typed(_) | Request::Complain(_))
-            && let Some(entry) = self.panels.inspector.finish_typing(ctx)
-        {
-            self.enter(&entry);
+        if !matches!(request, Request::Typed(_) | Request::Complain(_)) {
+            self.panels.inspector.finish_typing(ctx).iter().for_each(|entry| self.enter(entry));
         }
         match request {
             Request::Document(intent) => self.intend(intent),
@@ -120,9 +118,7 @@ impl Editor {
             Action::SaveAs => self.save_as(ctx, None),
             Action::Undo => self.document.undo(),
             Action::Redo => self.document.redo(),
-            Action::Delete => {
-                self.intend(Intent::Edit(Command::Remove(self.document.selection().iter().copied().collect())))
-            }
+            Action::Delete => self.delete_selection(),
             Action::Cancel if self.toolbox.stop_placing() => {}
             Action::Cancel => self.intend(Intent::Select(Vec::new())),
             Action::SelectTool | Action::MoveTool | Action::RotateTool | Action::ScaleTool => {
@@ -142,6 +138,14 @@ impl Editor {
             Action::Stop => self.viewport.stop_playing(ctx),
             Action::Help => self.shows_help = true,
         }
+    }
+
+    /// A terrain that is selected along with other objects stays. Alone, it gets the refusal.
+    fn delete_selection(&mut self) {
+        let objects = self.document.selected_objects();
+        let has_others = objects.iter().any(|object| !object.is_terrain());
+        let targets = objects.iter().filter(|object| !(has_others && object.is_terrain())).map(|object| object.id());
+        self.intend(Intent::Edit(Command::Remove(targets.collect())));
     }
 
     /// Starts on the ground under the cursor, or else in the current zone at what the camera looks at.

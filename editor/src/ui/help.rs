@@ -15,7 +15,7 @@ const MOUSE: [(&str, &str); 13] = [
     ("Pan", "Shift + middle, or Shift + Alt + left"),
     ("Zoom to the cursor", "Wheel, or pinch"),
     ("Change a number", "Drag its X, Y or Z in the inspector"),
-    ("Walk, in play", "W A S D, or the arrows"),
+    ("Walk, in play", "W A S D. The arrows walk and turn"),
     ("Run, in play", "Shift"),
     ("Look, in play", "Click, then move the mouse"),
 ];

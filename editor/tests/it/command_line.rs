@@ -44,6 +44,7 @@ fn the_samples_check_clean() {
 #[test]
 fn check_reports_each_error_once_at_its_line() {
     let cases = [
+        ("v 0 0 0\nf 1 1 1".to_owned(), "no-zones", 1),
         (YARD.replace("  [well\\]", "<<<<<<< ours\n=======\n>>>>>>> theirs\n  [well\\]"), "syntax", 12),
         (YARD.replace("zone 1", "zone 0").replace("-1; 1; -1", "-1; 0; -1"), "duplicate-zone", 21),
         (format!("{YARD}[zone 2\\]\n[\\zone 2]"), "terrain-missing", 28),

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use editor::document::Document;
 use editor::settings::SettingsFolder;
 use editor::ui::{Editor, Launch};
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use glam::DVec3;
 use image::RgbaImage;
 
@@ -66,7 +66,15 @@ impl Driver {
     /// Chooses the item whose label holds `item`.
     pub fn menu(&mut self, menu: &str, item: &str) {
         self.click(menu);
-        self.harness.get_all_by_label_contains(item).last().unwrap().click();
+        let is_item = |node: &egui_kittest::Node<'_>| {
+            node.rect().top() > 24.0 && node.accesskit_node().label().is_some_and(|it| it.starts_with(item))
+        };
+        self.harness
+            .get_all_by_label_contains(item)
+            .filter(is_item)
+            .find(|node| node.accesskit_node().role() != Role::Tab)
+            .unwrap()
+            .click();
         self.settle();
     }
 

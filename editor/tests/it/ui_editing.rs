@@ -222,3 +222,29 @@ fn no_two_actions_share_a_shortcut() {
     let shortcuts: Vec<_> = Action::ALL.iter().flat_map(|action| action.shortcuts()).collect();
     assert!(shortcuts.iter().enumerate().all(|(index, shortcut)| !shortcuts[..index].contains(shortcut)));
 }
+
+#[test]
+fn a_press_in_the_viewport_takes_the_keyboard_from_a_field() {
+    let (mut driver, _project) = yard();
+    driver.click("1 well");
+    driver.click("Position X");
+    driver.button(driver.on_screen(ROCK), PointerButton::Secondary, true);
+    driver.type_text("1");
+    driver.press_with(CTRL, Key::S);
+    assert_eq!(driver.text(), YARD);
+}
+
+#[test]
+fn no_typed_property_is_lost_to_a_button_or_a_save() {
+    let project = Project::new(&YARD.replace("// keep", "Loot = coin;").replace("0.00", "oops"));
+    let mut driver = Driver::open(&project.map);
+    driver.click("1 well");
+    for (field, text) in
+        [("Position Y", "0"), ("Loot 1", "gold"), ("Add a value to Loot", ""), ("New property", "Deep")]
+    {
+        driver.click(field);
+        driver.type_text(text);
+    }
+    driver.press_with(CTRL, Key::S);
+    assert_eq!(project.text(), YARD.replace("// keep", "Loot = gold; '';\n    Deep = '';").replace("0.00", "0"));
+}

@@ -95,10 +95,7 @@ fn unsaved_work_is_asked_about_before_closing_or_opening() {
     drop_file(&mut driver, project.write("other.map", YARD));
     driver.click("Save");
     assert_eq!((project.text().contains("[well"), driver.document().file_name()), (false, "other.map".into()));
-    driver.click("File");
-    driver.harness.run_steps(2);
-    egui_kittest::kittest::Queryable::get_by_label_contains(&driver.harness, "Recent").click();
-    driver.settle();
+    driver.menu("File", "Recent");
     driver.click(project.map.to_str().unwrap());
     assert_eq!(driver.document().file_name(), "yard.map");
 }
@@ -139,4 +136,16 @@ fn the_layout_is_remembered_and_reset_and_damaged_settings_are_set_aside() {
     assert!(!driver.shows("Search types") && project.folder.path().join("settings.json.damaged").exists());
     driver.menu("Window", "Reset layout");
     assert!(start().shows("Search types"));
+}
+
+#[test]
+fn a_change_on_disk_is_not_overwritten_unasked() {
+    let project = Project::new(YARD);
+    let mut driver = launch(Some(&project.map), &project);
+    delete_the_well(&mut driver);
+    project.write("yard.map", YARD.replace("keep", "mine"));
+    driver.press_with(CTRL, Key::S);
+    assert!(project.text().contains("mine"));
+    driver.click("Overwrite");
+    assert_eq!(project.text(), driver.text());
 }

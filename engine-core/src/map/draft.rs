@@ -104,7 +104,10 @@ impl<'a> Draft<'a> {
         let mut edits = PageEdits::new();
         for object in self.existing(ids.iter().copied())? {
             if object.is_terrain() {
-                return Err(EditError(format!("the terrain of {} cannot leave it", object.zone.title())));
+                return Err(EditError(format!(
+                    "{} needs its terrain, which cannot be deleted or taken elsewhere",
+                    object.zone.title()
+                )));
             }
             let edit = self.edit_of(&mut edits, &object);
             edit.splices.push(Splice::remove(object.page().text(), &object.span()));
@@ -152,6 +155,10 @@ impl<'a> Draft<'a> {
             terrain.damage.iter().map(|it| it.fault.message(&object.page().text()[it.span.clone()])).collect()
         };
         for (old, new) in self.changed_zones() {
+            if old.terrain().is_some_and(|terrain| new.terrain().map(|it| it.id) != Some(terrain.id)) {
+                let rule = "that is its first object that is a `nanoterra`, or has Neighbors or LimTex";
+                return Err(EditError(format!("{} would lose its terrain: {rule}", old.title())));
+            }
             let known = messages(old);
             if let Some(message) = messages(new).into_iter().find(|message| !known.contains(message)) {
                 return Err(EditError(message));

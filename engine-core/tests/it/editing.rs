@@ -123,3 +123,10 @@ fn an_object_moved_to_another_zone_keeps_its_comments_and_its_place_in_the_world
     );
     assert_eq!(moved.len(), text.len() + 1);
 }
+
+#[test]
+fn a_zone_cannot_lose_its_terrain() {
+    let unlink = Change { properties: vec![("Neighbors".into(), None)], ..Change::default() };
+    let refusal = edited(MEADOW.replace("nanoterra", "ground"), |map, draft| draft.change([(id(map, 1, 0), unlink)]));
+    assert!(refusal.unwrap_err().to_string().starts_with("zone 1 would lose its terrain"));
+}

@@ -21,10 +21,15 @@ fn the_root_is_the_project_else_where_most_paths_resolve() {
 #[test]
 fn a_mistake_in_the_project_has_a_line_and_spoils_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
-    write(folder.path(), "project.toml", "\u{feff}rotation_order = 'XYZ'\r\ncode_page = 'klingon'\r\n");
+    write(
+        folder.path(),
+        "project.toml",
+        "\u{feff}rotation_order = 'XYZ'\r\ncode_page = 'klingon'\r\ncodepage = 1\r\n[[types]]\r\nname = 'a'\r\nmodel = 'a.x'\r\nclip = 3",
+    );
     let project = store::open(&write(folder.path(), "a.map", MEADOW), None).unwrap().project;
     assert_eq!(project.rotation_order, RotationOrder::Xyz);
-    assert_eq!(project.mistakes.iter().map(|it| (it.line, it.column)).collect::<Vec<_>>(), [(2, 13)]);
+    assert_eq!(project.mistakes.iter().map(|it| (it.line, it.column)).collect::<Vec<_>>(), [(2, 13), (3, 1), (7, 8)]);
+    assert_eq!(project.types.len(), 1);
 }
 
 #[test]

@@ -92,7 +92,7 @@ impl Browser {
 
     fn show_answer(&mut self, ui: &mut egui::Ui, double_clicked: bool) -> Choice {
         let hint = match self.purpose {
-            Purpose::ProjectFolder => "A new folder's name, or a whole path. Leave empty for this folder",
+            Purpose::ProjectFolder => "A folder, or a name that ends in .map. Leave empty for this folder",
             Purpose::Open | Purpose::SaveAs => "A file's name, or a whole path",
         };
         let field = widgets::wide_field(ui, &mut self.typed, hint);

@@ -10,6 +10,7 @@ use crate::ui::Editor;
 
 pub enum Dialog {
     Unsaved(Leaving),
+    ChangedOnDisk(PathBuf, Then),
     Choosing(Chooser, Then),
     /// The map is about to be saved where its paths would start at `root`.
     AwayFromAssets {
@@ -37,6 +38,10 @@ impl Editor {
                 let title = format!("Save the changes to {}?", self.document.file_name());
                 ask(ctx, &title, "They will be lost otherwise.", &["Save", "Don't save", "Cancel"])
             }
+            Dialog::ChangedOnDisk(..) => {
+                let title = format!("{} has changed on disk", self.document.file_name());
+                ask(ctx, &title, "Saving over it would lose that change.", &["Save As…", "Overwrite", "Cancel"])
+            }
             Dialog::AwayFromAssets { root, .. } => {
                 let (old, new) = (self.document.level().assets.root().display(), root.display());
                 let text =
@@ -62,7 +67,9 @@ impl Editor {
             (Dialog::Unsaved(leaving), 0) => self.save(ctx, Some(leaving)),
             (Dialog::Unsaved(leaving), 1) => self.leave_now(ctx, leaving),
             (Dialog::AwayFromAssets { path, root, then }, 0) => self.write_with_assets(ctx, &path, &root, then),
-            (Dialog::AwayFromAssets { path, then, .. }, 1) => self.write(ctx, &path, None, then),
+            (Dialog::AwayFromAssets { path, root, then }, 1) => self.write(ctx, &path, Some(&root), then),
+            (Dialog::ChangedOnDisk(_, then), 0) => self.save_as(ctx, then),
+            (Dialog::ChangedOnDisk(path, then), 1) => self.write(ctx, &path, None, then),
             _ => {}
         }
     }

@@ -82,6 +82,10 @@ impl Editor {
 
     pub(super) fn save(&mut self, ctx: &egui::Context, then: Then) {
         match self.document.home() {
+            Home::File(path) if self.document.has_changed_on_disk() => {
+                self.viewport.stop_playing(ctx);
+                self.dialog = Some(Dialog::ChangedOnDisk(path.clone(), then));
+            }
             Home::File(path) => self.write(ctx, &path.clone(), None, then),
             Home::Untitled | Home::BuiltIn { .. } => self.save_as(ctx, then),
         }
@@ -111,8 +115,16 @@ impl Editor {
                 None => self.write(ctx, &path, None, then),
             },
             Purpose::ProjectFolder => {
-                let name = self.document.file_name();
-                let root = relocate::project_folder_in(&path, name.trim_end_matches(".map"));
+                // A typed name that ends in `.map` names the map, not a folder.
+                let (folder, name) = match path.parent().zip(path.file_name()) {
+                    Some((folder, name))
+                        if !path.is_dir() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("map")) =>
+                    {
+                        (folder, PathBuf::from(name))
+                    }
+                    _ => (&*path, self.document.file_name().into()),
+                };
+                let root = relocate::project_folder_in(folder, &name.file_stem().unwrap_or_default().to_string_lossy());
                 self.write_with_assets(ctx, &root.join(name), &root, then);
             }
         }

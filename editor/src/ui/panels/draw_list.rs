@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{self, RichText};
-use engine_core::map::{Object, Zone};
+use engine_core::map::{Object, ObjectId, Zone};
 
 use crate::counted;
 use crate::document::{Document, Selection};
@@ -19,8 +19,8 @@ pub struct DrawList {
     /// The selection as of the last frame, to scroll to one made elsewhere.
     seen_selection: Selection,
     rows_in_view: std::ops::Range<usize>,
-    /// The row that a Shift-click extends from.
-    anchor: Option<usize>,
+    /// The object that a Shift-click extends from.
+    anchor: Option<ObjectId>,
 }
 
 /// The places in a zone's draw list that pass a filter.
@@ -81,14 +81,18 @@ impl DrawList {
             for (row, object) in in_view.filter_map(|row| Some((row, rows.object(row)?))) {
                 let response = show_row(ui, &object, document.selection().contains(&object.id()));
                 let modifiers = ui.input(|input| input.modifiers);
-                match self.anchor.filter(|_| modifiers.shift) {
+                let anchor = self
+                    .anchor
+                    .filter(|_| modifiers.shift)
+                    .and_then(|id| rows.row_of(&document.shown().map.object(id)?));
+                match anchor {
                     _ if !response.clicked() => continue,
                     Some(anchor) => {
                         let between = (anchor.min(row)..=anchor.max(row)).filter_map(|row| rows.object(row));
                         requests.push(Intent::Select(between.map(|object| object.id()).collect()));
                     }
                     None => {
-                        self.anchor = Some(row);
+                        self.anchor = Some(object.id());
                         requests.push(if modifiers.command {
                             Intent::Toggle(object.id())
                         } else {

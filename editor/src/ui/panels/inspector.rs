@@ -7,9 +7,9 @@ use engine_core::syntax::name::same_word;
 use engine_core::syntax::number::{self, DecimalMark};
 use engine_core::syntax::properties::{NEIGHBORS, TRANSFORM};
 
-use super::typing::{Entry, Field, Typing, Vector};
+use super::typing::{Entered, Entry, Field, Typing, Vector};
 use crate::counted;
-use crate::document::Document;
+use crate::document::{Document, Selection};
 use crate::edit::Command;
 use crate::tools::{Intent, tidy};
 use crate::ui::{Request, Requests, theme, widgets};
@@ -26,11 +26,20 @@ pub struct Inspector {
     numbers: Option<(u64, [[String; 3]; 3])>,
     new_name: String,
     new_value: String,
+    /// The object that the new property is being typed for.
+    new_targets: Selection,
 }
 
 impl Inspector {
-    pub fn finish_typing(&mut self, ctx: &egui::Context) -> Option<Entry> {
-        self.typing.finish(ctx)
+    /// Ends all typing, and gives what was typed.
+    pub fn finish_typing(&mut self, ctx: &egui::Context) -> Vec<Entry> {
+        self.typing.finish(ctx).into_iter().chain(self.take_new_property()).collect()
+    }
+
+    fn take_new_property(&mut self) -> Option<Entry> {
+        let (name, value) = (std::mem::take(&mut self.new_name).trim().to_owned(), std::mem::take(&mut self.new_value));
+        (!name.is_empty())
+            .then(|| Entry { targets: self.new_targets.clone(), entered: Entered::NewProperty { name, value } })
     }
 
     /// True if a number was being dragged.
@@ -76,7 +85,8 @@ impl Inspector {
                     .properties()
                     .iter()
                     .for_each(|property| self.show_property(ui, document, object, property, requests));
-                self.show_new_property(ui, object, requests);
+                self.new_targets = selection.clone();
+                self.show_new_property(ui, requests);
             }
         });
     }
@@ -146,24 +156,24 @@ impl Inspector {
         requests: &mut Requests,
     ) {
         let Property { name, values } = property;
-        let mut new_values = None;
+        let (mut is_removed, mut new_count) = (false, None);
         ui.allocate_ui_with_layout(
             egui::vec2(ui.available_width(), 0.0),
             egui::Layout::right_to_left(egui::Align::Min),
             |ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
                 if widgets::icon_button(ui, icons::ICON_DELETE, &format!("Remove {name}")).clicked() {
-                    new_values = Some(None);
+                    is_removed = true;
                 }
                 if !(object.is_terrain() && Terrain::value_count(name) == Some(values.len())) {
                     if widgets::icon_button(ui, icons::ICON_ADD, &format!("Add a value to {name}")).clicked() {
-                        new_values = Some(Some([&values[..], &[String::new()]].concat()));
+                        new_count = Some(values.len() + 1);
                     }
                     if values.len() > 1
                         && widgets::icon_button(ui, icons::ICON_REMOVE, &format!("Drop the last value of {name}"))
                             .clicked()
                     {
-                        new_values = Some(Some(values[..values.len() - 1].to_vec()));
+                        new_count = Some(values.len() - 1);
                     }
                 }
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Min), |ui| {
@@ -191,42 +201,34 @@ impl Inspector {
                 }
             });
         }
-        if let Some(values) = new_values {
-            let change = Change { properties: vec![(name.clone(), values)], ..Change::default() };
+        if let Some(count) = new_count {
+            let entered = Entered::ValueCount { name: name.clone(), count };
+            requests.push(Request::Typed(Entry { targets: document.selection().clone(), entered }));
+        }
+        if is_removed {
+            let change = Change { properties: vec![(name.clone(), None)], ..Change::default() };
             requests.push(Intent::Edit(Command::Set(vec![(object.id(), change)])));
         }
     }
 
-    fn show_new_property(&mut self, ui: &mut egui::Ui, object: &Object<'_>, requests: &mut Requests) {
+    fn show_new_property(&mut self, ui: &mut egui::Ui, requests: &mut Requests) {
         ui.add_space(4.0);
-        let width = ((ui.available_width() - 56.0) / 2.0).floor();
-        let is_asked = ui.horizontal(|ui| {
+        let size = [((ui.available_width() - 56.0) / 2.0).floor(), ui.spacing().interact_size.y];
+        ui.horizontal(|ui| {
             let fields =
                 [(&mut self.new_name, "New property"), (&mut self.new_value, "Its value")].map(|(text, hint)| {
-                    ui.add_sized(
-                        [width, ui.spacing().interact_size.y],
-                        egui::TextEdit::singleline(text).hint_text(hint),
-                    )
-                    .accessible_name(hint)
+                    ui.add_sized(size, egui::TextEdit::singleline(text).hint_text(hint)).accessible_name(hint)
                 });
-            let entered =
-                fields.iter().any(egui::Response::lost_focus) && ui.input(|input| input.key_pressed(egui::Key::Enter));
-            ui.add_enabled(!self.new_name.trim().is_empty(), egui::Button::new("Add")).clicked() || entered
+            let left_with =
+                |key| fields.iter().any(egui::Response::lost_focus) && ui.input(|input| input.key_pressed(key));
+            let (entered, dropped) = (left_with(egui::Key::Enter), left_with(egui::Key::Escape));
+            let added = ui.add_enabled(!self.new_name.trim().is_empty(), egui::Button::new("Add")).clicked();
+            if let Some(entry) =
+                (added || entered || dropped).then(|| self.take_new_property()).flatten().filter(|_| !dropped)
+            {
+                requests.push(Request::Typed(entry));
+            }
         });
-        let name = self.new_name.trim();
-        if !is_asked.inner || name.is_empty() {
-            return;
-        }
-        if object.property(name).is_some() {
-            return requests.push(Request::Complain(format!("This {} has {name} already", object.type_name())));
-        }
-        // Only the terrain's own properties are known to be lists. Anything else stays one value, as typed.
-        let values = match object.is_terrain() && Terrain::value_count(name).is_some_and(|count| count > 1) {
-            true => self.new_value.split_terminator(';').map(|value| value.trim().to_owned()).collect(),
-            false => vec![self.new_value.clone()],
-        };
-        requests.push(Intent::Edit(Command::Set(vec![(object.id(), Change::property(name, values))])));
-        (self.new_name, self.new_value) = Default::default();
     }
 }
 
@@ -253,6 +255,11 @@ fn shared_numbers(document: &Document) -> [[String; 3]; 3] {
     let objects = document.selected_objects();
     Vector::ALL.map(|vector| {
         std::array::from_fn(|axis| {
+            if let [only] = &objects[..]
+                && is_unreadable(only, TRANSFORM[vector as usize], axis)
+            {
+                return "?".to_owned();
+            }
             let mut numbers = objects.iter().map(|object| vector.shown(&object.transform(), axis));
             let shared = numbers.next().filter(|first| numbers.all(|number| number == *first));
             // Radians with four decimals are only good to a hundredth of a degree.
@@ -261,4 +268,9 @@ fn shared_numbers(document: &Document) -> [[String; 3]; 3] {
             shared.map(|number| number::write(rounded(number), DecimalMark::Point)).unwrap_or_default()
         })
     })
+}
+
+/// Whether the file's text for one axis is no number, so that any number typed there is a change.
+fn is_unreadable(object: &Object<'_>, name: &str, axis: usize) -> bool {
+    object.property(name).is_some_and(|values| values.len() != 3 || number::parse(&values[axis]).is_none())
 }

@@ -1,7 +1,7 @@
 //! Text fields whose text goes to the objects that were selected when typing began, and only if it changed.
 
 use eframe::egui;
-use engine_core::map::{Change, Map, Object};
+use engine_core::map::{Change, Map, Object, Terrain};
 use engine_core::space::Transform;
 use engine_core::syntax::number;
 
@@ -60,44 +60,79 @@ impl Field {
     }
 }
 
-/// Text typed into a field.
+/// Something entered in the inspector. It becomes a command only when applied, since an earlier entry of
+/// the same frame may change what it builds on.
 #[derive(Clone, Debug)]
 pub struct Entry {
+    pub targets: Selection,
+    pub entered: Entered,
+}
+
+#[derive(Clone, Debug)]
+pub enum Entered {
+    Text(Field, String),
+    NewProperty { name: String, value: String },
+    ValueCount { name: String, count: usize },
+}
+
+impl Entry {
+    pub fn command(&self, map: &Map) -> Result<Command, String> {
+        let objects = map.objects(self.targets.iter().copied());
+        objects
+            .iter()
+            .map(|object| Ok((object.id(), self.entered.change(object)?)))
+            .collect::<Result<_, _>>()
+            .map(Command::Set)
+    }
+}
+
+impl Entered {
+    fn change(&self, object: &Object<'_>) -> Result<Change, String> {
+        let values_of = |name| object.property(name).unwrap_or_default();
+        match self {
+            Self::Text(field @ Field::Number(vector, axis), text) => (number::parse(text.trim().trim_end_matches('°')))
+                .map(|number| vector.change(*axis, number))
+                .ok_or_else(|| format!("{} was not changed: `{text}` is not a number", field.name())),
+            Self::Text(Field::Value(name, index), text) => {
+                let mut values = values_of(name);
+                values.resize(values.len().max(index + 1), String::new());
+                values[*index] = text.clone();
+                Ok(Change::property(name, values))
+            }
+            Self::ValueCount { name, count } => {
+                let mut values = values_of(name);
+                values.resize(*count, String::new());
+                Ok(Change::property(name, values))
+            }
+            Self::NewProperty { name, .. } if object.property(name).is_some() => {
+                Err(format!("This {} has {name} already", object.type_name()))
+            }
+            // Only the terrain's own properties are known to be lists. Anything else stays one value, as typed.
+            Self::NewProperty { name, value } if object.is_terrain() && Terrain::value_count(name) > Some(1) => {
+                Ok(Change::property(name, value.split_terminator(';').map(|value| value.trim().to_owned()).collect()))
+            }
+            Self::NewProperty { name, value } => Ok(Change::property(name, vec![value.clone()])),
+        }
+    }
+}
+
+struct Typed {
     field: Field,
     targets: Selection,
     text: String,
     text_at_first: String,
 }
 
-impl Entry {
-    pub fn command(&self, map: &Map) -> Result<Command, String> {
-        let change = |object: &Object<'_>| match &self.field {
-            Field::Number(vector, axis) => {
-                let number = number::parse(self.text.trim().trim_end_matches('°'));
-                let number = number
-                    .ok_or_else(|| format!("{} was not changed: `{}` is not a number", self.field.name(), self.text))?;
-                Ok((object.id(), vector.change(*axis, number)))
-            }
-            Field::Value(name, index) => {
-                let mut values = object.property(name).unwrap_or_default();
-                values.resize(values.len().max(index + 1), String::new());
-                values[*index] = self.text.clone();
-                Ok((object.id(), Change::property(name, values)))
-            }
-        };
-        map.objects(self.targets.iter().copied()).iter().map(change).collect::<Result<_, _>>().map(Command::Set)
-    }
-}
-
 #[derive(Default)]
-pub struct Typing(Option<Entry>);
+pub struct Typing(Option<Typed>);
 
 impl Typing {
     /// Ends typing, and gives what was typed if it changed.
     pub fn finish(&mut self, ctx: &egui::Context) -> Option<Entry> {
         let entry = self.0.take()?;
         ctx.memory_mut(|memory| memory.surrender_focus(entry.field.id()));
-        (entry.text != entry.text_at_first).then_some(entry)
+        (entry.text != entry.text_at_first)
+            .then(|| Entry { targets: entry.targets, entered: Entered::Text(entry.field, entry.text) })
     }
 
     /// Enter, Tab or a click elsewhere enters the text, and Escape drops it.
@@ -118,7 +153,7 @@ impl Typing {
         let has_focus = ui.memory(|memory| memory.has_focus(response.id));
         if has_focus && !is_own {
             self.finish(ui).into_iter().for_each(|entry| requests.push(Request::Typed(entry)));
-            self.0 = Some(Entry {
+            self.0 = Some(Typed {
                 field,
                 targets: targets.clone(),
                 text: shown.to_owned(),

@@ -24,6 +24,9 @@ const LOCATION_COLOURS: [Color32; 5] = [
 const SHRINK: f32 = 0.8;
 /// In points. A smaller zone is drawn this large, with no number or links.
 const SMALLEST: f32 = 4.0;
+/// Up to this many zones, each is drawn large enough to show its number, however far out the view is.
+const FEW_ZONES: usize = 32;
+const SMALLEST_OF_FEW: f32 = 18.0;
 
 #[derive(Default)]
 pub struct ZoneGraph {
@@ -37,13 +40,15 @@ struct Chart {
     rect: Rect,
     centre: DVec2,
     points_per_unit: f64,
+    smallest_tile: f32,
 }
 
 impl Chart {
-    fn fitting(area: Footprint, rect: Rect) -> Self {
+    fn fitting(area: Footprint, rect: Rect, zones: usize) -> Self {
         let room = DVec2::new(rect.width().into(), rect.height().into()).max(DVec2::ONE);
         Self {
             rect,
+            smallest_tile: if zones <= FEW_ZONES { SMALLEST_OF_FEW } else { SMALLEST },
             centre: area.centre(),
             points_per_unit: (room / area.size().max(DVec2::splat(1e-3))).min_element(),
         }
@@ -62,7 +67,7 @@ impl Chart {
     fn tile(&self, zone: &ZoneScene) -> Rect {
         let footprint = footprint_of(zone);
         let whole = Rect::from_two_pos(self.to_panel(footprint.min), self.to_panel(footprint.max));
-        Rect::from_center_size(whole.center(), (whole.size() * SHRINK).max(egui::Vec2::splat(SMALLEST)))
+        Rect::from_center_size(whole.center(), (whole.size() * SHRINK).max(egui::Vec2::splat(self.smallest_tile)))
     }
 }
 
@@ -78,13 +83,14 @@ impl ZoneGraph {
         let rect = ui.available_rect_before_wrap();
         let background = ui.allocate_rect(rect, egui::Sense::DRAG);
         let location = map.location_of(current.zone.id()).map(|location| location.zones()).unwrap_or_default();
-        let mut chart = Chart::fitting(self.chosen.unwrap_or_else(|| around(&zones[location])), rect);
+        let mut chart = Chart::fitting(self.chosen.unwrap_or_else(|| around(&zones[location])), rect, zones.len());
         self.pan_and_zoom(ui, &background, &mut chart);
 
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 0.0, ui.visuals().extreme_bg_color);
         let tiles = zones.iter().enumerate().map(|(index, zone)| (index, zone, chart.tile(zone)));
         let tiles: Vec<_> = tiles.filter(|(.., tile)| tile.intersects(rect)).collect();
+        let out_of_view = zones.len() - tiles.len();
         for (_, zone, tile) in tiles.iter().filter(|(.., tile)| tile.width() > SMALLEST) {
             paint_links(&painter, &chart, document, zone, *tile);
         }
@@ -100,10 +106,13 @@ impl ZoneGraph {
         painter.rect_stroke(chart.tile(current), 3.0, Stroke::new(2.0, theme::ACCENT), StrokeKind::Outside);
         paint_camera(&painter, &chart, camera);
 
-        let corner = Align2::RIGHT_TOP.align_size_within_rect(egui::vec2(30.0, 24.0), rect.shrink(2.0));
-        let mut corner = ui.new_child(egui::UiBuilder::new().max_rect(corner));
+        let layout = egui::Layout::right_to_left(egui::Align::Min);
+        let mut corner = ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(2.0)).layout(layout));
         if widgets::icon_button(&mut corner, icons::ICON_FIT_SCREEN, "Show every zone").clicked() {
             self.chosen = Some(around(zones));
+        }
+        if out_of_view > 0 {
+            corner.weak(format!("{out_of_view} out of view"));
         }
     }
 
@@ -138,7 +147,7 @@ fn around(zones: &[std::sync::Arc<ZoneScene>]) -> Footprint {
         .iter()
         .map(|zone| footprint_of(zone))
         .reduce(|all, it| Footprint { min: all.min.min(it.min), max: all.max.max(it.max) });
-    all.map_or(Footprint::centred(DEFAULT_SIZE), |all| Footprint::centred(all.size() * 1.08).moved(all.centre()))
+    all.map_or(Footprint::centred(DEFAULT_SIZE), |all| Footprint::centred(all.size() * 1.12).moved(all.centre()))
 }
 
 fn show_tile(

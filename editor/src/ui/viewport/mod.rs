@@ -173,6 +173,10 @@ impl Viewport {
             return;
         }
         let response = ui.allocate_rect(self.rect, egui::Sense::CLICK | egui::Sense::DRAG);
+        if response.is_pointer_button_down_on() {
+            // Or the keys that fly the camera and cancel a drag would go to a text field.
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
         let seconds = f64::from(ui.input(|input| input.stable_dt).min(LONGEST_STEP));
         self.keep_new_map_framed(document);
         let is_gliding = self.rig.advance(seconds);
