@@ -8,7 +8,9 @@ use crate::model::Model;
 use crate::{buildings, figure, glb, nature, props, textures, write_file, write_image, x_file};
 
 /// A type's file, whose stem is its name, then its category and what builds it.
-const TYPES: [(&str, &str, fn() -> Model); 18] = [
+type StockType = (&'static str, &'static str, fn() -> Model);
+
+const TYPES: [StockType; 18] = [
     ("pine.x", "Nature", nature::pine),
     ("oak.glb", "Nature", nature::oak),
     ("birch.glb", "Nature", nature::birch),
@@ -35,7 +37,7 @@ fn name_of(file: &str) -> &str {
 
 /// The lines that declare those of the stock types that `is_used`.
 pub fn declarations(is_used: impl Fn(&str) -> bool) -> Vec<String> {
-    let declare = |(file, _, build): &(&str, &str, fn() -> Model)| {
+    let declare = |(file, _, build): &StockType| {
         format!("{} {} 'Models\\{file}';", if build().clips.is_empty() { "mesh" } else { "animmesh" }, name_of(file))
     };
     TYPES.iter().filter(|(file, ..)| is_used(name_of(file))).map(declare).collect()

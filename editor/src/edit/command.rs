@@ -20,7 +20,7 @@ pub struct NewObject {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    Add(NewObject),
+    Add(Box<NewObject>),
     /// Changes only what it names. Objects stay in their zones.
     Set(Vec<(ObjectId, Change)>),
     /// A drag: each object gets a transform, relative to its present zone, and joins the zone that it ends over.

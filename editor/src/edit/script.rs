@@ -82,12 +82,12 @@ fn run_line(level: &mut Level, history: &mut History<()>, text: &str) -> Result<
         Op::Add { zone, type_name, model, animated, pos, rotate, scale, properties } => {
             let (type_name, kind) =
                 (Name::new(&type_name), if animated { MeshKind::Animated } else { MeshKind::Static });
-            Command::Add(NewObject {
+            Command::Add(Box::new(NewObject {
                 zone: numbered(map, zone)?.id(),
                 values: change([pos, rotate, scale], properties)?,
                 model: model.map(|path| Declaration { kind, name: type_name.clone(), path }),
                 type_name,
-            })
+            }))
         }
         Op::Set { zone, index, pos, rotate, scale, properties } => {
             Command::Set(vec![(listed(map, zone, index)?, change([pos, rotate, scale], properties)?)])

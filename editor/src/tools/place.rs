@@ -16,12 +16,12 @@ use crate::edit::{Command, NewObject};
 pub fn command(level: &Level, model: &Declaration, ground: &Hit) -> Option<Command> {
     let pos = (ground.point - level.map.zone(ground.zone)?.centre()).map(tidy);
     let values = Change::to(Transform { scale: usual_scale(level, model, ground), ..Transform::at(pos) });
-    Some(Command::Add(NewObject {
+    Some(Command::Add(Box::new(NewObject {
         zone: ground.zone,
         type_name: model.name.clone(),
         values,
         model: Some(model.clone()),
-    }))
+    })))
 }
 
 /// What a click would place.

@@ -104,12 +104,12 @@ impl Step {
             2 => Command::Set(vec![(id, note)]),
             3 => Command::Set(vec![(id, Change { properties: vec![("note".into(), None)], ..Change::default() })]),
             4 => Command::Remove(vec![id]),
-            _ => Command::Add(NewObject {
+            _ => Command::Add(Box::new(NewObject {
                 zone: object.zone().id(),
                 type_name: "well".into(),
                 values: note,
                 model: None,
-            }),
+            })),
         };
         Some((command, id))
     }

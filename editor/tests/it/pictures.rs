@@ -164,3 +164,16 @@ fn high_quality_casts_shadows_and_fog_hides_the_distance() {
     let foggy = View { camera: Camera { far: 20.0, ..view.camera }, ..view };
     assert_eq!(differing(&draw(&project, &map, foggy, Quality::Low), &draw(&project, "", foggy, Quality::Low)), 0);
 }
+
+#[test]
+fn an_emissive_texture_lights_a_black_surface() {
+    let project = flags([255; 4]);
+    let mut gltf: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(project.folder.path().join("flag.gltf")).unwrap()).unwrap();
+    gltf["materials"][0] = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveFactor": [1, 1, 1], "emissiveTexture": { "index": 0 } });
+    project.write("flag.gltf", gltf.to_string());
+    assert_eq!(
+        pixel_at(&draw_flags(&project, "mesh flag flag.gltf", &[""], 0.0), &front(0.0), [1.5, 1.5, 0.75]),
+        [0, 255, 0, 255]
+    );
+}

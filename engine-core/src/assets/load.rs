@@ -2,16 +2,19 @@
 
 use std::collections::HashMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::model::{Alpha, TextureSource};
+use super::model::{Alpha, Material, TextureSlot, TextureSource};
 use super::texture::Texture;
 use super::{AssetError, MAX_MODEL_BYTES, Model, gltf, picture, x};
 use crate::syntax::foreign;
 
 /// Enough for the largest image, uncompressed at 16 bits a channel.
 pub const MAX_IMAGE_BYTES: u64 = 1 << 32;
+
+/// Gives something for a file that a model names, from the spellings that the name may stand for.
+type ByName<'a, T> = &'a dyn Fn(&[String]) -> Result<T, AssetError>;
 
 /// A file's bytes, refused before they are read if there are more than `limit`.
 pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
@@ -43,8 +46,8 @@ pub fn model_from_bytes(bytes: &[u8], read_sibling: gltf::ReadSibling<'_>) -> Re
     }
 }
 
-/// A model from its file. `find` locates the files that it names, from the spellings of a name.
-pub fn model(path: &Path, find: &dyn Fn(&[String]) -> Result<std::path::PathBuf, AssetError>) -> Result<Model, String> {
+/// A model from its file. `find` locates the files that it names.
+pub fn model(path: &Path, find: ByName<'_, PathBuf>) -> Result<Model, String> {
     let read_sibling = |spellings: &[String]| bytes(&find(spellings).map_err(|it| it.to_string())?, MAX_MODEL_BYTES);
     model_from_bytes(&bytes(path, MAX_MODEL_BYTES)?, &read_sibling)
 }
@@ -54,14 +57,12 @@ pub fn texture(bytes: &[u8]) -> Result<Texture, String> {
 }
 
 /// Gives a model's materials their textures. One that fails leaves a warning, and the material's plain colour.
-pub fn attach_textures(
-    model: &mut Model,
-    path: &Path,
-    from_file: &dyn Fn(&[String]) -> Result<Arc<Texture>, AssetError>,
-) {
+pub fn attach_textures(model: &mut Model, path: &Path, from_file: ByName<'_, Arc<Texture>>) {
+    adopt_namesake_texture(model, path, from_file);
     let mut loaded = HashMap::new();
     for material in model.parts.iter_mut().map(|part| &mut part.material) {
-        if let Some(source) = &material.source {
+        for slot in [&mut material.texture, &mut material.glow_texture] {
+            let Some(source) = &slot.source else { continue };
             let load = || {
                 let result = match source {
                     TextureSource::File(spellings) => from_file(spellings),
@@ -70,12 +71,31 @@ pub fn attach_textures(
                 };
                 result.map_err(|error| model.warnings.push(error)).ok()
             };
-            material.texture = loaded.entry(source.clone()).or_insert_with(load).clone();
+            slot.image = loaded.entry(source.clone()).or_insert_with(load).clone();
+        }
+        // Without its texture, a glow would drown the model's shape.
+        if material.glow_texture.source.is_some() && material.glow_texture.image.is_none() {
+            material.glow = glam::Vec3::ZERO;
         }
         if material.alpha == Alpha::AsTextureSuggests {
-            material.alpha = material.texture.as_ref().map_or(Alpha::Opaque, |texture| texture.suggested_alpha);
+            material.alpha = material.texture.image.as_ref().map_or(Alpha::Opaque, |texture| texture.suggested_alpha);
             // Leaves and fences are single sheets, and the format cannot say so.
             material.double_sided = matches!(material.alpha, Alpha::CutOut(_));
         }
+    }
+}
+
+/// Many games gave a `.x` model its texture in code, so the file names none, and the image lies beside it
+/// under the same name. The material is then only the exporter's default.
+fn adopt_namesake_texture(model: &mut Model, path: &Path, from_file: ByName<'_, Arc<Texture>>) {
+    let is_bare = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("x"))
+        && model.parts.iter().all(|part| part.material.texture.source.is_none())
+        && model.vertices.iter().any(|vertex| vertex.uv != glam::Vec2::ZERO);
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let names = ["png", "dds", "tga", "bmp", "jpg"].map(|extension| format!("{stem}.{extension}"));
+    if is_bare && !matches!(from_file(&names), Err(AssetError::Missing { .. })) {
+        let texture = TextureSlot { source: Some(TextureSource::File(names.into())), image: None };
+        let material = Material { texture, alpha: Alpha::AsTextureSuggests, ..Material::default() };
+        model.parts.iter_mut().for_each(|part| part.material = material.clone());
     }
 }

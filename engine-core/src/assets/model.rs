@@ -52,7 +52,7 @@ pub struct Sampling {
     pub pixelated: bool,
 }
 
-/// Where a material's base-colour texture is.
+/// Where a material's texture is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TextureSource {
     /// A file name as the model spells it, then other spellings to try.
@@ -61,19 +61,27 @@ pub enum TextureSource {
     Embedded { label: String, bytes: Arc<[u8]> },
 }
 
+/// A texture that one of a material's colours is multiplied with.
+#[derive(Clone, Default)]
+pub struct TextureSlot {
+    pub source: Option<TextureSource>,
+    /// Filled in from `source` by the asset cache.
+    pub image: Option<Arc<Texture>>,
+}
+
 /// The look of some triangles.
 #[derive(Clone)]
 pub struct Material {
     /// Linear, with straight alpha.
     pub colour: Vec4,
+    pub texture: TextureSlot,
     /// Linear light that the surface gives off.
     pub glow: Vec3,
+    /// It shares the coordinates and sampling of `texture`.
+    pub glow_texture: TextureSlot,
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
-    pub source: Option<TextureSource>,
-    /// Filled in from `source` by the asset cache.
-    pub texture: Option<Arc<Texture>>,
     pub sampling: Sampling,
 }
 
@@ -81,12 +89,12 @@ impl Default for Material {
     fn default() -> Self {
         Self {
             colour: Vec4::ONE,
+            texture: TextureSlot::default(),
             glow: Vec3::ZERO,
+            glow_texture: TextureSlot::default(),
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,
-            source: None,
-            texture: None,
             sampling: Sampling::default(),
         }
     }
@@ -190,7 +198,7 @@ impl Model {
     pub fn texture_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for part in &self.parts {
-            if let Some(TextureSource::File(spellings)) = &part.material.source {
+            if let Some(TextureSource::File(spellings)) = &part.material.texture.source {
                 names.extend(spellings.first().map(String::as_str).filter(|name| !names.contains(name)));
             }
         }

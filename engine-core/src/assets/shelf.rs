@@ -54,7 +54,10 @@ pub struct Entry<T> {
 /// Reads the asset at a path, noting any other file that it uses.
 pub type Loader<'a, T> = &'a dyn Fn(&Path, &RefCell<Sources>) -> Result<T, String>;
 
-pub struct Shelf<T>(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<Entry<T>>>>>>);
+/// Shared, so that a thread can wait on it without holding up the others.
+type Slot<T> = Arc<OnceLock<Arc<Entry<T>>>>;
+
+pub struct Shelf<T>(Mutex<HashMap<PathBuf, Slot<T>>>);
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {

@@ -17,6 +17,7 @@ mod rewrite;
 mod terrain;
 mod zone;
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -123,15 +124,17 @@ impl Map {
 
     /// Writes the file: the bytes that were read, but for what was edited.
     pub fn write_to(&self, mut out: impl Write) -> io::Result<()> {
-        out.write_all(self.codec.bom())?;
-        self.pages().try_for_each(|page| out.write_all(&self.codec.encode(page.text())))
+        self.encoded().try_for_each(|bytes| out.write_all(&bytes))
     }
 
     /// The bytes that [`Map::write_to`] writes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = self.codec.bom().to_vec();
-        self.pages().for_each(|page| bytes.extend_from_slice(&self.codec.encode(page.text())));
-        bytes
+        self.encoded().collect::<Vec<_>>().concat()
+    }
+
+    fn encoded(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
+        let pages = self.pages().map(|page| self.codec.encode(page.text()));
+        std::iter::once(self.codec.bom().into()).chain(pages).chain([self.codec.tail().into()])
     }
 
     /// The name of the file's encoding.

@@ -1,6 +1,6 @@
 //! The passes of one frame: shadows, the scene and its sky, then outlines.
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, UVec2, Vec3};
 use wgpu::{BindingResource, BufferUsages, LoadOp, StoreOp};
 
 use super::pipelines::{Coverage, Pass, Pipelines, Program, Variant};
@@ -170,21 +170,22 @@ impl Painter {
             pass.set_index_buffer(uploaded.indices.slice(..), wgpu::IndexFormat::Uint32);
             let buffers = [&uploaded.vertices, bound.instances].into_iter().chain(&uploaded.influences);
             (0..).zip(buffers).for_each(|(slot, buffer)| pass.set_vertex_buffer(slot, buffer.slice(..)));
-            for (part, material) in model.parts.iter().zip(&uploaded.materials) {
+            for (part, bind_group) in model.parts.iter().zip(&uploaded.materials) {
                 let coverage = Some(coverage(&part.material)).filter(|coverage| wanted(*coverage));
                 let Some(coverage) = coverage else { continue };
-                let needs_texture = matches!(bound.pass, Pass::Colour(_)) || coverage == Coverage::CutOut;
+                let (material, is_coloured) = (&part.material, matches!(bound.pass, Pass::Colour(_)));
                 let variant = Variant {
                     pass: bound.pass,
                     coverage,
-                    textured: needs_texture && part.material.texture.is_some(),
+                    textured: (is_coloured || coverage == Coverage::CutOut) && material.texture.image.is_some(),
+                    glow_textured: is_coloured && material.glow != Vec3::ZERO && material.glow_texture.image.is_some(),
                     skinned: kind.skinned,
                     guides: bound.guides && kind.ground,
                     mirrored: kind.mirrored,
-                    double_sided: part.material.double_sided,
+                    double_sided: material.double_sided,
                 };
                 pass.set_pipeline(self.pipelines.get(&self.gpu, Program::Model(variant)));
-                pass.set_bind_group(1, material, &[]);
+                pass.set_bind_group(1, bind_group, &[]);
                 pass.draw_indexed(part.indices.clone(), 0, instances.clone());
                 stats.draw_calls += 1;
                 stats.triangles += part.indices.len() / 3 * instances.len();

@@ -38,6 +38,7 @@ pub struct Variant {
     pub pass: Pass,
     pub coverage: Coverage,
     pub textured: bool,
+    pub glow_textured: bool,
     pub skinned: bool,
     pub guides: bool,
     pub mirrored: bool,
@@ -99,6 +100,7 @@ impl Pipelines {
             ]),
             material_layout: layout(&[
                 uniform,
+                floats(true),
                 floats(true),
                 BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
             ]),
@@ -180,6 +182,7 @@ impl Pipelines {
         };
         let flags = [
             ("TEXTURED", variant.textured),
+            ("GLOW_TEXTURED", variant.glow_textured),
             ("CUT_OUT", variant.coverage == Coverage::CutOut),
             ("BLENDED", blends),
             ("GUIDES", variant.guides),

@@ -95,15 +95,14 @@ impl Resources {
             padding: [0.0; 3],
         };
         let buffer = gpu.buffer(BufferUsages::UNIFORM, bytemuck::bytes_of(&uniform));
-        let view = material.texture.as_ref().map_or(&self.white, |texture| {
-            let entry = self.textures.entry(Arc::as_ptr(texture).addr());
-            &entry.or_insert_with(|| (Arc::downgrade(texture), upload(gpu, &texture.levels))).1
+        let views = [&material.texture, &material.glow_texture].map(|slot| {
+            let Some(image) = &slot.image else { return self.white.clone() };
+            let entry = self.textures.entry(Arc::as_ptr(image).addr());
+            entry.or_insert_with(|| (Arc::downgrade(image), upload(gpu, &image.levels))).1.clone()
         });
+        let [colour, glow] = views.each_ref().map(BindingResource::TextureView);
         let sampler = self.samplers.entry(material.sampling).or_insert_with(|| sampler(gpu, material.sampling));
-        gpu.bind(
-            layout,
-            &[buffer.as_entire_binding(), BindingResource::TextureView(view), BindingResource::Sampler(sampler)],
-        )
+        gpu.bind(layout, &[buffer.as_entire_binding(), colour, glow, BindingResource::Sampler(sampler)])
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Codec {
     bom: &'static [u8],
     /// The text's own bytes are the file's: valid UTF-8, with no stand-ins.
     verbatim: bool,
+    /// The half character that ends a UTF-16 file cut short. Text added after it would be read a byte out of step.
+    odd_byte: Option<u8>,
 }
 
 impl Codec {
@@ -41,11 +43,15 @@ impl Codec {
         bytes.drain(..bom.len());
         if named.is_none_or(|encoding| encoding == UTF_8) {
             match String::from_utf8(bytes) {
-                Ok(text) => return (Self { encoding: UTF_8, bom, verbatim: true }, text),
+                Ok(text) => return (Self { encoding: UTF_8, bom, verbatim: true, odd_byte: None }, text),
                 Err(invalid) => bytes = invalid.into_bytes(),
             }
         }
-        let codec = Self { encoding: named.or(code_page).unwrap_or(WINDOWS_1251), bom, verbatim: false };
+        let mut codec =
+            Self { encoding: named.or(code_page).unwrap_or(WINDOWS_1251), bom, verbatim: false, odd_byte: None };
+        if codec.is_utf16() && bytes.len() % 2 == 1 {
+            codec.odd_byte = bytes.pop();
+        }
         let text = codec.decode_whole(&bytes).unwrap_or_else(|| codec.decode_letter_by_letter(&bytes));
         (codec, text)
     }
@@ -58,6 +64,11 @@ impl Codec {
     /// The bytes that start the file.
     pub fn bom(&self) -> &'static [u8] {
         self.bom
+    }
+
+    /// The bytes that end the file, after its text.
+    pub fn tail(&self) -> &[u8] {
+        self.odd_byte.as_slice()
     }
 
     /// The first character of some new text that this encoding lacks.

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{DVec2, I64Vec2, Vec3, Vec4};
 use image::RgbaImage;
 
-use crate::assets::model::{Material, colour_bytes};
+use crate::assets::model::{Material, TextureSlot, colour_bytes};
 use crate::assets::texture::Texture;
 
 /// How many units the detail texture covers before it repeats.
@@ -35,7 +35,11 @@ pub fn material() -> Material {
             colour_bytes(Vec3::splat(0.80 + 0.22 * grain as f32).extend(1.0)).into()
         })))
     });
-    Material { colour: Vec4::new(1.15, 1.15, 1.15, 1.0), texture: Some(DETAIL.clone()), ..Material::default() }
+    Material {
+        colour: Vec4::new(1.15, 1.15, 1.15, 1.0),
+        texture: TextureSlot { source: None, image: Some(DETAIL.clone()) },
+        ..Material::default()
+    }
 }
 
 /// Goes smoothly from 0 at `from` to 1 at `to`.

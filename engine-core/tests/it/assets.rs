@@ -20,7 +20,7 @@ fn first_pixel(image: &[u8]) -> Result<[u8; 4], String> {
     write(folder.path(), "Skin.img", image);
     write(folder.path(), "a.x", triangle(1, "C:\\\\Artist\\\\skin.IMG"));
     let model = Assets::new(folder.path().into()).model("a.x").unwrap();
-    let texture = model.parts[0].material.texture.as_ref();
+    let texture = model.parts[0].material.texture.image.as_ref();
     texture.map(|texture| texture.levels[0].get_pixel(0, 0).0).ok_or_else(|| model.warnings[0].to_string())
 }
 
@@ -112,7 +112,7 @@ fn a_texture_that_appears_or_changes_reaches_its_model() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "a.x", triangle(1, "skin.bmp"));
     let assets = Assets::new(folder.path().into());
-    let width = || assets.model("a.x").unwrap().parts[0].material.texture.as_ref().map(|it| it.levels[0].width());
+    let width = || assets.model("a.x").unwrap().parts[0].material.texture.image.as_ref().map(|it| it.levels[0].width());
     assert_eq!(width(), None);
     for side in [2, 4] {
         write(folder.path(), "skin.bmp", encoded(RgbImage::new(side, side), ImageFormat::Bmp));
@@ -134,4 +134,19 @@ fn asking_without_patience_loads_on_a_worker() {
         (assets.ask_model("a.x", Patience::Later).unwrap().unwrap().triangle_count(), assets.generation()),
         (1, 1)
     );
+}
+
+#[test]
+fn an_x_model_with_uvs_that_names_no_texture_takes_its_namesake() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "a.png", encoded(RgbImage::new(2, 2), ImageFormat::Png));
+    let with_uvs =
+        triangle(1, "").replace("MeshMaterialList", "MeshTextureCoords { 3; 0;0; 0;1; 1;0; } MeshMaterialList");
+    for (name, text, is_textured) in
+        [("a.x", &with_uvs, true), ("a.x", &triangle(1, ""), false), ("b.x", &with_uvs, false)]
+    {
+        write(folder.path(), name, text);
+        let model = Assets::new(folder.path().into()).model(name).unwrap();
+        assert_eq!((model.parts[0].material.texture.image.is_some(), model.warnings.len()), (is_textured, 0));
+    }
 }

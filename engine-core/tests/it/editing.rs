@@ -130,3 +130,13 @@ fn a_zone_cannot_lose_its_terrain() {
     let refusal = edited(MEADOW.replace("nanoterra", "ground"), |map, draft| draft.change([(id(map, 1, 0), unlink)]));
     assert!(refusal.unwrap_err().to_string().starts_with("zone 1 would lose its terrain"));
 }
+
+#[test]
+fn text_added_to_a_utf16_file_cut_in_mid_character_reads_back() {
+    let text = format!("\u{feff}{}", &MEADOW[..MEADOW.find("; 0; 2.25").unwrap()]);
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).chain([b';']).collect();
+    let saved =
+        edited(bytes, |map, draft| draft.change([(id(map, 0, 1), Change::property("Age", vec!["9".into()]))])).unwrap();
+    assert_eq!(saved.last(), Some(&b';'));
+    assert_eq!(Map::read(saved).unwrap().zones()[0].object(1).unwrap().property("Age").unwrap(), ["9"]);
+}

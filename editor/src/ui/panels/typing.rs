@@ -132,7 +132,7 @@ impl Typing {
         let entry = self.0.take()?;
         ctx.memory_mut(|memory| memory.surrender_focus(entry.field.id()));
         (entry.text != entry.text_at_first)
-            .then(|| Entry { targets: entry.targets, entered: Entered::Text(entry.field, entry.text) })
+            .then_some(Entry { targets: entry.targets, entered: Entered::Text(entry.field, entry.text) })
     }
 
     /// Enter, Tab or a click elsewhere enters the text, and Escape drops it.

@@ -1,6 +1,6 @@
-//! Materials and their base-colour textures.
+//! Materials, with their base-colour and emissive textures.
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec4};
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
@@ -30,7 +30,7 @@ fn base_colour(material: &json::Material) -> ([f32; 4], Option<&Info>) {
 
 /// Which set of texture coordinates the base colour uses, and how it transforms them.
 pub fn uv_mapping(material: &json::Material) -> Option<(u32, Affine2)> {
-    let info = base_colour(material).1?;
+    let info = base_colour(material).1.or(material.emissive_texture.as_ref())?;
     Some(match info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref()) {
         Some(by) => (
             by.tex_coord.unwrap_or(info.tex_coord),
@@ -48,8 +48,7 @@ fn read(
     let (colour, info) = base_colour(source);
     let mut material = Material {
         colour: Vec4::from(colour),
-        // A factor that scales an emissive texture would make the whole surface glow.
-        glow: if source.emissive_texture.is_some() { Vec3::ZERO } else { source.emissive_factor.0.into() },
+        glow: source.emissive_factor.0.into(),
         alpha: match source.alpha_mode {
             Valid(AlphaMode::Mask) => Alpha::CutOut(source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
             Valid(AlphaMode::Blend) => Alpha::Blend,
@@ -59,16 +58,21 @@ fn read(
         unlit: source.extensions.as_ref().is_some_and(|extensions| extensions.unlit.is_some()),
         ..Material::default()
     };
-    let Some(info) = info else { return Ok(material) };
-    let texture = document.get(info.index, "texture")?;
-    // A texture may have its image only in an extension, such as WebP's.
-    if let Some(known) = images.get_mut(texture.source.value()) {
-        if known.is_none() {
-            *known = Some(image(document, texture.source)?);
+    let mut sampler = None;
+    for (slot, info) in [(&mut material.texture, info), (&mut material.glow_texture, source.emissive_texture.as_ref())]
+    {
+        let Some(info) = info else { continue };
+        let texture = document.get(info.index, "texture")?;
+        sampler = sampler.or(texture.sampler);
+        // A texture may have its image only in an extension, such as WebP's.
+        if let Some(known) = images.get_mut(texture.source.value()) {
+            if known.is_none() {
+                *known = Some(image(document, texture.source)?);
+            }
+            slot.source = known.clone();
         }
-        material.source = known.clone();
     }
-    if let Some(sampler) = texture.sampler {
+    if let Some(sampler) = sampler {
         let sampler = document.get(sampler, "sampler")?;
         let wrap = [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
             Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,

@@ -60,11 +60,13 @@ fn read_primitive(document: &Document<'_>, primitive: &Primitive) -> Result<Opti
 
 /// glTF's front faces are anticlockwise.
 fn clockwise_triangles(primitive: &Primitive, indices: &[u32]) -> Option<Vec<[u32; 3]>> {
-    let threes = indices.windows(3).enumerate();
+    let threes = indices.windows(3);
     Some(match primitive.mode {
         Valid(Mode::Triangles) => indices.as_chunks().0.iter().map(|&[a, b, c]| [a, c, b]).collect(),
-        Valid(Mode::TriangleStrip) => threes.map(|(at, it)| [it[0], it[2 - at % 2], it[1 + at % 2]]).collect(),
-        Valid(Mode::TriangleFan) => threes.map(|(_, it)| [indices[0], it[2], it[1]]).collect(),
+        Valid(Mode::TriangleStrip) => {
+            threes.enumerate().map(|(at, it)| [it[0], it[2 - at % 2], it[1 + at % 2]]).collect()
+        }
+        Valid(Mode::TriangleFan) => threes.map(|it| [indices[0], it[2], it[1]]).collect(),
         _ => return None,
     })
 }

@@ -1,10 +1,12 @@
 //! `Mesh` and what it holds.
 
+use std::collections::HashSet;
+
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::tokens::{Item, Tokens, is};
 use crate::assets::builder::SourceMesh;
-use crate::assets::model::{Alpha, Material, TextureSource, colour_bytes, to_linear};
+use crate::assets::model::{Alpha, Material, TextureSlot, TextureSource, colour_bytes, to_linear};
 use crate::assets::rig::Influence;
 
 /// A mesh whose materials and bones are still names.
@@ -33,9 +35,13 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Mesh<'a>, String> {
             return Err(tokens.error(format_args!("a face above uses point {index} of a mesh that has {count}")));
         }
     }
+    // The first of a kind counts. Each costs a pass over the mesh, so endless repeats could stall the reader.
+    let mut seen = HashSet::new();
     while let Some(item) = tokens.child()? {
         let Item::Object { template, .. } = item else { continue };
-        if is(template, "MeshMaterialList") {
+        if !is(template, "SkinWeights") && !seen.insert(template.to_ascii_lowercase()) {
+            // A repeat.
+        } else if is(template, "MeshMaterialList") {
             mesh.read_material_list(tokens)?;
             continue;
         } else if is(template, "SkinWeights") {
@@ -44,7 +50,7 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Mesh<'a>, String> {
             // Empty, or unknown.
         } else if is(template, "MeshNormals") {
             mesh.read_normals(tokens)?;
-        } else if is(template, "MeshTextureCoords") && mesh.source.uvs.is_empty() {
+        } else if is(template, "MeshTextureCoords") {
             let count = tokens.count(2)?;
             mesh.source.uvs = tokens.list(count, |tokens| tokens.floats().map(Vec2::from))?;
         } else if is(template, "MeshVertexColors") {
@@ -99,8 +105,7 @@ impl<'a> Mesh<'a> {
     }
 
     fn read_colours(&mut self, tokens: &mut impl Tokens<'a>) -> Result<(), String> {
-        let mut colours = std::mem::take(&mut self.source.colours);
-        colours.resize(self.source.points.len(), [255; 4]);
+        let mut colours = vec![[255; 4]; self.source.points.len()];
         for _ in 0..tokens.count(5)? {
             let (index, colour) = (tokens.integer()?, Vec4::from(tokens.floats()?));
             if let Some(slot) = colours.get_mut(index as usize) {
@@ -132,7 +137,7 @@ impl<'a> Mesh<'a> {
             // Faces past the end of the list take its last entry.
             self.source.materials.extend(by_face.last());
         }
-        self.materials.clear();
+
         while let Some(item) = tokens.child()? {
             match item {
                 Item::Object { template, name } if is(template, "Material") => {
@@ -256,11 +261,14 @@ pub fn material<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, String> {
         colour = Vec3::ONE;
     }
     let opacity = if numbers[3] == 0.0 { 1.0 } else { numbers[3] };
+    let texture = TextureSlot { source, image: None };
     Ok(Material {
         colour: colour.extend(opacity),
         glow: Vec3::from_slice(&numbers[8..]).map(to_linear),
         alpha: if opacity < 1.0 { Alpha::Blend } else { Alpha::AsTextureSuggests },
-        source,
+        // Direct3D multiplies the emissive light with the texture too.
+        glow_texture: texture.clone(),
+        texture,
         ..Material::default()
     })
 }

@@ -1,6 +1,7 @@
 // Places, skins and lights models.
 
 override TEXTURED: bool = false;
+override GLOW_TEXTURED: bool = false;
 override CUT_OUT: bool = false;
 override BLENDED: bool = false;
 override GUIDES: bool = false;
@@ -19,7 +20,8 @@ struct Material {
 
 @group(1) @binding(0) var<uniform> material: Material;
 @group(1) @binding(1) var base_colour: texture_2d<f32>;
-@group(1) @binding(2) var base_sampler: sampler;
+@group(1) @binding(2) var glow_colour: texture_2d<f32>;
+@group(1) @binding(3) var base_sampler: sampler;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -106,15 +108,18 @@ fn sunlit(position: vec3f, normal: vec3f) -> f32 {
 
 @fragment
 fn shade(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let sampled = texel(point);
-    let surface = sampled * point.colour;
+    let surface = texel(point) * point.colour;
+    var glow = material.glow;
+    if GLOW_TEXTURED {
+        glow *= textureSample(glow_colour, base_sampler, point.uv).rgb;
+    }
     let normal = normalize(point.normal) * select(-1.0, 1.0, is_front);
     var sun = saturate(dot(normal, frame.towards_sun.xyz));
     if HIGH_QUALITY && sun > 0.0 {
         sun *= sunlit(point.position, normal);
     }
     let light = mix(BOUNCED_LIGHT, SKY_LIGHT, normal.y * 0.5 + 0.5) + SUN_LIGHT * sun;
-    var colour = surface.rgb * mix(vec3f(1.0), light, material.lit) + material.glow * sampled.rgb;
+    var colour = surface.rgb * mix(vec3f(1.0), light, material.lit) + glow;
     if GUIDES {
         colour = with_guides(colour, point.position.xz, point.footprint);
     }
