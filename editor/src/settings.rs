@@ -19,8 +19,7 @@ pub struct Settings {
     pub quality: Option<Quality>,
     pub grid: bool,
     pub zone_borders: bool,
-    /// `None` plays them unless a software driver draws.
-    pub animations: Option<bool>,
+    pub animations: bool,
     /// Choose files inside the editor, not with the system's dialog.
     pub own_file_chooser: bool,
 }
@@ -32,7 +31,7 @@ impl Default for Settings {
             quality: None,
             grid: false,
             zone_borders: true,
-            animations: None,
+            animations: true,
             own_file_chooser: false,
         }
     }

@@ -44,6 +44,7 @@ pub struct Editor {
     pub(super) shows_help: bool,
     /// The user has dealt with any unsaved work, so the window may close.
     pub(super) may_close: bool,
+    pub(super) is_newly_opened: bool,
     renderer: Renderer,
     asset_watch: AssetWatch,
     remembered: Remembered,
@@ -89,6 +90,7 @@ impl Editor {
             settings,
             shows_help: false,
             may_close: false,
+            is_newly_opened: false,
             renderer: Renderer::new(gpu_of(state)),
             keyboard: Keyboard::Free,
             title: String::new(),
@@ -116,10 +118,9 @@ impl Editor {
     }
 
     pub(super) fn look(&self) -> Look {
-        let gpu = self.renderer.gpu();
         Look {
-            quality: self.settings.quality.unwrap_or(gpu.usual_quality()),
-            animations: self.settings.animations.unwrap_or(!gpu.is_software()),
+            quality: self.settings.quality.unwrap_or(self.renderer.gpu().usual_quality()),
+            animations: self.settings.animations,
             grid: self.settings.grid,
             zone_borders: self.settings.zone_borders,
         }
@@ -163,6 +164,7 @@ impl Editor {
             }
         }
         self.document.catch_up_with_assets();
+        self.announce_problems();
     }
 
     fn show_panels(&mut self, ui: &mut egui::Ui, requests: &mut Requests) {
@@ -199,7 +201,7 @@ impl Editor {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        if self.document.is_loading() {
+        if self.document.is_loading() || self.is_newly_opened {
             ctx.request_repaint_after(Duration::from_millis(40));
         }
         let Remembered { folder, settings, layout } = &mut self.remembered;

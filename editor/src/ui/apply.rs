@@ -128,7 +128,7 @@ impl Editor {
             Action::FrameLocation => self.viewport.frame(&self.document, Subject::Location),
             Action::ToggleGrid => self.settings.grid = switched,
             Action::ToggleBorders => self.settings.zone_borders = switched,
-            Action::ToggleAnimations => self.settings.animations = Some(switched),
+            Action::ToggleAnimations => self.settings.animations = switched,
             Action::ToggleQuality => self.settings.quality = Some(if switched { Quality::High } else { Quality::Low }),
             Action::ToggleOwnFileChooser => self.settings.own_file_chooser = switched,
             Action::ShowProblems => self.layout.reveal(Tab::Problems),

@@ -203,8 +203,7 @@ fn orbiting_keeps_the_point_under_the_cursor_and_flying_ends_with_the_focus() {
 #[test]
 fn an_idle_editor_draws_only_while_animations_play() {
     let project = Project::new(&YARD.replace("mesh well 'Models\\well.x'", "animmesh well 'Models\\windmill.x'"));
-    project.write("settings.json", r#"{ "animations": true, "quality": "Low" }"#);
-    let mut driver = Driver::launch(Some(project.map.clone()), Some(project.folder.path()));
+    let mut driver = Driver::open(&project.map);
     let frames_in_five_steps = |driver: &mut Driver| {
         let before = driver.editor().frames_drawn();
         driver.harness.run_steps(5);

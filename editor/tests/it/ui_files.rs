@@ -149,3 +149,10 @@ fn a_change_on_disk_is_not_overwritten_unasked() {
     driver.click("Overwrite");
     assert_eq!(project.text(), driver.text());
 }
+
+#[test]
+fn a_model_that_fails_on_a_worker_is_announced_with_its_name_and_place() {
+    let project = Project::new(YARD);
+    project.write("Models/rock.x", "xof 0303txt 0032\nMesh { 1; 0.0; 0.0; oops; }");
+    assert!(Driver::open(&project.map).shows("rock.x: line 2: `oops` stands where a number should be"));
+}

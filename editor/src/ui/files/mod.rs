@@ -62,7 +62,7 @@ impl Editor {
         }
     }
 
-    /// Forgets what belonged to the last map, and shows the damage of this one.
+    /// Forgets what belonged to the last map.
     pub(super) fn greet_document(&mut self) {
         self.toolbox = Toolbox::default();
         self.panels.reset();
@@ -70,11 +70,19 @@ impl Editor {
         if let Home::File(path) = self.document.home() {
             self.settings.remember_file(path);
         }
-        if let Some(first) = self.document.problems().first() {
-            let count = counted(self.document.problems().len(), "problem");
+        self.is_newly_opened = true;
+    }
+
+    /// Shows the problems of a map that was just opened, once its files have loaded and all are known.
+    pub(super) fn announce_problems(&mut self) {
+        if self.document.is_loading() || !std::mem::take(&mut self.is_newly_opened) {
+            return;
+        }
+        let problems = self.document.problems();
+        if !problems.is_empty() {
             self.notices.add(
                 Tone::Warning,
-                format!("{} has {count}. Line {}: {}", self.document.file_name(), first.line, first.message),
+                format!("{} has {}", self.document.file_name(), counted(problems.len(), "problem")),
             );
             self.layout.reveal(Tab::Problems);
         }

@@ -1,10 +1,12 @@
 //! The 3D view: it feeds the pointer to the camera and the tools, and draws the scene when that has changed.
 
+mod clock;
 mod navigation;
 mod overlay;
 
 use std::sync::Arc;
 
+use clock::Clock;
 use eframe::egui::{self, PointerButton};
 use eframe::egui_wgpu::RenderState;
 use engine_core::host::{Canvas, PlayView};
@@ -20,7 +22,7 @@ use super::{Request, Requests};
 use crate::document::Document;
 use crate::tools::{CameraRig, Feedback, Lens, Pointer, Toolbox};
 
-/// After a stall, animations and the camera lose time rather than jump.
+/// After a stall, the camera loses time rather than jump.
 const LONGEST_STEP: f32 = 0.25;
 
 /// The settings that decide the picture.
@@ -58,8 +60,7 @@ pub struct Viewport {
     canvas: Canvas,
     rect: egui::Rect,
     cursor: Option<DVec2>,
-    /// How long animations have played.
-    time: f64,
+    clock: Clock,
     drawn: Option<Drawn>,
     shows_animation: bool,
     frames_drawn: u64,
@@ -76,7 +77,7 @@ impl Viewport {
             canvas: Canvas::new(state),
             rect: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)),
             cursor: None,
-            time: 0.0,
+            clock: Clock::default(),
             drawn: None,
             shows_animation: false,
             frames_drawn: 0,
@@ -185,7 +186,7 @@ impl Viewport {
             let lens = self.lens();
             self.navigation.update(ui, &response, (&mut self.rig, seconds), |at| {
                 let ray = lens.ray(at);
-                (ray, document.scene().pick(&ray, self.time).map(|hit| hit.point))
+                (ray, document.scene().pick(&ray, self.clock.time()).map(|hit| hit.point))
             });
         }
         if self.navigation.is_active() {
@@ -195,15 +196,16 @@ impl Viewport {
             requests.push(Action::Cancel);
         }
         let mut intents = Vec::new();
-        let feedback = toolbox.update(document, (self.lens(), self.time), &pointer, &mut intents);
+        let feedback = toolbox.update(document, (self.lens(), self.clock.time()), &pointer, &mut intents);
         intents.into_iter().for_each(|intent| requests.push(intent));
 
-        if look.animations && self.shows_animation {
-            self.time += seconds;
-        }
+        let now = ui.input(|input| input.time);
+        self.clock.advance(now, look.animations && self.shows_animation, renderer.gpu().is_software());
         self.draw(ui, document, &feedback, (renderer, look), requests);
-        if is_gliding || (look.animations && self.shows_animation) {
+        if is_gliding {
             ui.request_repaint();
+        } else if look.animations && self.shows_animation {
+            ui.request_repaint_after(self.clock.until_next_tick(now));
         }
         let painter = ui.painter_at(self.rect);
         self.canvas.paint(&painter, self.rect);
@@ -251,7 +253,7 @@ impl Viewport {
         });
         let guides = Guides { grid: look.grid, borders: look.zone_borders, current };
         let wanted = Drawn {
-            view: View { time: self.time, guides, ..self.rig.view() },
+            view: View { time: self.clock.time(), guides, ..self.rig.view() },
             target: (Canvas::pixels_in(ui, self.rect), look.quality),
             document_version: document.version(),
             hovered: feedback.hovered,

@@ -10,7 +10,8 @@ fn grid_lines(at: vec2f, pixel: vec2f, spacing: f32) -> f32 {
 }
 
 fn pixels_from_edge(at: vec2f, pixel: vec2f, corners: vec4f) -> f32 {
-    let inside = min(at - corners.xy, corners.zw - at) / pixel;
+    // On a crest seen edge-on one pixel spans so much ground that it would touch a distant border.
+    let inside = min(at - corners.xy, corners.zw - at) / min(pixel, vec2f(length(at) * 0.015 + 0.5));
     return abs(min(inside.x, inside.y));
 }
 
