@@ -21,6 +21,14 @@ pub fn check(findings: &mut Findings<'_>) {
             match level.assets.ask_model(&declaration.path, patience) {
                 Some(Err(error)) => findings.error(code(&error), spot, format!("the model of `{name}`: {error}")),
                 Some(Ok(model)) if seen_models.insert(Arc::as_ptr(&model)) => {
+                    if model.triangle_count() == 0 {
+                        findings.report(
+                            Severity::Warning,
+                            "bad-file",
+                            spot.clone(),
+                            format!("the model of `{name}` has no triangles"),
+                        );
+                    }
                     for error in &model.warnings {
                         findings.report(
                             Severity::Warning,

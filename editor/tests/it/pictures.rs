@@ -177,3 +177,15 @@ fn an_emissive_texture_lights_a_black_surface() {
         [0, 255, 0, 255]
     );
 }
+
+#[test]
+fn the_blended_parts_of_one_model_are_drawn_far_to_near() {
+    let pane = |z, colour| {
+        format!(
+            "Mesh {{ 3; 0;0;{z}; 0;3;{z}; 3;0;{z}; 1; 3;0,1,2; MeshMaterialList {{ 1; 1; 0; Material {{ {colour};0.99; }} }} }}"
+        )
+    };
+    let project = Project::new("");
+    project.write("panes.x", format!("xof 0303txt 0032 {} {}", pane(0, "1;0;0"), pane(1, "0;0;1")));
+    assert_eq!(colour_at(&draw_flags(&project, "mesh flag panes.x", &[""], 0.0), [0.5, 1.0, 0.0]), Some(RED));
+}

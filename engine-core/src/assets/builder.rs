@@ -6,11 +6,15 @@ use std::collections::HashMap;
 use glam::{Mat3, Mat4, Vec2, Vec3};
 
 use super::model::{Material, Model, Part, Vertex};
-use super::rig::{Clip, Influence, Joint, Node, Rig};
+use super::rig::{Clip, Influence, Interpolation, Joint, Node, Rig, Track};
 
 /// A small file can place one mesh a great many times, so the result needs a limit of its own.
 const MAX_TRIANGLES: usize = 1 << 23;
 const MAX_JOINTS: usize = 1 << 16;
+
+/// Stands for a scale of zero at rest in an animated model. Vertices are stored as they rest, and a clip
+/// could not grow them back from a single point.
+pub const NEARLY_NOTHING: f32 = 1e-3;
 
 /// A mesh as its file has it. Readers check every index, and that each list by point is whole or empty.
 #[derive(Default)]
@@ -43,7 +47,22 @@ pub struct ModelBuilder {
 }
 
 impl ModelBuilder {
-    pub fn new(nodes: Vec<Node>, clips: Vec<Clip>, materials: Vec<Material>) -> Self {
+    pub fn new(mut nodes: Vec<Node>, clips: Vec<Clip>, mut materials: Vec<Material>) -> Self {
+        for node in nodes.iter_mut().filter(|_| !clips.is_empty()) {
+            for axis in 0..3 {
+                if node.rest.col(axis).truncate() == Vec3::ZERO {
+                    node.rest.col_mut(axis)[axis] = NEARLY_NOTHING;
+                }
+            }
+        }
+        // Winding is settled at rest, so what a clip turns inside out must show from both sides.
+        let mirrors = |track: &Track| {
+            let mut keys = track.scale.values.iter().filter(|_| track.scale.interpolation != Interpolation::Cubic);
+            keys.any(|key| key.truncate().element_product() * nodes[track.node].rest.determinant() < 0.0)
+        };
+        if clips.iter().flat_map(|clip| &clip.tracks).any(mirrors) {
+            materials.iter_mut().for_each(|material| material.double_sided = true);
+        }
         let placed = Rig::accumulate(&nodes, nodes.iter().map(|node| node.rest).collect());
         let materials = materials.into_iter().map(|material| (material, Vec::new())).collect();
         Self { rig: Rig { nodes, clips, ..Rig::default() }, placed, vertices: Vec::new(), materials, triangles: 0 }

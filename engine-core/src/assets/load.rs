@@ -66,6 +66,9 @@ pub fn attach_textures(model: &mut Model, path: &Path, from_file: ByName<'_, Arc
             let load = || {
                 let result = match source {
                     TextureSource::File(spellings) => from_file(spellings),
+                    TextureSource::Unreadable(cause) => {
+                        Err(AssetError::Bad { path: path.to_owned(), cause: cause.clone() })
+                    }
                     TextureSource::Embedded { label, bytes } => (texture(bytes).map(Arc::new))
                         .map_err(|cause| AssetError::Bad { path: path.to_owned(), cause: format!("{label}: {cause}") }),
                 };

@@ -57,6 +57,8 @@ pub struct Sampling {
 pub enum TextureSource {
     /// A file name as the model spells it, then other spellings to try.
     File(Vec<String>),
+    /// Why the model's own copy of it is of no use.
+    Unreadable(String),
     /// The bytes of an image file inside the model.
     Embedded { label: String, bytes: Arc<[u8]> },
 }
@@ -122,6 +124,7 @@ pub struct Model {
     pub warnings: Vec<super::AssetError>,
     bounds: Bounds,
     clip_bounds: Vec<OnceLock<Bounds>>,
+    part_centres: OnceLock<Vec<Vec3>>,
     collider: OnceLock<Option<TriMesh>>,
 }
 
@@ -132,7 +135,17 @@ impl Model {
             .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), it| (min.min(it.position), max.max(it.position)));
         let bounds = Bounds { min: min.as_dvec3(), max: max.as_dvec3() };
         let clip_bounds = vec![OnceLock::new(); rig.clips.len()];
-        Self { vertices, indices, parts, rig, warnings: Vec::new(), bounds, clip_bounds, collider: OnceLock::new() }
+        Self {
+            vertices,
+            indices,
+            parts,
+            rig,
+            warnings: Vec::new(),
+            bounds,
+            clip_bounds,
+            part_centres: OnceLock::new(),
+            collider: OnceLock::new(),
+        }
     }
 
     /// The box around its triangles at rest.
@@ -173,6 +186,16 @@ impl Model {
             Triangle::from(corners.map(|corner| points[corner as usize])).cast_local_ray(&near, f32::MAX, false)
         });
         hits.reduce(f32::min).map(|distance| enter + f64::from(distance))
+    }
+
+    /// The middle of each part at rest.
+    #[doc(hidden)]
+    pub fn part_centres(&self) -> &[Vec3] {
+        let centre = |Part { indices, .. }: &Part| {
+            let corners = self.indices[indices.start as usize..indices.end as usize].iter();
+            Bounds::around(corners.map(|&index| self.vertices[index as usize].position.as_dvec3())).centre().as_vec3()
+        };
+        self.part_centres.get_or_init(|| self.parts.iter().map(centre).collect())
     }
 
     /// How many triangles it has.

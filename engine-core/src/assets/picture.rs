@@ -26,6 +26,9 @@ pub fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
     reader.no_limits();
     let decoder = reader.into_decoder().map_err(failed)?;
     check_size(decoder.dimensions(), bytes)?;
+    if format == ImageFormat::Jpeg && !is_whole_jpeg(bytes, decoder.dimensions()) {
+        return Err("the JPEG is cut short".to_owned());
+    }
     DynamicImage::from_decoder(decoder).map_err(failed)
 }
 
@@ -39,6 +42,19 @@ fn check_size((width, height): (u32, u32), file: &[u8]) -> Result<(), String> {
     } else {
         Ok(())
     }
+}
+
+/// The decoder fills in whatever is missing with grey, and says nothing.
+fn is_whole_jpeg(bytes: &[u8], (width, height): (u32, u32)) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    // Step over the headers, whose thumbnails have end markers of their own.
+    let mut at = 2;
+    while let Some(&[0xff, marker, high, low]) = bytes.get(at..at + 4).filter(|it| it[1] != START_OF_SCAN) {
+        at += if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+    }
+    let scans = bytes.get(at..).unwrap_or_default();
+    let blocks_of_at_least_a_bit = u64::from(width) * u64::from(height) / 64;
+    memchr::memmem::find(scans, b"\xff\xd9").is_some() && scans.len() as u64 * 8 >= blocks_of_at_least_a_bit
 }
 
 /// The first face at full size.
@@ -64,10 +80,16 @@ fn decode_dds(bytes: &[u8]) -> Result<RgbaImage, String> {
 /// Uncompressed pixels, by the header's bit masks. This covers the Direct3D 8 layouts that `image_dds` lacks.
 fn decode_masked(file: &[u8], width: usize, height: usize) -> Option<Vec<u8>> {
     const HAS_ALPHA: u32 = 0x3;
+    const HAS_PALETTE: u32 = 0x20;
     const IS_GREY: u32 = 0x2_0000;
     let (header, data) = file.split_at_checked(128)?;
     let [flags, _, bits, red, green, blue, alpha] =
         std::array::from_fn(|field| u32::from_le_bytes(header.as_chunks().0[20 + field]));
+    if flags & HAS_PALETTE != 0 {
+        let (palette, indices) = data.split_at_checked(256 * 4)?;
+        let colours: &[[u8; 4]] = palette.as_chunks().0;
+        return Some(indices.get(..width * height)?.iter().flat_map(|&index| colours[usize::from(index)]).collect());
+    }
     let size = Some(bits as usize / 8).filter(|size| (1..=4).contains(size))?;
     let [red, green, blue] = if flags & IS_GREY != 0 { [red; 3] } else { [red, green, blue] };
     let masks = [red, green, blue, if flags & HAS_ALPHA != 0 { alpha } else { 0 }];

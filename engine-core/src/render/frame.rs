@@ -162,7 +162,7 @@ impl Painter {
         wanted: impl Fn(Coverage) -> bool,
     ) -> Stats {
         let mut stats = Stats::default();
-        for Run { model, kind, instances } in runs {
+        for Run { model, kind, parts, instances } in runs {
             let Some(uploaded) = self.resources.model(&self.gpu, &self.pipelines.material_layout, model) else {
                 continue;
             };
@@ -170,7 +170,7 @@ impl Painter {
             pass.set_index_buffer(uploaded.indices.slice(..), wgpu::IndexFormat::Uint32);
             let buffers = [&uploaded.vertices, bound.instances].into_iter().chain(&uploaded.influences);
             (0..).zip(buffers).for_each(|(slot, buffer)| pass.set_vertex_buffer(slot, buffer.slice(..)));
-            for (part, bind_group) in model.parts.iter().zip(&uploaded.materials) {
+            for (part, bind_group) in model.parts[parts.clone()].iter().zip(&uploaded.materials[parts.clone()]) {
                 let coverage = Some(coverage(&part.material)).filter(|coverage| wanted(*coverage));
                 let Some(coverage) = coverage else { continue };
                 let (material, is_coloured) = (&part.material, matches!(bound.pass, Pass::Colour(_)));

@@ -56,6 +56,7 @@ pub struct Kind {
 pub struct Run {
     pub model: Arc<Model>,
     pub kind: Kind,
+    pub parts: Range<usize>,
     pub instances: Range<u32>,
 }
 
@@ -64,7 +65,7 @@ pub struct Run {
 pub struct Visible {
     /// Ground comes last, since objects hide much of it.
     pub runs: Vec<Run>,
-    /// Single instances that have see-through parts, farthest first.
+    /// The see-through parts of each instance, one by one, farthest first.
     pub blended: Vec<Run>,
 }
 
@@ -139,15 +140,15 @@ impl Gatherer {
         let (mut runs, mut blended) = (Vec::new(), Vec::new());
         for Bucket { model, kind, instances } in buckets {
             let first = self.instances.len() as u32;
-            if model.parts.iter().any(|part| part.material.alpha == Alpha::Blend) {
-                let centre = model.bounds().centre().as_vec3().extend(1.0);
+            for part in (0..model.parts.len()).filter(|&part| model.parts[part].material.alpha == Alpha::Blend) {
+                let centre = model.part_centres()[part].extend(1.0);
                 blended.extend((first..).zip(&instances).map(|(index, instance)| {
                     let distance = Vec3A::from(instance.rows.map(|row| row.dot(centre))).length();
-                    (distance, Run { model: model.clone(), kind, instances: index..index + 1 })
+                    (distance, Run { model: model.clone(), kind, parts: part..part + 1, instances: index..index + 1 })
                 }));
             }
             self.instances.extend(instances);
-            runs.push(Run { model, kind, instances: first..self.instances.len() as u32 });
+            runs.push(Run { parts: 0..model.parts.len(), model, kind, instances: first..self.instances.len() as u32 });
         }
         blended.sort_by(|left, right| right.0.total_cmp(&left.0));
         Visible { runs, blended: blended.into_iter().map(|(_, run)| run).collect() }

@@ -43,6 +43,7 @@ impl Shape {
             None => Self::loading(),
             // The map's problems say why.
             Some(Err(_)) => Self::missing(),
+            Some(Ok(model)) if model.triangle_count() == 0 => Self::missing(),
             Some(Ok(model)) if declaration.kind == MeshKind::Static => Self::still(model),
             Some(Ok(model)) => Self::playing(
                 model,

@@ -150,3 +150,11 @@ fn an_x_model_with_uvs_that_names_no_texture_takes_its_namesake() {
         assert_eq!((model.parts[0].material.texture.image.is_some(), model.warnings.len()), (is_textured, 0));
     }
 }
+
+#[test]
+fn a_jpeg_cut_short_is_refused_and_a_paletted_dds_is_read() {
+    let jpeg = encoded(RgbImage::from_fn(64, 64, |x, y| [(x * y) as u8; 3].into()), ImageFormat::Jpeg);
+    assert!(first_pixel(&jpeg[..jpeg.len() - 100]).unwrap_err().contains("cut short"));
+    let palette_and_pixel = [&[0; 4][..], &[9, 8, 7, 255], &[0; 254 * 4], &[1]].concat();
+    assert_eq!(first_pixel(&dds(1, [0x20, 0, 8, 0, 0, 0, 0], &palette_and_pixel)), Ok([9, 8, 7, 255]));
+}

@@ -83,3 +83,14 @@ fn a_bad_file_is_refused_with_its_place() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn optional_parts_may_be_absent_and_a_damaged_image_spares_the_model() {
+    let model = triangle(|it| {
+        it["scenes"] = json!([{ "nodes": [0] }, { "name": "Empty" }]);
+        it["animations"] = json!([{ "samplers": [], "channels": [{ "sampler": 0, "target": { "path": "pointer" } }] }]);
+        it["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]);
+        (it["textures"], it["images"]) = (json!([{ "source": 0 }]), json!([{ "uri": "data:image/png;base64,???" }]));
+    });
+    assert_eq!(model.unwrap().triangle_count(), 1);
+}

@@ -161,3 +161,34 @@ fn counts_indices_depth_and_unpacked_size_are_checked() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_name_finds_the_nearest_material_and_may_hold_a_number_sign() {
+    let mesh = "Mesh { 3; 0;0;0; 0;1;0; 1;0;0; 1; 3;0,1,2; MeshMaterialList { 1; 1; 0; { Material #25 } } }";
+    let frame = |red| format!("Frame Box #1 {{ Material Material #25 {{ {red}f;0;0;1; }} {mesh} }}");
+    let model = text(&format!("{mesh} {} {}", frame("1.0"), frame("0.0"))).unwrap();
+    let parts: Vec<_> = model.parts.iter().map(|part| (part.indices.len() / 3, part.material.colour.x)).collect();
+    assert_eq!(parts, [(2, 1.0), (1, 0.0)]);
+}
+
+#[test]
+fn a_frame_may_take_its_matrix_and_another_frame_by_name() {
+    let matrix = "FrameTransformMatrix far { 1,0,0,0, 0,1,0,0, 0,0,1,0, 9,0,0,1;; }";
+    let model = text(&format!("{matrix} Frame p {{ Frame {{ {QUAD} }} }} Frame q {{ {{far}} {{p}} }}")).unwrap();
+    assert_eq!((model.triangle_count(), model.bounds().max.x), (4, 10.0));
+}
+
+#[test]
+fn a_concave_face_keeps_its_hollow() {
+    let model = text("Mesh { 4; 0;0;0; 2;4;0; 4;0;0; 2;1;0; 1; 4;0,1,2,3; }").unwrap();
+    let areas = model.indices.chunks(3).map(|it| [0, 1, 2].map(|corner| model.vertices[it[corner] as usize].position));
+    assert_eq!(areas.map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect::<Vec<_>>(), [-3.0, -3.0]);
+}
+
+#[test]
+fn a_loose_track_in_another_letter_case_grows_a_frame_from_nothing() {
+    let frame = format!("Frame Arm {{ FrameTransformMatrix {{ 0,0,0,0, 0,0,0,0, 0,0,0,0, 0,0,0,1;; }} {QUAD} }}");
+    let Model { rig, vertices, .. } =
+        text(&format!("{frame} Animation {{ {{arm}} AnimationKey {{ 1; 1; 0;3;1,1,1;; }} }}")).unwrap();
+    assert_near(rig.posed_point(&rig.pose(&rig.clips[0], 0.0), 2, vertices[2].position), [1.0, 2.0, 0.0]);
+}

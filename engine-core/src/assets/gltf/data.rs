@@ -79,7 +79,8 @@ impl<'a> Document<'a> {
         if required.asset.as_ref().and_then(|asset| asset["version"].as_str()).is_some_and(|it| it.starts_with('1')) {
             return Err("it is glTF 1, which is not supported: export it as glTF 2.0".to_owned());
         }
-        let root = Root::from_slice(text).map_err(bad_json)?;
+        let root =
+            Root::from_slice(text).or_else(|error| with_optional_parts_filled(text).ok_or(error)).map_err(bad_json)?;
         let (mut buffers, mut total) = (Vec::new(), 0);
         for (index, buffer) in root.buffers.iter().enumerate() {
             let data = match buffer.uri.as_deref().map(Uri::parse).transpose() {
@@ -192,6 +193,21 @@ impl<'a> Document<'a> {
         }
         Ok((0..count as usize).map(move |row| &bytes[offset as usize + row * stride..][..size]))
     }
+}
+
+/// The `gltf` crate demands a scene's nodes and a channel's node, which the specification does not.
+fn with_optional_parts_filled(text: &[u8]) -> Option<Root> {
+    fn each<'a>(parent: &'a mut json::Value, list: &str) -> impl Iterator<Item = &'a mut json::Value> + use<'a> {
+        parent.get_mut(list).and_then(json::Value::as_array_mut).into_iter().flatten()
+    }
+    let mut root: json::Value = json::deserialize::from_slice(text).ok()?;
+    for scene in each(&mut root, "scenes") {
+        scene.as_object_mut()?.entry("nodes").or_insert(json::Value::Array(Vec::new()));
+    }
+    for animation in each(&mut root, "animations") {
+        animation.get_mut("channels")?.as_array_mut()?.retain(|channel| !channel["target"]["node"].is_null());
+    }
+    json::deserialize::from_value(root).ok()
 }
 
 fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> f64 {

@@ -64,13 +64,17 @@ fn read(
         let Some(info) = info else { continue };
         let texture = document.get(info.index, "texture")?;
         sampler = sampler.or(texture.sampler);
-        // A texture may have its image only in an extension, such as WebP's.
-        if let Some(known) = images.get_mut(texture.source.value()) {
-            if known.is_none() {
-                *known = Some(image(document, texture.source)?);
-            }
-            slot.source = known.clone();
-        }
+        let read = || {
+            image(document, texture.source)
+                .unwrap_or_else(|it| TextureSource::Unreadable(format!("image {}: {it}", texture.source)))
+        };
+        slot.source = Some(match images.get_mut(texture.source.value()) {
+            Some(known) => known.get_or_insert_with(read).clone(),
+            None => TextureSource::Unreadable(format!(
+                "texture {} has no image but in an unsupported extension",
+                info.index
+            )),
+        });
     }
     if let Some(sampler) = sampler {
         let sampler = document.get(sampler, "sampler")?;
@@ -94,6 +98,6 @@ fn image(document: &Document<'_>, index: Index<json::Image>) -> Result<TextureSo
         (Some(view), _) => embedded(document.view(view)?.0),
         (None, Some(Uri::Data(bytes))) => embedded(&bytes),
         (None, Some(Uri::File(spellings))) => Ok(TextureSource::File(spellings)),
-        (None, None) => Err(format!("image {index} has no data")),
+        (None, None) => Err("it has no data".to_owned()),
     }
 }

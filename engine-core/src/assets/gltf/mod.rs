@@ -13,7 +13,7 @@ pub use data::ReadSibling;
 use glam::{Mat4, Vec3, Vec4};
 use gltf::json::{self, Index};
 
-use super::builder::{ModelBuilder, SkinJoint, SourceMesh};
+use super::builder::{ModelBuilder, NEARLY_NOTHING, SkinJoint, SourceMesh};
 use super::rig::{Node, unit_rotation};
 use super::{MAX_NESTING, Model, too_deep};
 
@@ -93,9 +93,13 @@ impl<'a> Tree<'a> {
         if self.place_of[index.value()].replace(place).is_some() {
             return Err(format!("node {index} has two parents, or is its own ancestor"));
         }
+        let is_animated = !document.root.animations.is_empty();
         let rest = node.matrix.map(|matrix| Mat4::from_cols_array(&matrix)).unwrap_or_else(|| {
             Mat4::from_scale_rotation_translation(
-                node.scale.map_or(Vec3::ONE, Vec3::from),
+                // Kept from zero here already, since a flattened matrix would lose the rotation.
+                node.scale
+                    .map_or(Vec3::ONE, Vec3::from)
+                    .map(|it| if it == 0.0 && is_animated { NEARLY_NOTHING } else { it }),
                 unit_rotation(node.rotation.map_or(Vec4::W, |rotation| rotation.0.into())),
                 node.translation.map_or(Vec3::ZERO, Vec3::from),
             )

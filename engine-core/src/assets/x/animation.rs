@@ -37,7 +37,7 @@ pub fn read_rate<'a>(tokens: &mut impl Tokens<'a>) -> Result<Option<f32>, String
     Ok((rate > 0.0).then_some(rate))
 }
 
-fn read_track<'a>(tokens: &mut impl Tokens<'a>) -> Result<(&'a [u8], Track), String> {
+pub fn read_track<'a>(tokens: &mut impl Tokens<'a>) -> Result<(&'a [u8], Track), String> {
     let (mut frame, mut track): (&[u8], _) = (b"", Track::default());
     while let Some(item) = tokens.child()? {
         match item {

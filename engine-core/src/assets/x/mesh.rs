@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
+use super::polygons;
 use super::tokens::{Item, Tokens, is};
 use crate::assets::builder::SourceMesh;
 use crate::assets::model::{Alpha, Material, TextureSlot, TextureSource, colour_bytes, to_linear};
@@ -66,6 +67,7 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Mesh<'a>, String> {
         }
         tokens.skip_object()?;
     }
+    polygons::split_concave(&mut mesh.source, &mesh.face_sizes);
     Ok(mesh)
 }
 

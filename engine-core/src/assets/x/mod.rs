@@ -4,6 +4,7 @@ mod animation;
 mod binary;
 mod container;
 mod mesh;
+mod polygons;
 mod scene;
 mod text;
 mod tokens;

@@ -63,6 +63,10 @@ impl<'a> TextTokens<'a> {
         let mut span: Option<(usize, usize)> = None;
         loop {
             let ends_statement = self.rest().trim_ascii_start().starts_with(b";");
+            // 3ds Max names things like `Material #25`, which is no comment.
+            let spaces = self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+            let is_numbered = span.is_some() && matches!(self.rest()[spaces..], [b'#', b'0'..=b'9', ..]);
+            self.at += if is_numbered { spaces + 1 } else { 0 };
             match self.peek() {
                 None | Some(b'{' | b'}' | b'"') => break,
                 Some(_) if ends_statement => break,
@@ -154,7 +158,7 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
         let Ok((value, length)) = fast_float2::parse_partial::<f32, _>(self.rest()) else {
             return Err(self.not_a_number());
         };
-        self.at += length;
+        self.at += length + usize::from(matches!(self.rest()[length..], [b'f' | b'F', b',' | b';', ..]));
         // Microsoft's C library prints what is not a number as `1.#QNAN0` or `-1.#IND00`.
         if matches!(self.rest(), [b'#', b'Q' | b'S' | b'I', b'N', ..] | [b'(', ..]) {
             self.word();
