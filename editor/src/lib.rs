@@ -1,7 +1,17 @@
 //! What a designer needs. This library is private to the three programs and their tests.
 
 // Each module uses only those above it.
+pub mod formula;
+
 pub mod edit;
+
+pub mod palette;
+
+pub mod prefabs;
+
+pub mod import;
+
+pub mod script;
 
 pub mod check;
 
@@ -9,11 +19,11 @@ pub mod document;
 
 pub mod relocate;
 
-pub mod settings;
-
 pub mod starter;
 
 pub mod tools;
+
+pub mod settings;
 
 pub mod ui;
 

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use engine_core::{Level, store};
 
+use crate::prefabs;
+
 /// The root that a map saved at `path` would have, if that is not its present one.
 pub fn other_root(level: &Level, path: &Path) -> Option<PathBuf> {
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -62,5 +64,6 @@ fn files_used(level: &Level) -> BTreeSet<PathBuf> {
         .flatten()
         .chain(images)
         .chain(project)
+        .chain(prefabs::files(level.assets.root()).into_iter().flatten().filter_map(|file| file.canonicalize().ok()))
         .collect()
 }

@@ -1,5 +1,6 @@
 //! What the editor remembers from one run to the next.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,23 @@ use std::path::{Path, PathBuf};
 use engine_core::render::Quality;
 use serde::{Deserialize, Serialize};
 
+use crate::tools::{CameraPose, ToolOptions};
+
 const MOST_RECENT_FILES: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Theme {
+    #[default]
+    Dark,
+    Light,
+    System,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub name: String,
+    pub pose: CameraPose,
+}
 
 /// Unknown keys are ignored and absent ones take their defaults, so any version reads any other's file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +39,13 @@ pub struct Settings {
     pub animations: bool,
     /// Choose files inside the editor, not with the system's dialog.
     pub own_file_chooser: bool,
+    pub theme: Theme,
+    pub interface_scale: f32,
+    pub tools: ToolOptions,
+    /// The shortcuts of each action that does not have its usual ones.
+    pub keys: BTreeMap<String, Vec<String>>,
+    /// By the map's path.
+    pub bookmarks: BTreeMap<String, Vec<Bookmark>>,
 }
 
 impl Default for Settings {
@@ -33,6 +57,11 @@ impl Default for Settings {
             zone_borders: true,
             animations: true,
             own_file_chooser: false,
+            theme: Theme::default(),
+            interface_scale: 1.0,
+            tools: ToolOptions::default(),
+            keys: BTreeMap::new(),
+            bookmarks: BTreeMap::new(),
         }
     }
 }

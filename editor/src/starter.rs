@@ -1,9 +1,11 @@
 //! What the editor can start from with no files of the user's: the sample world, and a new map.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use engine_core::map::Map;
+use engine_core::project::Project;
 use engine_core::{Level, store};
 use include_dir::{Dir, include_dir};
 
@@ -32,10 +34,12 @@ pub fn sample() -> Result<Document> {
 
 /// One flat zone: in the project of the open map if that lists types to place, else with the stock ones.
 pub fn new_map(open: &Document) -> Result<Document> {
-    if matches!(open.home(), Home::BuiltIn { .. }) || open.level().project.types.is_empty() {
+    if open.is_built_in() || open.level().project.types.is_empty() {
         return unpack(&STOCK, NEW_MAP_NAME, |path| std::fs::write(path, ONE_FLAT_ZONE));
     }
     let mut level: Level = open.level().clone();
+    // As it is on disk, since unsaved types go with the map that they were added for.
+    level.project = Arc::new(Project::load(open.project_file().parent().unwrap_or(level.assets.root())));
     level.map = Map::read_in(ONE_FLAT_ZONE.into(), level.project.code_page)?;
     Ok(Document::new(level, Home::Untitled))
 }

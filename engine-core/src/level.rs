@@ -26,7 +26,8 @@ impl Level {
     /// Starts a set of changes in which types new to a location take their models from the project.
     pub fn draft(&self) -> Draft<'_> {
         let mut draft = self.map.draft();
-        self.project.types.iter().for_each(|object_type| draft.offer_model(object_type.declaration.clone()));
+        let models = self.project.types.iter().map(|object_type| &object_type.declaration);
+        models.filter(|model| !model.path.is_empty()).for_each(|model| draft.offer_model(model.clone()));
         draft
     }
 

@@ -4,6 +4,7 @@ mod damage;
 mod declarations;
 mod files;
 mod neighbors;
+mod properties;
 mod terrain;
 mod zone_numbers;
 
@@ -54,8 +55,15 @@ impl Findings<'_> {
     }
 }
 
-const RULES: [fn(&mut Findings<'_>); 6] =
-    [damage::check, zone_numbers::check, terrain::check, neighbors::check, declarations::check, files::check];
+const RULES: [fn(&mut Findings<'_>); 7] = [
+    damage::check,
+    zone_numbers::check,
+    terrain::check,
+    neighbors::check,
+    declarations::check,
+    files::check,
+    properties::check,
+];
 
 /// Every problem, in file order. Without patience, files that are still loading count as fine.
 /// The rules look at zones and pages, not at each object.

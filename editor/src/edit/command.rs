@@ -1,12 +1,16 @@
 //! Edits as plain data. Everything that can fail fails in [`Command::plan`], before the map is touched.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use engine_core::Level;
-use engine_core::map::{Change, Declaration, Draft, EditError, Locator, Map, Name, Object, ObjectId, Patch, ZoneId};
-use engine_core::space::{Side, Transform};
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use engine_core::map::{
+    Change, Declaration, Draft, EditError, Locator, Map, Name, Object, ObjectId, Patch, Zone, ZoneId,
+};
+use glam::Vec3Swizzles;
 
+use super::copies::{self, Copy};
+use super::{Fragment, Landing, Motion, Survey, TypeEdit, label};
 use crate::counted;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,13 +27,33 @@ pub enum Command {
     Add(Box<NewObject>),
     /// Changes only what it names. Objects stay in their zones.
     Set(Vec<(ObjectId, Change)>),
-    /// A drag: each object gets a transform, relative to its present zone, and joins the zone that it ends over.
-    Transform(Vec<(ObjectId, Transform)>),
-    Translate {
+    /// A drag, or the like: each object joins the zone that it ends over.
+    Arrange(Vec<ObjectId>, Motion),
+    /// The same, done to copies.
+    Duplicate(Vec<ObjectId>, Motion),
+    /// Carries on from originals and their copies, to lay a row.
+    Repeat {
+        pairs: Vec<(ObjectId, ObjectId)>,
+        count: usize,
+    },
+    /// With no landing, the objects go where they were in the world.
+    Paste {
+        fragment: Arc<Fragment>,
+        zone: ZoneId,
+        landing: Option<Landing>,
+    },
+    /// Gives objects another type. The model is for a location that lacks one.
+    Replace {
         targets: Vec<ObjectId>,
-        by: DVec3,
+        type_name: Name,
+        model: Option<Declaration>,
+    },
+    Reorder {
+        targets: Vec<ObjectId>,
+        after: ObjectId,
     },
     Remove(Vec<ObjectId>),
+    Types(TypeEdit),
 }
 
 /// A command that is sure to apply.
@@ -37,14 +61,19 @@ pub struct Planned {
     /// For the Edit menu, such as "Move 3 objects".
     pub label: String,
     pub patch: Patch,
+    /// The new bytes of `project.toml`, if they change.
+    pub project: Option<Vec<u8>>,
     pub added: Vec<ObjectId>,
+    /// Each newest copy after the object that it follows, for a repeat to carry on from.
+    pub pairs: Vec<(ObjectId, ObjectId)>,
     pub warnings: Vec<String>,
 }
 
 impl Command {
     pub fn plan(&self, level: &Level) -> Result<Planned, EditError> {
-        let (mut draft, mut added) = (level.draft(), Vec::new());
-        let map = &level.map;
+        let (map, survey, mut draft) = (&level.map, Survey::new(level), level.draft());
+        let (mut project, mut added, mut pairs, mut warnings) = (None, Vec::new(), Vec::new(), Vec::new());
+        let named = |targets: &[ObjectId]| label::objects(map, targets.iter().copied());
         let label = match self {
             Self::Add(new) => {
                 new.model.iter().for_each(|model| draft.offer_model(model.clone()));
@@ -53,69 +82,115 @@ impl Command {
             }
             Self::Set(changes) => {
                 draft.change(changes.iter().cloned())?;
-                describe_changes(map, changes)
+                label::changes(map, changes)
             }
-            Self::Transform(transforms) => {
-                let transforms: HashMap<_, _> = transforms.iter().copied().collect();
-                drag(&mut draft, level, &transforms.keys().copied().collect::<Vec<_>>(), |it| transforms[&it.id()])?
+            Self::Arrange(targets, motion) => {
+                let mut objects = existing(map, targets)?;
+                // A terrain moves with its objects, and turns or scales alone. The rest is not for it.
+                let is_alone = objects.len() == 1 && matches!(motion, Motion::Turn { .. } | Motion::Scale { .. });
+                objects.retain(|object| !object.is_terrain() || is_alone || matches!(motion, Motion::Move { .. }));
+                arrange(&mut draft, &survey, &objects, motion)?;
+                label::motion(motion, &named(targets))
             }
-            Self::Translate { targets, by } => {
-                drag(&mut draft, level, targets, |it| Transform { pos: it.transform().pos + *by, ..it.transform() })?
+            Self::Duplicate(targets, motion) => {
+                let objects = without_terrains(existing(map, targets)?, "duplicated")?;
+                let transforms = motion.transforms(&survey, &objects);
+                let copies: Vec<_> =
+                    objects.iter().zip(transforms).map(|(it, to)| Copy::of(&survey, *it, to)).collect();
+                added = copies::add(&mut draft, &survey, &copies)?;
+                pairs = objects.iter().map(Object::id).zip(added.iter().copied()).collect();
+                format!("Duplicate {}", named(targets))
+            }
+            Self::Repeat { pairs: last, count } => {
+                added = copies::add(&mut draft, &survey, &copies::row(&survey, last, *count)?)?;
+                let row: Vec<_> = last.iter().map(|(_, copy)| *copy).chain(added.iter().copied()).collect();
+                let ends = &row[row.len().saturating_sub(2 * last.len())..];
+                pairs = ends.iter().copied().zip(ends[last.len()..].iter().copied()).collect();
+                format!("Repeat {}", named(&row[..last.len()]))
+            }
+            Self::Paste { fragment, zone, landing } => {
+                let zone: &Zone = map.zone(*zone).ok_or_else(|| EditError::new("the zone is no longer in the map"))?;
+                let placed = fragment.objects().into_iter().zip(fragment.layout(&survey, zone, *landing));
+                let copy = |(source, transform)| Copy { source, model: fragment.model_of(&source), zone, transform };
+                added = copies::add(&mut draft, &survey, &placed.map(copy).collect::<Vec<_>>())?;
+                warnings
+                    .extend(fragment.left_out.first().map(|reason| format!("some text was left out, from {reason}")));
+                format!("Paste {}", counted(added.len(), "object"))
+            }
+            Self::Replace { targets, type_name, model } => {
+                let objects = without_terrains(existing(map, targets)?, "replaced")?;
+                model.iter().for_each(|model| draft.offer_model(model.clone()));
+                draft.replace_type(&objects.iter().map(Object::id).collect::<Vec<_>>(), type_name)?;
+                format!("Replace {} with {type_name}", named(targets))
+            }
+            Self::Reorder { targets, after } => {
+                draft.reorder(targets, *after)?;
+                format!("Reorder {}", named(targets))
             }
             Self::Remove(targets) => {
                 draft.remove(targets)?;
-                format!("Delete {}", describe_objects(map, targets.iter().copied()))
+                format!("Delete {}", named(targets))
+            }
+            Self::Types(edit) => {
+                project = edit.plan(&mut draft, level)?;
+                edit.label()
             }
         };
-        let (patch, warnings) = draft.finish()?;
-        Ok(Planned { label, patch, added, warnings })
+        let (patch, more_warnings) = draft.finish()?;
+        warnings.extend(more_warnings);
+        Ok(Planned { label, patch, project, added, pairs, warnings })
+    }
+
+    /// The objects whose own text it would change, which a lock forbids.
+    pub fn targets(&self) -> Vec<ObjectId> {
+        match self {
+            Self::Set(changes) => changes.iter().map(|(id, _)| *id).collect(),
+            Self::Arrange(targets, _) | Self::Replace { targets, .. } | Self::Remove(targets) => targets.clone(),
+            _ => Vec::new(),
+        }
     }
 }
 
-/// Gives the label of what it did.
-fn drag(
+fn existing<'a>(map: &'a Map, targets: &[ObjectId]) -> Result<Vec<Object<'a>>, EditError> {
+    let targets: HashSet<_> = targets.iter().copied().collect();
+    let objects = map.objects(targets.iter().copied());
+    if objects.len() < targets.len() { Err(EditError::new("the object is no longer in the map")) } else { Ok(objects) }
+}
+
+/// A terrain among other objects is passed over. Alone, it gets a refusal.
+fn without_terrains<'a>(mut objects: Vec<Object<'a>>, done: &str) -> Result<Vec<Object<'a>>, EditError> {
+    objects.retain(|object| !object.is_terrain());
+    if objects.is_empty() { Err(EditError::new(format!("a terrain cannot be {done}"))) } else { Ok(objects) }
+}
+
+fn arrange<'a>(
     draft: &mut Draft<'_>,
-    level: &Level,
-    targets: &[ObjectId],
-    new: impl Fn(&Object<'_>) -> Transform,
-) -> Result<String, EditError> {
-    let objects = level.map.objects(targets.iter().copied());
-    if objects.len() < targets.iter().collect::<std::collections::HashSet<_>>().len() {
-        return Err(EditError::new("the object is no longer in the map"));
-    }
+    survey: &Survey<'a>,
+    objects: &[Object<'a>],
+    motion: &Motion,
+) -> Result<(), EditError> {
+    let moved: Vec<_> = objects.iter().zip(motion.transforms(survey, objects)).collect();
     let mut changes = Vec::with_capacity(objects.len());
     let mut arrivals: BTreeMap<ZoneId, Vec<ObjectId>> = BTreeMap::new();
-    for in_zone in objects.chunk_by(|left, right| left.zone().id() == right.zone().id()) {
-        let zone = in_zone[0].zone();
+    for in_zone in moved.chunk_by(|left, right| left.0.zone().id() == right.0.zone().id()) {
         // Objects ride with their terrain, so moving it must not move them twice.
-        let terrain_shift = in_zone.iter().find(|it| it.is_terrain()).map(|it| new(it).pos - it.transform().pos);
-        let footprint = terrain_shift.is_none().then(|| level.footprint(zone)).flatten();
-        for object in in_zone {
-            let (old, mut new) = (object.transform(), new(object));
+        let terrain_shift =
+            in_zone.iter().find(|(it, _)| it.is_terrain()).map(|(it, new)| new.pos - it.transform().pos);
+        for &(object, mut new) in in_zone {
+            let (old, own) = (object.transform(), object.zone());
             new.pos -= terrain_shift.filter(|_| !object.is_terrain()).unwrap_or_default();
             let change = Change::between(old, new);
-            refuse_damaged(&level.map, object, &change)?;
-            let in_world = (zone.centre() + new.pos).xz();
-            let has_left = new.pos != old.pos && footprint.is_some_and(|own| !own.contains(in_world));
-            if let Some(other) = has_left.then(|| zone_under(level, object, in_world)).flatten() {
-                arrivals.entry(other).or_default().push(object.id());
+            refuse_damaged(&survey.level.map, object, &change)?;
+            let may_leave = terrain_shift.is_none() && new.pos.xz() != old.pos.xz();
+            let zone = if may_leave { survey.zone_for(own, (own.centre() + new.pos).xz()) } else { own };
+            if zone.id() != own.id() {
+                arrivals.entry(zone.id()).or_default().push(object.id());
             }
             changes.push((object.id(), change));
         }
     }
-    let label = describe_changes(&level.map, &changes);
     draft.change(changes)?;
-    arrivals.iter().try_for_each(|(zone, ids)| draft.move_to_zone(ids, *zone))?;
-    Ok(label)
-}
-
-/// Where zones overlap, as separate locations may, a neighbour comes first, then the same location.
-fn zone_under(level: &Level, object: &Object<'_>, point: DVec2) -> Option<ZoneId> {
-    let (map, zone) = (&level.map, object.zone());
-    let neighbors = Side::ALL.into_iter().filter_map(|side| map.neighbor(zone, side));
-    let mut near = neighbors.chain(&map.zones()[map.location_of(zone.id())?.zones()]);
-    let found = near.find(|zone| level.footprint(zone).is_some_and(|footprint| footprint.contains(point)));
-    found.or_else(|| level.zone_at(point)).map(|zone| zone.id())
+    arrivals.iter().try_for_each(|(zone, ids)| draft.move_to_zone(ids, *zone))
 }
 
 /// A drag counts from the old value, so it would overwrite damaged text with a guess.
@@ -129,21 +204,4 @@ fn refuse_damaged(map: &Map, object: &Object<'_>, change: &Change) -> Result<(),
         "{name} of this {} is damaged on line {line}: set its numbers first",
         object.type_name()
     )))
-}
-
-fn describe_changes(map: &Map, changes: &[(ObjectId, Change)]) -> String {
-    let any = |numbers: fn(&Change) -> [Option<f64>; 3]| changes.iter().any(|(_, change)| numbers(change) != [None; 3]);
-    let verb = match (any(|it| it.pos), any(|it| it.rotate), any(|it| it.scale)) {
-        (_, true, false) => "Rotate",
-        (_, false, true) => "Scale",
-        (true, false, false) => "Move",
-        _ => "Edit",
-    };
-    format!("{verb} {}", describe_objects(map, changes.iter().map(|(id, _)| *id)))
-}
-
-fn describe_objects(map: &Map, mut ids: impl ExactSizeIterator<Item = ObjectId>) -> String {
-    let count = ids.len();
-    let only = ids.next().filter(|_| count == 1).and_then(|id| map.object(id));
-    only.map_or_else(|| counted(count, "object"), |object| object.type_name().to_string())
 }

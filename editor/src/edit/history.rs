@@ -1,6 +1,12 @@
 //! Undo and redo. This is the only user of the `undo` crate.
 
-use engine_core::map::{Map, Patch};
+use std::sync::Arc;
+
+use engine_core::Level;
+use engine_core::map::Patch;
+use engine_core::project::{self, Project};
+
+use super::Planned;
 
 /// Names one state of a map. Undoing returns to an earlier revision, which is how "saved" is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -9,23 +15,38 @@ pub struct Revision(u64);
 struct Step<C> {
     label: String,
     patch: Patch,
+    /// The bytes of `project.toml` that the next swap expects, and those that it puts in their place.
+    project: Option<[Vec<u8>; 2]>,
     revision: Revision,
     before: C,
     after: C,
 }
 
-/// A patch is its own inverse, so doing and undoing are the same swap.
+impl<C> Step<C> {
+    /// A swap is its own inverse, so it serves for doing and undoing.
+    fn swap(&mut self, level: &mut Level) {
+        level.map.apply(&mut self.patch);
+        let Some([expected, replacement]) = &mut self.project else { return };
+        // If the file has been changed by hand and read again since, going back would lose that change.
+        if level.project.source == *expected {
+            let file = level.project.file.clone().unwrap_or_else(|| level.assets.root().join(project::FILE_NAME));
+            level.project = Arc::new(Project::from_bytes(file, replacement.clone()));
+        }
+        std::mem::swap(expected, replacement);
+    }
+}
+
 impl<C: Clone> undo::Edit for Step<C> {
-    type Target = Map;
+    type Target = Level;
     type Output = C;
 
-    fn edit(&mut self, map: &mut Map) -> Self::Output {
-        map.apply(&mut self.patch);
+    fn edit(&mut self, level: &mut Level) -> Self::Output {
+        self.swap(level);
         self.after.clone()
     }
 
-    fn undo(&mut self, map: &mut Map) -> Self::Output {
-        map.apply(&mut self.patch);
+    fn undo(&mut self, level: &mut Level) -> Self::Output {
+        self.swap(level);
         self.before.clone()
     }
 }
@@ -43,35 +64,57 @@ impl<C: Clone> Default for History<C> {
 }
 
 impl<C: Clone> History<C> {
-    /// Applies a patch as one step. One that changes nothing leaves no step, and keeps what can be redone.
-    pub fn apply(&mut self, map: &mut Map, label: String, patch: Patch, [before, after]: [C; 2]) -> Option<C> {
-        (!patch.is_empty()).then(|| {
+    /// Applies a plan as one step. One that changes nothing leaves no step, and keeps what can be redone.
+    pub fn apply(&mut self, level: &mut Level, planned: Planned, [before, after]: [C; 2]) -> Option<C> {
+        let Planned { label, patch, project, .. } = planned;
+        let project = project.map(|new| [level.project.source.clone(), new]);
+        (!patch.is_empty() || project.is_some()).then(|| {
             self.last_revision += 1;
-            self.record.edit(map, Step { label, patch, revision: Revision(self.last_revision), before, after })
+            self.record
+                .edit(level, Step { label, patch, project, revision: Revision(self.last_revision), before, after })
         })
     }
 
-    pub fn undo(&mut self, map: &mut Map) -> Option<C> {
-        self.record.undo(map)
+    /// Undoes or redoes until so many steps are done. `None` if that takes no step.
+    pub fn go_to(&mut self, level: &mut Level, done: usize) -> Option<C> {
+        self.record.go_to(level, done).pop()
     }
 
-    pub fn redo(&mut self, map: &mut Map) -> Option<C> {
-        self.record.redo(map)
+    pub fn undo(&mut self, level: &mut Level) -> Option<C> {
+        self.record.undo(level)
+    }
+
+    pub fn redo(&mut self, level: &mut Level) -> Option<C> {
+        self.record.redo(level)
+    }
+
+    /// How many steps are done, and how many there are with those that can be redone.
+    pub fn progress(&self) -> (usize, usize) {
+        (self.record.head(), self.record.len())
     }
 
     pub fn revision(&self) -> Revision {
-        self.last_done().map_or(Revision::default(), |step| step.revision)
+        self.revision_after(self.record.head())
+    }
+
+    /// The state once so many steps are done.
+    pub fn revision_after(&self, done: usize) -> Revision {
+        done.checked_sub(1).and_then(|last| self.step(last)).map_or(Revision::default(), |step| step.revision)
+    }
+
+    pub fn label(&self, index: usize) -> Option<&str> {
+        self.step(index).map(|step| step.label.as_str())
     }
 
     pub fn undo_label(&self) -> Option<&str> {
-        self.last_done().map(|step| step.label.as_str())
+        self.label(self.record.head().checked_sub(1)?)
     }
 
     pub fn redo_label(&self) -> Option<&str> {
-        self.record.get_entry(self.record.head()).map(|entry| entry.as_ref().label.as_str())
+        self.label(self.record.head())
     }
 
-    fn last_done(&self) -> Option<&Step<C>> {
-        self.record.get_entry(self.record.head().checked_sub(1)?).map(AsRef::as_ref)
+    fn step(&self, index: usize) -> Option<&Step<C>> {
+        self.record.get_entry(index).map(AsRef::as_ref)
     }
 }

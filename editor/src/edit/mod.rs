@@ -1,8 +1,24 @@
 //! The path of an edit: a [`Command`] is planned into a patch, which the [`History`] applies.
 
 mod command;
+mod copies;
+mod fragment;
 mod history;
-pub mod script;
+mod label;
+mod motion;
+mod project_text;
+mod survey;
+mod types;
 
 pub use command::{Command, NewObject, Planned};
+pub use fragment::{Fragment, Landing};
 pub use history::{History, Revision};
+pub use motion::{About, Edge, Motion, middle_of};
+pub use project_text::with_keys;
+pub use survey::Survey;
+pub use types::TypeEdit;
+
+/// A number without the noise of a mouse: to three decimals.
+pub fn tidy(number: f64) -> f64 {
+    (number * 1e3).round() / 1e3
+}

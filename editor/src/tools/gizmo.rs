@@ -1,21 +1,21 @@
 //! The handles that move, turn and scale the selection.
 //!
-//! `transform-gizmo` draws them and measures the drag. It is given one target, relative to the eye, and only
+//! `transform-gizmo` draws them and measures the drag. It is given one target, at the origin, and only
 //! its totals are used: new values are worked out from the map's own, so angles and mirrored scales stay
 //! as they were written and nothing shakes far from the origin.
 
-use engine_core::map::{Object, ObjectId};
-use engine_core::space::{RotationOrder, Transform};
+use engine_core::map::Object;
+use engine_core::space::RotationOrder;
 use glam::dcamera::lh::proj::directx;
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DMat4, DQuat, DVec2, DVec3};
 use transform_gizmo::math::{Pos2, Transform as Target};
 use transform_gizmo::{
     Color32, EnumSet, GizmoConfig, GizmoDrawData, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoResult,
     GizmoVisuals, Rect,
 };
 
-use super::{Lens, tidy};
-use crate::edit::Command;
+use super::{Lens, ToolOptions};
+use crate::edit::{About, middle_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GizmoKind {
@@ -39,59 +39,45 @@ impl GizmoKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pivot {
     pub position: DVec3,
-    /// The first object's, since scale goes along an object's own axes.
+    /// The first object's origin, which is what snaps to the grid.
+    pub anchor: DVec3,
+    /// The first object's.
     rotation: DQuat,
+    is_single: bool,
 }
 
 impl Pivot {
     pub fn of(objects: &[Object<'_>], order: RotationOrder) -> Option<Self> {
-        let rotation = order.rotation(objects.first()?.transform().rotate);
-        let sum: DVec3 = objects.iter().map(|object| object.world_transform().pos).sum();
-        Some(Self { position: sum / objects.len() as f64, rotation })
+        let first = objects.first()?.world_transform();
+        let (rotation, is_single) = (order.rotation(first.rotate), objects.len() == 1);
+        Some(Self { position: middle_of(objects), anchor: first.pos, rotation, is_single })
+    }
+
+    /// How the handles are turned from the world's axes.
+    pub fn axes(&self, kind: GizmoKind, options: &ToolOptions) -> DQuat {
+        if self.is_local(kind, options) { self.rotation } else { DQuat::IDENTITY }
+    }
+
+    pub fn about(&self, kind: GizmoKind, options: &ToolOptions) -> About {
+        match (self.is_single || options.own_origins, self.is_local(kind, options)) {
+            (true, true) => About::EachWithOwnAxes,
+            (true, false) => About::EachWithWorldAxes,
+            (false, _) => About::Point(self.position, self.axes(kind, options)),
+        }
+    }
+
+    /// An object's `Scale` goes along its own axes.
+    fn is_local(&self, kind: GizmoKind, options: &ToolOptions) -> bool {
+        options.local_axes || (kind == GizmoKind::Scale && (self.is_single || options.own_origins))
     }
 }
 
-/// How far a drag has gone since it began.
+/// How far a drag has gone since it began, along the handles' axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Amount {
     Moved(DVec3),
     Turned { axis: DVec3, radians: f64 },
     Scaled(DVec3),
-}
-
-impl Amount {
-    /// The edit that this drag stands for, given the objects as they were before it.
-    pub fn command(self, objects: &[Object<'_>], pivot: DVec3, order: RotationOrder) -> Command {
-        let each = |change: &dyn Fn(Transform, DVec3) -> Transform| {
-            let offset = |object: &Object<'_>| {
-                if objects.len() > 1 { object.world_transform().pos - pivot } else { DVec3::ZERO }
-            };
-            Command::Transform(
-                objects.iter().map(|object| (object.id(), change(object.transform(), offset(object)))).collect(),
-            )
-        };
-        match self {
-            Self::Moved(by) => {
-                Command::Translate { targets: objects.iter().map(Object::id).collect::<Vec<ObjectId>>(), by }
-            }
-            Self::Turned { axis, radians } => each(&|old, offset| Transform {
-                pos: old.pos + (DQuat::from_axis_angle(axis, radians) * offset - offset).map(tidy),
-                rotate: order.turned(old.rotate, axis, radians),
-                ..old
-            }),
-            Self::Scaled(by) => each(&|old, _| Transform { scale: old.scale * by, ..old }),
-        }
-    }
-
-    pub fn read_out(self) -> String {
-        match self {
-            Self::Moved(by) => format!("{}   {}   {}", by.x + 0.0, by.y + 0.0, by.z + 0.0),
-            Self::Turned { radians, .. } => format!("{:.1}°", radians.to_degrees() + 0.0),
-            Self::Scaled(by) => {
-                format!("× {}", if by.max_element() > 1.0 { by.max_element() } else { by.min_element() })
-            }
-        }
-    }
 }
 
 #[derive(Default)]
@@ -100,9 +86,9 @@ pub struct Gizmo(transform_gizmo::Gizmo);
 /// One frame of the gizmo's life.
 pub struct Handling {
     pub kind: GizmoKind,
-    pub pivot: Pivot,
+    pub position: DVec3,
+    pub axes: DQuat,
     pub lens: Lens,
-    pub snapping: bool,
 }
 
 impl Gizmo {
@@ -120,14 +106,10 @@ impl Gizmo {
     }
 
     pub fn drag(&mut self, handling: &Handling, to: DVec2) -> Option<Amount> {
-        const SMALLEST_FACTOR: f64 = 0.01;
         Some(match self.update(handling, Some(to), GizmoInteraction { dragging: true, ..Default::default() })? {
-            GizmoResult::Translation { total, .. } => Amount::Moved(DVec3::from(total).map(tidy)),
-            GizmoResult::Rotation { axis, total, .. } => {
-                let degrees = (-total.to_degrees() * 10.0).round() / 10.0;
-                Amount::Turned { axis: axis.into(), radians: degrees.to_radians() }
-            }
-            GizmoResult::Scale { total } => Amount::Scaled(DVec3::from(total).map(|it| tidy(it).max(SMALLEST_FACTOR))),
+            GizmoResult::Translation { total, .. } => Amount::Moved(total.into()),
+            GizmoResult::Rotation { axis, total, .. } => Amount::Turned { axis: axis.into(), radians: -total },
+            GizmoResult::Scale { total } => Amount::Scaled(total.into()),
             GizmoResult::Arcball { .. } => return None,
         })
     }
@@ -138,19 +120,19 @@ impl Gizmo {
     }
 
     fn update(&mut self, handling: &Handling, at: Option<DVec2>, interaction: GizmoInteraction) -> Option<GizmoResult> {
-        let Handling { kind, pivot, lens: lens @ Lens { camera, size }, snapping } = handling;
-        let distance = pivot.position.distance(camera.eye).max(camera.near);
+        let Handling { kind, position, axes, lens: lens @ Lens { camera, size } } = handling;
+        let (distance, half) =
+            (position.distance(camera.eye).max(camera.near.abs()), camera.half_picture(0.0, lens.aspect()));
+        let projection = match camera.orthographic {
+            Some(_) => directx::orthographic(-half.x, half.x, -half.y, half.y, -distance * 100.0, distance * 100.0),
+            None => directx::perspective(camera.vertical_view, lens.aspect(), camera.near, distance * 100.0),
+        };
         self.0.update_config(GizmoConfig {
-            view_matrix: camera.view().into(),
-            projection_matrix: directx::perspective(camera.vertical_view, lens.aspect(), camera.near, distance * 100.0)
-                .into(),
+            view_matrix: (camera.view() * DMat4::from_translation(position - camera.eye)).into(),
+            projection_matrix: projection.into(),
             viewport: Rect::from_min_max(Pos2::ZERO, Pos2::new(size.x as f32, size.y as f32)),
             modes: kind.modes(),
-            orientation: if *kind == GizmoKind::Scale { GizmoOrientation::Local } else { GizmoOrientation::Global },
-            snapping: *snapping,
-            snap_angle: 15_f32.to_radians(),
-            snap_distance: 1.0,
-            snap_scale: 0.1,
+            orientation: GizmoOrientation::Local,
             visuals: GizmoVisuals {
                 x_color: Color32::from_rgb(240, 70, 80),
                 y_color: Color32::from_rgb(150, 240, 60),
@@ -162,7 +144,7 @@ impl Gizmo {
             },
             ..GizmoConfig::default()
         });
-        let target = Target::from_scale_rotation_translation(DVec3::ONE, pivot.rotation, pivot.position - camera.eye);
+        let target = Target::from_scale_rotation_translation(DVec3::ONE, *axes, DVec3::ZERO);
         let cursor_pos = at.unwrap_or_default().as_vec2().into();
         self.0
             .update(GizmoInteraction { cursor_pos, hovered: at.is_some(), ..interaction }, &[target])

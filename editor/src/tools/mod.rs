@@ -1,25 +1,41 @@
 //! What the pointer does in the viewport: state machines that know nothing of egui.
 
 mod camera;
+mod drag;
 mod gizmo;
+mod options;
 mod place;
+mod select;
 mod toolbox;
 
-pub use camera::CameraRig;
-use engine_core::map::{Declaration, ObjectId, ZoneId};
+pub use camera::{AxisView, CameraPose, CameraRig};
+use engine_core::map::ZoneId;
 use engine_core::scene::Camera;
 use engine_core::space::Ray;
 pub use gizmo::GizmoKind;
-use glam::DVec2;
-pub use toolbox::{Feedback, Toolbox};
+use glam::{DVec2, DVec3};
+pub use options::ToolOptions;
+pub use place::{Stamp, landing_at};
+pub use toolbox::{Doing, Feedback, Toolbox};
 
+use crate::document::{Choose, Document, Veil};
 use crate::edit::Command;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tool {
     Select,
     Gizmo(GizmoKind),
-    Place(Declaration),
+    Place(Stamp),
+}
+
+/// All that a tool looks at.
+#[derive(Clone, Copy)]
+pub struct Situation<'a> {
+    pub document: &'a Document,
+    pub lens: Lens,
+    /// How long animations have played.
+    pub time: f64,
+    pub options: &'a ToolOptions,
 }
 
 /// The viewport's camera and size, which turn points of it into rays and back.
@@ -39,8 +55,17 @@ impl Lens {
         self.camera.ray((point / self.size - 0.5) * DVec2::new(2.0, -2.0), self.aspect())
     }
 
-    pub fn project(&self, in_world: glam::DVec3) -> Option<DVec2> {
+    pub fn project(&self, in_world: DVec3) -> Option<DVec2> {
         self.camera.project(in_world, self.aspect()).map(|point| (point * DVec2::new(0.5, -0.5) + 0.5) * self.size)
+    }
+
+    /// The axis of the world nearest to a direction of the picture, given as right and up. Seen at a slant,
+    /// up is along the ground.
+    pub fn nearest_axis(&self, direction: DVec2) -> DVec3 {
+        let nearest = |way: DVec3| (DVec3::AXES[way.abs().max_position()] * way).normalize_or_zero();
+        let right = nearest((self.camera.rotation * DVec3::X).with_y(0.0));
+        let is_side_view = self.camera.orthographic.is_some() && self.camera.forward().y.abs() < 0.5;
+        right * direction.x + if is_side_view { DVec3::Y } else { right.cross(DVec3::Y) } * direction.y
     }
 }
 
@@ -64,12 +89,7 @@ pub enum Intent {
     Edit(Command),
     Preview(Command),
     CancelPreview,
-    Select(Vec<ObjectId>),
-    Toggle(ObjectId),
+    Choose(Choose),
+    Veil(Veil),
     MakeCurrent(ZoneId),
-}
-
-/// A number without the noise of a mouse: to three decimals.
-pub fn tidy(number: f64) -> f64 {
-    (number * 1e3).round() / 1e3
 }

@@ -1,42 +1,69 @@
 //! The current tool, and the gesture that the pointer is making with it.
 
-use engine_core::map::ObjectId;
-use engine_core::scene::Placed;
-use glam::DVec2;
+use engine_core::map::{ObjectId, ZoneId};
+use engine_core::scene::{Hit, Placed};
+use glam::{DVec2, DVec3};
 use transform_gizmo::GizmoDrawData;
 
-use super::gizmo::{Amount, Gizmo, Handling, Pivot};
-use super::{GizmoKind, Intent, Lens, Pointer, Tool, place};
-use crate::document::Document;
-use crate::edit::Command;
+use super::drag::{Drag, Grip};
+use super::gizmo::{Gizmo, Handling, Pivot};
+use super::place::Hand;
+use super::{GizmoKind, Intent, Pointer, Situation, Stamp, Tool, landing_at, select};
+use crate::document::Choose;
+use crate::edit::Landing;
 
 /// A press that wanders further than this many points is not a click.
-const CLICK_SLOP: f64 = 6.0;
+const CLICK_SLOP: f64 = 5.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 enum Gesture {
     #[default]
     None,
-    Click {
+    /// A click, unless it wanders.
+    Press {
         at: DVec2,
+        hit: Option<Hit>,
     },
-    /// A preview until the button is released, which commits one command.
-    Drag {
+    Drag(Box<Drag>),
+    Box {
         from: DVec2,
-        pivot: Pivot,
-        amount: Option<Amount>,
     },
+    /// The press has fixed where the thing goes, and moving sideways turns it.
+    Aim {
+        from: DVec2,
+        spot: (ZoneId, Landing),
+        yaw: f64,
+    },
+    /// Something is being dragged out of the palette.
+    Carry,
     /// Nothing happens until the button is released.
     Abandoned,
+}
+
+/// What the pointer is at, for the status bar.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Doing {
+    #[default]
+    Nothing,
+    OverHandle,
+    OverObject,
+    OverSelected,
+    Dragging,
+    Boxing,
+    Aiming,
+    Carrying,
 }
 
 /// What the viewport should show for the tool.
 #[derive(Default)]
 pub struct Feedback {
-    pub hovered: Option<ObjectId>,
+    pub hovered: Vec<ObjectId>,
     pub ghost: Option<Placed>,
     pub handles: Option<GizmoDrawData>,
     pub read_out: Option<String>,
+    pub marquee: Option<[DVec2; 2]>,
+    /// The axis that a drag is confined to, a point on its line, and its direction.
+    pub guide: Option<(usize, DVec3, DVec3)>,
 }
 
 pub struct Toolbox {
@@ -44,21 +71,29 @@ pub struct Toolbox {
     /// The tool to return to when placing ends.
     before_placing: Tool,
     gesture: Gesture,
+    doing: Doing,
     gizmo: Gizmo,
+    hand: Hand,
+    last_click: Option<DVec2>,
     /// The pivot of the selection, and the version of the document that it is for.
     pivot: Option<(u64, Option<Pivot>)>,
 }
 
 impl Default for Toolbox {
     fn default() -> Self {
-        let tool = Tool::Gizmo(GizmoKind::Move);
-        Self { before_placing: tool.clone(), tool, gesture: Gesture::None, gizmo: Gizmo::default(), pivot: None }
+        let (tool, (gesture, doing, gizmo, hand, last_click, pivot)) =
+            (Tool::Gizmo(GizmoKind::Move), Default::default());
+        Self { before_placing: tool.clone(), tool, gesture, doing, gizmo, hand, last_click, pivot }
     }
 }
 
 impl Toolbox {
     pub fn tool(&self) -> &Tool {
         &self.tool
+    }
+
+    pub fn doing(&self) -> Doing {
+        self.doing
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
@@ -68,123 +103,243 @@ impl Toolbox {
         self.tool = tool;
     }
 
+    /// Places one where the button, which is down, is released.
+    pub fn carry(&mut self, stamp: Stamp) {
+        (self.tool, self.gesture) = (Tool::Place(stamp), Gesture::Carry);
+    }
+
     /// True if it was placing.
     pub fn stop_placing(&mut self) -> bool {
         matches!(std::mem::replace(&mut self.tool, self.before_placing.clone()), Tool::Place(_))
     }
 
+    pub fn turn_ghost(&mut self, radians: f64) {
+        self.hand.yaw += radians;
+    }
+
     pub fn is_dragging(&self) -> bool {
-        matches!(self.gesture, Gesture::Drag { .. })
+        !matches!(self.gesture, Gesture::None | Gesture::Press { .. } | Gesture::Abandoned)
+    }
+
+    pub fn is_carrying(&self) -> bool {
+        self.gesture == Gesture::Carry
+    }
+
+    /// Confines the drag to an axis, or frees it from that axis.
+    pub fn constrain(&mut self, axis: usize) {
+        if let Gesture::Drag(drag) = &mut self.gesture {
+            drag.constraint = (drag.constraint != Some(axis)).then_some(axis);
+        }
     }
 
     /// Drops the gesture in progress. The caller drops its preview.
     pub fn abandon(&mut self) {
+        if self.is_carrying() {
+            self.stop_placing();
+        }
         if self.gesture != Gesture::None {
             self.gesture = Gesture::Abandoned;
         }
     }
 
-    /// Takes one frame of the pointer. `time` is how long animations have played.
-    pub fn update(
-        &mut self,
-        document: &Document,
-        (lens, time): (Lens, f64),
-        pointer: &Pointer,
-        intents: &mut Vec<Intent>,
-    ) -> Feedback {
-        let handling = self.handling(document, lens, pointer);
+    /// Takes one frame of the pointer.
+    pub fn update(&mut self, situation: &Situation<'_>, pointer: &Pointer, intents: &mut Vec<Intent>) -> Feedback {
+        let handling = self.handling(situation);
         if let Some(at) = pointer.pressed_at.filter(|_| !self.is_dragging()) {
-            let grabbed = handling.as_ref().filter(|handling| self.gizmo.grab(handling, at));
-            self.gesture =
-                grabbed.map_or(Gesture::Click { at }, |it| Gesture::Drag { from: at, pivot: it.pivot, amount: None });
+            self.gesture = self.begin(situation, handling.as_ref(), pointer, at);
+        }
+        if let Gesture::Press { at, hit } = self.gesture
+            && pointer.position.is_some_and(|now| now.distance(at) > CLICK_SLOP)
+        {
+            self.gesture = self.wander(situation, pointer, at, hit, intents).unwrap_or(Gesture::Box { from: at });
         }
         let mut feedback = Feedback::default();
-        let has_wandered = |from: DVec2, slop| pointer.position.is_some_and(|now| now.distance(from) > slop);
-        match (&mut self.gesture, &handling) {
-            (Gesture::Drag { from, pivot, amount }, Some(handling)) => {
-                let to = pointer.position.filter(|_| amount.is_some() || has_wandered(*from, 1.0));
-                let now = to.and_then(|to| self.gizmo.drag(handling, to)).or(*amount);
-                let has_changed = std::mem::replace(amount, now) != now;
-                if let Some(now) = now.filter(|_| has_changed || !pointer.is_down) {
-                    let command = drag_command(document, now, pivot);
-                    intents.push(if pointer.is_down { Intent::Preview(command) } else { Intent::Edit(command) });
-                }
-                feedback.read_out = now.map(Amount::read_out);
-            }
-            (Gesture::Drag { .. }, None) => {
-                self.gesture = Gesture::Abandoned;
-                intents.push(Intent::CancelPreview);
-            }
-            (&mut Gesture::Click { at }, _) if has_wandered(at, CLICK_SLOP) => self.gesture = Gesture::Abandoned,
-            (&mut Gesture::Click { at }, _) if !pointer.is_down => {
-                self.click(document, (lens, time), at, pointer, intents)
-            }
-            _ => {}
-        }
+        self.doing = self.carry_on(situation, handling.as_ref(), pointer, &mut feedback, intents);
         if !pointer.is_down {
             self.gesture = Gesture::None;
         }
-        let hover = pointer.position.filter(|_| pointer.is_over && !self.is_dragging());
-        let on_handle = handling.as_ref().is_some_and(|it| self.is_dragging() || self.gizmo.hover(it, hover));
+        let hover = pointer.position.filter(|_| pointer.is_over && (!self.is_dragging() || self.is_carrying()));
+        let is_held = matches!(&self.gesture, Gesture::Drag(drag) if matches!(drag.grip, Grip::Handle(_)));
+        let handling = handling.filter(|_| is_held || !self.is_dragging());
+        let on_handle = handling.as_ref().is_some_and(|it| !is_held && self.gizmo.hover(it, hover));
         feedback.handles = handling.map(|_| self.gizmo.picture());
-        match (&self.tool, hover.filter(|_| !on_handle).map(|at| lens.ray(at))) {
+        match (&self.tool, hover) {
             (_, None) => {}
-            (Tool::Place(model), Some(ray)) => {
-                feedback.ghost =
-                    document.scene().pick_ground(&ray).map(|ground| place::ghost(document.level(), model, &ground));
+            _ if on_handle => self.doing = Doing::OverHandle,
+            (Tool::Place(_), Some(at)) => {
+                feedback.ghost = self.ghost(situation, landing_at(situation, at, pointer.ctrl))
             }
-            (_, Some(ray)) => feedback.hovered = document.scene().pick(&ray, time).and_then(|hit| hit.object),
+            (_, Some(at)) => {
+                feedback.hovered.extend(select::hits_at(situation, at).first().and_then(|hit| hit.object));
+                self.doing = match feedback.hovered.first() {
+                    Some(id) if situation.document.selection().contains(id) => Doing::OverSelected,
+                    Some(_) => Doing::OverObject,
+                    None => Doing::Nothing,
+                };
+            }
         }
         feedback
     }
 
     /// `None` where no gizmo shows.
-    fn handling(&mut self, document: &Document, lens: Lens, pointer: &Pointer) -> Option<Handling> {
-        let Tool::Gizmo(kind) = self.tool else { return None };
-        let pivot = match (self.gesture, self.pivot) {
-            (Gesture::Drag { pivot, .. }, _) => pivot,
-            (_, Some((version, pivot))) if version == document.version() => pivot?,
-            _ => {
-                let pivot = Pivot::of(&document.selected_objects(), document.level().project.rotation_order);
-                self.pivot.insert((document.version(), pivot)).1?
+    fn handling(&mut self, situation: &Situation<'_>) -> Option<Handling> {
+        let (Tool::Gizmo(kind), lens) = (self.tool.clone(), situation.lens) else { return None };
+        let pivot = if let Gesture::Drag(drag) = &self.gesture { drag.pivot } else { self.pivot(situation)? };
+        lens.project(pivot.position).map(|_| Handling {
+            kind,
+            position: pivot.position,
+            axes: pivot.axes(kind, situation.options),
+            lens,
+        })
+    }
+
+    fn pivot(&mut self, Situation { document, .. }: &Situation<'_>) -> Option<Pivot> {
+        self.pivot.take_if(|(version, _)| *version != document.version());
+        let find = || Pivot::of(&document.selected_objects(), document.level().project.rotation_order);
+        self.pivot.get_or_insert_with(|| (document.version(), find())).1.filter(|_| !document.is_selection_locked())
+    }
+
+    fn begin(
+        &mut self,
+        situation: &Situation<'_>,
+        handling: Option<&Handling>,
+        pointer: &Pointer,
+        at: DVec2,
+    ) -> Gesture {
+        if let Tool::Place(_) = self.tool {
+            let spot = landing_at(situation, at, pointer.ctrl);
+            return spot.map_or(Gesture::Abandoned, |spot| Gesture::Aim { from: at, spot, yaw: self.hand.yaw });
+        }
+        match handling.filter(|handling| self.gizmo.grab(handling, at)).zip(self.pivot(situation)) {
+            Some((handling, pivot)) => {
+                let targets = situation.document.selected_ids();
+                Gesture::Drag(Box::new(Drag::new(Grip::Handle(handling.kind), pivot, targets, at, pointer.shift)))
+            }
+            None => Gesture::Press { at, hit: select::hits_at(situation, at).first().copied() },
+        }
+    }
+
+    /// The slide that a press turns into, if it was on something to slide.
+    fn wander(
+        &mut self,
+        situation: &Situation<'_>,
+        pointer: &Pointer,
+        at: DVec2,
+        front: Option<Hit>,
+        intents: &mut Vec<Intent>,
+    ) -> Option<Gesture> {
+        let (document, front) = (situation.document, front.filter(|hit| hit.object.is_some())?);
+        // What was reached by clicking again can be dragged from behind the rest.
+        let selected = select::hits_at(situation, at)
+            .into_iter()
+            .find(|hit| hit.object.is_some_and(|id| document.selection().contains(&id)));
+        let (held, level) = (selected.unwrap_or(front), document.level());
+        let object = level.map.object(held.object?).filter(|object| !object.is_terrain())?;
+        let (pivot, targets) = match selected {
+            Some(_) => (self.pivot(situation)?, document.selected_ids()),
+            None if self.tool == Tool::Select || pointer.ctrl || pointer.shift => return None,
+            None => {
+                intents.push(Intent::Choose(Choose::Only(vec![object.id()])));
+                (Pivot::of(&[object], level.project.rotation_order)?, vec![object.id()])
             }
         };
-        lens.project(pivot.position).map(|_| Handling { kind, pivot, lens, snapping: pointer.ctrl })
+        let grip = Grip::on_object(situation, object.id(), held.point, at)?;
+        Some(Gesture::Drag(Box::new(Drag::new(grip, pivot, targets, at, pointer.shift))))
     }
 
-    fn click(
-        &self,
-        document: &Document,
-        (lens, time): (Lens, f64),
-        at: DVec2,
+    fn carry_on(
+        &mut self,
+        situation: &Situation<'_>,
+        handling: Option<&Handling>,
         pointer: &Pointer,
+        feedback: &mut Feedback,
         intents: &mut Vec<Intent>,
-    ) {
-        let (scene, ray) = (document.scene(), lens.ray(at));
-        if let Tool::Place(model) = &self.tool {
-            intents.extend(
-                scene.pick_ground(&ray).and_then(|it| place::command(document.level(), model, &it)).map(Intent::Edit),
-            );
-            return;
-        }
-        let hit = scene.pick(&ray, time);
-        match (hit.and_then(|hit| hit.object), pointer.ctrl || pointer.shift) {
-            (Some(object), true) => intents.push(Intent::Toggle(object)),
-            (Some(object), false) => intents.push(Intent::Select(vec![object])),
-            (None, true) => {}
-            (None, false) => {
-                intents.push(Intent::Select(Vec::new()));
-                intents.extend(hit.map(|ground| Intent::MakeCurrent(ground.zone)));
+    ) -> Doing {
+        let (to, is_released) = (pointer.position, !pointer.is_down);
+        match &mut self.gesture {
+            Gesture::Drag(drag) => {
+                let to = to.filter(|to| drag.has_moved() || to.distance(drag.from) > 2.0);
+                let handling = handling.filter(|_| matches!(drag.grip, Grip::Handle(_)));
+                let measured = handling.zip(to).and_then(|(handling, to)| self.gizmo.drag(handling, to));
+                let has_changed = to.is_some_and(|to| drag.update(situation, pointer, to, measured));
+                (feedback.read_out, feedback.guide) = (drag.read_out(), drag.guide(situation));
+                match (drag.command(), drag.from) {
+                    (Some(command), _) if is_released => intents.push(Intent::Edit(command)),
+                    (Some(command), _) if has_changed => intents.push(Intent::Preview(command)),
+                    // The handles must not stand in the way of clicking again.
+                    (None, at) if is_released => intents.extend(self.click(situation, pointer, at).map(Intent::Choose)),
+                    _ => {}
+                }
+                return Doing::Dragging;
             }
+            &mut Gesture::Box { from } => {
+                let corners = [from, to.unwrap_or(from)];
+                let caught = select::in_box(situation, corners);
+                if is_released {
+                    let choose = if pointer.ctrl || pointer.shift { Choose::Also } else { Choose::Only };
+                    intents.push(Intent::Choose(choose(caught)));
+                } else {
+                    feedback.read_out = Some(crate::counted(caught.len(), "object"));
+                    (feedback.marquee, feedback.hovered) = (Some(corners), caught);
+                }
+                return Doing::Boxing;
+            }
+            &mut Gesture::Aim { from, spot, yaw } => {
+                if let Some(by) = to.map(|to| from.x - to.x).filter(|by| by.abs() > CLICK_SLOP || self.hand.yaw != yaw)
+                {
+                    self.hand.yaw = situation.options.snapping(pointer.ctrl).angle.angle(yaw + by.to_radians());
+                    feedback.read_out = Some(format!("{:.0}°", self.hand.yaw.to_degrees().rem_euclid(360.0)));
+                }
+                match is_released {
+                    true => intents.extend(self.place(situation, spot)),
+                    false => feedback.ghost = self.ghost(situation, Some(spot)),
+                }
+                return Doing::Aiming;
+            }
+            Gesture::Carry if is_released => {
+                let spot = to.filter(|_| pointer.is_over).and_then(|at| landing_at(situation, at, pointer.ctrl));
+                intents.extend(spot.and_then(|spot| self.place(situation, spot)));
+                self.stop_placing();
+            }
+            Gesture::Carry => return Doing::Carrying,
+            &mut Gesture::Press { at, hit } if is_released => match self.click(situation, pointer, at) {
+                Some(choose) => intents.push(Intent::Choose(choose)),
+                None if pointer.ctrl || pointer.shift => {}
+                None => {
+                    intents.push(Intent::Choose(Choose::Only(Vec::new())));
+                    intents.extend(hit.map(|ground| Intent::MakeCurrent(ground.zone)));
+                }
+            },
+            _ => {}
         }
+        Doing::Nothing
     }
-}
 
-fn drag_command(document: &Document, amount: Amount, pivot: &Pivot) -> Command {
-    let level = document.level();
-    amount.command(
-        &level.map.objects(document.selection().iter().copied()),
-        pivot.position,
-        level.project.rotation_order,
-    )
+    /// `None` if there is no object to click on.
+    fn click(&mut self, situation: &Situation<'_>, pointer: &Pointer, at: DVec2) -> Option<Choose> {
+        let (hits, selection) = (select::hits_at(situation, at), situation.document.selection());
+        let is_again = self.last_click.replace(at).is_some_and(|last| last.distance(at) <= CLICK_SLOP);
+        let front = hits.first().and_then(|hit| hit.object);
+        if pointer.ctrl || pointer.shift {
+            return front.map(Choose::Toggle);
+        }
+        let behind = selection
+            .first()
+            .filter(|_| is_again && selection.len() == 1)
+            .and_then(|id| select::next_behind(&hits, *id));
+        behind.or(front).map(|id| Choose::Only(vec![id]))
+    }
+
+    fn ghost(&self, situation: &Situation<'_>, spot: Option<(ZoneId, Landing)>) -> Option<Placed> {
+        let (Tool::Place(stamp), (zone, landing)) = (&self.tool, spot?) else { return None };
+        stamp.ghost(situation.document.level(), situation.options, (zone, self.hand.hold(landing, situation.options)))
+    }
+
+    fn place(&mut self, situation: &Situation<'_>, (zone, landing): (ZoneId, Landing)) -> Option<Intent> {
+        let (Tool::Place(stamp), landing) = (&self.tool, self.hand.hold(landing, situation.options)) else {
+            return None;
+        };
+        self.hand.draw_again();
+        stamp.command(situation.document.level(), situation.options, (zone, landing)).map(Intent::Edit)
+    }
 }

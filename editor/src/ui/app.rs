@@ -1,23 +1,27 @@
 //! The editor's state, and the order of one frame.
 
 use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use eframe::egui::{self, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 use engine_core::host::gpu_of;
-use engine_core::render::{Quality, Renderer};
+use engine_core::render::Renderer;
 use engine_core::runtime::Play;
 
-use super::actions::{Action, Keyboard};
-use super::asset_watch::AssetWatch;
+use super::actions::{Action, Controls, Keyboard, Keymap};
+use super::apply::{Destination, Nudging};
 use super::dock::{Layout, Tab};
+use super::file_watch::{Changed, FileWatch};
 use super::files::Dialog;
 use super::notices::{Notices, Tone};
-use super::panels::Panels;
+use super::panels::{self, Panels};
+use super::popups::Popup;
 use super::viewport::{Look, Viewport};
-use super::{Request, Requests, help, menu_bar, status_bar, theme};
-use crate::document::Document;
+use super::{Request, Requests, menu_bar, status_bar, theme};
+use crate::document::{Document, Home};
+use crate::import::Imported;
 use crate::settings::{Settings, SettingsFolder};
 use crate::starter;
 use crate::tools::{Lens, Toolbox};
@@ -41,12 +45,19 @@ pub struct Editor {
     pub(super) dialog: Option<Dialog>,
     pub(super) notices: Notices,
     pub(super) settings: Settings,
-    pub(super) shows_help: bool,
+    pub(super) keymap: Arc<Keymap>,
+    /// It waits while a dialog is over it.
+    pub(super) popup: Option<Popup>,
+    pub(super) nudging: Option<Nudging>,
+    pub(super) awaited_paste: Option<Destination>,
+    pub(super) importing: Option<mpsc::Receiver<Imported>>,
+    /// Where a model was last chosen from.
+    pub(super) model_folder: Option<PathBuf>,
     /// The user has dealt with any unsaved work, so the window may close.
     pub(super) may_close: bool,
     pub(super) is_newly_opened: bool,
     renderer: Renderer,
-    asset_watch: AssetWatch,
+    file_watch: FileWatch,
     remembered: Remembered,
     /// As of the end of the last frame, since Escape takes the focus away before this one starts.
     keyboard: Keyboard,
@@ -70,6 +81,9 @@ impl Editor {
         let layout = folder.read(LAYOUT_FILE, Layout::parse);
         notices.warn_of([settings.as_ref().err(), layout.as_ref().err()].into_iter().flatten().cloned());
         let settings: Settings = settings.ok().flatten().unwrap_or_default();
+        let (keymap, complaints) = Keymap::from_settings(&settings.keys);
+        notices.warn_of(complaints);
+        theme::follow(ctx, &settings);
         let (document, dialog) = match launch.map.map(|path| Document::open(&path, launch.root.as_deref())) {
             Some(Ok(document)) => (document, None),
             other => {
@@ -78,7 +92,7 @@ impl Editor {
             }
         };
         let mut editor = Self {
-            asset_watch: AssetWatch::start(&document.level().assets, ctx),
+            file_watch: FileWatch::start(&document, ctx),
             document,
             toolbox: Toolbox::default(),
             viewport: Viewport::new(state),
@@ -88,7 +102,12 @@ impl Editor {
             notices,
             remembered: Remembered { folder, settings: settings.clone(), layout: None },
             settings,
-            shows_help: false,
+            keymap: Arc::new(keymap),
+            popup: None,
+            nudging: None,
+            awaited_paste: None,
+            importing: None,
+            model_folder: None,
             may_close: false,
             is_newly_opened: false,
             renderer: Renderer::new(gpu_of(state)),
@@ -112,6 +131,11 @@ impl Editor {
         self.viewport.play()
     }
 
+    /// Whether files are still being read.
+    pub fn is_busy(&self) -> bool {
+        self.document.is_loading() || self.importing.is_some()
+    }
+
     /// How many times the scene has been drawn, for tests that an idle editor draws nothing.
     pub fn frames_drawn(&self) -> u64 {
         self.viewport.frames_drawn()
@@ -126,68 +150,77 @@ impl Editor {
         }
     }
 
-    /// Whether an action that switches something has it on.
-    pub(super) fn is_on(&self, action: Action) -> Option<bool> {
-        let look = self.look();
-        match action {
-            Action::ToggleGrid => Some(look.grid),
-            Action::ToggleBorders => Some(look.zone_borders),
-            Action::ToggleAnimations => Some(look.animations),
-            Action::ToggleQuality => Some(look.quality == Quality::High),
-            Action::ToggleOwnFileChooser => Some(self.settings.own_file_chooser),
-            _ => action.tool().map(|tool| tool == *self.toolbox.tool()),
-        }
-    }
-
     fn read_window_events(&mut self, ctx: &egui::Context, requests: &mut Requests) {
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             requests.push(Action::Quit);
         }
-        if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            requests.push(Request::Open(path));
+        let dropped: Vec<_> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped.is_empty() {
+            requests.push(Request::Open(dropped));
         }
-        Action::pressed(ctx, self.keyboard).into_iter().for_each(|action| requests.push(action));
+        self.keymap.pressed(ctx, self.keyboard).into_iter().for_each(|press| requests.push(Request::Key(press)));
     }
 
-    fn follow_assets(&mut self, ctx: &egui::Context) {
-        let assets = &self.document.level().assets;
-        if !self.asset_watch.watches(assets) {
-            self.asset_watch = AssetWatch::start(assets, ctx);
+    fn follow_files(&mut self, ctx: &egui::Context) {
+        if !self.file_watch.watches(&self.document) {
+            self.file_watch = FileWatch::start(&self.document, ctx);
         }
-        for outcome in self.asset_watch.outcomes() {
-            match outcome {
-                Ok(path) => {
+        for change in self.file_watch.changes() {
+            match change {
+                Changed::Asset(Ok(path)) => {
                     self.notices.add(Tone::Info, format!("Reloaded {}", path.file_name().unwrap_or_default().display()))
                 }
-                Err(error) => self.notices.add(Tone::Warning, format!("Not reloaded: {error}")),
+                Changed::Asset(Err(error)) => self.notices.add(Tone::Warning, format!("Not reloaded: {error}")),
+                Changed::ProjectOrPrefabs => self.reload_project_and_prefabs(),
             }
         }
+        self.finish_import();
         self.document.catch_up_with_assets();
         self.announce_problems();
     }
 
-    fn show_panels(&mut self, ui: &mut egui::Ui, requests: &mut Requests) {
+    pub(super) fn reload_project_and_prefabs(&mut self) {
+        self.notices.warn_of(self.document.reload_prefabs().err());
+        if self.document.reload_project() {
+            match self.document.level().project.mistakes.first() {
+                Some(it) => self.notices.add(Tone::Warning, format!("project.toml, line {}: {}", it.line, it.message)),
+                None => self.notices.add(Tone::Info, "Reloaded project.toml"),
+            }
+        }
+    }
+
+    fn show_panels(&mut self, ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
         let (look, is_playing) = (self.look(), self.play().is_some());
-        let Self { document, toolbox, viewport, panels, renderer, .. } = self;
+        let Self { document, toolbox, viewport, panels, renderer, settings, .. } = self;
         self.layout.show(ui, |ui, tab| {
             if is_playing && tab != Tab::Viewport {
                 ui.disable();
             }
             match tab {
-                Tab::Viewport => viewport.show(ui, document, toolbox, (renderer, look), requests),
-                Tab::Palette => panels.palette.show(ui, document, toolbox.tool(), renderer, requests),
-                Tab::DrawList => panels.draw_list.show(ui, document, requests),
-                Tab::Inspector => panels.inspector.show(ui, document, requests),
+                Tab::Viewport => {
+                    viewport.show(ui, document, (toolbox, &settings.tools, controls), (renderer, look), requests)
+                }
+                Tab::Palette => panels.palette.show(ui, document, (toolbox.tool(), controls), renderer, requests),
+                Tab::DrawList => panels.draw_list.show(ui, document, controls, requests),
+                Tab::Inspector => panels.inspector.show(ui, document, controls, requests),
                 Tab::ZoneGraph => panels.zone_graph.show(ui, document, &viewport.lens().camera, requests),
-                Tab::Problems => super::panels::show_problems(ui, document, requests),
+                Tab::History => panels.history.show(ui, document, requests),
+                Tab::Problems => panels::show_problems(ui, document, requests),
             }
         });
     }
 
+    /// A map that has no file yet keeps its bookmarks only while it is open.
+    pub(super) fn bookmarks_key(&self) -> Option<String> {
+        let Home::File(path) = self.document.home() else { return None };
+        Some(path.to_string_lossy().into_owned())
+    }
+
     fn end_frame(&mut self, ctx: &egui::Context) {
         let is_taken = ctx.text_edit_focused() || ctx.any_popup_open() || self.viewport.takes_keyboard();
-        self.keyboard = match (self.dialog.is_some() || self.shows_help, is_taken) {
+        self.keyboard = match (self.dialog.is_some() || self.popup.is_some(), is_taken) {
             (true, _) => Keyboard::Blocked,
             (false, true) => Keyboard::Taken,
             (false, false) => Keyboard::Free,
@@ -204,9 +237,20 @@ impl Editor {
         if self.document.is_loading() || self.is_newly_opened {
             ctx.request_repaint_after(Duration::from_millis(40));
         }
+        self.remember(ctx);
+    }
+
+    fn remember(&mut self, ctx: &egui::Context) {
+        match (self.bookmarks_key(), &self.viewport.bookmarks) {
+            (Some(key), all) if all.is_empty() => drop(self.settings.bookmarks.remove(&key)),
+            (Some(key), all) => drop(self.settings.bookmarks.insert(key, all.clone())),
+            (None, _) => {}
+        }
         let Remembered { folder, settings, layout } = &mut self.remembered;
-        if *settings != self.settings {
+        // Not in the middle of dragging a number, which changes it every frame.
+        if *settings != self.settings && !ctx.input(|input| input.pointer.any_down()) {
             *settings = self.settings.clone();
+            theme::follow(ctx, settings);
             self.notices.warn_of(folder.write(SETTINGS_FILE, serde_json::to_string_pretty(settings)).err());
         }
         // Every change of layout ends with a release of the pointer.
@@ -222,14 +266,18 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let (ctx, mut requests) = (ui.ctx().clone(), Requests::default());
-        self.follow_assets(&ctx);
-        egui::Panel::top("menu bar").show(ui, |ui| menu_bar::show(ui, self, &mut requests));
-        egui::Panel::bottom("status bar").show(ui, |ui| status_bar::show(ui, self, &mut requests));
-        egui::CentralPanel::no_frame().show(ui, |ui| self.show_panels(ui, &mut requests));
+        self.follow_files(&ctx);
+        self.take_paste(&ctx);
+        let controls = self.controls();
+        egui::Panel::top("menu bar").show(ui, |ui| menu_bar::show(ui, self, &controls, &mut requests));
+        egui::Panel::bottom("status bar").show(ui, |ui| status_bar::show(ui, self, &controls, &mut requests));
+        egui::CentralPanel::no_frame().show(ui, |ui| self.show_panels(ui, &controls, &mut requests));
         // After the panels, so that Save comes after what was typed in the same frame.
         self.read_window_events(&ctx, &mut requests);
-        self.show_dialog(&ctx);
-        self.shows_help = self.shows_help && help::show(&ctx);
+        match self.dialog {
+            Some(_) => self.show_dialog(&ctx),
+            None => self.show_popup(&ctx, &mut requests),
+        }
         for request in requests.0 {
             self.apply(&ctx, request);
             ctx.request_repaint();

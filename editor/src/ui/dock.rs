@@ -12,11 +12,13 @@ pub enum Tab {
     Inspector,
     ZoneGraph,
     Problems,
+    History,
 }
 
 impl Tab {
     /// Those that can be closed.
-    pub const PANELS: [Self; 5] = [Self::Palette, Self::DrawList, Self::Inspector, Self::ZoneGraph, Self::Problems];
+    pub const PANELS: [Self; 6] =
+        [Self::Palette, Self::DrawList, Self::Inspector, Self::ZoneGraph, Self::History, Self::Problems];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -26,6 +28,7 @@ impl Tab {
             Self::Inspector => "Inspector",
             Self::ZoneGraph => "Zone graph",
             Self::Problems => "Problems",
+            Self::History => "History",
         }
     }
 }
@@ -38,8 +41,8 @@ impl Default for Layout {
         let tree = state.main_surface_mut();
         let [rest, left] = tree.split_left(NodeIndex::root(), 0.19, vec![Tab::Palette]);
         tree.split_below(left, 0.6, vec![Tab::ZoneGraph]);
-        let [_, right] = tree.split_right(rest, 0.73, vec![Tab::DrawList]);
-        tree.split_below(right, 0.42, vec![Tab::Inspector]);
+        let [_, right] = tree.split_right(rest, 0.73, vec![Tab::DrawList, Tab::History]);
+        tree.split_below(right, 0.4, vec![Tab::Inspector]);
         Self(state)
     }
 }

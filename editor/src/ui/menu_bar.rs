@@ -1,121 +1,145 @@
 //! The menus, with the tools and the play button beside them.
 
-use eframe::egui::{self, Button, RichText};
-use egui_material_icons::{MaterialIcon, icons};
+use eframe::egui::{self, Button};
+use egui_material_icons::icons;
 
-use super::actions::Action;
+use super::actions::{Action, Controls};
 use super::dock::Tab;
-use super::{Editor, Request, Requests};
+use super::popups::Question;
+use super::{Editor, Request, Requests, widgets};
 
-pub fn show(ui: &mut egui::Ui, editor: &Editor, requests: &mut Requests) {
-    let mut bar = Bar { editor, requests };
+pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut Requests) {
+    use Action::*;
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 6.0;
-        bar.menus(ui);
-        ui.separator();
-        bar.button(ui, Action::SelectTool, icons::ICON_ARROW_SELECTOR_TOOL, true);
-        bar.button(ui, Action::MoveTool, icons::ICON_OPEN_WITH, true);
-        bar.button(ui, Action::RotateTool, icons::ICON_ROTATE_RIGHT, true);
-        bar.button(ui, Action::ScaleTool, icons::ICON_OPEN_IN_FULL, true);
-        ui.separator();
-        bar.button(ui, Action::Undo, icons::ICON_UNDO, false);
-        bar.button(ui, Action::Redo, icons::ICON_REDO, false);
-        ui.separator();
-        bar.button(ui, Action::ToggleGrid, icons::ICON_GRID_4X4, false);
-        bar.button(ui, Action::ToggleAnimations, icons::ICON_ANIMATION, false);
-        bar.button(ui, Action::ToggleQuality, icons::ICON_SUNNY, false);
-        ui.separator();
-        match editor.play() {
-            None => bar.button(ui, Action::Play, icons::ICON_PLAY_ARROW, true),
-            Some(_) => bar.button(ui, Action::Stop, icons::ICON_STOP, true),
+        menus(ui, editor, controls, requests);
+        let play = if editor.play().is_some() {
+            (Stop, icons::ICON_STOP, "Stop")
+        } else {
+            (Play, icons::ICON_PLAY_ARROW, "Play")
+        };
+        let groups: [&[_]; 5] = [
+            &[
+                (SelectTool, icons::ICON_ARROW_SELECTOR_TOOL, "Select"),
+                (MoveTool, icons::ICON_OPEN_WITH, "Move"),
+                (RotateTool, icons::ICON_ROTATE_RIGHT, "Rotate"),
+                (ScaleTool, icons::ICON_OPEN_IN_FULL, "Scale"),
+            ],
+            &[(Undo, icons::ICON_UNDO, ""), (Redo, icons::ICON_REDO, "")],
+            &[
+                (ToggleGrid, icons::ICON_GRID_4X4, ""),
+                (ToggleAnimations, icons::ICON_ANIMATION, ""),
+                (ToggleQuality, icons::ICON_SUNNY, ""),
+            ],
+            &[play],
+            &[(Commands, icons::ICON_SEARCH, "")],
+        ];
+        let has_room = ui.content_rect().width() > 1100.0;
+        for group in groups {
+            ui.separator();
+            for &(action, icon, text) in group {
+                controls.button(ui, action, (icon, if has_room { text } else { "" }), requests);
+            }
         }
     });
 }
 
-struct Bar<'a> {
-    editor: &'a Editor,
-    requests: &'a mut Requests,
+fn menus(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut Requests) {
+    use Action::*;
+    let menu = |ui: &mut egui::Ui, title: &str, groups: &[&[Action]], requests: &mut Requests| {
+        ui.menu_button(title, |ui| controls.items(ui, groups, requests));
+    };
+    ui.menu_button("File", |ui| {
+        controls.items(ui, &[&[New, Open]], requests);
+        ui.add_enabled_ui(!editor.settings.recent.is_empty(), |ui| {
+            ui.menu_button("Recent", |ui| recent(ui, editor, requests))
+        });
+        controls.items(
+            ui,
+            &[&[OpenSample], &[Save, SaveAs], &[AddModel, AddModelFolder], &[ToggleOwnFileChooser], &[Quit]],
+            requests,
+        );
+    });
+    let edits: [&[Action]; 5] = [
+        &[Undo, Redo],
+        &[Cut, Copy, Paste, PasteInPlace, Delete],
+        &[Duplicate, Repeat, RepeatMany],
+        &[Replace, SavePrefab],
+        &[EditType, Relink],
+    ];
+    menu(ui, "Edit", &edits, requests);
+    menu(
+        ui,
+        "Select",
+        &[&[SelectAll, SelectZone, SelectType, Invert, Cancel], Controls::VEILS[0], Controls::VEILS[1]],
+        requests,
+    );
+    ui.menu_button("Arrange", |ui| {
+        controls.items(ui, &[&[DropToGround, AlignToSlope, TurnLeft, TurnRight], &[]], requests);
+        menu(ui, "Nudge", &[&[NudgeLeft, NudgeRight, NudgeAway, NudgeNearer, NudgeUp, NudgeDown]], requests);
+        let aligns: [&[Action]; 3] = [
+            &[AlignMinX, AlignMiddleX, AlignMaxX],
+            &[AlignMinY, AlignMiddleY, AlignMaxY],
+            &[AlignMinZ, AlignMiddleZ, AlignMaxZ],
+        ];
+        menu(ui, "Align", &aligns, requests);
+        menu(ui, "Distribute", &[&[DistributeLine, DistributeX, DistributeY, DistributeZ]], requests);
+        menu(ui, "Draw order", &[&[ListFirst, ListEarlier, ListLater, ListLast]], requests);
+        controls.items(ui, &[&[], &[ToggleSnap, ToggleLocalAxes, ToggleOwnOrigins]], requests);
+    });
+    ui.menu_button("View", |ui| {
+        controls.items(
+            ui,
+            &[&[Frame, FrameLocation], &[ViewPerspective, ViewTop, ViewFront, ViewSide, ViewOpposite], &[]],
+            requests,
+        );
+        ui.menu_button("Bookmarks", |ui| bookmarks(ui, editor, controls, requests));
+        controls.items(ui, &[&[], &[ToggleGrid, ToggleBorders, ToggleAnimations, ToggleQuality]], requests);
+    });
+    menu(ui, "Play", &[&[Play, PlayFromCursor, Stop]], requests);
+    ui.menu_button("Window", |ui| {
+        for tab in Tab::PANELS {
+            let tick = if editor.layout.is_open(tab) { icons::ICON_CHECK.codepoint } else { "" };
+            if ui
+                .add(Button::new(tab.title()).shortcut_text(tick))
+                .accessible_name(format!("{} item", tab.title()))
+                .clicked()
+            {
+                requests.push(Request::ToggleTab(tab));
+            }
+        }
+        controls.items(
+            ui,
+            &[&[ResetLayout], &[DarkTheme, LightTheme, SystemTheme], &[Enlarge, Shrink, UsualSize]],
+            requests,
+        );
+    });
+    menu(ui, "Help", &[&[Commands, Help]], requests);
 }
 
-impl Bar<'_> {
-    fn menus(&mut self, ui: &mut egui::Ui) {
-        use Action::*;
-        ui.menu_button("File", |ui| {
-            self.items(ui, &[&[New, Open]]);
-            ui.add_enabled_ui(!self.editor.settings.recent.is_empty(), |ui| {
-                ui.menu_button("Recent", |ui| self.recent(ui))
-            });
-            self.items(ui, &[&[OpenSample], &[Save, SaveAs], &[ToggleOwnFileChooser], &[Quit]]);
-        });
-        ui.menu_button("Edit", |ui| self.items(ui, &[&[Undo, Redo], &[Delete, Cancel]]));
-        ui.menu_button("View", |ui| {
-            self.items(ui, &[&[Frame, FrameLocation], &[ToggleGrid, ToggleBorders, ToggleAnimations, ToggleQuality]]);
-        });
-        ui.menu_button("Play", |ui| self.items(ui, &[&[Play, PlayFromCursor, Stop]]));
-        ui.menu_button("Window", |ui| {
-            for tab in Tab::PANELS {
-                if ui.checkbox(&mut self.editor.layout.is_open(tab), tab.title()).clicked() {
-                    self.requests.push(Request::ToggleTab(tab));
-                }
-            }
-            self.items(ui, &[&[], &[ResetLayout]]);
-        });
-        ui.menu_button("Help", |ui| self.items(ui, &[&[Help]]));
-    }
-
-    fn recent(&mut self, ui: &mut egui::Ui) {
-        for path in &self.editor.settings.recent {
-            if ui.add(Button::new(path.display().to_string()).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
-                self.requests.push(Request::Open(path.clone()));
-            }
+fn recent(ui: &mut egui::Ui, editor: &Editor, requests: &mut Requests) {
+    for path in &editor.settings.recent {
+        if ui.add(Button::new(path.display().to_string()).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+            requests.push(Request::Open(vec![path.clone()]));
         }
     }
+}
 
-    /// Groups of items, with a line between them.
-    fn items(&mut self, ui: &mut egui::Ui, groups: &[&[Action]]) {
-        ui.set_min_width(220.0);
-        for (index, group) in groups.iter().enumerate() {
-            if index > 0 {
-                ui.separator();
+fn bookmarks(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut Requests) {
+    controls.items(ui, &[&[Action::AddBookmark]], requests);
+    for (index, bookmark) in editor.viewport.bookmarks.iter().enumerate() {
+        let shortcut = Action::BOOKMARKS.get(index).map(|action| controls.shortcut(ui, *action)).unwrap_or_default();
+        ui.horizontal(|ui| {
+            let go = Button::new(&bookmark.name).shortcut_text(shortcut).truncate();
+            if ui.add_sized([190.0, ui.spacing().interact_size.y], go).clicked() {
+                requests.push(Request::GoToBookmark(index));
             }
-            for &action in *group {
-                let (label, shortcut) = (self.label(action), action.shortcut_text(ui));
-                let response = match self.editor.is_on(action) {
-                    Some(mut is_on) => ui.checkbox(
-                        &mut is_on,
-                        if shortcut.is_empty() { label } else { format!("{label}  ({shortcut})") },
-                    ),
-                    None => ui.add_enabled(self.editor.is_enabled(action), Button::new(label).shortcut_text(shortcut)),
-                };
-                if response.clicked() {
-                    self.requests.push(action);
-                }
+            if widgets::icon_button(ui, icons::ICON_EDIT, &format!("Rename {}", bookmark.name)).clicked() {
+                requests.push(Request::Ask(Question::BookmarkName(index)));
             }
-        }
-    }
-
-    fn button(&mut self, ui: &mut egui::Ui, action: Action, icon: MaterialIcon, shows_label: bool) {
-        let (is_on, icon) = (self.editor.is_on(action) == Some(true), icon.rich_text().size(16.0));
-        let button = match shows_label && ui.content_rect().width() > 1000.0 {
-            true => Button::selectable(is_on, (icon, RichText::new(action.label()))),
-            false => Button::selectable(is_on, icon),
-        };
-        let tip = format!("{}   {}", self.label(action), action.shortcut_text(ui));
-        let response = ui
-            .add_enabled(self.editor.is_enabled(action), button)
-            .accessible_name(format!("{} button", action.label()));
-        if response.on_hover_text(tip.trim_end()).clicked() {
-            self.requests.push(action);
-        }
-    }
-
-    fn label(&self, action: Action) -> String {
-        let history = self.editor.document.history();
-        let step = match action {
-            Action::Undo => history.undo_label(),
-            Action::Redo => history.redo_label(),
-            _ => None,
-        };
-        step.map_or_else(|| action.label().to_owned(), |step| format!("{} {step}", action.label()))
+            if widgets::icon_button(ui, icons::ICON_DELETE, &format!("Remove {}", bookmark.name)).clicked() {
+                requests.push(Request::RemoveBookmark(index));
+            }
+        });
     }
 }

@@ -3,13 +3,13 @@
 pub mod actions;
 mod app;
 mod apply;
-mod asset_watch;
 mod dock;
+mod file_watch;
 mod files;
-mod help;
 mod menu_bar;
 mod notices;
 mod panels;
+mod popups;
 mod status_bar;
 mod theme;
 mod viewport;
@@ -17,21 +17,36 @@ mod widgets;
 
 use std::path::PathBuf;
 
-use actions::Action;
+use actions::{Action, Press};
 pub use app::{Editor, Launch};
-use engine_core::map::ZoneId;
+use engine_core::map::{Name, ZoneId};
 
-use crate::tools::{Intent, Tool};
+use crate::document::{Choose, Veil};
+use crate::edit::Command;
+use crate::tools::{AxisView, Intent, Stamp, Tool, ToolOptions};
 
 #[derive(Clone, Debug)]
 enum Request {
     Document(Intent),
     Action(Action),
+    Key(Press),
     /// Text that was entered in the inspector.
     Typed(panels::Entry),
+    /// Undo or redo until so many steps are done.
+    GoToStep(usize),
     UseTool(Tool),
+    /// A drag out of the palette has begun.
+    Carry(Stamp),
+    SetOptions(ToolOptions),
     FlyTo(ZoneId),
-    Open(PathBuf),
+    View(Option<AxisView>),
+    GoToBookmark(usize),
+    RemoveBookmark(usize),
+    Ask(popups::Question),
+    EditType(Name),
+    Relink(Name),
+    /// Files and folders that were dropped on the window, or chosen.
+    Open(Vec<PathBuf>),
     ToggleTab(dock::Tab),
     Complain(String),
 }
@@ -46,14 +61,20 @@ impl Requests {
     }
 }
 
-impl From<Intent> for Request {
-    fn from(intent: Intent) -> Self {
-        Self::Document(intent)
-    }
+macro_rules! request_from {
+    ($($kind:ty => $make:expr;)*) => {
+        $(impl From<$kind> for Request {
+            fn from(it: $kind) -> Self {
+                $make(it)
+            }
+        })*
+    };
 }
 
-impl From<Action> for Request {
-    fn from(action: Action) -> Self {
-        Self::Action(action)
-    }
+request_from! {
+    Action => Self::Action;
+    Intent => Self::Document;
+    Command => |it| Self::Document(Intent::Edit(it));
+    Choose => |it| Self::Document(Intent::Choose(it));
+    Veil => |it| Self::Document(Intent::Veil(it));
 }

@@ -1,14 +1,16 @@
 //! What the mouse does now, and the state of the map.
 
 use eframe::egui::{self, RichText};
+use egui_material_icons::icons;
+use engine_core::scene::Marks;
 
-use super::actions::Action;
+use super::actions::{Action, Controls};
 use super::{Editor, Requests};
 use crate::check::Severity;
 use crate::counted;
-use crate::tools::Tool;
+use crate::tools::{Doing, Tool};
 
-pub fn show(ui: &mut egui::Ui, editor: &Editor, requests: &mut Requests) {
+pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut Requests) {
     let (document, layout) = (&editor.document, egui::Layout::right_to_left(egui::Align::Center));
     ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 20.0), layout, |ui| {
         let errors = document.problems().iter().filter(|problem| problem.severity == Severity::Error).count();
@@ -38,24 +40,91 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, requests: &mut Requests) {
                 egui::ProgressBar::new(progress.done as f32 / progress.total as f32).desired_width(190.0).text(text),
             );
         }
+        if editor.importing.is_some() {
+            ui.label("Adding models");
+            ui.spinner();
+        }
+        let (mask, locked) = (document.scene().mask(), document.locked());
+        if !locked.is_empty() {
+            controls.button(ui, Action::UnlockAll, (icons::ICON_LOCK, &format!("{} locked", marked(locked))), requests);
+        }
+        if *mask != Default::default() {
+            let text = mask
+                .isolated
+                .as_ref()
+                .map_or(format!("{} hidden", marked(&mask.hidden)), |it| format!("{} isolated", marked(it)));
+            controls.button(ui, Action::ShowAll, (icons::ICON_VISIBILITY_OFF, &text), requests);
+        }
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-            ui.add(egui::Label::new(hint(editor)).truncate())
+            ui.add(egui::Label::new(hint(ui, editor, controls).join("  ·  ")).truncate())
         });
     });
 }
 
-fn hint(editor: &Editor) -> String {
-    const CAMERA: &str = "Right button: look, with WASD to fly  ·  Middle or Alt: orbit  ·  Wheel: zoom  ·  F: frame";
+fn marked(marks: &Marks) -> String {
+    let counts =
+        [(marks.objects.len(), "object"), (marks.types.len(), "type")].into_iter().filter(|(count, _)| *count > 0);
+    counts.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" and ")
+}
+
+fn hint(ctx: &egui::Context, editor: &Editor, controls: &Controls) -> Vec<String> {
+    let say = |texts: &[&str]| texts.iter().map(|&text| text.to_owned()).collect::<Vec<_>>();
+    let keys = |actions: &[Action], does: &str| {
+        format!(
+            "{}: {does}",
+            actions.iter().map(|action| controls.shortcut(ctx, *action)).collect::<Vec<_>>().join(" ")
+        )
+    };
     if editor.play().is_some() {
-        return "Playing a copy of the map  ·  F8 returns to the editor".to_owned();
+        return say(&["Playing a copy of the map", &keys(&[Action::Stop], "back to the editor")]);
     }
     if let Some(speed) = editor.viewport.flying_speed() {
-        return format!("WASD: fly  ·  E and Q: up and down  ·  Shift: faster  ·  Wheel: speed ({speed:.0} a second)");
+        return say(&[
+            "WASD: fly",
+            "E and Q: up and down",
+            "Shift: faster",
+            &format!("Wheel: speed ({speed:.0} a second)"),
+        ]);
     }
-    match editor.toolbox.tool() {
-        _ if editor.toolbox.is_dragging() => "Release to finish  ·  Ctrl: snap  ·  Esc: cancel".to_owned(),
-        Tool::Place(model) => format!("Click the ground to place {}  ·  Esc: stop placing", model.name),
-        Tool::Gizmo(_) if !editor.document.selection().is_empty() => format!("Drag a handle  ·  {CAMERA}"),
-        _ => format!("Click: select  ·  {CAMERA}"),
+    let snap = if editor.settings.tools.snap { "Ctrl: no snapping" } else { "Ctrl: snap" };
+    let (cancel, turn) = (keys(&[Action::Cancel], "cancel"), keys(&[Action::TurnLeft, Action::TurnRight], "turn"));
+    let camera = if editor.viewport.axis_view().is_some() { "Right button: pan" } else { "Right button: look and fly" };
+    let repeat = keys(&[Action::Repeat], "repeat the duplicate");
+    match (editor.toolbox.doing(), editor.toolbox.tool()) {
+        (Doing::Dragging, _) => say(&[
+            "Release to finish",
+            &keys(&[Action::ConstrainX, Action::ConstrainY, Action::ConstrainZ], "one axis"),
+            snap,
+            &cancel,
+        ]),
+        (Doing::Boxing, _) => say(&["Release to select", "Ctrl or Shift: add to the selection", &cancel]),
+        (Doing::Aiming, _) => say(&["Move sideways to turn it", "Release to place", snap, &cancel]),
+        (Doing::Carrying, _) => say(&["Release in the viewport to place", &turn, snap, &cancel]),
+        (_, Tool::Place(stamp)) => say(&[
+            &format!("Click: place {}", stamp.name()),
+            "Drag: place and turn",
+            &turn,
+            snap,
+            &keys(&[Action::Cancel], "stop placing"),
+        ]),
+        (Doing::OverHandle, _) => say(&["Drag the handle", "Shift + drag: a copy", snap]),
+        (Doing::OverSelected, _) if editor.document.can_repeat() => {
+            say(&["Drag: slide over the ground", "Shift + drag: a copy", &repeat])
+        }
+        (Doing::OverSelected, _) => say(&[
+            "Drag: slide over the ground",
+            "Shift + drag: a copy",
+            "Click again: what is behind",
+            "Right click: menu",
+        ]),
+        (Doing::OverObject, Tool::Select) => {
+            say(&["Click: select", "Ctrl or Shift: add", "Drag: box select", "Right click: menu"])
+        }
+        (Doing::OverObject, _) => {
+            say(&["Click: select", "Ctrl or Shift: add", "Drag: slide over the ground", "Right click: menu"])
+        }
+        (Doing::Nothing, _) => {
+            say(&["Drag: box select", camera, "Middle or Alt: orbit", "Wheel: zoom", &keys(&[Action::Frame], "frame")])
+        }
     }
 }

@@ -1,31 +1,61 @@
 //! Colours, spacing and icons.
 
-use eframe::egui::{self, Color32, Stroke, Theme};
+use eframe::egui::{self, Color32, Stroke, ThemePreference};
+
+use crate::settings::{Settings, Theme};
 
 /// The colour of the selection's outline in the viewport.
 pub const ACCENT: Color32 = Color32::from_rgb(255, 170, 50);
-pub const AXES: [Color32; 3] =
-    [Color32::from_rgb(240, 95, 100), Color32::from_rgb(140, 205, 80), Color32::from_rgb(95, 160, 255)];
+/// Over the picture, and on dark panels.
+pub const AXES: [Color32; 3] = [rgb(0xf05f64), rgb(0x8ccd50), rgb(0x5fa0ff)];
+
+const fn rgb(hex: u32) -> Color32 {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+pub fn axis_text(ui: &egui::Ui, axis: usize) -> Color32 {
+    if ui.visuals().dark_mode { AXES[axis] } else { [rgb(0xc02830), rgb(0x2f7d12), rgb(0x1c5ccc)][axis] }
+}
 
 pub fn install(ctx: &egui::Context) {
     egui_material_icons::initialize(ctx);
-    ctx.set_theme(Theme::Dark);
-    ctx.style_mut_of(Theme::Dark, |style| {
+    // Both are actions here, which can have other keys.
+    ctx.options_mut(|options| (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new()));
+    ctx.all_styles_mut(|style| {
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.button_padding = egui::vec2(7.0, 3.0);
         style.spacing.interact_size.y = 21.0;
         style.interaction.selectable_labels = false;
-        let visuals = &mut style.visuals;
-        visuals.panel_fill = Color32::from_rgb(36, 39, 44);
+        let is_dark = style.visuals.dark_mode;
+        let (visuals, pick) = (&mut style.visuals, |dark, light| rgb(if is_dark { dark } else { light }));
+        visuals.panel_fill = pick(0x24272c, 0xeef0f3);
         visuals.window_fill = visuals.panel_fill;
-        visuals.extreme_bg_color = Color32::from_rgb(22, 24, 28);
-        visuals.faint_bg_color = Color32::from_rgb(44, 48, 54);
-        visuals.selection.bg_fill = Color32::from_rgb(46, 92, 148);
-        visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(226, 238, 255));
-        visuals.error_fg_color = Color32::from_rgb(255, 112, 112);
-        visuals.warn_fg_color = Color32::from_rgb(240, 190, 80);
-        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
-        visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
-        visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(56, 61, 69);
+        visuals.extreme_bg_color = pick(0x16181c, 0xd9dde3);
+        visuals.text_edit_bg_color = Some(pick(0x16181c, 0xffffff));
+        visuals.faint_bg_color = pick(0x2c3036, 0xe0e4ea);
+        visuals.selection.bg_fill = pick(0x2e5c94, 0xa9cdf7);
+        visuals.selection.stroke = Stroke::new(1.0, pick(0xe2eeff, 0x0a2a55));
+        visuals.error_fg_color = pick(0xff7070, 0xc01c28);
+        visuals.warn_fg_color = pick(0xf0be50, 0x8f5600);
+        visuals.weak_text_color = Some(pick(0x8f949b, 0x5f6670));
+        visuals.widgets.noninteractive.fg_stroke.color = pick(0xcdcdcd, 0x22262c);
+        visuals.widgets.inactive.fg_stroke.color = pick(0xd7d7d7, 0x22262c);
+        visuals.widgets.inactive.weak_bg_fill = pick(0x383d45, 0xd5dae1);
+        visuals.widgets.inactive.bg_fill = pick(0x40454e, 0xc9cfd8);
     });
+}
+
+pub fn follow(ctx: &egui::Context, settings: &Settings) {
+    ctx.set_theme(match settings.theme {
+        Theme::Dark => ThemePreference::Dark,
+        Theme::Light => ThemePreference::Light,
+        Theme::System => ThemePreference::System,
+    });
+    ctx.set_zoom_factor(within_limits(settings.interface_scale));
+    ctx.request_repaint();
+}
+
+pub fn within_limits(interface_scale: f32) -> f32 {
+    interface_scale.clamp(0.6, 2.5)
 }

@@ -23,7 +23,8 @@ pub fn empty_state(ui: &mut egui::Ui, text: &str) {
 
 /// A full-width row of a list, with its background painted. The caller paints what it holds.
 pub fn list_row(ui: &mut egui::Ui, is_selected: bool, name: impl Fn() -> String) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::click());
+    let (rect, response) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_selected, name()));
     if is_selected || response.hovered() {
         ui.painter().rect_filled(
@@ -57,4 +58,36 @@ pub fn focus_and_select_all(ui: &egui::Ui, field: egui::Id, text: &str) {
     if !ui.memory(|memory| memory.has_focus(field)) {
         ui.memory_mut(|memory| memory.request_focus(field));
     }
+}
+
+/// A number to drag or type, which takes what the inspector's fields take. Merely showing it changes nothing.
+pub fn number(value: &mut f64) -> egui::DragValue<'_> {
+    let now = *value;
+    egui::DragValue::new(value)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .custom_formatter(|value, _| engine_core::syntax::number::write(value, Default::default()))
+        .custom_parser(move |text| Some(crate::formula::Formula::parse(text)?.apply(now)))
+}
+
+/// A row of buttons to end a dialog, of which the first is the usual one. Gives the place of the one clicked.
+pub fn dialog_buttons(ui: &mut egui::Ui, labels: &[&str]) -> Option<usize> {
+    ui.add_space(8.0);
+    let button = |(index, label): (usize, &&str)| {
+        egui::Button::new(*label).selected(index == 0).min_size(egui::vec2(80.0, 26.0))
+    };
+    let clicks =
+        ui.horizontal(|ui| labels.iter().enumerate().map(|it| ui.add(button(it)).clicked()).collect::<Vec<_>>());
+    clicks.inner.iter().position(|clicked| *clicked)
+}
+
+/// A full-width row that is filled from its right end, so that the last widget can take what is left.
+pub fn row_from_right<R>(ui: &mut egui::Ui, add: impl FnOnce(&mut egui::Ui) -> R) -> R {
+    let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), add).inner
+}
+
+/// Whatever is left of a row that is being filled from the right, filled from the left.
+pub fn rest_of_row<R>(ui: &mut egui::Ui, add: impl FnOnce(&mut egui::Ui) -> R) -> R {
+    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), add).inner
 }

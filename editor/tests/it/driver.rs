@@ -47,7 +47,7 @@ impl Driver {
 
     pub fn settle(&mut self) {
         self.harness.run_steps(3);
-        while self.document().is_loading() {
+        while self.editor().is_busy() {
             self.harness.step();
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
@@ -63,19 +63,18 @@ impl Driver {
         self.settle();
     }
 
-    /// Chooses the item whose label holds `item`.
-    pub fn menu(&mut self, menu: &str, item: &str) {
-        self.click(menu);
-        let is_item = |node: &egui_kittest::Node<'_>| {
-            node.rect().top() > 24.0 && node.accesskit_node().label().is_some_and(|it| it.starts_with(item))
-        };
-        self.harness
-            .get_all_by_label_contains(item)
-            .filter(is_item)
-            .find(|node| node.accesskit_node().role() != Role::Tab)
-            .unwrap()
-            .click();
-        self.settle();
+    /// Opens menus in turn, and chooses the item that is named last.
+    pub fn menu(&mut self, path: &[&str]) {
+        let (item, menus) = path.split_last().unwrap();
+        for menu in menus {
+            let is_menu = |node: &egui_kittest::Node<'_>| {
+                let label = node.accesskit_node().label().unwrap_or_default();
+                label.trim_end_matches([' ', '⏵']) == *menu && node.accesskit_node().role() != Role::Tab
+            };
+            self.harness.get_all_by_label_contains(menu).find(is_menu).unwrap().click();
+            self.settle();
+        }
+        self.click(&format!("{item} item"));
     }
 
     pub fn press(&mut self, key: Key) {

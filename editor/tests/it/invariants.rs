@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use editor::check::check;
 use editor::document::{Document, Home};
-use editor::edit::{Command, NewObject};
+use editor::edit::{Command, Fragment, Motion, NewObject};
 use engine_core::assets::{Assets, Patience};
 use engine_core::map::{Change, Locator, Map, ObjectId};
 use engine_core::runtime::{Input, Play, Start};
 use engine_core::scene::Scene;
 use engine_core::space::Transform;
 use engine_core::{Level, store};
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -83,7 +83,7 @@ struct Step {
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     let texts = select(&["plain", "it's; [odd\\] // text", "", "水", "two\nlines"][..]);
-    let step = (0..6_u8, any::<Index>(), any::<bool>(), [-300..300_i16, -1..1_i16, -300..300_i16], texts);
+    let step = (0..10_u8, any::<Index>(), any::<bool>(), [-300..300_i16, -1..1_i16, -300..300_i16], texts);
     prop::collection::vec(
         step.prop_map(|(kind, target, near_end, vector, text)| Step { kind, target, near_end, vector, text }),
         1..8,
@@ -92,14 +92,31 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 
 impl Step {
     /// The command, and the object that it is about.
-    fn command(&self, map: &Map) -> Option<(Command, ObjectId)> {
-        let all: Vec<_> = map.zones().iter().flat_map(|zone| zone.objects()).collect();
+    fn command(&self, level: &Level) -> Option<(Command, ObjectId)> {
+        let all: Vec<_> = level.map.zones().iter().flat_map(|zone| zone.objects()).collect();
         let pool =
             Some(&all[if self.near_end { all.len().saturating_sub(8) } else { 0 }..]).filter(|it| !it.is_empty())?;
         let (object, vector) = (self.target.get(pool), DVec3::from(self.vector.map(f64::from)) / 10.0);
         let (id, note) = (object.id(), Change::property("Note", vec![self.text.to_owned()]));
         let command = match self.kind {
-            0 => Command::Translate { targets: vec![id], by: vector },
+            0 => Command::Arrange(vec![id], Motion::by(vector)),
+            6 => Command::Duplicate(vec![id], Motion::Slide(vector.xz())),
+            7 => Command::Replace { targets: vec![id], type_name: "well".into(), model: None },
+            8 => Command::Reorder {
+                targets: vec![id],
+                after: object
+                    .zone()
+                    .object(usize::from(self.vector[0].unsigned_abs()) % object.zone().object_count())?
+                    .id(),
+            },
+            9 => {
+                let text = Fragment::write(level, &[*object]).ok()?;
+                Command::Paste {
+                    fragment: Arc::new(Fragment::parse(&text).unwrap()),
+                    zone: object.zone().id(),
+                    landing: None,
+                }
+            }
             1 => Command::Set(vec![(id, Change::to(Transform { rotate: vector, ..object.transform() }))]),
             2 => Command::Set(vec![(id, note)]),
             3 => Command::Set(vec![(id, Change { properties: vec![("note".into(), None)], ..Change::default() })]),
@@ -129,7 +146,7 @@ fn after_each(bytes: &[u8], steps: &[Step], mut inspect: impl FnMut(&Map, &Docum
     let mut document = document(bytes);
     for step in steps {
         let before = document.level().map.clone();
-        if let Some((command, target)) = step.command(&before) {
+        if let Some((command, target)) = step.command(document.level()) {
             let is_accepted = document.execute(&command).is_ok();
             inspect(&before, &document, target, is_accepted);
         }
@@ -242,7 +259,7 @@ fn a_refused_command_keeps_what_can_be_redone() {
 fn one_edit_visits_one_page() {
     let mut document = document(world(20_000).as_bytes());
     let (rock, before) = (document.level().map.zones()[0].object(9000).unwrap().id(), document.objects_visited());
-    document.execute(&Command::Translate { targets: vec![rock], by: DVec3::X }).unwrap();
+    document.execute(&Command::Arrange(vec![rock], Motion::by(DVec3::X))).unwrap();
     document.undo();
     assert_eq!(document.objects_visited() - before, 2 * engine_core::syntax::reader::OBJECTS_PER_PAGE);
 }

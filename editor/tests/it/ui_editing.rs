@@ -140,7 +140,7 @@ fn properties_are_added_changed_and_removed() {
 fn keys_typed_in_a_filter_stay_in_the_filter() {
     let (mut driver, _project) = yard();
     driver.click("1 well");
-    driver.click("Filter by type or index");
+    driver.click("Search by type, index or property");
     driver.type_text("ro");
     driver.press(Key::Delete);
     assert_eq!((driver.text(), driver.shows("1 well"), driver.shows("2 rock")), (YARD.into(), false, true));
@@ -218,7 +218,7 @@ fn an_idle_editor_draws_only_while_animations_play() {
 
 #[test]
 fn no_two_actions_share_a_shortcut() {
-    let shortcuts: Vec<_> = Action::ALL.iter().flat_map(|action| action.shortcuts()).collect();
+    let shortcuts: Vec<_> = Action::ALL.iter().flat_map(|action| action.usual_shortcuts()).collect();
     assert!(shortcuts.iter().enumerate().all(|(index, shortcut)| !shortcuts[..index].contains(shortcut)));
 }
 

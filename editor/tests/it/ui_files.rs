@@ -95,7 +95,7 @@ fn unsaved_work_is_asked_about_before_closing_or_opening() {
     drop_file(&mut driver, project.write("other.map", YARD));
     driver.click("Save");
     assert_eq!((project.text().contains("[well"), driver.document().file_name()), (false, "other.map".into()));
-    driver.menu("File", "Recent");
+    driver.menu(&["File", "Recent"]);
     driver.click(project.map.to_str().unwrap());
     assert_eq!(driver.document().file_name(), "yard.map");
 }
@@ -104,7 +104,7 @@ fn unsaved_work_is_asked_about_before_closing_or_opening() {
 fn a_new_map_can_be_filled_and_a_file_that_is_no_map_changes_nothing() {
     let project = Project::new(YARD);
     let mut driver = launch(Some(&project.map), &project);
-    driver.menu("File", "New");
+    driver.menu(&["File", "New"]);
     driver.click("Place pine");
     [[10.0, 0.0, 0.0], [-30.0, 0.0, 0.0]].into_iter().for_each(|at| driver.click_at(at));
     assert_eq!((driver.text().matches("[pine\\]").count(), driver.text().matches("mesh pine").count()), (2, 1));
@@ -130,11 +130,11 @@ fn a_damaged_map_says_where_and_its_missing_model_can_be_edited_and_saved() {
 fn the_layout_is_remembered_and_reset_and_damaged_settings_are_set_aside() {
     let project = Project::new(YARD);
     let start = || Driver::launch(Some(project.map.clone()), Some(project.folder.path()));
-    start().menu("Window", "Palette");
+    start().menu(&["Window", "Palette"]);
     project.write("settings.json", "{ oops");
     let mut driver = start();
     assert!(!driver.shows("Search types") && project.folder.path().join("settings.json.damaged").exists());
-    driver.menu("Window", "Reset layout");
+    driver.menu(&["Window", "Reset layout"]);
     assert!(start().shows("Search types"));
 }
 

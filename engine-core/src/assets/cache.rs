@@ -171,6 +171,14 @@ impl Assets {
         outcomes
     }
 
+    /// Forgets which files were missing, since some have just been put in place.
+    #[doc(hidden)]
+    pub fn look_again(&self) {
+        self.resolver.forget();
+        lock(&self.located).retain(|_, found| found.is_ok());
+        self.generation.fetch_add(1, Ordering::SeqCst);
+    }
+
     /// Reads a model file alone, without its textures.
     #[doc(hidden)]
     pub fn read_model_file(path: &Path) -> Result<Model, AssetError> {

@@ -93,3 +93,8 @@ pub fn parts(written: &str) -> Vec<&str> {
 fn fold(name: &str) -> String {
     name.nfc().flat_map(char::to_lowercase).collect()
 }
+
+/// A path without what its spelling may vary in.
+pub fn plain(written: &str) -> String {
+    fold(&parts(written).join("/"))
+}

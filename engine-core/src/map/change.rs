@@ -156,11 +156,16 @@ impl Map {
             "it holds a line break".to_owned()
         } else if text.contains(|letter: char| letter.is_control() && letter != '\t') {
             "it holds a control character".to_owned()
-        } else if let Some(letter) = self.codec.first_unwritable(text) {
-            format!("this map is saved as {}, which has no `{letter}`", self.encoding())
         } else {
-            return Ok(());
+            return self.check_encodable(text);
         };
         Err(EditError::new(format!("`{}` cannot be written: {reason}", excerpt(text))))
+    }
+
+    pub(super) fn check_encodable(&self, text: &str) -> Result<(), EditError> {
+        let Some(letter) = self.codec.first_unwritable(text) else { return Ok(()) };
+        let line = text.lines().find(|line| line.contains(letter)).unwrap_or(text).trim();
+        let reason = format!("this map is saved as {}, which has no `{letter}`", self.encoding());
+        Err(EditError::new(format!("`{}` cannot be written: {reason}", excerpt(line))))
     }
 }

@@ -20,7 +20,7 @@ impl Draft<'_> {
 
     pub(super) fn keep_uniqueness_rule(&mut self) -> Result<(), EditError> {
         self.warn_of_changed_models();
-        if self.changed_zones().all(|(old, new)| old.same_outline(new)) {
+        if self.wanted.is_empty() && self.changed_zones().all(|(old, new)| old.same_outline(new)) {
             return Ok(());
         }
         let starts = self.intended_starts();
@@ -53,12 +53,15 @@ impl Draft<'_> {
         for index in 0..self.map.zones.len() {
             let (old, zone) = (self.base.zones[index].clone(), self.map.zones[index].clone());
             let old_location = self.base.locations.of_zone(index);
-            if Arc::ptr_eq(&old, &zone) && old_location.zones().start == locations.of_zone(index).zones().start {
+            let is_as_before =
+                Arc::ptr_eq(&old, &zone) && old_location.zones().start == locations.of_zone(index).zones().start;
+            if is_as_before && self.wanted.is_empty() {
                 continue;
             }
             for name in zone.used_types() {
                 let in_time = |declaring: Option<usize>| declaring.is_some_and(|declaring| declaring <= index);
-                let is_new = zone.object_types().contains(name) && !old.object_types().contains(name);
+                let is_new = zone.object_types().contains(name)
+                    && (!old.object_types().contains(name) || self.wanted.contains(name));
                 let location = locations.of_zone(index);
                 // A mistake that was already there is for the designer to settle.
                 if in_time(location.declaring_zone(name)) || !(is_new || in_time(old_location.declaring_zone(name))) {

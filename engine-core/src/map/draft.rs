@@ -1,11 +1,10 @@
 //! Collects edits on a private copy of a map, and turns them into one patch.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::rewrite::{PageEdit, PageEdits};
 use super::{Change, Declaration, Map, Name, Object, ObjectId, Page, Patch, Zone, ZoneId};
-use crate::space::Transform;
 use crate::syntax::damage::excerpt;
 use crate::syntax::lines;
 use crate::syntax::reader::is_type_name;
@@ -38,12 +37,15 @@ pub struct Draft<'a> {
     pub(super) offered: BTreeMap<Name, Declaration>,
     /// The models that moved objects had where they came from.
     pub(super) brought: BTreeMap<(ZoneId, Name), Declaration>,
+    /// Types to declare wherever they lack it, even if that mistake was there before.
+    pub(super) wanted: BTreeSet<Name>,
     pub(super) warnings: Vec<String>,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn new(base: &'a Map) -> Self {
-        Self { base, map: base.clone(), offered: BTreeMap::new(), brought: BTreeMap::new(), warnings: Vec::new() }
+        let (offered, brought, wanted, warnings) = Default::default();
+        Self { base, map: base.clone(), offered, brought, wanted, warnings }
     }
 
     /// Names the model to declare if its type turns out to be new to a location.
@@ -81,20 +83,10 @@ impl<'a> Draft<'a> {
         let style = self.style_at_end(self.existing_zone(zone)?);
         let mut text = String::new();
         for (type_name, values) in objects {
-            if !is_type_name(type_name.as_str()) {
-                return Err(EditError(format!("`{}` cannot name an object type", excerpt(type_name.as_str()))));
-            }
-            self.map.check_writable(type_name.as_str())?;
             values.validate(&self.map)?;
-            // A 2008 game may match names in exact letter case, so follow the declaration.
-            let declared = self.map.declaration(zone, type_name).or_else(|| self.model_for(zone, type_name));
-            let declared = declared.ok_or_else(|| {
-                EditError(format!("the type `{type_name}` has no model: neither the map nor project.toml names one"))
-            })?;
-            text += &style.write(declared.name.as_str(), &values.written(&self.map));
+            text += &style.write(self.declared_spelling(zone, type_name)?.as_str(), &values.written(&self.map));
         }
-        let ids: Vec<_> = (self.map.next_object_id..).take(objects.len()).map(ObjectId).collect();
-        self.map.next_object_id += ids.len() as u32;
+        let ids = self.new_ids(objects.len());
         self.append(zone, &text, &style, ids.clone())?;
         Ok(ids)
     }
@@ -114,24 +106,6 @@ impl<'a> Draft<'a> {
             edit.removed_rows.push(object.row);
         }
         self.rewrite(edits)
-    }
-
-    /// Moves objects to the end of another zone. They keep their ids, their text and their places in the world.
-    pub fn move_to_zone(&mut self, ids: &[ObjectId], zone: ZoneId) -> Result<(), EditError> {
-        let target = self.existing_zone(zone)?;
-        let (style, centre) = (self.style_at_end(target), target.centre());
-        let (mut text, mut moved, mut changes, mut brought) = (String::new(), Vec::new(), Vec::new(), Vec::new());
-        for object in self.existing(ids.iter().copied())?.iter().filter(|object| object.zone.id() != zone) {
-            text += &style.adopt(object.page().text(), &object.span());
-            moved.push(object.id());
-            let (old, shift) = (object.transform(), object.zone.centre() - centre);
-            changes.push((object.id(), Change::between(old, Transform { pos: old.pos + shift, ..old })));
-            brought.extend(self.map.declaration(object.zone.id(), object.type_name()).cloned());
-        }
-        self.brought.extend(brought.into_iter().map(|model| ((zone, model.name.clone()), model)));
-        self.remove(&moved)?;
-        self.append(zone, &text, &style, moved)?;
-        self.change(changes)
     }
 
     /// Declares the models that the edits need, holds the locations' boundaries, and gives the patch,
@@ -167,7 +141,29 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn existing(&self, ids: impl Iterator<Item = ObjectId>) -> Result<Vec<Object<'_>>, EditError> {
+    /// A 2008 game may match names in exact letter case, so new text follows the declaration.
+    pub(super) fn declared_spelling(&self, zone: ZoneId, type_name: &Name) -> Result<Name, EditError> {
+        self.check_type_name(type_name)?;
+        let declared = self.map.declaration(zone, type_name).or_else(|| self.model_for(zone, type_name));
+        declared.map(|model| model.name.clone()).ok_or_else(|| {
+            EditError(format!("the type `{type_name}` has no model: neither the map nor project.toml names one"))
+        })
+    }
+
+    pub(super) fn check_type_name(&self, type_name: &Name) -> Result<(), EditError> {
+        if !is_type_name(type_name.as_str()) {
+            return Err(EditError(format!("`{}` cannot name an object type", excerpt(type_name.as_str()))));
+        }
+        self.map.check_writable(type_name.as_str())
+    }
+
+    pub(super) fn new_ids(&mut self, count: usize) -> Vec<ObjectId> {
+        let first = self.map.next_object_id;
+        self.map.next_object_id += count as u32;
+        (first..self.map.next_object_id).map(ObjectId).collect()
+    }
+
+    pub(super) fn existing(&self, ids: impl Iterator<Item = ObjectId>) -> Result<Vec<Object<'_>>, EditError> {
         let mut ids: Vec<_> = ids.collect();
         ids.sort_unstable();
         ids.dedup();
@@ -175,11 +171,11 @@ impl<'a> Draft<'a> {
         if objects.len() == ids.len() { Ok(objects) } else { Err(EditError::new("the object is no longer in the map")) }
     }
 
-    fn existing_zone(&self, id: ZoneId) -> Result<&Zone, EditError> {
+    pub(super) fn existing_zone(&self, id: ZoneId) -> Result<&Zone, EditError> {
         self.map.zone(id).map(|zone| &**zone).ok_or_else(|| EditError::new("the zone is no longer in the map"))
     }
 
-    fn edit_of<'e>(&self, edits: &'e mut PageEdits, object: &Object<'_>) -> &'e mut PageEdit {
+    pub(super) fn edit_of<'e>(&self, edits: &'e mut PageEdits, object: &Object<'_>) -> &'e mut PageEdit {
         let zone = self.map.zone_index(object.zone.id()).unwrap_or_default();
         edits.entry((zone, object.page)).or_default()
     }
@@ -188,7 +184,7 @@ impl<'a> Draft<'a> {
         lines::break_near(page.text(), at).unwrap_or_else(|| self.map.usual_line_break())
     }
 
-    fn style_at_end(&self, zone: &Zone) -> ObjectStyle {
+    pub(super) fn style_at_end(&self, zone: &Zone) -> ObjectStyle {
         let page = zone.last_page();
         let line_break = self.line_break_near(page, page.content.last_token_end);
         match zone.object_count().checked_sub(1).and_then(|last| zone.object(last)) {
@@ -200,7 +196,13 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn append(&mut self, zone: ZoneId, text: &str, style: &ObjectStyle, ids: Vec<ObjectId>) -> Result<(), EditError> {
+    pub(super) fn append(
+        &mut self,
+        zone: ZoneId,
+        text: &str,
+        style: &ObjectStyle,
+        ids: Vec<ObjectId>,
+    ) -> Result<(), EditError> {
         let Some(index) = self.map.zone_index(zone).filter(|_| !ids.is_empty()) else { return Ok(()) };
         let zone = &self.map.zones[index];
         let page = zone.last_page();
@@ -208,7 +210,7 @@ impl<'a> Draft<'a> {
             Some(closing) => Splice::lines_before(page.text(), closing.start, text, style.line_break),
             None => Splice::lines_after(page.text(), page.content.last_token_end, text, style.line_break),
         };
-        let edit = PageEdit { splices: vec![splice], appended: ids, ..PageEdit::default() };
+        let edit = PageEdit { splices: vec![splice], inserted: ids, ..PageEdit::default() };
         self.rewrite(PageEdits::from([((index, zone.pages().len() - 1), edit)]))
     }
 }

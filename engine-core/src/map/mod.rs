@@ -5,6 +5,7 @@
 //! [apply](Map::apply) the [`Patch`] that it gives.
 
 mod change;
+mod copy;
 mod declare;
 mod draft;
 mod index;
@@ -13,6 +14,7 @@ mod object;
 mod page;
 mod patch;
 mod place;
+mod retype;
 mod rewrite;
 mod terrain;
 mod zone;
@@ -140,6 +142,11 @@ impl Map {
     /// The name of the file's encoding.
     pub fn encoding(&self) -> &'static str {
         self.codec.name()
+    }
+
+    #[doc(hidden)]
+    pub fn decimal_mark(&self) -> DecimalMark {
+        self.decimal_mark
     }
 
     /// The zones in file order.

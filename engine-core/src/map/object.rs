@@ -105,6 +105,12 @@ impl<'a> Object<'a> {
         }
     }
 
+    /// Whether any of its text could not be understood.
+    #[doc(hidden)]
+    pub fn is_damaged(&self) -> bool {
+        self.page().content.damage.iter().any(|damage| self.span().contains(&damage.span.start))
+    }
+
     /// Where a property is written, or else the opening tag.
     #[doc(hidden)]
     pub fn spot(&self, property: Option<&str>) -> Spot {

@@ -1,5 +1,6 @@
 //! A run of a zone's text and what was read from it: the unit that snapshots share and edits replace.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
@@ -33,6 +34,11 @@ impl Page {
 
     pub(super) fn line_breaks(&self) -> usize {
         *self.line_breaks.get_or_init(|| lines::count_breaks(self.text()))
+    }
+
+    /// False only if it holds none of them.
+    pub fn may_hold_any(&self, ids: &BTreeSet<ObjectId>) -> bool {
+        !self.ids.is_empty() && ids.range(self.id_range.clone()).next().is_some()
     }
 
     /// The rows whose ids are in a sorted list.

@@ -15,7 +15,9 @@ pub(super) struct PageEdit {
     /// Both lists of rows are in order.
     pub changed_rows: Vec<usize>,
     pub removed_rows: Vec<usize>,
-    pub appended: Vec<ObjectId>,
+    pub inserted: Vec<ObjectId>,
+    /// Their place among the rows that stay. `None` is the end.
+    pub inserted_at: Option<usize>,
 }
 
 /// Page edits by the places of their zone and page.
@@ -80,7 +82,9 @@ impl Edited {
             rows.filter(|(index, _)| edit.removed_rows.binary_search(index).is_err()).map(|(index, (row, id))| {
                 (*id, edit.changed_rows.binary_search(&index).is_err().then(|| row.span().len()))
             });
-        let objects = kept.chain(edit.appended.iter().map(|id| (*id, None))).collect();
+        let mut objects: Vec<_> = kept.collect();
+        let at = edit.inserted_at.unwrap_or(objects.len());
+        objects.splice(at..at, edit.inserted.iter().map(|id| (*id, None)));
         Self { text: splice::apply(page.text(), edit.splices), objects }
     }
 

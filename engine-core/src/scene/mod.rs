@@ -2,6 +2,7 @@
 
 mod batch;
 mod camera;
+mod mask;
 mod placeholder;
 mod zone;
 
@@ -11,11 +12,13 @@ use std::sync::Arc;
 pub use batch::{Batch, Instance, Placed, Shape, Stand};
 pub use camera::Camera;
 use glam::DVec3;
+pub use mask::{Marks, Mask};
 pub use zone::{Shapes, ZoneScene};
 
 use crate::assets::Patience;
 use crate::level::Level;
 use crate::map::{Locations, Object, ObjectId, ZoneId};
+use crate::project::Project;
 use crate::space::{Bounds, Ray};
 
 /// Where a ray met something.
@@ -32,8 +35,9 @@ pub struct Hit {
 #[derive(Clone, Default)]
 pub struct Scene {
     zones: Vec<Arc<ZoneScene>>,
-    /// The locations and the generation of the assets that the zones took their models from.
-    bound_to: Option<(Arc<Locations>, u64)>,
+    /// The locations, the project and the generation of the assets that the zones took their models from.
+    bound_to: Option<(Arc<Locations>, Arc<Project>, u64)>,
+    mask: Mask,
 }
 
 impl Scene {
@@ -50,10 +54,14 @@ impl Scene {
 
     /// Catches up with the level, reusing each page that has not changed. Gives how many objects it visited.
     pub fn sync(&mut self, level: &Level, patience: Patience) -> usize {
-        let (locations, generation) = (level.map.locations(), level.assets.generation());
-        let bound_before = self.bound_to.replace((locations.clone(), generation));
-        let rebind = bound_before.is_none_or(|before| !Arc::ptr_eq(&before.0, locations) || before.1 != generation);
-        let old = std::mem::take(&mut self.zones);
+        let (locations, project, generation) = (level.map.locations(), &level.project, level.assets.generation());
+        let before = self.bound_to.replace((locations.clone(), project.clone(), generation));
+        let mut old = std::mem::take(&mut self.zones);
+        if before.as_ref().is_some_and(|(_, before, _)| before.rotation_order != project.rotation_order) {
+            old.clear();
+        }
+        let rebind = before
+            .is_none_or(|it| !Arc::ptr_eq(&it.0, locations) || !Arc::ptr_eq(&it.1, project) || it.2 != generation);
         let mut by_id: Option<HashMap<ZoneId, &Arc<ZoneScene>>> = None;
         let mut visited = 0;
         for (index, zone) in level.map.zones().iter().enumerate() {
@@ -62,10 +70,25 @@ impl Scene {
             });
             self.zones.push(match old {
                 Some(old) if !rebind && Arc::ptr_eq(&old.zone, zone) => old.clone(),
-                _ => Arc::new(ZoneScene::build(level, zone, old.map(|old| &**old), patience, &mut visited)),
+                _ => {
+                    let old = old.map(|old| &**old);
+                    Arc::new(ZoneScene::build(level, zone, old, patience, &mut visited).masked(&self.mask, old))
+                }
             });
         }
         visited
+    }
+
+    pub fn mask(&self) -> &Mask {
+        &self.mask
+    }
+
+    /// Hides objects from drawing and picking. A game shows them all the same.
+    pub fn set_mask(&mut self, mask: Mask) {
+        if mask != self.mask {
+            self.zones.iter_mut().for_each(|zone| *zone = Arc::new(ZoneScene::clone(zone).masked(&mask, None)));
+            self.mask = mask;
+        }
     }
 
     /// In the order of the map's zones.
@@ -85,7 +108,12 @@ impl Scene {
 
     /// The nearest ground or object along a ray, with animated objects as they stand at `time`.
     pub fn pick(&self, ray: &Ray, time: f64) -> Option<Hit> {
-        nearest(self.zones.iter().flat_map(|zone| zone.pick_objects(ray, time)).chain(self.pick_ground(ray)))
+        nearest(self.hits(ray, time))
+    }
+
+    /// Every object along a ray, and the nearest ground, in no order.
+    pub fn hits(&self, ray: &Ray, time: f64) -> impl Iterator<Item = Hit> {
+        self.zones.iter().flat_map(move |zone| zone.pick_objects(ray, time)).chain(self.pick_ground(ray))
     }
 
     /// Some objects of the level that this scene is in step with, to be drawn apart from the rest.

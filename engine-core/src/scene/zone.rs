@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::{Batch, Hit, Instance, Placed, Shape, Stand};
+use super::{Batch, Hit, Instance, Mask, Placed, Shape, Stand};
 use crate::assets::Patience;
 use crate::level::Level;
 use crate::map::{Declaration, MeshKind, Name, Object, ObjectId, Zone};
@@ -24,6 +24,7 @@ struct PageScene {
     ids: Vec<ObjectId>,
 }
 
+#[derive(Clone)]
 pub struct ZoneScene {
     pub zone: Arc<Zone>,
     /// `None` while its files are loading.
@@ -33,6 +34,9 @@ pub struct ZoneScene {
     object_bounds: Bounds,
     shapes: Shapes,
     pages: Vec<Arc<PageScene>>,
+    /// The same, less what is masked. Only these are placed and picked.
+    shown: Vec<Arc<PageScene>>,
+    shows_ground: bool,
 }
 
 impl Shape {
@@ -93,7 +97,23 @@ impl ZoneScene {
                 .unwrap_or_else(|| Arc::new(ground_batch(ground, zone.centre())))
         });
         let object_bounds = pages.iter().fold(Bounds::EMPTY, |all, page| all.union(page.batch.bounds));
-        Self { zone: zone.clone(), ground, ground_batch, object_bounds, shapes, pages }
+        let shown = pages.clone();
+        Self { zone: zone.clone(), ground, ground_batch, object_bounds, shapes, pages, shown, shows_ground: true }
+    }
+
+    /// Leaves out what a mask hides. `old` is an earlier state of the zone under the same mask.
+    pub(super) fn masked(mut self, mask: &Mask, old: Option<&Self>) -> Self {
+        let known = old.iter().flat_map(|old| old.pages.iter().map(Arc::as_ptr).zip(&old.shown));
+        let known: HashMap<_, _> = known.collect();
+        for (index, (page, text)) in self.pages.iter().zip(self.zone.pages()).enumerate() {
+            self.shown[index] = match known.get(&Arc::as_ptr(page)) {
+                Some(&shown) => shown.clone(),
+                None if !mask.may_touch(text) => page.clone(),
+                None => Arc::new(page.only(self.zone.objects_of_page(index).filter(|object| !mask.hides(object)))),
+            };
+        }
+        self.shows_ground = self.zone.terrain_object().is_none_or(|terrain| !mask.hides(&terrain));
+        self
     }
 
     /// The box around its ground in the world, which a stray object cannot stretch. With no ground, around its objects.
@@ -102,19 +122,33 @@ impl ZoneScene {
         local.transformed(&DAffine3::from_translation(self.zone.centre()))
     }
 
-    /// The batches of its objects, relative to its centre.
+    /// The batches of all its objects, masked or not, relative to its centre.
     pub fn scenery(&self) -> impl Iterator<Item = &Arc<Batch>> {
-        self.pages.iter().map(|page| &page.batch).filter(|batch| !batch.instances.is_empty())
+        batches(&self.pages)
     }
 
     pub fn placed(&self) -> impl Iterator<Item = Placed> {
-        self.scenery().chain(&self.ground_batch).map(|batch| self.place(batch.clone()))
+        let ground = self.ground_batch.iter().filter(|_| self.shows_ground);
+        batches(&self.shown).chain(ground).map(|batch| self.place(batch.clone()))
+    }
+
+    /// Each shown object with its origin and the middle of its box, in the parts of the world that `may_matter`.
+    pub fn landmarks(&self, may_matter: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = (ObjectId, [DVec3; 2])> {
+        let to_world = DAffine3::from_translation(self.zone.centre());
+        let pages = self.shown.iter().filter(move |page| may_matter(&page.batch.bounds.transformed(&to_world)));
+        pages.flat_map(move |page| {
+            page.batch.instances.iter().zip(&page.ids).map(move |(instance, id)| {
+                let matrix = to_world * instance.matrix.as_daffine3();
+                let middle = page.batch.shapes[instance.shape as usize].bounds().centre();
+                (*id, [matrix.translation, matrix.transform_point3(middle)])
+            })
+        })
     }
 
     /// Its objects that are drawn as boxes for want of a model, each with the top of its box in the world.
     pub fn missing_objects(&self) -> impl Iterator<Item = (ObjectId, DVec3)> {
         let has_any = self.shapes.values().any(|shape| shape.stand == Stand::ForMissing);
-        self.pages.iter().filter(move |_| has_any).flat_map(move |page| {
+        self.shown.iter().filter(move |_| has_any).flat_map(move |page| {
             page.batch.instances.iter().zip(&page.ids).filter_map(move |(instance, id)| {
                 let shape =
                     Some(&page.batch.shapes[instance.shape as usize]).filter(|it| it.stand == Stand::ForMissing)?;
@@ -128,11 +162,7 @@ impl ZoneScene {
         let mut placed = Vec::new();
         for run in objects.chunk_by(|left, right| left.page_index() == right.page_index()) {
             let Some(page) = self.pages.get(run[0].page_index()) else { continue };
-            let mut ids: Vec<_> = run.iter().map(Object::id).collect();
-            ids.sort_unstable();
-            let chosen = page.batch.instances.iter().zip(&page.ids).filter(|(_, id)| ids.binary_search(id).is_ok());
-            let batch = Batch::new(page.batch.shapes.clone(), chosen.map(|(instance, _)| *instance).collect());
-            placed.push(self.place(Arc::new(batch)));
+            placed.push(self.place(page.only(run.iter().copied()).batch));
         }
         let ground = self.ground_batch.clone().filter(|_| objects.iter().any(Object::is_terrain));
         placed.extend(ground.map(|batch| self.place(batch)));
@@ -146,7 +176,7 @@ impl ZoneScene {
 
     pub(super) fn pick_objects(&self, ray: &Ray, time: f64) -> impl Iterator<Item = Hit> {
         let local = self.local(ray);
-        let pages = if local.through(&self.object_bounds).is_some() { &self.pages[..] } else { &[] };
+        let pages = if local.through(&self.object_bounds).is_some() { &self.shown[..] } else { &[] };
         pages.iter().flat_map(move |page| {
             page.batch.cast(local, time).map(move |(index, distance)| self.hit(ray, Some(page.ids[index]), distance))
         })
@@ -165,6 +195,10 @@ impl ZoneScene {
     }
 }
 
+fn batches(pages: &[Arc<PageScene>]) -> impl Iterator<Item = &Arc<Batch>> {
+    pages.iter().map(|page| &page.batch).filter(|batch| !batch.instances.is_empty())
+}
+
 fn ground_batch(ground: &Ground, centre: DVec3) -> Batch {
     let batch = match &ground.surface {
         Some(surface) => Batch::single(Shape::still(surface.model.clone()), surface.matrix),
@@ -174,6 +208,14 @@ fn ground_batch(ground: &Ground, centre: DVec3) -> Batch {
 }
 
 impl PageScene {
+    fn only<'a>(&self, objects: impl Iterator<Item = Object<'a>>) -> Self {
+        let mut wanted: Vec<_> = objects.map(|object| object.id()).collect();
+        wanted.sort_unstable();
+        let all = self.batch.instances.iter().copied().zip(self.ids.iter().copied());
+        let (instances, ids) = all.filter(|(_, id)| wanted.binary_search(id).is_ok()).unzip();
+        Self { batch: Arc::new(Batch::new(self.batch.shapes.clone(), instances)), ids }
+    }
+
     fn build(level: &Level, zone: &Zone, page: usize, shapes: &Shapes) -> Self {
         let content = &zone.pages()[page].content;
         let mut own: Vec<Shape> =

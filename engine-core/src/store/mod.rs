@@ -64,6 +64,13 @@ pub fn save(map: &Map, path: &Path) -> Result<(), StoreError> {
     replace_file(path, |out| map.write_to(out)).map_err(|cause| StoreError::Save { path: path.to_owned(), cause })
 }
 
+#[doc(hidden)]
+pub fn save_project(project: &Project) -> Result<(), StoreError> {
+    let Some(path) = &project.file else { return Ok(()) };
+    replace_file(path, |out| out.write_all(&project.source))
+        .map_err(|cause| StoreError::Save { path: path.clone(), cause })
+}
+
 fn read_within_limit(path: &Path) -> io::Result<Result<Vec<u8>, ReadError>> {
     let mut file = File::open(path)?;
     let length = file.metadata()?.len();

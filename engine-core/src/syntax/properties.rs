@@ -2,7 +2,7 @@
 
 use super::damage::{Damage, Fault};
 use super::name::same_word;
-use super::scanner::{Scanner, Value};
+use super::scanner::{Scanner, Tag, Value};
 use super::{Span, number};
 
 pub const POS: &str = "Pos";
@@ -80,6 +80,8 @@ pub struct ObjectText<'a> {
     pub text: &'a str,
     pub span: Span,
     pub opening: Span,
+    /// The type's name in the opening tag, then in the closing one if there is one.
+    pub type_names: (Span, Option<Span>),
     /// In file order, repeats included.
     pub properties: Vec<PropertyText>,
 }
@@ -88,11 +90,11 @@ impl<'a> ObjectText<'a> {
     /// Scans the object that fills `span`.
     pub fn scan(text: &'a str, span: Span) -> Self {
         let mut scanner = Scanner::new(text, span.start);
-        let opening = scanner.tag().span;
-        let mut properties = Vec::new();
+        let opening = scanner.tag();
+        let (mut properties, mut closing) = (Vec::new(), None);
         while scanner.skip_to_token() && scanner.at < span.end {
             if scanner.peek() == Some(b'[') {
-                scanner.tag();
+                closing = Some(scanner.tag()).filter(|tag| same_word(tag.words, opening.words));
             } else if conflict_marker(&mut scanner).is_none() {
                 let mut property = PropertyText::default();
                 property.read(&mut scanner);
@@ -101,7 +103,12 @@ impl<'a> ObjectText<'a> {
                 }
             }
         }
-        Self { text, span, opening, properties }
+        let name_in = |tag: &Tag<'_>| {
+            let start = tag.words.as_ptr().addr() - text.as_ptr().addr();
+            start..start + tag.words.len()
+        };
+        let type_names = (name_in(&opening), closing.as_ref().map(name_in));
+        Self { text, span, opening: opening.span, type_names, properties }
     }
 
     /// The property that counts: the last of that name.

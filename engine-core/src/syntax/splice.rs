@@ -153,6 +153,20 @@ impl ObjectText<'_> {
         }
     }
 
+    /// Gives both tags another type name.
+    pub fn rename(&self, type_name: &str) -> Vec<Splice> {
+        let (opening, closing) = self.type_names.clone();
+        std::iter::once(opening).chain(closing).map(|span| Splice { span, text: type_name.to_owned() }).collect()
+    }
+
+    /// Gives the numbers of `Pos`, `Rotate` and `Scale` a decimal mark.
+    pub fn respell_numbers(&self, mark: DecimalMark) -> Vec<Splice> {
+        let (wrong, right) = if mark == DecimalMark::Comma { ('.', ",") } else { (',', ".") };
+        let values = TRANSFORM.iter().filter_map(|name| self.find(name)).flat_map(|property| &property.values);
+        let marks = values.filter_map(|value| Some(value.span.start + self.text[value.span.clone()].find(wrong)?));
+        marks.map(|at| Splice { span: at..at + 1, text: right.to_owned() }).collect()
+    }
+
     /// The indentation of the first property that starts a line.
     pub fn property_indent(&self) -> Option<&str> {
         let first = self.properties.iter().find(|it| lines::start_if_first(self.text, it.span.start).is_some())?;

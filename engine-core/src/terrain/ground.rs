@@ -85,6 +85,16 @@ impl Ground {
         }
     }
 
+    /// The way that is straight out of the ground, over a pace or so.
+    pub fn up(&self, at: DVec2) -> Option<DVec3> {
+        const REACH: f64 = 0.5;
+        let slope = |way: DVec2| {
+            let [from, to] = [-REACH, REACH].map(|by| (at + way * by).clamp(self.footprint.min, self.footprint.max));
+            Some((self.height(to)? - self.height(from)?) / (to - from).dot(way))
+        };
+        DVec3::new(-slope(DVec2::X)?, 1.0, -slope(DVec2::Y)?).try_normalize()
+    }
+
     /// Whether the LimTex forbids walking here.
     pub fn is_blocked(&self, at: DVec2) -> bool {
         self.lim_tex.as_ref().is_some_and(|image| image.is_blocked(self.place_on_image(at)))

@@ -93,7 +93,8 @@ impl Browser {
     fn show_answer(&mut self, ui: &mut egui::Ui, double_clicked: bool) -> Choice {
         let hint = match self.purpose {
             Purpose::ProjectFolder => "A folder, or a name that ends in .map. Leave empty for this folder",
-            Purpose::Open | Purpose::SaveAs => "A file's name, or a whole path",
+            Purpose::ModelFolder => "A folder. Leave empty for this one",
+            Purpose::Open | Purpose::SaveAs | Purpose::Model => "A file's name, or a whole path",
         };
         let field = widgets::wide_field(ui, &mut self.typed, hint);
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -107,6 +108,7 @@ impl Browser {
         let verb = match self.purpose {
             _ if self.replacing.is_some() => "Replace",
             Purpose::Open => "Open",
+            Purpose::Model | Purpose::ModelFolder => "Choose",
             Purpose::SaveAs | Purpose::ProjectFolder => "Save here",
         };
         let button = |label| egui::Button::new(label).min_size(egui::vec2(80.0, 26.0));
@@ -136,7 +138,7 @@ impl Browser {
         let in_home =
             typed.strip_prefix("~/").zip(directories::UserDirs::new()).map(|(rest, it)| it.home_dir().join(rest));
         let mut path = in_home.unwrap_or_else(|| self.folder.join(typed));
-        if self.purpose != Purpose::ProjectFolder && path.is_dir() {
+        if !self.purpose.wants_folder() && path.is_dir() {
             self.typed.clear();
             self.enter(path.canonicalize().unwrap_or(path));
             return None;
@@ -146,7 +148,8 @@ impl Browser {
         }
         let shown = path.display();
         self.trouble = match self.purpose {
-            Purpose::Open if !path.exists() => Some(format!("There is no file {shown}")),
+            Purpose::ModelFolder if !path.is_dir() => Some(format!("There is no folder {shown}")),
+            Purpose::Open | Purpose::Model if !path.exists() => Some(format!("There is no file {shown}")),
             Purpose::ProjectFolder if path.is_file() => Some(format!("{shown} is a file, not a folder")),
             Purpose::SaveAs if path.exists() && self.replacing.replace(path.clone()).as_ref() != Some(&path) => {
                 Some(format!("{shown} exists. Replace it?"))
@@ -159,6 +162,11 @@ impl Browser {
 
 /// Folders, then maps, then other files, since a map may have any extension.
 fn list(folder: &Path, purpose: Purpose) -> Result<Vec<Listed>, String> {
+    let is_offered = |file: &Path| match purpose {
+        Purpose::Open | Purpose::SaveAs => true,
+        Purpose::Model => crate::import::is_model(file),
+        Purpose::ProjectFolder | Purpose::ModelFolder => false,
+    };
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut listing: Vec<_> = (entries.map_err(|error| format!("This folder cannot be read: {error}"))?.into_iter())
         .map(|it| Listed {
@@ -166,7 +174,7 @@ fn list(folder: &Path, purpose: Purpose) -> Result<Vec<Listed>, String> {
             is_folder: it.path().is_dir(),
             path: it.path(),
         })
-        .filter(|entry| !entry.name.starts_with('.') && (entry.is_folder || purpose != Purpose::ProjectFolder))
+        .filter(|entry| !entry.name.starts_with('.') && (entry.is_folder || is_offered(&entry.path)))
         .collect();
     listing.sort_by_cached_key(|it| (!it.is_folder, !it.name.to_lowercase().ends_with(".map"), it.name.to_lowercase()));
     Ok(listing)

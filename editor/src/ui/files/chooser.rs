@@ -17,6 +17,8 @@ pub enum Purpose {
     Open,
     SaveAs,
     ProjectFolder,
+    Model,
+    ModelFolder,
 }
 
 impl Purpose {
@@ -25,7 +27,13 @@ impl Purpose {
             Self::Open => "Open a map",
             Self::SaveAs => "Save the map as",
             Self::ProjectFolder => "Choose a folder for the map and its assets",
+            Self::Model => "Choose a model",
+            Self::ModelFolder => "Choose a folder of models",
         }
+    }
+
+    pub fn wants_folder(self) -> bool {
+        matches!(self, Self::ProjectFolder | Self::ModelFolder)
     }
 }
 
@@ -87,7 +95,10 @@ fn ask_system(
     let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
         Purpose::Open => Box::pin(of_maps().pick_file()),
         Purpose::SaveAs => Box::pin(of_maps().set_file_name(file_name).save_file()),
-        Purpose::ProjectFolder => Box::pin(dialog.set_can_create_directories(true).pick_folder()),
+        Purpose::Model => Box::pin(dialog.add_filter("Models", &["x", "X", "gltf", "glb", "GLB"]).pick_file()),
+        Purpose::ProjectFolder | Purpose::ModelFolder => {
+            Box::pin(dialog.set_can_create_directories(true).pick_folder())
+        }
     };
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {

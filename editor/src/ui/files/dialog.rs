@@ -6,11 +6,18 @@ use eframe::egui;
 
 use super::chooser::{Choice, Chooser};
 use super::{Leaving, Then};
-use crate::ui::Editor;
+use crate::ui::apply::ModelUse;
+use crate::ui::{Editor, widgets};
 
 pub enum Dialog {
     Unsaved(Leaving),
-    ChangedOnDisk(PathBuf, Then),
+    /// Saving the map to `path` would overwrite a change in it, or in `project.toml`.
+    ChangedOnDisk {
+        changed: PathBuf,
+        path: PathBuf,
+        then: Then,
+    },
+    ChoosingModel(Chooser, ModelUse),
     Choosing(Chooser, Then),
     /// The map is about to be saved where its paths would start at `root`.
     AwayFromAssets {
@@ -38,9 +45,10 @@ impl Editor {
                 let title = format!("Save the changes to {}?", self.document.file_name());
                 ask(ctx, &title, "They will be lost otherwise.", &["Save", "Don't save", "Cancel"])
             }
-            Dialog::ChangedOnDisk(..) => {
-                let title = format!("{} has changed on disk", self.document.file_name());
-                ask(ctx, &title, "Saving over it would lose that change.", &["Save As…", "Overwrite", "Cancel"])
+            Dialog::ChangedOnDisk { changed, path, .. } => {
+                let title = format!("{} has changed on disk", changed.file_name().unwrap_or_default().display());
+                let first = if changed == path { "Save As…" } else { "Drop my type edits" };
+                ask(ctx, &title, "Saving over it would lose that change.", &[first, "Overwrite", "Cancel"])
             }
             Dialog::AwayFromAssets { root, .. } => {
                 let (old, new) = (self.document.level().assets.root().display(), root.display());
@@ -49,6 +57,14 @@ impl Editor {
                 ask(ctx, "Copy the map's assets too?", &text, &["Copy them", "Save the map alone", "Cancel"])
             }
             Dialog::Failure { title, message } => ask(ctx, title, message, &["OK"]),
+            Dialog::ChoosingModel(chooser, model_use) => match chooser.show(ctx) {
+                Choice::Pending => None,
+                Choice::Cancelled => Some(0),
+                Choice::Made(path) => {
+                    self.use_model(ctx, model_use, path);
+                    Some(0)
+                }
+            },
             Dialog::Choosing(chooser, then) => match chooser.show(ctx) {
                 Choice::Pending => None,
                 Choice::Cancelled => Some(0),
@@ -68,8 +84,15 @@ impl Editor {
             (Dialog::Unsaved(leaving), 1) => self.leave_now(ctx, leaving),
             (Dialog::AwayFromAssets { path, root, then }, 0) => self.write_with_assets(ctx, &path, &root, then),
             (Dialog::AwayFromAssets { path, root, then }, 1) => self.write(ctx, &path, Some(&root), then),
-            (Dialog::ChangedOnDisk(_, then), 0) => self.save_as(ctx, then),
-            (Dialog::ChangedOnDisk(path, then), 1) => self.write(ctx, &path, None, then),
+            (Dialog::ChangedOnDisk { changed, path, then }, 0) if changed == path => self.save_as(ctx, then),
+            (Dialog::ChangedOnDisk { then, .. }, 0) => {
+                self.document.revert_types();
+                self.save(ctx, then);
+            }
+            (Dialog::ChangedOnDisk { changed, then, .. }, 1) => {
+                self.document.agree_to_overwrite(changed);
+                self.save(ctx, then);
+            }
             _ => {}
         }
     }
@@ -81,14 +104,7 @@ fn ask(ctx: &egui::Context, title: &str, text: &str, buttons: &[&str]) -> Option
         ui.set_width(420.0);
         ui.heading(title);
         ui.add(egui::Label::new(text).selectable(true));
-        ui.add_space(8.0);
-        let clicks = ui.horizontal(|ui| {
-            let button = |(index, label): (usize, &&str)| {
-                egui::Button::new(*label).selected(index == 0).min_size(egui::vec2(80.0, 26.0))
-            };
-            buttons.iter().enumerate().map(|it| ui.add(button(it)).clicked()).collect::<Vec<_>>()
-        });
-        clicks.inner.iter().position(|clicked| *clicked)
+        widgets::dialog_buttons(ui, buttons)
     });
     let key = |key| ctx.input(|input| input.key_pressed(key));
     modal.inner.or(key(egui::Key::Enter).then_some(0)).or(key(egui::Key::Escape).then_some(buttons.len() - 1))

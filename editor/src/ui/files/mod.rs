@@ -6,7 +6,7 @@ mod dialog;
 
 use std::path::{Path, PathBuf};
 
-use chooser::{Chooser, Purpose};
+pub use chooser::{Chooser, Purpose};
 pub use dialog::Dialog;
 use eframe::egui;
 
@@ -55,7 +55,7 @@ impl Editor {
         };
         match opened {
             Ok(document) => {
-                (self.document, self.dialog) = (document, None);
+                (self.document, self.dialog, self.popup) = (document, None, None);
                 self.greet_document();
             }
             Err(error) => self.dialog = Some(Dialog::failure("The map was not opened", error)),
@@ -66,7 +66,10 @@ impl Editor {
     pub(super) fn greet_document(&mut self) {
         self.toolbox = Toolbox::default();
         self.panels.reset();
-        self.viewport.reset();
+        (self.nudging, self.importing) = (None, None);
+        let bookmarks = self.bookmarks_key().and_then(|key| self.settings.bookmarks.get(&key).cloned());
+        self.viewport.reset(bookmarks.unwrap_or_default());
+        self.reload_project_and_prefabs();
         if let Home::File(path) = self.document.home() {
             self.settings.remember_file(path);
         }
@@ -90,19 +93,20 @@ impl Editor {
 
     pub(super) fn save(&mut self, ctx: &egui::Context, then: Then) {
         match self.document.home() {
-            Home::File(path) if self.document.has_changed_on_disk() => {
-                self.viewport.stop_playing(ctx);
-                self.dialog = Some(Dialog::ChangedOnDisk(path.clone(), then));
-            }
-            Home::File(path) => self.write(ctx, &path.clone(), None, then),
+            Home::File(path) => match self.document.changed_on_disk() {
+                Some(changed) => {
+                    self.dialog = Some(Dialog::ChangedOnDisk { changed: changed.to_owned(), path: path.clone(), then });
+                    self.viewport.stop_playing(ctx);
+                }
+                None => self.write(ctx, &path.clone(), None, then),
+            },
             Home::Untitled | Home::BuiltIn { .. } => self.save_as(ctx, then),
         }
     }
 
     pub(super) fn save_as(&mut self, ctx: &egui::Context, then: Then) {
         self.viewport.stop_playing(ctx);
-        let is_built_in = matches!(self.document.home(), Home::BuiltIn { .. });
-        self.choose(ctx, if is_built_in { Purpose::ProjectFolder } else { Purpose::SaveAs }, then);
+        self.choose(ctx, if self.document.is_built_in() { Purpose::ProjectFolder } else { Purpose::SaveAs }, then);
     }
 
     fn choose(&mut self, ctx: &egui::Context, purpose: Purpose, then: Then) {
@@ -117,7 +121,7 @@ impl Editor {
 
     fn use_choice(&mut self, ctx: &egui::Context, purpose: Purpose, path: PathBuf, then: Then) {
         match purpose {
-            Purpose::Open => self.leave_now(ctx, Leaving::Open(path)),
+            Purpose::Open | Purpose::Model | Purpose::ModelFolder => self.leave_now(ctx, Leaving::Open(path)),
             Purpose::SaveAs => match relocate::other_root(self.document.level(), &path) {
                 Some(root) => self.dialog = Some(Dialog::AwayFromAssets { path, root, then }),
                 None => self.write(ctx, &path, None, then),
@@ -139,7 +143,8 @@ impl Editor {
     }
 
     fn write_with_assets(&mut self, ctx: &egui::Context, path: &Path, root: &Path, then: Then) {
-        match relocate::copy_assets(self.document.level(), root) {
+        let saved = self.document.save_types().map_err(Into::into);
+        match saved.and_then(|()| relocate::copy_assets(self.document.level(), root)) {
             Ok(warnings) => {
                 self.notices.warn_of(warnings);
                 self.write(ctx, path, Some(root), then);
@@ -154,6 +159,7 @@ impl Editor {
             self.dialog = Some(Dialog::failure("The map was not saved", error));
             return;
         }
+        self.reload_project_and_prefabs();
         self.settings.remember_file(path);
         self.notices.add(Tone::Info, format!("Saved {}", path.display()));
         then.into_iter().for_each(|leaving| self.leave_now(ctx, leaving));

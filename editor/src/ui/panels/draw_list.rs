@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use eframe::egui::{self, RichText};
+use egui_material_icons::icons;
 use engine_core::map::{Object, ObjectId, Zone};
+use engine_core::scene::Marks;
 
 use crate::counted;
-use crate::document::{Document, Selection};
-use crate::tools::Intent;
-use crate::ui::Requests;
-use crate::ui::actions::Action;
+use crate::document::{Choose, Document, Selection, Veil};
+use crate::edit::Command;
+use crate::ui::actions::{Action, Controls};
 use crate::ui::widgets::{self, ROW_HEIGHT};
+use crate::ui::{Requests, theme};
 
 #[derive(Default)]
 pub struct DrawList {
@@ -21,6 +23,8 @@ pub struct DrawList {
     rows_in_view: std::ops::Range<usize>,
     /// The object that a Shift-click extends from.
     anchor: Option<ObjectId>,
+    /// Whether the selection is being dragged to another place in the list.
+    is_reordering: bool,
 }
 
 /// The places in a zone's draw list that pass a filter.
@@ -53,16 +57,29 @@ impl Rows<'_> {
 }
 
 impl DrawList {
-    pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
+    /// True if rows were being dragged.
+    pub fn abandon_drag(&mut self) -> bool {
+        std::mem::take(&mut self.is_reordering)
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {
         let Some(zone) = document.current_zone() else { return widgets::empty_state(ui, "This map has no zones") };
-        widgets::wide_field(ui, &mut self.filter, "Filter by type or index");
+        widgets::wide_field(ui, &mut self.filter, "Search by type, index or property");
         let filter = self.filter.trim().to_lowercase();
         self.filtered.take_if(|it| it.filter != filter || !Arc::ptr_eq(&it.zone, zone));
-        let filtered = (!filter.is_empty()).then(|| &*self.filtered.get_or_insert_with(|| Filtered::new(zone, filter)));
-        let rows = Rows { zone, indices: filtered.map(|filtered| &filtered.indices[..]) };
-        let passing = rows.indices.map(|indices| format!("{} of ", indices.len())).unwrap_or_default();
-        ui.weak(format!("{passing}{} in {}", counted(zone.object_count(), "object"), zone.title()));
-
+        let filtered =
+            (!filter.is_empty()).then(|| self.filtered.take().unwrap_or_else(|| Filtered::new(zone, filter)));
+        let rows = Rows { zone, indices: filtered.as_ref().map(|filtered| &filtered.indices[..]) };
+        widgets::row_from_right(ui, |ui| {
+            if rows.indices.is_some() && ui.small_button("Select them").clicked() {
+                let objects =
+                    (0..rows.count()).filter_map(|row| rows.object(row)).filter(|object| !object.is_terrain());
+                requests.push(Choose::Only(objects.map(|object| object.id()).collect()));
+            }
+            let passing = rows.indices.map(|indices| format!("{} of ", indices.len())).unwrap_or_default();
+            let text = format!("{passing}{} in {}", counted(zone.object_count(), "object"), zone.title());
+            widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(RichText::new(text).weak()).truncate()));
+        });
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = egui::ScrollArea::vertical().id_salt(zone.id()).auto_shrink(false);
         if !Arc::ptr_eq(&self.seen_selection, document.selection()) {
@@ -78,48 +95,108 @@ impl DrawList {
         area.show_rows(ui, ROW_HEIGHT, rows.count(), |ui, in_view| {
             // The last is cut off, or not seen at all.
             self.rows_in_view = in_view.start..if in_view.end == rows.count() { in_view.end } else { in_view.end - 1 };
+            let top = ui.cursor().top() - in_view.start as f32 * ROW_HEIGHT;
             for (row, object) in in_view.filter_map(|row| Some((row, rows.object(row)?))) {
-                let response = show_row(ui, &object, document.selection().contains(&object.id()));
-                let modifiers = ui.input(|input| input.modifiers);
-                let anchor = self
-                    .anchor
-                    .filter(|_| modifiers.shift)
-                    .and_then(|id| rows.row_of(&document.shown().map.object(id)?));
-                match anchor {
-                    _ if !response.clicked() => continue,
-                    Some(anchor) => {
-                        let between = (anchor.min(row)..=anchor.max(row)).filter_map(|row| rows.object(row));
-                        requests.push(Intent::Select(between.map(|object| object.id()).collect()));
-                    }
-                    None => {
-                        self.anchor = Some(object.id());
-                        requests.push(if modifiers.command {
-                            Intent::Toggle(object.id())
-                        } else {
-                            Intent::Select(vec![object.id()])
-                        });
-                    }
-                }
-                if response.double_clicked() {
-                    requests.push(Action::Frame);
-                }
+                let response = ui.push_id(object.id(), |ui| show_row(ui, document, &object, requests)).inner;
+                self.follow_row(&response, document, &rows, (row, &object), requests);
+                response.context_menu(|ui| controls.selection_menu(ui, requests));
             }
+            self.follow_reordering(ui, document, &rows, top, requests);
         });
+        self.filtered = filtered;
+    }
+
+    fn follow_row(
+        &mut self,
+        response: &egui::Response,
+        document: &Document,
+        rows: &Rows<'_>,
+        (row, object): (usize, &Object<'_>),
+        requests: &mut Requests,
+    ) {
+        let (modifiers, is_dragged) =
+            (response.ctx.input(|input| input.modifiers), response.drag_started_by(egui::PointerButton::Primary));
+        self.is_reordering |= is_dragged && !object.is_terrain();
+        if (is_dragged || response.secondary_clicked()) && !document.selection().contains(&object.id()) {
+            requests.push(Choose::Only(vec![object.id()]));
+        }
+        if !response.clicked() {
+            return;
+        }
+        match self.anchor.filter(|_| modifiers.shift).and_then(|id| rows.row_of(&document.shown().map.object(id)?)) {
+            Some(anchor) => {
+                let between = (anchor.min(row)..=anchor.max(row)).filter_map(|row| rows.object(row));
+                let choose = if modifiers.command { Choose::Also } else { Choose::Only };
+                requests.push(choose(between.map(|object| object.id()).collect()));
+            }
+            None => {
+                self.anchor = Some(object.id());
+                requests.push(if modifiers.command {
+                    Choose::Toggle(object.id())
+                } else {
+                    Choose::Only(vec![object.id()])
+                });
+            }
+        }
+        if response.double_clicked() {
+            requests.push(Action::Frame);
+        }
+    }
+
+    /// Marks the gap that the selection would go into, and puts it there on release. `top` is where row 0 starts.
+    fn follow_reordering(
+        &mut self,
+        ui: &egui::Ui,
+        document: &Document,
+        rows: &Rows<'_>,
+        top: f32,
+        requests: &mut Requests,
+    ) {
+        let (pointer, is_down) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
+        let (was_reordering, view) = (self.is_reordering, ui.clip_rect());
+        self.is_reordering &= is_down;
+        let Some(at) = pointer.filter(|at| was_reordering && view.x_range().contains(at.x)) else { return };
+        let inside = at.y.clamp(view.top() + 4.0, view.bottom() - 4.0);
+        if inside != at.y {
+            ui.scroll_with_delta_animation(
+                egui::vec2(0.0, (inside - at.y).clamp(-60.0, 60.0)),
+                egui::style::ScrollAnimation::none(),
+            );
+            ui.request_repaint();
+        }
+        // The gap above row 0 is not offered: the terrain stays first.
+        let gap = (((inside - top) / ROW_HEIGHT).round() as usize).min(rows.count()).max(1);
+        ui.painter().hline(view.x_range(), top + gap as f32 * ROW_HEIGHT, egui::Stroke::new(2.0, theme::ACCENT));
+        let Some(above) = rows.object(gap - 1).filter(|_| !is_down) else { return };
+        let is_moving = |object: &Object<'_>| document.selection().contains(&object.id()) && !object.is_terrain();
+        let after =
+            (0..=above.index()).rev().filter_map(|index| rows.zone.object(index)).find(|object| !is_moving(object));
+        let targets =
+            document.selected_objects().into_iter().filter(|it| it.zone().id() == rows.zone.id() && is_moving(it));
+        if let Some(after) = after {
+            requests.push(Command::Reorder { targets: targets.map(|object| object.id()).collect(), after: after.id() });
+        }
     }
 }
 
 impl Filtered {
     fn new(zone: &Arc<Zone>, filter: String) -> Self {
         let wanted_index = filter.parse::<usize>().ok();
+        let in_properties = |object: &Object<'_>| {
+            let holds = |text: &str| text.to_lowercase().contains(&filter);
+            holds(object.text())
+                && object.properties().iter().any(|it| holds(&it.name) || it.values.iter().any(|it| holds(it)))
+        };
         let passes = |(index, object): &(usize, Object<'_>)| {
-            wanted_index == Some(*index) || object.type_name().folded().contains(&filter)
+            wanted_index == Some(*index) || object.type_name().folded().contains(&filter) || in_properties(object)
         };
         let indices = zone.objects().enumerate().filter(passes).map(|(index, _)| index).collect();
         Self { zone: zone.clone(), filter, indices }
     }
 }
 
-fn show_row(ui: &mut egui::Ui, object: &Object<'_>, is_selected: bool) -> egui::Response {
+fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) -> egui::Response {
+    let (is_selected, is_hidden) = (document.selection().contains(&object.id()), document.scene().mask().hides(object));
     let response = widgets::list_row(ui, is_selected, || format!("{} {}", object.index(), object.type_name()));
     let (rect, pos, font) = (response.rect, object.transform().pos, egui::FontId::proportional(11.5));
     let weak = if is_selected { ui.visuals().text_color() } else { ui.visuals().weak_text_color() };
@@ -133,11 +210,48 @@ fn show_row(ui: &mut egui::Ui, object: &Object<'_>, is_selected: bool) -> egui::
     );
     let detail =
         if object.is_terrain() { "terrain".to_owned() } else { format!("{:.1}   {:.1}   {:.1}", pos.x, pos.y, pos.z) };
-    let name = widgets::row_text(ui, rect, index_width + 8.0, RichText::new(object.type_name().as_str()));
+    let name = RichText::new(object.type_name().as_str());
+    let name = widgets::row_text(ui, rect, index_width + 8.0, if is_hidden { name.weak() } else { name });
     let detail = ui.painter().layout_no_wrap(detail, font, weak);
-    let place = egui::Align2::RIGHT_CENTER.align_size_within_rect(detail.size(), rect.shrink2(egui::vec2(8.0, 0.0)));
+    let place = egui::Align2::RIGHT_CENTER
+        .align_size_within_rect(detail.size(), rect.with_max_x(rect.right() - 2.0 * ROW_HEIGHT - 12.0));
     if place.left() > name.right() + 6.0 {
         ui.painter().galley(place.min, detail, weak);
+    }
+    let switches: [(_, _, fn(Marks) -> Veil, _); 2] = [
+        match document.locked().holds(object) {
+            true => (icons::ICON_LOCK, "Unlock", Veil::Unlock, true),
+            false => (icons::ICON_LOCK_OPEN, "Lock", Veil::Lock, false),
+        },
+        match is_hidden {
+            true => (icons::ICON_VISIBILITY_OFF, "Show", Veil::Show, true),
+            false => (icons::ICON_VISIBILITY, "Hide", Veil::Hide, false),
+        },
+    ];
+    for (slot, (icon, verb, veil, is_set)) in (1_u8..).zip(switches) {
+        if !is_set && !response.contains_pointer() {
+            continue;
+        }
+        let centre = rect.right_center() - egui::vec2(f32::from(slot) * ROW_HEIGHT, 0.0);
+        let switch = ui.interact(
+            egui::Rect::from_center_size(centre, egui::Vec2::splat(ROW_HEIGHT)),
+            response.id.with(slot),
+            egui::Sense::CLICK,
+        );
+        switch.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{verb} row {}", object.index()))
+        });
+        let colour = if is_set || switch.hovered() { ui.visuals().strong_text_color() } else { weak };
+        ui.painter().text(
+            centre,
+            egui::Align2::CENTER_CENTER,
+            icon.codepoint,
+            egui::FontId::proportional(14.0),
+            colour,
+        );
+        if switch.on_hover_text(verb).clicked() {
+            requests.push(veil(Marks { objects: [object.id()].into(), ..Marks::default() }));
+        }
     }
     response
 }

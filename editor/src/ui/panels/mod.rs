@@ -1,21 +1,22 @@
 //! The panels around the viewport, one a file.
 
 mod draw_list;
+mod history;
 mod inspector;
 mod palette;
 mod problems;
 mod thumbnails;
-mod typing;
 mod zone_graph;
 
 use eframe::egui_wgpu::RenderState;
+pub use inspector::Entry;
 pub use problems::show as show_problems;
-pub use typing::Entry;
 
 pub struct Panels {
     pub palette: palette::Palette,
     pub draw_list: draw_list::DrawList,
     pub inspector: inspector::Inspector,
+    pub history: history::HistoryPanel,
     pub zone_graph: zone_graph::ZoneGraph,
 }
 
@@ -25,6 +26,7 @@ impl Panels {
             palette: palette::Palette::new(state),
             draw_list: Default::default(),
             inspector: Default::default(),
+            history: Default::default(),
             zone_graph: Default::default(),
         }
     }
@@ -32,6 +34,11 @@ impl Panels {
     /// Starts afresh for another map.
     pub fn reset(&mut self) {
         self.palette.reset();
-        (self.draw_list, self.inspector, self.zone_graph) = Default::default();
+        (self.draw_list, self.inspector, self.history, self.zone_graph) = Default::default();
+    }
+
+    /// True if something in a panel was being dragged.
+    pub fn abandon_drag(&mut self) -> bool {
+        self.inspector.abandon_drag() | self.draw_list.abandon_drag()
     }
 }

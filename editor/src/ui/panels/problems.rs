@@ -5,7 +5,7 @@ use egui_material_icons::icons;
 use engine_core::map::Locator;
 
 use crate::check::{Problem, Severity};
-use crate::document::Document;
+use crate::document::{Choose, Document};
 use crate::tools::Intent;
 use crate::ui::actions::Action;
 use crate::ui::widgets::{self, ROW_HEIGHT};
@@ -49,7 +49,7 @@ fn go_to(document: &Document, problem: &Problem, requests: &mut Requests) {
     requests.push(Intent::MakeCurrent(zone.id()));
     match zone.object_at(spot) {
         Some(object) => {
-            requests.push(Intent::Select(vec![object.id()]));
+            requests.push(Choose::Only(vec![object.id()]));
             requests.push(Action::Frame);
         }
         None => requests.push(Request::FlyTo(zone.id())),

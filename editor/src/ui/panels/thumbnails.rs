@@ -1,14 +1,13 @@
-//! Small pictures of models, drawn once each by the viewport's own renderer.
+//! Small pictures of types and prefabs, drawn once each by the viewport's own renderer.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use eframe::egui;
 use eframe::egui_wgpu::RenderState;
-use engine_core::assets::Model;
 use engine_core::host::Canvas;
 use engine_core::render::{Content, Quality, RenderError, Renderer, View};
-use engine_core::scene::{Batch, Camera, Placed, Shape};
+use engine_core::scene::{Batch, Camera, Placed};
 use engine_core::space::facing;
 use glam::DAffine3;
 
@@ -19,8 +18,8 @@ const MOST_PER_FRAME: u32 = 4;
 
 pub struct Thumbnails {
     state: RenderState,
-    /// By the model's address, which the weak pointer keeps from being used again.
-    pictures: HashMap<usize, (Weak<Model>, Canvas)>,
+    /// By name, each with what it shows.
+    pictures: HashMap<String, (Arc<Batch>, Canvas)>,
     drawn_this_frame: u32,
 }
 
@@ -29,8 +28,11 @@ impl Thumbnails {
         Self { state: state.clone(), pictures: HashMap::new(), drawn_this_frame: 0 }
     }
 
+    pub fn clear(&mut self) {
+        self.pictures.clear();
+    }
+
     pub fn start_frame(&mut self) {
-        self.pictures.retain(|_, (model, _)| model.strong_count() > 0);
         self.drawn_this_frame = 0;
     }
 
@@ -38,11 +40,10 @@ impl Thumbnails {
         &mut self,
         ui: &egui::Ui,
         rect: egui::Rect,
-        shape: &Shape,
+        (name, batch): (String, &Arc<Batch>),
         renderer: &mut Renderer,
     ) -> Result<(), RenderError> {
-        let address = Arc::as_ptr(&shape.model).addr();
-        if let Some((_, canvas)) = self.pictures.get(&address) {
+        if let Some((_, canvas)) = self.pictures.get(&name).filter(|(shown, _)| shown == batch) {
             canvas.paint(ui.painter(), rect);
             return Ok(());
         }
@@ -51,9 +52,8 @@ impl Thumbnails {
             return Ok(());
         }
         self.drawn_this_frame += 1;
-        let (_, canvas) =
-            self.pictures.entry(address).or_insert((Arc::downgrade(&shape.model), Canvas::new(&self.state)));
-        let (bounds, rotation) = (shape.bounds(), facing(0.55, 0.35));
+        let (_, canvas) = self.pictures.entry(name).insert_entry((batch.clone(), Canvas::new(&self.state))).into_mut();
+        let (bounds, rotation) = (batch.bounds, facing(0.55, 0.35));
         if bounds.is_empty() {
             return Ok(());
         }
@@ -62,9 +62,9 @@ impl Thumbnails {
         let distance =
             Camera { vertical_view, ..Camera::new(bounds.centre(), rotation) }.distance_to_fit(&bounds, 1.0).max(1e-6);
         let eye = bounds.centre() - rotation * glam::DVec3::Z * distance;
-        let camera = Camera { eye, rotation, vertical_view, near: distance / 100.0, far: distance * 10.0 };
-        let placed =
-            [Placed { batch: Arc::new(Batch::single(shape.clone(), DAffine3::IDENTITY)), matrix: DAffine3::IDENTITY }];
+        let camera =
+            Camera { vertical_view, near: distance / 100.0, far: distance * 10.0, ..Camera::new(eye, rotation) };
+        let placed = [Placed { batch: batch.clone(), matrix: DAffine3::IDENTITY }];
         let content = Content { placed: &placed, ..Content::default() };
         canvas.draw(renderer, ([PIXELS; 2], Quality::Low), &View { sky: false, ..View::new(camera) }, content).map(drop)
     }

@@ -199,7 +199,7 @@ fn paint_links(painter: &egui::Painter, chart: &Chart, document: &Document, scen
         };
         let to = port(chart.tile(other), side.opposite());
         if map.neighbor(&other.zone, side.opposite()).is_some_and(|back| back.id() == zone.id()) {
-            painter.line_segment([from, to], Stroke::new(width, Color32::from_gray(200)));
+            painter.line_segment([from, to], Stroke::new(width, visuals.text_color()));
         } else {
             painter.arrow(from, to - from, Stroke::new(width.min(2.0), visuals.warn_fg_color));
         }

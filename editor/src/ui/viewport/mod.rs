@@ -1,8 +1,10 @@
 //! The 3D view: it feeds the pointer to the camera and the tools, and draws the scene when that has changed.
 
+mod axis_widget;
 mod clock;
 mod navigation;
 mod overlay;
+mod strip;
 
 use std::sync::Arc;
 
@@ -13,14 +15,16 @@ use engine_core::host::{Canvas, PlayView};
 use engine_core::map::{ObjectId, ZoneId};
 use engine_core::render::{Content, Guides, Quality, Renderer, View};
 use engine_core::runtime::Play;
-use engine_core::scene::{Hit, bounds_of};
+use engine_core::scene::{Batch, Hit, bounds_of};
 use glam::{DAffine3, DVec2, Vec3Swizzles};
 use navigation::Navigation;
 
-use super::actions::Action;
+use super::actions::{Action, Controls};
 use super::{Request, Requests};
-use crate::document::Document;
-use crate::tools::{CameraRig, Feedback, Lens, Pointer, Toolbox};
+use crate::document::{Choose, Document};
+use crate::edit::middle_of;
+use crate::settings::Bookmark;
+use crate::tools::{AxisView, CameraPose, CameraRig, Feedback, Lens, Pointer, Situation, ToolOptions, Toolbox};
 
 /// After a stall, the camera loses time rather than jump.
 const LONGEST_STEP: f32 = 0.25;
@@ -50,16 +54,21 @@ struct Drawn {
     view: View,
     target: ([u32; 2], Quality),
     document_version: u64,
-    hovered: Option<ObjectId>,
-    ghost: Option<(usize, DAffine3)>,
+    hovered: Vec<ObjectId>,
+    ghost: Option<(Arc<Batch>, DAffine3)>,
 }
 
 pub struct Viewport {
+    pub bookmarks: Vec<Bookmark>,
     rig: CameraRig,
     navigation: Navigation,
     canvas: Canvas,
     rect: egui::Rect,
     cursor: Option<DVec2>,
+    /// Where the context menu was opened, while it is.
+    menu_at: Option<DVec2>,
+    /// The camera when the right button went down. If it moves, that was no click.
+    before_right_press: Option<CameraPose>,
     clock: Clock,
     drawn: Option<Drawn>,
     shows_animation: bool,
@@ -76,7 +85,10 @@ impl Viewport {
             navigation: Navigation::default(),
             canvas: Canvas::new(state),
             rect: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)),
+            bookmarks: Vec::new(),
             cursor: None,
+            menu_at: None,
+            before_right_press: None,
             clock: Clock::default(),
             drawn: None,
             shows_animation: false,
@@ -87,8 +99,8 @@ impl Viewport {
     }
 
     /// Starts afresh for another map.
-    pub fn reset(&mut self) {
-        self.rig = CameraRig::default();
+    pub fn reset(&mut self, bookmarks: Vec<Bookmark>) {
+        (self.rig, self.bookmarks) = (CameraRig::default(), bookmarks);
         (self.first_framing, self.drawn) = (Some(self.rig), None);
     }
 
@@ -102,6 +114,37 @@ impl Viewport {
 
     pub fn yaw(&self) -> f64 {
         self.rig.yaw()
+    }
+
+    pub fn time(&self) -> f64 {
+        self.clock.time()
+    }
+
+    pub fn pose(&self) -> CameraPose {
+        self.rig.pose()
+    }
+
+    pub fn go_to_bookmark(&mut self, index: usize) {
+        self.bookmarks.get(index).iter().for_each(|bookmark| self.rig.take_pose(bookmark.pose));
+    }
+
+    pub fn axis_view(&self) -> Option<AxisView> {
+        self.rig.axis_view()
+    }
+
+    /// Turns about the selection if that is in the picture, else about the ground in its middle.
+    pub fn set_view(&mut self, document: &Document, view: Option<AxisView>) {
+        let (lens, objects) = (self.lens(), document.selected_objects());
+        let is_in_picture = |point: &_| lens.project(*point).is_some_and(|at| at == at.clamp(DVec2::ZERO, lens.size));
+        let selected = (!objects.is_empty()).then(|| middle_of(&objects)).filter(is_in_picture);
+        // From the side, the ground in the middle is whichever hill stands in the way.
+        let ground = self.ground_in_view(document).1.filter(|_| self.axis_view().is_none_or(|view| view.axis() == 1));
+        self.rig.set_view(view, selected.or(ground.map(|hit| hit.point)).unwrap_or(self.rig.target()));
+    }
+
+    /// The point that the user means: where a menu was opened, the cursor, or else the middle.
+    pub fn aim(&self) -> DVec2 {
+        self.menu_at.or(self.cursor).unwrap_or(self.lens().size / 2.0)
     }
 
     pub fn frames_drawn(&self) -> u64 {
@@ -158,16 +201,18 @@ impl Viewport {
         &mut self,
         ui: &mut egui::Ui,
         document: &Document,
-        toolbox: &mut Toolbox,
+        (toolbox, options, controls): (&mut Toolbox, &ToolOptions, &Controls),
         (renderer, look): (&mut Renderer, Look),
         requests: &mut Requests,
     ) {
+        ui.add_enabled_ui(self.playing.is_none(), |ui| strip::show(ui, toolbox.tool(), options, controls, requests));
         self.rect = ui.available_rect_before_wrap();
         if let Some(view) = &mut self.playing {
             if !view.holds_mouse() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
                 requests.push(Action::Stop);
             }
-            if let Err(error) = view.show(ui, (&mut self.canvas, renderer), look.quality, "  ·  F8 stops") {
+            let hint = format!("  ·  {} stops", controls.shortcut(ui, Action::Stop));
+            if let Err(error) = view.show(ui, (&mut self.canvas, renderer), look.quality, &hint) {
                 requests.push(Request::Complain(error.to_string()));
                 requests.push(Action::Stop);
             }
@@ -181,7 +226,10 @@ impl Viewport {
         let seconds = f64::from(ui.input(|input| input.stable_dt).min(LONGEST_STEP));
         self.keep_new_map_framed(document);
         let is_gliding = self.rig.advance(seconds);
-        let mut pointer = self.read_pointer(ui, &response);
+        let mut pointer = self.read_pointer(ui, &response, toolbox.is_carrying());
+        if ui.input(|input| input.pointer.secondary_pressed()) {
+            self.before_right_press = (!toolbox.is_dragging()).then(|| self.pose());
+        }
         if !toolbox.is_dragging() {
             let lens = self.lens();
             self.navigation.update(ui, &response, (&mut self.rig, seconds), |at| {
@@ -196,7 +244,9 @@ impl Viewport {
             requests.push(Action::Cancel);
         }
         let mut intents = Vec::new();
-        let feedback = toolbox.update(document, (self.lens(), self.clock.time()), &pointer, &mut intents);
+        let situation = Situation { document, lens: self.lens(), time: self.clock.time(), options };
+        let feedback = toolbox.update(&situation, &pointer, &mut intents);
+        self.show_menu(&response, document, &feedback, controls, requests);
         intents.into_iter().for_each(|intent| requests.push(intent));
 
         let now = ui.input(|input| input.time);
@@ -210,6 +260,29 @@ impl Viewport {
         let painter = ui.painter_at(self.rect);
         self.canvas.paint(&painter, self.rect);
         overlay::paint(&painter, self.rect, &self.lens(), document, &feedback, pointer.position);
+        axis_widget::show(ui, self.rect, &self.rig, controls, requests);
+    }
+
+    fn show_menu(
+        &mut self,
+        response: &egui::Response,
+        document: &Document,
+        feedback: &Feedback,
+        controls: &Controls,
+        requests: &mut Requests,
+    ) {
+        let opens = response.secondary_clicked() && self.before_right_press == Some(self.pose());
+        if opens {
+            self.menu_at = self.cursor;
+            if !feedback.hovered.iter().all(|id| document.selection().contains(id)) {
+                requests.push(Choose::Only(feedback.hovered.clone()));
+            }
+        }
+        let command = (opens || response.is_pointer_button_down_on()).then_some(egui::SetOpenCommand::Bool(opens));
+        let menu = egui::Popup::context_menu(response).open_memory(command);
+        if menu.show(|ui| controls.selection_menu(ui, requests)).is_none() {
+            self.menu_at = None;
+        }
     }
 
     fn keep_new_map_framed(&mut self, document: &Document) {
@@ -220,12 +293,14 @@ impl Viewport {
         }
     }
 
-    fn read_pointer(&mut self, ui: &egui::Ui, response: &egui::Response) -> Pointer {
+    fn read_pointer(&mut self, ui: &egui::Ui, response: &egui::Response, is_carrying: bool) -> Pointer {
         let inside = |at: egui::Pos2| to_points(at - self.rect.min);
-        let is_ours = response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped();
+        // The click that closes a menu does nothing else.
+        let is_ours = !ui.any_popup_open()
+            && (response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped());
         let pointer = ui.input(|input| Pointer {
             position: input.pointer.latest_pos().map(inside),
-            is_over: response.hovered(),
+            is_over: response.hovered() || (is_carrying && response.contains_pointer()),
             pressed_at: input.events.iter().find_map(|event| match *event {
                 egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers } => {
                     (is_ours && !modifiers.alt).then(|| inside(pos))
@@ -256,18 +331,15 @@ impl Viewport {
             view: View { time: self.clock.time(), guides, ..self.rig.view() },
             target: (Canvas::pixels_in(ui, self.rect), look.quality),
             document_version: document.version(),
-            hovered: feedback.hovered,
-            ghost: feedback
-                .ghost
-                .as_ref()
-                .map(|ghost| (Arc::as_ptr(&ghost.batch.shapes[0].model).addr(), ghost.matrix)),
+            hovered: feedback.hovered.clone(),
+            ghost: feedback.ghost.as_ref().map(|ghost| (ghost.batch.clone(), ghost.matrix)),
         };
         if self.drawn.as_ref() == Some(&wanted) {
             return;
         }
         let (scene, level) = (document.scene(), document.shown());
         let placed: Vec<_> = scene.placed().chain(feedback.ghost.clone()).collect();
-        let mut hovered = scene.placed_objects(level, &level.map.objects(feedback.hovered));
+        let mut hovered = scene.placed_objects(level, &level.map.objects(feedback.hovered.iter().copied()));
         hovered.extend(feedback.ghost.clone());
         let content = Content { placed: &placed, selected: document.selected_placed(), hovered: &hovered };
         match self.canvas.draw(renderer, wanted.target, &wanted.view, content) {

@@ -45,10 +45,10 @@ impl Navigation {
     ) {
         self.keys.update(ui);
         let (pointer, modifiers, focused) = ui.input(|input| (input.pointer.clone(), input.modifiers, input.focused));
-        let focus = rig.focus();
+        let (focus, camera) = (rig.focus(), rig.camera());
         let under = |at: egui::Pos2| {
             let (ray, hit) = probe(to_points(at - response.rect.min));
-            hit.unwrap_or(ray.at(focus))
+            hit.unwrap_or(ray.at(focus + (camera.eye - ray.origin).dot(ray.direction)))
         };
         let was_flying = self.is_flying();
         self.steering.take_if(|(_, button)| !pointer.button_down(*button) || !focused);
@@ -64,6 +64,9 @@ impl Navigation {
             };
             let buttons = [PointerButton::Secondary, PointerButton::Middle, PointerButton::Primary];
             self.steering = match buttons.into_iter().find(|button| pointer.button_pressed(*button)) {
+                Some(button @ PointerButton::Secondary) if rig.axis_view().is_some() => {
+                    Some((Steering::Pan { grabbed: under(at) }, button))
+                }
                 Some(button @ PointerButton::Secondary) => Some((Steering::Fly, button)),
                 Some(button) if button == PointerButton::Middle || modifiers.alt => Some((around(), button)),
                 _ => None,

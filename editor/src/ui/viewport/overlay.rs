@@ -6,6 +6,7 @@ use transform_gizmo::GizmoDrawData;
 
 use crate::document::Document;
 use crate::tools::{Feedback, Lens};
+use crate::ui::theme;
 
 /// More labels than this would hide the map.
 const MOST_LABELS: usize = 60;
@@ -44,6 +45,18 @@ pub fn paint(
                 &mut taken,
             );
         }
+    }
+    if let Some((axis, through, way)) = feedback.guide {
+        let reach = way * (through.distance(lens.camera.eye) * 0.01);
+        if let Some((at, beside)) = lens.project(through).zip(lens.project(through + reach)) {
+            let span = (beside - at).normalize_or_zero() * lens.size.length();
+            painter
+                .line_segment([on_screen(at - span), on_screen(at + span)], egui::Stroke::new(1.5, theme::AXES[axis]));
+        }
+    }
+    if let Some([from, to]) = feedback.marquee.map(|corners| corners.map(on_screen)) {
+        let (fill, stroke) = (theme::ACCENT.gamma_multiply(0.12), egui::Stroke::new(1.0, theme::ACCENT));
+        painter.rect(Rect::from_two_pos(from, to), 0.0, fill, stroke, egui::StrokeKind::Middle);
     }
     if let Some(handles) = &feedback.handles {
         painter.add(mesh(handles, rect.min));

@@ -121,7 +121,7 @@ fn shade(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) ve
     let light = mix(BOUNCED_LIGHT, SKY_LIGHT, normal.y * 0.5 + 0.5) + SUN_LIGHT * sun;
     var colour = surface.rgb * mix(vec3f(1.0), light, material.lit) + glow;
     if GUIDES {
-        colour = with_guides(colour, point.position.xz, point.footprint);
+        colour = with_guides(colour, point.position, point.footprint);
     }
     if CUT_OUT && surface.a < material.cut_off {
         discard;

@@ -1,12 +1,14 @@
 //! Text fields whose text goes to the objects that were selected when typing began, and only if it changed.
 
 use eframe::egui;
-use engine_core::map::{Change, Map, Object, Terrain};
+use engine_core::Level;
+use engine_core::map::{Change, Object, Terrain};
+use engine_core::project::{PropertyKind, PropertyValue};
 use engine_core::space::Transform;
-use engine_core::syntax::number;
 
 use crate::document::Selection;
 use crate::edit::Command;
+use crate::formula::Formula;
 use crate::ui::{Request, Requests, widgets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +47,10 @@ pub enum Field {
     Number(Vector, usize),
     /// A property's name, and the place of one of its values.
     Value(String, usize),
+    /// The size of all three factors. A mirrored axis stays mirrored.
+    WholeScale,
+    /// A property that the objects' type describes.
+    Typed(String),
 }
 
 impl Field {
@@ -56,6 +62,8 @@ impl Field {
         match self {
             Self::Number(vector, axis) => format!("{vector:?} {}", ["X", "Y", "Z"][*axis]),
             Self::Value(name, index) => format!("{name} {}", index + 1),
+            Self::WholeScale => "Whole scale".to_owned(),
+            Self::Typed(name) => format!("{name} value"),
         }
     }
 }
@@ -71,28 +79,66 @@ pub struct Entry {
 #[derive(Clone, Debug)]
 pub enum Entered {
     Text(Field, String),
-    NewProperty { name: String, value: String },
-    ValueCount { name: String, count: usize },
+    /// For a property that the objects' type describes.
+    Value(String, PropertyValue),
+    NewProperty {
+        name: String,
+        value: String,
+    },
+    ValueCount {
+        name: String,
+        count: usize,
+    },
 }
 
 impl Entry {
-    pub fn command(&self, map: &Map) -> Result<Command, String> {
-        let objects = map.objects(self.targets.iter().copied());
+    pub fn command(&self, level: &Level) -> Result<Command, String> {
+        let objects = level.map.objects(self.targets.iter().copied());
         objects
             .iter()
-            .map(|object| Ok((object.id(), self.entered.change(object)?)))
+            .map(|object| Ok((object.id(), self.entered.change(level, object, objects.len() == 1)?)))
             .collect::<Result<_, _>>()
             .map(Command::Set)
     }
 }
 
 impl Entered {
-    fn change(&self, object: &Object<'_>) -> Result<Change, String> {
+    fn change(&self, level: &Level, object: &Object<'_>, is_alone: bool) -> Result<Change, String> {
         let values_of = |name| object.property(name).unwrap_or_default();
+        let formula = |field: &Field, text: &str| {
+            Formula::parse(text).ok_or_else(|| format!("{} was not changed: `{text}` is not a number", field.name()))
+        };
+        let listed = || level.project.object_type(object.type_name());
         match self {
-            Self::Text(field @ Field::Number(vector, axis), text) => (number::parse(text.trim().trim_end_matches('°')))
-                .map(|number| vector.change(*axis, number))
-                .ok_or_else(|| format!("{} was not changed: `{text}` is not a number", field.name())),
+            Self::Text(field @ Field::Number(vector, axis), text) => {
+                Ok(vector.change(*axis, formula(field, text)?.apply(vector.shown(&object.transform(), *axis))))
+            }
+            Self::Text(field @ Field::WholeScale, text) => {
+                let formula = formula(field, text)?;
+                let scale =
+                    object.transform().scale.to_array().map(|old| Some(formula.apply(old.abs()) * old.signum()));
+                Ok(Change { scale, ..Change::default() })
+            }
+            Self::Text(field @ Field::Typed(name), text) => {
+                let value = match listed().and_then(|listed| listed.value(object, name)) {
+                    Some(PropertyValue::Number(old)) => PropertyValue::Number(formula(field, text)?.apply(old)),
+                    _ => PropertyValue::Text(text.clone()),
+                };
+                Self::Value(name.clone(), value).change(level, object, is_alone)
+            }
+            Self::Value(name, value) => {
+                let kind =
+                    listed().and_then(|listed| listed.property(name)).map_or(&PropertyKind::Text, |spec| &spec.kind);
+                let old = values_of(name);
+                let values = match value {
+                    _ if object.property(name).is_some() && kind.read(&old).as_ref() == Ok(value) => old,
+                    PropertyValue::Colour(channels) if old.len() == 3 => channels.map(|it| it.to_string()).into(),
+                    PropertyValue::Flag(flag) if old == ["0"] || old == ["1"] => vec![u8::from(*flag).to_string()],
+                    _ => vec![value.written(level.map.decimal_mark())],
+                };
+                kind.read(&values).map_err(|rule| format!("{name} was not changed: it {rule}"))?;
+                Ok(Change::property(name, values))
+            }
             Self::Text(Field::Value(name, index), text) => {
                 let mut values = values_of(name);
                 values.resize(values.len().max(index + 1), String::new());
@@ -104,7 +150,7 @@ impl Entered {
                 values.resize(*count, String::new());
                 Ok(Change::property(name, values))
             }
-            Self::NewProperty { name, .. } if object.property(name).is_some() => {
+            Self::NewProperty { name, .. } if is_alone && object.property(name).is_some() => {
                 Err(format!("This {} has {name} already", object.type_name()))
             }
             // Only the terrain's own properties are known to be lists. Anything else stays one value, as typed.
@@ -135,18 +181,18 @@ impl Typing {
             .then_some(Entry { targets: entry.targets, entered: Entered::Text(entry.field, entry.text) })
     }
 
-    /// Enter, Tab or a click elsewhere enters the text, and Escape drops it.
+    /// Enter, Tab or a click elsewhere enters the text, and Escape drops it. `shown` is `None` where the objects differ.
     pub fn field(
         &mut self,
         ui: &mut egui::Ui,
         field: Field,
-        (shown, width): (&str, f32),
+        (shown, width): (Option<&str>, f32),
         targets: &Selection,
         requests: &mut Requests,
     ) {
+        let (hint, shown) = shown.map_or(("mixed", ""), |shown| ("", shown));
         let own = self.0.as_ref().filter(|entry| entry.field == field);
         let (is_own, mut text) = (own.is_some(), own.map_or(shown, |entry| &entry.text).to_owned());
-        let hint = if matches!(field, Field::Number(..)) { "mixed" } else { "" };
         let edit = egui::TextEdit::singleline(&mut text).id(field.id()).hint_text(hint).desired_width(width);
         let response = ui.add_sized([width, ui.spacing().interact_size.y], edit.align(egui::Align2::LEFT_CENTER));
         let response = response.accessible_name(field.name());

@@ -1,0 +1,164 @@
+//! The ways of moving, turning and scaling objects. Each is worked out as a difference from the map's own
+//! numbers, so whatever it does not concern stays as it was written, however far from the origin.
+
+use engine_core::map::Object;
+use engine_core::space::Transform;
+use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
+
+use super::survey::{STANDING, Survey};
+use super::tidy;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Motion {
+    /// Along the world's axes, or each object's own.
+    Move {
+        by: DVec3,
+        own_axes: bool,
+    },
+    /// Along X and Z, each object keeping its height above the ground.
+    Slide(DVec2),
+    Turn {
+        axis: DVec3,
+        radians: f64,
+        about: About,
+    },
+    Scale {
+        by: DVec3,
+        about: About,
+    },
+    DropToGround,
+    AlignToSlope,
+    /// Gives every origin one coordinate.
+    Align {
+        axis: usize,
+        to: Edge,
+    },
+    /// Spaces the origins evenly along an axis, or else along the line between the two farthest apart.
+    Distribute {
+        axis: Option<usize>,
+    },
+}
+
+/// What a turn or a scaling holds still, and whose axes it is given in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum About {
+    /// One point of the world, with axes that are turned so from the world's.
+    Point(DVec3, DQuat),
+    EachWithWorldAxes,
+    EachWithOwnAxes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Edge {
+    Min,
+    Middle,
+    Max,
+}
+
+/// The mean of their origins in the world.
+pub fn middle_of(objects: &[Object<'_>]) -> DVec3 {
+    objects.iter().map(|object| object.world_transform().pos).sum::<DVec3>() / objects.len().max(1) as f64
+}
+
+impl Motion {
+    pub const fn by(by: DVec3) -> Self {
+        Self::Move { by, own_axes: false }
+    }
+
+    /// Each object's new transform, relative to its present zone.
+    pub fn transforms<'a>(&self, survey: &Survey<'a>, objects: &[Object<'a>]) -> Vec<Transform> {
+        let points: Vec<_> = objects.iter().map(|object| object.world_transform().pos).collect();
+        let shifts = match *self {
+            Self::Align { axis, to } => aligned(&points, axis, to),
+            Self::Distribute { axis } => distributed(&points, axis),
+            _ => vec![DVec3::ZERO; points.len()],
+        };
+        objects.iter().zip(shifts).map(|(object, shift)| self.transform(survey, object, shift)).collect()
+    }
+
+    fn transform<'a>(&self, survey: &Survey<'a>, object: &Object<'a>, shift: DVec3) -> Transform {
+        let (old, order) = (object.transform(), survey.level.project.rotation_order);
+        let (own_axes, ground) = (order.rotation(old.rotate), |pos| survey.height(object.zone(), pos));
+        let moved = |by: DVec3| Transform { pos: old.pos + by, ..old };
+        let rise = |by: DVec3| ground(old.pos + by).zip(ground(old.pos)).map_or(0.0, |(to, from)| tidy(to - from));
+        // What stood on the ground still does after a level rearrangement. Water and bridges keep their height.
+        let standing = |by: DVec3| {
+            let follows =
+                by.y == 0.0 && by != DVec3::ZERO && survey.clearance(object).is_some_and(|it| it.abs() <= STANDING);
+            moved(if follows { by.with_y(rise(by)) } else { by })
+        };
+        let frame_and_offset = |about| match about {
+            About::Point(point, axes) => (axes, object.world_transform().pos - point),
+            About::EachWithWorldAxes => (DQuat::IDENTITY, DVec3::ZERO),
+            About::EachWithOwnAxes => (own_axes, DVec3::ZERO),
+        };
+        match *self {
+            Self::Move { by, own_axes: false } => moved(by),
+            Self::Move { by, own_axes: true } => moved((own_axes * by).map(tidy)),
+            Self::Slide(by) => moved(by.extend(rise(by.extend(0.0).xzy())).xzy()),
+            Self::Turn { axis, radians, about } => {
+                let (frame, offset) = frame_and_offset(about);
+                let axis = frame * axis;
+                let by = (DQuat::from_axis_angle(axis, radians) * offset - offset).map(tidy);
+                Transform { rotate: order.turned(old.rotate, axis, radians), ..standing(by) }
+            }
+            Self::Scale { by, about } => {
+                let (frame, offset) = frame_and_offset(about);
+                // A map cannot shear, so each of the object's axes takes the stretch along it.
+                let factors = DVec3::AXES.map(|axis| tidy((frame.inverse() * own_axes * axis * by).length()));
+                let shift = (frame * (frame.inverse() * offset * by) - offset).map(tidy);
+                let is_standing =
+                    offset != DVec3::ZERO && survey.clearance(object).is_some_and(|it| it.abs() <= STANDING);
+                let shift = if is_standing { shift.with_y(0.0) } else { shift };
+                Transform { scale: old.scale * DVec3::from(factors), ..standing(shift) }
+            }
+            Self::DropToGround => {
+                let height = ground(old.pos).filter(|height| tidy(height - old.pos.y) != 0.0);
+                Transform { pos: old.pos.with_y(height.map_or(old.pos.y, tidy)), ..old }
+            }
+            Self::AlignToSlope => {
+                let tilt =
+                    survey.normal(object.zone(), old.pos).map(|up| DQuat::from_rotation_arc(own_axes * DVec3::Y, up));
+                let tilt = tilt.map(DQuat::to_axis_angle).filter(|(_, radians)| *radians > 1e-5);
+                Transform {
+                    rotate: tilt.map_or(old.rotate, |(axis, radians)| order.turned(old.rotate, axis, radians)),
+                    ..old
+                }
+            }
+            Self::Align { .. } | Self::Distribute { .. } => standing(shift),
+        }
+    }
+}
+
+fn aligned(points: &[DVec3], axis: usize, to: Edge) -> Vec<DVec3> {
+    let (min, max) = points.iter().fold((f64::MAX, f64::MIN), |(min, max), it| (min.min(it[axis]), max.max(it[axis])));
+    let wanted = match to {
+        Edge::Min => min,
+        Edge::Middle => min.midpoint(max),
+        Edge::Max => max,
+    };
+    points.iter().map(|point| DVec3::AXES[axis] * (wanted - point[axis])).collect()
+}
+
+fn distributed(points: &[DVec3], axis: Option<usize>) -> Vec<DVec3> {
+    let farthest = |from: DVec3| {
+        let distance = |it: &DVec3| it.xz().distance_squared(from.xz());
+        points.iter().copied().max_by(|left, right| distance(left).total_cmp(&distance(right))).unwrap_or(from)
+    };
+    let end = farthest(points.first().copied().unwrap_or_default());
+    let (way, free) = match axis {
+        Some(axis) => (DVec3::AXES[axis], DVec3::AXES[axis]),
+        None => ((end - farthest(end)).with_y(0.0), DVec3::ONE.with_y(0.0)),
+    };
+    let mut ranked: Vec<_> = (0..points.len()).collect();
+    ranked.sort_by(|&left, &right| points[left].dot(way).total_cmp(&points[right].dot(way)));
+    let mut shifts = vec![DVec3::ZERO; points.len()];
+    if let [first, ref between @ .., last] = ranked[..] {
+        for (rank, &index) in (1..).zip(between) {
+            let wanted = points[first].lerp(points[last], f64::from(rank) / (points.len() - 1) as f64);
+            shifts[index] = ((wanted - points[index]) * free).map(tidy);
+        }
+    }
+    shifts
+}

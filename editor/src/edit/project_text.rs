@@ -1,0 +1,226 @@
+//! Changes the types in `project.toml`, leaving its comments, spelling, line ends and encoding as they are.
+
+use engine_core::map::{EditError, MeshKind};
+use engine_core::project::{Collision, FILE_NAME, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
+use engine_core::syntax::encoding::Codec;
+use engine_core::syntax::lines;
+use engine_core::syntax::name::same_word;
+use engine_core::syntax::number::DecimalMark;
+use similar::{Algorithm, DiffTag};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+
+const TYPES: &str = "types";
+const PROPERTIES: &str = "properties";
+
+/// A table's keys in the order that new ones are written. `None` is a key that is left out.
+type Keys = Vec<(&'static str, Option<Value>)>;
+
+pub struct ProjectText<'a> {
+    project: &'a Project,
+    codec: Codec,
+    text: String,
+    document: DocumentMut,
+    next_code: u32,
+}
+
+impl<'a> ProjectText<'a> {
+    pub fn open(project: &'a Project) -> Result<Self, EditError> {
+        let (codec, text) = Codec::decode(project.source.clone(), None);
+        let is_unreadable = project.source.is_empty() && !project.mistakes.is_empty();
+        match split_lines(&text).iter().map(|(line, _)| format!("{line}\n")).collect::<Vec<_>>().concat().parse() {
+            Ok(document) if !is_unreadable => {
+                Ok(Self { project, codec, text, document, next_code: project.next_code() })
+            }
+            _ => Err(EditError::new(format!("{FILE_NAME} must be repaired first: see the Problems panel, or `check`"))),
+        }
+    }
+
+    /// Writes the keys in which `new` differs from `old`. A type keeps its code, or gets the next.
+    pub fn set(&mut self, old: Option<&ObjectType>, new: &ObjectType) {
+        let mut new = new.clone();
+        new.code = old.and_then(|old| old.code).or_else(|| {
+            self.next_code = self.next_code.saturating_add(1);
+            Some(self.next_code - 1)
+        });
+        let list = list_in(self.document.as_table_mut(), TYPES);
+        let Some(entry) = entry_named(list, old.map(|old| old.declaration.name.as_str())) else { return };
+        write_keys(entry, old.map(type_keys), type_keys(&new));
+        for gone in old.iter().flat_map(|old| &old.properties).filter(|it| new.property(&it.name).is_none()) {
+            remove_named(list_in(entry, PROPERTIES), &gone.name);
+        }
+        for (index, property) in new.properties.iter().enumerate() {
+            let is_repeat = new.properties[..index].iter().any(|earlier| same_word(&earlier.name, &property.name));
+            let was = old.and_then(|old| old.property(&property.name)).filter(|_| !is_repeat);
+            if let Some(entry) = entry_named(list_in(entry, PROPERTIES), was.map(|was| was.name.as_str())) {
+                write_keys(entry, was.map(property_keys), property_keys(property));
+            }
+        }
+    }
+
+    pub fn remove(&mut self, old: &ObjectType) {
+        remove_named(list_in(self.document.as_table_mut(), TYPES), old.declaration.name.as_str());
+        if old.code == Some(self.next_code - 1) {
+            write_keys(self.document.as_table_mut(), None, vec![("next_code", Some(i64::from(self.next_code).into()))]);
+        }
+    }
+
+    /// The file's new bytes, if they differ. Refuses what would read back as a new mistake.
+    pub fn finish(self) -> Result<Option<Vec<u8>>, EditError> {
+        let text = with_old_lines(&self.text, &self.document.to_string());
+        let is_known = |message: &String| self.project.mistakes.iter().any(|known| known.message == *message);
+        if let Some(mistake) = Project::parse(&text).mistakes.into_iter().find(|mistake| !is_known(&mistake.message)) {
+            return Err(EditError::new(mistake.message));
+        }
+        let bytes = match self.codec.first_unwritable(&text) {
+            None => [self.codec.bom(), &self.codec.encode(&text)].concat(),
+            // TOML's own encoding holds anything.
+            Some(_) => text.into_bytes(),
+        };
+        Ok((bytes != self.project.source).then_some(bytes))
+    }
+}
+
+/// A type with some keys of its entry replaced, or removed by `None`.
+pub fn with_keys(
+    old: &ObjectType,
+    keys: impl IntoIterator<Item = (String, Option<Value>)>,
+) -> Result<ObjectType, String> {
+    let (mut entry, mut properties) = (Table::new(), Some(old.properties.clone()));
+    write_keys(&mut entry, None, type_keys(old));
+    for (key, value) in keys {
+        properties.take_if(|_| key == PROPERTIES);
+        entry[&key] = value.map_or(Item::None, Item::Value);
+    }
+    let mut read = Project::parse(&format!("[[{TYPES}]]\n{entry}"));
+    match read.types.pop().filter(|_| read.mistakes.is_empty()) {
+        Some(mut new) => {
+            new.properties = properties.unwrap_or(new.properties);
+            Ok(new)
+        }
+        None => Err(read.mistakes.into_iter().next().map(|mistake| mistake.message).unwrap_or_default()),
+    }
+}
+
+fn type_keys(it: &ObjectType) -> Keys {
+    let text = |text: &Option<String>| text.as_deref().map(Value::from);
+    vec![
+        ("name", Some(it.declaration.name.as_str().into())),
+        ("code", it.code.map(|code| i64::from(code).into())),
+        ("model", Some(it.declaration.path.as_str()).filter(|path| !path.is_empty()).map(Value::from)),
+        ("category", text(&it.category)),
+        ("animated", (it.declaration.kind == MeshKind::Animated).then(|| true.into())),
+        ("collision", (it.collision != Collision::default()).then(|| it.collision.word().into())),
+        ("behaviour", text(&it.behaviour)),
+        ("scale", it.scale.map(number)),
+        ("clip", text(&it.clip)),
+        ("ticks_per_second", it.ticks_per_second.map(|rate| number(rate.into()))),
+    ]
+}
+
+fn property_keys(it: &PropertySpec) -> Keys {
+    let (min, max, choices) = match &it.kind {
+        PropertyKind::Number { min, max } => (*min, *max, None),
+        PropertyKind::Choice(choices) => (None, None, Some(choices.iter().collect())),
+        _ => (None, None, None),
+    };
+    let default = match &it.default {
+        PropertyValue::Number(value) => number(*value),
+        PropertyValue::Flag(flag) => (*flag).into(),
+        other => other.written(DecimalMark::Point).into(),
+    };
+    vec![
+        ("name", Some(it.name.as_str().into())),
+        ("kind", Some(it.kind.word().into())),
+        ("min", min.map(number)),
+        ("max", max.map(number)),
+        ("choices", choices),
+        ("default", Some(default)),
+    ]
+}
+
+fn number(value: f64) -> Value {
+    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
+}
+
+fn write_keys(table: &mut dyn TableLike, old: Option<Keys>, new: Keys) {
+    let spelt = |value: &Option<Value>| value.as_ref().map(Value::to_string);
+    for (index, (key, value)) in new.into_iter().enumerate() {
+        match (table.get_mut(key).and_then(Item::as_value_mut), value) {
+            (_, value) if old.as_ref().is_some_and(|old| spelt(&old[index].1) == spelt(&value)) => {}
+            (Some(present), Some(mut value)) => {
+                *value.decor_mut() = present.decor().clone();
+                *present = value;
+            }
+            (None, Some(value)) => drop(table.insert(key, Item::Value(value))),
+            (_, None) => drop(table.remove(key)),
+        }
+    }
+}
+
+fn list_in<'t>(table: &'t mut dyn TableLike, key: &str) -> &'t mut Item {
+    table.entry(key).or_insert(Item::ArrayOfTables(ArrayOfTables::new()))
+}
+
+/// A list's tables, whether they stand under double brackets or in braces.
+fn entries(list: &mut Item) -> Vec<Option<&mut dyn TableLike>> {
+    match list {
+        Item::ArrayOfTables(tables) => tables.iter_mut().map(|it| Some(it as _)).collect(),
+        Item::Value(Value::Array(values)) => {
+            values.iter_mut().map(|it| it.as_inline_table_mut().map(|it| it as _)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn place_of(list: &mut Item, name: &str) -> Option<usize> {
+    let is_named =
+        |entry: &dyn TableLike| entry.get("name").and_then(Item::as_str).is_some_and(|it| same_word(it, name));
+    entries(list).into_iter().position(|entry| entry.is_some_and(|entry| is_named(entry)))
+}
+
+/// A new entry at the end, if there is no name or none has it.
+fn entry_named<'t>(list: &'t mut Item, name: Option<&str>) -> Option<&'t mut dyn TableLike> {
+    let place = name.and_then(|name| place_of(list, name));
+    match list {
+        _ if place.is_some() => return entries(list).swap_remove(place?),
+        Item::ArrayOfTables(tables) => tables.push(Table::new()),
+        Item::Value(Value::Array(values)) => values.push(toml_edit::InlineTable::new()),
+        _ => *list = Item::ArrayOfTables([Table::new()].into_iter().collect()),
+    }
+    entries(list).pop()?
+}
+
+fn remove_named(list: &mut Item, name: &str) {
+    match (place_of(list, name), list) {
+        (Some(place), Item::ArrayOfTables(tables)) => drop(tables.remove(place)),
+        (Some(place), Item::Value(Value::Array(values))) => drop(values.remove(place)),
+        _ => {}
+    }
+}
+
+/// `toml_edit` drops carriage returns, and the comments above whatever is removed. This gives both back.
+fn with_old_lines(old: &str, new: &str) -> String {
+    let usual_break = lines::break_near(old, 0).unwrap_or("\n");
+    let (old, new): (_, Vec<_>) = (split_lines(old), new.lines().collect());
+    let old_texts: Vec<_> = old.iter().map(|(line, _)| *line).collect();
+    let mut kept = Vec::new();
+    for step in similar::capture_diff_slices(Algorithm::Myers, &old_texts, &new) {
+        let (tag, from, to) = step.as_tag_tuple();
+        let stays = |line: &str| tag == DiffTag::Equal || (line.trim_start().starts_with('#') && !new.contains(&line));
+        kept.extend(old[from].iter().filter(|(line, _)| stays(line)));
+        kept.extend(new[to].iter().filter(|_| tag != DiffTag::Equal).map(|line| (*line, usual_break)));
+    }
+    let ending =
+        |index: usize, own: &'static str| if own.is_empty() && index + 1 < kept.len() { usual_break } else { own };
+    kept.iter().enumerate().flat_map(|(index, &(line, own))| [line, ending(index, own)]).collect()
+}
+
+/// Each line, and the break that ends it.
+fn split_lines(mut text: &str) -> Vec<(&str, &'static str)> {
+    let mut all = Vec::new();
+    while !text.is_empty() {
+        all.push((&text[..lines::end(text, 0)], lines::break_after(text, 0)));
+        text = &text[lines::next(text, 0)..];
+    }
+    all
+}

@@ -1,0 +1,70 @@
+//! Which zone lies under a point, and how high its ground is, for one edit that asks many times.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use engine_core::Level;
+use engine_core::assets::Patience;
+use engine_core::map::{Object, Zone, ZoneId};
+use engine_core::space::{Footprint, Side};
+use engine_core::terrain::Ground;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+/// An object whose origin is within this of the ground stands on it.
+pub const STANDING: f64 = 0.5;
+
+pub struct Survey<'a> {
+    pub level: &'a Level,
+    footprints: RefCell<HashMap<ZoneId, Option<Footprint>>>,
+    grounds: RefCell<HashMap<ZoneId, Option<Rc<Ground>>>>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(level: &'a Level) -> Self {
+        Self { level, footprints: RefCell::default(), grounds: RefCell::default() }
+    }
+
+    /// The zone that an object of `own` belongs in at a point of the world: `own` if no other is known to be there.
+    /// Where zones overlap, as separate locations may, a neighbour comes first, then the same location.
+    pub fn zone_for(&self, own: &'a Zone, point: DVec2) -> &'a Zone {
+        let map = &self.level.map;
+        if self.footprint(own).is_none_or(|footprint| footprint.contains(point)) {
+            return own;
+        }
+        let neighbors = Side::ALL.into_iter().filter_map(|side| map.neighbor(own, side));
+        let location = map.location_of(own.id()).map(|location| location.zones()).unwrap_or_default();
+        let mut zones = neighbors.chain(&map.zones()[location]).chain(map.zones());
+        zones.find(|zone| self.footprint(zone).is_some_and(|it| it.contains(point))).map_or(own, |zone| zone)
+    }
+
+    /// The ground's height under `pos`, both counted from the centre of `own`. `None` where there is no ground.
+    pub fn height(&self, own: &'a Zone, pos: DVec3) -> Option<f64> {
+        let (ground, at, lift) = self.ground_under(own, pos)?;
+        Some(ground.height(at)? + lift)
+    }
+
+    pub fn normal(&self, own: &'a Zone, pos: DVec3) -> Option<DVec3> {
+        self.ground_under(own, pos).and_then(|(ground, at, _)| ground.up(at))
+    }
+
+    /// How far an object's origin is above the ground.
+    pub fn clearance(&self, object: &Object<'a>) -> Option<f64> {
+        let pos = object.transform().pos;
+        Some(pos.y - self.height(object.zone(), pos)?)
+    }
+
+    /// With the point in that ground's own zone, and how far that zone lies above `own`.
+    fn ground_under(&self, own: &'a Zone, pos: DVec3) -> Option<(Rc<Ground>, DVec2, f64)> {
+        let zone = self.zone_for(own, (own.centre() + pos).xz());
+        let load = || zone.terrain().and_then(|_| self.level.ground(zone, Patience::Wait)).map(Rc::new);
+        let ground = self.grounds.borrow_mut().entry(zone.id()).or_insert_with(load).clone()?;
+        let shift = zone.centre() - own.centre();
+        let at = (pos - shift).xz();
+        ground.footprint.contains(at).then_some((ground, at, shift.y))
+    }
+
+    fn footprint(&self, zone: &Zone) -> Option<Footprint> {
+        *self.footprints.borrow_mut().entry(zone.id()).or_insert_with(|| self.level.footprint(zone))
+    }
+}

@@ -1,0 +1,98 @@
+//! Edit scripts: one JSON object a line, turned into the commands that the editor's own tools issue.
+
+mod objects;
+mod types;
+
+use engine_core::Level;
+use engine_core::map::{Map, ObjectId, Zone};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::counted;
+use crate::edit::{Command, History};
+
+type Json = serde_json::Map<String, Value>;
+/// What the last duplicate left for a repeat to carry on from.
+type Pairs = Vec<(ObjectId, ObjectId)>;
+
+/// Something to say about one line of a script.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}: {message}")]
+pub struct Remark {
+    pub line: usize,
+    pub message: String,
+}
+
+struct Run {
+    level: Level,
+    history: History<Pairs>,
+    pairs: Pairs,
+    /// Of the line that is running.
+    warnings: Vec<String>,
+}
+
+/// Runs all of a script and gives its warnings, or runs none of it.
+pub fn run(level: &mut Level, script: &str) -> Result<Vec<Remark>, Remark> {
+    let mut run = Run { level: level.clone(), history: History::default(), pairs: Vec::new(), warnings: Vec::new() };
+    let mut warnings = Vec::new();
+    for (line, text) in (1..).zip(script.replace("\r\n", "\n").split(['\n', '\r'])) {
+        let text = text.trim_matches(engine_core::syntax::lines::is_space);
+        if !text.is_empty() && !text.starts_with("//") && !text.starts_with('#') {
+            run.line(text).map_err(|message| Remark { line, message })?;
+            warnings.extend(run.warnings.drain(..).map(|message| Remark { line, message }));
+        }
+    }
+    *level = run.level;
+    Ok(warnings)
+}
+
+impl Run {
+    fn line(&mut self, text: &str) -> Result<(), String> {
+        let json: Json =
+            serde_json::from_str(text).map_err(|it| it.to_string().replace("at line 1 column", "at column"))?;
+        let op = json.get("op").and_then(Value::as_str).ok_or("the line needs an `op`")?.to_owned();
+        let command = match op.as_str() {
+            "undo" | "redo" => return self.step(&op, &json),
+            op if objects::NEW.contains(&op) => objects::new(self, json)?,
+            op if objects::EXISTING.contains(&op) => objects::existing(&self.level.map, json)?,
+            op if types::OPS.contains(&op) => Command::Types(types::edit(self, json)?),
+            _ => {
+                let known = [objects::NEW, objects::EXISTING, types::OPS, &["undo", "redo"]].concat().join(", ");
+                return Err(format!("unknown op `{op}`: the ops are {known}"));
+            }
+        };
+        let mut planned = command.plan(&self.level).map_err(|error| error.to_string())?;
+        self.warnings.append(&mut planned.warnings);
+        let after = if planned.pairs.is_empty() { self.pairs.clone() } else { planned.pairs.clone() };
+        if let Some(pairs) = self.history.apply(&mut self.level, planned, [self.pairs.clone(), after]) {
+            self.pairs = pairs;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, op: &str, json: &Json) -> Result<(), String> {
+        if let Some(key) = json.keys().find(|key| *key != "op") {
+            return Err(format!("unknown field `{key}`: {op} takes none"));
+        }
+        match if op == "undo" { self.history.undo(&mut self.level) } else { self.history.redo(&mut self.level) } {
+            Some(pairs) => self.pairs = pairs,
+            None => self.warnings.push(format!("there is nothing to {op}")),
+        }
+        Ok(())
+    }
+}
+
+fn read<T: DeserializeOwned>(json: impl Into<Value>) -> Result<T, String> {
+    serde_json::from_value(json.into()).map_err(|error| error.to_string())
+}
+
+fn numbered(map: &Map, number: u32) -> Result<&Zone, String> {
+    map.zone_numbered(number).map(|zone| &**zone).ok_or_else(|| format!("there is no zone {number}"))
+}
+
+fn listed(map: &Map, number: u32, index: usize) -> Result<ObjectId, String> {
+    let zone = numbered(map, number)?;
+    let beyond =
+        || format!("zone {number} has no index {index}: it lists {}, from 0", counted(zone.object_count(), "object"));
+    zone.object(index).map(|object| object.id()).ok_or_else(beyond)
+}

@@ -1,0 +1,139 @@
+//! Which keys do what: the usual shortcuts, but for those that the user has changed.
+
+use std::collections::BTreeMap;
+
+use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
+
+use super::Action;
+
+/// Who has the keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keyboard {
+    Free,
+    /// A text field, a menu, the flying camera or the game, which leave only a few shortcuts working.
+    Taken,
+    /// A dialog, which leaves none.
+    Blocked,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Press {
+    pub action: Action,
+    /// The key is being held.
+    pub is_repeat: bool,
+    pub modifiers: Modifiers,
+}
+
+/// In the order of [`Action::ALL`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keymap(Vec<Vec<KeyboardShortcut>>);
+
+impl Default for Keymap {
+    fn default() -> Self {
+        Self(Action::ALL.iter().map(|action| action.usual_shortcuts().to_vec()).collect())
+    }
+}
+
+impl Keymap {
+    /// Also says which entries of the settings meant nothing.
+    pub fn from_settings(changed: &BTreeMap<String, Vec<String>>) -> (Self, Vec<String>) {
+        let (mut keymap, mut complaints) = (Self::default(), Vec::new());
+        for (name, texts) in changed {
+            let action = Action::ALL.iter().find(|action| action.name() == *name);
+            match action.zip(texts.iter().map(|text| parse(text)).collect::<Option<Vec<_>>>()) {
+                Some((&action, shortcuts)) => drop(keymap.bind(action, &shortcuts)),
+                None => complaints.push(format!("In the settings, the keys {texts:?} for `{name}` are not understood")),
+            }
+        }
+        (keymap, complaints)
+    }
+
+    pub fn to_settings(&self) -> BTreeMap<String, Vec<String>> {
+        let changed = Action::ALL.iter().filter(|action| self.shortcuts(**action) != action.usual_shortcuts());
+        changed.map(|action| (action.name(), self.shortcuts(*action).iter().map(write).collect())).collect()
+    }
+
+    pub fn shortcuts(&self, action: Action) -> &[KeyboardShortcut] {
+        &self.0[action as usize]
+    }
+
+    /// Gives an action these shortcuts and no others. Gives back the actions that had to part with one.
+    pub fn bind(&mut self, action: Action, shortcuts: &[KeyboardShortcut]) -> Vec<Action> {
+        let clashes =
+            |other: &&Action| **other != action && self.shortcuts(**other).iter().any(|it| shortcuts.contains(it));
+        let losers = Action::ALL.iter().filter(clashes).copied().collect();
+        self.0.iter_mut().for_each(|own| own.retain(|it| !shortcuts.contains(it)));
+        self.0[action as usize] = shortcuts.to_vec();
+        losers
+    }
+
+    /// The actions whose shortcuts were pressed during this frame.
+    pub fn pressed(&self, ctx: &egui::Context, keyboard: Keyboard) -> Vec<Press> {
+        let of_event = |event: &Event| {
+            let (shortcut, physical_key, is_repeat) = Self::stroke(event)?;
+            // Digits and punctuation move about between layouts, so their places count too.
+            let by_place = physical_key.filter(|_| !is_letter(shortcut.logical_key));
+            let action = self
+                .action_of(shortcut)
+                .or_else(|| self.action_of(KeyboardShortcut { logical_key: by_place?, ..shortcut }))?;
+            let is_live = keyboard == Keyboard::Free || (keyboard == Keyboard::Taken && action.is_global());
+            (is_live && (!is_repeat || action.repeats())).then_some(Press {
+                action,
+                is_repeat,
+                modifiers: shortcut.modifiers,
+            })
+        };
+        ctx.input(|input| input.events.iter().filter_map(of_event).collect())
+    }
+
+    /// The shortcut that an event is, its key's place, and whether it repeats.
+    pub fn stroke(event: &Event) -> Option<(KeyboardShortcut, Option<Key>, bool)> {
+        let clipboard = |key| Some((KeyboardShortcut::new(Modifiers::COMMAND, key), None, false));
+        match *event {
+            Event::Key { key, physical_key, pressed: true, repeat, modifiers } if !is_modifier(key) => {
+                let command = modifiers.command || modifiers.ctrl;
+                let modifiers = Modifiers { command, shift: modifiers.shift, alt: modifiers.alt, ..Modifiers::NONE };
+                Some((KeyboardShortcut::new(modifiers, key), physical_key, repeat))
+            }
+            Event::Cut => clipboard(Key::X),
+            Event::Copy => clipboard(Key::C),
+            Event::Paste(_) => clipboard(Key::V),
+            _ => None,
+        }
+    }
+
+    fn action_of(&self, pressed: KeyboardShortcut) -> Option<Action> {
+        let owner = |shortcut| Action::ALL.iter().copied().find(|action| self.shortcuts(*action).contains(&shortcut));
+        // Shift and Alt change the size of a nudge, and may still be held in a drag, as may Ctrl.
+        let bare = |command| KeyboardShortcut::new(Modifiers { command, ..Modifiers::NONE }, pressed.logical_key);
+        let confines = |it: &Action| matches!(it, Action::ConstrainX | Action::ConstrainY | Action::ConstrainZ);
+        owner(pressed).or_else(|| owner(bare(pressed.modifiers.command)).filter(|it| it.is_nudge() || confines(it)))
+    }
+}
+
+fn is_letter(key: Key) -> bool {
+    matches!(key.name().as_bytes(), [b'A'..=b'Z'])
+}
+
+fn is_modifier(key: Key) -> bool {
+    ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name))
+}
+
+fn write(shortcut: &KeyboardShortcut) -> String {
+    let Modifiers { command, shift, alt, .. } = shortcut.modifiers;
+    let held =
+        [(command, "Ctrl+"), (shift, "Shift+"), (alt, "Alt+")].into_iter().filter_map(|(is, name)| is.then_some(name));
+    held.chain([shortcut.logical_key.name()]).collect()
+}
+
+fn parse(text: &str) -> Option<KeyboardShortcut> {
+    let mut words = text.rsplit('+').map(str::trim);
+    let key = Key::from_name(words.next()?)?;
+    let held = words.try_fold(Modifiers::NONE, |held, word| match word.to_lowercase().as_str() {
+        "ctrl" | "cmd" => Some(held | Modifiers::COMMAND),
+        "shift" => Some(held | Modifiers::SHIFT),
+        "alt" => Some(held | Modifiers::ALT),
+        _ => None,
+    });
+    Some(KeyboardShortcut::new(held?, key))
+}

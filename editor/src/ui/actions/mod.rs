@@ -1,0 +1,190 @@
+//! The one table of what can be asked for by name. It feeds the menus, the shortcuts, the command palette
+//! and the list of keys.
+
+mod controls;
+mod keymap;
+
+pub(super) use controls::{Controls, State};
+use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+pub use keymap::{Keyboard, Keymap, Press};
+
+/// Declares the enum and its table together, so that no action can lack a row. Users' settings hold the names.
+macro_rules! actions {
+    ($($group:literal { $($action:ident $label:literal [$($modifiers:ident $key:ident),*];)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Action { $($($action),*),* }
+
+        impl Action {
+            pub const ALL: &[Self] = &[$($(Self::$action),*),*];
+
+            pub fn group(self) -> &'static str {
+                match self { $($(Self::$action)|* => $group),* }
+            }
+
+            pub fn label(self) -> &'static str {
+                match self { $($(Self::$action => $label),*),* }
+            }
+
+            /// The first is the one that menus show.
+            pub fn usual_shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self { $($(Self::$action => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] }),*),* }
+            }
+        }
+    };
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+
+actions! {
+    "File" {
+        New "New" [CTRL N];
+        Open "Open…" [CTRL O];
+        OpenSample "Open the sample world" [];
+        Save "Save" [CTRL S];
+        SaveAs "Save As…" [CTRL_SHIFT S];
+        ToggleOwnFileChooser "Use the built-in file chooser" [];
+        Quit "Quit" [CTRL Q];
+    }
+    "Edit" {
+        Undo "Undo" [CTRL Z];
+        Redo "Redo" [CTRL Y, CTRL_SHIFT Z];
+        Cut "Cut" [CTRL X];
+        Copy "Copy" [CTRL C];
+        Paste "Paste at the cursor" [CTRL V];
+        PasteInPlace "Paste in place" [CTRL_SHIFT V];
+        Duplicate "Duplicate" [CTRL D];
+        Repeat "Repeat the last duplicate" [CTRL R];
+        RepeatMany "Repeat it many times…" [CTRL_SHIFT R];
+        Replace "Replace the type…" [SHIFT R];
+        SavePrefab "Save as a prefab…" [CTRL G];
+        Delete "Delete" [PLAIN Delete, PLAIN Backspace];
+        Cancel "Cancel or deselect" [PLAIN Escape];
+    }
+    "Select" {
+        SelectAll "Select all" [CTRL A];
+        SelectZone "Select all in the zone" [CTRL_SHIFT A];
+        SelectType "Select all of the type" [SHIFT A];
+        Invert "Invert the selection" [CTRL I];
+        Hide "Hide" [PLAIN H];
+        HideType "Hide the type" [SHIFT H];
+        Isolate "Isolate" [PLAIN I];
+        IsolateType "Isolate the type" [SHIFT I];
+        ShowAll "Show all" [ALT H];
+        Lock "Lock" [PLAIN L];
+        LockType "Lock the type" [SHIFT L];
+        UnlockAll "Unlock all" [ALT L];
+    }
+    "Arrange" {
+        DropToGround "Drop to the ground" [PLAIN End, PLAIN PageDown];
+        AlignToSlope "Align to the slope" [SHIFT End, SHIFT PageDown];
+        TurnLeft "Turn left by a step" [PLAIN Comma];
+        TurnRight "Turn right by a step" [PLAIN Period];
+        NudgeLeft "Nudge left" [PLAIN ArrowLeft];
+        NudgeRight "Nudge right" [PLAIN ArrowRight];
+        NudgeAway "Nudge away" [PLAIN ArrowUp];
+        NudgeNearer "Nudge nearer" [PLAIN ArrowDown];
+        NudgeUp "Nudge up" [CTRL ArrowUp];
+        NudgeDown "Nudge down" [CTRL ArrowDown];
+        AlignMinX "Align X to the least" [];
+        AlignMiddleX "Align X to the middle" [];
+        AlignMaxX "Align X to the greatest" [];
+        AlignMinY "Align Y to the lowest" [];
+        AlignMiddleY "Align Y to the middle" [];
+        AlignMaxY "Align Y to the highest" [];
+        AlignMinZ "Align Z to the least" [];
+        AlignMiddleZ "Align Z to the middle" [];
+        AlignMaxZ "Align Z to the greatest" [];
+        DistributeLine "Distribute between the ends" [];
+        DistributeX "Distribute along X" [];
+        DistributeY "Distribute along Y" [];
+        DistributeZ "Distribute along Z" [];
+        ListFirst "List first, after the terrain" [];
+        ListEarlier "List earlier" [];
+        ListLater "List later" [];
+        ListLast "List last" [];
+    }
+    "Tools" {
+        SelectTool "Select" [PLAIN Q];
+        MoveTool "Move" [PLAIN W];
+        RotateTool "Rotate" [PLAIN E];
+        ScaleTool "Scale" [PLAIN R];
+        ToggleSnap "Snap" [PLAIN S];
+        ToggleLocalAxes "Local axes" [PLAIN T];
+        ToggleOwnOrigins "Each about its own origin" [PLAIN O];
+        ConstrainX "Confine the drag to X" [PLAIN X];
+        ConstrainY "Confine the drag to Y" [PLAIN Y];
+        ConstrainZ "Confine the drag to Z" [PLAIN Z];
+    }
+    "Types" {
+        AddModel "Add a model…" [];
+        AddModelFolder "Add a folder of models…" [];
+        EditType "Edit the type…" [];
+        Relink "Relink the model…" [];
+    }
+    "View" {
+        Frame "Frame the selection or zone" [PLAIN F];
+        FrameLocation "Frame the location" [SHIFT F];
+        ViewTop "Top view" [PLAIN Num7];
+        ViewFront "Front view" [PLAIN Num1];
+        ViewSide "Side view" [PLAIN Num3];
+        ViewOpposite "Opposite view" [PLAIN Num9];
+        ViewPerspective "Perspective view" [PLAIN Num5];
+        AddBookmark "Bookmark this view" [CTRL B];
+        Bookmark1 "Go to bookmark 1" [CTRL Num1];
+        Bookmark2 "Go to bookmark 2" [CTRL Num2];
+        Bookmark3 "Go to bookmark 3" [CTRL Num3];
+        Bookmark4 "Go to bookmark 4" [CTRL Num4];
+        Bookmark5 "Go to bookmark 5" [CTRL Num5];
+        ToggleGrid "Grid" [PLAIN G];
+        ToggleBorders "Zone borders" [];
+        ToggleAnimations "Play animations" [];
+        ToggleQuality "Shadows and anti-aliasing" [];
+    }
+    "Play" {
+        Play "Play the zone" [PLAIN F5];
+        PlayFromCursor "Play from the cursor" [PLAIN F6];
+        Stop "Stop" [PLAIN F8];
+    }
+    "Window" {
+        Commands "Commands…" [CTRL_SHIFT P];
+        Help "Keys and mouse" [PLAIN F1];
+        ShowProblems "Show problems" [];
+        ResetLayout "Reset layout" [];
+        DarkTheme "Dark theme" [];
+        LightTheme "Light theme" [];
+        SystemTheme "The system's theme" [];
+        Enlarge "Larger interface" [CTRL Equals, CTRL Plus];
+        Shrink "Smaller interface" [CTRL Minus];
+        UsualSize "Interface at 100%" [CTRL Num0];
+    }
+}
+
+impl Action {
+    pub const BOOKMARKS: [Self; 5] =
+        [Self::Bookmark1, Self::Bookmark2, Self::Bookmark3, Self::Bookmark4, Self::Bookmark5];
+
+    /// Its name in the settings.
+    pub fn name(self) -> String {
+        format!("{self:?}")
+    }
+
+    pub(super) fn is_nudge(self) -> bool {
+        use Action::*;
+        matches!(self, NudgeLeft | NudgeRight | NudgeAway | NudgeNearer | NudgeUp | NudgeDown)
+    }
+
+    /// Whether holding its key does it again and again.
+    fn repeats(self) -> bool {
+        self.is_nudge() || matches!(self, Self::Undo | Self::Redo | Self::Repeat | Self::TurnLeft | Self::TurnRight)
+    }
+
+    /// Whether it works while something else has the keyboard.
+    fn is_global(self) -> bool {
+        use Action::*;
+        matches!(self, New | Open | Save | SaveAs | Quit | Play | Stop | Help | Commands)
+    }
+}

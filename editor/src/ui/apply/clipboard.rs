@@ -1,0 +1,74 @@
+//! Copying and pasting objects as map text, through the system's clipboard.
+
+use std::sync::Arc;
+
+use eframe::egui::{self, Event, ViewportCommand};
+use glam::DVec2;
+
+use crate::counted;
+use crate::edit::{Command, Fragment};
+use crate::tools::{Intent, Situation, ToolOptions, landing_at};
+use crate::ui::Editor;
+use crate::ui::notices::Tone;
+
+/// Where the text that has been asked for should go.
+#[derive(Clone, Copy)]
+pub enum Destination {
+    InPlace,
+    /// A point of the viewport.
+    At(DVec2),
+}
+
+impl Editor {
+    pub(super) fn copy(&mut self, ctx: &egui::Context, removes: bool) {
+        let objects = self.document.selected_objects();
+        let count = objects.iter().filter(|object| !object.is_terrain()).count();
+        match Fragment::write(self.document.level(), &objects) {
+            Ok(text) => ctx.copy_text(text),
+            Err(refusal) => return self.notices.add(Tone::Error, format!("Not copied: {refusal}")),
+        }
+        match removes {
+            true => self.intend(Intent::Edit(self.removal())),
+            false => self.notices.add(Tone::Info, format!("Copied {}", counted(count, "object"))),
+        }
+    }
+
+    /// Ctrl+V brings its text along. Any other way of pasting must ask the system, which answers a frame later.
+    pub(super) fn ask_for_paste(&mut self, ctx: &egui::Context, in_place: bool) {
+        let destination = if in_place { Destination::InPlace } else { Destination::At(self.viewport.aim()) };
+        self.awaited_paste = Some(destination);
+        if !self.take_paste(ctx) {
+            self.awaited_paste = Some(destination);
+            ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
+        }
+    }
+
+    /// Pastes this frame's text, if that is awaited, and takes it from whatever else would. True if there was some.
+    pub(in crate::ui) fn take_paste(&mut self, ctx: &egui::Context) -> bool {
+        let Some(destination) = self.awaited_paste.take() else { return false };
+        let take =
+            |input: &mut egui::InputState| input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).last();
+        let Some(Event::Paste(text)) = ctx.input_mut(take) else { return false };
+        match Fragment::parse(&text) {
+            Ok(fragment) => self.paste(Arc::new(fragment), destination),
+            Err(cause) => self.notices.add(Tone::Error, format!("The clipboard was not pasted: {cause}")),
+        }
+        true
+    }
+
+    fn paste(&mut self, fragment: Arc<Fragment>, destination: Destination) {
+        // With no ghost to warn of it, a whole village must not land on top of a tree.
+        let place_on_objects = self.settings.tools.place_on_objects && fragment.objects().len() == 1;
+        let options = &ToolOptions { place_on_objects, ..self.settings.tools.clone() };
+        let situation =
+            Situation { document: &self.document, lens: self.viewport.lens(), time: self.viewport.time(), options };
+        let spot = match destination {
+            Destination::InPlace => self.document.current_zone().map(|zone| (zone.id(), None)),
+            Destination::At(at) => landing_at(&situation, at, false).map(|(zone, landing)| (zone, Some(landing))),
+        };
+        match spot {
+            Some((zone, landing)) => self.intend(Intent::Edit(Command::Paste { fragment, zone, landing })),
+            None => self.notices.add(Tone::Error, "Nothing was pasted: there is no ground under the cursor"),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Carries out what was asked for during a frame.
+
+mod availability;
+mod clipboard;
+mod objects;
+mod types;
+
+use eframe::egui;
+use engine_core::render::Quality;
+use engine_core::runtime::{Play, Start};
+use glam::Vec3Swizzles;
+pub(super) use {clipboard::Destination, objects::Nudging, types::ModelUse};
+
+use super::actions::{Action, Press};
+use super::dock::{Layout, Tab};
+use super::files::Leaving;
+use super::notices::Tone;
+use super::panels::Entry;
+use super::popups::{KeysDialog, Picker, Popup, Prompt};
+use super::viewport::Subject;
+use super::{Editor, Request};
+use crate::document::Choose;
+use crate::import;
+use crate::settings::{Bookmark, Theme};
+use crate::tools::{AxisView, Intent};
+
+impl Editor {
+    pub(super) fn apply(&mut self, ctx: &egui::Context, request: Request) {
+        // What is being typed belongs to the objects selected now, and to the save that may come next.
+        if !matches!(request, Request::Typed(_) | Request::Complain(_)) {
+            self.panels.inspector.finish_typing(ctx).iter().for_each(|entry| self.enter(entry));
+        }
+        match request {
+            Request::Document(intent) => self.intend(intent),
+            Request::Action(action) => {
+                self.act(ctx, Press { action, is_repeat: false, modifiers: egui::Modifiers::NONE })
+            }
+            Request::Key(press) => self.act(ctx, press),
+            Request::Typed(entry) => self.enter(&entry),
+            Request::GoToStep(done) => self.document.go_to(done),
+            Request::UseTool(tool) => self.toolbox.set_tool(tool),
+            Request::Carry(stamp) => self.toolbox.carry(stamp),
+            Request::SetOptions(options) => self.settings.tools = options,
+            Request::FlyTo(zone) => self.viewport.frame(&self.document, Subject::Zone(zone)),
+            Request::View(view) => self.viewport.set_view(&self.document, view),
+            Request::GoToBookmark(index) => self.viewport.go_to_bookmark(index),
+            Request::RemoveBookmark(index) => drop(self.viewport.bookmarks.remove(index)),
+            Request::Ask(question) => self.popup = Some(Popup::Prompt(Prompt::new(question, self))),
+            Request::EditType(name) => self.edit_type(&name),
+            Request::Relink(name) => self.choose_relink(ctx, &name),
+            Request::Open(paths) => self.open_any(ctx, paths),
+            Request::ToggleTab(tab) => self.layout.toggle(tab),
+            Request::Complain(message) => self.notices.add(Tone::Error, message),
+        }
+    }
+
+    /// Models and folders become types. Anything else is taken for a map.
+    fn open_any(&mut self, ctx: &egui::Context, paths: Vec<std::path::PathBuf>) {
+        let (models, others): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|path| path.is_dir() || import::is_model(path));
+        match others.into_iter().next() {
+            Some(map) if models.is_empty() => self.leave(ctx, Leaving::Open(map)),
+            _ => self.start_import(ctx, models),
+        }
+    }
+
+    fn enter(&mut self, entry: &Entry) {
+        match entry.command(self.document.level()) {
+            Ok(command) => self.intend(Intent::Edit(command)),
+            Err(message) => self.notices.add(Tone::Error, message),
+        }
+    }
+
+    pub(super) fn intend(&mut self, intent: Intent) {
+        match intent {
+            Intent::Edit(command) => match self.document.execute(&command) {
+                Ok(warnings) => self.notices.warn_of(warnings),
+                Err(refusal) => self.notices.add(Tone::Error, format!("Not changed: {refusal}")),
+            },
+            Intent::Preview(command) => {
+                if let Err(refusal) = self.document.preview(&command) {
+                    self.notices.add(Tone::Error, format!("Not changed: {refusal}"));
+                    self.abandon_drag();
+                }
+            }
+            Intent::CancelPreview => self.document.cancel_preview(),
+            Intent::Choose(choose) => self.document.choose(choose),
+            Intent::Veil(veil) => self.document.veil(veil),
+            Intent::MakeCurrent(zone) => self.document.make_current(zone),
+        }
+    }
+
+    /// True if there was one.
+    pub(super) fn abandon_drag(&mut self) -> bool {
+        let was_dragging = self.toolbox.is_dragging() | self.panels.abandon_drag();
+        self.toolbox.abandon();
+        self.document.cancel_preview();
+        was_dragging
+    }
+
+    fn act(&mut self, ctx: &egui::Context, press: Press) {
+        use Action::*;
+        let action = press.action;
+        // In mid-drag an edit only cancels it: there is nothing settled yet to undo or delete.
+        let goes_on = matches!(action, ConstrainX | ConstrainY | ConstrainZ | ToggleSnap | ToggleGrid)
+            || (self.toolbox.is_carrying() && matches!(action, TurnLeft | TurnRight));
+        let only_cancels = matches!(action.group(), "Edit" | "Select" | "Arrange");
+        if (!goes_on && self.abandon_drag() && only_cancels) || !self.is_enabled(action) {
+            return;
+        }
+        let (switched, scale) = (self.is_on(action) != Some(true), self.settings.interface_scale);
+        let (document, viewport, settings) = (&self.document, &mut self.viewport, &mut self.settings);
+        match action {
+            New => self.leave(ctx, Leaving::New),
+            Open => self.leave(ctx, Leaving::ChooseMap),
+            OpenSample => self.leave(ctx, Leaving::Sample),
+            Quit => self.leave(ctx, Leaving::Quit),
+            Save => self.save(ctx, None),
+            SaveAs => self.save_as(ctx, None),
+            ToggleOwnFileChooser => settings.own_file_chooser = switched,
+            Undo => self.document.undo(),
+            Redo => self.document.redo(),
+            Cancel if self.toolbox.stop_placing() => {}
+            Cancel => self.document.choose(Choose::Only(Vec::new())),
+            Cut | Copy => self.copy(ctx, action == Cut),
+            Paste | PasteInPlace => self.ask_for_paste(ctx, action == PasteInPlace),
+            SelectTool | MoveTool | RotateTool | ScaleTool => {
+                action.tool().into_iter().for_each(|it| self.toolbox.set_tool(it))
+            }
+            ToggleSnap => settings.tools.snap = switched,
+            ToggleLocalAxes => settings.tools.local_axes = switched,
+            ToggleOwnOrigins => settings.tools.own_origins = switched,
+            ConstrainX | ConstrainY | ConstrainZ => self.toolbox.constrain(action as usize - ConstrainX as usize),
+            AddModel | AddModelFolder => self.choose_model(ctx, ModelUse::Add, action == AddModelFolder),
+            EditType => self.type_in_hand().iter().for_each(|name| self.edit_type(name)),
+            Relink => self.type_in_hand().iter().for_each(|name| self.choose_relink(ctx, name)),
+            Frame => viewport.frame(document, Subject::Selection),
+            FrameLocation => viewport.frame(document, Subject::Location),
+            ViewTop | ViewFront | ViewSide | ViewPerspective => viewport.set_view(document, action.view().flatten()),
+            ViewOpposite => viewport.set_view(document, viewport.axis_view().map(AxisView::opposite)),
+            AddBookmark => self.add_bookmark(),
+            Bookmark1 | Bookmark2 | Bookmark3 | Bookmark4 | Bookmark5 => {
+                viewport.go_to_bookmark(action as usize - Bookmark1 as usize)
+            }
+            ToggleGrid => settings.grid = switched,
+            ToggleBorders => settings.zone_borders = switched,
+            ToggleAnimations => settings.animations = switched,
+            ToggleQuality => settings.quality = Some(if switched { Quality::High } else { Quality::Low }),
+            Play | PlayFromCursor => self.start_playing(action == PlayFromCursor),
+            Stop => viewport.stop_playing(ctx),
+            Commands => self.popup = Some(Popup::Picker(Picker::of_commands(ctx, self))),
+            Help => self.popup = Some(Popup::Keys(KeysDialog::default())),
+            ShowProblems => self.layout.reveal(Tab::Problems),
+            ResetLayout => self.layout = Layout::default(),
+            DarkTheme => settings.theme = Theme::Dark,
+            LightTheme => settings.theme = Theme::Light,
+            SystemTheme => settings.theme = Theme::System,
+            Enlarge => self.scale_interface(scale + 0.1),
+            Shrink => self.scale_interface(scale - 0.1),
+            UsualSize => self.scale_interface(1.0),
+            _ => self.act_on_objects(ctx, press),
+        }
+    }
+
+    fn scale_interface(&mut self, scale: f32) {
+        self.settings.interface_scale = (super::theme::within_limits(scale) * 10.0).round() / 10.0;
+    }
+
+    fn add_bookmark(&mut self) {
+        let (pose, bookmarks) = (self.viewport.pose(), &mut self.viewport.bookmarks);
+        let mut names = (bookmarks.len() + 1..).map(|number| format!("View {number}"));
+        let name = names.find(|name| bookmarks.iter().all(|it| it.name != *name)).unwrap_or_default();
+        self.notices.add(Tone::Info, format!("Bookmarked as {name}, in View > Bookmarks"));
+        bookmarks.push(Bookmark { name, pose });
+    }
+
+    /// Starts on the ground under the cursor, or else in the current zone at what the camera looks at.
+    fn start_playing(&mut self, from_cursor: bool) {
+        let document = &self.document;
+        let (under_cursor, ahead) = self.viewport.ground_in_view(document);
+        let current = document.current_zone().map(|zone| zone.id());
+        let ground = under_cursor.filter(|_| from_cursor).or(ahead.filter(|hit| Some(hit.zone) == current));
+        let mut start = Start::default();
+        (start.zone, start.at) = (ground.map(|hit| hit.zone).or(current), ground.map(|hit| hit.point.xz()));
+        start.yaw = self.viewport.yaw();
+        match Play::start_from(document.level().clone(), document.scene().clone(), start) {
+            Ok(play) => {
+                self.viewport.start_playing(play);
+                self.layout.reveal(Tab::Viewport);
+            }
+            Err(error) => self.notices.add(Tone::Error, format!("Cannot play: {error}")),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Adding models as types, editing types and relinking their models.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use eframe::egui;
+use engine_core::map::{Declaration, Name};
+
+use crate::edit::{Command, TypeEdit};
+use crate::tools::{Intent, Stamp, Tool};
+use crate::ui::Editor;
+use crate::ui::dock::Tab;
+use crate::ui::files::{Chooser, Dialog, Purpose};
+use crate::ui::notices::Tone;
+use crate::ui::popups::{Popup, TypeForm};
+use crate::{counted, import, palette};
+
+/// What a model is being chosen for.
+#[derive(Clone)]
+pub enum ModelUse {
+    Add,
+    Relink(Declaration),
+    /// The form that is open.
+    Form,
+}
+
+impl Editor {
+    /// The type being placed, or else that of the first object selected.
+    pub(super) fn type_in_hand(&self) -> Option<Name> {
+        match self.toolbox.tool() {
+            Tool::Place(Stamp::Type(model)) => Some(model.name.clone()),
+            _ => Some(self.document.shown().map.object(*self.document.selection().first()?)?.type_name().clone()),
+        }
+    }
+
+    pub(super) fn edit_type(&mut self, name: &Name) {
+        match palette::editable(self.document.level(), name) {
+            Some(object_type) => self.popup = Some(Popup::Type(Box::new(TypeForm::new(object_type)))),
+            None => self.notices.add(Tone::Warning, format!("`{name}` has no model, so there is no type to edit")),
+        }
+    }
+
+    pub(super) fn choose_relink(&mut self, ctx: &egui::Context, name: &Name) {
+        let (level, here) = (self.document.level(), self.document.current_zone());
+        let own = here.and_then(|zone| level.map.declaration(zone.id(), name)).cloned();
+        match own.or_else(|| palette::lost_model(level, name)) {
+            Some(from) => self.choose_model(ctx, ModelUse::Relink(from), false),
+            None => self.notices.add(Tone::Warning, format!("`{name}` is built from its LimTex, and has no model")),
+        }
+    }
+
+    pub(in crate::ui) fn choose_model(&mut self, ctx: &egui::Context, model_use: ModelUse, is_folder: bool) {
+        let purpose = if is_folder { Purpose::ModelFolder } else { Purpose::Model };
+        let own = Some(self.document.level().assets.root()).filter(|_| !self.document.is_built_in());
+        let chooser =
+            Chooser::start(ctx, purpose, self.model_folder.as_deref().or(own), "", self.settings.own_file_chooser);
+        self.dialog = Some(Dialog::ChoosingModel(chooser, model_use));
+    }
+
+    pub(in crate::ui) fn use_model(&mut self, ctx: &egui::Context, model_use: &ModelUse, file: PathBuf) {
+        self.model_folder = file.parent().map(Path::to_owned);
+        if let ModelUse::Add = model_use {
+            return self.start_import(ctx, vec![file]);
+        }
+        let brought = match import::bring(self.document.level(), &file) {
+            Ok(brought) => brought,
+            Err(error) => return self.dialog = Some(Dialog::failure("The model was not used", error)),
+        };
+        self.notices.warn_of(brought.warnings);
+        match (model_use, &mut self.popup) {
+            (ModelUse::Relink(from), _) => {
+                self.toolbox.stop_placing();
+                self.intend(Intent::Edit(Command::Types(TypeEdit::Relink { from: from.clone(), path: brought.path })));
+            }
+            (_, Some(Popup::Type(form))) => form.set_model(brought.path, brought.kind),
+            _ => {}
+        }
+    }
+
+    pub(super) fn start_import(&mut self, ctx: &egui::Context, paths: Vec<PathBuf>) {
+        if self.importing.is_some() {
+            return self.notices.add(Tone::Warning, "Models are still being added: try again when that is done");
+        }
+        let ((sender, receiver), level, ctx) = (mpsc::channel(), self.document.level().clone(), ctx.clone());
+        self.importing = Some(receiver);
+        std::thread::spawn(move || {
+            if sender.send(import::types(&level, &paths)).is_ok() {
+                ctx.request_repaint();
+            }
+        });
+    }
+
+    /// Adds the types once their files are in, and no gesture would be cut short by it.
+    pub(in crate::ui) fn finish_import(&mut self) {
+        let imported =
+            match self.importing.as_ref().filter(|_| !self.toolbox.is_dragging()).map(mpsc::Receiver::try_recv) {
+                None | Some(Err(mpsc::TryRecvError::Empty)) => return,
+                Some(outcome) => outcome.unwrap_or_else(|_| import::Imported {
+                    failures: vec!["reading the models stopped short".to_owned()],
+                    ..Default::default()
+                }),
+            };
+        self.importing = None;
+        self.notices.warn_of(imported.warnings);
+        imported.failures.iter().for_each(|failure| self.notices.add(Tone::Error, format!("Not added: {failure}")));
+        let Some(first) = imported.types.first().map(|it| it.declaration.clone()) else { return };
+        let count = imported.types.len();
+        self.intend(Intent::Edit(Command::Types(TypeEdit::Add(imported.types))));
+        if self.document.level().project.object_type(&first.name).is_some() {
+            self.notices.add(Tone::Info, format!("Added {} to the palette", counted(count, "type")));
+            self.layout.reveal(Tab::Palette);
+            self.panels.palette.reveal(first.name.as_str());
+            if count == 1 {
+                self.toolbox.set_tool(Tool::Place(Stamp::Type(first)));
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Small windows that hold the keyboard until they are answered.
+
+mod keys;
+mod picker;
+mod prompt;
+mod type_form;
+
+use std::sync::Arc;
+
+use eframe::egui;
+pub use keys::KeysDialog;
+pub use picker::Picker;
+pub use prompt::{Prompt, Question};
+pub use type_form::TypeForm;
+
+use super::apply::ModelUse;
+use super::{Editor, Requests};
+
+pub enum Popup {
+    Picker(Picker),
+    Prompt(Prompt),
+    Type(Box<TypeForm>),
+    Keys(KeysDialog),
+}
+
+impl Editor {
+    pub(super) fn show_popup(&mut self, ctx: &egui::Context, requests: &mut Requests) {
+        let Some(mut popup) = self.popup.take() else { return };
+        let stays = match &mut popup {
+            Popup::Picker(picker) => picker.show(ctx, requests),
+            Popup::Prompt(prompt) => prompt.show(ctx, self),
+            Popup::Type(form) => {
+                let stays = form.show(ctx, &mut self.document);
+                if form.take_wish_for_model() {
+                    self.choose_model(ctx, ModelUse::Form, false);
+                }
+                if !stays {
+                    // The ghost may be of a name or a model that the type no longer has.
+                    self.toolbox.stop_placing();
+                }
+                stays
+            }
+            Popup::Keys(dialog) => {
+                let mut keymap = (*self.keymap).clone();
+                let stays = dialog.show(ctx, &mut keymap);
+                if keymap != *self.keymap {
+                    (self.settings.keys, self.keymap) = (keymap.to_settings(), Arc::new(keymap));
+                }
+                stays
+            }
+        };
+        self.popup = stays.then_some(popup);
+        if !stays {
+            ctx.request_repaint();
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! A question with a one-line answer. It stays, with the reason, until the answer will do.
+
+use eframe::egui::{self, Key};
+use engine_core::syntax::name::same_word;
+
+use crate::edit::Fragment;
+use crate::formula::Formula;
+use crate::prefabs::{self, Prefab};
+use crate::ui::dock::Tab;
+use crate::ui::{Editor, widgets};
+
+#[derive(Clone, Debug)]
+pub enum Question {
+    PrefabName,
+    DeletePrefab(Prefab),
+    RepeatCount,
+    BookmarkName(usize),
+}
+
+pub struct Prompt {
+    question: Question,
+    answer: String,
+    trouble: String,
+    wants_focus: bool,
+}
+
+impl Prompt {
+    pub fn new(question: Question, editor: &Editor) -> Self {
+        let answer = match &question {
+            Question::RepeatCount => "10".to_owned(),
+            Question::BookmarkName(index) => {
+                editor.viewport.bookmarks.get(*index).map(|it| it.name.clone()).unwrap_or_default()
+            }
+            Question::PrefabName | Question::DeletePrefab(_) => String::new(),
+        };
+        Self { question, answer, trouble: String::new(), wants_focus: true }
+    }
+
+    /// False once it has been closed.
+    pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) -> bool {
+        let is_taken = editor.document.prefabs().iter().any(|prefab| same_word(&prefab.name, self.answer.trim()));
+        let (title, hint, verb) = match &self.question {
+            Question::PrefabName => {
+                ("Save the selection as a prefab", Some("Its name"), if is_taken { "Replace" } else { "Save" })
+            }
+            Question::DeletePrefab(_) => ("Delete the prefab?", None, "Delete"),
+            Question::RepeatCount => ("Repeat the last duplicate", Some("How many more"), "Repeat"),
+            Question::BookmarkName(_) => ("Rename the bookmark", Some("Its name"), "Rename"),
+        };
+        let modal = egui::Modal::new(egui::Id::unique("prompt")).show(ctx, |ui| {
+            ui.set_width(380.0);
+            ui.heading(title);
+            if let Some(hint) = hint {
+                let field = widgets::wide_field(ui, &mut self.answer, hint);
+                if std::mem::take(&mut self.wants_focus) {
+                    widgets::focus_and_select_all(ui, field.id, &self.answer);
+                }
+            }
+            match &self.question {
+                _ if !self.trouble.is_empty() => ui.colored_label(ui.visuals().error_fg_color, &self.trouble),
+                Question::PrefabName if is_taken => {
+                    ui.colored_label(ui.visuals().warn_fg_color, "There is a prefab of this name already")
+                }
+                Question::DeletePrefab(it) => {
+                    ui.label(format!("{} goes for good. Objects placed from it stay.", it.file.display()))
+                }
+                Question::RepeatCount => ui.weak("How many more copies to add"),
+                _ => ui.label(""),
+            };
+            widgets::dialog_buttons(ui, &[verb, "Cancel"])
+                .or(ui.input(|input| input.key_pressed(Key::Enter)).then_some(0))
+        });
+        match modal.inner {
+            Some(0) => {
+                self.accept(editor).map_err(|trouble| (self.trouble, self.wants_focus) = (trouble, true)).is_err()
+            }
+            other => other.is_none() && !modal.should_close(),
+        }
+    }
+
+    fn accept(&self, editor: &mut Editor) -> Result<(), String> {
+        let (answer, document) = (self.answer.trim(), &mut editor.document);
+        match &self.question {
+            Question::PrefabName => {
+                let text =
+                    Fragment::write(document.level(), &document.selected_objects()).map_err(|it| it.to_string())?;
+                prefabs::save(document.level().assets.root(), answer, &text).map_err(|error| format!("{error:#}"))?;
+                document.note_new_file();
+                editor.layout.reveal(Tab::Palette);
+                editor.panels.palette.reveal(answer);
+                document.reload_prefabs()
+            }
+            Question::DeletePrefab(Prefab { file, .. }) => {
+                std::fs::remove_file(file).map_err(|error| format!("cannot delete {}: {error}", file.display()))?;
+                editor.toolbox.stop_placing();
+                document.reload_prefabs()
+            }
+            Question::RepeatCount => {
+                let count = Formula::parse(answer).map(|it| it.apply(0.0)).filter(|it| it.fract() == 0.0 && *it >= 1.0);
+                let command = document.repeat(count.ok_or("Give a whole number, of 1 or more")? as usize);
+                let warnings =
+                    command.map(|command| document.execute(&command)).transpose().map_err(|it| it.to_string())?;
+                editor.notices.warn_of(warnings.into_iter().flatten());
+                Ok(())
+            }
+            Question::BookmarkName(_) if answer.is_empty() => Err("A bookmark needs a name".to_owned()),
+            Question::BookmarkName(index) => {
+                editor.viewport.bookmarks.get_mut(*index).into_iter().for_each(|it| it.name = answer.to_owned());
+                Ok(())
+            }
+        }
+    }
+}

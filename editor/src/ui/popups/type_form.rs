@@ -1,0 +1,256 @@
+//! The form that edits one type's entry in `project.toml`, as one step of the history.
+
+use eframe::egui::{self, ComboBox, TextEdit};
+use egui_material_icons::icons;
+use engine_core::assets::Patience;
+use engine_core::map::{Declaration, MeshKind, Name};
+use engine_core::project::{Collision, ObjectType, PropertyKind, PropertySpec, PropertyValue};
+use engine_core::syntax::number::{self, DecimalMark};
+
+use crate::document::Document;
+use crate::edit::{Command, TypeEdit};
+use crate::formula::Formula;
+use crate::ui::widgets;
+
+/// Its fields are text until it is accepted, so that half-typed values do no harm.
+pub struct TypeForm {
+    old: ObjectType,
+    name: String,
+    model: String,
+    is_animated: bool,
+    category: String,
+    collision: Collision,
+    behaviour: String,
+    scale: String,
+    clip: String,
+    properties: Vec<PropertyRow>,
+    trouble: String,
+    wants_model: bool,
+}
+
+struct PropertyRow {
+    name: String,
+    /// Only which kind it is counts.
+    kind: PropertyKind,
+    range: [String; 2],
+    choices: String,
+    default: String,
+}
+
+impl TypeForm {
+    pub fn new(old: ObjectType) -> Self {
+        Self {
+            name: old.declaration.name.to_string(),
+            model: old.declaration.path.clone(),
+            is_animated: old.declaration.kind == MeshKind::Animated,
+            category: old.category.clone().unwrap_or_default(),
+            collision: old.collision,
+            behaviour: old.behaviour.clone().unwrap_or_default(),
+            scale: shown(old.scale),
+            clip: old.clip.clone().unwrap_or_default(),
+            properties: old.properties.iter().map(PropertyRow::new).collect(),
+            trouble: String::new(),
+            wants_model: false,
+            old,
+        }
+    }
+
+    pub fn set_model(&mut self, path: String, kind: MeshKind) {
+        (self.model, self.is_animated) = (path, kind == MeshKind::Animated);
+    }
+
+    pub fn take_wish_for_model(&mut self) -> bool {
+        std::mem::take(&mut self.wants_model)
+    }
+
+    /// False once it has been closed.
+    pub fn show(&mut self, ctx: &egui::Context, document: &mut Document) -> bool {
+        // Escape first leaves a field or a list, and only then drops the whole form.
+        let was_busy = ctx.any_popup_open() || ctx.memory(|memory| memory.focused().is_some());
+        let was_busy = ctx
+            .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("form busy")), was_busy));
+        let modal = egui::Modal::new(egui::Id::unique("type form")).show(ctx, |ui| {
+            ui.set_width(600.0);
+            ui.heading(format!("The type {}", self.old.declaration.name));
+            egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 190.0).show(ui, |ui| {
+                egui::Grid::new("fields").num_columns(2).show(ui, |ui| self.show_fields(ui, document));
+                ui.separator();
+                self.show_properties(ui);
+            });
+            ui.colored_label(ui.visuals().error_fg_color, &self.trouble);
+            widgets::dialog_buttons(ui, &["Apply", "Cancel"])
+        });
+        match modal.inner {
+            Some(0) => self.accept(document).map_err(|trouble| self.trouble = trouble).is_err(),
+            other => other.is_none() && (was_busy || !ctx.input(|input| input.key_pressed(egui::Key::Escape))),
+        }
+    }
+
+    fn show_fields(&mut self, ui: &mut egui::Ui, document: &Document) {
+        let level = document.level();
+        let row = |ui: &mut egui::Ui, label: &str, text: &mut String, hint: &str| {
+            ui.label(label);
+            field(ui, text, (&format!("Type's {}", label.to_lowercase()), hint), 380.0);
+            ui.end_row();
+        };
+        row(ui, "Name", &mut self.name, "");
+        ui.label("Code");
+        ui.weak(format!("{}, which never changes", self.old.code.unwrap_or(level.project.next_code())));
+        ui.end_row();
+        ui.label("Model");
+        ui.horizontal(|ui| {
+            field(ui, &mut self.model, ("Type's model", ""), 380.0);
+            self.wants_model |= ui.button("Choose…").clicked();
+        });
+        ui.end_row();
+        ui.label("");
+        match level.assets.ask_model(self.model.trim(), Patience::Later) {
+            Some(Ok(model)) => {
+                let size = model.bounds().max - model.bounds().min;
+                ui.weak(format!(
+                    "{:.2} wide, {:.2} high and {:.2} deep, in {} triangles",
+                    size.x,
+                    size.y,
+                    size.z,
+                    model.triangle_count()
+                ))
+            }
+            Some(Err(error)) => ui.add(
+                egui::Label::new(egui::RichText::new(error.to_string()).color(ui.visuals().warn_fg_color)).truncate(),
+            ),
+            None => ui.spinner(),
+        };
+        ui.end_row();
+        row(ui, "Scale", &mut self.scale, "of new objects, such as 0.01 for a model in centimetres");
+        row(ui, "Category", &mut self.category, "its heading in the palette");
+        ui.label("Collision");
+        ui.horizontal(|ui| Collision::ALL.map(|it| ui.radio_value(&mut self.collision, it, it.word())));
+        ui.end_row();
+        row(ui, "Behaviour", &mut self.behaviour, "what a game makes it do");
+        ui.label("Animation");
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut self.is_animated, "Animated");
+            ui.add_enabled_ui(self.is_animated, |ui| {
+                field(ui, &mut self.clip, ("Type's clip", "the clip, if not the first"), 200.0)
+            });
+        });
+        ui.end_row();
+    }
+
+    fn show_properties(&mut self, ui: &mut egui::Ui) {
+        ui.horizontal(|ui| {
+            ui.strong("Properties");
+            if ui.button("Add a property").clicked() {
+                self.properties.push(PropertyRow::new(&PropertySpec::new(String::new(), PropertyKind::ALL[0].clone())));
+            }
+        });
+        let mut number = 0;
+        self.properties.retain_mut(|row| {
+            number += 1;
+            ui.horizontal(|ui| row.show(ui, &format!("property {number}"))).inner
+        });
+    }
+
+    fn accept(&self, document: &mut Document) -> Result<(), String> {
+        let optional = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let (mut new, kind) = (self.old.clone(), if self.is_animated { MeshKind::Animated } else { MeshKind::Static });
+        new.declaration = Declaration { kind, name: Name::new(self.name.trim()), path: self.model.trim().to_owned() };
+        [new.category, new.behaviour, new.clip] =
+            [&self.category, &self.behaviour, &self.clip].map(|text| optional(text));
+        (new.collision, new.scale) = (self.collision, optional_number("The scale", &self.scale)?);
+        new.properties = self.properties.iter().map(PropertyRow::spec).collect::<Result<_, _>>()?;
+        let edit = TypeEdit::Change { from: self.old.declaration.clone(), to: Box::new(new) };
+        document.execute(&Command::Types(edit)).map(drop).map_err(|refusal| refusal.to_string())
+    }
+}
+
+impl PropertyRow {
+    fn new(spec: &PropertySpec) -> Self {
+        let (range, choices) = match &spec.kind {
+            PropertyKind::Number { min, max } => ([shown(*min), shown(*max)], String::new()),
+            PropertyKind::Choice(choices) => (Default::default(), choices.join("; ")),
+            _ => Default::default(),
+        };
+        let default = if spec.name.is_empty() { String::new() } else { spec.default.written(DecimalMark::Point) };
+        Self { name: spec.name.clone(), kind: spec.kind.clone(), range, choices, default }
+    }
+
+    /// False if it is to go.
+    fn show(&mut self, ui: &mut egui::Ui, which: &str) -> bool {
+        field(ui, &mut self.name, (&format!("Name of {which}"), "Name"), 130.0);
+        let kinds = ComboBox::from_id_salt(which).width(80.0).selected_text(self.kind.word()).show_ui(ui, |ui| {
+            for kind in PropertyKind::ALL {
+                if ui.selectable_label(kind.word() == self.kind.word(), kind.word()).clicked() {
+                    (self.kind, self.default) = (kind, String::new());
+                }
+            }
+        });
+        kinds.response.accessible_name(format!("Kind of {which}"));
+        let default = (&*format!("Default of {which}"), "default");
+        let value = self.kind.read(std::slice::from_ref(&self.default));
+        match self.kind {
+            PropertyKind::Number { .. } => {
+                field(ui, &mut self.default, default, 90.0);
+                for (text, hint) in self.range.iter_mut().zip(["least", "greatest"]) {
+                    field(ui, text, (&format!("The {hint} of {which}"), hint), 90.0);
+                }
+            }
+            PropertyKind::Choice(_) => {
+                field(ui, &mut self.default, default, 90.0);
+                field(ui, &mut self.choices, (&format!("Choices of {which}"), "oak; iron; stone"), 186.0);
+            }
+            PropertyKind::Flag => {
+                let mut flag = value == Ok(PropertyValue::Flag(true));
+                ui.checkbox(&mut flag, "on by default");
+                self.default = flag.to_string();
+            }
+            PropertyKind::Colour => {
+                let mut colour = if let Ok(PropertyValue::Colour(colour)) = value { colour } else { [255; 3] };
+                ui.color_edit_button_srgb(&mut colour);
+                self.default = PropertyValue::Colour(colour).written(DecimalMark::Point);
+            }
+            _ => field(ui, &mut self.default, default, 282.0),
+        }
+        !widgets::icon_button(ui, icons::ICON_DELETE, &format!("Remove {which}")).clicked()
+    }
+
+    fn spec(&self) -> Result<PropertySpec, String> {
+        let name = Some(self.name.trim()).filter(|name| !name.is_empty()).ok_or("Each property needs a name")?;
+        let limit = |index: usize| optional_number(&format!("Each limit of {name}"), &self.range[index]);
+        let kind = match &self.kind {
+            PropertyKind::Number { .. } => PropertyKind::Number { min: limit(0)?, max: limit(1)? },
+            PropertyKind::Choice(old) if old.join("; ") == self.choices => self.kind.clone(),
+            PropertyKind::Choice(_) => {
+                let mark = if self.choices.contains(';') { ';' } else { ',' };
+                PropertyKind::Choice(
+                    self.choices.split(mark).map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect(),
+                )
+            }
+            other => other.clone(),
+        };
+        let mut spec = PropertySpec::new(name.to_owned(), kind);
+        if !self.default.is_empty() {
+            spec.default = spec
+                .kind
+                .read(std::slice::from_ref(&self.default))
+                .map_err(|rule| format!("The default of {name} {rule}"))?;
+        }
+        Ok(spec)
+    }
+}
+
+fn field(ui: &mut egui::Ui, text: &mut String, (name, hint): (&str, &str), width: f32) {
+    let edit = TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER);
+    ui.add_sized([width, ui.spacing().interact_size.y], edit).accessible_name(name);
+}
+
+fn shown(value: Option<f64>) -> String {
+    value.map(|value| number::write(value, DecimalMark::Point)).unwrap_or_default()
+}
+
+fn optional_number(what: &str, text: &str) -> Result<Option<f64>, String> {
+    let read = |text| {
+        Formula::parse(text).map(|it| it.apply(0.0)).ok_or_else(|| format!("{what} must be a number, not `{text}`"))
+    };
+    Some(text.trim()).filter(|text| !text.is_empty()).map(read).transpose()
+}

@@ -1,0 +1,167 @@
+//! `project.toml`: marks the root, names the project's conventions and lists its MapObjects types.
+
+mod property;
+mod read;
+
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+pub use property::{PropertyKind, PropertySpec, PropertyValue};
+
+use crate::map::{Declaration, Name, Object};
+use crate::space::RotationOrder;
+use crate::syntax::encoding::Codec;
+use crate::syntax::name::same_word;
+
+/// The name of the file.
+pub const FILE_NAME: &str = "project.toml";
+/// The type whose code the format fixes, and that code.
+pub const TERRAIN_TYPE: (&str, u32) = ("nanoterra", 1);
+
+/// A project's settings. With no `project.toml` they are the defaults.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Project {
+    /// The `project.toml` that it was read from.
+    pub file: Option<PathBuf>,
+    /// The order in which `Rotate` turns an object.
+    pub rotation_order: RotationOrder,
+    /// The MapObjects types, in file order.
+    pub types: Vec<ObjectType>,
+    /// What is wrong with the file. The rest of it still counts.
+    pub mistakes: Vec<Mistake>,
+    #[doc(hidden)]
+    pub code_page: Option<&'static Encoding>,
+    /// The bytes that it was read from.
+    #[doc(hidden)]
+    pub source: Vec<u8>,
+    /// The lowest code above all that are or were in use, even by entries with a mistake.
+    next_code: u32,
+}
+
+/// An entry of the palette.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ObjectType {
+    /// Its name and model, as a map would declare them. Only a terrain's path may be empty.
+    pub declaration: Declaration,
+    /// The number that a game knows it by, which never changes.
+    pub code: Option<u32>,
+    /// The palette's heading for it.
+    pub category: Option<String>,
+    /// What of it stops a walker.
+    pub collision: Collision,
+    /// The name of what it does in a game.
+    pub behaviour: Option<String>,
+    /// The scale that new objects get.
+    pub scale: Option<f64>,
+    /// The clip that its objects play, if not the model's first that moves.
+    pub clip: Option<String>,
+    /// The speed of its clips, for a model that gives none or a wrong one.
+    pub ticks_per_second: Option<f32>,
+    /// The properties that its objects may have.
+    pub properties: Vec<PropertySpec>,
+}
+
+/// The shape that stops a walker.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Collision {
+    /// The model's own triangles.
+    #[default]
+    Mesh,
+    /// The box around the model.
+    Box,
+    /// Nothing does.
+    None,
+}
+
+impl Collision {
+    #[doc(hidden)]
+    pub const ALL: [Self; 3] = [Self::Mesh, Self::Box, Self::None];
+
+    /// The word that `project.toml` uses.
+    pub fn word(self) -> &'static str {
+        ["mesh", "box", "none"][self as usize]
+    }
+}
+
+/// Something wrong in `project.toml`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1.
+    pub column: usize,
+    /// The cause.
+    pub message: String,
+    /// Only a key that means nothing here, which may be a slip or a game's own.
+    pub is_unknown_key: bool,
+}
+
+impl Project {
+    /// Reads the `project.toml` in a folder, if there is one. Trouble becomes a [`Mistake`].
+    pub fn load(root: &Path) -> Self {
+        let file = root.join(FILE_NAME);
+        match std::fs::read(&file) {
+            Ok(bytes) => Self::from_bytes(file, bytes),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Self::default(),
+            Err(error) => {
+                let mistake =
+                    Mistake { line: 1, column: 1, message: format!("cannot be read: {error}"), is_unknown_key: false };
+                Self { file: Some(file), mistakes: vec![mistake], ..Self::default() }
+            }
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn from_bytes(file: PathBuf, source: Vec<u8>) -> Self {
+        let project = Self::parse(&Codec::decode(source.clone(), None).1);
+        Self { file: Some(file), source, ..project }
+    }
+
+    /// Reads the text of a `project.toml`.
+    pub fn parse(text: &str) -> Self {
+        read::project(&text.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+
+    /// A type by its name.
+    pub fn object_type(&self, name: &Name) -> Option<&ObjectType> {
+        self.types.iter().find(|object_type| object_type.declaration.name == *name)
+    }
+
+    /// The code for the next new type. The code of a type that was removed is not given out again.
+    #[doc(hidden)]
+    pub fn next_code(&self) -> u32 {
+        self.next_code.max(TERRAIN_TYPE.1 + 1)
+    }
+}
+
+impl ObjectType {
+    /// A type with nothing but a name and a model.
+    pub fn new(declaration: Declaration) -> Self {
+        Self {
+            declaration,
+            code: None,
+            category: None,
+            collision: Collision::default(),
+            behaviour: None,
+            scale: None,
+            clip: None,
+            ticks_per_second: None,
+            properties: Vec::new(),
+        }
+    }
+
+    /// One of its properties, by its name in any letter case.
+    pub fn property(&self, name: &str) -> Option<&PropertySpec> {
+        self.properties.iter().find(|property| same_word(&property.name, name))
+    }
+
+    /// What an object has for one of this type's properties: the default, unless it holds a valid value.
+    pub fn value(&self, object: &Object<'_>, name: &str) -> Option<PropertyValue> {
+        let spec = self.property(name)?;
+        Some(object.property(name).and_then(|values| spec.kind.read(&values).ok()).unwrap_or(spec.default.clone()))
+    }
+}

@@ -1,0 +1,141 @@
+//! Typed properties: what a type says that its objects' values mean.
+
+use crate::syntax::damage::excerpt;
+use crate::syntax::name::same_word;
+use crate::syntax::number::{self, DecimalMark};
+
+/// A property that a type gives its objects.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PropertySpec {
+    /// Its name in a map.
+    pub name: String,
+    /// The values that it can have.
+    pub kind: PropertyKind,
+    /// The value of an object that does not write it.
+    pub default: PropertyValue,
+}
+
+impl PropertySpec {
+    /// A property with the plainest default that its kind allows.
+    pub fn new(name: String, kind: PropertyKind) -> Self {
+        let default = match &kind {
+            PropertyKind::Number { min, max } => {
+                PropertyValue::Number(0_f64.min(max.unwrap_or(0.0)).max(min.unwrap_or(f64::MIN)))
+            }
+            PropertyKind::Text => PropertyValue::Text(String::new()),
+            PropertyKind::Flag => PropertyValue::Flag(false),
+            PropertyKind::Choice(choices) => PropertyValue::Text(choices.first().cloned().unwrap_or_default()),
+            PropertyKind::Colour => PropertyValue::Colour([255; 3]),
+        };
+        Self { name, kind, default }
+    }
+}
+
+/// The values that a property can have.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PropertyKind {
+    /// A number, within a range if one is given.
+    #[expect(missing_docs)]
+    Number { min: Option<f64>, max: Option<f64> },
+    /// Any one value.
+    Text,
+    /// `true` or `false`. `1`, `0`, `yes`, `no`, `on` and `off` are read too.
+    Flag,
+    /// One of some words, in any letter case.
+    Choice(Vec<String>),
+    /// `#rrggbb`, or three numbers from 0 to 255.
+    Colour,
+}
+
+/// The value of a typed property.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PropertyValue {
+    /// A number.
+    Number(f64),
+    /// Text, or a choice as the type spells it.
+    Text(String),
+    /// On or off.
+    Flag(bool),
+    /// Red, green and blue, in sRGB.
+    Colour([u8; 3]),
+}
+
+impl PropertyKind {
+    /// One of each, with no range or choices.
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] =
+        [Self::Number { min: None, max: None }, Self::Text, Self::Flag, Self::Choice(Vec::new()), Self::Colour];
+
+    /// The word that `project.toml` uses.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Number { .. } => "number",
+            Self::Text => "text",
+            Self::Flag => "flag",
+            Self::Choice(_) => "choice",
+            Self::Colour => "colour",
+        }
+    }
+
+    /// Reads a property's values from a map. The error goes on from the property's name: "must be ...".
+    pub fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
+        let is_among = |words: [&str; 4], text: &str| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+        let value = match (self, values) {
+            (Self::Number { min, max }, [text]) => number::parse(text)
+                .filter(|number| min.is_none_or(|min| *number >= min) && max.is_none_or(|max| *number <= max))
+                .map(PropertyValue::Number),
+            (Self::Text, [] | [_]) => Some(PropertyValue::Text(values.concat())),
+            (Self::Flag, [text]) if is_among(["true", "1", "yes", "on"], text) => Some(PropertyValue::Flag(true)),
+            (Self::Flag, [text]) if is_among(["false", "0", "no", "off"], text) => Some(PropertyValue::Flag(false)),
+            (Self::Choice(choices), [text]) => {
+                choices.iter().find(|choice| same_word(choice, text)).cloned().map(PropertyValue::Text)
+            }
+            (Self::Colour, _) => colour(values).map(PropertyValue::Colour),
+            _ => None,
+        };
+        value.ok_or_else(|| format!("must be {}, not `{}`", self.description(), excerpt(&values.join("; "))))
+    }
+
+    /// Such as "a number from 0 to 10".
+    pub fn description(&self) -> String {
+        match self {
+            Self::Number { min: Some(min), max: Some(max) } => format!("a number from {min} to {max}"),
+            Self::Number { min: Some(min), .. } => format!("a number of at least {min}"),
+            Self::Number { max: Some(max), .. } => format!("a number of at most {max}"),
+            Self::Number { .. } => "a number".to_owned(),
+            Self::Text => "one value, in quotes if it holds a semicolon".to_owned(),
+            Self::Flag => "true or false".to_owned(),
+            Self::Choice(choices) => format!("one of {}", choices.join(", ")),
+            Self::Colour => "a colour such as #ffcc88".to_owned(),
+        }
+    }
+}
+
+impl PropertyValue {
+    #[doc(hidden)]
+    pub fn written(&self, mark: DecimalMark) -> String {
+        match self {
+            Self::Number(value) => number::write(*value, mark),
+            Self::Text(text) => text.clone(),
+            Self::Flag(flag) => flag.to_string(),
+            Self::Colour([red, green, blue]) => format!("#{red:02x}{green:02x}{blue:02x}"),
+        }
+    }
+}
+
+fn colour(values: &[String]) -> Option<[u8; 3]> {
+    let channel = |text: &String| u8::try_from(number::parse_whole(text)?).ok();
+    match values {
+        [red, green, blue] => Some([channel(red)?, channel(green)?, channel(blue)?]),
+        [text] => {
+            let digits = text.trim_start_matches('#');
+            let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+            let [_, channels @ ..] = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
+            Some(channels)
+        }
+        _ => None,
+    }
+}

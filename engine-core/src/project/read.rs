@@ -1,0 +1,238 @@
+//! Reads `project.toml` key by key, so that a mistake costs only its own.
+
+use toml::de::{DeTable, DeValue};
+
+use super::{Collision, Mistake, ObjectType, Project, PropertyKind, PropertySpec, TERRAIN_TYPE};
+use crate::map::{Declaration, MeshKind, Name};
+use crate::syntax::name::same_word;
+use crate::syntax::properties::TRANSFORM;
+use crate::syntax::reader::is_type_name;
+use crate::syntax::scanner::is_name;
+use crate::syntax::{encoding, lines};
+
+const SETTINGS: &[&str] = &["code_page", "rotation_order", "next_code", "types"];
+const TYPE_KEYS: &[&str] = &[
+    "name",
+    "code",
+    "model",
+    "animated",
+    "category",
+    "collision",
+    "behaviour",
+    "scale",
+    "clip",
+    "ticks_per_second",
+    "properties",
+];
+const PROPERTY_KEYS: &[&str] = &["name", "kind", "default", "min", "max", "choices"];
+const A_WORD: &str = "one plain word in quotes";
+const A_CODE: &str = "a whole number of more than 0";
+
+/// `text` has only LF for line breaks.
+pub fn project(text: &str) -> Project {
+    let mut reader = Reader { text, project: Project::default() };
+    let (table, errors) = DeTable::parse_recoverable(text);
+    // Those after the first mostly follow from it.
+    if let Some(error) = errors.first() {
+        reader.report(error.span().map_or(0, |span| span.start), error.message().to_owned());
+    }
+    reader.read_settings(table.get_ref());
+    reader.project.mistakes.sort_by_key(|mistake| mistake.line);
+    reader.project
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    project: Project,
+}
+
+impl Reader<'_> {
+    fn read_settings(&mut self, table: &DeTable<'_>) {
+        self.report_unknown_keys(table, SETTINGS);
+        let expected = "a code page, such as \"windows-1251\" or \"gbk\"";
+        self.project.code_page = self.get(table, "code_page", expected, |it| encoding::code_page(&plain(it)?));
+        let expected = "the three axes, first turn first, such as \"zxy\"";
+        self.project.rotation_order =
+            self.get(table, "rotation_order", expected, |it| it.as_str()?.parse().ok()).unwrap_or_default();
+        self.project.next_code = self.get(table, "next_code", A_CODE, code).unwrap_or_default();
+        for (entry, at) in self.tables(table, "types") {
+            self.read_type(entry, at);
+        }
+    }
+
+    fn read_type(&mut self, table: &DeTable<'_>, at: usize) {
+        self.report_unknown_keys(table, TYPE_KEYS);
+        let name = self.get(table, "name", A_WORD, |it| it.as_str().filter(|it| is_type_name(it)).map(Name::new));
+        let [path, category, behaviour, clip] = ["model", "category", "behaviour", "clip"]
+            .map(|key| self.get(table, key, "text in quotes", |it| it.as_str().map(str::to_owned)));
+        let [scale, ticks_per_second] = ["scale", "ticks_per_second"].map(|key| {
+            self.get(table, key, "a number of more than 0", |it| {
+                number(it).filter(|it| (*it as f32).is_normal() && *it > 0.0)
+            })
+        });
+        let is_animated = self.get(table, "animated", "true or false", DeValue::as_bool) == Some(true);
+        let collision = self.get(table, "collision", "\"mesh\", \"box\" or \"none\"", |it| {
+            Collision::ALL.into_iter().find(|known| it.as_str().is_some_and(|word| same_word(word, known.word())))
+        });
+        let code = self.read_code(table, name.as_ref());
+        let mut properties = Vec::new();
+        for (entry, at) in self.tables(table, "properties") {
+            let property = self.read_property(entry, at, &properties);
+            properties.extend(property);
+        }
+        let is_terrain = name.as_ref().is_some_and(Name::names_a_terrain);
+        self.require(table, at, "type", if is_terrain { &[] } else { &["name", "model"] });
+        let Some((name, path)) = name.zip(path.or(is_terrain.then(String::new))) else { return };
+        if self.project.object_type(&name).is_some() {
+            return self.report(at, format!("the type `{name}` is listed twice"));
+        }
+        let kind = if is_animated { MeshKind::Animated } else { MeshKind::Static };
+        self.project.types.push(ObjectType {
+            declaration: Declaration { kind, name, path },
+            code,
+            category,
+            collision: collision.unwrap_or_default(),
+            behaviour,
+            scale,
+            clip,
+            ticks_per_second: ticks_per_second.map(|rate| rate as f32),
+            properties,
+        });
+    }
+
+    fn read_code(&mut self, table: &DeTable<'_>, name: Option<&Name>) -> Option<u32> {
+        let (terrain, terrain_code) = TERRAIN_TYPE;
+        let fixed = name.filter(|name| name.folded() == terrain).map(|_| terrain_code);
+        let Some(code) = self.get(table, "code", A_CODE, code) else { return fixed };
+        self.project.next_code = self.project.next_code.max(code.saturating_add(1));
+        let message = match self.project.types.iter().find(|it| it.code == Some(code)) {
+            _ if fixed.is_some() != (code == terrain_code) => format!("`{terrain}`, and no other type, has code 1"),
+            Some(other) => format!("code {code} belongs to `{}` already", other.declaration.name),
+            None => return Some(code),
+        };
+        self.report_key(table, "code", message);
+        fixed
+    }
+
+    fn read_property(&mut self, table: &DeTable<'_>, at: usize, earlier: &[PropertySpec]) -> Option<PropertySpec> {
+        self.report_unknown_keys(table, PROPERTY_KEYS);
+        self.require(table, at, "property", &["name", "kind"]);
+        let name = self.get(table, "name", &format!("{A_WORD}, other than Pos, Rotate and Scale"), |it| {
+            it.as_str().filter(|name| is_name(name) && !TRANSFORM.iter().any(|own| same_word(own, name)))
+        });
+        let kind = self.read_kind(table, at);
+        let mut spec = PropertySpec::new(name?.to_owned(), kind?);
+        if earlier.iter().any(|other| same_word(&other.name, &spec.name)) {
+            self.report(at, format!("the property `{}` is listed twice", spec.name));
+            return None;
+        }
+        let default = self.get(table, "default", &spec.kind.description(), |it| {
+            spec.kind.read(&plain_list(it).or_else(|| Some(vec![plain(it)?]))?).ok()
+        });
+        spec.default = default.unwrap_or(spec.default);
+        Some(spec)
+    }
+
+    fn read_kind(&mut self, table: &DeTable<'_>, at: usize) -> Option<PropertyKind> {
+        let kind = self.get(table, "kind", "\"number\", \"text\", \"flag\", \"choice\" or \"colour\"", |it| {
+            let word = it.as_str()?.to_lowercase().replace("color", "colour");
+            PropertyKind::ALL.into_iter().find(|kind| kind.word() == word)
+        })?;
+        Some(match kind {
+            PropertyKind::Number { .. } => {
+                let min = self.get(table, "min", "a number", number);
+                let max = self.get(table, "max", "a number, and no less than `min`", |it| {
+                    number(it).filter(|max| min.is_none_or(|min| *max >= min))
+                });
+                PropertyKind::Number { min, max }
+            }
+            PropertyKind::Choice(_) => {
+                self.require(table, at, "property", &["choices"]);
+                let expected = "a list that is not empty, such as [\"oak\", \"iron\"]";
+                PropertyKind::Choice(
+                    self.get(table, "choices", expected, |it| plain_list(it).filter(|it| !it.is_empty()))?,
+                )
+            }
+            other => other,
+        })
+    }
+
+    /// The tables listed under a key, each with where it starts.
+    fn tables<'t, 'i>(&mut self, table: &'t DeTable<'i>, key: &str) -> Vec<(&'t DeTable<'i>, usize)> {
+        let mut tables = Vec::new();
+        for entry in
+            self.get(table, key, "a list of tables, each in double brackets", DeValue::as_array).into_iter().flatten()
+        {
+            match entry.get_ref().as_table() {
+                Some(table) => tables.push((table, entry.span().start)),
+                None => self.report(entry.span().start, format!("each of `{key}` must be a table")),
+            }
+        }
+        tables
+    }
+
+    /// `None` if the key is absent, or is reported for not being what is `expected`.
+    fn get<'t, 'i, T>(
+        &mut self,
+        table: &'t DeTable<'i>,
+        key: &str,
+        expected: &str,
+        read: impl Fn(&'t DeValue<'i>) -> Option<T>,
+    ) -> Option<T> {
+        let result = read(table.get(key)?.get_ref());
+        if result.is_none() {
+            self.report_key(table, key, format!("`{key}` must be {expected}"));
+        }
+        result
+    }
+
+    fn require(&mut self, table: &DeTable<'_>, at: usize, noun: &str, keys: &[&str]) {
+        if let Some(key) = keys.iter().find(|key| !table.contains_key(**key)) {
+            self.report(at, format!("this {noun} needs `{key}`"));
+        }
+    }
+
+    fn report_unknown_keys(&mut self, table: &DeTable<'_>, known: &[&str]) {
+        for key in table.keys().filter(|key| !known.contains(&&**key.get_ref())) {
+            let message = format!("`{}` is ignored: the keys here are {}", key.get_ref(), known.join(", "));
+            self.project.mistakes.push(Mistake { is_unknown_key: true, ..self.mistake(key.span().start, message) });
+        }
+    }
+
+    fn report_key(&mut self, table: &DeTable<'_>, key: &str, message: String) {
+        self.report(table.get(key).map_or(0, |value| value.span().start), message);
+    }
+
+    fn report(&mut self, at: usize, message: String) {
+        self.project.mistakes.push(self.mistake(at, message));
+    }
+
+    fn mistake(&self, at: usize, message: String) -> Mistake {
+        let before = &self.text[..self.text.floor_char_boundary(at)];
+        let column = before[lines::start(before, before.len())..].chars().count() + 1;
+        Mistake { line: lines::count_breaks(before) + 1, column, message, is_unknown_key: false }
+    }
+}
+
+/// A string, number or boolean as text.
+fn plain(value: &DeValue<'_>) -> Option<String> {
+    match value {
+        DeValue::String(text) => Some(text.to_string()),
+        DeValue::Integer(it) => i64::from_str_radix(it.as_str(), it.radix()).ok().map(|it| it.to_string()),
+        DeValue::Float(it) => Some(it.as_str().to_owned()),
+        DeValue::Boolean(flag) => Some(flag.to_string()),
+        _ => None,
+    }
+}
+
+fn plain_list(value: &DeValue<'_>) -> Option<Vec<String>> {
+    value.as_array()?.iter().map(|entry| plain(entry.get_ref())).collect()
+}
+
+fn number(value: &DeValue<'_>) -> Option<f64> {
+    crate::syntax::number::parse(&plain(value)?)
+}
+
+fn code(value: &DeValue<'_>) -> Option<u32> {
+    plain(value)?.parse().ok().filter(|code| *code > 0)
+}
