@@ -158,7 +158,11 @@ fn write_keys(table: &mut dyn TableLike, old: Option<Keys>, new: Keys) {
 }
 
 fn list_in<'t>(table: &'t mut dyn TableLike, key: &str) -> &'t mut Item {
-    table.entry(key).or_insert(Item::ArrayOfTables(ArrayOfTables::new()))
+    if !table.contains_key(key) {
+        // Unlike `or_insert`, this turns it into what a table in braces can hold.
+        table.insert(key, Item::ArrayOfTables(ArrayOfTables::new()));
+    }
+    table.entry(key).or_insert(Item::None)
 }
 
 /// A list's tables, whether they stand under double brackets or in braces.

@@ -49,7 +49,8 @@ pub struct Editor {
     /// It waits while a dialog is over it.
     pub(super) popup: Option<Popup>,
     pub(super) nudging: Option<Nudging>,
-    pub(super) awaited_paste: Option<Destination>,
+    /// With the time at which to give up.
+    pub(super) awaited_paste: Option<(Destination, f64)>,
     pub(super) importing: Option<mpsc::Receiver<Imported>>,
     /// Where a model was last chosen from.
     pub(super) model_folder: Option<PathBuf>,
@@ -83,7 +84,6 @@ impl Editor {
         let settings: Settings = settings.ok().flatten().unwrap_or_default();
         let (keymap, complaints) = Keymap::from_settings(&settings.keys);
         notices.warn_of(complaints);
-        theme::follow(ctx, &settings);
         let (document, dialog) = match launch.map.map(|path| Document::open(&path, launch.root.as_deref())) {
             Some(Ok(document)) => (document, None),
             other => {
@@ -250,7 +250,6 @@ impl Editor {
         // Not in the middle of dragging a number, which changes it every frame.
         if *settings != self.settings && !ctx.input(|input| input.pointer.any_down()) {
             *settings = self.settings.clone();
-            theme::follow(ctx, settings);
             self.notices.warn_of(folder.write(SETTINGS_FILE, serde_json::to_string_pretty(settings)).err());
         }
         // Every change of layout ends with a release of the pointer.
@@ -266,6 +265,7 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let (ctx, mut requests) = (ui.ctx().clone(), Requests::default());
+        theme::follow(&ctx, &self.settings);
         self.follow_files(&ctx);
         self.take_paste(&ctx);
         let controls = self.controls();

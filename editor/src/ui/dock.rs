@@ -85,6 +85,7 @@ impl Layout {
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, draw: impl FnMut(&mut egui::Ui, Tab)) {
+        ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().extreme_bg_color);
         let mut style = egui_dock::Style::from_egui(ui.style());
         style.tab.tab_body.stroke = egui::Stroke::NONE;
         style.main_surface_border_stroke = egui::Stroke::NONE;

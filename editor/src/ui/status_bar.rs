@@ -87,7 +87,14 @@ fn hint(ctx: &egui::Context, editor: &Editor, controls: &Controls) -> Vec<String
         ]);
     }
     let snap = if editor.settings.tools.snap { "Ctrl: no snapping" } else { "Ctrl: snap" };
-    let (cancel, turn) = (keys(&[Action::Cancel], "cancel"), keys(&[Action::TurnLeft, Action::TurnRight], "turn"));
+    let (cancel, turn) = (
+        keys(&[Action::Cancel], "cancel"),
+        format!(
+            "{} and {} keys: turn",
+            controls.shortcut(ctx, Action::TurnLeft),
+            controls.shortcut(ctx, Action::TurnRight)
+        ),
+    );
     let camera = if editor.viewport.axis_view().is_some() { "Right button: pan" } else { "Right button: look and fly" };
     let repeat = keys(&[Action::Repeat], "repeat the duplicate");
     match (editor.toolbox.doing(), editor.toolbox.tool()) {

@@ -53,7 +53,6 @@ pub fn follow(ctx: &egui::Context, settings: &Settings) {
         Theme::System => ThemePreference::System,
     });
     ctx.set_zoom_factor(within_limits(settings.interface_scale));
-    ctx.request_repaint();
 }
 
 pub fn within_limits(interface_scale: f32) -> f32 {

@@ -152,3 +152,73 @@ fn render_gives_the_same_picture_on_gl_and_says_what_to_install_with_no_driver()
     assert!(crate::support::differing(&vulkan, &gl) < 160 * 120 / 20);
     assert!(render("metal").messages.contains("apt install mesa-vulkan-drivers"));
 }
+
+#[test]
+fn scripts_arrange_duplicate_and_replace_as_the_tools_do() {
+    let project = Project::new(&crate::support::on_slope(YARD));
+    let both = json!([[0, 1], [0, 2]]);
+    let done = edit(
+        &project,
+        &[
+            json!({"op": "drop", "objects": both}),
+            json!({"op": "align", "zone": 0, "index": [1, 2], "axis": "z", "to": "min"}),
+            json!({"op": "scale", "objects": both, "by": [0.5, 0.5, 0.5]}),
+            json!({"op": "slide", "zone": 0, "index": 1, "by": [-1, 0]}),
+            json!({"op": "duplicate", "zone": 0, "index": 1, "by": [0, 0, -2]}),
+            json!({"op": "turn", "zone": 0, "index": 3, "by": std::f64::consts::FRAC_PI_2}),
+            json!({"op": "repeat", "count": 2}),
+            json!({"op": "replace", "zone": 0, "index": 5, "type": "oak"}),
+            json!({"op": "reorder", "zone": 0, "index": 5, "after": 0}),
+            json!({"op": "paste", "zone": 0, "text": "[pine\\] [\\pine]", "pos": [8, 2, 8]}),
+        ],
+    );
+    assert_eq!((done.code, done.messages), (0, String::new()));
+    let dumped = run(&project, "dump yard.map").json();
+    let placed: Vec<_> = dumped["zones"][0]["objects"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {}", it["type"], it["pos"]))
+        .collect();
+    let expected = [
+        "\"oak\" [-6.0,-1.5,2.0]",
+        "\"well\" [-4.0,-1.0,2.0]",
+        "\"rock\" [3.0,0.75,2.0]",
+        "\"well\" [-4.0,-1.0,0.0]",
+        "\"well\" [-6.0,-1.5,0.0]",
+        "\"pine\" [8.0,2.0,8.0]",
+    ];
+    assert_eq!(placed[1..], expected);
+}
+
+#[test]
+fn scripts_edit_types_in_either_spelling_of_a_list_and_all_or_nothing() {
+    let project = Project::new(YARD);
+    let inline = "types = [\n  { name = 'rock', code = 9, model = 'Models/rock.x' }, # ours\n]\n";
+    project.write("project.toml", inline);
+    let hardness = json!({"name": "Hardness", "kind": "choice", "choices": ["soft", "it's \"hard\""]});
+    let script = [
+        json!({"op": "add_types", "files": ["Models/oak.glb"]}),
+        json!({"op": "set_type", "type": "rock", "keys": {"collision": "box", "properties": [hardness]}}),
+        json!({"op": "relink", "type": "well", "model": "Models/barn.x"}),
+        json!({"op": "set", "zone": 0, "index": 2, "properties": {"Hardness": "firm"}}),
+        json!({"op": "set_type", "type": "oak", "keys": {"scale": -1}}),
+    ];
+    let refused = edit(&project, &script);
+    assert!(
+        refused.code == 2 && refused.messages.contains("script:5: `scale` must be a number of more than 0"),
+        "{}",
+        refused.messages
+    );
+    assert_eq!((project.read("project.toml"), project.text()), (inline.into(), YARD.into()));
+    assert_eq!(edit(&project, &script[..4]).code, 0);
+    assert!(project.read("project.toml").contains("# ours") && project.text().contains("mesh well 'Models/barn.x';"));
+    let checked = run(&project, "check yard.map");
+    assert!(
+        checked
+            .output
+            .contains("error[bad-property]: Hardness of this rock must be one of soft, it's \"hard\", not `firm`"),
+        "{}",
+        checked.output
+    );
+}

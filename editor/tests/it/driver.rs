@@ -1,18 +1,34 @@
 //! Works the real editor as a user does, with no window.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use editor::document::Document;
 use editor::settings::SettingsFolder;
 use editor::ui::{Editor, Launch};
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
+use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use engine_core::space::Transform;
 use glam::DVec3;
 use image::RgbaImage;
 
 pub struct Driver {
     pub harness: Harness<'static, Editor>,
+    held: Modifiers,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
 }
 
 impl Driver {
@@ -27,7 +43,7 @@ impl Driver {
             Harness::builder().with_accessibility_check(false).with_size([1200.0, 800.0]).with_render_cursor(false);
         let harness = (builder.with_step_dt(0.1).wgpu())
             .build_eframe(|it| Editor::new(&it.egui_ctx, it.wgpu_render_state.as_ref().unwrap(), launch).unwrap());
-        let mut driver = Self { harness };
+        let mut driver = Self { harness, held: Modifiers::NONE };
         driver.settle();
         driver
     }
@@ -66,15 +82,96 @@ impl Driver {
     /// Opens menus in turn, and chooses the item that is named last.
     pub fn menu(&mut self, path: &[&str]) {
         let (item, menus) = path.split_last().unwrap();
-        for menu in menus {
-            let is_menu = |node: &egui_kittest::Node<'_>| {
-                let label = node.accesskit_node().label().unwrap_or_default();
-                label.trim_end_matches([' ', '⏵']) == *menu && node.accesskit_node().role() != Role::Tab
-            };
-            self.harness.get_all_by_label_contains(menu).find(is_menu).unwrap().click();
-            self.settle();
-        }
+        menus.iter().for_each(|menu| self.open_menu(menu));
         self.click(&format!("{item} item"));
+    }
+
+    pub fn open_menu(&mut self, menu: &str) {
+        let is_menu = |node: &egui_kittest::Node<'_>| {
+            let label = node.accesskit_node().label().unwrap_or_default();
+            label.trim_end_matches([' ', '⏵']) == menu && node.accesskit_node().role() != Role::Tab
+        };
+        self.harness.get_all_by_label_contains(menu).find(is_menu).unwrap().click();
+        self.settle();
+    }
+
+    /// Through the command palette.
+    pub fn command(&mut self, search: &str) {
+        self.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+        self.enter(search);
+    }
+
+    pub fn enter(&mut self, text: &str) {
+        self.type_text(text);
+        self.press(Key::Enter);
+    }
+
+    /// Replaces what a field holds, and leaves it focused.
+    pub fn fill(&mut self, field: &str, text: &str) {
+        self.click(field);
+        self.press_with(Modifiers::COMMAND, Key::A);
+        self.type_text(text);
+    }
+
+    pub fn middle_of(&self, label: &str) -> Pos2 {
+        self.harness.get_by_label(label).rect().center()
+    }
+
+    pub fn right_click(&mut self, pos: Pos2) {
+        self.button(pos, PointerButton::Secondary, true);
+        self.button(pos, PointerButton::Secondary, false);
+        self.settle();
+    }
+
+    /// Keeps modifier keys down until told otherwise.
+    pub fn hold(&mut self, modifiers: Modifiers) {
+        self.held = modifiers;
+        self.harness.event(Event::ModifiersChanged(modifiers));
+        self.harness.step();
+    }
+
+    /// Sends what Ctrl+C or Ctrl+X does, and gives what went to the clipboard.
+    pub fn take_to_clipboard(&mut self, event: Event) -> String {
+        self.harness.input_mut().events.push(event);
+        self.harness.step();
+        let copied = |command: &egui::OutputCommand| match command {
+            egui::OutputCommand::CopyText(text) => Some(text.clone()),
+            _ => None,
+        };
+        let text = self.harness.output().platform_output.commands.iter().find_map(copied).unwrap();
+        self.settle();
+        text
+    }
+
+    /// Ctrl+V, over a point of the world.
+    pub fn paste_at(&mut self, point: [f64; 3], text: &str) {
+        self.move_to(self.on_screen(point));
+        self.harness.event(Event::Paste(text.to_owned()));
+        self.settle();
+    }
+
+    pub fn drop_file(&mut self, path: PathBuf) {
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+        self.settle();
+    }
+
+    /// Of an object of the first zone.
+    pub fn transform(&self, index: usize) -> Transform {
+        self.document().level().map.zones()[0].object(index).unwrap().transform()
+    }
+
+    /// Each selected object's place in its draw list.
+    pub fn selected(&self) -> Vec<usize> {
+        self.document().selected_objects().iter().map(|object| object.index()).collect()
+    }
+
+    pub fn steps_done(&self) -> usize {
+        self.document().history().progress().0
+    }
+
+    pub fn assert_undoes_to(&mut self, text: &str) {
+        (0..self.steps_done()).for_each(|_| self.press_with(Modifiers::COMMAND, Key::Z));
+        assert_eq!((self.text(), self.document().has_unsaved_work()), (text.to_owned(), false));
     }
 
     pub fn press(&mut self, key: Key) {
@@ -112,7 +209,7 @@ impl Driver {
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.move_to(pos);
-        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: self.held });
         self.harness.step();
     }
 

@@ -7,3 +7,8 @@ mod pictures;
 mod support;
 mod ui_editing;
 mod ui_files;
+mod ui_moving;
+mod ui_placing;
+mod ui_selecting;
+mod ui_types;
+mod ui_window;

@@ -1,7 +1,43 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use eframe::egui::Modifiers;
 use image::RgbaImage;
+
+use crate::driver::Driver;
+
+pub const CTRL: Modifiers = Modifiers::COMMAND;
+pub const SHIFT: Modifiers = Modifiers::SHIFT;
+pub const WELL: [f64; 3] = [-6.0, 0.0, 2.0];
+pub const ROCK: [f64; 3] = [6.0, 0.0, 5.0];
+
+pub fn open(text: &str) -> (Driver, Project) {
+    let project = Project::new(text);
+    (Driver::open(&project.map), project)
+}
+
+pub fn yard() -> (Driver, Project) {
+    open(YARD)
+}
+
+/// The yard with more objects at the end of its first zone, from index 3 on.
+pub fn yard_with(objects: &[(&str, [f64; 3])]) -> String {
+    let write =
+        |(name, [x, y, z]): &(&str, [f64; 3])| format!("  [{name}\\]\n    Pos = {x}; {y}; {z};\n  [\\{name}]\n");
+    YARD.replace("[\\zone 0]", &(objects.iter().map(write).collect::<Vec<_>>().concat() + "[\\zone 0]"))
+}
+
+/// The first zone rises by 1 in 4 along X, through 0 at its middle. The well stands on that, and the rock is 1 above it.
+pub fn on_slope(text: &str) -> String {
+    (text.replacen("Size = 24; 24;", "Size = 24; 24; LimTex = slope.png; HeightRange = -3; 3;", 1))
+        .replace("-6.00; 0.00;", "-6.00; -1.5;")
+        .replace("6; 0; 5", "6; 2.5; 5")
+}
+
+#[track_caller]
+pub fn assert_near(found: glam::DVec3, wanted: [f64; 3]) {
+    assert!(found.abs_diff_eq(wanted.into(), 0.02), "{found} is not {wanted:?}");
+}
 
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -53,7 +89,13 @@ impl Project {
         for entry in fs::read_dir(in_repository("assets/stock/Models")).unwrap().map(Result::unwrap) {
             project.write(&format!("Models/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
         }
+        let slope = RgbaImage::from_fn(2, 2, |x, _| [255 * x as u8, 0, 0, 255].into());
+        slope.save(project.folder.path().join("slope.png")).unwrap();
         project
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.folder.path().join(name)).unwrap()
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {

@@ -1,24 +1,10 @@
 use editor::ui::actions::Action;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
-use engine_core::space::Transform;
 use glam::DVec3;
 
 use crate::driver::Driver;
-use crate::support::{Project, YARD, differing};
-
-const CTRL: Modifiers = Modifiers::COMMAND;
-const WELL: [f64; 3] = [-6.0, 0.0, 2.0];
-const ROCK: [f64; 3] = [6.0, 0.0, 5.0];
-
-fn yard() -> (Driver, Project) {
-    let project = Project::new(YARD);
-    (Driver::open(&project.map), project)
-}
-
-fn transform(driver: &Driver, index: usize) -> Transform {
-    driver.document().level().map.zones()[0].object(index).unwrap().transform()
-}
+use crate::support::{CTRL, Project, ROCK, WELL, YARD, differing, yard};
 
 #[test]
 fn open_place_drag_undo_redo_save_and_play() {
@@ -34,7 +20,7 @@ fn open_place_drag_undo_redo_save_and_play() {
 
     driver.click_at([-6.0, 0.5, 2.0]);
     driver.drag(driver.on_gizmo(WELL, DVec3::X, 50.0), driver.on_gizmo(WELL, DVec3::X, 110.0));
-    let moved_to = transform(&driver, 1).pos.x;
+    let moved_to = driver.transform(1).pos.x;
     assert!((-5.0..-1.0).contains(&moved_to), "{moved_to}");
     (0..2).for_each(|_| driver.press_with(CTRL, Key::Z));
     assert_eq!((driver.text(), differing(&driver.picture(), &at_first)), (YARD.into(), 0));
@@ -65,11 +51,11 @@ fn the_rings_turn_the_way_of_the_pointer_and_a_mirrored_scale_keeps_its_sign() {
     driver.click("2 rock");
     driver.press(Key::E);
     driver.drag(driver.on_gizmo(ROCK, DVec3::NEG_Z, 85.0), driver.on_gizmo(ROCK, DVec3::new(-0.6, 0.0, -0.8), 85.0));
-    let turned = transform(&driver, 2);
+    let turned = driver.transform(2);
     assert!((3.3..4.2).contains(&turned.rotate.y) && turned.rotate.with_y(0.0) == DVec3::ZERO, "{turned:?}");
     driver.press(Key::R);
     driver.drag(driver.on_gizmo(ROCK, DVec3::Y, 60.0), driver.on_gizmo(ROCK, DVec3::Y, 120.0));
-    let scaled = transform(&driver, 2);
+    let scaled = driver.transform(2);
     assert!(
         scaled.scale.y > 3.0 && scaled.scale.with_y(2.0) == turned.scale && scaled.rotate == turned.rotate,
         "{scaled:?}"
@@ -126,13 +112,13 @@ fn properties_are_added_changed_and_removed() {
     let (mut driver, _project) = yard();
     driver.click("1 well");
     driver.click("New property");
-    driver.type_text("Title");
+    driver.type_text("Motto");
     driver.press(Key::Enter);
-    driver.click("Title 1");
+    driver.click("Motto 1");
     driver.type_text("Ann's; well");
     driver.press(Key::Enter);
-    assert_eq!(driver.text(), YARD.replace("// keep\n", "// keep\n    Title = 'Ann''s; well';\n"));
-    driver.click("Remove Title");
+    assert_eq!(driver.text(), YARD.replace("// keep\n", "// keep\n    Motto = 'Ann''s; well';\n"));
+    driver.click("Remove Motto");
     assert_eq!(driver.text(), YARD);
 }
 

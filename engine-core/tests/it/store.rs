@@ -61,3 +61,21 @@ fn saving_follows_a_link_keeps_permissions_and_respects_read_only() {
     let refusal = store::save(&Map::read("").unwrap(), &link).unwrap_err().to_string();
     assert!(refusal.ends_with("link.map: the file is read-only"), "{refusal}");
 }
+
+#[test]
+fn types_have_codes_and_typed_properties_and_each_mistake_costs_only_its_own() {
+    use engine_core::project::{Collision, Project, PropertyValue};
+    let project = Project::parse(
+        "[[types]]\nname = 'NanoTerra'\n\
+         [[types]]\nname = 'lamp'\ncode = 1\nmodel = 'lamp.x'\ncollision = 'Box'\n\
+         [[types.properties]]\nname = 'Glow'\nkind = 'color'\ndefault = [255, 128, 0]\n\
+         [[types.properties]]\nname = 'Power'\nkind = 'number'\nmin = 2\nmax = 9.5\ndefault = 12\n\
+         [[types.properties]]\nname = 'Pos'\nkind = 'text'\n",
+    );
+    assert_eq!(project.mistakes.iter().map(|mistake| mistake.line).collect::<Vec<_>>(), [5, 17, 19]);
+    let [terrain, lamp] = &project.types[..] else { panic!("{:?}", project.types) };
+    assert_eq!((terrain.code, lamp.code, lamp.collision), (Some(1), None, Collision::Box));
+    let map = engine_core::map::Map::read("[zone 0\\] [lamp\\] power = 2,5; Glow = red; [\\lamp]").unwrap();
+    let values = ["Power", "Glow"].map(|name| lamp.value(&map.zones()[0].object(0).unwrap(), name).unwrap());
+    assert_eq!(values, [PropertyValue::Number(2.5), PropertyValue::Colour([255, 128, 0])]);
+}

@@ -38,7 +38,7 @@ impl Controls {
 
     /// Its first shortcut as this system writes it, or nothing.
     pub fn shortcut(&self, ctx: &egui::Context, action: Action) -> String {
-        self.keymap.shortcuts(action).first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+        self.keymap.shortcuts(action).first().map(|shortcut| super::shortcut_text(ctx, shortcut)).unwrap_or_default()
     }
 
     /// Groups of menu items, with a line between them.

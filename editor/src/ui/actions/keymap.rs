@@ -111,6 +111,13 @@ impl Keymap {
     }
 }
 
+/// As this system writes it, with a punctuation key as its sign.
+pub fn shortcut_text(ctx: &egui::Context, shortcut: &KeyboardShortcut) -> String {
+    let (text, key) = (ctx.format_shortcut(shortcut), shortcut.logical_key);
+    let sign = if key == Key::Minus { "-" } else { key.symbol_or_name() };
+    text.strip_suffix(key.name()).filter(|_| sign.is_ascii()).map_or(text.clone(), |held| format!("{held}{sign}"))
+}
+
 fn is_letter(key: Key) -> bool {
     matches!(key.name().as_bytes(), [b'A'..=b'Z'])
 }

@@ -6,7 +6,7 @@ mod keymap;
 
 pub(super) use controls::{Controls, State};
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
-pub use keymap::{Keyboard, Keymap, Press};
+pub use keymap::{Keyboard, Keymap, Press, shortcut_text};
 
 /// Declares the enum and its table together, so that no action can lack a row. Users' settings hold the names.
 macro_rules! actions {

@@ -33,27 +33,33 @@ impl Editor {
         }
     }
 
-    /// Ctrl+V brings its text along. Any other way of pasting must ask the system, which answers a frame later.
+    /// Ctrl+V brings its text along. Any other way of pasting must ask the system, which answers some frames later.
     pub(super) fn ask_for_paste(&mut self, ctx: &egui::Context, in_place: bool) {
+        const SECONDS_TO_WAIT: f64 = 2.0;
         let destination = if in_place { Destination::InPlace } else { Destination::At(self.viewport.aim()) };
-        self.awaited_paste = Some(destination);
-        if !self.take_paste(ctx) {
-            self.awaited_paste = Some(destination);
+        self.awaited_paste = Some((destination, ctx.input(|input| input.time) + SECONDS_TO_WAIT));
+        self.take_paste(ctx);
+        if self.awaited_paste.is_some() {
             ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
         }
     }
 
-    /// Pastes this frame's text, if that is awaited, and takes it from whatever else would. True if there was some.
-    pub(in crate::ui) fn take_paste(&mut self, ctx: &egui::Context) -> bool {
-        let Some(destination) = self.awaited_paste.take() else { return false };
+    /// Pastes this frame's text, if that is awaited, and takes it from whatever else would.
+    pub(in crate::ui) fn take_paste(&mut self, ctx: &egui::Context) {
+        let Some((destination, deadline)) = self.awaited_paste.take() else { return };
         let take =
             |input: &mut egui::InputState| input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).last();
-        let Some(Event::Paste(text)) = ctx.input_mut(take) else { return false };
+        let Some(Event::Paste(text)) = ctx.input_mut(take) else {
+            ctx.request_repaint();
+            return match ctx.input(|input| input.time) < deadline {
+                true => self.awaited_paste = Some((destination, deadline)),
+                false => self.notices.add(Tone::Warning, "The clipboard holds no text"),
+            };
+        };
         match Fragment::parse(&text) {
             Ok(fragment) => self.paste(Arc::new(fragment), destination),
             Err(cause) => self.notices.add(Tone::Error, format!("The clipboard was not pasted: {cause}")),
         }
-        true
     }
 
     fn paste(&mut self, fragment: Arc<Fragment>, destination: Destination) {

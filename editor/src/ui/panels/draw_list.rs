@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{self, RichText};
-use egui_material_icons::icons;
+use egui_material_icons::{MaterialIcon, icons};
 use engine_core::map::{Object, ObjectId, Zone};
 use engine_core::scene::Marks;
 
@@ -195,6 +195,9 @@ impl Filtered {
     }
 }
 
+/// Its icon, what it says that it does, what it does, and whether it is set.
+type Switch = (MaterialIcon, &'static str, fn(Marks) -> Veil, bool);
+
 fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) -> egui::Response {
     let (is_selected, is_hidden) = (document.selection().contains(&object.id()), document.scene().mask().hides(object));
     let response = widgets::list_row(ui, is_selected, || format!("{} {}", object.index(), object.type_name()));
@@ -218,7 +221,7 @@ fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, request
     if place.left() > name.right() + 6.0 {
         ui.painter().galley(place.min, detail, weak);
     }
-    let switches: [(_, _, fn(Marks) -> Veil, _); 2] = [
+    let switches: [Switch; 2] = [
         match document.locked().holds(object) {
             true => (icons::ICON_LOCK, "Unlock", Veil::Unlock, true),
             false => (icons::ICON_LOCK_OPEN, "Lock", Veil::Lock, false),

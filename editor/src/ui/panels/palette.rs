@@ -182,6 +182,8 @@ impl Tiles<'_> {
             egui::WidgetInfo::selected(egui::Role::Button, true, is_picked, format!("Place {}", item.name()))
         });
         if response.clicked() || response.drag_started_by(egui::PointerButton::Primary) {
+            // Or the keys that turn the ghost would go to the search field.
+            ui.memory_mut(egui::Memory::stop_text_input);
             self.requests.push(match item.stamp() {
                 Err(trouble) => Request::Complain(trouble),
                 Ok(stamp) if !response.clicked() => Request::Carry(stamp),

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Key, RichText};
 use egui_material_icons::icons;
 
-use crate::ui::actions::{Action, Keymap};
+use crate::ui::actions::{Action, Keymap, shortcut_text};
 use crate::ui::widgets;
 
 const MOUSE: [(&str, &str); 21] = [
@@ -86,8 +86,7 @@ impl KeysDialog {
     fn show_actions(&mut self, ui: &mut egui::Ui, keymap: &mut Keymap) {
         let (search, mut group) = (self.search.trim().to_lowercase(), "");
         for &action in Action::ALL {
-            let keys =
-                keymap.shortcuts(action).iter().map(|it| ui.format_shortcut(it)).collect::<Vec<_>>().join(" or ");
+            let keys = keymap.shortcuts(action).iter().map(|it| shortcut_text(ui, it)).collect::<Vec<_>>().join(" or ");
             if !format!("{} {keys} {}", action.label(), action.group()).to_lowercase().contains(&search) {
                 continue;
             }

@@ -129,12 +129,12 @@ fn matching<'a>(choices: &'a [Choice], search: &str) -> Vec<&'a Choice> {
 /// Gives the row that was clicked.
 fn show_rows(ui: &mut egui::Ui, found: &[&Choice], highlighted: usize, scrolls: bool) -> Option<usize> {
     let height = (ROWS_SHOWN * ROW_HEIGHT).min(ui.content_rect().height() - 160.0);
-    ui.set_height(height + 30.0);
     if found.is_empty() {
         widgets::empty_state(ui, "Nothing matches");
+        return None;
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    let (mut area, mut clicked) = (egui::ScrollArea::vertical().max_height(height).auto_shrink(false), None);
+    let (mut area, mut clicked) = (egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height), None);
     if scrolls {
         area = area.vertical_scroll_offset((highlighted as f32 * ROW_HEIGHT - height / 2.0).max(0.0));
     }

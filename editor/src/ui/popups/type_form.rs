@@ -191,8 +191,9 @@ impl PropertyRow {
         match self.kind {
             PropertyKind::Number { .. } => {
                 field(ui, &mut self.default, default, 90.0);
-                for (text, hint) in self.range.iter_mut().zip(["least", "greatest"]) {
-                    field(ui, text, (&format!("The {hint} of {which}"), hint), 90.0);
+                for (text, (word, end)) in self.range.iter_mut().zip([("from", "least"), ("to", "greatest")]) {
+                    ui.weak(word);
+                    field(ui, text, (&format!("The {end} of {which}"), "any"), 62.0);
                 }
             }
             PropertyKind::Choice(_) => {

@@ -30,12 +30,20 @@ impl Inspector {
             widgets::rest_of_row(ui, |ui| {
                 let (rect, label) =
                     ui.allocate_exact_size(egui::vec2(label_width, ui.spacing().interact_size.y), egui::Sense::hover());
-                widgets::row_text(
+                let painted = widgets::row_text(
                     ui,
                     rect,
                     0.0,
                     if row.is_written { RichText::new(name).strong() } else { RichText::new(name) },
                 );
+                if row.holders.len() < selected {
+                    widgets::row_text(
+                        ui,
+                        rect,
+                        painted.width() + 4.0,
+                        RichText::new(format!("× {}", row.holders.len())).weak(),
+                    );
+                }
                 let default = row.spec.default.written(DecimalMark::Point);
                 label.on_hover_text(format!(
                     "{name} is {}, and by default `{default}`{}",

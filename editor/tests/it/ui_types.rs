@@ -1,0 +1,191 @@
+use std::fs;
+
+use eframe::egui::{Key, vec2};
+
+use crate::driver::Driver;
+use crate::support::{CTRL, Project, YARD, in_repository, open, yard, yard_with};
+
+const TYPES: &str = "\
+# Наши типы\r
+rotation_order = 'zxy'  # as in 2008\r
+\r
+[[types]]\r
+name  = 'well'   # the one in the yard\r
+code  = 7\r
+model = \"Models/well.x\"\r
+\r
+# Big stones\r
+[[types]]\r
+name = 'rock'\r
+code = 40\r
+model = 'Models\\rock.x'\r
+";
+
+fn with_lamps(values: &str) -> String {
+    let text =
+        yard_with(&[("lamp", [0.0; 3]), ("lamp", [2.0, 0.0, 0.0])]).replace("2; 0; 0;", &format!("2; 0; 0; {values}"));
+    text.replace("  [\\zoneobjects]", "    mesh lamp 'Models\\lamp.glb';\n  [\\zoneobjects]")
+}
+
+fn with_own_types(map: &str) -> (Driver, Project) {
+    let project = Project::new(map);
+    project.write("project.toml", TYPES);
+    let launch = project.write("settings/settings.json", r#"{"own_file_chooser": true}"#);
+    (Driver::launch(Some(project.map.clone()), launch.parent()), project)
+}
+
+fn codes(driver: &Driver) -> Vec<String> {
+    driver
+        .document()
+        .level()
+        .project
+        .types
+        .iter()
+        .map(|it| format!("{} {}", it.declaration.name, it.code.unwrap()))
+        .collect()
+}
+
+#[test]
+fn typed_properties_have_widgets_that_write_only_what_was_changed() {
+    let text = with_lamps("Lit = 1; Glow = 255; 0; 0;");
+    let (mut driver, _project) = open(&text);
+    driver.click("4 lamp");
+    driver.click("Lit flag");
+    driver.click("Glow value");
+    driver.enter("#00ff80");
+    assert_eq!(driver.text(), with_lamps("Lit = 0; Glow = #00ff80;"));
+    driver.click("Reset Glow to its default");
+    driver.press_with(eframe::egui::Modifiers::SHIFT, Key::A);
+    driver.click("Brightness value");
+    driver.enter("+=1,5");
+    assert_eq!(driver.text().matches("Brightness = 5.5;").count(), 2);
+    driver.click("Brightness value");
+    driver.enter("11");
+    assert!(driver.shows("must be a number from 0 to 10, not `11`"));
+    let (slider, steps) = (driver.middle_of("Brightness slider"), driver.steps_done());
+    driver.drag(slider, slider + vec2(200.0, 0.0));
+    assert_eq!((driver.text().matches("Brightness = 10;").count(), driver.steps_done()), (2, steps + 1));
+    driver.assert_undoes_to(&text);
+}
+
+#[test]
+fn a_value_out_of_range_is_reported_and_not_clamped_by_being_shown() {
+    let text = with_lamps("Brightness = 25;");
+    let (mut driver, _project) = open(&text);
+    driver.click("4 lamp");
+    driver.click("Brightness value");
+    (0..4).for_each(|_| driver.press(Key::Tab));
+    let problems: Vec<_> = driver.document().problems().iter().map(|it| (it.code, it.line)).collect();
+    assert_eq!((driver.text(), problems), (text, vec![("bad-property", 25)]));
+}
+
+#[test]
+fn dropped_models_are_copied_in_with_their_textures_and_get_the_next_codes() {
+    let (mut driver, project) = with_own_types(YARD);
+    let art = tempfile::tempdir().unwrap();
+    let folder = art.path().join("Ферма");
+    fs::create_dir_all(folder.join("old")).unwrap();
+    let stock = |name: &str| fs::read(in_repository("assets/stock/Models").join(name)).unwrap();
+    let barn = String::from_utf8(stock("barn.x")).unwrap().replace("tiles.png", "../roof.png");
+    let files = [
+        ("big barn.X", barn.into_bytes()),
+        ("old/rock.x", stock("windmill.x")),
+        ("../roof.png", stock("tiles.png")),
+        ("cut.glb", stock("oak.glb")[..99].into()),
+    ];
+    files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
+
+    driver.drop_file(folder);
+    assert_eq!(codes(&driver), ["well 7", "rock 40", "big_barn 41", "rock2 42"]);
+    assert!(driver.shows("cut.glb") && project.folder.path().join("Models/roof.png").exists());
+    assert_eq!(
+        project.read("Models/rock.x").into_bytes(),
+        stock("rock.x"),
+        "a file of the same name is not overwritten"
+    );
+    driver.click("Place big_barn");
+    driver.click_at([0.0, 0.0, -6.0]);
+    driver.press_with(CTRL, Key::S);
+    let added = "\r\n[[types]]\r\nname = \"big_barn\"\r\ncode = 41\r\nmodel = 'Models\\big barn.X'\r\ncategory = \"Ферма\"\r\n\
+                 \r\n[[types]]\r\nname = \"rock2\"\r\ncode = 42\r\nmodel = 'Models\\rock\\rock.x'\r\ncategory = \"old\"\r\nanimated = true\r\n";
+    assert_eq!(project.read("project.toml"), format!("{TYPES}{added}"));
+    (0..2).for_each(|_| driver.press_with(CTRL, Key::Z));
+    driver.press_with(CTRL, Key::S);
+    assert_eq!((project.read("project.toml"), project.text()), (TYPES.into(), YARD.into()));
+}
+
+#[test]
+fn editing_a_type_keeps_the_file_s_comments_and_the_map_follows_its_new_name() {
+    let (mut driver, project) = with_own_types(YARD);
+    driver.right_click(driver.middle_of("Place well"));
+    driver.click("Edit the type…");
+    driver.fill("Type's name", "rock");
+    driver.click("Apply");
+    assert!(driver.shows("the type `rock` is listed twice"));
+    driver.fill("Type's name", "spring");
+    driver.click("Add a property");
+    driver.fill("Name of property 1", "Depth");
+    driver.fill("The least of property 1", "0,5");
+    driver.click("Apply");
+    driver.press_with(CTRL, Key::S);
+    let property =
+        "\r\n[[types.properties]]\r\nname = \"Depth\"\r\nkind = \"number\"\r\nmin = 0.5\r\ndefault = 0.5\r\n";
+    assert_eq!(
+        project.read("project.toml"),
+        TYPES.replace("'well'", "\"spring\"").replace("well.x\"\r\n", &format!("well.x\"\r\n{property}"))
+    );
+    assert_eq!(project.text(), YARD.replace("well", "spring").replace("spring.x", "well.x"));
+}
+
+#[test]
+fn the_code_of_a_removed_type_is_not_given_out_again() {
+    let (mut driver, project) = with_own_types(YARD);
+    driver.right_click(driver.middle_of("Place rock"));
+    driver.click("Remove from project.toml");
+    driver.drop_file(project.folder.path().join("Models/oak.glb"));
+    driver.press_with(CTRL, Key::S);
+    assert_eq!((codes(&driver), project.text()), (vec!["well 7".to_owned(), "oak 41".to_owned()], YARD.into()));
+    assert!(project.read("project.toml").contains("# Big stones\r\n"));
+}
+
+#[test]
+fn a_missing_model_is_relinked_once_for_every_location() {
+    let island = "[zone 2\\]\n[zoneobjects\\] mesh rock \"lost.x\"; // too\n[\\zoneobjects]\n[nanoterra\\] Pos = 900; 0; 0; [\\nanoterra]\n[rock\\] [\\rock]\n[\\zone 2]\n";
+    let text = YARD.replace("Models\\rock.x", "LOST.X") + island;
+    let (mut driver, project) = with_own_types(&text);
+    driver.click("2 rock");
+    driver.click("Relink…");
+    driver.enter("Models/boulder.glb");
+    assert_eq!(driver.text(), text.replace("LOST.X", "Models\\boulder.glb").replace("lost.x", "Models\\boulder.glb"));
+    assert!(
+        driver.document().problems().is_empty()
+            && driver.document().level().project.source == project.read("project.toml").as_bytes()
+    );
+    driver.assert_undoes_to(&text);
+}
+
+#[test]
+fn a_project_changed_by_hand_is_read_again_and_its_mistake_has_a_line() {
+    let (mut driver, project) = yard();
+    project.write("project.toml", TYPES.replace("code = 40", "code = 7"));
+    while !driver.shows("project.toml, line 12") {
+        driver.settle();
+    }
+    assert!(
+        driver.shows("code 7 belongs to `well` already")
+            && !driver.shows("Place pine")
+            && !driver.document().has_unsaved_work()
+    );
+}
+
+#[test]
+fn unsaved_types_never_silently_overwrite_a_project_changed_by_hand() {
+    let (mut driver, project) = with_own_types(YARD);
+    driver.drop_file(project.folder.path().join("Models/oak.glb"));
+    project.write("project.toml", format!("{TYPES}# mine\r\n"));
+    driver.press_with(CTRL, Key::S);
+    driver.click("Drop my type edits");
+    driver.press_with(CTRL, Key::Z);
+    driver.press_with(CTRL, Key::S);
+    assert_eq!(project.read("project.toml"), format!("{TYPES}# mine\r\n"));
+}

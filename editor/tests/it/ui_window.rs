@@ -1,0 +1,96 @@
+use eframe::egui::{Event, Key, Modifiers, Theme};
+
+use crate::driver::Driver;
+use crate::support::{CTRL, Project, ROCK, WELL, YARD, differing, yard};
+
+#[test]
+fn the_axis_views_have_no_perspective_and_perspective_comes_back() {
+    let (mut driver, _project) = yard();
+    let (rotation, before) = (driver.editor().viewport().1.camera.rotation, driver.picture());
+    for (key, depth, right) in [(Key::Num7, 1, 0), (Key::Num1, 2, 0), (Key::Num3, 0, 2)] {
+        driver.press(key);
+        let shifted = |axis: usize| driver.on_screen(glam::DVec3::AXES[axis] * 5.0 + 1.0) - driver.on_screen([1.0; 3]);
+        assert!(shifted(depth).length() < 0.01 && shifted(right).x > 10.0, "{key:?}");
+        assert!(differing(&driver.picture(), &before) > 10_000);
+    }
+    driver.click_at([-6.0, 0.5, 2.0]);
+    assert_eq!(driver.selected(), [1]);
+    driver.click("Top axis");
+    assert!(driver.editor().viewport().1.camera.forward().y < -0.999);
+    driver.press(Key::Num5);
+    assert_eq!(
+        (driver.editor().viewport().1.camera.rotation, driver.editor().viewport().1.camera.orthographic),
+        (rotation, None)
+    );
+}
+
+#[test]
+fn bookmarks_keys_theme_and_scale_outlast_the_editor() {
+    let project = Project::new(YARD);
+    let start = || Driver::launch(Some(project.map.clone()), Some(project.folder.path()));
+    let mut driver = start();
+    driver.press(Key::Num7);
+    driver.press_with(CTRL, Key::B);
+    let camera = driver.editor().viewport().1.camera;
+    driver.press(Key::F1);
+    driver.fill("Search actions and keys", "duplicate");
+    driver.click("Key of Duplicate");
+    driver.press(Key::H);
+    assert!(driver.shows("That key was taken from “Hide”"));
+    driver.click("Close");
+    driver.command("light theme");
+    driver.press_with(CTRL, Key::Minus);
+
+    let mut driver = start();
+    assert_eq!((driver.harness.ctx.theme(), driver.harness.ctx.zoom_factor()), (Theme::Light, 0.9));
+    // The digit's key, on a layout where it types a quote.
+    driver.harness.event(Event::Key {
+        key: Key::Quote,
+        physical_key: Some(Key::Num1),
+        pressed: true,
+        repeat: false,
+        modifiers: CTRL,
+    });
+    driver.press_with(CTRL, Key::A);
+    assert_eq!(driver.editor().viewport().1.camera, camera);
+    driver.press_with(CTRL, Key::D);
+    assert_eq!(driver.text(), YARD);
+    driver.press(Key::H);
+    assert_eq!(driver.text().matches("[well\\]").count(), 2);
+}
+
+#[test]
+fn a_click_in_the_history_goes_to_that_step() {
+    let (mut driver, _project) = yard();
+    driver.click("1 well");
+    [Key::ArrowRight, Key::Delete].into_iter().for_each(|key| driver.press(key));
+    driver.click("History");
+    driver.click("Step 0: As opened");
+    assert_eq!(driver.text(), YARD);
+    driver.click("Step 1: Move well");
+    assert_eq!((driver.text(), driver.selected()), (YARD.replace("-6.00", "-5.9"), vec![1]));
+}
+
+#[test]
+fn the_command_palette_finds_by_any_words_and_its_keys_stay_in_it() {
+    let (mut driver, _project) = yard();
+    driver.click("1 well");
+    driver.press_with(CTRL | Modifiers::SHIFT, Key::P);
+    [Key::Delete, Key::ArrowRight, Key::Escape].into_iter().for_each(|key| driver.press(key));
+    assert_eq!((driver.text(), driver.selected()), (YARD.into(), vec![1]));
+    driver.command("BIRCH place");
+    driver.click_at([0.0, 0.0, -6.0]);
+    assert!(driver.text().contains("[birch\\]"));
+}
+
+#[test]
+fn tooltips_show_shortcuts_and_the_status_bar_says_what_the_mouse_does() {
+    let (mut driver, _project) = yard();
+    driver.move_to(driver.middle_of("Snap button"));
+    driver.harness.run_steps(12);
+    assert!(driver.shows("Snap   S") && driver.shows("Drag: box select"));
+    driver.move_to(driver.on_screen([-6.0, 0.5, 2.0]));
+    assert!(driver.shows("Drag: slide over the ground"));
+    driver.start_drag(driver.on_screen(glam::DVec3::from(WELL).with_y(0.5)), driver.on_screen(ROCK));
+    assert!(driver.shows("X Y Z: one axis"));
+}
