@@ -5,9 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use engine_core::assets::{Assets, paths};
+use engine_core::assets::Assets;
 use engine_core::map::{Declaration, MeshKind, Name};
 use engine_core::project::ObjectType;
+use engine_core::syntax::name::same_path;
 use engine_core::syntax::reader::is_type_name;
 use engine_core::syntax::scanner::is_name_letter;
 use engine_core::{Level, store};
@@ -58,7 +59,7 @@ pub fn types(level: &Level, paths: &[PathBuf]) -> Imported {
                 continue;
             };
             let mut others = known.iter().copied().chain(imported.types.iter().map(|it| &it.declaration));
-            if let Some(same) = others.find(|model| paths::plain(&model.path) == paths::plain(&brought.path)) {
+            if let Some(same) = others.find(|model| same_path(&model.path, &brought.path)) {
                 imported.warnings.push(format!("{} is the type `{}` already", brought.path, same.name));
                 continue;
             }

@@ -11,9 +11,9 @@ pub mod prefabs;
 
 pub mod import;
 
-pub mod script;
-
 pub mod check;
+
+pub mod script;
 
 pub mod document;
 
@@ -32,4 +32,10 @@ pub mod cli;
 /// "1 object", "2 objects".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Its name, or else its place among the map's locations.
+pub fn location_title(map: &engine_core::map::Map, index: usize) -> String {
+    let name = map.locations().all().get(index).and_then(|location| location.name()).filter(|name| !name.is_empty());
+    name.map_or_else(|| format!("location {}", index + 1), str::to_owned)
 }

@@ -40,6 +40,7 @@ pub fn new_map(open: &Document) -> Result<Document> {
     let mut level: Level = open.level().clone();
     // As it is on disk, since unsaved types go with the map that they were added for.
     level.project = Arc::new(Project::load(open.project_file().parent().unwrap_or(level.assets.root())));
+    level.images = Default::default();
     level.map = Map::read_in(ONE_FLAT_ZONE.into(), level.project.code_page)?;
     Ok(Document::new(level, Home::Untitled))
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
 
-use crate::assets::{AssetError, Assets, Patience};
+use crate::assets::{AssetError, Assets, Patience, Raster};
+use crate::images::Images;
 use crate::map::{Draft, Map, Zone};
 use crate::project::Project;
 use crate::space::{Footprint, Side};
@@ -20,6 +21,8 @@ pub struct Level {
     pub project: Arc<Project>,
     /// Its models and images.
     pub assets: Arc<Assets>,
+    #[doc(hidden)]
+    pub images: Images,
 }
 
 impl Level {
@@ -51,13 +54,31 @@ impl Level {
     pub fn ground(&self, zone: &Zone, patience: Patience) -> Option<Ground> {
         let surface = self.surface(zone, patience);
         let lim_tex = match zone.terrain().and_then(|terrain| terrain.lim_tex.as_ref()) {
-            Some(path) => self.assets.ask_lim_tex(path, patience)?.ok(),
+            Some(path) => self.image(path, patience)?.ok(),
             None => None,
         };
         Some(match surface? {
             Ok(surface) => Ground::new(zone.terrain(), surface, lim_tex, DEFAULT_SIZE),
             Err(_) => Ground::new(zone.terrain(), None, lim_tex, self.likely_size(zone)),
         })
+    }
+
+    /// The same, but `None` also where it would have to do without a file or a terrain.
+    #[doc(hidden)]
+    pub fn sure_ground(&self, zone: &Zone, patience: Patience) -> Option<Ground> {
+        let lim_tex = zone.terrain()?.lim_tex.as_ref().map(|path| self.image(path, patience));
+        let surface = self.surface(zone, patience)?.ok()?;
+        let lim_tex = match lim_tex {
+            Some(asked) => Some(asked?.ok()?),
+            None => None,
+        };
+        Some(Ground::new(zone.terrain(), surface, lim_tex, DEFAULT_SIZE))
+    }
+
+    /// A terrain's image as it is now, edited or not. `None` while it is loading.
+    #[doc(hidden)]
+    pub fn image(&self, path: &str, patience: Patience) -> Option<Result<Arc<Raster>, AssetError>> {
+        self.images.get(path).cloned().map(Ok).or_else(|| self.assets.ask_lim_tex(path, patience))
     }
 
     /// `None` while it is loading, and `Ok(None)` if the terrain has no model.

@@ -37,6 +37,9 @@ pub mod assets;
 #[doc(hidden)]
 pub mod terrain;
 
+#[doc(hidden)]
+pub mod images;
+
 mod level;
 
 pub mod store;

@@ -139,6 +139,11 @@ impl Side {
         [DVec2::NEG_X, DVec2::Y, DVec2::X, DVec2::NEG_Y][self as usize]
     }
 
+    /// The way along this side in which X or Z grows.
+    pub fn along(self) -> DVec2 {
+        self.outward().perp().abs()
+    }
+
     /// The side's name in lower case.
     pub fn name(self) -> &'static str {
         ["left", "top", "right", "bottom"][self as usize]
@@ -155,6 +160,9 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    /// Edges this close count as one, since a model's bounds are seldom exact.
+    const SLACK: f64 = 0.05;
+
     /// A footprint of the given size around the origin.
     pub fn centred(size: DVec2) -> Self {
         Self { min: -size / 2.0, max: size / 2.0 }
@@ -178,6 +186,34 @@ impl Footprint {
     /// The same footprint, moved.
     pub fn moved(&self, by: DVec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// The stretch that the two have in common along a side, as X for the top and bottom and Z for the others.
+    pub fn shared_along(&self, other: &Self, side: Side) -> Option<(f64, f64)> {
+        let way = side.along();
+        let (from, to) = (self.min.max(other.min).dot(way), self.max.min(other.max).dot(way));
+        (to - from > Self::SLACK).then_some((from, to))
+    }
+
+    /// How far beyond a side the facing side of the other lies.
+    pub fn gap_to(&self, other: &Self, side: Side) -> f64 {
+        (other.middle_of(side.opposite()) - self.middle_of(side)).dot(side.outward())
+    }
+
+    /// Whether the other lies against a side.
+    pub fn touches(&self, other: &Self, side: Side) -> bool {
+        self.gap_to(other, side).abs() <= Self::SLACK && self.shared_along(other, side).is_some()
+    }
+
+    /// Whether the other lies in the same row or column, the other way from a side, or in the same place.
+    pub fn wraps_to(&self, other: &Self, side: Side) -> bool {
+        self.shared_along(other, side).is_some()
+            && (self == other || self.gap_to(other, side.opposite()) >= -Self::SLACK)
+    }
+
+    /// Whether the two have more than an edge in common.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        [Side::Left, Side::Top].into_iter().all(|side| self.shared_along(other, side).is_some())
     }
 
     /// The middle of a side.

@@ -47,7 +47,9 @@ pub fn declarations(is_used: impl Fn(&str) -> bool) -> Vec<String> {
 /// What some types have besides a code, a model and a category.
 fn extras(name: &str) -> &'static str {
     match name {
-        "bush" | "water" => "collision = \"none\"\n",
+        "bush" => "collision = \"none\"\n",
+        "water" => "collision = \"none\"\nwaive = [\"floating\", \"buried\"]\n",
+        "bridge" => "waive = [\"floating\"]\n",
         "fence" | "figure" => "collision = \"box\"\n",
         "well" => "\n[[types.properties]]\nname = \"Title\"\nkind = \"text\"\ndefault = \"A well\"\n",
         "coin" => {

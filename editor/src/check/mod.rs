@@ -1,90 +1,43 @@
-//! Finds what is wrong with a map. One rule a file.
+//! Finds what is wrong with a map, keeps that up to date through edits, and offers repairs.
 
-mod damage;
-mod declarations;
-mod files;
-mod neighbors;
-mod properties;
-mod terrain;
-mod zone_numbers;
+mod checker;
+mod findings;
+mod problem;
+mod rules;
+pub mod waiver;
 
+pub use checker::{Checker, Tally};
 use engine_core::Level;
 use engine_core::assets::Patience;
-use engine_core::map::{Locator, Spot};
+use engine_core::map::Locator;
+pub use problem::{Anchor, Fix, Problem, Severity};
+pub use rules::{fix_all, fixes, title};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    Error,
-    Warning,
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
-    pub code: &'static str,
-    pub severity: Severity,
-    pub message: String,
-    /// `None` for a problem in `project.toml`.
-    pub spot: Option<Spot>,
+/// A problem with its place in its file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Located {
+    pub problem: Problem,
     pub line: usize,
     pub column: usize,
 }
 
-/// What a rule looks at, and where it reports.
-struct Findings<'a> {
-    level: &'a Level,
-    patience: Patience,
-    problems: Vec<Problem>,
+/// Every problem that is not waived, in file order. Without patience, files that are still loading count as fine.
+pub fn check(level: &Level, patience: Patience) -> Vec<Located> {
+    let mut checker = Checker::default();
+    checker.advance(level, patience, None);
+    locate(level, checker.problems().filter(|problem| !problem.is_waived))
 }
 
-impl Findings<'_> {
-    fn report(&mut self, severity: Severity, code: &'static str, spot: Spot, message: String) {
-        self.problems.push(Problem { code, severity, message, spot: Some(spot), line: 0, column: 0 });
-    }
-
-    fn error(&mut self, code: &'static str, spot: Spot, message: String) {
-        self.report(Severity::Error, code, spot, message);
-    }
-}
-
-const RULES: [fn(&mut Findings<'_>); 7] = [
-    damage::check,
-    zone_numbers::check,
-    terrain::check,
-    neighbors::check,
-    declarations::check,
-    files::check,
-    properties::check,
-];
-
-/// Every problem, in file order. Without patience, files that are still loading count as fine.
-/// The rules look at zones and pages, not at each object.
-pub fn check(level: &Level, patience: Patience) -> Vec<Problem> {
-    let mistakes = level.project.mistakes.iter().map(|mistake| Problem {
-        code: "bad-project",
-        severity: if mistake.is_unknown_key { Severity::Warning } else { Severity::Error },
-        message: mistake.message.clone(),
-        spot: None,
-        line: mistake.line,
-        column: mistake.column,
-    });
-    let mut findings = Findings { level, patience, problems: mistakes.collect() };
-    RULES.iter().for_each(|rule| rule(&mut findings));
-    let mut problems = findings.problems;
-    problems.sort_by_cached_key(|problem| problem.spot.as_ref().map(|spot| level.map.file_order(spot)));
+pub fn locate<'a>(level: &Level, problems: impl Iterator<Item = &'a Problem>) -> Vec<Located> {
+    let mut spotted: Vec<_> = problems.map(|problem| (problem, problem.anchor.spot(&level.map))).collect();
+    spotted.sort_by_cached_key(|(problem, spot)| (spot.as_ref().map(|spot| level.map.file_order(spot)), problem.code));
     let mut locator = Locator::new(&level.map);
-    for problem in &mut problems {
-        if let Some(place) = problem.spot.as_ref().and_then(|spot| locator.place(spot)) {
-            (problem.line, problem.column) = (place.line, place.column);
-        }
-    }
-    problems
+    let locate = |(problem, spot): (&Problem, Option<_>)| {
+        let (line, column) = match problem.anchor {
+            Anchor::Project { line, column } => (line, column),
+            _ => spot.and_then(|spot| locator.place(&spot)).map_or((0, 0), |place| (place.line, place.column)),
+        };
+        Located { problem: problem.clone(), line, column }
+    };
+    spotted.into_iter().map(locate).collect()
 }

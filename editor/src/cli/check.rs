@@ -9,9 +9,12 @@ use engine_core::map::{Locator, Place};
 use engine_core::store;
 use serde_json::json;
 
-use super::{Outcome, print, print_json, project_file, say};
-use crate::check::{Severity, check};
+use super::{Outcome, print, print_json, project_file, save, say};
+use crate::check::{Anchor, Located, Severity, check, fixes};
 use crate::counted;
+
+/// Working out a fix can take far longer than finding the problem, and nobody reads further.
+const MOST_HELPED: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,37 +22,66 @@ pub struct Arguments {
     /// Print the problems as JSON
     #[arg(long)]
     json: bool,
+    /// First apply the fixes that need no judgement, and save
+    #[arg(long)]
+    fix: bool,
 }
 
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
-    let level = store::open(&arguments.map, root)?;
+    let mut level = store::open(&arguments.map, root)?;
+    let opened = level.clone();
+    let fixed = if arguments.fix { super::fix::apply_safe(&mut level, &arguments.map) } else { Vec::new() };
+    if !fixed.is_empty() {
+        save(&level, &opened, &arguments.map)?;
+    }
     let (problems, project) = (check(&level, Patience::Wait), project_file(&level));
-    let with_files = problems.iter().map(|it| (it, if it.spot.is_some() { &arguments.map } else { &project }));
-    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+    let file_of =
+        |it: &Located| if matches!(it.problem.anchor, Anchor::Project { .. }) { &project } else { &arguments.map };
+    let errors = problems.iter().filter(|it| it.problem.severity == Severity::Error).count();
+    let as_json = |it: &Located| {
+        json!({
+            "code": it.problem.code,
+            "severity": it.problem.severity.name(),
+            "line": it.line,
+            "column": it.column,
+            "message": it.problem.message,
+            "file": file_of(it).to_string_lossy(),
+        })
+    };
     if arguments.json {
-        let entries = with_files.map(|(problem, file)| {
-            json!({
-                "code": problem.code,
-                "severity": problem.severity.name(),
-                "line": problem.line,
-                "column": problem.column,
-                "message": problem.message,
-                "file": file.to_string_lossy(),
-            })
-        });
-        print_json(&json!({ "problems": entries.collect::<Vec<_>>() }))?;
+        let mut report = json!({ "problems": problems.iter().map(as_json).collect::<Vec<_>>() });
+        if arguments.fix {
+            let with_fix = |(it, label): &(Located, String)| json!({ "problem": as_json(it), "fix": label });
+            report["fixed"] = fixed.iter().map(with_fix).collect();
+        }
+        print_json(&report)?;
     } else {
         let mut locator = Locator::new(&level.map);
         print(|out| {
-            for (problem, file) in with_files {
-                let (file, severity) = (file.display(), problem.severity.name());
+            for (it, label) in &fixed {
                 writeln!(
                     out,
-                    "{file}:{}:{}: {severity}[{}]: {}",
-                    problem.line, problem.column, problem.code, problem.message
+                    "{}:{}: fixed[{}]: {}: {label}",
+                    file_of(it).display(),
+                    it.line,
+                    it.problem.code,
+                    it.problem.message
                 )?;
-                if let Some(place) = problem.spot.as_ref().and_then(|spot| locator.place(spot)) {
+            }
+            for (rank, it @ Located { problem, line, column }) in problems.iter().enumerate() {
+                let (file, severity) = (file_of(it).display(), problem.severity.name());
+                writeln!(out, "{file}:{line}:{column}: {severity}[{}]: {}", problem.code, problem.message)?;
+                if let Some(place) = problem.anchor.spot(&level.map).and_then(|spot| locator.place(&spot)) {
                     write_source(out, &place)?;
+                }
+                if let Some(fix) = (rank < MOST_HELPED).then(|| fixes(problem, &level).into_iter().next()).flatten() {
+                    writeln!(
+                        out,
+                        "{:>6} = {}: {}",
+                        "",
+                        if fix.is_safe { "--fix" } else { "in the editor" },
+                        fix.label
+                    )?;
                 }
             }
             Ok(())

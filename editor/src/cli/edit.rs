@@ -4,10 +4,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use engine_core::store;
 use engine_core::syntax::encoding::Codec;
 
-use super::{Outcome, open, say};
+use super::{Outcome, open, save, say};
 use crate::script;
 
 #[derive(clap::Args)]
@@ -25,13 +24,10 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let bytes = read(&arguments.script).with_context(|| format!("cannot open {name}"))?;
     let mut level = open(&arguments.map, root)?;
     let (_, text) = Codec::decode(bytes, level.project.code_page);
-    let project = level.project.clone();
+    let before = level.clone();
     let warnings = script::run(&mut level, &text).map_err(|remark| anyhow!("{name}:{remark} (nothing was saved)"))?;
     warnings.iter().for_each(|remark| say(format_args!("{name}:{}: warning: {}", remark.line, remark.message)));
-    if level.project.source != project.source {
-        store::save_project(&level.project)?;
-    }
-    store::save(&level.map, arguments.output.as_ref().unwrap_or(&arguments.map))?;
+    save(&level, &before, arguments.output.as_ref().unwrap_or(&arguments.map))?;
     Ok(Outcome::AllWell)
 }
 

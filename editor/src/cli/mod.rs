@@ -3,6 +3,7 @@
 mod check;
 mod dump;
 mod edit;
+mod fix;
 mod model;
 mod render;
 mod walk;
@@ -113,9 +114,18 @@ fn open(map: &Path, root: Option<&Path>) -> Result<Level> {
 
 /// Says which of the map's files cannot be used, since the result does without them.
 fn warn_of_files(level: &Level, map: &Path) {
-    for problem in crate::check::check(level, Patience::Wait).iter().filter(|problem| problem.code.ends_with("-file")) {
-        say(format_args!("{}:{}: warning: {}", map.display(), problem.line, problem.message));
+    for it in crate::check::check(level, Patience::Wait).iter().filter(|it| it.problem.code.ends_with("-file")) {
+        say(format_args!("{}:{}: warning: {}", map.display(), it.line, it.problem.message));
     }
+}
+
+/// Saves the map, with whatever else differs from the level as it was opened.
+fn save(level: &Level, opened: &Level, map: &Path) -> Result<()> {
+    if level.project.source != opened.project.source {
+        store::save_project(&level.project)?;
+    }
+    store::save_images(level, &mut opened.images.clone(), level.assets.root())?;
+    Ok(store::save(&level.map, map)?)
 }
 
 fn project_file(level: &Level) -> PathBuf {

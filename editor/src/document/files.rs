@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine_core::assets::Assets;
+use engine_core::images::Images;
 use engine_core::map::Map;
 use engine_core::project::{self, Project};
 use engine_core::store::StoreError;
@@ -32,6 +33,7 @@ pub(super) struct Saved {
     revision: Revision,
     map: Map,
     project: Vec<u8>,
+    images: Images,
     /// Those that have changed since, and that the user has agreed to overwrite.
     overwritable: Vec<PathBuf>,
     lacks_files: bool,
@@ -40,7 +42,14 @@ pub(super) struct Saved {
 impl Saved {
     pub fn of(level: &Level) -> Self {
         let (map, project) = (level.map.clone(), level.project.source.clone());
-        Self { revision: Revision::default(), map, project, overwritable: Vec::new(), lacks_files: false }
+        Self {
+            revision: Revision::default(),
+            map,
+            project,
+            images: Images::default(),
+            overwritable: Vec::new(),
+            lacks_files: false,
+        }
     }
 }
 
@@ -115,6 +124,10 @@ impl Document {
     pub fn save_to(&mut self, path: &Path, new_root: Option<&Path>) -> Result<(), StoreError> {
         self.saved.overwritable.clear();
         self.save_types()?;
+        if new_root.is_some() {
+            self.saved.images = Images::default();
+        }
+        store::save_images(&self.level, &mut self.saved.images, new_root.unwrap_or(self.level.assets.root()))?;
         store::save(&self.level.map, path)?;
         if let Some(root) = new_root {
             self.level.project = Arc::new(Project::load(root));
@@ -122,7 +135,8 @@ impl Document {
             self.preview = None;
             self.derive_all();
         }
-        self.saved = Saved { revision: self.history.revision(), ..Saved::of(&self.level) };
+        self.saved =
+            Saved { revision: self.history.revision(), images: self.saved.images.clone(), ..Saved::of(&self.level) };
         self.home = Home::File(path.to_owned());
         Ok(())
     }

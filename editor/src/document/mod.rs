@@ -3,8 +3,10 @@
 mod files;
 mod selection;
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use engine_core::Level;
 use engine_core::assets::Patience;
@@ -14,9 +16,12 @@ use files::Saved;
 pub use files::{Home, NEW_MAP_NAME};
 pub use selection::{Choose, Veil};
 
-use crate::check::{Problem, check};
-use crate::edit::{Command, History};
+use crate::check::{Checker, Problem, Tally};
+use crate::edit::{Command, Displaced, History};
 use crate::prefabs::Prefab;
+
+/// Checking goes on in the next frame after this long.
+const CHECKING_TIME: Duration = Duration::from_millis(5);
 
 /// Shared, because every step of the history remembers two.
 pub type Selection = Arc<BTreeSet<ObjectId>>;
@@ -27,6 +32,13 @@ pub struct Focus {
     selection: Selection,
     /// The newest copies, each after the object that it follows.
     pairs: Arc<Vec<(ObjectId, ObjectId)>>,
+    zone: Option<ZoneId>,
+}
+
+/// What the designer should be told about an edit.
+pub struct Remarks {
+    pub warnings: Vec<String>,
+    pub displaced: Vec<Displaced>,
 }
 
 /// The level as it would be if the gesture in progress ended now.
@@ -42,37 +54,40 @@ pub struct Document {
     saved: Saved,
     preview: Option<Preview>,
     focus: Focus,
-    current_zone: Option<ZoneId>,
+    last_selection: Selection,
     locked: Marks,
     prefabs: Vec<Prefab>,
     /// These follow the preview, where there is one.
     scene: Scene,
     selected_placed: Vec<Placed>,
     is_selection_locked: bool,
-    problems: Vec<Problem>,
-    /// The generation of the assets that `problems` was found with.
+    checker: Checker,
+    /// By zone, and in all under `None`.
+    tallies: OnceCell<HashMap<Option<ZoneId>, Tally>>,
+    /// The generation of the assets that the scene and the problems were found with.
     checked_generation: u64,
     version: u64,
     objects_visited: usize,
 }
 
 impl Document {
-    /// Its assets load in the background: see [`Document::catch_up_with_assets`].
+    /// Its assets load in the background: see [`Document::catch_up`].
     pub fn new(level: Level, home: Home) -> Self {
         let mut document = Self {
-            current_zone: level.map.zones().first().map(|zone| zone.id()),
+            focus: Focus { zone: level.map.zones().first().map(|zone| zone.id()), ..Focus::default() },
             saved: Saved::of(&level),
             level,
             home,
             history: History::default(),
             preview: None,
-            focus: Focus::default(),
+            last_selection: Selection::default(),
             locked: Marks::default(),
             prefabs: Vec::new(),
             scene: Scene::default(),
             selected_placed: Vec::new(),
             is_selection_locked: false,
-            problems: Vec::new(),
+            checker: Checker::default(),
+            tallies: OnceCell::new(),
             checked_generation: 0,
             version: 0,
             objects_visited: 0,
@@ -99,8 +114,30 @@ impl Document {
         &self.scene
     }
 
-    pub fn problems(&self) -> &[Problem] {
-        &self.problems
+    pub fn checker(&self) -> &Checker {
+        &self.checker
+    }
+
+    /// Those found so far that are not waived.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.checker.problems().filter(|problem| !problem.is_waived)
+    }
+
+    /// Of one zone, or of the whole map.
+    pub fn tally(&self, zone: Option<ZoneId>) -> Tally {
+        let count = || {
+            let mut tallies = HashMap::<_, Tally>::new();
+            for problem in self.checker.problems() {
+                problem
+                    .zone
+                    .map(Some)
+                    .into_iter()
+                    .chain([None])
+                    .for_each(|key| tallies.entry(key).or_default().add(problem));
+            }
+            tallies
+        };
+        self.tallies.get_or_init(count).get(&zone).copied().unwrap_or_default()
     }
 
     /// Goes up whenever anything that is shown changes.
@@ -108,9 +145,9 @@ impl Document {
         self.version
     }
 
-    /// How many objects have been visited to keep the scene in step, for tests of how much work an edit is.
+    /// How many objects have been visited to keep the scene and the problems in step, for tests of how much work an edit is.
     pub fn objects_visited(&self) -> usize {
-        self.objects_visited
+        self.objects_visited + self.checker.objects_visited()
     }
 
     pub fn selection(&self) -> &Selection {
@@ -131,7 +168,7 @@ impl Document {
     }
 
     pub fn current_zone(&self) -> Option<&Arc<Zone>> {
-        self.shown().map.zone(self.current_zone?)
+        self.shown().map.zone(self.focus.zone?)
     }
 
     pub fn zone_scene(&self, zone: ZoneId) -> Option<&ZoneScene> {
@@ -139,7 +176,7 @@ impl Document {
     }
 
     pub fn make_current(&mut self, zone: ZoneId) {
-        self.current_zone = Some(zone);
+        self.focus.zone = Some(zone);
         self.version += 1;
     }
 
@@ -148,17 +185,22 @@ impl Document {
         self.can_repeat().then(|| Command::Repeat { pairs: self.focus.pairs.to_vec(), count })
     }
 
+    /// Only while the last copies are the selection, or the key would act out of sight.
     pub fn can_repeat(&self) -> bool {
-        !self.focus.pairs.is_empty()
+        let Focus { pairs, selection, .. } = &self.focus;
+        pairs.len() == selection.len() && pairs.first().is_some_and(|(_, copy)| selection.contains(copy))
     }
 
     /// Makes an edit as one step of the history, and gives its warnings. What it adds becomes the selection.
-    pub fn execute(&mut self, command: &Command) -> Result<Vec<String>, EditError> {
+    pub fn execute(&mut self, command: &Command) -> Result<Remarks, EditError> {
         self.preview = None;
         let planned = self.refuse_locked(command).and_then(|()| command.plan(&self.level));
         let mut planned = planned.inspect_err(|_| self.derive_scene())?;
-        let (warnings, added) = (std::mem::take(&mut planned.warnings), std::mem::take(&mut planned.added));
-        let mut after = self.focus.clone();
+        let (warnings, displaced) = (std::mem::take(&mut planned.warnings), std::mem::take(&mut planned.displaced));
+        let (added, mut after) = (std::mem::take(&mut planned.added), self.focus.clone());
+        if planned.new_zone.is_some() {
+            (after.zone, after.selection) = (planned.new_zone, Selection::default());
+        }
         if !planned.pairs.is_empty() {
             after.pairs = Arc::new(std::mem::take(&mut planned.pairs));
             after.selection = Arc::new(after.pairs.iter().map(|(_, copy)| *copy).collect());
@@ -166,16 +208,16 @@ impl Document {
             after.selection = Arc::new(added.iter().copied().collect());
         }
         let step = self.history.apply(&mut self.level, planned, [self.focus.clone(), after]);
-        self.reveal(&added);
+        self.reveal(if let Command::Replace { targets, .. } = command { targets } else { &added });
         self.after_step(step);
-        Ok(warnings)
+        Ok(Remarks { warnings, displaced })
     }
 
     /// Shows what a command would do, without doing it.
     pub fn preview(&mut self, command: &Command) -> Result<(), EditError> {
         self.refuse_locked(command)?;
         let (mut planned, mut level) = (command.plan(&self.level)?, self.level.clone());
-        level.map.apply(&mut planned.patch);
+        planned.swap.apply(&mut level);
         let added = Some(planned.added).filter(|added| !added.is_empty());
         let selection = added.map_or(self.focus.selection.clone(), |added| Arc::new(added.into_iter().collect()));
         self.preview = Some(Preview { level, selection });
@@ -189,19 +231,22 @@ impl Document {
         }
     }
 
-    pub fn undo(&mut self) {
-        self.go_to(self.history.progress().0.saturating_sub(1));
+    pub fn undo(&mut self) -> Option<&'static str> {
+        self.go_to(self.history.progress().0.saturating_sub(1))
     }
 
-    pub fn redo(&mut self) {
-        self.go_to(self.history.progress().0 + 1);
+    pub fn redo(&mut self) -> Option<&'static str> {
+        self.go_to(self.history.progress().0 + 1)
     }
 
-    /// Undoes or redoes until so many steps are done.
-    pub fn go_to(&mut self, done: usize) {
+    /// Undoes or redoes until so many steps are done. Gives a warning if some of that could not be.
+    pub fn go_to(&mut self, done: usize) -> Option<&'static str> {
+        let (project, should_change) = (self.level.project.clone(), self.history.passes_project_edit(done));
         self.preview = None;
         let step = self.history.go_to(&mut self.level, done);
         self.after_step(step);
+        (should_change && Arc::ptr_eq(&project, &self.level.project))
+            .then_some("project.toml has been changed by hand since that step, so its types stay as they are")
     }
 
     /// Whether assets are loading, or have loaded and are not shown yet.
@@ -209,16 +254,29 @@ impl Document {
         self.level.assets.progress().is_some() || self.checked_generation != self.level.assets.generation()
     }
 
-    /// Takes in the assets that have loaded or changed since the last call.
-    pub fn catch_up_with_assets(&mut self) {
+    pub fn is_checking(&self) -> bool {
+        !self.checker.is_done()
+    }
+
+    /// Takes in the assets that have loaded or changed since the last call, and checks a little more.
+    pub fn catch_up(&mut self) {
         if self.checked_generation != self.level.assets.generation() {
             self.derive_all();
+        } else if self.is_checking() {
+            self.check();
         }
     }
 
     fn after_step(&mut self, focus: Option<Focus>) {
         if let Some(focus) = focus {
-            self.focus = focus;
+            let (map, before) = (&self.level.map, std::mem::replace(&mut self.focus, focus));
+            let zones = [self.focus.zone, before.zone, map.zones().first().map(|zone| zone.id())];
+            self.focus.zone = zones.into_iter().flatten().find(|zone| map.zone(*zone).is_some());
+            let mut left = map.objects(self.focus.selection.iter().copied());
+            left.retain(|object| !self.scene.mask().hides(object));
+            if left.len() < self.focus.selection.len() {
+                self.focus.selection = Arc::new(left.iter().map(Object::id).collect());
+            }
             self.follow_selection();
         }
         self.derive_all();
@@ -227,7 +285,12 @@ impl Document {
     fn derive_all(&mut self) {
         self.checked_generation = self.level.assets.generation();
         self.derive_scene();
-        self.problems = check(&self.level, Patience::Later);
+        self.check();
+    }
+
+    fn check(&mut self) {
+        self.checker.advance(&self.level, Patience::Later, Some(Instant::now() + CHECKING_TIME));
+        self.tallies.take();
     }
 
     fn derive_scene(&mut self) {

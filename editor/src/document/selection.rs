@@ -18,6 +18,8 @@ pub enum Choose {
     All,
     AllInZone,
     Inverse,
+    /// What was selected before the last change.
+    Last,
     OfTypes(BTreeSet<Name>),
     /// Narrows the selection to one type, or with `false` takes that type out of it.
     KeepType(Name, bool),
@@ -47,6 +49,7 @@ impl Document {
             Choose::Only(ids) => ids.into_iter().collect(),
             Choose::Also(ids) => old.iter().copied().chain(ids).collect(),
             Choose::Toggle(id) => &**old ^ &BTreeSet::from([id]),
+            Choose::Last => free(&mut map.objects(self.last_selection.iter().copied()).into_iter()),
             Choose::All => free(&mut all()),
             Choose::AllInZone => free(&mut self.current_zone().into_iter().flat_map(|zone| zone.objects())),
             Choose::Inverse => free(&mut all().filter(|object| !old.contains(&object.id()))),
@@ -55,6 +58,9 @@ impl Document {
                 self.selected_objects().iter().filter(|it| (*it.type_name() == name) == keep).map(Object::id).collect()
             }
         };
+        if !old.is_empty() && **old != new {
+            self.last_selection = old.clone();
+        }
         (self.focus.selection, self.preview) = (Arc::new(new), None);
         self.follow_selection();
         self.derive_scene();
@@ -135,8 +141,8 @@ impl Document {
 
     pub(super) fn follow_selection(&mut self) {
         let objects = self.selected_objects();
-        if !objects.iter().any(|object| Some(object.zone().id()) == self.current_zone) {
-            self.current_zone = objects.first().map(|object| object.zone().id()).or(self.current_zone);
+        if !objects.iter().any(|object| Some(object.zone().id()) == self.focus.zone) {
+            self.focus.zone = objects.first().map(|object| object.zone().id()).or(self.focus.zone);
         }
     }
 

@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use engine_core::Level;
-use engine_core::map::{
-    Change, Declaration, Draft, EditError, Locator, Map, Name, Object, ObjectId, Patch, Zone, ZoneId,
-};
+use engine_core::map::{Change, Declaration, Draft, EditError, Locator, Map, Name, Object, ObjectId, Zone, ZoneId};
+use engine_core::syntax::splice::Splice;
 use glam::Vec3Swizzles;
 
 use super::copies::{self, Copy};
-use super::{Fragment, Landing, Motion, Survey, TypeEdit, label};
+use super::{Fragment, Landing, Motion, Survey, Swap, TypeEdit, ZoneEdit, label};
 use crate::counted;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,16 +52,34 @@ pub enum Command {
         after: ObjectId,
     },
     Remove(Vec<ObjectId>),
+    /// Lists objects in the zones that they stand in.
+    Rehome(Vec<ObjectId>),
+    /// Has a type declared in time wherever it is used.
+    Declare(Name),
+    /// By their places among a zone's declarations.
+    Undeclare(ZoneId, Vec<usize>),
+    /// Splices the text of a zone, or that above the first, and keeps no rule.
+    Text(Option<ZoneId>, Vec<Splice>),
     Types(TypeEdit),
+    Zones(ZoneEdit),
+    /// Several, one after another, as one step with this label.
+    Batch(String, Vec<Self>),
+}
+
+/// Objects that came into a location where their type has another model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Displaced {
+    pub model: Declaration,
+    pub objects: Vec<ObjectId>,
 }
 
 /// A command that is sure to apply.
 pub struct Planned {
     /// For the Edit menu, such as "Move 3 objects".
     pub label: String,
-    pub patch: Patch,
-    /// The new bytes of `project.toml`, if they change.
-    pub project: Option<Vec<u8>>,
+    pub swap: Swap,
+    pub new_zone: Option<ZoneId>,
+    pub displaced: Vec<Displaced>,
     pub added: Vec<ObjectId>,
     /// Each newest copy after the object that it follows, for a repeat to carry on from.
     pub pairs: Vec<(ObjectId, ObjectId)>,
@@ -73,6 +90,7 @@ impl Command {
     pub fn plan(&self, level: &Level) -> Result<Planned, EditError> {
         let (map, survey, mut draft) = (&level.map, Survey::new(level), level.draft());
         let (mut project, mut added, mut pairs, mut warnings) = (None, Vec::new(), Vec::new(), Vec::new());
+        let (mut images, mut new_zone) = (Vec::new(), None);
         let named = |targets: &[ObjectId]| label::objects(map, targets.iter().copied());
         let label = match self {
             Self::Add(new) => {
@@ -88,7 +106,9 @@ impl Command {
                 let mut objects = existing(map, targets)?;
                 // A terrain moves with its objects, and turns or scales alone. The rest is not for it.
                 let is_alone = objects.len() == 1 && matches!(motion, Motion::Turn { .. } | Motion::Scale { .. });
-                objects.retain(|object| !object.is_terrain() || is_alone || matches!(motion, Motion::Move { .. }));
+                objects.retain(|object| {
+                    !object.is_terrain() || is_alone || matches!(motion, Motion::Move { .. } | Motion::Nudge(_))
+                });
                 arrange(&mut draft, &survey, &objects, motion)?;
                 label::motion(motion, &named(targets))
             }
@@ -111,7 +131,8 @@ impl Command {
             Self::Paste { fragment, zone, landing } => {
                 let zone: &Zone = map.zone(*zone).ok_or_else(|| EditError::new("the zone is no longer in the map"))?;
                 let placed = fragment.objects().into_iter().zip(fragment.layout(&survey, zone, *landing));
-                let copy = |(source, transform)| Copy { source, model: fragment.model_of(&source), zone, transform };
+                let copy =
+                    |(source, transform)| Copy { source, model: fragment.model_of(level, &source), zone, transform };
                 added = copies::add(&mut draft, &survey, &placed.map(copy).collect::<Vec<_>>())?;
                 warnings
                     .extend(fragment.left_out.first().map(|reason| format!("some text was left out, from {reason}")));
@@ -131,14 +152,69 @@ impl Command {
                 draft.remove(targets)?;
                 format!("Delete {}", named(targets))
             }
+            Self::Rehome(targets) => {
+                rehome(&mut draft, &survey, &existing(map, targets)?)?;
+                format!("Move {} to another zone", named(targets))
+            }
+            Self::Declare(name) => {
+                draft.ensure_declared(name.clone());
+                format!("Declare {name}")
+            }
+            Self::Undeclare(zone, places) => {
+                draft.remove_declarations(*zone, places)?;
+                format!("Remove {}", counted(places.len(), "declaration"))
+            }
+            Self::Text(zone, splices) => {
+                draft.splice_text(*zone, splices)?;
+                "Edit the text".to_owned()
+            }
             Self::Types(edit) => {
                 project = edit.plan(&mut draft, level)?;
                 edit.label()
             }
+            Self::Zones(edit) => {
+                let outcome = edit.plan(&mut draft, &survey)?;
+                (images, new_zone, warnings) = (outcome.images, outcome.new_zone, outcome.warnings);
+                outcome.label
+            }
+            Self::Batch(label, commands) => return plan_batch(label, commands, level),
         };
+        let displaced = displaced(&draft, map);
         let (patch, more_warnings) = draft.finish()?;
         warnings.extend(more_warnings);
-        Ok(Planned { label, patch, project, added, pairs, warnings })
+        Ok(Planned {
+            label,
+            swap: Swap::new(level, patch, project, images),
+            new_zone,
+            displaced,
+            added,
+            pairs,
+            warnings,
+        })
+    }
+
+    /// One step that does all of these. Alike ones are joined, so that it stays quick for thousands.
+    pub fn batch(label: String, commands: impl IntoIterator<Item = Self>) -> Self {
+        let mut joined: Vec<Self> = Vec::new();
+        for command in commands {
+            match (joined.last_mut(), command) {
+                (Some(Self::Set(all)), Self::Set(more))
+                    if !more.iter().any(|it| all.last().is_some_and(|last| last.0 == it.0)) =>
+                {
+                    all.extend(more)
+                }
+                (Some(Self::Remove(all)), Self::Remove(more)) | (Some(Self::Rehome(all)), Self::Rehome(more)) => {
+                    all.extend(more)
+                }
+                (Some(Self::Arrange(all, Motion::DropToGround)), Self::Arrange(more, Motion::DropToGround)) => {
+                    all.extend(more)
+                }
+                (Some(Self::Undeclare(zone, all)), Self::Undeclare(same, more)) if *zone == same => all.extend(more),
+                (Some(Self::Text(zone, all)), Self::Text(same, more)) if *zone == same => all.extend(more),
+                (_, command) => joined.push(command),
+            }
+        }
+        Self::Batch(label, joined)
     }
 
     /// The objects whose own text it would change, which a lock forbids.
@@ -146,9 +222,75 @@ impl Command {
         match self {
             Self::Set(changes) => changes.iter().map(|(id, _)| *id).collect(),
             Self::Arrange(targets, _) | Self::Replace { targets, .. } | Self::Remove(targets) => targets.clone(),
+            Self::Batch(_, commands) => commands.iter().flat_map(Self::targets).collect(),
             _ => Vec::new(),
         }
     }
+}
+
+fn plan_batch(label: &str, commands: &[Command], level: &Level) -> Result<Planned, EditError> {
+    let (mut edited, mut warnings, mut added, mut displaced, mut new_zone) =
+        (level.clone(), Vec::new(), Vec::new(), Vec::new(), None);
+    for command in commands {
+        let mut planned = command.plan(&edited)?;
+        planned.swap.apply(&mut edited);
+        planned.warnings.retain(|warning| !warnings.contains(warning));
+        warnings.extend(planned.warnings);
+        added.extend(planned.added);
+        displaced.extend(planned.displaced);
+        new_zone = planned.new_zone.or(new_zone);
+    }
+    Ok(Planned {
+        label: label.to_owned(),
+        swap: Swap::between(level, &edited),
+        new_zone,
+        displaced,
+        added,
+        pairs: Vec::new(),
+        warnings,
+    })
+}
+
+fn displaced(draft: &Draft<'_>, before: &Map) -> Vec<Displaced> {
+    let mut all = Vec::<Displaced>::new();
+    for (zone, model) in draft.displaced_models() {
+        let had_it =
+            |id| before.object(id).is_none_or(|old| before.declaration(old.zone().id(), &model.name) == Some(&model));
+        let objects = draft.map().zone(zone).into_iter().flat_map(|zone| zone.objects());
+        let objects = objects.filter(|it| *it.type_name() == model.name && had_it(it.id())).map(|it| it.id()).collect();
+        match all.iter_mut().find(|known| known.model == model) {
+            Some(known) => known.objects.extend::<Vec<_>>(objects),
+            None => all.push(Displaced { model, objects }),
+        }
+    }
+    all
+}
+
+impl Displaced {
+    /// A type name that is free, and the command that gives it to them along with their own model.
+    pub fn as_new_type(&self, level: &Level) -> (Name, Command) {
+        let is_free = |name: &Name| {
+            level.project.object_type(name).is_none()
+                && level.map.locations().all().iter().all(|it| it.declaration(name).is_none())
+        };
+        let name = (2..)
+            .map(|number| Name::new(&format!("{}{number}", self.model.name)))
+            .find(is_free)
+            .unwrap_or(self.model.name.clone());
+        let model = Some(Declaration { name: name.clone(), ..self.model.clone() });
+        (name.clone(), Command::Replace { targets: self.objects.clone(), type_name: name, model })
+    }
+}
+
+fn rehome<'a>(draft: &mut Draft<'_>, survey: &Survey<'a>, objects: &[Object<'a>]) -> Result<(), EditError> {
+    let mut arrivals: BTreeMap<ZoneId, Vec<ObjectId>> = BTreeMap::new();
+    for object in objects {
+        arrivals
+            .entry(survey.zone_for(object.zone(), object.world_transform().pos.xz()).id())
+            .or_default()
+            .push(object.id());
+    }
+    arrivals.iter().try_for_each(|(zone, ids)| draft.move_to_zone(ids, *zone))
 }
 
 fn existing<'a>(map: &'a Map, targets: &[ObjectId]) -> Result<Vec<Object<'a>>, EditError> {

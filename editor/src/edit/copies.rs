@@ -10,7 +10,7 @@ use super::survey::{STANDING, Survey};
 use super::tidy;
 
 /// A row longer than this is a slip of the keyboard.
-const MOST_REPEATED: usize = 1_000_000;
+const MOST_REPEATED: usize = 100_000;
 
 pub struct Copy<'a> {
     pub source: Object<'a>,

@@ -102,9 +102,11 @@ impl Fragment {
         all.filter(|object| !object.is_terrain() && !object.type_name().names_a_terrain()).collect()
     }
 
-    /// The model that one of its objects came with.
-    pub fn model_of(&self, object: &Object<'_>) -> Option<&Declaration> {
-        self.map.declaration(object.zone().id(), object.type_name())
+    /// The model that one of its objects came with, or the project's if that file is gone.
+    pub fn model_of<'a>(&'a self, level: &'a Level, object: &Object<'_>) -> Option<&'a Declaration> {
+        let own = self.map.declaration(object.zone().id(), object.type_name());
+        let listed = level.project.object_type(object.type_name()).map(|listed| &listed.declaration);
+        own.filter(|own| level.assets.locate(&own.path).is_ok()).or(listed).or(own)
     }
 
     /// The transform of each of its objects in a zone: at a landing, or else where they were in the world.

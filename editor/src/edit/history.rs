@@ -1,12 +1,8 @@
 //! Undo and redo. This is the only user of the `undo` crate.
 
-use std::sync::Arc;
-
 use engine_core::Level;
-use engine_core::map::Patch;
-use engine_core::project::{self, Project};
 
-use super::Planned;
+use super::{Planned, Swap};
 
 /// Names one state of a map. Undoing returns to an earlier revision, which is how "saved" is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,26 +10,10 @@ pub struct Revision(u64);
 
 struct Step<C> {
     label: String,
-    patch: Patch,
-    /// The bytes of `project.toml` that the next swap expects, and those that it puts in their place.
-    project: Option<[Vec<u8>; 2]>,
+    swap: Swap,
     revision: Revision,
     before: C,
     after: C,
-}
-
-impl<C> Step<C> {
-    /// A swap is its own inverse, so it serves for doing and undoing.
-    fn swap(&mut self, level: &mut Level) {
-        level.map.apply(&mut self.patch);
-        let Some([expected, replacement]) = &mut self.project else { return };
-        // If the file has been changed by hand and read again since, going back would lose that change.
-        if level.project.source == *expected {
-            let file = level.project.file.clone().unwrap_or_else(|| level.assets.root().join(project::FILE_NAME));
-            level.project = Arc::new(Project::from_bytes(file, replacement.clone()));
-        }
-        std::mem::swap(expected, replacement);
-    }
 }
 
 impl<C: Clone> undo::Edit for Step<C> {
@@ -41,12 +21,12 @@ impl<C: Clone> undo::Edit for Step<C> {
     type Output = C;
 
     fn edit(&mut self, level: &mut Level) -> Self::Output {
-        self.swap(level);
+        self.swap.apply(level);
         self.after.clone()
     }
 
     fn undo(&mut self, level: &mut Level) -> Self::Output {
-        self.swap(level);
+        self.swap.apply(level);
         self.before.clone()
     }
 }
@@ -66,18 +46,22 @@ impl<C: Clone> Default for History<C> {
 impl<C: Clone> History<C> {
     /// Applies a plan as one step. One that changes nothing leaves no step, and keeps what can be redone.
     pub fn apply(&mut self, level: &mut Level, planned: Planned, [before, after]: [C; 2]) -> Option<C> {
-        let Planned { label, patch, project, .. } = planned;
-        let project = project.map(|new| [level.project.source.clone(), new]);
-        (!patch.is_empty() || project.is_some()).then(|| {
+        let Planned { label, swap, .. } = planned;
+        (!swap.is_empty()).then(|| {
             self.last_revision += 1;
-            self.record
-                .edit(level, Step { label, patch, project, revision: Revision(self.last_revision), before, after })
+            self.record.edit(level, Step { label, swap, revision: Revision(self.last_revision), before, after })
         })
     }
 
     /// Undoes or redoes until so many steps are done. `None` if that takes no step.
     pub fn go_to(&mut self, level: &mut Level, done: usize) -> Option<C> {
         self.record.go_to(level, done).pop()
+    }
+
+    /// Whether going there would pass a step that edited `project.toml`.
+    pub fn passes_project_edit(&self, done: usize) -> bool {
+        let head = self.record.head();
+        (head.min(done)..head.max(done)).filter_map(|index| self.step(index)).any(|step| step.swap.edits_project())
     }
 
     pub fn undo(&mut self, level: &mut Level) -> Option<C> {

@@ -28,7 +28,7 @@ pub fn changes(map: &Map, changes: &[(ObjectId, Change)]) -> String {
 
 pub fn motion(motion: &Motion, objects: &str) -> String {
     match motion {
-        Motion::Move { .. } | Motion::Slide(_) => format!("Move {objects}"),
+        Motion::Move { .. } | Motion::Nudge(_) | Motion::Slide(_) => format!("Move {objects}"),
         Motion::Turn { .. } => format!("Rotate {objects}"),
         Motion::Scale { .. } => format!("Scale {objects}"),
         Motion::DropToGround => format!("Drop {objects} to the ground"),

@@ -6,17 +6,24 @@ mod fragment;
 mod history;
 mod label;
 mod motion;
+mod new_ground;
 mod project_text;
 mod survey;
+mod swap;
+mod text;
 mod types;
+mod zones;
 
-pub use command::{Command, NewObject, Planned};
+pub use command::{Command, Displaced, NewObject, Planned};
 pub use fragment::{Fragment, Landing};
 pub use history::{History, Revision};
 pub use motion::{About, Edge, Motion, middle_of};
 pub use project_text::with_keys;
-pub use survey::Survey;
+pub use survey::{STANDING, Survey};
+pub use swap::Swap;
+pub use text::retyped;
 pub use types::TypeEdit;
+pub use zones::{ZoneEdit, incoming};
 
 /// A number without the noise of a mouse: to three decimals.
 pub fn tidy(number: f64) -> f64 {

@@ -2,7 +2,7 @@
 //! numbers, so whatever it does not concern stays as it was written, however far from the origin.
 
 use engine_core::map::Object;
-use engine_core::space::Transform;
+use engine_core::space::{Bounds, Transform};
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::survey::{STANDING, Survey};
@@ -15,6 +15,8 @@ pub enum Motion {
         by: DVec3,
         own_axes: bool,
     },
+    /// Along the world's axes. What stands on the ground stays on it, unless told to rise.
+    Nudge(DVec3),
     /// Along X and Z, each object keeping its height above the ground.
     Slide(DVec2),
     Turn {
@@ -56,9 +58,41 @@ pub enum Edge {
     Max,
 }
 
-/// The mean of their origins in the world.
+/// The centre of the smallest circle around their origins, seen from above, half way up. Unlike a mean it is not
+/// drawn towards a crowd, and unlike the middle of a box it stays where it is while they turn about it.
 pub fn middle_of(objects: &[Object<'_>]) -> DVec3 {
-    objects.iter().map(|object| object.world_transform().pos).sum::<DVec3>() / objects.len().max(1) as f64
+    let mut points: Vec<_> = objects.iter().map(|object| object.world_transform().pos).collect();
+    let Some(&first) = points.first() else { return DVec3::ZERO };
+    let height = Bounds::around(points.iter().copied()).centre().y;
+    // Welzl's method, which takes linear time only if the order is random.
+    fastrand::Rng::with_seed(0).shuffle(&mut points);
+    let points: Vec<_> = points.iter().map(|point| (*point - first).xz()).collect();
+    let is_outside =
+        |point: DVec2, (centre, on_rim): (DVec2, DVec2)| point.distance(centre) > on_rim.distance(centre) + 1e-7;
+    let mut circle = (points[0], points[0]);
+    for (index, &a) in points.iter().enumerate() {
+        if !is_outside(a, circle) {
+            continue;
+        }
+        circle = (a, a);
+        for (index, &b) in points[..index].iter().enumerate() {
+            if is_outside(b, circle) {
+                let through = |c: DVec2| {
+                    a + ((b - a) * (c - a).length_squared() - (c - a) * (b - a).length_squared()).perp()
+                        / (2.0 * (b - a).perp_dot(c - a))
+                };
+                let widen =
+                    |circle, &c| if is_outside(c, circle) && through(c).is_finite() { (through(c), a) } else { circle };
+                circle = points[..index].iter().fold((a.midpoint(b), a), widen);
+            }
+        }
+    }
+    (first.xz() + circle.0).extend(height).xzy()
+}
+
+/// Without the noise of turning there and back.
+fn exact(number: f64) -> f64 {
+    (number * 1e9).round() / 1e9
 }
 
 impl Motion {
@@ -84,8 +118,10 @@ impl Motion {
         let rise = |by: DVec3| ground(old.pos + by).zip(ground(old.pos)).map_or(0.0, |(to, from)| tidy(to - from));
         // What stood on the ground still does after a level rearrangement. Water and bridges keep their height.
         let standing = |by: DVec3| {
-            let follows =
-                by.y == 0.0 && by != DVec3::ZERO && survey.clearance(object).is_some_and(|it| it.abs() <= STANDING);
+            let follows = by.y == 0.0
+                && !object.is_terrain()
+                && by != DVec3::ZERO
+                && survey.clearance(object).is_some_and(|it| it.abs() <= STANDING);
             moved(if follows { by.with_y(rise(by)) } else { by })
         };
         let frame_and_offset = |about| match about {
@@ -96,6 +132,7 @@ impl Motion {
         match *self {
             Self::Move { by, own_axes: false } => moved(by),
             Self::Move { by, own_axes: true } => moved((own_axes * by).map(tidy)),
+            Self::Nudge(by) => standing(by.map(exact)),
             Self::Slide(by) => moved(by.extend(rise(by.extend(0.0).xzy())).xzy()),
             Self::Turn { axis, radians, about } => {
                 let (frame, offset) = frame_and_offset(about);
@@ -106,7 +143,7 @@ impl Motion {
             Self::Scale { by, about } => {
                 let (frame, offset) = frame_and_offset(about);
                 // A map cannot shear, so each of the object's axes takes the stretch along it.
-                let factors = DVec3::AXES.map(|axis| tidy((frame.inverse() * own_axes * axis * by).length()));
+                let factors = DVec3::AXES.map(|axis| exact((frame.inverse() * own_axes * axis * by).length()));
                 let shift = (frame * (frame.inverse() * offset * by) - offset).map(tidy);
                 let is_standing =
                     offset != DVec3::ZERO && survey.clearance(object).is_some_and(|it| it.abs() <= STANDING);

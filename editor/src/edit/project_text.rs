@@ -3,11 +3,12 @@
 use engine_core::map::{EditError, MeshKind};
 use engine_core::project::{Collision, FILE_NAME, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
 use engine_core::syntax::encoding::Codec;
-use engine_core::syntax::lines;
 use engine_core::syntax::name::same_word;
 use engine_core::syntax::number::DecimalMark;
-use similar::{Algorithm, DiffTag};
+use engine_core::syntax::splice;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+
+use super::retyped;
 
 const TYPES: &str = "types";
 const PROPERTIES: &str = "properties";
@@ -27,7 +28,7 @@ impl<'a> ProjectText<'a> {
     pub fn open(project: &'a Project) -> Result<Self, EditError> {
         let (codec, text) = Codec::decode(project.source.clone(), None);
         let is_unreadable = project.source.is_empty() && !project.mistakes.is_empty();
-        match split_lines(&text).iter().map(|(line, _)| format!("{line}\n")).collect::<Vec<_>>().concat().parse() {
+        match text.replace("\r\n", "\n").replace('\r', "\n").parse() {
             Ok(document) if !is_unreadable => {
                 Ok(Self { project, codec, text, document, next_code: project.next_code() })
             }
@@ -66,7 +67,10 @@ impl<'a> ProjectText<'a> {
 
     /// The file's new bytes, if they differ. Refuses what would read back as a new mistake.
     pub fn finish(self) -> Result<Option<Vec<u8>>, EditError> {
-        let text = with_old_lines(&self.text, &self.document.to_string());
+        // `toml_edit` drops carriage returns, and the comments above and beside whatever is removed.
+        let new = self.document.to_string();
+        let lost_comment = |line: &str| comment_of(line).filter(|comment| !new.contains(comment.trim()));
+        let text = splice::apply(&self.text, retyped(&self.text, &new, lost_comment));
         let is_known = |message: &String| self.project.mistakes.iter().any(|known| known.message == *message);
         if let Some(mistake) = Project::parse(&text).mistakes.into_iter().find(|mistake| !is_known(&mistake.message)) {
             return Err(EditError::new(mistake.message));
@@ -114,6 +118,7 @@ fn type_keys(it: &ObjectType) -> Keys {
         ("scale", it.scale.map(number)),
         ("clip", text(&it.clip)),
         ("ticks_per_second", it.ticks_per_second.map(|rate| number(rate.into()))),
+        ("waive", (!it.waive.is_empty()).then(|| it.waive.iter().collect())),
     ]
 }
 
@@ -202,29 +207,9 @@ fn remove_named(list: &mut Item, name: &str) {
     }
 }
 
-/// `toml_edit` drops carriage returns, and the comments above whatever is removed. This gives both back.
-fn with_old_lines(old: &str, new: &str) -> String {
-    let usual_break = lines::break_near(old, 0).unwrap_or("\n");
-    let (old, new): (_, Vec<_>) = (split_lines(old), new.lines().collect());
-    let old_texts: Vec<_> = old.iter().map(|(line, _)| *line).collect();
-    let mut kept = Vec::new();
-    for step in similar::capture_diff_slices(Algorithm::Myers, &old_texts, &new) {
-        let (tag, from, to) = step.as_tag_tuple();
-        let stays = |line: &str| tag == DiffTag::Equal || (line.trim_start().starts_with('#') && !new.contains(&line));
-        kept.extend(old[from].iter().filter(|(line, _)| stays(line)));
-        kept.extend(new[to].iter().filter(|_| tag != DiffTag::Equal).map(|line| (*line, usual_break)));
-    }
-    let ending =
-        |index: usize, own: &'static str| if own.is_empty() && index + 1 < kept.len() { usual_break } else { own };
-    kept.iter().enumerate().flat_map(|(index, &(line, own))| [line, ending(index, own)]).collect()
-}
-
-/// Each line, and the break that ends it.
-fn split_lines(mut text: &str) -> Vec<(&str, &'static str)> {
-    let mut all = Vec::new();
-    while !text.is_empty() {
-        all.push((&text[..lines::end(text, 0)], lines::break_after(text, 0)));
-        text = &text[lines::next(text, 0)..];
-    }
-    all
+/// A whole line that is a comment, or the one that ends a line.
+fn comment_of(line: &str) -> Option<String> {
+    let starts_comment = |(at, _): &(usize, &str)| line[..*at].parse::<DocumentMut>().is_ok();
+    let (at, _) = line.match_indices('#').find(starts_comment)?;
+    Some(if line[..at].trim().is_empty() { line } else { &line[at..] }.to_owned())
 }

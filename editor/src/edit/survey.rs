@@ -64,7 +64,21 @@ impl<'a> Survey<'a> {
         ground.footprint.contains(at).then_some((ground, at, shift.y))
     }
 
-    fn footprint(&self, zone: &Zone) -> Option<Footprint> {
+    /// The zones that lie against one side of a zone that would have this footprint, those that share most of it first.
+    /// Other locations may well lie in the same place, so its own are preferred.
+    pub fn touching(&self, zone: &Zone, footprint: &Footprint, side: Side) -> Vec<&'a Zone> {
+        let map = &self.level.map;
+        let home = map.location_of(zone.id()).map(|location| location.zones()).unwrap_or_default();
+        let shared = |(index, other): (usize, &'a std::sync::Arc<Zone>)| {
+            let theirs = self.footprint(other).filter(|it| other.id() != zone.id() && footprint.touches(it, side))?;
+            footprint.shared_along(&theirs, side).map(|(from, to)| (home.contains(&index), to - from, &**other))
+        };
+        let mut found: Vec<_> = map.zones().iter().enumerate().filter_map(shared).collect();
+        found.sort_by(|left, right| right.0.cmp(&left.0).then(right.1.total_cmp(&left.1)));
+        found.into_iter().map(|(.., zone)| zone).collect()
+    }
+
+    pub fn footprint(&self, zone: &Zone) -> Option<Footprint> {
         *self.footprints.borrow_mut().entry(zone.id()).or_insert_with(|| self.level.footprint(zone))
     }
 }

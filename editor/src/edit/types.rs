@@ -3,6 +3,7 @@
 use engine_core::Level;
 use engine_core::map::{Declaration, Draft, EditError, Name};
 use engine_core::project::ObjectType;
+use engine_core::syntax::name::same_path;
 
 use super::project_text::ProjectText;
 use crate::counted;
@@ -89,8 +90,4 @@ fn follow(draft: &mut Draft<'_>, level: &Level, from: &Declaration, to: &Declara
     let zones = map.zones().iter().filter(|zone| is_renamed && zone.used_types().any(|name| *name == from.name));
     let objects = zones.flat_map(|zone| zone.objects()).filter(|object| *object.type_name() == from.name);
     draft.replace_type(&objects.map(|object| object.id()).collect::<Vec<_>>(), &to.name)
-}
-
-fn same_path(left: &str, right: &str) -> bool {
-    engine_core::assets::paths::plain(left) == engine_core::assets::paths::plain(right)
 }

@@ -2,6 +2,7 @@
 
 mod objects;
 mod types;
+mod zones;
 
 use engine_core::Level;
 use engine_core::map::{Map, ObjectId, Zone};
@@ -56,8 +57,10 @@ impl Run {
             op if objects::NEW.contains(&op) => objects::new(self, json)?,
             op if objects::EXISTING.contains(&op) => objects::existing(&self.level.map, json)?,
             op if types::OPS.contains(&op) => Command::Types(types::edit(self, json)?),
+            op if zones::OPS.contains(&op) => zones::command(&self.level, json)?,
             _ => {
-                let known = [objects::NEW, objects::EXISTING, types::OPS, &["undo", "redo"]].concat().join(", ");
+                let known =
+                    [objects::NEW, objects::EXISTING, zones::OPS, types::OPS, &["undo", "redo"]].concat().join(", ");
                 return Err(format!("unknown op `{op}`: the ops are {known}"));
             }
         };

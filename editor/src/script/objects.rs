@@ -140,6 +140,9 @@ pub fn new(run: &Run, json: Json) -> Result<Command, String> {
             if pos.is_none() && yaw.or(scale).is_some() {
                 return Err("`yaw` and `scale` need `pos`".to_owned());
             }
+            if scale.is_some_and(|scale| scale <= 0.0) {
+                return Err("`scale` must be more than 0".to_owned());
+            }
             let (yaw, scale) = (yaw.unwrap_or(0.0), scale.unwrap_or(1.0));
             let landing = pos.map(|pos| Landing { pos: pos.into(), follows_ground: true, yaw, scale });
             Command::Paste { fragment, zone: numbered(map, zone)?.id(), landing }

@@ -52,6 +52,9 @@ pub fn edit(run: &mut Run, json: Json) -> Result<TypeEdit, String> {
             let old =
                 palette::editable(level, &name.as_str().into()).unwrap_or_else(|| ObjectType::new(unknown(&name)));
             let to = with_keys(&old, keys.into_iter().map(|(key, value)| (key, toml_value(value))))?;
+            if to.declaration.path != old.declaration.path {
+                run.warnings.extend(level.assets.locate(&to.declaration.path).err().map(|error| error.to_string()));
+            }
             TypeEdit::Change { from: old.declaration, to: Box::new(to) }
         }
         Op::Relink { name, model } => {

@@ -13,7 +13,7 @@ use engine_core::map::ZoneId;
 use engine_core::scene::Camera;
 use engine_core::space::Ray;
 pub use gizmo::GizmoKind;
-use glam::{DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 pub use options::ToolOptions;
 pub use place::{Stamp, landing_at};
 pub use toolbox::{Doing, Feedback, Toolbox};
@@ -59,13 +59,16 @@ impl Lens {
         self.camera.project(in_world, self.aspect()).map(|point| (point * DVec2::new(0.5, -0.5) + 0.5) * self.size)
     }
 
-    /// The axis of the world nearest to a direction of the picture, given as right and up. Seen at a slant,
+    /// Of three axes, the one nearest to a direction of the picture, given as right and up. Seen at a slant,
     /// up is along the ground.
-    pub fn nearest_axis(&self, direction: DVec2) -> DVec3 {
-        let nearest = |way: DVec3| (DVec3::AXES[way.abs().max_position()] * way).normalize_or_zero();
+    pub fn nearest_axis(&self, direction: DVec2, axes: DQuat) -> DVec3 {
+        let nearest = |way: DVec3| {
+            let own = axes.inverse() * way;
+            axes * (DVec3::AXES[own.abs().max_position()] * own).normalize_or_zero()
+        };
         let right = nearest((self.camera.rotation * DVec3::X).with_y(0.0));
         let is_side_view = self.camera.orthographic.is_some() && self.camera.forward().y.abs() < 0.5;
-        right * direction.x + if is_side_view { DVec3::Y } else { right.cross(DVec3::Y) } * direction.y
+        right * direction.x + nearest(if is_side_view { DVec3::Y } else { right.cross(DVec3::Y) }) * direction.y
     }
 }
 

@@ -53,7 +53,11 @@ impl Stamp {
                 (vec![shape(&model.name, Some(model))], vec![transform(level, options, model, zone, landing)])
             }
             Self::Prefab(_, fragment) => (
-                fragment.objects().iter().map(|object| shape(object.type_name(), fragment.model_of(object))).collect(),
+                fragment
+                    .objects()
+                    .iter()
+                    .map(|object| shape(object.type_name(), fragment.model_of(level, object)))
+                    .collect(),
                 fragment.layout(&Survey::new(level), zone, Some(landing)),
             ),
         };

@@ -121,6 +121,11 @@ impl Toolbox {
         !matches!(self.gesture, Gesture::None | Gesture::Press { .. } | Gesture::Abandoned)
     }
 
+    /// Also after a drag was dropped, until its button is released.
+    pub fn is_held(&self) -> bool {
+        self.is_dragging() || self.gesture == Gesture::Abandoned
+    }
+
     pub fn is_carrying(&self) -> bool {
         self.gesture == Gesture::Carry
     }
@@ -236,8 +241,12 @@ impl Toolbox {
         let (held, level) = (selected.unwrap_or(front), document.level());
         let object = level.map.object(held.object?).filter(|object| !object.is_terrain())?;
         let (pivot, targets) = match selected {
+            // Just missing a ring or a scale handle must not move the object.
+            Some(_) if matches!(self.tool, Tool::Gizmo(GizmoKind::Rotate | GizmoKind::Scale)) => {
+                return Some(Gesture::Abandoned);
+            }
             Some(_) => (self.pivot(situation)?, document.selected_ids()),
-            None if self.tool == Tool::Select || pointer.ctrl || pointer.shift => return None,
+            None if self.tool != Tool::Gizmo(GizmoKind::Move) || pointer.ctrl || pointer.shift => return None,
             None => {
                 intents.push(Intent::Choose(Choose::Only(vec![object.id()])));
                 (Pivot::of(&[object], level.project.rotation_order)?, vec![object.id()])

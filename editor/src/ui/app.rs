@@ -16,7 +16,7 @@ use super::dock::{Layout, Tab};
 use super::file_watch::{Changed, FileWatch};
 use super::files::Dialog;
 use super::notices::{Notices, Tone};
-use super::panels::{self, Panels};
+use super::panels::Panels;
 use super::popups::Popup;
 use super::viewport::{Look, Viewport};
 use super::{Request, Requests, menu_bar, status_bar, theme};
@@ -24,7 +24,7 @@ use crate::document::{Document, Home};
 use crate::import::Imported;
 use crate::settings::{Settings, SettingsFolder};
 use crate::starter;
-use crate::tools::{Lens, Toolbox};
+use crate::tools::{Doing, Lens, Toolbox};
 
 const SETTINGS_FILE: &str = "settings.json";
 const LAYOUT_FILE: &str = "layout.ron";
@@ -133,7 +133,7 @@ impl Editor {
 
     /// Whether files are still being read.
     pub fn is_busy(&self) -> bool {
-        self.document.is_loading() || self.importing.is_some()
+        self.document.is_loading() || self.document.is_checking() || self.importing.is_some()
     }
 
     /// How many times the scene has been drawn, for tests that an idle editor draws nothing.
@@ -177,7 +177,7 @@ impl Editor {
             }
         }
         self.finish_import();
-        self.document.catch_up_with_assets();
+        self.document.catch_up();
         self.announce_problems();
     }
 
@@ -204,10 +204,14 @@ impl Editor {
                 }
                 Tab::Palette => panels.palette.show(ui, document, (toolbox.tool(), controls), renderer, requests),
                 Tab::DrawList => panels.draw_list.show(ui, document, controls, requests),
+                Tab::Inspector if document.selection().is_empty() => panels.zone.show(ui, document, controls, requests),
                 Tab::Inspector => panels.inspector.show(ui, document, controls, requests),
-                Tab::ZoneGraph => panels.zone_graph.show(ui, document, &viewport.lens().camera, requests),
+                Tab::ZoneGraph => {
+                    panels.zone_graph.show(ui, document, (&viewport.lens().camera, controls), renderer, requests)
+                }
                 Tab::History => panels.history.show(ui, document, requests),
-                Tab::Problems => panels::show_problems(ui, document, requests),
+                Tab::Problems => panels.problems.show(ui, document, requests),
+                Tab::Source => panels.source.show(ui, document, requests),
             }
         });
     }
@@ -223,6 +227,7 @@ impl Editor {
         self.keyboard = match (self.dialog.is_some() || self.popup.is_some(), is_taken) {
             (true, _) => Keyboard::Blocked,
             (false, true) => Keyboard::Taken,
+            (false, false) if self.toolbox.doing() == Doing::Dragging => Keyboard::Dragging,
             (false, false) => Keyboard::Free,
         };
         let title = format!(
@@ -234,7 +239,9 @@ impl Editor {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        if self.document.is_loading() || self.is_newly_opened {
+        if self.document.is_checking() {
+            ctx.request_repaint();
+        } else if self.document.is_loading() || self.is_newly_opened {
             ctx.request_repaint_after(Duration::from_millis(40));
         }
         self.remember(ctx);
@@ -278,11 +285,14 @@ impl eframe::App for Editor {
             Some(_) => self.show_dialog(&ctx),
             None => self.show_popup(&ctx, &mut requests),
         }
+        self.notices.show(&ctx, self.viewport.rect(), &mut requests);
         for request in requests.0 {
             self.apply(&ctx, request);
             ctx.request_repaint();
         }
-        self.notices.show(&ctx, self.viewport.rect());
+        if self.notices.has_unseen() {
+            ctx.request_repaint();
+        }
         self.end_frame(&ctx);
     }
 }

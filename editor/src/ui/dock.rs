@@ -13,12 +13,13 @@ pub enum Tab {
     ZoneGraph,
     Problems,
     History,
+    Source,
 }
 
 impl Tab {
     /// Those that can be closed.
-    pub const PANELS: [Self; 6] =
-        [Self::Palette, Self::DrawList, Self::Inspector, Self::ZoneGraph, Self::History, Self::Problems];
+    pub const PANELS: [Self; 7] =
+        [Self::Palette, Self::DrawList, Self::Inspector, Self::ZoneGraph, Self::History, Self::Problems, Self::Source];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -29,6 +30,7 @@ impl Tab {
             Self::ZoneGraph => "Zone graph",
             Self::Problems => "Problems",
             Self::History => "History",
+            Self::Source => "Source",
         }
     }
 }
@@ -39,9 +41,9 @@ impl Default for Layout {
     fn default() -> Self {
         let mut state = DockState::new(vec![Tab::Viewport]);
         let tree = state.main_surface_mut();
-        let [rest, left] = tree.split_left(NodeIndex::root(), 0.19, vec![Tab::Palette]);
-        tree.split_below(left, 0.6, vec![Tab::ZoneGraph]);
-        let [_, right] = tree.split_right(rest, 0.73, vec![Tab::DrawList, Tab::History]);
+        let [rest, left] = tree.split_left(NodeIndex::root(), 0.21, vec![Tab::Palette]);
+        tree.split_below(left, 0.56, vec![Tab::ZoneGraph]);
+        let [_, right] = tree.split_right(rest, 0.725, vec![Tab::DrawList, Tab::History]);
         tree.split_below(right, 0.4, vec![Tab::Inspector]);
         Self(state)
     }
@@ -74,9 +76,11 @@ impl Layout {
             if let Err(error) = self.0.set_active_tab(path) {
                 log::error!("cannot show the {} panel: {error:?}", tab.title());
             }
+        } else if let Some(problems) = self.0.find_tab(&Tab::Problems).filter(|_| tab == Tab::Source) {
+            self.0.split(problems.node_path(), egui_dock::Split::Right, 0.56, egui_dock::Node::leaf(tab));
         } else if let Some(viewport) = self.0.find_tab(&Tab::Viewport) {
             let (side, share) = match tab {
-                Tab::Problems => (egui_dock::Split::Below, 0.78),
+                Tab::Problems | Tab::Source => (egui_dock::Split::Below, 0.68),
                 Tab::Palette | Tab::ZoneGraph => (egui_dock::Split::Left, 0.27),
                 _ => (egui_dock::Split::Right, 0.7),
             };

@@ -34,7 +34,7 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &
             &[play],
             &[(Commands, icons::ICON_SEARCH, "")],
         ];
-        let has_room = ui.content_rect().width() > 1100.0;
+        let has_room = ui.content_rect().width() > 1150.0;
         for group in groups {
             ui.separator();
             for &(action, icon, text) in group {
@@ -71,7 +71,7 @@ fn menus(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut
     menu(
         ui,
         "Select",
-        &[&[SelectAll, SelectZone, SelectType, Invert, Cancel], Controls::VEILS[0], Controls::VEILS[1]],
+        &[&[SelectAll, SelectZone, SelectType, Invert, Reselect, Cancel], Controls::VEILS[0], Controls::VEILS[1]],
         requests,
     );
     ui.menu_button("Arrange", |ui| {
@@ -87,6 +87,7 @@ fn menus(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut
         menu(ui, "Draw order", &[&[ListFirst, ListEarlier, ListLater, ListLast]], requests);
         controls.items(ui, &[&[], &[ToggleSnap, ToggleLocalAxes, ToggleOwnOrigins]], requests);
     });
+    ui.menu_button("Zone", |ui| controls.zone_menu(ui, requests));
     ui.menu_button("View", |ui| {
         controls.items(
             ui,

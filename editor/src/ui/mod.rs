@@ -19,10 +19,10 @@ use std::path::PathBuf;
 
 use actions::{Action, Press};
 pub use app::{Editor, Launch};
-use engine_core::map::{Name, ZoneId};
+use engine_core::map::{Name, Spot, ZoneId};
 
 use crate::document::{Choose, Veil};
-use crate::edit::Command;
+use crate::edit::{Command, ZoneEdit};
 use crate::tools::{AxisView, Intent, Stamp, Tool, ToolOptions};
 
 #[derive(Clone, Debug)]
@@ -39,6 +39,8 @@ enum Request {
     Carry(Stamp),
     SetOptions(ToolOptions),
     FlyTo(ZoneId),
+    /// Has the Source panel show this, until the selection changes.
+    ShowSource(Spot),
     View(Option<AxisView>),
     GoToBookmark(usize),
     RemoveBookmark(usize),
@@ -48,6 +50,8 @@ enum Request {
     /// Files and folders that were dropped on the window, or chosen.
     Open(Vec<PathBuf>),
     ToggleTab(dock::Tab),
+    /// The text typed in the Source panel, which any other request would also apply first.
+    ApplySource,
     Complain(String),
 }
 
@@ -75,6 +79,7 @@ request_from! {
     Action => Self::Action;
     Intent => Self::Document;
     Command => |it| Self::Document(Intent::Edit(it));
+    ZoneEdit => |it| Self::from(Command::Zones(it));
     Choose => |it| Self::Document(Intent::Choose(it));
     Veil => |it| Self::Document(Intent::Veil(it));
 }

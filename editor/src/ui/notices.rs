@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use eframe::egui;
 
+use super::{Request, Requests};
+
 const MOST_SHOWN: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,6 +18,8 @@ pub enum Tone {
 struct Notice {
     tone: Tone,
     text: String,
+    /// A button, and what it does.
+    offer: Option<(String, Request)>,
     /// Set when it is first shown.
     leaves_at: Option<f64>,
 }
@@ -27,7 +31,22 @@ impl Notices {
     pub fn add(&mut self, tone: Tone, text: impl ToString) {
         let text = text.to_string();
         self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { tone, text, leaves_at: None });
+        self.0.push(Notice { tone, text, offer: None, leaves_at: None });
+    }
+
+    /// One with a button.
+    pub fn offer(&mut self, tone: Tone, text: String, button: &str, request: Request) {
+        self.add(tone, text);
+        self.0.last_mut().into_iter().for_each(|notice| notice.offer = Some((button.to_owned(), request.clone())));
+    }
+
+    pub fn has_unseen(&self) -> bool {
+        self.0.last().is_some_and(|notice| notice.leaves_at.is_none())
+    }
+
+    /// Those that offer something, which may not fit another map.
+    pub fn withdraw_offers(&mut self) {
+        self.0.retain(|notice| notice.offer.is_none());
     }
 
     pub fn warn_of(&mut self, warnings: impl IntoIterator<Item = String>) {
@@ -35,7 +54,7 @@ impl Notices {
     }
 
     /// Shows the newest few at the bottom right of `within`. The others wait their turn.
-    pub fn show(&mut self, ctx: &egui::Context, within: egui::Rect) {
+    pub fn show(&mut self, ctx: &egui::Context, within: egui::Rect, requests: &mut Requests) {
         let now = ctx.input(|input| input.time);
         self.0.retain(|notice| notice.leaves_at.is_none_or(|time| time > now));
         if self.0.is_empty() {
@@ -48,7 +67,7 @@ impl Notices {
                 ui.set_width((within.width() - 24.0).clamp(200.0, 440.0));
                 let first = self.0.len().saturating_sub(MOST_SHOWN);
                 ui.with_layout(egui::Layout::top_down(egui::Align::Max), |ui| {
-                    self.0[first..].iter_mut().for_each(|it| it.show(ui, now))
+                    self.0[first..].iter_mut().for_each(|it| it.show(ui, now, requests))
                 });
             },
         );
@@ -56,16 +75,21 @@ impl Notices {
 }
 
 impl Notice {
-    fn show(&mut self, ui: &mut egui::Ui, now: f64) {
+    fn show(&mut self, ui: &mut egui::Ui, now: f64, requests: &mut Requests) {
         let (colour, seconds) = match self.tone {
             Tone::Info => (ui.visuals().text_color(), 4.0),
             Tone::Warning => (ui.visuals().warn_fg_color, 10.0),
             Tone::Error => (ui.visuals().error_fg_color, 10.0),
         };
-        let leaves_at = *self.leaves_at.get_or_insert(now + seconds);
+        let leaves_at = *self.leaves_at.get_or_insert(now + if self.offer.is_some() { 20.0 } else { seconds });
         ui.request_repaint_after(Duration::from_secs_f64((leaves_at - now).max(0.0)));
         let label = egui::Label::new(egui::RichText::new(&self.text).color(colour)).wrap().halign(egui::Align::Min);
-        if egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(label.sense(egui::Sense::CLICK))).inner.clicked() {
+        let shown = egui::Frame::popup(ui.style()).show(ui, |ui| {
+            let is_dismissed = ui.add(label.sense(egui::Sense::CLICK)).clicked();
+            let taken = self.offer.take_if(|(button, _)| ui.button(&*button).clicked());
+            taken.map(|(_, request)| requests.push(request)).is_some() || is_dismissed
+        });
+        if shown.inner {
             self.leaves_at = Some(now);
             ui.request_repaint();
         }

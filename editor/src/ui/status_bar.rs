@@ -6,15 +6,15 @@ use engine_core::scene::Marks;
 
 use super::actions::{Action, Controls};
 use super::{Editor, Requests};
-use crate::check::Severity;
 use crate::counted;
-use crate::tools::{Doing, Tool};
+use crate::tools::{Doing, GizmoKind, Tool};
 
 pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut Requests) {
     let (document, layout) = (&editor.document, egui::Layout::right_to_left(egui::Align::Center));
     ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 20.0), layout, |ui| {
-        let errors = document.problems().iter().filter(|problem| problem.severity == Severity::Error).count();
-        let problems = match (errors, document.problems().len()) {
+        let tally = document.tally(None);
+        let problems = match (tally.errors, tally.warnings) {
+            (0, 0) if document.is_checking() => RichText::new("Checking…").weak(),
             (0, 0) => RichText::new("No problems").weak(),
             (0, warnings) => RichText::new(counted(warnings, "warning")).color(ui.visuals().warn_fg_color),
             (errors, _) => RichText::new(counted(errors, "error")).color(ui.visuals().error_fg_color),
@@ -115,6 +115,9 @@ fn hint(ctx: &egui::Context, editor: &Editor, controls: &Controls) -> Vec<String
             &keys(&[Action::Cancel], "stop placing"),
         ]),
         (Doing::OverHandle, _) => say(&["Drag the handle", "Shift + drag: a copy", snap]),
+        (Doing::OverSelected, Tool::Gizmo(GizmoKind::Rotate | GizmoKind::Scale)) => {
+            say(&["Drag a handle", "Click again: what is behind", "Right click: menu"])
+        }
         (Doing::OverSelected, _) if editor.document.can_repeat() => {
             say(&["Drag: slide over the ground", "Shift + drag: a copy", &repeat])
         }
@@ -124,7 +127,7 @@ fn hint(ctx: &egui::Context, editor: &Editor, controls: &Controls) -> Vec<String
             "Click again: what is behind",
             "Right click: menu",
         ]),
-        (Doing::OverObject, Tool::Select) => {
+        (Doing::OverObject, tool) if *tool != Tool::Gizmo(GizmoKind::Move) => {
             say(&["Click: select", "Ctrl or Shift: add", "Drag: box select", "Right click: menu"])
         }
         (Doing::OverObject, _) => {

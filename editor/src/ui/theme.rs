@@ -9,6 +9,16 @@ pub const ACCENT: Color32 = Color32::from_rgb(255, 170, 50);
 /// Over the picture, and on dark panels.
 pub const AXES: [Color32; 3] = [rgb(0xf05f64), rgb(0x8ccd50), rgb(0x5fa0ff)];
 
+pub const ERROR_PLATE: Color32 = rgb(0xc8323c);
+pub const WARNING_PLATE: Color32 = rgb(0xb87400);
+pub const WRAP_LINK: Color32 = rgb(0x2fb4d8);
+
+/// For a location, by its place in the map. White text can stand on it.
+pub fn location_colour(index: usize) -> Color32 {
+    const ALL: [u32; 6] = [0x3f7fc4, 0xa0559f, 0x2a938c, 0xb9693a, 0x6f64c9, 0x7f8b2c];
+    rgb(ALL[index % ALL.len()])
+}
+
 const fn rgb(hex: u32) -> Color32 {
     let [_, red, green, blue] = hex.to_be_bytes();
     Color32::from_rgb(red, green, blue)
@@ -56,5 +66,5 @@ pub fn follow(ctx: &egui::Context, settings: &Settings) {
 }
 
 pub fn within_limits(interface_scale: f32) -> f32 {
-    interface_scale.clamp(0.6, 2.5)
+    interface_scale.clamp(0.6, 2.0)
 }

@@ -64,8 +64,13 @@ fn check_reports_each_error_once_at_its_line() {
     ];
     for (text, code, line) in cases {
         let checked = run(&Project::new(&text), "check yard.map --json");
-        let found: Vec<_> =
-            checked.json()["problems"].as_array().unwrap().iter().map(|it| json!([it["code"], it["line"]])).collect();
+        let found: Vec<_> = checked.json()["problems"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["severity"] == "error")
+            .map(|it| json!([it["code"], it["line"]]))
+            .collect();
         assert_eq!((checked.code, found), (1, vec![json!([code, line])]));
     }
 }
@@ -221,4 +226,41 @@ fn scripts_edit_types_in_either_spelling_of_a_list_and_all_or_nothing() {
         "{}",
         checked.output
     );
+}
+
+#[test]
+fn check_fix_repairs_what_needs_no_judgement_and_says_so() {
+    let floating = YARD.replace("6; 0; 5", "6; 9; 5");
+    let broken =
+        (floating.replace("  [\\well]\n", "").replace("-1; -1; -1; 0", "-1; -1; -1; -1").replace("[\\zone 1]\n", ""))
+            .replace("    mesh rock 'Models\\rock.x';\n", "");
+    let project = Project::new(&broken);
+    let report = run(&project, "check yard.map").output;
+    assert!(
+        report.contains("= --fix: Close it with [\\well]") && report.contains("= in the editor: Seat it on the ground"),
+        "{report}"
+    );
+    let fixed = run(&project, "check yard.map --fix");
+    assert_eq!(
+        (fixed.code, project.text(), fixed.output.matches(": fixed[").count()),
+        (0, floating, 4),
+        "{}",
+        fixed.output
+    );
+    assert!(fixed.output.contains("warning[floating]"));
+}
+
+#[test]
+fn a_new_zone_is_saved_with_its_ground_and_can_be_walked_into() {
+    let project = Project::new(&crate::support::on_slope(YARD));
+    let script = [
+        json!({"op": "add_zone", "beside": 0, "side": "right"}),
+        json!({"op": "add_zone", "beside": 0, "side": "left"}),
+        json!({"op": "remove_zone", "zone": 3}),
+    ];
+    assert_eq!(edit(&project, &script).code, 0);
+    let walked = run(&project, "walk yard.map --from 0,-5 --to 14,-5").json();
+    assert!(walked["zone"] == 2 && (walked["position"][1].as_f64().unwrap() - 3.0).abs() < 0.01, "{walked}");
+    let image = image::open(project.folder.path().join("zone2.png")).unwrap();
+    assert!(image.color() == image::ColorType::Rgb16 && !project.folder.path().join("zone3.png").exists());
 }

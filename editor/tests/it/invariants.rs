@@ -11,13 +11,13 @@ use engine_core::map::{Change, Locator, Map, ObjectId};
 use engine_core::runtime::{Input, Play, Start};
 use engine_core::scene::Scene;
 use engine_core::space::Transform;
+use engine_core::syntax::splice::Splice;
 use engine_core::{Level, store};
 use glam::{DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
-use crate::support::{Project, YARD};
+use crate::support::{Project, YARD, catch_up, seeded};
 
 const DAMAGE: [&str; 14] = [
     "[rock\\]",
@@ -35,10 +35,6 @@ const DAMAGE: [&str; 14] = [
     "ж",
     "[zoneobjects\\]",
 ];
-
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(2008), failure_persistence: None, ..ProptestConfig::default() }
-}
 
 /// The yard, with enough rocks to fill more than one page, and a second location.
 fn world(rocks: usize) -> String {
@@ -83,7 +79,7 @@ struct Step {
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     let texts = select(&["plain", "it's; [odd\\] // text", "", "水", "two\nlines"][..]);
-    let step = (0..10_u8, any::<Index>(), any::<bool>(), [-300..300_i16, -1..1_i16, -300..300_i16], texts);
+    let step = (0..11_u8, any::<Index>(), any::<bool>(), [-300..300_i16, -1..1_i16, -300..300_i16], texts);
     prop::collection::vec(
         step.prop_map(|(kind, target, near_end, vector, text)| Step { kind, target, near_end, vector, text }),
         1..8,
@@ -109,6 +105,12 @@ impl Step {
                     .object(usize::from(self.vector[0].unsigned_abs()) % object.zone().object_count())?
                     .id(),
             },
+            10 => {
+                let spot = object.spot(None);
+                let at = level.map.page_offset(&spot) + spot.span.start;
+                let text = DAMAGE[usize::from(self.vector[0].unsigned_abs()) % DAMAGE.len()].to_owned();
+                Command::Text(spot.zone, vec![Splice::insert(at + object.text().len(), text)])
+            }
             9 => {
                 let text = Fragment::write(level, &[*object]).ok()?;
                 Command::Paste {
@@ -202,7 +204,9 @@ proptest! {
     }
 
     #[test]
-    fn an_edit_changes_only_its_own_text(bytes in maps(), steps in steps()) {
+    fn an_edit_changes_only_its_own_text(bytes in maps(), mut steps in steps()) {
+        // Typed text may well change what the text after it means.
+        steps.retain(|step| step.kind != 10);
         let mut revision = Default::default();
         after_each(&bytes, &steps, |before, document, target, _| {
             let (after, now) = (&document.level().map, document.history().revision());
@@ -226,11 +230,11 @@ proptest! {
     fn undo_restores_bytes_order_and_ids(bytes in maps(), steps in steps()) {
         let mut document = after_each(&bytes, &steps, |_, _, _, _| {});
         let edited = document.level().map.clone();
-        steps.iter().for_each(|_| document.undo());
+        document.go_to(0);
         prop_assert_eq!(&document.level().map.to_bytes(), &bytes);
         prop_assert_eq!(texts(&document.level().map), texts(&self::document(&bytes).level().map));
         prop_assert!(!document.has_unsaved_work());
-        steps.iter().for_each(|_| document.redo());
+        steps.iter().for_each(|_| assert_eq!(document.redo(), None));
         let map = &document.level().map;
         prop_assert_eq!((map.to_bytes(), texts(map)), (edited.to_bytes(), texts(&edited)));
         prop_assert!(texts(map).iter().all(|(id, text)| map.object(*id).unwrap().text() == text));
@@ -258,10 +262,14 @@ fn a_refused_command_keeps_what_can_be_redone() {
 #[test]
 fn one_edit_visits_one_page() {
     let mut document = document(world(20_000).as_bytes());
+    catch_up(&mut document);
     let (rock, before) = (document.level().map.zones()[0].object(9000).unwrap().id(), document.objects_visited());
     document.execute(&Command::Arrange(vec![rock], Motion::by(DVec3::X))).unwrap();
+    catch_up(&mut document);
     document.undo();
-    assert_eq!(document.objects_visited() - before, 2 * engine_core::syntax::reader::OBJECTS_PER_PAGE);
+    catch_up(&mut document);
+    let (steps, visitors) = (2, ["the scene", "the checks"].len());
+    assert_eq!(document.objects_visited() - before, steps * visitors * engine_core::syntax::reader::OBJECTS_PER_PAGE);
 }
 
 #[test]

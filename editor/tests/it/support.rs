@@ -2,7 +2,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Modifiers;
+use engine_core::{Level, store};
 use image::RgbaImage;
+use proptest::test_runner::{Config, RngSeed};
 
 use crate::driver::Driver;
 
@@ -105,6 +107,10 @@ impl Project {
         path
     }
 
+    pub fn level(&self) -> Level {
+        store::open(&self.map, None).unwrap()
+    }
+
     pub fn text(&self) -> String {
         fs::read_to_string(&self.map).unwrap()
     }
@@ -115,4 +121,24 @@ pub fn differing(left: &RgbaImage, right: &RgbaImage) -> usize {
     let differs =
         |(left, right): &(&image::Rgba<u8>, &image::Rgba<u8>)| (0..3).any(|it| left[it].abs_diff(right[it]) > 12);
     left.pixels().zip(right.pixels()).filter(differs).count()
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2008), failure_persistence: None, ..Config::default() }
+}
+
+pub fn text_of(level: &Level) -> String {
+    String::from_utf8(level.map.to_bytes()).unwrap()
+}
+
+/// The code of each problem, in file order.
+pub fn codes_in(level: &Level) -> Vec<&'static str> {
+    editor::check::check(level, engine_core::assets::Patience::Wait).iter().map(|it| it.problem.code).collect()
+}
+
+/// What the editor's frames do after an edit.
+pub fn catch_up(document: &mut editor::document::Document) {
+    while document.is_loading() || document.is_checking() {
+        document.catch_up();
+    }
 }

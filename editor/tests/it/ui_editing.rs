@@ -63,14 +63,15 @@ fn the_rings_turn_the_way_of_the_pointer_and_a_mirrored_scale_keeps_its_sign() {
 }
 
 #[test]
-fn escape_undo_or_delete_in_mid_drag_only_cancels_the_drag() {
+fn escape_or_an_edit_in_mid_drag_only_cancels_the_drag() {
     let (mut driver, _project) = yard();
     driver.click("1 well");
-    for (modifiers, key) in [(Modifiers::NONE, Key::Escape), (CTRL, Key::Z), (Modifiers::NONE, Key::Delete)] {
+    for (modifiers, key) in [(Modifiers::NONE, Key::Escape), (CTRL, Key::D), (Modifiers::NONE, Key::Delete)] {
         let to = driver.on_gizmo(WELL, DVec3::X, 110.0);
         driver.start_drag(driver.on_gizmo(WELL, DVec3::X, 50.0), to);
         assert_ne!(driver.document().shown().map.to_bytes(), YARD.as_bytes());
         driver.press_with(modifiers, key);
+        driver.press(Key::Delete);
         driver.release(to);
         assert_eq!(
             (driver.document().shown().map.to_bytes(), driver.document().history().undo_label()),

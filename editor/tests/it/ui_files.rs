@@ -6,7 +6,7 @@ use engine_core::assets::Patience;
 use engine_core::store;
 
 use crate::driver::Driver;
-use crate::support::{Project, YARD};
+use crate::support::{Project, YARD, codes_in, text_of};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 
@@ -34,7 +34,7 @@ fn saving_the_sample_asks_for_a_folder_and_takes_its_assets() {
     driver.press_with(CTRL, Key::S);
     choose(&mut driver, target.path());
     let saved = store::open(&target.path().join("valley.map"), None).unwrap();
-    assert_eq!((saved.map.to_bytes(), check(&saved, Patience::Wait)), (driver.text().into(), Vec::new()));
+    assert_eq!((text_of(&saved), codes_in(&saved)), (driver.text(), vec!["unused-mesh"]));
     assert_eq!(driver.document().level().assets.root(), target.path());
     assert!(saved.project.types[1..].iter().all(|listed| saved.assets.model(&listed.declaration.path).is_ok()));
 }
@@ -100,7 +100,7 @@ fn a_damaged_map_says_where_and_its_missing_model_can_be_edited_and_saved() {
     let text = YARD.replace("rock.x", "lost.x").replace("-6.00;", "six;");
     let project = Project::new(&text);
     let mut driver = Driver::open(&project.map);
-    assert!(driver.shows("Line 13, column 11: `six` is not a finite number"));
+    assert!(driver.shows("Line 13: `six` is not a finite number"));
     driver.click_at([6.0, 1.0, 5.0]);
     driver.click("Position X");
     driver.type_text("8");

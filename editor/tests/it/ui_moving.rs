@@ -206,3 +206,26 @@ fn one_value_of_a_shared_property_is_set_and_the_mixed_one_left() {
     driver.enter("7");
     assert_eq!(driver.text(), text.replace("coin; 1", "coin; 7").replace("gem; 1", "gem; 7"));
 }
+
+#[test]
+fn an_axis_key_confines_a_drag_while_ctrl_is_held_for_snapping() {
+    let (mut driver, _project) = yard();
+    driver.press(Key::Num7);
+    let to = driver.on_screen([-2.9, 0.0, -3.3]);
+    driver.start_drag(driver.on_screen([-6.3, 0.0, 1.7]), to);
+    driver.hold(CTRL);
+    driver.harness.event(Event::Cut);
+    driver.release(to);
+    assert_eq!(driver.text(), YARD.replace("-6.00", "-3"));
+}
+
+#[test]
+fn a_crowd_on_one_side_does_not_draw_the_pivot_and_a_turn_back_undoes_a_turn() {
+    let crowd = [("rock", [5.0, 0.0, 4.0]), ("rock", [4.0, 0.0, 5.0]), ("rock", [5.0, 0.0, 6.0])];
+    let (mut driver, _project) = open(&yard_with(&crowd));
+    driver.press_with(CTRL, Key::A);
+    (0..12).for_each(|_| driver.press(Key::Period));
+    assert_near(driver.transform(1).pos, ROCK);
+    (0..12).for_each(|_| driver.press(Key::Comma));
+    assert_near(driver.transform(1).pos, WELL);
+}

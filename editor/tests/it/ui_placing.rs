@@ -127,7 +127,7 @@ fn the_clipboard_carries_map_text_to_another_map_in_that_map_s_style() {
     driver.paste_at([12.0, 1.5, 3.5], &copied);
     assert_near(driver.transform(1).pos, [-4.0, 0.0, 2.0]);
     assert_near(driver.transform(2).pos, [8.0, 1.0, 5.0]);
-    assert!(driver.document().problems().iter().all(|it| it.code == "floating"), "{:?}", driver.document().problems());
+    assert!(driver.document().problems().all(|it| it.code == "floating"));
     driver.press_with(CTRL, Key::Z);
 
     driver.harness.input_mut().events.push(Event::Key {

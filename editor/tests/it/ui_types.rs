@@ -75,8 +75,8 @@ fn a_value_out_of_range_is_reported_and_not_clamped_by_being_shown() {
     driver.click("4 lamp");
     driver.click("Brightness value");
     (0..4).for_each(|_| driver.press(Key::Tab));
-    let problems: Vec<_> = driver.document().problems().iter().map(|it| (it.code, it.line)).collect();
-    assert_eq!((driver.text(), problems), (text, vec![("bad-property", 25)]));
+    let problems: Vec<_> = driver.document().problems().map(|it| it.code).collect();
+    assert_eq!((driver.text(), problems), (text, vec!["bad-property"]));
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn a_missing_model_is_relinked_once_for_every_location() {
     driver.enter("Models/boulder.glb");
     assert_eq!(driver.text(), text.replace("LOST.X", "Models\\boulder.glb").replace("lost.x", "Models\\boulder.glb"));
     assert!(
-        driver.document().problems().is_empty()
+        driver.document().problems().next().is_none()
             && driver.document().level().project.source == project.read("project.toml").as_bytes()
     );
     driver.assert_undoes_to(&text);

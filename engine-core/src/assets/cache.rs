@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use super::paths::{NotFound, Resolver};
 use super::shelf::{Loaded, Shelf, Sources};
 use super::texture::Texture;
-use super::{AssetError, LimTex, Model, load, lock, picture};
+use super::{AssetError, Model, Raster, load, lock};
 
 /// Whether to wait for an asset that is not loaded yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Assets {
     located: Mutex<HashMap<String, Result<PathBuf, AssetError>>>,
     models: Shelf<Model>,
     textures: Shelf<Texture>,
-    lim_texes: Shelf<LimTex>,
+    lim_texes: Shelf<Raster>,
     queue: Mutex<Queue>,
     generation: AtomicU64,
 }
@@ -73,7 +73,7 @@ impl Assets {
     }
 
     #[doc(hidden)]
-    pub fn lim_tex(&self, written: &str) -> Loaded<LimTex> {
+    pub fn lim_tex(&self, written: &str) -> Loaded<Raster> {
         self.lim_texes.get(&self.locate(written)?, &load_lim_tex).loaded.clone()
     }
 
@@ -83,7 +83,7 @@ impl Assets {
     }
 
     #[doc(hidden)]
-    pub fn ask_lim_tex(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<LimTex>> {
+    pub fn ask_lim_tex(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Raster>> {
         self.ask(written, patience, ("LimTex", &self.lim_texes), Self::lim_tex)
     }
 
@@ -225,6 +225,6 @@ fn load_texture(path: &Path, _: &RefCell<Sources>) -> Result<Texture, String> {
     load::texture(&load::bytes(path, load::MAX_IMAGE_BYTES)?)
 }
 
-fn load_lim_tex(path: &Path, _: &RefCell<Sources>) -> Result<LimTex, String> {
-    picture::decode(&load::bytes(path, load::MAX_IMAGE_BYTES)?).map(LimTex::new)
+fn load_lim_tex(path: &Path, _: &RefCell<Sources>) -> Result<Raster, String> {
+    Raster::decode(&load::bytes(path, load::MAX_IMAGE_BYTES)?)
 }

@@ -5,13 +5,16 @@ pub mod builder;
 mod cache;
 mod error;
 mod gltf;
-mod lim_tex;
+#[doc(hidden)]
+pub mod lim_tex;
 mod load;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
 pub mod paths;
 mod picture;
+#[doc(hidden)]
+pub mod raster;
 #[doc(hidden)]
 pub mod rig;
 mod shelf;
@@ -26,10 +29,10 @@ pub use cache::Assets;
 pub use cache::{Patience, Progress};
 pub use error::AssetError;
 #[doc(hidden)]
-pub use lim_tex::LimTex;
-#[doc(hidden)]
 pub use load::model_from_bytes;
 pub use model::Model;
+#[doc(hidden)]
+pub use raster::Raster;
 
 const MAX_MODEL_BYTES: u64 = 256 << 20;
 const MAX_NESTING: usize = 256;

@@ -93,8 +93,3 @@ pub fn parts(written: &str) -> Vec<&str> {
 fn fold(name: &str) -> String {
     name.nfc().flat_map(char::to_lowercase).collect()
 }
-
-/// A path without what its spelling may vary in.
-pub fn plain(written: &str) -> String {
-    fold(&parts(written).join("/"))
-}

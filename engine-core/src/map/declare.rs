@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::rewrite::{PageEdit, PageEdits};
-use super::{Change, Declaration, Draft, EditError, Locations, Name, Zone, ZoneId};
+use super::{Change, Declaration, Draft, EditError, Locations, Name, ZoneId};
 use crate::syntax::lines;
+use crate::syntax::name::same_path;
 use crate::syntax::properties::LOCATION;
 use crate::syntax::reader::DECLARATION_BLOCK;
 use crate::syntax::splice::{Splice, deeper, quoted};
@@ -20,7 +21,10 @@ impl Draft<'_> {
 
     pub(super) fn keep_uniqueness_rule(&mut self) -> Result<(), EditError> {
         self.warn_of_changed_models();
-        if self.wanted.is_empty() && self.changed_zones().all(|(old, new)| old.same_outline(new)) {
+        if self.wanted.is_empty()
+            && self.membership.is_unchanged()
+            && self.changed_zones().all(|(old, new)| old.same_outline(new))
+        {
             return Ok(());
         }
         let starts = self.intended_starts();
@@ -28,43 +32,52 @@ impl Draft<'_> {
         self.hold_boundaries(&starts)
     }
 
-    fn warn_of_changed_models(&mut self) {
-        let plain = |path: &str| path.to_lowercase().replace('\\', "/");
-        for ((zone, name), brought) in &self.brought {
-            if let Some(there) = self.base.declaration(*zone, name).filter(|it| plain(&it.path) != plain(&brought.path))
-            {
-                self.warnings
-                    .push(format!("`{name}` is drawn with {} in this location, not {}", there.path, brought.path));
-            }
-        }
+    /// Each model that objects came to a zone with, where its location gives their type another.
+    pub fn displaced_models(&self) -> Vec<(ZoneId, Declaration)> {
+        let is_displaced = |zone, own: &Declaration| {
+            self.map.declaration(zone, &own.name).is_some_and(|it| !same_path(&it.path, &own.path))
+        };
+        self.brought
+            .iter()
+            .map(|((zone, _), model)| (*zone, model.clone()))
+            .filter(|(zone, model)| is_displaced(*zone, model))
+            .collect()
     }
 
-    /// A boundary is meant to move only where `Location` itself was added or removed.
-    fn intended_starts(&self) -> Vec<bool> {
-        let is_named = |zone: &Zone| zone.terrain().is_some_and(|terrain| terrain.location.is_some());
-        let now = Locations::find(&self.map.zones);
-        let zones = self.base.zones.iter().zip(&self.map.zones).enumerate();
-        let decider = |old, new| if is_named(old) == is_named(new) { &*self.base.locations } else { &now };
-        zones.map(|(index, (old, new))| decider(old, new).starts_at(index)).collect()
+    fn warn_of_changed_models(&mut self) {
+        for (zone, Declaration { name, path, .. }) in self.displaced_models() {
+            let there = self.map.declaration(zone, &name).map_or("", |model| &model.path);
+            let warning = format!("`{name}` is drawn with {there} in this location, not {path}");
+            self.warnings.extend(Some(warning).filter(|it| !self.warnings.contains(it)));
+        }
     }
 
     fn declare_what_is_needed(&mut self, starts: &[bool]) -> Result<(), EditError> {
         let mut locations = Locations::with_starts(&self.map.zones, starts);
         for index in 0..self.map.zones.len() {
-            let (old, zone) = (self.base.zones[index].clone(), self.map.zones[index].clone());
-            let old_location = self.base.locations.of_zone(index);
-            let is_as_before =
-                Arc::ptr_eq(&old, &zone) && old_location.zones().start == locations.of_zone(index).zones().start;
-            if is_as_before && self.wanted.is_empty() {
+            let zone = self.map.zones[index].clone();
+            let old =
+                self.base.zone_index(zone.id()).map(|at| (at, &self.base.zones[at], self.base.locations.of_zone(at)));
+            let is_as_before = old.is_some_and(|(_, old, location)| {
+                Arc::ptr_eq(old, &zone) && location.zones().start == locations.of_zone(index).zones().start
+            });
+            if is_as_before && self.wanted.is_empty() && self.membership.is_unchanged() {
                 continue;
             }
             for name in zone.used_types() {
-                let in_time = |declaring: Option<usize>| declaring.is_some_and(|declaring| declaring <= index);
-                let is_new = zone.object_types().contains(name)
-                    && (!old.object_types().contains(name) || self.wanted.contains(name));
+                let was_declared =
+                    old.is_some_and(|(at, _, location)| location.declaring_zone(name).is_some_and(|it| it <= at));
+                let is_new =
+                    old.is_none_or(|(_, old, _)| !old.object_types().contains(name)) || self.wanted.contains(name);
+                // A terrain without a model is no mistake, so it only gets one that it had or was given.
+                let is_due = if zone.object_types().contains(name) {
+                    is_new
+                } else {
+                    self.brought.contains_key(&(zone.id(), name.clone()))
+                };
                 let location = locations.of_zone(index);
                 // A mistake that was already there is for the designer to settle.
-                if in_time(location.declaring_zone(name)) || !(is_new || in_time(old_location.declaring_zone(name))) {
+                if location.declaring_zone(name).is_some_and(|it| it <= index) || !(is_due || was_declared) {
                     continue;
                 }
                 let Some(model) = location.declaration(name).or_else(|| self.model_for(zone.id(), name)).cloned()
@@ -136,7 +149,17 @@ impl Draft<'_> {
         self.rewrite(PageEdits::from([((index, page_index), PageEdit { splices, ..PageEdit::default() })]))
     }
 
-    fn undeclare(&mut self, index: usize, should_go: impl Fn(&Name) -> bool) -> Result<(), EditError> {
+    /// Removes some of a zone's declarations, by their places among them. One that is needed comes back.
+    pub fn remove_declarations(&mut self, zone: ZoneId, places: &[usize]) -> Result<(), EditError> {
+        let mut all = 0..;
+        self.undeclare(self.index_of(zone)?, |_| all.next().is_some_and(|place| places.contains(&place)))
+    }
+
+    pub(super) fn undeclare(
+        &mut self,
+        index: usize,
+        mut should_go: impl FnMut(&Name) -> bool,
+    ) -> Result<(), EditError> {
         let zone = self.map.zones[index].clone();
         let mut edits = PageEdits::new();
         for (spot, _) in zone.placed_declarations().filter(|(_, declaration)| should_go(&declaration.name)) {

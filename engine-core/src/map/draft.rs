@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::membership::Membership;
 use super::rewrite::{PageEdit, PageEdits};
 use super::{Change, Declaration, Map, Name, Object, ObjectId, Page, Patch, Zone, ZoneId};
 use crate::syntax::damage::excerpt;
@@ -31,7 +32,7 @@ impl EditError {
 /// Each method takes many objects at once and reads each page that it touches again only once.
 pub struct Draft<'a> {
     pub(super) base: &'a Map,
-    /// Its locations stay those of `base`.
+    /// Its locations are the intended ones, with the models that they had when the list of zones last changed.
     pub(super) map: Map,
     /// Models for types that are new to a location.
     pub(super) offered: BTreeMap<Name, Declaration>,
@@ -39,13 +40,22 @@ pub struct Draft<'a> {
     pub(super) brought: BTreeMap<(ZoneId, Name), Declaration>,
     /// Types to declare wherever they lack it, even if that mistake was there before.
     pub(super) wanted: BTreeSet<Name>,
+    pub(super) membership: Membership,
+    /// Text was typed in, which must be taken as it is.
+    pub(super) is_verbatim: bool,
     pub(super) warnings: Vec<String>,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn new(base: &'a Map) -> Self {
-        let (offered, brought, wanted, warnings) = Default::default();
-        Self { base, map: base.clone(), offered, brought, wanted, warnings }
+        let (offered, brought, wanted, membership, is_verbatim, warnings) = Default::default();
+        Self { base, map: base.clone(), offered, brought, wanted, membership, is_verbatim, warnings }
+    }
+
+    /// The map with the edits so far.
+    #[doc(hidden)]
+    pub fn map(&self) -> &Map {
+        &self.map
     }
 
     /// Names the model to declare if its type turns out to be new to a location.
@@ -111,16 +121,22 @@ impl<'a> Draft<'a> {
     /// Declares the models that the edits need, holds the locations' boundaries, and gives the patch,
     /// with anything that the designer should be told.
     pub fn finish(mut self) -> Result<(Patch, Vec<String>), EditError> {
-        self.refuse_new_terrain_damage()?;
-        self.keep_uniqueness_rule()?;
-        let changed = self.changed_zones().filter(|(old, new)| !same_text_and_ids(old, new));
-        let zones = changed.map(|(_, new)| new.clone()).collect();
-        Ok((Patch { zones, next_object_id: self.map.next_object_id }, self.warnings))
+        if !self.is_verbatim {
+            self.refuse_new_terrain_damage()?;
+            self.keep_uniqueness_rule()?;
+        }
+        Ok((Patch::between(self.base, &self.map), self.warnings))
     }
 
-    /// Each zone that was rewritten, before and after.
+    /// Each zone that was there and has been rewritten, before and after.
     pub(super) fn changed_zones(&self) -> impl Iterator<Item = (&Arc<Zone>, &Arc<Zone>)> {
-        self.base.zones.iter().zip(&self.map.zones).filter(|(old, new)| !Arc::ptr_eq(old, new))
+        let pairs = self.map.zones.iter().enumerate().filter_map(|(index, new)| {
+            Some((
+                self.base.zones.get(index).filter(|old| old.id() == new.id()).or_else(|| self.base.zone(new.id()))?,
+                new,
+            ))
+        });
+        pairs.filter(|(old, new)| !Arc::ptr_eq(old, new))
     }
 
     fn refuse_new_terrain_damage(&self) -> Result<(), EditError> {
@@ -172,7 +188,11 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn existing_zone(&self, id: ZoneId) -> Result<&Zone, EditError> {
-        self.map.zone(id).map(|zone| &**zone).ok_or_else(|| EditError::new("the zone is no longer in the map"))
+        self.index_of(id).map(|index| &*self.map.zones[index])
+    }
+
+    pub(super) fn index_of(&self, id: ZoneId) -> Result<usize, EditError> {
+        self.map.zone_index(id).ok_or_else(|| EditError::new("the zone is no longer in the map"))
     }
 
     pub(super) fn edit_of<'e>(&self, edits: &'e mut PageEdits, object: &Object<'_>) -> &'e mut PageEdit {
@@ -213,11 +233,4 @@ impl<'a> Draft<'a> {
         let edit = PageEdit { splices: vec![splice], inserted: ids, ..PageEdit::default() };
         self.rewrite(PageEdits::from([((index, zone.pages().len() - 1), edit)]))
     }
-}
-
-fn same_text_and_ids(old: &Zone, new: &Zone) -> bool {
-    let same = |(old, new): (&Arc<Page>, &Arc<Page>)| {
-        Arc::ptr_eq(old, new) || (old.text() == new.text() && old.ids == new.ids)
-    };
-    old.pages().len() == new.pages().len() && old.pages().iter().zip(new.pages()).all(same)
 }

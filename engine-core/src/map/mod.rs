@@ -10,12 +10,15 @@ mod declare;
 mod draft;
 mod index;
 mod locations;
+mod membership;
 mod object;
 mod page;
 mod patch;
 mod place;
+mod reread;
 mod retype;
 mod rewrite;
+mod structure;
 mod terrain;
 mod zone;
 
@@ -71,6 +74,7 @@ pub struct Map {
     locations: Arc<Locations>,
     zone_of_object: ZoneOfObject,
     next_object_id: u32,
+    next_zone_id: u32,
 }
 
 impl Map {
@@ -92,25 +96,18 @@ impl Map {
             return Err(ReadError::LineTooLong(lines::count_breaks(&text[..at]) + 1));
         }
         let source = Arc::new(text);
-        let (head, mut next) = read_page(&source, PageStart::File);
+        let (head, next) = read_page(&source, PageStart::File);
         if let Some(kind) = next.is_none().then(|| foreign::kind_of_zoneless_text(&source)).flatten() {
             return Err(ReadError::NotAMap(kind));
         }
-        let (mut at, mut next_object_id, mut comma_lead) = (head.length, 0, 0);
-        let (mut zones, mut pages) = (Vec::new(), Vec::new());
-        while let Some(start) = next {
-            let content;
-            (content, next) = read_page(&source[at..], start);
-            let ids = (next_object_id..).take(content.rows.len()).map(ObjectId).collect();
-            next_object_id += content.rows.len() as u32;
-            comma_lead += content.comma_lead;
-            let page = Page::new(source.clone(), at, content, ids);
-            at += page.text().len();
-            pages.push(Arc::new(page));
-            if !matches!(next, Some(PageStart::Object(_))) {
-                zones.push(Arc::new(Zone::new(ZoneId(zones.len() as u32), std::mem::take(&mut pages))));
-            }
-        }
+        let mut next_object_id = 0;
+        let new_id = |_| {
+            next_object_id += 1;
+            ObjectId(next_object_id - 1)
+        };
+        let pages = page::read_zones(&source, head.length, new_id);
+        let comma_lead: i64 = pages.iter().flatten().map(|page| page.content.comma_lead).sum();
+        let zones: Vec<_> = (0..).zip(pages).map(|(id, pages)| Arc::new(Zone::new(ZoneId(id), pages))).collect();
         let lookup = ZoneLookup::new(&zones);
         Ok(Self {
             codec,
@@ -119,6 +116,7 @@ impl Map {
             locations: Arc::new(Locations::find(&zones)),
             lookup: Arc::new(lookup),
             zone_of_object: ZoneOfObject::new(&zones),
+            next_zone_id: zones.len() as u32,
             zones,
             next_object_id,
         })
@@ -215,12 +213,19 @@ impl Map {
         Draft::new(self)
     }
 
+    /// The text of a zone, up to where the next one opens, or with `None` the text above the first.
+    #[doc(hidden)]
+    pub fn pages_of(&self, zone: Option<ZoneId>) -> &[Arc<Page>] {
+        zone.map_or(std::slice::from_ref(&self.head), |zone| self.zone(zone).map_or(&[], |zone| zone.pages()))
+    }
+
     fn pages(&self) -> impl Iterator<Item = &Arc<Page>> {
         std::iter::once(&self.head).chain(self.zones.iter().flat_map(|zone| zone.pages()))
     }
 
     /// The line break that the file starts out with.
-    fn usual_line_break(&self) -> &'static str {
+    #[doc(hidden)]
+    pub fn usual_line_break(&self) -> &'static str {
         self.pages().find_map(|page| lines::break_near(page.text(), 0)).unwrap_or("\n")
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::ObjectId;
 use crate::syntax::lines;
-use crate::syntax::reader::PageContent;
+use crate::syntax::reader::{PageContent, PageStart, read_page};
 
 /// A page never changes, so its address tells whatever is derived from it whether it is still current.
 #[doc(hidden)]
@@ -48,4 +48,30 @@ impl Page {
         let rows = if near.is_empty() { 0 } else { self.ids.len() };
         (0..rows).filter(move |&row| near.binary_search(&self.ids[row]).is_ok())
     }
+}
+
+/// The pages of each zone from `at` on, where one opens or the text ends. `id_at` names the object at an offset.
+pub(super) fn read_zones(
+    source: &Arc<String>,
+    mut at: usize,
+    mut id_at: impl FnMut(usize) -> ObjectId,
+) -> Vec<Vec<Arc<Page>>> {
+    let (mut zones, mut pages) = (Vec::new(), Vec::new());
+    let mut next = (at < source.len()).then_some(PageStart::Zone);
+    while let Some(start) = next {
+        let content;
+        (content, next) = read_page(&source[at..], start);
+        let ids = content.rows.iter().map(|row| id_at(at + row.span().start)).collect();
+        let page = Page::new(source.clone(), at, content, ids);
+        at += page.text().len();
+        pages.push(Arc::new(page));
+        if !matches!(next, Some(PageStart::Object(_))) {
+            zones.push(std::mem::take(&mut pages));
+        }
+    }
+    zones
+}
+
+pub(super) fn text_of(pages: &[Arc<Page>]) -> String {
+    pages.iter().map(|page| page.text()).collect()
 }

@@ -3,20 +3,34 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Locations, Map, Zone, ZoneId};
+use super::index::ZoneLookup;
+use super::page::text_of;
+use super::{Locations, Map, Page, Zone, ZoneId};
 
 /// Zones to swap into a map. Applying it leaves it holding the zones that they replaced, so applying it
 /// again undoes it. It fits only the state of the map that it was drafted from, or that it left.
 #[derive(Clone)]
 pub struct Patch {
-    pub(super) zones: Vec<Arc<Zone>>,
-    pub(super) next_object_id: u32,
+    zones: Vec<Arc<Zone>>,
+    /// Where zones come, go or change places, `zones` is the whole list, and this is the text above it.
+    head: Option<Arc<Page>>,
+    next_ids: (u32, u32),
 }
 
 impl Patch {
+    /// What turns one state of a map into another that was edited from it.
+    pub fn between(old: &Map, new: &Map) -> Self {
+        let next_ids = (new.next_object_id, new.next_zone_id);
+        if !old.has_same_list(new) {
+            return Self { zones: new.zones.clone(), head: Some(new.head.clone()), next_ids };
+        }
+        let changed = old.zones.iter().zip(&new.zones).filter(|(old, new)| !same_text_and_ids(old, new));
+        Self { zones: changed.map(|(_, new)| new.clone()).collect(), head: None, next_ids }
+    }
+
     /// Whether applying it would change nothing.
     pub fn is_empty(&self) -> bool {
-        self.zones.is_empty()
+        self.zones.is_empty() && self.head.is_none()
     }
 }
 
@@ -24,7 +38,7 @@ impl Patch {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ChangeSet {
-    /// The zones whose text changed.
+    /// The zones that are new, or whose text changed.
     pub zones: Vec<ZoneId>,
     /// Whether any location's zones or models changed, which can affect zones that are not listed.
     pub locations: bool,
@@ -34,15 +48,23 @@ impl Map {
     /// Swaps the patch's zones with the map's.
     pub fn apply(&mut self, patch: &mut Patch) -> ChangeSet {
         let mut changes = ChangeSet::default();
-        let mut same_outline = true;
-        for zone in &mut patch.zones {
-            let Some(index) = self.zone_index(zone.id()) else { continue };
-            same_outline &= self.zones[index].same_outline(zone);
-            *zone = self.replace_zone(index, zone.clone());
-            changes.zones.push(zone.id());
+        let mut same_outline = patch.head.is_none();
+        if let Some(head) = &mut patch.head {
+            let is_new = |zone: &&Arc<Zone>| self.zone(zone.id()).is_none_or(|old| !Arc::ptr_eq(old, zone));
+            changes.zones = patch.zones.iter().filter(is_new).map(|zone| zone.id()).collect();
+            std::mem::swap(&mut self.head, head);
+            patch.zones = self.replace_list(std::mem::take(&mut patch.zones));
+        } else {
+            for zone in &mut patch.zones {
+                let Some(index) = self.zone_index(zone.id()) else { continue };
+                same_outline &= self.zones[index].same_outline(zone);
+                *zone = self.replace_zone(index, zone.clone());
+                changes.zones.push(zone.id());
+            }
         }
         // Never lowered, so an id is not used again after an undo.
-        self.next_object_id = self.next_object_id.max(patch.next_object_id);
+        self.next_object_id = self.next_object_id.max(patch.next_ids.0);
+        self.next_zone_id = self.next_zone_id.max(patch.next_ids.1);
         if let Some(found) = (!same_outline).then(|| Locations::find(&self.zones)).filter(|it| *it != *self.locations) {
             self.locations = Arc::new(found);
             changes.locations = true;
@@ -50,7 +72,15 @@ impl Map {
         changes
     }
 
-    /// Leaves the locations as they were.
+    /// Whether the two have the same zones in the same order under the same numbers, whatever those hold.
+    pub(super) fn has_same_list(&self, other: &Self) -> bool {
+        let same = |(own, other): (&Arc<Zone>, &Arc<Zone>)| own.id() == other.id() && own.number() == other.number();
+        (Arc::ptr_eq(&self.head, &other.head) || self.head.text() == other.head.text())
+            && (Arc::ptr_eq(&self.lookup, &other.lookup)
+                || (self.zones.len() == other.zones.len() && self.zones.iter().zip(&other.zones).all(same)))
+    }
+
+    /// Leaves the locations as they were. The zone must keep its number.
     pub(super) fn replace_zone(&mut self, index: usize, zone: Arc<Zone>) -> Arc<Zone> {
         let known: HashSet<_> = self.zones[index].pages().iter().map(Arc::as_ptr).collect();
         for page in zone.pages().iter().filter(|page| !known.contains(&Arc::as_ptr(page))) {
@@ -58,4 +88,30 @@ impl Map {
         }
         std::mem::replace(&mut self.zones[index], zone)
     }
+
+    /// The caller must then work out the locations.
+    pub(super) fn replace_list(&mut self, zones: Vec<Arc<Zone>>) -> Vec<Arc<Zone>> {
+        for zone in &zones {
+            if self.zone(zone.id()).is_none_or(|old| !Arc::ptr_eq(old, zone)) {
+                zone.pages().iter().for_each(|page| self.zone_of_object.record(page, zone.id()));
+            }
+        }
+        self.lookup = Arc::new(ZoneLookup::new(&zones));
+        std::mem::replace(&mut self.zones, zones)
+    }
+}
+
+pub(super) fn same_text_and_ids(old: &Arc<Zone>, new: &Arc<Zone>) -> bool {
+    let ids = |zone: &Arc<Zone>| zone.pages().iter().flat_map(|page| page.ids.clone()).collect::<Vec<_>>();
+    let length = |zone: &Zone| zone.pages().iter().map(|page| page.text().len()).sum::<usize>();
+    let same = |(old, new): (&Arc<Page>, &Arc<Page>)| {
+        Arc::ptr_eq(old, new) || (old.text() == new.text() && old.ids == new.ids)
+    };
+    let is_paged_alike =
+        || old.pages().iter().map(|it| it.text().len()).eq(new.pages().iter().map(|it| it.text().len()));
+    Arc::ptr_eq(old, new)
+        || match is_paged_alike() {
+            true => old.pages().iter().zip(new.pages()).all(same),
+            false => length(old) == length(new) && text_of(old.pages()) == text_of(new.pages()) && ids(old) == ids(new),
+        }
 }

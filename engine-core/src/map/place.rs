@@ -47,10 +47,13 @@ impl Map {
     }
 
     fn page_at(&self, spot: &Spot) -> Option<&Page> {
-        Some(match spot.zone {
-            Some(zone) => self.zone(zone)?.pages().get(spot.page)?,
-            None => &self.head,
-        })
+        self.pages_of(spot.zone).get(spot.page).map(|page| &**page)
+    }
+
+    /// Where a spot's page starts in the text of its zone.
+    #[doc(hidden)]
+    pub fn page_offset(&self, spot: &Spot) -> usize {
+        self.pages_of(spot.zone).iter().take(spot.page).map(|page| page.text().len()).sum()
     }
 }
 

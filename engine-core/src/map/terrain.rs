@@ -58,6 +58,11 @@ impl Terrain {
         counts.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, count)| count)
     }
 
+    /// The paths of its images.
+    pub fn images(&self) -> impl Iterator<Item = &str> {
+        self.lim_tex.as_deref().into_iter()
+    }
+
     /// The number of the zone beyond a side.
     pub fn neighbor(&self, side: Side) -> Option<u32> {
         u32::try_from(self.neighbors[side as usize]).ok()

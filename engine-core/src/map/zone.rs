@@ -141,7 +141,8 @@ impl Zone {
     }
 
     /// The text that could not be understood.
-    pub(super) fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
+    #[doc(hidden)]
+    pub fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
         let placed =
             move |page, damage: &Damage| (Spot { zone: Some(self.id), page, span: damage.span.clone() }, damage.fault);
         let unclosed = self.last_page().content.zone_closing.is_none().then(|| (self.spot(), Fault::UnclosedTag));
@@ -173,7 +174,8 @@ impl Zone {
     }
 
     /// Whether the two agree in all that locations are worked out from.
-    pub(super) fn same_outline(&self, other: &Self) -> bool {
+    #[doc(hidden)]
+    pub fn same_outline(&self, other: &Self) -> bool {
         fn links(zone: &Zone) -> Option<(&Name, [i64; 4], &Option<String>)> {
             zone.terrain().map(|terrain| (&terrain.type_name, terrain.neighbors, &terrain.location))
         }

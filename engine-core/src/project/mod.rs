@@ -26,6 +26,8 @@ pub struct Project {
     pub file: Option<PathBuf>,
     /// The order in which `Rotate` turns an object.
     pub rotation_order: RotationOrder,
+    /// How far from the ground an object's origin may be before that is a warning, if not the usual.
+    pub ground_tolerance: Option<f64>,
     /// The MapObjects types, in file order.
     pub types: Vec<ObjectType>,
     /// What is wrong with the file. The rest of it still counts.
@@ -59,6 +61,8 @@ pub struct ObjectType {
     pub clip: Option<String>,
     /// The speed of its clips, for a model that gives none or a wrong one.
     pub ticks_per_second: Option<f32>,
+    /// The codes of the warnings that its objects never get.
+    pub waive: Vec<String>,
     /// The properties that its objects may have.
     pub properties: Vec<PropertySpec>,
 }
@@ -150,6 +154,7 @@ impl ObjectType {
             scale: None,
             clip: None,
             ticks_per_second: None,
+            waive: Vec::new(),
             properties: Vec::new(),
         }
     }

@@ -10,7 +10,7 @@ use crate::syntax::reader::is_type_name;
 use crate::syntax::scanner::is_name;
 use crate::syntax::{encoding, lines};
 
-const SETTINGS: &[&str] = &["code_page", "rotation_order", "next_code", "types"];
+const SETTINGS: &[&str] = &["code_page", "rotation_order", "ground_tolerance", "next_code", "types"];
 const TYPE_KEYS: &[&str] = &[
     "name",
     "code",
@@ -22,6 +22,7 @@ const TYPE_KEYS: &[&str] = &[
     "scale",
     "clip",
     "ticks_per_second",
+    "waive",
     "properties",
 ];
 const PROPERTY_KEYS: &[&str] = &["name", "kind", "default", "min", "max", "choices"];
@@ -54,6 +55,8 @@ impl Reader<'_> {
         let expected = "the three axes, first turn first, such as \"zxy\"";
         self.project.rotation_order =
             self.get(table, "rotation_order", expected, |it| it.as_str()?.parse().ok()).unwrap_or_default();
+        self.project.ground_tolerance =
+            self.get(table, "ground_tolerance", "a number of 0 or more", |it| number(it).filter(|it| *it >= 0.0));
         self.project.next_code = self.get(table, "next_code", A_CODE, code).unwrap_or_default();
         for (entry, at) in self.tables(table, "types") {
             self.read_type(entry, at);
@@ -73,6 +76,9 @@ impl Reader<'_> {
         let is_animated = self.get(table, "animated", "true or false", DeValue::as_bool) == Some(true);
         let collision = self.get(table, "collision", "\"mesh\", \"box\" or \"none\"", |it| {
             Collision::ALL.into_iter().find(|known| it.as_str().is_some_and(|word| same_word(word, known.word())))
+        });
+        let waive = self.get(table, "waive", "a list of codes, such as [\"floating\"]", |it| {
+            plain_list(it).or_else(|| Some(vec![plain(it)?]))
         });
         let code = self.read_code(table, name.as_ref());
         let mut properties = Vec::new();
@@ -96,6 +102,7 @@ impl Reader<'_> {
             scale,
             clip,
             ticks_per_second: ticks_per_second.map(|rate| rate as f32),
+            waive: waive.unwrap_or_default(),
             properties,
         });
     }

@@ -92,7 +92,7 @@ impl Walker {
     /// Enters a neighbour at its opposite side, wherever it lies: straight on if it is there, else in proportion.
     fn entering(&self, level: &Level, neighbor: &Arc<Zone>, side: Side, to: DVec2, past_edge: f64) -> Option<Self> {
         let ground = level.ground(neighbor, Patience::Wait)?;
-        let along = side.outward().perp().abs();
+        let along = side.along();
         let half_width = |ground: &Ground| ground.footprint.size().dot(along) / 2.0;
         let gate = ground.footprint.middle_of(side.opposite());
         let straight_on = ((self.zone.centre() - neighbor.centre()).xz() + to - gate).dot(along);

@@ -16,6 +16,7 @@ pub use mask::{Marks, Mask};
 pub use zone::{Shapes, ZoneScene};
 
 use crate::assets::Patience;
+use crate::images::Images;
 use crate::level::Level;
 use crate::map::{Locations, Object, ObjectId, ZoneId};
 use crate::project::Project;
@@ -37,6 +38,7 @@ pub struct Scene {
     zones: Vec<Arc<ZoneScene>>,
     /// The locations, the project and the generation of the assets that the zones took their models from.
     bound_to: Option<(Arc<Locations>, Arc<Project>, u64)>,
+    images: Images,
     mask: Mask,
 }
 
@@ -62,6 +64,7 @@ impl Scene {
         }
         let rebind = before
             .is_none_or(|it| !Arc::ptr_eq(&it.0, locations) || !Arc::ptr_eq(&it.1, project) || it.2 != generation);
+        let has_new_images = !std::mem::replace(&mut self.images, level.images.clone()).is_same(&level.images);
         let mut by_id: Option<HashMap<ZoneId, &Arc<ZoneScene>>> = None;
         let mut visited = 0;
         for (index, zone) in level.map.zones().iter().enumerate() {
@@ -69,7 +72,11 @@ impl Scene {
                 by_id.get_or_insert_with(|| old.iter().map(|it| (it.zone.id(), it)).collect()).get(&zone.id()).copied()
             });
             self.zones.push(match old {
-                Some(old) if !rebind && Arc::ptr_eq(&old.zone, zone) => old.clone(),
+                Some(old)
+                    if !rebind && Arc::ptr_eq(&old.zone, zone) && (!has_new_images || old.has_images_of(level)) =>
+                {
+                    old.clone()
+                }
                 _ => {
                     let old = old.map(|old| &**old);
                     Arc::new(ZoneScene::build(level, zone, old, patience, &mut visited).masked(&self.mask, old))

@@ -116,6 +116,14 @@ impl ZoneScene {
         self
     }
 
+    /// Whether its ground was made from the images that the level has now.
+    pub(super) fn has_images_of(&self, level: &Level) -> bool {
+        let path = self.zone.terrain().and_then(|terrain| terrain.lim_tex.as_ref());
+        let now = path.and_then(|path| level.image(path, Patience::Later)?.ok());
+        now.as_ref().map(Arc::as_ptr)
+            == self.ground.as_ref().and_then(|ground| ground.lim_tex.as_ref()).map(Arc::as_ptr)
+    }
+
     /// The box around its ground in the world, which a stray object cannot stretch. With no ground, around its objects.
     pub fn bounds(&self) -> Bounds {
         let local = self.ground_batch.as_ref().map_or(self.object_bounds, |ground| ground.bounds);

@@ -3,6 +3,7 @@
 mod atomic;
 mod root;
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -11,12 +12,14 @@ use std::sync::Arc;
 #[doc(hidden)]
 pub use atomic::replace_file;
 #[doc(hidden)]
-pub use root::project_folder;
+pub use root::{place_for, project_folder};
 
-use crate::assets::Assets;
+use crate::assets::{Assets, Raster};
+use crate::images::Images;
 use crate::level::Level;
 use crate::map::{Map, ReadError};
 use crate::project::Project;
+use crate::syntax::name::plain_path;
 use crate::syntax::{MAX_FILE_BYTES, foreign};
 
 /// Why a map could not be opened or saved.
@@ -56,7 +59,7 @@ pub fn open(path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
     let project = project_root.as_deref().map(Project::load).unwrap_or_default();
     let map = Map::read_in(bytes, project.code_page).map_err(refused)?;
     let root = named_root.or(project_root).unwrap_or_else(|| root::where_most_paths_resolve(&map, &folder));
-    Ok(Level { map, project: Arc::new(project), assets: Arc::new(Assets::new(root)) })
+    Ok(Level { map, project: Arc::new(project), assets: Arc::new(Assets::new(root)), images: Images::default() })
 }
 
 /// Saves a map through a synced temporary file, so the path holds either the whole old file or the whole new one.
@@ -69,6 +72,28 @@ pub fn save_project(project: &Project) -> Result<(), StoreError> {
     let Some(path) = &project.file else { return Ok(()) };
     replace_file(path, |out| out.write_all(&project.source))
         .map_err(|cause| StoreError::Save { path: path.clone(), cause })
+}
+
+/// Writes under `root` each image that the map uses and that is not the one in `saved`, and notes it there.
+#[doc(hidden)]
+pub fn save_images(level: &Level, saved: &mut Images, root: &Path) -> Result<(), StoreError> {
+    let used: HashSet<_> =
+        level.map.zones().iter().filter_map(|zone| zone.terrain()).flat_map(|it| it.images()).map(plain_path).collect();
+    for (written, image) in
+        level.images.changed_from(&saved.clone()).filter(|(path, _)| used.contains(&plain_path(path)))
+    {
+        let failed = |path: &Path, cause| StoreError::Save { path: path.to_owned(), cause };
+        let path = root::place_for(root, written).map_err(|cause| failed(Path::new(written), cause))?;
+        // Encoding the same pixels again need not give the same bytes.
+        if !std::fs::read(&path).is_ok_and(|bytes| Raster::decode(&bytes).is_ok_and(|old| old == **image)) {
+            let bytes = image.encode().map_err(|cause| failed(&path, io::Error::other(cause)))?;
+            (std::fs::create_dir_all(path.parent().unwrap_or(root))
+                .and_then(|()| replace_file(&path, |out| out.write_all(&bytes))))
+            .map_err(|cause| failed(&path, cause))?;
+        }
+        saved.replace(written, Some(image.clone()));
+    }
+    Ok(())
 }
 
 fn read_within_limit(path: &Path) -> io::Result<Result<Vec<u8>, ReadError>> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::assets::paths::Resolver;
+use crate::assets::paths::{self, Resolver};
 use crate::map::Map;
 use crate::project;
 
@@ -37,4 +37,21 @@ pub(super) fn where_most_paths_resolve(map: &Map, folder: &Path) -> PathBuf {
         }
     }
     best.1.to_owned()
+}
+
+/// The file to write for a path in a map: the one that it means now, or else a new one. Never one outside the root.
+pub fn place_for(root: &Path, written: &str) -> io::Result<PathBuf> {
+    let root = root.canonicalize()?;
+    let new = || paths::parts(written).iter().fold(root.clone(), |path, part| path.join(part));
+    let path = Resolver::default().find(&root, written).unwrap_or_else(|_| new());
+    // Links and `..` can only be told from the part that exists.
+    let known = path.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(&path);
+    let is_plain = path.strip_prefix(known).is_ok_and(|rest| rest.iter().all(|part| part != ".."));
+    match known.canonicalize()?.starts_with(&root) && is_plain {
+        true => Ok(path),
+        false => Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            format!("it lies outside the root, {}", root.display()),
+        )),
+    }
 }

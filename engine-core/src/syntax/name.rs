@@ -5,6 +5,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The name of an object type. Two names are equal if they differ only in letter case.
 #[derive(Clone)]
 pub struct Name {
@@ -84,4 +86,14 @@ impl From<&str> for Name {
     fn from(spelling: &str) -> Self {
         Self::new(spelling)
     }
+}
+
+/// A path without what its spelling may vary in: its slashes, letter case and Unicode form.
+pub fn plain_path(written: &str) -> String {
+    let parts: Vec<_> = written.split(['\\', '/']).filter(|part| !matches!(*part, "" | ".")).collect();
+    parts.join("/").nfc().flat_map(char::to_lowercase).collect()
+}
+
+pub fn same_path(left: &str, right: &str) -> bool {
+    left == right || plain_path(left) == plain_path(right)
 }

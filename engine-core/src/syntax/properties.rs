@@ -13,6 +13,7 @@ pub const LIM_TEX: &str = "LimTex";
 pub const SIZE: &str = "Size";
 pub const HEIGHT_RANGE: &str = "HeightRange";
 pub const LOCATION: &str = "Location";
+pub const WAIVE: &str = "Waive";
 
 /// The properties that make up a transform, in the order that they are written.
 pub const TRANSFORM: [&str; 3] = [POS, ROTATE, SCALE];

@@ -92,6 +92,8 @@ pub struct PageContent {
     /// The end of the last thing that belongs to the zone.
     pub last_token_end: usize,
     pub damage: Vec<Damage>,
+    /// The only rows that can have a property twice.
+    pub may_repeat: Vec<usize>,
     /// Transform values written with a decimal comma, less those written with a point.
     pub comma_lead: i64,
 }
@@ -105,6 +107,7 @@ pub fn read_page(text: &str, start: PageStart) -> (PageContent, Option<PageStart
         block: Block::None,
         type_indices: HashMap::new(),
         property: PropertyText::default(),
+        names_seen: 0,
     };
     match start {
         PageStart::File => {}
@@ -144,6 +147,12 @@ fn zone_number(label: &str) -> Option<u32> {
     number::parse_whole(label).and_then(|number| u32::try_from(number).ok())
 }
 
+/// The same in any letter case, and another for each of `Pos`, `Rotate` and `Scale`.
+fn name_bit(name: &str) -> u64 {
+    let fold = |byte: Option<u8>| u32::from(byte.filter(u8::is_ascii).unwrap_or(0) | 32);
+    1 << ((fold(name.bytes().next()) + 7 * fold(name.bytes().next_back())) % 64)
+}
+
 /// What is open inside the zone, or stray outside it.
 enum Block<'a> {
     None,
@@ -159,6 +168,8 @@ struct Reader<'a> {
     block: Block<'a>,
     type_indices: HashMap<&'a str, u32>,
     property: PropertyText,
+    /// A bit for each property name of the open object. Different names may share one.
+    names_seen: u64,
 }
 
 impl<'a> Reader<'a> {
@@ -303,7 +314,7 @@ impl<'a> Reader<'a> {
             self.page.first_terrain.get_or_insert(self.page.rows.len());
         }
         self.page.rows.push(Row { start, end, type_index, transform: Transform::IDENTITY });
-        self.block = Block::Object(tag);
+        (self.block, self.names_seen) = (Block::Object(tag), 0);
     }
 
     fn statement(&mut self) {
@@ -336,6 +347,11 @@ impl<'a> Reader<'a> {
         let (text, page, property) = (self.scanner.text, &mut self.page, &mut self.property);
         property.read(&mut self.scanner);
         let row_index = page.rows.len() - 1;
+        let bit = name_bit(&text[property.name.clone()]);
+        if self.names_seen & bit != 0 && page.may_repeat.last() != Some(&row_index) {
+            page.may_repeat.push(row_index);
+        }
+        self.names_seen |= bit;
         let transform = &mut page.rows[row_index].transform;
         let mut damage =
             property.values.iter().find_map(|value| Some(Damage { fault: value.fault?, span: value.span.clone() }));

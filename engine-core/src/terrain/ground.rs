@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3Swizzles};
 
-use crate::assets::{LimTex, Model};
+use crate::assets::{Model, Raster};
 use crate::map::Terrain;
 use crate::space::{Bounds, Footprint, Ray, RotationOrder, Transform};
 
@@ -34,7 +34,7 @@ impl Surface {
         )
     }
 
-    fn cast(&self, ray: &Ray) -> Option<f64> {
+    pub fn cast(&self, ray: &Ray) -> Option<f64> {
         let inverse = self.matrix.inverse();
         inverse.is_finite().then(|| self.model.cast(&ray.transformed(&inverse)))?
     }
@@ -44,7 +44,7 @@ impl Surface {
 pub struct Ground {
     pub footprint: Footprint,
     pub height_range: [f64; 2],
-    pub lim_tex: Option<Arc<LimTex>>,
+    pub lim_tex: Option<Arc<Raster>>,
     pub surface: Option<Surface>,
     /// Around what is drawn.
     pub bounds: Bounds,
@@ -55,7 +55,7 @@ impl Ground {
     pub fn new(
         terrain: Option<&Terrain>,
         surface: Option<Surface>,
-        lim_tex: Option<Arc<LimTex>>,
+        lim_tex: Option<Arc<Raster>>,
         size_without_model: DVec2,
     ) -> Self {
         let modelled = surface.as_ref().map(Surface::bounds).filter(|bounds| !bounds.is_empty());
@@ -74,15 +74,23 @@ impl Ground {
     /// The height that a walker stands at: the LimTex's, else the model's, else 0. `None` off the model.
     pub fn height(&self, at: DVec2) -> Option<f64> {
         match (&self.lim_tex, &self.surface) {
-            (None, Some(surface)) => {
-                let top = self.bounds.max.y + 1.0;
-                // A ray down the very edge of a triangle can slip past it, so try just beside too.
-                let beside = (self.footprint.centre() - at).signum() * DVec2::new(1e-3, 0.7e-3);
-                let cast = |at: DVec2| surface.cast(&Ray { origin: at.extend(top).xzy(), direction: DVec3::NEG_Y });
-                cast(at).or_else(|| cast(at + beside)).map(|distance| top - distance)
-            }
+            (None, Some(_)) => self.model_height(at),
             _ => Some(self.image_height(at)),
         }
+    }
+
+    /// `None` off the model, or with none.
+    pub fn model_height(&self, at: DVec2) -> Option<f64> {
+        let (surface, top) = (self.surface.as_ref()?, self.bounds.max.y + 1.0);
+        // A ray down the very edge of a triangle can slip past it, so try just beside too.
+        let beside = (self.footprint.centre() - at).signum() * DVec2::new(1e-3, 0.7e-3);
+        let cast = |at: DVec2| surface.cast(&Ray { origin: at.extend(top).xzy(), direction: DVec3::NEG_Y });
+        cast(at).or_else(|| cast(at + beside)).map(|distance| top - distance)
+    }
+
+    /// How many cells its LimTex has each way.
+    pub fn cells(&self) -> Option<UVec2> {
+        self.lim_tex.as_ref().map(|image| image.cells())
     }
 
     /// The way that is straight out of the ground, over a pace or so.

@@ -96,6 +96,18 @@ impl Controls {
         ui.menu_button("Draw order", |ui| self.items(ui, &[&[ListFirst, ListEarlier, ListLater, ListLast]], requests));
     }
 
+    /// What can be done with the current zone.
+    pub fn zone_menu(&self, ui: &mut egui::Ui, requests: &mut Requests) {
+        use Action::*;
+        ui.menu_button("Add a zone", |ui| self.items(ui, &[&Action::NEW_ZONES], requests));
+        let groups: [&[Action]; 3] = [
+            &[DuplicateZone, RenumberZone, DeleteZone],
+            &[LinkZone, UnlinkZone, LinkAll],
+            &[StartLocation, RenameLocation, MoveToLocation, MergeLocation],
+        ];
+        self.items(ui, &groups, requests);
+    }
+
     pub const VEILS: [&[Action]; 2] = [
         &[Action::Hide, Action::HideType, Action::Isolate, Action::IsolateType, Action::ShowAll],
         &[Action::Lock, Action::LockType, Action::UnlockAll],

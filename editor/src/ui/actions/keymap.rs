@@ -10,6 +10,8 @@ use super::Action;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyboard {
     Free,
+    /// A drag, in which Ctrl snaps, so that a key with it may still mean an axis.
+    Dragging,
     /// A text field, a menu, the flying camera or the game, which leave only a few shortcuts working.
     Taken,
     /// A dialog, which leaves none.
@@ -73,10 +75,16 @@ impl Keymap {
             let (shortcut, physical_key, is_repeat) = Self::stroke(event)?;
             // Digits and punctuation move about between layouts, so their places count too.
             let by_place = physical_key.filter(|_| !is_letter(shortcut.logical_key));
-            let action = self
-                .action_of(shortcut)
+            let axis =
+                self.action_of(KeyboardShortcut { modifiers: Modifiers::NONE, ..shortcut }).filter(|it| it.confines());
+            let action = (axis.filter(|_| keyboard == Keyboard::Dragging))
+                .or_else(|| self.action_of(shortcut))
                 .or_else(|| self.action_of(KeyboardShortcut { logical_key: by_place?, ..shortcut }))?;
-            let is_live = keyboard == Keyboard::Free || (keyboard == Keyboard::Taken && action.is_global());
+            let is_live = match keyboard {
+                Keyboard::Free | Keyboard::Dragging => true,
+                Keyboard::Taken => action.is_global() && !could_be_typed(shortcut),
+                Keyboard::Blocked => false,
+            };
             (is_live && (!is_repeat || action.repeats())).then_some(Press {
                 action,
                 is_repeat,
@@ -104,10 +112,12 @@ impl Keymap {
 
     fn action_of(&self, pressed: KeyboardShortcut) -> Option<Action> {
         let owner = |shortcut| Action::ALL.iter().copied().find(|action| self.shortcuts(*action).contains(&shortcut));
-        // Shift and Alt change the size of a nudge, and may still be held in a drag, as may Ctrl.
-        let bare = |command| KeyboardShortcut::new(Modifiers { command, ..Modifiers::NONE }, pressed.logical_key);
-        let confines = |it: &Action| matches!(it, Action::ConstrainX | Action::ConstrainY | Action::ConstrainZ);
-        owner(pressed).or_else(|| owner(bare(pressed.modifiers.command)).filter(|it| it.is_nudge() || confines(it)))
+        // Shift and Alt change the size of a nudge.
+        let bare = KeyboardShortcut::new(
+            Modifiers { command: pressed.modifiers.command, ..Modifiers::NONE },
+            pressed.logical_key,
+        );
+        owner(pressed).or_else(|| owner(bare).filter(|it| it.is_nudge()))
     }
 }
 
@@ -116,6 +126,11 @@ pub fn shortcut_text(ctx: &egui::Context, shortcut: &KeyboardShortcut) -> String
     let (text, key) = (ctx.format_shortcut(shortcut), shortcut.logical_key);
     let sign = if key == Key::Minus { "-" } else { key.symbol_or_name() };
     text.strip_suffix(key.name()).filter(|_| sign.is_ascii()).map_or(text.clone(), |held| format!("{held}{sign}"))
+}
+
+fn could_be_typed(shortcut: KeyboardShortcut) -> bool {
+    let is_function_key = matches!(shortcut.logical_key.name().as_bytes(), [b'F', b'0'..=b'9', ..]);
+    !shortcut.modifiers.command && !shortcut.modifiers.alt && !is_function_key
 }
 
 fn is_letter(key: Key) -> bool {

@@ -69,6 +69,7 @@ actions! {
         SelectZone "Select all in the zone" [CTRL_SHIFT A];
         SelectType "Select all of the type" [SHIFT A];
         Invert "Invert the selection" [CTRL I];
+        Reselect "Back to the last selection" [ALT A];
         Hide "Hide" [PLAIN H];
         HideType "Hide the type" [SHIFT H];
         Isolate "Isolate" [PLAIN I];
@@ -119,6 +120,22 @@ actions! {
         ConstrainY "Confine the drag to Y" [PLAIN Y];
         ConstrainZ "Confine the drag to Z" [PLAIN Z];
     }
+    "Zone" {
+        AddZoneLeft "Add a zone to the left" [];
+        AddZoneTop "Add a zone at the top" [];
+        AddZoneRight "Add a zone to the right" [];
+        AddZoneBottom "Add a zone at the bottom" [];
+        DuplicateZone "Duplicate the zone" [];
+        RenumberZone "Renumber the zone…" [];
+        DeleteZone "Delete the zone" [];
+        LinkZone "Link it with all that it touches" [];
+        LinkAll "Link everything that touches" [];
+        UnlinkZone "Unlink it, as a backdrop" [];
+        StartLocation "Start a location here…" [];
+        RenameLocation "Rename the location…" [];
+        MoveToLocation "Move the zone to another location…" [];
+        MergeLocation "Merge the location into another…" [];
+    }
     "Types" {
         AddModel "Add a model…" [];
         AddModelFolder "Add a folder of models…" [];
@@ -152,7 +169,8 @@ actions! {
     "Window" {
         Commands "Commands…" [CTRL_SHIFT P];
         Help "Keys and mouse" [PLAIN F1];
-        ShowProblems "Show problems" [];
+        ShowProblems "Show problems" [CTRL_SHIFT M];
+        ShowSource "Show the source" [CTRL U];
         ResetLayout "Reset layout" [];
         DarkTheme "Dark theme" [];
         LightTheme "Light theme" [];
@@ -175,6 +193,10 @@ impl Action {
     pub(super) fn is_nudge(self) -> bool {
         use Action::*;
         matches!(self, NudgeLeft | NudgeRight | NudgeAway | NudgeNearer | NudgeUp | NudgeDown)
+    }
+
+    pub(super) fn confines(self) -> bool {
+        matches!(self, Self::ConstrainX | Self::ConstrainY | Self::ConstrainZ)
     }
 
     /// Whether holding its key does it again and again.

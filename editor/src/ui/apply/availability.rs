@@ -75,6 +75,7 @@ impl Editor {
             Cut | Copy | Duplicate | Replace | SavePrefab | Delete | SelectType | Hide | HideType | Lock | LockType => {
                 selected > 0
             }
+            _ if action.group() == "Zone" => self.suits_zone(action),
             _ if action.group() == "Arrange" => selected >= action.fewest_objects(),
             _ => true,
         }

@@ -4,6 +4,7 @@ mod availability;
 mod clipboard;
 mod objects;
 mod types;
+mod zones;
 
 use eframe::egui;
 use engine_core::render::Quality;
@@ -19,7 +20,7 @@ use super::panels::Entry;
 use super::popups::{KeysDialog, Picker, Popup, Prompt};
 use super::viewport::Subject;
 use super::{Editor, Request};
-use crate::document::Choose;
+use crate::document::{Choose, Remarks};
 use crate::import;
 use crate::settings::{Bookmark, Theme};
 use crate::tools::{AxisView, Intent};
@@ -29,15 +30,24 @@ impl Editor {
         // What is being typed belongs to the objects selected now, and to the save that may come next.
         if !matches!(request, Request::Typed(_) | Request::Complain(_)) {
             self.panels.inspector.finish_typing(ctx).iter().for_each(|entry| self.enter(entry));
+            // What was asked for was worked out from the map as it stood before that text.
+            if self.apply_source() && matches!(request, Request::Document(Intent::Edit(_)) | Request::ShowSource(_)) {
+                return;
+            }
         }
         match request {
+            Request::ApplySource => {}
+            Request::ShowSource(spot) => {
+                self.panels.source.show_spot(&self.document, spot);
+                self.layout.reveal(Tab::Source);
+            }
             Request::Document(intent) => self.intend(intent),
             Request::Action(action) => {
                 self.act(ctx, Press { action, is_repeat: false, modifiers: egui::Modifiers::NONE })
             }
             Request::Key(press) => self.act(ctx, press),
             Request::Typed(entry) => self.enter(&entry),
-            Request::GoToStep(done) => self.document.go_to(done),
+            Request::GoToStep(done) => self.notices.warn_of(self.document.go_to(done).map(Into::into)),
             Request::UseTool(tool) => self.toolbox.set_tool(tool),
             Request::Carry(stamp) => self.toolbox.carry(stamp),
             Request::SetOptions(options) => self.settings.tools = options,
@@ -74,7 +84,7 @@ impl Editor {
     pub(super) fn intend(&mut self, intent: Intent) {
         match intent {
             Intent::Edit(command) => match self.document.execute(&command) {
-                Ok(warnings) => self.notices.warn_of(warnings),
+                Ok(remarks) => self.tell(remarks),
                 Err(refusal) => self.notices.add(Tone::Error, format!("Not changed: {refusal}")),
             },
             Intent::Preview(command) => {
@@ -90,9 +100,40 @@ impl Editor {
         }
     }
 
+    /// True if the map changed. Text that is refused stays in the panel.
+    fn apply_source(&mut self) -> bool {
+        let Some(command) = self.panels.source.typed() else { return false };
+        match self.document.execute(&command) {
+            Ok(_) => self.panels.source.drop_typed(),
+            Err(refusal) => {
+                self.notices.add(Tone::Error, format!("The Source panel's text is not in the map: {refusal}"))
+            }
+        }
+        self.panels.source.typed().is_none()
+    }
+
+    pub(super) fn tell(&mut self, Remarks { mut warnings, displaced }: Remarks) {
+        for displaced in displaced {
+            let own = warnings
+                .iter()
+                .position(|warning| warning.ends_with(&displaced.model.path))
+                .map(|place| warnings.remove(place));
+            let (name, command) = displaced.as_new_type(self.document.level());
+            own.into_iter().for_each(|text| {
+                self.notices.offer(
+                    Tone::Warning,
+                    text,
+                    &format!("Keep that model, as the type {name}"),
+                    command.clone().into(),
+                )
+            });
+        }
+        self.notices.warn_of(warnings);
+    }
+
     /// True if there was one.
     pub(super) fn abandon_drag(&mut self) -> bool {
-        let was_dragging = self.toolbox.is_dragging() | self.panels.abandon_drag();
+        let was_dragging = self.toolbox.is_held() | self.panels.abandon_drag();
         self.toolbox.abandon();
         self.document.cancel_preview();
         was_dragging
@@ -102,9 +143,10 @@ impl Editor {
         use Action::*;
         let action = press.action;
         // In mid-drag an edit only cancels it: there is nothing settled yet to undo or delete.
-        let goes_on = matches!(action, ConstrainX | ConstrainY | ConstrainZ | ToggleSnap | ToggleGrid)
+        let goes_on = action.confines()
+            || matches!(action, ToggleSnap | ToggleGrid)
             || (self.toolbox.is_carrying() && matches!(action, TurnLeft | TurnRight));
-        let only_cancels = matches!(action.group(), "Edit" | "Select" | "Arrange");
+        let only_cancels = matches!(action.group(), "Edit" | "Select" | "Arrange" | "Zone");
         if (!goes_on && self.abandon_drag() && only_cancels) || !self.is_enabled(action) {
             return;
         }
@@ -118,8 +160,8 @@ impl Editor {
             Save => self.save(ctx, None),
             SaveAs => self.save_as(ctx, None),
             ToggleOwnFileChooser => settings.own_file_chooser = switched,
-            Undo => self.document.undo(),
-            Redo => self.document.redo(),
+            Undo => self.notices.warn_of(self.document.undo().map(Into::into)),
+            Redo => self.notices.warn_of(self.document.redo().map(Into::into)),
             Cancel if self.toolbox.stop_placing() => {}
             Cancel => self.document.choose(Choose::Only(Vec::new())),
             Cut | Copy => self.copy(ctx, action == Cut),
@@ -151,6 +193,7 @@ impl Editor {
             Commands => self.popup = Some(Popup::Picker(Picker::of_commands(ctx, self))),
             Help => self.popup = Some(Popup::Keys(KeysDialog::default())),
             ShowProblems => self.layout.reveal(Tab::Problems),
+            ShowSource => self.layout.reveal(Tab::Source),
             ResetLayout => self.layout = Layout::default(),
             DarkTheme => settings.theme = Theme::Dark,
             LightTheme => settings.theme = Theme::Light,
@@ -158,6 +201,7 @@ impl Editor {
             Enlarge => self.scale_interface(scale + 0.1),
             Shrink => self.scale_interface(scale - 0.1),
             UsualSize => self.scale_interface(1.0),
+            _ if action.group() == "Zone" => self.act_on_zone(ctx, action),
             _ => self.act_on_objects(ctx, press),
         }
     }

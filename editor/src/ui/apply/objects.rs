@@ -66,6 +66,7 @@ impl Editor {
             SelectAll => Some(Choose::All.into()),
             SelectZone => Some(Choose::AllInZone.into()),
             SelectType => Some(Choose::OfTypes(marks().types).into()),
+            Reselect => Some(Choose::Last.into()),
             Invert => Some(Choose::Inverse.into()),
             Hide | HideType => Some(Veil::Hide(marks()).into()),
             Isolate | IsolateType => {
@@ -134,8 +135,12 @@ impl Editor {
         }
         let size = if modifiers.shift { 10.0 } else { 1.0 } * if modifiers.alt { 0.1 } else { 1.0 };
         let presses = held.map_or(0.0, |held| held.presses) + size;
-        let along = |way: DVec3| Motion::by(way * options.nudge() * presses);
-        let on_screen = |way| along(self.viewport.lens().nearest_axis(way));
+        let along = |way: DVec3| Motion::Nudge(way * options.nudge() * presses);
+        let (level, first) = (self.document.level(), self.document.selected_objects().first().map(Object::transform));
+        let axes = first
+            .filter(|_| options.local_axes)
+            .map_or(DQuat::IDENTITY, |it| level.project.rotation_order.rotation(it.rotate));
+        let on_screen = |way| along(self.viewport.lens().nearest_axis(way, axes));
         let motion = match action {
             Action::NudgeLeft => on_screen(DVec2::NEG_X),
             Action::NudgeRight => on_screen(DVec2::X),

@@ -8,11 +8,11 @@ use engine_core::map::{Declaration, Name};
 
 use crate::edit::{Command, TypeEdit};
 use crate::tools::{Intent, Stamp, Tool};
-use crate::ui::Editor;
 use crate::ui::dock::Tab;
 use crate::ui::files::{Chooser, Dialog, Purpose};
 use crate::ui::notices::Tone;
 use crate::ui::popups::{Popup, TypeForm};
+use crate::ui::{Editor, Request};
 use crate::{counted, import, palette};
 
 /// What a model is being chosen for.
@@ -107,7 +107,17 @@ impl Editor {
         let count = imported.types.len();
         self.intend(Intent::Edit(Command::Types(TypeEdit::Add(imported.types))));
         if self.document.level().project.object_type(&first.name).is_some() {
-            self.notices.add(Tone::Info, format!("Added {} to the palette", counted(count, "type")));
+            match self.document.level().assets.model(&first.path).ok().filter(|_| count == 1) {
+                Some(model) => {
+                    let text = format!(
+                        "Added {}, which is {:.2} high",
+                        first.name,
+                        model.bounds().max.y - model.bounds().min.y
+                    );
+                    self.notices.offer(Tone::Info, text, "Set its scale…", Request::EditType(first.name.clone()));
+                }
+                None => self.notices.add(Tone::Info, format!("Added {} to the palette", counted(count, "type"))),
+            }
             self.layout.reveal(Tab::Palette);
             self.panels.palette.reveal(first.name.as_str());
             if count == 1 {

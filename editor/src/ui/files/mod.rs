@@ -66,6 +66,7 @@ impl Editor {
     pub(super) fn greet_document(&mut self) {
         self.toolbox = Toolbox::default();
         self.panels.reset();
+        self.notices.withdraw_offers();
         (self.nudging, self.importing) = (None, None);
         let bookmarks = self.bookmarks_key().and_then(|key| self.settings.bookmarks.get(&key).cloned());
         self.viewport.reset(bookmarks.unwrap_or_default());
@@ -78,15 +79,12 @@ impl Editor {
 
     /// Shows the problems of a map that was just opened, once its files have loaded and all are known.
     pub(super) fn announce_problems(&mut self) {
-        if self.document.is_loading() || !std::mem::take(&mut self.is_newly_opened) {
+        if self.document.is_loading() || self.document.is_checking() || !std::mem::take(&mut self.is_newly_opened) {
             return;
         }
-        let problems = self.document.problems();
-        if !problems.is_empty() {
-            self.notices.add(
-                Tone::Warning,
-                format!("{} has {}", self.document.file_name(), counted(problems.len(), "problem")),
-            );
+        let count = self.document.problems().count();
+        if count > 0 {
+            self.notices.add(Tone::Warning, format!("{} has {}", self.document.file_name(), counted(count, "problem")));
             self.layout.reveal(Tab::Problems);
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{self, RichText};
 use egui_material_icons::{MaterialIcon, icons};
-use engine_core::map::{Object, ObjectId, Zone};
+use engine_core::map::{Object, ObjectId, Zone, ZoneId};
 use engine_core::scene::Marks;
 
 use crate::counted;
@@ -20,6 +20,7 @@ pub struct DrawList {
     filtered: Option<Filtered>,
     /// The selection as of the last frame, to scroll to one made elsewhere.
     seen_selection: Selection,
+    seen_zone: Option<ZoneId>,
     rows_in_view: std::ops::Range<usize>,
     /// The object that a Shift-click extends from.
     anchor: Option<ObjectId>,
@@ -82,6 +83,9 @@ impl DrawList {
         });
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = egui::ScrollArea::vertical().id_salt(zone.id()).auto_shrink(false);
+        if self.seen_zone.replace(zone.id()) != Some(zone.id()) {
+            self.rows_in_view = 0..0;
+        }
         if !Arc::ptr_eq(&self.seen_selection, document.selection()) {
             self.seen_selection = document.selection().clone();
             let selected: Vec<_> =

@@ -5,18 +5,22 @@ mod history;
 mod inspector;
 mod palette;
 mod problems;
+mod source;
 mod thumbnails;
+mod zone_details;
 mod zone_graph;
 
 use eframe::egui_wgpu::RenderState;
 pub use inspector::Entry;
-pub use problems::show as show_problems;
 
 pub struct Panels {
     pub palette: palette::Palette,
     pub draw_list: draw_list::DrawList,
     pub inspector: inspector::Inspector,
     pub history: history::HistoryPanel,
+    pub problems: problems::Problems,
+    pub source: source::Source,
+    pub zone: zone_details::ZoneDetails,
     pub zone_graph: zone_graph::ZoneGraph,
 }
 
@@ -27,18 +31,22 @@ impl Panels {
             draw_list: Default::default(),
             inspector: Default::default(),
             history: Default::default(),
-            zone_graph: Default::default(),
+            problems: Default::default(),
+            source: Default::default(),
+            zone: Default::default(),
+            zone_graph: zone_graph::ZoneGraph::new(state),
         }
     }
 
     /// Starts afresh for another map.
     pub fn reset(&mut self) {
         self.palette.reset();
-        (self.draw_list, self.inspector, self.history, self.zone_graph) = Default::default();
+        self.zone_graph.reset();
+        (self.draw_list, self.inspector, self.history, self.problems, self.source, self.zone) = Default::default();
     }
 
     /// True if something in a panel was being dragged.
     pub fn abandon_drag(&mut self) -> bool {
-        self.inspector.abandon_drag() | self.draw_list.abandon_drag()
+        self.inspector.abandon_drag() | self.draw_list.abandon_drag() | self.zone_graph.abandon_drag()
     }
 }

@@ -9,7 +9,8 @@ use egui_material_icons::icons;
 use engine_core::assets::Patience;
 use engine_core::map::Declaration;
 use engine_core::render::Renderer;
-use engine_core::scene::{Batch, Marks, Shape, Stand};
+use engine_core::scene::{Batch, Camera, Marks, Shape, Stand};
+use engine_core::space::{Bounds, facing};
 use glam::{DAffine3, DVec3};
 
 use super::thumbnails::Thumbnails;
@@ -46,7 +47,8 @@ pub struct Palette {
     categories: Option<(u64, Vec<Category>)>,
     /// The name to scroll to.
     revealed: Option<String>,
-    thumbnails: Thumbnails,
+    /// By whether it is a prefab, and its name.
+    thumbnails: Thumbnails<(bool, String)>,
 }
 
 impl Palette {
@@ -80,14 +82,14 @@ impl Palette {
             );
             return widgets::empty_state(ui, "Drop models, or a folder of them, to add types");
         }
-        widgets::row_from_right(ui, |ui| {
+        let field = widgets::row_from_right(ui, |ui| {
             let add = ui.menu_button(icons::ICON_ADD.rich_text().size(15.0), |ui| {
                 controls.items(ui, &[&[Action::AddModel, Action::AddModelFolder], &[Action::SavePrefab]], requests);
             });
             add.response
                 .accessible_name("Add to the palette")
                 .on_hover_text("Add models or a prefab. Files can be dropped here too");
-            widgets::wide_field(ui, &mut self.search, "Search types");
+            widgets::wide_field(ui, &mut self.search, "Search types")
         });
         self.categories.take_if(|(version, _)| *version != document.version());
         let (_, categories) = self.categories.get_or_insert_with(|| (document.version(), list(document)));
@@ -101,7 +103,10 @@ impl Palette {
             let none_at_all = "No types yet. Drop a model or a folder of models here.";
             return widgets::empty_state(ui, if categories.is_empty() { none_at_all } else { "No type matches" });
         }
-        self.thumbnails.start_frame();
+        if field.lost_focus() && !search.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+            found[0].1[0].stamp().into_iter().for_each(|stamp| requests.push(Request::UseTool(Tool::Place(stamp))));
+        }
+        self.thumbnails.start_frame(4);
         let revealed = self.revealed.take();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
@@ -160,12 +165,28 @@ impl Item {
     }
 }
 
+/// From afar through a narrow lens, which distorts less, and at twice the size shown, which smooths its edges.
+fn portrait(batch: &Batch) -> ([u32; 2], Camera) {
+    let bounds = if batch.bounds.is_empty() { Bounds::around([DVec3::ZERO]) } else { batch.bounds };
+    let camera = Camera { vertical_view: 0.4, ..Camera::new(bounds.centre(), facing(0.55, 0.35)) };
+    let distance = camera.distance_to_fit(&bounds, 1.0).max(1e-6);
+    (
+        [144; 2],
+        Camera {
+            eye: camera.eye - camera.forward() * distance,
+            near: distance / 100.0,
+            far: distance * 10.0,
+            ..camera
+        },
+    )
+}
+
 struct Tiles<'a> {
     document: &'a Document,
     tool: &'a Tool,
     renderer: &'a mut Renderer,
     requests: &'a mut Requests,
-    thumbnails: &'a mut Thumbnails,
+    thumbnails: &'a mut Thumbnails<(bool, String)>,
     side: f32,
 }
 
@@ -202,9 +223,8 @@ impl Tiles<'_> {
         ui.painter().rect_filled(rect, 5.0, fill);
         let (batch, inside) = (item.batch(self.document), rect.shrink(3.0));
         let picture = egui::Align2::CENTER_TOP.align_size_within_rect(egui::Vec2::splat(picture_side), inside);
-        if let Err(error) =
-            self.thumbnails.paint(ui, picture, (format!("{is_prefab} {}", item.name()), batch), self.renderer)
-        {
+        let subject = ((is_prefab, item.name().to_owned()), vec![batch.clone()]);
+        if let Err(error) = self.thumbnails.paint((ui.painter(), picture), subject, self.renderer, || portrait(batch)) {
             self.requests.push(Request::Complain(error.to_string()));
         }
         let is_missing = batch.shapes.iter().any(|shape| shape.stand == Stand::ForMissing);

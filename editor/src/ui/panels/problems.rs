@@ -1,57 +1,292 @@
-//! What is wrong with the map, and where. A click goes there.
+//! What is wrong with the map, by kind. A click goes there, and the buttons put it right.
+
+use std::collections::{BTreeMap, HashSet};
 
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
-use engine_core::map::Locator;
+use engine_core::map::{Locator, ZoneId};
 
-use crate::check::{Problem, Severity};
+use crate::check::{Anchor, Fix, Problem, Severity, fix_all, fixes, title, waiver};
 use crate::document::{Choose, Document};
+use crate::edit::Command;
 use crate::tools::Intent;
 use crate::ui::actions::Action;
 use crate::ui::widgets::{self, ROW_HEIGHT};
 use crate::ui::{Request, Requests};
 
-pub fn show(ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
-    let problems = document.problems();
-    if problems.is_empty() {
-        return widgets::empty_state(ui, "No problems found");
-    }
-    ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, problems.len(), |ui, rows| {
-        for problem in &problems[rows] {
-            let file = if problem.spot.is_some() { "Line" } else { "project.toml, line" };
-            let text = format!("{file} {}, column {}: {}", problem.line, problem.column, problem.message);
-            let row = widgets::list_row(ui, false, || text.clone());
-            let (icon, colour) = match problem.severity {
-                Severity::Error => (icons::ICON_ERROR, ui.visuals().error_fg_color),
-                Severity::Warning => (icons::ICON_WARNING, ui.visuals().warn_fg_color),
+/// Of one kind. Fixing them all still reaches the rest.
+const MOST_LISTED: usize = 2000;
+
+#[derive(Default)]
+pub struct Problems {
+    filter: Filter,
+    /// With the version of the checker and the filter that they are for.
+    groups: Option<(u64, Filter, Vec<Group>)>,
+    folded: HashSet<&'static str>,
+    chosen: Option<Problem>,
+    pointed: Option<Problem>,
+    /// The repairs of one problem, with the version of the checker that they are for.
+    repairs: Vec<(u64, Problem, Vec<Fix>)>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Filter {
+    search: String,
+    hides_errors: bool,
+    hides_warnings: bool,
+    shows_waived: bool,
+    /// Only this zone's, which follows the current one.
+    zone: Option<ZoneId>,
+}
+
+struct Group {
+    code: &'static str,
+    count: usize,
+    listed: Vec<Problem>,
+    has_fix: bool,
+}
+
+impl Filter {
+    fn apply<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = &'a Problem> {
+        let search = self.search.trim().to_lowercase();
+        document.checker().problems().filter(move |it| {
+            let is_shown = match it.severity {
+                _ if it.is_waived => self.shows_waived,
+                Severity::Error => !self.hides_errors,
+                Severity::Warning => !self.hides_warnings,
             };
-            widgets::row_text(ui, row.rect, 3.0, icon.rich_text().color(colour));
-            widgets::row_text(ui, row.rect, 22.0, &text);
-            if row.clicked() {
-                go_to(document, problem, requests);
-            }
-            row.on_hover_ui(|ui| {
-                ui.label(format!("{}: {}", problem.code, problem.message));
-                if let Some(place) =
-                    problem.spot.as_ref().and_then(|spot| Locator::new(&document.level().map).place(spot))
-                {
-                    ui.label(RichText::new(place.source_line.trim().chars().take(200).collect::<String>()).monospace());
-                }
+            let holds = |text: &str| text.to_lowercase().contains(&search);
+            is_shown
+                && self.zone.is_none_or(|zone| it.zone == Some(zone))
+                && (search.is_empty() || holds(&it.message) || holds(it.code))
+        })
+    }
+
+    fn groups(&self, document: &Document) -> Vec<Group> {
+        let mut groups = BTreeMap::new();
+        for problem in self.apply(document) {
+            let group = groups.entry((problem.severity, problem.code)).or_insert(Group {
+                code: problem.code,
+                count: 0,
+                listed: Vec::new(),
+                has_fix: false,
             });
+            group.count += 1;
+            group.listed.extend((group.count <= MOST_LISTED).then(|| problem.clone()));
         }
+        let has_fix = |group: &Group| {
+            group.listed.iter().filter(|it| !it.is_waived).take(4).any(|it| !fixes(it, document.level()).is_empty())
+        };
+        groups.into_values().map(|group| Group { has_fix: has_fix(&group), ..group }).collect()
+    }
+}
+
+impl Problems {
+    pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
+        self.show_filter(ui, document);
+        let version = document.checker().version();
+        let known = self.groups.take().filter(|(own, filter, _)| *own == version && *filter == self.filter);
+        let (.., groups) = known.unwrap_or_else(|| (version, self.filter.clone(), self.filter.groups(document)));
+        if groups.is_empty() {
+            widgets::empty_state(
+                ui,
+                match document.problems().next() {
+                    Some(_) => "None passes the filter",
+                    None if document.is_checking() => "Checking…",
+                    None => "No problems found",
+                },
+            );
+        }
+        let listed = |group: &Group| if self.folded.contains(group.code) { 0 } else { group.listed.len() };
+        let rows: Vec<_> = groups
+            .iter()
+            .flat_map(|group| {
+                [(group, None)].into_iter().chain(group.listed[..listed(group)].iter().map(move |it| (group, Some(it))))
+            })
+            .collect();
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut locator = None;
+        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, in_view| {
+            for (place, (group, problem)) in in_view.clone().zip(&rows[in_view]) {
+                ui.push_id(place, |ui| match problem {
+                    None => self.show_heading(ui, document, group, requests),
+                    Some(problem) => self.show_problem(
+                        ui,
+                        document,
+                        (problem, locator.get_or_insert_with(|| Locator::new(&document.level().map))),
+                        requests,
+                    ),
+                });
+            }
+        });
+        self.groups = Some((version, self.filter.clone(), groups));
+    }
+
+    fn show_filter(&mut self, ui: &mut egui::Ui, document: &Document) {
+        let (tally, filter) = (document.tally(None), &mut self.filter);
+        widgets::row_from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let mut is_local = filter.zone.is_some();
+            ui.toggle_value(&mut is_local, "This zone");
+            filter.zone = document.current_zone().map(|zone| zone.id()).filter(|_| is_local);
+            let switches = [
+                (&mut filter.shows_waived, true, icons::ICON_CHECK_CIRCLE, tally.waived, "Show waived warnings"),
+                (&mut filter.hides_warnings, false, icons::ICON_WARNING, tally.warnings, "Show warnings"),
+                (&mut filter.hides_errors, false, icons::ICON_ERROR, tally.errors, "Show errors"),
+            ];
+            for (flag, when, icon, count, name) in switches {
+                *flag ^= ui
+                    .selectable_label(*flag == when, format!("{} {count}", icon.codepoint))
+                    .accessible_name(name)
+                    .on_hover_text(name)
+                    .clicked();
+            }
+            widgets::wide_field(ui, &mut filter.search, "Search problems");
+        });
+    }
+
+    fn show_heading(&mut self, ui: &mut egui::Ui, document: &Document, group: &Group, requests: &mut Requests) {
+        let (heading, is_folded) =
+            (format!("{} ({})", title(group.code), group.count), self.folded.contains(group.code));
+        let row = widgets::list_row(ui, false, || heading.clone());
+        let room = buttons(ui, row.rect, |ui| {
+            let is_wanted = group.has_fix
+                && group.count > 1
+                && ui.small_button("Fix all").accessible_name(format!("Fix all {}", group.code)).clicked();
+            let all = self.filter.apply(document).filter(|it| it.code == group.code && !it.is_waived);
+            is_wanted
+                .then(|| fix_all(all, document.level()))
+                .flatten()
+                .into_iter()
+                .for_each(|command| requests.push(command));
+        });
+        widgets::row_text(
+            ui,
+            room,
+            0.0,
+            if is_folded { icons::ICON_CHEVRON_RIGHT } else { icons::ICON_EXPAND_MORE }.rich_text(),
+        );
+        let painted = widgets::row_text(ui, room, 16.0, RichText::new(heading).strong());
+        widgets::row_text(ui, room, painted.width() + 24.0, RichText::new(group.code).weak().size(11.0));
+        if row.clicked() && !self.folded.remove(group.code) {
+            self.folded.insert(group.code);
+        }
+    }
+
+    fn show_problem(
+        &mut self,
+        ui: &mut egui::Ui,
+        document: &Document,
+        (problem, locator): (&Problem, &mut Locator<'_>),
+        requests: &mut Requests,
+    ) {
+        let (level, is_chosen) = (document.level(), self.chosen.as_ref() == Some(problem));
+        let spot = problem.anchor.spot(&level.map);
+        let place = spot.as_ref().and_then(|spot| locator.place(spot));
+        let text = match (&problem.anchor, &place) {
+            (Anchor::Project { line, .. }, _) => format!("project.toml, line {line}: {}", problem.message),
+            (_, Some(place)) => format!("Line {}: {}", place.line, problem.message),
+            (_, None) => problem.message.clone(),
+        };
+        let row = widgets::list_row(ui, is_chosen, || text.clone());
+        let mut room = row.rect;
+        if row.contains_pointer() && !ui.any_popup_open() {
+            self.pointed = Some(problem.clone());
+        }
+        // A row keeps its buttons while the pointer is in a menu of theirs.
+        if is_chosen || (self.pointed.as_ref() == Some(problem) && (row.contains_pointer() || ui.any_popup_open())) {
+            let repairs = self.repairs(document, problem);
+            room = buttons(ui, row.rect, |ui| {
+                show_repairs(ui, document, (problem, repairs), (true, row.rect.width()), requests)
+            });
+            row.context_menu(|ui| show_repairs(ui, document, (problem, repairs), (false, 0.0), requests));
+        }
+        let (icon, colour) = match problem.severity {
+            _ if problem.is_waived => (icons::ICON_CHECK_CIRCLE, ui.visuals().weak_text_color()),
+            Severity::Error => (icons::ICON_ERROR, ui.visuals().error_fg_color),
+            Severity::Warning => (icons::ICON_WARNING, ui.visuals().warn_fg_color),
+        };
+        widgets::row_text(ui, room, 16.0, icon.rich_text().color(colour));
+        widgets::row_text(ui, room, 34.0, &text);
+        if row.clicked() {
+            self.chosen = Some(problem.clone());
+            go_to(document, problem, requests);
+            spot.into_iter().for_each(|spot| requests.push(Request::ShowSource(spot)));
+        }
+        row.on_hover_ui(|ui| {
+            ui.label(&problem.message);
+            place
+                .iter()
+                .for_each(|place| drop(ui.monospace(place.source_line.trim().chars().take(200).collect::<String>())));
+        });
+    }
+
+    /// Those of the chosen row and of the one under the pointer are kept, since finding them can take a while.
+    fn repairs(&mut self, document: &Document, problem: &Problem) -> &[Fix] {
+        let version = document.checker().version();
+        let known = self
+            .repairs
+            .iter()
+            .position(|(own, it, _)| *own == version && it == problem)
+            .map(|place| self.repairs.remove(place));
+        self.repairs.insert(0, known.unwrap_or_else(|| (version, problem.clone(), fixes(problem, document.level()))));
+        self.repairs.truncate(3);
+        &self.repairs[0].2
+    }
+}
+
+/// Fills a row from its right end, and gives what is left of it.
+fn buttons(ui: &mut egui::Ui, row: egui::Rect, add: impl FnOnce(&mut egui::Ui)) -> egui::Rect {
+    let layout = egui::Layout::right_to_left(egui::Align::Center);
+    let mut child = ui.new_child(egui::UiBuilder::new().max_rect(row.with_max_x(row.right() - 10.0)).layout(layout));
+    child.spacing_mut().item_spacing.x = 3.0;
+    add(&mut child);
+    row.with_max_x(child.cursor().right().min(row.right()))
+}
+
+/// In a row, the likeliest and a menu of the rest. Otherwise all of them.
+fn show_repairs(
+    ui: &mut egui::Ui,
+    document: &Document,
+    (problem, fixes): (&Problem, &[Fix]),
+    (is_in_row, width): (bool, f32),
+    requests: &mut Requests,
+) {
+    let level = document.level();
+    let step = |fix: &Fix| Command::Batch(fix.label.clone(), vec![fix.command.clone()]);
+    let mut offers: Vec<(String, Request)> = fixes.iter().map(|fix| (fix.label.clone(), step(fix).into())).collect();
+    if let Some(name) = problem.anchor.type_name(&level.map).filter(|_| problem.severity == Severity::Error) {
+        offers.push(("Choose a model…".to_owned(), Request::Relink(name.clone())));
+    }
+    let verb = if problem.is_waived { "Stop waiving" } else { "Waive" };
+    offers.extend(waiver::toggle(level, problem).map(|command| (verb.to_owned(), command.into())));
+    let by_type = waiver::toggle_for_type(level, problem).zip(problem.anchor.object(&level.map));
+    offers
+        .extend(by_type.map(|(command, object)| (format!("{verb} for every {}", object.type_name()), command.into())));
+    let mut list = |ui: &mut egui::Ui, offers: &[(String, Request)]| {
+        for (label, request) in offers {
+            let button = if is_in_row { egui::Button::new(label).small().truncate() } else { egui::Button::new(label) };
+            if ui.add(button).on_hover_text(label).clicked() {
+                requests.push(request.clone());
+            }
+        }
+    };
+    if !is_in_row {
+        return list(ui, &offers);
+    }
+    if offers.len() > 1 {
+        let more = widgets::icon_button(ui, icons::ICON_MORE_HORIZ, "Other fixes");
+        egui::Popup::menu(&more).show(|ui| list(ui, &offers[1..]));
+    }
+    ui.allocate_ui_with_layout(egui::vec2(width * 0.45, ROW_HEIGHT), *ui.layout(), |ui| {
+        list(ui, &offers[..offers.len().min(1)])
     });
 }
 
 fn go_to(document: &Document, problem: &Problem, requests: &mut Requests) {
-    let found = problem.spot.as_ref().and_then(|spot| Some((spot, document.level().map.zone(spot.zone?)?)));
-    let Some((spot, zone)) = found else { return };
-    requests.push(Intent::MakeCurrent(zone.id()));
-    match zone.object_at(spot) {
-        Some(object) => {
-            requests.push(Choose::Only(vec![object.id()]));
-            requests.push(Action::Frame);
-        }
-        None => requests.push(Request::FlyTo(zone.id())),
-    }
+    let Some(zone) = problem.zone else { return };
+    requests.push(Intent::MakeCurrent(zone));
+    let object = problem.anchor.object(&document.level().map);
+    requests.push(Choose::Only(object.iter().map(|object| object.id()).collect()));
+    requests.push(Action::Frame);
 }

@@ -1,6 +1,7 @@
-//! Small pictures of types and prefabs, drawn once each by the viewport's own renderer.
+//! Small pictures of types, prefabs and zones, drawn once each by the viewport's own renderer.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use eframe::egui;
@@ -8,64 +9,65 @@ use eframe::egui_wgpu::RenderState;
 use engine_core::host::Canvas;
 use engine_core::render::{Content, Quality, RenderError, Renderer, View};
 use engine_core::scene::{Batch, Camera, Placed};
-use engine_core::space::facing;
 use glam::DAffine3;
 
-/// Twice the size that it is shown at, which smooths its edges.
-const PIXELS: u32 = 144;
-/// So that scrolling a long palette does not stall.
-const MOST_PER_FRAME: u32 = 4;
+/// Past this many, those that are out of sight are dropped.
+const MOST_KEPT: usize = 300;
 
-pub struct Thumbnails {
+pub struct Thumbnails<K> {
     state: RenderState,
-    /// By name, each with what it shows.
-    pictures: HashMap<String, (Arc<Batch>, Canvas)>,
-    drawn_this_frame: u32,
+    pictures: HashMap<K, Picture>,
+    /// How many more may be drawn in this frame, so that scrolling does not stall.
+    allowance: u32,
 }
 
-impl Thumbnails {
+struct Picture {
+    shows: Vec<Arc<Batch>>,
+    canvas: Canvas,
+    is_in_use: bool,
+}
+
+impl<K: Eq + Hash> Thumbnails<K> {
     pub fn new(state: &RenderState) -> Self {
-        Self { state: state.clone(), pictures: HashMap::new(), drawn_this_frame: 0 }
+        Self { state: state.clone(), pictures: HashMap::new(), allowance: 0 }
     }
 
     pub fn clear(&mut self) {
         self.pictures.clear();
     }
 
-    pub fn start_frame(&mut self) {
-        self.drawn_this_frame = 0;
+    pub fn start_frame(&mut self, allowance: u32) {
+        let has_room = self.pictures.len() <= MOST_KEPT;
+        self.pictures.retain(|_, picture| std::mem::take(&mut picture.is_in_use) || has_room);
+        self.allowance = allowance;
     }
 
+    /// Shows the last picture for a key until there is time to draw these batches. `lens` gives its size and camera.
     pub fn paint(
         &mut self,
-        ui: &egui::Ui,
-        rect: egui::Rect,
-        (name, batch): (String, &Arc<Batch>),
+        (painter, rect): (&egui::Painter, egui::Rect),
+        (key, batches): (K, Vec<Arc<Batch>>),
         renderer: &mut Renderer,
+        lens: impl FnOnce() -> ([u32; 2], Camera),
     ) -> Result<(), RenderError> {
-        if let Some((_, canvas)) = self.pictures.get(&name).filter(|(shown, _)| shown == batch) {
-            canvas.paint(ui.painter(), rect);
-            return Ok(());
+        let blank = || Picture { shows: Vec::new(), canvas: Canvas::new(&self.state), is_in_use: true };
+        let picture = self.pictures.entry(key).or_insert_with(blank);
+        let same = |(old, new): (&Arc<Batch>, &Arc<Batch>)| Arc::ptr_eq(old, new) || old == new;
+        picture.is_in_use = true;
+        if picture.shows.len() == batches.len() && picture.shows.iter().zip(&batches).all(same) {
+            picture.shows = batches;
+        } else if self.allowance > 0 {
+            self.allowance -= 1;
+            painter.ctx().request_repaint();
+            let placed: Vec<_> =
+                batches.iter().map(|batch| Placed { batch: batch.clone(), matrix: DAffine3::IDENTITY }).collect();
+            let (size, camera) = lens();
+            picture.shows = batches;
+            let (view, content) =
+                (View { sky: false, ..View::new(camera) }, Content { placed: &placed, ..Content::default() });
+            picture.canvas.draw(renderer, (size, Quality::Low), &view, content)?;
         }
-        ui.request_repaint();
-        if self.drawn_this_frame == MOST_PER_FRAME {
-            return Ok(());
-        }
-        self.drawn_this_frame += 1;
-        let (_, canvas) = self.pictures.entry(name).insert_entry((batch.clone(), Canvas::new(&self.state))).into_mut();
-        let (bounds, rotation) = (batch.bounds, facing(0.55, 0.35));
-        if bounds.is_empty() {
-            return Ok(());
-        }
-        // From afar through a narrow lens, which distorts less.
-        let vertical_view = 0.4;
-        let distance =
-            Camera { vertical_view, ..Camera::new(bounds.centre(), rotation) }.distance_to_fit(&bounds, 1.0).max(1e-6);
-        let eye = bounds.centre() - rotation * glam::DVec3::Z * distance;
-        let camera =
-            Camera { vertical_view, near: distance / 100.0, far: distance * 10.0, ..Camera::new(eye, rotation) };
-        let placed = [Placed { batch: batch.clone(), matrix: DAffine3::IDENTITY }];
-        let content = Content { placed: &placed, ..Content::default() };
-        canvas.draw(renderer, ([PIXELS; 2], Quality::Low), &View { sky: false, ..View::new(camera) }, content).map(drop)
+        picture.canvas.paint(painter, rect);
+        Ok(())
     }
 }

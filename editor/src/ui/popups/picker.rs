@@ -2,14 +2,17 @@
 
 use eframe::egui::{self, Key, Modifiers, RichText};
 
+use engine_core::map::{Map, ZoneId};
+
+use super::Question;
 use crate::document::Document;
-use crate::edit::Command;
-use crate::palette;
+use crate::edit::{Command, ZoneEdit};
 use crate::tools::{Stamp, Tool};
 use crate::ui::actions::Action;
 use crate::ui::dock::Tab;
 use crate::ui::widgets::{self, ROW_HEIGHT};
 use crate::ui::{Editor, Request, Requests};
+use crate::{counted, location_title, palette};
 
 const ROWS_SHOWN: f32 = 16.0;
 
@@ -80,6 +83,23 @@ impl Picker {
             }
         }
         Self::new("Replace the selection with", choices)
+    }
+
+    /// Where a zone, or with `is_whole` its whole location, can go.
+    pub fn of_locations(map: &Map, zone: ZoneId, is_whole: bool) -> Self {
+        let choice =
+            |label, group, request| Choice { label, group, shortcut: String::new(), run: Some(Run::Request(request)) };
+        let own = map.zone_index(zone).map(|index| map.locations().index_of_zone(index));
+        let others = map.locations().all().iter().enumerate().filter(|(index, _)| Some(*index) != own).map(
+            |(index, location)| {
+                let there = map.zones()[location.zones().start].id();
+                let edit = if is_whole { ZoneEdit::merge(map, zone, there) } else { ZoneEdit::Join(vec![zone], there) };
+                choice(location_title(map, index), counted(location.zones().len(), "zone"), edit.into())
+            },
+        );
+        let new = (!is_whole)
+            .then(|| choice("A new location…".to_owned(), String::new(), Request::Ask(Question::NewLocation(zone))));
+        Self::new(if is_whole { "Merge the location into" } else { "Move the zone to" }, others.chain(new).collect())
     }
 
     fn new(hint: &'static str, choices: Vec<Choice>) -> Self {

@@ -1,9 +1,11 @@
 //! A question with a one-line answer. It stays, with the reason, until the answer will do.
 
 use eframe::egui::{self, Key};
+use engine_core::map::{Map, ZoneId};
 use engine_core::syntax::name::same_word;
 
-use crate::edit::Fragment;
+use crate::counted;
+use crate::edit::{Command, Fragment, ZoneEdit};
 use crate::formula::Formula;
 use crate::prefabs::{self, Prefab};
 use crate::ui::dock::Tab;
@@ -15,6 +17,11 @@ pub enum Question {
     DeletePrefab(Prefab),
     RepeatCount,
     BookmarkName(usize),
+    ZoneNumber(ZoneId),
+    /// Of the location that this zone starts, or is to start.
+    LocationName(ZoneId),
+    /// For this zone alone.
+    NewLocation(ZoneId),
 }
 
 pub struct Prompt {
@@ -26,12 +33,17 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(question: Question, editor: &Editor) -> Self {
+        let map = &editor.document.level().map;
         let answer = match &question {
             Question::RepeatCount => "10".to_owned(),
             Question::BookmarkName(index) => {
                 editor.viewport.bookmarks.get(*index).map(|it| it.name.clone()).unwrap_or_default()
             }
-            Question::PrefabName | Question::DeletePrefab(_) => String::new(),
+            Question::ZoneNumber(_) => map.next_zone_number().map(|number| number.to_string()).unwrap_or_default(),
+            Question::LocationName(zone) => {
+                map.zone(*zone).and_then(|zone| zone.terrain()?.location.clone()).unwrap_or_default()
+            }
+            Question::PrefabName | Question::DeletePrefab(_) | Question::NewLocation(_) => String::new(),
         };
         Self { question, answer, trouble: String::new(), wants_focus: true }
     }
@@ -46,6 +58,8 @@ impl Prompt {
             Question::DeletePrefab(_) => ("Delete the prefab?", None, "Delete"),
             Question::RepeatCount => ("Repeat the last duplicate", Some("How many more"), "Repeat"),
             Question::BookmarkName(_) => ("Rename the bookmark", Some("Its name"), "Rename"),
+            Question::ZoneNumber(_) => ("Renumber the zone", Some("Its number"), "Renumber"),
+            Question::LocationName(_) | Question::NewLocation(_) => ("Name the location", Some("Its name"), "OK"),
         };
         let modal = egui::Modal::new(egui::Id::unique("prompt")).show(ctx, |ui| {
             ui.set_width(380.0);
@@ -65,6 +79,11 @@ impl Prompt {
                     ui.label(format!("{} goes for good. Objects placed from it stay.", it.file.display()))
                 }
                 Question::RepeatCount => ui.weak("How many more copies to add"),
+                Question::ZoneNumber(_) => ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    format!("Links will follow, but {}.", ZoneEdit::RENUMBERING),
+                ),
+                Question::LocationName(zone) => ui.weak(followers(&editor.document.level().map, *zone)),
                 _ => ui.label(""),
             };
             widgets::dialog_buttons(ui, &[verb, "Cancel"])
@@ -98,11 +117,20 @@ impl Prompt {
             Question::RepeatCount => {
                 let count = Formula::parse(answer).map(|it| it.apply(0.0)).filter(|it| it.fract() == 0.0 && *it >= 1.0);
                 let command = document.repeat(count.ok_or("Give a whole number, of 1 or more")? as usize);
-                let warnings =
-                    command.map(|command| document.execute(&command)).transpose().map_err(|it| it.to_string())?;
-                editor.notices.warn_of(warnings.into_iter().flatten());
-                Ok(())
+                command.map_or(Ok(()), |command| execute(editor, command))
             }
+            &Question::ZoneNumber(zone) => {
+                let number = answer.parse().map_err(|_| "Give a whole number, of 0 or more")?;
+                editor
+                    .document
+                    .execute(&Command::Zones(ZoneEdit::Renumber(zone, Some(number))))
+                    .map(drop)
+                    .map_err(|it| it.to_string())
+            }
+            &Question::LocationName(zone) => {
+                execute(editor, Command::Zones(ZoneEdit::StartLocation(zone, answer.to_owned())))
+            }
+            &Question::NewLocation(zone) => execute(editor, Command::Zones(ZoneEdit::Secede(zone, answer.to_owned()))),
             Question::BookmarkName(_) if answer.is_empty() => Err("A bookmark needs a name".to_owned()),
             Question::BookmarkName(index) => {
                 editor.viewport.bookmarks.get_mut(*index).into_iter().for_each(|it| it.name = answer.to_owned());
@@ -110,4 +138,25 @@ impl Prompt {
             }
         }
     }
+}
+
+fn execute(editor: &mut Editor, command: Command) -> Result<(), String> {
+    editor.document.execute(&command).map(|remarks| editor.tell(remarks)).map_err(|refusal| refusal.to_string())
+}
+
+/// A location is a run of the file, so those after its first zone belong to it.
+fn followers(map: &Map, zone: ZoneId) -> String {
+    const MOST_NAMED: usize = 12;
+    let run = map
+        .zone_index(zone)
+        .zip(map.location_of(zone))
+        .map(|(first, location)| &map.zones()[first..location.zones().end]);
+    let run = run.unwrap_or_default();
+    let numbers: Vec<_> = run.iter().take(MOST_NAMED).filter_map(|zone| Some(zone.number()?.to_string())).collect();
+    format!(
+        "It will hold {}: {}{}",
+        counted(run.len(), "zone"),
+        numbers.join(", "),
+        if run.len() > MOST_NAMED { ", …" } else { "" }
+    )
 }

@@ -78,7 +78,9 @@ impl TypeForm {
                 self.show_properties(ui);
             });
             ui.colored_label(ui.visuals().error_fg_color, &self.trouble);
-            widgets::dialog_buttons(ui, &["Apply", "Cancel"])
+            let entered =
+                ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+            widgets::dialog_buttons(ui, &["Apply", "Cancel"]).or((entered && was_busy).then_some(0))
         });
         match modal.inner {
             Some(0) => self.accept(document).map_err(|trouble| self.trouble = trouble).is_err(),

@@ -59,9 +59,6 @@ impl Inspector {
 
     pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {
         let selection = document.selection();
-        if selection.is_empty() {
-            return widgets::empty_state(ui, "Click an object in the viewport or the draw list");
-        }
         let only = selection.first().filter(|_| selection.len() == 1).and_then(|id| document.shown().map.object(*id));
         let summary = self.summary.take().filter(|it| it.is_current(document)).unwrap_or_else(|| Summary::of(document));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

@@ -1,0 +1,54 @@
+//! Zones of one location that lie on each other. Separate locations may.
+
+use engine_core::Level;
+use engine_core::space::Side;
+use engine_core::syntax::properties::POS;
+use glam::Vec3Swizzles;
+
+use super::{Rule, Scope};
+use crate::check::findings::{Findings, World, on_terrain};
+use crate::check::{Fix, Problem};
+use crate::edit::{Command, Survey, ZoneEdit};
+
+pub const RULE: Rule = Rule { codes: &[("zone-overlap", "Zones that overlap")], scope: Scope::World(check), fixes };
+
+fn check(world: &World<'_>, findings: &mut Findings<'_>) {
+    let map = &world.level.map;
+    for location in map.locations().all() {
+        let mut placed: Vec<_> = location.zones().filter_map(|index| Some((index, world.footprints[index]?))).collect();
+        placed.sort_by(|left, right| left.1.min.x.total_cmp(&right.1.min.x));
+        // For each zone, the first in the file that it lies on.
+        let mut earliest = std::collections::BTreeMap::new();
+        for (rank, (index, own)) in placed.iter().enumerate() {
+            for (other, _) in
+                placed[rank + 1..].iter().take_while(|(_, it)| it.min.x < own.max.x).filter(|(_, it)| it.overlaps(own))
+            {
+                let first = earliest.entry(*index.max(other)).or_insert(usize::MAX);
+                *first = (*first).min(*index.min(other));
+            }
+        }
+        for (zone, other) in earliest.into_iter().map(|(later, first)| (&map.zones()[later], &map.zones()[first])) {
+            let message = format!("{} overlaps {}", zone.title(), other.title());
+            findings.warn("zone-overlap", zone, (on_terrain(zone, POS), None), message).other = Some(other.id());
+        }
+    }
+}
+
+fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
+    let (map, survey) = (&level.map, Survey::new(level));
+    let (zone, other) = (map.zone(problem.zone?)?, map.zone(problem.other?)?);
+    let (own, theirs) = (survey.footprint(zone)?, survey.footprint(other)?);
+    let rest: Vec<_> = map.zones()[map.location_of(zone.id())?.zones()]
+        .iter()
+        .filter(|it| it.id() != zone.id())
+        .filter_map(|it| survey.footprint(it))
+        .collect();
+    let pushes = Side::ALL.map(|side| side.outward() * own.gap_to(&theirs, side)).into_iter();
+    let by = pushes
+        .filter(|by| !rest.iter().any(|it| it.overlaps(&own.moved(*by))))
+        .min_by(|left, right| left.length().total_cmp(&right.length()))?;
+    Some(vec![Fix::new(
+        format!("Move {} off it", zone.title()),
+        Command::Zones(ZoneEdit::Move(zone.id(), by.extend(0.0).xzy())),
+    )])
+}

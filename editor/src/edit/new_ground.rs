@@ -1,0 +1,112 @@
+//! The ground of a new zone, which meets every edge that it touches.
+
+use std::path::Path;
+
+use engine_core::Level;
+use engine_core::assets::{Patience, Raster};
+use engine_core::map::Zone;
+use engine_core::space::{Footprint, Side};
+use engine_core::store;
+use engine_core::syntax::name::same_path;
+use engine_core::terrain::Ground;
+use glam::{DVec2, UVec2, Vec3Swizzles};
+
+use super::Survey;
+
+const USUAL_FOLDER: &str = "Terrain";
+const FEWEST_CELLS: u32 = 64;
+const MOST_CELLS: u32 = 1024;
+/// Room to sculpt in, below and above the ground that a new zone starts with.
+const HEADROOM: [f64; 2] = [16.0, 48.0];
+
+/// The heights along one side, and their running sums for taking a mean.
+struct Edge {
+    side: Side,
+    heights: Vec<f64>,
+    sums: Vec<f64>,
+}
+
+/// The LimTex and the height range for a zone beside another, with this footprint and at the same height.
+pub fn meeting_edges(survey: &Survey<'_>, beside: Option<&Zone>, footprint: Footprint) -> (Raster, [f64; 2]) {
+    let like = beside.and_then(|zone| survey.level.ground(zone, Patience::Wait));
+    // A multiple of the neighbour's cells can follow its edge exactly.
+    let usual = footprint.size().as_uvec2().clamp(UVec2::splat(FEWEST_CELLS), UVec2::splat(256));
+    let cells = like
+        .as_ref()
+        .and_then(Ground::cells)
+        .map_or(usual, |cells| cells.map(|it| (it * FEWEST_CELLS.div_ceil(it)).min(MOST_CELLS)));
+    let edges: Vec<_> =
+        Side::ALL.into_iter().filter_map(|side| Edge::measure(survey, beside?, &footprint, side, cells)).collect();
+    let heights = || edges.iter().flat_map(|edge| edge.heights.iter().copied());
+    let (low, high) = (heights().reduce(f64::min).unwrap_or(0.0), heights().reduce(f64::max).unwrap_or(0.0));
+    let shared = beside.and_then(|zone| zone.terrain()?.height_range).filter(|range| range[0] < low && high < range[1]);
+    let range = shared.unwrap_or([low.floor() - HEADROOM[0], high.ceil() + HEADROOM[1]]);
+    let pixel = |at: UVec2| {
+        let weighed = edges
+            .iter()
+            .map(|edge| edge.reach(at, cells))
+            .fold((0.0, 0.0), |sum, (height, weight)| (sum.0 + height * weight, sum.1 + weight));
+        let height = if edges.is_empty() { 0.0 } else { weighed.0 / weighed.1 };
+        [((height - range[0]) / (range[1] - range[0]) * f64::from(u16::MAX)).round() as u16, 0, 0, u16::MAX]
+    };
+    (Raster::from_fn(cells + 1, image::ColorType::Rgb16, pixel), range)
+}
+
+impl Edge {
+    /// `None` where nothing touches that side. Where only a part is touched, the nearest height goes on.
+    fn measure(survey: &Survey<'_>, beside: &Zone, footprint: &Footprint, side: Side, cells: UVec2) -> Option<Self> {
+        let is_beside = survey.footprint(beside).is_some_and(|it| footprint.touches(&it, side));
+        let zones = is_beside.then_some(beside).into_iter().chain(survey.touching(beside, footprint, side));
+        let grounds: Vec<_> =
+            zones.filter_map(|zone| Some((zone.centre(), survey.level.ground(zone, Patience::Wait)?))).collect();
+        let count = cells.as_dvec2().dot(side.along()) as u32;
+        let height = |step: u32| {
+            let at = footprint.middle_of(side)
+                + side.along() * footprint.size() * (f64::from(step) / f64::from(count) - 0.5);
+            let nearest = grounds.iter().map(|(centre, ground)| {
+                let local = (at - centre.xz()).clamp(ground.footprint.min, ground.footprint.max);
+                (local.distance(at - centre.xz()), centre.y - beside.centre().y + ground.height(local).unwrap_or(0.0))
+            });
+            nearest.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, height)| height)
+        };
+        let heights: Vec<f64> = (0..=count).map(height).collect::<Option<_>>()?;
+        let sums = std::iter::once(0.0)
+            .chain(heights.iter().scan(0.0, |sum, it| Some(std::mem::replace(sum, *sum + it) + it)))
+            .collect();
+        Some(Self { side, heights, sums })
+    }
+
+    /// Its height as felt at a pixel, blurred the more the farther that is, and how much that counts.
+    fn reach(&self, at: UVec2, cells: UVec2) -> (f64, f64) {
+        let (at, cells, outward) = (at.as_dvec2(), cells.as_dvec2(), self.side.outward());
+        let distance = (cells * outward.max(DVec2::ZERO) - at).dot(outward);
+        let (middle, radius) = (at.dot(self.side.along()) as usize, (distance * 0.6) as usize);
+        let (from, to) = (middle.saturating_sub(radius), (middle + radius + 1).min(self.heights.len()));
+        ((self.sums[to] - self.sums[from]) / (to - from) as f64, (distance + 1e-4).powi(-2))
+    }
+}
+
+/// A path that nothing has, in the folder of the images that the map has already.
+pub fn free_image_path(level: &Level, stem: &str, extension: &str) -> String {
+    let (root, terrains) = (level.assets.root(), || level.map.zones().iter().filter_map(|zone| zone.terrain()));
+    let folder_of = |written: &str| {
+        let file = store::place_for(root, written).ok()?;
+        let parts =
+            file.parent()?.strip_prefix(root.canonicalize().ok()?).ok()?.iter().map(|part| Path::new(part).to_str());
+        Some(parts.collect::<Option<Vec<_>>>()?.iter().flat_map(|part| [part, "\\"]).collect::<String>())
+    };
+    let known = terrains()
+        .flat_map(|it| it.images())
+        .find(|path| level.images.get(path).is_some() || level.assets.locate(path).is_ok());
+    let folder = known.and_then(folder_of).unwrap_or(format!("{USUAL_FOLDER}\\"));
+    let is_free = |path: &String| {
+        let is_on_disk = store::place_for(root, path).is_ok_and(|file| file.exists());
+        !is_on_disk
+            && level.images.get(path).is_none()
+            && !terrains().flat_map(|it| it.images()).any(|it| same_path(it, path))
+    };
+    let name = |number: u32| {
+        format!("{folder}{stem}{}.{extension}", if number == 1 { String::new() } else { format!("-{number}") })
+    };
+    (1..).map(name).find(is_free).unwrap_or_default()
+}

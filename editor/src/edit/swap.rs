@@ -1,0 +1,53 @@
+//! All that one edit changes. Applying it leaves it holding what it replaced, so it serves for doing and undoing.
+
+use std::sync::Arc;
+
+use engine_core::Level;
+use engine_core::assets::Raster;
+use engine_core::map::Patch;
+use engine_core::project::{self, Project};
+
+pub struct Swap {
+    patch: Patch,
+    /// The bytes of `project.toml` that it expects, and those that it puts in their place.
+    project: Option<[Vec<u8>; 2]>,
+    /// `None` is an image that does not exist.
+    images: Vec<(String, Option<Arc<Raster>>)>,
+}
+
+impl Swap {
+    pub fn new(level: &Level, patch: Patch, project: Option<Vec<u8>>, images: Vec<(String, Arc<Raster>)>) -> Self {
+        let images = images.into_iter().map(|(path, image)| (path, Some(image))).collect();
+        Self { patch, project: project.map(|new| [level.project.source.clone(), new]), images }
+    }
+
+    /// What turns one state of a level into another that was edited from it.
+    pub fn between(old: &Level, new: &Level) -> Self {
+        let project = Some(&new.project.source).filter(|source| **source != old.project.source).cloned();
+        let images = new.images.changed_from(&old.images).map(|(path, image)| (path.to_owned(), image.clone()));
+        Self::new(old, Patch::between(&old.map, &new.map), project, images.collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.patch.is_empty() && self.project.is_none() && self.images.is_empty()
+    }
+
+    pub fn edits_project(&self) -> bool {
+        self.project.is_some()
+    }
+
+    pub fn apply(&mut self, level: &mut Level) {
+        level.map.apply(&mut self.patch);
+        for (path, image) in &mut self.images {
+            // The file's own pixels are kept too, since a save may replace them before an undo.
+            *image = level.images.replace(path, image.take()).or_else(|| level.assets.lim_tex(path).ok());
+        }
+        let Some([expected, replacement]) = &mut self.project else { return };
+        // If the file has been changed by hand and read again since, going back would lose that change.
+        if level.project.source == *expected {
+            let file = level.project.file.clone().unwrap_or_else(|| level.assets.root().join(project::FILE_NAME));
+            level.project = Arc::new(Project::from_bytes(file, replacement.clone()));
+        }
+        std::mem::swap(expected, replacement);
+    }
+}

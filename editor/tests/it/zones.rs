@@ -1,0 +1,236 @@
+//! Zone and location edits keep the world whole.
+
+use std::collections::HashMap;
+
+use editor::check::{Severity, check, locate};
+use editor::document::{Document, Home};
+use editor::edit::{Command, Motion, NewObject, ZoneEdit};
+use editor::script;
+use engine_core::Level;
+use engine_core::assets::Patience;
+use engine_core::map::{Change, Map, ObjectId, ZoneId};
+use engine_core::space::Side;
+use glam::{DVec3, Vec3Swizzles};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::support::{Project, YARD, catch_up, codes_in, seeded, text_of};
+
+/// The yard, then a location that is known only by declaring again, and a named one. Both have modelled terrains
+/// under the name that the yard's sculpted ones have.
+fn world() -> String {
+    let zone = |number: u32, x: i32, declared: &str, more: &str| {
+        format!(
+            "\n// Zone {number}\n[zone {number}\\]\n{declared}  [nanoterra\\]\n    Pos = {x}; 0; 0;\n    Size = 24; 24;\n{more}  [\\nanoterra]\n  [rock\\]\n    Pos = 1; 0; 1;\n  [\\rock]\n[\\zone {number}]\n"
+        )
+    };
+    let declared = |rock| {
+        format!(
+            "  [zoneobjects\\]\n    mesh nanoterra 'Models\\water.glb';\n    mesh rock 'Models\\{rock}';\n  [\\zoneobjects]\n"
+        )
+    };
+    YARD.to_owned()
+        + &zone(5, 24, &declared("rock.x"), "    Neighbors = -1; -1; 4; -1;\n")
+        + &zone(4, 48, "", "    Neighbors = 5; -1; -1; -1;\n")
+        + &zone(9, -48, &declared("boulder.glb"), "    Location = coast;\n")
+}
+
+fn edited(text: &str, script: &str) -> Level {
+    let project = Project::new(text);
+    let mut level = project.level();
+    script::run(&mut level, script).unwrap();
+    assert!(!codes_in(&level).contains(&"redeclared-mesh"));
+    level
+}
+
+fn locations(map: &Map) -> Vec<Vec<u32>> {
+    map.locations()
+        .all()
+        .iter()
+        .map(|it| map.zones()[it.zones()].iter().map(|zone| zone.number().unwrap()).collect())
+        .collect()
+}
+
+#[test]
+fn a_new_zone_follows_the_file_s_style_and_leaves_the_next_zone_its_comment() {
+    let text = world().replace('\n', "\r\n");
+    let level = edited(&text, r#"{"op": "add_zone", "beside": 0, "side": "left"}"#);
+    let new = "\n[zone 10\\]\n  [nanoterra2\\]\n    Pos = -24; 0; 0;\n    Neighbors = -1; -1; 0; -1;\n    LimTex = Terrain\\zone10.png;\n    \
+               Size = 24; 24;\n    HeightRange = -16; 48;\n  [\\nanoterra2]\n[\\zone 10]\n\n// Zone 5";
+    assert_eq!(
+        text_of(&level),
+        world().replace("-1; 1; -1; -1", "10; 1; -1; -1").replace("\n// Zone 5", new).replace('\n', "\r\n")
+    );
+}
+
+#[test]
+fn a_zone_added_into_a_hole_meets_all_four_edges() {
+    let mut level =
+        engine_core::store::open(&crate::support::in_repository("samples/valley/valley.map"), None).unwrap();
+    let ops = [
+        r#"{"op": "remove_zone", "zone": 0}"#,
+        r#"{"op": "add_zone", "beside": 1, "side": "left"}"#,
+        r#"{"op": "link_touching", "zone": 9}"#,
+    ];
+    script::run(&mut level, &ops.join("\n")).unwrap();
+    assert_eq!(
+        (codes_in(&level), level.map.zone_numbered(9).unwrap().terrain().unwrap().neighbors),
+        (vec![], [5, 3, 1, 7])
+    );
+}
+
+#[test]
+fn a_removed_zone_hands_on_its_declarations_and_its_location_s_name() {
+    let named = world().replace("-1; -1; 4; -1;", "-1; -1; 4; -1; Location = east;");
+    let level = edited(&named, r#"{"op": "remove_zone", "zone": 5}"#);
+    assert_eq!(locations(&level.map), [vec![0, 1], vec![4], vec![9]]);
+    let heir = &level.map.zones()[2];
+    assert_eq!(
+        (heir.declarations().len(), heir.terrain().unwrap().location.as_deref(), heir.terrain().unwrap().neighbors),
+        (2, Some("east"), [-1; 4])
+    );
+}
+
+#[test]
+fn renumbering_changes_the_tags_and_the_links_and_warns() {
+    let mut level = Project::new(YARD).level();
+    let warnings = script::run(&mut level, r#"{"op": "renumber_zone", "zone": 1, "number": 12}"#).unwrap();
+    assert_eq!(text_of(&level), YARD.replace("zone 1", "zone 12").replace("-1; 1; -1", "-1; 12; -1"));
+    assert!(warnings[0].message.contains("2008"));
+    assert!(script::run(&mut level, r#"{"op": "renumber_zone", "zone": 12, "number": 0}"#).is_err());
+}
+
+#[test]
+fn a_zone_takes_its_comment_and_its_ground_to_another_location() {
+    let level = edited(&world(), r#"{"op": "move_to_location", "zone": 4, "with": 0}"#);
+    assert_eq!(locations(&level.map), [vec![0, 1, 4], vec![5], vec![9]]);
+    let text = text_of(&level);
+    assert!(text.contains("[\\zone 1]\n\n// Zone 4\n[zone 4\\]") && text.contains("[\\zone 5]\n\n// Zone 9"), "{text}");
+    assert!(
+        text.contains("mesh nanoterra2 'Models\\water.glb';")
+            && level.map.declaration(level.map.zones()[0].id(), &"nanoterra".into()).is_none()
+    );
+}
+
+#[test]
+fn starting_a_location_and_merging_it_back_gives_the_same_models() {
+    let start = r#"{"op": "start_location", "zone": 4, "name": "far east"}"#;
+    assert_eq!(locations(&edited(&world(), start).map), [vec![0, 1], vec![5], vec![4], vec![9]]);
+    let merged = edited(&world(), &format!("{start}\n{}", r#"{"op": "merge_locations", "zone": 4, "with": 5}"#));
+    assert_eq!(text_of(&merged).replace("  [zoneobjects\\]\n  [\\zoneobjects]\n", ""), world());
+}
+
+#[derive(Clone, Debug)]
+struct Step {
+    kind: u8,
+    zones: [Index; 2],
+    object: Index,
+    side: Side,
+}
+
+impl Step {
+    /// With the zone or the object that it tells to move, if any.
+    fn command(&self, map: &Map) -> (Command, Option<ZoneId>, Option<ObjectId>) {
+        let [zone, other] = self.zones.map(|index| index.get(map.zones()));
+        let (id, side, step) = (zone.id(), self.side, self.side.outward().extend(0.0).xzy() * 24.0);
+        let object = zone.object(self.object.index(zone.object_count())).unwrap().id();
+        let edit = match self.kind {
+            0 => ZoneEdit::Add { beside: id, side, is_backdrop: id == other.id() },
+            1 => ZoneEdit::Remove(id),
+            2 => return (Command::Zones(ZoneEdit::Move(id, step)), Some(id), None),
+            3 => ZoneEdit::Duplicate(id, step),
+            4 => ZoneEdit::Renumber(id, None),
+            5 => ZoneEdit::Link { zone: id, side, to: other.id() },
+            6 => ZoneEdit::Unlink(id, None),
+            7 => ZoneEdit::LinkTouching(None),
+            8 => ZoneEdit::StartLocation(id, "it's; new".into()),
+            9 => ZoneEdit::Join(vec![id], other.id()),
+            10 => ZoneEdit::merge(map, id, other.id()),
+            11 => ZoneEdit::Secede(id, "apart".into()),
+            12 => {
+                let is_terrain = zone.terrain().unwrap().id == object;
+                return (
+                    Command::Arrange(vec![object], Motion::by(other.centre() - zone.centre())),
+                    is_terrain.then_some(id),
+                    Some(object),
+                );
+            }
+            13 => {
+                return (
+                    Command::Duplicate(vec![object], Motion::by(other.centre() - zone.centre() + DVec3::X)),
+                    None,
+                    None,
+                );
+            }
+            14 => return (Command::Remove(vec![object]), None, None),
+            _ => {
+                return (
+                    Command::Add(Box::new(NewObject {
+                        zone: id,
+                        type_name: "well".into(),
+                        values: Change::default(),
+                        model: None,
+                    })),
+                    None,
+                    None,
+                );
+            }
+        };
+        (Command::Zones(edit), None, None)
+    }
+}
+
+/// Where each object is, and for a terrain also its model.
+fn places(map: &Map) -> HashMap<ObjectId, (ZoneId, DVec3, Option<String>)> {
+    let model = |it: &engine_core::map::Object<'_>| {
+        map.declaration(it.zone().id(), it.type_name()).filter(|_| it.is_terrain()).map(|it| it.path.clone())
+    };
+    map.zones()
+        .iter()
+        .flat_map(|zone| zone.objects())
+        .map(|it| (it.id(), (it.zone().id(), it.world_transform().pos, model(&it))))
+        .collect()
+}
+
+fn location_mates(map: &Map) -> HashMap<ZoneId, usize> {
+    map.zones().iter().enumerate().map(|(index, zone)| (zone.id(), map.locations().index_of_zone(index))).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn random_edits_keep_a_clean_world_whole(
+        style in 0..3,
+        steps in prop::collection::vec(
+            (0..16_u8, any::<[Index; 2]>(), any::<Index>(), select(&Side::ALL[..])).prop_map(|(kind, zones, object, side)| Step { kind, zones, object, side }),
+            1..12,
+        ),
+    ) {
+        let text = [world(), world().replace('\n', "\r\n").trim_end().to_owned() + "\u{1a}", world().replace("]\n\n// Zone 4\n", "] ")][style as usize].clone();
+        let project = Project::new(&text);
+        let mut document = Document::new(project.level(), Home::Untitled);
+        for step in &steps {
+            let before = document.level().map.clone();
+            let (command, moved_zone, moved_object) = step.command(&before);
+            let refusal = document.execute(&command).err().map(|it| it.to_string()).unwrap_or_default();
+            prop_assert!(["", "is there already", "terrain", "at least one zone"].iter().any(|it| refusal == *it || (!it.is_empty() && refusal.contains(it))), "{refusal}");
+            catch_up(&mut document);
+            let (level, after) = (document.level(), places(&document.level().map));
+            let fresh = check(level, Patience::Wait);
+            prop_assert!(fresh.iter().all(|it| it.problem.severity == Severity::Warning && it.problem.code != "redeclared-mesh" && it.problem.code != "one-way-link"), "{fresh:?}\n{}", text_of(level));
+            prop_assert_eq!(locate(level, document.problems()), fresh);
+            for (id, (zone, place, model)) in places(&before).into_iter().filter(|(id, _)| after.contains_key(id)) {
+                prop_assert!(after[&id].2 == model && (after[&id].1 == place || Some(zone) == moved_zone || Some(id) == moved_object), "{}", text_of(level));
+            }
+            let [was, is] = [&before, &level.map].map(location_mates);
+            let kept: Vec<_> = was.keys().filter(|id| is.contains_key(id) && !(8..12).contains(&step.kind)).collect();
+            prop_assert!(kept.iter().all(|a| kept.iter().all(|b| (was[a] == was[b]) == (is[a] == is[b]))), "a boundary moved:\n{}", text_of(level));
+            prop_assert_eq!(locations(&Map::read(level.map.to_bytes()).unwrap()), locations(&level.map));
+            prop_assert_eq!(text_of(level).find('\u{1a}'), text.find('\u{1a}').map(|_| text_of(level).len() - 1));
+        }
+        document.go_to(0);
+        catch_up(&mut document);
+        prop_assert_eq!((text_of(document.level()), document.problems().count()), (text, 0));
+    }
+}
