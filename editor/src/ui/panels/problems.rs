@@ -24,7 +24,6 @@ pub struct Problems {
     groups: Option<(u64, Filter, Vec<Group>)>,
     folded: HashSet<&'static str>,
     chosen: Option<Problem>,
-    pointed: Option<Problem>,
     /// The repairs of one problem, with the version of the checker that they are for.
     repairs: Vec<(u64, Problem, Vec<Fix>)>,
 }
@@ -190,17 +189,14 @@ impl Problems {
         };
         let row = widgets::list_row(ui, is_chosen, || text.clone());
         let mut room = row.rect;
-        if row.contains_pointer() && !ui.any_popup_open() {
-            self.pointed = Some(problem.clone());
-        }
-        // A row keeps its buttons while the pointer is in a menu of theirs.
-        if is_chosen || (self.pointed.as_ref() == Some(problem) && (row.contains_pointer() || ui.any_popup_open())) {
+        // Buttons that came up under the pointer would catch the click that was meant for the row.
+        if is_chosen {
             let repairs = self.repairs(document, problem);
             room = buttons(ui, row.rect, |ui| {
-                show_repairs(ui, document, (problem, repairs), (true, row.rect.width()), requests)
+                show_repairs(ui, document, (problem, repairs), Some(row.rect.width()), requests)
             });
-            row.context_menu(|ui| show_repairs(ui, document, (problem, repairs), (false, 0.0), requests));
         }
+        row.context_menu(|ui| show_repairs(ui, document, (problem, self.repairs(document, problem)), None, requests));
         let (icon, colour) = match problem.severity {
             _ if problem.is_waived => (icons::ICON_CHECK_CIRCLE, ui.visuals().weak_text_color()),
             Severity::Error => (icons::ICON_ERROR, ui.visuals().error_fg_color),
@@ -215,13 +211,14 @@ impl Problems {
         }
         row.on_hover_ui(|ui| {
             ui.label(&problem.message);
+            ui.weak("Click: go there, and see its fixes");
             place
                 .iter()
                 .for_each(|place| drop(ui.monospace(place.source_line.trim().chars().take(200).collect::<String>())));
         });
     }
 
-    /// Those of the chosen row and of the one under the pointer are kept, since finding them can take a while.
+    /// Those of the chosen row and of the one with a menu open are kept, since finding them can take a while.
     fn repairs(&mut self, document: &Document, problem: &Problem) -> &[Fix] {
         let version = document.checker().version();
         let known = self
@@ -249,7 +246,7 @@ fn show_repairs(
     ui: &mut egui::Ui,
     document: &Document,
     (problem, fixes): (&Problem, &[Fix]),
-    (is_in_row, width): (bool, f32),
+    row_width: Option<f32>,
     requests: &mut Requests,
 ) {
     let level = document.level();
@@ -265,15 +262,17 @@ fn show_repairs(
         .extend(by_type.map(|(command, object)| (format!("{verb} for every {}", object.type_name()), command.into())));
     let mut list = |ui: &mut egui::Ui, offers: &[(String, Request)]| {
         for (label, request) in offers {
-            let button = if is_in_row { egui::Button::new(label).small().truncate() } else { egui::Button::new(label) };
+            let button = if row_width.is_some() {
+                egui::Button::new(label).small().truncate()
+            } else {
+                egui::Button::new(label)
+            };
             if ui.add(button).on_hover_text(label).clicked() {
                 requests.push(request.clone());
             }
         }
     };
-    if !is_in_row {
-        return list(ui, &offers);
-    }
+    let Some(width) = row_width else { return list(ui, &offers) };
     if offers.len() > 1 {
         let more = widgets::icon_button(ui, icons::ICON_MORE_HORIZ, "Other fixes");
         egui::Popup::menu(&more).show(|ui| list(ui, &offers[1..]));

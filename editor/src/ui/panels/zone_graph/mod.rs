@@ -339,7 +339,7 @@ fn from_above(own: Footprint) -> ([u32; 2], Camera) {
     const PIXELS: f64 = 160.0;
     const DEPTH: f64 = 1e4;
     let size = (own.size() / own.size().max_element() * PIXELS).round().max(DVec2::ONE).as_uvec2();
-    let camera = Camera::new(own.centre().extend(0.0).xzy(), facing(0.0, std::f64::consts::FRAC_PI_2));
+    let camera = Camera::new(own.centre().extend(DEPTH / 10.0).xzy(), facing(0.0, std::f64::consts::FRAC_PI_2));
     (
         size.into(),
         Camera { orthographic: Some(own.size().y / 2.0), near: -DEPTH, far: DEPTH + own.size().length(), ..camera },

@@ -56,12 +56,11 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, look: &Look) {
         return;
     }
     plate(painter, (tile.left_top(), Align2::LEFT_TOP), number, 13.0, look.colour);
-    let summary = if look.is_backdrop && side > 75.0 {
-        format!("backdrop, {}", zone.object_count())
-    } else {
-        zone.object_count().to_string()
-    };
-    plate(painter, (tile.right_bottom(), Align2::RIGHT_BOTTOM), summary, 10.5, Color32::from_black_alpha(150));
+    let shade = Color32::from_black_alpha(150);
+    plate(painter, (tile.right_bottom(), Align2::RIGHT_BOTTOM), zone.object_count().to_string(), 10.5, shade);
+    if look.is_backdrop && side > 60.0 {
+        plate(painter, (tile.center(), Align2::CENTER_CENTER), "backdrop".to_owned(), 10.5, shade);
+    }
     if count > 0 {
         plate(painter, (tile.right_top(), Align2::RIGHT_TOP), format!("! {count}"), 11.0, alarm);
     }
