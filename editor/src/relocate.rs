@@ -53,11 +53,13 @@ pub fn copy_assets(level: &Level, new_root: &Path) -> Result<Vec<String>> {
 }
 
 /// Files that are missing have nothing to copy, and stay among the map's problems.
-fn files_used(level: &Level) -> BTreeSet<PathBuf> {
+pub fn files_used(level: &Level) -> BTreeSet<PathBuf> {
     let zones = || level.map.zones().iter();
     let models =
         zones().flat_map(|zone| zone.declarations()).chain(level.project.types.iter().map(|it| &it.declaration));
-    let images = zones().filter_map(|zone| level.assets.locate(zone.terrain()?.lim_tex.as_ref()?).ok());
+    let textures = level.project.own_ground_textures.iter().filter_map(|texture| texture.image.as_deref());
+    let images = zones().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images()).chain(textures);
+    let images = images.filter_map(|path| level.assets.locate(path).ok());
     let project = level.project.file.as_ref().and_then(|file| file.canonicalize().ok());
     models
         .filter_map(|model| level.assets.files_of_model(&model.path).ok())

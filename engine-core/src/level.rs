@@ -81,6 +81,12 @@ impl Level {
         self.images.get(path).cloned().map(Ok).or_else(|| self.assets.ask_lim_tex(path, patience))
     }
 
+    /// What is painted on a zone's ground. `None` also while that is loading, or if it cannot be loaded.
+    #[doc(hidden)]
+    pub fn ground_tex(&self, zone: &Zone, patience: Patience) -> Option<Arc<Raster>> {
+        self.image(zone.terrain()?.ground_tex.as_ref()?, patience)?.ok()
+    }
+
     /// `None` while it is loading, and `Ok(None)` if the terrain has no model.
     fn surface(&self, zone: &Zone, patience: Patience) -> Option<Result<Option<Surface>, AssetError>> {
         let declared = zone.terrain().and_then(|it| Some((it, self.map.declaration(zone.id(), &it.type_name)?)));

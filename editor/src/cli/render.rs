@@ -41,7 +41,7 @@ pub struct Arguments {
     /// `low` has no shadows or anti-aliasing
     #[arg(long, value_parser = ["low", "high"], default_value = "high")]
     quality: String,
-    /// Draw every object in full
+    /// Draw everything in full, however far away
     #[arg(long)]
     no_lod: bool,
     /// Time this many frames after warming up
@@ -127,6 +127,7 @@ fn view(arguments: &Arguments, level: &Level, scene: &Scene) -> Result<View> {
     Ok(View {
         camera: Camera { far: arguments.far.unwrap_or(view.camera.far), ..view.camera },
         time: arguments.time,
+        lod: !arguments.no_lod,
         ..view
     })
 }

@@ -17,7 +17,8 @@ pub use files::{Home, NEW_MAP_NAME};
 pub use selection::{Choose, Veil};
 
 use crate::check::{Checker, Problem, Tally};
-use crate::edit::{Command, Displaced, History};
+use crate::edit::land::Progress;
+use crate::edit::{Command, Displaced, History, Offer};
 use crate::prefabs::Prefab;
 
 /// Checking goes on in the next frame after this long.
@@ -39,12 +40,14 @@ pub struct Focus {
 pub struct Remarks {
     pub warnings: Vec<String>,
     pub displaced: Vec<Displaced>,
+    pub offers: Vec<Offer>,
 }
 
 /// The level as it would be if the gesture in progress ended now.
 struct Preview {
     level: Level,
     selection: Selection,
+    progress: Option<Progress>,
 }
 
 pub struct Document {
@@ -193,11 +196,12 @@ impl Document {
 
     /// Makes an edit as one step of the history, and gives its warnings. What it adds becomes the selection.
     pub fn execute(&mut self, command: &Command) -> Result<Remarks, EditError> {
-        self.preview = None;
-        let planned = self.refuse_locked(command).and_then(|()| command.plan(&self.level));
+        let mut progress = self.preview.take().and_then(|preview| preview.progress);
+        let planned = self.refuse_locked(command).and_then(|()| command.plan_further(&self.level, &mut progress));
         let mut planned = planned.inspect_err(|_| self.derive_scene())?;
         let (warnings, displaced) = (std::mem::take(&mut planned.warnings), std::mem::take(&mut planned.displaced));
-        let (added, mut after) = (std::mem::take(&mut planned.added), self.focus.clone());
+        let (added, offers, mut after) =
+            (std::mem::take(&mut planned.added), std::mem::take(&mut planned.offers), self.focus.clone());
         if planned.new_zone.is_some() {
             (after.zone, after.selection) = (planned.new_zone, Selection::default());
         }
@@ -210,17 +214,18 @@ impl Document {
         let step = self.history.apply(&mut self.level, planned, [self.focus.clone(), after]);
         self.reveal(if let Command::Replace { targets, .. } = command { targets } else { &added });
         self.after_step(step);
-        Ok(Remarks { warnings, displaced })
+        Ok(Remarks { warnings, displaced, offers })
     }
 
     /// Shows what a command would do, without doing it.
     pub fn preview(&mut self, command: &Command) -> Result<(), EditError> {
         self.refuse_locked(command)?;
-        let (mut planned, mut level) = (command.plan(&self.level)?, self.level.clone());
+        let mut progress = self.preview.as_mut().and_then(|preview| preview.progress.take());
+        let (mut planned, mut level) = (command.plan_further(&self.level, &mut progress)?, self.level.clone());
         planned.swap.apply(&mut level);
         let added = Some(planned.added).filter(|added| !added.is_empty());
         let selection = added.map_or(self.focus.selection.clone(), |added| Arc::new(added.into_iter().collect()));
-        self.preview = Some(Preview { level, selection });
+        self.preview = Some(Preview { level, selection, progress });
         self.derive_scene();
         Ok(())
     }

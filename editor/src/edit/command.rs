@@ -9,7 +9,9 @@ use engine_core::syntax::splice::Splice;
 use glam::Vec3Swizzles;
 
 use super::copies::{self, Copy};
-use super::{Fragment, Landing, Motion, Survey, Swap, TypeEdit, ZoneEdit, label};
+use super::land::Progress;
+use super::scatter::Scatter;
+use super::{Fragment, LandEdit, Landing, Motion, Offer, Outcome, Survey, Swap, TypeEdit, ZoneEdit, label};
 use crate::counted;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +64,8 @@ pub enum Command {
     Text(Option<ZoneId>, Vec<Splice>),
     Types(TypeEdit),
     Zones(ZoneEdit),
+    Land(LandEdit),
+    Scatter(Box<Scatter>),
     /// Several, one after another, as one step with this label.
     Batch(String, Vec<Self>),
 }
@@ -84,13 +88,23 @@ pub struct Planned {
     /// Each newest copy after the object that it follows, for a repeat to carry on from.
     pub pairs: Vec<(ObjectId, ObjectId)>,
     pub warnings: Vec<String>,
+    pub offers: Vec<Offer>,
 }
 
 impl Command {
     pub fn plan(&self, level: &Level) -> Result<Planned, EditError> {
+        self.plan_further(level, &mut None)
+    }
+
+    /// The same, but a stroke that only carries on from `progress`, made on this same level, does not start again.
+    pub fn plan_further(&self, level: &Level, progress: &mut Option<Progress>) -> Result<Planned, EditError> {
         let (map, survey, mut draft) = (&level.map, Survey::new(level), level.draft());
         let (mut project, mut added, mut pairs, mut warnings) = (None, Vec::new(), Vec::new(), Vec::new());
-        let (mut images, mut new_zone) = (Vec::new(), None);
+        let mut outcome = Outcome::default();
+        let mut keep = |planned: Outcome| {
+            outcome = planned;
+            outcome.label.clone()
+        };
         let named = |targets: &[ObjectId]| label::objects(map, targets.iter().copied());
         let label = match self {
             Self::Add(new) => {
@@ -172,20 +186,19 @@ impl Command {
                 project = edit.plan(&mut draft, level)?;
                 edit.label()
             }
-            Self::Zones(edit) => {
-                let outcome = edit.plan(&mut draft, &survey)?;
-                (images, new_zone, warnings) = (outcome.images, outcome.new_zone, outcome.warnings);
-                outcome.label
-            }
+            Self::Zones(edit) => keep(edit.plan(&mut draft, &survey)?),
+            Self::Land(edit) => keep(edit.plan(&mut draft, level, progress)?),
+            Self::Scatter(scatter) => keep(scatter.plan(&mut draft, level)?),
             Self::Batch(label, commands) => return plan_batch(label, commands, level),
         };
         let displaced = displaced(&draft, map);
         let (patch, more_warnings) = draft.finish()?;
-        warnings.extend(more_warnings);
+        warnings.extend(outcome.warnings.into_iter().chain(more_warnings));
         Ok(Planned {
             label,
-            swap: Swap::new(level, patch, project, images),
-            new_zone,
+            swap: Swap::new(level, patch, project, outcome.images),
+            new_zone: outcome.new_zone,
+            offers: outcome.offers,
             displaced,
             added,
             pairs,
@@ -231,12 +244,14 @@ impl Command {
 fn plan_batch(label: &str, commands: &[Command], level: &Level) -> Result<Planned, EditError> {
     let (mut edited, mut warnings, mut added, mut displaced, mut new_zone) =
         (level.clone(), Vec::new(), Vec::new(), Vec::new(), None);
+    let mut offers = Vec::new();
     for command in commands {
         let mut planned = command.plan(&edited)?;
         planned.swap.apply(&mut edited);
         planned.warnings.retain(|warning| !warnings.contains(warning));
         warnings.extend(planned.warnings);
         added.extend(planned.added);
+        offers.extend(planned.offers);
         displaced.extend(planned.displaced);
         new_zone = planned.new_zone.or(new_zone);
     }
@@ -248,6 +263,7 @@ fn plan_batch(label: &str, commands: &[Command], level: &Level) -> Result<Planne
         added,
         pairs: Vec::new(),
         warnings,
+        offers,
     })
 }
 

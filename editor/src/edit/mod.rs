@@ -1,23 +1,32 @@
 //! The path of an edit: a [`Command`] is planned into a patch, which the [`History`] applies.
 
+mod brush;
 mod command;
 mod copies;
 mod fragment;
 mod history;
 mod label;
+pub mod land;
 mod motion;
 mod new_ground;
+mod outcome;
+mod plots;
 mod project_text;
+pub mod scatter;
 mod survey;
 mod swap;
 mod text;
 mod types;
 mod zones;
 
+pub use brush::{Brush, Trail};
 pub use command::{Command, Displaced, NewObject, Planned};
 pub use fragment::{Fragment, Landing};
 pub use history::{History, Revision};
+pub use land::LandEdit;
 pub use motion::{About, Edge, Motion, middle_of};
+pub use outcome::Offer;
+use outcome::Outcome;
 pub use project_text::with_keys;
 pub use survey::{STANDING, Survey};
 pub use swap::Swap;

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use engine_core::Level;
 use engine_core::assets::{Patience, Raster};
-use engine_core::map::Zone;
-use engine_core::space::{Footprint, Side};
+use engine_core::map::{Change, Map, Zone};
+use engine_core::space::{Footprint, Side, Transform};
 use engine_core::store;
 use engine_core::syntax::name::same_path;
+use engine_core::syntax::number;
+use engine_core::syntax::properties::{HEIGHT_RANGE, LIM_TEX, NEIGHBORS, SIZE};
 use engine_core::terrain::Ground;
 use glam::{DVec2, UVec2, Vec3Swizzles};
 
@@ -17,7 +19,7 @@ const USUAL_FOLDER: &str = "Terrain";
 const FEWEST_CELLS: u32 = 64;
 const MOST_CELLS: u32 = 1024;
 /// Room to sculpt in, below and above the ground that a new zone starts with.
-const HEADROOM: [f64; 2] = [16.0, 48.0];
+pub const HEADROOM: [f64; 2] = [16.0, 48.0];
 
 /// The heights along one side, and their running sums for taking a mean.
 struct Edge {
@@ -26,15 +28,39 @@ struct Edge {
     sums: Vec<f64>,
 }
 
+/// About one a unit.
+pub fn usual_cells(footprint: &Footprint) -> UVec2 {
+    footprint.size().round().as_uvec2().clamp(UVec2::splat(FEWEST_CELLS), UVec2::splat(256))
+}
+
+/// The values of a property.
+pub fn numbers(map: &Map, numbers: [f64; 2]) -> Option<Vec<String>> {
+    Some(numbers.map(|it| number::write(it, map.decimal_mark())).into())
+}
+
+/// A sculptable terrain with no links, on a footprint and at a height.
+pub fn terrain(map: &Map, (footprint, height): (Footprint, f64), lim_tex: &str, range: [f64; 2]) -> Change {
+    let properties = [
+        (NEIGHBORS, Some(vec!["-1".to_owned(); 4])),
+        (LIM_TEX, Some(vec![lim_tex.to_owned()])),
+        (SIZE, numbers(map, footprint.size().into())),
+        (HEIGHT_RANGE, numbers(map, range)),
+    ];
+    Change {
+        properties: properties.map(|(name, values)| (name.to_owned(), values)).into(),
+        ..Change::to(Transform::at(footprint.centre().extend(height).xzy()))
+    }
+}
+
 /// The LimTex and the height range for a zone beside another, with this footprint and at the same height.
 pub fn meeting_edges(survey: &Survey<'_>, beside: Option<&Zone>, footprint: Footprint) -> (Raster, [f64; 2]) {
     let like = beside.and_then(|zone| survey.level.ground(zone, Patience::Wait));
     // A multiple of the neighbour's cells can follow its edge exactly.
-    let usual = footprint.size().as_uvec2().clamp(UVec2::splat(FEWEST_CELLS), UVec2::splat(256));
+
     let cells = like
         .as_ref()
         .and_then(Ground::cells)
-        .map_or(usual, |cells| cells.map(|it| (it * FEWEST_CELLS.div_ceil(it)).min(MOST_CELLS)));
+        .map_or(usual_cells(&footprint), |cells| cells.map(|it| (it * FEWEST_CELLS.div_ceil(it)).min(MOST_CELLS)));
     let edges: Vec<_> =
         Side::ALL.into_iter().filter_map(|side| Edge::measure(survey, beside?, &footprint, side, cells)).collect();
     let heights = || edges.iter().flat_map(|edge| edge.heights.iter().copied());

@@ -44,6 +44,11 @@ impl<'a> Survey<'a> {
         Some(ground.height(at)? + lift)
     }
 
+    /// The same with the point and the height counted in the world.
+    pub fn height_in_world(&self, own: &'a Zone, point: DVec2) -> Option<f64> {
+        Some(self.height(own, (point - own.centre().xz()).extend(0.0).xzy())? + own.centre().y)
+    }
+
     pub fn normal(&self, own: &'a Zone, pos: DVec3) -> Option<DVec3> {
         self.ground_under(own, pos).and_then(|(ground, at, _)| ground.up(at))
     }

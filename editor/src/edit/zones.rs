@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use engine_core::assets::Raster;
 use engine_core::map::{Change, Draft, EditError, Map, Zone, ZoneId};
 use engine_core::space::{Footprint, Side, Transform};
-use engine_core::syntax::number;
-use engine_core::syntax::properties::{HEIGHT_RANGE, LIM_TEX, NEIGHBORS, SIZE};
+
+use engine_core::syntax::properties::SIZE;
 use engine_core::terrain::DEFAULT_SIZE;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Survey, new_ground};
+use super::new_ground::{self, numbers};
+use super::{Outcome, Survey};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ZoneEdit {
@@ -47,15 +47,6 @@ pub enum ZoneEdit {
     /// Gives a zone a terrain, or its terrain a position, where its links say that it lies.
     Ground(ZoneId),
     PutTerrainFirst(ZoneId),
-}
-
-/// What a zone edit adds to a plan.
-#[derive(Default)]
-pub(super) struct Outcome {
-    pub label: String,
-    pub images: Vec<(String, Arc<Raster>)>,
-    pub new_zone: Option<ZoneId>,
-    pub warnings: Vec<String>,
 }
 
 impl ZoneEdit {
@@ -182,10 +173,6 @@ fn refuse_overlap(survey: &Survey<'_>, like: &Zone, footprint: &Footprint) -> Re
     there.map_or(Ok(()), |zone| Err(EditError::new(format!("{} is there already", zone.title()))))
 }
 
-fn numbers(map: &Map, numbers: [f64; 2]) -> Option<Vec<String>> {
-    Some(numbers.map(|it| number::write(it, map.decimal_mark())).into())
-}
-
 fn add(
     draft: &mut Draft<'_>,
     survey: &Survey<'_>,
@@ -195,17 +182,7 @@ fn add(
 ) -> Result<ZoneId, EditError> {
     let (map, (image, range)) = (&survey.level.map, new_ground::meeting_edges(survey, beside, footprint));
     let path = new_ground::free_image_path(survey.level, &format!("zone{}", map.next_zone_number()?), "png");
-    let properties = [
-        (NEIGHBORS, Some(vec!["-1".to_owned(); 4])),
-        (LIM_TEX, Some(vec![path.clone()])),
-        (SIZE, numbers(map, footprint.size().into())),
-        (HEIGHT_RANGE, numbers(map, range)),
-    ];
-    let pos = footprint.centre().extend(beside.map_or(0.0, |zone| zone.centre().y)).xzy();
-    let terrain = Change {
-        properties: properties.map(|(name, values)| (name.to_owned(), values)).into(),
-        ..Change::to(Transform::at(pos))
-    };
+    let terrain = new_ground::terrain(map, (footprint, beside.map_or(0.0, |zone| zone.centre().y)), &path, range);
     outcome.images.push((path, Arc::new(image)));
     draft.add_zone(beside.map(Zone::id), &terrain).inspect(|zone| outcome.new_zone = Some(*zone))
 }

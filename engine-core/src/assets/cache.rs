@@ -87,6 +87,13 @@ impl Assets {
         self.ask(written, patience, ("LimTex", &self.lim_texes), Self::lim_tex)
     }
 
+    #[doc(hidden)]
+    pub fn ask_texture(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Texture>> {
+        let load =
+            |assets: &Self, written: &str| assets.textures.get(&assets.locate(written)?, &load_texture).loaded.clone();
+        self.ask(written, patience, ("texture", &self.textures), load)
+    }
+
     fn ask<T: 'static>(
         self: &Arc<Self>,
         written: &str,

@@ -12,6 +12,16 @@ pub fn blocks(pixel: Pixel) -> bool {
     i32::from(pixel[1]) - i32::from(pixel[2]) >= HALF_SCALE
 }
 
+/// The pixel with as little changed as makes it blocked, or free.
+pub fn with_limit(pixel: Pixel, is_blocked: bool) -> Pixel {
+    let [red, _, blue, alpha] = pixel;
+    match is_blocked {
+        _ if blocks(pixel) == is_blocked => pixel,
+        true => [red, u16::MAX, if blocks([red, u16::MAX, blue, alpha]) { blue } else { 0 }, alpha],
+        false => [red, blue, blue, alpha],
+    }
+}
+
 impl Raster {
     /// How many cells lie between the pixels, each way.
     pub fn cells(&self) -> UVec2 {

@@ -28,6 +28,10 @@ pub struct Tile {
 
 impl Tile {
     pub const SIDE: u32 = 64;
+
+    fn row(&self, from: UVec2, to_x: u32) -> &[Pixel] {
+        &self.pixels[(from.y * self.width + from.x) as usize..=(from.y * self.width + to_x) as usize]
+    }
 }
 
 impl Raster {
@@ -81,6 +85,10 @@ impl Raster {
         is_deep(self.colour)
     }
 
+    pub fn has_alpha(&self) -> bool {
+        self.colour.has_alpha()
+    }
+
     pub fn is_grey(&self) -> bool {
         !self.colour.has_color()
     }
@@ -100,6 +108,7 @@ impl Raster {
     }
 
     /// Past an edge, the nearest pixel.
+    #[inline]
     pub fn get(&self, at: UVec2) -> Pixel {
         let at = at.min(self.size - 1);
         let tile = &self.tiles[self.tile_index(at)];
@@ -114,6 +123,72 @@ impl Raster {
             tile.pixels[(at.y % Tile::SIDE * tile.width + at.x % Tile::SIDE) as usize] = pixel;
             tile.red_range = OnceLock::new();
         }
+    }
+
+    /// Changes the pixels from `first` to `last` as [`Raster::set`] does, a tile at a time.
+    pub fn update(&mut self, [first, last]: [UVec2; 2], mut change: impl FnMut(UVec2, Pixel) -> Pixel) {
+        for (index, corner, [from, to]) in Self::pieces(self.size, [first, last]) {
+            let (tile, mut row) = (&mut self.tiles[index], [[0; 4]; Tile::SIDE as usize]);
+            for y in from.y..=to.y {
+                let span = (y * tile.width + from.x) as usize..=(y * tile.width + to.x) as usize;
+                let (old, row) = (&tile.pixels[span.clone()], &mut row[..=(to.x - from.x) as usize]);
+                for ((new, old), x) in row.iter_mut().zip(old).zip(from.x..) {
+                    *new = quantised(change(corner + UVec2::new(x, y), *old), self.colour);
+                }
+                if row != old {
+                    let tile = Arc::make_mut(tile);
+                    tile.pixels[span].copy_from_slice(row);
+                    tile.red_range = OnceLock::new();
+                }
+            }
+        }
+    }
+
+    /// The pixels from `first` to `last`, row by row.
+    pub fn region(&self, [first, last]: [UVec2; 2]) -> Vec<Pixel> {
+        let size = last - first + 1;
+        let mut pixels = Vec::with_capacity(size.element_product() as usize);
+        for y in first.y..=last.y {
+            let row = [first.with_y(y), last.with_y(y)].map(|at| at.min(self.size - 1));
+            let end = pixels.len() + size.x as usize;
+            Self::pieces(self.size, row)
+                .for_each(|(index, _, [from, to])| pixels.extend(self.tiles[index].row(from, to.x)));
+            pixels.resize(end, self.get(row[1]));
+        }
+        pixels
+    }
+
+    /// Whether another image of its size has the same pixels from `first` to `last`.
+    pub fn matches_in(&self, other: &Self, area: [UVec2; 2]) -> bool {
+        Self::pieces(self.size, area).all(|(index, _, [from, to])| {
+            let (own, other) = (&self.tiles[index], &other.tiles[index]);
+            Arc::ptr_eq(own, other)
+                || (from.y..=to.y).all(|y| own.row(from.with_y(y), to.x) == other.row(from.with_y(y), to.x))
+        })
+    }
+
+    /// The first and last pixel of each tile that is not the very one in `other`, an image of its size.
+    pub fn tiles_changed_from(&self, other: Option<&Self>) -> Vec<[UVec2; 2]> {
+        let pieces = Self::pieces(self.size, [UVec2::ZERO, self.size - 1]);
+        let changed =
+            pieces.filter(|(index, ..)| other.is_none_or(|it| !Arc::ptr_eq(&it.tiles[*index], &self.tiles[*index])));
+        changed.map(|(_, corner, [_, to])| [corner, corner + to]).collect()
+    }
+
+    /// The same tiles in an image that rounds nothing, to gather small changes in.
+    pub fn deepened(&self) -> Self {
+        Self { format: ImageFormat::Png, colour: ColorType::Rgba16, ..self.clone() }
+    }
+
+    /// Each tile under an area: its place in the list, its corner, and the area's first and last pixel within it.
+    fn pieces(size: UVec2, [first, last]: [UVec2; 2]) -> impl Iterator<Item = (usize, UVec2, [UVec2; 2])> {
+        let (last, first_tile) = (last.min(size - 1), first / Tile::SIDE);
+        let count = if first.cmple(last).all() { last / Tile::SIDE + 1 - first_tile } else { UVec2::ZERO };
+        grid(count).map(move |step| {
+            let (tile, corner) = (first_tile + step, (first_tile + step) * Tile::SIDE);
+            let within = [first.max(corner) - corner, (last - corner).min(UVec2::splat(Tile::SIDE - 1))];
+            ((tile.y * size.x.div_ceil(Tile::SIDE) + tile.x) as usize, corner, within)
+        })
     }
 
     /// The tile that holds a pixel. A tile never changes while it is shared, so its address tells whether it has.
@@ -138,6 +213,12 @@ impl Raster {
     }
 }
 
+impl std::fmt::Debug for Raster {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} x {} {:?} {:?}", self.size.x, self.size.y, self.colour, self.format)
+    }
+}
+
 impl PartialEq for Raster {
     fn eq(&self, other: &Self) -> bool {
         let same = |(own, other): (&Arc<Tile>, &Arc<Tile>)| Arc::ptr_eq(own, other) || own.pixels == other.pixels;
@@ -150,10 +231,12 @@ pub fn grid(size: UVec2) -> impl Iterator<Item = UVec2> + Clone {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)))
 }
 
+#[inline]
 fn is_deep(colour: ColorType) -> bool {
-    colour.bytes_per_pixel() > colour.channel_count()
+    !matches!(colour, ColorType::L8 | ColorType::La8 | ColorType::Rgb8 | ColorType::Rgba8)
 }
 
+#[inline]
 fn quantised(pixel: Pixel, colour: ColorType) -> Pixel {
     if is_deep(colour) { pixel } else { pixel.map(|value| ((u32::from(value) + 128) / 257 * 257) as u16) }
 }

@@ -40,6 +40,12 @@ impl Draft<'_> {
         self.name_location(zone, Some(name))
     }
 
+    /// Gives a zone's terrain an unused name, so that it has no model.
+    #[doc(hidden)]
+    pub fn part_terrain_from_model(&mut self, zone: ZoneId) -> Result<(), EditError> {
+        self.rename_terrain(zone, None).map(drop)
+    }
+
     /// Moves zones, given in file order, to the end of the location of `target`, or else into a new one at the end
     /// of the map. Each terrain keeps its model, under a new name if its own means something else there.
     pub fn join_location(&mut self, zones: &[ZoneId], target: Option<ZoneId>) -> Result<(), EditError> {

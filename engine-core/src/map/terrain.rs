@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::{Name, ObjectId};
 use crate::space::{Side, Transform};
 use crate::syntax::damage::{Damage, Fault};
-use crate::syntax::properties::{HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, ObjectText, POS, SIZE};
+use crate::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, ObjectText, POS, SIZE};
 
 /// What a zone's terrain says about the zone.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +23,8 @@ pub struct Terrain {
     pub neighbors: [i64; 4],
     /// The path of the image of heights and limits.
     pub lim_tex: Option<String>,
+    /// The path of the image of painted ground textures.
+    pub ground_tex: Option<String>,
     /// Width and depth, if written.
     pub size: Option<DVec2>,
     /// The heights of no red and of full red in the LimTex, if written.
@@ -44,6 +46,7 @@ impl Terrain {
             has_pos: object.find(POS).is_some(),
             neighbors: reader.numbers(NEIGHBORS, whole).map_or([-1; 4], |numbers| numbers.map(|number| number as i64)),
             lim_tex: reader.text(LIM_TEX).filter(|path| !path.is_empty()),
+            ground_tex: reader.text(GROUND_TEX).filter(|path| !path.is_empty()),
             size: reader.numbers(SIZE, positive).map(DVec2::from),
             height_range: reader.numbers(HEIGHT_RANGE, |_| None),
             location: reader.text(LOCATION),
@@ -54,13 +57,13 @@ impl Terrain {
     /// How many values a terrain's property must have, if the format gives that name a meaning.
     #[doc(hidden)]
     pub fn value_count(name: &str) -> Option<usize> {
-        let counts = [(NEIGHBORS, 4), (LIM_TEX, 1), (SIZE, 2), (HEIGHT_RANGE, 2), (LOCATION, 1)];
+        let counts = [(NEIGHBORS, 4), (LIM_TEX, 1), (GROUND_TEX, 1), (SIZE, 2), (HEIGHT_RANGE, 2), (LOCATION, 1)];
         counts.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, count)| count)
     }
 
     /// The paths of its images.
     pub fn images(&self) -> impl Iterator<Item = &str> {
-        self.lim_tex.as_deref().into_iter()
+        self.lim_tex.as_deref().into_iter().chain(self.ground_tex.as_deref())
     }
 
     /// The number of the zone beyond a side.

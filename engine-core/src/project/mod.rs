@@ -1,11 +1,13 @@
 //! `project.toml`: marks the root, names the project's conventions and lists its MapObjects types.
 
+mod ground_texture;
 mod property;
 mod read;
 
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
+pub use ground_texture::GroundTexture;
 pub use property::{PropertyKind, PropertySpec, PropertyValue};
 
 use crate::map::{Declaration, Name, Object};
@@ -30,6 +32,9 @@ pub struct Project {
     pub ground_tolerance: Option<f64>,
     /// The MapObjects types, in file order.
     pub types: Vec<ObjectType>,
+    /// What takes the place of the usual ground textures, from the first on.
+    #[doc(hidden)]
+    pub own_ground_textures: Vec<GroundTexture>,
     /// What is wrong with the file. The rest of it still counts.
     pub mistakes: Vec<Mistake>,
     #[doc(hidden)]

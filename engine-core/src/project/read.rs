@@ -2,7 +2,7 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Collision, Mistake, ObjectType, Project, PropertyKind, PropertySpec, TERRAIN_TYPE};
+use super::{Collision, GroundTexture, Mistake, ObjectType, Project, PropertyKind, PropertySpec, TERRAIN_TYPE};
 use crate::map::{Declaration, MeshKind, Name};
 use crate::syntax::name::same_word;
 use crate::syntax::properties::TRANSFORM;
@@ -10,7 +10,7 @@ use crate::syntax::reader::is_type_name;
 use crate::syntax::scanner::is_name;
 use crate::syntax::{encoding, lines};
 
-const SETTINGS: &[&str] = &["code_page", "rotation_order", "ground_tolerance", "next_code", "types"];
+const SETTINGS: &[&str] = &["code_page", "rotation_order", "ground_tolerance", "next_code", "types", "ground_textures"];
 const TYPE_KEYS: &[&str] = &[
     "name",
     "code",
@@ -61,6 +61,23 @@ impl Reader<'_> {
         for (entry, at) in self.tables(table, "types") {
             self.read_type(entry, at);
         }
+        for (channel, (entry, at)) in self.tables(table, "ground_textures").into_iter().enumerate() {
+            self.read_ground_texture(entry, at, channel);
+        }
+    }
+
+    /// One with a mistake keeps its channel, or those after it would change their meaning.
+    fn read_ground_texture(&mut self, table: &DeTable<'_>, at: usize, channel: usize) {
+        if channel >= GroundTexture::COUNT {
+            return self.report(at, "there can be four ground textures at most".to_owned());
+        }
+        self.report_unknown_keys(table, &["name", "image", "span"]);
+        let [name, image] =
+            ["name", "image"].map(|key| self.get(table, key, "text in quotes", |it| it.as_str().map(str::to_owned)));
+        let span = self.get(table, "span", "a number of 0.01 or more", |it| number(it).filter(|it| *it >= 0.01));
+        let (usual, line) = (GroundTexture::usual(channel), lines::count_breaks(&self.text[..at]) + 1);
+        let (name, span) = (name.unwrap_or(usual.name), span.unwrap_or(usual.span));
+        self.project.own_ground_textures.push(GroundTexture { name, image, span, line });
     }
 
     fn read_type(&mut self, table: &DeTable<'_>, at: usize) {

@@ -3,11 +3,13 @@
 use glam::{DVec2, UVec2, Vec3};
 use wgpu::{BindingResource, BufferUsages, LoadOp, StoreOp};
 
-use super::pipelines::{Coverage, Pass, Pipelines, Program, Variant};
+use super::chunks::{ChunkIndices, Slack};
+use super::grounds::Grounds;
+use super::pipelines::{Coverage, Form, Pass, Pipelines, Program, Variant};
 use super::resources::{Resources, coverage};
 use super::shadows::{self, ShadowMaps};
 use super::uniforms::{FrameUniform, joint_texture};
-use super::visible::{Frustum, Gatherer, Run, Visible};
+use super::visible::{ChunkRun, Frustum, Gatherer, Run, Visible};
 use super::{Content, Gpu, Quality, Stats, Target, View};
 use crate::scene::bounds_of;
 
@@ -24,6 +26,8 @@ struct Painter {
     gpu: Gpu,
     pipelines: Pipelines,
     resources: Resources,
+    grounds: Grounds,
+    chunk_indices: ChunkIndices,
 }
 
 /// What the draws of one pass share.
@@ -32,6 +36,7 @@ struct Bound<'a> {
     frame: &'a wgpu::BindGroup,
     instances: &'a wgpu::Buffer,
     guides: bool,
+    overlay: bool,
 }
 
 impl Renderer {
@@ -46,7 +51,13 @@ impl Renderer {
             shadow_maps: None,
             no_shadow_maps: ShadowMaps::unused(&gpu),
             shadow_sampler,
-            painter: Painter { pipelines: Pipelines::new(&gpu), resources: Resources::new(&gpu), gpu },
+            painter: Painter {
+                pipelines: Pipelines::new(&gpu),
+                resources: Resources::new(&gpu),
+                grounds: Grounds::default(),
+                chunk_indices: ChunkIndices::default(),
+                gpu,
+            },
         }
     }
 
@@ -58,8 +69,10 @@ impl Renderer {
     pub fn draw(&mut self, target: &Target, view: &View, content: Content<'_>) -> Stats {
         let (gpu, camera) = (self.gpu().clone(), &view.camera);
         self.painter.resources.free_unused();
+        self.painter.grounds.free_unused();
         let frustum = Frustum::new(camera.projection(target.aspect()) * camera.view(), camera.far);
-        let mut gatherer = Gatherer::new(camera.eye, view.time);
+        let slack = Slack::new(view, target.size[1]);
+        let mut gatherer = Gatherer::new(view, slack);
         let [scene, selected, hovered] =
             [content.placed, content.selected, content.hovered].map(|it| gatherer.gather(it, &frustum));
         let cascades = shadows::cascades(view);
@@ -69,7 +82,7 @@ impl Renderer {
 
         let instances = gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&gatherer.instances));
         let joints = joint_texture(&gpu, gatherer.joint_rows);
-        let uniform = FrameUniform::new(view, target.aspect(), &cascades);
+        let uniform = FrameUniform::new(view, target.aspect(), &cascades, slack);
         let layout = self.painter.pipelines.frame_layout.clone();
         let bind_frame = |uniform: FrameUniform, maps: &ShadowMaps| {
             let buffer = gpu.buffer(BufferUsages::UNIFORM, bytemuck::bytes_of(&uniform));
@@ -84,20 +97,26 @@ impl Renderer {
         for (index, (casters, cascade)) in casters.iter().zip(&cascades).enumerate() {
             let maps = self.shadow_maps.get_or_insert_with(|| ShadowMaps::full_size(&gpu));
             let frame = bind_frame(uniform.seen_through(cascade.view_projection), &self.no_shadow_maps);
-            let bound = Bound { pass: Pass::Shadow, frame: &frame, instances: &instances, guides: false };
+            let bound =
+                Bound { pass: Pass::Shadow, frame: &frame, instances: &instances, guides: false, overlay: false };
             let mut pass = begin(&mut encoder, None, Some((&maps.layers[index], 1.0, StoreOp::Store)));
             self.painter.draw(&mut pass, &bound, &casters.runs, |coverage| coverage != Coverage::Blend);
+            self.painter.draw_chunks(&mut pass, &bound, &casters.chunks);
         }
         let frame = bind_frame(uniform, self.shadow_maps.as_ref().unwrap_or(&self.no_shadow_maps));
-        let guides = view.guides.grid || view.guides.borders;
-        let bound = Bound { pass: Pass::Colour(target.quality), frame: &frame, instances: &instances, guides };
+        let (guides, overlay) = (view.guides.grid || view.guides.borders, view.guides.has_overlay());
+        let bound = Bound { pass: Pass::Colour(target.quality), frame: &frame, instances: &instances, guides, overlay };
         let stats = self.painter.draw_scene(&mut encoder, target, &bound, &scene, view.sky);
-        if !selected.runs.is_empty() || !hovered.runs.is_empty() {
+        if [&selected, &hovered].iter().any(|it| !it.runs.is_empty() || !it.chunks.is_empty()) {
             let area = outlined_area(target, view, &content);
             self.painter.draw_outlines(&mut encoder, target, &bound, [&selected, &hovered], area);
         }
         gpu.queue.submit([encoder.finish()]);
-        Stats { animated: gatherer.any_moving, ..stats }
+        Stats {
+            animated: gatherer.any_moving,
+            tiles_uploaded: std::mem::take(&mut self.painter.grounds.tiles_uploaded),
+            ..stats
+        }
     }
 }
 
@@ -117,6 +136,7 @@ impl Painter {
         }
         let mut pass = begin(encoder, Some(colour), Some((&target.depth, 0.0, StoreOp::Discard)));
         let solid = self.draw(&mut pass, bound, &scene.runs, |coverage| coverage != Coverage::Blend);
+        let ground = self.draw_chunks(&mut pass, bound, &scene.chunks);
         if sky {
             pass.set_pipeline(self.pipelines.get(&self.gpu, Program::Sky(target.quality)));
             pass.set_bind_group(0, bound.frame, &[]);
@@ -124,10 +144,10 @@ impl Painter {
         }
         let blended = self.draw(&mut pass, bound, &scene.blended, |coverage| coverage == Coverage::Blend);
         Stats {
-            draw_calls: solid.draw_calls + usize::from(sky) + blended.draw_calls,
-            triangles: solid.triangles + blended.triangles,
-            instances: scene.runs.iter().map(|run| run.instances.len()).sum(),
-            animated: false,
+            draw_calls: solid.draw_calls + ground.draw_calls + usize::from(sky) + blended.draw_calls,
+            triangles: solid.triangles + ground.triangles + blended.triangles,
+            instances: scene.runs.iter().map(|run| run.instances.len()).sum::<usize>() + ground.instances,
+            ..Stats::default()
         }
     }
 
@@ -142,7 +162,9 @@ impl Painter {
         let mut pass =
             begin(encoder, Some(attachment(&target.outline_mask, LoadOp::Clear(wgpu::Color::TRANSPARENT))), None);
         for (kind, visible) in [(Pass::Selected, selected), (Pass::Hovered, hovered)] {
-            self.draw(&mut pass, &Bound { pass: kind, guides: false, ..*bound }, &visible.runs, |_| true);
+            let bound = Bound { pass: kind, guides: false, overlay: false, ..*bound };
+            self.draw(&mut pass, &bound, &visible.runs, |_| true);
+            self.draw_chunks(&mut pass, &bound, &visible.chunks);
         }
         drop(pass);
         let mask = self.gpu.bind(&self.pipelines.outline_layout, &[BindingResource::TextureView(&target.outline_mask)]);
@@ -151,6 +173,41 @@ impl Painter {
         pass.set_bind_group(0, &mask, &[]);
         pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
         pass.draw(0..3, 0..1);
+    }
+
+    /// Each zone counts as one instance.
+    fn draw_chunks(&mut self, pass: &mut wgpu::RenderPass<'_>, bound: &Bound<'_>, runs: &[ChunkRun]) -> Stats {
+        let mut stats = Stats { draw_calls: runs.len(), ..Stats::default() };
+        for of_zone in runs.chunk_by(|left, right| left.scene == right.scene) {
+            let scene = &of_zone[0].scene;
+            let variant = Variant {
+                pass: bound.pass,
+                coverage: Coverage::Opaque,
+                form: Form::Chunk,
+                textured: scene.paint.is_some() && matches!(bound.pass, Pass::Colour(_)),
+                glow_textured: false,
+                guides: bound.guides,
+                overlay: bound.overlay,
+                mirrored: false,
+                double_sided: false,
+            };
+            pass.set_pipeline(self.pipelines.get(&self.gpu, Program::Model(variant)));
+            pass.set_bind_group(0, bound.frame, &[]);
+            pass.set_bind_group(
+                1,
+                &self.grounds.bind(&self.gpu, &self.pipelines.ground_layout, &mut self.resources, scene),
+                &[],
+            );
+            pass.set_vertex_buffer(0, bound.instances.slice(..));
+            stats.instances += 1;
+            for ChunkRun { cells, level, instances, .. } in of_zone {
+                let (indices, count) = self.chunk_indices.get(&self.gpu, *cells, *level);
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_indexed(0..*count, 0, instances.clone());
+                stats.triangles += *count as usize / 3 * instances.len();
+            }
+        }
+        stats
     }
 
     /// Draws the parts whose coverage is `wanted`.
@@ -162,11 +219,19 @@ impl Painter {
         wanted: impl Fn(Coverage) -> bool,
     ) -> Stats {
         let mut stats = Stats::default();
-        for Run { model, kind, parts, instances } in runs {
+        for Run { model, kind, parts, instances, overlaid } in runs {
             let Some(uploaded) = self.resources.model(&self.gpu, &self.pipelines.material_layout, model) else {
                 continue;
             };
             pass.set_bind_group(0, bound.frame, &[]);
+            let overlaid = overlaid.as_ref().filter(|_| bound.overlay);
+            if let Some(scene) = overlaid {
+                pass.set_bind_group(
+                    1,
+                    &self.grounds.bind(&self.gpu, &self.pipelines.ground_layout, &mut self.resources, scene),
+                    &[],
+                );
+            }
             pass.set_index_buffer(uploaded.indices.slice(..), wgpu::IndexFormat::Uint32);
             let buffers = [&uploaded.vertices, bound.instances].into_iter().chain(&uploaded.influences);
             (0..).zip(buffers).for_each(|(slot, buffer)| pass.set_vertex_buffer(slot, buffer.slice(..)));
@@ -179,13 +244,14 @@ impl Painter {
                     coverage,
                     textured: (is_coloured || coverage == Coverage::CutOut) && material.texture.image.is_some(),
                     glow_textured: is_coloured && material.glow != Vec3::ZERO && material.glow_texture.image.is_some(),
-                    skinned: kind.skinned,
+                    form: if kind.skinned { Form::Skinned } else { Form::Rigid },
+                    overlay: overlaid.is_some(),
                     guides: bound.guides && kind.ground,
                     mirrored: kind.mirrored,
                     double_sided: material.double_sided,
                 };
                 pass.set_pipeline(self.pipelines.get(&self.gpu, Program::Model(variant)));
-                pass.set_bind_group(1, bind_group, &[]);
+                pass.set_bind_group(2, bind_group, &[]);
                 pass.draw_indexed(part.indices.clone(), 0, instances.clone());
                 stats.draw_calls += 1;
                 stats.triangles += part.indices.len() / 3 * instances.len();

@@ -1,7 +1,9 @@
 //! Draws batches of instances with wgpu. It knows nothing of maps, worlds or egui.
 
+mod chunks;
 mod device;
 mod frame;
+mod grounds;
 mod pipelines;
 mod resources;
 mod shadows;
@@ -31,6 +33,16 @@ pub struct Guides {
     pub borders: bool,
     /// The zone whose border stands out, in the world.
     pub current: Option<Footprint>,
+    /// Tints the ground that is blocked.
+    pub limits: bool,
+    /// Tints the ground by whether a player can get there.
+    pub reach: bool,
+}
+
+impl Guides {
+    fn has_overlay(&self) -> bool {
+        self.limits || self.reach
+    }
 }
 
 /// How to look at the things drawn.
@@ -44,12 +56,14 @@ pub struct View {
     pub guides: Guides,
     /// With no sky there is no fog either, and the background is transparent.
     pub sky: bool,
+    /// Whether what is far away may be drawn with fewer triangles.
+    pub lod: bool,
 }
 
 impl View {
     /// As somebody standing on the ground sees it.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, focus: 20.0, time: 0.0, guides: Guides::default(), sky: true }
+        Self { camera, focus: 20.0, time: 0.0, guides: Guides::default(), sky: true, lod: true }
     }
 }
 
@@ -69,6 +83,8 @@ pub struct Stats {
     pub draw_calls: usize,
     pub instances: usize,
     pub triangles: usize,
+    /// How many tiles of terrain images it had to upload.
+    pub tiles_uploaded: usize,
     /// Whether anything in view moves by itself, so that the next frame would differ.
     pub animated: bool,
 }

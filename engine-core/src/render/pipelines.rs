@@ -15,6 +15,7 @@ const SOURCE: &str = concat!(
     include_str!("shaders/sky.wgsl"),
     include_str!("shaders/ground.wgsl"),
     include_str!("shaders/model.wgsl"),
+    include_str!("shaders/relief.wgsl"),
 );
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +33,15 @@ pub enum Coverage {
     Blend,
 }
 
+/// Where the vertices come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    Rigid,
+    Skinned,
+    /// Of ground that has no model.
+    Chunk,
+}
+
 /// A software driver pays for every instruction of every pixel, so features are compiled out, not branched over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
@@ -39,7 +49,8 @@ pub struct Variant {
     pub coverage: Coverage,
     pub textured: bool,
     pub glow_textured: bool,
-    pub skinned: bool,
+    pub form: Form,
+    pub overlay: bool,
     pub guides: bool,
     pub mirrored: bool,
     pub double_sided: bool,
@@ -55,6 +66,7 @@ pub enum Program {
 pub struct Pipelines {
     pub frame_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
+    pub ground_layout: wgpu::BindGroupLayout,
     pub outline_layout: wgpu::BindGroupLayout,
     scene_shader: wgpu::ShaderModule,
     outline_shader: wgpu::ShaderModule,
@@ -91,7 +103,10 @@ impl Pipelines {
             |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
         let floats = |filterable| texture(TextureSampleType::Float { filterable }, TextureViewDimension::D2);
         let shadows = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
+        let heights = texture(TextureSampleType::Uint, TextureViewDimension::D2);
+        let samplers = [BindingType::Sampler(wgpu::SamplerBindingType::Filtering); 2];
         Self {
+            ground_layout: layout(&[&[uniform, heights][..], &[floats(true); 8], &samplers].concat()),
             frame_layout: layout(&[
                 uniform,
                 floats(false),
@@ -158,7 +173,15 @@ impl Pipelines {
             ),
             layout::<Influence>(VertexStepMode::Vertex, &wgpu::vertex_attr_array![8 => Uint32x4, 9 => Float32x4]),
         ];
-        let blends = variant.coverage == Coverage::Blend;
+        let (blends, is_chunk) = (variant.coverage == Coverage::Blend, variant.form == Form::Chunk);
+        let (vertex, buffers) = match variant.form {
+            Form::Rigid => ("place_rigid", &BUFFERS[..2]),
+            Form::Skinned => ("place_skinned", &BUFFERS[..]),
+            Form::Chunk => ("place_chunk", &BUFFERS[1..2]),
+        };
+        let mut layouts = vec![Some(&self.frame_layout), (is_chunk || variant.overlay).then_some(&self.ground_layout)];
+        layouts.extend((!is_chunk).then_some(Some(&self.material_layout)));
+        let mark = if is_chunk { "mark_chunk" } else { "mark" };
         let channel = |write_mask| Some(wgpu::ColorTargetState { write_mask, ..COLOUR.into() });
         let (fragment, colour, depth, samples) = match variant.pass {
             Pass::Colour(quality) => {
@@ -166,19 +189,28 @@ impl Pipelines {
                     blend: blends.then_some(wgpu::BlendState::ALPHA_BLENDING),
                     ..COLOUR.into()
                 };
-                ("shade", Some(colour), Some(depth_state(!blends, CompareFunction::GreaterEqual)), quality.samples())
+                (
+                    match variant.form {
+                        Form::Chunk => "shade_chunk",
+                        _ if variant.overlay => "shade_under_overlay",
+                        _ => "shade",
+                    },
+                    Some(colour),
+                    Some(depth_state(!blends, CompareFunction::GreaterEqual)),
+                    quality.samples(),
+                )
             }
             Pass::Shadow => {
                 let bias = wgpu::DepthBiasState { constant: 0, slope_scale: 1.5, clamp: 0.0 };
                 (
-                    "cast_shadow",
+                    if is_chunk { "cast_chunk_shadow" } else { "cast_shadow" },
                     None,
                     Some(wgpu::DepthStencilState { bias, ..depth_state(true, CompareFunction::Less) }),
                     1,
                 )
             }
-            Pass::Selected => ("mark", channel(wgpu::ColorWrites::RED), None, 1),
-            Pass::Hovered => ("mark", channel(wgpu::ColorWrites::GREEN), None, 1),
+            Pass::Selected => (mark, channel(wgpu::ColorWrites::RED), None, 1),
+            Pass::Hovered => (mark, channel(wgpu::ColorWrites::GREEN), None, 1),
         };
         let flags = [
             ("TEXTURED", variant.textured),
@@ -186,14 +218,15 @@ impl Pipelines {
             ("CUT_OUT", variant.coverage == Coverage::CutOut),
             ("BLENDED", blends),
             ("GUIDES", variant.guides),
+            ("OVERLAY", variant.overlay),
             ("HIGH_QUALITY", variant.pass == Pass::Colour(Quality::High)),
         ];
         Recipe {
             shader: &self.scene_shader,
-            layouts: vec![Some(&self.frame_layout), Some(&self.material_layout)],
-            entry_points: (if variant.skinned { "place_skinned" } else { "place_rigid" }, fragment),
+            layouts,
+            entry_points: (vertex, fragment),
             constants: flags.map(|(name, is_on)| (name, f64::from(is_on))).to_vec(),
-            buffers: &BUFFERS[..2 + usize::from(variant.skinned)],
+            buffers,
             primitive: wgpu::PrimitiveState {
                 front_face: if variant.mirrored { wgpu::FrontFace::Ccw } else { wgpu::FrontFace::Cw },
                 // A one-sided sheet still casts a shadow when the sun is behind it.

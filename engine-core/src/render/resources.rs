@@ -95,14 +95,21 @@ impl Resources {
             padding: [0.0; 3],
         };
         let buffer = gpu.buffer(BufferUsages::UNIFORM, bytemuck::bytes_of(&uniform));
-        let views = [&material.texture, &material.glow_texture].map(|slot| {
-            let Some(image) = &slot.image else { return self.white.clone() };
-            let entry = self.textures.entry(Arc::as_ptr(image).addr());
-            entry.or_insert_with(|| (Arc::downgrade(image), upload(gpu, &image.levels))).1.clone()
-        });
-        let [colour, glow] = views.each_ref().map(BindingResource::TextureView);
-        let sampler = self.samplers.entry(material.sampling).or_insert_with(|| sampler(gpu, material.sampling));
-        gpu.bind(layout, &[buffer.as_entire_binding(), colour, glow, BindingResource::Sampler(sampler)])
+        let views = [&material.texture, &material.glow_texture].map(|slot| self.texture(gpu, slot.image.as_ref()));
+        let ([colour, glow], sampler) =
+            (views.each_ref().map(BindingResource::TextureView), self.sampler(gpu, material.sampling));
+        gpu.bind(layout, &[buffer.as_entire_binding(), colour, glow, BindingResource::Sampler(&sampler)])
+    }
+
+    /// White for none.
+    pub fn texture(&mut self, gpu: &Gpu, image: Option<&Arc<Texture>>) -> wgpu::TextureView {
+        let Some(image) = image else { return self.white.clone() };
+        let entry = self.textures.entry(Arc::as_ptr(image).addr());
+        entry.or_insert_with(|| (Arc::downgrade(image), upload(gpu, &image.levels))).1.clone()
+    }
+
+    pub fn sampler(&mut self, gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {
+        self.samplers.entry(sampling).or_insert_with(|| sampler(gpu, sampling)).clone()
     }
 }
 

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3, Mat4, Vec2, Vec3Swizzles, Vec4};
 use wgpu::util::DeviceExt;
 
+use super::chunks::Slack;
 use super::shadows::{self, CASCADES, Cascade};
 use super::{Gpu, View};
 
@@ -28,11 +29,15 @@ pub struct FrameUniform {
     inverse_far: f32,
     grid: f32,
     borders: f32,
+    limits: f32,
+    /// How deep a skirt is, and how much deeper for each unit of distance.
+    skirt: [f32; 2],
+    reach: f32,
     padding: [f32; 3],
 }
 
 impl FrameUniform {
-    pub fn new(view: &View, aspect: f64, cascades: &[Cascade; CASCADES]) -> Self {
+    pub fn new(view: &View, aspect: f64, cascades: &[Cascade; CASCADES], slack: Slack) -> Self {
         let (camera, guides) = (&view.camera, &view.guides);
         let reach = camera.reach(aspect).extend(1.0);
         let direction = |vector: DVec3| vector.as_vec3().extend(0.0);
@@ -48,6 +53,9 @@ impl FrameUniform {
             inverse_far: if view.sky && camera.orthographic.is_none() { camera.far.recip() as f32 } else { 0.0 },
             grid: guides.grid.into(),
             borders: guides.borders.into(),
+            limits: guides.limits.into(),
+            skirt: slack.skirt(),
+            reach: guides.reach.into(),
             padding: [0.0; 3],
         }
     }

@@ -5,11 +5,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, DAffine3, DMat4, DVec3, Mat4, Vec3A, Vec3Swizzles, Vec4};
+use glam::{Affine3A, DAffine3, DMat4, DVec3, Mat4, UVec2, Vec3A, Vec3Swizzles, Vec4};
 
+use super::chunks::Slack;
 use crate::assets::Model;
 use crate::assets::model::Alpha;
-use crate::scene::{Placed, Shape};
+use crate::scene::{GroundScene, Placed, Shape};
+use crate::space::Bounds;
 
 /// `Instance` in model.wgsl.
 #[repr(C)]
@@ -58,6 +60,16 @@ pub struct Run {
     pub kind: Kind,
     pub parts: Range<usize>,
     pub instances: Range<u32>,
+    /// Set where it is a zone's ground, and an overlay is to show on it.
+    pub overlaid: Option<Arc<GroundScene>>,
+}
+
+/// Some chunks of one zone's ground, all of one size and level.
+pub struct ChunkRun {
+    pub scene: Arc<GroundScene>,
+    pub cells: UVec2,
+    pub level: usize,
+    pub instances: Range<u32>,
 }
 
 /// What one pass draws.
@@ -65,6 +77,7 @@ pub struct Run {
 pub struct Visible {
     /// Ground comes last, since objects hide much of it.
     pub runs: Vec<Run>,
+    pub chunks: Vec<ChunkRun>,
     /// The see-through parts of each instance, one by one, farthest first.
     pub blended: Vec<Run>,
 }
@@ -73,6 +86,8 @@ pub struct Visible {
 pub struct Gatherer {
     eye: DVec3,
     time: f64,
+    slack: Slack,
+    has_overlay: bool,
     pub instances: Vec<GpuInstance>,
     /// Three rows for each joint.
     pub joint_rows: Vec<Vec4>,
@@ -85,23 +100,30 @@ struct Bucket {
     model: Arc<Model>,
     kind: Kind,
     instances: Vec<GpuInstance>,
+    overlaid: Option<Arc<GroundScene>>,
 }
 
 impl Gatherer {
-    pub fn new(eye: DVec3, time: f64) -> Self {
-        Self { eye, time, instances: Vec::new(), joint_rows: Vec::new(), poses: HashMap::new(), any_moving: false }
+    pub fn new(view: &super::View, slack: Slack) -> Self {
+        let (instances, joint_rows, poses, any_moving) = Default::default();
+        let (eye, time, has_overlay) = (view.camera.eye, view.time, view.guides.has_overlay());
+        Self { eye, time, slack, has_overlay, instances, joint_rows, poses, any_moving }
     }
 
     pub fn gather(&mut self, placed: &[Placed], frustum: &Frustum) -> Visible {
-        let (mut buckets, mut bucket_of) = (Vec::new(), HashMap::new());
+        let (mut buckets, mut bucket_of, mut chunks) = (Vec::new(), HashMap::new(), Vec::new());
         for Placed { batch, matrix } in placed {
             let to_eye = DAffine3 { translation: matrix.translation - self.eye, ..*matrix };
             let bounds = batch.bounds.transformed(&to_eye);
             if !frustum.touches(bounds.centre().as_vec3a(), bounds.radius() as f32) {
                 continue;
             }
-            let footprint = batch.ground.map(|footprint| footprint.moved(to_eye.translation.xz()));
+            let footprint = batch.ground.as_ref().map(|scene| scene.ground.footprint.moved(to_eye.translation.xz()));
             let corners = footprint.map_or(Vec4::ZERO, |it| Vec4::from((it.min.as_vec2(), it.max.as_vec2())));
+            if let Some(scene) = &batch.ground {
+                chunks.extend(self.gather_chunks(scene, (&to_eye, corners), frustum));
+            }
+            let overlaid = batch.ground.as_ref().filter(|_| self.has_overlay);
             let spheres: Vec<_> =
                 batch.shapes.iter().map(Shape::bounds).map(|it| (it.centre().as_vec3a(), it.radius() as f32)).collect();
             let mut known_buckets = vec![[None; 2]; batch.shapes.len()];
@@ -122,36 +144,96 @@ impl Gatherer {
                     mirrored: axes.determinant() < 0.0,
                 };
                 let bucket = *known_buckets[shape_index][usize::from(kind.mirrored)].get_or_insert_with(|| {
-                    *bucket_of.entry((Arc::as_ptr(&shape.model), kind)).or_insert_with(|| {
-                        buckets.push(Bucket { model: shape.model.clone(), kind, instances: Vec::new() });
-                        buckets.len() - 1
-                    })
+                    *bucket_of.entry((Arc::as_ptr(&shape.model), kind, overlaid.map(Arc::as_ptr))).or_insert_with(
+                        || {
+                            buckets.push(Bucket {
+                                model: shape.model.clone(),
+                                kind,
+                                instances: Vec::new(),
+                                overlaid: overlaid.cloned(),
+                            });
+                            buckets.len() - 1
+                        },
+                    )
                 });
                 let extra =
                     self.pose(shape, instance.phase).map_or(corners, |first_joint| Vec4::X * first_joint as f32);
                 buckets[bucket].instances.push(GpuInstance { rows: rows(matrix.into()), extra });
             }
         }
-        self.lay_out(buckets)
+        Visible { chunks, ..self.lay_out(buckets) }
+    }
+
+    /// Levels go by the distance from the eye in every pass, or the ground would cast shadows on itself.
+    fn gather_chunks(
+        &mut self,
+        scene: &Arc<GroundScene>,
+        (to_eye, corners): (&DAffine3, Vec4),
+        frustum: &Frustum,
+    ) -> Vec<ChunkRun> {
+        let matrix = *to_eye * scene.image_to_zone();
+        let mut seen: Vec<_> = (scene.chunks.iter())
+            .filter_map(|chunk| {
+                let ends = [(chunk.corner, chunk.extremes[0]), (chunk.corner + chunk.cells, chunk.extremes[1])];
+                let bounds =
+                    Bounds::around(ends.map(|(at, red)| at.as_dvec2().extend(red.into()).xzy())).transformed(&matrix);
+                frustum.touches(bounds.centre().as_vec3a(), bounds.radius() as f32).then(|| {
+                    let slack = self.slack.at(DVec3::ZERO.clamp(bounds.min, bounds.max));
+                    (chunk.level_within((slack / matrix.y_axis.length()) as f32), chunk.cells.to_array(), chunk.corner)
+                })
+            })
+            .collect();
+        seen.sort_by_key(|&(level, cells, _)| (level, cells));
+        let run = |alike: &[(usize, [u32; 2], UVec2)]| {
+            let first = self.instances.len() as u32;
+            self.instances.extend(alike.iter().map(|(.., corner)| {
+                // Ground is neither turned nor sheared, which leaves room in its matrix for the chunk's corner.
+                let mut rows = rows(matrix.as_affine3a().into());
+                (rows[0].y, rows[2].y) = corner.as_vec2().into();
+                GpuInstance { rows, extra: corners }
+            }));
+            ChunkRun {
+                scene: scene.clone(),
+                cells: alike[0].1.into(),
+                level: alike[0].0,
+                instances: first..self.instances.len() as u32,
+            }
+        };
+        seen.chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)).map(run).collect()
     }
 
     fn lay_out(&mut self, mut buckets: Vec<Bucket>) -> Visible {
         buckets.sort_by_key(|bucket| bucket.kind.ground);
         let (mut runs, mut blended) = (Vec::new(), Vec::new());
-        for Bucket { model, kind, instances } in buckets {
+        for Bucket { model, kind, instances, overlaid } in buckets {
             let first = self.instances.len() as u32;
             for part in (0..model.parts.len()).filter(|&part| model.parts[part].material.alpha == Alpha::Blend) {
                 let centre = model.part_centres()[part].extend(1.0);
                 blended.extend((first..).zip(&instances).map(|(index, instance)| {
                     let distance = Vec3A::from(instance.rows.map(|row| row.dot(centre))).length();
-                    (distance, Run { model: model.clone(), kind, parts: part..part + 1, instances: index..index + 1 })
+                    (
+                        distance,
+                        Run {
+                            model: model.clone(),
+                            kind,
+                            parts: part..part + 1,
+                            instances: index..index + 1,
+                            overlaid: None,
+                        },
+                    )
                 }));
             }
             self.instances.extend(instances);
-            runs.push(Run { parts: 0..model.parts.len(), model, kind, instances: first..self.instances.len() as u32 });
+            runs.push(Run {
+                parts: 0..model.parts.len(),
+                model,
+                kind,
+                overlaid,
+                instances: first..self.instances.len() as u32,
+            });
         }
         blended.sort_by(|left, right| right.0.total_cmp(&left.0));
-        Visible { runs, blended: blended.into_iter().map(|(_, run)| run).collect() }
+        Visible { runs, chunks: Vec::new(), blended: blended.into_iter().map(|(_, run)| run).collect() }
     }
 
     fn pose(&mut self, shape: &Shape, phase: u8) -> Option<u32> {

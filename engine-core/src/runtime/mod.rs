@@ -4,6 +4,7 @@ mod actor;
 mod component;
 mod play;
 mod player;
+mod reach;
 mod walker;
 mod world;
 
@@ -11,4 +12,6 @@ pub use actor::{Actor, ActorBuilder, Behaviour};
 pub use component::{Component, ComponentId, Pose};
 pub use play::{Play, Start, StartError};
 pub use player::Input;
+#[doc(hidden)]
+pub use reach::reach;
 pub use world::{ActorId, World};

@@ -72,7 +72,7 @@ impl Walker {
         }
     }
 
-    fn after_stride(&self, level: &Level, stride: DVec2) -> Option<Self> {
+    pub(super) fn after_stride(&self, level: &Level, stride: DVec2) -> Option<Self> {
         let side = Side::ALL.into_iter().find(|side| side.outward().dot(stride) > 0.0)?;
         let to = self.feet.xz() + stride;
         let past_edge = (to - self.ground.footprint.middle_of(side)).dot(side.outward());

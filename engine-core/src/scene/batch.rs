@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::{Affine3, DAffine3};
 
+use super::GroundScene;
 use crate::assets::Model;
-use crate::space::{Bounds, Footprint, Ray};
+use crate::space::{Bounds, Ray};
 
 /// Whether a shape is its own model, or a box that stands in for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +77,7 @@ pub struct Batch {
     pub instances: Vec<Instance>,
     pub bounds: Bounds,
     /// Set on a zone's ground, which shows the grid and the zone's border.
-    pub ground: Option<Footprint>,
+    pub ground: Option<Arc<GroundScene>>,
 }
 
 impl Batch {

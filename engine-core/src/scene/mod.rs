@@ -2,6 +2,7 @@
 
 mod batch;
 mod camera;
+mod ground;
 mod mask;
 mod placeholder;
 mod zone;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub use batch::{Batch, Instance, Placed, Shape, Stand};
 pub use camera::Camera;
 use glam::DVec3;
+pub use ground::GroundScene;
 pub use mask::{Marks, Mask};
 pub use zone::{Shapes, ZoneScene};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::{Batch, Hit, Instance, Mask, Placed, Shape, Stand};
+use super::{Batch, GroundScene, Hit, Instance, Mask, Placed, Shape, Stand};
 use crate::assets::Patience;
 use crate::level::Level;
 use crate::map::{Declaration, MeshKind, Name, Object, ObjectId, Zone};
@@ -89,13 +89,9 @@ impl ZoneScene {
             .collect();
 
         let ground = level.ground(zone, patience);
-        let ground_batch = ground.as_ref().filter(|_| zone.terrain().is_some()).map(|ground| {
-            let same = old.filter(|old| {
-                old.zone.centre() == zone.centre() && old.ground.as_ref().is_some_and(|it| it.is_same(ground))
-            });
-            same.and_then(|old| old.ground_batch.clone())
-                .unwrap_or_else(|| Arc::new(ground_batch(ground, zone.centre())))
-        });
+        let old_ground = old.and_then(|old| old.ground_batch.as_ref());
+        let ground_batch = (ground.as_ref().filter(|_| zone.terrain().is_some()))
+            .map(|ground| GroundScene::batch(level, zone, ground, old_ground, patience));
         let object_bounds = pages.iter().fold(Bounds::EMPTY, |all, page| all.union(page.batch.bounds));
         let shown = pages.clone();
         Self { zone: zone.clone(), ground, ground_batch, object_bounds, shapes, pages, shown, shows_ground: true }
@@ -118,10 +114,8 @@ impl ZoneScene {
 
     /// Whether its ground was made from the images that the level has now.
     pub(super) fn has_images_of(&self, level: &Level) -> bool {
-        let path = self.zone.terrain().and_then(|terrain| terrain.lim_tex.as_ref());
-        let now = path.and_then(|path| level.image(path, Patience::Later)?.ok());
-        now.as_ref().map(Arc::as_ptr)
-            == self.ground.as_ref().and_then(|ground| ground.lim_tex.as_ref()).map(Arc::as_ptr)
+        let scene = self.ground_batch.as_ref().and_then(|batch| batch.ground.as_ref());
+        scene.is_some_and(|scene| scene.has_images_of(level, &self.zone))
     }
 
     /// The box around its ground in the world, which a stray object cannot stretch. With no ground, around its objects.
@@ -205,14 +199,6 @@ impl ZoneScene {
 
 fn batches(pages: &[Arc<PageScene>]) -> impl Iterator<Item = &Arc<Batch>> {
     pages.iter().map(|page| &page.batch).filter(|batch| !batch.instances.is_empty())
-}
-
-fn ground_batch(ground: &Ground, centre: DVec3) -> Batch {
-    let batch = match &ground.surface {
-        Some(surface) => Batch::single(Shape::still(surface.model.clone()), surface.matrix),
-        None => Batch::single(Shape::still(Arc::new(ground.mesh(centre))), DAffine3::IDENTITY),
-    };
-    Batch { ground: Some(ground.footprint), ..batch }
 }
 
 impl PageScene {

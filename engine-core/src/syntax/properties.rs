@@ -10,6 +10,7 @@ pub const ROTATE: &str = "Rotate";
 pub const SCALE: &str = "Scale";
 pub const NEIGHBORS: &str = "Neighbors";
 pub const LIM_TEX: &str = "LimTex";
+pub const GROUND_TEX: &str = "GroundTex";
 pub const SIZE: &str = "Size";
 pub const HEIGHT_RANGE: &str = "HeightRange";
 pub const LOCATION: &str = "Location";

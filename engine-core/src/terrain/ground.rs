@@ -138,11 +138,12 @@ impl Ground {
         identity(self) == identity(other)
     }
 
-    pub(super) fn image_height(&self, at: DVec2) -> f64 {
+    fn image_height(&self, at: DVec2) -> f64 {
         self.lim_tex.as_ref().map_or(0.0, |image| across(self.height_range, image.height(self.place_on_image(at))))
     }
 
-    fn place_on_image(&self, at: DVec2) -> DVec2 {
+    /// From (0, 0) at its bottom left corner to (1, 1).
+    pub fn place_on_image(&self, at: DVec2) -> DVec2 {
         (at - self.footprint.min) / self.footprint.size()
     }
 }

@@ -1,66 +1,92 @@
-//! How ground built from a LimTex looks with no work from anyone: grass, rock where steep, sand where low.
+//! How ground built from a LimTex looks: grass, rock where steep, sand where low, and what is painted over that.
+//!
+//! relief.wgsl draws it. [`Look::colour`] is the same blend, for baking it into a texture.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use glam::{DVec2, I64Vec2, Vec3, Vec4};
-use image::RgbaImage;
+use glam::{DVec2, IVec2, Vec3, Vec4};
 
-use crate::assets::model::{Material, TextureSlot, colour_bytes};
+use super::noise::ramp;
+use super::patterns;
+use crate::assets::model::to_linear;
 use crate::assets::texture::Texture;
+use crate::assets::{Assets, Patience};
+use crate::project::Project;
 
-/// How many units the detail texture covers before it repeats.
-pub const DETAIL_SPAN: f64 = 12.0;
+/// Lush grass, dry grass, sand and rock, as linear light.
+pub const TINTS: [Vec3; 4] = [
+    Vec3::new(0.11, 0.30, 0.05),
+    Vec3::new(0.29, 0.43, 0.075),
+    Vec3::new(0.66, 0.53, 0.27),
+    Vec3::new(0.29, 0.26, 0.22),
+];
+const GRAIN_SPAN: f64 = 12.0;
+const PATCH_SPAN: f64 = 250.0;
 
-const LUSH: Vec3 = Vec3::new(0.36, 0.58, 0.25);
-const DRY: Vec3 = Vec3::new(0.58, 0.69, 0.30);
-const ROCK: Vec3 = Vec3::new(0.57, 0.54, 0.50);
-const SAND: Vec3 = Vec3::new(0.84, 0.76, 0.55);
-
-/// The sRGB colour at a place in the world, for a height above its zone's centre and the Y of the normal.
-pub fn colour(at: DVec2, height: f64, flatness: f64) -> [u8; 4] {
-    let patches = 0.65 * noise(at / 41.0, i64::MAX) + 0.35 * noise(at / 13.0, i64::MAX);
-    let grass = LUSH.lerp(DRY, ramp(patches, 0.25, 0.8));
-    let shore = grass.lerp(SAND, ramp(height + patches * 0.6, -0.1, -0.9));
-    colour_bytes(shore.lerp(ROCK, ramp(flatness + patches * 0.08, 0.88, 0.78)).extend(1.0))
+/// A texture, and how many units it covers before it repeats.
+#[derive(Clone)]
+pub struct Layer {
+    pub texture: Arc<Texture>,
+    pub span: f64,
 }
 
-/// Fine grain that the colours are multiplied with.
-pub fn material() -> Material {
-    static DETAIL: LazyLock<Arc<Texture>> = LazyLock::new(|| {
-        const SIDE: u32 = 256;
-        Arc::new(Texture::new(RgbaImage::from_fn(SIDE, SIDE, |x, y| {
-            let at = DVec2::new(x.into(), y.into()) / f64::from(SIDE);
-            let octaves = [(6, 0.2), (19, 0.25), (53, 0.25), (128, 0.3)];
-            let grain: f64 = octaves.iter().map(|&(period, share)| noise(at * period as f64, period) * share).sum();
-            colour_bytes(Vec3::splat(0.80 + 0.22 * grain as f32).extend(1.0)).into()
-        })))
-    });
-    Material {
-        colour: Vec4::new(1.15, 1.15, 1.15, 1.0),
-        texture: TextureSlot { source: None, image: Some(DETAIL.clone()) },
-        ..Material::default()
+#[derive(Clone, PartialEq)]
+pub struct Look {
+    /// The same texture, close up and far out.
+    pub grain: [Layer; 2],
+    /// Only for ground that has a `GroundTex`.
+    pub painted: Option<[Layer; 4]>,
+}
+
+impl PartialEq for Layer {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.texture, &other.texture) && self.span == other.span
     }
 }
 
-/// Goes smoothly from 0 at `from` to 1 at `to`.
-fn ramp(value: f64, from: f64, to: f64) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    (t * t * (3.0 - 2.0 * t)) as f32
+impl Layer {
+    /// The built-in texture stands in for one that is loading, or lost.
+    pub fn painted(project: &Project, assets: &Arc<Assets>, patience: Patience) -> [Self; 4] {
+        let listed = project.ground_textures();
+        std::array::from_fn(|channel| {
+            let own = listed[channel].image.as_ref().and_then(|path| assets.ask_texture(path, patience)?.ok());
+            Self { texture: own.unwrap_or_else(|| patterns::painted(channel)), span: listed[channel].span }
+        })
+    }
+
+    /// Linear light at a point of the world, averaged over about `blur` units.
+    fn sample(&self, at: DVec2, blur: f64) -> Vec3 {
+        let levels = &self.texture.levels;
+        let level = (blur / self.span * f64::from(levels[0].width())).log2().round().max(0.0) as usize;
+        let image = &levels[level.min(levels.len() - 1)];
+        let size = IVec2::new(image.width() as i32, image.height() as i32);
+        let at = (at / self.span).rem_euclid(DVec2::ONE) * size.as_dvec2() - 0.5;
+        let (cell, past) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
+        let texel = |x, y| {
+            let at = (cell + IVec2::new(x, y)).rem_euclid(size).as_uvec2();
+            Vec4::from(image.get_pixel(at.x, at.y).0.map(f32::from)).truncate()
+        };
+        let along = |y| texel(0, y).lerp(texel(1, y), past.x);
+        (along(0).lerp(along(1), past.y) / 255.0).map(to_linear)
+    }
 }
 
-/// Smooth noise from 0 to 1 that repeats after `period`.
-fn noise(at: DVec2, period: i64) -> f64 {
-    let corner = |x, y| {
-        let cell = at.floor().as_i64vec2().wrapping_add(I64Vec2::new(x, y)).rem_euclid(I64Vec2::splat(period));
-        scramble((cell.x as u32).wrapping_mul(73_856_093) ^ (cell.y as u32).wrapping_mul(19_349_663))
-    };
-    let [x, y] = (at - at.floor()).to_array().map(|share| f64::from(ramp(share, 0.0, 1.0)));
-    let along = |row| corner(0, row) * (1.0 - x) + corner(1, row) * x;
-    along(0) * (1.0 - y) + along(1) * y
-}
+impl Look {
+    pub fn new(painted: Option<[Layer; 4]>) -> Self {
+        Self { grain: [GRAIN_SPAN, PATCH_SPAN].map(|span| Layer { texture: patterns::grain(), span }), painted }
+    }
 
-/// A number from 0 to 1 that looks unrelated to those of nearby seeds.
-fn scramble(seed: u32) -> f64 {
-    let mixed = [0x7feb_352d, 0x846c_a68b].iter().fold(seed, |bits, odd| (bits ^ (bits >> 16)).wrapping_mul(*odd));
-    f64::from(mixed ^ (mixed >> 16)) / f64::from(u32::MAX)
+    /// Linear light at a point of the world, for a height above its zone's centre and the Y of the normal.
+    pub fn colour(&self, (at, blur): (DVec2, f64), height: f64, flatness: f64, shares: Vec4) -> Vec3 {
+        let (grain, patches) = (self.grain[0].sample(at, blur), f64::from(self.grain[1].sample(at, blur).z));
+        let ([lush, dry, sand, rock], rough) = (TINTS, f64::from(grain.x));
+        let grass = lush.lerp(dry, ramp(patches, 0.25, 0.8) as f32) * (0.62 + 0.7 * grain.x);
+        let sandy = ramp(-height - patches * 0.6 - rough * 0.4, -0.1, 0.5) as f32;
+        let rocky = ramp(1.0 - flatness - patches * 0.08 - f64::from(grain.y) * 0.12, 0.07, 0.14) as f32;
+        let natural = grass.lerp(sand * (0.8 + 0.4 * grain.x), sandy).lerp(rock * (0.45 + 1.1 * grain.y), rocky);
+        let (Some(layers), cover @ 0.001..) = (&self.painted, shares.element_sum()) else { return natural };
+        let used = layers.iter().zip(shares.to_array()).filter(|(_, share)| *share > 0.0);
+        let paint = used.map(|(layer, share)| layer.sample(at, blur) * share).sum::<Vec3>() / cover;
+        natural.lerp(paint, ramp(f64::from(cover * (0.4 + 1.2 * grain.x)), 0.05, 0.7) as f32)
+    }
 }

@@ -1,7 +1,10 @@
-//! The ground of a zone: where it is, how high, where it blocks, and the mesh that shows it.
+//! The ground of a zone: where it is, how high, where it blocks, and how it looks.
 
 mod ground;
-mod look;
-mod mesh;
+pub mod look;
+pub mod noise;
+pub mod paint;
+mod patterns;
+pub mod relief;
 
 pub use ground::{DEFAULT_SIZE, Ground, Surface};

@@ -1,7 +1,5 @@
-use engine_core::assets::Patience;
-use engine_core::glam::{DVec2, DVec3};
+use engine_core::glam::DVec3;
 use engine_core::runtime::{Input, Play, Start};
-use engine_core::space::Ray;
 use engine_core::{Level, store};
 use image::{ImageFormat, RgbImage};
 
@@ -51,16 +49,4 @@ fn only_a_linked_side_can_be_crossed() {
 fn a_neighbour_is_entered_at_its_opposite_side_wherever_it_lies() {
     let (position, _) = walked(&MEADOW.replace("Pos = 64; 0; 0", "Pos = -500; 7; 900"), [28.0, 5.0], [1.0, 0.0]);
     assert_near(position, [-526.0, 7.0, 905.0]);
-}
-
-#[test]
-fn the_drawn_ground_the_picked_ground_and_the_walked_ground_agree() {
-    let (level, _folder) = slope(MEADOW);
-    let ground = level.ground(&level.map.zones()[0], Patience::Wait).unwrap();
-    let mesh = ground.mesh(DVec3::ZERO);
-    for at in [DVec2::new(3.3, 7.7), DVec2::new(-30.1, -21.9)] {
-        let (height, ray) =
-            (ground.height(at).unwrap(), Ray { origin: DVec3::new(at.x, 50.0, at.y), direction: DVec3::NEG_Y });
-        assert_near([50.0 - ground.cast(&ray).unwrap(), 50.0 - mesh.cast(&ray).unwrap(), height], [height; 3]);
-    }
 }

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use engine_core::assets::{AssetError, Patience};
-use engine_core::syntax::properties::LIM_TEX;
+use engine_core::syntax::properties::{GROUND_TEX, LIM_TEX};
 
 use super::{Rule, Scope};
-use crate::check::Anchor;
 use crate::check::findings::{Findings, World, on_terrain};
+use crate::check::{Anchor, Severity};
 
 pub const RULE: Rule = Rule {
     codes: &[("missing-file", "Missing files"), ("bad-file", "Files that cannot be read")],
@@ -43,13 +43,22 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
                 _ => {}
             }
         }
-        if let Some(Err(error)) = zone.terrain().and_then(|terrain| level.image(terrain.lim_tex.as_ref()?, patience)) {
-            findings.error(
-                code(&error),
-                Some(zone),
-                on_terrain(zone, LIM_TEX),
-                format!("the LimTex of {}: {error}", zone.title()),
+        for (property, path) in
+            zone.terrain().iter().flat_map(|it| [(LIM_TEX, &it.lim_tex), (GROUND_TEX, &it.ground_tex)])
+        {
+            if let Some(Err(error)) = path.as_ref().and_then(|path| level.image(path, patience)) {
+                let message = format!("the {property} of {}: {error}", zone.title());
+                findings.error(code(&error), Some(zone), on_terrain(zone, property), message);
+            }
+        }
+    }
+    for texture in &level.project.own_ground_textures {
+        if let Some(Err(error)) = texture.image.as_ref().and_then(|path| level.assets.ask_texture(path, patience)) {
+            let (anchor, message) = (
+                Anchor::Project { line: texture.line, column: 1 },
+                format!("the ground texture `{}`: {error}", texture.name),
             );
+            findings.error(code(&error), None, anchor, message).severity = Severity::Warning;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A LimTex that is walked on, and a terrain model that is drawn elsewhere.
 
+use engine_core::Level;
 use engine_core::assets::raster::grid;
 use engine_core::map::Zone;
 use engine_core::syntax::properties::LIM_TEX;
@@ -8,12 +9,13 @@ use glam::UVec2;
 
 use super::{Rule, Scope};
 use crate::check::findings::{Findings, on_terrain};
-use crate::edit::STANDING;
+use crate::check::{Fix, Problem};
+use crate::edit::{Command, LandEdit, STANDING};
 
 pub const RULE: Rule = Rule {
     codes: &[("limtex-mismatch", "LimTex images that disagree with their model")],
     scope: Scope::Ground(measure, report),
-    fixes: super::no_fix,
+    fixes,
 };
 
 const MOST_SAMPLES_A_SIDE: u32 = 48;
@@ -36,4 +38,8 @@ fn measure(ground: &Ground) -> Option<String> {
 fn report(zone: &Zone, fault: &str, findings: &mut Findings<'_>) {
     let message = format!("the LimTex of {} differs from its model {fault}", zone.title());
     findings.warn("limtex-mismatch", zone, (on_terrain(zone, LIM_TEX), None), message);
+}
+
+fn fixes(problem: &Problem, _: &Level) -> Option<Vec<Fix>> {
+    Some(vec![Fix::new("Bake the LimTex from the model", Command::Land(LandEdit::Bake(problem.zone?)))])
 }

@@ -112,7 +112,7 @@ impl Editor {
         self.panels.source.typed().is_none()
     }
 
-    pub(super) fn tell(&mut self, Remarks { mut warnings, displaced }: Remarks) {
+    pub(super) fn tell(&mut self, Remarks { mut warnings, displaced, offers }: Remarks) {
         for displaced in displaced {
             let own = warnings
                 .iter()
@@ -128,6 +128,7 @@ impl Editor {
                 )
             });
         }
+        offers.into_iter().for_each(|it| self.notices.offer(Tone::Warning, it.warning, &it.button, it.command.into()));
         self.notices.warn_of(warnings);
     }
 

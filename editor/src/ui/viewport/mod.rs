@@ -326,7 +326,7 @@ impl Viewport {
         let current = document.current_zone().and_then(|zone| {
             Some(document.zone_scene(zone.id())?.ground.as_ref()?.footprint.moved(zone.centre().xz()))
         });
-        let guides = Guides { grid: look.grid, borders: look.zone_borders, current };
+        let guides = Guides { grid: look.grid, borders: look.zone_borders, current, ..Guides::default() };
         let wanted = Drawn {
             view: View { time: self.clock.time(), guides, ..self.rig.view() },
             target: (Canvas::pixels_in(ui, self.rect), look.quality),

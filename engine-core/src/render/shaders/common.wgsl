@@ -13,6 +13,9 @@ struct Frame {
     inverse_far: f32,
     grid: f32,
     borders: f32,
+    limits: f32,
+    skirt: vec2f,
+    reach: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -1,5 +1,28 @@
-// The grid and zone borders. They are painted by the ground's own pixels, so they follow any terrain.
+// The grid, zone borders and overlays. They are painted by the ground's own pixels, so they follow any terrain.
 
+struct Land {
+    tints: array<vec4f, 4>,
+    layers: array<vec4f, 6>,
+    height_range: vec2f,
+    cells: vec2f,
+}
+
+@group(1) @binding(0) var<uniform> land: Land;
+@group(1) @binding(1) var heights: texture_2d<u32>;
+@group(1) @binding(2) var normals_and_limits: texture_2d<f32>;
+@group(1) @binding(3) var paint_shares: texture_2d<f32>;
+@group(1) @binding(4) var reached: texture_2d<f32>;
+@group(1) @binding(5) var grain_texture: texture_2d<f32>;
+@group(1) @binding(6) var first_paint: texture_2d<f32>;
+@group(1) @binding(7) var second_paint: texture_2d<f32>;
+@group(1) @binding(8) var third_paint: texture_2d<f32>;
+@group(1) @binding(9) var fourth_paint: texture_2d<f32>;
+@group(1) @binding(10) var clamping: sampler;
+@group(1) @binding(11) var repeating: sampler;
+
+const BLOCKED = vec3f(0.85, 0.04, 0.03);
+const REACHED = vec3f(0.05, 0.45, 0.95);
+const CUT_OFF = vec3f(0.02, 0.01, 0.04);
 const BORDER = vec3f(0.85, 0.9, 1.0);
 const CURRENT_BORDER = vec3f(1.0, 0.72, 0.1);
 
@@ -23,4 +46,22 @@ fn with_guides(colour: vec3f, at: vec3f, footprint: vec4f) -> vec3f {
     result = mix(result, BORDER, saturate(1.3 - pixels_from_edge(at, pixel, footprint)) * 0.5 * frame.borders);
     let has_current = f32(frame.current_zone.z > frame.current_zone.x);
     return mix(result, CURRENT_BORDER, saturate(1.8 - pixels_from_edge(at, pixel, frame.current_zone)) * has_current * frame.borders);
+}
+
+// The outermost pixels' centres lie on the zone's edges.
+fn on_image(place: vec2f, size: vec2u) -> vec2f {
+    return (place * vec2f(size - 1u) + 0.5) / vec2f(size);
+}
+
+fn nearest_pixel(place: vec2f, size: vec2u) -> vec2u {
+    return vec2u(saturate(place) * vec2f(size - 1u) + 0.5);
+}
+
+// By the nearest pixel, as a walker reads them. Blocked ground is striped, so that it does not rest on colour alone.
+fn with_overlay(colour: vec3f, place: vec2f, screen: vec2f) -> vec3f {
+    let is_blocked = textureLoad(normals_and_limits, nearest_pixel(place, textureDimensions(normals_and_limits)), 0).a;
+    let is_reached = textureLoad(reached, nearest_pixel(place, textureDimensions(reached)), 0).r;
+    let stripe = step(0.5, fract((screen.x + screen.y) / 10.0));
+    let judged = mix(colour, mix(CUT_OFF, REACHED, is_reached), mix(0.7, 0.35, is_reached) * frame.reach);
+    return mix(judged, BLOCKED, is_blocked * (0.35 + 0.2 * stripe) * frame.limits);
 }

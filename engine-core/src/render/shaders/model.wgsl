@@ -5,6 +5,7 @@ override GLOW_TEXTURED: bool = false;
 override CUT_OUT: bool = false;
 override BLENDED: bool = false;
 override GUIDES: bool = false;
+override OVERLAY: bool = false;
 
 const JOINT_TEXTURE_WIDTH = 2048u;
 const SUN_LIGHT = vec3f(0.98, 0.89, 0.72);
@@ -18,10 +19,10 @@ struct Material {
     lit: f32,
 }
 
-@group(1) @binding(0) var<uniform> material: Material;
-@group(1) @binding(1) var base_colour: texture_2d<f32>;
-@group(1) @binding(2) var glow_colour: texture_2d<f32>;
-@group(1) @binding(3) var base_sampler: sampler;
+@group(2) @binding(0) var<uniform> material: Material;
+@group(2) @binding(1) var base_colour: texture_2d<f32>;
+@group(2) @binding(2) var glow_colour: texture_2d<f32>;
+@group(2) @binding(3) var base_sampler: sampler;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -106,20 +107,38 @@ fn sunlit(position: vec3f, normal: vec3f) -> f32 {
     return 1.0;
 }
 
+fn light_at(position: vec3f, normal: vec3f) -> vec3f {
+    var sun = saturate(dot(normal, frame.towards_sun.xyz));
+    if HIGH_QUALITY && sun > 0.0 {
+        sun *= sunlit(position, normal);
+    }
+    return mix(BOUNCED_LIGHT, SKY_LIGHT, normal.y * 0.5 + 0.5) + SUN_LIGHT * sun;
+}
+
+fn through_fog(colour: vec3f, direction: vec3f, distance: f32) -> vec3f {
+    let reach = saturate(distance * frame.inverse_far);
+    return to_srgb(mix(colour, haze(direction), reach * (0.7 + 0.3 * reach * reach)));
+}
+
 @fragment
 fn shade(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    return shade_surface(point, texel(point) * point.colour, is_front);
+}
+
+@fragment
+fn shade_under_overlay(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let surface = texel(point) * point.colour;
+    let place = (point.position.xz - point.footprint.xy) / (point.footprint.zw - point.footprint.xy);
+    return shade_surface(point, vec4f(with_overlay(surface.rgb, place, point.clip.xy), surface.a), is_front);
+}
+
+fn shade_surface(point: Point, surface: vec4f, is_front: bool) -> vec4f {
     var glow = material.glow;
     if GLOW_TEXTURED {
         glow *= textureSample(glow_colour, base_sampler, point.uv).rgb;
     }
     let normal = normalize(point.normal) * select(-1.0, 1.0, is_front);
-    var sun = saturate(dot(normal, frame.towards_sun.xyz));
-    if HIGH_QUALITY && sun > 0.0 {
-        sun *= sunlit(point.position, normal);
-    }
-    let light = mix(BOUNCED_LIGHT, SKY_LIGHT, normal.y * 0.5 + 0.5) + SUN_LIGHT * sun;
-    var colour = surface.rgb * mix(vec3f(1.0), light, material.lit) + glow;
+    var colour = surface.rgb * mix(vec3f(1.0), light_at(point.position, normal), material.lit) + glow;
     if GUIDES {
         colour = with_guides(colour, point.position, point.footprint);
     }
@@ -136,9 +155,7 @@ fn shade(point: Point, @builtin(front_facing) is_front: bool) -> @location(0) ve
         colour = mix(colour, haze(reflect(direction, normal)), mirrored * 0.8);
         alpha = mix(surface.a, 1.0, mirrored * surface.a);
     }
-    let reach = saturate(distance * frame.inverse_far);
-    let fog = reach * (0.7 + 0.3 * reach * reach);
-    return vec4f(to_srgb(mix(colour, haze(direction), fog)), alpha);
+    return vec4f(through_fog(colour, direction, distance), alpha);
 }
 
 fn cut(point: Point) {

@@ -76,7 +76,7 @@ impl Gesture {
                         Some(ZoneEdit::Link { zone: id, side, to: zone.zone.id() })
                     }
                     None => (is_linked && from.distance(at) > 14.0)
-                        .then(|| ZoneEdit::Unlink(id, Some(side)))
+                        .then_some(ZoneEdit::Unlink(id, Some(side)))
                         .inspect(|_| say("Unlink")),
                 }
             }

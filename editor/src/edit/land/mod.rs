@@ -1,0 +1,125 @@
+//! Edits to the ground: its heights, its limits and what is painted on it.
+
+mod grid;
+pub mod heightmap;
+mod modelled;
+mod patchwork;
+mod sheet;
+mod stitch;
+mod stroke;
+mod weld;
+
+use std::sync::Arc;
+
+use engine_core::Level;
+use engine_core::assets::Raster;
+use engine_core::assets::lim_tex::with_limit;
+use engine_core::map::{Draft, EditError, ZoneId};
+use engine_core::space::Side;
+use glam::DVec2;
+pub use grid::Grid;
+use patchwork::Patchwork;
+use sheet::{Layer, Sheet};
+pub use stroke::{Effect, Progress, Stroke};
+pub use weld::SEAM;
+
+use super::Outcome;
+use super::brush::require;
+use super::plots::around;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum LandEdit {
+    Stroke(Stroke),
+    /// Blocks all ground that is steeper than this. With `frees_the_rest`, nothing else stays blocked.
+    BlockSlopes {
+        zones: Vec<ZoneId>,
+        degrees: f64,
+        frees_the_rest: bool,
+    },
+    /// Gives zones another `HeightRange`, and keeps their ground as it is.
+    HeightRange(Vec<(ZoneId, [f64; 2])>),
+    /// Bends the ground of `zone` until one side meets `to`.
+    Stitch {
+        zone: ZoneId,
+        side: Side,
+        to: ZoneId,
+    },
+    /// Takes the heights of a zone's LimTex from its model.
+    Bake(ZoneId),
+    /// Makes a zone with a terrain model sculptable.
+    Convert(ZoneId),
+    /// `range` is the heights in the world of black and of white.
+    Import {
+        zones: Vec<ZoneId>,
+        image: Arc<Raster>,
+        range: [f64; 2],
+    },
+    AddGrid(Grid),
+}
+
+impl LandEdit {
+    pub(super) fn plan(
+        &self,
+        draft: &mut Draft<'_>,
+        level: &Level,
+        progress: &mut Option<Progress>,
+    ) -> Result<Outcome, EditError> {
+        let (mut patchwork, label) = match self {
+            Self::Stroke(stroke) => return stroke.plan(draft, level, progress),
+            Self::Bake(zone) => return modelled::bake(draft, level, *zone),
+            Self::Convert(zone) => return modelled::convert(draft, level, *zone),
+            Self::AddGrid(grid) => return grid.plan(draft, level),
+            Self::BlockSlopes { zones, degrees, frees_the_rest } => {
+                require((0.0..=90.0).contains(degrees), "a slope is from 0 to 90 degrees")?;
+                let mut patchwork = Patchwork::of(level, Layer::Limits, zones)?;
+                patchwork.sheets.iter_mut().for_each(|sheet| block_slopes(sheet, *degrees, *frees_the_rest));
+                (patchwork, "Block steep slopes")
+            }
+            Self::HeightRange(ranges) => {
+                let mut patchwork =
+                    Patchwork::of(level, Layer::Heights, &ranges.iter().map(|(zone, _)| *zone).collect::<Vec<_>>())?;
+                for sheet in &mut patchwork.sheets {
+                    ranges
+                        .iter()
+                        .find(|(zone, _)| *zone == sheet.zone.id())
+                        .map_or(Ok(()), |(_, range)| set_range(sheet, *range))?;
+                }
+                (patchwork, "Change HeightRange")
+            }
+            Self::Stitch { zone, side, to } => (stitch::stitch(level, *zone, *side, *to)?, "Close a seam"),
+            Self::Import { zones, image, range } => {
+                (heightmap::import(level, zones, image, *range)?, "Import a heightmap")
+            }
+        };
+        patchwork.plan(draft, label.to_owned())
+    }
+}
+
+fn block_slopes(sheet: &mut Sheet, degrees: f64, frees_the_rest: bool) {
+    let (lattice, base, steepest) = (sheet.lattice, sheet.base.clone(), degrees.to_radians().tan());
+    sheet.update(around([lattice.footprint.min, lattice.footprint.max], 1.0), |at, _, pixel| {
+        let slope = |way: DVec2| {
+            let [from, to] = [at.saturating_sub(way.as_uvec2()), (at + way.as_uvec2()).min(lattice.cells)];
+            (lattice.height(base.get(to)[0]) - lattice.height(base.get(from)[0]))
+                / lattice.point(from).distance(lattice.point(to))
+        };
+        let is_steep = slope(DVec2::X).hypot(slope(DVec2::Y)) > steepest;
+        if is_steep || frees_the_rest { with_limit(pixel, is_steep) } else { pixel }
+    });
+}
+
+fn set_range(sheet: &mut Sheet, range: [f64; 2]) -> Result<(), EditError> {
+    heightmap::check_range(range)?;
+    let (bounds, slack) = (sheet.ground.bounds, sheet.step());
+    let rule = format!(
+        "the ground of {} goes from {:.2} to {:.2}, which that range cannot hold",
+        sheet.zone.title(),
+        bounds.min.y,
+        bounds.max.y
+    );
+    require(range[0] <= bounds.min.y + slack && bounds.max.y - slack <= range[1], &rule)?;
+    if range != sheet.ground.height_range {
+        sheet.remake(sheet.lattice.cells, range.map(|it| it + sheet.zone.centre().y));
+    }
+    Ok(())
+}

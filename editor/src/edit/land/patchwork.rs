@@ -1,0 +1,163 @@
+//! The sheets of all the zones that one edit reaches, and turning them into a plan.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use engine_core::Level;
+use engine_core::map::{Change, Draft, EditError, ObjectId, ZoneId};
+use engine_core::space::{Footprint, Side};
+use engine_core::syntax::name::same_word;
+use engine_core::syntax::properties::POS;
+use glam::{DVec2, Vec3Swizzles};
+
+use super::sheet::{Hindrance, Layer, Sheet};
+use super::{LandEdit, weld};
+use crate::edit::plots::{Plot, Plots};
+use crate::edit::{Command, Offer, Outcome, STANDING, tidy};
+
+/// An object that stood on the ground.
+struct Rider {
+    id: ObjectId,
+    point: DVec2,
+    y: f64,
+    ground: f64,
+}
+
+pub struct Patchwork {
+    pub level: Level,
+    pub sheets: Vec<Sheet>,
+    /// The zones that it reached and cannot edit.
+    pub fixed: Vec<(Plot, Hindrance)>,
+    layer: Layer,
+    riders: HashMap<ZoneId, Vec<Rider>>,
+}
+
+impl Patchwork {
+    pub fn new(level: &Level, layer: Layer) -> Self {
+        Self { level: level.clone(), sheets: Vec::new(), fixed: Vec::new(), layer, riders: HashMap::new() }
+    }
+
+    /// With a sheet for each of these zones, or else refused.
+    pub fn of(level: &Level, layer: Layer, zones: &[ZoneId]) -> Result<Self, EditError> {
+        let mut patchwork = Self::new(level, layer);
+        zones.iter().try_for_each(|zone| Plot::of(level, *zone).map(|plot| patchwork.open(&plot)))?;
+        match patchwork.fixed.first() {
+            Some((plot, hindrance)) => Err(EditError::new(reason(plot, hindrance))),
+            None if zones.is_empty() => Err(EditError::new("it needs at least one zone")),
+            None => Ok(patchwork),
+        }
+    }
+
+    pub fn open_under(&mut self, plots: &Plots, area: Footprint) {
+        plots.under(area).for_each(|plot| self.open(plot));
+    }
+
+    fn open(&mut self, plot: &Plot) {
+        let mut known =
+            self.sheets.iter().map(|sheet| &sheet.zone).chain(self.fixed.iter().map(|(plot, _)| &plot.zone));
+        if !known.any(|zone| zone.id() == plot.zone.id()) {
+            match Sheet::open(&self.level, plot, self.layer) {
+                Ok(sheet) => self.sheets.push(sheet),
+                Err(hindrance) => self.fixed.push((plot.clone(), hindrance)),
+            }
+        }
+    }
+
+    /// Where there is no sheet, that of the nearest.
+    pub fn wanted_height(&self, point: DVec2) -> Option<f64> {
+        let distance = |sheet: &Sheet| distance_to(&sheet.lattice.footprint, point);
+        let nearest = self.sheets.iter().min_by(|left, right| distance(left).total_cmp(&distance(right)))?;
+        Some(nearest.lattice.height_at(&nearest.wanted, point))
+    }
+
+    pub fn weld(&mut self, is_forced: &dyn Fn(ZoneId, Side, ZoneId) -> bool) {
+        weld::weld(&mut self.sheets, &self.level.map, is_forced);
+    }
+
+    /// Objects ride with the heights of sculptable ground.
+    pub fn plan(&mut self, draft: &mut Draft<'_>, label: String) -> Result<Outcome, EditError> {
+        let (mut outcome, mut changes) = (Outcome { label, ..Outcome::default() }, Vec::new());
+        for sheet in self.sheets.iter().filter(|sheet| sheet.has_changed()) {
+            let (path, change) = sheet.destination(&self.level);
+            outcome.images.push((path, Arc::new(sheet.image.clone())));
+            changes.extend(
+                sheet.zone.terrain().filter(|_| change != Change::default()).map(|terrain| (terrain.id, change)),
+            );
+            if self.layer == Layer::Heights {
+                let riders = self.riders.entry(sheet.zone.id()).or_insert_with(|| riders(&self.level, sheet));
+                changes.extend(riders.iter().filter_map(|rider| {
+                    let rise = sheet.lattice.height_at(&sheet.image, rider.point) - rider.ground;
+                    (rise.abs() > 0.002).then(|| {
+                        (rider.id, Change { pos: [None, Some(tidy(rider.y + rise)), None], ..Change::default() })
+                    })
+                }));
+            }
+        }
+        draft.change(changes)?;
+        outcome.offers.extend(self.offer_to_widen());
+        Ok(outcome)
+    }
+
+    /// Says which zones were passed over.
+    pub fn tell_of_fixed(&self, outcome: &mut Outcome) {
+        for (plot, hindrance) in &self.fixed {
+            let (warning, command) = (reason(plot, hindrance), Command::Land(LandEdit::Convert(plot.zone.id())));
+            match hindrance {
+                Hindrance::Modelled => {
+                    outcome.offers.push(Offer { warning, button: "Make it sculptable".to_owned(), command })
+                }
+                Hindrance::Lost(_) => outcome.warnings.push(warning),
+            }
+        }
+    }
+
+    fn offer_to_widen(&self) -> Option<Offer> {
+        let full: Vec<_> = self.sheets.iter().filter(|sheet| sheet.overflows.contains(&true)).collect();
+        let wider = |sheet: &&Sheet| {
+            let [low, high] = sheet.lattice.limits().map(|it| it - sheet.zone.centre().y);
+            let more = sheet.overflows.map(|is_full| if is_full { (high - low).max(16.0) } else { 0.0 });
+            (sheet.zone.id(), [(low - more[0]).floor(), (high + more[1]).ceil()])
+        };
+        let titles: Vec<_> = full.iter().map(|sheet| sheet.zone.title()).collect();
+        let is_deep = full.iter().all(|sheet| sheet.image.is_deep());
+        Some(Offer {
+            warning: format!(
+                "the ground has reached the {} of HeightRange in {}",
+                if full.first()?.overflows[1] { "top" } else { "bottom" },
+                titles.join(", ")
+            ),
+            button: if is_deep { "Widen it" } else { "Widen it, in a new 16-bit PNG" }.to_owned(),
+            command: Command::Land(LandEdit::HeightRange(full.iter().map(wider).collect())),
+        })
+    }
+}
+
+pub fn distance_to(footprint: &Footprint, point: DVec2) -> f64 {
+    point.clamp(footprint.min, footprint.max).distance(point)
+}
+
+fn reason(plot: &Plot, hindrance: &Hindrance) -> String {
+    match hindrance {
+        Hindrance::Modelled => {
+            format!("the ground of {} is a model, which cannot be sculpted or painted", plot.zone.title())
+        }
+        Hindrance::Lost(reason) => format!("{reason}, so its ground cannot be edited"),
+    }
+}
+
+/// A type that may float, as water and bridges do, keeps its own level.
+fn riders(level: &Level, sheet: &Sheet) -> Vec<Rider> {
+    let (tolerance, centre) = (level.project.ground_tolerance.unwrap_or(STANDING), sheet.zone.centre());
+    let floats = |name| {
+        level.project.object_type(name).is_some_and(|it| it.waive.iter().any(|code| same_word(code, "floating")))
+    };
+    let floating: Vec<_> = sheet.zone.object_types().iter().filter(|name| floats(name)).collect();
+    let objects = sheet.zone.objects().filter(|it| !it.is_terrain() && !floating.contains(&it.type_name()));
+    let rider = |object: engine_core::map::Object<'_>| {
+        let (y, point) = (object.transform().pos.y, (centre + object.transform().pos).xz());
+        let ground = sheet.former_height(point).filter(|it| tidy(centre.y + y - it).abs() <= tolerance)?;
+        let is_sound = !object.is_damaged() || !object.has_damaged(POS);
+        (is_sound && sheet.lattice.footprint.contains(point)).then(|| Rider { id: object.id(), point, y, ground })
+    };
+    objects.filter_map(rider).collect()
+}

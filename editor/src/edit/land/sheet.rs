@@ -1,0 +1,285 @@
+//! One image of one zone while it is being edited. Points and heights are the world's.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use engine_core::assets::lim_tex::{blocks, with_limit};
+use engine_core::assets::raster::Pixel;
+use engine_core::assets::{Patience, Raster};
+use engine_core::map::{Change, Zone};
+use engine_core::space::Footprint;
+use engine_core::syntax::name::same_path;
+use engine_core::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX};
+use engine_core::terrain::{Ground, paint};
+use engine_core::{Level, store};
+use glam::{DVec2, UVec2, Vec3Swizzles};
+use image::{ColorType, ImageFormat};
+
+use crate::edit::new_ground::{HEADROOM, free_image_path, numbers, usual_cells};
+use crate::edit::plots::Plot;
+
+const FULL: f64 = u16::MAX as f64;
+const MOST_PAINT_CELLS: u32 = 1024;
+
+/// What an edit is after.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layer {
+    Heights,
+    /// The LimTex too, but also that of a terrain with a model.
+    Limits,
+    Paint,
+}
+
+/// Why a zone cannot be edited.
+pub enum Hindrance {
+    Modelled,
+    Lost(String),
+}
+
+/// How pixels lie in the world.
+#[derive(Clone, Copy)]
+pub struct Lattice {
+    pub footprint: Footprint,
+    pub cells: UVec2,
+    /// The heights of no red and of full red.
+    pub range: [f64; 2],
+}
+
+pub struct Sheet {
+    pub zone: Arc<Zone>,
+    /// As it was.
+    pub ground: Ground,
+    pub lattice: Lattice,
+    /// As it was, on the present lattice.
+    pub base: Raster,
+    /// What the edit asks for, at 16 bits, so that small changes to an 8-bit image add up.
+    pub wanted: Raster,
+    /// What it gets: at the file's depth, and with edges that meet the neighbours'.
+    pub image: Raster,
+    /// Whether the edit asked for ground below its range, and above it.
+    pub overflows: [bool; 2],
+    /// It is written even if the edit changes no pixel.
+    pub is_remade: bool,
+    layer: Layer,
+    /// The file that it came from, while that can take it back.
+    source: Option<String>,
+    path: OnceCell<String>,
+}
+
+impl Lattice {
+    pub fn cell(&self) -> DVec2 {
+        self.footprint.size() / self.cells.as_dvec2()
+    }
+
+    pub fn point(&self, pixel: UVec2) -> DVec2 {
+        self.footprint.min + self.cell() * pixel.as_dvec2()
+    }
+
+    pub fn place(&self, point: DVec2) -> DVec2 {
+        (point - self.footprint.min) / self.footprint.size()
+    }
+
+    /// The first and last pixel in an area.
+    pub fn pixels_in(&self, area: Footprint) -> [UVec2; 2] {
+        let [from, to] = [area.min, area.max].map(|it| self.place(it) * self.cells.as_dvec2());
+        if to.min_element() < 0.0 {
+            [UVec2::ONE, UVec2::ZERO]
+        } else {
+            [from.ceil().as_uvec2(), to.as_uvec2().min(self.cells)]
+        }
+    }
+
+    pub fn height(&self, red: u16) -> f64 {
+        self.range[0] + (self.range[1] - self.range[0]) * (f64::from(red) / FULL)
+    }
+
+    /// The nearest that there is.
+    pub fn red(&self, height: f64) -> u16 {
+        ((height - self.range[0]) * (FULL / (self.range[1] - self.range[0])) + 0.5) as u16
+    }
+
+    pub fn height_at(&self, image: &Raster, point: DVec2) -> f64 {
+        self.range[0] + (self.range[1] - self.range[0]) * image.height(self.place(point))
+    }
+
+    /// The lowest and highest height that it can hold.
+    pub fn limits(&self) -> [f64; 2] {
+        [self.range[0].min(self.range[1]), self.range[0].max(self.range[1])]
+    }
+}
+
+impl Sheet {
+    /// Makes the image if the zone has none.
+    pub fn open(level: &Level, Plot { zone, footprint }: &Plot, layer: Layer) -> Result<Self, Hindrance> {
+        let lost = |what: &str| Hindrance::Lost(format!("{what} of {} cannot be loaded", zone.title()));
+        let (terrain, ground) =
+            zone.terrain().zip(level.sure_ground(zone, Patience::Wait)).ok_or_else(|| lost("the model or LimTex"))?;
+        if ground.surface.is_some() && layer != Layer::Limits {
+            return Err(Hindrance::Modelled);
+        }
+        let source = if layer == Layer::Paint { &terrain.ground_tex } else { &terrain.lim_tex };
+        let own = source
+            .as_ref()
+            .map(|path| level.image(path, Patience::Wait).and_then(Result::ok).ok_or_else(|| lost("the GroundTex")));
+        let (own, mut range) = (own.transpose()?, ground.height_range);
+        let cells = ground.cells().filter(|cells| cells.min_element() > 1).unwrap_or(usual_cells(footprint));
+        let mut source = source.clone().filter(|_| own.as_ref().is_some_and(|it| it.is_writable()));
+        let image = match (own, layer) {
+            (Some(own), Layer::Paint) if own.has_alpha() && own.is_writable() => Raster::clone(&own),
+            (Some(own), Layer::Paint) => {
+                source.take_if(|_| own.extension() != "png");
+                own.converted(ImageFormat::Png, ColorType::Rgba8)
+            }
+            (Some(own), _) if own.is_writable() => Raster::clone(&own),
+            (Some(own), _) => own.converted(ImageFormat::Png, ColorType::Rgb16),
+            (None, Layer::Paint) => {
+                let cells = (cells.max(usual_cells(footprint)) * 2).min(UVec2::splat(MOST_PAINT_CELLS));
+                Raster::from_fn(cells + 1, ColorType::Rgba8, |_| paint::UNPAINTED)
+            }
+            (None, _) => {
+                if ground.surface.is_none() && !(range[0] < 0.0 && 0.0 < range[1]) {
+                    range = [-HEADROOM[0], HEADROOM[1]];
+                }
+                let local = Lattice { footprint: ground.footprint, cells, range };
+                let pixel = |height: Option<f64>| {
+                    with_limit([height.map_or(0, |it| local.red(it)), 0, 0, u16::MAX], height.is_none())
+                };
+                Raster::from_fn(cells + 1, ColorType::Rgb16, |at| pixel(ground.height(local.point(at))))
+            }
+        };
+        let lattice =
+            Lattice { footprint: *footprint, cells: image.cells(), range: range.map(|it| it + zone.centre().y) };
+        let (base, wanted, path) = (image.clone(), image.deepened(), OnceCell::new());
+        let mut sheet = Self {
+            zone: zone.clone(),
+            ground,
+            lattice,
+            base,
+            wanted,
+            image,
+            overflows: [false; 2],
+            is_remade: false,
+            layer,
+            source,
+            path,
+        };
+        if layer != Layer::Paint && sheet.image.size().min_element() < 2 {
+            sheet.remake(cells, sheet.lattice.range);
+            sheet.is_remade = false;
+        }
+        Ok(sheet)
+    }
+
+    /// The difference between one height that it can hold and the next.
+    pub fn step(&self) -> f64 {
+        (self.lattice.range[1] - self.lattice.range[0]).abs() / if self.image.is_deep() { FULL } else { 255.0 }
+    }
+
+    /// The nearest height that it can hold.
+    pub fn rounded(&self, height: f64) -> f64 {
+        let red = self.lattice.red(height);
+        self.lattice.height(if self.image.is_deep() { red } else { ((u32::from(red) + 128) / 257 * 257) as u16 })
+    }
+
+    /// Changes the pixels in an area, each given with its place in the world.
+    pub fn update(&mut self, area: Footprint, mut change: impl FnMut(UVec2, DVec2, Pixel) -> Pixel) {
+        let (pixels, origin, cell) = (self.lattice.pixels_in(area), self.lattice.footprint.min, self.lattice.cell());
+        self.wanted.update(pixels, |at, pixel| change(at, origin + cell * at.as_dvec2(), pixel));
+        self.image.update(pixels, |at, _| self.wanted.get(at));
+    }
+
+    /// Changes the heights in an area. `change` is given each point, its height now, and its height before the edit.
+    pub fn shape(&mut self, area: Footprint, change: impl Fn(DVec2, f64, &dyn Fn() -> f64) -> f64) {
+        let (lattice, base, is_grey, mut overflows) =
+            (self.lattice, self.base.clone(), self.image.is_grey(), self.overflows);
+        let [lowest, highest] = lattice.limits();
+        self.update(area, |at, point, pixel| {
+            let now = lattice.height(pixel[0]);
+            let new = change(point, now, &|| lattice.height(base.get(at)[0]));
+            overflows = [overflows[0] || new < lowest - 1e-3, overflows[1] || new > highest + 1e-3];
+            if new == now { pixel } else { with_red(pixel, lattice.red(new), is_grey) }
+        });
+        self.overflows = overflows;
+    }
+
+    /// Sets a height in the result alone.
+    pub fn settle(&mut self, at: UVec2, height: f64) {
+        let (pixel, red) = (self.image.get(at), self.lattice.red(height));
+        if red != pixel[0] {
+            self.image.set(at, with_red(pixel, red, self.image.is_grey()));
+        }
+    }
+
+    /// Starts again from the same ground in a 16-bit PNG, with so many cells and this range.
+    pub fn remake(&mut self, cells: UVec2, range: [f64; 2]) {
+        let (old, new) = (self.lattice, Lattice { cells, range, ..self.lattice });
+        self.source.take_if(|_| !self.base.is_deep());
+        let colour = if self.base.has_alpha() { ColorType::Rgba16 } else { ColorType::Rgb16 };
+        self.base = Raster::from_fn(cells + 1, colour, |at| {
+            let [_, green, blue, alpha] = self.base.nearest(old.place(new.point(at)));
+            let pixel = [new.red(old.height_at(&self.base, new.point(at))), green, blue, alpha];
+            // A grey image's other channels only repeat its heights.
+            if self.base.is_grey() && !blocks(pixel) { [pixel[0], 0, 0, alpha] } else { pixel }
+        });
+        (self.lattice, self.wanted, self.image, self.is_remade) = (new, self.base.deepened(), self.base.clone(), true);
+    }
+
+    /// Widens its range if it cannot hold these heights.
+    pub fn make_room(&mut self, [low, high]: [f64; 2]) {
+        let ([lowest, highest], centre) = (self.lattice.limits(), self.zone.centre().y);
+        if low < lowest - 1e-3 || high > highest + 1e-3 {
+            let range = [(low.min(lowest) - centre).floor(), (high.max(highest) - centre).ceil()];
+            self.remake(self.lattice.cells, range.map(|it| it + centre));
+        }
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.is_remade || self.image != self.base
+    }
+
+    /// The file to put the result in, and what the terrain must say for that.
+    pub fn destination(&self, level: &Level) -> (String, Change) {
+        let path = self.path.get_or_init(|| {
+            let number = self
+                .zone
+                .number()
+                .filter(|it| level.map.zone_numbered(*it).is_some_and(|first| first.id() == self.zone.id()));
+            let zone = number.map_or_else(
+                || format!("zone-at-{}", level.map.zone_index(self.zone.id()).unwrap_or(0)),
+                |it| format!("zone{it}"),
+            );
+            let stem = if self.layer == Layer::Paint { zone + "-ground" } else { zone };
+            let own = self.source.clone().filter(|path| is_own_file(level, path));
+            own.unwrap_or_else(|| free_image_path(level, &stem, self.image.extension()))
+        });
+        let mut change = Change::default();
+        if self.source.as_ref() != Some(path) {
+            let name = if self.layer == Layer::Paint { GROUND_TEX } else { LIM_TEX };
+            change.properties.push((name.to_owned(), Some(vec![path.clone()])));
+        }
+        let range = self.lattice.range.map(|it| it - self.zone.centre().y);
+        if self.layer != Layer::Paint && !DVec2::from(range).abs_diff_eq(self.ground.height_range.into(), 1e-6) {
+            change.properties.push((HEIGHT_RANGE.to_owned(), numbers(&level.map, range)));
+        }
+        (path.clone(), change)
+    }
+
+    /// The height of the ground as it was, with or without a LimTex.
+    pub fn former_height(&self, point: DVec2) -> Option<f64> {
+        Some(self.ground.height(point - self.zone.centre().xz())? + self.zone.centre().y)
+    }
+}
+
+/// A grey image stays grey.
+fn with_red([old, green, blue, alpha]: Pixel, red: u16, is_grey: bool) -> Pixel {
+    if is_grey && old == green && green == blue { [red, red, red, alpha] } else { [red, green, blue, alpha] }
+}
+
+/// Whether it may be written, and only one terrain uses it, however others spell it.
+fn is_own_file(level: &Level, path: &str) -> bool {
+    let file = level.assets.locate(path).ok();
+    let is_same = |other: &&str| same_path(other, path) || (file.is_some() && level.assets.locate(other).ok() == file);
+    let users =
+        level.map.zones().iter().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images()).filter(is_same);
+    users.count() == 1 && store::place_for(level.assets.root(), path).is_ok()
+}
