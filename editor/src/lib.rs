@@ -13,11 +13,13 @@ pub mod import;
 
 pub mod check;
 
+pub mod relocate;
+
+pub mod export;
+
 pub mod script;
 
 pub mod document;
-
-pub mod relocate;
 
 pub mod starter;
 

@@ -55,7 +55,22 @@ impl Findings<'_> {
     }
 
     pub fn warn_of_link(&mut self, code: &'static str, (zone, side, other): (&Zone, Side, &Zone), message: String) {
-        self.warn(code, zone, (on_terrain(zone, NEIGHBORS), Some(side)), message).other = Some(other.id());
+        self.warn_of_pair(code, [zone, other], (on_terrain(zone, NEIGHBORS), Some(side)), message);
+    }
+
+    /// One that either zone's terrain can waive, where it is as much about one as the other.
+    pub fn warn_of_pair(
+        &mut self,
+        code: &'static str,
+        [zone, other]: [&Zone; 2],
+        place: (Anchor, Option<Side>),
+        message: String,
+    ) {
+        let level = self.level;
+        let problem = self.warn(code, zone, place, message);
+        problem.other = Some(other.id());
+        problem.is_waived |=
+            waiver::seen_from_other(problem).is_some_and(|it| waiver::covers(level, other.terrain_object(), &it));
     }
 }
 

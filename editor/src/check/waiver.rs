@@ -3,6 +3,7 @@
 
 use engine_core::Level;
 use engine_core::map::{Change, Map, Object};
+use engine_core::space::Side;
 use engine_core::syntax::name::same_word;
 use engine_core::syntax::properties::WAIVE;
 
@@ -26,6 +27,20 @@ pub(super) fn covers(level: &Level, holder: Option<Object<'_>>, problem: &Proble
     by_type.chain(holder.and_then(|it| it.property(WAIVE)).unwrap_or_default()).any(|it| fits(&level.map, problem, &it))
 }
 
+/// A problem between two zones is reported at the later one, so it looks like this if they change places.
+pub(super) fn seen_from_other(problem: &Problem) -> Option<Problem> {
+    let other = problem
+        .other
+        .filter(|_| matches!(problem.code, "seam" | "blocked-border" | "link-mismatch" | "zone-overlap"))?;
+    Some(Problem {
+        zone: Some(other),
+        other: problem.zone,
+        side: problem.side.map(Side::opposite),
+        anchor: Anchor::Zone(other),
+        ..problem.clone()
+    })
+}
+
 fn holder<'a>(map: &'a Map, problem: &Problem) -> Option<Object<'a>> {
     match problem.anchor {
         _ if problem.severity == Severity::Error => None,
@@ -36,6 +51,10 @@ fn holder<'a>(map: &'a Map, problem: &Problem) -> Option<Object<'a>> {
 
 /// Waives a warning, or ends its object's waiver. `None` if that cannot be done.
 pub fn toggle(level: &Level, problem: &Problem) -> Option<Command> {
+    toggle_here(level, problem).or_else(|| toggle_here(level, &seen_from_other(problem)?))
+}
+
+fn toggle_here(level: &Level, problem: &Problem) -> Option<Command> {
     let holder = holder(&level.map, problem)?;
     let words = toggled(&level.map, problem, holder.property(WAIVE).unwrap_or_default(), word(&level.map, problem))?;
     let change =

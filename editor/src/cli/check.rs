@@ -61,7 +61,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
             for (it, label) in &fixed {
                 writeln!(
                     out,
-                    "{}:{}: fixed[{}]: {}: {label}",
+                    "{}:{}: fixed[{}]: {} ({label})",
                     file_of(it).display(),
                     it.line,
                     it.problem.code,

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow};
 use engine_core::syntax::encoding::Codec;
 
 use super::{Outcome, open, save, say};
-use crate::script;
+use crate::export::Exported;
+use crate::script::{self, Files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,9 +26,12 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let mut level = open(&arguments.map, root)?;
     let (_, text) = Codec::decode(bytes, level.project.code_page);
     let before = level.clone();
-    let warnings = script::run(&mut level, &text).map_err(|remark| anyhow!("{name}:{remark} (nothing was saved)"))?;
-    warnings.iter().for_each(|remark| say(format_args!("{name}:{}: warning: {}", remark.line, remark.message)));
+    let files = Files { folder: arguments.script.parent().unwrap_or(Path::new("")), map: Some(&arguments.map) };
+    let done =
+        script::run_with(&mut level, &text, files).map_err(|remark| anyhow!("{name}:{remark} (nothing was saved)"))?;
+    done.warnings.iter().for_each(|remark| say(format_args!("{name}:{}: warning: {}", remark.line, remark.message)));
     save(&level, &before, arguments.output.as_ref().unwrap_or(&arguments.map))?;
+    done.exports.iter().try_for_each(Exported::write)?;
     Ok(Outcome::AllWell)
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use engine_core::Level;
 use engine_core::assets::Patience;
+use engine_core::syntax::damage::Fault;
 
 use super::say;
 use crate::check::{Anchor, Checker, Located, fixes, locate};
@@ -16,6 +17,11 @@ const MOST_ROUNDS: usize = 64;
 /// Applies the fixes that need no judgement, a code at a time. Gives each problem as it stood then, with what was done.
 pub fn apply_safe(level: &mut Level, file: &Path) -> Vec<(Located, String)> {
     let (mut checker, mut fixed, mut refused) = (Checker::default(), Vec::new(), HashSet::new());
+    // Each side of a conflict looks like a double of the other.
+    if level.map.damage().any(|(_, fault)| matches!(fault, Fault::ConflictStart | Fault::ConflictRest)) {
+        say(format_args!("{}: nothing was fixed: settle its Git conflict first", file.display()));
+        return fixed;
+    }
     for _ in 0..MOST_ROUNDS {
         checker.advance(level, Patience::Wait, None);
         let mut problems = locate(level, checker.problems().filter(|it| !it.is_waived && !refused.contains(it.code)));

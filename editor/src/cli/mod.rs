@@ -3,6 +3,7 @@
 mod check;
 mod dump;
 mod edit;
+mod export;
 mod fix;
 mod model;
 mod render;
@@ -40,6 +41,8 @@ enum Command {
     Dump(dump::Arguments),
     /// Apply a script of edits, all of it or none, and save
     Edit(edit::Arguments),
+    /// Write a copy in the format of 2008, or a heightmap
+    Export(export::Arguments),
     /// Describe a .x or glTF model as JSON
     Model(model::Arguments),
     /// Draw a map into a PNG with the editor's renderer
@@ -68,6 +71,7 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments, root),
         Command::Dump(arguments) => dump::run(&arguments, root),
         Command::Edit(arguments) => edit::run(&arguments, root),
+        Command::Export(arguments) => export::run(&arguments, root),
         Command::Model(arguments) => model::run(&arguments),
         Command::Render(arguments) => render::run(&arguments, root),
         Command::Walk(arguments) => walk::run(&arguments, root),

@@ -224,10 +224,20 @@ impl Command {
                 }
                 (Some(Self::Undeclare(zone, all)), Self::Undeclare(same, more)) if *zone == same => all.extend(more),
                 (Some(Self::Text(zone, all)), Self::Text(same, more)) if *zone == same => all.extend(more),
+                // Several problems can have one fix.
+                (_, command @ Self::Zones(_)) => joined.extend((!joined.contains(&command)).then_some(command)),
                 (_, command) => joined.push(command),
             }
         }
         Self::Batch(label, joined)
+    }
+
+    /// Whether it names places in the text, which any other edit may move.
+    pub fn counts_on_text(&self) -> bool {
+        match self {
+            Self::Batch(_, commands) => commands.iter().any(Self::counts_on_text),
+            _ => matches!(self, Self::Text(..) | Self::Undeclare(..)),
+        }
     }
 
     /// The objects whose own text it would change, which a lock forbids.

@@ -1,8 +1,12 @@
 //! Edit scripts: one JSON object a line, turned into the commands that the editor's own tools issue.
 
+mod land;
 mod objects;
+mod scatter;
 mod types;
 mod zones;
+
+use std::path::Path;
 
 use engine_core::Level;
 use engine_core::map::{Map, ObjectId, Zone};
@@ -11,6 +15,7 @@ use serde_json::Value;
 
 use crate::counted;
 use crate::edit::{Command, History};
+use crate::export::Exported;
 
 type Json = serde_json::Map<String, Value>;
 /// What the last duplicate left for a repeat to carry on from.
@@ -24,7 +29,23 @@ pub struct Remark {
     pub message: String,
 }
 
-struct Run {
+/// What the file names in a script count from, and the map's own file, which nothing may overwrite.
+#[derive(Clone, Copy)]
+pub struct Files<'a> {
+    pub folder: &'a Path,
+    pub map: Option<&'a Path>,
+}
+
+/// What a script leaves beside its edits.
+pub struct Done {
+    pub warnings: Vec<Remark>,
+    /// Not yet written, since a later line may fail.
+    pub exports: Vec<Exported>,
+}
+
+struct Run<'a> {
+    files: Files<'a>,
+    exports: Vec<Exported>,
     level: Level,
     history: History<Pairs>,
     pairs: Pairs,
@@ -34,7 +55,13 @@ struct Run {
 
 /// Runs all of a script and gives its warnings, or runs none of it.
 pub fn run(level: &mut Level, script: &str) -> Result<Vec<Remark>, Remark> {
-    let mut run = Run { level: level.clone(), history: History::default(), pairs: Vec::new(), warnings: Vec::new() };
+    let root = level.assets.root().to_owned();
+    run_with(level, script, Files { folder: &root, map: None }).map(|done| done.warnings)
+}
+
+pub fn run_with(level: &mut Level, script: &str, files: Files<'_>) -> Result<Done, Remark> {
+    let (history, pairs, warnings, exports) = Default::default();
+    let mut run = Run { level: level.clone(), history, pairs, warnings, files, exports };
     let mut warnings = Vec::new();
     for (line, text) in (1..).zip(script.replace("\r\n", "\n").split(['\n', '\r'])) {
         let text = text.trim_matches(engine_core::syntax::lines::is_space);
@@ -44,10 +71,10 @@ pub fn run(level: &mut Level, script: &str) -> Result<Vec<Remark>, Remark> {
         }
     }
     *level = run.level;
-    Ok(warnings)
+    Ok(Done { warnings, exports: run.exports })
 }
 
-impl Run {
+impl Run<'_> {
     fn line(&mut self, text: &str) -> Result<(), String> {
         let json: Json =
             serde_json::from_str(text).map_err(|it| it.to_string().replace("at line 1 column", "at column"))?;
@@ -58,14 +85,29 @@ impl Run {
             op if objects::EXISTING.contains(&op) => objects::existing(&self.level.map, json)?,
             op if types::OPS.contains(&op) => Command::Types(types::edit(self, json)?),
             op if zones::OPS.contains(&op) => zones::command(&self.level, json)?,
+            op if land::EXPORTS.contains(&op) => return land::export(self, json),
+            op if land::STROKES.contains(&op) => land::stroke(&self.level, json)?,
+            op if land::OPS.contains(&op) => Command::Land(land::edit(self, json)?),
+            op if scatter::OPS.contains(&op) => scatter::command(&self.level, json)?,
             _ => {
-                let known =
-                    [objects::NEW, objects::EXISTING, zones::OPS, types::OPS, &["undo", "redo"]].concat().join(", ");
+                let known = [
+                    objects::NEW,
+                    objects::EXISTING,
+                    zones::OPS,
+                    land::STROKES,
+                    land::OPS,
+                    scatter::OPS,
+                    land::EXPORTS,
+                    types::OPS,
+                    &["undo", "redo"],
+                ]
+                .concat()
+                .join(", ");
                 return Err(format!("unknown op `{op}`: the ops are {known}"));
             }
         };
         let mut planned = command.plan(&self.level).map_err(|error| error.to_string())?;
-        self.warnings.append(&mut planned.warnings);
+        self.warnings.extend(planned.offers.drain(..).map(|offer| offer.warning).chain(planned.warnings.drain(..)));
         let after = if planned.pairs.is_empty() { self.pairs.clone() } else { planned.pairs.clone() };
         if let Some(pairs) = self.history.apply(&mut self.level, planned, [self.pairs.clone(), after]) {
             self.pairs = pairs;
@@ -87,6 +129,11 @@ impl Run {
 
 fn read<T: DeserializeOwned>(json: impl Into<Value>) -> Result<T, String> {
     serde_json::from_value(json.into()).map_err(|error| error.to_string())
+}
+
+/// Takes one key out of a line, so that the rest can be read as a whole.
+fn take<T: DeserializeOwned>(json: &mut Json, key: &str) -> Result<Option<T>, String> {
+    json.remove(key).map(read).transpose().map_err(|error| format!("`{key}`: {error}"))
 }
 
 fn numbered(map: &Map, number: u32) -> Result<&Zone, String> {

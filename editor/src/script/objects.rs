@@ -118,7 +118,7 @@ enum Existing {
     Remove {},
 }
 
-pub fn new(run: &Run, json: Json) -> Result<Command, String> {
+pub fn new(run: &Run<'_>, json: Json) -> Result<Command, String> {
     let map = &run.level.map;
     Ok(match read(json)? {
         New::Add { zone, type_name, model, animated, pos, rotate, scale, properties } => {

@@ -35,7 +35,7 @@ enum Op {
     },
 }
 
-pub fn edit(run: &mut Run, json: Json) -> Result<TypeEdit, String> {
+pub fn edit(run: &mut Run<'_>, json: Json) -> Result<TypeEdit, String> {
     let level = &run.level;
     let unknown = |name: &str| Declaration { kind: MeshKind::Static, name: Name::new(name), path: String::new() };
     Ok(match read(json)? {

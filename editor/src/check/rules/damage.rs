@@ -55,7 +55,14 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
         .find(|damage| damage.span == spot.span)
         .map_or(Fault::CommasBetweenValues, |it| it.fault);
     Some(match fault {
-        Fault::MismatchedTag => vec![fix("Remove the tag", vec![Splice::remove(text, &spot.span)]).safe_if(true)],
+        Fault::MismatchedTag => {
+            // Beside other damage, it may be all that is left of a lost opening tag.
+            let mut damage = map.pages_of(spot.zone).iter().flat_map(|page| &page.content.damage);
+            vec![
+                fix("Remove the tag", vec![Splice::remove(text, &spot.span)])
+                    .safe_if(damage.all(|it| it.fault == fault)),
+            ]
+        }
         Fault::CommasBetweenValues => {
             let (name, values) = own.split_once('=').filter(|(_, values)| values.contains(','))?;
             let mended = values.replace(if values.contains(", ") { ", " } else { "," }, "; ");
@@ -120,6 +127,7 @@ fn close(map: &Map, opening: &Spot) -> Option<Fix> {
     let (indent, words) = (lines::indent(text, opening.span.start), Scanner::new(text, opening.span.start).tag().words);
     let (text, tag) = (zone.pages()[page].text(), format!("[\\{words}]"));
     // A closing tag that is only misspelt is put right rather than left beside a new one.
+    // That takes judgement, since the opening tag may be the wrong one, or two objects may have run together.
     let stray =
         zone.pages()[page].content.damage.iter().find(|it| it.fault == Fault::MismatchedTag && it.span.end == end);
     let line_break = lines::break_near(text, end).unwrap_or(map.usual_line_break());
@@ -132,7 +140,7 @@ fn close(map: &Map, opening: &Spot) -> Option<Fix> {
     };
     Some(
         Fix::new(format!("Close it with {tag}"), in_page(map, &Spot { page, ..opening.clone() }, vec![splice]))
-            .safe_if(true),
+            .safe_if(stray.is_none()),
     )
 }
 

@@ -37,8 +37,12 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     };
     let (scanned, offset) = (object.scan(), level.map.page_offset(&object.spot(None)));
     let earlier = scanned.properties.iter().filter(|property| property.is_named(scanned.text, name)).rev().skip(1);
+    let is_repeat = earlier.clone().all(|it| Some(it.strings(scanned.text)) == object.property(name));
     let splices = earlier
         .map(|it| Splice::remove(scanned.text, &it.span).span)
         .map(|it| Splice { span: it.start + offset..it.end + offset, text: String::new() });
-    Some(vec![Fix::new("Keep only the last", Command::Text(problem.zone, splices.collect())).safe_if(true)])
+    Some(vec![
+        Fix::new("Keep only the last", Command::Text(problem.zone, splices.collect()))
+            .safe_if(is_repeat && !object.text().contains("//")),
+    ])
 }

@@ -1,7 +1,10 @@
 //! Linked edges that differ in height.
 
+use std::cmp::Reverse;
+
 use engine_core::Level;
 use engine_core::assets::Patience;
+use engine_core::map::Zone;
 use engine_core::space::Side;
 use glam::DVec3;
 
@@ -22,27 +25,34 @@ fn check(border: &Border<'_>, findings: &mut Findings<'_>) {
     }
 }
 
+/// The zone with more seams is the one that is out of step, so its fixes come first.
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
-    let zones = [&**level.map.zone(problem.zone?)?, level.map.zone(problem.other?)?];
-    let [own, theirs] = zones.map(|zone| level.sure_ground(zone, Patience::Later));
-    let (side, grounds) = (problem.side?, [&own?, &theirs?]);
-    let steps = Border { side, zones, grounds }.steps();
-    let mean = tidy(steps.iter().sum::<f64>() / steps.len() as f64);
-    let label = format!("{} {} by {}", if mean > 0.0 { "Lower" } else { "Raise" }, zones[0].title(), mean.abs());
-    let level_out = Fix::new(label, Command::Zones(ZoneEdit::Move(zones[0].id(), DVec3::NEG_Y * mean)));
-    let level_out = steps.iter().all(|step| (step - mean).abs() <= SEAM).then_some(level_out);
-    let bend = |(end, side): (usize, Side)| {
-        let (zone, to) = (zones[end], zones[1 - end]);
+    let (zone, other, side) = (&**level.map.zone(problem.zone?)?, &**level.map.zone(problem.other?)?, problem.side?);
+    let mut ends = [(zone, side, other), (other, side.opposite(), zone)].map(|end| (steps_around(level, end.0), end));
+    ends.sort_by_key(|(borders, _)| {
+        Reverse(borders.iter().filter(|steps| steps.iter().any(|it| it.abs() > SEAM)).count())
+    });
+    let moves = ends.iter().filter_map(|(borders, (zone, ..))| {
+        let steps = borders.concat();
+        let mean = tidy(steps.iter().sum::<f64>() / steps.len() as f64);
+        let label = format!("{} {} by {}", if mean > 0.0 { "Lower" } else { "Raise" }, zone.title(), mean.abs());
+        let is_even = mean.abs() > 0.0 && steps.iter().all(|step| (step - mean).abs() <= SEAM);
+        is_even.then(|| Fix::new(label, Command::Zones(ZoneEdit::Move(zone.id(), DVec3::NEG_Y * mean))))
+    });
+    let bends = ends.iter().filter_map(|&(_, (zone, side, to))| {
         let command = Command::Land(LandEdit::Stitch { zone: zone.id(), side, to: to.id() });
-        grounds[end]
-            .surface
-            .is_none()
-            .then(|| Fix::new(format!("Bend {} to meet {}", zone.title(), to.title()), command))
+        let is_sculptable = level.sure_ground(zone, Patience::Later)?.surface.is_none();
+        is_sculptable.then(|| Fix::new(format!("Bend {} to meet {}", zone.title(), to.title()), command))
+    });
+    Some(moves.chain(bends).collect())
+}
+
+/// How much higher a zone is than what lies beyond each of its links.
+fn steps_around(level: &Level, zone: &Zone) -> Vec<Vec<f64>> {
+    let steps = |side: Side| {
+        let zones = [zone, level.map.neighbor(zone, side)?];
+        let [own, theirs] = zones.map(|zone| level.sure_ground(zone, Patience::Later));
+        Some(Border { side, zones, grounds: [&own?, &theirs?] }.steps())
     };
-    // Moving a zone that has other links would only move the seam there.
-    let has_other_links =
-        Side::ALL.into_iter().any(|other| other != side && level.map.neighbor(zones[0], other).is_some());
-    let mut fixes: Vec<_> = [(0, side), (1, side.opposite())].into_iter().filter_map(bend).collect();
-    level_out.into_iter().for_each(|fix| fixes.insert(if has_other_links { fixes.len() } else { 0 }, fix));
-    Some(fixes)
+    Side::ALL.into_iter().filter_map(steps).collect()
 }

@@ -29,7 +29,7 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
         }
         for (zone, other) in earliest.into_iter().map(|(later, first)| (&map.zones()[later], &map.zones()[first])) {
             let message = format!("{} overlaps {}", zone.title(), other.title());
-            findings.warn("zone-overlap", zone, (on_terrain(zone, POS), None), message).other = Some(other.id());
+            findings.warn_of_pair("zone-overlap", [zone, other], (on_terrain(zone, POS), None), message);
         }
     }
 }

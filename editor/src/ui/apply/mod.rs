@@ -31,8 +31,12 @@ impl Editor {
         if !matches!(request, Request::Typed(_) | Request::Complain(_)) {
             self.panels.inspector.finish_typing(ctx).iter().for_each(|entry| self.enter(entry));
             // What was asked for was worked out from the map as it stood before that text.
-            if self.apply_source() && matches!(request, Request::Document(Intent::Edit(_)) | Request::ShowSource(_)) {
-                return;
+            match (self.apply_source(), &request) {
+                (true, Request::ShowSource(_)) => return,
+                (true, Request::Document(Intent::Edit(command))) if command.counts_on_text() => {
+                    return self.notices.add(Tone::Warning, "Your typing was applied instead: ask for that fix again");
+                }
+                _ => {}
             }
         }
         match request {

@@ -40,6 +40,8 @@ struct Excerpt {
     damaged: Vec<Span>,
     /// The line to bring into view, counted from the first.
     scroll_to: Option<usize>,
+    /// Until it is first shown, the text field remembers another excerpt, which its undo would bring into this one.
+    is_new: bool,
 }
 
 impl Source {
@@ -153,6 +155,7 @@ impl Excerpt {
             scroll_to: Some(lines::count_breaks(&text[start..at])),
             offset: map.page_offset(first) + start,
             typed: shown.clone(),
+            is_new: true,
             zone: first.zone,
             span: start..end,
             shown,
@@ -162,6 +165,12 @@ impl Excerpt {
     }
 
     fn show(&mut self, ui: &mut egui::Ui, font: egui::FontId) {
+        let id = egui::Id::unique("source");
+        if let Some(mut state) = egui::TextEdit::load_state(ui, id).filter(|_| self.is_new) {
+            state.clear_undoer();
+            state.store(ui, id);
+        }
+        self.is_new = false;
         let digits = (self.first_line + self.typed.lines().count()).ilog10() + 1;
         let gutter = ui.cursor().left() + digits as f32 * ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'));
         ui.add_space(gutter - ui.cursor().left() + 4.0);
@@ -172,10 +181,7 @@ impl Excerpt {
             let job = highlight::job(ui, text.as_str(), marked, damaged);
             ui.fonts_mut(|fonts| fonts.layout_job(job))
         };
-        let edit = egui::TextEdit::multiline(&mut self.typed)
-            .id(egui::Id::unique("source"))
-            .code_editor()
-            .layouter(&mut layouter);
+        let edit = egui::TextEdit::multiline(&mut self.typed).id(id).code_editor().layouter(&mut layouter);
         let output = edit.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
         output.response.response.clone().accessible_name("Map text");
         for (line, row) in (self.first_line..).zip(&output.galley.rows) {

@@ -59,6 +59,10 @@ impl Chart {
 }
 
 pub fn footprint_of(zone: &ZoneScene) -> Footprint {
+    // With no terrain it has no size, and must not hide the zones that do.
+    if zone.zone.terrain().is_none() {
+        return Footprint::centred(DEFAULT_SIZE / 8.0);
+    }
     zone.ground
         .as_ref()
         .map_or(Footprint::centred(DEFAULT_SIZE), |ground| ground.footprint)

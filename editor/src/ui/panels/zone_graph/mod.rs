@@ -231,6 +231,7 @@ impl ZoneGraph {
             self.gesture = Some(Gesture::Zone(id, frame.chart.to_world(from)));
         }
         if response.clicked() || response.secondary_clicked() {
+            frame.requests.push(crate::document::Choose::Only(Vec::new()));
             frame.requests.push(Intent::MakeCurrent(id));
         }
         if response.double_clicked() {

@@ -1,0 +1,63 @@
+//! The ops that place and erase many objects at once.
+
+use engine_core::Level;
+use engine_core::map::{Name, Object};
+use serde_json::Value;
+
+use super::land::{take_points, take_trail, take_zones};
+use super::{Json, read, take};
+use crate::edit::Command;
+use crate::edit::scatter::{self, Mix, Row, Scatter, Spread, Variety};
+
+pub const OPS: &[&str] = &["scatter", "fill", "erase", "place_along"];
+
+pub fn command(level: &Level, mut json: Json) -> Result<Command, String> {
+    let (op, types): (Option<String>, _) = (take(&mut json, "op")?, take_types(&mut json)?);
+    if op.as_deref() == Some("erase") {
+        let (trail, types) =
+            (take_trail(level, &mut json)?, types.map(|it| it.into_iter().map(|(name, _)| name).collect::<Vec<_>>()));
+        trail.check().map_err(|error| error.to_string())?;
+        return refuse_the_rest(&json).map(|()| {
+            Command::Remove(scatter::under(level, &trail, types.as_deref()).iter().map(Object::id).collect())
+        });
+    }
+    let usual = if op.as_deref() == Some("place_along") { Variety::NONE } else { Variety::default() };
+    let variety = Variety {
+        random_yaw: take(&mut json, "random_yaw")?.unwrap_or(usual.random_yaw),
+        tilt: take(&mut json, "tilt")?.unwrap_or(usual.tilt),
+        scale: take(&mut json, "scale")?.unwrap_or(usual.scale),
+    };
+    let mix =
+        Mix { types: types.ok_or("the line needs `types`")?, seed: take(&mut json, "seed")?.unwrap_or(1), variety };
+    let spread = match op.as_deref() {
+        Some("scatter") => Spread::Brush(take_trail(level, &mut json)?, read(json)?),
+        Some("fill") => Spread::Fill(take_zones(level, &mut json)?, read(json)?),
+        _ => {
+            let (zone, points) = take_points(level, &mut json)?;
+            let (spacing, offset) = (take(&mut json, "spacing")?, take(&mut json, "offset")?.unwrap_or(0.0));
+            let is_curved = take(&mut json, "curved")? == Some(true);
+            refuse_the_rest(&json).map(|()| Spread::Along(Row { zone, points, spacing, offset, is_curved }))?
+        }
+    };
+    Ok(Command::Scatter(Box::new(Scatter { mix, spread })))
+}
+
+/// One name, a list of names, or names with their weights.
+fn take_types(json: &mut Json) -> Result<Option<Vec<(Name, f64)>>, String> {
+    let alike = |name: &Value| Some((Name::new(name.as_str()?), 1.0));
+    let types = match &take(json, "types")? {
+        None => return Ok(None),
+        Some(Value::Object(weights)) => {
+            weights.iter().map(|(name, weight)| Some((Name::new(name), weight.as_f64()?))).collect()
+        }
+        Some(Value::Array(names)) => names.iter().map(alike).collect(),
+        Some(name) => alike(name).map(|only| vec![only]),
+    };
+    types.map(Some).ok_or_else(|| {
+        r#"`types` must be a name, a list of names, or weights such as {"pine": 3, "oak": 1}"#.to_owned()
+    })
+}
+
+fn refuse_the_rest(json: &Json) -> Result<(), String> {
+    json.keys().next().map_or(Ok(()), |key| Err(format!("unknown field `{key}`")))
+}
