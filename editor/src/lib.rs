@@ -31,13 +31,21 @@ pub mod ui;
 
 pub mod cli;
 
+use engine_core::map::{Map, ZoneId};
+
 /// "1 object", "2 objects".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Its name, or else its place among the map's locations.
-pub fn location_title(map: &engine_core::map::Map, index: usize) -> String {
+pub fn location_title(map: &Map, index: usize) -> String {
     let name = map.locations().all().get(index).and_then(|location| location.name()).filter(|name| !name.is_empty());
     name.map_or_else(|| format!("location {}", index + 1), str::to_owned)
+}
+
+/// The zones of the location that one is in, as far as they have a terrain.
+pub fn zones_of_location(map: &Map, zone: ZoneId) -> Vec<ZoneId> {
+    let zones = &map.zones()[map.location_of(zone).map(|location| location.zones()).unwrap_or_default()];
+    zones.iter().filter(|zone| zone.terrain().is_some()).map(|zone| zone.id()).collect()
 }

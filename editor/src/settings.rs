@@ -37,6 +37,8 @@ pub struct Settings {
     pub grid: bool,
     pub zone_borders: bool,
     pub animations: bool,
+    pub limits_overlay: bool,
+    pub reach_overlay: bool,
     /// Choose files inside the editor, not with the system's dialog.
     pub own_file_chooser: bool,
     pub theme: Theme,
@@ -56,6 +58,8 @@ impl Default for Settings {
             grid: false,
             zone_borders: true,
             animations: true,
+            limits_overlay: false,
+            reach_overlay: false,
             own_file_chooser: false,
             theme: Theme::default(),
             interface_scale: 1.0,

@@ -1,6 +1,6 @@
-//! Writes `assets/stock` and `samples`. The same program always gives the same files.
+//! Writes the stock models, and the sample in the format of 2008. The same program always gives the same files.
 //!
-//! Run it with `cargo run -p asset-generator`.
+//! `samples/rebuild` runs it, and then builds the sample world from those models.
 
 mod buildings;
 mod figure;
@@ -13,7 +13,6 @@ mod old_sample;
 mod props;
 mod stock;
 mod textures;
-mod valley;
 mod x_file;
 
 use std::path::Path;
@@ -23,7 +22,7 @@ use anyhow::{Context, Result};
 fn main() -> Result<()> {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     stock::write(&repository.join("assets/stock"))?;
-    valley::write(&repository.join("samples/valley"))?;
+    stock::write(&repository.join("samples/valley"))?;
     old_sample::write(&repository.join("samples/scene2008"))
 }
 

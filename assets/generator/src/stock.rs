@@ -36,14 +36,6 @@ fn name_of(file: &str) -> &str {
     file.split('.').next().unwrap_or(file)
 }
 
-/// The lines that declare those of the stock types that `is_used`.
-pub fn declarations(is_used: impl Fn(&str) -> bool) -> Vec<String> {
-    let declare = |(file, _, build): &StockType| {
-        format!("{} {} 'Models\\{file}';", if build().clips.is_empty() { "mesh" } else { "animmesh" }, name_of(file))
-    };
-    TYPES.iter().filter(|(file, ..)| is_used(name_of(file))).map(declare).collect()
-}
-
 /// What some types have besides a code, a model and a category.
 fn extras(name: &str) -> &'static str {
     match name {

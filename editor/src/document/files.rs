@@ -28,6 +28,15 @@ pub enum Home {
     },
 }
 
+/// What became of a file that was read again.
+pub enum Reloaded {
+    Shown,
+    /// It holds what the editor itself saved.
+    OurOwn,
+    /// It is a terrain image that has unsaved edits too.
+    Clashes,
+}
+
 /// What the files held when they were last read or written.
 pub(super) struct Saved {
     revision: Revision,
@@ -36,6 +45,8 @@ pub(super) struct Saved {
     images: Images,
     /// Those that have changed since, and that the user has agreed to overwrite.
     overwritable: Vec<PathBuf>,
+    /// Terrain images that changed on disk while they had unsaved edits.
+    clashing_images: Vec<PathBuf>,
     lacks_files: bool,
 }
 
@@ -48,6 +59,7 @@ impl Saved {
             project,
             images: Images::default(),
             overwritable: Vec::new(),
+            clashing_images: Vec::new(),
             lacks_files: false,
         }
     }
@@ -96,7 +108,12 @@ impl Document {
         let project = self.level.project.file.as_deref().filter(|_| self.has_unsaved_types());
         match &self.home {
             Home::File(path) if differs(path, &self.saved.map.to_bytes()) => Some(path),
-            _ => project.filter(|path| differs(path, &self.saved.project)),
+            _ => (project.filter(|path| differs(path, &self.saved.project))).or(self
+                .saved
+                .clashing_images
+                .iter()
+                .find(|it| !self.saved.overwritable.contains(it))
+                .map(PathBuf::as_path)),
         }
     }
 
@@ -156,6 +173,32 @@ impl Document {
         self.level.project = Arc::new(Project::from_bytes(file, bytes));
         self.derive_all();
         true
+    }
+
+    /// Takes in a file that was read again. An edited terrain image stands in for its file, which must not hide
+    /// what somebody else wrote there.
+    pub fn follow_image(&mut self, file: &Path) -> Reloaded {
+        let (level, none) = (&mut self.level, Images::default());
+        let held =
+            level.images.changed_from(&none).find(|(path, _)| level.assets.locate(path).is_ok_and(|it| it == file));
+        let Some((path, own)) = held.map(|(path, image)| (path.to_owned(), image.clone())) else {
+            return Reloaded::Shown;
+        };
+        let (Ok(on_disk), saved) = (level.assets.lim_tex(&path), self.saved.images.get(&path)) else {
+            return Reloaded::Shown;
+        };
+        if *own == *on_disk || saved.is_some_and(|saved| **saved == *on_disk) {
+            return Reloaded::OurOwn;
+        }
+        if saved.is_none_or(|saved| **saved != *own) && self.history.revision() != self.saved.revision {
+            self.saved.clashing_images.push(file.to_owned());
+            return Reloaded::Clashes;
+        }
+        level.images.replace(&path, Some(on_disk.clone()));
+        self.saved.images.replace(&path, Some(on_disk));
+        self.preview = None;
+        self.derive_all();
+        Reloaded::Shown
     }
 
     /// A built-in map's folder goes when the map does, so a file put there is unsaved work.

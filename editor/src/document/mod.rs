@@ -13,7 +13,7 @@ use engine_core::assets::Patience;
 use engine_core::map::{EditError, Object, ObjectId, Zone, ZoneId};
 use engine_core::scene::{Marks, Placed, Scene, ZoneScene};
 use files::Saved;
-pub use files::{Home, NEW_MAP_NAME};
+pub use files::{Home, NEW_MAP_NAME, Reloaded};
 pub use selection::{Choose, Veil};
 
 use crate::check::{Checker, Problem, Tally};

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use engine_core::map::{Change, Declaration, Map, MeshKind, Name, ObjectId};
+use engine_core::Level;
+use engine_core::map::{Change, Declaration, Map, MeshKind, Name, ObjectId, Zone};
 use engine_core::syntax::number::{self, DecimalMark};
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Json, Run, listed, numbered, read};
-use crate::edit::{About, Command, Edge, Fragment, Landing, Motion, NewObject, middle_of};
+use crate::edit::{About, Command, Edge, Fragment, Landing, Motion, NewObject, Survey, middle_of, tidy};
 use crate::prefabs;
 
 pub const NEW: &[&str] = &["add", "paste", "repeat"];
@@ -44,7 +45,8 @@ enum Axis {
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 enum New {
     Add {
-        zone: u32,
+        zone: Option<u32>,
+        at: Option<[f64; 2]>,
         #[serde(rename = "type")]
         type_name: String,
         model: Option<String>,
@@ -121,11 +123,16 @@ enum Existing {
 pub fn new(run: &Run<'_>, json: Json) -> Result<Command, String> {
     let map = &run.level.map;
     Ok(match read(json)? {
-        New::Add { zone, type_name, model, animated, pos, rotate, scale, properties } => {
+        New::Add { zone, at, type_name, model, animated, pos, rotate, scale, properties } => {
             let (type_name, kind) =
                 (Name::new(&type_name), if animated { MeshKind::Animated } else { MeshKind::Static });
+            let (zone, pos) = match (zone, at, pos) {
+                (Some(zone), None, pos) => (numbered(map, zone)?, pos),
+                (None, Some(at), None) => on_the_ground(&run.level, at.into())?,
+                _ => return Err("add needs either `zone`, with or without `pos`, or else `at`".to_owned()),
+            };
             Command::Add(Box::new(NewObject {
-                zone: numbered(map, zone)?.id(),
+                zone: zone.id(),
                 values: change([pos, rotate, scale], properties)?,
                 model: model.map(|path| Declaration { kind, name: type_name.clone(), path }),
                 type_name,
@@ -149,6 +156,13 @@ pub fn new(run: &Run<'_>, json: Json) -> Result<Command, String> {
         }
         New::Repeat { count } => Command::Repeat { pairs: run.pairs.clone(), count: count.unwrap_or(1) },
     })
+}
+
+fn on_the_ground(level: &Level, at: DVec2) -> Result<(&Zone, Option<Vector>), String> {
+    let zone = level.zone_at(at).ok_or("`at` does not lie on a zone")?;
+    let pos = (at - zone.centre().xz()).extend(0.0).xzy();
+    let height = Survey::new(level).height(zone, pos).ok_or("there is no ground at `at`")?;
+    Ok((zone, Some(pos.with_y(tidy(height)).to_array().map(Some))))
 }
 
 pub fn existing(map: &Map, mut json: Json) -> Result<Command, String> {

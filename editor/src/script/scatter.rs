@@ -5,9 +5,9 @@ use engine_core::map::{Name, Object};
 use serde_json::Value;
 
 use super::land::{take_points, take_trail, take_zones};
-use super::{Json, read, take};
+use super::{Json, take};
 use crate::edit::Command;
-use crate::edit::scatter::{self, Mix, Row, Scatter, Spread, Variety};
+use crate::edit::scatter::{self, Habitat, Mix, Row, Scatter, Spread, Variety};
 
 pub const OPS: &[&str] = &["scatter", "fill", "erase", "place_along"];
 
@@ -30,16 +30,28 @@ pub fn command(level: &Level, mut json: Json) -> Result<Command, String> {
     let mix =
         Mix { types: types.ok_or("the line needs `types`")?, seed: take(&mut json, "seed")?.unwrap_or(1), variety };
     let spread = match op.as_deref() {
-        Some("scatter") => Spread::Brush(take_trail(level, &mut json)?, read(json)?),
-        Some("fill") => Spread::Fill(take_zones(level, &mut json)?, read(json)?),
+        Some("scatter") => Spread::Brush(take_trail(level, &mut json)?, take_habitat(&mut json)?),
+        Some("fill") => Spread::Fill(take_zones(level, &mut json)?, take_habitat(&mut json)?),
         _ => {
             let (zone, points) = take_points(level, &mut json)?;
             let (spacing, offset) = (take(&mut json, "spacing")?, take(&mut json, "offset")?.unwrap_or(0.0));
             let is_curved = take(&mut json, "curved")? == Some(true);
-            refuse_the_rest(&json).map(|()| Spread::Along(Row { zone, points, spacing, offset, is_curved }))?
+            Spread::Along(Row { zone, points, spacing, offset, is_curved })
         }
     };
-    Ok(Command::Scatter(Box::new(Scatter { mix, spread })))
+    refuse_the_rest(&json).map(|()| Command::Scatter(Box::new(Scatter { mix, spread })))
+}
+
+fn take_habitat(json: &mut Json) -> Result<Habitat, String> {
+    let usual = Habitat::default();
+    Ok(Habitat {
+        density: take(json, "density")?.unwrap_or(usual.density),
+        spacing: take(json, "spacing")?.unwrap_or(usual.spacing),
+        slope: take(json, "slope")?.unwrap_or(usual.slope),
+        height: take(json, "height")?,
+        keep_off_blocked: take(json, "keep_off_blocked")?.unwrap_or(usual.keep_off_blocked),
+        keep_off: take(json, "keep_off")?.unwrap_or_default(),
+    })
 }
 
 /// One name, a list of names, or names with their weights.

@@ -1,9 +1,12 @@
 //! What the pointer does in the viewport: state machines that know nothing of egui.
 
+mod brushwork;
 mod camera;
 mod drag;
 mod gizmo;
+mod land_options;
 mod options;
+mod pen;
 mod place;
 mod select;
 mod toolbox;
@@ -14,9 +17,10 @@ use engine_core::scene::Camera;
 use engine_core::space::Ray;
 pub use gizmo::GizmoKind;
 use glam::{DQuat, DVec2, DVec3};
+pub use land_options::{Assortment, LandOptions, LandTool, Sculpting};
 pub use options::ToolOptions;
 pub use place::{Stamp, landing_at};
-pub use toolbox::{Doing, Feedback, Toolbox};
+pub use toolbox::{Doing, Feedback, GroundLine, Toolbox};
 
 use crate::document::{Choose, Document, Veil};
 use crate::edit::Command;
@@ -26,6 +30,7 @@ pub enum Tool {
     Select,
     Gizmo(GizmoKind),
     Place(Stamp),
+    Land(LandTool),
 }
 
 /// All that a tool looks at.
@@ -84,6 +89,8 @@ pub struct Pointer {
     pub is_down: bool,
     pub ctrl: bool,
     pub shift: bool,
+    /// In seconds.
+    pub now: f64,
 }
 
 /// What a tool or a panel wants done to the document.

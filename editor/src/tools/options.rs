@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::LandOptions;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ToolOptions {
@@ -18,6 +20,7 @@ pub struct ToolOptions {
     pub random_yaw: bool,
     pub random_scale: bool,
     pub scale_range: [f64; 2],
+    pub land: LandOptions,
 }
 
 impl Default for ToolOptions {
@@ -34,6 +37,7 @@ impl Default for ToolOptions {
             random_yaw: false,
             random_scale: false,
             scale_range: [0.8, 1.25],
+            land: LandOptions::default(),
         }
     }
 }

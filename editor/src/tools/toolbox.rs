@@ -5,10 +5,12 @@ use engine_core::scene::{Hit, Placed};
 use glam::{DVec2, DVec3};
 use transform_gizmo::GizmoDrawData;
 
+use super::brushwork::{Brushwork, show_brush};
 use super::drag::{Drag, Grip};
 use super::gizmo::{Gizmo, Handling, Pivot};
+use super::pen::Pen;
 use super::place::Hand;
-use super::{GizmoKind, Intent, Pointer, Situation, Stamp, Tool, landing_at, select};
+use super::{GizmoKind, Intent, LandTool, Pointer, Situation, Stamp, Tool, landing_at, select};
 use crate::document::Choose;
 use crate::edit::Landing;
 
@@ -52,6 +54,14 @@ pub enum Doing {
     Boxing,
     Aiming,
     Carrying,
+    Brushing,
+    DrawingPath,
+}
+
+/// A line to draw over the ground.
+pub struct GroundLine {
+    pub points: Vec<DVec3>,
+    pub is_main: bool,
 }
 
 /// What the viewport should show for the tool.
@@ -64,16 +74,23 @@ pub struct Feedback {
     pub marquee: Option<[DVec2; 2]>,
     /// The axis that a drag is confined to, a point on its line, and its direction.
     pub guide: Option<(usize, DVec3, DVec3)>,
+    pub ground_lines: Vec<GroundLine>,
+    /// The tool goes on working while nothing moves.
+    pub is_restless: bool,
+    /// Why it cannot work.
+    pub complaint: Option<&'static str>,
 }
 
 pub struct Toolbox {
     tool: Tool,
-    /// The tool to return to when placing ends.
+    /// The tool to return to when placing or shaping the land ends.
     before_placing: Tool,
     gesture: Gesture,
     doing: Doing,
     gizmo: Gizmo,
     hand: Hand,
+    brushwork: Option<Brushwork>,
+    pen: Pen,
     last_click: Option<DVec2>,
     /// The pivot of the selection, and the version of the document that it is for.
     pivot: Option<(u64, Option<Pivot>)>,
@@ -83,7 +100,18 @@ impl Default for Toolbox {
     fn default() -> Self {
         let (tool, (gesture, doing, gizmo, hand, last_click, pivot)) =
             (Tool::Gizmo(GizmoKind::Move), Default::default());
-        Self { before_placing: tool.clone(), tool, gesture, doing, gizmo, hand, last_click, pivot }
+        Self {
+            before_placing: tool.clone(),
+            tool,
+            gesture,
+            doing,
+            gizmo,
+            hand,
+            last_click,
+            pivot,
+            brushwork: None,
+            pen: Pen::default(),
+        }
     }
 }
 
@@ -97,7 +125,7 @@ impl Toolbox {
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
-        if !matches!(tool, Tool::Place(_)) {
+        if !matches!(tool, Tool::Place(_) | Tool::Land(_)) {
             self.before_placing = tool.clone();
         }
         self.tool = tool;
@@ -108,9 +136,9 @@ impl Toolbox {
         (self.tool, self.gesture) = (Tool::Place(stamp), Gesture::Carry);
     }
 
-    /// True if it was placing.
+    /// True if it was placing, or shaping the land.
     pub fn stop_placing(&mut self) -> bool {
-        matches!(std::mem::replace(&mut self.tool, self.before_placing.clone()), Tool::Place(_))
+        matches!(std::mem::replace(&mut self.tool, self.before_placing.clone()), Tool::Place(_) | Tool::Land(_))
     }
 
     pub fn turn_ghost(&mut self, radians: f64) {
@@ -118,12 +146,24 @@ impl Toolbox {
     }
 
     pub fn is_dragging(&self) -> bool {
-        !matches!(self.gesture, Gesture::None | Gesture::Press { .. } | Gesture::Abandoned)
+        self.brushwork.is_some() || !matches!(self.gesture, Gesture::None | Gesture::Press { .. } | Gesture::Abandoned)
     }
 
     /// Also after a drag was dropped, until its button is released.
     pub fn is_held(&self) -> bool {
-        self.is_dragging() || self.gesture == Gesture::Abandoned
+        self.is_dragging() || self.pen.is_drawing() || self.gesture == Gesture::Abandoned
+    }
+
+    pub fn is_drawing_path(&self) -> bool {
+        self.pen.is_drawing()
+    }
+
+    pub fn finish_path(&mut self) {
+        self.pen.should_finish = true;
+    }
+
+    pub fn take_back_corner(&mut self) {
+        self.pen.take_back_corner();
     }
 
     pub fn is_carrying(&self) -> bool {
@@ -142,13 +182,17 @@ impl Toolbox {
         if self.is_carrying() {
             self.stop_placing();
         }
-        if self.gesture != Gesture::None {
+        self.pen = Pen::default();
+        if self.brushwork.take().is_some() || self.gesture != Gesture::None {
             self.gesture = Gesture::Abandoned;
         }
     }
 
     /// Takes one frame of the pointer.
     pub fn update(&mut self, situation: &Situation<'_>, pointer: &Pointer, intents: &mut Vec<Intent>) -> Feedback {
+        if let Tool::Land(tool) = self.tool {
+            return self.work_the_land(tool, situation, pointer, intents);
+        }
         let handling = self.handling(situation);
         if let Some(at) = pointer.pressed_at.filter(|_| !self.is_dragging()) {
             self.gesture = self.begin(situation, handling.as_ref(), pointer, at);
@@ -183,6 +227,34 @@ impl Toolbox {
                 };
             }
         }
+        feedback
+    }
+
+    fn work_the_land(
+        &mut self,
+        tool: LandTool,
+        situation: &Situation<'_>,
+        pointer: &Pointer,
+        intents: &mut Vec<Intent>,
+    ) -> Feedback {
+        let mut feedback = Feedback::default();
+        if !pointer.is_down {
+            self.gesture = Gesture::None;
+        }
+        let Some(brush) = situation.options.land.brush(tool) else {
+            self.pen.update(situation, pointer, &mut feedback, intents);
+            self.doing = if self.pen.is_drawing() { Doing::DrawingPath } else { Doing::Nothing };
+            return feedback;
+        };
+        if let Some(at) = pointer.pressed_at.filter(|_| self.brushwork.is_none()) {
+            self.brushwork = Brushwork::begin(tool, situation, pointer, at);
+        }
+        self.brushwork.take_if(|work| !work.update(situation, pointer, &mut feedback, intents));
+        let hover = pointer.position.filter(|_| pointer.is_over && self.brushwork.is_none());
+        if let Some(hit) = hover.and_then(|at| situation.document.scene().pick_ground(&situation.lens.ray(at))) {
+            show_brush(situation, &hit, brush, &mut feedback);
+        }
+        self.doing = if self.brushwork.is_some() { Doing::Brushing } else { Doing::Nothing };
         feedback
     }
 

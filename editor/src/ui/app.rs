@@ -20,11 +20,11 @@ use super::panels::Panels;
 use super::popups::Popup;
 use super::viewport::{Look, Viewport};
 use super::{Request, Requests, menu_bar, status_bar, theme};
-use crate::document::{Document, Home};
+use crate::document::{Document, Home, Reloaded};
 use crate::import::Imported;
 use crate::settings::{Settings, SettingsFolder};
 use crate::starter;
-use crate::tools::{Doing, Lens, Toolbox};
+use crate::tools::{Doing, LandTool, Lens, Tool, Toolbox};
 
 const SETTINGS_FILE: &str = "settings.json";
 const LAYOUT_FILE: &str = "layout.ron";
@@ -54,6 +54,8 @@ pub struct Editor {
     pub(super) importing: Option<mpsc::Receiver<Imported>>,
     /// Where a model was last chosen from.
     pub(super) model_folder: Option<PathBuf>,
+    /// Where a heightmap or an export was last chosen.
+    pub(super) errand_folder: Option<PathBuf>,
     /// The user has dealt with any unsaved work, so the window may close.
     pub(super) may_close: bool,
     pub(super) is_newly_opened: bool,
@@ -108,6 +110,7 @@ impl Editor {
             awaited_paste: None,
             importing: None,
             model_folder: None,
+            errand_folder: None,
             may_close: false,
             is_newly_opened: false,
             renderer: Renderer::new(gpu_of(state)),
@@ -133,7 +136,7 @@ impl Editor {
 
     /// Whether files are still being read.
     pub fn is_busy(&self) -> bool {
-        self.document.is_loading() || self.document.is_checking() || self.importing.is_some()
+        self.document.is_loading() || self.document.is_checking() || self.importing.is_some() || self.viewport.is_busy()
     }
 
     /// How many times the scene has been drawn, for tests that an idle editor draws nothing.
@@ -147,6 +150,8 @@ impl Editor {
             animations: self.settings.animations,
             grid: self.settings.grid,
             zone_borders: self.settings.zone_borders,
+            limits: self.settings.limits_overlay || *self.toolbox.tool() == Tool::Land(LandTool::Limits),
+            reach: self.settings.reach_overlay,
         }
     }
 
@@ -170,7 +175,15 @@ impl Editor {
         for change in self.file_watch.changes() {
             match change {
                 Changed::Asset(Ok(path)) => {
-                    self.notices.add(Tone::Info, format!("Reloaded {}", path.file_name().unwrap_or_default().display()))
+                    let name = path.file_name().unwrap_or_default().display();
+                    match self.document.follow_image(&path) {
+                        Reloaded::Shown => self.notices.add(Tone::Info, format!("Reloaded {name}")),
+                        Reloaded::OurOwn => {}
+                        Reloaded::Clashes => self.notices.add(
+                            Tone::Warning,
+                            format!("{name} has changed on disk, but has unsaved edits here, which stay"),
+                        ),
+                    }
                 }
                 Changed::Asset(Err(error)) => self.notices.add(Tone::Warning, format!("Not reloaded: {error}")),
                 Changed::ProjectOrPrefabs => self.reload_project_and_prefabs(),
@@ -203,6 +216,7 @@ impl Editor {
                     viewport.show(ui, document, (toolbox, &settings.tools, controls), (renderer, look), requests)
                 }
                 Tab::Palette => panels.palette.show(ui, document, (toolbox.tool(), controls), renderer, requests),
+                Tab::Land => panels.land.show(ui, document, (toolbox.tool(), &settings.tools, controls), requests),
                 Tab::DrawList => panels.draw_list.show(ui, document, controls, requests),
                 Tab::Inspector if document.selection().is_empty() => panels.zone.show(ui, document, controls, requests),
                 Tab::Inspector => panels.inspector.show(ui, document, controls, requests),

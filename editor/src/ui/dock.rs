@@ -14,17 +14,27 @@ pub enum Tab {
     Problems,
     History,
     Source,
+    Land,
 }
 
 impl Tab {
     /// Those that can be closed.
-    pub const PANELS: [Self; 7] =
-        [Self::Palette, Self::DrawList, Self::Inspector, Self::ZoneGraph, Self::History, Self::Problems, Self::Source];
+    pub const PANELS: [Self; 8] = [
+        Self::Palette,
+        Self::Land,
+        Self::DrawList,
+        Self::Inspector,
+        Self::ZoneGraph,
+        Self::History,
+        Self::Problems,
+        Self::Source,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Viewport => "Viewport",
             Self::Palette => "Palette",
+            Self::Land => "Land",
             Self::DrawList => "Draw list",
             Self::Inspector => "Inspector",
             Self::ZoneGraph => "Zone graph",
@@ -41,7 +51,7 @@ impl Default for Layout {
     fn default() -> Self {
         let mut state = DockState::new(vec![Tab::Viewport]);
         let tree = state.main_surface_mut();
-        let [rest, left] = tree.split_left(NodeIndex::root(), 0.21, vec![Tab::Palette]);
+        let [rest, left] = tree.split_left(NodeIndex::root(), 0.21, vec![Tab::Palette, Tab::Land]);
         tree.split_below(left, 0.56, vec![Tab::ZoneGraph]);
         let [_, right] = tree.split_right(rest, 0.725, vec![Tab::DrawList, Tab::History]);
         tree.split_below(right, 0.4, vec![Tab::Inspector]);
@@ -78,10 +88,13 @@ impl Layout {
             }
         } else if let Some(problems) = self.0.find_tab(&Tab::Problems).filter(|_| tab == Tab::Source) {
             self.0.split(problems.node_path(), egui_dock::Split::Right, 0.56, egui_dock::Node::leaf(tab));
+        } else if let Some(palette) = self.0.find_tab(&Tab::Palette).filter(|_| tab == Tab::Land) {
+            self.0.set_focused_node_and_surface(palette.node_path());
+            self.0.push_to_focused_leaf(tab);
         } else if let Some(viewport) = self.0.find_tab(&Tab::Viewport) {
             let (side, share) = match tab {
                 Tab::Problems | Tab::Source => (egui_dock::Split::Below, 0.68),
-                Tab::Palette | Tab::ZoneGraph => (egui_dock::Split::Left, 0.27),
+                Tab::Palette | Tab::Land | Tab::ZoneGraph => (egui_dock::Split::Left, 0.27),
                 _ => (egui_dock::Split::Right, 0.7),
             };
             self.0.split(viewport.node_path(), side, share, egui_dock::Node::leaf(tab));

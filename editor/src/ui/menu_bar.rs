@@ -18,13 +18,14 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &
         } else {
             (Play, icons::ICON_PLAY_ARROW, "Play")
         };
-        let groups: [&[_]; 5] = [
+        let groups: [&[_]; 6] = [
             &[
                 (SelectTool, icons::ICON_ARROW_SELECTOR_TOOL, "Select"),
                 (MoveTool, icons::ICON_OPEN_WITH, "Move"),
                 (RotateTool, icons::ICON_ROTATE_RIGHT, "Rotate"),
                 (ScaleTool, icons::ICON_OPEN_IN_FULL, "Scale"),
             ],
+            &Action::LAND_TOOLS.map(|(action, icon, _)| (action, icon, "")),
             &[(Undo, icons::ICON_UNDO, ""), (Redo, icons::ICON_REDO, "")],
             &[
                 (ToggleGrid, icons::ICON_GRID_4X4, ""),
@@ -34,7 +35,7 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &
             &[play],
             &[(Commands, icons::ICON_SEARCH, "")],
         ];
-        let has_room = ui.content_rect().width() > 1150.0;
+        let has_room = ui.content_rect().width() > 1330.0;
         for group in groups {
             ui.separator();
             for &(action, icon, text) in group {
@@ -56,7 +57,13 @@ fn menus(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut
         });
         controls.items(
             ui,
-            &[&[OpenSample], &[Save, SaveAs], &[AddModel, AddModelFolder], &[ToggleOwnFileChooser], &[Quit]],
+            &[
+                &[OpenSample],
+                &[Save, SaveAs, ExportOldFormat],
+                &[AddModel, AddModelFolder],
+                &[ToggleOwnFileChooser],
+                &[Quit],
+            ],
             requests,
         );
     });
@@ -87,6 +94,15 @@ fn menus(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut
         menu(ui, "Draw order", &[&[ListFirst, ListEarlier, ListLater, ListLast]], requests);
         controls.items(ui, &[&[], &[ToggleSnap, ToggleLocalAxes, ToggleOwnOrigins]], requests);
     });
+    let land: [&[Action]; 6] = [
+        &Action::LAND_TOOLS.map(|(action, ..)| action),
+        &[ToggleLimits, ToggleReach],
+        &[BlockSlopes, BlockSlopesOfLocation, FillZone],
+        &[ImportHeightmap, ExportHeightmap, ChangeHeightRange],
+        &[BakeLimTex, MakeSculptable],
+        &[AddGrid],
+    ];
+    menu(ui, "Land", &land, requests);
     ui.menu_button("Zone", |ui| controls.zone_menu(ui, requests));
     ui.menu_button("View", |ui| {
         controls.items(

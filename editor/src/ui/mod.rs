@@ -22,6 +22,7 @@ pub use app::{Editor, Launch};
 use engine_core::map::{Name, Spot, ZoneId};
 
 use crate::document::{Choose, Veil};
+use crate::edit::land::Grid;
 use crate::edit::{Command, ZoneEdit};
 use crate::tools::{AxisView, Intent, Stamp, Tool, ToolOptions};
 
@@ -37,7 +38,9 @@ enum Request {
     UseTool(Tool),
     /// A drag out of the palette has begun.
     Carry(Stamp),
-    SetOptions(ToolOptions),
+    SetOptions(Box<ToolOptions>),
+    NewMap(Grid),
+    ChooseFileFor(apply::Errand),
     FlyTo(ZoneId),
     /// Has the Source panel show this, until the selection changes.
     ShowSource(Spot),

@@ -7,7 +7,7 @@ use engine_core::scene::Marks;
 use super::actions::{Action, Controls};
 use super::{Editor, Requests};
 use crate::counted;
-use crate::tools::{Doing, GizmoKind, Tool};
+use crate::tools::{Doing, GizmoKind, LandTool, Sculpting, Tool};
 
 pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut Requests) {
     let (document, layout) = (&editor.document, egui::Layout::right_to_left(egui::Align::Center));
@@ -107,6 +107,35 @@ fn hint(ctx: &egui::Context, editor: &Editor, controls: &Controls) -> Vec<String
         (Doing::Boxing, _) => say(&["Release to select", "Ctrl or Shift: add to the selection", &cancel]),
         (Doing::Aiming, _) => say(&["Move sideways to turn it", "Release to place", snap, &cancel]),
         (Doing::Carrying, _) => say(&["Release in the viewport to place", &turn, snap, &cancel]),
+        (Doing::Brushing, _) => say(&["Release to finish", &cancel]),
+        (Doing::DrawingPath, _) => say(&[
+            "Click: a corner",
+            &format!("Double click or {}", keys(&[Action::FinishPath], "finish")),
+            &keys(&[Action::Delete], "one corner back"),
+            &cancel,
+        ]),
+        (_, &Tool::Land(tool)) => {
+            let (options, size) =
+                (&editor.settings.tools.land, keys(&[Action::SmallerBrush, Action::LargerBrush], "size"));
+            let own: &[&str] = match tool {
+                LandTool::Sculpt => match options.sculpting {
+                    Sculpting::Raise => &["Drag: raise", "Ctrl: lower", "Shift: smooth", &size],
+                    Sculpting::Lower => &["Drag: lower", "Ctrl: raise", "Shift: smooth", &size],
+                    Sculpting::Smooth => &["Drag: smooth", &size],
+                    Sculpting::Flatten => &["Drag: flatten", "Shift: smooth", &size],
+                    Sculpting::Ramp => &["Drag from one end of the ramp to the other", "Shift: smooth", &size],
+                    Sculpting::Noise => &["Drag: roughen", "Ctrl: the other way", "Shift: smooth", &size],
+                },
+                LandTool::Paint if options.texture.is_none() => &["Drag: erase paint", &size],
+                LandTool::Paint => &["Drag: paint", "Ctrl: erase", &size],
+                LandTool::Limits if options.blocks => &["Drag: block", "Ctrl: free", &size],
+                LandTool::Limits => &["Drag: free", "Ctrl: block", &size],
+                LandTool::Scatter if options.erases => &["Drag: erase", "Ctrl: scatter", &size],
+                LandTool::Scatter => &["Drag: scatter", "Ctrl: erase", &size],
+                LandTool::Path => &["Click: start a path", "Drag: draw one freehand", snap],
+            };
+            say(&[own, &[&keys(&[Action::Cancel], "stop")]].concat())
+        }
         (_, Tool::Place(stamp)) => say(&[
             &format!("Click: place {}", stamp.name()),
             "Drag: place and turn",

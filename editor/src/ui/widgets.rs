@@ -91,3 +91,46 @@ pub fn row_from_right<R>(ui: &mut egui::Ui, add: impl FnOnce(&mut egui::Ui) -> R
 pub fn rest_of_row<R>(ui: &mut egui::Ui, add: impl FnOnce(&mut egui::Ui) -> R) -> R {
     ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), add).inner
 }
+
+/// A row of a form: a name of fixed width, then whatever it names.
+pub fn labelled<R>(ui: &mut egui::Ui, name: &str, add: impl FnOnce(&mut egui::Ui) -> R) -> R {
+    let row = ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(egui::vec2(70.0, ui.spacing().interact_size.y), egui::Sense::hover());
+        row_text(ui, rect.with_max_x(rect.right() + 8.0), 0.0, name);
+        add(ui)
+    });
+    row.inner
+}
+
+pub fn field(
+    ui: &mut egui::Ui,
+    name: &str,
+    value: &mut f64,
+    set_up: impl Fn(egui::DragValue<'_>) -> egui::DragValue<'_>,
+) -> egui::Response {
+    labelled(ui, name, |ui| ui.add(set_up(number(value))).accessible_name(name))
+}
+
+/// Two numbers in a row. The names are the row's, and a word to follow each.
+pub fn pair(
+    ui: &mut egui::Ui,
+    [name, first, second]: [&str; 3],
+    values: &mut [f64; 2],
+    set_up: impl Fn(egui::DragValue<'_>) -> egui::DragValue<'_>,
+) {
+    labelled(ui, name, |ui| {
+        for (value, word) in values.iter_mut().zip([first, second]) {
+            ui.add(set_up(number(value))).accessible_name(format!("{name} {word}"));
+            ui.weak(word);
+        }
+    });
+}
+
+pub fn seed(ui: &mut egui::Ui, seed: &mut u64) {
+    labelled(ui, "Seed", |ui| {
+        ui.add(egui::DragValue::new(seed)).accessible_name("Seed").on_hover_text("The same seed gives the same result");
+        if icon_button(ui, egui_material_icons::icons::ICON_CASINO, "Another seed").clicked() {
+            *seed = fastrand::u64(1..10_000);
+        }
+    });
+}

@@ -95,7 +95,7 @@ fn block(footprints: impl Iterator<Item = Footprint>) -> Footprint {
     around(footprints.flat_map(|it| [it.min, it.max]), 0.0)
 }
 
-pub(super) fn check_range(range: [f64; 2]) -> Result<(), EditError> {
+pub fn check_range(range: [f64; 2]) -> Result<(), EditError> {
     check_heights(range)?;
     require(range[1] - range[0] >= 0.001, "a range goes from a lower height to a higher one")
 }

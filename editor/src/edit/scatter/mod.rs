@@ -42,7 +42,7 @@ pub struct Variety {
 
 /// Where objects may go, and how thickly.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Habitat {
     /// Objects to 100 square units, before the rest thins them.
     pub density: f64,
@@ -106,8 +106,8 @@ impl Scatter {
                 for line in trail.segments() {
                     let area = around(line, trail.brush.radius);
                     let near = planter.take_in(&plots, area);
-                    for (cell, point) in sites(area, &near, habitat, self.mix.seed)? {
-                        if trail.brush.weight(nearest_on(line, point).1) > luck(cell, salted(self.mix.seed, 3))
+                    for (cell, point) in sites(area, &near, habitat, self.mix.own_seed())? {
+                        if trail.brush.weight(nearest_on(line, point).1) > luck(cell, salted(self.mix.own_seed(), 3))
                             && seen.insert(cell)
                         {
                             planter.sow(&near, cell, point);
@@ -120,7 +120,7 @@ impl Scatter {
                 for zone in zones {
                     let plot = [Plot::of(level, *zone)?];
                     planter.take_in(&Plots::around(level, *zone), plot[0].footprint);
-                    sites(plot[0].footprint, &plot, habitat, self.mix.seed)?
+                    sites(plot[0].footprint, &plot, habitat, self.mix.own_seed())?
                         .for_each(|(cell, point)| planter.sow(&plot, cell, point));
                 }
             }
@@ -131,6 +131,12 @@ impl Scatter {
 }
 
 impl Mix {
+    /// Going over the same ground again adds nothing, unless it is with another seed or other types.
+    fn own_seed(&self) -> u64 {
+        let letters = self.types.iter().flat_map(|(name, _)| name.folded().bytes());
+        letters.fold(self.seed, |seed, letter| seed.wrapping_mul(131).wrapping_add(letter.into()))
+    }
+
     fn check(&self) -> Result<(), EditError> {
         let Variety { tilt, scale: [least, most], .. } = self.variety;
         require(self.types.iter().any(|(_, weight)| *weight > 0.0), "it needs a type with a weight of more than 0")?;

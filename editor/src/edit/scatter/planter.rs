@@ -23,6 +23,7 @@ use crate::edit::{Outcome, tidy};
 const PAINTED: f32 = 0.2;
 /// How far from such ground an origin stays.
 const VERGE: f64 = 0.8;
+const SAME_SPOT: f64 = 0.01;
 
 struct Soil {
     ground: Ground,
@@ -77,7 +78,7 @@ impl<'a> Planter<'a> {
             for object in zone.objects().filter(|object| !object.is_terrain()) {
                 let Transform { pos, scale, .. } = object.world_transform();
                 let bulk = bulks.get(object.type_name()).copied().flatten().unwrap_or_default() * scale.xz().abs();
-                self.crowd.add(pos.xz(), spacing.max(bulk.max_element()));
+                self.crowd.add(pos.xz(), spacing.max(bulk.max_element()).max(SAME_SPOT));
             }
         }
         near
@@ -144,8 +145,8 @@ impl<'a> Planter<'a> {
 
     /// `cell` decides its luck.
     pub fn plant(&mut self, zone: ZoneId, cell: I64Vec2, mut at: Transform) {
-        let (Mix { types, seed, variety }, mut purposes) = (self.mix, 4..);
-        let mut draw = || luck(cell, salted(*seed, purposes.next().unwrap_or_default()));
+        let (Mix { types, variety, .. }, seed, mut purposes) = (self.mix, self.mix.own_seed(), 4..);
+        let mut draw = || luck(cell, salted(seed, purposes.next().unwrap_or_default()));
         let mut left = draw() * types.iter().map(|(_, weight)| weight).sum::<f64>();
         let Some((name, _)) = types.iter().find(|(_, weight)| {
             left -= weight;
@@ -170,7 +171,7 @@ impl<'a> Planter<'a> {
         warnings.sort();
         if count == 0 {
             let why = if self.habitat.is_some() {
-                "the density, spacing and limits leave no room there"
+                "it is full there, or the limits on slope, height and ground rule it out"
             } else {
                 "the path is too short, or off the ground"
             };

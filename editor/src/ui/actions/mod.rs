@@ -6,6 +6,7 @@ mod keymap;
 
 pub(super) use controls::{Controls, State};
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use egui_material_icons::{MaterialIcon, icons};
 pub use keymap::{Keyboard, Keymap, Press, shortcut_text};
 
 /// Declares the enum and its table together, so that no action can lack a row. Users' settings hold the names.
@@ -41,11 +42,12 @@ const ALT: Modifiers = Modifiers::ALT;
 
 actions! {
     "File" {
-        New "New" [CTRL N];
+        New "New…" [CTRL N];
         Open "Open…" [CTRL O];
         OpenSample "Open the sample world" [];
         Save "Save" [CTRL S];
         SaveAs "Save As…" [CTRL_SHIFT S];
+        ExportOldFormat "Export in the format of 2008…" [];
         ToggleOwnFileChooser "Use the built-in file chooser" [];
         Quit "Quit" [CTRL Q];
     }
@@ -120,6 +122,27 @@ actions! {
         ConstrainY "Confine the drag to Y" [PLAIN Y];
         ConstrainZ "Confine the drag to Z" [PLAIN Z];
     }
+    "Land" {
+        SculptTool "Sculpt" [PLAIN B];
+        PaintTool "Paint the ground" [PLAIN P];
+        LimitsTool "Paint limits" [PLAIN K];
+        ScatterTool "Scatter" [PLAIN C];
+        PathTool "Place along a path" [PLAIN V];
+        SmallerBrush "Smaller brush" [PLAIN OpenBracket];
+        LargerBrush "Larger brush" [PLAIN CloseBracket];
+        FinishPath "Finish the path" [PLAIN Enter];
+        ToggleLimits "Show blocked ground" [SHIFT K];
+        ToggleReach "Show where the player can get to" [ALT K];
+        BlockSlopes "Block the zone's steep slopes" [];
+        BlockSlopesOfLocation "Block the location's steep slopes" [];
+        FillZone "Fill the zone with the scattered types" [];
+        ImportHeightmap "Import a heightmap…" [];
+        ExportHeightmap "Export a heightmap…" [];
+        ChangeHeightRange "Change HeightRange…" [];
+        BakeLimTex "Bake the LimTex from the model" [];
+        MakeSculptable "Make the zone sculptable" [];
+        AddGrid "Add a grid of zones…" [];
+    }
     "Zone" {
         AddZoneLeft "Add a zone to the left" [];
         AddZoneTop "Add a zone at the top" [];
@@ -185,6 +208,15 @@ impl Action {
     pub const BOOKMARKS: [Self; 5] =
         [Self::Bookmark1, Self::Bookmark2, Self::Bookmark3, Self::Bookmark4, Self::Bookmark5];
 
+    /// Each with its icon and its short name.
+    pub const LAND_TOOLS: [(Self, MaterialIcon, &str); 5] = [
+        (Self::SculptTool, icons::ICON_LANDSCAPE_2, "Sculpt"),
+        (Self::PaintTool, icons::ICON_BRUSH, "Paint"),
+        (Self::LimitsTool, icons::ICON_BLOCK, "Limits"),
+        (Self::ScatterTool, icons::ICON_FOREST, "Scatter"),
+        (Self::PathTool, icons::ICON_FENCE, "Path"),
+    ];
+
     /// Its name in the settings.
     pub fn name(self) -> String {
         format!("{self:?}")
@@ -201,7 +233,8 @@ impl Action {
 
     /// Whether holding its key does it again and again.
     fn repeats(self) -> bool {
-        self.is_nudge() || matches!(self, Self::Undo | Self::Redo | Self::Repeat | Self::TurnLeft | Self::TurnRight)
+        use Action::*;
+        self.is_nudge() || matches!(self, Undo | Redo | Repeat | TurnLeft | TurnRight | SmallerBrush | LargerBrush)
     }
 
     /// Whether it works while something else has the keyboard.

@@ -3,7 +3,7 @@
 use engine_core::render::Quality;
 
 use crate::settings::Theme;
-use crate::tools::{AxisView, GizmoKind, Tool};
+use crate::tools::{AxisView, GizmoKind, LandTool, Tool};
 use crate::ui::Editor;
 use crate::ui::actions::{Action, Controls, State};
 
@@ -15,6 +15,11 @@ impl Action {
             Self::MoveTool => Some(Tool::Gizmo(GizmoKind::Move)),
             Self::RotateTool => Some(Tool::Gizmo(GizmoKind::Rotate)),
             Self::ScaleTool => Some(Tool::Gizmo(GizmoKind::Scale)),
+            Self::SculptTool => Some(Tool::Land(LandTool::Sculpt)),
+            Self::PaintTool => Some(Tool::Land(LandTool::Paint)),
+            Self::LimitsTool => Some(Tool::Land(LandTool::Limits)),
+            Self::ScatterTool => Some(Tool::Land(LandTool::Scatter)),
+            Self::PathTool => Some(Tool::Land(LandTool::Path)),
             _ => None,
         }
     }
@@ -75,6 +80,7 @@ impl Editor {
             Cut | Copy | Duplicate | Replace | SavePrefab | Delete | SelectType | Hide | HideType | Lock | LockType => {
                 selected > 0
             }
+            _ if action.group() == "Land" => self.suits_land(action),
             _ if action.group() == "Zone" => self.suits_zone(action),
             _ if action.group() == "Arrange" => selected >= action.fewest_objects(),
             _ => true,
@@ -86,6 +92,8 @@ impl Editor {
         Some(match action {
             Action::ToggleGrid => settings.grid,
             Action::ToggleBorders => settings.zone_borders,
+            Action::ToggleLimits => self.look().limits,
+            Action::ToggleReach => settings.reach_overlay,
             Action::ToggleAnimations => settings.animations,
             Action::ToggleQuality => self.look().quality == Quality::High,
             Action::ToggleOwnFileChooser => settings.own_file_chooser,

@@ -2,6 +2,7 @@
 
 mod availability;
 mod clipboard;
+mod land;
 mod objects;
 mod types;
 mod zones;
@@ -10,17 +11,18 @@ use eframe::egui;
 use engine_core::render::Quality;
 use engine_core::runtime::{Play, Start};
 use glam::Vec3Swizzles;
-pub(super) use {clipboard::Destination, objects::Nudging, types::ModelUse};
+pub(super) use {clipboard::Destination, land::Errand, objects::Nudging, types::ModelUse};
 
 use super::actions::{Action, Press};
 use super::dock::{Layout, Tab};
 use super::files::Leaving;
 use super::notices::Tone;
 use super::panels::Entry;
-use super::popups::{KeysDialog, Picker, Popup, Prompt};
+use super::popups::{KeysDialog, LandForm, Picker, Popup, Prompt};
 use super::viewport::Subject;
 use super::{Editor, Request};
 use crate::document::{Choose, Remarks};
+use crate::export::Export;
 use crate::import;
 use crate::settings::{Bookmark, Theme};
 use crate::tools::{AxisView, Intent};
@@ -51,10 +53,21 @@ impl Editor {
             }
             Request::Key(press) => self.act(ctx, press),
             Request::Typed(entry) => self.enter(&entry),
-            Request::GoToStep(done) => self.notices.warn_of(self.document.go_to(done).map(Into::into)),
-            Request::UseTool(tool) => self.toolbox.set_tool(tool),
-            Request::Carry(stamp) => self.toolbox.carry(stamp),
-            Request::SetOptions(options) => self.settings.tools = options,
+            Request::GoToStep(done) => {
+                self.abandon_path();
+                self.notices.warn_of(self.document.go_to(done).map(Into::into));
+            }
+            Request::UseTool(tool) => {
+                self.abandon_path();
+                self.toolbox.set_tool(tool);
+            }
+            Request::Carry(stamp) => {
+                self.abandon_path();
+                self.toolbox.carry(stamp);
+            }
+            Request::SetOptions(options) => self.settings.tools = *options,
+            Request::NewMap(grid) => self.leave(ctx, Leaving::New(grid)),
+            Request::ChooseFileFor(errand) => self.choose_file_for(ctx, errand),
             Request::FlyTo(zone) => self.viewport.frame(&self.document, Subject::Zone(zone)),
             Request::View(view) => self.viewport.set_view(&self.document, view),
             Request::GoToBookmark(index) => self.viewport.go_to_bookmark(index),
@@ -147,9 +160,13 @@ impl Editor {
     fn act(&mut self, ctx: &egui::Context, press: Press) {
         use Action::*;
         let action = press.action;
+        if self.toolbox.is_drawing_path() && matches!(action, Delete | Undo) {
+            return self.toolbox.take_back_corner();
+        }
         // In mid-drag an edit only cancels it: there is nothing settled yet to undo or delete.
         let goes_on = action.confines()
-            || matches!(action, ToggleSnap | ToggleGrid)
+            || matches!(action, ToggleSnap | ToggleGrid | FinishPath | SmallerBrush | LargerBrush)
+            || (self.toolbox.is_drawing_path() && action.group() == "View")
             || (self.toolbox.is_carrying() && matches!(action, TurnLeft | TurnRight));
         let only_cancels = matches!(action.group(), "Edit" | "Select" | "Arrange" | "Zone");
         if (!goes_on && self.abandon_drag() && only_cancels) || !self.is_enabled(action) {
@@ -158,7 +175,8 @@ impl Editor {
         let (switched, scale) = (self.is_on(action) != Some(true), self.settings.interface_scale);
         let (document, viewport, settings) = (&self.document, &mut self.viewport, &mut self.settings);
         match action {
-            New => self.leave(ctx, Leaving::New),
+            New => self.popup = Some(Popup::Land(LandForm::new_map())),
+            ExportOldFormat => self.choose_file_for(ctx, Errand::Export(Export::OldFormat)),
             Open => self.leave(ctx, Leaving::ChooseMap),
             OpenSample => self.leave(ctx, Leaving::Sample),
             Quit => self.leave(ctx, Leaving::Quit),
@@ -206,6 +224,7 @@ impl Editor {
             Enlarge => self.scale_interface(scale + 0.1),
             Shrink => self.scale_interface(scale - 0.1),
             UsualSize => self.scale_interface(1.0),
+            _ if action.group() == "Land" => self.act_on_land(action),
             _ if action.group() == "Zone" => self.act_on_zone(ctx, action),
             _ => self.act_on_objects(ctx, press),
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 
-use super::chooser::{Choice, Purpose};
+use super::chooser::{Choice, IMAGES, Purpose};
 use crate::ui::widgets::{self, ROW_HEIGHT};
 
 struct Listed {
@@ -29,13 +29,13 @@ pub struct Browser {
 
 impl Browser {
     pub fn new(purpose: Purpose, folder: PathBuf, file_name: &str) -> Self {
-        let typed = if purpose == Purpose::SaveAs { file_name.to_owned() } else { String::new() };
+        let typed = if purpose.saves().is_some() { file_name.to_owned() } else { String::new() };
         Self { purpose, folder, listing: None, typed, trouble: None, replacing: None, wants_focus: true }
     }
 
     /// Accepts the system dialog's answer, unless adding `.map` makes it a file that nobody agreed to replace.
     pub fn take_over(&mut self, path: PathBuf) -> Option<Choice> {
-        if self.purpose != Purpose::SaveAs || path.extension().is_some() {
+        if self.purpose.saves().is_none() || path.extension().is_some() {
             return Some(Choice::Made(path));
         }
         self.typed = path.to_string_lossy().into_owned();
@@ -80,7 +80,7 @@ impl Browser {
                 widgets::row_text(ui, row.rect, 4.0, format!("{}  {}", icon.codepoint, entry.name));
                 if row.double_clicked() && entry.is_folder {
                     entered = Some(entry.path.clone());
-                } else if row.clicked() && !(entry.is_folder && self.purpose == Purpose::SaveAs) {
+                } else if row.clicked() && !(entry.is_folder && self.purpose.saves().is_some()) {
                     self.typed = entry.name.clone();
                     double_clicked = row.double_clicked();
                 }
@@ -94,7 +94,7 @@ impl Browser {
         let hint = match self.purpose {
             Purpose::ProjectFolder => "A folder, or a name that ends in .map. Leave empty for this folder",
             Purpose::ModelFolder => "A folder. Leave empty for this one",
-            Purpose::Open | Purpose::SaveAs | Purpose::Model => "A file's name, or a whole path",
+            _ => "A file's name, or a whole path",
         };
         let field = widgets::wide_field(ui, &mut self.typed, hint);
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -108,7 +108,8 @@ impl Browser {
         let verb = match self.purpose {
             _ if self.replacing.is_some() => "Replace",
             Purpose::Open => "Open",
-            Purpose::Model | Purpose::ModelFolder => "Choose",
+            Purpose::Model | Purpose::ModelFolder | Purpose::Heightmap => "Choose",
+            Purpose::SaveHeightmap | Purpose::SaveOldFormat => "Export",
             Purpose::SaveAs | Purpose::ProjectFolder => "Save here",
         };
         let button = |label| egui::Button::new(label).min_size(egui::vec2(80.0, 26.0));
@@ -126,7 +127,7 @@ impl Browser {
     }
 
     fn enter(&mut self, folder: PathBuf) {
-        if self.purpose != Purpose::SaveAs {
+        if self.purpose.saves().is_none() {
             self.typed.clear();
         }
         (self.folder, self.listing, self.trouble, self.replacing) = (folder, None, None, None);
@@ -143,15 +144,21 @@ impl Browser {
             self.enter(path.canonicalize().unwrap_or(path));
             return None;
         }
-        if self.purpose == Purpose::SaveAs && path.extension().is_none() {
-            path.set_extension("map");
+        if let Some(extension) = self.purpose.saves().filter(|_| path.extension().is_none()) {
+            path.set_extension(extension);
         }
         let shown = path.display();
         self.trouble = match self.purpose {
             Purpose::ModelFolder if !path.is_dir() => Some(format!("There is no folder {shown}")),
-            Purpose::Open | Purpose::Model if !path.exists() => Some(format!("There is no file {shown}")),
+            Purpose::Open | Purpose::Model | Purpose::Heightmap if !path.exists() => {
+                Some(format!("There is no file {shown}"))
+            }
             Purpose::ProjectFolder if path.is_file() => Some(format!("{shown} is a file, not a folder")),
-            Purpose::SaveAs if path.exists() && self.replacing.replace(path.clone()).as_ref() != Some(&path) => {
+            purpose
+                if purpose.saves().is_some()
+                    && path.exists()
+                    && self.replacing.replace(path.clone()).as_ref() != Some(&path) =>
+            {
                 Some(format!("{shown} exists. Replace it?"))
             }
             _ => None,
@@ -163,7 +170,10 @@ impl Browser {
 /// Folders, then maps, then other files, since a map may have any extension.
 fn list(folder: &Path, purpose: Purpose) -> Result<Vec<Listed>, String> {
     let is_offered = |file: &Path| match purpose {
-        Purpose::Open | Purpose::SaveAs => true,
+        Purpose::Open | Purpose::SaveAs | Purpose::SaveOldFormat => true,
+        Purpose::Heightmap | Purpose::SaveHeightmap => {
+            file.extension().is_some_and(|own| IMAGES.iter().any(|it| own.eq_ignore_ascii_case(it)))
+        }
         Purpose::Model => crate::import::is_model(file),
         Purpose::ProjectFolder | Purpose::ModelFolder => false,
     };

@@ -12,6 +12,8 @@ use super::browser::Browser;
 /// With no desktop portal and no zenity, rfd answers as it does for Cancel, only sooner than a person could.
 const TOO_QUICK_FOR_A_PERSON: Duration = Duration::from_millis(500);
 
+pub const IMAGES: [&str; 6] = ["png", "bmp", "tga", "jpg", "jpeg", "dds"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
@@ -19,6 +21,9 @@ pub enum Purpose {
     ProjectFolder,
     Model,
     ModelFolder,
+    Heightmap,
+    SaveHeightmap,
+    SaveOldFormat,
 }
 
 impl Purpose {
@@ -29,6 +34,18 @@ impl Purpose {
             Self::ProjectFolder => "Choose a folder for the map and its assets",
             Self::Model => "Choose a model",
             Self::ModelFolder => "Choose a folder of models",
+            Self::Heightmap => "Choose a heightmap",
+            Self::SaveHeightmap => "Export the heightmap as",
+            Self::SaveOldFormat => "Export the map as",
+        }
+    }
+
+    /// The usual extension, where a file is to be written.
+    pub fn saves(self) -> Option<&'static str> {
+        match self {
+            Self::SaveAs | Self::SaveOldFormat => Some("map"),
+            Self::SaveHeightmap => Some("png"),
+            _ => None,
         }
     }
 
@@ -94,7 +111,11 @@ fn ask_system(
     let of_maps = || dialog.clone().add_filter("Maps", &["map", "MAP"]).add_filter("All files", &["*"]);
     let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
         Purpose::Open => Box::pin(of_maps().pick_file()),
-        Purpose::SaveAs => Box::pin(of_maps().set_file_name(file_name).save_file()),
+        Purpose::Heightmap => {
+            Box::pin(dialog.add_filter("Images", &IMAGES).add_filter("All files", &["*"]).pick_file())
+        }
+        Purpose::SaveHeightmap => Box::pin(dialog.add_filter("PNG", &["png"]).set_file_name(file_name).save_file()),
+        Purpose::SaveAs | Purpose::SaveOldFormat => Box::pin(of_maps().set_file_name(file_name).save_file()),
         Purpose::Model => Box::pin(dialog.add_filter("Models", &["x", "X", "gltf", "glb", "GLB"]).pick_file()),
         Purpose::ProjectFolder | Purpose::ModelFolder => {
             Box::pin(dialog.set_can_create_directories(true).pick_folder())

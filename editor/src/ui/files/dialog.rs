@@ -6,18 +6,19 @@ use eframe::egui;
 
 use super::chooser::{Choice, Chooser};
 use super::{Leaving, Then};
-use crate::ui::apply::ModelUse;
+use crate::ui::apply::{Errand, ModelUse};
 use crate::ui::{Editor, widgets};
 
 pub enum Dialog {
     Unsaved(Leaving),
-    /// Saving the map to `path` would overwrite a change in it, or in `project.toml`.
+    /// Saving the map to `path` would overwrite a change in it, in `project.toml` or in a terrain image.
     ChangedOnDisk {
         changed: PathBuf,
         path: PathBuf,
         then: Then,
     },
     ChoosingModel(Chooser, ModelUse),
+    ChoosingFor(Chooser, Errand),
     Choosing(Chooser, Then),
     /// The map is about to be saved where its paths would start at `root`.
     AwayFromAssets {
@@ -25,7 +26,7 @@ pub enum Dialog {
         root: PathBuf,
         then: Then,
     },
-    Failure {
+    Message {
         title: &'static str,
         message: String,
     },
@@ -33,7 +34,7 @@ pub enum Dialog {
 
 impl Dialog {
     pub fn failure(title: &'static str, error: impl std::fmt::Display) -> Self {
-        Self::Failure { title, message: format!("{error:#}") }
+        Self::Message { title, message: format!("{error:#}") }
     }
 }
 
@@ -47,7 +48,13 @@ impl Editor {
             }
             Dialog::ChangedOnDisk { changed, path, .. } => {
                 let title = format!("{} has changed on disk", changed.file_name().unwrap_or_default().display());
-                let first = if changed == path { "Save As…" } else { "Drop my type edits" };
+                let first = if *changed == self.document.project_file() {
+                    "Drop my type edits"
+                } else if changed == path {
+                    "Save As…"
+                } else {
+                    "Save elsewhere…"
+                };
                 ask(ctx, &title, "Saving over it would lose that change.", &[first, "Overwrite", "Cancel"])
             }
             Dialog::AwayFromAssets { root, .. } => {
@@ -56,12 +63,20 @@ impl Editor {
                     format!("Its models and images are under {old}. Saved here, it will look for them under {new}.");
                 ask(ctx, "Copy the map's assets too?", &text, &["Copy them", "Save the map alone", "Cancel"])
             }
-            Dialog::Failure { title, message } => ask(ctx, title, message, &["OK"]),
+            Dialog::Message { title, message } => ask(ctx, title, message, &["OK"]),
             Dialog::ChoosingModel(chooser, model_use) => match chooser.show(ctx) {
                 Choice::Pending => None,
                 Choice::Cancelled => Some(0),
                 Choice::Made(path) => {
                     self.use_model(ctx, model_use, path);
+                    Some(0)
+                }
+            },
+            Dialog::ChoosingFor(chooser, errand) => match chooser.show(ctx) {
+                Choice::Pending => None,
+                Choice::Cancelled => Some(0),
+                Choice::Made(path) => {
+                    self.run_errand(errand.clone(), &path);
                     Some(0)
                 }
             },
@@ -84,7 +99,9 @@ impl Editor {
             (Dialog::Unsaved(leaving), 1) => self.leave_now(ctx, leaving),
             (Dialog::AwayFromAssets { path, root, then }, 0) => self.write_with_assets(ctx, &path, &root, then),
             (Dialog::AwayFromAssets { path, root, then }, 1) => self.write(ctx, &path, Some(&root), then),
-            (Dialog::ChangedOnDisk { changed, path, then }, 0) if changed == path => self.save_as(ctx, then),
+            (Dialog::ChangedOnDisk { changed, then, .. }, 0) if changed != self.document.project_file() => {
+                self.save_as(ctx, then)
+            }
             (Dialog::ChangedOnDisk { then, .. }, 0) => {
                 self.document.revert_types();
                 self.save(ctx, then);
@@ -103,7 +120,7 @@ fn ask(ctx: &egui::Context, title: &str, text: &str, buttons: &[&str]) -> Option
     let modal = egui::Modal::new(egui::Id::unique(title)).show(ctx, |ui| {
         ui.set_width(420.0);
         ui.heading(title);
-        ui.add(egui::Label::new(text).selectable(true));
+        egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| ui.add(egui::Label::new(text).selectable(true)));
         widgets::dialog_buttons(ui, buttons)
     });
     let key = |key| ctx.input(|input| input.key_pressed(key));

@@ -14,13 +14,14 @@ use super::Editor;
 use super::dock::Tab;
 use super::notices::Tone;
 use crate::document::{Document, Home};
+use crate::edit::land::Grid;
 use crate::tools::Toolbox;
 use crate::{counted, relocate, starter};
 
 /// A reason to put the open map away.
 #[derive(Clone, Debug)]
 pub enum Leaving {
-    New,
+    New(Grid),
     Sample,
     ChooseMap,
     Open(PathBuf),
@@ -44,7 +45,7 @@ impl Editor {
 
     fn leave_now(&mut self, ctx: &egui::Context, leaving: Leaving) {
         let opened = match leaving {
-            Leaving::New => starter::new_map(&self.document),
+            Leaving::New(grid) => starter::new_map(&self.document, &grid),
             Leaving::Sample => starter::sample(),
             Leaving::Open(path) => Document::open(&path, None).map_err(Into::into),
             Leaving::ChooseMap => return self.choose(ctx, Purpose::Open, None),
@@ -119,7 +120,6 @@ impl Editor {
 
     fn use_choice(&mut self, ctx: &egui::Context, purpose: Purpose, path: PathBuf, then: Then) {
         match purpose {
-            Purpose::Open | Purpose::Model | Purpose::ModelFolder => self.leave_now(ctx, Leaving::Open(path)),
             Purpose::SaveAs => match relocate::other_root(self.document.level(), &path) {
                 Some(root) => self.dialog = Some(Dialog::AwayFromAssets { path, root, then }),
                 None => self.write(ctx, &path, None, then),
@@ -137,6 +137,7 @@ impl Editor {
                 let root = relocate::project_folder_in(folder, &name.file_stem().unwrap_or_default().to_string_lossy());
                 self.write_with_assets(ctx, &root.join(name), &root, then);
             }
+            _ => self.leave_now(ctx, Leaving::Open(path)),
         }
     }
 

@@ -3,6 +3,7 @@
 mod draw_list;
 mod history;
 mod inspector;
+mod land;
 mod palette;
 mod problems;
 mod source;
@@ -15,6 +16,7 @@ pub use inspector::Entry;
 
 pub struct Panels {
     pub palette: palette::Palette,
+    pub land: land::Land,
     pub draw_list: draw_list::DrawList,
     pub inspector: inspector::Inspector,
     pub history: history::HistoryPanel,
@@ -28,6 +30,7 @@ impl Panels {
     pub fn new(state: &RenderState) -> Self {
         Self {
             palette: palette::Palette::new(state),
+            land: Default::default(),
             draw_list: Default::default(),
             inspector: Default::default(),
             history: Default::default(),

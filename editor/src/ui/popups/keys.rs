@@ -6,7 +6,7 @@ use egui_material_icons::icons;
 use crate::ui::actions::{Action, Keymap, shortcut_text};
 use crate::ui::widgets;
 
-const MOUSE: [(&str, &str); 21] = [
+const MOUSE: [(&str, &str); 25] = [
     ("Select", "Click"),
     ("Select what is behind", "Click again"),
     ("Add to the selection", "Ctrl or Shift + click"),
@@ -16,6 +16,10 @@ const MOUSE: [(&str, &str); 21] = [
     ("Invert snapping", "Hold Ctrl"),
     ("Place and turn", "Drag while placing"),
     ("Nudge ×10, or ×0.1", "Hold Shift, or Alt"),
+    ("Lower, erase or free with a brush", "Ctrl + drag"),
+    ("Smooth, while sculpting", "Shift + drag"),
+    ("Finish a path", "Double click"),
+    ("Draw a path freehand", "Drag"),
     ("Menu", "Right click"),
     ("Look around", "Hold the right button"),
     ("Fly, while looking", "W A S D, E up, Q down"),

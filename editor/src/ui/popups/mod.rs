@@ -1,6 +1,7 @@
 //! Small windows that hold the keyboard until they are answered.
 
 mod keys;
+mod land_form;
 mod picker;
 mod prompt;
 mod type_form;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use eframe::egui;
 pub use keys::KeysDialog;
+pub use land_form::LandForm;
 pub use picker::Picker;
 pub use prompt::{Prompt, Question};
 pub use type_form::TypeForm;
@@ -21,6 +23,7 @@ pub enum Popup {
     Prompt(Prompt),
     Type(Box<TypeForm>),
     Keys(KeysDialog),
+    Land(LandForm),
 }
 
 impl Editor {
@@ -29,6 +32,7 @@ impl Editor {
         let stays = match &mut popup {
             Popup::Picker(picker) => picker.show(ctx, requests),
             Popup::Prompt(prompt) => prompt.show(ctx, self),
+            Popup::Land(form) => form.show(ctx, self.document.level(), requests),
             Popup::Type(form) => {
                 let stays = form.show(ctx, &mut self.document);
                 if form.take_wish_for_model() {

@@ -4,6 +4,7 @@ mod axis_widget;
 mod clock;
 mod navigation;
 mod overlay;
+mod reach;
 mod strip;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use engine_core::runtime::Play;
 use engine_core::scene::{Batch, Hit, bounds_of};
 use glam::{DAffine3, DVec2, Vec3Swizzles};
 use navigation::Navigation;
+use reach::Reach;
 
 use super::actions::{Action, Controls};
 use super::{Request, Requests};
@@ -36,6 +38,8 @@ pub struct Look {
     pub animations: bool,
     pub grid: bool,
     pub zone_borders: bool,
+    pub limits: bool,
+    pub reach: bool,
 }
 
 /// What to bring into view.
@@ -53,7 +57,8 @@ pub enum Subject {
 struct Drawn {
     view: View,
     target: ([u32; 2], Quality),
-    document_version: u64,
+    /// Of the document, and of where the player can get to.
+    versions: [u64; 2],
     hovered: Vec<ObjectId>,
     ghost: Option<(Arc<Batch>, DAffine3)>,
 }
@@ -76,6 +81,7 @@ pub struct Viewport {
     /// The camera keeps a newly opened map framed while it loads, unless the user moves it first.
     first_framing: Option<CameraRig>,
     playing: Option<PlayView>,
+    reach: Reach,
 }
 
 impl Viewport {
@@ -95,13 +101,14 @@ impl Viewport {
             frames_drawn: 0,
             first_framing: None,
             playing: None,
+            reach: Reach::default(),
         }
     }
 
     /// Starts afresh for another map.
     pub fn reset(&mut self, bookmarks: Vec<Bookmark>) {
         (self.rig, self.bookmarks) = (CameraRig::default(), bookmarks);
-        (self.first_framing, self.drawn) = (Some(self.rig), None);
+        (self.first_framing, self.drawn, self.reach) = (Some(self.rig), None, Reach::default());
     }
 
     pub fn rect(&self) -> egui::Rect {
@@ -145,6 +152,10 @@ impl Viewport {
     /// The point that the user means: where a menu was opened, the cursor, or else the middle.
     pub fn aim(&self) -> DVec2 {
         self.menu_at.or(self.cursor).unwrap_or(self.lens().size / 2.0)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.reach.is_busy()
     }
 
     pub fn frames_drawn(&self) -> u64 {
@@ -248,11 +259,12 @@ impl Viewport {
         let feedback = toolbox.update(&situation, &pointer, &mut intents);
         self.show_menu(&response, document, &feedback, controls, requests);
         intents.into_iter().for_each(|intent| requests.push(intent));
+        feedback.complaint.iter().for_each(|complaint| requests.push(Request::Complain((*complaint).to_owned())));
 
         let now = ui.input(|input| input.time);
         self.clock.advance(now, look.animations && self.shows_animation, renderer.gpu().is_software());
         self.draw(ui, document, &feedback, (renderer, look), requests);
-        if is_gliding {
+        if is_gliding || feedback.is_restless {
             ui.request_repaint();
         } else if look.animations && self.shows_animation {
             ui.request_repaint_after(self.clock.until_next_tick(now));
@@ -310,6 +322,7 @@ impl Viewport {
             is_down: input.pointer.primary_down(),
             ctrl: input.modifiers.command,
             shift: input.modifiers.shift,
+            now: input.time,
         });
         self.cursor = pointer.position.filter(|_| pointer.is_over);
         pointer
@@ -326,11 +339,12 @@ impl Viewport {
         let current = document.current_zone().and_then(|zone| {
             Some(document.zone_scene(zone.id())?.ground.as_ref()?.footprint.moved(zone.centre().xz()))
         });
-        let guides = Guides { grid: look.grid, borders: look.zone_borders, current, ..Guides::default() };
+        let reach = self.reach.follow(ui, document, look.reach);
+        let guides = Guides { grid: look.grid, borders: look.zone_borders, current, limits: look.limits, reach };
         let wanted = Drawn {
             view: View { time: self.clock.time(), guides, ..self.rig.view() },
             target: (Canvas::pixels_in(ui, self.rect), look.quality),
-            document_version: document.version(),
+            versions: [document.version(), self.reach.version],
             hovered: feedback.hovered.clone(),
             ghost: feedback.ghost.as_ref().map(|ghost| (ghost.batch.clone(), ghost.matrix)),
         };
@@ -338,7 +352,7 @@ impl Viewport {
             return;
         }
         let (scene, level) = (document.scene(), document.shown());
-        let placed: Vec<_> = scene.placed().chain(feedback.ghost.clone()).collect();
+        let placed: Vec<_> = self.reach.placed(scene).into_iter().chain(feedback.ghost.clone()).collect();
         let mut hovered = scene.placed_objects(level, &level.map.objects(feedback.hovered.iter().copied()));
         hovered.extend(feedback.ghost.clone());
         let content = Content { placed: &placed, selected: document.selected_placed(), hovered: &hovered };

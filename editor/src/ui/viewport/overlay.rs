@@ -54,6 +54,15 @@ pub fn paint(
                 .line_segment([on_screen(at - span), on_screen(at + span)], egui::Stroke::new(1.5, theme::AXES[axis]));
         }
     }
+    for line in &feedback.ground_lines {
+        let points: Vec<_> = line.points.iter().map(|point| lens.project(*point).map(on_screen)).collect();
+        let (width, colour) = if line.is_main { (1.8, Color32::WHITE) } else { (1.0, Color32::from_white_alpha(190)) };
+        for run in points.split(Option::is_none).map(|run| run.iter().flatten().copied().collect::<Vec<_>>()) {
+            // The dark edge keeps it plain on snow and sand.
+            painter.line(run.clone(), egui::Stroke::new(width + 2.0, Color32::from_black_alpha(90)));
+            painter.line(run, egui::Stroke::new(width, colour));
+        }
+    }
     if let Some([from, to]) = feedback.marquee.map(|corners| corners.map(on_screen)) {
         let (fill, stroke) = (theme::ACCENT.gamma_multiply(0.12), egui::Stroke::new(1.0, theme::ACCENT));
         painter.rect(Rect::from_two_pos(from, to), 0.0, fill, stroke, egui::StrokeKind::Middle);

@@ -3,7 +3,8 @@
 use eframe::egui::{self, DragValue};
 use egui_material_icons::icons;
 
-use crate::tools::{Tool, ToolOptions};
+use crate::edit::Brush;
+use crate::tools::{LandOptions, LandTool, Tool, ToolOptions};
 use crate::ui::actions::{Action, Controls};
 use crate::ui::{Request, Requests, widgets};
 
@@ -16,8 +17,19 @@ pub fn show(ui: &mut egui::Ui, tool: &Tool, old: &ToolOptions, controls: &Contro
             ui.horizontal(|ui| {
                 ui.set_height(24.0);
                 ui.spacing_mut().item_spacing.x = 4.0;
+                if let &Tool::Land(tool) = tool
+                    && let Some(own) = options.land.brushes.get_mut(tool as usize)
+                {
+                    brush(ui, tool, own);
+                    ui.separator();
+                    controls.button(ui, Action::ToggleLimits, (icons::ICON_BLOCK, ""), requests);
+                    return controls.button(ui, Action::ToggleReach, (icons::ICON_DIRECTIONS_WALK, ""), requests);
+                }
                 controls.button(ui, Action::ToggleSnap, (icons::ICON_GRID_ON, "Snap"), requests);
                 number(ui, &mut options.grid_step, "Grid step", |it| it.range(0.001..=1e4).speed(0.05));
+                if let Tool::Land(_) = tool {
+                    return controls.button(ui, Action::FinishPath, (icons::ICON_CHECK, "Finish"), requests);
+                }
                 number(ui, &mut options.angle_step, "Angle step", |it| it.range(0.1..=180.0).suffix("°"));
                 if let Tool::Place(_) = tool {
                     ui.separator();
@@ -39,7 +51,29 @@ pub fn show(ui: &mut egui::Ui, tool: &Tool, old: &ToolOptions, controls: &Contro
         });
     });
     if options != *old {
-        requests.push(Request::SetOptions(options));
+        requests.push(Request::SetOptions(Box::new(options)));
+    }
+}
+
+fn brush(ui: &mut egui::Ui, tool: LandTool, brush: &mut Brush) {
+    ui.spacing_mut().slider_width = 64.0;
+    let [least, most] = LandOptions::RADII;
+    let dials = [
+        ("Radius", &mut brush.radius, least..=most, true),
+        ("Strength", &mut brush.strength, 0.02..=1.0, matches!(tool, LandTool::Sculpt | LandTool::Paint)),
+        ("Falloff", &mut brush.falloff, 0.0..=1.0, tool != LandTool::Limits),
+    ];
+    for (name, value, range, _) in dials.into_iter().filter(|(.., counts)| *counts) {
+        let is_size = *range.end() > 1.0;
+        ui.label(name);
+        let slider = egui::Slider::new(value, range.clone())
+            .logarithmic(is_size)
+            .show_value(false)
+            .clamping(egui::SliderClamping::Edits);
+        ui.add(slider.max_decimals(2)).accessible_name(format!("{name} slider"));
+        number(ui, value, &format!("Brush {}", name.to_lowercase()), |it| {
+            it.range(range).speed(if is_size { 0.1 } else { 0.01 })
+        });
     }
 }
 

@@ -1,0 +1,142 @@
+//! The actions on the ground, and the files that it comes from and goes to.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui;
+use engine_core::map::ZoneId;
+
+use crate::document::Home;
+use crate::edit::land::heightmap;
+use crate::edit::scatter::Spread;
+use crate::edit::{Command, LandEdit};
+use crate::export::Export;
+use crate::tools::{Intent, LandTool, Tool};
+use crate::ui::Editor;
+use crate::ui::actions::Action;
+use crate::ui::dock::Tab;
+use crate::ui::files::{Chooser, Dialog, Purpose};
+use crate::ui::notices::Tone;
+use crate::ui::popups::{LandForm, Popup};
+
+const BRUSH_STEP: f64 = 1.2;
+
+/// What a file is being chosen for.
+#[derive(Clone, Debug)]
+pub enum Errand {
+    ImportHeightmap { zones: Vec<ZoneId>, range: [f64; 2] },
+    Export(Export),
+}
+
+impl Editor {
+    pub(super) fn suits_land(&self, action: Action) -> bool {
+        use Action::*;
+        let zone = self.document.current_zone().filter(|zone| zone.terrain().is_some());
+        let is_modelled = zone
+            .and_then(|zone| self.document.level().map.declaration(zone.id(), &zone.terrain()?.type_name))
+            .is_some();
+        match action {
+            SmallerBrush | LargerBrush => self.brush_tool().is_some() && !self.toolbox.is_dragging(),
+            FinishPath => self.toolbox.is_drawing_path(),
+            BakeLimTex | MakeSculptable => is_modelled,
+            ImportHeightmap | ChangeHeightRange => zone.is_some() && !is_modelled,
+            BlockSlopes | BlockSlopesOfLocation | FillZone | ExportHeightmap => zone.is_some(),
+            _ => true,
+        }
+    }
+
+    fn brush_tool(&self) -> Option<LandTool> {
+        let &Tool::Land(tool) = self.toolbox.tool() else { return None };
+        self.settings.tools.land.brush(tool).map(|_| tool)
+    }
+
+    /// A path is drawn between clicks, so anything can come in its way.
+    pub(super) fn abandon_path(&mut self) {
+        if self.toolbox.is_drawing_path() {
+            self.abandon_drag();
+        }
+    }
+
+    pub(super) fn act_on_land(&mut self, action: Action) {
+        use Action::*;
+        if let Some(tool) = action.tool() {
+            self.toolbox.set_tool(tool);
+            return self.layout.reveal(Tab::Land);
+        }
+        match (action, self.document.current_zone().map(|zone| zone.id())) {
+            (SmallerBrush | LargerBrush, _) => {
+                let factor = if action == LargerBrush { BRUSH_STEP } else { BRUSH_STEP.recip() };
+                self.brush_tool().into_iter().for_each(|tool| self.settings.tools.land.resize_brush(tool, factor));
+            }
+            (FinishPath, _) => self.toolbox.finish_path(),
+            (ToggleLimits, _) => self.settings.limits_overlay ^= true,
+            (ToggleReach, _) => self.settings.reach_overlay ^= true,
+            (AddGrid, _) => self.popup = Some(Popup::Land(LandForm::another_grid(self.document.level()))),
+            (ImportHeightmap | ExportHeightmap, Some(zone)) => {
+                self.popup =
+                    Some(Popup::Land(LandForm::heightmap(self.document.level(), zone, action == ImportHeightmap)));
+            }
+            (ChangeHeightRange, Some(zone)) => {
+                self.popup = Some(Popup::Land(LandForm::height_range(&self.document, zone)))
+            }
+            (_, Some(zone)) => match self.land_command(action, zone) {
+                Ok(command) => self.intend(Intent::Edit(command)),
+                Err(lack) => self.notices.add(Tone::Error, lack),
+            },
+            (_, None) => {}
+        }
+    }
+
+    fn land_command(&self, action: Action, zone: ZoneId) -> Result<Command, &'static str> {
+        let (level, options) = (self.document.level(), &self.settings.tools.land);
+        let block = |zones| LandEdit::BlockSlopes { zones, degrees: options.steepest, frees_the_rest: false };
+        Ok(Command::Land(match action {
+            Action::FillZone => return options.scatter(level, Spread::Fill(vec![zone], options.habitat_in(level))),
+            Action::BakeLimTex => LandEdit::Bake(zone),
+            Action::MakeSculptable => LandEdit::Convert(zone),
+            Action::BlockSlopes => block(vec![zone]),
+            _ => block(crate::zones_of_location(&level.map, zone)),
+        }))
+    }
+
+    pub(super) fn choose_file_for(&mut self, ctx: &egui::Context, errand: Errand) {
+        let name = PathBuf::from(self.document.file_name());
+        let stem = name.file_stem().unwrap_or_default().display();
+        let (purpose, name) = match errand {
+            Errand::ImportHeightmap { .. } => (Purpose::Heightmap, String::new()),
+            Errand::Export(Export::OldFormat) => (Purpose::SaveOldFormat, format!("{stem}-2008.map")),
+            Errand::Export(Export::Heightmap { .. }) => (Purpose::SaveHeightmap, format!("{stem}-heights.png")),
+        };
+        let own = Some(self.document.level().assets.root()).filter(|_| !self.document.is_built_in());
+        let chooser =
+            Chooser::start(ctx, purpose, self.errand_folder.as_deref().or(own), &name, self.settings.own_file_chooser);
+        self.viewport.stop_playing(ctx);
+        self.dialog = Some(Dialog::ChoosingFor(chooser, errand));
+    }
+
+    pub(in crate::ui) fn run_errand(&mut self, errand: Errand, file: &Path) {
+        self.errand_folder = file.parent().map(Path::to_owned);
+        match errand {
+            Errand::ImportHeightmap { zones, range } => match heightmap::read(file) {
+                Ok(image) => {
+                    self.intend(Intent::Edit(Command::Land(LandEdit::Import { zones, image: Arc::new(image), range })))
+                }
+                Err(error) => self.dialog = Some(Dialog::failure("The heightmap was not imported", error)),
+            },
+            Errand::Export(export) => {
+                let own = if let Home::File(path) = self.document.home() { Some(&**path) } else { None };
+                match export.prepare(self.document.level(), own, file).and_then(|it| it.write().map(|()| it.losses)) {
+                    Ok(losses) if losses.is_empty() => {
+                        self.notices.add(Tone::Info, format!("Exported {}", file.display()))
+                    }
+                    Ok(losses) => {
+                        let message =
+                            format!("{}\n\nIt could not carry over:\n• {}", file.display(), losses.join("\n• "));
+                        self.dialog = Some(Dialog::Message { title: "Exported", message });
+                    }
+                    Err(error) => self.dialog = Some(Dialog::failure("Nothing was exported", error)),
+                }
+            }
+        }
+    }
+}
