@@ -264,3 +264,35 @@ fn a_new_zone_is_saved_with_its_ground_and_can_be_walked_into() {
     let image = image::open(project.folder.path().join("zone2.png")).unwrap();
     assert!(image.color() == image::ColorType::Rgb16 && !project.folder.path().join("zone3.png").exists());
 }
+
+#[test]
+fn fix_leaves_alone_whatever_would_lose_text() {
+    let well = "  [well\\]\n    Pos = 1; 0; 1;\n  [\\well]\n";
+    let cases = [
+        YARD.replace("[\\zone 0]", &format!("<<<<<<< a\n{well}=======\n{well}>>>>>>> b\n[\\zone 0]")),
+        YARD.replace("    Scale", "    Loot = sword;\n    Loot = coin;\n    Scale"),
+        YARD.replace("  [\\well]\n  [rock\\]\n", ""),
+        YARD.replace("  [rock\\]\n", ""),
+    ];
+    for text in cases {
+        let project = Project::new(&text);
+        run(&project, "check yard.map --fix");
+        assert_eq!(project.text(), text);
+    }
+}
+
+#[test]
+fn export_says_what_it_lost_and_overwrites_nothing_that_the_map_needs() {
+    let text = crate::support::on_slope(YARD);
+    let project = Project::new(&text);
+    assert_eq!(run(&project, "export yard.map -o old.map").json(), json!({ "not_carried_over": ["the comments"] }));
+    assert_eq!(run(&project, "export yard.map -o heights.png --zone 0").json()["range"], json!([-3.0, 3.0]));
+    for (output, message) in
+        [("yard.map", "would overwrite"), ("slope.png", "would overwrite"), ("a.obj", "must end in")]
+    {
+        let refused = run(&project, &format!("export yard.map -o {output}"));
+        assert!(refused.code == 2 && refused.messages.contains(message), "{}", refused.messages);
+    }
+    let failed = edit(&project, &[json!({"op": "export_2008", "file": "early.map"}), json!({"op": "bake", "zone": 0})]);
+    assert!(failed.code == 2 && !project.folder.path().join("early.map").exists() && project.text() == text);
+}

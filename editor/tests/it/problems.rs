@@ -126,10 +126,12 @@ fn all_of_a_kind_are_fixed_in_one_step_across_pages_and_zones() {
             .concat()
     };
     let with = |closing| YARD.replace("[\\zone ", &(rocks(closing) + "[\\zone "));
-    let mut level = Project::new(&with("")).level();
+    let project = Project::new(&with(""));
+    let mut level = project.level();
     let found = check(&level, Patience::Wait);
     let command = fix_all(found.iter().map(|it| &it.problem), &level).unwrap();
     apply(&mut level, &command);
+    assert_eq!(found.iter().map(|it| it.problem.code).filter(|it| *it != "unclosed-tag").collect::<Vec<_>>(), [""; 0]);
     assert_eq!((found.len(), text_of(&level)), (600, with("  [\\rock]\n")));
 }
 
@@ -153,4 +155,24 @@ fn a_waiver_goes_with_its_object_and_a_type_or_a_tolerance_covers_many() {
     assert_eq!(codes_in(&level), [""; 0]);
     project.write("project.toml", "ground_tolerance = 1");
     assert_eq!(codes_in(&project.level()), ["floating"]);
+}
+
+#[test]
+fn a_waiver_between_two_zones_holds_whichever_comes_first() {
+    let project = Project::new(&YARD.replace("0; 0; 24;", "0; 1; 24; Waive = seam:bottom;"));
+    let mut level = project.level();
+    let first = level.map.zones()[0].id();
+    apply(&mut level, &Command::Zones(ZoneEdit::Secede(first, "last".into())));
+    assert!(level.map.zones()[1].id() == first && !codes_in(&level).contains(&"seam"));
+}
+
+#[test]
+fn fixing_all_seams_moves_the_zone_that_is_out_of_step_once() {
+    let project = Project::new("");
+    let mut level = project.level();
+    let script = r#"{"op": "add_grid", "columns": 3, "rows": 3, "size": 16, "cells": 4}
+        {"op": "move_zone", "zone": 0, "by": [0, 3, 0]}
+        {"op": "fix", "code": "seam"}"#;
+    editor::script::run(&mut level, script).unwrap();
+    assert!(level.map.zones().iter().all(|zone| zone.centre().y == 0.0));
 }

@@ -86,7 +86,8 @@ fn unsaved_work_is_asked_about_before_closing_or_opening() {
 fn a_new_map_can_be_filled_and_a_file_that_is_no_map_changes_nothing() {
     let project = Project::new(YARD);
     let mut driver = launch(Some(&project.map), &project);
-    driver.menu(&["File", "New"]);
+    driver.menu(&["File", "New…"]);
+    driver.click("Create");
     driver.click("Place pine");
     [[10.0, 0.0, 0.0], [-30.0, 0.0, 0.0]].into_iter().for_each(|at| driver.click_at(at));
     assert_eq!((driver.text().matches("[pine\\]").count(), driver.text().matches("mesh pine").count()), (2, 1));

@@ -131,3 +131,16 @@ fn damaged_text_is_repaired_in_the_source_panel_keeping_its_line_ends() {
     assert_eq!(project.text(), YARD.replace("6; 0; 5;", "6; 0; 5;\n    Note = new;").replace('\n', "\r\n"));
     assert_eq!((driver.selected(), driver.document().problems().count(), driver.steps_done()), (vec![2], 0, 1));
 }
+
+#[test]
+fn undo_in_the_source_panel_does_not_bring_back_another_zone_s_text() {
+    let (mut driver, _project) = open(YARD);
+    driver.press_with(CTRL, Key::U);
+    driver.click("Map text");
+    driver.harness.run_steps(15);
+    driver.click("zone 1");
+    driver.click("Map text");
+    driver.press_with(CTRL, Key::Z);
+    driver.click("zone 0");
+    assert_eq!(driver.text(), YARD);
+}

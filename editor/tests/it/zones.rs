@@ -69,13 +69,13 @@ fn a_zone_added_into_a_hole_meets_all_four_edges() {
         engine_core::store::open(&crate::support::in_repository("samples/valley/valley.map"), None).unwrap();
     let ops = [
         r#"{"op": "remove_zone", "zone": 0}"#,
-        r#"{"op": "add_zone", "beside": 1, "side": "left"}"#,
-        r#"{"op": "link_touching", "zone": 9}"#,
+        r#"{"op": "add_zone", "beside": 3, "side": "left"}"#,
+        r#"{"op": "link_touching", "zone": 26}"#,
     ];
     script::run(&mut level, &ops.join("\n")).unwrap();
     assert_eq!(
-        (codes_in(&level), level.map.zone_numbered(9).unwrap().terrain().unwrap().neighbors),
-        (vec![], [5, 3, 1, 7])
+        (codes_in(&level), level.map.zone_numbered(26).unwrap().terrain().unwrap().neighbors),
+        (vec![], [2, 4, 3, 1])
     );
 }
 

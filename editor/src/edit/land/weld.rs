@@ -36,6 +36,14 @@ struct Join {
     closed_within: f64,
 }
 
+/// The pixels of several sheets that lie in one place.
+struct Corner {
+    pixels: Vec<(usize, UVec2)>,
+    is_forced: bool,
+    /// It moves in steps of this, so that a shallow follower has a whole step for each of its cells.
+    stride: f64,
+}
+
 /// `is_forced` names the edges to close even if they were open, each by a zone, its side and the zone beyond.
 pub fn weld(sheets: &mut [Sheet], map: &Map, is_forced: &dyn Fn(ZoneId, Side, ZoneId) -> bool) {
     let mut joins = joins(sheets, map, is_forced);
@@ -78,30 +86,47 @@ fn joins(sheets: &[Sheet], map: &Map, is_forced: &dyn Fn(ZoneId, Side, ZoneId) -
 fn weld_corners(sheets: &mut [Sheet], joins: &[Join]) {
     let base =
         |sheets: &[Sheet], (sheet, at): (usize, UVec2)| sheets[sheet].lattice.height(sheets[sheet].base.get(at)[0]);
-    let mut groups: Vec<(Vec<(usize, UVec2)>, bool)> = Vec::new();
+    let mut groups: Vec<Corner> = Vec::new();
     for (join, pair) in joins.iter().flat_map(|join| join.shared_corners().map(move |pair| (join, pair))) {
         if (base(sheets, pair[0]) - base(sheets, pair[1])).abs() <= join.closed_within {
-            let known = groups.extract_if(.., |(group, _)| pair.iter().any(|corner| group.contains(corner)));
-            let alone = (pair.to_vec(), join.closed_within.is_infinite());
-            let merged = known.fold(alone, |all, group| ([all.0, group.0].concat(), all.1 || group.1));
-            groups.push(merged);
+            let follower = &sheets[join.follower.sheet];
+            let stride = if is_shallow(follower) {
+                follower.step() * (join.lead.cell / join.follower.cell).round()
+            } else {
+                0.0
+            };
+            let mut own = Corner { pixels: pair.to_vec(), is_forced: join.closed_within.is_infinite(), stride };
+            for known in groups.extract_if(.., |group| pair.iter().any(|corner| group.pixels.contains(corner))) {
+                own.pixels.extend(known.pixels);
+                (own.is_forced, own.stride) = (own.is_forced || known.is_forced, own.stride.max(known.stride));
+            }
+            groups.push(own);
         }
     }
-    for (group, is_forced) in groups {
+    for Corner { pixels: group, is_forced, stride } in groups {
         let members = || group.iter().map(|&(sheet, at)| (&sheets[sheet], at));
         let Some((coarsest, at)) = members().max_by(|left, right| left.0.step().total_cmp(&right.0.step())) else {
             continue;
         };
         let wanted =
             within_limits(coarsest.lattice.height(coarsest.wanted.get(at)[0]), members().map(|(sheet, _)| sheet));
-        let is_untouched = !is_forced && coarsest.rounded(wanted) == coarsest.lattice.height(coarsest.base.get(at)[0]);
+        let before = coarsest.lattice.height(coarsest.base.get(at)[0]);
+        let wanted =
+            if stride > 0.0 && !is_forced { before + ((wanted - before) / stride).round() * stride } else { wanted };
+        let is_untouched = !is_forced && coarsest.rounded(wanted) == before;
         let fits = |height: &f64| members().all(|(sheet, _)| (sheet.rounded(*height) - height).abs() <= ROUNDING / 2.0);
-        let height = candidates(coarsest, wanted, coarsest.step()).find(fits).unwrap_or(coarsest.rounded(wanted));
+        let height =
+            candidates(coarsest, wanted, coarsest.step().max(stride)).find(fits).unwrap_or(coarsest.rounded(wanted));
         for corner in group {
             let height = if is_untouched { base(sheets, corner) } else { height };
             sheets[corner.0].settle(corner.1, height);
         }
     }
+}
+
+/// Whether rounding to its depth could by itself open a seam.
+fn is_shallow(sheet: &Sheet) -> bool {
+    sheet.step() / 2.0 > ROUNDING
 }
 
 fn within_limits<'a>(height: f64, sheets: impl IntoIterator<Item = &'a Sheet>) -> f64 {
@@ -198,7 +223,7 @@ impl Join {
             }
         };
         self.ease_kinks(&mut heights, &free, &follow, &|at| allowed(at, KINK));
-        if both[1].step() / 2.0 > ROUNDING {
+        if is_shallow(both[1]) {
             self.fit_to_depth(&mut heights, (&lead_base, &free), both, &|at| {
                 if is_closed(at) { allowed(at, ROUNDING) } else { f64::INFINITY }
             });

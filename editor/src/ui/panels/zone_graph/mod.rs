@@ -26,6 +26,7 @@ use crate::ui::actions::Controls;
 use crate::ui::{Request, Requests, theme, widgets};
 use crate::{counted, location_title};
 
+const ROOMY: f32 = 56.0;
 /// A tile smaller than this gets neither a picture nor ports.
 const PICTURED: f32 = 30.0;
 /// The picture of a zone with more objects shows only its ground.
@@ -291,7 +292,10 @@ impl ZoneGraph {
             response.on_hover_text(format!("Links to zone {number}\nClick: unlink  ·  Drag: link elsewhere"));
             return;
         }
-        paint::free_port(frame.painter, at, response.hovered());
+        // On small tiles, every free port at once would hide the map.
+        if tile.size().min_elem() >= ROOMY || ui.rect_contains_pointer(tile.expand(8.0)) {
+            paint::free_port(frame.painter, at, response.hovered());
+        }
         if !response.hovered() && !response.clicked() {
             return;
         }

@@ -1,0 +1,77 @@
+//! The copy of a map in the format of 2008.
+
+use editor::export::Export;
+use engine_core::runtime::{Play, Start};
+use engine_core::{Level, store};
+use serde_json::json;
+
+use crate::land_pictures::{Easel, above};
+use crate::support::{codes_in, differing, in_repository, text_of};
+use crate::terrains::{USUAL, assert_close, edited, is_blocked, quarters};
+
+/// Into a folder of its own, with no `project.toml`.
+fn exported(level: &Level) -> (Level, Vec<String>, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("новая папка/old.map");
+    let files = Export::OldFormat.prepare(level, None, &path).unwrap();
+    files.write().unwrap();
+    (store::open(&path, None).unwrap(), files.losses, folder)
+}
+
+#[test]
+fn sculpted_ground_and_gltf_become_x_and_look_and_walk_the_same() {
+    let ops = [
+        json!({"op": "raise", "points": [[-9, -9], [9, 4]], "radius": 14, "by": 9}),
+        json!({"op": "lower", "points": [[20, -20]], "radius": 9, "by": 2}),
+        json!({"op": "paint", "texture": "field", "points": [[-20, 24], [0, 20]], "radius": 5}),
+        json!({"op": "block", "points": [[20, 20]], "radius": 3}),
+        json!({"op": "add", "type": "house", "at": [-24, -24], "rotate": [0, 1, 0]}),
+        json!({"op": "add", "type": "figure", "at": [20, 10]}),
+        json!({"op": "add", "type": "well", "at": [-20, 10], "properties": {"Title": "Колодец"}}),
+    ];
+    let project = quarters([USUAL; 4]);
+    let level = edited(&project, &ops);
+    let (old, losses, _folder) = exported(&level);
+    assert_eq!(codes_in(&old), [""; 0]);
+    let objects = || old.map.zones().iter().flat_map(|zone| zone.objects());
+    assert!(
+        objects()
+            .flat_map(|it| it.properties())
+            .all(|it| ["Pos", "Rotate", "Scale", "Neighbors", "LimTex"].contains(&&*it.name))
+    );
+    assert!(old.map.zones().iter().flat_map(|zone| zone.declarations()).all(|it| it.path.ends_with(".x")));
+    assert!(text_of(&old).contains("LimTex = Exported\\old\\zone3.bmp;\r\n") && is_blocked(&old, [20.0, 20.0]));
+    let starts = ["the animation of `figure`", "the property Title, of 1 object", "16-bit heights"];
+    assert!(losses.len() == 3 && losses.iter().zip(starts).all(|(loss, start)| loss.starts_with(start)), "{losses:?}");
+
+    let mut start = Start::default();
+    (start.at, start.yaw) = (Some([-30.0, -21.0].into()), 1.0);
+    let mut plays = [&level, &old].map(|level| Play::start(level.clone(), start).unwrap());
+    let mut input = engine_core::runtime::Input::default();
+    input.movement = glam::DVec2::Y;
+    for _ in 0..140 {
+        plays.iter_mut().for_each(|play| play.update(&input, 0.1));
+        assert_close(plays[0].position().distance(plays[1].position()), 0.0, 9.0 / 255.0);
+    }
+    assert_eq!(plays[1].zone().number(), Some(3));
+    let mut easel = Easel::new();
+    let [ours, theirs] = [&level, &old].map(|level| easel.draw(level, above(70.0)).0);
+    assert!(differing(&ours, &theirs) < 256 * 256 / 25, "{}", differing(&ours, &theirs));
+}
+
+#[test]
+fn a_map_of_2008_comes_out_with_the_same_objects_and_locations() {
+    let level = store::open(&in_repository("samples/scene2008/scene2.map"), None).unwrap();
+    let (old, losses, _folder) = exported(&level);
+    let listed = |level: &Level| {
+        level
+            .map
+            .zones()
+            .iter()
+            .flat_map(|it| it.objects())
+            .map(|it| (it.type_name().clone(), it.transform()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!((codes_in(&old), listed(&old), losses), (vec![], listed(&level), vec!["the comments".to_owned()]));
+    assert_eq!(old.map.locations().all().len(), level.map.locations().all().len());
+}

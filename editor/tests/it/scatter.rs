@@ -1,0 +1,113 @@
+use engine_core::Level;
+use engine_core::map::Object;
+use glam::{DVec3, Vec3Swizzles};
+use serde_json::json;
+
+use crate::support::{codes_in, text_of};
+use crate::terrains::{USUAL, assert_close, edit, edited, height, quarters};
+
+fn of_type<'a>(level: &'a Level, name: &str) -> Vec<Object<'a>> {
+    level.map.zones().iter().flat_map(|zone| zone.objects()).filter(|it| it.type_name().as_str() == name).collect()
+}
+
+fn places(level: &Level, name: &str) -> Vec<DVec3> {
+    of_type(level, name).iter().map(|object| object.world_transform().pos).collect()
+}
+
+#[test]
+fn a_stroke_fills_the_zones_under_it_by_weight_and_spacing_and_is_repeatable() {
+    let project = quarters([USUAL; 4]);
+    let stroke = |seed| json!({"op": "scatter", "types": {"pine": 3, "oak": 1}, "points": [[-8, 0], [8, 0]], "radius": 22, "falloff": 0, "density": 40, "spacing": 1.5, "scale": [2, 3], "tilt": 5, "seed": seed});
+    let level = edited(&project, &[json!({"op": "raise", "points": [[0, 0]], "radius": 30, "by": 3}), stroke(1)]);
+    let (pines, oaks) = (places(&level, "pine"), places(&level, "oak"));
+    assert!((2.2..4.0).contains(&(pines.len() as f64 / oaks.len() as f64)) && oaks.len() > 50);
+    let all = [pines, oaks].concat();
+    assert!(
+        all.iter()
+            .enumerate()
+            .all(|(index, one)| all[..index].iter().all(|other| one.xz().distance(other.xz()) >= 1.5))
+    );
+    assert!(all.iter().all(|at| at.xz().distance([at.x.clamp(-8.0, 8.0), 0.0].into()) <= 22.01));
+    let varies =
+        |it: &Object<'_>| (2.0..=3.0).contains(&it.transform().scale.y) && it.transform().rotate.xz().length() <= 0.089;
+    assert!(of_type(&level, "pine").iter().all(varies) && codes_in(&level).is_empty());
+    let texts = [vec![stroke(1)], vec![stroke(1), stroke(1)], vec![stroke(2)], vec![stroke(1), json!({"op": "undo"})]]
+        .map(|ops| text_of(&edited(&project, &ops)));
+    assert!(texts[0] == texts[1] && texts[0] != texts[2] && texts[3] == project.text());
+}
+
+#[test]
+fn a_fill_keeps_off_steep_high_blocked_and_painted_ground_and_out_of_houses() {
+    let ops = [
+        json!({"op": "raise", "points": [[8, 8]], "radius": 6, "falloff": 0.5, "by": 5}),
+        json!({"op": "block", "points": [[24, 8]], "radius": 4}),
+        json!({"op": "paint", "texture": "road", "points": [[0, 18], [32, 18]], "radius": 2, "falloff": 0}),
+        json!({"op": "add", "type": "house", "at": [16, 26]}),
+        json!({"op": "fill", "zone": 3, "types": "bush", "density": 100, "spacing": 0, "slope": [0, 10], "height": [-1, 2], "keep_off": ["road"]}),
+    ];
+    let bushes = places(&edited(&quarters([USUAL; 4]), &ops), "bush");
+    let is_clear = |centre: [f64; 2], radius| bushes.iter().all(|at| at.xz().distance(centre.into()) > radius);
+    assert!(is_clear([8.0, 8.0], 5.5) && is_clear([24.0, 8.0], 3.4) && is_clear([16.0, 26.0], 2.5));
+    assert!(bushes.len() > 500 && bushes.iter().all(|at| (at.z - 18.0).abs() > 2.0 && at.xz().min_element() >= 0.0));
+}
+
+#[test]
+fn the_eraser_takes_only_its_types_under_the_brush() {
+    let mut level = edited(
+        &quarters([USUAL; 4]),
+        &[json!({"op": "fill", "zone": [0, 1], "types": ["pine", "oak"], "density": 10})],
+    );
+    let (pines, oaks) = (places(&level, "pine"), places(&level, "oak"));
+    edit(&mut level, &[json!({"op": "erase", "types": "pine", "points": [[-32, -10], [32, -10]], "radius": 5})]);
+    let kept: Vec<_> = pines.iter().copied().filter(|at| (at.z + 10.0).abs() > 5.0).collect();
+    assert!(kept.len() < pines.len() && places(&level, "pine") == kept && places(&level, "oak") == oaks);
+}
+
+#[test]
+fn a_fence_is_laid_end_to_end_up_a_slope_and_round_a_corner() {
+    let ramp = json!({"op": "ramp", "points": [[-30, 0], [30, 0]], "heights": [-6, 9], "radius": 30, "falloff": 0});
+    let level = edited(
+        &quarters([USUAL; 4]),
+        &[ramp, json!({"op": "place_along", "types": "fence", "points": [[-9, 3], [6, 3], [11, 15]]})],
+    );
+    let ends = |it: &Object<'_>| {
+        [-1.0, 1.0].map(|x| it.world_transform().matrix(Default::default()).transform_point3(DVec3::X * x))
+    };
+    let mut pieces: Vec<_> = of_type(&level, "fence").iter().map(ends).collect();
+    pieces.sort_by(|left, right| left[0].x.total_cmp(&right[0].x));
+    assert!(pieces.len() == 15 && pieces.windows(2).all(|pair| pair[0][1].distance(pair[1][0]) < 0.01), "{pieces:?}");
+    pieces.iter().flatten().for_each(|end| assert_close(end.y, height(&level, end.xz().into()), 0.01));
+    assert!(pieces[14][1].xz().abs_diff_eq([11.0, 15.0].into(), 0.01) && codes_in(&level).is_empty());
+}
+
+#[test]
+fn an_avenue_stands_at_intervals_on_both_sides() {
+    let avenue = json!({"op": "place_along", "types": "oak", "points": [[5, 4], [5, 20]], "spacing": 8, "offset": 3});
+    let found: Vec<_> =
+        places(&edited(&quarters([USUAL; 4]), &[avenue]), "oak").iter().map(|at| at.xz().to_array()).collect();
+    assert_eq!(found, [[2.0, 4.0], [2.0, 12.0], [2.0, 20.0], [8.0, 4.0], [8.0, 12.0], [8.0, 20.0]]);
+}
+
+#[test]
+fn bad_lines_are_refused_with_their_cause() {
+    let cases = [
+        (json!({"op": "raise", "points": [[0, 0]]}), "`radius`"),
+        (json!({"op": "raise", "points": [[900, 0]], "radius": 2}), "lies on a zone"),
+        (json!({"op": "raise", "points": [[0, 0], [1e8, 0]], "radius": 0.01}), "too long"),
+        (json!({"op": "smooth", "points": [[0, 0]], "radius": 2, "strenght": 1}), "unknown field `strenght`"),
+        (json!({"op": "ramp", "points": [[0, 0]], "radius": 2}), "two points"),
+        (json!({"op": "paint", "texture": "lava", "points": [[0, 0]], "radius": 2}), "they are road, cobbles"),
+        (json!({"op": "height_range", "zone": 0, "range": [1, 2]}), "cannot hold"),
+        (json!({"op": "import_heightmap", "zone": 0, "file": "yard.map"}), "yard.map: it is not"),
+        (json!({"op": "fill", "zone": 0, "types": "yeti"}), "`yeti` has no model"),
+        (json!({"op": "fill", "zone": 0, "types": "oak", "density": 1e9}), "two million"),
+        (json!({"op": "fill", "zone": 0, "types": "oak", "radius": 1}), "unknown field `radius`"),
+        (json!({"op": "place_along", "types": "oak", "points": [[0, 0], [9, 9]], "spacing": 0}), "the spacing"),
+        (json!({"op": "add_grid", "columns": 0}), "from 1 to 16"),
+    ];
+    let project = quarters([USUAL; 4]);
+    for (op, cause) in cases {
+        let refusal = editor::script::run(&mut project.level(), &op.to_string()).unwrap_err().message;
+        assert!(refusal.contains(cause), "{op}: {refusal}");
+    }
+}
