@@ -15,6 +15,8 @@ pub mod check;
 
 pub mod relocate;
 
+pub mod shared_images;
+
 pub mod export;
 
 pub mod script;

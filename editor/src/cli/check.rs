@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let opened = level.clone();
     let fixed = if arguments.fix { super::fix::apply_safe(&mut level, &arguments.map) } else { Vec::new() };
     if !fixed.is_empty() {
-        save(&level, &opened, &arguments.map)?;
+        save(&mut level, (&opened, &arguments.map), &arguments.map)?;
     }
     let (problems, project) = (check(&level, Patience::Wait), project_file(&level));
     let file_of =

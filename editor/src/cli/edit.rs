@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let done =
         script::run_with(&mut level, &text, files).map_err(|remark| anyhow!("{name}:{remark} (nothing was saved)"))?;
     done.warnings.iter().for_each(|remark| say(format_args!("{name}:{}: warning: {}", remark.line, remark.message)));
-    save(&level, &before, arguments.output.as_ref().unwrap_or(&arguments.map))?;
+    save(&mut level, (&before, &arguments.map), arguments.output.as_ref().unwrap_or(&arguments.map))?;
     done.exports.iter().try_for_each(Exported::write)?;
     Ok(Outcome::AllWell)
 }

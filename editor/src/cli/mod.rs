@@ -20,6 +20,8 @@ use engine_core::map::ZoneId;
 use engine_core::syntax::number;
 use engine_core::{Level, store};
 
+use crate::shared_images::Saving;
+
 /// Checks, edits, draws and walks tagged maps without a window.
 ///
 /// It exits 0 when all is well, 1 when it found something and 2 when it could not do the job.
@@ -124,7 +126,12 @@ fn warn_of_files(level: &Level, map: &Path) {
 }
 
 /// Saves the map, with whatever else differs from the level as it was opened.
-fn save(level: &Level, opened: &Level, map: &Path) -> Result<()> {
+fn save(level: &mut Level, (opened, origin): (&Level, &Path), map: &Path) -> Result<()> {
+    let saving = Saving { path: map, root: opened.assets.root(), origin: Some(origin), saved: &opened.images };
+    if let Some((copies, remark)) = saving.own_copies(level) {
+        copies.plan(level)?.swap.apply(level);
+        say(format_args!("{}: warning: {remark}", map.display()));
+    }
     if level.project.source != opened.project.source {
         store::save_project(&level.project)?;
     }

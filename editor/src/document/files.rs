@@ -13,6 +13,7 @@ use engine_core::{Level, store};
 use super::Document;
 use crate::edit::Revision;
 use crate::prefabs::{self, Prefab};
+use crate::shared_images::Saving;
 
 pub const NEW_MAP_NAME: &str = "untitled.map";
 
@@ -138,12 +139,18 @@ impl Document {
     }
 
     /// Saves to `path`, which becomes the map's file. With `new_root`, its assets are looked for there from now on.
-    pub fn save_to(&mut self, path: &Path, new_root: Option<&Path>) -> Result<(), StoreError> {
+    /// Gives what the designer should be told.
+    pub fn save_to(&mut self, path: &Path, new_root: Option<&Path>) -> anyhow::Result<Option<String>> {
         self.saved.overwritable.clear();
         self.save_types()?;
         if new_root.is_some() {
             self.saved.images = Images::default();
         }
+        let origin = if let Home::File(origin) = &self.home { Some(&**origin) } else { None };
+        let saving =
+            Saving { path, root: new_root.unwrap_or(self.level.assets.root()), origin, saved: &self.saved.images };
+        let (copies, remark) = saving.own_copies(&self.level).unzip();
+        copies.iter().try_for_each(|command| self.execute(command).map(drop))?;
         store::save_images(&self.level, &mut self.saved.images, new_root.unwrap_or(self.level.assets.root()))?;
         store::save(&self.level.map, path)?;
         if let Some(root) = new_root {
@@ -155,7 +162,7 @@ impl Document {
         self.saved =
             Saved { revision: self.history.revision(), images: self.saved.images.clone(), ..Saved::of(&self.level) };
         self.home = Home::File(path.to_owned());
-        Ok(())
+        Ok(remark)
     }
 
     /// Where `project.toml` is, or would be.

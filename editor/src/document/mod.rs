@@ -17,7 +17,7 @@ pub use files::{Home, NEW_MAP_NAME, Reloaded};
 pub use selection::{Choose, Veil};
 
 use crate::check::{Checker, Problem, Tally};
-use crate::edit::land::Progress;
+use crate::edit::land::{Care, Progress};
 use crate::edit::{Command, Displaced, History, Offer};
 use crate::prefabs::Prefab;
 
@@ -197,7 +197,8 @@ impl Document {
     /// Makes an edit as one step of the history, and gives its warnings. What it adds becomes the selection.
     pub fn execute(&mut self, command: &Command) -> Result<Remarks, EditError> {
         let mut progress = self.preview.take().and_then(|preview| preview.progress);
-        let planned = self.refuse_locked(command).and_then(|()| command.plan_further(&self.level, &mut progress));
+        let planned =
+            self.refuse_locked(command).and_then(|()| command.plan_further(&self.level, (&mut progress, Care::Exact)));
         let mut planned = planned.inspect_err(|_| self.derive_scene())?;
         let (warnings, displaced) = (std::mem::take(&mut planned.warnings), std::mem::take(&mut planned.displaced));
         let (added, offers, mut after) =
@@ -221,7 +222,8 @@ impl Document {
     pub fn preview(&mut self, command: &Command) -> Result<(), EditError> {
         self.refuse_locked(command)?;
         let mut progress = self.preview.as_mut().and_then(|preview| preview.progress.take());
-        let (mut planned, mut level) = (command.plan_further(&self.level, &mut progress)?, self.level.clone());
+        let (mut planned, mut level) =
+            (command.plan_further(&self.level, (&mut progress, Care::Sketch))?, self.level.clone());
         planned.swap.apply(&mut level);
         let added = Some(planned.added).filter(|added| !added.is_empty());
         let selection = added.map_or(self.focus.selection.clone(), |added| Arc::new(added.into_iter().collect()));

@@ -9,7 +9,7 @@ use engine_core::syntax::splice::Splice;
 use glam::Vec3Swizzles;
 
 use super::copies::{self, Copy};
-use super::land::Progress;
+use super::land::{Care, Progress};
 use super::scatter::Scatter;
 use super::{Fragment, LandEdit, Landing, Motion, Offer, Outcome, Survey, Swap, TypeEdit, ZoneEdit, label};
 use crate::counted;
@@ -93,11 +93,11 @@ pub struct Planned {
 
 impl Command {
     pub fn plan(&self, level: &Level) -> Result<Planned, EditError> {
-        self.plan_further(level, &mut None)
+        self.plan_further(level, (&mut None, Care::Exact))
     }
 
     /// The same, but a stroke that only carries on from `progress`, made on this same level, does not start again.
-    pub fn plan_further(&self, level: &Level, progress: &mut Option<Progress>) -> Result<Planned, EditError> {
+    pub fn plan_further(&self, level: &Level, progress: (&mut Option<Progress>, Care)) -> Result<Planned, EditError> {
         let (map, survey, mut draft) = (&level.map, Survey::new(level), level.draft());
         let (mut project, mut added, mut pairs, mut warnings) = (None, Vec::new(), Vec::new(), Vec::new());
         let mut outcome = Outcome::default();

@@ -25,6 +25,7 @@ pub use fragment::{Fragment, Landing};
 pub use history::{History, Revision};
 pub use land::LandEdit;
 pub use motion::{About, Edge, Motion, middle_of};
+pub use new_ground::free_image_path;
 pub use outcome::Offer;
 use outcome::Outcome;
 pub use project_text::with_keys;

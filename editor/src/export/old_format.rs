@@ -73,11 +73,15 @@ impl<'a> Exporter<'a> {
     fn new(level: &'a Level, to: &Path) -> Result<Self> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let (folder, own_root) = (real(to.parent().context("it is not a file's name")?), real(level.assets.root()));
-        let root =
-            store::project_folder(&folder).unwrap_or(if folder.starts_with(&own_root) { own_root } else { folder });
+        let root = store::project_folder(&folder).unwrap_or(if folder.starts_with(&own_root) {
+            own_root
+        } else {
+            folder.clone()
+        });
+        let beside: String = folder.strip_prefix(&root)?.iter().map(|part| format!("{}\\", part.display())).collect();
         let name = level.map.unused_terrain_name();
         Ok(Self {
-            folder: format!("Exported\\{}", plain_name(&to.file_stem().unwrap_or_default().to_string_lossy())),
+            folder: format!("{beside}{}-files", to.file_stem().unwrap_or_default().display()),
             terrain_number: name.folded().trim_start_matches(char::is_alphabetic).parse()?,
             level,
             root,
@@ -295,6 +299,7 @@ impl<'a> Exporter<'a> {
             .chain(map.zones().iter().map(|zone| Some(zone.id())))
             .flat_map(|zone| map.pages_of(zone));
         let others = [
+            (project.file.is_some(), "project.toml: the types' codes, collisions, behaviours and waivers".to_owned()),
             (
                 self.coarsest_step > 0.0,
                 format!("16-bit heights: a BMP holds 256, which are up to {:.3} apart", self.coarsest_step),

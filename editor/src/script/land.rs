@@ -69,13 +69,22 @@ enum ExportOp {
 }
 
 pub fn stroke(level: &Level, mut json: Json) -> Result<Command, String> {
+    let given = json.get("points").and_then(Value::as_array).map_or(0, Vec::len);
     let trail = take_trail(level, &mut json)?;
+    // A curve has more points than were given, evenly between them.
+    let spread = |heights: Vec<f64>| {
+        let steps = trail.points.len().saturating_sub(1) / given.saturating_sub(1).max(1);
+        let between = heights
+            .windows(2)
+            .flat_map(|ends| (1..=steps).map(move |step| ends[0] + (ends[1] - ends[0]) * step as f64 / steps as f64));
+        heights.first().copied().into_iter().chain(between).collect()
+    };
     let effect = match read(json)? {
         StrokeOp::Raise { by } => Effect::Raise(by),
         StrokeOp::Lower { by } => Effect::Lower(by),
         StrokeOp::Smooth {} => Effect::Smooth,
         StrokeOp::Flatten { height } => Effect::Flatten(height),
-        StrokeOp::Ramp { heights } => Effect::Ramp(heights),
+        StrokeOp::Ramp { heights } => Effect::Ramp(heights.map(spread)),
         StrokeOp::Noise { seed, scale } => Effect::Noise { seed: seed.unwrap_or(1), scale, sign: 1.0 },
         StrokeOp::Block {} => Effect::Block,
         StrokeOp::Free {} => Effect::Free,

@@ -8,6 +8,7 @@ use super::land::{take_points, take_trail, take_zones};
 use super::{Json, take};
 use crate::edit::Command;
 use crate::edit::scatter::{self, Habitat, Mix, Row, Scatter, Spread, Variety};
+use crate::palette;
 
 pub const OPS: &[&str] = &["scatter", "fill", "erase", "place_along"];
 
@@ -16,6 +17,13 @@ pub fn command(level: &Level, mut json: Json) -> Result<Command, String> {
     if op.as_deref() == Some("erase") {
         let (trail, types) =
             (take_trail(level, &mut json)?, types.map(|it| it.into_iter().map(|(name, _)| name).collect::<Vec<_>>()));
+        let is_known = |name: &Name| {
+            palette::editable(level, name).is_some()
+                || level.map.zones().iter().any(|zone| zone.object_types().contains(name))
+        };
+        if let Some(name) = types.iter().flatten().find(|name| !is_known(name)) {
+            return Err(format!("there is no type `{name}`"));
+        }
         trail.check().map_err(|error| error.to_string())?;
         return refuse_the_rest(&json).map(|()| {
             Command::Remove(scatter::under(level, &trail, types.as_deref()).iter().map(Object::id).collect())

@@ -285,7 +285,8 @@ fn fix_leaves_alone_whatever_would_lose_text() {
 fn export_says_what_it_lost_and_overwrites_nothing_that_the_map_needs() {
     let text = crate::support::on_slope(YARD);
     let project = Project::new(&text);
-    assert_eq!(run(&project, "export yard.map -o old.map").json(), json!({ "not_carried_over": ["the comments"] }));
+    assert_eq!(run(&project, "export yard.map -o v1/Мир.map").json()["not_carried_over"][1], "the comments");
+    assert!(project.folder.path().join("v1/Мир-files/zone0.x").exists() && run(&project, "check v1/Мир.map").code == 0);
     assert_eq!(run(&project, "export yard.map -o heights.png --zone 0").json()["range"], json!([-3.0, 3.0]));
     for (output, message) in
         [("yard.map", "would overwrite"), ("slope.png", "would overwrite"), ("a.obj", "must end in")]

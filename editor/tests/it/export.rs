@@ -40,9 +40,9 @@ fn sculpted_ground_and_gltf_become_x_and_look_and_walk_the_same() {
             .all(|it| ["Pos", "Rotate", "Scale", "Neighbors", "LimTex"].contains(&&*it.name))
     );
     assert!(old.map.zones().iter().flat_map(|zone| zone.declarations()).all(|it| it.path.ends_with(".x")));
-    assert!(text_of(&old).contains("LimTex = Exported\\old\\zone3.bmp;\r\n") && is_blocked(&old, [20.0, 20.0]));
-    let starts = ["the animation of `figure`", "the property Title, of 1 object", "16-bit heights"];
-    assert!(losses.len() == 3 && losses.iter().zip(starts).all(|(loss, start)| loss.starts_with(start)), "{losses:?}");
+    assert!(text_of(&old).contains("LimTex = old-files\\zone3.bmp;\r\n") && is_blocked(&old, [20.0, 20.0]));
+    let starts = ["the animation of `figure`", "the property Title, of 1 object", "project.toml", "16-bit heights"];
+    assert!(losses.len() == 4 && losses.iter().zip(starts).all(|(loss, start)| loss.starts_with(start)), "{losses:?}");
 
     let mut start = Start::default();
     (start.at, start.yaw) = (Some([-30.0, -21.0].into()), 1.0);

@@ -48,6 +48,9 @@ fn each_mode_shapes_the_ground_as_its_name_says() {
         0.01,
     );
     assert!((3.0..5.5).contains(&after(json!({"op": "smooth", "points": [[-16, -16]], "radius": 14}), [-16.0, -16.0])));
+    let winding =
+        json!({"op": "ramp", "points": [[2, 2], [10, 10], [18, 2]], "heights": [0, 2, 4], "curved": true, "radius": 2});
+    assert_close(after(winding, [10.0, 10.0]), 2.0, 0.2);
     let noise = |seed| after(json!({"op": "noise", "points": [[10, 10]], "radius": 8, "seed": seed}), [10.0, 10.0]);
     assert!(noise(1) == noise(1) && noise(1) != noise(2));
 }
@@ -267,4 +270,22 @@ fn the_sample_s_script_still_makes_the_sample() {
     assert!(
         warnings == Ok(Vec::new()) && text_of(&level) == text_of(&sample) && lim_texes(&level) == lim_texes(&sample)
     );
+}
+
+#[test]
+fn saving_never_changes_the_ground_of_another_map() {
+    let project = quarters([USUAL; 4]);
+    let (mut document, copy) = (Document::open(&project.map, None).unwrap(), project.folder.path().join("copy.map"));
+    let mut sculpt_and_save = |at: [f64; 2]| {
+        document.execute(&raising(document.level(), &[at; 9], 1.0)).unwrap();
+        document.save_to(&copy, None).unwrap()
+    };
+    let remarks = [[-16.0, -16.0], [-10.0, -10.0], [16.0, 16.0]].map(&mut sculpt_and_save);
+    assert_eq!(
+        remarks[0].as_deref(),
+        Some("yard.map uses the same ground, so the edits went to new images, such as copy-0.png")
+    );
+    let (old, new) = (project.level(), store::open(&copy, None).unwrap());
+    assert!(remarks[1].is_none() && lim_texes(&old) == lim_texes(&quarters([USUAL; 4]).level()));
+    assert!([[-16.0, -16.0], [-10.0, -10.0], [16.0, 16.0]].into_iter().all(|at| height(&new, at) > 1.0));
 }

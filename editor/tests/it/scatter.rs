@@ -86,6 +86,8 @@ fn an_avenue_stands_at_intervals_on_both_sides() {
     let found: Vec<_> =
         places(&edited(&quarters([USUAL; 4]), &[avenue]), "oak").iter().map(|at| at.xz().to_array()).collect();
     assert_eq!(found, [[2.0, 4.0], [2.0, 12.0], [2.0, 20.0], [8.0, 4.0], [8.0, 12.0], [8.0, 20.0]]);
+    let ring = json!({"op": "place_along", "types": "oak", "points": [[0, 0], [10, 0], [10, 10], [0, 10], [0, 0]], "spacing": 5});
+    assert_eq!(places(&edited(&quarters([USUAL; 4]), &[ring]), "oak").len(), 8);
 }
 
 #[test]
@@ -103,6 +105,7 @@ fn bad_lines_are_refused_with_their_cause() {
         (json!({"op": "fill", "zone": 0, "types": "oak", "density": 1e9}), "two million"),
         (json!({"op": "fill", "zone": 0, "types": "oak", "radius": 1}), "unknown field `radius`"),
         (json!({"op": "place_along", "types": "oak", "points": [[0, 0], [9, 9]], "spacing": 0}), "the spacing"),
+        (json!({"op": "erase", "types": "pien", "points": [[0, 0]], "radius": 1}), "no type `pien`"),
         (json!({"op": "add_grid", "columns": 0}), "from 1 to 16"),
     ];
     let project = quarters([USUAL; 4]);

@@ -46,6 +46,19 @@ impl Raster {
         Self { size, tiles, format: ImageFormat::Png, colour }
     }
 
+    /// A new image of one colour, whose tiles share their pixels until they are changed.
+    pub fn filled(size: UVec2, colour: ColorType, pixel: Pixel) -> Self {
+        let (mut made, pixel) = (std::collections::HashMap::new(), quantised(pixel, colour));
+        let tiles =
+            Self::pieces(size, [UVec2::ZERO, size - 1]).map(|(.., [_, last])| {
+                let pixels = || vec![pixel; (last + 1).element_product() as usize];
+                Arc::clone(made.entry(last).or_insert_with(|| {
+                    Arc::new(Tile { pixels: pixels(), width: last.x + 1, red_range: OnceLock::new() })
+                }))
+            });
+        Self { size, tiles: tiles.collect(), format: ImageFormat::Png, colour }
+    }
+
     /// Values are data, so no gamma is applied.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         let image = super::picture::decode(bytes)?;

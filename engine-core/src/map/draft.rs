@@ -58,6 +58,12 @@ impl<'a> Draft<'a> {
         &self.map
     }
 
+    /// Takes a state of the map that only differs in some objects' values as the edits so far.
+    #[doc(hidden)]
+    pub fn resume(&mut self, map: &Map) {
+        self.map = map.clone();
+    }
+
     /// Names the model to declare if its type turns out to be new to a location.
     pub fn offer_model(&mut self, declaration: Declaration) {
         self.offered.insert(declaration.name.clone(), declaration);

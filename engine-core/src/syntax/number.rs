@@ -31,6 +31,11 @@ pub fn parse_whole(text: &str) -> Option<i64> {
 
 /// The number rounded to six decimals, with no exponent and no trailing zeros.
 pub fn write(number: f64, mark: DecimalMark) -> String {
+    // Whole numbers are written many times as fast, and give the same digits unless it is nearly a tie.
+    let millionths = (number * 1e6).round();
+    if millionths.abs() < 1e14 && (number * 1e6 - millionths).abs() < 0.4 {
+        return from_millionths(millionths as i64, mark);
+    }
     let text = format!("{number:.6}");
     let text = text.trim_end_matches('0').trim_end_matches('.');
     match (text, mark) {
@@ -38,6 +43,24 @@ pub fn write(number: f64, mark: DecimalMark) -> String {
         (_, DecimalMark::Point) => text.to_owned(),
         (_, DecimalMark::Comma) => text.replace('.', ","),
     }
+}
+
+fn from_millionths(number: i64, mark: DecimalMark) -> String {
+    let (mut left, mut backwards) = (number.unsigned_abs(), Vec::with_capacity(16));
+    for place in -6.. {
+        if place == 0 && !backwards.is_empty() {
+            backwards.push(if mark == DecimalMark::Point { b'.' } else { b',' });
+        }
+        if left % 10 != 0 || place >= 0 || !backwards.is_empty() {
+            backwards.push(b'0' + (left % 10) as u8);
+        }
+        left /= 10;
+        if left == 0 && place >= 0 {
+            break;
+        }
+    }
+    backwards.extend((number < 0).then_some(b'-'));
+    backwards.into_iter().rev().map(char::from).collect()
 }
 
 /// Whether writing `new` over `old` would be no real change.

@@ -140,3 +140,15 @@ fn text_added_to_a_utf16_file_cut_in_mid_character_reads_back() {
     assert_eq!(saved.last(), Some(&b';'));
     assert_eq!(Map::read(saved).unwrap().zones()[0].object(1).unwrap().property("Age").unwrap(), ["9"]);
 }
+
+#[test]
+fn numbers_are_written_as_exact_formatting_would_round_them() {
+    use engine_core::syntax::number::{DecimalMark, write};
+    let numbers =
+        (-2000..2000).flat_map(|step| [1e-7, 5e-7, 1e-3, 0.37, 100.0, 1e9].map(|unit| f64::from(step) * unit));
+    for number in numbers {
+        let exact = format!("{number:.6}");
+        let exact = exact.trim_end_matches('0').trim_end_matches('.').replace('.', ",");
+        assert_eq!(write(number, DecimalMark::Comma), if exact == "-0" { "0" } else { &exact });
+    }
+}

@@ -14,8 +14,10 @@ use std::sync::Arc;
 use engine_core::Level;
 use engine_core::assets::Raster;
 use engine_core::assets::lim_tex::with_limit;
-use engine_core::map::{Draft, EditError, ZoneId};
+use engine_core::map::{Change, Draft, EditError, ZoneId};
 use engine_core::space::Side;
+use engine_core::syntax::name::same_path;
+use engine_core::syntax::properties::{GROUND_TEX, LIM_TEX};
 use glam::DVec2;
 pub use grid::Grid;
 use patchwork::Patchwork;
@@ -55,6 +57,16 @@ pub enum LandEdit {
         range: [f64; 2],
     },
     AddGrid(Grid),
+    /// Has every terrain that uses an image at the first path use a copy of it at the second.
+    CopyImages(Vec<(String, String)>),
+}
+
+/// How much of a stroke's effects a plan works out again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Care {
+    /// Only those near its newest points, which will do for showing it.
+    Sketch,
+    Exact,
 }
 
 impl LandEdit {
@@ -62,12 +74,13 @@ impl LandEdit {
         &self,
         draft: &mut Draft<'_>,
         level: &Level,
-        progress: &mut Option<Progress>,
+        progress: (&mut Option<Progress>, Care),
     ) -> Result<Outcome, EditError> {
         let (mut patchwork, label) = match self {
             Self::Stroke(stroke) => return stroke.plan(draft, level, progress),
             Self::Bake(zone) => return modelled::bake(draft, level, *zone),
             Self::Convert(zone) => return modelled::convert(draft, level, *zone),
+            Self::CopyImages(copies) => return copy_images(draft, level, copies),
             Self::AddGrid(grid) => return grid.plan(draft, level),
             Self::BlockSlopes { zones, degrees, frees_the_rest } => {
                 require((0.0..=90.0).contains(degrees), "a slope is from 0 to 90 degrees")?;
@@ -93,6 +106,19 @@ impl LandEdit {
         };
         patchwork.plan(draft, label.to_owned())
     }
+}
+
+fn copy_images(draft: &mut Draft<'_>, level: &Level, copies: &[(String, String)]) -> Result<Outcome, EditError> {
+    let copy_of =
+        |path: &Option<String>| copies.iter().find(|(old, _)| path.as_ref().is_some_and(|path| same_path(path, old)));
+    for terrain in level.map.zones().iter().filter_map(|zone| zone.terrain()) {
+        let renamed = [(LIM_TEX, &terrain.lim_tex), (GROUND_TEX, &terrain.ground_tex)].into_iter();
+        let properties =
+            renamed.filter_map(|(name, path)| Some((name.to_owned(), Some(vec![copy_of(path)?.1.clone()])))).collect();
+        draft.change([(terrain.id, Change { properties, ..Change::default() })])?;
+    }
+    let images = copies.iter().filter_map(|(old, new)| Some((new.clone(), level.images.get(old)?.clone()))).collect();
+    Ok(Outcome { label: "Give the map its own ground".to_owned(), images, ..Outcome::default() })
 }
 
 fn block_slopes(sheet: &mut Sheet, degrees: f64, frees_the_rest: bool) {

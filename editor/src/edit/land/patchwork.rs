@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use engine_core::Level;
-use engine_core::map::{Change, Draft, EditError, ObjectId, ZoneId};
+use engine_core::map::{Change, Draft, EditError, Map, ObjectId, ZoneId};
 use engine_core::space::{Footprint, Side};
 use engine_core::syntax::name::same_word;
 use engine_core::syntax::properties::POS;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::sheet::{Hindrance, Layer, Sheet};
-use super::{LandEdit, weld};
-use crate::edit::plots::{Plot, Plots};
+use super::{Care, LandEdit, weld};
+use crate::edit::plots::{Plot, Plots, around};
 use crate::edit::{Command, Offer, Outcome, STANDING, tidy};
 
 /// An object that stood on the ground.
@@ -30,11 +30,22 @@ pub struct Patchwork {
     pub fixed: Vec<(Plot, Hindrance)>,
     layer: Layer,
     riders: HashMap<ZoneId, Vec<Rider>>,
+    pub care: Care,
+    /// The map as it was last sketched.
+    sketched: Option<Map>,
 }
 
 impl Patchwork {
     pub fn new(level: &Level, layer: Layer) -> Self {
-        Self { level: level.clone(), sheets: Vec::new(), fixed: Vec::new(), layer, riders: HashMap::new() }
+        Self {
+            level: level.clone(),
+            sheets: Vec::new(),
+            fixed: Vec::new(),
+            layer,
+            riders: HashMap::new(),
+            care: Care::Exact,
+            sketched: None,
+        }
     }
 
     /// With a sheet for each of these zones, or else refused.
@@ -71,13 +82,21 @@ impl Patchwork {
     }
 
     pub fn weld(&mut self, is_forced: &dyn Fn(ZoneId, Side, ZoneId) -> bool) {
-        weld::weld(&mut self.sheets, &self.level.map, is_forced);
+        weld::weld(&mut self.sheets, (&self.level.map, self.care), is_forced);
     }
 
     /// Objects ride with the heights of sculptable ground.
     pub fn plan(&mut self, draft: &mut Draft<'_>, label: String) -> Result<Outcome, EditError> {
         let (mut outcome, mut changes) = (Outcome { label, ..Outcome::default() }, Vec::new());
-        for sheet in self.sheets.iter().filter(|sheet| sheet.has_changed()) {
+        let sketched = self.sketched.as_ref().filter(|_| self.care == Care::Sketch);
+        sketched.into_iter().for_each(|map| draft.resume(map));
+        for sheet in self.sheets.iter_mut().filter(|sheet| sheet.has_changed()) {
+            let touched = sheet
+                .touched
+                .take()
+                .map(|pixels| around(pixels.map(|it| sheet.lattice.point(it)), sheet.lattice.cell().length()));
+            let may_move =
+                |rider: &&Rider| sketched.is_none() || touched.is_some_and(|area| area.contains(rider.point));
             let (path, change) = sheet.destination(&self.level);
             outcome.images.push((path, Arc::new(sheet.image.clone())));
             changes.extend(
@@ -85,15 +104,16 @@ impl Patchwork {
             );
             if self.layer == Layer::Heights {
                 let riders = self.riders.entry(sheet.zone.id()).or_insert_with(|| riders(&self.level, sheet));
-                changes.extend(riders.iter().filter_map(|rider| {
+                changes.extend(riders.iter().filter(may_move).filter_map(|rider| {
                     let rise = sheet.lattice.height_at(&sheet.image, rider.point) - rider.ground;
-                    (rise.abs() > 0.002).then(|| {
+                    (rise.abs() > 0.002 || sketched.is_some()).then(|| {
                         (rider.id, Change { pos: [None, Some(tidy(rider.y + rise)), None], ..Change::default() })
                     })
                 }));
             }
         }
         draft.change(changes)?;
+        self.sketched = Some(draft.map().clone());
         outcome.offers.extend(self.offer_to_widen());
         Ok(outcome)
     }

@@ -60,6 +60,8 @@ pub struct Sheet {
     pub overflows: [bool; 2],
     /// It is written even if the edit changes no pixel.
     pub is_remade: bool,
+    /// The first and last pixel of all that has been changed since this was last taken.
+    pub touched: Option<[UVec2; 2]>,
     layer: Layer,
     /// The file that it came from, while that can take it back.
     source: Option<String>,
@@ -134,7 +136,7 @@ impl Sheet {
             (Some(own), _) => own.converted(ImageFormat::Png, ColorType::Rgb16),
             (None, Layer::Paint) => {
                 let cells = (cells.max(usual_cells(footprint)) * 2).min(UVec2::splat(MOST_PAINT_CELLS));
-                Raster::from_fn(cells + 1, ColorType::Rgba8, |_| paint::UNPAINTED)
+                Raster::filled(cells + 1, ColorType::Rgba8, paint::UNPAINTED)
             }
             (None, _) => {
                 if ground.surface.is_none() && !(range[0] < 0.0 && 0.0 < range[1]) {
@@ -159,6 +161,7 @@ impl Sheet {
             image,
             overflows: [false; 2],
             is_remade: false,
+            touched: None,
             layer,
             source,
             path,
@@ -184,6 +187,10 @@ impl Sheet {
     /// Changes the pixels in an area, each given with its place in the world.
     pub fn update(&mut self, area: Footprint, mut change: impl FnMut(UVec2, DVec2, Pixel) -> Pixel) {
         let (pixels, origin, cell) = (self.lattice.pixels_in(area), self.lattice.footprint.min, self.lattice.cell());
+        if pixels[0].cmple(pixels[1]).all() {
+            self.touched =
+                Some(self.touched.map_or(pixels, |[first, last]| [first.min(pixels[0]), last.max(pixels[1])]));
+        }
         self.wanted.update(pixels, |at, pixel| change(at, origin + cell * at.as_dvec2(), pixel));
         self.image.update(pixels, |at, _| self.wanted.get(at));
     }

@@ -8,6 +8,7 @@ use engine_core::terrain::noise::{layered, ramp};
 use engine_core::terrain::paint;
 use glam::{DVec2, UVec2, Vec4};
 
+use super::Care;
 use super::patchwork::{Patchwork, distance_to};
 use super::sheet::Layer;
 use crate::edit::Outcome;
@@ -87,7 +88,7 @@ impl Stroke {
         &self,
         draft: &mut Draft<'_>,
         level: &Level,
-        progress: &mut Option<Progress>,
+        (progress, care): (&mut Option<Progress>, Care),
     ) -> Result<Outcome, EditError> {
         self.check()?;
         progress.take_if(|it| {
@@ -102,6 +103,7 @@ impl Stroke {
             _ => self.trail.dabs(done).for_each(|dab| progress.dab_everywhere(dab)),
         }
         let patchwork = &mut progress.patchwork;
+        patchwork.care = care;
         if self.effect.layer() == Layer::Heights {
             patchwork.weld(&|_, _, _| false);
         }

@@ -7,6 +7,7 @@ use engine_core::map::{Map, ZoneId};
 use engine_core::space::Side;
 use glam::UVec2;
 
+use super::Care;
 use super::sheet::Sheet;
 
 /// Edges within this of each other are closed.
@@ -45,11 +46,14 @@ struct Corner {
 }
 
 /// `is_forced` names the edges to close even if they were open, each by a zone, its side and the zone beyond.
-pub fn weld(sheets: &mut [Sheet], map: &Map, is_forced: &dyn Fn(ZoneId, Side, ZoneId) -> bool) {
+pub fn weld(sheets: &mut [Sheet], (map, care): (&Map, Care), is_forced: &dyn Fn(ZoneId, Side, ZoneId) -> bool) {
     let mut joins = joins(sheets, map, is_forced);
     // A corner in the middle of a longer edge gets its height from that, and must have it for its other edge.
     joins.sort_by_key(|join| join.shared_corners().count());
     weld_corners(sheets, &joins);
+    joins.retain(|join| {
+        care == Care::Exact || [join.lead, join.follower].iter().any(|rim| rim.is_touched(&sheets[rim.sheet]))
+    });
     joins.iter().for_each(|join| join.weld(sheets));
 }
 
@@ -149,6 +153,12 @@ impl Rim {
             cell: lattice.cell().dot(way),
             cells: lattice.cells.dot(way.as_uvec2()) as usize,
         }
+    }
+
+    fn is_touched(&self, sheet: &Sheet) -> bool {
+        sheet.touched.is_some_and(|[first, last]| {
+            first.cmple(self.pixel(self.cells)).all() && self.first_pixel.cmple(last).all()
+        })
     }
 
     fn pixel(&self, knot: usize) -> UVec2 {

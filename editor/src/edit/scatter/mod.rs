@@ -133,8 +133,10 @@ impl Scatter {
 impl Mix {
     /// Going over the same ground again adds nothing, unless it is with another seed or other types.
     fn own_seed(&self) -> u64 {
-        let letters = self.types.iter().flat_map(|(name, _)| name.folded().bytes());
-        letters.fold(self.seed, |seed, letter| seed.wrapping_mul(131).wrapping_add(letter.into()))
+        let hash = |name: &Name| {
+            name.folded().bytes().fold(0_u64, |hash, letter| hash.wrapping_mul(131).wrapping_add(letter.into()))
+        };
+        self.types.iter().fold(self.seed, |seed, (name, _)| seed.wrapping_add(hash(name)))
     }
 
     fn check(&self) -> Result<(), EditError> {

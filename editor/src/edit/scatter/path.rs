@@ -90,8 +90,10 @@ impl Row {
 
 /// From the start on, each as a very short piece that gives its place and the way of the line there.
 fn intervals(line: &[DVec2], spacing: f64) -> Vec<[DVec2; 2]> {
-    let places =
-        (0..=(length(line) / spacing + 1e-6) as u32).filter_map(|step| point_along(line, f64::from(step) * spacing));
+    // A line that closes has its first object at its end already.
+    let is_closed = line.len() > 2 && line[0].distance(line[line.len() - 1]) < spacing / 2.0;
+    let last = length(line) / spacing + if is_closed { -0.5 } else { 1e-6 };
+    let places = (0..=last as u32).filter_map(|step| point_along(line, f64::from(step) * spacing));
     places.map(|(point, way)| [point - way * 1e-3, point + way * 1e-3]).collect()
 }
 

@@ -172,6 +172,9 @@ impl Editor {
         if (!goes_on && self.abandon_drag() && only_cancels) || !self.is_enabled(action) {
             return;
         }
+        if matches!(action, Undo | Redo) {
+            self.notices.withdraw_offers();
+        }
         let (switched, scale) = (self.is_on(action) != Some(true), self.settings.interface_scale);
         let (document, viewport, settings) = (&self.document, &mut self.viewport, &mut self.settings);
         match action {

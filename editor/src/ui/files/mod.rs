@@ -153,10 +153,12 @@ impl Editor {
     }
 
     fn write(&mut self, ctx: &egui::Context, path: &Path, new_root: Option<&Path>, then: Then) {
-        if let Err(error) = self.document.save_to(path, new_root) {
-            self.viewport.stop_playing(ctx);
-            self.dialog = Some(Dialog::failure("The map was not saved", error));
-            return;
+        match self.document.save_to(path, new_root) {
+            Ok(remark) => self.notices.warn_of(remark),
+            Err(error) => {
+                self.viewport.stop_playing(ctx);
+                return self.dialog = Some(Dialog::failure("The map was not saved", error));
+            }
         }
         self.reload_project_and_prefabs();
         self.settings.remember_file(path);

@@ -21,7 +21,7 @@ struct Land {
 @group(1) @binding(11) var repeating: sampler;
 
 const BLOCKED = vec3f(0.85, 0.04, 0.03);
-const REACHED = vec3f(0.05, 0.45, 0.95);
+const REACHED = vec3f(0.0, 0.2, 1.0);
 const CUT_OFF = vec3f(0.02, 0.01, 0.04);
 const BORDER = vec3f(0.85, 0.9, 1.0);
 const CURRENT_BORDER = vec3f(1.0, 0.72, 0.1);
@@ -62,6 +62,6 @@ fn with_overlay(colour: vec3f, place: vec2f, screen: vec2f) -> vec3f {
     let is_blocked = textureLoad(normals_and_limits, nearest_pixel(place, textureDimensions(normals_and_limits)), 0).a;
     let is_reached = textureLoad(reached, nearest_pixel(place, textureDimensions(reached)), 0).r;
     let stripe = step(0.5, fract((screen.x + screen.y) / 10.0));
-    let judged = mix(colour, mix(CUT_OFF, REACHED, is_reached), mix(0.75, 0.2, is_reached) * frame.reach);
+    let judged = mix(colour, mix(CUT_OFF, REACHED, is_reached), mix(0.75, 0.33, is_reached) * frame.reach);
     return mix(judged, BLOCKED, is_blocked * (0.35 + 0.2 * stripe) * frame.limits);
 }
