@@ -19,6 +19,8 @@ pub mod shared_images;
 
 pub mod export;
 
+pub mod launch;
+
 pub mod script;
 
 pub mod document;

@@ -60,11 +60,13 @@ pub fn files_used(level: &Level) -> BTreeSet<PathBuf> {
     let textures = level.project.own_ground_textures.iter().filter_map(|texture| texture.image.as_deref());
     let images = zones().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images()).chain(textures);
     let images = images.filter_map(|path| level.assets.locate(path).ok());
+    let player = level.project.player_model.iter().filter_map(|path| level.assets.files_of_model(path).ok()).flatten();
     let project = level.project.file.as_ref().and_then(|file| file.canonicalize().ok());
     models
         .filter_map(|model| level.assets.files_of_model(&model.path).ok())
         .flatten()
         .chain(images)
+        .chain(player)
         .chain(project)
         .chain(prefabs::files(level.assets.root()).into_iter().flatten().filter_map(|file| file.canonicalize().ok()))
         .collect()

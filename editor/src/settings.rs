@@ -46,6 +46,8 @@ pub struct Settings {
     pub tools: ToolOptions,
     /// The shortcuts of each action that does not have its usual ones.
     pub keys: BTreeMap<String, Vec<String>>,
+    /// By project root, the game's command that the user has agreed to run.
+    pub trusted_commands: BTreeMap<String, Vec<String>>,
     /// By the map's path.
     pub bookmarks: BTreeMap<String, Vec<Bookmark>>,
 }
@@ -65,6 +67,7 @@ impl Default for Settings {
             interface_scale: 1.0,
             tools: ToolOptions::default(),
             keys: BTreeMap::new(),
+            trusted_commands: BTreeMap::new(),
             bookmarks: BTreeMap::new(),
         }
     }

@@ -9,7 +9,7 @@ use crate::textures::{PLANKS, STONES, TILES};
 
 pub const TIMBER: Paint = paint(0x6a4a30);
 pub const BOARDS: Paint = textured(0xb98c5c, PLANKS);
-const MASONRY: Paint = textured(0xc4bfb4, STONES);
+pub const MASONRY: Paint = textured(0xc4bfb4, STONES);
 const PLASTER: Paint = paint(0xf2e8d2);
 const GLASS: Paint = paint(0x47637a);
 const RED_ROOF: Paint = textured(0xd0623f, TILES);

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3, vec3};
 
-use crate::buildings::{BOARDS, TIMBER};
+use crate::buildings::{BOARDS, MASONRY, TIMBER};
 use crate::model::{Model, Paint, build, paint};
 
 const IRON: Paint = paint(0x34363c);
@@ -62,5 +62,33 @@ pub fn coin() -> Model {
             coin.drum(paint(0xe0a81e), 12, (-0.04, 0.32), (0.04, 0.32));
             coin.drum(paint(0xffd84a), 12, (-0.06, 0.22), (0.06, 0.22));
         });
+    })
+}
+
+/// Two units of wall along X, too high to jump.
+pub fn wall() -> Model {
+    build(|wall| {
+        wall.block(MASONRY, [0.0, -0.5, 0.0], [2.0, 2.6, 0.4]);
+        wall.block(paint(0x9a968c), [0.0, 2.1, 0.0], [2.0, 0.15, 0.5]);
+    })
+}
+
+/// A flag, and an arrow that points the way that the player will face.
+pub fn start() -> Model {
+    let green = Paint { glows: true, ..paint(0x1f9d4a) };
+    build(|start| {
+        start.drum(IRON, 6, (0.0, 0.04), (1.8, 0.04));
+        start.block(green, [0.0, 1.35, 0.35], [0.04, 0.42, 0.66]);
+        let arrow = |y| [vec3(0.0, y, -1.1), vec3(0.55, y, 0.3), vec3(-0.55, y, 0.3)];
+        start.hull(green, &arrow(0.0), &arrow(0.1));
+    })
+}
+
+/// A stone gate to walk through along Z.
+pub fn portal() -> Model {
+    build(|portal| {
+        [-1.15, 1.15].into_iter().for_each(|x| portal.block(MASONRY, [x, -0.4, 0.0], [0.5, 3.1, 0.6]));
+        portal.block(MASONRY, [0.0, 2.7, 0.0], [3.2, 0.45, 0.8]);
+        portal.block(Paint { opacity: 0.6, glows: true, ..paint(0x7a4fe0) }, [0.0, 0.0, 0.0], [1.8, 2.7, 0.04]);
     })
 }

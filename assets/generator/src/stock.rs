@@ -11,7 +11,7 @@ use crate::{buildings, figure, glb, nature, props, textures, write_file, write_i
 /// new ones go last.
 type StockType = (&'static str, &'static str, fn() -> Model);
 
-const TYPES: [StockType; 18] = [
+const TYPES: [StockType; 21] = [
     ("pine.x", "Nature", nature::pine),
     ("oak.glb", "Nature", nature::oak),
     ("birch.glb", "Nature", nature::birch),
@@ -30,6 +30,9 @@ const TYPES: [StockType; 18] = [
     ("coin.glb", "Props", props::coin),
     ("water.glb", "Props", nature::water),
     ("figure.glb", "Props", figure::figure),
+    ("wall.glb", "Props", props::wall),
+    ("start.glb", "Props", props::start),
+    ("portal.glb", "Props", props::portal),
 ];
 
 fn name_of(file: &str) -> &str {
@@ -37,26 +40,37 @@ fn name_of(file: &str) -> &str {
 }
 
 /// What some types have besides a code, a model and a category.
-fn extras(name: &str) -> &'static str {
-    match name {
-        "bush" => "collision = \"none\"\n",
-        "water" => "collision = \"none\"\nwaive = [\"floating\", \"buried\"]\n",
-        "bridge" => "waive = [\"floating\"]\n",
-        "fence" | "figure" => "collision = \"box\"\n",
-        "well" => "\n[[types.properties]]\nname = \"Title\"\nkind = \"text\"\ndefault = \"A well\"\n",
-        "coin" => {
-            "collision = \"none\"\n\n[[types.properties]]\nname = \"Worth\"\nkind = \"number\"\nmin = 1\ndefault = 1\n"
-        }
+fn extras(name: &str) -> String {
+    let property =
+        |name, kind, rest: &str| format!("\n[[types.properties]]\nname = \"{name}\"\nkind = \"{kind}\"\n{rest}");
+    let (ghostly, boxed) = ("collision = \"none\"\n".to_owned(), "collision = \"box\"\n".to_owned());
+    let (does, needs) = (|name| format!("behaviour = \"{name}\"\n"), property("Needs", "text", ""));
+    let lines = match name {
+        "bush" => vec![ghostly],
+        "water" => vec![ghostly, "waive = [\"floating\", \"buried\"]\n".to_owned()],
+        "bridge" => vec!["waive = [\"floating\"]\n".to_owned()],
+        "fence" | "wall" => vec![boxed],
+        "figure" => vec![
+            boxed,
+            does("patrol"),
+            property("Distance", "number", "min = 0\ndefault = 6\n"),
+            property("Speed", "number", "min = 0\ndefault = 1.5\n"),
+        ],
+        "well" => vec![property("Title", "text", "default = \"A well\"\n")],
+        "coin" => vec![ghostly, does("pick_up"), property("Worth", "number", "min = 1\ndefault = 1\n")],
         "door" => {
-            "\n[[types.properties]]\nname = \"Opens\"\nkind = \"choice\"\nchoices = [\"inwards\", \"outwards\"]\n"
+            vec![boxed, does("door"), property("Opens", "choice", "choices = [\"inwards\", \"outwards\"]\n"), needs]
         }
-        "lamp" => {
-            "\n[[types.properties]]\nname = \"Lit\"\nkind = \"flag\"\ndefault = true\n\
-             \n[[types.properties]]\nname = \"Brightness\"\nkind = \"number\"\nmin = 0\nmax = 10\ndefault = 4\n\
-             \n[[types.properties]]\nname = \"Glow\"\nkind = \"colour\"\ndefault = \"#ffcc88\"\n"
-        }
-        _ => "",
-    }
+        "start" => vec![ghostly, does("player_start")],
+        "portal" => vec![ghostly, does("portal"), property("Zone", "number", "min = 0\n"), needs],
+        "lamp" => vec![
+            property("Lit", "flag", "default = true\n"),
+            property("Brightness", "number", "min = 0\nmax = 10\ndefault = 4\n"),
+            property("Glow", "colour", "default = \"#ffcc88\"\n"),
+        ],
+        _ => Vec::new(),
+    };
+    lines.concat()
 }
 
 pub fn write(root: &Path) -> Result<()> {
@@ -71,7 +85,7 @@ pub fn write(root: &Path) -> Result<()> {
             "\n[[types]]\nname = \"{name}\"\ncode = {code}\nmodel = 'Models\\{file}'\ncategory = \"{category}\"\n"
         );
         project += if model.clips.is_empty() { "" } else { "animated = true\n" };
-        project += extras(name);
+        project += &extras(name);
     }
     textures::all().into_iter().try_for_each(|(name, image)| write_image(&root.join("Models").join(name), image))?;
     write_file(&root.join("project.toml"), project)

@@ -9,8 +9,7 @@ use serde_json::json;
 
 use super::{Outcome, coordinates, open, print_json, warn_of_files};
 
-const STEP_SECONDS: f64 = 1.0 / 60.0;
-const STRIDE: f64 = Input::RUNNING_SPEED * STEP_SECONDS;
+const STRIDE: f64 = Input::RUNNING_SPEED * Play::STEP;
 const ARRIVED_WITHIN: f64 = 0.01;
 /// The player is stuck if this many steps take them less than one stride.
 const PATIENCE_STEPS: u32 = 30;
@@ -33,6 +32,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     warn_of_files(&level, &arguments.map);
     let mut play = Play::start(level, start).with_context(|| arguments.map.display().to_string())?;
     let arrived = run_at(&mut play, arguments.to.into());
+    play.finish_loading();
     print_json(&json!({
         "arrived": arrived,
         "position": play.position().to_array().map(|it| (it * 1e4).round() / 1e4 + 0.0),
@@ -60,7 +60,7 @@ fn run_at(play: &mut Play, goal: DVec2) -> bool {
         input.run = true;
         input.look.x = ahead.x.atan2(ahead.y) - play.yaw();
         input.movement.y = (ahead.length() / STRIDE).min(1.0);
-        play.update(&input, STEP_SECONDS);
+        play.update(&input, Play::STEP);
     }
     goal.distance(play.position().xz()) <= ARRIVED_WITHIN
 }

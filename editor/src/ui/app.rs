@@ -63,7 +63,7 @@ pub struct Editor {
     file_watch: FileWatch,
     remembered: Remembered,
     /// As of the end of the last frame, since Escape takes the focus away before this one starts.
-    keyboard: Keyboard,
+    pub(super) keyboard: Keyboard,
     title: String,
 }
 
@@ -131,7 +131,11 @@ impl Editor {
     }
 
     pub fn play(&self) -> Option<&Play> {
-        self.viewport.play()
+        self.panels.play.play()
+    }
+
+    pub fn is_running_a_program(&self) -> bool {
+        self.panels.output.is_running()
     }
 
     /// Whether files are still being read.
@@ -189,6 +193,7 @@ impl Editor {
                 Changed::ProjectOrPrefabs => self.reload_project_and_prefabs(),
             }
         }
+        self.panels.output.catch_up().into_iter().for_each(|failure| self.notices.add(Tone::Error, failure));
         self.finish_import();
         self.document.catch_up();
         self.announce_problems();
@@ -205,28 +210,29 @@ impl Editor {
     }
 
     fn show_panels(&mut self, ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
-        let (look, is_playing) = (self.look(), self.play().is_some());
+        let look = self.look();
         let Self { document, toolbox, viewport, panels, renderer, settings, .. } = self;
-        self.layout.show(ui, |ui, tab| {
-            if is_playing && tab != Tab::Viewport {
-                ui.disable();
+        self.layout.show(ui, |ui, tab| match tab {
+            Tab::Viewport => viewport.show(
+                ui,
+                (document, &panels.play.trail),
+                (toolbox, &settings.tools, controls),
+                (renderer, look),
+                requests,
+            ),
+            Tab::Palette => panels.palette.show(ui, document, (toolbox.tool(), controls), renderer, requests),
+            Tab::Land => panels.land.show(ui, document, (toolbox.tool(), &settings.tools, controls), requests),
+            Tab::Play => panels.play.show(ui, (document, controls), (renderer, look.quality), requests),
+            Tab::Output => panels.output.show(ui),
+            Tab::DrawList => panels.draw_list.show(ui, document, controls, requests),
+            Tab::Inspector if document.selection().is_empty() => panels.zone.show(ui, document, controls, requests),
+            Tab::Inspector => panels.inspector.show(ui, document, controls, requests),
+            Tab::ZoneGraph => {
+                panels.zone_graph.show(ui, document, (&viewport.lens().camera, controls), renderer, requests)
             }
-            match tab {
-                Tab::Viewport => {
-                    viewport.show(ui, document, (toolbox, &settings.tools, controls), (renderer, look), requests)
-                }
-                Tab::Palette => panels.palette.show(ui, document, (toolbox.tool(), controls), renderer, requests),
-                Tab::Land => panels.land.show(ui, document, (toolbox.tool(), &settings.tools, controls), requests),
-                Tab::DrawList => panels.draw_list.show(ui, document, controls, requests),
-                Tab::Inspector if document.selection().is_empty() => panels.zone.show(ui, document, controls, requests),
-                Tab::Inspector => panels.inspector.show(ui, document, controls, requests),
-                Tab::ZoneGraph => {
-                    panels.zone_graph.show(ui, document, (&viewport.lens().camera, controls), renderer, requests)
-                }
-                Tab::History => panels.history.show(ui, document, requests),
-                Tab::Problems => panels.problems.show(ui, document, requests),
-                Tab::Source => panels.source.show(ui, document, requests),
-            }
+            Tab::History => panels.history.show(ui, document, requests),
+            Tab::Problems => panels.problems.show(ui, document, requests),
+            Tab::Source => panels.source.show(ui, document, requests),
         });
     }
 
@@ -237,7 +243,15 @@ impl Editor {
     }
 
     fn end_frame(&mut self, ctx: &egui::Context) {
-        let is_taken = ctx.text_edit_focused() || ctx.any_popup_open() || self.viewport.takes_keyboard();
+        if !self.layout.is_open(Tab::Play) {
+            self.stop_playing(ctx);
+        } else if self.dialog.is_some() || self.popup.is_some() {
+            self.panels.play.let_go(ctx);
+        }
+        let is_taken = self.panels.play.keeps_keyboard(ctx)
+            || ctx.text_edit_focused()
+            || ctx.any_popup_open()
+            || self.viewport.takes_keyboard();
         self.keyboard = match (self.dialog.is_some() || self.popup.is_some(), is_taken) {
             (true, _) => Keyboard::Blocked,
             (false, true) => Keyboard::Taken,

@@ -15,11 +15,13 @@ pub enum Tab {
     History,
     Source,
     Land,
+    Play,
+    Output,
 }
 
 impl Tab {
     /// Those that can be closed.
-    pub const PANELS: [Self; 8] = [
+    pub const PANELS: [Self; 10] = [
         Self::Palette,
         Self::Land,
         Self::DrawList,
@@ -28,13 +30,27 @@ impl Tab {
         Self::History,
         Self::Problems,
         Self::Source,
+        Self::Play,
+        Self::Output,
     ];
+
+    /// The tab whose place it shares when it is opened.
+    fn partner(self) -> Option<Self> {
+        match self {
+            Self::Land => Some(Self::Palette),
+            Self::Play => Some(Self::Viewport),
+            Self::Output => Some(Self::Problems),
+            _ => None,
+        }
+    }
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Viewport => "Viewport",
             Self::Palette => "Palette",
             Self::Land => "Land",
+            Self::Play => "Play-test",
+            Self::Output => "Output",
             Self::DrawList => "Draw list",
             Self::Inspector => "Inspector",
             Self::ZoneGraph => "Zone graph",
@@ -88,12 +104,12 @@ impl Layout {
             }
         } else if let Some(problems) = self.0.find_tab(&Tab::Problems).filter(|_| tab == Tab::Source) {
             self.0.split(problems.node_path(), egui_dock::Split::Right, 0.56, egui_dock::Node::leaf(tab));
-        } else if let Some(palette) = self.0.find_tab(&Tab::Palette).filter(|_| tab == Tab::Land) {
-            self.0.set_focused_node_and_surface(palette.node_path());
+        } else if let Some(partner) = tab.partner().and_then(|partner| self.0.find_tab(&partner)) {
+            self.0.set_focused_node_and_surface(partner.node_path());
             self.0.push_to_focused_leaf(tab);
         } else if let Some(viewport) = self.0.find_tab(&Tab::Viewport) {
             let (side, share) = match tab {
-                Tab::Problems | Tab::Source => (egui_dock::Split::Below, 0.68),
+                Tab::Problems | Tab::Source | Tab::Output => (egui_dock::Split::Below, 0.68),
                 Tab::Palette | Tab::Land | Tab::ZoneGraph => (egui_dock::Split::Left, 0.27),
                 _ => (egui_dock::Split::Right, 0.7),
             };
@@ -143,7 +159,7 @@ impl<F: FnMut(&mut egui::Ui, Tab)> TabViewer for Viewer<F> {
     }
 
     fn tab_style_override(&self, tab: &Tab, usual: &egui_dock::TabStyle) -> Option<egui_dock::TabStyle> {
-        let mut style = Some(usual).filter(|_| matches!(tab, Tab::Viewport | Tab::ZoneGraph))?.clone();
+        let mut style = Some(usual).filter(|_| matches!(tab, Tab::Viewport | Tab::ZoneGraph | Tab::Play))?.clone();
         style.tab_body.inner_margin = egui::Margin::ZERO;
         Some(style)
     }

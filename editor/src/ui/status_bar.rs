@@ -75,8 +75,14 @@ fn hint(ctx: &egui::Context, editor: &Editor, controls: &Controls) -> Vec<String
             actions.iter().map(|action| controls.shortcut(ctx, *action)).collect::<Vec<_>>().join(" ")
         )
     };
-    if editor.play().is_some() {
-        return say(&["Playing a copy of the map", &keys(&[Action::Stop], "back to the editor")]);
+    if editor.play().is_some()
+        && editor.keyboard == super::actions::Keyboard::Taken
+        && editor.viewport.flying_speed().is_none()
+    {
+        return say(&[
+            "Playing a copy of the map, which follows your edits",
+            &keys(&[Action::Stop], "back to the editor"),
+        ]);
     }
     if let Some(speed) = editor.viewport.flying_speed() {
         return say(&[

@@ -1,15 +1,20 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
+mod behaviours;
 mod command_line;
 mod driver;
 mod export;
+mod game_window;
 mod invariants;
 mod land;
 mod land_pictures;
 mod pictures;
+mod player;
+mod playing;
 mod problems;
 mod scatter;
 mod seams;
+mod streaming;
 mod support;
 mod terrains;
 mod ui_editing;
@@ -17,6 +22,7 @@ mod ui_files;
 mod ui_land;
 mod ui_moving;
 mod ui_placing;
+mod ui_play;
 mod ui_selecting;
 mod ui_types;
 mod ui_window;

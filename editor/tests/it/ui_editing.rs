@@ -35,6 +35,8 @@ fn open_place_drag_undo_redo_save_and_play() {
     assert!(differing(&driver.picture(), &before_play) > 50_000);
     driver.harness.key_up(Key::W);
     driver.press(Key::F8);
+    driver.menu(&["Play", "Clear the path walked"]);
+    driver.click("The path that you walked is drawn");
     assert_eq!((differing(&driver.picture(), &before_play), driver.editor().viewport().1), (0, lens));
 
     assert_eq!(project.text(), YARD);

@@ -72,7 +72,7 @@ fn what_is_hidden_is_not_drawn_or_caught_but_is_saved_and_played() {
     driver.press_with(CTRL, Key::A);
     assert_eq!(driver.selected(), [2]);
     driver.press(Key::F5);
-    let drawn = |play: &Play| play.world().placed().map(|it| it.batch.instances.len()).sum::<usize>();
+    let drawn = |play: &Play| play.world().placed(1.0).map(|it| it.batch.instances.len()).sum::<usize>();
     assert_eq!(drawn(driver.editor().play().unwrap()), 3);
     driver.press(Key::F8);
     driver.press_with(Modifiers::ALT, Key::H);

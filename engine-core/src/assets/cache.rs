@@ -178,6 +178,24 @@ impl Assets {
         outcomes
     }
 
+    /// Frees the models and images that are no longer in use. They are read again if they are asked for.
+    pub fn release_unused(&self) {
+        // Models first, since they hold textures.
+        self.models.release_unused();
+        self.textures.release_unused();
+        self.lim_texes.release_unused();
+    }
+
+    /// How many files are in memory, and about how many bytes they take there.
+    pub fn in_memory(&self) -> (usize, usize) {
+        let shelves = [
+            self.models.weigh(|model| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..])),
+            self.textures.weigh(|texture| texture.levels.iter().map(|level| level.len()).sum()),
+            self.lim_texes.weigh(|image| image.size().element_product() as usize * size_of::<super::raster::Pixel>()),
+        ];
+        shelves.into_iter().fold((0, 0), |all, shelf| (all.0 + shelf.0, all.1 + shelf.1))
+    }
+
     /// Forgets which files were missing, since some have just been put in place.
     #[doc(hidden)]
     pub fn look_again(&self) {

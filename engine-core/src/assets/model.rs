@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
+use parry3d::bounding_volume::Aabb;
 use parry3d::query::RayCast;
 use parry3d::shape::{TriMesh, Triangle};
 
@@ -206,14 +207,26 @@ impl Model {
     /// How far along a ray its nearest triangle is, at rest.
     pub fn cast(&self, ray: &Ray) -> Option<f64> {
         let (enter, _) = ray.through(&self.bounds)?;
-        let points = || self.vertices.iter().map(|vertex| vertex.position).collect();
-        // It fails only where there are no triangles.
-        let build = || TriMesh::new(points(), self.indices.as_chunks().0.to_vec()).ok();
         // Starting just outside the box keeps f32 precise for a ray from far away.
         let skipped = (enter - self.bounds.radius() / ray.direction.length()).max(0.0);
         let near = parry3d::query::Ray::new(ray.at(skipped).as_vec3(), ray.direction.as_vec3());
-        let distance = self.collider.get_or_init(build).as_ref()?.cast_local_ray(&near, f32::MAX, false)?;
+        let distance = self.collider()?.cast_local_ray(&near, f32::MAX, false)?;
         Some(skipped + f64::from(distance))
+    }
+
+    /// The triangles at rest that may lie in a box.
+    #[doc(hidden)]
+    pub fn triangles_in(&self, bounds: Bounds) -> Vec<[Vec3; 3]> {
+        let (Some(mesh), aabb) = (self.collider(), Aabb::new(bounds.min.as_vec3(), bounds.max.as_vec3())) else {
+            return Vec::new();
+        };
+        mesh.bvh().intersect_aabb(&aabb).map(|index| *mesh.triangle(index).vertices()).collect()
+    }
+
+    /// Built when it is first needed. `None` where there are no triangles.
+    pub(crate) fn collider(&self) -> Option<&TriMesh> {
+        let points = || self.vertices.iter().map(|vertex| vertex.position).collect();
+        self.collider.get_or_init(|| TriMesh::new(points(), self.indices.as_chunks().0.to_vec()).ok()).as_ref()
     }
 
     /// The base-colour file names as the model spells them, each once.

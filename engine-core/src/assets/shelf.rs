@@ -77,6 +77,19 @@ impl<T> Shelf<T> {
         lock(&self.0).get(path)?.get().cloned()
     }
 
+    /// Forgets the assets that nothing else holds.
+    pub fn release_unused(&self) {
+        let is_unused = |entry: &Arc<Entry<T>>| entry.loaded.as_ref().is_ok_and(|asset| Arc::strong_count(asset) == 1);
+        lock(&self.0).retain(|_, slot| !slot.get().is_some_and(is_unused));
+    }
+
+    /// How many assets it holds, and the sum of their sizes.
+    pub fn weigh(&self, size: impl Fn(&T) -> usize) -> (usize, usize) {
+        let sizes: Vec<_> =
+            lock(&self.0).values().filter_map(|slot| Some(size(slot.get()?.loaded.as_ref().ok()?))).collect();
+        (sizes.len(), sizes.iter().sum())
+    }
+
     /// Loads again each asset that `is_stale`. One that no longer loads keeps its last good version.
     /// Gives the outcome for each.
     pub fn reload(

@@ -47,6 +47,11 @@ impl Canvas {
         Ok(renderer.draw(&self.picture.insert(picture).0, view, content))
     }
 
+    /// What was last drawn into.
+    pub fn target(&self) -> Option<&Target> {
+        self.picture.as_ref().map(|(target, _)| target)
+    }
+
     /// Shows the last picture drawn.
     pub fn paint(&self, painter: &egui::Painter, rect: egui::Rect) {
         if let Some((_, id)) = &self.picture {

@@ -1,17 +1,26 @@
-//! Playing in a window of its own, or inside another egui program.
+//! Playing in a window: the [`Game`] trait, and the loop, input and menus that run one.
 
 mod canvas;
+mod game;
+mod game_window;
 mod keys;
+mod launch;
+mod menus;
+mod overlay;
 mod play_view;
 mod window;
 
 #[doc(hidden)]
 pub use canvas::{Canvas, gpu_of};
 pub use eframe::{egui, wgpu};
+pub use game::{Frame, Game, PlayTest};
+pub use game_window::{GameWindow, run};
 #[doc(hidden)]
 pub use keys::HeldKeys;
+pub use launch::Launch;
+pub use menus::{Session, Settings};
 #[doc(hidden)]
 pub use play_view::PlayView;
+pub use window::WindowError;
 #[doc(hidden)]
 pub use window::run_window;
-pub use window::{WindowError, play_in_window};

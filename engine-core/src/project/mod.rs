@@ -35,6 +35,11 @@ pub struct Project {
     /// What takes the place of the usual ground textures, from the first on.
     #[doc(hidden)]
     pub own_ground_textures: Vec<GroundTexture>,
+    /// The program that plays a map as the team's game, and its arguments.
+    #[doc(hidden)]
+    pub play_command: Vec<String>,
+    /// The path of the model that the player is seen as, if not the built-in one.
+    pub player_model: Option<String>,
     /// What is wrong with the file. The rest of it still counts.
     pub mistakes: Vec<Mistake>,
     #[doc(hidden)]

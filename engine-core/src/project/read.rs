@@ -10,7 +10,8 @@ use crate::syntax::reader::is_type_name;
 use crate::syntax::scanner::is_name;
 use crate::syntax::{encoding, lines};
 
-const SETTINGS: &[&str] = &["code_page", "rotation_order", "ground_tolerance", "next_code", "types", "ground_textures"];
+const SETTINGS: &[&str] =
+    &["code_page", "rotation_order", "ground_tolerance", "next_code", "types", "ground_textures", "play"];
 const TYPE_KEYS: &[&str] = &[
     "name",
     "code",
@@ -60,6 +61,15 @@ impl Reader<'_> {
         self.project.next_code = self.get(table, "next_code", A_CODE, code).unwrap_or_default();
         for (entry, at) in self.tables(table, "types") {
             self.read_type(entry, at);
+        }
+        if let Some(play) = self.get(table, "play", "a table, in single brackets", DeValue::as_table) {
+            self.report_unknown_keys(play, &["command", "player_model"]);
+            let expected = r#"a list of the program and its arguments, such as ["./game", "{map}"]"#;
+            self.project.play_command = self
+                .get(play, "command", expected, |it| plain_list(it).filter(|it| !it.is_empty()))
+                .unwrap_or_default();
+            self.project.player_model =
+                self.get(play, "player_model", "text in quotes", |it| it.as_str().map(str::to_owned));
         }
         for (channel, (entry, at)) in self.tables(table, "ground_textures").into_iter().enumerate() {
             self.read_ground_texture(entry, at, channel);

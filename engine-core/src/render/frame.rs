@@ -65,11 +65,16 @@ impl Renderer {
         &self.painter.gpu
     }
 
+    /// Frees what it uploaded for models and grounds that are gone. Each frame does this too.
+    pub fn free_unused(&mut self) {
+        self.painter.resources.free_unused();
+        self.painter.grounds.free_unused();
+    }
+
     /// Submits one frame, without waiting for it.
     pub fn draw(&mut self, target: &Target, view: &View, content: Content<'_>) -> Stats {
         let (gpu, camera) = (self.gpu().clone(), &view.camera);
-        self.painter.resources.free_unused();
-        self.painter.grounds.free_unused();
+        self.free_unused();
         let frustum = Frustum::new(camera.projection(target.aspect()) * camera.view(), camera.far);
         let slack = Slack::new(view, target.size[1]);
         let mut gatherer = Gatherer::new(view, slack);

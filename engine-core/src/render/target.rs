@@ -55,7 +55,7 @@ impl Target {
         }
     }
 
-    pub(super) fn aspect(&self) -> f64 {
+    pub fn aspect(&self) -> f64 {
         f64::from(self.size[0]) / f64::from(self.size[1])
     }
 

@@ -1,7 +1,8 @@
 //! A thing in the world, and how one is put together.
 
-use super::component::{Placement, Role};
-use super::{ActorId, Component, ComponentId, Pose, World};
+use super::component::Placement;
+use super::{ActorId, Component, ComponentId, ComponentKind, Pose, World};
+use crate::scene::{Placed, Shape};
 
 /// What an actor does.
 pub trait Behaviour {
@@ -22,13 +23,21 @@ pub struct Actor {
     name: String,
     /// Parents come first.
     pub(super) components: Vec<Component>,
-    pub(super) behaviour: Option<Box<dyn Behaviour>>,
+    pub(super) behaviours: Vec<Box<dyn Behaviour>>,
+    /// It is not drawn on the way from its last place to its next.
+    has_jumped: bool,
 }
 
 impl Actor {
     /// Starts building an actor around its root component.
     pub fn builder(name: impl Into<String>, root: Component) -> ActorBuilder {
-        ActorBuilder(Self { pose: Pose::IDENTITY, name: name.into(), components: vec![root], behaviour: None })
+        ActorBuilder(Self {
+            pose: Pose::IDENTITY,
+            name: name.into(),
+            components: vec![root],
+            behaviours: Vec::new(),
+            has_jumped: true,
+        })
     }
 
     /// Its name, which need not be unique.
@@ -55,20 +64,59 @@ impl Actor {
         }
     }
 
-    pub(super) fn cameras(&self) -> impl Iterator<Item = ComponentId> {
-        (0..self.components.len()).filter(|&index| matches!(self.components[index].role, Role::Camera)).map(ComponentId)
+    /// Its components, parents first.
+    pub fn components(&self) -> impl Iterator<Item = (ComponentId, &Component)> {
+        self.components.iter().enumerate().map(|(index, component)| (ComponentId(index), component))
+    }
+
+    /// Has a skeletal mesh play the clip with this name, so many times as fast as usual. Anything else is left alone.
+    pub fn play_clip(&mut self, id: ComponentId, clip: &str, speed: f64) {
+        if let Some(component) = self.components.get_mut(id.0).filter(|it| it.kind == ComponentKind::SkeletalMesh) {
+            component.reshape(|old| {
+                let new = Shape::playing(old.model.clone(), Some(clip), None);
+                Shape {
+                    clip: new
+                        .clip
+                        .map(|(clip, seconds)| (clip, if speed > 0.0 { seconds / speed as f32 } else { 0.0 })),
+                    ..old.clone()
+                }
+            });
+        }
+    }
+
+    /// Puts it somewhere else at once. Setting [`Actor::pose`] has it drawn on the way there.
+    pub fn jump_to(&mut self, pose: Pose) {
+        (self.pose, self.has_jumped) = (pose, true);
+    }
+
+    pub(super) fn placed(&self, blend: f64) -> impl Iterator<Item = Placed> {
+        self.components.iter().filter(|component| component.is_shown()).flat_map(move |component| {
+            let matrix = component.matrix_at(blend);
+            component.batches.iter().map(move |batch| Placed { batch: batch.clone(), matrix })
+        })
     }
 
     pub(super) fn place_components(&mut self) {
-        let own = Placement::of(&self.pose);
+        let (own, has_jumped) = (Placement::of(&self.pose), std::mem::take(&mut self.has_jumped));
         for index in 0..self.components.len() {
             let parent = self.components[index].parent.map_or(own, |parent| self.components[parent.0].placement);
-            self.components[index].placement = parent.of_child(&self.components[index]);
+            let component = &mut self.components[index];
+            let placement = parent.of_child(component);
+            component.previous = if has_jumped { placement.matrix } else { component.placement.matrix };
+            component.placement = placement;
         }
     }
 }
 
-/// An actor that is not in a world yet. This is the only time when components can be attached.
+/// An actor that is not in a world yet. This is the only time when components can be attached:
+///
+/// ```compile_fail
+/// use engine_core::runtime::{Actor, Component, ComponentId};
+///
+/// fn extend(actor: &mut Actor) {
+///     actor.attach(ComponentId::ROOT, Component::empty());
+/// }
+/// ```
 pub struct ActorBuilder(pub(super) Actor);
 
 impl ActorBuilder {
@@ -78,9 +126,16 @@ impl ActorBuilder {
         self
     }
 
-    /// Sets what it does.
+    /// Adds to what it does. Its behaviours run in the order given.
     pub fn behaviour(mut self, behaviour: impl Behaviour + 'static) -> Self {
-        self.0.behaviour = Some(Box::new(behaviour));
+        self.0.behaviours.push(Box::new(behaviour));
+        self
+    }
+
+    /// Changes its root component.
+    pub fn with_root(mut self, change: impl FnOnce(Component) -> Component) -> Self {
+        let root = std::mem::replace(&mut self.0.components[0], Component::empty());
+        self.0.components[0] = change(root);
         self
     }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use crate::assets::Model;
-use crate::scene::{Batch, Shape};
+use crate::project::Collision;
+use crate::scene::{Batch, Instance, Shape};
 
 /// A location, a rotation and a scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,8 +43,21 @@ impl ComponentId {
     pub const ROOT: Self = Self(0);
 }
 
-pub(super) enum Role {
-    Drawn(Vec<Arc<Batch>>),
+/// What a component is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ComponentKind {
+    /// It only holds others.
+    Empty,
+    /// A model that does not move by itself.
+    StaticMesh,
+    /// A model that plays a clip.
+    SkeletalMesh,
+    /// Many copies of some models.
+    Scenery,
+    /// A zone's ground.
+    Terrain,
+    /// A point of view.
     Camera,
 }
 
@@ -53,9 +67,12 @@ pub struct Component {
     pub relative: Pose,
     /// Hides it and everything attached to it.
     pub hidden: bool,
-    pub(super) role: Role,
+    pub(super) kind: ComponentKind,
+    pub(super) batches: Vec<Arc<Batch>>,
     pub(super) parent: Option<ComponentId>,
     pub(super) placement: Placement,
+    /// Its matrix one update earlier, for drawing what lies between.
+    pub(super) previous: DAffine3,
 }
 
 /// What an update works out for a component.
@@ -83,28 +100,91 @@ impl Placement {
 }
 
 impl Component {
-    fn new(role: Role) -> Self {
-        Self { relative: Pose::IDENTITY, hidden: false, role, parent: None, placement: Placement::of(&Pose::IDENTITY) }
+    pub(super) fn new(kind: ComponentKind, batches: Vec<Arc<Batch>>) -> Self {
+        let placement = Placement::of(&Pose::IDENTITY);
+        Self {
+            relative: Pose::IDENTITY,
+            hidden: false,
+            kind,
+            batches,
+            parent: None,
+            placement,
+            previous: placement.matrix,
+        }
     }
 
     /// A component that only holds others.
     pub fn empty() -> Self {
-        Self::drawing(Vec::new())
+        Self::new(ComponentKind::Empty, Vec::new())
     }
 
     /// A model that does not move by itself.
     pub fn static_mesh(model: Arc<Model>) -> Self {
-        Self::drawing(vec![Arc::new(Batch::single(Shape::still(model), DAffine3::IDENTITY))])
+        Self::of_shape(Shape::still(model), 0)
+    }
+
+    /// A model that plays the clip with this name, or else its first that moves. See also
+    /// [`Actor::play_clip`](super::Actor::play_clip).
+    pub fn skeletal_mesh(model: Arc<Model>, clip: &str) -> Self {
+        Self { kind: ComponentKind::SkeletalMesh, ..Self::of_shape(Shape::playing(model, Some(clip), None), 0) }
+    }
+
+    /// Copies of a model that are drawn together, each placed relative to the component.
+    pub fn scenery(model: Arc<Model>, poses: impl IntoIterator<Item = Pose>) -> Self {
+        let instances =
+            poses.into_iter().map(|pose| Instance { matrix: pose.matrix().as_affine3(), shape: 0, phase: 0 });
+        Self::new(ComponentKind::Scenery, vec![Arc::new(Batch::new(vec![Shape::still(model)], instances.collect()))])
     }
 
     /// A point of view that looks along its own +Z.
     pub fn camera() -> Self {
-        Self::new(Role::Camera)
+        Self::new(ComponentKind::Camera, Vec::new())
     }
 
-    /// Terrain, or instanced scenery.
-    pub(super) fn drawing(batches: Vec<Arc<Batch>>) -> Self {
-        Self::new(Role::Drawn(batches))
+    pub(super) fn of_shape(shape: Shape, phase: u8) -> Self {
+        let kind = if shape.clip.is_some() { ComponentKind::SkeletalMesh } else { ComponentKind::StaticMesh };
+        Self::new(
+            kind,
+            vec![Arc::new(Batch::new(vec![shape], vec![Instance { matrix: Default::default(), shape: 0, phase }]))],
+        )
+    }
+
+    /// The same component, with so much of it stopping the player while it is shown. A new one stops nobody.
+    pub fn solid(mut self, collision: Collision) -> Self {
+        self.reshape(|shape| Shape { collision, ..shape.clone() });
+        self
+    }
+
+    pub(super) fn reshape(&mut self, change: impl Fn(&Shape) -> Shape) {
+        for batch in self.batches.iter_mut().filter(|batch| batch.ground.is_none()) {
+            let shapes: Vec<_> = batch.shapes.iter().map(&change).collect();
+            if shapes != batch.shapes {
+                *batch = Arc::new(Batch::new(shapes, batch.instances.clone()));
+            }
+        }
+    }
+
+    pub(super) fn is_solid(&self) -> bool {
+        self.batches.iter().flat_map(|batch| &batch.shapes).any(|shape| shape.collision != Collision::None)
+    }
+
+    /// What it is for.
+    pub fn kind(&self) -> ComponentKind {
+        self.kind
+    }
+
+    /// Whether neither it nor anything that it hangs from was hidden, as of the last update.
+    pub fn is_shown(&self) -> bool {
+        self.placement.is_shown
+    }
+
+    /// Its matrix so far, from 0 to 1, from the update before the last to the last.
+    pub(super) fn matrix_at(&self, blend: f64) -> DAffine3 {
+        let (from, to) = (self.previous, self.placement.matrix);
+        DAffine3 {
+            matrix3: from.matrix3 + (to.matrix3 - from.matrix3) * blend,
+            translation: from.translation.lerp(to.translation, blend),
+        }
     }
 
     /// The same component at another place relative to its parent.
@@ -119,7 +199,13 @@ impl Component {
 
     /// Its location, rotation and scale in the world, as of the last update. Mirrored axes keep their signs.
     pub fn world_pose(&self) -> Pose {
-        let Placement { matrix, signs, .. } = self.placement;
+        self.placement.pose()
+    }
+}
+
+impl Placement {
+    pub fn pose(&self) -> Pose {
+        let Self { matrix, signs, .. } = *self;
         let scale = DVec3::from_array(std::array::from_fn(|axis| matrix.matrix3.col(axis).length())) * signs;
         // Uneven scales can shear, so square the axes up again.
         let z = (matrix.z_axis * signs.z).normalize_or(DVec3::Z);

@@ -1,83 +1,177 @@
 //! A play-test: a disposable world made from a snapshot of a level, with a player in it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
+use super::body::Body;
+use super::obstacles::Obstacles;
 use super::player::Player;
+use super::start::Footings;
+use super::streaming::Streaming;
 use super::walker::Walker;
-use super::{Actor, ActorId, Component, ComponentId, Input, Pose, World};
-use crate::assets::Patience;
+use super::zone_actors::{Stage, ZoneActors};
+use super::{Behaviours, Event, Gait, Input, Start, StartError, World};
 use crate::level::Level;
-use crate::map::{Zone, ZoneId};
-use crate::scene::{Scene, ZoneScene};
-use crate::space::Side;
+use crate::map::{ObjectId, Zone};
+use crate::scene::{Camera, Placed, Scene};
+use crate::space::Bounds;
 
-/// Where the player starts. The default is the middle of the first zone.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Start {
-    /// In this zone, on the free ground nearest to `at`, or to its middle.
-    pub zone: Option<ZoneId>,
-    /// X and Z in the world. With no `zone`, exactly here.
-    pub at: Option<DVec2>,
-    /// Radians to the right of +Z.
-    pub yaw: f64,
-}
-
-/// Why play could not start.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum StartError {
-    /// The map has no zone, or not the one asked for.
-    #[error("there is no zone to play in")]
-    NoZone,
-    /// No zone has ground under this point.
-    #[error("no zone has ground at {}, {}", .0.x, .0.y)]
-    NoGround(DVec2),
-    /// All of this zone is blocked.
-    #[error("{0} has no free ground to stand on")]
-    AllBlocked(String),
-}
-
-/// A level being played. It cannot change the map that it came from.
+/// A level being played. It cannot change the map that it came from, and dropping it drops its [`World`].
 pub struct Play {
     level: Level,
+    /// Of the level's assets, when the zones were last made from them.
+    generation: u64,
     world: World,
     player: Player,
-    /// The actor of each loaded zone, by the zone's place in the map.
-    loaded: BTreeMap<usize, ActorId>,
-    /// Batches to take over instead of building them again.
-    prepared: Scene,
+    streaming: Streaming,
+    behaviours: Behaviours,
+    gone: HashSet<ObjectId>,
+    /// Seconds that have passed since the last step.
+    owed: f64,
+    /// A jump that was asked for between two steps.
+    should_jump: bool,
 }
 
 impl Play {
-    /// Loads what the player can see from the start, and puts them there.
+    /// The seconds of one step. The game always advances by these, so it goes the same at any frame rate.
+    pub const STEP: f64 = 1.0 / 60.0;
+
+    /// Loads the location that the player starts in, and puts them there. Objects have the stock behaviours.
     pub fn start(level: Level, start: Start) -> Result<Self, StartError> {
-        Self::start_from(level, Scene::default(), start)
+        Self::start_with(level, start, Behaviours::default())
+    }
+
+    /// The same, with a game's own behaviours.
+    pub fn start_with(level: Level, start: Start, behaviours: Behaviours) -> Result<Self, StartError> {
+        Self::start_from(level, Scene::default(), start, behaviours)
     }
 
     /// The same, for a level whose scene is already built.
     #[doc(hidden)]
-    pub fn start_from(level: Level, prepared: Scene, start: Start) -> Result<Self, StartError> {
-        let walker = first_footing(&level, &start)?;
-        let mut world = World::default();
-        let player = Player::spawn(&mut world, walker, start.yaw);
-        let mut play = Self { level, world, player, loaded: BTreeMap::new(), prepared };
-        play.load_around_player();
+    pub fn start_from(level: Level, prepared: Scene, start: Start, behaviours: Behaviours) -> Result<Self, StartError> {
+        let (footings, mut world, mut streaming) = (start.footings(&level)?, World::default(), Streaming::default());
+        let player = Player::spawn(&mut world, &level, Body::on(footings.walkers[0].clone()), start.yaw);
+        streaming.prepared = prepared;
+        let (generation, (gone, owed, should_jump)) = (level.assets.generation(), Default::default());
+        let mut play = Self { level, generation, world, player, streaming, behaviours, gone, owed, should_jump };
+        play.arrive(footings);
         play.world.update(0.0);
+        play.level.assets.release_unused();
         Ok(play)
     }
 
-    /// Moves the player, then updates the world.
+    /// Lets some time pass, in as many steps as are due. Each moves the player, then updates the world.
     pub fn update(&mut self, input: &Input, seconds: f64) {
-        let zone_before = self.zone().id();
-        self.player.update(&mut self.world, &self.level, input, seconds);
-        if self.zone().id() != zone_before {
-            self.load_around_player();
+        self.update_with(input, seconds, |_| {});
+    }
+
+    /// The same, and calls `after_step` after each step.
+    pub fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
+        self.player.look(input.look);
+        (self.owed, self.should_jump) =
+            (self.owed + if seconds.is_finite() { seconds.max(0.0) } else { 0.0 }, self.should_jump || input.jump);
+        while self.owed >= Self::STEP - 1e-9 {
+            self.owed -= Self::STEP;
+            let jump = std::mem::take(&mut self.should_jump) || input.jump;
+            self.step(&Input { jump, ..*input });
+            after_step(self);
         }
-        self.world.update(seconds);
+    }
+
+    fn step(&mut self, input: &Input) {
+        let zone_before = self.zone().id();
+        self.player.step(&mut self.world, &self.level, input, Self::STEP);
+        let (level, streaming) = (&self.level, &self.streaming);
+        self.player.follow_flight(|point| {
+            let is_under = |zone: &&ZoneActors| zone.footprint().is_some_and(|it| it.contains(point));
+            let own = level.map.zone_index(zone_before).and_then(|index| streaming.zones.get(&index));
+            let zone = &own.into_iter().chain(streaming.zones.values()).find(is_under)?.scene.zone;
+            Walker::at(level, zone, point - zone.centre().xz())
+        });
+        self.stream();
+        self.world.update(Self::STEP);
+        if let Some((number, at)) = self.world.destination.take() {
+            let zone = self.level.map.zone_numbered(number);
+            let start =
+                zone.map(|zone| Start { zone: Some(zone.id()), at: at.map(|at| at + zone.centre().xz()), yaw: 0.0 });
+            if let Err(error) = start.ok_or(StartError::NoZone).and_then(|start| self.go_to(start)) {
+                self.world.send(Event::Warning(format!("the player cannot be sent to zone {number}: {error}")));
+            }
+        }
+        if let Some(number) = self.zone().number().filter(|_| self.zone().id() != zone_before) {
+            self.world.send(Event::EnteredZone(number));
+        }
+    }
+
+    fn stream(&mut self) {
+        let Self { world, level, behaviours, gone, streaming, player, .. } = self;
+        streaming.keep_up(&mut Stage { world, level, behaviours, gone }, &player.body.walker);
+    }
+
+    /// Takes the player elsewhere at once. They keep their yaw, unless a `player_start` has its own.
+    pub fn go_to(&mut self, start: Start) -> Result<(), StartError> {
+        start.footings(&self.level).map(|footings| self.arrive(footings))
+    }
+
+    /// What is solid there is only known once it has loaded.
+    fn arrive(&mut self, Footings { walkers, yaw }: Footings) {
+        self.player.arrive(Body::on(walkers[0].clone()), yaw);
+        self.stream();
+        self.world.spawn_and_destroy();
+        // A `player_start` may be indoors on purpose.
+        let open = walkers
+            .into_iter()
+            .map(Body::on)
+            .take_while(|_| yaw.is_none())
+            .find(|body| body.is_in_the_open(&self.world));
+        open.into_iter().for_each(|body| self.player.arrive(body, None));
+        self.player.show(&mut self.world, 1.0);
+    }
+
+    /// Carries on in a later state of the same map. Only the actors of what has changed start afresh.
+    pub fn follow(&mut self, level: &Level) {
+        let is_same_map = self.level.map.zones().iter().map(Arc::as_ptr).eq(level.map.zones().iter().map(Arc::as_ptr));
+        let has_new_assets =
+            std::mem::replace(&mut self.generation, level.assets.generation()) != level.assets.generation();
+        let is_same = is_same_map
+            && !has_new_assets
+            && self.level.images.is_same(&level.images)
+            && Arc::ptr_eq(&self.level.project, &level.project);
+        let (old, feet) = (self.player.body.walker.zone(), self.player.body.feet());
+        let stays = || level.map.zone(old.id()).and_then(|zone| Walker::at(level, zone, (feet - old.centre()).xz()));
+        // With nowhere to stand in the new map, the old one plays on.
+        let Some(walker) = (!is_same)
+            .then(stays)
+            .and_then(|it| it.or_else(|| Start::default().footings(level).ok()?.walkers.into_iter().next()))
+        else {
+            return;
+        };
+        let before = std::mem::replace(&mut self.level, level.clone());
+        let Self { world, level, behaviours, gone, streaming, player, .. } = self;
+        streaming.prepared = Scene::default();
+        streaming.follow(&mut Stage { world, level, behaviours, gone }, &before, has_new_assets);
+        let (flight, clearance) = (player.flight, feet.y - player.body.walker.position().y);
+        player.arrive(
+            Body { height: walker.position().y + clearance, rising: player.body.rising, ..Body::on(walker) },
+            None,
+        );
+        if flight.is_some() {
+            (player.flight, player.body.carried) = (flight, DVec3::ZERO);
+        }
+        self.stream();
+        self.world.spawn_and_destroy();
+    }
+
+    /// What has happened since this was last called, oldest first.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.world.events)
+    }
+
+    /// The map that is being played.
+    pub fn level(&self) -> &Level {
+        &self.level
     }
 
     /// The actors.
@@ -92,7 +186,7 @@ impl Play {
 
     /// Where the player's feet are in the world.
     pub fn position(&self) -> DVec3 {
-        self.player.walker.position()
+        self.player.feet()
     }
 
     /// Which way the player faces, in radians to the right of +Z.
@@ -100,57 +194,89 @@ impl Play {
         self.player.yaw
     }
 
+    /// Whether the player stands on the ground or on an object.
+    pub fn is_standing(&self) -> bool {
+        self.player.flight.is_none() && self.player.body.rising.is_none()
+    }
+
+    /// How the player gets about, to change.
+    pub fn gait_mut(&mut self) -> &mut Gait {
+        &mut self.player.gait
+    }
+
+    /// Whether the player flies, through everything and past every limit.
+    pub fn is_flying(&self) -> bool {
+        self.player.flight.is_some()
+    }
+
+    /// One who stops flying drops, or with no zone below, goes back to the last ground flown over.
+    pub fn set_flying(&mut self, is_flying: bool) {
+        if is_flying { self.player.flight = Some(self.player.feet()) } else { self.player.land() }
+    }
+
+    /// Whether the camera is behind the player's figure, and not in its eyes.
+    pub fn is_third_person(&self) -> bool {
+        self.player.is_third_person
+    }
+
+    /// See [`Play::is_third_person`].
+    pub fn set_third_person(&mut self, is_third_person: bool) {
+        self.player.is_third_person = is_third_person;
+    }
+
     /// The zone that the player is in.
     pub fn zone(&self) -> &Zone {
-        self.player.walker.zone()
+        self.player.body.walker.zone()
     }
 
     /// The zones that have an actor, in file order.
     pub fn loaded_zones(&self) -> impl Iterator<Item = &Zone> {
-        self.loaded.keys().map(|&index| &*self.level.map.zones()[index])
+        self.streaming.zones.values().map(|zone| &*zone.scene.zone)
     }
 
-    /// Keeps loaded the player's location, and any other that their zone links to.
-    fn load_around_player(&mut self) {
-        let (map, here) = (&self.level.map, self.player.walker.zone());
-        let near = Side::ALL.into_iter().filter_map(|side| map.neighbor(here, side)).chain([here]);
-        let wanted: BTreeSet<usize> =
-            near.filter_map(|zone| map.location_of(zone.id())).flat_map(|it| it.zones()).collect();
-        for (_, actor) in self.loaded.extract_if(.., |index, _| !wanted.contains(index)) {
-            self.world.destroy(actor);
-        }
-        for index in wanted {
-            self.loaded.entry(index).or_insert_with(|| {
-                let old = self.prepared.zones().get(index).map(|old| &**old);
-                let scene = ZoneScene::build(&self.level, &map.zones()[index], old, Patience::Wait, &mut 0);
-                let terrain = Component::drawing(scene.ground_batch.iter().cloned().collect());
-                let mut zone = Actor::builder(scene.zone.title(), terrain).at(Pose::at(scene.zone.centre()));
-                zone.attach(ComponentId::ROOT, Component::drawing(scene.scenery().cloned().collect()));
-                self.world.spawn(zone)
-            });
-        }
+    /// Those of them whose objects are actors too, since the player is near.
+    pub fn living_zones(&self) -> impl Iterator<Item = &Zone> {
+        self.streaming.zones.values().filter(|zone| zone.is_alive()).map(|zone| &*zone.scene.zone)
     }
-}
 
-fn first_footing(level: &Level, start: &Start) -> Result<Walker, StartError> {
-    let local = |zone: &Zone, at: DVec2| at - zone.centre().xz();
-    let zone = match (start.zone, start.at) {
-        (Some(zone), _) => level.map.zone(zone),
-        (None, None) => level.map.zones().first(),
-        (None, Some(at)) => {
-            // A zone whose terrain model is lost has no known footprint, but can still be walked.
-            let roughly_under = |zone: &&Arc<Zone>| {
-                level.footprint(zone).is_none()
-                    && level
-                        .ground(zone, Patience::Wait)
-                        .is_some_and(|ground| ground.footprint.contains(local(zone, at)))
-            };
-            let zone = level.zone_at(at).or_else(|| level.map.zones().iter().find(roughly_under));
-            return zone.and_then(|zone| Walker::at(level, zone, local(zone, at))).ok_or(StartError::NoGround(at));
-        }
-    };
-    let zone = zone.ok_or(StartError::NoZone)?;
-    let middle = || level.footprint(zone).map_or(zone.centre().xz(), |footprint| footprint.centre());
-    Walker::near(level, zone, local(zone, start.at.unwrap_or_else(middle)))
-        .ok_or_else(|| StartError::AllBlocked(zone.title()))
+    /// Whether a worker is loading a location.
+    pub fn is_loading(&self) -> bool {
+        self.streaming.is_loading()
+    }
+
+    /// Waits for that.
+    pub fn finish_loading(&mut self) {
+        let Self { world, level, behaviours, gone, streaming, .. } = self;
+        streaming.adopt(&mut Stage { world, level, behaviours, gone }, |_, _| true);
+    }
+
+    /// The point of view, the game time and the things to draw, as they are between the last two steps.
+    #[doc(hidden)]
+    pub fn picture(&self) -> (Camera, f64, Vec<Placed>) {
+        let blend = (self.owed / Self::STEP).clamp(0.0, 1.0);
+        let camera = self.world.camera(blend).filter(|(actor, _)| *actor != self.player.actor);
+        let echoes = self
+            .streaming
+            .echoing_actors()
+            .filter_map(|(actor, shift): (_, DVec2)| Some((self.world.actor(actor)?, shift)));
+        let echoes = echoes.flat_map(|(actor, shift)| {
+            actor
+                .placed(blend)
+                .map(move |it| Placed { matrix: DAffine3::from_translation(shift.extend(0.0).xzy()) * it.matrix, ..it })
+        });
+        let time = self.world.time() + (blend - 1.0) * Self::STEP;
+        (
+            camera.map_or_else(|| self.player.camera(blend), |(_, camera)| camera),
+            time,
+            self.world.placed(blend).chain(echoes).collect(),
+        )
+    }
+
+    /// The triangles that would stop the player, within some distance.
+    #[doc(hidden)]
+    pub fn colliders(&self, distance: f64) -> Vec<[DVec3; 3]> {
+        Obstacles::within(&self.world, Bounds { min: self.position() - distance, max: self.position() + distance })
+            .triangles()
+            .collect()
+    }
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, UVec2, Vec3Swizzles};
 use image::ColorType;
 
+use super::body::CLIMBABLE;
 use super::walker::Walker;
+use super::{Start, player_start};
 use crate::assets::lim_tex::blocks;
 use crate::assets::{Patience, Raster};
 use crate::level::Level;
@@ -31,7 +33,7 @@ struct Field {
 }
 
 /// For each zone, an image that lies on it as a LimTex does and is red where a walker can get to. They start where
-/// a play-test does: in the middle of the first zone, and of each location that no link leads into from earlier ones.
+/// a play-test does, in each location that has a `player_start` or that no link leads into from earlier ones.
 pub fn reach(level: &Level) -> HashMap<ZoneId, Arc<Raster>> {
     let (map, zones) = (&level.map, level.map.zones());
     let mut fields: Vec<_> = zones.iter().map(|zone| level.ground(zone, Patience::Wait).map(Field::new)).collect();
@@ -44,11 +46,12 @@ pub fn reach(level: &Level) -> HashMap<ZoneId, Arc<Raster>> {
         let mut linked =
             zones[..own.start].iter().flat_map(|zone| Side::ALL.map(|side| map.neighbor(zone, side))).flatten();
         let is_entered = linked.any(|zone| map.zone_index(zone.id()).is_some_and(|index| own.contains(&index)));
-        let first = fields[own.start].as_ref().filter(|_| !is_entered);
-        waiting
-            .extend(first.and_then(|it| {
-                spot_of(&fields, Walker::near(level, &zones[own.start], it.ground.footprint.centre())?)
-            }));
+        let first = zones[own.clone()].iter().find(|zone| player_start(level, zone).is_some());
+        // A location that links lead into needs no start of its own, unless the game begins there.
+        if !is_entered || first.is_some() {
+            let start = Start { zone: Some(first.unwrap_or(&zones[own.start]).id()), ..Start::default() };
+            waiting.extend(start.footings(level).ok().and_then(|it| spot_of(&fields, it.walkers.into_iter().next()?)));
+        }
     }
     while let Some((index, start)) = waiting.pop() {
         let Some(field) = &mut fields[index] else { continue };
@@ -90,13 +93,21 @@ impl Field {
                 self.spots[index] = Spot::Reached;
                 for (side, next) in steps.map(|(side, step)| (side, at.as_ivec2() + step)) {
                     match next.cmpge(IVec2::ZERO).all() && next.cmple(self.cells.as_ivec2()).all() {
-                        true => waiting.push(next.as_uvec2()),
+                        true => waiting.extend(Some(next.as_uvec2()).filter(|next| self.can_step(at, *next))),
                         false => exits.push((at, side)),
                     }
                 }
             }
         }
         exits
+    }
+
+    /// Steep ground can be gone down, but not up.
+    fn can_step(&self, from: UVec2, to: UVec2) -> bool {
+        let [from, point] = [from, to].map(|pixel| self.point_of(pixel));
+        self.spots[self.index(to)] == Spot::Free
+            && (self.ground.height(point) <= self.ground.height(from)
+                || self.ground.up(point).is_none_or(|up| up.y >= CLIMBABLE))
     }
 
     fn index(&self, at: UVec2) -> usize {

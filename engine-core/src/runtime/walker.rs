@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::body::RADIUS;
 use crate::assets::Patience;
 use crate::level::Level;
 use crate::map::Zone;
 use crate::space::{Footprint, Side};
 use crate::terrain::Ground;
 
-/// How far from a side with no neighbour a walker stops.
-const BODY_RADIUS: f64 = 0.3;
 const LONGEST_STRIDE: f64 = 0.1;
 
 /// Somebody's feet on the ground of a zone.
@@ -29,18 +28,20 @@ impl Walker {
         Self::on(zone.clone(), level.ground(zone, Patience::Wait)?, at)
     }
 
-    /// Stands on the free ground that is nearest to a point of a zone.
-    pub fn near(level: &Level, zone: &Arc<Zone>, wanted: DVec2) -> Option<Self> {
+    /// Stands on each of many points of a zone's free ground, from the nearest to `wanted` outwards.
+    pub fn near(zone: &Arc<Zone>, ground: Ground, wanted: DVec2) -> impl Iterator<Item = Self> {
         const SAMPLES: u32 = 64;
-        let ground = level.ground(zone, Patience::Wait)?;
         let Footprint { min, max } = ground.footprint;
         let sample =
             |index| (DVec2::new(f64::from(index % SAMPLES), f64::from(index / SAMPLES)) + 0.5) / f64::from(SAMPLES);
         let mut points: Vec<_> = (0..SAMPLES * SAMPLES).map(|index| min + (max - min) * sample(index)).collect();
-        points.extend(Some(wanted).filter(|wanted| ground.footprint.contains(*wanted)));
+        // In a large zone those lie far apart.
+        let close = (0..SAMPLES * 4)
+            .map(|index| wanted + DVec2::from_angle(f64::from(index) * 2.4) * f64::from(index).sqrt() * 0.6);
+        points.extend(close.filter(|point| ground.footprint.contains(*point)));
         points.sort_by(|left, right| left.distance_squared(wanted).total_cmp(&right.distance_squared(wanted)));
-        let free = points.into_iter().find(|&at| !ground.is_blocked(at) && ground.height(at).is_some())?;
-        Self::on(zone.clone(), ground, free)
+        let walkers = points.into_iter().filter_map(move |at| Self::on(zone.clone(), ground.clone(), at));
+        walkers.filter(|walker| !walker.is_on_blocked_ground())
     }
 
     fn on(zone: Arc<Zone>, ground: Ground, at: DVec2) -> Option<Self> {
@@ -56,8 +57,15 @@ impl Walker {
         self.zone.centre() + self.feet
     }
 
-    /// Goes as far along X and Z as it may, sliding along whatever stops it.
-    pub fn walk(&mut self, level: &Level, by: DVec2) {
+    /// The way that is straight out of the ground here.
+    pub fn up(&self) -> Option<DVec3> {
+        self.ground.up(self.feet.xz())
+    }
+
+    /// Goes as far along X and Z as it may, sliding along whatever stops it. Gives how far links have moved it
+    /// besides, to zones that do not lie against the side that it left by.
+    pub fn walk(&mut self, level: &Level, by: DVec2, is_blocked: &dyn Fn(&Self) -> bool) -> DVec3 {
+        let mut carried = DVec3::ZERO;
         // Short enough not to step over a blocked pixel.
         let cells = self.ground.lim_tex.as_ref().map_or(DVec2::ONE, |image| image.cells().as_dvec2());
         let longest = ((self.ground.footprint.size() / cells).min_element() / 2.0).min(LONGEST_STRIDE);
@@ -65,27 +73,32 @@ impl Walker {
         for _ in 0..strides as u32 {
             // One axis at a time, which also keeps it from slipping between two pixels that meet at a corner.
             for axis in [DVec2::X, DVec2::Y] {
-                if let Some(next) = self.after_stride(level, by * axis / strides) {
+                let stride = by * axis / strides;
+                // One who starts on blocked ground may walk off it.
+                if let Some(next) =
+                    self.after_stride(level, stride).filter(|next| !is_blocked(next) || is_blocked(self))
+                {
+                    let jump = next.position() - self.position() - stride.extend(0.0).xzy();
+                    carried += if jump.xz().length() > 0.1 { jump } else { DVec3::ZERO };
                     *self = next;
                 }
             }
         }
+        carried
     }
 
     pub(super) fn after_stride(&self, level: &Level, stride: DVec2) -> Option<Self> {
         let side = Side::ALL.into_iter().find(|side| side.outward().dot(stride) > 0.0)?;
         let to = self.feet.xz() + stride;
         let past_edge = (to - self.ground.footprint.middle_of(side)).dot(side.outward());
-        let next = match level.map.neighbor(&self.zone, side) {
-            None if past_edge > -BODY_RADIUS => return None,
-            Some(neighbor) if past_edge > 0.0 => self.entering(level, neighbor, side, to, past_edge)?,
-            _ => Self::on(self.zone.clone(), self.ground.clone(), to)?,
-        };
-        // One who starts on blocked ground may walk off it.
-        (!next.is_on_blocked_ground() || self.is_on_blocked_ground()).then_some(next)
+        match level.map.neighbor(&self.zone, side) {
+            None if past_edge > -RADIUS => None,
+            Some(neighbor) if past_edge > 0.0 => self.entering(level, neighbor, side, to, past_edge),
+            _ => Self::on(self.zone.clone(), self.ground.clone(), to),
+        }
     }
 
-    fn is_on_blocked_ground(&self) -> bool {
+    pub fn is_on_blocked_ground(&self) -> bool {
         self.ground.is_blocked(self.feet.xz())
     }
 

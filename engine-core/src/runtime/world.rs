@@ -1,14 +1,45 @@
 //! Owns the actors while a game is in play.
 
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use slotmap::{SlotMap, new_key_type};
 
-use super::component::Role;
-use super::{Actor, ActorBuilder, ComponentId};
+use super::{Actor, ActorBuilder, Component, ComponentId, ComponentKind};
+use crate::map::Name;
 use crate::scene::{Camera, Placed};
 
 new_key_type! {
     /// A handle to an actor. Once the actor is destroyed, it finds nothing.
     pub struct ActorId;
+}
+
+/// Something that happened, for a game to answer. See [`Play::take_events`](super::Play::take_events).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The player picked something up, and its [count](World::count) has gone up.
+    PickedUp {
+        /// Its type.
+        name: String,
+        /// By how much.
+        worth: f64,
+    },
+    /// A door began to open.
+    Opened(ActorId),
+    /// The player came to a door or a portal without what it needs.
+    Locked {
+        /// The type to pick up.
+        name: String,
+        /// How much more.
+        lacking: f64,
+    },
+    /// The player came into the zone with this number.
+    EnteredZone(u32),
+    /// Something in the map is wrong, and the game goes on without it.
+    Warning(String),
+    /// Whatever a game's own behaviour has to say.
+    Other(String),
 }
 
 /// The actors of one game. Spawning and destroying take effect at the start of the next update, so both
@@ -20,7 +51,16 @@ pub struct World {
     to_spawn: Vec<(ActorId, Actor)>,
     to_destroy: Vec<ActorId>,
     cameras: Vec<(ActorId, ComponentId)>,
+    terrains: Vec<(ActorId, ComponentId)>,
+    solids: Vec<(ActorId, ComponentId)>,
+    counts: BTreeMap<Name, f64>,
     time: f64,
+    pub(super) player: Option<ActorId>,
+    pub(super) events: Vec<Event>,
+    /// Where the player is to be sent.
+    pub(super) destination: Option<(u32, Option<DVec2>)>,
+    /// The zones that they may soon be sent to.
+    pub(super) expected: Vec<u32>,
 }
 
 impl World {
@@ -56,6 +96,63 @@ impl World {
         &self.cameras
     }
 
+    /// The player's actor, in a world that has one. Its place follows the player, and not the other way round.
+    pub fn player(&self) -> Option<ActorId> {
+        self.player
+    }
+
+    /// From an actor's origin to the player's feet.
+    pub fn towards_player(&self, from: ActorId) -> Option<DVec3> {
+        Some(self.actor(self.player?)?.pose.location - self.actor(from)?.pose.location)
+    }
+
+    /// The height of the ground at an X and Z. Where zones overlap, that of the one nearest to `point`.
+    pub fn ground_height(&self, point: DVec3) -> Option<f64> {
+        let heights = self.components(&self.terrains).filter_map(|terrain| {
+            let (ground, origin) =
+                (&terrain.batches.first()?.ground.as_ref()?.ground, terrain.world_matrix().translation);
+            let at = Some((point - origin).xz()).filter(|at| ground.footprint.contains(*at))?;
+            Some(ground.height(at)? + origin.y)
+        });
+        heights.min_by(|left, right| (left - point.y).abs().total_cmp(&(right - point.y).abs()))
+    }
+
+    /// How much the player has of something, by a name in any letter case. Pick-ups count under their type's name.
+    pub fn count(&self, name: &str) -> f64 {
+        self.counts.get(&Name::new(name)).copied().unwrap_or(0.0)
+    }
+
+    /// Gives the player more of something, or takes some away.
+    pub fn add_to_count(&mut self, name: &str, amount: f64) {
+        *self.counts.entry(Name::new(name)).or_default() += amount;
+    }
+
+    /// Every count that has ever changed, by name.
+    pub fn counts(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.counts.iter().map(|(name, count)| (name.as_str(), *count))
+    }
+
+    /// Tells the game of something.
+    pub fn send(&mut self, event: Event) {
+        /// A game need not take its events, so only the newest are kept.
+        const MOST_KEPT: usize = 4096;
+        if self.events.len() >= 2 * MOST_KEPT {
+            self.events.drain(..MOST_KEPT);
+        }
+        self.events.push(event);
+    }
+
+    /// After this update, takes the player to the zone with a number: to an X and Z counted from its centre, or else
+    /// to where a game would start there.
+    pub fn send_player_to(&mut self, zone: u32, at: Option<DVec2>) {
+        self.destination = Some((zone, at));
+    }
+
+    /// Has a zone's location loaded, for as long as this is called in every update.
+    pub fn expect_player_in(&mut self, zone: u32) {
+        self.expected.push(zone);
+    }
+
     /// Seconds of game time so far.
     pub fn time(&self) -> f64 {
         self.time
@@ -64,46 +161,72 @@ impl World {
     /// Spawns and destroys, runs each behaviour, then works out each component's place, parents first.
     pub fn update(&mut self, seconds: f64) {
         self.spawn_and_destroy();
+        self.expected.clear();
         self.time += seconds;
-        let acting: Vec<_> = self.actors().filter(|(_, actor)| actor.behaviour.is_some()).map(|(id, _)| id).collect();
+        let acting: Vec<_> =
+            self.actors().filter(|(_, actor)| !actor.behaviours.is_empty()).map(|(id, _)| id).collect();
         for id in acting {
-            // Taken out while it runs, so that it can have the whole world.
-            let Some(mut behaviour) = self.actor_mut(id).and_then(|actor| actor.behaviour.take()) else { continue };
-            behaviour.update(id, self, seconds);
+            // Taken out while they run, so that they can have the whole world.
+            let Some(mut behaviours) = self.actor_mut(id).map(|actor| std::mem::take(&mut actor.behaviours)) else {
+                continue;
+            };
+            behaviours.iter_mut().for_each(|behaviour| behaviour.update(id, self, seconds));
             if let Some(actor) = self.actor_mut(id) {
-                actor.behaviour = Some(behaviour);
+                actor.behaviours = behaviours;
             }
         }
         self.actors.values_mut().flatten().for_each(Actor::place_components);
     }
 
-    fn spawn_and_destroy(&mut self) {
+    pub(super) fn spawn_and_destroy(&mut self) {
         for (id, mut actor) in self.to_spawn.drain(..) {
             actor.place_components();
-            self.cameras.extend(actor.cameras().map(|camera| (id, camera)));
+            for (own, component) in actor.components() {
+                match component.kind {
+                    ComponentKind::Camera => self.cameras.push((id, own)),
+                    ComponentKind::Terrain => self.terrains.push((id, own)),
+                    _ => self.solids.extend(component.is_solid().then_some((id, own))),
+                }
+            }
             self.actors[id] = Some(actor);
         }
-        for id in self.to_destroy.drain(..) {
-            self.actors.remove(id);
+        if !self.to_destroy.is_empty() {
+            self.to_destroy.drain(..).for_each(|id| drop(self.actors.remove(id)));
+            [&mut self.cameras, &mut self.terrains, &mut self.solids]
+                .into_iter()
+                .for_each(|list| list.retain(|(id, _)| self.actors.contains_key(*id)));
         }
-        self.cameras.retain(|(id, _)| self.actors.contains_key(*id));
     }
 
-    /// The point of view to draw from.
-    #[doc(hidden)]
-    pub fn camera(&self) -> Option<Camera> {
-        let mut cameras = self.cameras.iter().filter_map(|&(actor, camera)| self.actor(actor)?.component(camera));
-        let pose = cameras.rfind(|camera| camera.placement.is_shown)?.world_pose();
-        Some(Camera::new(pose.location, pose.rotation))
+    /// Whether an actor is gone, or will be at the next update.
+    pub(super) fn is_destroyed(&self, id: ActorId) -> bool {
+        !self.actors.contains_key(id) || self.to_destroy.contains(&id)
     }
 
-    /// All that there is to draw.
+    fn components<'a>(&'a self, list: &'a [(ActorId, ComponentId)]) -> impl DoubleEndedIterator<Item = &'a Component> {
+        list.iter().filter_map(|&(actor, component)| self.actor(actor)?.component(component))
+    }
+
+    pub(super) fn shown_solids(&self) -> impl Iterator<Item = &Component> {
+        self.components(&self.solids).filter(|component| component.is_shown())
+    }
+
+    /// The actor of the camera that is looked through, and its view so far from the update before the last to the last.
     #[doc(hidden)]
-    pub fn placed(&self) -> impl Iterator<Item = Placed> {
-        let shown = self.actors().flat_map(|(_, actor)| &actor.components).filter(|it| it.placement.is_shown);
-        shown.flat_map(|component| {
-            let batches = if let Role::Drawn(batches) = &component.role { &batches[..] } else { &[] };
-            batches.iter().map(|batch| Placed { batch: batch.clone(), matrix: component.world_matrix() })
-        })
+    pub fn camera(&self, blend: f64) -> Option<(ActorId, Camera)> {
+        let mut cameras =
+            self.cameras.iter().filter_map(|&(actor, camera)| Some((actor, self.actor(actor)?.component(camera)?)));
+        let (actor, camera) = cameras.rfind(|(_, camera)| camera.is_shown())?;
+        let matrix = camera.matrix_at(blend);
+        Some((
+            actor,
+            Camera::new(matrix.translation, super::component::Placement { matrix, ..camera.placement }.pose().rotation),
+        ))
+    }
+
+    /// All that there is to draw, likewise.
+    #[doc(hidden)]
+    pub fn placed(&self, blend: f64) -> impl Iterator<Item = Placed> {
+        self.actors().flat_map(move |(_, actor)| actor.placed(blend))
     }
 }

@@ -6,6 +6,7 @@ use glam::{Affine3, DAffine3};
 
 use super::GroundScene;
 use crate::assets::Model;
+use crate::project::Collision;
 use crate::space::{Bounds, Ray};
 
 /// Whether a shape is its own model, or a box that stands in for one.
@@ -23,11 +24,13 @@ pub struct Shape {
     pub stand: Stand,
     /// The clip's place in the model, and the seconds that one play takes.
     pub clip: Option<(usize, f32)>,
+    /// What of it stops the player.
+    pub collision: Collision,
 }
 
 impl Shape {
     pub fn still(model: Arc<Model>) -> Self {
-        Self { model, stand: Stand::Itself, clip: None }
+        Self { model, stand: Stand::Itself, clip: None, collision: Collision::None }
     }
 
     /// Plays the clip with this name, or else the first that moves. With none, it is still.
@@ -40,7 +43,7 @@ impl Shape {
             let own_rate = clips[index].ticks_per_second;
             (index, clips[index].seconds() * own_rate / ticks_per_second.unwrap_or(own_rate))
         });
-        Self { model, stand: Stand::Itself, clip }
+        Self { clip, ..Self::still(model) }
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -56,7 +59,7 @@ impl Shape {
 
 impl PartialEq for Shape {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.model, &other.model) && self.clip == other.clip
+        Arc::ptr_eq(&self.model, &other.model) && self.clip == other.clip && self.collision == other.collision
     }
 }
 

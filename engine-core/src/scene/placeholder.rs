@@ -14,12 +14,12 @@ const SIDE: f32 = 2.0;
 impl Shape {
     pub fn missing() -> Self {
         static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(Vec4::new(0.85, 0.12, 0.5, 1.0)));
-        Self { model: MODEL.clone(), stand: Stand::ForMissing, clip: None }
+        Self { stand: Stand::ForMissing, ..Self::still(MODEL.clone()) }
     }
 
     pub fn loading() -> Self {
         static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(Vec4::new(0.4, 0.4, 0.42, 1.0)));
-        Self { model: MODEL.clone(), stand: Stand::ForLoading, clip: None }
+        Self { stand: Stand::ForLoading, ..Self::still(MODEL.clone()) }
     }
 }
 

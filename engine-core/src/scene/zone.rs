@@ -43,7 +43,8 @@ impl Shape {
     /// What objects with this declaration are drawn with.
     pub fn of(level: &Level, declaration: &Declaration, patience: Patience) -> Self {
         let listed = level.project.object_type(&declaration.name);
-        match level.assets.ask_model(&declaration.path, patience) {
+        let collision = listed.map(|it| it.collision).unwrap_or_default();
+        let shape = match level.assets.ask_model(&declaration.path, patience) {
             None => Self::loading(),
             // The map's problems say why.
             Some(Err(_)) => Self::missing(),
@@ -54,7 +55,8 @@ impl Shape {
                 listed.and_then(|it| it.clip.as_deref()),
                 listed.and_then(|it| it.ticks_per_second),
             ),
-        }
+        };
+        if shape.stand == Stand::Itself { Self { collision, ..shape } } else { shape }
     }
 }
 
@@ -98,7 +100,7 @@ impl ZoneScene {
     }
 
     /// Leaves out what a mask hides. `old` is an earlier state of the zone under the same mask.
-    pub(super) fn masked(mut self, mask: &Mask, old: Option<&Self>) -> Self {
+    pub(crate) fn masked(mut self, mask: &Mask, old: Option<&Self>) -> Self {
         let known = old.iter().flat_map(|old| old.pages.iter().map(Arc::as_ptr).zip(&old.shown));
         let known: HashMap<_, _> = known.collect();
         for (index, (page, text)) in self.pages.iter().zip(self.zone.pages()).enumerate() {
@@ -160,7 +162,19 @@ impl ZoneScene {
         })
     }
 
-    pub(super) fn placed_objects(&self, objects: &[Object<'_>]) -> Vec<Placed> {
+    /// The shape that one of its objects is drawn with, and where in its clip that starts.
+    pub(crate) fn shape_of(&self, object: &Object<'_>) -> Option<(Shape, u8)> {
+        let page = self.pages.get(object.page_index())?;
+        let instance = page.batch.instances[page.ids.iter().position(|id| *id == object.id())?];
+        Some((page.batch.shapes[instance.shape as usize].clone(), instance.phase))
+    }
+
+    /// The batches of the objects that are not masked.
+    pub(crate) fn shown_scenery(&self) -> impl Iterator<Item = &Arc<Batch>> {
+        batches(&self.shown)
+    }
+
+    pub(crate) fn placed_objects(&self, objects: &[Object<'_>]) -> Vec<Placed> {
         let mut placed = Vec::new();
         for run in objects.chunk_by(|left, right| left.page_index() == right.page_index()) {
             let Some(page) = self.pages.get(run[0].page_index()) else { continue };
@@ -226,7 +240,8 @@ impl PageScene {
             }
             if let Some(clip) = own[shape].clip.and_then(|_| object.property(CLIP)) {
                 let rate = level.project.object_type(object.type_name()).and_then(|listed| listed.ticks_per_second);
-                own.push(Shape::playing(own[shape].model.clone(), clip.first().map(String::as_str), rate));
+                let playing = Shape::playing(own[shape].model.clone(), clip.first().map(String::as_str), rate);
+                own.push(Shape { collision: own[shape].collision, ..playing });
                 shape = own.len() - 1;
             }
             let matrix = transform.matrix(level.project.rotation_order).as_affine3();

@@ -55,8 +55,22 @@ fn hiding_a_component_hides_what_hangs_from_it() {
     builder.attach(ComponentId::ROOT, Component::camera());
     let rig = world.spawn(builder);
     world.update(0.0);
-    assert!(world.camera().is_some());
+    assert!(world.camera(1.0).is_some());
     world.actor_mut(rig).unwrap().set_hidden(ComponentId::ROOT, true);
     world.update(0.0);
-    assert!(world.camera().is_none());
+    assert!(world.camera(1.0).is_none());
+}
+
+#[test]
+fn a_moved_actor_is_drawn_on_its_way_and_one_that_jumped_is_not() {
+    let mut world = World::default();
+    let dolly = world.spawn(Actor::builder("dolly", Component::camera()));
+    let eye_after = |world: &mut World, change: fn(&mut Actor)| {
+        world.update(0.1);
+        change(world.actor_mut(dolly).unwrap());
+        world.update(0.1);
+        world.camera(0.25).unwrap().1.eye
+    };
+    assert_near(eye_after(&mut world, |actor| actor.pose.location.x = 8.0), [2.0, 0.0, 0.0]);
+    assert_near(eye_after(&mut world, |actor| actor.jump_to(Pose::at(DVec3::Y))), [0.0, 1.0, 0.0]);
 }

@@ -187,7 +187,11 @@ actions! {
     "Play" {
         Play "Play the zone" [PLAIN F5];
         PlayFromCursor "Play from the cursor" [PLAIN F6];
+        PlayInWindow "Play in map-scene" [SHIFT F5];
+        PlayGame "Play in the project's game" [CTRL F5];
         Stop "Stop" [PLAIN F8];
+        GoToPlayer "Go to where the player stood" [PLAIN F7];
+        ClearTrail "Clear the path walked" [];
     }
     "Window" {
         Commands "Commands…" [CTRL_SHIFT P];
@@ -240,6 +244,6 @@ impl Action {
     /// Whether it works while something else has the keyboard.
     fn is_global(self) -> bool {
         use Action::*;
-        matches!(self, New | Open | Save | SaveAs | Quit | Play | Stop | Help | Commands)
+        matches!(self, New | Open | Save | SaveAs | Quit | Play | PlayInWindow | PlayGame | Stop | Help | Commands)
     }
 }

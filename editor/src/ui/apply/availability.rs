@@ -57,16 +57,12 @@ impl Editor {
     pub(super) fn is_enabled(&self, action: Action) -> bool {
         use Action::*;
         let (document, selected) = (&self.document, self.document.selection().len());
-        if self.play().is_some() {
-            return matches!(action, Stop | ToggleQuality) || matches!(action.group(), "File" | "Window");
-        }
         let (mask, tool) = (document.scene().mask(), self.toolbox.tool());
         match action {
             Undo => document.history().undo_label().is_some(),
             Redo => document.history().redo_label().is_some(),
             Repeat | RepeatMany => document.can_repeat(),
-            Paste | PasteInPlace | Play | PlayFromCursor => document.current_zone().is_some(),
-            Stop => false,
+            Paste | PasteInPlace => document.current_zone().is_some(),
             Isolate | IsolateType => selected > 0 || mask.isolated.is_some(),
             ShowAll => *mask != Default::default(),
             UnlockAll => !document.locked().is_empty(),
@@ -80,6 +76,7 @@ impl Editor {
             Cut | Copy | Duplicate | Replace | SavePrefab | Delete | SelectType | Hide | HideType | Lock | LockType => {
                 selected > 0
             }
+            _ if action.group() == "Play" => self.suits_play(action),
             _ if action.group() == "Land" => self.suits_land(action),
             _ if action.group() == "Zone" => self.suits_zone(action),
             _ if action.group() == "Arrange" => selected >= action.fewest_objects(),

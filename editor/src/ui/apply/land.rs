@@ -110,7 +110,6 @@ impl Editor {
         let own = Some(self.document.level().assets.root()).filter(|_| !self.document.is_built_in());
         let chooser =
             Chooser::start(ctx, purpose, self.errand_folder.as_deref().or(own), &name, self.settings.own_file_chooser);
-        self.viewport.stop_playing(ctx);
         self.dialog = Some(Dialog::ChoosingFor(chooser, errand));
     }
 

@@ -4,13 +4,12 @@ mod availability;
 mod clipboard;
 mod land;
 mod objects;
+mod play;
 mod types;
 mod zones;
 
 use eframe::egui;
 use engine_core::render::Quality;
-use engine_core::runtime::{Play, Start};
-use glam::Vec3Swizzles;
 pub(super) use {clipboard::Destination, land::Errand, objects::Nudging, types::ModelUse};
 
 use super::actions::{Action, Press};
@@ -214,8 +213,6 @@ impl Editor {
             ToggleBorders => settings.zone_borders = switched,
             ToggleAnimations => settings.animations = switched,
             ToggleQuality => settings.quality = Some(if switched { Quality::High } else { Quality::Low }),
-            Play | PlayFromCursor => self.start_playing(action == PlayFromCursor),
-            Stop => viewport.stop_playing(ctx),
             Commands => self.popup = Some(Popup::Picker(Picker::of_commands(ctx, self))),
             Help => self.popup = Some(Popup::Keys(KeysDialog::default())),
             ShowProblems => self.layout.reveal(Tab::Problems),
@@ -227,6 +224,7 @@ impl Editor {
             Enlarge => self.scale_interface(scale + 0.1),
             Shrink => self.scale_interface(scale - 0.1),
             UsualSize => self.scale_interface(1.0),
+            _ if action.group() == "Play" => self.act_on_play(ctx, action),
             _ if action.group() == "Land" => self.act_on_land(action),
             _ if action.group() == "Zone" => self.act_on_zone(ctx, action),
             _ => self.act_on_objects(ctx, press),
@@ -243,23 +241,5 @@ impl Editor {
         let name = names.find(|name| bookmarks.iter().all(|it| it.name != *name)).unwrap_or_default();
         self.notices.add(Tone::Info, format!("Bookmarked as {name}, in View > Bookmarks"));
         bookmarks.push(Bookmark { name, pose });
-    }
-
-    /// Starts on the ground under the cursor, or else in the current zone at what the camera looks at.
-    fn start_playing(&mut self, from_cursor: bool) {
-        let document = &self.document;
-        let (under_cursor, ahead) = self.viewport.ground_in_view(document);
-        let current = document.current_zone().map(|zone| zone.id());
-        let ground = under_cursor.filter(|_| from_cursor).or(ahead.filter(|hit| Some(hit.zone) == current));
-        let mut start = Start::default();
-        (start.zone, start.at) = (ground.map(|hit| hit.zone).or(current), ground.map(|hit| hit.point.xz()));
-        start.yaw = self.viewport.yaw();
-        match Play::start_from(document.level().clone(), document.scene().clone(), start) {
-            Ok(play) => {
-                self.viewport.start_playing(play);
-                self.layout.reveal(Tab::Viewport);
-            }
-            Err(error) => self.notices.add(Tone::Error, format!("Cannot play: {error}")),
-        }
     }
 }

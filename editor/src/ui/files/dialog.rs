@@ -6,6 +6,7 @@ use eframe::egui;
 
 use super::chooser::{Choice, Chooser};
 use super::{Leaving, Then};
+use crate::launch::{self, Order};
 use crate::ui::apply::{Errand, ModelUse};
 use crate::ui::{Editor, widgets};
 
@@ -18,6 +19,8 @@ pub enum Dialog {
         then: Then,
     },
     ChoosingModel(Chooser, ModelUse),
+    /// A command from `project.toml` that the user has not yet agreed to run.
+    Untrusted(Order),
     ChoosingFor(Chooser, Errand),
     Choosing(Chooser, Then),
     /// The map is about to be saved where its paths would start at `root`.
@@ -63,6 +66,13 @@ impl Editor {
                     format!("Its models and images are under {old}. Saved here, it will look for them under {new}.");
                 ask(ctx, "Copy the map's assets too?", &text, &["Copy them", "Save the map alone", "Cancel"])
             }
+            Dialog::Untrusted(order) => {
+                let (command, root) = (launch::shown(&order.command), self.document.level().assets.root().display());
+                let text = format!(
+                    "project.toml asks to run this in {root}:\n\n{command}\n\nIt can do whatever you can. You will be asked again if the command changes."
+                );
+                ask(ctx, "Run the project's game?", &text, &["Run it", "Cancel"])
+            }
             Dialog::Message { title, message } => ask(ctx, title, message, &["OK"]),
             Dialog::ChoosingModel(chooser, model_use) => match chooser.show(ctx) {
                 Choice::Pending => None,
@@ -95,6 +105,7 @@ impl Editor {
         };
         ctx.request_repaint();
         match (dialog, answer) {
+            (Dialog::Untrusted(order), 0) => self.trust_and_launch(ctx, order),
             (Dialog::Unsaved(leaving), 0) => self.save(ctx, Some(leaving)),
             (Dialog::Unsaved(leaving), 1) => self.leave_now(ctx, leaving),
             (Dialog::AwayFromAssets { path, root, then }, 0) => self.write_with_assets(ctx, &path, &root, then),

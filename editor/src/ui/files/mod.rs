@@ -34,7 +34,7 @@ type Then = Option<Leaving>;
 impl Editor {
     /// Asks first if there is unsaved work.
     pub(super) fn leave(&mut self, ctx: &egui::Context, leaving: Leaving) {
-        self.viewport.stop_playing(ctx);
+        self.stop_playing(ctx);
         self.abandon_drag();
         if self.document.has_unsaved_work() {
             self.dialog = Some(Dialog::Unsaved(leaving));
@@ -95,7 +95,6 @@ impl Editor {
             Home::File(path) => match self.document.changed_on_disk() {
                 Some(changed) => {
                     self.dialog = Some(Dialog::ChangedOnDisk { changed: changed.to_owned(), path: path.clone(), then });
-                    self.viewport.stop_playing(ctx);
                 }
                 None => self.write(ctx, &path.clone(), None, then),
             },
@@ -104,7 +103,6 @@ impl Editor {
     }
 
     pub(super) fn save_as(&mut self, ctx: &egui::Context, then: Then) {
-        self.viewport.stop_playing(ctx);
         self.choose(ctx, if self.document.is_built_in() { Purpose::ProjectFolder } else { Purpose::SaveAs }, then);
     }
 
@@ -156,7 +154,6 @@ impl Editor {
         match self.document.save_to(path, new_root) {
             Ok(remark) => self.notices.warn_of(remark),
             Err(error) => {
-                self.viewport.stop_playing(ctx);
                 return self.dialog = Some(Dialog::failure("The map was not saved", error));
             }
         }

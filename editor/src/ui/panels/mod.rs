@@ -4,7 +4,9 @@ mod draw_list;
 mod history;
 mod inspector;
 mod land;
+mod output;
 mod palette;
+mod play;
 mod problems;
 mod source;
 mod thumbnails;
@@ -13,10 +15,13 @@ mod zone_graph;
 
 use eframe::egui_wgpu::RenderState;
 pub use inspector::Entry;
+pub use play::Trail;
 
 pub struct Panels {
     pub palette: palette::Palette,
     pub land: land::Land,
+    pub play: play::PlayTab,
+    pub output: output::Output,
     pub draw_list: draw_list::DrawList,
     pub inspector: inspector::Inspector,
     pub history: history::HistoryPanel,
@@ -31,6 +36,8 @@ impl Panels {
         Self {
             palette: palette::Palette::new(state),
             land: Default::default(),
+            play: play::PlayTab::new(state),
+            output: Default::default(),
             draw_list: Default::default(),
             inspector: Default::default(),
             history: Default::default(),
@@ -44,6 +51,7 @@ impl Panels {
     /// Starts afresh for another map.
     pub fn reset(&mut self) {
         self.palette.reset();
+        self.play.trail = Trail::default();
         self.zone_graph.reset();
         (self.draw_list, self.inspector, self.history, self.problems, self.source, self.zone) = Default::default();
     }

@@ -6,7 +6,7 @@ use egui_material_icons::icons;
 use crate::ui::actions::{Action, Keymap, shortcut_text};
 use crate::ui::widgets;
 
-const MOUSE: [(&str, &str); 25] = [
+const MOUSE: [(&str, &str); 29] = [
     ("Select", "Click"),
     ("Select what is behind", "Click again"),
     ("Add to the selection", "Ctrl or Shift + click"),
@@ -31,6 +31,10 @@ const MOUSE: [(&str, &str); 25] = [
     ("Calculate a number", "Type 90/4, or +=0.2"),
     ("Walk, in play", "W A S D, or the arrows"),
     ("Run, in play", "Shift"),
+    ("Jump, in play", "Space"),
+    ("Fly, in play", "F, then E up and Q down"),
+    ("First or third person", "V, in play"),
+    ("Figures, and limits, in play", "F3, and F4"),
     ("Look, in play", "Click, then move the mouse"),
 ];
 

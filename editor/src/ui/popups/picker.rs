@@ -51,7 +51,7 @@ impl Picker {
             label,
             group: group.to_owned(),
             shortcut: String::new(),
-            run: editor.play().is_none().then_some(Run::Request(request)),
+            run: Some(Run::Request(request)),
         };
         let panels = Tab::PANELS
             .map(|tab| other("Window", format!("Open or close the {} panel", tab.title()), Request::ToggleTab(tab)));

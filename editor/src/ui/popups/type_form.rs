@@ -128,7 +128,18 @@ impl TypeForm {
         ui.label("Collision");
         ui.horizontal(|ui| Collision::ALL.map(|it| ui.radio_value(&mut self.collision, it, it.word())));
         ui.end_row();
-        row(ui, "Behaviour", &mut self.behaviour, "what a game makes it do");
+        ui.label("Behaviour");
+        ui.horizontal(|ui| {
+            field(ui, &mut self.behaviour, ("Type's behaviour", "what a game makes it do"), 200.0);
+            ui.menu_button("Stock…", |ui| {
+                for name in engine_core::runtime::STOCK_BEHAVIOURS {
+                    if ui.button(*name).clicked() {
+                        self.behaviour = (*name).to_owned();
+                    }
+                }
+            });
+        });
+        ui.end_row();
         ui.label("Animation");
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.is_animated, "Animated");

@@ -12,16 +12,16 @@ use std::sync::Arc;
 use clock::Clock;
 use eframe::egui::{self, PointerButton};
 use eframe::egui_wgpu::RenderState;
-use engine_core::host::{Canvas, PlayView};
+use engine_core::host::Canvas;
 use engine_core::map::{ObjectId, ZoneId};
 use engine_core::render::{Content, Guides, Quality, Renderer, View};
-use engine_core::runtime::Play;
 use engine_core::scene::{Batch, Hit, bounds_of};
-use glam::{DAffine3, DVec2, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use navigation::Navigation;
 use reach::Reach;
 
 use super::actions::{Action, Controls};
+use super::panels::Trail;
 use super::{Request, Requests};
 use crate::document::{Choose, Document};
 use crate::edit::middle_of;
@@ -80,7 +80,6 @@ pub struct Viewport {
     frames_drawn: u64,
     /// The camera keeps a newly opened map framed while it loads, unless the user moves it first.
     first_framing: Option<CameraRig>,
-    playing: Option<PlayView>,
     reach: Reach,
 }
 
@@ -100,7 +99,7 @@ impl Viewport {
             shows_animation: false,
             frames_drawn: 0,
             first_framing: None,
-            playing: None,
+
             reach: Reach::default(),
         }
     }
@@ -168,7 +167,7 @@ impl Viewport {
     }
 
     pub fn takes_keyboard(&self) -> bool {
-        self.navigation.is_flying() || self.playing.is_some()
+        self.navigation.is_flying()
     }
 
     /// The ground under the cursor, and in the middle of the picture.
@@ -196,39 +195,22 @@ impl Viewport {
         bounds.into_iter().for_each(|bounds| self.rig.frame(&bounds, self.lens().aspect()));
     }
 
-    pub fn play(&self) -> Option<&Play> {
-        self.playing.as_ref().map(|view| &view.play)
-    }
-
-    pub fn start_playing(&mut self, play: Play) {
-        (self.playing, self.drawn) = (Some(PlayView::new(play)), None);
-    }
-
-    pub fn stop_playing(&mut self, ctx: &egui::Context) {
-        self.playing.take().iter_mut().for_each(|view| view.hold_mouse(ctx, false));
+    /// Looks over the shoulder of somebody with their feet here.
+    pub fn stand_behind(&mut self, feet: DVec3, yaw: f64) {
+        let head = feet + DVec3::Y * 1.7;
+        self.rig.look_from(head - engine_core::space::facing(yaw, 0.35) * DVec3::Z * 8.0, head);
     }
 
     pub fn show(
         &mut self,
         ui: &mut egui::Ui,
-        document: &Document,
+        (document, trail): (&Document, &Trail),
         (toolbox, options, controls): (&mut Toolbox, &ToolOptions, &Controls),
         (renderer, look): (&mut Renderer, Look),
         requests: &mut Requests,
     ) {
-        ui.add_enabled_ui(self.playing.is_none(), |ui| strip::show(ui, toolbox.tool(), options, controls, requests));
+        strip::show(ui, toolbox.tool(), options, controls, requests);
         self.rect = ui.available_rect_before_wrap();
-        if let Some(view) = &mut self.playing {
-            if !view.holds_mouse() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                requests.push(Action::Stop);
-            }
-            let hint = format!("  ·  {} stops", controls.shortcut(ui, Action::Stop));
-            if let Err(error) = view.show(ui, (&mut self.canvas, renderer), look.quality, &hint) {
-                requests.push(Request::Complain(error.to_string()));
-                requests.push(Action::Stop);
-            }
-            return;
-        }
         let response = ui.allocate_rect(self.rect, egui::Sense::CLICK | egui::Sense::DRAG);
         if response.is_pointer_button_down_on() {
             // Or the keys that fly the camera and cancel a drag would go to a text field.
@@ -271,6 +253,7 @@ impl Viewport {
         }
         let painter = ui.painter_at(self.rect);
         self.canvas.paint(&painter, self.rect);
+        overlay::paint_trail(&painter, self.rect, &self.lens(), trail);
         overlay::paint(&painter, self.rect, &self.lens(), document, &feedback, pointer.position);
         axis_widget::show(ui, self.rect, &self.rig, controls, requests);
     }

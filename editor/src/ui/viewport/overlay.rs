@@ -1,11 +1,13 @@
 //! What is painted over the 3D picture: handles, read-outs and the labels of missing models.
 
 use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect};
-use glam::DVec2;
+use engine_core::space::facing;
+use glam::{DVec2, DVec3};
 use transform_gizmo::GizmoDrawData;
 
 use crate::document::Document;
 use crate::tools::{Feedback, Lens};
+use crate::ui::panels::Trail;
 use crate::ui::theme;
 
 /// More labels than this would hide the map.
@@ -55,13 +57,8 @@ pub fn paint(
         }
     }
     for line in &feedback.ground_lines {
-        let points: Vec<_> = line.points.iter().map(|point| lens.project(*point).map(on_screen)).collect();
-        let (width, colour) = if line.is_main { (1.8, Color32::WHITE) } else { (1.0, Color32::from_white_alpha(190)) };
-        for run in points.split(Option::is_none).map(|run| run.iter().flatten().copied().collect::<Vec<_>>()) {
-            // The dark edge keeps it plain on snow and sand.
-            painter.line(run.clone(), egui::Stroke::new(width + 2.0, Color32::from_black_alpha(90)));
-            painter.line(run, egui::Stroke::new(width, colour));
-        }
+        let stroke = if line.is_main { (1.8, Color32::WHITE) } else { (1.0, Color32::from_white_alpha(190)) };
+        paint_line(painter, rect, lens, &line.points, stroke.into());
     }
     if let Some([from, to]) = feedback.marquee.map(|corners| corners.map(on_screen)) {
         let (fill, stroke) = (theme::ACCENT.gamma_multiply(0.12), egui::Stroke::new(1.0, theme::ACCENT));
@@ -72,6 +69,29 @@ pub fn paint(
     }
     if let Some((text, cursor)) = feedback.read_out.clone().zip(cursor) {
         label(painter, on_screen(cursor + 20.0), Align2::LEFT_TOP, text, &mut Vec::new());
+    }
+}
+
+/// The path that the player walked, and an arrow where it ends.
+pub fn paint_trail(painter: &Painter, rect: Rect, lens: &Lens, trail: &Trail) {
+    let Some((feet, yaw)) = trail.end.filter(|_| trail.lines.iter().any(|line| line.len() > 1)) else { return };
+    let size = feet.distance(lens.camera.eye).max(20.0) * 0.02;
+    let arrow = [(0.0, 1.4), (-0.7, -0.6), (0.0, 0.0), (0.7, -0.6), (0.0, 1.4)]
+        .map(|(x, z)| feet + facing(yaw, 0.0) * DVec3::new(x, 0.0, z) * size);
+    for line in trail.lines.iter().map(Vec::as_slice).chain([&arrow[..]]) {
+        paint_line(painter, rect, lens, line, egui::Stroke::new(2.0, Color32::from_rgb(255, 90, 200)));
+    }
+}
+
+fn paint_line(painter: &Painter, rect: Rect, lens: &Lens, points: &[DVec3], stroke: egui::Stroke) {
+    let points: Vec<_> = points
+        .iter()
+        .map(|point| lens.project(*point).map(|at| rect.min + egui::vec2(at.x as f32, at.y as f32)))
+        .collect();
+    for run in points.split(Option::is_none).map(|run| run.iter().flatten().copied().collect::<Vec<_>>()) {
+        // The dark edge keeps it plain on snow and sand.
+        painter.line(run.clone(), egui::Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(90)));
+        painter.line(run, stroke);
     }
 }
 

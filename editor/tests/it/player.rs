@@ -1,0 +1,61 @@
+//! Plays a level by script.
+
+use engine_core::Level;
+use engine_core::runtime::{Input, Play, Start};
+use glam::{DVec2, DVec3};
+
+/// Facing +Z.
+pub fn start_at(level: &Level, at: [f64; 2]) -> Play {
+    let mut start = Start::default();
+    start.at = Some(at.into());
+    Play::start(level.clone(), start).unwrap()
+}
+
+pub fn moving(right: f64, forwards: f64) -> Input {
+    let mut input = Input::default();
+    input.movement = DVec2::new(right, forwards);
+    input
+}
+
+pub fn jumping(mut input: Input) -> Input {
+    input.jump = true;
+    input
+}
+
+/// The same game at 30 and at 144 frames a second.
+pub struct Twins(pub [Play; 2]);
+
+impl Twins {
+    pub fn at(level: &Level, at: [f64; 2]) -> Self {
+        Self([start_at(level, at), start_at(level, at)])
+    }
+
+    /// Holds an input for a whole number of sixths of a second, and gives where the player is. The two must agree.
+    #[track_caller]
+    pub fn hold(&mut self, input: Input, seconds: f64) -> DVec3 {
+        for (play, rate) in self.0.iter_mut().zip([30.0, 144.0]) {
+            (0..(seconds * rate).round() as u32).for_each(|_| play.update(&input, 1.0 / rate));
+        }
+        let state = |play: &Play| {
+            let mut actors: Vec<_> = play
+                .world()
+                .actors()
+                .filter(|(_, it)| !it.name().starts_with("zone"))
+                .map(|(_, it)| format!("{} {:?}", it.name(), it.pose))
+                .collect();
+            actors.sort();
+            (play.position(), play.world().time(), actors)
+        };
+        assert_eq!(state(&self.0[0]), state(&self.0[1]));
+        self.0[0].position()
+    }
+
+    pub fn each(&mut self, change: impl Fn(&mut Play)) {
+        self.0.iter_mut().for_each(change);
+    }
+
+    /// Where the first actor with a name is.
+    pub fn place_of(&self, name: &str) -> Option<engine_core::runtime::Pose> {
+        self.0[0].world().actors().find(|(_, actor)| actor.name() == name).map(|(_, actor)| actor.pose)
+    }
+}

@@ -1,0 +1,258 @@
+//! What a game's menus can see and ask for, and the usual menus.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Button, RichText};
+
+use super::Launch;
+use crate::store;
+
+/// Each zone's number and title.
+type ZoneList = Vec<(u32, String)>;
+
+/// How the game looks and steers.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Shadows, anti-aliasing and clouds. It starts off on a software driver.
+    pub high_quality: bool,
+    /// Whether play starts with the camera behind the player.
+    pub third_person: bool,
+    /// The vertical field of view, in degrees.
+    pub field_of_view: f64,
+    /// 1 is the usual.
+    pub mouse_speed: f64,
+    /// Moving the mouse forwards looks down.
+    pub invert_look: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { high_quality: false, third_person: false, field_of_view: 60.0, mouse_speed: 1.0, invert_look: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wish {
+    Play,
+    Pause,
+    Resume,
+    Menu,
+    Quit,
+}
+
+/// The state of the window around the game. What is asked of it happens at the end of the frame.
+#[derive(Default)]
+pub struct Session {
+    /// What [`Session::play`] starts.
+    pub launch: Launch,
+    /// How the game looks and steers.
+    pub settings: Settings,
+    pub(super) wish: Option<Wish>,
+    pub(super) trouble: Option<String>,
+    typed_path: Option<String>,
+    /// The folder that is listed, and its folders and maps.
+    listing: Option<(PathBuf, Vec<PathBuf>)>,
+    /// A map and its zones, or why it cannot be opened.
+    zones: Option<(PathBuf, Result<ZoneList, String>)>,
+}
+
+impl Session {
+    /// Starts playing [`Session::launch`], from the beginning.
+    pub fn play(&mut self) {
+        self.wish = Some(Wish::Play);
+    }
+
+    /// Stops time, frees the mouse and shows the pause menu.
+    pub fn pause(&mut self) {
+        self.wish = Some(Wish::Pause);
+    }
+
+    /// Ends a pause.
+    pub fn resume(&mut self) {
+        self.wish = Some(Wish::Resume);
+    }
+
+    /// Drops what is being played, with its world.
+    pub fn leave_to_menu(&mut self) {
+        self.wish = Some(Wish::Menu);
+    }
+
+    /// Closes the window.
+    pub fn quit(&mut self) {
+        self.wish = Some(Wish::Quit);
+    }
+
+    /// Why play did not start, or stopped.
+    pub fn trouble(&self) -> Option<&str> {
+        self.trouble.as_deref()
+    }
+
+    /// A choice of map, zone and settings, and a button to play.
+    pub fn usual_menu(&mut self, ui: &mut egui::Ui, title: &str) {
+        let size = egui::vec2(520.0, 560.0).min(ui.available_size());
+        let mut ui =
+            ui.new_child(egui::UiBuilder::new().max_rect(egui::Rect::from_center_size(ui.max_rect().center(), size)));
+        egui::ScrollArea::vertical().show(&mut ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 6.0;
+            ui.label(RichText::new(title).size(30.0).strong());
+            let is_entered = self.choose_map(ui);
+            let is_open = self.choose_zone(ui);
+            ui.separator();
+            self.usual_settings(ui);
+            ui.separator();
+            ui.horizontal(|ui| {
+                if (ui.add_enabled(is_open, large("Play").selected(is_open)).clicked() || is_entered) && is_open {
+                    self.play();
+                }
+                if ui.add(large("Quit")).clicked() {
+                    self.quit();
+                }
+            });
+            self.trouble.iter().for_each(|trouble| drop(ui.colored_label(ui.visuals().error_fg_color, trouble)));
+        });
+    }
+
+    /// Buttons to resume, start again, leave and quit, and the settings.
+    pub fn usual_pause_menu(&mut self, ui: &mut egui::Ui) {
+        ui.label(RichText::new("Paused").size(24.0).strong());
+        ui.horizontal(|ui| {
+            for (label, wish) in
+                [("Resume", Wish::Resume), ("Start again", Wish::Play), ("Menu", Wish::Menu), ("Quit", Wish::Quit)]
+            {
+                if ui.add(large(label).selected(wish == Wish::Resume)).clicked() {
+                    self.wish = Some(wish);
+                }
+            }
+        });
+        ui.separator();
+        self.usual_settings(ui);
+    }
+
+    /// A control for each of the [`Settings`].
+    pub fn usual_settings(&mut self, ui: &mut egui::Ui) {
+        let settings = &mut self.settings;
+        ui.checkbox(&mut settings.high_quality, "Shadows and anti-aliasing");
+        ui.checkbox(&mut settings.third_person, "Third person");
+        ui.checkbox(&mut settings.invert_look, "Invert looking up and down");
+        ui.add(
+            egui::Slider::new(&mut settings.field_of_view, 40.0..=100.0).integer().suffix("°").text("Field of view"),
+        );
+        ui.add(
+            egui::Slider::new(&mut settings.mouse_speed, 0.2..=5.0)
+                .logarithmic(true)
+                .max_decimals(1)
+                .text("Mouse speed"),
+        );
+    }
+
+    /// True if the choice was confirmed with Enter or a double click.
+    fn choose_map(&mut self, ui: &mut egui::Ui) -> bool {
+        let shown = || self.launch.map.as_ref().map(|map| map.display().to_string()).unwrap_or_default();
+        let typed = self.typed_path.get_or_insert_with(shown);
+        let field = ui.add(
+            egui::TextEdit::singleline(typed)
+                .hint_text("Choose a map below, drop one here, or type its path")
+                .desired_width(f32::INFINITY),
+        );
+        let mut is_confirmed = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let mut chosen =
+            Some(PathBuf::from(typed.trim().trim_matches('"'))).filter(|_| field.changed() || is_confirmed);
+        let near = self
+            .launch
+            .map
+            .as_deref()
+            .and_then(Path::parent)
+            .filter(|folder| folder.is_dir())
+            .unwrap_or(Path::new("."));
+        let (folder, entries) = self.listing.get_or_insert_with(|| list(near));
+        let mut entered = None;
+        egui::Frame::group(ui.style()).fill(ui.visuals().extreme_bg_color).show(ui, |ui| {
+            ui.add(egui::Label::new(RichText::new(folder.display().to_string()).weak()).truncate());
+            egui::ScrollArea::vertical().id_salt(&*folder).auto_shrink(false).max_height(170.0).show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for (index, path) in entries.iter().enumerate() {
+                    let (is_folder, name) = (path.is_dir(), path.file_name().unwrap_or_default().display());
+                    let name = if index == 0 && folder.parent().is_some() {
+                        "../".to_owned()
+                    } else {
+                        format!("{name}{}", if is_folder { "/" } else { "" })
+                    };
+                    let row = ui.add(
+                        Button::selectable(self.launch.map.as_ref() == Some(path), (name, egui::Atom::grow()))
+                            .min_size(egui::vec2(ui.available_width(), 20.0)),
+                    );
+                    if row.clicked() && is_folder {
+                        entered = Some(path.clone());
+                    } else if row.clicked() {
+                        (*typed, chosen, is_confirmed) =
+                            (path.display().to_string(), Some(path.clone()), row.double_clicked());
+                    }
+                }
+            });
+        });
+        if let Some(folder) = entered.or(chosen.clone().filter(|path| is_confirmed && path.is_dir())) {
+            self.listing = Some(list(&folder));
+        }
+        if let Some(map) = chosen.filter(|map| self.launch.map.as_ref() != Some(map)) {
+            (self.launch, self.trouble) =
+                (Launch { map: Some(map).filter(|map| map.is_file()), ..Launch::default() }, None);
+        }
+        is_confirmed
+    }
+
+    /// True if there is a map that opens.
+    fn choose_zone(&mut self, ui: &mut egui::Ui) -> bool {
+        let Some(map) = &self.launch.map else { return false };
+        self.zones.take_if(|(known, _)| known != map);
+        let zones = match &self.zones.get_or_insert_with(|| (map.clone(), zones_of(map))).1 {
+            Ok(zones) => zones,
+            Err(cause) => {
+                ui.colored_label(ui.visuals().error_fg_color, cause);
+                return false;
+            }
+        };
+        let (before, usual) = (self.launch.zone, "The map's own start");
+        let shown = zones.iter().find(|(number, _)| Some(*number) == before).map_or(usual, |(_, title)| title);
+        egui::ComboBox::from_label("Start in").width(260.0).selected_text(shown).show_ui(ui, |ui| {
+            ui.selectable_value(&mut self.launch.zone, None, usual);
+            zones
+                .iter()
+                .for_each(|(number, title)| drop(ui.selectable_value(&mut self.launch.zone, Some(*number), title)));
+        });
+        self.launch.at = self.launch.at.filter(|_| self.launch.zone == before);
+        true
+    }
+
+    /// For a map that came from elsewhere than the menu.
+    pub(super) fn choose(&mut self, launch: Launch) {
+        (self.launch, self.typed_path, self.listing, self.zones) = (launch, None, None, None);
+    }
+}
+
+fn large(label: &str) -> Button<'_> {
+    Button::new(RichText::new(label).size(16.0)).min_size(egui::vec2(96.0, 34.0))
+}
+
+/// The folder above, then the maps, then the folders. One that cannot be read is empty.
+fn list(folder: &Path) -> (PathBuf, Vec<PathBuf>) {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let is_shown = |path: &PathBuf| {
+        !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
+            && (path.is_dir() || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("map")))
+    };
+    let mut entries: Vec<_> =
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_shown).collect();
+    entries.sort_by_cached_key(|path| (path.is_dir(), path.to_string_lossy().to_lowercase()));
+    let entries = folder.parent().map(Path::to_owned).into_iter().chain(entries).collect();
+    (folder, entries)
+}
+
+fn zones_of(map: &Path) -> Result<ZoneList, String> {
+    let map = store::open(map, None).map_err(|error| error.to_string())?.map;
+    let titled = map.zones().iter().filter_map(|zone| {
+        let location = map.location_of(zone.id())?.name().map(|name| format!(", in {name}")).unwrap_or_default();
+        Some((zone.number()?, zone.title() + &location))
+    });
+    Ok(titled.collect())
+}

@@ -1,0 +1,227 @@
+//! Which locations are loaded, and which of their zones are alive.
+//!
+//! A location loads whole. Only the player's own has living zones, so how long a worker takes changes nothing in the game.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use glam::{DVec2, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::walker::Walker;
+use super::zone_actors::{Stage, ZoneActors};
+use super::{ActorId, Event};
+use crate::assets::Patience;
+use crate::level::Level;
+use crate::map::ZoneId;
+use crate::project::Collision;
+use crate::scene::{Scene, Stand, ZoneScene};
+use crate::space::{Footprint, Side};
+
+/// The distances at which something starts, and at which it stops again.
+const LOADING: [f64; 2] = [60.0, 90.0];
+const LIVING: [f64; 2] = [80.0, 110.0];
+
+#[derive(Default)]
+pub struct Streaming {
+    /// By the place of each zone in the map.
+    pub zones: BTreeMap<usize, ZoneActors>,
+    /// By the place of the location.
+    loading: BTreeMap<usize, JoinHandle<Vec<ZoneScene>>>,
+    /// Batches to take over instead of building them again.
+    pub prepared: Scene,
+    /// Zones to draw again, so far away, where a link wraps around to them.
+    pub echoes: Vec<(usize, DVec2)>,
+    /// Counts down the steps until what was unloaded has left the world.
+    until_release: u32,
+}
+
+impl Streaming {
+    /// The player's own location is loaded by the time that this returns.
+    pub fn keep_up(&mut self, stage: &mut Stage<'_>, walker: &Walker) {
+        let (map, here) = (&stage.level.map, walker.position().xz());
+        let Some(home) = map.zone_index(walker.zone().id()).map(|index| map.locations().index_of_zone(index)) else {
+            return;
+        };
+        let (wanted, before) = (self.wanted(stage, home, here), self.zones.len());
+        for &location in wanted.iter().filter(|location| !self.has(stage.level, **location)).collect::<Vec<_>>() {
+            let (level, prepared) = (stage.level.clone(), self.prepared.clone());
+            self.loading
+                .entry(location)
+                .or_insert_with(|| std::thread::spawn(move || load(&level, location, &prepared)));
+        }
+        self.adopt(stage, |location, job| location == home || job.is_finished());
+        let has_grown = self.zones.len() > before;
+        for (_, zone) in self.zones.extract_if(.., |index, _| !wanted.contains(&map.locations().index_of_zone(*index)))
+        {
+            zone.unload(stage);
+            self.until_release = 2;
+        }
+        if has_grown || self.until_release == 2 {
+            self.find_echoes(stage.level);
+        }
+        for (&index, zone) in &mut self.zones {
+            let shifts =
+                self.echoes.iter().filter(|(own, _)| *own == index).map(|(_, shift)| *shift).chain([DVec2::ZERO]);
+            let distance = shifts
+                .filter_map(|shift| Some(distance(&zone.footprint()?.moved(shift), here)))
+                .fold(f64::INFINITY, f64::min);
+            let is_near =
+                distance <= LIVING[usize::from(zone.is_alive())] || zone.scene.zone.id() == walker.zone().id();
+            match (zone.is_alive(), is_near && map.locations().index_of_zone(index) == home) {
+                (false, true) => zone.wake(stage),
+                (true, false) => zone.sleep(stage),
+                _ => {}
+            }
+        }
+        if self.until_release == 1 {
+            stage.level.assets.release_unused();
+        }
+        self.until_release = self.until_release.saturating_sub(1);
+    }
+
+    pub fn is_loading(&self) -> bool {
+        !self.loading.is_empty()
+    }
+
+    /// Takes in the locations that `is_due`, waiting for them if need be.
+    pub fn adopt(&mut self, stage: &mut Stage<'_>, is_due: impl Fn(usize, &JoinHandle<Vec<ZoneScene>>) -> bool) {
+        for (_, job) in self.loading.extract_if(.., |location, job| is_due(*location, job)).collect::<Vec<_>>() {
+            let scenes = job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            warn_of_lacks(stage, &scenes);
+            for scene in scenes {
+                if let Some(index) = stage.level.map.zone_index(scene.zone.id()) {
+                    self.zones.entry(index).or_insert_with(|| ZoneActors::new(stage, scene));
+                }
+            }
+        }
+    }
+
+    /// Takes in an edit: `stage` has the level after it.
+    pub fn follow(&mut self, stage: &mut Stage<'_>, before: &Level, has_new_assets: bool) {
+        let level = stage.level;
+        let has_same_types = Arc::ptr_eq(&before.project, &level.project);
+        let may_differ = has_new_assets
+            || !has_same_types
+            || !before.images.is_same(&level.images)
+            || !Arc::ptr_eq(before.map.locations(), level.map.locations());
+        // They are of the map as it was.
+        self.loading.clear();
+        for old in std::mem::take(&mut self.zones).into_values() {
+            let Some(index) = level.map.zone_index(old.scene.zone.id()) else {
+                old.unload(stage);
+                continue;
+            };
+            let zone = &level.map.zones()[index];
+            let reused = Some(&old.scene).filter(|_| before.project.rotation_order == level.project.rotation_order);
+            let scene = (may_differ || !Arc::ptr_eq(zone, &old.scene.zone))
+                .then(|| ZoneScene::build(level, zone, reused, Patience::Wait, &mut 0));
+            let new = match scene {
+                Some(scene) => old.follow(stage, scene, has_same_types),
+                None => old,
+            };
+            self.zones.insert(index, new);
+        }
+        self.find_echoes(level);
+    }
+
+    fn has(&self, level: &Level, location: usize) -> bool {
+        let zones = level.map.locations().all()[location].zones();
+        self.zones.range(zones.clone()).count() == zones.len()
+    }
+
+    /// The player's, those that a nearby link leads into, and those that they are expected in.
+    fn wanted(&self, stage: &Stage<'_>, home: usize, here: DVec2) -> BTreeSet<usize> {
+        let map = &stage.level.map;
+        let location_of = |zone: ZoneId| Some(map.locations().index_of_zone(map.zone_index(zone)?));
+        let mut wanted: BTreeSet<_> =
+            stage.world.expected.iter().filter_map(|number| location_of(map.zone_numbered(*number)?.id())).collect();
+        let own = self
+            .zones
+            .range(map.locations().all()[home].zones())
+            .filter_map(|(_, zone)| Some((zone, zone.footprint()?)));
+        for (zone, footprint) in own.filter(|(_, footprint)| distance(footprint, here) <= LOADING[1]) {
+            for (side, beyond) in
+                Side::ALL.into_iter().filter_map(|side| Some((side, map.neighbor(&zone.scene.zone, side)?.id())))
+            {
+                let edge = Footprint::centred(footprint.size() * side.along()).moved(footprint.middle_of(side));
+                let is_loaded = map.zone_index(beyond).is_some_and(|index| self.zones.contains_key(&index));
+                wanted.extend(location_of(beyond).filter(|_| distance(&edge, here) <= LOADING[usize::from(is_loaded)]));
+            }
+        }
+        wanted.insert(home);
+        wanted
+    }
+
+    /// A world that wraps around goes on past its edge, wherever no zone lies there.
+    fn find_echoes(&mut self, level: &Level) {
+        let placed: Vec<_> =
+            self.zones.iter().filter_map(|(index, zone)| Some((*index, &zone.scene.zone, zone.footprint()?))).collect();
+        let mut shifts = Vec::<DVec2>::new();
+        for ((_, zone, own), side) in placed.iter().flat_map(|zone| Side::ALL.map(|side| (zone, side))) {
+            let beyond = level
+                .map
+                .neighbor(zone, side)
+                .and_then(|it| self.zones.get(&level.map.zone_index(it.id())?)?.footprint());
+            let shift = beyond.filter(|it| own.wraps_to(it, side)).map(|it| -side.outward() * own.gap_to(&it, side));
+            shifts.extend(shift.filter(|shift| !shifts.iter().any(|known| known.abs_diff_eq(*shift, 0.1))));
+        }
+        let pairs = shifts.iter().flat_map(|across| shifts.iter().map(move |up| (across, up)));
+        let corners: Vec<_> =
+            pairs.filter(|(across, up)| across.y == 0.0 && up.x == 0.0).map(|(across, up)| across + up).collect();
+        let mut taken: Vec<_> = placed.iter().map(|(.., footprint)| *footprint).collect();
+        self.echoes.clear();
+        for (shift, (index, _, footprint)) in
+            shifts.into_iter().chain(corners).flat_map(|shift| placed.iter().map(move |zone| (shift, zone)))
+        {
+            if !taken.iter().any(|other| other.overlaps(&footprint.moved(shift))) {
+                taken.push(footprint.moved(shift));
+                self.echoes.push((*index, shift));
+            }
+        }
+    }
+
+    pub fn echoing_actors(&self) -> impl Iterator<Item = (ActorId, DVec2)> {
+        self.echoes.iter().filter_map(|(index, shift)| Some((self.zones.get(index)?.actor, *shift)))
+    }
+}
+
+fn distance(footprint: &Footprint, point: DVec2) -> f64 {
+    point.clamp(footprint.min, footprint.max).distance(point)
+}
+
+fn load(level: &Level, location: usize, prepared: &Scene) -> Vec<ZoneScene> {
+    let location = &level.map.locations().all()[location];
+    // Side by side, and all done before this returns. What cannot be loaded is reported when the zones are taken in.
+    location
+        .declarations()
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .for_each(|declaration| drop(level.assets.model(&declaration.path)));
+    let build = |index: usize| {
+        let old = prepared.zones().get(index).filter(|old| old.zone.id() == level.map.zones()[index].id());
+        ZoneScene::build(level, &level.map.zones()[index], old.map(|old| &**old), Patience::Wait, &mut 0)
+    };
+    let scenes: Vec<_> = location.zones().map(build).collect();
+    // Or the first step against a large model would stall.
+    let shapes = scenes.iter().flat_map(|scene| scene.scenery()).flat_map(|batch| &batch.shapes);
+    shapes.filter(|shape| shape.collision == Collision::Mesh && shape.stand == Stand::Itself).for_each(|shape| {
+        shape.model.collider();
+    });
+    scenes
+}
+
+fn warn_of_lacks(stage: &mut Stage<'_>, scenes: &[ZoneScene]) {
+    let (level, mut warnings) = (stage.level, BTreeSet::new());
+    for (zone, name) in scenes.iter().flat_map(|scene| scene.zone.used_types().map(|name| (scene.zone.id(), name))) {
+        if let Some(Err(error)) = level.map.declaration(zone, name).map(|model| level.assets.model(&model.path)) {
+            warnings.insert(format!("the model of `{name}`: {error}"));
+        }
+        let behaviour = level.project.object_type(name).and_then(|listed| listed.behaviour.as_ref());
+        if let Some(behaviour) = behaviour.filter(|_| stage.behaviours.of_type(level, name).is_none()) {
+            warnings.insert(format!("`{name}` does nothing here, since this program has no behaviour `{behaviour}`"));
+        }
+    }
+    warnings.into_iter().for_each(|warning| stage.world.send(Event::Warning(warning)));
+}
