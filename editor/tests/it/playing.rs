@@ -153,7 +153,7 @@ fn the_third_person_camera_shows_the_figure_and_stays_this_side_of_a_wall() {
         twins.hold(Input::default(), 1.0);
         assert!(shows_figure(twins) && (-1.75..-1.0).contains(&twins.0[0].picture().0.eye.z));
         let feet = twins.hold(moving(0.0, 1.0), 3.0);
-        assert_close(twins.0[0].picture().0.eye.z, feet.z - 4.5, 0.1);
+        assert_close(twins.0[0].picture().0.eye.z, feet.z - 5.45, 0.1);
     });
 }
 

@@ -16,7 +16,9 @@ use crate::space::{Bounds, facing};
 
 const EYE_HEIGHT: f64 = 1.7;
 /// How far behind the eyes a third-person camera is, with nothing in its way.
-const BOOM: f64 = 4.5;
+const BOOM: f64 = 5.5;
+/// The way from the eyes to that camera, which looks over the figure's head.
+const BEHIND: DVec3 = DVec3::new(0.0, 0.14, -0.99);
 /// Nearer than this, the figure would fill the picture.
 const SHORTEST_BOOM: f64 = 0.7;
 const FLYING_BOOST: f64 = 4.0;
@@ -187,10 +189,8 @@ impl Player {
             actor.jump_to(actor.pose);
         }
         let (back, look) = (actor.pose.rotation.inverse(), facing(0.0, self.pitch));
-        actor.set_relative(
-            self.eyes,
-            Pose { rotation: look, ..Pose::at(DVec3::Y * EYE_HEIGHT - look * DVec3::Z * boom) },
-        );
+        actor
+            .set_relative(self.eyes, Pose { rotation: look, ..Pose::at(DVec3::Y * EYE_HEIGHT + look * BEHIND * boom) });
         // Models face -Z.
         actor.set_relative(
             self.figure,
@@ -201,7 +201,7 @@ impl Player {
 
     fn room_behind(&self, world: &World, eyes: DVec3) -> f64 {
         const CLEARANCE: f64 = 0.3;
-        let back = facing(self.yaw, self.pitch) * DVec3::NEG_Z;
+        let back = facing(self.yaw, self.pitch) * BEHIND;
         let solid =
             Obstacles::within(world, Bounds::around([eyes, eyes + back * (BOOM + CLEARANCE)]))
                 .cast(eyes, back, |_| true);
@@ -210,14 +210,14 @@ impl Player {
                 .ground_height(eyes + back * *distance)
                 .is_some_and(|ground| ground + 0.15 > eyes.y + back.y * distance)
         };
-        let ground = (1..=48).map(|step| f64::from(step) * 0.1).find(is_buried);
+        let ground = (1..=((BOOM + CLEARANCE) * 10.0) as u32).map(|step| f64::from(step) * 0.1).find(is_buried);
         solid.into_iter().chain(ground).fold(BOOM, |room, distance| room.min(distance - CLEARANCE)).max(0.0)
     }
 
     /// So far, from 0 to 1, from the step before the last to the last.
     pub fn camera(&self, blend: f64) -> Camera {
         let ([from, to], rotation) = (self.views, facing(self.yaw, self.pitch));
-        Camera::new(from.0.lerp(to.0, blend) - rotation * DVec3::Z * (from.1 + (to.1 - from.1) * blend), rotation)
+        Camera::new(from.0.lerp(to.0, blend) + rotation * BEHIND * (from.1 + (to.1 - from.1) * blend), rotation)
     }
 
     /// While flying, keeps the body on the ground below, as far as there is any.
