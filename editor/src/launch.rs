@@ -94,6 +94,8 @@ fn run(level: &Level, order: &Order, report: &Reporter, stopped: &mpsc::Receiver
     };
     let mut command = Command::new(&program);
     command.args(arguments).current_dir(root).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut child = command.spawn().with_context(|| format!("cannot run {}", program.display()))?;
     report(Report::Started(shown(&words)));
     let readers = [
@@ -114,6 +116,9 @@ fn wait(child: &mut Child, stopped: &mpsc::Receiver<()>) -> std::io::Result<Exit
             return Ok(status);
         }
     }
+    // The command may be a script that only started the game.
+    #[cfg(unix)]
+    rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL)?;
     child.kill().and_then(|()| child.wait())
 }
 

@@ -70,6 +70,18 @@ impl Driver {
         self.harness.run_steps(2);
     }
 
+    /// For what another thread or program brings about.
+    #[track_caller]
+    pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        let start = std::time::Instant::now();
+        while !is_so(self) {
+            assert!(start.elapsed().as_secs() < 40, "it never came about");
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.harness.step();
+        }
+        self.settle();
+    }
+
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }

@@ -20,8 +20,9 @@ fn exported(level: &Level) -> (Level, Vec<String>, tempfile::TempDir) {
 
 #[test]
 fn sculpted_ground_and_gltf_become_x_and_look_and_walk_the_same() {
+    // The hill is well under the steepest that can be climbed, where rounding would decide the way.
     let ops = [
-        json!({"op": "raise", "points": [[-9, -9], [9, 4]], "radius": 14, "by": 9}),
+        json!({"op": "raise", "points": [[-9, -9], [9, 4]], "radius": 14, "by": 6}),
         json!({"op": "lower", "points": [[20, -20]], "radius": 9, "by": 2}),
         json!({"op": "paint", "texture": "field", "points": [[-20, 24], [0, 20]], "radius": 5}),
         json!({"op": "block", "points": [[20, 20]], "radius": 3}),

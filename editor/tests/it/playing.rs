@@ -138,6 +138,45 @@ fn a_world_that_wraps_around_is_walked_and_seen_without_a_break() {
 }
 
 #[test]
+fn what_stands_beyond_a_wrapping_link_is_seen_felt_and_reached() {
+    let link = json!({"op": "link", "zone": 2, "side": "left", "to": 3});
+    let overhanging = json!({"op": "add", "type": "wall", "at": [-31.9, 9], "scale": [3, 3, 12]});
+    play(&[link.clone(), overhanging], [20.0, 9.0], |twins| {
+        let end = twins.hold(moving(1.0, 0.0), 4.0);
+        assert!((24.0..31.0).contains(&end.x), "{end}");
+    });
+    play(&[link, json!({"op": "add", "type": "coin", "at": [-31.8, 9]})], [20.0, 9.0], |twins| {
+        twins.hold(Input::default(), 1.0 / 6.0);
+        let is_coin =
+            |it: &engine_core::scene::Placed| it.matrix.translation.xz().abs_diff_eq([32.2, 9.0].into(), 0.01);
+        assert!(twins.0[0].picture().2.iter().any(is_coin));
+        assert!(twins.hold(moving(1.0, 0.0), 14.0 / 6.0).x > 31.0 && twins.0[0].world().count("coin") == 1.0);
+    });
+}
+
+#[test]
+fn a_start_on_a_bridge_is_on_its_deck_and_stays_there_when_the_ground_sinks() {
+    let project = quarters([USUAL; 4]);
+    let ravine = json!({"op": "lower", "points": [[-30, 10], [30, 10]], "radius": 4.5, "falloff": 0.4, "by": 3});
+    let ops = [
+        ravine.clone(),
+        json!({"op": "add", "zone": 3, "type": "bridge", "pos": [-10, 0, -6]}),
+        json!({"op": "add", "zone": 3, "type": "start", "pos": [-10, 1.2, -6]}),
+    ];
+    let mut level = edited(&project, &ops);
+    // As a program launched from the editor is told it.
+    let mut start = engine_core::runtime::Start::default();
+    (start.zone, start.at) = (Some(level.map.zones()[3].id()), Some([6.0, 10.0].into()));
+    let mut play = engine_core::runtime::Play::start(level.clone(), start).unwrap();
+    play.update(&Input::default(), 1.0);
+    assert_near(play.position().with_x(play.yaw().abs()), [std::f64::consts::PI, 1.15, 10.0]);
+    crate::terrains::edit(&mut level, &[ravine]);
+    play.follow(&level);
+    play.update(&Input::default(), 1.0);
+    assert_near(play.position(), [6.0, 1.15, 10.0]);
+}
+
+#[test]
 fn the_third_person_camera_shows_the_figure_and_stays_this_side_of_a_wall() {
     play(&[wall([[-20.0, -2.0], [20.0, -2.0]])], [0.0, 0.0], |twins| {
         let shows_figure = |twins: &Twins| {

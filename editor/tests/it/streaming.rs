@@ -75,3 +75,20 @@ fn walking_back_and_forth_a_hundred_times_keeps_memory_and_actors_steady() {
     }
     assert_eq!((states.len(), play.world().count("coin")), (2, 1.0), "{states:?}");
 }
+
+#[test]
+fn a_location_that_is_loaded_for_a_portal_is_neither_seen_nor_felt() {
+    let ops = [
+        json!({"op": "add_grid", "cells": 16, "location": "outside"}),
+        json!({"op": "add_grid", "cells": 16, "location": "inside"}),
+        json!({"op": "add", "zone": 1, "type": "barn", "pos": [0, 0, 0]}),
+        json!({"op": "add", "zone": 0, "type": "portal", "pos": [0, 0, 20], "properties": {"Zone": "1"}}),
+    ];
+    let project = Project::new("");
+    let mut play = start_at(&edited(&project, &ops), [-20.0, 0.0]);
+    run_to(&mut play, -19.0);
+    assert_eq!(numbers(&play)[0], [0, 1]);
+    assert_eq!(play.picture().2.iter().filter(|it| it.batch.ground.is_some()).count(), 1);
+    play.update(&moving(1.0, 0.0), 0.3);
+    assert!(play.position().x > 15.0, "{}", play.position());
+}

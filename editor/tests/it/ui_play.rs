@@ -32,8 +32,17 @@ fn an_unsaved_edit_during_play_is_felt_and_the_path_is_drawn_afterwards() {
     driver.click("1 well");
     driver.press(Key::Delete);
     show_tab(&mut driver, "Play-test");
-    driver.button(driver.editor().viewport().0.center(), eframe::egui::PointerButton::Primary, true);
-    driver.release(driver.editor().viewport().0.center());
+    // A quick click, all in one frame.
+    let (pos, button) = (driver.editor().viewport().0.center(), eframe::egui::PointerButton::Primary);
+    driver.move_to(pos);
+    let click = [true, false].map(|pressed| eframe::egui::Event::PointerButton {
+        pos,
+        button,
+        pressed,
+        modifiers: Default::default(),
+    });
+    driver.harness.input_mut().events.extend(click);
+    driver.settle();
     let end = walk(&mut driver, 15);
     assert!(end.z > 6.0 && project.text() == YARD, "{end}");
     driver.press(Key::F8);
@@ -72,4 +81,19 @@ fn the_project_s_game_is_confirmed_once_gets_the_unsaved_map_and_may_crash() {
     driver.press_with(CTRL, Key::F5);
     finish(&mut driver);
     assert!(driver.shows("wells: 1") && project.text() == YARD);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn stopping_a_wrapper_script_ends_the_game_that_it_started() {
+    let project = crate::support::Project::new(YARD);
+    let command = "[play]\ncommand = ['sh', '-c', 'sleep 60 & echo $! > game.pid; echo started; wait']\n";
+    project.write("project.toml", project.read("project.toml") + command);
+    let mut driver = Driver::open(&project.map);
+    driver.press_with(CTRL, Key::F5);
+    driver.click("Run it");
+    driver.wait_until(|_| std::fs::read(project.folder.path().join("game.pid")).is_ok_and(|it| it.ends_with(b"\n")));
+    driver.press(Key::F8);
+    let status = format!("/proc/{}/status", project.read("game.pid").trim());
+    driver.wait_until(|_| !std::fs::read_to_string(&status).is_ok_and(|it| it.contains("sleeping")));
 }

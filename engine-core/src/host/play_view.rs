@@ -41,7 +41,7 @@ impl PlayView {
         how_to_leave: &str,
     ) -> Result<(), RenderError> {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::CLICK | egui::Sense::DRAG);
-        if response.is_pointer_button_down_on() {
+        if response.is_pointer_button_down_on() || response.clicked() {
             self.has_keyboard = true;
             ui.memory_mut(egui::Memory::stop_text_input);
         }

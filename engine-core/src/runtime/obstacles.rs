@@ -22,8 +22,7 @@ pub struct Obstacles {
 impl Obstacles {
     pub fn within(world: &World, area: Bounds) -> Self {
         let (origin, mut triangles) = (area.centre(), Vec::new());
-        for component in world.shown_solids() {
-            let matrix = component.world_matrix();
+        for (component, matrix) in world.shown_solids() {
             for batch in component.batches.iter().filter(|batch| meets(&batch.bounds.transformed(&matrix), &area)) {
                 for instance in &batch.instances {
                     let (shape, matrix) =

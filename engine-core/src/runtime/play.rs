@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 
 use super::body::Body;
 use super::obstacles::Obstacles;
@@ -116,8 +116,9 @@ impl Play {
     }
 
     /// What is solid there is only known once it has loaded.
-    fn arrive(&mut self, Footings { walkers, yaw }: Footings) {
-        self.player.arrive(Body::on(walkers[0].clone()), yaw);
+    fn arrive(&mut self, Footings { walkers, yaw, height }: Footings) {
+        let body = Body::on(walkers[0].clone());
+        self.player.arrive(height.map_or(body.clone(), |height| Body { height, rising: Some(0.0), ..body }), yaw);
         self.stream();
         self.world.spawn_and_destroy();
         // A `player_start` may be indoors on purpose.
@@ -148,15 +149,16 @@ impl Play {
         else {
             return;
         };
+        // One who stands on the ground rides with it, and one on a bridge stays with that.
+        let is_grounded = feet.y - self.player.body.walker.position().y < 1e-6;
+        let lifted = feet.y + walker.zone().centre().y - old.centre().y;
+        let height = if is_grounded { walker.position().y } else { lifted.max(walker.position().y) };
         let before = std::mem::replace(&mut self.level, level.clone());
         let Self { world, level, behaviours, gone, streaming, player, .. } = self;
         streaming.prepared = Scene::default();
         streaming.follow(&mut Stage { world, level, behaviours, gone }, &before, has_new_assets);
-        let (flight, clearance) = (player.flight, feet.y - player.body.walker.position().y);
-        player.arrive(
-            Body { height: walker.position().y + clearance, rising: player.body.rising, ..Body::on(walker) },
-            None,
-        );
+        let flight = player.flight;
+        player.arrive(Body { height, rising: player.body.rising, ..Body::on(walker) }, None);
         if flight.is_some() {
             (player.flight, player.body.carried) = (flight, DVec3::ZERO);
         }
@@ -255,20 +257,11 @@ impl Play {
     pub fn picture(&self) -> (Camera, f64, Vec<Placed>) {
         let blend = (self.owed / Self::STEP).clamp(0.0, 1.0);
         let camera = self.world.camera(blend).filter(|(actor, _)| *actor != self.player.actor);
-        let echoes = self
-            .streaming
-            .echoing_actors()
-            .filter_map(|(actor, shift): (_, DVec2)| Some((self.world.actor(actor)?, shift)));
-        let echoes = echoes.flat_map(|(actor, shift)| {
-            actor
-                .placed(blend)
-                .map(move |it| Placed { matrix: DAffine3::from_translation(shift.extend(0.0).xzy()) * it.matrix, ..it })
-        });
         let time = self.world.time() + (blend - 1.0) * Self::STEP;
         (
             camera.map_or_else(|| self.player.camera(blend), |(_, camera)| camera),
             time,
-            self.world.placed(blend).chain(echoes).collect(),
+            self.world.placed(blend).collect(),
         )
     }
 

@@ -43,6 +43,8 @@ pub struct Footings {
     pub walkers: Vec<Walker>,
     /// If the map says which way to face.
     pub yaw: Option<f64>,
+    /// In the world, if the map has them start above the ground.
+    pub height: Option<f64>,
 }
 
 /// A zone's first object whose type has the behaviour `player_start`.
@@ -74,19 +76,30 @@ impl Start {
                 let zone = level.zone_at(at).or_else(|| zones.iter().find(roughly_under));
                 let walker =
                     zone.and_then(|zone| Walker::at(level, zone, local(zone, at))).ok_or(StartError::NoGround(at))?;
-                return Ok(Footings { walkers: vec![walker], yaw: None });
+                return Ok(Footings { walkers: vec![walker], yaw: None, height: None });
             }
         };
         let (zone, ground) =
             zone.and_then(|zone| Some((zone, level.ground(zone, Patience::Wait)?))).ok_or(StartError::NoZone)?;
-        let marker = player_start(level, zone).filter(|_| self.at.is_none()).map(|object| object.transform());
+        // A program that is launched from the editor is only told the place.
+        let is_meant =
+            |marker: &Object<'_>| self.at.is_none_or(|at| local(zone, at).distance(marker.transform().pos.xz()) < 0.05);
+        let marker = player_start(level, zone).filter(is_meant).map(|object| object.transform());
         let wanted =
             self.at.map(|at| local(zone, at)).or(marker.map(|it| it.pos.xz())).unwrap_or(ground.footprint.centre());
-        let walkers: Vec<_> = Walker::near(zone, ground, wanted).take(MOST_TRIED).collect();
+        let height = marker.filter(|it| ground.height(wanted).is_some_and(|below| it.pos.y > below + 0.5));
+        let height = height.map(|it| zone.centre().y + it.pos.y);
+        // What it stands on may lead over blocked ground.
+        let below = height.and_then(|_| Walker::at(level, zone, wanted));
+        let walkers: Vec<_> = below.into_iter().chain(Walker::near(zone, ground, wanted)).take(MOST_TRIED).collect();
         // Models face -Z.
         let yaw = marker
             .map(|it| level.project.rotation_order.rotation(it.rotate) * DVec3::NEG_Z)
             .map(|way| way.x.atan2(way.z));
-        if walkers.is_empty() { Err(StartError::AllBlocked(zone.title())) } else { Ok(Footings { walkers, yaw }) }
+        if walkers.is_empty() {
+            Err(StartError::AllBlocked(zone.title()))
+        } else {
+            Ok(Footings { walkers, yaw, height })
+        }
     }
 }

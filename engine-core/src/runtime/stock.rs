@@ -89,7 +89,11 @@ fn pick_up(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
 
 fn door(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
     let (lock, radius) = (Lock::of(spawning), spawning.number("Radius").unwrap_or(3.0));
-    let is_outwards = spawning.values("Opens").is_some_and(|values| same_word(&values[0], "outwards"));
+    let way = spawning.values("Opens").map_or("inwards".to_owned(), |values| values.join(" "));
+    let is_outwards = same_word(&way, "outwards");
+    if !is_outwards && !same_word(&way, "inwards") {
+        spawning.warn("its Opens must be inwards or outwards");
+    }
     let (shut, mut openness, mut was_near, mut was_wanted) = (actor.0.pose.rotation, 0.0_f64, false, false);
     actor.behaviour(move |me, world: &mut World, seconds: f64| {
         let (is_near, refusal) = (is_near(world, me, radius), lock.refusal(world));

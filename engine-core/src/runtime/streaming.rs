@@ -9,9 +9,9 @@ use std::thread::JoinHandle;
 use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::Event;
 use super::walker::Walker;
 use super::zone_actors::{Stage, ZoneActors};
-use super::{ActorId, Event};
 use crate::assets::Patience;
 use crate::level::Level;
 use crate::map::ZoneId;
@@ -32,7 +32,9 @@ pub struct Streaming {
     /// Batches to take over instead of building them again.
     pub prepared: Scene,
     /// Zones to draw again, so far away, where a link wraps around to them.
-    pub echoes: Vec<(usize, DVec2)>,
+    echoes: Vec<(usize, DVec2)>,
+    /// The player's location when it was last worked out what is in sight, unless zones have come or gone since.
+    arranged_for: Option<usize>,
     /// Counts down the steps until what was unloaded has left the world.
     until_release: u32,
 }
@@ -44,7 +46,7 @@ impl Streaming {
         let Some(home) = map.zone_index(walker.zone().id()).map(|index| map.locations().index_of_zone(index)) else {
             return;
         };
-        let (wanted, before) = (self.wanted(stage, home, here), self.zones.len());
+        let wanted = self.wanted(stage, home, here);
         for &location in wanted.iter().filter(|location| !self.has(stage.level, **location)).collect::<Vec<_>>() {
             let (level, prepared) = (stage.level.clone(), self.prepared.clone());
             self.loading
@@ -52,13 +54,13 @@ impl Streaming {
                 .or_insert_with(|| std::thread::spawn(move || load(&level, location, &prepared)));
         }
         self.adopt(stage, |location, job| location == home || job.is_finished());
-        let has_grown = self.zones.len() > before;
         for (_, zone) in self.zones.extract_if(.., |index, _| !wanted.contains(&map.locations().index_of_zone(*index)))
         {
             zone.unload(stage);
-            self.until_release = 2;
+            (self.until_release, self.arranged_for) = (2, None);
         }
-        if has_grown || self.until_release == 2 {
+        if self.arranged_for.replace(home) != Some(home) {
+            self.hide_what_is_elsewhere(stage, home);
             self.find_echoes(stage.level);
         }
         for (&index, zone) in &mut self.zones {
@@ -75,6 +77,9 @@ impl Streaming {
                 _ => {}
             }
         }
+        let actors =
+            |&(index, shift): &(usize, DVec2)| self.zones[&index].actors().map(move |id| (id, shift.extend(0.0).xzy()));
+        stage.world.set_echoes(self.echoes.iter().flat_map(actors));
         if self.until_release == 1 {
             stage.level.assets.release_unused();
         }
@@ -90,6 +95,7 @@ impl Streaming {
         for (_, job) in self.loading.extract_if(.., |location, job| is_due(*location, job)).collect::<Vec<_>>() {
             let scenes = job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             warn_of_lacks(stage, &scenes);
+            self.arranged_for = None;
             for scene in scenes {
                 if let Some(index) = stage.level.map.zone_index(scene.zone.id()) {
                     self.zones.entry(index).or_insert_with(|| ZoneActors::new(stage, scene));
@@ -123,7 +129,25 @@ impl Streaming {
             };
             self.zones.insert(index, new);
         }
-        self.find_echoes(level);
+        self.arranged_for = None;
+    }
+
+    /// Another location is only part of this world where a link joins the two, and no zone of the player's lies.
+    fn hide_what_is_elsewhere(&mut self, stage: &mut Stage<'_>, home: usize) {
+        let map = &stage.level.map;
+        let (location_of, mut joined) = (|index| map.locations().index_of_zone(index), BTreeSet::new());
+        for (index, side) in self.zones.keys().flat_map(|index| Side::ALL.map(|side| (*index, side))) {
+            let beyond = map.neighbor(&map.zones()[index], side).and_then(|zone| map.zone_index(zone.id()));
+            let ends = [Some(index), beyond].map(|end| end.map(location_of));
+            joined.extend(ends.into_iter().flatten().filter(|_| ends.contains(&Some(home))));
+        }
+        let own = self.zones.range(map.locations().all()[home].zones());
+        let own: Vec<_> = own.filter_map(|(_, zone)| zone.footprint()).collect();
+        for (&index, zone) in &mut self.zones {
+            let is_in_the_way = || zone.footprint().is_some_and(|it| own.iter().any(|own| own.overlaps(&it)));
+            let is_hidden = location_of(index) != home && (!joined.contains(&location_of(index)) || is_in_the_way());
+            zone.set_hidden(stage, is_hidden);
+        }
     }
 
     fn has(&self, level: &Level, location: usize) -> bool {
@@ -156,8 +180,9 @@ impl Streaming {
 
     /// A world that wraps around goes on past its edge, wherever no zone lies there.
     fn find_echoes(&mut self, level: &Level) {
-        let placed: Vec<_> =
-            self.zones.iter().filter_map(|(index, zone)| Some((*index, &zone.scene.zone, zone.footprint()?))).collect();
+        let placed: Vec<_> = (self.zones.iter().filter(|(_, zone)| !zone.is_hidden()))
+            .filter_map(|(index, zone)| Some((*index, &zone.scene.zone, zone.footprint()?)))
+            .collect();
         let mut shifts = Vec::<DVec2>::new();
         for ((_, zone, own), side) in placed.iter().flat_map(|zone| Side::ALL.map(|side| (zone, side))) {
             let beyond = level
@@ -180,10 +205,6 @@ impl Streaming {
                 self.echoes.push((*index, shift));
             }
         }
-    }
-
-    pub fn echoing_actors(&self) -> impl Iterator<Item = (ActorId, DVec2)> {
-        self.echoes.iter().filter_map(|(index, shift)| Some((self.zones.get(index)?.actor, *shift)))
     }
 }
 

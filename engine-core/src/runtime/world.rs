@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use slotmap::{SlotMap, new_key_type};
 
 use super::{Actor, ActorBuilder, Component, ComponentId, ComponentKind};
@@ -53,6 +53,10 @@ pub struct World {
     cameras: Vec<(ActorId, ComponentId)>,
     terrains: Vec<(ActorId, ComponentId)>,
     solids: Vec<(ActorId, ComponentId)>,
+    /// Actors that are there again, so far away, because the world wraps around.
+    echoes: Vec<(ActorId, DVec3)>,
+    /// Each of those distances once.
+    wraps: Vec<DVec3>,
     counts: BTreeMap<Name, f64>,
     time: f64,
     pub(super) player: Option<ActorId>,
@@ -101,14 +105,16 @@ impl World {
         self.player
     }
 
-    /// From an actor's origin to the player's feet.
+    /// From an actor's origin to the player's feet, the shortest way in a world that wraps around.
     pub fn towards_player(&self, from: ActorId) -> Option<DVec3> {
-        Some(self.actor(self.player?)?.pose.location - self.actor(from)?.pose.location)
+        let direct = self.actor(self.player?)?.pose.location - self.actor(from)?.pose.location;
+        let ways = self.wraps.iter().map(|shift| direct - *shift);
+        Some(ways.fold(direct, |best, way| if way.length_squared() < best.length_squared() { way } else { best }))
     }
 
     /// The height of the ground at an X and Z. Where zones overlap, that of the one nearest to `point`.
     pub fn ground_height(&self, point: DVec3) -> Option<f64> {
-        let heights = self.components(&self.terrains).filter_map(|terrain| {
+        let heights = self.shown(&self.terrains).filter_map(|terrain| {
             let (ground, origin) =
                 (&terrain.batches.first()?.ground.as_ref()?.ground, terrain.world_matrix().translation);
             let at = Some((point - origin).xz()).filter(|at| ground.footprint.contains(*at))?;
@@ -203,12 +209,27 @@ impl World {
         !self.actors.contains_key(id) || self.to_destroy.contains(&id)
     }
 
-    fn components<'a>(&'a self, list: &'a [(ActorId, ComponentId)]) -> impl DoubleEndedIterator<Item = &'a Component> {
-        list.iter().filter_map(|&(actor, component)| self.actor(actor)?.component(component))
+    fn shown<'a>(&'a self, list: &'a [(ActorId, ComponentId)]) -> impl Iterator<Item = &'a Component> {
+        list.iter().filter_map(|&(actor, component)| self.actor(actor)?.component(component)).filter(|it| it.is_shown())
     }
 
-    pub(super) fn shown_solids(&self) -> impl Iterator<Item = &Component> {
-        self.components(&self.solids).filter(|component| component.is_shown())
+    pub(super) fn set_echoes(&mut self, echoes: impl Iterator<Item = (ActorId, DVec3)>) {
+        self.echoes = echoes.collect();
+        self.wraps = self.echoes.iter().map(|(_, shift)| *shift).collect();
+        self.wraps.dedup();
+    }
+
+    fn echoes(&self) -> impl Iterator<Item = (&Actor, DAffine3)> {
+        self.echoes.iter().filter_map(|(id, shift)| Some((self.actor(*id)?, DAffine3::from_translation(*shift))))
+    }
+
+    /// Each with its matrix in the world.
+    pub(super) fn shown_solids(&self) -> impl Iterator<Item = (&Component, DAffine3)> {
+        let echoes = self.echoes().flat_map(|(actor, shift)| {
+            let solids = actor.components.iter().filter(|it| it.is_shown() && it.is_solid());
+            solids.map(move |component| (component, shift * component.world_matrix()))
+        });
+        self.shown(&self.solids).map(|component| (component, component.world_matrix())).chain(echoes)
     }
 
     /// The actor of the camera that is looked through, and its view so far from the update before the last to the last.
@@ -227,6 +248,9 @@ impl World {
     /// All that there is to draw, likewise.
     #[doc(hidden)]
     pub fn placed(&self, blend: f64) -> impl Iterator<Item = Placed> {
-        self.actors().flat_map(move |(_, actor)| actor.placed(blend))
+        let echoes = self.echoes().flat_map(move |(actor, shift)| {
+            actor.placed(blend).map(move |it| Placed { matrix: shift * it.matrix, ..it })
+        });
+        self.actors().flat_map(move |(_, actor)| actor.placed(blend)).chain(echoes)
     }
 }

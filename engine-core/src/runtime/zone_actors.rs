@@ -23,7 +23,8 @@ pub struct Stage<'a> {
 pub struct ZoneActors {
     /// With the objects that do something masked.
     pub scene: ZoneScene,
-    pub actor: ActorId,
+    actor: ActorId,
+    is_hidden: bool,
     acting_types: Vec<Name>,
     /// `None` while it sleeps, and those objects are drawn as scenery.
     living: Option<BTreeMap<ObjectId, ActorId>>,
@@ -45,6 +46,7 @@ impl ZoneActors {
         let mut zone = Self {
             scene,
             actor: ActorId::default(),
+            is_hidden: old.is_some_and(|old| old.is_hidden),
             acting_types,
             living: old.and_then(|old| old.living.as_ref().map(|_| BTreeMap::new())),
         };
@@ -59,6 +61,20 @@ impl ZoneActors {
 
     pub fn is_alive(&self) -> bool {
         self.living.is_some()
+    }
+
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
+        std::iter::once(self.actor).chain(self.living.iter().flat_map(|living| living.values().copied()))
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
+    pub fn set_hidden(&mut self, stage: &mut Stage<'_>, is_hidden: bool) {
+        if std::mem::replace(&mut self.is_hidden, is_hidden) != is_hidden {
+            self.respawn(stage);
+        }
     }
 
     pub fn wake(&mut self, stage: &mut Stage<'_>) {
@@ -110,7 +126,8 @@ impl ZoneActors {
 
     fn respawn(&mut self, stage: &mut Stage<'_>) {
         let (scene, scenery) = (&self.scene, |batches| Component::new(ComponentKind::Scenery, batches));
-        let terrain = Component::new(ComponentKind::Terrain, scene.ground_batch.iter().cloned().collect());
+        let mut terrain = Component::new(ComponentKind::Terrain, scene.ground_batch.iter().cloned().collect());
+        terrain.hidden = self.is_hidden;
         let mut zone = Actor::builder(scene.zone.title(), terrain).at(Pose::at(scene.zone.centre()));
         zone.attach(ComponentId::ROOT, scenery(scene.shown_scenery().cloned().collect()));
         if !self.is_alive() {

@@ -47,7 +47,6 @@ impl Game for CoinHunt {
             ui.add_space(20.0);
             if button(ui, "Start") {
                 session.launch.map.get_or_insert(USUAL_MAP.into());
-                session.settings.third_person = true;
                 session.play();
             }
             if button(ui, "Quit") {
@@ -68,6 +67,7 @@ impl Game for CoinHunt {
 
     fn started(&mut self, play: &mut Play) {
         self.won_at = None;
+        play.set_third_person(true);
         self.say(play, "Five coins open the garden north of the village. WASD walks, Shift runs, Space jumps.");
     }
 

@@ -22,8 +22,10 @@ impl Editor {
 
     pub(super) fn act_on_play(&mut self, ctx: &egui::Context, action: Action) {
         match action {
-            Action::Stop if self.play().is_none() => self.panels.output.stop(),
-            Action::Stop => self.stop_playing(ctx),
+            Action::Stop => {
+                self.panels.output.stop();
+                self.stop_playing(ctx);
+            }
             Action::ClearTrail => self.panels.play.trail = Default::default(),
             Action::GoToPlayer => {
                 self.panels.play.trail.end.into_iter().for_each(|(feet, yaw)| self.viewport.stand_behind(feet, yaw));
