@@ -89,6 +89,7 @@ impl Placement {
         Self { matrix: pose.matrix(), signs: pose.scale.signum(), is_shown: true }
     }
 
+    #[inline]
     pub fn of_child(&self, child: &Component) -> Self {
         let own = Self::of(&child.relative);
         Self {

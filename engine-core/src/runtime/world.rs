@@ -69,7 +69,10 @@ pub struct World {
 
 impl World {
     /// Adds an actor at the start of the next update.
-    pub fn spawn(&mut self, builder: ActorBuilder) -> ActorId {
+    pub fn spawn(&mut self, mut builder: ActorBuilder) -> ActorId {
+        // An update is bound by memory, and no more can be attached.
+        builder.0.components.shrink_to_fit();
+        builder.0.behaviours.shrink_to_fit();
         let id = self.actors.insert(None);
         self.to_spawn.push((id, builder.0));
         id
