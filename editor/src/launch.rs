@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use engine_core::images::Images;
+use engine_core::store::{self, Disk, Known, Places};
 use engine_core::syntax::number;
-use engine_core::{Level, project, store};
+use engine_core::{Level, project};
 use glam::DVec3;
 
 use crate::relocate;
@@ -125,10 +126,13 @@ fn wait(child: &mut Child, stopped: &mpsc::Receiver<()>) -> std::io::Result<Exit
 /// With all its assets, so that a game finds them by the usual rule and cannot touch the originals.
 fn copy(level: &Level, root: &Path, map: &Path) -> Result<Vec<String>> {
     let warnings = relocate::copy_assets(level, root)?;
-    store::replace_file(&root.join(project::FILE_NAME), |out| out.write_all(&level.project.source))
-        .context("cannot copy project.toml")?;
-    store::save_images(level, &mut Images::default(), root)?;
-    Ok(store::save(&level.map, map).map(|()| warnings)?)
+    let places = Places { map: map.to_owned(), project: root.join(project::FILE_NAME), root: root.to_owned() };
+    let known = Known { map: None, project: &[], images: &Images::default(), may_overwrite: true };
+    if level.project.source.is_empty() {
+        // It marks the root.
+        std::fs::write(&places.project, "").context("cannot copy project.toml")?;
+    }
+    store::save_level(level, &places, known, Disk::REAL)?.map_or(Ok(warnings), |unfinished| Err(unfinished.into()))
 }
 
 fn relay(

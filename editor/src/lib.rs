@@ -13,6 +13,12 @@ pub mod import;
 
 pub mod check;
 
+pub mod compare;
+
+pub mod git;
+
+pub mod keeping;
+
 pub mod relocate;
 
 pub mod shared_images;

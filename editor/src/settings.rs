@@ -43,6 +43,8 @@ pub struct Settings {
     pub own_file_chooser: bool,
     pub theme: Theme,
     pub interface_scale: f32,
+    /// Past this, the oldest steps of the history are forgotten.
+    pub undo_memory_mib: usize,
     pub tools: ToolOptions,
     /// The shortcuts of each action that does not have its usual ones.
     pub keys: BTreeMap<String, Vec<String>>,
@@ -65,6 +67,7 @@ impl Default for Settings {
             own_file_chooser: false,
             theme: Theme::default(),
             interface_scale: 1.0,
+            undo_memory_mib: 512,
             tools: ToolOptions::default(),
             keys: BTreeMap::new(),
             trusted_commands: BTreeMap::new(),

@@ -66,25 +66,9 @@ impl Saving<'_> {
     }
 
     fn other_maps(&self) -> BTreeSet<PathBuf> {
-        let (mut maps, mut folders): (Vec<_>, _) =
-            (self.origin.map(Path::to_owned).into_iter().collect(), vec![(self.root.to_owned(), 0)]);
-        while let Some((folder, depth)) = folders.pop() {
-            // What cannot be listed cannot be opened either.
-            for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-                let is_hidden = path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".");
-                if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("map")) {
-                    maps.push(path);
-                } else if depth < DEEPEST
-                    && !is_hidden
-                    && path.is_dir()
-                    && !path.join(engine_core::project::FILE_NAME).exists()
-                {
-                    folders.push((path, depth + 1));
-                }
-            }
-        }
+        let maps = maps_under(self.root).into_iter().chain(self.origin.map(Path::to_owned));
         let own = self.path.canonicalize().ok();
-        maps.into_iter().filter_map(|map| map.canonicalize().ok()).filter(|map| Some(map) != own.as_ref()).collect()
+        maps.filter_map(|map| map.canonicalize().ok()).filter(|map| Some(map) != own.as_ref()).collect()
     }
 
     /// A file that is no map has none.
@@ -100,4 +84,25 @@ impl Saving<'_> {
             .flat_map(|terrain| terrain.images());
         written.filter_map(|path| resolver.find(self.root, path).ok()?.canonicalize().ok()).collect()
     }
+}
+
+/// The maps of a project, without those of projects inside it.
+pub fn maps_under(root: &Path) -> Vec<PathBuf> {
+    let (mut maps, mut folders) = (Vec::new(), vec![(root.to_owned(), 0)]);
+    while let Some((folder, depth)) = folders.pop() {
+        // What cannot be listed cannot be opened either.
+        for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+            let is_hidden = path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".");
+            if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("map")) {
+                maps.push(path);
+            } else if depth < DEEPEST
+                && !is_hidden
+                && path.is_dir()
+                && !path.join(engine_core::project::FILE_NAME).exists()
+            {
+                folders.push((path, depth + 1));
+            }
+        }
+    }
+    maps
 }

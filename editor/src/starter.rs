@@ -30,7 +30,7 @@ pub fn new_map(open: &Document, grid: &Grid) -> Result<Document> {
     } else {
         let mut level: Level = open.level().clone();
         // As it is on disk, since unsaved types go with the map that they were added for.
-        level.project = Arc::new(Project::load(open.project_file().parent().unwrap_or(level.assets.root())));
+        level.project = Arc::new(Project::load(open.level().project_file().parent().unwrap_or(level.assets.root())));
         level.images = Default::default();
         level.map = Map::read_in(Vec::new(), level.project.code_page)?;
         (level, Home::Untitled)
@@ -39,14 +39,10 @@ pub fn new_map(open: &Document, grid: &Grid) -> Result<Document> {
     Ok(Document::new(level, home))
 }
 
-fn unpack(
-    files: &Dir<'_>,
-    file_name: &'static str,
-    write_map: impl Fn(&Path) -> std::io::Result<()>,
-) -> Result<(Level, Home)> {
+fn unpack(files: &Dir<'_>, file_name: &str, write_map: impl Fn(&Path) -> std::io::Result<()>) -> Result<(Level, Home)> {
     let failed = || format!("cannot unpack the built-in files into {}", std::env::temp_dir().display());
     let folder = tempfile::Builder::new().prefix("map-editor-").tempdir().with_context(failed)?;
     let path = folder.path().join(file_name);
     files.extract(folder.path()).and_then(|()| write_map(&path)).with_context(failed)?;
-    Ok((store::open(&path, None)?, Home::BuiltIn { folder, file_name }))
+    Ok((store::open(&path, None)?, Home::BuiltIn { folder, file_name: file_name.to_owned() }))
 }

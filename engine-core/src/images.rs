@@ -34,6 +34,10 @@ impl Images {
         self.0.iter().filter(differs).map(|(_, (path, image))| (path.as_str(), image))
     }
 
+    pub fn all(&self) -> impl Iterator<Item = (&str, &Arc<Raster>)> {
+        self.0.values().map(|(path, image)| (path.as_str(), image))
+    }
+
     /// False if either has been changed since one was cloned from the other.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

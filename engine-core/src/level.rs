@@ -26,12 +26,29 @@ pub struct Level {
 }
 
 impl Level {
+    /// A map that has no file, in the project at a root.
+    #[doc(hidden)]
+    pub fn under(root: std::path::PathBuf, map: Map) -> Self {
+        Self {
+            map,
+            project: Arc::new(Project::load(&root)),
+            assets: Arc::new(Assets::new(root)),
+            images: Images::default(),
+        }
+    }
+
     /// Starts a set of changes in which types new to a location take their models from the project.
     pub fn draft(&self) -> Draft<'_> {
         let mut draft = self.map.draft();
         let models = self.project.types.iter().map(|object_type| &object_type.declaration);
         models.filter(|model| !model.path.is_empty()).for_each(|model| draft.offer_model(model.clone()));
         draft
+    }
+
+    /// Where `project.toml` is, or would be.
+    #[doc(hidden)]
+    pub fn project_file(&self) -> std::path::PathBuf {
+        self.project.file.clone().unwrap_or_else(|| self.assets.root().join(crate::project::FILE_NAME))
     }
 
     /// Where a zone lies in the world. `None` if only a terrain model that cannot be loaded could say.

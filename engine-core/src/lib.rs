@@ -23,6 +23,9 @@
 #![warn(missing_docs)]
 
 // Each module uses only those above it.
+#[doc(hidden)]
+pub mod fingerprint;
+
 pub mod space;
 
 #[doc(hidden)]

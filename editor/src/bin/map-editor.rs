@@ -21,7 +21,8 @@ fn main() -> ExitCode {
     // wgpu_hal logs an error for each backend that it tries and does not need.
     env_logger::init_from_env(env_logger::Env::new().default_filter_or("error,wgpu_hal=off"));
     let Arguments { map, root } = Arguments::parse();
-    let launch = Launch { map, root, settings: SettingsFolder::of_user() };
+    let launch =
+        Launch { map, root, settings: SettingsFolder::of_user(), safekeeping: editor::keeping::users_folder() };
     let window = ViewportBuilder::default().with_title("Map Editor").with_app_id("map-editor");
     let window = window.with_inner_size([1440.0, 900.0]).with_min_inner_size([800.0, 500.0]);
     match engine_core::host::run_window(window, |context, state| Editor::new(&context.egui_ctx, state, launch)) {

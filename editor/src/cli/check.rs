@@ -9,7 +9,7 @@ use engine_core::map::{Locator, Place};
 use engine_core::store;
 use serde_json::json;
 
-use super::{Outcome, print, print_json, project_file, save, say};
+use super::{Outcome, print, print_json, save, say};
 use crate::check::{Anchor, Located, Severity, check, fixes};
 use crate::counted;
 
@@ -28,13 +28,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
-    let mut level = store::open(&arguments.map, root)?;
+    let mut level = if arguments.fix { store::open_to_edit } else { store::open }(&arguments.map, root)?;
     let opened = level.clone();
     let fixed = if arguments.fix { super::fix::apply_safe(&mut level, &arguments.map) } else { Vec::new() };
     if !fixed.is_empty() {
         save(&mut level, (&opened, &arguments.map), &arguments.map)?;
     }
-    let (problems, project) = (check(&level, Patience::Wait), project_file(&level));
+    let (problems, project) = (check(&level, Patience::Wait), level.project_file());
     let file_of =
         |it: &Located| if matches!(it.problem.anchor, Anchor::Project { .. }) { &project } else { &arguments.map };
     let errors = problems.iter().filter(|it| it.problem.severity == Severity::Error).count();

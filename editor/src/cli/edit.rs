@@ -4,9 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use engine_core::store;
 use engine_core::syntax::encoding::Codec;
 
-use super::{Outcome, open, save, say};
+use super::{Outcome, save, say, with_warnings};
 use crate::export::Exported;
 use crate::script::{self, Files};
 
@@ -23,7 +24,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let name = arguments.script.display();
     let bytes = read(&arguments.script).with_context(|| format!("cannot open {name}"))?;
-    let mut level = open(&arguments.map, root)?;
+    let mut level = with_warnings(store::open_to_edit(&arguments.map, root)?);
     let (_, text) = Codec::decode(bytes, level.project.code_page);
     let before = level.clone();
     let files = Files { folder: arguments.script.parent().unwrap_or(Path::new("")), map: Some(&arguments.map) };

@@ -1,12 +1,17 @@
 //! `map-tool`: everything without a window.
 
 mod check;
+mod diff;
 mod dump;
 mod edit;
 mod export;
 mod fix;
+mod git_setup;
+mod merge;
 mod model;
 mod render;
+mod repair;
+mod versions;
 mod walk;
 
 use std::io::{self, BufWriter, Write};
@@ -15,14 +20,16 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
+use engine_core::Level;
 use engine_core::assets::Patience;
 use engine_core::map::ZoneId;
+use engine_core::store::{self, Disk, Known, Places, StoreError};
 use engine_core::syntax::number;
-use engine_core::{Level, store};
 
+use crate::compare::Version;
 use crate::shared_images::Saving;
 
-/// Checks, edits, draws and walks tagged maps without a window.
+/// Checks, edits, merges, exports, draws and walks tagged maps without a window.
 ///
 /// It exits 0 when all is well, 1 when it found something and 2 when it could not do the job.
 #[derive(Parser)]
@@ -39,16 +46,24 @@ struct Arguments {
 enum Command {
     /// List a map's problems; exit 1 on errors
     Check(check::Arguments),
+    /// Say what differs between two maps, by object; exit 1 if anything does
+    Diff(diff::Arguments),
     /// Print a map as JSON; exit 1 if some text was not understood
     Dump(dump::Arguments),
     /// Apply a script of edits, all of it or none, and save
     Edit(edit::Arguments),
-    /// Write a copy in the format of 2008, or a heightmap
+    /// Write the world as GLB, a copy in the format of 2008, or a heightmap
     Export(export::Arguments),
+    /// Set a Git repository up to merge maps with this program
+    GitSetup(git_setup::Arguments),
+    /// Merge three maps, terrain images or project.toml files; exit 1 on conflicts
+    Merge(merge::Arguments),
     /// Describe a .x or glTF model as JSON
     Model(model::Arguments),
     /// Draw a map into a PNG with the editor's renderer
     Render(render::Arguments),
+    /// Settle a save that was interrupted, where a file has changed since
+    Repair(repair::Arguments),
     /// Run the play-test's player straight at a point; exit 1 if they do not arrive
     Walk(walk::Arguments),
 }
@@ -71,6 +86,10 @@ pub fn main() -> ExitCode {
     let root = root.as_deref();
     let result = match command {
         Command::Check(arguments) => check::run(&arguments, root),
+        Command::Diff(arguments) => diff::run(&arguments, root),
+        Command::GitSetup(arguments) => git_setup::run(&arguments),
+        Command::Merge(arguments) => merge::run(&arguments, root),
+        Command::Repair(arguments) => repair::run(&arguments, root),
         Command::Dump(arguments) => dump::run(&arguments, root),
         Command::Edit(arguments) => edit::run(&arguments, root),
         Command::Export(arguments) => export::run(&arguments, root),
@@ -83,6 +102,9 @@ pub fn main() -> ExitCode {
         Ok(Outcome::FoundSomething) => ExitCode::from(1),
         Err(error) => {
             say(format_args!("map-tool: {error:#}"));
+            if let Some(StoreError::Interrupted { .. }) = error.downcast_ref() {
+                say("Settle that with `map-tool repair MAP --finish` or `--abandon`. Neither loses anything.");
+            }
             ExitCode::from(2)
         }
     }
@@ -111,11 +133,14 @@ fn print_json(value: &impl serde::Serialize) -> Result<()> {
 
 /// Opens a map, and says what is wrong with its project, since that can change how it reads.
 fn open(map: &Path, root: Option<&Path>) -> Result<Level> {
-    let level = store::open(map, root)?;
+    Ok(with_warnings(store::open(map, root)?))
+}
+
+fn with_warnings(level: Level) -> Level {
     for mistake in &level.project.mistakes {
-        say(format_args!("{}:{}: warning: {}", project_file(&level).display(), mistake.line, mistake.message));
+        say(format_args!("{}:{}: warning: {}", level.project_file().display(), mistake.line, mistake.message));
     }
-    Ok(level)
+    level
 }
 
 /// Says which of the map's files cannot be used, since the result does without them.
@@ -132,15 +157,22 @@ fn save(level: &mut Level, (opened, origin): (&Level, &Path), map: &Path) -> Res
         copies.plan(level)?.swap.apply(level);
         say(format_args!("{}: warning: {remark}", map.display()));
     }
-    if level.project.source != opened.project.source {
-        store::save_project(&level.project)?;
+    let as_read = |path: &str| level.images.get(path).and_then(|_| opened.assets.lim_tex(path).ok());
+    let saved = Version::of(opened).completed(as_read);
+    let is_in_place = origin.canonicalize().is_ok_and(|origin| map.canonicalize().is_ok_and(|map| map == origin));
+    let known = Known {
+        map: Some(&saved.map).filter(|_| is_in_place),
+        project: &saved.project,
+        images: &saved.images,
+        may_overwrite: false,
+    };
+    if let Some(trouble) = store::save_level(level, &Places::of(level, map), known, Disk::REAL)? {
+        say(format_args!(
+            "{}: warning: the save is safe, but not all in place until the next: {trouble}",
+            map.display()
+        ));
     }
-    store::save_images(level, &mut opened.images.clone(), level.assets.root())?;
-    Ok(store::save(&level.map, map)?)
-}
-
-fn project_file(level: &Level) -> PathBuf {
-    level.project.file.clone().unwrap_or_default()
+    Ok(())
 }
 
 fn zone_numbered(level: &Level, map: &Path, number: u32) -> Result<ZoneId> {

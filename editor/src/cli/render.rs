@@ -14,6 +14,7 @@ use serde_json::json;
 
 use super::{Outcome, coordinates, open, print_json, warn_of_files, zone_numbered};
 
+use crate::export::{Scope, picture};
 use crate::tools::CameraRig;
 
 const WARM_UP_FRAMES: u32 = 2;
@@ -33,6 +34,9 @@ pub struct Arguments {
     /// What the camera looks at
     #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::<3>, allow_hyphen_values = true, requires = "eye")]
     target: Option<[f64; 3]>,
+    /// Draw the whole world, or the zone, from straight above and with no perspective
+    #[arg(long, conflicts_with_all = ["eye", "far", "frames"])]
+    top: bool,
     /// The distance at which fog hides everything
     #[arg(long, value_name = "F", value_parser = distance)]
     far: Option<f64>,
@@ -77,12 +81,20 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
         "the picture is a PNG, so it cannot be named {}",
         arguments.output.display()
     );
+    let quality = if arguments.quality == "low" { Quality::Low } else { Quality::High };
+    if arguments.top {
+        let zone = arguments.zone.map(|number| zone_numbered(&level, &arguments.map, number)).transpose()?;
+        warn_of_files(&level, &arguments.map);
+        let (image, area) =
+            picture::draw(&level, &zone.map_or(Scope::World, |it| Scope::Zones(vec![it])), arguments.size, quality)?;
+        save(&arguments.output, image.into())?;
+        return print_json(&json!({"min": area.min.to_array(), "max": area.max.to_array()})).map(|()| Outcome::AllWell);
+    }
     let scene = Scene::of(&level);
     let view = view(arguments, &level, &scene)?;
     warn_of_files(&level, &arguments.map);
     let gpu = Gpu::headless()?;
-    let target =
-        Target::new(&gpu, arguments.size, if arguments.quality == "low" { Quality::Low } else { Quality::High })?;
+    let target = Target::new(&gpu, arguments.size, quality)?;
     let (mut renderer, placed) = (Renderer::new(gpu.clone()), scene.placed().collect::<Vec<_>>());
     let mut frames = Vec::new();
     for _ in 0..arguments.frames.map_or(1, |frames| frames.saturating_add(WARM_UP_FRAMES)) {
@@ -95,11 +107,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     timed.sort_by_key(|(time, _)| *time);
     let (time, stats) = timed[timed.len() / 2];
 
-    let picture = DynamicImage::from(target.read(&gpu)?).into_rgb8();
-    store::replace_file(&arguments.output, |out| {
-        picture.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other)
-    })
-    .with_context(|| format!("cannot save {}", arguments.output.display()))?;
+    save(&arguments.output, DynamicImage::from(target.read(&gpu)?).into_rgb8().into())?;
     print_json(&json!({
         "frame_ms": time.as_micros() as f64 / 1000.0,
         "draw_calls": stats.draw_calls,
@@ -108,6 +116,11 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
         "driver": gpu.info.name,
     }))?;
     Ok(Outcome::AllWell)
+}
+
+fn save(path: &Path, picture: DynamicImage) -> Result<()> {
+    store::replace_file(path, |out| picture.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other))
+        .with_context(|| format!("cannot save {}", path.display()))
 }
 
 fn view(arguments: &Arguments, level: &Level, scene: &Scene) -> Result<View> {

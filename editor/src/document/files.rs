@@ -1,19 +1,18 @@
-//! A document and the files that it comes from and goes to.
+//! A document and the files that it comes from.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_core::assets::Assets;
+use engine_core::Level;
+use engine_core::assets::Patience;
 use engine_core::images::Images;
-use engine_core::map::Map;
-use engine_core::project::{self, Project};
-use engine_core::store::StoreError;
-use engine_core::{Level, store};
+use engine_core::project::Project;
+use engine_core::store::{self, Places, StoreError};
 
 use super::Document;
+use crate::compare::{self, Version};
 use crate::edit::Revision;
 use crate::prefabs::{self, Prefab};
-use crate::shared_images::Saving;
 
 pub const NEW_MAP_NAME: &str = "untitled.map";
 
@@ -25,55 +24,50 @@ pub enum Home {
     /// The map and its assets came out of the program, into a folder that lasts as long as the document.
     BuiltIn {
         folder: tempfile::TempDir,
-        file_name: &'static str,
+        file_name: String,
     },
-}
-
-/// What became of a file that was read again.
-pub enum Reloaded {
-    Shown,
-    /// It holds what the editor itself saved.
-    OurOwn,
-    /// It is a terrain image that has unsaved edits too.
-    Clashes,
 }
 
 /// What the files held when they were last read or written.
 pub(super) struct Saved {
-    revision: Revision,
-    map: Map,
-    project: Vec<u8>,
-    images: Images,
-    /// Those that have changed since, and that the user has agreed to overwrite.
-    overwritable: Vec<PathBuf>,
-    /// Terrain images that changed on disk while they had unsaved edits.
-    clashing_images: Vec<PathBuf>,
-    lacks_files: bool,
+    /// `None` if no step of the history is that.
+    pub revision: Option<Revision>,
+    /// An image joins it when it has loaded, so that a later change to its file can be told.
+    pub version: Version,
+    /// Goes up whenever the files are read or written.
+    pub serial: u64,
+    /// The map's file is gone, or a built-in map has files that would go with it.
+    pub lacks_files: bool,
 }
 
 impl Saved {
     pub fn of(level: &Level) -> Self {
-        let (map, project) = (level.map.clone(), level.project.source.clone());
-        Self {
-            revision: Revision::default(),
-            map,
-            project,
-            images: Images::default(),
-            overwritable: Vec::new(),
-            clashing_images: Vec::new(),
-            lacks_files: false,
-        }
+        let version = Version { images: Images::default(), ..Version::of(level) };
+        Self { revision: Some(Revision::default()), version, serial: 0, lacks_files: false }
     }
 }
 
+/// Differs whenever the document or its files have changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment(Revision, u64);
+
 impl Document {
+    /// It finishes a save that was interrupted.
     pub fn open(path: &Path, root: Option<&Path>) -> Result<Self, StoreError> {
-        let level = store::open(path, root)?;
+        let level = store::open_to_edit(path, root)?;
         Ok(Self::new(level, Home::File(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))))
     }
 
     pub fn home(&self) -> &Home {
         &self.home
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        if let Home::File(path) = &self.home { Some(path) } else { None }
+    }
+
+    pub fn places(&self) -> Option<Places> {
+        self.file().map(|map| Places::of(&self.level, map))
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -84,133 +78,72 @@ impl Document {
         match &self.home {
             Home::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             Home::Untitled => NEW_MAP_NAME.to_owned(),
-            Home::BuiltIn { file_name, .. } => (*file_name).to_owned(),
+            Home::BuiltIn { file_name, .. } => file_name.clone(),
         }
     }
 
-    pub fn saved_revision(&self) -> Revision {
+    pub fn saved_revision(&self) -> Option<Revision> {
         self.saved.revision
     }
 
+    pub fn moment(&self) -> Moment {
+        Moment(self.history.revision(), self.saved.serial)
+    }
+
     pub fn has_unsaved_work(&self) -> bool {
-        self.history.revision() != self.saved.revision || self.saved.lacks_files || self.has_unsaved_types()
+        Some(self.history.revision()) != self.saved.revision || self.saved.lacks_files || self.has_unsaved_types()
     }
 
-    fn has_unsaved_types(&self) -> bool {
-        self.level.project.source != self.saved.project
+    pub(super) fn has_unsaved_types(&self) -> bool {
+        self.level.project.source != self.saved.version.project
     }
 
-    /// A file in which saving would overwrite somebody else's change. One that cannot be read has none to lose.
-    pub fn changed_on_disk(&self) -> Option<&Path> {
-        let differs = |path: &Path, saved: &[u8]| {
-            !self.saved.overwritable.iter().any(|it| it == path)
-                && std::fs::read(path).is_ok_and(|bytes| bytes != saved)
-        };
-        let project = self.level.project.file.as_deref().filter(|_| self.has_unsaved_types());
-        match &self.home {
-            Home::File(path) if differs(path, &self.saved.map.to_bytes()) => Some(path),
-            _ => (project.filter(|path| differs(path, &self.saved.project))).or(self
-                .saved
-                .clashing_images
-                .iter()
-                .find(|it| !self.saved.overwritable.contains(it))
-                .map(PathBuf::as_path)),
+    pub fn saved_version(&self) -> &Version {
+        &self.saved.version
+    }
+
+    /// What a save would leave on disk.
+    pub fn current_version(&self) -> Version {
+        let mut images = self.saved.version.images.clone();
+        for (path, image) in self.level.images.changed_from(&self.saved.version.images) {
+            images.replace(path, Some(image.clone()));
         }
+        Version { images, ..Version::of(&self.level) }
     }
 
-    /// For the next save only.
-    pub fn agree_to_overwrite(&mut self, file: PathBuf) {
-        self.saved.overwritable.push(file);
-    }
-
-    /// Drops the unsaved edits to `project.toml`, and reads it again.
-    pub fn revert_types(&mut self) {
-        self.saved.project = self.level.project.source.clone();
-        self.reload_project();
-    }
-
-    /// Writes `project.toml`, if its types were edited.
-    pub fn save_types(&mut self) -> Result<(), StoreError> {
-        if self.has_unsaved_types() {
-            store::save_project(&self.level.project)?;
-            self.saved.project = self.level.project.source.clone();
-        }
-        Ok(())
-    }
-
-    /// Saves to `path`, which becomes the map's file. With `new_root`, its assets are looked for there from now on.
-    /// Gives what the designer should be told.
-    pub fn save_to(&mut self, path: &Path, new_root: Option<&Path>) -> anyhow::Result<Option<String>> {
-        self.saved.overwritable.clear();
-        self.save_types()?;
-        if new_root.is_some() {
-            self.saved.images = Images::default();
-        }
-        let origin = if let Home::File(origin) = &self.home { Some(&**origin) } else { None };
-        let saving =
-            Saving { path, root: new_root.unwrap_or(self.level.assets.root()), origin, saved: &self.saved.images };
-        let (copies, remark) = saving.own_copies(&self.level).unzip();
-        copies.iter().try_for_each(|command| self.execute(command).map(drop))?;
-        store::save_images(&self.level, &mut self.saved.images, new_root.unwrap_or(self.level.assets.root()))?;
-        store::save(&self.level.map, path)?;
-        if let Some(root) = new_root {
-            self.level.project = Arc::new(Project::load(root));
-            self.level.assets = Arc::new(Assets::new(root.to_owned()));
-            self.preview = None;
-            self.derive_all();
-        }
-        self.saved =
-            Saved { revision: self.history.revision(), images: self.saved.images.clone(), ..Saved::of(&self.level) };
-        self.home = Home::File(path.to_owned());
-        Ok(remark)
-    }
-
-    /// Where `project.toml` is, or would be.
-    pub fn project_file(&self) -> PathBuf {
-        self.level.project.file.clone().unwrap_or_else(|| self.level.assets.root().join(project::FILE_NAME))
+    pub(super) fn note_loaded_images(&mut self) {
+        let loaded = |path: &str| self.level.assets.ask_lim_tex(path, Patience::Later)?.ok();
+        self.saved.version = self.saved.version.clone().completed(loaded);
     }
 
     /// Takes in a `project.toml` that was changed by hand, unless that would drop unsaved edits. True if it did.
     pub fn reload_project(&mut self) -> bool {
-        let file = self.project_file();
+        let file = self.level.project_file();
+        // A map with a file merges its types along with everything else.
+        let is_settled = self.file().is_none_or(|map| !self.has_unsaved_types() && !store::is_interrupted(map));
         // A file that is gone or unreadable is usually in the middle of being saved.
-        let bytes = std::fs::read(&file).ok().filter(|bytes| *bytes != self.saved.project && !self.has_unsaved_types());
+        let bytes = std::fs::read(&file).ok().filter(|bytes| is_settled && *bytes != self.saved.version.project);
         let Some(bytes) = bytes else { return false };
-        self.saved.project = bytes.clone();
-        self.level.project = Arc::new(Project::from_bytes(file, bytes));
+        let merged = compare::merge_projects([&self.saved.version.project, &self.level.project.source, &bytes]);
+        if !merged.conflicts.is_empty() {
+            return false;
+        }
+        (self.saved.version.project, self.saved.serial) = (bytes, self.saved.serial + 1);
+        self.level.project = Arc::new(Project::from_bytes(file, merged.result));
         self.derive_all();
         true
     }
 
-    /// Takes in a file that was read again. An edited terrain image stands in for its file, which must not hide
-    /// what somebody else wrote there.
-    pub fn follow_image(&mut self, file: &Path) -> Reloaded {
-        let (level, none) = (&mut self.level, Images::default());
-        let held =
-            level.images.changed_from(&none).find(|(path, _)| level.assets.locate(path).is_ok_and(|it| it == file));
-        let Some((path, own)) = held.map(|(path, image)| (path.to_owned(), image.clone())) else {
-            return Reloaded::Shown;
-        };
-        let (Ok(on_disk), saved) = (level.assets.lim_tex(&path), self.saved.images.get(&path)) else {
-            return Reloaded::Shown;
-        };
-        if *own == *on_disk || saved.is_some_and(|saved| **saved == *on_disk) {
-            return Reloaded::OurOwn;
-        }
-        if saved.is_none_or(|saved| **saved != *own) && self.history.revision() != self.saved.revision {
-            self.saved.clashing_images.push(file.to_owned());
-            return Reloaded::Clashes;
-        }
-        level.images.replace(&path, Some(on_disk.clone()));
-        self.saved.images.replace(&path, Some(on_disk));
-        self.preview = None;
-        self.derive_all();
-        Reloaded::Shown
+    /// Whether a file is one of the map's terrain images, and not just an asset.
+    pub fn has_terrain_image(&self, file: &Path) -> bool {
+        let images = self.saved.version.images.all().chain(self.level.images.all());
+        images.into_iter().any(|(path, _)| self.level.assets.locate(path).is_ok_and(|own| own == file))
     }
 
     /// A built-in map's folder goes when the map does, so a file put there is unsaved work.
     pub fn note_new_file(&mut self) {
         self.saved.lacks_files |= self.is_built_in();
+        self.saved.serial += 1;
     }
 
     pub fn prefabs(&self) -> &[Prefab] {

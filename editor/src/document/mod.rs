@@ -1,24 +1,31 @@
 //! An open map: its history, the selection, and everything derived from them.
 
+mod disk;
 mod files;
+mod recovery;
+mod saving;
 mod selection;
+mod versions;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use disk::{News, Sighting, TakenIn};
 use engine_core::Level;
 use engine_core::assets::Patience;
 use engine_core::map::{EditError, Object, ObjectId, Zone, ZoneId};
 use engine_core::scene::{Marks, Placed, Scene, ZoneScene};
 use files::Saved;
-pub use files::{Home, NEW_MAP_NAME, Reloaded};
+pub use files::{Home, Moment, NEW_MAP_NAME};
+pub use saving::{Destination, SaveOutcome};
 pub use selection::{Choose, Veil};
+pub use versions::{Choice, ConflictId, Party};
 
 use crate::check::{Checker, Problem, Tally};
 use crate::edit::land::{Care, Progress};
-use crate::edit::{Command, Displaced, History, Offer};
+use crate::edit::{Command, Context, Displaced, History, Offer};
 use crate::prefabs::Prefab;
 
 /// Checking goes on in the next frame after this long.
@@ -34,6 +41,16 @@ pub struct Focus {
     /// The newest copies, each after the object that it follows.
     pairs: Arc<Vec<(ObjectId, ObjectId)>>,
     zone: Option<ZoneId>,
+    standing: Arc<versions::Standing>,
+}
+
+impl Context for Focus {
+    fn weight_beside(&self, before: &Self) -> usize {
+        const BYTES_AN_ID: usize = 8;
+        let selected = before.selection.len()
+            + if Arc::ptr_eq(&self.selection, &before.selection) { 0 } else { self.selection.len() };
+        (selected + if Arc::ptr_eq(&self.pairs, &before.pairs) { 0 } else { self.pairs.len() }) * BYTES_AN_ID
+    }
 }
 
 /// What the designer should be told about an edit.
@@ -55,6 +72,8 @@ pub struct Document {
     home: Home,
     history: History<Focus>,
     saved: Saved,
+    seen: disk::Seen,
+    disputes: versions::Disputes,
     preview: Option<Preview>,
     focus: Focus,
     last_selection: Selection,
@@ -79,6 +98,8 @@ impl Document {
         let mut document = Self {
             focus: Focus { zone: level.map.zones().first().map(|zone| zone.id()), ..Focus::default() },
             saved: Saved::of(&level),
+            seen: Default::default(),
+            disputes: Default::default(),
             level,
             home,
             history: History::default(),
@@ -91,7 +112,7 @@ impl Document {
             is_selection_locked: false,
             checker: Checker::default(),
             tallies: OnceCell::new(),
-            checked_generation: 0,
+            checked_generation: u64::MAX,
             version: 0,
             objects_visited: 0,
         };
@@ -111,6 +132,10 @@ impl Document {
 
     pub fn history(&self) -> &History<Focus> {
         &self.history
+    }
+
+    pub fn set_undo_budget(&mut self, bytes: usize) {
+        self.history.budget = bytes;
     }
 
     pub fn scene(&self) -> &Scene {
@@ -212,6 +237,9 @@ impl Document {
         } else if !added.is_empty() || matches!(command, Command::Remove(_)) {
             after.selection = Arc::new(added.iter().copied().collect());
         }
+        if planned.swap.edits_images() {
+            self.note_loaded_images();
+        }
         let step = self.history.apply(&mut self.level, planned, [self.focus.clone(), after]);
         self.reveal(if let Command::Replace { targets, .. } = command { targets } else { &added });
         self.after_step(step);
@@ -290,7 +318,9 @@ impl Document {
     }
 
     fn derive_all(&mut self) {
-        self.checked_generation = self.level.assets.generation();
+        if std::mem::replace(&mut self.checked_generation, self.level.assets.generation()) != self.checked_generation {
+            self.note_loaded_images();
+        }
         self.derive_scene();
         self.check();
     }

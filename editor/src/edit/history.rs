@@ -1,5 +1,7 @@
 //! Undo and redo. This is the only user of the `undo` crate.
 
+use std::cell::{Cell, RefCell};
+
 use engine_core::Level;
 
 use super::{Planned, Swap};
@@ -8,68 +10,113 @@ use super::{Planned, Swap};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Revision(u64);
 
-struct Step<C> {
-    label: String,
-    swap: Swap,
-    revision: Revision,
-    before: C,
-    after: C,
+/// What comes back with each step, such as the selection.
+pub trait Context: Clone {
+    /// About how many bytes it holds that the one before it does not share.
+    fn weight_beside(&self, before: &Self) -> usize;
 }
 
-impl<C: Clone> undo::Edit for Step<C> {
+impl<T: Clone> Context for Vec<T> {
+    fn weight_beside(&self, _: &Self) -> usize {
+        size_of_val(&self[..])
+    }
+}
+
+struct Step<C> {
+    label: String,
+    revision: Revision,
+    /// With the context before and after. `undo::Record` cannot drop its oldest steps by size, so they are emptied.
+    content: RefCell<Option<Box<(Swap, [C; 2])>>>,
+    weight: Cell<usize>,
+}
+
+impl<C: Context> Step<C> {
+    fn swap(&mut self, level: &mut Level, towards: usize) -> Option<C> {
+        let (swap, contexts) = self.content.get_mut().as_deref_mut()?;
+        swap.apply(level);
+        self.weight.set(swap.weight_beside(level) + contexts[1].weight_beside(&contexts[0]));
+        Some(contexts[towards].clone())
+    }
+}
+
+impl<C: Context> undo::Edit for Step<C> {
     type Target = Level;
-    type Output = C;
+    type Output = Option<C>;
 
     fn edit(&mut self, level: &mut Level) -> Self::Output {
-        self.swap.apply(level);
-        self.after.clone()
+        self.swap(level, 1)
     }
 
     fn undo(&mut self, level: &mut Level) -> Self::Output {
-        self.swap.apply(level);
-        self.before.clone()
+        self.swap(level, 0)
     }
 }
 
-/// `C` is whatever should come back with each step, such as the selection.
 pub struct History<C> {
     record: undo::Record<Step<C>>,
     last_revision: u64,
+    /// In bytes. Past it, the oldest steps are forgotten, though never the last.
+    pub budget: usize,
+    forgotten: usize,
 }
 
-impl<C: Clone> Default for History<C> {
+impl<C: Context> Default for History<C> {
     fn default() -> Self {
-        Self { record: undo::Record::new(), last_revision: 0 }
+        Self { record: undo::Record::new(), last_revision: 0, budget: usize::MAX, forgotten: 0 }
     }
 }
 
-impl<C: Clone> History<C> {
+impl<C: Context> History<C> {
     /// Applies a plan as one step. One that changes nothing leaves no step, and keeps what can be redone.
-    pub fn apply(&mut self, level: &mut Level, planned: Planned, [before, after]: [C; 2]) -> Option<C> {
+    pub fn apply(&mut self, level: &mut Level, planned: Planned, contexts: [C; 2]) -> Option<C> {
         let Planned { label, swap, .. } = planned;
-        (!swap.is_empty()).then(|| {
-            self.last_revision += 1;
-            self.record.edit(level, Step { label, swap, revision: Revision(self.last_revision), before, after })
-        })
+        if swap.is_empty() { None } else { self.record(level, label, swap, contexts) }
+    }
+
+    /// The same, even where only the context changes.
+    pub fn record(&mut self, level: &mut Level, label: String, swap: Swap, contexts: [C; 2]) -> Option<C> {
+        self.last_revision += 1;
+        let (revision, content) = (Revision(self.last_revision), RefCell::new(Some(Box::new((swap, contexts)))));
+        let context = self.record.edit(level, Step { label, revision, content, weight: Cell::default() });
+        let mut weight = self.weight();
+        while let Some(oldest) =
+            self.step(self.forgotten).filter(|_| weight > self.budget && self.forgotten + 1 < self.record.len())
+        {
+            weight -= oldest.weight.take();
+            oldest.content.take();
+            self.forgotten += 1;
+        }
+        context
+    }
+
+    /// About how many bytes the steps hold.
+    pub fn weight(&self) -> usize {
+        (self.forgotten..self.record.len()).filter_map(|index| self.step(index)).map(|step| step.weight.get()).sum()
+    }
+
+    /// How many of the first steps can no longer be undone.
+    pub fn forgotten(&self) -> usize {
+        self.forgotten
     }
 
     /// Undoes or redoes until so many steps are done. `None` if that takes no step.
     pub fn go_to(&mut self, level: &mut Level, done: usize) -> Option<C> {
-        self.record.go_to(level, done).pop()
+        self.record.go_to(level, done.max(self.forgotten)).pop().flatten()
     }
 
     /// Whether going there would pass a step that edited `project.toml`.
     pub fn passes_project_edit(&self, done: usize) -> bool {
         let head = self.record.head();
-        (head.min(done)..head.max(done)).filter_map(|index| self.step(index)).any(|step| step.swap.edits_project())
+        let edits_project = |step: &Step<C>| step.content.borrow().as_ref().is_some_and(|it| it.0.edits_project());
+        (head.min(done)..head.max(done)).filter_map(|index| self.step(index)).any(edits_project)
     }
 
     pub fn undo(&mut self, level: &mut Level) -> Option<C> {
-        self.record.undo(level)
+        self.go_to(level, self.record.head().checked_sub(1)?)
     }
 
     pub fn redo(&mut self, level: &mut Level) -> Option<C> {
-        self.record.redo(level)
+        self.record.redo(level).flatten()
     }
 
     /// How many steps are done, and how many there are with those that can be redone.
@@ -91,7 +138,7 @@ impl<C: Clone> History<C> {
     }
 
     pub fn undo_label(&self) -> Option<&str> {
-        self.label(self.record.head().checked_sub(1)?)
+        self.label(self.record.head().checked_sub(1).filter(|last| *last >= self.forgotten)?)
     }
 
     pub fn redo_label(&self) -> Option<&str> {

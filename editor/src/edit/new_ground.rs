@@ -15,7 +15,7 @@ use glam::{DVec2, UVec2, Vec3Swizzles};
 
 use super::Survey;
 
-const USUAL_FOLDER: &str = "Terrain";
+pub const USUAL_FOLDER: &str = "Terrain";
 const FEWEST_CELLS: u32 = 64;
 const MOST_CELLS: u32 = 1024;
 /// Room to sculpt in, below and above the ground that a new zone starts with.

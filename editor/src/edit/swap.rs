@@ -5,7 +5,7 @@ use std::sync::Arc;
 use engine_core::Level;
 use engine_core::assets::Raster;
 use engine_core::map::Patch;
-use engine_core::project::{self, Project};
+use engine_core::project::Project;
 
 pub struct Swap {
     patch: Patch,
@@ -32,6 +32,20 @@ impl Swap {
         self.patch.is_empty() && self.project.is_none() && self.images.is_empty()
     }
 
+    /// About how many bytes it holds that the level does not share.
+    pub fn weight_beside(&self, level: &Level) -> usize {
+        let image = |(path, image): &(String, Option<Arc<Raster>>)| {
+            Some(image.as_ref()?.weight_beside(level.images.get(path).map(|own| &**own)))
+        };
+        self.patch.weight_beside(&level.map)
+            + self.project.iter().flatten().map(Vec::len).sum::<usize>()
+            + self.images.iter().filter_map(image).sum::<usize>()
+    }
+
+    pub fn edits_images(&self) -> bool {
+        !self.images.is_empty()
+    }
+
     pub fn edits_project(&self) -> bool {
         self.project.is_some()
     }
@@ -45,8 +59,7 @@ impl Swap {
         let Some([expected, replacement]) = &mut self.project else { return };
         // If the file has been changed by hand and read again since, going back would lose that change.
         if level.project.source == *expected {
-            let file = level.project.file.clone().unwrap_or_else(|| level.assets.root().join(project::FILE_NAME));
-            level.project = Arc::new(Project::from_bytes(file, replacement.clone()));
+            level.project = Arc::new(Project::from_bytes(level.project_file(), replacement.clone()));
         }
         std::mem::swap(expected, replacement);
     }

@@ -1,4 +1,4 @@
-//! Sculpted ground as 2008 knew it: a model, a texture and an 8-bit LimTex.
+//! Sculpted ground as other programs know it: a model, a texture and an 8-bit LimTex.
 
 use engine_core::Level;
 use engine_core::assets::lim_tex::with_limit;
@@ -11,13 +11,12 @@ use engine_core::terrain::{Ground, paint, relief};
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use image::{ColorType, ImageFormat, RgbImage};
 
-const MOST_CELLS: u32 = 256;
 const TEXELS_A_UNIT: f64 = 5.0;
 
 /// Its bounds are exactly the zone's footprint and heights, since in 2008 they stand for `Size` and `HeightRange`.
-pub fn model(ground: &Ground) -> Model {
+pub fn model(ground: &Ground, most_cells: u32) -> Model {
     let (cells, footprint) =
-        (ground.cells().unwrap_or(UVec2::splat(8)).min(UVec2::splat(MOST_CELLS)), ground.footprint);
+        (ground.cells().unwrap_or(UVec2::splat(8)).min(UVec2::splat(most_cells)), ground.footprint);
     let vertex = |corner: UVec2| {
         let place = corner.as_dvec2() / cells.as_dvec2();
         let at = footprint.min + footprint.size() * place;

@@ -1,24 +1,64 @@
 //! Files made from a map for other programs. Making them never changes the map.
 
+mod glb;
 mod ground;
 mod old_format;
+pub mod picture;
 mod x_file;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use engine_core::map::ZoneId;
+use engine_core::map::{Map, Object, ObjectId, Zone, ZoneId};
+use engine_core::render::Quality;
 use engine_core::{Level, store};
 
 use crate::edit::land::heightmap;
 use crate::relocate;
 
+/// How much of a map to take.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scope {
+    World,
+    Zones(Vec<ZoneId>),
+    Objects(Vec<ObjectId>),
+}
+
+impl Scope {
+    /// In file order.
+    fn contents<'a>(&self, map: &'a Map) -> Vec<(&'a Zone, Vec<Object<'a>>)> {
+        let Self::Objects(ids) = self else {
+            let zones = self.zone_places(map).into_iter().map(|at| &*map.zones()[at]);
+            return zones.map(|zone| (zone, zone.objects().collect())).collect();
+        };
+        let objects = map.objects(ids.iter().copied());
+        objects
+            .chunk_by(|left, right| left.zone().id() == right.zone().id())
+            .map(|run| (run[0].zone(), run.to_vec()))
+            .collect()
+    }
+
+    fn zone_places(&self, map: &Map) -> Vec<usize> {
+        let is_taken = |at: &usize| !matches!(self, Self::Zones(ids) if !ids.contains(&map.zones()[*at].id()));
+        (0..map.zones().len()).filter(is_taken).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Export {
+    Glb(Scope),
+    /// From above.
+    Picture {
+        scope: Scope,
+        size: [u32; 2],
+    },
     /// A map with the tags and properties of 2008 only, and all that it needs.
     OldFormat,
     /// `range` is the heights in the world of black and of white.
-    Heightmap { zones: Vec<ZoneId>, range: [f64; 2] },
+    Heightmap {
+        zones: Vec<ZoneId>,
+        range: [f64; 2],
+    },
 }
 
 /// Files that are ready to be written.
@@ -34,6 +74,12 @@ impl Export {
         let failed = || format!("cannot export {}", to.display());
         let to = std::path::absolute(to).with_context(failed)?;
         let exported = match self {
+            Self::Glb(scope) => {
+                glb::export(level, scope).map(|(bytes, losses)| Exported { files: vec![(to, bytes)], losses })
+            }
+            Self::Picture { scope, size } => picture::draw(level, scope, *size, Quality::High)
+                .and_then(|(image, _)| encoded(image, image::ImageFormat::Png))
+                .map(|bytes| Exported { files: vec![(to, bytes)], losses: Vec::new() }),
             Self::OldFormat => old_format::export(level, &to),
             Self::Heightmap { zones, range } => export_heightmap(level, zones, *range, &to),
         };

@@ -20,6 +20,8 @@ use image::{DynamicImage, ImageFormat};
 use super::{Exported, encoded, ground, x_file};
 use crate::{counted, location_title};
 
+const MOST_CELLS: u32 = 256;
+
 /// What stands for a zone's terrain.
 struct OldTerrain {
     name: Name,
@@ -121,7 +123,7 @@ impl<'a> Exporter<'a> {
             None => {
                 let texture = encoded(ground::texture(self.level, zone, &ground), ImageFormat::Bmp)?;
                 let (model, texture) =
-                    (ground::model(&ground), self.add_file(&format!("{stem}-ground"), "bmp", texture)?);
+                    (ground::model(&ground, MOST_CELLS), self.add_file(&format!("{stem}-ground"), "bmp", texture)?);
                 let path =
                     self.add_file(&stem, "x", x_file::write(&model, &[Some(file_name(&texture))]).into_bytes())?;
                 old.name = Name::new(&format!("nanoterra{}", self.terrain_number));

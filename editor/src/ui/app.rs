@@ -14,13 +14,14 @@ use super::actions::{Action, Controls, Keyboard, Keymap};
 use super::apply::{Destination, Nudging};
 use super::dock::{Layout, Tab};
 use super::file_watch::{Changed, FileWatch};
-use super::files::Dialog;
+use super::files::{Dialog, Safekeeping, Traffic};
 use super::notices::{Notices, Tone};
 use super::panels::Panels;
 use super::popups::Popup;
+use super::task::Task;
 use super::viewport::{Look, Viewport};
 use super::{Request, Requests, menu_bar, status_bar, theme};
-use crate::document::{Document, Home, Reloaded};
+use crate::document::Document;
 use crate::import::Imported;
 use crate::settings::{Settings, SettingsFolder};
 use crate::starter;
@@ -34,6 +35,8 @@ pub struct Launch {
     pub map: Option<PathBuf>,
     pub root: Option<PathBuf>,
     pub settings: SettingsFolder,
+    /// Where unsaved work and earlier saves are kept, if anywhere.
+    pub safekeeping: Option<PathBuf>,
 }
 
 pub struct Editor {
@@ -52,6 +55,10 @@ pub struct Editor {
     /// With the time at which to give up.
     pub(super) awaited_paste: Option<(Destination, f64)>,
     pub(super) importing: Option<mpsc::Receiver<Imported>>,
+    /// It gives the file, and what that lacks.
+    pub(super) exporting: Option<Task<(PathBuf, Vec<String>)>>,
+    pub(super) traffic: Traffic,
+    pub(super) safekeeping: Safekeeping,
     /// Where a model was last chosen from.
     pub(super) model_folder: Option<PathBuf>,
     /// Where a heightmap or an export was last chosen.
@@ -89,7 +96,7 @@ impl Editor {
         let (document, dialog) = match launch.map.map(|path| Document::open(&path, launch.root.as_deref())) {
             Some(Ok(document)) => (document, None),
             other => {
-                let failure = other.and_then(Result::err).map(|error| Dialog::failure("The map was not opened", error));
+                let failure = other.and_then(Result::err).map(|error| Dialog::not_opened(error, launch.root.clone()));
                 (starter::sample().map_err(|error| format!("{error:#}"))?, failure)
             }
         };
@@ -109,6 +116,9 @@ impl Editor {
             nudging: None,
             awaited_paste: None,
             importing: None,
+            exporting: None,
+            traffic: Traffic::default(),
+            safekeeping: Safekeeping::start(ctx, state, launch.safekeeping),
             model_folder: None,
             errand_folder: None,
             may_close: false,
@@ -118,6 +128,9 @@ impl Editor {
             title: String::new(),
         };
         editor.greet_document();
+        if editor.dialog.is_none() {
+            editor.offer_abandoned_work();
+        }
         Ok(editor)
     }
 
@@ -138,9 +151,15 @@ impl Editor {
         self.panels.output.is_running()
     }
 
-    /// Whether files are still being read.
+    /// Whether files are still being read or written.
     pub fn is_busy(&self) -> bool {
-        self.document.is_loading() || self.document.is_checking() || self.importing.is_some() || self.viewport.is_busy()
+        self.traffic.is_busy()
+            || self.panels.changes.is_busy()
+            || (self.exporting.is_some() && self.dialog.is_none())
+            || self.document.is_loading()
+            || self.document.is_checking()
+            || self.importing.is_some()
+            || self.viewport.is_busy()
     }
 
     /// How many times the scene has been drawn, for tests that an idle editor draws nothing.
@@ -178,24 +197,28 @@ impl Editor {
         }
         for change in self.file_watch.changes() {
             match change {
+                Changed::Map => self.traffic.should_look = true,
+                Changed::Asset(Ok(path)) if self.document.has_terrain_image(&path) => self.traffic.should_look = true,
                 Changed::Asset(Ok(path)) => {
-                    let name = path.file_name().unwrap_or_default().display();
-                    match self.document.follow_image(&path) {
-                        Reloaded::Shown => self.notices.add(Tone::Info, format!("Reloaded {name}")),
-                        Reloaded::OurOwn => {}
-                        Reloaded::Clashes => self.notices.add(
-                            Tone::Warning,
-                            format!("{name} has changed on disk, but has unsaved edits here, which stay"),
-                        ),
-                    }
+                    self.notices.add(Tone::Info, format!("Reloaded {}", path.file_name().unwrap_or_default().display()))
                 }
                 Changed::Asset(Err(error)) => self.notices.add(Tone::Warning, format!("Not reloaded: {error}")),
-                Changed::ProjectOrPrefabs => self.reload_project_and_prefabs(),
+                // It would take a save of our own for somebody else's.
+                Changed::ProjectOrPrefabs if self.traffic.is_saving() => {}
+                Changed::ProjectOrPrefabs => {
+                    self.reload_project_and_prefabs();
+                    self.traffic.should_look = true;
+                }
             }
         }
         self.panels.output.catch_up().into_iter().for_each(|failure| self.notices.add(Tone::Error, failure));
         self.finish_import();
+        self.finish_export();
         self.document.catch_up();
+        // Not every change shows in a file's size and times.
+        self.traffic.should_look |= ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
+        self.follow_traffic(ctx);
+        self.follow_comparison(ctx);
         self.announce_problems();
     }
 
@@ -211,11 +234,14 @@ impl Editor {
 
     fn show_panels(&mut self, ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
         let look = self.look();
-        let Self { document, toolbox, viewport, panels, renderer, settings, .. } = self;
-        self.layout.show(ui, |ui, tab| match tab {
+        let Self { document, toolbox, viewport, panels, renderer, settings, layout, .. } = self;
+        let changes = panels.changes.markers().filter(|_| layout.is_in_front(Tab::Changes));
+        let conflicts = layout.is_in_front(Tab::Conflicts).then(|| panels.conflicts.markers(document));
+        let markers: Vec<_> = changes.into_iter().chain(conflicts).collect();
+        layout.show(ui, |ui, tab| match tab {
             Tab::Viewport => viewport.show(
                 ui,
-                (document, &panels.play.trail),
+                (document, &panels.play.trail, &markers),
                 (toolbox, &settings.tools, controls),
                 (renderer, look),
                 requests,
@@ -230,6 +256,8 @@ impl Editor {
             Tab::ZoneGraph => {
                 panels.zone_graph.show(ui, document, (&viewport.lens().camera, controls), renderer, requests)
             }
+            Tab::Changes => panels.changes.show(ui, controls, requests),
+            Tab::Conflicts => panels.conflicts.show(ui, document, requests),
             Tab::History => panels.history.show(ui, document, requests),
             Tab::Problems => panels.problems.show(ui, document, requests),
             Tab::Source => panels.source.show(ui, document, requests),
@@ -238,8 +266,7 @@ impl Editor {
 
     /// A map that has no file yet keeps its bookmarks only while it is open.
     pub(super) fn bookmarks_key(&self) -> Option<String> {
-        let Home::File(path) = self.document.home() else { return None };
-        Some(path.to_string_lossy().into_owned())
+        self.document.file().map(|path| path.to_string_lossy().into_owned())
     }
 
     fn end_frame(&mut self, ctx: &egui::Context) {
@@ -272,6 +299,7 @@ impl Editor {
         } else if self.document.is_loading() || self.is_newly_opened {
             ctx.request_repaint_after(Duration::from_millis(40));
         }
+        self.keep_work_safe();
         self.remember(ctx);
     }
 
@@ -300,6 +328,9 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let (ctx, mut requests) = (ui.ctx().clone(), Requests::default());
+        if self.has_lost_gpu(&ctx) {
+            return;
+        }
         theme::follow(&ctx, &self.settings);
         self.follow_files(&ctx);
         self.take_paste(&ctx);

@@ -17,11 +17,13 @@ pub enum Tab {
     Land,
     Play,
     Output,
+    Changes,
+    Conflicts,
 }
 
 impl Tab {
     /// Those that can be closed.
-    pub const PANELS: [Self; 10] = [
+    pub const PANELS: [Self; 12] = [
         Self::Palette,
         Self::Land,
         Self::DrawList,
@@ -32,15 +34,18 @@ impl Tab {
         Self::Source,
         Self::Play,
         Self::Output,
+        Self::Changes,
+        Self::Conflicts,
     ];
 
-    /// The tab whose place it shares when it is opened.
-    fn partner(self) -> Option<Self> {
+    /// The tabs whose place it shares when it is opened.
+    fn partners(self) -> &'static [Self] {
+        const LISTS: &[Tab] = &[Tab::Problems, Tab::Output, Tab::Changes, Tab::Conflicts];
         match self {
-            Self::Land => Some(Self::Palette),
-            Self::Play => Some(Self::Viewport),
-            Self::Output => Some(Self::Problems),
-            _ => None,
+            Self::Land => &[Self::Palette],
+            Self::Play => &[Self::Viewport],
+            _ if LISTS.contains(&self) => LISTS,
+            _ => &[],
         }
     }
 
@@ -51,6 +56,8 @@ impl Tab {
             Self::Land => "Land",
             Self::Play => "Play-test",
             Self::Output => "Output",
+            Self::Changes => "Changes",
+            Self::Conflicts => "Conflicts",
             Self::DrawList => "Draw list",
             Self::Inspector => "Inspector",
             Self::ZoneGraph => "Zone graph",
@@ -89,6 +96,11 @@ impl Layout {
         self.0.find_tab(&tab).is_some()
     }
 
+    /// Whether it is open, and not behind another tab.
+    pub fn is_in_front(&self, tab: Tab) -> bool {
+        self.0.iter_leaves().any(|(_, leaf)| leaf.tabs().get(leaf.active.0) == Some(&tab))
+    }
+
     pub fn toggle(&mut self, tab: Tab) {
         match self.0.find_tab(&tab) {
             Some(path) => drop(self.0.remove_tab(path)),
@@ -104,12 +116,14 @@ impl Layout {
             }
         } else if let Some(problems) = self.0.find_tab(&Tab::Problems).filter(|_| tab == Tab::Source) {
             self.0.split(problems.node_path(), egui_dock::Split::Right, 0.56, egui_dock::Node::leaf(tab));
-        } else if let Some(partner) = tab.partner().and_then(|partner| self.0.find_tab(&partner)) {
+        } else if let Some(partner) = tab.partners().iter().find_map(|partner| self.0.find_tab(partner)) {
             self.0.set_focused_node_and_surface(partner.node_path());
             self.0.push_to_focused_leaf(tab);
         } else if let Some(viewport) = self.0.find_tab(&Tab::Viewport) {
             let (side, share) = match tab {
-                Tab::Problems | Tab::Source | Tab::Output => (egui_dock::Split::Below, 0.68),
+                Tab::Problems | Tab::Source | Tab::Output | Tab::Changes | Tab::Conflicts => {
+                    (egui_dock::Split::Below, 0.68)
+                }
                 Tab::Palette | Tab::Land | Tab::ZoneGraph => (egui_dock::Split::Left, 0.27),
                 _ => (egui_dock::Split::Right, 0.7),
             };

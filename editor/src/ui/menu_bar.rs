@@ -55,17 +55,15 @@ fn menus(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut
         ui.add_enabled_ui(!editor.settings.recent.is_empty(), |ui| {
             ui.menu_button("Recent", |ui| recent(ui, editor, requests))
         });
-        controls.items(
-            ui,
-            &[
-                &[OpenSample],
-                &[Save, SaveAs, ExportOldFormat],
-                &[AddModel, AddModelFolder],
-                &[ToggleOwnFileChooser],
-                &[Quit],
-            ],
-            requests,
-        );
+        controls.items(ui, &[&[OpenSample, Recover], &[Save, SaveAs], &[]], requests);
+        ui.menu_button("Compare", |ui| editor.panels.changes.show_menu(ui, controls, requests));
+        if editor.document.is_unmerged_in_git() {
+            controls.items(ui, &[&[MarkSettled]], requests);
+        }
+        let exports: [&[Action]; 3] =
+            [&[ExportGlb, ExportZoneGlb, ExportSelectionGlb], &[ExportPicture, ExportHeightmap], &[ExportOldFormat]];
+        menu(ui, "Export", &exports, requests);
+        controls.items(ui, &[&[], &[AddModel, AddModelFolder], &[ToggleOwnFileChooser], &[Quit]], requests);
     });
     let edits: [&[Action]; 5] = [
         &[Undo, Redo],

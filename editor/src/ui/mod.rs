@@ -11,6 +11,7 @@ mod notices;
 mod panels;
 mod popups;
 mod status_bar;
+mod task;
 mod theme;
 mod viewport;
 mod widgets;
@@ -21,7 +22,7 @@ use actions::{Action, Press};
 pub use app::{Editor, Launch};
 use engine_core::map::{Name, Spot, ZoneId};
 
-use crate::document::{Choose, Veil};
+use crate::document::{Choose, ConflictId, Veil};
 use crate::edit::land::Grid;
 use crate::edit::{Command, ZoneEdit};
 use crate::tools::{AxisView, Intent, Stamp, Tool, ToolOptions};
@@ -42,6 +43,13 @@ enum Request {
     NewMap(Grid),
     ChooseFileFor(apply::Errand),
     FlyTo(ZoneId),
+    Frame(engine_core::space::Bounds),
+    /// By its place among them, from the newest.
+    CompareWithEarlierSave(usize),
+    /// A row of the Changes panel, or all.
+    Revert(Option<usize>),
+    /// Whether to take theirs.
+    Settle(Vec<ConflictId>, bool),
     /// Has the Source panel show this, until the selection changes.
     ShowSource(Spot),
     View(Option<AxisView>),

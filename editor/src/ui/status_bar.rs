@@ -40,9 +40,17 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &
                 egui::ProgressBar::new(progress.done as f32 / progress.total as f32).desired_width(190.0).text(text),
             );
         }
-        if editor.importing.is_some() {
-            ui.label("Adding models");
+        let chores = [
+            (editor.importing.is_some(), "Adding models"),
+            (editor.exporting.is_some(), "Exporting"),
+            (editor.traffic.is_saving(), "Saving"),
+        ];
+        for (_, text) in chores.into_iter().filter(|(is_running, _)| *is_running) {
+            ui.label(text);
             ui.spinner();
+        }
+        if let Some(trouble) = &editor.safekeeping.trouble {
+            ui.colored_label(ui.visuals().error_fg_color, "No crash recovery").on_hover_text(trouble);
         }
         let (mask, locked) = (document.scene().mask(), document.locked());
         if !locked.is_empty() {

@@ -13,6 +13,13 @@ pub const ERROR_PLATE: Color32 = rgb(0xc8323c);
 pub const WARNING_PLATE: Color32 = rgb(0xb87400);
 pub const WRAP_LINK: Color32 = rgb(0x2fb4d8);
 
+/// Of what a comparison found.
+pub const ADDED: Color32 = rgb(0x4cd964);
+pub const REMOVED: Color32 = rgb(0xff5a5a);
+pub const MOVED: Color32 = rgb(0x4db8ff);
+pub const CHANGED: Color32 = rgb(0xf5c542);
+pub const CONFLICT: Color32 = rgb(0xff6ee0);
+
 /// For a location, by its place in the map. White text can stand on it.
 pub fn location_colour(index: usize) -> Color32 {
     const ALL: [u32; 6] = [0x3f7fc4, 0xa0559f, 0x2a938c, 0xb9693a, 0x6f64c9, 0x7f8b2c];

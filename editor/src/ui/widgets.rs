@@ -134,3 +134,12 @@ pub fn seed(ui: &mut egui::Ui, seed: &mut u64) {
         }
     });
 }
+
+/// Fills a row from its right end, and gives what is left of it.
+pub fn row_buttons(ui: &mut egui::Ui, row: egui::Rect, add: impl FnOnce(&mut egui::Ui)) -> egui::Rect {
+    let layout = egui::Layout::right_to_left(egui::Align::Center);
+    let mut child = ui.new_child(egui::UiBuilder::new().max_rect(row.with_max_x(row.right() - 10.0)).layout(layout));
+    child.spacing_mut().item_spacing.x = 3.0;
+    add(&mut child);
+    row.with_max_x(child.cursor().right().min(row.right()))
+}

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use crate::support::{Project, YARD, in_repository};
 
-struct Run {
-    code: i32,
-    output: String,
-    messages: String,
+pub struct Run {
+    pub code: i32,
+    pub output: String,
+    pub messages: String,
 }
 
 impl Run {
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.output).unwrap_or_else(|_| panic!("{}", self.messages))
     }
 }
@@ -24,11 +24,11 @@ fn run_with(project: &Project, arguments: &[&str], variables: &[(&str, &str)]) -
     Run { code: done.status.code().unwrap(), output, messages }
 }
 
-fn run(project: &Project, line: &str) -> Run {
+pub fn run(project: &Project, line: &str) -> Run {
     run_with(project, &line.split(' ').collect::<Vec<_>>(), &[])
 }
 
-fn edit(project: &Project, script: &[Value]) -> Run {
+pub fn edit(project: &Project, script: &[Value]) -> Run {
     project.write("script", script.iter().map(|line| format!("{line}\r\n")).collect::<String>());
     run(project, "edit yard.map script")
 }

@@ -15,6 +15,7 @@ use image::RgbaImage;
 
 pub struct Driver {
     pub harness: Harness<'static, Editor>,
+    pub device: eframe::wgpu::Device,
     held: Modifiers,
 }
 
@@ -37,13 +38,22 @@ impl Driver {
     }
 
     pub fn launch(map: Option<PathBuf>, settings: Option<&Path>) -> Self {
-        let launch = Launch { map, root: None, settings: SettingsFolder(settings.map(Path::to_owned)) };
+        let launch = Launch {
+            map,
+            root: None,
+            settings: SettingsFolder(settings.map(Path::to_owned)),
+            safekeeping: settings.map(|it| it.join("kept")),
+        };
         // egui_dock's splitters have no names.
         let builder =
             Harness::builder().with_accessibility_check(false).with_size([1200.0, 800.0]).with_render_cursor(false);
-        let harness = (builder.with_step_dt(0.1).wgpu())
-            .build_eframe(|it| Editor::new(&it.egui_ctx, it.wgpu_render_state.as_ref().unwrap(), launch).unwrap());
-        let mut driver = Self { harness, held: Modifiers::NONE };
+        let device = std::cell::OnceCell::new();
+        let harness = builder.with_step_dt(0.1).wgpu().build_eframe(|it| {
+            let state = it.wgpu_render_state.as_ref().unwrap();
+            device.get_or_init(|| state.device.clone());
+            Editor::new(&it.egui_ctx, state, launch).unwrap()
+        });
+        let mut driver = Self { harness, device: device.into_inner().unwrap(), held: Modifiers::NONE };
         driver.settle();
         driver
     }

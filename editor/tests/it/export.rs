@@ -1,12 +1,12 @@
 //! The copy of a map in the format of 2008.
 
-use editor::export::Export;
+use editor::export::{Export, Scope};
 use engine_core::runtime::{Play, Start};
 use engine_core::{Level, store};
 use serde_json::json;
 
 use crate::land_pictures::{Easel, above};
-use crate::support::{codes_in, differing, in_repository, text_of};
+use crate::support::{Project, codes_in, differing, in_repository, text_of};
 use crate::terrains::{USUAL, assert_close, edited, is_blocked, quarters};
 
 /// Into a folder of its own, with no `project.toml`.
@@ -75,4 +75,67 @@ fn a_map_of_2008_comes_out_with_the_same_objects_and_locations() {
     };
     assert_eq!((codes_in(&old), listed(&old), losses), (vec![], listed(&level), vec!["the comments".to_owned()]));
     assert_eq!(old.map.locations().all().len(), level.map.locations().all().len());
+}
+
+fn glb_of(level: &Level, scope: Scope) -> (serde_json::Value, engine_core::assets::Model) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.glb");
+    Export::Glb(scope).prepare(level, None, &path).unwrap().write().unwrap();
+    let bytes = std::fs::read(&path).unwrap();
+    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    (
+        serde_json::from_slice(&bytes[20..20 + length]).unwrap(),
+        engine_core::assets::Assets::read_model_file(&path).unwrap(),
+    )
+}
+
+#[test]
+fn a_glb_placed_in_a_map_looks_like_the_world_that_it_came_from() {
+    let ops = [
+        json!({"op": "raise", "points": [[-20, 12]], "radius": 10, "by": 6}),
+        json!({"op": "paint", "texture": "field", "points": [[8, 24], [24, 20]], "radius": 5}),
+        json!({"op": "add", "type": "barn", "at": [-14, -14], "rotate": [0.2, 1, 0.3], "scale": [-2, 2, 1]}),
+        json!({"op": "add", "type": "barn", "at": [18, -4], "properties": {"Loot": ["coin", "3"]}}),
+        json!({"op": "add", "type": "coin", "at": [5, 5], "properties": {"Worth": 4}}),
+    ];
+    let (project, holder) = (quarters([USUAL; 4]), Project::new(""));
+    let level = edited(&project, &ops);
+    Export::Glb(Scope::World).prepare(&level, None, &holder.folder.path().join("world.glb")).unwrap().write().unwrap();
+    holder
+        .write("yard.map", "[zone 0\\] [zoneobjects\\] mesh all world.glb; [\\zoneobjects] [all\\] [\\all] [\\zone 0]");
+    let mut easel = Easel::new();
+    let [ours, theirs] = [&level, &holder.level()].map(|level| easel.draw(level, above(70.0)).0);
+    assert!(differing(&ours, &theirs) < 256 * 256 / 25, "{}", differing(&ours, &theirs));
+
+    let (json, _) = glb_of(&level, Scope::World);
+    let named =
+        |name: &str| json["nodes"].as_array().unwrap().iter().filter(|it| it["name"] == name).collect::<Vec<_>>();
+    let (barns, code) = (named("barn"), level.project.object_type(&"barn".into()).unwrap().code);
+    assert_eq!((&barns[0]["mesh"], json["scenes"][0]["nodes"].as_array().unwrap().len()), (&barns[1]["mesh"], 4));
+    assert_eq!(barns[1]["extras"], json!({"type": "barn", "code": code, "properties": {"Loot": ["coin", "3"]}}));
+    assert_eq!(
+        (&named("coin")[0]["extras"]["properties"]["Worth"], &named("zone 3")[0]["translation"]),
+        (&json!(4.0), &json!([16.0, 0.0, -16.0]))
+    );
+    let barn = level.map.zones()[1].object(1).unwrap();
+    let (json, alone) = glb_of(&level, Scope::Objects(vec![barn.id()]));
+    assert!(
+        json["nodes"].as_array().unwrap().len() == 2
+            && alone.bounds().centre().with_y(0.0).distance([18.0, 0.0, -4.0].into()) < 1.0
+    );
+}
+
+#[test]
+fn a_picture_from_above_has_z_at_its_top_and_no_seams_between_its_tiles() {
+    let project = quarters([USUAL; 4]);
+    let level = edited(
+        &project,
+        &[json!({"op": "remove_zone", "zone": 2}), json!({"op": "add", "type": "barn", "at": [22, -22]})],
+    );
+    let draw = |side| {
+        editor::export::picture::draw(&level, &Scope::World, [side; 2], engine_core::render::Quality::Low).unwrap().0
+    };
+    let (small, large) = (draw(240), image::imageops::thumbnail(&draw(2400), 240, 240));
+    assert_eq!([(60, 60), (180, 60), (60, 180), (239, 239)].map(|(x, y)| small.get_pixel(x, y)[3]), [0, 255, 255, 255]);
+    assert!(differing(&small, &large) < 240 * 240 / 30, "{}", differing(&small, &large));
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use editor::document::{Document, Home, Reloaded};
+use editor::document::{Document, Home, TakenIn};
 use editor::edit::land::{Effect, Stroke};
 use editor::edit::{Brush, Command, LandEdit, Trail};
 use engine_core::assets::Patience;
@@ -14,7 +14,7 @@ use glam::{DVec2, DVec3, UVec2};
 use image::ColorType;
 use serde_json::{Value, json};
 
-use crate::support::{Project, YARD, codes_in, in_repository, on_slope, text_of, yard_with};
+use crate::support::{Project, YARD, codes_in, in_repository, text_of, yard_with};
 use crate::terrains::Stored::{Bmp, Deep, DeepGrey, Grey};
 use crate::terrains::{USUAL, assert_close, edit, edited, height, is_blocked, lim_texes, quarters, save};
 
@@ -238,27 +238,60 @@ fn a_model_is_baked_and_converted_without_moving_anything() {
 }
 
 #[test]
-fn an_image_that_somebody_else_saves_is_shown_unless_it_has_unsaved_edits() {
-    let project = Project::new(&on_slope(YARD));
-    let (mut document, file) =
-        (Document::open(&project.map, None).unwrap(), project.folder.path().join("slope.png").canonicalize().unwrap());
-    let sculpt = |document: &mut Document| {
-        document.execute(&raising(document.level(), &[[-12.0, -12.0]; 3], 1.0)).map(drop).unwrap()
-    };
-    let overwrite = |document: &mut Document, side| {
-        image::RgbImage::from_pixel(side, side, [255, 0, 0].into()).save(&file).unwrap();
+fn an_image_that_somebody_else_saves_is_reloaded_or_merged_as_one_step() {
+    let project = quarters([USUAL; 4]);
+    let [mut ours, mut theirs] = [(); 2].map(|()| Document::open(&project.map, None).unwrap());
+    let sculpt =
+        |document: &mut Document, at| drop(document.execute(&raising(document.level(), &[at; 3], 1.0)).unwrap());
+    let look = |document: &mut Document| {
         document.level().assets.refresh();
-        document.follow_image(&file)
+        document.take_in(document.look_at_files().unwrap().run().unwrap())
     };
-    sculpt(&mut document);
-    document.save_to(&project.map, None).unwrap();
-    document.level().assets.refresh();
-    assert!(matches!(document.follow_image(&file), Reloaded::OurOwn));
-    assert!(matches!(overwrite(&mut document, 9), Reloaded::Shown) && height(document.level(), [0.0, 0.0]) == 3.0);
-    let zone = document.level().map.zones()[0].id();
-    let trail = Trail { zone, brush: Brush::default(), points: vec![DVec2::ZERO] };
-    document.execute(&Command::Land(LandEdit::Stroke(Stroke { trail, effect: Effect::Block }))).unwrap();
-    assert!(matches!(overwrite(&mut document, 30), Reloaded::Clashes) && document.changed_on_disk() == Some(&file));
+    let (here, there, yonder) = ([-30.0, -30.0], [-10.0, -10.0], [-30.0, -8.0]);
+    let raised = |document: &Document| [here, there, yonder].map(|at| height(document.level(), at) > 0.2);
+    crate::support::catch_up(&mut ours);
+    sculpt(&mut theirs, there);
+    theirs.save_to(&project.map).unwrap();
+    assert!(matches!(look(&mut theirs), TakenIn::Nothing));
+    assert!(
+        matches!(look(&mut ours), TakenIn::News(_))
+            && raised(&ours) == [false, true, false]
+            && !ours.has_unsaved_work()
+    );
+    ours.undo();
+    assert!(raised(&ours) == [false; 3] && ours.has_unsaved_work());
+    ours.redo();
+
+    sculpt(&mut ours, here);
+    sculpt(&mut theirs, yonder);
+    theirs.save_to(&project.map).unwrap();
+    assert!(ours.save_to(&project.map).unwrap_err().to_string().contains("0.png: it has changed on disk"));
+    assert!(matches!(look(&mut ours), TakenIn::News(news) if news.is_merged && news.conflicts == 0));
+    ours.save_to(&project.map).unwrap();
+    assert_eq!(raised(&Document::open(&project.map, None).unwrap()), [true; 3]);
+}
+
+#[test]
+fn the_history_forgets_its_oldest_steps_past_its_budget() {
+    let project = quarters([USUAL; 4]);
+    let mut document = Document::open(&project.map, None).unwrap();
+    document.set_undo_budget(100_000);
+    let heights: Vec<_> = (0..40)
+        .map(|_| {
+            document.execute(&raising(document.level(), &[[-16.0, -16.0]], 0.3)).unwrap();
+            height(document.level(), [-16.0, -16.0])
+        })
+        .collect();
+    // Each step holds one tile of 33 x 33 pixels.
+    let forgotten = document.history().forgotten();
+    assert!(document.history().weight() <= 100_000 && (29..=32).contains(&forgotten), "{forgotten}");
+    (0..40).for_each(|_| assert_eq!(document.undo(), None));
+    assert_eq!(
+        (height(document.level(), [-16.0, -16.0]), document.history().undo_label()),
+        (heights[forgotten - 1], None)
+    );
+    document.go_to(40);
+    assert_eq!(height(document.level(), [-16.0, -16.0]), heights[39]);
 }
 
 #[test]
@@ -278,7 +311,7 @@ fn saving_never_changes_the_ground_of_another_map() {
     let (mut document, copy) = (Document::open(&project.map, None).unwrap(), project.folder.path().join("copy.map"));
     let mut sculpt_and_save = |at: [f64; 2]| {
         document.execute(&raising(document.level(), &[at; 9], 1.0)).unwrap();
-        document.save_to(&copy, None).unwrap()
+        document.save_to(&copy).unwrap().pop()
     };
     let remarks = [[-16.0, -16.0], [-10.0, -10.0], [16.0, 16.0]].map(&mut sculpt_and_save);
     assert_eq!(

@@ -142,3 +142,19 @@ pub fn catch_up(document: &mut editor::document::Document) {
         document.catch_up();
     }
 }
+
+/// With the built-in file chooser, so that no test opens a dialog of the system's.
+pub fn launch(map: Option<&Path>, project: &Project) -> Driver {
+    project.write("config/settings.json", r#"{ "own_file_chooser": true, "quality": "Low" }"#);
+    Driver::launch(map.map(Path::to_owned), Some(&project.folder.path().join("config")))
+}
+
+pub fn choose(driver: &mut Driver, path: &Path) {
+    driver.type_text(path.to_str().unwrap());
+    driver.press(eframe::egui::Key::Enter);
+}
+
+pub fn delete_the_well(driver: &mut Driver) {
+    driver.click("1 well");
+    driver.press(eframe::egui::Key::Delete);
+}

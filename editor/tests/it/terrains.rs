@@ -63,8 +63,9 @@ pub fn edited(project: &Project, ops: &[Value]) -> Level {
 
 /// And opens it again.
 pub fn save(project: &Project, level: &Level) -> Level {
-    store::save_images(level, &mut Default::default(), project.folder.path()).unwrap();
-    store::save(&level.map, &project.map).unwrap();
+    let known =
+        store::Known { map: None, project: &level.project.source, images: &Default::default(), may_overwrite: true };
+    store::save_level(level, &store::Places::of(level, &project.map), known, store::Disk::REAL).unwrap();
     project.level()
 }
 

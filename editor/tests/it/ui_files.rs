@@ -1,30 +1,12 @@
-use std::path::Path;
-
 use editor::check::check;
 use eframe::egui::{self, Key, Modifiers};
 use engine_core::assets::Patience;
 use engine_core::store;
 
 use crate::driver::Driver;
-use crate::support::{Project, YARD, codes_in, text_of};
+use crate::support::{Project, YARD, choose, codes_in, delete_the_well, launch, text_of};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
-
-/// With the built-in file chooser, so that no test opens a dialog of the system's.
-fn launch(map: Option<&Path>, project: &Project) -> Driver {
-    project.write("config/settings.json", r#"{ "own_file_chooser": true, "quality": "Low" }"#);
-    Driver::launch(map.map(Path::to_owned), Some(&project.folder.path().join("config")))
-}
-
-fn choose(driver: &mut Driver, path: &Path) {
-    driver.type_text(path.to_str().unwrap());
-    driver.press(Key::Enter);
-}
-
-fn delete_the_well(driver: &mut Driver) {
-    driver.click("1 well");
-    driver.press(Key::Delete);
-}
 
 #[test]
 fn saving_the_sample_asks_for_a_folder_and_takes_its_assets() {
@@ -122,11 +104,11 @@ fn the_layout_is_remembered_and_reset_and_damaged_settings_are_set_aside() {
 }
 
 #[test]
-fn a_change_on_disk_is_not_overwritten_unasked() {
+fn a_change_on_disk_that_cannot_be_merged_is_not_overwritten_unasked() {
     let project = Project::new(YARD);
     let mut driver = launch(Some(&project.map), &project);
     delete_the_well(&mut driver);
-    project.write("yard.map", YARD.replace("keep", "mine"));
+    project.write("yard.map", "{ \"mine\": true }");
     driver.press_with(CTRL, Key::S);
     assert!(project.text().contains("mine"));
     driver.click("Overwrite");

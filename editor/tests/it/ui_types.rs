@@ -179,13 +179,10 @@ fn a_project_changed_by_hand_is_read_again_and_its_mistake_has_a_line() {
 }
 
 #[test]
-fn unsaved_types_never_silently_overwrite_a_project_changed_by_hand() {
+fn unsaved_types_are_merged_with_a_project_changed_by_hand() {
     let (mut driver, project) = with_own_types(YARD);
     driver.drop_file(project.folder.path().join("Models/oak.glb"));
     project.write("project.toml", format!("{TYPES}# mine\r\n"));
     driver.press_with(CTRL, Key::S);
-    driver.click("Drop my type edits");
-    driver.press_with(CTRL, Key::Z);
-    driver.press_with(CTRL, Key::S);
-    assert_eq!(project.read("project.toml"), format!("{TYPES}# mine\r\n"));
+    assert!(project.read("project.toml").contains("oak.glb") && project.read("project.toml").ends_with("# mine\r\n"));
 }

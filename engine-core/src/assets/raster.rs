@@ -188,6 +188,13 @@ impl Raster {
         changed.map(|(_, corner, [_, to])| [corner, corner + to]).collect()
     }
 
+    /// How many bytes its tiles take that `other` does not share.
+    pub fn weight_beside(&self, other: Option<&Self>) -> usize {
+        let mut seen: std::collections::HashSet<_> = other.iter().flat_map(|it| &it.tiles).map(Arc::as_ptr).collect();
+        let alone = self.tiles.iter().filter(|tile| seen.insert(Arc::as_ptr(tile)));
+        size_of_val(&self.tiles[..]) + alone.map(|tile| size_of_val(&tile.pixels[..])).sum::<usize>()
+    }
+
     /// The same tiles in an image that rounds nothing, to gather small changes in.
     pub fn deepened(&self) -> Self {
         Self { format: ImageFormat::Png, colour: ColorType::Rgba16, ..self.clone() }

@@ -4,29 +4,16 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::SystemTime;
 
 use super::{AssetError, lock};
+use crate::fingerprint::FileStamp;
 
 pub type Loaded<T> = Result<Arc<T>, AssetError>;
-
-/// Enough of a file's state to notice that it has changed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    path: PathBuf,
-    state: Option<(u64, Option<SystemTime>)>,
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Self {
-        Self { path: path.to_owned(), state: path.metadata().ok().map(|it| (it.len(), it.modified().ok())) }
-    }
-}
 
 /// What a load looked at.
 #[derive(Clone, Default)]
 pub struct Sources {
-    stamps: Vec<Stamp>,
+    stamps: Vec<(PathBuf, FileStamp)>,
     /// The spellings of each name that no file had.
     pub unfound: Vec<Vec<String>>,
 }
@@ -34,15 +21,15 @@ pub struct Sources {
 impl Sources {
     /// Call this before reading the file, so that a write during the read is noticed later.
     pub fn note(&mut self, path: &Path) {
-        self.stamps.push(Stamp::of(path));
+        self.stamps.push((path.to_owned(), FileStamp::of(path)));
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.stamps.iter().map(|stamp| stamp.path.as_path())
+        self.stamps.iter().map(|(path, _)| path.as_path())
     }
 
     pub fn have_changed(&self) -> bool {
-        self.stamps.iter().any(|stamp| *stamp != Stamp::of(&stamp.path))
+        self.stamps.iter().any(|(path, stamp)| *stamp != FileStamp::of(path))
     }
 }
 

@@ -97,7 +97,7 @@ impl Draft<'_> {
     }
 
     /// Each repair settles the first zone that is wrong, and cannot unsettle those before it.
-    fn hold_boundaries(&mut self, starts: &[bool]) -> Result<(), EditError> {
+    pub(super) fn hold_boundaries(&mut self, starts: &[bool]) -> Result<(), EditError> {
         let mut settled = 0;
         loop {
             let now = Locations::find(&self.map.zones);
@@ -120,7 +120,7 @@ impl Draft<'_> {
         }
     }
 
-    fn declare(&mut self, index: usize, model: &Declaration) -> Result<(), EditError> {
+    pub(super) fn declare(&mut self, index: usize, model: &Declaration) -> Result<(), EditError> {
         self.map.check_writable(model.name.as_str())?;
         self.map.check_writable(&model.path)?;
         let zone = self.map.zones[index].clone();

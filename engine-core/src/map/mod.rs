@@ -4,6 +4,7 @@
 //! clone of a [`Map`] is a snapshot that shares every page. To change a map, fill in a [`Draft`] and
 //! [apply](Map::apply) the [`Patch`] that it gives.
 
+mod adopt;
 mod change;
 mod copy;
 mod declare;
@@ -40,6 +41,7 @@ pub use place::{Locator, Place, Spot};
 pub use terrain::Terrain;
 pub use zone::{Zone, ZoneId};
 
+use crate::fingerprint::Fingerprint;
 use crate::syntax::encoding::Codec;
 pub use crate::syntax::name::Name;
 use crate::syntax::number::DecimalMark;
@@ -92,6 +94,12 @@ impl Map {
             return Err(ReadError::TooLarge);
         }
         let (codec, text) = Codec::decode(bytes, code_page);
+        Self::read_text(codec, text)
+    }
+
+    /// Text that `codec` can write.
+    #[doc(hidden)]
+    pub fn read_text(codec: Codec, text: String) -> Result<Self, ReadError> {
         if let Some(at) = lines::first_longer_than(&text, MAX_LINE_BYTES) {
             return Err(ReadError::LineTooLong(lines::count_breaks(&text[..at]) + 1));
         }
@@ -132,7 +140,9 @@ impl Map {
         self.encoded().collect::<Vec<_>>().concat()
     }
 
-    fn encoded(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
+    /// The same bytes, a page at a time.
+    #[doc(hidden)]
+    pub fn encoded(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
         let pages = self.pages().map(|page| self.codec.encode(page.text()));
         std::iter::once(self.codec.bom().into()).chain(pages).chain([self.codec.tail().into()])
     }
@@ -140,6 +150,22 @@ impl Map {
     /// The name of the file's encoding.
     pub fn encoding(&self) -> &'static str {
         self.codec.name()
+    }
+
+    #[doc(hidden)]
+    pub fn codec(&self) -> Codec {
+        self.codec
+    }
+
+    /// Whether the two would save alike.
+    #[doc(hidden)]
+    pub fn has_same_bytes(&self, other: &Self) -> bool {
+        let length = |map: &Self| map.pages().map(|page| page.text().len()).sum::<usize>();
+        let is_same_page =
+            |(own, other): (&Arc<Page>, &Arc<Page>)| Arc::ptr_eq(own, other) || own.text() == other.text();
+        length(self) == length(other)
+            && ((self.codec == other.codec && self.pages().zip(other.pages()).all(is_same_page))
+                || Fingerprint::of_pieces(self.encoded()) == Fingerprint::of_pieces(other.encoded()))
     }
 
     #[doc(hidden)]

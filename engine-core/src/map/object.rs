@@ -124,6 +124,12 @@ impl<'a> Object<'a> {
         ObjectText::scan(self.page().text(), self.span())
     }
 
+    /// The text of its page, and where it is in that.
+    #[doc(hidden)]
+    pub fn in_page(&self) -> (&'a str, Span) {
+        (self.page().text(), self.span())
+    }
+
     pub(crate) fn page_index(&self) -> usize {
         self.page
     }

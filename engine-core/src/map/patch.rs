@@ -6,14 +6,18 @@ use std::sync::Arc;
 use super::index::ZoneLookup;
 use super::page::text_of;
 use super::{Locations, Map, Page, Zone, ZoneId};
+use crate::syntax::encoding::Codec;
+use crate::syntax::number::DecimalMark;
+use crate::syntax::reader::Row;
 
 /// Zones to swap into a map. Applying it leaves it holding the zones that they replaced, so applying it
 /// again undoes it. It fits only the state of the map that it was drafted from, or that it left.
 #[derive(Clone)]
 pub struct Patch {
     zones: Vec<Arc<Zone>>,
-    /// Where zones come, go or change places, `zones` is the whole list, and this is the text above it.
-    head: Option<Arc<Page>>,
+    /// Where zones come, go or change places, `zones` is the whole list, and this is the text above it, with the
+    /// file's way of writing.
+    head: Option<(Arc<Page>, Codec, DecimalMark)>,
     next_ids: (u32, u32),
 }
 
@@ -21,11 +25,30 @@ impl Patch {
     /// What turns one state of a map into another that was edited from it.
     pub fn between(old: &Map, new: &Map) -> Self {
         let next_ids = (new.next_object_id, new.next_zone_id);
-        if !old.has_same_list(new) {
-            return Self { zones: new.zones.clone(), head: Some(new.head.clone()), next_ids };
+        if !old.has_same_list(new) || old.codec != new.codec {
+            return Self {
+                zones: new.zones.clone(),
+                head: Some((new.head.clone(), new.codec, new.decimal_mark)),
+                next_ids,
+            };
         }
         let changed = old.zones.iter().zip(&new.zones).filter(|(old, new)| !same_text_and_ids(old, new));
         Self { zones: changed.map(|(_, new)| new.clone()).collect(), head: None, next_ids }
+    }
+
+    /// About how many bytes it holds that a map does not share.
+    #[doc(hidden)]
+    pub fn weight_beside(&self, map: &Map) -> usize {
+        let weight = |zone: &Arc<Zone>| match map.zone(zone.id()) {
+            Some(own) if Arc::ptr_eq(own, zone) => size_of_val(zone),
+            own => {
+                let shared: HashSet<_> = own.into_iter().flat_map(|own| own.pages()).map(Arc::as_ptr).collect();
+                let alone = zone.pages().iter().filter(|page| !shared.contains(&Arc::as_ptr(page)));
+                let pages = alone.map(|page| size_of::<Page>() + page.text().len() + page.ids.len() * size_of::<Row>());
+                size_of::<Zone>() + 2 * size_of_val(zone.pages()) + pages.sum::<usize>()
+            }
+        };
+        self.zones.iter().map(weight).sum()
     }
 
     /// Whether applying it would change nothing.
@@ -49,10 +72,12 @@ impl Map {
     pub fn apply(&mut self, patch: &mut Patch) -> ChangeSet {
         let mut changes = ChangeSet::default();
         let mut same_outline = patch.head.is_none();
-        if let Some(head) = &mut patch.head {
+        if let Some((head, codec, decimal_mark)) = &mut patch.head {
             let is_new = |zone: &&Arc<Zone>| self.zone(zone.id()).is_none_or(|old| !Arc::ptr_eq(old, zone));
             changes.zones = patch.zones.iter().filter(is_new).map(|zone| zone.id()).collect();
             std::mem::swap(&mut self.head, head);
+            std::mem::swap(&mut self.codec, codec);
+            std::mem::swap(&mut self.decimal_mark, decimal_mark);
             patch.zones = self.replace_list(std::mem::take(&mut patch.zones));
         } else {
             for zone in &mut patch.zones {

@@ -23,6 +23,14 @@ impl Map {
     }
 }
 
+impl Zone {
+    /// The text that merely follows it, up to the next zone.
+    #[doc(hidden)]
+    pub fn trailer(&self) -> &str {
+        &self.last_page().text()[trailer_start(self)..]
+    }
+}
+
 impl Draft<'_> {
     /// Adds a zone that holds only a terrain with no model, last in the location of `beside`, or else last in the map.
     pub fn add_zone(&mut self, beside: Option<ZoneId>, terrain: &Change) -> Result<ZoneId, EditError> {

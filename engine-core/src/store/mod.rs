@@ -1,25 +1,33 @@
-//! Opening a map with its project, and saving it so that a crash cannot leave half a file.
+//! Opening a map with its project, and saving it so that a crash cannot leave half of it.
 
-mod atomic;
+mod disk;
+mod interrupted;
+mod manifest;
 mod root;
+mod saving;
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[doc(hidden)]
-pub use atomic::replace_file;
+pub use disk::{Disk, Operation, replace_file};
+use interrupted::Interrupted;
+#[doc(hidden)]
+pub use interrupted::{IfChanged, finish_save, is_interrupted};
+#[doc(hidden)]
+pub use manifest::{Part, Places};
 #[doc(hidden)]
 pub use root::{place_for, project_folder};
+#[doc(hidden)]
+pub use saving::{Known, save_level};
 
-use crate::assets::{Assets, Raster};
+use crate::assets::Assets;
 use crate::images::Images;
 use crate::level::Level;
 use crate::map::{Map, ReadError};
 use crate::project::Project;
-use crate::syntax::name::plain_path;
 use crate::syntax::{MAX_FILE_BYTES, foreign};
 
 /// Why a map could not be opened or saved.
@@ -38,17 +46,42 @@ pub enum StoreError {
     #[error("cannot save {}: {cause}", path.display())]
     #[expect(missing_docs)]
     Save { path: PathBuf, cause: io::Error },
+    /// Somebody else has changed the file since it was read. Nothing was written.
+    #[error("cannot save {}: it has changed on disk since it was read", path.display())]
+    #[expect(missing_docs)]
+    Changed { path: PathBuf },
+    /// An earlier save was cut short, and somebody must say what is to become of it.
+    #[error("the last save of {} was interrupted, and {cause}", path.display())]
+    #[expect(missing_docs)]
+    Interrupted { path: PathBuf, cause: String },
 }
 
 /// Opens a map. Its assets are looked for under `root`, or else under the root that the format's rule finds.
-/// None of them is loaded yet.
+/// None of them is loaded yet. If a save was committed and then cut short, this gives what it saved, and writes nothing.
 pub fn open(path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
+    let interrupted = Interrupted::find(path, root).inspect_err(|error| log::warn!("{error}"));
+    interrupted.ok().flatten().and_then(Interrupted::followed).map_or_else(|| read(path, path, root), Ok)
+}
+
+/// The same for a program that will save, which first finishes such a save.
+#[doc(hidden)]
+pub fn open_to_edit(path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
+    match finish_save(path, root, IfChanged::Refuse, Disk::REAL) {
+        // The map can still be looked at, and the next save tries again.
+        Err(error @ StoreError::Save { .. }) => log::error!("{error}"),
+        other => drop(other?),
+    }
+    open(path, root)
+}
+
+/// The map at `path`, with the text in `source`.
+fn read(source: &Path, path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
     let failed = |path: &Path| {
         let path = path.to_owned();
         move |cause| StoreError::Open { path, cause }
     };
     let refused = |cause| StoreError::Refused { path: path.to_owned(), cause };
-    let bytes = read_within_limit(path).map_err(failed(path))?.map_err(refused)?;
+    let bytes = read_within_limit(source).map_err(failed(path))?.map_err(refused)?;
     let folder = root::folder_of(path).map_err(failed(path))?;
     let named_root = match root {
         Some(root) => Some(root.read_dir().and_then(|_| std::path::absolute(root)).map_err(failed(root))?),
@@ -64,36 +97,8 @@ pub fn open(path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
 
 /// Saves a map through a synced temporary file, so the path holds either the whole old file or the whole new one.
 pub fn save(map: &Map, path: &Path) -> Result<(), StoreError> {
+    finish_save(path, None, IfChanged::Refuse, Disk::REAL)?;
     replace_file(path, |out| map.write_to(out)).map_err(|cause| StoreError::Save { path: path.to_owned(), cause })
-}
-
-#[doc(hidden)]
-pub fn save_project(project: &Project) -> Result<(), StoreError> {
-    let Some(path) = &project.file else { return Ok(()) };
-    replace_file(path, |out| out.write_all(&project.source))
-        .map_err(|cause| StoreError::Save { path: path.clone(), cause })
-}
-
-/// Writes under `root` each image that the map uses and that is not the one in `saved`, and notes it there.
-#[doc(hidden)]
-pub fn save_images(level: &Level, saved: &mut Images, root: &Path) -> Result<(), StoreError> {
-    let used: HashSet<_> =
-        level.map.zones().iter().filter_map(|zone| zone.terrain()).flat_map(|it| it.images()).map(plain_path).collect();
-    for (written, image) in
-        level.images.changed_from(&saved.clone()).filter(|(path, _)| used.contains(&plain_path(path)))
-    {
-        let failed = |path: &Path, cause| StoreError::Save { path: path.to_owned(), cause };
-        let path = root::place_for(root, written).map_err(|cause| failed(Path::new(written), cause))?;
-        // Encoding the same pixels again need not give the same bytes.
-        if !std::fs::read(&path).is_ok_and(|bytes| Raster::decode(&bytes).is_ok_and(|old| old == **image)) {
-            let bytes = image.encode().map_err(|cause| failed(&path, io::Error::other(cause)))?;
-            (std::fs::create_dir_all(path.parent().unwrap_or(root))
-                .and_then(|()| replace_file(&path, |out| out.write_all(&bytes))))
-            .map_err(|cause| failed(&path, cause))?;
-        }
-        saved.replace(written, Some(image.clone()));
-    }
-    Ok(())
 }
 
 fn read_within_limit(path: &Path) -> io::Result<Result<Vec<u8>, ReadError>> {

@@ -4,6 +4,7 @@ mod assets;
 mod editing;
 mod gltf_models;
 mod reading;
+mod saving;
 mod space;
 mod store;
 mod support;

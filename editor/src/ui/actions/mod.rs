@@ -47,9 +47,20 @@ actions! {
         OpenSample "Open the sample world" [];
         Save "Save" [CTRL S];
         SaveAs "Save As…" [CTRL_SHIFT S];
+        ExportGlb "Export the world as GLB…" [];
+        ExportZoneGlb "Export the zone as GLB…" [];
+        ExportSelectionGlb "Export the selection as GLB…" [];
+        ExportPicture "Export a picture from above…" [];
         ExportOldFormat "Export in the format of 2008…" [];
         ToggleOwnFileChooser "Use the built-in file chooser" [];
         Quit "Quit" [CTRL Q];
+    }
+    "Versions" {
+        CompareWithSaved "Compare with the saved file" [CTRL_SHIFT D];
+        CompareWithCommit "Compare with the last commit" [];
+        CompareWithFile "Compare with another file…" [];
+        MarkSettled "Tell Git that the merge is settled" [];
+        Recover "Recover unsaved work…" [];
     }
     "Edit" {
         Undo "Undo" [CTRL Z];

@@ -1,32 +1,17 @@
-//! The actions on the ground, and the files that it comes from and goes to.
+//! The actions on the ground.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use eframe::egui;
 use engine_core::map::ZoneId;
 
-use crate::document::Home;
-use crate::edit::land::heightmap;
 use crate::edit::scatter::Spread;
 use crate::edit::{Command, LandEdit};
-use crate::export::Export;
 use crate::tools::{Intent, LandTool, Tool};
 use crate::ui::Editor;
 use crate::ui::actions::Action;
 use crate::ui::dock::Tab;
-use crate::ui::files::{Chooser, Dialog, Purpose};
 use crate::ui::notices::Tone;
 use crate::ui::popups::{LandForm, Popup};
 
 const BRUSH_STEP: f64 = 1.2;
-
-/// What a file is being chosen for.
-#[derive(Clone, Debug)]
-pub enum Errand {
-    ImportHeightmap { zones: Vec<ZoneId>, range: [f64; 2] },
-    Export(Export),
-}
 
 impl Editor {
     pub(super) fn suits_land(&self, action: Action) -> bool {
@@ -97,45 +82,5 @@ impl Editor {
             Action::BlockSlopes => block(vec![zone]),
             _ => block(crate::zones_of_location(&level.map, zone)),
         }))
-    }
-
-    pub(super) fn choose_file_for(&mut self, ctx: &egui::Context, errand: Errand) {
-        let name = PathBuf::from(self.document.file_name());
-        let stem = name.file_stem().unwrap_or_default().display();
-        let (purpose, name) = match errand {
-            Errand::ImportHeightmap { .. } => (Purpose::Heightmap, String::new()),
-            Errand::Export(Export::OldFormat) => (Purpose::SaveOldFormat, format!("{stem}-2008.map")),
-            Errand::Export(Export::Heightmap { .. }) => (Purpose::SaveHeightmap, format!("{stem}-heights.png")),
-        };
-        let own = Some(self.document.level().assets.root()).filter(|_| !self.document.is_built_in());
-        let chooser =
-            Chooser::start(ctx, purpose, self.errand_folder.as_deref().or(own), &name, self.settings.own_file_chooser);
-        self.dialog = Some(Dialog::ChoosingFor(chooser, errand));
-    }
-
-    pub(in crate::ui) fn run_errand(&mut self, errand: Errand, file: &Path) {
-        self.errand_folder = file.parent().map(Path::to_owned);
-        match errand {
-            Errand::ImportHeightmap { zones, range } => match heightmap::read(file) {
-                Ok(image) => {
-                    self.intend(Intent::Edit(Command::Land(LandEdit::Import { zones, image: Arc::new(image), range })))
-                }
-                Err(error) => self.dialog = Some(Dialog::failure("The heightmap was not imported", error)),
-            },
-            Errand::Export(export) => {
-                let own = if let Home::File(path) = self.document.home() { Some(&**path) } else { None };
-                match export.prepare(self.document.level(), own, file).and_then(|it| it.write().map(|()| it.losses)) {
-                    Ok(losses) if losses.is_empty() => {
-                        self.notices.add(Tone::Info, format!("Exported {}", file.display()))
-                    }
-                    Ok(losses) => {
-                        let message =
-                            format!("{}\n\nIt could not carry over:\n• {}", file.display(), losses.join("\n• "));
-                        self.dialog = Some(Dialog::Message { title: "Exported", message });
-                    }
-                    Err(error) => self.dialog = Some(Dialog::failure("Nothing was exported", error)),
-                }
-            }
-        }
     }
 }

@@ -2,26 +2,28 @@
 
 mod availability;
 mod clipboard;
+mod errands;
 mod land;
 mod objects;
 mod play;
 mod types;
+mod versions;
 mod zones;
 
 use eframe::egui;
 use engine_core::render::Quality;
-pub(super) use {clipboard::Destination, land::Errand, objects::Nudging, types::ModelUse};
+pub(super) use {clipboard::Destination, errands::Errand, objects::Nudging, types::ModelUse};
 
 use super::actions::{Action, Press};
 use super::dock::{Layout, Tab};
-use super::files::Leaving;
+use super::files::{Leaving, Then};
 use super::notices::Tone;
 use super::panels::Entry;
-use super::popups::{KeysDialog, LandForm, Picker, Popup, Prompt};
+use super::popups::{KeysDialog, LandForm, Picker, PictureForm, Popup, Prompt};
 use super::viewport::Subject;
 use super::{Editor, Request};
 use crate::document::{Choose, Remarks};
-use crate::export::Export;
+use crate::export::{Export, Scope};
 use crate::import;
 use crate::settings::{Bookmark, Theme};
 use crate::tools::{AxisView, Intent};
@@ -68,6 +70,13 @@ impl Editor {
             Request::NewMap(grid) => self.leave(ctx, Leaving::New(grid)),
             Request::ChooseFileFor(errand) => self.choose_file_for(ctx, errand),
             Request::FlyTo(zone) => self.viewport.frame(&self.document, Subject::Zone(zone)),
+            Request::Frame(bounds) => self.viewport.frame_bounds(&bounds),
+            Request::CompareWithEarlierSave(index) => self.compare_with_earlier_save(ctx, index),
+            Request::Revert(row) => self.revert(row),
+            Request::Settle(ids, takes_theirs) => {
+                self.abandon_drag();
+                self.document.settle(&ids, takes_theirs);
+            }
             Request::View(view) => self.viewport.set_view(&self.document, view),
             Request::GoToBookmark(index) => self.viewport.go_to_bookmark(index),
             Request::RemoveBookmark(index) => drop(self.viewport.bookmarks.remove(index)),
@@ -85,7 +94,7 @@ impl Editor {
         let (models, others): (Vec<_>, Vec<_>) =
             paths.into_iter().partition(|path| path.is_dir() || import::is_model(path));
         match others.into_iter().next() {
-            Some(map) if models.is_empty() => self.leave(ctx, Leaving::Open(map)),
+            Some(map) if models.is_empty() => self.leave(ctx, Leaving::Open(map, None)),
             _ => self.start_import(ctx, models),
         }
     }
@@ -179,11 +188,20 @@ impl Editor {
         match action {
             New => self.popup = Some(Popup::Land(LandForm::new_map())),
             ExportOldFormat => self.choose_file_for(ctx, Errand::Export(Export::OldFormat)),
+            ExportGlb | ExportZoneGlb | ExportSelectionGlb => {
+                let scope = match action {
+                    ExportGlb => Scope::World,
+                    ExportZoneGlb => Scope::Zones(document.current_zone().map(|zone| zone.id()).into_iter().collect()),
+                    _ => Scope::Objects(document.selected_ids()),
+                };
+                self.choose_file_for(ctx, Errand::Export(Export::Glb(scope)));
+            }
+            ExportPicture => self.popup = Some(Popup::Picture(PictureForm::default())),
             Open => self.leave(ctx, Leaving::ChooseMap),
             OpenSample => self.leave(ctx, Leaving::Sample),
             Quit => self.leave(ctx, Leaving::Quit),
-            Save => self.save(ctx, None),
-            SaveAs => self.save_as(ctx, None),
+            Save => self.save(ctx, Then::Nothing),
+            SaveAs => self.save_as(ctx, Then::Nothing),
             ToggleOwnFileChooser => settings.own_file_chooser = switched,
             Undo => self.notices.warn_of(self.document.undo().map(Into::into)),
             Redo => self.notices.warn_of(self.document.redo().map(Into::into)),
@@ -224,6 +242,7 @@ impl Editor {
             Enlarge => self.scale_interface(scale + 0.1),
             Shrink => self.scale_interface(scale - 0.1),
             UsualSize => self.scale_interface(1.0),
+            _ if action.group() == "Versions" => self.act_on_versions(ctx, action),
             _ if action.group() == "Play" => self.act_on_play(ctx, action),
             _ if action.group() == "Land" => self.act_on_land(action),
             _ if action.group() == "Zone" => self.act_on_zone(ctx, action),

@@ -108,8 +108,8 @@ impl Browser {
         let verb = match self.purpose {
             _ if self.replacing.is_some() => "Replace",
             Purpose::Open => "Open",
-            Purpose::Model | Purpose::ModelFolder | Purpose::Heightmap => "Choose",
-            Purpose::SaveHeightmap | Purpose::SaveOldFormat => "Export",
+            Purpose::Model | Purpose::ModelFolder | Purpose::Heightmap | Purpose::Compare => "Choose",
+            Purpose::SaveHeightmap | Purpose::SaveOldFormat | Purpose::SaveGlb | Purpose::SavePicture => "Export",
             Purpose::SaveAs | Purpose::ProjectFolder => "Save here",
         };
         let button = |label| egui::Button::new(label).min_size(egui::vec2(80.0, 26.0));
@@ -170,8 +170,9 @@ impl Browser {
 /// Folders, then maps, then other files, since a map may have any extension.
 fn list(folder: &Path, purpose: Purpose) -> Result<Vec<Listed>, String> {
     let is_offered = |file: &Path| match purpose {
-        Purpose::Open | Purpose::SaveAs | Purpose::SaveOldFormat => true,
-        Purpose::Heightmap | Purpose::SaveHeightmap => {
+        Purpose::Open | Purpose::SaveAs | Purpose::SaveOldFormat | Purpose::Compare => true,
+        Purpose::SaveGlb => file.extension().is_some_and(|it| it.eq_ignore_ascii_case("glb")),
+        Purpose::Heightmap | Purpose::SaveHeightmap | Purpose::SavePicture => {
             file.extension().is_some_and(|own| IMAGES.iter().any(|it| own.eq_ignore_ascii_case(it)))
         }
         Purpose::Model => crate::import::is_model(file),

@@ -24,6 +24,9 @@ pub enum Purpose {
     Heightmap,
     SaveHeightmap,
     SaveOldFormat,
+    SaveGlb,
+    SavePicture,
+    Compare,
 }
 
 impl Purpose {
@@ -36,7 +39,9 @@ impl Purpose {
             Self::ModelFolder => "Choose a folder of models",
             Self::Heightmap => "Choose a heightmap",
             Self::SaveHeightmap => "Export the heightmap as",
-            Self::SaveOldFormat => "Export the map as",
+            Self::SaveOldFormat | Self::SaveGlb => "Export the map as",
+            Self::SavePicture => "Export the picture as",
+            Self::Compare => "Choose a map to compare with",
         }
     }
 
@@ -44,7 +49,8 @@ impl Purpose {
     pub fn saves(self) -> Option<&'static str> {
         match self {
             Self::SaveAs | Self::SaveOldFormat => Some("map"),
-            Self::SaveHeightmap => Some("png"),
+            Self::SaveHeightmap | Self::SavePicture => Some("png"),
+            Self::SaveGlb => Some("glb"),
             _ => None,
         }
     }
@@ -110,11 +116,14 @@ fn ask_system(
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
     let of_maps = || dialog.clone().add_filter("Maps", &["map", "MAP"]).add_filter("All files", &["*"]);
     let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
-        Purpose::Open => Box::pin(of_maps().pick_file()),
+        Purpose::Open | Purpose::Compare => Box::pin(of_maps().pick_file()),
         Purpose::Heightmap => {
             Box::pin(dialog.add_filter("Images", &IMAGES).add_filter("All files", &["*"]).pick_file())
         }
-        Purpose::SaveHeightmap => Box::pin(dialog.add_filter("PNG", &["png"]).set_file_name(file_name).save_file()),
+        Purpose::SaveGlb => Box::pin(dialog.add_filter("GLB", &["glb"]).set_file_name(file_name).save_file()),
+        Purpose::SaveHeightmap | Purpose::SavePicture => {
+            Box::pin(dialog.add_filter("PNG", &["png"]).set_file_name(file_name).save_file())
+        }
         Purpose::SaveAs | Purpose::SaveOldFormat => Box::pin(of_maps().set_file_name(file_name).save_file()),
         Purpose::Model => Box::pin(dialog.add_filter("Models", &["x", "X", "gltf", "glb", "GLB"]).pick_file()),
         Purpose::ProjectFolder | Purpose::ModelFolder => {

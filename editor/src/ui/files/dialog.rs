@@ -3,32 +3,39 @@
 use std::path::PathBuf;
 
 use eframe::egui;
+use engine_core::store::{self, Disk, IfChanged, StoreError};
 
 use super::chooser::{Choice, Chooser};
-use super::{Leaving, Then};
-use crate::launch::{self, Order};
+use super::{Leaving, Order, Then};
 use crate::ui::apply::{Errand, ModelUse};
+use crate::ui::dock::Tab;
 use crate::ui::{Editor, widgets};
+use crate::{counted, keeping, launch};
 
 pub enum Dialog {
     Unsaved(Leaving),
-    /// Saving the map to `path` would overwrite a change in it, in `project.toml` or in a terrain image.
+    /// The save would overwrite a change that cannot be merged.
     ChangedOnDisk {
         changed: PathBuf,
-        path: PathBuf,
-        then: Then,
+        order: Order,
     },
+    /// The save would keep ours in conflicts that the designer has not looked at.
+    Unsettled(Order),
+    /// An earlier save was cut short, and a file has changed since.
+    Interrupted {
+        map: PathBuf,
+        root: Option<PathBuf>,
+        cause: String,
+        should_open: bool,
+    },
+    Recover,
     ChoosingModel(Chooser, ModelUse),
     /// A command from `project.toml` that the user has not yet agreed to run.
-    Untrusted(Order),
+    Untrusted(launch::Order),
     ChoosingFor(Chooser, Errand),
     Choosing(Chooser, Then),
-    /// The map is about to be saved where its paths would start at `root`.
-    AwayFromAssets {
-        path: PathBuf,
-        root: PathBuf,
-        then: Then,
-    },
+    /// The map is about to be saved where its paths would start at another root.
+    AwayFromAssets(Order),
     Message {
         title: &'static str,
         message: String,
@@ -38,6 +45,15 @@ pub enum Dialog {
 impl Dialog {
     pub fn failure(title: &'static str, error: impl std::fmt::Display) -> Self {
         Self::Message { title, message: format!("{error:#}") }
+    }
+
+    pub fn not_opened(error: StoreError, root: Option<PathBuf>) -> Self {
+        match &error {
+            StoreError::Interrupted { path, .. } => {
+                Self::Interrupted { map: path.clone(), root, cause: error.to_string(), should_open: true }
+            }
+            _ => Self::failure("The map was not opened", error),
+        }
     }
 }
 
@@ -49,19 +65,42 @@ impl Editor {
                 let title = format!("Save the changes to {}?", self.document.file_name());
                 ask(ctx, &title, "They will be lost otherwise.", &["Save", "Don't save", "Cancel"])
             }
-            Dialog::ChangedOnDisk { changed, path, .. } => {
+            Dialog::ChangedOnDisk { changed, .. } => {
                 let title = format!("{} has changed on disk", changed.file_name().unwrap_or_default().display());
-                let first = if *changed == self.document.project_file() {
-                    "Drop my type edits"
-                } else if changed == path {
-                    "Save As…"
-                } else {
-                    "Save elsewhere…"
-                };
-                ask(ctx, &title, "Saving over it would lose that change.", &[first, "Overwrite", "Cancel"])
+                ask(
+                    ctx,
+                    &title,
+                    "That change cannot be merged, and saving over it would lose it.",
+                    &["Save As…", "Overwrite", "Cancel"],
+                )
             }
-            Dialog::AwayFromAssets { root, .. } => {
-                let (old, new) = (self.document.level().assets.root().display(), root.display());
+            Dialog::Unsettled(_) => {
+                let title = format!("{} to settle", counted(self.document.unsettled_conflicts(), "conflict"));
+                ask(
+                    ctx,
+                    &title,
+                    "Saving now would keep ours, and drop the other side's change.",
+                    &["Show them", "Keep ours and save", "Cancel"],
+                )
+            }
+            Dialog::Interrupted { cause, .. } => {
+                let text = format!(
+                    "It cannot be finished without asking: {cause}.\n\nWhichever you choose, the other version is kept beside the file."
+                );
+                ask(ctx, "A save was interrupted", &text, &["Finish the save", "Keep the files as they are", "Cancel"])
+            }
+            Dialog::Recover => {
+                let Some(work) = self.safekeeping.abandoned.first() else { return };
+                let text = format!(
+                    "The editor stopped with unsaved changes to {}, last edited {}.\n\nRecovering them changes no file until you save.",
+                    work.map().display(),
+                    keeping::ago(work.time())
+                );
+                ask(ctx, "Recover unsaved work?", &text, &["Recover", "Discard it", "Later"])
+            }
+            Dialog::AwayFromAssets(order) => {
+                let (old, new) = (self.document.level().assets.root(), order.to.new_root.clone().unwrap_or_default());
+                let (old, new) = (old.display(), new.display());
                 let text =
                     format!("Its models and images are under {old}. Saved here, it will look for them under {new}.");
                 ask(ctx, "Copy the map's assets too?", &text, &["Copy them", "Save the map alone", "Cancel"])
@@ -86,7 +125,7 @@ impl Editor {
                 Choice::Pending => None,
                 Choice::Cancelled => Some(0),
                 Choice::Made(path) => {
-                    self.run_errand(errand.clone(), &path);
+                    self.run_errand(ctx, errand.clone(), path);
                     Some(0)
                 }
             },
@@ -94,7 +133,7 @@ impl Editor {
                 Choice::Pending => None,
                 Choice::Cancelled => Some(0),
                 Choice::Made(path) => {
-                    self.use_choice(ctx, chooser.purpose(), path, then.take());
+                    self.use_choice(ctx, chooser.purpose(), path, std::mem::take(then));
                     Some(0)
                 }
             },
@@ -106,21 +145,43 @@ impl Editor {
         ctx.request_repaint();
         match (dialog, answer) {
             (Dialog::Untrusted(order), 0) => self.trust_and_launch(ctx, order),
-            (Dialog::Unsaved(leaving), 0) => self.save(ctx, Some(leaving)),
+            (Dialog::Unsaved(leaving), 0) => self.save(ctx, Then::Leave(leaving)),
             (Dialog::Unsaved(leaving), 1) => self.leave_now(ctx, leaving),
-            (Dialog::AwayFromAssets { path, root, then }, 0) => self.write_with_assets(ctx, &path, &root, then),
-            (Dialog::AwayFromAssets { path, root, then }, 1) => self.write(ctx, &path, Some(&root), then),
-            (Dialog::ChangedOnDisk { changed, then, .. }, 0) if changed != self.document.project_file() => {
-                self.save_as(ctx, then)
+            (Dialog::AwayFromAssets(mut order), 0 | 1) => {
+                order.to.copies_assets = answer == 0;
+                self.write(ctx, order);
             }
-            (Dialog::ChangedOnDisk { then, .. }, 0) => {
-                self.document.revert_types();
-                self.save(ctx, then);
+            (Dialog::ChangedOnDisk { order, .. }, 0) => self.save_as(ctx, order.then),
+            (Dialog::ChangedOnDisk { mut order, .. }, 1) => {
+                order.to.may_overwrite = true;
+                self.write(ctx, order);
             }
-            (Dialog::ChangedOnDisk { changed, then, .. }, 1) => {
-                self.document.agree_to_overwrite(changed);
-                self.save(ctx, then);
+            (Dialog::Unsettled(_), 0) => self.layout.reveal(Tab::Conflicts),
+            (Dialog::Unsettled(order), 1) => {
+                let open = self.document.conflicts().filter(|choice| choice.takes_theirs.is_none());
+                self.document.settle(&open.map(|choice| choice.id).collect::<Vec<_>>(), false);
+                self.write(ctx, order);
             }
+            (Dialog::Interrupted { map, root, should_open, .. }, 0 | 1) => {
+                match store::finish_save(
+                    &map,
+                    root.as_deref(),
+                    [IfChanged::Finish, IfChanged::Abandon][answer],
+                    Disk::REAL,
+                ) {
+                    Ok(kept) => {
+                        self.notices.warn_of(kept.iter().map(|file| format!("Kept {}", file.display())));
+                        self.traffic.should_look = true;
+                        if should_open {
+                            self.leave_now(ctx, Leaving::Open(map, root));
+                        }
+                    }
+                    Err(error) => self.dialog = Some(Dialog::failure("The save was not settled", error)),
+                }
+            }
+            (Dialog::Recover, 0) => self.leave(ctx, Leaving::Recover),
+            (Dialog::Recover, 1) => self.discard_abandoned_work(),
+            (Dialog::Recover, _) => self.safekeeping.abandoned.clear(),
             _ => {}
         }
     }
@@ -129,7 +190,7 @@ impl Editor {
 /// The place of the button that was chosen. Enter chooses the first, and Escape the last.
 fn ask(ctx: &egui::Context, title: &str, text: &str, buttons: &[&str]) -> Option<usize> {
     let modal = egui::Modal::new(egui::Id::unique(title)).show(ctx, |ui| {
-        ui.set_width(420.0);
+        ui.set_width(440.0);
         ui.heading(title);
         egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| ui.add(egui::Label::new(text).selectable(true)));
         widgets::dialog_buttons(ui, buttons)

@@ -3,17 +3,22 @@
 mod browser;
 mod chooser;
 mod dialog;
+mod safekeeping;
+mod saving;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use chooser::{Chooser, Purpose};
 pub use dialog::Dialog;
 use eframe::egui;
+pub use safekeeping::Safekeeping;
+use saving::Order;
+pub use saving::Traffic;
 
 use super::Editor;
 use super::dock::Tab;
 use super::notices::Tone;
-use crate::document::{Document, Home};
+use crate::document::{Destination, Document, Home};
 use crate::edit::land::Grid;
 use crate::tools::Toolbox;
 use crate::{counted, relocate, starter};
@@ -24,18 +29,29 @@ pub enum Leaving {
     New(Grid),
     Sample,
     ChooseMap,
-    Open(PathBuf),
+    /// With the root, if one was named.
+    Open(PathBuf, Option<PathBuf>),
+    Recover,
     Quit,
 }
 
 /// What to go on to once a save has succeeded.
-type Then = Option<Leaving>;
+#[derive(Clone, Default)]
+pub enum Then {
+    #[default]
+    Nothing,
+    Leave(Leaving),
+    MarkSettled,
+}
 
 impl Editor {
     /// Asks first if there is unsaved work.
     pub(super) fn leave(&mut self, ctx: &egui::Context, leaving: Leaving) {
         self.stop_playing(ctx);
         self.abandon_drag();
+        if self.traffic.holds_back(&leaving) {
+            return;
+        }
         if self.document.has_unsaved_work() {
             self.dialog = Some(Dialog::Unsaved(leaving));
         } else {
@@ -47,20 +63,28 @@ impl Editor {
         let opened = match leaving {
             Leaving::New(grid) => starter::new_map(&self.document, &grid),
             Leaving::Sample => starter::sample(),
-            Leaving::Open(path) => Document::open(&path, None).map_err(Into::into),
-            Leaving::ChooseMap => return self.choose(ctx, Purpose::Open, None),
+            Leaving::Open(path, root) => match Document::open(&path, root.as_deref()) {
+                Ok(document) => Ok(document),
+                Err(error) => return self.dialog = Some(Dialog::not_opened(error, root)),
+            },
+            Leaving::Recover => return self.recover(),
+            Leaving::ChooseMap => return self.choose(ctx, Purpose::Open, Then::Nothing),
             Leaving::Quit => {
                 self.may_close = true;
+                self.safekeeping.forget();
                 return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
         };
         match opened {
-            Ok(document) => {
-                (self.document, self.dialog, self.popup) = (document, None, None);
-                self.greet_document();
-            }
+            Ok(document) => self.take_document(document),
             Err(error) => self.dialog = Some(Dialog::failure("The map was not opened", error)),
         }
+    }
+
+    fn take_document(&mut self, document: Document) {
+        (self.document, self.dialog, self.popup) = (document, None, None);
+        self.safekeeping.forget();
+        self.greet_document();
     }
 
     /// Forgets what belonged to the last map.
@@ -68,7 +92,11 @@ impl Editor {
         self.toolbox = Toolbox::default();
         self.panels.reset();
         self.notices.withdraw_offers();
-        (self.nudging, self.importing) = (None, None);
+        (self.nudging, self.importing, self.traffic) = (None, None, Traffic::default());
+        // Git may have left it unmerged.
+        self.traffic.should_look = true;
+        self.document.set_undo_budget(self.settings.undo_memory_mib.saturating_mul(1 << 20));
+        self.list_earlier_saves();
         let bookmarks = self.bookmarks_key().and_then(|key| self.settings.bookmarks.get(&key).cloned());
         self.viewport.reset(bookmarks.unwrap_or_default());
         self.reload_project_and_prefabs();
@@ -91,14 +119,11 @@ impl Editor {
     }
 
     pub(super) fn save(&mut self, ctx: &egui::Context, then: Then) {
-        match self.document.home() {
-            Home::File(path) => match self.document.changed_on_disk() {
-                Some(changed) => {
-                    self.dialog = Some(Dialog::ChangedOnDisk { changed: changed.to_owned(), path: path.clone(), then });
-                }
-                None => self.write(ctx, &path.clone(), None, then),
-            },
-            Home::Untitled | Home::BuiltIn { .. } => self.save_as(ctx, then),
+        match self.document.file() {
+            Some(path) => {
+                self.write(ctx, Order { to: Destination { path: path.to_owned(), ..Destination::default() }, then })
+            }
+            None => self.save_as(ctx, then),
         }
     }
 
@@ -118,10 +143,15 @@ impl Editor {
 
     fn use_choice(&mut self, ctx: &egui::Context, purpose: Purpose, path: PathBuf, then: Then) {
         match purpose {
-            Purpose::SaveAs => match relocate::other_root(self.document.level(), &path) {
-                Some(root) => self.dialog = Some(Dialog::AwayFromAssets { path, root, then }),
-                None => self.write(ctx, &path, None, then),
-            },
+            Purpose::SaveAs => {
+                let new_root = relocate::other_root(self.document.level(), &path);
+                let order = Order { to: Destination { path, new_root, ..Destination::default() }, then };
+                if order.to.new_root.is_some() {
+                    self.dialog = Some(Dialog::AwayFromAssets(order))
+                } else {
+                    self.write(ctx, order)
+                }
+            }
             Purpose::ProjectFolder => {
                 // A typed name that ends in `.map` names the map, not a folder.
                 let (folder, name) = match path.parent().zip(path.file_name()) {
@@ -133,33 +163,15 @@ impl Editor {
                     _ => (&*path, self.document.file_name().into()),
                 };
                 let root = relocate::project_folder_in(folder, &name.file_stem().unwrap_or_default().to_string_lossy());
-                self.write_with_assets(ctx, &root.join(name), &root, then);
+                let to = Destination {
+                    path: root.join(name),
+                    new_root: Some(root),
+                    copies_assets: true,
+                    may_overwrite: false,
+                };
+                self.write(ctx, Order { to, then });
             }
-            _ => self.leave_now(ctx, Leaving::Open(path)),
+            _ => self.leave_now(ctx, Leaving::Open(path, None)),
         }
-    }
-
-    fn write_with_assets(&mut self, ctx: &egui::Context, path: &Path, root: &Path, then: Then) {
-        let saved = self.document.save_types().map_err(Into::into);
-        match saved.and_then(|()| relocate::copy_assets(self.document.level(), root)) {
-            Ok(warnings) => {
-                self.notices.warn_of(warnings);
-                self.write(ctx, path, Some(root), then);
-            }
-            Err(error) => self.dialog = Some(Dialog::failure("The map was not saved", error)),
-        }
-    }
-
-    fn write(&mut self, ctx: &egui::Context, path: &Path, new_root: Option<&Path>, then: Then) {
-        match self.document.save_to(path, new_root) {
-            Ok(remark) => self.notices.warn_of(remark),
-            Err(error) => {
-                return self.dialog = Some(Dialog::failure("The map was not saved", error));
-            }
-        }
-        self.reload_project_and_prefabs();
-        self.settings.remember_file(path);
-        self.notices.add(Tone::Info, format!("Saved {}", path.display()));
-        then.into_iter().for_each(|leaving| self.leave_now(ctx, leaving));
     }
 }

@@ -17,22 +17,27 @@ pub struct HistoryPanel {
 impl HistoryPanel {
     pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
         let history = document.history();
-        let (done, steps) = history.progress();
+        let ((done, steps), first) = (history.progress(), history.forgotten());
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = egui::ScrollArea::vertical().auto_shrink(false);
         if std::mem::replace(&mut self.seen, history.revision()) != history.revision()
-            && !self.rows_in_view.contains(&(done + 1))
+            && !self.rows_in_view.contains(&(done + 1 - first))
         {
-            area = area.vertical_scroll_offset(((done + 2) as f32 * ROW_HEIGHT - ui.available_height()).max(0.0));
+            area =
+                area.vertical_scroll_offset(((done + 2 - first) as f32 * ROW_HEIGHT - ui.available_height()).max(0.0));
         }
-        area.show_rows(ui, ROW_HEIGHT, steps + 1, |ui, rows| {
+        area.show_rows(ui, ROW_HEIGHT, steps + 1 - first, |ui, rows| {
             self.rows_in_view = rows.clone();
-            for row in rows {
-                let label = row.checked_sub(1).and_then(|step| history.label(step)).unwrap_or("As opened");
+            for row in rows.map(|row| row + first) {
+                let label = match row {
+                    0 => "As opened",
+                    _ if row == first => "Older steps are forgotten, to save memory",
+                    _ => history.label(row - 1).unwrap_or_default(),
+                };
                 let response = widgets::list_row(ui, row == done, || format!("Step {row}: {label}"));
                 let text = if row > done { RichText::new(label).weak() } else { RichText::new(label) };
                 let painted = widgets::row_text(ui, response.rect, 6.0, text);
-                if row > 0 && history.revision_after(row) == document.saved_revision() {
+                if row > 0 && Some(history.revision_after(row)) == document.saved_revision() {
                     widgets::row_text(
                         ui,
                         response.rect,

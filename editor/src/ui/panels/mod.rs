@@ -1,5 +1,7 @@
 //! The panels around the viewport, one a file.
 
+mod changes;
+mod conflicts;
 mod draw_list;
 mod history;
 mod inspector;
@@ -25,6 +27,8 @@ pub struct Panels {
     pub draw_list: draw_list::DrawList,
     pub inspector: inspector::Inspector,
     pub history: history::HistoryPanel,
+    pub changes: changes::Changes,
+    pub conflicts: conflicts::Conflicts,
     pub problems: problems::Problems,
     pub source: source::Source,
     pub zone: zone_details::ZoneDetails,
@@ -41,6 +45,8 @@ impl Panels {
             draw_list: Default::default(),
             inspector: Default::default(),
             history: Default::default(),
+            changes: Default::default(),
+            conflicts: Default::default(),
             problems: Default::default(),
             source: Default::default(),
             zone: Default::default(),
@@ -53,6 +59,7 @@ impl Panels {
         self.palette.reset();
         self.play.trail = Trail::default();
         self.zone_graph.reset();
+        (self.changes, self.conflicts) = Default::default();
         (self.draw_list, self.inspector, self.history, self.problems, self.source, self.zone) = Default::default();
     }
 

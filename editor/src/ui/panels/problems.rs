@@ -148,7 +148,7 @@ impl Problems {
         let (heading, is_folded) =
             (format!("{} ({})", title(group.code), group.count), self.folded.contains(group.code));
         let row = widgets::list_row(ui, false, || heading.clone());
-        let room = buttons(ui, row.rect, |ui| {
+        let room = widgets::row_buttons(ui, row.rect, |ui| {
             let is_wanted = group.has_fix
                 && group.count > 1
                 && ui.small_button("Fix all").accessible_name(format!("Fix all {}", group.code)).clicked();
@@ -192,7 +192,7 @@ impl Problems {
         // Buttons that came up under the pointer would catch the click that was meant for the row.
         if is_chosen {
             let repairs = self.repairs(document, problem);
-            room = buttons(ui, row.rect, |ui| {
+            room = widgets::row_buttons(ui, row.rect, |ui| {
                 show_repairs(ui, document, (problem, repairs), Some(row.rect.width()), requests)
             });
         }
@@ -230,15 +230,6 @@ impl Problems {
         self.repairs.truncate(3);
         &self.repairs[0].2
     }
-}
-
-/// Fills a row from its right end, and gives what is left of it.
-fn buttons(ui: &mut egui::Ui, row: egui::Rect, add: impl FnOnce(&mut egui::Ui)) -> egui::Rect {
-    let layout = egui::Layout::right_to_left(egui::Align::Center);
-    let mut child = ui.new_child(egui::UiBuilder::new().max_rect(row.with_max_x(row.right() - 10.0)).layout(layout));
-    child.spacing_mut().item_spacing.x = 3.0;
-    add(&mut child);
-    row.with_max_x(child.cursor().right().min(row.right()))
 }
 
 /// In a row, the likeliest and a menu of the rest. Otherwise all of them.

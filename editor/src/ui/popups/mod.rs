@@ -3,6 +3,7 @@
 mod keys;
 mod land_form;
 mod picker;
+mod picture_form;
 mod prompt;
 mod type_form;
 
@@ -12,6 +13,7 @@ use eframe::egui;
 pub use keys::KeysDialog;
 pub use land_form::LandForm;
 pub use picker::Picker;
+pub use picture_form::PictureForm;
 pub use prompt::{Prompt, Question};
 pub use type_form::TypeForm;
 
@@ -24,6 +26,7 @@ pub enum Popup {
     Type(Box<TypeForm>),
     Keys(KeysDialog),
     Land(LandForm),
+    Picture(PictureForm),
 }
 
 impl Editor {
@@ -33,6 +36,7 @@ impl Editor {
             Popup::Picker(picker) => picker.show(ctx, requests),
             Popup::Prompt(prompt) => prompt.show(ctx, self),
             Popup::Land(form) => form.show(ctx, self.document.level(), requests),
+            Popup::Picture(form) => form.show(ctx, &self.document, requests),
             Popup::Type(form) => {
                 let stays = form.show(ctx, &mut self.document);
                 if form.take_wish_for_model() {

@@ -2,6 +2,7 @@
 
 mod axis_widget;
 mod clock;
+mod markers;
 mod navigation;
 mod overlay;
 mod reach;
@@ -17,6 +18,7 @@ use engine_core::map::{ObjectId, ZoneId};
 use engine_core::render::{Content, Guides, Quality, Renderer, View};
 use engine_core::scene::{Batch, Hit, bounds_of};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+pub use markers::{Marker, Markers};
 use navigation::Navigation;
 use reach::Reach;
 
@@ -61,6 +63,8 @@ struct Drawn {
     versions: [u64; 2],
     hovered: Vec<ObjectId>,
     ghost: Option<(Arc<Batch>, DAffine3)>,
+    /// Those of the markers.
+    outlines: Vec<(Arc<Batch>, DAffine3)>,
 }
 
 pub struct Viewport {
@@ -192,7 +196,11 @@ impl Viewport {
             }
             None => Some(bounds_of(document.selected_placed().iter().cloned())),
         };
-        bounds.into_iter().for_each(|bounds| self.rig.frame(&bounds, self.lens().aspect()));
+        bounds.into_iter().for_each(|bounds| self.frame_bounds(&bounds));
+    }
+
+    pub fn frame_bounds(&mut self, bounds: &engine_core::space::Bounds) {
+        self.rig.frame(bounds, self.lens().aspect());
     }
 
     /// Looks over the shoulder of somebody with their feet here.
@@ -204,7 +212,7 @@ impl Viewport {
     pub fn show(
         &mut self,
         ui: &mut egui::Ui,
-        (document, trail): (&Document, &Trail),
+        (document, trail, markers): (&Document, &Trail, &[Markers]),
         (toolbox, options, controls): (&mut Toolbox, &ToolOptions, &Controls),
         (renderer, look): (&mut Renderer, Look),
         requests: &mut Requests,
@@ -245,7 +253,7 @@ impl Viewport {
 
         let now = ui.input(|input| input.time);
         self.clock.advance(now, look.animations && self.shows_animation, renderer.gpu().is_software());
-        self.draw(ui, document, &feedback, (renderer, look), requests);
+        self.draw(ui, (document, markers), &feedback, (renderer, look), requests);
         if is_gliding || feedback.is_restless {
             ui.request_repaint();
         } else if look.animations && self.shows_animation {
@@ -254,6 +262,7 @@ impl Viewport {
         let painter = ui.painter_at(self.rect);
         self.canvas.paint(&painter, self.rect);
         overlay::paint_trail(&painter, self.rect, &self.lens(), trail);
+        markers.iter().for_each(|markers| markers.paint(&painter, self.rect, &self.lens()));
         overlay::paint(&painter, self.rect, &self.lens(), document, &feedback, pointer.position);
         axis_widget::show(ui, self.rect, &self.rig, controls, requests);
     }
@@ -314,7 +323,7 @@ impl Viewport {
     fn draw(
         &mut self,
         ui: &egui::Ui,
-        document: &Document,
+        (document, markers): (&Document, &[Markers]),
         feedback: &Feedback,
         (renderer, look): (&mut Renderer, Look),
         requests: &mut Requests,
@@ -324,7 +333,9 @@ impl Viewport {
         });
         let reach = self.reach.follow(ui, document, look.reach);
         let guides = Guides { grid: look.grid, borders: look.zone_borders, current, limits: look.limits, reach };
+        let outlines = || markers.iter().flat_map(|markers| markers.ghosts.iter());
         let wanted = Drawn {
+            outlines: outlines().map(|it| (it.batch.clone(), it.matrix)).collect(),
             view: View { time: self.clock.time(), guides, ..self.rig.view() },
             target: (Canvas::pixels_in(ui, self.rect), look.quality),
             versions: [document.version(), self.reach.version],
@@ -337,7 +348,7 @@ impl Viewport {
         let (scene, level) = (document.scene(), document.shown());
         let placed: Vec<_> = self.reach.placed(scene).into_iter().chain(feedback.ghost.clone()).collect();
         let mut hovered = scene.placed_objects(level, &level.map.objects(feedback.hovered.iter().copied()));
-        hovered.extend(feedback.ghost.clone());
+        hovered.extend(feedback.ghost.iter().chain(outlines()).cloned());
         let content = Content { placed: &placed, selected: document.selected_placed(), hovered: &hovered };
         match self.canvas.draw(renderer, wanted.target, &wanted.view, content) {
             Ok(stats) => self.shows_animation = stats.animated,

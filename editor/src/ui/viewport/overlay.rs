@@ -83,7 +83,7 @@ pub fn paint_trail(painter: &Painter, rect: Rect, lens: &Lens, trail: &Trail) {
     }
 }
 
-fn paint_line(painter: &Painter, rect: Rect, lens: &Lens, points: &[DVec3], stroke: egui::Stroke) {
+pub(super) fn paint_line(painter: &Painter, rect: Rect, lens: &Lens, points: &[DVec3], stroke: egui::Stroke) {
     let points: Vec<_> = points
         .iter()
         .map(|point| lens.project(*point).map(|at| rect.min + egui::vec2(at.x as f32, at.y as f32)))
@@ -96,7 +96,7 @@ fn paint_line(painter: &Painter, rect: Rect, lens: &Lens, points: &[DVec3], stro
 }
 
 /// Leaves the label out if it would cover one that is `taken`.
-fn label(painter: &Painter, at: Pos2, anchor: Align2, text: String, taken: &mut Vec<Rect>) {
+pub(super) fn label(painter: &Painter, at: Pos2, anchor: Align2, text: String, taken: &mut Vec<Rect>) {
     let galley = painter.layout_no_wrap(text, egui::FontId::proportional(12.0), Color32::WHITE);
     let rect = anchor.anchor_size(at, galley.size());
     let plate = rect.expand2(egui::vec2(4.0, 2.0));

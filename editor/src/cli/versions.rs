@@ -1,0 +1,72 @@
+//! Reading the files that `diff` and `merge` are given. Git gives them names that say nothing, so content decides.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use engine_core::assets::Raster;
+use engine_core::map::Map;
+use engine_core::project::Project;
+use engine_core::store;
+use engine_core::syntax::encoding::Codec;
+use engine_core::syntax::{MAX_FILE_BYTES, foreign};
+use rayon::prelude::*;
+
+pub enum Files {
+    Maps(Vec<Map>),
+    /// `None` for an empty file, which is how Git says that there was none.
+    Images(Vec<Option<Raster>>),
+    Projects(Vec<Vec<u8>>),
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    if path.metadata()?.len() > MAX_FILE_BYTES {
+        bail!("it is larger than the limit of 1 GiB");
+    }
+    Ok(std::fs::read(path)?)
+}
+
+fn is_image(bytes: &[u8]) -> bool {
+    // A TGA has no signature, but text never starts with these bytes.
+    foreign::kind_by_signature(bytes).is_some_and(|kind| kind.contains("image"))
+        || matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..])
+}
+
+/// A `project.toml` has keys, or at least no zones.
+fn is_project(bytes: &[u8]) -> bool {
+    const LARGEST: usize = 1 << 22;
+    bytes.len() < LARGEST && {
+        let text = Codec::decode(bytes.to_vec(), None).1.replace("\r\n", "\n").replace('\r', "\n");
+        text.parse::<toml_edit::DocumentMut>().is_ok_and(|_| !text.trim().is_empty())
+    }
+}
+
+/// `near` is a file of the project whose code page counts, unless `root` names that.
+pub fn read_all(paths: &[&PathBuf], near: &Path, root: Option<&Path>) -> Result<Files> {
+    let failed = |path: &Path| format!("cannot open {}", path.display());
+    let files = paths.iter().map(|path| read(path).with_context(|| failed(path))).collect::<Result<Vec<_>>>()?;
+    if files.iter().any(|bytes| is_image(bytes)) {
+        let decode = |(bytes, path): (&Vec<u8>, &&PathBuf)| {
+            (!bytes.is_empty())
+                .then(|| Raster::decode(bytes))
+                .transpose()
+                .map_err(|cause| anyhow!(cause).context(failed(path)))
+        };
+        return files.iter().zip(paths).map(decode).collect::<Result<_>>().map(Files::Images);
+    }
+    let are_projects = files.iter().any(|bytes| is_project(bytes));
+    let near = std::path::absolute(near).with_context(|| failed(near))?;
+    let folder = root.map(Path::to_owned).or_else(|| store::project_folder(near.parent()?));
+    let code_page = folder.and_then(|folder| Project::load(&folder).code_page);
+    let texts = are_projects.then(|| files.clone());
+    let maps: Vec<_> = files.into_par_iter().map(|bytes| Map::read_in(bytes, code_page)).collect();
+    match (texts, maps.iter().position(|map| map.as_ref().is_ok_and(|map| !map.zones().is_empty()))) {
+        (Some(_), Some(map)) => bail!("{} is a map, and cannot be compared with a project.toml", paths[map].display()),
+        (Some(texts), None) => Ok(Files::Projects(texts)),
+        _ => maps
+            .into_iter()
+            .zip(paths)
+            .map(|(map, path)| map.with_context(|| failed(path)))
+            .collect::<Result<_>>()
+            .map(Files::Maps),
+    }
+}

@@ -1,0 +1,334 @@
+//! What happened between two versions, by object.
+
+use std::collections::BTreeMap;
+
+use engine_core::assets::Raster;
+use engine_core::map::{Declaration, Map, Name, ObjectId, Spot};
+use engine_core::project::{FILE_NAME, Project};
+use foldhash::HashSet;
+
+use super::listing::Listing;
+use super::matching::Matching;
+use super::pieces::{self, Piece};
+use super::sequence::in_order;
+use super::wording::{self, Pixels};
+use super::{Figure, Key, Subject, Version};
+use crate::counted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verb {
+    Added,
+    Removed,
+    Moved,
+    Turned,
+    Scaled,
+    Replaced,
+    Changed,
+    Reordered,
+    Renumbered,
+    /// Only comments or spelling differ.
+    Respelt,
+}
+
+impl Verb {
+    pub fn word(self) -> &'static str {
+        const WORDS: [&str; 10] = [
+            "added",
+            "removed",
+            "moved",
+            "turned",
+            "scaled",
+            "replaced",
+            "changed",
+            "reordered",
+            "renumbered",
+            "respelt",
+        ];
+        WORDS[self as usize]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// What to give [`revert`](super::revert).
+    pub subject: Subject,
+    pub title: String,
+    /// Never empty. Each has the words for it.
+    pub changes: Vec<(Verb, String)>,
+    /// In the old version and in the new.
+    pub figures: [Option<Figure>; 2],
+    /// Where it is written in each.
+    pub spots: [Option<Spot>; 2],
+    /// In the new version.
+    pub object: Option<ObjectId>,
+}
+
+impl Difference {
+    fn new(subject: Subject, title: String, changes: Vec<(Verb, String)>) -> Self {
+        Self { subject, title, changes, figures: [None, None], spots: [None, None], object: None }
+    }
+
+    /// `map` places it in the world.
+    pub fn of_image(path: String, [old, new]: [&Raster; 2], map: Option<&Map>) -> Self {
+        let pixels = if old.size() == new.size() { Pixels::differing(old, new) } else { Pixels::default() };
+        let words = match pixels.count {
+            0 => format!("resized from {} x {} to {} x {}", old.size().x, old.size().y, new.size().x, new.size().y),
+            _ => format!("changed in {}", pixels.describe(new.size())),
+        };
+        let figure = map.and_then(|map| pixels.figure(map, &path, new.size()));
+        Self {
+            figures: [figure.clone(), figure],
+            ..Self::new(Subject::Image(path.clone()), path, vec![(Verb::Changed, words)])
+        }
+    }
+
+    pub fn verb(&self) -> Verb {
+        self.changes.first().map_or(Verb::Changed, |(verb, _)| *verb)
+    }
+
+    pub fn details(&self) -> String {
+        self.changes.iter().map(|(_, words)| words.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A word for its subject.
+    pub fn kind(&self) -> &'static str {
+        match self.subject {
+            Subject::File => "file",
+            Subject::Zone(_) => "zone",
+            Subject::Model(..) => "declaration",
+            Subject::Object(_) => "object",
+            Subject::Comments(_) => "comments",
+            Subject::Image(_) => "image",
+            Subject::Setting(_) => "project",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Differences(pub Vec<Difference>);
+
+impl Differences {
+    /// How many objects each thing happened to.
+    pub fn object_counts(&self) -> BTreeMap<Verb, usize> {
+        let mut counts = BTreeMap::new();
+        for object in self.0.iter().filter(|it| matches!(it.subject, Subject::Object(_))) {
+            let mut verbs: Vec<_> = object.changes.iter().map(|(verb, _)| *verb).collect();
+            verbs.dedup();
+            verbs.into_iter().for_each(|verb| *counts.entry(verb).or_default() += 1);
+        }
+        counts
+    }
+
+    /// Such as "120 moved, 31 replaced, zone 4 added".
+    pub fn summary(&self) -> String {
+        const MOST_NAMED: usize = 3;
+        let mut others = BTreeMap::<_, Vec<&Difference>>::new();
+        for it in self.0.iter().filter(|it| !matches!(it.subject, Subject::Object(_))) {
+            others.entry((it.kind() != "zone", it.kind(), it.verb())).or_default().push(it);
+        }
+        let mut parts: Vec<_> =
+            self.object_counts().iter().map(|(verb, count)| format!("{count} {}", verb.word())).collect();
+        for ((_, kind, verb), all) in others {
+            match kind {
+                "zone" if all.len() <= MOST_NAMED => {
+                    parts.extend(all.iter().map(|it| format!("{} {}", it.title, verb.word())))
+                }
+                "zone" | "declaration" | "image" => parts.push(format!("{} {}", counted(all.len(), kind), verb.word())),
+                "project" => parts.push(format!("{FILE_NAME} changed")),
+                "comments" => parts.push("comments changed".to_owned()),
+                _ => parts.push("layout changed".to_owned()),
+            }
+        }
+        if parts.is_empty() { "no differences".to_owned() } else { parts.join(", ") }
+    }
+}
+
+pub fn diff(old: &Version, new: &Version) -> Differences {
+    let sides = [&old.map, &new.map].map(Listing::of);
+    let mut differ = Differ { matching: Matching::of(&sides[0], &sides[1]), sides, found: Vec::new() };
+    differ.zones();
+    let margins =
+        differ.sides.each_ref().map(|side| pieces::margins(side).into_iter().flat_map(pieces::loose).collect());
+    differ.comments(None, "the comments around the zones".to_owned(), margins);
+    let mut found = differ.found;
+    let formats = [&old.map, &new.map].map(|map| format!("{} with {:?}", map.encoding(), map.usual_line_break()));
+    if found.is_empty() && !old.map.has_same_bytes(&new.map) {
+        let words = match formats {
+            [from, to] if from != to => format!("changed from {from} to {to}"),
+            _ => "only white space or the spelling of tags differs".to_owned(),
+        };
+        found.push(Difference::new(Subject::File, "the file".to_owned(), vec![(Verb::Respelt, words)]));
+    }
+    for path in new.changed_images(old) {
+        let images = old.images.get(&path).zip(new.images.get(&path));
+        found.extend(images.map(|(before, after)| Difference::of_image(path, [before, after], Some(&new.map))));
+    }
+    found.extend((old.project != new.project).then(|| project([old, new])));
+    Differences(found)
+}
+
+fn project(versions: [&Version; 2]) -> Difference {
+    let [old, new] = versions.map(|it| Project::from_bytes(FILE_NAME.into(), it.project.clone()));
+    let mut changes = Vec::new();
+    for it in new.types.iter().chain(old.types.iter().filter(|it| new.object_type(&it.declaration.name).is_none())) {
+        let name = &it.declaration.name;
+        let verb = match [&old, &new].map(|project| project.object_type(name)) {
+            [None, _] => Verb::Added,
+            [_, None] => Verb::Removed,
+            [was, is] if was != is => Verb::Changed,
+            _ => continue,
+        };
+        changes.push((Verb::Changed, format!("the type {name} {}", verb.word())));
+    }
+    changes.extend(changes.is_empty().then(|| (Verb::Changed, "settings or comments changed".to_owned())));
+    Difference::new(Subject::Setting(String::new()), FILE_NAME.to_owned(), changes)
+}
+
+/// Its keys are those of a merge from the new version to the old, which is how a difference is reverted.
+struct Differ<'a> {
+    sides: [Listing<'a>; 2],
+    matching: Matching,
+    found: Vec<Difference>,
+}
+
+fn key([old, new]: [Option<usize>; 2]) -> Key {
+    new.map_or(Key::Theirs(old.unwrap_or_default()), Key::Base)
+}
+
+/// The new places of the pairs that did not keep their order.
+fn reordered(pairs: Vec<[usize; 2]>) -> HashSet<usize> {
+    let mut stayed = in_order(&pairs, |pair| pair[1]).into_iter().peekable();
+    pairs.into_iter().filter(|pair| stayed.next_if_eq(pair).is_none()).map(|pair| pair[1]).collect()
+}
+
+impl Differ<'_> {
+    fn zones(&mut self) {
+        let pairs = self.matching.zones.clone();
+        let (moved, [olds, news]) =
+            (reordered(pairs.all().collect()), self.sides.each_ref().map(|it| it.map.zones().len()));
+        let removed = (0..olds).filter(|old| pairs.new_of(*old).is_none()).map(|old| [Some(old), None]);
+        for places in (0..news).map(|new| [pairs.old_of(new), Some(new)]).chain(removed) {
+            self.zone(places, places[1].is_some_and(|new| moved.contains(&new)));
+            match places {
+                [Some(old), Some(new)] => self.contents([old, new]),
+                // What came in from other zones is no part of adding this one.
+                [None, Some(new)] => {
+                    let arrivals =
+                        self.sides[1].objects_of(new).filter_map(|at| Some([self.matching.objects.old_of(at)?, at]));
+                    arrivals.collect::<Vec<_>>().into_iter().for_each(|pair| self.object(pair.map(Some), false));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn zone(&mut self, places: [Option<usize>; 2], is_reordered: bool) {
+        let zones = [0, 1].map(|side| places[side].map(|at| self.sides[side].zone(at)));
+        let Some(zone) = zones[1].or(zones[0]) else { return };
+        let with_objects = |verb: Verb| {
+            (verb, format!("{}, with {}", verb.word(), counted(zone.object_count().saturating_sub(1), "object")))
+        };
+        let mut changes = Vec::from_iter(match zones {
+            [None, _] => Some(with_objects(Verb::Added)),
+            [_, None] => Some(with_objects(Verb::Removed)),
+            [Some(old), _] => {
+                (old.number() != zone.number()).then(|| (Verb::Renumbered, format!("was {}", old.title())))
+            }
+        });
+        changes.extend(is_reordered.then(|| (Verb::Reordered, "listed elsewhere in the file".to_owned())));
+        if !changes.is_empty() {
+            self.found.push(Difference {
+                figures: [0, 1].map(|side| places[side].map(|at| self.sides[side].zone_figure(at))),
+                spots: zones.map(|zone| zone.map(|zone| zone.spot())),
+                ..Difference::new(Subject::Zone(key(places)), zone.title(), changes)
+            });
+        }
+    }
+
+    fn contents(&mut self, places: [usize; 2]) {
+        let [old, new] = [0, 1].map(|side| self.sides[side].zone(places[side]));
+        let [above_old, above_new] = [0, 1].map(|side| pieces::text_above(&self.sides[side], places[side]));
+        if above_old == above_new && pieces::own_text(old).eq(pieces::own_text(new)) {
+            return;
+        }
+        self.declarations(places);
+        let ([olds, news], pairs) =
+            ([0, 1].map(|side| self.sides[side].objects_of(places[side])), &self.matching.objects);
+        let within = olds.clone().filter_map(|old| Some([old, pairs.new_of(old).filter(|new| news.contains(new))?]));
+        let moved = reordered(within.collect());
+        let removed = olds.filter(|old| pairs.new_of(*old).is_none()).map(|old| [Some(old), None]);
+        for pair in news.map(|new| [pairs.old_of(new), Some(new)]).chain(removed).collect::<Vec<_>>() {
+            self.object(pair, pair[1].is_some_and(|new| moved.contains(&new)));
+        }
+        let lists = [0, 1].map(|side| pieces::of_zone(&self.sides[side], places[side], Key::Base));
+        self.comments(Some(Key::Base(places[1])), format!("the comments of {}", new.title()), lists);
+    }
+
+    fn declarations(&mut self, places: [usize; 2]) {
+        let zones = [0, 1].map(|side| self.sides[side].zone(places[side]));
+        let mut by_name = BTreeMap::<&Name, [Option<(Spot, &Declaration)>; 2]>::new();
+        for (side, zone) in zones.iter().enumerate() {
+            zone.placed_declarations().for_each(|it| by_name.entry(&it.1.name).or_default()[side] = Some(it.clone()));
+        }
+        for (name, both) in by_name {
+            let change = match both.each_ref().map(|it| it.as_ref().map(|(_, model)| wording::model(model))) {
+                [None, Some(model)] => (Verb::Added, format!("added, as {model}")),
+                [Some(_), None] => (Verb::Removed, "removed".to_owned()),
+                [Some(from), Some(to)] if from != to => (Verb::Changed, format!("changed from {from} to {to}")),
+                _ => continue,
+            };
+            let title = format!("the declaration of {name} in {}", zones[1].title());
+            let difference = Difference::new(Subject::Model(Key::Base(places[1]), name.clone()), title, vec![change]);
+            self.found.push(Difference { spots: both.map(|it| it.map(|(spot, _)| spot)), ..difference });
+        }
+    }
+
+    fn object(&mut self, places: [Option<usize>; 2], is_reordered: bool) {
+        let objects = [0, 1].map(|side| places[side].map(|at| self.sides[side].objects[at]));
+        let Some(object) = objects[1].or(objects[0]) else { return };
+        let at = |verb: Verb| vec![(verb, format!("{} at {}", verb.word(), wording::vector(object.transform().pos)))];
+        let mut changes = match (places, objects) {
+            ([Some(from), Some(to)], [Some(old), Some(new)]) => {
+                let has_changed_zone =
+                    self.matching.zones.new_of(self.sides[0].zone_of(from)) != Some(self.sides[1].zone_of(to));
+                let is_retyped = Piece::of_object(&old, key(places)).differs_from(&Piece::of_object(&new, key(places)));
+                let mut changes = Vec::new();
+                if is_retyped || has_changed_zone {
+                    changes = wording::object_changes(&old, &new, has_changed_zone);
+                    changes
+                        .extend(changes.is_empty().then(|| (Verb::Respelt, "comments or spelling changed".to_owned())));
+                }
+                changes
+            }
+            ([None, _], _) => at(Verb::Added),
+            _ => at(Verb::Removed),
+        };
+        let was = objects[0].filter(|_| is_reordered);
+        changes.extend(was.map(|old| (Verb::Reordered, format!("listed elsewhere, from place {}", old.index()))));
+        if !changes.is_empty() {
+            self.found.push(Difference {
+                figures: [0, 1].map(|side| places[side].map(|at| self.sides[side].object_figure(at))),
+                spots: objects.map(|object| object.map(|object| object.spot(None))),
+                object: objects[1].map(|object| object.id()),
+                ..Difference::new(Subject::Object(key(places)), wording::title(&object), changes)
+            });
+        }
+    }
+
+    fn comments(&mut self, zone: Option<Key>, title: String, lists: [Vec<Piece<'_>>; 2]) {
+        const MOST_QUOTED: usize = 3;
+        let mut balance = BTreeMap::<&str, i64>::new();
+        for (list, step) in lists.iter().zip([-1, 1]) {
+            list.iter().filter(|it| it.is_comment()).for_each(|it| *balance.entry(it.parts()[1]).or_default() += step);
+        }
+        balance.retain(|_, count| *count != 0);
+        let quote = |(text, count): (&&str, &i64)| {
+            let text = engine_core::syntax::damage::excerpt(text);
+            (Verb::Changed, format!("`{text}` {}", if *count > 0 { "added" } else { "removed" }))
+        };
+        let mut changes: Vec<_> = balance.iter().take(MOST_QUOTED).map(quote).collect();
+        let more = balance.len().saturating_sub(MOST_QUOTED);
+        changes.extend((more > 0).then(|| (Verb::Changed, format!("and {more} more"))));
+        self.found.extend((!changes.is_empty()).then(|| Difference::new(Subject::Comments(zone), title, changes)));
+    }
+}

@@ -1,0 +1,105 @@
+//! Which zone and object of one version is which of another. Nothing in a map has an id to say so.
+
+mod objects;
+mod zones;
+
+use engine_core::map::{Map, Patch};
+use foldhash::HashSet;
+
+use super::listing::Listing;
+
+/// Entries of an old list and a new one that are the same thing.
+#[derive(Clone)]
+pub struct Pairs {
+    new_of_old: Vec<Option<u32>>,
+    old_of_new: Vec<Option<u32>>,
+}
+
+impl Pairs {
+    pub fn none(old_count: usize, new_count: usize) -> Self {
+        Self { new_of_old: vec![None; old_count], old_of_new: vec![None; new_count] }
+    }
+
+    pub fn new_of(&self, old: usize) -> Option<usize> {
+        self.new_of_old[old].map(|new| new as usize)
+    }
+
+    pub fn old_of(&self, new: usize) -> Option<usize> {
+        self.old_of_new[new].map(|old| old as usize)
+    }
+
+    pub fn join(&mut self, old: usize, new: usize) {
+        (self.new_of_old[old], self.old_of_new[new]) = (Some(new as u32), Some(old as u32));
+    }
+
+    pub fn join_in_order(&mut self, olds: &[usize], news: &[usize]) {
+        olds.iter().zip(news).for_each(|(old, new)| self.join(*old, *new));
+    }
+
+    /// In the old order.
+    pub fn all(&self) -> impl Iterator<Item = [usize; 2]> + '_ {
+        (0..self.new_of_old.len()).filter_map(|old| Some([old, self.new_of(old)?]))
+    }
+
+    fn is_free(&self, side: usize, at: usize) -> bool {
+        [&self.new_of_old, &self.old_of_new][side][at].is_none()
+    }
+
+    /// The old and the new entries that are not paired yet and share a key, for each key that both have.
+    pub fn groups(
+        &self,
+        among: [impl IntoIterator<Item = usize>; 2],
+        key: impl Fn(usize, usize) -> Option<u64>,
+    ) -> Vec<[Vec<usize>; 2]> {
+        let mut keyed = Vec::new();
+        for (side, entries) in among.into_iter().enumerate() {
+            let free = entries.into_iter().filter(|at| self.is_free(side, *at));
+            keyed.extend(free.filter_map(|at| Some((key(side, at)?, side, at))));
+        }
+        keyed.sort_unstable();
+        let split = |run: &[(u64, usize, usize)]| {
+            let (olds, news) = run.split_at(run.partition_point(|it| it.1 == 0));
+            (!olds.is_empty() && !news.is_empty()).then(|| [olds, news].map(|it| it.iter().map(|it| it.2).collect()))
+        };
+        keyed.chunk_by(|left, right| left.0 == right.0).filter_map(split).collect()
+    }
+
+    fn inverse(self) -> Self {
+        Self { new_of_old: self.old_of_new, old_of_new: self.new_of_old }
+    }
+}
+
+pub struct Matching {
+    pub zones: Pairs,
+    pub objects: Pairs,
+    /// The old objects whose fate is a guess.
+    pub doubtful: HashSet<usize>,
+}
+
+impl Matching {
+    pub fn of(old: &Listing<'_>, new: &Listing<'_>) -> Self {
+        let zones = zones::pair([old.map, new.map]);
+        let (objects, doubtful) = objects::pair([old, new], &zones);
+        Self { zones, objects, doubtful }
+    }
+
+    /// The same pairs, for going back from the new to the old.
+    pub fn inverse(self) -> Self {
+        Self { zones: self.zones.inverse(), objects: self.objects.inverse(), doubtful: HashSet::default() }
+    }
+}
+
+pub fn pair_zones(old: &Map, new: &Map) -> Pairs {
+    zones::pair([old, new])
+}
+
+/// What turns `old` into `new`, where each zone and object that is still there keeps its id.
+pub fn keeping_ids(old: &Map, new: &Map) -> Patch {
+    let before = Listing::of(old);
+    let Matching { zones, objects, .. } = Matching::of(&before, &Listing::of(new));
+    old.patch_to(
+        new,
+        |zone| Some(old.zones()[zones.old_of(zone)?].id()),
+        |at| Some(before.objects[objects.old_of(at)?].id()),
+    )
+}

@@ -1,0 +1,257 @@
+//! Pairs objects: by identical text, then equal values, then type and position, then order between neighbours
+//! that are paired already.
+
+use std::ops::Range;
+
+use engine_core::map::Object;
+use engine_core::space::Side;
+use foldhash::HashSet;
+use glam::DVec3;
+
+use super::Pairs;
+use crate::compare::hash;
+use crate::compare::listing::{Listing, bits, pose_and_properties, values};
+use crate::compare::sequence::in_order;
+
+/// Comparing each with each is left out for larger groups.
+const MOST_COMPARED: usize = 64;
+
+type Sign = fn(&Object<'_>) -> u64;
+
+const TYPE: Sign = |it| hash(it.type_name());
+const ALL_BUT_POS: Sign = |it| hash(&(it.type_name(), pose_and_properties(it)));
+/// Those that an object keeps only by staying where it was.
+const SIGNS_OF_STAYING: [Sign; 4] = [
+    |it| hash(it.text()),
+    values,
+    |it| hash(&(it.type_name(), bits(it.transform().pos))),
+    |it| hash(&(it.type_name(), bits(it.transform().pos.with_y(0.0)))),
+];
+
+/// The objects of one zone, in the old list and in the new.
+type Ranges = [Range<usize>; 2];
+
+/// The pairs that kept their order. What lies between two of them is a gap.
+struct Anchors(Vec<[usize; 2]>);
+
+impl Anchors {
+    fn gap(&self, side: usize, at: usize) -> usize {
+        self.0.partition_point(|anchor| anchor[side] < at)
+    }
+}
+
+/// Objects of one gap that share a sign.
+struct Group {
+    olds: Vec<usize>,
+    news: Vec<usize>,
+    /// New objects go to the end of a zone, so only there can one have taken the place of another.
+    is_last: bool,
+}
+
+struct Matcher<'a> {
+    sides: [&'a Listing<'a>; 2],
+    zones: &'a Pairs,
+    pairs: Pairs,
+    doubtful: HashSet<usize>,
+}
+
+/// Also gives the old objects whose fate is a guess.
+pub fn pair(sides: [&Listing<'_>; 2], zones: &Pairs) -> (Pairs, HashSet<usize>) {
+    let pairs = Pairs::none(sides[0].objects.len(), sides[1].objects.len());
+    let mut matcher = Matcher { sides, zones, pairs, doubtful: HashSet::default() };
+    let ranges: Vec<_> = zones.all().map(|zones| matcher.pair_those_that_stayed(zones)).collect();
+    matcher.pair_across_zones(|it| Some(hash(&(it.type_name(), bits(it.world_transform().pos)))), |_, _| true);
+    let is_distinct = |it: &Object<'_>| it.transform().rotate != DVec3::ZERO || !it.properties().is_empty();
+    matcher.pair_across_zones(|it| is_distinct(it).then(|| ALL_BUT_POS(it)), |_, _| true);
+    ranges.iter().for_each(|ranges| matcher.pair_by_order(ranges));
+    matcher.pair_across_zones(|it| Some(ALL_BUT_POS(it)), Matcher::crossed_a_border);
+    ranges.iter().for_each(|ranges| matcher.guess(ranges));
+    (matcher.pairs, matcher.doubtful)
+}
+
+impl Matcher<'_> {
+    fn object(&self, side: usize, at: usize) -> &Object<'_> {
+        &self.sides[side].objects[at]
+    }
+
+    fn is_settled(&self, ranges: &Ranges) -> bool {
+        (0..2).any(|side| !ranges[side].clone().any(|at| self.pairs.is_free(side, at)))
+    }
+
+    fn anchors(&self, [olds, news]: &Ranges) -> Anchors {
+        let within = |old| Some([old, self.pairs.new_of(old).filter(|new| news.contains(new))?]);
+        Anchors(in_order(&olds.clone().filter_map(within).collect::<Vec<_>>(), |pair| pair[1]))
+    }
+
+    fn in_gaps(&self, ranges: &Ranges, sign: Sign) -> Vec<Group> {
+        if self.is_settled(ranges) {
+            return Vec::new();
+        }
+        let anchors = self.anchors(ranges);
+        let key = |side, at| Some(hash(&(anchors.gap(side, at), sign(self.object(side, at)))));
+        let group =
+            |[olds, news]: [Vec<usize>; 2]| Group { is_last: anchors.gap(0, olds[0]) == anchors.0.len(), olds, news };
+        self.pairs.groups(ranges.clone(), key).into_iter().map(group).collect()
+    }
+
+    fn pair_those_that_stayed(&mut self, zones: [usize; 2]) -> Ranges {
+        let ranges = [0, 1].map(|side| self.sides[side].objects_of(zones[side]));
+        if let [Some(old), Some(new)] = [0, 1].map(|side| self.sides[side].terrain_of(zones[side])) {
+            self.pairs.join(old, new);
+        }
+        let [olds, news] = ranges.clone();
+        self.pair_identical_run(olds.clone().zip(news.clone()));
+        self.pair_identical_run(olds.rev().zip(news.rev()));
+        for sign in SIGNS_OF_STAYING {
+            if self.is_settled(&ranges) {
+                break;
+            }
+            let anywhere =
+                |matcher: &Self| matcher.pairs.groups(ranges.clone(), |side, at| Some(sign(matcher.object(side, at))));
+            let (even, uneven): (Vec<_>, Vec<_>) =
+                anywhere(self).into_iter().partition(|it| it[0].len() == it[1].len());
+            even.iter().for_each(|[olds, news]| self.pairs.join_in_order(olds, news));
+            if !uneven.is_empty() {
+                self.in_gaps(&ranges, sign).iter().for_each(|group| self.pair_twins(&group.olds, &group.news));
+                anywhere(self).iter().for_each(|[olds, news]| self.pair_twins(olds, news));
+            }
+        }
+        ranges
+    }
+
+    fn pair_identical_run(&mut self, run: impl Iterator<Item = (usize, usize)>) {
+        for (old, new) in run {
+            if self.pairs.is_free(0, old) && self.pairs.is_free(1, new) {
+                if self.object(0, old).text() != self.object(1, new).text() {
+                    break;
+                }
+                self.pairs.join(old, new);
+            } else if self.pairs.new_of(old) != Some(new) {
+                break;
+            }
+        }
+    }
+
+    fn pair_twins(&mut self, olds: &[usize], news: &[usize]) {
+        self.pairs.join_in_order(olds, news);
+        if olds.len() > news.len() {
+            self.doubtful.extend(olds);
+        }
+    }
+
+    /// Only where one old object and one new are left with a sign.
+    fn pair_across_zones(&mut self, sign: impl Fn(&Object<'_>) -> Option<u64>, fits: fn(&Self, [usize; 2]) -> bool) {
+        let all = self.sides.map(|side| 0..side.objects.len());
+        if self.is_settled(&all) {
+            return;
+        }
+        let key = |side, at| Some(self.object(side, at)).filter(|it| !it.is_terrain()).and_then(&sign);
+        for [olds, news] in self.pairs.groups(all, key) {
+            if let (&[old], &[new]) = (&olds[..], &news[..])
+                && fits(self, [old, new])
+            {
+                self.pairs.join(old, new);
+            }
+        }
+    }
+
+    fn crossed_a_border(&self, [old, new]: [usize; 2]) -> bool {
+        let (listing, to) = (self.sides[1], self.object(1, new).zone());
+        let Some(from) = self.zones.new_of(self.sides[0].zone_of(old)).map(|zone| listing.zone(zone)) else {
+            return false;
+        };
+        let is_linked = |side| listing.map.neighbor(from, side).is_some_and(|zone| zone.id() == to.id());
+        from.id() != to.id() && Side::ALL.into_iter().any(is_linked)
+    }
+
+    fn pair_by_order(&mut self, ranges: &Ranges) {
+        let position: Sign = |it| hash(&bits(it.transform().pos));
+        for (sign, is_telling) in [(position, true), (ALL_BUT_POS, true), (TYPE, false)] {
+            for Group { olds, news, is_last } in self.in_gaps(ranges, sign) {
+                let is_sure = match is_last {
+                    true if is_telling => olds.len() <= news.len() && self.move_alike(&olds, &news),
+                    true => matches!((&olds[..], &news[..]), (&[old], &[new]) if self.keeps_a_trait(old, new)),
+                    false => olds.len() == news.len(),
+                };
+                if is_sure {
+                    self.pairs.join_in_order(&olds, &news);
+                }
+            }
+        }
+    }
+
+    /// Whether it is still near, with a rotation, scale or property that not every object has.
+    fn keeps_a_trait(&self, old: usize, new: usize) -> bool {
+        const NEAR: f64 = 10.0;
+        let (before, after) = (self.object(0, old), self.object(1, new));
+        let (was, is) = (before.transform(), after.transform());
+        self.distance(old, new) < NEAR
+            && ((was.rotate == is.rotate && is.rotate != DVec3::ZERO)
+                || (was.scale == is.scale && is.scale != DVec3::ONE)
+                || before.properties().iter().any(|property| after.properties().contains(property)))
+    }
+
+    fn distance(&self, old: usize, new: usize) -> f64 {
+        self.object(0, old).transform().pos.distance(self.object(1, new).transform().pos)
+    }
+
+    /// Whether, paired in order, all went the same way, or each is still nearest to where it was.
+    fn move_alike(&self, olds: &[usize], news: &[usize]) -> bool {
+        let step = |(old, new): (&usize, &usize)| {
+            (self.object(1, *new).transform().pos - self.object(0, *old).transform().pos).with_y(0.0)
+        };
+        let is_nearest = |(old, new): (&usize, &usize)| {
+            olds.iter().all(|other| self.distance(*other, *new) >= self.distance(*old, *new))
+        };
+        let first = step((&olds[0], &news[0]));
+        olds.iter().zip(news).all(|pair| step(pair).abs_diff_eq(first, 1e-3))
+            || (olds.len() <= MOST_COMPARED && olds.iter().zip(news).all(is_nearest))
+    }
+
+    fn guess(&mut self, ranges: &Ranges) {
+        self.doubt_copies(ranges);
+        for Group { olds, news, .. } in self.in_gaps(ranges, TYPE) {
+            self.doubtful.extend(&olds);
+            if olds.len().max(news.len()) > MOST_COMPARED {
+                self.pairs.join_in_order(&olds, &news);
+                continue;
+            }
+            let mut tries: Vec<_> = olds.iter().flat_map(|old| news.iter().map(|new| (*old, *new))).collect();
+            tries.sort_by(|left, right| self.distance(left.0, left.1).total_cmp(&self.distance(right.0, right.1)));
+            for (old, new) in tries {
+                if self.pairs.is_free(0, old) && self.pairs.is_free(1, new) {
+                    self.pairs.join(old, new);
+                }
+            }
+        }
+        for Group { olds, news, is_last } in self.in_gaps(ranges, |_| 0) {
+            if !is_last {
+                self.doubtful.extend(&olds);
+                if olds.len() == news.len() {
+                    self.pairs.join_in_order(&olds, &news);
+                }
+            }
+        }
+    }
+
+    /// An object that seems to have gone to the end of the list, leaving a stranger in its place, may be that
+    /// stranger: it was duplicated, and then the original was moved.
+    fn doubt_copies(&mut self, ranges: &Ranges) {
+        let strangers: Vec<_> = ranges[1].clone().filter(|new| self.pairs.is_free(1, *new)).collect();
+        if strangers.is_empty() {
+            return;
+        }
+        let anchors = self.anchors(ranges);
+        for run in strangers.chunk_by(|left, right| anchors.gap(1, *left) == anchors.gap(1, *right)) {
+            let gap = anchors.gap(1, run[0]);
+            let from = gap.checked_sub(1).map_or(ranges[0].start, |before| anchors.0[before][0] + 1);
+            let next = anchors.0.get(gap).filter(|_| anchors.0.len() - gap > run.len());
+            let types: HashSet<_> = run.iter().map(|new| TYPE(self.object(1, *new))).collect();
+            let is_suspect = |old: &usize| {
+                self.pairs.new_of(*old).is_some_and(|new| new > run[0]) && types.contains(&TYPE(self.object(0, *old)))
+            };
+            let suspects: Vec<_> = (from..next.map_or(ranges[0].end, |anchor| anchor[0])).filter(is_suspect).collect();
+            self.doubtful.extend(suspects);
+        }
+    }
+}

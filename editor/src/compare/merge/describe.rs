@@ -1,0 +1,59 @@
+//! Puts a conflict in a map into words.
+
+use super::judge::{BASE, Conflict, OURS, THEIRS};
+use super::sides::Sides;
+use crate::compare::{Key, Subject, wording};
+
+pub fn conflict(sides: &Sides<'_>, subject: &Subject) -> Conflict {
+    match subject {
+        Subject::Object(key) => object(sides, *key),
+        Subject::Zone(key) => zone(sides, *key),
+        Subject::Model(key, name) => {
+            let zones = sides.zone(*key);
+            let model =
+                |side: usize| zones[side]?.declarations().iter().find(|it| it.name == *name).map(wording::model);
+            let title = zones.iter().flatten().next().map(|zone| zone.title()).unwrap_or_default();
+            let deeds = [OURS, THEIRS].map(|side| model(side).unwrap_or("removed".to_owned()));
+            Conflict::new(subject.clone(), format!("the declaration of {name} in {title}"), deeds)
+        }
+        _ => Conflict::new(subject.clone(), "the text".to_owned(), ["changed".to_owned(), "changed".to_owned()]),
+    }
+}
+
+fn object(sides: &Sides<'_>, key: Key) -> Conflict {
+    let (objects, homes, places) = (sides.object(key), sides.homes(key), sides.objects.places(key));
+    let deed = |side: usize| {
+        let changes = match (&objects[BASE], &objects[side]) {
+            (Some(old), Some(new)) => wording::object_changes(old, new, homes[BASE] != homes[side]),
+            _ => Vec::new(),
+        };
+        let words = match objects[side] {
+            None => "removed".to_owned(),
+            Some(object) if changes.is_empty() => format!("kept its values, at place {}", object.index()),
+            _ => changes.into_iter().map(|(_, words)| words).collect::<Vec<_>>().join(", "),
+        };
+        if sides.is_doubtful(side, key) { format!("{words}, unless that was another object like it") } else { words }
+    };
+    let title = objects[OURS].or(objects[BASE]).map(|object| wording::title(&object)).unwrap_or_default();
+    let figure = |side: usize| places[side].map(|at| sides.listings[side].object_figure(at));
+    Conflict {
+        figures: [OURS, THEIRS].map(figure),
+        ..Conflict::new(Subject::Object(key), title, [OURS, THEIRS].map(deed))
+    }
+}
+
+fn zone(sides: &Sides<'_>, key: Key) -> Conflict {
+    let (zones, places) = (sides.zone(key), sides.zones.places(key));
+    let deed = |side: usize| match (zones[BASE], zones[side]) {
+        (_, None) => "removed it".to_owned(),
+        (Some(old), Some(new)) if old.number() != new.number() => format!("made it {}", new.title()),
+        _ if zones.iter().all(Option::is_some) => "listed it elsewhere in the file".to_owned(),
+        _ => "worked in it".to_owned(),
+    };
+    let title = zones.iter().flatten().next().map(|zone| zone.title()).unwrap_or_default();
+    let figure = |side: usize| places[side].map(|at| sides.listings[side].zone_figure(at));
+    Conflict {
+        figures: [OURS, THEIRS].map(figure),
+        ..Conflict::new(Subject::Zone(key), title, [OURS, THEIRS].map(deed))
+    }
+}

@@ -1,0 +1,59 @@
+//! Merges a terrain image by pixel and channel.
+
+use engine_core::assets::Raster;
+use engine_core::map::Map;
+use glam::UVec2;
+use image::{ColorType, ImageFormat};
+
+use super::judge::{Conflict, Judge, OURS, THEIRS};
+use crate::compare::Subject;
+use crate::compare::wording::Pixels;
+
+/// An image that both sides added counts as blank before. `map` places a conflict in the world.
+pub fn merge(judge: &Judge<'_>, path: &str, base: Option<&Raster>, sides: [&Raster; 2], map: Option<&Map>) -> Raster {
+    let (subject, [ours, theirs]) = (Subject::Image(path.to_owned()), sides);
+    if let Some(side) = judge.uncontested(&subject, &[base, Some(ours), Some(theirs)]) {
+        return sides[side - OURS].clone();
+    }
+    let (size, blank) = (ours.size(), Raster::filled(ours.size(), ColorType::Rgba16, [0; 4]));
+    let report = |pixels: Pixels, deeds: [String; 2]| {
+        let figure = map.and_then(|map| pixels.figure(map, path, size));
+        judge.report(Conflict {
+            figures: [figure.clone(), figure],
+            ..Conflict::new(subject.clone(), path.to_owned(), deeds)
+        })
+    };
+    let base = base.unwrap_or(&blank);
+    if [base.size(), theirs.size()] != [size; 2] {
+        let deeds = sides.map(|it| format!("changed it, at {} x {} pixels", it.size().x, it.size().y));
+        return sides[report(Pixels::default(), deeds) - OURS].clone();
+    }
+    let (mut merged, mut clashes) = (roomy_enough(ours, theirs), Vec::new());
+    merged.update([UVec2::ZERO, size - 1], |at, own| {
+        let (was, other) = (base.get(at), theirs.get(at));
+        let clash = |it: usize| own[it] != was[it] && other[it] != was[it] && own[it] != other[it];
+        clashes.extend((0..4).any(clash).then_some(at));
+        std::array::from_fn(|channel| if own[channel] == was[channel] { other[channel] } else { own[channel] })
+    });
+    let mut pixels = Pixels::default();
+    clashes.iter().for_each(|at| pixels.add(*at));
+    let deeds = [format!("changed {}", pixels.describe(size)), "changed the same pixels otherwise".to_owned()];
+    if pixels.count > 0 && report(pixels, deeds) == THEIRS {
+        for at in clashes {
+            let (was, own, other) = (base.get(at), ours.get(at), theirs.get(at));
+            merged.set(at, std::array::from_fn(|it| if other[it] == was[it] { own[it] } else { other[it] }));
+        }
+    }
+    merged
+}
+
+/// Our image, with any depth or alpha channel that only theirs has.
+fn roomy_enough(ours: &Raster, theirs: &Raster) -> Raster {
+    let (is_deep, has_alpha) = (ours.is_deep() || theirs.is_deep(), ours.has_alpha() || theirs.has_alpha());
+    if (is_deep, has_alpha) == (ours.is_deep(), ours.has_alpha()) {
+        return ours.clone();
+    }
+    let colour = [[ColorType::Rgb8, ColorType::Rgba8], [ColorType::Rgb16, ColorType::Rgba16]][usize::from(is_deep)];
+    let format = ImageFormat::from_extension(theirs.extension()).filter(|_| !is_deep).unwrap_or(ImageFormat::Png);
+    ours.converted(format, colour[usize::from(has_alpha)])
+}

@@ -1,0 +1,214 @@
+//! Merges `project.toml` by type and key, keeping its comments.
+
+use engine_core::project::FILE_NAME;
+use engine_core::syntax::encoding::Codec;
+use engine_core::syntax::splice;
+use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, Table, Value};
+
+use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
+use crate::compare::Subject;
+use crate::compare::sequence::merged_order;
+use crate::edit::retyped;
+
+const TYPES: &str = "types";
+const CODE: &str = "code";
+const NEXT_CODE: &str = "next_code";
+
+pub fn merge(judge: &Judge<'_>, files: [&[u8]; 3]) -> Vec<u8> {
+    let whole = Subject::Setting(String::new());
+    if let Some(side) = judge.uncontested(&whole, &files) {
+        return files[side].to_vec();
+    }
+    let texts = files.map(|bytes| Codec::decode(bytes.to_vec(), None));
+    let parsed =
+        texts.each_ref().map(|(_, text)| text.replace("\r\n", "\n").replace('\r', "\n").parse::<DocumentMut>().ok());
+    let [Some(base), Some(mut ours), Some(mut theirs)] = parsed else {
+        let title = format!("all of {FILE_NAME}, since one version is not valid TOML");
+        return files[judge.report(Conflict::new(whole, title, ["changed it".into(), "changed it".into()]))].to_vec();
+    };
+    part_codes(judge, &base, &ours, &mut theirs);
+    let trailing = [&base, &ours, &theirs].map(|it| it.trailing().as_str().unwrap_or_default());
+    ours.set_trailing(comment(trailing));
+    merge_table(judge, "", &base, &mut ours, &theirs);
+    let (codec, old) = &texts[OURS];
+    let text = splice::apply(old, retyped(old, &ours.to_string(), |_| None));
+    match codec.first_unwritable(&text) {
+        None => [codec.bom(), &codec.encode(&text)].concat(),
+        Some(_) => text.into_bytes(),
+    }
+}
+
+fn name_of(entry: &Table) -> Option<String> {
+    entry.get("name")?.as_str().map(str::to_lowercase)
+}
+
+fn code_of(entry: &Table) -> Option<i64> {
+    entry.get(CODE)?.as_integer()
+}
+
+/// Gives a new type of theirs another code, where we have given its own to another type.
+fn part_codes(judge: &Judge<'_>, base: &Table, ours: &Table, theirs: &mut Table) {
+    let entries = |table: &Table| -> Vec<_> {
+        table
+            .get(TYPES)
+            .and_then(Item::as_array_of_tables)
+            .into_iter()
+            .flatten()
+            .map(|it| (name_of(it), code_of(it)))
+            .collect()
+    };
+    let [old, own, other] = [base, ours, theirs].map(entries);
+    let reserved = [ours, theirs].map(|table| table.get(NEXT_CODE).and_then(Item::as_integer).map(|next| next - 1));
+    let mut highest = own.iter().chain(&other).map(|(_, code)| *code).chain(reserved).flatten().max().unwrap_or(1);
+    for entry in theirs.get_mut(TYPES).and_then(Item::as_array_of_tables_mut).into_iter().flat_map(|it| it.iter_mut()) {
+        let (name, Some(code)) = (name_of(entry), code_of(entry)) else { continue };
+        let is_new = old.iter().all(|it| it.0 != name && it.1 != Some(code)) && own.iter().all(|it| it.0 != name);
+        let is_taken = own.iter().any(|it| it.1 == Some(code));
+        if let Some(value) = entry.get_mut(CODE).and_then(Item::as_value_mut).filter(|_| is_new && is_taken) {
+            highest = highest.saturating_add(1);
+            let decor = std::mem::replace(value, highest.into()).decor().clone();
+            *value.decor_mut() = decor;
+            let name = name.unwrap_or_default();
+            judge.note(format!("both sides gave a new type the code {code}, so their `{name}` now has {highest}"));
+        }
+    }
+}
+
+/// An item without its spelling.
+fn meaning(item: &Item) -> String {
+    let of_value = |value: &Value| meaning(&Item::Value(value.clone()));
+    let list = |entries: Vec<String>| format!("[{}]", entries.join(", "));
+    match item {
+        Item::Value(Value::String(text)) => format!("'{}'", text.value()),
+        Item::Value(Value::Integer(number)) => number.value().to_string(),
+        Item::Value(Value::Float(number)) => number.value().to_string(),
+        Item::Value(Value::Array(values)) => list(values.iter().map(of_value).collect()),
+        Item::ArrayOfTables(tables) => list(tables.iter().map(|it| meaning(&Item::Table(it.clone()))).collect()),
+        _ => match item.as_table_like() {
+            Some(table) => list(table.iter().map(|(key, item)| format!("{key} = {}", meaning(item))).collect()),
+            None => item.clone().into_value().map(|value| value.decorated("", "").to_string()).unwrap_or_default(),
+        },
+    }
+}
+
+fn side(judge: &Judge<'_>, path: &str, items: [Option<&Item>; 3]) -> usize {
+    let (subject, meanings) = (Subject::Setting(path.to_owned()), items.map(|item| item.map(meaning)));
+    judge.uncontested(&subject, &meanings).unwrap_or_else(|| {
+        let deeds = [OURS, THEIRS]
+            .map(|side| meanings[side].as_ref().map_or("removed it".to_owned(), |it| format!("made it {it}")));
+        judge.report(Conflict::new(subject, format!("{path} in {FILE_NAME}"), deeds))
+    })
+}
+
+/// Where both changed it, it has our lines and then their new ones.
+fn comment([base, ours, theirs]: [&str; 3]) -> String {
+    let is_new = |line: &&str| !base.contains(line.trim()) && !ours.contains(line.trim());
+    match ours == base {
+        true => theirs.to_owned(),
+        false => theirs.split_inclusive('\n').filter(is_new).fold(ours.to_owned(), |all, line| all + line),
+    }
+}
+
+fn merged_decor(all: [Option<&Decor>; 3]) -> Decor {
+    let mut decor = Decor::default();
+    let merged = |part: fn(&Decor) -> Option<&RawString>| {
+        let texts = all.map(|decor| part(decor?)?.as_str());
+        texts[OURS]
+            .or(texts[THEIRS])
+            .map(|usual| comment([texts[BASE].unwrap_or(""), usual, texts[THEIRS].unwrap_or(usual)]))
+    };
+    merged(Decor::prefix).into_iter().for_each(|text| decor.set_prefix(text));
+    merged(Decor::suffix).into_iter().for_each(|text| decor.set_suffix(text));
+    decor
+}
+
+fn merge_table(judge: &Judge<'_>, path: &str, base: &Table, ours: &mut Table, theirs: &Table) {
+    *ours.decor_mut() = merged_decor([Some(base.decor()), Some(ours.decor()), Some(theirs.decor())]);
+    let removed = base.iter().map(|(name, _)| name).filter(|name| !theirs.contains_key(name));
+    for name in theirs.iter().map(|(name, _)| name).chain(removed) {
+        let (path, was, other) = (
+            if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") },
+            base.get(name),
+            theirs.get(name),
+        );
+        let (no_table, no_tables) = (Table::new(), ArrayOfTables::new());
+        match (ours.get_mut(name), other) {
+            (Some(Item::Table(own)), Some(Item::Table(other))) => {
+                merge_table(judge, &path, was.and_then(Item::as_table).unwrap_or(&no_table), own, other)
+            }
+            (Some(Item::ArrayOfTables(own)), Some(Item::ArrayOfTables(_)) | None) => {
+                let [was, other] = [was, other].map(|it| it.and_then(Item::as_array_of_tables).unwrap_or(&no_tables));
+                *own = merge_entries(judge, &path, [was, own, other]);
+            }
+            (Some(own), Some(other)) if path == NEXT_CODE => {
+                if other.as_integer() > own.as_integer() {
+                    *own = other.clone();
+                }
+            }
+            _ => merge_key(judge, (&path, name), base, ours, theirs),
+        }
+    }
+}
+
+fn merge_key(judge: &Judge<'_>, (path, name): (&str, &str), base: &Table, ours: &mut Table, theirs: &Table) {
+    let tables = [base, ours, theirs];
+    let above = merged_decor(tables.map(|table| Some(table.key(name)?.leaf_decor())));
+    let beside = merged_decor(tables.map(|table| Some(table.get(name)?.as_value()?.decor())));
+    let side = side(judge, path, tables.map(|table| table.get(name)));
+    let Some((key, mut item)) = tables[side].get_key_value(name).map(|(key, item)| (key.clone(), item.clone())) else {
+        return drop(ours.remove(name));
+    };
+    item.as_value_mut().into_iter().for_each(|value| *value.decor_mut() = beside.clone());
+    if side == THEIRS {
+        forget_positions(&mut item);
+    }
+    ours.insert_formatted(&key.with_leaf_decor(above), item);
+}
+
+/// Their tables are numbered by their places in their own file.
+fn forget_positions(item: &mut Item) {
+    let tables = match item {
+        Item::Table(table) => vec![table],
+        Item::ArrayOfTables(tables) => tables.iter_mut().collect(),
+        _ => Vec::new(),
+    };
+    for table in tables {
+        table.set_position(None);
+        table.iter_mut().for_each(|(_, item)| forget_positions(item));
+    }
+}
+
+/// An entry is known by its code, which a new name does not change, or else by its name.
+fn merge_entries(judge: &Judge<'_>, path: &str, lists: [&ArrayOfTables; 3]) -> ArrayOfTables {
+    let names = lists.map(|list| {
+        let mut names = Vec::<String>::new();
+        for (index, entry) in list.iter().enumerate() {
+            let keeps_name = lists[BASE].iter().any(|old| name_of(old) == name_of(entry));
+            let renamed =
+                lists[BASE].iter().find(|old| !keeps_name && code_of(old).is_some() && code_of(old) == code_of(entry));
+            let name = name_of(renamed.unwrap_or(entry)).filter(|name| !names.contains(name));
+            names.push(name.unwrap_or(format!("#{}", index + 1)));
+        }
+        names
+    });
+    let keys = names.each_ref().map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());
+    let mut merged = ArrayOfTables::new();
+    for name in merged_order(keys.each_ref().map(Vec::as_slice), |_, _| false) {
+        let entries =
+            [BASE, OURS, THEIRS].map(|side| lists[side].get(keys[side].iter().position(|it| *it == name)?).cloned());
+        let path = format!("{path}.{name}");
+        merged.extend(match entries {
+            [base, Some(mut ours), Some(theirs)] => {
+                merge_table(judge, &path, &base.unwrap_or_default(), &mut ours, &theirs);
+                Some(ours)
+            }
+            entries => {
+                let mut items = entries.map(|entry| entry.map(Item::Table));
+                items[THEIRS].iter_mut().for_each(forget_positions);
+                let side = side(judge, &path, items.each_ref().map(Option::as_ref));
+                items[side].take().and_then(|item| item.into_table().ok())
+            }
+        });
+    }
+    merged
+}

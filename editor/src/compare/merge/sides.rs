@@ -1,0 +1,114 @@
+//! The three maps of a merge, and what each zone and object is in the others.
+
+use engine_core::map::{Map, Object, Zone};
+
+use super::judge::{BASE, OURS, THEIRS};
+use crate::compare::listing::{Listing, values};
+use crate::compare::matching::{Matching, Pairs};
+use crate::compare::pieces::{self, Piece};
+use crate::compare::{Key, hash};
+
+/// Where something is in each version.
+pub type Places = [Option<usize>; 3];
+
+pub struct Identities {
+    /// From the base to ours, and to theirs.
+    pairs: [Pairs; 2],
+    /// What both sides added alike.
+    twins: Pairs,
+}
+
+impl Identities {
+    pub fn key(&self, side: usize, at: usize) -> Key {
+        match side {
+            BASE => Key::Base(at),
+            OURS => self.pairs[0].old_of(at).map_or(Key::Ours(at), Key::Base),
+            _ => self.pairs[1]
+                .old_of(at)
+                .map(Key::Base)
+                .or(self.twins.old_of(at).map(Key::Ours))
+                .unwrap_or(Key::Theirs(at)),
+        }
+    }
+
+    pub fn places(&self, key: Key) -> Places {
+        match key {
+            Key::Base(at) => [Some(at), self.pairs[0].new_of(at), self.pairs[1].new_of(at)],
+            Key::Ours(at) => [None, Some(at), self.twins.new_of(at)],
+            Key::Theirs(at) => [None, None, Some(at)],
+        }
+    }
+
+    /// `sign` is asked about what a side added.
+    fn new(pairs: [Pairs; 2], counts: [usize; 2], sign: impl Fn(usize, usize) -> u64) -> Self {
+        let mut twins = Pairs::none(counts[0], counts[1]);
+        let key = |side: usize, at| pairs[side].old_of(at).is_none().then(|| sign(side + OURS, at));
+        for [ours, theirs] in twins.groups(counts.map(|count| 0..count), key) {
+            twins.join_in_order(&ours, &theirs);
+        }
+        Self { pairs, twins }
+    }
+}
+
+pub struct Sides<'a> {
+    pub listings: [Listing<'a>; 3],
+    pub zones: Identities,
+    pub objects: Identities,
+    doubtful: [foldhash::HashSet<usize>; 2],
+}
+
+impl<'a> Sides<'a> {
+    pub fn new(maps: [&'a Map; 3]) -> Self {
+        Self::matched(maps, |base, theirs| Matching::of(base, theirs))
+    }
+
+    /// For taking back some of what happened since `old`.
+    pub fn going_back(old: &'a Map, new: &'a Map) -> Self {
+        Self::matched([new, new, old], |new, old| Matching::of(old, new).inverse())
+    }
+
+    fn matched(maps: [&'a Map; 3], match_theirs: fn(&Listing<'_>, &Listing<'_>) -> Matching) -> Self {
+        let listings = maps.map(Listing::of);
+        let [base, ours, theirs] = &listings;
+        let (own, other) = rayon::join(|| Matching::of(base, ours), || match_theirs(base, theirs));
+        let text = |side: usize, at| hash(&pieces::own_text(listings[side].zone(at)).collect::<String>());
+        let zones = Identities::new([own.zones, other.zones], [ours, theirs].map(|it| it.map.zones().len()), text);
+        let sign =
+            |side: usize, at| hash(&(zones.key(side, listings[side].zone_of(at)), values(&listings[side].objects[at])));
+        let objects = Identities::new([own.objects, other.objects], [ours, theirs].map(|it| it.objects.len()), sign);
+        Self { listings, zones, objects, doubtful: [own.doubtful, other.doubtful] }
+    }
+
+    pub fn maps(&self) -> [&'a Map; 3] {
+        self.listings.each_ref().map(|listing| listing.map)
+    }
+
+    pub fn zone(&self, key: Key) -> [Option<&'a Zone>; 3] {
+        let places = self.zones.places(key);
+        [BASE, OURS, THEIRS].map(|side| places[side].map(|at| self.listings[side].zone(at)))
+    }
+
+    pub fn object(&self, key: Key) -> [Option<Object<'a>>; 3] {
+        let places = self.objects.places(key);
+        [BASE, OURS, THEIRS].map(|side| places[side].map(|at| self.listings[side].objects[at]))
+    }
+
+    /// The zone that lists an object, in each version.
+    pub fn homes(&self, key: Key) -> [Option<Key>; 3] {
+        let places = self.objects.places(key);
+        [BASE, OURS, THEIRS].map(|side| places[side].map(|at| self.zones.key(side, self.listings[side].zone_of(at))))
+    }
+
+    pub fn pieces(&self, side: usize, zone: usize) -> Vec<Piece<'a>> {
+        pieces::of_zone(&self.listings[side], zone, |at| self.objects.key(side, at))
+    }
+
+    /// Whether it is a guess what one side did to an object.
+    pub fn is_doubtful(&self, side: usize, key: Key) -> bool {
+        matches!(key, Key::Base(at) if self.doubtful[side - OURS].contains(&at))
+    }
+
+    pub fn starts_location(&self, side: usize, zone: usize) -> bool {
+        self.listings[side].map.locations().of_zone(zone).zones().start == zone
+    }
+}

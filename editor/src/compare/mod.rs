@@ -1,0 +1,55 @@
+//! Matching, diffing and merging versions of a map, its terrain images and its `project.toml`.
+
+mod diff;
+mod listing;
+mod matching;
+mod merge;
+mod pieces;
+mod sequence;
+mod version;
+mod wording;
+
+pub use diff::{Difference, Differences, Verb, diff};
+use engine_core::map::{Declaration, Name};
+use engine_core::space::Transform;
+pub use matching::keeping_ids;
+pub use merge::{Conflict, Merged, Wish, merge, merge_images, merge_projects, revert};
+pub use version::Version;
+
+/// Names a zone or an object in all the versions: by its place in the first of them that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    Base(usize),
+    Ours(usize),
+    Theirs(usize),
+}
+
+/// What a difference or a conflict is about.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Subject {
+    /// The map's encoding and line ends, or else all of it.
+    File,
+    Zone(Key),
+    /// A declaration of a zone.
+    Model(Key, Name),
+    Object(Key),
+    /// The comments in and above a zone, or around all the zones.
+    Comments(Option<Key>),
+    Image(String),
+    /// A key of `project.toml`, or with no name all of it.
+    Setting(String),
+}
+
+/// Where in the world something is in one version, and what it looks like.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub at: Transform,
+    pub model: Option<Declaration>,
+    /// Half the width of a zone or a patch of ground. An object has none.
+    pub reach: f64,
+}
+
+fn hash(value: &(impl std::hash::Hash + ?Sized)) -> u64 {
+    use std::hash::BuildHasher;
+    foldhash::quality::FixedState::default().hash_one(value)
+}

@@ -1,0 +1,221 @@
+//! Taking in what others have done to a document's files.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use engine_core::Level;
+use engine_core::assets::Raster;
+use engine_core::fingerprint::Fingerprint;
+use engine_core::map::Map;
+use engine_core::store::{self, Part, Places};
+use engine_core::syntax::damage::Fault;
+
+use super::Document;
+use super::files::Moment;
+use super::versions::{Dispute, Party, Rewrite};
+use crate::compare::{self, Version, Wish};
+use crate::git::Unmerged;
+
+/// What the last look found, which spares the next some work.
+#[derive(Clone, Default)]
+pub(super) struct Seen {
+    images: HashMap<Fingerprint, Arc<Raster>>,
+    /// The signature of the merge that Git has left unfinished.
+    unmerged: Option<Vec<u8>>,
+}
+
+/// A look at the files, which any thread can take.
+pub struct Look {
+    moment: Moment,
+    level: Level,
+    places: Places,
+    saved: Version,
+    current: Version,
+    seen: Seen,
+}
+
+pub struct Sighting {
+    moment: Moment,
+    seen: Seen,
+    is_gone: bool,
+    news: Option<Box<Arrival>>,
+}
+
+struct Arrival {
+    on_disk: Version,
+    rewrite: Rewrite,
+    disputes: Vec<Dispute>,
+    news: News,
+}
+
+/// What to tell the designer.
+#[derive(Clone, Default)]
+pub struct News {
+    /// Of what changed on disk.
+    pub summary: String,
+    /// Otherwise the document is now just what the files hold.
+    pub is_merged: bool,
+    pub is_from_git: bool,
+    pub conflicts: usize,
+    pub notes: Vec<String>,
+}
+
+pub enum TakenIn {
+    /// The document changed while the files were being read.
+    TooLate,
+    Nothing,
+    Gone,
+    News(News),
+}
+
+fn has_markers(map: &Map) -> bool {
+    map.damage().any(|(_, fault)| fault == Fault::ConflictStart)
+}
+
+impl Look {
+    pub fn run(mut self) -> Result<Sighting> {
+        let is_gone = !self.places.map.exists();
+        let news = if is_gone { None } else { self.arrival()?.map(Box::new) };
+        Ok(Sighting { moment: self.moment, seen: self.seen, is_gone, news })
+    }
+
+    fn read_files(&mut self) -> Result<Version> {
+        let Self { places, saved, seen, .. } = self;
+        let is_known = !store::is_interrupted(&places.map)
+            && Fingerprint::of_file(&places.map)? == Some(Fingerprint::of_pieces(saved.map.encoded()));
+        let version = match is_known {
+            true => Version {
+                project: std::fs::read(&places.project).unwrap_or(saved.project.clone()),
+                ..Version::of_map(saved.map.clone())
+            },
+            false => Version::of(&store::open(&places.map, Some(&places.root))?),
+        };
+        let known = std::mem::take(&mut seen.images);
+        // One that cannot be read, as a half-written one cannot, counts as unchanged.
+        Ok(version.completed(|path| {
+            let read = || {
+                let bytes = std::fs::read(places.file(&Part::Image(path.to_owned())).ok()?).ok()?;
+                let fingerprint = Fingerprint::of(&bytes);
+                let image = known.get(&fingerprint).cloned().or_else(|| Raster::decode(&bytes).ok().map(Arc::new))?;
+                Some((fingerprint, saved.images.get(path).filter(|old| **old == image).cloned().unwrap_or(image)))
+            };
+            let found = read().inspect(|(fingerprint, image)| drop(seen.images.insert(*fingerprint, image.clone())));
+            found.map(|(_, image)| image).or_else(|| saved.images.get(path).cloned())
+        }))
+    }
+
+    fn arrival(&mut self) -> Result<Option<Arrival>> {
+        let on_disk = self.read_files()?;
+        let unmerged = Unmerged::find(&self.places, &on_disk);
+        let before = std::mem::replace(&mut self.seen.unmerged, unmerged.as_ref().map(|it| it.signature.clone()));
+        let unmerged = unmerged.filter(|it| before.as_ref() != Some(&it.signature));
+        if unmerged.is_none() && on_disk.is_same(&self.saved) {
+            return Ok(None);
+        }
+        let (mut notes, mut disputes, mut theirs) = (Vec::new(), Vec::new(), on_disk.clone());
+        if let Some(unmerged) = &unmerged {
+            let sides = unmerged.sides(&self.level, &self.places, &on_disk)?;
+            let (merged, dispute) = Dispute::merge(Party::Git, sides.clone(), &mut notes);
+            theirs = where_git_left_off(&on_disk, &sides, merged);
+            disputes.extend(dispute);
+        }
+        // Images that have not loaded yet are as they are on disk.
+        let [saved, current] =
+            [&self.saved, &self.current].map(|it| it.clone().completed(|path| on_disk.images.get(path).cloned()));
+        ensure!(!theirs.map.zones().is_empty() || saved.map.zones().is_empty(), "it has no zones");
+        let merged = if current.is_same(&saved) {
+            theirs.clone()
+        } else {
+            ensure!(!has_markers(&theirs.map) || has_markers(&saved.map), "it has Git's conflict markers");
+            let (merged, dispute) =
+                Dispute::merge(Party::Disk, [saved.clone(), current.clone(), theirs.clone()], &mut notes);
+            disputes.extend(dispute);
+            merged
+        };
+        let news = News {
+            summary: compare::diff(&saved, &theirs).summary(),
+            is_merged: !merged.is_same(&on_disk) || !disputes.is_empty(),
+            is_from_git: unmerged.is_some(),
+            conflicts: disputes.iter().map(|dispute| dispute.conflicts.len()).sum(),
+            notes,
+        };
+        Ok(Some(Arrival { rewrite: Rewrite::new(&current, &merged), on_disk, disputes, news }))
+    }
+}
+
+/// Our merge for each file that is still as Git left it. What somebody has settled by hand stays.
+fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], mut merged: Version) -> Version {
+    let by_driver = || {
+        compare::merge(sides.each_ref().map(|it| Version::of_map(it.map.clone())).each_ref(), &Wish::default())
+            .result
+            .map
+    };
+    if !has_markers(&on_disk.map)
+        && !on_disk.map.has_same_bytes(&sides[1].map)
+        && !on_disk.map.has_same_bytes(&by_driver())
+    {
+        return on_disk.clone();
+    }
+    let has_marked_project = on_disk.project.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<<"));
+    if !has_marked_project && on_disk.project != sides[1].project {
+        merged.project = on_disk.project.clone();
+    }
+    for (path, image) in on_disk.images.all() {
+        let by_driver = || match sides.each_ref().map(|side| side.images.get(path)) {
+            [base, Some(ours), Some(theirs)] => {
+                compare::merge_images(path, base.map(|it| &**it), [ours, theirs]).result == **image
+            }
+            _ => true,
+        };
+        if sides[1].images.get(path) != Some(image) && !by_driver() {
+            merged.images.replace(path, Some(image.clone()));
+        }
+    }
+    merged
+}
+
+impl Document {
+    /// As of the last look.
+    pub fn is_unmerged_in_git(&self) -> bool {
+        self.seen.unmerged.is_some()
+    }
+
+    /// `None` for a map that has no file.
+    pub fn look_at_files(&self) -> Option<Look> {
+        Some(Look {
+            places: self.places()?,
+            moment: self.moment(),
+            level: self.level.clone(),
+            saved: self.saved.version.clone(),
+            current: self.current_version(),
+            seen: self.seen.clone(),
+        })
+    }
+
+    /// With no unsaved work this reloads, and otherwise it merges. Either is one step of the history.
+    pub fn take_in(&mut self, Sighting { moment, seen, is_gone, news }: Sighting) -> TakenIn {
+        if moment != self.moment() {
+            return TakenIn::TooLate;
+        }
+        self.seen = seen;
+        let was_gone = std::mem::replace(&mut self.saved.lacks_files, is_gone);
+        self.saved.serial += u64::from(was_gone != is_gone || news.is_some());
+        let Some(arrival) = news else { return if is_gone && !was_gone { TakenIn::Gone } else { TakenIn::Nothing } };
+        let Arrival { on_disk, rewrite, disputes, news } = *arrival;
+        let label = match news {
+            News { is_from_git: true, .. } => "Take in Git's merge",
+            News { is_merged: true, .. } => "Merge the changes on disk",
+            _ => "Reload from disk",
+        };
+        // What the document shows of an image must not change under it before the step.
+        for path in on_disk.changed_images(&self.saved.version) {
+            let own = self.level.images.get(&path).or(self.saved.version.images.get(&path)).cloned();
+            self.level.images.replace(&path, own);
+        }
+        self.saved.version = on_disk;
+        self.rewrite_with(label.to_owned(), rewrite, disputes);
+        self.saved.revision = Some(self.history.revision()).filter(|_| !news.is_merged);
+        TakenIn::News(news)
+    }
+}

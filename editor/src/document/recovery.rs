@@ -1,0 +1,79 @@
+//! A document's unsaved work, to be kept and to be brought back.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use engine_core::images::Images;
+use engine_core::map::Map;
+use engine_core::store;
+
+use super::versions::{Dispute, Party, Rewrite};
+use super::{Document, Home};
+use crate::compare::Version;
+use crate::keeping::{Abandoned, Origin, Work};
+
+impl Document {
+    pub fn unsaved_work(&self) -> Option<Work> {
+        let (origin, map) = match &self.home {
+            _ if !self.has_unsaved_work() => return None,
+            Home::File(path) => (Origin::File, path.clone()),
+            Home::Untitled => (Origin::Untitled, PathBuf::from(self.file_name())),
+            Home::BuiltIn { file_name, .. } => (Origin::BuiltIn, PathBuf::from(file_name)),
+        };
+        // The images that have not been edited are in their files.
+        let edited = |path: &str| {
+            self.level
+                .images
+                .get(path)
+                .filter(|it| self.saved.version.images.get(path).is_none_or(|old| !Arc::ptr_eq(old, it)))
+        };
+        let bare = |version: Version| Version { images: Images::default(), ..version };
+        let current = bare(Version::of(&self.level)).completed(|path| edited(path).cloned());
+        let before = |path: &str| self.saved.version.images.get(path).filter(|_| edited(path).is_some()).cloned();
+        let saved = bare(self.saved.version.clone()).completed(before);
+        Some(Work { origin, map, root: self.level.assets.root().to_owned(), saved, current })
+    }
+
+    /// The map as its files have it now, with the work merged into it as one step. No file of the user's is written.
+    /// Also gives what the designer should be told.
+    pub fn recover(abandoned: &Abandoned) -> Result<(Self, Vec<String>)> {
+        let (work, mut notes) = (abandoned.read()?, Vec::new());
+        let mut document = match work.origin {
+            Origin::File if work.map.exists() => Self::open(&work.map, Some(&*work.root).filter(|root| root.is_dir()))?,
+            Origin::BuiltIn => {
+                let folder = tempfile::Builder::new()
+                    .prefix("map-editor-")
+                    .tempdir()
+                    .context("cannot make a temporary folder")?;
+                abandoned.unpack(folder.path())?;
+                let file_name = work.map.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                Self::new(
+                    store::open(&folder.path().join(&file_name), Some(folder.path()))?,
+                    Home::BuiltIn { folder, file_name },
+                )
+            }
+            _ => {
+                notes.extend(
+                    (work.origin == Origin::File)
+                        .then(|| format!("{} is gone, so this is a new map", work.map.display())),
+                );
+                Self::new(engine_core::Level::under(work.root.clone(), Map::read("")?), Home::Untitled)
+            }
+        };
+        let from_file =
+            |path: &str| work.current.images.get(path).and_then(|_| document.level.assets.lim_tex(path).ok());
+        document.saved.version = document.saved.version.clone().completed(from_file);
+        let now = document.current_version();
+        let map = if document.file().is_some() { &now.map } else { &work.saved.map };
+        let theirs = Version { map: map.clone(), ..now.clone() };
+        let (merged, dispute) = Dispute::merge(Party::Disk, [work.saved, work.current, theirs], &mut notes);
+        document.rewrite_with(
+            "Recover unsaved work".to_owned(),
+            Rewrite::new(&now, &merged),
+            dispute.into_iter().collect(),
+        );
+        document.note_new_file();
+        Ok((document, notes))
+    }
+}

@@ -1,0 +1,180 @@
+//! Turning a document into another version of itself, as one step that keeps the selection.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use engine_core::assets::Raster;
+use engine_core::map::Patch;
+
+use super::Document;
+use crate::compare::{self, Conflict, Merged, Subject, Version, Wish};
+use crate::edit::Swap;
+
+/// All that differs between two versions. Working it out can take a while, and needs no document.
+pub(super) struct Rewrite {
+    patch: Patch,
+    project: Option<Vec<u8>>,
+    /// Each with what it was.
+    images: Vec<(String, Option<Arc<Raster>>, Arc<Raster>)>,
+}
+
+impl Rewrite {
+    pub fn new(from: &Version, to: &Version) -> Self {
+        let image = |path: String| {
+            let (old, new) = (from.images.get(&path), to.images.get(&path)?);
+            (old != Some(new)).then(|| (path, old.cloned(), new.clone()))
+        };
+        Self {
+            patch: match from.map.has_same_bytes(&to.map) {
+                true => Patch::between(&from.map, &from.map),
+                false => compare::keeping_ids(&from.map, &to.map),
+            },
+            project: Some(to.project.clone()).filter(|project| *project != from.project),
+            images: to.image_paths().into_iter().filter_map(image).collect(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.patch.is_empty() && self.project.is_none() && self.images.is_empty()
+    }
+}
+
+/// Whose work a merge took in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Party {
+    Disk,
+    Git,
+}
+
+/// A merge that had conflicts.
+pub struct Dispute {
+    pub party: Party,
+    pub conflicts: Vec<Conflict>,
+    sides: [Version; 3],
+}
+
+impl Dispute {
+    /// Merges the sides, keeping ours in each conflict. Its notes are added to `notes`.
+    pub(super) fn merge(party: Party, sides: [Version; 3], notes: &mut Vec<String>) -> (Version, Option<Self>) {
+        let Merged { result, conflicts, notes: more } = compare::merge(sides.each_ref(), &Wish::default());
+        notes.extend(more);
+        (result, (!conflicts.is_empty()).then_some(Self { party, conflicts, sides }))
+    }
+}
+
+/// One conflict, by the place of its dispute among all that the document has had.
+pub type ConflictId = (usize, Subject);
+
+/// What undoing a step takes back of the disputes.
+#[derive(Clone, Default)]
+pub(super) struct Standing {
+    open: Vec<usize>,
+    theirs: BTreeSet<ConflictId>,
+}
+
+#[derive(Default)]
+pub(super) struct Disputes {
+    /// `None` once it has been saved.
+    all: Vec<Option<Dispute>>,
+    kept_ours: BTreeSet<ConflictId>,
+}
+
+/// A conflict, and how it stands.
+pub struct Choice<'a> {
+    pub id: ConflictId,
+    pub party: Party,
+    pub conflict: &'a Conflict,
+    /// `None` until the designer has said. Meanwhile the map has ours.
+    pub takes_theirs: Option<bool>,
+}
+
+impl Document {
+    /// False if it changed nothing, and so left no step.
+    pub(super) fn rewrite(&mut self, label: String, rewrite: Rewrite, standing: Option<Standing>) -> bool {
+        if rewrite.is_empty() && standing.is_none() {
+            return false;
+        }
+        let mut images = Vec::new();
+        for (path, old, new) in rewrite.images {
+            // The file may hold the new pixels already, and an undo must bring back the old.
+            self.level.images.replace(&path, old);
+            images.push((path, new));
+        }
+        let (swap, mut after) = (Swap::new(&self.level, rewrite.patch, rewrite.project, images), self.focus.clone());
+        after.standing = standing.map_or(after.standing, Arc::new);
+        self.preview = None;
+        let step = self.history.record(&mut self.level, label, swap, [self.focus.clone(), after]);
+        self.after_step(step);
+        true
+    }
+
+    pub(super) fn rewrite_with(&mut self, label: String, rewrite: Rewrite, disputes: Vec<Dispute>) -> bool {
+        let (mut standing, known) = ((*self.focus.standing).clone(), self.disputes.all.len());
+        standing.open.extend(known..known + disputes.len());
+        let standing = Some(standing).filter(|_| !disputes.is_empty());
+        self.disputes.all.extend(disputes.into_iter().map(Some));
+        self.rewrite(label, rewrite, standing)
+    }
+
+    /// Takes back one difference from an older version, or all of them. False if that changes nothing.
+    pub fn revert(&mut self, label: String, old: &Version, subject: Option<&Subject>) -> bool {
+        let current = self.current_version();
+        let wanted = subject.map_or_else(|| old.clone(), |subject| compare::revert(old, &current, subject));
+        self.rewrite(label, Rewrite::new(&current, &wanted), None)
+    }
+
+    pub fn conflicts(&self) -> impl Iterator<Item = Choice<'_>> {
+        let (standing, disputes) = (&self.focus.standing, &self.disputes);
+        let open = standing.open.iter().filter_map(|at| Some((*at, disputes.all[*at].as_ref()?)));
+        open.flat_map(move |(at, dispute)| {
+            dispute.conflicts.iter().map(move |conflict| {
+                let id = (at, conflict.subject.clone());
+                let takes_theirs =
+                    standing.theirs.contains(&id).then_some(true).or(disputes.kept_ours.contains(&id).then_some(false));
+                Choice { id, party: dispute.party, conflict, takes_theirs }
+            })
+        })
+    }
+
+    pub fn unsettled_conflicts(&self) -> usize {
+        self.conflicts().filter(|choice| choice.takes_theirs.is_none()).count()
+    }
+
+    /// Takes one side in some conflicts. Edits made since the merge stay, unless they are to the very same thing.
+    pub fn settle(&mut self, ids: &[ConflictId], takes_theirs: bool) {
+        let (before, mut after) = (self.focus.standing.clone(), (*self.focus.standing).clone());
+        for id in ids {
+            let (chosen, other) = (&mut after.theirs, &mut self.disputes.kept_ours);
+            let (chosen, other) = if takes_theirs { (chosen, other) } else { (other, chosen) };
+            chosen.insert(id.clone());
+            other.remove(id);
+        }
+        self.version += 1;
+        if before.theirs == after.theirs {
+            return;
+        }
+        let (current, mut wanted) = (self.current_version(), self.current_version());
+        for (at, dispute) in before.open.iter().filter_map(|at| Some((*at, self.disputes.all[*at].as_ref()?))) {
+            let chosen =
+                [&*before, &after].map(|it| it.theirs.iter().filter(|id| id.0 == at).map(|id| id.1.clone()).collect());
+            if chosen[0] != chosen[1] {
+                let [from, to] =
+                    chosen.map(|chosen| compare::merge(dispute.sides.each_ref(), &Wish::All(chosen)).result);
+                wanted = compare::merge([&from, &wanted, &to], &Wish::Theirs).result;
+            }
+        }
+        let label = format!(
+            "Take {} in {}",
+            if takes_theirs { "theirs" } else { "ours" },
+            crate::counted(ids.len(), "conflict")
+        );
+        self.rewrite(label, Rewrite::new(&current, &wanted), Some(after));
+    }
+
+    /// Once the map has been saved. True if Git was waiting for them.
+    pub fn close_disputes(&mut self) -> bool {
+        let had_git = self.conflicts().any(|choice| choice.party == Party::Git);
+        self.disputes.all.fill_with(|| None);
+        had_git
+    }
+}

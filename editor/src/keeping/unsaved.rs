@@ -1,0 +1,215 @@
+//! Unsaved work on disk. Each running editor has a folder of its own, and holds a lock on it.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use engine_core::assets::Raster;
+use engine_core::fingerprint::Fingerprint;
+use engine_core::store;
+use serde::{Deserialize, Serialize};
+
+use super::vault::{Stored, Vault};
+use crate::compare::Version;
+
+const FOLDER: &str = "unsaved";
+const RECORD: &str = "work.json";
+const LOCK: &str = "lock";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    File,
+    /// It has a project, but no file yet.
+    Untitled,
+    /// Its root is a temporary folder, so that is kept too.
+    BuiltIn,
+}
+
+#[derive(Clone)]
+pub struct Work {
+    pub origin: Origin,
+    /// Only a name, unless it is a file.
+    pub map: PathBuf,
+    pub root: PathBuf,
+    /// What it started from, so that it can be merged with files that have changed since.
+    pub saved: Version,
+    pub current: Version,
+}
+
+/// JSON has no way to spell a path that is not Unicode.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum StoredPath {
+    Text(String),
+    Raw(OsString),
+}
+
+impl StoredPath {
+    fn of(path: &Path) -> Self {
+        path.as_os_str().to_owned().into_string().map_or_else(Self::Raw, Self::Text)
+    }
+
+    fn path(&self) -> &Path {
+        match self {
+            Self::Text(text) => Path::new(text),
+            Self::Raw(raw) => Path::new(raw),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    origin: Origin,
+    map: StoredPath,
+    root: StoredPath,
+    time: SystemTime,
+    saved: Stored,
+    current: Stored,
+    /// By their paths under the root.
+    files: BTreeMap<String, Fingerprint>,
+}
+
+/// A folder that this program holds the lock of.
+pub(super) struct Held {
+    vault: Vault,
+    _lock: File,
+    /// Encoding an image is slow, so those of the last record are remembered.
+    encoded: Vec<(Arc<Raster>, Fingerprint)>,
+}
+
+impl Held {
+    pub fn create(folder: &Path) -> Result<Self> {
+        let create = || {
+            fs::create_dir_all(folder.join(FOLDER))?;
+            let own = tempfile::Builder::new().prefix("").rand_bytes(12).tempdir_in(folder.join(FOLDER))?.keep();
+            let lock = File::create_new(own.join(LOCK))?;
+            lock.lock()
+                .or_else(|error| if error.kind() == std::io::ErrorKind::Unsupported { Ok(()) } else { Err(error) })?;
+            std::io::Result::Ok(Self { vault: Vault(own), _lock: lock, encoded: Vec::new() })
+        };
+        create().with_context(|| format!("cannot write in {}", folder.join(FOLDER).display()))
+    }
+
+    /// `None` while its editor is running.
+    fn claim(own: PathBuf) -> Option<Self> {
+        let lock =
+            File::options().write(true).create(own.join(RECORD).is_file()).truncate(false).open(own.join(LOCK)).ok()?;
+        let is_held = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
+        (!is_held).then_some(Self { vault: Vault(own), _lock: lock, encoded: Vec::new() })
+    }
+
+    pub fn write(&mut self, work: &Work) -> Result<()> {
+        let (vault, known) = (&self.vault, std::mem::take(&mut self.encoded));
+        let mut stored = |version: &Version| {
+            let mut stored = Stored {
+                map: vault.put_map(&version.map)?,
+                project: vec![vault.put(&version.project)?],
+                ..Stored::default()
+            };
+            for (path, image) in version.images.all() {
+                let piece = match known
+                    .iter()
+                    .find(|(own, piece)| Arc::ptr_eq(own, image) && vault.size_of(*piece).is_some())
+                {
+                    Some((_, piece)) => *piece,
+                    None => vault.put(&image.encode().map_err(anyhow::Error::msg)?)?,
+                };
+                self.encoded.push((image.clone(), piece));
+                stored.images.insert(path.to_owned(), piece);
+            }
+            anyhow::Ok(stored)
+        };
+        let (saved, current, mut files) = (stored(&work.saved)?, stored(&work.current)?, BTreeMap::new());
+        if work.origin == Origin::BuiltIn {
+            put_folder(vault, &work.root, "", &mut files)
+                .with_context(|| format!("cannot copy {}", work.root.display()))?;
+        }
+        let [map, root] = [&work.map, &work.root].map(|path| StoredPath::of(path));
+        let record = Record { origin: work.origin, map, root, time: SystemTime::now(), saved, current, files };
+        vault.write_json(RECORD, &record)?;
+        vault.keep_only(record.saved.pieces().chain(record.current.pieces()).chain(record.files.values().copied()))
+    }
+
+    pub fn remove(self) -> Result<()> {
+        let folder = self.vault.0.clone();
+        let gone = |result: std::io::Result<()>| {
+            result.or_else(|it| if it.kind() == std::io::ErrorKind::NotFound { Ok(()) } else { Err(it) })
+        };
+        // The record goes first, so that half a folder is never offered.
+        let removed = gone(fs::remove_file(folder.join(RECORD)));
+        drop(self);
+        removed
+            .and_then(|()| gone(fs::remove_dir_all(&folder)))
+            .with_context(|| format!("cannot remove {}", folder.display()))
+    }
+}
+
+fn put_folder(vault: &Vault, folder: &Path, prefix: &str, files: &mut BTreeMap<String, Fingerprint>) -> Result<()> {
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let name = format!("{prefix}{}", entry.file_name().display());
+        if entry.file_type()?.is_dir() {
+            put_folder(vault, &entry.path(), &format!("{name}/"), files)?;
+        } else {
+            files.insert(name, vault.put(&fs::read(entry.path())?)?);
+        }
+    }
+    Ok(())
+}
+
+/// Work that an editor left behind. No other editor offers it while this exists.
+pub struct Abandoned {
+    held: Held,
+    record: Record,
+}
+
+impl Abandoned {
+    /// Newest first, and why any other cannot be offered.
+    pub fn find(folder: &Path) -> (Vec<Self>, Vec<String>) {
+        let (mut found, mut troubles) = (Vec::new(), Vec::new());
+        // A folder that cannot be listed is reported when the first work cannot be written to it.
+        for held in
+            folder.join(FOLDER).read_dir().into_iter().flatten().flatten().filter_map(|it| Held::claim(it.path()))
+        {
+            let outcome = match held.vault.0.join(RECORD).exists() {
+                true => held.vault.read_json(RECORD).map(|record| found.push(Self { held, record })),
+                false => held.remove(),
+            };
+            troubles.extend(outcome.err().map(|error| format!("{error:#}")));
+        }
+        found.sort_by_key(|work| std::cmp::Reverse(work.record.time));
+        (found, troubles)
+    }
+
+    pub fn map(&self) -> &Path {
+        self.record.map.path()
+    }
+
+    pub fn time(&self) -> SystemTime {
+        self.record.time
+    }
+
+    pub fn read(&self) -> Result<Work> {
+        let Record { origin, map, root, saved, current, .. } = &self.record;
+        let (saved, current) = (self.held.vault.version(saved)?, self.held.vault.version(current)?);
+        Ok(Work { origin: *origin, map: map.path().to_owned(), root: root.path().to_owned(), saved, current })
+    }
+
+    /// Writes the files of a built-in map under a new root.
+    pub fn unpack(&self, root: &Path) -> Result<()> {
+        self.record.files.iter().try_for_each(|(path, piece)| {
+            let (file, bytes) = (store::place_for(root, path)?, self.held.vault.get(*piece)?);
+            fs::create_dir_all(file.parent().unwrap_or(root))?;
+            fs::write(&file, bytes).with_context(|| format!("cannot write {}", file.display()))
+        })
+    }
+
+    pub fn discard(self) -> Result<()> {
+        self.held.remove()
+    }
+}

@@ -1,0 +1,128 @@
+//! A folder of files named after their content, so that what has not changed is not written again.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use engine_core::assets::Raster;
+use engine_core::fingerprint::Fingerprint;
+use engine_core::map::Map;
+use engine_core::project::Project;
+use engine_core::store;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::compare::Version;
+
+/// Of the JSON files. A later one is refused, and left alone.
+const FORMAT: u32 = 1;
+/// A map is cut after one page in this many, chosen by its content, so an edit changes one piece of about a megabyte.
+const PAGES_A_PIECE: u128 = 64;
+
+/// A [`Version`] in a vault.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stored {
+    /// Pieces to be joined.
+    pub map: Vec<Fingerprint>,
+    pub project: Vec<Fingerprint>,
+    pub images: BTreeMap<String, Fingerprint>,
+}
+
+impl Stored {
+    pub fn pieces(&self) -> impl Iterator<Item = Fingerprint> + '_ {
+        self.map.iter().chain(&self.project).chain(self.images.values()).copied()
+    }
+}
+
+#[derive(Serialize)]
+struct Labelled<'a, T> {
+    format: u32,
+    #[serde(flatten)]
+    content: &'a T,
+}
+
+#[derive(Clone)]
+pub struct Vault(pub PathBuf);
+
+impl Vault {
+    fn file(&self, piece: Fingerprint) -> PathBuf {
+        self.0.join(String::from(piece))
+    }
+
+    fn write(&self, file: &Path, bytes: &[u8]) -> Result<()> {
+        (fs::create_dir_all(&self.0).and_then(|()| store::replace_file(file, |out| out.write_all(bytes))))
+            .with_context(|| format!("cannot write in {}", self.0.display()))
+    }
+
+    pub fn put(&self, bytes: &[u8]) -> Result<Fingerprint> {
+        let piece = Fingerprint::of(bytes);
+        if self.size_of(piece) != Some(bytes.len() as u64) {
+            self.write(&self.file(piece), bytes)?;
+        }
+        Ok(piece)
+    }
+
+    pub fn put_map(&self, map: &Map) -> Result<Vec<Fingerprint>> {
+        let (mut pieces, mut run) = (Vec::new(), Vec::new());
+        for page in map.encoded() {
+            run.extend_from_slice(&page);
+            if Fingerprint::of(&page).0.is_multiple_of(PAGES_A_PIECE) {
+                pieces.push(self.put(&std::mem::take(&mut run))?);
+            }
+        }
+        pieces.push(self.put(&run)?);
+        Ok(pieces)
+    }
+
+    pub fn size_of(&self, piece: Fingerprint) -> Option<u64> {
+        self.file(piece).metadata().ok().filter(|it| it.is_file()).map(|it| it.len())
+    }
+
+    pub fn get(&self, piece: Fingerprint) -> Result<Vec<u8>> {
+        let file = self.file(piece);
+        let bytes = fs::read(&file).with_context(|| format!("cannot open {}", file.display()))?;
+        ensure!(Fingerprint::of(&bytes) == piece, "{} is damaged", file.display());
+        Ok(bytes)
+    }
+
+    pub fn version(&self, stored: &Stored) -> Result<Version> {
+        let joined = |pieces: &[Fingerprint]| {
+            anyhow::Ok(pieces.iter().map(|it| self.get(*it)).collect::<Result<Vec<_>>>()?.concat())
+        };
+        let project = Project::from_bytes(PathBuf::new(), joined(&stored.project)?);
+        let mut version = Version::of_map(Map::read_in(joined(&stored.map)?, project.code_page)?);
+        version.project = project.source;
+        for (path, piece) in &stored.images {
+            let image = Raster::decode(&self.get(*piece)?).map_err(|cause| anyhow!("the copy of {path}: {cause}"))?;
+            version.images.replace(path, Some(Arc::new(image)));
+        }
+        Ok(version)
+    }
+
+    pub fn write_json(&self, name: &str, content: &impl Serialize) -> Result<()> {
+        self.write(&self.0.join(name), &serde_json::to_vec_pretty(&Labelled { format: FORMAT, content })?)
+    }
+
+    pub fn read_json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        let read = || {
+            let value: serde_json::Value = serde_json::from_slice(&fs::read(self.0.join(name))?)?;
+            ensure!(value["format"] == FORMAT, "another version of the editor wrote it");
+            Ok(serde_json::from_value(value)?)
+        };
+        read().with_context(|| format!("cannot read {}", self.0.join(name).display()))
+    }
+
+    /// Removes every other piece. Files that are not pieces are none of its business.
+    pub fn keep_only(&self, pieces: impl Iterator<Item = Fingerprint>) -> Result<()> {
+        let wanted: BTreeSet<_> = pieces.collect();
+        for entry in self.0.read_dir().into_iter().flatten().flatten() {
+            let piece = entry.file_name().into_string().ok().and_then(|name| Fingerprint::try_from(name).ok());
+            if piece.is_some_and(|piece| !wanted.contains(&piece) && self.size_of(piece).is_some()) {
+                fs::remove_file(entry.path()).with_context(|| format!("cannot remove {}", entry.path().display()))?;
+            }
+        }
+        Ok(())
+    }
+}

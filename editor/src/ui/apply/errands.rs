@@ -1,0 +1,89 @@
+//! Importing from, exporting to and comparing with a file that the designer chooses.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui;
+use engine_core::map::ZoneId;
+use engine_core::store;
+
+use crate::compare::Version;
+use crate::edit::land::heightmap;
+use crate::edit::{Command, LandEdit};
+use crate::export::Export;
+use crate::tools::Intent;
+use crate::ui::Editor;
+use crate::ui::files::{Chooser, Dialog, Purpose};
+use crate::ui::notices::Tone;
+use crate::ui::task::Task;
+
+/// What a file is being chosen for.
+#[derive(Clone, Debug)]
+pub enum Errand {
+    ImportHeightmap { zones: Vec<ZoneId>, range: [f64; 2] },
+    Export(Export),
+    Compare,
+}
+
+impl Editor {
+    pub(super) fn choose_file_for(&mut self, ctx: &egui::Context, errand: Errand) {
+        let name = PathBuf::from(self.document.file_name());
+        let stem = name.file_stem().unwrap_or_default().display();
+        let (purpose, name) = match errand {
+            Errand::ImportHeightmap { .. } => (Purpose::Heightmap, String::new()),
+            Errand::Compare => (Purpose::Compare, String::new()),
+            Errand::Export(_) if self.exporting.is_some() => {
+                return self.notices.add(Tone::Warning, "The last export has not finished");
+            }
+            Errand::Export(Export::OldFormat) => (Purpose::SaveOldFormat, format!("{stem}-2008.map")),
+            Errand::Export(Export::Heightmap { .. }) => (Purpose::SaveHeightmap, format!("{stem}-heights.png")),
+            Errand::Export(Export::Glb(_)) => (Purpose::SaveGlb, format!("{stem}.glb")),
+            Errand::Export(Export::Picture { .. }) => (Purpose::SavePicture, format!("{stem}-top.png")),
+        };
+        let own = Some(self.document.level().assets.root()).filter(|_| !self.document.is_built_in());
+        let chooser =
+            Chooser::start(ctx, purpose, self.errand_folder.as_deref().or(own), &name, self.settings.own_file_chooser);
+        self.dialog = Some(Dialog::ChoosingFor(chooser, errand));
+    }
+
+    pub(in crate::ui) fn run_errand(&mut self, ctx: &egui::Context, errand: Errand, file: PathBuf) {
+        self.errand_folder = file.parent().map(Path::to_owned);
+        let (level, own) = (self.document.level().clone(), self.document.file().map(Path::to_owned));
+        match errand {
+            Errand::ImportHeightmap { zones, range } => match heightmap::read(&file) {
+                Ok(image) => {
+                    self.intend(Intent::Edit(Command::Land(LandEdit::Import { zones, image: Arc::new(image), range })))
+                }
+                Err(error) => self.dialog = Some(Dialog::failure("The heightmap was not imported", error)),
+            },
+            Errand::Compare => {
+                self.compare_with(ctx, file.file_name().unwrap_or_default().display().to_string(), move || {
+                    let other = store::open(&file, None)?;
+                    let version = Version { project: level.project.source.clone(), ..Version::of(&other) };
+                    Ok(version.completed(|path| other.assets.lim_tex(path).ok()))
+                })
+            }
+            Errand::Export(export) => {
+                self.exporting = Some(Task::start(ctx, move || {
+                    let exported = export.prepare(&level, own.as_deref(), &file)?;
+                    exported.write().map(|()| (file, exported.losses))
+                }));
+            }
+        }
+    }
+
+    pub(in crate::ui) fn finish_export(&mut self) {
+        // Its answer waits for any other question.
+        match self.dialog.is_none().then(|| Task::take(&mut self.exporting)).flatten() {
+            None => {}
+            Some(Ok((file, losses))) if losses.is_empty() => {
+                self.notices.add(Tone::Info, format!("Exported {}", file.display()))
+            }
+            Some(Ok((file, losses))) => {
+                let message = format!("{}\n\nIt could not carry over:\n• {}", file.display(), losses.join("\n• "));
+                self.dialog = Some(Dialog::Message { title: "Exported", message });
+            }
+            Some(Err(error)) => self.dialog = Some(Dialog::failure("Nothing was exported", error)),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Comparing the map with other versions of it, and going back to them.
+
+use anyhow::Result;
+use eframe::egui;
+
+use super::Errand;
+use crate::compare::Version;
+use crate::ui::Editor;
+use crate::ui::actions::Action;
+use crate::ui::dock::Tab;
+use crate::ui::files::Dialog;
+use crate::ui::notices::Tone;
+use crate::ui::task::Task;
+use crate::{git, keeping};
+
+impl Editor {
+    pub(super) fn act_on_versions(&mut self, ctx: &egui::Context, action: Action) {
+        match action {
+            Action::CompareWithSaved => {
+                self.panels.changes.compare_with_saved();
+                self.layout.reveal(Tab::Changes);
+            }
+            Action::CompareWithCommit => {
+                let Some((places, level)) = self.document.places().zip(Some(self.document.level().clone())) else {
+                    return;
+                };
+                self.compare_with(ctx, "the last commit".to_owned(), move || git::last_commit(&level, &places));
+            }
+            Action::CompareWithFile => self.choose_file_for(ctx, Errand::Compare),
+            Action::MarkSettled => self.mark_settled(ctx),
+            _ if self.offer_abandoned_work() => {}
+            _ => self.notices.add(Tone::Info, "No unsaved work has been left behind"),
+        }
+    }
+
+    pub(super) fn compare_with_earlier_save(&mut self, ctx: &egui::Context, index: usize) {
+        if let Some((saves, save)) = self.earlier_saves().zip(self.panels.changes.earlier.get(index).cloned()) {
+            self.compare_with(ctx, format!("the save of {}", keeping::ago(save.time)), move || saves.version(&save));
+        }
+    }
+
+    pub(super) fn compare_with(
+        &mut self,
+        ctx: &egui::Context,
+        name: String,
+        load: impl FnOnce() -> Result<Version> + Send + 'static,
+    ) {
+        self.panels.changes.loading = Some(Task::start(ctx, move || Ok((name, load()?))));
+    }
+
+    pub(in crate::ui) fn follow_comparison(&mut self, ctx: &egui::Context) {
+        match Task::take(&mut self.panels.changes.loading) {
+            Some(Ok((name, version))) => {
+                self.panels.changes.compare_with(name, version);
+                self.layout.reveal(Tab::Changes);
+            }
+            Some(Err(error)) => self.dialog = Some(Dialog::failure("There is nothing to compare with", error)),
+            None => {}
+        }
+        let trouble = self.panels.changes.follow(ctx, &self.document, self.layout.is_open(Tab::Changes));
+        self.notices.warn_of(trouble.err().map(|error| format!("Not compared: {error:#}")));
+    }
+
+    /// One row of the Changes panel, or all.
+    pub(super) fn revert(&mut self, row: Option<usize>) {
+        self.abandon_drag();
+        let Some((label, old, subject)) = self.panels.changes.reversal(&self.document, row) else { return };
+        if !self.document.revert(label, &old, subject.as_ref()) {
+            self.notices.add(Tone::Warning, "That cannot be reverted alone, since another change needs it");
+        }
+    }
+}

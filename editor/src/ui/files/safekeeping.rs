@@ -1,0 +1,125 @@
+//! Keeping unsaved work safe, and offering what an earlier run left behind.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use eframe::egui;
+use eframe::egui_wgpu::RenderState;
+
+use super::Dialog;
+use crate::document::{Document, Moment};
+use crate::keeping::{Abandoned, EarlierSaves, Recorder};
+use crate::ui::Editor;
+use crate::ui::dock::Tab;
+use crate::ui::notices::Tone;
+
+pub struct Safekeeping {
+    /// With none, nothing is kept.
+    pub folder: Option<PathBuf>,
+    recorder: Option<Recorder>,
+    recorded: Option<Moment>,
+    /// Why unsaved work is not being kept.
+    pub trouble: Option<String>,
+    /// The first is the one that is asked about.
+    pub(super) abandoned: Vec<Abandoned>,
+    lost_gpu: Arc<OnceLock<String>>,
+}
+
+impl Safekeeping {
+    pub fn start(ctx: &egui::Context, state: &RenderState, folder: Option<PathBuf>) -> Self {
+        let (lost_gpu, [waker, other_waker]) = (Arc::new(OnceLock::new()), [ctx.clone(), ctx.clone()]);
+        let shared = lost_gpu.clone();
+        state.device.set_device_lost_callback(move |_, message| {
+            shared.get_or_init(|| message);
+            other_waker.request_repaint();
+        });
+        let recorder = folder.clone().map(|folder| Recorder::start(folder, move || waker.request_repaint()));
+        Self { folder, recorder, recorded: None, trouble: None, abandoned: Vec::new(), lost_gpu }
+    }
+
+    /// The designer has saved the work, or has said that it can go.
+    pub(super) fn forget(&mut self) {
+        self.recorded = None;
+        self.recorder.iter().for_each(|recorder| recorder.keep(None, None));
+    }
+}
+
+impl Editor {
+    pub(in crate::ui) fn keep_work_safe(&mut self) {
+        let Safekeeping { recorder: Some(recorder), recorded, trouble, .. } = &mut self.safekeeping else { return };
+        if !self.may_close && recorded.replace(self.document.moment()) != Some(self.document.moment()) {
+            recorder.keep(self.document.unsaved_work(), None);
+        }
+        if let Some(new) = recorder.trouble().filter(|new| trouble.as_ref() != Some(new)) {
+            self.notices.add(Tone::Error, format!("Unsaved work would not survive a crash, so save often: {new}"));
+        }
+        *trouble = recorder.trouble();
+    }
+
+    /// Nothing can be drawn any more, not even a question, so the work is left for the next start to offer.
+    pub(in crate::ui) fn has_lost_gpu(&mut self, ctx: &egui::Context) -> bool {
+        let Some(cause) = self.safekeeping.lost_gpu.get() else { return false };
+        if !std::mem::replace(&mut self.may_close, true) {
+            log::error!("the graphics device was lost ({cause}). Start the editor again to recover any unsaved work");
+            self.safekeeping.recorder = None;
+            ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        }
+        true
+    }
+
+    /// That of the open map comes first. False if there is none.
+    pub(in crate::ui) fn offer_abandoned_work(&mut self) -> bool {
+        self.safekeeping.abandoned.clear();
+        let (mut found, troubles) = self.safekeeping.folder.as_deref().map(Abandoned::find).unwrap_or_default();
+        self.notices
+            .warn_of(troubles.into_iter().map(|trouble| format!("Some unsaved work cannot be recovered: {trouble}")));
+        found.sort_by_key(|work| Some(work.map()) != self.document.file());
+        self.safekeeping.abandoned = found;
+        self.ask_about_abandoned_work()
+    }
+
+    fn ask_about_abandoned_work(&mut self) -> bool {
+        if !self.safekeeping.abandoned.is_empty() {
+            self.dialog = Some(Dialog::Recover);
+        }
+        !self.safekeeping.abandoned.is_empty()
+    }
+
+    pub(super) fn discard_abandoned_work(&mut self) {
+        let discarded = self.safekeeping.abandoned.drain(..1).try_for_each(Abandoned::discard);
+        self.notices.warn_of(discarded.err().map(|error| format!("{error:#}")));
+        self.ask_about_abandoned_work();
+    }
+
+    pub(super) fn recover(&mut self) {
+        let mut all = std::mem::take(&mut self.safekeeping.abandoned).into_iter();
+        let Some(work) = all.next() else { return };
+        match Document::recover(&work) {
+            Ok((document, notes)) => {
+                self.take_document(document);
+                self.safekeeping
+                    .recorder
+                    .iter()
+                    .zip([work])
+                    .for_each(|(it, work)| it.keep(self.document.unsaved_work(), Some(work)));
+                self.notices.add(Tone::Info, "The work is back, and not saved yet");
+                self.notices.warn_of(notes);
+                self.notices.warn_of(all.next().map(|_| "There is more, under File > Recover unsaved work".to_owned()));
+                if self.document.unsettled_conflicts() > 0 {
+                    self.layout.reveal(Tab::Conflicts);
+                }
+            }
+            Err(error) => self.dialog = Some(Dialog::failure("The work was not recovered", error)),
+        }
+    }
+
+    pub(in crate::ui) fn earlier_saves(&self) -> Option<EarlierSaves> {
+        Some(EarlierSaves::of(self.safekeeping.folder.as_ref()?, self.document.file()?))
+    }
+
+    pub(super) fn list_earlier_saves(&mut self) {
+        let listed = self.earlier_saves().map(|saves| saves.list()).transpose();
+        self.notices.warn_of(listed.as_ref().err().map(|error| format!("{error:#}")));
+        self.panels.changes.earlier = listed.ok().flatten().unwrap_or_default();
+    }
+}

@@ -1,0 +1,116 @@
+//! Real branches, merged by Git through the driver and settled in the editor.
+
+use eframe::egui::Key;
+use serde_json::{Value, json};
+
+use crate::command_line::{edit, run};
+use crate::driver::Driver;
+use crate::support::{CTRL, Project, codes_in};
+use crate::terrains::{USUAL, height, quarters};
+
+/// Whether it succeeded, and what it wrote.
+fn git(project: &Project, line: &str) -> (bool, String) {
+    let mut command = std::process::Command::new("git");
+    command.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(line.split(' '));
+    let done = command
+        .current_dir(project.folder.path())
+        .env("GIT_CONFIG_GLOBAL", "")
+        .env("GIT_CONFIG_NOSYSTEM", "1")
+        .output()
+        .unwrap();
+    (done.status.success(), String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned())
+}
+
+fn commit(project: &Project, script: &[Value]) {
+    let edited = edit(project, script);
+    assert_eq!(edited.code, 0, "{}", edited.messages);
+    std::fs::remove_file(project.folder.path().join("script")).unwrap();
+    assert!(git(project, "add -A").0 && git(project, "commit -qm work").0);
+}
+
+/// On the branch `ours`, with `theirs` still to merge.
+fn branches(has_driver: bool, [ours, theirs]: [&[Value]; 2]) -> Project {
+    let project = quarters([USUAL; 4]);
+    assert!(git(&project, "init -qb ours").0);
+    if has_driver {
+        assert_eq!([0, 1].map(|_| run(&project, "git-setup").code), [0, 0]);
+        assert_eq!(project.read(".gitattributes").matches("project.toml").count(), 1);
+    }
+    commit(&project, &[add("well", 0.0), add("rock", 4.0)]);
+    git(&project, "checkout -qb theirs");
+    commit(&project, theirs);
+    git(&project, "checkout -q ours");
+    commit(&project, ours);
+    project
+}
+
+fn add(name: &str, x: f64) -> Value {
+    json!({"op": "add", "zone": 0, "type": name, "pos": [x, 0, 8]})
+}
+
+fn put(index: usize, x: f64) -> Value {
+    json!({"op": "set", "zone": 0, "index": index, "pos": [x, null, null]})
+}
+
+#[test]
+fn git_merges_a_map_its_ground_and_its_types_through_the_driver() {
+    let work = |name: &str, x: f64| {
+        let new_type = json!({"op": "set_type", "type": name, "keys": {"model": "Models/rock.x"}});
+        vec![new_type, add(name, x), json!({"op": "raise", "points": [[x - 16.0, -24]], "radius": 3, "by": 2})]
+    };
+    let (mut ours, mut theirs) = (work("menhir", -8.0), work("cairn", 8.0));
+    ours.push(put(1, 2.0));
+    theirs.push(json!({"op": "turn", "zone": 0, "index": 1, "by": 1}));
+    let project = branches(true, [&ours, &theirs]);
+    let (is_clean, output) = git(&project, "merge theirs -m merge");
+    assert!(is_clean && output.contains("their `cairn` now has"), "{output}");
+    let level = project.level();
+    let objects: Vec<_> = level.map.zones()[0].objects().collect();
+    assert_eq!(
+        objects.iter().map(|it| it.type_name().as_str()).collect::<Vec<_>>(),
+        ["nanoterra", "well", "rock", "menhir", "cairn"]
+    );
+    assert_eq!((objects[1].transform().pos.x, objects[1].transform().rotate.y), (2.0, 1.0));
+    assert!([-24.0, -8.0].iter().all(|x| height(&level, [*x, -24.0]) > 1.9) && codes_in(&level).is_empty());
+    assert!(git(&project, "difftool -y -t map-tool HEAD~ -- yard.map").1.starts_with("1 added, 1 turned"));
+}
+
+#[test]
+fn the_editor_offers_each_conflict_that_git_has_left_with_or_without_the_driver() {
+    for has_driver in [true, false] {
+        let grow = |side: &str| json!({"op": "add_zone", "beside": 0, "side": side});
+        let project = branches(
+            has_driver,
+            [
+                &[put(1, -3.0), put(2, 5.0), grow("left")],
+                &[put(1, -6.0), put(2, 9.0), grow("bottom"), add("pine", 12.0)],
+            ],
+        );
+        let open = (!has_driver).then(|| Driver::open(&project.map));
+        assert!(!git(&project, "merge theirs").0);
+        assert_eq!(project.text().contains("<<<<<<<"), !has_driver);
+        let mut driver = open.unwrap_or_else(|| Driver::open(&project.map));
+        driver.wait_until(|driver| driver.shows("2 conflicts to settle"));
+        driver.click("Theirs: moved from (0, 0, 8) to (-6, 0, 8)");
+        assert_eq!([1, 2, 3].map(|index| driver.transform(index).pos.x), [-6.0, 5.0, 12.0]);
+        driver.press_with(CTRL, Key::S);
+        driver.click("Keep ours and save");
+        driver.click("Tell Git that the merge is settled");
+        assert!(git(&project, "commit -qm merge").0 && git(&project, "status --porcelain").1.is_empty());
+        assert_eq!(
+            (project.text(), project.level().map.zones().len(), codes_in(&project.level())),
+            (driver.text(), 6, vec![])
+        );
+    }
+}
+
+#[test]
+fn the_editor_compares_with_the_last_commit() {
+    let project = branches(false, [&[put(1, 1.0)], &[put(1, 2.0)]]);
+    edit(&project, &[put(2, 7.0), json!({"op": "raise", "points": [[16, 16]], "radius": 3, "by": 2})]);
+    let mut driver = Driver::open(&project.map);
+    driver.command("last commit");
+    assert!(driver.shows("1 moved, 1 image changed"));
+    driver.click("Revert 3.png");
+    assert!(height(driver.document().level(), [16.0, 16.0]) < 0.01 && driver.transform(2).pos.x == 7.0);
+}

@@ -1,0 +1,262 @@
+//! Diffs, merges and reverts of maps, images and `project.toml`.
+
+use editor::compare::{self, Merged, Version, Wish};
+use engine_core::Level;
+use engine_core::map::Map;
+use serde_json::{Value, json};
+
+use crate::command_line::run;
+use crate::support::{Project, YARD, codes_in, text_of, yard_with};
+use crate::terrains::{USUAL, edited, quarters};
+
+fn version(bytes: impl Into<Vec<u8>>) -> Version {
+    Version::of_map(Map::read(bytes).unwrap())
+}
+
+fn merge_texts(texts: [&str; 3]) -> (String, Vec<String>) {
+    let merged = compare::merge(texts.map(version).each_ref(), &Wish::default());
+    (
+        String::from_utf8(merged.result.map.to_bytes()).unwrap(),
+        merged.conflicts.iter().map(ToString::to_string).collect(),
+    )
+}
+
+type Edits<'a> = &'a [(&'a str, &'a str)];
+
+#[track_caller]
+fn with(text: &str, edits: Edits<'_>) -> String {
+    edits.iter().fold(text.to_owned(), |text, (old, new)| {
+        assert!(text.contains(old), "{old}");
+        text.replacen(old, new, 1)
+    })
+}
+
+#[test]
+fn edits_to_different_things_are_all_kept_as_they_were_spelt_whoever_made_which() {
+    let pairs: [(Edits, Edits); 9] = [
+        (&[("-6.00; 0.00", "-7,5; 0.00")], &[("// keep", "// keep it here")]),
+        (&[("6; 0; 5", "7; 0; 5")], &[("3.1416", "1"), ("    Scale = -2; 2; 2;\n", "    Loot = 'a; b';\n")]),
+        (&[("[rock\\]", "[well\\]"), ("[\\rock]", "[\\well]")], &[("6; 0; 5", "7; 0; 5")]),
+        (&[("// The yard", "// The yard\n// Ours")], &[("  [rock\\]", "\n  // A rock\n  [rock\\]")]),
+        (&[("-1; 1; -1; -1", "1; 1; -1; -1")], &[("1; -1; -1;\n    Size", "1; 1; -1;\n    Size")]),
+        (&[("Models\\well.x", "Models\\well2.x")], &[("mesh rock", "animmesh rock")]),
+        (&[("  [well\\]\n    Pos = -6.00; 0.00; 2.00; // keep\n  [\\well]\n", "")], &[("Scale = -2", "Scale = -3")]),
+        (&[("[\\zone 1]\n", "[\\zone 1]\n// The end")], &[("Pos = 0; 0; 24;", "Pos = 0; 1; 24;")]),
+        (&[("6; 0; 5;", "6; zero; 5")], &[("-6.00", "-5")]),
+    ];
+    for (ours, theirs) in pairs {
+        let ([own, other], both) = ([ours, theirs].map(|edits| with(YARD, edits)), with(&with(YARD, ours), theirs));
+        assert_eq!(merge_texts([YARD, &own, &other]), (both.clone(), Vec::new()));
+        assert_eq!(merge_texts([YARD, &other, &own]), (both, Vec::new()));
+    }
+}
+
+#[test]
+fn objects_on_one_line_merge_by_property_too() {
+    let map =
+        |rock: &str| format!("[zone 0\\] [nanoterra\\] Pos = 0;0;0 [\\nanoterra] [rock\\] {rock} [\\rock] [\\zone 0]");
+    let texts = ["Pos = 1;2;3", "Pos = 1;2;4", "Pos = 1;2;3; Scale = 2;2;2;"].map(map);
+    assert_eq!(merge_texts([&texts[0], &texts[1], &texts[2]]), (map("Pos = 1;2;4; Scale = 2;2;2;"), Vec::new()));
+}
+
+#[test]
+fn a_conflict_keeps_ours_says_what_each_did_and_spares_the_rest_of_the_object() {
+    let (ours, theirs) =
+        (with(YARD, &[("6; 0; 5", "7; 0; 5")]), with(YARD, &[("6; 0; 5", "6; 0; 9"), ("3.1416", "1")]));
+    let (text, conflicts) = merge_texts([YARD, &ours, &theirs]);
+    assert_eq!(text, with(&ours, &[("3.1416", "1")]));
+    assert!(conflicts[0].starts_with(
+        "rock 2 in zone 0\n  ours:   moved from (6, 0, 5) to (7, 0, 5)\n  theirs: moved from (6, 0, 5) to (6, 0, 9)"
+    ));
+}
+
+#[test]
+fn a_guess_about_an_object_that_the_other_side_touched_is_a_conflict() {
+    let rocks = |places: &[f64]| {
+        yard_with(&places.iter().map(|x| ("rock", [*x, 0.0, 0.0])).chain([("well", [0.0; 3])]).collect::<Vec<_>>())
+    };
+    let (base, ours) = (rocks(&[1.0, 3.0]), rocks(&[2.0]));
+    let turned = with(&base, &[("Pos = 1; 0; 0;", "Pos = 1; 0; 0; Rotate = 0; 1; 0;")]);
+    let (text, conflicts) = merge_texts([&base, &ours, &turned]);
+    assert!(text == ours && conflicts[0].contains("unless that was another object"), "{conflicts:?}");
+}
+
+#[test]
+fn a_side_that_changes_the_line_ends_or_the_encoding_changes_them_for_both() {
+    let (ours, theirs) = (yard_with(&[("rock", [1.0; 3])]), with(YARD, &[("keep", "беречь")]));
+    let as_windows = |text: &str| encoding_rs::WINDOWS_1251.encode(&text.replace('\n', "\r\n")).0.into_owned();
+    let versions = [version(YARD), version(&*ours), version(as_windows(&theirs))];
+    let merged = compare::merge(versions.each_ref(), &Wish::default());
+    assert!(
+        merged.conflicts.is_empty() && merged.result.map.to_bytes() == as_windows(&with(&ours, &[("keep", "беречь")]))
+    );
+}
+
+fn merge_scripts(project: &Project, [ours, theirs]: [&[Value]; 2], wish: &Wish) -> (Level, Merged<Version>) {
+    let mut level = project.level();
+    let versions = [&[], ours, theirs]
+        .map(|ops| Version::of(&edited(project, ops)).completed(|path| level.assets.lim_tex(path).ok()));
+    let merged = compare::merge(versions.each_ref(), wish);
+    (level.map, level.images) = (merged.result.map.clone(), merged.result.images.clone());
+    (level, merged)
+}
+
+fn add(zone: u32, name: &str) -> Value {
+    json!({"op": "add", "zone": zone, "type": name, "pos": [1, 0, name.as_bytes()[0] % 13]})
+}
+
+#[test]
+fn two_new_zones_with_one_number_are_both_kept_with_their_own_ground_and_links() {
+    let project = quarters([USUAL; 4]);
+    let grow = |side: &str, name: &str| [json!({"op": "add_zone", "beside": 0, "side": side}), add(4, name)];
+    let (level, merged) = merge_scripts(&project, [&grow("left", "pine"), &grow("bottom", "oak")], &Wish::default());
+    assert_eq!(
+        (merged.conflicts.len(), &merged.notes[..]),
+        (0, &["both sides have a zone 4, so theirs is now zone 5".to_owned()][..])
+    );
+    let terrain = |number| level.map.zone_numbered(number).unwrap().terrain().unwrap();
+    assert_eq!([0, 4, 5].map(|number| terrain(number).neighbors), [[4, 2, 1, 5], [-1, -1, 0, -1], [-1, 0, -1, -1]]);
+    assert!(terrain(4).lim_tex != terrain(5).lim_tex && codes_in(&level).is_empty(), "{:?}", codes_in(&level));
+    // Without their images, the second could only share the first's.
+    let [ours, theirs] = [grow("left", "pine"), grow("bottom", "oak")].map(|ops| text_of(&edited(&project, &ops)));
+    let (text, conflicts) = merge_texts([&project.text(), &ours, &theirs]);
+    assert!(text == ours && conflicts.len() == 1 && conflicts[0].starts_with("two new zones"), "{conflicts:?}");
+}
+
+#[test]
+fn the_uniqueness_rule_and_the_links_hold_after_a_merge() {
+    let project = quarters([USUAL; 4]);
+    crate::terrains::save(&project, &edited(&project, &[add(0, "rock"), add(1, "well")]));
+    let remove = |zone| json!({"op": "remove_zone", "zone": zone});
+    let cases = [
+        [vec![add(2, "pine")], vec![add(1, "pine")]],
+        [vec![remove(0)], vec![add(3, "rock")]],
+        [vec![remove(2)], vec![remove(3)]],
+        [
+            vec![json!({"op": "renumber_zone", "zone": 1, "number": 9})],
+            vec![json!({"op": "add_zone", "beside": 1, "side": "right"}), add(1, "oak")],
+        ],
+        [vec![json!({"op": "start_location", "zone": 2, "name": "north"})], vec![add(3, "well")]],
+        [
+            vec![json!({"op": "translate", "zone": 0, "index": 1, "by": [0, 0, 32]})],
+            vec![json!({"op": "turn", "zone": 0, "index": 1, "by": 1})],
+        ],
+    ];
+    for [one, other] in &cases {
+        for sides in [[&one[..], other], [other, one]] {
+            let (level, merged) = merge_scripts(&project, sides, &Wish::default());
+            let gained = |ops| edited(&project, ops).map.object_count() as i64 - 6;
+            assert_eq!((merged.conflicts.len(), codes_in(&level)), (0, vec![]), "{sides:?}\n{}", text_of(&level));
+            assert_eq!(level.map.object_count() as i64, 6 + gained(sides[0]) + gained(sides[1]), "{sides:?}");
+        }
+    }
+}
+
+#[test]
+fn work_in_a_zone_that_the_other_side_removed_is_a_conflict_and_either_side_can_be_taken_whole() {
+    let (project, remove, work) = (quarters([USUAL; 4]), [json!({"op": "remove_zone", "zone": 3})], [add(3, "pine")]);
+    for sides in [[&remove[..], &work], [&work, &remove]] {
+        for (wish, side) in [(Wish::default(), 0), (Wish::Theirs, 1)] {
+            let (level, merged) = merge_scripts(&project, sides, &wish);
+            assert_eq!((merged.conflicts.len(), text_of(&level)), (1, text_of(&edited(&project, sides[side]))));
+        }
+    }
+}
+
+#[test]
+fn images_merge_by_pixel_and_channel_and_are_known_by_content() {
+    let project = Project::new("");
+    let write = |name: &str, pixels: [[u8; 3]; 3]| {
+        let image = image::RgbImage::from_raw(3, 1, pixels.concat()).unwrap();
+        image.save_with_format(project.folder.path().join(name), image::ImageFormat::Tga).unwrap();
+    };
+    let merged = || {
+        image::load_from_memory_with_format(
+            &std::fs::read(project.folder.path().join("b")).unwrap(),
+            image::ImageFormat::Tga,
+        )
+    };
+    write("a", [[5, 0, 0]; 3]);
+    write("b", [[9, 0, 0], [5, 0, 0], [5, 0, 0]]);
+    write("c", [[5, 255, 0], [7, 0, 0], [5, 0, 0]]);
+    assert_eq!(
+        (run(&project, "merge a b c").code, merged().unwrap().into_bytes()),
+        (0, vec![9, 255, 0, 7, 0, 0, 5, 0, 0])
+    );
+    write("c", [[8, 0, 0], [5, 0, 0], [1, 0, 0]]);
+    let clash = run(&project, "merge a b c");
+    assert_eq!((clash.code, merged().unwrap().into_bytes()), (1, vec![9, 255, 0, 7, 0, 0, 1, 0, 0]));
+    assert!(clash.messages.contains("1 pixel, within (0, 0) to (0, 0)"), "{}", clash.messages);
+}
+
+#[test]
+fn two_new_types_with_one_code_are_both_kept_with_their_comments() {
+    let base = "# Ours\r\n[[types]]\r\nname = 'rock'\r\ncode = 2 # old\r\nmodel = 'rock.x'\r\n\r\n[play]\r\ncommand = ['game']\r\n";
+    let entry = |name: &str, code| {
+        format!(
+            "\r\n# The {name}\r\n[[types]]\r\nname = '{name}'\r\ncode = {code}\r\nmodel = '{name}.x'\r\n\r\n[[types.properties]]\r\nname = 'Lit'\r\nkind = 'flag'\r\n\r\n[play]"
+        )
+    };
+    let (renamed, remodelled) = (("'rock'", "'stone'"), ("rock.x'", "rock.glb' # new"));
+    let ours = with(base, &[("\r\n[play]", &entry("lamp", 3)), renamed]);
+    let theirs = with(base, &[("\r\n[play]", &entry("oak", 3)), remodelled]);
+    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes));
+    assert_eq!(String::from_utf8(merged.result).unwrap(), with(&ours, &[("\r\n[play]", &entry("oak", 4)), remodelled]));
+    assert!(merged.conflicts.is_empty() && merged.notes[0].contains("`oak` now has 4"));
+    let theirs = with(&ours, &[("lamp.x", "lantern.x")]);
+    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes));
+    assert!(merged.result == ours.as_bytes() && merged.conflicts[0].title == "types.lamp.model in project.toml");
+}
+
+fn busy_day() -> (Project, Level) {
+    let project = quarters([USUAL; 4]);
+    let start = [add(0, "rock"), add(0, "well"), add(0, "pine"), add(0, "oak"), add(1, "rock"), add(2, "bush")];
+    crate::terrains::save(&project, &edited(&project, &start));
+    let ops = [
+        json!({"op": "translate", "zone": 0, "index": [1, 2], "by": [2, 0, 0]}),
+        json!({"op": "replace", "zone": 0, "index": 4, "type": "birch"}),
+        json!({"op": "remove", "zone": 0, "index": 3}),
+        json!({"op": "set", "zone": 1, "index": 1, "rotate": [0, 1, 0], "properties": {"Loot": "coin"}}),
+        json!({"op": "add_zone", "beside": 1, "side": "right"}),
+        json!({"op": "remove_zone", "zone": 2}),
+        add(3, "lamp"),
+        json!({"op": "replace_text", "zone": 3, "old": "[\\zone 3]", "new": "// Dark here\n[\\zone 3]"}),
+    ];
+    let level = edited(&project, &ops);
+    (project, level)
+}
+
+#[test]
+fn diff_sums_up_by_object_and_then_gives_the_details() {
+    let (project, level) = busy_day();
+    project.write("new.map", level.map.to_bytes());
+    let told = run(&project, "diff yard.map new.map");
+    let summary = "1 added, 1 removed, 2 moved, 1 turned, 1 replaced, 4 changed, zone 4 added, zone 2 removed, comments changed, 2 declarations added";
+    assert_eq!((told.code, told.output.lines().next()), (1, Some(summary)), "{}", told.output);
+    assert!(told.output.contains("rock 1 in zone 0 (line 16): moved from (1, 0, 10) to (3, 0, 10)"), "{}", told.output);
+    assert_eq!(run(&project, "diff yard.map new.map --json").json()["objects"]["moved"], 2);
+    assert_eq!(
+        [run(&project, "diff yard.map yard.map").code, run(&project, "diff yard.map project.toml").code],
+        [0, 2]
+    );
+}
+
+#[test]
+fn reverting_the_differences_one_at_a_time_ends_at_the_old_bytes() {
+    let (project, level) = busy_day();
+    for seed in 0..12 {
+        let (old, mut new, mut random) =
+            (version(project.text()), Version::of_map(level.map.clone()), fastrand::Rng::with_seed(seed));
+        for _ in 0..200 {
+            let Some(difference) = random.choice(compare::diff(&old, &new).0) else { break };
+            let before = compare::diff(&old, &new).object_counts().get(&compare::Verb::Moved).copied();
+            new = compare::revert(&old, &new, &difference.subject);
+            let after = compare::diff(&old, &new).object_counts().get(&compare::Verb::Moved).copied();
+            assert_eq!(
+                before.unwrap_or(0) - after.unwrap_or(0),
+                usize::from(difference.verb() == compare::Verb::Moved)
+            );
+        }
+        assert_eq!(String::from_utf8(new.map.to_bytes()).unwrap(), project.text(), "{seed}");
+    }
+}

@@ -1,0 +1,89 @@
+//! Work that an editor left unsaved when it ended without being asked to.
+
+use eframe::egui::Key;
+
+use crate::driver::Driver;
+use crate::support::{CTRL, Project, YARD, delete_the_well, launch};
+use crate::terrains::lim_texes;
+
+fn records(project: &Project) -> usize {
+    let folders = project.folder.path().join("config/kept/unsaved").read_dir().into_iter().flatten().flatten();
+    folders.filter(|folder| folder.path().join("work.json").exists()).count()
+}
+
+#[test]
+fn after_a_panic_the_work_comes_back_with_its_ground_merged_with_what_changed_since() {
+    let project = Project::new(YARD);
+    project.write("config/kept/unsaved/stray", "not a folder");
+    let mut driver = launch(Some(&project.map), &project);
+    driver.press(Key::B);
+    driver.drag(driver.on_screen([0.0, 0.0, -6.0]), driver.on_screen([2.0, 0.0, -6.0]));
+    let (text, ground) = (driver.text(), lim_texes(driver.document().level()));
+    assert!(!launch(None, &project).shows("Recover unsaved work?"), "a running editor's work is its own");
+    assert!(
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || {
+            let _dying = driver;
+            panic!("a fault");
+        }))
+        .is_err()
+    );
+    let theirs = YARD.replace("The yard", "Her yard");
+    project.write("yard.map", &theirs);
+    launch(None, &project).click("Later");
+    let mut driver = launch(None, &project);
+    driver.click("Recover");
+    assert_eq!((driver.text(), project.text()), (text.replace("The yard", "Her yard"), theirs));
+    assert!(
+        lim_texes(driver.document().level()) == ground && !ground.is_empty() && driver.document().has_unsaved_work()
+    );
+    driver.press_with(CTRL, Key::S);
+    driver.wait_until(|_| records(&project) == 0);
+    assert!(lim_texes(&project.level()) == ground);
+}
+
+#[test]
+fn a_map_that_never_had_a_file_comes_back_after_the_graphics_device_is_lost() {
+    let project = Project::new("");
+    let mut driver = launch(None, &project);
+    delete_the_well(&mut driver);
+    let (text, device) = (driver.text(), driver.device.clone());
+    device.destroy();
+    device.poll(eframe::wgpu::PollType::wait_indefinitely()).ok();
+    driver.harness.step();
+    let commands = &driver.harness.output().viewport_output[&eframe::egui::ViewportId::ROOT].commands;
+    assert!(commands.contains(&eframe::egui::ViewportCommand::Close));
+    drop(driver);
+    let mut driver = launch(None, &project);
+    driver.click("Recover");
+    assert_eq!((driver.text(), crate::support::codes_in(driver.document().level())), (text, vec!["unused-mesh"]));
+}
+
+#[test]
+fn work_that_was_let_go_is_not_offered() {
+    let project = Project::new(YARD);
+    let edited = || {
+        let mut driver: Driver = launch(Some(&project.map), &project);
+        delete_the_well(&mut driver);
+        driver.wait_until(|_| records(&project) == 1);
+        driver
+    };
+    let mut driver = edited();
+    driver.press_with(CTRL, Key::Q);
+    driver.click("Don't save");
+    drop(driver);
+    assert_eq!(records(&project), 0);
+    drop(edited());
+    launch(None, &project).click("Discard it");
+    assert_eq!(records(&project), 0);
+}
+
+#[test]
+fn the_editor_says_when_it_cannot_keep_the_work_and_carries_on_once_it_can() {
+    let project = Project::new(YARD);
+    let obstacle = project.write("config/kept/unsaved", "a file in the way");
+    let mut driver = launch(Some(&project.map), &project);
+    delete_the_well(&mut driver);
+    driver.wait_until(|driver| driver.shows("No crash recovery"));
+    std::fs::remove_file(obstacle).unwrap();
+    driver.wait_until(|driver| !driver.shows("No crash recovery") && records(&project) == 1);
+}

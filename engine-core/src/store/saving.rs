@@ -1,0 +1,101 @@
+//! Saving a map with its images and its `project.toml`, over nobody else's work.
+
+use std::collections::HashSet;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use super::disk::{self, Disk};
+use super::interrupted::{IfChanged, finish_while_locked};
+use super::manifest::{Entry, Manifest, Part, Places, Replacement, failed};
+use super::{StoreError, replace_file};
+use crate::assets::Raster;
+use crate::fingerprint::Fingerprint;
+use crate::images::Images;
+use crate::level::Level;
+use crate::map::Map;
+use crate::syntax::name::plain_path;
+
+/// What the files held when they were last read or written.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct Known<'a> {
+    /// `None` where the map goes to another file, which the user has chosen to replace.
+    pub map: Option<&'a Map>,
+    pub project: &'a [u8],
+    pub images: &'a Images,
+    /// Whether to write even over files that no longer hold that.
+    pub may_overwrite: bool,
+}
+
+/// Writes the map, and whatever else differs from what is known, all or nothing. An error means that no file has
+/// changed. What comes back otherwise is trouble after the commit point, which the next opening puts right.
+pub fn save_level(
+    level: &Level,
+    places: &Places,
+    known: Known<'_>,
+    disk: Disk<'_>,
+) -> Result<Option<StoreError>, StoreError> {
+    let map_file = places.file(&Part::Map)?;
+    let is_stream = disk::is_stream(&places.map);
+    let _locks = disk::lock([disk::folder_of(&map_file), &places.root]);
+    finish_while_locked(&places.map, Some(&places.root), IfChanged::Refuse, disk)?;
+    let mut replacements = other_files(level, places, known)?;
+    if is_stream {
+        for (entry, write) in replacements {
+            let file = places.file(&entry.part)?;
+            disk.create_folder(disk::folder_of(&file))
+                .and_then(|()| replace_file(&file, write))
+                .map_err(failed(&file))?;
+        }
+        return replace_file(&places.map, |out| level.map.write_to(out)).map(|()| None).map_err(failed(&places.map));
+    }
+    let fingerprint = |map: &Map| Fingerprint::of_pieces(map.encoded());
+    let (old, new) = (Fingerprint::of_file(&map_file).map_err(failed(&places.map))?, fingerprint(&level.map));
+    let is_theirs = |old| old != new && known.map.is_some_and(|map| fingerprint(map) != old);
+    refuse_if(old.is_some_and(is_theirs), &places.map, known)?;
+    replacements.push((Entry { part: Part::Map, old, new }, Box::new(|out| level.map.write_to(out))));
+    Manifest::replace(places, &replacements, disk)
+}
+
+fn refuse_if(has_changed: bool, path: &Path, known: Known<'_>) -> Result<(), StoreError> {
+    if has_changed && !known.may_overwrite { Err(StoreError::Changed { path: path.to_owned() }) } else { Ok(()) }
+}
+
+fn other_files<'a>(level: &Level, places: &Places, known: Known<'_>) -> Result<Vec<Replacement<'a>>, StoreError> {
+    let read = |file: &Path| match std::fs::read(file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some).map_err(failed(file)),
+    };
+    let replacement = |part, old: Option<Vec<u8>>, new: Vec<u8>| -> Replacement<'a> {
+        let entry = Entry { part, old: old.as_deref().map(Fingerprint::of), new: Fingerprint::of(&new) };
+        (entry, Box::new(move |out| out.write_all(&new)))
+    };
+    let mut replacements = Vec::new();
+    if level.project.source != known.project {
+        let old = read(&places.project)?;
+        refuse_if(
+            old.as_ref().is_some_and(|old| old != known.project && *old != level.project.source),
+            &places.project,
+            known,
+        )?;
+        replacements.push(replacement(Part::Project, old, level.project.source.clone()));
+    }
+    let terrains = level.map.zones().iter().filter_map(|zone| zone.terrain());
+    let used: HashSet<_> = terrains.flat_map(|terrain| terrain.images()).map(plain_path).collect();
+    for (written, image) in level.images.changed_from(known.images).filter(|(path, _)| used.contains(&plain_path(path)))
+    {
+        let (part, was) = (Part::Image(written.to_owned()), known.images.get(written));
+        if was == Some(image) {
+            continue;
+        }
+        let file = places.file(&part)?;
+        let old = read(&file)?;
+        // Encoding the same pixels again need not give the same bytes.
+        let pixels = old.as_deref().and_then(|bytes| Raster::decode(bytes).ok());
+        if pixels.as_ref() != Some(image) {
+            refuse_if(pixels.is_some_and(|pixels| was.is_none_or(|was| **was != pixels)), &file, known)?;
+            replacements.push(replacement(part, old, image.encode().map_err(io::Error::other).map_err(failed(&file))?));
+        }
+    }
+    Ok(replacements)
+}
