@@ -15,6 +15,10 @@ pub fn vector(vector: DVec3) -> String {
     format!("({})", vector.to_array().map(|it| number::write(it, Default::default())).join(", "))
 }
 
+fn degrees(radians: DVec3) -> String {
+    format!("{} degrees", vector(radians.map(|it| (it.to_degrees() * 100.0).round() / 100.0)))
+}
+
 /// "rock 3 in zone 0", by its place in the draw list.
 pub fn title(object: &Object<'_>) -> String {
     match object.is_terrain() {
@@ -40,7 +44,8 @@ pub fn object_changes(old: &Object<'_>, new: &Object<'_>, has_changed_zone: bool
     let vectors =
         [(Verb::Moved, was.pos, is.pos), (Verb::Turned, was.rotate, is.rotate), (Verb::Scaled, was.scale, is.scale)];
     for (verb, from, to) in vectors.into_iter().skip(has_changed_zone.into()).filter(|it| bits(it.1) != bits(it.2)) {
-        changes.push((verb, format!("{} from {} to {}", verb.word(), vector(from), vector(to))));
+        let [from, to] = [from, to].map(if verb == Verb::Turned { degrees } else { vector });
+        changes.push((verb, format!("{} from {from} to {to}", verb.word())));
     }
     let (meant, means, before, after) = (properties(old), properties(new), old.properties(), new.properties());
     for property in after.iter().chain(before.iter().filter(|it| !means.contains_key(&it.name.to_lowercase()))) {

@@ -1,5 +1,7 @@
 //! The world from straight above, with +Z at the top. It is drawn in tiles, so no graphics driver limits its size.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use engine_core::Level;
 use engine_core::assets::raster::grid;
@@ -33,8 +35,10 @@ pub fn draw(level: &Level, scope: &Scope, size: [u32; 2], quality: Quality) -> R
     let (scene, size) = (Scene::of(level), UVec2::from(size));
     ensure!(size.max_element() <= LONGEST_SIDE, "a picture can have up to {LONGEST_SIDE} pixels a side");
     let ground = area(level, &scene, scope).ok_or_else(|| anyhow::anyhow!("there is no ground to draw"))?;
-    let placed: Vec<Placed> =
-        scope.zone_places(&level.map).into_iter().flat_map(|at| scene.zones()[at].placed()).collect();
+    // A lake or a roof may reach in from next door.
+    let zones: BTreeSet<_> =
+        scope.zone_places(&level.map).into_iter().flat_map(|at| level.map.locations().of_zone(at).zones()).collect();
+    let placed: Vec<Placed> = zones.into_iter().flat_map(|at| scene.zones()[at].placed()).collect();
     let (bounds, units_a_pixel) = (bounds_of(placed.iter().cloned()), (ground.size() / size.as_dvec2()).max_element());
     let shown = Footprint::centred(size.as_dvec2() * units_a_pixel).moved(ground.centre());
     let (gpu, tile) = (Gpu::headless()?, size.min(UVec2::splat(TILE)));

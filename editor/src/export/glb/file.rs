@@ -78,7 +78,7 @@ impl GlbFile {
     }
 }
 
-fn prune(value: &mut Value) {
+pub fn prune(value: &mut Value) {
     let Some(object) = value.as_object_mut() else { return };
     object.retain(|_, it| !it.is_null() && it.as_array().is_none_or(|list| !list.is_empty()));
     Map::iter_mut(object).filter(|(key, _)| *key != "properties").for_each(|(_, it)| prune(it));

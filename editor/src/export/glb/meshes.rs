@@ -11,7 +11,7 @@ use glam::Vec3;
 use image::ImageFormat;
 use serde_json::{Value, json};
 
-use super::file::GlbFile;
+use super::file::{GlbFile, prune};
 use crate::export::encoded;
 
 pub const UNLIT: &str = "KHR_materials_unlit";
@@ -42,19 +42,13 @@ impl Meshes {
             let [red, green, blue, alpha] = it.colour.map(|byte| f32::from(byte) / 255.0);
             [to_linear(red), to_linear(green), to_linear(blue), alpha].map(|it| it.min(1.0))
         };
-        let attributes = json!({
+        let mut attributes = json!({
             "POSITION": file.floats(&vertices.iter().map(|it| flipped(it.position)).collect::<Vec<_>>()),
             "NORMAL": file.floats(&vertices.iter().map(|it| flipped(it.normal.normalize_or(Vec3::Y))).collect::<Vec<_>>()),
             "TEXCOORD_0": is_textured.then(|| file.floats(&vertices.iter().map(|it| finite(it.uv.to_array())).collect::<Vec<_>>())),
             "COLOR_0": vertices.iter().any(|it| it.colour != [255; 4]).then(|| file.floats(&vertices.iter().map(colour).collect::<Vec<_>>())),
         });
-        let attributes: serde_json::Map<_, _> = attributes
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|it| !it.1.is_null())
-            .map(|(key, it)| (key.clone(), it.clone()))
-            .collect();
+        prune(&mut attributes);
         let mut primitives = Vec::new();
         for part in parts {
             let triangles = model.indices[part.indices.start as usize..part.indices.end as usize].as_chunks().0;

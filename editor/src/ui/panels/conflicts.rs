@@ -58,8 +58,11 @@ impl Conflicts {
                         .push(Request::Settle(choices.iter().map(|choice| choice.id.clone()).collect(), takes_theirs));
                 }
             }
-            let sides =
-                if is_from_git { "Ours is the branch merged into" } else { "Ours is your work, theirs is the file's" };
+            let sides = if is_from_git {
+                "Ours is the current branch, theirs is the incoming one"
+            } else {
+                "Ours is your work, theirs is the file's"
+            };
             let heading =
                 if open == 0 { "All settled".to_owned() } else { format!("{} to settle", counted(open, "conflict")) };
             widgets::rest_of_row(ui, |ui| {

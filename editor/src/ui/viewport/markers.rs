@@ -103,7 +103,7 @@ impl Markers {
                 .or(ends[0].filter(|_| !signs[1]))
                 .into_iter()
                 .for_each(|at| badge(painter, at, radius, *colour, signs));
-            if is_chosen {
+            if is_chosen && ends[0] != ends[1] {
                 let places = [(Align2::CENTER_TOP, 14.0), (Align2::CENTER_BOTTOM, -14.0)];
                 for ((end, text), (anchor, offset)) in ends.into_iter().zip(labels).zip(places) {
                     end.into_iter().for_each(|at| {
