@@ -22,11 +22,14 @@ impl<T: Clone> Context for Vec<T> {
     }
 }
 
+/// With the context before and after.
+type Content<C> = Box<(Swap, [C; 2])>;
+
 struct Step<C> {
     label: String,
     revision: Revision,
-    /// With the context before and after. `undo::Record` cannot drop its oldest steps by size, so they are emptied.
-    content: RefCell<Option<Box<(Swap, [C; 2])>>>,
+    /// `undo::Record` cannot drop its oldest steps by size, so they are emptied.
+    content: RefCell<Option<Content<C>>>,
     weight: Cell<usize>,
 }
 

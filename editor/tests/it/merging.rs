@@ -154,8 +154,9 @@ fn the_uniqueness_rule_and_the_links_hold_after_a_merge() {
 
 #[test]
 fn work_in_a_zone_that_the_other_side_removed_is_a_conflict_and_either_side_can_be_taken_whole() {
-    let (project, remove, work) = (quarters([USUAL; 4]), [json!({"op": "remove_zone", "zone": 3})], [add(3, "pine")]);
-    for sides in [[&remove[..], &work], [&work, &remove]] {
+    let (project, remove) = (quarters([USUAL; 4]), [json!({"op": "remove_zone", "zone": 3})]);
+    let works = [[add(3, "pine")], [json!({"op": "raise", "points": [[20, 20]], "radius": 3, "by": 1})]];
+    for sides in works.iter().flat_map(|work| [[&remove[..], work], [work, &remove]]) {
         for (wish, side) in [(Wish::default(), 0), (Wish::Theirs, 1)] {
             let (level, merged) = merge_scripts(&project, sides, &wish);
             assert_eq!((merged.conflicts.len(), text_of(&level)), (1, text_of(&edited(&project, sides[side]))));

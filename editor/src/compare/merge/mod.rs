@@ -16,8 +16,8 @@ use engine_core::assets::Raster;
 use engine_core::map::{Change, Map, Terrain};
 use engine_core::syntax::name::same_path;
 use engine_core::syntax::properties::{GROUND_TEX, LIM_TEX};
-use judge::{BASE, Judge, OURS, THEIRS};
 pub use judge::{Conflict, Wish};
+use judge::{Judge, OURS};
 use sides::Sides;
 
 use super::matching::pair_zones;
@@ -41,13 +41,18 @@ fn judged<T>(wish: &Wish, merge: impl FnOnce(&Judge<'_>) -> T) -> Merged<T> {
 pub fn merge([base, ours, theirs]: [&Version; 3], wish: &Wish) -> Merged<Version> {
     let theirs = with_own_images([base, ours, theirs]).unwrap_or_else(|| theirs.clone());
     let (versions, [was, own, other]) = ([base, ours, &theirs], [&base.map, &ours.map, &theirs.map]);
+    let orphaned = [(ours, &theirs), (&theirs, ours)].map(|(side, other)| {
+        let (mut edited, used) = (side.changed_images(base), other.image_paths());
+        edited.retain(|path| !used.iter().any(|it| same_path(it, path)));
+        edited
+    });
     judged(wish, |judge| {
-        let map = if other.has_same_bytes(was) || other.has_same_bytes(own) {
+        let map = if other.has_same_bytes(own) || (other.has_same_bytes(was) && orphaned[1].is_empty()) {
             own.clone()
-        } else if own.has_same_bytes(was) {
+        } else if own.has_same_bytes(was) && orphaned[0].is_empty() {
             other.clone()
         } else {
-            map::merge(&Sides::new([was, own, other]), judge)
+            map::merge(&Sides::new([was, own, other], orphaned), judge)
         };
         with_files(judge, map, versions)
     })
@@ -87,14 +92,6 @@ fn with_files(judge: &Judge<'_>, map: Map, versions: [&Version; 3]) -> Version {
             _ => continue,
         };
         merged.images.replace(&path, Some(image));
-    }
-    // Their work on the ground of a zone that we removed would go without a word, as would ours.
-    for side in [OURS, THEIRS] {
-        let is_used = |path: &String| merged.image_paths().iter().any(|it| same_path(it, path));
-        for path in versions[side].changed_images(versions[BASE]).into_iter().filter(|path| !is_used(path)) {
-            let (whose, who) = if side == OURS { ("our", "they") } else { ("their", "we") };
-            judge.note(format!("{path} has {whose} edits, but {who} removed the ground that used it"));
-        }
     }
     merged
 }

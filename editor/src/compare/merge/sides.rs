@@ -54,12 +54,14 @@ pub struct Sides<'a> {
     pub listings: [Listing<'a>; 3],
     pub zones: Identities,
     pub objects: Identities,
+    /// The images that we have edited and their map no longer uses, and the other way round.
+    pub orphaned: [Vec<String>; 2],
     doubtful: [foldhash::HashSet<usize>; 2],
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(maps: [&'a Map; 3]) -> Self {
-        Self::matched(maps, |base, theirs| Matching::of(base, theirs))
+    pub fn new(maps: [&'a Map; 3], orphaned: [Vec<String>; 2]) -> Self {
+        Self { orphaned, ..Self::matched(maps, Matching::of) }
     }
 
     /// For taking back some of what happened since `old`.
@@ -76,7 +78,7 @@ impl<'a> Sides<'a> {
         let sign =
             |side: usize, at| hash(&(zones.key(side, listings[side].zone_of(at)), values(&listings[side].objects[at])));
         let objects = Identities::new([own.objects, other.objects], [ours, theirs].map(|it| it.objects.len()), sign);
-        Self { listings, zones, objects, doubtful: [own.doubtful, other.doubtful] }
+        Self { listings, zones, objects, orphaned: Default::default(), doubtful: [own.doubtful, other.doubtful] }
     }
 
     pub fn maps(&self) -> [&'a Map; 3] {

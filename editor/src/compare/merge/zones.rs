@@ -187,7 +187,9 @@ fn is_touched(sides: &Sides<'_>, side: usize, key: Key) -> bool {
         let target = sides.maps()[side].neighbor(new, edge).and_then(|it| sides.maps()[side].zone_index(it.id()));
         target.is_some_and(|at| sides.zones.places(sides.zones.key(side, at))[BASE].is_none())
     };
+    let is_edited = |path: &str| sides.orphaned[side - OURS].iter().any(|it| same_path(it, path));
     old.number() != new.number()
+        || new.terrain().is_some_and(|terrain| terrain.images().any(is_edited))
         || Side::ALL.into_iter().any(is_newly_linked)
         || sides.pieces(side, is).iter().any(is_work)
 }
