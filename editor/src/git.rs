@@ -29,6 +29,13 @@ pub fn run(folder: &Path, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>
     Ok(output.stdout)
 }
 
+/// Merges into `ours` as Git does without a driver. False if there are conflicts.
+pub fn merge_lines([base, ours, theirs]: [&PathBuf; 3]) -> Result<bool> {
+    let labels = ["-L", "ours", "-L", "base", "-L", "theirs", "--"];
+    let status = Command::new("git").arg("merge-file").args(labels).args([ours, base, theirs]).status();
+    Ok(status.context("cannot run git")?.success())
+}
+
 /// The nearest folder above a file that exists, and the way from there.
 fn split(file: &Path) -> Result<(&Path, &Path)> {
     let folder = file.ancestors().skip(1).find(|it| it.is_dir()).context("it has no folder")?;

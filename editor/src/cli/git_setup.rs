@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use engine_core::project::FILE_NAME;
 use engine_core::store;
 
@@ -23,6 +23,9 @@ pub struct Arguments {
 
 pub fn run(Arguments { folder }: &Arguments) -> Result<Outcome> {
     let folder = folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
+    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    git::run(&folder, ["rev-parse", "--git-dir"])
+        .with_context(|| format!("{} is not in a Git repository", folder.display()))?;
     let own = std::env::current_exe().context("cannot find this program's own file")?;
     // Git runs these through a shell.
     let program = format!("'{}'", own.to_str().context("this program's path is not Unicode")?.replace('\'', r"'\''"));

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use engine_core::map::ReadError;
 use engine_core::store;
 
 use super::versions::{Files, read_all};
 use super::{Outcome, say};
 use crate::compare::{self, Merged, Version, Wish};
-use crate::counted;
+use crate::{counted, git};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,11 +26,22 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { base, ours, theirs, output, name }: &Arguments, root: Option<&Path>) -> Result<Outcome> {
+    let is_driver = name.is_some() && output.is_none();
     let (output, name) = (output.as_ref().unwrap_or(ours), name.as_ref().unwrap_or(ours));
     let save = |write: &dyn Fn(&mut dyn std::io::Write) -> std::io::Result<()>| {
         store::replace_file(output, write).with_context(|| format!("cannot save {}", output.display()))
     };
-    let (conflicts, notes) = match read_all(&[base, ours, theirs], name, root)? {
+    let files = read_all(&[base, ours, theirs], name, root);
+    // Other programs name their files `.map` too.
+    let is_foreign = match &files {
+        Ok(Files::Maps(maps)) => maps.iter().all(|map| map.zones().is_empty()),
+        Ok(_) => false,
+        Err(error) => matches!(error.downcast_ref(), Some(ReadError::NotAMap(_))),
+    };
+    if is_driver && is_foreign {
+        return git::merge_lines([base, ours, theirs]).map(Outcome::well_if);
+    }
+    let (conflicts, notes) = match files.with_context(|| format!("cannot merge {}", name.display()))? {
         Files::Maps(maps) => {
             let versions: Vec<_> = maps.into_iter().map(Version::of_map).collect();
             ensure!(

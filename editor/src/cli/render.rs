@@ -15,6 +15,7 @@ use serde_json::json;
 use super::{Outcome, coordinates, open, print_json, warn_of_files, zone_numbered};
 
 use crate::export::{Scope, picture};
+use crate::relocate;
 use crate::tools::CameraRig;
 
 const WARM_UP_FRAMES: u32 = 2;
@@ -75,6 +76,8 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let is_map =
         arguments.output.canonicalize().is_ok_and(|output| arguments.map.canonicalize().is_ok_and(|map| map == output));
     ensure!(!is_map, "the picture would overwrite the map {}", arguments.map.display());
+    let is_needed = arguments.output.canonicalize().is_ok_and(|output| relocate::files_used(&level).contains(&output));
+    ensure!(!is_needed, "the picture would overwrite {}, which the map needs", arguments.output.display());
     let named_format = image::ImageFormat::from_path(&arguments.output).unwrap_or(image::ImageFormat::Png);
     ensure!(
         named_format == image::ImageFormat::Png,

@@ -44,7 +44,10 @@ fn is_project(bytes: &[u8]) -> bool {
 pub fn read_all(paths: &[&PathBuf], near: &Path, root: Option<&Path>) -> Result<Files> {
     let failed = |path: &Path| format!("cannot open {}", path.display());
     let files = paths.iter().map(|path| read(path).with_context(|| failed(path))).collect::<Result<Vec<_>>>()?;
-    if files.iter().any(|bytes| is_image(bytes)) {
+    if let Some(image) = files.iter().position(|bytes| is_image(bytes)) {
+        if let Some(other) = files.iter().position(|bytes| !bytes.is_empty() && !is_image(bytes)) {
+            bail!("{} is an image, and {} is not", paths[image].display(), paths[other].display());
+        }
         let decode = |(bytes, path): (&Vec<u8>, &&PathBuf)| {
             (!bytes.is_empty())
                 .then(|| Raster::decode(bytes))

@@ -5,6 +5,7 @@ use engine_core::assets::raster::grid;
 use engine_core::map::{Declaration, Map, Object};
 use engine_core::syntax::name::{same_path, same_word};
 use engine_core::syntax::number;
+use engine_core::syntax::properties::TRANSFORM;
 use glam::{DVec2, DVec3, UVec2};
 
 use super::listing::{bits, properties, zone_figure};
@@ -44,7 +45,12 @@ pub fn object_changes(old: &Object<'_>, new: &Object<'_>, has_changed_zone: bool
     let vectors =
         [(Verb::Moved, was.pos, is.pos), (Verb::Turned, was.rotate, is.rotate), (Verb::Scaled, was.scale, is.scale)];
     for (verb, from, to) in vectors.into_iter().skip(has_changed_zone.into()).filter(|it| bits(it.1) != bits(it.2)) {
-        let [from, to] = [from, to].map(if verb == Verb::Turned { degrees } else { vector });
+        let (name, shown) =
+            (TRANSFORM[verb as usize - Verb::Moved as usize], if verb == Verb::Turned { degrees } else { vector });
+        let [from, to] = [(old, from), (new, to)].map(|(object, numbers)| match object.has_damaged(name) {
+            true => format!("the unreadable `{}`", object.property(name).unwrap_or_default().join("; ")),
+            false => shown(numbers),
+        });
         changes.push((verb, format!("{} from {from} to {to}", verb.word())));
     }
     let (meant, means, before, after) = (properties(old), properties(new), old.properties(), new.properties());

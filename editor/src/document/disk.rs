@@ -10,11 +10,12 @@ use engine_core::fingerprint::Fingerprint;
 use engine_core::map::Map;
 use engine_core::store::{self, Part, Places};
 use engine_core::syntax::damage::Fault;
+use engine_core::syntax::name::plain_path;
 
 use super::Document;
 use super::files::Moment;
 use super::versions::{Dispute, Party, Rewrite};
-use crate::compare::{self, Version, Wish};
+use crate::compare::{self, Conflict, Subject, Version, Wish};
 use crate::git::Unmerged;
 
 /// What the last look found, which spares the next some work.
@@ -22,7 +23,7 @@ use crate::git::Unmerged;
 pub(super) struct Seen {
     images: HashMap<Fingerprint, Arc<Raster>>,
     /// The signature of the merge that Git has left unfinished.
-    unmerged: Option<Vec<u8>>,
+    pub unmerged: Option<Vec<u8>>,
 }
 
 /// A look at the files, which any thread can take.
@@ -73,6 +74,21 @@ fn has_markers(map: &Map) -> bool {
     map.damage().any(|(_, fault)| fault == Fault::ConflictStart)
 }
 
+/// Refuses a file whose losses nobody meant. `saved` is what it held before.
+pub(super) fn ensure_whole(new: &Map, saved: &Map) -> Result<()> {
+    let last_page = new.zones().last().and_then(|zone| zone.pages().last());
+    let is_cut_short =
+        last_page.is_some_and(|page| page.content.zone_closing.is_none()) && new.object_count() < saved.object_count();
+    ensure!(last_page.is_some() || saved.zones().is_empty(), "it has no zones");
+    ensure!(!is_cut_short, "it ends in the middle of a zone, as a half-written file does");
+    Ok(())
+}
+
+pub(super) fn ensure_unmarked(new: &Map, saved: &Map) -> Result<()> {
+    ensure!(!has_markers(new) || has_markers(saved), "it has Git's conflict markers");
+    Ok(())
+}
+
 impl Look {
     pub fn run(mut self) -> Result<Sighting> {
         let is_gone = !self.places.map.exists();
@@ -116,18 +132,21 @@ impl Look {
         let (mut notes, mut disputes, mut theirs) = (Vec::new(), Vec::new(), on_disk.clone());
         if let Some(unmerged) = &unmerged {
             let sides = unmerged.sides(&self.level, &self.places, &on_disk)?;
-            let (merged, dispute) = Dispute::merge(Party::Git, sides.clone(), &mut notes);
-            theirs = where_git_left_off(&on_disk, &sides, merged);
-            disputes.extend(dispute);
+            let (merged, mut dispute) = Dispute::merge(Party::Git, sides.clone(), &mut notes);
+            let settled;
+            (theirs, settled) = where_git_left_off(&on_disk, &sides, merged);
+            let is_open = |conflict: &Conflict| !settled.contains(&part_of(&conflict.subject));
+            dispute.iter_mut().for_each(|dispute| dispute.conflicts.retain(is_open));
+            disputes.extend(dispute.filter(|dispute| !dispute.conflicts.is_empty()));
         }
         // Images that have not loaded yet are as they are on disk.
         let [saved, current] =
             [&self.saved, &self.current].map(|it| it.clone().completed(|path| on_disk.images.get(path).cloned()));
-        ensure!(!theirs.map.zones().is_empty() || saved.map.zones().is_empty(), "it has no zones");
+        ensure_whole(&theirs.map, &saved.map)?;
         let merged = if current.is_same(&saved) {
             theirs.clone()
         } else {
-            ensure!(!has_markers(&theirs.map) || has_markers(&saved.map), "it has Git's conflict markers");
+            ensure_unmarked(&theirs.map, &saved.map)?;
             let (merged, dispute) =
                 Dispute::merge(Party::Disk, [saved.clone(), current.clone(), theirs.clone()], &mut notes);
             disputes.extend(dispute);
@@ -144,8 +163,17 @@ impl Look {
     }
 }
 
-/// Our merge for each file that is still as Git left it. What somebody has settled by hand stays.
-fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], mut merged: Version) -> Version {
+fn part_of(subject: &Subject) -> Part {
+    match subject {
+        Subject::Image(path) => Part::Image(plain_path(path)),
+        Subject::Setting(_) => Part::Project,
+        _ => Part::Map,
+    }
+}
+
+/// Our merge for each file that is still as Git left it. The others have been settled by hand: they stay, and are listed.
+fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], mut merged: Version) -> (Version, Vec<Part>) {
+    let mut settled = Vec::new();
     let by_driver = || {
         compare::merge(sides.each_ref().map(|it| Version::of_map(it.map.clone())).each_ref(), &Wish::default())
             .result
@@ -155,11 +183,14 @@ fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], mut merged: Versi
         && !on_disk.map.has_same_bytes(&sides[1].map)
         && !on_disk.map.has_same_bytes(&by_driver())
     {
-        return on_disk.clone();
+        merged.map = on_disk.map.clone();
+        settled.push(Part::Map);
     }
     let has_marked_project = on_disk.project.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<<"));
     if !has_marked_project && on_disk.project != sides[1].project {
         merged.project = on_disk.project.clone();
+        let by_driver = compare::merge_projects(sides.each_ref().map(|side| &side.project[..])).result;
+        settled.extend((on_disk.project != by_driver).then_some(Part::Project));
     }
     for (path, image) in on_disk.images.all() {
         let by_driver = || match sides.each_ref().map(|side| side.images.get(path)) {
@@ -170,9 +201,10 @@ fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], mut merged: Versi
         };
         if sides[1].images.get(path) != Some(image) && !by_driver() {
             merged.images.replace(path, Some(image.clone()));
+            settled.push(Part::Image(plain_path(path)));
         }
     }
-    merged
+    (merged.completed(|path| on_disk.images.get(path).cloned()), settled)
 }
 
 impl Document {
@@ -197,6 +229,10 @@ impl Document {
     pub fn take_in(&mut self, Sighting { moment, seen, is_gone, news }: Sighting) -> TakenIn {
         if moment != self.moment() {
             return TakenIn::TooLate;
+        }
+        // That merge has been committed or given up.
+        if self.seen.unmerged.is_some() && self.seen.unmerged != seen.unmerged {
+            self.close_disputes_with(Party::Git);
         }
         self.seen = seen;
         let was_gone = std::mem::replace(&mut self.saved.lacks_files, is_gone);

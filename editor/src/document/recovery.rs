@@ -4,10 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use engine_core::Level;
 use engine_core::images::Images;
 use engine_core::map::Map;
-use engine_core::store;
+use engine_core::store::{self, StoreError};
 
+use super::disk::{ensure_unmarked, ensure_whole};
 use super::versions::{Dispute, Party, Rewrite};
 use super::{Document, Home};
 use crate::compare::Version;
@@ -32,7 +34,15 @@ impl Document {
         let current = bare(Version::of(&self.level)).completed(|path| edited(path).cloned());
         let before = |path: &str| self.saved.version.images.get(path).filter(|_| edited(path).is_some()).cloned();
         let saved = bare(self.saved.version.clone()).completed(before);
-        Some(Work { origin, map, root: self.level.assets.root().to_owned(), saved, current })
+        Some(Work {
+            origin,
+            map,
+            root: self.level.assets.root().to_owned(),
+            saved,
+            current,
+            merges: self.open_merges(),
+            unmerged: self.seen.unmerged.clone(),
+        })
     }
 
     /// The map as its files have it now, with the work merged into it as one step. No file of the user's is written.
@@ -40,7 +50,9 @@ impl Document {
     pub fn recover(abandoned: &Abandoned) -> Result<(Self, Vec<String>)> {
         let (work, mut notes) = (abandoned.read()?, Vec::new());
         let mut document = match work.origin {
-            Origin::File if work.map.exists() => Self::open(&work.map, Some(&*work.root).filter(|root| root.is_dir()))?,
+            Origin::File if work.map.exists() => {
+                Self::new(level_under(&work, &mut notes)?, Home::File(work.map.clone()))
+            }
             Origin::BuiltIn => {
                 let folder = tempfile::Builder::new()
                     .prefix("map-editor-")
@@ -58,7 +70,7 @@ impl Document {
                     (work.origin == Origin::File)
                         .then(|| format!("{} is gone, so this is a new map", work.map.display())),
                 );
-                Self::new(engine_core::Level::under(work.root.clone(), Map::read("")?), Home::Untitled)
+                Self::new(Level::under(work.root.clone(), Map::read("")?), Home::Untitled)
             }
         };
         let from_file =
@@ -73,7 +85,24 @@ impl Document {
             Rewrite::new(&now, &merged),
             dispute.into_iter().collect(),
         );
+        work.merges.into_iter().for_each(|merge| document.reopen(merge));
+        document.seen.unmerged = work.unmerged;
         document.note_new_file();
         Ok((document, notes))
     }
+}
+
+/// The map as its file has it. If that is ruined, as the work knew it, so that saving asks before it overwrites.
+fn level_under(work: &Work, notes: &mut Vec<String>) -> Result<Level> {
+    let saved = &work.saved.map;
+    let cause = match store::open_to_edit(&work.map, Some(&*work.root).filter(|root| root.is_dir())) {
+        Ok(level) => match ensure_whole(&level.map, saved).and_then(|()| ensure_unmarked(&level.map, saved)) {
+            Ok(()) => return Ok(level),
+            Err(cause) => cause.to_string(),
+        },
+        Err(StoreError::Refused { cause, .. }) => cause.to_string(),
+        Err(error) => return Err(error.into()),
+    };
+    notes.push(format!("What {} holds now was left out: {cause}", work.map.display()));
+    Ok(Level::under(work.root.clone(), saved.clone()))
 }

@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use engine_core::assets::Raster;
+use engine_core::images::Images;
 use engine_core::map::Patch;
+use engine_core::syntax::name::same_path;
 
 use super::Document;
 use crate::compare::{self, Conflict, Merged, Subject, Version, Wish};
 use crate::edit::Swap;
+use crate::keeping::OpenMerge;
 
 /// All that differs between two versions. Working it out can take a while, and needs no document.
 pub(super) struct Rewrite {
@@ -169,6 +172,42 @@ impl Document {
             crate::counted(ids.len(), "conflict")
         );
         self.rewrite(label, Rewrite::new(&current, &wanted), Some(after));
+    }
+
+    pub(super) fn close_disputes_with(&mut self, party: Party) {
+        self.disputes.all.iter_mut().for_each(|dispute| drop(dispute.take_if(|it| it.party == party)));
+        self.version += 1;
+    }
+
+    pub(super) fn open_merges(&self) -> Vec<OpenMerge> {
+        let open = self.focus.standing.open.iter().filter_map(|at| Some((*at, self.disputes.all[*at].as_ref()?)));
+        let question = |(at, dispute): (usize, &Dispute)| {
+            let answers: Vec<_> = self.conflicts().filter(|it| it.id.0 == at).map(|it| it.takes_theirs).collect();
+            let paths = [1, 2].map(|side| dispute.sides[side].changed_images(&dispute.sides[0])).concat();
+            let bare = |side: &Version| {
+                let edited = |path: &str| side.images.get(path).filter(|_| paths.iter().any(|it| same_path(it, path)));
+                Version { images: Images::default(), ..side.clone() }.completed(|path| edited(path).cloned())
+            };
+            OpenMerge { sides: dispute.sides.each_ref().map(bare), is_from_git: dispute.party == Party::Git, answers }
+        };
+        open.map(question).collect()
+    }
+
+    /// The map has the outcome already, so this only brings back the questions and their answers.
+    pub(super) fn reopen(&mut self, OpenMerge { sides, is_from_git, answers }: OpenMerge) {
+        let party = if is_from_git { Party::Git } else { Party::Disk };
+        let Some(dispute) = Dispute::merge(party, sides, &mut Vec::new()).1 else { return };
+        let (at, standing) = (self.disputes.all.len(), Arc::make_mut(&mut self.focus.standing));
+        // Another release may find other conflicts, and then all are asked again.
+        for (conflict, answer) in
+            dispute.conflicts.iter().zip(&answers).filter(|_| answers.len() == dispute.conflicts.len())
+        {
+            let chosen = answer
+                .map(|takes_theirs| if takes_theirs { &mut standing.theirs } else { &mut self.disputes.kept_ours });
+            chosen.into_iter().for_each(|chosen| chosen.extend([(at, conflict.subject.clone())]));
+        }
+        standing.open.push(at);
+        self.disputes.all.push(Some(dispute));
     }
 
     /// Once the map has been saved. True if Git was waiting for them.

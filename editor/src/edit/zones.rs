@@ -181,7 +181,10 @@ fn add(
     outcome: &mut Outcome,
 ) -> Result<ZoneId, EditError> {
     let (map, (image, range)) = (&survey.level.map, new_ground::meeting_edges(survey, beside, footprint));
-    let path = new_ground::free_image_path(survey.level, &format!("zone{}", map.next_zone_number()?), "png");
+    // With its place in the name, zones that two branches add under one number do not share a file.
+    let [x, z] = [(footprint.centre().x, ['e', 'w']), (footprint.centre().y, ['n', 's'])]
+        .map(|(at, ways)| format!("{}{:.0}", ways[usize::from(at < 0.0)], at.abs()));
+    let path = new_ground::free_image_path(survey.level, &format!("zone{}_{x}_{z}", map.next_zone_number()?), "png");
     let terrain = new_ground::terrain(map, (footprint, beside.map_or(0.0, |zone| zone.centre().y)), &path, range);
     outcome.images.push((path, Arc::new(image)));
     draft.add_zone(beside.map(Zone::id), &terrain).inspect(|zone| outcome.new_zone = Some(*zone))

@@ -39,6 +39,30 @@ pub struct Work {
     /// What it started from, so that it can be merged with files that have changed since.
     pub saved: Version,
     pub current: Version,
+    pub merges: Vec<OpenMerge>,
+    /// The signature of a merge that Git has left unfinished, and that the work has taken in.
+    pub unmerged: Option<Vec<u8>>,
+}
+
+/// A merge that had conflicts, and has not been saved.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OpenMerge<V = Version> {
+    /// The base, ours and theirs.
+    pub sides: [V; 3],
+    pub is_from_git: bool,
+    /// For each conflict, whether theirs was taken.
+    pub answers: Vec<Option<bool>>,
+}
+
+impl<V> OpenMerge<V> {
+    fn converted<W>(&self, mut convert: impl FnMut(&V) -> Result<W>) -> Result<OpenMerge<W>> {
+        let [base, ours, theirs] = &self.sides;
+        Ok(OpenMerge {
+            sides: [convert(base)?, convert(ours)?, convert(theirs)?],
+            is_from_git: self.is_from_git,
+            answers: self.answers.clone(),
+        })
+    }
 }
 
 /// JSON has no way to spell a path that is not Unicode.
@@ -70,6 +94,8 @@ struct Record {
     time: SystemTime,
     saved: Stored,
     current: Stored,
+    merges: Vec<OpenMerge<Stored>>,
+    unmerged: Option<Vec<u8>>,
     /// By their paths under the root.
     files: BTreeMap<String, Fingerprint>,
 }
@@ -125,14 +151,27 @@ impl Held {
             anyhow::Ok(stored)
         };
         let (saved, current, mut files) = (stored(&work.saved)?, stored(&work.current)?, BTreeMap::new());
+        let merges = work.merges.iter().map(|merge| merge.converted(&mut stored)).collect::<Result<_>>()?;
         if work.origin == Origin::BuiltIn {
             put_folder(vault, &work.root, "", &mut files)
                 .with_context(|| format!("cannot copy {}", work.root.display()))?;
         }
         let [map, root] = [&work.map, &work.root].map(|path| StoredPath::of(path));
-        let record = Record { origin: work.origin, map, root, time: SystemTime::now(), saved, current, files };
+        let record = Record {
+            origin: work.origin,
+            map,
+            root,
+            time: SystemTime::now(),
+            saved,
+            current,
+            merges,
+            unmerged: work.unmerged.clone(),
+            files,
+        };
         vault.write_json(RECORD, &record)?;
-        vault.keep_only(record.saved.pieces().chain(record.current.pieces()).chain(record.files.values().copied()))
+        let versions =
+            [&record.saved, &record.current].into_iter().chain(record.merges.iter().flat_map(|it| &it.sides));
+        vault.keep_only(versions.flat_map(Stored::pieces).chain(record.files.values().copied()))
     }
 
     pub fn remove(self) -> Result<()> {
@@ -195,9 +234,19 @@ impl Abandoned {
     }
 
     pub fn read(&self) -> Result<Work> {
-        let Record { origin, map, root, saved, current, .. } = &self.record;
+        let Record { origin, map, root, saved, current, merges, .. } = &self.record;
+        let merges =
+            merges.iter().map(|merge| merge.converted(|it| self.held.vault.version(it))).collect::<Result<_>>()?;
         let (saved, current) = (self.held.vault.version(saved)?, self.held.vault.version(current)?);
-        Ok(Work { origin: *origin, map: map.path().to_owned(), root: root.path().to_owned(), saved, current })
+        Ok(Work {
+            origin: *origin,
+            map: map.path().to_owned(),
+            root: root.path().to_owned(),
+            saved,
+            current,
+            merges,
+            unmerged: self.record.unmerged.clone(),
+        })
     }
 
     /// Writes the files of a built-in map under a new root.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::command_line::{edit, run};
 use crate::driver::Driver;
-use crate::support::{CTRL, Project, codes_in};
+use crate::support::{CTRL, Project, codes_in, launch};
 use crate::terrains::{USUAL, height, quarters};
 
 /// Whether it succeeded, and what it wrote.
@@ -113,4 +113,31 @@ fn the_editor_compares_with_the_last_commit() {
     assert!(driver.shows("1 moved, 1 image changed"));
     driver.click("Revert 3.png");
     assert!(height(driver.document().level(), [16.0, 16.0]) < 0.01 && driver.transform(2).pos.x == 7.0);
+}
+
+#[test]
+fn the_conflicts_of_a_merge_that_is_given_up_go_with_it() {
+    let project = branches(true, [&[put(1, 1.0)], &[put(1, 2.0)]]);
+    assert!(!git(&project, "merge theirs").0);
+    let mut driver = Driver::open(&project.map);
+    driver.wait_until(|driver| driver.document().unsettled_conflicts() == 1);
+    assert!(git(&project, "merge --abort").0);
+    driver.harness.event(eframe::egui::Event::WindowFocused(true));
+    driver.wait_until(|driver| driver.document().unsettled_conflicts() == 0);
+}
+
+#[test]
+fn a_choice_outlives_a_crash_and_is_not_asked_for_again_once_it_is_saved() {
+    let project = branches(false, [&[put(1, 1.0)], &[put(1, 2.0)]]);
+    assert!(!git(&project, "merge theirs").0);
+    let mut driver = launch(Some(&project.map), &project);
+    driver.click("All theirs");
+    drop(driver);
+    let mut driver = launch(None, &project);
+    driver.click("Recover");
+    assert_eq!((driver.transform(1).pos.x, driver.document().unsettled_conflicts()), (2.0, 0));
+    driver.press_with(CTRL, Key::S);
+    let driver = Driver::open(&project.map);
+    assert_eq!((driver.transform(1).pos.x, driver.document().conflicts().count()), (2.0, 0));
+    assert!(driver.document().is_unmerged_in_git());
 }

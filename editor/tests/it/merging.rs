@@ -2,12 +2,15 @@
 
 use editor::compare::{self, Merged, Version, Wish};
 use engine_core::Level;
+use engine_core::assets::Raster;
 use engine_core::map::Map;
+use engine_core::terrain::paint::UNPAINTED;
+use image::ColorType;
 use serde_json::{Value, json};
 
 use crate::command_line::run;
 use crate::support::{Project, YARD, codes_in, text_of, yard_with};
-use crate::terrains::{USUAL, edited, quarters};
+use crate::terrains::{USUAL, edited, height, quarters};
 
 fn version(bytes: impl Into<Vec<u8>>) -> Version {
     Version::of_map(Map::read(bytes).unwrap())
@@ -117,8 +120,10 @@ fn two_new_zones_with_one_number_are_both_kept_with_their_own_ground_and_links()
     let terrain = |number| level.map.zone_numbered(number).unwrap().terrain().unwrap();
     assert_eq!([0, 4, 5].map(|number| terrain(number).neighbors), [[4, 2, 1, 5], [-1, -1, 0, -1], [-1, 0, -1, -1]]);
     assert!(terrain(4).lim_tex != terrain(5).lim_tex && codes_in(&level).is_empty(), "{:?}", codes_in(&level));
-    // Without their images, the second could only share the first's.
     let [ours, theirs] = [grow("left", "pine"), grow("bottom", "oak")].map(|ops| text_of(&edited(&project, &ops)));
+    assert_eq!(merge_texts([&project.text(), &ours, &theirs]), (text_of(&level), Vec::new()));
+    // In one place they have one image, and without its pixels the second could only share the first's.
+    let theirs = text_of(&edited(&project, &grow("left", "oak")));
     let (text, conflicts) = merge_texts([&project.text(), &ours, &theirs]);
     assert!(text == ours && conflicts.len() == 1 && conflicts[0].starts_with("two new zones"), "{conflicts:?}");
 }
@@ -260,4 +265,88 @@ fn reverting_the_differences_one_at_a_time_ends_at_the_old_bytes() {
         }
         assert_eq!(String::from_utf8(new.map.to_bytes()).unwrap(), project.text(), "{seed}");
     }
+}
+
+#[test]
+fn a_new_zone_that_reuses_a_number_is_not_the_removed_one() {
+    let ours = [json!({"op": "remove_zone", "zone": 3}), json!({"op": "add_zone", "beside": 0, "side": "left"})];
+    let (level, merged) = merge_scripts(&quarters([USUAL; 4]), [&ours, &[add(3, "well")]], &Wish::default());
+    assert_eq!((merged.conflicts.len(), level.map.zone_numbered(3).unwrap().object_count()), (1, 1));
+}
+
+#[test]
+fn a_new_zone_stays_in_its_location_whatever_the_other_side_does_to_locations() {
+    let grow = [json!({"op": "add_zone", "beside": 0, "side": "left"})];
+    let north = json!({"op": "start_location", "zone": 2, "name": "north"});
+    let cases = [
+        (None, json!({"op": "move_to_location", "zone": 2, "name": "cave"}), vec![vec![0, 1, 3, 4], vec![2]]),
+        (None, north.clone(), vec![vec![0, 1, 4], vec![2, 3]]),
+        (Some(north), json!({"op": "merge_locations", "zone": 2, "with": 1}), vec![vec![0, 1, 4, 2, 3]]),
+    ];
+    for (before, other, expected) in cases {
+        let (project, other) = (quarters([USUAL; 4]), [other]);
+        project.write("yard.map", text_of(&edited(&project, before.as_slice())));
+        for sides in [[&grow[..], &other], [&other, &grow]] {
+            let (Level { map, .. }, merged) = merge_scripts(&project, sides, &Wish::default());
+            let numbers = |zones| {
+                map.zones().get::<std::ops::Range<_>>(zones).unwrap().iter().filter_map(|it| it.number()).collect()
+            };
+            let locations: Vec<Vec<u32>> = map.locations().all().iter().map(|it| numbers(it.zones())).collect();
+            assert_eq!((locations, merged.conflicts.len()), (expected.clone(), 0));
+        }
+    }
+}
+
+#[test]
+fn work_in_a_shared_image_follows_a_zone_that_got_its_own() {
+    let project = quarters([USUAL; 4]);
+    project.write("yard.map", project.text().replace("1.png", "0.png"));
+    let raise = |x: f64, z: f64| json!({"op": "raise", "points": [[x, z]], "radius": 3, "by": 2});
+    let (ours, theirs) = ([raise(-10.0, -10.0)], [raise(16.0, -16.0), raise(-22.0, -22.0)]);
+    for sides in [[&ours[..], &theirs], [&theirs, &ours]] {
+        let (level, merged) = merge_scripts(&project, sides, &Wish::default());
+        let hills = [[-10.0, -10.0], [16.0, -16.0], [-22.0, -22.0], [10.0, -22.0]].map(|at| height(&level, at) > 1.9);
+        assert_eq!((hills, merged.conflicts.len()), ([true, true, true, false], 0));
+        let [ours, theirs] = sides.map(|ops| text_of(&edited(&project, ops)));
+        assert!(merge_texts([&project.text(), &ours, &theirs]).1[0].contains("left behind"));
+    }
+}
+
+#[test]
+fn of_images_that_both_sides_added_only_paint_is_merged() {
+    let image =
+        |colour, pixels: [[u16; 4]; 2]| Raster::from_fn(glam::UVec2::new(2, 1), colour, |at| pixels[at.x as usize]);
+    let (snow, road) = ([0; 4], [u16::MAX, 0, 0, u16::MAX]);
+    let [ours, theirs, both] =
+        [[snow, UNPAINTED], [UNPAINTED, road], [snow, road]].map(|it| image(ColorType::Rgba8, it));
+    let merged = compare::merge_images("paint", None, [&ours, &theirs]);
+    assert!(merged.result == both && merged.conflicts.is_empty());
+    let [ours, theirs] = [[road, UNPAINTED], [UNPAINTED, road]].map(|it| image(ColorType::Rgb16, it));
+    let merged = compare::merge_images("heights", None, [&ours, &theirs]);
+    assert!(merged.result == ours && merged.conflicts.len() == 1);
+}
+
+#[test]
+fn a_project_loses_no_comment_and_gains_no_shared_code() {
+    let base = "# trees\n[[types]]\nname = 'oak'\ncode = 2\n\n[[types]]\nname = 'rock'\ncode = 3\n";
+    let merge = |ours: Edits<'_>, theirs: &str| {
+        let merged = compare::merge_projects([base, &with(base, ours), theirs].map(str::as_bytes));
+        (String::from_utf8(merged.result).unwrap(), merged.conflicts.len())
+    };
+    let plants = [("# trees", "# big plants")];
+    assert_eq!(merge(&plants, &with(base, &[("trees", "tree")])), (with(base, &[("trees", "big plants\n# tree")]), 0));
+    assert_eq!(merge(&plants, &base.replace('\n', "\r\n")), (with(base, &plants).replace('\n', "\r\n"), 0));
+    assert_eq!(merge(&[("\n[[types]]\nname = 'rock'\ncode = 3\n", "")], &with(base, &[("= 3", "= 3 # keep")])).1, 1);
+    assert_eq!(merge(&[("= 3\n", "= 3\n\n[[types]]\nname = 'elm'\ncode = 5\n")], &with(base, &[("= 2", "= 5")])).1, 1);
+}
+
+#[test]
+fn as_git_s_driver_it_merges_other_programs_map_files_by_line() {
+    let (project, base) = (Project::new(""), "{\n\"a\": 1,\n\"b\": 2,\n\"c\": 3\n}\n");
+    for (name, text) in [("a", base.to_owned()), ("b", base.replace('1', "7")), ("c", base.replace('3', "9"))] {
+        project.write(name, text);
+    }
+    assert_eq!(run(&project, "merge a b c").code, 2);
+    assert_eq!(run(&project, "merge a b c --name app.js.map").code, 0);
+    assert_eq!(project.read("b"), base.replace('1', "7").replace('3', "9"));
 }

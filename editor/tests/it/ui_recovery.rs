@@ -87,3 +87,35 @@ fn the_editor_says_when_it_cannot_keep_the_work_and_carries_on_once_it_can() {
     std::fs::remove_file(obstacle).unwrap();
     driver.wait_until(|driver| !driver.shows("No crash recovery") && records(&project) == 1);
 }
+
+#[test]
+fn a_conflict_that_was_not_settled_is_asked_about_again() {
+    let project = Project::new(YARD);
+    let mut driver = launch(Some(&project.map), &project);
+    delete_the_well(&mut driver);
+    let theirs = YARD.replace("-6.00", "-7");
+    project.write("yard.map", &theirs);
+    driver.wait_until(|driver| driver.shows("1 conflict to settle"));
+    drop(driver);
+    let mut driver = launch(None, &project);
+    driver.click("Recover");
+    assert_eq!(driver.document().unsettled_conflicts(), 1);
+    driver.click("All theirs");
+    assert_eq!(driver.text(), theirs);
+}
+
+#[test]
+fn the_whole_map_comes_back_even_if_its_file_is_ruined() {
+    for ruin in ["", "\0\0\0\0", &YARD[..YARD.find("[rock").unwrap()]] {
+        let project = Project::new(YARD);
+        let mut driver = launch(Some(&project.map), &project);
+        delete_the_well(&mut driver);
+        let text = driver.text();
+        drop(driver);
+        project.write("yard.map", ruin);
+        let mut driver = launch(None, &project);
+        driver.click("Recover");
+        driver.press_with(CTRL, Key::S);
+        assert_eq!((driver.text(), project.text()), (text, ruin.to_owned()));
+    }
+}

@@ -110,3 +110,11 @@ fn earlier_saves_and_other_files_can_be_gone_back_to() {
     driver.click("Revert rock 3 in zone 0");
     assert_eq!(driver.text(), other);
 }
+
+#[test]
+fn a_half_written_file_is_not_taken_for_deletions() {
+    let (mut driver, project) = yard();
+    project.write("yard.map", &YARD[..YARD.find("[rock").unwrap()]);
+    driver.wait_until(|driver| driver.shows("yard.map has changed on disk, but was not taken in: it ends in the middle of a zone, as a half-written file does"));
+    assert_eq!(driver.text(), YARD);
+}

@@ -1,4 +1,4 @@
-//! Pairs zones. A number alone is not enough, since a deleted zone's number is given out again.
+//! Pairs zones. A number and a terrain name are not enough, since those of a deleted zone are given out again.
 
 use engine_core::map::{Map, Zone};
 use engine_core::syntax::name::plain_path;
@@ -21,7 +21,7 @@ const SIGNS: [fn(&Zone) -> Option<u64>; 6] = [
     |zone| Some(hash(&(zone.number(), bits(zone.centre()), zone.terrain().map(|it| &it.type_name)))),
     |zone| Some(hash(&(&zone.terrain()?.type_name, image(zone), bits(zone.centre())))),
     contents,
-    |zone| Some(hash(&(zone.number(), &zone.terrain()?.type_name))),
+    |zone| Some(hash(&(zone.number(), &zone.terrain()?.type_name, image(zone)))),
     |zone| Some(hash(&(zone.number(), image(zone)?))),
     |zone| Some(hash(&(zone.number(), bits(zone.centre())))),
 ];

@@ -2,6 +2,7 @@
 
 use engine_core::assets::Raster;
 use engine_core::map::Map;
+use engine_core::terrain::paint::UNPAINTED;
 use glam::UVec2;
 use image::{ColorType, ImageFormat};
 
@@ -9,13 +10,13 @@ use super::judge::{Conflict, Judge, OURS, THEIRS};
 use crate::compare::Subject;
 use crate::compare::wording::Pixels;
 
-/// An image that both sides added counts as blank before. `map` places a conflict in the world.
+/// `map` places a conflict in the world.
 pub fn merge(judge: &Judge<'_>, path: &str, base: Option<&Raster>, sides: [&Raster; 2], map: Option<&Map>) -> Raster {
     let (subject, [ours, theirs]) = (Subject::Image(path.to_owned()), sides);
     if let Some(side) = judge.uncontested(&subject, &[base, Some(ours), Some(theirs)]) {
         return sides[side - OURS].clone();
     }
-    let (size, blank) = (ours.size(), Raster::filled(ours.size(), ColorType::Rgba16, [0; 4]));
+    let (size, blank) = (ours.size(), Raster::filled(ours.size(), ColorType::Rgba16, UNPAINTED));
     let report = |pixels: Pixels, deeds: [String; 2]| {
         let figure = map.and_then(|map| pixels.figure(map, path, size));
         judge.report(Conflict {
@@ -23,7 +24,11 @@ pub fn merge(judge: &Judge<'_>, path: &str, base: Option<&Raster>, sides: [&Rast
             ..Conflict::new(subject.clone(), path.to_owned(), deeds)
         })
     };
-    let base = base.unwrap_or(&blank);
+    // Paint starts from nothing. Any other image that both sides added has no past to merge from.
+    let Some(base) = base.or(sides.iter().all(|it| it.has_alpha()).then_some(&blank)) else {
+        return sides[report(Pixels::default(), ["added it".into(), "added another of that name".into()]) - OURS]
+            .clone();
+    };
     if [base.size(), theirs.size()] != [size; 2] {
         let deeds = sides.map(|it| format!("changed it, at {} x {} pixels", it.size().x, it.size().y));
         return sides[report(Pixels::default(), deeds) - OURS].clone();

@@ -51,7 +51,7 @@ pub fn merge(sides: &Sides<'_>, judge: &Judge<'_>) -> Map {
             && damage(map) <= damage(maps[OURS]) + damage(maps[THEIRS])
     };
     let merged = in_format(out + &tail, maps, judge).filter(is_whole);
-    let merged = merged.and_then(|map| locations::keep_rule(map, sides, judge, &roster.order));
+    let merged = merged.and_then(|map| locations::keep_rule(map, sides, judge, &roster));
     judge.put_into_words(|subject| describe::conflict(sides, subject));
     merged.unwrap_or_else(|| {
         let title = "the whole map, since its parts would not read the same once joined".to_owned();

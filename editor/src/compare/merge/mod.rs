@@ -10,14 +10,15 @@ mod sides;
 mod text;
 mod zones;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use engine_core::assets::Raster;
 use engine_core::map::{Change, Map, Terrain};
-use engine_core::syntax::name::same_path;
+use engine_core::syntax::name::{plain_path, same_path};
 use engine_core::syntax::properties::{GROUND_TEX, LIM_TEX};
+use judge::{BASE, Judge, OURS, THEIRS};
 pub use judge::{Conflict, Wish};
-use judge::{Judge, OURS};
 use sides::Sides;
 
 use super::matching::pair_zones;
@@ -54,7 +55,9 @@ pub fn merge([base, ours, theirs]: [&Version; 3], wish: &Wish) -> Merged<Version
         } else {
             map::merge(&Sides::new([was, own, other], orphaned), judge)
         };
-        with_files(judge, map, versions)
+        let merged = with_files(judge, map, versions);
+        report_stranded_images(judge, &merged, versions);
+        merged
     })
 }
 
@@ -83,12 +86,13 @@ fn with_files(judge: &Judge<'_>, map: Map, versions: [&Version; 3]) -> Version {
     let project = project::merge(judge, versions.map(|version| &version.project[..]));
     let mut merged = Version { map, project, images: versions[OURS].images.clone() };
     for path in merged.image_paths() {
-        let image = match versions.map(|version| version.images.get(&path)) {
-            [base, Some(ours), Some(theirs)] if ours != theirs => {
-                let base = base.or_else(|| forerunner(versions, &path)).map(|image| &**image);
-                Arc::new(image::merge(judge, &path, base, [ours, theirs], Some(&merged.map)))
+        let own = versions.map(|version| version.images.get(&path));
+        let images = if own[BASE].is_none() { forerunners(versions, &path).unwrap_or(own) } else { own };
+        let image = match images {
+            [base, Some(ours), Some(theirs)] if ours != theirs && (own[OURS].is_some() || base != Some(ours)) => {
+                Arc::new(image::merge(judge, &path, base.map(|it| &**it), [ours, theirs], Some(&merged.map)))
             }
-            [_, None, Some(theirs)] => theirs.clone(),
+            [_, _, Some(theirs)] if own[OURS].is_none() => theirs.clone(),
             _ => continue,
         };
         merged.images.replace(&path, Some(image));
@@ -96,16 +100,37 @@ fn with_files(judge: &Judge<'_>, map: Map, versions: [&Version; 3]) -> Version {
     merged
 }
 
+/// Without the pixels, there is no telling whether work is left behind in an image that drops out of use.
+fn report_stranded_images(judge: &Judge<'_>, merged: &Version, [_, ours, theirs]: [&Version; 3]) {
+    let [used, theirs] =
+        [merged, theirs].map(|it| it.image_paths().iter().map(|it| plain_path(it)).collect::<HashSet<_>>());
+    for path in ours.image_paths() {
+        if ours.images.get(&path).is_none() && theirs.contains(&plain_path(&path)) && !used.contains(&plain_path(&path))
+        {
+            let title =
+                format!("zones shared {path}, and any work in it would be left behind: open the map in the editor");
+            let deeds = ["took one zone off it".to_owned(), "took another off it".to_owned()];
+            judge.report(Conflict::new(Subject::Image(path), title, deeds));
+        }
+    }
+}
+
 fn images_by_property(terrain: &Terrain) -> [(&'static str, Option<&String>); 2] {
     [(LIM_TEX, terrain.lim_tex.as_ref()), (GROUND_TEX, terrain.ground_tex.as_ref())]
 }
 
-/// The image that a zone had before both sides gave it one of its own.
-fn forerunner<'a>([base, ours, _]: [&'a Version; 3], path: &str) -> Option<&'a Arc<Raster>> {
-    pair_zones(&base.map, &ours.map).all().find_map(|[old, new]| {
-        let [was, is] = [base.map.zones()[old].terrain()?, ours.map.zones()[new].terrain()?].map(images_by_property);
-        let role = is.iter().position(|(_, own)| own.is_some_and(|own| same_path(own, path)))?;
-        base.images.get(was[role].1?)
+/// For an image that a side gave to an old zone: the one that this zone has in each version.
+fn forerunners<'a>(versions: [&'a Version; 3], path: &str) -> Option<[Option<&'a Arc<Raster>>; 3]> {
+    let pairs = [OURS, THEIRS].map(|side| pair_zones(&versions[BASE].map, &versions[side].map));
+    (0..versions[BASE].map.zones().len()).find_map(|old| {
+        let places = [Some(old), pairs[0].new_of(old), pairs[1].new_of(old)];
+        let path_in =
+            |side: usize, role: usize| images_by_property(versions[side].map.zones()[places[side]?].terrain()?)[role].1;
+        let role = (0..2).find(|role| {
+            [OURS, THEIRS].iter().any(|side| path_in(*side, *role).is_some_and(|it| same_path(it, path)))
+        })?;
+        let images = [BASE, OURS, THEIRS].map(|side| versions[side].images.get(path_in(side, role)?));
+        images.iter().all(Option::is_some).then_some(images)
     })
 }
 

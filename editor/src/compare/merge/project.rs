@@ -2,7 +2,7 @@
 
 use engine_core::project::FILE_NAME;
 use engine_core::syntax::encoding::Codec;
-use engine_core::syntax::splice;
+use engine_core::syntax::{lines, splice};
 use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, Table, Value};
 
 use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
@@ -29,9 +29,20 @@ pub fn merge(judge: &Judge<'_>, files: [&[u8]; 3]) -> Vec<u8> {
     part_codes(judge, &base, &ours, &mut theirs);
     let trailing = [&base, &ours, &theirs].map(|it| it.trailing().as_str().unwrap_or_default());
     ours.set_trailing(comment(trailing));
+    let known = [shared_codes(&ours), shared_codes(&theirs)].concat();
     merge_table(judge, "", &base, &mut ours, &theirs);
+    if let Some(code) = shared_codes(&ours).into_iter().find(|code| !known.contains(code)) {
+        let title = format!("all of {FILE_NAME}, since two types would have the code {code}");
+        return files
+            [judge.report(Conflict::new(whole, title, ["gave it to one".into(), "gave it to another".into()]))]
+        .to_vec();
+    }
     let (codec, old) = &texts[OURS];
-    let text = splice::apply(old, retyped(old, &ours.to_string(), |_| None));
+    let mut text = splice::apply(old, retyped(old, &ours.to_string(), |_| None));
+    let breaks = texts.each_ref().map(|(_, text)| lines::break_near(text, 0));
+    if let Some(line_break) = breaks[THEIRS].filter(|_| judge.spelling(&whole, breaks) == THEIRS) {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', line_break);
+    }
     match codec.first_unwritable(&text) {
         None => [codec.bom(), &codec.encode(&text)].concat(),
         Some(_) => text.into_bytes(),
@@ -44,6 +55,12 @@ fn name_of(entry: &Table) -> Option<String> {
 
 fn code_of(entry: &Table) -> Option<i64> {
     entry.get(CODE)?.as_integer()
+}
+
+fn shared_codes(project: &Table) -> Vec<i64> {
+    let entries = project.get(TYPES).and_then(Item::as_array_of_tables).into_iter().flatten();
+    let mut seen = std::collections::HashSet::new();
+    entries.filter_map(code_of).filter(|code| !seen.insert(*code)).collect()
 }
 
 /// Gives a new type of theirs another code, where we have given its own to another type.
@@ -93,7 +110,11 @@ fn meaning(item: &Item) -> String {
 
 fn side(judge: &Judge<'_>, path: &str, items: [Option<&Item>; 3]) -> usize {
     let (subject, meanings) = (Subject::Setting(path.to_owned()), items.map(|item| item.map(meaning)));
-    judge.uncontested(&subject, &meanings).unwrap_or_else(|| {
+    // A comment in a table is work too, which removing the table would lose.
+    let body = |side: usize| items[side]?.as_table().map(Table::to_string).filter(|text| text.contains('#'));
+    let values =
+        [BASE, OURS, THEIRS].map(|side| (&meanings[side], body(side).filter(|_| items.iter().any(Option::is_none))));
+    judge.uncontested(&subject, &values).unwrap_or_else(|| {
         let deeds = [OURS, THEIRS]
             .map(|side| meanings[side].as_ref().map_or("removed it".to_owned(), |it| format!("made it {it}")));
         judge.report(Conflict::new(subject, format!("{path} in {FILE_NAME}"), deeds))
@@ -102,7 +123,8 @@ fn side(judge: &Judge<'_>, path: &str, items: [Option<&Item>; 3]) -> usize {
 
 /// Where both changed it, it has our lines and then their new ones.
 fn comment([base, ours, theirs]: [&str; 3]) -> String {
-    let is_new = |line: &&str| !base.contains(line.trim()) && !ours.contains(line.trim());
+    let is_new =
+        |line: &&str| !line.trim().is_empty() && base.lines().chain(ours.lines()).all(|it| it.trim() != line.trim());
     match ours == base {
         true => theirs.to_owned(),
         false => theirs.split_inclusive('\n').filter(is_new).fold(ours.to_owned(), |all, line| all + line),

@@ -1,12 +1,13 @@
 //! Which zones a merged map has, in what order, under what numbers and with what links.
 
-use engine_core::map::Zone;
+use engine_core::map::{Object, Zone};
 use engine_core::space::Side;
 use engine_core::syntax::name::same_path;
 use engine_core::syntax::properties::{LOCATION, NEIGHBORS};
 use foldhash::{HashMap, HashSet};
 
 use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
+use super::locations;
 use super::sides::Sides;
 use crate::compare::listing::{bits, properties};
 use crate::compare::pieces::{self, Mark, Piece};
@@ -15,6 +16,8 @@ use crate::compare::{Key, Subject, wording};
 
 pub struct Roster {
     pub order: Vec<Key>,
+    /// Whether each starts a location.
+    pub starts: Vec<bool>,
     /// Holds every zone that is kept.
     pub numbers: HashMap<Key, Option<u32>>,
 }
@@ -34,27 +37,16 @@ impl Roster {
             true => judge.contest(&Subject::Zone(key)) == THEIRS,
             false => judge.takes(&Subject::Zone(key)),
         };
-        let mut roster = Self { order: Vec::new(), numbers: HashMap::default() };
-        for key in merged_order(keys.each_ref().map(Vec::as_slice), follows_theirs) {
-            if is_kept(sides, judge, key) {
-                roster.order.insert(roster.place_for(sides, key), key);
-            }
-        }
+        let mut kept = merged_order(keys.each_ref().map(Vec::as_slice), follows_theirs);
+        kept.retain(|key| is_kept(sides, judge, *key));
+        let (order, starts) = locations::gather(sides, judge, &kept);
+        let mut roster = Self { order, starts, numbers: HashMap::default() };
         roster.give_numbers(sides, judge);
         roster
     }
 
     pub fn has(&self, zone: Key) -> bool {
         self.numbers.contains_key(&zone)
-    }
-
-    /// A zone that they added to a location must not end up in one that we started after it.
-    fn place_for(&self, sides: &Sides<'_>, key: Key) -> usize {
-        let continues = matches!(key, Key::Theirs(at) if !sides.starts_location(THEIRS, at));
-        let only_ours =
-            self.order.iter().rev().take_while(|key| continues && sides.zones.places(**key)[THEIRS].is_none());
-        let starts = |at: &usize| matches!(self.order[*at], Key::Ours(own) if sides.starts_location(OURS, own));
-        (self.order.len() - only_ours.count()..self.order.len()).find(starts).unwrap_or(self.order.len())
     }
 
     fn give_numbers(&mut self, sides: &Sides<'_>, judge: &Judge<'_>) {
@@ -80,6 +72,10 @@ impl Roster {
                 number.filter(|_| self.order.iter().any(is_rival)).and_then(|it| Some((it, free.next()?)))
             {
                 judge.note(format!("both sides have a zone {old}, so theirs is now zone {new}"));
+                let names_it = |object: Object<'_>| object.property("Zone").is_some_and(|it| it == [old.to_string()]);
+                if sides.listings[THEIRS].objects.iter().copied().any(names_it) {
+                    judge.note(format!("their portals with `Zone = {old}` now lead to our zone"));
+                }
                 self.numbers.insert(key, Some(new));
             }
         }

@@ -49,7 +49,7 @@ impl Editor {
     pub(super) fn leave(&mut self, ctx: &egui::Context, leaving: Leaving) {
         self.stop_playing(ctx);
         self.abandon_drag();
-        if self.traffic.holds_back(&leaving) {
+        if self.holds_back(&leaving) {
             return;
         }
         if self.document.has_unsaved_work() {
@@ -114,7 +114,7 @@ impl Editor {
         let count = self.document.problems().count();
         if count > 0 {
             self.notices.add(Tone::Warning, format!("{} has {}", self.document.file_name(), counted(count, "problem")));
-            self.layout.reveal(Tab::Problems);
+            self.layout.reveal(if self.document.unsettled_conflicts() > 0 { Tab::Conflicts } else { Tab::Problems });
         }
     }
 

@@ -42,15 +42,16 @@ impl Traffic {
     pub fn is_busy(&self) -> bool {
         self.is_saving() || self.looking.is_some()
     }
-
-    /// True if it has to wait for a save.
-    pub(super) fn holds_back(&mut self, leaving: &Leaving) -> bool {
-        self.next_leaving = Some(leaving.clone()).filter(|_| self.is_saving());
-        self.is_saving()
-    }
 }
 
 impl Editor {
+    /// True if it has to wait for a save or an export.
+    pub(super) fn holds_back(&mut self, leaving: &Leaving) -> bool {
+        let must_wait = self.traffic.is_saving() || (self.exporting.is_some() && matches!(leaving, Leaving::Quit));
+        self.traffic.next_leaving = Some(leaving.clone()).filter(|_| must_wait);
+        must_wait
+    }
+
     pub(super) fn write(&mut self, ctx: &egui::Context, order: Order) {
         if self.traffic.is_saving() {
             self.traffic.next_order = Some(order);
@@ -163,6 +164,7 @@ impl Editor {
         if let Some(changed) = self.traffic.in_the_way.take() {
             match (taken, self.traffic.order.clone()) {
                 (Ok(TakenIn::News(_)), order) => self.write(ctx, order),
+                (Err(_), order) => self.dialog = Some(Dialog::ChangedOnDisk { changed: order.to.path.clone(), order }),
                 (_, order) => self.dialog = Some(Dialog::ChangedOnDisk { changed, order }),
             }
         }
