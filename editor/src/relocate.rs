@@ -58,7 +58,7 @@ pub fn files_used(level: &Level) -> BTreeSet<PathBuf> {
     let models =
         zones().flat_map(|zone| zone.declarations()).chain(level.project.types.iter().map(|it| &it.declaration));
     let textures = level.project.own_ground_textures.iter().filter_map(|texture| texture.image.as_deref());
-    let images = zones().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images()).chain(textures);
+    let images = level.map.terrain_images().chain(textures);
     let images = images.filter_map(|path| level.assets.locate(path).ok());
     let player = level.project.player_model.iter().filter_map(|path| level.assets.files_of_model(path).ok()).flatten();
     let project = level.project.file.as_ref().and_then(|file| file.canonicalize().ok());

@@ -28,15 +28,7 @@ pub struct Saving<'a> {
 impl Saving<'_> {
     /// The edit that gives the map its own copy of each edited image that another map uses, and what to say of it.
     pub fn own_copies(&self, level: &Level) -> Option<(Command, String)> {
-        let used = |written: &str| {
-            level
-                .map
-                .zones()
-                .iter()
-                .filter_map(|zone| zone.terrain())
-                .flat_map(|it| it.images())
-                .any(|it| same_path(it, written))
-        };
+        let used = |written: &str| level.map.terrain_images().any(|it| same_path(it, written));
         let overwritten = |(written, image): (&str, &std::sync::Arc<Raster>)| {
             let file = store::place_for(self.root, written).ok().filter(|_| used(written))?;
             let is_same = Raster::decode(&std::fs::read(&file).ok()?).is_ok_and(|old| old == **image);

@@ -222,6 +222,20 @@ impl Footprint {
     }
 }
 
+/// The shifts of a world that wraps around, each once, and then those that lead past its corners.
+#[doc(hidden)]
+pub fn with_corner_shifts(over_sides: impl Iterator<Item = DVec2>) -> Vec<DVec2> {
+    let mut shifts = Vec::<DVec2>::new();
+    for shift in over_sides {
+        if !shifts.iter().any(|known| known.abs_diff_eq(shift, 0.1)) {
+            shifts.push(shift);
+        }
+    }
+    let pairs = shifts.iter().flat_map(|across| shifts.iter().map(move |up| (across, up)));
+    let corners = pairs.filter(|(across, up)| across.y == 0.0 && up.x == 0.0).map(|(across, up)| across + up).collect();
+    [shifts, corners].concat()
+}
+
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {

@@ -8,7 +8,7 @@ use engine_core::map::Map;
 use engine_core::project::Project;
 use engine_core::store;
 use engine_core::syntax::encoding::Codec;
-use engine_core::syntax::{MAX_FILE_BYTES, foreign};
+use engine_core::syntax::{MAX_FILE_BYTES, foreign, lines};
 use rayon::prelude::*;
 
 pub enum Files {
@@ -35,7 +35,7 @@ fn is_image(bytes: &[u8]) -> bool {
 fn is_project(bytes: &[u8]) -> bool {
     const LARGEST: usize = 1 << 22;
     bytes.len() < LARGEST && {
-        let text = Codec::decode(bytes.to_vec(), None).1.replace("\r\n", "\n").replace('\r', "\n");
+        let text = lines::with_breaks(&Codec::decode(bytes.to_vec(), None).1, "\n");
         text.parse::<toml_edit::DocumentMut>().is_ok_and(|_| !text.trim().is_empty())
     }
 }

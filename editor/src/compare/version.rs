@@ -31,7 +31,7 @@ impl Version {
 
     /// Each path once.
     pub fn image_paths(&self) -> Vec<String> {
-        let written = self.map.zones().iter().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images());
+        let written = self.map.terrain_images();
         written.map(|path| (plain_path(path), path.to_owned())).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 

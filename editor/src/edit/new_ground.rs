@@ -114,22 +114,19 @@ impl Edge {
 
 /// A path that nothing has, in the folder of the images that the map has already.
 pub fn free_image_path(level: &Level, stem: &str, extension: &str) -> String {
-    let (root, terrains) = (level.assets.root(), || level.map.zones().iter().filter_map(|zone| zone.terrain()));
+    let root = level.assets.root();
     let folder_of = |written: &str| {
         let file = store::place_for(root, written).ok()?;
         let parts =
             file.parent()?.strip_prefix(root.canonicalize().ok()?).ok()?.iter().map(|part| Path::new(part).to_str());
         Some(parts.collect::<Option<Vec<_>>>()?.iter().flat_map(|part| [part, "\\"]).collect::<String>())
     };
-    let known = terrains()
-        .flat_map(|it| it.images())
-        .find(|path| level.images.get(path).is_some() || level.assets.locate(path).is_ok());
+    let known =
+        level.map.terrain_images().find(|path| level.images.get(path).is_some() || level.assets.locate(path).is_ok());
     let folder = known.and_then(folder_of).unwrap_or(format!("{USUAL_FOLDER}\\"));
     let is_free = |path: &String| {
         let is_on_disk = store::place_for(root, path).is_ok_and(|file| file.exists());
-        !is_on_disk
-            && level.images.get(path).is_none()
-            && !terrains().flat_map(|it| it.images()).any(|it| same_path(it, path))
+        !is_on_disk && level.images.get(path).is_none() && !level.map.terrain_images().any(|it| same_path(it, path))
     };
     let name = |number: u32| {
         format!("{folder}{stem}{}.{extension}", if number == 1 { String::new() } else { format!("-{number}") })

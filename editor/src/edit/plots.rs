@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use engine_core::Level;
 use engine_core::map::{EditError, Zone, ZoneId};
-use engine_core::space::{Footprint, Side};
+use engine_core::space::{Footprint, Side, with_corner_shifts};
 use glam::DVec2;
 
 /// A zone, and where it lies in the world.
@@ -50,21 +50,12 @@ impl Plots {
 
     /// How far an area must be moved to show up again beyond each link that wraps around, and that it lies over.
     pub fn wraps(&self, level: &Level, area: Footprint) -> Vec<DVec2> {
-        let mut shifts = Vec::<DVec2>::new();
-        for (plot, side) in self.under(area).flat_map(|plot| Side::ALL.map(|side| (plot, side))) {
-            let beyond = level
-                .map
-                .neighbor(&plot.zone, side)
-                .and_then(|zone| self.all[level.map.zone_index(zone.id())?].as_ref());
-            let is_over = (area.middle_of(side) - plot.footprint.middle_of(side)).dot(side.outward()) >= 0.0;
-            let wrapped = beyond.filter(|it| is_over && plot.footprint.wraps_to(&it.footprint, side));
-            let shift = wrapped.map(|it| side.outward() * plot.footprint.gap_to(&it.footprint, side));
-            shifts.extend(shift.filter(|shift| !shifts.iter().any(|known| known.abs_diff_eq(*shift, 0.1))));
-        }
-        let pairs = shifts.iter().flat_map(|across| shifts.iter().map(move |up| (across, up)));
-        let corners: Vec<_> =
-            pairs.filter(|(across, up)| across.y == 0.0 && up.x == 0.0).map(|(across, up)| across + up).collect();
-        [shifts, corners].concat()
+        let sides = self.under(area).flat_map(|plot| Side::ALL.map(|side| (plot, side)));
+        with_corner_shifts(sides.filter_map(|(Plot { zone, footprint }, side)| {
+            let beyond = self.all[level.map.zone_index(level.map.neighbor(zone, side)?.id())?].as_ref()?.footprint;
+            let is_over = (area.middle_of(side) - footprint.middle_of(side)).dot(side.outward()) >= 0.0;
+            (is_over && footprint.wraps_to(&beyond, side)).then(|| side.outward() * footprint.gap_to(&beyond, side))
+        }))
     }
 }
 

@@ -5,7 +5,7 @@ use engine_core::project::{Collision, FILE_NAME, ObjectType, Project, PropertyKi
 use engine_core::syntax::encoding::Codec;
 use engine_core::syntax::name::same_word;
 use engine_core::syntax::number::DecimalMark;
-use engine_core::syntax::splice;
+use engine_core::syntax::{lines, splice};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
 use super::retyped;
@@ -28,7 +28,7 @@ impl<'a> ProjectText<'a> {
     pub fn open(project: &'a Project) -> Result<Self, EditError> {
         let (codec, text) = Codec::decode(project.source.clone(), None);
         let is_unreadable = project.source.is_empty() && !project.mistakes.is_empty();
-        match text.replace("\r\n", "\n").replace('\r', "\n").parse() {
+        match lines::with_breaks(&text, "\n").parse() {
             Ok(document) if !is_unreadable => {
                 Ok(Self { project, codec, text, document, next_code: project.next_code() })
             }

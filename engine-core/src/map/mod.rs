@@ -229,6 +229,12 @@ impl Map {
         placed.chunk_by(|left, right| left.0 == right.0).flat_map(find).collect()
     }
 
+    /// The path of each terrain's images, as often as it is written.
+    #[doc(hidden)]
+    pub fn terrain_images(&self) -> impl Iterator<Item = &str> {
+        self.zones.iter().filter_map(|zone| zone.terrain()).flat_map(Terrain::images)
+    }
+
     /// How many objects there are, terrains included.
     pub fn object_count(&self) -> usize {
         self.zones.iter().map(|zone| zone.object_count()).sum()

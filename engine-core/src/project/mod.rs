@@ -13,6 +13,7 @@ pub use property::{PropertyKind, PropertySpec, PropertyValue};
 use crate::map::{Declaration, Name, Object};
 use crate::space::RotationOrder;
 use crate::syntax::encoding::Codec;
+use crate::syntax::lines;
 use crate::syntax::name::same_word;
 
 /// The name of the file.
@@ -137,7 +138,7 @@ impl Project {
 
     /// Reads the text of a `project.toml`.
     pub fn parse(text: &str) -> Self {
-        read::project(&text.replace("\r\n", "\n").replace('\r', "\n"))
+        read::project(&lines::with_breaks(text, "\n"))
     }
 
     /// A type by its name.

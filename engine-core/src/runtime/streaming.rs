@@ -17,7 +17,7 @@ use crate::level::Level;
 use crate::map::ZoneId;
 use crate::project::Collision;
 use crate::scene::{Scene, Stand, ZoneScene};
-use crate::space::{Footprint, Side};
+use crate::space::{Footprint, Side, with_corner_shifts};
 
 /// The distances at which something starts, and at which it stops again.
 const LOADING: [f64; 2] = [60.0, 90.0];
@@ -183,22 +183,15 @@ impl Streaming {
         let placed: Vec<_> = (self.zones.iter().filter(|(_, zone)| !zone.is_hidden()))
             .filter_map(|(index, zone)| Some((*index, &zone.scene.zone, zone.footprint()?)))
             .collect();
-        let mut shifts = Vec::<DVec2>::new();
-        for ((_, zone, own), side) in placed.iter().flat_map(|zone| Side::ALL.map(|side| (zone, side))) {
-            let beyond = level
-                .map
-                .neighbor(zone, side)
-                .and_then(|it| self.zones.get(&level.map.zone_index(it.id())?)?.footprint());
-            let shift = beyond.filter(|it| own.wraps_to(it, side)).map(|it| -side.outward() * own.gap_to(&it, side));
-            shifts.extend(shift.filter(|shift| !shifts.iter().any(|known| known.abs_diff_eq(*shift, 0.1))));
-        }
-        let pairs = shifts.iter().flat_map(|across| shifts.iter().map(move |up| (across, up)));
-        let corners: Vec<_> =
-            pairs.filter(|(across, up)| across.y == 0.0 && up.x == 0.0).map(|(across, up)| across + up).collect();
+        let sides = placed.iter().flat_map(|zone| Side::ALL.map(|side| (zone, side)));
+        let shifts = with_corner_shifts(sides.filter_map(|((_, zone, own), side)| {
+            let beyond = self.zones.get(&level.map.zone_index(level.map.neighbor(zone, side)?.id())?)?.footprint()?;
+            own.wraps_to(&beyond, side).then(|| -side.outward() * own.gap_to(&beyond, side))
+        }));
         let mut taken: Vec<_> = placed.iter().map(|(.., footprint)| *footprint).collect();
         self.echoes.clear();
         for (shift, (index, _, footprint)) in
-            shifts.into_iter().chain(corners).flat_map(|shift| placed.iter().map(move |zone| (shift, zone)))
+            shifts.into_iter().flat_map(|shift| placed.iter().map(move |zone| (shift, zone)))
         {
             if !taken.iter().any(|other| other.overlaps(&footprint.moved(shift))) {
                 taken.push(footprint.moved(shift));

@@ -23,7 +23,7 @@ pub fn project_folder(folder: &Path) -> Option<PathBuf> {
 /// The nearest wins a tie.
 pub(super) fn where_most_paths_resolve(map: &Map, folder: &Path) -> PathBuf {
     let models = map.zones().iter().flat_map(|zone| zone.declarations()).map(|declaration| declaration.path.as_str());
-    let images = map.zones().iter().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images());
+    let images = map.terrain_images();
     let paths: BTreeSet<&str> = models.chain(images).collect();
     let resolver = Resolver::default();
     let mut best = (0, folder);

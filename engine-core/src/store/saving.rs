@@ -80,8 +80,7 @@ fn other_files<'a>(level: &Level, places: &Places, known: Known<'_>) -> Result<V
         )?;
         replacements.push(replacement(Part::Project, old, level.project.source.clone()));
     }
-    let terrains = level.map.zones().iter().filter_map(|zone| zone.terrain());
-    let used: HashSet<_> = terrains.flat_map(|terrain| terrain.images()).map(plain_path).collect();
+    let used: HashSet<_> = level.map.terrain_images().map(plain_path).collect();
     for (written, image) in level.images.changed_from(known.images).filter(|(path, _)| used.contains(&plain_path(path)))
     {
         let (part, was) = (Part::Image(written.to_owned()), known.images.get(written));

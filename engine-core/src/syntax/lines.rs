@@ -67,6 +67,11 @@ pub fn is_one_line(text: &str, span: &Span) -> bool {
     memchr2(b'\r', b'\n', text[span.clone()].as_bytes()).is_none()
 }
 
+/// The text with every line break as this one.
+pub fn with_breaks(text: &str, line_break: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', line_break)
+}
+
 /// How many line breaks the text holds.
 pub fn count_breaks(text: &str) -> usize {
     let bytes = text.as_bytes();

@@ -65,7 +65,7 @@ fn in_format(mut text: String, maps: [&Map; 3], judge: &Judge<'_>) -> Option<Map
     let (breaks, codecs) = (maps.map(Map::usual_line_break), maps.map(Map::codec));
     if breaks[OURS] != breaks[THEIRS] && maps.iter().all(|map| !map.zones().is_empty()) {
         let line_break = breaks[judge.spelling(&Subject::File, breaks)];
-        text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', line_break);
+        text = lines::with_breaks(&text, line_break);
     }
     let first = judge.spelling(&Subject::File, codecs);
     let fits = |codec: &Codec| codecs[OURS] == codecs[THEIRS] || codec.first_unwritable(&text).is_none();

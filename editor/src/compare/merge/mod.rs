@@ -87,7 +87,8 @@ fn with_files(judge: &Judge<'_>, map: Map, versions: [&Version; 3]) -> Version {
     let mut merged = Version { map, project, images: versions[OURS].images.clone() };
     for path in merged.image_paths() {
         let own = versions.map(|version| version.images.get(&path));
-        let images = if own[BASE].is_none() { forerunners(versions, &path).unwrap_or(own) } else { own };
+        let is_new = matches!(own, [None, Some(_), _] | [None, _, Some(_)]);
+        let images = if is_new { forerunners(versions, &path).unwrap_or(own) } else { own };
         let image = match images {
             [base, Some(ours), Some(theirs)] if ours != theirs && (own[OURS].is_some() || base != Some(ours)) => {
                 Arc::new(image::merge(judge, &path, base.map(|it| &**it), [ours, theirs], Some(&merged.map)))

@@ -20,8 +20,7 @@ pub fn merge(judge: &Judge<'_>, files: [&[u8]; 3]) -> Vec<u8> {
         return files[side].to_vec();
     }
     let texts = files.map(|bytes| Codec::decode(bytes.to_vec(), None));
-    let parsed =
-        texts.each_ref().map(|(_, text)| text.replace("\r\n", "\n").replace('\r', "\n").parse::<DocumentMut>().ok());
+    let parsed = texts.each_ref().map(|(_, text)| lines::with_breaks(text, "\n").parse::<DocumentMut>().ok());
     let [Some(base), Some(mut ours), Some(mut theirs)] = parsed else {
         let title = format!("all of {FILE_NAME}, since one version is not valid TOML");
         return files[judge.report(Conflict::new(whole, title, ["changed it".into(), "changed it".into()]))].to_vec();
@@ -41,7 +40,7 @@ pub fn merge(judge: &Judge<'_>, files: [&[u8]; 3]) -> Vec<u8> {
     let mut text = splice::apply(old, retyped(old, &ours.to_string(), |_| None));
     let breaks = texts.each_ref().map(|(_, text)| lines::break_near(text, 0));
     if let Some(line_break) = breaks[THEIRS].filter(|_| judge.spelling(&whole, breaks) == THEIRS) {
-        text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', line_break);
+        text = lines::with_breaks(&text, line_break);
     }
     match codec.first_unwritable(&text) {
         None => [codec.bom(), &codec.encode(&text)].concat(),
@@ -57,23 +56,18 @@ fn code_of(entry: &Table) -> Option<i64> {
     entry.get(CODE)?.as_integer()
 }
 
+fn types_of(project: &Table) -> impl Iterator<Item = &Table> {
+    project.get(TYPES).and_then(Item::as_array_of_tables).into_iter().flatten()
+}
+
 fn shared_codes(project: &Table) -> Vec<i64> {
-    let entries = project.get(TYPES).and_then(Item::as_array_of_tables).into_iter().flatten();
     let mut seen = std::collections::HashSet::new();
-    entries.filter_map(code_of).filter(|code| !seen.insert(*code)).collect()
+    types_of(project).filter_map(code_of).filter(|code| !seen.insert(*code)).collect()
 }
 
 /// Gives a new type of theirs another code, where we have given its own to another type.
 fn part_codes(judge: &Judge<'_>, base: &Table, ours: &Table, theirs: &mut Table) {
-    let entries = |table: &Table| -> Vec<_> {
-        table
-            .get(TYPES)
-            .and_then(Item::as_array_of_tables)
-            .into_iter()
-            .flatten()
-            .map(|it| (name_of(it), code_of(it)))
-            .collect()
-    };
+    let entries = |table: &Table| -> Vec<_> { types_of(table).map(|it| (name_of(it), code_of(it))).collect() };
     let [old, own, other] = [base, ours, theirs].map(entries);
     let reserved = [ours, theirs].map(|table| table.get(NEXT_CODE).and_then(Item::as_integer).map(|next| next - 1));
     let mut highest = own.iter().chain(&other).map(|(_, code)| *code).chain(reserved).flatten().max().unwrap_or(1);

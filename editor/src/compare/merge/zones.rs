@@ -139,9 +139,7 @@ fn rival(sides: &Sides<'_>, at: usize) -> Option<Conflict> {
     let [base, ours, theirs] = sides.maps();
     let zone = &theirs.zones()[at];
     let terrain = zone.terrain()?;
-    let is_new = |path: &&str| {
-        !base.zones().iter().filter_map(|it| it.terrain()).flat_map(|it| it.images()).any(|it| same_path(it, path))
-    };
+    let is_new = |path: &&str| !base.terrain_images().any(|it| same_path(it, path));
     let shared = |own: usize| {
         let (Key::Ours(_), other) = (sides.zones.key(OURS, own), &ours.zones()[own]) else { return None };
         let image = terrain

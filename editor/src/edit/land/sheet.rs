@@ -286,7 +286,6 @@ fn with_red([old, green, blue, alpha]: Pixel, red: u16, is_grey: bool) -> Pixel 
 fn is_own_file(level: &Level, path: &str) -> bool {
     let file = level.assets.locate(path).ok();
     let is_same = |other: &&str| same_path(other, path) || (file.is_some() && level.assets.locate(other).ok() == file);
-    let users =
-        level.map.zones().iter().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images()).filter(is_same);
+    let users = level.map.terrain_images().filter(is_same);
     users.count() == 1 && store::place_for(level.assets.root(), path).is_ok()
 }

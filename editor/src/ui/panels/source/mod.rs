@@ -142,7 +142,7 @@ impl Excerpt {
             .collect();
         let last = text.floor_char_boundary(own.iter().map(|span| span.end).max()?.clamp(at, at + MOST_BYTES));
         let end = (0..LINES_AROUND).fold(last, |at, _| lines::next(text, at));
-        let plain = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
+        let plain = |text: &str| lines::with_breaks(text, "\n");
         let place = |at: usize| plain(&text[start..text.floor_char_boundary(at.clamp(start, end))]).len();
         let shown_span = |span: &Span| place(span.start)..place(span.end);
         let damage = first.zone.and_then(|zone| map.zone(zone)).into_iter().flat_map(|zone| zone.damage());
