@@ -55,7 +55,7 @@ fn decoded(bytes: &[u8]) -> Option<Arc<Raster>> {
 
 pub fn last_commit(level: &Level, places: &Places) -> Result<Version> {
     let file = |part: Part| file_at("HEAD:", &places.file(&part)?);
-    let map = Map::read_in(file(Part::Map)?, level.project.code_page)?;
+    let map = Map::read_in(file(Part::Map)?, level.project.code_page, None)?;
     // What was never committed counts as unchanged.
     let project = file(Part::Project).unwrap_or_else(|_| level.project.source.clone());
     Ok(Version { project, ..Version::of_map(map) }.completed(|path| decoded(&file(Part::Image(path.to_owned())).ok()?)))
@@ -104,8 +104,9 @@ impl Unmerged {
                         .or_else(|error| if stage == 1 { Ok(Vec::new()) } else { Err(error) }),
                 )
             };
-            let map =
-                file(Part::Map).map(|bytes| anyhow::Ok(Map::read_in(bytes?, level.project.code_page)?)).transpose()?;
+            let map = file(Part::Map)
+                .map(|bytes| anyhow::Ok(Map::read_in(bytes?, level.project.code_page, None)?))
+                .transpose()?;
             let project = file(Part::Project).transpose()?.unwrap_or(on_disk.project.clone());
             let image = |path: &str| match file(Part::Image(path.to_owned())) {
                 Some(bytes) => decoded(&bytes.ok()?),

@@ -43,6 +43,10 @@ pub mod cli;
 
 use engine_core::map::{Map, ZoneId};
 
+/// Opening a large map is mostly taking memory, which this does in large pages and without locks.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// "1 object", "2 objects".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -66,7 +66,7 @@ impl Saving<'_> {
     /// A file that is no map has none.
     fn images_of(&self, level: &Level, map: &Path) -> BTreeSet<PathBuf> {
         let (map, resolver) = (
-            std::fs::read(map).ok().and_then(|bytes| Map::read_in(bytes, level.project.code_page).ok()),
+            std::fs::read(map).ok().and_then(|bytes| Map::read_in(bytes, level.project.code_page, None).ok()),
             Resolver::default(),
         );
         let written = map

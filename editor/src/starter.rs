@@ -32,7 +32,7 @@ pub fn new_map(open: &Document, grid: &Grid) -> Result<Document> {
         // As it is on disk, since unsaved types go with the map that they were added for.
         level.project = Arc::new(Project::load(open.level().project_file().parent().unwrap_or(level.assets.root())));
         level.images = Default::default();
-        level.map = Map::read_in(Vec::new(), level.project.code_page)?;
+        level.map = Map::read_in(Vec::new(), level.project.code_page, None)?;
         (level, Home::Untitled)
     };
     Command::Land(LandEdit::AddGrid(grid.clone())).plan(&level)?.swap.apply(&mut level);

@@ -26,6 +26,9 @@
 #[doc(hidden)]
 pub mod fingerprint;
 
+#[doc(hidden)]
+pub mod meter;
+
 pub mod space;
 
 #[doc(hidden)]

@@ -61,7 +61,7 @@ pub fn read_all(paths: &[&PathBuf], near: &Path, root: Option<&Path>) -> Result<
     let folder = root.map(Path::to_owned).or_else(|| store::project_folder(near.parent()?));
     let code_page = folder.and_then(|folder| Project::load(&folder).code_page);
     let texts = are_projects.then(|| files.clone());
-    let maps: Vec<_> = files.into_par_iter().map(|bytes| Map::read_in(bytes, code_page)).collect();
+    let maps: Vec<_> = files.into_par_iter().map(|bytes| Map::read_in(bytes, code_page, None)).collect();
     match (texts, maps.iter().position(|map| map.as_ref().is_ok_and(|map| !map.zones().is_empty()))) {
         (Some(_), Some(map)) => bail!("{} is a map, and cannot be compared with a project.toml", paths[map].display()),
         (Some(texts), None) => Ok(Files::Projects(texts)),

@@ -316,7 +316,7 @@ fn rehome<'a>(draft: &mut Draft<'_>, survey: &Survey<'a>, objects: &[Object<'a>]
             .or_default()
             .push(object.id());
     }
-    arrivals.iter().try_for_each(|(zone, ids)| draft.move_to_zone(ids, *zone))
+    draft.move_to_zones(&arrivals)
 }
 
 fn existing<'a>(map: &'a Map, targets: &[ObjectId]) -> Result<Vec<Object<'a>>, EditError> {
@@ -358,7 +358,7 @@ fn arrange<'a>(
         }
     }
     draft.change(changes)?;
-    arrivals.iter().try_for_each(|(zone, ids)| draft.move_to_zone(ids, *zone))
+    draft.move_to_zones(&arrivals)
 }
 
 /// A drag counts from the old value, so it would overwrite damaged text with a guess.

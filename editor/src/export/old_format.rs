@@ -278,7 +278,7 @@ impl<'a> Exporter<'a> {
         let code_page = project.code_page.or(encoding::code_page("windows-1251")).context("Windows-1251 is unknown")?;
         let (bytes, _, lacks_letters) = code_page.encode(text);
         let bytes = if lacks_letters { text.as_bytes().to_vec() } else { bytes.into_owned() };
-        let new = Map::read_in(bytes.clone(), project.code_page)?;
+        let new = Map::read_in(bytes.clone(), project.code_page, None)?;
         ensure!(
             new.zones().len() == map.zones().len() && new.object_count() == map.object_count(),
             "its names cannot be written in the format of 2008"

@@ -92,7 +92,7 @@ impl Vault {
             anyhow::Ok(pieces.iter().map(|it| self.get(*it)).collect::<Result<Vec<_>>>()?.concat())
         };
         let project = Project::from_bytes(PathBuf::new(), joined(&stored.project)?);
-        let mut version = Version::of_map(Map::read_in(joined(&stored.map)?, project.code_page)?);
+        let mut version = Version::of_map(Map::read_in(joined(&stored.map)?, project.code_page, None)?);
         version.project = project.source;
         for (path, piece) in &stored.images {
             let image = Raster::decode(&self.get(*piece)?).map_err(|cause| anyhow!("the copy of {path}: {cause}"))?;

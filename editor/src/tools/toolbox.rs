@@ -219,7 +219,7 @@ impl Toolbox {
                 feedback.ghost = self.ghost(situation, landing_at(situation, at, pointer.ctrl))
             }
             (_, Some(at)) => {
-                feedback.hovered.extend(select::hits_at(situation, at).first().and_then(|hit| hit.object));
+                feedback.hovered.extend(select::hit_at(situation, at).and_then(|hit| hit.object));
                 self.doing = match feedback.hovered.first() {
                     Some(id) if situation.document.selection().contains(id) => Doing::OverSelected,
                     Some(_) => Doing::OverObject,
@@ -292,7 +292,7 @@ impl Toolbox {
                 let targets = situation.document.selected_ids();
                 Gesture::Drag(Box::new(Drag::new(Grip::Handle(handling.kind), pivot, targets, at, pointer.shift)))
             }
-            None => Gesture::Press { at, hit: select::hits_at(situation, at).first().copied() },
+            None => Gesture::Press { at, hit: select::hit_at(situation, at) },
         }
     }
 

@@ -190,7 +190,7 @@ proptest! {
         for (at, byte) in noise {
             bytes.insert(at.index(bytes.len() + 1), byte);
         }
-        let map = Map::read_in(bytes.clone(), code_page);
+        let map = Map::read_in(bytes.clone(), code_page, None);
         prop_assume!(map.is_ok());
         prop_assert_eq!(map.unwrap().to_bytes(), bytes);
     }

@@ -17,7 +17,7 @@ impl Map {
     ) -> Patch {
         let (mut next, mut places) = (Self { codec: new.codec, decimal_mark: new.decimal_mark, ..self.clone() }, 0..);
         let fresh = |counter: &mut u32| std::mem::replace(counter, *counter + 1);
-        let mut zones = Vec::new();
+        let (own, mut zones) = (self.pages().map(Arc::as_ptr).collect::<foldhash::HashSet<_>>(), Vec::new());
         for (index, zone) in new.zones.iter().enumerate() {
             let id = zone_id(index).unwrap_or_else(|| ZoneId(fresh(&mut next.next_zone_id)));
             let (old, mut pages) = (self.zone(id), Vec::new());
@@ -25,23 +25,18 @@ impl Map {
                 let ids = places.by_ref().take(page.ids.len());
                 let ids: Vec<_> =
                     ids.map(|at| object_id(at).unwrap_or_else(|| ObjectId(fresh(&mut next.next_object_id)))).collect();
-                let same = old
-                    .and_then(|old| old.pages().get(place))
-                    .filter(|it| it.ids == ids && it.text() == page.text() && it.content == page.content);
-                pages.push(same.cloned().unwrap_or_else(|| copied(page, ids)));
+                let is_same = |it: &&Arc<Page>| it.ids == ids && it.text() == page.text() && it.content == page.content;
+                let shared = Some(page).filter(|page| page.ids == ids && own.contains(&Arc::as_ptr(page)));
+                let same = shared.or_else(|| old?.pages().get(place).filter(is_same));
+                pages.push(same.cloned().unwrap_or_else(|| Page::apart(page.text(), page.content.clone(), ids)));
             }
             let zone = Arc::new(Zone::new(id, pages));
             zones.push(old.filter(|old| same_text_and_ids(old, &zone)).cloned().unwrap_or(zone));
         }
-        next.head = copied(&new.head, Vec::new());
+        next.head = Page::apart(new.head.text(), new.head.content.clone(), Vec::new());
         next.replace_list(zones);
         Patch::between(self, &next)
     }
-}
-
-/// With text of its own, so that it does not keep the whole of another file in memory.
-fn copied(page: &Page, ids: Vec<ObjectId>) -> Arc<Page> {
-    Arc::new(Page::new(Arc::new(page.text().to_owned()), 0, page.content.clone(), ids))
 }
 
 impl Draft<'_> {

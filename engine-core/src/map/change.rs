@@ -1,5 +1,7 @@
 //! New values for one object, and the splices that give it them.
 
+use std::cell::LazyCell;
+
 use glam::DVec3;
 
 use super::{EditError, Map, Object};
@@ -89,14 +91,32 @@ impl Change {
         transform.chain(others).collect()
     }
 
-    /// The splices that make this change to an object.
-    pub(super) fn splices(&self, object: &Object<'_>, map: &Map) -> Vec<Splice> {
+    /// It is made in steps that each add or remove one property at most, so that no two splices meet.
+    pub(super) fn step_count(&self) -> usize {
+        1 + self.properties.len()
+    }
+
+    /// The splices that make one step of this change to an object.
+    pub(super) fn splices(&self, step: usize, object: &Object<'_>, map: &Map) -> Vec<Splice> {
+        let Some(index) = step.checked_sub(1) else { return self.transform_splices(object, map) };
+        let Some((name, values)) = self.properties.get(index) else { return Vec::new() };
         let text = object.scan();
-        let mut splices = Vec::new();
-        for (((name, numbers), shown), default) in self.vectors().zip(vectors(object.transform())).zip(DEFAULTS) {
+        match (values, text.find(name)) {
+            (Some(values), Some(found)) => text.replace_strings(found, values),
+            (Some(values), None) => vec![text.add_property(name, &written_strings(values))],
+            (None, _) => {
+                let repeats = text.properties.iter().filter(|property| property.is_named(text.text, name));
+                repeats.map(|property| Splice::remove(text.text, &property.span)).collect()
+            }
+        }
+    }
+
+    fn transform_splices(&self, object: &Object<'_>, map: &Map) -> Vec<Splice> {
+        let (text, mut splices) = (LazyCell::new(|| object.scan()), Vec::new());
+        let all = self.vectors().zip(vectors(object.transform())).zip(DEFAULTS);
+        for (((name, numbers), shown), default) in all.filter(|it| it.0.0.1 != [None; 3]) {
             let is_required = name == TRANSFORM[0] && object.is_terrain();
             match text.find(name) {
-                _ if numbers == [None; 3] => {}
                 Some(found) => splices.extend(text.replace_numbers(found, numbers, shown.into(), map.decimal_mark)),
                 None if is_required || differs(numbers, default) => {
                     splices.push(text.add_property(name, &written_numbers(numbers, default, map)));
@@ -104,24 +124,7 @@ impl Change {
                 None => {}
             }
         }
-        for (name, values) in &self.properties {
-            match (values, text.find(name)) {
-                (Some(values), Some(found)) => splices.extend(text.replace_strings(found, values)),
-                (Some(values), None) => splices.push(text.add_property(name, &written_strings(values))),
-                (None, _) => {
-                    let repeats = text.properties.iter().filter(|property| property.is_named(text.text, name));
-                    splices.extend(repeats.map(|property| Splice::remove(text.text, &property.span)));
-                }
-            }
-        }
         splices
-    }
-
-    /// This change as steps that each add or remove one property at most, so that no two splices meet.
-    pub(super) fn steps(&self) -> Vec<Self> {
-        let transform = Self { properties: Vec::new(), ..self.clone() };
-        let others = self.properties.iter().map(|it| Self { properties: vec![it.clone()], ..Self::default() });
-        std::iter::once(transform).chain(others).collect()
     }
 
     /// Whether the object reads as this change asked.

@@ -1,5 +1,7 @@
 //! Edits that carry an object's own text elsewhere, with its comments and spelling.
 
+use std::collections::BTreeMap;
+
 use super::rewrite::{PageEdit, PageEdits};
 use super::{Change, Declaration, Draft, EditError, Object, ObjectId, ZoneId};
 use crate::space::Transform;
@@ -40,19 +42,31 @@ impl Draft<'_> {
 
     /// Moves objects to the end of another zone. They keep their ids, their text and their places in the world.
     pub fn move_to_zone(&mut self, ids: &[ObjectId], zone: ZoneId) -> Result<(), EditError> {
-        let target = self.existing_zone(zone)?;
-        let (style, centre) = (self.style_at_end(target), target.centre());
-        let (mut text, mut moved, mut changes, mut brought) = (String::new(), Vec::new(), Vec::new(), Vec::new());
-        for object in self.existing(ids.iter().copied())?.iter().filter(|object| object.zone.id() != zone) {
-            text += &style.adopt(object.page().text(), &object.span());
-            moved.push(object.id());
-            let (old, shift) = (object.transform(), object.zone.centre() - centre);
-            changes.push((object.id(), Change::between(old, Transform { pos: old.pos + shift, ..old })));
-            brought.extend(self.map.declaration(object.zone.id(), object.type_name()).cloned());
+        self.move_to_zones(&BTreeMap::from([(zone, ids.to_vec())]))
+    }
+
+    /// The same for many zones, reading each page that objects leave only once.
+    #[doc(hidden)]
+    pub fn move_to_zones(&mut self, arrivals: &BTreeMap<ZoneId, Vec<ObjectId>>) -> Result<(), EditError> {
+        let (mut lists, mut changes, mut brought) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for (&zone, ids) in arrivals {
+            let target = self.existing_zone(zone)?;
+            let (style, mut text, mut moved) = (self.style_at_end(target), String::new(), Vec::new());
+            for object in self.existing(ids.iter().copied())?.iter().filter(|object| object.zone.id() != zone) {
+                text += &style.adopt(object.page().text(), &object.span());
+                moved.push(object.id());
+                let (old, shift) = (object.transform(), object.zone.centre() - target.centre());
+                changes.push((object.id(), Change::between(old, Transform { pos: old.pos + shift, ..old })));
+                let model = self.map.declaration(object.zone.id(), object.type_name());
+                brought.extend(model.map(|model| ((zone, &model.name), model)));
+            }
+            lists.push((zone, text, style, moved));
         }
-        brought.into_iter().for_each(|model| self.bring_model(zone, model));
-        self.remove(&moved)?;
-        self.append(zone, &text, &style, moved)?;
+        let brought: Vec<_> = brought.into_iter().map(|((zone, _), model)| (zone, model.clone())).collect();
+        brought.into_iter().for_each(|(zone, model)| self.bring_model(zone, model));
+        self.remove(&changes.iter().map(|(id, _)| *id).collect::<Vec<_>>())?;
+        let edits = lists.into_iter().flat_map(|(zone, text, style, moved)| self.appending(zone, &text, &style, moved));
+        self.rewrite(edits.collect())?;
         self.change(changes)
     }
 

@@ -1,11 +1,15 @@
 //! Collects edits on a private copy of a map, and turns them into one patch.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::membership::Membership;
 use super::rewrite::{PageEdit, PageEdits};
 use super::{Change, Declaration, Map, Name, Object, ObjectId, Page, Patch, Zone, ZoneId};
+use crate::meter::Cancelled;
 use crate::syntax::damage::excerpt;
 use crate::syntax::lines;
 use crate::syntax::reader::is_type_name;
@@ -24,6 +28,13 @@ impl EditError {
 
     pub(super) fn damage_in_the_way(zone: &Zone) -> Self {
         Self(format!("damaged text in {} would change meaning with this edit: repair it first", zone.title()))
+    }
+}
+
+#[doc(hidden)]
+impl From<Cancelled> for EditError {
+    fn from(cancelled: Cancelled) -> Self {
+        Self(cancelled.to_string())
     }
 }
 
@@ -71,24 +82,19 @@ impl<'a> Draft<'a> {
 
     /// Gives objects new values. If an object is listed twice, its last change counts.
     pub fn change(&mut self, changes: impl IntoIterator<Item = (ObjectId, Change)>) -> Result<(), EditError> {
-        let changes: HashMap<ObjectId, Change> = changes.into_iter().collect();
-        changes.values().try_for_each(|change| change.validate(&self.map))?;
-        let steps: HashMap<ObjectId, Vec<Change>> = changes.iter().map(|(id, change)| (*id, change.steps())).collect();
-        for step in 0..steps.values().map(Vec::len).max().unwrap_or(0) {
-            let mut edits = PageEdits::new();
-            for object in self.existing(changes.keys().copied())? {
-                let splices =
-                    steps[&object.id()].get(step).map(|it| it.splices(&object, &self.map)).unwrap_or_default();
-                if !splices.is_empty() {
-                    let edit = self.edit_of(&mut edits, &object);
-                    edit.splices.extend(splices);
-                    edit.changed_rows.push(object.row);
-                }
-            }
+        let (ids, changes): (Vec<_>, Vec<_>) = changes.into_iter().unzip();
+        changes.iter().try_for_each(|change| change.validate(&self.map))?;
+        let by_id: HashMap<_, _> = ids.iter().copied().zip(&changes).collect();
+        for step in 0..changes.iter().map(Change::step_count).max().unwrap_or(0) {
+            let edits = self.page_edits(&self.existing(ids.iter().copied())?, |object, edit| {
+                let splices = by_id[&object.id()].splices(step, object, &self.map);
+                edit.changed_rows.extend((!splices.is_empty()).then_some(object.row));
+                edit.splices.extend(splices);
+            })?;
             self.rewrite(edits)?;
         }
-        let objects = self.existing(changes.keys().copied())?;
-        match objects.iter().find(|object| !changes[&object.id()].holds_for(object)) {
+        let objects = self.existing(ids.into_iter())?;
+        match objects.par_iter().with_min_len(4096).find_first(|object| !by_id[&object.id()].holds_for(object)) {
             Some(object) => Err(EditError::damage_in_the_way(object.zone)),
             None => Ok(()),
         }
@@ -109,18 +115,14 @@ impl<'a> Draft<'a> {
 
     /// Removes objects, with the lines that they have to themselves.
     pub fn remove(&mut self, ids: &[ObjectId]) -> Result<(), EditError> {
-        let mut edits = PageEdits::new();
-        for object in self.existing(ids.iter().copied())? {
-            if object.is_terrain() {
-                return Err(EditError(format!(
-                    "{} needs its terrain, which cannot be deleted or taken elsewhere",
-                    object.zone.title()
-                )));
-            }
-            let edit = self.edit_of(&mut edits, &object);
+        let objects = self.existing(ids.iter().copied())?;
+        if let Some(zone) = objects.iter().find(|object| object.is_terrain()).map(|terrain| terrain.zone.title()) {
+            return Err(EditError(format!("{zone} needs its terrain, which cannot be deleted or taken elsewhere")));
+        }
+        let edits = self.page_edits(&objects, |object, edit| {
             edit.splices.push(Splice::remove(object.page().text(), &object.span()));
             edit.removed_rows.push(object.row);
-        }
+        })?;
         self.rewrite(edits)
     }
 
@@ -136,12 +138,14 @@ impl<'a> Draft<'a> {
 
     /// Each zone that was there and has been rewritten, before and after.
     pub(super) fn changed_zones(&self) -> impl Iterator<Item = (&Arc<Zone>, &Arc<Zone>)> {
-        let pairs = self.map.zones.iter().enumerate().filter_map(|(index, new)| {
-            Some((
-                self.base.zones.get(index).filter(|old| old.id() == new.id()).or_else(|| self.base.zone(new.id()))?,
-                new,
-            ))
-        });
+        let is_same = |index, new| self.base.zones.get(index).is_some_and(|old| Arc::ptr_eq(old, new));
+        let pairs = self
+            .map
+            .zones
+            .iter()
+            .enumerate()
+            .filter(move |(index, new)| !is_same(*index, new))
+            .filter_map(|(_, new)| Some((self.base.zone(new.id())?, new)));
         pairs.filter(|(old, new)| !Arc::ptr_eq(old, new))
     }
 
@@ -229,7 +233,11 @@ impl<'a> Draft<'a> {
         style: &ObjectStyle,
         ids: Vec<ObjectId>,
     ) -> Result<(), EditError> {
-        let Some(index) = self.map.zone_index(zone).filter(|_| !ids.is_empty()) else { return Ok(()) };
+        self.rewrite(self.appending(zone, text, style, ids))
+    }
+
+    pub(super) fn appending(&self, zone: ZoneId, text: &str, style: &ObjectStyle, ids: Vec<ObjectId>) -> PageEdits {
+        let Some(index) = self.map.zone_index(zone).filter(|_| !ids.is_empty()) else { return PageEdits::new() };
         let zone = &self.map.zones[index];
         let page = zone.last_page();
         let splice = match &page.content.zone_closing {
@@ -237,6 +245,6 @@ impl<'a> Draft<'a> {
             None => Splice::lines_after(page.text(), page.content.last_token_end, text, style.line_break),
         };
         let edit = PageEdit { splices: vec![splice], inserted: ids, ..PageEdit::default() };
-        self.rewrite(PageEdits::from([((index, zone.pages().len() - 1), edit)]))
+        PageEdits::from([((index, zone.pages().len() - 1), edit)])
     }
 }

@@ -1,7 +1,8 @@
 //! Finding zones and objects without visiting them all.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{ObjectId, Page, Zone, ZoneId};
 
@@ -35,7 +36,7 @@ const CHUNK: usize = 4096;
 /// The zone that each object was last seen in. It is held in shared chunks to keep snapshots cheap.
 /// Entries of removed objects stay, and are harmless: their zone no longer finds them.
 #[derive(Clone, Default)]
-pub(super) struct ZoneOfObject(Vec<Arc<[ZoneId; CHUNK]>>);
+pub(super) struct ZoneOfObject(Arc<Vec<Arc<[ZoneId; CHUNK]>>>);
 
 impl ZoneOfObject {
     pub fn new(zones: &[Arc<Zone>]) -> Self {
@@ -51,13 +52,13 @@ impl ZoneOfObject {
     }
 
     pub fn record(&mut self, page: &Page, zone: ZoneId) {
-        for &id in &page.ids {
-            if self.get(id) != Some(zone) {
-                let chunk = id.0 as usize / CHUNK;
-                if chunk >= self.0.len() {
-                    self.0.resize_with(chunk + 1, || Arc::new([zone; CHUNK]));
-                }
-                Arc::make_mut(&mut self.0[chunk])[id.0 as usize % CHUNK] = zone;
+        for run in page.ids.chunk_by(|left, right| left.0 as usize / CHUNK == right.0 as usize / CHUNK) {
+            let chunk = run[0].0 as usize / CHUNK;
+            if chunk >= self.0.len() || run.iter().any(|id| self.0[chunk][id.0 as usize % CHUNK] != zone) {
+                let chunks = Arc::make_mut(&mut self.0);
+                chunks.resize_with(chunks.len().max(chunk + 1), || Arc::new([zone; CHUNK]));
+                let chunk = Arc::make_mut(&mut chunks[chunk]);
+                run.iter().for_each(|id| chunk[id.0 as usize % CHUNK] = zone);
             }
         }
     }

@@ -14,6 +14,7 @@ mod locations;
 mod membership;
 mod object;
 mod page;
+mod paging;
 mod patch;
 mod place;
 mod reread;
@@ -34,14 +35,15 @@ use index::{ZoneLookup, ZoneOfObject};
 pub use locations::{Location, Locations};
 pub use object::{Object, ObjectId, Property};
 #[doc(hidden)]
-pub use page::Page;
+pub use page::{Page, PageChanges};
 pub use patch::{ChangeSet, Patch};
 #[doc(hidden)]
 pub use place::{Locator, Place, Spot};
+use rayon::prelude::*;
 pub use terrain::Terrain;
 pub use zone::{Zone, ZoneId};
 
-use crate::fingerprint::Fingerprint;
+use crate::meter::Cancelled;
 use crate::syntax::encoding::Codec;
 pub use crate::syntax::name::Name;
 use crate::syntax::number::DecimalMark;
@@ -62,6 +64,9 @@ pub enum ReadError {
     /// This line is past the length limit.
     #[error("line {0} is longer than the limit of 1 MiB")]
     LineTooLong(usize),
+    #[doc(hidden)]
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }
 
 /// A list of zones. Cloning is cheap.
@@ -82,11 +87,16 @@ pub struct Map {
 impl Map {
     /// Reads a map file's bytes. Text that is neither Unicode nor marked is taken as Windows-1251.
     pub fn read(bytes: impl Into<Vec<u8>>) -> Result<Self, ReadError> {
-        Self::read_in(bytes.into(), None)
+        Self::read_in(bytes.into(), None, None)
     }
 
+    /// It shares the pages that it has in common with `like`, which saves reading them, and comparing them later.
     #[doc(hidden)]
-    pub fn read_in(bytes: Vec<u8>, code_page: Option<&'static Encoding>) -> Result<Self, ReadError> {
+    pub fn read_in(
+        bytes: Vec<u8>,
+        code_page: Option<&'static Encoding>,
+        like: Option<&Self>,
+    ) -> Result<Self, ReadError> {
         if let Some(kind) = foreign::kind_by_signature(&bytes) {
             return Err(ReadError::NotAMap(kind));
         }
@@ -94,12 +104,12 @@ impl Map {
             return Err(ReadError::TooLarge);
         }
         let (codec, text) = Codec::decode(bytes, code_page);
-        Self::read_text(codec, text)
+        Self::read_text(codec, text, like)
     }
 
     /// Text that `codec` can write.
     #[doc(hidden)]
-    pub fn read_text(codec: Codec, text: String) -> Result<Self, ReadError> {
+    pub fn read_text(codec: Codec, text: String, like: Option<&Self>) -> Result<Self, ReadError> {
         if let Some(at) = lines::first_longer_than(&text, MAX_LINE_BYTES) {
             return Err(ReadError::LineTooLong(lines::count_breaks(&text[..at]) + 1));
         }
@@ -108,19 +118,19 @@ impl Map {
         if let Some(kind) = next.is_none().then(|| foreign::kind_of_zoneless_text(&source)).flatten() {
             return Err(ReadError::NotAMap(kind));
         }
-        let mut next_object_id = 0;
-        let new_id = |_| {
-            next_object_id += 1;
-            ObjectId(next_object_id - 1)
+        let mut next_object_id = like.map_or(0, |like| like.next_object_id);
+        let pages = match like {
+            Some(like) => paging::read_like(&source, head.length, like.pages().skip(1), &mut next_object_id)?,
+            None => paging::read_side_by_side(&source, head.length, &mut next_object_id)?,
         };
-        let pages = page::read_zones(&source, head.length, new_id);
         let comma_lead: i64 = pages.iter().flatten().map(|page| page.content.comma_lead).sum();
-        let zones: Vec<_> = (0..).zip(pages).map(|(id, pages)| Arc::new(Zone::new(ZoneId(id), pages))).collect();
+        let zone = |(id, pages)| Arc::new(Zone::new(ZoneId(id as u32), pages));
+        let zones: Vec<_> = pages.into_par_iter().enumerate().with_min_len(64).map(zone).collect();
         let lookup = ZoneLookup::new(&zones);
         Ok(Self {
             codec,
             decimal_mark: if comma_lead > 0 { DecimalMark::Comma } else { DecimalMark::Point },
-            head: Arc::new(Page::new(source, 0, head, Vec::new())),
+            head: Page::apart(&source[..head.length], head, Vec::new()),
             locations: Arc::new(Locations::find(&zones)),
             lookup: Arc::new(lookup),
             zone_of_object: ZoneOfObject::new(&zones),
@@ -160,12 +170,8 @@ impl Map {
     /// Whether the two would save alike.
     #[doc(hidden)]
     pub fn has_same_bytes(&self, other: &Self) -> bool {
-        let length = |map: &Self| map.pages().map(|page| page.text().len()).sum::<usize>();
-        let is_same_page =
-            |(own, other): (&Arc<Page>, &Arc<Page>)| Arc::ptr_eq(own, other) || own.text() == other.text();
-        length(self) == length(other)
-            && ((self.codec == other.codec && self.pages().zip(other.pages()).all(is_same_page))
-                || Fingerprint::of_pieces(self.encoded()) == Fingerprint::of_pieces(other.encoded()))
+        let length = |map: &Self| map.pages().map(|page| page.content.length).sum::<usize>();
+        length(self) == length(other) && are_same_bytes(self.encoded(), other.encoded())
     }
 
     #[doc(hidden)]
@@ -215,18 +221,27 @@ impl Map {
 
     /// An object by its id.
     pub fn object(&self, id: ObjectId) -> Option<Object<'_>> {
-        self.zone(self.zone_of_object.get(id)?)?.find_sorted(&[id]).pop()
+        let mut found = None;
+        self.zone(self.zone_of_object.get(id)?)?.find_sorted(&[id], |object| found = Some(object));
+        found
     }
 
     /// The objects among `ids` that exist, in file order. For many, this is far quicker than one by one.
     pub fn objects(&self, ids: impl IntoIterator<Item = ObjectId>) -> Vec<Object<'_>> {
-        let zone_index = |id| self.zone_index(self.zone_of_object.get(id)?);
-        let mut placed: Vec<_> = ids.into_iter().filter_map(|id| Some((zone_index(id)?, id))).collect();
-        placed.sort_unstable();
-        let find = |run: &[(usize, ObjectId)]| {
-            self.zones[run[0].0].find_sorted(&run.iter().map(|(_, id)| *id).collect::<Vec<_>>())
-        };
-        placed.chunk_by(|left, right| left.0 == right.0).flat_map(find).collect()
+        let mut ids: Vec<_> = ids.into_iter().collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let zone_of = |id: &ObjectId| self.zone_of_object.get(*id);
+        let runs = ids.chunk_by(|left, right| zone_of(left) == zone_of(right));
+        let mut runs: Vec<_> = runs.filter_map(|run| Some((self.zone_index(zone_of(&run[0])?)?, run))).collect();
+        runs.sort_by_key(|(zone, _)| *zone);
+        let (mut objects, mut of_zone) = (Vec::with_capacity(ids.len()), Vec::new());
+        for runs in runs.chunk_by(|left, right| left.0 == right.0) {
+            of_zone.clear();
+            runs.iter().for_each(|(_, run)| of_zone.extend_from_slice(run));
+            self.zones[runs[0].0].find_sorted(&of_zone, |object| objects.push(object));
+        }
+        objects
     }
 
     /// The path of each terrain's images, as often as it is written.
@@ -259,5 +274,26 @@ impl Map {
     #[doc(hidden)]
     pub fn usual_line_break(&self) -> &'static str {
         self.pages().find_map(|page| lines::break_near(page.text(), 0)).unwrap_or("\n")
+    }
+}
+
+/// However they are cut into pieces.
+#[doc(hidden)]
+pub fn are_same_bytes<T: AsRef<[u8]>>(mut left: impl Iterator<Item = T>, mut right: impl Iterator<Item = T>) -> bool {
+    let (mut pieces, mut passed) = ([left.next(), right.next()], [0, 0]);
+    loop {
+        let rests = [0, 1].map(|side| pieces[side].as_ref().map(|piece| &piece.as_ref()[passed[side]..]));
+        match rests {
+            [Some([]), _] => (pieces[0], passed[0]) = (left.next(), 0),
+            [_, Some([])] => (pieces[1], passed[1]) = (right.next(), 0),
+            [Some(own), Some(other)] => {
+                let length = own.len().min(other.len());
+                if own.as_ptr() != other.as_ptr() && own[..length] != other[..length] {
+                    return false;
+                }
+                passed = passed.map(|it| it + length);
+            }
+            _ => return rests == [None, None],
+        }
     }
 }

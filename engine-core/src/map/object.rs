@@ -12,6 +12,15 @@ use crate::syntax::reader::Row;
 pub struct ObjectId(pub(super) u32);
 
 impl ObjectId {
+    pub(crate) fn number(self) -> u32 {
+        self.0
+    }
+
+    /// A number above 0 and up to 1 that says nothing about the object, and is spread evenly over any run of ids.
+    pub(crate) fn chance(self) -> f32 {
+        ((self.0.wrapping_mul(0xc13f_a9a9) >> 8) + 1) as f32 / (1 << 24) as f32
+    }
+
     /// Where in its clip the object starts, in 256ths. Steps of the golden ratio keep neighbours far apart.
     pub(crate) fn phase(self) -> u8 {
         (self.0 as u8).wrapping_mul(157)
@@ -74,12 +83,18 @@ impl<'a> Object<'a> {
 
     /// The values of a property, by its name in any letter case.
     pub fn property(&self, name: &str) -> Option<Vec<String>> {
+        if !self.has_properties() && !TRANSFORM.iter().any(|own| same_word(own, name)) {
+            return None;
+        }
         let scanned = self.scan();
         scanned.find(name).map(|property| property.strings(scanned.text))
     }
 
     /// Every property but `Pos`, `Rotate` and `Scale`, in file order. Of a repeated one, the last counts.
     pub fn properties(&self) -> Vec<Property> {
+        if !self.has_properties() {
+            return Vec::new();
+        }
         let scanned = self.scan();
         let mut seen = std::collections::HashSet::new();
         let mut properties: Vec<Property> = (scanned.properties.iter().rev())
@@ -89,6 +104,12 @@ impl<'a> Object<'a> {
             .collect();
         properties.reverse();
         properties
+    }
+
+    /// False if it surely has none but `Pos`, `Rotate` and `Scale`.
+    #[doc(hidden)]
+    pub fn has_properties(&self) -> bool {
+        self.row().has_more
     }
 
     /// The object's own text, from its opening tag to its closing one.
@@ -128,10 +149,6 @@ impl<'a> Object<'a> {
     #[doc(hidden)]
     pub fn in_page(&self) -> (&'a str, Span) {
         (self.page().text(), self.span())
-    }
-
-    pub(crate) fn page_index(&self) -> usize {
-        self.page
     }
 
     pub(super) fn span(&self) -> Span {

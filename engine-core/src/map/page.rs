@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
+
 use super::ObjectId;
 use crate::syntax::lines;
-use crate::syntax::reader::{PageContent, PageStart, read_page};
+use crate::syntax::reader::PageContent;
 
 /// A page never changes, so its address tells whatever is derived from it whether it is still current.
 #[doc(hidden)]
@@ -17,7 +19,7 @@ pub struct Page {
     pub content: PageContent,
     /// One for each row.
     pub ids: Vec<ObjectId>,
-    id_range: RangeInclusive<ObjectId>,
+    pub(super) id_range: RangeInclusive<ObjectId>,
     line_breaks: OnceLock<usize>,
 }
 
@@ -32,6 +34,11 @@ impl Page {
         &self.source[self.start..self.start + self.content.length]
     }
 
+    /// With text of its own, so that it does not keep the whole of a file in memory.
+    pub(super) fn apart(text: &str, content: PageContent, ids: Vec<ObjectId>) -> Arc<Self> {
+        Arc::new(Self::new(Arc::new(text.to_owned()), 0, content, ids))
+    }
+
     pub(super) fn line_breaks(&self) -> usize {
         *self.line_breaks.get_or_init(|| lines::count_breaks(self.text()))
     }
@@ -42,34 +49,58 @@ impl Page {
     }
 
     /// The rows whose ids are in a sorted list.
-    pub fn rows_among<'a>(&'a self, sorted: &'a [ObjectId]) -> impl Iterator<Item = usize> + 'a {
+    pub(super) fn rows_among(&self, sorted: &[ObjectId], mut found: impl FnMut(usize)) {
         let from = sorted.partition_point(|id| id < self.id_range.start());
         let near = &sorted[from..][..sorted[from..].partition_point(|id| id <= self.id_range.end())];
-        let rows = if near.is_empty() { 0 } else { self.ids.len() };
-        (0..rows).filter(move |&row| near.binary_search(&self.ids[row]).is_ok())
+        match near {
+            [] => {}
+            _ if near == self.ids => (0..near.len()).for_each(found),
+            _ if self.ids.is_sorted() => near.iter().filter_map(|id| self.ids.binary_search(id).ok()).for_each(found),
+            _ => (0..self.ids.len()).filter(|row| near.binary_search(&self.ids[*row]).is_ok()).for_each(&mut found),
+        }
     }
 }
 
-/// The pages of each zone from `at` on, where one opens or the text ends. `id_at` names the object at an offset.
-pub(super) fn read_zones(
-    source: &Arc<String>,
-    mut at: usize,
-    mut id_at: impl FnMut(usize) -> ObjectId,
-) -> Vec<Vec<Arc<Page>>> {
-    let (mut zones, mut pages) = (Vec::new(), Vec::new());
-    let mut next = (at < source.len()).then_some(PageStart::Zone);
-    while let Some(start) = next {
-        let content;
-        (content, next) = read_page(&source[at..], start);
-        let ids = content.rows.iter().map(|row| id_at(at + row.span().start)).collect();
-        let page = Page::new(source.clone(), at, content, ids);
-        at += page.text().len();
-        pages.push(Arc::new(page));
-        if !matches!(next, Some(PageStart::Object(_))) {
-            zones.push(std::mem::take(&mut pages));
+/// What differs between two states of a zone, as places in each. The pages that are left are shared, and in one order.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct PageChanges {
+    pub gone: Vec<usize>,
+    pub come: Vec<usize>,
+}
+
+impl PageChanges {
+    pub fn between(old: &[Arc<Page>], new: &[Arc<Page>]) -> Self {
+        let is_same = |(old, new): &(&Arc<Page>, &Arc<Page>)| Arc::ptr_eq(old, new);
+        let start = old.iter().zip(new).take_while(is_same).count();
+        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
+        let places: HashMap<_, _> = (start..old.len() - end).map(|at| (Arc::as_ptr(&old[at]), at)).collect();
+        let (mut changes, mut next) = (Self::default(), start);
+        for (index, page) in new[..new.len() - end].iter().enumerate().skip(start) {
+            match places.get(&Arc::as_ptr(page)).filter(|at| **at >= next) {
+                Some(&at) => changes.gone.extend(std::mem::replace(&mut next, at + 1)..at),
+                None => changes.come.push(index),
+            }
         }
+        changes.gone.extend(next..old.len() - end);
+        changes
     }
-    zones
+
+    /// Turns a list with an entry for each old page into one for the new pages, and gives what it took out.
+    pub fn follow<T>(&self, entries: &mut Vec<T>, mut make: impl FnMut(usize) -> T) -> Vec<T> {
+        if self.gone == self.come {
+            return self.come.iter().map(|&at| std::mem::replace(&mut entries[at], make(at))).collect();
+        }
+        let (mut gone, mut come, mut taken) = (self.gone.iter().peekable(), self.come.iter().peekable(), Vec::new());
+        for (index, entry) in std::mem::take(entries).into_iter().enumerate() {
+            while let Some(&at) = come.next_if_eq(&&entries.len()) {
+                entries.push(make(at));
+            }
+            if gone.next_if_eq(&&index).is_some() { taken.push(entry) } else { entries.push(entry) }
+        }
+        entries.extend(come.map(|&at| make(at)));
+        taken
+    }
 }
 
 pub(super) fn text_of(pages: &[Arc<Page>]) -> String {

@@ -1,11 +1,9 @@
 //! The only way that a map changes.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::index::ZoneLookup;
-use super::page::text_of;
-use super::{Locations, Map, Page, Zone, ZoneId};
+use super::{Locations, Map, Page, PageChanges, Zone, ZoneId, are_same_bytes};
 use crate::syntax::encoding::Codec;
 use crate::syntax::number::DecimalMark;
 use crate::syntax::reader::Row;
@@ -32,7 +30,11 @@ impl Patch {
                 next_ids,
             };
         }
-        let changed = old.zones.iter().zip(&new.zones).filter(|(old, new)| !same_text_and_ids(old, new));
+        let changed = old
+            .zones
+            .iter()
+            .zip(&new.zones)
+            .filter(|(old, new)| !Arc::ptr_eq(old, new) && !same_text_and_ids(old, new));
         Self { zones: changed.map(|(_, new)| new.clone()).collect(), head: None, next_ids }
     }
 
@@ -42,10 +44,10 @@ impl Patch {
         let weight = |zone: &Arc<Zone>| match map.zone(zone.id()) {
             Some(own) if Arc::ptr_eq(own, zone) => size_of_val(zone),
             own => {
-                let shared: HashSet<_> = own.into_iter().flat_map(|own| own.pages()).map(Arc::as_ptr).collect();
-                let alone = zone.pages().iter().filter(|page| !shared.contains(&Arc::as_ptr(page)));
+                let changes = PageChanges::between(own.map_or(&[], |own| own.pages()), zone.pages());
+                let alone = changes.come.iter().map(|at| &zone.pages()[*at]);
                 let pages = alone.map(|page| size_of::<Page>() + page.text().len() + page.ids.len() * size_of::<Row>());
-                size_of::<Zone>() + 2 * size_of_val(zone.pages()) + pages.sum::<usize>()
+                size_of::<Zone>() + 5 * size_of_val(zone.pages()) + pages.sum::<usize>()
             }
         };
         self.zones.iter().map(weight).sum()
@@ -107,9 +109,8 @@ impl Map {
 
     /// Leaves the locations as they were. The zone must keep its number.
     pub(super) fn replace_zone(&mut self, index: usize, zone: Arc<Zone>) -> Arc<Zone> {
-        let known: HashSet<_> = self.zones[index].pages().iter().map(Arc::as_ptr).collect();
-        for page in zone.pages().iter().filter(|page| !known.contains(&Arc::as_ptr(page))) {
-            self.zone_of_object.record(page, zone.id());
+        for page in PageChanges::between(self.zones[index].pages(), zone.pages()).come {
+            self.zone_of_object.record(&zone.pages()[page], zone.id());
         }
         std::mem::replace(&mut self.zones[index], zone)
     }
@@ -127,16 +128,13 @@ impl Map {
 }
 
 pub(super) fn same_text_and_ids(old: &Arc<Zone>, new: &Arc<Zone>) -> bool {
-    let ids = |zone: &Arc<Zone>| zone.pages().iter().flat_map(|page| page.ids.clone()).collect::<Vec<_>>();
-    let length = |zone: &Zone| zone.pages().iter().map(|page| page.text().len()).sum::<usize>();
-    let same = |(old, new): (&Arc<Page>, &Arc<Page>)| {
-        Arc::ptr_eq(old, new) || (old.text() == new.text() && old.ids == new.ids)
+    let is_same = || {
+        let (old, new) = (old.pages(), new.pages());
+        let shared = old.iter().zip(new).take_while(|(old, new)| Arc::ptr_eq(old, new)).count();
+        let sides = [&old[shared..], &new[shared..]];
+        let [own, other] = sides.map(|pages| pages.iter().map(|page| page.text()));
+        let [own_ids, other_ids] = sides.map(|pages| pages.iter().flat_map(|page| &page.ids));
+        are_same_bytes(own, other) && own_ids.eq(other_ids)
     };
-    let is_paged_alike =
-        || old.pages().iter().map(|it| it.text().len()).eq(new.pages().iter().map(|it| it.text().len()));
-    Arc::ptr_eq(old, new)
-        || match is_paged_alike() {
-            true => old.pages().iter().zip(new.pages()).all(same),
-            false => length(old) == length(new) && text_of(old.pages()) == text_of(new.pages()) && ids(old) == ids(new),
-        }
+    Arc::ptr_eq(old, new) || is_same()
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::page::{read_zones, text_of};
+use super::page::text_of;
+use super::paging::read_zones;
 use super::patch::same_text_and_ids;
 use super::{Draft, EditError, Locations, Page, Zone, ZoneId};
 use crate::syntax::reader::{PageStart, read_page};

@@ -1,9 +1,13 @@
 //! Splices pages and reads them again, refusing an edit that would change what it was not meant to.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Draft, EditError, ObjectId, Page, Zone};
+use rayon::prelude::*;
+
+use super::{Draft, EditError, Object, ObjectId, Page, Zone};
+use crate::meter::Stage;
 use crate::syntax::reader::{PageStart, read_page, starts_with_object};
 use crate::syntax::splice::{self, Splice};
 use crate::syntax::{MAX_LINE_BYTES, lines};
@@ -23,48 +27,65 @@ pub(super) struct PageEdit {
 /// Page edits by the places of their zone and page.
 pub(super) type PageEdits = BTreeMap<(usize, usize), PageEdit>;
 
+/// Fewer pages than twice this are not worth waking another core for.
+pub(super) const PAGES_A_TASK: usize = 4;
+
 impl Draft<'_> {
+    /// The edits that `edit` makes for each of some objects, which are in file order.
+    pub(super) fn page_edits(
+        &self,
+        objects: &[Object<'_>],
+        edit: impl Fn(&Object<'_>, &mut PageEdit) + Sync,
+    ) -> Result<PageEdits, EditError> {
+        let pages: Vec<_> = objects.chunk_by(|left, right| std::ptr::eq(left.page(), right.page())).collect();
+        let stage = Stage::begin("Editing objects", objects.len());
+        let of_page = |objects: &[Object<'_>]| {
+            let (zone, mut own) = (self.index_of(objects[0].zone.id())?, PageEdit::default());
+            objects.iter().for_each(|object| edit(object, &mut own));
+            stage.advance(objects.len())?;
+            Ok(((zone, objects[0].page), own))
+        };
+        let all: Vec<_> =
+            pages.into_par_iter().with_min_len(PAGES_A_TASK).map(of_page).collect::<Result<_, EditError>>()?;
+        Ok(all.into_iter().filter(|(_, edit)| !edit.splices.is_empty()).collect())
+    }
+
     /// Makes the edits, and reads the pages that they touch again.
-    pub(super) fn rewrite(&mut self, mut edits: PageEdits) -> Result<(), EditError> {
-        while let Some(&(index, _)) = edits.keys().next() {
-            let zone = self.map.zones[index].clone();
-            let mut pieces: Vec<Piece> = Vec::new();
-            for (page_index, page) in zone.pages().iter().enumerate() {
-                let Some(edit) = edits.remove(&(index, page_index)) else {
-                    pieces.push(Piece::Kept(page.clone()));
-                    continue;
-                };
-                let mut edited = Edited::new(page, edit);
-                // What no longer starts with an object could belong to the one before it.
-                if let Some(before) = pieces.pop_if(|_| !starts_with_object(&edited.text)) {
-                    edited = before.into_edited().followed_by(edited);
-                }
-                pieces.push(Piece::Edited(edited));
+    pub(super) fn rewrite(&mut self, edits: PageEdits) -> Result<(), EditError> {
+        let (zones, stage) = (&self.map.zones, Stage::begin("Rewriting objects", 2 * edits.len()));
+        let splice = |((zone, page), edit): ((usize, usize), PageEdit)| {
+            stage.advance(1).map(|()| (zone, page..page + 1, Edited::new(&zones[zone].pages()[page], edit)))
+        };
+        let spliced = Vec::from_iter(edits).into_par_iter().with_min_len(PAGES_A_TASK).map(splice);
+        let mut runs: Vec<(usize, Range<usize>, Edited)> = Vec::new();
+        for (zone, mut pages, mut edited) in spliced.collect::<Result<Vec<_>, _>>()? {
+            // What no longer starts with an object could belong to the one before it.
+            if let Some(before) = pages.start.checked_sub(1).filter(|_| !starts_with_object(&edited.text)) {
+                let untouched =
+                    || (zone, before..before, Edited::new(&zones[zone].pages()[before], PageEdit::default()));
+                let (_, earlier, text) =
+                    runs.pop_if(|it| (it.0, it.1.end) == (zone, pages.start)).unwrap_or_else(untouched);
+                (pages.start, edited) = (earlier.start, text.followed_by(edited));
             }
-            let mut pages = Vec::with_capacity(pieces.len());
-            for piece in pieces {
-                match piece {
-                    Piece::Kept(page) => pages.push(page),
-                    Piece::Edited(edited) => edited.read_into(&mut pages, &zone)?,
-                }
+            runs.push((zone, pages, edited));
+        }
+        let read = |(zone, pages, edited): (usize, Range<usize>, Edited)| {
+            stage.advance(pages.len())?;
+            edited.read(pages.start == 0, &zones[zone]).map(|new| (zone, pages, new))
+        };
+        // Gathered in order first, so that the same edit always gets the same refusal.
+        let read: Vec<_> = runs.into_par_iter().with_min_len(PAGES_A_TASK).map(read).collect();
+        for runs in read.into_iter().collect::<Result<Vec<_>, _>>()?.chunk_by(|left, right| left.0 == right.0) {
+            let (index, mut kept) = (runs[0].0, 0);
+            let (zone, mut pages) = (&self.map.zones[index], Vec::new());
+            for (_, old, new) in runs {
+                pages.extend_from_slice(&zone.pages()[std::mem::replace(&mut kept, old.end)..old.start]);
+                pages.extend_from_slice(new);
             }
-            self.map.replace_zone(index, Arc::new(Zone::new(zone.id(), pages)));
+            pages.extend_from_slice(&zone.pages()[kept..]);
+            self.map.replace_zone(index, Arc::new(zone.with_pages(pages)));
         }
         Ok(())
-    }
-}
-
-enum Piece {
-    Kept(Arc<Page>),
-    Edited(Edited),
-}
-
-impl Piece {
-    fn into_edited(self) -> Edited {
-        match self {
-            Self::Kept(page) => Edited::new(&page, PageEdit::default()),
-            Self::Edited(edited) => edited,
-        }
     }
 }
 
@@ -94,12 +115,13 @@ impl Edited {
         self
     }
 
-    fn read_into(self, pages: &mut Vec<Arc<Page>>, zone: &Zone) -> Result<(), EditError> {
+    fn read(self, opens_zone: bool, zone: &Zone) -> Result<Vec<Arc<Page>>, EditError> {
         if lines::first_longer_than(&self.text, MAX_LINE_BYTES).is_some() {
             return Err(EditError::new("this edit would make a line longer than the limit of 1 MiB"));
         }
         let (source, mut expected, mut at) = (Arc::new(self.text), self.objects.as_slice(), 0);
-        let mut next = Some(if pages.is_empty() { PageStart::Zone } else { PageStart::Object(zone.number()) });
+        let mut pages = Vec::new();
+        let mut next = Some(if opens_zone { PageStart::Zone } else { PageStart::Object(zone.number()) });
         while let Some(start) = next {
             let content;
             (content, next) = read_page(&source[at..], start);
@@ -113,6 +135,6 @@ impl Edited {
             at += page.text().len();
             pages.push(Arc::new(page));
         }
-        if expected.is_empty() { Ok(()) } else { Err(EditError::damage_in_the_way(zone)) }
+        if expected.is_empty() { Ok(pages) } else { Err(EditError::damage_in_the_way(zone)) }
     }
 }

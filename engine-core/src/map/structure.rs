@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::page::{read_zones, text_of};
+use super::page::text_of;
+use super::paging::read_zones;
 use super::rewrite::{PageEdit, PageEdits};
 use super::{Change, Draft, EditError, Map, Name, Object, ObjectId, Page, Zone, ZoneId};
 use crate::space::{Side, Transform};

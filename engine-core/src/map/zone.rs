@@ -1,13 +1,15 @@
 //! One zone: its pages, and the little that is summed up from them.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Declaration, Name, Object, ObjectId, Page, Spot, Terrain};
+use super::{Declaration, Name, Object, ObjectId, Page, PageChanges, Spot, Terrain};
 use crate::syntax::damage::{Damage, Fault};
 use crate::syntax::properties::ObjectText;
+use crate::syntax::reader::PageContent;
 
 /// Names a zone while its map is open, even if its number is damaged or used twice. It is never saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,16 +20,63 @@ pub struct Zone {
     id: ZoneId,
     /// Never empty: the first holds the opening tag.
     pages: Vec<Arc<Page>>,
-    /// How many objects there are up to the end of each page.
-    page_ends: Vec<usize>,
+    /// What is asked of every page at once, kept side by side.
+    briefs: Vec<Brief>,
     /// With the page and row that it is in.
     terrain: Option<(Terrain, usize, usize)>,
+    outline: Arc<Outline>,
+}
+
+#[derive(Clone)]
+struct Brief {
+    objects: usize,
+    /// Those of the pages before it.
+    objects_before: usize,
+    ids: RangeInclusive<ObjectId>,
+    is_damaged: bool,
+}
+
+#[derive(Default)]
+struct Outline {
     declarations: Vec<Declaration>,
     object_types: BTreeSet<Name>,
 }
 
+impl Brief {
+    fn of(page: &Page) -> Self {
+        let (objects, ids) = (page.ids.len(), page.id_range.clone());
+        Self { objects, objects_before: 0, ids, is_damaged: !page.content.damage.is_empty() }
+    }
+}
+
 impl Zone {
     pub(super) fn new(id: ZoneId, pages: Vec<Arc<Page>>) -> Self {
+        let zone = Self::without_outline(id, pages.iter().map(|page| Brief::of(page)).collect(), pages);
+        Self { outline: Arc::new(zone.find_outline()), ..zone }
+    }
+
+    /// The same for another state of this zone, without visiting the pages that the two share.
+    pub(super) fn with_pages(&self, pages: Vec<Arc<Page>>) -> Self {
+        let (changes, mut briefs) = (PageChanges::between(&self.pages, &pages), self.briefs.clone());
+        changes.follow(&mut briefs, |at| Brief::of(&pages[at]));
+        let zone = Self::without_outline(self.id, briefs, pages);
+        let declares =
+            |zone: &Self, pages: &[usize]| pages.iter().any(|at| !zone.pages[*at].content.declarations.is_empty());
+        let is_still_used = |name| (0..zone.pages.len()).any(|page| zone.types_of_page(page).any(|it| it == name));
+        let has_same_outline = !(declares(self, &changes.gone) || declares(&zone, &changes.come))
+            && self.terrain().map(|it| it.id) == zone.terrain().map(|it| it.id)
+            && changes.come.iter().flat_map(|at| zone.types_of_page(*at)).all(|it| self.object_types().contains(it))
+            && changes
+                .gone
+                .iter()
+                .flat_map(|at| self.types_of_page(*at))
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .all(is_still_used);
+        Self { outline: if has_same_outline { self.outline.clone() } else { Arc::new(zone.find_outline()) }, ..zone }
+    }
+
+    fn without_outline(id: ZoneId, mut briefs: Vec<Brief>, pages: Vec<Arc<Page>>) -> Self {
         let terrain = pages.iter().enumerate().find_map(|(page_index, page)| {
             let row_index = page.content.first_terrain?;
             let row = &page.content.rows[row_index];
@@ -35,23 +84,30 @@ impl Zone {
             let text = ObjectText::scan(page.text(), row.span());
             Some((Terrain::read(page.ids[row_index], type_name, row.transform, &text), page_index, row_index))
         });
-        let (mut object_types, mut page_ends, mut declarations) = (BTreeSet::new(), Vec::new(), Vec::new());
-        for (page_index, page) in pages.iter().enumerate() {
-            let content = &page.content;
-            let terrain_row = terrain.as_ref().filter(|(_, page, _)| *page == page_index).map(|(.., row)| *row);
-            let only_terrain_has = |type_index: usize| {
-                let mut rows = content.rows.iter().enumerate().filter(|(_, row)| row.type_index as usize == type_index);
-                terrain_row.is_some_and(|terrain_row| rows.all(|(row, _)| row == terrain_row))
-            };
-            for (type_index, name) in content.types.iter().enumerate() {
-                if !object_types.contains(name) && !only_terrain_has(type_index) {
-                    object_types.insert(name.clone());
-                }
+        briefs.iter_mut().fold(0, |before, brief| {
+            brief.objects_before = before;
+            before + brief.objects
+        });
+        Self { id, pages, briefs, terrain, outline: Arc::default() }
+    }
+
+    fn find_outline(&self) -> Outline {
+        let declarations = self.placed_declarations().map(|(_, declaration)| declaration.clone()).collect();
+        let mut object_types = BTreeSet::new();
+        for name in (0..self.pages.len()).flat_map(|page| self.types_of_page(page)) {
+            if !object_types.contains(name) {
+                object_types.insert(name.clone());
             }
-            page_ends.push(page_ends.last().unwrap_or(&0) + content.rows.len());
-            declarations.extend(content.declarations.iter().map(|(_, declaration)| declaration.clone()));
         }
-        Self { id, pages, page_ends, terrain, declarations, object_types }
+        Outline { declarations, object_types }
+    }
+
+    /// Without one that only the terrain has.
+    fn types_of_page(&self, page: usize) -> impl Iterator<Item = &Name> {
+        let PageContent { rows, types, .. } = &self.pages[page].content;
+        let of_terrain = self.terrain.as_ref().filter(|it| it.1 == page).map(|(.., row)| rows[*row].type_index);
+        let left_out = of_terrain.filter(|own| rows.iter().filter(|row| row.type_index == *own).count() == 1);
+        (0..).zip(types).filter(move |(index, _)| Some(*index) != left_out).map(|(_, name)| name)
     }
 
     /// The zone's id.
@@ -86,22 +142,22 @@ impl Zone {
 
     /// The models that this zone itself declares.
     pub fn declarations(&self) -> &[Declaration] {
-        &self.declarations
+        &self.outline.declarations
     }
 
     /// The types of its objects other than the terrain.
     pub fn object_types(&self) -> &BTreeSet<Name> {
-        &self.object_types
+        &self.outline.object_types
     }
 
     /// The types of all its objects.
     pub fn used_types(&self) -> impl Iterator<Item = &Name> {
-        self.terrain().map(|terrain| &terrain.type_name).into_iter().chain(&self.object_types)
+        self.terrain().map(|terrain| &terrain.type_name).into_iter().chain(self.object_types())
     }
 
     /// The length of its draw list.
     pub fn object_count(&self) -> usize {
-        self.objects_before_page(self.pages.len())
+        self.briefs.last().map_or(0, |last| last.objects_before + last.objects)
     }
 
     /// Its draw list.
@@ -111,7 +167,7 @@ impl Zone {
 
     /// One entry of its draw list.
     pub fn object(&self, index: usize) -> Option<Object<'_>> {
-        let page = self.page_ends.partition_point(|&end| end <= index);
+        let page = self.briefs.partition_point(|it| it.objects_before + it.objects <= index);
         (page < self.pages.len()).then(|| Object { zone: self, page, row: index - self.objects_before_page(page) })
     }
 
@@ -146,7 +202,8 @@ impl Zone {
         let placed =
             move |page, damage: &Damage| (Spot { zone: Some(self.id), page, span: damage.span.clone() }, damage.fault);
         let unclosed = self.last_page().content.zone_closing.is_none().then(|| (self.spot(), Fault::UnclosedTag));
-        let in_pages = self.pages.iter().map(|page| &page.content.damage).enumerate();
+        let damaged = (0..self.briefs.len()).filter(|page| self.briefs[*page].is_damaged);
+        let in_pages = damaged.map(|page| (page, &self.pages[page].content.damage));
         let in_terrain = self.terrain.iter().map(|(terrain, page, _)| (*page, &terrain.damage));
         let found = in_pages.chain(in_terrain).flat_map(move |(page, all)| all.iter().map(move |it| placed(page, it)));
         unclosed.into_iter().chain(found)
@@ -165,12 +222,17 @@ impl Zone {
     }
 
     pub(super) fn objects_before_page(&self, page: usize) -> usize {
-        page.checked_sub(1).map_or(0, |before| self.page_ends[before])
+        self.briefs[page].objects_before
     }
 
-    pub(super) fn find_sorted(&self, ids: &[ObjectId]) -> Vec<Object<'_>> {
-        let pages = self.pages.iter().enumerate();
-        pages.flat_map(|(page, text)| text.rows_among(ids).map(move |row| Object { zone: self, page, row })).collect()
+    /// In the order of its draw list.
+    pub(super) fn find_sorted<'a>(&'a self, ids: &[ObjectId], mut found: impl FnMut(Object<'a>)) {
+        let Some((first, last)) = ids.first().zip(ids.last()) else { return };
+        for (page, brief) in self.briefs.iter().enumerate() {
+            if brief.ids.start() <= last && first <= brief.ids.end() {
+                self.pages[page].rows_among(ids, |row| found(Object { zone: self, page, row }));
+            }
+        }
     }
 
     /// Whether the two agree in all that locations are worked out from.
@@ -181,7 +243,7 @@ impl Zone {
         }
         self.number() == other.number()
             && links(self) == links(other)
-            && self.declarations == other.declarations
-            && self.object_types == other.object_types
+            && self.declarations() == other.declarations()
+            && self.object_types() == other.object_types()
     }
 }

@@ -1,13 +1,15 @@
 //! The passes of one frame: shadows, the scene and its sky, then outlines.
 
-use glam::{DVec2, UVec2, Vec3};
+use glam::{DQuat, DVec2, DVec3, UVec2, Vec3};
 use wgpu::{BindingResource, BufferUsages, LoadOp, StoreOp};
 
 use super::chunks::{ChunkIndices, Slack};
+use super::detail::{Acuity, Details};
 use super::grounds::Grounds;
 use super::pipelines::{Coverage, Form, Pass, Pipelines, Program, Variant};
 use super::resources::{Resources, coverage};
 use super::shadows::{self, ShadowMaps};
+use super::speck::Facing;
 use super::uniforms::{FrameUniform, joint_texture};
 use super::visible::{ChunkRun, Frustum, Gatherer, Run, Visible};
 use super::{Content, Gpu, Quality, Stats, Target, View};
@@ -16,6 +18,7 @@ use crate::scene::bounds_of;
 /// The one renderer of the editor, the play-test and the command line.
 pub struct Renderer {
     painter: Painter,
+    details: Details,
     shadow_maps: Option<ShadowMaps>,
     no_shadow_maps: ShadowMaps,
     shadow_sampler: wgpu::Sampler,
@@ -35,6 +38,8 @@ struct Bound<'a> {
     pass: Pass,
     frame: &'a wgpu::BindGroup,
     instances: &'a wgpu::Buffer,
+    /// Their corners, and their indices.
+    specks: &'a [wgpu::Buffer; 2],
     guides: bool,
     overlay: bool,
 }
@@ -48,6 +53,7 @@ impl Renderer {
             ..Default::default()
         });
         Self {
+            details: Details::default(),
             shadow_maps: None,
             no_shadow_maps: ShadowMaps::unused(&gpu),
             shadow_sampler,
@@ -67,6 +73,7 @@ impl Renderer {
 
     /// Frees what it uploaded for models and grounds that are gone. Each frame does this too.
     pub fn free_unused(&mut self) {
+        self.details.free_unused();
         self.painter.resources.free_unused();
         self.painter.grounds.free_unused();
     }
@@ -77,15 +84,25 @@ impl Renderer {
         self.free_unused();
         let frustum = Frustum::new(camera.projection(target.aspect()) * camera.view(), camera.far);
         let slack = Slack::new(view, target.size[1]);
-        let mut gatherer = Gatherer::new(view, slack);
+        let mut gatherer = Gatherer::new(view, (slack, Acuity::new(view, target)), &mut self.details);
+        let facing = |rotation: DQuat, is_parallel: bool| Facing {
+            towards: is_parallel.then(|| (rotation * DVec3::NEG_Z).as_vec3a()),
+            up: (rotation * DVec3::Y).as_vec3a(),
+        };
+        let (to_eye, to_sun) = (facing(camera.rotation, camera.orthographic.is_some()), facing(shadows::sun(), true));
         let [scene, selected, hovered] =
-            [content.placed, content.selected, content.hovered].map(|it| gatherer.gather(it, &frustum));
+            [content.placed, content.selected, content.hovered].map(|it| gatherer.gather(it, &frustum, to_eye));
         let cascades = shadows::cascades(view);
         let casters: Vec<Visible> = (cascades.iter().filter(|_| target.quality == Quality::High))
-            .map(|cascade| gatherer.gather(content.placed, &Frustum::new(cascade.view_projection, camera.far)))
+            .map(|cascade| gatherer.gather(content.placed, &Frustum::new(cascade.view_projection, camera.far), to_sun))
             .collect();
 
         let instances = gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&gatherer.instances));
+        let specks = [
+            gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&gatherer.specks.corners)),
+            gpu.buffer(BufferUsages::INDEX, bytemuck::cast_slice(&gatherer.specks.indices)),
+        ];
+        let animated = gatherer.any_moving;
         let joints = joint_texture(&gpu, gatherer.joint_rows);
         let uniform = FrameUniform::new(view, target.aspect(), &cascades, slack);
         let layout = self.painter.pipelines.frame_layout.clone();
@@ -102,26 +119,36 @@ impl Renderer {
         for (index, (casters, cascade)) in casters.iter().zip(&cascades).enumerate() {
             let maps = self.shadow_maps.get_or_insert_with(|| ShadowMaps::full_size(&gpu));
             let frame = bind_frame(uniform.seen_through(cascade.view_projection), &self.no_shadow_maps);
-            let bound =
-                Bound { pass: Pass::Shadow, frame: &frame, instances: &instances, guides: false, overlay: false };
+            let bound = Bound {
+                pass: Pass::Shadow,
+                frame: &frame,
+                instances: &instances,
+                specks: &specks,
+                guides: false,
+                overlay: false,
+            };
             let mut pass = begin(&mut encoder, None, Some((&maps.layers[index], 1.0, StoreOp::Store)));
             self.painter.draw(&mut pass, &bound, &casters.runs, |coverage| coverage != Coverage::Blend);
+            self.painter.draw_specks(&mut pass, &bound, casters);
             self.painter.draw_chunks(&mut pass, &bound, &casters.chunks);
         }
         let frame = bind_frame(uniform, self.shadow_maps.as_ref().unwrap_or(&self.no_shadow_maps));
         let (guides, overlay) = (view.guides.grid || view.guides.borders, view.guides.has_overlay());
-        let bound = Bound { pass: Pass::Colour(target.quality), frame: &frame, instances: &instances, guides, overlay };
+        let bound = Bound {
+            pass: Pass::Colour(target.quality),
+            frame: &frame,
+            instances: &instances,
+            specks: &specks,
+            guides,
+            overlay,
+        };
         let stats = self.painter.draw_scene(&mut encoder, target, &bound, &scene, view.sky);
-        if [&selected, &hovered].iter().any(|it| !it.runs.is_empty() || !it.chunks.is_empty()) {
+        if [&selected, &hovered].iter().any(|it| !it.runs.is_empty() || !it.chunks.is_empty() || it.specks > 0) {
             let area = outlined_area(target, view, &content);
             self.painter.draw_outlines(&mut encoder, target, &bound, [&selected, &hovered], area);
         }
         gpu.queue.submit([encoder.finish()]);
-        Stats {
-            animated: gatherer.any_moving,
-            tiles_uploaded: std::mem::take(&mut self.painter.grounds.tiles_uploaded),
-            ..stats
-        }
+        Stats { animated, tiles_uploaded: std::mem::take(&mut self.painter.grounds.tiles_uploaded), ..stats }
     }
 }
 
@@ -140,6 +167,7 @@ impl Painter {
                 (multisampled, Some(&target.colour), StoreOp::Discard);
         }
         let mut pass = begin(encoder, Some(colour), Some((&target.depth, 0.0, StoreOp::Discard)));
+        let specks = self.draw_specks(&mut pass, bound, scene);
         let solid = self.draw(&mut pass, bound, &scene.runs, |coverage| coverage != Coverage::Blend);
         let ground = self.draw_chunks(&mut pass, bound, &scene.chunks);
         if sky {
@@ -149,9 +177,15 @@ impl Painter {
         }
         let blended = self.draw(&mut pass, bound, &scene.blended, |coverage| coverage == Coverage::Blend);
         Stats {
-            draw_calls: solid.draw_calls + ground.draw_calls + usize::from(sky) + blended.draw_calls,
-            triangles: solid.triangles + ground.triangles + blended.triangles,
-            instances: scene.runs.iter().map(|run| run.instances.len()).sum::<usize>() + ground.instances,
+            draw_calls: specks.draw_calls
+                + solid.draw_calls
+                + ground.draw_calls
+                + usize::from(sky)
+                + blended.draw_calls,
+            triangles: specks.triangles + solid.triangles + ground.triangles + blended.triangles,
+            instances: scene.runs.iter().map(|run| run.instances.len()).sum::<usize>()
+                + specks.instances
+                + ground.instances,
             ..Stats::default()
         }
     }
@@ -169,6 +203,7 @@ impl Painter {
         for (kind, visible) in [(Pass::Selected, selected), (Pass::Hovered, hovered)] {
             let bound = Bound { pass: kind, guides: false, overlay: false, ..*bound };
             self.draw(&mut pass, &bound, &visible.runs, |_| true);
+            self.draw_specks(&mut pass, &bound, visible);
             self.draw_chunks(&mut pass, &bound, &visible.chunks);
         }
         drop(pass);
@@ -180,21 +215,34 @@ impl Painter {
         pass.draw(0..3, 0..1);
     }
 
+    fn draw_specks(&mut self, pass: &mut wgpu::RenderPass<'_>, bound: &Bound<'_>, visible: &Visible) -> Stats {
+        if visible.specks == 0 {
+            return Stats::default();
+        }
+        let variant = Variant { double_sided: true, ..Variant::plain(bound.pass, Form::Speck) };
+        pass.set_pipeline(self.pipelines.get(&self.gpu, Program::Model(variant)));
+        pass.set_bind_group(0, bound.frame, &[]);
+        pass.set_vertex_buffer(0, bound.specks[0].slice(..));
+        pass.set_index_buffer(bound.specks[1].slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(visible.speck_indices.clone(), 0, 0..1);
+        Stats {
+            draw_calls: 1,
+            instances: visible.specks,
+            triangles: visible.speck_indices.len() / 3,
+            ..Stats::default()
+        }
+    }
+
     /// Each zone counts as one instance.
     fn draw_chunks(&mut self, pass: &mut wgpu::RenderPass<'_>, bound: &Bound<'_>, runs: &[ChunkRun]) -> Stats {
         let mut stats = Stats { draw_calls: runs.len(), ..Stats::default() };
         for of_zone in runs.chunk_by(|left, right| left.scene == right.scene) {
             let scene = &of_zone[0].scene;
             let variant = Variant {
-                pass: bound.pass,
-                coverage: Coverage::Opaque,
-                form: Form::Chunk,
                 textured: scene.paint.is_some() && matches!(bound.pass, Pass::Colour(_)),
-                glow_textured: false,
                 guides: bound.guides,
                 overlay: bound.overlay,
-                mirrored: false,
-                double_sided: false,
+                ..Variant::plain(bound.pass, Form::Chunk)
             };
             pass.set_pipeline(self.pipelines.get(&self.gpu, Program::Model(variant)));
             pass.set_bind_group(0, bound.frame, &[]);

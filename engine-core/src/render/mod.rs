@@ -1,12 +1,16 @@
 //! Draws batches of instances with wgpu. It knows nothing of maps, worlds or egui.
 
 mod chunks;
+mod detail;
 mod device;
 mod frame;
 mod grounds;
 mod pipelines;
 mod resources;
 mod shadows;
+mod silhouette;
+mod simplify;
+mod speck;
 mod target;
 mod uniforms;
 mod visible;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::{BindingType, CompareFunction, ShaderStages, TextureSampleType, TextureViewDimension, VertexStepMode};
 
+use super::speck::SpeckCorner;
 use super::target::{COLOUR, DEPTH};
 use super::visible::GpuInstance;
 use super::{Gpu, Quality};
@@ -16,6 +17,7 @@ const SOURCE: &str = concat!(
     include_str!("shaders/ground.wgsl"),
     include_str!("shaders/model.wgsl"),
     include_str!("shaders/relief.wgsl"),
+    include_str!("shaders/speck.wgsl"),
 );
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,6 +42,7 @@ pub enum Form {
     Skinned,
     /// Of ground that has no model.
     Chunk,
+    Speck,
 }
 
 /// A software driver pays for every instruction of every pixel, so features are compiled out, not branched over.
@@ -54,6 +57,24 @@ pub struct Variant {
     pub guides: bool,
     pub mirrored: bool,
     pub double_sided: bool,
+}
+
+impl Variant {
+    /// Opaque, and with nothing extra.
+    pub fn plain(pass: Pass, form: Form) -> Self {
+        let (textured, glow_textured, overlay, guides, mirrored, double_sided) = Default::default();
+        Self {
+            pass,
+            coverage: Coverage::Opaque,
+            textured,
+            glow_textured,
+            form,
+            overlay,
+            guides,
+            mirrored,
+            double_sided,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -162,7 +183,7 @@ impl Pipelines {
     }
 
     fn model_recipe(&self, variant: Variant) -> Recipe<'_> {
-        const BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 3] = [
+        const BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 4] = [
             layout::<Vertex>(
                 VertexStepMode::Vertex,
                 &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4],
@@ -172,16 +193,22 @@ impl Pipelines {
                 &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4],
             ),
             layout::<Influence>(VertexStepMode::Vertex, &wgpu::vertex_attr_array![8 => Uint32x4, 9 => Float32x4]),
+            layout::<SpeckCorner>(
+                VertexStepMode::Vertex,
+                &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Unorm8x4, 3 => Snorm8x4],
+            ),
         ];
         let (blends, is_chunk) = (variant.coverage == Coverage::Blend, variant.form == Form::Chunk);
-        let (vertex, buffers) = match variant.form {
-            Form::Rigid => ("place_rigid", &BUFFERS[..2]),
-            Form::Skinned => ("place_skinned", &BUFFERS[..]),
-            Form::Chunk => ("place_chunk", &BUFFERS[1..2]),
+        let on_model = [if variant.overlay { "shade_under_overlay" } else { "shade" }, "cast_shadow", "mark"];
+        let (vertex, buffers, [shade, cast, mark]) = match variant.form {
+            Form::Rigid => ("place_rigid", &BUFFERS[..2], on_model),
+            Form::Skinned => ("place_skinned", &BUFFERS[..3], on_model),
+            Form::Chunk => ("place_chunk", &BUFFERS[1..2], ["shade_chunk", "cast_chunk_shadow", "mark_chunk"]),
+            Form::Speck => ("place_speck", &BUFFERS[3..], ["shade_speck", "cast_speck_shadow", "mark_speck"]),
         };
         let mut layouts = vec![Some(&self.frame_layout), (is_chunk || variant.overlay).then_some(&self.ground_layout)];
-        layouts.extend((!is_chunk).then_some(Some(&self.material_layout)));
-        let mark = if is_chunk { "mark_chunk" } else { "mark" };
+        layouts.extend(matches!(variant.form, Form::Rigid | Form::Skinned).then_some(Some(&self.material_layout)));
+
         let channel = |write_mask| Some(wgpu::ColorTargetState { write_mask, ..COLOUR.into() });
         let (fragment, colour, depth, samples) = match variant.pass {
             Pass::Colour(quality) => {
@@ -189,25 +216,11 @@ impl Pipelines {
                     blend: blends.then_some(wgpu::BlendState::ALPHA_BLENDING),
                     ..COLOUR.into()
                 };
-                (
-                    match variant.form {
-                        Form::Chunk => "shade_chunk",
-                        _ if variant.overlay => "shade_under_overlay",
-                        _ => "shade",
-                    },
-                    Some(colour),
-                    Some(depth_state(!blends, CompareFunction::GreaterEqual)),
-                    quality.samples(),
-                )
+                (shade, Some(colour), Some(depth_state(!blends, CompareFunction::GreaterEqual)), quality.samples())
             }
             Pass::Shadow => {
                 let bias = wgpu::DepthBiasState { constant: 0, slope_scale: 1.5, clamp: 0.0 };
-                (
-                    if is_chunk { "cast_chunk_shadow" } else { "cast_shadow" },
-                    None,
-                    Some(wgpu::DepthStencilState { bias, ..depth_state(true, CompareFunction::Less) }),
-                    1,
-                )
+                (cast, None, Some(wgpu::DepthStencilState { bias, ..depth_state(true, CompareFunction::Less) }), 1)
             }
             Pass::Selected => (mark, channel(wgpu::ColorWrites::RED), None, 1),
             Pass::Hovered => (mark, channel(wgpu::ColorWrites::GREEN), None, 1),

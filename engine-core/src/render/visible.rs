@@ -1,16 +1,18 @@
 //! Culling, and sorting what is left into as few draws as can be.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use foldhash::HashMap;
 use glam::{Affine3A, DAffine3, DMat4, DVec3, Mat4, UVec2, Vec3A, Vec3Swizzles, Vec4};
 
 use super::chunks::Slack;
+use super::detail::{Acuity, Choice, Detail, Details};
+use super::speck::{Facing, Specks};
 use crate::assets::Model;
 use crate::assets::model::Alpha;
-use crate::scene::{GroundScene, Placed, Shape};
+use crate::scene::{Batch, GroundScene, Placed, Shape};
 use crate::space::Bounds;
 
 /// `Instance` in model.wgsl.
@@ -78,17 +80,23 @@ pub struct Visible {
     /// Ground comes last, since objects hide much of it.
     pub runs: Vec<Run>,
     pub chunks: Vec<ChunkRun>,
+    /// How many there are, and which of the frame's indices are theirs.
+    pub specks: usize,
+    pub speck_indices: Range<u32>,
     /// The see-through parts of each instance, one by one, farthest first.
     pub blended: Vec<Run>,
 }
 
 /// The instance data and poses of all the passes of one frame.
-pub struct Gatherer {
+pub struct Gatherer<'a> {
     eye: DVec3,
     time: f64,
     slack: Slack,
+    acuity: Acuity,
+    details: &'a mut Details,
     has_overlay: bool,
     pub instances: Vec<GpuInstance>,
+    pub specks: Specks,
     /// Three rows for each joint.
     pub joint_rows: Vec<Vec4>,
     /// The place of a pose's first joint, by model, clip, speed and phase.
@@ -96,22 +104,68 @@ pub struct Gatherer {
     pub any_moving: bool,
 }
 
+/// The instances of one model in one pass.
 struct Bucket {
     model: Arc<Model>,
+    radius: f32,
+    detail: Arc<Detail>,
     kind: Kind,
-    instances: Vec<GpuInstance>,
     overlaid: Option<Arc<GroundScene>>,
+    /// By level, and then by whether they are mirrored.
+    instances: Vec<[Vec<GpuInstance>; 2]>,
 }
 
-impl Gatherer {
-    pub fn new(view: &super::View, slack: Slack) -> Self {
-        let (instances, joint_rows, poses, any_moving) = Default::default();
-        let (eye, time, has_overlay) = (view.camera.eye, view.time, view.guides.has_overlay());
-        Self { eye, time, slack, has_overlay, instances, joint_rows, poses, any_moving }
+#[derive(Default)]
+struct Buckets {
+    all: Vec<Bucket>,
+    places: HashMap<(*const Model, Kind, Option<*const GroundScene>), usize>,
+    /// The last list of shapes, which the next batch probably shares, and the bucket of each as far as it is known.
+    shapes: Option<*const [Shape]>,
+    of_shape: Vec<Option<usize>>,
+}
+
+impl Buckets {
+    fn begin(&mut self, batch: &Batch) {
+        if self.shapes.replace(Arc::as_ptr(&batch.shapes)).is_none_or(|it| !std::ptr::eq(it, &*batch.shapes))
+            || batch.ground.is_some()
+        {
+            self.of_shape.clear();
+            self.of_shape.resize(batch.shapes.len(), None);
+        }
     }
 
-    pub fn gather(&mut self, placed: &[Placed], frustum: &Frustum) -> Visible {
-        let (mut buckets, mut bucket_of, mut chunks) = (Vec::new(), HashMap::new(), Vec::new());
+    fn of(&mut self, batch: &Batch, shape: usize, has_overlay: bool, details: &mut Details) -> &mut Bucket {
+        let place = *self.of_shape[shape].get_or_insert_with(|| {
+            let (Shape { model, clip, .. }, overlaid) =
+                (&batch.shapes[shape], batch.ground.as_ref().filter(|_| has_overlay));
+            let kind = Kind { ground: batch.ground.is_some(), skinned: clip.is_some(), mirrored: false };
+            *self.places.entry((Arc::as_ptr(model), kind, overlaid.map(Arc::as_ptr))).or_insert_with(|| {
+                self.all.push(Bucket {
+                    model: model.clone(),
+                    radius: batch.shapes[shape].bounds().radius() as f32,
+                    detail: details.of(model, kind.ground),
+                    kind,
+                    overlaid: overlaid.cloned(),
+                    instances: Vec::new(),
+                });
+                self.all.len() - 1
+            })
+        });
+        &mut self.all[place]
+    }
+}
+
+impl<'a> Gatherer<'a> {
+    pub fn new(view: &super::View, (slack, acuity): (Slack, Acuity), details: &'a mut Details) -> Self {
+        let (instances, joint_rows, poses, any_moving) = Default::default();
+        let (eye, time, has_overlay, specks) = (view.camera.eye, view.time, view.guides.has_overlay(), Specks::new());
+        Self { eye, time, slack, acuity, details, has_overlay, instances, specks, joint_rows, poses, any_moving }
+    }
+
+    /// Detail goes by the distance from the eye in every pass, or things would cast shadows on themselves.
+    pub fn gather(&mut self, placed: &[Placed], frustum: &Frustum, facing: Facing) -> Visible {
+        let (mut buckets, mut chunks) = (Buckets::default(), Vec::new());
+        let before = (self.specks.count, self.specks.indices.len() as u32);
         for Placed { batch, matrix } in placed {
             let to_eye = DAffine3 { translation: matrix.translation - self.eye, ..*matrix };
             let bounds = batch.bounds.transformed(&to_eye);
@@ -123,48 +177,42 @@ impl Gatherer {
             if let Some(scene) = &batch.ground {
                 chunks.extend(self.gather_chunks(scene, (&to_eye, corners), frustum));
             }
-            let overlaid = batch.ground.as_ref().filter(|_| self.has_overlay);
-            let spheres: Vec<_> =
-                batch.shapes.iter().map(Shape::bounds).map(|it| (it.centre().as_vec3a(), it.radius() as f32)).collect();
-            let mut known_buckets = vec![[None; 2]; batch.shapes.len()];
             let to_eye = to_eye.as_affine3a();
-            for instance in &batch.instances {
-                let matrix = to_eye * Affine3A::from(instance.matrix);
-                let (shape_index, axes) = (instance.shape as usize, matrix.matrix3);
-                let (centre, radius) = spheres[shape_index];
-                let longest_axis =
-                    axes.x_axis.length_squared().max(axes.y_axis.length_squared()).max(axes.z_axis.length_squared());
-                if !frustum.touches(matrix.transform_point3a(centre), radius * longest_axis.sqrt()) {
+            let stretch = Vec3A::from([0, 1, 2].map(|axis| to_eye.matrix3.col(axis).length())).max_element();
+            let least_rank = self.acuity.least_rank(DVec3::ZERO.clamp(bounds.min, bounds.max).length() as f32);
+            buckets.begin(batch);
+            for (index, (instance, ball)) in batch.instances.iter().zip(&batch.balls).enumerate() {
+                let rank = batch.ranks.get(index).map(|rank| rank * stretch * stretch);
+                if rank.is_some_and(|rank| rank < least_rank) {
+                    break;
+                }
+                let (centre, radius) = (to_eye.transform_point3a(Vec3A::from_vec4(*ball)), ball.w * stretch);
+                if !frustum.touches(centre, radius) {
                     continue;
                 }
-                let shape = &batch.shapes[shape_index];
-                let kind = Kind {
-                    ground: footprint.is_some(),
-                    skinned: shape.clip.is_some(),
-                    mirrored: axes.determinant() < 0.0,
+                let matrix = to_eye * Affine3A::from(instance.matrix);
+                let bucket = buckets.of(batch, instance.shape as usize, self.has_overlay, self.details);
+                let error = match self.acuity.choose(centre.length(), radius, rank) {
+                    Choice::Mesh(error) => error,
+                    _ if bucket.kind.ground => self.acuity.pixel(centre.length() - radius),
+                    Choice::Speck { corners, gain } => {
+                        self.specks.add(bucket.detail.silhouettes(&bucket.model), &matrix, facing, corners, gain);
+                        continue;
+                    }
+                    Choice::Nothing => continue,
                 };
-                let bucket = *known_buckets[shape_index][usize::from(kind.mirrored)].get_or_insert_with(|| {
-                    *bucket_of.entry((Arc::as_ptr(&shape.model), kind, overlaid.map(Arc::as_ptr))).or_insert_with(
-                        || {
-                            buckets.push(Bucket {
-                                model: shape.model.clone(),
-                                kind,
-                                instances: Vec::new(),
-                                overlaid: overlaid.cloned(),
-                            });
-                            buckets.len() - 1
-                        },
-                    )
-                });
-                let extra =
-                    self.pose(shape, instance.phase).map_or(corners, |first_joint| Vec4::X * first_joint as f32);
-                buckets[bucket].instances.push(GpuInstance { rows: rows(matrix.into()), extra });
+                let level = bucket.detail.level_within(&bucket.model, bucket.radius, error * bucket.radius / radius);
+                let pose = self.pose(&batch.shapes[instance.shape as usize], instance.phase);
+                let extra = pose.map_or(corners, |first_joint| Vec4::X * first_joint as f32);
+                bucket.instances.resize_with(bucket.instances.len().max(level + 1), Default::default);
+                bucket.instances[level][usize::from(matrix.matrix3.determinant() < 0.0)]
+                    .push(GpuInstance { rows: rows(matrix.into()), extra });
             }
         }
-        Visible { chunks, ..self.lay_out(buckets) }
+        let (specks, speck_indices) = (self.specks.count - before.0, before.1..self.specks.indices.len() as u32);
+        Visible { chunks, specks, speck_indices, ..self.lay_out(buckets.all) }
     }
 
-    /// Levels go by the distance from the eye in every pass, or the ground would cast shadows on itself.
     fn gather_chunks(
         &mut self,
         scene: &Arc<GroundScene>,
@@ -205,11 +253,22 @@ impl Gatherer {
     fn lay_out(&mut self, mut buckets: Vec<Bucket>) -> Visible {
         buckets.sort_by_key(|bucket| bucket.kind.ground);
         let (mut runs, mut blended) = (Vec::new(), Vec::new());
-        for Bucket { model, kind, instances, overlaid } in buckets {
+        let lists = buckets.iter().flat_map(|bucket| {
+            let lists = bucket.instances.as_flattened().iter().enumerate().filter(|(_, all)| !all.is_empty());
+            lists.map(move |(place, all)| {
+                (
+                    bucket,
+                    bucket.detail.level(&bucket.model, place / 2),
+                    Kind { mirrored: place % 2 == 1, ..bucket.kind },
+                    all,
+                )
+            })
+        });
+        for (Bucket { overlaid, .. }, model, kind, instances) in lists {
             let first = self.instances.len() as u32;
             for part in (0..model.parts.len()).filter(|&part| model.parts[part].material.alpha == Alpha::Blend) {
                 let centre = model.part_centres()[part].extend(1.0);
-                blended.extend((first..).zip(&instances).map(|(index, instance)| {
+                blended.extend((first..).zip(instances).map(|(index, instance)| {
                     let distance = Vec3A::from(instance.rows.map(|row| row.dot(centre))).length();
                     (
                         distance,
@@ -226,14 +285,14 @@ impl Gatherer {
             self.instances.extend(instances);
             runs.push(Run {
                 parts: 0..model.parts.len(),
-                model,
+                model: model.clone(),
                 kind,
-                overlaid,
+                overlaid: overlaid.clone(),
                 instances: first..self.instances.len() as u32,
             });
         }
         blended.sort_by(|left, right| right.0.total_cmp(&left.0));
-        Visible { runs, chunks: Vec::new(), blended: blended.into_iter().map(|(_, run)| run).collect() }
+        Visible { runs, blended: blended.into_iter().map(|(_, run)| run).collect(), ..Visible::default() }
     }
 
     fn pose(&mut self, shape: &Shape, phase: u8) -> Option<u32> {

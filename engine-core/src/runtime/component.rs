@@ -158,7 +158,7 @@ impl Component {
 
     pub(super) fn reshape(&mut self, change: impl Fn(&Shape) -> Shape) {
         for batch in self.batches.iter_mut().filter(|batch| batch.ground.is_none()) {
-            let shapes: Vec<_> = batch.shapes.iter().map(&change).collect();
+            let shapes: Arc<[_]> = batch.shapes.iter().map(&change).collect();
             if shapes != batch.shapes {
                 *batch = Arc::new(Batch::new(shapes, batch.instances.clone()));
             }
@@ -166,7 +166,7 @@ impl Component {
     }
 
     pub(super) fn is_solid(&self) -> bool {
-        self.batches.iter().flat_map(|batch| &batch.shapes).any(|shape| shape.collision != Collision::None)
+        self.batches.iter().flat_map(|batch| batch.shapes.iter()).any(|shape| shape.collision != Collision::None)
     }
 
     /// What it is for.

@@ -120,9 +120,9 @@ impl Streaming {
                 continue;
             };
             let zone = &level.map.zones()[index];
-            let reused = Some(&old.scene).filter(|_| before.project.rotation_order == level.project.rotation_order);
+
             let scene = (may_differ || !Arc::ptr_eq(zone, &old.scene.zone))
-                .then(|| ZoneScene::build(level, zone, reused, Patience::Wait, &mut 0));
+                .then(|| ZoneScene::build(level, zone, Some(&old.scene), Patience::Wait).0);
             let new = match scene {
                 Some(scene) => old.follow(stage, scene, has_same_types),
                 None => old,
@@ -215,11 +215,11 @@ fn load(level: &Level, location: usize, prepared: &Scene) -> Vec<ZoneScene> {
         .for_each(|declaration| drop(level.assets.model(&declaration.path)));
     let build = |index: usize| {
         let old = prepared.zones().get(index).filter(|old| old.zone.id() == level.map.zones()[index].id());
-        ZoneScene::build(level, &level.map.zones()[index], old.map(|old| &**old), Patience::Wait, &mut 0)
+        ZoneScene::build(level, &level.map.zones()[index], old.map(|old| &**old), Patience::Wait).0
     };
     let scenes: Vec<_> = location.zones().map(build).collect();
     // Or the first step against a large model would stall.
-    let shapes = scenes.iter().flat_map(|scene| scene.scenery()).flat_map(|batch| &batch.shapes);
+    let shapes = scenes.iter().flat_map(ZoneScene::shapes);
     shapes.filter(|shape| shape.collision == Collision::Mesh && shape.stand == Stand::Itself).for_each(|shape| {
         shape.model.collider();
     });

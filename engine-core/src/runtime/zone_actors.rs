@@ -42,7 +42,7 @@ impl ZoneActors {
             hidden: Marks { types: acting_types.iter().cloned().collect(), ..Marks::default() },
             isolated: None,
         };
-        let scene = scene.masked(&mask, old.filter(|old| old.acting_types == acting_types).map(|old| &old.scene));
+        let scene = scene.masked(&Arc::new(mask));
         let mut zone = Self {
             scene,
             actor: ActorId::default(),
@@ -129,7 +129,7 @@ impl ZoneActors {
         let mut terrain = Component::new(ComponentKind::Terrain, scene.ground_batch.iter().cloned().collect());
         terrain.hidden = self.is_hidden;
         let mut zone = Actor::builder(scene.zone.title(), terrain).at(Pose::at(scene.zone.centre()));
-        zone.attach(ComponentId::ROOT, scenery(scene.shown_scenery().cloned().collect()));
+        zone.attach(ComponentId::ROOT, scenery(scene.scenery().cloned().collect()));
         if !self.is_alive() {
             let is_shown = |object: &Object<'_>| {
                 !stage.gone.contains(&object.id()) && !super::start::is_start(stage.level, object.type_name())
@@ -150,7 +150,10 @@ impl ZoneActors {
                 .behaviours
                 .of_type(stage.level, object.type_name())
                 .filter(|_| !living.contains_key(&object.id()));
-            let Some((make, (shape, phase))) = make.zip(self.scene.shape_of(&object)) else { continue };
+            let Some((make, shape)) = make.and_then(|make| Some((make, self.scene.shape_of(&object)?))) else {
+                continue;
+            };
+            let phase = object.id().phase();
             let (own, spawning) =
                 (object.world_transform(), Spawning { object, level: stage.level, warnings: Default::default() });
             let pose = Pose {

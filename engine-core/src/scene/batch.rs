@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3, DAffine3};
+use glam::{Affine3, DAffine3, Vec4};
 
 use super::GroundScene;
 use crate::assets::Model;
@@ -73,22 +73,37 @@ pub struct Instance {
     pub phase: u8,
 }
 
+impl Instance {
+    /// The centre and radius of a ball around it, given its shape's box.
+    pub(super) fn ball(&self, bounds: &Bounds) -> Vec4 {
+        let axes = self.matrix.matrix3;
+        let longest = axes.x_axis.length_squared().max(axes.y_axis.length_squared()).max(axes.z_axis.length_squared());
+        self.matrix.transform_point3(bounds.centre().as_vec3()).extend(bounds.radius() as f32 * longest.sqrt())
+    }
+}
+
 /// Copies of a few shapes near one origin, which keeps them precise in f32. A batch never changes.
 #[derive(Clone, PartialEq)]
 pub struct Batch {
-    pub shapes: Vec<Shape>,
+    /// The batches of a zone share one list, so some may go unused.
+    pub shapes: Arc<[Shape]>,
     pub instances: Vec<Instance>,
+    /// The centre and radius of a ball around each instance.
+    pub balls: Vec<Vec4>,
+    /// For a crowd that may be thinned out from afar, each instance's radius squared over a chance from 0 to 1. They
+    /// fall from first to last, so those above any limit come first, and are a fair sample of the rest.
+    pub ranks: Vec<f32>,
     pub bounds: Bounds,
     /// Set on a zone's ground, which shows the grid and the zone's border.
     pub ground: Option<Arc<GroundScene>>,
 }
 
 impl Batch {
-    pub fn new(shapes: Vec<Shape>, instances: Vec<Instance>) -> Self {
-        let shape_bounds: Vec<Bounds> = shapes.iter().map(Shape::bounds).collect();
-        let boxes = instances.iter().map(|it| shape_bounds[it.shape as usize].transformed(&it.matrix.as_daffine3()));
-        let bounds = boxes.filter(|bounds| bounds.radius().is_finite()).fold(Bounds::EMPTY, Bounds::union);
-        Self { shapes, instances, bounds, ground: None }
+    pub fn new(shapes: impl Into<Arc<[Shape]>>, instances: Vec<Instance>) -> Self {
+        let shapes = shapes.into();
+        let boxes: Vec<Bounds> = shapes.iter().map(Shape::bounds).collect();
+        let balls = instances.iter().map(|it| it.ball(&boxes[it.shape as usize])).collect();
+        Self { bounds: bounds_around(&instances, &boxes), shapes, instances, balls, ranks: Vec::new(), ground: None }
     }
 
     /// One copy of one shape.
@@ -96,25 +111,29 @@ impl Batch {
         Self::new(vec![shape], vec![Instance { matrix: matrix.as_affine3(), shape: 0, phase: 0 }])
     }
 
-    /// Whether anything in it moves by itself.
-    pub fn is_animated(&self) -> bool {
-        self.shapes.iter().any(|shape| shape.clip.is_some_and(|(_, seconds)| seconds > 0.0))
+    /// How far along a ray the triangles of an instance are, unless that is sure to be past `limit`.
+    pub(super) fn cast(&self, index: usize, ray: &Ray, limit: f64, time: f64) -> Option<f64> {
+        let (ball, speed) = (self.balls[index].as_dvec4(), ray.direction.length());
+        let (offset, reach) = (ball.truncate() - ray.origin, ball.w * speed * 1.001 + 1e-3);
+        if offset.cross(ray.direction).length_squared() > reach * reach
+            || offset.dot(ray.direction) - reach > limit * speed * speed
+        {
+            return None;
+        }
+        let instance = &self.instances[index];
+        let shape = &self.shapes[instance.shape as usize];
+        let ray = ray.transformed(&Some(instance.matrix.as_daffine3().inverse()).filter(DAffine3::is_finite)?);
+        match shape.clip {
+            Some((clip, _)) => shape.model.cast_in_clip(&ray, clip, shape.progress(time, instance.phase)),
+            None => shape.model.cast(&ray),
+        }
     }
+}
 
-    /// Each instance whose triangles a ray meets, with the distance.
-    pub fn cast(&self, ray: Ray, time: f64) -> impl Iterator<Item = (usize, f64)> {
-        let candidates = if ray.through(&self.bounds).is_some() { &self.instances[..] } else { &[] };
-        candidates.iter().enumerate().filter_map(move |(index, instance)| {
-            let shape = &self.shapes[instance.shape as usize];
-            let inverse = Some(instance.matrix.as_daffine3().inverse()).filter(DAffine3::is_finite)?;
-            let ray = ray.transformed(&inverse);
-            let distance = match shape.clip {
-                Some((clip, _)) => shape.model.cast_in_clip(&ray, clip, shape.progress(time, instance.phase)),
-                None => shape.model.cast(&ray),
-            };
-            Some((index, distance?))
-        })
-    }
+/// `boxes` are those of the shapes.
+pub(super) fn bounds_around(instances: &[Instance], boxes: &[Bounds]) -> Bounds {
+    let placed = instances.iter().map(|it| boxes[it.shape as usize].transformed(&it.matrix.as_daffine3()));
+    placed.filter(|bounds| (bounds.max - bounds.min).is_finite()).fold(Bounds::EMPTY, Bounds::union)
 }
 
 /// A batch, and where it is in the world.

@@ -1,28 +1,36 @@
 //! A level as things in space, for drawing and picking. It needs no GPU.
 
+mod atlas;
 mod batch;
 mod camera;
+mod cells;
 mod ground;
 mod mask;
 mod placeholder;
 mod zone;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use atlas::Atlas;
 pub use batch::{Batch, Instance, Placed, Shape, Stand};
 pub use camera::Camera;
+use foldhash::HashMap;
 use glam::DVec3;
 pub use ground::GroundScene;
 pub use mask::{Marks, Mask};
+use rayon::prelude::*;
 pub use zone::{Shapes, ZoneScene};
 
 use crate::assets::Patience;
 use crate::images::Images;
 use crate::level::Level;
 use crate::map::{Locations, Object, ObjectId, ZoneId};
+use crate::meter::Stage;
 use crate::project::Project;
 use crate::space::{Bounds, Ray};
+
+/// Fewer zones than twice this are not worth waking another core for.
+const ZONES_A_TASK: usize = 2;
 
 /// Where a ray met something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +49,8 @@ pub struct Scene {
     /// The locations, the project and the generation of the assets that the zones took their models from.
     bound_to: Option<(Arc<Locations>, Arc<Project>, u64)>,
     images: Images,
-    mask: Mask,
+    mask: Arc<Mask>,
+    atlas: Atlas,
 }
 
 impl Scene {
@@ -60,32 +69,43 @@ impl Scene {
     pub fn sync(&mut self, level: &Level, patience: Patience) -> usize {
         let (locations, project, generation) = (level.map.locations(), &level.project, level.assets.generation());
         let before = self.bound_to.replace((locations.clone(), project.clone(), generation));
-        let mut old = std::mem::take(&mut self.zones);
-        if before.as_ref().is_some_and(|(_, before, _)| before.rotation_order != project.rotation_order) {
-            old.clear();
-        }
         let rebind = before
             .is_none_or(|it| !Arc::ptr_eq(&it.0, locations) || !Arc::ptr_eq(&it.1, project) || it.2 != generation);
         let has_new_images = !std::mem::replace(&mut self.images, level.images.clone()).is_same(&level.images);
-        let mut by_id: Option<HashMap<ZoneId, &Arc<ZoneScene>>> = None;
-        let mut visited = 0;
-        for (index, zone) in level.map.zones().iter().enumerate() {
-            let old = old.get(index).filter(|old| old.zone.id() == zone.id()).or_else(|| {
-                by_id.get_or_insert_with(|| old.iter().map(|it| (it.zone.id(), it)).collect()).get(&zone.id()).copied()
-            });
-            self.zones.push(match old {
-                Some(old)
-                    if !rebind && Arc::ptr_eq(&old.zone, zone) && (!has_new_images || old.has_images_of(level)) =>
-                {
-                    old.clone()
-                }
-                _ => {
-                    let old = old.map(|old| &**old);
-                    Arc::new(ZoneScene::build(level, zone, old, patience, &mut visited).masked(&self.mask, old))
-                }
-            });
+        let (zones, old) = (level.map.zones(), &self.zones);
+        let is_current = |index: &usize| {
+            let old = old.get(*index).filter(|old| !rebind && Arc::ptr_eq(&old.zone, &zones[*index]));
+            old.is_some_and(|old| !has_new_images || old.has_images_of(level))
+        };
+        let stale: Vec<_> = (0..zones.len()).filter(|index| !is_current(index)).collect();
+        let by_id: HashMap<_, _> = (stale.iter().copied().chain(zones.len()..old.len()))
+            .filter_map(|index| old.get(index).map(|scene| (scene.zone.id(), &**scene)))
+            .collect();
+        let stage = Stage::begin("Laying out the scene", stale.len());
+        let build = |index: &usize| {
+            let (scene, visited) =
+                ZoneScene::build(level, &zones[*index], by_id.get(&zones[*index].id()).copied(), patience);
+            // Half a scene is of no use to anybody, and this stage is short, so it runs to its end.
+            stage.advance(1).ok();
+            (Arc::new(scene.masked(&self.mask)), visited)
+        };
+        let (built, visited): (Vec<_>, Vec<_>) = stale.par_iter().with_min_len(ZONES_A_TASK).map(build).unzip();
+        let has_same_length = zones.len() == old.len();
+        self.zones.truncate(zones.len());
+        for (&index, scene) in stale.iter().zip(built) {
+            if index < self.zones.len() { self.zones[index] = scene } else { self.zones.push(scene) }
         }
-        visited
+        if has_same_length {
+            stale.iter().for_each(|&index| self.atlas.set(index, self.zones[index].reach()));
+        } else {
+            self.chart_all();
+        }
+        visited.iter().sum()
+    }
+
+    fn chart_all(&mut self) {
+        self.atlas = Atlas::with_room(self.zones.len());
+        self.zones.iter().enumerate().for_each(|(index, zone)| self.atlas.set(index, zone.reach()));
     }
 
     pub fn mask(&self) -> &Mask {
@@ -94,9 +114,11 @@ impl Scene {
 
     /// Hides objects from drawing and picking. A game shows them all the same.
     pub fn set_mask(&mut self, mask: Mask) {
-        if mask != self.mask {
-            self.zones.iter_mut().for_each(|zone| *zone = Arc::new(ZoneScene::clone(zone).masked(&mask, None)));
-            self.mask = mask;
+        if mask != *self.mask {
+            self.mask = Arc::new(mask);
+            let zones = self.zones.par_iter_mut().with_min_len(ZONES_A_TASK);
+            zones.for_each(|zone| *zone = Arc::new(ZoneScene::clone(zone).masked(&self.mask)));
+            self.chart_all();
         }
     }
 
@@ -112,24 +134,62 @@ impl Scene {
 
     /// The nearest ground along a ray.
     pub fn pick_ground(&self, ray: &Ray) -> Option<Hit> {
-        nearest(self.zones.iter().filter_map(|zone| zone.pick_ground(ray)))
+        let mut nearest = None;
+        self.atlas.along(ray, &mut { f64::INFINITY }, &mut |zone, limit| {
+            // Where two grounds meet, the first in the file wins.
+            let is_nearer =
+                |hit: &Hit| nearest.is_none_or(|(it, first): (Hit, _)| (hit.distance, zone) < (it.distance, first));
+            if let Some(hit) = self.zones[zone].pick_ground(ray).filter(is_nearer) {
+                (nearest, *limit) = (Some((hit, zone)), hit.distance);
+            }
+        });
+        nearest.map(|(hit, _)| hit)
     }
 
     /// The nearest ground or object along a ray, with animated objects as they stand at `time`.
     pub fn pick(&self, ray: &Ray, time: f64) -> Option<Hit> {
-        nearest(self.hits(ray, time))
+        self.pick_among(ray, time, |_| true)
     }
 
-    /// Every object along a ray, and the nearest ground, in no order.
-    pub fn hits(&self, ray: &Ray, time: f64) -> impl Iterator<Item = Hit> {
-        self.zones.iter().flat_map(move |zone| zone.pick_objects(ray, time)).chain(self.pick_ground(ray))
+    /// The same, passing through the objects that do not count.
+    pub fn pick_among(&self, ray: &Ray, time: f64, counts: impl Fn(ObjectId) -> bool) -> Option<Hit> {
+        let mut nearest = self.pick_ground(ray);
+        self.pick_objects(ray, time, nearest.map_or(f64::INFINITY, |hit| hit.distance), |hit, limit| {
+            let is_nearer = nearest.is_none_or(|it| it.object.is_none() || hit.order(&it).is_lt());
+            if is_nearer && hit.object.is_some_and(&counts) {
+                (nearest, *limit) = (Some(hit), hit.distance);
+            }
+        });
+        nearest
+    }
+
+    /// Every object along a ray, and the nearest ground, the nearest first.
+    pub fn hits(&self, ray: &Ray, time: f64) -> Vec<Hit> {
+        let mut hits = Vec::from_iter(self.pick_ground(ray));
+        self.pick_objects(ray, time, f64::INFINITY, |hit, _| hits.push(hit));
+        hits.sort_by(Hit::order);
+        hits
+    }
+
+    fn pick_objects(&self, ray: &Ray, time: f64, mut limit: f64, mut found: impl FnMut(Hit, &mut f64)) {
+        self.atlas
+            .along(ray, &mut limit, &mut |zone, limit| self.zones[zone].pick_objects(ray, time, limit, &mut found));
     }
 
     /// Some objects of the level that this scene is in step with, to be drawn apart from the rest.
     pub fn placed_objects(&self, level: &Level, objects: &[Object<'_>]) -> Vec<Placed> {
-        let by_zone = objects.chunk_by(|left, right| left.zone().id() == right.zone().id());
-        let scene_of = |run: &[Object<'_>]| self.zones.get(level.map.zone_index(run[0].zone().id())?);
-        by_zone.filter_map(|run| Some(scene_of(run)?.placed_objects(run))).flatten().collect()
+        let by_zone: Vec<_> = objects.chunk_by(|left, right| std::ptr::eq(left.zone(), right.zone())).collect();
+        let placed =
+            |run: &[Object<'_>]| Some(self.zones.get(level.map.zone_index(run[0].zone().id())?)?.placed_objects(run));
+        by_zone.into_par_iter().with_min_len(ZONES_A_TASK).filter_map(placed).flatten_iter().collect()
+    }
+}
+
+impl Hit {
+    /// Of two in one place, an object comes before the ground, and the older before the newer.
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        let rank = |hit: &Self| (hit.object.is_none(), hit.object);
+        self.distance.total_cmp(&other.distance).then(rank(self).cmp(&rank(other)))
     }
 }
 
@@ -139,6 +199,11 @@ pub fn bounds_of(placed: impl IntoIterator<Item = Placed>) -> Bounds {
     boxes.filter(|bounds| bounds.radius().is_finite()).fold(Bounds::EMPTY, Bounds::union)
 }
 
-fn nearest(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
-    hits.min_by(|left, right| left.distance.total_cmp(&right.distance))
+/// Where a ray enters each of two boxes that it meets, with which that is.
+fn nearer_first(ray: &Ray, boxes: [Bounds; 2]) -> impl Iterator<Item = (f64, usize)> + use<> {
+    let mut met = [0, 1].map(|index| ray.through(&boxes[index]).map(|(enter, _)| (enter, index)));
+    if met[1] < met[0] {
+        met.reverse();
+    }
+    met.into_iter().flatten()
 }

@@ -1,14 +1,16 @@
-//! One zone as batches: one for its ground, and one for each page of its text.
+//! One zone as batches: one for its ground, and one for each cell of its objects.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
+use super::cells::{Cells, Entry, Key, Palette};
 use super::{Batch, GroundScene, Hit, Instance, Mask, Placed, Shape, Stand};
 use crate::assets::Patience;
 use crate::level::Level;
-use crate::map::{Declaration, MeshKind, Name, Object, ObjectId, Zone};
+use crate::map::{Declaration, MeshKind, Name, Object, ObjectId, PageChanges, Zone};
+use crate::project::Project;
 use crate::space::{Bounds, Ray, Transform};
 use crate::terrain::Ground;
 
@@ -18,25 +20,20 @@ const CLIP: &str = "Clip";
 /// What each type is drawn with.
 pub type Shapes = BTreeMap<Name, Shape>;
 
-/// The objects of one page, and the id of each instance.
-struct PageScene {
-    batch: Arc<Batch>,
-    ids: Vec<ObjectId>,
-}
-
 #[derive(Clone)]
 pub struct ZoneScene {
     pub zone: Arc<Zone>,
     /// `None` while its files are loading.
     pub ground: Option<Ground>,
     pub ground_batch: Option<Arc<Batch>>,
-    /// Around its objects, relative to its centre.
-    object_bounds: Bounds,
+    project: Arc<Project>,
     shapes: Shapes,
-    pages: Vec<Arc<PageScene>>,
-    /// The same, less what is masked. Only these are placed and picked.
-    shown: Vec<Arc<PageScene>>,
-    shows_ground: bool,
+    /// A terrain whose model is lost leaves a box, to say so.
+    has_lost_terrain: bool,
+    mask: Arc<Mask>,
+    palette: Palette,
+    /// Relative to its centre, and without what is masked.
+    cells: Cells,
 }
 
 impl Shape {
@@ -61,56 +58,105 @@ impl Shape {
 }
 
 impl ZoneScene {
-    /// Takes whatever still fits from `old`, and adds the objects that it had to visit to `visited`.
-    pub fn build(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, patience: Patience, visited: &mut usize) -> Self {
+    /// Takes its mask and whatever still fits from `old`. Also gives how many objects it had to visit.
+    pub fn build(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, patience: Patience) -> (Self, usize) {
         let shape_of = |name| level.map.declaration(zone.id(), name).map(|it| Shape::of(level, it, patience));
-        let mut shapes: Shapes = zone
-            .object_types()
-            .iter()
-            .map(|name| (name.clone(), shape_of(name).unwrap_or_else(Shape::missing)))
-            .collect();
-        let lost_terrain =
-            zone.terrain().map(|it| &it.type_name).filter(|name| shape_of(name) == Some(Shape::missing()));
-        shapes.extend(lost_terrain.map(|name| (name.clone(), Shape::missing())));
-
-        let terrain_id = |zone: &Zone| zone.terrain().map(|terrain| terrain.id);
-        let reusable = old.filter(|old| terrain_id(&old.zone) == terrain_id(zone));
-        let changed = |old: &Self, name: &Name| old.shapes.get(name) != shapes.get(name);
-        let any_changed = reusable.is_some_and(|old| old.shapes != shapes);
-        let old_pages = reusable.iter().flat_map(|old| old.zone.pages().iter().map(Arc::as_ptr).zip(&old.pages));
-        let old_pages: HashMap<_, _> = old_pages.collect();
-        let pages: Vec<_> = (zone.pages().iter().enumerate())
-            .map(|(index, page)| {
-                let is_stale =
-                    any_changed && reusable.is_some_and(|old| page.content.types.iter().any(|it| changed(old, it)));
-                old_pages.get(&Arc::as_ptr(page)).filter(|_| !is_stale).map(|&kept| kept.clone()).unwrap_or_else(|| {
-                    *visited += page.ids.len();
-                    Arc::new(PageScene::build(level, zone, index, &shapes))
-                })
-            })
-            .collect();
-
+        let shapes =
+            zone.object_types().iter().map(|name| (name.clone(), shape_of(name).unwrap_or_else(Shape::missing)));
         let ground = level.ground(zone, patience);
         let old_ground = old.and_then(|old| old.ground_batch.as_ref());
-        let ground_batch = (ground.as_ref().filter(|_| zone.terrain().is_some()))
-            .map(|ground| GroundScene::batch(level, zone, ground, old_ground, patience));
-        let object_bounds = pages.iter().fold(Bounds::EMPTY, |all, page| all.union(page.batch.bounds));
-        let shown = pages.clone();
-        Self { zone: zone.clone(), ground, ground_batch, object_bounds, shapes, pages, shown, shows_ground: true }
+        let mut scene = Self {
+            zone: zone.clone(),
+            ground_batch: (ground.as_ref().filter(|_| zone.terrain().is_some()))
+                .map(|ground| GroundScene::batch(level, zone, ground, old_ground, patience)),
+            ground,
+            project: level.project.clone(),
+            shapes: shapes.collect(),
+            has_lost_terrain: zone.terrain().is_some_and(|it| shape_of(&it.type_name) == Some(Shape::missing())),
+            mask: old.map(|old| old.mask.clone()).unwrap_or_default(),
+            palette: Palette::default(),
+            cells: Cells::default(),
+        };
+        let Some(old) = old.filter(|old| scene.looks_like(old)) else {
+            scene.change([], zone.objects());
+            return (scene, zone.object_count());
+        };
+        (scene.palette, scene.cells) = (old.palette.clone(), old.cells.clone());
+        let PageChanges { gone, come } = PageChanges::between(old.zone.pages(), zone.pages());
+        let mut news = come.iter().flat_map(|page| zone.objects_of_page(*page)).peekable();
+        let (mut removed, mut added) = (Vec::new(), Vec::new());
+        // Objects keep their order, but for a few, which are then taken out and put in again.
+        for was in gone.iter().flat_map(|page| old.zone.objects_of_page(*page)) {
+            let is = news.next_if(|is| is.id() == was.id());
+            if is.is_none_or(|is| is.text() != was.text()) {
+                removed.push(was);
+                added.extend(is);
+            }
+        }
+        scene.change(removed, added.into_iter().chain(news));
+        (scene, come.iter().map(|page| zone.pages()[*page].ids.len()).sum())
     }
 
-    /// Leaves out what a mask hides. `old` is an earlier state of the zone under the same mask.
-    pub(crate) fn masked(mut self, mask: &Mask, old: Option<&Self>) -> Self {
-        let known = old.iter().flat_map(|old| old.pages.iter().map(Arc::as_ptr).zip(&old.shown));
-        let known: HashMap<_, _> = known.collect();
-        for (index, (page, text)) in self.pages.iter().zip(self.zone.pages()).enumerate() {
-            self.shown[index] = match known.get(&Arc::as_ptr(page)) {
-                Some(&shown) => shown.clone(),
-                None if !mask.may_touch(text) => page.clone(),
-                None => Arc::new(page.only(self.zone.objects_of_page(index).filter(|object| !mask.hides(object)))),
+    /// Whether an object that both have is drawn alike.
+    fn looks_like(&self, old: &Self) -> bool {
+        let outline = |it: &Self| (it.zone.terrain().map(|it| it.id), it.has_lost_terrain, it.project.rotation_order);
+        outline(self) == outline(old)
+            && self.shapes.iter().all(|(name, new)| old.shapes.get(name).is_none_or(|it| it == new))
+    }
+
+    fn change<'a>(
+        &mut self,
+        removed: impl IntoIterator<Item = Object<'a>>,
+        added: impl IntoIterator<Item = Object<'a>>,
+    ) {
+        let mut removed: Vec<_> = removed.into_iter().map(|it| Key::new(it.id(), placing(&it).pos)).collect();
+        let mut palette = self.palette.clone();
+        let added = self.entries(added.into_iter().filter(|object| !self.mask.hides(object)), &mut palette);
+        (self.cells, self.palette) = (self.cells.changed(&mut removed, &added, &palette), palette);
+    }
+
+    fn entries<'a>(&self, objects: impl Iterator<Item = Object<'a>>, palette: &mut Palette) -> Vec<Entry> {
+        let mut places = foldhash::HashMap::default();
+        let entry = |object: Object<'a>| {
+            let shape = match object.is_terrain() || object.has_properties() {
+                true => palette.place_of(&self.shape_of(&object)?),
+                false => {
+                    (*places
+                        .entry(std::ptr::from_ref(object.type_name()))
+                        .or_insert_with(|| Some(palette.place_of(&self.shape_of(&object)?))))?
+                }
             };
+            let matrix = placing(&object).matrix(self.project.rotation_order).as_affine3();
+            Some(Entry::new(object.id(), Instance { matrix, shape, phase: object.id().phase() }, palette))
+        };
+        objects.filter_map(entry).collect()
+    }
+
+    /// The shape that one of its objects is drawn with. A terrain's ground is drawn apart.
+    pub(crate) fn shape_of(&self, object: &Object<'_>) -> Option<Shape> {
+        if object.is_terrain() {
+            return self.has_lost_terrain.then(Shape::missing);
         }
-        self.shows_ground = self.zone.terrain_object().is_none_or(|terrain| !mask.hides(&terrain));
+        let own = self.shapes.get(object.type_name())?;
+        let Some(clip) = own.clip.and_then(|_| object.property(CLIP)) else { return Some(own.clone()) };
+        let rate = self.project.object_type(object.type_name()).and_then(|listed| listed.ticks_per_second);
+        Some(Shape {
+            collision: own.collision,
+            ..Shape::playing(own.model.clone(), clip.first().map(String::as_str), rate)
+        })
+    }
+
+    /// Leaves out what a mask hides, and nothing else.
+    pub(crate) fn masked(mut self, mask: &Arc<Mask>) -> Self {
+        let (old, zone) = (std::mem::replace(&mut self.mask, mask.clone()), self.zone.clone());
+        if !Arc::ptr_eq(&old, mask) {
+            let pages =
+                (0..zone.pages().len()).filter(|at| [&old, mask].iter().any(|it| it.may_touch(&zone.pages()[*at])));
+            let changed =
+                pages.flat_map(|page| zone.objects_of_page(page)).filter(|it| old.hides(it) != mask.hides(it));
+            let (hidden, shown): (Vec<_>, Vec<_>) = changed.partition(|object| mask.hides(object));
+            self.change(hidden, shown);
+        }
         self
     }
 
@@ -122,67 +168,78 @@ impl ZoneScene {
 
     /// The box around its ground in the world, which a stray object cannot stretch. With no ground, around its objects.
     pub fn bounds(&self) -> Bounds {
-        let local = self.ground_batch.as_ref().map_or(self.object_bounds, |ground| ground.bounds);
-        local.transformed(&DAffine3::from_translation(self.zone.centre()))
+        self.in_world(self.ground_batch.as_ref().map_or(self.cells.bounds(), |ground| ground.bounds))
     }
 
-    /// The batches of all its objects, masked or not, relative to its centre.
+    /// The box around all that a ray can meet in it.
+    pub(super) fn reach(&self) -> Bounds {
+        let Bounds { min, max } = self.ground.iter().fold(self.cells.bounds(), |all, ground| all.union(ground.bounds));
+        self.in_world(Bounds { min: min - 0.01, max: max + 0.01 })
+    }
+
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        self.shapes.values()
+    }
+
+    /// The batches of the objects that are not masked, relative to its centre.
     pub fn scenery(&self) -> impl Iterator<Item = &Arc<Batch>> {
-        batches(&self.pages)
+        self.cells.all().map(|cell| &cell.batch)
     }
 
     pub fn placed(&self) -> impl Iterator<Item = Placed> {
-        let ground = self.ground_batch.iter().filter(|_| self.shows_ground);
-        batches(&self.shown).chain(ground).map(|batch| self.place(batch.clone()))
+        let shows_ground = self.zone.terrain_object().is_none_or(|terrain| !self.mask.hides(&terrain));
+        self.scenery().chain(self.ground_batch.iter().filter(move |_| shows_ground)).map(|batch| self.place(batch))
     }
 
-    /// Each shown object with its origin and the middle of its box, in the parts of the world that `may_matter`.
-    pub fn landmarks(&self, may_matter: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = (ObjectId, [DVec3; 2])> {
-        let to_world = DAffine3::from_translation(self.zone.centre());
-        let pages = self.shown.iter().filter(move |page| may_matter(&page.batch.bounds.transformed(&to_world)));
-        pages.flat_map(move |page| {
-            page.batch.instances.iter().zip(&page.ids).map(move |(instance, id)| {
-                let matrix = to_world * instance.matrix.as_daffine3();
-                let middle = page.batch.shapes[instance.shape as usize].bounds().centre();
-                (*id, [matrix.translation, matrix.transform_point3(middle)])
-            })
-        })
+    /// Adds each shown object whose origin or middle `is_inside`. `verdict` may answer for a whole box of the world.
+    pub fn find_inside(
+        &self,
+        verdict: impl Fn(&Bounds) -> Option<bool>,
+        is_inside: impl Fn(DVec3) -> bool,
+        found: &mut Vec<ObjectId>,
+    ) {
+        let (centre, of_all) = (self.zone.centre(), verdict(&self.in_world(self.cells.bounds())));
+        for cell in self.cells.all() {
+            let Batch { instances, balls, bounds, .. } = &*cell.batch;
+            let points = |at: usize| [instances[at].matrix.translation, balls[at].truncate()];
+            let is_caught = |at: &usize| points(*at).iter().any(|point| is_inside(centre + point.as_dvec3()));
+            match of_all.or_else(|| verdict(&self.in_world(*bounds))) {
+                Some(true) => found.extend(&cell.ids),
+                Some(false) => {}
+                None => found.extend((0..instances.len()).filter(is_caught).map(|at| cell.ids[at])),
+            }
+        }
+    }
+
+    pub fn lacks_models(&self) -> bool {
+        self.has_lost_terrain || self.shapes.values().any(|shape| shape.stand == Stand::ForMissing)
     }
 
     /// Its objects that are drawn as boxes for want of a model, each with the top of its box in the world.
     pub fn missing_objects(&self) -> impl Iterator<Item = (ObjectId, DVec3)> {
-        let has_any = self.shapes.values().any(|shape| shape.stand == Stand::ForMissing);
-        self.shown.iter().filter(move |_| has_any).flat_map(move |page| {
-            page.batch.instances.iter().zip(&page.ids).filter_map(move |(instance, id)| {
+        self.cells.all().flat_map(move |cell| {
+            cell.batch.instances.iter().zip(&cell.ids).filter_map(move |(instance, id)| {
                 let shape =
-                    Some(&page.batch.shapes[instance.shape as usize]).filter(|it| it.stand == Stand::ForMissing)?;
+                    Some(&cell.batch.shapes[instance.shape as usize]).filter(|it| it.stand == Stand::ForMissing)?;
                 let bounds = shape.bounds().transformed(&instance.matrix.as_daffine3());
                 Some((*id, self.zone.centre() + bounds.centre().with_y(bounds.max.y)))
             })
         })
     }
 
-    /// The shape that one of its objects is drawn with, and where in its clip that starts.
-    pub(crate) fn shape_of(&self, object: &Object<'_>) -> Option<(Shape, u8)> {
-        let page = self.pages.get(object.page_index())?;
-        let instance = page.batch.instances[page.ids.iter().position(|id| *id == object.id())?];
-        Some((page.batch.shapes[instance.shape as usize].clone(), instance.phase))
-    }
-
-    /// The batches of the objects that are not masked.
-    pub(crate) fn shown_scenery(&self) -> impl Iterator<Item = &Arc<Batch>> {
-        batches(&self.shown)
-    }
-
+    /// Masked or not.
     pub(crate) fn placed_objects(&self, objects: &[Object<'_>]) -> Vec<Placed> {
-        let mut placed = Vec::new();
-        for run in objects.chunk_by(|left, right| left.page_index() == right.page_index()) {
-            let Some(page) = self.pages.get(run[0].page_index()) else { continue };
-            placed.push(self.place(page.only(run.iter().copied()).batch));
-        }
-        let ground = self.ground_batch.clone().filter(|_| objects.iter().any(Object::is_terrain));
-        placed.extend(ground.map(|batch| self.place(batch)));
-        placed
+        let has_terrain = objects.iter().any(Object::is_terrain);
+        let drawn = objects.len() - usize::from(has_terrain && !self.has_lost_terrain);
+        let cells = match drawn == self.cells.count() && !objects.iter().any(|object| self.mask.hides(object)) {
+            true => self.cells.clone(),
+            false => {
+                let mut palette = self.palette.clone();
+                Cells::default().changed(&mut [], &self.entries(objects.iter().copied(), &mut palette), &palette)
+            }
+        };
+        let batches = cells.all().map(|cell| &cell.batch).chain(self.ground_batch.iter().filter(|_| has_terrain));
+        batches.map(|batch| self.place(batch)).collect()
     }
 
     pub(super) fn pick_ground(&self, ray: &Ray) -> Option<Hit> {
@@ -190,16 +247,24 @@ impl ZoneScene {
         Some(self.hit(ray, None, self.ground.as_ref()?.cast(&self.local(ray))?))
     }
 
-    pub(super) fn pick_objects(&self, ray: &Ray, time: f64) -> impl Iterator<Item = Hit> {
+    /// Tells of each object that a ray meets before `limit`, which `found` may lower.
+    pub(super) fn pick_objects(&self, ray: &Ray, time: f64, limit: &mut f64, found: &mut impl FnMut(Hit, &mut f64)) {
         let local = self.local(ray);
-        let pages = if local.through(&self.object_bounds).is_some() { &self.shown[..] } else { &[] };
-        pages.iter().flat_map(move |page| {
-            page.batch.cast(local, time).map(move |(index, distance)| self.hit(ray, Some(page.ids[index]), distance))
-        })
+        self.cells.along(&local, limit, &mut |cell, limit| {
+            for (index, id) in cell.ids.iter().enumerate() {
+                if let Some(distance) = cell.batch.cast(index, &local, *limit, time).filter(|it| it <= limit) {
+                    found(self.hit(ray, Some(*id), distance), limit);
+                }
+            }
+        });
     }
 
-    fn place(&self, batch: Arc<Batch>) -> Placed {
-        Placed { batch, matrix: DAffine3::from_translation(self.zone.centre()) }
+    fn place(&self, batch: &Arc<Batch>) -> Placed {
+        Placed { batch: batch.clone(), matrix: DAffine3::from_translation(self.zone.centre()) }
+    }
+
+    fn in_world(&self, bounds: Bounds) -> Bounds {
+        Bounds { min: bounds.min + self.zone.centre(), max: bounds.max + self.zone.centre() }
     }
 
     fn local(&self, ray: &Ray) -> Ray {
@@ -211,43 +276,7 @@ impl ZoneScene {
     }
 }
 
-fn batches(pages: &[Arc<PageScene>]) -> impl Iterator<Item = &Arc<Batch>> {
-    pages.iter().map(|page| &page.batch).filter(|batch| !batch.instances.is_empty())
-}
-
-impl PageScene {
-    fn only<'a>(&self, objects: impl Iterator<Item = Object<'a>>) -> Self {
-        let mut wanted: Vec<_> = objects.map(|object| object.id()).collect();
-        wanted.sort_unstable();
-        let all = self.batch.instances.iter().copied().zip(self.ids.iter().copied());
-        let (instances, ids) = all.filter(|(_, id)| wanted.binary_search(id).is_ok()).unzip();
-        Self { batch: Arc::new(Batch::new(self.batch.shapes.clone(), instances)), ids }
-    }
-
-    fn build(level: &Level, zone: &Zone, page: usize, shapes: &Shapes) -> Self {
-        let content = &zone.pages()[page].content;
-        let mut own: Vec<Shape> =
-            content.types.iter().map(|it| shapes.get(it).cloned().unwrap_or_else(Shape::loading)).collect();
-        let (mut instances, mut ids) = (Vec::with_capacity(content.rows.len()), Vec::with_capacity(content.rows.len()));
-        for (object, row) in zone.objects_of_page(page).zip(&content.rows) {
-            let (mut shape, mut transform) = (row.type_index as usize, row.transform);
-            if object.is_terrain() {
-                // Its ground is drawn apart. Only a lost model leaves a box, to say so.
-                if own[shape].stand != Stand::ForMissing {
-                    continue;
-                }
-                transform = Transform::IDENTITY;
-            }
-            if let Some(clip) = own[shape].clip.and_then(|_| object.property(CLIP)) {
-                let rate = level.project.object_type(object.type_name()).and_then(|listed| listed.ticks_per_second);
-                let playing = Shape::playing(own[shape].model.clone(), clip.first().map(String::as_str), rate);
-                own.push(Shape { collision: own[shape].collision, ..playing });
-                shape = own.len() - 1;
-            }
-            let matrix = transform.matrix(level.project.rotation_order).as_affine3();
-            instances.push(Instance { matrix, shape: shape as u32, phase: object.id().phase() });
-            ids.push(object.id());
-        }
-        Self { batch: Arc::new(Batch::new(own, instances)), ids }
-    }
+/// Where an object is within its zone.
+fn placing(object: &Object<'_>) -> Transform {
+    if object.is_terrain() { Transform::IDENTITY } else { object.transform() }
 }

@@ -46,7 +46,7 @@ impl Interrupted {
         let damaged = |cause| refusal(map, format_args!("its manifest cannot be read: {cause}"));
         let Some(manifest) = Manifest::read(map).map_err(damaged)? else { return Ok(None) };
         let new_map = manifest.temporary(&disk::real_file(map).map_err(failed(map))?);
-        let level = read(&new_map, map, root).or_else(|_| read(map, map, root))?;
+        let level = read(&new_map, map, root, None).or_else(|_| read(map, map, root, None))?;
         let (places, mut files) = (Places::of(&level, map), Vec::new());
         for entry in &manifest.files {
             let path = places.file(&entry.part).map_err(|error| refusal(map, error))?;

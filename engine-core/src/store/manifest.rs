@@ -13,6 +13,7 @@ use super::disk::{Disk, folder_of, permissions_to_keep, real_file};
 use super::{StoreError, root};
 use crate::fingerprint::Fingerprint;
 use crate::level::Level;
+use crate::meter;
 
 const VERSION: u32 = 1;
 
@@ -121,6 +122,7 @@ impl Manifest {
                     .and_then(|()| disk.create(&manifest.temporary(file), permissions_to_keep(file)?, write))
                     .map_err(failed(if entry.part == Part::Map { &places.map } else { file }))?;
             }
+            meter::go_on().map_err(|cancelled| failed(&places.map)(cancelled.into()))?;
             // One file needs no manifest.
             if let [file] = &targets[..] {
                 return disk.rename(&manifest.temporary(file), file).map_err(failed(file));

@@ -3,11 +3,11 @@
 mod disk;
 mod interrupted;
 mod manifest;
+mod reading;
 mod root;
 mod saving;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,6 +19,8 @@ pub use interrupted::{IfChanged, finish_save, is_interrupted};
 #[doc(hidden)]
 pub use manifest::{Part, Places};
 #[doc(hidden)]
+pub use reading::read_file;
+#[doc(hidden)]
 pub use root::{place_for, project_folder};
 #[doc(hidden)]
 pub use saving::{Known, save_level};
@@ -28,7 +30,6 @@ use crate::images::Images;
 use crate::level::Level;
 use crate::map::{Map, ReadError};
 use crate::project::Project;
-use crate::syntax::{MAX_FILE_BYTES, foreign};
 
 /// Why a map could not be opened or saved.
 #[derive(Debug, thiserror::Error)]
@@ -59,8 +60,14 @@ pub enum StoreError {
 /// Opens a map. Its assets are looked for under `root`, or else under the root that the format's rule finds.
 /// None of them is loaded yet. If a save was committed and then cut short, this gives what it saved, and writes nothing.
 pub fn open(path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
+    open_like(path, root, None)
+}
+
+/// The same, sharing what it can with another version of the map.
+#[doc(hidden)]
+pub fn open_like(path: &Path, root: Option<&Path>, like: Option<&Map>) -> Result<Level, StoreError> {
     let interrupted = Interrupted::find(path, root).inspect_err(|error| log::warn!("{error}"));
-    interrupted.ok().flatten().and_then(Interrupted::followed).map_or_else(|| read(path, path, root), Ok)
+    interrupted.ok().flatten().and_then(Interrupted::followed).map_or_else(|| read(path, path, root, like), Ok)
 }
 
 /// The same for a program that will save, which first finishes such a save.
@@ -75,13 +82,13 @@ pub fn open_to_edit(path: &Path, root: Option<&Path>) -> Result<Level, StoreErro
 }
 
 /// The map at `path`, with the text in `source`.
-fn read(source: &Path, path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
+fn read(source: &Path, path: &Path, root: Option<&Path>, like: Option<&Map>) -> Result<Level, StoreError> {
     let failed = |path: &Path| {
         let path = path.to_owned();
         move |cause| StoreError::Open { path, cause }
     };
     let refused = |cause| StoreError::Refused { path: path.to_owned(), cause };
-    let bytes = read_within_limit(source).map_err(failed(path))?.map_err(refused)?;
+    let bytes = reading::read_map_file(source).map_err(failed(path))?.map_err(refused)?;
     let folder = root::folder_of(path).map_err(failed(path))?;
     let named_root = match root {
         Some(root) => Some(root.read_dir().and_then(|_| std::path::absolute(root)).map_err(failed(root))?),
@@ -90,7 +97,7 @@ fn read(source: &Path, path: &Path, root: Option<&Path>) -> Result<Level, StoreE
     let project_root = named_root.iter().find(|root| root.join(crate::project::FILE_NAME).is_file()).cloned();
     let project_root = project_root.or_else(|| project_folder(&folder));
     let project = project_root.as_deref().map(Project::load).unwrap_or_default();
-    let map = Map::read_in(bytes, project.code_page).map_err(refused)?;
+    let map = Map::read_in(bytes, project.code_page, like).map_err(refused)?;
     let root = named_root.or(project_root).unwrap_or_else(|| root::where_most_paths_resolve(&map, &folder));
     Ok(Level { map, project: Arc::new(project), assets: Arc::new(Assets::new(root)), images: Images::default() })
 }
@@ -99,20 +106,4 @@ fn read(source: &Path, path: &Path, root: Option<&Path>) -> Result<Level, StoreE
 pub fn save(map: &Map, path: &Path) -> Result<(), StoreError> {
     finish_save(path, None, IfChanged::Refuse, Disk::REAL)?;
     replace_file(path, |out| map.write_to(out)).map_err(|cause| StoreError::Save { path: path.to_owned(), cause })
-}
-
-fn read_within_limit(path: &Path) -> io::Result<Result<Vec<u8>, ReadError>> {
-    let mut file = File::open(path)?;
-    let length = file.metadata()?.len();
-    let mut bytes = Vec::new();
-    file.by_ref().take(16).read_to_end(&mut bytes)?;
-    if let Some(kind) = foreign::kind_by_signature(&bytes) {
-        return Ok(Err(ReadError::NotAMap(kind)));
-    }
-    if length > MAX_FILE_BYTES {
-        return Ok(Err(ReadError::TooLarge));
-    }
-    bytes.reserve_exact(length as usize);
-    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-    Ok(Ok(bytes))
 }

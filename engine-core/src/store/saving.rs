@@ -1,7 +1,7 @@
 //! Saving a map with its images and its `project.toml`, over nobody else's work.
 
 use std::collections::HashSet;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::disk::{self, Disk};
@@ -13,6 +13,7 @@ use crate::fingerprint::Fingerprint;
 use crate::images::Images;
 use crate::level::Level;
 use crate::map::Map;
+use crate::meter::Stage;
 use crate::syntax::name::plain_path;
 
 /// What the files held when they were last read or written.
@@ -50,11 +51,18 @@ pub fn save_level(
         return replace_file(&places.map, |out| level.map.write_to(out)).map(|()| None).map_err(failed(&places.map));
     }
     let fingerprint = |map: &Map| Fingerprint::of_pieces(map.encoded());
-    let (old, new) = (Fingerprint::of_file(&map_file).map_err(failed(&places.map))?, fingerprint(&level.map));
-    let is_theirs = |old| old != new && known.map.is_some_and(|map| fingerprint(map) != old);
+    let (old, (new, was)) =
+        rayon::join(|| Fingerprint::of_file(&map_file), || (fingerprint(&level.map), known.map.map(fingerprint)));
+    let old = old.map_err(failed(&places.map))?;
+    let is_theirs = |old| old != new && was.is_some_and(|was| was != old);
     refuse_if(old.is_some_and(is_theirs), &places.map, known)?;
-    replacements.push((Entry { part: Part::Map, old, new }, Box::new(|out| level.map.write_to(out))));
+    replacements.push((Entry { part: Part::Map, old, new }, Box::new(|out| write_map(&level.map, out))));
     Manifest::replace(places, &replacements, disk)
+}
+
+fn write_map(map: &Map, out: &mut dyn Write) -> io::Result<()> {
+    let stage = Stage::begin("Writing the file", map.zones().iter().map(|zone| zone.pages().len()).sum());
+    map.encoded().try_for_each(|bytes| out.write_all(&bytes).and_then(|()| Ok(stage.advance(1)?)))
 }
 
 fn refuse_if(has_changed: bool, path: &Path, known: Known<'_>) -> Result<(), StoreError> {

@@ -3,13 +3,13 @@
 //! A page ends only where the text after it reads the same whatever came before: at a zone's opening tag,
 //! or at a line that starts with an object's. So an edited page can be read again alone.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::damage::{Damage, Fault};
 use super::name::{Name, same_word};
 use super::properties::{self, PropertyText, conflict_marker};
 use super::scanner::{Direction, Scanner, Tag, is_name};
-use super::{Span, lines, number};
+use super::{Span, lines, number, plain};
 use crate::space::Transform;
 
 /// Few enough that reading a page again costs microseconds.
@@ -65,6 +65,8 @@ pub struct Row {
     end: u32,
     /// Which of the page's `types` it has.
     pub type_index: u32,
+    /// Whether it holds anything but `Pos`, `Rotate` and `Scale`.
+    pub has_more: bool,
     pub transform: Transform,
 }
 
@@ -102,10 +104,10 @@ pub struct PageContent {
 pub fn read_page(text: &str, start: PageStart) -> (PageContent, Option<PageStart>) {
     let mut reader = Reader {
         scanner: Scanner::new(text, 0),
-        page: PageContent { length: text.len(), ..PageContent::default() },
+        page: PageContent { length: text.len(), rows: Vec::with_capacity(OBJECTS_PER_PAGE), ..PageContent::default() },
         in_zone: start != PageStart::File,
         block: Block::None,
-        type_indices: HashMap::new(),
+        type_indices: HashMap::default(),
         property: PropertyText::default(),
         names_seen: 0,
     };
@@ -124,6 +126,14 @@ pub fn starts_with_object(text: &str) -> bool {
     let mut scanner = Scanner::new(text, 0);
     scanner.skip_spaces();
     scanner.peek() == Some(b'[') && opens_object(&scanner.tag())
+}
+
+/// Whether a zone opens with this text, whatever comes before it.
+pub fn starts_with_zone(text: &str) -> bool {
+    let mut scanner = Scanner::new(text, 0);
+    scanner.skip_spaces();
+    let tag = (scanner.peek() == Some(b'[')).then(|| scanner.tag());
+    tag.is_some_and(|tag| tag.direction == Direction::Open && zone_label(tag.words).is_some_and(|(_, apart)| apart))
 }
 
 fn opens_object(tag: &Tag<'_>) -> bool {
@@ -180,6 +190,9 @@ impl<'a> Reader<'a> {
                 self.statement();
                 continue;
             }
+            if self.plain_object() {
+                continue;
+            }
             let tag = self.scanner.tag();
             if let Some((end, start)) = self.page_end_before(&tag) {
                 self.page.length = end;
@@ -190,6 +203,17 @@ impl<'a> Reader<'a> {
         }
         self.abandon_block();
         next
+    }
+
+    /// False if what comes next must be read token by token.
+    fn plain_object(&mut self) -> bool {
+        let (text, start) = (self.scanner.text, self.scanner.at);
+        let is_due = self.in_zone && matches!(self.block, Block::None) && self.page.rows.len() < OBJECTS_PER_PAGE;
+        let Some(object) = is_due.then(|| plain::read(text, start)).flatten() else { return false };
+        self.add_row(&text[object.name], start..object.end, object.transform);
+        self.page.comma_lead += object.comma_lead;
+        (self.page.last_token_end, self.scanner.at) = (object.end, object.end);
+        true
     }
 
     fn report(&mut self, span: &Span, fault: Fault) {
@@ -304,17 +328,19 @@ impl<'a> Reader<'a> {
     }
 
     fn open_object(&mut self, tag: Tag<'a>) {
-        let types = &mut self.page.types;
-        let type_index = *self.type_indices.entry(tag.words).or_insert_with(|| {
-            types.push(Name::new(tag.words));
-            types.len() as u32 - 1
-        });
-        let (start, end) = (tag.span.start as u32, tag.span.end as u32);
-        if types[type_index as usize].names_a_terrain() {
-            self.page.first_terrain.get_or_insert(self.page.rows.len());
-        }
-        self.page.rows.push(Row { start, end, type_index, transform: Transform::IDENTITY });
+        self.add_row(tag.words, tag.span.clone(), Transform::IDENTITY);
         (self.block, self.names_seen) = (Block::Object(tag), 0);
+    }
+
+    fn add_row(&mut self, type_name: &'a str, span: Span, transform: Transform) {
+        let page = &mut self.page;
+        let type_index = *self.type_indices.entry(type_name).or_insert_with(|| {
+            if page.types.push_mut(Name::new(type_name)).names_a_terrain() {
+                page.first_terrain.get_or_insert(page.rows.len());
+            }
+            page.types.len() as u32 - 1
+        });
+        page.rows.push(Row { start: span.start as u32, end: span.end as u32, type_index, has_more: false, transform });
     }
 
     fn statement(&mut self) {
@@ -352,7 +378,7 @@ impl<'a> Reader<'a> {
             page.may_repeat.push(row_index);
         }
         self.names_seen |= bit;
-        let transform = &mut page.rows[row_index].transform;
+        let Row { transform, has_more, .. } = &mut page.rows[row_index];
         let mut damage =
             property.values.iter().find_map(|value| Some(Damage { fault: value.fault?, span: value.span.clone() }));
         let is = |name| property.is_named(text, name);
@@ -365,6 +391,7 @@ impl<'a> Reader<'a> {
         } else {
             None
         };
+        *has_more |= vector.is_none();
         if let Some((vector, default)) = vector {
             let mut numbers = [default; 3];
             let result = property.read_numbers(text, &mut numbers);
@@ -403,5 +430,28 @@ impl<'a> Reader<'a> {
             _ => self.report(&span, Fault::NotADeclaration),
         }
         span.end
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Property names in another case mean the same, and make the quick reader decline.
+    #[test]
+    fn a_plain_object_reads_as_the_scanner_reads_it() {
+        let numbers =
+            ["0", "-0", "7.", "1,25", "-126.375", "0.1", "123456789.012345", "1234567890.1234567", ".5", "", "-"];
+        let mut read_quickly = 0;
+        for (number, gap) in numbers.into_iter().flat_map(|number| [" ", "", "\r\n\t"].map(|gap| (number, gap))) {
+            for rest in ["", "Scale=2;2;2;", "4;", "Pos = 1; 1; 1;", "Scale = 1; 1;"] {
+                let text = format!("[Rock\\]{gap}Pos = {number}; 0.3;{number};{gap}{rest}{gap}[\\Rock] // a\n");
+                let [quick, slow] =
+                    [text.clone(), text.replace("Pos", "POS")].map(|it| read_page(&it, PageStart::Object(None)));
+                assert_eq!(format!("{quick:?}"), format!("{slow:?}"), "{text}");
+                read_quickly += usize::from(plain::read(&text, 0).is_some());
+            }
+        }
+        assert_eq!(read_quickly, 7 * 3 * 2);
     }
 }

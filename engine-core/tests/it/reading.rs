@@ -51,7 +51,7 @@ fn a_gbk_byte_that_equals_a_bracket_stays_text() {
     // The second bytes of these two are `[` and `\`.
     let text = MEADOW.replace("'Мельница; it''s old'", "乕乗");
     let bytes = encoding_rs::GBK.encode(&text).0.into_owned();
-    let map = Map::read_in(bytes.clone(), Some(encoding_rs::GBK)).unwrap();
+    let map = Map::read_in(bytes.clone(), Some(encoding_rs::GBK), None).unwrap();
     assert_eq!(map.zones()[0].object(2).unwrap().property("Title").unwrap(), ["乕乗"]);
     assert_eq!(map.to_bytes(), bytes);
 }

@@ -70,7 +70,7 @@ fn in_format(mut text: String, maps: [&Map; 3], judge: &Judge<'_>) -> Option<Map
     let first = judge.spelling(&Subject::File, codecs);
     let fits = |codec: &Codec| codecs[OURS] == codecs[THEIRS] || codec.first_unwritable(&text).is_none();
     let codec = [codecs[first], codecs[OURS + THEIRS - first]].into_iter().find(fits);
-    Map::read_text(codec.unwrap_or(Codec::decode(Vec::new(), None).0), text).ok()
+    Map::read_text(codec.unwrap_or(Codec::decode(Vec::new(), None).0), text, Some(maps[OURS])).ok()
 }
 
 impl Writer<'_> {

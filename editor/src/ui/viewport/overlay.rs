@@ -27,8 +27,7 @@ pub fn paint(
     if document.level().map.zones().is_empty() {
         label(painter, rect.center(), Align2::CENTER_CENTER, "This file has no zones".to_owned(), &mut Vec::new());
     }
-    let mut zones: Vec<_> =
-        document.scene().zones().iter().filter(|zone| zone.missing_objects().next().is_some()).collect();
+    let mut zones: Vec<_> = document.scene().zones().iter().filter(|zone| zone.lacks_models()).collect();
     let distance = |point| lens.camera.eye.distance(point);
     zones.sort_by(|left, right| distance(left.zone.centre()).total_cmp(&distance(right.zone.centre())));
     let mut missing: Vec<_> = (zones.iter().take(MOST_ZONES_LABELLED).flat_map(|zone| zone.missing_objects()))

@@ -107,12 +107,16 @@ fn sunlit(position: vec3f, normal: vec3f) -> f32 {
     return 1.0;
 }
 
+fn daylight(normal: vec3f, sun: f32) -> vec3f {
+    return mix(BOUNCED_LIGHT, SKY_LIGHT, normal.y * 0.5 + 0.5) + SUN_LIGHT * sun;
+}
+
 fn light_at(position: vec3f, normal: vec3f) -> vec3f {
     var sun = saturate(dot(normal, frame.towards_sun.xyz));
     if HIGH_QUALITY && sun > 0.0 {
         sun *= sunlit(position, normal);
     }
-    return mix(BOUNCED_LIGHT, SKY_LIGHT, normal.y * 0.5 + 0.5) + SUN_LIGHT * sun;
+    return daylight(normal, sun);
 }
 
 fn through_fog(colour: vec3f, direction: vec3f, distance: f32) -> vec3f {
