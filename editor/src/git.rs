@@ -55,7 +55,7 @@ fn decoded(bytes: &[u8]) -> Option<Arc<Raster>> {
 
 pub fn last_commit(level: &Level, places: &Places) -> Result<Version> {
     let file = |part: Part| file_at("HEAD:", &places.file(&part)?);
-    let map = Map::read_in(file(Part::Map)?, level.project.code_page, None)?;
+    let map = Map::read_in(file(Part::Map)?, level.project.code_page, Some(&level.map))?;
     // What was never committed counts as unchanged.
     let project = file(Part::Project).unwrap_or_else(|_| level.project.source.clone());
     Ok(Version { project, ..Version::of_map(map) }.completed(|path| decoded(&file(Part::Image(path.to_owned())).ok()?)))
@@ -105,7 +105,7 @@ impl Unmerged {
                 )
             };
             let map = file(Part::Map)
-                .map(|bytes| anyhow::Ok(Map::read_in(bytes?, level.project.code_page, None)?))
+                .map(|bytes| anyhow::Ok(Map::read_in(bytes?, level.project.code_page, Some(&level.map))?))
                 .transpose()?;
             let project = file(Part::Project).transpose()?.unwrap_or(on_disk.project.clone());
             let image = |path: &str| match file(Part::Image(path.to_owned())) {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use engine_core::assets::Assets;
 use engine_core::map::{Declaration, MeshKind, Name};
+use engine_core::meter::Stage;
 use engine_core::project::ObjectType;
 use engine_core::syntax::name::same_path;
 use engine_core::syntax::reader::is_type_name;
@@ -54,7 +55,12 @@ pub fn types(level: &Level, paths: &[PathBuf]) -> Imported {
             Ok(()) => {}
             Err(error) => imported.failures.push(format!("{error:#}")),
         }
+        let stage = Stage::begin("Adding models", files.len());
         for file in files {
+            // Those that are in already still become types.
+            if stage.advance(1).is_err() {
+                return imported;
+            }
             let Ok(brought) = bring(level, &file).inspect_err(|it| imported.failures.push(format!("{it:#}"))) else {
                 continue;
             };

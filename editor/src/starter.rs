@@ -46,3 +46,8 @@ fn unpack(files: &Dir<'_>, file_name: &str, write_map: impl Fn(&Path) -> std::io
     files.extract(folder.path()).and_then(|()| write_map(&path)).with_context(failed)?;
     Ok((store::open(&path, None)?, Home::BuiltIn { folder, file_name: file_name.to_owned() }))
 }
+
+/// A map with nothing in it, to stand behind the progress of opening a file.
+pub fn blank(file: &Path) -> Result<Document> {
+    Ok(Document::new(Level::under(file.to_owned(), Map::read("")?), Home::Untitled))
+}

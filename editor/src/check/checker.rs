@@ -1,17 +1,19 @@
 //! Keeps the problems of a level up to date. Each rule runs again only when what it looks at has changed: a page,
 //! a zone, a border or the outline of the world.
 
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
 use engine_core::Level;
 use engine_core::assets::Patience;
 use engine_core::images::Images;
-use engine_core::map::{Locations, Page, Zone, ZoneId};
+use engine_core::map::{Locations, Page, PageChanges, Zone, ZoneId};
 use engine_core::project::Project;
 use engine_core::space::Footprint;
 use engine_core::terrain::Ground;
+use foldhash::HashMap;
 use glam::Vec3Swizzles;
 
 use super::findings::{Border, Findings, World};
@@ -33,6 +35,8 @@ pub struct Checker {
     /// What every rule may depend on, as of the last call.
     bound_to: Option<Bindings>,
     zones: Vec<ZoneState>,
+    /// The places of those that are out of date.
+    due: BTreeSet<usize>,
     /// `None` while it is out of date.
     world: Option<Vec<Problem>>,
     /// By the zone that reports it, with the stamps of the two zones.
@@ -75,11 +79,17 @@ impl Checker {
     /// Catches up with the level. Past `deadline` it stops, having done something, for the next call to go on.
     pub fn advance(&mut self, level: &Level, patience: Patience, deadline: Option<Instant>) {
         self.take_in(level, patience);
-        self.version += 1;
+        let has_found_any = Cell::new(false);
+        self.work(level, patience, deadline, &has_found_any);
+        self.version += u64::from(has_found_any.get());
+    }
+
+    fn work(&mut self, level: &Level, patience: Patience, deadline: Option<Instant>, has_found_any: &Cell<bool>) {
         let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
         let run = |rule: &dyn Fn(&mut Findings<'_>, &Scope)| {
             let mut findings = Findings { level, patience, problems: Vec::new() };
             rules::ALL.iter().for_each(|it| rule(&mut findings, &it.scope));
+            has_found_any.update(|so_far| so_far || !findings.problems.is_empty());
             findings.problems
         };
         let world = || World { level, footprints: self.zones.iter().map(ZoneState::footprint).collect() };
@@ -91,7 +101,7 @@ impl Checker {
                 }
             }));
         }
-        for state in self.zones.iter_mut().filter(|state| state.own.is_none()) {
+        while let Some(state) = self.due.first().map(|index| &mut self.zones[*index]) {
             for index in (0..state.pages.len()).filter(|index| state.pages[*index].is_none()).collect::<Vec<_>>() {
                 let likenesses = state.twins.add(&state.zone, index);
                 let problems = run(&|findings, scope| {
@@ -106,20 +116,24 @@ impl Checker {
                 }
             }
             if state.of_ground.is_none() {
+                has_found_any.set(true);
                 state.of_ground = Some(check_ground(
                     &mut self.grounds_seen,
                     state,
                     Findings { level, patience, problems: Vec::new() },
                 ));
             }
-            let likenesses: Vec<_> = state.pages.iter().flatten().map(|page| &page.likenesses[..]).collect();
+            let pages = if state.twins.has_any() { &state.pages[..] } else { &[] };
+            let likenesses: Vec<_> = pages.iter().flatten().map(|page| &page.likenesses[..]).collect();
             state.own = Some(run(&|findings, scope| match scope {
                 Scope::Zone(rule) => rule(&state.zone, findings),
                 Scope::Twins(rule) => rule(&state.zone, &state.twins, &likenesses, findings),
                 _ => {}
             }));
+            self.due.pop_first();
         }
         if !self.are_borders_done {
+            has_found_any.set(true);
             self.are_borders_done = self.check_borders(level, &is_late, &|border| {
                 run(&|findings, scope| {
                     if let Scope::Border(rule) = scope {
@@ -131,7 +145,13 @@ impl Checker {
     }
 
     pub fn is_done(&self) -> bool {
-        self.are_borders_done && self.zones.iter().all(|state| state.own.is_some())
+        self.are_borders_done && self.due.is_empty()
+    }
+
+    /// By its pages.
+    pub fn percent_done(&self) -> usize {
+        let due = self.due.iter().flat_map(|index| &self.zones[*index].pages).filter(|page| page.is_none()).count();
+        100 - (100 * due).div_ceil(self.zones.iter().map(|state| state.pages.len()).sum::<usize>().max(1))
     }
 
     /// Goes up whenever the problems may have changed.
@@ -175,14 +195,19 @@ impl Checker {
             });
         let mut has_new_outline = may_have_new_grounds || before.is_none_or(|it| !Arc::ptr_eq(&it.head, &now.head));
         self.bound_to = Some(now);
-        if !self.zones.iter().map(|state| state.zone.id()).eq(map.zones().iter().map(|zone| zone.id())) {
+        let is_in_place =
+            |(state, zone): (&ZoneState, &Arc<Zone>)| Arc::ptr_eq(&state.zone, zone) || state.zone.id() == zone.id();
+        let has_new_list =
+            self.zones.len() != map.zones().len() || !self.zones.iter().zip(map.zones()).all(is_in_place);
+        if has_new_list {
             let mut old: HashMap<_, _> = self.zones.drain(..).map(|state| (state.zone.id(), state)).collect();
             self.zones =
                 map.zones().iter().map(|zone| old.remove(&zone.id()).unwrap_or_else(|| ZoneState::new(zone))).collect();
+            self.due = (0..self.zones.len()).filter(|index| self.zones[*index].own.is_none()).collect();
             has_new_outline = true;
         }
-        for (state, zone) in self.zones.iter_mut().zip(map.zones()) {
-            if !may_have_new_grounds && Arc::ptr_eq(&state.zone, zone) && state.stamp != 0 {
+        for (index, (state, zone)) in self.zones.iter_mut().zip(map.zones()).enumerate() {
+            if !may_have_new_grounds && !has_new_list && Arc::ptr_eq(&state.zone, zone) {
                 continue;
             }
             let ground = level.sure_ground(zone, patience);
@@ -199,11 +224,12 @@ impl Checker {
                 self.last_stamp += 1;
                 *state = ZoneState { ground, stamp: self.last_stamp, ..ZoneState::new(zone) };
             } else if !Arc::ptr_eq(&state.zone, zone) {
-                state.keep_unchanged_pages(zone);
+                self.version += u64::from(state.keep_unchanged_pages(zone));
             }
+            self.due.extend(state.own.is_none().then_some(index));
         }
         if has_new_outline {
-            (self.world, self.are_borders_done) = (None, false);
+            (self.world, self.are_borders_done, self.version) = (None, false, self.version + 1);
         }
     }
 
@@ -275,11 +301,12 @@ impl ZoneState {
         terrain.and(self.ground.as_ref()).map(|ground| ground.footprint.moved(self.zone.centre().xz()))
     }
 
-    fn keep_unchanged_pages(&mut self, zone: &Arc<Zone>) {
-        let mut old: HashMap<_, _> = self.zone.pages().iter().map(Arc::as_ptr).zip(self.pages.drain(..)).collect();
-        self.pages = zone.pages().iter().map(|page| old.remove(&Arc::as_ptr(page)).flatten()).collect();
-        old.into_values().flatten().for_each(|page| self.twins.remove(&page.likenesses));
-        (self.zone, self.own) = (zone.clone(), None);
+    /// True if that drops any problem.
+    fn keep_unchanged_pages(&mut self, zone: &Arc<Zone>) -> bool {
+        let gone = PageChanges::between(self.zone.pages(), zone.pages()).follow(&mut self.pages, |_| None);
+        gone.iter().flatten().for_each(|page| self.twins.remove(&page.likenesses));
+        self.zone = zone.clone();
+        self.own.take().iter().chain(gone.iter().flatten().map(|page| &page.problems)).any(|all| !all.is_empty())
     }
 }
 

@@ -28,6 +28,13 @@ pub fn check(level: &Level, patience: Patience) -> Vec<Located> {
     locate(level, checker.problems().filter(|problem| !problem.is_waived))
 }
 
+/// Only the files that are missing or cannot be read, which takes no look at any object.
+pub fn check_files(level: &Level) -> Vec<Located> {
+    let mut findings = findings::Findings { level, patience: Patience::Wait, problems: Vec::new() };
+    rules::check_files(&findings::World { level, footprints: Vec::new() }, &mut findings);
+    locate(level, findings.problems.iter().filter(|problem| !problem.is_waived))
+}
+
 pub fn locate<'a>(level: &Level, problems: impl Iterator<Item = &'a Problem>) -> Vec<Located> {
     let mut spotted: Vec<_> = problems.map(|problem| (problem, problem.anchor.spot(&level.map))).collect();
     spotted.sort_by_cached_key(|(problem, spot)| (spot.as_ref().map(|spot| level.map.file_order(spot)), problem.code));

@@ -1,5 +1,6 @@
 //! `map-tool check`
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use anyhow::Result;
 use engine_core::assets::Patience;
 use engine_core::map::{Locator, Place};
 use engine_core::store;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Outcome, print, print_json, save, say};
 use crate::check::{Anchor, Located, Severity, check, fixes};
@@ -27,6 +28,36 @@ pub struct Arguments {
     fix: bool,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    problems: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixed: Option<Vec<Fixed<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    code: &'a str,
+    severity: &'a str,
+    line: usize,
+    column: usize,
+    message: &'a str,
+    file: Cow<'a, str>,
+}
+
+#[derive(Serialize)]
+struct Fixed<'a> {
+    problem: Entry<'a>,
+    fix: &'a str,
+}
+
+impl<'a> Entry<'a> {
+    fn of(Located { problem, line, column }: &'a Located, file: &'a Path) -> Self {
+        let (code, severity, file) = (problem.code, problem.severity.name(), file.to_string_lossy());
+        Self { code, severity, line: *line, column: *column, message: &problem.message, file }
+    }
+}
+
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let mut level = if arguments.fix { store::open_to_edit } else { store::open }(&arguments.map, root)?;
     let opened = level.clone();
@@ -38,23 +69,10 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let file_of =
         |it: &Located| if matches!(it.problem.anchor, Anchor::Project { .. }) { &project } else { &arguments.map };
     let errors = problems.iter().filter(|it| it.problem.severity == Severity::Error).count();
-    let as_json = |it: &Located| {
-        json!({
-            "code": it.problem.code,
-            "severity": it.problem.severity.name(),
-            "line": it.line,
-            "column": it.column,
-            "message": it.problem.message,
-            "file": file_of(it).to_string_lossy(),
-        })
-    };
+    let as_json = |it| Entry::of(it, file_of(it));
     if arguments.json {
-        let mut report = json!({ "problems": problems.iter().map(as_json).collect::<Vec<_>>() });
-        if arguments.fix {
-            let with_fix = |(it, label): &(Located, String)| json!({ "problem": as_json(it), "fix": label });
-            report["fixed"] = fixed.iter().map(with_fix).collect();
-        }
-        print_json(&report)?;
+        let fixed = arguments.fix.then(|| fixed.iter().map(|(it, fix)| Fixed { problem: as_json(it), fix }).collect());
+        print_json(&Report { problems: problems.iter().map(as_json).collect(), fixed })?;
     } else {
         let mut locator = Locator::new(&level.map);
         print(|out| {

@@ -21,7 +21,6 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use engine_core::Level;
-use engine_core::assets::Patience;
 use engine_core::map::ZoneId;
 use engine_core::store::{self, Disk, Known, Places, StoreError};
 use engine_core::syntax::number;
@@ -132,7 +131,7 @@ fn print_json(value: &impl serde::Serialize) -> Result<()> {
 }
 
 /// Opens a map, and says what is wrong with its project, since that can change how it reads.
-fn open(map: &Path, root: Option<&Path>) -> Result<Level> {
+pub fn open(map: &Path, root: Option<&Path>) -> Result<Level> {
     Ok(with_warnings(store::open(map, root)?))
 }
 
@@ -145,7 +144,7 @@ fn with_warnings(level: Level) -> Level {
 
 /// Says which of the map's files cannot be used, since the result does without them.
 fn warn_of_files(level: &Level, map: &Path) {
-    for it in crate::check::check(level, Patience::Wait).iter().filter(|it| it.problem.code.ends_with("-file")) {
+    for it in crate::check::check_files(level) {
         say(format_args!("{}:{}: warning: {}", map.display(), it.line, it.problem.message));
     }
 }

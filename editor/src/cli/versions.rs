@@ -8,7 +8,7 @@ use engine_core::map::Map;
 use engine_core::project::Project;
 use engine_core::store;
 use engine_core::syntax::encoding::Codec;
-use engine_core::syntax::{MAX_FILE_BYTES, foreign, lines};
+use engine_core::syntax::{foreign, lines};
 use rayon::prelude::*;
 
 pub enum Files {
@@ -19,10 +19,7 @@ pub enum Files {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    if path.metadata()?.len() > MAX_FILE_BYTES {
-        bail!("it is larger than the limit of 1 GiB");
-    }
-    Ok(std::fs::read(path)?)
+    Ok(store::read_file(path)??)
 }
 
 fn is_image(bytes: &[u8]) -> bool {
@@ -43,7 +40,7 @@ fn is_project(bytes: &[u8]) -> bool {
 /// `near` is a file of the project whose code page counts, unless `root` names that.
 pub fn read_all(paths: &[&PathBuf], near: &Path, root: Option<&Path>) -> Result<Files> {
     let failed = |path: &Path| format!("cannot open {}", path.display());
-    let files = paths.iter().map(|path| read(path).with_context(|| failed(path))).collect::<Result<Vec<_>>>()?;
+    let mut files = paths.iter().map(|path| read(path).with_context(|| failed(path))).collect::<Result<Vec<_>>>()?;
     if let Some(image) = files.iter().position(|bytes| is_image(bytes)) {
         if let Some(other) = files.iter().position(|bytes| !bytes.is_empty() && !is_image(bytes)) {
             bail!("{} is an image, and {} is not", paths[image].display(), paths[other].display());
@@ -61,7 +58,9 @@ pub fn read_all(paths: &[&PathBuf], near: &Path, root: Option<&Path>) -> Result<
     let folder = root.map(Path::to_owned).or_else(|| store::project_folder(near.parent()?));
     let code_page = folder.and_then(|folder| Project::load(&folder).code_page);
     let texts = are_projects.then(|| files.clone());
-    let maps: Vec<_> = files.into_par_iter().map(|bytes| Map::read_in(bytes, code_page, None)).collect();
+    let mut maps = Vec::from_iter(files.drain(..1).map(|bytes| Map::read_in(bytes, code_page, None)));
+    let first = maps.first().and_then(|first| first.as_ref().ok()).cloned();
+    maps.par_extend(files.into_par_iter().map(|bytes| Map::read_in(bytes, code_page, first.as_ref())));
     match (texts, maps.iter().position(|map| map.as_ref().is_ok_and(|map| !map.zones().is_empty()))) {
         (Some(_), Some(map)) => bail!("{} is a map, and cannot be compared with a project.toml", paths[map].display()),
         (Some(texts), None) => Ok(Files::Projects(texts)),

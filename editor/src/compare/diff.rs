@@ -7,7 +7,7 @@ use engine_core::map::{Declaration, Map, Name, ObjectId, Spot};
 use engine_core::project::{FILE_NAME, Project};
 use foldhash::HashSet;
 
-use super::listing::Listing;
+use super::listing::{Listing, shared_pages};
 use super::matching::Matching;
 use super::pieces::{self, Piece};
 use super::sequence::in_order;
@@ -144,7 +144,7 @@ impl Differences {
 }
 
 pub fn diff(old: &Version, new: &Version) -> Differences {
-    let sides = [&old.map, &new.map].map(Listing::of);
+    let sides: [_; 2] = rayon::join(|| Listing::of(&old.map), || Listing::of(&new.map)).into();
     let mut differ = Differ { matching: Matching::of(&sides[0], &sides[1]), sides, found: Vec::new() };
     differ.zones();
     let margins =
@@ -197,6 +197,9 @@ fn key([old, new]: [Option<usize>; 2]) -> Key {
 
 /// The new places of the pairs that did not keep their order.
 fn reordered(pairs: Vec<[usize; 2]>) -> HashSet<usize> {
+    if pairs.is_sorted_by_key(|pair| pair[1]) {
+        return HashSet::default();
+    }
     let mut stayed = in_order(&pairs, |pair| pair[1]).into_iter().peekable();
     pairs.into_iter().filter(|pair| stayed.next_if_eq(pair).is_none()).map(|pair| pair[1]).collect()
 }
@@ -246,9 +249,7 @@ impl Differ<'_> {
     }
 
     fn contents(&mut self, places: [usize; 2]) {
-        let [old, new] = [0, 1].map(|side| self.sides[side].zone(places[side]));
-        let [above_old, above_new] = [0, 1].map(|side| pieces::text_above(&self.sides[side], places[side]));
-        if above_old == above_new && pieces::own_text(old).eq(pieces::own_text(new)) {
+        if pieces::are_alike(self.sides.each_ref(), places) {
             return;
         }
         self.declarations(places);
@@ -257,11 +258,17 @@ impl Differ<'_> {
         let within = olds.clone().filter_map(|old| Some([old, pairs.new_of(old).filter(|new| news.contains(new))?]));
         let moved = reordered(within.collect());
         let removed = olds.filter(|old| pairs.new_of(*old).is_none()).map(|old| [Some(old), None]);
-        for pair in news.map(|new| [pairs.old_of(new), Some(new)]).chain(removed).collect::<Vec<_>>() {
+        let shared = shared_pages(self.sides.each_ref(), places);
+        let mut is_shared = vec![false; news.len()];
+        shared.iter().for_each(|(_, [_, own])| is_shared[own.start - news.start..own.end - news.start].fill(true));
+        let suspects = news.clone().filter(|new| !is_shared[new - news.start] || moved.contains(new));
+        for pair in suspects.map(|new| [pairs.old_of(new), Some(new)]).chain(removed).collect::<Vec<_>>() {
             self.object(pair, pair[1].is_some_and(|new| moved.contains(&new)));
         }
-        let lists = [0, 1].map(|side| pieces::of_zone(&self.sides[side], places[side], Key::Base));
-        self.comments(Some(Key::Base(places[1])), format!("the comments of {}", new.title()), lists);
+        let whole = shared.iter().map(|(page, _)| (pieces::page_mark(page), page.ids.len())).collect();
+        let lists = [0, 1].map(|side| pieces::of_zone(&self.sides[side], places[side], Key::Base, &whole));
+        let title = format!("the comments of {}", self.sides[1].zone(places[1]).title());
+        self.comments(Some(Key::Base(places[1])), title, lists);
     }
 
     fn declarations(&mut self, places: [usize; 2]) {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use engine_core::map::{Map, Object, Zone};
+use engine_core::map::{Map, Object, Page, Zone};
 use engine_core::space::Transform;
 use engine_core::syntax::number;
+use foldhash::HashMap;
 use glam::DVec3;
 
 use super::{Figure, hash};
@@ -35,6 +36,14 @@ impl<'a> Listing<'a> {
         self.starts[zone]..self.starts[zone + 1]
     }
 
+    /// Each page of a zone, with the places of its objects.
+    pub fn pages_of(&self, zone: usize) -> impl Iterator<Item = (&'a Page, Range<usize>)> + use<'a> {
+        self.zone(zone).pages().iter().scan(self.starts[zone], |next, page| {
+            let first = std::mem::replace(next, *next + page.ids.len());
+            Some((&**page, first..*next))
+        })
+    }
+
     pub fn zone_of(&self, object: usize) -> usize {
         self.starts.partition_point(|start| *start <= object) - 1
     }
@@ -57,6 +66,14 @@ impl<'a> Listing<'a> {
     pub fn zone_figure(&self, zone: usize) -> Figure {
         zone_figure(self.zone(zone))
     }
+}
+
+/// The pages that two versions of a zone share, each with the places of its objects in both.
+pub fn shared_pages<'a>(sides: [&Listing<'a>; 2], zones: [usize; 2]) -> Vec<(&'a Page, [Range<usize>; 2])> {
+    let mut news: HashMap<_, _> =
+        sides[1].pages_of(zones[1]).map(|(page, at)| (std::ptr::from_ref(page), at)).collect();
+    let shared = |(page, olds)| Some((page, [olds, news.remove(&std::ptr::from_ref::<Page>(page))?]));
+    sides[0].pages_of(zones[0]).filter_map(shared).collect()
 }
 
 /// It loads no model, so a zone without `Size` is taken to reach as far as its objects.

@@ -1,6 +1,6 @@
 //! Cuts the text of a zone or an object into pieces that can be told again in another version.
 
-use engine_core::map::{Object, Zone};
+use engine_core::map::{Object, Page, Zone, are_same_bytes};
 use engine_core::syntax::properties::ObjectText;
 use engine_core::syntax::reader::DECLARATION_BLOCK;
 use engine_core::syntax::scanner::{Direction, Scanner};
@@ -20,6 +20,8 @@ pub enum Kind {
     Property,
     /// A comment, a blank line, or text that was not understood.
     Loose,
+    /// A whole page that every version has, by its address.
+    Page,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,10 +131,31 @@ pub fn own_text(zone: &Zone) -> impl Iterator<Item = &str> {
     zone.pages().iter().map(|page| page.text()).enumerate().map(move |(page, text)| &text[..end(page, text)])
 }
 
-/// `key` names an object by its place in the listing.
-pub fn of_zone<'a>(listing: &Listing<'a>, zone: usize, key: impl Fn(usize) -> Key) -> Vec<Piece<'a>> {
-    let (mut pieces, mut objects) = (loose(text_above(listing, zone)).collect(), listing.objects_of(zone));
+/// Whether two versions of a zone have the same text, with what stands above it.
+pub fn are_alike(sides: [&Listing<'_>; 2], zones: [usize; 2]) -> bool {
+    let [own, other] = [0, 1].map(|side| own_text(sides[side].zone(zones[side])));
+    text_above(sides[0], zones[0]) == text_above(sides[1], zones[1]) && are_same_bytes(own, other)
+}
+
+/// What a page is known by where it is left whole.
+pub fn page_mark(page: &Page) -> Mark {
+    Mark::Other(Kind::Page, std::ptr::from_ref(page).addr() as u64)
+}
+
+/// `key` names an object by its place in the listing. The pages that are `whole` are one piece each.
+pub fn of_zone<'a>(
+    listing: &Listing<'a>,
+    zone: usize,
+    key: impl Fn(usize) -> Key,
+    whole: &HashMap<Mark, usize>,
+) -> Vec<Piece<'a>> {
+    let (mut pieces, mut objects) = (Vec::from_iter(loose(text_above(listing, zone))), listing.objects_of(zone));
     for (page, text) in listing.zone(zone).pages().iter().zip(own_text(listing.zone(zone))) {
+        if let Some(count) = whole.get(&page_mark(page)) {
+            pieces.push(Piece { mark: page_mark(page), text, body: 0..text.len() });
+            objects.start += count;
+            continue;
+        }
         let content = &page.content;
         let tags = [(&content.zone_opening, Kind::Opening), (&content.zone_closing, Kind::Closing)];
         let mut tokens: Vec<_> = (tags.into_iter())

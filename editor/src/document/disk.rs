@@ -105,7 +105,7 @@ impl Look {
                 project: std::fs::read(&places.project).unwrap_or(saved.project.clone()),
                 ..Version::of_map(saved.map.clone())
             },
-            false => Version::of(&store::open(&places.map, Some(&places.root))?),
+            false => Version::of(&store::open_like(&places.map, Some(&places.root), Some(&saved.map))?),
         };
         let known = std::mem::take(&mut seen.images);
         // One that cannot be read, as a half-written one cannot, counts as unchanged.

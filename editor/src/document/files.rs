@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use engine_core::Level;
 use engine_core::assets::Patience;
@@ -12,6 +13,7 @@ use engine_core::store::{self, Places, StoreError};
 use super::Document;
 use crate::compare::{self, Version};
 use crate::edit::Revision;
+use crate::palette;
 use crate::prefabs::{self, Prefab};
 
 pub const NEW_MAP_NAME: &str = "untitled.map";
@@ -55,6 +57,12 @@ impl Document {
     /// It finishes a save that was interrupted.
     pub fn open(path: &Path, root: Option<&Path>) -> Result<Self, StoreError> {
         let level = store::open_to_edit(path, root)?;
+        // Laying out many objects with boxes, and again with their models, takes longer than most models do to load.
+        let deadline = Instant::now() + Duration::from_nanos(200) * level.map.object_count() as u32;
+        palette::declared(&level).for_each(|model| drop(level.assets.ask_model(&model.path, Patience::Later)));
+        while level.assets.progress().is_some() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
         Ok(Self::new(level, Home::File(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))))
     }
 

@@ -3,7 +3,9 @@
 mod disk;
 mod files;
 mod recovery;
+mod rehearsal;
 mod saving;
+mod search;
 mod selection;
 mod versions;
 
@@ -16,16 +18,17 @@ pub use disk::{News, Sighting, TakenIn};
 use engine_core::Level;
 use engine_core::assets::Patience;
 use engine_core::map::{EditError, Object, ObjectId, Zone, ZoneId};
-use engine_core::scene::{Marks, Placed, Scene, ZoneScene};
+use engine_core::scene::{Marks, Mask, Placed, Scene, ZoneScene};
 use files::Saved;
 pub use files::{Home, Moment, NEW_MAP_NAME};
 pub use saving::{Destination, SaveOutcome};
+pub use search::Search;
 pub use selection::{Choose, Veil};
 pub use versions::{Choice, ConflictId, Party};
 
 use crate::check::{Checker, Problem, Tally};
 use crate::edit::land::{Care, Progress};
-use crate::edit::{Command, Context, Displaced, History, Offer};
+use crate::edit::{Command, Context, Displaced, FEW_OBJECTS, History, Offer, Planned};
 use crate::prefabs::Prefab;
 
 /// Checking goes on in the next frame after this long.
@@ -82,6 +85,8 @@ pub struct Document {
     /// These follow the preview, where there is one.
     scene: Scene,
     selected_placed: Vec<Placed>,
+    /// Where a drag of too many to preview would take them.
+    dragged_placed: Option<Vec<Placed>>,
     is_selection_locked: bool,
     checker: Checker,
     /// By zone, and in all under `None`.
@@ -89,6 +94,7 @@ pub struct Document {
     /// The generation of the assets that the scene and the problems were found with.
     checked_generation: u64,
     version: u64,
+    selection_version: u64,
     objects_visited: usize,
 }
 
@@ -109,11 +115,13 @@ impl Document {
             prefabs: Vec::new(),
             scene: Scene::default(),
             selected_placed: Vec::new(),
+            dragged_placed: None,
             is_selection_locked: false,
             checker: Checker::default(),
             tallies: OnceCell::new(),
             checked_generation: u64::MAX,
             version: 0,
+            selection_version: 0,
             objects_visited: 0,
         };
         document.derive_all();
@@ -173,6 +181,11 @@ impl Document {
         self.version
     }
 
+    /// Goes up whenever the selected objects may be others, or have other values.
+    pub fn selection_version(&self) -> u64 {
+        self.selection_version
+    }
+
     /// How many objects have been visited to keep the scene and the problems in step, for tests of how much work an edit is.
     pub fn objects_visited(&self) -> usize {
         self.objects_visited + self.checker.objects_visited()
@@ -192,7 +205,7 @@ impl Document {
     }
 
     pub fn selected_placed(&self) -> &[Placed] {
-        &self.selected_placed
+        self.dragged_placed.as_ref().unwrap_or(&self.selected_placed)
     }
 
     pub fn current_zone(&self) -> Option<&Arc<Zone>> {
@@ -224,7 +237,11 @@ impl Document {
         let mut progress = self.preview.take().and_then(|preview| preview.progress);
         let planned =
             self.refuse_locked(command).and_then(|()| command.plan_further(&self.level, (&mut progress, Care::Exact)));
-        let mut planned = planned.inspect_err(|_| self.derive_scene())?;
+        let planned = planned.inspect_err(|_| self.derive_scene())?;
+        Ok(self.commit(command, planned))
+    }
+
+    fn commit(&mut self, command: &Command, mut planned: Planned) -> Remarks {
         let (warnings, displaced) = (std::mem::take(&mut planned.warnings), std::mem::take(&mut planned.displaced));
         let (added, offers, mut after) =
             (std::mem::take(&mut planned.added), std::mem::take(&mut planned.offers), self.focus.clone());
@@ -243,11 +260,27 @@ impl Document {
         let step = self.history.apply(&mut self.level, planned, [self.focus.clone(), after]);
         self.reveal(if let Command::Replace { targets, .. } = command { targets } else { &added });
         self.after_step(step);
-        Ok(Remarks { warnings, displaced, offers })
+        Remarks { warnings, displaced, offers }
     }
 
-    /// Shows what a command would do, without doing it.
+    /// Shows what a command would do, without doing it. Of very many objects, only the outline or a sample moves.
     pub fn preview(&mut self, command: &Command) -> Result<(), EditError> {
+        fn sample<T: Clone>(all: &[T]) -> Vec<T> {
+            all.iter().step_by(all.len().div_ceil(FEW_OBJECTS)).cloned().collect()
+        }
+        match command {
+            _ if command.is_slight() => {}
+            Command::Arrange(targets, motion) | Command::Duplicate(targets, motion) => {
+                let Some(matrix) = motion.as_one_piece() else {
+                    return self.preview(&Command::Arrange(sample(targets), *motion));
+                };
+                let moved = self.selected_placed.iter().map(|it| Placed { matrix: matrix * it.matrix, ..it.clone() });
+                (self.dragged_placed, self.version) = (Some(moved.collect()), self.version + 1);
+                return Ok(());
+            }
+            Command::Set(changes) => return self.preview(&Command::Set(sample(changes))),
+            _ => {}
+        }
         self.refuse_locked(command)?;
         let mut progress = self.preview.as_mut().and_then(|preview| preview.progress.take());
         let (mut planned, mut level) =
@@ -261,7 +294,7 @@ impl Document {
     }
 
     pub fn cancel_preview(&mut self) {
-        if self.preview.take().is_some() {
+        if self.preview.take().is_some() || self.dragged_placed.is_some() {
             self.derive_scene();
         }
     }
@@ -307,40 +340,73 @@ impl Document {
             let (map, before) = (&self.level.map, std::mem::replace(&mut self.focus, focus));
             let zones = [self.focus.zone, before.zone, map.zones().first().map(|zone| zone.id())];
             self.focus.zone = zones.into_iter().flatten().find(|zone| map.zone(*zone).is_some());
-            let mut left = map.objects(self.focus.selection.iter().copied());
-            left.retain(|object| !self.scene.mask().hides(object));
-            if left.len() < self.focus.selection.len() {
-                self.focus.selection = Arc::new(left.iter().map(Object::id).collect());
-            }
-            self.follow_selection();
+            self.follow_assets();
+            self.sync_scene();
+            self.settle_selection(true);
+            return self.check();
         }
         self.derive_all();
     }
 
     fn derive_all(&mut self) {
-        if std::mem::replace(&mut self.checked_generation, self.level.assets.generation()) != self.checked_generation {
-            self.note_loaded_images();
-        }
+        self.follow_assets();
         self.derive_scene();
         self.check();
     }
 
+    fn follow_assets(&mut self) {
+        if std::mem::replace(&mut self.checked_generation, self.level.assets.generation()) != self.checked_generation {
+            self.note_loaded_images();
+        }
+    }
+
     fn check(&mut self) {
+        let version = self.checker.version();
         self.checker.advance(&self.level, Patience::Later, Some(Instant::now() + CHECKING_TIME));
-        self.tallies.take();
+        if self.checker.version() != version {
+            self.tallies.take();
+        }
     }
 
     fn derive_scene(&mut self) {
-        let level = self.preview.as_ref().map_or(&self.level, |preview| &preview.level);
-        self.objects_visited += self.scene.sync(level, Patience::Later);
+        self.sync_scene();
         self.derive_selection();
     }
 
+    fn sync_scene(&mut self) {
+        let level = self.preview.as_ref().map_or(&self.level, |preview| &preview.level);
+        self.objects_visited += self.scene.sync(level, Patience::Later);
+    }
+
     fn derive_selection(&mut self) {
-        let objects = self.selected_objects();
+        let derived = self.derived_from(&self.selected_objects());
+        self.take_derived(derived);
+    }
+
+    /// The same for a new selection, which makes one of its zones current. `should_prune` drops what is gone or hidden.
+    fn settle_selection(&mut self, should_prune: bool) {
+        let mut objects = self.level.map.objects(self.focus.selection.iter().copied());
+        if should_prune && *self.scene.mask() != Mask::default() {
+            objects.retain(|object| !self.scene.mask().hides(object));
+        }
+        if should_prune && objects.len() < self.focus.selection.len() {
+            self.focus.selection = Arc::new(objects.iter().map(Object::id).collect());
+        }
+        if !objects.iter().any(|object| Some(object.zone().id()) == self.focus.zone) {
+            self.focus.zone = objects.first().map(|object| object.zone().id()).or(self.focus.zone);
+        }
+        let derived = self.derived_from(&objects);
+        self.take_derived(derived);
+    }
+
+    /// What to draw for the selected objects, and whether any is locked.
+    fn derived_from(&self, objects: &[Object<'_>]) -> (Vec<Placed>, bool) {
         let is_locked = !self.locked.is_empty() && objects.iter().any(|object| self.locked.holds(object));
-        (self.selected_placed, self.is_selection_locked) =
-            (self.scene.placed_objects(self.shown(), &objects), is_locked);
-        self.version += 1;
+        (self.scene.placed_objects(self.shown(), objects), is_locked)
+    }
+
+    fn take_derived(&mut self, derived: (Vec<Placed>, bool)) {
+        ((self.selected_placed, self.is_selection_locked), self.dragged_placed) = (derived, None);
+        (self.version, self.selection_version) = (self.version + 1, self.selection_version + 1);
     }
 }

@@ -43,7 +43,11 @@ impl Document {
         let (map, old) = (&self.level.map, &self.focus.selection);
         let all = || map.zones().iter().flat_map(|zone| zone.objects());
         let free = |objects: &mut dyn Iterator<Item = Object<'_>>| {
-            objects.filter(|object| !object.is_terrain() && self.is_free(object)).map(|object| object.id()).collect()
+            let are_all_free = self.locked.is_empty() && *self.scene.mask() == Default::default();
+            objects
+                .filter(|object| !object.is_terrain() && (are_all_free || self.is_free(object)))
+                .map(|object| object.id())
+                .collect()
         };
         let new = match choose {
             Choose::Only(ids) => ids.into_iter().collect(),
@@ -62,8 +66,8 @@ impl Document {
             self.last_selection = old.clone();
         }
         (self.focus.selection, self.preview) = (Arc::new(new), None);
-        self.follow_selection();
-        self.derive_scene();
+        self.sync_scene();
+        self.settle_selection(false);
     }
 
     /// What is hidden or locked leaves the selection, so that the next key cannot act on it unseen.
@@ -113,10 +117,10 @@ impl Document {
     /// The selection as objects, or as their types.
     pub fn selected_marks(&self, by_type: bool) -> Marks {
         match by_type {
-            true => Marks {
-                types: self.selected_objects().iter().map(|it| it.type_name().clone()).collect(),
-                ..Marks::default()
-            },
+            true => {
+                let types: foldhash::HashSet<_> = self.selected_objects().iter().map(Object::type_name).collect();
+                Marks { types: types.into_iter().cloned().collect(), ..Marks::default() }
+            }
             false => Marks { objects: BTreeSet::clone(self.selection()), ..Marks::default() },
         }
     }
@@ -129,6 +133,9 @@ impl Document {
 
     /// New objects must not vanish as they are placed.
     pub(super) fn reveal(&mut self, added: &[ObjectId]) {
+        if added.is_empty() || *self.scene.mask() == Default::default() {
+            return;
+        }
         let mut mask = self.scene.mask().clone();
         let hidden: Vec<_> =
             self.level.map.objects(added.iter().copied()).into_iter().filter(|it| mask.hides(it)).collect();
@@ -139,21 +146,14 @@ impl Document {
         self.scene.set_mask(mask);
     }
 
-    pub(super) fn follow_selection(&mut self) {
-        let objects = self.selected_objects();
-        if !objects.iter().any(|object| Some(object.zone().id()) == self.focus.zone) {
-            self.focus.zone = objects.first().map(|object| object.zone().id()).or(self.focus.zone);
-        }
-    }
-
     /// A type takes its single objects along, and an object its whole type.
     fn take_out(&self, from: &mut Marks, marks: &Marks) {
         let map = &self.level.map;
         let freed: Vec<_> =
             map.objects(from.objects.iter().copied()).into_iter().filter(|it| marks.holds(it)).collect();
-        let types: Vec<_> = map.objects(marks.objects.iter().copied()).iter().map(Object::type_name).collect();
+        let types: BTreeSet<_> = map.objects(marks.objects.iter().copied()).iter().map(Object::type_name).collect();
         from.objects = &from.objects - &freed.iter().map(Object::id).collect();
-        from.types.retain(|name| !marks.types.contains(name) && !types.contains(&name));
+        from.types.retain(|name| !marks.types.contains(name) && !types.contains(name));
     }
 }
 

@@ -14,7 +14,7 @@ use crate::edit::Swap;
 use crate::keeping::OpenMerge;
 
 /// All that differs between two versions. Working it out can take a while, and needs no document.
-pub(super) struct Rewrite {
+pub struct Rewrite {
     patch: Patch,
     project: Option<Vec<u8>>,
     /// Each with what it was.
@@ -82,6 +82,17 @@ pub(super) struct Disputes {
     kept_ours: BTreeSet<ConflictId>,
 }
 
+pub struct Settlement {
+    ids: Vec<ConflictId>,
+    takes_theirs: bool,
+    /// `None` if the map has that side already.
+    step: Option<(Rewrite, Standing)>,
+}
+
+fn note(chosen: &mut BTreeSet<ConflictId>, id: &ConflictId, is_chosen: bool) {
+    _ = if is_chosen { chosen.insert(id.clone()) } else { chosen.remove(id) };
+}
+
 /// A conflict, and how it stands.
 pub struct Choice<'a> {
     pub id: ConflictId,
@@ -119,11 +130,17 @@ impl Document {
         self.rewrite(label, rewrite, standing)
     }
 
-    /// Takes back one difference from an older version, or all of them. False if that changes nothing.
-    pub fn revert(&mut self, label: String, old: &Version, subject: Option<&Subject>) -> bool {
+    /// Works out, on any thread, how to take back one difference from an older version, or all of them.
+    pub fn plan_reversal(&self, old: Version, subject: Option<Subject>) -> impl FnOnce() -> Rewrite + Send + use<> {
         let current = self.current_version();
-        let wanted = subject.map_or_else(|| old.clone(), |subject| compare::revert(old, &current, subject));
-        self.rewrite(label, Rewrite::new(&current, &wanted), None)
+        move || {
+            Rewrite::new(&current, &subject.map_or(old.clone(), |subject| compare::revert(&old, &current, &subject)))
+        }
+    }
+
+    /// False if that changes nothing.
+    pub fn revert(&mut self, label: String, reversal: Rewrite) -> bool {
+        self.rewrite(label, reversal, None)
     }
 
     pub fn conflicts(&self) -> impl Iterator<Item = Choice<'_>> {
@@ -143,35 +160,39 @@ impl Document {
         self.conflicts().filter(|choice| choice.takes_theirs.is_none()).count()
     }
 
-    /// Takes one side in some conflicts. Edits made since the merge stay, unless they are to the very same thing.
-    pub fn settle(&mut self, ids: &[ConflictId], takes_theirs: bool) {
-        let (before, mut after) = (self.focus.standing.clone(), (*self.focus.standing).clone());
-        for id in ids {
-            let (chosen, other) = (&mut after.theirs, &mut self.disputes.kept_ours);
-            let (chosen, other) = if takes_theirs { (chosen, other) } else { (other, chosen) };
-            chosen.insert(id.clone());
-            other.remove(id);
-        }
-        self.version += 1;
-        if before.theirs == after.theirs {
-            return;
-        }
-        let (current, mut wanted) = (self.current_version(), self.current_version());
-        for (at, dispute) in before.open.iter().filter_map(|at| Some((*at, self.disputes.all[*at].as_ref()?))) {
-            let chosen =
-                [&*before, &after].map(|it| it.theirs.iter().filter(|id| id.0 == at).map(|id| id.1.clone()).collect());
-            if chosen[0] != chosen[1] {
-                let [from, to] =
-                    chosen.map(|chosen| compare::merge(dispute.sides.each_ref(), &Wish::All(chosen)).result);
+    /// Works out, on any thread, how to take one side in some conflicts. Edits made since the merge stay, unless they
+    /// are to the very same thing.
+    pub fn plan_settlement(
+        &self,
+        ids: Vec<ConflictId>,
+        takes_theirs: bool,
+    ) -> impl FnOnce() -> Settlement + Send + use<> {
+        let (before, mut after) = (&self.focus.standing, (*self.focus.standing).clone());
+        ids.iter().for_each(|id| note(&mut after.theirs, id, takes_theirs));
+        let redone = |at: &usize| {
+            let chosen = [&**before, &after]
+                .map(|it| it.theirs.iter().filter(|id| id.0 == *at).map(|id| id.1.clone()).collect());
+            (chosen[0] != chosen[1]).then_some((self.disputes.all[*at].as_ref()?.sides.clone(), chosen))
+        };
+        let (merges, current): (Vec<_>, _) = (before.open.iter().filter_map(redone).collect(), self.current_version());
+        let standing = (before.theirs != after.theirs).then_some(after);
+        move || {
+            let mut wanted = current.clone();
+            for (sides, chosen) in merges {
+                let [from, to] = chosen.map(|chosen| compare::merge(sides.each_ref(), &Wish::All(chosen)).result);
                 wanted = compare::merge([&from, &wanted, &to], &Wish::Theirs).result;
             }
+            Settlement { ids, takes_theirs, step: standing.map(|standing| (Rewrite::new(&current, &wanted), standing)) }
         }
-        let label = format!(
-            "Take {} in {}",
-            if takes_theirs { "theirs" } else { "ours" },
-            crate::counted(ids.len(), "conflict")
-        );
-        self.rewrite(label, Rewrite::new(&current, &wanted), Some(after));
+    }
+
+    pub fn settle(&mut self, Settlement { ids, takes_theirs, step }: Settlement) {
+        ids.iter().for_each(|id| note(&mut self.disputes.kept_ours, id, !takes_theirs));
+        self.version += 1;
+        if let Some((rewrite, standing)) = step {
+            let side = if takes_theirs { "theirs" } else { "ours" };
+            self.rewrite(format!("Take {side} in {}", crate::counted(ids.len(), "conflict")), rewrite, Some(standing));
+        }
     }
 
     pub(super) fn close_disputes_with(&mut self, party: Party) {

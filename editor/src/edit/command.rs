@@ -1,6 +1,6 @@
 //! Edits as plain data. Everything that can fail fails in [`Command::plan`], before the map is touched.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use engine_core::Level;
@@ -13,6 +13,9 @@ use super::land::{Care, Progress};
 use super::scatter::Scatter;
 use super::{Fragment, LandEdit, Landing, Motion, Offer, Outcome, Survey, Swap, TypeEdit, ZoneEdit, label};
 use crate::counted;
+
+/// So many can be edited within a frame or two.
+pub const FEW_OBJECTS: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NewObject {
@@ -232,6 +235,40 @@ impl Command {
         Self::Batch(label, joined)
     }
 
+    /// Whether it is sure to take no time to speak of. A stroke is, since its previews have done the work.
+    pub fn is_slight(&self) -> bool {
+        match self {
+            Self::Add(_) | Self::Land(LandEdit::Stroke(_)) => true,
+            Self::Set(changes) => changes.len() <= FEW_OBJECTS,
+            Self::Arrange(targets, _)
+            | Self::Duplicate(targets, _)
+            | Self::Remove(targets)
+            | Self::Rehome(targets)
+            | Self::Replace { targets, .. }
+            | Self::Reorder { targets, .. } => targets.len() <= FEW_OBJECTS,
+            Self::Paste { fragment, .. } => fragment.objects().len() <= FEW_OBJECTS,
+            _ => false,
+        }
+    }
+
+    /// What to call it while it is being worked out.
+    pub fn activity(&self) -> String {
+        let (verb, count) = match self {
+            Self::Set(changes) => ("Changing", changes.len()),
+            Self::Arrange(targets, _) | Self::Rehome(targets) | Self::Reorder { targets, .. } => {
+                ("Moving", targets.len())
+            }
+            Self::Duplicate(targets, _) => ("Duplicating", targets.len()),
+            Self::Replace { targets, .. } => ("Replacing", targets.len()),
+            Self::Remove(targets) => ("Deleting", targets.len()),
+            Self::Paste { .. } => return "Pasting".to_owned(),
+            Self::Scatter(_) => return "Scattering".to_owned(),
+            Self::Land(_) => return "Changing the land".to_owned(),
+            _ => return "Changing the map".to_owned(),
+        };
+        format!("{verb} {}", counted(count, "object"))
+    }
+
     /// Whether it names places in the text, which any other edit may move.
     pub fn counts_on_text(&self) -> bool {
         match self {
@@ -320,7 +357,9 @@ fn rehome<'a>(draft: &mut Draft<'_>, survey: &Survey<'a>, objects: &[Object<'a>]
 }
 
 fn existing<'a>(map: &'a Map, targets: &[ObjectId]) -> Result<Vec<Object<'a>>, EditError> {
-    let targets: HashSet<_> = targets.iter().copied().collect();
+    let mut targets = targets.to_vec();
+    targets.sort_unstable();
+    targets.dedup();
     let objects = map.objects(targets.iter().copied());
     if objects.len() < targets.len() { Err(EditError::new("the object is no longer in the map")) } else { Ok(objects) }
 }

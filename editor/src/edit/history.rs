@@ -31,13 +31,17 @@ struct Step<C> {
     /// `undo::Record` cannot drop its oldest steps by size, so they are emptied.
     content: RefCell<Option<Content<C>>>,
     weight: Cell<usize>,
+    /// About how many bytes it changes.
+    reach: usize,
 }
 
 impl<C: Context> Step<C> {
     fn swap(&mut self, level: &mut Level, towards: usize) -> Option<C> {
         let (swap, contexts) = self.content.get_mut().as_deref_mut()?;
         swap.apply(level);
-        self.weight.set(swap.weight_beside(level) + contexts[1].weight_beside(&contexts[0]));
+        let weight = swap.weight_beside(level);
+        self.reach = self.reach.max(weight);
+        self.weight.set(weight + contexts[1].weight_beside(&contexts[0]));
         Some(contexts[towards].clone())
     }
 }
@@ -79,8 +83,9 @@ impl<C: Context> History<C> {
     /// The same, even where only the context changes.
     pub fn record(&mut self, level: &mut Level, label: String, swap: Swap, contexts: [C; 2]) -> Option<C> {
         self.last_revision += 1;
-        let (revision, content) = (Revision(self.last_revision), RefCell::new(Some(Box::new((swap, contexts)))));
-        let context = self.record.edit(level, Step { label, revision, content, weight: Cell::default() });
+        let (revision, reach) = (Revision(self.last_revision), swap.weight_beside(level));
+        let content = RefCell::new(Some(Box::new((swap, contexts))));
+        let context = self.record.edit(level, Step { label, revision, content, weight: Cell::default(), reach });
         let mut weight = self.weight();
         while let Some(oldest) =
             self.step(self.forgotten).filter(|_| weight > self.budget && self.forgotten + 1 < self.record.len())
@@ -109,9 +114,22 @@ impl<C: Context> History<C> {
 
     /// Whether going there would pass a step that edited `project.toml`.
     pub fn passes_project_edit(&self, done: usize) -> bool {
+        self.steps_to(done).iter().any(|step| step.content.borrow().as_ref().is_some_and(|it| it.0.edits_project()))
+    }
+
+    /// About how many bytes going there would change.
+    pub fn reach_to(&self, done: usize) -> usize {
+        self.steps_to(done).iter().map(|step| step.reach).sum()
+    }
+
+    /// What going there would apply, in order.
+    pub fn swaps_to(&self, done: usize) -> Vec<Swap> {
+        self.steps_to(done).iter().filter_map(|step| Some(step.content.borrow().as_ref()?.0.clone())).collect()
+    }
+
+    fn steps_to(&self, done: usize) -> Vec<&Step<C>> {
         let head = self.record.head();
-        let edits_project = |step: &Step<C>| step.content.borrow().as_ref().is_some_and(|it| it.0.edits_project());
-        (head.min(done)..head.max(done)).filter_map(|index| self.step(index)).any(edits_project)
+        (done.max(self.forgotten)..head).rev().chain(head..done).map_while(|index| self.step(index)).collect()
     }
 
     pub fn undo(&mut self, level: &mut Level) -> Option<C> {

@@ -20,7 +20,7 @@ mod types;
 mod zones;
 
 pub use brush::{Brush, Trail};
-pub use command::{Command, Displaced, NewObject, Planned};
+pub use command::{Command, Displaced, FEW_OBJECTS, NewObject, Planned};
 pub use fragment::{Fragment, Landing};
 pub use history::{Context, History, Revision};
 pub use land::LandEdit;

@@ -3,10 +3,14 @@
 
 use engine_core::map::Object;
 use engine_core::space::{Bounds, Transform};
-use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
+use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
+
+use rayon::prelude::*;
 
 use super::survey::{STANDING, Survey};
 use super::tidy;
+
+const OBJECTS_A_TASK: usize = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Motion {
@@ -61,12 +65,29 @@ pub enum Edge {
 /// The centre of the smallest circle around their origins, seen from above, half way up. Unlike a mean it is not
 /// drawn towards a crowd, and unlike the middle of a box it stays where it is while they turn about it.
 pub fn middle_of(objects: &[Object<'_>]) -> DVec3 {
-    let mut points: Vec<_> = objects.iter().map(|object| object.world_transform().pos).collect();
-    let Some(&first) = points.first() else { return DVec3::ZERO };
-    let height = Bounds::around(points.iter().copied()).centre().y;
-    // Welzl's method, which takes linear time only if the order is random.
-    fastrand::Rng::with_seed(0).shuffle(&mut points);
-    let points: Vec<_> = points.iter().map(|point| (*point - first).xz()).collect();
+    let Some(first) = objects.first().map(|object| object.world_transform().pos) else { return DVec3::ZERO };
+    let mut all = Bounds::EMPTY;
+    let offsets = objects.iter().map(|object| object.world_transform().pos).map(|point| {
+        all = all.union(Bounds { min: point, max: point });
+        (point - first).xz()
+    });
+    let (points, mut rim) = (offsets.collect::<Vec<_>>(), vec![DVec2::ZERO]);
+    // A few points decide the circle, and the farthest from the circle so far is the likeliest to be one.
+    loop {
+        let (centre, on_rim) = smallest_circle(&rim);
+        let farther = |best: (f64, DVec2), it: &DVec2| {
+            Some((it.distance_squared(centre), *it)).filter(|it| it.0 > best.0).unwrap_or(best)
+        };
+        let (_, farthest) = points.iter().fold(((on_rim.distance(centre) + 1e-7).powi(2), on_rim), farther);
+        if rim.contains(&farthest) || !farthest.is_finite() {
+            return (first.xz() + centre).extend(all.centre().y).xzy();
+        }
+        rim.insert(0, farthest);
+    }
+}
+
+/// Its centre and a point on it, by Welzl's method.
+fn smallest_circle(points: &[DVec2]) -> (DVec2, DVec2) {
     let is_outside =
         |point: DVec2, (centre, on_rim): (DVec2, DVec2)| point.distance(centre) > on_rim.distance(centre) + 1e-7;
     let mut circle = (points[0], points[0]);
@@ -87,7 +108,7 @@ pub fn middle_of(objects: &[Object<'_>]) -> DVec3 {
             }
         }
     }
-    (first.xz() + circle.0).extend(height).xzy()
+    circle
 }
 
 /// Without the noise of turning there and back.
@@ -100,6 +121,24 @@ impl Motion {
         Self::Move { by, own_axes: false }
     }
 
+    /// What it does to the world, if it moves everything as one piece. That leaves out following the ground.
+    pub fn as_one_piece(&self) -> Option<DAffine3> {
+        let around =
+            |point: DVec3, inner| DAffine3::from_translation(point) * inner * DAffine3::from_translation(-point);
+        Some(match *self {
+            Self::Move { by, own_axes: false } | Self::Nudge(by) => DAffine3::from_translation(by),
+            Self::Slide(by) => DAffine3::from_translation(by.extend(0.0).xzy()),
+            Self::Turn { axis, radians, about: About::Point(point, axes) } => {
+                around(point, DAffine3::from_axis_angle(axes * axis, radians))
+            }
+            Self::Scale { by, about: About::Point(point, axes) } => around(
+                point,
+                DAffine3::from_quat(axes) * DAffine3::from_scale(by) * DAffine3::from_quat(axes.inverse()),
+            ),
+            _ => return None,
+        })
+    }
+
     /// Each object's new transform, relative to its present zone.
     pub fn transforms<'a>(&self, survey: &Survey<'a>, objects: &[Object<'a>]) -> Vec<Transform> {
         let points: Vec<_> = objects.iter().map(|object| object.world_transform().pos).collect();
@@ -108,7 +147,14 @@ impl Motion {
             Self::Distribute { axis } => distributed(&points, axis),
             _ => vec![DVec3::ZERO; points.len()],
         };
-        objects.iter().zip(shifts).map(|(object, shift)| self.transform(survey, object, shift)).collect()
+        let of_run = |survey: &Survey<'a>, (objects, shifts): (&[Object<'a>], &[DVec3])| -> Vec<_> {
+            objects.iter().zip(shifts).map(|(object, shift)| self.transform(survey, object, *shift)).collect()
+        };
+        if objects.len() <= OBJECTS_A_TASK {
+            return of_run(survey, (objects, &shifts));
+        }
+        let (level, runs) = (survey.level, objects.par_chunks(OBJECTS_A_TASK).zip(shifts.par_chunks(OBJECTS_A_TASK)));
+        runs.map_init(|| Survey::new(level), |survey, run| of_run(survey, run)).flatten_iter().collect()
     }
 
     fn transform<'a>(&self, survey: &Survey<'a>, object: &Object<'a>, shift: DVec3) -> Transform {

@@ -1,7 +1,6 @@
 //! Which zone lies under a point, and how high its ground is, for one edit that asks many times.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use engine_core::Level;
@@ -9,7 +8,8 @@ use engine_core::assets::Patience;
 use engine_core::map::{Object, Zone, ZoneId};
 use engine_core::space::{Footprint, Side};
 use engine_core::terrain::Ground;
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use foldhash::HashMap;
+use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
 /// An object whose origin is within this of the ground stands on it.
 pub const STANDING: f64 = 0.5;
@@ -18,11 +18,42 @@ pub struct Survey<'a> {
     pub level: &'a Level,
     footprints: RefCell<HashMap<ZoneId, Option<Footprint>>>,
     grounds: RefCell<HashMap<ZoneId, Option<Rc<Ground>>>>,
+    /// Made when a point is first found to lie beyond a zone's neighbours.
+    squares: OnceCell<Squares>,
+}
+
+/// The places of the zones that reach into each square of a grid, in file order. No zone is wider than a square.
+struct Squares {
+    side: f64,
+    zones: HashMap<I64Vec2, Vec<(usize, Footprint)>>,
+}
+
+impl Squares {
+    fn of(footprints: Vec<(usize, Footprint)>) -> Self {
+        let side = footprints.iter().map(|(_, it)| it.size().max_element()).fold(1.0, f64::max);
+        let mut squares = Self { side, zones: HashMap::default() };
+        for (index, footprint) in footprints {
+            let [first, last] = [footprint.min, footprint.max].map(|corner| squares.square(corner));
+            for (x, y) in (first.x..=last.x).take(3).flat_map(|x| (first.y..=last.y).take(3).map(move |y| (x, y))) {
+                squares.zones.entry(I64Vec2::new(x, y)).or_default().push((index, footprint));
+            }
+        }
+        squares
+    }
+
+    fn square(&self, point: DVec2) -> I64Vec2 {
+        (point / self.side).floor().as_i64vec2()
+    }
+
+    fn under(&self, point: DVec2) -> impl Iterator<Item = usize> {
+        let near = self.zones.get(&self.square(point)).into_iter().flatten();
+        near.filter(move |(_, footprint)| footprint.contains(point)).map(|(index, _)| *index)
+    }
 }
 
 impl<'a> Survey<'a> {
     pub fn new(level: &'a Level) -> Self {
-        Self { level, footprints: RefCell::default(), grounds: RefCell::default() }
+        Self { level, footprints: RefCell::default(), grounds: RefCell::default(), squares: OnceCell::new() }
     }
 
     /// The zone that an object of `own` belongs in at a point of the world: `own` if no other is known to be there.
@@ -32,10 +63,18 @@ impl<'a> Survey<'a> {
         if self.footprint(own).is_none_or(|footprint| footprint.contains(point)) {
             return own;
         }
-        let neighbors = Side::ALL.into_iter().filter_map(|side| map.neighbor(own, side));
-        let location = map.location_of(own.id()).map(|location| location.zones()).unwrap_or_default();
-        let mut zones = neighbors.chain(&map.zones()[location]).chain(map.zones());
-        zones.find(|zone| self.footprint(zone).is_some_and(|it| it.contains(point))).map_or(own, |zone| zone)
+        let mut neighbors = Side::ALL.into_iter().filter_map(|side| map.neighbor(own, side));
+        let farther = || {
+            let placed =
+                map.zones().iter().enumerate().filter_map(|(index, zone)| Some((index, self.footprint(zone)?)));
+            let location = map.location_of(own.id()).map(|location| location.zones()).unwrap_or_default();
+            let under = self.squares.get_or_init(|| Squares::of(placed.collect())).under(point);
+            map.zones().get(under.min_by_key(|index| !location.contains(index))?)
+        };
+        neighbors
+            .find(|zone| self.footprint(zone).is_some_and(|it| it.contains(point)))
+            .or_else(farther)
+            .map_or(own, |zone| zone)
     }
 
     /// The ground's height under `pos`, both counted from the centre of `own`. `None` where there is no ground.

@@ -7,6 +7,7 @@ use engine_core::assets::Raster;
 use engine_core::map::Patch;
 use engine_core::project::Project;
 
+#[derive(Clone)]
 pub struct Swap {
     patch: Patch,
     /// The bytes of `project.toml` that it expects, and those that it puts in their place.

@@ -16,6 +16,8 @@ use crate::edit::Landing;
 
 /// A press that wanders further than this many points is not a click.
 const CLICK_SLOP: f64 = 5.0;
+/// A box around more only counts them, since outlining them afresh for each frame would slow it.
+const MOST_OUTLINED: usize = 20_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 enum Gesture {
@@ -92,7 +94,7 @@ pub struct Toolbox {
     brushwork: Option<Brushwork>,
     pen: Pen,
     last_click: Option<DVec2>,
-    /// The pivot of the selection, and the version of the document that it is for.
+    /// The pivot of the selection, and the version of that.
     pivot: Option<(u64, Option<Pivot>)>,
 }
 
@@ -271,9 +273,12 @@ impl Toolbox {
     }
 
     fn pivot(&mut self, Situation { document, .. }: &Situation<'_>) -> Option<Pivot> {
-        self.pivot.take_if(|(version, _)| *version != document.version());
+        self.pivot.take_if(|(version, _)| *version != document.selection_version());
         let find = || Pivot::of(&document.selected_objects(), document.level().project.rotation_order);
-        self.pivot.get_or_insert_with(|| (document.version(), find())).1.filter(|_| !document.is_selection_locked())
+        self.pivot
+            .get_or_insert_with(|| (document.selection_version(), find()))
+            .1
+            .filter(|_| !document.is_selection_locked())
     }
 
     fn begin(
@@ -361,7 +366,8 @@ impl Toolbox {
                     intents.push(Intent::Choose(choose(caught)));
                 } else {
                     feedback.read_out = Some(crate::counted(caught.len(), "object"));
-                    (feedback.marquee, feedback.hovered) = (Some(corners), caught);
+                    feedback.marquee = Some(corners);
+                    feedback.hovered = if caught.len() <= MOST_OUTLINED { caught } else { Vec::new() };
                 }
                 return Doing::Boxing;
             }

@@ -1,7 +1,7 @@
 //! The editor's state, and the order of one frame.
 
 use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{self, ViewportCommand};
@@ -15,6 +15,7 @@ use super::apply::{Destination, Nudging};
 use super::dock::{Layout, Tab};
 use super::file_watch::{Changed, FileWatch};
 use super::files::{Dialog, Safekeeping, Traffic};
+use super::job::Job;
 use super::notices::{Notices, Tone};
 use super::panels::Panels;
 use super::popups::Popup;
@@ -41,6 +42,10 @@ pub struct Launch {
 
 pub struct Editor {
     pub(super) document: Document,
+    pub(super) ctx: egui::Context,
+    pub(super) job: Job,
+    /// The document only fills the window while the first map is being opened.
+    pub(super) is_blank: bool,
     pub(super) toolbox: Toolbox,
     pub(super) viewport: Viewport,
     pub(super) panels: Panels,
@@ -54,7 +59,7 @@ pub struct Editor {
     pub(super) nudging: Option<Nudging>,
     /// With the time at which to give up.
     pub(super) awaited_paste: Option<(Destination, f64)>,
-    pub(super) importing: Option<mpsc::Receiver<Imported>>,
+    pub(super) importing: Option<Task<Imported>>,
     /// It gives the file, and what that lacks.
     pub(super) exporting: Option<Task<(PathBuf, Vec<String>)>>,
     pub(super) traffic: Traffic,
@@ -72,6 +77,7 @@ pub struct Editor {
     /// As of the end of the last frame, since Escape takes the focus away before this one starts.
     pub(super) keyboard: Keyboard,
     title: String,
+    has_shown_a_map: bool,
 }
 
 /// What is in the settings folder, to know when it needs writing.
@@ -93,21 +99,22 @@ impl Editor {
         let settings: Settings = settings.ok().flatten().unwrap_or_default();
         let (keymap, complaints) = Keymap::from_settings(&settings.keys);
         notices.warn_of(complaints);
-        let (document, dialog) = match launch.map.map(|path| Document::open(&path, launch.root.as_deref())) {
-            Some(Ok(document)) => (document, None),
-            other => {
-                let failure = other.and_then(Result::err).map(|error| Dialog::not_opened(error, launch.root.clone()));
-                (starter::sample().map_err(|error| format!("{error:#}"))?, failure)
-            }
+        let document = match &launch.map {
+            Some(path) => starter::blank(path),
+            None => starter::sample(),
         };
+        let document = document.map_err(|error| format!("{error:#}"))?;
         let mut editor = Self {
             file_watch: FileWatch::start(&document, ctx),
             document,
+            ctx: ctx.clone(),
+            job: Job::default(),
+            is_blank: launch.map.is_some(),
             toolbox: Toolbox::default(),
             viewport: Viewport::new(state),
             panels: Panels::new(state),
             layout: layout.ok().flatten().unwrap_or_default(),
-            dialog,
+            dialog: None,
             notices,
             remembered: Remembered { folder, settings: settings.clone(), layout: None },
             settings,
@@ -126,10 +133,14 @@ impl Editor {
             renderer: Renderer::new(gpu_of(state)),
             keyboard: Keyboard::Free,
             title: String::new(),
+            has_shown_a_map: false,
         };
-        editor.greet_document();
-        if editor.dialog.is_none() {
-            editor.offer_abandoned_work();
+        match launch.map {
+            Some(path) => editor.open(path, launch.root),
+            None => {
+                editor.greet_document();
+                editor.offer_abandoned_work();
+            }
         }
         Ok(editor)
     }
@@ -153,8 +164,10 @@ impl Editor {
 
     /// Whether files are still being read or written.
     pub fn is_busy(&self) -> bool {
-        self.traffic.is_busy()
-            || self.panels.changes.is_busy()
+        self.job.is_running()
+            || !self.job.waiting.is_empty()
+            || self.traffic.is_busy()
+            || self.panels.changes.watch().is_some()
             || (self.exporting.is_some() && self.dialog.is_none())
             || self.document.is_loading()
             || self.document.is_checking()
@@ -181,6 +194,7 @@ impl Editor {
     fn read_window_events(&mut self, ctx: &egui::Context, requests: &mut Requests) {
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.cancel_job();
             requests.push(Action::Quit);
         }
         let dropped: Vec<_> =
@@ -212,7 +226,6 @@ impl Editor {
             }
         }
         self.panels.output.catch_up().into_iter().for_each(|failure| self.notices.add(Tone::Error, failure));
-        self.finish_import();
         self.finish_export();
         self.document.catch_up();
         // Not every change shows in a file's size and times.
@@ -220,6 +233,10 @@ impl Editor {
         self.follow_traffic(ctx);
         self.follow_comparison(ctx);
         self.announce_problems();
+        // Last, since it may start a job.
+        if !self.job.is_running() {
+            self.finish_import();
+        }
     }
 
     pub(super) fn reload_project_and_prefabs(&mut self) {
@@ -279,7 +296,7 @@ impl Editor {
             || ctx.text_edit_focused()
             || ctx.any_popup_open()
             || self.viewport.takes_keyboard();
-        self.keyboard = match (self.dialog.is_some() || self.popup.is_some(), is_taken) {
+        self.keyboard = match (self.dialog.is_some() || self.popup.is_some() || self.job.is_running(), is_taken) {
             (true, _) => Keyboard::Blocked,
             (false, true) => Keyboard::Taken,
             (false, false) if self.toolbox.doing() == Doing::Dragging => Keyboard::Dragging,
@@ -294,7 +311,7 @@ impl Editor {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        if self.document.is_checking() {
+        if self.document.is_checking() && !self.job.is_running() {
             ctx.request_repaint();
         } else if self.document.is_loading() || self.is_newly_opened {
             ctx.request_repaint_after(Duration::from_millis(40));
@@ -332,15 +349,27 @@ impl eframe::App for Editor {
             return;
         }
         theme::follow(&ctx, &self.settings);
-        self.follow_files(&ctx);
-        self.take_paste(&ctx);
+        if self.frames_drawn() > 0 && !self.document.is_loading() && !std::mem::replace(&mut self.has_shown_a_map, true)
+        {
+            log::info!("the first map is on screen");
+        }
+        requests.0 = self.follow_job();
+        if !self.job.is_running() && requests.0.is_empty() {
+            self.follow_files(&ctx);
+            self.take_paste(&ctx);
+        }
         let controls = self.controls();
         egui::Panel::top("menu bar").show(ui, |ui| menu_bar::show(ui, self, &controls, &mut requests));
         egui::Panel::bottom("status bar").show(ui, |ui| status_bar::show(ui, self, &controls, &mut requests));
-        egui::CentralPanel::no_frame().show(ui, |ui| self.show_panels(ui, &controls, &mut requests));
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            if !self.is_blank {
+                self.show_panels(ui, &controls, &mut requests);
+            }
+        });
         // After the panels, so that Save comes after what was typed in the same frame.
         self.read_window_events(&ctx, &mut requests);
         match self.dialog {
+            _ if self.job.is_running() => self.show_job(&ctx),
             Some(_) => self.show_dialog(&ctx),
             None => self.show_popup(&ctx, &mut requests),
         }

@@ -6,6 +6,7 @@ mod apply;
 mod dock;
 mod file_watch;
 mod files;
+mod job;
 mod menu_bar;
 mod notices;
 mod panels;
@@ -56,6 +57,8 @@ enum Request {
     GoToBookmark(usize),
     RemoveBookmark(usize),
     Ask(popups::Question),
+    /// The edit that the open popup stands for.
+    Accept(Command),
     EditType(Name),
     Relink(Name),
     /// Files and folders that were dropped on the window, or chosen.

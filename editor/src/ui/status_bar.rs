@@ -5,7 +5,7 @@ use egui_material_icons::icons;
 use engine_core::scene::Marks;
 
 use super::actions::{Action, Controls};
-use super::{Editor, Requests};
+use super::{Editor, Requests, widgets};
 use crate::counted;
 use crate::tools::{Doing, GizmoKind, LandTool, Sculpting, Tool};
 
@@ -14,7 +14,9 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &
     ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 20.0), layout, |ui| {
         let tally = document.tally(None);
         let problems = match (tally.errors, tally.warnings) {
-            (0, 0) if document.is_checking() => RichText::new("Checking…").weak(),
+            (0, 0) if document.is_checking() => {
+                RichText::new(format!("Checking: {}%", document.checker().percent_done())).weak()
+            }
             (0, 0) => RichText::new("No problems").weak(),
             (0, warnings) => RichText::new(counted(warnings, "warning")).color(ui.visuals().warn_fg_color),
             (errors, _) => RichText::new(counted(errors, "error")).color(ui.visuals().error_fg_color),
@@ -41,13 +43,18 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &
             );
         }
         let chores = [
-            (editor.importing.is_some(), "Adding models"),
-            (editor.exporting.is_some(), "Exporting"),
-            (editor.traffic.is_saving(), "Saving"),
+            (editor.importing.as_ref().map(|task| &task.watch), "Adding models"),
+            (editor.exporting.as_ref().map(|task| &task.watch), "Exporting"),
+            (editor.traffic.save_watch(), "Saving"),
+            (editor.traffic.look_watch(), "Looking for changes"),
+            (editor.panels.changes.watch(), "Comparing"),
         ];
-        for (_, text) in chores.into_iter().filter(|(is_running, _)| *is_running) {
-            ui.label(text);
-            ui.spinner();
+        for (watch, title) in chores {
+            let Some(watch) = watch.filter(|watch| watch.is_noticed(ui)) else { continue };
+            if widgets::icon_button(ui, icons::ICON_CLOSE, &format!("Stop {}", title.to_lowercase())).clicked() {
+                watch.cancel();
+            }
+            ui.add(watch.bar(title).desired_width(190.0));
         }
         if let Some(trouble) = &editor.safekeeping.trouble {
             ui.colored_label(ui.visuals().error_fg_color, "No crash recovery").on_hover_text(trouble);

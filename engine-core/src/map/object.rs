@@ -155,7 +155,8 @@ impl<'a> Object<'a> {
         self.row().span()
     }
 
-    pub(super) fn page(&self) -> &'a Page {
+    #[doc(hidden)]
+    pub fn page(&self) -> &'a Page {
         &self.zone.pages()[self.page]
     }
 

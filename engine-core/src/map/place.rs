@@ -57,13 +57,15 @@ impl Map {
     }
 }
 
-/// Finds places. Asked in file order, it passes over the text once.
+/// Finds places. It is quickest when asked in file order.
 #[doc(hidden)]
 pub struct Locator<'a> {
     map: &'a Map,
     pages: Vec<&'a Page>,
     /// The place in `pages` of each zone's first.
     first_pages: Vec<usize>,
+    /// The line breaks and the column at the start of each page, as far as that has been needed.
+    page_starts: Vec<(usize, usize)>,
     cursor: Cursor,
 }
 
@@ -84,7 +86,7 @@ impl<'a> Locator<'a> {
         let first_pages =
             map.zones.iter().scan(1, |next, zone| Some(std::mem::replace(next, *next + zone.pages().len())));
         let pages = map.pages().map(|page| &**page).collect();
-        Self { map, pages, first_pages: first_pages.collect(), cursor: Cursor::default() }
+        Self { map, pages, first_pages: first_pages.collect(), page_starts: vec![(0, 0)], cursor: Cursor::default() }
     }
 
     /// `None` if the spot is not of this map.
@@ -93,15 +95,15 @@ impl<'a> Locator<'a> {
         text.get(spot.span.clone())?;
         let (zone, page, at) = self.map.file_order(spot);
         let page = zone.map_or(0, |zone| self.first_pages[zone] + page);
-        if (page, at) < (self.cursor.page, self.cursor.at) {
-            self.cursor = Cursor::default();
+        for known in self.page_starts.len() - 1..page {
+            let ((breaks, column), passed) = (self.page_starts[known], self.pages[known]);
+            let splits_crlf = passed.text().ends_with('\r') && self.pages[known + 1].text().starts_with('\n');
+            self.page_starts
+                .push((breaks + passed.line_breaks() - usize::from(splits_crlf), column_after(column, passed.text())));
         }
-        while self.cursor.page < page {
-            let (passed, next) = (self.pages[self.cursor.page], self.pages[self.cursor.page + 1]);
-            let splits_crlf = passed.text().ends_with('\r') && next.text().starts_with('\n');
-            let breaks_before_page = self.cursor.breaks_before_page + passed.line_breaks() - usize::from(splits_crlf);
-            let column = column_after(self.cursor.column, &passed.text()[self.cursor.at..]);
-            self.cursor = Cursor { page: self.cursor.page + 1, breaks_before_page, column, ..Cursor::default() };
+        if page != self.cursor.page || at < self.cursor.at {
+            let (breaks_before_page, column) = self.page_starts[page];
+            self.cursor = Cursor { page, breaks_before_page, column, ..Cursor::default() };
         }
         let cursor = &mut self.cursor;
         let passed = &text[std::mem::replace(&mut cursor.at, at)..at];

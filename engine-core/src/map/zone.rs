@@ -157,12 +157,19 @@ impl Zone {
 
     /// The length of its draw list.
     pub fn object_count(&self) -> usize {
-        self.briefs.last().map_or(0, |last| last.objects_before + last.objects)
+        self.objects_up_to(self.briefs.len() - 1)
     }
 
     /// Its draw list.
     pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
         (0..self.pages.len()).flat_map(|page| self.objects_of_page(page))
+    }
+
+    /// Those of its objects that are among `ids`, in order.
+    #[doc(hidden)]
+    pub fn objects_among<'a>(&'a self, ids: &'a BTreeSet<ObjectId>) -> impl Iterator<Item = Object<'a>> {
+        let pages = (0..self.pages.len()).filter(|page| self.pages[*page].may_hold_any(ids));
+        pages.flat_map(|page| self.objects_of_page(page)).filter(|object| ids.contains(&object.id()))
     }
 
     /// One entry of its draw list.
@@ -219,6 +226,12 @@ impl Zone {
 
     pub(super) fn last_page(&self) -> &Page {
         &self.pages[self.pages.len() - 1]
+    }
+
+    /// Those of a page and of all before it.
+    #[doc(hidden)]
+    pub fn objects_up_to(&self, page: usize) -> usize {
+        self.briefs[page].objects_before + self.briefs[page].objects
     }
 
     pub(super) fn objects_before_page(&self, page: usize) -> usize {

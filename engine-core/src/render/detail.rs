@@ -17,6 +17,8 @@ static TOLERANCE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("T
 /// A speck with so many corners stands for an object whose radius is up to so many pixels.
 static SPECKS: std::sync::LazyLock<[(usize, f32); 3]> =
     std::sync::LazyLock::new(|| [(3, tune("S3", 2.0)), (4, tune("S4", 3.5)), (6, tune("S6", 5.0))]);
+static FOG: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("FOG", 3.0));
+static SMALL: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("SMALL", 40.0));
 /// A model is not simplified until it may be off by this share of its radius.
 const LEAST_ERROR: f32 = 1.0 / 2000.0;
 
@@ -28,6 +30,8 @@ pub struct Acuity {
     growth: f32,
     /// The radius in pixels below which objects are thinned out, and those that are left grow to make up for it.
     finest: f32,
+    /// 0 for no fog.
+    inverse_far: f32,
 }
 
 /// What to draw for one object.
@@ -38,8 +42,11 @@ pub enum Choice {
         corners: usize,
         gain: f32,
     },
-    /// It may be off by so much in the world.
-    Mesh(f32),
+    /// It may be off by `error` in the world. A small one can be lit at its vertices.
+    Mesh {
+        error: f32,
+        is_small: bool,
+    },
 }
 
 impl Acuity {
@@ -47,7 +54,11 @@ impl Acuity {
     pub fn new(view: &View, target: &Target) -> Self {
         let at = |depth| (2.0 * view.camera.half_picture(depth, 1.0).y / f64::from(target.size[1])) as f32;
         let finest = if target.quality == Quality::High { 0.6 } else { tune("FIN", 1.0) };
-        if view.lod { Self { at_the_eye: at(0.0), growth: at(1.0) - at(0.0), finest } } else { Self::default() }
+        if view.lod {
+            Self { at_the_eye: at(0.0), growth: at(1.0) - at(0.0), finest, inverse_far: view.inverse_far() }
+        } else {
+            Self::default()
+        }
     }
 
     pub fn pixel(self, distance: f32) -> f32 {
@@ -62,12 +73,14 @@ impl Acuity {
     /// For the ball around an object, and its rank if it is one of a crowd.
     pub fn choose(self, distance: f32, radius: f32, rank: Option<f32>) -> Choice {
         let (pixel, least_rank) = (self.pixel(distance - radius), self.least_rank(distance - radius));
+        // What fog has paled can be off by more before it shows.
+        let pixel = pixel * (1.0 + *FOG * ((distance - radius) * self.inverse_far).clamp(0.0, 1.0).powi(2));
         match SPECKS.iter().find(|(_, most)| radius < most * pixel) {
             _ if rank.is_some_and(|rank| rank < least_rank) => Choice::Nothing,
             Some(&(corners, _)) => {
                 Choice::Speck { corners, gain: rank.map_or(1.0, |_| (least_rank / (radius * radius)).max(1.0)) }
             }
-            None => Choice::Mesh(pixel * *TOLERANCE),
+            None => Choice::Mesh { error: pixel * *TOLERANCE, is_small: radius < *SMALL * pixel },
         }
     }
 }

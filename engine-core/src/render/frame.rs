@@ -167,27 +167,22 @@ impl Painter {
                 (multisampled, Some(&target.colour), StoreOp::Discard);
         }
         let mut pass = begin(encoder, Some(colour), Some((&target.depth, 0.0, StoreOp::Discard)));
-        let specks = self.draw_specks(&mut pass, bound, scene);
-        let solid = self.draw(&mut pass, bound, &scene.runs, |coverage| coverage != Coverage::Blend);
-        let ground = self.draw_chunks(&mut pass, bound, &scene.chunks);
+
+        let (objects, grounds) = scene.runs.split_at(scene.runs.partition_point(|run| !run.kind.ground));
+        let is_solid = |coverage| coverage != Coverage::Blend;
+        let solid = self.draw(&mut pass, bound, objects, is_solid)
+            + self.draw_specks(&mut pass, bound, scene)
+            + self.draw(&mut pass, bound, grounds, is_solid)
+            + self.draw_chunks(&mut pass, bound, &scene.chunks);
+
         if sky {
             pass.set_pipeline(self.pipelines.get(&self.gpu, Program::Sky(target.quality)));
             pass.set_bind_group(0, bound.frame, &[]);
             pass.draw(0..3, 0..1);
         }
         let blended = self.draw(&mut pass, bound, &scene.blended, |coverage| coverage == Coverage::Blend);
-        Stats {
-            draw_calls: specks.draw_calls
-                + solid.draw_calls
-                + ground.draw_calls
-                + usize::from(sky)
-                + blended.draw_calls,
-            triangles: specks.triangles + solid.triangles + ground.triangles + blended.triangles,
-            instances: scene.runs.iter().map(|run| run.instances.len()).sum::<usize>()
-                + specks.instances
-                + ground.instances,
-            ..Stats::default()
-        }
+        let instances = scene.runs.iter().map(|run| run.instances.len()).sum();
+        solid + blended + Stats { draw_calls: usize::from(sky), instances, ..Stats::default() }
     }
 
     fn draw_outlines(
@@ -292,12 +287,17 @@ impl Painter {
                 let coverage = Some(coverage(&part.material)).filter(|coverage| wanted(*coverage));
                 let Some(coverage) = coverage else { continue };
                 let (material, is_coloured) = (&part.material, matches!(bound.pass, Pass::Colour(_)));
+                let is_plain = coverage == Coverage::Opaque && !material.double_sided && material.glow == Vec3::ZERO;
                 let variant = Variant {
                     pass: bound.pass,
                     coverage,
                     textured: (is_coloured || coverage == Coverage::CutOut) && material.texture.image.is_some(),
                     glow_textured: is_coloured && material.glow != Vec3::ZERO && material.glow_texture.image.is_some(),
-                    form: if kind.skinned { Form::Skinned } else { Form::Rigid },
+                    form: match bound.pass {
+                        _ if kind.skinned => Form::Skinned,
+                        Pass::Colour(Quality::Low) if kind.small && is_plain => Form::Small,
+                        _ => Form::Rigid,
+                    },
                     overlay: overlaid.is_some(),
                     guides: bound.guides && kind.ground,
                     mirrored: kind.mirrored,

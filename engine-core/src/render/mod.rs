@@ -69,6 +69,11 @@ impl View {
     pub fn new(camera: Camera) -> Self {
         Self { camera, focus: 20.0, time: 0.0, guides: Guides::default(), sky: true, lod: true }
     }
+
+    /// 0 for no fog.
+    fn inverse_far(&self) -> f32 {
+        if self.sky && self.camera.orthographic.is_none() { self.camera.far.recip() as f32 } else { 0.0 }
+    }
 }
 
 /// The things to draw.
@@ -91,4 +96,18 @@ pub struct Stats {
     pub tiles_uploaded: usize,
     /// Whether anything in view moves by itself, so that the next frame would differ.
     pub animated: bool,
+}
+
+impl std::ops::Add for Stats {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self {
+            draw_calls: self.draw_calls + more.draw_calls,
+            instances: self.instances + more.instances,
+            triangles: self.triangles + more.triangles,
+            tiles_uploaded: self.tiles_uploaded + more.tiles_uploaded,
+            animated: self.animated || more.animated,
+        }
+    }
 }

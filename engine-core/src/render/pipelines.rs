@@ -39,6 +39,8 @@ pub enum Coverage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
     Rigid,
+    /// The same, but lit at its vertices.
+    Small,
     Skinned,
     /// Of ground that has no model.
     Chunk,
@@ -202,12 +204,15 @@ impl Pipelines {
         let on_model = [if variant.overlay { "shade_under_overlay" } else { "shade" }, "cast_shadow", "mark"];
         let (vertex, buffers, [shade, cast, mark]) = match variant.form {
             Form::Rigid => ("place_rigid", &BUFFERS[..2], on_model),
+            Form::Small => ("place_small", &BUFFERS[..2], ["shade_small"; 3]),
             Form::Skinned => ("place_skinned", &BUFFERS[..3], on_model),
             Form::Chunk => ("place_chunk", &BUFFERS[1..2], ["shade_chunk", "cast_chunk_shadow", "mark_chunk"]),
             Form::Speck => ("place_speck", &BUFFERS[3..], ["shade_speck", "cast_speck_shadow", "mark_speck"]),
         };
         let mut layouts = vec![Some(&self.frame_layout), (is_chunk || variant.overlay).then_some(&self.ground_layout)];
-        layouts.extend(matches!(variant.form, Form::Rigid | Form::Skinned).then_some(Some(&self.material_layout)));
+        layouts.extend(
+            matches!(variant.form, Form::Rigid | Form::Small | Form::Skinned).then_some(Some(&self.material_layout)),
+        );
 
         let channel = |write_mask| Some(wgpu::ColorTargetState { write_mask, ..COLOUR.into() });
         let (fragment, colour, depth, samples) = match variant.pass {

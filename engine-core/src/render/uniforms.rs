@@ -50,7 +50,7 @@ impl FrameUniform {
             towards_sun: direction(shadows::towards_sun()),
             current_zone: current.map_or(Vec4::ZERO, |it| Vec4::from((it.min.as_vec2(), it.max.as_vec2()))),
             eye_in_grid: camera.eye.xz().map(|it| it.rem_euclid(GRID_PERIOD)).as_vec2(),
-            inverse_far: if view.sky && camera.orthographic.is_none() { camera.far.recip() as f32 } else { 0.0 },
+            inverse_far: view.inverse_far(),
             grid: guides.grid.into(),
             borders: guides.borders.into(),
             limits: guides.limits.into(),

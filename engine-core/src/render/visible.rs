@@ -53,6 +53,7 @@ pub struct Kind {
     pub ground: bool,
     pub skinned: bool,
     pub mirrored: bool,
+    pub small: bool,
 }
 
 /// Some of the frame's instances, all of one model.
@@ -111,8 +112,8 @@ struct Bucket {
     detail: Arc<Detail>,
     kind: Kind,
     overlaid: Option<Arc<GroundScene>>,
-    /// By level, and then by whether they are mirrored.
-    instances: Vec<[Vec<GpuInstance>; 2]>,
+    /// By level, by whether they are small, and by whether they are mirrored.
+    instances: Vec<[[Vec<GpuInstance>; 2]; 2]>,
 }
 
 #[derive(Default)]
@@ -138,7 +139,7 @@ impl Buckets {
         let place = *self.of_shape[shape].get_or_insert_with(|| {
             let (Shape { model, clip, .. }, overlaid) =
                 (&batch.shapes[shape], batch.ground.as_ref().filter(|_| has_overlay));
-            let kind = Kind { ground: batch.ground.is_some(), skinned: clip.is_some(), mirrored: false };
+            let kind = Kind { ground: batch.ground.is_some(), skinned: clip.is_some(), mirrored: false, small: false };
             *self.places.entry((Arc::as_ptr(model), kind, overlaid.map(Arc::as_ptr))).or_insert_with(|| {
                 self.all.push(Bucket {
                     model: model.clone(),
@@ -192,9 +193,9 @@ impl<'a> Gatherer<'a> {
                 }
                 let matrix = to_eye * Affine3A::from(instance.matrix);
                 let bucket = buckets.of(batch, instance.shape as usize, self.has_overlay, self.details);
-                let error = match self.acuity.choose(centre.length(), radius, rank) {
-                    Choice::Mesh(error) => error,
-                    _ if bucket.kind.ground => self.acuity.pixel(centre.length() - radius),
+                let (error, is_small) = match self.acuity.choose(centre.length(), radius, rank) {
+                    _ if bucket.kind.ground => (self.acuity.pixel(centre.length() - radius), false),
+                    Choice::Mesh { error, is_small } => (error, is_small),
                     Choice::Speck { corners, gain } => {
                         self.specks.add(bucket.detail.silhouettes(&bucket.model), &matrix, facing, corners, gain);
                         continue;
@@ -205,7 +206,7 @@ impl<'a> Gatherer<'a> {
                 let pose = self.pose(&batch.shapes[instance.shape as usize], instance.phase);
                 let extra = pose.map_or(corners, |first_joint| Vec4::X * first_joint as f32);
                 bucket.instances.resize_with(bucket.instances.len().max(level + 1), Default::default);
-                bucket.instances[level][usize::from(matrix.matrix3.determinant() < 0.0)]
+                bucket.instances[level][usize::from(is_small)][usize::from(matrix.matrix3.determinant() < 0.0)]
                     .push(GpuInstance { rows: rows(matrix.into()), extra });
             }
         }
@@ -250,16 +251,16 @@ impl<'a> Gatherer<'a> {
         seen.chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)).map(run).collect()
     }
 
-    fn lay_out(&mut self, mut buckets: Vec<Bucket>) -> Visible {
-        buckets.sort_by_key(|bucket| bucket.kind.ground);
+    fn lay_out(&mut self, buckets: Vec<Bucket>) -> Visible {
         let (mut runs, mut blended) = (Vec::new(), Vec::new());
         let lists = buckets.iter().flat_map(|bucket| {
-            let lists = bucket.instances.as_flattened().iter().enumerate().filter(|(_, all)| !all.is_empty());
+            let lists =
+                bucket.instances.as_flattened().as_flattened().iter().enumerate().filter(|(_, all)| !all.is_empty());
             lists.map(move |(place, all)| {
                 (
                     bucket,
-                    bucket.detail.level(&bucket.model, place / 2),
-                    Kind { mirrored: place % 2 == 1, ..bucket.kind },
+                    bucket.detail.level(&bucket.model, place / 4),
+                    Kind { mirrored: place & 1 != 0, small: place & 2 != 0, ..bucket.kind },
                     all,
                 )
             })
@@ -291,6 +292,8 @@ impl<'a> Gatherer<'a> {
                 instances: first..self.instances.len() as u32,
             });
         }
+        // Near things first, so that what they hide is never shaded.
+        runs.sort_by_key(|run| (run.kind.ground, run.kind.small));
         blended.sort_by(|left, right| right.0.total_cmp(&left.0));
         Visible { runs, blended: blended.into_iter().map(|(_, run)| run).collect(), ..Visible::default() }
     }

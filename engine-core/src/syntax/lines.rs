@@ -1,6 +1,6 @@
 //! Finding lines and indentation in text that may mix CRLF, LF and CR.
 
-use memchr::{memchr2, memchr2_iter, memrchr2};
+use memchr::{memchr2, memrchr2};
 
 use super::Span;
 
@@ -74,8 +74,11 @@ pub fn with_breaks(text: &str, line_break: &str) -> String {
 
 /// How many line breaks the text holds.
 pub fn count_breaks(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    memchr2_iter(b'\r', b'\n', bytes).filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n')).count()
+    let (bytes, after) = (text.as_bytes(), text.as_bytes().get(1..).unwrap_or_default());
+    let ends_line = |(byte, next): (&u8, &u8)| u8::from((*byte == b'\n') | ((*byte == b'\r') & (*next != b'\n')));
+    // Sums that fit a byte are worked out many at a time.
+    let sum = |(bytes, after): (&[u8], &[u8])| usize::from(bytes.iter().zip(after).map(ends_line).sum::<u8>());
+    bytes.chunks(224).zip(after.chunks(224)).map(sum).sum::<usize>() + usize::from(text.ends_with(['\r', '\n']))
 }
 
 /// Where the first line of more than `limit` bytes starts.

@@ -10,6 +10,7 @@ use engine_core::syntax::{Span, lines, number};
 use super::{Rule, Scope};
 use crate::check::findings::Findings;
 use crate::check::{Anchor, Fix, Problem};
+use crate::counted;
 use crate::edit::Command;
 
 pub const RULE: Rule = Rule {
@@ -23,10 +24,13 @@ pub const RULE: Rule = Rule {
     fixes,
 };
 
-pub fn report(zone: Option<&Zone>, damage: impl Iterator<Item = (Spot, Fault)>, findings: &mut Findings<'_>) {
+/// Of one zone. A file that is no map at all has one on every line, and each takes many times the memory of its text.
+const MOST_REPORTED: usize = 10_000;
+
+pub fn report(zone: Option<&Zone>, mut damage: impl Iterator<Item = (Spot, Fault)>, findings: &mut Findings<'_>) {
     let map = &findings.level.map;
     let mut in_conflict = false;
-    for (spot, fault) in damage {
+    for (spot, fault) in damage.by_ref().take(MOST_REPORTED) {
         // A conflict has three or four markers, and is one problem.
         let is_reported = fault == Fault::ConflictRest && in_conflict;
         if matches!(fault, Fault::ConflictStart | Fault::ConflictRest) {
@@ -36,6 +40,11 @@ pub fn report(zone: Option<&Zone>, damage: impl Iterator<Item = (Spot, Fault)>, 
             let message = fault.message(map.text_at(&spot));
             findings.error(fault.code(), zone, Anchor::Text(spot), message);
         }
+    }
+    if let Some((spot, _)) = damage.next() {
+        let message =
+            format!("{} from here on could not be understood either", counted(1 + damage.count(), "more place"));
+        findings.error("syntax", zone, Anchor::Text(Spot { span: spot.span.start..spot.span.start, ..spot }), message);
     }
 }
 

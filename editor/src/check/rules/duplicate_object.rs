@@ -1,10 +1,11 @@
 //! Two objects of one type with one transform, in one zone.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 
 use engine_core::Level;
 use engine_core::map::{Object, Zone};
+use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 
 use super::{Rule, Scope};
 use crate::check::findings::Findings;
@@ -33,6 +34,10 @@ impl Twins {
         likenesses
     }
 
+    pub fn has_any(&self) -> bool {
+        !self.repeated.is_empty()
+    }
+
     pub fn remove(&mut self, likenesses: &[u64]) {
         for likeness in likenesses {
             match self.counts.remove(likeness) {
@@ -49,16 +54,15 @@ impl Twins {
 }
 
 fn likeness(object: &Object<'_>) -> u64 {
-    let (mut hasher, own) = (DefaultHasher::new(), object.transform());
+    let own = object.transform();
     let numbers = [own.pos, own.rotate, own.scale].map(|vector| vector.to_array().map(|it| (it + 0.0).to_bits()));
     // What is damaged only seems to be at the origin.
-    (object.type_name(), numbers, object.is_damaged().then(|| object.id())).hash(&mut hasher);
-    hasher.finish()
+    FixedState::default().hash_one((object.type_name(), numbers, object.is_damaged().then(|| object.id())))
 }
 
 fn check(zone: &Zone, twins: &Twins, pages: &[&[u64]], findings: &mut Findings<'_>) {
-    let all = pages.iter().copied().flatten().enumerate().take_while(|_| !twins.repeated.is_empty());
-    let mut firsts = HashMap::new();
+    let all = pages.iter().copied().flatten().enumerate();
+    let mut firsts = HashMap::default();
     for (index, likeness) in all.filter(|(_, likeness)| twins.repeated.contains(likeness)) {
         let first = *firsts.entry(likeness).or_insert(index);
         if let Some(object) = zone.object(index).filter(|_| first != index) {

@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
     fixes: super::no_fix,
 };
 
-fn check(world: &World<'_>, findings: &mut Findings<'_>) {
+pub fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     let (level, patience) = (world.level, findings.patience);
     // Asking for all first has them load side by side.
     for declaration in level.map.zones().iter().flat_map(|zone| zone.declarations()) {

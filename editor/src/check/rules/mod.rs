@@ -28,6 +28,7 @@ pub use duplicate_object::Twins;
 use engine_core::Level;
 use engine_core::map::Zone;
 use engine_core::terrain::Ground;
+pub use files::check as check_files;
 
 use super::findings::{Border, Findings, World};
 use super::{Fix, Problem};

@@ -3,6 +3,8 @@
 mod objects;
 mod zones;
 
+use std::num::NonZeroU32;
+
 use engine_core::map::{Map, Patch};
 use foldhash::HashSet;
 
@@ -11,8 +13,9 @@ use super::listing::Listing;
 /// Entries of an old list and a new one that are the same thing.
 #[derive(Clone)]
 pub struct Pairs {
-    new_of_old: Vec<Option<u32>>,
-    old_of_new: Vec<Option<u32>>,
+    /// Each place counts from 1 here, which halves the room that it takes.
+    new_of_old: Vec<Option<NonZeroU32>>,
+    old_of_new: Vec<Option<NonZeroU32>>,
 }
 
 impl Pairs {
@@ -21,15 +24,16 @@ impl Pairs {
     }
 
     pub fn new_of(&self, old: usize) -> Option<usize> {
-        self.new_of_old[old].map(|new| new as usize)
+        self.new_of_old[old].map(|new| new.get() as usize - 1)
     }
 
     pub fn old_of(&self, new: usize) -> Option<usize> {
-        self.old_of_new[new].map(|old| old as usize)
+        self.old_of_new[new].map(|old| old.get() as usize - 1)
     }
 
     pub fn join(&mut self, old: usize, new: usize) {
-        (self.new_of_old[old], self.old_of_new[new]) = (Some(new as u32), Some(old as u32));
+        (self.new_of_old[old], self.old_of_new[new]) =
+            (NonZeroU32::new(new as u32 + 1), NonZeroU32::new(old as u32 + 1));
     }
 
     pub fn join_in_order(&mut self, olds: &[usize], news: &[usize]) {

@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use super::Pairs;
 use crate::compare::hash;
-use crate::compare::listing::{Listing, bits, pose_and_properties, values};
+use crate::compare::listing::{Listing, bits, pose_and_properties, shared_pages, values};
 use crate::compare::sequence::in_order;
 
 /// Comparing each with each is left out for larger groups.
@@ -98,6 +98,13 @@ impl Matcher<'_> {
         let ranges = [0, 1].map(|side| self.sides[side].objects_of(zones[side]));
         if let [Some(old), Some(new)] = [0, 1].map(|side| self.sides[side].terrain_of(zones[side])) {
             self.pairs.join(old, new);
+        }
+        for (_, [olds, news]) in shared_pages(self.sides, zones) {
+            for (old, new) in olds.zip(news) {
+                if self.pairs.is_free(0, old) && self.pairs.is_free(1, new) {
+                    self.pairs.join(old, new);
+                }
+            }
         }
         let [olds, news] = ranges.clone();
         self.pair_identical_run(olds.clone().zip(news.clone()));

@@ -33,7 +33,9 @@ struct Writer<'a> {
 
 pub fn merge(sides: &Sides<'_>, judge: &Judge<'_>) -> Map {
     let maps = sides.maps();
-    let mut writer = Writer { sides, judge, roster: Roster::new(sides, judge), out: String::new(), objects: 0 };
+    let length = maps[OURS].zones().iter().flat_map(|zone| zone.pages()).map(|page| page.text().len()).sum::<usize>();
+    let out = String::with_capacity(length + length / 16);
+    let mut writer = Writer { sides, judge, roster: Roster::new(sides, judge), out, objects: 0 };
     let margins = sides.listings.each_ref().map(pieces::margins);
     let [head, tail] = [0, 1].map(|end| text::loose_lines(judge, &Subject::Comments(None), margins.map(|it| it[end])));
     writer.out += &head;
@@ -83,22 +85,17 @@ impl Writer<'_> {
 
     fn zone(&mut self, key: Key) {
         let (sides, judge, places) = (self.sides, self.judge, self.sides.zones.places(key));
-        let texts = [BASE, OURS, THEIRS].map(|side| {
-            let (listing, at) = (&sides.listings[side], places[side]?);
-            Some(
-                [pieces::text_above(listing, at)]
-                    .into_iter()
-                    .chain(pieces::own_text(listing.zone(at)))
-                    .collect::<Vec<_>>(),
-            )
-        });
-        if let Some(text) = texts[OURS].as_ref().filter(|_| texts[OURS] == texts[BASE] && texts[OURS] == texts[THEIRS])
-        {
-            self.out.extend(text.iter().copied());
-            self.objects += sides.zone(key)[OURS].map_or(0, |zone| zone.object_count());
-            return;
+        if let [Some(base), Some(ours), Some(theirs)] = places {
+            let [was, own, other] = sides.listings.each_ref();
+            if pieces::are_alike([was, own], [base, ours]) && pieces::are_alike([was, other], [base, theirs]) {
+                self.out += pieces::text_above(own, ours);
+                self.out.extend(pieces::own_text(own.zone(ours)));
+                self.objects += own.zone(ours).object_count();
+                return;
+            }
         }
-        let list = |side: usize| places[side].map(|at| sides.pieces(side, at));
+        let untouched = sides.untouched_pages(key);
+        let list = |side: usize| places[side].map(|at| sides.pieces_but(side, at, &untouched));
         let lists = match [OURS, THEIRS].map(list) {
             [Some(ours), Some(theirs)] => [list(BASE).unwrap_or_default(), ours, theirs],
             [ours, theirs] => std::array::from_fn(|_| ours.clone().or(theirs.clone()).unwrap_or_default()),
@@ -121,6 +118,11 @@ impl Writer<'_> {
             let written = match *mark {
                 Mark::Object(object) => {
                     self.object(object, key);
+                    continue;
+                }
+                Mark::Other(Kind::Page, _) => {
+                    self.out += pieces[OURS].as_ref().map_or("", |page| page.text);
+                    self.objects += untouched[mark];
                     continue;
                 }
                 Mark::Other(Kind::Declaration, _) => declarations.pop().unwrap_or_default(),

@@ -1,11 +1,15 @@
 //! The three maps of a merge, and what each zone and object is in the others.
 
-use engine_core::map::{Map, Object, Zone};
+use std::ops::Range;
+
+use engine_core::map::{Map, Object, Page, Zone};
+use engine_core::syntax::reader::PageContent;
+use foldhash::HashMap;
 
 use super::judge::{BASE, OURS, THEIRS};
-use crate::compare::listing::{Listing, values};
+use crate::compare::listing::{Listing, shared_pages, values};
 use crate::compare::matching::{Matching, Pairs};
-use crate::compare::pieces::{self, Piece};
+use crate::compare::pieces::{self, Mark, Piece};
 use crate::compare::{Key, hash};
 
 /// Where something is in each version.
@@ -102,7 +106,40 @@ impl<'a> Sides<'a> {
     }
 
     pub fn pieces(&self, side: usize, zone: usize) -> Vec<Piece<'a>> {
-        pieces::of_zone(&self.listings[side], zone, |at| self.objects.key(side, at))
+        self.pieces_but(side, zone, &HashMap::default())
+    }
+
+    pub fn pieces_but(&self, side: usize, zone: usize, whole: &HashMap<Mark, usize>) -> Vec<Piece<'a>> {
+        pieces::of_zone(&self.listings[side], zone, |at| self.objects.key(side, at), whole)
+    }
+
+    /// The pages of a zone that hold only objects, and that there is nothing to decide about, each with how many.
+    pub fn untouched_pages(&self, key: Key) -> HashMap<Mark, usize> {
+        let [Some(base), Some(ours), Some(theirs)] = self.zones.places(key) else { return HashMap::default() };
+        let of_side = |side: usize, zone: usize| -> HashMap<_, _> {
+            let (pairs, news) = (&self.objects.pairs[side - OURS], self.listings[side].objects_of(zone));
+            // Which objects have moved in a list is told by counting them, so then a page cannot stand for its own.
+            let stayed = self.listings[BASE].objects_of(base).filter_map(|old| pairs.new_of(old));
+            if !stayed.filter(|new| news.contains(new)).is_sorted() {
+                return HashMap::default();
+            }
+            let doubtful = &self.doubtful[side - OURS];
+            let is_plain = |(page, [olds, news]): &(&Page, [Range<usize>; 2])| {
+                let PageContent { zone_opening, zone_closing, declaration_block, first_terrain, damage, .. } =
+                    &page.content;
+                [zone_opening, zone_closing, declaration_block].iter().all(|tag| tag.is_none())
+                    && (first_terrain.is_none() && damage.is_empty())
+                    && olds
+                        .clone()
+                        .zip(news.clone())
+                        .all(|(old, new)| pairs.new_of(old) == Some(new) && !doubtful.contains(&old))
+            };
+            let shared = shared_pages([&self.listings[BASE], &self.listings[side]], [base, zone]).into_iter();
+            shared.filter(is_plain).map(|(page, _)| (pieces::page_mark(page), page.ids.len())).collect()
+        };
+        let (mut own, other) = (of_side(OURS, ours), of_side(THEIRS, theirs));
+        own.retain(|mark, _| other.contains_key(mark));
+        own
     }
 
     /// Whether it is a guess what one side did to an object.

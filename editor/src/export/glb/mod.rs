@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use engine_core::Level;
 use engine_core::assets::{Model, Patience};
 use engine_core::map::{MeshKind, Object, Zone};
+use engine_core::meter::Stage;
 use engine_core::project::PropertyValue;
 use engine_core::space::Transform;
 use file::GlbFile;
@@ -47,7 +48,11 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<String>)> {
     let grounds = zones.par_iter().map(baked).collect::<Result<Vec<_>>>()?;
     let (file, meshes, models, losses) = Default::default();
     let mut exporter = Exporter { level, file, meshes, models, losses };
-    let nodes = zones.iter().zip(grounds).map(|((zone, objects), ground)| exporter.zone(zone, objects, ground));
+    let stage = Stage::begin("Exporting zones", zones.len());
+    let nodes = zones.iter().zip(grounds).map(|((zone, objects), ground)| {
+        stage.advance(1)?;
+        exporter.zone(zone, objects, ground)
+    });
     let nodes = nodes.collect::<Result<Vec<_>>>()?;
     let Exporter { mut file, meshes, losses, .. } = exporter;
     file.add("scenes", json!({"nodes": nodes}));

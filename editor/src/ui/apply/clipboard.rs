@@ -6,7 +6,7 @@ use eframe::egui::{self, Event, ViewportCommand};
 use glam::DVec2;
 
 use crate::counted;
-use crate::edit::{Command, Fragment};
+use crate::edit::{Command, FEW_OBJECTS, Fragment};
 use crate::tools::{Intent, Situation, ToolOptions, landing_at};
 use crate::ui::Editor;
 use crate::ui::notices::Tone;
@@ -20,17 +20,24 @@ pub enum Destination {
 }
 
 impl Editor {
-    pub(super) fn copy(&mut self, ctx: &egui::Context, removes: bool) {
-        let objects = self.document.selected_objects();
-        let count = objects.iter().filter(|object| !object.is_terrain()).count();
-        match Fragment::write(self.document.level(), &objects) {
-            Ok(text) => ctx.copy_text(text),
-            Err(refusal) => return self.notices.add(Tone::Error, format!("Not copied: {refusal}")),
-        }
-        match removes {
-            true => self.intend(Intent::Edit(self.removal())),
-            false => self.notices.add(Tone::Info, format!("Copied {}", counted(count, "object"))),
-        }
+    pub(super) fn copy(&mut self, removes: bool) {
+        let (level, ids) = (self.document.level().clone(), self.document.selected_ids());
+        let is_slight = ids.len() <= FEW_OBJECTS;
+        let write = move || {
+            let objects = level.map.objects(ids);
+            Fragment::write(&level, &objects).map(|text| (text, objects.iter().filter(|it| !it.is_terrain()).count()))
+        };
+        let end = move |editor: &mut Self, written| match written {
+            Ok((text, count)) => {
+                editor.ctx.copy_text(text);
+                match removes {
+                    true => editor.edit(editor.removal()),
+                    false => editor.notices.add(Tone::Info, format!("Copied {}", counted(count, "object"))),
+                }
+            }
+            Err(refusal) => editor.notices.add(Tone::Error, format!("Not copied: {refusal}")),
+        };
+        if is_slight { end(self, write()) } else { self.run_job("Copying", write, end) }
     }
 
     /// Ctrl+V brings its text along. Any other way of pasting must ask the system, which answers some frames later.
@@ -56,10 +63,14 @@ impl Editor {
                 false => self.notices.add(Tone::Warning, "The clipboard holds no text"),
             };
         };
-        match Fragment::parse(&text) {
-            Ok(fragment) => self.paste(Arc::new(fragment), destination),
-            Err(cause) => self.notices.add(Tone::Error, format!("The clipboard was not pasted: {cause}")),
-        }
+        self.run_job(
+            "Pasting",
+            move || Fragment::parse(&text),
+            move |editor, parsed| match parsed {
+                Ok(fragment) => editor.paste(Arc::new(fragment), destination),
+                Err(cause) => editor.notices.add(Tone::Error, format!("The clipboard was not pasted: {cause}")),
+            },
+        );
     }
 
     fn paste(&mut self, fragment: Arc<Fragment>, destination: Destination) {

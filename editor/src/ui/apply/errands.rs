@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use eframe::egui;
 use engine_core::map::ZoneId;
+use engine_core::meter::{self, Cancelled};
 use engine_core::store;
 
 use crate::compare::Version;
 use crate::edit::land::heightmap;
 use crate::edit::{Command, LandEdit};
 use crate::export::Export;
-use crate::tools::Intent;
 use crate::ui::Editor;
 use crate::ui::files::{Chooser, Dialog, Purpose};
 use crate::ui::notices::Tone;
@@ -50,15 +50,17 @@ impl Editor {
         self.errand_folder = file.parent().map(Path::to_owned);
         let (level, own) = (self.document.level().clone(), self.document.file().map(Path::to_owned));
         match errand {
-            Errand::ImportHeightmap { zones, range } => match heightmap::read(&file) {
-                Ok(image) => {
-                    self.intend(Intent::Edit(Command::Land(LandEdit::Import { zones, image: Arc::new(image), range })))
-                }
-                Err(error) => self.dialog = Some(Dialog::failure("The heightmap was not imported", error)),
-            },
+            Errand::ImportHeightmap { zones, range } => self.run_job(
+                "Reading the heightmap",
+                move || heightmap::read(&file),
+                move |editor, image| match image {
+                    Ok(image) => editor.edit(Command::Land(LandEdit::Import { zones, image: Arc::new(image), range })),
+                    Err(error) => editor.dialog = Some(Dialog::failure("The heightmap was not imported", error)),
+                },
+            ),
             Errand::Compare => {
-                self.compare_with(ctx, file.file_name().unwrap_or_default().display().to_string(), move || {
-                    let other = store::open(&file, None)?;
+                self.compare_with(file.file_name().unwrap_or_default().display().to_string(), move || {
+                    let other = store::open_like(&file, None, Some(&level.map))?;
                     let version = Version { project: level.project.source.clone(), ..Version::of(&other) };
                     Ok(version.completed(|path| other.assets.lim_tex(path).ok()))
                 })
@@ -66,6 +68,7 @@ impl Editor {
             Errand::Export(export) => {
                 self.exporting = Some(Task::start(ctx, move || {
                     let exported = export.prepare(&level, own.as_deref(), &file)?;
+                    meter::go_on()?;
                     exported.write().map(|()| (file, exported.losses))
                 }));
             }
@@ -83,6 +86,7 @@ impl Editor {
                 let message = format!("{}\n\nIt could not carry over:\n• {}", file.display(), losses.join("\n• "));
                 self.dialog = Some(Dialog::Message { title: "Exported", message });
             }
+            Some(Err(error)) if error.is::<Cancelled>() => self.notices.add(Tone::Info, "The export was cancelled"),
             Some(Err(error)) => self.dialog = Some(Dialog::failure("Nothing was exported", error)),
         }
     }

@@ -2,6 +2,7 @@
 
 mod availability;
 mod clipboard;
+mod edits;
 mod errands;
 mod land;
 mod objects;
@@ -22,7 +23,7 @@ use super::panels::Entry;
 use super::popups::{KeysDialog, LandForm, Picker, PictureForm, Popup, Prompt};
 use super::viewport::Subject;
 use super::{Editor, Request};
-use crate::document::{Choose, Remarks};
+use crate::document::Choose;
 use crate::export::{Export, Scope};
 use crate::import;
 use crate::settings::{Bookmark, Theme};
@@ -30,9 +31,15 @@ use crate::tools::{AxisView, Intent};
 
 impl Editor {
     pub(super) fn apply(&mut self, ctx: &egui::Context, request: Request) {
+        if self.job.is_running() {
+            return self.job.waiting.push(request);
+        }
         // What is being typed belongs to the objects selected now, and to the save that may come next.
         if !matches!(request, Request::Typed(_) | Request::Complain(_)) {
             self.panels.inspector.finish_typing(ctx).iter().for_each(|entry| self.enter(entry));
+            if self.job.is_running() {
+                return self.job.waiting.push(request);
+            }
             // What was asked for was worked out from the map as it stood before that text.
             match (self.apply_source(), &request) {
                 (true, Request::ShowSource(_)) => return,
@@ -56,7 +63,7 @@ impl Editor {
             Request::Typed(entry) => self.enter(&entry),
             Request::GoToStep(done) => {
                 self.abandon_path();
-                self.notices.warn_of(self.document.go_to(done).map(Into::into));
+                self.go_to_step(done);
             }
             Request::UseTool(tool) => {
                 self.abandon_path();
@@ -71,16 +78,19 @@ impl Editor {
             Request::ChooseFileFor(errand) => self.choose_file_for(ctx, errand),
             Request::FlyTo(zone) => self.viewport.frame(&self.document, Subject::Zone(zone)),
             Request::Frame(bounds) => self.viewport.frame_bounds(&bounds),
-            Request::CompareWithEarlierSave(index) => self.compare_with_earlier_save(ctx, index),
+            Request::CompareWithEarlierSave(index) => self.compare_with_earlier_save(index),
             Request::Revert(row) => self.revert(row),
             Request::Settle(ids, takes_theirs) => {
                 self.abandon_drag();
-                self.document.settle(&ids, takes_theirs);
+                self.run_job("Settling", self.document.plan_settlement(ids, takes_theirs), |editor, it| {
+                    editor.document.settle(it)
+                });
             }
             Request::View(view) => self.viewport.set_view(&self.document, view),
             Request::GoToBookmark(index) => self.viewport.go_to_bookmark(index),
             Request::RemoveBookmark(index) => drop(self.viewport.bookmarks.remove(index)),
             Request::Ask(question) => self.popup = Some(Popup::Prompt(Prompt::new(question, self))),
+            Request::Accept(command) => self.accept(command),
             Request::EditType(name) => self.edit_type(&name),
             Request::Relink(name) => self.choose_relink(ctx, &name),
             Request::Open(paths) => self.open_any(ctx, paths),
@@ -108,10 +118,7 @@ impl Editor {
 
     pub(super) fn intend(&mut self, intent: Intent) {
         match intent {
-            Intent::Edit(command) => match self.document.execute(&command) {
-                Ok(remarks) => self.tell(remarks),
-                Err(refusal) => self.notices.add(Tone::Error, format!("Not changed: {refusal}")),
-            },
+            Intent::Edit(command) => self.edit(command),
             Intent::Preview(command) => {
                 if let Err(refusal) = self.document.preview(&command) {
                     self.notices.add(Tone::Error, format!("Not changed: {refusal}"));
@@ -135,26 +142,6 @@ impl Editor {
             }
         }
         self.panels.source.typed().is_none()
-    }
-
-    pub(super) fn tell(&mut self, Remarks { mut warnings, displaced, offers }: Remarks) {
-        for displaced in displaced {
-            let own = warnings
-                .iter()
-                .position(|warning| warning.ends_with(&displaced.model.path))
-                .map(|place| warnings.remove(place));
-            let (name, command) = displaced.as_new_type(self.document.level());
-            own.into_iter().for_each(|text| {
-                self.notices.offer(
-                    Tone::Warning,
-                    text,
-                    &format!("Keep that model, as the type {name}"),
-                    command.clone().into(),
-                )
-            });
-        }
-        offers.into_iter().for_each(|it| self.notices.offer(Tone::Warning, it.warning, &it.button, it.command.into()));
-        self.notices.warn_of(warnings);
     }
 
     /// True if there was one.
@@ -203,11 +190,11 @@ impl Editor {
             Save => self.save(ctx, Then::Nothing),
             SaveAs => self.save_as(ctx, Then::Nothing),
             ToggleOwnFileChooser => settings.own_file_chooser = switched,
-            Undo => self.notices.warn_of(self.document.undo().map(Into::into)),
-            Redo => self.notices.warn_of(self.document.redo().map(Into::into)),
+            Undo => self.go_to_step(document.history().progress().0.saturating_sub(1)),
+            Redo => self.go_to_step(document.history().progress().0 + 1),
             Cancel if self.toolbox.stop_placing() => {}
             Cancel => self.document.choose(Choose::Only(Vec::new())),
-            Cut | Copy => self.copy(ctx, action == Cut),
+            Cut | Copy => self.copy(action == Cut),
             Paste | PasteInPlace => self.ask_for_paste(ctx, action == PasteInPlace),
             SelectTool | MoveTool | RotateTool | ScaleTool => {
                 action.tool().into_iter().for_each(|it| self.toolbox.set_tool(it))

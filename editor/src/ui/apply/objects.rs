@@ -7,7 +7,7 @@ use glam::{DQuat, DVec2, DVec3};
 use crate::counted;
 use crate::document::{Choose, Veil};
 use crate::edit::{About, Command, Edge, Motion, Revision, middle_of};
-use crate::tools::{Intent, Tool};
+use crate::tools::Tool;
 use crate::ui::actions::{Action, Press};
 use crate::ui::notices::Tone;
 use crate::ui::popups::{Picker, Popup, Question};
@@ -98,14 +98,12 @@ impl Editor {
     }
 
     fn duplicate(&mut self) {
-        let before = self.document.history().revision();
-        self.intend(Intent::Edit(Command::Duplicate(self.document.selected_ids(), Motion::by(DVec3::ZERO))));
-        if self.document.history().revision() != before {
-            self.toolbox.stop_placing();
+        self.edit_then(Command::Duplicate(self.document.selected_ids(), Motion::by(DVec3::ZERO)), |editor| {
+            editor.toolbox.stop_placing();
             // The copies cover their originals, so nothing else would show that they exist.
-            let count = counted(self.document.selection().len(), "object");
-            self.notices.add(Tone::Info, format!("Duplicated {count} in place: drag or nudge to move the copy"));
-        }
+            let count = counted(editor.document.selection().len(), "object");
+            editor.notices.add(Tone::Info, format!("Duplicated {count} in place: drag or nudge to move the copy"));
+        });
     }
 
     /// For the part of the selection that is in the current zone.
@@ -156,9 +154,13 @@ impl Editor {
                 Motion::Turn { axis: DVec3::Y, radians: turn * presses, about }
             }
         };
-        let before = self.document.history().revision();
-        self.intend(Intent::Edit(Command::Arrange(self.document.selected_ids(), motion)));
-        let revision = self.document.history().revision();
-        self.nudging = (revision != before).then_some(Nudging { action, revision, presses });
+        let command = Command::Arrange(self.document.selected_ids(), motion);
+        // Taking back a long step to make it longer would hold the window up.
+        let can_go_on = command.is_slight();
+        self.nudging = None;
+        self.edit_then(command, move |editor| {
+            editor.nudging =
+                can_go_on.then_some(Nudging { action, revision: editor.document.history().revision(), presses });
+        });
     }
 }

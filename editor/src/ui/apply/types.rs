@@ -1,7 +1,6 @@
 //! Adding models as types, editing types and relinking their models.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 
 use eframe::egui;
 use engine_core::map::{Declaration, Name};
@@ -12,6 +11,7 @@ use crate::ui::dock::Tab;
 use crate::ui::files::{Chooser, Dialog, Purpose};
 use crate::ui::notices::Tone;
 use crate::ui::popups::{Popup, TypeForm};
+use crate::ui::task::Task;
 use crate::ui::{Editor, Request};
 use crate::{counted, import, palette};
 
@@ -81,48 +81,39 @@ impl Editor {
         if self.importing.is_some() {
             return self.notices.add(Tone::Warning, "Models are still being added: try again when that is done");
         }
-        let ((sender, receiver), level, ctx) = (mpsc::channel(), self.document.level().clone(), ctx.clone());
-        self.importing = Some(receiver);
-        std::thread::spawn(move || {
-            if sender.send(import::types(&level, &paths)).is_ok() {
-                ctx.request_repaint();
-            }
-        });
+        let level = self.document.level().clone();
+        self.importing = Some(Task::start(ctx, move || Ok(import::types(&level, &paths))));
     }
 
     /// Adds the types once their files are in, and no gesture would be cut short by it.
     pub(in crate::ui) fn finish_import(&mut self) {
-        let imported =
-            match self.importing.as_ref().filter(|_| !self.toolbox.is_dragging()).map(mpsc::Receiver::try_recv) {
-                None | Some(Err(mpsc::TryRecvError::Empty)) => return,
-                Some(outcome) => outcome.unwrap_or_else(|_| import::Imported {
-                    failures: vec!["reading the models stopped short".to_owned()],
-                    ..Default::default()
-                }),
-            };
-        self.importing = None;
+        let imported = match (!self.toolbox.is_dragging()).then(|| Task::take(&mut self.importing)).flatten() {
+            None => return,
+            Some(Ok(imported)) => imported,
+            Some(Err(error)) => return self.notices.add(Tone::Error, format!("Not added: {error:#}")),
+        };
         self.notices.warn_of(imported.warnings);
         imported.failures.iter().for_each(|failure| self.notices.add(Tone::Error, format!("Not added: {failure}")));
         let Some(first) = imported.types.first().map(|it| it.declaration.clone()) else { return };
         let count = imported.types.len();
-        self.intend(Intent::Edit(Command::Types(TypeEdit::Add(imported.types))));
-        if self.document.level().project.object_type(&first.name).is_some() {
-            match self.document.level().assets.model(&first.path).ok().filter(|_| count == 1) {
-                Some(model) => {
-                    let text = format!(
-                        "Added {}, which is {:.2} high",
-                        first.name,
-                        model.bounds().max.y - model.bounds().min.y
-                    );
-                    self.notices.offer(Tone::Info, text, "Set its scale…", Request::EditType(first.name.clone()));
-                }
-                None => self.notices.add(Tone::Info, format!("Added {} to the palette", counted(count, "type"))),
+        self.edit_then(Command::Types(TypeEdit::Add(imported.types)), move |editor| {
+            editor.show_new_types(first, count)
+        });
+    }
+
+    fn show_new_types(&mut self, first: Declaration, count: usize) {
+        match self.document.level().assets.model(&first.path).ok().filter(|_| count == 1) {
+            Some(model) => {
+                let text =
+                    format!("Added {}, which is {:.2} high", first.name, model.bounds().max.y - model.bounds().min.y);
+                self.notices.offer(Tone::Info, text, "Set its scale…", Request::EditType(first.name.clone()));
             }
-            self.layout.reveal(Tab::Palette);
-            self.panels.palette.reveal(first.name.as_str());
-            if count == 1 {
-                self.toolbox.set_tool(Tool::Place(Stamp::Type(first)));
-            }
+            None => self.notices.add(Tone::Info, format!("Added {} to the palette", counted(count, "type"))),
+        }
+        self.layout.reveal(Tab::Palette);
+        self.panels.palette.reveal(first.name.as_str());
+        if count == 1 {
+            self.toolbox.set_tool(Tool::Place(Stamp::Type(first)));
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::ui::actions::Action;
 use crate::ui::dock::Tab;
 use crate::ui::files::Dialog;
 use crate::ui::notices::Tone;
-use crate::ui::task::Task;
+use crate::ui::task::Watch;
 use crate::{git, keeping};
 
 impl Editor {
@@ -24,7 +24,7 @@ impl Editor {
                 let Some((places, level)) = self.document.places().zip(Some(self.document.level().clone())) else {
                     return;
                 };
-                self.compare_with(ctx, "the last commit".to_owned(), move || git::last_commit(&level, &places));
+                self.compare_with("the last commit".to_owned(), move || git::last_commit(&level, &places));
             }
             Action::CompareWithFile => self.choose_file_for(ctx, Errand::Compare),
             Action::MarkSettled => self.mark_settled(ctx),
@@ -33,29 +33,26 @@ impl Editor {
         }
     }
 
-    pub(super) fn compare_with_earlier_save(&mut self, ctx: &egui::Context, index: usize) {
+    pub(super) fn compare_with_earlier_save(&mut self, index: usize) {
         if let Some((saves, save)) = self.earlier_saves().zip(self.panels.changes.earlier.get(index).cloned()) {
-            self.compare_with(ctx, format!("the save of {}", keeping::ago(save.time)), move || saves.version(&save));
+            self.compare_with(format!("the save of {}", keeping::ago(save.time)), move || saves.version(&save));
         }
     }
 
-    pub(super) fn compare_with(
-        &mut self,
-        ctx: &egui::Context,
-        name: String,
-        load: impl FnOnce() -> Result<Version> + Send + 'static,
-    ) {
-        self.panels.changes.loading = Some(Task::start(ctx, move || Ok((name, load()?))));
+    pub(super) fn compare_with(&mut self, name: String, load: impl FnOnce() -> Result<Version> + Send + 'static) {
+        let load = move || load().map(|version| (name, version));
+        self.run_job("Reading the other version", load, |editor, loaded| match loaded {
+            Ok((name, version)) => {
+                editor.panels.changes.compare_with(name, version);
+                editor.layout.reveal(Tab::Changes);
+            }
+            Err(error) => editor.dialog = Some(Dialog::failure("There is nothing to compare with", error)),
+        });
     }
 
     pub(in crate::ui) fn follow_comparison(&mut self, ctx: &egui::Context) {
-        match Task::take(&mut self.panels.changes.loading) {
-            Some(Ok((name, version))) => {
-                self.panels.changes.compare_with(name, version);
-                self.layout.reveal(Tab::Changes);
-            }
-            Some(Err(error)) => self.dialog = Some(Dialog::failure("There is nothing to compare with", error)),
-            None => {}
+        if self.panels.changes.watch().is_some_and(Watch::is_cancelled) && self.layout.is_open(Tab::Changes) {
+            self.layout.toggle(Tab::Changes);
         }
         let trouble = self.panels.changes.follow(ctx, &self.document, self.layout.is_open(Tab::Changes));
         self.notices.warn_of(trouble.err().map(|error| format!("Not compared: {error:#}")));
@@ -65,8 +62,10 @@ impl Editor {
     pub(super) fn revert(&mut self, row: Option<usize>) {
         self.abandon_drag();
         let Some((label, old, subject)) = self.panels.changes.reversal(&self.document, row) else { return };
-        if !self.document.revert(label, &old, subject.as_ref()) {
-            self.notices.add(Tone::Warning, "That cannot be reverted alone, since another change needs it");
-        }
+        self.run_job("Reverting", self.document.plan_reversal(old, subject), |editor, reversal| {
+            if !editor.document.revert(label, reversal) {
+                editor.notices.add(Tone::Warning, "That cannot be reverted alone, since another change needs it");
+            }
+        });
     }
 }

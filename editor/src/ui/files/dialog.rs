@@ -159,7 +159,8 @@ impl Editor {
             (Dialog::Unsettled(_), 0) => self.layout.reveal(Tab::Conflicts),
             (Dialog::Unsettled(order), 1) => {
                 let open = self.document.conflicts().filter(|choice| choice.takes_theirs.is_none());
-                self.document.settle(&open.map(|choice| choice.id).collect::<Vec<_>>(), false);
+                let settlement = self.document.plan_settlement(open.map(|choice| choice.id).collect(), false)();
+                self.document.settle(settlement);
                 self.write(ctx, order);
             }
             (Dialog::Interrupted { map, root, should_open, .. }, 0 | 1) => {

@@ -63,10 +63,7 @@ impl Editor {
         let opened = match leaving {
             Leaving::New(grid) => starter::new_map(&self.document, &grid),
             Leaving::Sample => starter::sample(),
-            Leaving::Open(path, root) => match Document::open(&path, root.as_deref()) {
-                Ok(document) => Ok(document),
-                Err(error) => return self.dialog = Some(Dialog::not_opened(error, root)),
-            },
+            Leaving::Open(path, root) => return self.open(path, root),
             Leaving::Recover => return self.recover(),
             Leaving::ChooseMap => return self.choose(ctx, Purpose::Open, Then::Nothing),
             Leaving::Quit => {
@@ -81,8 +78,33 @@ impl Editor {
         }
     }
 
+    pub(super) fn open(&mut self, path: PathBuf, root: Option<PathBuf>) {
+        let title = format!("Opening {}", path.file_name().unwrap_or_default().display());
+        let work = move || Document::open(&path, root.as_deref()).map_err(|error| (error, root));
+        self.run_job(title, work, |editor, opened| match opened {
+            Ok(document) => {
+                let is_first = editor.is_blank;
+                editor.take_document(document);
+                if is_first {
+                    editor.offer_abandoned_work();
+                }
+            }
+            Err((error, root)) => {
+                editor.leave_blank_page();
+                editor.dialog = Some(Dialog::not_opened(error, root));
+            }
+        });
+    }
+
+    /// Falls back on the sample world, where the first map was not opened.
+    pub(super) fn leave_blank_page(&mut self) {
+        if self.is_blank {
+            self.leave_now(&self.ctx.clone(), Leaving::Sample);
+        }
+    }
+
     fn take_document(&mut self, document: Document) {
-        (self.document, self.dialog, self.popup) = (document, None, None);
+        (self.document, self.dialog, self.popup, self.is_blank) = (document, None, None, false);
         self.safekeeping.forget();
         self.greet_document();
     }

@@ -94,7 +94,15 @@ impl Editor {
     pub(super) fn recover(&mut self) {
         let mut all = std::mem::take(&mut self.safekeeping.abandoned).into_iter();
         let Some(work) = all.next() else { return };
-        match Document::recover(&work) {
+        let has_more = all.next().is_some();
+        let recover = move || (Document::recover(&work), work);
+        self.run_job("Recovering the work", recover, move |editor, (recovered, work)| {
+            editor.take_recovered(recovered, work, has_more)
+        });
+    }
+
+    fn take_recovered(&mut self, recovered: anyhow::Result<(Document, Vec<String>)>, work: Abandoned, has_more: bool) {
+        match recovered {
             Ok((document, notes)) => {
                 self.take_document(document);
                 self.safekeeping
@@ -104,7 +112,7 @@ impl Editor {
                     .for_each(|(it, work)| it.keep(self.document.unsaved_work(), Some(work)));
                 self.notices.add(Tone::Info, "The work is back, and not saved yet");
                 self.notices.warn_of(notes);
-                self.notices.warn_of(all.next().map(|_| "There is more, under File > Recover unsaved work".to_owned()));
+                self.notices.warn_of(has_more.then(|| "There is more, under File > Recover unsaved work".to_owned()));
                 if self.document.unsettled_conflicts() > 0 {
                     self.layout.reveal(Tab::Conflicts);
                 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use eframe::egui;
+use engine_core::meter::{self, Cancelled};
 use engine_core::store::StoreError;
 
 use super::{Dialog, Leaving, Then};
@@ -12,7 +13,7 @@ use crate::ui::Editor;
 use crate::ui::actions::Action;
 use crate::ui::dock::Tab;
 use crate::ui::notices::Tone;
-use crate::ui::task::Task;
+use crate::ui::task::{Task, Watch};
 use crate::{counted, git};
 
 /// A save that has been asked for.
@@ -37,6 +38,14 @@ pub struct Traffic {
 impl Traffic {
     pub fn is_saving(&self) -> bool {
         self.saving.is_some() || self.in_the_way.is_some()
+    }
+
+    pub fn save_watch(&self) -> Option<&Watch> {
+        self.saving.as_ref().map(|task| &task.watch)
+    }
+
+    pub fn look_watch(&self) -> Option<&Watch> {
+        self.looking.as_ref().map(|task| &task.watch)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -70,6 +79,9 @@ impl Editor {
         if let Some(outcome) = Task::take(&mut self.traffic.saving) {
             self.finish_save(ctx, outcome);
         }
+        if self.job.is_running() {
+            return;
+        }
         // The map must not change under a gesture, a question or a field that is being typed in.
         let is_calm = self.dialog.is_none()
             && self.popup.is_none()
@@ -86,7 +98,11 @@ impl Editor {
         }
         if may_look && self.traffic.looking.is_none() && std::mem::take(&mut self.traffic.should_look) {
             match self.document.look_at_files() {
-                Some(look) => self.traffic.looking = Some(Task::start(ctx, move || look.run())),
+                Some(look) => {
+                    // A merge that was cancelled half way may have given up on whole files.
+                    let work = move || look.run().and_then(|sighting| Ok(meter::go_on().map(|()| sighting)?));
+                    self.traffic.looking = Some(Task::start(ctx, work));
+                }
                 None => self.finish_look(ctx, Ok(TakenIn::Nothing)),
             }
         }
@@ -130,6 +146,10 @@ impl Editor {
                     Then::MarkSettled => self.mark_settled(ctx),
                 }
             }
+            Err(error) if error.is::<Cancelled>() => {
+                (self.traffic.next_order, self.traffic.next_leaving) = (None, None);
+                self.notices.add(Tone::Warning, "The save was cancelled, and the files are as they were");
+            }
             Err(error) => match error.downcast_ref() {
                 Some(StoreError::Changed { path }) => {
                     (self.traffic.in_the_way, self.traffic.should_look) = (Some(path.clone()), true)
@@ -157,6 +177,10 @@ impl Editor {
                 self.notices.add(Tone::Warning, format!("{name} is gone from its folder. Saving puts it back"))
             }
             Ok(TakenIn::News(news)) => self.tell_news(news),
+            Err(error) if error.is::<Cancelled>() => {
+                self.traffic.in_the_way = None;
+                self.notices.add(Tone::Info, "Any change on disk will be looked for again before a save")
+            }
             Err(error) => {
                 self.notices.add(Tone::Warning, format!("{name} has changed on disk, but was not taken in: {error:#}"))
             }

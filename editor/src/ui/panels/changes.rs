@@ -9,7 +9,7 @@ use crate::compare::{self, Difference, Differences, Subject, Verb, Version};
 use crate::document::{Choose, Document, Moment};
 use crate::keeping::{self, EarlierSave};
 use crate::ui::actions::{Action, Controls};
-use crate::ui::task::Task;
+use crate::ui::task::{Task, Watch};
 use crate::ui::viewport::{Marker, Markers};
 use crate::ui::widgets::{self, ROW_HEIGHT};
 use crate::ui::{Request, Requests, theme};
@@ -25,7 +25,6 @@ struct Found {
 pub struct Changes {
     /// With its name. `None` is whatever was last saved.
     other: Option<(String, Version)>,
-    pub loading: Option<Task<(String, Version)>>,
     /// Newest first.
     pub earlier: Vec<EarlierSave>,
     finding: Option<Task<Found>>,
@@ -55,8 +54,9 @@ impl Changes {
         self.other = Some((name, version));
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.loading.is_some() || self.finding.is_some()
+    /// Of the comparison that is under way.
+    pub fn watch(&self) -> Option<&Watch> {
+        self.finding.as_ref().map(|task| &task.watch)
     }
 
     pub fn markers(&self) -> Option<Markers> {

@@ -8,7 +8,7 @@ use engine_core::map::{Object, ObjectId, Zone, ZoneId};
 use engine_core::scene::Marks;
 
 use crate::counted;
-use crate::document::{Choose, Document, Selection, Veil};
+use crate::document::{Choose, Document, Search, Selection, Veil};
 use crate::edit::Command;
 use crate::ui::actions::{Action, Controls};
 use crate::ui::widgets::{self, ROW_HEIGHT};
@@ -17,7 +17,7 @@ use crate::ui::{Requests, theme};
 #[derive(Default)]
 pub struct DrawList {
     filter: String,
-    filtered: Option<Filtered>,
+    search: Option<Search>,
     /// The selection as of the last frame, to scroll to one made elsewhere.
     seen_selection: Selection,
     seen_zone: Option<ZoneId>,
@@ -28,32 +28,25 @@ pub struct DrawList {
     is_reordering: bool,
 }
 
-/// The places in a zone's draw list that pass a filter.
-struct Filtered {
-    zone: Arc<Zone>,
-    filter: String,
-    indices: Vec<usize>,
-}
-
 /// What the list shows, row by row.
 struct Rows<'a> {
     zone: &'a Zone,
     /// `None` with no filter.
-    indices: Option<&'a [usize]>,
+    search: Option<&'a Search>,
 }
 
 impl Rows<'_> {
     fn count(&self) -> usize {
-        self.indices.map_or(self.zone.object_count(), <[_]>::len)
+        self.search.map_or(self.zone.object_count(), Search::count)
     }
 
     fn object(&self, row: usize) -> Option<Object<'_>> {
-        self.zone.object(self.indices.map_or(Some(row), |indices| indices.get(row).copied())?)
+        self.zone.object(self.search.map_or(Some(row), |search| search.index(row))?)
     }
 
     fn row_of(&self, object: &Object<'_>) -> Option<usize> {
         let index = (object.zone().id() == self.zone.id()).then(|| object.index())?;
-        self.indices.map_or(Some(index), |indices| indices.binary_search(&index).ok())
+        self.search.map_or(Some(index), |search| search.place(index))
     }
 }
 
@@ -66,18 +59,15 @@ impl DrawList {
     pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {
         let Some(zone) = document.current_zone() else { return widgets::empty_state(ui, "This map has no zones") };
         widgets::wide_field(ui, &mut self.filter, "Search by type, index or property");
-        let filter = self.filter.trim().to_lowercase();
-        self.filtered.take_if(|it| it.filter != filter || !Arc::ptr_eq(&it.zone, zone));
-        let filtered =
-            (!filter.is_empty()).then(|| self.filtered.take().unwrap_or_else(|| Filtered::new(zone, filter)));
-        let rows = Rows { zone, indices: filtered.as_ref().map(|filtered| &filtered.indices[..]) };
+        let search = (!self.filter.trim().is_empty()).then(|| Search::of(zone, &self.filter, self.search.take()));
+        let rows = Rows { zone, search: search.as_ref() };
         widgets::row_from_right(ui, |ui| {
-            if rows.indices.is_some() && ui.small_button("Select them").clicked() {
+            if rows.search.is_some() && ui.small_button("Select them").clicked() {
                 let objects =
                     (0..rows.count()).filter_map(|row| rows.object(row)).filter(|object| !object.is_terrain());
                 requests.push(Choose::Only(objects.map(|object| object.id()).collect()));
             }
-            let passing = rows.indices.map(|indices| format!("{} of ", indices.len())).unwrap_or_default();
+            let passing = rows.search.map(|search| format!("{} of ", search.count())).unwrap_or_default();
             let text = format!("{passing}{} in {}", counted(zone.object_count(), "object"), zone.title());
             widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(RichText::new(text).weak()).truncate()));
         });
@@ -88,12 +78,10 @@ impl DrawList {
         }
         if !Arc::ptr_eq(&self.seen_selection, document.selection()) {
             self.seen_selection = document.selection().clone();
-            let selected: Vec<_> =
-                document.selected_objects().iter().filter_map(|object| rows.row_of(object)).collect();
-            if let Some(first) =
-                selected.first().filter(|_| !selected.iter().any(|row| self.rows_in_view.contains(row)))
-            {
-                area = area.vertical_scroll_offset((*first as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0));
+            let is_selected = |row: &usize| rows.object(*row).is_some_and(|it| document.selection().contains(&it.id()));
+            let first = || zone.objects_among(document.selection()).find_map(|object| rows.row_of(&object));
+            if let Some(first) = (!self.rows_in_view.clone().any(|row| is_selected(&row))).then(first).flatten() {
+                area = area.vertical_scroll_offset((first as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0));
             }
         }
         area.show_rows(ui, ROW_HEIGHT, rows.count(), |ui, in_view| {
@@ -107,7 +95,7 @@ impl DrawList {
             }
             self.follow_reordering(ui, document, &rows, top, requests);
         });
-        self.filtered = filtered;
+        self.search = search;
     }
 
     fn follow_row(
@@ -180,22 +168,6 @@ impl DrawList {
         if let Some(after) = after {
             requests.push(Command::Reorder { targets: targets.map(|object| object.id()).collect(), after: after.id() });
         }
-    }
-}
-
-impl Filtered {
-    fn new(zone: &Arc<Zone>, filter: String) -> Self {
-        let wanted_index = filter.parse::<usize>().ok();
-        let in_properties = |object: &Object<'_>| {
-            let holds = |text: &str| text.to_lowercase().contains(&filter);
-            holds(object.text())
-                && object.properties().iter().any(|it| holds(&it.name) || it.values.iter().any(|it| holds(it)))
-        };
-        let passes = |(index, object): &(usize, Object<'_>)| {
-            wanted_index == Some(*index) || object.type_name().folded().contains(&filter) || in_properties(object)
-        };
-        let indices = zone.objects().enumerate().filter(passes).map(|(index, _)| index).collect();
-        Self { zone: zone.clone(), filter, indices }
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Problems {
     groups: Option<(u64, Filter, Vec<Group>)>,
     folded: HashSet<&'static str>,
     chosen: Option<Problem>,
-    /// The repairs of one problem, with the version of the checker that they are for.
+    /// The repairs of one problem, with the version of the document that they are for.
     repairs: Vec<(u64, Problem, Vec<Fix>)>,
 }
 
@@ -220,7 +220,7 @@ impl Problems {
 
     /// Those of the chosen row and of the one with a menu open are kept, since finding them can take a while.
     fn repairs(&mut self, document: &Document, problem: &Problem) -> &[Fix] {
-        let version = document.checker().version();
+        let version = document.version();
         let known = self
             .repairs
             .iter()

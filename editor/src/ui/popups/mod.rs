@@ -18,7 +18,9 @@ pub use prompt::{Prompt, Question};
 pub use type_form::TypeForm;
 
 use super::apply::ModelUse;
+use super::notices::Tone;
 use super::{Editor, Requests};
+use crate::edit::Command;
 
 pub enum Popup {
     Picker(Picker),
@@ -30,21 +32,32 @@ pub enum Popup {
 }
 
 impl Editor {
+    /// Makes the edit that the popup asks for. That stays open to show a refusal.
+    pub(super) fn accept(&mut self, command: Command) {
+        self.attempt(command, |editor, outcome| match (outcome, &mut editor.popup) {
+            (Err(refusal), Some(Popup::Prompt(prompt))) => prompt.complain(refusal.to_string()),
+            (Err(refusal), Some(Popup::Type(form))) => form.trouble = refusal.to_string(),
+            (Err(refusal), _) => editor.notices.add(Tone::Error, format!("Not changed: {refusal}")),
+            (Ok(()), popup) => {
+                // The ghost may be of a name or a model that the type no longer has.
+                if let Some(Popup::Type(_)) = popup.take() {
+                    editor.toolbox.stop_placing();
+                }
+            }
+        });
+    }
+
     pub(super) fn show_popup(&mut self, ctx: &egui::Context, requests: &mut Requests) {
         let Some(mut popup) = self.popup.take() else { return };
         let stays = match &mut popup {
             Popup::Picker(picker) => picker.show(ctx, requests),
-            Popup::Prompt(prompt) => prompt.show(ctx, self),
+            Popup::Prompt(prompt) => prompt.show(ctx, self, requests),
             Popup::Land(form) => form.show(ctx, self.document.level(), requests),
             Popup::Picture(form) => form.show(ctx, &self.document, requests),
             Popup::Type(form) => {
-                let stays = form.show(ctx, &mut self.document);
+                let stays = form.show(ctx, &self.document, requests);
                 if form.take_wish_for_model() {
                     self.choose_model(ctx, ModelUse::Form, false);
-                }
-                if !stays {
-                    // The ghost may be of a name or a model that the type no longer has.
-                    self.toolbox.stop_placing();
                 }
                 stays
             }

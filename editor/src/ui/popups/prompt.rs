@@ -9,7 +9,7 @@ use crate::edit::{Command, Fragment, ZoneEdit};
 use crate::formula::Formula;
 use crate::prefabs::{self, Prefab};
 use crate::ui::dock::Tab;
-use crate::ui::{Editor, widgets};
+use crate::ui::{Editor, Request, Requests, widgets};
 
 #[derive(Clone, Debug)]
 pub enum Question {
@@ -49,7 +49,7 @@ impl Prompt {
     }
 
     /// False once it has been closed.
-    pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) -> bool {
+    pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor, requests: &mut Requests) -> bool {
         let is_taken = editor.document.prefabs().iter().any(|prefab| same_word(&prefab.name, self.answer.trim()));
         let (title, hint, verb) = match &self.question {
             Question::PrefabName => {
@@ -91,13 +91,23 @@ impl Prompt {
         });
         match modal.inner {
             Some(0) => {
-                self.accept(editor).map_err(|trouble| (self.trouble, self.wants_focus) = (trouble, true)).is_err()
+                match self.accept(editor) {
+                    Ok(None) => return false,
+                    Ok(Some(command)) => requests.push(Request::Accept(command)),
+                    Err(trouble) => self.complain(trouble),
+                }
+                true
             }
             other => other.is_none() && !modal.should_close(),
         }
     }
 
-    fn accept(&self, editor: &mut Editor) -> Result<(), String> {
+    pub(super) fn complain(&mut self, trouble: String) {
+        (self.trouble, self.wants_focus) = (trouble, true);
+    }
+
+    /// Gives the edit to make, where the answer is one.
+    fn accept(&self, editor: &mut Editor) -> Result<Option<Command>, String> {
         let (answer, document) = (self.answer.trim(), &mut editor.document);
         match &self.question {
             Question::PrefabName => {
@@ -107,41 +117,30 @@ impl Prompt {
                 document.note_new_file();
                 editor.layout.reveal(Tab::Palette);
                 editor.panels.palette.reveal(answer);
-                document.reload_prefabs()
+                document.reload_prefabs().map(|()| None)
             }
             Question::DeletePrefab(Prefab { file, .. }) => {
                 std::fs::remove_file(file).map_err(|error| format!("cannot delete {}: {error}", file.display()))?;
                 editor.toolbox.stop_placing();
-                document.reload_prefabs()
+                document.reload_prefabs().map(|()| None)
             }
             Question::RepeatCount => {
                 let count = Formula::parse(answer).map(|it| it.apply(0.0)).filter(|it| it.fract() == 0.0 && *it >= 1.0);
-                let command = document.repeat(count.ok_or("Give a whole number, of 1 or more")? as usize);
-                command.map_or(Ok(()), |command| execute(editor, command))
+                Ok(document.repeat(count.ok_or("Give a whole number, of 1 or more")? as usize))
             }
             &Question::ZoneNumber(zone) => {
                 let number = answer.parse().map_err(|_| "Give a whole number, of 0 or more")?;
-                editor
-                    .document
-                    .execute(&Command::Zones(ZoneEdit::Renumber(zone, Some(number))))
-                    .map(drop)
-                    .map_err(|it| it.to_string())
+                Ok(Some(Command::Zones(ZoneEdit::Renumber(zone, Some(number)))))
             }
-            &Question::LocationName(zone) => {
-                execute(editor, Command::Zones(ZoneEdit::StartLocation(zone, answer.to_owned())))
-            }
-            &Question::NewLocation(zone) => execute(editor, Command::Zones(ZoneEdit::Secede(zone, answer.to_owned()))),
+            &Question::LocationName(zone) => Ok(Some(Command::Zones(ZoneEdit::StartLocation(zone, answer.to_owned())))),
+            &Question::NewLocation(zone) => Ok(Some(Command::Zones(ZoneEdit::Secede(zone, answer.to_owned())))),
             Question::BookmarkName(_) if answer.is_empty() => Err("A bookmark needs a name".to_owned()),
             Question::BookmarkName(index) => {
                 editor.viewport.bookmarks.get_mut(*index).into_iter().for_each(|it| it.name = answer.to_owned());
-                Ok(())
+                Ok(None)
             }
         }
     }
-}
-
-fn execute(editor: &mut Editor, command: Command) -> Result<(), String> {
-    editor.document.execute(&command).map(|remarks| editor.tell(remarks)).map_err(|refusal| refusal.to_string())
 }
 
 /// A location is a run of the file, so those after its first zone belong to it.

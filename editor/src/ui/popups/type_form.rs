@@ -10,7 +10,7 @@ use engine_core::syntax::number::{self, DecimalMark};
 use crate::document::Document;
 use crate::edit::{Command, TypeEdit};
 use crate::formula::Formula;
-use crate::ui::widgets;
+use crate::ui::{Request, Requests, widgets};
 
 /// Its fields are text until it is accepted, so that half-typed values do no harm.
 pub struct TypeForm {
@@ -24,7 +24,7 @@ pub struct TypeForm {
     scale: String,
     clip: String,
     properties: Vec<PropertyRow>,
-    trouble: String,
+    pub(super) trouble: String,
     wants_model: bool,
 }
 
@@ -64,7 +64,7 @@ impl TypeForm {
     }
 
     /// False once it has been closed.
-    pub fn show(&mut self, ctx: &egui::Context, document: &mut Document) -> bool {
+    pub fn show(&mut self, ctx: &egui::Context, document: &Document, requests: &mut Requests) -> bool {
         // Escape first leaves a field or a list, and only then drops the whole form.
         let was_busy = ctx.any_popup_open() || ctx.memory(|memory| memory.focused().is_some());
         let was_busy = ctx
@@ -83,7 +83,10 @@ impl TypeForm {
             widgets::dialog_buttons(ui, &["Apply", "Cancel"]).or((entered && was_busy).then_some(0))
         });
         match modal.inner {
-            Some(0) => self.accept(document).map_err(|trouble| self.trouble = trouble).is_err(),
+            Some(0) => {
+                self.command().map_or_else(|trouble| self.trouble = trouble, |it| requests.push(Request::Accept(it)));
+                true
+            }
             other => other.is_none() && (was_busy || !ctx.input(|input| input.key_pressed(egui::Key::Escape))),
         }
     }
@@ -164,7 +167,7 @@ impl TypeForm {
         });
     }
 
-    fn accept(&self, document: &mut Document) -> Result<(), String> {
+    fn command(&self) -> Result<Command, String> {
         let optional = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let (mut new, kind) = (self.old.clone(), if self.is_animated { MeshKind::Animated } else { MeshKind::Static });
         new.declaration = Declaration { kind, name: Name::new(self.name.trim()), path: self.model.trim().to_owned() };
@@ -173,7 +176,7 @@ impl TypeForm {
         (new.collision, new.scale) = (self.collision, optional_number("The scale", &self.scale)?);
         new.properties = self.properties.iter().map(PropertyRow::spec).collect::<Result<_, _>>()?;
         let edit = TypeEdit::Change { from: self.old.declaration.clone(), to: Box::new(new) };
-        document.execute(&Command::Types(edit)).map(drop).map_err(|refusal| refusal.to_string())
+        Ok(Command::Types(edit))
     }
 }
 

@@ -119,9 +119,40 @@ fn light_at(position: vec3f, normal: vec3f) -> vec3f {
     return daylight(normal, sun);
 }
 
-fn through_fog(colour: vec3f, direction: vec3f, distance: f32) -> vec3f {
+fn fog_at(distance: f32) -> f32 {
     let reach = saturate(distance * frame.inverse_far);
-    return to_srgb(mix(colour, haze(direction), reach * (0.7 + 0.3 * reach * reach)));
+    return reach * (0.7 + 0.3 * reach * reach);
+}
+
+fn through_fog(colour: vec3f, direction: vec3f, distance: f32) -> vec3f {
+    return to_srgb(mix(colour, haze(direction), fog_at(distance)));
+}
+
+struct SmallPoint {
+    @builtin(position) clip: vec4f,
+    // What the texture is multiplied with, or with none the finished colour.
+    @location(0) light: vec3f,
+    @location(1) haze: vec3f,
+    @location(2) uv: vec2f,
+}
+
+// A software driver shades 16 pixels for a triangle that covers one, so small models leave it little to do.
+@vertex
+fn place_small(vertex: Vertex, instance: Instance) -> SmallPoint {
+    let point = place(vertex, instance);
+    let distance = length(point.position);
+    let fog = fog_at(distance);
+    let light = point.colour.rgb * mix(vec3f(1.0), light_at(point.position, point.normal), material.lit) * (1.0 - fog);
+    let veil = haze(point.position / distance) * fog;
+    return SmallPoint(point.clip, select(to_srgb(light + veil), light, TEXTURED), veil, point.uv);
+}
+
+@fragment
+fn shade_small(point: SmallPoint) -> @location(0) vec4f {
+    if TEXTURED {
+        return vec4f(to_srgb(textureSample(base_colour, base_sampler, point.uv).rgb * point.light + point.haze), 1.0);
+    }
+    return vec4f(point.light, 1.0);
 }
 
 @fragment

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use engine_core::map::{Name, Object};
-use engine_core::project::{Project, PropertySpec, PropertyValue};
+use engine_core::project::{ObjectType, Project, PropertySpec, PropertyValue};
 use engine_core::syntax::number::{self, DecimalMark};
 use engine_core::syntax::properties::TRANSFORM;
 
@@ -59,7 +59,7 @@ impl Numbers {
                 .map(|it| text(if vector == Vector::Rotation { (it * 100.0).round() / 100.0 } else { it })),
         };
         Self {
-            version: document.version(),
+            version: document.selection_version(),
             vectors: Vector::ALL.map(|vector| std::array::from_fn(|axis| cell(vector, axis))),
             whole_scale: shared(objects.iter().flat_map(|object| object.transform().scale.abs().to_array())).map(text),
         }
@@ -79,9 +79,13 @@ impl Summary {
         let mut counts = BTreeMap::<&Name, usize>::new();
         let (mut typed, mut plain) = (Vec::<TypedRow>::new(), Vec::<PlainRow>::new());
         let mut plain_places = BTreeMap::new();
+        let mut by_address = foldhash::HashMap::<_, (&Name, Option<&ObjectType>, usize)>::default();
         for object in &objects {
-            *counts.entry(object.type_name()).or_default() += 1;
-            let listed = project.object_type(object.type_name());
+            // The objects of one page and type share their name, and comparing addresses is quick.
+            let name = object.type_name();
+            let (_, listed, count) =
+                by_address.entry(std::ptr::from_ref(name)).or_insert_with(|| (name, project.object_type(name), 0));
+            *count += 1;
             listed.iter().flat_map(|it| &it.properties).for_each(|spec| add_typed(&mut typed, spec, object));
             for property in object
                 .properties()
@@ -101,6 +105,7 @@ impl Summary {
                 }
             }
         }
+        by_address.into_values().for_each(|(name, _, count)| *counts.entry(name).or_default() += count);
         let mut types: Vec<_> = counts.into_iter().map(|(name, count)| (name.clone(), count)).collect();
         types.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         Self {

@@ -22,7 +22,7 @@ impl Inspector {
         only: Option<Object<'_>>,
         requests: &mut Requests,
     ) {
-        self.numbers.take_if(|numbers| numbers.version != document.version());
+        self.numbers.take_if(|numbers| numbers.version != document.selection_version());
         let numbers = self.numbers.get_or_insert_with(|| Numbers::of(document)).clone();
         let width = ((ui.available_width() - 5.0 * GAP) / 3.0 - AXIS_LABEL_WIDTH).floor().max(20.0);
         for ((vector, texts), name) in Vector::ALL.into_iter().zip(&numbers.vectors).zip(TRANSFORM) {

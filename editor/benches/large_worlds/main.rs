@@ -1,0 +1,70 @@
+//! Measures worlds of up to a million objects against their targets, and prints the tables of `docs/performance.md`.
+//!
+//! `cargo bench --bench large_worlds [-- PART...]`, where a part is `programs`, `frames`, `editing` or `growth`.
+//!
+//! `PEER_TOOLS` names a folder with `make_big_map.py` and `godot_peer.py`. The worlds then come from the first, and the
+//! second times Godot. It defaults to `shared/tools` beside the checkout.
+
+mod editing;
+mod frames;
+mod growth;
+mod likeness;
+mod programs;
+mod report;
+mod worlds;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use worlds::Worlds;
+
+/// This program runs itself with this flag and a map, to time a process that does nothing but open it.
+const JUST_OPEN: &str = "--just-open";
+
+/// What Godot takes for 100,000 objects, in seconds.
+#[derive(Clone, Copy)]
+struct Godot {
+    load: f64,
+    frame: f64,
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    if let [flag, map] = &arguments[..]
+        && flag == JUST_OPEN
+    {
+        ensure!(!editor::cli::open(Path::new(map), None)?.map.zones().is_empty());
+        return Ok(());
+    }
+    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/tools");
+    let tools = std::env::var_os("PEER_TOOLS").map(PathBuf::from).or(Some(beside).filter(|it| it.is_dir()));
+    let is_wanted = |part: &str| arguments.is_empty() || arguments.iter().any(|it| it == part);
+    let worlds = Worlds::new(tools.clone())?;
+    let peer = tools.filter(|_| is_wanted("programs") || is_wanted("frames")).map(|tools| time_godot(&tools));
+    let godot = peer.transpose().unwrap_or_else(|error| {
+        println!("Godot was not timed: {error:#}");
+        None
+    });
+    let parts: [(&str, &dyn Fn() -> Result<()>); 4] = [
+        ("programs", &|| programs::run(&worlds, godot)),
+        ("frames", &|| frames::run(&worlds, godot)),
+        ("editing", &|| editing::run(&worlds)),
+        ("growth", &|| growth::run(&worlds)),
+    ];
+    parts.iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, run)| run())
+}
+
+fn time_godot(tools: &Path) -> Result<Godot> {
+    let mut command = std::process::Command::new("python3");
+    let output = command.arg(tools.join("godot_peer.py")).args(["100000", "--frames"]).output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+    let number = |key: &str| report[key].as_f64().with_context(|| format!("its report has no {key}"));
+    let godot = Godot { load: number("load_s")?, frame: number("frame_ms")? / 1e3 };
+    println!(
+        "Godot loads 100,000 objects in {}, and draws them in {}.",
+        report::time(godot.load),
+        report::time(godot.frame)
+    );
+    Ok(godot)
+}

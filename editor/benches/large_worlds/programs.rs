@@ -1,0 +1,155 @@
+//! Whole processes, each timed from its start to its end.
+
+use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+use wait4::Wait4;
+
+use crate::report::{Cell, heading, median, megabytes, row, time};
+use crate::worlds::{COLUMNS, CROWDINGS, MILLION, Worlds};
+use crate::{Godot, JUST_OPEN};
+
+const RUNS: usize = 9;
+pub const ONE_EDIT: &str = r#"{"op": "translate", "zone": 0, "index": 1, "by": [0.5, 0, 0]}"#;
+pub const NEAR_VIEW: [&str; 8] = ["--quality", "low", "--eye", "0,20,0", "--target", "0,20,-100", "--far", "600"];
+
+/// Seconds, and the peak of memory in bytes.
+#[derive(Clone, Copy)]
+pub struct Cost(pub f64, pub f64);
+
+pub fn tool(arguments: &[&dyn AsRef<OsStr>]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_map-tool"));
+    command.args(arguments);
+    command
+}
+
+/// The medians for each command, with the exit code that it must give. They take turns, so a slow spell hits them all.
+pub fn costs<const N: usize>(mut commands: [(Command, i32); N]) -> Result<[Cost; N]> {
+    let mut samples = [(); N].map(|()| (Vec::new(), Vec::new()));
+    for _ in 0..RUNS {
+        for ((command, code), (times, peaks)) in commands.iter_mut().zip(&mut samples) {
+            let start = Instant::now();
+            let end = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+            ensure!(end.status.code() == Some(*code), "{command:?} ended with {}", end.status);
+            times.push(start.elapsed().as_secs_f64());
+            peaks.push(end.rusage.maxrss as f64);
+        }
+    }
+    Ok(samples.map(|(times, peaks)| Cost(median(times), median(peaks))))
+}
+
+pub fn run(worlds: &Worlds, godot: Option<Godot>) -> Result<()> {
+    let mut columns = Vec::new();
+    for per_zone in CROWDINGS {
+        columns.push(measure(worlds, &worlds.map(MILLION, per_zone)?, godot.map(|it| it.load))?.into_iter());
+    }
+    heading(&COLUMNS);
+    for words in [
+        ["`dd conv=fsync` copies the file", ""],
+        ["`map-tool edit`, one edit", "8x `dd`, and 4x is the aim"],
+        ["its peak memory", "3x the file"],
+        ["`map-tool check`", "1x Godot's load"],
+        ["`map-tool render`, one frame", "1x Godot's load"],
+        ["the editor's first usable frame", "1x Godot's load"],
+        ["a process that only opens the map", ""],
+        ["`map-tool diff`, 1,000 changes", "4x opening"],
+        ["`map-tool merge`, 1,000 changes a side", "4x opening"],
+    ] {
+        row(&words, columns.iter_mut().flat_map(Iterator::next));
+    }
+    Ok(())
+}
+
+fn measure(worlds: &Worlds, map: &Path, godot: Option<f64>) -> Result<[Cell; 9]> {
+    let [script, picture] = ["one.jsonl", "frame.png"].map(|name| worlds.scratch(name));
+    let [copy, edited, ours, theirs, merged] =
+        ["copy", "edited", "ours", "theirs", "merged"].map(|it| map.with_extension(it));
+    for (side, seed) in [(&ours, 0), (&theirs, 1)] {
+        std::fs::write(&script, changes(map, seed)?)?;
+        ensure!(tool(&[&"edit", &map, &script, &"-o", side]).status()?.success());
+    }
+    std::fs::write(&script, ONE_EDIT)?;
+    std::fs::copy(map, &edited)?;
+    let (mut dd, mut open) = (Command::new("dd"), Command::new(std::env::current_exe()?));
+    dd.args([format!("if={}", map.display()), format!("of={}", copy.display())]).args(["bs=1M", "conv=fsync"]);
+    open.arg(JUST_OPEN).arg(map);
+    let mut render = tool(&[&"render", &map, &"-o", &picture]);
+    render.args(NEAR_VIEW);
+    let [dd, edit, open, diff, merge] = costs([
+        (dd, 0),
+        (tool(&[&"edit", &edited, &script]), 0),
+        (open, 0),
+        (tool(&[&"diff", &map, &ours]), 1),
+        (tool(&[&"merge", &map, &ours, &theirs, &"-o", &merged]), 0),
+    ])?;
+    let [check, render] = costs([(tool(&[&"check", &map]), 0), (render, 0)])?;
+    let first_frame = first_frame(worlds, map).map(|seconds| Cell::relative(seconds, time, godot, 1.0));
+    Ok([
+        Cell(time(dd.0), None),
+        Cell::relative(edit.0, time, Some(dd.0), 8.0),
+        Cell::relative(edit.1, megabytes, Some(map.metadata()?.len() as f64), 3.0),
+        Cell::relative(check.0, time, godot, 1.0),
+        Cell::relative(render.0, time, godot, 1.0),
+        first_frame.unwrap_or_else(|error| Cell(format!("not timed: {error:#}"), None)),
+        Cell(time(open.0), None),
+        Cell::relative(diff.0, time, Some(open.0), 4.0),
+        Cell::relative(merge.0, time, Some(open.0), 4.0),
+    ])
+}
+
+/// A script of 1,000 moves, new properties, removals and additions all over the map. The two sides share no object.
+fn changes(map: &Path, side: usize) -> Result<String> {
+    let (level, mut chance) = (editor::cli::open(map, None)?, fastrand::Rng::with_seed(side as u64));
+    let zones = level.map.zones();
+    let place = |_| {
+        let zone = chance.usize(..zones.len());
+        (zone, 1 + side + 4 * chance.usize(..zones[zone].object_count() / 4 - 1))
+    };
+    let mut places: Vec<_> = (0..1000).map(place).collect();
+    // From the end, so that a removal shifts nothing that is still to come.
+    places.sort_unstable_by(|left, right| right.cmp(left));
+    let line = |(rank, (zone, index)): (usize, (usize, usize))| match rank % 4 {
+        0 => json!({"op": "translate", "zone": zone, "index": index, "by": [0.5, 0, 0.25]}),
+        1 => json!({"op": "set", "zone": zone, "index": index, "properties": {"Title": ["changed"]}}),
+        2 => json!({"op": "remove", "zone": zone, "index": index}),
+        _ => json!({"op": "add", "zone": zone, "type": "prop0", "pos": [index % 100, 0, side]}),
+    };
+    Ok(places.into_iter().enumerate().map(|it| line(it).to_string() + "\n").collect())
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Err(error) = self.0.kill().and_then(|()| self.0.wait()) {
+            eprintln!("a process was left running: {error}");
+        }
+    }
+}
+
+/// In a real window on an X server of its own, until the frame that shows the map and its models has been presented.
+fn first_frame(worlds: &Worlds, map: &Path) -> Result<f64> {
+    let mut server = Command::new("Xvfb");
+    server.args(["-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"]);
+    let mut server = Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().context("no Xvfb")?);
+    let display = BufReader::new(server.0.stdout.take().context("no pipe")?).lines().next().context("no display")??;
+    let once = |_| {
+        let (mut editor, start) = (Command::new(env!("CARGO_BIN_EXE_map-editor")), Instant::now());
+        editor
+            .arg(map)
+            .env("DISPLAY", format!(":{display}"))
+            .env_remove("WAYLAND_DISPLAY")
+            .env("RUST_LOG", "editor=info");
+        editor.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, worlds.scratch("home"))));
+        let mut editor = Running(editor.stderr(Stdio::piped()).spawn()?);
+        let mut log = BufReader::new(editor.0.stderr.take().context("no pipe")?).lines().map_while(Result::ok);
+        ensure!(log.any(|line| line.contains("on screen")), "the editor stopped");
+        Ok(start.elapsed().as_secs_f64())
+    };
+    (0..5).map(once).collect::<Result<_>>().map(median)
+}

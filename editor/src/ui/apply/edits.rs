@@ -1,0 +1,71 @@
+//! Steps of the history: at once where they are slight, and otherwise as a job.
+
+use std::time::Duration;
+
+use engine_core::map::EditError;
+
+use crate::document::Remarks;
+use crate::edit::Command;
+use crate::ui::Editor;
+use crate::ui::notices::Tone;
+
+impl Editor {
+    pub(in crate::ui) fn edit(&mut self, command: Command) {
+        self.edit_then(command, |_| {});
+    }
+
+    /// `then` follows if the map was changed.
+    pub(super) fn edit_then(&mut self, command: Command, then: impl FnOnce(&mut Self) + Send + 'static) {
+        let before = self.document.history().revision();
+        self.attempt(command, move |editor, outcome| match outcome {
+            Ok(()) if editor.document.history().revision() == before => {}
+            Ok(()) => then(editor),
+            Err(refusal) => editor.notices.add(Tone::Error, format!("Not changed: {refusal}")),
+        });
+    }
+
+    /// `end` is told how it went, unless it is cancelled.
+    pub(in crate::ui) fn attempt(
+        &mut self,
+        command: Command,
+        end: impl FnOnce(&mut Self, Result<(), EditError>) + Send + 'static,
+    ) {
+        // Two typed values can be entered by one request.
+        self.await_job(Duration::MAX);
+        let end = move |editor: &mut Self, outcome: Result<Remarks, EditError>| {
+            let outcome = outcome.map(|remarks| editor.tell(remarks));
+            end(editor, outcome);
+        };
+        if command.is_slight() {
+            let outcome = self.document.execute(&command);
+            return end(self, outcome);
+        }
+        self.run_job(command.activity(), self.document.rehearse(command), |editor, rehearsed| {
+            let outcome =
+                rehearsed.map(|it| editor.document.perform(it)).inspect_err(|_| editor.document.cancel_preview());
+            end(editor, outcome);
+        });
+    }
+
+    /// Undoes or redoes until so many steps are done.
+    pub(super) fn go_to_step(&mut self, done: usize) {
+        let Some(rehearsal) = self.document.rehearse_going_to(done) else {
+            return self.notices.warn_of(self.document.go_to(done).map(Into::into));
+        };
+        let title = if done < self.document.history().progress().0 { "Undoing" } else { "Redoing" };
+        self.run_job(title, rehearsal, move |editor, scene| {
+            editor.notices.warn_of(editor.document.go_to_rehearsed(done, scene).map(Into::into))
+        });
+    }
+
+    fn tell(&mut self, Remarks { mut warnings, displaced, offers }: Remarks) {
+        for displaced in displaced {
+            let own = warnings.iter().position(|warning| warning.ends_with(&displaced.model.path));
+            let Some(text) = own.map(|place| warnings.remove(place)) else { continue };
+            let (name, command) = displaced.as_new_type(self.document.level());
+            self.notices.offer(Tone::Warning, text, &format!("Keep that model, as the type {name}"), command.into());
+        }
+        offers.into_iter().for_each(|it| self.notices.offer(Tone::Warning, it.warning, &it.button, it.command.into()));
+        self.notices.warn_of(warnings);
+    }
+}
