@@ -68,6 +68,9 @@ impl RotationOrder {
 
     /// The rotation that `angles` (about X, Y and Z) stand for.
     pub fn rotation(self, angles: DVec3) -> DQuat {
+        if angles.x == 0.0 && angles.z == 0.0 {
+            return DQuat::from_rotation_y(angles.y);
+        }
         let (euler, [outer, middle, inner]) = self.outermost_first();
         DQuat::from_euler(euler, angles[outer], angles[middle], angles[inner])
     }

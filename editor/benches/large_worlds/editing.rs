@@ -114,7 +114,7 @@ fn large_work(document: &mut Document, step: usize) -> Result<[f64; 4]> {
     Ok([moving, unmoving, deleting, undeleting])
 }
 
-/// From Ctrl+A to the end of the frame that shows it, and then a frame in which the viewport has nothing to draw.
+/// From Ctrl+A to the end of the frame that shows it, less drawing the viewport, and then a frame that does not draw it.
 fn interface(map: &Path) -> Result<[f64; 2]> {
     let launch = Launch { map: Some(map.to_owned()), root: None, settings: SettingsFolder(None), safekeeping: None };
     let (builder, device) =
@@ -141,11 +141,20 @@ fn interface(map: &Path) -> Result<[f64; 2]> {
         harness.key_press(Key::Escape);
         settle(&mut harness)?;
         ensure!(harness.state().document().selection().is_empty());
-        harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        selecting.push(timed(|| {
+        let press = |pressed| Event::Key {
+            key: Key::A,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::COMMAND,
+        };
+        harness.input_mut().events.extend([true, false].map(press));
+        let before = harness.state().time_drawing();
+        let frames = timed(|| {
             harness.run_steps(2);
             Ok(())
-        })?);
+        })?;
+        selecting.push(frames - (harness.state().time_drawing() - before).as_secs_f64());
         settle(&mut harness)?;
         ensure!(harness.state().document().selection().len() == MILLION);
     }

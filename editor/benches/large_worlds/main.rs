@@ -20,6 +20,8 @@ use worlds::Worlds;
 
 /// This program runs itself with this flag and a map, to time a process that does nothing but open it.
 const JUST_OPEN: &str = "--just-open";
+/// And with this flag and a command, since a child's peak of memory counts that of the process that starts it.
+const COST_OF: &str = "--cost-of";
 
 /// What Godot takes for 100,000 objects, in seconds.
 #[derive(Clone, Copy)]
@@ -30,11 +32,10 @@ struct Godot {
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
-    if let [flag, map] = &arguments[..]
-        && flag == JUST_OPEN
-    {
-        ensure!(!editor::cli::open(Path::new(map), None)?.map.zones().is_empty());
-        return Ok(());
+    match &arguments[..] {
+        [flag, map] if flag == JUST_OPEN => return editor::cli::open(Path::new(map), None).map(drop),
+        [flag, program, rest @ ..] if flag == COST_OF => return programs::print_cost(program, rest),
+        _ => {}
     }
     let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/tools");
     let tools = std::env::var_os("PEER_TOOLS").map(PathBuf::from).or(Some(beside).filter(|it| it.is_dir()));

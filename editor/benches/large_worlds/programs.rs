@@ -12,7 +12,7 @@ use wait4::Wait4;
 
 use crate::report::{Cell, heading, median, megabytes, row, time};
 use crate::worlds::{COLUMNS, CROWDINGS, MILLION, Worlds};
-use crate::{Godot, JUST_OPEN};
+use crate::{COST_OF, Godot, JUST_OPEN};
 
 const RUNS: usize = 9;
 pub const ONE_EDIT: &str = r#"{"op": "translate", "zone": 0, "index": 1, "by": [0.5, 0, 0]}"#;
@@ -29,18 +29,29 @@ pub fn tool(arguments: &[&dyn AsRef<OsStr>]) -> Command {
 }
 
 /// The medians for each command, with the exit code that it must give. They take turns, so a slow spell hits them all.
-pub fn costs<const N: usize>(mut commands: [(Command, i32); N]) -> Result<[Cost; N]> {
+pub fn costs<const N: usize>(commands: [(Command, i32); N]) -> Result<[Cost; N]> {
     let mut samples = [(); N].map(|()| (Vec::new(), Vec::new()));
     for _ in 0..RUNS {
-        for ((command, code), (times, peaks)) in commands.iter_mut().zip(&mut samples) {
-            let start = Instant::now();
-            let end = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
-            ensure!(end.status.code() == Some(*code), "{command:?} ended with {}", end.status);
-            times.push(start.elapsed().as_secs_f64());
-            peaks.push(end.rusage.maxrss as f64);
+        for ((command, code), (times, peaks)) in commands.iter().zip(&mut samples) {
+            let output = Command::new(std::env::current_exe()?)
+                .arg(COST_OF)
+                .arg(command.get_program())
+                .args(command.get_args())
+                .output()?;
+            let (given, seconds, bytes): (Option<i32>, f64, f64) = serde_json::from_slice(&output.stdout)?;
+            ensure!(given == Some(*code), "{command:?} ended with {given:?}");
+            times.push(seconds);
+            peaks.push(bytes);
         }
     }
     Ok(samples.map(|(times, peaks)| Cost(median(times), median(peaks))))
+}
+
+pub fn print_cost(program: &str, arguments: &[String]) -> Result<()> {
+    let start = Instant::now();
+    let end = Command::new(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+    println!("{}", json!([end.status.code(), start.elapsed().as_secs_f64(), end.rusage.maxrss]));
+    Ok(())
 }
 
 pub fn run(worlds: &Worlds, godot: Option<Godot>) -> Result<()> {

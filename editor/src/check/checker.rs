@@ -65,6 +65,8 @@ struct ZoneState {
     /// `None` for one that is yet to be checked.
     pages: Vec<Option<PageState>>,
     twins: Twins,
+    /// The likenesses of pages that are gone, which `twins` still counts.
+    departed: Vec<Vec<u64>>,
     /// Those that are of no one page. `None` while they are out of date.
     own: Option<Vec<Problem>>,
     of_ground: Option<Vec<Problem>>,
@@ -102,6 +104,12 @@ impl Checker {
             }));
         }
         while let Some(state) = self.due.first().map(|index| &mut self.zones[*index]) {
+            while let Some(likenesses) = state.departed.pop() {
+                state.twins.remove(&likenesses);
+                if is_late() {
+                    return;
+                }
+            }
             for index in (0..state.pages.len()).filter(|index| state.pages[*index].is_none()).collect::<Vec<_>>() {
                 let likenesses = state.twins.add(&state.zone, index);
                 let problems = run(&|findings, scope| {
@@ -290,7 +298,16 @@ fn check_ground(
 impl ZoneState {
     fn new(zone: &Arc<Zone>) -> Self {
         let pages = zone.pages().iter().map(|_| None).collect();
-        Self { zone: zone.clone(), ground: None, stamp: 0, pages, twins: Twins::default(), own: None, of_ground: None }
+        Self {
+            zone: zone.clone(),
+            ground: None,
+            stamp: 0,
+            pages,
+            twins: Twins::default(),
+            departed: Vec::new(),
+            own: None,
+            of_ground: None,
+        }
     }
 
     fn footprint(&self) -> Option<Footprint> {
@@ -304,9 +321,11 @@ impl ZoneState {
     /// True if that drops any problem.
     fn keep_unchanged_pages(&mut self, zone: &Arc<Zone>) -> bool {
         let gone = PageChanges::between(self.zone.pages(), zone.pages()).follow(&mut self.pages, |_| None);
-        gone.iter().flatten().for_each(|page| self.twins.remove(&page.likenesses));
+        let had_any =
+            self.own.take().iter().chain(gone.iter().flatten().map(|it| &it.problems)).any(|all| !all.is_empty());
+        self.departed.extend(gone.into_iter().flatten().map(|page| page.likenesses));
         self.zone = zone.clone();
-        self.own.take().iter().chain(gone.iter().flatten().map(|page| &page.problems)).any(|all| !all.is_empty())
+        had_any
     }
 }
 

@@ -7,9 +7,10 @@ use engine_core::map::{Declaration, Map, Name, ObjectId, Spot};
 use engine_core::project::{FILE_NAME, Project};
 use foldhash::HashSet;
 
-use super::listing::{Listing, shared_pages};
+use super::listing::Listing;
 use super::matching::Matching;
 use super::pieces::{self, Piece};
+use super::quiet::{self, Later};
 use super::sequence::in_order;
 use super::wording::{self, Pixels};
 use super::{Figure, Key, Subject, Version};
@@ -258,15 +259,17 @@ impl Differ<'_> {
         let within = olds.clone().filter_map(|old| Some([old, pairs.new_of(old).filter(|new| news.contains(new))?]));
         let moved = reordered(within.collect());
         let removed = olds.filter(|old| pairs.new_of(*old).is_none()).map(|old| [Some(old), None]);
-        let shared = shared_pages(self.sides.each_ref(), places);
-        let mut is_shared = vec![false; news.len()];
-        shared.iter().for_each(|(_, [_, own])| is_shared[own.start - news.start..own.end - news.start].fill(true));
-        let suspects = news.clone().filter(|new| !is_shared[new - news.start] || moved.contains(new));
+        let later = Later { listing: &self.sides[1], zone: places[1], pairs };
+        let runs = quiet::runs(&self.sides[0], places[0], &[later], |_| true);
+        let runs: [Vec<_>; 2] =
+            runs.iter().map(|run| (run.objects.clone(), run.objects_in(pairs))).unzip::<_, _, Vec<_>, _>().into();
+        let mut is_quiet = vec![false; news.len()];
+        runs[1].iter().for_each(|run| is_quiet[run.start - news.start..run.end - news.start].fill(true));
+        let suspects = news.clone().filter(|new| !is_quiet[new - news.start] || moved.contains(new));
         for pair in suspects.map(|new| [pairs.old_of(new), Some(new)]).chain(removed).collect::<Vec<_>>() {
             self.object(pair, pair[1].is_some_and(|new| moved.contains(&new)));
         }
-        let whole = shared.iter().map(|(page, _)| (pieces::page_mark(page), page.ids.len())).collect();
-        let lists = [0, 1].map(|side| pieces::of_zone(&self.sides[side], places[side], Key::Base, &whole));
+        let lists = [0, 1].map(|side| pieces::of_zone(&self.sides[side], places[side], Key::Base, &runs[side]));
         let title = format!("the comments of {}", self.sides[1].zone(places[1]).title());
         self.comments(Some(Key::Base(places[1])), title, lists);
     }

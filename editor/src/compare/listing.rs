@@ -68,12 +68,14 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// The pages that two versions of a zone share, each with the places of its objects in both.
-pub fn shared_pages<'a>(sides: [&Listing<'a>; 2], zones: [usize; 2]) -> Vec<(&'a Page, [Range<usize>; 2])> {
+/// The places in both of the objects of each page that two versions of a zone share.
+pub fn shared_pages(sides: [&Listing<'_>; 2], zones: [usize; 2]) -> Vec<[Range<usize>; 2]> {
     let mut news: HashMap<_, _> =
         sides[1].pages_of(zones[1]).map(|(page, at)| (std::ptr::from_ref(page), at)).collect();
-    let shared = |(page, olds)| Some((page, [olds, news.remove(&std::ptr::from_ref::<Page>(page))?]));
-    sides[0].pages_of(zones[0]).filter_map(shared).collect()
+    sides[0]
+        .pages_of(zones[0])
+        .filter_map(|(page, olds)| Some([olds, news.remove(&std::ptr::from_ref(page))?]))
+        .collect()
 }
 
 /// It loads no model, so a zone without `Size` is taken to reach as far as its objects.

@@ -5,6 +5,7 @@ mod listing;
 mod matching;
 mod merge;
 mod pieces;
+mod quiet;
 mod sequence;
 mod version;
 mod wording;

@@ -1,6 +1,8 @@
 //! Cuts the text of a zone or an object into pieces that can be told again in another version.
 
-use engine_core::map::{Object, Page, Zone, are_same_bytes};
+use std::ops::Range;
+
+use engine_core::map::{Object, Zone, are_same_bytes};
 use engine_core::syntax::properties::ObjectText;
 use engine_core::syntax::reader::DECLARATION_BLOCK;
 use engine_core::syntax::scanner::{Direction, Scanner};
@@ -20,8 +22,8 @@ pub enum Kind {
     Property,
     /// A comment, a blank line, or text that was not understood.
     Loose,
-    /// A whole page that every version has, by its address.
-    Page,
+    /// Objects that no version has touched, by the place of their run among the zone's.
+    Run,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -137,37 +139,35 @@ pub fn are_alike(sides: [&Listing<'_>; 2], zones: [usize; 2]) -> bool {
     text_above(sides[0], zones[0]) == text_above(sides[1], zones[1]) && are_same_bytes(own, other)
 }
 
-/// What a page is known by where it is left whole.
-pub fn page_mark(page: &Page) -> Mark {
-    Mark::Other(Kind::Page, std::ptr::from_ref(page).addr() as u64)
-}
-
-/// `key` names an object by its place in the listing. The pages that are `whole` are one piece each.
+/// `key` names an object by its place in the listing. The objects of each of the `runs` make one piece.
 pub fn of_zone<'a>(
     listing: &Listing<'a>,
     zone: usize,
     key: impl Fn(usize) -> Key,
-    whole: &HashMap<Mark, usize>,
+    runs: &[Range<usize>],
 ) -> Vec<Piece<'a>> {
-    let (mut pieces, mut objects) = (Vec::from_iter(loose(text_above(listing, zone))), listing.objects_of(zone));
-    for (page, text) in listing.zone(zone).pages().iter().zip(own_text(listing.zone(zone))) {
-        if let Some(count) = whole.get(&page_mark(page)) {
-            pieces.push(Piece { mark: page_mark(page), text, body: 0..text.len() });
-            objects.start += count;
-            continue;
-        }
+    let mut pieces = Vec::from_iter(loose(text_above(listing, zone)));
+    let mut runs: Vec<_> = runs.iter().zip(0..).collect();
+    runs.sort_by_key(|(run, _)| run.start);
+    let mut runs = runs.into_iter().peekable();
+    for ((page, objects), text) in listing.pages_of(zone).zip(own_text(listing.zone(zone))) {
         let content = &page.content;
         let tags = [(&content.zone_opening, Kind::Opening), (&content.zone_closing, Kind::Closing)];
-        let mut tokens: Vec<_> = (tags.into_iter())
-            .filter_map(|(span, kind)| Some((span.clone()?, Mark::Other(kind, 0))))
-            .chain(
-                content
-                    .declarations
-                    .iter()
-                    .map(|(span, it)| (span.clone(), Mark::Other(Kind::Declaration, hash(&it.name)))),
-            )
-            .chain(content.rows.iter().zip(objects.by_ref()).map(|(row, at)| (row.span(), Mark::Object(key(at)))))
-            .collect();
+        let declarations = content
+            .declarations
+            .iter()
+            .map(|(span, it)| (span.clone(), Mark::Other(Kind::Declaration, hash(&it.name))));
+        let tags = tags.into_iter().filter_map(|(span, kind)| Some((span.clone()?, Mark::Other(kind, 0))));
+        let (mut tokens, mut at): (Vec<_>, _) = (tags.chain(declarations).collect(), objects.start);
+        while at < objects.end {
+            let (end, mark) = match runs.next_if(|(run, _)| run.start == at) {
+                Some((run, place)) => (run.end, Mark::Other(Kind::Run, place)),
+                None => (at + 1, Mark::Object(key(at))),
+            };
+            let [first, last] = [at, end - 1].map(|at| content.rows[at - objects.start].span());
+            tokens.push((first.start..last.end, mark));
+            at = end;
+        }
         tokens.sort_by_key(|(span, _)| span.start);
         cut(text, tokens, &mut pieces);
     }

@@ -18,7 +18,7 @@ pub use disk::{News, Sighting, TakenIn};
 use engine_core::Level;
 use engine_core::assets::Patience;
 use engine_core::map::{EditError, Object, ObjectId, Zone, ZoneId};
-use engine_core::scene::{Marks, Mask, Placed, Scene, ZoneScene};
+use engine_core::scene::{Marks, Placed, Scene, ZoneScene};
 use files::Saved;
 pub use files::{Home, Moment, NEW_MAP_NAME};
 pub use saving::{Destination, SaveOutcome};
@@ -386,7 +386,7 @@ impl Document {
     /// The same for a new selection, which makes one of its zones current. `should_prune` drops what is gone or hidden.
     fn settle_selection(&mut self, should_prune: bool) {
         let mut objects = self.level.map.objects(self.focus.selection.iter().copied());
-        if should_prune && *self.scene.mask() != Mask::default() {
+        if should_prune && !self.scene.mask().is_empty() {
             objects.retain(|object| !self.scene.mask().hides(object));
         }
         if should_prune && objects.len() < self.focus.selection.len() {

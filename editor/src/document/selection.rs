@@ -43,7 +43,7 @@ impl Document {
         let (map, old) = (&self.level.map, &self.focus.selection);
         let all = || map.zones().iter().flat_map(|zone| zone.objects());
         let free = |objects: &mut dyn Iterator<Item = Object<'_>>| {
-            let are_all_free = self.locked.is_empty() && *self.scene.mask() == Default::default();
+            let are_all_free = self.locked.is_empty() && self.scene.mask().is_empty();
             objects
                 .filter(|object| !object.is_terrain() && (are_all_free || self.is_free(object)))
                 .map(|object| object.id())
@@ -133,7 +133,7 @@ impl Document {
 
     /// New objects must not vanish as they are placed.
     pub(super) fn reveal(&mut self, added: &[ObjectId]) {
-        if added.is_empty() || *self.scene.mask() == Default::default() {
+        if added.is_empty() || self.scene.mask().is_empty() {
             return;
         }
         let mut mask = self.scene.mask().clone();

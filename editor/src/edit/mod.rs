@@ -24,7 +24,7 @@ pub use command::{Command, Displaced, FEW_OBJECTS, NewObject, Planned};
 pub use fragment::{Fragment, Landing};
 pub use history::{Context, History, Revision};
 pub use land::LandEdit;
-pub use motion::{About, Edge, Motion, middle_of};
+pub use motion::{About, Edge, Motion, OBJECTS_A_TASK, middle_of};
 pub use new_ground::{USUAL_FOLDER, free_image_path};
 pub use outcome::Offer;
 use outcome::Outcome;

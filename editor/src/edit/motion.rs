@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use super::survey::{STANDING, Survey};
 use super::tidy;
 
-const OBJECTS_A_TASK: usize = 8192;
+/// Fewer are not worth waking another core for.
+pub const OBJECTS_A_TASK: usize = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Motion {
@@ -66,21 +67,19 @@ pub enum Edge {
 /// drawn towards a crowd, and unlike the middle of a box it stays where it is while they turn about it.
 pub fn middle_of(objects: &[Object<'_>]) -> DVec3 {
     let Some(first) = objects.first().map(|object| object.world_transform().pos) else { return DVec3::ZERO };
-    let mut all = Bounds::EMPTY;
-    let offsets = objects.iter().map(|object| object.world_transform().pos).map(|point| {
-        all = all.union(Bounds { min: point, max: point });
-        (point - first).xz()
-    });
-    let (points, mut rim) = (offsets.collect::<Vec<_>>(), vec![DVec2::ZERO]);
+    let each = objects.par_iter().with_min_len(OBJECTS_A_TASK);
+    let (points, mut rim): (Vec<_>, _) = (each.map(|object| object.world_transform().pos).collect(), vec![DVec2::ZERO]);
     // A few points decide the circle, and the farthest from the circle so far is the likeliest to be one.
     loop {
         let (centre, on_rim) = smallest_circle(&rim);
-        let farther = |best: (f64, DVec2), it: &DVec2| {
-            Some((it.distance_squared(centre), *it)).filter(|it| it.0 > best.0).unwrap_or(best)
-        };
-        let (_, farthest) = points.iter().fold(((on_rim.distance(centre) + 1e-7).powi(2), on_rim), farther);
+        let (mut most, mut farthest) = ((on_rim.distance(centre) + 1e-7).powi(2), on_rim);
+        for point in points.iter().map(|point| (*point - first).xz()) {
+            if point.distance_squared(centre) > most {
+                (most, farthest) = (point.distance_squared(centre), point);
+            }
+        }
         if rim.contains(&farthest) || !farthest.is_finite() {
-            return (first.xz() + centre).extend(all.centre().y).xzy();
+            return (first.xz() + centre).extend(Bounds::around(points).centre().y).xzy();
         }
         rim.insert(0, farthest);
     }
@@ -141,11 +140,11 @@ impl Motion {
 
     /// Each object's new transform, relative to its present zone.
     pub fn transforms<'a>(&self, survey: &Survey<'a>, objects: &[Object<'a>]) -> Vec<Transform> {
-        let points: Vec<_> = objects.iter().map(|object| object.world_transform().pos).collect();
+        let points = || objects.iter().map(|object| object.world_transform().pos).collect::<Vec<_>>();
         let shifts = match *self {
-            Self::Align { axis, to } => aligned(&points, axis, to),
-            Self::Distribute { axis } => distributed(&points, axis),
-            _ => vec![DVec3::ZERO; points.len()],
+            Self::Align { axis, to } => aligned(&points(), axis, to),
+            Self::Distribute { axis } => distributed(&points(), axis),
+            _ => vec![DVec3::ZERO; objects.len()],
         };
         let of_run = |survey: &Survey<'a>, (objects, shifts): (&[Object<'a>], &[DVec3])| -> Vec<_> {
             objects.iter().zip(shifts).map(|(object, shift)| self.transform(survey, object, *shift)).collect()

@@ -180,6 +180,11 @@ impl Editor {
         self.viewport.frames_drawn()
     }
 
+    /// How long that has taken this thread, for a benchmark to tell from the rest of a frame.
+    pub fn time_drawing(&self) -> Duration {
+        self.viewport.time_drawing
+    }
+
     pub(super) fn look(&self) -> Look {
         Look {
             quality: self.settings.quality.unwrap_or(self.renderer.gpu().usual_quality()),

@@ -63,7 +63,7 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &
         if !locked.is_empty() {
             controls.button(ui, Action::UnlockAll, (icons::ICON_LOCK, &format!("{} locked", marked(locked))), requests);
         }
-        if *mask != Default::default() {
+        if !mask.is_empty() {
             let text = mask
                 .isolated
                 .as_ref()

@@ -83,13 +83,18 @@ impl Driver {
     /// For what another thread or program brings about.
     #[track_caller]
     pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        self.step_until(is_so);
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn step_until(&mut self, is_so: impl Fn(&Self) -> bool) {
         let start = std::time::Instant::now();
         while !is_so(self) {
             assert!(start.elapsed().as_secs() < 40, "it never came about");
             std::thread::sleep(std::time::Duration::from_millis(20));
             self.harness.step();
         }
-        self.settle();
     }
 
     pub fn shows(&self, text: &str) -> bool {
@@ -173,8 +178,12 @@ impl Driver {
     }
 
     pub fn drop_file(&mut self, path: PathBuf) {
-        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+        self.start_dropping(path);
         self.settle();
+    }
+
+    pub fn start_dropping(&mut self, path: PathBuf) {
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     }
 
     /// Of an object of the first zone.

@@ -17,7 +17,7 @@ use glam::{DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::support::{Project, YARD, catch_up, seeded};
+use crate::support::{Project, YARD, catch_up, drawn, seeded};
 
 const DAMAGE: [&str; 14] = [
     "[rock\\]",
@@ -242,9 +242,8 @@ proptest! {
 
     #[test]
     fn a_scene_kept_in_step_equals_a_rebuild(bytes in maps(), steps in steps()) {
-        let instances = |scene: &Scene| scene.placed().map(|it| (it.matrix, it.batch.instances.clone(), it.batch.bounds)).collect::<Vec<_>>();
         after_each(&bytes, &steps, |_, document, _, _| {
-            assert_eq!(instances(document.scene()), instances(&Scene::of(document.level())));
+            assert_eq!(drawn(document.scene()), drawn(&Scene::of(document.level())));
         });
     }
 }

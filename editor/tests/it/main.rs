@@ -2,6 +2,7 @@
 
 mod behaviours;
 mod command_line;
+mod detail;
 mod driver;
 mod export;
 mod game_window;
@@ -9,6 +10,9 @@ mod git;
 mod invariants;
 mod land;
 mod land_pictures;
+mod large_maps;
+#[path = "../../benches/large_worlds/likeness.rs"]
+mod likeness;
 mod merge_pairs;
 mod merging;
 mod pictures;
@@ -24,6 +28,7 @@ mod support;
 mod terrains;
 mod ui_editing;
 mod ui_files;
+mod ui_jobs;
 mod ui_land;
 mod ui_moving;
 mod ui_placing;

@@ -2,6 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Modifiers;
+use engine_core::scene::{Instance, Placed, Scene};
 use engine_core::{Level, store};
 use image::RgbaImage;
 use proptest::test_runner::{Config, RngSeed};
@@ -157,4 +158,42 @@ pub fn choose(driver: &mut Driver, path: &Path) {
 pub fn delete_the_well(driver: &mut Driver) {
     driver.click("1 well");
     driver.press(eframe::egui::Key::Delete);
+}
+
+/// All that a scene would draw, batch by batch, with each shape by its model and clip.
+pub fn drawn(scene: &Scene) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
+    let of_batch = |Placed { batch, matrix }| {
+        let instance = |it: &Instance| {
+            let shape = &batch.shapes[it.shape as usize];
+            (it.matrix, it.phase, std::sync::Arc::as_ptr(&shape.model), shape.clip)
+        };
+        (matrix, batch.instances.iter().map(instance).collect::<Vec<_>>(), batch.bounds, batch.ranks.clone())
+    };
+    scene.placed().map(of_batch).collect()
+}
+
+/// Zones of 200 units in a row along X, with stock trees, rocks and houses all over them.
+pub fn forest(zones: u32, per_zone: usize) -> String {
+    const MODELS: [&str; 6] = ["oak.glb", "pine.x", "birch.glb", "pine.x", "rock.x", "cottage.glb"];
+    let (mut chance, name) = (fastrand::Rng::with_seed(1), |file: &'static str| file.split('.').next().unwrap());
+    let declared = MODELS.iter().collect::<std::collections::BTreeSet<_>>().into_iter();
+    let declared: String = declared.map(|file| format!("    mesh {} 'Models\\{file}';\n", name(file))).collect();
+    let zone = |zone: u32| {
+        let mut text = format!("[zone {zone}\\]\n");
+        text.extend((zone == 0).then(|| format!("  [zoneobjects\\]\n{declared}  [\\zoneobjects]\n")));
+        let links =
+            format!("{}; -1; {}; -1", i64::from(zone) - 1, if zone + 1 < zones { i64::from(zone) + 1 } else { -1 });
+        text += &format!(
+            "  [nanoterra\\] Pos = {}; 0; 0; Neighbors = {links}; Size = 200; 200; [\\nanoterra]\n",
+            zone * 200
+        );
+        for _ in 0..per_zone {
+            let (name, [x, z, turn]) =
+                (name(MODELS[chance.usize(..16) / 3]), [0; 3].map(|_| chance.f64() * 198.0 - 99.0));
+            text +=
+                &format!("  [{name}\\]\n    Pos = {x:.2}; 0; {z:.2};\n    Rotate = 0; {turn:.3}; 0;\n  [\\{name}]\n");
+        }
+        text + &format!("[\\zone {zone}]\n")
+    };
+    (0..zones).map(zone).collect()
 }

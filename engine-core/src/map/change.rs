@@ -9,6 +9,7 @@ use crate::space::Transform;
 use crate::syntax::damage::excerpt;
 use crate::syntax::name::same_word;
 use crate::syntax::number::{self, LARGEST_WRITTEN};
+use crate::syntax::plain;
 use crate::syntax::properties::TRANSFORM;
 use crate::syntax::scanner::is_name;
 use crate::syntax::splice::{Splice, written_property, written_value};
@@ -112,6 +113,9 @@ impl Change {
     }
 
     fn transform_splices(&self, object: &Object<'_>, map: &Map) -> Vec<Splice> {
+        if let Some(splices) = self.plain_splices(object, map) {
+            return splices;
+        }
         let (text, mut splices) = (LazyCell::new(|| object.scan()), Vec::new());
         let all = self.vectors().zip(vectors(object.transform())).zip(DEFAULTS);
         for (((name, numbers), shown), default) in all.filter(|it| it.0.0.1 != [None; 3]) {
@@ -125,6 +129,20 @@ impl Change {
             }
         }
         splices
+    }
+
+    /// The same, and many times as quick, for a plain object that has every number to be set.
+    fn plain_splices(&self, object: &Object<'_>, map: &Map) -> Option<Vec<Splice>> {
+        let (wanted, old) = ([self.pos, self.rotate, self.scale], vectors(object.transform()));
+        let (mut splices, mut found) = (Vec::new(), 0);
+        plain::read(object.page().text(), object.span().start, |property, axis, span| {
+            let Some(new) = wanted[property][axis] else { return };
+            found += 1;
+            if !number::same_when_written(old[property][axis], new) {
+                splices.push(Splice { span, text: number::write(new, map.decimal_mark) });
+            }
+        })?;
+        (found == wanted.iter().flatten().flatten().count()).then_some(splices)
     }
 
     /// Whether the object reads as this change asked.

@@ -47,6 +47,7 @@ impl ZoneOfObject {
         index
     }
 
+    #[inline]
     pub fn get(&self, id: ObjectId) -> Option<ZoneId> {
         Some(self.0.get(id.0 as usize / CHUNK)?[id.0 as usize % CHUNK])
     }

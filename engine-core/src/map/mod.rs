@@ -121,7 +121,7 @@ impl Map {
         let mut next_object_id = like.map_or(0, |like| like.next_object_id);
         let pages = match like {
             Some(like) => paging::read_like(&source, head.length, like.pages().skip(1), &mut next_object_id)?,
-            None => paging::read_side_by_side(&source, head.length, &mut next_object_id)?,
+            None => paging::read_side_by_side(&source, head.length, paging::STRETCH, &mut next_object_id)?,
         };
         let comma_lead: i64 = pages.iter().flatten().map(|page| page.content.comma_lead).sum();
         let zone = |(id, pages)| Arc::new(Zone::new(ZoneId(id as u32), pages));
@@ -232,8 +232,12 @@ impl Map {
         ids.sort_unstable();
         ids.dedup();
         let zone_of = |id: &ObjectId| self.zone_of_object.get(*id);
-        let runs = ids.chunk_by(|left, right| zone_of(left) == zone_of(right));
-        let mut runs: Vec<_> = runs.filter_map(|run| Some((self.zone_index(zone_of(&run[0])?)?, run))).collect();
+        let (mut runs, mut rest) = (Vec::new(), &ids[..]);
+        while let Some(zone) = rest.first().map(zone_of) {
+            let run;
+            (run, rest) = rest.split_at(rest.iter().take_while(|id| zone_of(id) == zone).count());
+            runs.extend(zone.and_then(|zone| Some((self.zone_index(zone)?, run))));
+        }
         runs.sort_by_key(|(zone, _)| *zone);
         let (mut objects, mut of_zone) = (Vec::with_capacity(ids.len()), Vec::new());
         for runs in runs.chunk_by(|left, right| left.0 == right.0) {

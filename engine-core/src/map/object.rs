@@ -12,11 +12,13 @@ use crate::syntax::reader::Row;
 pub struct ObjectId(pub(super) u32);
 
 impl ObjectId {
+    #[inline]
     pub(crate) fn number(self) -> u32 {
         self.0
     }
 
     /// A number above 0 and up to 1 that says nothing about the object, and is spread evenly over any run of ids.
+    #[inline]
     pub(crate) fn chance(self) -> f32 {
         ((self.0.wrapping_mul(0xc13f_a9a9) >> 8) + 1) as f32 / (1 << 24) as f32
     }
@@ -46,36 +48,43 @@ pub struct Object<'a> {
 
 impl<'a> Object<'a> {
     /// The object's id.
+    #[inline]
     pub fn id(&self) -> ObjectId {
         self.page().ids[self.row]
     }
 
     /// The zone that lists it.
+    #[inline]
     pub fn zone(&self) -> &'a Zone {
         self.zone
     }
 
     /// Its place in the zone's draw list.
+    #[inline]
     pub fn index(&self) -> usize {
         self.zone.objects_before_page(self.page) + self.row
     }
 
     /// Its type.
+    #[inline]
     pub fn type_name(&self) -> &'a Name {
         &self.page().content.types[self.row().type_index as usize]
     }
 
     /// Whether it is its zone's terrain.
+    #[inline]
     pub fn is_terrain(&self) -> bool {
         self.zone.terrain().is_some_and(|terrain| terrain.id == self.id())
     }
 
     /// `Pos`, `Rotate` and `Scale` as written: relative to the zone's centre, except on the terrain.
+    #[inline]
     pub fn transform(&self) -> Transform {
         self.row().transform
     }
 
     /// The transform with its position in the world.
+    #[inline]
     pub fn world_transform(&self) -> Transform {
         let own = self.transform();
         if self.is_terrain() { own } else { Transform { pos: self.zone.centre() + own.pos, ..own } }
@@ -108,11 +117,13 @@ impl<'a> Object<'a> {
 
     /// False if it surely has none but `Pos`, `Rotate` and `Scale`.
     #[doc(hidden)]
+    #[inline]
     pub fn has_properties(&self) -> bool {
         self.row().has_more
     }
 
     /// The object's own text, from its opening tag to its closing one.
+    #[inline]
     pub fn text(&self) -> &'a str {
         &self.page().text()[self.span()]
     }
@@ -151,15 +162,24 @@ impl<'a> Object<'a> {
         (self.page().text(), self.span())
     }
 
+    #[inline]
     pub(super) fn span(&self) -> Span {
         self.row().span()
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn page(&self) -> &'a Page {
         &self.zone.pages()[self.page]
     }
 
+    /// Its place on its page.
+    #[doc(hidden)]
+    pub fn row_index(&self) -> usize {
+        self.row
+    }
+
+    #[inline]
     fn row(&self) -> &'a Row {
         &self.page().content.rows[self.row]
     }

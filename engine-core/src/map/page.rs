@@ -30,6 +30,7 @@ impl Page {
         Self { source, start, content, ids, id_range: lowest..=highest, line_breaks: OnceLock::new() }
     }
 
+    #[inline]
     pub fn text(&self) -> &str {
         &self.source[self.start..self.start + self.content.length]
     }

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::{ObjectId, Page};
 use crate::meter::{Cancelled, Stage};
-use crate::syntax::lines;
 use crate::syntax::reader::{PageContent, PageStart, read_page, starts_with_object, starts_with_zone};
+use crate::syntax::{Span, lines};
 
 /// How much text one core reads at a time.
-const STRETCH: usize = 1 << 20;
+pub(super) const STRETCH: usize = 1 << 20;
 /// A known page is looked up by so many of its first bytes.
 const KEY_LENGTH: usize = 64;
 const READING: &str = "Reading objects";
@@ -32,8 +32,14 @@ pub(super) fn read_zones(source: &Arc<String>, at: usize, mut id_at: impl FnMut(
 
 /// The same on every core. Each stretch is read on the guess that it starts inside a zone, and what the guess may have
 /// spoilt is read again in order. Ids count up from `next_id`.
-pub(super) fn read_side_by_side(source: &Arc<String>, at: usize, next_id: &mut u32) -> Result<Zones, Cancelled> {
-    let cuts = (at..source.len()).step_by(STRETCH).skip(1).filter_map(|near| object_line_after(source, near));
+pub(super) fn read_side_by_side(
+    source: &Arc<String>,
+    at: usize,
+    stretch: usize,
+    next_id: &mut u32,
+) -> Result<Zones, Cancelled> {
+    let cuts =
+        (at..source.len()).step_by(stretch).skip(1).filter_map(|near| object_line_in(source, near..near + stretch / 4));
     let cuts: Vec<_> = [at].into_iter().chain(cuts).chain([source.len()]).collect();
     let stage = Stage::begin(READING, source.len() - at);
     let guess = |ends: &[usize]| {
@@ -158,13 +164,10 @@ fn new_ids(next_id: &mut u32, content: &PageContent) -> Vec<ObjectId> {
     (first..*next_id).map(ObjectId).collect()
 }
 
-fn object_line_after(text: &str, near: usize) -> Option<usize> {
-    let window = &text[..text.floor_char_boundary(near + STRETCH / 16)];
-    let starts = std::iter::successors(Some(text.floor_char_boundary(near)), |at| Some(lines::next(window, *at)));
-    starts
-        .skip(1)
-        .take_while(|at| *at < window.len())
-        .find(|at| !text[*at..].starts_with('\n') && starts_with_object(&text[*at..]))
+fn object_line_in(text: &str, near: Span) -> Option<usize> {
+    let window = &text[..text.floor_char_boundary(near.end)];
+    let starts = std::iter::successors(Some(text.floor_char_boundary(near.start)), |at| Some(lines::next(window, *at)));
+    starts.skip(1).take_while(|at| *at < window.len()).find(|at| starts_with_object(&text[*at..]))
 }
 
 fn key(text: &str) -> Option<&[u8]> {
@@ -180,5 +183,83 @@ fn fit(page: &Page, text: &str, start: PageStart) -> Option<Option<PageStart>> {
         _ if !page.text().ends_with(['\r', '\n']) => None,
         rest if starts_with_zone(rest) => Some(Some(PageStart::Zone)),
         rest => (zone_closing.is_none() && starts_with_object(rest)).then_some(Some(PageStart::Object(*zone_number))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINES: [&str; 14] = [
+        "[zone 1\\]\r\n",
+        "[\\zone 1]\n",
+        "[zone 2\\]\n",
+        "[\\zone 2]\r",
+        "[zone 2]\n",
+        "[zone1\\]\n",
+        "[rock\\]\n",
+        "[\\rock]\n",
+        "  Pos = 1; 2; 3;\n",
+        "// ё\n",
+        "[zoneobjects\\] mesh rock 'rock.x';\n",
+        "prose [\\zone 1] ",
+        "[rock\\] Pos = 4; 5; 6; [\\rock] ",
+        "\n",
+    ];
+
+    fn soup(chance: &mut fastrand::Rng, lines: usize) -> Vec<String> {
+        let odd = chance.usize(2..60);
+        let line = |at| match chance.usize(..odd) {
+            0 => LINES[chance.usize(..LINES.len())].to_owned(),
+            _ => format!("  [tree\\]\r\n    Pos = {at}; 0; 0;\r\n  [\\tree]\r\n"),
+        };
+        [LINES[0].to_owned()].into_iter().chain((0..lines).map(line)).collect()
+    }
+
+    /// All that was read, wherever the pages end.
+    fn meaning(zones: &Zones) -> Vec<String> {
+        let (mut start, mut found) = (0, Vec::new());
+        for (zone, page) in
+            zones.iter().enumerate().flat_map(|(zone, pages)| pages.iter().map(move |page| (zone, page)))
+        {
+            let (own, at) =
+                (&page.content, |span: &Span| (zone, page.content.zone_number, start + span.start, start + span.end));
+            found.extend(
+                own.rows
+                    .iter()
+                    .map(|it| format!("{:?}", (at(&it.span()), &own.types[it.type_index as usize], it.transform))),
+            );
+            found.extend(own.damage.iter().map(|it| format!("{:?}", (at(&it.span), it.fault))));
+            found.extend(own.declarations.iter().map(|(span, it)| format!("{:?}", (at(span), it))));
+            found.extend(own.zone_opening.iter().chain(&own.zone_closing).map(|span| format!("{:?}", at(span))));
+            start += own.length;
+        }
+        found.sort();
+        [found, vec![start.to_string()]].concat()
+    }
+
+    #[test]
+    fn every_way_of_reading_finds_the_same() {
+        let (mut chance, mut shared) = (fastrand::Rng::with_seed(2008), 0);
+        for _ in 0..150 {
+            let mut lines = soup(&mut chance, 300);
+            let (old, mut next_id) = (Arc::new(lines.concat()), 0);
+            let known = read_side_by_side(&old, 0, chance.usize(200..3000), &mut next_id).unwrap();
+            assert_eq!(meaning(&known), meaning(&read_zones(&old, 0, |_| ObjectId(0))), "{old}");
+            for _ in 0..3 {
+                let (at, length) = (chance.usize(1..290), chance.usize(..3));
+                lines.splice(
+                    at..at + length,
+                    (0..chance.usize(..3)).map(|_| LINES[chance.usize(..LINES.len())].to_owned()),
+                );
+            }
+            let new = Arc::new(lines.concat());
+            let like = read_like(&new, 0, known.iter().flatten(), &mut next_id).unwrap();
+            assert_eq!(meaning(&like), meaning(&read_zones(&new, 0, |_| ObjectId(0))), "{old}\n{new}");
+            let ids: Vec<_> = like.iter().flatten().flat_map(|page| &page.ids).collect();
+            assert_eq!(ids.iter().collect::<foldhash::HashSet<_>>().len(), ids.len());
+            shared += like.iter().flatten().filter(|page| Arc::strong_count(page) > 1).count();
+        }
+        assert!(shared > 1000, "only {shared} pages were shared");
     }
 }

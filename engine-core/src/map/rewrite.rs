@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::{Draft, EditError, Object, ObjectId, Page, Zone};
 use crate::meter::Stage;
-use crate::syntax::reader::{PageStart, read_page, starts_with_object};
+use crate::syntax::reader::{Known, PageContent, PageStart, read_page_again, starts_with_object};
 use crate::syntax::splice::{self, Splice};
 use crate::syntax::{MAX_LINE_BYTES, lines};
 
@@ -52,30 +53,35 @@ impl Draft<'_> {
 
     /// Makes the edits, and reads the pages that they touch again.
     pub(super) fn rewrite(&mut self, edits: PageEdits) -> Result<(), EditError> {
-        let (zones, stage) = (&self.map.zones, Stage::begin("Rewriting objects", 2 * edits.len()));
-        let splice = |((zone, page), edit): ((usize, usize), PageEdit)| {
-            stage.advance(1).map(|()| (zone, page..page + 1, Edited::new(&zones[zone].pages()[page], edit)))
-        };
-        let spliced = Vec::from_iter(edits).into_par_iter().with_min_len(PAGES_A_TASK).map(splice);
-        let mut runs: Vec<(usize, Range<usize>, Edited)> = Vec::new();
-        for (zone, mut pages, mut edited) in spliced.collect::<Result<Vec<_>, _>>()? {
-            // What no longer starts with an object could belong to the one before it.
-            if let Some(before) = pages.start.checked_sub(1).filter(|_| !starts_with_object(&edited.text)) {
-                let untouched =
-                    || (zone, before..before, Edited::new(&zones[zone].pages()[before], PageEdit::default()));
-                let (_, earlier, text) =
-                    runs.pop_if(|it| (it.0, it.1.end) == (zone, pages.start)).unwrap_or_else(untouched);
-                (pages.start, edited) = (earlier.start, text.followed_by(edited));
-            }
-            runs.push((zone, pages, edited));
-        }
-        let read = |(zone, pages, edited): (usize, Range<usize>, Edited)| {
-            stage.advance(pages.len())?;
+        let (zones, stage) = (&self.map.zones, Stage::begin("Rewriting objects", edits.len()));
+        let read = |zone: usize, pages: Range<usize>, edited: Edited<'_>| {
             edited.read(pages.start == 0, &zones[zone]).map(|new| (zone, pages, new))
         };
+        let splice = |((zone, page), edit): ((usize, usize), PageEdit)| {
+            stage.advance(1)?;
+            let edited = Edited::new(&zones[zone].pages()[page], edit);
+            match page == 0 || starts_with_object(&edited.text) {
+                true => read(zone, page..page + 1, edited).map(Either::Left),
+                false => Ok(Either::Right((zone, page, edited))),
+            }
+        };
         // Gathered in order first, so that the same edit always gets the same refusal.
-        let read: Vec<_> = runs.into_par_iter().with_min_len(PAGES_A_TASK).map(read).collect();
-        for runs in read.into_iter().collect::<Result<Vec<_>, _>>()?.chunk_by(|left, right| left.0 == right.0) {
+        let spliced: Vec<_> = Vec::from_iter(edits).into_par_iter().with_min_len(PAGES_A_TASK).map(splice).collect();
+        let mut all: Vec<(usize, Range<usize>, Vec<Arc<Page>>)> = Vec::new();
+        for spliced in spliced {
+            // What no longer starts with an object could belong to the one before it, so is read along with that.
+            let run = spliced?.either(Ok, |(zone, page, edited)| {
+                let untouched = || (zone, page - 1..page, vec![zones[zone].pages()[page - 1].clone()]);
+                let (_, earlier, mut pages) =
+                    all.pop_if(|it| (it.0, it.1.end) == (zone, page)).unwrap_or_else(untouched);
+                let Some(last) = pages.pop() else { return read(zone, page..page + 1, edited) };
+                let joined = Edited::new(&last, PageEdit::default()).followed_by(edited);
+                pages.extend(joined.read(earlier.start == 0 && pages.is_empty(), &zones[zone])?);
+                Ok((zone, earlier.start..page + 1, pages))
+            });
+            all.push(run?);
+        }
+        for runs in all.chunk_by(|left, right| left.0 == right.0) {
             let (index, mut kept) = (runs[0].0, 0);
             let (zone, mut pages) = (&self.map.zones[index], Vec::new());
             for (_, old, new) in runs {
@@ -90,27 +96,34 @@ impl Draft<'_> {
 }
 
 /// Spliced text that has not been read yet.
-struct Edited {
+struct Edited<'a> {
     text: String,
+    known: Vec<Known<'a>>,
     /// The objects that it must hold, with the length of each that was left alone.
     objects: Vec<(ObjectId, Option<usize>)>,
 }
 
-impl Edited {
-    fn new(page: &Page, edit: PageEdit) -> Self {
-        let rows = page.content.rows.iter().zip(&page.ids).enumerate();
-        let kept =
-            rows.filter(|(index, _)| edit.removed_rows.binary_search(index).is_err()).map(|(index, (row, id))| {
-                (*id, edit.changed_rows.binary_search(&index).is_err().then(|| row.span().len()))
-            });
-        let mut objects: Vec<_> = kept.collect();
+impl<'a> Edited<'a> {
+    fn new(page: &'a Page, edit: PageEdit) -> Self {
+        let PageContent { rows, types, damage, may_repeat, .. } = &page.content;
+        let (mut removed, mut changed) = (edit.removed_rows.iter().peekable(), edit.changed_rows.iter().peekable());
+        let (mut objects, mut known) = (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len()));
+        for (index, (row, id)) in rows.iter().zip(&page.ids).enumerate() {
+            let (is_removed, is_changed) =
+                (removed.next_if_eq(&&index).is_some(), changed.next_if_eq(&&index).is_some());
+            objects.extend((!is_removed).then(|| (*id, (!is_changed).then(|| row.span().len()))));
+            if !(is_removed || is_changed || row.has_more) && damage.is_empty() && may_repeat.is_empty() {
+                known.push(Known { text: &page.text()[row.span()], row, type_name: &types[row.type_index as usize] });
+            }
+        }
         let at = edit.inserted_at.unwrap_or(objects.len());
         objects.splice(at..at, edit.inserted.iter().map(|id| (*id, None)));
-        Self { text: splice::apply(page.text(), edit.splices), objects }
+        Self { text: splice::apply(page.text(), edit.splices), known, objects }
     }
 
     fn followed_by(mut self, next: Self) -> Self {
         self.text += &next.text;
+        self.known.extend(next.known);
         self.objects.extend(next.objects);
         self
     }
@@ -120,11 +133,11 @@ impl Edited {
             return Err(EditError::new("this edit would make a line longer than the limit of 1 MiB"));
         }
         let (source, mut expected, mut at) = (Arc::new(self.text), self.objects.as_slice(), 0);
-        let mut pages = Vec::new();
+        let (mut pages, mut known) = (Vec::new(), &self.known[..]);
         let mut next = Some(if opens_zone { PageStart::Zone } else { PageStart::Object(zone.number()) });
         while let Some(start) = next {
             let content;
-            (content, next) = read_page(&source[at..], start);
+            (content, next) = read_page_again(&source[at..], start, &mut known);
             let own = expected.split_off(..content.rows.len()).filter(|own| {
                 let mut pairs = own.iter().zip(&content.rows);
                 next != Some(PageStart::Zone)

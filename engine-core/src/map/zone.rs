@@ -111,6 +111,7 @@ impl Zone {
     }
 
     /// The zone's id.
+    #[inline]
     pub fn id(&self) -> ZoneId {
         self.id
     }
@@ -126,6 +127,7 @@ impl Zone {
     }
 
     /// Its terrain, which only a damaged zone lacks.
+    #[inline]
     pub fn terrain(&self) -> Option<&Terrain> {
         self.terrain.as_ref().map(|(terrain, ..)| terrain)
     }
@@ -136,6 +138,7 @@ impl Zone {
     }
 
     /// The point in the world that its objects' positions count from.
+    #[inline]
     pub fn centre(&self) -> DVec3 {
         self.terrain().map_or(DVec3::ZERO, |terrain| terrain.transform.pos)
     }
@@ -179,11 +182,13 @@ impl Zone {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn pages(&self) -> &[Arc<Page>] {
         &self.pages
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn objects_of_page(&self, page: usize) -> impl Iterator<Item = Object<'_>> {
         (0..self.pages[page].ids.len()).map(move |row| Object { zone: self, page, row })
     }
@@ -230,6 +235,7 @@ impl Zone {
 
     /// Those of a page and of all before it.
     #[doc(hidden)]
+    #[inline]
     pub fn objects_up_to(&self, page: usize) -> usize {
         self.briefs[page].objects_before + self.briefs[page].objects
     }

@@ -9,16 +9,14 @@ use super::simplify::{self, Simpler};
 use super::{Quality, Target, View};
 use crate::assets::Model;
 
-fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}
 /// How many pixels a simpler model's surface may be off by.
-static TOLERANCE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TOL", 0.7));
-/// A speck with so many corners stands for an object whose radius is up to so many pixels.
-static SPECKS: std::sync::LazyLock<[(usize, f32); 3]> =
-    std::sync::LazyLock::new(|| [(3, tune("S3", 2.0)), (4, tune("S4", 3.5)), (6, tune("S6", 5.0))]);
-static FOG: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("FOG", 3.0));
-static SMALL: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("SMALL", 40.0));
+const TOLERANCE: f32 = 0.8;
+/// A speck with so many corners stands for an object whose ball has a radius of up to so many pixels.
+const SPECKS: [(usize, f32); 3] = [(3, 2.0), (4, 3.5), (6, 5.0)];
+/// The same radius for an object that is small.
+const SMALL: f32 = 24.0;
+/// What fog has paled can be off by more before that shows: so many times as much more where it has gone.
+const FOG: f32 = 3.0;
 /// A model is not simplified until it may be off by this share of its radius.
 const LEAST_ERROR: f32 = 1.0 / 2000.0;
 
@@ -53,7 +51,7 @@ impl Acuity {
     /// Without levels of detail a pixel has no size, so nothing is small.
     pub fn new(view: &View, target: &Target) -> Self {
         let at = |depth| (2.0 * view.camera.half_picture(depth, 1.0).y / f64::from(target.size[1])) as f32;
-        let finest = if target.quality == Quality::High { 0.6 } else { tune("FIN", 1.0) };
+        let finest = if target.quality == Quality::High { 0.6 } else { 1.0 };
         if view.lod {
             Self { at_the_eye: at(0.0), growth: at(1.0) - at(0.0), finest, inverse_far: view.inverse_far() }
         } else {
@@ -73,14 +71,13 @@ impl Acuity {
     /// For the ball around an object, and its rank if it is one of a crowd.
     pub fn choose(self, distance: f32, radius: f32, rank: Option<f32>) -> Choice {
         let (pixel, least_rank) = (self.pixel(distance - radius), self.least_rank(distance - radius));
-        // What fog has paled can be off by more before it shows.
-        let pixel = pixel * (1.0 + *FOG * ((distance - radius) * self.inverse_far).clamp(0.0, 1.0).powi(2));
+        let pixel = pixel * (1.0 + FOG * ((distance - radius) * self.inverse_far).clamp(0.0, 1.0).powi(2));
         match SPECKS.iter().find(|(_, most)| radius < most * pixel) {
             _ if rank.is_some_and(|rank| rank < least_rank) => Choice::Nothing,
             Some(&(corners, _)) => {
                 Choice::Speck { corners, gain: rank.map_or(1.0, |_| (least_rank / (radius * radius)).max(1.0)) }
             }
-            None => Choice::Mesh { error: pixel * *TOLERANCE, is_small: radius < *SMALL * pixel },
+            None => Choice::Mesh { error: pixel * TOLERANCE, is_small: radius < SMALL * pixel },
         }
     }
 }
@@ -98,19 +95,7 @@ impl Detail {
         if error <= radius * LEAST_ERROR {
             return 0;
         }
-        let levels = self.levels.get_or_init(|| {
-            let l = simplify::levels(model, self.is_ground);
-            if tune("SAY", 0.0) > 0.0 {
-                eprintln!(
-                    "{} {radius} {:?}",
-                    model.triangle_count(),
-                    l.iter()
-                        .map(|it| (it.model.triangle_count(), it.model.vertices.len(), it.error))
-                        .collect::<Vec<_>>()
-                );
-            }
-            l
-        });
+        let levels = self.levels.get_or_init(|| simplify::levels(model, self.is_ground));
         levels.partition_point(|level| level.error <= error)
     }
 

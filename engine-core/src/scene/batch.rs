@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3, DAffine3, Vec4};
+use glam::{Affine3, Affine3A, DAffine3, Vec3A, Vec4};
 
 use super::GroundScene;
 use crate::assets::Model;
@@ -73,12 +73,24 @@ pub struct Instance {
     pub phase: u8,
 }
 
-impl Instance {
-    /// The centre and radius of a ball around it, given its shape's box.
-    pub(super) fn ball(&self, bounds: &Bounds) -> Vec4 {
-        let axes = self.matrix.matrix3;
-        let longest = axes.x_axis.length_squared().max(axes.y_axis.length_squared()).max(axes.z_axis.length_squared());
-        self.matrix.transform_point3(bounds.centre().as_vec3()).extend(bounds.radius() as f32 * longest.sqrt())
+/// The box around a shape, in the form that is quickest to move.
+#[derive(Clone, Copy)]
+pub(super) struct ShapeBox {
+    centre: Vec3A,
+    reach: Vec3A,
+}
+
+impl ShapeBox {
+    pub fn of(shape: &Shape) -> Self {
+        let bounds = shape.bounds();
+        Self { centre: bounds.centre().as_vec3a(), reach: ((bounds.max - bounds.min) / 2.0).as_vec3a() }
+    }
+
+    /// The centre and radius of a ball around one copy.
+    pub fn ball(&self, matrix: Affine3) -> Vec4 {
+        let matrix = Affine3A::from(matrix);
+        let longest = [0, 1, 2].map(|axis| matrix.matrix3.col(axis).length_squared()).into_iter().fold(0.0, f32::max);
+        matrix.transform_point3a(self.centre).extend(self.reach.length() * longest.sqrt())
     }
 }
 
@@ -101,8 +113,8 @@ pub struct Batch {
 impl Batch {
     pub fn new(shapes: impl Into<Arc<[Shape]>>, instances: Vec<Instance>) -> Self {
         let shapes = shapes.into();
-        let boxes: Vec<Bounds> = shapes.iter().map(Shape::bounds).collect();
-        let balls = instances.iter().map(|it| it.ball(&boxes[it.shape as usize])).collect();
+        let boxes: Vec<_> = shapes.iter().map(ShapeBox::of).collect();
+        let balls = instances.iter().map(|it| boxes[it.shape as usize].ball(it.matrix)).collect();
         Self { bounds: bounds_around(&instances, &boxes), shapes, instances, balls, ranks: Vec::new(), ground: None }
     }
 
@@ -111,15 +123,24 @@ impl Batch {
         Self::new(vec![shape], vec![Instance { matrix: matrix.as_affine3(), shape: 0, phase: 0 }])
     }
 
-    /// How far along a ray the triangles of an instance are, unless that is sure to be past `limit`.
-    pub(super) fn cast(&self, index: usize, ray: &Ray, limit: f64, time: f64) -> Option<f64> {
-        let (ball, speed) = (self.balls[index].as_dvec4(), ray.direction.length());
-        let (offset, reach) = (ball.truncate() - ray.origin, ball.w * speed * 1.001 + 1e-3);
-        if offset.cross(ray.direction).length_squared() > reach * reach
-            || offset.dot(ray.direction) - reach > limit * speed * speed
-        {
-            return None;
-        }
+    /// The instances whose balls a ray may meet before `limit`, the nearest first, each with the least distance to it.
+    pub(super) fn balls_along(&self, ray: &Ray, limit: f64) -> Vec<(f64, usize)> {
+        // Starting at the batch keeps f32 precise for a ray from far away.
+        let (skipped, speed) = (ray.through(&self.bounds).map_or(0.0, |(enter, _)| enter), ray.direction.length());
+        let (origin, way) = (ray.at(skipped).as_vec3a(), (ray.direction / speed).as_vec3a());
+        let margin = 1e-3 + 1e-6 * (origin.length() + 2.0 * self.bounds.radius() as f32);
+        let meets = |(index, ball): (usize, &Vec4)| {
+            let (offset, reach) = (Vec3A::from_vec4(*ball) - origin, ball.w * 1.001 + margin);
+            let is_near = offset.cross(way).length_squared() <= reach * reach;
+            is_near.then(|| (skipped + f64::from(offset.dot(way) - reach) / speed, index)).filter(|it| it.0 <= limit)
+        };
+        let mut met: Vec<_> = self.balls.iter().enumerate().filter_map(meets).collect();
+        met.sort_unstable_by(|left, right| left.0.total_cmp(&right.0));
+        met
+    }
+
+    /// How far along a ray the triangles of an instance are.
+    pub(super) fn cast(&self, index: usize, ray: &Ray, time: f64) -> Option<f64> {
         let instance = &self.instances[index];
         let shape = &self.shapes[instance.shape as usize];
         let ray = ray.transformed(&Some(instance.matrix.as_daffine3().inverse()).filter(DAffine3::is_finite)?);
@@ -131,9 +152,16 @@ impl Batch {
 }
 
 /// `boxes` are those of the shapes.
-pub(super) fn bounds_around(instances: &[Instance], boxes: &[Bounds]) -> Bounds {
-    let placed = instances.iter().map(|it| boxes[it.shape as usize].transformed(&it.matrix.as_daffine3()));
-    placed.filter(|bounds| (bounds.max - bounds.min).is_finite()).fold(Bounds::EMPTY, Bounds::union)
+pub(super) fn bounds_around(instances: &[Instance], boxes: &[ShapeBox]) -> Bounds {
+    let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+    for instance in instances {
+        let (matrix, own) = (Affine3A::from(instance.matrix), &boxes[instance.shape as usize]);
+        let (centre, reach) = (matrix.transform_point3a(own.centre), matrix.matrix3.abs() * own.reach);
+        if (centre + reach).is_finite() {
+            (min, max) = (min.min(centre - reach), max.max(centre + reach));
+        }
+    }
+    Bounds { min: min.as_dvec3(), max: max.as_dvec3() }
 }
 
 /// A batch, and where it is in the world.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec4};
 
-use super::batch::bounds_around;
+use super::batch::{ShapeBox, bounds_around};
 use super::{Batch, Instance, Shape};
 use crate::map::ObjectId;
 use crate::space::{Bounds, Ray};
@@ -39,14 +39,14 @@ impl Key {
 #[derive(Clone, Default)]
 pub struct Palette {
     pub shapes: Arc<[Shape]>,
-    boxes: Arc<[Bounds]>,
+    boxes: Arc<[ShapeBox]>,
 }
 
 impl Palette {
     pub fn place_of(&mut self, shape: &Shape) -> u32 {
         let place = self.shapes.iter().position(|known| known == shape).unwrap_or_else(|| {
             self.shapes = self.shapes.iter().chain([shape]).cloned().collect();
-            self.boxes = self.boxes.iter().copied().chain([shape.bounds()]).collect();
+            self.boxes = self.boxes.iter().copied().chain([ShapeBox::of(shape)]).collect();
             self.shapes.len() - 1
         });
         place as u32
@@ -63,8 +63,13 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(id: ObjectId, instance: Instance, palette: &Palette) -> Self {
-        let ball = instance.ball(&palette.boxes[instance.shape as usize]);
+        let ball = palette.boxes[instance.shape as usize].ball(instance.matrix);
         Self { id, instance, ball, rank: ball.w * ball.w / id.chance() }
+    }
+
+    /// The highest rank comes first.
+    fn order(&self) -> u64 {
+        u64::from(!self.rank.to_bits()) << 32 | u64::from(self.id.number())
     }
 
     fn key(&self) -> Key {
@@ -161,10 +166,23 @@ impl Cells {
             _ if removed.is_empty() && tags.is_empty() => self.clone(),
             Content::One(cell) => {
                 removed.sort_unstable_by_key(|key| key.0 as u32);
-                let stays = |it: &Entry| removed.binary_search_by_key(&it.id.number(), |key| key.0 as u32).is_err();
-                let entries: Vec<_> =
-                    cell.entries().filter(stays).chain(tags.iter().map(|it| added[it.1 as usize])).collect();
-                Self::of(&mut tags_of(&entries), &entries, palette)
+                // Most ids need no search, since no removed one shares their last bits.
+                let sieve = removed.iter().fold(0_u128, |sieve, key| sieve | 1 << (key.0 % 128));
+                let is_removed = |id: u32| {
+                    sieve >> (id % 128) & 1 != 0 && removed.binary_search_by_key(&id, |key| key.0 as u32).is_ok()
+                };
+                tags.sort_unstable_by_key(|(_, at)| added[*at as usize].order());
+                let mut arrivals = tags.iter().map(|(_, at)| added[*at as usize]).peekable();
+                let mut entries = Vec::with_capacity(cell.ids.len() + tags.len());
+                for entry in cell.entries().filter(|entry| !is_removed(entry.id.number())) {
+                    entries.extend(std::iter::from_fn(|| arrivals.next_if(|it| it.order() < entry.order())));
+                    entries.push(entry);
+                }
+                entries.extend(arrivals);
+                match entries.len() {
+                    1..=MOST_IN_A_CELL => Self::cell(entries.iter(), palette),
+                    _ => Self::of(&mut tags_of(&entries), &entries, palette),
+                }
             }
             &Content::Halves { like, bit, ref halves } => {
                 let is_large = removed.len() + tags.len() >= FEWEST_SHARED_OUT;
@@ -192,18 +210,19 @@ impl Cells {
             let halves = both(is_large, || Self::of(low, entries, palette), || Self::of(high, entries, palette));
             return Self::joined(like, bit, halves, palette);
         }
-        let order =
-            |&(key, at): &Tag| (u64::from(!entries[at as usize].rank.to_bits()) << 32 | (key.0 & 0xffff_ffff), at);
-        let mut ranked: Vec<_> = tags.iter().map(order).collect();
-        // This sort is quick on what was in order before an edit.
-        ranked.sort_by_key(|(order, _)| *order);
-        let each = || ranked.iter().map(|(_, at)| &entries[*at as usize]);
-        let instances: Vec<_> = each().map(|it| it.instance).collect();
-        let bounds = bounds_around(&instances, &palette.boxes);
-        let (balls, ranks) = each().map(|it| (it.ball, it.rank)).unzip();
+        let mut ranked: Vec<_> = tags.iter().map(|(_, at)| (entries[*at as usize].order(), *at)).collect();
+        ranked.sort_unstable_by_key(|(order, _)| *order);
+        Self::cell(ranked.iter().map(|(_, at)| &entries[*at as usize]), palette)
+    }
+
+    fn cell<'a>(in_order: impl Iterator<Item = &'a Entry> + Clone, palette: &Palette) -> Self {
+        let instances: Vec<_> = in_order.clone().map(|it| it.instance).collect();
+        let (count, bounds) = (instances.len(), bounds_around(&instances, &palette.boxes));
+        let (balls, ranks) =
+            (in_order.clone().map(|it| it.ball).collect(), in_order.clone().map(|it| it.rank).collect());
         let batch = Arc::new(Batch { shapes: palette.shapes.clone(), instances, balls, ranks, bounds, ground: None });
-        let content = Content::One(Cell { batch, ids: each().map(|it| it.id).collect() });
-        Self(Some(Arc::new(Node { count: tags.len(), bounds, content })))
+        let content = Content::One(Cell { batch, ids: in_order.map(|it| it.id).collect() });
+        Self(Some(Arc::new(Node { count, bounds, content })))
     }
 
     fn joined(like: Key, bit: u64, halves: [Self; 2], palette: &Palette) -> Self {

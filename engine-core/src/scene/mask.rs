@@ -17,7 +17,7 @@ impl Marks {
     }
 
     pub fn holds(&self, object: &Object<'_>) -> bool {
-        self.objects.contains(&object.id()) || self.types.contains(object.type_name())
+        self.objects.contains(&object.id()) || (!self.types.is_empty() && self.types.contains(object.type_name()))
     }
 
     fn may_touch(&self, page: &Page) -> bool {
@@ -33,6 +33,10 @@ pub struct Mask {
 }
 
 impl Mask {
+    pub fn is_empty(&self) -> bool {
+        self.hidden.is_empty() && self.isolated.is_none()
+    }
+
     pub fn hides(&self, object: &Object<'_>) -> bool {
         self.hidden.holds(object)
             || self.isolated.as_ref().is_some_and(|only| !only.holds(object) && !object.is_terrain())

@@ -88,7 +88,7 @@ impl ZoneScene {
         // Objects keep their order, but for a few, which are then taken out and put in again.
         for was in gone.iter().flat_map(|page| old.zone.objects_of_page(*page)) {
             let is = news.next_if(|is| is.id() == was.id());
-            if is.is_none_or(|is| is.text() != was.text()) {
+            if is.is_none_or(|is| !look_alike(&was, &is)) {
                 removed.push(was);
                 added.extend(is);
             }
@@ -231,7 +231,9 @@ impl ZoneScene {
     pub(crate) fn placed_objects(&self, objects: &[Object<'_>]) -> Vec<Placed> {
         let has_terrain = objects.iter().any(Object::is_terrain);
         let drawn = objects.len() - usize::from(has_terrain && !self.has_lost_terrain);
-        let cells = match drawn == self.cells.count() && !objects.iter().any(|object| self.mask.hides(object)) {
+        let cells = match drawn == self.cells.count()
+            && (self.mask.is_empty() || !objects.iter().any(|object| self.mask.hides(object)))
+        {
             true => self.cells.clone(),
             false => {
                 let mut palette = self.palette.clone();
@@ -251,9 +253,10 @@ impl ZoneScene {
     pub(super) fn pick_objects(&self, ray: &Ray, time: f64, limit: &mut f64, found: &mut impl FnMut(Hit, &mut f64)) {
         let local = self.local(ray);
         self.cells.along(&local, limit, &mut |cell, limit| {
-            for (index, id) in cell.ids.iter().enumerate() {
-                if let Some(distance) = cell.batch.cast(index, &local, *limit, time).filter(|it| it <= limit) {
-                    found(self.hit(ray, Some(*id), distance), limit);
+            for (enter, index) in cell.batch.balls_along(&local, *limit) {
+                let cast = || cell.batch.cast(index, &local, time);
+                if let Some(distance) = (enter <= *limit).then(cast).flatten().filter(|it| it <= limit) {
+                    found(self.hit(ray, Some(cell.ids[index]), distance), limit);
                 }
             }
         });
@@ -279,4 +282,11 @@ impl ZoneScene {
 /// Where an object is within its zone.
 fn placing(object: &Object<'_>) -> Transform {
     if object.is_terrain() { Transform::IDENTITY } else { object.transform() }
+}
+
+fn look_alike(was: &Object<'_>, is: &Object<'_>) -> bool {
+    match was.has_properties() || is.has_properties() {
+        true => was.text() == is.text(),
+        false => was.transform() == is.transform() && was.type_name() == is.type_name(),
+    }
 }

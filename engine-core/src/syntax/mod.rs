@@ -6,7 +6,7 @@ pub mod foreign;
 pub mod lines;
 pub mod name;
 pub mod number;
-mod plain;
+pub(crate) mod plain;
 pub mod properties;
 pub mod reader;
 pub mod scanner;

@@ -45,6 +45,7 @@ pub fn same_word(left: &str, right: &str) -> bool {
 }
 
 impl PartialEq for Name {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.folded == other.folded
     }

@@ -46,24 +46,29 @@ pub fn write(number: f64, mark: DecimalMark) -> String {
 }
 
 fn from_millionths(number: i64, mark: DecimalMark) -> String {
-    let (mut left, mut backwards) = (number.unsigned_abs(), Vec::with_capacity(16));
+    let (mut left, mut letters) = (number.unsigned_abs(), [0; 24]);
+    let mut start = letters.len();
     for place in -6.. {
-        if place == 0 && !backwards.is_empty() {
-            backwards.push(if mark == DecimalMark::Point { b'.' } else { b',' });
-        }
-        if left % 10 != 0 || place >= 0 || !backwards.is_empty() {
-            backwards.push(b'0' + (left % 10) as u8);
-        }
+        let has_digits = start < letters.len();
+        let mark = (place == 0 && has_digits).then_some(if mark == DecimalMark::Point { b'.' } else { b',' });
+        let digit = (left % 10 != 0 || place >= 0 || has_digits).then_some(b'0' + (left % 10) as u8);
         left /= 10;
-        if left == 0 && place >= 0 {
+        let is_last = left == 0 && place >= 0;
+        for letter in [mark, digit, (is_last && number < 0).then_some(b'-')].into_iter().flatten() {
+            start -= 1;
+            letters[start] = letter;
+        }
+        if is_last {
             break;
         }
     }
-    backwards.extend((number < 0).then_some(b'-'));
-    backwards.into_iter().rev().map(char::from).collect()
+    String::from_utf8_lossy(&letters[start..]).into_owned()
 }
 
 /// Whether writing `new` over `old` would be no real change.
 pub fn same_when_written(old: f64, new: f64) -> bool {
-    old == new || ((old - new).abs() < 2e-6 && write(old, DecimalMark::Point) == write(new, DecimalMark::Point))
+    let is_only_noise = (old - new).abs() < 1e-9 && (old * 1e6 - (old * 1e6).round()).abs() < 0.4;
+    is_only_noise
+        || old == new
+        || ((old - new).abs() < 2e-6 && write(old, DecimalMark::Point) == write(new, DecimalMark::Point))
 }

@@ -16,11 +16,12 @@ pub struct PlainObject {
     pub end: usize,
     pub transform: Transform,
     /// Decimal commas, less decimal points.
-    pub comma_lead: i64,
+    pub comma_lead: i8,
 }
 
-/// The object whose opening tag starts at `at`.
-pub fn read(text: &str, at: usize) -> Option<PlainObject> {
+/// The object whose opening tag starts at `at`. `note` is told where each number is, with its property and its axis.
+#[inline]
+pub fn read(text: &str, at: usize, mut note: impl FnMut(usize, usize, Span)) -> Option<PlainObject> {
     let mut cursor = Cursor { rest: text.as_bytes().get(at..)?.strip_prefix(b"[")?, comma_lead: 0 };
     let length = cursor.rest.iter().position(|byte| !byte.is_ascii() || !is_name_letter(char::from(*byte)))?;
     let name = cursor.rest.split_off(..length)?;
@@ -30,11 +31,17 @@ pub fn read(text: &str, at: usize) -> Option<PlainObject> {
     cursor.expect(b"\\]")?;
     let mut transform = Transform::IDENTITY;
     cursor.skip_blanks();
-    for (word, vector) in TRANSFORM.into_iter().zip([&mut transform.pos, &mut transform.rotate, &mut transform.scale]) {
+    let vectors = [&mut transform.pos, &mut transform.rotate, &mut transform.scale];
+    for (property, (word, vector)) in TRANSFORM.into_iter().zip(vectors).enumerate() {
         if cursor.expect(word.as_bytes()).is_some() {
             cursor.skip_spaces();
             cursor.expect(b"=")?;
-            *vector = [cursor.value()?, cursor.value()?, cursor.value()?].into();
+            for axis in 0..3 {
+                cursor.skip_spaces();
+                let start = text.len() - cursor.rest.len();
+                vector[axis] = cursor.value()?;
+                note(property, axis, start..text.len() - cursor.rest.len() - 1);
+            }
             cursor.skip_blanks();
         }
     }
@@ -47,7 +54,7 @@ pub fn read(text: &str, at: usize) -> Option<PlainObject> {
 
 struct Cursor<'a> {
     rest: &'a [u8],
-    comma_lead: i64,
+    comma_lead: i8,
 }
 
 impl Cursor<'_> {
@@ -82,7 +89,6 @@ impl Cursor<'_> {
     /// A number and its semicolon.
     #[inline(always)]
     fn value(&mut self) -> Option<f64> {
-        self.skip_spaces();
         let is_negative = self.rest.first() == Some(&b'-');
         self.rest = &self.rest[usize::from(is_negative)..];
         let mut digits = 0;

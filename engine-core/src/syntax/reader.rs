@@ -67,11 +67,14 @@ pub struct Row {
     pub type_index: u32,
     /// Whether it holds anything but `Pos`, `Rotate` and `Scale`.
     pub has_more: bool,
+    /// Transform values written with a decimal comma, less those written with a point.
+    pub comma_lead: i8,
     pub transform: Transform,
 }
 
 impl Row {
     /// From the opening tag to the closing one, or to the last thing that an unclosed object holds.
+    #[inline]
     pub fn span(&self) -> Span {
         self.start as usize..self.end as usize
     }
@@ -96,20 +99,38 @@ pub struct PageContent {
     pub damage: Vec<Damage>,
     /// The only rows that can have a property twice.
     pub may_repeat: Vec<usize>,
-    /// Transform values written with a decimal comma, less those written with a point.
+    /// That of all its rows.
     pub comma_lead: i64,
+}
+
+/// An object with no more than a transform, from a page with no damage and no property twice. Where its text comes
+/// again, it need not be read.
+pub struct Known<'a> {
+    pub text: &'a str,
+    pub row: &'a Row,
+    pub type_name: &'a Name,
 }
 
 /// Reads one page from the start of `text`, and says what the next one starts with.
 pub fn read_page(text: &str, start: PageStart) -> (PageContent, Option<PageStart>) {
+    read_page_again(text, start, &mut &[][..])
+}
+
+/// The same for text that probably holds these objects, in this order. Those that it meets are taken off the list.
+pub fn read_page_again<'a>(
+    text: &'a str,
+    start: PageStart,
+    known: &mut &'a [Known<'a>],
+) -> (PageContent, Option<PageStart>) {
     let mut reader = Reader {
         scanner: Scanner::new(text, 0),
         page: PageContent { length: text.len(), rows: Vec::with_capacity(OBJECTS_PER_PAGE), ..PageContent::default() },
         in_zone: start != PageStart::File,
         block: Block::None,
-        type_indices: HashMap::default(),
+        type_indices: HashMap::with_capacity_and_hasher(14, Default::default()),
         property: PropertyText::default(),
         names_seen: 0,
+        known,
     };
     match start {
         PageStart::File => {}
@@ -117,6 +138,8 @@ pub fn read_page(text: &str, start: PageStart) -> (PageContent, Option<PageStart
         PageStart::Object(number) => reader.page.zone_number = number,
     }
     let next = reader.read();
+    *known = reader.known;
+    reader.page.comma_lead = reader.page.rows.iter().map(|row| i64::from(row.comma_lead)).sum();
     reader.page.rows.shrink_to_fit();
     (reader.page, next)
 }
@@ -180,6 +203,7 @@ struct Reader<'a> {
     property: PropertyText,
     /// A bit for each property name of the open object. Different names may share one.
     names_seen: u64,
+    known: &'a [Known<'a>],
 }
 
 impl<'a> Reader<'a> {
@@ -209,10 +233,33 @@ impl<'a> Reader<'a> {
     fn plain_object(&mut self) -> bool {
         let (text, start) = (self.scanner.text, self.scanner.at);
         let is_due = self.in_zone && matches!(self.block, Block::None) && self.page.rows.len() < OBJECTS_PER_PAGE;
-        let Some(object) = is_due.then(|| plain::read(text, start)).flatten() else { return false };
-        self.add_row(&text[object.name], start..object.end, object.transform);
-        self.page.comma_lead += object.comma_lead;
-        (self.page.last_token_end, self.scanner.at) = (object.end, object.end);
+        if !is_due {
+            return false;
+        }
+        let (type_index, end, transform, comma_lead) = match self.known {
+            [Known { text: own, row, type_name }, rest @ ..] if text[start..].starts_with(own) => {
+                self.known = rest;
+                (
+                    self.type_index(type_name.as_str(), |_| Name::clone(type_name)),
+                    start + own.len(),
+                    row.transform,
+                    row.comma_lead,
+                )
+            }
+            _ => {
+                let Some(object) = plain::read(text, start, |_, _, _| {}) else { return false };
+                (self.type_index(&text[object.name], Name::new), object.end, object.transform, object.comma_lead)
+            }
+        };
+        self.page.rows.push(Row {
+            start: start as u32,
+            end: end as u32,
+            type_index,
+            has_more: false,
+            comma_lead,
+            transform,
+        });
+        (self.page.last_token_end, self.scanner.at) = (end, end);
         true
     }
 
@@ -328,19 +375,28 @@ impl<'a> Reader<'a> {
     }
 
     fn open_object(&mut self, tag: Tag<'a>) {
-        self.add_row(tag.words, tag.span.clone(), Transform::IDENTITY);
+        let (start, end, type_index) =
+            (tag.span.start as u32, tag.span.end as u32, self.type_index(tag.words, Name::new));
+        self.page.rows.push(Row {
+            start,
+            end,
+            type_index,
+            has_more: false,
+            comma_lead: 0,
+            transform: Transform::IDENTITY,
+        });
         (self.block, self.names_seen) = (Block::Object(tag), 0);
     }
 
-    fn add_row(&mut self, type_name: &'a str, span: Span, transform: Transform) {
-        let page = &mut self.page;
-        let type_index = *self.type_indices.entry(type_name).or_insert_with(|| {
-            if page.types.push_mut(Name::new(type_name)).names_a_terrain() {
-                page.first_terrain.get_or_insert(page.rows.len());
-            }
-            page.types.len() as u32 - 1
-        });
-        page.rows.push(Row { start: span.start as u32, end: span.end as u32, type_index, has_more: false, transform });
+    /// For the row that comes next.
+    fn type_index(&mut self, spelling: &'a str, name: impl FnOnce(&str) -> Name) -> u32 {
+        if let Some(index) = self.type_indices.get(spelling) {
+            return *index;
+        }
+        if self.page.types.push_mut(name(spelling)).names_a_terrain() {
+            self.page.first_terrain.get_or_insert(self.page.rows.len());
+        }
+        *self.type_indices.entry(spelling).or_insert(self.page.types.len() as u32 - 1)
     }
 
     fn statement(&mut self) {
@@ -378,7 +434,7 @@ impl<'a> Reader<'a> {
             page.may_repeat.push(row_index);
         }
         self.names_seen |= bit;
-        let Row { transform, has_more, .. } = &mut page.rows[row_index];
+        let Row { transform, has_more, comma_lead, .. } = &mut page.rows[row_index];
         let mut damage =
             property.values.iter().find_map(|value| Some(Damage { fault: value.fault?, span: value.span.clone() }));
         let is = |name| property.is_named(text, name);
@@ -398,7 +454,9 @@ impl<'a> Reader<'a> {
             *vector = numbers.into();
             if result.is_ok() {
                 let marks = text[property.span.clone()].bytes();
-                page.comma_lead += marks.map(|byte| i64::from(byte == b',') - i64::from(byte == b'.')).sum::<i64>();
+                *comma_lead = marks.fold(*comma_lead, |lead, byte| {
+                    lead.saturating_add(i8::from(byte == b',') - i8::from(byte == b'.'))
+                });
             }
             damage = damage.or(result.err());
         } else if property.name.is_empty() {
@@ -449,7 +507,7 @@ mod tests {
                 let [quick, slow] =
                     [text.clone(), text.replace("Pos", "POS")].map(|it| read_page(&it, PageStart::Object(None)));
                 assert_eq!(format!("{quick:?}"), format!("{slow:?}"), "{text}");
-                read_quickly += usize::from(plain::read(&text, 0).is_some());
+                read_quickly += usize::from(plain::read(&text, 0, |_, _, _| {}).is_some());
             }
         }
         assert_eq!(read_quickly, 7 * 3 * 2);

@@ -109,6 +109,9 @@ impl<'a> Scanner<'a> {
     /// Steps over white space, line breaks, comments and spare semicolons. False at the end of the text.
     pub fn skip_to_token(&mut self) -> bool {
         loop {
+            while matches!(self.peek(), Some(b' ' | b'\r' | b'\n')) {
+                self.at += 1;
+            }
             self.skip_spaces();
             match self.peek() {
                 None => return false,

@@ -99,7 +99,7 @@ impl Matcher<'_> {
         if let [Some(old), Some(new)] = [0, 1].map(|side| self.sides[side].terrain_of(zones[side])) {
             self.pairs.join(old, new);
         }
-        for (_, [olds, news]) in shared_pages(self.sides, zones) {
+        for [olds, news] in shared_pages(self.sides, zones) {
             for (old, new) in olds.zip(news) {
                 if self.pairs.is_free(0, old) && self.pairs.is_free(1, new) {
                     self.pairs.join(old, new);

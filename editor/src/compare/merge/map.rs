@@ -94,8 +94,8 @@ impl Writer<'_> {
                 return;
             }
         }
-        let untouched = sides.untouched_pages(key);
-        let list = |side: usize| places[side].map(|at| sides.pieces_but(side, at, &untouched));
+        let runs = sides.quiet_runs(key);
+        let list = |side: usize| places[side].map(|at| sides.pieces_with(side, at, &runs));
         let lists = match [OURS, THEIRS].map(list) {
             [Some(ours), Some(theirs)] => [list(BASE).unwrap_or_default(), ours, theirs],
             [ours, theirs] => std::array::from_fn(|_| ours.clone().or(theirs.clone()).unwrap_or_default()),
@@ -120,9 +120,9 @@ impl Writer<'_> {
                     self.object(object, key);
                     continue;
                 }
-                Mark::Other(Kind::Page, _) => {
-                    self.out += pieces[OURS].as_ref().map_or("", |page| page.text);
-                    self.objects += untouched[mark];
+                Mark::Other(Kind::Run, place) => {
+                    self.out += pieces[OURS].as_ref().map_or("", |run| run.text);
+                    self.objects += runs[place as usize].objects.len();
                     continue;
                 }
                 Mark::Other(Kind::Declaration, _) => declarations.pop().unwrap_or_default(),

@@ -1,15 +1,12 @@
 //! The three maps of a merge, and what each zone and object is in the others.
 
-use std::ops::Range;
-
-use engine_core::map::{Map, Object, Page, Zone};
-use engine_core::syntax::reader::PageContent;
-use foldhash::HashMap;
+use engine_core::map::{Map, Object, Zone};
 
 use super::judge::{BASE, OURS, THEIRS};
-use crate::compare::listing::{Listing, shared_pages, values};
+use crate::compare::listing::{Listing, values};
 use crate::compare::matching::{Matching, Pairs};
-use crate::compare::pieces::{self, Mark, Piece};
+use crate::compare::pieces::{self, Piece};
+use crate::compare::quiet::{self, Later, Run};
 use crate::compare::{Key, hash};
 
 /// Where something is in each version.
@@ -74,7 +71,9 @@ impl<'a> Sides<'a> {
     }
 
     fn matched(maps: [&'a Map; 3], match_theirs: fn(&Listing<'_>, &Listing<'_>) -> Matching) -> Self {
-        let listings = maps.map(Listing::of);
+        let (first, (second, third)) =
+            rayon::join(|| Listing::of(maps[0]), || rayon::join(|| Listing::of(maps[1]), || Listing::of(maps[2])));
+        let listings = [first, second, third];
         let [base, ours, theirs] = &listings;
         let (own, other) = rayon::join(|| Matching::of(base, ours), || match_theirs(base, theirs));
         let text = |side: usize, at| hash(&pieces::own_text(listings[side].zone(at)).collect::<String>());
@@ -106,40 +105,41 @@ impl<'a> Sides<'a> {
     }
 
     pub fn pieces(&self, side: usize, zone: usize) -> Vec<Piece<'a>> {
-        self.pieces_but(side, zone, &HashMap::default())
+        self.pieces_with(side, zone, &[])
     }
 
-    pub fn pieces_but(&self, side: usize, zone: usize, whole: &HashMap<Mark, usize>) -> Vec<Piece<'a>> {
-        pieces::of_zone(&self.listings[side], zone, |at| self.objects.key(side, at), whole)
-    }
-
-    /// The pages of a zone that hold only objects, and that there is nothing to decide about, each with how many.
-    pub fn untouched_pages(&self, key: Key) -> HashMap<Mark, usize> {
-        let [Some(base), Some(ours), Some(theirs)] = self.zones.places(key) else { return HashMap::default() };
-        let of_side = |side: usize, zone: usize| -> HashMap<_, _> {
-            let (pairs, news) = (&self.objects.pairs[side - OURS], self.listings[side].objects_of(zone));
-            // Which objects have moved in a list is told by counting them, so then a page cannot stand for its own.
-            let stayed = self.listings[BASE].objects_of(base).filter_map(|old| pairs.new_of(old));
-            if !stayed.filter(|new| news.contains(new)).is_sorted() {
-                return HashMap::default();
-            }
-            let doubtful = &self.doubtful[side - OURS];
-            let is_plain = |(page, [olds, news]): &(&Page, [Range<usize>; 2])| {
-                let PageContent { zone_opening, zone_closing, declaration_block, first_terrain, damage, .. } =
-                    &page.content;
-                [zone_opening, zone_closing, declaration_block].iter().all(|tag| tag.is_none())
-                    && (first_terrain.is_none() && damage.is_empty())
-                    && olds
-                        .clone()
-                        .zip(news.clone())
-                        .all(|(old, new)| pairs.new_of(old) == Some(new) && !doubtful.contains(&old))
-            };
-            let shared = shared_pages([&self.listings[BASE], &self.listings[side]], [base, zone]).into_iter();
-            shared.filter(is_plain).map(|(page, _)| (pieces::page_mark(page), page.ids.len())).collect()
+    pub fn pieces_with(&self, side: usize, zone: usize, runs: &[Run]) -> Vec<Piece<'a>> {
+        let own = |run: &Run| {
+            if side == BASE { run.objects.clone() } else { run.objects_in(&self.objects.pairs[side - OURS]) }
         };
-        let (mut own, other) = (of_side(OURS, ours), of_side(THEIRS, theirs));
-        own.retain(|mark, _| other.contains_key(mark));
-        own
+        pieces::of_zone(
+            &self.listings[side],
+            zone,
+            |at| self.objects.key(side, at),
+            &runs.iter().map(own).collect::<Vec<_>>(),
+        )
+    }
+
+    /// The objects of a zone that there is nothing to decide about.
+    pub fn quiet_runs(&self, key: Key) -> Vec<Run> {
+        let [Some(base), Some(ours), Some(theirs)] = self.zones.places(key) else { return Vec::new() };
+        let later = [(OURS, ours), (THEIRS, theirs)].map(|(side, zone)| Later {
+            listing: &self.listings[side],
+            zone,
+            pairs: &self.objects.pairs[side - OURS],
+        });
+        // Which objects have moved in a list is told by counting them, so then a run cannot stand for its own.
+        let is_in_order = |Later { listing, zone, pairs }: &Later<'_>| {
+            let (stayed, news) =
+                (self.listings[BASE].objects_of(base).filter_map(|old| pairs.new_of(old)), listing.objects_of(*zone));
+            stayed.filter(|new| news.contains(new)).is_sorted()
+        };
+        let is_sure = |at: usize| self.doubtful.iter().all(|doubtful| !doubtful.contains(&at));
+        if later.iter().all(is_in_order) {
+            quiet::runs(&self.listings[BASE], base, &later, is_sure)
+        } else {
+            Vec::new()
+        }
     }
 
     /// Whether it is a guess what one side did to an object.

@@ -67,7 +67,7 @@ impl Editor {
             MarkSettled => document.is_unmerged_in_git(),
             Paste | PasteInPlace | ExportZoneGlb => document.current_zone().is_some(),
             Isolate | IsolateType => selected > 0 || mask.isolated.is_some(),
-            ShowAll => *mask != Default::default(),
+            ShowAll => !mask.is_empty(),
             UnlockAll => !document.locked().is_empty(),
             TurnLeft | TurnRight => selected > 0 || matches!(tool, Tool::Place(_)),
             ConstrainX | ConstrainY | ConstrainZ => self.toolbox.is_dragging(),

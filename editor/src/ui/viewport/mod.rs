@@ -9,6 +9,7 @@ mod reach;
 mod strip;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use clock::Clock;
 use eframe::egui::{self, PointerButton};
@@ -82,6 +83,8 @@ pub struct Viewport {
     drawn: Option<Drawn>,
     shows_animation: bool,
     frames_drawn: u64,
+    /// All that this thread has spent on drawing them.
+    pub time_drawing: Duration,
     /// The camera keeps a newly opened map framed while it loads, unless the user moves it first.
     first_framing: Option<CameraRig>,
     reach: Reach,
@@ -102,6 +105,7 @@ impl Viewport {
             drawn: None,
             shows_animation: false,
             frames_drawn: 0,
+            time_drawing: Duration::ZERO,
             first_framing: None,
 
             reach: Reach::default(),
@@ -345,7 +349,7 @@ impl Viewport {
         if self.drawn.as_ref() == Some(&wanted) {
             return;
         }
-        let (scene, level) = (document.scene(), document.shown());
+        let (scene, level, start) = (document.scene(), document.shown(), Instant::now());
         let placed: Vec<_> = self.reach.placed(scene).into_iter().chain(feedback.ghost.clone()).collect();
         let mut hovered = scene.placed_objects(level, &level.map.objects(feedback.hovered.iter().copied()));
         hovered.extend(feedback.ghost.iter().chain(outlines()).cloned());
@@ -356,6 +360,7 @@ impl Viewport {
         }
         self.drawn = Some(wanted);
         self.frames_drawn += 1;
+        self.time_drawing += start.elapsed();
     }
 }
 

@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use engine_core::map::{Name, Object};
-use engine_core::project::{ObjectType, Project, PropertySpec, PropertyValue};
+use engine_core::project::{Project, PropertySpec, PropertyValue};
+use engine_core::space::{Bounds, Transform};
 use engine_core::syntax::number::{self, DecimalMark};
 use engine_core::syntax::properties::TRANSFORM;
 
+use rayon::prelude::*;
+
 use super::typing::Vector;
 use crate::document::{Document, Selection};
-use crate::edit::Revision;
+use crate::edit::{OBJECTS_A_TASK, Revision};
 
 /// The transform's numbers as text, and `None` where the objects differ.
 #[derive(Clone)]
@@ -52,16 +55,25 @@ impl Numbers {
     pub fn of(document: &Document) -> Self {
         let objects = document.selected_objects();
         let text = |number: f64| number::write(number, DecimalMark::Point);
+        let around = |object: &Object<'_>| {
+            let Transform { pos, rotate, scale } = object.transform();
+            [pos, rotate, scale, scale.abs()].map(|it| Bounds { min: it, max: it })
+        };
+        let widen = |all: [Bounds; 4], more: [Bounds; 4]| std::array::from_fn(|at| all[at].union(more[at]));
+        let spans = objects.par_iter().with_min_len(OBJECTS_A_TASK).map(around).reduce(|| [Bounds::EMPTY; 4], widen);
+        let least = Transform { pos: spans[0].min, rotate: spans[1].min, scale: spans[2].min };
         let cell = |vector: Vector, axis| match &objects[..] {
             [only] if is_unreadable(only, TRANSFORM[vector as usize], axis) => Some("?".to_owned()),
+            _ if spans[vector as usize].min[axis] != spans[vector as usize].max[axis] => None,
             // Radians with four decimals are only good to a hundredth of a degree.
-            _ => shared(objects.iter().map(|object| vector.shown(&object.transform(), axis)))
-                .map(|it| text(if vector == Vector::Rotation { (it * 100.0).round() / 100.0 } else { it })),
+            _ if vector == Vector::Rotation => Some(text((vector.shown(&least, axis) * 100.0).round() / 100.0)),
+            _ => Some(text(vector.shown(&least, axis))),
         };
+        let size = spans[3].min.min_element();
         Self {
             version: document.selection_version(),
             vectors: Vector::ALL.map(|vector| std::array::from_fn(|axis| cell(vector, axis))),
-            whole_scale: shared(objects.iter().flat_map(|object| object.transform().scale.abs().to_array())).map(text),
+            whole_scale: (size == spans[3].max.max_element()).then(|| text(size)),
         }
     }
 }
@@ -79,13 +91,10 @@ impl Summary {
         let mut counts = BTreeMap::<&Name, usize>::new();
         let (mut typed, mut plain) = (Vec::<TypedRow>::new(), Vec::<PlainRow>::new());
         let mut plain_places = BTreeMap::new();
-        let mut by_address = foldhash::HashMap::<_, (&Name, Option<&ObjectType>, usize)>::default();
-        for object in &objects {
-            // The objects of one page and type share their name, and comparing addresses is quick.
-            let name = object.type_name();
-            let (_, listed, count) =
-                by_address.entry(std::ptr::from_ref(name)).or_insert_with(|| (name, project.object_type(name), 0));
-            *count += 1;
+        let parts: Vec<_> = objects.par_chunks(OBJECTS_A_TASK).map(|objects| census(objects, project)).collect();
+        parts.iter().flat_map(|part| &part.0).for_each(|(name, count)| *counts.entry(name).or_default() += count);
+        for object in parts.iter().flat_map(|part| &part.1) {
+            let listed = project.object_type(object.type_name());
             listed.iter().flat_map(|it| &it.properties).for_each(|spec| add_typed(&mut typed, spec, object));
             for property in object
                 .properties()
@@ -105,7 +114,7 @@ impl Summary {
                 }
             }
         }
-        by_address.into_values().for_each(|(name, _, count)| *counts.entry(name).or_default() += count);
+
         let mut types: Vec<_> = counts.into_iter().map(|(name, count)| (name.clone(), count)).collect();
         types.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         Self {
@@ -140,8 +149,16 @@ fn add_typed(rows: &mut Vec<TypedRow>, spec: &PropertySpec, object: &Object<'_>)
     }
 }
 
-fn shared(mut numbers: impl Iterator<Item = f64>) -> Option<f64> {
-    numbers.next().filter(|first| numbers.all(|number| number == *first))
+/// How many there are of each type, and those that have properties or whose type describes some.
+fn census<'a>(objects: &[Object<'a>], project: &Project) -> (Vec<(&'a Name, usize)>, Vec<Object<'a>>) {
+    let (mut types, mut rich) = (foldhash::HashMap::default(), Vec::new());
+    for object in objects {
+        let describes = || project.object_type(object.type_name()).is_some_and(|listed| !listed.properties.is_empty());
+        let (count, is_described) = types.entry(object.type_name()).or_insert_with(|| (0, describes()));
+        *count += 1;
+        rich.extend((*is_described || object.has_properties()).then_some(*object));
+    }
+    (types.into_iter().map(|(name, (count, _))| (name, count)).collect(), rich)
 }
 
 /// Whether the file's text for one axis is no number, so that any number typed there is a change.

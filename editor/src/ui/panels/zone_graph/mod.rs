@@ -19,6 +19,7 @@ use gesture::Gesture;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::thumbnails::Thumbnails;
+use crate::check::Tally;
 use crate::document::Document;
 use crate::edit::ZoneEdit;
 use crate::tools::Intent;
@@ -31,12 +32,19 @@ const ROOMY: f32 = 56.0;
 const PICTURED: f32 = 30.0;
 /// The picture of a zone with more objects shows only its ground.
 const MOST_PICTURED_OBJECTS: usize = 4000;
+/// A widget for each of more tiles than this would slow every frame.
+const CROWD: usize = 200;
+
+/// A zone with its place in the map, and where it is drawn.
+type Tile<'a> = (usize, &'a Arc<ZoneScene>, Rect);
 
 pub struct ZoneGraph {
     /// The part of the world in view once the user has panned or zoomed. Until then, the current location and
     /// those that it touches.
     chosen: Option<Footprint>,
     seen_current: Option<ZoneId>,
+    /// The one of a crowd that the pointer was last over.
+    pointed: Option<ZoneId>,
     gesture: Option<Gesture>,
     /// The zones at either end of a link, and the version of the document that they were found for.
     linked: Option<(u64, HashSet<ZoneId>)>,
@@ -55,7 +63,14 @@ struct Frame<'a> {
 
 impl ZoneGraph {
     pub fn new(state: &RenderState) -> Self {
-        Self { chosen: None, seen_current: None, gesture: None, linked: None, thumbnails: Thumbnails::new(state) }
+        Self {
+            chosen: None,
+            seen_current: None,
+            pointed: None,
+            gesture: None,
+            linked: None,
+            thumbnails: Thumbnails::new(state),
+        }
     }
 
     pub fn reset(&mut self) {
@@ -105,6 +120,7 @@ impl ZoneGraph {
         let tiles = zones.iter().enumerate().map(|(index, zone)| (index, zone, chart.tile(footprint_of(zone))));
         let tiles: Vec<_> = tiles.filter(|(.., tile)| tile.expand(20.0).intersects(rect)).collect();
         let mut frame = Frame { document, controls, chart: &chart, painter: &painter, renderer, requests };
+        let tiles = self.paint_crowd(ui, &frame, tiles);
         for &(index, zone, tile) in &tiles {
             let is_alone = map.locations().of_zone(index).zones().len() == 1;
             self.show_tile(ui, &mut frame, (index, zone, tile), !is_alone && !linked.1.contains(&zone.zone.id()));
@@ -132,6 +148,36 @@ impl ZoneGraph {
         if self.gesture.take_if(|_| !is_down).is_some() {
             edit.into_iter().for_each(|edit| requests.push(edit));
         }
+    }
+
+    /// Where there are very many small tiles, paints them as one mesh, and gives only those that must be widgets.
+    fn paint_crowd<'a>(&mut self, ui: &egui::Ui, frame: &Frame<'_>, tiles: Vec<Tile<'a>>) -> Vec<Tile<'a>> {
+        if tiles.len() <= CROWD {
+            return tiles;
+        }
+        let pointer = ui.input(|input| {
+            input.pointer.hover_pos().filter(|_| !input.pointer.any_down() && !input.pointer.any_released())
+        });
+        if let Some(at) = pointer.filter(|at| frame.chart.rect.contains(*at) && !ui.any_popup_open()) {
+            let pointed = tiles.iter().rfind(|(.., tile)| tile.contains(at)).map(|(_, zone, _)| zone.zone.id());
+            if std::mem::replace(&mut self.pointed, pointed) != pointed {
+                ui.request_repaint();
+            }
+        }
+        let is_widget =
+            |(_, zone, tile): &Tile<'_>| tile.width() > paint::NUMBERED || Some(zone.zone.id()) == self.pointed;
+        let ((widgets, crowd), mut mesh): ((Vec<_>, Vec<_>), _) =
+            (tiles.into_iter().partition(is_widget), egui::Mesh::default());
+        for (index, zone, tile) in crowd {
+            let colour = match frame.document.tally(Some(zone.zone.id())) {
+                Tally { errors: 1.., .. } => theme::ERROR_PLATE,
+                Tally { warnings: 1.., .. } => theme::WARNING_PLATE,
+                _ => theme::location_colour(frame.document.shown().map.locations().index_of_zone(index)),
+            };
+            mesh.add_colored_rect(tile.shrink(if tile.width() > 3.0 { 0.5 } else { 0.0 }), colour);
+        }
+        frame.painter.add(mesh);
+        widgets
     }
 
     fn show_bar(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {

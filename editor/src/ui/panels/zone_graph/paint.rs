@@ -13,6 +13,8 @@ use crate::ui::theme;
 
 /// A tile smaller than this shows only its number.
 pub const DETAILED: f32 = 44.0;
+/// One smaller than this does not show even that.
+pub const NUMBERED: f32 = 16.0;
 
 pub struct Look {
     pub colour: Color32,
@@ -41,7 +43,7 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, look: &Look) {
         Tally { errors, .. } => (errors, theme::ERROR_PLATE),
     };
     if side < DETAILED {
-        if side > 16.0 {
+        if side > NUMBERED {
             let size = (side / (number.len() as f32 * 0.6 + 0.6)).min(14.0).floor();
             painter.text(tile.center(), Align2::CENTER_CENTER, number, FontId::proportional(size), Color32::WHITE);
         }

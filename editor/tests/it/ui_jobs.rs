@@ -1,0 +1,39 @@
+//! Work that takes long enough to need progress and a way out.
+
+use eframe::egui::Key;
+
+use crate::support::{CTRL, forest, open};
+
+/// Reading a pipe takes as long as the test likes.
+#[cfg(unix)]
+#[test]
+fn a_slow_map_shows_progress_blocks_edits_and_can_be_cancelled() {
+    let (mut driver, project) = crate::support::yard();
+    let pipe = project.folder.path().join("slow.map");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    driver.click("1 well");
+    let text = driver.text();
+    driver.start_dropping(pipe.clone());
+    driver.step_until(|driver| driver.shows("Opening slow.map"));
+    driver.harness.key_press(Key::Delete);
+    driver.harness.run_steps(3);
+    driver.click("Cancel");
+    // The reader is let go, and what it then finds must not replace the map.
+    std::fs::write(&pipe, forest(1, 3)).unwrap();
+    driver.settle();
+    assert!(driver.shows("Opening slow.map was cancelled"));
+    assert_eq!((driver.text(), driver.selected()), (text, vec![1]));
+}
+
+#[test]
+fn edits_of_very_many_objects_are_steps_like_any_other() {
+    let text = forest(2, 1500);
+    let (mut driver, _project) = open(&text);
+    driver.press_with(CTRL, Key::A);
+    driver.press_with(CTRL, Key::D);
+    assert!(driver.shows("Duplicated 3000 objects"));
+    driver.press_with(CTRL, Key::A);
+    driver.press(Key::Delete);
+    assert_eq!((driver.document().level().map.object_count(), driver.steps_done()), (2, 2));
+    driver.assert_undoes_to(&text);
+}
