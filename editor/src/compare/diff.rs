@@ -145,7 +145,7 @@ impl Differences {
 }
 
 pub fn diff(old: &Version, new: &Version) -> Differences {
-    let sides: [_; 2] = rayon::join(|| Listing::of(&old.map), || Listing::of(&new.map)).into();
+    let sides = [&old.map, &new.map].map(Listing::of);
     let mut differ = Differ { matching: Matching::of(&sides[0], &sides[1]), sides, found: Vec::new() };
     differ.zones();
     let margins =
@@ -294,7 +294,7 @@ impl Differ<'_> {
     }
 
     fn object(&mut self, places: [Option<usize>; 2], is_reordered: bool) {
-        let objects = [0, 1].map(|side| places[side].map(|at| self.sides[side].objects[at]));
+        let objects = [0, 1].map(|side| places[side].map(|at| self.sides[side].object(at)));
         let Some(object) = objects[1].or(objects[0]) else { return };
         let at = |verb: Verb| vec![(verb, format!("{} at {}", verb.word(), wording::vector(object.transform().pos)))];
         let mut changes = match (places, objects) {

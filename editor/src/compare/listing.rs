@@ -13,19 +13,26 @@ use super::{Figure, hash};
 
 pub struct Listing<'a> {
     pub map: &'a Map,
-    pub objects: Vec<Object<'a>>,
     /// Where each zone's objects start, and where the last one's end.
     starts: Vec<usize>,
 }
 
 impl<'a> Listing<'a> {
     pub fn of(map: &'a Map) -> Self {
-        let (mut objects, mut starts) = (Vec::with_capacity(map.object_count()), vec![0]);
-        for zone in map.zones() {
-            objects.extend(zone.objects());
-            starts.push(objects.len());
-        }
-        Self { map, objects, starts }
+        let ends = map.zones().iter().scan(0, |count, zone| {
+            *count += zone.object_count();
+            Some(*count)
+        });
+        Self { map, starts: [0].into_iter().chain(ends).collect() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts[self.starts.len() - 1]
+    }
+
+    pub fn object(&self, at: usize) -> Object<'a> {
+        let zone = self.zone_of(at);
+        self.zone(zone).object(at - self.starts[zone]).expect("a zone holds every place from its start to the next's")
     }
 
     pub fn zone(&self, zone: usize) -> &'a Zone {
@@ -53,7 +60,7 @@ impl<'a> Listing<'a> {
     }
 
     pub fn object_figure(&self, object: usize) -> Figure {
-        let object = self.objects[object];
+        let object = self.object(object);
         match self.map.zone_index(object.zone().id()).filter(|_| object.is_terrain()) {
             Some(zone) => self.zone_figure(zone),
             None => {

@@ -47,7 +47,7 @@ impl Later<'_> {
     /// How many of some objects of the base, which start at a row of a page, follow one another unchanged here.
     fn stretch(&self, page: &Page, row: usize, objects: Range<usize>) -> usize {
         let first = self.pairs.new_of(objects.start).filter(|at| self.listing.objects_of(self.zone).contains(at));
-        let Some((first, object)) = first.map(|at| (at, self.listing.objects[at])) else { return 0 };
+        let Some((first, object)) = first.map(|at| (at, self.listing.object(at))) else { return 0 };
         let (own, own_row) = (object.page(), object.row_index());
         if !holds_only_objects(own) {
             return 0;

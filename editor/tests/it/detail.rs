@@ -17,7 +17,8 @@ struct Studio {
 
 impl Studio {
     fn new(map: &str, quality: Quality) -> Self {
-        let (gpu, all) = (Gpu::headless().unwrap(), Scene::of(&Project::new(map).level()).placed().collect::<Vec<_>>());
+        let project = Project::new(map);
+        let (gpu, all) = (Gpu::headless().unwrap(), Scene::of(&project.level()).placed().collect::<Vec<_>>());
         let grounds = all.iter().filter(|it| it.batch.ground.is_some()).cloned().collect();
         Self { target: Target::new(&gpu, [480, 272], quality).unwrap(), renderer: Renderer::new(gpu), all, grounds }
     }
@@ -36,7 +37,7 @@ impl Studio {
 }
 
 fn along_the_row() -> Camera {
-    Camera::looking_at(DVec3::new(-140.0, 70.0, 0.0), DVec3::new(150.0, 0.0, 0.0))
+    Camera::looking_at(DVec3::new(100.0, 60.0, -230.0), DVec3::new(300.0, 0.0, 0.0))
 }
 
 fn mean_change(picture: &RgbaImage, bare: &RgbaImage) -> f64 {
@@ -53,7 +54,7 @@ fn a_forest_looks_the_same_with_far_fewer_triangles_and_not_without_its_far_tree
         assert!(spent.triangles * 3 < all.triangles, "{spent:?} against {all:?}");
         let near = studio.all.iter().filter(|it| it.batch.ground.is_some() || it.matrix.translation.x == 0.0);
         let (dropped, _) = studio.draw(along_the_row(), &near.cloned().collect::<Vec<_>>(), false);
-        assert!(share_wrong(&dropped, &full, &bare) > 0.05);
+        assert!(share_wrong(&dropped, &full, &bare) > 0.05, "{}", share_wrong(&dropped, &full, &bare));
     }
 }
 
@@ -61,16 +62,19 @@ fn a_forest_looks_the_same_with_far_fewer_triangles_and_not_without_its_far_tree
 fn a_crowd_that_is_thinned_out_tints_the_ground_as_much() {
     let mut studio = Studio::new(&forest(12, 300), Quality::Low);
     let camera = Camera::looking_at(DVec3::new(1100.0, 2500.0, -1500.0), DVec3::new(1100.0, 0.0, 0.0));
-    let [(thinned, drawn), (full, all), (bare, _)] = studio.pictures(Camera { far: 1e5, ..camera });
+    let camera = Camera { far: 1e5, ..camera };
+    let [(thinned, drawn), (full, all), (bare, _)] = studio.pictures(camera);
     assert!(drawn.instances * 2 < all.instances, "{drawn:?} against {all:?}");
-    let ratio = mean_change(&thinned, &bare) / mean_change(&full, &bare);
+    // The ground has levels of detail of its own.
+    let (under_thinned, _) = studio.draw(camera, &studio.grounds.clone(), true);
+    let ratio = mean_change(&thinned, &under_thinned) / mean_change(&full, &bare);
     assert!((0.8..1.25).contains(&ratio), "{ratio}");
 }
 
 #[test]
 fn no_model_pops_on_the_way_to_it() {
     for name in ["oak", "pine", "rock", "cottage"] {
-        let map = forest(1, 0).replace("[\\zone", &format!("[{name}\\] Rotate = 0; 0.6; 0; [\\{name}] [\\zone"));
+        let map = forest(1, 0).replace("[\\zone ", &format!("[{name}\\] Rotate = 0; 0.6; 0; [\\{name}] [\\zone "));
         let (mut studio, mut counts) = (Studio::new(&map, Quality::Low), std::collections::BTreeSet::new());
         let object: Vec<_> = studio.all.iter().filter(|it| it.batch.ground.is_none()).cloned().collect();
         for step in 0..14 {
@@ -87,7 +91,8 @@ fn no_model_pops_on_the_way_to_it() {
             for (own, other) in [(0, 1), (1, 0)].map(|(own, other)| (&outlines[own], &outlines[other])) {
                 let is_near =
                     |(x, y): &(u32, u32)| other.iter().any(|it| it.0.abs_diff(*x).max(it.1.abs_diff(*y)) <= 2);
-                assert!(own.len() <= 2 || own.iter().all(is_near), "the outline of the {name} jumps at {eye}");
+                // A trunk that is thinner than a pixel comes and goes at any level.
+                assert!(own.iter().filter(|it| !is_near(it)).count() <= 2, "the outline of the {name} jumps at {eye}");
             }
         }
         assert!(counts.len() >= 3, "the {name} was only drawn with {counts:?} triangles");

@@ -92,7 +92,8 @@ fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
 
 #[test]
 fn a_pick_finds_what_trying_every_object_finds() {
-    let (level, mut chance, mut objects_hit) = (Project::new(&forest(5, 600)).level(), fastrand::Rng::with_seed(1), 0);
+    let project = Project::new(&forest(5, 600));
+    let (level, mut chance, mut objects_hit) = (project.level(), fastrand::Rng::with_seed(1), 0);
     let scene = Scene::of(&level);
     let models: Vec<_> = (level.map.objects(ids(&level.map)).iter())
         .map(|it| {
@@ -142,7 +143,7 @@ fn changes_far_apart_in_a_large_zone_merge_as_if_made_in_turn() {
 
 #[test]
 fn a_file_of_nothing_but_errors_lists_the_first_and_counts_the_rest() {
-    let project = Project::new(&forest(1, 0).replace("[\\zone", &("oops\n".repeat(10_500) + "[\\zone")));
+    let project = Project::new(&forest(1, 0).replace("[\\zone ", &("oops\n".repeat(10_500) + "[\\zone ")));
     let mut problems = editor::check::check(&project.level(), Patience::Wait);
     problems.retain(|it| it.problem.code == "syntax");
     let last = problems.last().unwrap();
@@ -182,4 +183,16 @@ fn dragging_very_many_moves_only_their_outline_until_the_end() {
     document.perform(rehearsed);
     assert!(lift(&document) == 0.0 && document.selected_objects().iter().all(|it| it.transform().pos.y == 3.0));
     assert!(drawn(document.scene()) == drawn(&Scene::of(document.level())));
+}
+
+#[test]
+fn a_version_that_is_read_in_parts_is_the_same_as_one_read_whole() {
+    let text = forest(3, 3000).replace('\n', "\r\n");
+    let (base, edited) =
+        (Map::read(&*text).unwrap(), text.replace("Pos = 1.", "Pos = 2.").replacen("[oak\\]", "[oak]", 3));
+    let parts = base.read_variant(edited.as_bytes(), None).unwrap().unwrap();
+    assert!(parts.to_bytes() == edited.as_bytes() && values(&parts) == values(&Map::read(&*edited).unwrap()));
+    assert_eq!(parts.damage().count(), 3);
+    // Only its last line shows that this one is in Windows-1251.
+    assert!(base.read_variant(&[text.as_bytes(), b"// \xe5\xe6"].concat()[..], None).unwrap().is_none());
 }

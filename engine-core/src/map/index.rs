@@ -1,5 +1,6 @@
 //! Finding zones and objects without visiting them all.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -53,13 +54,24 @@ impl ZoneOfObject {
     }
 
     pub fn record(&mut self, page: &Page, zone: ZoneId) {
-        for run in page.ids.chunk_by(|left, right| left.0 as usize / CHUNK == right.0 as usize / CHUNK) {
-            let chunk = run[0].0 as usize / CHUNK;
-            if chunk >= self.0.len() || run.iter().any(|id| self.0[chunk][id.0 as usize % CHUNK] != zone) {
+        let (first, last) = (page.id_range.start().0 as usize, page.id_range.end().0 as usize);
+        if last + 1 == first + page.ids.len() {
+            self.record_run(first..last + 1, zone);
+        } else {
+            let runs = page.ids.chunk_by(|left, right| left.0 + 1 == right.0);
+            runs.for_each(|run| self.record_run(run[0].0 as usize..run[0].0 as usize + run.len(), zone));
+        }
+    }
+
+    fn record_run(&mut self, mut ids: Range<usize>, zone: ZoneId) {
+        while !ids.is_empty() {
+            let (chunk, first) = (ids.start / CHUNK, ids.start % CHUNK);
+            let places = first..CHUNK.min(first + ids.len());
+            ids.start += places.len();
+            if self.0.get(chunk).is_none_or(|known| known[places.clone()].iter().any(|it| *it != zone)) {
                 let chunks = Arc::make_mut(&mut self.0);
                 chunks.resize_with(chunks.len().max(chunk + 1), || Arc::new([zone; CHUNK]));
-                let chunk = Arc::make_mut(&mut chunks[chunk]);
-                run.iter().for_each(|id| chunk[id.0 as usize % CHUNK] = zone);
+                Arc::make_mut(&mut chunks[chunk])[places].fill(zone);
             }
         }
     }

@@ -22,6 +22,7 @@ mod retype;
 mod rewrite;
 mod structure;
 mod terrain;
+mod variant;
 mod zone;
 
 use std::borrow::Cow;
@@ -41,6 +42,8 @@ pub use patch::{ChangeSet, Patch};
 pub use place::{Locator, Place, Spot};
 use rayon::prelude::*;
 pub use terrain::Terrain;
+#[doc(hidden)]
+pub use variant::Variant;
 pub use zone::{Zone, ZoneId};
 
 use crate::meter::Cancelled;
@@ -104,25 +107,22 @@ impl Map {
             return Err(ReadError::TooLarge);
         }
         let (codec, text) = Codec::decode(bytes, code_page);
-        Self::read_text(codec, text, like)
-    }
-
-    /// Text that `codec` can write.
-    #[doc(hidden)]
-    pub fn read_text(codec: Codec, text: String, like: Option<&Self>) -> Result<Self, ReadError> {
+        if let Some(mut variant) = like.map(Variant::of) {
+            variant.text = text;
+            return variant.finish(codec);
+        }
         if let Some(at) = lines::first_longer_than(&text, MAX_LINE_BYTES) {
             return Err(ReadError::LineTooLong(lines::count_breaks(&text[..at]) + 1));
         }
-        let source = Arc::new(text);
-        let (head, next) = read_page(&source, PageStart::File);
-        if let Some(kind) = next.is_none().then(|| foreign::kind_of_zoneless_text(&source)).flatten() {
+        let (head, mut next_object_id, source) = (read_page(&text, PageStart::File).0, 0, Arc::new(text));
+        let pages = paging::read_side_by_side(&source, head.length, paging::STRETCH, &mut next_object_id)?;
+        Self::of_pages(codec, Arc::new(Page::new(source, 0, head, Vec::new())), pages, next_object_id)
+    }
+
+    fn of_pages(codec: Codec, head: Arc<Page>, pages: paging::Zones, next_object_id: u32) -> Result<Self, ReadError> {
+        if let Some(kind) = pages.is_empty().then(|| foreign::kind_of_zoneless_text(head.text())).flatten() {
             return Err(ReadError::NotAMap(kind));
         }
-        let mut next_object_id = like.map_or(0, |like| like.next_object_id);
-        let pages = match like {
-            Some(like) => paging::read_like(&source, head.length, like.pages().skip(1), &mut next_object_id)?,
-            None => paging::read_side_by_side(&source, head.length, paging::STRETCH, &mut next_object_id)?,
-        };
         let comma_lead: i64 = pages.iter().flatten().map(|page| page.content.comma_lead).sum();
         let zone = |(id, pages)| Arc::new(Zone::new(ZoneId(id as u32), pages));
         let zones: Vec<_> = pages.into_par_iter().enumerate().with_min_len(64).map(zone).collect();
@@ -130,7 +130,7 @@ impl Map {
         Ok(Self {
             codec,
             decimal_mark: if comma_lead > 0 { DecimalMark::Comma } else { DecimalMark::Point },
-            head: Page::apart(&source[..head.length], head, Vec::new()),
+            head,
             locations: Arc::new(Locations::find(&zones)),
             lookup: Arc::new(lookup),
             zone_of_object: ZoneOfObject::new(&zones),

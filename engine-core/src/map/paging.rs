@@ -14,7 +14,7 @@ use crate::syntax::{Span, lines};
 pub(super) const STRETCH: usize = 1 << 20;
 /// A known page is looked up by so many of its first bytes.
 const KEY_LENGTH: usize = 64;
-const READING: &str = "Reading objects";
+pub(super) const READING: &str = "Reading objects";
 
 /// The pages of each zone.
 pub(super) type Zones = Vec<Vec<Arc<Page>>>;
@@ -65,37 +65,59 @@ pub(super) fn read_side_by_side(
     Ok(walk.zones)
 }
 
-/// The same, sharing each `known` page that the text still holds, with its ids. None of the text is kept.
-pub(super) fn read_like<'a>(
-    source: &str,
-    at: usize,
-    known: impl Iterator<Item = &'a Arc<Page>>,
-    next_id: &mut u32,
-) -> Result<Zones, Cancelled> {
-    let mut known: HashMap<_, _> = known.filter_map(|page| Some((key(page.text())?, page))).collect();
-    let (mut walk, stage) = (Walk::new(source, at), Stage::begin(READING, source.len() - at));
-    while let Some(start) = walk.next {
-        let rest = &source[walk.at..];
-        let same = key(rest).and_then(|key| known.remove(key)).and_then(|page| Some((page, fit(page, rest, start)?)));
-        let (page, next) = match same {
-            Some((page, next)) => (page.clone(), next),
-            None => {
-                let (mut content, mut next) = read_page(rest, start);
-                // Ending the page early gets back in step after an object was removed or added.
-                let line_starts = content.rows.iter().filter_map(|row| lines::start_if_first(rest, row.span().start));
-                let mut cuts =
-                    line_starts.filter(|at| *at > 0 && key(&rest[*at..]).is_some_and(|it| known.contains_key(it)));
-                if let Some(cut) = cuts.find(|at| starts_with_object(&rest[*at..])) {
-                    (content, next) = walk.carry_on(read_page(&rest[..cut], start), start);
-                }
-                let ids = new_ids(next_id, &content);
-                (Page::apart(&rest[..content.length], content, ids), next)
-            }
-        };
-        stage.advance(page.content.length)?;
-        walk.take(page, next);
+/// The same for text that comes a part at a time, sharing each page of another version that it still holds, with that
+/// page's ids. None of the text is kept.
+pub(super) struct Recogniser<'a> {
+    known: HashMap<&'a [u8], &'a Arc<Page>>,
+    next: Option<PageStart>,
+    pub zones: Zones,
+    pub next_id: u32,
+}
+
+impl<'a> Recogniser<'a> {
+    pub fn new(known: impl Iterator<Item = &'a Arc<Page>>, next_id: u32) -> Self {
+        let known = known.filter_map(|page| Some((key(page.text())?, page))).collect();
+        Self { known, next: Some(PageStart::Zone), zones: Vec::new(), next_id }
     }
-    Ok(walk.zones)
+
+    /// Takes whole lines from where it last stopped, at first from where a zone opens. Unless they end the text, it
+    /// stops before the page that may go on. Gives how far it got.
+    pub fn read(&mut self, source: &str, is_the_end: bool, stage: &Stage) -> Result<usize, Cancelled> {
+        let mut walk = Walk {
+            source,
+            at: 0,
+            next: self.next.filter(|_| !source.is_empty()),
+            zones: std::mem::take(&mut self.zones),
+        };
+        while let Some(start) = walk.next {
+            let (page, next) = self.page_at(&walk, start);
+            if next.is_none() && !is_the_end {
+                break;
+            }
+            self.known.remove(key(page.text()).unwrap_or_default());
+            stage.advance(page.content.length)?;
+            self.next = next;
+            walk.take(page, next);
+        }
+        self.zones = walk.zones;
+        Ok(walk.at)
+    }
+
+    fn page_at(&mut self, walk: &Walk<'_>, start: PageStart) -> (Arc<Page>, Option<PageStart>) {
+        let rest = &walk.source[walk.at..];
+        let known_at = |at: usize| self.known.get(key(&rest[at..])?).copied();
+        if let Some(same) = known_at(0).and_then(|page| Some((page.clone(), fit(page, rest, start)?))) {
+            return same;
+        }
+        let (mut content, mut next) = read_page(rest, start);
+        // Ending the page early gets back in step after an object was removed or added.
+        let mut cuts = content.rows.iter().filter_map(|row| lines::start_if_first(rest, row.span().start));
+        if let Some(cut) = cuts.find(|at| *at > 0 && known_at(*at).is_some() && starts_with_object(&rest[*at..])) {
+            (content, next) = walk.carry_on(read_page(&rest[..cut], start), start);
+        }
+        let ids = new_ids(&mut self.next_id, &content);
+        (Page::apart(&rest[..content.length], content, ids), next)
+    }
 }
 
 type Read = (PageContent, Option<PageStart>);
@@ -254,7 +276,15 @@ mod tests {
                 );
             }
             let new = Arc::new(lines.concat());
-            let like = read_like(&new, 0, known.iter().flatten(), &mut next_id).unwrap();
+            let (mut reader, mut at, stage) =
+                (Recogniser::new(known.iter().flatten(), next_id), 0, Stage::begin("", 0));
+            for end in
+                (0..new.len()).step_by(chance.usize(100..9000)).map(|at| lines::next(&new, new.floor_char_boundary(at)))
+            {
+                at += reader.read(&new[at..end], false, &stage).unwrap();
+            }
+            reader.read(&new[at..], true, &stage).unwrap();
+            let like = reader.zones;
             assert_eq!(meaning(&like), meaning(&read_zones(&new, 0, |_| ObjectId(0))), "{old}\n{new}");
             let ids: Vec<_> = like.iter().flatten().flat_map(|page| &page.ids).collect();
             assert_eq!(ids.iter().collect::<foldhash::HashSet<_>>().len(), ids.len());

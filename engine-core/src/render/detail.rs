@@ -68,11 +68,12 @@ impl Acuity {
         (self.pixel(distance) * self.finest).powi(2)
     }
 
-    /// For the ball around an object, and its rank if it is one of a crowd.
-    pub fn choose(self, distance: f32, radius: f32, rank: Option<f32>) -> Choice {
+    /// For the ball around an object, its rank if it is one of a crowd, and how well a speck stands for its model.
+    pub fn choose(self, distance: f32, radius: f32, rank: Option<f32>, plainness: impl FnOnce() -> f32) -> Choice {
         let (pixel, least_rank) = (self.pixel(distance - radius), self.least_rank(distance - radius));
         let pixel = pixel * (1.0 + FOG * ((distance - radius) * self.inverse_far).clamp(0.0, 1.0).powi(2));
-        match SPECKS.iter().find(|(_, most)| radius < most * pixel) {
+        let speck = SPECKS.iter().find(|(_, most)| radius < most * pixel);
+        match speck.filter(|_| radius < SPECKS[2].1 * pixel * plainness()) {
             _ if rank.is_some_and(|rank| rank < least_rank) => Choice::Nothing,
             Some(&(corners, _)) => {
                 Choice::Speck { corners, gain: rank.map_or(1.0, |_| (least_rank / (radius * radius)).max(1.0)) }

@@ -1,6 +1,8 @@
 //! What a model looks like from far away, measured by drawing it small from six sides.
 
-use glam::{Vec2, Vec3, Vec3A, Vec4};
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 use crate::assets::Model;
 use crate::assets::model::{Alpha, Material, TextureSlot, Vertex, to_linear};
@@ -11,7 +13,7 @@ const SAMPLES: usize = 32;
 #[derive(Clone, Copy, Default)]
 pub struct Side {
     pub area: f32,
-    /// Linear, and yet to be lit.
+    /// The square roots of these two, since the eye mixes those. The colour is yet to be lit.
     pub colour: Vec3A,
     pub glow: Vec3A,
     pub normal: Vec3A,
@@ -23,6 +25,8 @@ pub struct Silhouettes {
     /// The middle and the half axes of the ellipsoid that it is most like.
     pub middle: Vec3A,
     pub reach: Vec3A,
+    /// 1 for a solid oval of one colour, and down to a half for what is ragged or motley.
+    pub plainness: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +40,7 @@ impl Silhouettes {
     pub fn of(model: &Model) -> Self {
         let (centre, size) = (model.bounds().centre().as_vec3a(), (model.bounds().max - model.bounds().min).as_vec3());
         let (mut sides, mut moments) = ([[Side::default(); 2]; 3], [Vec3A::ZERO; 3]);
+        let mut colour_spread = 0.0;
         for (axis, end) in (0..3).flat_map(|axis| [(axis, 0), (axis, 1)]) {
             let (side, across) = (&mut sides[axis][end], Vec3A::ONE - Vec3A::AXES[axis]);
             let area = size[(axis + 1) % 3] * size[(axis + 2) % 3] / (SAMPLES * SAMPLES) as f32;
@@ -45,6 +50,7 @@ impl Silhouettes {
                 side.colour += look.colour * weight;
                 side.glow += look.glow * weight;
                 side.normal += look.normal * weight;
+                colour_spread += (look.colour + look.glow).length_squared() * weight;
                 for (moment, value) in moments.iter_mut().zip([Vec3A::ONE, offset, offset * offset]) {
                     *moment += value * across * weight;
                 }
@@ -52,9 +58,14 @@ impl Silhouettes {
             for sum in [&mut side.colour, &mut side.glow, &mut side.normal] {
                 *sum /= side.area.max(f32::MIN_POSITIVE);
             }
+            colour_spread -= (side.colour + side.glow).length_squared() * side.area;
         }
         let [_, mean, square] = moments.map(|moment| moment / moments[0].max(Vec3A::splat(f32::MIN_POSITIVE)));
-        Self { sides, middle: centre + mean, reach: 2.0 * (square - mean * mean).max(Vec3A::ZERO).sqrt() }
+        let reach = 2.0 * (square - mean * mean).max(Vec3A::ZERO).sqrt();
+        let area: f32 = sides.as_flattened().iter().map(|side| side.area).sum();
+        let (fullness, contrast) = (area / (TAU * reach.dot(reach.yzx())), (colour_spread / area).max(0.0).sqrt());
+        let plainness = (fullness * fullness).min(1.0 - 2.0 * contrast).max(0.5);
+        Self { sides, middle: centre + mean, reach, plainness }
     }
 }
 
@@ -112,8 +123,9 @@ fn look_at(corners: [&Vertex; 3], shares: Vec3, material: &Material, facing: f32
             Alpha::Blend => surface.w,
             Alpha::Opaque | Alpha::AsTextureSuggests => 1.0,
         },
-        colour: Vec3A::from_vec4(surface * lit),
-        glow: (material.glow * texel(&material.glow_texture).truncate() + surface.truncate() * (1.0 - lit)).into(),
+        colour: Vec3A::from_vec4(surface * lit).sqrt(),
+        glow: Vec3A::from(material.glow * texel(&material.glow_texture).truncate() + surface.truncate() * (1.0 - lit))
+            .sqrt(),
         normal: ((0..3).map(|at| corners[at].normal * shares[at]).sum::<Vec3>().normalize_or_zero() * facing).into(),
     }
 }

@@ -12,7 +12,7 @@ use super::silhouette::Silhouettes;
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct SpeckCorner {
     position: Vec3,
-    /// The square roots of these two, which spreads eight bits evenly to the eye.
+    /// The square roots of these two.
     colour: [u8; 4],
     glow: [u8; 4],
     /// The mean of the normals in view. It is shorter the more they differ.
@@ -66,7 +66,7 @@ impl Specks {
         }
         let shares = areas / area;
         let mix = |[x, y, z]: [Vec3A; 3], weights: Vec3A| Mat3A::from_cols(x, y, z) * weights;
-        let bytes = |light: Vec3A| (light.sqrt() * 255.0 + 0.5).extend(0.0).to_array().map(|it| it as u8);
+        let bytes = |colour: Vec3A| (colour * 255.0 + 0.5).extend(0.0).to_array().map(|it| it as u8);
         let normal = mix(sides.map(|side| side.normal), shares);
         let normal = (faces * normal).normalize_or_zero() * normal.length() * 127.0;
         let corner = SpeckCorner {

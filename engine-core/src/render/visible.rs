@@ -193,7 +193,8 @@ impl<'a> Gatherer<'a> {
                 }
                 let matrix = to_eye * Affine3A::from(instance.matrix);
                 let bucket = buckets.of(batch, instance.shape as usize, self.has_overlay, self.details);
-                let (error, is_small) = match self.acuity.choose(centre.length(), radius, rank) {
+                let plainness = || bucket.detail.silhouettes(&bucket.model).plainness;
+                let (error, is_small) = match self.acuity.choose(centre.length(), radius, rank, plainness) {
                     _ if bucket.kind.ground => (self.acuity.pixel(centre.length() - radius), false),
                     Choice::Mesh { error, is_small } => (error, is_small),
                     Choice::Speck { corners, gain } => {

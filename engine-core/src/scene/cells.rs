@@ -12,7 +12,7 @@ use super::{Batch, Instance, Shape};
 use crate::map::ObjectId;
 use crate::space::{Bounds, Ray};
 
-const MOST_IN_A_CELL: usize = 256;
+const MOST_IN_A_CELL: usize = 128;
 /// Fewer are not worth waking another core for.
 const FEWEST_SHARED_OUT: usize = 8192;
 

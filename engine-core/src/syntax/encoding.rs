@@ -97,6 +97,11 @@ impl Codec {
         Cow::Owned(bytes)
     }
 
+    /// Whether any run of whole lines looks like a file of its own.
+    pub fn is_unmarked(&self) -> bool {
+        self.bom.is_empty() && !self.is_utf16()
+    }
+
     fn is_utf16(&self) -> bool {
         self.encoding == UTF_16LE || self.encoding == UTF_16BE
     }

@@ -4,6 +4,7 @@ mod objects;
 mod zones;
 
 use std::num::NonZeroU32;
+use std::ops::Range;
 
 use engine_core::map::{Map, Patch};
 use foldhash::HashSet;
@@ -49,28 +50,41 @@ impl Pairs {
         [&self.new_of_old, &self.old_of_new][side][at].is_none()
     }
 
+    pub fn free(&self, side: usize, among: Range<usize>) -> impl Iterator<Item = usize> {
+        // Nearly all are paired, which can be told of many at a time.
+        const STRIDE: usize = 64;
+        let strides =
+            among.clone().step_by(STRIDE).zip([&self.new_of_old, &self.old_of_new][side][among].chunks(STRIDE));
+        let strides = strides.filter(|(_, entries)| entries.iter().fold(false, |any, entry| any | entry.is_none()));
+        strides
+            .flat_map(|(first, entries)| (first..).zip(entries).filter_map(|(at, entry)| entry.is_none().then_some(at)))
+    }
+
     /// The old and the new entries that are not paired yet and share a key, for each key that both have.
-    pub fn groups(
-        &self,
-        among: [impl IntoIterator<Item = usize>; 2],
-        key: impl Fn(usize, usize) -> Option<u64>,
-    ) -> Vec<[Vec<usize>; 2]> {
-        let mut keyed = Vec::new();
-        for (side, entries) in among.into_iter().enumerate() {
-            let free = entries.into_iter().filter(|at| self.is_free(side, *at));
-            keyed.extend(free.filter_map(|at| Some((key(side, at)?, side, at))));
-        }
-        keyed.sort_unstable();
-        let split = |run: &[(u64, usize, usize)]| {
-            let (olds, news) = run.split_at(run.partition_point(|it| it.1 == 0));
-            (!olds.is_empty() && !news.is_empty()).then(|| [olds, news].map(|it| it.iter().map(|it| it.2).collect()))
-        };
-        keyed.chunk_by(|left, right| left.0 == right.0).filter_map(split).collect()
+    pub fn groups(&self, among: [Range<usize>; 2], key: impl Fn(usize, usize) -> Option<u64>) -> Vec<[Vec<usize>; 2]> {
+        grouped([0, 1].map(|side| self.free(side, among[side].clone())), key)
     }
 
     fn inverse(self) -> Self {
         Self { new_of_old: self.old_of_new, old_of_new: self.new_of_old }
     }
+}
+
+/// The entries of two lists that share a key, for each key that both have.
+pub fn grouped(
+    lists: [impl Iterator<Item = usize>; 2],
+    key: impl Fn(usize, usize) -> Option<u64>,
+) -> Vec<[Vec<usize>; 2]> {
+    let mut keyed = Vec::new();
+    for (side, entries) in lists.into_iter().enumerate() {
+        keyed.extend(entries.filter_map(|at| Some((key(side, at)?, side, at))));
+    }
+    keyed.sort_unstable();
+    let split = |run: &[(u64, usize, usize)]| {
+        let (olds, news) = run.split_at(run.partition_point(|it| it.1 == 0));
+        (!olds.is_empty() && !news.is_empty()).then(|| [olds, news].map(|it| it.iter().map(|it| it.2).collect()))
+    };
+    keyed.chunk_by(|left, right| left.0 == right.0).filter_map(split).collect()
 }
 
 pub struct Matching {
@@ -104,6 +118,6 @@ pub fn keeping_ids(old: &Map, new: &Map) -> Patch {
     old.patch_to(
         new,
         |zone| Some(old.zones()[zones.old_of(zone)?].id()),
-        |at| Some(before.objects[objects.old_of(at)?].id()),
+        |at| Some(before.object(objects.old_of(at)?).id()),
     )
 }

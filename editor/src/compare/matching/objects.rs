@@ -31,12 +31,36 @@ const SIGNS_OF_STAYING: [Sign; 4] = [
 /// The objects of one zone, in the old list and in the new.
 type Ranges = [Range<usize>; 2];
 
-/// The pairs that kept their order. What lies between two of them is a gap.
-struct Anchors(Vec<[usize; 2]>);
+/// The pairs that kept their order, as runs that follow one another on both sides. What lies between two is a gap.
+struct Anchors {
+    /// The first pair of each, and how many pairs come before that.
+    runs: Vec<([usize; 2], usize)>,
+    count: usize,
+}
 
 impl Anchors {
+    /// They must be in order.
+    fn of(pairs: impl Iterator<Item = [usize; 2]>) -> Self {
+        let (mut runs, mut count, mut next) = (Vec::new(), 0, None);
+        for pair in pairs {
+            if next.replace(pair.map(|at| at + 1)) != Some(pair) {
+                runs.push((pair, count));
+            }
+            count += 1;
+        }
+        Self { runs, count }
+    }
+
+    /// How many come before a place.
     fn gap(&self, side: usize, at: usize) -> usize {
-        self.0.partition_point(|anchor| anchor[side] < at)
+        let after = self.runs.partition_point(|(first, _)| first[side] < at);
+        let Some((first, before)) = after.checked_sub(1).map(|run| self.runs[run]) else { return 0 };
+        (before + at - first[side]).min(self.runs.get(after).map_or(self.count, |next| next.1))
+    }
+
+    fn old(&self, anchor: usize) -> Option<usize> {
+        let (first, before) = self.runs[..self.runs.partition_point(|run| run.1 <= anchor)].last()?;
+        (anchor < self.count).then(|| first[0] + anchor - before)
     }
 }
 
@@ -57,7 +81,7 @@ struct Matcher<'a> {
 
 /// Also gives the old objects whose fate is a guess.
 pub fn pair(sides: [&Listing<'_>; 2], zones: &Pairs) -> (Pairs, HashSet<usize>) {
-    let pairs = Pairs::none(sides[0].objects.len(), sides[1].objects.len());
+    let pairs = Pairs::none(sides[0].count(), sides[1].count());
     let mut matcher = Matcher { sides, zones, pairs, doubtful: HashSet::default() };
     let ranges: Vec<_> = zones.all().map(|zones| matcher.pair_those_that_stayed(zones)).collect();
     matcher.pair_across_zones(|it| Some(hash(&(it.type_name(), bits(it.world_transform().pos)))), |_, _| true);
@@ -70,17 +94,23 @@ pub fn pair(sides: [&Listing<'_>; 2], zones: &Pairs) -> (Pairs, HashSet<usize>) 
 }
 
 impl Matcher<'_> {
-    fn object(&self, side: usize, at: usize) -> &Object<'_> {
-        &self.sides[side].objects[at]
+    fn object(&self, side: usize, at: usize) -> Object<'_> {
+        self.sides[side].object(at)
     }
 
     fn is_settled(&self, ranges: &Ranges) -> bool {
-        (0..2).any(|side| !ranges[side].clone().any(|at| self.pairs.is_free(side, at)))
+        (0..2).any(|side| self.pairs.free(side, ranges[side].clone()).next().is_none())
     }
 
     fn anchors(&self, [olds, news]: &Ranges) -> Anchors {
         let within = |old| Some([old, self.pairs.new_of(old).filter(|new| news.contains(new))?]);
-        Anchors(in_order(&olds.clone().filter_map(within).collect::<Vec<_>>(), |pair| pair[1]))
+        let all = Anchors::of(olds.clone().filter_map(within));
+        match all.runs.is_sorted_by_key(|(first, _)| first[1]) {
+            true => all,
+            false => {
+                Anchors::of(in_order(&olds.clone().filter_map(within).collect::<Vec<_>>(), |pair| pair[1]).into_iter())
+            }
+        }
     }
 
     fn in_gaps(&self, ranges: &Ranges, sign: Sign) -> Vec<Group> {
@@ -88,9 +118,9 @@ impl Matcher<'_> {
             return Vec::new();
         }
         let anchors = self.anchors(ranges);
-        let key = |side, at| Some(hash(&(anchors.gap(side, at), sign(self.object(side, at)))));
+        let key = |side, at| Some(hash(&(anchors.gap(side, at), sign(&self.object(side, at)))));
         let group =
-            |[olds, news]: [Vec<usize>; 2]| Group { is_last: anchors.gap(0, olds[0]) == anchors.0.len(), olds, news };
+            |[olds, news]: [Vec<usize>; 2]| Group { is_last: anchors.gap(0, olds[0]) == anchors.count, olds, news };
         self.pairs.groups(ranges.clone(), key).into_iter().map(group).collect()
     }
 
@@ -114,7 +144,7 @@ impl Matcher<'_> {
                 break;
             }
             let anywhere =
-                |matcher: &Self| matcher.pairs.groups(ranges.clone(), |side, at| Some(sign(matcher.object(side, at))));
+                |matcher: &Self| matcher.pairs.groups(ranges.clone(), |side, at| Some(sign(&matcher.object(side, at))));
             let (even, uneven): (Vec<_>, Vec<_>) =
                 anywhere(self).into_iter().partition(|it| it[0].len() == it[1].len());
             even.iter().for_each(|[olds, news]| self.pairs.join_in_order(olds, news));
@@ -148,11 +178,11 @@ impl Matcher<'_> {
 
     /// Only where one old object and one new are left with a sign.
     fn pair_across_zones(&mut self, sign: impl Fn(&Object<'_>) -> Option<u64>, fits: fn(&Self, [usize; 2]) -> bool) {
-        let all = self.sides.map(|side| 0..side.objects.len());
+        let all = self.sides.map(|side| 0..side.count());
         if self.is_settled(&all) {
             return;
         }
-        let key = |side, at| Some(self.object(side, at)).filter(|it| !it.is_terrain()).and_then(&sign);
+        let key = |side, at| Some(self.object(side, at)).filter(|it| !it.is_terrain()).and_then(|it| sign(&it));
         for [olds, news] in self.pairs.groups(all, key) {
             if let (&[old], &[new]) = (&olds[..], &news[..])
                 && fits(self, [old, new])
@@ -244,20 +274,20 @@ impl Matcher<'_> {
     /// An object that seems to have gone to the end of the list, leaving a stranger in its place, may be that
     /// stranger: it was duplicated, and then the original was moved.
     fn doubt_copies(&mut self, ranges: &Ranges) {
-        let strangers: Vec<_> = ranges[1].clone().filter(|new| self.pairs.is_free(1, *new)).collect();
+        let strangers: Vec<_> = self.pairs.free(1, ranges[1].clone()).collect();
         if strangers.is_empty() {
             return;
         }
         let anchors = self.anchors(ranges);
         for run in strangers.chunk_by(|left, right| anchors.gap(1, *left) == anchors.gap(1, *right)) {
             let gap = anchors.gap(1, run[0]);
-            let from = gap.checked_sub(1).map_or(ranges[0].start, |before| anchors.0[before][0] + 1);
-            let next = anchors.0.get(gap).filter(|_| anchors.0.len() - gap > run.len());
-            let types: HashSet<_> = run.iter().map(|new| TYPE(self.object(1, *new))).collect();
+            let from = gap.checked_sub(1).and_then(|before| anchors.old(before)).map_or(ranges[0].start, |old| old + 1);
+            let next = anchors.old(gap).filter(|_| anchors.count - gap > run.len());
+            let types: HashSet<_> = run.iter().map(|new| TYPE(&self.object(1, *new))).collect();
             let is_suspect = |old: &usize| {
-                self.pairs.new_of(*old).is_some_and(|new| new > run[0]) && types.contains(&TYPE(self.object(0, *old)))
+                self.pairs.new_of(*old).is_some_and(|new| new > run[0]) && types.contains(&TYPE(&self.object(0, *old)))
             };
-            let suspects: Vec<_> = (from..next.map_or(ranges[0].end, |anchor| anchor[0])).filter(is_suspect).collect();
+            let suspects: Vec<_> = (from..next.unwrap_or(ranges[0].end)).filter(is_suspect).collect();
             self.doubtful.extend(suspects);
         }
     }

@@ -1,6 +1,6 @@
 //! Writes the merged map, zone by zone.
 
-use engine_core::map::{Map, Name, Object};
+use engine_core::map::{Map, Name, Object, Variant};
 use engine_core::syntax::encoding::Codec;
 use engine_core::syntax::properties::NEIGHBORS;
 use engine_core::syntax::scanner::Scanner;
@@ -27,18 +27,21 @@ struct Writer<'a> {
     sides: &'a Sides<'a>,
     judge: &'a Judge<'a>,
     roster: Roster,
-    out: String,
+    out: Variant<'a>,
+    /// Whether the text needs no change of format at the end, so that it can be read as it is written.
+    is_final: bool,
     objects: usize,
 }
 
 pub fn merge(sides: &Sides<'_>, judge: &Judge<'_>) -> Map {
     let maps = sides.maps();
-    let length = maps[OURS].zones().iter().flat_map(|zone| zone.pages()).map(|page| page.text().len()).sum::<usize>();
-    let out = String::with_capacity(length + length / 16);
-    let mut writer = Writer { sides, judge, roster: Roster::new(sides, judge), out, objects: 0 };
+    let is_final =
+        maps[OURS].usual_line_break() == maps[THEIRS].usual_line_break() && maps[OURS].codec() == maps[THEIRS].codec();
+    let mut writer =
+        Writer { sides, judge, roster: Roster::new(sides, judge), out: Variant::of(maps[OURS]), is_final, objects: 0 };
     let margins = sides.listings.each_ref().map(pieces::margins);
     let [head, tail] = [0, 1].map(|end| text::loose_lines(judge, &Subject::Comments(None), margins.map(|it| it[end])));
-    writer.out += &head;
+    writer.out.text += &head;
     for zone in writer.roster.order.clone() {
         writer.end_comment();
         writer.zone(zone);
@@ -46,13 +49,14 @@ pub fn merge(sides: &Sides<'_>, judge: &Judge<'_>) -> Map {
     if !tail.is_empty() {
         writer.end_comment();
     }
+    writer.write(&tail);
     let Writer { out, roster, objects, .. } = writer;
     let damage = |map: &Map| map.damage().count();
     let is_whole = |map: &Map| {
         (map.zones().len(), map.object_count()) == (roster.order.len(), objects)
             && damage(map) <= damage(maps[OURS]) + damage(maps[THEIRS])
     };
-    let merged = in_format(out + &tail, maps, judge).filter(is_whole);
+    let merged = in_format(out, maps, judge).filter(is_whole);
     let merged = merged.and_then(|map| locations::keep_rule(map, sides, judge, &roster));
     judge.put_into_words(|subject| describe::conflict(sides, subject));
     merged.unwrap_or_else(|| {
@@ -63,23 +67,29 @@ pub fn merge(sides: &Sides<'_>, judge: &Judge<'_>) -> Map {
 }
 
 /// A side that changed the encoding or the line ends has changed them for the other side's text too.
-fn in_format(mut text: String, maps: [&Map; 3], judge: &Judge<'_>) -> Option<Map> {
+fn in_format(mut out: Variant<'_>, maps: [&Map; 3], judge: &Judge<'_>) -> Option<Map> {
     let (breaks, codecs) = (maps.map(Map::usual_line_break), maps.map(Map::codec));
     if breaks[OURS] != breaks[THEIRS] && maps.iter().all(|map| !map.zones().is_empty()) {
         let line_break = breaks[judge.spelling(&Subject::File, breaks)];
-        text = lines::with_breaks(&text, line_break);
+        out.text = lines::with_breaks(&out.text, line_break);
     }
     let first = judge.spelling(&Subject::File, codecs);
-    let fits = |codec: &Codec| codecs[OURS] == codecs[THEIRS] || codec.first_unwritable(&text).is_none();
+    let fits = |codec: &Codec| codecs[OURS] == codecs[THEIRS] || codec.first_unwritable(&out.text).is_none();
     let codec = [codecs[first], codecs[OURS + THEIRS - first]].into_iter().find(fits);
-    Map::read_text(codec.unwrap_or(Codec::decode(Vec::new(), None).0), text, Some(maps[OURS])).ok()
+    out.finish(codec.unwrap_or(Codec::decode(Vec::new(), None).0)).ok()
 }
 
 impl Writer<'_> {
+    fn write(&mut self, text: &str) {
+        self.out.text += text;
+        // What stops it now stops it again at the end.
+        self.is_final = self.is_final && self.out.digest().is_ok();
+    }
+
     /// What was the last line of its file may have no end.
     fn end_comment(&mut self) {
-        if self.out[lines::start(&self.out, self.out.len())..].contains("//") {
-            self.out += self.sides.maps()[OURS].usual_line_break();
+        if self.out.text[lines::start(&self.out.text, self.out.text.len())..].contains("//") {
+            self.out.text += self.sides.maps()[OURS].usual_line_break();
         }
     }
 
@@ -88,8 +98,8 @@ impl Writer<'_> {
         if let [Some(base), Some(ours), Some(theirs)] = places {
             let [was, own, other] = sides.listings.each_ref();
             if pieces::are_alike([was, own], [base, ours]) && pieces::are_alike([was, other], [base, theirs]) {
-                self.out += pieces::text_above(own, ours);
-                self.out.extend(pieces::own_text(own.zone(ours)));
+                self.out.text += pieces::text_above(own, ours);
+                pieces::own_text(own.zone(ours)).for_each(|page| self.write(page));
                 self.objects += own.zone(ours).object_count();
                 return;
             }
@@ -121,7 +131,7 @@ impl Writer<'_> {
                     continue;
                 }
                 Mark::Other(Kind::Run, place) => {
-                    self.out += pieces[OURS].as_ref().map_or("", |run| run.text);
+                    self.write(pieces[OURS].as_ref().map_or("", |run| run.text));
                     self.objects += runs[place as usize].objects.len();
                     continue;
                 }
@@ -135,7 +145,7 @@ impl Writer<'_> {
                 }
                 Mark::Other(..) => text::line(judge, &comments, pieces),
             };
-            self.out += &written;
+            self.out.text += &written;
         }
     }
 
@@ -169,7 +179,7 @@ impl Writer<'_> {
             (Source::Whole(side), _) => pieces[side].as_ref().map_or("", |piece| piece.text).to_owned(),
             _ => return,
         };
-        self.out += &match has_links {
+        self.out.text += &match has_links {
             true => text::with_links(text, self.roster.links(self.sides, self.judge, zone, key)),
             false => text,
         };

@@ -4,7 +4,7 @@ use engine_core::map::{Map, Object, Zone};
 
 use super::judge::{BASE, OURS, THEIRS};
 use crate::compare::listing::{Listing, values};
-use crate::compare::matching::{Matching, Pairs};
+use crate::compare::matching::{Matching, Pairs, grouped};
 use crate::compare::pieces::{self, Piece};
 use crate::compare::quiet::{self, Later, Run};
 use crate::compare::{Key, hash};
@@ -43,8 +43,8 @@ impl Identities {
     /// `sign` is asked about what a side added.
     fn new(pairs: [Pairs; 2], counts: [usize; 2], sign: impl Fn(usize, usize) -> u64) -> Self {
         let mut twins = Pairs::none(counts[0], counts[1]);
-        let key = |side: usize, at| pairs[side].old_of(at).is_none().then(|| sign(side + OURS, at));
-        for [ours, theirs] in twins.groups(counts.map(|count| 0..count), key) {
+        let added = [0, 1].map(|side| pairs[side].free(1, 0..counts[side]));
+        for [ours, theirs] in grouped(added, |side, at| Some(sign(side + OURS, at))) {
             twins.join_in_order(&ours, &theirs);
         }
         Self { pairs, twins }
@@ -71,16 +71,14 @@ impl<'a> Sides<'a> {
     }
 
     fn matched(maps: [&'a Map; 3], match_theirs: fn(&Listing<'_>, &Listing<'_>) -> Matching) -> Self {
-        let (first, (second, third)) =
-            rayon::join(|| Listing::of(maps[0]), || rayon::join(|| Listing::of(maps[1]), || Listing::of(maps[2])));
-        let listings = [first, second, third];
+        let listings = maps.map(Listing::of);
         let [base, ours, theirs] = &listings;
         let (own, other) = rayon::join(|| Matching::of(base, ours), || match_theirs(base, theirs));
         let text = |side: usize, at| hash(&pieces::own_text(listings[side].zone(at)).collect::<String>());
         let zones = Identities::new([own.zones, other.zones], [ours, theirs].map(|it| it.map.zones().len()), text);
         let sign =
-            |side: usize, at| hash(&(zones.key(side, listings[side].zone_of(at)), values(&listings[side].objects[at])));
-        let objects = Identities::new([own.objects, other.objects], [ours, theirs].map(|it| it.objects.len()), sign);
+            |side: usize, at| hash(&(zones.key(side, listings[side].zone_of(at)), values(&listings[side].object(at))));
+        let objects = Identities::new([own.objects, other.objects], [ours, theirs].map(|it| it.count()), sign);
         Self { listings, zones, objects, orphaned: Default::default(), doubtful: [own.doubtful, other.doubtful] }
     }
 
@@ -95,7 +93,7 @@ impl<'a> Sides<'a> {
 
     pub fn object(&self, key: Key) -> [Option<Object<'a>>; 3] {
         let places = self.objects.places(key);
-        [BASE, OURS, THEIRS].map(|side| places[side].map(|at| self.listings[side].objects[at]))
+        [BASE, OURS, THEIRS].map(|side| places[side].map(|at| self.listings[side].object(at)))
     }
 
     /// The zone that lists an object, in each version.

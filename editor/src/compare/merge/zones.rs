@@ -73,7 +73,7 @@ impl Roster {
             {
                 judge.note(format!("both sides have a zone {old}, so theirs is now zone {new}"));
                 let names_it = |object: Object<'_>| object.property("Zone").is_some_and(|it| it == [old.to_string()]);
-                if sides.listings[THEIRS].objects.iter().copied().any(names_it) {
+                if sides.maps()[THEIRS].zones().iter().flat_map(|zone| zone.objects()).any(names_it) {
                     judge.note(format!("their portals with `Zone = {old}` now lead to our zone"));
                 }
                 self.numbers.insert(key, Some(new));
