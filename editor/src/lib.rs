@@ -49,7 +49,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// "1 object", "2 objects".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// "9000", "10,000".
+pub fn grouped(count: usize) -> String {
+    let mut digits = count.to_string();
+    (1..digits.len()).rev().skip(2).step_by(3).filter(|_| count >= 10_000).for_each(|at| digits.insert(at, ','));
+    digits
 }
 
 /// Its name, or else its place among the map's locations.

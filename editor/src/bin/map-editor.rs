@@ -21,6 +21,7 @@ fn main() -> ExitCode {
     // wgpu_hal logs an error for each backend that it tries and does not need.
     env_logger::init_from_env(env_logger::Env::new().default_filter_or("error,wgpu_hal=off"));
     let Arguments { map, root } = Arguments::parse();
+    editor::ui::put_the_window_first();
     let launch =
         Launch { map, root, settings: SettingsFolder::of_user(), safekeeping: editor::keeping::users_folder() };
     let window = ViewportBuilder::default().with_title("Map Editor").with_app_id("map-editor");

@@ -32,7 +32,7 @@ use crate::edit::{Command, Context, Displaced, FEW_OBJECTS, History, Offer, Plan
 use crate::prefabs::Prefab;
 
 /// Checking goes on in the next frame after this long.
-const CHECKING_TIME: Duration = Duration::from_millis(5);
+pub const CHECKING_TIME: Duration = Duration::from_millis(5);
 
 /// Shared, because every step of the history remembers two.
 pub type Selection = Arc<BTreeSet<ObjectId>>;
@@ -328,10 +328,14 @@ impl Document {
 
     /// Takes in the assets that have loaded or changed since the last call, and checks a little more.
     pub fn catch_up(&mut self) {
+        self.catch_up_for(CHECKING_TIME);
+    }
+
+    pub fn catch_up_for(&mut self, time: Duration) {
         if self.checked_generation != self.level.assets.generation() {
             self.derive_all();
         } else if self.is_checking() {
-            self.check();
+            self.check(time);
         }
     }
 
@@ -343,7 +347,7 @@ impl Document {
             self.follow_assets();
             self.sync_scene();
             self.settle_selection(true);
-            return self.check();
+            return self.check(CHECKING_TIME);
         }
         self.derive_all();
     }
@@ -351,7 +355,7 @@ impl Document {
     fn derive_all(&mut self) {
         self.follow_assets();
         self.derive_scene();
-        self.check();
+        self.check(CHECKING_TIME);
     }
 
     fn follow_assets(&mut self) {
@@ -360,9 +364,9 @@ impl Document {
         }
     }
 
-    fn check(&mut self) {
+    fn check(&mut self, time: Duration) {
         let version = self.checker.version();
-        self.checker.advance(&self.level, Patience::Later, Some(Instant::now() + CHECKING_TIME));
+        self.checker.advance(&self.level, Patience::Later, Some(Instant::now() + time));
         if self.checker.version() != version {
             self.tallies.take();
         }

@@ -2,6 +2,7 @@
 //! numbers, so whatever it does not concern stays as it was written, however far from the origin.
 
 use engine_core::map::Object;
+use engine_core::meter::Stage;
 use engine_core::space::{Bounds, Transform};
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 
@@ -153,7 +154,13 @@ impl Motion {
             return of_run(survey, (objects, &shifts));
         }
         let (level, runs) = (survey.level, objects.par_chunks(OBJECTS_A_TASK).zip(shifts.par_chunks(OBJECTS_A_TASK)));
-        runs.map_init(|| Survey::new(level), |survey, run| of_run(survey, run)).flatten_iter().collect()
+        let stage = Stage::begin("Placing objects", objects.len());
+        let advance = |run: &Vec<_>| _ = stage.advance(run.len());
+        // A cancel is heeded by the edit that follows.
+        runs.map_init(|| Survey::new(level), |survey, run| of_run(survey, run))
+            .inspect(advance)
+            .flatten_iter()
+            .collect()
     }
 
     fn transform<'a>(&self, survey: &Survey<'a>, object: &Object<'a>, shift: DVec3) -> Transform {

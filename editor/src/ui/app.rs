@@ -22,7 +22,7 @@ use super::popups::Popup;
 use super::task::Task;
 use super::viewport::{Look, Viewport};
 use super::{Request, Requests, menu_bar, status_bar, theme};
-use crate::document::Document;
+use crate::document::{CHECKING_TIME, Document};
 use crate::import::Imported;
 use crate::settings::{Settings, SettingsFolder};
 use crate::starter;
@@ -30,6 +30,8 @@ use crate::tools::{Doing, LandTool, Lens, Tool, Toolbox};
 
 const SETTINGS_FILE: &str = "settings.json";
 const LAYOUT_FILE: &str = "layout.ron";
+/// What a frame gives to checking while the designer does nothing.
+const IDLE_CHECKING_TIME: Duration = Duration::from_millis(40);
 
 /// What the editor is started with.
 pub struct Launch {
@@ -232,7 +234,9 @@ impl Editor {
         }
         self.panels.output.catch_up().into_iter().for_each(|failure| self.notices.add(Tone::Error, failure));
         self.finish_export();
-        self.document.catch_up();
+        let is_idle =
+            ctx.input(|input| input.events.is_empty() && input.keys_down.is_empty() && !input.pointer.any_down());
+        self.document.catch_up_for(if is_idle && self.play().is_none() { IDLE_CHECKING_TIME } else { CHECKING_TIME });
         // Not every change shows in a file's size and times.
         self.traffic.should_look |= ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
         self.follow_traffic(ctx);
@@ -365,12 +369,13 @@ impl eframe::App for Editor {
         }
         let controls = self.controls();
         egui::Panel::top("menu bar").show(ui, |ui| menu_bar::show(ui, self, &controls, &mut requests));
-        egui::Panel::bottom("status bar").show(ui, |ui| status_bar::show(ui, self, &controls, &mut requests));
-        egui::CentralPanel::no_frame().show(ui, |ui| {
-            if !self.is_blank {
-                self.show_panels(ui, &controls, &mut requests);
-            }
-        });
+
+        if self.is_blank {
+            egui::CentralPanel::default().show(ui, |_| {});
+        } else {
+            egui::Panel::bottom("status bar").show(ui, |ui| status_bar::show(ui, self, &controls, &mut requests));
+            egui::CentralPanel::no_frame().show(ui, |ui| self.show_panels(ui, &controls, &mut requests));
+        }
         // After the panels, so that Save comes after what was typed in the same frame.
         self.read_window_events(&ctx, &mut requests);
         match self.dialog {

@@ -23,6 +23,8 @@ use actions::{Action, Press};
 pub use app::{Editor, Launch};
 use engine_core::map::{Name, Spot, ZoneId};
 
+pub use task::put_the_window_first;
+
 use crate::document::{Choose, ConflictId, Veil};
 use crate::edit::land::Grid;
 use crate::edit::{Command, ZoneEdit};

@@ -10,6 +10,21 @@ use engine_core::meter::{Cancelled, Meter};
 /// Work that ends sooner needs no word.
 const UNNOTICED: Duration = Duration::from_millis(150);
 
+/// Has the threads that share out long work give way to the window, which a software driver draws on the same cores.
+pub fn put_the_window_first() {
+    if let Err(error) = rayon::ThreadPoolBuilder::new().start_handler(|_| give_way()).build_global() {
+        log::warn!("the workers keep their priority: {error}");
+    }
+}
+
+/// Only Linux gives a thread a niceness of its own.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    if let Err(error) = rustix::process::nice(5) {
+        log::warn!("a worker keeps its priority: {error}");
+    }
+}
+
 /// Dropping it asks the work to stop.
 pub struct Task<T> {
     outcome: mpsc::Receiver<Result<T>>,
@@ -28,6 +43,7 @@ impl<T: Send + 'static> Task<T> {
         let ((sender, outcome), ctx, meter) = (mpsc::channel(), ctx.clone(), Meter::default());
         let watch = Watch { meter: meter.clone(), started: Instant::now() };
         std::thread::spawn(move || {
+            give_way();
             let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| meter.measure(work)));
             let outcome = outcome.unwrap_or_else(|_| Err(anyhow!("the editor has a fault here")));
             // With nobody left to tell, there is nothing to do.
@@ -63,7 +79,7 @@ impl Watch {
 
     /// Also keeps the window drawing.
     pub fn is_noticed(&self, ctx: &egui::Context) -> bool {
-        ctx.request_repaint_after(Duration::from_millis(50));
+        ctx.request_repaint_after(Duration::from_millis(120));
         self.started.elapsed() >= UNNOTICED
     }
 

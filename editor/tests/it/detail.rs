@@ -48,7 +48,8 @@ fn mean_change(picture: &RgbaImage, bare: &RgbaImage) -> f64 {
 #[test]
 fn a_forest_looks_the_same_with_far_fewer_triangles_and_not_without_its_far_trees() {
     for quality in [Quality::Low, Quality::High] {
-        let mut studio = Studio::new(&forest(4, 200), quality);
+        // The edge of the ground is kept out of the picture, since its own levels of detail hang a skirt from it.
+        let mut studio = Studio::new(&forest(4, 200).replace("Size = 200; 200;", "Size = 200; 3000;"), quality);
         let [(simple, spent), (full, all), (bare, _)] = studio.pictures(along_the_row());
         assert!(share_wrong(&simple, &full, &bare) <= 0.05, "{}", share_wrong(&simple, &full, &bare));
         assert!(spent.triangles * 3 < all.triangles, "{spent:?} against {all:?}");

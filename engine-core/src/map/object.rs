@@ -131,7 +131,7 @@ impl<'a> Object<'a> {
     /// Whether this one of `Pos`, `Rotate` and `Scale` is written but could not be read.
     #[doc(hidden)]
     pub fn has_damaged(&self, name: &str) -> bool {
-        !self.page().content.damage.is_empty() && {
+        self.is_damaged() && {
             let scanned = self.scan();
             scanned.find(name).is_some_and(|property| property.read_numbers(scanned.text, &mut [0.0; 3]).is_err())
         }
@@ -140,7 +140,7 @@ impl<'a> Object<'a> {
     /// Whether any of its text could not be understood.
     #[doc(hidden)]
     pub fn is_damaged(&self) -> bool {
-        self.page().content.damage.iter().any(|damage| self.span().contains(&damage.span.start))
+        self.row().is_damaged
     }
 
     /// Where a property is written, or else the opening tag.

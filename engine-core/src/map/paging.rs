@@ -7,13 +7,15 @@ use rayon::prelude::*;
 
 use super::{ObjectId, Page};
 use crate::meter::{Cancelled, Stage};
-use crate::syntax::reader::{PageContent, PageStart, read_page, starts_with_object, starts_with_zone};
+use crate::syntax::reader::{PageContent, PageStart, read_page, read_page_again, starts_with_object, starts_with_zone};
 use crate::syntax::{Span, lines};
 
 /// How much text one core reads at a time.
 pub(super) const STRETCH: usize = 1 << 20;
 /// A known page is looked up by so many of its first bytes.
 const KEY_LENGTH: usize = 64;
+/// Less text than this probably ends in the middle of a page, and is left until there is more.
+const USUAL_PAGE: usize = 1 << 14;
 pub(super) const READING: &str = "Reading objects";
 
 /// The pages of each zone.
@@ -89,7 +91,7 @@ impl<'a> Recogniser<'a> {
             next: self.next.filter(|_| !source.is_empty()),
             zones: std::mem::take(&mut self.zones),
         };
-        while let Some(start) = walk.next {
+        while let Some(start) = walk.next.filter(|_| is_the_end || source.len() - walk.at > USUAL_PAGE) {
             let (page, next) = self.page_at(&walk, start);
             if next.is_none() && !is_the_end {
                 break;
@@ -109,11 +111,13 @@ impl<'a> Recogniser<'a> {
         if let Some(same) = known_at(0).and_then(|page| Some((page.clone(), fit(page, rest, start)?))) {
             return same;
         }
-        let (mut content, mut next) = read_page(rest, start);
+        let rows = |page: &'a Arc<Page>| (0..page.ids.len()).filter_map(|row| page.content.known(row, page.text()));
+        let objects: Vec<_> = known_at(0).into_iter().flat_map(rows).collect();
+        let (mut content, mut next) = read_page_again(rest, start, &mut &objects[..]);
         // Ending the page early gets back in step after an object was removed or added.
         let mut cuts = content.rows.iter().filter_map(|row| lines::start_if_first(rest, row.span().start));
         if let Some(cut) = cuts.find(|at| *at > 0 && known_at(*at).is_some() && starts_with_object(&rest[*at..])) {
-            (content, next) = walk.carry_on(read_page(&rest[..cut], start), start);
+            (content, next) = walk.carry_on(read_page_again(&rest[..cut], start, &mut &objects[..]), start);
         }
         let ids = new_ids(&mut self.next_id, &content);
         (Page::apart(&rest[..content.length], content, ids), next)
@@ -263,13 +267,13 @@ mod tests {
     #[test]
     fn every_way_of_reading_finds_the_same() {
         let (mut chance, mut shared) = (fastrand::Rng::with_seed(2008), 0);
-        for _ in 0..150 {
-            let mut lines = soup(&mut chance, 300);
+        for _ in 0..80 {
+            let mut lines = soup(&mut chance, 700);
             let (old, mut next_id) = (Arc::new(lines.concat()), 0);
             let known = read_side_by_side(&old, 0, chance.usize(200..3000), &mut next_id).unwrap();
             assert_eq!(meaning(&known), meaning(&read_zones(&old, 0, |_| ObjectId(0))), "{old}");
             for _ in 0..3 {
-                let (at, length) = (chance.usize(1..290), chance.usize(..3));
+                let (at, length) = (chance.usize(1..690), chance.usize(..3));
                 lines.splice(
                     at..at + length,
                     (0..chance.usize(..3)).map(|_| LINES[chance.usize(..LINES.len())].to_owned()),

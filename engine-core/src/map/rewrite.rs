@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Draft, EditError, Object, ObjectId, Page, Zone};
 use crate::meter::Stage;
-use crate::syntax::reader::{Known, PageContent, PageStart, read_page_again, starts_with_object};
+use crate::syntax::reader::{Known, PageStart, read_page_again, starts_with_object};
 use crate::syntax::splice::{self, Splice};
 use crate::syntax::{MAX_LINE_BYTES, lines};
 
@@ -105,16 +105,14 @@ struct Edited<'a> {
 
 impl<'a> Edited<'a> {
     fn new(page: &'a Page, edit: PageEdit) -> Self {
-        let PageContent { rows, types, damage, may_repeat, .. } = &page.content;
+        let rows = &page.content.rows;
         let (mut removed, mut changed) = (edit.removed_rows.iter().peekable(), edit.changed_rows.iter().peekable());
         let (mut objects, mut known) = (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len()));
         for (index, (row, id)) in rows.iter().zip(&page.ids).enumerate() {
             let (is_removed, is_changed) =
                 (removed.next_if_eq(&&index).is_some(), changed.next_if_eq(&&index).is_some());
             objects.extend((!is_removed).then(|| (*id, (!is_changed).then(|| row.span().len()))));
-            if !(is_removed || is_changed || row.has_more) && damage.is_empty() && may_repeat.is_empty() {
-                known.push(Known { text: &page.text()[row.span()], row, type_name: &types[row.type_index as usize] });
-            }
+            known.extend(page.content.known(index, page.text()).filter(|_| !is_removed && !is_changed));
         }
         let at = edit.inserted_at.unwrap_or(objects.len());
         objects.splice(at..at, edit.inserted.iter().map(|id| (*id, None)));

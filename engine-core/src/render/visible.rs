@@ -17,7 +17,7 @@ use crate::space::Bounds;
 
 /// `Instance` in model.wgsl.
 #[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 pub struct GpuInstance {
     rows: [Vec4; 3],
     /// For ground, its footprint's corners. For a skinned model, the place of its first joint.
@@ -207,8 +207,15 @@ impl<'a> Gatherer<'a> {
                 let pose = self.pose(&batch.shapes[instance.shape as usize], instance.phase);
                 let extra = pose.map_or(corners, |first_joint| Vec4::X * first_joint as f32);
                 bucket.instances.resize_with(bucket.instances.len().max(level + 1), Default::default);
-                bucket.instances[level][usize::from(is_small)][usize::from(matrix.matrix3.determinant() < 0.0)]
-                    .push(GpuInstance { rows: rows(matrix.into()), extra });
+                let is_mirrored = matrix.matrix3.determinant() < 0.0;
+                let (alike, new) = (
+                    &mut bucket.instances[level][usize::from(is_small)][usize::from(is_mirrored)],
+                    GpuInstance { rows: rows(matrix.into()), extra },
+                );
+                // A damaged file can pile thousands on one spot, and each would fill the same pixels again.
+                if error == 0.0 || alike.last() != Some(&new) {
+                    alike.push(new);
+                }
             }
         }
         let (specks, speck_indices) = (self.specks.count - before.0, before.1..self.specks.indices.len() as u32);

@@ -67,6 +67,7 @@ pub struct Row {
     pub type_index: u32,
     /// Whether it holds anything but `Pos`, `Rotate` and `Scale`.
     pub has_more: bool,
+    pub is_damaged: bool,
     /// Transform values written with a decimal comma, less those written with a point.
     pub comma_lead: i8,
     pub transform: Transform,
@@ -103,12 +104,20 @@ pub struct PageContent {
     pub comma_lead: i64,
 }
 
-/// An object with no more than a transform, from a page with no damage and no property twice. Where its text comes
-/// again, it need not be read.
+/// An object that need not be read where its text comes again.
 pub struct Known<'a> {
-    pub text: &'a str,
-    pub row: &'a Row,
-    pub type_name: &'a Name,
+    text: &'a str,
+    row: &'a Row,
+    type_name: &'a Name,
+}
+
+impl PageContent {
+    /// One of its rows, if that says all there is to say about its object. `text` is the page's.
+    pub fn known<'a>(&'a self, row: usize, text: &'a str) -> Option<Known<'a>> {
+        let row = Some(&self.rows[row])
+            .filter(|row| !row.has_more && self.damage.is_empty() && self.may_repeat.is_empty())?;
+        Some(Known { text: &text[row.span()], row, type_name: &self.types[row.type_index as usize] })
+    }
 }
 
 /// Reads one page from the start of `text`, and says what the next one starts with.
@@ -139,8 +148,13 @@ pub fn read_page_again<'a>(
     }
     let next = reader.read();
     *known = reader.known;
-    reader.page.comma_lead = reader.page.rows.iter().map(|row| i64::from(row.comma_lead)).sum();
-    reader.page.rows.shrink_to_fit();
+    let PageContent { rows, damage, comma_lead, .. } = &mut reader.page;
+    for at in damage.iter().map(|damage| damage.span.start) {
+        let row = rows.partition_point(|row| row.span().end <= at);
+        rows.get_mut(row).into_iter().for_each(|row| row.is_damaged |= row.span().start <= at);
+    }
+    *comma_lead = rows.iter().map(|row| i64::from(row.comma_lead)).sum();
+    rows.shrink_to_fit();
     (reader.page, next)
 }
 
@@ -236,12 +250,14 @@ impl<'a> Reader<'a> {
         if !is_due {
             return false;
         }
-        let (type_index, end, transform, comma_lead) = match self.known {
-            [Known { text: own, row, type_name }, rest @ ..] if text[start..].starts_with(own) => {
+        // The next may have been changed or removed.
+        let known = self.known.iter().take(2).position(|known| text[start..].starts_with(known.text));
+        let (type_index, end, transform, comma_lead) = match known.and_then(|at| self.known[at..].split_first()) {
+            Some((Known { text, row, type_name }, rest)) => {
                 self.known = rest;
                 (
                     self.type_index(type_name.as_str(), |_| Name::clone(type_name)),
-                    start + own.len(),
+                    start + text.len(),
                     row.transform,
                     row.comma_lead,
                 )
@@ -256,6 +272,7 @@ impl<'a> Reader<'a> {
             end: end as u32,
             type_index,
             has_more: false,
+            is_damaged: false,
             comma_lead,
             transform,
         });
@@ -382,6 +399,7 @@ impl<'a> Reader<'a> {
             end,
             type_index,
             has_more: false,
+            is_damaged: false,
             comma_lead: 0,
             transform: Transform::IDENTITY,
         });

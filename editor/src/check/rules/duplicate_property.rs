@@ -17,8 +17,10 @@ pub const RULE: Rule =
 
 fn check(zone: &Zone, page: usize, _: Option<&Ground>, findings: &mut Findings<'_>) {
     let rows = &zone.pages()[page].content.may_repeat;
-    for (_, object) in
-        zone.objects_of_page(page).enumerate().filter(|(row, object)| rows.contains(row) && !object.is_damaged())
+    for (_, object) in zone
+        .objects_of_page(page)
+        .enumerate()
+        .filter(|(row, object)| rows.binary_search(row).is_ok() && !object.is_damaged())
     {
         let (scanned, mut counts) = (object.scan(), HashMap::new());
         for name in scanned.properties.iter().map(|property| &scanned.text[property.name.clone()]) {

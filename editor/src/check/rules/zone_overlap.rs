@@ -1,7 +1,9 @@
 //! Zones of one location that lie on each other. Separate locations may.
 
+use std::cmp::Ordering;
+
 use engine_core::Level;
-use engine_core::space::Side;
+use engine_core::space::{Footprint, Side};
 use engine_core::syntax::properties::POS;
 use glam::Vec3Swizzles;
 
@@ -16,7 +18,17 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     let map = &world.level.map;
     for location in map.locations().all() {
         let mut placed: Vec<_> = location.zones().filter_map(|index| Some((index, world.footprints[index]?))).collect();
-        placed.sort_by(|left, right| left.1.min.x.total_cmp(&right.1.min.x));
+        let corners = |(_, it): &(usize, Footprint)| [it.min.x, it.min.y, it.max.x, it.max.y];
+        let order = |left, right| {
+            std::iter::zip(left, right).fold(Ordering::Equal, |order, (a, b)| order.then(f64::total_cmp(&a, &b)))
+        };
+        placed.sort_by(|left, right| order(corners(left), corners(right)));
+        // Zones in the very same place would each be compared with all the others, so the first stands for them.
+        let mut copies = Vec::new();
+        placed.dedup_by(|copy, first| {
+            copies.extend((copy.1 == first.1 && copy.1.overlaps(&first.1)).then_some((copy.0, first.0)));
+            copy.1 == first.1
+        });
         // For each zone, the first in the file that it lies on.
         let mut earliest = std::collections::BTreeMap::new();
         for (rank, (index, own)) in placed.iter().enumerate() {
@@ -26,6 +38,9 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
                 let first = earliest.entry(*index.max(other)).or_insert(usize::MAX);
                 *first = (*first).min(*index.min(other));
             }
+        }
+        for (copy, first) in copies {
+            earliest.insert(copy, earliest.get(&first).copied().unwrap_or(first));
         }
         for (zone, other) in earliest.into_iter().map(|(later, first)| (&map.zones()[later], &map.zones()[first])) {
             let message = format!("{} overlaps {}", zone.title(), other.title());

@@ -43,7 +43,9 @@ fn with_guides(colour: vec3f, at: vec3f, footprint: vec4f) -> vec3f {
     let in_grid = at.xz + frame.eye_in_grid;
     let lines = max(max(grid_lines(in_grid, pixel, 1.0) * 0.5, grid_lines(in_grid, pixel, 10.0) * 0.8), grid_lines(in_grid, pixel, 100.0));
     var result = colour * (1.0 - 0.42 * lines * frame.grid);
-    result = mix(result, BORDER, saturate(1.3 - pixels_from_edge(at, pixel, footprint)) * 0.5 * frame.borders);
+    // The borders of a thousand zones must not hide what is on them.
+    let boldness = clamp((footprint.z - footprint.x) / pixel.x / 120.0, 0.12, 0.5);
+    result = mix(result, BORDER, saturate(1.3 - pixels_from_edge(at, pixel, footprint)) * boldness * frame.borders);
     let has_current = f32(frame.current_zone.z > frame.current_zone.x);
     return mix(result, CURRENT_BORDER, saturate(1.8 - pixels_from_edge(at, pixel, frame.current_zone)) * has_current * frame.borders);
 }

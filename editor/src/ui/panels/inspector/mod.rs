@@ -13,10 +13,10 @@ use summary::{Numbers, Summary};
 pub use typing::Entry;
 use typing::{Entered, Typing};
 
-use crate::counted;
 use crate::document::{Choose, Document, Selection, Veil};
 use crate::ui::actions::{Action, Controls};
 use crate::ui::{Request, Requests, widgets};
+use crate::{counted, grouped};
 
 const GAP: f32 = 3.0;
 /// More would bury the rest of the panel.
@@ -151,7 +151,7 @@ fn type_chips(ui: &mut egui::Ui, summary: &Summary, requests: &mut Requests) {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
         for (name, count) in summary.types.iter().take(MOST_TYPES_SHOWN) {
             let chip = ui
-                .small_button(format!("{name} × {count}"))
+                .small_button(format!("{name} × {}", grouped(*count)))
                 .on_hover_text("Click: select only these  ·  Ctrl + click: deselect these");
             if chip.clicked() {
                 requests.push(Choose::KeepType(name.clone(), !ui.input(|input| input.modifiers.command)));
