@@ -3,6 +3,7 @@
 mod brush;
 mod command;
 mod copies;
+mod effort;
 mod fragment;
 mod history;
 mod label;
@@ -20,7 +21,8 @@ mod types;
 mod zones;
 
 pub use brush::{Brush, Trail};
-pub use command::{Command, Displaced, FEW_OBJECTS, NewObject, Planned};
+pub use command::{Command, Displaced, NewObject, Planned};
+pub use effort::FEW_OBJECTS;
 pub use fragment::{Fragment, Landing};
 pub use history::{Context, History, Revision};
 pub use land::LandEdit;

@@ -47,11 +47,12 @@ pub use variant::Variant;
 pub use zone::{Zone, ZoneId};
 
 use crate::meter::Cancelled;
+use crate::syntax::content::PageStart;
+pub use crate::syntax::content::{Declaration, MeshKind};
 use crate::syntax::encoding::Codec;
 pub use crate::syntax::name::Name;
 use crate::syntax::number::DecimalMark;
-pub use crate::syntax::reader::{Declaration, MeshKind};
-use crate::syntax::reader::{PageStart, read_page};
+use crate::syntax::reader::read_page;
 use crate::syntax::{MAX_FILE_BYTES, MAX_LINE_BYTES, foreign, lines};
 
 /// Why some bytes were not opened as a map. Damage is never a reason.

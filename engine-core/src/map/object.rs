@@ -3,9 +3,9 @@
 use super::{Name, Page, Spot, Zone};
 use crate::space::Transform;
 use crate::syntax::Span;
+use crate::syntax::content::Row;
 use crate::syntax::name::same_word;
 use crate::syntax::properties::{ObjectText, TRANSFORM};
-use crate::syntax::reader::Row;
 
 /// Names an object while its map is open, through edits, undo and moves between zones. It is never saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::ObjectId;
+use crate::syntax::content::PageContent;
 use crate::syntax::lines;
-use crate::syntax::reader::PageContent;
 
 /// A page never changes, so its address tells whatever is derived from it whether it is still current.
 #[doc(hidden)]

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::{ObjectId, Page};
 use crate::meter::{Cancelled, Stage};
-use crate::syntax::reader::{PageContent, PageStart, read_page, read_page_again, starts_with_object, starts_with_zone};
+use crate::syntax::content::{PageContent, PageStart};
+use crate::syntax::reader::{read_page, read_page_again, starts_with_object, starts_with_zone};
 use crate::syntax::{Span, lines};
 
 /// How much text one core reads at a time.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::index::ZoneLookup;
 use super::{Locations, Map, Page, PageChanges, Zone, ZoneId, are_same_bytes};
+use crate::syntax::content::Row;
 use crate::syntax::encoding::Codec;
 use crate::syntax::number::DecimalMark;
-use crate::syntax::reader::Row;
 
 /// Zones to swap into a map. Applying it leaves it holding the zones that they replaced, so applying it
 /// again undoes it. It fits only the state of the map that it was drafted from, or that it left.

@@ -7,7 +7,8 @@ use super::page::text_of;
 use super::paging::read_zones;
 use super::patch::same_text_and_ids;
 use super::{Draft, EditError, Locations, Page, Zone, ZoneId};
-use crate::syntax::reader::{PageStart, read_page};
+use crate::syntax::content::PageStart;
+use crate::syntax::reader::read_page;
 use crate::syntax::splice::{self, Splice};
 use crate::syntax::{MAX_LINE_BYTES, lines};
 

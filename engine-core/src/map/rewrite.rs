@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 use super::{Draft, EditError, Object, ObjectId, Page, Zone};
 use crate::meter::Stage;
-use crate::syntax::reader::{Known, PageStart, read_page_again, starts_with_object};
+use crate::syntax::content::{Known, PageStart};
+use crate::syntax::reader::{read_page_again, starts_with_object};
 use crate::syntax::splice::{self, Splice};
 use crate::syntax::{MAX_LINE_BYTES, lines};
 

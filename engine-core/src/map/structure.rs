@@ -9,9 +9,10 @@ use super::paging::read_zones;
 use super::rewrite::{PageEdit, PageEdits};
 use super::{Change, Draft, EditError, Map, Name, Object, ObjectId, Page, Zone, ZoneId};
 use crate::space::{Side, Transform};
+use crate::syntax::content::PageStart;
 use crate::syntax::lines;
 use crate::syntax::properties::NEIGHBORS;
-use crate::syntax::reader::{PageStart, read_page};
+use crate::syntax::reader::read_page;
 use crate::syntax::splice::{self, ObjectStyle, Splice};
 
 impl Map {

@@ -8,8 +8,9 @@ use encoding_rs::Encoding;
 use super::paging::{READING, Recogniser};
 use super::{Map, Page, ReadError};
 use crate::meter::Stage;
+use crate::syntax::content::PageStart;
 use crate::syntax::encoding::Codec;
-use crate::syntax::reader::{PageStart, read_page};
+use crate::syntax::reader::read_page;
 use crate::syntax::{MAX_FILE_BYTES, MAX_LINE_BYTES, foreign, lines};
 
 /// Little enough to stay in a core's cache.

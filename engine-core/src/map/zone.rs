@@ -7,9 +7,9 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::{Declaration, Name, Object, ObjectId, Page, PageChanges, Spot, Terrain};
+use crate::syntax::content::PageContent;
 use crate::syntax::damage::{Damage, Fault};
 use crate::syntax::properties::ObjectText;
-use crate::syntax::reader::PageContent;
 
 /// Names a zone while its map is open, even if its number is damaged or used twice. It is never saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

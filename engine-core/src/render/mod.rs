@@ -1,10 +1,12 @@
 //! Draws batches of instances with wgpu. It knows nothing of maps, worlds or egui.
 
+mod buckets;
 mod chunks;
 mod detail;
 mod device;
 mod frame;
 mod grounds;
+mod painter;
 mod pipelines;
 mod resources;
 mod shadows;

@@ -37,6 +37,9 @@ pub struct Specks {
 }
 
 impl Specks {
+    /// What one takes of a buffer, which is more than an instance of a model does.
+    pub const MOST_BYTES: u64 = 6 * size_of::<SpeckCorner>() as u64;
+
     pub fn new() -> Self {
         let polygons = std::array::from_fn(|count| {
             let turn = TAU / count as f32;

@@ -1,18 +1,19 @@
 //! Culling, and sorting what is left into as few draws as can be.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use glam::{Affine3A, DAffine3, DMat4, DVec3, Mat4, UVec2, Vec3A, Vec3Swizzles, Vec4};
 
+use super::buckets::{Bucket, Buckets};
 use super::chunks::Slack;
-use super::detail::{Acuity, Choice, Detail, Details};
+use super::detail::{Acuity, Choice, Details};
 use super::speck::{Facing, Specks};
 use crate::assets::Model;
 use crate::assets::model::Alpha;
-use crate::scene::{Batch, GroundScene, Placed, Shape};
+use crate::scene::{GroundScene, Placed, Shape};
 use crate::space::Bounds;
 
 /// `Instance` in model.wgsl.
@@ -96,6 +97,8 @@ pub struct Gatherer<'a> {
     acuity: Acuity,
     details: &'a mut Details,
     has_overlay: bool,
+    /// How many more objects the frame's buffers are sure to hold.
+    room: usize,
     pub instances: Vec<GpuInstance>,
     pub specks: Specks,
     /// Three rows for each joint.
@@ -105,62 +108,17 @@ pub struct Gatherer<'a> {
     pub any_moving: bool,
 }
 
-/// The instances of one model in one pass.
-struct Bucket {
-    model: Arc<Model>,
-    radius: f32,
-    detail: Arc<Detail>,
-    kind: Kind,
-    overlaid: Option<Arc<GroundScene>>,
-    /// By level, by whether they are small, and by whether they are mirrored.
-    instances: Vec<[[Vec<GpuInstance>; 2]; 2]>,
-}
-
-#[derive(Default)]
-struct Buckets {
-    all: Vec<Bucket>,
-    places: HashMap<(*const Model, Kind, Option<*const GroundScene>), usize>,
-    /// The last list of shapes, which the next batch probably shares, and the bucket of each as far as it is known.
-    shapes: Option<*const [Shape]>,
-    of_shape: Vec<Option<usize>>,
-}
-
-impl Buckets {
-    fn begin(&mut self, batch: &Batch) {
-        if self.shapes.replace(Arc::as_ptr(&batch.shapes)).is_none_or(|it| !std::ptr::eq(it, &*batch.shapes))
-            || batch.ground.is_some()
-        {
-            self.of_shape.clear();
-            self.of_shape.resize(batch.shapes.len(), None);
-        }
-    }
-
-    fn of(&mut self, batch: &Batch, shape: usize, has_overlay: bool, details: &mut Details) -> &mut Bucket {
-        let place = *self.of_shape[shape].get_or_insert_with(|| {
-            let (Shape { model, clip, .. }, overlaid) =
-                (&batch.shapes[shape], batch.ground.as_ref().filter(|_| has_overlay));
-            let kind = Kind { ground: batch.ground.is_some(), skinned: clip.is_some(), mirrored: false, small: false };
-            *self.places.entry((Arc::as_ptr(model), kind, overlaid.map(Arc::as_ptr))).or_insert_with(|| {
-                self.all.push(Bucket {
-                    model: model.clone(),
-                    radius: batch.shapes[shape].bounds().radius() as f32,
-                    detail: details.of(model, kind.ground),
-                    kind,
-                    overlaid: overlaid.cloned(),
-                    instances: Vec::new(),
-                });
-                self.all.len() - 1
-            })
-        });
-        &mut self.all[place]
-    }
-}
-
 impl<'a> Gatherer<'a> {
-    pub fn new(view: &super::View, (slack, acuity): (Slack, Acuity), details: &'a mut Details) -> Self {
+    pub fn new(
+        view: &super::View,
+        (slack, acuity): (Slack, Acuity),
+        details: &'a mut Details,
+        largest_buffer: u64,
+    ) -> Self {
+        let room = (largest_buffer / Specks::MOST_BYTES) as usize;
         let (instances, joint_rows, poses, any_moving) = Default::default();
         let (eye, time, has_overlay, specks) = (view.camera.eye, view.time, view.guides.has_overlay(), Specks::new());
-        Self { eye, time, slack, acuity, details, has_overlay, instances, specks, joint_rows, poses, any_moving }
+        Self { eye, time, slack, acuity, details, has_overlay, room, instances, specks, joint_rows, poses, any_moving }
     }
 
     /// Detail goes by the distance from the eye in every pass, or things would cast shadows on themselves.
@@ -191,6 +149,14 @@ impl<'a> Gatherer<'a> {
                 if !frustum.touches(centre, radius) {
                     continue;
                 }
+                let Some(room) = self.room.checked_sub(1) else {
+                    static TOLD: Once = Once::new();
+                    TOLD.call_once(|| {
+                        log::error!("more is in view than this graphics driver can take, so some is left out")
+                    });
+                    break;
+                };
+                self.room = room;
                 let matrix = to_eye * Affine3A::from(instance.matrix);
                 let bucket = buckets.of(batch, instance.shape as usize, self.has_overlay, self.details);
                 let plainness = || bucket.detail.silhouettes(&bucket.model).plainness;

@@ -1,5 +1,6 @@
 //! The text of a map: encodings, scanning, numbers and splicing. It knows nothing of zones as a world.
 
+pub mod content;
 pub mod damage;
 pub mod encoding;
 pub mod foreign;
