@@ -20,6 +20,7 @@ pub fn run(worlds: &Worlds) -> Result<()> {
             format!("[zone 0\\]\n{}", "Pos = 1, 2, oops\n[rock]\n[\\tree]\n".repeat(lines / 3)),
         )
     };
+    let stray = |index: usize| format!("[t{index}\\] Pos = {index}; 0; 0; [\\t{index}]\n");
     let huge: PathBuf = worlds.scratch("huge.map");
     File::create(&huge)?.set_len((1 << 30) + 1)?;
     let maps = [
@@ -31,6 +32,11 @@ pub fn run(worlds: &Worlds) -> Result<()> {
         ("one zone of a million", worlds.map(MILLION, MILLION)?, 0),
         ("a million lines, all errors", errors(MILLION)?, 1),
         ("ten million lines, all errors", errors(10 * MILLION)?, 1),
+        (
+            "100,000 types, none declared",
+            write("types.map", format!("[zone 0\\]\n{}", (0..100_000).map(stray).collect::<String>()))?,
+            1,
+        ),
         ("refused: over 1 GiB", huge, 2),
         ("refused: a line over 1 MiB", write("line.map", "x".repeat(100 << 20))?, 2),
     ];

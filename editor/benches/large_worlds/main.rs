@@ -3,7 +3,7 @@
 //! `cargo bench --bench large_worlds [-- PART...]`, where a part is `programs`, `frames`, `editing` or `growth`.
 //!
 //! `PEER_TOOLS` names a folder with `make_big_map.py` and `godot_peer.py`. The worlds then come from the first, and the
-//! second times Godot. It defaults to `shared/tools` beside the checkout.
+//! second times Godot. It defaults to `shared/tools` beside the checkout. With none, the worlds are written here.
 
 mod editing;
 mod frames;
@@ -39,6 +39,7 @@ fn main() -> Result<()> {
     }
     let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/tools");
     let tools = std::env::var_os("PEER_TOOLS").map(PathBuf::from).or(Some(beside).filter(|it| it.is_dir()));
+    let tools = tools.filter(|folder| !folder.as_os_str().is_empty());
     let is_wanted = |part: &str| arguments.is_empty() || arguments.iter().any(|it| it == part);
     let worlds = Worlds::new(tools.clone())?;
     let peer = tools.filter(|_| is_wanted("programs") || is_wanted("frames")).map(|tools| time_godot(&tools));

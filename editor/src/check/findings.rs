@@ -27,6 +27,7 @@ impl Findings<'_> {
             zone,
             side: None,
             other: None,
+            twin: None,
             is_waived: false,
         })
     }
@@ -46,12 +47,19 @@ impl Findings<'_> {
         problem
     }
 
-    pub fn warn_of_object(&mut self, code: &'static str, object: &Object<'_>, property: Option<&str>, message: String) {
+    pub fn warn_of_object(
+        &mut self,
+        code: &'static str,
+        object: &Object<'_>,
+        property: Option<&str>,
+        message: String,
+    ) -> &mut Problem {
         let level = self.level;
         let problem =
             self.error(code, Some(object.zone()), Anchor::Object(object.id(), property.map(str::to_owned)), message);
         problem.severity = Severity::Warning;
         problem.is_waived = waiver::covers(level, Some(*object), problem);
+        problem
     }
 
     pub fn warn_of_link(&mut self, code: &'static str, (zone, side, other): (&Zone, Side, &Zone), message: String) {

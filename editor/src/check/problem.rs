@@ -48,6 +48,8 @@ pub struct Problem {
     pub side: Option<Side>,
     /// The second zone of a problem that takes two.
     pub other: Option<ZoneId>,
+    /// An earlier object that has all the values of the one that it is about.
+    pub twin: Option<ObjectId>,
     pub is_waived: bool,
 }
 

@@ -52,7 +52,7 @@ struct Fixed<'a> {
 }
 
 impl<'a> Entry<'a> {
-    fn of(Located { problem, line, column }: &'a Located, file: &'a Path) -> Self {
+    fn of(Located { problem, line, column, .. }: &'a Located, file: &'a Path) -> Self {
         let (code, severity, file) = (problem.code, problem.severity.name(), file.to_string_lossy());
         Self { code, severity, line: *line, column: *column, message: &problem.message, file }
     }
@@ -86,10 +86,10 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
                     it.problem.message
                 )?;
             }
-            for (rank, it @ Located { problem, line, column }) in problems.iter().enumerate() {
+            for (rank, it @ Located { problem, line, column, spot }) in problems.iter().enumerate() {
                 let (file, severity) = (file_of(it).display(), problem.severity.name());
                 writeln!(out, "{file}:{line}:{column}: {severity}[{}]: {}", problem.code, problem.message)?;
-                if let Some(place) = problem.anchor.spot(&level.map).and_then(|spot| locator.place(&spot)) {
+                if let Some(place) = spot.as_ref().and_then(|spot| locator.place(spot)) {
                     write_source(out, &place)?;
                 }
                 if let Some(fix) = (rank < MOST_HELPED).then(|| fixes(problem, &level).into_iter().next()).flatten() {

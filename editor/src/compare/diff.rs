@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use engine_core::assets::Raster;
 use engine_core::map::{Declaration, Map, Name, ObjectId, Spot};
+use engine_core::meter::Stage;
 use engine_core::project::{FILE_NAME, Project};
 use foldhash::HashSet;
 
@@ -211,7 +212,11 @@ impl Differ<'_> {
         let (moved, [olds, news]) =
             (reordered(pairs.all().collect()), self.sides.each_ref().map(|it| it.map.zones().len()));
         let removed = (0..olds).filter(|old| pairs.new_of(*old).is_none()).map(|old| [Some(old), None]);
-        for places in (0..news).map(|new| [pairs.old_of(new), Some(new)]).chain(removed) {
+        let stage = Stage::begin("Comparing", news);
+        // Whoever cancels has no use for the answer.
+        for places in
+            (0..news).map(|new| [pairs.old_of(new), Some(new)]).chain(removed).take_while(|_| stage.advance(1).is_ok())
+        {
             self.zone(places, places[1].is_some_and(|new| moved.contains(&new)));
             match places {
                 [Some(old), Some(new)] => self.contents([old, new]),

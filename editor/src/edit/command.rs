@@ -8,6 +8,7 @@ use engine_core::map::{Change, Declaration, Draft, EditError, Locator, Map, Name
 use engine_core::syntax::splice::Splice;
 use glam::Vec3Swizzles;
 
+use super::batch::plan_batch;
 use super::copies::{self, Copy};
 use super::land::{Care, Progress};
 use super::scatter::Scatter;
@@ -206,32 +207,6 @@ impl Command {
         })
     }
 
-    /// One step that does all of these. Alike ones are joined, so that it stays quick for thousands.
-    pub fn batch(label: String, commands: impl IntoIterator<Item = Self>) -> Self {
-        let mut joined: Vec<Self> = Vec::new();
-        for command in commands {
-            match (joined.last_mut(), command) {
-                (Some(Self::Set(all)), Self::Set(more))
-                    if !more.iter().any(|it| all.last().is_some_and(|last| last.0 == it.0)) =>
-                {
-                    all.extend(more)
-                }
-                (Some(Self::Remove(all)), Self::Remove(more)) | (Some(Self::Rehome(all)), Self::Rehome(more)) => {
-                    all.extend(more)
-                }
-                (Some(Self::Arrange(all, Motion::DropToGround)), Self::Arrange(more, Motion::DropToGround)) => {
-                    all.extend(more)
-                }
-                (Some(Self::Undeclare(zone, all)), Self::Undeclare(same, more)) if *zone == same => all.extend(more),
-                (Some(Self::Text(zone, all)), Self::Text(same, more)) if *zone == same => all.extend(more),
-                // Several problems can have one fix.
-                (_, command @ Self::Zones(_)) => joined.extend((!joined.contains(&command)).then_some(command)),
-                (_, command) => joined.push(command),
-            }
-        }
-        Self::Batch(label, joined)
-    }
-
     /// Whether it names places in the text, which any other edit may move.
     pub fn counts_on_text(&self) -> bool {
         match self {
@@ -249,32 +224,6 @@ impl Command {
             _ => Vec::new(),
         }
     }
-}
-
-fn plan_batch(label: &str, commands: &[Command], level: &Level) -> Result<Planned, EditError> {
-    let (mut edited, mut warnings, mut added, mut displaced, mut new_zone) =
-        (level.clone(), Vec::new(), Vec::new(), Vec::new(), None);
-    let mut offers = Vec::new();
-    for command in commands {
-        let mut planned = command.plan(&edited)?;
-        planned.swap.apply(&mut edited);
-        planned.warnings.retain(|warning| !warnings.contains(warning));
-        warnings.extend(planned.warnings);
-        added.extend(planned.added);
-        offers.extend(planned.offers);
-        displaced.extend(planned.displaced);
-        new_zone = planned.new_zone.or(new_zone);
-    }
-    Ok(Planned {
-        label: label.to_owned(),
-        swap: Swap::between(level, &edited),
-        new_zone,
-        displaced,
-        added,
-        pairs: Vec::new(),
-        warnings,
-        offers,
-    })
 }
 
 fn displaced(draft: &Draft<'_>, before: &Map) -> Vec<Displaced> {

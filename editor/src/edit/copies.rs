@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use engine_core::map::{Change, Declaration, Draft, EditError, Object, ObjectId, Zone, ZoneId};
+use engine_core::meter::Stage;
 use engine_core::space::Transform;
 use glam::{DQuat, DVec3, Vec3Swizzles};
 
@@ -39,8 +40,11 @@ pub fn add<'a>(draft: &mut Draft<'_>, survey: &Survey<'a>, copies: &[Copy<'a>]) 
         indices.push(index);
         objects.push((copy.source, Change::between(copy.source.transform(), Transform { pos, ..copy.transform })));
     }
-    let mut added = BTreeMap::new();
+    // One zone has a stage of its own, which says more.
+    let (mut added, stage) =
+        (BTreeMap::new(), (arrivals.len() > 1).then(|| Stage::begin("Copying objects", copies.len())));
     for (zone, (indices, objects)) in arrivals {
+        stage.iter().try_for_each(|stage| stage.advance(objects.len()))?;
         added.extend(indices.into_iter().zip(draft.add_copies(zone, &objects)?));
     }
     Ok(added.into_values().collect())

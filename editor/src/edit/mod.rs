@@ -1,5 +1,6 @@
 //! The path of an edit: a [`Command`] is planned into a patch, which the [`History`] applies.
 
+mod batch;
 mod brush;
 mod command;
 mod copies;

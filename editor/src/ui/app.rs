@@ -10,7 +10,7 @@ use engine_core::host::gpu_of;
 use engine_core::render::Renderer;
 use engine_core::runtime::Play;
 
-use super::actions::{Action, Controls, Keyboard, Keymap};
+use super::actions::{Action, Controls, Keyboard, Keymap, Press};
 use super::apply::{Destination, Nudging};
 use super::dock::{Layout, Tab};
 use super::file_watch::{Changed, FileWatch};
@@ -209,7 +209,13 @@ impl Editor {
         if !dropped.is_empty() {
             requests.push(Request::Open(dropped));
         }
-        self.keymap.pressed(ctx, self.keyboard).into_iter().for_each(|press| requests.push(Request::Key(press)));
+        // Keys wait their turn behind a job. But Escape is for the job itself, and a held key would never run out.
+        let counts = |press: &Press| !self.job.is_running() || (!press.is_repeat && press.action != Action::Cancel);
+        self.keymap
+            .pressed(ctx, self.keyboard)
+            .into_iter()
+            .filter(counts)
+            .for_each(|press| requests.push(Request::Key(press)));
     }
 
     fn follow_files(&mut self, ctx: &egui::Context) {
@@ -305,7 +311,7 @@ impl Editor {
             || ctx.text_edit_focused()
             || ctx.any_popup_open()
             || self.viewport.takes_keyboard();
-        self.keyboard = match (self.dialog.is_some() || self.popup.is_some() || self.job.is_running(), is_taken) {
+        self.keyboard = match (self.dialog.is_some() || self.popup.is_some(), is_taken) {
             (true, _) => Keyboard::Blocked,
             (false, true) => Keyboard::Taken,
             (false, false) if self.toolbox.doing() == Doing::Dragging => Keyboard::Dragging,

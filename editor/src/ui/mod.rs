@@ -61,6 +61,7 @@ enum Request {
     Ask(popups::Question),
     /// The edit that the open popup stands for.
     Accept(Command),
+    FixAll(Vec<crate::check::Problem>),
     EditType(Name),
     Relink(Name),
     /// Files and folders that were dropped on the window, or chosen.

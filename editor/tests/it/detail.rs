@@ -74,8 +74,10 @@ fn a_crowd_that_is_thinned_out_tints_the_ground_as_much() {
 
 #[test]
 fn no_model_pops_on_the_way_to_it() {
-    for name in ["oak", "pine", "rock", "cottage"] {
-        let map = forest(1, 0).replace("[\\zone ", &format!("[{name}\\] Rotate = 0; 0.6; 0; [\\{name}] [\\zone "));
+    for name in ["oak", "pine", "rock", "cottage", "bridge"] {
+        let map = forest(1, 0)
+            .replace("mesh oak", "mesh bridge 'Models/bridge.glb'; mesh oak")
+            .replace("[\\zone ", &format!("[{name}\\] Rotate = 0; 0.6; 0; [\\{name}] [\\zone "));
         let (mut studio, mut counts) = (Studio::new(&map, Quality::Low), std::collections::BTreeSet::new());
         let object: Vec<_> = studio.all.iter().filter(|it| it.batch.ground.is_none()).cloned().collect();
         for step in 0..14 {

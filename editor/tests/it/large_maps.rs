@@ -196,3 +196,15 @@ fn a_version_that_is_read_in_parts_is_the_same_as_one_read_whole() {
     // Only its last line shows that this one is in Windows-1251.
     assert!(base.read_variant(&[text.as_bytes(), b"// \xe5\xe6"].concat()[..], None).unwrap().is_none());
 }
+
+#[test]
+fn many_links_are_mended_in_one_step() {
+    let whole = forest(30, 0);
+    let broken =
+        (0..29).fold(whole.clone(), |text, zone| text.replace(&format!("Neighbors = {zone}; "), "Neighbors = -1; "));
+    let project = Project::new(&broken);
+    let mut document = open(&project);
+    let one_way = document.problems().filter(|it| it.code == "one-way-link");
+    document.execute(&editor::check::fix_all(one_way, document.level()).unwrap()).unwrap();
+    assert_eq!((text_of(document.level()), document.history().undo_label()), (whole, Some("Fix 29 problems")));
+}

@@ -37,3 +37,18 @@ fn edits_of_very_many_objects_are_steps_like_any_other() {
     assert_eq!((driver.document().level().map.object_count(), driver.steps_done()), (2, 2));
     driver.assert_undoes_to(&text);
 }
+
+#[cfg(unix)]
+#[test]
+fn keys_that_are_pressed_during_a_job_take_effect_after_it() {
+    let (mut driver, project) = crate::support::yard();
+    let pipe = project.folder.path().join("slow.map");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    driver.start_dropping(pipe.clone());
+    driver.step_until(|driver| driver.shows("Opening slow.map"));
+    driver.harness.key_press_modifiers(CTRL, Key::A);
+    driver.harness.run_steps(3);
+    assert!(driver.selected().is_empty());
+    std::fs::write(&pipe, forest(1, 3)).unwrap();
+    driver.step_until(|driver| driver.selected() == [1, 2, 3]);
+}

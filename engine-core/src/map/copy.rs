@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::rewrite::{PageEdit, PageEdits};
 use super::{Change, Declaration, Draft, EditError, Object, ObjectId, ZoneId};
+use crate::meter::Stage;
 use crate::space::Transform;
 use crate::syntax::properties::ObjectText;
 use crate::syntax::splice::{self, ObjectStyle, Splice};
@@ -17,8 +18,9 @@ impl Draft<'_> {
     /// Adds copies of objects, of this map or another, to the end of a zone, each with some new values.
     pub fn add_copies(&mut self, zone: ZoneId, copies: &[(Object<'_>, Change)]) -> Result<Vec<ObjectId>, EditError> {
         let style = self.style_at_end(self.existing_zone(zone)?);
-        let mut text = String::new();
+        let (mut text, stage) = (String::new(), Stage::begin("Copying objects", copies.len()));
         for (object, _) in copies {
+            stage.advance(1)?;
             if object.is_damaged() {
                 return Err(EditError::new(format!("this {} has damaged text: repair it first", object.type_name())));
             }
@@ -33,6 +35,7 @@ impl Draft<'_> {
                 [copy.rename(type_name.as_str()), copy.respell_numbers(self.map.decimal_mark)].concat(),
             );
         }
+        drop(stage);
         self.map.check_encodable(&text)?;
         let ids = self.new_ids(copies.len());
         self.append(zone, &text, &style, ids.clone())?;

@@ -25,7 +25,7 @@ pub struct Silhouettes {
     /// The middle and the half axes of the ellipsoid that it is most like.
     pub middle: Vec3A,
     pub reach: Vec3A,
-    /// 1 for a solid oval of one colour, and down to a half for what is ragged or motley.
+    /// 1 for a solid oval of one colour, and down to 0.4 for what is ragged or motley.
     pub plainness: f32,
 }
 
@@ -64,7 +64,7 @@ impl Silhouettes {
         let reach = 2.0 * (square - mean * mean).max(Vec3A::ZERO).sqrt();
         let area: f32 = sides.as_flattened().iter().map(|side| side.area).sum();
         let (fullness, contrast) = (area / (TAU * reach.dot(reach.yzx())), (colour_spread / area).max(0.0).sqrt());
-        let plainness = (fullness * fullness).min(1.0 - 2.0 * contrast).max(0.5);
+        let plainness = (fullness * fullness).min(1.0 - 2.0 * contrast).max(0.4);
         Self { sides, middle: centre + mean, reach, plainness }
     }
 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::{Vec2, Vec3, Vec4};
 use meshopt::{SimplifyOptions, SimplifyVertex};
+use parry3d::query::PointQuery;
+use parry3d::shape::TriMesh;
 
 use crate::assets::Model;
 use crate::assets::model::{Part, Vertex, colour_bytes};
@@ -42,12 +44,25 @@ pub fn levels(model: &Model, keeps_edges: bool) -> Vec<Simpler> {
             return levels;
         }
         let error = (source.1 + error).max(levels.last().map_or(0.0, |finer| finer.error));
+        let Some(loss) = loss(model, &simpler) else { return levels };
         count = simpler.triangle_count();
         if count >= LARGE {
             source = (Mesh::of(&simpler), error);
         }
-        levels.push(Simpler { model: Arc::new(simpler), error });
+        levels.push(Simpler { model: Arc::new(simpler), error: error.max(loss) });
     }
+}
+
+/// How far a point of the model can be from what is left of it. meshopt thinks little of losing a rail or a pole,
+/// since it only counts how far their sides move to meet.
+fn loss(model: &Model, simpler: &Model) -> Option<f32> {
+    const MOST_POINTS: usize = 4000;
+    let corners = simpler.vertices.iter().map(|vertex| vertex.position).collect();
+    let left = TriMesh::new(corners, simpler.indices.as_chunks().0.to_vec()).ok()?;
+    let triangles = model.indices.as_chunks::<3>().0.iter().step_by(model.triangle_count() / MOST_POINTS + 1);
+    let middles =
+        triangles.map(|corners| corners.map(|it| model.vertices[it as usize].position).iter().sum::<Vec3>() / 3.0);
+    middles.map(|point| left.distance_to_local_point(point, false)).reduce(f32::max)
 }
 
 /// A model's triangles as one list, in which no vertex belongs to two parts.

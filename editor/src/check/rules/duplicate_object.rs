@@ -62,12 +62,16 @@ fn likeness(object: &Object<'_>) -> u64 {
 
 fn check(zone: &Zone, twins: &Twins, pages: &[&[u64]], findings: &mut Findings<'_>) {
     let all = pages.iter().copied().flatten().enumerate();
-    let mut firsts = HashMap::default();
+    let (mut firsts, mut by_values) = (HashMap::default(), HashMap::default());
     for (index, likeness) in all.filter(|(_, likeness)| twins.repeated.contains(likeness)) {
-        let first = *firsts.entry(likeness).or_insert(index);
-        if let Some(object) = zone.object(index).filter(|_| first != index) {
+        let Some(object) = zone.object(index) else { continue };
+        let values: Vec<_> = object.properties().into_iter().map(|it| (it.name, it.values)).collect();
+        let (first, twin) =
+            (*firsts.entry(likeness).or_insert(index), *by_values.entry((likeness, values)).or_insert(object.id()));
+        if first != index {
             let message = format!("this {} stands exactly where the one at index {first} does", object.type_name());
-            findings.warn_of_object("duplicate-object", &object, None, message);
+            findings.warn_of_object("duplicate-object", &object, None, message).twin =
+                Some(twin).filter(|it| *it != object.id());
         }
     }
 }
@@ -80,7 +84,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
             && other.type_name() == object.type_name()
             && other.properties() == object.properties()
     };
-    let is_plain_copy =
-        !object.text().contains("//") && object.zone().objects().take(object.index()).any(|other| is_same(&other));
+    let is_plain_copy = !object.text().contains("//")
+        && problem.twin.and_then(|id| level.map.object(id)).is_some_and(|it| is_same(&it));
     Some(vec![Fix::new("Remove the double", Command::Remove(vec![object.id()])).safe_if(is_plain_copy)])
 }

@@ -27,6 +27,7 @@ mod zone_overlap;
 pub use duplicate_object::Twins;
 use engine_core::Level;
 use engine_core::map::Zone;
+use engine_core::meter::Stage;
 use engine_core::terrain::Ground;
 pub use files::check as check_files;
 
@@ -99,6 +100,9 @@ pub fn fixes(problem: &Problem, level: &Level) -> Vec<Fix> {
 
 /// The likeliest fix of each problem, as one step. They are all of one code, since one kind of fix can spoil another.
 pub fn fix_all<'a>(problems: impl Iterator<Item = &'a Problem>, level: &Level) -> Option<Command> {
+    let problems: Vec<_> = problems.collect();
+    let stage = Stage::begin("Finding the fixes", problems.len());
+    let problems = problems.into_iter().take_while(|_| stage.advance(1).is_ok());
     let commands: Vec<_> =
         problems.filter_map(|problem| fixes(problem, level).into_iter().next()).map(|fix| fix.command).collect();
     (!commands.is_empty()).then(|| Command::batch(format!("Fix {}", counted(commands.len(), "problem")), commands))

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use engine_core::map::EditError;
 
+use crate::check::{self, Problem};
+use crate::counted;
 use crate::document::Remarks;
 use crate::edit::Command;
 use crate::ui::Editor;
@@ -45,6 +47,12 @@ impl Editor {
                 rehearsed.map(|it| editor.document.perform(it)).inspect_err(|_| editor.document.cancel_preview());
             end(editor, outcome);
         });
+    }
+
+    pub(super) fn fix_all(&mut self, problems: Vec<Problem>) {
+        let (title, level) = (format!("Fixing {}", counted(problems.len(), "problem")), self.document.level().clone());
+        let work = move || check::fix_all(problems.iter(), &level);
+        self.run_job(title, work, |editor, fixes| fixes.into_iter().for_each(|command| editor.edit(command)));
     }
 
     /// Undoes or redoes until so many steps are done.

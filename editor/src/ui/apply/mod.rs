@@ -29,6 +29,13 @@ use crate::import;
 use crate::settings::{Bookmark, Theme};
 use crate::tools::{AxisView, Intent};
 
+impl Request {
+    fn counts_on_text(&self) -> bool {
+        matches!(self, Self::FixAll(_))
+            || matches!(self, Self::Document(Intent::Edit(command)) if command.counts_on_text())
+    }
+}
+
 impl Editor {
     pub(super) fn apply(&mut self, ctx: &egui::Context, request: Request) {
         if self.job.is_running() {
@@ -43,7 +50,7 @@ impl Editor {
             // What was asked for was worked out from the map as it stood before that text.
             match (self.apply_source(), &request) {
                 (true, Request::ShowSource(_)) => return,
-                (true, Request::Document(Intent::Edit(command))) if command.counts_on_text() => {
+                (true, request) if request.counts_on_text() => {
                     return self.notices.add(Tone::Warning, "Your typing was applied instead: ask for that fix again");
                 }
                 _ => {}
@@ -90,6 +97,7 @@ impl Editor {
             Request::GoToBookmark(index) => self.viewport.go_to_bookmark(index),
             Request::RemoveBookmark(index) => drop(self.viewport.bookmarks.remove(index)),
             Request::Ask(question) => self.popup = Some(Popup::Prompt(Prompt::new(question, self))),
+            Request::FixAll(problems) => self.fix_all(problems),
             Request::Accept(command) => self.accept(command),
             Request::EditType(name) => self.edit_type(&name),
             Request::Relink(name) => self.choose_relink(ctx, &name),

@@ -76,11 +76,16 @@ impl Changes {
         if let Some(found) = Task::take(&mut self.finding) {
             (self.found, self.rows) = (Some(found?), None);
         }
+        // What was saved since is no longer a difference.
+        self.finding.take_if(|_| {
+            self.other.is_none() && !document.has_unsaved_work() && self.asked_at != Some(document.moment())
+        });
         if self.finding.is_none() && self.asked_at.replace(document.moment()) != Some(document.moment()) {
             let (old, new, level, moment) =
                 (self.old(document), document.current_version(), document.level().clone(), document.moment());
             self.finding = Some(Task::start(ctx, move || {
                 let differences = compare::diff(&old, &new);
+                engine_core::meter::go_on()?;
                 let marker = |it: &Difference| {
                     (Marker { figures: it.figures.clone(), colour: colour(it), labels: ["Before", "Now"] }, 0)
                 };

@@ -6,7 +6,7 @@ use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_core::map::{Locator, ZoneId};
 
-use crate::check::{Anchor, Fix, Problem, Severity, fix_all, fixes, title, waiver};
+use crate::check::{Anchor, Fix, Problem, Severity, fixes, title, waiver};
 use crate::document::{Choose, Document};
 use crate::edit::Command;
 use crate::tools::Intent;
@@ -153,11 +153,9 @@ impl Problems {
                 && group.count > 1
                 && ui.small_button("Fix all").accessible_name(format!("Fix all {}", group.code)).clicked();
             let all = self.filter.apply(document).filter(|it| it.code == group.code && !it.is_waived);
-            is_wanted
-                .then(|| fix_all(all, document.level()))
-                .flatten()
-                .into_iter()
-                .for_each(|command| requests.push(command));
+            if is_wanted {
+                requests.push(Request::FixAll(all.cloned().collect()));
+            }
         });
         widgets::row_text(
             ui,
