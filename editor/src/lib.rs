@@ -1,6 +1,10 @@
 //! What a designer needs. This library is private to the three programs and their tests.
 
 // Each module uses only those above it.
+pub mod program;
+
+mod sample;
+
 pub mod formula;
 
 pub mod edit;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::tools::{CameraPose, ToolOptions};
 
+pub const SETTINGS_FILE: &str = "settings.json";
 const MOST_RECENT_FILES: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +25,20 @@ pub enum Theme {
 pub struct Bookmark {
     pub name: String,
     pub pose: CameraPose,
+}
+
+/// As the editor was last closed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WindowShape {
+    pub size: [f32; 2],
+    pub maximized: bool,
+}
+
+impl Default for WindowShape {
+    fn default() -> Self {
+        Self { size: [1440.0, 900.0], maximized: false }
+    }
 }
 
 /// Unknown keys are ignored and absent ones take their defaults, so any version reads any other's file.
@@ -41,6 +56,9 @@ pub struct Settings {
     pub reach_overlay: bool,
     /// Choose files inside the editor, not with the system's dialog.
     pub own_file_chooser: bool,
+    /// The hint of the controls, until it is dismissed.
+    pub first_steps: bool,
+    pub window: WindowShape,
     pub theme: Theme,
     pub interface_scale: f32,
     /// Past this, the oldest steps of the history are forgotten.
@@ -65,6 +83,8 @@ impl Default for Settings {
             limits_overlay: false,
             reach_overlay: false,
             own_file_chooser: false,
+            first_steps: true,
+            window: WindowShape::default(),
             theme: Theme::default(),
             interface_scale: 1.0,
             undo_memory_mib: 512,
@@ -96,15 +116,27 @@ impl SettingsFolder {
         Self(directories::ProjectDirs::from("", "", "map-editor").map(|folders| folders.config_dir().to_owned()))
     }
 
+    /// For before there is a window. Any trouble is reported once there is one, when the settings are read again.
+    pub fn window_shape(&self) -> WindowShape {
+        let text = self.text_of(SETTINGS_FILE).ok().flatten().unwrap_or_default().1;
+        serde_json::from_str::<Settings>(&text).unwrap_or_default().window
+    }
+
+    fn text_of(&self, name: &str) -> Result<Option<(PathBuf, String)>, String> {
+        let Some(path) = self.0.as_ref().map(|folder| folder.join(name)) else { return Ok(None) };
+        match fs::read(&path) {
+            Ok(bytes) => Ok(Some((path, engine_core::syntax::encoding::Codec::decode(bytes, None).1))),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(format!("cannot read {}: {error}", path.display())),
+        }
+    }
+
     /// `Ok(None)` if there is no such file yet. One that does not parse is set aside.
     pub fn read<T>(&self, name: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
-        let Some(path) = self.0.as_ref().map(|folder| folder.join(name)) else { return Ok(None) };
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            other => other.map_err(|error| format!("cannot read {}: {error}", path.display()))?,
-        };
-        parse(&engine_core::syntax::encoding::Codec::decode(bytes, None).1).map(Some).map_err(|cause| {
-            let aside = path.with_added_extension("damaged");
+        let Some((path, text)) = self.text_of(name)? else { return Ok(None) };
+        parse(&text).map(Some).map_err(|cause| {
+            let endings = std::iter::once("damaged".to_owned()).chain((2..).map(|number| format!("damaged-{number}")));
+            let aside = endings.map(|it| path.with_added_extension(it)).find(|it| !it.exists()).unwrap_or_default();
             match fs::rename(&path, &aside) {
                 Ok(()) => format!("{name} was damaged ({cause}), and is set aside as {}", aside.display()),
                 Err(error) => format!("{} is damaged ({cause}), and cannot be set aside: {error}", path.display()),

@@ -1,6 +1,7 @@
 //! What the editor can start from with no files of the user's: the sample world, and a new map.
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -13,20 +14,17 @@ use crate::document::{Document, Home, NEW_MAP_NAME};
 use crate::edit::land::Grid;
 use crate::edit::{Command, LandEdit};
 
-const SAMPLE_NAME: &str = "valley.map";
-
 /// The stock models, with a `project.toml` that lists them.
 static STOCK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../assets/stock");
-static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../samples/valley");
 
 pub fn sample() -> Result<Document> {
-    unpack(&SAMPLE, SAMPLE_NAME, |_| Ok(())).map(|(level, home)| Document::new(level, home))
+    unpack(crate::sample::write_to).map(|(level, home)| Document::new(level, home))
 }
 
 /// A grid of zones: in the project of the open map if that lists types to place, else with the stock ones.
 pub fn new_map(open: &Document, grid: &Grid) -> Result<Document> {
     let (mut level, home) = if open.is_built_in() || open.level().project.types.is_empty() {
-        unpack(&STOCK, NEW_MAP_NAME, |path| std::fs::write(path, ""))?
+        unpack(write_stock)?
     } else {
         let mut level: Level = open.level().clone();
         // As it is on disk, since unsaved types go with the map that they were added for.
@@ -39,12 +37,18 @@ pub fn new_map(open: &Document, grid: &Grid) -> Result<Document> {
     Ok(Document::new(level, home))
 }
 
-fn unpack(files: &Dir<'_>, file_name: &str, write_map: impl Fn(&Path) -> std::io::Result<()>) -> Result<(Level, Home)> {
+fn write_stock(folder: &Path) -> io::Result<PathBuf> {
+    let map = folder.join(NEW_MAP_NAME);
+    STOCK.extract(folder).and_then(|()| std::fs::write(&map, "")).map(|()| map)
+}
+
+/// `write` fills a folder, and gives the map in it.
+fn unpack(write: fn(&Path) -> io::Result<PathBuf>) -> Result<(Level, Home)> {
     let failed = || format!("cannot unpack the built-in files into {}", std::env::temp_dir().display());
     let folder = tempfile::Builder::new().prefix("map-editor-").tempdir().with_context(failed)?;
-    let path = folder.path().join(file_name);
-    files.extract(folder.path()).and_then(|()| write_map(&path)).with_context(failed)?;
-    Ok((store::open(&path, None)?, Home::BuiltIn { folder, file_name: file_name.to_owned() }))
+    let map = write(folder.path()).with_context(failed)?;
+    let file_name = map.file_name().unwrap_or_default().display().to_string();
+    Ok((store::open(&map, None)?, Home::BuiltIn { folder, file_name }))
 }
 
 /// A map with nothing in it, to stand behind the progress of opening a file.

@@ -1,11 +1,16 @@
 //! The play-test. It uses engine-core alone, as a game would.
 
+#[path = "../program.rs"]
+mod program;
+#[path = "../sample.rs"]
+mod sample;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use engine_core::glam::DVec2;
-use engine_core::host::{self, Launch, PlayTest};
+use engine_core::host::{self, Game, Launch, Session, egui};
 
 /// Plays a map, with no editor.
 #[derive(Parser)]
@@ -24,16 +29,40 @@ struct Arguments {
     root: Option<PathBuf>,
 }
 
+/// The plain play-test, whose menu also offers the sample world.
+struct Scene {
+    sample: Option<std::io::Result<(tempfile::TempDir, PathBuf)>>,
+}
+
+impl Game for Scene {
+    fn has_aids(&self) -> bool {
+        true
+    }
+
+    fn menu(&mut self, ui: &mut egui::Ui, session: &mut Session) {
+        egui::Panel::bottom("sample").show_separator_line(false).show(ui, |ui| {
+            ui.vertical_centered(|ui| {
+                if ui.add_sized([200.0, 30.0], egui::Button::new("Play the sample world")).clicked() {
+                    self.sample.take_if(|unpacked| unpacked.is_err());
+                    let unpack = || tempfile::tempdir().and_then(|it| sample::write_to(it.path()).map(|map| (it, map)));
+                    if let Ok((_, map)) = self.sample.get_or_insert_with(unpack) {
+                        session.launch = Launch::of(&*map);
+                        session.play();
+                    }
+                }
+                if let Some(Err(error)) = &self.sample {
+                    ui.colored_label(ui.visuals().error_fg_color, format!("It cannot be unpacked: {error}"));
+                }
+                ui.add_space(16.0);
+            });
+        });
+        session.usual_menu(ui, self.title());
+    }
+}
+
 fn main() -> ExitCode {
-    // wgpu_hal logs an error for each backend that it tries and does not need.
-    env_logger::init_from_env(env_logger::Env::new().default_filter_or("error,engine_core=warn,wgpu_hal=off"));
-    let (Arguments { map, zone, at, root }, mut launch) = (Arguments::parse(), Launch::default());
+    let (Arguments { map, zone, at, root }, mut launch) = (program::start("error,engine_core=warn"), Launch::default());
     (launch.map, launch.zone, launch.at, launch.root) = (map, zone, at, root);
-    host::run(PlayTest, launch).map_or_else(
-        |error| {
-            eprintln!("map-scene: {error}");
-            ExitCode::from(2)
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    host::run(Scene { sample: None }, launch)
+        .map_or_else(|error| program::fail("map-scene", error), |()| ExitCode::SUCCESS)
 }

@@ -19,6 +19,7 @@ const MOST_HELPED: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The map to check
     map: PathBuf,
     /// Print the problems as JSON
     #[arg(long)]

@@ -14,6 +14,7 @@ use crate::compare::{self, Difference, Differences, Version};
 pub struct Arguments {
     /// A map, a terrain image or a project.toml
     old: PathBuf,
+    /// Another version of it
     new: PathBuf,
     /// Print JSON instead of text
     #[arg(long)]

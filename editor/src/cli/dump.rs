@@ -16,6 +16,7 @@ use crate::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The map to print
     map: PathBuf,
 }
 

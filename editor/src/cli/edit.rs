@@ -13,6 +13,7 @@ use crate::script::{self, Files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The map to change
     map: PathBuf,
     /// One JSON object a line, or - for standard input
     script: PathBuf,

@@ -11,6 +11,7 @@ use crate::export::{Export, Scope};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The map to export
     map: PathBuf,
     /// A .glb gets the placed world. A .map gets the format of 2008, with its models and images. A .png is a heightmap
     #[arg(short, long, value_name = "OUT")]

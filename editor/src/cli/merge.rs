@@ -15,7 +15,9 @@ use crate::{counted, git};
 pub struct Arguments {
     /// What both sides started from
     base: PathBuf,
+    /// Our version, which wins a conflict
     ours: PathBuf,
+    /// The other version
     theirs: PathBuf,
     /// Save here instead of over OURS
     #[arg(short, long, value_name = "OUT")]

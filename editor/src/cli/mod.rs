@@ -11,10 +11,10 @@ mod merge;
 mod model;
 mod render;
 mod repair;
+mod sample;
 mod versions;
 mod walk;
 
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -26,6 +26,7 @@ use engine_core::store::{self, Disk, Known, Places, StoreError};
 use engine_core::syntax::number;
 
 use crate::compare::Version;
+use crate::program::{self, print, say};
 use crate::shared_images::Saving;
 
 /// Checks, edits, merges, exports, draws and walks tagged maps without a window.
@@ -63,6 +64,8 @@ enum Command {
     Render(render::Arguments),
     /// Settle a save that was interrupted, where a file has changed since
     Repair(repair::Arguments),
+    /// Write the built-in sample world into a folder
+    Sample(sample::Arguments),
     /// Run the play-test's player straight at a point; exit 1 if they do not arrive
     Walk(walk::Arguments),
 }
@@ -81,7 +84,7 @@ impl Outcome {
 }
 
 pub fn main() -> ExitCode {
-    let Arguments { root, command } = Arguments::parse();
+    let Arguments { root, command } = program::start("error");
     let root = root.as_deref();
     let result = match command {
         Command::Check(arguments) => check::run(&arguments, root),
@@ -89,6 +92,7 @@ pub fn main() -> ExitCode {
         Command::GitSetup(arguments) => git_setup::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments, root),
         Command::Repair(arguments) => repair::run(&arguments, root),
+        Command::Sample(arguments) => sample::run(&arguments),
         Command::Dump(arguments) => dump::run(&arguments, root),
         Command::Edit(arguments) => edit::run(&arguments, root),
         Command::Export(arguments) => export::run(&arguments, root),
@@ -100,34 +104,20 @@ pub fn main() -> ExitCode {
         Ok(Outcome::AllWell) => ExitCode::SUCCESS,
         Ok(Outcome::FoundSomething) => ExitCode::from(1),
         Err(error) => {
-            say(format_args!("map-tool: {error:#}"));
+            let code = program::fail("map-tool", &error);
             if let Some(StoreError::Interrupted { .. }) = error.downcast_ref() {
                 say("Settle that with `map-tool repair MAP --finish` or `--abandon`. Neither loses anything.");
             }
-            ExitCode::from(2)
+            code
         }
     }
 }
 
-/// Writes a message to standard error. If that is closed, there is nowhere left to say so.
-fn say(message: impl std::fmt::Display) {
-    writeln!(io::stderr(), "{message}").ok();
-}
-
-/// Writes a result to standard output. A reader that stops early, as `head` does, is no failure.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write the result"),
-    }
-}
-
 fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(|out| {
+    Ok(print(|out| {
         serde_json::to_writer(&mut *out, value)?;
         writeln!(out)
-    })
+    })?)
 }
 
 /// Opens a map, and says what is wrong with its project, since that can change how it reads.

@@ -22,6 +22,7 @@ const WARM_UP_FRAMES: u32 = 2;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The map to draw
     map: PathBuf,
     /// The picture to write
     #[arg(short, long, value_name = "PNG")]
@@ -41,6 +42,7 @@ pub struct Arguments {
     /// The distance at which fog hides everything
     #[arg(long, value_name = "F", value_parser = distance)]
     far: Option<f64>,
+    /// The picture's width and height
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     size: [u32; 2],
     /// `low` has no shadows or anti-aliasing

@@ -9,6 +9,7 @@ use super::{Outcome, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The map whose save was interrupted
     map: PathBuf,
     /// Finish the save, and keep each changed file as NAME.changed
     #[arg(long, conflicts_with = "abandon")]

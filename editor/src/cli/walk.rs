@@ -16,6 +16,7 @@ const PATIENCE_STEPS: u32 = 30;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The map to walk in
     map: PathBuf,
     /// Where to start, in the world
     #[arg(long, value_name = "X,Z", value_parser = coordinates::<2>, allow_hyphen_values = true)]

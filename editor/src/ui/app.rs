@@ -21,14 +21,13 @@ use super::panels::Panels;
 use super::popups::Popup;
 use super::task::Task;
 use super::viewport::{Look, Viewport};
-use super::{Request, Requests, menu_bar, status_bar, theme};
+use super::{Request, Requests, first_steps, menu_bar, status_bar, theme};
 use crate::document::{CHECKING_TIME, Document};
 use crate::import::Imported;
-use crate::settings::{Settings, SettingsFolder};
+use crate::settings::{SETTINGS_FILE, Settings, SettingsFolder};
 use crate::starter;
 use crate::tools::{Doing, LandTool, Lens, Tool, Toolbox};
 
-const SETTINGS_FILE: &str = "settings.json";
 const LAYOUT_FILE: &str = "layout.ron";
 /// What a frame gives to checking while the designer does nothing.
 const IDLE_CHECKING_TIME: Duration = Duration::from_millis(40);
@@ -185,6 +184,20 @@ impl Editor {
     /// How long that has taken this thread, for a benchmark to tell from the rest of a frame.
     pub fn time_drawing(&self) -> Duration {
         self.viewport.time_drawing
+    }
+
+    /// What a report of a fault needs.
+    pub(super) fn about(&self) -> String {
+        let folder = |path: &Option<PathBuf>| path.as_ref().map_or("not kept".into(), |it| it.display().to_string());
+        let driver = &self.renderer.gpu().info;
+        format!(
+            "Version {}\nDrawn by {}, with {:?}\n\nSettings: {}\nUnsaved work and earlier saves: {}",
+            env!("CARGO_PKG_VERSION"),
+            driver.name,
+            driver.backend,
+            folder(&self.remembered.folder.0),
+            folder(&self.safekeeping.folder),
+        )
     }
 
     pub(super) fn look(&self) -> Look {
@@ -381,6 +394,9 @@ impl eframe::App for Editor {
         } else {
             egui::Panel::bottom("status bar").show(ui, |ui| status_bar::show(ui, self, &controls, &mut requests));
             egui::CentralPanel::no_frame().show(ui, |ui| self.show_panels(ui, &controls, &mut requests));
+        }
+        if self.settings.first_steps && !self.is_blank && self.layout.is_in_front(Tab::Viewport) {
+            first_steps::show(&ctx, self.viewport.rect(), &controls, &mut requests);
         }
         // After the panels, so that Save comes after what was typed in the same frame.
         self.read_window_events(&ctx, &mut requests);

@@ -6,6 +6,7 @@ mod apply;
 mod dock;
 mod file_watch;
 mod files;
+mod first_steps;
 mod job;
 mod menu_bar;
 mod notices;
@@ -16,14 +17,14 @@ mod task;
 mod theme;
 mod viewport;
 mod widgets;
+mod window;
 
 use std::path::PathBuf;
 
 use actions::{Action, Press};
 pub use app::{Editor, Launch};
 use engine_core::map::{Name, Spot, ZoneId};
-
-pub use task::put_the_window_first;
+pub use window::run;
 
 use crate::document::{Choose, ConflictId, Veil};
 use crate::edit::land::Grid;

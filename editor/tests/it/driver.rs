@@ -38,6 +38,17 @@ impl Driver {
     }
 
     pub fn launch(map: Option<PathBuf>, settings: Option<&Path>) -> Self {
+        let mut driver = Self::start(map, settings, [1200.0, 800.0]);
+        if driver.shows("First steps") {
+            // Not with the pointer, which a dialog may keep off it.
+            driver.harness.get_by_label("Got it").click_accesskit();
+            driver.settle();
+        }
+        driver
+    }
+
+    /// As a user finds it, with any hint still showing.
+    pub fn start(map: Option<PathBuf>, settings: Option<&Path>, size: [f32; 2]) -> Self {
         let launch = Launch {
             map,
             root: None,
@@ -45,8 +56,7 @@ impl Driver {
             safekeeping: settings.map(|it| it.join("kept")),
         };
         // egui_dock's splitters have no names.
-        let builder =
-            Harness::builder().with_accessibility_check(false).with_size([1200.0, 800.0]).with_render_cursor(false);
+        let builder = Harness::builder().with_accessibility_check(false).with_size(size).with_render_cursor(false);
         let device = std::cell::OnceCell::new();
         let harness = builder.with_step_dt(0.1).wgpu().build_eframe(|it| {
             let state = it.wgpu_render_state.as_ref().unwrap();

@@ -19,6 +19,7 @@ mod pictures;
 mod player;
 mod playing;
 mod problems;
+mod programs;
 #[cfg(target_os = "linux")]
 mod real_window;
 mod scatter;

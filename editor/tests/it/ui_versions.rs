@@ -118,3 +118,15 @@ fn a_half_written_file_is_not_taken_for_deletions() {
     driver.wait_until(|driver| driver.shows("yard.map has changed on disk, but was not taken in: it ends in the middle of a zone, as a half-written file does"));
     assert_eq!(driver.text(), YARD);
 }
+
+#[test]
+fn a_focused_field_that_was_not_typed_in_shows_what_a_reload_brings() {
+    let (mut driver, project) = yard();
+    driver.click("2 rock");
+    driver.click("Position X");
+    let theirs = YARD.replace("6; 0; 5", "8; 0; 5");
+    project.write("yard.map", &theirs);
+    driver.wait_until(|driver| driver.text() == theirs);
+    let field = egui_kittest::kittest::Queryable::get_by_label(&driver.harness, "Position X");
+    assert_eq!(field.value().as_deref(), Some("8"));
+}

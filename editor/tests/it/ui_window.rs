@@ -94,3 +94,29 @@ fn tooltips_show_shortcuts_and_the_status_bar_says_what_the_mouse_does() {
     driver.start_drag(driver.on_screen(glam::DVec3::from(WELL).with_y(0.5)), driver.on_screen(ROCK));
     assert!(driver.shows("X Y Z: one axis"));
 }
+
+#[test]
+fn the_first_start_shows_a_hint_until_it_is_dismissed_and_the_window_keeps_its_size() {
+    let project = Project::new(YARD);
+    let start = || Driver::start(Some(project.map.clone()), Some(project.folder.path()), [1000.0, 700.0]);
+    let mut driver = start();
+    assert!(driver.shows("F5 starts, F8 stops"));
+    driver.click("Got it");
+    driver.press_with(CTRL, Key::Q);
+    let mut driver = start();
+    assert!(!driver.shows("F5 starts, F8 stops"));
+    driver.menu(&["Help", "First steps"]);
+    assert!(driver.shows("F5 starts, F8 stops"));
+    let folder = editor::settings::SettingsFolder(Some(project.folder.path().to_owned()));
+    assert_eq!(folder.window_shape().size, [1000.0, 700.0]);
+}
+
+#[test]
+fn each_damaged_settings_file_is_set_aside_under_a_name_of_its_own() {
+    let project = Project::new(YARD);
+    for (text, aside) in [("{ \"theme\": ", "settings.json.damaged"), ("\0\0", "settings.json.damaged-2")] {
+        project.write("settings.json", text);
+        let driver = Driver::launch(Some(project.map.clone()), Some(project.folder.path()));
+        assert!(driver.shows("settings.json was damaged") && driver.text() == YARD && project.read(aside) == text);
+    }
+}

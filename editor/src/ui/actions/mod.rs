@@ -11,15 +11,24 @@ pub use keymap::{Keyboard, Keymap, Press, shortcut_text};
 
 /// Declares the enum and its table together, so that no action can lack a row. Users' settings hold the names.
 macro_rules! actions {
-    ($($group:literal { $($action:ident $label:literal [$($modifiers:ident $key:ident),*];)* })*) => {
+    ($($group:ident { $($action:ident $label:literal [$($modifiers:ident $key:ident),*];)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Action { $($($action),*),* }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Group { $($group),* }
+
+        impl Group {
+            pub fn title(self) -> &'static str {
+                match self { $(Self::$group => stringify!($group)),* }
+            }
+        }
 
         impl Action {
             pub const ALL: &[Self] = &[$($(Self::$action),*),*];
 
-            pub fn group(self) -> &'static str {
-                match self { $($(Self::$action)|* => $group),* }
+            pub fn group(self) -> Group {
+                match self { $($(Self::$action)|* => Group::$group),* }
             }
 
             pub fn label(self) -> &'static str {
@@ -41,7 +50,7 @@ const SHIFT: Modifiers = Modifiers::SHIFT;
 const ALT: Modifiers = Modifiers::ALT;
 
 actions! {
-    "File" {
+    File {
         New "New…" [CTRL N];
         Open "Open…" [CTRL O];
         OpenSample "Open the sample world" [];
@@ -55,14 +64,14 @@ actions! {
         ToggleOwnFileChooser "Use the built-in file chooser" [];
         Quit "Quit" [CTRL Q];
     }
-    "Versions" {
+    Versions {
         CompareWithSaved "Compare with the saved file" [CTRL_SHIFT D];
         CompareWithCommit "Compare with the last commit" [];
         CompareWithFile "Compare with another file…" [];
         MarkSettled "Tell Git that the merge is settled" [];
         Recover "Recover unsaved work…" [];
     }
-    "Edit" {
+    Edit {
         Undo "Undo" [CTRL Z];
         Redo "Redo" [CTRL Y, CTRL_SHIFT Z];
         Cut "Cut" [CTRL X];
@@ -77,7 +86,7 @@ actions! {
         Delete "Delete" [PLAIN Delete, PLAIN Backspace];
         Cancel "Cancel or deselect" [PLAIN Escape];
     }
-    "Select" {
+    Select {
         SelectAll "Select all" [CTRL A];
         SelectZone "Select all in the zone" [CTRL_SHIFT A];
         SelectType "Select all of the type" [SHIFT A];
@@ -92,7 +101,7 @@ actions! {
         LockType "Lock the type" [SHIFT L];
         UnlockAll "Unlock all" [ALT L];
     }
-    "Arrange" {
+    Arrange {
         DropToGround "Drop to the ground" [PLAIN End, PLAIN PageDown];
         AlignToSlope "Align to the slope" [SHIFT End, SHIFT PageDown];
         TurnLeft "Turn left by a step" [PLAIN Comma];
@@ -121,7 +130,7 @@ actions! {
         ListLater "List later" [];
         ListLast "List last" [];
     }
-    "Tools" {
+    Tools {
         SelectTool "Select" [PLAIN Q];
         MoveTool "Move" [PLAIN W];
         RotateTool "Rotate" [PLAIN E];
@@ -133,7 +142,7 @@ actions! {
         ConstrainY "Confine the drag to Y" [PLAIN Y];
         ConstrainZ "Confine the drag to Z" [PLAIN Z];
     }
-    "Land" {
+    Land {
         SculptTool "Sculpt" [PLAIN B];
         PaintTool "Paint the ground" [PLAIN P];
         LimitsTool "Paint limits" [PLAIN K];
@@ -154,7 +163,7 @@ actions! {
         MakeSculptable "Make the zone sculptable" [];
         AddGrid "Add a grid of zones…" [];
     }
-    "Zone" {
+    Zone {
         AddZoneLeft "Add a zone to the left" [];
         AddZoneTop "Add a zone at the top" [];
         AddZoneRight "Add a zone to the right" [];
@@ -170,13 +179,13 @@ actions! {
         MoveToLocation "Move the zone to another location…" [];
         MergeLocation "Merge the location into another…" [];
     }
-    "Types" {
+    Types {
         AddModel "Add a model…" [];
         AddModelFolder "Add a folder of models…" [];
         EditType "Edit the type…" [];
         Relink "Relink the model…" [];
     }
-    "View" {
+    View {
         Frame "Frame the selection or zone" [PLAIN F];
         FrameLocation "Frame the location" [SHIFT F];
         ViewTop "Top view" [PLAIN Num7];
@@ -195,7 +204,7 @@ actions! {
         ToggleAnimations "Play animations" [];
         ToggleQuality "Shadows and anti-aliasing" [];
     }
-    "Play" {
+    Play {
         Play "Play the zone" [PLAIN F5];
         PlayFromCursor "Play from the cursor" [PLAIN F6];
         PlayInWindow "Play in map-scene" [SHIFT F5];
@@ -204,9 +213,7 @@ actions! {
         GoToPlayer "Go to where the player stood" [PLAIN F7];
         ClearTrail "Clear the path walked" [];
     }
-    "Window" {
-        Commands "Commands…" [CTRL_SHIFT P];
-        Help "Keys and mouse" [PLAIN F1];
+    Window {
         ShowProblems "Show problems" [CTRL_SHIFT M];
         ShowSource "Show the source" [CTRL U];
         ResetLayout "Reset layout" [];
@@ -216,6 +223,12 @@ actions! {
         Enlarge "Larger interface" [CTRL Equals, CTRL Plus];
         Shrink "Smaller interface" [CTRL Minus];
         UsualSize "Interface at 100%" [CTRL Num0];
+    }
+    Help {
+        Commands "Commands…" [CTRL_SHIFT P];
+        Help "Keys and mouse" [PLAIN F1];
+        FirstSteps "First steps" [];
+        About "About, and where things are kept…" [];
     }
 }
 

@@ -5,7 +5,7 @@ use engine_core::render::Quality;
 use crate::settings::Theme;
 use crate::tools::{AxisView, GizmoKind, LandTool, Tool};
 use crate::ui::Editor;
-use crate::ui::actions::{Action, Controls, State};
+use crate::ui::actions::{Action, Controls, Group, State};
 
 impl Action {
     /// The tool that it switches to.
@@ -79,10 +79,10 @@ impl Editor {
             Cut | Copy | Duplicate | Replace | SavePrefab | Delete | SelectType | Hide | HideType | Lock | LockType => {
                 selected > 0
             }
-            _ if action.group() == "Play" => self.suits_play(action),
-            _ if action.group() == "Land" => self.suits_land(action),
-            _ if action.group() == "Zone" => self.suits_zone(action),
-            _ if action.group() == "Arrange" => selected >= action.fewest_objects(),
+            _ if action.group() == Group::Play => self.suits_play(action),
+            _ if action.group() == Group::Land => self.suits_land(action),
+            _ if action.group() == Group::Zone => self.suits_zone(action),
+            _ if action.group() == Group::Arrange => selected >= action.fewest_objects(),
             _ => true,
         }
     }
@@ -90,6 +90,7 @@ impl Editor {
     pub(super) fn is_on(&self, action: Action) -> Option<bool> {
         let settings = &self.settings;
         Some(match action {
+            Action::FirstSteps => settings.first_steps,
             Action::ToggleGrid => settings.grid,
             Action::ToggleBorders => settings.zone_borders,
             Action::ToggleLimits => self.look().limits,

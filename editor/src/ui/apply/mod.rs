@@ -15,7 +15,7 @@ use eframe::egui;
 use engine_core::render::Quality;
 pub(super) use {clipboard::Destination, errands::Errand, objects::Nudging, types::ModelUse};
 
-use super::actions::{Action, Press};
+use super::actions::{Action, Group, Press};
 use super::dock::{Layout, Tab};
 use super::files::{Leaving, Then};
 use super::notices::Tone;
@@ -95,7 +95,7 @@ impl Editor {
             }
             Request::View(view) => self.viewport.set_view(&self.document, view),
             Request::GoToBookmark(index) => self.viewport.go_to_bookmark(index),
-            Request::RemoveBookmark(index) => drop(self.viewport.bookmarks.remove(index)),
+            Request::RemoveBookmark(index) => self.viewport.remove_bookmark(index),
             Request::Ask(question) => self.popup = Some(Popup::Prompt(Prompt::new(question, self))),
             Request::FixAll(problems) => self.fix_all(problems),
             Request::Accept(command) => self.accept(command),
@@ -169,9 +169,9 @@ impl Editor {
         // In mid-drag an edit only cancels it: there is nothing settled yet to undo or delete.
         let goes_on = action.confines()
             || matches!(action, ToggleSnap | ToggleGrid | FinishPath | SmallerBrush | LargerBrush)
-            || (self.toolbox.is_drawing_path() && action.group() == "View")
+            || (self.toolbox.is_drawing_path() && action.group() == Group::View)
             || (self.toolbox.is_carrying() && matches!(action, TurnLeft | TurnRight));
-        let only_cancels = matches!(action.group(), "Edit" | "Select" | "Arrange" | "Zone");
+        let only_cancels = matches!(action.group(), Group::Edit | Group::Select | Group::Arrange | Group::Zone);
         if (!goes_on && self.abandon_drag() && only_cancels) || !self.is_enabled(action) {
             return;
         }
@@ -228,6 +228,8 @@ impl Editor {
             ToggleQuality => settings.quality = Some(if switched { Quality::High } else { Quality::Low }),
             Commands => self.popup = Some(Popup::Picker(Picker::of_commands(ctx, self))),
             Help => self.popup = Some(Popup::Keys(KeysDialog::default())),
+            FirstSteps => settings.first_steps = switched,
+            About => self.dialog = Some(super::files::Dialog::Message { title: "Map Editor", message: self.about() }),
             ShowProblems => self.layout.reveal(Tab::Problems),
             ShowSource => self.layout.reveal(Tab::Source),
             ResetLayout => self.layout = Layout::default(),
@@ -237,10 +239,10 @@ impl Editor {
             Enlarge => self.scale_interface(scale + 0.1),
             Shrink => self.scale_interface(scale - 0.1),
             UsualSize => self.scale_interface(1.0),
-            _ if action.group() == "Versions" => self.act_on_versions(ctx, action),
-            _ if action.group() == "Play" => self.act_on_play(ctx, action),
-            _ if action.group() == "Land" => self.act_on_land(action),
-            _ if action.group() == "Zone" => self.act_on_zone(ctx, action),
+            _ if action.group() == Group::Versions => self.act_on_versions(ctx, action),
+            _ if action.group() == Group::Play => self.act_on_play(ctx, action),
+            _ if action.group() == Group::Land => self.act_on_land(action),
+            _ if action.group() == Group::Zone => self.act_on_zone(ctx, action),
             _ => self.act_on_objects(ctx, press),
         }
     }

@@ -150,7 +150,7 @@ impl Browser {
         let shown = path.display();
         self.trouble = match self.purpose {
             Purpose::ModelFolder if !path.is_dir() => Some(format!("There is no folder {shown}")),
-            Purpose::Open | Purpose::Model | Purpose::Heightmap if !path.exists() => {
+            Purpose::Open | Purpose::Model | Purpose::Heightmap | Purpose::Compare if !path.exists() => {
                 Some(format!("There is no file {shown}"))
             }
             Purpose::ProjectFolder if path.is_file() => Some(format!("{shown} is a file, not a folder")),

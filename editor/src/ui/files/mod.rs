@@ -68,6 +68,7 @@ impl Editor {
             Leaving::ChooseMap => return self.choose(ctx, Purpose::Open, Then::Nothing),
             Leaving::Quit => {
                 self.may_close = true;
+                self.settings.window = super::window::shape_now(ctx, self.settings.window);
                 self.safekeeping.forget();
                 return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }

@@ -95,10 +95,10 @@ impl KeysDialog {
         let (search, mut group) = (self.search.trim().to_lowercase(), "");
         for &action in Action::ALL {
             let keys = keymap.shortcuts(action).iter().map(|it| shortcut_text(ui, it)).collect::<Vec<_>>().join(" or ");
-            if !format!("{} {keys} {}", action.label(), action.group()).to_lowercase().contains(&search) {
+            if !format!("{} {keys} {}", action.label(), action.group().title()).to_lowercase().contains(&search) {
                 continue;
             }
-            if std::mem::replace(&mut group, action.group()) != action.group() {
+            if std::mem::replace(&mut group, action.group().title()) != action.group().title() {
                 ui.add_space(4.0);
                 ui.weak(group);
             }

@@ -43,7 +43,7 @@ impl Picker {
         let (controls, document) = (editor.controls(), &editor.document);
         let actions = Action::ALL.iter().filter(|action| **action != Action::Commands).map(|&action| Choice {
             label: controls.label(action),
-            group: action.group().to_owned(),
+            group: action.group().title().to_owned(),
             shortcut: controls.shortcut(ctx, action),
             run: controls.state(action).is_enabled.then(|| Run::Request(action.into())),
         });

@@ -41,7 +41,7 @@ impl PictureForm {
             let area = picture::area(level, document.scene(), &self.scope);
             size = area.map(|area| picture::size_for(area, self.longest_side as u32));
             ui.weak(area.zip(size).map_or("There is no ground to draw".to_owned(), |(area, [width, height])| {
-                format!("{width} x {height} pixels, for {:.0} x {:.0} units", area.size().x, area.size().y)
+                format!("{width} × {height} pixels, for {:.0} × {:.0} units", area.size().x, area.size().y)
             }));
             widgets::dialog_buttons(ui, &["Choose the file…", "Cancel"])
         });

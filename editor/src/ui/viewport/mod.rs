@@ -142,6 +142,12 @@ impl Viewport {
         self.bookmarks.get(index).iter().for_each(|bookmark| self.rig.take_pose(bookmark.pose));
     }
 
+    pub fn remove_bookmark(&mut self, index: usize) {
+        if index < self.bookmarks.len() {
+            self.bookmarks.remove(index);
+        }
+    }
+
     pub fn axis_view(&self) -> Option<AxisView> {
         self.rig.axis_view()
     }

@@ -1,7 +1,7 @@
 //! Where the player can get to, worked out off the UI thread whenever the map has changed.
 
 use std::collections::HashMap;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use eframe::egui;
 use engine_core::assets::Raster;
@@ -11,6 +11,7 @@ use engine_core::scene::{Batch, GroundScene, Placed, Scene};
 
 use crate::document::Document;
 use crate::edit::Revision;
+use crate::ui::task::Task;
 
 type Found = HashMap<ZoneId, Arc<Raster>>;
 
@@ -18,7 +19,7 @@ type Found = HashMap<ZoneId, Arc<Raster>>;
 pub struct Reach {
     /// The state of the map and of its assets that was last asked about.
     asked: Option<(Revision, u64)>,
-    pending: Option<mpsc::Receiver<Found>>,
+    pending: Option<Task<Found>>,
     found: Option<Found>,
     /// Goes up with each answer.
     pub version: u64,
@@ -35,19 +36,14 @@ impl Reach {
             *self = Self { version: self.version, ..Self::default() };
             return false;
         }
-        match self.pending.as_ref().map(mpsc::Receiver::try_recv) {
-            Some(Err(mpsc::TryRecvError::Empty)) | None => {}
-            Some(answer) => (self.found, self.pending, self.version) = (answer.ok(), None, self.version + 1),
+        if let Some(answer) = Task::take(&mut self.pending) {
+            let found = answer.inspect_err(|error| log::error!("cannot find where the player can get to: {error:#}"));
+            (self.found, self.version) = (found.ok(), self.version + 1);
         }
         let state = Some((document.history().revision(), document.level().assets.generation()));
         if self.pending.is_none() && self.asked != state {
-            let ((answer, pending), level, ctx) = (mpsc::channel(), document.level().clone(), ctx.clone());
-            (self.asked, self.pending) = (state, Some(pending));
-            std::thread::spawn(move || {
-                if answer.send(runtime::reach(&level)).is_ok() {
-                    ctx.request_repaint();
-                }
-            });
+            let level = document.level().clone();
+            (self.asked, self.pending) = (state, Some(Task::start(ctx, move || Ok(runtime::reach(&level)))));
         }
         self.found.is_some()
     }

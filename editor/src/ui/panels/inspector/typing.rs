@@ -191,6 +191,8 @@ impl Typing {
         requests: &mut Requests,
     ) {
         let (hint, shown) = shown.map_or(("mixed", ""), |shown| ("", shown));
+        // Until it is typed in, a focused field follows the map, which a reload may change.
+        self.0.take_if(|entry| entry.field == field && entry.text == entry.text_at_first && entry.text != shown);
         let own = self.0.as_ref().filter(|entry| entry.field == field);
         let (is_own, mut text) = (own.is_some(), own.map_or(shown, |entry| &entry.text).to_owned());
         let edit = egui::TextEdit::singleline(&mut text).id(field.id()).hint_text(hint).desired_width(width);
