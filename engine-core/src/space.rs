@@ -335,12 +335,6 @@ impl Ray {
         }
         (enter <= leave).then_some((enter, leave))
     }
-
-    /// Where the ray meets the level plane at a height.
-    pub fn at_height(&self, y: f64) -> Option<DVec3> {
-        let distance = (y - self.origin.y) / self.direction.y;
-        (distance.is_finite() && distance > 0.0).then(|| self.at(distance))
-    }
 }
 
 /// The rotation of something that faces +Z when both angles are 0. Yaw turns right and pitch looks down.

@@ -211,11 +211,7 @@ impl Raster {
         })
     }
 
-    /// The tile that holds a pixel. A tile never changes while it is shared, so its address tells whether it has.
-    pub fn tile(&self, at: UVec2) -> &Arc<Tile> {
-        &self.tiles[self.tile_index(at.min(self.size - 1))]
-    }
-
+    /// A tile never changes while it is shared, so its address tells whether it has.
     pub fn tiles(&self) -> &[Arc<Tile>] {
         &self.tiles
     }

@@ -37,7 +37,7 @@ pub use locations::{Location, Locations};
 pub use object::{Object, ObjectId, Property};
 #[doc(hidden)]
 pub use page::{Page, PageChanges};
-pub use patch::{ChangeSet, Patch};
+pub use patch::Patch;
 #[doc(hidden)]
 pub use place::{Locator, Place, Spot};
 use rayon::prelude::*;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::index::ZoneLookup;
-use super::{Locations, Map, Page, PageChanges, Zone, ZoneId, are_same_bytes};
+use super::{Locations, Map, Page, PageChanges, Zone, are_same_bytes};
 use crate::syntax::content::Row;
 use crate::syntax::encoding::Codec;
 use crate::syntax::number::DecimalMark;
@@ -59,24 +59,11 @@ impl Patch {
     }
 }
 
-/// What applying a patch touched.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ChangeSet {
-    /// The zones that are new, or whose text changed.
-    pub zones: Vec<ZoneId>,
-    /// Whether any location's zones or models changed, which can affect zones that are not listed.
-    pub locations: bool,
-}
-
 impl Map {
     /// Swaps the patch's zones with the map's.
-    pub fn apply(&mut self, patch: &mut Patch) -> ChangeSet {
-        let mut changes = ChangeSet::default();
+    pub fn apply(&mut self, patch: &mut Patch) {
         let mut same_outline = patch.head.is_none();
         if let Some((head, codec, decimal_mark)) = &mut patch.head {
-            let is_new = |zone: &&Arc<Zone>| self.zone(zone.id()).is_none_or(|old| !Arc::ptr_eq(old, zone));
-            changes.zones = patch.zones.iter().filter(is_new).map(|zone| zone.id()).collect();
             std::mem::swap(&mut self.head, head);
             std::mem::swap(&mut self.codec, codec);
             std::mem::swap(&mut self.decimal_mark, decimal_mark);
@@ -86,7 +73,6 @@ impl Map {
                 let Some(index) = self.zone_index(zone.id()) else { continue };
                 same_outline &= self.zones[index].same_outline(zone);
                 *zone = self.replace_zone(index, zone.clone());
-                changes.zones.push(zone.id());
             }
         }
         // Never lowered, so an id is not used again after an undo.
@@ -94,9 +80,7 @@ impl Map {
         self.next_zone_id = self.next_zone_id.max(patch.next_ids.1);
         if let Some(found) = (!same_outline).then(|| Locations::find(&self.zones)).filter(|it| *it != *self.locations) {
             self.locations = Arc::new(found);
-            changes.locations = true;
         }
-        changes
     }
 
     /// Whether the two have the same zones in the same order under the same numbers, whatever those hold.
