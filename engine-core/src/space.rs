@@ -77,6 +77,7 @@ impl RotationOrder {
 
     /// The angles after a further turn about a world axis, as close as can be to those given, so that
     /// a turn about Y changes one number and pi never comes back as -pi.
+    #[doc(hidden)]
     pub fn turned(self, angles: DVec3, axis: DVec3, radians: f64) -> DVec3 {
         const SAME: f64 = 1e-9;
         let wanted = DMat3::from_quat(DQuat::from_axis_angle(axis, radians) * self.rotation(angles));
@@ -99,6 +100,7 @@ impl RotationOrder {
     }
 }
 
+#[doc(hidden)]
 impl FromStr for RotationOrder {
     type Err = String;
 
@@ -143,11 +145,13 @@ impl Side {
     }
 
     /// The way along this side in which X or Z grows.
+    #[doc(hidden)]
     pub fn along(self) -> DVec2 {
         self.outward().perp().abs()
     }
 
     /// The side's name in lower case.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         ["left", "top", "right", "bottom"][self as usize]
     }
@@ -167,6 +171,7 @@ impl Footprint {
     const SLACK: f64 = 0.05;
 
     /// A footprint of the given size around the origin.
+    #[doc(hidden)]
     pub fn centred(size: DVec2) -> Self {
         Self { min: -size / 2.0, max: size / 2.0 }
     }
@@ -187,11 +192,13 @@ impl Footprint {
     }
 
     /// The same footprint, moved.
+    #[doc(hidden)]
     pub fn moved(&self, by: DVec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
 
     /// The stretch that the two have in common along a side, as X for the top and bottom and Z for the others.
+    #[doc(hidden)]
     pub fn shared_along(&self, other: &Self, side: Side) -> Option<(f64, f64)> {
         let way = side.along();
         let (from, to) = (self.min.max(other.min).dot(way), self.max.min(other.max).dot(way));
@@ -199,27 +206,32 @@ impl Footprint {
     }
 
     /// How far beyond a side the facing side of the other lies.
+    #[doc(hidden)]
     pub fn gap_to(&self, other: &Self, side: Side) -> f64 {
         (other.middle_of(side.opposite()) - self.middle_of(side)).dot(side.outward())
     }
 
     /// Whether the other lies against a side.
+    #[doc(hidden)]
     pub fn touches(&self, other: &Self, side: Side) -> bool {
         self.gap_to(other, side).abs() <= Self::SLACK && self.shared_along(other, side).is_some()
     }
 
     /// Whether the other lies in the same row or column, the other way from a side, or in the same place.
+    #[doc(hidden)]
     pub fn wraps_to(&self, other: &Self, side: Side) -> bool {
         self.shared_along(other, side).is_some()
             && (self == other || self.gap_to(other, side.opposite()) >= -Self::SLACK)
     }
 
     /// Whether the two have more than an edge in common.
+    #[doc(hidden)]
     pub fn overlaps(&self, other: &Self) -> bool {
         [Side::Left, Side::Top].into_iter().all(|side| self.shared_along(other, side).is_some())
     }
 
     /// The middle of a side.
+    #[doc(hidden)]
     pub fn middle_of(&self, side: Side) -> DVec2 {
         self.centre() + side.outward() * self.size() / 2.0
     }
@@ -250,9 +262,11 @@ pub struct Bounds {
 
 impl Bounds {
     /// The box around nothing.
+    #[doc(hidden)]
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
     /// The smallest box around some points.
+    #[doc(hidden)]
     pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
     }
@@ -263,6 +277,7 @@ impl Bounds {
     }
 
     /// The smallest box around both.
+    #[doc(hidden)]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -273,11 +288,13 @@ impl Bounds {
     }
 
     /// Half the diagonal.
+    #[doc(hidden)]
     pub fn radius(&self) -> f64 {
         self.min.distance(self.max) / 2.0
     }
 
     /// The eight corners. Bits 0, 1 and 2 of a corner's index choose the high X, Y and Z.
+    #[doc(hidden)]
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|index| {
             DVec3::select(glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), self.max, self.min)
@@ -285,6 +302,7 @@ impl Bounds {
     }
 
     /// The box around this one after a transform.
+    #[doc(hidden)]
     pub fn transformed(&self, matrix: &DAffine3) -> Self {
         if self.is_empty() {
             return *self;
@@ -295,6 +313,7 @@ impl Bounds {
     }
 
     /// The box as seen from above.
+    #[doc(hidden)]
     pub fn footprint(&self) -> Footprint {
         Footprint { min: self.min.xz(), max: self.max.xz() }
     }
@@ -302,6 +321,7 @@ impl Bounds {
 
 /// A half line.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Ray {
     /// Where it starts.
     pub origin: DVec3,
@@ -321,7 +341,7 @@ impl Ray {
     }
 
     /// The distances at which the ray enters and leaves a box. It enters at 0 if it starts inside.
-    pub fn through(&self, bounds: &Bounds) -> Option<(f64, f64)> {
+    pub(crate) fn through(&self, bounds: &Bounds) -> Option<(f64, f64)> {
         let (mut enter, mut leave) = (0.0, f64::INFINITY);
         for axis in 0..3 {
             let (low, high) = (bounds.min[axis] - self.origin[axis], bounds.max[axis] - self.origin[axis]);
@@ -343,6 +363,7 @@ pub fn facing(yaw: f64, pitch: f64) -> DQuat {
 }
 
 /// The yaw and pitch that [`facing`] needs to look along `direction`.
+#[doc(hidden)]
 pub fn yaw_and_pitch(direction: DVec3) -> (f64, f64) {
     (direction.x.atan2(direction.z), (-direction.y).atan2(direction.xz().length()))
 }

@@ -49,6 +49,7 @@ pub struct Assets {
 
 impl Assets {
     /// A cache with nothing loaded yet.
+    #[doc(hidden)]
     pub fn new(root: PathBuf) -> Self {
         Self {
             root,
@@ -187,6 +188,7 @@ impl Assets {
     }
 
     /// How many files are in memory, and about how many bytes they take there.
+    #[doc(hidden)]
     pub fn in_memory(&self) -> (usize, usize) {
         let shelves = [
             self.models.weigh(|model| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..])),

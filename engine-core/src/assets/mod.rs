@@ -1,7 +1,6 @@
 //! Models, textures and LimTex images: finding their files, reading them and keeping them loaded.
 
-#[doc(hidden)]
-pub mod builder;
+mod builder;
 mod cache;
 mod error;
 mod gltf;
@@ -15,8 +14,7 @@ pub mod paths;
 mod picture;
 #[doc(hidden)]
 pub mod raster;
-#[doc(hidden)]
-pub mod rig;
+pub(crate) mod rig;
 mod shelf;
 #[doc(hidden)]
 pub mod texture;

@@ -155,8 +155,7 @@ impl Model {
     }
 
     /// A box that it stays in while it plays a clip.
-    #[doc(hidden)]
-    pub fn bounds_in_clip(&self, clip: usize) -> Bounds {
+    pub(crate) fn bounds_in_clip(&self, clip: usize) -> Bounds {
         const MOMENTS: usize = 32;
         const MOST_POINTS: usize = 2000;
         *self.clip_bounds[clip].get_or_init(|| {
@@ -205,6 +204,7 @@ impl Model {
     }
 
     /// How far along a ray its nearest triangle is, at rest.
+    #[doc(hidden)]
     pub fn cast(&self, ray: &Ray) -> Option<f64> {
         let (enter, _) = ray.through(&self.bounds)?;
         // Starting just outside the box keeps f32 precise for a ray from far away.
@@ -215,8 +215,7 @@ impl Model {
     }
 
     /// The triangles at rest that may lie in a box.
-    #[doc(hidden)]
-    pub fn triangles_in(&self, bounds: Bounds) -> Vec<[Vec3; 3]> {
+    pub(crate) fn triangles_in(&self, bounds: Bounds) -> Vec<[Vec3; 3]> {
         let (Some(mesh), aabb) = (self.collider(), Aabb::new(bounds.min.as_vec3(), bounds.max.as_vec3())) else {
             return Vec::new();
         };

@@ -43,7 +43,7 @@ impl Resolver {
     }
 
     /// The file that a model names: from its own folder, else from the root, else by its last parts beside the model.
-    pub fn find_for_model(&self, model: &Path, root: &Path, written: &str) -> Result<PathBuf, NotFound> {
+    pub(super) fn find_for_model(&self, model: &Path, root: &Path, written: &str) -> Result<PathBuf, NotFound> {
         let folder = model.parent().unwrap_or(root);
         let parts = parts(written);
         let beside = || (1..parts.len()).find_map(|skipped| self.descend(folder, &parts[skipped..]));

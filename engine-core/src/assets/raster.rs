@@ -216,7 +216,7 @@ impl Raster {
         &self.tiles
     }
 
-    pub fn red_range(&self) -> [u16; 2] {
+    pub(super) fn red_range(&self) -> [u16; 2] {
         let widen = |[low, high]: [u16; 2], [least, most]: [u16; 2]| [low.min(least), high.max(most)];
         let of_tile = |tile: &Arc<Tile>| {
             *tile.red_range.get_or_init(|| tile.pixels.iter().map(|it| [it[0]; 2]).fold([u16::MAX, 0], widen))

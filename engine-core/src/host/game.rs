@@ -62,6 +62,7 @@ pub trait Game {
 }
 
 /// The game of `map-scene`: the stock behaviours, and every aid.
+#[doc(hidden)]
 pub struct PlayTest;
 
 impl Game for PlayTest {

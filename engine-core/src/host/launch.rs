@@ -55,6 +55,7 @@ impl Launch {
     }
 
     /// Reads `X,Z`.
+    #[doc(hidden)]
     pub fn point(text: &str) -> Result<DVec2, &'static str> {
         let parsed =
             text.split_once(',').and_then(|(x, z)| Some(DVec2::new(x.trim().parse().ok()?, z.trim().parse().ok()?)));

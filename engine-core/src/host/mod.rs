@@ -13,8 +13,12 @@ mod window;
 #[doc(hidden)]
 pub use canvas::{Canvas, gpu_of};
 pub use eframe::{egui, wgpu};
-pub use game::{Frame, Game, PlayTest};
-pub use game_window::{GameWindow, run};
+#[doc(hidden)]
+pub use game::PlayTest;
+pub use game::{Frame, Game};
+#[doc(hidden)]
+pub use game_window::GameWindow;
+pub use game_window::run;
 #[doc(hidden)]
 pub use keys::HeldKeys;
 pub use launch::Launch;

@@ -54,6 +54,7 @@ impl Change {
     }
 
     /// `Pos`, `Rotate` and `Scale`, each with its name.
+    #[doc(hidden)]
     pub fn vectors(&self) -> impl Iterator<Item = (&'static str, [Option<f64>; 3])> + use<> {
         TRANSFORM.into_iter().zip([self.pos, self.rotate, self.scale])
     }

@@ -11,6 +11,7 @@ use crate::syntax::splice::{self, ObjectStyle, Splice};
 
 impl Draft<'_> {
     /// Names the model that objects arriving in a zone had where they came from.
+    #[doc(hidden)]
     pub fn bring_model(&mut self, zone: ZoneId, model: Declaration) {
         self.brought.insert((zone, model.name.clone()), model);
     }
@@ -74,6 +75,7 @@ impl Draft<'_> {
     }
 
     /// Moves objects up or down their zone's draw list, to follow another of its objects in their present order.
+    #[doc(hidden)]
     pub fn reorder(&mut self, ids: &[ObjectId], after: ObjectId) -> Result<(), EditError> {
         let (objects, anchor) = (self.existing(ids.iter().copied())?, self.existing([after].into_iter())?[0]);
         if objects.iter().any(|object| object.zone.id() != anchor.zone.id() || object.id() == after) {

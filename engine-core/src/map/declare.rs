@@ -33,6 +33,7 @@ impl Draft<'_> {
     }
 
     /// Each model that objects came to a zone with, where its location gives their type another.
+    #[doc(hidden)]
     pub fn displaced_models(&self) -> Vec<(ZoneId, Declaration)> {
         let is_displaced = |zone, own: &Declaration| {
             self.map.declaration(zone, &own.name).is_some_and(|it| !same_path(&it.path, &own.path))
@@ -150,6 +151,7 @@ impl Draft<'_> {
     }
 
     /// Removes some of a zone's declarations, by their places among them. One that is needed comes back.
+    #[doc(hidden)]
     pub fn remove_declarations(&mut self, zone: ZoneId, places: &[usize]) -> Result<(), EditError> {
         let mut all = 0..;
         self.undeclare(self.index_of(zone)?, |_| all.next().is_some_and(|place| places.contains(&place)))

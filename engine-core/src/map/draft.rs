@@ -22,6 +22,7 @@ pub struct EditError(String);
 
 impl EditError {
     /// A refusal with this explanation.
+    #[doc(hidden)]
     pub fn new(message: impl Into<String>) -> Self {
         Self(message.into())
     }

@@ -38,6 +38,7 @@ impl Location {
     }
 
     /// The place of the first zone that declares a type.
+    #[doc(hidden)]
     pub fn declaring_zone(&self, type_name: &Name) -> Option<usize> {
         self.declared.get(type_name).map(|(_, zone)| *zone)
     }
@@ -45,6 +46,7 @@ impl Location {
 
 /// All the locations of a map, in file order.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub struct Locations {
     all: Vec<Location>,
     index_of_zone: Vec<usize>,

@@ -23,6 +23,7 @@ impl Membership {
 
 impl Map {
     /// A `nanoterraN` that nothing in the map is called.
+    #[doc(hidden)]
     pub fn unused_terrain_name(&self) -> Name {
         let names =
             self.zones.iter().flat_map(|zone| zone.used_types().chain(zone.declarations().iter().map(|it| &it.name)));
@@ -48,6 +49,7 @@ impl Draft<'_> {
 
     /// Moves zones, given in file order, to the end of the location of `target`, or else into a new one at the end
     /// of the map. Each terrain keeps its model, under a new name if its own means something else there.
+    #[doc(hidden)]
     pub fn join_location(&mut self, zones: &[ZoneId], target: Option<ZoneId>) -> Result<(), EditError> {
         let place = target.map(|zone| self.index_of(zone)).transpose()?;
         let location = place.map(|index| self.map.locations.of_zone(index).clone()).unwrap_or_default();

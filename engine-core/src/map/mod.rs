@@ -33,7 +33,9 @@ pub use change::Change;
 pub use draft::{Draft, EditError};
 use encoding_rs::Encoding;
 use index::{ZoneLookup, ZoneOfObject};
-pub use locations::{Location, Locations};
+pub use locations::Location;
+#[doc(hidden)]
+pub use locations::Locations;
 pub use object::{Object, ObjectId, Property};
 #[doc(hidden)]
 pub use page::{Page, PageChanges};
@@ -206,6 +208,7 @@ impl Map {
     }
 
     /// The runs of zones that load together.
+    #[doc(hidden)]
     pub fn locations(&self) -> &Arc<Locations> {
         &self.locations
     }

@@ -45,7 +45,7 @@ impl Page {
     }
 
     /// False only if it holds none of them.
-    pub fn may_hold_any(&self, ids: &BTreeSet<ObjectId>) -> bool {
+    pub(crate) fn may_hold_any(&self, ids: &BTreeSet<ObjectId>) -> bool {
         !self.ids.is_empty() && ids.range(self.id_range.clone()).next().is_some()
     }
 

@@ -21,6 +21,7 @@ pub struct Patch {
 
 impl Patch {
     /// What turns one state of a map into another that was edited from it.
+    #[doc(hidden)]
     pub fn between(old: &Map, new: &Map) -> Self {
         let next_ids = (new.next_object_id, new.next_zone_id);
         if !old.has_same_list(new) || old.codec != new.codec {

@@ -22,6 +22,7 @@ impl Draft<'_> {
     }
 
     /// Rewrites each declaration for which `replacement` gives another, changing only the words that differ.
+    #[doc(hidden)]
     pub fn redeclare(&mut self, replacement: impl Fn(&Declaration) -> Option<Declaration>) -> Result<(), EditError> {
         let mut edits = PageEdits::new();
         for (index, zone) in self.map.zones.iter().enumerate() {
@@ -47,6 +48,7 @@ impl Draft<'_> {
     }
 
     /// Has a type declared in time in every location that uses it, also where the map lacked that before.
+    #[doc(hidden)]
     pub fn ensure_declared(&mut self, type_name: Name) {
         self.wanted.insert(type_name);
     }

@@ -17,6 +17,7 @@ use crate::syntax::splice::{self, ObjectStyle, Splice};
 
 impl Map {
     /// One past the highest.
+    #[doc(hidden)]
     pub fn next_zone_number(&self) -> Result<u32, EditError> {
         let highest = self.zones.iter().filter_map(|zone| zone.number()).max();
         highest
@@ -50,6 +51,7 @@ impl Draft<'_> {
     }
 
     /// Adds a copy of a zone, with no links and a terrain name of its own, last in its location.
+    #[doc(hidden)]
     pub fn duplicate_zone(&mut self, zone: ZoneId, by: DVec3) -> Result<ZoneId, EditError> {
         let (original, old) = (self.existing_zone(zone)?, self.terrain_of(zone)?);
         if original.damage().next().is_some() {
@@ -83,6 +85,7 @@ impl Draft<'_> {
     }
 
     /// Gives a zone a number that is free. The links to it follow.
+    #[doc(hidden)]
     pub fn renumber_zone(&mut self, zone: ZoneId, number: u32) -> Result<(), EditError> {
         match self.map.zone_numbered(number) {
             Some(holder) if holder.id() == zone => return Ok(()),
@@ -114,6 +117,7 @@ impl Draft<'_> {
     }
 
     /// Gives a zone that has none a terrain with no model, as its first object.
+    #[doc(hidden)]
     pub fn add_terrain(&mut self, zone: ZoneId, values: &Change) -> Result<(), EditError> {
         if self.existing_zone(zone)?.terrain().is_none() {
             let name: Name = self.map.unused_terrain_name();
@@ -126,6 +130,7 @@ impl Draft<'_> {
     }
 
     /// Lists the objects that come before a zone's terrain right after it.
+    #[doc(hidden)]
     pub fn put_terrain_first(&mut self, zone: ZoneId) -> Result<(), EditError> {
         let terrain = self.terrain_of(zone)?;
         let before: Vec<_> = terrain.zone.objects().take(terrain.index()).map(|object| object.id()).collect();

@@ -18,8 +18,10 @@ pub struct Terrain {
     /// Its position is the zone's centre in the world.
     pub transform: Transform,
     /// Whether `Pos` is written, as it must be.
+    #[doc(hidden)]
     pub has_pos: bool,
     /// Zone numbers to the left, top, right and bottom, as written: -1 for none.
+    #[doc(hidden)]
     pub neighbors: [i64; 4],
     /// The path of the image of heights and limits.
     pub lim_tex: Option<String>,
@@ -62,6 +64,7 @@ impl Terrain {
     }
 
     /// The paths of its images.
+    #[doc(hidden)]
     pub fn images(&self) -> impl Iterator<Item = &str> {
         self.lim_tex.as_deref().into_iter().chain(self.ground_tex.as_deref())
     }

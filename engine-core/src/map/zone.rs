@@ -122,6 +122,7 @@ impl Zone {
     }
 
     /// "zone 3", for messages.
+    #[doc(hidden)]
     pub fn title(&self) -> String {
         self.number().map_or_else(|| "an unnumbered zone".to_owned(), |number| format!("zone {number}"))
     }
@@ -154,6 +155,7 @@ impl Zone {
     }
 
     /// The types of all its objects.
+    #[doc(hidden)]
     pub fn used_types(&self) -> impl Iterator<Item = &Name> {
         self.terrain().map(|terrain| &terrain.type_name).into_iter().chain(self.object_types())
     }

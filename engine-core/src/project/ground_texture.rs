@@ -6,6 +6,7 @@ use crate::syntax::name::same_word;
 /// What one channel of a `GroundTex` paints.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct GroundTexture {
     /// What the editor and scripts call it.
     pub name: String,
@@ -14,13 +15,12 @@ pub struct GroundTexture {
     /// How many units it covers before it repeats.
     pub span: f64,
     /// The line of `project.toml` that lists it.
-    #[doc(hidden)]
     pub line: usize,
 }
 
 impl GroundTexture {
     /// One for each channel of an image.
-    pub const COUNT: usize = 4;
+    pub(super) const COUNT: usize = 4;
 
     pub(super) fn usual(channel: usize) -> Self {
         let (name, span) = [("road", 6.0), ("cobbles", 4.0), ("field", 6.0), ("snow", 12.0)][channel];
@@ -30,6 +30,7 @@ impl GroundTexture {
 
 impl Project {
     /// In the order of a `GroundTex`'s channels.
+    #[doc(hidden)]
     pub fn ground_textures(&self) -> [GroundTexture; GroundTexture::COUNT] {
         std::array::from_fn(|channel| {
             self.own_ground_textures.get(channel).cloned().unwrap_or_else(|| GroundTexture::usual(channel))

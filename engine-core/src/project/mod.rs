@@ -7,6 +7,7 @@ mod read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
+#[doc(hidden)]
 pub use ground_texture::GroundTexture;
 pub use property::{PropertyKind, PropertySpec, PropertyValue};
 
@@ -19,6 +20,7 @@ use crate::syntax::name::same_word;
 /// The name of the file.
 pub const FILE_NAME: &str = "project.toml";
 /// The type whose code the format fixes, and that code.
+#[doc(hidden)]
 pub const TERRAIN_TYPE: (&str, u32) = ("nanoterra", 1);
 
 /// A project's settings. With no `project.toml` they are the defaults.
@@ -30,6 +32,7 @@ pub struct Project {
     /// The order in which `Rotate` turns an object.
     pub rotation_order: RotationOrder,
     /// How far from the ground an object's origin may be before that is a warning, if not the usual.
+    #[doc(hidden)]
     pub ground_tolerance: Option<f64>,
     /// The MapObjects types, in file order.
     pub types: Vec<ObjectType>,
@@ -61,18 +64,21 @@ pub struct ObjectType {
     /// The number that a game knows it by, which never changes.
     pub code: Option<u32>,
     /// The palette's heading for it.
+    #[doc(hidden)]
     pub category: Option<String>,
     /// What of it stops a walker.
     pub collision: Collision,
     /// The name of what it does in a game.
     pub behaviour: Option<String>,
     /// The scale that new objects get.
+    #[doc(hidden)]
     pub scale: Option<f64>,
     /// The clip that its objects play, if not the model's first that moves.
     pub clip: Option<String>,
     /// The speed of its clips, for a model that gives none or a wrong one.
     pub ticks_per_second: Option<f32>,
     /// The codes of the warnings that its objects never get.
+    #[doc(hidden)]
     pub waive: Vec<String>,
     /// The properties that its objects may have.
     pub properties: Vec<PropertySpec>,
@@ -96,6 +102,7 @@ impl Collision {
     pub const ALL: [Self; 3] = [Self::Mesh, Self::Box, Self::None];
 
     /// The word that `project.toml` uses.
+    #[doc(hidden)]
     pub fn word(self) -> &'static str {
         ["mesh", "box", "none"][self as usize]
     }
@@ -112,6 +119,7 @@ pub struct Mistake {
     /// The cause.
     pub message: String,
     /// Only a key that means nothing here, which may be a slip or a game's own.
+    #[doc(hidden)]
     pub is_unknown_key: bool,
 }
 
@@ -137,6 +145,7 @@ impl Project {
     }
 
     /// Reads the text of a `project.toml`.
+    #[doc(hidden)]
     pub fn parse(text: &str) -> Self {
         read::project(&lines::with_breaks(text, "\n"))
     }
@@ -155,6 +164,7 @@ impl Project {
 
 impl ObjectType {
     /// A type with nothing but a name and a model.
+    #[doc(hidden)]
     pub fn new(declaration: Declaration) -> Self {
         Self {
             declaration,

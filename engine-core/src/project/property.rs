@@ -18,6 +18,7 @@ pub struct PropertySpec {
 
 impl PropertySpec {
     /// A property with the plainest default that its kind allows.
+    #[doc(hidden)]
     pub fn new(name: String, kind: PropertyKind) -> Self {
         let default = match &kind {
             PropertyKind::Number { min, max } => {
@@ -70,6 +71,7 @@ impl PropertyKind {
         [Self::Number { min: None, max: None }, Self::Text, Self::Flag, Self::Choice(Vec::new()), Self::Colour];
 
     /// The word that `project.toml` uses.
+    #[doc(hidden)]
     pub fn word(&self) -> &'static str {
         match self {
             Self::Number { .. } => "number",
@@ -81,6 +83,7 @@ impl PropertyKind {
     }
 
     /// Reads a property's values from a map. The error goes on from the property's name: "must be ...".
+    #[doc(hidden)]
     pub fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
         let is_among = |words: [&str; 4], text: &str| words.iter().any(|word| word.eq_ignore_ascii_case(text));
         let value = match (self, values) {
@@ -100,6 +103,7 @@ impl PropertyKind {
     }
 
     /// Such as "a number from 0 to 10".
+    #[doc(hidden)]
     pub fn description(&self) -> String {
         match self {
             Self::Number { min: Some(min), max: Some(max) } => format!("a number from {min} to {max}"),

@@ -68,7 +68,7 @@ impl Play {
     }
 
     /// The same, and calls `after_step` after each step.
-    pub fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
+    pub(crate) fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
         self.player.look(input.look);
         (self.owed, self.should_jump) =
             (self.owed + if seconds.is_finite() { seconds.max(0.0) } else { 0.0 }, self.should_jump || input.jump);
@@ -132,6 +132,7 @@ impl Play {
     }
 
     /// Carries on in a later state of the same map. Only the actors of what has changed start afresh.
+    #[doc(hidden)]
     pub fn follow(&mut self, level: &Level) {
         let is_same_map = self.level.map.zones().iter().map(Arc::as_ptr).eq(level.map.zones().iter().map(Arc::as_ptr));
         let has_new_assets =
@@ -232,11 +233,13 @@ impl Play {
     }
 
     /// The zones that have an actor, in file order.
+    #[doc(hidden)]
     pub fn loaded_zones(&self) -> impl Iterator<Item = &Zone> {
         self.streaming.zones.values().map(|zone| &*zone.scene.zone)
     }
 
     /// Those of them whose objects are actors too, since the player is near.
+    #[doc(hidden)]
     pub fn living_zones(&self) -> impl Iterator<Item = &Zone> {
         self.streaming.zones.values().filter(|zone| zone.is_alive()).map(|zone| &*zone.scene.zone)
     }

@@ -41,8 +41,10 @@ pub struct Input {
 
 impl Input {
     /// The usual one, in units a second.
+    #[doc(hidden)]
     pub const WALKING_SPEED: f64 = 5.0;
     /// The usual one, in units a second.
+    #[doc(hidden)]
     pub const RUNNING_SPEED: f64 = 12.0;
 }
 

@@ -29,12 +29,12 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn still(model: Arc<Model>) -> Self {
+    pub(crate) fn still(model: Arc<Model>) -> Self {
         Self { model, stand: Stand::Itself, clip: None, collision: Collision::None }
     }
 
     /// Plays the clip with this name, or else the first that moves. With none, it is still.
-    pub fn playing(model: Arc<Model>, clip: Option<&str>, ticks_per_second: Option<f32>) -> Self {
+    pub(crate) fn playing(model: Arc<Model>, clip: Option<&str>, ticks_per_second: Option<f32>) -> Self {
         let clips = &model.rig.clips;
         let named = clips.iter().position(|it| clip.is_some_and(|name| it.name.eq_ignore_ascii_case(name)));
         let index =

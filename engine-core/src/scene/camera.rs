@@ -21,8 +21,8 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub const VERTICAL_VIEW: f64 = std::f64::consts::FRAC_PI_3;
-    pub const FAR: f64 = 2000.0;
+    const VERTICAL_VIEW: f64 = std::f64::consts::FRAC_PI_3;
+    const FAR: f64 = 2000.0;
 
     pub fn new(eye: DVec3, rotation: DQuat) -> Self {
         Self { eye, rotation, vertical_view: Self::VERTICAL_VIEW, orthographic: None, near: 0.1, far: Self::FAR }

@@ -17,7 +17,7 @@ impl Shape {
         Self { stand: Stand::ForMissing, ..Self::still(MODEL.clone()) }
     }
 
-    pub fn loading() -> Self {
+    pub(super) fn loading() -> Self {
         static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(Vec4::new(0.4, 0.4, 0.42, 1.0)));
         Self { stand: Stand::ForLoading, ..Self::still(MODEL.clone()) }
     }

@@ -59,7 +59,7 @@ impl Shape {
 
 impl ZoneScene {
     /// Takes its mask and whatever still fits from `old`. Also gives how many objects it had to visit.
-    pub fn build(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, patience: Patience) -> (Self, usize) {
+    pub(crate) fn build(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, patience: Patience) -> (Self, usize) {
         let shape_of = |name| level.map.declaration(zone.id(), name).map(|it| Shape::of(level, it, patience));
         let shapes =
             zone.object_types().iter().map(|name| (name.clone(), shape_of(name).unwrap_or_else(Shape::missing)));

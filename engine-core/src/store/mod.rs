@@ -49,7 +49,7 @@ pub enum StoreError {
     Save { path: PathBuf, cause: io::Error },
     /// Somebody else has changed the file since it was read. Nothing was written.
     #[error("cannot save {}: it has changed on disk since it was read", path.display())]
-    #[expect(missing_docs)]
+    #[doc(hidden)]
     Changed { path: PathBuf },
     /// An earlier save was cut short, and somebody must say what is to become of it.
     #[error("the last save of {} was interrupted, and {cause}", path.display())]

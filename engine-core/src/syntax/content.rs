@@ -28,6 +28,7 @@ pub enum MeshKind {
 
 impl MeshKind {
     /// The word that a map uses.
+    #[doc(hidden)]
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Static => "mesh",

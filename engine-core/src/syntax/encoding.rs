@@ -67,7 +67,7 @@ impl Codec {
     }
 
     /// The bytes that end the file, after its text.
-    pub fn tail(&self) -> &[u8] {
+    pub(crate) fn tail(&self) -> &[u8] {
         self.odd_byte.as_slice()
     }
 
@@ -98,7 +98,7 @@ impl Codec {
     }
 
     /// Whether any run of whole lines looks like a file of its own.
-    pub fn is_unmarked(&self) -> bool {
+    pub(crate) fn is_unmarked(&self) -> bool {
         self.bom.is_empty() && !self.is_utf16()
     }
 

@@ -21,7 +21,7 @@ pub fn kind_by_signature(bytes: &[u8]) -> Option<&'static str> {
 }
 
 /// What a text with no zone in it is, unless it could be a map that has none yet.
-pub fn kind_of_zoneless_text(text: &str) -> Option<&'static str> {
+pub(crate) fn kind_of_zoneless_text(text: &str) -> Option<&'static str> {
     let start = text.trim_start();
     if text.contains("\"classname\"") {
         Some("a Quake map")

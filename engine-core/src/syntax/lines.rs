@@ -51,7 +51,7 @@ pub fn indent(text: &str, at: usize) -> &str {
 }
 
 /// Where the line starts, if only white space stands between there and `at`.
-pub fn start_if_first(text: &str, at: usize) -> Option<usize> {
+pub(crate) fn start_if_first(text: &str, at: usize) -> Option<usize> {
     let before = text[..at].trim_end_matches(is_space);
     (before.is_empty() || before.ends_with(['\r', '\n'])).then_some(before.len())
 }
@@ -63,7 +63,7 @@ pub fn is_last_on_line(text: &str, at: usize) -> bool {
 }
 
 /// Whether the span holds no line break.
-pub fn is_one_line(text: &str, span: &Span) -> bool {
+pub(crate) fn is_one_line(text: &str, span: &Span) -> bool {
     memchr2(b'\r', b'\n', text[span.clone()].as_bytes()).is_none()
 }
 
@@ -82,7 +82,7 @@ pub fn count_breaks(text: &str) -> usize {
 }
 
 /// Where the first line of more than `limit` bytes starts.
-pub fn first_longer_than(text: &str, limit: usize) -> Option<usize> {
+pub(crate) fn first_longer_than(text: &str, limit: usize) -> Option<usize> {
     let bytes = text.as_bytes();
     let mut line_start = 0;
     // Jumping to the last break of each window looks at a few bytes a megabyte.

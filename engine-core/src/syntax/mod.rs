@@ -1,6 +1,6 @@
 //! The text of a map: encodings, scanning, numbers and splicing. It knows nothing of zones as a world.
 
-pub mod content;
+pub(crate) mod content;
 pub mod damage;
 pub mod encoding;
 pub mod foreign;
@@ -17,6 +17,6 @@ pub mod splice;
 pub type Span = std::ops::Range<usize>;
 
 /// The largest map file that opens.
-pub const MAX_FILE_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 /// The longest line that opens.
-pub const MAX_LINE_BYTES: usize = 1 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;

@@ -28,11 +28,13 @@ impl Name {
     }
 
     /// The name in lower case.
+    #[doc(hidden)]
     pub fn folded(&self) -> &str {
         &self.folded
     }
 
     /// Whether the name alone makes an object a terrain.
+    #[doc(hidden)]
     pub fn names_a_terrain(&self) -> bool {
         self.folded.starts_with("nanoterra")
     }

@@ -1,7 +1,7 @@
 //! Reading numbers however they were typed, and writing them short.
 
 /// Past this, six decimals and whole digits no longer fit an f64, and "no exponent" stops being short.
-pub const LARGEST_WRITTEN: f64 = 1e15;
+pub(crate) const LARGEST_WRITTEN: f64 = 1e15;
 
 /// What separates a number's whole part from its fraction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +66,7 @@ fn from_millionths(number: i64, mark: DecimalMark) -> String {
 }
 
 /// Whether writing `new` over `old` would be no real change.
-pub fn same_when_written(old: f64, new: f64) -> bool {
+pub(crate) fn same_when_written(old: f64, new: f64) -> bool {
     let is_only_noise = (old - new).abs() < 1e-9 && (old * 1e6 - (old * 1e6).round()).abs() < 0.4;
     is_only_noise
         || old == new

@@ -49,7 +49,7 @@ impl PropertyText {
     }
 
     /// Reads `N` numbers over `numbers`, leaving alone each one that is damaged.
-    pub fn read_numbers<const N: usize>(&self, text: &str, numbers: &mut [f64; N]) -> Result<(), Damage> {
+    pub(crate) fn read_numbers<const N: usize>(&self, text: &str, numbers: &mut [f64; N]) -> Result<(), Damage> {
         if self.values.len() != N {
             let has_commas = |value: &Value| {
                 let value = value.text(text);
@@ -120,7 +120,7 @@ impl<'a> ObjectText<'a> {
 }
 
 /// Steps over one of Git's conflict markers, if one starts the line here.
-pub fn conflict_marker(scanner: &mut Scanner<'_>) -> Option<Damage> {
+pub(crate) fn conflict_marker(scanner: &mut Scanner<'_>) -> Option<Damage> {
     let fault = match scanner.rest().as_bytes().get(..7)? {
         b"<<<<<<<" => Fault::ConflictStart,
         b"=======" | b">>>>>>>" | b"|||||||" => Fault::ConflictRest,

@@ -18,12 +18,12 @@ pub const OBJECTS_PER_PAGE: usize = 128;
 pub const DECLARATION_BLOCK: &str = "zoneobjects";
 
 /// Reads one page from the start of `text`, and says what the next one starts with.
-pub fn read_page(text: &str, start: PageStart) -> (PageContent, Option<PageStart>) {
+pub(crate) fn read_page(text: &str, start: PageStart) -> (PageContent, Option<PageStart>) {
     read_page_again(text, start, &mut &[][..])
 }
 
 /// The same for text that probably holds these objects, in this order. Those that it meets are taken off the list.
-pub fn read_page_again<'a>(
+pub(crate) fn read_page_again<'a>(
     text: &'a str,
     start: PageStart,
     known: &mut &'a [Known<'a>],
@@ -56,14 +56,14 @@ pub fn read_page_again<'a>(
 }
 
 /// Whether a page could start with this text, in the middle of a zone.
-pub fn starts_with_object(text: &str) -> bool {
+pub(crate) fn starts_with_object(text: &str) -> bool {
     let mut scanner = Scanner::new(text, 0);
     scanner.skip_spaces();
     scanner.peek() == Some(b'[') && opens_object(&scanner.tag())
 }
 
 /// Whether a zone opens with this text, whatever comes before it.
-pub fn starts_with_zone(text: &str) -> bool {
+pub(crate) fn starts_with_zone(text: &str) -> bool {
     let mut scanner = Scanner::new(text, 0);
     scanner.skip_spaces();
     let tag = (scanner.peek() == Some(b'[')).then(|| scanner.tag());

@@ -107,7 +107,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Steps over white space, line breaks, comments and spare semicolons. False at the end of the text.
-    pub fn skip_to_token(&mut self) -> bool {
+    pub(crate) fn skip_to_token(&mut self) -> bool {
         loop {
             while matches!(self.peek(), Some(b' ' | b'\r' | b'\n')) {
                 self.at += 1;
@@ -131,7 +131,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Steps over prose, in which quotes and semicolons mean nothing.
-    pub fn prose(&mut self) -> Span {
+    pub(crate) fn prose(&mut self) -> Span {
         self.run_until(b'\n', self.at)
     }
 

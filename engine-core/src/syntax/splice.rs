@@ -39,7 +39,7 @@ impl Splice {
     }
 
     /// Puts whole lines before the token that starts at `start`.
-    pub fn lines_before(text: &str, start: usize, new_lines: &str, line_break: &str) -> Self {
+    pub(crate) fn lines_before(text: &str, start: usize, new_lines: &str, line_break: &str) -> Self {
         match lines::start_if_first(text, start) {
             Some(line_start) => Self::insert(line_start, new_lines.to_owned()),
             None => Self::insert(start, format!("{line_break}{new_lines}")),
@@ -118,7 +118,7 @@ impl ObjectText<'_> {
 
     /// Gives an existing three-number property the numbers that are `Some`. Where it does not have three
     /// values, all are written, the others from `shown`.
-    pub fn replace_numbers(
+    pub(crate) fn replace_numbers(
         &self,
         property: &PropertyText,
         numbers: [Option<f64>; 3],
@@ -160,7 +160,7 @@ impl ObjectText<'_> {
     }
 
     /// Gives the numbers of `Pos`, `Rotate` and `Scale` a decimal mark.
-    pub fn respell_numbers(&self, mark: DecimalMark) -> Vec<Splice> {
+    pub(crate) fn respell_numbers(&self, mark: DecimalMark) -> Vec<Splice> {
         let (wrong, right) = if mark == DecimalMark::Comma { ('.', ",") } else { (',', ".") };
         let values = TRANSFORM.iter().filter_map(|name| self.find(name)).flat_map(|property| &property.values);
         let marks = values.filter_map(|value| Some(value.span.start + self.text[value.span.clone()].find(wrong)?));
@@ -168,7 +168,7 @@ impl ObjectText<'_> {
     }
 
     /// The indentation of the first property that starts a line.
-    pub fn property_indent(&self) -> Option<&str> {
+    pub(crate) fn property_indent(&self) -> Option<&str> {
         let first = self.properties.iter().find(|it| lines::start_if_first(self.text, it.span.start).is_some())?;
         Some(lines::indent(self.text, first.span.start))
     }
@@ -180,7 +180,7 @@ pub fn deeper(indent: &str) -> String {
 }
 
 /// How the objects around a new one are laid out.
-pub struct ObjectStyle {
+pub(crate) struct ObjectStyle {
     pub indent: String,
     /// `None` where objects take one line each.
     pub property_indent: Option<String>,

@@ -14,7 +14,7 @@ use crate::assets::{Assets, Patience};
 use crate::project::Project;
 
 /// Lush grass, dry grass, sand and rock, as linear light.
-pub const TINTS: [Vec3; 4] = [
+pub(crate) const TINTS: [Vec3; 4] = [
     Vec3::new(0.11, 0.30, 0.05),
     Vec3::new(0.29, 0.43, 0.075),
     Vec3::new(0.66, 0.53, 0.27),

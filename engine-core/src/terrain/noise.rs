@@ -29,7 +29,7 @@ pub fn smooth(at: DVec2, seed: u64) -> f64 {
 }
 
 /// The same for a texture: `at` runs from 0 to 1, over so many features that it then repeats.
-pub fn repeating(at: DVec2, features: [i64; 2], seed: u64) -> f64 {
+pub(super) fn repeating(at: DVec2, features: [i64; 2], seed: u64) -> f64 {
     let features = I64Vec2::from(features);
     between_corners(at * features.as_dvec2(), |cell| luck(cell.rem_euclid(features), seed))
 }
