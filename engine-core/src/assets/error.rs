@@ -9,11 +9,14 @@ use std::path::PathBuf;
 pub enum AssetError {
     /// No file has this path.
     #[error("{written} is not found under {}", folder.display())]
+    #[non_exhaustive]
     Missing { written: String, folder: PathBuf },
     /// The path is on another machine.
     #[error("{written} is a network path, which is never opened: copy the file under the map's root")]
+    #[non_exhaustive]
     Network { written: String },
     /// The file is there, but could not be read or understood.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     Bad { path: PathBuf, cause: String },
 }

@@ -31,6 +31,7 @@ impl ObjectId {
 
 /// A property as text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Property {
     /// The name as it is spelt.
     pub name: String,

@@ -38,14 +38,17 @@ pub enum StoreError {
     /// The file could not be read.
     #[error("cannot open {}: {cause}", path.display())]
     #[expect(missing_docs)]
+    #[non_exhaustive]
     Open { path: PathBuf, cause: io::Error },
     /// The file is not a map, or is past a limit.
     #[error("cannot open {}: {cause}", path.display())]
     #[expect(missing_docs)]
+    #[non_exhaustive]
     Refused { path: PathBuf, cause: ReadError },
     /// The file could not be written. What was there is untouched.
     #[error("cannot save {}: {cause}", path.display())]
     #[expect(missing_docs)]
+    #[non_exhaustive]
     Save { path: PathBuf, cause: io::Error },
     /// Somebody else has changed the file since it was read. Nothing was written.
     #[error("cannot save {}: it has changed on disk since it was read", path.display())]
@@ -54,6 +57,7 @@ pub enum StoreError {
     /// An earlier save was cut short, and somebody must say what is to become of it.
     #[error("the last save of {} was interrupted, and {cause}", path.display())]
     #[expect(missing_docs)]
+    #[non_exhaustive]
     Interrupted { path: PathBuf, cause: String },
 }
 

@@ -18,6 +18,7 @@ pub enum PageStart {
 
 /// Whether a model is declared as still or as animated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MeshKind {
     /// `mesh`
     #[default]
