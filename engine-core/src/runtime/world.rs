@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
-use slotmap::{SlotMap, new_key_type};
+use slotmap::{DefaultKey, SlotMap};
 
 use super::{Actor, ActorBuilder, Component, ComponentId, ComponentKind};
 use crate::map::Name;
 use crate::scene::{Camera, Placed};
 
-new_key_type! {
-    /// A handle to an actor. Once the actor is destroyed, it finds nothing.
-    pub struct ActorId;
-}
+/// A handle to an actor. Once the actor is destroyed it finds nothing, and the default never finds anything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ActorId(DefaultKey);
 
 /// Something that happened, for a game to answer. See [`Play::take_events`](super::Play::take_events).
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +46,7 @@ pub enum Event {
 #[derive(Default)]
 pub struct World {
     /// `None` holds the id of an actor that is yet to be spawned.
-    actors: SlotMap<ActorId, Option<Actor>>,
+    actors: SlotMap<DefaultKey, Option<Actor>>,
     to_spawn: Vec<(ActorId, Actor)>,
     to_destroy: Vec<ActorId>,
     cameras: Vec<(ActorId, ComponentId)>,
@@ -73,7 +72,7 @@ impl World {
         // An update is bound by memory, and no more can be attached.
         builder.0.components.shrink_to_fit();
         builder.0.behaviours.shrink_to_fit();
-        let id = self.actors.insert(None);
+        let id = ActorId(self.actors.insert(None));
         self.to_spawn.push((id, builder.0));
         id
     }
@@ -85,17 +84,17 @@ impl World {
 
     /// An actor that has been spawned and not destroyed.
     pub fn actor(&self, id: ActorId) -> Option<&Actor> {
-        self.actors.get(id)?.as_ref()
+        self.actors.get(id.0)?.as_ref()
     }
 
     /// The same, to change.
     pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
-        self.actors.get_mut(id)?.as_mut()
+        self.actors.get_mut(id.0)?.as_mut()
     }
 
     /// Every living actor.
     pub fn actors(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
-        self.actors.iter().filter_map(|(id, actor)| Some((id, actor.as_ref()?)))
+        self.actors.iter().filter_map(|(key, actor)| Some((ActorId(key), actor.as_ref()?)))
     }
 
     /// Every camera component, oldest first. The last that is not hidden is the one looked through.
@@ -197,19 +196,19 @@ impl World {
                     _ => self.solids.extend(component.is_solid().then_some((id, own))),
                 }
             }
-            self.actors[id] = Some(actor);
+            self.actors[id.0] = Some(actor);
         }
         if !self.to_destroy.is_empty() {
-            self.to_destroy.drain(..).for_each(|id| drop(self.actors.remove(id)));
+            self.to_destroy.drain(..).for_each(|id| drop(self.actors.remove(id.0)));
             [&mut self.cameras, &mut self.terrains, &mut self.solids]
                 .into_iter()
-                .for_each(|list| list.retain(|(id, _)| self.actors.contains_key(*id)));
+                .for_each(|list| list.retain(|(id, _)| self.actors.contains_key(id.0)));
         }
     }
 
     /// Whether an actor is gone, or will be at the next update.
     pub(super) fn is_destroyed(&self, id: ActorId) -> bool {
-        !self.actors.contains_key(id) || self.to_destroy.contains(&id)
+        !self.actors.contains_key(id.0) || self.to_destroy.contains(&id)
     }
 
     fn shown<'a>(&'a self, list: &'a [(ActorId, ComponentId)]) -> impl Iterator<Item = &'a Component> {
