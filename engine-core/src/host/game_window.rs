@@ -4,13 +4,13 @@ use eframe::egui::{self, Key, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
 use super::menus::Wish;
-use super::{Canvas, Game, Launch, PlayView, Session, WindowError, gpu_of, run_window};
+use super::{Canvas, Game, HostError, Launch, PlayView, Session, gpu_of, run_window};
 use crate::render::{Quality, Renderer};
 use crate::runtime::{Behaviours, Play};
 
 /// Runs a game in a window until that is closed. With a map in `launch` it starts in play, or else fails at once.
-pub fn run(mut game: impl Game + 'static, launch: Launch) -> Result<(), WindowError> {
-    let play = launch.map.as_ref().map(|_| start(&mut game, &launch)).transpose().map_err(WindowError)?;
+pub fn run(mut game: impl Game + 'static, launch: Launch) -> Result<(), HostError> {
+    let play = launch.map.as_ref().map(|_| start(&mut game, &launch)).transpose().map_err(HostError)?;
     run_window(
         egui::ViewportBuilder::default().with_title(game.title()).with_inner_size([1280.0, 720.0]),
         |_, state| {

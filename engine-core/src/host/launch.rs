@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use glam::DVec2;
 
+use super::HostError;
 use crate::runtime::{Behaviours, Play, Start};
 use crate::store;
 
@@ -31,14 +32,17 @@ impl Launch {
     }
 
     /// Reads `[MAP] [--zone N] [--at X,Z] [--root DIR]`, which is what the editor can pass to a game.
-    pub fn from_arguments(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, String> {
-        let (mut launch, mut arguments) = (Self::default(), arguments.into_iter());
+    pub fn from_arguments(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, HostError> {
+        Self::parse(arguments.into_iter()).map_err(HostError)
+    }
+
+    fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Self, String> {
+        let mut launch = Self::default();
         while let Some(argument) = arguments.next() {
             let Some(flag) = argument.to_str().filter(|it| it.starts_with('-')) else {
-                launch
-                    .map
-                    .replace(argument.into())
-                    .map_or(Ok(()), |_| Err(format!("only one map can be played: {USAGE}")))?;
+                if launch.map.replace(argument.into()).is_some() {
+                    return Err(format!("only one map can be played: {USAGE}"));
+                }
                 continue;
             };
             let (flag, value) = flag.split_once('=').map_or((flag, None), |(flag, value)| (flag, Some(value.into())));

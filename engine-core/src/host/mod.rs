@@ -25,6 +25,10 @@ pub use launch::Launch;
 pub use menus::{Session, Settings};
 #[doc(hidden)]
 pub use play_view::PlayView;
-pub use window::WindowError;
 #[doc(hidden)]
 pub use window::run_window;
+
+/// Why a game could not be run: its arguments are wrong, its map cannot be played, or no window opens.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct HostError(String);

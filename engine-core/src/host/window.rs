@@ -2,18 +2,14 @@
 
 use eframe::egui;
 
+use super::HostError;
 use crate::render::NO_DRIVER;
-
-/// Why a game could not be run.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct WindowError(pub(super) String);
 
 /// Runs an egui program until its window closes, and explains a failure to start.
 pub fn run_window<A: eframe::App + 'static>(
     viewport: egui::ViewportBuilder,
     create: impl FnOnce(&eframe::CreationContext<'_>, &eframe::egui_wgpu::RenderState) -> Result<A, String>,
-) -> Result<(), WindowError> {
+) -> Result<(), HostError> {
     let name = viewport.title.clone().unwrap_or_default();
     // Dithering would add noise to the picture that the renderer has already finished.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
@@ -26,7 +22,7 @@ pub fn run_window<A: eframe::App + 'static>(
         }),
     );
     result.map_err(|error| {
-        WindowError(match error {
+        HostError(match error {
             eframe::Error::Wgpu(cause) => format!("{NO_DRIVER} ({cause})"),
             eframe::Error::AppCreation(cause) => cause.to_string(),
             other => format!("cannot open a window: {other}"),

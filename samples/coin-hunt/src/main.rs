@@ -132,7 +132,7 @@ fn button(ui: &mut egui::Ui, text: &str) -> bool {
 
 fn main() -> ExitCode {
     let launch = Launch::from_arguments(std::env::args_os().skip(1));
-    match launch.and_then(|launch| host::run(CoinHunt::default(), launch).map_err(|error| error.to_string())) {
+    match launch.and_then(|launch| host::run(CoinHunt::default(), launch)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {
             eprintln!("coin-hunt: {cause}");
