@@ -3,7 +3,7 @@
 use eframe::egui::{self, Key, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
-use super::menus::Wish;
+use super::session::Wish;
 use super::{Canvas, Game, HostError, Launch, PlayView, Session, gpu_of, run_window};
 use crate::render::{Quality, Renderer};
 use crate::runtime::{Behaviours, Play};

@@ -1,55 +1,19 @@
-//! What a game's menus can see and ask for, and the usual menus.
+//! The menus of a game that has none of its own.
 
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Button, RichText};
 
-use super::Launch;
+use super::session::Wish;
+use super::{Launch, Session};
 use crate::store;
 
 /// Each zone's number and title.
 type ZoneList = Vec<(u32, String)>;
 
-/// How the game looks and steers.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Shadows, anti-aliasing and clouds. It starts off on a software driver.
-    pub high_quality: bool,
-    /// Whether play starts with the camera behind the player.
-    pub third_person: bool,
-    /// The vertical field of view, in degrees.
-    pub field_of_view: f64,
-    /// 1 is the usual.
-    pub mouse_speed: f64,
-    /// Moving the mouse forwards looks down.
-    pub invert_look: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { high_quality: false, third_person: false, field_of_view: 60.0, mouse_speed: 1.0, invert_look: false }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wish {
-    Play,
-    Pause,
-    Resume,
-    Menu,
-    Quit,
-}
-
-/// The state of the window around the game. What is asked of it happens at the end of the frame.
+/// What the usual menu remembers between frames.
 #[derive(Default)]
-pub struct Session {
-    /// What [`Session::play`] starts.
-    pub launch: Launch,
-    /// How the game looks and steers.
-    pub settings: Settings,
-    pub(super) wish: Option<Wish>,
-    pub(super) trouble: Option<String>,
+pub(super) struct MenuState {
     typed_path: Option<String>,
     /// The folder that is listed, and its folders and maps.
     listing: Option<(PathBuf, Vec<PathBuf>)>,
@@ -58,36 +22,6 @@ pub struct Session {
 }
 
 impl Session {
-    /// Starts playing [`Session::launch`], from the beginning.
-    pub fn play(&mut self) {
-        self.wish = Some(Wish::Play);
-    }
-
-    /// Stops time, frees the mouse and shows the pause menu.
-    pub fn pause(&mut self) {
-        self.wish = Some(Wish::Pause);
-    }
-
-    /// Ends a pause.
-    pub fn resume(&mut self) {
-        self.wish = Some(Wish::Resume);
-    }
-
-    /// Drops what is being played, with its world.
-    pub fn leave_to_menu(&mut self) {
-        self.wish = Some(Wish::Menu);
-    }
-
-    /// Closes the window.
-    pub fn quit(&mut self) {
-        self.wish = Some(Wish::Quit);
-    }
-
-    /// Why play did not start, or stopped.
-    pub fn trouble(&self) -> Option<&str> {
-        self.trouble.as_deref()
-    }
-
     /// A choice of map, zone and settings, and a button to play.
     pub fn usual_menu(&mut self, ui: &mut egui::Ui, title: &str) {
         let size = egui::vec2(520.0, 560.0).min(ui.available_size());
@@ -129,7 +63,7 @@ impl Session {
         self.usual_settings(ui);
     }
 
-    /// A control for each of the [`Settings`].
+    /// A control for each of the [`Settings`](super::Settings).
     pub fn usual_settings(&mut self, ui: &mut egui::Ui) {
         let settings = &mut self.settings;
         ui.checkbox(&mut settings.high_quality, "Shadows and anti-aliasing");
@@ -149,7 +83,7 @@ impl Session {
     /// True if the choice was confirmed with Enter or a double click.
     fn choose_map(&mut self, ui: &mut egui::Ui) -> bool {
         let shown = || self.launch.map.as_ref().map(|map| map.display().to_string()).unwrap_or_default();
-        let typed = self.typed_path.get_or_insert_with(shown);
+        let typed = self.menu.typed_path.get_or_insert_with(shown);
         let field = ui.add(
             egui::TextEdit::singleline(typed)
                 .hint_text("Choose a map below, drop one here, or type its path")
@@ -165,7 +99,7 @@ impl Session {
             .and_then(Path::parent)
             .filter(|folder| folder.is_dir())
             .unwrap_or(Path::new("."));
-        let (folder, entries) = self.listing.get_or_insert_with(|| list(near));
+        let (folder, entries) = self.menu.listing.get_or_insert_with(|| list(near));
         let mut entered = None;
         egui::Frame::group(ui.style()).fill(ui.visuals().extreme_bg_color).show(ui, |ui| {
             ui.add(egui::Label::new(RichText::new(folder.display().to_string()).weak()).truncate());
@@ -192,7 +126,7 @@ impl Session {
             });
         });
         if let Some(folder) = entered.or(chosen.clone().filter(|path| is_confirmed && path.is_dir())) {
-            self.listing = Some(list(&folder));
+            self.menu.listing = Some(list(&folder));
         }
         if let Some(map) = chosen.filter(|map| self.launch.map.as_ref() != Some(map)) {
             (self.launch, self.trouble) =
@@ -204,8 +138,8 @@ impl Session {
     /// True if there is a map that opens.
     fn choose_zone(&mut self, ui: &mut egui::Ui) -> bool {
         let Some(map) = &self.launch.map else { return false };
-        self.zones.take_if(|(known, _)| known != map);
-        let zones = match &self.zones.get_or_insert_with(|| (map.clone(), zones_of(map))).1 {
+        self.menu.zones.take_if(|(known, _)| known != map);
+        let zones = match &self.menu.zones.get_or_insert_with(|| (map.clone(), zones_of(map))).1 {
             Ok(zones) => zones,
             Err(cause) => {
                 ui.colored_label(ui.visuals().error_fg_color, cause);
@@ -226,7 +160,7 @@ impl Session {
 
     /// For a map that came from elsewhere than the menu.
     pub(super) fn choose(&mut self, launch: Launch) {
-        (self.launch, self.typed_path, self.listing, self.zones) = (launch, None, None, None);
+        (self.launch, self.menu) = (launch, MenuState::default());
     }
 }
 

@@ -8,6 +8,7 @@ mod launch;
 mod menus;
 mod overlay;
 mod play_view;
+mod session;
 mod window;
 
 #[doc(hidden)]
@@ -22,9 +23,9 @@ pub use game_window::run;
 #[doc(hidden)]
 pub use keys::HeldKeys;
 pub use launch::Launch;
-pub use menus::{Session, Settings};
 #[doc(hidden)]
 pub use play_view::PlayView;
+pub use session::{Session, Settings};
 #[doc(hidden)]
 pub use window::run_window;
 
