@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::lock;
+use crate::syntax::name::{fold_file_name, path_parts};
 
 /// Why a path names no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +31,7 @@ impl Resolver {
             return Err(NotFound::Network);
         }
         let has_drive = matches!(written.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
-        let parts = parts(if has_drive { &written[2..] } else { written });
+        let parts = path_parts(if has_drive { &written[2..] } else { written });
         if !has_drive && !written.starts_with(['\\', '/']) {
             return self.descend(root, &parts).ok_or(NotFound::Absent);
         }
@@ -45,7 +44,7 @@ impl Resolver {
     /// The file that a model names: from its own folder, else from the root, else by its last parts beside the model.
     pub(super) fn find_for_model(&self, model: &Path, root: &Path, written: &str) -> Result<PathBuf, NotFound> {
         let folder = model.parent().unwrap_or(root);
-        let parts = parts(written);
+        let parts = path_parts(written);
         let beside = || (1..parts.len()).find_map(|skipped| self.descend(folder, &parts[skipped..]));
         self.find(folder, written).or_else(|_| self.find(root, written)).or_else(|reason| beside().ok_or(reason))
     }
@@ -63,7 +62,7 @@ impl Resolver {
             path = if exact.starts_with(&path) && exact.exists() {
                 exact
             } else {
-                self.listing(&path).get(&fold(part))?.clone()
+                self.listing(&path).get(&fold_file_name(part))?.clone()
             };
         }
         path.is_file().then_some(path)
@@ -74,7 +73,7 @@ impl Resolver {
             // A folder that cannot be listed has no file to offer, which the caller reports.
             let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
             entries.sort();
-            let named = |path: PathBuf| Some((fold(&path.file_name()?.to_string_lossy()), path));
+            let named = |path: PathBuf| Some((fold_file_name(&path.file_name()?.to_string_lossy()), path));
             Arc::new(entries.into_iter().filter_map(named).collect())
         };
         lock(&self.listings).entry(folder.to_owned()).or_insert_with(list).clone()
@@ -83,13 +82,4 @@ impl Resolver {
 
 fn is_network(written: &str) -> bool {
     matches!(written.as_bytes(), [b'\\' | b'/', b'\\' | b'/', ..]) || written.contains("://")
-}
-
-/// The folders and file name of a path with either slash.
-pub fn parts(written: &str) -> Vec<&str> {
-    written.split(['\\', '/']).filter(|part| !matches!(*part, "" | ".")).collect()
-}
-
-fn fold(name: &str) -> String {
-    name.nfc().flat_map(char::to_lowercase).collect()
 }

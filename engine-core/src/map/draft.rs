@@ -27,6 +27,10 @@ impl EditError {
         Self(message.into())
     }
 
+    pub(super) fn line_too_long() -> Self {
+        Self::new("this edit would make a line longer than the limit of 1 MiB")
+    }
+
     pub(super) fn damage_in_the_way(zone: &Zone) -> Self {
         Self(format!("damaged text in {} would change meaning with this edit: repair it first", zone.title()))
     }

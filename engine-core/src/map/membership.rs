@@ -16,6 +16,12 @@ pub(super) struct Membership {
 }
 
 impl Membership {
+    /// Puts a zone in the location that `beside` is meant to be in, or else in a new one.
+    pub fn join(&mut self, zone: ZoneId, beside: Option<ZoneId>) {
+        let home = beside.and_then(|beside| self.joined.get(&beside).copied().unwrap_or(Some(beside)));
+        self.joined.insert(zone, home);
+    }
+
     pub fn is_unchanged(&self) -> bool {
         self.joined.is_empty() && !self.has_lost_zones
     }
@@ -95,9 +101,7 @@ impl Draft<'_> {
                     || stays_behind(name)
             })?;
             self.name_location(id, None)?;
-            self.membership
-                .joined
-                .insert(id, target.and_then(|zone| self.membership.joined.get(&zone).copied().unwrap_or(Some(zone))));
+            self.membership.join(id, target);
             last.into_iter().try_for_each(|last| self.move_zone_after(id, last))?;
             last = Some(id);
         }

@@ -66,7 +66,7 @@ impl Draft<'_> {
             text += &splice::apply(&text_of(pages), splices.to_vec());
         }
         if lines::first_longer_than(&text, MAX_LINE_BYTES).is_some() {
-            return Err(EditError::new("this edit would make a line longer than the limit of 1 MiB"));
+            return Err(EditError::line_too_long());
         }
         let source = Arc::new(text);
         let head = first

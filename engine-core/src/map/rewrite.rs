@@ -129,7 +129,7 @@ impl<'a> Edited<'a> {
 
     fn read(self, opens_zone: bool, zone: &Zone) -> Result<Vec<Arc<Page>>, EditError> {
         if lines::first_longer_than(&self.text, MAX_LINE_BYTES).is_some() {
-            return Err(EditError::new("this edit would make a line longer than the limit of 1 MiB"));
+            return Err(EditError::line_too_long());
         }
         let (source, mut expected, mut at) = (Arc::new(self.text), self.objects.as_slice(), 0);
         let (mut pages, mut known) = (Vec::new(), &self.known[..]);

@@ -185,9 +185,7 @@ impl Draft<'_> {
             Ok(Arc::new(Zone::new(id, pages.into_iter().next().unwrap_or_default())))
         })?;
         self.map.next_object_id = ids.start;
-        self.membership
-            .joined
-            .insert(id, beside.and_then(|zone| self.membership.joined.get(&zone).copied().unwrap_or(Some(zone))));
+        self.membership.join(id, beside);
         self.intend_locations();
         Ok(id)
     }

@@ -93,7 +93,7 @@ fn read(source: &Path, path: &Path, root: Option<&Path>, like: Option<&Map>) -> 
     };
     let refused = |cause| StoreError::Refused { path: path.to_owned(), cause };
     let bytes = reading::read_map_file(source).map_err(failed(path))?.map_err(refused)?;
-    let folder = root::folder_of(path).map_err(failed(path))?;
+    let folder = root::absolute_folder_of(path).map_err(failed(path))?;
     let named_root = match root {
         Some(root) => Some(root.read_dir().and_then(|_| std::path::absolute(root)).map_err(failed(root))?),
         None => None,

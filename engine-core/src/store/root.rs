@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::assets::paths::{self, Resolver};
+use crate::assets::paths::Resolver;
 use crate::map::Map;
 use crate::project;
+use crate::syntax::name::path_parts;
 
 /// The folder that a file is in, spelt so that its ancestors are the folders above it.
-pub(super) fn folder_of(file: &Path) -> io::Result<PathBuf> {
+pub(super) fn absolute_folder_of(file: &Path) -> io::Result<PathBuf> {
     let file = std::path::absolute(file)?;
     let folder = file.parent().unwrap_or(&file);
     if folder.components().any(|part| part == Component::ParentDir) { folder.canonicalize() } else { Ok(folder.into()) }
@@ -42,7 +43,7 @@ pub(super) fn where_most_paths_resolve(map: &Map, folder: &Path) -> PathBuf {
 /// The file to write for a path in a map: the one that it means now, or else a new one. Never one outside the root.
 pub fn place_for(root: &Path, written: &str) -> io::Result<PathBuf> {
     let root = root.canonicalize()?;
-    let new = || paths::parts(written).iter().fold(root.clone(), |path, part| path.join(part));
+    let new = || path_parts(written).iter().fold(root.clone(), |path, part| path.join(part));
     let path = Resolver::default().find(&root, written).unwrap_or_else(|_| new());
     // Links and `..` can only be told from the part that exists.
     let known = path.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(&path);

@@ -1,4 +1,4 @@
-//! Names that ignore letter case and remember how they were spelt.
+//! When two spellings mean the same: the names of types, words and paths.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -93,8 +93,17 @@ impl From<&str> for Name {
 
 /// A path without what its spelling may vary in: its slashes, letter case and Unicode form.
 pub fn plain_path(written: &str) -> String {
-    let parts: Vec<_> = written.split(['\\', '/']).filter(|part| !matches!(*part, "" | ".")).collect();
-    parts.join("/").nfc().flat_map(char::to_lowercase).collect()
+    fold_file_name(&path_parts(written).join("/"))
+}
+
+/// The folders and file name of a path with either slash.
+pub(crate) fn path_parts(written: &str) -> Vec<&str> {
+    written.split(['\\', '/']).filter(|part| !matches!(*part, "" | ".")).collect()
+}
+
+/// Without its letter case and Unicode form.
+pub(crate) fn fold_file_name(name: &str) -> String {
+    name.nfc().flat_map(char::to_lowercase).collect()
 }
 
 pub fn same_path(left: &str, right: &str) -> bool {
