@@ -58,8 +58,8 @@ impl Resolver {
         let mut path = root.to_owned();
         for part in parts {
             let exact = path.join(part);
-            // On Windows, joining a part like `C:` would leave the root.
-            path = if exact.starts_with(&path) && exact.exists() {
+            // On Windows, joining a part like `C:` would leave the root, and joining `..` shortens a canonical path.
+            path = if (*part == ".." || exact.starts_with(&path)) && exact.exists() {
                 exact
             } else {
                 self.listing(&path).get(&fold_file_name(part))?.clone()
