@@ -146,9 +146,8 @@ impl Player {
             (self.feet() - self.body.carried, self.body.rising.is_none(), facing(self.yaw, 0.0) * wish);
         match &mut self.flight {
             Some(feet) => {
-                *feet += (facing(self.yaw, self.pitch) * wish + DVec3::Y * input.climb.clamp(-1.0, 1.0) * speed)
-                    * FLYING_BOOST
-                    * seconds
+                let climb = if input.climb.is_nan() { 0.0 } else { input.climb.clamp(-1.0, 1.0) };
+                *feet += (facing(self.yaw, self.pitch) * wish + DVec3::Y * climb * speed) * FLYING_BOOST * seconds
             }
             None => {
                 let jump =
