@@ -66,6 +66,12 @@ impl Level {
         self.map.zones().iter().find(|zone| self.footprint(zone).is_some_and(|footprint| footprint.contains(point)))
     }
 
+    /// The height in the world that a walker stands at, at an X and Z. `None` where no zone has ground.
+    pub fn ground_height(&self, point: DVec2) -> Option<f64> {
+        let zone = self.zone_at(point)?;
+        Some(zone.centre().y + self.ground(zone, Patience::Wait)?.height(point - zone.centre().xz())?)
+    }
+
     /// A zone's ground, or `None` while its files are loading. It does without those that cannot be loaded.
     #[doc(hidden)]
     pub fn ground(&self, zone: &Zone, patience: Patience) -> Option<Ground> {

@@ -31,6 +31,14 @@ fn the_player_stands_on_the_lim_tex_with_its_top_row_at_plus_z() {
 }
 
 #[test]
+fn a_level_gives_the_height_of_its_ground_in_the_world() {
+    let (level, _folder) = slope(&MEADOW.replace("Pos = 64; 0; 0", "Pos = 64; 7; 0"));
+    let height = |x, z| level.ground_height([x, z].into());
+    assert!((height(0.0, -16.0).unwrap() - 3.2).abs() < 1e-3);
+    assert_eq!([height(70.0, 0.0), height(500.0, 0.0)], [Some(7.0), None]);
+}
+
+#[test]
 fn a_blocked_pixel_stops_the_player_who_slides_along_it() {
     let (position, _) = walked(MEADOW, [-14.0, 0.0], [-0.6, 0.8]);
     assert!((-15.5..-15.3).contains(&position.x) && (position.z - 8.0).abs() < 1e-6, "{position}");
