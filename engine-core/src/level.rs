@@ -37,7 +37,8 @@ impl Level {
         }
     }
 
-    /// Starts a set of changes in which types new to a location take their models from the project.
+    /// Starts a set of changes, as [`Map::draft`] does. A type that is new to a location takes its model from the
+    /// project.
     pub fn draft(&self) -> Draft<'_> {
         let mut draft = self.map.draft();
         let models = self.project.types.iter().map(|object_type| &object_type.declaration);
@@ -51,7 +52,8 @@ impl Level {
         self.project.file.clone().unwrap_or_else(|| self.assets.root().join(crate::project::FILE_NAME))
     }
 
-    /// Where a zone lies in the world. `None` if only a terrain model that cannot be loaded could say.
+    /// Where a zone lies in the world. `None` if it has no terrain, or if only a terrain model that cannot be loaded
+    /// could say.
     pub fn footprint(&self, zone: &Zone) -> Option<Footprint> {
         let terrain = zone.terrain()?;
         let local = match terrain.size {

@@ -1,24 +1,42 @@
 //! Reads, edits, draws and plays zone-based outdoor worlds in the tagged map format.
 //!
-//! ```
-//! use engine_core::map::{Change, Map};
+//! | To | Start at |
+//! |---|---|
+//! | Open and save a map, with its project and assets | [`store`], which gives a [`Level`] |
+//! | Read and change its zones and objects | [`map`] |
+//! | Look up the types in `project.toml` | [`project`] |
+//! | Play it with no window or GPU | [`runtime`] |
+//! | Make a game in a window | `host`, behind the feature `host` |
 //!
-//! let text = "[zone 0\\]\n[nanoterra\\] Pos = 0; 0; 0; [\\nanoterra]\n\
-//!             [well\\] Pos = 1.50; 0; 2.00; [\\well] // deep\n[\\zone 0]\n";
-//! let mut map = Map::read(text)?;
-//! let well = map.zones()[0].objects().find(|object| !object.is_terrain()).ok_or("no well")?.id();
+//! This plants a tree on the ground, and changes no other line of the file:
 //!
-//! let mut draft = map.draft();
-//! draft.change([(well, Change { pos: [Some(7.0), None, None], ..Change::default() })])?;
+//! ```no_run
+//! use std::path::Path;
+//!
+//! use engine_core::glam::{DVec2, DVec3};
+//! use engine_core::map::Change;
+//! use engine_core::space::Transform;
+//! use engine_core::store;
+//!
+//! let path = Path::new("valley.map");
+//! let mut level = store::open(path, None)?;
+//!
+//! let at = DVec2::new(12.0, -30.0);
+//! let zone = level.zone_at(at).ok_or("no zone is there")?;
+//! let height = level.ground_height(at).ok_or("no ground is there")?;
+//! let pos = DVec3::new(at.x, height, at.y) - zone.centre();
+//!
+//! let mut draft = level.draft();
+//! draft.add(zone.id(), &[("tree".into(), Change::to(Transform::at(pos)))])?;
 //! let (mut patch, _warnings) = draft.finish()?;
-//! map.apply(&mut patch);
+//! level.map.apply(&mut patch);
 //!
-//! assert_eq!(map.to_bytes(), text.replace("1.50", "7").as_bytes());
+//! store::save(&level.map, path)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`store::open`] opens a map file with its project and assets, and [`runtime::Play`] walks through it.
-//! Whatever this documentation does not show is for the editor alone, and may change.
+//! What this documentation shows is stable. Whatever it does not show is for the editor alone, and may change.
+//! The only other crates in the API are [`glam`], and with `host`, `egui` and `wgpu`. Use the re-exported ones.
 
 #![warn(missing_docs)]
 

@@ -117,7 +117,7 @@ impl FromStr for RotationOrder {
     }
 }
 
-/// A side of a zone.
+/// A side of a zone, as seen from above with +Z up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     /// Towards -X.

@@ -34,7 +34,8 @@ struct Queue {
     done: usize,
 }
 
-/// Models and images by the paths that a map writes. It is shared between threads.
+/// The models and images under one root, by the paths that a map writes. Each file is loaded once, and threads can
+/// share it.
 pub struct Assets {
     root: PathBuf,
     resolver: Resolver,

@@ -13,7 +13,7 @@ use crate::runtime::{Behaviours, Event, Input, Play};
 /// [`event`](Game::event) and [`update`](Game::update), then [`render`](Game::render) and [`hud`](Game::hud).
 #[expect(unused_variables, reason = "the defaults do nothing, and the names are documentation")]
 pub trait Game {
-    /// For the window and the usual menu.
+    /// Its name, for the window and the usual menu.
     fn title(&self) -> &str {
         "map-scene"
     }
@@ -52,7 +52,7 @@ pub trait Game {
     /// Draws over the world with wgpu.
     fn render(&mut self, play: &Play, frame: &Frame<'_>) {}
 
-    /// Draws over that with egui. `ui` covers the picture.
+    /// Draws with egui over the world and over what [`Game::render`] drew. `ui` covers the picture.
     fn hud(&mut self, ui: &mut egui::Ui, play: &Play) {}
 
     /// Whether it has the play-test's aids: the overlay, flying, the line of keys and the messages about events.

@@ -31,7 +31,8 @@ impl Launch {
         Self { map: Some(map.into()), ..Self::default() }
     }
 
-    /// Reads `[MAP] [--zone N] [--at X,Z] [--root DIR]`, which is what the editor can pass to a game.
+    /// Reads `[MAP] [--zone N] [--at X,Z] [--root DIR]`, which is what the editor can pass to a game. Leave out the
+    /// program's own name.
     pub fn from_arguments(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, HostError> {
         Self::parse(arguments.into_iter()).map_err(HostError)
     }

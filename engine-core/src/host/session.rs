@@ -9,7 +9,7 @@ use super::menus::MenuState;
 pub struct Settings {
     /// Shadows, anti-aliasing and clouds. It starts off on a software driver.
     pub high_quality: bool,
-    /// Whether play starts with the camera behind the player.
+    /// Whether the camera is behind the player.
     pub third_person: bool,
     /// The vertical field of view, in degrees.
     pub field_of_view: f64,

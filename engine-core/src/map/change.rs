@@ -16,16 +16,17 @@ use crate::syntax::splice::{Splice, written_property, written_value};
 
 const DEFAULTS: [DVec3; 3] = [Transform::IDENTITY.pos, Transform::IDENTITY.rotate, Transform::IDENTITY.scale];
 
-/// New values for an object. Whatever is `None` or not listed keeps its value and its spelling.
+/// New values for an object. Whatever is `None` or not listed keeps its value and its spelling. Numbers are written to
+/// six decimals.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
-    /// X, Y and Z of `Pos`.
+    /// X, Y and Z of `Pos`: relative to the zone's centre, except on a terrain.
     pub pos: [Option<f64>; 3],
-    /// X, Y and Z of `Rotate`.
+    /// X, Y and Z of `Rotate`, in radians.
     pub rotate: [Option<f64>; 3],
     /// X, Y and Z of `Scale`.
     pub scale: [Option<f64>; 3],
-    /// Other properties by name. `None` removes one.
+    /// Other properties by name, each with its values. `None` removes one.
     pub properties: Vec<(String, Option<Vec<String>>)>,
 }
 

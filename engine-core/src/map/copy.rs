@@ -16,7 +16,8 @@ impl Draft<'_> {
         self.brought.insert((zone, model.name.clone()), model);
     }
 
-    /// Adds copies of objects, of this map or another, to the end of a zone, each with some new values.
+    /// Adds copies of objects, of this map or another, to the end of a zone, each with some new values. They keep their
+    /// comments and spelling. Gives their ids.
     pub fn add_copies(&mut self, zone: ZoneId, copies: &[(Object<'_>, Change)]) -> Result<Vec<ObjectId>, EditError> {
         let style = self.style_at_end(self.existing_zone(zone)?);
         let (mut text, stage) = (String::new(), Stage::begin("Copying objects", copies.len()));
@@ -49,7 +50,7 @@ impl Draft<'_> {
         self.move_to_zones(&BTreeMap::from([(zone, ids.to_vec())]))
     }
 
-    /// The same for many zones, reading each page that objects leave only once.
+    /// [`Draft::move_to_zone`] for many zones, reading each page that objects leave only once.
     #[doc(hidden)]
     pub fn move_to_zones(&mut self, arrivals: &BTreeMap<ZoneId, Vec<ObjectId>>) -> Result<(), EditError> {
         let (mut lists, mut changes, mut brought) = (Vec::new(), Vec::new(), BTreeMap::new());

@@ -43,9 +43,10 @@ impl From<Cancelled> for EditError {
     }
 }
 
-/// Edits in the making. After an error, drop it: its map is untouched.
+/// Edits in the making, which [`Draft::finish`] turns into a [`Patch`]. The map that it came from is never touched.
+/// After an error, drop it, since it may hold a part of the edit.
 ///
-/// Each method takes many objects at once and reads each page that it touches again only once.
+/// One call for many objects is far quicker than a call for each.
 pub struct Draft<'a> {
     pub(super) base: &'a Map,
     /// Its locations are the intended ones, with the models that they had when the list of zones last changed.
@@ -105,7 +106,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Adds objects, each a type and its values, to the end of a zone.
+    /// Adds objects, each a type and its values, to the end of a zone, and gives their ids. Each type needs a model,
+    /// which the map declares somewhere or which was [offered](Draft::offer_model).
     pub fn add(&mut self, zone: ZoneId, objects: &[(Name, Change)]) -> Result<Vec<ObjectId>, EditError> {
         let style = self.style_at_end(self.existing_zone(zone)?);
         let mut text = String::new();
@@ -118,7 +120,7 @@ impl<'a> Draft<'a> {
         Ok(ids)
     }
 
-    /// Removes objects, with the lines that they have to themselves.
+    /// Removes objects, with the lines that they have to themselves. A terrain is refused.
     pub fn remove(&mut self, ids: &[ObjectId]) -> Result<(), EditError> {
         let objects = self.existing(ids.iter().copied())?;
         if let Some(zone) = objects.iter().find(|object| object.is_terrain()).map(|terrain| terrain.zone.title()) {
@@ -131,8 +133,8 @@ impl<'a> Draft<'a> {
         self.rewrite(edits)
     }
 
-    /// Declares the models that the edits need, holds the locations' boundaries, and gives the patch,
-    /// with anything that the designer should be told.
+    /// Declares the models that the edits need, and keeps each zone in its location. Gives the patch, and warnings in
+    /// words for a designer.
     pub fn finish(mut self) -> Result<(Patch, Vec<String>), EditError> {
         if !self.is_verbatim {
             self.refuse_new_terrain_damage()?;

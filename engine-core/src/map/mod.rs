@@ -3,6 +3,27 @@
 //! The text is the truth. Typed values are only ever read from it, so saving is concatenation, and a
 //! clone of a [`Map`] is a snapshot that shares every page. To change a map, fill in a [`Draft`] and
 //! [apply](Map::apply) the [`Patch`] that it gives.
+//!
+//! ```
+//! use engine_core::map::{Change, Map};
+//!
+//! let text = "[zone 0\\]\n[nanoterra\\] Pos = 0; 0; 0; [\\nanoterra]\n\
+//!             [well\\] Pos = 1.50; 0; 2.00; [\\well] // deep\n[\\zone 0]\n";
+//! let mut map = Map::read(text)?;
+//! let well = map.zones()[0].objects().find(|object| !object.is_terrain()).ok_or("no well")?.id();
+//!
+//! let mut change = Change::default();
+//! change.pos[0] = Some(7.0);
+//! let mut draft = map.draft();
+//! draft.change([(well, change)])?;
+//! let (mut patch, _warnings) = draft.finish()?;
+//!
+//! map.apply(&mut patch);
+//! assert_eq!(map.to_bytes(), text.replace("1.50", "7").as_bytes());
+//! map.apply(&mut patch);
+//! assert_eq!(map.to_bytes(), text.as_bytes());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod adopt;
 mod change;
@@ -75,7 +96,7 @@ pub enum ReadError {
     Cancelled(#[from] Cancelled),
 }
 
-/// A list of zones. Cloning is cheap.
+/// The zones of one map file, with its text. A clone is a cheap snapshot that later edits do not affect.
 #[derive(Clone)]
 pub struct Map {
     codec: Codec,
@@ -91,7 +112,9 @@ pub struct Map {
 }
 
 impl Map {
-    /// Reads a map file's bytes. Text that is neither Unicode nor marked is taken as Windows-1251.
+    /// Reads a map file's bytes. Text that is not UTF-8 or UTF-16 is taken as Windows-1251:
+    /// [`store::open`](crate::store::open) heeds the project's code page instead. What cannot be understood is kept as
+    /// it is.
     pub fn read(bytes: impl Into<Vec<u8>>) -> Result<Self, ReadError> {
         Self::read_in(bytes.into(), None, None)
     }
@@ -160,7 +183,7 @@ impl Map {
         std::iter::once(self.codec.bom().into()).chain(pages).chain([self.codec.tail().into()])
     }
 
-    /// The name of the file's encoding.
+    /// The name of the file's encoding, such as `UTF-8` or `windows-1251`.
     pub fn encoding(&self) -> &'static str {
         self.codec.name()
     }
@@ -223,7 +246,7 @@ impl Map {
         self.location_of(zone)?.declaration(type_name)
     }
 
-    /// An object by its id.
+    /// An object by its id, unless it has been removed.
     pub fn object(&self, id: ObjectId) -> Option<Object<'_>> {
         let mut found = None;
         self.zone(self.zone_of_object.get(id)?)?.find_sorted(&[id], |object| found = Some(object));

@@ -7,7 +7,8 @@ use crate::syntax::content::Row;
 use crate::syntax::name::same_word;
 use crate::syntax::properties::{ObjectText, TRANSFORM};
 
-/// Names an object while its map is open, through edits, undo and moves between zones. It is never saved.
+/// Names an object while its map is open, through edits, undo and moves between zones. It is never saved, and means
+/// nothing in a map that was read apart from this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(pub(super) u32);
 
@@ -39,7 +40,7 @@ pub struct Property {
     pub values: Vec<String>,
 }
 
-/// One entry of a zone's draw list.
+/// One entry of a zone's draw list, which is its objects in file order, the terrain included.
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
     pub(super) zone: &'a Zone,

@@ -8,8 +8,7 @@ use crate::syntax::content::Row;
 use crate::syntax::encoding::Codec;
 use crate::syntax::number::DecimalMark;
 
-/// Zones to swap into a map. Applying it leaves it holding the zones that they replaced, so applying it
-/// again undoes it. It fits only the state of the map that it was drafted from, or that it left.
+/// Finished edits, to [apply](Map::apply). It fits only the state of the map that it was drafted from, or that it left.
 #[derive(Clone)]
 pub struct Patch {
     zones: Vec<Arc<Zone>>,
@@ -61,7 +60,8 @@ impl Patch {
 }
 
 impl Map {
-    /// Swaps the patch's zones with the map's.
+    /// Makes a patch's edits, and leaves it holding what they replaced, so that applying it again undoes them. In any
+    /// other state of the map than the one that the patch fits, the result is unspecified.
     pub fn apply(&mut self, patch: &mut Patch) {
         let mut same_outline = patch.head.is_none();
         if let Some((head, codec, decimal_mark)) = &mut patch.head {

@@ -35,7 +35,8 @@ impl Zone {
 }
 
 impl Draft<'_> {
-    /// Adds a zone that holds only a terrain with no model, last in the location of `beside`, or else last in the map.
+    /// Adds a zone with the next number, last in the location of `beside`, or else last in the map. It holds only a
+    /// terrain with these values and no model.
     pub fn add_zone(&mut self, beside: Option<ZoneId>, terrain: &Change) -> Result<ZoneId, EditError> {
         terrain.validate(&self.map)?;
         let (number, line_break) = (self.map.next_zone_number()?, self.map.usual_line_break());
@@ -100,7 +101,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Sets one side of one zone. The other zone is not told.
+    /// Links one side of a zone to the zone with a number, or to none. The link back is the other zone's to set.
     pub fn set_link(&mut self, zone: ZoneId, side: Side, number: Option<u32>) -> Result<(), EditError> {
         let (terrain, number) = (self.terrain_of(zone)?, number.map_or(-1, i64::from));
         let links = terrain.zone.terrain().map_or([-1; 4], |terrain| terrain.neighbors);

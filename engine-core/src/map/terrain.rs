@@ -23,9 +23,9 @@ pub struct Terrain {
     /// Zone numbers to the left, top, right and bottom, as written: -1 for none.
     #[doc(hidden)]
     pub neighbors: [i64; 4],
-    /// The path of the image of heights and limits.
+    /// The path of its `LimTex`, the image of heights and limits.
     pub lim_tex: Option<String>,
-    /// The path of the image of painted ground textures.
+    /// The path of its `GroundTex`, the image of painted ground textures.
     pub ground_tex: Option<String>,
     /// Width and depth, if written.
     pub size: Option<DVec2>,
@@ -69,7 +69,7 @@ impl Terrain {
         self.lim_tex.as_deref().into_iter().chain(self.ground_tex.as_deref())
     }
 
-    /// The number of the zone beyond a side.
+    /// The number of the zone beyond a side, if `Neighbors` names one.
     pub fn neighbor(&self, side: Side) -> Option<u32> {
         u32::try_from(self.neighbors[side as usize]).ok()
     }

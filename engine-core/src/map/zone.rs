@@ -165,7 +165,7 @@ impl Zone {
         self.objects_up_to(self.briefs.len() - 1)
     }
 
-    /// Its draw list.
+    /// Its draw list: every object in file order, the terrain included.
     pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
         (0..self.pages.len()).flat_map(|page| self.objects_of_page(page))
     }
@@ -177,7 +177,7 @@ impl Zone {
         pages.flat_map(|page| self.objects_of_page(page)).filter(|object| ids.contains(&object.id()))
     }
 
-    /// One entry of its draw list.
+    /// The object at a place in its draw list.
     pub fn object(&self, index: usize) -> Option<Object<'_>> {
         let page = self.briefs.partition_point(|it| it.objects_before + it.objects <= index);
         (page < self.pages.len()).then(|| Object { zone: self, page, row: index - self.objects_before_page(page) })

@@ -1,4 +1,4 @@
-//! `project.toml`: marks the root, names the project's conventions and lists its MapObjects types.
+//! `project.toml`: marks the root, names the project's conventions and lists its object types.
 
 mod ground_texture;
 mod property;
@@ -17,7 +17,7 @@ use crate::syntax::encoding::Codec;
 use crate::syntax::lines;
 use crate::syntax::name::same_word;
 
-/// The name of the file.
+/// The name of the file that marks a project's root.
 pub const FILE_NAME: &str = "project.toml";
 /// The type whose code the format fixes, and that code.
 #[doc(hidden)]
@@ -34,7 +34,7 @@ pub struct Project {
     /// How far from the ground an object's origin may be before that is a warning, if not the usual.
     #[doc(hidden)]
     pub ground_tolerance: Option<f64>,
-    /// The MapObjects types, in file order.
+    /// Its object types, in file order.
     pub types: Vec<ObjectType>,
     /// What takes the place of the usual ground textures, from the first on.
     #[doc(hidden)]
@@ -55,7 +55,7 @@ pub struct Project {
     next_code: u32,
 }
 
-/// An entry of the palette.
+/// A type of object that `project.toml` lists.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ObjectType {
@@ -124,7 +124,7 @@ pub struct Mistake {
 }
 
 impl Project {
-    /// Reads the `project.toml` in a folder, if there is one. Trouble becomes a [`Mistake`].
+    /// Reads the `project.toml` in a folder, or gives the defaults if there is none. Trouble becomes a [`Mistake`].
     pub fn load(root: &Path) -> Self {
         let file = root.join(FILE_NAME);
         match std::fs::read(&file) {
@@ -185,7 +185,8 @@ impl ObjectType {
         self.properties.iter().find(|property| same_word(&property.name, name))
     }
 
-    /// What an object has for one of this type's properties: the default, unless it holds a valid value.
+    /// What an object has for one of this type's properties: the default, unless it holds a valid value. `None` if the
+    /// type has no such property.
     pub fn value(&self, object: &Object<'_>, name: &str) -> Option<PropertyValue> {
         let spec = self.property(name)?;
         Some(object.property(name).and_then(|values| spec.kind.read(&values).ok()).unwrap_or(spec.default.clone()))

@@ -38,6 +38,19 @@ impl Default for Behaviours {
 impl Behaviours {
     /// Has `make` finish the actor of each object whose type has this name, or has it as its `behaviour` in
     /// `project.toml`. The type's own name comes first. The actor arrives in place, with the model as its root.
+    ///
+    /// ```
+    /// use engine_core::runtime::{ActorId, Behaviours, World};
+    ///
+    /// Behaviours::default().register("balloon", |spawning, actor| {
+    ///     let speed = spawning.number("Speed").unwrap_or(1.0);
+    ///     actor.behaviour(move |me: ActorId, world: &mut World, seconds: f64| {
+    ///         if let Some(balloon) = world.actor_mut(me) {
+    ///             balloon.pose.location.y += speed * seconds;
+    ///         }
+    ///     })
+    /// });
+    /// ```
     pub fn register(&mut self, name: &str, make: impl Fn(&Spawning<'_>, ActorBuilder) -> ActorBuilder + 'static) {
         self.0.insert(Name::new(name), Rc::new(make));
     }
@@ -57,7 +70,7 @@ impl Spawning<'_> {
         self.object.property(name).or_else(default).filter(|values| values.iter().any(|value| !value.is_empty()))
     }
 
-    /// The same as numbers. Any that is not one gives a warning, and `None`.
+    /// A property's [values](Spawning::values) as numbers. Any that is not one gives a warning, and `None`.
     pub fn numbers(&self, name: &str) -> Option<Vec<f64>> {
         let numbers: Option<_> = self.values(name)?.iter().map(|value| number::parse(value)).collect();
         numbers.or_else(|| {
@@ -66,7 +79,7 @@ impl Spawning<'_> {
         })
     }
 
-    /// The first of those.
+    /// The first of a property's [numbers](Spawning::numbers).
     pub fn number(&self, name: &str) -> Option<f64> {
         self.numbers(name)?.first().copied()
     }

@@ -1,4 +1,19 @@
 //! A game in play: a [`World`] of [`Actor`]s made of [`Component`]s, and a player who walks it. It needs no GPU.
+//!
+//! This walks forwards for two seconds:
+//!
+//! ```no_run
+//! use engine_core::runtime::{Input, Play, Start};
+//!
+//! let level = engine_core::store::open("valley.map".as_ref(), None)?;
+//! let mut play = Play::start(level, Start::default())?;
+//!
+//! let mut input = Input::default();
+//! input.movement.y = 1.0;
+//! play.update(&input, 2.0);
+//! println!("at {}, after {:?}", play.position(), play.take_events());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod actor;
 mod behaviours;

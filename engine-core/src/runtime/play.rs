@@ -43,12 +43,12 @@ impl Play {
         Self::start_with(level, start, Behaviours::default())
     }
 
-    /// The same, with a game's own behaviours.
+    /// Starts as [`Play::start`] does, with a game's own behaviours.
     pub fn start_with(level: Level, start: Start, behaviours: Behaviours) -> Result<Self, StartError> {
         Self::start_from(level, Scene::default(), start, behaviours)
     }
 
-    /// The same, for a level whose scene is already built.
+    /// [`Play::start_with`] for a level whose scene is already built.
     #[doc(hidden)]
     pub fn start_from(level: Level, prepared: Scene, start: Start, behaviours: Behaviours) -> Result<Self, StartError> {
         let (footings, mut world, mut streaming) = (start.footings(&level)?, World::default(), Streaming::default());
@@ -62,12 +62,12 @@ impl Play {
         Ok(play)
     }
 
-    /// Lets some time pass, in as many steps as are due. Each moves the player, then updates the world.
+    /// Lets some time pass, in as many [steps](Play::STEP) as are due. Each moves the player, then updates the world.
     pub fn update(&mut self, input: &Input, seconds: f64) {
         self.update_with(input, seconds, |_| {});
     }
 
-    /// The same, and calls `after_step` after each step.
+    /// [`Play::update`], which calls `after_step` after each step.
     pub(crate) fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
         self.player.look(input.look);
         (self.owed, self.should_jump) =
@@ -212,7 +212,7 @@ impl Play {
         self.player.flight.is_some()
     }
 
-    /// One who stops flying drops, or with no zone below, goes back to the last ground flown over.
+    /// Starts or stops flying. One who stops drops, or with no zone below, goes back to the last ground flown over.
     pub fn set_flying(&mut self, is_flying: bool) {
         if is_flying { self.player.flight = Some(self.player.feet()) } else { self.player.land() }
     }
@@ -222,7 +222,7 @@ impl Play {
         self.player.is_third_person
     }
 
-    /// See [`Play::is_third_person`].
+    /// Puts the camera behind the player's figure, or in its eyes.
     pub fn set_third_person(&mut self, is_third_person: bool) {
         self.player.is_third_person = is_third_person;
     }
@@ -249,7 +249,7 @@ impl Play {
         self.streaming.is_loading()
     }
 
-    /// Waits for that.
+    /// Waits for the locations that are loading, and takes them in.
     pub fn finish_loading(&mut self) {
         let Self { world, level, behaviours, gone, streaming, .. } = self;
         streaming.adopt(&mut Stage { world, level, behaviours, gone }, |_, _| true);

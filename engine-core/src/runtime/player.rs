@@ -23,7 +23,7 @@ const BEHIND: DVec3 = DVec3::new(0.0, 0.14, -0.99);
 const SHORTEST_BOOM: f64 = 0.7;
 const FLYING_BOOST: f64 = 4.0;
 
-/// What the person playing asks for during one update.
+/// What the person playing asks for during one update. To make one, set the fields of `Input::default()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Input {

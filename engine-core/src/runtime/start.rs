@@ -12,12 +12,13 @@ use crate::map::{Name, Object, Zone, ZoneId};
 use crate::syntax::name::same_word;
 
 /// Where the player starts. The default is the map's first `player_start` object, or else the middle of its first zone.
+/// For another, set the fields of `Start::default()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Start {
     /// In this zone, on the open ground nearest to `at`, or else to its `player_start` or its middle.
     pub zone: Option<ZoneId>,
-    /// X and Z in the world. With no `zone`, exactly here.
+    /// X and Z in the world. With no `zone`, the player starts exactly here.
     pub at: Option<DVec2>,
     /// Radians to the right of +Z. A `player_start` has its own.
     pub yaw: f64,

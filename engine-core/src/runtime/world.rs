@@ -82,12 +82,12 @@ impl World {
         self.to_destroy.push(id);
     }
 
-    /// An actor that has been spawned and not destroyed.
+    /// An actor, from the update after it was spawned until the update after it was destroyed.
     pub fn actor(&self, id: ActorId) -> Option<&Actor> {
         self.actors.get(id.0)?.as_ref()
     }
 
-    /// The same, to change.
+    /// An [actor](World::actor), to change.
     pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
         self.actors.get_mut(id.0)?.as_mut()
     }
@@ -167,6 +167,7 @@ impl World {
     }
 
     /// Spawns and destroys, runs each behaviour, then works out each component's place, parents first.
+    /// [`Play`](super::Play) calls this for its own world.
     pub fn update(&mut self, seconds: f64) {
         self.spawn_and_destroy();
         self.expected.clear();

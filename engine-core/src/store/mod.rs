@@ -45,7 +45,7 @@ pub enum StoreError {
     #[expect(missing_docs)]
     #[non_exhaustive]
     Refused { path: PathBuf, cause: ReadError },
-    /// The file could not be written. What was there is untouched.
+    /// The file could not be written, or not made sure of. It holds the whole old map or the whole new one.
     #[error("cannot save {}: {cause}", path.display())]
     #[expect(missing_docs)]
     #[non_exhaustive]
@@ -61,20 +61,23 @@ pub enum StoreError {
     Interrupted { path: PathBuf, cause: String },
 }
 
-/// Opens a map. Its assets are looked for under `root`, or else under the root that the format's rule finds.
-/// None of them is loaded yet. If a save was committed and then cut short, this gives what it saved, and writes nothing.
+/// Opens a map with its project. Its assets are looked for under `root`, or else under the nearest folder at or above
+/// the map that has a `project.toml`, or else the one from which most of its paths lead to files. None of them is
+/// loaded yet.
+///
+/// It writes nothing. If a save was committed and then cut short, it gives what that saved.
 pub fn open(path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
     open_like(path, root, None)
 }
 
-/// The same, sharing what it can with another version of the map.
+/// [`open`], sharing what it can with another version of the map.
 #[doc(hidden)]
 pub fn open_like(path: &Path, root: Option<&Path>, like: Option<&Map>) -> Result<Level, StoreError> {
     let interrupted = Interrupted::find(path, root).inspect_err(|error| log::warn!("{error}"));
     interrupted.ok().flatten().and_then(Interrupted::followed).map_or_else(|| read(path, path, root, like), Ok)
 }
 
-/// The same for a program that will save, which first finishes such a save.
+/// [`open`] for a program that will save, which first finishes an interrupted save.
 #[doc(hidden)]
 pub fn open_to_edit(path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
     match finish_save(path, root, IfChanged::Refuse, Disk::REAL) {
@@ -106,7 +109,10 @@ fn read(source: &Path, path: &Path, root: Option<&Path>, like: Option<&Map>) -> 
     Ok(Level { map, project: Arc::new(project), assets: Arc::new(Assets::new(root)), images: Images::default() })
 }
 
-/// Saves a map through a synced temporary file, so the path holds either the whole old file or the whole new one.
+/// Saves a map through a synced temporary file, so the path holds either the whole old file or the whole new one. It
+/// first finishes an interrupted save of that map.
+///
+/// It does not check whether somebody else has changed the file since it was opened.
 pub fn save(map: &Map, path: &Path) -> Result<(), StoreError> {
     finish_save(path, None, IfChanged::Refuse, Disk::REAL)?;
     replace_file(path, |out| map.write_to(out)).map_err(|cause| StoreError::Save { path: path.to_owned(), cause })
