@@ -69,8 +69,15 @@ impl EarlierSaves {
                 files.images.insert(path, self.0.put(&bytes)?);
             }
         }
-        // A damaged list must not stop later saves from being kept.
-        let mut saves = self.list().inspect_err(|error| log::error!("{error:#}")).unwrap_or_default();
+        let mut saves = match self.list() {
+            // A damaged list must not stop later saves from being kept. One that is only unreadable, or of a later
+            // format, must not be replaced, since its pieces would go with it.
+            Err(error) if error.is::<serde_json::Error>() => {
+                log::error!("{error:#}");
+                Vec::new()
+            }
+            other => other?,
+        };
         saves.retain(|save| save.files != files);
         saves.insert(0, EarlierSave { time: places.map.metadata()?.modified()?.max(SystemTime::UNIX_EPOCH), files });
         saves.truncate(MOST_KEPT);
@@ -81,5 +88,40 @@ impl EarlierSaves {
         let list = List { map: places.map.display().to_string(), saves };
         self.0.write_json(LIST, &list)?;
         self.0.keep_only(pieces(&list.saves).into_iter())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use engine_core::map::Map;
+
+    use super::*;
+
+    /// Whether a save is kept where the list holds this, and what the list holds then.
+    fn keep_over(list: &str) -> (bool, String) {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().to_owned();
+        let places = Places { map: root.join("a.map"), project: root.join("project.toml"), root };
+        fs::write(&places.map, "// A map\n").unwrap();
+        let saves = EarlierSaves::of(folder.path(), &places.map);
+        fs::create_dir_all(&saves.0.0).unwrap();
+        fs::write(saves.0.0.join(LIST), list).unwrap();
+        let is_kept = saves.keep(&places, &Version::of_map(Map::read("").unwrap())).is_ok();
+        (is_kept, fs::read_to_string(saves.0.0.join(LIST)).unwrap())
+    }
+
+    #[test]
+    fn a_list_of_a_later_format_is_left_alone() {
+        let list = r#"{"format": 2}"#;
+        assert_eq!(keep_over(list), (false, list.to_owned()));
+    }
+
+    #[test]
+    fn a_damaged_list_is_started_again() {
+        for list in ["", "{}", r#"{"format": 1}"#] {
+            assert!(keep_over(list).0, "{list}");
+        }
     }
 }

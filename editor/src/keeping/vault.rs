@@ -105,10 +105,12 @@ impl Vault {
         self.write(&self.0.join(name), &serde_json::to_vec_pretty(&Labelled { format: FORMAT, content })?)
     }
 
+    /// The cause of an error is a [`serde_json::Error`] only if the file is damaged.
     pub fn read_json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
         let read = || {
             let value: serde_json::Value = serde_json::from_slice(&fs::read(self.0.join(name))?)?;
-            ensure!(value["format"] == FORMAT, "another version of the editor wrote it");
+            let format: u32 = serde_json::from_value(value["format"].clone())?;
+            ensure!(format == FORMAT, "another version of the editor wrote it");
             Ok(serde_json::from_value(value)?)
         };
         read().with_context(|| format!("cannot read {}", self.0.join(name).display()))
