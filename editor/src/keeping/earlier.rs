@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::vault::{Stored, Vault};
 use crate::compare::Version;
 
+const FOLDER: &str = "earlier";
 const LIST: &str = "saves.json";
 const MOST_KEPT: usize = 10;
 /// Past this many bytes for one map, only the newest two are kept.
@@ -34,22 +35,29 @@ struct List {
 }
 
 #[derive(Clone)]
-pub struct EarlierSaves(Vault);
+pub struct EarlierSaves {
+    vault: Vault,
+}
 
 impl EarlierSaves {
     /// `folder` is the editor's own.
     pub fn of(folder: &Path, map: &Path) -> Self {
         let map = map.canonicalize().unwrap_or_else(|_| map.to_owned());
-        Self(Vault(folder.join("earlier").join(String::from(Fingerprint::of(map.as_os_str().as_encoded_bytes())))))
+        let name = String::from(Fingerprint::of(map.as_os_str().as_encoded_bytes()));
+        Self { vault: Vault { folder: folder.join(FOLDER).join(name) } }
     }
 
     /// Newest first.
     pub fn list(&self) -> Result<Vec<EarlierSave>> {
-        if self.0.0.join(LIST).exists() { Ok(self.0.read_json::<List>(LIST)?.saves) } else { Ok(Vec::new()) }
+        if self.vault.folder.join(LIST).exists() {
+            Ok(self.vault.read_json::<List>(LIST)?.saves)
+        } else {
+            Ok(Vec::new())
+        }
     }
 
     pub fn version(&self, save: &EarlierSave) -> Result<Version> {
-        self.0.version(&save.files)
+        self.vault.version(&save.files)
     }
 
     /// Keeps the files as they are now. `saved` is what they are thought to hold.
@@ -57,16 +65,16 @@ impl EarlierSaves {
         let Some(on_disk) = Fingerprint::of_file(&places.map)? else { return Ok(()) };
         let read = |part: Part| std::fs::read(places.file(&part).ok()?).ok();
         let map = match on_disk == Fingerprint::of_pieces(saved.map.encoded()) {
-            true => self.0.put_map(&saved.map)?,
-            false => vec![self.0.put(&read(Part::Map).context("the map cannot be read")?)?],
+            true => self.vault.put_map(&saved.map)?,
+            false => vec![self.vault.put(&read(Part::Map).context("the map cannot be read")?)?],
         };
-        let project = read(Part::Project).map(|bytes| self.0.put(&bytes)).transpose()?.into_iter().collect();
+        let project = read(Part::Project).map(|bytes| self.vault.put(&bytes)).transpose()?.into_iter().collect();
         let mut files = Stored { map, project, ..Stored::default() };
         for (path, bytes) in
             saved.image_paths().into_iter().filter_map(|path| Some((path.clone(), read(Part::Image(path))?)))
         {
             if saved.images.get(&path).is_some() || Raster::decode(&bytes).is_ok() {
-                files.images.insert(path, self.0.put(&bytes)?);
+                files.images.insert(path, self.vault.put(&bytes)?);
             }
         }
         let mut saves = match self.list() {
@@ -82,12 +90,14 @@ impl EarlierSaves {
         saves.insert(0, EarlierSave { time: places.map.metadata()?.modified()?.max(SystemTime::UNIX_EPOCH), files });
         saves.truncate(MOST_KEPT);
         let pieces = |saves: &[EarlierSave]| saves.iter().flat_map(|save| save.files.pieces()).collect::<BTreeSet<_>>();
-        while saves.len() > 2 && pieces(&saves).into_iter().filter_map(|it| self.0.size_of(it)).sum::<u64>() > BUDGET {
+        while saves.len() > 2
+            && pieces(&saves).into_iter().filter_map(|it| self.vault.size_of(it)).sum::<u64>() > BUDGET
+        {
             saves.pop();
         }
         let list = List { map: places.map.display().to_string(), saves };
-        self.0.write_json(LIST, &list)?;
-        self.0.keep_only(pieces(&list.saves).into_iter())
+        self.vault.write_json(LIST, &list)?;
+        self.vault.keep_only(pieces(&list.saves).into_iter())
     }
 }
 
@@ -106,10 +116,10 @@ mod tests {
         let places = Places { map: root.join("a.map"), project: root.join("project.toml"), root };
         fs::write(&places.map, "// A map\n").unwrap();
         let saves = EarlierSaves::of(folder.path(), &places.map);
-        fs::create_dir_all(&saves.0.0).unwrap();
-        fs::write(saves.0.0.join(LIST), list).unwrap();
+        fs::create_dir_all(&saves.vault.folder).unwrap();
+        fs::write(saves.vault.folder.join(LIST), list).unwrap();
         let is_kept = saves.keep(&places, &Version::of_map(Map::read("").unwrap())).is_ok();
-        (is_kept, fs::read_to_string(saves.0.0.join(LIST)).unwrap())
+        (is_kept, fs::read_to_string(saves.vault.folder.join(LIST)).unwrap())
     }
 
     #[test]

@@ -17,6 +17,7 @@ use super::vault::{Stored, Vault};
 use crate::compare::Version;
 
 const FOLDER: &str = "unsaved";
+/// Every release must use this name, since a folder without it is removed as empty.
 const RECORD: &str = "work.json";
 const LOCK: &str = "lock";
 
@@ -86,6 +87,7 @@ impl StoredPath {
     }
 }
 
+/// What `work.json` holds. A new field needs `#[serde(default)]`, or work from an earlier release cannot be read.
 #[derive(Serialize, Deserialize)]
 struct Record {
     origin: Origin,
@@ -116,7 +118,7 @@ impl Held {
             let lock = File::create_new(own.join(LOCK))?;
             lock.lock()
                 .or_else(|error| if error.kind() == std::io::ErrorKind::Unsupported { Ok(()) } else { Err(error) })?;
-            std::io::Result::Ok(Self { vault: Vault(own), _lock: lock, encoded: Vec::new() })
+            std::io::Result::Ok(Self { vault: Vault { folder: own }, _lock: lock, encoded: Vec::new() })
         };
         create().with_context(|| format!("cannot write in {}", folder.join(FOLDER).display()))
     }
@@ -126,7 +128,7 @@ impl Held {
         let lock =
             File::options().write(true).create(own.join(RECORD).is_file()).truncate(false).open(own.join(LOCK)).ok()?;
         let is_held = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
-        (!is_held).then_some(Self { vault: Vault(own), _lock: lock, encoded: Vec::new() })
+        (!is_held).then_some(Self { vault: Vault { folder: own }, _lock: lock, encoded: Vec::new() })
     }
 
     pub fn write(&mut self, work: &Work) -> Result<()> {
@@ -175,7 +177,7 @@ impl Held {
     }
 
     pub fn remove(self) -> Result<()> {
-        let folder = self.vault.0.clone();
+        let folder = self.vault.folder.clone();
         let gone = |result: std::io::Result<()>| {
             result.or_else(|it| if it.kind() == std::io::ErrorKind::NotFound { Ok(()) } else { Err(it) })
         };
@@ -215,7 +217,7 @@ impl Abandoned {
         for held in
             folder.join(FOLDER).read_dir().into_iter().flatten().flatten().filter_map(|it| Held::claim(it.path()))
         {
-            let outcome = match held.vault.0.join(RECORD).exists() {
+            let outcome = match held.vault.folder.join(RECORD).exists() {
                 true => held.vault.read_json(RECORD).map(|record| found.push(Self { held, record })),
                 false => held.remove(),
             };

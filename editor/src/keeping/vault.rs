@@ -44,16 +44,18 @@ struct Labelled<'a, T> {
 }
 
 #[derive(Clone)]
-pub struct Vault(pub PathBuf);
+pub struct Vault {
+    pub folder: PathBuf,
+}
 
 impl Vault {
     fn file(&self, piece: Fingerprint) -> PathBuf {
-        self.0.join(String::from(piece))
+        self.folder.join(String::from(piece))
     }
 
     fn write(&self, file: &Path, bytes: &[u8]) -> Result<()> {
-        (fs::create_dir_all(&self.0).and_then(|()| store::replace_file(file, |out| out.write_all(bytes))))
-            .with_context(|| format!("cannot write in {}", self.0.display()))
+        (fs::create_dir_all(&self.folder).and_then(|()| store::replace_file(file, |out| out.write_all(bytes))))
+            .with_context(|| format!("cannot write in {}", self.folder.display()))
     }
 
     pub fn put(&self, bytes: &[u8]) -> Result<Fingerprint> {
@@ -102,24 +104,24 @@ impl Vault {
     }
 
     pub fn write_json(&self, name: &str, content: &impl Serialize) -> Result<()> {
-        self.write(&self.0.join(name), &serde_json::to_vec_pretty(&Labelled { format: FORMAT, content })?)
+        self.write(&self.folder.join(name), &serde_json::to_vec_pretty(&Labelled { format: FORMAT, content })?)
     }
 
     /// The cause of an error is a [`serde_json::Error`] only if the file is damaged.
     pub fn read_json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
         let read = || {
-            let value: serde_json::Value = serde_json::from_slice(&fs::read(self.0.join(name))?)?;
+            let value: serde_json::Value = serde_json::from_slice(&fs::read(self.folder.join(name))?)?;
             let format: u32 = serde_json::from_value(value["format"].clone())?;
             ensure!(format == FORMAT, "another version of the editor wrote it");
             Ok(serde_json::from_value(value)?)
         };
-        read().with_context(|| format!("cannot read {}", self.0.join(name).display()))
+        read().with_context(|| format!("cannot read {}", self.folder.join(name).display()))
     }
 
     /// Removes every other piece. Files that are not pieces are none of its business.
     pub fn keep_only(&self, pieces: impl Iterator<Item = Fingerprint>) -> Result<()> {
         let wanted: BTreeSet<_> = pieces.collect();
-        for entry in self.0.read_dir().into_iter().flatten().flatten() {
+        for entry in self.folder.read_dir().into_iter().flatten().flatten() {
             let piece = entry.file_name().into_string().ok().and_then(|name| Fingerprint::try_from(name).ok());
             if piece.is_some_and(|piece| !wanted.contains(&piece) && self.size_of(piece).is_some()) {
                 fs::remove_file(entry.path()).with_context(|| format!("cannot remove {}", entry.path().display()))?;
