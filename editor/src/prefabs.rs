@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use engine_core::store;
 use engine_core::syntax::encoding::Codec;
 use engine_core::syntax::name::same_word;
@@ -43,7 +43,7 @@ pub fn load(file: &Path) -> Prefab {
 }
 
 pub fn named(root: &Path, name: &str) -> Result<Arc<Fragment>, String> {
-    let file = files(root)?.into_iter().find(|file| same_word(&name_of(file), name));
+    let file = find(root, name)?;
     load(&file.ok_or_else(|| format!("there is no prefab `{name}` in {}", root.join(FOLDER).display()))?).fragment
 }
 
@@ -57,13 +57,40 @@ pub fn save(root: &Path, name: &str, text: &str) -> Result<()> {
             "a prefab's name is a file's name: it cannot be empty, start with a dot, or hold any of < > : \" / \\ | ? *"
         );
     }
-    let old = files(root).map_err(anyhow::Error::msg)?.into_iter().find(|file| same_word(&name_of(file), name));
+    let old = find(root, name).map_err(anyhow::Error::msg)?;
+    ensure!(
+        old.is_some() || !is_windows_device(name),
+        "Windows allows no file to be called `{name}`: choose another name"
+    );
     let file = old.unwrap_or_else(|| root.join(FOLDER).join(format!("{name}.{EXTENSION}")));
     (fs::create_dir_all(root.join(FOLDER))
         .and_then(|()| store::replace_file(&file, |out| out.write_all(text.as_bytes()))))
     .with_context(|| format!("cannot save {}", file.display()))
 }
 
+fn find(root: &Path, name: &str) -> Result<Option<PathBuf>, String> {
+    Ok(files(root)?.into_iter().find(|file| same_word(&name_of(file), name)))
+}
+
 fn name_of(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Such a name is refused on every system, or Git could not check the project out on Windows.
+fn is_windows_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    ["con", "prn", "aux", "nul"].contains(&stem.as_str())
+        || port.is_some_and(|it| matches!(it.as_bytes(), [b'1'..=b'9']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_windows_device;
+
+    #[test]
+    fn only_the_names_of_devices_are_refused() {
+        assert!(["con", "AUX", "Nul.old", "com1", "LPT9 .x"].into_iter().all(is_windows_device));
+        assert!(!["cone", "com", "com10", "old.con", "Колодец"].into_iter().any(is_windows_device));
+    }
 }
