@@ -119,7 +119,13 @@ fn wait(child: &mut Child, stopped: &mpsc::Receiver<()>) -> std::io::Result<Exit
     }
     // The command may be a script that only started the game.
     #[cfg(unix)]
-    rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL)?;
+    {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        // macOS refuses this for a group that has just ended, and the program must still be waited for.
+        if let Err(error) = kill_process_group(Pid::from_child(child), Signal::KILL) {
+            log::info!("cannot end the program's process group: {error}");
+        }
+    }
     child.kill().and_then(|()| child.wait())
 }
 
