@@ -69,7 +69,8 @@ fn shared_codes(project: &Table) -> Vec<i64> {
 fn part_codes(judge: &Judge<'_>, base: &Table, ours: &Table, theirs: &mut Table) {
     let entries = |table: &Table| -> Vec<_> { types_of(table).map(|it| (name_of(it), code_of(it))).collect() };
     let [old, own, other] = [base, ours, theirs].map(entries);
-    let reserved = [ours, theirs].map(|table| table.get(NEXT_CODE).and_then(Item::as_integer).map(|next| next - 1));
+    let reserved =
+        [ours, theirs].map(|table| table.get(NEXT_CODE).and_then(Item::as_integer).map(|next| next.saturating_sub(1)));
     let mut highest = own.iter().chain(&other).map(|(_, code)| *code).chain(reserved).flatten().max().unwrap_or(1);
     for entry in theirs.get_mut(TYPES).and_then(Item::as_array_of_tables_mut).into_iter().flat_map(|it| it.iter_mut()) {
         let (name, Some(code)) = (name_of(entry), code_of(entry)) else { continue };

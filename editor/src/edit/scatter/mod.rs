@@ -163,10 +163,9 @@ fn sites(
 ) -> Result<impl Iterator<Item = (I64Vec2, DVec2)> + use<>, EditError> {
     let ground = around(plots.iter().flat_map(|plot| [plot.footprint.min, plot.footprint.max]), 0.0);
     let (min, max, side) = (area.min.max(ground.min), area.max.min(ground.max), (100.0 / habitat.density).sqrt());
-    require(
-        (max - min).max(DVec2::ZERO).element_product() / (side * side) <= MOST_OBJECTS,
-        "that would be more than two million objects",
-    )?;
+    // An area with no width still has a row of cells.
+    let count = ((max - min) / side).max(DVec2::ONE).element_product();
+    require(count <= MOST_OBJECTS, "that would be more than two million objects")?;
     let [first, last] = [min, max].map(|it| (it / side).floor().as_i64vec2());
     let cells = (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y)));
     Ok(cells.map(move |cell| {
