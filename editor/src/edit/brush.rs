@@ -5,9 +5,9 @@ use engine_core::terrain::noise::ramp;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::refusal::{FARTHEST, check_points, require};
+
 const MOST_DABS: f64 = 100_000.0;
-/// Past this, f64 has no digits left for the ground.
-const FARTHEST: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -84,20 +84,4 @@ impl Trail {
 pub fn nearest_on([from, to]: [DVec2; 2], point: DVec2) -> (f64, f64) {
     let share = ((point - from).dot(to - from) / from.distance_squared(to).max(1e-18)).clamp(0.0, 1.0);
     (share, from.lerp(to, share).distance(point))
-}
-
-pub fn check_points(points: &[DVec2]) -> Result<(), EditError> {
-    require(!points.is_empty(), "it needs at least one point")?;
-    require(
-        points.iter().all(|point| point.abs().cmple(DVec2::splat(FARTHEST)).all()),
-        "a point is further out than 1e9",
-    )
-}
-
-pub fn check_heights(heights: impl IntoIterator<Item = f64>) -> Result<(), EditError> {
-    require(heights.into_iter().all(|height| height.abs() <= FARTHEST), "a height is further out than 1e9")
-}
-
-pub fn require(holds: bool, rule: &str) -> Result<(), EditError> {
-    if holds { Ok(()) } else { Err(EditError::new(rule)) }
 }

@@ -11,6 +11,7 @@ use glam::Vec3Swizzles;
 use super::batch::plan_batch;
 use super::copies::{self, Copy};
 use super::land::{Care, Progress};
+use super::refusal::existing_zone;
 use super::scatter::Scatter;
 use super::{Fragment, LandEdit, Landing, Motion, Offer, Outcome, Survey, Swap, TypeEdit, ZoneEdit, label};
 use crate::counted;
@@ -144,7 +145,7 @@ impl Command {
                 format!("Repeat {}", named(&row[..last.len()]))
             }
             Self::Paste { fragment, zone, landing } => {
-                let zone: &Zone = map.zone(*zone).ok_or_else(|| EditError::new("the zone is no longer in the map"))?;
+                let zone: &Zone = existing_zone(map, *zone)?;
                 let placed = fragment.objects().into_iter().zip(fragment.layout(&survey, zone, *landing));
                 let copy =
                     |(source, transform)| Copy { source, model: fragment.model_of(level, &source), zone, transform };

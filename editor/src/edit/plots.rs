@@ -8,6 +8,9 @@ use engine_core::map::{EditError, Zone, ZoneId};
 use engine_core::space::{Footprint, Side, with_corner_shifts};
 use glam::DVec2;
 
+use super::refusal::{existing_zone, unknown_size};
+use super::survey::location_range;
+
 /// A zone, and where it lies in the world.
 #[derive(Clone)]
 pub struct Plot {
@@ -23,17 +26,15 @@ pub struct Plots {
 
 impl Plot {
     pub fn of(level: &Level, zone: ZoneId) -> Result<Self, EditError> {
-        let zone = level.map.zone(zone).ok_or_else(|| EditError::new("the zone is no longer in the map"))?.clone();
-        let unknown =
-            || EditError::new(format!("the size of {} is unknown without its terrain and model", zone.title()));
-        Ok(Self { footprint: level.footprint(&zone).ok_or_else(unknown)?, zone })
+        let zone = existing_zone(&level.map, zone)?;
+        Ok(Self { footprint: level.footprint(zone).ok_or_else(|| unknown_size(zone))?, zone: zone.clone() })
     }
 }
 
 impl Plots {
     pub fn around(level: &Level, zone: ZoneId) -> Self {
         let plot = |zone: &Arc<Zone>| Some(Plot { zone: zone.clone(), footprint: level.footprint(zone)? });
-        let home = level.map.location_of(zone).map(|location| location.zones()).unwrap_or_default();
+        let home = location_range(&level.map, zone);
         Self { all: level.map.zones().iter().map(plot).collect(), home }
     }
 
@@ -64,4 +65,9 @@ pub fn around(points: impl IntoIterator<Item = DVec2>, margin: f64) -> Footprint
     let (min, max) =
         points.into_iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), it| (min.min(it), max.max(it)));
     Footprint { min: min - margin, max: max + margin }
+}
+
+/// 0 for a point that lies on it.
+pub fn distance_to(footprint: &Footprint, point: DVec2) -> f64 {
+    point.clamp(footprint.min, footprint.max).distance(point)
 }

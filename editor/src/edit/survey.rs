@@ -1,11 +1,12 @@
 //! Which zone lies under a point, and how high its ground is, for one edit that asks many times.
 
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 use engine_core::Level;
 use engine_core::assets::Patience;
-use engine_core::map::{Object, Zone, ZoneId};
+use engine_core::map::{Map, Object, Zone, ZoneId};
 use engine_core::space::{Footprint, Side};
 use engine_core::terrain::Ground;
 use foldhash::HashMap;
@@ -13,6 +14,11 @@ use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
 /// An object whose origin is within this of the ground stands on it.
 pub const STANDING: f64 = 0.5;
+
+/// The places in the map of the zones that share a location with this one. Empty if it is not in the map.
+pub fn location_range(map: &Map, zone: ZoneId) -> Range<usize> {
+    map.location_of(zone).map(|location| location.zones()).unwrap_or_default()
+}
 
 pub struct Survey<'a> {
     pub level: &'a Level,
@@ -67,7 +73,7 @@ impl<'a> Survey<'a> {
         let farther = || {
             let placed =
                 map.zones().iter().enumerate().filter_map(|(index, zone)| Some((index, self.footprint(zone)?)));
-            let location = map.location_of(own.id()).map(|location| location.zones()).unwrap_or_default();
+            let location = location_range(map, own.id());
             let under = self.squares.get_or_init(|| Squares::of(placed.collect())).under(point);
             map.zones().get(under.min_by_key(|index| !location.contains(index))?)
         };
@@ -112,7 +118,7 @@ impl<'a> Survey<'a> {
     /// Other locations may well lie in the same place, so its own are preferred.
     pub fn touching(&self, zone: &Zone, footprint: &Footprint, side: Side) -> Vec<&'a Zone> {
         let map = &self.level.map;
-        let home = map.location_of(zone.id()).map(|location| location.zones()).unwrap_or_default();
+        let home = location_range(map, zone.id());
         let shared = |(index, other): (usize, &'a std::sync::Arc<Zone>)| {
             let theirs = self.footprint(other).filter(|it| other.id() != zone.id() && footprint.touches(it, side))?;
             footprint.shared_along(&theirs, side).map(|(from, to)| (home.contains(&index), to - from, &**other))

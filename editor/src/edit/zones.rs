@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use engine_core::map::{Change, Draft, EditError, Map, Zone, ZoneId};
 use engine_core::space::{Footprint, Side, Transform};
-
 use engine_core::syntax::properties::SIZE;
 use engine_core::terrain::DEFAULT_SIZE;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::new_ground::{self, numbers};
-use super::{Outcome, Survey};
+use super::refusal::{existing_zone, unknown_size};
+use super::{Outcome, Survey, location_range};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ZoneEdit {
@@ -54,14 +54,13 @@ impl ZoneEdit {
 
     /// Moves the whole location of one zone into that of another.
     pub fn merge(map: &Map, zone: ZoneId, into: ZoneId) -> Self {
-        let zones = &map.zones()[map.location_of(zone).map(|location| location.zones()).unwrap_or_default()];
+        let zones = &map.zones()[location_range(map, zone)];
         Self::Join(zones.iter().map(|zone| zone.id()).collect(), into)
     }
 
     pub(super) fn plan(&self, draft: &mut Draft<'_>, survey: &Survey<'_>) -> Result<Outcome, EditError> {
         let (map, mut outcome) = (&survey.level.map, Outcome::default());
-        let zone =
-            |id: ZoneId| map.zone(id).map(|it| &**it).ok_or_else(|| EditError::new("the zone is no longer in the map"));
+        let zone = |id: ZoneId| existing_zone(map, id).map(|it| &**it);
         outcome.label = match *self {
             Self::Add { beside, side, is_backdrop } => {
                 let (beside, own) = (zone(beside)?, known_footprint(survey, zone(beside)?)?);
@@ -161,14 +160,12 @@ fn has_links(map: &Map, zone: &Zone) -> bool {
 }
 
 fn known_footprint(survey: &Survey<'_>, zone: &Zone) -> Result<Footprint, EditError> {
-    survey
-        .footprint(zone)
-        .ok_or_else(|| EditError::new(format!("the size of {} is unknown without its terrain and model", zone.title())))
+    survey.footprint(zone).ok_or_else(|| unknown_size(zone))
 }
 
 fn refuse_overlap(survey: &Survey<'_>, like: &Zone, footprint: &Footprint) -> Result<(), EditError> {
     let map = &survey.level.map;
-    let home = &map.zones()[map.location_of(like.id()).map(|location| location.zones()).unwrap_or_default()];
+    let home = &map.zones()[location_range(map, like.id())];
     let there = home.iter().find(|zone| survey.footprint(zone).is_some_and(|it| it.overlaps(footprint)));
     there.map_or(Ok(()), |zone| Err(EditError::new(format!("{} is there already", zone.title()))))
 }
@@ -253,9 +250,7 @@ fn follow_move(draft: &mut Draft<'_>, survey: &Survey<'_>, zone: &Zone, now: &Fo
 fn give_ground(draft: &mut Draft<'_>, survey: &Survey<'_>, zone: &Zone) -> Result<(), EditError> {
     let map = &survey.level.map;
     let outgoing = Side::ALL.into_iter().filter_map(|side| Some((&**map.neighbor(zone, side)?, side.opposite())));
-    let home = map.zones()[map.location_of(zone.id()).map(|it| it.zones()).unwrap_or_default()]
-        .iter()
-        .filter(|it| it.id() != zone.id());
+    let home = map.zones()[location_range(map, zone.id())].iter().filter(|it| it.id() != zone.id());
     let rightmost =
         home.filter(|it| it.terrain().is_some()).max_by(|left, right| left.centre().x.total_cmp(&right.centre().x));
     let guide = incoming(map, zone)

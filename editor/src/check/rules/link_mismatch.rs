@@ -7,7 +7,7 @@ use glam::Vec3Swizzles;
 use super::{Rule, Scope};
 use crate::check::findings::{Findings, World};
 use crate::check::{Fix, Problem};
-use crate::edit::{Command, Survey, ZoneEdit};
+use crate::edit::{Command, Survey, ZoneEdit, location_range};
 
 pub const RULE: Rule =
     Rule { codes: &[("link-mismatch", "Links that disagree with the layout")], scope: Scope::World(check), fixes };
@@ -20,7 +20,7 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
         let is_walkable =
             |zone: &&std::sync::Arc<_>| Side::ALL.into_iter().any(|side| map.neighbor(zone, side).is_some());
         let goes_on = || {
-            let home = &map.zones()[map.location_of(zone.id()).map(|location| location.zones()).unwrap_or_default()];
+            let home = &map.zones()[location_range(map, zone.id())];
             home.iter()
                 .filter(is_walkable)
                 .filter_map(|it| world.footprint(it))

@@ -12,12 +12,12 @@ use engine_core::terrain::noise::{layered, ramp};
 use glam::{DVec2, IVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
-use super::patchwork::distance_to;
 use super::sheet::Lattice;
 use crate::counted;
 use crate::edit::Outcome;
-use crate::edit::brush::{check_points, require};
 use crate::edit::new_ground::{self, HEADROOM, free_image_path, usual_cells};
+use crate::edit::plots::distance_to;
+use crate::edit::refusal::{check_points, require};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

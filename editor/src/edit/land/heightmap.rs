@@ -9,11 +9,11 @@ use engine_core::space::Footprint;
 use glam::{DVec2, UVec2, Vec3Swizzles};
 use image::ColorType;
 
-use super::patchwork::{Patchwork, distance_to};
+use super::patchwork::Patchwork;
 use super::sheet::{Lattice, Layer};
-use crate::edit::brush::{check_heights, require};
 use crate::edit::new_ground::usual_cells;
-use crate::edit::plots::{Plot, around};
+use crate::edit::plots::{Plot, around, distance_to};
+use crate::edit::refusal::{check_heights, lost_ground, require};
 
 /// A zone takes no more cells than this from an image, and an exported image has no more than it can be read with.
 const MOST_CELLS_A_ZONE: u32 = 2048;
@@ -66,8 +66,8 @@ pub fn export(level: &Level, zones: &[ZoneId], range: [f64; 2]) -> Result<Raster
     require(!zones.is_empty(), "it needs at least one zone")?;
     let with_ground = |zone: &ZoneId| {
         let plot = Plot::of(level, *zone)?;
-        let lost = || EditError::new(format!("the model or LimTex of {} cannot be loaded", plot.zone.title()));
-        level.sure_ground(&plot.zone, Patience::Wait).ok_or_else(lost).map(|ground| (plot.clone(), ground))
+        let ground = level.sure_ground(&plot.zone, Patience::Wait).ok_or_else(|| lost_ground(&plot.zone))?;
+        Ok((plot, ground))
     };
     let plots = zones.iter().map(with_ground).collect::<Result<Vec<_>, EditError>>()?;
     let footprint = block(plots.iter().map(|(plot, _)| plot.footprint));

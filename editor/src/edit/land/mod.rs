@@ -26,8 +26,8 @@ pub use stroke::{Effect, Progress, Stroke};
 pub use weld::SEAM;
 
 use super::Outcome;
-use super::brush::require;
 use super::plots::around;
+use super::refusal::require;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum LandEdit {

@@ -12,7 +12,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::sheet::{Hindrance, Layer, Sheet};
 use super::{Care, LandEdit, weld};
-use crate::edit::plots::{Plot, Plots, around};
+use crate::edit::plots::{Plot, Plots, around, distance_to};
 use crate::edit::{Command, Offer, Outcome, STANDING, tidy};
 
 /// An object that stood on the ground.
@@ -150,10 +150,6 @@ impl Patchwork {
             command: Command::Land(LandEdit::HeightRange(full.iter().map(wider).collect())),
         })
     }
-}
-
-pub fn distance_to(footprint: &Footprint, point: DVec2) -> f64 {
-    point.clamp(footprint.min, footprint.max).distance(point)
 }
 
 fn reason(plot: &Plot, hindrance: &Hindrance) -> String {

@@ -9,11 +9,12 @@ use engine_core::terrain::paint;
 use glam::{DVec2, UVec2, Vec4};
 
 use super::Care;
-use super::patchwork::{Patchwork, distance_to};
+use super::patchwork::Patchwork;
 use super::sheet::Layer;
 use crate::edit::Outcome;
-use crate::edit::brush::{Brush, Trail, check_heights, nearest_on, require};
-use crate::edit::plots::{Plots, around};
+use crate::edit::brush::{Brush, Trail, nearest_on};
+use crate::edit::plots::{Plots, around, distance_to};
+use crate::edit::refusal::{check_heights, require};
 
 /// How far one dab at full strength raises the ground, as a share of the radius.
 const RISE: f64 = 0.06;

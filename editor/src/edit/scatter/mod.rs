@@ -16,8 +16,9 @@ use planter::Planter;
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
-use super::brush::{Trail, nearest_on, require};
+use super::brush::{Trail, nearest_on};
 use super::plots::{Plot, Plots, around};
+use super::refusal::require;
 
 const MOST_OBJECTS: f64 = 2e6;
 

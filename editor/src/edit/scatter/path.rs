@@ -5,8 +5,8 @@ use engine_core::space::Transform;
 use glam::{DQuat, DVec2, DVec3, I64Vec2};
 
 use super::planter::Planter;
-use crate::edit::brush::{check_points, require};
 use crate::edit::plots::{Plots, around};
+use crate::edit::refusal::{check_points, require};
 
 const MOST_OBJECTS: f64 = 100_000.0;
 

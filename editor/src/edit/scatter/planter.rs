@@ -15,8 +15,8 @@ use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use super::crowd::Crowd;
 use super::{Habitat, Mix, salted};
 use crate::counted;
-use crate::edit::brush::require;
 use crate::edit::plots::{Plot, Plots, around};
+use crate::edit::refusal::require;
 use crate::edit::{Outcome, tidy};
 
 /// Ground with more than this of a texture counts as painted with it.
