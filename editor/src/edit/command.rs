@@ -1,19 +1,18 @@
 //! Edits as plain data. Everything that can fail fails in [`Command::plan`], before the map is touched.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use engine_core::Level;
-use engine_core::map::{Change, Declaration, Draft, EditError, Locator, Map, Name, Object, ObjectId, Zone, ZoneId};
+use engine_core::map::{Change, Declaration, EditError, Map, Name, Object, ObjectId, Zone, ZoneId};
 use engine_core::syntax::splice::Splice;
-use glam::Vec3Swizzles;
 
+use super::arrange::{arrange, rehome};
 use super::batch::plan_batch;
 use super::copies::{self, Copy};
 use super::land::{Care, Progress};
 use super::refusal::existing_zone;
 use super::scatter::Scatter;
-use super::{Fragment, LandEdit, Landing, Motion, Offer, Outcome, Survey, Swap, TypeEdit, ZoneEdit, label};
+use super::{Displaced, Fragment, LandEdit, Landing, Motion, Offer, Outcome, Survey, Swap, TypeEdit, ZoneEdit, label};
 use crate::counted;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,13 +69,6 @@ pub enum Command {
     Scatter(Box<Scatter>),
     /// Several, one after another, as one step with this label.
     Batch(String, Vec<Self>),
-}
-
-/// Objects that came into a location where their type has another model.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Displaced {
-    pub model: Declaration,
-    pub objects: Vec<ObjectId>,
 }
 
 /// A command that is sure to apply.
@@ -193,7 +185,7 @@ impl Command {
             Self::Scatter(scatter) => keep(scatter.plan(&mut draft, level)?),
             Self::Batch(label, commands) => return plan_batch(label, commands, level),
         };
-        let displaced = displaced(&draft, map);
+        let displaced = Displaced::find(&draft, map);
         let (patch, more_warnings) = draft.finish()?;
         warnings.extend(outcome.warnings.into_iter().chain(more_warnings));
         Ok(Planned {
@@ -227,48 +219,6 @@ impl Command {
     }
 }
 
-fn displaced(draft: &Draft<'_>, before: &Map) -> Vec<Displaced> {
-    let mut all = Vec::<Displaced>::new();
-    for (zone, model) in draft.displaced_models() {
-        let had_it =
-            |id| before.object(id).is_none_or(|old| before.declaration(old.zone().id(), &model.name) == Some(&model));
-        let objects = draft.map().zone(zone).into_iter().flat_map(|zone| zone.objects());
-        let objects = objects.filter(|it| *it.type_name() == model.name && had_it(it.id())).map(|it| it.id()).collect();
-        match all.iter_mut().find(|known| known.model == model) {
-            Some(known) => known.objects.extend::<Vec<_>>(objects),
-            None => all.push(Displaced { model, objects }),
-        }
-    }
-    all
-}
-
-impl Displaced {
-    /// A type name that is free, and the command that gives it to them along with their own model.
-    pub fn as_new_type(&self, level: &Level) -> (Name, Command) {
-        let is_free = |name: &Name| {
-            level.project.object_type(name).is_none()
-                && level.map.locations().all().iter().all(|it| it.declaration(name).is_none())
-        };
-        let name = (2..)
-            .map(|number| Name::new(&format!("{}{number}", self.model.name)))
-            .find(is_free)
-            .unwrap_or(self.model.name.clone());
-        let model = Some(Declaration { name: name.clone(), ..self.model.clone() });
-        (name.clone(), Command::Replace { targets: self.objects.clone(), type_name: name, model })
-    }
-}
-
-fn rehome<'a>(draft: &mut Draft<'_>, survey: &Survey<'a>, objects: &[Object<'a>]) -> Result<(), EditError> {
-    let mut arrivals: BTreeMap<ZoneId, Vec<ObjectId>> = BTreeMap::new();
-    for object in objects {
-        arrivals
-            .entry(survey.zone_for(object.zone(), object.world_transform().pos.xz()).id())
-            .or_default()
-            .push(object.id());
-    }
-    draft.move_to_zones(&arrivals)
-}
-
 fn existing<'a>(map: &'a Map, targets: &[ObjectId]) -> Result<Vec<Object<'a>>, EditError> {
     let mut targets = targets.to_vec();
     targets.sort_unstable();
@@ -281,47 +231,4 @@ fn existing<'a>(map: &'a Map, targets: &[ObjectId]) -> Result<Vec<Object<'a>>, E
 fn without_terrains<'a>(mut objects: Vec<Object<'a>>, done: &str) -> Result<Vec<Object<'a>>, EditError> {
     objects.retain(|object| !object.is_terrain());
     if objects.is_empty() { Err(EditError::new(format!("a terrain cannot be {done}"))) } else { Ok(objects) }
-}
-
-fn arrange<'a>(
-    draft: &mut Draft<'_>,
-    survey: &Survey<'a>,
-    objects: &[Object<'a>],
-    motion: &Motion,
-) -> Result<(), EditError> {
-    let moved: Vec<_> = objects.iter().zip(motion.transforms(survey, objects)).collect();
-    let mut changes = Vec::with_capacity(objects.len());
-    let mut arrivals: BTreeMap<ZoneId, Vec<ObjectId>> = BTreeMap::new();
-    for in_zone in moved.chunk_by(|left, right| left.0.zone().id() == right.0.zone().id()) {
-        // Objects ride with their terrain, so moving it must not move them twice.
-        let terrain_shift =
-            in_zone.iter().find(|(it, _)| it.is_terrain()).map(|(it, new)| new.pos - it.transform().pos);
-        for &(object, mut new) in in_zone {
-            let (old, own) = (object.transform(), object.zone());
-            new.pos -= terrain_shift.filter(|_| !object.is_terrain()).unwrap_or_default();
-            let change = Change::between(old, new);
-            refuse_damaged(&survey.level.map, object, &change)?;
-            let may_leave = terrain_shift.is_none() && new.pos.xz() != old.pos.xz();
-            let zone = if may_leave { survey.zone_for(own, (own.centre() + new.pos).xz()) } else { own };
-            if zone.id() != own.id() {
-                arrivals.entry(zone.id()).or_default().push(object.id());
-            }
-            changes.push((object.id(), change));
-        }
-    }
-    draft.change(changes)?;
-    draft.move_to_zones(&arrivals)
-}
-
-/// A drag counts from the old value, so it would overwrite damaged text with a guess.
-fn refuse_damaged(map: &Map, object: &Object<'_>, change: &Change) -> Result<(), EditError> {
-    let Some((name, _)) = change.vectors().find(|(name, numbers)| *numbers != [None; 3] && object.has_damaged(name))
-    else {
-        return Ok(());
-    };
-    let line = Locator::new(map).place(&object.spot(Some(name))).map_or(0, |place| place.line);
-    Err(EditError::new(format!(
-        "{name} of this {} is damaged on line {line}: set its numbers first",
-        object.type_name()
-    )))
 }

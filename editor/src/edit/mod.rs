@@ -1,14 +1,17 @@
 //! The path of an edit: a [`Command`] is planned into a patch, which the [`History`] applies.
 
+mod arrange;
 mod batch;
 mod brush;
 mod command;
 mod copies;
+mod displaced;
 mod effort;
 mod fragment;
 mod history;
 mod label;
 pub mod land;
+mod middle;
 mod motion;
 mod new_ground;
 mod outcome;
@@ -23,12 +26,14 @@ mod types;
 mod zones;
 
 pub use brush::{Brush, Trail};
-pub use command::{Command, Displaced, NewObject, Planned};
+pub use command::{Command, NewObject, Planned};
+pub use displaced::Displaced;
 pub use effort::FEW_OBJECTS;
 pub use fragment::{Fragment, Landing};
 pub use history::{Context, History, Revision};
 pub use land::LandEdit;
-pub use motion::{About, Edge, Motion, OBJECTS_A_TASK, middle_of};
+pub use middle::middle_of;
+pub use motion::{About, Edge, Motion, OBJECTS_A_TASK};
 pub use new_ground::{USUAL_FOLDER, free_image_path};
 pub use outcome::Offer;
 use outcome::Outcome;

@@ -12,7 +12,7 @@ use engine_core::terrain::noise::{layered, ramp};
 use glam::{DVec2, IVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
-use super::sheet::Lattice;
+use super::lattice::Lattice;
 use crate::counted;
 use crate::edit::Outcome;
 use crate::edit::new_ground::{self, HEADROOM, free_image_path, usual_cells};

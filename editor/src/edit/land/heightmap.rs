@@ -9,8 +9,9 @@ use engine_core::space::Footprint;
 use glam::{DVec2, UVec2, Vec3Swizzles};
 use image::ColorType;
 
+use super::lattice::Lattice;
 use super::patchwork::Patchwork;
-use super::sheet::{Lattice, Layer};
+use super::sheet::Layer;
 use crate::edit::new_ground::usual_cells;
 use crate::edit::plots::{Plot, around, distance_to};
 use crate::edit::refusal::{check_heights, lost_ground, require};

@@ -2,6 +2,7 @@
 
 mod grid;
 pub mod heightmap;
+mod lattice;
 mod modelled;
 mod patchwork;
 mod sheet;

@@ -15,10 +15,10 @@ use engine_core::{Level, store};
 use glam::{DVec2, UVec2, Vec3Swizzles};
 use image::{ColorType, ImageFormat};
 
+use super::lattice::{FULL, Lattice};
 use crate::edit::new_ground::{HEADROOM, free_image_path, numbers, usual_cells};
 use crate::edit::plots::Plot;
 
-const FULL: f64 = u16::MAX as f64;
 const MOST_PAINT_CELLS: u32 = 1024;
 
 /// What an edit is after.
@@ -34,15 +34,6 @@ pub enum Layer {
 pub enum Hindrance {
     Modelled,
     Lost(String),
-}
-
-/// How pixels lie in the world.
-#[derive(Clone, Copy)]
-pub struct Lattice {
-    pub footprint: Footprint,
-    pub cells: UVec2,
-    /// The heights of no red and of full red.
-    pub range: [f64; 2],
 }
 
 pub struct Sheet {
@@ -66,48 +57,6 @@ pub struct Sheet {
     /// The file that it came from, while that can take it back.
     source: Option<String>,
     path: OnceCell<String>,
-}
-
-impl Lattice {
-    pub fn cell(&self) -> DVec2 {
-        self.footprint.size() / self.cells.as_dvec2()
-    }
-
-    pub fn point(&self, pixel: UVec2) -> DVec2 {
-        self.footprint.min + self.cell() * pixel.as_dvec2()
-    }
-
-    pub fn place(&self, point: DVec2) -> DVec2 {
-        (point - self.footprint.min) / self.footprint.size()
-    }
-
-    /// The first and last pixel in an area.
-    pub fn pixels_in(&self, area: Footprint) -> [UVec2; 2] {
-        let [from, to] = [area.min, area.max].map(|it| self.place(it) * self.cells.as_dvec2());
-        if to.min_element() < 0.0 {
-            [UVec2::ONE, UVec2::ZERO]
-        } else {
-            [from.ceil().as_uvec2(), to.as_uvec2().min(self.cells)]
-        }
-    }
-
-    pub fn height(&self, red: u16) -> f64 {
-        self.range[0] + (self.range[1] - self.range[0]) * (f64::from(red) / FULL)
-    }
-
-    /// The nearest that there is.
-    pub fn red(&self, height: f64) -> u16 {
-        ((height - self.range[0]) * (FULL / (self.range[1] - self.range[0])) + 0.5) as u16
-    }
-
-    pub fn height_at(&self, image: &Raster, point: DVec2) -> f64 {
-        self.range[0] + (self.range[1] - self.range[0]) * image.height(self.place(point))
-    }
-
-    /// The lowest and highest height that it can hold.
-    pub fn limits(&self) -> [f64; 2] {
-        [self.range[0].min(self.range[1]), self.range[0].max(self.range[1])]
-    }
 }
 
 impl Sheet {
