@@ -43,10 +43,10 @@ impl Command {
 }
 
 pub(super) fn plan_batch(label: &str, commands: &[Command], level: &Level) -> Result<Planned, EditError> {
-    let (mut edited, mut warnings, mut added, mut displaced, mut new_zone) =
-        (level.clone(), Vec::new(), Vec::new(), Vec::new(), None);
-    let mut offers = Vec::new();
-    let (stage, is_link) = (Stage::begin("Making the edits", commands.len()), |it: &Command| it.as_link().is_some());
+    let (mut edited, mut new_zone) = (level.clone(), None);
+    let (mut warnings, mut added, mut displaced, mut offers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let stage = Stage::begin("Making the edits", commands.len());
+    let is_link = |command: &Command| command.as_link().is_some();
     for run in commands.chunk_by(|left, right| is_link(left) && is_link(right)) {
         stage.advance(run.len())?;
         let [command] = run else {

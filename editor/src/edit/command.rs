@@ -8,7 +8,7 @@ use engine_core::syntax::splice::Splice;
 
 use super::arrange::{arrange, rehome};
 use super::batch::plan_batch;
-use super::copies::{self, Copy};
+use super::copies::{self, PlacedCopy};
 use super::land::{Care, Progress};
 use super::refusal::existing_zone;
 use super::scatter::Scatter;
@@ -124,7 +124,7 @@ impl Command {
                 let objects = without_terrains(existing(map, targets)?, "duplicated")?;
                 let transforms = motion.transforms(&survey, &objects);
                 let copies: Vec<_> =
-                    objects.iter().zip(transforms).map(|(it, to)| Copy::of(&survey, *it, to)).collect();
+                    objects.iter().zip(transforms).map(|(it, to)| PlacedCopy::of(&survey, *it, to)).collect();
                 added = copies::add(&mut draft, &survey, &copies)?;
                 pairs = objects.iter().map(Object::id).zip(added.iter().copied()).collect();
                 format!("Duplicate {}", named(targets))
@@ -139,8 +139,12 @@ impl Command {
             Self::Paste { fragment, zone, landing } => {
                 let zone: &Zone = existing_zone(map, *zone)?;
                 let placed = fragment.objects().into_iter().zip(fragment.layout(&survey, zone, *landing));
-                let copy =
-                    |(source, transform)| Copy { source, model: fragment.model_of(level, &source), zone, transform };
+                let copy = |(source, transform)| PlacedCopy {
+                    source,
+                    model: fragment.model_of(level, &source),
+                    zone,
+                    transform,
+                };
                 added = copies::add(&mut draft, &survey, &placed.map(copy).collect::<Vec<_>>())?;
                 warnings
                     .extend(fragment.left_out.first().map(|reason| format!("some text was left out, from {reason}")));

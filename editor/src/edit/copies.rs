@@ -13,7 +13,8 @@ use super::tidy;
 /// A row longer than this is a slip of the keyboard.
 const MOST_REPEATED: usize = 100_000;
 
-pub struct Copy<'a> {
+/// An object to copy, and where the copy goes.
+pub struct PlacedCopy<'a> {
     pub source: Object<'a>,
     pub model: Option<&'a Declaration>,
     /// The zone that `transform` counts from.
@@ -21,7 +22,7 @@ pub struct Copy<'a> {
     pub transform: Transform,
 }
 
-impl<'a> Copy<'a> {
+impl<'a> PlacedCopy<'a> {
     /// Of an object in the map itself.
     pub fn of(survey: &Survey<'a>, source: Object<'a>, transform: Transform) -> Self {
         let model = survey.level.map.declaration(source.zone().id(), source.type_name());
@@ -30,7 +31,11 @@ impl<'a> Copy<'a> {
 }
 
 /// Gives the new ids in the order of `copies`.
-pub fn add<'a>(draft: &mut Draft<'_>, survey: &Survey<'a>, copies: &[Copy<'a>]) -> Result<Vec<ObjectId>, EditError> {
+pub fn add<'a>(
+    draft: &mut Draft<'_>,
+    survey: &Survey<'a>,
+    copies: &[PlacedCopy<'a>],
+) -> Result<Vec<ObjectId>, EditError> {
     let mut arrivals: BTreeMap<ZoneId, (Vec<usize>, Vec<_>)> = BTreeMap::new();
     for (index, copy) in copies.iter().enumerate() {
         let zone = survey.zone_for(copy.zone, (copy.zone.centre() + copy.transform.pos).xz());
@@ -52,7 +57,11 @@ pub fn add<'a>(draft: &mut Draft<'_>, survey: &Survey<'a>, copies: &[Copy<'a>]) 
 
 /// `count` more copies of each pair's second, each a step further: the step from its first to its second.
 /// They are listed step by step.
-pub fn row<'a>(survey: &Survey<'a>, pairs: &[(ObjectId, ObjectId)], count: usize) -> Result<Vec<Copy<'a>>, EditError> {
+pub fn row<'a>(
+    survey: &Survey<'a>,
+    pairs: &[(ObjectId, ObjectId)],
+    count: usize,
+) -> Result<Vec<PlacedCopy<'a>>, EditError> {
     let (map, order) = (&survey.level.map, survey.level.project.rotation_order);
     let found = pairs.iter().map(|(first, second)| map.object(*first).zip(map.object(*second)));
     let pairs: Vec<_> =
@@ -81,7 +90,7 @@ pub fn row<'a>(survey: &Survey<'a>, pairs: &[(ObjectId, ObjectId)], count: usize
             if let Some(((clearance, _), ground)) = followed.zip(survey.height(second.zone(), at.pos)) {
                 at.pos.y = tidy(ground + clearance);
             }
-            copies.push((rank, Copy::of(survey, second, at)));
+            copies.push((rank, PlacedCopy::of(survey, second, at)));
         }
     }
     copies.sort_by_key(|(rank, _)| *rank);

@@ -56,7 +56,6 @@ pub fn terrain(map: &Map, (footprint, height): (Footprint, f64), lim_tex: &str, 
 pub fn meeting_edges(survey: &Survey<'_>, beside: Option<&Zone>, footprint: Footprint) -> (Raster, [f64; 2]) {
     let like = beside.and_then(|zone| survey.level.ground(zone, Patience::Wait));
     // A multiple of the neighbour's cells can follow its edge exactly.
-
     let cells = like
         .as_ref()
         .and_then(Ground::cells)

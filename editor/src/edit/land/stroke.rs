@@ -85,7 +85,7 @@ impl Effect {
 
 impl Stroke {
     /// Takes up `progress` if that is the start of this stroke, and leaves it at the end.
-    pub(in crate::edit) fn plan(
+    pub(super) fn plan(
         &self,
         draft: &mut Draft<'_>,
         level: &Level,

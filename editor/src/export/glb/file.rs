@@ -3,8 +3,11 @@
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-pub const VERTICES: u32 = 34962;
-pub const INDICES: u32 = 34963;
+// The numbers that glTF has from OpenGL.
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
 
 #[derive(Default)]
 pub struct GlbFile {
@@ -36,21 +39,22 @@ impl GlbFile {
         let extreme = |pick: fn(f32, f32) -> f32| {
             (0..N).map(|axis| values.iter().map(|it| it[axis]).reduce(pick)).collect::<Vec<_>>()
         };
-        let view = self.view(&bytes, Some(VERTICES));
+        let view = self.view(&bytes, Some(ARRAY_BUFFER));
         self.add(
             "accessors",
             json!({
-                "bufferView": view, "componentType": 5126, "count": values.len(), "type": format!("VEC{N}"),
+                "bufferView": view, "componentType": FLOAT, "count": values.len(), "type": format!("VEC{N}"),
                 "min": extreme(f32::min), "max": extreme(f32::max),
             }),
         )
     }
 
     pub fn indices(&mut self, indices: &[u32]) -> usize {
-        let view = self.view(&indices.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>(), Some(INDICES));
+        let view =
+            self.view(&indices.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>(), Some(ELEMENT_ARRAY_BUFFER));
         self.add(
             "accessors",
-            json!({"bufferView": view, "componentType": 5125, "count": indices.len(), "type": "SCALAR"}),
+            json!({"bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR"}),
         )
     }
 

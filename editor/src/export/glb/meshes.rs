@@ -16,6 +16,14 @@ use crate::export::encoded;
 
 pub const UNLIT: &str = "KHR_materials_unlit";
 
+// The numbers that glTF has from OpenGL.
+const REPEAT: u32 = 10497;
+const CLAMP_TO_EDGE: u32 = 33071;
+const MIRRORED_REPEAT: u32 = 33648;
+const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
+const LINEAR_MIPMAP_LINEAR: u32 = 9987;
+
 #[derive(Default)]
 pub struct Meshes {
     images: HashMap<*const Texture, usize>,
@@ -109,12 +117,12 @@ fn image(file: &mut GlbFile, bytes: &[u8], kind: &str) -> usize {
 
 fn texture(file: &mut GlbFile, image: usize, Sampling { wrap, pixelated }: Sampling) -> Value {
     let [across, down] = wrap.map(|wrap| match wrap {
-        Wrap::Repeat => 10497,
-        Wrap::Clamp => 33071,
-        Wrap::Mirror => 33648,
+        Wrap::Repeat => REPEAT,
+        Wrap::Clamp => CLAMP_TO_EDGE,
+        Wrap::Mirror => MIRRORED_REPEAT,
     });
-    let sampler =
-        json!({"wrapS": across, "wrapT": down, "magFilter": if pixelated { 9728 } else { 9729 }, "minFilter": 9987});
+    let filter = if pixelated { NEAREST } else { LINEAR };
+    let sampler = json!({"wrapS": across, "wrapT": down, "magFilter": filter, "minFilter": LINEAR_MIPMAP_LINEAR});
     let sampler = file.add("samplers", sampler);
     json!({"index": file.add("textures", json!({"source": image, "sampler": sampler}))})
 }
