@@ -1,6 +1,7 @@
 //! Matching, diffing and merging versions of a map, its terrain images and its `project.toml`.
 
 mod diff;
+mod difference;
 mod listing;
 mod matching;
 mod merge;
@@ -10,7 +11,8 @@ mod sequence;
 mod version;
 mod wording;
 
-pub use diff::{Difference, Differences, Verb, diff};
+pub use diff::diff;
+pub use difference::{Difference, Differences, Verb};
 use engine_core::map::{Declaration, Name};
 use engine_core::space::Transform;
 pub use matching::keeping_ids;

@@ -44,9 +44,11 @@ pub fn object_changes(old: &Object<'_>, new: &Object<'_>, has_changed_zone: bool
     }
     let vectors =
         [(Verb::Moved, was.pos, is.pos), (Verb::Turned, was.rotate, is.rotate), (Verb::Scaled, was.scale, is.scale)];
-    for (verb, from, to) in vectors.into_iter().skip(has_changed_zone.into()).filter(|it| bits(it.1) != bits(it.2)) {
-        let (name, shown) =
-            (TRANSFORM[verb as usize - Verb::Moved as usize], if verb == Verb::Turned { degrees } else { vector });
+    for (name, (verb, from, to)) in TRANSFORM.into_iter().zip(vectors).skip(has_changed_zone.into()) {
+        if bits(from) == bits(to) {
+            continue;
+        }
+        let shown = if verb == Verb::Turned { degrees } else { vector };
         let [from, to] = [(old, from), (new, to)].map(|(object, numbers)| match object.has_damaged(name) {
             true => format!("the unreadable `{}`", object.property(name).unwrap_or_default().join("; ")),
             false => shown(numbers),
