@@ -29,6 +29,10 @@ impl Version {
         Self { map: level.map.clone(), project: level.project.source.clone(), images: level.images.clone() }
     }
 
+    pub fn without_images(self) -> Self {
+        Self { images: Images::default(), ..self }
+    }
+
     /// Each path once.
     pub fn image_paths(&self) -> Vec<String> {
         let written = self.map.terrain_images();

@@ -13,8 +13,9 @@ use engine_core::syntax::damage::Fault;
 use engine_core::syntax::name::plain_path;
 
 use super::Document;
+use super::disputes::{Dispute, Party};
 use super::files::Moment;
-use super::versions::{Dispute, Party, Rewrite};
+use super::rewrite::Rewrite;
 use crate::compare::{self, Conflict, Subject, Version, Wish};
 use crate::git::Unmerged;
 

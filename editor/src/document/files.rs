@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use engine_core::Level;
 use engine_core::assets::Patience;
-use engine_core::images::Images;
 use engine_core::project::Project;
 use engine_core::store::{self, Places, StoreError};
 
@@ -44,7 +43,7 @@ pub(super) struct Saved {
 
 impl Saved {
     pub fn of(level: &Level) -> Self {
-        let version = Version { images: Images::default(), ..Version::of(level) };
+        let version = Version::of(level).without_images();
         Self { revision: Some(Revision::default()), version, serial: 0, lacks_files: false }
     }
 }

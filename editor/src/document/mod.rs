@@ -2,13 +2,14 @@
 
 mod derived;
 mod disk;
+mod disputes;
 mod files;
 mod recovery;
 mod rehearsal;
+mod rewrite;
 mod saving;
 mod search;
 mod selection;
-mod versions;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 pub use derived::CHECKING_TIME;
 pub use disk::{News, Sighting, TakenIn};
+pub use disputes::{Choice, ConflictId, Party};
 use engine_core::Level;
 use engine_core::map::{EditError, Object, ObjectId, Zone, ZoneId};
 use engine_core::scene::{Marks, Placed, Scene, ZoneScene};
@@ -24,7 +26,6 @@ pub use files::{Home, Moment, NEW_MAP_NAME};
 pub use saving::{Destination, SaveOutcome};
 pub use search::Search;
 pub use selection::{Choose, Veil};
-pub use versions::{Choice, ConflictId, Party};
 
 use crate::check::{Checker, Problem, Tally};
 use crate::edit::land::{Care, Progress};
@@ -41,7 +42,7 @@ pub struct Focus {
     /// The newest copies, each after the object that it follows.
     pairs: Arc<Vec<(ObjectId, ObjectId)>>,
     zone: Option<ZoneId>,
-    standing: Arc<versions::Standing>,
+    standing: Arc<disputes::Standing>,
 }
 
 impl Context for Focus {
@@ -73,7 +74,7 @@ pub struct Document {
     history: History<Focus>,
     saved: Saved,
     seen: disk::Seen,
-    disputes: versions::Disputes,
+    disputes: disputes::Disputes,
     preview: Option<Preview>,
     focus: Focus,
     last_selection: Selection,
@@ -161,12 +162,10 @@ impl Document {
         let count = || {
             let mut tallies = HashMap::<_, Tally>::new();
             for problem in self.checker.problems() {
-                problem
-                    .zone
-                    .map(Some)
-                    .into_iter()
-                    .chain([None])
-                    .for_each(|key| tallies.entry(key).or_default().add(problem));
+                tallies.entry(None).or_default().add(problem);
+                if problem.zone.is_some() {
+                    tallies.entry(problem.zone).or_default().add(problem);
+                }
             }
             tallies
         };
@@ -183,7 +182,7 @@ impl Document {
         self.selection_version
     }
 
-    /// How many objects have been visited to keep the scene and the problems in step, for tests of how much work an edit is.
+    /// How many objects have been visited to keep the scene and the problems in step, for tests of an edit's cost.
     pub fn objects_visited(&self) -> usize {
         self.objects_visited + self.checker.objects_visited()
     }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use engine_core::Level;
-use engine_core::images::Images;
 use engine_core::map::Map;
 use engine_core::store::{self, StoreError};
 
 use super::disk::{ensure_unmarked, ensure_whole};
-use super::versions::{Dispute, Party, Rewrite};
+use super::disputes::{Dispute, Party};
+use super::rewrite::Rewrite;
 use super::{Document, Home};
 use crate::compare::Version;
 use crate::keeping::{Abandoned, Origin, Work};
@@ -30,10 +30,9 @@ impl Document {
                 .get(path)
                 .filter(|it| self.saved.version.images.get(path).is_none_or(|old| !Arc::ptr_eq(old, it)))
         };
-        let bare = |version: Version| Version { images: Images::default(), ..version };
-        let current = bare(Version::of(&self.level)).completed(|path| edited(path).cloned());
+        let current = Version::of(&self.level).without_images().completed(|path| edited(path).cloned());
         let before = |path: &str| self.saved.version.images.get(path).filter(|_| edited(path).is_some()).cloned();
-        let saved = bare(self.saved.version.clone()).completed(before);
+        let saved = self.saved.version.clone().without_images().completed(before);
         Some(Work {
             origin,
             map,

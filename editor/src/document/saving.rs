@@ -112,8 +112,7 @@ impl Document {
     /// The destination becomes the map's file.
     pub fn finish_save(&mut self, SaveJob { to, current, revision, level, .. }: SaveJob) {
         // An image that the map does not use was not written.
-        let mut version = Version { images: Images::default(), ..current.clone() }
-            .completed(|path| current.images.get(path).cloned());
+        let mut version = current.clone().without_images().completed(|path| current.images.get(path).cloned());
         if let Some(root) = to.new_root {
             let project = Project::load(&root);
             version.project = project.source.clone();
@@ -121,9 +120,7 @@ impl Document {
             let project = edited_since
                 .map_or(project, |it| Project::from_bytes(root.join(engine_core::project::FILE_NAME), it.clone()));
             (self.level.project, self.level.assets) = (Arc::new(project), Arc::new(Assets::new(root)));
-            version.images = Version { images: Images::default(), ..current }
-                .completed(|path| level.images.get(path).cloned())
-                .images;
+            version.images = current.without_images().completed(|path| level.images.get(path).cloned()).images;
             self.preview = None;
             self.derive_all();
         }

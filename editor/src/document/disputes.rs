@@ -1,46 +1,14 @@
-//! Turning a document into another version of itself, as one step that keeps the selection.
+//! The conflicts of merges that have not been saved yet, and the designer's answers to them.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use engine_core::assets::Raster;
-use engine_core::images::Images;
-use engine_core::map::Patch;
 use engine_core::syntax::name::same_path;
 
 use super::Document;
+use super::rewrite::Rewrite;
 use crate::compare::{self, Conflict, Merged, Subject, Version, Wish};
-use crate::edit::Swap;
 use crate::keeping::OpenMerge;
-
-/// All that differs between two versions. Working it out can take a while, and needs no document.
-pub struct Rewrite {
-    patch: Patch,
-    project: Option<Vec<u8>>,
-    /// Each with what it was.
-    images: Vec<(String, Option<Arc<Raster>>, Arc<Raster>)>,
-}
-
-impl Rewrite {
-    pub fn new(from: &Version, to: &Version) -> Self {
-        let image = |path: String| {
-            let (old, new) = (from.images.get(&path), to.images.get(&path)?);
-            (old != Some(new)).then(|| (path, old.cloned(), new.clone()))
-        };
-        Self {
-            patch: match from.map.has_same_bytes(&to.map) {
-                true => Patch::between(&from.map, &from.map),
-                false => compare::keeping_ids(&from.map, &to.map),
-            },
-            project: Some(to.project.clone()).filter(|project| *project != from.project),
-            images: to.image_paths().into_iter().filter_map(image).collect(),
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.patch.is_empty() && self.project.is_none() && self.images.is_empty()
-    }
-}
 
 /// Whose work a merge took in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +57,7 @@ pub struct Settlement {
     step: Option<(Rewrite, Standing)>,
 }
 
-fn note(chosen: &mut BTreeSet<ConflictId>, id: &ConflictId, is_chosen: bool) {
+fn set_chosen(chosen: &mut BTreeSet<ConflictId>, id: &ConflictId, is_chosen: bool) {
     _ = if is_chosen { chosen.insert(id.clone()) } else { chosen.remove(id) };
 }
 
@@ -103,44 +71,12 @@ pub struct Choice<'a> {
 }
 
 impl Document {
-    /// False if it changed nothing, and so left no step.
-    pub(super) fn rewrite(&mut self, label: String, rewrite: Rewrite, standing: Option<Standing>) -> bool {
-        if rewrite.is_empty() && standing.is_none() {
-            return false;
-        }
-        let mut images = Vec::new();
-        for (path, old, new) in rewrite.images {
-            // The file may hold the new pixels already, and an undo must bring back the old.
-            self.level.images.replace(&path, old);
-            images.push((path, new));
-        }
-        let (swap, mut after) = (Swap::new(&self.level, rewrite.patch, rewrite.project, images), self.focus.clone());
-        after.standing = standing.map_or(after.standing, Arc::new);
-        self.preview = None;
-        let step = self.history.record(&mut self.level, label, swap, [self.focus.clone(), after]);
-        self.after_step(step);
-        true
-    }
-
     pub(super) fn rewrite_with(&mut self, label: String, rewrite: Rewrite, disputes: Vec<Dispute>) -> bool {
         let (mut standing, known) = ((*self.focus.standing).clone(), self.disputes.all.len());
         standing.open.extend(known..known + disputes.len());
         let standing = Some(standing).filter(|_| !disputes.is_empty());
         self.disputes.all.extend(disputes.into_iter().map(Some));
         self.rewrite(label, rewrite, standing)
-    }
-
-    /// Works out, on any thread, how to take back one difference from an older version, or all of them.
-    pub fn plan_reversal(&self, old: Version, subject: Option<Subject>) -> impl FnOnce() -> Rewrite + Send + use<> {
-        let current = self.current_version();
-        move || {
-            Rewrite::new(&current, &subject.map_or(old.clone(), |subject| compare::revert(&old, &current, &subject)))
-        }
-    }
-
-    /// False if that changes nothing.
-    pub fn revert(&mut self, label: String, reversal: Rewrite) -> bool {
-        self.rewrite(label, reversal, None)
     }
 
     pub fn conflicts(&self) -> impl Iterator<Item = Choice<'_>> {
@@ -168,7 +104,7 @@ impl Document {
         takes_theirs: bool,
     ) -> impl FnOnce() -> Settlement + Send + use<> {
         let (before, mut after) = (&self.focus.standing, (*self.focus.standing).clone());
-        ids.iter().for_each(|id| note(&mut after.theirs, id, takes_theirs));
+        ids.iter().for_each(|id| set_chosen(&mut after.theirs, id, takes_theirs));
         let redone = |at: &usize| {
             let chosen = [&**before, &after]
                 .map(|it| it.theirs.iter().filter(|id| id.0 == *at).map(|id| id.1.clone()).collect());
@@ -187,7 +123,7 @@ impl Document {
     }
 
     pub fn settle(&mut self, Settlement { ids, takes_theirs, step }: Settlement) {
-        ids.iter().for_each(|id| note(&mut self.disputes.kept_ours, id, !takes_theirs));
+        ids.iter().for_each(|id| set_chosen(&mut self.disputes.kept_ours, id, !takes_theirs));
         self.version += 1;
         if let Some((rewrite, standing)) = step {
             let side = if takes_theirs { "theirs" } else { "ours" };
@@ -207,7 +143,7 @@ impl Document {
             let paths = [1, 2].map(|side| dispute.sides[side].changed_images(&dispute.sides[0])).concat();
             let bare = |side: &Version| {
                 let edited = |path: &str| side.images.get(path).filter(|_| paths.iter().any(|it| same_path(it, path)));
-                Version { images: Images::default(), ..side.clone() }.completed(|path| edited(path).cloned())
+                side.clone().without_images().completed(|path| edited(path).cloned())
             };
             OpenMerge { sides: dispute.sides.each_ref().map(bare), is_from_git: dispute.party == Party::Git, answers }
         };
