@@ -37,7 +37,7 @@ pub use motion::{About, Edge, Motion, OBJECTS_A_TASK};
 pub use new_ground::{USUAL_FOLDER, free_image_path};
 pub use outcome::Offer;
 use outcome::Outcome;
-pub use project_text::with_keys;
+pub use project_text::{project_bytes, with_keys};
 pub use survey::{STANDING, Survey, location_range};
 pub use swap::Swap;
 pub use text::retyped;

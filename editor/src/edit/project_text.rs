@@ -75,12 +75,16 @@ impl<'a> ProjectText<'a> {
         if let Some(mistake) = Project::parse(&text).mistakes.into_iter().find(|mistake| !is_known(&mistake.message)) {
             return Err(EditError::new(mistake.message));
         }
-        let bytes = match self.codec.first_unwritable(&text) {
-            None => [self.codec.bom(), &self.codec.encode(&text)].concat(),
-            // TOML's own encoding holds anything.
-            Some(_) => text.into_bytes(),
-        };
+        let bytes = project_bytes(&self.codec, text);
         Ok((bytes != self.project.source).then_some(bytes))
+    }
+}
+
+/// The text of `project.toml` in the encoding that it had, or else in TOML's own, which holds anything.
+pub fn project_bytes(codec: &Codec, text: String) -> Vec<u8> {
+    match codec.first_unwritable(&text) {
+        None => [codec.bom(), &codec.encode(&text)].concat(),
+        Some(_) => text.into_bytes(),
     }
 }
 

@@ -8,7 +8,7 @@ use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, Table, Value
 use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
 use crate::compare::Subject;
 use crate::compare::sequence::merged_order;
-use crate::edit::retyped;
+use crate::edit::{project_bytes, retyped};
 
 const TYPES: &str = "types";
 const CODE: &str = "code";
@@ -42,10 +42,7 @@ pub fn merge(judge: &Judge<'_>, files: [&[u8]; 3]) -> Vec<u8> {
     if let Some(line_break) = breaks[THEIRS].filter(|_| judge.spelling(&whole, breaks) == THEIRS) {
         text = lines::with_breaks(&text, line_break);
     }
-    match codec.first_unwritable(&text) {
-        None => [codec.bom(), &codec.encode(&text)].concat(),
-        Some(_) => text.into_bytes(),
-    }
+    project_bytes(codec, text)
 }
 
 fn name_of(entry: &Table) -> Option<String> {
