@@ -1,10 +1,10 @@
-//! Shapes for hills, and LimTex images of them.
+//! Noise, and LimTex images.
 
 use glam::{IVec2, Vec2};
 use image::{ImageBuffer, Rgb};
 
 /// Goes smoothly from 0 at `from` to 1 at `to`.
-pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
+fn ramp(value: f32, from: f32, to: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

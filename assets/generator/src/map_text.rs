@@ -8,9 +8,6 @@ pub struct Thing {
     /// In the world.
     pub at: Vec3,
     pub yaw: f32,
-    pub scale: Vec3,
-    /// One more property, written out.
-    pub extra: Option<&'static str>,
 }
 
 pub struct Zone {
@@ -43,9 +40,7 @@ pub fn write(zones: &[Zone]) -> String {
         );
         for thing in &zone.things {
             let rotate = (thing.yaw != 0.0).then(|| vector("Rotate", Vec3::Y * thing.yaw));
-            let scale = (thing.scale != Vec3::ONE).then(|| vector("Scale", thing.scale));
-            let lines = [Some(vector("Pos", thing.at - zone.centre)), rotate, scale, thing.extra.map(str::to_owned)];
-            text += &block(thing.type_name, lines.into_iter().flatten());
+            text += &block(thing.type_name, std::iter::once(vector("Pos", thing.at - zone.centre)).chain(rotate));
         }
         text += &format!("[\\zone {number}]\n");
     }

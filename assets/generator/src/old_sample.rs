@@ -50,13 +50,7 @@ pub fn write(root: &Path) -> Result<()> {
     for (name, image) in textures::all() {
         write_image(&root.join(MODELS).join(name).with_extension("bmp"), DynamicImage::from(image).into_rgb8())?;
     }
-    let thing = |type_name, at: Vec2, yaw| Thing {
-        type_name,
-        at: at.extend(height(at)).xzy(),
-        yaw,
-        scale: Vec3::ONE,
-        extra: None,
-    };
+    let thing = |type_name, at: Vec2, yaw| Thing { type_name, at: at.extend(height(at)).xzy(), yaw };
     let plans = [
         ("Поляна с колодцем", "nanoterra", "-1; -1; 1; -1", ("well", buildings::well(), WELL)),
         ("Холм с мельницей", "nanoterra2", "0; -1; -1; -1", ("windmill", buildings::windmill(), vec2(76.0, 8.0))),
