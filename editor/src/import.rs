@@ -80,7 +80,7 @@ pub fn types(level: &Level, paths: &[PathBuf]) -> Imported {
     imported
 }
 
-/// Reads a model, and copies it with its textures and buffers under the root if it is not there. No file is overwritten.
+/// Reads a model and copies it with its textures and buffers under the root if it is not there. It overwrites no file.
 pub fn bring(level: &Level, file: &Path) -> Result<Brought> {
     let real = |path: &Path| path.canonicalize().with_context(|| format!("cannot read {}", path.display()));
     let (root, file) = (real(level.assets.root())?, real(file)?);

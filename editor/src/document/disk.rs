@@ -172,7 +172,7 @@ fn part_of(subject: &Subject) -> Part {
     }
 }
 
-/// Our merge for each file that is still as Git left it. The others have been settled by hand: they stay, and are listed.
+/// Our merge for each file that is still as Git left it. The others were settled by hand: they stay, and are listed.
 fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], mut merged: Version) -> (Version, Vec<Part>) {
     let mut settled = Vec::new();
     let by_driver = || {

@@ -1,4 +1,4 @@
-//! Placing many objects at once: under a brush, over whole zones, or along a path. The same seed gives the same objects.
+//! Placing many objects at once: under a brush, over whole zones, or along a path. One seed gives the same objects.
 
 mod crowd;
 mod path;
