@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use engine_core::Level;
 use engine_core::assets::Raster;
 use engine_core::map::Map;
+use engine_core::real_path::RealPath;
 use engine_core::store::{Part, Places};
 
 use crate::compare::Version;
@@ -63,7 +64,7 @@ pub fn last_commit(level: &Level, places: &Places) -> Result<Version> {
 
 /// The files under a folder that Git has left unmerged, and what it says of them.
 fn unmerged_under(folder: &Path) -> (BTreeSet<PathBuf>, Vec<u8>) {
-    let Some(folder) = folder.canonicalize().ok().filter(|it| it.ancestors().any(|it| it.join(".git").exists())) else {
+    let Some(folder) = folder.real_path().ok().filter(|it| it.ancestors().any(|it| it.join(".git").exists())) else {
         return Default::default();
     };
     let listing =
@@ -84,7 +85,7 @@ impl Unmerged {
     pub fn find(places: &Places, on_disk: &Version) -> Option<Self> {
         let (mut files, mut signature) = unmerged_under(&places.root);
         let map = places.file(&Part::Map).ok()?;
-        if !places.root.canonicalize().is_ok_and(|root| map.starts_with(root)) {
+        if !places.root.real_path().is_ok_and(|root| map.starts_with(root)) {
             let (more, listing) = unmerged_under(map.parent()?);
             files.extend(more);
             signature.extend(listing);

@@ -9,6 +9,7 @@ use engine_core::assets::Assets;
 use engine_core::map::{Declaration, MeshKind, Name};
 use engine_core::meter::Stage;
 use engine_core::project::ObjectType;
+use engine_core::real_path::RealPath;
 use engine_core::syntax::name::same_path;
 use engine_core::syntax::reader::is_type_name;
 use engine_core::syntax::scanner::is_name_letter;
@@ -82,7 +83,7 @@ pub fn types(level: &Level, paths: &[PathBuf]) -> Imported {
 
 /// Reads a model and copies it with its textures and buffers under the root if it is not there. It overwrites no file.
 pub fn bring(level: &Level, file: &Path) -> Result<Brought> {
-    let real = |path: &Path| path.canonicalize().with_context(|| format!("cannot read {}", path.display()));
+    let real = |path: &Path| path.real_path().with_context(|| format!("cannot read {}", path.display()));
     let (root, file) = (real(level.assets.root())?, real(file)?);
     let (folder, name) = (file.parent().unwrap_or(&file), Path::new(file.file_name().unwrap_or_default()));
     let (source, relative) = match file.strip_prefix(&root) {
@@ -131,9 +132,7 @@ fn copy_in(root: &Path, usual: &Path, name: &Path, files: &BTreeMap<PathBuf, Vec
         files.iter().filter(|(place, _)| present.locate(&folder.join(place).to_string_lossy()).is_err())
     {
         let copy = root.join(&folder).join(place);
-        (fs::create_dir_all(copy.parent().unwrap_or(root))
-            .and_then(|()| store::replace_file(&copy, |out| out.write_all(bytes))))
-        .with_context(|| format!("cannot write {}", copy.display()))?;
+        store::put_file(&copy, bytes).with_context(|| format!("cannot write {}", copy.display()))?;
     }
     Ok(folder)
 }

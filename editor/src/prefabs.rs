@@ -63,9 +63,7 @@ pub fn save(root: &Path, name: &str, text: &str) -> Result<()> {
         "Windows allows no file to be called `{name}`: choose another name"
     );
     let file = old.unwrap_or_else(|| root.join(FOLDER).join(format!("{name}.{EXTENSION}")));
-    (fs::create_dir_all(root.join(FOLDER))
-        .and_then(|()| store::replace_file(&file, |out| out.write_all(text.as_bytes()))))
-    .with_context(|| format!("cannot save {}", file.display()))
+    store::put_file(&file, text.as_bytes()).with_context(|| format!("cannot save {}", file.display()))
 }
 
 fn find(root: &Path, name: &str) -> Result<Option<PathBuf>, String> {

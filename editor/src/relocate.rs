@@ -5,13 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use engine_core::real_path::RealPath;
 use engine_core::{Level, store};
 
 use crate::prefabs;
 
 /// The root that a map saved at `path` would have, if that is not its present one.
 pub fn other_root(level: &Level, path: &Path) -> Option<PathBuf> {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
     let (folder, root) = (real(path.parent()?), real(level.assets.root()));
     match store::project_folder(&folder) {
         Some(project) => (project != root).then_some(project),
@@ -32,7 +33,7 @@ pub fn project_folder_in(chosen: &Path, name: &str) -> PathBuf {
 /// Gives a warning for each that was left behind.
 pub fn copy_assets(level: &Level, new_root: &Path) -> Result<Vec<String>> {
     let root = level.assets.root();
-    let root = root.canonicalize().with_context(|| format!("cannot read {}", root.display()))?;
+    let root = root.real_path().with_context(|| format!("cannot read {}", root.display()))?;
     let mut warnings = Vec::new();
     for file in files_used(level) {
         let Ok(relative) = file.strip_prefix(&root) else {
@@ -43,8 +44,7 @@ pub fn copy_assets(level: &Level, new_root: &Path) -> Result<Vec<String>> {
         let failed = || format!("cannot copy {} to {}", relative.display(), new_root.display());
         let bytes = fs::read(&file).with_context(failed)?;
         if !copy.exists() {
-            fs::create_dir_all(copy.parent().unwrap_or(new_root)).with_context(failed)?;
-            store::replace_file(&copy, |out| out.write_all(&bytes)).with_context(failed)?;
+            store::put_file(&copy, &bytes).with_context(failed)?;
         } else if fs::read(&copy).with_context(failed)? != bytes {
             warnings.push(format!("{} is there already and differs, so it was kept", copy.display()));
         }
@@ -61,13 +61,13 @@ pub fn files_used(level: &Level) -> BTreeSet<PathBuf> {
     let images = level.map.terrain_images().chain(textures);
     let images = images.filter_map(|path| level.assets.locate(path).ok());
     let player = level.project.player_model.iter().filter_map(|path| level.assets.files_of_model(path).ok()).flatten();
-    let project = level.project.file.as_ref().and_then(|file| file.canonicalize().ok());
+    let project = level.project.file.as_ref().and_then(|file| file.real_path().ok());
     models
         .filter_map(|model| level.assets.files_of_model(&model.path).ok())
         .flatten()
         .chain(images)
         .chain(player)
         .chain(project)
-        .chain(prefabs::files(level.assets.root()).into_iter().flatten().filter_map(|file| file.canonicalize().ok()))
+        .chain(prefabs::files(level.assets.root()).into_iter().flatten().filter_map(|file| file.real_path().ok()))
         .collect()
 }

@@ -148,8 +148,6 @@ impl SettingsFolder {
         let Some(folder) = &self.0 else { return Ok(()) };
         let failed = |cause: &dyn std::fmt::Display| format!("cannot save {}: {cause}", folder.join(name).display());
         let text = text.map_err(|error| failed(&error))?;
-        fs::create_dir_all(folder).map_err(|error| failed(&error))?;
-        engine_core::store::replace_file(&folder.join(name), |out| out.write_all(text.as_bytes()))
-            .map_err(|error| failed(&error))
+        engine_core::store::put_file(&folder.join(name), text.as_bytes()).map_err(|error| failed(&error))
     }
 }

@@ -7,6 +7,7 @@ use engine_core::assets::Raster;
 use engine_core::assets::paths::Resolver;
 use engine_core::images::Images;
 use engine_core::map::Map;
+use engine_core::real_path::RealPath;
 use engine_core::syntax::name::same_path;
 use engine_core::{Level, store};
 
@@ -32,7 +33,7 @@ impl Saving<'_> {
         let overwritten = |(written, image): (&str, &std::sync::Arc<Raster>)| {
             let file = store::place_for(self.root, written).ok().filter(|_| used(written))?;
             let is_same = Raster::decode(&std::fs::read(&file).ok()?).is_ok_and(|old| old == **image);
-            (!is_same).then_some((written.to_owned(), file.canonicalize().ok()?, image.extension()))
+            (!is_same).then_some((written.to_owned(), file.real_path().ok()?, image.extension()))
         };
         let mut at_risk: Vec<_> = level.images.changed_from(self.saved).filter_map(overwritten).collect();
         let others: Vec<_> = self
@@ -59,8 +60,8 @@ impl Saving<'_> {
 
     fn other_maps(&self) -> BTreeSet<PathBuf> {
         let maps = maps_under(self.root).into_iter().chain(self.origin.map(Path::to_owned));
-        let own = self.path.canonicalize().ok();
-        maps.filter_map(|map| map.canonicalize().ok()).filter(|map| Some(map) != own.as_ref()).collect()
+        let own = self.path.real_path().ok();
+        maps.filter_map(|map| map.real_path().ok()).filter(|map| Some(map) != own.as_ref()).collect()
     }
 
     /// A file that is no map has none.
@@ -74,7 +75,7 @@ impl Saving<'_> {
             .flat_map(|map| map.zones())
             .filter_map(|zone| zone.terrain())
             .flat_map(|terrain| terrain.images());
-        written.filter_map(|path| resolver.find(self.root, path).ok()?.canonicalize().ok()).collect()
+        written.filter_map(|path| resolver.find(self.root, path).ok()?.real_path().ok()).collect()
     }
 }
 

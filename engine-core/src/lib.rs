@@ -47,6 +47,9 @@ pub mod fingerprint;
 #[doc(hidden)]
 pub mod meter;
 
+#[doc(hidden)]
+pub mod real_path;
+
 pub mod space;
 
 #[doc(hidden)]
@@ -82,3 +85,7 @@ pub mod host;
 
 pub use glam;
 pub use level::Level;
+
+#[cfg(all(doctest, feature = "host"))]
+#[doc = include_str!("../../docs/games.md")]
+struct ExamplesOfTheManual;

@@ -35,6 +35,10 @@ struct Scene {
 }
 
 impl Game for Scene {
+    fn title(&self) -> &str {
+        "map-scene"
+    }
+
     fn has_aids(&self) -> bool {
         true
     }

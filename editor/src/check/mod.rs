@@ -12,7 +12,7 @@ use engine_core::assets::Patience;
 use engine_core::map::{Locator, Map, Name, Object, Spot, ZoneId};
 use foldhash::HashMap;
 pub use problem::{Anchor, Fix, Problem, Severity};
-pub use rules::{fix_all, fixes, title};
+pub use rules::{codes, fix_all, fixes, title};
 
 /// A problem with its place in its file.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use engine_core::project::FILE_NAME;
+use engine_core::real_path::RealPath;
 use engine_core::store;
 
 use super::{Outcome, say};
@@ -22,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { folder }: &Arguments) -> Result<Outcome> {
-    let folder = folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
+    let folder = folder.real_path().with_context(|| format!("cannot open {}", folder.display()))?;
     ensure!(folder.is_dir(), "{} is not a folder", folder.display());
     git::run(&folder, ["rev-parse", "--git-dir"])
         .with_context(|| format!("{} is not in a Git repository", folder.display()))?;

@@ -22,6 +22,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use engine_core::Level;
 use engine_core::map::ZoneId;
+use engine_core::real_path::RealPath;
 use engine_core::store::{self, Disk, Known, Places, StoreError};
 use engine_core::syntax::number;
 
@@ -148,7 +149,7 @@ fn save(level: &mut Level, (opened, origin): (&Level, &Path), map: &Path) -> Res
     }
     let as_read = |path: &str| level.images.get(path).and_then(|_| opened.assets.lim_tex(path).ok());
     let saved = Version::of(opened).completed(as_read);
-    let is_in_place = origin.canonicalize().is_ok_and(|origin| map.canonicalize().is_ok_and(|map| map == origin));
+    let is_in_place = origin.real_path().is_ok_and(|origin| map.real_path().is_ok_and(|map| map == origin));
     let known = Known {
         map: Some(&saved.map).filter(|_| is_in_place),
         project: &saved.project,

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+use engine_core::real_path::RealPath;
 use engine_core::render::{Content, Gpu, Quality, Renderer, Target, View};
 use engine_core::scene::{Camera, Scene, bounds_of};
 use engine_core::syntax::number;
@@ -76,9 +77,9 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let level = open(&arguments.map, root)?;
     let is_map =
-        arguments.output.canonicalize().is_ok_and(|output| arguments.map.canonicalize().is_ok_and(|map| map == output));
+        arguments.output.real_path().is_ok_and(|output| arguments.map.real_path().is_ok_and(|map| map == output));
     ensure!(!is_map, "the picture would overwrite the map {}", arguments.map.display());
-    let is_needed = arguments.output.canonicalize().is_ok_and(|output| relocate::files_used(&level).contains(&output));
+    let is_needed = arguments.output.real_path().is_ok_and(|output| relocate::files_used(&level).contains(&output));
     ensure!(!is_needed, "the picture would overwrite {}, which the map needs", arguments.output.display());
     let named_format = image::ImageFormat::from_path(&arguments.output).unwrap_or(image::ImageFormat::Png);
     ensure!(

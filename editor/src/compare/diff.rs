@@ -13,7 +13,7 @@ use super::pieces::{self, Piece};
 use super::quiet::{self, Later};
 use super::sequence::in_order;
 use super::{Difference, Differences, Key, Subject, Verb, Version, wording};
-use crate::counted;
+use crate::{counted, location_title};
 
 pub fn diff(old: &Version, new: &Version) -> Differences {
     let sides = [&old.map, &new.map].map(Listing::of);
@@ -114,7 +114,14 @@ impl Differ<'_> {
                 (old.number() != zone.number()).then(|| (Verb::Renumbered, format!("was {}", old.title())))
             }
         });
-        changes.extend(is_reordered.then(|| (Verb::Reordered, "listed elsewhere in the file".to_owned())));
+        let locations = [0, 1].map(|side| {
+            let map = self.sides[side].map;
+            places[side].map(|at| location_title(map, map.locations().index_of_zone(at)))
+        });
+        changes.extend(is_reordered.then(|| match locations {
+            [Some(from), Some(to)] if from != to => (Verb::Moved, format!("moved from {from} to {to}")),
+            _ => (Verb::Reordered, "listed elsewhere in the file".to_owned()),
+        }));
         if !changes.is_empty() {
             self.found.push(Difference {
                 figures: [0, 1].map(|side| places[side].map(|at| self.sides[side].zone_figure(at))),

@@ -41,6 +41,15 @@ pub type ConflictId = (usize, Subject);
 pub(super) struct Standing {
     open: Vec<usize>,
     theirs: BTreeSet<ConflictId>,
+    overwritten: Vec<Overwritten>,
+}
+
+/// Edits made since a merge, which taking theirs in some conflicts wrote over. Taking ours again brings them back.
+#[derive(Clone)]
+struct Overwritten {
+    ids: BTreeSet<ConflictId>,
+    /// The map without them and with them.
+    versions: Arc<[Version; 2]>,
 }
 
 #[derive(Default)]
@@ -96,8 +105,8 @@ impl Document {
         self.conflicts().filter(|choice| choice.takes_theirs.is_none()).count()
     }
 
-    /// Works out, on any thread, how to take one side in some conflicts. Edits made since the merge stay, unless they
-    /// are to the very same thing.
+    /// Works out, on any thread, how to take one side in some conflicts. Edits made since the merge stay. Those to
+    /// the very same thing count as ours.
     pub fn plan_settlement(
         &self,
         ids: Vec<ConflictId>,
@@ -111,13 +120,30 @@ impl Document {
             (chosen[0] != chosen[1]).then_some((self.disputes.all[*at].as_ref()?.sides.clone(), chosen))
         };
         let (merges, current): (Vec<_>, _) = (before.open.iter().filter_map(redone).collect(), self.current_version());
-        let standing = (before.theirs != after.theirs).then_some(after);
+        let changed: BTreeSet<_> = before.theirs.symmetric_difference(&after.theirs).cloned().collect();
         move || {
-            let mut wanted = current.clone();
-            for (sides, chosen) in merges {
-                let [from, to] = chosen.map(|chosen| compare::merge(sides.each_ref(), &Wish::All(chosen)).result);
-                wanted = compare::merge([&from, &wanted, &to], &Wish::Theirs).result;
+            let carried =
+                |onto: &Version, [from, to]: [&Version; 2], wish| compare::merge([from, onto, to], &wish).result;
+            let outcomes = |(sides, chosen): &([Version; 3], [BTreeSet<Subject>; 2])| {
+                chosen.clone().map(|chosen| compare::merge(sides.each_ref(), &Wish::All(chosen)).result)
+            };
+            let turns: Vec<_> = merges.iter().map(outcomes).collect();
+            let mut wanted =
+                turns.iter().fold(current.clone(), |onto, turn| carried(&onto, turn.each_ref(), Wish::Theirs));
+            if takes_theirs {
+                let back =
+                    turns.iter().rfold(wanted.clone(), |onto, [from, to]| carried(&onto, [to, from], Wish::Theirs));
+                let lost = (!back.is_same(&current)).then(|| Arc::new([back, current.clone()]));
+                after.overwritten.extend(lost.map(|versions| Overwritten { ids: changed.clone(), versions }));
+            } else {
+                for lost in after.overwritten.iter_mut().rev().filter(|lost| !lost.ids.is_disjoint(&changed)) {
+                    // Where theirs still stands, this is a conflict, which leaves it.
+                    wanted = carried(&wanted, lost.versions.each_ref(), Wish::default());
+                    lost.ids.retain(|id| !changed.contains(id));
+                }
+                after.overwritten.retain(|lost| !lost.ids.is_empty());
             }
+            let standing = (!changed.is_empty()).then_some(after);
             Settlement { ids, takes_theirs, step: standing.map(|standing| (Rewrite::new(&current, &wanted), standing)) }
         }
     }

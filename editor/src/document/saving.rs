@@ -8,6 +8,7 @@ use engine_core::Level;
 use engine_core::assets::Assets;
 use engine_core::images::Images;
 use engine_core::project::Project;
+use engine_core::real_path::RealPath;
 use engine_core::store::{self, Disk, Known, Places, StoreError};
 
 use super::files::Saved;
@@ -36,6 +37,8 @@ pub struct SaveJob {
     saved: Version,
     current: Version,
     revision: Revision,
+    /// Those under a new root, loaded already so that the view does not go blank.
+    new_assets: Option<Arc<Assets>>,
 }
 
 pub enum SaveOutcome {
@@ -50,7 +53,7 @@ impl SaveJob {
     pub fn run(self, keeping: Option<&Path>) -> Result<SaveOutcome> {
         let (Self { to, level, saved, .. }, no_images, mut warnings) = (&self, Images::default(), Vec::new());
         let mut places = Places::of(level, &to.path);
-        let real = |path: &Path| path.canonicalize().ok();
+        let real = |path: &Path| path.real_path().ok();
         let is_in_place = self
             .origin
             .as_ref()
@@ -81,7 +84,8 @@ impl SaveJob {
                 format!("The save is safe, but will only be in place when the map is next opened: {error}")
             }),
         );
-        Ok(SaveOutcome::Done(Box::new(self), warnings))
+        let new_assets = to.new_root.as_deref().map(|root| loaded_under(root, level));
+        Ok(SaveOutcome::Done(Box::new(Self { new_assets, ..self }), warnings))
     }
 
     /// They belong to the project that they were added to, and are copied from there.
@@ -97,6 +101,15 @@ impl SaveJob {
     }
 }
 
+/// A file that does not load is kept as a failure, and so becomes one of the map's problems.
+fn loaded_under(root: &Path, level: &Level) -> Arc<Assets> {
+    let (assets, listed) = (Assets::new(root.to_owned()), level.project.types.iter().map(|it| &it.declaration));
+    let declared = level.map.zones().iter().flat_map(|zone| zone.declarations());
+    declared.chain(listed).for_each(|model| drop(assets.model(&model.path)));
+    level.map.terrain_images().for_each(|path| drop(assets.lim_tex(path)));
+    Arc::new(assets)
+}
+
 impl Document {
     pub fn start_save(&self, to: Destination) -> SaveJob {
         SaveJob {
@@ -106,20 +119,21 @@ impl Document {
             saved: self.saved.version.clone(),
             current: self.current_version(),
             revision: self.history.revision(),
+            new_assets: None,
         }
     }
 
     /// The destination becomes the map's file.
-    pub fn finish_save(&mut self, SaveJob { to, current, revision, level, .. }: SaveJob) {
+    pub fn finish_save(&mut self, SaveJob { to, current, revision, level, new_assets, .. }: SaveJob) {
         // An image that the map does not use was not written.
         let mut version = current.clone().without_images().completed(|path| current.images.get(path).cloned());
-        if let Some(root) = to.new_root {
+        if let Some((root, assets)) = to.new_root.zip(new_assets) {
             let project = Project::load(&root);
             version.project = project.source.clone();
             let edited_since = Some(&self.level.project.source).filter(|source| **source != level.project.source);
             let project = edited_since
                 .map_or(project, |it| Project::from_bytes(root.join(engine_core::project::FILE_NAME), it.clone()));
-            (self.level.project, self.level.assets) = (Arc::new(project), Arc::new(Assets::new(root)));
+            (self.level.project, self.level.assets) = (Arc::new(project), assets);
             version.images = current.without_images().completed(|path| level.images.get(path).cloned()).images;
             self.preview = None;
             self.derive_all();

@@ -5,6 +5,7 @@ use std::path::Path;
 use engine_core::Level;
 use engine_core::assets::{Patience, Raster};
 use engine_core::map::{Change, Map, Zone};
+use engine_core::real_path::RealPath;
 use engine_core::space::{Footprint, Side, Transform};
 use engine_core::store;
 use engine_core::syntax::name::same_path;
@@ -21,11 +22,11 @@ const MOST_CELLS: u32 = 1024;
 /// Room to sculpt in, below and above the ground that a new zone starts with.
 pub const HEADROOM: [f64; 2] = [16.0, 48.0];
 
-/// The heights along one side, and their running sums for taking a mean.
+/// The heights along one side, with their first and second integrals up to each, for taking a smooth mean.
 struct Edge {
     side: Side,
     heights: Vec<f64>,
-    sums: Vec<f64>,
+    integrals: Vec<[f64; 2]>,
 }
 
 /// About one a unit.
@@ -95,19 +96,33 @@ impl Edge {
             nearest.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, height)| height)
         };
         let heights: Vec<f64> = (0..=count).map(height).collect::<Option<_>>()?;
-        let sums = std::iter::once(0.0)
-            .chain(heights.iter().scan(0.0, |sum, it| Some(std::mem::replace(sum, *sum + it) + it)))
-            .collect();
-        Some(Self { side, heights, sums })
+        let next = |[once, twice]: &mut [f64; 2], ends: &[f64]| {
+            (*once, *twice) = (*once + (ends[0] + ends[1]) / 2.0, *twice + *once + ends[0] / 3.0 + ends[1] / 6.0);
+            Some([*once, *twice])
+        };
+        let integrals = std::iter::once([0.0; 2]).chain(heights.windows(2).scan([0.0; 2], next)).collect();
+        Some(Self { side, heights, integrals })
     }
 
-    /// Its height as felt at a pixel, blurred the more the farther that is, and how much that counts.
+    /// At any place along it. Past its ends, the last height goes on.
+    fn second_integral(&self, along: f64) -> f64 {
+        let step = (along.max(0.0) as usize).min(self.heights.len() - 1);
+        let (past, height, [once, twice]) = (along - step as f64, self.heights[step], self.integrals[step]);
+        let rise = self.heights.get(step + 1).filter(|_| along > 0.0).map_or(0.0, |next| next - height);
+        twice + past * (once + past * (height / 2.0 + past * rise / 6.0))
+    }
+
+    /// Its height as felt at a pixel, blurred the more the farther that is, and how much that counts. The blur is a
+    /// tent of any width, since a box of whole pixels leaves ridges.
     fn reach(&self, at: UVec2, cells: UVec2) -> (f64, f64) {
         let (at, cells, outward) = (at.as_dvec2(), cells.as_dvec2(), self.side.outward());
-        let distance = (cells * outward.max(DVec2::ZERO) - at).dot(outward);
-        let (middle, radius) = (at.dot(self.side.along()) as usize, (distance * 0.6) as usize);
-        let (from, to) = (middle.saturating_sub(radius), (middle + radius + 1).min(self.heights.len()));
-        ((self.sums[to] - self.sums[from]) / (to - from) as f64, (distance + 1e-4).powi(-2))
+        let (distance, middle) = ((cells * outward.max(DVec2::ZERO) - at).dot(outward), at.dot(self.side.along()));
+        let [before, here, after] = [-distance, 0.0, distance].map(|offset| self.second_integral(middle + offset));
+        let height = match distance > 0.0 {
+            true => (before - 2.0 * here + after) / distance.powi(2),
+            false => self.heights[middle as usize],
+        };
+        (height, (distance + 1e-4).powi(-2))
     }
 }
 
@@ -117,7 +132,7 @@ pub fn free_image_path(level: &Level, stem: &str, extension: &str) -> String {
     let folder_of = |written: &str| {
         let file = store::place_for(root, written).ok()?;
         let parts =
-            file.parent()?.strip_prefix(root.canonicalize().ok()?).ok()?.iter().map(|part| Path::new(part).to_str());
+            file.parent()?.strip_prefix(root.real_path().ok()?).ok()?.iter().map(|part| Path::new(part).to_str());
         Some(parts.collect::<Option<Vec<_>>>()?.iter().flat_map(|part| [part, "\\"]).collect::<String>())
     };
     let known =

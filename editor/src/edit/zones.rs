@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use engine_core::map::{Change, Draft, EditError, Map, Zone, ZoneId};
+use engine_core::runtime::{DESTINATION, portals_to};
 use engine_core::space::{Footprint, Side, Transform};
 use engine_core::syntax::properties::SIZE;
 use engine_core::terrain::DEFAULT_SIZE;
@@ -99,6 +100,12 @@ impl ZoneEdit {
             Self::Renumber(id, number) => {
                 let number = number.map_or_else(|| map.next_zone_number(), Ok)?;
                 draft.renumber_zone(id, number)?;
+                // Of two zones with one number, portals lead to the first, as links do.
+                let old = zone(id)?
+                    .number()
+                    .filter(|old| *old != number && map.zone_numbered(*old).is_some_and(|it| it.id() == id));
+                let redirected = |portal| (portal, Change::property(DESTINATION, vec![number.to_string()]));
+                draft.change(old.into_iter().flat_map(|old| portals_to(survey.level, old)).map(redirected))?;
                 outcome.warnings.extend((zone(id)?.number() != Some(number)).then(|| Self::RENUMBERING.to_owned()));
                 format!("Renumber {} as {number}", zone(id)?.title())
             }

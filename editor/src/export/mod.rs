@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use engine_core::map::{Map, Object, ObjectId, Zone, ZoneId};
+use engine_core::real_path::RealPath;
 use engine_core::render::Quality;
 use engine_core::{Level, store};
 
@@ -85,8 +86,8 @@ impl Export {
         };
         let exported = exported.with_context(failed)?;
         let mut own = relocate::files_used(level);
-        own.extend(map.and_then(|map| map.canonicalize().ok()));
-        match exported.files.iter().find(|(file, _)| file.canonicalize().is_ok_and(|file| own.contains(&file))) {
+        own.extend(map.and_then(|map| map.real_path().ok()));
+        match exported.files.iter().find(|(file, _)| file.real_path().is_ok_and(|file| own.contains(&file))) {
             Some((file, _)) => {
                 Err(anyhow!("that would overwrite {}, which the map needs", file.display()).context(failed()))
             }
@@ -98,9 +99,7 @@ impl Export {
 impl Exported {
     pub fn write(&self) -> Result<()> {
         self.files.iter().try_for_each(|(path, bytes)| {
-            std::fs::create_dir_all(path.parent().unwrap_or(path))
-                .and_then(|()| store::replace_file(path, |out| out.write_all(bytes)))
-                .with_context(|| format!("cannot save {}", path.display()))
+            store::put_file(path, bytes).with_context(|| format!("cannot save {}", path.display()))
         })
     }
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use engine_core::assets::model::{Alpha, TextureSource};
 use engine_core::assets::{Model, Patience};
 use engine_core::map::{Declaration, Locator, Map, MeshKind, Name, Object, Zone};
+use engine_core::real_path::RealPath;
 use engine_core::space::Transform;
 use engine_core::syntax::name::same_word;
 use engine_core::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, SIZE, TRANSFORM};
@@ -73,7 +74,7 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported> {
 
 impl<'a> Exporter<'a> {
     fn new(level: &'a Level, to: &Path) -> Result<Self> {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
         let (folder, own_root) = (real(to.parent().context("it is not a file's name")?), real(level.assets.root()));
         let root = store::project_folder(&folder).unwrap_or(if folder.starts_with(&own_root) {
             own_root
@@ -174,7 +175,7 @@ impl<'a> Exporter<'a> {
 
     /// A `.x` model goes as it is, with its textures, to the same place under the new root.
     fn copy(&mut self, written: &str) -> Result<String> {
-        let own_root = self.level.assets.root().canonicalize()?;
+        let own_root = self.level.assets.root().real_path()?;
         for file in self.level.assets.files_of_model(written)? {
             let Ok(relative) = file.strip_prefix(&own_root) else {
                 self.lose(format!("{}, which is outside the root", file.display()));

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use engine_core::assets::Raster;
 use engine_core::fingerprint::Fingerprint;
+use engine_core::real_path::RealPath;
 use engine_core::store::{Part, Places};
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +43,7 @@ pub struct EarlierSaves {
 impl EarlierSaves {
     /// `folder` is the editor's own.
     pub fn of(folder: &Path, map: &Path) -> Self {
-        let map = map.canonicalize().unwrap_or_else(|_| map.to_owned());
+        let map = map.real_path().unwrap_or_else(|_| map.to_owned());
         let name = String::from(Fingerprint::of(map.as_os_str().as_encoded_bytes()));
         Self { vault: Vault { folder: folder.join(FOLDER).join(name) } }
     }

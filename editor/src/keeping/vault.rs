@@ -54,8 +54,7 @@ impl Vault {
     }
 
     fn write(&self, file: &Path, bytes: &[u8]) -> Result<()> {
-        (fs::create_dir_all(&self.folder).and_then(|()| store::replace_file(file, |out| out.write_all(bytes))))
-            .with_context(|| format!("cannot write in {}", self.folder.display()))
+        store::put_file(file, bytes).with_context(|| format!("cannot write in {}", self.folder.display()))
     }
 
     pub fn put(&self, bytes: &[u8]) -> Result<Fingerprint> {

@@ -53,6 +53,12 @@ struct Run<'a> {
     warnings: Vec<String>,
 }
 
+pub fn ops() -> impl Iterator<Item = &'static str> {
+    let of_land = [land::STROKES, land::OPS, scatter::OPS, land::EXPORTS];
+    let all = [objects::NEW, objects::EXISTING, zones::OPS].into_iter().chain(of_land).chain([types::OPS]);
+    all.flatten().copied().chain(["undo", "redo"])
+}
+
 /// Runs all of a script and gives its warnings, or runs none of it.
 pub fn run(level: &mut Level, script: &str) -> Result<Vec<Remark>, Remark> {
     let root = level.assets.root().to_owned();
@@ -90,19 +96,7 @@ impl Run<'_> {
             op if land::OPS.contains(&op) => Command::Land(land::edit(self, json)?),
             op if scatter::OPS.contains(&op) => scatter::command(&self.level, json)?,
             _ => {
-                let known = [
-                    objects::NEW,
-                    objects::EXISTING,
-                    zones::OPS,
-                    land::STROKES,
-                    land::OPS,
-                    scatter::OPS,
-                    land::EXPORTS,
-                    types::OPS,
-                    &["undo", "redo"],
-                ]
-                .concat()
-                .join(", ");
+                let known = ops().collect::<Vec<_>>().join(", ");
                 return Err(format!("unknown op `{op}`: the ops are {known}"));
             }
         };

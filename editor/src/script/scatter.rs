@@ -39,7 +39,10 @@ pub fn command(level: &Level, mut json: Json) -> Result<Command, String> {
         Mix { types: types.ok_or("the line needs `types`")?, seed: take(&mut json, "seed")?.unwrap_or(1), variety };
     let spread = match op.as_deref() {
         Some("scatter") => Spread::Brush(take_trail(level, &mut json)?, take_habitat(&mut json)?),
-        Some("fill") => Spread::Fill(take_zones(level, &mut json)?, take_habitat(&mut json)?),
+        Some("fill") => {
+            let habitat = Habitat { count: take(&mut json, "count")?, ..take_habitat(&mut json)? };
+            Spread::Fill(take_zones(level, &mut json)?, habitat)
+        }
         _ => {
             let (zone, points) = take_points(level, &mut json)?;
             let (spacing, offset) = (take(&mut json, "spacing")?, take(&mut json, "offset")?.unwrap_or(0.0));
@@ -59,6 +62,8 @@ fn take_habitat(json: &mut Json) -> Result<Habitat, String> {
         height: take(json, "height")?,
         keep_off_blocked: take(json, "keep_off_blocked")?.unwrap_or(usual.keep_off_blocked),
         keep_off: take(json, "keep_off")?.unwrap_or_default(),
+        margin: take(json, "margin")?.unwrap_or(usual.margin),
+        count: None,
     })
 }
 

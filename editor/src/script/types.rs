@@ -40,6 +40,7 @@ pub fn edit(run: &mut Run<'_>, json: Json) -> Result<TypeEdit, String> {
     let unknown = |name: &str| Declaration { kind: MeshKind::Static, name: Name::new(name), path: String::new() };
     Ok(match read(json)? {
         Op::AddTypes { files } => {
+            let files: Vec<_> = files.iter().map(|file| run.files.folder.join(file)).collect();
             let imported = import::types(level, &files);
             if let Some(failure) = imported.failures.into_iter().next() {
                 return Err(failure);

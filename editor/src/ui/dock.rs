@@ -131,6 +131,15 @@ impl Layout {
         }
     }
 
+    /// Takes a tab from wherever it is to the viewport's right.
+    pub fn dock_beside_viewport(&mut self, tab: Tab) {
+        self.0.find_tab(&tab).into_iter().for_each(|path| _ = self.0.remove_tab(path));
+        if let Some(viewport) = self.0.find_tab(&Tab::Viewport) {
+            self.0.split(viewport.node_path(), egui_dock::Split::Right, 0.5, egui_dock::Node::leaf(tab));
+        }
+        self.reveal(Tab::Viewport);
+    }
+
     pub fn show(&mut self, ui: &mut egui::Ui, draw: impl FnMut(&mut egui::Ui, Tab)) {
         ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().extreme_bg_color);
         let mut style = egui_dock::Style::from_egui(ui.style());
@@ -138,6 +147,7 @@ impl Layout {
         style.main_surface_border_stroke = egui::Stroke::NONE;
         style.separator.width = 2.0;
         style.separator.extra = 100.0;
+        style.overlay.overlay_type = egui_dock::OverlayType::HighlightedAreas;
         style.separator.color_idle = ui.visuals().extreme_bg_color;
         let area = DockArea::new(&mut self.0)
             .style(style)

@@ -71,7 +71,7 @@ impl Editor {
 
     pub(super) fn show_job(&mut self, ctx: &egui::Context) {
         let Some(watch) = self.job.task.as_ref().map(|task| &task.watch) else { return };
-        let (modal, title) = (egui::Modal::new(egui::Id::unique("job")), &self.job.title);
+        let (modal, title) = (widgets::modal(ctx, "job"), &self.job.title);
         // At first it only keeps the pointer off the panels.
         let is_clicked = if watch.is_noticed(ctx) {
             let shown = modal.show(ctx, |ui| {

@@ -111,7 +111,12 @@ fn menus(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut
         ui.menu_button("Bookmarks", |ui| bookmarks(ui, editor, controls, requests));
         controls.items(ui, &[&[], &[ToggleGrid, ToggleBorders, ToggleAnimations, ToggleQuality]], requests);
     });
-    menu(ui, "Play", &[&[Play, PlayFromCursor, Stop], &[PlayInWindow, PlayGame], &[GoToPlayer, ClearTrail]], requests);
+    menu(
+        ui,
+        "Play",
+        &[&[Play, PlayFromCursor, PlayBeside, Stop], &[PlayInWindow, PlayGame], &[GoToPlayer, ClearTrail]],
+        requests,
+    );
     ui.menu_button("Window", |ui| {
         for tab in Tab::PANELS {
             let tick = if editor.layout.is_open(tab) { icons::ICON_CHECK.codepoint } else { "" };

@@ -1,4 +1,4 @@
-//! The editor's window. Panels read state and emit [`Request`]s, which are applied at one point in the frame.
+//! The editor's window. Panels read state and emit `Request`s, which are applied at one point in the frame.
 
 pub mod actions;
 mod app;

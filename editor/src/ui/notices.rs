@@ -83,7 +83,9 @@ impl Notice {
         };
         let leaves_at = *self.leaves_at.get_or_insert(now + if self.offer.is_some() { 20.0 } else { seconds });
         ui.request_repaint_after(Duration::from_secs_f64((leaves_at - now).max(0.0)));
-        let label = egui::Label::new(egui::RichText::new(&self.text).color(colour)).wrap().halign(egui::Align::Min);
+        let label = egui::Label::new(egui::RichText::new(super::widgets::prose(&self.text)).color(colour))
+            .wrap()
+            .halign(egui::Align::Min);
         let shown = egui::Frame::popup(ui.style()).show(ui, |ui| {
             let is_dismissed = ui.add(label.sense(egui::Sense::CLICK)).clicked();
             let taken = self.offer.take_if(|(button, _)| ui.button(&*button).clicked());

@@ -19,7 +19,11 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &
             }
             (0, 0) => RichText::new("No problems").weak(),
             (0, warnings) => RichText::new(counted(warnings, "warning")).color(ui.visuals().warn_fg_color),
-            (errors, _) => RichText::new(counted(errors, "error")).color(ui.visuals().error_fg_color),
+            (errors, 0) => RichText::new(counted(errors, "error")).color(ui.visuals().error_fg_color),
+            (errors, warnings) => {
+                RichText::new(format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")))
+                    .color(ui.visuals().error_fg_color)
+            }
         };
         if ui
             .add(egui::Button::new(problems).frame_when_inactive(false))

@@ -91,7 +91,7 @@ impl Watch {
             Some((stage, share)) => format!("{stage}: {:.0}%", share * 100.0),
             None => format!("{title}: {seconds:.1} s"),
         };
-        egui::ProgressBar::new(reading.map_or(0.0, |(_, share)| share)).text(text)
+        egui::ProgressBar::new(reading.map_or(0.0, |(_, share)| share)).corner_radius(3).text(text)
     }
 }
 

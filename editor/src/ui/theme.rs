@@ -43,6 +43,11 @@ pub fn install(ctx: &egui::Context) {
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.button_padding = egui::vec2(7.0, 3.0);
         style.spacing.interact_size.y = 21.0;
+        // The spring takes a jump into content that is new in that frame for overscroll, and flings the view back.
+        style.spacing.scroll.kinetic.rubber_band = false;
+        // Or nothing would show that a panel has more.
+        style.spacing.scroll.dormant_handle_opacity = 0.5;
+        style.spacing.scroll.floating_width = 3.0;
         style.interaction.selectable_labels = false;
         let is_dark = style.visuals.dark_mode;
         let (visuals, pick) = (&mut style.visuals, |dark, light| rgb(if is_dark { dark } else { light }));

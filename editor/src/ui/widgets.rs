@@ -111,7 +111,7 @@ pub fn field(
     labelled(ui, name, |ui| ui.add(set_up(number(value))).accessible_name(name))
 }
 
-/// Two numbers in a row. The names are the row's, and a word to follow each.
+/// Two numbers in a row. The names are the row's, and a word for each.
 pub fn pair(
     ui: &mut egui::Ui,
     [name, first, second]: [&str; 3],
@@ -120,8 +120,8 @@ pub fn pair(
 ) {
     labelled(ui, name, |ui| {
         for (value, word) in values.iter_mut().zip([first, second]) {
-            ui.add(set_up(number(value))).accessible_name(format!("{name} {word}"));
             ui.weak(word);
+            ui.add(set_up(number(value))).accessible_name(format!("{name} {word}"));
         }
     });
 }
@@ -142,4 +142,36 @@ pub fn row_buttons(ui: &mut egui::Ui, row: egui::Rect, add: impl FnOnce(&mut egu
     child.spacing_mut().item_spacing.x = 3.0;
     add(&mut child);
     row.with_max_x(child.cursor().right().min(row.right()))
+}
+
+/// A dialog, with room around what it holds.
+pub fn modal(ctx: &egui::Context, name: &str) -> egui::Modal {
+    egui::Modal::new(egui::Id::unique(name)).frame(egui::Frame::popup(&ctx.global_style()).inner_margin(14.0))
+}
+
+/// A message for the window, with quotation marks where the command line has backticks.
+pub fn prose(message: &str) -> String {
+    if !message.matches('`').count().is_multiple_of(2) {
+        return message.to_owned();
+    }
+    message
+        .split('`')
+        .zip(["", "“"].into_iter().chain(["”", "“"].into_iter().cycle()))
+        .flat_map(|(part, mark)| [mark, part])
+        .collect()
+}
+
+/// Like [`clipped_text`], but it keeps a name's end, where variants differ.
+pub fn clipped_name(
+    ui: &egui::Ui,
+    name: &str,
+    style: impl Fn(String) -> egui::RichText,
+    width: f32,
+) -> std::sync::Arc<egui::Galley> {
+    const END: usize = 3;
+    let letters: Vec<_> = name.chars().collect();
+    let (start, end) = letters.split_at(letters.len().saturating_sub(END));
+    let shorter = (1..start.len()).rev().map(|kept| start[..kept].iter().chain(&['…']).chain(end).collect::<String>());
+    let mut tries = std::iter::once(name.to_owned()).chain(shorter).map(|text| clipped_text(ui, style(text), width));
+    tries.find(|galley| !galley.elided).unwrap_or_else(|| clipped_text(ui, style(name.to_owned()), width))
 }

@@ -224,6 +224,30 @@ impl Driver {
         self.settle();
     }
 
+    /// Turns the player with the arrow keys, to about this yaw.
+    pub fn face(&mut self, yaw: f64) {
+        let left_to_turn = |driver: &Self| yaw - driver.editor().play().unwrap().yaw();
+        let (key, way) = if left_to_turn(self) > 0.0 { (Key::ArrowRight, 1.0) } else { (Key::ArrowLeft, -1.0) };
+        self.harness.key_down(key);
+        self.step_until(|driver| left_to_turn(driver) * way <= 0.1);
+        self.harness.key_up(key);
+        self.settle();
+    }
+
+    /// Turns the wheel over the middle of the viewport.
+    pub fn zoom(&mut self, points: f32) {
+        self.move_to(self.editor().viewport().0.center());
+        let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
+        self.harness.event(Event::MouseWheel {
+            unit,
+            phase,
+            source: egui::MouseWheelSource::Wheel,
+            delta: vec2(0.0, points),
+            modifiers: self.held,
+        });
+        self.harness.run_steps(8);
+    }
+
     pub fn type_text(&mut self, text: &str) {
         self.harness.event(Event::Text(text.to_owned()));
         self.settle();

@@ -13,6 +13,7 @@ mod land_pictures;
 mod large_maps;
 #[path = "../../benches/large_worlds/likeness.rs"]
 mod likeness;
+mod manual;
 mod merge_pairs;
 mod merging;
 mod pictures;
@@ -22,11 +23,13 @@ mod problems;
 mod programs;
 #[cfg(target_os = "linux")]
 mod real_window;
+mod releases;
 mod scatter;
 mod seams;
 mod streaming;
 mod support;
 mod terrains;
+mod tours;
 mod ui_editing;
 mod ui_files;
 mod ui_jobs;

@@ -350,3 +350,15 @@ fn as_git_s_driver_it_merges_other_programs_map_files_by_line() {
     assert_eq!(run(&project, "merge a b c --name app.js.map").code, 0);
     assert_eq!(project.read("b"), base.replace('1', "7").replace('3', "9"));
 }
+
+#[test]
+fn a_group_that_was_cut_and_pasted_takes_the_other_side_s_edit_along() {
+    let (group, later) =
+        ([("well", [1.0, 0.0, 1.0]), ("rock", [3.0, 0.0, 1.0]), ("rock", [2.0, 0.0, 4.0])], ("well", [9.0; 3]));
+    let base = yard_with(&[&group[..], &[later]].concat());
+    let moved = group.map(|(name, [x, y, z])| (name, [x - 7.5, y + 0.25, z - 8.0]));
+    let ours = yard_with(&[&[later], &moved[..]].concat());
+    let turned = |text: &str, pos: &str| text.replace(pos, &format!("{pos}\n    Rotate = 0; 1; 0;"));
+    let merged = merge_texts([&base, &ours, &turned(&base, "3; 0; 1;")]);
+    assert_eq!(merged, (turned(&ours, "-4.5; 0.25; -7;"), Vec::new()));
+}

@@ -114,3 +114,21 @@ fn bad_lines_are_refused_with_their_cause() {
         assert!(refusal.contains(cause), "{op}: {refusal}");
     }
 }
+
+#[test]
+fn a_fill_gives_an_exact_count_all_over_the_zone_and_clear_of_the_road() {
+    let project = crate::support::Project::new("");
+    let fill = |count| {
+        let road = json!({"op": "paint", "texture": "road", "points": [[-64, 0], [64, 0]], "radius": 2, "falloff": 0});
+        let fill = json!({"op": "fill", "zone": 0, "types": "pine", "count": count, "keep_off": ["road"], "margin": 4});
+        let mut level = project.level();
+        let warnings =
+            editor::script::run(&mut level, &format!("{}\n{road}\n{fill}", json!({"op": "add_grid"}))).unwrap();
+        (places(&level, "pine"), warnings)
+    };
+    let (pines, warnings) = fill(600);
+    assert!(pines.len() == 600 && warnings.is_empty() && pines.iter().all(|at| at.z.abs() > 5.5));
+    assert!((110..190).contains(&pines.iter().filter(|at| at.x > 0.0 && at.z > 0.0).count()));
+    let (pines, warnings) = fill(3000);
+    assert!(warnings[0].message.starts_with(&format!("only {} of 3000 fit", pines.len())));
+}

@@ -97,3 +97,11 @@ fn stopping_a_wrapper_script_ends_the_game_that_it_started() {
     let status = format!("/proc/{}/status", project.read("game.pid").trim());
     driver.wait_until(|_| !std::fs::read_to_string(&status).is_ok_and(|it| it.contains("sleeping")));
 }
+
+#[test]
+fn playing_beside_the_viewport_shows_both() {
+    let (mut driver, _project) = yard();
+    let width = driver.editor().viewport().0.width();
+    driver.menu(&["Play", "Play beside the viewport"]);
+    assert!(driver.editor().play().is_some() && driver.editor().viewport().0.width() < width * 0.6);
+}

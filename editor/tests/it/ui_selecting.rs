@@ -163,3 +163,13 @@ fn a_right_click_opens_the_menu_for_what_is_under_it_and_a_look_around_does_not(
     assert!(!driver.shows("Delete item"));
     driver.assert_undoes_to(YARD);
 }
+
+#[test]
+fn the_draw_list_stays_on_rows_that_are_new() {
+    let rocks: Vec<_> = (0..60).map(|at| ("rock", [f64::from(at) / 8.0, 0.0, -4.0])).collect();
+    let (mut driver, _project) = crate::support::open(&crate::support::yard_with(&rocks));
+    driver.press_with(CTRL, Key::A);
+    driver.press_with(CTRL, Key::D);
+    driver.harness.run_steps(20);
+    assert!(driver.shows("63 well") && driver.shows("65 rock"));
+}

@@ -130,3 +130,18 @@ fn a_focused_field_that_was_not_typed_in_shows_what_a_reload_brings() {
     let field = egui_kittest::kittest::Queryable::get_by_label(&driver.harness, "Position X");
     assert_eq!(field.value().as_deref(), Some("8"));
 }
+
+#[test]
+fn ours_includes_what_was_edited_since_the_merge_however_often_the_side_is_changed() {
+    let (mut driver, project) = yard();
+    move_the_rock(&mut driver, "8");
+    project.write("yard.map", YARD.replace("6; 0; 5", "2; 0; 5"));
+    driver.wait_until(|driver| driver.shows("1 conflict to settle"));
+    for x in [9.0, 8.0] {
+        move_the_rock(&mut driver, &x.to_string());
+        driver.click("All theirs");
+        assert_eq!(driver.transform(2).pos.x, 2.0);
+        driver.click("All ours");
+        assert_eq!(driver.transform(2).pos.x, x);
+    }
+}

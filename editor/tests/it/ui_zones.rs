@@ -87,7 +87,7 @@ fn an_object_dragged_into_another_location_is_offered_its_own_model_as_a_new_typ
     driver.press(Key::Num7);
     driver.harness.run_steps(6);
     driver.drag(driver.on_screen([-6.3, 0.0, 2.3]), driver.on_screen([-6.3, 0.0, 13.5]));
-    assert!(driver.shows("`well` is drawn with Models/barn.x in this location"));
+    assert!(driver.shows("“well” is drawn with Models/barn.x in this location"));
     driver.click("Keep that model, as the type well2");
     assert!(driver.text().contains("mesh well2 'Models\\well.x';") && driver.text().matches("[well2\\]").count() == 1);
     driver.command("merge the location");

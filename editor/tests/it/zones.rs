@@ -234,3 +234,25 @@ proptest! {
         prop_assert_eq!((text_of(document.level()), document.problems().count()), (text, 0));
     }
 }
+
+#[test]
+fn portals_follow_a_renumbered_zone_and_other_objects_do_not() {
+    let objects = "[portal\\] Zone = 1; [\\portal] [portal\\] Zone = 0; [\\portal] [rock\\] Zone = 1; [\\rock]\n";
+    let mut level = Project::new(&YARD.replace("[\\zone 0]", &format!("{objects}[\\zone 0]"))).level();
+    script::run(&mut level, r#"{"op": "renumber_zone", "zone": 1, "number": 7}"#).unwrap();
+    assert!(text_of(&level).contains(&objects.replacen("Zone = 1", "Zone = 7", 1)));
+}
+
+#[test]
+fn a_new_zone_runs_out_from_a_hill_with_no_ridges() {
+    let mut level = Project::new("").level();
+    let script = r#"{"op": "add_grid", "size": 64}
+        {"op": "raise", "points": [[32, 0]], "radius": 16, "falloff": 1, "by": 20}
+        {"op": "add_zone", "beside": 0, "side": "right"}"#;
+    script::run(&mut level, script).unwrap();
+    let heights: Vec<_> = (32..96).map(|x| crate::terrains::height(&level, [f64::from(x), 0.0])).collect();
+    let bends: Vec<_> =
+        heights.windows(3).map(|it| it[0] - 2.0 * it[1] + it[2]).filter(|it| it.abs() > 0.005).collect();
+    assert!(heights.is_sorted_by(|near, far| near >= far) && heights[0] > 19.0, "{heights:?}");
+    assert_eq!(bends.windows(2).filter(|it| it[0] * it[1] < 0.0).count(), 1, "{bends:?}");
+}

@@ -10,6 +10,7 @@ use super::paths::{NotFound, Resolver};
 use super::shelf::{Loaded, Shelf, Sources};
 use super::texture::Texture;
 use super::{AssetError, Model, Raster, load, lock};
+use crate::real_path::RealPath;
 
 /// Whether to wait for an asset that is not loaded yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -213,7 +214,7 @@ impl Assets {
         let bad = |cause| AssetError::Bad { path: path.to_owned(), cause };
         let path = std::path::absolute(path).map_err(|error| bad(error.to_string()))?;
         let assets = Self::new(path.parent().unwrap_or(&path).to_owned());
-        load::model(&path, &|spellings| assets.find_for_model(&path, spellings)).map_err(bad)
+        super::shelf::guarded(|| load::model(&path, &|spellings| assets.find_for_model(&path, spellings))).map_err(bad)
     }
 
     fn locate_afresh(&self, written: &str) -> Result<PathBuf, AssetError> {
@@ -243,7 +244,7 @@ impl Assets {
 
 fn real_file(found: Result<PathBuf, NotFound>, written: &str, folder: &Path) -> Result<PathBuf, AssetError> {
     match found {
-        Ok(path) => path.canonicalize().map_err(|error| AssetError::Bad { path, cause: error.to_string() }),
+        Ok(path) => path.real_path().map_err(|error| AssetError::Bad { path, cause: error.to_string() }),
         Err(NotFound::Absent) => Err(AssetError::Missing { written: written.to_owned(), folder: folder.to_owned() }),
         Err(NotFound::Network) => Err(AssetError::Network { written: written.to_owned() }),
     }

@@ -102,9 +102,13 @@ impl<T> Shelf<T> {
 fn load<T>(path: &Path, loader: Loader<'_, T>) -> Entry<T> {
     let sources = RefCell::new(Sources::default());
     sources.borrow_mut().note(path);
-    // Image and glTF decoders are other people's code, fed with anybody's files.
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| loader(path, &sources)))
-        .unwrap_or_else(|_| Err("the file is damaged in a way that its decoder did not expect".to_owned()));
+    let result = guarded(|| loader(path, &sources));
     let loaded = result.map(Arc::new).map_err(|cause| AssetError::Bad { path: path.to_owned(), cause });
     Entry { loaded, sources: sources.into_inner() }
+}
+
+/// Image and glTF decoders are other people's code, fed with anybody's files.
+pub(super) fn guarded<T>(decode: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err("the file is damaged in a way that its decoder did not expect".to_owned()))
 }

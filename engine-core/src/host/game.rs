@@ -15,7 +15,7 @@ use crate::runtime::{Behaviours, Event, Input, Play};
 pub trait Game {
     /// Its name, for the window and the usual menu.
     fn title(&self) -> &str {
-        "map-scene"
+        "Game"
     }
 
     /// Registers what its object types do, each time that play starts. The stock behaviours are there already.
@@ -61,7 +61,7 @@ pub trait Game {
     }
 }
 
-/// The game of `map-scene`: the stock behaviours, and every aid.
+/// The game of the editor's tab: the stock behaviours, and every aid.
 #[doc(hidden)]
 pub struct PlayTest;
 

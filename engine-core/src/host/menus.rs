@@ -6,6 +6,7 @@ use eframe::egui::{self, Button, RichText};
 
 use super::session::Wish;
 use super::{Launch, Session};
+use crate::real_path::RealPath;
 use crate::store;
 
 /// Each zone's number and title.
@@ -139,13 +140,14 @@ impl Session {
     fn choose_zone(&mut self, ui: &mut egui::Ui) -> bool {
         let Some(map) = &self.launch.map else { return false };
         self.menu.zones.take_if(|(known, _)| known != map);
-        let zones = match &self.menu.zones.get_or_insert_with(|| (map.clone(), zones_of(map))).1 {
-            Ok(zones) => zones,
-            Err(cause) => {
-                ui.colored_label(ui.visuals().error_fg_color, cause);
-                return false;
-            }
-        };
+        let zones =
+            match &self.menu.zones.get_or_insert_with(|| (map.clone(), zones_of(map, self.launch.root.as_deref()))).1 {
+                Ok(zones) => zones,
+                Err(cause) => {
+                    ui.colored_label(ui.visuals().error_fg_color, cause);
+                    return false;
+                }
+            };
         let (before, usual) = (self.launch.zone, "The map's own start");
         let shown = zones.iter().find(|(number, _)| Some(*number) == before).map_or(usual, |(_, title)| title);
         egui::ComboBox::from_label("Start in").width(260.0).selected_text(shown).show_ui(ui, |ui| {
@@ -170,7 +172,7 @@ fn large(label: &str) -> Button<'_> {
 
 /// The folder above, then the maps, then the folders. One that cannot be read is empty.
 fn list(folder: &Path) -> (PathBuf, Vec<PathBuf>) {
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let folder = folder.real_path().unwrap_or_else(|_| folder.to_owned());
     let is_shown = |path: &PathBuf| {
         !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
             && (path.is_dir() || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("map")))
@@ -182,8 +184,8 @@ fn list(folder: &Path) -> (PathBuf, Vec<PathBuf>) {
     (folder, entries)
 }
 
-fn zones_of(map: &Path) -> Result<ZoneList, String> {
-    let map = store::open(map, None).map_err(|error| error.to_string())?.map;
+fn zones_of(map: &Path, root: Option<&Path>) -> Result<ZoneList, String> {
+    let map = store::open(map, root).map_err(|error| error.to_string())?.map;
     let titled = map.zones().iter().filter_map(|zone| {
         let location = map.location_of(zone.id())?.name().map(|name| format!(", in {name}")).unwrap_or_default();
         Some((zone.number()?, zone.title() + &location))

@@ -41,4 +41,6 @@ pub use reach::reach;
 pub use start::player_start;
 pub use start::{Start, StartError};
 pub use stock::STOCK_BEHAVIOURS;
+#[doc(hidden)]
+pub use stock::{DESTINATION, portals_to};
 pub use world::{ActorId, Event, World};

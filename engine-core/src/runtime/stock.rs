@@ -3,16 +3,22 @@
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::{Actor, ActorBuilder, ActorId, Behaviours, Component, ComponentId, Event, Spawning, World};
+use crate::level::Level;
+use crate::map::{Name, Object, ObjectId};
 use crate::project::Collision;
 use crate::syntax::name::same_word;
 use crate::syntax::number;
 
 /// The names that a type's `behaviour` can have in any game.
-pub const STOCK_BEHAVIOURS: &[&str] = &[PLAYER_START, "spin", "pick_up", "door", "patrol", "portal"];
+pub const STOCK_BEHAVIOURS: &[&str] = &[PLAYER_START, "spin", "pick_up", "door", "patrol", PORTAL];
 pub(super) const PLAYER_START: &str = "player_start";
 
 const DOOR_SWING: f64 = 1.66;
 const DOOR_SECONDS: f64 = 0.6;
+const PORTAL: &str = "portal";
+/// The property that says where a portal leads.
+#[doc(hidden)]
+pub const DESTINATION: &str = "Zone";
 /// A portal has its destination loaded from this far away.
 const PORTAL_NOTICE: f64 = 40.0;
 
@@ -22,7 +28,7 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours.register("pick_up", pick_up);
     behaviours.register("door", door);
     behaviours.register("patrol", patrol);
-    behaviours.register("portal", portal);
+    behaviours.register(PORTAL, portal);
 }
 
 /// Whether any part of the player is within some distance of an actor's origin.
@@ -148,11 +154,26 @@ fn patrol(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
     })
 }
 
+/// The stock portals that lead to the zone of this number.
+#[doc(hidden)]
+pub fn portals_to(level: &Level, zone: u32) -> Vec<ObjectId> {
+    let is_portal = |name: &Name| {
+        let behaviour = level.project.object_type(name).and_then(|listed| listed.behaviour.as_deref());
+        [Some(name.as_str()), behaviour].into_iter().flatten().any(|it| same_word(it, PORTAL))
+    };
+    let zones = level.map.zones().iter().filter(|zone| zone.used_types().into_iter().any(is_portal));
+    let portals = zones.flat_map(|zone| zone.objects()).filter(|object| is_portal(object.type_name()));
+    let leads_there = |&object: &Object<'_>| {
+        Spawning { object, level, warnings: Default::default() }.number(DESTINATION) == Some(f64::from(zone))
+    };
+    portals.filter(leads_there).map(|object| object.id()).collect()
+}
+
 fn portal(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
     let is_zone = |number: &f64| {
         number.fract() == 0.0 && *number >= 0.0 && spawning.level.map.zone_numbered(*number as u32).is_some()
     };
-    let Some(zone) = spawning.number("Zone").filter(is_zone).map(|number| number as u32) else {
+    let Some(zone) = spawning.number(DESTINATION).filter(is_zone).map(|number| number as u32) else {
         spawning.warn("its Zone is not the number of a zone");
         return actor;
     };

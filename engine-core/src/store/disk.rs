@@ -1,5 +1,6 @@
 //! Each operation that changes the disk, behind a gate at which a test can make it fail.
 
+use crate::real_path::RealPath;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -40,7 +41,9 @@ impl Disk<'_> {
     ) -> io::Result<()> {
         self.remove(path)?;
         let file = self.0(Operation::Create, path).and_then(|()| File::create_new(path))?;
-        permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+        // Where all files have the same, as on FAT and many network shares, setting them is an error.
+        let given = file.metadata()?.permissions();
+        permissions.filter(|wanted| *wanted != given).map_or(Ok(()), |wanted| file.set_permissions(wanted))?;
         self.0(Operation::Write, path).and_then(|()| write_buffered(&file, write))?;
         self.0(Operation::Sync, path).and_then(|()| file.sync_all())
     }
@@ -53,7 +56,8 @@ impl Disk<'_> {
     pub(super) fn remove(self, path: &Path) -> io::Result<()> {
         match path.symlink_metadata() {
             Ok(_) => self.0(Operation::Remove, path).and_then(|()| fs::remove_file(path)),
-            Err(_) => Ok(()),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(()),
+            Err(error) => Err(error),
         }
     }
 
@@ -84,7 +88,7 @@ pub(super) fn real_file(path: &Path) -> io::Result<PathBuf> {
         let Ok(target) = path.read_link() else { break };
         path = folder_of(&path).join(target);
     }
-    match (folder_of(&path).canonicalize(), path.file_name()) {
+    match (folder_of(&path).real_path(), path.file_name()) {
         (Ok(folder), Some(name)) => Ok(folder.join(name)),
         _ => Ok(path),
     }
@@ -129,9 +133,15 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Resul
     Disk::REAL.sync_folder(folder)
 }
 
+/// [`replace_file`] with these bytes, in a folder that is made if need be.
+pub fn put_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(folder_of(path))?;
+    replace_file(path, |out| out.write_all(bytes))
+}
+
 /// Keeps other programs from saving in these folders until it is dropped. Some file systems have no locks.
 pub(super) fn lock(folders: [&Path; 2]) -> Vec<File> {
-    let folders: std::collections::BTreeSet<_> = folders.iter().filter_map(|it| it.canonicalize().ok()).collect();
+    let folders: std::collections::BTreeSet<_> = folders.iter().filter_map(|it| it.real_path().ok()).collect();
     let open = |folder: &Path| match cfg!(unix) {
         true => File::open(folder),
         false => {

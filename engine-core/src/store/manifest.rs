@@ -100,7 +100,9 @@ impl Manifest {
     }
 
     pub fn temporary(&self, file: &Path) -> PathBuf {
-        let name = [&self.tag.0.to_le_bytes()[..], file.file_name().unwrap_or_default().as_encoded_bytes()].concat();
+        // Where letter case does not matter, the map may be opened again under another spelling.
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let name = [&self.tag.0.to_le_bytes()[..], name.as_bytes()].concat();
         file.with_file_name(format!(".saving-{:016x}", Fingerprint::of(&name).0 as u64))
     }
 

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[doc(hidden)]
-pub use disk::{Disk, Operation, replace_file};
+pub use disk::{Disk, Operation, put_file, replace_file};
 use interrupted::Interrupted;
 #[doc(hidden)]
 pub use interrupted::{IfChanged, finish_save, is_interrupted};

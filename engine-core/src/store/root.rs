@@ -7,13 +7,14 @@ use std::path::{Component, Path, PathBuf};
 use crate::assets::paths::Resolver;
 use crate::map::Map;
 use crate::project;
+use crate::real_path::RealPath;
 use crate::syntax::name::path_parts;
 
 /// The folder that a file is in, spelt so that its ancestors are the folders above it.
 pub(super) fn absolute_folder_of(file: &Path) -> io::Result<PathBuf> {
     let file = std::path::absolute(file)?;
     let folder = file.parent().unwrap_or(&file);
-    if folder.components().any(|part| part == Component::ParentDir) { folder.canonicalize() } else { Ok(folder.into()) }
+    if folder.components().any(|part| part == Component::ParentDir) { folder.real_path() } else { Ok(folder.into()) }
 }
 
 /// The nearest folder at or above this one with a `project.toml`.
@@ -42,13 +43,13 @@ pub(super) fn where_most_paths_resolve(map: &Map, folder: &Path) -> PathBuf {
 
 /// The file to write for a path in a map: the one that it means now, or else a new one. Never one outside the root.
 pub fn place_for(root: &Path, written: &str) -> io::Result<PathBuf> {
-    let root = root.canonicalize()?;
+    let root = root.real_path()?;
     let new = || path_parts(written).iter().fold(root.clone(), |path, part| path.join(part));
     let path = Resolver::default().find(&root, written).unwrap_or_else(|_| new());
     // Links and `..` can only be told from the part that exists.
     let known = path.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(&path);
     let is_plain = path.strip_prefix(known).is_ok_and(|rest| rest.iter().all(|part| part != ".."));
-    match known.canonicalize()?.starts_with(&root) && is_plain {
+    match known.real_path()?.starts_with(&root) && is_plain {
         true => Ok(path),
         false => Err(io::Error::new(
             io::ErrorKind::PermissionDenied,

@@ -88,6 +88,11 @@ fn no_fix(_: &Problem, _: &Level) -> Option<Vec<Fix>> {
     None
 }
 
+/// Users' waivers and scripts hold these.
+pub fn codes() -> impl Iterator<Item = &'static str> {
+    ALL.iter().flat_map(|rule| rule.codes).map(|(code, _)| *code)
+}
+
 /// The heading for a code.
 pub fn title(code: &'static str) -> &'static str {
     ALL.iter().flat_map(|rule| rule.codes).find(|(own, _)| *own == code).map_or(code, |(_, title)| title)

@@ -1,12 +1,13 @@
 //! Pairs objects: by identical text, then equal values, then type and position, then order between neighbours
 //! that are paired already.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use engine_core::map::Object;
 use engine_core::space::Side;
 use foldhash::HashSet;
-use glam::DVec3;
+use glam::{DVec3, I64Vec2, Vec3Swizzles};
 
 use super::Pairs;
 use crate::compare::hash;
@@ -86,9 +87,10 @@ pub fn pair(sides: [&Listing<'_>; 2], zones: &Pairs) -> (Pairs, HashSet<usize>) 
     let ranges: Vec<_> = zones.all().map(|zones| matcher.pair_those_that_stayed(zones)).collect();
     matcher.pair_across_zones(|it| Some(hash(&(it.type_name(), bits(it.world_transform().pos)))), |_, _| true);
     let is_distinct = |it: &Object<'_>| it.transform().rotate != DVec3::ZERO || !it.properties().is_empty();
-    matcher.pair_across_zones(|it| is_distinct(it).then(|| ALL_BUT_POS(it)), |_, _| true);
+    let told = matcher.pair_across_zones(|it| is_distinct(it).then(|| ALL_BUT_POS(it)), |_, _| true);
     ranges.iter().for_each(|ranges| matcher.pair_by_order(ranges));
     matcher.pair_across_zones(|it| Some(ALL_BUT_POS(it)), Matcher::crossed_a_border);
+    matcher.pair_those_that_moved_together(&told);
     ranges.iter().for_each(|ranges| matcher.guess(ranges));
     (matcher.pairs, matcher.doubtful)
 }
@@ -176,18 +178,51 @@ impl Matcher<'_> {
         }
     }
 
-    /// Only where one old object and one new are left with a sign.
-    fn pair_across_zones(&mut self, sign: impl Fn(&Object<'_>) -> Option<u64>, fits: fn(&Self, [usize; 2]) -> bool) {
+    /// Only where one old object and one new are left with a sign. Gives the pairs.
+    fn pair_across_zones(
+        &mut self,
+        sign: impl Fn(&Object<'_>) -> Option<u64>,
+        fits: fn(&Self, [usize; 2]) -> bool,
+    ) -> Vec<[usize; 2]> {
+        let mut found = self.only_candidates(|_, object| sign(object));
+        found.retain(|pair| fits(self, *pair));
+        found.iter().for_each(|&[old, new]| self.pairs.join(old, new));
+        found
+    }
+
+    fn free_groups(&self, sign: impl Fn(usize, &Object<'_>) -> Option<u64>) -> Vec<[Vec<usize>; 2]> {
         let all = self.sides.map(|side| 0..side.count());
-        if self.is_settled(&all) {
-            return;
+        let key = |side, at| Some(self.object(side, at)).filter(|it| !it.is_terrain()).and_then(|it| sign(side, &it));
+        if self.is_settled(&all) { Vec::new() } else { self.pairs.groups(all, key) }
+    }
+
+    fn only_candidates(&self, sign: impl Fn(usize, &Object<'_>) -> Option<u64>) -> Vec<[usize; 2]> {
+        let groups = self.free_groups(sign).into_iter();
+        groups.filter(|[olds, news]| olds.len() == 1 && news.len() == 1).map(|it| it.map(|side| side[0])).collect()
+    }
+
+    /// A group that was cut and pasted is listed anew, but all of it went the same way. `told` are pairs that show ways.
+    fn pair_those_that_moved_together(&mut self, told: &[[usize; 2]]) {
+        const FEWEST_TOGETHER: usize = 3;
+        const MOST_WAYS_TRIED: usize = 8;
+        const FAR: glam::DVec2 = glam::DVec2::splat(1e18);
+        let place =
+            |object: &Object<'_>| (object.world_transform().pos.xz() * 1e3).round().clamp(-FAR, FAR).as_i64vec2();
+        let way = |[old, new]: [usize; 2]| (place(&self.object(1, new)) - place(&self.object(0, old))).to_array();
+        // By each way, how many are known to have gone it and how many may have.
+        let mut ways = BTreeMap::<_, [usize; 2]>::new();
+        told.iter().for_each(|pair| ways.entry(way(*pair)).or_default()[0] += 1);
+        for group in self.free_groups(|_, object| Some(TYPE(object))) {
+            ways.entry(way(group.map(|side| side[0]))).or_default()[1] += 1;
         }
-        let key = |side, at| Some(self.object(side, at)).filter(|it| !it.is_terrain()).and_then(|it| sign(&it));
-        for [olds, news] in self.pairs.groups(all, key) {
-            if let (&[old], &[new]) = (&olds[..], &news[..])
-                && fits(self, [old, new])
-            {
-                self.pairs.join(old, new);
+        let mut ways: Vec<_> = ways.into_iter().collect();
+        ways.sort_by_key(|(_, [known, likely])| std::cmp::Reverse(known + likely));
+        for (way, [known, _]) in ways.into_iter().take(MOST_WAYS_TRIED) {
+            let ends = [I64Vec2::from(way), I64Vec2::ZERO];
+            let found =
+                self.only_candidates(|side, it| Some(hash(&(it.type_name(), (place(it) + ends[side]).to_array()))));
+            if known + found.len() >= FEWEST_TOGETHER {
+                found.iter().for_each(|&[old, new]| self.pairs.join(old, new));
             }
         }
     }

@@ -14,6 +14,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use engine_core::assets::Raster;
+use engine_core::fingerprint::Fingerprint;
 use engine_core::map::{Change, Map, Terrain};
 use engine_core::syntax::name::{plain_path, same_path};
 use engine_core::syntax::properties::{GROUND_TEX, LIM_TEX};
@@ -22,7 +23,7 @@ pub use judge::{Conflict, Wish};
 use sides::Sides;
 
 use super::matching::pair_zones;
-use super::{Subject, Version, hash, pieces};
+use super::{Subject, Version, pieces};
 
 pub struct Merged<T> {
     pub result: T,
@@ -147,8 +148,9 @@ fn with_own_images([base, ours, theirs]: [&Version; 3]) -> Option<Version> {
             let is_among = |paths: &[String]| paths.iter().any(|it| same_path(it, path));
             if is_among(&our_paths) && !is_among(&old_paths) && !(is_twin && ours.images.get(path) == Some(image)) {
                 let (stem, extension) = path.rsplit_once('.').unwrap_or((path, image.extension()));
-                let own =
-                    format!("{stem}-{:04x}.{extension}", hash(&pieces::own_text(zone).collect::<String>()) as u16);
+                // Everybody who makes this merge, with any release, must get the same name.
+                let mark = Fingerprint::of(pieces::own_text(zone).collect::<String>().as_bytes()).0 as u16;
+                let own = format!("{stem}-{mark:04x}.{extension}");
                 draft.change([(terrain.id, Change::property(property, vec![own.clone()]))]).ok()?;
                 renamed.images.replace(path, None);
                 renamed.images.replace(&own, Some(image.clone()));

@@ -56,6 +56,10 @@ pub struct Habitat {
     pub keep_off_blocked: bool,
     /// The names of ground textures.
     pub keep_off: Vec<String>,
+    /// How far an origin stays from those.
+    pub margin: f64,
+    /// How many a fill gives each zone, whatever the density.
+    pub count: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,6 +94,8 @@ impl Default for Habitat {
             height: None,
             keep_off_blocked: true,
             keep_off: Vec::new(),
+            margin: 0.8,
+            count: None,
         }
     }
 }
@@ -107,7 +113,7 @@ impl Scatter {
                 for line in trail.segments() {
                     let area = around(line, trail.brush.radius);
                     let near = planter.take_in(&plots, area);
-                    for (cell, point) in sites(area, &near, habitat, self.mix.own_seed())? {
+                    for (cell, point) in sites(area, &near, habitat.density, self.mix.own_seed())? {
                         if trail.brush.weight(nearest_on(line, point).1) > luck(cell, salted(self.mix.own_seed(), 3))
                             && seen.insert(cell)
                         {
@@ -121,13 +127,38 @@ impl Scatter {
                 for zone in zones {
                     let plot = [Plot::of(level, *zone)?];
                     planter.take_in(&Plots::around(level, *zone), plot[0].footprint);
-                    sites(plot[0].footprint, &plot, habitat, self.mix.own_seed())?
-                        .for_each(|(cell, point)| planter.sow(&plot, cell, point));
+                    match habitat.count {
+                        Some(count) => self.fill_with(count, &plot, &mut planter)?,
+                        None => sites(plot[0].footprint, &plot, habitat.density, self.mix.own_seed())?
+                            .for_each(|(cell, point)| _ = planter.sow(&plot, cell, point)),
+                    }
                 }
             }
             Spread::Along(row) => row.lay(&mut planter)?,
         }
         planter.plan(draft, if matches!(self.spread, Spread::Along(_)) { "Place" } else { "Scatter" })
+    }
+
+    /// Goes over a zone in random order, again and again, until it has so many or no more fit.
+    fn fill_with(&self, count: usize, plot: &[Plot; 1], planter: &mut Planter<'_>) -> Result<(), EditError> {
+        const MOST_ROUNDS: i64 = 24;
+        const FEWEST_TRIES: f64 = 400.0;
+        let (area, seed, mut left) = (plot[0].footprint, self.mix.own_seed(), count);
+        let density = (count as f64).max(FEWEST_TRIES) * 100.0 / area.size().element_product();
+        for round in 0..MOST_ROUNDS {
+            let shifted = |(cell, point)| (cell + I64Vec2::X * (round << 32), point);
+            let mut tries: Vec<_> =
+                sites(area, plot, density, salted(seed, 0) ^ (round << 48) as u64)?.map(shifted).collect();
+            tries.sort_by_cached_key(|(cell, _)| luck(*cell, salted(seed, 3)).to_bits());
+            let sown = tries.into_iter().filter(|(cell, point)| planter.sow(plot, *cell, *point)).take(left).count();
+            left -= sown;
+            if left == 0 || sown == 0 {
+                break;
+            }
+        }
+        let shortfall = format!("only {} of {count} fit in {}: lower the spacing", count - left, plot[0].zone.title());
+        planter.warnings.extend((left > 0 && left < count).then_some(shortfall));
+        Ok(())
     }
 }
 
@@ -159,11 +190,11 @@ fn salted(seed: u64, purpose: u64) -> u64 {
 fn sites(
     area: Footprint,
     plots: &[Plot],
-    habitat: &Habitat,
+    density: f64,
     seed: u64,
 ) -> Result<impl Iterator<Item = (I64Vec2, DVec2)> + use<>, EditError> {
     let ground = around(plots.iter().flat_map(|plot| [plot.footprint.min, plot.footprint.max]), 0.0);
-    let (min, max, side) = (area.min.max(ground.min), area.max.min(ground.max), (100.0 / habitat.density).sqrt());
+    let (min, max, side) = (area.min.max(ground.min), area.max.min(ground.max), (100.0 / density).sqrt());
     // An area with no width still has a row of cells.
     let count = ((max - min) / side).max(DVec2::ONE).element_product();
     require(count <= MOST_OBJECTS, "that would be more than two million objects")?;

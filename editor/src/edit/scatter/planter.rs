@@ -21,8 +21,9 @@ use crate::edit::{Outcome, tidy};
 
 /// Ground with more than this of a texture counts as painted with it.
 const PAINTED: f32 = 0.2;
-/// How far from such ground an origin stays.
-const VERGE: f64 = 0.8;
+/// How closely the margin around an origin is searched for such ground.
+const MARGIN_STEP: f64 = 0.8;
+const WIDEST_MARGIN: f64 = 20.0;
 const SAME_SPOT: f64 = 0.01;
 
 struct Soil {
@@ -33,6 +34,7 @@ struct Soil {
 pub struct Planter<'a> {
     pub level: &'a Level,
     pub mix: &'a Mix,
+    pub warnings: Vec<String>,
     /// With the channels to keep off. A row has none.
     habitat: Option<(&'a Habitat, Vec<usize>)>,
     crowd: Crowd,
@@ -43,12 +45,21 @@ pub struct Planter<'a> {
 
 impl<'a> Planter<'a> {
     pub fn new(level: &'a Level, mix: &'a Mix) -> Self {
-        Self { level, mix, habitat: None, crowd: Crowd::new(1.0), soils: HashMap::new(), planted: BTreeMap::new() }
+        Self {
+            level,
+            mix,
+            warnings: Vec::new(),
+            habitat: None,
+            crowd: Crowd::new(1.0),
+            soils: HashMap::new(),
+            planted: BTreeMap::new(),
+        }
     }
 
     pub fn settle_in(&mut self, habitat: &'a Habitat) -> Result<(), EditError> {
         require(habitat.density > 0.0 && habitat.density.is_finite(), "the density must be more than 0")?;
         require((0.0..=1e6).contains(&habitat.spacing), "the spacing must be 0 or more")?;
+        require((0.0..=WIDEST_MARGIN).contains(&habitat.margin), "the margin must be from 0 to 20")?;
         require(habitat.slope[0] <= habitat.slope[1], "the slope goes from the least to the greatest")?;
         require(
             habitat.height.is_none_or(|[low, high]| low <= high),
@@ -114,12 +125,15 @@ impl<'a> Planter<'a> {
         Some((plot, at.extend(tidy(ground.height(at)?)).xzy()))
     }
 
-    /// Plants one at a point if the habitat allows.
-    pub fn sow(&mut self, plots: &[Plot], cell: I64Vec2, point: DVec2) {
-        let Some((plot, pos)) = self.footing(plots, point).filter(|(plot, pos)| self.suits(plot, *pos)) else { return };
+    /// Plants one at a point if the habitat allows, and says whether it did.
+    pub fn sow(&mut self, plots: &[Plot], cell: I64Vec2, point: DVec2) -> bool {
+        let Some((plot, pos)) = self.footing(plots, point).filter(|(plot, pos)| self.suits(plot, *pos)) else {
+            return false;
+        };
         self.crowd
             .add((plot.zone.centre() + pos).xz(), self.habitat.as_ref().map_or(0.0, |(habitat, _)| habitat.spacing));
         self.plant(plot.zone.id(), cell, Transform::at(pos));
+        true
     }
 
     fn suits(&self, plot: &Plot, pos: DVec3) -> bool {
@@ -130,9 +144,13 @@ impl<'a> Planter<'a> {
         };
         let (in_world, [gentlest, steepest]) = (plot.zone.centre() + pos, habitat.slope);
         let is_painted = |image: &Raster| {
-            let mut verge = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter();
-            verge.any(|way| {
-                let shares = paint::shares_at(image, ground.place_on_image(pos.xz() + way * VERGE));
+            let rings = (habitat.margin / MARGIN_STEP).ceil() as u32;
+            let ring = |ring: u32| {
+                let radius = habitat.margin * f64::from(ring) / f64::from(rings);
+                (0..4 * ring).map(move |step| DVec2::from_angle(TAU * f64::from(step) / f64::from(4 * ring)) * radius)
+            };
+            std::iter::once(DVec2::ZERO).chain((1..=rings).flat_map(ring)).any(|offset| {
+                let shares = paint::shares_at(image, ground.place_on_image(pos.xz() + offset));
                 channels.iter().any(|channel| shares[*channel] > PAINTED)
             })
         };
@@ -169,6 +187,7 @@ impl<'a> Planter<'a> {
             .map(|zone| format!("the ground of {} cannot be loaded, so nothing was placed there", zone.title()))
             .collect();
         warnings.sort();
+        warnings.extend(self.warnings);
         if count == 0 {
             let why = if self.habitat.is_some() {
                 "it is full there, or the limits on slope, height and ground rule it out"

@@ -42,10 +42,14 @@ struct Exporter<'a> {
 pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<String>)> {
     let zones = scope.contents(&level.map);
     ensure!(!zones.is_empty(), "there is nothing to export");
+    let stage = Stage::begin("Baking the ground", zones.len());
     let baked = |(zone, objects): &(&Zone, Vec<Object<'_>>)| {
-        objects.iter().any(Object::is_terrain).then(|| bake(level, zone)).flatten().transpose()
+        let baked = objects.iter().any(Object::is_terrain).then(|| bake(level, zone)).flatten();
+        stage.advance(1)?;
+        baked.transpose()
     };
     let grounds = zones.par_iter().map(baked).collect::<Result<Vec<_>>>()?;
+    drop(stage);
     let (file, meshes, models, losses) = Default::default();
     let mut exporter = Exporter { level, file, meshes, models, losses };
     let stage = Stage::begin("Exporting zones", zones.len());

@@ -207,6 +207,7 @@ actions! {
     Play {
         Play "Play the zone" [PLAIN F5];
         PlayFromCursor "Play from the cursor" [PLAIN F6];
+        PlayBeside "Play beside the viewport" [ALT F5];
         PlayInWindow "Play in map-scene" [SHIFT F5];
         PlayGame "Play in the project's game" [CTRL F5];
         Stop "Stop" [PLAIN F8];
@@ -268,6 +269,9 @@ impl Action {
     /// Whether it works while something else has the keyboard.
     fn is_global(self) -> bool {
         use Action::*;
-        matches!(self, New | Open | Save | SaveAs | Quit | Play | PlayInWindow | PlayGame | Stop | Help | Commands)
+        matches!(
+            self,
+            New | Open | Save | SaveAs | Quit | Play | PlayBeside | PlayInWindow | PlayGame | Stop | Help | Commands
+        )
     }
 }

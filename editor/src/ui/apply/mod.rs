@@ -13,6 +13,7 @@ mod zones;
 
 use eframe::egui;
 use engine_core::render::Quality;
+use glam::Vec3Swizzles;
 pub(super) use {clipboard::Destination, errands::Errand, objects::Nudging, types::ModelUse};
 
 use super::actions::{Action, Group, Press};
@@ -83,8 +84,26 @@ impl Editor {
             Request::SetOptions(options) => self.settings.tools = *options,
             Request::NewMap(grid) => self.leave(ctx, Leaving::New(grid)),
             Request::ChooseFileFor(errand) => self.choose_file_for(ctx, errand),
-            Request::FlyTo(zone) => self.viewport.frame(&self.document, Subject::Zone(zone)),
-            Request::Frame(bounds) => self.viewport.frame_bounds(&bounds),
+            Request::FlyTo(zone) => {
+                self.viewport.frame(&self.document, Subject::Zone(zone));
+                self.show_viewport_unless_playing();
+            }
+            Request::Frame(bounds) => {
+                let (level, point) = (self.document.level(), bounds.centre().xz());
+                let is_here = self
+                    .document
+                    .current_zone()
+                    .and_then(|it| level.footprint(it))
+                    .is_some_and(|it| it.contains(point));
+                level
+                    .zone_at(point)
+                    .map(|zone| zone.id())
+                    .filter(|_| !is_here)
+                    .into_iter()
+                    .for_each(|zone| self.document.make_current(zone));
+                self.viewport.frame_bounds(&bounds);
+                self.show_viewport_unless_playing();
+            }
             Request::CompareWithEarlierSave(index) => self.compare_with_earlier_save(index),
             Request::Revert(row) => self.revert(row),
             Request::Settle(ids, takes_theirs) => {
@@ -214,7 +233,10 @@ impl Editor {
             AddModel | AddModelFolder => self.choose_model(ctx, ModelUse::Add, action == AddModelFolder),
             EditType => self.type_in_hand().iter().for_each(|name| self.edit_type(name)),
             Relink => self.type_in_hand().iter().for_each(|name| self.choose_relink(ctx, name)),
-            Frame => viewport.frame(document, Subject::Selection),
+            Frame => {
+                viewport.frame(document, Subject::Selection);
+                self.show_viewport_unless_playing();
+            }
             FrameLocation => viewport.frame(document, Subject::Location),
             ViewTop | ViewFront | ViewSide | ViewPerspective => viewport.set_view(document, action.view().flatten()),
             ViewOpposite => viewport.set_view(document, viewport.axis_view().map(AxisView::opposite)),
@@ -244,6 +266,12 @@ impl Editor {
             _ if action.group() == Group::Land => self.act_on_land(action),
             _ if action.group() == Group::Zone => self.act_on_zone(ctx, action),
             _ => self.act_on_objects(ctx, press),
+        }
+    }
+
+    fn show_viewport_unless_playing(&mut self) {
+        if self.play().is_none() {
+            self.layout.reveal(Tab::Viewport);
         }
     }
 

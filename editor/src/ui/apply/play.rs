@@ -1,6 +1,7 @@
 //! Starting and stopping play, in the tab or in another program.
 
 use eframe::egui;
+use engine_core::real_path::RealPath;
 use engine_core::runtime::{Behaviours, Play, Start, player_start};
 use glam::Vec3Swizzles;
 
@@ -32,8 +33,11 @@ impl Editor {
                 self.layout.reveal(Tab::Viewport);
             }
             _ => match self.try_playing(action == Action::PlayFromCursor) {
-                Ok(play) if matches!(action, Action::Play | Action::PlayFromCursor) => {
+                Ok(play) if matches!(action, Action::Play | Action::PlayFromCursor | Action::PlayBeside) => {
                     self.panels.play.start(ctx, play);
+                    if action == Action::PlayBeside {
+                        self.layout.dock_beside_viewport(Tab::Play);
+                    }
                     self.layout.reveal(Tab::Play);
                 }
                 Ok(play) => self.launch_from(ctx, &play, action == Action::PlayGame),
@@ -101,7 +105,7 @@ impl Editor {
 
     fn trust_key(&self) -> String {
         let root = self.document.level().assets.root();
-        root.canonicalize().as_deref().unwrap_or(root).to_string_lossy().into_owned()
+        root.real_path().as_deref().unwrap_or(root).to_string_lossy().into_owned()
     }
 
     fn launch(&mut self, ctx: &egui::Context, order: Order) {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui;
 use engine_core::map::{Declaration, Name};
+use engine_core::syntax::name::same_word;
 
 use crate::edit::{Command, TypeEdit};
 use crate::tools::{Intent, Stamp, Tool};
@@ -52,8 +53,15 @@ impl Editor {
     pub(in crate::ui) fn choose_model(&mut self, ctx: &egui::Context, model_use: ModelUse, is_folder: bool) {
         let purpose = if is_folder { Purpose::ModelFolder } else { Purpose::Model };
         let own = Some(self.document.level().assets.root()).filter(|_| !self.document.is_built_in());
-        let chooser =
-            Chooser::start(ctx, purpose, self.model_folder.as_deref().or(own), "", self.settings.own_file_chooser);
+        let (name, former) = match &model_use {
+            ModelUse::Relink(from) => (
+                format!("{}, in place of {}", from.name, from.path.rsplit(['\\', '/']).next().unwrap_or_default()),
+                own.and_then(|root| nearest_folder(root, &from.path)),
+            ),
+            _ => Default::default(),
+        };
+        let near = former.as_deref().or(self.model_folder.as_deref()).or(own);
+        let chooser = Chooser::start(ctx, purpose, near, &name, self.settings.own_file_chooser);
         self.dialog = Some(Dialog::ChoosingModel(chooser, model_use));
     }
 
@@ -104,8 +112,11 @@ impl Editor {
     fn show_new_types(&mut self, first: Declaration, count: usize) {
         match self.document.level().assets.model(&first.path).ok().filter(|_| count == 1) {
             Some(model) => {
-                let text =
-                    format!("Added {}, which is {:.2} high", first.name, model.bounds().max.y - model.bounds().min.y);
+                let (low, high) = (model.bounds().min.y, model.bounds().max.y);
+                let mut text = format!("Added {}, which is {:.2} high", first.name, high - low);
+                if -low > (high - low) / 4.0 {
+                    text += &format!(". Its origin goes on the ground, so {:.2} of that will be under it", -low);
+                }
                 self.notices.offer(Tone::Info, text, "Set its scale…", Request::EditType(first.name.clone()));
             }
             None => self.notices.add(Tone::Info, format!("Added {} to the palette", counted(count, "type"))),
@@ -116,4 +127,14 @@ impl Editor {
             self.toolbox.set_tool(Tool::Place(Stamp::Type(first)));
         }
     }
+}
+
+/// As far towards a map's path as there are folders, in any letter case. `None` if there are none.
+fn nearest_folder(root: &Path, written: &str) -> Option<PathBuf> {
+    let step = |folder: &mut PathBuf, part: &str| {
+        let is_named = |path: &PathBuf| path.file_name().is_some_and(|name| same_word(&name.to_string_lossy(), part));
+        *folder = folder.read_dir().ok()?.flatten().map(|it| it.path()).find(|it| is_named(it) && it.is_dir())?;
+        Some(folder.clone())
+    };
+    written.split(['\\', '/']).scan(root.to_owned(), step).last()
 }

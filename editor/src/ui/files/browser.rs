@@ -7,6 +7,7 @@ use egui_material_icons::icons;
 
 use super::chooser::{Choice, IMAGES, Purpose};
 use crate::ui::widgets::{self, ROW_HEIGHT};
+use engine_core::real_path::RealPath;
 
 struct Listed {
     name: String,
@@ -16,6 +17,7 @@ struct Listed {
 
 pub struct Browser {
     pub purpose: Purpose,
+    title: String,
     folder: PathBuf,
     /// Read when first shown, since the system's dialog usually answers instead.
     listing: Option<Result<Vec<Listed>, String>>,
@@ -30,7 +32,16 @@ pub struct Browser {
 impl Browser {
     pub fn new(purpose: Purpose, folder: PathBuf, file_name: &str) -> Self {
         let typed = if purpose.saves().is_some() { file_name.to_owned() } else { String::new() };
-        Self { purpose, folder, listing: None, typed, trouble: None, replacing: None, wants_focus: true }
+        Self {
+            purpose,
+            title: purpose.title(file_name),
+            folder,
+            listing: None,
+            typed,
+            trouble: None,
+            replacing: None,
+            wants_focus: true,
+        }
     }
 
     /// Accepts the system dialog's answer, unless adding `.map` makes it a file that nobody agreed to replace.
@@ -43,9 +54,9 @@ impl Browser {
     }
 
     pub fn show(&mut self, ctx: &egui::Context) -> Choice {
-        let modal = egui::Modal::new(egui::Id::unique("file chooser")).show(ctx, |ui| {
+        let modal = widgets::modal(ctx, "file chooser").show(ctx, |ui| {
             ui.set_width(560.0);
-            ui.heading(self.purpose.title());
+            ui.heading(&self.title);
             ui.horizontal(|ui| {
                 if widgets::icon_button(ui, icons::ICON_ARROW_UPWARD, "Up one folder").clicked() {
                     self.enter(self.folder.parent().unwrap_or(&self.folder).to_owned());
@@ -92,7 +103,7 @@ impl Browser {
 
     fn show_answer(&mut self, ui: &mut egui::Ui, double_clicked: bool) -> Choice {
         let hint = match self.purpose {
-            Purpose::ProjectFolder => "A folder, or a name that ends in .map. Leave empty for this folder",
+            Purpose::ProjectFolder => "A new folder's name, or one that ends in .map. Leave empty for this folder",
             Purpose::ModelFolder => "A folder. Leave empty for this one",
             _ => "A file's name, or a whole path",
         };
@@ -141,7 +152,7 @@ impl Browser {
         let mut path = in_home.unwrap_or_else(|| self.folder.join(typed));
         if !self.purpose.wants_folder() && path.is_dir() {
             self.typed.clear();
-            self.enter(path.canonicalize().unwrap_or(path));
+            self.enter(path.real_path().unwrap_or(path));
             return None;
         }
         if let Some(extension) = self.purpose.saves().filter(|_| path.extension().is_none()) {

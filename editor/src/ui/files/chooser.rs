@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use eframe::egui;
 
 use super::browser::Browser;
+use crate::ui::widgets;
 
 /// With no desktop portal and no zenity, rfd answers as it does for Cancel, only sooner than a person could.
 const TOO_QUICK_FOR_A_PERSON: Duration = Duration::from_millis(500);
@@ -30,8 +31,10 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    pub fn title(self) -> &'static str {
-        match self {
+    /// `name` is the file's that is to be written, or the type's that a model is for.
+    pub fn title(self, name: &str) -> String {
+        let title = match self {
+            Self::Model if !name.is_empty() => return format!("Choose the model of {name}"),
             Self::Open => "Open a map",
             Self::SaveAs => "Save the map as",
             Self::ProjectFolder => "Choose a folder for the map and its assets",
@@ -39,10 +42,12 @@ impl Purpose {
             Self::ModelFolder => "Choose a folder of models",
             Self::Heightmap => "Choose a heightmap",
             Self::SaveHeightmap => "Export the heightmap as",
-            Self::SaveOldFormat | Self::SaveGlb => "Export the map as",
+            Self::SaveOldFormat => "Export in the format of 2008 as",
+            Self::SaveGlb => "Export the GLB as",
             Self::SavePicture => "Export the picture as",
             Self::Compare => "Choose a map to compare with",
-        }
+        };
+        title.to_owned()
     }
 
     /// The usual extension, where a file is to be written.
@@ -92,7 +97,7 @@ impl Chooser {
             _ => return self.fall_back(ctx),
         }
         // A dialog that failed to appear must not leave the editor waiting for ever.
-        let modal = egui::Modal::new(egui::Id::unique("system file dialog")).show(ctx, |ui| {
+        let modal = widgets::modal(ctx, "system file dialog").show(ctx, |ui| {
             ui.label("Waiting for the system's file dialog…");
             ui.button("Choose here instead").clicked()
         });
@@ -113,7 +118,7 @@ fn ask_system(
     folder: &Path,
     file_name: &str,
 ) -> mpsc::Receiver<(Option<PathBuf>, Duration)> {
-    let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
+    let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title(file_name)).set_directory(folder);
     let of_maps = || dialog.clone().add_filter("Maps", &["map", "MAP"]).add_filter("All files", &["*"]);
     let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
         Purpose::Open | Purpose::Compare => Box::pin(of_maps().pick_file()),

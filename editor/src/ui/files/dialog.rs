@@ -190,10 +190,12 @@ impl Editor {
 
 /// The place of the button that was chosen. Enter chooses the first, and Escape the last.
 fn ask(ctx: &egui::Context, title: &str, text: &str, buttons: &[&str]) -> Option<usize> {
-    let modal = egui::Modal::new(egui::Id::unique(title)).show(ctx, |ui| {
+    let modal = widgets::modal(ctx, title).show(ctx, |ui| {
         ui.set_width(440.0);
         ui.heading(title);
-        egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| ui.add(egui::Label::new(text).selectable(true)));
+        egui::ScrollArea::vertical()
+            .max_height(400.0)
+            .show(ui, |ui| ui.add(egui::Label::new(widgets::prose(text)).selectable(true)));
         widgets::dialog_buttons(ui, buttons)
     });
     let key = |key| ctx.input(|input| input.key_pressed(key));

@@ -155,7 +155,14 @@ impl Changes {
         let passes = |it: &Difference| {
             search.is_empty() || format!("{} {}", it.title, it.details()).to_lowercase().contains(&search)
         };
-        let rows = self.rows.get_or_insert_with(|| (0..all.len()).filter(|row| passes(&all[*row])).collect());
+        let rows = self.rows.get_or_insert_with(|| {
+            let mut rows: Vec<_> = (0..all.len()).filter(|row| passes(&all[*row])).collect();
+            // Declarations only follow from the rest.
+            rows.sort_by_key(|row| {
+                (!matches!(all[*row].subject, Subject::Zone(_)), matches!(all[*row].subject, Subject::Model(..)))
+            });
+            rows
+        });
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, in_view| {
             for &row in &rows[in_view] {
@@ -179,17 +186,13 @@ fn show_row(
         }
     });
     ui.painter().circle_filled(room.left_center() + egui::vec2(9.0, 0.0), 4.5, colour(difference));
+    let shown = RichText::new(widgets::prose(&details));
     let painted = widgets::row_text(ui, room, 20.0, &difference.title);
-    widgets::row_text(
-        ui,
-        room,
-        painted.width() + 30.0,
-        if is_chosen { RichText::new(&details) } else { RichText::new(&details).weak() },
-    );
+    widgets::row_text(ui, room, painted.width() + 30.0, if is_chosen { shown } else { shown.weak() });
     if row.clicked() {
         markers.chosen = Some(index);
         requests.push(Choose::Only(difference.object.into_iter().collect()));
         markers.all[index].bounds().into_iter().for_each(|bounds| requests.push(Request::Frame(bounds)));
     }
-    row.on_hover_text(details);
+    row.on_hover_text(widgets::prose(&details));
 }

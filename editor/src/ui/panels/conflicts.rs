@@ -114,7 +114,7 @@ fn show_choice(ui: &mut egui::Ui, choice: &Choice<'_>, is_chosen: bool, requests
         };
         widgets::row_text(ui, row.rect, 22.0, icon.rich_text().color(colour));
         widgets::row_text(ui, row.rect, 42.0, RichText::new(name).color(colour));
-        widgets::row_text(ui, row.rect, 90.0, RichText::new(deed).color(colour));
+        widgets::row_text(ui, row.rect, 90.0, RichText::new(widgets::prose(deed)).color(colour));
         if row.on_hover_text(deed).clicked() {
             is_clicked = true;
             requests.push(Request::Settle(vec![choice.id.clone()], takes_theirs));

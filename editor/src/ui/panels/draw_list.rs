@@ -14,6 +14,9 @@ use crate::ui::actions::{Action, Controls};
 use crate::ui::widgets::{self, ROW_HEIGHT};
 use crate::ui::{Requests, theme};
 
+/// Of each of X, Y and Z.
+const COLUMN_WIDTH: f32 = 36.0;
+
 #[derive(Default)]
 pub struct DrawList {
     filter: String,
@@ -187,15 +190,20 @@ fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, request
         font.clone(),
         weak,
     );
-    let detail =
-        if object.is_terrain() { "terrain".to_owned() } else { format!("{:.1}   {:.1}   {:.1}", pos.x, pos.y, pos.z) };
     let name = RichText::new(object.type_name().as_str());
     let name = widgets::row_text(ui, rect, index_width + 8.0, if is_hidden { name.weak() } else { name });
-    let detail = ui.painter().layout_no_wrap(detail, font, weak);
-    let place = egui::Align2::RIGHT_CENTER
-        .align_size_within_rect(detail.size(), rect.with_max_x(rect.right() - 2.0 * ROW_HEIGHT - 12.0));
-    if place.left() > name.right() + 6.0 {
-        ui.painter().galley(place.min, detail, weak);
+    let texts = match object.is_terrain() {
+        true => vec!["terrain".to_owned()],
+        false => pos.to_array().map(|it| format!("{it:.1}")).into(),
+    };
+    let cells: Vec<_> = texts.into_iter().map(|text| ui.painter().layout_no_wrap(text, font.clone(), weak)).collect();
+    let widths: Vec<_> = cells.iter().map(|cell| (cell.size().x + 5.0).max(COLUMN_WIDTH)).collect();
+    let mut right = rect.right() - 2.0 * ROW_HEIGHT - 12.0 - widths.iter().sum::<f32>();
+    if right > name.right() {
+        for (cell, width) in cells.into_iter().zip(widths) {
+            right += width;
+            ui.painter().galley(egui::pos2(right - cell.size().x, rect.center().y - cell.size().y / 2.0), cell, weak);
+        }
     }
     let switches: [Switch; 2] = [
         match document.locked().holds(object) {

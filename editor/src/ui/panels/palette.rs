@@ -218,6 +218,8 @@ impl Tiles<'_> {
         let fill = match (is_picked, response.hovered()) {
             (true, _) => ui.visuals().selection.bg_fill,
             (false, true) => ui.visuals().widgets.hovered.weak_bg_fill,
+            // Light enough for a black lamp post.
+            (false, false) if ui.visuals().dark_mode => ui.visuals().widgets.inactive.bg_fill,
             (false, false) => ui.visuals().faint_bg_color,
         };
         ui.painter().rect_filled(rect, 5.0, fill);
@@ -229,7 +231,12 @@ impl Tiles<'_> {
         }
         let is_missing = batch.shapes.iter().any(|shape| shape.stand == Stand::ForMissing);
         let colour = if is_missing { ui.visuals().error_fg_color } else { ui.visuals().text_color() };
-        let name = widgets::clipped_text(ui, RichText::new(item.name()).size(12.0).color(colour), self.side - 4.0);
+        let name = widgets::clipped_name(
+            ui,
+            item.name(),
+            |name| RichText::new(name).size(12.0).color(colour),
+            self.side - 4.0,
+        );
         ui.painter().galley(egui::Align2::CENTER_BOTTOM.align_size_within_rect(name.size(), inside).min, name, colour);
         if let Kind::Type(model) = &item.kind {
             let marks = [

@@ -2,6 +2,7 @@
 
 use eframe::egui;
 use eframe::egui_wgpu::RenderState;
+use egui_material_icons::icons;
 use engine_core::host::{Canvas, PlayTest, PlayView, Session};
 use engine_core::render::{Quality, Renderer};
 use engine_core::runtime::Play;
@@ -89,17 +90,12 @@ impl PlayTab {
             self.let_go(ui);
         }
         let Some(view) = &mut self.view else {
-            widgets::empty_state(
-                ui,
-                "Nothing is being played. Dock this tab beside the viewport to edit while you play.",
-            );
+            widgets::empty_state(ui, "Nothing is being played");
             return drop(ui.vertical_centered(|ui| {
-                controls.button(
-                    ui,
-                    Action::Play,
-                    (egui_material_icons::icons::ICON_PLAY_ARROW, "Play the zone"),
-                    requests,
-                )
+                let icons = [icons::ICON_PLAY_ARROW, icons::ICON_VERTICAL_SPLIT];
+                for (action, icon) in [Action::Play, Action::PlayBeside].into_iter().zip(icons) {
+                    controls.button(ui, action, (icon, action.label()), requests);
+                }
             }));
         };
         if view.has_keyboard && !view.holds_mouse() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {

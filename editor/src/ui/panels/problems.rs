@@ -16,6 +16,7 @@ use crate::ui::{Request, Requests};
 
 /// Of one kind. Fixing them all still reaches the rest.
 const MOST_LISTED: usize = 2000;
+const TEXT_INSET: f32 = 34.0;
 
 #[derive(Default)]
 pub struct Problems {
@@ -24,6 +25,8 @@ pub struct Problems {
     groups: Option<(u64, Filter, Vec<Group>)>,
     folded: HashSet<&'static str>,
     chosen: Option<Problem>,
+    /// To the repairs of a problem that has just been chosen.
+    should_scroll: bool,
     /// The repairs of one problem, with the version of the document that they are for.
     repairs: Vec<(u64, Problem, Vec<Fix>)>,
 }
@@ -43,6 +46,15 @@ struct Group {
     count: usize,
     listed: Vec<Problem>,
     has_fix: bool,
+}
+
+/// The chosen problem takes a row for each line of its message, and one for its repairs.
+enum Row<'a> {
+    Heading(&'a Group),
+    /// With its first line, if it is the chosen one.
+    Problem(&'a Problem, Option<String>),
+    Line(String),
+    Repairs(&'a Problem),
 }
 
 impl Filter {
@@ -83,6 +95,7 @@ impl Filter {
 impl Problems {
     pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
         self.show_filter(ui, document);
+        let chosen_before = self.chosen.clone();
         let version = document.checker().version();
         let known = self.groups.take().filter(|(own, filter, _)| *own == version && *filter == self.filter);
         let (.., groups) = known.unwrap_or_else(|| (version, self.filter.clone(), self.filter.groups(document)));
@@ -96,29 +109,60 @@ impl Problems {
                 },
             );
         }
-        let listed = |group: &Group| if self.folded.contains(group.code) { 0 } else { group.listed.len() };
-        let rows: Vec<_> = groups
-            .iter()
-            .flat_map(|group| {
-                [(group, None)].into_iter().chain(group.listed[..listed(group)].iter().map(move |it| (group, Some(it))))
-            })
-            .collect();
+        let (rows, mut locator) = (self.rows(ui, document, &groups), None);
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut locator = None;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, in_view| {
-            for (place, (group, problem)) in in_view.clone().zip(&rows[in_view]) {
-                ui.push_id(place, |ui| match problem {
-                    None => self.show_heading(ui, document, group, requests),
-                    Some(problem) => self.show_problem(
-                        ui,
-                        document,
-                        (problem, locator.get_or_insert_with(|| Locator::new(&document.level().map))),
-                        requests,
-                    ),
+            for (place, row) in in_view.clone().zip(&rows[in_view.clone()]) {
+                ui.push_id(place, |ui| match row {
+                    Row::Heading(group) => self.show_heading(ui, document, group, requests),
+                    Row::Problem(problem, first_line) => {
+                        let locator = locator.get_or_insert_with(|| Locator::new(&document.level().map));
+                        self.show_problem(ui, document, (problem, first_line.as_deref(), locator), requests)
+                    }
+                    Row::Line(text) => {
+                        let row = blank_row(ui);
+                        widgets::row_text(ui, row, TEXT_INSET, text);
+                    }
+                    Row::Repairs(problem) => {
+                        let (row, repairs) = (blank_row(ui), self.repairs(document, problem));
+                        widgets::row_buttons(ui, row, |ui| {
+                            show_repairs(ui, document, (problem, repairs), Some(row.width()), requests)
+                        });
+                    }
                 });
             }
+            if std::mem::take(&mut self.should_scroll) {
+                let last = rows.iter().position(|row| matches!(row, Row::Repairs(_))).unwrap_or(in_view.start);
+                let top = ui.max_rect().left_top() + egui::Vec2::Y * (last as f32 - in_view.start as f32) * ROW_HEIGHT;
+                let row = egui::Rect::from_min_size(top, egui::Vec2::splat(ROW_HEIGHT));
+                ui.scroll_to_rect_animation(row, None, egui::style::ScrollAnimation::none());
+            }
         });
+        self.should_scroll = self.chosen != chosen_before;
         self.groups = Some((version, self.filter.clone(), groups));
+    }
+
+    fn rows<'a>(&self, ui: &egui::Ui, document: &Document, groups: &'a [Group]) -> Vec<Row<'a>> {
+        let mut rows = Vec::new();
+        for group in groups {
+            rows.push(Row::Heading(group));
+            for problem in group.listed.iter().filter(|_| !self.folded.contains(group.code)) {
+                if self.chosen.as_ref() != Some(problem) {
+                    rows.push(Row::Problem(problem, None));
+                    continue;
+                }
+                let map = &document.level().map;
+                let line = problem.anchor.spot(map).and_then(|spot| Locator::new(map).place(&spot).map(|it| it.line));
+                let (text, font) =
+                    (widgets::prose(&described(problem, line)), egui::TextStyle::Body.resolve(ui.style()));
+                let width = ui.available_width() - TEXT_INSET - 16.0;
+                let galley = ui.painter().layout(text, font, egui::Color32::PLACEHOLDER, width);
+                let mut lines = galley.rows.iter().map(|row| row.text());
+                rows.push(Row::Problem(problem, lines.next()));
+                rows.extend(lines.map(Row::Line).chain([Row::Repairs(problem)]));
+            }
+        }
+        rows
     }
 
     fn show_filter(&mut self, ui: &mut egui::Ui, document: &Document) {
@@ -174,41 +218,30 @@ impl Problems {
         &mut self,
         ui: &mut egui::Ui,
         document: &Document,
-        (problem, locator): (&Problem, &mut Locator<'_>),
+        (problem, first_line, locator): (&Problem, Option<&str>, &mut Locator<'_>),
         requests: &mut Requests,
     ) {
         let (level, is_chosen) = (document.level(), self.chosen.as_ref() == Some(problem));
         let spot = problem.anchor.spot(&level.map);
         let place = spot.as_ref().and_then(|spot| locator.place(spot));
-        let text = match (&problem.anchor, &place) {
-            (Anchor::Project { line, .. }, _) => format!("project.toml, line {line}: {}", problem.message),
-            (_, Some(place)) => format!("Line {}: {}", place.line, problem.message),
-            (_, None) => problem.message.clone(),
-        };
+        let text = described(problem, place.as_ref().map(|place| place.line));
         let row = widgets::list_row(ui, is_chosen, || text.clone());
-        let mut room = row.rect;
-        // Buttons that came up under the pointer would catch the click that was meant for the row.
-        if is_chosen {
-            let repairs = self.repairs(document, problem);
-            room = widgets::row_buttons(ui, row.rect, |ui| {
-                show_repairs(ui, document, (problem, repairs), Some(row.rect.width()), requests)
-            });
-        }
         row.context_menu(|ui| show_repairs(ui, document, (problem, self.repairs(document, problem)), None, requests));
         let (icon, colour) = match problem.severity {
             _ if problem.is_waived => (icons::ICON_CHECK_CIRCLE, ui.visuals().weak_text_color()),
             Severity::Error => (icons::ICON_ERROR, ui.visuals().error_fg_color),
             Severity::Warning => (icons::ICON_WARNING, ui.visuals().warn_fg_color),
         };
-        widgets::row_text(ui, room, 16.0, icon.rich_text().color(colour));
-        widgets::row_text(ui, room, 34.0, &text);
+        widgets::row_text(ui, row.rect, 16.0, icon.rich_text().color(colour));
+        widgets::row_text(ui, row.rect, TEXT_INSET, first_line.map_or_else(|| widgets::prose(&text), str::to_owned));
         if row.clicked() {
             self.chosen = Some(problem.clone());
             go_to(document, problem, requests);
+
             spot.into_iter().for_each(|spot| requests.push(Request::ShowSource(spot)));
         }
         row.on_hover_ui(|ui| {
-            ui.label(&problem.message);
+            ui.label(widgets::prose(&problem.message));
             ui.weak("Click: go there, and see its fixes");
             place
                 .iter()
@@ -228,6 +261,21 @@ impl Problems {
         self.repairs.truncate(3);
         &self.repairs[0].2
     }
+}
+
+fn described(problem: &Problem, line: Option<usize>) -> String {
+    match (&problem.anchor, line) {
+        (Anchor::Project { line, .. }, _) => format!("project.toml, line {line}: {}", problem.message),
+        (_, Some(line)) => format!("Line {line}: {}", problem.message),
+        (_, None) => problem.message.clone(),
+    }
+}
+
+/// One that carries the chosen row on.
+fn blank_row(ui: &mut egui::Ui) -> egui::Rect {
+    let (row, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::hover());
+    ui.painter().rect_filled(row, 0.0, ui.visuals().selection.bg_fill);
+    row
 }
 
 /// In a row, the likeliest and a menu of the rest. Otherwise all of them.
@@ -266,7 +314,7 @@ fn show_repairs(
         let more = widgets::icon_button(ui, icons::ICON_MORE_HORIZ, "Other fixes");
         egui::Popup::menu(&more).show(|ui| list(ui, &offers[1..]));
     }
-    ui.allocate_ui_with_layout(egui::vec2(width * 0.45, ROW_HEIGHT), *ui.layout(), |ui| {
+    ui.allocate_ui_with_layout(egui::vec2(width - 70.0, ROW_HEIGHT), *ui.layout(), |ui| {
         list(ui, &offers[..offers.len().min(1)])
     });
 }
@@ -274,7 +322,13 @@ fn show_repairs(
 fn go_to(document: &Document, problem: &Problem, requests: &mut Requests) {
     let Some(zone) = problem.zone else { return };
     requests.push(Intent::MakeCurrent(zone));
-    let object = problem.anchor.object(&document.level().map);
+    let map = &document.level().map;
+    let of_its_type = || {
+        let (name, zones) = (problem.anchor.type_name(map)?, &map.zones()[map.location_of(zone)?.zones()]);
+        let users = zones.iter().filter(|zone| zone.object_types().contains(name));
+        users.flat_map(|zone| zone.objects()).find(|object| object.type_name() == name)
+    };
+    let object = problem.anchor.object(map).or_else(of_its_type);
     requests.push(Choose::Only(object.iter().map(|object| object.id()).collect()));
     requests.push(Action::Frame);
 }

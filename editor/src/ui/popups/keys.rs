@@ -51,7 +51,7 @@ impl KeysDialog {
     pub fn show(&mut self, ctx: &egui::Context, keymap: &mut Keymap) -> bool {
         let was_listening = self.listening.is_some();
         self.listen(ctx, keymap);
-        let modal = egui::Modal::new(egui::Id::unique("keys")).show(ctx, |ui| {
+        let modal = widgets::modal(ctx, "keys").show(ctx, |ui| {
             let height = (ui.content_rect().height() - 190.0).clamp(120.0, 620.0);
             ui.set_width((ui.content_rect().width() - 60.0).min(860.0));
             ui.heading(Action::Help.label());

@@ -91,7 +91,7 @@ impl LandForm {
         };
         // The Enter that ends a number does not answer the form.
         let was_typing = ctx.text_edit_focused();
-        let modal = egui::Modal::new(egui::Id::unique("land form")).show(ctx, |ui| {
+        let modal = widgets::modal(ctx, "land form").show(ctx, |ui| {
             ui.set_width(380.0);
             ui.heading(title);
             self.show_fields(ui, level);

@@ -29,7 +29,7 @@ impl PictureForm {
             scopes.push(("This zone", Scope::Zones(vec![zone])));
         }
         let mut size = None;
-        let modal = egui::Modal::new(egui::Id::unique("picture form")).show(ctx, |ui| {
+        let modal = widgets::modal(ctx, "picture form").show(ctx, |ui| {
             ui.set_width(400.0);
             ui.heading("Export a picture from above");
             widgets::labelled(ui, "Of", |ui| {

@@ -61,9 +61,18 @@ impl Prompt {
             Question::ZoneNumber(_) => ("Renumber the zone", Some("Its number"), "Renumber"),
             Question::LocationName(_) | Question::NewLocation(_) => ("Name the location", Some("Its name"), "OK"),
         };
-        let modal = egui::Modal::new(egui::Id::unique("prompt")).show(ctx, |ui| {
+        let modal = widgets::modal(ctx, "prompt").show(ctx, |ui| {
             ui.set_width(380.0);
-            ui.heading(title);
+            ui.heading(
+                match &self.question {
+                    Question::ZoneNumber(zone) => {
+                        editor.document.level().map.zone(*zone).map(|it| format!("Renumber {}", it.title()))
+                    }
+                    _ => None,
+                }
+                .as_deref()
+                .unwrap_or(title),
+            );
             if let Some(hint) = hint {
                 let field = widgets::wide_field(ui, &mut self.answer, hint);
                 if std::mem::take(&mut self.wants_focus) {
@@ -81,7 +90,7 @@ impl Prompt {
                 Question::RepeatCount => ui.weak("How many more copies to add"),
                 Question::ZoneNumber(_) => ui.colored_label(
                     ui.visuals().warn_fg_color,
-                    format!("Links will follow, but {}.", ZoneEdit::RENUMBERING),
+                    format!("Links and portals will follow, but {}.", ZoneEdit::RENUMBERING),
                 ),
                 Question::LocationName(zone) => ui.weak(followers(&editor.document.level().map, *zone)),
                 _ => ui.label(""),

@@ -69,7 +69,7 @@ impl TypeForm {
         let was_busy = ctx.any_popup_open() || ctx.memory(|memory| memory.focused().is_some());
         let was_busy = ctx
             .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("form busy")), was_busy));
-        let modal = egui::Modal::new(egui::Id::unique("type form")).show(ctx, |ui| {
+        let modal = widgets::modal(ctx, "type form").show(ctx, |ui| {
             ui.set_width(600.0);
             ui.heading(format!("The type {}", self.old.declaration.name));
             egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 190.0).show(ui, |ui| {
@@ -111,9 +111,10 @@ impl TypeForm {
         ui.label("");
         match level.assets.ask_model(self.model.trim(), Patience::Later) {
             Some(Ok(model)) => {
-                let size = model.bounds().max - model.bounds().min;
+                let scale = optional_number("", &self.scale).ok().flatten().unwrap_or(1.0);
+                let size = (model.bounds().max - model.bounds().min) * scale;
                 ui.weak(format!(
-                    "{:.2} wide, {:.2} high and {:.2} deep, in {} triangles",
+                    "{:.2} wide, {:.2} high and {:.2} deep at this scale, in {} triangles",
                     size.x,
                     size.y,
                     size.z,
@@ -257,7 +258,8 @@ impl PropertyRow {
 }
 
 fn field(ui: &mut egui::Ui, text: &mut String, (name, hint): (&str, &str), width: f32) {
-    let edit = TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER);
+    let edit =
+        TextEdit::singleline(text).hint_text(egui::RichText::new(hint).italics()).align(egui::Align2::LEFT_CENTER);
     ui.add_sized([width, ui.spacing().interact_size.y], edit).accessible_name(name);
 }
 

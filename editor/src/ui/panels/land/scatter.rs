@@ -63,7 +63,7 @@ pub fn show_path(ui: &mut egui::Ui, level: &Level, options: &mut LandOptions) {
         .path_spacing
         .iter_mut()
         .for_each(|spacing| drop(field(ui, "Spacing", spacing, |it| it.range(0.1..=1e4).speed(0.05))));
-    field(ui, "Two rows", &mut options.path_offset, |it| it.range(0.0..=1e3).speed(0.05).prefix("± "))
+    field(ui, "Two rows", &mut options.path_offset, |it| it.range(0.0..=1e3).speed(0.05).suffix(" to each side"))
         .on_hover_text("How far to either side of the path. 0 is one row, on it");
     labelled(ui, "", |ui| ui.checkbox(&mut options.is_path_curved, "Round the corners"));
     ui.separator();
@@ -108,6 +108,14 @@ fn show_habitat(ui: &mut egui::Ui, level: &Level, habitat: &mut Habitat) {
         ui.add(widgets::number(&mut habitat.density).range(0.01..=400.0).speed(0.05)).accessible_name("Density");
         ui.weak("in 10 × 10");
     });
+    labelled(ui, "Or fill with", |ui| {
+        let (mut is_exact, mut count) = (habitat.count.is_some(), habitat.count.unwrap_or(500));
+        ui.checkbox(&mut is_exact, "").accessible_name("Fill with a count");
+        ui.add_enabled(is_exact, DragValue::new(&mut count).range(1..=1_000_000))
+            .accessible_name("Count")
+            .on_hover_text("How many Fill the zone places. The brush goes by the density");
+        habitat.count = is_exact.then_some(count);
+    });
     field(ui, "Spacing", &mut habitat.spacing, |it| it.range(0.0..=1e3).speed(0.05))
         .on_hover_text("The least distance to any other object");
     labelled(ui, "Slope", |ui| {
@@ -132,6 +140,8 @@ fn show_habitat(ui: &mut egui::Ui, level: &Level, habitat: &mut Habitat) {
             }
         });
     });
+    field(ui, "Margin", &mut habitat.margin, |it| it.range(0.0..=20.0).speed(0.05))
+        .on_hover_text("How far from those textures");
 }
 
 fn show_variety(ui: &mut egui::Ui, variety: &mut Variety) {

@@ -214,7 +214,9 @@ impl ZoneGraph {
                 for (index, location) in map.locations().all().iter().enumerate() {
                     if ui.selectable_label(index == here, entry(index, map.locations())).clicked() {
                         self.chosen = Some(around(&zones[location.zones()]));
-                        requests.push(Intent::MakeCurrent(map.zones()[location.zones().start].id()));
+                        let first = map.zones()[location.zones().start].id();
+                        requests.push(Intent::MakeCurrent(first));
+                        requests.push(Request::FlyTo(first));
                     }
                 }
             });
@@ -339,7 +341,10 @@ impl ZoneGraph {
             return;
         }
         // On small tiles, every free port at once would hide the map.
-        if tile.size().min_elem() >= ROOMY || ui.rect_contains_pointer(tile.expand(8.0)) {
+        if tile.size().min_elem() >= ROOMY
+            || self.seen_current == Some(id)
+            || ui.rect_contains_pointer(tile.expand(8.0))
+        {
             paint::free_port(frame.painter, at, response.hovered());
         }
         if !response.hovered() && !response.clicked() {
@@ -350,7 +355,10 @@ impl ZoneGraph {
         let (edit, says) = match there {
             Some(other) => (
                 ZoneEdit::Link { zone: id, side, to: other.zone.id() },
-                format!("Click: link to {}", other.zone.title()),
+                match Side::ALL.iter().any(|side| frame.document.shown().map.neighbor(&other.zone, *side).is_some()) {
+                    true => format!("Click: link to {}", other.zone.title()),
+                    false => format!("Click: make the backdrop, {}, a zone to walk in", other.zone.title()),
+                },
             ),
             None => {
                 let place = frame.chart.tile(own.moved(side.outward() * own.size()));

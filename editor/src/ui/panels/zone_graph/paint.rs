@@ -40,7 +40,7 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, look: &Look) {
     let visuals = &painter.ctx().global_style().visuals;
     let (count, alarm) = match look.tally {
         Tally { errors: 0, warnings, .. } => (warnings, theme::WARNING_PLATE),
-        Tally { errors, .. } => (errors, theme::ERROR_PLATE),
+        Tally { errors, warnings, .. } => (errors + warnings, theme::ERROR_PLATE),
     };
     if side < DETAILED {
         if side > NUMBERED {
@@ -140,5 +140,10 @@ pub fn camera(painter: &Painter, chart: &Chart, camera: &Camera) {
     let heading = (camera.rotation * glam::DVec3::X).xz().perp().as_vec2();
     let ahead = egui::vec2(heading.x, -heading.y) * 7.0;
     let corners = vec![at + ahead, at - ahead + ahead.rot90() * 0.7, at - ahead - ahead.rot90() * 0.7];
-    painter.add(Shape::convex_polygon(corners, Color32::WHITE, Stroke::new(1.0, Color32::BLACK)));
+    // See-through, since it is often over the current zone's number.
+    painter.add(Shape::convex_polygon(
+        corners,
+        Color32::from_white_alpha(110),
+        Stroke::new(1.0, Color32::from_black_alpha(170)),
+    ));
 }

@@ -1,0 +1,230 @@
+//! What each release stored and printed, kept in `tests/releases`. Every later one must open all of it whole, and print
+//! at least as much. Never change a folder there.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use editor::keeping::EarlierSaves;
+use eframe::egui::{Key, Theme};
+use egui_kittest::kittest::Queryable;
+use engine_core::fingerprint::Fingerprint;
+use engine_core::real_path::RealPath;
+use engine_core::store::{self, Disk, Known, Operation, Places};
+use serde_json::{Value, json};
+
+use crate::command_line::run;
+use crate::driver::Driver;
+use crate::support::{CTRL, Project, copy_folder, in_repository, text_of};
+use crate::terrains::lim_texes;
+
+/// It stands for the folder in the stored files that name it.
+const HOME: &str = "{home}";
+const MAP: &str = "project/farm.map";
+const REPORTS: [&str; 6] = [
+    "dump project/farm.map",
+    "check project/farm.map --json",
+    "diff scripted/farm.map project/farm.map --json",
+    "model project/Models/lamp.glb",
+    "walk project/farm.map --from -10,-4 --to 10,-4",
+    "export project/farm.map -o farm.glb",
+];
+
+/// A copy of each release's folder.
+fn releases() -> Vec<Project> {
+    let folders = in_repository("editor/tests/releases").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let copy = |release: PathBuf| {
+        let home = empty_home();
+        copy_folder(&release, home.folder.path());
+        rewrite_records(&home, HOME, &spelt_in_json(&home));
+        let name = Fingerprint::of(home.map.real_path().unwrap().as_os_str().as_encoded_bytes());
+        let earlier = home.folder.path().join("config/kept/earlier");
+        fs::rename(earlier.join("farm"), earlier.join(String::from(name))).unwrap();
+        home
+    };
+    let copies: Vec<_> = folders.filter(|it| it.is_dir()).map(copy).collect();
+    assert!(!copies.is_empty());
+    copies
+}
+
+fn empty_home() -> Project {
+    let folder = tempfile::tempdir().unwrap();
+    Project { map: folder.path().join(MAP), folder }
+}
+
+fn spelt_in_json(home: &Project) -> String {
+    json!(home.folder.path().real_path().unwrap()).to_string().trim_matches('"').to_owned()
+}
+
+fn rewrite_records(home: &Project, old: &str, new: &str) {
+    let kept = [("unsaved", "work.json"), ("earlier", "saves.json")].into_iter().flat_map(|(kind, record)| {
+        let folders = home.folder.path().join("config/kept").join(kind).read_dir().unwrap();
+        folders.map(move |folder| folder.unwrap().path().join(record))
+    });
+    for file in kept.chain([home.folder.path().join("config/settings.json")]) {
+        fs::write(&file, fs::read_to_string(&file).unwrap().replace(old, new)).unwrap();
+    }
+}
+
+fn open(home: &Project, map: &str) -> engine_core::Level {
+    store::open(&home.folder.path().join(map), None).unwrap()
+}
+
+fn assert_same_world(found: &engine_core::Level, wanted: &engine_core::Level) {
+    assert_eq!((text_of(found), &found.project.source), (text_of(wanted), &wanted.project.source));
+    let images = |level: &engine_core::Level| {
+        level
+            .map
+            .terrain_images()
+            .map(|path| level.image(path, engine_core::assets::Patience::Wait).unwrap().unwrap())
+            .collect::<Vec<_>>()
+    };
+    assert!(images(found) == images(wanted) && !lim_texes(found).is_empty());
+}
+
+/// Keys may have been added, messages reworded, and numbers rounded otherwise.
+fn holds(new: &Value, old: &Value) -> bool {
+    let is_prose = |key: &str| ["message", "summary", "title", "details", "not_carried_over"].contains(&key);
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| is_prose(key) || holds(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|it| holds(it.0, it.1))
+        }
+        _ => new == old || new.as_f64().zip(old.as_f64()).is_some_and(|(new, old)| (new - old).abs() < 1e-3),
+    }
+}
+
+fn build_by_script(home: &Project, into: &str) {
+    copy_folder(&home.folder.path().join("start"), &home.folder.path().join(into));
+    let built = run(home, &format!("edit {into}/farm.map {into}/every-op.jsonl"));
+    assert_eq!(built.code, 0, "{}", built.messages);
+}
+
+#[test]
+fn scripts_give_the_same_world_and_reports_the_same_json() {
+    for home in releases() {
+        build_by_script(&home, "again");
+        assert_same_world(&open(&home, "again/farm.map"), &open(&home, "scripted/farm.map"));
+        let stored: serde_json::Map<_, _> = serde_json::from_str(&home.read("reports.json")).unwrap();
+        for (line, old) in stored {
+            let new = run(&home, &line).json();
+            assert!(holds(&new, &old), "{line}: {new}");
+        }
+        assert!(home.read("codes.txt").lines().all(|code| editor::check::codes().any(|it| it == code)));
+    }
+}
+
+#[test]
+fn a_save_that_was_cut_short_is_finished() {
+    for home in releases() {
+        let level = store::open_to_edit(&home.folder.path().join("interrupted/farm.map"), None).unwrap();
+        assert_same_world(&level, &open(&home, "recovered/farm.map"));
+        assert_eq!(home.read("interrupted/farm.map"), text_of(&level));
+    }
+}
+
+#[test]
+fn the_project_settings_unsaved_work_and_earlier_saves_open_whole() {
+    for home in releases() {
+        let (config, saved) = (home.folder.path().join("config"), home.read(MAP));
+        let settings: editor::settings::Settings = serde_json::from_str(&home.read("config/settings.json")).unwrap();
+        assert!(holds(&json!(settings), &serde_json::from_str(&home.read("config/settings.json")).unwrap()));
+        let mut driver = Driver::launch(Some(home.map.clone()), Some(&config));
+        assert!(driver.text() == saved && driver.document().level().project.mistakes.is_empty());
+        assert!(driver.shows("Compare with"), "the layout");
+        assert!(
+            !driver.shows("damaged") && !driver.shows("not understood") && driver.harness.ctx.theme() == Theme::Light
+        );
+        assert_eq!(driver.document().prefabs()[0].fragment.as_ref().unwrap().objects().len(), 2);
+        driver.click("Recover");
+        assert_same_world(driver.document().level(), &open(&home, "recovered/farm.map"));
+        assert_eq!(driver.document().conflicts().map(|it| it.takes_theirs).collect::<Vec<_>>(), [Some(false)]);
+        let earlier = EarlierSaves::of(&config.join("kept"), &home.map);
+        let version = earlier.version(&earlier.list().unwrap()[0]).unwrap();
+        assert_eq!(version.map.to_bytes(), home.read("scripted/farm.map").into_bytes());
+    }
+}
+
+#[test]
+#[ignore = "run it once for each release, and commit the folder that it writes"]
+fn store_this_release() {
+    let (home, release) = (empty_home(), in_repository("editor/tests/releases").join(env!("CARGO_PKG_VERSION")));
+    assert!(!release.exists(), "this version has its folder");
+    let at = |path: &str| home.folder.path().join(path);
+    write_start(&home);
+    ["scripted", "project"].into_iter().for_each(|into| {
+        build_by_script(&home, into);
+        fs::remove_dir_all(at(into).join("old")).unwrap();
+        ["every-op.jsonl", "slope.png", "heights.png"]
+            .iter()
+            .for_each(|it| fs::remove_file(at(into).join(it)).unwrap());
+    });
+    let unsaved = work_in_the_editor(&home);
+    for (into, is_cut_short) in [("recovered", false), ("interrupted", true)] {
+        copy_folder(&at("project"), &at(into));
+        let old = open(&home, &format!("{into}/farm.map"));
+        let mut new = old.clone();
+        (new.map, new.images) = (unsaved.map.clone(), unsaved.images.clone());
+        let gate =
+            |operation, path: &Path| match is_cut_short && operation == Operation::Rename && path.ends_with("farm.map")
+            {
+                true => Err(std::io::Error::other("the power failed")),
+                false => Ok(()),
+            };
+        let known = Known { map: None, project: &old.project.source, images: &old.images, may_overwrite: true };
+        let trouble = store::save_level(&new, &Places::of(&new, &at(into).join("farm.map")), known, Disk(&gate));
+        assert_eq!(trouble.unwrap().is_some(), is_cut_short);
+    }
+    let reports: serde_json::Map<_, _> = REPORTS.iter().map(|&line| (line.into(), run(&home, line).json())).collect();
+    home.write("reports.json", json!(reports).to_string());
+    home.write("codes.txt", editor::check::codes().flat_map(|code| [code, "\n"]).collect::<String>());
+    fs::remove_file(at("farm.glb")).unwrap();
+    rewrite_records(&home, &spelt_in_json(&home), HOME);
+    let earlier = at("config/kept/earlier").read_dir().unwrap().next().unwrap().unwrap().path();
+    fs::rename(&earlier, earlier.with_file_name("farm")).unwrap();
+    copy_folder(home.folder.path(), &release);
+}
+
+fn write_start(home: &Project) {
+    let script = fs::read_to_string(in_repository("editor/tests/releases/every-op.jsonl")).unwrap();
+    assert_eq!(editor::script::ops().find(|op| !script.contains(&format!("\"op\": \"{op}\""))), None);
+    home.write("start/every-op.jsonl", script);
+    home.write("start/farm.map", "");
+    home.write("start/project.toml", "# Ферма\nground_tolerance = 0.6\n");
+    home.write("start/slope.png", fs::read(Project::new("").folder.path().join("slope.png")).unwrap());
+    for file in ["pine.x", "rock.x", "fence.x", "lamp.glb", "coin.glb", "planks.png", "stones.png"] {
+        home.write(&format!("start/Models/{file}"), fs::read(in_repository("assets/stock/Models").join(file)).unwrap());
+    }
+}
+
+/// Saves a prefab and the map, then leaves a stroke and a settled conflict unsaved. Gives what that left.
+fn work_in_the_editor(home: &Project) -> engine_core::Level {
+    let mut driver = crate::support::launch(Some(&home.map), home);
+    let set_x = |driver: &mut Driver, x| {
+        driver.fill("Position X", x);
+        driver.press(Key::Enter);
+    };
+    driver.click("1 rock");
+    driver.harness.get_by_label("2 lamp").click_modifiers(CTRL);
+    driver.press_with(CTRL, Key::G);
+    driver.enter("Фонарь у камня");
+    driver.click("2 lamp");
+    set_x(&mut driver, "3.25");
+    driver.press_with(CTRL, Key::S);
+    driver.press_with(CTRL, Key::B);
+    driver.press(Key::F1);
+    driver.fill("Search actions and keys", "duplicate");
+    driver.click("Key of Duplicate");
+    driver.press(Key::J);
+    driver.click("Close");
+    driver.command("light theme");
+    set_x(&mut driver, "4");
+    home.write(MAP, home.read(MAP).replace("Pos = 3.25;", "Pos = 2;"));
+    driver.wait_until(|driver| driver.shows("1 conflict to settle"));
+    driver.click("All ours");
+    driver.command("with the saved file");
+    driver.press(Key::B);
+    driver.drag(driver.on_screen([-8.0, 2.0, 0.0]), driver.on_screen([-6.0, 2.0, 0.0]));
+    driver.document().level().clone()
+}
