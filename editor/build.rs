@@ -3,4 +3,5 @@
 fn main() {
     println!("cargo::rerun-if-changed=../assets/stock");
     println!("cargo::rerun-if-changed=../samples/valley");
+    println!("cargo::rerun-if-changed=../docs");
 }

@@ -5,6 +5,8 @@ pub mod program;
 
 mod sample;
 
+pub mod manual;
+
 pub mod formula;
 
 pub mod edit;

@@ -27,8 +27,9 @@ pub fn show(ctx: &egui::Context, viewport: egui::Rect, controls: &Controls, requ
                 }
             });
             let all_keys = format!("All keys   {}", key(Action::Help));
-            match super::widgets::dialog_buttons(ui, &["Got it", all_keys.trim_end()]) {
+            match super::widgets::dialog_buttons(ui, &["Got it", "Tutorial", all_keys.trim_end()]) {
                 Some(0) => requests.push(Action::FirstSteps),
+                Some(1) => requests.push(Action::Tutorial),
                 Some(_) => requests.push(Action::Help),
                 None => {}
             }

@@ -134,7 +134,7 @@ fn menus(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &mut
             requests,
         );
     });
-    menu(ui, "Help", &[&[Commands, Help, FirstSteps], &[About]], requests);
+    menu(ui, "Help", &[&[Commands, Help, FirstSteps], &[Tutorial, Manual], &[About]], requests);
 }
 
 fn recent(ui: &mut egui::Ui, editor: &Editor, requests: &mut Requests) {

@@ -161,6 +161,11 @@ pub fn prose(message: &str) -> String {
         .collect()
 }
 
+/// Why something was refused, or cannot be used.
+pub fn trouble(ui: &mut egui::Ui, message: &str) -> egui::Response {
+    ui.colored_label(ui.visuals().error_fg_color, prose(message))
+}
+
 /// Like [`clipped_text`], but it keeps a name's end, where variants differ.
 pub fn clipped_name(
     ui: &egui::Ui,

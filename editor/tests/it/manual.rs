@@ -45,10 +45,7 @@ impl Page {
                 Event::Start(Tag::Heading { .. }) => inner.clear(),
                 Event::Text(more) | Event::Code(more) => inner += &more,
                 Event::End(TagEnd::CodeBlock) => page.blocks.push((std::mem::take(&mut kind), inner.clone())),
-                Event::End(TagEnd::Heading(_)) => {
-                    let is_dropped = |it: char| !it.is_alphanumeric() && !"-_".contains(it);
-                    page.anchors.push(inner.to_lowercase().replace(' ', "-").replace(is_dropped, ""));
-                }
+                Event::End(TagEnd::Heading(_)) => page.anchors.push(editor::manual::anchor(&inner)),
                 _ => {}
             }
         }
@@ -198,4 +195,28 @@ fn its_list_of_keys_is_the_editor_s() {
         fs::write(in_repository("docs/keys.md"), &text).unwrap();
     }
     assert_eq!(Page::named("keys").text.replace("\r\n", "\n"), text, "set RETAKE_MANUAL to write it");
+}
+
+#[test]
+fn the_help_menu_writes_it_as_web_pages_whose_links_work() {
+    let home = tempfile::tempdir().unwrap();
+    let config = home.path().join("Мои настройки #1");
+    let mut driver = crate::driver::Driver::launch(None, Some(&config));
+    driver.menu(&["Help", "Manual"]);
+    let folder = config.join("kept/manual");
+    assert!(driver.shows("%20%231/kept/manual/README.html"));
+    let pages = Page::all().into_iter().map(|it| folder.join(it.path.strip_prefix(in_repository("")).unwrap()));
+    let mut followed = 0;
+    for page in pages.map(|it| it.with_extension("html")) {
+        let html = fs::read_to_string(&page).unwrap();
+        let links = [" href=\"", " src=\""].into_iter().flat_map(|start| html.split(start).skip(1));
+        for link in links.map(|rest| rest.split('"').next().unwrap()).filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = fs::read(if file.is_empty() { page.clone() } else { page.with_file_name(file) });
+            let has_anchor = |bytes| String::from_utf8_lossy(bytes).contains(&format!(" id=\"{anchor}\""));
+            assert!(target.as_ref().is_ok_and(|it| anchor.is_empty() || has_anchor(it)), "{}: {link}", page.display());
+            followed += 1;
+        }
+    }
+    assert!(followed > 100 && fs::read_to_string(folder.join("docs/keys.html")).unwrap().contains("<table>"));
 }

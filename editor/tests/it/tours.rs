@@ -32,7 +32,7 @@ fn take_picture(driver: &mut Driver, name: &str) {
         let encoder = image::codecs::png::PngEncoder::new_with_quality(fs::File::create(&file).unwrap(), best, filter);
         picture.write_with_encoder(encoder).unwrap();
     }
-    assert_eq!(image::image_dimensions(file).unwrap(), (1366, 768));
+    assert_eq!(image::open(file).unwrap().into_rgb8().dimensions(), (1366, 768));
 }
 
 fn on_ground(driver: &Driver, [x, z]: [f64; 2]) -> [f64; 3] {

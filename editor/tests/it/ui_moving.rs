@@ -191,7 +191,7 @@ fn fields_take_commas_arithmetic_and_changes_to_each_object_s_own_value() {
     for nonsense in ["1/0", "/=0", "two", "+=", "(("] {
         driver.click("Position X");
         driver.enter(nonsense);
-        assert!(driver.shows(&format!("`{nonsense}` is not a number")) && driver.steps_done() == 5, "{nonsense}");
+        assert!(driver.shows(&format!("“{nonsense}” is not a number")) && driver.steps_done() == 5, "{nonsense}");
     }
     driver.assert_undoes_to(YARD);
 }

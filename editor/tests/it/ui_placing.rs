@@ -156,7 +156,7 @@ fn text_from_an_editor_is_pasted_and_other_text_changes_nothing() {
     let (mut driver, _project) = yard();
     for (text, said) in [
         ("Dear diary", "holds no objects"),
-        ("[pine\\]\nPos = 1, 2, 3;\n[\\pine]", "line 2: `Pos = 1, 2, 3;` has commas"),
+        ("[pine\\]\nPos = 1, 2, 3;\n[\\pine]", "line 2: “Pos = 1, 2, 3;” has commas"),
     ] {
         driver.paste_at([0.0; 3], text);
         assert!(driver.shows(said) && driver.text() == YARD, "{text}");
@@ -188,7 +188,7 @@ fn a_prefab_is_kept_in_the_project_and_gives_ordinary_objects() {
     let mut driver = Driver::open(&project.map);
     driver.fill("Search types", "prefabs");
     driver.click("Place bad");
-    assert!(driver.shows("bad.prefab: line 2: `x` is not a finite number"));
+    assert!(driver.shows("bad.prefab: line 2: “x” is not a finite number"));
     driver.click("Place Колодец");
     driver.click_at([4.0, 1.0, -6.0]);
     assert_near(driver.transform(3).pos, [3.0, 0.75, -6.0]);

@@ -61,7 +61,7 @@ fn typed_properties_have_widgets_that_write_only_what_was_changed() {
     assert_eq!(driver.text().matches("Brightness = 5.5;").count(), 2);
     driver.click("Brightness value");
     driver.enter("11");
-    assert!(driver.shows("must be a number from 0 to 10, not `11`"));
+    assert!(driver.shows("must be a number from 0 to 10, not “11”"));
     let (slider, steps) = (driver.middle_of("Brightness slider"), driver.steps_done());
     driver.drag(slider, slider + vec2(200.0, 0.0));
     assert_eq!((driver.text().matches("Brightness = 10;").count(), driver.steps_done()), (2, steps + 1));
@@ -121,7 +121,7 @@ fn editing_a_type_keeps_the_file_s_comments_and_the_map_follows_its_new_name() {
     driver.click("Edit the type…");
     driver.fill("Type's name", "rock");
     driver.click("Apply");
-    assert!(driver.shows("the type `rock` is listed twice"));
+    assert!(driver.shows("the type “rock” is listed twice"));
     driver.fill("Type's name", "spring");
     driver.click("Add a property");
     driver.fill("Name of property 1", "Depth");
@@ -172,7 +172,7 @@ fn a_project_changed_by_hand_is_read_again_and_its_mistake_has_a_line() {
         driver.settle();
     }
     assert!(
-        driver.shows("code 7 belongs to `well` already")
+        driver.shows("code 7 belongs to “well” already")
             && !driver.shows("Place pine")
             && !driver.document().has_unsaved_work()
     );

@@ -229,6 +229,8 @@ actions! {
         Commands "Commands…" [CTRL_SHIFT P];
         Help "Keys and mouse" [PLAIN F1];
         FirstSteps "First steps" [];
+        Tutorial "Tutorial" [];
+        Manual "Manual" [];
         About "About, and where things are kept…" [];
     }
 }

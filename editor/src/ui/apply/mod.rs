@@ -4,6 +4,7 @@ mod availability;
 mod clipboard;
 mod edits;
 mod errands;
+mod help;
 mod land;
 mod objects;
 mod play;
@@ -26,9 +27,9 @@ use super::viewport::Subject;
 use super::{Editor, Request};
 use crate::document::Choose;
 use crate::export::{Export, Scope};
-use crate::import;
 use crate::settings::{Bookmark, Theme};
 use crate::tools::{AxisView, Intent};
+use crate::{import, manual};
 
 impl Request {
     fn counts_on_text(&self) -> bool {
@@ -250,6 +251,8 @@ impl Editor {
             ToggleQuality => settings.quality = Some(if switched { Quality::High } else { Quality::Low }),
             Commands => self.popup = Some(Popup::Picker(Picker::of_commands(ctx, self))),
             Help => self.popup = Some(Popup::Keys(KeysDialog::default())),
+            Tutorial => self.open_manual(ctx, manual::TUTORIAL),
+            Manual => self.open_manual(ctx, manual::CONTENTS),
             FirstSteps => settings.first_steps = switched,
             About => self.dialog = Some(super::files::Dialog::Message { title: "Map Editor", message: self.about() }),
             ShowProblems => self.layout.reveal(Tab::Problems),

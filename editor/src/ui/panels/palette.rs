@@ -285,7 +285,7 @@ impl Tiles<'_> {
         ui.strong(code.map_or(item.name().to_owned(), |code| format!("{}, code {code}", item.name())));
         match text {
             Ok(text) => ui.label(text),
-            Err(trouble) => ui.colored_label(ui.visuals().error_fg_color, trouble),
+            Err(trouble) => widgets::trouble(ui, &trouble),
         };
         ui.weak("Click, or drag into the viewport  ·  Right click: menu");
     }

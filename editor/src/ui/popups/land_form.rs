@@ -96,7 +96,7 @@ impl LandForm {
             ui.heading(title);
             self.show_fields(ui, level);
             if !self.trouble.is_empty() {
-                ui.colored_label(ui.visuals().error_fg_color, &self.trouble);
+                widgets::trouble(ui, &self.trouble);
             }
             widgets::dialog_buttons(ui, &[verb, "Cancel"])
         });

@@ -80,7 +80,7 @@ impl Prompt {
                 }
             }
             match &self.question {
-                _ if !self.trouble.is_empty() => ui.colored_label(ui.visuals().error_fg_color, &self.trouble),
+                _ if !self.trouble.is_empty() => widgets::trouble(ui, &self.trouble),
                 Question::PrefabName if is_taken => {
                     ui.colored_label(ui.visuals().warn_fg_color, "There is a prefab of this name already")
                 }

@@ -77,7 +77,7 @@ impl TypeForm {
                 ui.separator();
                 self.show_properties(ui);
             });
-            ui.colored_label(ui.visuals().error_fg_color, &self.trouble);
+            widgets::trouble(ui, &self.trouble);
             let entered =
                 ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
             widgets::dialog_buttons(ui, &["Apply", "Cancel"]).or((entered && was_busy).then_some(0))
@@ -122,7 +122,10 @@ impl TypeForm {
                 ))
             }
             Some(Err(error)) => ui.add(
-                egui::Label::new(egui::RichText::new(error.to_string()).color(ui.visuals().warn_fg_color)).truncate(),
+                egui::Label::new(
+                    egui::RichText::new(widgets::prose(&error.to_string())).color(ui.visuals().warn_fg_color),
+                )
+                .truncate(),
             ),
             None => ui.spinner(),
         };

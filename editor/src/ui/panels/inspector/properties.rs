@@ -57,7 +57,7 @@ impl Inspector {
             });
         });
         if let Some((_, rule)) = &row.fault {
-            ui.colored_label(ui.visuals().error_fg_color, format!("{name} {rule}"));
+            widgets::trouble(ui, &format!("{name} {rule}"));
         }
     }
 
