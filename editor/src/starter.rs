@@ -48,7 +48,7 @@ fn unpack(write: fn(&Path) -> io::Result<PathBuf>) -> Result<(Level, Home)> {
     let folder = tempfile::Builder::new().prefix("map-editor-").tempdir().with_context(failed)?;
     let map = write(folder.path()).with_context(failed)?;
     let file_name = map.file_name().unwrap_or_default().display().to_string();
-    Ok((store::open(&map, None)?, Home::BuiltIn { folder, file_name }))
+    Ok((store::open(&map, None)?, Home::BuiltIn { folder: folder.into(), file_name }))
 }
 
 /// A map with nothing in it, to stand behind the progress of opening a file.

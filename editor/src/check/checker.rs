@@ -214,10 +214,12 @@ impl Checker {
             self.due = (0..self.zones.len()).filter(|index| self.zones[*index].own.is_none()).collect();
             has_new_outline = true;
         }
+        let mut has_new_numbers = has_new_list;
         for (index, (state, zone)) in self.zones.iter_mut().zip(map.zones()).enumerate() {
             if !may_have_new_grounds && !has_new_list && Arc::ptr_eq(&state.zone, zone) {
                 continue;
             }
+            has_new_numbers |= zone.number() != state.zone.number();
             let ground = level.sure_ground(zone, patience);
             let has_new_ground = !ground
                 .as_ref()
@@ -235,6 +237,13 @@ impl Checker {
                 self.version += u64::from(state.keep_unchanged_pages(zone));
             }
             self.due.extend(state.own.is_none().then_some(index));
+        }
+        if has_new_numbers {
+            has_new_outline = true;
+            for (index, state) in self.zones.iter_mut().enumerate() {
+                state.forget_pages(|page| rules::has_portals(level, page));
+                self.due.extend(state.own.is_none().then_some(index));
+            }
         }
         if has_new_outline {
             (self.world, self.are_borders_done, self.version) = (None, false, self.version + 1);
@@ -316,6 +325,13 @@ impl ZoneState {
             .terrain_object()
             .filter(|it| self.zone.terrain().is_some_and(|it| it.has_pos) && !it.is_damaged());
         terrain.and(self.ground.as_ref()).map(|ground| ground.footprint.moved(self.zone.centre().xz()))
+    }
+
+    fn forget_pages(&mut self, is_stale: impl Fn(&Page) -> bool) {
+        for (_, state) in self.zone.pages().iter().zip(&mut self.pages).filter(|(page, _)| is_stale(page)) {
+            self.departed.extend(state.take().map(|it| it.likenesses));
+            self.own = None;
+        }
     }
 
     /// True if that drops any problem.

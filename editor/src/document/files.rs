@@ -24,7 +24,7 @@ pub enum Home {
     Untitled,
     /// The map and its assets came out of the program, into a folder that lasts as long as the document.
     BuiltIn {
-        folder: tempfile::TempDir,
+        folder: Arc<tempfile::TempDir>,
         file_name: String,
     },
 }

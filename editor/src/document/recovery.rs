@@ -17,11 +17,11 @@ use crate::keeping::{Abandoned, Origin, Work};
 
 impl Document {
     pub fn unsaved_work(&self) -> Option<Work> {
-        let (origin, map) = match &self.home {
+        let (origin, map, temporary_root) = match &self.home {
             _ if !self.has_unsaved_work() => return None,
-            Home::File(path) => (Origin::File, path.clone()),
-            Home::Untitled => (Origin::Untitled, PathBuf::from(self.file_name())),
-            Home::BuiltIn { file_name, .. } => (Origin::BuiltIn, PathBuf::from(file_name)),
+            Home::File(path) => (Origin::File, path.clone(), None),
+            Home::Untitled => (Origin::Untitled, PathBuf::from(self.file_name()), None),
+            Home::BuiltIn { file_name, folder } => (Origin::BuiltIn, PathBuf::from(file_name), Some(folder.clone())),
         };
         // The images that have not been edited are in their files.
         let edited = |path: &str| {
@@ -37,6 +37,7 @@ impl Document {
             origin,
             map,
             root: self.level.assets.root().to_owned(),
+            temporary_root,
             saved,
             current,
             merges: self.open_merges(),
@@ -61,7 +62,7 @@ impl Document {
                 let file_name = work.map.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 Self::new(
                     store::open(&folder.path().join(&file_name), Some(folder.path()))?,
-                    Home::BuiltIn { folder, file_name },
+                    Home::BuiltIn { folder: Arc::new(folder), file_name },
                 )
             }
             _ => {

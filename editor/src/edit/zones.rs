@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use engine_core::map::{Change, Draft, EditError, Map, Zone, ZoneId};
-use engine_core::runtime::{DESTINATION, portals_to};
+use engine_core::Level;
+use engine_core::map::{Change, Draft, EditError, Map, ObjectId, Zone, ZoneId};
+use engine_core::runtime::{DESTINATION, destination, is_portal};
 use engine_core::space::{Footprint, Side, Transform};
 use engine_core::syntax::properties::SIZE;
 use engine_core::terrain::DEFAULT_SIZE;
@@ -277,4 +278,10 @@ fn give_ground(draft: &mut Draft<'_>, survey: &Survey<'_>, zone: &Zone) -> Resul
     change.properties.push((SIZE.to_owned(), numbers(map, own.size().into())));
     draft.add_terrain(zone.id(), &change)?;
     incoming(map, zone).try_for_each(|(other, side)| draft.set_link(zone.id(), side.opposite(), other.number()))
+}
+
+fn portals_to(level: &Level, number: u32) -> impl Iterator<Item = ObjectId> {
+    let zones =
+        level.map.zones().iter().filter(|zone| zone.used_types().into_iter().any(|name| is_portal(level, name)));
+    zones.flat_map(|zone| zone.objects()).filter(move |it| destination(level, *it) == Some(number)).map(|it| it.id())
 }

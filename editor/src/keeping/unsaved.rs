@@ -37,6 +37,8 @@ pub struct Work {
     /// Only a name, unless it is a file.
     pub map: PathBuf,
     pub root: PathBuf,
+    /// Keeps such a root on disk until this is written, even while a panic takes the editor down.
+    pub temporary_root: Option<Arc<tempfile::TempDir>>,
     /// What it started from, so that it can be merged with files that have changed since.
     pub saved: Version,
     pub current: Version,
@@ -244,6 +246,7 @@ impl Abandoned {
             origin: *origin,
             map: map.path().to_owned(),
             root: root.path().to_owned(),
+            temporary_root: None,
             saved,
             current,
             merges,

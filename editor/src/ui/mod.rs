@@ -23,6 +23,7 @@ use std::path::PathBuf;
 
 use actions::{Action, Press};
 pub use app::{Editor, Launch};
+pub use dock::Tab;
 use engine_core::map::{Name, Spot, ZoneId};
 pub use window::run;
 
@@ -67,7 +68,7 @@ enum Request {
     Relink(Name),
     /// Files and folders that were dropped on the window, or chosen.
     Open(Vec<PathBuf>),
-    ToggleTab(dock::Tab),
+    ToggleTab(Tab),
     /// The text typed in the Source panel, which any other request would also apply first.
     ApplySource,
     Complain(String),

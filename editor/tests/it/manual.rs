@@ -2,7 +2,9 @@
 //! leave nothing out.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+#[cfg(target_os = "linux")]
+use std::path::Path;
+use std::path::PathBuf;
 
 use editor::ui::actions::{Action, shortcut_text};
 use engine_core::map::Map;
@@ -59,7 +61,7 @@ impl Page {
     }
 
     /// Runs its commands in turn, from a folder that is also the home. An `output` block is what the last one printed.
-    #[cfg(unix)]
+    #[cfg(target_os = "linux")]
     pub fn run_commands(&self, home: &Path) {
         let (mut folder, mut printed) = (home.to_owned(), String::new());
         for (kind, text) in &self.blocks {
@@ -74,7 +76,7 @@ impl Page {
     }
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn run_line(line: &str, home: &Path, folder: &mut PathBuf) -> String {
     let words: Vec<_> = line.split_whitespace().skip_while(|word| word.contains('=')).collect();
     if ["cargo", "sudo", "tar", ".ci/test", "packaging/build"].contains(&words[0]) {
@@ -90,7 +92,7 @@ fn run_line(line: &str, home: &Path, folder: &mut PathBuf) -> String {
     let messages = String::from_utf8_lossy(&done.stderr);
     match words[0] {
         // With no screen, these get as far as their window.
-        "map-editor" | "map-scene" if cfg!(target_os = "linux") => {
+        "map-editor" | "map-scene" => {
             assert!(messages.contains("cannot open a window"), "{line}: {messages}")
         }
         _ => assert_eq!(done.status.code(), Some(exits), "{line}: {messages}"),
@@ -100,7 +102,7 @@ fn run_line(line: &str, home: &Path, folder: &mut PathBuf) -> String {
 }
 
 /// A command that builds or installs cannot be run from inside the tests.
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn check_what_it_names(words: &[&str]) {
     let manifests = ["editor", "engine-core", "samples/coin-hunt"].map(|it| in_repository(it).join("Cargo.toml"));
     let manifests = manifests.map(|file| fs::read_to_string(file).unwrap()).concat();

@@ -362,3 +362,18 @@ fn a_group_that_was_cut_and_pasted_takes_the_other_side_s_edit_along() {
     let merged = merge_texts([&base, &ours, &turned(&base, "3; 0; 1;")]);
     assert_eq!(merged, (turned(&ours, "-4.5; 0.25; -7;"), Vec::new()));
 }
+
+#[test]
+fn a_pasted_row_that_fits_at_several_shifts_or_is_another_row_gives_a_conflict() {
+    let row = |from: u8, z: f64| (from..5).map(move |step| ("rock", [f64::from(step) * 2.0, 0.0, z]));
+    let wells = || (0..8).map(|step| ("well", [f64::from(step), 0.0, -9.0]));
+    let base = yard_with(&row(0, 1.0).chain(wells()).collect::<Vec<_>>());
+    let theirs = with(&base, &[("4; 0; 1;", "4; 0; 1; Gate = yes;")]);
+    let [shorter, whole] = [1, 0].map(|from| yard_with(&wells().chain(row(from, 7.0)).collect::<Vec<_>>()));
+    for ours in [shorter, whole.replace("; 0; 7;", "; 0; 7; Scale = 2; 2; 2;")] {
+        let (merged, conflicts) = merge_texts([&base, &ours, &theirs]);
+        assert!(merged == ours && conflicts.len() == 1, "{merged}\n{conflicts:?}");
+    }
+    let gated = with(&whole, &[("4; 0; 7;", "4; 0; 7; Gate = yes;")]);
+    assert_eq!(merge_texts([&base, &whole, &theirs]), (gated, Vec::new()));
+}

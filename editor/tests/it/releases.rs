@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use editor::keeping::EarlierSaves;
+use editor::ui::Tab;
+use editor::ui::actions::Action;
 use eframe::egui::{Key, Theme};
 use egui_kittest::kittest::Queryable;
 use engine_core::fingerprint::Fingerprint;
@@ -14,19 +16,30 @@ use serde_json::{Value, json};
 
 use crate::command_line::run;
 use crate::driver::Driver;
-use crate::support::{CTRL, Project, copy_folder, in_repository, text_of};
+use crate::support::{CTRL, Project, codes_in, copy_folder, in_repository, text_of};
 use crate::terrains::lim_texes;
 
 /// It stands for the folder in the stored files that name it.
 const HOME: &str = "{home}";
 const MAP: &str = "project/farm.map";
-const REPORTS: [&str; 6] = [
+/// The folders of settings. Each has unsaved work: to a file, to a map with no file, and to one with no project either.
+const CONFIGS: [&str; 3] = ["config", "untitled/config", "built-in/config"];
+const REPORTS: [&str; 14] = [
     "dump project/farm.map",
     "check project/farm.map --json",
+    "check project/damaged.map --json",
+    "check project/damaged.map --json --fix",
     "diff scripted/farm.map project/farm.map --json",
     "model project/Models/lamp.glb",
+    "model figure.glb",
     "walk project/farm.map --from -10,-4 --to 10,-4",
     "export project/farm.map -o farm.glb",
+    "export project/farm.map -o farm.png --zone 0,1",
+    "render project/farm.map -o farm.png --eye 0,20,-30 --target 0,0,0 --far 90 --size 64x36 --quality low",
+    "render project/farm.map -o farm.png --zone 0 --size 64x36 --time 1 --frames 2 --no-lod",
+    "render project/farm.map -o farm.png --top --zone 0 --size 64x64",
+    // As `git-setup` registers it.
+    "merge scripted/farm.map finished/farm.map project/farm.map --name=project/farm.map",
 ];
 
 /// A copy of each release's folder.
@@ -56,12 +69,14 @@ fn spelt_in_json(home: &Project) -> String {
 }
 
 fn rewrite_records(home: &Project, old: &str, new: &str) {
-    let kept = [("unsaved", "work.json"), ("earlier", "saves.json")].into_iter().flat_map(|(kind, record)| {
-        let folders = home.folder.path().join("config/kept").join(kind).read_dir().unwrap();
-        folders.map(move |folder| folder.unwrap().path().join(record))
-    });
-    for file in kept.chain([home.folder.path().join("config/settings.json")]) {
-        fs::write(&file, fs::read_to_string(&file).unwrap().replace(old, new)).unwrap();
+    let config = |name: &str| home.folder.path().join(name);
+    let unsaved = CONFIGS.map(|name| (config(name).join("kept/unsaved"), "work.json"));
+    let kept = unsaved.into_iter().chain([(config("config/kept/earlier"), "saves.json")]);
+    let records =
+        kept.flat_map(|(kept, record)| kept.read_dir().unwrap().map(move |it| it.unwrap().path().join(record)));
+    for file in records.chain([config("config/settings.json")]) {
+        let text = fs::read_to_string(&file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+        fs::write(&file, text.replace(old, new)).unwrap();
     }
 }
 
@@ -81,18 +96,43 @@ fn assert_same_world(found: &engine_core::Level, wanted: &engine_core::Level) {
     assert!(images(found) == images(wanted) && !lim_texes(found).is_empty());
 }
 
-/// Keys may have been added, messages reworded, and numbers rounded otherwise.
+/// Keys and problems may have been added, messages reworded, and numbers rounded otherwise.
 fn holds(new: &Value, old: &Value) -> bool {
-    let is_prose = |key: &str| ["message", "summary", "title", "details", "not_carried_over"].contains(&key);
+    const PROSE: [&str; 7] = ["message", "summary", "title", "details", "not_carried_over", "fix", "driver"];
+    const MEASURED: [&str; 4] = ["frame_ms", "draw_calls", "instances", "triangles"];
+    let entry_holds = |key: &str, new: &Value, old: &Value| match (key, new, old) {
+        _ if PROSE.contains(&key) || MEASURED.contains(&key) => {
+            std::mem::discriminant(new) == std::mem::discriminant(old)
+        }
+        ("problems" | "fixed", Value::Array(new), Value::Array(old)) => {
+            old.iter().all(|old| new.iter().any(|new| holds(new, old)))
+        }
+        _ => holds(new, old),
+    };
     match (new, old) {
         (Value::Object(new), Value::Object(old)) => {
-            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| is_prose(key) || holds(new, old)))
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| entry_holds(key, new, old)))
         }
         (Value::Array(new), Value::Array(old)) => {
             new.len() == old.len() && new.iter().zip(old).all(|it| holds(it.0, it.1))
         }
         _ => new == old || new.as_f64().zip(old.as_f64()).is_some_and(|(new, old)| (new - old).abs() < 1e-3),
     }
+}
+
+/// Some commands change files, so each has a copy of its own.
+fn report(home: &Project, line: &str) -> Value {
+    let copy = empty_home();
+    copy_folder(home.folder.path(), copy.folder.path());
+    let done = run(&copy, line);
+    json!({"exit": done.code, "printed": if done.output.is_empty() { Value::Null } else { done.json() }})
+}
+
+/// Those that settings, layouts and waivers hold.
+fn stored_names() -> Vec<String> {
+    let actions = Action::ALL.iter().map(|action| format!("action {}", action.name()));
+    let panels = Tab::PANELS.iter().map(|tab| format!("panel {}", json!(tab)));
+    editor::check::codes().map(|code| format!("problem {code}")).chain(actions).chain(panels).collect()
 }
 
 fn build_by_script(home: &Project, into: &str) {
@@ -108,10 +148,14 @@ fn scripts_give_the_same_world_and_reports_the_same_json() {
         assert_same_world(&open(&home, "again/farm.map"), &open(&home, "scripted/farm.map"));
         let stored: serde_json::Map<_, _> = serde_json::from_str(&home.read("reports.json")).unwrap();
         for (line, old) in stored {
-            let new = run(&home, &line).json();
+            let new = report(&home, &line);
             assert!(holds(&new, &old), "{line}: {new}");
         }
-        assert!(home.read("codes.txt").lines().all(|code| editor::check::codes().any(|it| it == code)));
+        assert_eq!(home.read("again/old/farm.map"), home.read("exported/farm.map"));
+        let heights = ["again", "exported"].map(|it| image::open(home.folder.path().join(it).join("heights.png")));
+        assert!(matches!(heights, [Ok(new), Ok(old)] if new == old));
+        let names = stored_names();
+        assert_eq!(home.read("names.txt").lines().find(|name| !names.iter().any(|it| it == name)), None);
     }
 }
 
@@ -119,7 +163,7 @@ fn scripts_give_the_same_world_and_reports_the_same_json() {
 fn a_save_that_was_cut_short_is_finished() {
     for home in releases() {
         let level = store::open_to_edit(&home.folder.path().join("interrupted/farm.map"), None).unwrap();
-        assert_same_world(&level, &open(&home, "recovered/farm.map"));
+        assert_same_world(&level, &open(&home, "finished/farm.map"));
         assert_eq!(home.read("interrupted/farm.map"), text_of(&level));
     }
 }
@@ -147,25 +191,45 @@ fn the_project_settings_unsaved_work_and_earlier_saves_open_whole() {
 }
 
 #[test]
+fn work_that_never_had_a_file_is_recovered() {
+    for home in releases() {
+        for origin in ["untitled", "built-in"] {
+            let mut driver = Driver::launch(None, Some(&home.folder.path().join(origin).join("config")));
+            driver.click("Recover");
+            assert_eq!(driver.text(), home.read(&format!("{origin}/expected.map")));
+            assert!(driver.text().contains("[pine") && !codes_in(driver.document().level()).contains(&"missing-file"));
+        }
+    }
+}
+
+#[test]
 #[ignore = "run it once for each release, and commit the folder that it writes"]
 fn store_this_release() {
     let (home, release) = (empty_home(), in_repository("editor/tests/releases").join(env!("CARGO_PKG_VERSION")));
     assert!(!release.exists(), "this version has its folder");
     let at = |path: &str| home.folder.path().join(path);
     write_start(&home);
-    ["scripted", "project"].into_iter().for_each(|into| {
+    fs::create_dir(at("exported")).unwrap();
+    for into in ["scripted", "project"] {
         build_by_script(&home, into);
+        fs::rename(at(into).join("old/farm.map"), at("exported/farm.map")).unwrap();
+        fs::rename(at(into).join("heights.png"), at("exported/heights.png")).unwrap();
         fs::remove_dir_all(at(into).join("old")).unwrap();
-        ["every-op.jsonl", "slope.png", "heights.png"]
-            .iter()
-            .for_each(|it| fs::remove_file(at(into).join(it)).unwrap());
-    });
+        ["every-op.jsonl", "slope.png"].iter().for_each(|it| fs::remove_file(at(into).join(it)).unwrap());
+    }
     let unsaved = work_in_the_editor(&home);
-    for (into, is_cut_short) in [("recovered", false), ("interrupted", true)] {
+    work_with_no_file(&home, "untitled", Some(&home.map));
+    work_with_no_file(&home, "built-in", None);
+    let more = r#"{"op": "add_zone", "beside": 0, "side": "left"}
+        {"op": "set_type", "type": "rock", "keys": {"category": "Stone"}}"#;
+    for (into, script, is_cut_short) in
+        [("recovered", "", false), ("finished", more, false), ("interrupted", more, true)]
+    {
         copy_folder(&at("project"), &at(into));
         let old = open(&home, &format!("{into}/farm.map"));
         let mut new = old.clone();
         (new.map, new.images) = (unsaved.map.clone(), unsaved.images.clone());
+        editor::script::run(&mut new, script).unwrap();
         let gate =
             |operation, path: &Path| match is_cut_short && operation == Operation::Rename && path.ends_with("farm.map")
             {
@@ -176,10 +240,11 @@ fn store_this_release() {
         let trouble = store::save_level(&new, &Places::of(&new, &at(into).join("farm.map")), known, Disk(&gate));
         assert_eq!(trouble.unwrap().is_some(), is_cut_short);
     }
-    let reports: serde_json::Map<_, _> = REPORTS.iter().map(|&line| (line.into(), run(&home, line).json())).collect();
+    home.write("project/damaged.map", home.read(MAP).replacen("Speed = 20;", "Speed = 99; Scale = 0, 1, 1;", 1));
+    let reports: serde_json::Map<_, _> = REPORTS.iter().map(|&line| (line.into(), report(&home, line))).collect();
+    assert!(reports.values().all(|it| it["exit"] != 2), "a command was refused: {reports:?}");
     home.write("reports.json", json!(reports).to_string());
-    home.write("codes.txt", editor::check::codes().flat_map(|code| [code, "\n"]).collect::<String>());
-    fs::remove_file(at("farm.glb")).unwrap();
+    home.write("names.txt", stored_names().join("\n"));
     rewrite_records(&home, &spelt_in_json(&home), HOME);
     let earlier = at("config/kept/earlier").read_dir().unwrap().next().unwrap().unwrap().path();
     fs::rename(&earlier, earlier.with_file_name("farm")).unwrap();
@@ -191,6 +256,7 @@ fn write_start(home: &Project) {
     assert_eq!(editor::script::ops().find(|op| !script.contains(&format!("\"op\": \"{op}\""))), None);
     home.write("start/every-op.jsonl", script);
     home.write("start/farm.map", "");
+    home.write("figure.glb", fs::read(in_repository("assets/stock/Models/figure.glb")).unwrap());
     home.write("start/project.toml", "# Ферма\nground_tolerance = 0.6\n");
     home.write("start/slope.png", fs::read(Project::new("").folder.path().join("slope.png")).unwrap());
     for file in ["pine.x", "rock.x", "fence.x", "lamp.glb", "coin.glb", "planks.png", "stones.png"] {
@@ -227,4 +293,24 @@ fn work_in_the_editor(home: &Project) -> engine_core::Level {
     driver.press(Key::B);
     driver.drag(driver.on_screen([-8.0, 2.0, 0.0]), driver.on_screen([-6.0, 2.0, 0.0]));
     driver.document().level().clone()
+}
+
+/// Starts a new map, in the project of `open` or else with the stock models, and leaves a pine in it unsaved.
+fn work_with_no_file(home: &Project, origin: &str, open: Option<&Path>) {
+    let config = home.folder.path().join(origin).join("config");
+    let mut driver = Driver::launch(open.map(Path::to_owned), Some(&config));
+    driver.press_with(CTRL, Key::N);
+    driver.click("Create");
+    driver.click("Place pine");
+    driver.click_at([0.0; 3]);
+    home.write(&format!("{origin}/expected.map"), driver.text());
+    let root = json!(driver.document().level().assets.root()).to_string();
+    drop(driver);
+    if open.is_none() {
+        let record = config.join("kept/unsaved").read_dir().unwrap().next().unwrap().unwrap().path().join("work.json");
+        fs::write(&record, fs::read_to_string(&record).unwrap().replace(&root, r#""a temporary folder""#)).unwrap();
+    }
+    for file in config.read_dir().unwrap().map(|it| it.unwrap().path()).filter(|it| it.is_file()) {
+        fs::remove_file(file).unwrap();
+    }
 }

@@ -132,3 +132,18 @@ fn a_fill_gives_an_exact_count_all_over_the_zone_and_clear_of_the_road() {
     let (pines, warnings) = fill(3000);
     assert!(warnings[0].message.starts_with(&format!("only {} of 3000 fit", pines.len())));
 }
+
+#[test]
+fn a_count_is_reached_in_a_small_clearing_and_again_and_a_zone_with_no_room_is_named() {
+    let mut level = crate::support::Project::new("").level();
+    let script = r#"{"op": "add_grid", "columns": 2}
+        {"op": "block", "points": [[-128, 0], [256, 0]], "radius": 120, "falloff": 0}
+        {"op": "free", "points": [[-32, 0]], "radius": 3, "falloff": 0}"#;
+    editor::script::run(&mut level, script).unwrap();
+    for total in [10, 20] {
+        let fill = json!({"op": "fill", "zone": [0, 1], "types": "pine", "count": 10, "spacing": 0});
+        let warnings = editor::script::run(&mut level, &fill.to_string()).unwrap();
+        assert_eq!(places(&level, "pine").len(), total);
+        assert!(warnings.len() == 1 && warnings[0].message.starts_with("only 0 of 10 fit in zone 1"), "{warnings:?}");
+    }
+}

@@ -119,3 +119,19 @@ fn the_whole_map_comes_back_even_if_its_file_is_ruined() {
         assert_eq!((driver.text(), project.text()), (text, ruin.to_owned()));
     }
 }
+
+#[test]
+fn the_last_edit_to_the_sample_outlasts_its_temporary_folder() {
+    let project = Project::new("");
+    let mut driver = launch(None, &project);
+    delete_the_well(&mut driver);
+    let work = driver.document().unsaved_work().unwrap();
+    let (root, text) = (work.root.clone(), driver.text());
+    drop(driver);
+    let recorder = editor::keeping::Recorder::start(project.folder.path().join("late/kept"), || {});
+    recorder.keep(Some(work), None);
+    drop(recorder);
+    let mut driver = crate::driver::Driver::launch(None, Some(&project.folder.path().join("late")));
+    driver.click("Recover");
+    assert!(driver.text() == text && !root.exists());
+}

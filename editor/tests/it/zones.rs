@@ -73,9 +73,10 @@ fn a_zone_added_into_a_hole_meets_all_four_edges() {
         r#"{"op": "link_touching", "zone": 26}"#,
     ];
     script::run(&mut level, &ops.join("\n")).unwrap();
+    // The way back from the cave led to zone 0.
     assert_eq!(
         (codes_in(&level), level.map.zone_numbered(26).unwrap().terrain().unwrap().neighbors),
-        (vec![], [2, 4, 3, 1])
+        (vec!["dead-portal"], [2, 4, 3, 1])
     );
 }
 
@@ -255,4 +256,22 @@ fn a_new_zone_runs_out_from_a_hill_with_no_ridges() {
         heights.windows(3).map(|it| it[0] - 2.0 * it[1] + it[2]).filter(|it| it.abs() > 0.005).collect();
     assert!(heights.is_sorted_by(|near, far| near >= far) && heights[0] > 19.0, "{heights:?}");
     assert_eq!(bends.windows(2).filter(|it| it[0] * it[1] < 0.0).count(), 1, "{bends:?}");
+}
+
+#[test]
+fn a_portal_is_a_problem_while_its_zone_is_gone() {
+    let text =
+        YARD.replace("[\\zone 0]", "[portal\\] Zone = 1; [\\portal] [portal\\] Zone = 7; [\\portal]\n[\\zone 0]");
+    let (mut level, mut checker) = (Project::new(&text).level(), editor::check::Checker::default());
+    for (op, dead) in [
+        ("", &["zone 7"][..]),
+        (r#"{"op": "renumber_zone", "zone": 1, "number": 7}"#, &[]),
+        (r#"{"op": "remove_zone", "zone": 7}"#, &["zone 7", "zone 7"]),
+    ] {
+        script::run(&mut level, op).unwrap();
+        checker.advance(&level, engine_core::assets::Patience::Wait, None);
+        let found: Vec<_> = checker.problems().filter(|it| it.code == "dead-portal").map(|it| &*it.message).collect();
+        let wanted: Vec<_> = dead.iter().map(|it| format!("this portal leads to {it}, which does not exist")).collect();
+        assert_eq!(found, wanted, "{op}");
+    }
 }

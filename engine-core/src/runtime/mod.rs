@@ -42,5 +42,5 @@ pub use start::player_start;
 pub use start::{Start, StartError};
 pub use stock::STOCK_BEHAVIOURS;
 #[doc(hidden)]
-pub use stock::{DESTINATION, portals_to};
+pub use stock::{DESTINATION, destination, is_portal};
 pub use world::{ActorId, Event, World};

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::{Actor, ActorBuilder, ActorId, Behaviours, Component, ComponentId, Event, Spawning, World};
 use crate::level::Level;
-use crate::map::{Name, Object, ObjectId};
+use crate::map::{Name, Object};
 use crate::project::Collision;
 use crate::syntax::name::same_word;
 use crate::syntax::number;
@@ -154,26 +154,26 @@ fn patrol(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
     })
 }
 
-/// The stock portals that lead to the zone of this number.
 #[doc(hidden)]
-pub fn portals_to(level: &Level, zone: u32) -> Vec<ObjectId> {
-    let is_portal = |name: &Name| {
-        let behaviour = level.project.object_type(name).and_then(|listed| listed.behaviour.as_deref());
-        [Some(name.as_str()), behaviour].into_iter().flatten().any(|it| same_word(it, PORTAL))
-    };
-    let zones = level.map.zones().iter().filter(|zone| zone.used_types().into_iter().any(is_portal));
-    let portals = zones.flat_map(|zone| zone.objects()).filter(|object| is_portal(object.type_name()));
-    let leads_there = |&object: &Object<'_>| {
-        Spawning { object, level, warnings: Default::default() }.number(DESTINATION) == Some(f64::from(zone))
-    };
-    portals.filter(leads_there).map(|object| object.id()).collect()
+pub fn is_portal(level: &Level, name: &Name) -> bool {
+    let behaviour = level.project.object_type(name).and_then(|listed| listed.behaviour.as_deref());
+    [Some(name.as_str()), behaviour].into_iter().flatten().any(|it| same_word(it, PORTAL))
+}
+
+/// The number of the zone that an object leads to, if it is a stock portal that names one.
+#[doc(hidden)]
+pub fn destination(level: &Level, object: Object<'_>) -> Option<u32> {
+    let spawning =
+        is_portal(level, object.type_name()).then(|| Spawning { object, level, warnings: Default::default() });
+    zone_named(&spawning?)
+}
+
+fn zone_named(spawning: &Spawning<'_>) -> Option<u32> {
+    spawning.number(DESTINATION).and_then(|number| Some(number as u32).filter(|whole| f64::from(*whole) == number))
 }
 
 fn portal(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
-    let is_zone = |number: &f64| {
-        number.fract() == 0.0 && *number >= 0.0 && spawning.level.map.zone_numbered(*number as u32).is_some()
-    };
-    let Some(zone) = spawning.number(DESTINATION).filter(is_zone).map(|number| number as u32) else {
+    let Some(zone) = zone_named(spawning).filter(|number| spawning.level.map.zone_numbered(*number).is_some()) else {
         spawning.warn("its Zone is not the number of a zone");
         return actor;
     };

@@ -4,6 +4,7 @@ mod bad_project;
 mod bad_property;
 mod blocked_border;
 mod damage;
+mod dead_portal;
 mod duplicate_object;
 mod duplicate_property;
 mod duplicate_zone;
@@ -24,6 +25,7 @@ mod unused_mesh;
 mod zero_scale;
 mod zone_overlap;
 
+pub use dead_portal::has_portals;
 pub use duplicate_object::Twins;
 use engine_core::Level;
 use engine_core::map::Zone;
@@ -73,6 +75,7 @@ pub const ALL: &[Rule] = &[
     duplicate_property::RULE,
     duplicate_object::RULE,
     zero_scale::RULE,
+    dead_portal::RULE,
     one_way_link::RULE,
     link_mismatch::RULE,
     zone_overlap::RULE,

@@ -212,7 +212,7 @@ impl Matcher<'_> {
         // By each way, how many are known to have gone it and how many may have.
         let mut ways = BTreeMap::<_, [usize; 2]>::new();
         told.iter().for_each(|pair| ways.entry(way(*pair)).or_default()[0] += 1);
-        for group in self.free_groups(|_, object| Some(TYPE(object))) {
+        for group in self.free_groups(|_, object| Some(ALL_BUT_POS(object))) {
             ways.entry(way(group.map(|side| side[0]))).or_default()[1] += 1;
         }
         let mut ways: Vec<_> = ways.into_iter().collect();
@@ -220,10 +220,23 @@ impl Matcher<'_> {
         for (way, [known, _]) in ways.into_iter().take(MOST_WAYS_TRIED) {
             let ends = [I64Vec2::from(way), I64Vec2::ZERO];
             let found =
-                self.only_candidates(|side, it| Some(hash(&(it.type_name(), (place(it) + ends[side]).to_array()))));
+                self.only_candidates(|side, it| Some(hash(&(ALL_BUT_POS(it), (place(it) + ends[side]).to_array()))));
             if known + found.len() >= FEWEST_TOGETHER {
                 found.iter().for_each(|&[old, new]| self.pairs.join(old, new));
+                if known == 0 {
+                    self.doubt_rows(&found);
+                }
             }
+        }
+    }
+
+    /// An evenly spaced row fits another at several shifts. Only a kind with none left over says which is right.
+    fn doubt_rows(&mut self, found: &[[usize; 2]]) {
+        let left_over =
+            (0..2).flat_map(|side| self.pairs.free(side, 0..self.sides[side].count()).map(move |at| (side, at)));
+        let kinds: HashSet<_> = left_over.map(|(side, at)| ALL_BUT_POS(&self.object(side, at))).collect();
+        if found.iter().all(|[old, _]| kinds.contains(&ALL_BUT_POS(&self.object(0, *old)))) {
+            self.doubtful.extend(found.iter().map(|[old, _]| old));
         }
     }
 

@@ -139,25 +139,28 @@ impl Scatter {
         planter.plan(draft, if matches!(self.spread, Spread::Along(_)) { "Place" } else { "Scatter" })
     }
 
-    /// Goes over a zone in random order, again and again, until it has so many or no more fit.
+    /// Goes over a zone in random order, ever more closely, until it has so many or hardly any more fit.
     fn fill_with(&self, count: usize, plot: &[Plot; 1], planter: &mut Planter<'_>) -> Result<(), EditError> {
-        const MOST_ROUNDS: i64 = 24;
-        const FEWEST_TRIES: f64 = 400.0;
+        const MOST_ROUNDS: i64 = 32;
+        const FIRST_TRIES: usize = 400;
+        const CLOSEST_TRIES: usize = 50_000;
         let (area, seed, mut left) = (plot[0].footprint, self.mix.own_seed(), count);
-        let density = (count as f64).max(FEWEST_TRIES) * 100.0 / area.size().element_product();
         for round in 0..MOST_ROUNDS {
+            let tries = count.max((FIRST_TRIES << round.min(8)).min(CLOSEST_TRIES));
+            let density = tries as f64 * 100.0 / area.size().element_product();
             let shifted = |(cell, point)| (cell + I64Vec2::X * (round << 32), point);
-            let mut tries: Vec<_> =
+            let mut sites: Vec<_> =
                 sites(area, plot, density, salted(seed, 0) ^ (round << 48) as u64)?.map(shifted).collect();
-            tries.sort_by_cached_key(|(cell, _)| luck(*cell, salted(seed, 3)).to_bits());
-            let sown = tries.into_iter().filter(|(cell, point)| planter.sow(plot, *cell, *point)).take(left).count();
+            sites.sort_by_cached_key(|(cell, _)| luck(*cell, salted(seed, 3)).to_bits());
+            let sown = sites.into_iter().filter(|(cell, point)| planter.sow(plot, *cell, *point)).take(left).count();
             left -= sown;
-            if left == 0 || sown == 0 {
+            if left == 0 || (tries >= CLOSEST_TRIES && sown * MOST_ROUNDS as usize <= left) {
                 break;
             }
         }
-        let shortfall = format!("only {} of {count} fit in {}: lower the spacing", count - left, plot[0].zone.title());
-        planter.warnings.extend((left > 0 && left < count).then_some(shortfall));
+        let (placed, zone) = (count - left, plot[0].zone.title());
+        let shortfall = format!("only {placed} of {count} fit in {zone}: lower the spacing, or loosen the limits");
+        planter.warnings.extend((left > 0).then_some(shortfall));
         Ok(())
     }
 }

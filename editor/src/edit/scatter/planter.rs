@@ -187,8 +187,8 @@ impl<'a> Planter<'a> {
             .map(|zone| format!("the ground of {} cannot be loaded, so nothing was placed there", zone.title()))
             .collect();
         warnings.sort();
-        warnings.extend(self.warnings);
-        if count == 0 {
+        warnings.extend_from_slice(&self.warnings);
+        if count == 0 && self.warnings.is_empty() {
             let why = if self.habitat.is_some() {
                 "it is full there, or the limits on slope, height and ground rule it out"
             } else {
