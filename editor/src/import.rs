@@ -35,6 +35,7 @@ pub struct Brought {
     /// As a map writes it.
     pub path: String,
     pub kind: MeshKind,
+    pub is_copy: bool,
     pub warnings: Vec<String>,
 }
 
@@ -91,8 +92,8 @@ pub fn bring(level: &Level, file: &Path) -> Result<Brought> {
         Err(_) => (Assets::new(folder.to_owned()), name),
     };
     let model = source.model(&written(relative)?)?;
-    let mut path = relative.to_owned();
-    if !file.starts_with(&root) {
+    let (mut path, mut warnings, is_copy) = (relative.to_owned(), model.warnings.clone(), !file.starts_with(&root));
+    if is_copy {
         // A texture from outside the model's folder goes beside it, where it is looked for by its last name.
         let place = |file: &Path| {
             file.strip_prefix(folder).unwrap_or(Path::new(file.file_name().unwrap_or_default())).to_owned()
@@ -103,6 +104,11 @@ pub fn bring(level: &Level, file: &Path) -> Result<Brought> {
         let files = source.files_of_model(&written(name)?)?.into_iter().map(read).collect::<Result<_>>()?;
         path = copy_in(&root, &usual_folder(level, &root), name, &files)?.join(name);
         level.assets.look_again();
+        if !warnings.is_empty() {
+            // The textures that it lacked may be in the project.
+            let left = Assets::new(root.clone()).model(&written(&path)?)?.warnings.clone();
+            warnings = if left.len() < warnings.len() { left } else { warnings };
+        }
     }
     let moves = model.rig.clips.iter().any(|clip| clip.seconds() > 0.0);
     Ok(Brought {
@@ -112,7 +118,8 @@ pub fn bring(level: &Level, file: &Path) -> Result<Brought> {
         } else {
             MeshKind::Static
         },
-        warnings: model.warnings.iter().map(|warning| format!("a texture of {}: {warning}", name.display())).collect(),
+        is_copy,
+        warnings: warnings.iter().map(|warning| format!("a texture of {}: {warning}", name.display())).collect(),
     })
 }
 

@@ -5,20 +5,28 @@ use std::collections::BTreeMap;
 use engine_core::map::{Declaration, Name, Spot};
 use engine_core::meter::Stage;
 use engine_core::project::{FILE_NAME, Project};
+use engine_core::syntax::properties::LOCATION;
 use foldhash::HashSet;
 
 use super::listing::Listing;
 use super::matching::Matching;
 use super::pieces::{self, Piece};
 use super::quiet::{self, Later};
+use super::rehoming::Rehoming;
 use super::sequence::in_order;
 use super::{Difference, Differences, Key, Subject, Verb, Version, wording};
 use crate::{counted, location_title};
 
 pub fn diff(old: &Version, new: &Version) -> Differences {
     let sides = [&old.map, &new.map].map(Listing::of);
-    let mut differ = Differ { matching: Matching::of(&sides[0], &sides[1]), sides, found: Vec::new() };
+    let mut differ = Differ {
+        matching: Matching::of(&sides[0], &sides[1]),
+        sides,
+        found: Vec::new(),
+        rehoming: Rehoming::default(),
+    };
     differ.zones();
+    differ.rehoming.fold(&mut differ.found);
     let margins =
         differ.sides.each_ref().map(|side| pieces::margins(side).into_iter().flat_map(pieces::loose).collect());
     differ.comments(None, "the comments around the zones".to_owned(), margins);
@@ -61,6 +69,7 @@ struct Differ<'a> {
     sides: [Listing<'a>; 2],
     matching: Matching,
     found: Vec<Difference>,
+    rehoming: Rehoming,
 }
 
 fn key([old, new]: [Option<usize>; 2]) -> Key {
@@ -114,12 +123,12 @@ impl Differ<'_> {
                 (old.number() != zone.number()).then(|| (Verb::Renumbered, format!("was {}", old.title())))
             }
         });
-        let locations = [0, 1].map(|side| {
-            let map = self.sides[side].map;
-            places[side].map(|at| location_title(map, map.locations().index_of_zone(at)))
-        });
-        changes.extend(is_reordered.then(|| match locations {
-            [Some(from), Some(to)] if from != to => (Verb::Moved, format!("moved from {from} to {to}")),
+        let locations = self.locations(places);
+        changes.extend(is_reordered.then(|| match &locations {
+            [Some(from), Some(to)] if from != to => {
+                self.rehoming.note_zone(self.found.len(), locations.clone());
+                (Verb::Moved, format!("moved from {from} to {to}"))
+            }
             _ => (Verb::Reordered, "listed elsewhere in the file".to_owned()),
         }));
         if !changes.is_empty() {
@@ -129,6 +138,14 @@ impl Differ<'_> {
                 ..Difference::new(Subject::Zone(key(places)), zone.title(), changes)
             });
         }
+    }
+
+    /// The title of a zone's location in each version.
+    fn locations(&self, places: [Option<usize>; 2]) -> [Option<String>; 2] {
+        [0, 1].map(|side| {
+            let map = self.sides[side].map;
+            places[side].map(|at| location_title(map, map.locations().index_of_zone(at)))
+        })
     }
 
     fn contents(&mut self, places: [usize; 2]) {
@@ -169,6 +186,14 @@ impl Differ<'_> {
                 [Some(from), Some(to)] if from != to => (Verb::Changed, format!("changed from {from} to {to}")),
                 _ => continue,
             };
+            let is_in = |side: &Listing<'_>, model: &Declaration| {
+                side.map.locations().all().iter().any(|it| it.declaration(name) == Some(model))
+            };
+            if change.0 != Verb::Changed
+                && both.iter().flatten().all(|(_, model)| self.sides.iter().all(|side| is_in(side, model)))
+            {
+                self.rehoming.note_follower(self.found.len(), self.locations(places.map(Some)));
+            }
             let title = format!("the declaration of {name} in {}", zones[1].title());
             let difference = Difference::new(Subject::Model(Key::Base(places[1]), name.clone()), title, vec![change]);
             self.found.push(Difference { spots: both.map(|it| it.map(|(spot, _)| spot)), ..difference });
@@ -197,6 +222,12 @@ impl Differ<'_> {
         };
         let was = objects[0].filter(|_| is_reordered);
         changes.extend(was.map(|old| (Verb::Reordered, format!("listed elsewhere, from place {}", old.index()))));
+        if object.is_terrain()
+            && matches!(&changes[..], [change] if wording::topic(change).eq_ignore_ascii_case(LOCATION))
+        {
+            let zones = [0, 1].map(|side| places[side].map(|at| self.sides[side].zone_of(at)));
+            self.rehoming.note_follower(self.found.len(), self.locations(zones));
+        }
         if !changes.is_empty() {
             self.found.push(Difference {
                 figures: [0, 1].map(|side| places[side].map(|at| self.sides[side].object_figure(at))),

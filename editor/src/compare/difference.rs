@@ -44,8 +44,9 @@ impl Verb {
 
 #[derive(Clone, Debug)]
 pub struct Difference {
-    /// What to give [`revert`](super::revert).
     pub subject: Subject,
+    /// What else changed only because of it.
+    pub followers: Vec<Subject>,
     pub title: String,
     /// Never empty. Each has the words for it.
     pub changes: Vec<(Verb, String)>,
@@ -59,7 +60,15 @@ pub struct Difference {
 
 impl Difference {
     pub(super) fn new(subject: Subject, title: String, changes: Vec<(Verb, String)>) -> Self {
-        Self { subject, title, changes, figures: [None, None], spots: [None, None], object: None }
+        Self {
+            subject,
+            followers: Vec::new(),
+            title,
+            changes,
+            figures: [None, None],
+            spots: [None, None],
+            object: None,
+        }
     }
 
     /// `map` places it in the world.
@@ -74,6 +83,11 @@ impl Difference {
             figures: [figure.clone(), figure],
             ..Self::new(Subject::Image(path.clone()), path, vec![(Verb::Changed, words)])
         }
+    }
+
+    /// What to give [`revert`](super::revert).
+    pub fn subjects(&self) -> Vec<Subject> {
+        std::iter::once(&self.subject).chain(&self.followers).cloned().collect()
     }
 
     pub fn verb(&self) -> Verb {

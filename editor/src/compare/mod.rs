@@ -7,6 +7,7 @@ mod matching;
 mod merge;
 mod pieces;
 mod quiet;
+mod rehoming;
 mod sequence;
 mod version;
 mod wording;

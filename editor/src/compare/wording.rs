@@ -71,6 +71,11 @@ pub fn object_changes(old: &Object<'_>, new: &Object<'_>, has_changed_zone: bool
     changes
 }
 
+/// What one of those is about: a property's name, or else its verb.
+pub fn topic((verb, words): &(Verb, String)) -> &str {
+    words.split(' ').next().filter(|_| *verb == Verb::Changed).unwrap_or(verb.word())
+}
+
 /// Some pixels of an image.
 #[derive(Clone, Copy, Default)]
 pub struct Pixels {

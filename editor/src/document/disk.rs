@@ -52,8 +52,10 @@ struct Arrival {
 }
 
 /// What to tell the designer.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct News {
+    /// The document as it was.
+    pub before: Version,
     /// Of what changed on disk.
     pub summary: String,
     /// Otherwise the document is now just what the files hold.
@@ -154,6 +156,7 @@ impl Look {
             merged
         };
         let news = News {
+            before: current.clone(),
             summary: compare::diff(&saved, &theirs).summary(),
             is_merged: !merged.is_same(&on_disk) || !disputes.is_empty(),
             is_from_git: unmerged.is_some(),

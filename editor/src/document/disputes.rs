@@ -149,7 +149,8 @@ impl Document {
     }
 
     pub fn settle(&mut self, Settlement { ids, takes_theirs, step }: Settlement) {
-        ids.iter().for_each(|id| set_chosen(&mut self.disputes.kept_ours, id, !takes_theirs));
+        // Theirs counts for more, so undoing it brings an earlier answer back.
+        self.disputes.kept_ours.extend(ids.iter().filter(|_| !takes_theirs).cloned());
         self.version += 1;
         if let Some((rewrite, standing)) = step {
             let side = if takes_theirs { "theirs" } else { "ours" };

@@ -60,10 +60,14 @@ impl Document {
     }
 
     /// Works out, on any thread, how to take back one difference from an older version, or all of them.
-    pub fn plan_reversal(&self, old: Version, subject: Option<Subject>) -> impl FnOnce() -> Rewrite + Send + use<> {
+    pub fn plan_reversal(
+        &self,
+        old: Version,
+        subjects: Option<Vec<Subject>>,
+    ) -> impl FnOnce() -> Rewrite + Send + use<> {
         let current = self.current_version();
         move || {
-            Rewrite::new(&current, &subject.map_or(old.clone(), |subject| compare::revert(&old, &current, &subject)))
+            Rewrite::new(&current, &subjects.map_or(old.clone(), |subjects| compare::revert(&old, &current, &subjects)))
         }
     }
 

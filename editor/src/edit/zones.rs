@@ -72,7 +72,7 @@ impl ZoneEdit {
                 if !is_backdrop {
                     link(draft, beside.id(), side, new)?;
                 }
-                format!("Add zone {}", map.next_zone_number()?)
+                format!("Add zone {}{}", map.next_zone_number()?, if is_backdrop { " as a backdrop" } else { "" })
             }
             Self::AddFirst if !map.zones().is_empty() => return Err(EditError::new("a new zone goes beside another")),
             Self::AddFirst => add(draft, survey, None, Footprint::centred(DEFAULT_SIZE), &mut outcome)

@@ -69,6 +69,7 @@ enum Request {
     /// Files and folders that were dropped on the window, or chosen.
     Open(Vec<PathBuf>),
     ToggleTab(Tab),
+    ShowTab(Tab),
     /// The text typed in the Source panel, which any other request would also apply first.
     ApplySource,
     Complain(String),

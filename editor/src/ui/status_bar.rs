@@ -5,7 +5,7 @@ use egui_material_icons::icons;
 use engine_core::scene::Marks;
 
 use super::actions::{Action, Controls};
-use super::{Editor, Requests, widgets};
+use super::{Editor, Request, Requests, Tab, widgets};
 use crate::counted;
 use crate::tools::{Doing, GizmoKind, LandTool, Sculpting, Tool};
 
@@ -31,6 +31,12 @@ pub fn show(ui: &mut egui::Ui, editor: &Editor, controls: &Controls, requests: &
             .clicked()
         {
             requests.push(Action::ShowProblems);
+        }
+        if let open @ 1.. = document.unsettled_conflicts() {
+            let text = RichText::new(counted(open, "open conflict")).color(ui.visuals().warn_fg_color);
+            if ui.add(egui::Button::new(text).frame_when_inactive(false)).clicked() {
+                requests.push(Request::ShowTab(Tab::Conflicts));
+            }
         }
         ui.separator();
         let map = &document.level().map;

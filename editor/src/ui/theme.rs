@@ -48,6 +48,7 @@ pub fn install(ctx: &egui::Context) {
         // Or nothing would show that a panel has more.
         style.spacing.scroll.dormant_handle_opacity = 0.5;
         style.spacing.scroll.floating_width = 3.0;
+        style.spacing.scroll.floating_allocated_width = 6.0;
         style.interaction.selectable_labels = false;
         let is_dark = style.visuals.dark_mode;
         let (visuals, pick) = (&mut style.visuals, |dark, light| rgb(if is_dark { dark } else { light }));

@@ -256,7 +256,7 @@ fn reverting_the_differences_one_at_a_time_ends_at_the_old_bytes() {
         for _ in 0..200 {
             let Some(difference) = random.choice(compare::diff(&old, &new).0) else { break };
             let before = compare::diff(&old, &new).object_counts().get(&compare::Verb::Moved).copied();
-            new = compare::revert(&old, &new, &difference.subject);
+            new = compare::revert(&old, &new, &difference.subjects());
             let after = compare::diff(&old, &new).object_counts().get(&compare::Verb::Moved).copied();
             assert_eq!(
                 before.unwrap_or(0) - after.unwrap_or(0),
@@ -376,4 +376,32 @@ fn a_pasted_row_that_fits_at_several_shifts_or_is_another_row_gives_a_conflict()
     }
     let gated = with(&whole, &[("4; 0; 7;", "4; 0; 7; Gate = yes;")]);
     assert_eq!(merge_texts([&base, &whole, &theirs]), (gated, Vec::new()));
+}
+
+#[test]
+fn a_zone_s_move_to_another_location_is_one_difference_that_can_be_reverted() {
+    let valley =
+        || engine_core::store::open(&crate::support::in_repository("samples/valley/valley.map"), None).unwrap();
+    for (zone, place) in
+        [(0, r#""with": 25"#), (4, r#""with": 25"#), (0, r#""name": "village""#), (4, r#""name": "wood""#)]
+    {
+        let (old, mut level) = (Version::of_map(valley().map), valley());
+        let moves = format!(r#"{{"op": "move_to_location", "zone": {zone}, {place}}}"#);
+        editor::script::run(&mut level, &moves).unwrap();
+        let new = Version::of_map(level.map);
+        let found = compare::diff(&old, &new);
+        assert_eq!(found.summary(), format!("zone {zone} moved"), "{moves}");
+        let back = compare::revert(&old, &new, &found.0[0].subjects());
+        assert_eq!(compare::diff(&old, &back).summary(), "no differences", "{moves}");
+    }
+}
+
+#[test]
+fn a_conflict_names_only_what_the_choice_is_about() {
+    let theirs = with(YARD, &[("6; 0; 5;", "8; 0; 5; Title = Hers;")]);
+    let (merged, conflicts) = merge_texts([YARD, &with(YARD, &[("6; 0; 5;", "7; 0; 5;")]), &theirs]);
+    assert!(
+        merged.contains("Hers") && conflicts[0].ends_with("theirs: moved from (6, 0, 5) to (8, 0, 5)"),
+        "{conflicts:?}"
+    );
 }

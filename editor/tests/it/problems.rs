@@ -45,6 +45,14 @@ fn each_fault_is_reported_at_its_line_and_its_fix_leaves_a_clean_map() {
             28,
             None,
         ),
+        (
+            YARD.replace("[well", "[wlel")
+                .replace("[\\well", "[\\wlel")
+                .replace("[\\zone 1]", "[well\\] [\\well] [\\zone 1]"),
+            "undeclared-mesh",
+            12,
+            None,
+        ),
         (YARD.replace("-1; 1; -1", "8; 1; -1"), "unknown-neighbor", 9, restored.clone()),
         (YARD.replace("    mesh rock 'Models\\rock.x';\n", ""), "undeclared-mesh", 14, restored.clone()),
         (
@@ -175,4 +183,14 @@ fn fixing_all_seams_moves_the_zone_that_is_out_of_step_once() {
         {"op": "fix", "code": "seam"}"#;
     editor::script::run(&mut level, script).unwrap();
     assert!(level.map.zones().iter().all(|zone| zone.centre().y == 0.0));
+}
+
+#[test]
+fn tags_with_the_other_slash_are_put_right() {
+    for (right, wrong) in [("[\\well]", "[/well]"), ("[\\zone 0]", "[/zone 0]"), ("[\\zoneobjects]", "[/zoneobjects]")]
+    {
+        let project = Project::new(&YARD.replace(right, wrong));
+        let done = crate::command_line::run(&project, "check yard.map --fix");
+        assert_eq!((done.code, project.text()), (0, YARD.to_owned()), "{}", done.output);
+    }
 }

@@ -89,6 +89,10 @@ fn the_tutorial() {
     stroke(&mut driver, &[[-8.0, -9.0], [10.0, -12.0], [30.0, -6.0], [48.0, -10.0], [63.0, -10.0]]);
     driver.press(Key::K);
     driver.click("In the zone");
+    assert!(!driver.shows("nothing changed"));
+    driver.click("In the zone");
+    assert!(driver.shows("nothing changed: no free ground"));
+    driver.harness.run_steps(110);
     assert!((24..38).any(|z| is_blocked(driver.document().level(), [-10.0, f64::from(z)])));
 
     driver.press(Key::V);
@@ -191,8 +195,13 @@ fn working_beside_a_colleague() {
         fs::read_to_string(&map).unwrap().replace("-6; 1.5; 4;", "-11; 1.5; 2;").replace("The old well", "Hers");
     fs::write(&map, theirs).unwrap();
     driver.wait_until(|driver| driver.shows("1 conflict to settle"));
+    driver.click("Show what changed");
+    driver.wait_until(|driver| driver.shows("well 1 in zone 0: Title changed"));
+    driver.click("2 house");
+    driver.click("1 open conflict");
     driver.harness.get_by_label_contains("Conflict: ").click();
-    driver.harness.run_steps(100);
+    driver.harness.run_steps(300);
+    assert_eq!(driver.document().selected_objects()[0].type_name().as_str(), "well");
     take_picture(&mut driver, "conflict");
     driver.harness.get_by_label_contains("Theirs: ").click();
     driver.settle();

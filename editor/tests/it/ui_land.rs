@@ -85,7 +85,8 @@ fn scattering_and_erasing_spare_what_is_locked() {
     driver.click("Leave out oak");
     stroke(&mut driver, [0.0, 0.0], [2.0, 0.0]);
     assert!(driver.shows("Add a type in the Land panel first"));
-    driver.menu(&["Add a type", "bush"]);
+    driver.click("Add a type");
+    driver.enter("BUS");
     stroke(&mut driver, [0.0, 0.0], [0.0, 11.0]);
     assert!(count(&driver, "bush") > 8 && driver.steps_done() == 1 && driver.selected().is_empty());
     driver.press(Key::Q);

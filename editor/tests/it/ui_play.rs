@@ -99,9 +99,15 @@ fn stopping_a_wrapper_script_ends_the_game_that_it_started() {
 }
 
 #[test]
-fn playing_beside_the_viewport_shows_both() {
+fn playing_beside_the_viewport_shows_both_keeps_the_game_and_gives_the_room_back() {
     let (mut driver, _project) = yard();
     let width = driver.editor().viewport().0.width();
+    driver.move_to(driver.on_screen([4.0, 0.0, -7.0]));
+    driver.press(Key::F6);
+    let stood = driver.editor().play().unwrap().position();
     driver.menu(&["Play", "Play beside the viewport"]);
-    assert!(driver.editor().play().is_some() && driver.editor().viewport().0.width() < width * 0.6);
+    assert!(driver.editor().play().unwrap().position().distance(stood) < 0.1);
+    assert!(driver.editor().viewport().0.width() < width * 0.6);
+    driver.press(Key::F8);
+    assert_eq!(driver.editor().viewport().0.width(), width);
 }

@@ -186,3 +186,12 @@ fn unsaved_types_are_merged_with_a_project_changed_by_hand() {
     driver.press_with(CTRL, Key::S);
     assert!(project.read("project.toml").contains("oak.glb") && project.read("project.toml").ends_with("# mine\r\n"));
 }
+
+#[test]
+fn a_model_whose_textures_are_in_the_project_already_is_brought_in_without_a_warning() {
+    let (project, away) = (crate::support::Project::new(YARD), tempfile::tempdir().unwrap());
+    let file = away.path().join("mill.x");
+    std::fs::copy(project.folder.path().join("Models/windmill.x"), &file).unwrap();
+    let brought = editor::import::bring(&project.level(), &file).unwrap();
+    assert_eq!((brought.is_copy, brought.warnings), (true, Vec::new()));
+}

@@ -48,7 +48,7 @@ fn a_conflict_with_the_file_is_asked_about_and_the_answer_can_be_undone() {
     project.write("yard.map", &theirs);
     driver.press_with(CTRL, Key::S);
     assert_eq!((project.text(), driver.text()), (theirs.clone(), theirs.replace("2; 0; 5", "8; 0; 5")));
-    driver.click("Show them");
+    driver.click("Show conflicts");
     driver.click("Theirs: moved from (6, 0, 5) to (2, 0, 5)");
     assert!(driver.text() == theirs && driver.shows("All settled"));
     driver.press_with(CTRL, Key::Z);
@@ -144,4 +144,20 @@ fn ours_includes_what_was_edited_since_the_merge_however_often_the_side_is_chang
         driver.click("All ours");
         assert_eq!(driver.transform(2).pos.x, x);
     }
+}
+
+#[test]
+fn an_answer_outlasts_settling_the_rest_and_an_undo() {
+    let (mut driver, project) = yard();
+    move_the_rock(&mut driver, "8");
+    crate::support::delete_the_well(&mut driver);
+    project.write("yard.map", YARD.replace("6; 0; 5", "2; 0; 5").replace("-6.00", "-7"));
+    driver.wait_until(|driver| driver.shows("2 conflicts to settle"));
+    let answers = |driver: &Driver| driver.document().conflicts().map(|it| it.takes_theirs).collect::<Vec<_>>();
+    driver.click("Ours: removed");
+    driver.click("The rest theirs");
+    assert_eq!(answers(&driver), [Some(false), Some(true)]);
+    driver.click("All theirs");
+    driver.press_with(CTRL, Key::Z);
+    assert_eq!(answers(&driver), [Some(false), Some(true)]);
 }

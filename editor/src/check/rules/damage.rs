@@ -3,7 +3,7 @@
 use engine_core::Level;
 use engine_core::map::{Map, Spot, Zone};
 use engine_core::syntax::damage::Fault;
-use engine_core::syntax::scanner::{Scanner, is_name};
+use engine_core::syntax::scanner::{Scanner, is_name, is_name_letter};
 use engine_core::syntax::splice::Splice;
 use engine_core::syntax::{Span, lines, number};
 
@@ -79,6 +79,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
                 && values.contains(", ");
             vec![fix("Use semicolons", replace(format!("{name}={mended}"))).safe_if(is_sure)]
         }
+        Fault::MalformedTag => vec![fix("Use a backslash", replace(with_backslash(own)?)).safe_if(true)],
         Fault::NotAProperty => {
             let (name, values) = own.split_once(lines::is_space).filter(|(name, _)| is_name(name))?;
             vec![fix("Put = after the name", replace(format!("{name} = {values}")))]
@@ -98,6 +99,14 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
         }
         _ => return None,
     })
+}
+
+/// A tag that was written with the other slash, put right.
+fn with_backslash(tag: &str) -> Option<String> {
+    let inner = tag.strip_prefix('[')?.strip_suffix(']')?.trim();
+    let words = inner.strip_prefix('/').or(inner.strip_suffix('/'))?;
+    (!words.trim().is_empty() && words.split_whitespace().all(|word| word.chars().all(is_name_letter)))
+        .then(|| tag.replace('/', "\\"))
 }
 
 fn in_page(map: &Map, spot: &Spot, splices: Vec<Splice>) -> Command {
@@ -137,8 +146,11 @@ fn close(map: &Map, opening: &Spot) -> Option<Fix> {
     let (text, tag) = (zone.pages()[page].text(), format!("[\\{words}]"));
     // A closing tag that is only misspelt is put right rather than left beside a new one.
     // That takes judgement, since the opening tag may be the wrong one, or two objects may have run together.
-    let stray =
-        zone.pages()[page].content.damage.iter().find(|it| it.fault == Fault::MismatchedTag && it.span.end == end);
+    let damage = zone.pages()[page].content.damage.iter();
+    let stray = damage.filter(|it| it.span.end == end).find(|it| match it.fault {
+        Fault::MalformedTag => with_backslash(&text[it.span.clone()]).is_some_and(|it| it.starts_with("[\\")),
+        fault => fault == Fault::MismatchedTag,
+    });
     let line_break = lines::break_near(text, end).unwrap_or(map.usual_line_break());
     let splice = match stray {
         Some(stray) => Splice { span: stray.span.clone(), text: tag.clone() },

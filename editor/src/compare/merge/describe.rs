@@ -1,8 +1,10 @@
 //! Puts a conflict in a map into words.
 
+use engine_core::syntax::name::same_word;
+
 use super::judge::{BASE, Conflict, OURS, THEIRS};
 use super::sides::Sides;
-use crate::compare::{Key, Subject, wording};
+use crate::compare::{Key, Subject, Verb, wording};
 
 pub fn conflict(sides: &Sides<'_>, subject: &Subject) -> Conflict {
     match subject {
@@ -22,11 +24,20 @@ pub fn conflict(sides: &Sides<'_>, subject: &Subject) -> Conflict {
 
 fn object(sides: &Sides<'_>, key: Key) -> Conflict {
     let (objects, homes, places) = (sides.object(key), sides.homes(key), sides.objects.places(key));
+    let changes_of = |side: usize| match (&objects[BASE], &objects[side]) {
+        (Some(old), Some(new)) => wording::object_changes(old, new, homes[BASE] != homes[side]),
+        _ => Vec::new(),
+    };
+    // What only one side changed is merged whatever the answer, as long as it is surely the same object.
+    let is_plain = |side| !sides.is_doubtful(side, key) && changes_of(side).iter().all(|it| it.0 != Verb::Replaced);
     let deed = |side: usize| {
-        let changes = match (&objects[BASE], &objects[side]) {
-            (Some(old), Some(new)) => wording::object_changes(old, new, homes[BASE] != homes[side]),
-            _ => Vec::new(),
+        let (mut changes, others) = (changes_of(side), changes_of(OURS + THEIRS - side));
+        let is_disputed = |own: &(Verb, String)| {
+            others.iter().any(|other| other != own && same_word(wording::topic(other), wording::topic(own)))
         };
+        if is_plain(OURS) && is_plain(THEIRS) && changes.iter().any(is_disputed) {
+            changes.retain(is_disputed);
+        }
         let words = match objects[side] {
             None => "removed".to_owned(),
             Some(object) if changes.is_empty() => format!("kept its values, at place {}", object.index()),
@@ -38,6 +49,7 @@ fn object(sides: &Sides<'_>, key: Key) -> Conflict {
     let figure = |side: usize| places[side].map(|at| sides.listings[side].object_figure(at));
     Conflict {
         figures: [OURS, THEIRS].map(figure),
+        object: objects[OURS].map(|object| object.id()),
         ..Conflict::new(Subject::Object(key), title, [OURS, THEIRS].map(deed))
     }
 }

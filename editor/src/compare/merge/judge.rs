@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use engine_core::map::ObjectId;
+
 use crate::compare::{Figure, Subject};
 
 /// Places in an array of the three versions.
@@ -17,7 +19,7 @@ pub enum Wish {
     All(BTreeSet<Subject>),
     /// All of it, whatever it conflicts with.
     Theirs,
-    Only(Subject),
+    Only(Vec<Subject>),
 }
 
 impl Default for Wish {
@@ -33,11 +35,13 @@ pub struct Conflict {
     /// What we did, and what they did.
     pub sides: [String; 2],
     pub figures: [Option<Figure>; 2],
+    /// In our version.
+    pub object: Option<ObjectId>,
 }
 
 impl Conflict {
     pub(super) fn new(subject: Subject, title: String, sides: [String; 2]) -> Self {
-        Self { subject, title, sides, figures: [None, None] }
+        Self { subject, title, sides, figures: [None, None], object: None }
     }
 }
 
@@ -61,7 +65,7 @@ impl<'a> Judge<'a> {
 
     /// Whether a change that only they made is wanted.
     pub fn takes(&self, subject: &Subject) -> bool {
-        !matches!(self.wish, Wish::Only(only) if only != subject)
+        !matches!(self.wish, Wish::Only(only) if !only.contains(subject))
     }
 
     /// The side to take. Two different changes are a conflict.

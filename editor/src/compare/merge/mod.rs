@@ -63,11 +63,11 @@ pub fn merge([base, ours, theirs]: [&Version; 3], wish: &Wish) -> Merged<Version
 }
 
 /// The new version with one of its differences from the old taken back.
-pub fn revert(old: &Version, new: &Version, subject: &Subject) -> Version {
-    let reverted = judged(&Wish::Only(subject.clone()), |judge| {
-        let map = match subject {
-            Subject::File => old.map.clone(),
-            Subject::Image(_) | Subject::Setting(_) => new.map.clone(),
+pub fn revert(old: &Version, new: &Version, subjects: &[Subject]) -> Version {
+    let reverted = judged(&Wish::Only(subjects.to_vec()), |judge| {
+        let map = match subjects {
+            [Subject::File] => old.map.clone(),
+            [Subject::Image(_) | Subject::Setting(_)] => new.map.clone(),
             _ => map::merge(&Sides::going_back(&old.map, &new.map), judge),
         };
         with_files(judge, map, [new, new, old])

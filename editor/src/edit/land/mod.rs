@@ -87,7 +87,10 @@ impl LandEdit {
                 require((0.0..=90.0).contains(degrees), "a slope is from 0 to 90 degrees")?;
                 let mut patchwork = Patchwork::of(level, Layer::Limits, zones)?;
                 patchwork.sheets.iter_mut().for_each(|sheet| block_slopes(sheet, *degrees, *frees_the_rest));
-                (patchwork, "Block steep slopes")
+                let mut outcome = patchwork.plan(draft, "Block steep slopes".to_owned())?;
+                let in_vain = format!("nothing changed: no free ground there is steeper than {degrees} degrees");
+                outcome.warnings.extend(outcome.images.is_empty().then_some(in_vain));
+                return Ok(outcome);
             }
             Self::HeightRange(ranges) => {
                 let mut patchwork =

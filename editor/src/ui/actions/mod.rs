@@ -67,6 +67,7 @@ actions! {
     Versions {
         CompareWithSaved "Compare with the saved file" [CTRL_SHIFT D];
         CompareWithCommit "Compare with the last commit" [];
+        CompareWithBeforeNews "Compare with before the last change on disk" [];
         CompareWithFile "Compare with another file…" [];
         MarkSettled "Tell Git that the merge is settled" [];
         Recover "Recover unsaved work…" [];

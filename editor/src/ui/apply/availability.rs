@@ -64,6 +64,7 @@ impl Editor {
             Repeat | RepeatMany => document.can_repeat(),
             ExportSelectionGlb => selected > 0,
             CompareWithCommit => document.file().is_some(),
+            CompareWithBeforeNews => self.panels.changes.before_news.is_some(),
             MarkSettled => document.is_unmerged_in_git(),
             Paste | PasteInPlace | ExportZoneGlb => document.current_zone().is_some(),
             Isolate | IsolateType => selected > 0 || mask.isolated.is_some(),

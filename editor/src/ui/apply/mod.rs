@@ -123,6 +123,7 @@ impl Editor {
             Request::Relink(name) => self.choose_relink(ctx, &name),
             Request::Open(paths) => self.open_any(ctx, paths),
             Request::ToggleTab(tab) => self.layout.toggle(tab),
+            Request::ShowTab(tab) => self.layout.reveal(tab),
             Request::Complain(message) => self.notices.add(Tone::Error, message),
         }
     }

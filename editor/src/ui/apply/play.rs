@@ -32,11 +32,12 @@ impl Editor {
                 self.panels.play.trail.end.into_iter().for_each(|(feet, yaw)| self.viewport.stand_behind(feet, yaw));
                 self.layout.reveal(Tab::Viewport);
             }
+            Action::PlayBeside if self.play().is_some() => self.show_play_beside_viewport(),
             _ => match self.try_playing(action == Action::PlayFromCursor) {
                 Ok(play) if matches!(action, Action::Play | Action::PlayFromCursor | Action::PlayBeside) => {
                     self.panels.play.start(ctx, play);
                     if action == Action::PlayBeside {
-                        self.layout.dock_beside_viewport(Tab::Play);
+                        self.show_play_beside_viewport();
                     }
                     self.layout.reveal(Tab::Play);
                 }
@@ -46,9 +47,19 @@ impl Editor {
         }
     }
 
+    fn show_play_beside_viewport(&mut self) {
+        if !(self.layout.is_in_front(Tab::Play) && self.layout.is_in_front(Tab::Viewport)) {
+            self.layout.dock_beside_viewport(Tab::Play);
+            self.panels.play.has_borrowed_its_place = true;
+        }
+    }
+
     pub(in crate::ui) fn stop_playing(&mut self, ctx: &egui::Context) {
         if self.play().is_some() {
             self.panels.play.stop(ctx);
+            if std::mem::take(&mut self.panels.play.has_borrowed_its_place) && self.layout.is_open(Tab::Play) {
+                self.layout.toggle(Tab::Play);
+            }
             self.layout.reveal(Tab::Viewport);
             if self.panels.play.trail.lines.iter().any(|line| line.len() > 1) {
                 self.notices.offer(

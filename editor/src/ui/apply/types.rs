@@ -75,6 +75,9 @@ impl Editor {
             Err(error) => return self.dialog = Some(Dialog::failure("The model was not used", error)),
         };
         self.notices.warn_of(brought.warnings);
+        if brought.is_copy {
+            self.notices.add(Tone::Info, format!("Copied into the project, as {}", brought.path));
+        }
         match (model_use, &mut self.popup) {
             (ModelUse::Relink(from), _) => {
                 self.toolbox.stop_placing();

@@ -26,6 +26,11 @@ impl Editor {
                 };
                 self.compare_with("the last commit".to_owned(), move || git::last_commit(&level, &places));
             }
+            Action::CompareWithBeforeNews => {
+                let Some(before) = self.panels.changes.before_news.clone() else { return };
+                self.panels.changes.compare_with("before the change on disk".to_owned(), before);
+                self.layout.reveal(Tab::Changes);
+            }
             Action::CompareWithFile => self.choose_file_for(ctx, Errand::Compare),
             Action::MarkSettled => self.mark_settled(ctx),
             _ if self.offer_abandoned_work() => {}

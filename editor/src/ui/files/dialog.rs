@@ -80,7 +80,7 @@ impl Editor {
                     ctx,
                     &title,
                     "Saving now would keep ours, and drop the other side's change.",
-                    &["Show them", "Keep ours and save", "Cancel"],
+                    &["Show conflicts", "Keep ours and save", "Cancel"],
                 )
             }
             Dialog::Interrupted { cause, .. } => {

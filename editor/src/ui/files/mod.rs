@@ -158,7 +158,11 @@ impl Editor {
         let near = match self.document.home() {
             Home::File(path) => path.parent(),
             Home::Untitled => Some(self.document.level().assets.root()),
-            Home::BuiltIn { .. } => self.settings.recent.first().and_then(|path| path.parent()),
+            Home::BuiltIn { .. } => self.settings.recent.first().and_then(|map| {
+                // Beside the last project, not inside it.
+                let root = map.ancestors().skip(1).find(|it| it.join(engine_core::project::FILE_NAME).is_file());
+                root.unwrap_or(map).parent()
+            }),
         };
         let chooser = Chooser::start(ctx, purpose, near, &self.document.file_name(), self.settings.own_file_chooser);
         self.dialog = Some(Dialog::Choosing(chooser, then));

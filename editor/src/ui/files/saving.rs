@@ -194,7 +194,7 @@ impl Editor {
         }
     }
 
-    fn tell_news(&mut self, News { summary, is_merged, is_from_git, conflicts, notes }: &News) {
+    fn tell_news(&mut self, News { before, summary, is_merged, is_from_git, conflicts, notes }: &News) {
         let name = self.document.file_name();
         let text = match (is_from_git, is_merged) {
             (true, _) => format!("Git has left {name} unmerged"),
@@ -203,8 +203,15 @@ impl Editor {
         };
         self.notices.withdraw_offers();
         self.notices.warn_of(notes.iter().cloned());
+        self.panels.changes.before_news = Some(before.clone());
+        let (show, compare) = ("Show what changed", Action::CompareWithBeforeNews.into());
         if *conflicts > 0 {
-            self.notices.add(Tone::Warning, format!("{text}. Settle {}", counted(*conflicts, "conflict")));
+            self.notices.offer(
+                Tone::Warning,
+                format!("{text}. Settle {}", counted(*conflicts, "conflict")),
+                show,
+                compare,
+            );
             self.layout.reveal(Tab::Conflicts);
         } else if *is_from_git {
             self.notices.offer(
@@ -214,7 +221,7 @@ impl Editor {
                 Action::MarkSettled.into(),
             );
         } else {
-            self.notices.add(Tone::Info, text);
+            self.notices.offer(Tone::Info, text, show, compare);
         }
     }
 

@@ -27,6 +27,8 @@ pub struct Changes {
     other: Option<(String, Version)>,
     /// Newest first.
     pub earlier: Vec<EarlierSave>,
+    /// The map as it was before it last took in a change on disk.
+    pub before_news: Option<Version>,
     finding: Option<Task<Found>>,
     asked_at: Option<Moment>,
     found: Option<Found>,
@@ -97,14 +99,14 @@ impl Changes {
     }
 
     /// The label of the step, the version to go back to, and what to take from it. `None` if the list is out of date.
-    pub fn reversal(&self, document: &Document, row: Option<usize>) -> Option<(String, Version, Option<Subject>)> {
+    pub fn reversal(&self, document: &Document, row: Option<usize>) -> Option<(String, Version, Option<Vec<Subject>>)> {
         let found = self.found.as_ref().filter(|found| found.moment == document.moment())?;
         Some(match row {
             Some(row) => found
                 .differences
                 .0
                 .get(row)
-                .map(|it| (format!("Revert {}", it.title), self.old(document), Some(it.subject.clone())))?,
+                .map(|it| (format!("Revert {}", it.title), self.old(document), Some(it.subjects())))?,
             None => (format!("Revert to {}", self.name()), self.old(document), None),
         })
     }
@@ -117,7 +119,12 @@ impl Changes {
     pub fn show_menu(&self, ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
         controls.items(
             ui,
-            &[&[Action::CompareWithSaved, Action::CompareWithCommit, Action::CompareWithFile]],
+            &[&[
+                Action::CompareWithSaved,
+                Action::CompareWithCommit,
+                Action::CompareWithBeforeNews,
+                Action::CompareWithFile,
+            ]],
             requests,
         );
         ui.add_enabled_ui(!self.earlier.is_empty(), |ui| {

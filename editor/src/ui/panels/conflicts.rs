@@ -5,7 +5,7 @@ use egui_material_icons::icons;
 use engine_core::assets::Patience;
 
 use crate::counted;
-use crate::document::{Choice, Document, Party};
+use crate::document::{Choice, Choose, Document, Party};
 use crate::ui::actions::Action;
 use crate::ui::viewport::{Marker, Markers};
 use crate::ui::widgets::{self, ROW_HEIGHT};
@@ -49,14 +49,18 @@ impl Conflicts {
             } else {
                 ("Save the merge", Action::Save)
             };
+            // Answers that were given one by one stand.
+            let is_partly_settled = 0 < open && open < choices.len();
+            let buttons =
+                if is_partly_settled { ["The rest theirs", "The rest ours"] } else { ["All theirs", "All ours"] };
+            for (text, takes_theirs) in buttons.into_iter().zip([true, false]) {
+                if ui.button(text).clicked() {
+                    let meant = choices.iter().filter(|choice| !is_partly_settled || choice.takes_theirs.is_none());
+                    requests.push(Request::Settle(meant.map(|choice| choice.id.clone()).collect(), takes_theirs));
+                }
+            }
             if open == 0 && ui.add(egui::Button::new(text).selected(true)).clicked() {
                 requests.push(action);
-            }
-            for (text, takes_theirs) in [("All theirs", true), ("All ours", false)] {
-                if ui.button(text).clicked() {
-                    requests
-                        .push(Request::Settle(choices.iter().map(|choice| choice.id.clone()).collect(), takes_theirs));
-                }
             }
             let sides = if is_from_git {
                 "Ours is the current branch, theirs is the incoming one"
@@ -83,6 +87,9 @@ impl Conflicts {
                         .inner
                     {
                         self.chosen = Some(index);
+                        let object =
+                            choices[index].conflict.object.filter(|id| document.level().map.object(*id).is_some());
+                        requests.push(Choose::Only(object.into_iter().collect()));
                         markers.all[index]
                             .bounds()
                             .into_iter()

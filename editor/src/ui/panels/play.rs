@@ -27,6 +27,8 @@ pub struct Trail {
 
 pub struct PlayTab {
     pub trail: Trail,
+    /// From the viewport, which gets it back when play stops.
+    pub has_borrowed_its_place: bool,
     view: Option<PlayView>,
     session: Session,
     canvas: Canvas,
@@ -37,6 +39,7 @@ pub struct PlayTab {
 impl PlayTab {
     pub fn new(state: &RenderState) -> Self {
         Self {
+            has_borrowed_its_place: false,
             trail: Trail::default(),
             view: None,
             session: Session::default(),

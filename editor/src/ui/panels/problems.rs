@@ -274,7 +274,8 @@ fn described(problem: &Problem, line: Option<usize>) -> String {
 /// One that carries the chosen row on.
 fn blank_row(ui: &mut egui::Ui) -> egui::Rect {
     let (row, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::hover());
-    ui.painter().rect_filled(row, 0.0, ui.visuals().selection.bg_fill);
+    // Up over the rounded corners of the row before, which no text reaches.
+    ui.painter().rect_filled(row.with_min_y(row.top() - 2.0), 0.0, ui.visuals().selection.bg_fill);
     row
 }
 
@@ -297,6 +298,9 @@ fn show_repairs(
     let by_type = waiver::toggle_for_type(level, problem).zip(problem.anchor.object(&level.map));
     offers
         .extend(by_type.map(|(command, object)| (format!("{verb} for every {}", object.type_name()), command.into())));
+    if offers.is_empty() {
+        return drop(ui.label(RichText::new("No fix is known: edit its text").italics()));
+    }
     let mut list = |ui: &mut egui::Ui, offers: &[(String, Request)]| {
         for (label, request) in offers {
             let button = if row_width.is_some() {

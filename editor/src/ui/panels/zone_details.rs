@@ -101,7 +101,12 @@ fn show_zone(ui: &mut egui::Ui, document: &Document, zone: &Zone, requests: &mut
     ));
     ui.horizontal_wrapped(|ui| {
         let links = Side::ALL.map(|side| document.level().map.neighbor(zone, side).map(|other| (side, other)));
-        ui.label(if links.iter().all(Option::is_none) { "It links to no zone" } else { "Links" });
+        let is_alone = document.level().map.location_of(zone.id()).is_none_or(|it| it.zones().len() == 1);
+        ui.label(match links.iter().all(Option::is_none) {
+            true if is_alone => "It links to no zone",
+            true => "It links to no zone, like a backdrop",
+            false => "Links",
+        });
         for (side, other) in links.into_iter().flatten() {
             if ui
                 .small_button(format!("{} {}", side.name(), other.number().unwrap_or_default()))

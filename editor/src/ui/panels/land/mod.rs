@@ -146,5 +146,5 @@ fn show_limits(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Controls
     {
         requests.push(Action::ToggleReach);
     }
-    ui.weak("Red stripes are blocked. Blue can be reached from the start, and dark ground cannot.");
+    ui.weak("Red stripes are blocked. Ground with a blue tint can be reached from the start, and dark ground cannot.");
 }

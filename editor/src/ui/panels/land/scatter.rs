@@ -63,8 +63,14 @@ pub fn show_path(ui: &mut egui::Ui, level: &Level, options: &mut LandOptions) {
         .path_spacing
         .iter_mut()
         .for_each(|spacing| drop(field(ui, "Spacing", spacing, |it| it.range(0.1..=1e4).speed(0.05))));
-    field(ui, "Two rows", &mut options.path_offset, |it| it.range(0.0..=1e3).speed(0.05).suffix(" to each side"))
-        .on_hover_text("How far to either side of the path. 0 is one row, on it");
+    labelled(ui, "Two rows", |ui| {
+        let mut is_double = options.path_offset > 0.0;
+        let mut offset = if is_double { options.path_offset } else { 3.0 };
+        ui.checkbox(&mut is_double, "").accessible_name("Lay two rows");
+        ui.add_enabled(is_double, widgets::number(&mut offset).range(0.05..=1e3).speed(0.05)).accessible_name("Offset");
+        ui.weak("to each side");
+        options.path_offset = if is_double { offset } else { 0.0 };
+    });
     labelled(ui, "", |ui| ui.checkbox(&mut options.is_path_curved, "Round the corners"));
     ui.separator();
     show_variety(ui, &mut options.lined_up.variety);
@@ -87,20 +93,39 @@ fn show_types(ui: &mut egui::Ui, level: &Level, chosen: &mut Assortment) {
             }
         });
     }
-    let menu = ui.menu_button(format!("{} Add a type", icons::ICON_ADD.codepoint), |ui| {
-        egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-            for (heading, mut types) in palette::categories(level, None) {
-                types.retain(|model| present.iter().all(|(name, _)| *name != model.name));
-                types.first().iter().for_each(|_| drop(ui.weak(&heading)));
-                for model in types {
-                    if ui.button(model.name.as_str()).accessible_name(format!("{} item", model.name)).clicked() {
-                        chosen.types.push((model.name.to_string(), 1.0));
-                    }
+    let button = ui.button(format!("{} Add a type", icons::ICON_ADD.codepoint)).accessible_name("Add a type");
+    let menu = egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    menu.show(|ui| {
+        if let Some(name) = pick_type(ui, level, button.clicked(), |name| present.iter().all(|(own, _)| own != name)) {
+            chosen.types.push((name.to_string(), 1.0));
+            ui.close();
+        }
+    });
+}
+
+/// A list with a search field, in which Enter takes the first that is found.
+fn pick_type(ui: &mut egui::Ui, level: &Level, is_fresh: bool, is_offered: impl Fn(&Name) -> bool) -> Option<Name> {
+    ui.set_width(190.0);
+    let key = egui::Id::unique("type search");
+    let mut search: String = ui.data(|data| data.get_temp(key)).filter(|_| !is_fresh).unwrap_or_default();
+    let field = widgets::wide_field(ui, &mut search, "Find a type");
+    let (is_entered, wanted) = (ui.input(|input| input.key_pressed(egui::Key::Enter)), search.trim().to_lowercase());
+    ui.data_mut(|data| data.insert_temp(key, search));
+    field.request_focus();
+    let mut picked = None;
+    egui::ScrollArea::vertical().max_height(390.0).show(ui, |ui| {
+        for (heading, mut types) in palette::categories(level, None) {
+            types.retain(|model| is_offered(&model.name) && model.name.folded().contains(&wanted));
+            types.first().iter().for_each(|_| drop(ui.weak(&heading)));
+            for model in types {
+                let item = ui.button(model.name.as_str()).accessible_name(format!("{} item", model.name));
+                if item.clicked() || (is_entered && !wanted.is_empty() && picked.is_none()) {
+                    picked = Some(model.name);
                 }
             }
-        });
+        }
     });
-    menu.response.accessible_name("Add a type");
+    picked
 }
 
 fn show_habitat(ui: &mut egui::Ui, level: &Level, habitat: &mut Habitat) {

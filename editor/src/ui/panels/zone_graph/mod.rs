@@ -340,8 +340,8 @@ impl ZoneGraph {
             response.on_hover_text(format!("Links to zone {number}\nClick: unlink  ·  Drag: link elsewhere"));
             return;
         }
-        // On small tiles, every free port at once would hide the map.
-        if tile.size().min_elem() >= ROOMY
+        // On small tiles and on backdrops, every free port at once would hide the map.
+        if (tile.size().min_elem() >= ROOMY && zone.terrain().is_some_and(|it| it.neighbors != [-1; 4]))
             || self.seen_current == Some(id)
             || ui.rect_contains_pointer(tile.expand(8.0))
         {
@@ -371,6 +371,7 @@ impl ZoneGraph {
         };
         if response.on_hover_text(format!("{says}\nDrag: link to any zone")).clicked() {
             frame.requests.push(edit);
+            there.into_iter().for_each(|other| frame.requests.push(Intent::MakeCurrent(other.zone.id())));
         }
     }
 }

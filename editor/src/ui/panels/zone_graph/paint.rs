@@ -44,8 +44,8 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, look: &Look) {
     };
     if side < DETAILED {
         if side > NUMBERED {
-            let size = (side / (number.len() as f32 * 0.6 + 0.6)).min(14.0).floor();
-            painter.text(tile.center(), Align2::CENTER_CENTER, number, FontId::proportional(size), Color32::WHITE);
+            let size = ((side - 6.0) / (number.len() as f32 * 0.6 + 0.4)).min(12.0).floor();
+            plate(painter, (tile.center(), Align2::CENTER_CENTER), number, size, Color32::from_black_alpha(130));
         }
         if count > 0 {
             painter.circle(
