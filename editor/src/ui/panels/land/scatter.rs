@@ -108,12 +108,13 @@ fn pick_type(ui: &mut egui::Ui, level: &Level, is_fresh: bool, is_offered: impl 
     ui.set_width(190.0);
     let key = egui::Id::unique("type search");
     let mut search: String = ui.data(|data| data.get_temp(key)).filter(|_| !is_fresh).unwrap_or_default();
-    let field = widgets::wide_field(ui, &mut search, "Find a type");
+    let field = ui.horizontal(|ui| widgets::wide_field(ui, &mut search, "Find a type")).inner;
     let (is_entered, wanted) = (ui.input(|input| input.key_pressed(egui::Key::Enter)), search.trim().to_lowercase());
     ui.data_mut(|data| data.insert_temp(key, search));
     field.request_focus();
     let mut picked = None;
-    egui::ScrollArea::vertical().max_height(390.0).show(ui, |ui| {
+    // A popup keeps the size that a search shrank it to, unless it is told the least.
+    egui::ScrollArea::vertical().min_scrolled_height(390.0).max_height(390.0).show(ui, |ui| {
         for (heading, mut types) in palette::categories(level, None) {
             types.retain(|model| is_offered(&model.name) && model.name.folded().contains(&wanted));
             types.first().iter().for_each(|_| drop(ui.weak(&heading)));

@@ -13,7 +13,9 @@ use crate::ui::theme;
 
 /// A tile smaller than this shows only its number.
 pub const DETAILED: f32 = 44.0;
-/// One smaller than this does not show even that.
+/// On a smaller one, a shade behind the number would hide its colour.
+const SHADED: f32 = 30.0;
+/// One smaller than this shows no number.
 pub const NUMBERED: f32 = 16.0;
 
 pub struct Look {
@@ -44,8 +46,9 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, look: &Look) {
     };
     if side < DETAILED {
         if side > NUMBERED {
-            let size = ((side - 6.0) / (number.len() as f32 * 0.6 + 0.4)).min(12.0).floor();
-            plate(painter, (tile.center(), Align2::CENTER_CENTER), number, size, Color32::from_black_alpha(130));
+            let size = (side / (number.len() as f32 * 0.6 + 0.6)).min(12.0).floor();
+            let shade = Color32::from_black_alpha(if side >= SHADED { 130 } else { 0 });
+            plate(painter, (tile.center(), Align2::CENTER_CENTER), number, size, shade);
         }
         if count > 0 {
             painter.circle(
