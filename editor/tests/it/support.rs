@@ -89,9 +89,7 @@ impl Project {
         let project = Self { map: folder.path().join("yard.map"), folder };
         project.write("yard.map", map_text);
         project.write("project.toml", fs::read(in_repository("assets/stock/project.toml")).unwrap());
-        for entry in fs::read_dir(in_repository("assets/stock/Models")).unwrap().map(Result::unwrap) {
-            project.write(&format!("Models/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
-        }
+        copy_folder(&in_repository("assets/stock/Models"), &project.folder.path().join("Models"));
         let slope = RgbaImage::from_fn(2, 2, |x, _| [255 * x as u8, 0, 0, 255].into());
         slope.save(project.folder.path().join("slope.png")).unwrap();
         project

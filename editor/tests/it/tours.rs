@@ -10,6 +10,7 @@ use crate::driver::Driver;
 use crate::manual::is_retaking;
 use crate::support::{CTRL, Project, choose, codes_in, copy_folder, in_repository};
 use crate::terrains::{height, is_blocked};
+use crate::ui_land::count;
 
 /// As a new user finds it.
 fn first_start(map: Option<&Path>, home: &Project, theme: &str) -> Driver {
@@ -51,10 +52,6 @@ fn frame(driver: &mut Driver) {
     driver.harness.run_steps(4);
 }
 
-fn count(driver: &Driver, name: &str) -> usize {
-    driver.text().matches(&format!("[{name}\\]")).count()
-}
-
 #[test]
 fn the_tutorial() {
     let home = Project::new("");
@@ -70,6 +67,7 @@ fn the_tutorial() {
     driver.click_at(on_ground(&driver, [0.0, 0.0]));
     driver.press(Key::Escape);
     driver.drag(driver.middle_of("Place barn"), driver.on_screen(on_ground(&driver, [-22.0, -4.0])));
+    frame(&mut driver);
     let held = glam::DVec3::from(on_ground(&driver, [-22.0, -4.0])) + glam::DVec3::new(-2.5, 2.0, -1.0);
     driver.drag(driver.on_screen(held), driver.on_screen(held + glam::DVec3::X * 8.0));
     (0..2).for_each(|_| driver.press(Key::Period));

@@ -15,7 +15,7 @@ fn ground(driver: &Driver, at: [f64; 2]) -> f64 {
     height(driver.document().shown(), at)
 }
 
-fn count(driver: &Driver, name: &str) -> usize {
+pub fn count(driver: &Driver, name: &str) -> usize {
     driver.text().matches(&format!("[{name}\\]")).count()
 }
 
