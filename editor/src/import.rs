@@ -45,7 +45,7 @@ pub fn is_model(path: &Path) -> bool {
 
 /// A type for each model among some files and folders. A folder's name becomes the category.
 pub fn types(level: &Level, paths: &[PathBuf]) -> Imported {
-    let known: Vec<_> = level.project.types.iter().map(|it| &it.declaration).chain(palette::declared(level)).collect();
+    let known: Vec<_> = palette::known(level).collect();
     let mut names: HashSet<Name> = known.iter().map(|model| model.name.clone()).collect();
     let mut imported = Imported::default();
     for path in paths {
@@ -147,7 +147,7 @@ fn copy_in(root: &Path, usual: &Path, name: &Path, files: &BTreeMap<PathBuf, Vec
 /// Where most of the level's models are, from the root.
 fn usual_folder(level: &Level, root: &Path) -> PathBuf {
     let mut counts = BTreeMap::<PathBuf, usize>::new();
-    for model in level.project.types.iter().map(|it| &it.declaration).chain(palette::declared(level)) {
+    for model in palette::known(level) {
         let file = level.assets.locate(&model.path).ok();
         if let Some(folder) = file.as_ref().and_then(|file| file.parent()?.strip_prefix(root).ok()) {
             *counts.entry(folder.to_owned()).or_default() += 1;

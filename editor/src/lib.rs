@@ -73,6 +73,6 @@ pub fn location_title(map: &Map, index: usize) -> String {
 
 /// The zones of the location that one is in, as far as they have a terrain.
 pub fn zones_of_location(map: &Map, zone: ZoneId) -> Vec<ZoneId> {
-    let zones = &map.zones()[map.location_of(zone).map(|location| location.zones()).unwrap_or_default()];
+    let zones = &map.zones()[edit::location_range(map, zone)];
     zones.iter().filter(|zone| zone.terrain().is_some()).map(|zone| zone.id()).collect()
 }

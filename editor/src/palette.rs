@@ -48,3 +48,8 @@ pub fn lost_model(level: &Level, name: &Name) -> Option<Declaration> {
 pub fn declared(level: &Level) -> impl Iterator<Item = &Declaration> {
     level.map.locations().all().iter().flat_map(|location| location.declarations())
 }
+
+/// The models that the project lists, and then those that the map declares.
+pub fn known(level: &Level) -> impl Iterator<Item = &Declaration> {
+    level.project.types.iter().map(|it| &it.declaration).chain(declared(level))
+}

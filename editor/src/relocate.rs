@@ -12,8 +12,7 @@ use crate::prefabs;
 
 /// The root that a map saved at `path` would have, if that is not its present one.
 pub fn other_root(level: &Level, path: &Path) -> Option<PathBuf> {
-    let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
-    let (folder, root) = (real(path.parent()?), real(level.assets.root()));
+    let (folder, root) = (path.parent()?.real_or_given(), level.assets.root().real_or_given());
     match store::project_folder(&folder) {
         Some(project) => (project != root).then_some(project),
         None => (!folder.starts_with(&root) && !files_used(level).is_empty()).then_some(folder),

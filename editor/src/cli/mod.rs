@@ -149,7 +149,7 @@ fn save(level: &mut Level, (opened, origin): (&Level, &Path), map: &Path) -> Res
     }
     let as_read = |path: &str| level.images.get(path).and_then(|_| opened.assets.lim_tex(path).ok());
     let saved = Version::of(opened).completed(as_read);
-    let is_in_place = origin.real_path().is_ok_and(|origin| map.real_path().is_ok_and(|map| map == origin));
+    let is_in_place = origin.is_same_file(map);
     let known = Known {
         map: Some(&saved.map).filter(|_| is_in_place),
         project: &saved.project,

@@ -76,8 +76,7 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let level = open(&arguments.map, root)?;
-    let is_map =
-        arguments.output.real_path().is_ok_and(|output| arguments.map.real_path().is_ok_and(|map| map == output));
+    let is_map = arguments.output.is_same_file(&arguments.map);
     ensure!(!is_map, "the picture would overwrite the map {}", arguments.map.display());
     let is_needed = arguments.output.real_path().is_ok_and(|output| relocate::files_used(&level).contains(&output));
     ensure!(!is_needed, "the picture would overwrite {}, which the map needs", arguments.output.display());

@@ -123,9 +123,8 @@ impl Differ<'_> {
                 (old.number() != zone.number()).then(|| (Verb::Renumbered, format!("was {}", old.title())))
             }
         });
-        let locations = self.locations(places);
-        changes.extend(is_reordered.then(|| match &locations {
-            [Some(from), Some(to)] if from != to => {
+        changes.extend(is_reordered.then(|| match &self.locations(places) {
+            locations @ [Some(from), Some(to)] if from != to => {
                 self.rehoming.note_zone(self.found.len(), locations.clone());
                 (Verb::Moved, format!("moved from {from} to {to}"))
             }

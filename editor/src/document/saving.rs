@@ -53,11 +53,7 @@ impl SaveJob {
     pub fn run(self, keeping: Option<&Path>) -> Result<SaveOutcome> {
         let (Self { to, level, saved, .. }, no_images, mut warnings) = (&self, Images::default(), Vec::new());
         let mut places = Places::of(level, &to.path);
-        let real = |path: &Path| path.real_path().ok();
-        let is_in_place = self
-            .origin
-            .as_ref()
-            .is_some_and(|it| *it == to.path || real(it).is_some_and(|it| Some(it) == real(&to.path)));
+        let is_in_place = self.origin.as_ref().is_some_and(|it| *it == to.path || it.is_same_file(&to.path));
         let mut known = Known {
             map: Some(&saved.map).filter(|_| is_in_place),
             project: &saved.project,

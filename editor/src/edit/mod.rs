@@ -38,11 +38,11 @@ pub use new_ground::{USUAL_FOLDER, free_image_path};
 pub use outcome::Offer;
 use outcome::Outcome;
 pub use project_text::{project_bytes, with_keys};
-pub use survey::{STANDING, Survey, location_range};
+pub use survey::{STANDING, Survey, location_range, of_type_in_location};
 pub use swap::Swap;
 pub use text::retyped;
 pub use types::TypeEdit;
-pub use zones::{ZoneEdit, incoming};
+pub use zones::{ZoneEdit, incoming, links_out};
 
 /// A number without the noise of a mouse: to three decimals.
 pub fn tidy(number: f64) -> f64 {

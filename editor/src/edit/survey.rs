@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use engine_core::Level;
 use engine_core::assets::Patience;
-use engine_core::map::{Map, Object, Zone, ZoneId};
+use engine_core::map::{Map, Name, Object, Zone, ZoneId};
 use engine_core::space::{Footprint, Side};
 use engine_core::terrain::Ground;
 use foldhash::HashMap;
@@ -18,6 +18,12 @@ pub const STANDING: f64 = 0.5;
 /// The places in the map of the zones that share a location with this one. Empty if it is not in the map.
 pub fn location_range(map: &Map, zone: ZoneId) -> Range<usize> {
     map.location_of(zone).map(|location| location.zones()).unwrap_or_default()
+}
+
+/// The objects of one type in the location of a zone.
+pub fn of_type_in_location<'a>(map: &'a Map, zone: ZoneId, name: &Name) -> impl Iterator<Item = Object<'a>> {
+    let users = map.zones()[location_range(map, zone)].iter().filter(move |zone| zone.object_types().contains(name));
+    users.flat_map(|zone| zone.objects()).filter(move |object| object.type_name() == name)
 }
 
 pub struct Survey<'a> {

@@ -163,8 +163,13 @@ pub fn incoming<'a>(map: &'a Map, zone: &'a Zone) -> impl Iterator<Item = (&'a Z
     sides.filter(move |(other, side)| map.neighbor(other, *side).is_some_and(|it| it.id() == zone.id()))
 }
 
+/// Whether any side of it leads to a zone.
+pub fn links_out(map: &Map, zone: &Zone) -> bool {
+    Side::ALL.into_iter().any(|side| map.neighbor(zone, side).is_some())
+}
+
 fn has_links(map: &Map, zone: &Zone) -> bool {
-    Side::ALL.into_iter().any(|side| map.neighbor(zone, side).is_some()) || incoming(map, zone).next().is_some()
+    links_out(map, zone) || incoming(map, zone).next().is_some()
 }
 
 fn known_footprint(survey: &Survey<'_>, zone: &Zone) -> Result<Footprint, EditError> {

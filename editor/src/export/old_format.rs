@@ -74,8 +74,8 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported> {
 
 impl<'a> Exporter<'a> {
     fn new(level: &'a Level, to: &Path) -> Result<Self> {
-        let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
-        let (folder, own_root) = (real(to.parent().context("it is not a file's name")?), real(level.assets.root()));
+        let (folder, own_root) =
+            (to.parent().context("it is not a file's name")?.real_or_given(), level.assets.root().real_or_given());
         let root = store::project_folder(&folder).unwrap_or(if folder.starts_with(&own_root) {
             own_root
         } else {

@@ -43,7 +43,7 @@ pub struct EarlierSaves {
 impl EarlierSaves {
     /// `folder` is the editor's own.
     pub fn of(folder: &Path, map: &Path) -> Self {
-        let map = map.real_path().unwrap_or_else(|_| map.to_owned());
+        let map = map.real_or_given();
         let name = String::from(Fingerprint::of(map.as_os_str().as_encoded_bytes()));
         Self { vault: Vault { folder: folder.join(FOLDER).join(name) } }
     }

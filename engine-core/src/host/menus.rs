@@ -172,7 +172,7 @@ fn large(label: &str) -> Button<'_> {
 
 /// The folder above, then the maps, then the folders. One that cannot be read is empty.
 fn list(folder: &Path) -> (PathBuf, Vec<PathBuf>) {
-    let folder = folder.real_path().unwrap_or_else(|_| folder.to_owned());
+    let folder = folder.real_or_given();
     let is_shown = |path: &PathBuf| {
         !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
             && (path.is_dir() || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("map")))

@@ -7,7 +7,7 @@ use glam::Vec3Swizzles;
 use super::{Rule, Scope};
 use crate::check::findings::{Findings, World};
 use crate::check::{Fix, Problem};
-use crate::edit::{Command, Survey, ZoneEdit, location_range};
+use crate::edit::{Command, Survey, ZoneEdit, links_out, location_range};
 
 pub const RULE: Rule =
     Rule { codes: &[("link-mismatch", "Links that disagree with the layout")], scope: Scope::World(check), fixes };
@@ -17,12 +17,10 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     for link @ (zone, side, other) in world.joins() {
         let Some((own, theirs)) = world.footprint(zone).zip(world.footprint(other)) else { continue };
         // Backdrops may stand beyond the end of a row.
-        let is_walkable =
-            |zone: &&std::sync::Arc<_>| Side::ALL.into_iter().any(|side| map.neighbor(zone, side).is_some());
         let goes_on = || {
             let home = &map.zones()[location_range(map, zone.id())];
             home.iter()
-                .filter(is_walkable)
+                .filter(|zone| links_out(map, zone))
                 .filter_map(|it| world.footprint(it))
                 .any(|it| own.touches(&it, side) || theirs.touches(&it, side.opposite()))
         };

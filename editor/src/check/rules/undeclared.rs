@@ -8,7 +8,7 @@ use engine_core::map::{Name, ZoneId};
 use super::{Rule, Scope};
 use crate::check::findings::{Findings, World};
 use crate::check::{Anchor, Fix, Problem};
-use crate::edit::Command;
+use crate::edit::{Command, of_type_in_location};
 use crate::palette;
 
 pub const RULE: Rule = Rule {
@@ -56,13 +56,11 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
 /// Gives its objects in a location the type that is a slip of the finger away. Another number makes another type.
 fn respell(level: &Level, zone: ZoneId, name: &Name) -> Option<Fix> {
     let letters = |name: &Name| name.folded().replace(|it: char| it.is_ascii_digit(), "");
-    let (own, known) =
-        (letters(name), level.project.types.iter().map(|it| &it.declaration).chain(palette::declared(level)));
+    let (own, known) = (letters(name), palette::known(level));
     let slips = known.map(|model| (strsim::osa_distance(&own, &letters(&model.name)), model));
     let most = (own.chars().count() / 4).clamp(1, 2);
     let (_, meant) = slips.filter(|(count, _)| (1..=most).contains(count)).min_by_key(|(count, _)| *count)?;
-    let objects = level.map.zones()[level.map.location_of(zone)?.zones()].iter().flat_map(|zone| zone.objects());
-    let targets = objects.filter(|it| it.type_name() == name).map(|it| it.id()).collect();
+    let targets = of_type_in_location(&level.map, zone, name).map(|it| it.id()).collect();
     let command = Command::Replace { targets, type_name: meant.name.clone(), model: Some(meant.clone()) };
     (!name.names_a_terrain() && !meant.name.names_a_terrain())
         .then(|| Fix::new(format!("Change it to {}", meant.name), command))

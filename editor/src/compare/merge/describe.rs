@@ -24,18 +24,19 @@ pub fn conflict(sides: &Sides<'_>, subject: &Subject) -> Conflict {
 
 fn object(sides: &Sides<'_>, key: Key) -> Conflict {
     let (objects, homes, places) = (sides.object(key), sides.homes(key), sides.objects.places(key));
-    let changes_of = |side: usize| match (&objects[BASE], &objects[side]) {
+    let both = [OURS, THEIRS].map(|side| match (&objects[BASE], &objects[side]) {
         (Some(old), Some(new)) => wording::object_changes(old, new, homes[BASE] != homes[side]),
         _ => Vec::new(),
-    };
+    });
     // What only one side changed is merged whatever the answer, as long as it is surely the same object.
-    let is_plain = |side| !sides.is_doubtful(side, key) && changes_of(side).iter().all(|it| it.0 != Verb::Replaced);
+    let is_plain = [OURS, THEIRS].into_iter().all(|side| !sides.is_doubtful(side, key))
+        && both.iter().flatten().all(|(verb, _)| *verb != Verb::Replaced);
     let deed = |side: usize| {
-        let (mut changes, others) = (changes_of(side), changes_of(OURS + THEIRS - side));
+        let (mut changes, others) = (both[side - OURS].clone(), &both[THEIRS - side]);
         let is_disputed = |own: &(Verb, String)| {
             others.iter().any(|other| other != own && same_word(wording::topic(other), wording::topic(own)))
         };
-        if is_plain(OURS) && is_plain(THEIRS) && changes.iter().any(is_disputed) {
+        if is_plain && changes.iter().any(is_disputed) {
             changes.retain(is_disputed);
         }
         let words = match objects[side] {

@@ -115,8 +115,7 @@ impl Editor {
     }
 
     fn trust_key(&self) -> String {
-        let root = self.document.level().assets.root();
-        root.real_path().as_deref().unwrap_or(root).to_string_lossy().into_owned()
+        self.document.level().assets.root().real_or_given().to_string_lossy().into_owned()
     }
 
     fn launch(&mut self, ctx: &egui::Context, order: Order) {

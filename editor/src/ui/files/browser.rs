@@ -152,7 +152,7 @@ impl Browser {
         let mut path = in_home.unwrap_or_else(|| self.folder.join(typed));
         if !self.purpose.wants_folder() && path.is_dir() {
             self.typed.clear();
-            self.enter(path.real_path().unwrap_or(path));
+            self.enter(path.real_or_given());
             return None;
         }
         if let Some(extension) = self.purpose.saves().filter(|_| path.extension().is_none()) {

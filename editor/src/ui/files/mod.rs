@@ -6,7 +6,7 @@ mod dialog;
 mod safekeeping;
 mod saving;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use chooser::{Chooser, Purpose};
 pub use dialog::Dialog;
@@ -156,15 +156,16 @@ impl Editor {
 
     fn choose(&mut self, ctx: &egui::Context, purpose: Purpose, then: Then) {
         let near = match self.document.home() {
-            Home::File(path) => path.parent(),
-            Home::Untitled => Some(self.document.level().assets.root()),
+            Home::File(path) => path.parent().map(Path::to_owned),
+            Home::Untitled => Some(self.document.level().assets.root().to_owned()),
             Home::BuiltIn { .. } => self.settings.recent.first().and_then(|map| {
                 // Beside the last project, not inside it.
-                let root = map.ancestors().skip(1).find(|it| it.join(engine_core::project::FILE_NAME).is_file());
-                root.unwrap_or(map).parent()
+                let root = engine_core::store::project_folder(map.parent()?);
+                root.as_ref().unwrap_or(map).parent().map(Path::to_owned)
             }),
         };
-        let chooser = Chooser::start(ctx, purpose, near, &self.document.file_name(), self.settings.own_file_chooser);
+        let chooser =
+            Chooser::start(ctx, purpose, near.as_deref(), &self.document.file_name(), self.settings.own_file_chooser);
         self.dialog = Some(Dialog::Choosing(chooser, then));
     }
 

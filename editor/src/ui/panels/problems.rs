@@ -8,7 +8,7 @@ use engine_core::map::{Locator, ZoneId};
 
 use crate::check::{Anchor, Fix, Problem, Severity, fixes, title, waiver};
 use crate::document::{Choose, Document};
-use crate::edit::Command;
+use crate::edit::{Command, of_type_in_location};
 use crate::tools::Intent;
 use crate::ui::actions::Action;
 use crate::ui::widgets::{self, ROW_HEIGHT};
@@ -237,7 +237,6 @@ impl Problems {
         if row.clicked() {
             self.chosen = Some(problem.clone());
             go_to(document, problem, requests);
-
             spot.into_iter().for_each(|spot| requests.push(Request::ShowSource(spot)));
         }
         row.on_hover_ui(|ui| {
@@ -327,11 +326,7 @@ fn go_to(document: &Document, problem: &Problem, requests: &mut Requests) {
     let Some(zone) = problem.zone else { return };
     requests.push(Intent::MakeCurrent(zone));
     let map = &document.level().map;
-    let of_its_type = || {
-        let (name, zones) = (problem.anchor.type_name(map)?, &map.zones()[map.location_of(zone)?.zones()]);
-        let users = zones.iter().filter(|zone| zone.object_types().contains(name));
-        users.flat_map(|zone| zone.objects()).find(|object| object.type_name() == name)
-    };
+    let of_its_type = || of_type_in_location(map, zone, problem.anchor.type_name(map)?).next();
     let object = problem.anchor.object(map).or_else(of_its_type);
     requests.push(Choose::Only(object.iter().map(|object| object.id()).collect()));
     requests.push(Action::Frame);

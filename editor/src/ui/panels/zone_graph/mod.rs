@@ -21,7 +21,7 @@ use glam::{DVec2, Vec3Swizzles};
 use super::thumbnails::Thumbnails;
 use crate::check::Tally;
 use crate::document::Document;
-use crate::edit::ZoneEdit;
+use crate::edit::{ZoneEdit, links_out, location_range};
 use crate::tools::Intent;
 use crate::ui::actions::Controls;
 use crate::ui::{Request, Requests, theme, widgets};
@@ -355,7 +355,7 @@ impl ZoneGraph {
         let (edit, says) = match there {
             Some(other) => (
                 ZoneEdit::Link { zone: id, side, to: other.zone.id() },
-                match Side::ALL.iter().any(|side| frame.document.shown().map.neighbor(&other.zone, *side).is_some()) {
+                match links_out(&frame.document.shown().map, &other.zone) {
                     true => format!("Click: link to {}", other.zone.title()),
                     false => format!("Click: make the backdrop, {}, a zone to walk in", other.zone.title()),
                 },
@@ -385,7 +385,7 @@ fn linked_zones(map: &Map) -> HashSet<ZoneId> {
 
 /// The current zone's location, with every other that lies against it.
 fn surroundings(map: &Map, zones: &[Arc<ZoneScene>], current: &ZoneScene) -> Footprint {
-    let own = around(&zones[map.location_of(current.zone.id()).map(|location| location.zones()).unwrap_or_default()]);
+    let own = around(&zones[location_range(map, current.zone.id())]);
     let near = map
         .locations()
         .all()
