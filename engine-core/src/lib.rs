@@ -45,6 +45,9 @@
 pub mod fingerprint;
 
 #[doc(hidden)]
+pub mod lfs;
+
+#[doc(hidden)]
 pub mod meter;
 
 #[doc(hidden)]
