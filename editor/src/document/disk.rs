@@ -22,7 +22,9 @@ use crate::git::Unmerged;
 /// What the last look found, which spares the next some work.
 #[derive(Clone, Default)]
 pub(super) struct Seen {
-    images: HashMap<Fingerprint, Arc<Raster>>,
+    pub images: HashMap<Fingerprint, Arc<Raster>>,
+    /// The terrain images that the document shows, and whose files are gone or cannot be read.
+    pub lost_images: Vec<String>,
     /// The signature of the merge that Git has left unfinished.
     pub unmerged: Option<Vec<u8>>,
 }
@@ -111,7 +113,8 @@ impl Look {
             false => Version::of(&store::open_like(&places.map, Some(&places.root), Some(&saved.map))?),
         };
         let known = std::mem::take(&mut seen.images);
-        // One that cannot be read, as a half-written one cannot, counts as unchanged.
+        seen.lost_images.clear();
+        // One that cannot be read keeps its pixels, which are then unsaved work.
         Ok(version.completed(|path| {
             let read = || {
                 let bytes = std::fs::read(places.file(&Part::Image(path.to_owned())).ok()?).ok()?;
@@ -120,7 +123,8 @@ impl Look {
                 Some((fingerprint, saved.images.get(path).filter(|old| **old == image).cloned().unwrap_or(image)))
             };
             let found = read().inspect(|(fingerprint, image)| drop(seen.images.insert(*fingerprint, image.clone())));
-            found.map(|(_, image)| image).or_else(|| saved.images.get(path).cloned())
+            let kept = || saved.images.get(path).cloned().inspect(|_| seen.lost_images.push(path.to_owned()));
+            found.map(|(_, image)| image).or_else(kept)
         }))
     }
 
@@ -217,6 +221,11 @@ impl Document {
         self.seen.unmerged.is_some()
     }
 
+    /// The terrain images that are shown, but whose files were gone or unreadable at the last look.
+    pub fn lost_images(&self) -> &[String] {
+        &self.seen.lost_images
+    }
+
     /// `None` for a map that has no file.
     pub fn look_at_files(&self) -> Option<Look> {
         Some(Look {
@@ -229,7 +238,7 @@ impl Document {
         })
     }
 
-    /// With no unsaved work this reloads, and otherwise it merges. Either is one step of the history.
+    /// With no unsaved work this reloads, and otherwise it merges. Neither is a step of the history.
     pub fn take_in(&mut self, Sighting { moment, seen, is_gone, news }: Sighting) -> TakenIn {
         if moment != self.moment() {
             return TakenIn::TooLate;
@@ -238,23 +247,20 @@ impl Document {
         if self.seen.unmerged.is_some() && self.seen.unmerged != seen.unmerged {
             self.close_disputes_with(Party::Git);
         }
+        self.saved.serial += u64::from(self.seen.lost_images != seen.lost_images);
         self.seen = seen;
         let was_gone = std::mem::replace(&mut self.saved.lacks_files, is_gone);
         self.saved.serial += u64::from(was_gone != is_gone || news.is_some());
         let Some(arrival) = news else { return if is_gone && !was_gone { TakenIn::Gone } else { TakenIn::Nothing } };
         let Arrival { on_disk, rewrite, disputes, news } = *arrival;
-        let label = match news {
-            News { is_from_git: true, .. } => "Take in Git's merge",
-            News { is_merged: true, .. } => "Merge the changes on disk",
-            _ => "Reload from disk",
-        };
-        // What the document shows of an image must not change under it before the step.
+        // What the document shows of an image must not change under it before the rest does.
         for path in on_disk.changed_images(&self.saved.version) {
             let own = self.level.images.get(&path).or(self.saved.version.images.get(&path)).cloned();
             self.level.images.replace(&path, own);
         }
         self.saved.version = on_disk;
-        self.rewrite_with(label.to_owned(), rewrite, disputes);
+        self.take_outside_change(rewrite);
+        self.open_disputes(disputes);
         self.saved.revision = Some(self.history.revision()).filter(|_| !news.is_merged);
         TakenIn::News(news)
     }

@@ -8,7 +8,7 @@ use engine_core::syntax::name::same_path;
 use super::Document;
 use super::rewrite::Rewrite;
 use crate::compare::{self, Conflict, Merged, Subject, Version, Wish};
-use crate::keeping::OpenMerge;
+use crate::keeping::{GivenUp, OpenMerge};
 
 /// Whose work a merge took in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,13 @@ pub(super) struct Standing {
     overwritten: Vec<Overwritten>,
 }
 
+impl Standing {
+    /// Whether it has taken theirs since `before`, in a conflict that can no longer be asked about.
+    pub(super) fn took_theirs_for_good(&self, before: &Self, disputes: &Disputes) -> bool {
+        self.theirs.difference(&before.theirs).any(|(at, _)| disputes.all[*at].is_none())
+    }
+}
+
 /// Edits made since a merge, which taking theirs in some conflicts wrote over. Taking ours again brings them back.
 #[derive(Clone)]
 struct Overwritten {
@@ -70,6 +77,11 @@ fn set_chosen(chosen: &mut BTreeSet<ConflictId>, id: &ConflictId, is_chosen: boo
     _ = if is_chosen { chosen.insert(id.clone()) } else { chosen.remove(id) };
 }
 
+fn with_only_images(version: &Version, paths: &[String]) -> Version {
+    let wanted = |path: &str| version.images.get(path).filter(|_| paths.iter().any(|it| same_path(it, path)));
+    version.clone().without_images().completed(|path| wanted(path).cloned())
+}
+
 /// A conflict, and how it stands.
 pub struct Choice<'a> {
     pub id: ConflictId,
@@ -86,6 +98,19 @@ impl Document {
         let standing = Some(standing).filter(|_| !disputes.is_empty());
         self.disputes.all.extend(disputes.into_iter().map(Some));
         self.rewrite(label, rewrite, standing)
+    }
+
+    /// Those of an outside change, which stay open whatever is undone.
+    pub(super) fn open_disputes(&mut self, disputes: Vec<Dispute>) {
+        if disputes.is_empty() {
+            return;
+        }
+        let new = self.disputes.all.len()..self.disputes.all.len() + disputes.len();
+        self.disputes.all.extend(disputes.into_iter().map(Some));
+        let open = |focus: &mut super::Focus| Arc::make_mut(&mut focus.standing).open.extend(new.clone());
+        open(&mut self.focus);
+        self.history.change_contexts(open);
+        self.version += 1;
     }
 
     pub fn conflicts(&self) -> impl Iterator<Item = Choice<'_>> {
@@ -168,17 +193,25 @@ impl Document {
         let question = |(at, dispute): (usize, &Dispute)| {
             let answers: Vec<_> = self.conflicts().filter(|it| it.id.0 == at).map(|it| it.takes_theirs).collect();
             let paths = [1, 2].map(|side| dispute.sides[side].changed_images(&dispute.sides[0])).concat();
-            let bare = |side: &Version| {
-                let edited = |path: &str| side.images.get(path).filter(|_| paths.iter().any(|it| same_path(it, path)));
-                side.clone().without_images().completed(|path| edited(path).cloned())
+            let given_up = |lost: &Overwritten| {
+                let is_among = |place: &usize| lost.ids.contains(&(at, dispute.conflicts[*place].subject.clone()));
+                let conflicts: Vec<_> = (0..dispute.conflicts.len()).filter(is_among).collect();
+                let [without, with] = &*lost.versions;
+                let versions = [without, with].map(|it| with_only_images(it, &with.changed_images(without)));
+                (!conflicts.is_empty()).then_some(GivenUp { conflicts, versions })
             };
-            OpenMerge { sides: dispute.sides.each_ref().map(bare), is_from_git: dispute.party == Party::Git, answers }
+            OpenMerge {
+                sides: dispute.sides.each_ref().map(|side| with_only_images(side, &paths)),
+                is_from_git: dispute.party == Party::Git,
+                answers,
+                given_up: self.focus.standing.overwritten.iter().filter_map(given_up).collect(),
+            }
         };
         open.map(question).collect()
     }
 
     /// The map has the outcome already, so this only brings back the questions and their answers.
-    pub(super) fn reopen(&mut self, OpenMerge { sides, is_from_git, answers }: OpenMerge) {
+    pub(super) fn reopen(&mut self, OpenMerge { sides, is_from_git, answers, given_up }: OpenMerge) {
         let party = if is_from_git { Party::Git } else { Party::Disk };
         let Some(dispute) = Dispute::merge(party, sides, &mut Vec::new()).1 else { return };
         let (at, standing) = (self.disputes.all.len(), Arc::make_mut(&mut self.focus.standing));
@@ -189,6 +222,12 @@ impl Document {
             let chosen = answer
                 .map(|takes_theirs| if takes_theirs { &mut standing.theirs } else { &mut self.disputes.kept_ours });
             chosen.into_iter().for_each(|chosen| chosen.extend([(at, conflict.subject.clone())]));
+        }
+        for GivenUp { conflicts, versions } in given_up.into_iter().filter(|_| answers.len() == dispute.conflicts.len())
+        {
+            let id = |place: &usize| Some((at, dispute.conflicts.get(*place)?.subject.clone()));
+            let ids = conflicts.iter().filter_map(id).collect();
+            standing.overwritten.push(Overwritten { ids, versions: Arc::new(versions) });
         }
         standing.open.push(at);
         self.disputes.all.push(Some(dispute));

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use engine_core::Level;
 use engine_core::assets::Patience;
-use engine_core::project::Project;
 use engine_core::store::{self, Places, StoreError};
 
 use super::Document;
+use super::rewrite::Rewrite;
 use crate::compare::{self, Version};
 use crate::edit::Revision;
 use crate::palette;
@@ -98,7 +98,8 @@ impl Document {
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        Some(self.history.revision()) != self.saved.revision || self.saved.lacks_files || self.has_unsaved_types()
+        let lacks_files = self.saved.lacks_files || !self.lost_images().is_empty();
+        Some(self.history.revision()) != self.saved.revision || lacks_files || self.has_unsaved_types()
     }
 
     pub(super) fn has_unsaved_types(&self) -> bool {
@@ -136,8 +137,10 @@ impl Document {
             return false;
         }
         (self.saved.version.project, self.saved.serial) = (bytes, self.saved.serial + 1);
-        self.level.project = Arc::new(Project::from_bytes(file, merged.result));
-        self.derive_all();
+        let was_saved = self.saved.revision == Some(self.history.revision());
+        let current = self.current_version();
+        self.take_outside_change(Rewrite::new(&current, &Version { project: merged.result, ..current.clone() }));
+        self.saved.revision = Some(self.history.revision()).filter(|_| was_saved);
         true
     }
 

@@ -10,6 +10,7 @@ mod rewrite;
 mod saving;
 mod search;
 mod selection;
+mod undoing;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
@@ -293,24 +294,6 @@ impl Document {
         if self.preview.take().is_some() || self.dragged_placed.is_some() {
             self.derive_scene();
         }
-    }
-
-    pub fn undo(&mut self) -> Option<&'static str> {
-        self.go_to(self.history.progress().0.saturating_sub(1))
-    }
-
-    pub fn redo(&mut self) -> Option<&'static str> {
-        self.go_to(self.history.progress().0 + 1)
-    }
-
-    /// Undoes or redoes until so many steps are done. Gives a warning if some of that could not be.
-    pub fn go_to(&mut self, done: usize) -> Option<&'static str> {
-        let (project, should_change) = (self.level.project.clone(), self.history.passes_project_edit(done));
-        self.preview = None;
-        let step = self.history.go_to(&mut self.level, done);
-        self.after_step(step);
-        (should_change && Arc::ptr_eq(&project, &self.level.project))
-            .then_some("project.toml has been changed by hand since that step, so its types stay as they are")
     }
 
     fn after_step(&mut self, focus: Option<Focus>) {

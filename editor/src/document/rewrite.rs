@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use engine_core::Level;
 use engine_core::assets::Raster;
 use engine_core::map::Patch;
 
@@ -37,6 +38,12 @@ impl Rewrite {
     pub fn is_empty(&self) -> bool {
         self.patch.is_empty() && self.project.is_none() && self.images.is_empty()
     }
+
+    /// For a level that holds the images as they were.
+    pub(super) fn into_swap(self, level: &Level) -> Swap {
+        let images = self.images.into_iter().map(|(path, _, new)| (path, new)).collect();
+        Swap::new(level, self.patch, self.project, images)
+    }
 }
 
 impl Document {
@@ -45,18 +52,33 @@ impl Document {
         if rewrite.is_empty() && standing.is_none() {
             return false;
         }
-        let mut images = Vec::new();
-        for (path, old, new) in rewrite.images {
-            // The file may hold the new pixels already, and an undo must bring back the old.
-            self.level.images.replace(&path, old);
-            images.push((path, new));
-        }
-        let (swap, mut after) = (Swap::new(&self.level, rewrite.patch, rewrite.project, images), self.focus.clone());
+        let (swap, mut after) = (self.swap_for(rewrite), self.focus.clone());
         after.standing = standing.map_or(after.standing, Arc::new);
         self.preview = None;
         let step = self.history.record(&mut self.level, label, swap, [self.focus.clone(), after]);
         self.after_step(step);
         true
+    }
+
+    /// Takes in a change that is not the designer's own. It is no step, so no undo takes it back.
+    pub(super) fn take_outside_change(&mut self, rewrite: Rewrite) {
+        if rewrite.is_empty() {
+            return;
+        }
+        let mut swap = self.swap_for(rewrite);
+        let before = self.level_with_images();
+        swap.apply(&mut self.level);
+        self.history.note_outside_change(&before, swap.weight_beside(&self.level));
+        self.preview = None;
+        self.after_step(Some(self.focus.clone()));
+    }
+
+    fn swap_for(&mut self, rewrite: Rewrite) -> Swap {
+        for (path, old, _) in &rewrite.images {
+            // The file may hold the new pixels already, and an undo must bring back the old.
+            self.level.images.replace(path, old.clone());
+        }
+        rewrite.into_swap(&self.level)
     }
 
     /// Works out, on any thread, how to take back one difference from an older version, or all of them.

@@ -135,6 +135,7 @@ impl Document {
             self.derive_all();
         }
         self.saved = Saved { revision: Some(revision), version, serial: self.saved.serial + 1, lacks_files: false };
+        self.seen.lost_images.clear();
         self.home = Home::File(to.path);
     }
 

@@ -10,7 +10,7 @@ use engine_core::project::Project;
 #[derive(Clone)]
 pub struct Swap {
     patch: Patch,
-    /// The bytes of `project.toml` that it expects, and those that it puts in their place.
+    /// The bytes of `project.toml` that it replaces, and those that it puts in their place.
     project: Option<[Vec<u8>; 2]>,
     /// `None` is an image that does not exist.
     images: Vec<(String, Option<Arc<Raster>>)>,
@@ -47,21 +47,14 @@ impl Swap {
         !self.images.is_empty()
     }
 
-    pub fn edits_project(&self) -> bool {
-        self.project.is_some()
-    }
-
     pub fn apply(&mut self, level: &mut Level) {
         level.map.apply(&mut self.patch);
         for (path, image) in &mut self.images {
             // The file's own pixels are kept too, since a save may replace them before an undo.
             *image = level.images.replace(path, image.take()).or_else(|| level.assets.lim_tex(path).ok());
         }
-        let Some([expected, replacement]) = &mut self.project else { return };
-        // If the file has been changed by hand and read again since, going back would lose that change.
-        if level.project.source == *expected {
-            level.project = Arc::new(Project::from_bytes(level.project_file(), replacement.clone()));
-        }
-        std::mem::swap(expected, replacement);
+        let Some([old, new]) = &mut self.project else { return };
+        level.project = Arc::new(Project::from_bytes(level.project_file(), new.clone()));
+        std::mem::swap(old, new);
     }
 }

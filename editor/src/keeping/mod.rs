@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 pub use earlier::{EarlierSave, EarlierSaves};
 pub use recorder::Recorder;
-pub use unsaved::{Abandoned, OpenMerge, Origin, Work};
+pub use unsaved::{Abandoned, GivenUp, OpenMerge, Origin, Work};
 
 use crate::counted;
 

@@ -55,16 +55,36 @@ pub struct OpenMerge<V = Version> {
     pub is_from_git: bool,
     /// For each conflict, whether theirs was taken.
     pub answers: Vec<Option<bool>>,
+    #[serde(default = "Vec::new")]
+    pub given_up: Vec<GivenUp<V>>,
+}
+
+/// Edits made since a merge, which taking theirs wrote over, and which taking ours again brings back.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GivenUp<V = Version> {
+    /// By their places among the merge's conflicts.
+    pub conflicts: Vec<usize>,
+    /// The map without the edits and with them.
+    pub versions: [V; 2],
 }
 
 impl<V> OpenMerge<V> {
     fn converted<W>(&self, mut convert: impl FnMut(&V) -> Result<W>) -> Result<OpenMerge<W>> {
         let [base, ours, theirs] = &self.sides;
+        let mut given_up = Vec::new();
+        for GivenUp { conflicts, versions: [without, with] } in &self.given_up {
+            given_up.push(GivenUp { conflicts: conflicts.clone(), versions: [convert(without)?, convert(with)?] });
+        }
         Ok(OpenMerge {
             sides: [convert(base)?, convert(ours)?, convert(theirs)?],
             is_from_git: self.is_from_git,
             answers: self.answers.clone(),
+            given_up,
         })
+    }
+
+    fn versions(&self) -> impl Iterator<Item = &V> {
+        self.sides.iter().chain(self.given_up.iter().flat_map(|it| &it.versions))
     }
 }
 
@@ -174,7 +194,7 @@ impl Held {
         };
         vault.write_json(RECORD, &record)?;
         let versions =
-            [&record.saved, &record.current].into_iter().chain(record.merges.iter().flat_map(|it| &it.sides));
+            [&record.saved, &record.current].into_iter().chain(record.merges.iter().flat_map(OpenMerge::versions));
         vault.keep_only(versions.flat_map(Stored::pieces).chain(record.files.values().copied()))
     }
 

@@ -43,4 +43,5 @@ mod ui_types;
 mod ui_versions;
 mod ui_window;
 mod ui_zones;
+mod undoing;
 mod zones;

@@ -5,6 +5,7 @@ use eframe::egui::Key;
 use crate::driver::Driver;
 use crate::support::{CTRL, Project, YARD, delete_the_well, launch};
 use crate::terrains::lim_texes;
+use crate::ui_versions::move_the_rock;
 
 fn records(project: &Project) -> usize {
     let folders = project.folder.path().join("config/kept/unsaved").read_dir().into_iter().flatten().flatten();
@@ -102,6 +103,23 @@ fn a_conflict_that_was_not_settled_is_asked_about_again() {
     assert_eq!(driver.document().unsettled_conflicts(), 1);
     driver.click("All theirs");
     assert_eq!(driver.text(), theirs);
+}
+
+#[test]
+fn an_edit_that_was_given_up_by_taking_theirs_is_recovered_too() {
+    let project = Project::new(YARD);
+    let mut driver = launch(Some(&project.map), &project);
+    move_the_rock(&mut driver, "8");
+    project.write("yard.map", YARD.replace("6; 0; 5", "2; 0; 5"));
+    driver.wait_until(|driver| driver.shows("1 conflict to settle"));
+    move_the_rock(&mut driver, "9");
+    driver.click("All theirs");
+    drop(driver);
+    let mut driver = launch(None, &project);
+    driver.click("Recover");
+    assert_eq!(driver.transform(2).pos.x, 2.0);
+    driver.click("All ours");
+    assert_eq!(driver.transform(2).pos.x, 9.0);
 }
 
 #[test]

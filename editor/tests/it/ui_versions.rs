@@ -5,14 +5,14 @@ use eframe::egui::Key;
 use crate::driver::Driver;
 use crate::support::{CTRL, Project, ROCK, YARD, choose, delete_the_well, differing, launch, yard, yard_with};
 
-fn move_the_rock(driver: &mut Driver, x: &str) {
+pub fn move_the_rock(driver: &mut Driver, x: &str) {
     driver.click("2 rock");
     driver.fill("Position X", x);
     driver.press(Key::Enter);
 }
 
 #[test]
-fn a_map_replaced_with_its_size_and_time_kept_reloads_as_one_step_with_the_selection_and_camera() {
+fn a_map_replaced_with_its_size_and_time_kept_reloads_with_the_selection_and_camera() {
     let (mut driver, project) = yard();
     driver.click("2 rock");
     let (camera, time) = (driver.editor().viewport().1.camera, project.map.metadata().unwrap().modified().unwrap());
@@ -20,10 +20,24 @@ fn a_map_replaced_with_its_size_and_time_kept_reloads_as_one_step_with_the_selec
     project.write("yard.map", &theirs);
     std::fs::File::options().write(true).open(&project.map).unwrap().set_modified(time).unwrap();
     driver.wait_until(|driver| driver.text() == theirs);
-    assert_eq!((driver.selected(), driver.steps_done(), driver.document().has_unsaved_work()), (vec![2], 1, false));
+    assert_eq!((driver.selected(), driver.steps_done(), driver.document().has_unsaved_work()), (vec![2], 0, false));
     assert!(driver.editor().viewport().1.camera == camera && driver.shows("Reloaded yard.map: 1 moved"));
-    driver.press_with(CTRL, Key::Z);
+    driver.click("Show what changed");
+    driver.click("Revert all");
     assert_eq!((driver.text(), driver.document().has_unsaved_work()), (YARD.into(), true));
+}
+
+#[test]
+fn undoing_too_often_leaves_a_colleague_s_change_in_the_file() {
+    let (mut driver, project) = yard();
+    move_the_rock(&mut driver, "8");
+    driver.press_with(CTRL, Key::S);
+    project.write("yard.map", project.text().replace("-6.00", "-7"));
+    driver.wait_until(|driver| driver.text() == project.text());
+    move_the_rock(&mut driver, "9");
+    (0..4).for_each(|_| driver.press_with(CTRL, Key::Z));
+    driver.press_with(CTRL, Key::S);
+    assert_eq!(project.text(), YARD.replace("-6.00", "-7"));
 }
 
 #[test]

@@ -57,12 +57,12 @@ impl Editor {
 
     /// Undoes or redoes until so many steps are done.
     pub(super) fn go_to_step(&mut self, done: usize) {
-        let Some(rehearsal) = self.document.rehearse_going_to(done) else {
-            return self.notices.warn_of(self.document.go_to(done).map(Into::into));
+        let Some(prepare) = self.document.prepare_going_to(done) else {
+            return self.notices.warn_of(self.document.go_to(done));
         };
         let title = if done < self.document.history().progress().0 { "Undoing" } else { "Redoing" };
-        self.run_job(title, rehearsal, move |editor, scene| {
-            editor.notices.warn_of(editor.document.go_to_rehearsed(done, scene).map(Into::into))
+        self.run_job(title, prepare, |editor, prepared| {
+            editor.notices.warn_of(editor.document.go_to_prepared(prepared))
         });
     }
 

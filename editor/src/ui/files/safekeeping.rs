@@ -113,7 +113,7 @@ impl Editor {
                 self.notices.add(Tone::Info, "The work is back, and not saved yet");
                 self.notices.warn_of(notes);
                 self.notices.warn_of(has_more.then(|| "There is more, under File > Recover unsaved work".to_owned()));
-                if self.document.unsettled_conflicts() > 0 {
+                if self.document.conflicts().next().is_some() {
                     self.layout.reveal(Tab::Conflicts);
                 }
             }
