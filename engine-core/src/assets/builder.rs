@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use glam::{Mat3, Mat4, Vec2, Vec3};
 
 use super::model::{Material, Model, Part, Vertex};
-use super::rig::{Clip, Influence, Interpolation, Joint, Node, Rig, Track};
+use super::rig::{Binding, Clip, Influence, Interpolation, Joint, Node, Rig, Track};
 
 /// A small file can place one mesh a great many times, so the result needs a limit of its own.
 const MAX_TRIANGLES: usize = 1 << 23;
@@ -38,7 +38,17 @@ pub struct SourceMesh {
 /// A joint of a skin: its node if the file has it, and what takes the mesh into that node's space.
 pub type SkinJoint = (Option<usize>, Mat4);
 
+/// Where a skinned mesh is while no clip plays.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RestPose {
+    /// As it is stored, placed by its own node.
+    AsStored,
+    /// Where its joints put it, whatever its own node says.
+    ByJoints,
+}
+
 pub struct ModelBuilder {
+    rest_pose: RestPose,
     rig: Rig,
     placed: Vec<Mat4>,
     vertices: Vec<Vertex>,
@@ -47,7 +57,7 @@ pub struct ModelBuilder {
 }
 
 impl ModelBuilder {
-    pub fn new(mut nodes: Vec<Node>, clips: Vec<Clip>, mut materials: Vec<Material>) -> Self {
+    pub fn new(mut nodes: Vec<Node>, clips: Vec<Clip>, mut materials: Vec<Material>, rest_pose: RestPose) -> Self {
         for node in nodes.iter_mut().filter(|_| !clips.is_empty()) {
             for axis in 0..3 {
                 if node.rest.col(axis).truncate() == Vec3::ZERO {
@@ -65,7 +75,8 @@ impl ModelBuilder {
         }
         let placed = Rig::accumulate(&nodes, nodes.iter().map(|node| node.rest).collect());
         let materials = materials.into_iter().map(|material| (material, Vec::new())).collect();
-        Self { rig: Rig { nodes, clips, ..Rig::default() }, placed, vertices: Vec::new(), materials, triangles: 0 }
+        let rig = Rig { nodes, clips, ..Rig::default() };
+        Self { rest_pose, rig, placed, vertices: Vec::new(), materials, triangles: 0 }
     }
 
     /// Places a mesh at a node.
@@ -79,10 +90,20 @@ impl ModelBuilder {
         if self.triangles > MAX_TRIANGLES {
             return Err(format!("it places more than the limit of {MAX_TRIANGLES} triangles"));
         }
-        let matrix = node.map_or(Mat4::IDENTITY, |node| self.placed[node]);
-        let own_joint = self.add_joints(node, matrix, skin)?;
-        let mirrored = matrix.determinant() < 0.0;
-        let normal_matrix = normal_matrix(Mat3::from_mat4(matrix));
+        let joints_at_rest = self.joints_at_rest(mesh, node, skin);
+        // Any joint would do to place the bind pose. The largest keeps the most precision.
+        let volume = |matrix: &Mat4| matrix.determinant().abs();
+        let bind = match &joints_at_rest {
+            Some(all) => all[1..].iter().copied().max_by(|left, right| volume(left).total_cmp(&volume(right))),
+            None => node.map(|node| self.placed[node]),
+        };
+        let bind = Placement::new(bind.unwrap_or(Mat4::IDENTITY));
+        let own_joint = self.add_joints(node, bind.matrix, skin)?;
+        let at_rest = |point: usize| {
+            let Some(matrices) = &joints_at_rest else { return bind };
+            let Influence { joints, weights } = influence(mesh.influences.get(point), 0, skin.len());
+            Placement::new((0..4).map(|slot| matrices[joints[slot] as usize] * weights[slot]).sum())
+        };
         let (normals, normal_triangles) = normals_of(mesh);
         // Most points have one normal, so remember the first, and look the others up.
         let mut first_use = vec![(u32::MAX, 0); mesh.points.len()];
@@ -101,20 +122,36 @@ impl ModelBuilder {
                 };
                 if *corner == next {
                     let given = Some(normals[normal as usize]).filter(|normal| normal.length_squared() > 0.0);
-                    let normal = normal_matrix * given.unwrap_or_else(|| face_normal(&mesh.points, triangle));
-                    self.add_vertex(mesh, point, matrix.transform_point3(mesh.points[point]), normal)?;
+                    let normal = given.unwrap_or_else(|| face_normal(&mesh.points, triangle));
+                    let (position, rest_normal) = at_rest(point).place(mesh.points[point], normal);
+                    self.add_vertex(mesh, point, position, rest_normal)?;
                     if let Some(own_joint) = own_joint {
-                        self.rig.influences.push(influence(mesh.influences.get(point), own_joint, skin.len()));
+                        let (bind_position, bind_normal) = bind.place(mesh.points[point], normal);
+                        self.rig.bindings.push(Binding {
+                            influence: influence(mesh.influences.get(point), own_joint, skin.len()),
+                            position_offset: bind_position - position,
+                            normal_offset: bind_normal - rest_normal,
+                        });
                     }
                 }
             }
-            if mirrored {
+            if at_rest(triangle[0] as usize).is_mirrored {
                 corners.swap(1, 2);
             }
             let material = mesh.materials.get(index).or(mesh.materials.last()).map_or(0, |&it| it as usize);
             self.materials.get_mut(material).ok_or("a face has a material that does not exist")?.1.extend(corners);
         }
         Ok(())
+    }
+
+    /// What takes a mesh to its place at rest: for its own node, then for each joint. `None` if its node alone does.
+    fn joints_at_rest(&self, mesh: &SourceMesh, node: Option<usize>, skin: &[SkinJoint]) -> Option<Vec<Mat4>> {
+        if self.rest_pose == RestPose::AsStored || skin.is_empty() || mesh.influences.is_empty() {
+            return None;
+        }
+        let own = node.map_or(Mat4::IDENTITY, |node| self.placed[node]);
+        let joints = skin.iter().map(|&(joint, offset)| joint.map_or(own, |joint| self.placed[joint] * offset));
+        Some(std::iter::once(own).chain(joints).collect())
     }
 
     fn add_vertex(&mut self, mesh: &SourceMesh, point: usize, position: Vec3, normal: Vec3) -> Result<(), String> {
@@ -124,7 +161,7 @@ impl ModelBuilder {
         }
         self.vertices.push(Vertex {
             position,
-            normal: normal.normalize_or(Vec3::Y),
+            normal,
             uv: mesh.uvs.get(point).copied().unwrap_or_default(),
             colour: mesh.colours.get(point).copied().unwrap_or([255; 4]),
         });
@@ -173,10 +210,26 @@ fn influence(source: Option<&Influence>, own_joint: u32, skin_size: usize) -> In
     influence
 }
 
-/// The inverse transpose but for its length, which also exists for a matrix that flattens.
-fn normal_matrix(matrix: Mat3) -> Mat3 {
-    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = matrix;
-    Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * matrix.determinant().signum()
+/// A matrix, with what it does to normals and to winding.
+#[derive(Clone, Copy)]
+struct Placement {
+    matrix: Mat4,
+    /// The inverse transpose but for its length, which also exists for a matrix that flattens.
+    normal_matrix: Mat3,
+    is_mirrored: bool,
+}
+
+impl Placement {
+    fn new(matrix: Mat4) -> Self {
+        let linear @ Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(matrix);
+        let determinant = linear.determinant();
+        let normal_matrix = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * determinant.signum();
+        Self { matrix, normal_matrix, is_mirrored: determinant < 0.0 }
+    }
+
+    fn place(&self, point: Vec3, normal: Vec3) -> (Vec3, Vec3) {
+        (self.matrix.transform_point3(point), (self.normal_matrix * normal).normalize_or(Vec3::Y))
+    }
 }
 
 /// As long as twice the triangle's area.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::model::{Alpha, Material, TextureSlot, TextureSource};
 use super::texture::Texture;
 use super::{AssetError, MAX_MODEL_BYTES, Model, gltf, picture, x};
+use crate::lfs;
 use crate::syntax::foreign;
 
 /// Enough for the largest image, uncompressed at 16 bits a channel.
@@ -38,8 +39,8 @@ pub fn model_from_bytes(bytes: &[u8], read_sibling: gltf::ReadSibling<'_>) -> Re
         gltf::read(bytes, read_sibling)
     } else if bytes.is_empty() {
         Err("the file is empty".to_owned())
-    } else if bytes.starts_with(b"version https://git-lfs") {
-        Err("the file is a Git LFS pointer: run `git lfs pull`".to_owned())
+    } else if lfs::is_pointer(bytes) {
+        Err(lfs::NOT_FETCHED.to_owned())
     } else {
         let kind = foreign::kind_by_signature(bytes).map(|kind| format!(": it is {kind}")).unwrap_or_default();
         Err(format!("this is not a .x, glTF or GLB model{kind}"))
@@ -48,7 +49,13 @@ pub fn model_from_bytes(bytes: &[u8], read_sibling: gltf::ReadSibling<'_>) -> Re
 
 /// A model from its file. `find` locates the files that it names.
 pub fn model(path: &Path, find: ByName<'_, PathBuf>) -> Result<Model, String> {
-    let read_sibling = |spellings: &[String]| bytes(&find(spellings).map_err(|it| it.to_string())?, MAX_MODEL_BYTES);
+    let read_sibling = |spellings: &[String]| {
+        let file = find(spellings).map_err(|it| it.to_string())?;
+        let failed = |cause: &str| format!("{}: {cause}", file.display());
+        let content = bytes(&file, MAX_MODEL_BYTES).map_err(|cause| failed(&cause))?;
+        // A buffer has no signature, so a pointer could pass for a small one.
+        if lfs::is_pointer(&content) { Err(failed(lfs::NOT_FETCHED)) } else { Ok(content) }
+    };
     model_from_bytes(&bytes(path, MAX_MODEL_BYTES)?, &read_sibling)
 }
 

@@ -5,11 +5,16 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use image_dds::ddsfile::Dds;
 
+use crate::lfs;
+
 const MAX_SIDE: u32 = 16_384;
 /// No format here packs more pixels into a byte than a 1-bit PNG of one colour does.
 const MOST_PIXELS_PER_BYTE: u64 = 8 * 1032;
 
 pub fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
+    if lfs::is_pointer(bytes) {
+        return Err(lfs::NOT_FETCHED.to_owned());
+    }
     // TGA has no signature.
     let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
     if format == ImageFormat::Dds {

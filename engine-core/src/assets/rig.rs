@@ -16,7 +16,7 @@ pub struct Node {
 pub struct Joint {
     /// `None` stays at rest.
     pub node: Option<usize>,
-    /// From the model at rest to the node's own space.
+    /// From the model in its bind pose to the node's own space.
     pub inverse_bind: Mat4,
 }
 
@@ -36,6 +36,20 @@ impl Influence {
             (self.joints[weakest], self.weights[weakest]) = (joint, weight);
         }
     }
+}
+
+/// What a clip needs to move one vertex.
+///
+/// Joints act on the pose that a skin was bound in, and a model may rest in another. The way from the one to the other
+/// is kept as a difference, so that it still serves when simplifying has moved the vertex.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Binding {
+    pub influence: Influence,
+    /// Its position in the bind pose, less that at rest.
+    pub position_offset: Vec3,
+    /// Its normal in the bind pose, less that at rest.
+    pub normal_offset: Vec3,
 }
 
 /// How a curve goes from key to key.
@@ -142,7 +156,7 @@ pub struct Rig {
     pub nodes: Vec<Node>,
     pub joints: Vec<Joint>,
     /// One for each vertex, or none if the model has no clip.
-    pub influences: Vec<Influence>,
+    pub bindings: Vec<Binding>,
     pub clips: Vec<Clip>,
     /// Whether the file has skin weights.
     pub skinned: bool,
@@ -159,7 +173,7 @@ impl Rig {
         matrices
     }
 
-    /// For each joint, what takes a vertex at rest to its place `progress` (0 to 1) through a clip.
+    /// For each joint, what takes a vertex in the bind pose to its place `progress` (0 to 1) through a clip.
     pub fn pose(&self, clip: &Clip, progress: f32) -> Vec<Mat4> {
         let time = clip.ticks.0 + (clip.ticks.1 - clip.ticks.0) * progress;
         let mut locals: Vec<Mat4> = self.nodes.iter().map(|node| node.rest).collect();
@@ -175,7 +189,7 @@ impl Rig {
 
     /// Where a pose puts the vertex with this index.
     pub fn posed_point(&self, pose: &[Mat4], vertex: usize, at_rest: Vec3) -> Vec3 {
-        let Influence { joints, weights } = self.influences[vertex];
-        (0..4).map(|slot| pose[joints[slot] as usize].transform_point3(at_rest) * weights[slot]).sum()
+        let Binding { influence: Influence { joints, weights }, position_offset, .. } = self.bindings[vertex];
+        (0..4).map(|slot| pose[joints[slot] as usize].transform_point3(at_rest + position_offset) * weights[slot]).sum()
     }
 }

@@ -9,7 +9,7 @@ use super::target::{COLOUR, DEPTH};
 use super::visible::GpuInstance;
 use super::{Gpu, Quality};
 use crate::assets::model::Vertex;
-use crate::assets::rig::Influence;
+use crate::assets::rig::Binding;
 
 const SOURCE: &str = concat!(
     include_str!("shaders/common.wgsl"),
@@ -194,7 +194,10 @@ impl Pipelines {
                 VertexStepMode::Instance,
                 &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4],
             ),
-            layout::<Influence>(VertexStepMode::Vertex, &wgpu::vertex_attr_array![8 => Uint32x4, 9 => Float32x4]),
+            layout::<Binding>(
+                VertexStepMode::Vertex,
+                &wgpu::vertex_attr_array![8 => Uint32x4, 9 => Float32x4, 10 => Float32x3, 11 => Float32x3],
+            ),
             layout::<SpeckCorner>(
                 VertexStepMode::Vertex,
                 &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Unorm8x4, 3 => Snorm8x4],

@@ -73,7 +73,7 @@ impl Resources {
         if !fits {
             log::error!("a model of {} triangles is too large for this graphics driver", model.triangle_count());
         }
-        let influences = Some(&model.rig.influences).filter(|influences| !influences.is_empty());
+        let influences = Some(&model.rig.bindings).filter(|influences| !influences.is_empty());
         let uploaded = fits.then(|| {
             Arc::new(GpuModel {
                 vertices: gpu.buffer(BufferUsages::VERTEX, cast_slice(&model.vertices)),

@@ -85,7 +85,7 @@ impl Mesh {
                     let is_textured = material.texture.image.is_some() || material.glow_texture.image.is_some();
                     let own = model.vertices[index];
                     vertices.push((Vertex { uv: if is_textured { own.uv } else { Vec2::ZERO }, ..own }, part));
-                    rig.influences.extend(model.rig.influences.get(index));
+                    rig.bindings.extend(model.rig.bindings.get(index));
                 }
                 indices.push(last_use[index].1);
             }
@@ -139,7 +139,7 @@ impl Mesh {
                     uv: Vec2::from_slice(&own[3..]),
                     colour: colour_bytes(Vec4::from_slice(&own[5..])),
                 });
-                rig.influences.extend(self.rig.influences.get(old));
+                rig.bindings.extend(self.rig.bindings.get(old));
                 vertices.len() as u32 - 1
             })
         };

@@ -1,5 +1,8 @@
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use engine_core::assets::model::Alpha;
 use engine_core::assets::{Model, model_from_bytes};
+use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 
 use crate::support::assert_near;
@@ -93,4 +96,54 @@ fn optional_parts_may_be_absent_and_a_damaged_image_spares_the_model() {
         (it["textures"], it["images"]) = (json!([{ "source": 0 }]), json!([{ "uri": "data:image/png;base64,???" }]));
     });
     assert_eq!(model.unwrap().triangle_count(), 1);
+}
+
+/// A triangle under a node that is shrunk and moved. Its tip is shared by two joints, and the second rests a quarter
+/// turn about Z from where it was bound. A clip turns that back.
+fn bent_skin(armature_scale: [f32; 3]) -> Model {
+    let points = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 2.0, 0.0];
+    let weights = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.5, 0.5, 0.0, 0.0];
+    let bind = Mat4::from_scale(Vec3::splat(100.0)).to_cols_array();
+    let floats: Vec<f32> = [&points[..], &weights, &bind, &bind, &[0.0], &[0.0, 0.0, 0.0, 1.0]].concat();
+    let bytes = [bytemuck::cast_slice(&floats), &[0_u8, 1, 0, 0].repeat(3)[..]].concat();
+    let list = |offset: usize, count, shape, kind| json!({ "bufferView": 0, "byteOffset": offset * 4, "count": count, "type": shape, "componentType": kind });
+    let document = json!({
+        "asset": { "version": "2.0" },
+        "nodes": [
+            { "children": [1, 2, 3], "scale": armature_scale },
+            { "mesh": 0, "skin": 0, "translation": [900, 900, 900] },
+            {},
+            { "rotation": [0, 0, FRAC_1_SQRT_2, FRAC_1_SQRT_2] },
+        ],
+        "skins": [{ "joints": [2, 3], "inverseBindMatrices": 2 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "WEIGHTS_0": 1, "JOINTS_0": 5 } }] }],
+        "animations": [{
+            "samplers": [{ "input": 3, "output": 4 }],
+            "channels": [{ "sampler": 0, "target": { "node": 3, "path": "rotation" } }],
+        }],
+        "accessors": [
+            list(0, 3, "VEC3", 5126), list(9, 3, "VEC4", 5126), list(21, 2, "MAT4", 5126),
+            list(53, 1, "SCALAR", 5126), list(54, 1, "VEC4", 5126), list(58, 3, "VEC4", 5121),
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": bytes.len() }],
+        "buffers": [{ "uri": "data.bin", "byteLength": bytes.len() }],
+    });
+    model_from_bytes(document.to_string().as_bytes(), &|_| Ok(bytes.clone())).unwrap()
+}
+
+#[test]
+fn a_skin_rests_where_its_joints_put_it_and_clips_start_from_its_bind_pose() {
+    let model = bent_skin([0.01; 3]);
+    assert_near(model.bounds().min, [-1.0, 0.0, 0.0]);
+    assert_near(model.bounds().max, [1.0, 1.0, 0.0]);
+    let (rig, tip) = (&model.rig, model.vertices.iter().position(|it| it.position.y > 0.5).unwrap());
+    assert_near(rig.posed_point(&rig.pose(&rig.clips[0], 0.0), tip, model.vertices[tip].position), [0.0, 2.0, 0.0]);
+}
+
+#[test]
+fn a_skin_that_its_joints_mirror_still_faces_out() {
+    let model = bent_skin([-0.01, 0.01, 0.01]);
+    let [a, b, c] = [0, 1, 2].map(|corner| model.vertices[model.indices[corner] as usize]);
+    assert_near((b.position - a.position).cross(c.position - a.position).normalize(), [0.0, 0.0, -1.0]);
+    assert_near(a.normal, [0.0, 0.0, -1.0]);
 }

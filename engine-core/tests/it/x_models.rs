@@ -1,3 +1,4 @@
+use engine_core::assets::model::{Alpha, Part};
 use engine_core::assets::{Model, model_from_bytes};
 use flate2::{Compress, Compression, FlushCompress};
 
@@ -77,13 +78,74 @@ fn every_form_gives_the_same_clockwise_quad() {
 }
 
 #[test]
-fn a_file_cut_anywhere_gives_an_error_with_a_place() {
+fn a_file_cut_before_its_last_face_ends_gives_an_error_with_a_place() {
     for file in every_form() {
-        for length in 16..file.len() {
+        let spare = match &file[8..12] {
+            b"txt " => "; }".len(),
+            b"bin " => 2,
+            // Its last compressed block holds only the closing brace.
+            _ if &file[8..16] == b"bzip0064" => file.len() - (file.windows(2).rposition(|it| it == b"CK").unwrap() - 4),
+            _ => 0,
+        };
+        for length in 16..file.len() - spare {
             let error = read(&file[..length]).err().unwrap();
             assert!(error.starts_with("line ") || error.starts_with("byte "), "{length}: {error}");
         }
+        assert_eq!(read(&file[..file.len() - spare]).unwrap().triangle_count(), 2);
     }
+}
+
+#[test]
+fn a_whole_mesh_loads_without_its_last_braces_and_one_that_is_cut_short_does_not() {
+    let start = format!("Frame Root {{ Frame Arm {{ {}", QUAD.trim_end_matches('}'));
+    let whole = [
+        "",
+        "} // End of the mesh\r\n\r\n",
+        "MeshTextureCoords { 4; 0;0;, 0;1;, 1;1;, 1;0;; }",
+        "MeshTextureCoords { 4; 0;0;, 0;1;, 1;1;, 1;0;;",
+        "MeshMaterialList { 1; 1; 0; Material { 1;0;0;1;; 0; 0;0;0;; 0;0;0;; TextureFilename { \"a.png\";",
+    ];
+    for end in whole {
+        assert_eq!(text(&format!("{start} {end}")).map(|model| model.triangle_count()), Ok(2), "{end}");
+    }
+    let cut_short = [
+        "MeshTexture",
+        "MeshTextureCoords {",
+        "MeshTextureCoords { 4; 0;0;, 0;1;, 1;1;, 1;0.2",
+        "MeshNormals { 1; 0;0;1;;",
+        "MeshMaterialList { 2; 1; 0; Material { 1;0;0;1;; 0; 0;0;0;; 0;0;0;; }",
+        "MeshMaterialList { 1; 1; 0; Material { 1;0;",
+        "XSkinMeshHeader { 1; 1; 2; }",
+        "VertexDuplicationIndices { 4; 4;",
+        "} Mesh { 3; 0;0;0;, 0;1;0;, 1;0;0;;",
+    ];
+    for end in cut_short {
+        assert!(text(&format!("{start} {end}")).is_err_and(|error| error.starts_with("line 2")), "{end}");
+    }
+    assert!(text("Frame Root { Frame Arm { }").is_err());
+}
+
+#[test]
+fn vertex_colours_replace_the_colour_of_a_material_on_their_own_mesh_only() {
+    let red = "Material red { 1;0;0;0.5;; 0; 0;0;0;; 0;0;0;; }";
+    let mesh = |inside: &str| QUAD.replace('}', &format!("{inside} MeshMaterialList {{ 1; 1; 0; {{red}} }} }}"));
+    let green = |alpha| {
+        format!("MeshVertexColors {{ 4; {} }}", [0, 1, 2, 3].map(|at| format!("{at};0;1;0;{alpha};;")).concat())
+    };
+    let model = text(&format!("{red} {} {} {}", mesh(""), mesh(&green(1)), mesh(&green(0)))).unwrap();
+    let look = |part: &Part| {
+        let corner = model.vertices[model.indices[part.indices.start as usize] as usize];
+        (part.material.colour.to_array(), corner.colour, part.material.alpha == Alpha::Blend)
+    };
+    assert_eq!(
+        model.parts.iter().map(look).collect::<Vec<_>>(),
+        [
+            ([1.0, 0.0, 0.0, 0.5], [255; 4], true),
+            ([1.0; 4], [0, 255, 0, 255], false),
+            // An alpha that nobody painted leaves the material's.
+            ([1.0, 1.0, 1.0, 0.5], [0, 255, 0, 255], true),
+        ]
+    );
 }
 
 #[test]

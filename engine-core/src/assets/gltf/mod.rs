@@ -13,7 +13,7 @@ pub use data::ReadSibling;
 use glam::{Mat4, Vec3, Vec4};
 use gltf::json::{self, Index};
 
-use super::builder::{ModelBuilder, NEARLY_NOTHING, SkinJoint, SourceMesh};
+use super::builder::{ModelBuilder, NEARLY_NOTHING, RestPose, SkinJoint, SourceMesh};
 use super::rig::{Node, unit_rotation};
 use super::{MAX_NESTING, Model, too_deep};
 
@@ -24,7 +24,7 @@ pub fn read(bytes: &[u8], read_sibling: ReadSibling<'_>) -> Result<Model, String
     let document = Document::open(bytes, read_sibling)?;
     let tree = Tree::new(&document)?;
     let clips = animation::clips(&document, &tree.place_of)?;
-    let mut builder = ModelBuilder::new(tree.nodes, clips, material::all(&document)?);
+    let mut builder = ModelBuilder::new(tree.nodes, clips, material::all(&document)?, RestPose::ByJoints);
     let mut meshes: Vec<Option<Vec<SourceMesh>>> = document.root.meshes.iter().map(|_| None).collect();
     for (place, node) in tree.shown {
         let Some(mesh_index) = node.mesh else { continue };

@@ -123,6 +123,7 @@ impl<'a> Tokens<'a> for BinaryTokens<'a> {
                 (Token::Close, _) => return Ok(Item::Close),
                 (Token::Name(word), None) => template = Some(word),
                 (Token::Name(word), Some(_)) => name = word,
+                (Token::Open, _) if self.at_end() => return Err(self.error("the file is cut short")),
                 (Token::Open, Some(template)) => return Ok(Item::Object { template, name }),
                 (Token::Open, None) => {
                     let name = match self.ahead()? {
@@ -157,6 +158,10 @@ impl<'a> Tokens<'a> for BinaryTokens<'a> {
 
     fn at_number(&mut self) -> bool {
         !self.run.bytes.is_empty() || matches!(self.ahead(), Ok((Token::Numbers(_), _)))
+    }
+
+    fn at_end(&mut self) -> bool {
+        self.run.bytes.is_empty() && matches!(self.ahead(), Ok((Token::End, after)) if after.at == self.bytes.len())
     }
 
     fn most_values_left(&self) -> usize {

@@ -17,6 +17,8 @@ pub struct Mesh<'a> {
     pub source: SourceMesh,
     pub materials: Vec<MaterialEntry<'a>>,
     pub bones: Vec<(&'a [u8], Mat4)>,
+    /// Whether its vertex colours have an alpha, which exporters leave at 0 when nobody painted it.
+    has_vertex_alpha: bool,
     /// How many triangles each face became.
     face_sizes: Vec<u32>,
 }
@@ -38,7 +40,12 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Mesh<'a>, String> {
     }
     // The first of a kind counts. Each costs a pass over the mesh, so endless repeats could stall the reader.
     let mut seen = HashSet::new();
-    while let Some(item) = tokens.child()? {
+    let mut bone_count = 0;
+    loop {
+        if mesh.bones.len() < bone_count {
+            tokens.expect_more("the weights of a mesh's last bones")?;
+        }
+        let Some(item) = tokens.child()? else { break };
         let Item::Object { template, .. } = item else { continue };
         if !is(template, "SkinWeights") && !seen.insert(template.to_ascii_lowercase()) {
             // A repeat.
@@ -49,6 +56,11 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Mesh<'a>, String> {
             mesh.read_skin_weights(tokens)?;
         } else if !tokens.at_number() {
             // Empty, or unknown.
+        } else if is(template, "XSkinMeshHeader") {
+            // The most weights of a vertex and of a face come first.
+            for _ in 0..3 {
+                bone_count = if tokens.at_number() { tokens.integer()? as usize } else { 0 };
+            }
         } else if is(template, "MeshNormals") {
             mesh.read_normals(tokens)?;
         } else if is(template, "MeshTextureCoords") {
@@ -73,6 +85,7 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Mesh<'a>, String> {
 
 /// Polygons as fans of triangles, and how many triangles each became.
 fn faces<'a>(tokens: &mut impl Tokens<'a>) -> Result<(Vec<[u32; 3]>, Vec<u32>), String> {
+    tokens.expect_more("a list of faces")?;
     let count = if tokens.at_number() { tokens.count(1)? } else { 0 };
     let mut triangles = Vec::with_capacity(count.min(tokens.most_values_left() / 4));
     let sizes = tokens.list(count, |tokens| {
@@ -93,6 +106,19 @@ fn faces<'a>(tokens: &mut impl Tokens<'a>) -> Result<(Vec<[u32; 3]>, Vec<u32>), 
 }
 
 impl<'a> Mesh<'a> {
+    /// A material as it looks on this mesh, if that differs: Direct3D takes the diffuse colour from the vertices that
+    /// have one, in place of the material's.
+    pub fn under_vertex_colours(&self, material: &Material) -> Option<Material> {
+        if self.source.colours.is_empty() {
+            return None;
+        }
+        let opacity = if self.has_vertex_alpha { 1.0 } else { material.colour.w };
+        let is_opaque = opacity == 1.0 && self.source.colours.iter().all(|colour| colour[3] == u8::MAX);
+        let alpha = if is_opaque && material.alpha == Alpha::Blend { Alpha::AsTextureSuggests } else { material.alpha };
+        let colour = Vec3::ONE.extend(opacity);
+        (colour != material.colour).then(|| Material { colour, alpha, ..material.clone() })
+    }
+
     /// Normals that do not fit the faces are left out, and worked out afresh.
     fn read_normals(&mut self, tokens: &mut impl Tokens<'a>) -> Result<(), String> {
         let count = tokens.count(3)?;
@@ -120,7 +146,8 @@ impl<'a> Mesh<'a> {
 
     /// Exporters write zeros for the channels that nobody painted.
     fn set_colours(&mut self, mut colours: Vec<[u8; 4]>) {
-        if colours.iter().all(|colour| colour[3] == 0) {
+        self.has_vertex_alpha = colours.iter().any(|colour| colour[3] != 0);
+        if !self.has_vertex_alpha {
             colours.iter_mut().for_each(|colour| colour[3] = 255);
         }
         if colours.iter().any(|colour| colour[..3] != [0; 3]) {
@@ -129,8 +156,9 @@ impl<'a> Mesh<'a> {
     }
 
     fn read_material_list(&mut self, tokens: &mut impl Tokens<'a>) -> Result<(), String> {
+        let mut material_count = 0;
         if tokens.at_number() {
-            tokens.integer()?;
+            material_count = tokens.integer()? as usize;
             let count = tokens.count(1)?;
             let by_face = tokens.list(count, Tokens::integer)?;
             let repeated = by_face.iter().zip(&self.face_sizes);
@@ -148,6 +176,9 @@ impl<'a> Mesh<'a> {
                 Item::Reference(name) => self.materials.push(MaterialEntry::Named(name)),
                 _ => tokens.skip_object()?,
             }
+        }
+        if self.materials.len() < material_count {
+            tokens.expect_more("the last materials of a mesh")?;
         }
         Ok(())
     }
@@ -244,6 +275,7 @@ pub fn material<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, String> {
     // Face colour, power, specular and emissive. Some exporters stop early.
     let mut numbers = [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
     for number in &mut numbers {
+        tokens.expect_more("the last colours of a material")?;
         if tokens.at_number() {
             *number = tokens.float()?.clamp(0.0, 1.0);
         }

@@ -7,7 +7,7 @@ use glam::{Mat4, Vec4};
 use super::animation::{self, AnimationSet};
 use super::mesh::{self, MaterialEntry, Mesh};
 use super::tokens::{Item, Tokens, is};
-use crate::assets::builder::ModelBuilder;
+use crate::assets::builder::{ModelBuilder, RestPose};
 use crate::assets::model::{Material, Model};
 use crate::assets::rig::{Clip, Node, Track};
 use crate::assets::{MAX_NESTING, too_deep};
@@ -36,6 +36,10 @@ pub fn read<'a>(mut tokens: impl Tokens<'a>) -> Result<Model, String> {
     let mut open_frames: Vec<usize> = Vec::new();
     loop {
         let frame = open_frames.last().copied();
+        // Some exporters leave out the last braces.
+        if !scene.meshes.is_empty() && tokens.at_end() {
+            break;
+        }
         match tokens.item()? {
             Item::EndOfFile if frame.is_none() => break,
             Item::EndOfFile => return Err(tokens.error("the file ends before a frame's closing `}`")),
@@ -102,7 +106,7 @@ impl<'a> Scene<'a> {
         let materials = self.gather_materials();
         let clips = self.clips();
         let placements = self.follow_references()?;
-        let mut builder = ModelBuilder::new(self.nodes, clips, materials);
+        let mut builder = ModelBuilder::new(self.nodes, clips, materials, RestPose::AsStored);
         for ((_, frame, mesh), mut frames) in self.meshes.iter().zip(placements) {
             // A mesh outside any frame is only a definition, once some frame places it.
             if frame.is_some() || frames.is_empty() {
@@ -160,9 +164,7 @@ impl<'a> Scene<'a> {
     /// One list for the whole model, with each mesh's indices changed to count in it.
     fn gather_materials(&mut self) -> Vec<Material> {
         const GREY: u32 = 0;
-        const WHITE: u32 = 1;
-        let mut all =
-            vec![Material { colour: Vec4::new(0.6, 0.6, 0.6, 1.0), ..Material::default() }, Material::default()];
+        let mut all = vec![Material { colour: Vec4::new(0.6, 0.6, 0.6, 1.0), ..Material::default() }];
         // For each name, its definitions in file order: how many meshes came before, and the place in `all`.
         let mut defined: HashMap<&[u8], Vec<(usize, u32)>> = HashMap::new();
         let mut define = |name, meshes_before, material: &Material| {
@@ -184,14 +186,23 @@ impl<'a> Scene<'a> {
             // The last definition before the mesh, or else the first after it.
             let nearest =
                 |all: &Vec<(usize, u32)>| all[all.partition_point(|(before, _)| *before <= index).saturating_sub(1)].1;
-            let own: Vec<u32> =
+            let mut own: Vec<u32> =
                 list.into_iter().map(|it| it.unwrap_or_else(|name| defined.get(name).map_or(GREY, nearest))).collect();
-            let fallback = own.last().copied().unwrap_or(if mesh.source.colours.is_empty() { GREY } else { WHITE });
+            if own.is_empty() {
+                own.push(GREY);
+            }
+            for place in &mut own {
+                // Another mesh may use the same material with no vertex colours.
+                if let Some(material) = mesh.under_vertex_colours(&all[*place as usize]) {
+                    *place = all.len() as u32;
+                    all.push(material);
+                }
+            }
             if mesh.source.materials.is_empty() {
                 mesh.source.materials.push(0);
             }
             for index in &mut mesh.source.materials {
-                *index = own.get(*index as usize).copied().unwrap_or(fallback);
+                *index = own[(*index as usize).min(own.len() - 1)];
             }
         }
         all

@@ -5,23 +5,33 @@ use super::tokens::{Item, Tokens};
 pub struct TextTokens<'a> {
     bytes: &'a [u8],
     at: usize,
+    /// Without its `;`, the last number of a file may have lost some digits.
+    ends_whole: bool,
 }
 
 fn is_separator(byte: u8) -> bool {
     byte <= b' ' || byte == b',' || byte == b';'
 }
 
+/// The last byte that is neither white space nor in a comment.
+fn last_outside_comments(bytes: &[u8]) -> Option<u8> {
+    bytes.rsplit(|byte| matches!(byte, b'\n' | b'\r')).find_map(|line| {
+        let comment = (0..line.len()).find(|&at| starts_comment(&line[at..])).unwrap_or(line.len());
+        line[..comment].iter().copied().rfind(|byte| *byte > b' ')
+    })
+}
+
+fn starts_comment(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'#', ..] | [b'/', b'/', ..])
+}
+
 impl<'a> TextTokens<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 0 }
+        Self { bytes, at: 0, ends_whole: matches!(last_outside_comments(bytes), Some(b';' | b'}')) }
     }
 
     fn rest(&self) -> &'a [u8] {
         &self.bytes[self.at..]
-    }
-
-    fn at_comment(&self) -> bool {
-        matches!(self.rest(), [b'#', ..] | [b'/', b'/', ..])
     }
 
     /// The next byte that is neither a separator nor in a comment.
@@ -31,7 +41,7 @@ impl<'a> TextTokens<'a> {
             let byte = *self.bytes.get(self.at)?;
             if is_separator(byte) {
                 self.at += 1;
-            } else if byte <= b'/' && self.at_comment() {
+            } else if byte <= b'/' && starts_comment(self.rest()) {
                 self.at += memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
             } else {
                 return Some(byte);
@@ -177,6 +187,10 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
 
     fn at_number(&mut self) -> bool {
         matches!(self.peek(), Some(b'0'..=b'9' | b'-' | b'+' | b'.'))
+    }
+
+    fn at_end(&mut self) -> bool {
+        self.ends_whole && self.peek().is_none()
     }
 
     fn most_values_left(&self) -> usize {

@@ -25,6 +25,8 @@ pub trait Tokens<'a> {
     fn string(&mut self) -> Result<&'a [u8], String>;
     /// Whether a number comes next.
     fn at_number(&mut self) -> bool;
+    /// Whether the file ends here, and its last value is whole.
+    fn at_end(&mut self) -> bool;
     /// No more values than this are left in the file.
     fn most_values_left(&self) -> usize;
     /// Where reading has got to, such as "line 12".
@@ -34,8 +36,17 @@ pub trait Tokens<'a> {
         format!("{}: {cause}", self.place())
     }
 
-    /// The next child of an open object, or `None` once it closes.
+    /// Refuses a file that ends before `what`.
+    fn expect_more(&mut self, what: &str) -> Result<(), String> {
+        if self.at_end() { Err(self.error(format_args!("the file ends before {what}"))) } else { Ok(()) }
+    }
+
+    /// The next child of an open object, or `None` once it closes. Some exporters leave out the last braces, so the
+    /// end of the file closes it too, unless that comes among values that were not read, and may not be all there.
     fn child(&mut self) -> Result<Option<Item<'a>>, String> {
+        if self.at_end() {
+            return Ok(None);
+        }
         match self.item()? {
             Item::Close => Ok(None),
             Item::EndOfFile => Err(self.error("the file ends before a closing `}`")),

@@ -38,6 +38,13 @@ struct Instance {
     @location(7) extra: vec4f,
 }
 
+struct Binding {
+    @location(8) joints: vec4u,
+    @location(9) weights: vec4f,
+    @location(10) position_offset: vec3f,
+    @location(11) normal_offset: vec3f,
+}
+
 struct Point {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
@@ -75,10 +82,12 @@ fn joint(index: u32) -> mat3x4f {
 }
 
 @vertex
-fn place_skinned(vertex: Vertex, instance: Instance, @location(8) own_joints: vec4u, @location(9) weights: vec4f) -> Point {
-    let joints = own_joints + u32(instance.extra.x);
+fn place_skinned(vertex: Vertex, instance: Instance, bound: Binding) -> Point {
+    let joints = bound.joints + u32(instance.extra.x);
+    let weights = bound.weights;
     let skin = joint(joints.x) * weights.x + joint(joints.y) * weights.y + joint(joints.z) * weights.z + joint(joints.w) * weights.w;
-    return place(Vertex(vec4f(vertex.position, 1.0) * skin, turn_normal(skin, vertex.normal), vertex.uv, vertex.colour), instance);
+    let position = vec4f(vertex.position + bound.position_offset, 1.0) * skin;
+    return place(Vertex(position, turn_normal(skin, vertex.normal + bound.normal_offset), vertex.uv, vertex.colour), instance);
 }
 
 fn texel(point: Point) -> vec4f {
