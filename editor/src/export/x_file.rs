@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use engine_core::assets::Model;
-use engine_core::assets::model::{Material, Vertex, to_srgb};
+use engine_core::assets::model::{Material, Vertex, to_linear, to_srgb};
+use glam::Vec4;
 
 /// A mesh of 2008 has 16-bit indices, so a larger part is written as several.
 const MOST_TRIANGLES: usize = 21_000;
@@ -40,8 +41,12 @@ fn mesh(model: &Model, triangles: &[[u32; 3]], material: &Material, texture: Opt
         text += &format!("MeshTextureCoords {{\n{}}}\n", each(&|it| numbers(&it.uv.to_array())));
     }
     if vertices.iter().any(|vertex| vertex.colour != [255; 4]) {
-        let colour =
-            |(index, it): (usize, &Vertex)| format!("{index};{};", numbers(&it.colour.map(|it| f32::from(it) / 255.0)));
+        // They replace the material's colour, where ours are multiplied with it.
+        let colour = |(index, it): (usize, &Vertex)| {
+            let own = Vec4::from(it.colour.map(|it| f32::from(it) / 255.0));
+            let tinted = own.truncate().map(to_linear) * material.colour.truncate();
+            format!("{index};{};", numbers(&tinted.map(to_srgb).extend(own.w * material.colour.w).to_array()))
+        };
         text += &format!("MeshVertexColors {{\n{}}}\n", list(vertices.iter().enumerate().map(colour)));
     }
     let colour = material.colour.truncate().map(to_srgb).extend(material.colour.w);

@@ -1,12 +1,14 @@
 //! The copy of a map in the format of 2008.
 
+use std::collections::BTreeSet;
+
 use editor::export::{Export, Scope};
 use engine_core::runtime::{Play, Start};
 use engine_core::{Level, store};
 use serde_json::json;
 
 use crate::land_pictures::{Easel, above};
-use crate::support::{Project, codes_in, differing, in_repository, text_of};
+use crate::support::{Project, YARD, codes_in, differing, in_repository, text_of};
 use crate::terrains::{USUAL, assert_close, edited, is_blocked, quarters};
 
 /// Into a folder of its own, with no `project.toml`.
@@ -138,4 +140,32 @@ fn a_picture_from_above_has_z_at_its_top_and_no_seams_between_its_tiles() {
     let (small, large) = (draw(240), image::imageops::thumbnail(&draw(2400), 240, 240));
     assert_eq!([(60, 60), (180, 60), (60, 180), (239, 239)].map(|(x, y)| small.get_pixel(x, y)[3]), [0, 255, 255, 255]);
     assert!(differing(&small, &large) < 240 * 240 / 30, "{}", differing(&small, &large));
+}
+
+#[test]
+fn exported_materials_have_distinct_names() {
+    // The second type has the name that the lamp's second material would get.
+    let text = YARD.replace("well.x", "lamp.glb").replace("well", "lamp").replace("rock.x", "oak.glb");
+    let (json, _) = glb_of(&Project::new(&text.replace("rock", "LAMP_2")).level(), Scope::World);
+    let materials = json["materials"].as_array().unwrap();
+    let names: BTreeSet<_> = materials.iter().map(|it| it["name"].as_str().unwrap().to_lowercase()).collect();
+    assert!(materials.len() > 4 && names.len() == materials.len(), "{names:?}");
+}
+
+#[test]
+fn a_tinted_model_with_vertex_colours_keeps_its_look_as_a_2008_model() {
+    let project = Project::new(&YARD.replace("rock.x", "tinted.gltf"));
+    let floats: [f32; 18] = [0., 0., 0., 1., 0., 0., 0., 1., 0., 1., 1., 0., 1., 1., 0., 1., 1., 0.];
+    project.write("Models/tinted.bin", floats.map(f32::to_le_bytes).concat());
+    let vectors = |at| json!({"bufferView": 0, "byteOffset": at, "count": 3, "type": "VEC3", "componentType": 5126});
+    let model = json!({
+        "asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "accessors": [vectors(0), vectors(36)],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}, "material": 0}]}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0, 1, 1, 1]}}],
+        "bufferViews": [{"buffer": 0, "byteLength": 72}], "buffers": [{"uri": "tinted.bin", "byteLength": 72}],
+    });
+    project.write("Models/tinted.gltf", model.to_string());
+    let (old, _, _folder) = exported(&project.level());
+    let declared = old.map.declaration(old.map.zones()[0].id(), &"rock".into()).unwrap();
+    assert_eq!(old.assets.model(&declared.path).unwrap().vertices[0].colour, [0, 255, 0, 255]);
 }

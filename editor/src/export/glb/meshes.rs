@@ -1,6 +1,6 @@
 //! Models as glTF has them: right-handed, with linear colours and front faces that run anticlockwise.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -27,6 +27,8 @@ const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 #[derive(Default)]
 pub struct Meshes {
     images: HashMap<*const Texture, usize>,
+    /// In lower case, since importers may make files of them.
+    material_names: HashSet<String>,
     pub has_unlit: bool,
 }
 
@@ -82,7 +84,7 @@ impl Meshes {
         };
         self.has_unlit |= material.unlit;
         let entry = json!({
-            "name": name,
+            "name": self.material_name(name),
             "pbrMetallicRoughness": {
                 "baseColorFactor": finite(material.colour.to_array()).map(|it| it.clamp(0.0, 1.0)),
                 "baseColorTexture": base, "metallicFactor": 0, "roughnessFactor": 1,
@@ -93,6 +95,18 @@ impl Meshes {
             "extensions": material.unlit.then(|| json!({UNLIT: {}})),
         });
         Ok(file.add("materials", entry))
+    }
+
+    /// Importers such as Godot's take materials of one name for one material.
+    fn material_name(&mut self, model: &str) -> String {
+        let mut name = model.to_owned();
+        for number in 2.. {
+            if self.material_names.insert(name.to_lowercase()) {
+                break;
+            }
+            name = format!("{model}_{number}");
+        }
+        name
     }
 
     fn slot(&mut self, file: &mut GlbFile, slot: &TextureSlot, sampling: Sampling) -> Result<Value> {
