@@ -47,6 +47,7 @@ pub fn is_model(path: &Path) -> bool {
 pub fn types(level: &Level, paths: &[PathBuf]) -> Imported {
     let known: Vec<_> = palette::known(level).collect();
     let mut names: HashSet<Name> = known.iter().map(|model| model.name.clone()).collect();
+    names.extend(level.project.types.iter().flat_map(|listed| listed.former_names.iter().cloned()));
     let mut imported = Imported::default();
     for path in paths {
         let mut files = Vec::new();

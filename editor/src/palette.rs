@@ -16,10 +16,12 @@ pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
     let listed = level.project.types.iter().map(|it| (it.category.as_deref().unwrap_or("Project"), &it.declaration));
     let (mut categories, mut seen) = (Vec::<Category>::new(), HashSet::new());
     for (heading, model) in listed.chain(declared(level).map(|model| ("Declared in the map", model))) {
-        if model.name.names_a_terrain() || terrains.contains(&model.name) || !seen.insert(&model.name) {
+        let name = level.project.current_name(&model.name);
+        if name.names_a_terrain() || terrains.contains(name) || !seen.insert(name) {
             continue;
         }
-        let model = here.and_then(|location| location.declaration(&model.name)).unwrap_or(model).clone();
+        let own = level.project.synonyms(name).find_map(|name| here?.declaration(name)).unwrap_or(model);
+        let model = Declaration { name: if own.name == *name { &own.name } else { name }.clone(), ..own.clone() };
         match categories.iter_mut().find(|(known, _)| known == heading) {
             Some((_, types)) => types.push(model),
             None => categories.push((heading.to_owned(), vec![model])),
@@ -38,7 +40,8 @@ pub fn editable(level: &Level, name: &Name) -> Option<ObjectType> {
 /// A type that objects have and nothing declares has an empty path.
 pub fn lost_model(level: &Level, name: &Name) -> Option<Declaration> {
     let listed = level.project.object_type(name).map(|listed| &listed.declaration);
-    let models: Vec<_> = declared(level).filter(|model| model.name == *name).chain(listed).collect();
+    let is_of_type = |model: &&Declaration| level.project.current_name(&model.name) == level.project.current_name(name);
+    let models: Vec<_> = declared(level).filter(is_of_type).chain(listed).collect();
     let lost = models.iter().find(|model| level.assets.model(&model.path).is_err()).or(models.first());
     let is_used = || level.map.zones().iter().any(|zone| zone.object_types().contains(name));
     lost.map(|&model| model.clone())

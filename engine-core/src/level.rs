@@ -38,12 +38,9 @@ impl Level {
     }
 
     /// Starts a set of changes, as [`Map::draft`] does. A type that is new to a location takes its model from the
-    /// project.
+    /// project, and new objects and values get the names that their types and properties have now.
     pub fn draft(&self) -> Draft<'_> {
-        let mut draft = self.map.draft();
-        let models = self.project.types.iter().map(|object_type| &object_type.declaration);
-        models.filter(|model| !model.path.is_empty()).for_each(|model| draft.offer_model(model.clone()));
-        draft
+        self.map.draft().in_project(&self.project)
     }
 
     /// Where `project.toml` is, or would be.

@@ -75,6 +75,8 @@ struct ZoneState {
 struct PageState {
     problems: Vec<Problem>,
     likenesses: Vec<u64>,
+    /// Whether its problems depend on the models too.
+    has_clips: bool,
 }
 
 impl Checker {
@@ -118,7 +120,8 @@ impl Checker {
                     }
                 });
                 self.objects_visited += likenesses.len();
-                state.pages[index] = Some(PageState { problems, likenesses });
+                state.pages[index] =
+                    Some(PageState { problems, likenesses, has_clips: rules::has_clips(&state.zone, index) });
                 if is_late() {
                     return;
                 }
@@ -195,12 +198,10 @@ impl Checker {
         };
         let before = self.bound_to.as_ref();
         let has_new_project = before.is_none_or(|it| !Arc::ptr_eq(&it.project, &now.project));
-        let may_have_new_grounds = has_new_project
-            || before.is_none_or(|it| {
-                it.generation != generation
-                    || !Arc::ptr_eq(&it.locations, &now.locations)
-                    || !it.images.is_same(&now.images)
-            });
+        let has_new_models =
+            before.is_none_or(|it| it.generation != generation || !Arc::ptr_eq(&it.locations, &now.locations));
+        let may_have_new_grounds =
+            has_new_project || has_new_models || before.is_none_or(|it| !it.images.is_same(&now.images));
         let mut has_new_outline = may_have_new_grounds || before.is_none_or(|it| !Arc::ptr_eq(&it.head, &now.head));
         self.bound_to = Some(now);
         let is_in_place =
@@ -236,12 +237,15 @@ impl Checker {
             } else if !Arc::ptr_eq(&state.zone, zone) {
                 self.version += u64::from(state.keep_unchanged_pages(zone));
             }
+            if has_new_models {
+                state.forget_pages(|_, checked| checked.has_clips);
+            }
             self.due.extend(state.own.is_none().then_some(index));
         }
         if has_new_numbers {
             has_new_outline = true;
             for (index, state) in self.zones.iter_mut().enumerate() {
-                state.forget_pages(|page| rules::has_portals(level, page));
+                state.forget_pages(|page, _| rules::has_portals(level, page));
                 self.due.extend(state.own.is_none().then_some(index));
             }
         }
@@ -327,10 +331,12 @@ impl ZoneState {
         terrain.and(self.ground.as_ref()).map(|ground| ground.footprint.moved(self.zone.centre().xz()))
     }
 
-    fn forget_pages(&mut self, is_stale: impl Fn(&Page) -> bool) {
-        for (_, state) in self.zone.pages().iter().zip(&mut self.pages).filter(|(page, _)| is_stale(page)) {
-            self.departed.extend(state.take().map(|it| it.likenesses));
-            self.own = None;
+    fn forget_pages(&mut self, is_stale: impl Fn(&Page, &PageState) -> bool) {
+        for (page, state) in self.zone.pages().iter().zip(&mut self.pages) {
+            if let Some(stale) = state.take_if(|checked| is_stale(page, checked)) {
+                self.departed.push(stale.likenesses);
+                self.own = None;
+            }
         }
     }
 

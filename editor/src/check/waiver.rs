@@ -8,7 +8,7 @@ use engine_core::syntax::name::same_word;
 use engine_core::syntax::properties::WAIVE;
 
 use super::{Anchor, Problem, Severity};
-use crate::edit::{Command, TypeEdit};
+use crate::edit::{Command, Renaming, TypeEdit};
 use crate::palette;
 
 /// The code, with the side or the declaration where a terrain can have several of it.
@@ -17,14 +17,15 @@ fn word(map: &Map, problem: &Problem) -> String {
     subject.map_or(problem.code.to_owned(), |subject| format!("{}:{subject}", problem.code))
 }
 
-fn fits(map: &Map, problem: &Problem, written: &str) -> bool {
-    same_word(written, problem.code) || same_word(written, &word(map, problem))
+fn fits(level: &Level, problem: &Problem, written: &str) -> bool {
+    let current = |word: &str| Renaming::all(&level.project).in_waiver(word);
+    same_word(written, problem.code) || same_word(&current(written), &current(&word(&level.map, problem)))
 }
 
 pub(super) fn covers(level: &Level, holder: Option<Object<'_>>, problem: &Problem) -> bool {
     let by_type =
         holder.and_then(|it| level.project.object_type(it.type_name())).into_iter().flat_map(|it| it.waive.clone());
-    by_type.chain(holder.and_then(|it| it.property(WAIVE)).unwrap_or_default()).any(|it| fits(&level.map, problem, &it))
+    by_type.chain(holder.and_then(|it| it.property(WAIVE)).unwrap_or_default()).any(|it| fits(level, problem, &it))
 }
 
 /// A problem between two zones is reported at the later one, so it looks like this if they change places.
@@ -56,7 +57,7 @@ pub fn toggle(level: &Level, problem: &Problem) -> Option<Command> {
 
 fn toggle_here(level: &Level, problem: &Problem) -> Option<Command> {
     let holder = holder(&level.map, problem)?;
-    let words = toggled(&level.map, problem, holder.property(WAIVE).unwrap_or_default(), word(&level.map, problem))?;
+    let words = toggled(level, problem, holder.property(WAIVE).unwrap_or_default(), word(&level.map, problem))?;
     let change =
         Change { properties: vec![(WAIVE.to_owned(), Some(words).filter(|it| !it.is_empty()))], ..Change::default() };
     let label = format!("{} {}", if problem.is_waived { "Stop waiving" } else { "Waive" }, problem.code);
@@ -67,13 +68,13 @@ fn toggle_here(level: &Level, problem: &Problem) -> Option<Command> {
 pub fn toggle_for_type(level: &Level, problem: &Problem) -> Option<Command> {
     let holder = holder(&level.map, problem).filter(|holder| !holder.is_terrain())?;
     let mut listed = palette::editable(level, holder.type_name())?;
-    listed.waive = toggled(&level.map, problem, listed.waive, problem.code.to_owned())?;
+    listed.waive = toggled(level, problem, listed.waive, problem.code.to_owned())?;
     Some(Command::Types(TypeEdit::Change { from: listed.declaration.clone(), to: Box::new(listed) }))
 }
 
-fn toggled(map: &Map, problem: &Problem, mut words: Vec<String>, own: String) -> Option<Vec<String>> {
+fn toggled(level: &Level, problem: &Problem, mut words: Vec<String>, own: String) -> Option<Vec<String>> {
     let count = words.len();
-    words.retain(|written| !fits(map, problem, written));
+    words.retain(|written| !fits(level, problem, written));
     words.extend((!problem.is_waived).then_some(own));
     (words.len() != count).then_some(words)
 }

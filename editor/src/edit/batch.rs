@@ -26,7 +26,9 @@ impl Command {
                 (Some(Self::Undeclare(zone, all)), Self::Undeclare(same, more)) if *zone == same => all.extend(more),
                 (Some(Self::Text(zone, all)), Self::Text(same, more)) if *zone == same => all.extend(more),
                 // Several problems can have one fix.
-                (_, command @ Self::Zones(_)) => joined.extend((!joined.contains(&command)).then_some(command)),
+                (_, command @ (Self::Zones(_) | Self::Types(_))) => {
+                    joined.extend((!joined.contains(&command)).then_some(command))
+                }
                 (_, command) => joined.push(command),
             }
         }

@@ -104,7 +104,7 @@ impl Command {
             Self::Add(new) => {
                 new.model.iter().for_each(|model| draft.offer_model(model.clone()));
                 added = draft.add(new.zone, &[(new.type_name.clone(), new.values.clone())])?;
-                format!("Place {}", new.type_name)
+                format!("Place {}", level.project.current_name(&new.type_name))
             }
             Self::Set(changes) => {
                 draft.change(changes.iter().cloned())?;
@@ -138,6 +138,7 @@ impl Command {
             }
             Self::Paste { fragment, zone, landing } => {
                 let zone: &Zone = existing_zone(map, *zone)?;
+                let fragment = &fragment.with_current_names(&level.project)?;
                 let placed = fragment.objects().into_iter().zip(fragment.layout(&survey, zone, *landing));
                 let copy = |(source, transform)| PlacedCopy {
                     source,

@@ -1,14 +1,17 @@
 //! Objects as map text, away from any map: what the clipboard and a prefab hold.
 
+use std::sync::Arc;
+
 use engine_core::Level;
 use engine_core::map::{Change, Declaration, EditError, Locator, Map, Object, Zone};
+use engine_core::project::Project;
 use engine_core::space::Transform;
 use engine_core::syntax::damage::Fault;
 use engine_core::syntax::number::{self, DecimalMark};
 use glam::{DQuat, DVec3};
 
 use super::survey::{STANDING, Survey};
-use super::tidy;
+use super::{tidy, update_names};
 
 /// Comments, so that the text can go into a map as it is.
 const ORIGIN: &str = "// Positions count from:";
@@ -16,8 +19,9 @@ const CLEARANCES: &str = "// Heights above the ground:";
 const CLEARANCES_A_LINE: usize = 16;
 const ZONE_TAGS: [&str; 2] = ["[zone 0\\]\n", "[\\zone 0]\n"];
 
+#[derive(Clone)]
 pub struct Fragment {
-    text: String,
+    text: Arc<str>,
     /// The text inside a zone of its own, whose centre is the origin.
     map: Map,
     /// Whether that zone's centre says where in the world the objects were.
@@ -88,13 +92,19 @@ impl Fragment {
                 None => left_out.push(message),
             }
         }
-        let mut fragment =
-            Self { text: text.to_owned(), map, has_origin: origin.is_some(), clearances: None, left_out };
+        let mut fragment = Self { text: text.into(), map, has_origin: origin.is_some(), clearances: None, left_out };
         let count = fragment.objects().len();
         fragment.clearances = numbers_after(CLEARANCES, text)
             .map(|all| if let [same] = all[..] { vec![same; count] } else { all })
             .filter(|all| all.len() == count);
         if count == 0 { Err("it holds no objects in the map format".to_owned()) } else { Ok(fragment) }
+    }
+
+    /// The same objects, with the names that their types and properties have now.
+    pub fn with_current_names(&self, project: &Project) -> Result<Self, EditError> {
+        let mut fragment = self.clone();
+        update_names(&mut fragment.map, project)?;
+        Ok(fragment)
     }
 
     pub fn objects(&self) -> Vec<Object<'_>> {

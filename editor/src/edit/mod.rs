@@ -41,7 +41,7 @@ pub use project_text::{project_bytes, with_keys};
 pub use survey::{STANDING, Survey, location_range, of_type_in_location};
 pub use swap::Swap;
 pub use text::retyped;
-pub use types::TypeEdit;
+pub use types::{Renaming, TypeEdit, update_names};
 pub use zones::{ZoneEdit, incoming, links_out};
 
 /// A number without the noise of a mouse: to three decimals.

@@ -1,6 +1,6 @@
 //! Changes the types in `project.toml`, leaving its comments, spelling, line ends and encoding as they are.
 
-use engine_core::map::{EditError, MeshKind};
+use engine_core::map::{EditError, MeshKind, Name};
 use engine_core::project::{Collision, FILE_NAME, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
 use engine_core::syntax::encoding::Codec;
 use engine_core::syntax::name::same_word;
@@ -50,8 +50,11 @@ impl<'a> ProjectText<'a> {
             remove_named(list_in(entry, PROPERTIES), &gone.name);
         }
         for (index, property) in new.properties.iter().enumerate() {
-            let is_repeat = new.properties[..index].iter().any(|earlier| same_word(&earlier.name, &property.name));
-            let was = old.and_then(|old| old.property(&property.name)).filter(|_| !is_repeat);
+            // A second property that lays claim to one entry gets its own, so that reading it back finds the clash.
+            let is_own = |was: &&PropertySpec| {
+                property.answers_to(&was.name) && !new.properties[..index].iter().any(|it| it.answers_to(&was.name))
+            };
+            let was = old.and_then(|old| old.properties.iter().find(is_own));
             if let Some(entry) = entry_named(list_in(entry, PROPERTIES), was.map(|was| was.name.as_str())) {
                 write_keys(entry, was.map(property_keys), property_keys(property));
             }
@@ -113,6 +116,7 @@ fn type_keys(it: &ObjectType) -> Keys {
     let text = |text: &Option<String>| text.as_deref().map(Value::from);
     vec![
         ("name", Some(it.declaration.name.as_str().into())),
+        ("former_names", (!it.former_names.is_empty()).then(|| it.former_names.iter().map(Name::as_str).collect())),
         ("code", it.code.map(|code| i64::from(code).into())),
         ("model", Some(it.declaration.path.as_str()).filter(|path| !path.is_empty()).map(Value::from)),
         ("category", text(&it.category)),
@@ -139,6 +143,7 @@ fn property_keys(it: &PropertySpec) -> Keys {
     };
     vec![
         ("name", Some(it.name.as_str().into())),
+        ("former_names", (!it.former_names.is_empty()).then(|| it.former_names.iter().collect())),
         ("kind", Some(it.kind.word().into())),
         ("min", min.map(number)),
         ("max", max.map(number)),

@@ -19,6 +19,7 @@ use engine_core::{Level, store};
 use image::{DynamicImage, ImageFormat};
 
 use super::{Exported, encoded, ground, x_file};
+use crate::edit::update_names;
 use crate::{counted, location_title};
 
 const MOST_CELLS: u32 = 256;
@@ -53,7 +54,11 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported> {
         let line = Locator::new(map).place(&spot).map_or(0, |place| place.line);
         bail!("line {line} of the map is damaged, so repair that first: {}", fault.message(map.text_at(&spot)));
     }
-    let mut exporter = Exporter::new(level, to)?;
+    // The copy has no project.toml to say what a former name means.
+    let mut level = level.clone();
+    update_names(&mut level.map, &level.project)?;
+    let map = &level.map;
+    let mut exporter = Exporter::new(&level, to)?;
     let mut text = String::new();
     for location in map.locations().all() {
         let zones = &map.zones()[location.zones()];

@@ -131,6 +131,8 @@ pub fn new(run: &Run<'_>, json: Json) -> Result<Command, String> {
                 (None, Some(at), None) => on_the_ground(&run.level, at.into())?,
                 _ => return Err("add needs either `zone`, with or without `pos`, or else `at`".to_owned()),
             };
+            let usual = run.level.project.object_type(&type_name).and_then(|listed| listed.scale);
+            let scale = Some(scale.unwrap_or_default().map(|factor| factor.or(usual)));
             Command::Add(Box::new(NewObject {
                 zone: zone.id(),
                 values: change([pos, rotate, scale], properties)?,

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use engine_core::Level;
 use engine_core::map::{Declaration, MeshKind, Name};
-use engine_core::project::ObjectType;
+use engine_core::project::{ObjectType, PropertySpec};
+use engine_core::syntax::name::same_word;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -11,7 +13,7 @@ use super::{Json, Run, read};
 use crate::edit::{TypeEdit, with_keys};
 use crate::{import, palette};
 
-pub const OPS: &[&str] = &["add_types", "set_type", "relink", "remove_type"];
+pub const OPS: &[&str] = &["add_types", "set_type", "rename_property", "relink", "remove_type"];
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
@@ -23,6 +25,12 @@ enum Op {
         #[serde(rename = "type")]
         name: String,
         keys: Json,
+    },
+    RenameProperty {
+        #[serde(rename = "type")]
+        type_name: String,
+        property: String,
+        name: String,
     },
     Relink {
         #[serde(rename = "type")]
@@ -50,13 +58,20 @@ pub fn edit(run: &mut Run<'_>, json: Json) -> Result<TypeEdit, String> {
         }
         Op::SetType { keys, .. } if keys.contains_key("code") => return Err("a type's code never changes".to_owned()),
         Op::SetType { name, keys } => {
-            let old =
-                palette::editable(level, &name.as_str().into()).unwrap_or_else(|| ObjectType::new(unknown(&name)));
-            let to = with_keys(&old, keys.into_iter().map(|(key, value)| (key, toml_value(value))))?;
+            let old = editable(level, &name)?.unwrap_or_else(|| ObjectType::new(unknown(&name)));
+            let entries = keys.get("properties").and_then(Value::as_array).cloned().unwrap_or_default();
+            let mut to = with_keys(&old, keys.into_iter().map(|(key, value)| (key, toml_value(value))))?;
+            run.warnings.extend(keep_former_names(&old.properties, &mut to.properties, &entries));
             if to.declaration.path != old.declaration.path {
                 run.warnings.extend(level.assets.locate(&to.declaration.path).err().map(|error| error.to_string()));
             }
             TypeEdit::Change { from: old.declaration, to: Box::new(to) }
+        }
+        Op::RenameProperty { type_name, property, name } => {
+            let mut to = editable(level, &type_name)?.ok_or_else(|| format!("there is no type `{type_name}`"))?;
+            let spec = to.properties.iter_mut().find(|spec| same_word(&spec.name, &property));
+            spec.ok_or_else(|| format!("`{type_name}` lists no property `{property}`"))?.rename(&name);
+            TypeEdit::Change { from: to.declaration.clone(), to: Box::new(to) }
         }
         Op::Relink { name, model } => {
             level.assets.locate(&model).map_err(|error| error.to_string())?;
@@ -65,6 +80,38 @@ pub fn edit(run: &mut Run<'_>, json: Json) -> Result<TypeEdit, String> {
         }
         Op::RemoveType { name } => TypeEdit::Remove(Name::new(&name)),
     })
+}
+
+/// Refuses a former name, since the script may well mean a new type by it.
+fn editable(level: &Level, name: &str) -> Result<Option<ObjectType>, String> {
+    match level.project.renamed(&Name::new(name)).map(|listed| &listed.declaration.name) {
+        Some(current) => Err(format!(
+            "`{name}` is a former name of `{current}`: edit that type, or remove `{name}` from its `former_names`"
+        )),
+        None => Ok(palette::editable(level, &Name::new(name))),
+    }
+}
+
+/// Carries former names over into a new list of properties, for each entry that does not give its own. An entry of the
+/// same kind in the place of one that has gone is that one, renamed. Gives a warning for each of those.
+fn keep_former_names(old: &[PropertySpec], new: &mut [PropertySpec], entries: &[Value]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for place in (0..entries.len().min(new.len())).filter(|place| entries[*place].get("former_names").is_none()) {
+        let name = new[place].name.clone();
+        let is_gone = |was: &&PropertySpec| !new.iter().any(|spec| spec.answers_to(&was.name));
+        let replaced = old.get(place).filter(is_gone).filter(|was| was.kind.word() == new[place].kind.word());
+        let Some(was) = old.iter().find(|was| was.answers_to(&name)).or(replaced) else { continue };
+        if !was.answers_to(&name) {
+            warnings.push(format!(
+                "{} was renamed to {name}, and its values carry over. If that is a new property, give it empty `former_names`",
+                was.name
+            ));
+        }
+        let mut renamed = was.clone();
+        renamed.rename(&name);
+        new[place].former_names = renamed.former_names;
+    }
+    warnings
 }
 
 fn toml_value(json: Value) -> Option<toml_edit::Value> {

@@ -24,6 +24,7 @@ mod programs;
 #[cfg(target_os = "linux")]
 mod real_window;
 mod releases;
+mod renaming;
 mod scatter;
 mod seams;
 mod streaming;

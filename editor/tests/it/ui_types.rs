@@ -132,7 +132,9 @@ fn editing_a_type_keeps_the_file_s_comments_and_the_map_follows_its_new_name() {
         "\r\n[[types.properties]]\r\nname = \"Depth\"\r\nkind = \"number\"\r\nmin = 0.5\r\ndefault = 0.5\r\n";
     assert_eq!(
         project.read("project.toml"),
-        TYPES.replace("'well'", "\"spring\"").replace("well.x\"\r\n", &format!("well.x\"\r\n{property}"))
+        TYPES
+            .replace("'well'", "\"spring\"")
+            .replace("well.x\"\r\n", &format!("well.x\"\r\nformer_names = [\"well\"]\r\n{property}"))
     );
     assert_eq!(project.text(), YARD.replace("well", "spring").replace("spring.x", "well.x"));
 }

@@ -11,14 +11,6 @@ use crate::syntax::reader::DECLARATION_BLOCK;
 use crate::syntax::splice::{Splice, deeper, quoted};
 
 impl Draft<'_> {
-    /// The model for a type that is new to a zone's location.
-    pub(super) fn model_for(&self, zone: ZoneId, name: &Name) -> Option<&Declaration> {
-        (self.brought.get(&(zone, name.clone())))
-            .or_else(|| self.base.declaration(zone, name))
-            .or_else(|| self.offered.get(name))
-            .or_else(|| self.base.locations.all().iter().find_map(|location| location.declaration(name)))
-    }
-
     pub(super) fn keep_uniqueness_rule(&mut self) -> Result<(), EditError> {
         self.warn_of_changed_models();
         if self.wanted.is_empty()
@@ -81,7 +73,7 @@ impl Draft<'_> {
                 if location.declaring_zone(name).is_some_and(|it| it <= index) || !(is_due || was_declared) {
                     continue;
                 }
-                let Some(model) = location.declaration(name).or_else(|| self.model_for(zone.id(), name)).cloned()
+                let Some(model) = location.declaration(name).cloned().or_else(|| self.model_for(zone.id(), name))
                 else {
                     continue;
                 };

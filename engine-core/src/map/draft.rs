@@ -10,6 +10,7 @@ use super::membership::Membership;
 use super::rewrite::{PageEdit, PageEdits};
 use super::{Change, Declaration, Map, Name, Object, ObjectId, Page, Patch, Zone, ZoneId};
 use crate::meter::Cancelled;
+use crate::project::Project;
 use crate::syntax::damage::excerpt;
 use crate::syntax::lines;
 use crate::syntax::reader::is_type_name;
@@ -51,6 +52,8 @@ pub struct Draft<'a> {
     pub(super) base: &'a Map,
     /// Its locations are the intended ones, with the models that they had when the list of zones last changed.
     pub(super) map: Map,
+    /// Gives types their models and their former names, if the draft is a level's.
+    pub(super) project: Option<&'a Project>,
     /// Models for types that are new to a location.
     pub(super) offered: BTreeMap<Name, Declaration>,
     /// The models that moved objects had where they came from.
@@ -66,7 +69,11 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub(super) fn new(base: &'a Map) -> Self {
         let (offered, brought, wanted, membership, is_verbatim, warnings) = Default::default();
-        Self { base, map: base.clone(), offered, brought, wanted, membership, is_verbatim, warnings }
+        Self { base, map: base.clone(), project: None, offered, brought, wanted, membership, is_verbatim, warnings }
+    }
+
+    pub(crate) fn in_project(self, project: &'a Project) -> Self {
+        Self { project: Some(project), ..self }
     }
 
     /// The map with the edits so far.
@@ -88,7 +95,11 @@ impl<'a> Draft<'a> {
 
     /// Gives objects new values. If an object is listed twice, its last change counts.
     pub fn change(&mut self, changes: impl IntoIterator<Item = (ObjectId, Change)>) -> Result<(), EditError> {
-        let (ids, changes): (Vec<_>, Vec<_>) = changes.into_iter().unzip();
+        let in_own_names = |(id, change): (ObjectId, Change)| {
+            let object = if change.properties.is_empty() { None } else { self.map.object(id) };
+            (id, object.map(|it| self.in_own_names(&change, it.type_name(), Some(&it))).unwrap_or(change))
+        };
+        let (ids, changes): (Vec<_>, Vec<_>) = changes.into_iter().map(in_own_names).unzip();
         changes.iter().try_for_each(|change| change.validate(&self.map))?;
         let by_id: HashMap<_, _> = ids.iter().copied().zip(&changes).collect();
         for step in 0..changes.iter().map(Change::step_count).max().unwrap_or(0) {
@@ -112,6 +123,7 @@ impl<'a> Draft<'a> {
         let style = self.style_at_end(self.existing_zone(zone)?);
         let mut text = String::new();
         for (type_name, values) in objects {
+            let values = self.in_own_names(values, type_name, None);
             values.validate(&self.map)?;
             text += &style.write(self.declared_spelling(zone, type_name)?.as_str(), &values.written(&self.map));
         }
@@ -174,11 +186,12 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// A 2008 game may match names in exact letter case, so new text follows the declaration.
+    /// A 2008 game may match names in exact letter case, so new text follows the declaration. It never gets a former name.
     pub(super) fn declared_spelling(&self, zone: ZoneId, type_name: &Name) -> Result<Name, EditError> {
         self.check_type_name(type_name)?;
-        let declared = self.map.declaration(zone, type_name).or_else(|| self.model_for(zone, type_name));
-        declared.map(|model| model.name.clone()).ok_or_else(|| {
+        let type_name = self.project.map_or(type_name, |project| project.current_name(type_name));
+        let declared = self.map.declaration(zone, type_name).map(|model| model.name.clone());
+        declared.or_else(|| Some(self.model_for(zone, type_name)?.name)).ok_or_else(|| {
             EditError(format!("the type `{type_name}` has no model: neither the map nor project.toml names one"))
         })
     }

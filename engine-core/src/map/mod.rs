@@ -30,6 +30,7 @@ mod change;
 mod copy;
 mod declare;
 mod draft;
+mod former_names;
 mod index;
 mod locations;
 mod membership;

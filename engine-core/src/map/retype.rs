@@ -1,7 +1,9 @@
 //! Edits to what objects are: their type, and the model that a type is declared with.
 
+use std::ops::Range;
+
 use super::rewrite::PageEdits;
-use super::{Declaration, Draft, EditError, Name, ObjectId};
+use super::{Declaration, Draft, EditError, Name, Object, ObjectId};
 use crate::syntax::scanner::Scanner;
 use crate::syntax::splice::{Splice, quoted};
 
@@ -21,11 +23,32 @@ impl Draft<'_> {
         self.rewrite(edits)
     }
 
-    /// Rewrites each declaration for which `replacement` gives another, changing only the words that differ.
+    /// Changes words within objects, which are in file order and on pages that this draft has not yet changed.
     #[doc(hidden)]
-    pub fn redeclare(&mut self, replacement: impl Fn(&Declaration) -> Option<Declaration>) -> Result<(), EditError> {
+    pub fn splice_objects(
+        &mut self,
+        objects: &[Object<'_>],
+        splices: impl Fn(&Object<'_>) -> Vec<Splice> + Sync,
+    ) -> Result<(), EditError> {
+        let edits = self.page_edits(objects, |object, edit| {
+            let splices = splices(object);
+            edit.changed_rows.extend((!splices.is_empty()).then_some(object.row));
+            edit.splices.extend(splices);
+        })?;
+        edits.values().flat_map(|edit| &edit.splices).try_for_each(|splice| self.map.check_writable(&splice.text))?;
+        self.rewrite(edits)
+    }
+
+    /// Rewrites each declaration for which `replacement` gives another, in the zones at some places in the map. It
+    /// changes only the words that differ.
+    #[doc(hidden)]
+    pub fn redeclare(
+        &mut self,
+        zones: Range<usize>,
+        replacement: impl Fn(&Declaration) -> Option<Declaration>,
+    ) -> Result<(), EditError> {
         let mut edits = PageEdits::new();
-        for (index, zone) in self.map.zones.iter().enumerate() {
+        for (index, zone) in zones.clone().zip(&self.map.zones[zones]) {
             for (spot, old) in zone.placed_declarations() {
                 let Some(new) = replacement(old) else { continue };
                 self.check_type_name(&new.name)?;
@@ -41,7 +64,7 @@ impl Draft<'_> {
                 ];
                 let splices =
                     words.into_iter().filter_map(|(differs, span, text)| differs.then_some(Splice { span, text }));
-                edits.entry((index, spot.page)).or_default().splices.extend(splices);
+                splices.for_each(|splice| edits.entry((index, spot.page)).or_default().splices.push(splice));
             }
         }
         self.rewrite(edits)

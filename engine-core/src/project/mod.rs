@@ -1,6 +1,9 @@
 //! `project.toml`: marks the root, names the project's conventions and lists its object types.
 
 mod ground_texture;
+mod names;
+#[doc(hidden)]
+pub mod needs;
 mod property;
 mod read;
 
@@ -15,7 +18,6 @@ use crate::map::{Declaration, Name, Object};
 use crate::space::RotationOrder;
 use crate::syntax::encoding::Codec;
 use crate::syntax::lines;
-use crate::syntax::name::same_word;
 
 /// The name of the file that marks a project's root.
 pub const FILE_NAME: &str = "project.toml";
@@ -53,6 +55,7 @@ pub struct Project {
     pub source: Vec<u8>,
     /// The lowest code above all that are or were in use, even by entries with a mistake.
     next_code: u32,
+    index: names::NameIndex,
 }
 
 /// A type of object that `project.toml` lists.
@@ -61,6 +64,8 @@ pub struct Project {
 pub struct ObjectType {
     /// Its name and model, as a map would declare them. Only a terrain's path may be empty.
     pub declaration: Declaration,
+    /// The names that it had before it was renamed, oldest first. Maps and games may still use them.
+    pub former_names: Vec<Name>,
     /// The number that a game knows it by, which never changes.
     pub code: Option<u32>,
     /// The palette's heading for it.
@@ -150,11 +155,6 @@ impl Project {
         read::project(&lines::with_breaks(text, "\n"))
     }
 
-    /// A type by its name.
-    pub fn object_type(&self, name: &Name) -> Option<&ObjectType> {
-        self.types.iter().find(|object_type| object_type.declaration.name == *name)
-    }
-
     /// The code for the next new type. The code of a type that was removed is not given out again.
     #[doc(hidden)]
     pub fn next_code(&self) -> u32 {
@@ -168,6 +168,7 @@ impl ObjectType {
     pub fn new(declaration: Declaration) -> Self {
         Self {
             declaration,
+            former_names: Vec::new(),
             code: None,
             category: None,
             collision: Collision::default(),
@@ -180,15 +181,15 @@ impl ObjectType {
         }
     }
 
-    /// One of its properties, by its name in any letter case.
+    /// One of its properties, by its name or a former name, in any letter case.
     pub fn property(&self, name: &str) -> Option<&PropertySpec> {
-        self.properties.iter().find(|property| same_word(&property.name, name))
+        self.properties.iter().find(|property| property.answers_to(name))
     }
 
     /// What an object has for one of this type's properties: the default, unless it holds a valid value. `None` if the
     /// type has no such property.
     pub fn value(&self, object: &Object<'_>, name: &str) -> Option<PropertyValue> {
         let spec = self.property(name)?;
-        Some(object.property(name).and_then(|values| spec.kind.read(&values).ok()).unwrap_or(spec.default.clone()))
+        Some(spec.written(object).and_then(|values| spec.read(&values).ok()).unwrap_or(spec.default.clone()))
     }
 }

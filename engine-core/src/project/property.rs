@@ -1,5 +1,7 @@
 //! Typed properties: what a type says that its objects' values mean.
 
+use super::needs::{self, NEEDS};
+use crate::map::Object;
 use crate::syntax::damage::excerpt;
 use crate::syntax::name::same_word;
 use crate::syntax::number::{self, DecimalMark};
@@ -10,6 +12,8 @@ use crate::syntax::number::{self, DecimalMark};
 pub struct PropertySpec {
     /// Its name in a map.
     pub name: String,
+    /// The names that it had before it was renamed, oldest first. Maps and games may still use them.
+    pub former_names: Vec<String>,
     /// The values that it can have.
     pub kind: PropertyKind,
     /// The value of an object that does not write it.
@@ -29,7 +33,49 @@ impl PropertySpec {
             PropertyKind::Choice(choices) => PropertyValue::Text(choices.first().cloned().unwrap_or_default()),
             PropertyKind::Colour => PropertyValue::Colour([255; 3]),
         };
-        Self { name, kind, default }
+        Self { name, former_names: Vec::new(), kind, default }
+    }
+
+    /// Its name, and then its former names from the newest to the oldest.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(self.former_names.iter().rev()).map(String::as_str)
+    }
+
+    /// Whether this is its name or one of its former names.
+    #[doc(hidden)]
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.names().any(|own| same_word(own, name))
+    }
+
+    /// Gives it another name, and keeps the one that it had as a former name.
+    #[doc(hidden)]
+    pub fn rename(&mut self, name: &str) {
+        self.former_names.push(std::mem::replace(&mut self.name, name.to_owned()));
+        self.former_names.retain(|former| !same_word(former, name));
+    }
+
+    /// The newest of its names under which an object has it.
+    #[doc(hidden)]
+    pub fn name_in(&self, object: &Object<'_>) -> Option<&str> {
+        self.names().find(|name| object.property(name).is_some())
+    }
+
+    /// The values that an object has for it, under the newest of its names that the object uses.
+    pub fn written(&self, object: &Object<'_>) -> Option<Vec<String>> {
+        self.names().find_map(|name| object.property(name))
+    }
+
+    /// Reads its values from a map, as [`PropertyKind::read`] does. `Needs = coin; 5;` counts as the one value `coin 5`.
+    #[doc(hidden)]
+    pub fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
+        let is_name_and_amount = || {
+            let (names, amounts) = needs::parts(values);
+            (names.len(), amounts.len()) == (1, 1)
+        };
+        match values {
+            [_, _] if self.answers_to(NEEDS) && is_name_and_amount() => self.kind.read(&[values.join(" ")]),
+            _ => self.kind.read(values),
+        }
     }
 }
 

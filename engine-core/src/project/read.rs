@@ -1,11 +1,12 @@
 //! Reads `project.toml` key by key, so that a mistake costs only its own.
 
+use foldhash::{HashMap, HashSet};
 use toml::de::{DeTable, DeValue};
 
 use super::{Collision, GroundTexture, Mistake, ObjectType, Project, PropertyKind, PropertySpec, TERRAIN_TYPE};
-use crate::map::{Declaration, MeshKind, Name};
+use crate::map::{Declaration, MeshKind, Name, Terrain};
 use crate::syntax::name::same_word;
-use crate::syntax::properties::TRANSFORM;
+use crate::syntax::properties::{CLIP, LIM_TEX, NEIGHBORS, TRANSFORM, WAIVE};
 use crate::syntax::reader::is_type_name;
 use crate::syntax::scanner::is_name;
 use crate::syntax::{encoding, lines};
@@ -14,6 +15,7 @@ const SETTINGS: &[&str] =
     &["code_page", "rotation_order", "ground_tolerance", "next_code", "types", "ground_textures", "play"];
 const TYPE_KEYS: &[&str] = &[
     "name",
+    "former_names",
     "code",
     "model",
     "animated",
@@ -26,13 +28,14 @@ const TYPE_KEYS: &[&str] = &[
     "waive",
     "properties",
 ];
-const PROPERTY_KEYS: &[&str] = &["name", "kind", "default", "min", "max", "choices"];
+const PROPERTY_KEYS: &[&str] = &["name", "former_names", "kind", "default", "min", "max", "choices"];
 const A_WORD: &str = "one plain word in quotes";
 const A_CODE: &str = "a whole number of more than 0";
 
 /// `text` has only LF for line breaks.
 pub fn project(text: &str) -> Project {
-    let mut reader = Reader { text, project: Project::default() };
+    let mut reader =
+        Reader { text, project: Project::default(), listed: HashSet::default(), codes: HashMap::default() };
     let (table, errors) = DeTable::parse_recoverable(text);
     // Those after the first mostly follow from it.
     if let Some(error) = errors.first() {
@@ -46,6 +49,10 @@ pub fn project(text: &str) -> Project {
 struct Reader<'a> {
     text: &'a str,
     project: Project,
+    /// The present name of every type, including those that are yet to be read.
+    listed: HashSet<Name>,
+    /// The type that has each code so far.
+    codes: HashMap<u32, Name>,
 }
 
 impl Reader<'_> {
@@ -59,7 +66,10 @@ impl Reader<'_> {
         self.project.ground_tolerance =
             self.get(table, "ground_tolerance", "a number of 0 or more", |it| number(it).filter(|it| *it >= 0.0));
         self.project.next_code = self.get(table, "next_code", A_CODE, code).unwrap_or_default();
-        for (entry, at) in self.tables(table, "types") {
+        let types = self.tables(table, "types");
+        self.listed =
+            types.iter().filter_map(|(entry, _)| entry.get("name")?.get_ref().as_str()).map(Name::new).collect();
+        for (entry, at) in types {
             self.read_type(entry, at);
         }
         if let Some(play) = self.get(table, "play", "a table, in single brackets", DeValue::as_table) {
@@ -108,20 +118,19 @@ impl Reader<'_> {
             plain_list(it).or_else(|| Some(vec![plain(it)?]))
         });
         let code = self.read_code(table, name.as_ref());
-        let mut properties = Vec::new();
-        for (entry, at) in self.tables(table, "properties") {
-            let property = self.read_property(entry, at, &properties);
-            properties.extend(property);
-        }
         let is_terrain = name.as_ref().is_some_and(Name::names_a_terrain);
+        let properties = self.read_properties(table, is_terrain);
         self.require(table, at, "type", if is_terrain { &[] } else { &["name", "model"] });
         let Some((name, path)) = name.zip(path.or(is_terrain.then(String::new))) else { return };
         if self.project.object_type(&name).is_some() {
             return self.report(at, format!("the type `{name}` is listed twice"));
         }
         let kind = if is_animated { MeshKind::Animated } else { MeshKind::Static };
-        self.project.types.push(ObjectType {
+        self.codes.extend(code.map(|code| (code, name.clone())));
+        let former_names = self.read_former_type_names(table, &name);
+        let listed = self.project.types.push_mut(ObjectType {
             declaration: Declaration { kind, name, path },
+            former_names,
             code,
             category,
             collision: collision.unwrap_or_default(),
@@ -132,6 +141,40 @@ impl Reader<'_> {
             waive: waive.unwrap_or_default(),
             properties,
         });
+        self.project.index.push(listed);
+    }
+
+    /// Leaves out any that another type answers to, so that no name means two types.
+    fn read_former_type_names(&mut self, table: &DeTable<'_>, own: &Name) -> Vec<Name> {
+        let mut names: Vec<_> =
+            self.read_former_names(table, own.as_str(), is_type_name).iter().map(|it| Name::new(it)).collect();
+        names.retain(|name| {
+            let message = match self.project.object_type(name) {
+                _ if name.names_a_terrain() || own.names_a_terrain() => "a terrain's type cannot be renamed".to_owned(),
+                Some(other) if other.declaration.name != *name => {
+                    format!("`{name}` is a former name of both `{}` and `{own}`", other.declaration.name)
+                }
+                _ if self.listed.contains(name) => still_in_use("type", name.as_str(), own.as_str()),
+                _ => return true,
+            };
+            self.report_key(table, "former_names", message);
+            false
+        });
+        names
+    }
+
+    /// Without repeats, or the name that it has now.
+    fn read_former_names(&mut self, table: &DeTable<'_>, own: &str, is_valid: fn(&str) -> bool) -> Vec<String> {
+        let written = self.get(table, "former_names", "a list of plain words in quotes", |it| {
+            plain_list(it).filter(|names| names.iter().all(|name| is_valid(name)))
+        });
+        let mut names = Vec::<String>::new();
+        for name in written.unwrap_or_default() {
+            if !same_word(&name, own) && !names.iter().any(|earlier| same_word(earlier, &name)) {
+                names.push(name);
+            }
+        }
+        names
     }
 
     fn read_code(&mut self, table: &DeTable<'_>, name: Option<&Name>) -> Option<u32> {
@@ -139,13 +182,50 @@ impl Reader<'_> {
         let fixed = name.filter(|name| name.folded() == terrain).map(|_| terrain_code);
         let Some(code) = self.get(table, "code", A_CODE, code) else { return fixed };
         self.project.next_code = self.project.next_code.max(code.saturating_add(1));
-        let message = match self.project.types.iter().find(|it| it.code == Some(code)) {
+        let message = match self.codes.get(&code) {
             _ if fixed.is_some() != (code == terrain_code) => format!("`{terrain}`, and no other type, has code 1"),
-            Some(other) => format!("code {code} belongs to `{}` already", other.declaration.name),
+            Some(other) => format!("code {code} belongs to `{other}` already"),
             None => return Some(code),
         };
         self.report_key(table, "code", message);
         fixed
+    }
+
+    fn read_properties(&mut self, table: &DeTable<'_>, is_terrain: bool) -> Vec<PropertySpec> {
+        let (mut properties, mut entries) = (Vec::new(), Vec::new());
+        for (entry, at) in self.tables(table, "properties") {
+            if let Some(property) = self.read_property(entry, at, &properties) {
+                properties.push(property);
+                entries.push(entry);
+            }
+        }
+        // The engine reads these by name, so they would stop working under another.
+        let is_fixed = |name: &&str| {
+            TRANSFORM.iter().chain(&[CLIP, WAIVE, NEIGHBORS, LIM_TEX]).any(|own| same_word(own, name))
+                || (is_terrain && Terrain::value_count(name).is_some())
+        };
+        for (place, entry) in entries.into_iter().enumerate() {
+            let own = properties[place].name.clone();
+            for former in std::mem::take(&mut properties[place].former_names) {
+                let fixed = [own.as_str(), &former].into_iter().find(is_fixed);
+                let other = properties[..place].iter().find(|other| other.answers_to(&former));
+                let message = match (fixed, other) {
+                    (Some(fixed), _) => {
+                        format!("`{former}` cannot become `{own}`, because {fixed} has a fixed meaning")
+                    }
+                    _ if properties.iter().any(|other| same_word(&other.name, &former)) => {
+                        still_in_use("property", &former, &own)
+                    }
+                    (None, Some(other)) => format!("`{former}` is a former name of both `{}` and `{own}`", other.name),
+                    (None, None) => {
+                        properties[place].former_names.push(former);
+                        continue;
+                    }
+                };
+                self.report_key(entry, "former_names", message);
+            }
+        }
+        properties
     }
 
     fn read_property(&mut self, table: &DeTable<'_>, at: usize, earlier: &[PropertySpec]) -> Option<PropertySpec> {
@@ -160,8 +240,9 @@ impl Reader<'_> {
             self.report(at, format!("the property `{}` is listed twice", spec.name));
             return None;
         }
+        spec.former_names = self.read_former_names(table, &spec.name, is_name);
         let default = self.get(table, "default", &spec.kind.description(), |it| {
-            spec.kind.read(&plain_list(it).or_else(|| Some(vec![plain(it)?]))?).ok()
+            spec.read(&plain_list(it).or_else(|| Some(vec![plain(it)?]))?).ok()
         });
         spec.default = default.unwrap_or(spec.default);
         Some(spec)
@@ -246,6 +327,13 @@ impl Reader<'_> {
         let column = before[lines::start(before, before.len())..].chars().count() + 1;
         Mistake { line: lines::count_breaks(before) + 1, column, message, is_unknown_key: false }
     }
+}
+
+fn still_in_use(noun: &str, former: &str, current: &str) -> String {
+    format!(
+        "`{former}` is a former name of `{current}`, which maps and prefabs may still use, so no other {noun} can have \
+         it. To free it, bring those up to date, and then remove it from the `former_names` of `{current}`"
+    )
 }
 
 /// A string, number or boolean as text.

@@ -37,7 +37,8 @@ impl Default for Behaviours {
 
 impl Behaviours {
     /// Has `make` finish the actor of each object whose type has this name, or has it as its `behaviour` in
-    /// `project.toml`. The type's own name comes first. The actor arrives in place, with the model as its root.
+    /// `project.toml`. The type's own name comes first, then its former names. The actor arrives in place, with the
+    /// model as its root.
     ///
     /// ```
     /// use engine_core::runtime::{ActorId, Behaviours, World};
@@ -56,18 +57,27 @@ impl Behaviours {
     }
 
     pub(super) fn of_type(&self, level: &Level, name: &Name) -> Option<&Maker> {
-        self.0.get(name).or_else(|| self.0.get(&Name::new(level.project.object_type(name)?.behaviour.as_ref()?)))
+        behaviour_names(level, name).into_iter().find_map(|name| self.0.get(&Name::new(name)))
     }
 }
 
+/// The names by which a type looks for its behaviour, in order. A game that knows it by a former name still finds it.
+/// A stock behaviour's name does not count as a former name, or the type could never be rid of that behaviour.
+fn behaviour_names<'a>(level: &'a Level, name: &'a Name) -> Vec<&'a str> {
+    let Some(listed) = level.project.object_type(name) else { return vec![name.as_str()] };
+    let former = listed.names().skip(1).map(Name::as_str).filter(|former| !stock::is_stock(former));
+    std::iter::once(listed.declaration.name.as_str()).chain(former).chain(listed.behaviour.as_deref()).collect()
+}
+
 impl Spawning<'_> {
-    /// The values of one of its properties, or else the default that its type has in `project.toml`.
+    /// The values of one of its properties, or else the default that its type has in `project.toml`. A typed
+    /// property is found by any of its [names](crate::project::PropertySpec::names).
     pub fn values(&self, name: &str) -> Option<Vec<String>> {
-        let default = || {
-            let spec = self.level.project.object_type(self.object.type_name())?.property(name)?;
-            Some(vec![spec.default.written(Default::default())])
+        let values = match self.level.project.object_type(self.object.type_name()).and_then(|it| it.property(name)) {
+            Some(spec) => spec.written(&self.object).or_else(|| Some(vec![spec.default.written(Default::default())])),
+            None => self.object.property(name),
         };
-        self.object.property(name).or_else(default).filter(|values| values.iter().any(|value| !value.is_empty()))
+        values.filter(|values| values.iter().any(|value| !value.is_empty()))
     }
 
     /// A property's [values](Spawning::values) as numbers. Any that is not one gives a warning, and `None`.

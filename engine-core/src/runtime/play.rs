@@ -52,6 +52,7 @@ impl Play {
     #[doc(hidden)]
     pub fn start_from(level: Level, prepared: Scene, start: Start, behaviours: Behaviours) -> Result<Self, StartError> {
         let (footings, mut world, mut streaming) = (start.footings(&level)?, World::default(), Streaming::default());
+        world.follow_project(&level.project);
         let player = Player::spawn(&mut world, &level, Body::on(footings.walkers[0].clone()), start.yaw);
         streaming.prepared = prepared;
         let (generation, (gone, owed, should_jump)) = (level.assets.generation(), Default::default());
@@ -156,6 +157,7 @@ impl Play {
         let height = if is_grounded { walker.position().y } else { lifted.max(walker.position().y) };
         let before = std::mem::replace(&mut self.level, level.clone());
         let Self { world, level, behaviours, gone, streaming, player, .. } = self;
+        world.follow_project(&level.project);
         streaming.prepared = Scene::default();
         streaming.follow(&mut Stage { world, level, behaviours, gone }, &before, has_new_assets);
         let flight = player.flight;

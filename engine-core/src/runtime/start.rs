@@ -56,7 +56,11 @@ pub fn player_start<'a>(level: &Level, zone: &'a Zone) -> Option<Object<'a>> {
 
 pub(super) fn is_start(level: &Level, name: &Name) -> bool {
     same_word(
-        level.project.object_type(name).and_then(|listed| listed.behaviour.as_deref()).unwrap_or(name.as_str()),
+        level
+            .project
+            .object_type(name)
+            .and_then(|listed| listed.behaviour.as_deref())
+            .unwrap_or(level.project.current_name(name).as_str()),
         PLAYER_START,
     )
 }

@@ -6,8 +6,8 @@ use super::{Actor, ActorBuilder, ActorId, Behaviours, Component, ComponentId, Ev
 use crate::level::Level;
 use crate::map::{Name, Object};
 use crate::project::Collision;
+use crate::project::needs::{self, NEEDS};
 use crate::syntax::name::same_word;
-use crate::syntax::number;
 
 /// The names that a type's `behaviour` can have in any game.
 pub const STOCK_BEHAVIOURS: &[&str] = &[PLAYER_START, "spin", "pick_up", "door", "patrol", PORTAL];
@@ -31,6 +31,10 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours.register(PORTAL, portal);
 }
 
+pub(super) fn is_stock(behaviour: &str) -> bool {
+    STOCK_BEHAVIOURS.iter().any(|stock| same_word(stock, behaviour))
+}
+
 /// Whether any part of the player is within some distance of an actor's origin.
 fn is_near(world: &World, me: ActorId, distance: f64) -> bool {
     world
@@ -49,18 +53,13 @@ struct Lock(Option<(String, f64)>);
 
 impl Lock {
     fn of(spawning: &Spawning<'_>) -> Self {
-        // A text field holds both in one value.
-        let values = spawning.values("Needs").unwrap_or_default().join(" ");
-        let (amounts, names): (Vec<_>, Vec<_>) =
-            values.split([' ', ';']).filter(|word| !word.is_empty()).partition(|word| number::parse(word).is_some());
+        let values = spawning.values(NEEDS).unwrap_or_default();
+        let (names, amounts) = needs::parts(&values);
         if names.len() > 1 || amounts.len() > names.len() {
             spawning.warn("its Needs must be one type, and how many");
         }
-        Self(
-            names
-                .first()
-                .map(|name| ((*name).to_owned(), amounts.first().and_then(|it| number::parse(it)).unwrap_or(1.0))),
-        )
+        let current = |name: &&str| spawning.level.project.current_name(&Name::new(name)).to_string();
+        Self(names.first().map(|name| (current(name), amounts.first().copied().unwrap_or(1.0))))
     }
 
     /// `None` if it lets the player through.
@@ -82,7 +81,8 @@ fn spin(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
 }
 
 fn pick_up(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
-    let (name, worth) = (spawning.object.type_name().to_string(), spawning.number("Worth").unwrap_or(1.0));
+    let name = spawning.level.project.current_name(spawning.object.type_name()).to_string();
+    let worth = spawning.number("Worth").unwrap_or(1.0);
     let radius = spawning.number("Radius").unwrap_or(1.2);
     spin(spawning, actor).with_root(|root| root.solid(Collision::None)).behaviour(move |me, world: &mut World, _| {
         if is_near(world, me, radius) {
@@ -157,7 +157,7 @@ fn patrol(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
 #[doc(hidden)]
 pub fn is_portal(level: &Level, name: &Name) -> bool {
     let behaviour = level.project.object_type(name).and_then(|listed| listed.behaviour.as_deref());
-    [Some(name.as_str()), behaviour].into_iter().flatten().any(|it| same_word(it, PORTAL))
+    [Some(level.project.current_name(name).as_str()), behaviour].into_iter().flatten().any(|it| same_word(it, PORTAL))
 }
 
 /// The number of the zone that an object leads to, if it is a stock portal that names one.

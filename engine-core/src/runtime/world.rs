@@ -1,12 +1,14 @@
 //! Owns the actors while a game is in play.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use slotmap::{DefaultKey, SlotMap};
 
 use super::{Actor, ActorBuilder, Component, ComponentId, ComponentKind};
 use crate::map::Name;
+use crate::project::Project;
 use crate::scene::{Camera, Placed};
 
 /// A handle to an actor. Once the actor is destroyed it finds nothing, and the default never finds anything.
@@ -57,6 +59,8 @@ pub struct World {
     /// Each of those distances once.
     wraps: Vec<DVec3>,
     counts: BTreeMap<Name, f64>,
+    /// Says which names count as one, because a type was renamed.
+    project: Arc<Project>,
     time: f64,
     pub(super) player: Option<ActorId>,
     pub(super) events: Vec<Event>,
@@ -125,14 +129,23 @@ impl World {
         heights.min_by(|left, right| (left - point.y).abs().total_cmp(&(right - point.y).abs()))
     }
 
-    /// How much the player has of something, by a name in any letter case. Pick-ups count under their type's name.
+    /// How much the player has of something, by a name in any letter case. Pick-ups count under their type's name,
+    /// and a former name of a type means the same count.
     pub fn count(&self, name: &str) -> f64 {
-        self.counts.get(&Name::new(name)).copied().unwrap_or(0.0)
+        self.counts.get(self.project.current_name(&Name::new(name))).copied().unwrap_or(0.0)
     }
 
     /// Gives the player more of something, or takes some away.
     pub fn add_to_count(&mut self, name: &str, amount: f64) {
-        *self.counts.entry(Name::new(name)).or_default() += amount;
+        *self.counts.entry(self.project.current_name(&Name::new(name)).clone()).or_default() += amount;
+    }
+
+    /// What the player has so far goes along with a type that has been renamed.
+    pub(super) fn follow_project(&mut self, project: &Arc<Project>) {
+        let earlier = std::mem::replace(&mut self.project, project.clone());
+        for (name, count) in std::mem::take(&mut self.counts) {
+            self.add_to_count(project.name_since(&earlier, &name).as_str(), count);
+        }
     }
 
     /// Every count that has ever changed, by name.

@@ -161,10 +161,8 @@ impl ZoneActors {
                 rotation: stage.level.project.rotation_order.rotation(own.rotate),
                 scale: own.scale,
             };
-            let actor = make(
-                &spawning,
-                Actor::builder(object.type_name().as_str(), Component::of_shape(shape, phase)).at(pose),
-            );
+            let name = stage.level.project.current_name(object.type_name());
+            let actor = make(&spawning, Actor::builder(name.as_str(), Component::of_shape(shape, phase)).at(pose));
             living.insert(object.id(), stage.world.spawn(actor));
             spawning.warnings.into_inner().into_iter().for_each(|warning| stage.world.send(Event::Warning(warning)));
         }

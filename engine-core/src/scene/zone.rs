@@ -12,10 +12,8 @@ use crate::level::Level;
 use crate::map::{Declaration, MeshKind, Name, Object, ObjectId, PageChanges, Zone};
 use crate::project::Project;
 use crate::space::{Bounds, Ray, Transform};
+use crate::syntax::properties::CLIP;
 use crate::terrain::Ground;
-
-/// The property of an animated object that names the clip to play.
-const CLIP: &str = "Clip";
 
 /// What each type is drawn with.
 pub type Shapes = BTreeMap<Name, Shape>;

@@ -15,6 +15,8 @@ pub const SIZE: &str = "Size";
 pub const HEIGHT_RANGE: &str = "HeightRange";
 pub const LOCATION: &str = "Location";
 pub const WAIVE: &str = "Waive";
+/// The property of an animated object that names the clip to play.
+pub const CLIP: &str = "Clip";
 
 /// The properties that make up a transform, in the order that they are written.
 pub const TRANSFORM: [&str; 3] = [POS, ROTATE, SCALE];

@@ -1,31 +1,30 @@
 //! A value that its type's entry in `project.toml` does not allow.
 
 use engine_core::Level;
-use engine_core::map::{Change, Zone};
+use engine_core::map::{Change, Object, Zone};
+use engine_core::project::needs::NEEDS;
 use engine_core::terrain::Ground;
 
 use super::{Rule, Scope};
 use crate::check::findings::Findings;
 use crate::check::{Anchor, Fix, Problem};
-use crate::edit::Command;
+use crate::edit::{Command, Renaming};
 
 pub const RULE: Rule =
     Rule { codes: &[("bad-property", "Values that their type does not allow")], scope: Scope::Page(check), fixes };
 
 fn check(zone: &Zone, page: usize, _: Option<&Ground>, findings: &mut Findings<'_>) {
-    let typed = |name| findings.level.project.object_type(name).filter(|listed| !listed.properties.is_empty());
-    let listed: Vec<_> = zone.pages()[page].content.types.iter().filter_map(typed).collect();
-    for object in zone.objects_of_page(page).filter(|_| !listed.is_empty()) {
-        for spec in listed.iter().filter(|it| it.declaration.name == *object.type_name()).flat_map(|it| &it.properties)
-        {
-            if let Some(Err(rule)) = object.property(&spec.name).map(|values| spec.kind.read(&values)) {
-                let message = format!("{} of this {} {rule}", spec.name, object.type_name());
-                findings.error(
-                    "bad-property",
-                    Some(zone),
-                    Anchor::Object(object.id(), Some(spec.name.clone())),
-                    message,
-                );
+    let project = &findings.level.project;
+    for object in zone.objects_of_page(page).filter(Object::has_properties) {
+        for spec in project.object_type(object.type_name()).into_iter().flat_map(|listed| &listed.properties) {
+            let Some(mut values) = spec.written(&object) else { continue };
+            if spec.answers_to(NEEDS) {
+                values.iter_mut().for_each(|value| *value = Renaming::all(project).in_needs(value));
+            }
+            if let Err(rule) = spec.read(&values) {
+                let name = spec.name_in(&object).unwrap_or(&spec.name);
+                let message = format!("{name} of this {} {rule}", object.type_name());
+                findings.error("bad-property", Some(zone), Anchor::Object(object.id(), Some(name.to_owned())), message);
             }
         }
     }

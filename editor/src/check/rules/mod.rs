@@ -9,6 +9,7 @@ mod duplicate_object;
 mod duplicate_property;
 mod duplicate_zone;
 mod files;
+mod former_name;
 mod limtex_mismatch;
 mod link_mismatch;
 mod no_zones;
@@ -19,6 +20,7 @@ mod redeclared;
 mod seam;
 mod terrain;
 mod undeclared;
+mod unknown_clip;
 mod unknown_neighbor;
 mod unreachable;
 mod unused_mesh;
@@ -32,6 +34,7 @@ use engine_core::map::Zone;
 use engine_core::meter::Stage;
 use engine_core::terrain::Ground;
 pub use files::check as check_files;
+pub use unknown_clip::has_clips;
 
 use super::findings::{Border, Findings, World};
 use super::{Fix, Problem};
@@ -70,6 +73,10 @@ pub const ALL: &[Rule] = &[
     undeclared::RULE,
     files::RULE,
     bad_property::RULE,
+    former_name::OF_TYPES,
+    former_name::OF_PROPERTIES,
+    unknown_clip::OF_OBJECTS,
+    unknown_clip::OF_TYPES,
     redeclared::RULE,
     unused_mesh::RULE,
     duplicate_property::RULE,

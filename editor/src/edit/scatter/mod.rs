@@ -212,11 +212,12 @@ fn sites(
 pub fn under<'a>(level: &'a Level, trail: &Trail, types: Option<&[Name]>) -> Vec<Object<'a>> {
     let (plots, radius) = (Plots::around(level, trail.zone), trail.brush.radius);
     let area = around(trail.points.iter().copied(), radius);
+    let types: Option<Vec<_>> = types.map(|all| all.iter().flat_map(|name| level.project.synonyms(name)).collect());
     let is_under = |object: &Object<'_>| {
         let point = object.world_transform().pos.xz();
         area.contains(point)
             && !object.is_terrain()
-            && types.is_none_or(|types| types.contains(object.type_name()))
+            && types.as_ref().is_none_or(|types| types.contains(&object.type_name()))
             && trail.segments().any(|line| nearest_on(line, point).1 <= radius)
     };
     plots

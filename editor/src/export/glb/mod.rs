@@ -139,8 +139,8 @@ impl Exporter<'_> {
         let listed = self.level.project.object_type(object.type_name());
         let mut properties = serde_json::Map::new();
         for spec in listed.iter().flat_map(|it| &it.properties) {
-            let written = object.property(&spec.name);
-            let value = match written.as_ref().map_or(Ok(spec.default.clone()), |values| spec.kind.read(values)) {
+            let written = spec.written(object);
+            let value = match written.as_ref().map_or(Ok(spec.default.clone()), |values| spec.read(values)) {
                 Ok(PropertyValue::Number(number)) => json!(number),
                 Ok(PropertyValue::Flag(flag)) => json!(flag),
                 Ok(PropertyValue::Text(text)) => json!(text),
@@ -154,6 +154,7 @@ impl Exporter<'_> {
         properties.extend(others.map(|it| (it.name, json!(it.values))));
         let fixed = Some(engine_core::project::TERRAIN_TYPE).filter(|(name, _)| object.type_name().folded() == *name);
         let code = listed.and_then(|it| it.code).or(fixed.map(|(_, code)| code));
-        json!({"type": object.type_name().as_str(), "code": code, "properties": properties})
+        let name = self.level.project.current_name(object.type_name());
+        json!({"type": name.as_str(), "code": code, "properties": properties})
     }
 }

@@ -16,6 +16,7 @@ use crate::ui::{Request, Requests, widgets};
 pub struct TypeForm {
     old: ObjectType,
     name: String,
+    former_names: String,
     model: String,
     is_animated: bool,
     category: String,
@@ -30,6 +31,10 @@ pub struct TypeForm {
 
 struct PropertyRow {
     name: String,
+    /// The name that it had when the form was opened, unless it is new.
+    old_name: Option<String>,
+    /// `None` if it has none, and so needs no field for them.
+    former_names: Option<String>,
     /// Only which kind it is counts.
     kind: PropertyKind,
     range: [String; 2],
@@ -41,6 +46,7 @@ impl TypeForm {
     pub fn new(old: ObjectType) -> Self {
         Self {
             name: old.declaration.name.to_string(),
+            former_names: old.former_names.iter().map(Name::as_str).collect::<Vec<_>>().join("; "),
             model: old.declaration.path.clone(),
             is_animated: old.declaration.kind == MeshKind::Animated,
             category: old.category.clone().unwrap_or_default(),
@@ -99,6 +105,9 @@ impl TypeForm {
             ui.end_row();
         };
         row(ui, "Name", &mut self.name, "");
+        if !self.old.former_names.is_empty() {
+            row(ui, "Former names", &mut self.former_names, "none, so no map may use one any more");
+        }
         ui.label("Code");
         ui.weak(format!("{}, which never changes", self.old.code.unwrap_or(level.project.next_code())));
         ui.end_row();
@@ -167,7 +176,15 @@ impl TypeForm {
         let mut number = 0;
         self.properties.retain_mut(|row| {
             number += 1;
-            ui.horizontal(|ui| row.show(ui, &format!("property {number}"))).inner
+            let which = format!("property {number}");
+            let stays = ui.horizontal(|ui| row.show(ui, &which)).inner;
+            if let Some(former_names) = &mut row.former_names {
+                ui.horizontal(|ui| {
+                    ui.weak("Former names");
+                    field(ui, former_names, (&format!("Former names of {which}"), "none"), 200.0);
+                });
+            }
+            stays
         });
     }
 
@@ -175,6 +192,7 @@ impl TypeForm {
         let optional = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let (mut new, kind) = (self.old.clone(), if self.is_animated { MeshKind::Animated } else { MeshKind::Static });
         new.declaration = Declaration { kind, name: Name::new(self.name.trim()), path: self.model.trim().to_owned() };
+        new.former_names = names(&self.former_names).map(Name::new).collect();
         [new.category, new.behaviour, new.clip] =
             [&self.category, &self.behaviour, &self.clip].map(|text| optional(text));
         (new.collision, new.scale) = (self.collision, optional_number("The scale", &self.scale)?);
@@ -192,7 +210,9 @@ impl PropertyRow {
             _ => Default::default(),
         };
         let default = if spec.name.is_empty() { String::new() } else { spec.default.written(DecimalMark::Point) };
-        Self { name: spec.name.clone(), kind: spec.kind.clone(), range, choices, default }
+        let old_name = Some(spec.name.clone()).filter(|name| !name.is_empty());
+        let former_names = (!spec.former_names.is_empty()).then(|| spec.former_names.join("; "));
+        Self { name: spec.name.clone(), old_name, former_names, kind: spec.kind.clone(), range, choices, default }
     }
 
     /// False if it is to go.
@@ -249,7 +269,9 @@ impl PropertyRow {
             }
             other => other.clone(),
         };
-        let mut spec = PropertySpec::new(name.to_owned(), kind);
+        let mut spec = PropertySpec::new(self.old_name.as_deref().unwrap_or(name).to_owned(), kind);
+        spec.former_names = self.former_names.iter().flat_map(|text| names(text)).map(str::to_owned).collect();
+        spec.rename(name);
         if !self.default.is_empty() {
             spec.default = spec
                 .kind
@@ -264,6 +286,10 @@ fn field(ui: &mut egui::Ui, text: &mut String, (name, hint): (&str, &str), width
     let edit =
         TextEdit::singleline(text).hint_text(egui::RichText::new(hint).italics()).align(egui::Align2::LEFT_CENTER);
     ui.add_sized([width, ui.spacing().interact_size.y], edit).accessible_name(name);
+}
+
+fn names(text: &str) -> impl Iterator<Item = &str> {
+    text.split([';', ' ']).filter(|name| !name.is_empty())
 }
 
 fn shown(value: Option<f64>) -> String {

@@ -3,7 +3,7 @@
 use eframe::egui;
 use engine_core::Level;
 use engine_core::map::{Change, Object, Terrain};
-use engine_core::project::{PropertyKind, PropertyValue};
+use engine_core::project::{PropertyKind, PropertySpec, PropertyValue};
 use engine_core::space::Transform;
 
 use crate::document::Selection;
@@ -109,6 +109,10 @@ impl Entered {
             Formula::parse(text).ok_or_else(|| format!("{} was not changed: `{text}` is not a number", field.name()))
         };
         let listed = || level.project.object_type(object.type_name());
+        let has = |name| {
+            let spec = listed().and_then(|listed| listed.property(name));
+            spec.map_or_else(|| object.property(name), |spec| spec.written(object)).is_some()
+        };
         match self {
             Self::Text(field @ Field::Number(vector, axis), text) => {
                 Ok(vector.change(*axis, formula(field, text)?.apply(vector.shown(&object.transform(), *axis))))
@@ -127,16 +131,17 @@ impl Entered {
                 Self::Value(name.clone(), value).change(level, object, is_alone)
             }
             Self::Value(name, value) => {
-                let kind =
-                    listed().and_then(|listed| listed.property(name)).map_or(&PropertyKind::Text, |spec| &spec.kind);
-                let old = values_of(name);
+                let plain = PropertySpec::new(name.clone(), PropertyKind::Text);
+                let spec = listed().and_then(|listed| listed.property(name)).unwrap_or(&plain);
+                let written = spec.written(object);
+                let old = written.clone().unwrap_or_default();
                 let values = match value {
-                    _ if object.property(name).is_some() && kind.read(&old).as_ref() == Ok(value) => old,
+                    _ if written.is_some() && spec.read(&old).as_ref() == Ok(value) => old,
                     PropertyValue::Colour(channels) if old.len() == 3 => channels.map(|it| it.to_string()).into(),
                     PropertyValue::Flag(flag) if old == ["0"] || old == ["1"] => vec![u8::from(*flag).to_string()],
                     _ => vec![value.written(level.map.decimal_mark())],
                 };
-                kind.read(&values).map_err(|rule| format!("{name} was not changed: it {rule}"))?;
+                spec.read(&values).map_err(|rule| format!("{name} was not changed: it {rule}"))?;
                 Ok(Change::property(name, values))
             }
             Self::Text(Field::Value(name, index), text) => {
@@ -150,7 +155,7 @@ impl Entered {
                 values.resize(*count, String::new());
                 Ok(Change::property(name, values))
             }
-            Self::NewProperty { name, .. } if is_alone && object.property(name).is_some() => {
+            Self::NewProperty { name, .. } if is_alone && has(name) => {
                 Err(format!("This {} has {name} already", object.type_name()))
             }
             // Only the terrain's own properties are known to be lists. Anything else stays one value, as typed.
