@@ -1,15 +1,18 @@
 //! Each operation that changes the disk, behind a gate at which a test can make it fail.
 
-use crate::real_path::RealPath;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+
+use super::access::Access;
+use crate::real_path::RealPath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub enum Operation {
     CreateFolder,
     Create,
+    SetAccess,
     Write,
     Sync,
     Rename,
@@ -36,16 +39,17 @@ impl Disk<'_> {
     pub(super) fn create(
         self,
         path: &Path,
-        permissions: Option<Permissions>,
+        access: Option<Access>,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
         self.remove(path)?;
         let file = self.0(Operation::Create, path).and_then(|()| File::create_new(path))?;
-        // Where all files have the same, as on FAT and many network shares, setting them is an error.
-        let given = file.metadata()?.permissions();
-        permissions.filter(|wanted| *wanted != given).map_or(Ok(()), |wanted| file.set_permissions(wanted))?;
+        if let Some(access) = access {
+            let given = self.0(Operation::SetAccess, path).and_then(|()| access.give_to(&file, path));
+            access.where_possible("permissions", given)?;
+        }
         self.0(Operation::Write, path).and_then(|()| write_buffered(&file, write))?;
-        self.0(Operation::Sync, path).and_then(|()| file.sync_all())
+        where_supported(self.0(Operation::Sync, path).and_then(|()| sync(&file)))
     }
 
     pub(super) fn rename(self, from: &Path, to: &Path) -> io::Result<()> {
@@ -63,15 +67,38 @@ impl Disk<'_> {
 
     /// Makes the names in a folder survive a power cut, where the system has a way to.
     pub(super) fn sync_folder(self, folder: &Path) -> io::Result<()> {
-        self.0(Operation::SyncFolder, folder)?;
-        if !cfg!(unix) {
-            return Ok(());
-        }
-        match File::open(folder).and_then(|folder| folder.sync_all()) {
-            Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
-            result => result,
+        let sync_names = || if cfg!(unix) { sync(&File::open(folder)?) } else { Ok(()) };
+        match self.0(Operation::SyncFolder, folder).and_then(|()| sync_names()) {
+            // A folder can be writable without being readable.
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Ok(()),
+            outcome => where_supported(outcome),
         }
     }
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // On macOS that asks for F_FULLFSYNC, which network shares lack. They do have the plain call.
+        #[cfg(target_os = "macos")]
+        Err(error) if is_unsupported(&error) => Ok(rustix::fs::fsync(file)?),
+        outcome => outcome,
+    }
+}
+
+/// A file system that cannot sync must still be saved to. One that tries and fails has lost the bytes.
+fn where_supported(synced: io::Result<()>) -> io::Result<()> {
+    synced.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Whether an error says that the file system has no such operation, which each says in its own way.
+pub(super) fn is_unsupported(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    const CODES: [i32; 2] = [rustix::io::Errno::NOTSUP.raw_os_error(), rustix::io::Errno::NOTTY.raw_os_error()];
+    /// `ERROR_INVALID_FUNCTION` and `ERROR_NOT_SUPPORTED`.
+    #[cfg(windows)]
+    const CODES: [i32; 2] = [1, 50];
+    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+        || error.raw_os_error().is_some_and(|code| CODES.contains(&code))
 }
 
 fn write_buffered(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -98,37 +125,22 @@ pub(super) fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
 
-/// Those of a file that is about to be replaced, if there is one.
-pub(super) fn permissions_to_keep(file: &Path) -> io::Result<Option<Permissions>> {
-    match fs::metadata(file) {
-        Ok(old) if old.permissions().readonly() => {
-            Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"))
-        }
-        Ok(old) => Ok(Some(old.permissions())),
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-        Err(_) if folder_of(file).is_dir() => Ok(None),
-        Err(_) => {
-            Err(io::Error::new(ErrorKind::NotFound, format!("the folder {} does not exist", folder_of(file).display())))
-        }
-    }
-}
-
 /// A pipe or a terminal cannot be replaced, only written to.
 pub(super) fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| !it.is_file())
 }
 
-/// Writes a temporary file beside `path`, syncs it and renames it into place. It keeps the permissions of
-/// the file that it replaces, and follows a symbolic link instead of replacing that.
+/// Writes a temporary file beside `path`, syncs it and renames it into place. It keeps the permissions, group
+/// and ACL of the file that it replaces, and follows a symbolic link instead of replacing that.
 pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     if is_stream(path) {
         return write_buffered(&File::options().write(true).open(path)?, write);
     }
     let target = real_file(path)?;
-    let (permissions, folder) = (permissions_to_keep(&target)?, folder_of(&target));
+    let (access, folder) = (Access::of(&target)?, folder_of(&target));
     let create = |path: &Path| Ok(path.to_owned());
     let temporary = tempfile::Builder::new().prefix(".saving-").rand_bytes(12).make_in(folder, create)?;
-    Disk::REAL.create(temporary.path(), permissions, write)?;
+    Disk::REAL.create(temporary.path(), access, write)?;
     temporary.persist(&target).map_err(|failure| failure.error)?;
     Disk::REAL.sync_folder(folder)
 }
@@ -137,25 +149,4 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Resul
 pub fn put_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder_of(path))?;
     replace_file(path, |out| out.write_all(bytes))
-}
-
-/// Keeps other programs from saving in these folders until it is dropped. Some file systems have no locks.
-pub(super) fn lock(folders: [&Path; 2]) -> Vec<File> {
-    let folders: std::collections::BTreeSet<_> = folders.iter().filter_map(|it| it.real_path().ok()).collect();
-    let open = |folder: &Path| match cfg!(unix) {
-        true => File::open(folder),
-        false => {
-            let name = crate::fingerprint::Fingerprint::of(folder.as_os_str().as_encoded_bytes());
-            File::options()
-                .append(true)
-                .read(true)
-                .create(true)
-                .open(std::env::temp_dir().join(format!("map-{}.lock", String::from(name))))
-        }
-    };
-    let locked = |folder: PathBuf| {
-        let file = open(&folder).and_then(|file| file.lock().map(|()| file));
-        file.inspect_err(|error| log::info!("cannot lock {}: {error}", folder.display())).ok()
-    };
-    folders.into_iter().filter_map(locked).collect()
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::{self, Disk};
+use super::lock::lock;
 use super::manifest::{self, Manifest, Part, Places, failed};
 use super::{StoreError, read};
 use crate::assets::Raster;
@@ -99,7 +100,7 @@ pub fn finish_save(
         return Ok(Vec::new());
     }
     let own = manifest::path_for(map).map_err(failed(map))?;
-    let _locks = disk::lock([disk::folder_of(&own); 2]);
+    let _locks = lock(&[disk::folder_of(&own)]).map_err(|cancelled| failed(map)(cancelled.into()))?;
     finish_while_locked(map, root, if_changed, disk)
 }
 

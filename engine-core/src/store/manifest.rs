@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::disk::{Disk, folder_of, permissions_to_keep, real_file};
+use super::access::Access;
+use super::disk::{Disk, folder_of, real_file};
 use super::{StoreError, root};
 use crate::fingerprint::Fingerprint;
 use crate::level::Level;
@@ -121,7 +122,7 @@ impl Manifest {
             for (file, (entry, write)) in targets.iter().zip(replacements) {
                 let folder = Some(folder_of(file)).filter(|_| matches!(entry.part, Part::Image(_)));
                 (folder.map_or(Ok(()), |folder| disk.create_folder(folder)))
-                    .and_then(|()| disk.create(&manifest.temporary(file), permissions_to_keep(file)?, write))
+                    .and_then(|()| disk.create(&manifest.temporary(file), Access::of(file)?, write))
                     .map_err(failed(if entry.part == Part::Map { &places.map } else { file }))?;
             }
             meter::go_on().map_err(|cancelled| failed(&places.map)(cancelled.into()))?;

@@ -1,7 +1,9 @@
 //! Opening a map with its project, and saving it so that a crash cannot leave half of it.
 
+mod access;
 mod disk;
 mod interrupted;
+mod lock;
 mod manifest;
 mod reading;
 mod root;
@@ -23,7 +25,7 @@ pub use reading::read_file;
 #[doc(hidden)]
 pub use root::{place_for, project_folder};
 #[doc(hidden)]
-pub use saving::{Known, save_level};
+pub use saving::{Known, save_level, save_level_over};
 
 use crate::assets::Assets;
 use crate::images::Images;

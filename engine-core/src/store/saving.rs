@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::disk::{self, Disk};
 use super::interrupted::{IfChanged, finish_while_locked};
+use super::lock::lock;
 use super::manifest::{Entry, Manifest, Part, Places, Replacement, failed};
 use super::{StoreError, replace_file};
 use crate::assets::Raster;
@@ -36,11 +37,28 @@ pub fn save_level(
     known: Known<'_>,
     disk: Disk<'_>,
 ) -> Result<Option<StoreError>, StoreError> {
+    save_level_over(level, places, known, &[], disk)
+}
+
+/// [`save_level`], once the user has agreed to lose the changes to some files. Each of `agreed` is the path of an
+/// earlier [`StoreError::Changed`]. A change to any other file still stops the save.
+pub fn save_level_over(
+    level: &Level,
+    places: &Places,
+    known: Known<'_>,
+    agreed: &[PathBuf],
+    disk: Disk<'_>,
+) -> Result<Option<StoreError>, StoreError> {
+    let refuse_if = |has_changed: bool, path: &Path| {
+        let may_overwrite = known.may_overwrite || agreed.iter().any(|file| file == path);
+        if has_changed && !may_overwrite { Err(StoreError::Changed { path: path.to_owned() }) } else { Ok(()) }
+    };
     let map_file = places.file(&Part::Map)?;
     let is_stream = disk::is_stream(&places.map);
-    let _locks = disk::lock([disk::folder_of(&map_file), &places.root]);
+    let map_folder = if is_stream { &places.root } else { disk::folder_of(&map_file) };
+    let _locks = lock(&[map_folder, &places.root]).map_err(|cancelled| failed(&places.map)(cancelled.into()))?;
     finish_while_locked(&places.map, Some(&places.root), IfChanged::Refuse, disk)?;
-    let mut replacements = other_files(level, places, known)?;
+    let mut replacements = other_files(level, places, known, &refuse_if)?;
     if is_stream {
         for (entry, write) in replacements {
             let file = places.file(&entry.part)?;
@@ -55,7 +73,7 @@ pub fn save_level(
         rayon::join(|| Fingerprint::of_file(&map_file), || (fingerprint(&level.map), known.map.map(fingerprint)));
     let old = old.map_err(failed(&places.map))?;
     let is_theirs = |old| old != new && was.is_some_and(|was| was != old);
-    refuse_if(old.is_some_and(is_theirs), &places.map, known)?;
+    refuse_if(old.is_some_and(is_theirs), &places.map)?;
     replacements.push((Entry { part: Part::Map, old, new }, Box::new(|out| write_map(&level.map, out))));
     Manifest::replace(places, &replacements, disk)
 }
@@ -65,11 +83,12 @@ fn write_map(map: &Map, out: &mut dyn Write) -> io::Result<()> {
     map.encoded().try_for_each(|bytes| out.write_all(&bytes).and_then(|()| Ok(stage.advance(1)?)))
 }
 
-fn refuse_if(has_changed: bool, path: &Path, known: Known<'_>) -> Result<(), StoreError> {
-    if has_changed && !known.may_overwrite { Err(StoreError::Changed { path: path.to_owned() }) } else { Ok(()) }
-}
-
-fn other_files<'a>(level: &Level, places: &Places, known: Known<'_>) -> Result<Vec<Replacement<'a>>, StoreError> {
+fn other_files<'a>(
+    level: &Level,
+    places: &Places,
+    known: Known<'_>,
+    refuse_if: &dyn Fn(bool, &Path) -> Result<(), StoreError>,
+) -> Result<Vec<Replacement<'a>>, StoreError> {
     let read = |file: &Path| match std::fs::read(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some).map_err(failed(file)),
@@ -84,7 +103,6 @@ fn other_files<'a>(level: &Level, places: &Places, known: Known<'_>) -> Result<V
         refuse_if(
             old.as_ref().is_some_and(|old| old != known.project && *old != level.project.source),
             &places.project,
-            known,
         )?;
         replacements.push(replacement(Part::Project, old, level.project.source.clone()));
     }
@@ -100,7 +118,9 @@ fn other_files<'a>(level: &Level, places: &Places, known: Known<'_>) -> Result<V
         // Encoding the same pixels again need not give the same bytes.
         let pixels = old.as_deref().and_then(|bytes| Raster::decode(bytes).ok());
         if pixels.as_ref() != Some(image) {
-            refuse_if(pixels.is_some_and(|pixels| was.is_none_or(|was| **was != pixels)), &file, known)?;
+            // A file that cannot be read may be anybody's work: half written, in a new format, or a Git LFS pointer.
+            let is_as_known = pixels.zip(was).is_some_and(|(pixels, was)| **was == pixels);
+            refuse_if(old.is_some() && !is_as_known, &file)?;
             replacements.push(replacement(part, old, image.encode().map_err(io::Error::other).map_err(failed(&file))?));
         }
     }

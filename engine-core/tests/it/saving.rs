@@ -253,3 +253,94 @@ fn a_file_that_is_read_only_or_somebody_else_s_stops_the_whole_save() {
         );
     }
 }
+
+#[test]
+fn an_image_that_cannot_be_read_is_only_overwritten_by_agreement_which_covers_no_other_file() {
+    let case = Case::new();
+    fs::write(case.root("old.png"), "version https://git-lfs.github.com/spec/v1\n").unwrap();
+    fs::write(&case.map, OLD_MAP.replace("0; 0; 0", "1; 0; 0")).unwrap();
+    let (before, images) = (case.files(), Images::default());
+    let known =
+        Known { map: Some(&case.old.map), project: &case.old.project.source, images: &images, may_overwrite: false };
+    let (places, mut agreed) = (Places::of(&case.new, &case.map), Vec::new());
+    assert!(matches!(case.save(Disk::REAL), Err(StoreError::Changed { path }) if path.ends_with("old.png")));
+    for name in ["old.png", "a.map"] {
+        let refusal = store::save_level_over(&case.new, &places, known, &agreed, Disk::REAL);
+        let Err(StoreError::Changed { path }) = refusal else { panic!("{name} was overwritten") };
+        assert!(path.ends_with(name) && case.files() == before);
+        agreed.push(path);
+    }
+    store::save_level_over(&case.new, &places, known, &agreed, Disk::REAL).unwrap();
+    assert_eq!(case.read(), case.states[1]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_system_that_cannot_sync_or_set_permissions_still_saves() {
+    use rustix::io::Errno;
+    let lacking = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS, Errno::INVAL, Errno::NOTTY];
+    let all = [Operation::Sync, Operation::SyncFolder, Operation::SetAccess];
+    let cases = lacking.map(|code| (code, &all[..])).into_iter();
+    for (code, operations) in cases.chain([(Errno::PERM, &all[2..]), (Errno::ACCESS, &all[1..])]) {
+        let case = Case::new();
+        let gate = |operation, _: &Path| if operations.contains(&operation) { Err(code.into()) } else { Ok(()) };
+        assert!(case.save(Disk(&gate)).unwrap().is_none(), "{code}");
+        assert_eq!(case.read(), case.states[1]);
+    }
+    let gate = |operation, _: &Path| if operation == Operation::Sync { Err(Errno::IO.into()) } else { Ok(()) };
+    assert!(Case::new().save(Disk(&gate)).is_err(), "a sync that fails has lost the bytes");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_save_keeps_each_file_s_group_and_acl() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let run = |program: &str, arguments: &[&str], file: &Path| {
+        let output = std::process::Command::new(program).args(arguments).arg(file).output().expect("acl is installed");
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let case = Case::new();
+    let files = ["maps/a.map", "old.png", "project.toml"].map(|name| case.root(name));
+    // An administrator can give a file to any group, and anybody else only to one of their own.
+    let own_groups = String::from_utf8(std::process::Command::new("id").arg("-G").output().unwrap().stdout).unwrap();
+    let groups = own_groups.split_whitespace().map(|group| group.parse().unwrap()).chain([4321]);
+    for file in &files {
+        groups.clone().for_each(|group| drop(chown(file, None, Some(group))));
+    }
+    run("setfacl", &["-m", "u:1234:rw,g:2345:r,o::-"], &files[0]);
+    run("setfacl", &["-m", "g:2345:rw"], &files[1]);
+    // What is new in the folder would inherit this, which project.toml does not have.
+    run("setfacl", &["-d", "-m", "u:3456:rw"], &case.root(""));
+    let rights = || files.each_ref().map(|file| (run("getfacl", &["-n"], file), file.metadata().unwrap().gid()));
+    let before = rights();
+    case.save(Disk::REAL).unwrap();
+    assert_eq!((&rights(), &case.read()), (&before, &case.states[1]));
+    store::save(&case.old.map, &case.map).unwrap();
+    assert_eq!(rights(), before);
+}
+
+#[test]
+fn of_saves_that_start_together_one_goes_through_and_the_others_see_its_change() {
+    let case = Case::new();
+    // A crash leaves this behind.
+    fs::write(case.root("maps/.saving-lock"), "").unwrap();
+    let save = |number: usize| {
+        let mut level = case.old.clone();
+        level.map = Map::read(format!("// {number}\n{OLD_MAP}")).unwrap();
+        let (project, images) = (&case.old.project.source, &case.old.images);
+        let known = Known { map: Some(&case.old.map), project, images, may_overwrite: false };
+        let gate = |_, _: &Path| {
+            // The lock is in the folder itself, where another machine sees it.
+            assert!(case.root("maps/.saving-lock").exists());
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            Ok(())
+        };
+        store::save_level(&level, &Places::of(&level, &case.map), known, Disk(&gate))
+    };
+    let outcomes = std::thread::scope(|scope| {
+        [0, 1, 2, 3].map(|number| scope.spawn(move || save(number))).map(|thread| thread.join().unwrap())
+    });
+    let refused = outcomes.iter().filter(|outcome| matches!(outcome, Err(StoreError::Changed { .. }))).count();
+    assert_eq!((refused, case.files().len()), (3, 3));
+}
