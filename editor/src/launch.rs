@@ -1,9 +1,10 @@
 //! Playing in another program, on a temporary copy of the map as it stands.
 
+use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -17,7 +18,7 @@ use crate::relocate;
 
 /// A longer line of output is cut into several.
 const LONGEST_LINE: u64 = 2000;
-/// Past this many unread lines, the program waits.
+/// Past this many unread lines the oldest are dropped, so that the program never waits for a reader.
 const BACKLOG: usize = 10_000;
 
 /// What to run, with `{map}`, `{root}`, `{zone}`, `{x}`, `{y}` and `{z}` still in it.
@@ -39,7 +40,7 @@ pub enum Report {
 
 /// Dropping it ends the program, and removes the copy.
 pub struct Launched {
-    pub reports: mpsc::Receiver<Report>,
+    reports: Arc<Mutex<VecDeque<Report>>>,
     stop: Option<mpsc::Sender<()>>,
     keeper: Option<std::thread::JoinHandle<()>>,
 }
@@ -55,11 +56,28 @@ pub fn map_scene_command() -> Vec<String> {
 impl Launched {
     /// `wake` is called after each report.
     pub fn start(level: Level, order: Order, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let ((sender, reports), (stop, stopped)) = (mpsc::sync_channel(BACKLOG), mpsc::channel());
-        // With nobody left to tell, there is nothing to do.
-        let report: Reporter = Arc::new(move |report| sender.send(report).iter().for_each(|()| wake()));
+        let (stop, stopped) = mpsc::channel();
+        let reports = Arc::new(Mutex::new(VecDeque::new()));
+        let unread = reports.clone();
+        let report: Reporter = Arc::new(move |report| {
+            let mut unread = unread.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_line = |report: &Report| matches!(report, Report::Output(_) | Report::ErrorOutput(_));
+            if unread.len() >= BACKLOG
+                && let Some(oldest) = unread.iter().position(is_line)
+            {
+                unread.remove(oldest);
+            }
+            unread.push_back(report);
+            drop(unread);
+            wake();
+        });
         let keeper = std::thread::spawn(move || report(Report::Ended(run(&level, &order, &report, &stopped))));
         Self { reports, stop: Some(stop), keeper: Some(keeper) }
+    }
+
+    /// Those since the last call.
+    pub fn take_reports(&self) -> VecDeque<Report> {
+        std::mem::take(&mut self.reports.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// It still reports its end.
@@ -70,8 +88,7 @@ impl Launched {
 
 impl Drop for Launched {
     fn drop(&mut self) {
-        // Or a full backlog would keep the keeper waiting.
-        (self.stop, self.reports) = (None, mpsc::channel().1);
+        self.stop();
         if let Some(Err(_)) = self.keeper.take().map(std::thread::JoinHandle::join) {
             log::error!("the thread that watched a launched program has failed");
         }
@@ -131,7 +148,8 @@ fn wait(child: &mut Child, stopped: &mpsc::Receiver<()>) -> std::io::Result<Exit
 
 /// With all its assets, so that a game finds them by the usual rule and cannot touch the originals.
 fn copy(level: &Level, root: &Path, map: &Path) -> Result<Vec<String>> {
-    let warnings = relocate::copy_assets(level, root)?;
+    let level = &mut level.clone();
+    let warnings = relocate::copy_files(level, root, map, true)?.warnings;
     let places = Places { map: map.to_owned(), project: root.join(project::FILE_NAME), root: root.to_owned() };
     let known = Known { map: None, project: &[], images: &Images::default(), may_overwrite: true };
     if level.project.source.is_empty() {

@@ -11,6 +11,8 @@ pub mod formula;
 
 pub mod edit;
 
+pub mod typed_text;
+
 pub mod palette;
 
 pub mod prefabs;
@@ -28,6 +30,8 @@ pub mod keeping;
 pub mod relocate;
 
 pub mod shared_images;
+
+pub mod save;
 
 pub mod export;
 

@@ -1,101 +1,183 @@
 //! Keeps a save from changing the ground of other maps, such as the one that this map was saved from.
 
 use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use engine_core::assets::Raster;
 use engine_core::assets::paths::Resolver;
 use engine_core::images::Images;
-use engine_core::map::Map;
+use engine_core::meter::{self, Cancelled, Stage};
 use engine_core::real_path::RealPath;
+use engine_core::syntax::foreign;
 use engine_core::syntax::name::same_path;
-use engine_core::{Level, store};
+use engine_core::{Level, project, store};
+use rayon::prelude::*;
 
 use crate::edit::{Command, LandEdit, free_image_path};
+use crate::relocate::plain_stem;
 
-/// How many folders below the root other maps are looked for.
-const DEEPEST: usize = 4;
+/// These hold a version control system's own copies of files, which nobody opens.
+const PRIVATE_FOLDERS: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
+/// The standard mark of a folder that holds only what a program can make again.
+const CACHE_MARK: &str = "CACHEDIR.TAG";
 
 /// A save that is about to happen.
 pub struct Saving<'a> {
     pub path: &'a Path,
     pub root: &'a Path,
-    /// The file that the map came from, which may have any extension.
+    /// The file that the map came from.
     pub origin: Option<&'a Path>,
     /// The images that need no writing.
     pub saved: &'a Images,
+    /// The editor's own folder, whose copies of maps have their own copies of images.
+    pub keeping: Option<&'a Path>,
+}
+
+/// An image whose file the save would change.
+struct Overwritten<'a> {
+    written: &'a str,
+    file: PathBuf,
+    extension: &'static str,
 }
 
 impl Saving<'_> {
     /// The edit that gives the map its own copy of each edited image that another map uses, and what to say of it.
-    pub fn own_copies(&self, level: &Level) -> Option<(Command, String)> {
-        let used = |written: &str| level.map.terrain_images().any(|it| same_path(it, written));
-        let overwritten = |(written, image): (&str, &std::sync::Arc<Raster>)| {
-            let file = store::place_for(self.root, written).ok().filter(|_| used(written))?;
-            let is_same = Raster::decode(&std::fs::read(&file).ok()?).is_ok_and(|old| old == **image);
-            (!is_same).then_some((written.to_owned(), file.real_path().ok()?, image.extension()))
-        };
-        let mut at_risk: Vec<_> = level.images.changed_from(self.saved).filter_map(overwritten).collect();
-        let others: Vec<_> = self
-            .other_maps()
-            .into_iter()
-            .take_while(|_| !at_risk.is_empty())
-            .map(|map| (self.images_of(level, &map), map))
-            .collect();
-        let user = |file: &PathBuf| others.iter().find(|(images, _)| images.contains(file)).map(|(_, map)| map);
-        at_risk.retain(|(_, file, _)| user(file).is_some());
-        let other = user(&at_risk.first()?.1)?.file_name()?.display().to_string();
-        let copy = |(written, file, extension): (String, PathBuf, &str)| {
-            let stem = format!("{}-{}", self.path.file_stem()?.display(), file.file_stem()?.display());
-            let mut paths = (1..100).map(|number| {
-                free_image_path(level, &if number == 1 { stem.clone() } else { format!("{stem}-{number}") }, extension)
-            });
-            Some((written, paths.find(|path| store::place_for(self.root, path).is_ok_and(|file| !file.exists()))?))
-        };
-        let copies: Vec<_> = at_risk.into_iter().filter_map(copy).collect();
-        let remark =
-            format!("{other} uses the same ground, so the edits went to new images, such as {}", copies.first()?.1);
-        Some((Command::Land(LandEdit::CopyImages(copies)), remark))
+    pub fn own_copies(&self, level: &Level) -> Result<Option<(Command, String)>, Cancelled> {
+        let edited = level.images.changed_from(self.saved);
+        let mut at_risk: Vec<_> = edited.filter_map(|(path, image)| self.overwritten(level, path, image)).collect();
+        if at_risk.is_empty() {
+            return Ok(None);
+        }
+        let others = self.other_maps()?;
+        let user = |file: &PathBuf| others.iter().find(|(_, images)| images.contains(file)).map(|(map, _)| map);
+        at_risk.retain(|image| user(&image.file).is_some());
+        let Some(other) = at_risk.first().and_then(|image| user(&image.file)) else { return Ok(None) };
+        let mut copies: Vec<(String, String)> = Vec::new();
+        for Overwritten { written, file, extension } in &at_risk {
+            let stem = format!("{}-{}", plain_stem(self.path), plain_stem(file));
+            let mut path = free_image_path(level, &stem, extension);
+            // Images of one name from two folders must not become one.
+            for number in 2.. {
+                if !copies.iter().any(|(_, given)| same_path(given, &path)) {
+                    break;
+                }
+                path = free_image_path(level, &format!("{stem}-{number}"), extension);
+            }
+            copies.push(((*written).to_owned(), path));
+        }
+        let other = other.file_name().unwrap_or_default().display();
+        let remark = format!("{other} uses the same ground, so the edits went to new images, such as {}", copies[0].1);
+        Ok(Some((Command::Land(LandEdit::CopyImages(copies)), remark)))
     }
 
-    fn other_maps(&self) -> BTreeSet<PathBuf> {
-        let maps = maps_under(self.root).into_iter().chain(self.origin.map(Path::to_owned));
-        let own = self.path.real_path().ok();
-        maps.filter_map(|map| map.real_path().ok()).filter(|map| Some(map) != own.as_ref()).collect()
+    fn overwritten<'a>(&self, level: &Level, written: &'a str, image: &Arc<Raster>) -> Option<Overwritten<'a>> {
+        let was = self.saved.get(written);
+        if was == Some(image) || !level.map.terrain_images().any(|it| same_path(it, written)) {
+            return None;
+        }
+        let file = store::place_for(self.root, written).ok()?;
+        let would_change = match fs::read(&file) {
+            Ok(bytes) => !Raster::decode(&bytes).is_ok_and(|old| old == **image),
+            // A file that has been deleted is still the other map's, which would get our edits in place of its own.
+            Err(_) => was.is_some(),
+        };
+        would_change.then(|| Overwritten { written, file: file.real_or_given(), extension: image.extension() })
+    }
+
+    /// Each with the files of its terrain images. A map is told by its content, whatever its name.
+    fn other_maps(&self) -> Result<Vec<(PathBuf, BTreeSet<PathBuf>)>, Cancelled> {
+        let root = self.root.real_or_given();
+        // A map of an enclosing project can use this one's images.
+        let top = root.ancestors().filter(|folder| folder.join(project::FILE_NAME).is_file()).last().unwrap_or(&root);
+        let keeping = self.keeping.map(RealPath::real_or_given);
+        let mut files = files_under(top, |folder| Some(folder) != keeping.as_deref());
+        meter::go_on()?;
+        // With a root that was named, the maps may lie outside it.
+        for map in [self.path].into_iter().chain(self.origin) {
+            files.extend(map.real_or_given().parent().into_iter().flat_map(entries).filter(|it| it.is_file()));
+        }
+        files.remove(&self.path.real_or_given());
+        let stage = Stage::begin("Looking for maps that share the ground", files.len());
+        let read = |file: PathBuf| {
+            let images = if may_have_ground(&file) { self.images_of(&file, &root) } else { BTreeSet::new() };
+            stage.advance(1).map(|()| (!images.is_empty()).then_some((file, images))).transpose()
+        };
+        files.into_par_iter().filter_map(read).collect()
     }
 
     /// A file that is no map has none.
-    fn images_of(&self, level: &Level, map: &Path) -> BTreeSet<PathBuf> {
-        let (map, resolver) = (
-            std::fs::read(map).ok().and_then(|bytes| Map::read_in(bytes, level.project.code_page, None).ok()),
-            Resolver::default(),
-        );
-        let written = map
-            .iter()
-            .flat_map(|map| map.zones())
-            .filter_map(|zone| zone.terrain())
-            .flat_map(|terrain| terrain.images());
-        written.filter_map(|path| resolver.find(self.root, path).ok()?.real_path().ok()).collect()
+    fn images_of(&self, map: &Path, own_root: &Path) -> BTreeSet<PathBuf> {
+        let Ok(level) = store::open(map, None) else { return BTreeSet::new() };
+        let (resolver, root) = (Resolver::default(), level.assets.root());
+        // Without a project of its own, it may be opened with this map's root.
+        let fallback = if level.project.file.is_some() && !root.is_same_file(own_root) { root } else { self.root };
+        let file_of = |written| resolver.find(root, written).ok().or_else(|| store::place_for(fallback, written).ok());
+        level.map.terrain_images().filter_map(file_of).map(|file| file.real_or_given()).collect()
     }
 }
 
-/// The maps of a project, without those of projects inside it.
-pub fn maps_under(root: &Path) -> Vec<PathBuf> {
-    let (mut maps, mut folders) = (Vec::new(), vec![(root.to_owned(), 0)]);
-    while let Some((folder, depth)) = folders.pop() {
-        // What cannot be listed cannot be opened either.
-        for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let is_hidden = path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".");
-            if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("map")) {
-                maps.push(path);
-            } else if depth < DEEPEST
-                && !is_hidden
-                && path.is_dir()
-                && !path.join(engine_core::project::FILE_NAME).exists()
-            {
-                folders.push((path, depth + 1));
+/// A quick test that spares reading models, pictures and other large files as maps.
+fn may_have_ground(file: &Path) -> bool {
+    const SAMPLE: u64 = 4096;
+    let is_temporary = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".saving-"));
+    let mut start = Vec::new();
+    // What cannot be read here cannot be opened as a map either.
+    if is_temporary || File::open(file).and_then(|file| file.take(SAMPLE).read_to_end(&mut start)).is_err() {
+        return false;
+    }
+    let is_utf16 = matches!(
+        start[..],
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..]
+    );
+    if is_utf16 || is_named_as_map(file) {
+        return true;
+    }
+    if foreign::kind_by_signature(&start).is_some() || start.contains(&0) {
+        return false;
+    }
+    let Ok(Ok(text)) = store::read_file(file) else { return false };
+    let ends_with = |end: usize, word: &[u8]| text[end.saturating_sub(word.len())..end].eq_ignore_ascii_case(word);
+    memchr::memchr2_iter(b'x', b'X', &text).any(|at| ends_with(at, b"limte") || ends_with(at, b"groundte"))
+}
+
+fn is_named_as_map(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it.eq_ignore_ascii_case("map"))
+}
+
+/// What a folder holds, with links followed. What cannot be listed cannot be opened either.
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let target = |entry: fs::DirEntry| match entry.file_type().ok()?.is_symlink() {
+        true => entry.path().real_path().ok(),
+        false => Some(entry.path()),
+    };
+    folder.read_dir().into_iter().flatten().flatten().filter_map(target)
+}
+
+/// The files at any depth under a folder, in those folders that `enters` lets in. It stops early if it is cancelled.
+fn files_under(top: &Path, enters: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
+    let is_private = |folder: &Path| {
+        folder.file_name().is_some_and(|name| PRIVATE_FOLDERS.iter().any(|it| name == *it))
+            || folder.join(CACHE_MARK).exists()
+    };
+    let (mut files, mut seen, mut waiting) = (BTreeSet::new(), BTreeSet::new(), vec![top.to_owned()]);
+    while let Some(folder) = waiting.pop().filter(|_| meter::go_on().is_ok()) {
+        for path in entries(&folder) {
+            if path.is_file() {
+                files.insert(path);
+            // A link may lead round in a circle, or up to the whole disk.
+            } else if !top.starts_with(&path) && !is_private(&path) && enters(&path) && seen.insert(path.clone()) {
+                waiting.push(path);
             }
         }
     }
-    maps
+    files
+}
+
+/// The `.map` files of a project, without those of projects inside it.
+pub fn maps_under(root: &Path) -> Vec<PathBuf> {
+    let files = files_under(root, |folder| !folder.join(project::FILE_NAME).exists());
+    files.into_iter().filter(|file| is_named_as_map(file)).collect()
 }

@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let opened = level.clone();
     let fixed = if arguments.fix { super::fix::apply_safe(&mut level, &arguments.map) } else { Vec::new() };
     if !fixed.is_empty() {
-        save(&mut level, (&opened, &arguments.map), &arguments.map)?;
+        save(&mut level, (&opened, &arguments.map), crate::save::Destination::at(&arguments.map))?;
     }
     let (problems, project) = (check(&level, Patience::Wait), level.project_file());
     let file_of =

@@ -4,11 +4,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use engine_core::real_path::RealPath;
 use engine_core::store;
 use engine_core::syntax::encoding::Codec;
 
 use super::{Outcome, save, say, with_warnings};
 use crate::export::Exported;
+use crate::relocate;
+use crate::save::Destination;
 use crate::script::{self, Files};
 
 #[derive(clap::Args)]
@@ -32,7 +35,13 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let done =
         script::run_with(&mut level, &text, files).map_err(|remark| anyhow!("{name}:{remark} (nothing was saved)"))?;
     done.warnings.iter().for_each(|remark| say(format_args!("{name}:{}: warning: {}", remark.line, remark.message)));
-    save(&mut level, (&before, &arguments.map), arguments.output.as_ref().unwrap_or(&arguments.map))?;
+    let mut to = Destination::at(arguments.output.as_ref().unwrap_or(&arguments.map));
+    if root.is_none() && !to.path.is_same_file(&arguments.map) {
+        // A copy outside any project and away from any ground is opened with `--root`, so its images stay there.
+        let is_a_root = |it: &PathBuf| store::project_folder(it).is_some() || relocate::has_other_ground(&level, it);
+        to.new_root = relocate::other_root(&level, &std::path::absolute(&to.path)?).filter(is_a_root);
+    }
+    save(&mut level, (&before, &arguments.map), to)?;
     done.exports.iter().try_for_each(Exported::write)?;
     Ok(Outcome::AllWell)
 }

@@ -22,13 +22,12 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use engine_core::Level;
 use engine_core::map::ZoneId;
-use engine_core::real_path::RealPath;
-use engine_core::store::{self, Disk, Known, Places, StoreError};
+use engine_core::store::{self, StoreError};
 use engine_core::syntax::number;
 
 use crate::compare::Version;
 use crate::program::{self, print, say};
-use crate::shared_images::Saving;
+use crate::save::{Destination, Save};
 
 /// Checks, edits, merges, exports, draws and walks tagged maps without a window.
 ///
@@ -141,27 +140,18 @@ fn warn_of_files(level: &Level, map: &Path) {
 }
 
 /// Saves the map, with whatever else differs from the level as it was opened.
-fn save(level: &mut Level, (opened, origin): (&Level, &Path), map: &Path) -> Result<()> {
-    let saving = Saving { path: map, root: opened.assets.root(), origin: Some(origin), saved: &opened.images };
-    if let Some((copies, remark)) = saving.own_copies(level) {
-        copies.plan(level)?.swap.apply(level);
-        say(format_args!("{}: warning: {remark}", map.display()));
-    }
+fn save(level: &mut Level, (opened, origin): (&Level, &Path), to: Destination) -> Result<()> {
     let as_read = |path: &str| level.images.get(path).and_then(|_| opened.assets.lim_tex(path).ok());
     let saved = Version::of(opened).completed(as_read);
-    let is_in_place = origin.is_same_file(map);
-    let known = Known {
-        map: Some(&saved.map).filter(|_| is_in_place),
-        project: &saved.project,
-        images: &saved.images,
-        may_overwrite: false,
-    };
-    if let Some(trouble) = store::save_level(level, &Places::of(level, map), known, Disk::REAL)? {
-        say(format_args!(
-            "{}: warning: the save is safe, but not all in place until the next: {trouble}",
-            map.display()
-        ));
+    let mut save = Save { to, level: level.clone(), origin: Some(origin.to_owned()), saved, keeping: None };
+    let mut warnings = Vec::new();
+    if let Some((copies, reason)) = save.edit_needed()? {
+        copies.plan(&save.level)?.swap.apply(&mut save.level);
+        warnings.push(reason);
     }
+    warnings.extend(save.write()?.warnings);
+    warnings.iter().for_each(|warning| say(format_args!("{}: warning: {warning}", save.to.path.display())));
+    *level = save.level;
     Ok(())
 }
 

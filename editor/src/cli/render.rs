@@ -100,11 +100,11 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     warn_of_files(&level, &arguments.map);
     let gpu = Gpu::headless()?;
     let target = Target::new(&gpu, arguments.size, quality)?;
-    let (mut renderer, placed) = (Renderer::new(gpu.clone()), scene.placed().collect::<Vec<_>>());
+    let (mut renderer, placed) = (gpu.guarded(|| Renderer::new(gpu.clone()))?, scene.placed().collect::<Vec<_>>());
     let mut frames = Vec::new();
     for _ in 0..arguments.frames.map_or(1, |frames| frames.saturating_add(WARM_UP_FRAMES)) {
         let start = Instant::now();
-        let stats = renderer.draw(&target, &view, Content { placed: &placed, ..Content::default() });
+        let stats = renderer.try_draw(&target, &view, Content { placed: &placed, ..Content::default() })?;
         gpu.finish()?;
         frames.push((start.elapsed(), stats));
     }

@@ -24,6 +24,7 @@ use engine_core::map::{EditError, Object, ObjectId, Zone, ZoneId};
 use engine_core::scene::{Marks, Placed, Scene, ZoneScene};
 use files::Saved;
 pub use files::{Home, Moment, NEW_MAP_NAME};
+pub use recovery::{Recovered, Unfinished};
 pub use saving::{Destination, SaveOutcome};
 pub use search::Search;
 pub use selection::{Choose, Veil};

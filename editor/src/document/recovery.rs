@@ -7,30 +7,63 @@ use anyhow::{Context, Result};
 use engine_core::Level;
 use engine_core::map::Map;
 use engine_core::store::{self, StoreError};
+use engine_core::syntax::name::same_path;
 
 use super::disk::{ensure_unmarked, ensure_whole};
 use super::disputes::{Dispute, Party};
 use super::rewrite::Rewrite;
 use super::{Document, Home};
 use crate::compare::Version;
+use crate::edit::Command;
 use crate::keeping::{Abandoned, Origin, Work};
+use crate::typed_text::TypedText;
+
+/// Work that is on screen, but is no step of the history yet.
+#[derive(Clone, Default, PartialEq)]
+pub struct Unfinished {
+    pub typed: Option<TypedText>,
+    /// What finishing the path that is being drawn would do.
+    pub path: Option<Command>,
+}
+
+impl Unfinished {
+    pub fn is_empty(&self) -> bool {
+        self.typed.is_none() && self.path.is_none()
+    }
+}
+
+pub struct Recovered {
+    pub document: Document,
+    /// Text from the Source panel that the map does not accept as it is.
+    pub refused_text: Option<TypedText>,
+    /// What the designer should be told.
+    pub notes: Vec<String>,
+}
 
 impl Document {
-    pub fn unsaved_work(&self) -> Option<Work> {
+    pub fn unsaved_work(&self, unfinished: &Unfinished) -> Option<Work> {
         let (origin, map, temporary_root) = match &self.home {
-            _ if !self.has_unsaved_work() => return None,
+            _ if !self.has_unsaved_work() && unfinished.is_empty() => return None,
             Home::File(path) => (Origin::File, path.clone(), None),
             Home::Untitled => (Origin::Untitled, PathBuf::from(self.file_name()), None),
             Home::BuiltIn { file_name, folder } => (Origin::BuiltIn, PathBuf::from(file_name), Some(folder.clone())),
         };
-        // The images that have not been edited are in their files.
+        // The images that have not been edited are in their files, unless those have been lost.
         let edited = |path: &str| {
+            if self.lost_images().iter().any(|lost| same_path(lost, path)) {
+                return self.level.images.get(path).or(self.saved.version.images.get(path));
+            }
             self.level
                 .images
                 .get(path)
                 .filter(|it| self.saved.version.images.get(path).is_none_or(|old| !Arc::ptr_eq(old, it)))
         };
-        let current = Version::of(&self.level).without_images().completed(|path| edited(path).cloned());
+        let mut level = self.level.clone();
+        // A path that cannot be planned places nothing, so there is nothing of it to keep.
+        if let Some(Ok(mut planned)) = unfinished.path.as_ref().map(|path| path.plan(&level)) {
+            planned.swap.apply(&mut level);
+        }
+        let current = Version::of(&level).without_images().completed(|path| edited(path).cloned());
         let before = |path: &str| self.saved.version.images.get(path).filter(|_| edited(path).is_some()).cloned();
         let saved = self.saved.version.clone().without_images().completed(before);
         Some(Work {
@@ -42,13 +75,13 @@ impl Document {
             current,
             merges: self.open_merges(),
             unmerged: self.seen.unmerged.clone(),
+            typed: unfinished.typed.clone(),
         })
     }
 
     /// The map as its files have it now, with the work merged into it as one step. No file of the user's is written.
-    /// Also gives what the designer should be told.
-    pub fn recover(abandoned: &Abandoned) -> Result<(Self, Vec<String>)> {
-        let (work, mut notes) = (abandoned.read()?, Vec::new());
+    pub fn recover(abandoned: &Abandoned) -> Result<Recovered> {
+        let (mut work, mut notes) = (abandoned.read()?, Vec::new());
         let mut document = match work.origin {
             Origin::File if work.map.exists() => {
                 Self::new(level_under(&work, &mut notes)?, Home::File(work.map.clone()))
@@ -73,6 +106,14 @@ impl Document {
                 Self::new(Level::under(work.root.clone(), Map::read("")?), Home::Untitled)
             }
         };
+        // Before the merge, while the map is still the one that the text was typed over.
+        let mut typed_over = document.level.clone();
+        typed_over.map = work.current.map.clone();
+        let mut refused_text = work.typed.take();
+        if let Some(Ok(mut planned)) = refused_text.as_ref().map(|it| it.command(&typed_over.map)?.plan(&typed_over)) {
+            planned.swap.apply(&mut typed_over);
+            (work.current.map, refused_text) = (typed_over.map, None);
+        }
         let from_file =
             |path: &str| work.current.images.get(path).and_then(|_| document.level.assets.lim_tex(path).ok());
         document.saved.version = document.saved.version.clone().completed(from_file);
@@ -88,7 +129,7 @@ impl Document {
         work.merges.into_iter().for_each(|merge| document.reopen(merge));
         document.seen.unmerged = work.unmerged;
         document.note_new_file();
-        Ok((document, notes))
+        Ok(Recovered { document, refused_text, notes })
     }
 }
 

@@ -42,7 +42,8 @@ pub fn draw(level: &Level, scope: &Scope, size: [u32; 2], quality: Quality) -> R
     let (bounds, units_a_pixel) = (bounds_of(placed.iter().cloned()), (ground.size() / size.as_dvec2()).max_element());
     let shown = Footprint::centred(size.as_dvec2() * units_a_pixel).moved(ground.centre());
     let (gpu, tile) = (Gpu::headless()?, size.min(UVec2::splat(TILE)));
-    let (target, mut renderer) = (Target::new(&gpu, tile.into(), quality)?, Renderer::new(gpu.clone()));
+    let (target, mut renderer) =
+        (Target::new(&gpu, tile.into(), quality)?, gpu.guarded(|| Renderer::new(gpu.clone()))?);
     let (mut picture, span) = (RgbaImage::new(size.x, size.y), tile.as_dvec2() * units_a_pixel);
     for corner in grid(UVec2::new(size.x.div_ceil(tile.x), size.y.div_ceil(tile.y))).map(|at| at * tile) {
         let from_corner = (corner.as_dvec2() * units_a_pixel + span / 2.0) * DVec2::new(1.0, -1.0);
@@ -51,7 +52,7 @@ pub fn draw(level: &Level, scope: &Scope, size: [u32; 2], quality: Quality) -> R
         let camera = Camera::new(eye, facing(0.0, std::f64::consts::FRAC_PI_2));
         let camera = Camera { orthographic: Some(span.y / 2.0), near: 0.0, far: depth + span.length(), ..camera };
         let view = View { sky: false, focus: depth + span.max_element(), ..View::new(camera) };
-        renderer.draw(&target, &view, Content { placed: &placed, ..Content::default() });
+        renderer.try_draw(&target, &view, Content { placed: &placed, ..Content::default() })?;
         image::imageops::replace(&mut picture, &target.read(&gpu)?, corner.x.into(), corner.y.into());
     }
     Ok((picture, shown))

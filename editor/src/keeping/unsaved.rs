@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::vault::{Stored, Vault};
 use crate::compare::Version;
+use crate::typed_text::TypedText;
 
 const FOLDER: &str = "unsaved";
 /// Every release must use this name, since a folder without it is removed as empty.
@@ -45,6 +46,8 @@ pub struct Work {
     pub merges: Vec<OpenMerge>,
     /// The signature of a merge that Git has left unfinished, and that the work has taken in.
     pub unmerged: Option<Vec<u8>>,
+    /// What is in the Source panel, and not in `current`.
+    pub typed: Option<TypedText>,
 }
 
 /// A merge that had conflicts, and has not been saved.
@@ -120,6 +123,8 @@ struct Record {
     current: Stored,
     merges: Vec<OpenMerge<Stored>>,
     unmerged: Option<Vec<u8>>,
+    #[serde(default)]
+    typed: Option<TypedText>,
     /// By their paths under the root.
     files: BTreeMap<String, Fingerprint>,
 }
@@ -190,6 +195,7 @@ impl Held {
             current,
             merges,
             unmerged: work.unmerged.clone(),
+            typed: work.typed.clone(),
             files,
         };
         vault.write_json(RECORD, &record)?;
@@ -271,6 +277,7 @@ impl Abandoned {
             current,
             merges,
             unmerged: self.record.unmerged.clone(),
+            typed: self.record.typed.clone(),
         })
     }
 

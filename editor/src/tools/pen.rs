@@ -21,11 +21,18 @@ pub struct Pen {
     is_freehand: bool,
     pub should_finish: bool,
     shown: Option<Command>,
+    /// What finishing it now would do. `shown` also has the stretch that follows the pointer.
+    so_far: Option<Command>,
 }
 
 impl Pen {
     pub fn is_drawing(&self) -> bool {
         !self.points.is_empty()
+    }
+
+    /// `None` until it has two corners.
+    pub fn so_far(&self) -> Option<&Command> {
+        self.so_far.as_ref()
     }
 
     pub fn take_back_corner(&mut self) {
@@ -70,8 +77,13 @@ impl Pen {
             return;
         };
         let points = self.points.iter().copied().chain(ahead.filter(|_| !self.should_finish).map(|(_, point)| point));
-        let row = situation.options.land.row(zone, points.collect());
-        let row = Row { is_curved: row.is_curved || self.is_freehand, ..row };
+        let row_along = |points| {
+            let row = situation.options.land.row(zone, points);
+            Row { is_curved: row.is_curved || self.is_freehand, ..row }
+        };
+        let (row, clicked) = (row_along(points.collect()), Spread::Along(row_along(self.points.clone())));
+        self.so_far =
+            situation.options.land.scatter(situation.document.level(), clicked).ok().filter(|_| self.points.len() > 1);
         let line = row.line();
         let finely =
             line.windows(2).flat_map(|ends| (0..=8).map(move |step| ends[0].lerp(ends[1], f64::from(step) / 8.0)));

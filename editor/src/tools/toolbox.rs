@@ -12,7 +12,7 @@ use super::pen::Pen;
 use super::place::Hand;
 use super::{GizmoKind, Intent, LandTool, Pointer, Situation, Stamp, Tool, landing_at, select};
 use crate::document::Choose;
-use crate::edit::Landing;
+use crate::edit::{Command, Landing};
 
 /// A press that wanders further than this many points is not a click.
 const CLICK_SLOP: f64 = 5.0;
@@ -94,6 +94,7 @@ pub struct Toolbox {
     brushwork: Option<Brushwork>,
     pen: Pen,
     last_click: Option<DVec2>,
+    last_pointer: Pointer,
     /// The pivot of the selection, and the version of that.
     pivot: Option<(u64, Option<Pivot>)>,
 }
@@ -112,6 +113,7 @@ impl Default for Toolbox {
             last_click,
             pivot,
             brushwork: None,
+            last_pointer: Pointer::default(),
             pen: Pen::default(),
         }
     }
@@ -164,6 +166,11 @@ impl Toolbox {
         self.pen.should_finish = true;
     }
 
+    /// What finishing the path now would do.
+    pub fn path_so_far(&self) -> Option<&Command> {
+        self.pen.so_far()
+    }
+
     pub fn take_back_corner(&mut self) {
         self.pen.take_back_corner();
     }
@@ -190,8 +197,20 @@ impl Toolbox {
         }
     }
 
+    /// Ends the gesture in progress as releasing the button would, or the path at its last corner.
+    pub fn finish(&mut self, situation: &Situation<'_>) -> Vec<Intent> {
+        let mut intents = Vec::new();
+        if self.is_dragging() || self.pen.so_far().is_some() {
+            self.pen.should_finish = self.pen.is_drawing();
+            let released = Pointer { is_down: false, is_over: false, pressed_at: None, ..self.last_pointer };
+            self.update(situation, &released, &mut intents);
+        }
+        intents
+    }
+
     /// Takes one frame of the pointer.
     pub fn update(&mut self, situation: &Situation<'_>, pointer: &Pointer, intents: &mut Vec<Intent>) -> Feedback {
+        self.last_pointer = *pointer;
         if let Tool::Land(tool) = self.tool {
             return self.work_the_land(tool, situation, pointer, intents);
         }

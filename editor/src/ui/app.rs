@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use eframe::egui::{self, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
-use engine_core::host::gpu_of;
+use engine_core::assets::AssetError;
+use engine_core::host::{device_failure, drop_shapes_if_device_failed, gpu_of, watch_device};
 use engine_core::render::Renderer;
 use engine_core::runtime::Play;
 
@@ -33,6 +34,7 @@ const LAYOUT_FILE: &str = "layout.ron";
 const IDLE_CHECKING_TIME: Duration = Duration::from_millis(40);
 
 /// What the editor is started with.
+#[derive(Clone)]
 pub struct Launch {
     pub map: Option<PathBuf>,
     pub root: Option<PathBuf>,
@@ -91,26 +93,41 @@ struct Remembered {
 impl Editor {
     /// A map that cannot be opened gives a message over the sample world.
     pub fn new(ctx: &egui::Context, state: &RenderState, launch: Launch) -> Result<Self, String> {
+        let document = match &launch.map {
+            Some(path) => starter::blank(path),
+            None => starter::sample(),
+        };
+        let mut editor = Self::showing(document.map_err(|error| format!("{error:#}"))?, ctx, state, &launch);
+        match launch.map {
+            Some(path) => {
+                editor.is_blank = true;
+                editor.open(path, launch.root);
+            }
+            None => {
+                editor.greet_document();
+                editor.offer_abandoned_work();
+            }
+        }
+        Ok(editor)
+    }
+
+    pub(super) fn showing(document: Document, ctx: &egui::Context, state: &RenderState, launch: &Launch) -> Self {
+        watch_device(ctx, state);
         theme::install(ctx);
         let mut notices = Notices::default();
-        let folder = launch.settings;
+        let folder = launch.settings.clone();
         let settings = folder.read(SETTINGS_FILE, |text| serde_json::from_str(text).map_err(|error| error.to_string()));
         let layout = folder.read(LAYOUT_FILE, Layout::parse);
         notices.warn_of([settings.as_ref().err(), layout.as_ref().err()].into_iter().flatten().cloned());
         let settings: Settings = settings.ok().flatten().unwrap_or_default();
         let (keymap, complaints) = Keymap::from_settings(&settings.keys);
         notices.warn_of(complaints);
-        let document = match &launch.map {
-            Some(path) => starter::blank(path),
-            None => starter::sample(),
-        };
-        let document = document.map_err(|error| format!("{error:#}"))?;
-        let mut editor = Self {
+        Self {
             file_watch: FileWatch::start(&document, ctx),
             document,
             ctx: ctx.clone(),
             job: Job::default(),
-            is_blank: launch.map.is_some(),
+            is_blank: false,
             toolbox: Toolbox::default(),
             viewport: Viewport::new(state),
             panels: Panels::new(state),
@@ -126,7 +143,7 @@ impl Editor {
             importing: None,
             exporting: None,
             traffic: Traffic::default(),
-            safekeeping: Safekeeping::start(ctx, state, launch.safekeeping),
+            safekeeping: Safekeeping::start(ctx, launch.safekeeping.clone()),
             model_folder: None,
             errand_folder: None,
             may_close: false,
@@ -135,15 +152,7 @@ impl Editor {
             keyboard: Keyboard::Free,
             title: String::new(),
             has_shown_a_map: false,
-        };
-        match launch.map {
-            Some(path) => editor.open(path, launch.root),
-            None => {
-                editor.greet_document();
-                editor.offer_abandoned_work();
-            }
         }
-        Ok(editor)
     }
 
     pub fn document(&self) -> &Document {
@@ -211,11 +220,29 @@ impl Editor {
         }
     }
 
-    fn read_window_events(&mut self, ctx: &egui::Context, requests: &mut Requests) {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+    fn follow_close_request(&mut self, ctx: &egui::Context) {
+        if self.may_close || !ctx.input(|input| input.viewport().close_requested()) {
+            return;
+        }
+        ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+        // Any other job may be an edit, so quitting waits behind it.
+        if self.is_blank {
             self.cancel_job();
-            requests.push(Action::Quit);
+        }
+        self.apply(ctx, Action::Quit.into());
+        if !self.may_close {
+            // There is a question to answer, or something to wait for, and the window may be out of sight.
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            ctx.send_viewport_cmd(ViewportCommand::Focus);
+            ctx.send_viewport_cmd(ViewportCommand::RequestUserAttention(egui::UserAttentionType::Informational));
+        }
+    }
+
+    fn read_window_events(&mut self, ctx: &egui::Context, requests: &mut Requests) {
+        // Not every change shows in a file's size and times.
+        if ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            self.traffic.should_look = true;
+            ctx.request_repaint();
         }
         let dropped: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -242,6 +269,9 @@ impl Editor {
                 Changed::Asset(Ok(path)) => {
                     self.notices.add(Tone::Info, format!("Reloaded {}", path.file_name().unwrap_or_default().display()))
                 }
+                Changed::Asset(Err(AssetError::Bad { path, .. })) if self.document.has_terrain_image(&path) => {
+                    self.traffic.should_look = true
+                }
                 Changed::Asset(Err(error)) => self.notices.add(Tone::Warning, format!("Not reloaded: {error}")),
                 // It would take a save of our own for somebody else's.
                 Changed::ProjectOrPrefabs if self.traffic.is_saving() => {}
@@ -256,8 +286,6 @@ impl Editor {
         let is_idle =
             ctx.input(|input| input.events.is_empty() && input.keys_down.is_empty() && !input.pointer.any_down());
         self.document.catch_up_for(if is_idle && self.play().is_none() { IDLE_CHECKING_TIME } else { CHECKING_TIME });
-        // Not every change shows in a file's size and times.
-        self.traffic.should_look |= ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
         self.follow_traffic(ctx);
         self.follow_comparison(ctx);
         self.announce_problems();
@@ -320,6 +348,9 @@ impl Editor {
         } else if self.dialog.is_some() || self.popup.is_some() {
             self.panels.play.let_go(ctx);
         }
+        if !self.layout.is_in_front(Tab::Viewport) {
+            self.viewport.let_go(ctx);
+        }
         let is_taken = self.panels.play.keeps_keyboard(ctx)
             || ctx.text_edit_focused()
             || ctx.any_popup_open()
@@ -330,11 +361,14 @@ impl Editor {
             (false, false) if self.toolbox.doing() == Doing::Dragging => Keyboard::Dragging,
             (false, false) => Keyboard::Free,
         };
-        let title = format!(
-            "{}{} - Map Editor",
-            self.document.file_name(),
-            if self.document.has_unsaved_work() { " *" } else { "" }
-        );
+        self.follow_document(ctx);
+        self.remember(ctx);
+    }
+
+    /// Brings the title and the recovery copy up to date, and asks to be woken for what is left to do.
+    fn follow_document(&mut self, ctx: &egui::Context) {
+        let mark = if self.has_unsaved_work() { " *" } else { "" };
+        let title = format!("{}{mark} - Map Editor", self.document.file_name());
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -345,7 +379,6 @@ impl Editor {
             ctx.request_repaint_after(Duration::from_millis(40));
         }
         self.keep_work_safe();
-        self.remember(ctx);
     }
 
     fn remember(&mut self, ctx: &egui::Context) {
@@ -371,9 +404,38 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    /// All that must go on while the window is minimised or covered, when `ui` is not called. The input is then still
+    /// that of the last frame, so nothing here may act on its events.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if device_failure(ctx).is_some() {
+            self.wrap_up();
+            return ctx.send_viewport_cmd(ViewportCommand::Close);
+        }
+        let waiting = self.follow_job();
+        if !self.job.is_running() && waiting.is_empty() {
+            self.follow_files(ctx);
+        }
+        for request in waiting {
+            self.apply(ctx, request);
+            ctx.request_repaint();
+        }
+        self.follow_close_request(ctx);
+        self.follow_document(ctx);
+    }
+
+    /// The system can end the program without asking, as macOS does from the Dock, and then nothing is dropped.
+    fn on_exit(&mut self) {
+        self.wrap_up();
+        self.remember(&self.ctx.clone());
+        self.panels.output = Default::default();
+        if device_failure(&self.ctx).is_none() {
+            self.safekeeping.recorder = None;
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let (ctx, mut requests) = (ui.ctx().clone(), Requests::default());
-        if self.has_lost_gpu(&ctx) {
+        if device_failure(&ctx).is_some() {
             return;
         }
         theme::follow(&ctx, &self.settings);
@@ -381,9 +443,7 @@ impl eframe::App for Editor {
         {
             log::info!("the first map is on screen");
         }
-        requests.0 = self.follow_job();
-        if !self.job.is_running() && requests.0.is_empty() {
-            self.follow_files(&ctx);
+        if !self.job.is_running() {
             self.take_paste(&ctx);
         }
         let controls = self.controls();
@@ -414,5 +474,6 @@ impl eframe::App for Editor {
             ctx.request_repaint();
         }
         self.end_frame(&ctx);
+        drop_shapes_if_device_failed(&ctx);
     }
 }

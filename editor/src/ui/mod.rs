@@ -12,6 +12,7 @@ mod menu_bar;
 mod notices;
 mod panels;
 mod popups;
+mod rescue;
 mod status_bar;
 mod task;
 mod theme;
@@ -25,6 +26,7 @@ use actions::{Action, Press};
 pub use app::{Editor, Launch};
 pub use dock::Tab;
 use engine_core::map::{Name, Spot, ZoneId};
+pub use rescue::Rescued;
 pub use window::run;
 
 use crate::document::{Choose, ConflictId, Veil};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use editor::document::Document;
 use editor::settings::SettingsFolder;
-use editor::ui::{Editor, Launch};
+use editor::ui::{Editor, Launch, Rescued};
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -49,6 +49,11 @@ impl Driver {
 
     /// As a user finds it, with any hint still showing.
     pub fn start(map: Option<PathBuf>, settings: Option<&Path>, size: [f32; 2]) -> Self {
+        Self::start_with(map, settings, size, None)
+    }
+
+    /// The same, or else in the window that follows one whose graphics device has failed.
+    pub fn start_with(map: Option<PathBuf>, settings: Option<&Path>, size: [f32; 2], rescued: Option<Rescued>) -> Self {
         let launch = Launch {
             map,
             root: None,
@@ -61,7 +66,10 @@ impl Driver {
         let harness = builder.with_step_dt(0.1).wgpu().build_eframe(|it| {
             let state = it.wgpu_render_state.as_ref().unwrap();
             device.get_or_init(|| state.device.clone());
-            Editor::new(&it.egui_ctx, state, launch).unwrap()
+            match rescued {
+                Some(rescued) => Editor::resume(&it.egui_ctx, state, launch, rescued).unwrap(),
+                None => Editor::new(&it.egui_ctx, state, launch).unwrap(),
+            }
         });
         let mut driver = Self { harness, device: device.into_inner().unwrap(), held: Modifiers::NONE };
         driver.settle();

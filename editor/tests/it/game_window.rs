@@ -111,3 +111,22 @@ fn a_game_reads_the_arguments_that_the_editor_passes() {
     assert_eq!((launch.map, launch.zone, launch.at), (Some("мир.map".into()), Some(7), Some([-3.5, 4.0].into())));
     assert!(["--zone x", "--at 1", "a b", "--help", "--root"].into_iter().all(|line| read(line).is_err()));
 }
+
+#[test]
+fn a_game_is_told_to_stop_when_its_hidden_window_is_closed_or_the_system_ends_it() {
+    for is_closed in [true, false] {
+        let project = Project::new(crate::support::YARD);
+        let window = |it: &mut eframe::CreationContext<'_>| {
+            GameWindow::new(it.wgpu_render_state.as_ref().unwrap(), Recorder::default(), Launch::of(&project.map))
+        };
+        let mut harness = Harness::builder().with_accessibility_check(false).wgpu().build_eframe(window);
+        harness.get_by_label("Play").click();
+        harness.run_steps(3);
+        if is_closed {
+            crate::ui_hidden::step_hidden(&harness.ctx.clone(), harness.state_mut(), &[egui::ViewportEvent::Close]);
+        } else {
+            eframe::App::on_exit(harness.state_mut());
+        }
+        assert_eq!(harness.state().game.calls.last(), Some(&"stopping"));
+    }
+}

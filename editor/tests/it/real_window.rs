@@ -36,6 +36,12 @@ impl Screen {
         Running(command.env("XDG_CONFIG_HOME", &home).env("XDG_DATA_HOME", &home).spawn().unwrap())
     }
 
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.display).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+    }
+
     /// False if no window has such a title.
     fn window(&self, title: &str, then: &[&str]) -> bool {
         let mut command = Command::new("xdotool");
@@ -84,4 +90,23 @@ fn work_survives_the_editor_being_killed() {
     screen.press_until(&["Return"], r"yard.map \* -");
     screen.press_until(&["ctrl+s"], "yard.map -");
     assert_eq!((project.level().map.object_count(), project.text().contains("// The yard")), (2, true));
+}
+
+#[test]
+fn closing_the_minimised_window_asks_about_unsaved_work() {
+    let (project, screen) = (Project::new(YARD), Screen::start());
+    let _manager = Running(screen.command("openbox").spawn().expect("openbox is installed"));
+    let wmctrl = |arguments: &[&str]| screen.command("wmctrl").args(arguments).status().expect("wmctrl is installed");
+    wait_until(|| wmctrl(&["-m"]).success());
+    let mut editor = screen.editor(&project);
+    screen.press_until(&["ctrl+a", "Delete"], r"yard.map \* -");
+    screen.window("Map Editor", &["windowminimize"]);
+    wait_until(|| !screen.window("Map Editor", &[]));
+    assert!(wmctrl(&["-c", "Map Editor"]).success());
+    wait_until(|| screen.window("Map Editor", &[]));
+    wait_until(|| {
+        screen.command("xdotool").args(["key", "Return"]).status().unwrap();
+        project.text() != YARD
+    });
+    assert!(editor.0.wait().unwrap().success());
 }

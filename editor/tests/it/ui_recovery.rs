@@ -7,7 +7,7 @@ use crate::support::{CTRL, Project, YARD, delete_the_well, launch};
 use crate::terrains::lim_texes;
 use crate::ui_versions::move_the_rock;
 
-fn records(project: &Project) -> usize {
+pub fn records(project: &Project) -> usize {
     let folders = project.folder.path().join("config/kept/unsaved").read_dir().into_iter().flatten().flatten();
     folders.filter(|folder| folder.path().join("work.json").exists()).count()
 }
@@ -143,7 +143,7 @@ fn the_last_edit_to_the_sample_outlasts_its_temporary_folder() {
     let project = Project::new("");
     let mut driver = launch(None, &project);
     delete_the_well(&mut driver);
-    let work = driver.document().unsaved_work().unwrap();
+    let work = driver.document().unsaved_work(&Default::default()).unwrap();
     let (root, text) = (work.root.clone(), driver.text());
     drop(driver);
     let recorder = editor::keeping::Recorder::start(project.folder.path().join("late/kept"), || {});

@@ -44,7 +44,12 @@ impl Canvas {
                 (target, id)
             }
         };
-        Ok(renderer.draw(&self.picture.insert(picture).0, view, content))
+        let target = &self.picture.insert(picture).0;
+        match renderer.try_draw(target, view, content) {
+            // A second try starts by freeing all that was uploaded, much of which this picture may not need.
+            Err(RenderError::OutOfMemory) => renderer.try_draw(target, view, content),
+            outcome => outcome,
+        }
     }
 
     /// What was last drawn into.

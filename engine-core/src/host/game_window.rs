@@ -4,21 +4,22 @@ use eframe::egui::{self, Key, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
 use super::session::Wish;
-use super::{Canvas, Game, HostError, Launch, PlayView, Session, gpu_of, run_window};
+use super::{
+    Canvas, Game, HostError, Launch, PlayView, Session, device_failure, drop_shapes_if_device_failed, gpu_of,
+    run_window,
+};
 use crate::render::{Quality, Renderer};
 use crate::runtime::{Behaviours, Play};
 
 /// Runs a game in a window until that is closed. With a map in `launch` it starts in play, or else fails at once.
 pub fn run(mut game: impl Game + 'static, launch: Launch) -> Result<(), HostError> {
     let play = launch.map.as_ref().map(|_| start(&mut game, &launch)).transpose().map_err(HostError)?;
-    run_window(
-        egui::ViewportBuilder::default().with_title(game.title()).with_inner_size([1280.0, 720.0]),
-        |_, state| {
-            let mut window = GameWindow::new(state, game, launch);
-            play.into_iter().for_each(|play| window.enter(play));
-            Ok(window)
-        },
-    )
+    let viewport = egui::ViewportBuilder::default().with_title(game.title()).with_inner_size([1280.0, 720.0]);
+    run_window(eframe::NativeOptions { viewport, ..Default::default() }, |_, state| {
+        let mut window = GameWindow::new(state, game, launch);
+        play.into_iter().for_each(|play| window.enter(play));
+        Ok(window)
+    })
 }
 
 fn start(game: &mut dyn Game, launch: &Launch) -> Result<Play, String> {
@@ -105,19 +106,36 @@ impl<G: Game> GameWindow<G> {
 }
 
 impl<G: Game> eframe::App for GameWindow<G> {
+    /// Unlike `ui`, this also runs while the window is minimised or covered.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().close_requested()) {
+            self.leave(ctx);
+        } else if device_failure(ctx).is_some() {
+            self.grant(ctx, Wish::Quit);
+        }
+    }
+
+    /// The system can end a program without closing its window first, as macOS does for Cmd+Q.
+    fn on_exit(&mut self) {
+        if let Some(mut view) = self.view.take() {
+            self.game.stopping(&mut view.play);
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        if device_failure(ui).is_some() {
+            return;
+        }
         ui.input(|input| input.events.clone()).iter().for_each(|event| self.game.window_event(event));
         if let Some(dropped) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             self.session.choose(Launch::of(dropped));
             self.session.play();
-        }
-        if ui.input(|input| input.viewport().close_requested()) {
-            self.leave(ui);
         }
         match self.view {
             Some(_) => self.show_play(ui),
             None => drop(egui::CentralPanel::default().show(ui, |ui| self.game.menu(ui, &mut self.session))),
         }
         self.session.wish.take().into_iter().for_each(|wish| self.grant(ui, wish));
+        drop_shapes_if_device_failed(ui);
     }
 }

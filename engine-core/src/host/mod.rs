@@ -17,6 +17,7 @@
 //! ```
 
 mod canvas;
+mod device;
 mod game;
 mod game_window;
 mod keys;
@@ -29,6 +30,8 @@ mod window;
 
 #[doc(hidden)]
 pub use canvas::{Canvas, gpu_of};
+#[doc(hidden)]
+pub use device::{device_failure, drop_shapes_if_device_failed, watch_device};
 pub use eframe::{egui, wgpu};
 #[doc(hidden)]
 pub use game::PlayTest;
@@ -45,7 +48,8 @@ pub use session::{Session, Settings};
 #[doc(hidden)]
 pub use window::run_window;
 
-/// Why a game could not be run: its arguments are wrong, its map cannot be played, or no window opens.
+/// Why a game could not be run: its arguments are wrong, its map cannot be played, no window opens, or the graphics
+/// device fails.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct HostError(String);

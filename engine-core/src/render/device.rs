@@ -1,5 +1,7 @@
 //! A graphics device, with or without a window.
 
+use std::panic::AssertUnwindSafe;
+
 use super::Quality;
 
 /// What to tell somebody who has no graphics driver.
@@ -12,6 +14,10 @@ pub enum RenderError {
     NoDriver(String),
     #[error("a picture of {width} x {height} is past this graphics driver's limit of {limit} pixels a side")]
     TooLarge { width: u32, height: u32, limit: u32 },
+    #[error(
+        "the graphics card is out of memory. A lower quality, a smaller picture or closing other programs may help"
+    )]
+    OutOfMemory,
     #[error("the graphics driver failed: {0}")]
     Driver(String),
 }
@@ -52,10 +58,26 @@ impl Gpu {
 
     /// Waits until everything submitted has been drawn.
     pub fn finish(&self) -> Result<(), RenderError> {
-        self.device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map(drop)
-            .map_err(|it| RenderError::Driver(it.to_string()))
+        // wgpu has no error for a device that is lost during the wait, and panics.
+        match std::panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))) {
+            Ok(outcome) => outcome.map(drop).map_err(|it| RenderError::Driver(it.to_string())),
+            Err(_) => Err(RenderError::Driver("the device was lost".to_owned())),
+        }
+    }
+
+    /// Runs some work on this device, and gives as an error what wgpu would otherwise panic for. After an error,
+    /// whatever the work has made may be invalid.
+    pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T, RenderError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let [invalid, internal, memory] =
+            [Validation, Internal, OutOfMemory].map(|it| self.device.push_error_scope(it));
+        let outcome = work();
+        // What could not be made is invalid, so a lack of memory comes with other errors, and is their cause.
+        match [memory, internal, invalid].map(|scope| pollster::block_on(scope.pop())) {
+            [Some(_), ..] => Err(RenderError::OutOfMemory),
+            [_, Some(error), _] | [_, _, Some(error)] => Err(RenderError::Driver(error.to_string())),
+            [None, None, None] => Ok(outcome),
+        }
     }
 
     /// A texture of one level and one sample, as a starting point.
@@ -76,9 +98,21 @@ impl Gpu {
         }
     }
 
+    /// wgpu's own `create_buffer_init` panics where the buffer cannot be made.
     pub(super) fn buffer(&self, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
-        use wgpu::util::DeviceExt;
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        let size = (contents.len() as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: size > 0 };
+        let buffer = self.device.create_buffer(&descriptor);
+        // If it cannot be mapped, the device has reported why.
+        if size > 0
+            && buffer
+                .get_mapped_range_mut(..)
+                .map(|mut it| it.slice(..contents.len()).copy_from_slice(contents))
+                .is_ok()
+        {
+            buffer.unmap();
+        }
+        buffer
     }
 
     /// Binds resources in the order given, from binding 0.

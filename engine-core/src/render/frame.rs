@@ -13,7 +13,7 @@ use super::shadows::{self, ShadowMaps};
 use super::speck::Facing;
 use super::uniforms::{FrameUniform, joint_texture};
 use super::visible::{Frustum, Gatherer, Visible};
-use super::{Content, Gpu, Quality, Stats, Target, View};
+use super::{Content, Gpu, Quality, RenderError, Stats, Target, View};
 use crate::scene::bounds_of;
 
 /// The one renderer of the editor, the play-test and the command line.
@@ -23,6 +23,7 @@ pub struct Renderer {
     shadow_maps: Option<ShadowMaps>,
     no_shadow_maps: ShadowMaps,
     shadow_sampler: wgpu::Sampler,
+    has_failed: bool,
 }
 
 impl Renderer {
@@ -38,6 +39,7 @@ impl Renderer {
             shadow_maps: None,
             no_shadow_maps: ShadowMaps::unused(&gpu),
             shadow_sampler,
+            has_failed: false,
             painter: Painter {
                 pipelines: Pipelines::new(&gpu),
                 resources: Resources::new(&gpu),
@@ -57,6 +59,22 @@ impl Renderer {
         self.details.free_unused();
         self.painter.resources.free_unused();
         self.painter.grounds.free_unused();
+    }
+
+    /// [`Renderer::draw`], with an error in place of a panic where the device fails, as when its memory is full. The next
+    /// call first frees all that was uploaded, since some of that is invalid.
+    pub fn try_draw(&mut self, target: &Target, view: &View, content: Content<'_>) -> Result<Stats, RenderError> {
+        let gpu = self.gpu().clone();
+        let outcome = gpu.guarded(|| {
+            if self.has_failed {
+                *self = Self::new(gpu.clone());
+                // The old one's memory is only given back once the device has done with it.
+                gpu.finish()?;
+            }
+            Ok(self.draw(target, view, content))
+        });
+        self.has_failed = !matches!(outcome, Ok(Ok(_)));
+        outcome?
     }
 
     /// Submits one frame, without waiting for it.

@@ -40,19 +40,14 @@ impl Target {
                 .create_view(&Default::default())
         };
         let samples = quality.samples();
-        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let target = Self {
+        gpu.guarded(|| Self {
             size,
             quality,
             colour: attachment(COLOUR, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
             multisampled: (samples > 1).then(|| attachment(COLOUR, samples, TextureUsages::empty())),
             depth: attachment(DEPTH, samples, TextureUsages::empty()),
             outline_mask: attachment(COLOUR, 1, TextureUsages::TEXTURE_BINDING),
-        };
-        match pollster::block_on(scope.pop()) {
-            Some(_) => Err(RenderError::Driver(format!("it has no memory for a picture of {width} x {height}"))),
-            None => Ok(target),
-        }
+        })
     }
 
     pub fn aspect(&self) -> f64 {
@@ -61,6 +56,10 @@ impl Target {
 
     /// Waits for the frame, and copies it back.
     pub fn read(&self, gpu: &Gpu) -> Result<RgbaImage, RenderError> {
+        gpu.guarded(|| self.copy_back(gpu))?
+    }
+
+    fn copy_back(&self, gpu: &Gpu) -> Result<RgbaImage, RenderError> {
         let failed = |error: &dyn std::fmt::Display| RenderError::Driver(error.to_string());
         let [width, height] = self.size;
         let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);

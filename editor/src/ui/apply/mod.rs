@@ -28,7 +28,7 @@ use super::{Editor, Request};
 use crate::document::Choose;
 use crate::export::{Export, Scope};
 use crate::settings::{Bookmark, Theme};
-use crate::tools::{AxisView, Intent};
+use crate::tools::{AxisView, Intent, Situation};
 use crate::{import, manual};
 
 impl Request {
@@ -56,6 +56,12 @@ impl Editor {
                     return self.notices.add(Tone::Warning, "Your typing was applied instead: ask for that fix again");
                 }
                 _ => {}
+            }
+        }
+        if matches!(request, Request::UseTool(_) | Request::Carry(_) | Request::NewMap(_) | Request::Open(_)) {
+            self.finish_gesture(ctx);
+            if self.job.is_running() {
+                return self.job.waiting.push(request);
             }
         }
         match request {
@@ -163,14 +169,24 @@ impl Editor {
 
     /// True if the map changed. Text that is refused stays in the panel.
     fn apply_source(&mut self) -> bool {
-        let Some(command) = self.panels.source.typed() else { return false };
-        match self.document.execute(&command) {
+        let Some(text) = self.panels.source.typed() else { return false };
+        match text.command(&self.document.level().map).and_then(|command| self.document.execute(&command)) {
             Ok(_) => self.panels.source.drop_typed(),
             Err(refusal) => {
                 self.notices.add(Tone::Error, format!("The Source panel's text is not in the map: {refusal}"))
             }
         }
         self.panels.source.typed().is_none()
+    }
+
+    /// Makes a step of the drag, stroke or path in progress, as far as it has got. That may start a job.
+    pub(super) fn finish_gesture(&mut self, ctx: &egui::Context) {
+        let (lens, time) = (self.viewport.lens(), self.viewport.time());
+        let situation = Situation { document: &self.document, lens, time, options: &self.settings.tools };
+        let intents = self.toolbox.finish(&situation).into_iter().map(Request::Document);
+        for request in intents.chain(self.panels.inspector.finish_drag(&self.document)) {
+            self.apply(ctx, request);
+        }
     }
 
     /// True if there was one.
@@ -193,6 +209,12 @@ impl Editor {
             || (self.toolbox.is_drawing_path() && action.group() == Group::View)
             || (self.toolbox.is_carrying() && matches!(action, TurnLeft | TurnRight));
         let only_cancels = matches!(action.group(), Group::Edit | Group::Select | Group::Arrange | Group::Zone);
+        if !goes_on && !only_cancels {
+            self.finish_gesture(ctx);
+            if self.job.is_running() {
+                return self.job.waiting.push(Request::Key(press));
+            }
+        }
         if (!goes_on && self.abandon_drag() && only_cancels) || !self.is_enabled(action) {
             return;
         }

@@ -63,7 +63,11 @@ impl Editor {
         let answer = match &mut dialog {
             Dialog::Unsaved(_) => {
                 let title = format!("Save the changes to {}?", self.document.file_name());
-                ask(ctx, &title, "They will be lost otherwise.", &["Save", "Don't save", "Cancel"])
+                let text = match self.panels.source.typed() {
+                    Some(_) => "They will be lost otherwise. The text in the Source panel cannot be saved as it is.",
+                    None => "They will be lost otherwise.",
+                };
+                ask(ctx, &title, text, &["Save", "Don't save", "Cancel"])
             }
             Dialog::ChangedOnDisk { changed, .. } => {
                 let title = format!("{} has changed on disk", changed.file_name().unwrap_or_default().display());
@@ -101,8 +105,9 @@ impl Editor {
             Dialog::AwayFromAssets(order) => {
                 let (old, new) = (self.document.level().assets.root(), order.to.new_root.clone().unwrap_or_default());
                 let (old, new) = (old.display(), new.display());
-                let text =
-                    format!("Its models and images are under {old}. Saved here, it will look for them under {new}.");
+                let text = format!(
+                    "Its models are under {old}. Saved here, it will look for them under {new}. Its ground goes along either way."
+                );
                 ask(ctx, "Copy the map's assets too?", &text, &["Copy them", "Save the map alone", "Cancel"])
             }
             Dialog::Untrusted(order) => {
@@ -152,8 +157,8 @@ impl Editor {
                 self.write(ctx, order);
             }
             (Dialog::ChangedOnDisk { order, .. }, 0) => self.save_as(ctx, order.then),
-            (Dialog::ChangedOnDisk { mut order, .. }, 1) => {
-                order.to.may_overwrite = true;
+            (Dialog::ChangedOnDisk { mut order, changed }, 1) => {
+                order.to.overwrites.push(changed);
                 self.write(ctx, order);
             }
             (Dialog::Unsettled(_), 0) => self.layout.reveal(Tab::Conflicts),

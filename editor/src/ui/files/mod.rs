@@ -52,7 +52,7 @@ impl Editor {
         if self.holds_back(&leaving) {
             return;
         }
-        if self.document.has_unsaved_work() {
+        if self.has_unsaved_work() {
             self.dialog = Some(Dialog::Unsaved(leaving));
         } else {
             self.leave_now(ctx, leaving);
@@ -143,9 +143,7 @@ impl Editor {
 
     pub(super) fn save(&mut self, ctx: &egui::Context, then: Then) {
         match self.document.file() {
-            Some(path) => {
-                self.write(ctx, Order { to: Destination { path: path.to_owned(), ..Destination::default() }, then })
-            }
+            Some(path) => self.write(ctx, Order { to: Destination::at(path), then }),
             None => self.save_as(ctx, then),
         }
     }
@@ -195,7 +193,7 @@ impl Editor {
                     path: root.join(name),
                     new_root: Some(root),
                     copies_assets: true,
-                    may_overwrite: false,
+                    overwrites: Vec::new(),
                 };
                 self.write(ctx, Order { to, then });
             }

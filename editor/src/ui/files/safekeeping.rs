@@ -1,13 +1,11 @@
 //! Keeping unsaved work safe, and offering what an earlier run left behind.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
 
 use eframe::egui;
-use eframe::egui_wgpu::RenderState;
 
 use super::Dialog;
-use crate::document::{Document, Moment};
+use crate::document::{Document, Moment, Recovered, Unfinished};
 use crate::keeping::{Abandoned, EarlierSaves, Recorder};
 use crate::ui::Editor;
 use crate::ui::dock::Tab;
@@ -16,25 +14,19 @@ use crate::ui::notices::Tone;
 pub struct Safekeeping {
     /// With none, nothing is kept.
     pub folder: Option<PathBuf>,
-    recorder: Option<Recorder>,
-    recorded: Option<Moment>,
+    pub(in crate::ui) recorder: Option<Recorder>,
+    recorded: Option<(Moment, Unfinished)>,
     /// Why unsaved work is not being kept.
     pub trouble: Option<String>,
     /// The first is the one that is asked about.
     pub(super) abandoned: Vec<Abandoned>,
-    lost_gpu: Arc<OnceLock<String>>,
 }
 
 impl Safekeeping {
-    pub fn start(ctx: &egui::Context, state: &RenderState, folder: Option<PathBuf>) -> Self {
-        let (lost_gpu, [waker, other_waker]) = (Arc::new(OnceLock::new()), [ctx.clone(), ctx.clone()]);
-        let shared = lost_gpu.clone();
-        state.device.set_device_lost_callback(move |_, message| {
-            shared.get_or_init(|| message);
-            other_waker.request_repaint();
-        });
+    pub fn start(ctx: &egui::Context, folder: Option<PathBuf>) -> Self {
+        let waker = ctx.clone();
         let recorder = folder.clone().map(|folder| Recorder::start(folder, move || waker.request_repaint()));
-        Self { folder, recorder, recorded: None, trouble: None, abandoned: Vec::new(), lost_gpu }
+        Self { folder, recorder, recorded: None, trouble: None, abandoned: Vec::new() }
     }
 
     /// The designer has saved the work, or has said that it can go.
@@ -45,26 +37,26 @@ impl Safekeeping {
 }
 
 impl Editor {
+    fn unfinished_work(&self) -> Unfinished {
+        Unfinished { typed: self.panels.source.typed(), path: self.toolbox.path_so_far().cloned() }
+    }
+
+    /// It counts what is on screen but is not in the document yet.
+    pub(in crate::ui) fn has_unsaved_work(&self) -> bool {
+        self.document.has_unsaved_work() || !self.unfinished_work().is_empty()
+    }
+
     pub(in crate::ui) fn keep_work_safe(&mut self) {
+        let now = (self.document.moment(), self.unfinished_work());
         let Safekeeping { recorder: Some(recorder), recorded, trouble, .. } = &mut self.safekeeping else { return };
-        if !self.may_close && recorded.replace(self.document.moment()) != Some(self.document.moment()) {
-            recorder.keep(self.document.unsaved_work(), None);
+        if !self.may_close && recorded.as_ref() != Some(&now) {
+            recorder.keep(self.document.unsaved_work(&now.1), None);
+            *recorded = Some(now);
         }
         if let Some(new) = recorder.trouble().filter(|new| trouble.as_ref() != Some(new)) {
             self.notices.add(Tone::Error, format!("Unsaved work would not survive a crash, so save often: {new}"));
         }
         *trouble = recorder.trouble();
-    }
-
-    /// Nothing can be drawn any more, not even a question, so the work is left for the next start to offer.
-    pub(in crate::ui) fn has_lost_gpu(&mut self, ctx: &egui::Context) -> bool {
-        let Some(cause) = self.safekeeping.lost_gpu.get() else { return false };
-        if !std::mem::replace(&mut self.may_close, true) {
-            log::error!("the graphics device was lost ({cause}). Start the editor again to recover any unsaved work");
-            self.safekeeping.recorder = None;
-            ctx.send_viewport_cmd(egui::ViewportCommand::Close);
-        }
-        true
     }
 
     /// That of the open map comes first. False if there is none.
@@ -101,15 +93,17 @@ impl Editor {
         });
     }
 
-    fn take_recovered(&mut self, recovered: anyhow::Result<(Document, Vec<String>)>, work: Abandoned, has_more: bool) {
+    fn take_recovered(&mut self, recovered: anyhow::Result<Recovered>, work: Abandoned, has_more: bool) {
         match recovered {
-            Ok((document, notes)) => {
+            Ok(Recovered { document, refused_text, notes }) => {
                 self.take_document(document);
-                self.safekeeping
-                    .recorder
-                    .iter()
-                    .zip([work])
-                    .for_each(|(it, work)| it.keep(self.document.unsaved_work(), Some(work)));
+                if let Some(text) = refused_text {
+                    self.panels.source.restore(text);
+                    self.layout.reveal(Tab::Source);
+                }
+                if let Some(recorder) = &self.safekeeping.recorder {
+                    recorder.keep(self.document.unsaved_work(&self.unfinished_work()), Some(work));
+                }
                 self.notices.add(Tone::Info, "The work is back, and not saved yet");
                 self.notices.warn_of(notes);
                 self.notices.warn_of(has_more.then(|| "There is more, under File > Recover unsaved work".to_owned()));

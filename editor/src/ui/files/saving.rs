@@ -75,6 +75,13 @@ impl Editor {
         }
     }
 
+    /// Lets a save that is under way come to its end.
+    pub(in crate::ui) fn await_save(&mut self, ctx: &egui::Context) {
+        while let Some(outcome) = Task::wait(&mut self.traffic.saving, std::time::Duration::MAX) {
+            self.finish_save(ctx, outcome);
+        }
+    }
+
     pub(in crate::ui) fn follow_traffic(&mut self, ctx: &egui::Context) {
         if let Some(outcome) = Task::take(&mut self.traffic.saving) {
             self.finish_save(ctx, outcome);
@@ -87,13 +94,18 @@ impl Editor {
             && self.popup.is_none()
             && !self.toolbox.is_held()
             && self.toolbox.doing() != Doing::DrawingPath
-            && !ctx.input(|input| input.pointer.primary_down())
-            && self.panels.source.typed().is_none();
+            // The buttons' state stands still while the window is hidden.
+            && !ctx.input(|input| input.raw.focused && input.pointer.primary_down())
+            && !self.panels.source.is_being_typed_in();
         let may_look = self.traffic.saving.is_none() && (is_calm || self.traffic.in_the_way.is_some());
         if !may_look {
             self.traffic.should_look |= self.traffic.looking.take().is_some();
         } else if let Some(outcome) = Task::take(&mut self.traffic.looking) {
+            let lost_before = self.document.lost_images().to_vec();
             let taken = outcome.map(|sighting| self.document.take_in(sighting));
+            for path in self.document.lost_images().iter().filter(|path| !lost_before.contains(path)) {
+                self.notices.add(Tone::Warning, format!("{path} is gone or cannot be read. Saving puts it back"));
+            }
             self.finish_look(ctx, taken);
         }
         if may_look && self.traffic.looking.is_none() && std::mem::take(&mut self.traffic.should_look) {
@@ -133,7 +145,9 @@ impl Editor {
                 self.list_earlier_saves();
                 self.settings.remember_file(&order.to.path);
                 self.notices.warn_of(warnings);
-                let text = format!("Saved {}", order.to.path.display());
+                let left_out =
+                    if self.panels.source.typed().is_some() { ", without the Source panel's text" } else { "" };
+                let text = format!("Saved {}{left_out}", order.to.path.display());
                 match self.document.close_disputes() && matches!(order.then, Then::Nothing) {
                     true => {
                         self.notices.offer(Tone::Info, text, Action::MarkSettled.label(), Action::MarkSettled.into())
@@ -188,7 +202,6 @@ impl Editor {
         if let Some(changed) = self.traffic.in_the_way.take() {
             match (taken, self.traffic.order.clone()) {
                 (Ok(TakenIn::News(_)), order) => self.write(ctx, order),
-                (Err(_), order) => self.dialog = Some(Dialog::ChangedOnDisk { changed: order.to.path.clone(), order }),
                 (_, order) => self.dialog = Some(Dialog::ChangedOnDisk { changed, order }),
             }
         }

@@ -41,7 +41,7 @@ impl Output {
     /// Takes in what has been reported. Gives a message if the program has just failed.
     pub fn catch_up(&mut self) -> Option<String> {
         let mut failure = None;
-        for report in self.running.iter().flat_map(|it| it.reports.try_iter().take(MOST_LINES)).collect::<Vec<_>>() {
+        for report in self.running.as_ref().map(Launched::take_reports).unwrap_or_default() {
             let line = match report {
                 Report::Started(command) => (Voice::Editor, command),
                 Report::Output(line) => (Voice::Output, line),

@@ -138,6 +138,18 @@ impl Viewport {
         self.rig.pose()
     }
 
+    /// Puts the camera there at once, in place of framing the map.
+    pub fn start_at(&mut self, pose: CameraPose) {
+        self.rig.take_pose(pose);
+        self.rig.arrive();
+        self.first_framing = None;
+    }
+
+    /// Stops steering the camera.
+    pub fn let_go(&mut self, ctx: &egui::Context) {
+        self.navigation.let_go(ctx);
+    }
+
     pub fn go_to_bookmark(&mut self, index: usize) {
         self.bookmarks.get(index).iter().for_each(|bookmark| self.rig.take_pose(bookmark.pose));
     }

@@ -35,6 +35,14 @@ impl Navigation {
         matches!(self.steering, Some((Steering::Fly, _)))
     }
 
+    /// For when the viewport is out of sight, and so cannot see the button being released.
+    pub fn let_go(&mut self, ctx: &egui::Context) {
+        if self.is_flying() {
+            ctx.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::None));
+        }
+        self.steering = None;
+    }
+
     /// `probe` gives the ray through a point of the viewport, and what that meets.
     pub fn update(
         &mut self,

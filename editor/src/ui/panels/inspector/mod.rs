@@ -25,8 +25,7 @@ const MOST_TYPES_SHOWN: usize = 24;
 #[derive(Default)]
 pub struct Inspector {
     typing: Typing,
-    /// How far an axis label has been dragged, in points.
-    scrub: Option<f32>,
+    scrub: Option<transform::Scrub>,
     /// The value of a slider or a colour, which is entered when the button is released.
     held: Option<Entry>,
     /// A cancelled slider goes on reporting until then.
@@ -49,6 +48,12 @@ impl Inspector {
         let (name, value) = (std::mem::take(&mut self.new_name).trim().to_owned(), std::mem::take(&mut self.new_value));
         (!name.is_empty())
             .then(|| Entry { targets: self.new_targets.clone(), entered: Entered::NewProperty { name, value } })
+    }
+
+    /// Ends the drag of a value as releasing the button would.
+    pub fn finish_drag(&mut self, document: &Document) -> Option<Request> {
+        self.is_cancelled |= self.held.is_some();
+        self.held.take().map(Request::Typed).or_else(|| Some(self.scrub.take()?.command(document).into()))
     }
 
     /// True if a value was being dragged.

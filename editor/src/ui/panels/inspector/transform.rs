@@ -86,24 +86,39 @@ impl Inspector {
         requests: &mut Requests,
     ) {
         if handle.drag_started() {
-            self.scrub = Some(0.0);
+            self.scrub = Some(Scrub { vector, axis, points: 0.0 });
         }
-        let Some(points) = self.scrub.as_mut().filter(|_| handle.drag_delta().x != 0.0 || handle.drag_stopped()) else {
+        let Some(scrub) = self.scrub.as_mut().filter(|_| handle.drag_delta().x != 0.0 || handle.drag_stopped()) else {
             return;
         };
-        *points += handle.drag_delta().x;
-        let by = tidy(f64::from(points.round()) * [0.05, 0.5, 0.01][vector as usize]);
-        let objects = document.level().map.objects(document.selection().iter().copied());
-        let changes = objects
-            .iter()
-            .filter(|_| by != 0.0)
-            .map(|it| (it.id(), vector.change(axis, vector.shown(&it.transform(), axis) + by)));
-        let command = Command::Set(changes.collect());
+        scrub.points += handle.drag_delta().x;
+        let command = scrub.command(document);
         self.scrub.take_if(|_| handle.drag_stopped());
         requests.push(match self.scrub {
             _ if handle.ctx.input(|input| input.key_pressed(egui::Key::Escape)) => Intent::CancelPreview,
             Some(_) => Intent::Preview(command),
             None => Intent::Edit(command),
         });
+    }
+}
+
+/// The drag of an axis label.
+pub(super) struct Scrub {
+    vector: Vector,
+    axis: usize,
+    /// How far it has gone.
+    points: f32,
+}
+
+impl Scrub {
+    pub(super) fn command(&self, document: &Document) -> Command {
+        let Self { vector, axis, points } = *self;
+        let by = tidy(f64::from(points.round()) * [0.05, 0.5, 0.01][vector as usize]);
+        let objects = document.level().map.objects(document.selection().iter().copied());
+        let changes = objects
+            .iter()
+            .filter(|_| by != 0.0)
+            .map(|it| (it.id(), vector.change(axis, vector.shown(&it.transform(), axis) + by)));
+        Command::Set(changes.collect())
     }
 }

@@ -5,12 +5,12 @@ mod highlight;
 use std::sync::Arc;
 
 use eframe::egui::{self, Key, RichText};
-use engine_core::map::{Locator, Map, Page, Spot, ZoneId};
-use engine_core::syntax::splice::Splice;
+use engine_core::map::{Locator, Map, Spot, ZoneId};
 use engine_core::syntax::{Span, lines};
 
 use crate::document::{Document, Selection};
-use crate::edit::{Command, Revision, retyped};
+use crate::edit::Revision;
+use crate::typed_text::TypedText;
 use crate::ui::{Request, Requests, widgets};
 
 const LINES_AROUND: usize = 30;
@@ -22,15 +22,18 @@ pub struct Source {
     /// What a problem pointed at, and the selection that came with it.
     pointed: Option<(Spot, Selection)>,
     excerpt: Option<Excerpt>,
+    /// Text that was refused, and whose map has changed since. It takes the excerpt's place until it is dealt with.
+    leftover: Option<TypedText>,
 }
 
 /// Some whole lines of one page.
 struct Excerpt {
     made_for: (Revision, Selection, Option<ZoneId>),
     zone: Option<ZoneId>,
-    page: Arc<Page>,
-    span: Span,
-    /// Where `span` starts in the text of the zone.
+    zone_index: Option<usize>,
+    /// As the map has them, with their own line breaks.
+    original: String,
+    /// Where they start in the text of the zone.
     offset: usize,
     first_line: usize,
     /// With LF for every line break. The spans below count in it.
@@ -50,23 +53,41 @@ impl Source {
         self.excerpt.take_if(|excerpt| excerpt.typed == excerpt.shown);
     }
 
-    /// The edit that the typing stands for, if there is any.
-    pub fn typed(&self) -> Option<Command> {
-        let excerpt = self.excerpt.as_ref().filter(|excerpt| excerpt.typed != excerpt.shown)?;
-        let splices =
-            retyped(&excerpt.page.text()[excerpt.span.clone()], &excerpt.typed.replace("\r\n", "\n"), |_| None);
-        let shifted = splices
-            .into_iter()
-            .map(|it| Splice { span: it.span.start + excerpt.offset..it.span.end + excerpt.offset, ..it });
-        Some(Command::Text(excerpt.zone, shifted.collect()))
+    /// What has been typed and is not in the map.
+    pub fn typed(&self) -> Option<TypedText> {
+        let in_excerpt = |excerpt: &Excerpt| TypedText {
+            zone: excerpt.zone_index,
+            offset: excerpt.offset,
+            original: excerpt.original.clone(),
+            typed: excerpt.typed.clone(),
+        };
+        let text = self
+            .leftover
+            .clone()
+            .or_else(|| self.excerpt.as_ref().filter(|it| it.typed != it.shown).map(in_excerpt))?;
+        Some(TypedText { typed: text.typed.replace("\r\n", "\n"), ..text })
+    }
+
+    /// Whether the excerpt has been typed in, so that the map should not change under it.
+    pub fn is_being_typed_in(&self) -> bool {
+        self.excerpt.as_ref().is_some_and(|excerpt| excerpt.typed != excerpt.shown)
+    }
+
+    /// Brings back text that was typed in an earlier window.
+    pub fn restore(&mut self, text: TypedText) {
+        self.leftover = Some(text);
     }
 
     pub fn drop_typed(&mut self) {
+        self.leftover = None;
         self.excerpt.iter_mut().for_each(|excerpt| excerpt.typed = excerpt.shown.clone());
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
         self.follow(document);
+        if self.leftover.is_some() {
+            return self.show_leftover(ui, requests);
+        }
         let Some(excerpt) = &mut self.excerpt else { return widgets::empty_state(ui, "There is no text here") };
         let is_changed = excerpt.typed != excerpt.shown;
         widgets::row_from_right(ui, |ui| {
@@ -98,9 +119,30 @@ impl Source {
         area.show(ui, |ui| ui.horizontal_top(|ui| excerpt.show(ui, font)));
     }
 
-    /// Text that was typed and refused stays, as long as it still fits the map.
+    fn show_leftover(&mut self, ui: &mut egui::Ui, requests: &mut Requests) {
+        widgets::row_from_right(ui, |ui| {
+            if ui.button("Revert").clicked() {
+                self.leftover = None;
+            }
+            let apply = ui.add(egui::Button::new("Apply").selected(true)).accessible_name("Apply the text");
+            if apply.clicked() || ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, Key::Enter)) {
+                requests.push(Request::ApplySource);
+            }
+            let title = RichText::new("This text is not in the map").color(ui.visuals().warn_fg_color);
+            widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(title).truncate()));
+        });
+        let Some(text) = &mut self.leftover else { return };
+        egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+            let edit = egui::TextEdit::multiline(&mut text.typed).code_editor().desired_width(f32::INFINITY);
+            ui.add(edit).accessible_name("Map text");
+        });
+    }
+
     fn follow(&mut self, document: &Document) {
         let (map, revision) = (&document.level().map, document.history().revision());
+        if self.excerpt.as_ref().is_some_and(|it| it.made_for.0 != revision && it.typed != it.shown) {
+            (self.leftover, self.excerpt) = (self.typed(), None);
+        }
         let state = (revision, document.selection().clone(), document.current_zone().map(|zone| zone.id()));
         let is_for = |own: &(Revision, Selection, _)| Arc::ptr_eq(&own.1, &state.1) && own.2 == state.2;
         let keeps = |it: &Excerpt| it.made_for.0 == revision && (is_for(&it.made_for) || it.typed != it.shown);
@@ -157,10 +199,10 @@ impl Excerpt {
             typed: shown.clone(),
             is_new: true,
             zone: first.zone,
-            span: start..end,
+            zone_index: first.zone.and_then(|zone| map.zone_index(zone)),
+            original: text[start..end].to_owned(),
             shown,
             made_for,
-            page,
         })
     }
 

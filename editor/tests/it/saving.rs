@@ -1,0 +1,223 @@
+//! After a save, what was shown is on disk, and nobody else's work has gone.
+
+use std::fs;
+use std::path::Path;
+
+use editor::document::{Destination, Document};
+use editor::edit::{Command, TypeEdit};
+use eframe::egui::{Key, Modifiers};
+use engine_core::map::Name;
+use engine_core::{Level, store};
+use serde_json::json;
+
+use crate::support::{CTRL, Project, YARD, catch_up, choose, codes_in, launch};
+use crate::terrains::{USUAL, height, lim_texes, quarters};
+use crate::undoing::{look, open, sculpt};
+
+const HILL: [f64; 2] = [-16.0, -16.0];
+const ELSEWHERE: [f64; 2] = [-26.0, -6.0];
+const POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n";
+
+/// `quarters`, with a hill in `0.png`.
+fn hilly(at: [f64; 2]) -> Project {
+    let project = quarters([USUAL; 4]);
+    let mut document = open(&project);
+    sculpt(&mut document, at);
+    document.save_to(&project.map).unwrap();
+    project
+}
+
+fn hills(level: &Level) -> [bool; 2] {
+    [HILL, ELSEWHERE].map(|at| height(level, at) > 0.2)
+}
+
+fn opened(map: &Path) -> Level {
+    store::open(map, None).unwrap()
+}
+
+/// Raises the ground with `map-tool edit`.
+fn raise_by_script(map: &Path, output: &Path, at: [f64; 2]) {
+    let script = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&script, json!({"op": "raise", "points": [at], "radius": 3, "by": 2}).to_string()).unwrap();
+    let mut tool = std::process::Command::new(env!("CARGO_BIN_EXE_map-tool"));
+    let outcome = tool.arg("edit").args([map, script.path()]).arg("-o").arg(output).output().unwrap();
+    assert!(outcome.status.success(), "{outcome:?}");
+}
+
+fn into(project: &Project, copies_assets: bool) -> Destination {
+    let root = project.folder.path();
+    Destination { new_root: Some(root.to_owned()), copies_assets, ..Destination::at(&root.join("copy.map")) }
+}
+
+#[test]
+fn files_that_were_deleted_are_put_back_whether_or_not_that_was_noticed() {
+    for is_noticed in [false, true] {
+        let project = hilly(HILL);
+        let (mut document, types) = (open(&project), project.read("project.toml"));
+        for name in ["0.png", "project.toml"] {
+            fs::remove_file(project.folder.path().join(name)).unwrap();
+        }
+        if is_noticed {
+            look(&mut document);
+            assert!(document.has_unsaved_work());
+        }
+        document.save_to(&project.map).unwrap();
+        assert_eq!((hills(&project.level()), project.read("project.toml")), ([true, false], types));
+        look(&mut document);
+        assert!(!document.has_unsaved_work());
+    }
+}
+
+#[test]
+fn ground_whose_file_was_deleted_is_unsaved_work_and_survives_a_crash() {
+    let project = hilly(HILL);
+    let mut driver = launch(Some(&project.map), &project);
+    fs::remove_file(project.folder.path().join("0.png")).unwrap();
+    driver.wait_until(|driver| driver.shows("0.png is gone"));
+    drop(driver);
+    let mut driver = launch(None, &project);
+    driver.click("Recover");
+    driver.press_with(CTRL, Key::S);
+    assert_eq!(hills(&project.level()), [true, false]);
+}
+
+#[test]
+fn a_model_that_is_only_in_memory_is_named_by_the_save() {
+    let project = Project::new(YARD);
+    let mut document = open(&project);
+    fs::remove_file(project.folder.path().join("Models/rock.x")).unwrap();
+    assert!(document.save_to(&project.map).unwrap().concat().contains("rock.x is no longer on disk"));
+}
+
+#[test]
+fn an_image_that_cannot_be_read_is_asked_about_and_the_answer_covers_no_other_file() {
+    for is_sculpted in [true, false] {
+        let project = hilly(HILL);
+        let mut driver = launch(Some(&project.map), &project);
+        project.write("0.png", POINTER);
+        if is_sculpted {
+            driver.press(Key::B);
+            driver.drag(driver.on_screen([-20.0, 0.0, -20.0]), driver.on_screen([-18.0, 0.0, -22.0]));
+        }
+        driver.press_with(CTRL, Key::S);
+        assert!(driver.shows("0.png has changed on disk") && project.read("0.png") == POINTER);
+        // A colleague saves while the question is open.
+        project.write("yard.map", format!("// Hers\n{}", project.text()));
+        driver.click("Overwrite");
+        assert!(project.text().starts_with("// Hers") && !driver.document().has_unsaved_work());
+        assert!(lim_texes(&project.level()) == lim_texes(driver.document().level()));
+        assert_eq!(hills(&project.level()), [true, false]);
+    }
+}
+
+#[test]
+fn an_image_that_a_colleague_has_just_replaced_is_taken_in_and_not_put_back() {
+    let (project, theirs) = (hilly(HILL), hilly(ELSEWHERE));
+    let mut document = open(&project);
+    fs::copy(theirs.folder.path().join("0.png"), project.folder.path().join("0.png")).unwrap();
+    assert!(document.save_to(&project.map).unwrap_err().to_string().contains("0.png: it has changed on disk"));
+    look(&mut document);
+    document.save_to(&project.map).unwrap();
+    assert_eq!([hills(document.level()), hills(&project.level())], [[false, true]; 2]);
+}
+
+#[test]
+fn a_map_that_shares_the_ground_keeps_it_whatever_its_name_place_and_encoding() {
+    let utf16 = |text: &str| [0xff, 0xfe].into_iter().chain(text.encode_utf16().flat_map(u16::to_le_bytes)).collect();
+    let names = ["a/b/c/d/e/f/deep.map", "level2.txt", "bare", ".old/yard.map", "wide.lvl", "inner/maps/own.map"];
+    for (name, by_script) in names.into_iter().flat_map(|name| [(name, false), (name, true)]) {
+        let project = hilly(HILL);
+        let text: Vec<u8> = match name {
+            "wide.lvl" => utf16(&project.text()),
+            "inner/maps/own.map" => {
+                project.write("inner/project.toml", "");
+                project.text().replace("LimTex = ", "LimTex = ..\\").into()
+            }
+            _ => project.text().replace("LimTex", "LIMTEX").into(),
+        };
+        let other = project.write(name, text);
+        if by_script {
+            raise_by_script(&project.map, &project.map, ELSEWHERE);
+        } else {
+            let mut document = open(&project);
+            sculpt(&mut document, ELSEWHERE);
+            assert!(document.save_to(&project.map).unwrap()[0].contains("uses the same ground"), "{name}");
+        }
+        assert_eq!([hills(&project.level()), hills(&opened(&other))], [[true; 2], [true, false]], "{name}");
+    }
+}
+
+#[test]
+fn a_project_inside_this_one_with_its_own_images_does_not_share_them() {
+    let (project, inner) = (hilly(HILL), hilly(HILL));
+    crate::support::copy_folder(inner.folder.path(), &project.folder.path().join("inner"));
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("/", project.folder.path().join("disk")).unwrap();
+    let mut document = open(&project);
+    sculpt(&mut document, ELSEWHERE);
+    assert_eq!(document.save_to(&project.map).unwrap(), [""; 0]);
+}
+
+#[test]
+fn a_map_that_is_saved_into_another_project_keeps_its_ground_and_so_does_that_project() {
+    for (copies_assets, is_sculpted) in [(true, false), (false, false), (true, true)] {
+        let (ours, theirs) = (hilly(HILL), hilly(ELSEWHERE));
+        let (mut document, to) = (open(&ours), into(&theirs, copies_assets));
+        if is_sculpted {
+            sculpt(&mut document, [-6.0, -26.0]);
+        }
+        let shown = lim_texes(document.level());
+        document.save_as(&to).unwrap();
+        catch_up(&mut document);
+        assert!(lim_texes(&opened(&to.path)) == shown && lim_texes(document.level()) == shown);
+        assert!(!document.has_unsaved_work());
+        assert_eq!(document.level().map.to_bytes(), fs::read(&to.path).unwrap());
+
+        // Undoing the new paths must not show the other project's ground, nor write over it.
+        document.go_to(0);
+        assert_eq!(hills(document.level()), [true, false]);
+        document.save_to(&to.path).unwrap();
+        assert!(lim_texes(&opened(&to.path)) == lim_texes(&ours.level()));
+        assert_eq!(hills(&theirs.level()), [false, true]);
+    }
+}
+
+#[test]
+fn a_script_s_copy_in_another_project_keeps_its_ground() {
+    let (ours, theirs) = (hilly(HILL), hilly(ELSEWHERE));
+    let copy = theirs.folder.path().join("copy.map");
+    raise_by_script(&ours.map, &copy, [16.0, 16.0]);
+    let [copy, ours, theirs] = [&copy, &ours.map, &theirs.map].map(|map| opened(map));
+    assert_eq!([&copy, &ours, &theirs].map(hills), [[true, false], [true, false], [false, true]]);
+    assert_eq!([&copy, &ours, &theirs].map(|level| height(level, [16.0, 16.0]) > 1.0), [true, false, false]);
+}
+
+#[test]
+fn save_as_with_the_assets_keeps_models_apart_from_the_other_project_s() {
+    let (ours, theirs) = (Project::new(YARD), Project::new(YARD));
+    let pine = fs::read(theirs.folder.path().join("Models/pine.x")).unwrap();
+    theirs.write("Models/rock.x", &pine);
+    let mut driver = launch(Some(&ours.map), &ours);
+    driver.press_with(CTRL | Modifiers::SHIFT, Key::S);
+    choose(&mut driver, &theirs.folder.path().join("copy.map"));
+    driver.click("Copy them");
+    let rock = |level: &Level| {
+        let declared = level.map.declaration(level.map.zones()[0].id(), &Name::new("rock")).unwrap();
+        fs::read(level.assets.locate(&declared.path).unwrap()).unwrap()
+    };
+    let copy = opened(&theirs.folder.path().join("copy.map"));
+    assert!(rock(&copy) == rock(&ours.level()) && rock(driver.document().level()) == rock(&copy));
+    assert!(rock(&theirs.level()) == pine && codes_in(&copy).is_empty() && !driver.document().has_unsaved_work());
+}
+
+#[test]
+fn undoing_an_edit_of_a_type_after_save_as_leaves_the_other_project_its_own_file() {
+    let (ours, theirs) = (Project::new(YARD), Project::new(YARD));
+    theirs.write("project.toml", format!("# Hers\n{}", theirs.read("project.toml")));
+    let (mut document, to): (Document, _) = (open(&ours), into(&theirs, true));
+    document.execute(&Command::Types(TypeEdit::Remove(Name::new("oak")))).unwrap();
+    document.save_as(&to).unwrap();
+    document.undo();
+    document.save_to(&to.path).unwrap();
+    assert!(theirs.read("project.toml").starts_with("# Hers"));
+}
