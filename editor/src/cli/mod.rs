@@ -132,10 +132,14 @@ fn with_warnings(level: Level) -> Level {
     level
 }
 
-/// Says which of the map's files cannot be used, since the result does without them.
+/// Says which of the map's files and how much of its text cannot be read, since the result does without them.
 fn warn_of_files(level: &Level, map: &Path) {
     for it in crate::check::check_files(level) {
-        say(format_args!("{}:{}: warning: {}", map.display(), it.line, it.problem.message));
+        let file = if it.spot.is_some() { map.to_owned() } else { level.project_file() };
+        say(format_args!("{}:{}: warning: {}", file.display(), it.line, it.problem.message));
+    }
+    if let Some(damage) = crate::export::damaged_text(&level.map) {
+        say(format_args!("{}: warning: this does without {damage}; `map-tool check` says where", map.display()));
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use engine_core::map::{Change, Draft, EditError, Locator, Map, Object, ObjectId, ZoneId};
-use glam::Vec3Swizzles;
+use engine_core::syntax::properties::{ROTATE, SCALE};
+use glam::{DVec3, Vec3Swizzles};
 
 use super::{Motion, Survey};
 
@@ -13,7 +14,7 @@ pub fn arrange<'a>(
     objects: &[Object<'a>],
     motion: &Motion,
 ) -> Result<(), EditError> {
-    let moved: Vec<_> = objects.iter().zip(motion.transforms(survey, objects)).collect();
+    let moved: Vec<_> = objects.iter().zip(motion.transforms(survey, objects)?).collect();
     let mut changes = Vec::with_capacity(objects.len());
     let mut arrivals: BTreeMap<ZoneId, Vec<ObjectId>> = BTreeMap::new();
     for in_zone in moved.chunk_by(|left, right| left.0.zone().id() == right.0.zone().id()) {
@@ -47,6 +48,19 @@ pub fn rehome<'a>(draft: &mut Draft<'_>, survey: &Survey<'a>, objects: &[Object<
             .push(object.id());
     }
     draft.move_to_zones(&arrivals)
+}
+
+/// A warning for each terrain with no model that an edit has turned or scaled, since its ground does not follow.
+pub fn idle_transforms(before: &Map, after: &Map) -> impl Iterator<Item = String> {
+    before.zones().iter().zip(after.zones()).filter_map(|(old, new)| {
+        let (was, terrain) = (old.terrain()?.transform, new.terrain()?);
+        let now = terrain.transform;
+        let is_scaled = now.scale != was.scale && now.scale != DVec3::ONE;
+        let is_turned = now.rotate != was.rotate && now.rotate != DVec3::ZERO;
+        let name = is_scaled.then_some(SCALE).or(is_turned.then_some(ROTATE))?;
+        let has_model = before.declaration(old.id(), &terrain.type_name).is_some();
+        (!has_model).then(|| format!("{name} has no effect on the ground of {}, which has no model", new.title()))
+    })
 }
 
 /// A drag counts from the old value, so it would overwrite damaged text with a guess.

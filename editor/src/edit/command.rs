@@ -6,7 +6,7 @@ use engine_core::Level;
 use engine_core::map::{Change, Declaration, EditError, Map, Name, Object, ObjectId, Zone, ZoneId};
 use engine_core::syntax::splice::Splice;
 
-use super::arrange::{arrange, rehome};
+use super::arrange::{arrange, idle_transforms, rehome};
 use super::batch::plan_batch;
 use super::copies::{self, PlacedCopy};
 use super::land::{Care, Progress};
@@ -122,7 +122,7 @@ impl Command {
             }
             Self::Duplicate(targets, motion) => {
                 let objects = without_terrains(existing(map, targets)?, "duplicated")?;
-                let transforms = motion.transforms(&survey, &objects);
+                let transforms = motion.transforms(&survey, &objects)?;
                 let copies: Vec<_> =
                     objects.iter().zip(transforms).map(|(it, to)| PlacedCopy::of(&survey, *it, to)).collect();
                 added = copies::add(&mut draft, &survey, &copies)?;
@@ -139,7 +139,7 @@ impl Command {
             Self::Paste { fragment, zone, landing } => {
                 let zone: &Zone = existing_zone(map, *zone)?;
                 let fragment = &fragment.with_current_names(&level.project)?;
-                let placed = fragment.objects().into_iter().zip(fragment.layout(&survey, zone, *landing));
+                let placed = fragment.objects().into_iter().zip(fragment.layout(&survey, zone, *landing)?);
                 let copy = |(source, transform)| PlacedCopy {
                     source,
                     model: fragment.model_of(level, &source),
@@ -190,6 +190,10 @@ impl Command {
             Self::Scatter(scatter) => keep(scatter.plan(&mut draft, level)?),
             Self::Batch(label, commands) => return plan_batch(label, commands, level),
         };
+        warnings.extend(survey.warning());
+        if matches!(self, Self::Set(_) | Self::Arrange(..)) {
+            warnings.extend(idle_transforms(map, draft.map()));
+        }
         let displaced = Displaced::find(&draft, map);
         let (patch, more_warnings) = draft.finish()?;
         warnings.extend(outcome.warnings.into_iter().chain(more_warnings));

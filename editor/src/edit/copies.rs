@@ -80,14 +80,16 @@ pub fn row<'a>(
         let turn = order.rotation(at.rotate) * order.rotation(from.rotate).inverse();
         let ahead = if (turn * DVec3::Y).abs_diff_eq(DVec3::Y, 1e-6) { turn * DVec3::Z } else { DVec3::Z };
         let yaw = ahead.x.atan2(ahead.z);
-        let clearances = survey.clearance(&first).zip(survey.clearance(&second));
+        let clearances = survey.clearance(&first)?.zip(survey.clearance(&second)?);
         let followed = clearances
             .filter(|(first, second)| (first - second).abs() < 0.005 || (step.y == 0.0 && first.abs() <= STANDING));
         for rank in 0..count {
             step = DQuat::from_rotation_y(yaw) * step;
             at.pos += if yaw.abs() < 1e-9 { step } else { step.map(tidy) };
             at.rotate = order.turned(at.rotate, DVec3::Y, yaw);
-            if let Some(((clearance, _), ground)) = followed.zip(survey.height(second.zone(), at.pos)) {
+            if let Some((clearance, _)) = followed
+                && let Some(ground) = survey.height(second.zone(), at.pos)?
+            {
                 at.pos.y = tidy(ground + clearance);
             }
             copies.push((rank, PlacedCopy::of(survey, second, at)));

@@ -8,6 +8,7 @@ use engine_core::project::Project;
 use engine_core::space::Transform;
 use engine_core::syntax::damage::Fault;
 use engine_core::syntax::number::{self, DecimalMark};
+use engine_core::terrain::UnknownGround;
 use glam::{DQuat, DVec3};
 
 use super::survey::{STANDING, Survey};
@@ -64,8 +65,12 @@ impl Fragment {
         map.apply(&mut patch);
 
         let survey = Survey::new(level);
-        let mut clearances =
-            objects.iter().map(|it| survey.clearance(it).map(tidy)).collect::<Option<Vec<_>>>().unwrap_or_default();
+        // `Fragment::warning` tells of ground that is unknown.
+        let mut clearances = objects
+            .iter()
+            .map(|it| survey.clearance(it).ok()?.map(tidy))
+            .collect::<Option<Vec<_>>>()
+            .unwrap_or_default();
         if clearances.windows(2).all(|pair| pair[0] == pair[1]) {
             clearances.truncate(1);
         }
@@ -73,6 +78,13 @@ impl Fragment {
         text.extend(clearances.chunks(CLEARANCES_A_LINE).map(|line| comment(CLEARANCES, line)));
         let bytes = map.to_bytes();
         Ok(text + &String::from_utf8_lossy(&bytes[ZONE_TAGS[0].len()..bytes.len() - ZONE_TAGS[1].len()]))
+    }
+
+    /// Why the text of these objects cannot say how high they are above the ground, if that is unknown.
+    pub fn warning(level: &Level, objects: &[Object<'_>]) -> Option<String> {
+        let survey = Survey::new(level);
+        let unknown = objects.iter().filter(|it| !it.is_terrain()).find_map(|it| survey.clearance(it).err())?;
+        Some(format!("the copies will not keep their heights above the ground, because {unknown}"))
     }
 
     /// Reads objects, with or without declarations or whole zones around them.
@@ -120,7 +132,12 @@ impl Fragment {
     }
 
     /// The transform of each of its objects in a zone: at a landing, or else where they were in the world.
-    pub fn layout<'a>(&self, survey: &Survey<'a>, zone: &'a Zone, landing: Option<Landing>) -> Vec<Transform> {
+    pub fn layout<'a>(
+        &self,
+        survey: &Survey<'a>,
+        zone: &'a Zone,
+        landing: Option<Landing>,
+    ) -> Result<Vec<Transform>, UnknownGround> {
         let objects = self.objects();
         let Some(landing) = landing else {
             let in_place = |object: &Object<'_>| {
@@ -128,7 +145,7 @@ impl Fragment {
                 let knows_place = own.terrain().is_some() && (self.has_origin || own.id() != self.map.zones()[0].id());
                 Transform { pos: old.pos + if knows_place { own.centre() - zone.centre() } else { DVec3::ZERO }, ..old }
             };
-            return objects.iter().map(in_place).collect();
+            return Ok(objects.iter().map(in_place).collect());
         };
         let (order, turn) = (survey.level.project.rotation_order, DQuat::from_rotation_y(landing.yaw));
         let lowest = objects.iter().map(|object| object.world_transform().pos.y).fold(f64::MAX, f64::min);
@@ -139,14 +156,16 @@ impl Fragment {
         let place = |(index, object): (usize, &Object<'_>)| {
             let old = object.world_transform();
             let mut pos = landing.pos + turn * (old.pos - anchor) * landing.scale;
-            if let Some((clearances, ground)) = clearances.zip(survey.height(zone, pos)) {
+            if let Some(clearances) = clearances
+                && let Some(ground) = survey.height(zone, pos)?
+            {
                 pos.y = ground + (clearances[index] - lift.unwrap_or(0.0)) * landing.scale;
             }
-            Transform {
+            Ok(Transform {
                 pos: pos.map(tidy),
                 rotate: order.turned(old.rotate, DVec3::Y, landing.yaw),
                 scale: old.scale * landing.scale,
-            }
+            })
         };
         objects.iter().enumerate().map(place).collect()
     }

@@ -4,10 +4,11 @@
 use engine_core::map::Object;
 use engine_core::meter::Stage;
 use engine_core::space::Transform;
+use engine_core::terrain::UnknownGround;
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::survey::{STANDING, Survey};
+use super::survey::Survey;
 use super::tidy;
 
 /// Fewer are not worth waking another core for.
@@ -91,15 +92,15 @@ impl Motion {
         })
     }
 
-    /// Each object's new transform, relative to its present zone.
-    pub fn transforms<'a>(&self, survey: &Survey<'a>, objects: &[Object<'a>]) -> Vec<Transform> {
+    /// Each object's new transform, relative to its present zone. Refused if one depends on ground that is unknown.
+    pub fn transforms<'a>(&self, survey: &Survey<'a>, objects: &[Object<'a>]) -> Result<Vec<Transform>, UnknownGround> {
         let points = || objects.iter().map(|object| object.world_transform().pos).collect::<Vec<_>>();
         let shifts = match *self {
             Self::Align { axis, to } => aligned(&points(), axis, to),
             Self::Distribute { axis } => distributed(&points(), axis),
             _ => vec![DVec3::ZERO; objects.len()],
         };
-        let of_run = |survey: &Survey<'a>, (objects, shifts): (&[Object<'a>], &[DVec3])| -> Vec<_> {
+        let of_run = |survey: &Survey<'a>, (objects, shifts): (&[Object<'a>], &[DVec3])| -> Result<Vec<_>, _> {
             objects.iter().zip(shifts).map(|(object, shift)| self.transform(survey, object, *shift)).collect()
         };
         if objects.len() <= OBJECTS_A_TASK {
@@ -107,68 +108,69 @@ impl Motion {
         }
         let (level, runs) = (survey.level, objects.par_chunks(OBJECTS_A_TASK).zip(shifts.par_chunks(OBJECTS_A_TASK)));
         let stage = Stage::begin("Placing objects", objects.len());
-        let advance = |run: &Vec<_>| _ = stage.advance(run.len());
+        let advance = |run: &Result<Vec<_>, _>| _ = stage.advance(run.as_ref().map_or(0, Vec::len));
         // A cancel is heeded by the edit that follows.
-        runs.map_init(|| Survey::new(level), |survey, run| of_run(survey, run))
-            .inspect(advance)
-            .flatten_iter()
-            .collect()
+        let runs = runs.map_init(|| Survey::new(level), |survey, run| of_run(survey, run)).inspect(advance);
+        Ok(runs.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    fn transform<'a>(&self, survey: &Survey<'a>, object: &Object<'a>, shift: DVec3) -> Transform {
+    fn transform<'a>(
+        &self,
+        survey: &Survey<'a>,
+        object: &Object<'a>,
+        shift: DVec3,
+    ) -> Result<Transform, UnknownGround> {
         let (old, order) = (object.transform(), survey.level.project.rotation_order);
         let (own_axes, ground) = (order.rotation(old.rotate), |pos| survey.height(object.zone(), pos));
         let moved = |by: DVec3| Transform { pos: old.pos + by, ..old };
-        let rise = |by: DVec3| ground(old.pos + by).zip(ground(old.pos)).map_or(0.0, |(to, from)| tidy(to - from));
+        let rise = |by: DVec3| -> Result<f64, UnknownGround> {
+            Ok(ground(old.pos + by)?.zip(ground(old.pos)?).map_or(0.0, |(to, from)| tidy(to - from)))
+        };
         // What stood on the ground still does after a level rearrangement. Water and bridges keep their height.
-        let standing = |by: DVec3| {
-            let follows = by.y == 0.0
-                && !object.is_terrain()
-                && by != DVec3::ZERO
-                && survey.clearance(object).is_some_and(|it| it.abs() <= STANDING);
-            moved(if follows { by.with_y(rise(by)) } else { by })
+        let standing = |by: DVec3| -> Result<Transform, UnknownGround> {
+            let follows = by.y == 0.0 && !object.is_terrain() && by != DVec3::ZERO && survey.is_standing(object)?;
+            Ok(moved(if follows { by.with_y(rise(by)?) } else { by }))
         };
         let frame_and_offset = |about| match about {
             About::Point(point, axes) => (axes, object.world_transform().pos - point),
             About::EachWithWorldAxes => (DQuat::IDENTITY, DVec3::ZERO),
             About::EachWithOwnAxes => (own_axes, DVec3::ZERO),
         };
-        match *self {
+        Ok(match *self {
             Self::Move { by, own_axes: false } => moved(by),
             Self::Move { by, own_axes: true } => moved((own_axes * by).map(tidy)),
-            Self::Nudge(by) => standing(by.map(exact)),
-            Self::Slide(by) => moved(by.extend(rise(by.extend(0.0).xzy())).xzy()),
+            Self::Nudge(by) => standing(by.map(exact))?,
+            Self::Slide(by) => moved(by.extend(rise(by.extend(0.0).xzy())?).xzy()),
             Self::Turn { axis, radians, about } => {
                 let (frame, offset) = frame_and_offset(about);
                 let axis = frame * axis;
                 let by = (DQuat::from_axis_angle(axis, radians) * offset - offset).map(tidy);
-                Transform { rotate: order.turned(old.rotate, axis, radians), ..standing(by) }
+                Transform { rotate: order.turned(old.rotate, axis, radians), ..standing(by)? }
             }
             Self::Scale { by, about } => {
                 let (frame, offset) = frame_and_offset(about);
                 // A map cannot shear, so each of the object's axes takes the stretch along it.
                 let factors = DVec3::AXES.map(|axis| exact((frame.inverse() * own_axes * axis * by).length()));
                 let shift = (frame * (frame.inverse() * offset * by) - offset).map(tidy);
-                let is_standing =
-                    offset != DVec3::ZERO && survey.clearance(object).is_some_and(|it| it.abs() <= STANDING);
+                let is_standing = offset != DVec3::ZERO && survey.is_standing(object)?;
                 let shift = if is_standing { shift.with_y(0.0) } else { shift };
-                Transform { scale: old.scale * DVec3::from(factors), ..standing(shift) }
+                Transform { scale: old.scale * DVec3::from(factors), ..standing(shift)? }
             }
             Self::DropToGround => {
-                let height = ground(old.pos).filter(|height| tidy(height - old.pos.y) != 0.0);
+                let height = ground(old.pos)?.filter(|height| tidy(height - old.pos.y) != 0.0);
                 Transform { pos: old.pos.with_y(height.map_or(old.pos.y, tidy)), ..old }
             }
             Self::AlignToSlope => {
                 let tilt =
-                    survey.normal(object.zone(), old.pos).map(|up| DQuat::from_rotation_arc(own_axes * DVec3::Y, up));
+                    survey.normal(object.zone(), old.pos)?.map(|up| DQuat::from_rotation_arc(own_axes * DVec3::Y, up));
                 let tilt = tilt.map(DQuat::to_axis_angle).filter(|(_, radians)| *radians > 1e-5);
                 Transform {
                     rotate: tilt.map_or(old.rotate, |(axis, radians)| order.turned(old.rotate, axis, radians)),
                     ..old
                 }
             }
-            Self::Align { .. } | Self::Distribute { .. } => standing(shift),
-        }
+            Self::Align { .. } | Self::Distribute { .. } => standing(shift)?,
+        })
     }
 }
 

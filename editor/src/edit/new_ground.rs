@@ -11,8 +11,8 @@ use engine_core::store;
 use engine_core::syntax::name::same_path;
 use engine_core::syntax::number;
 use engine_core::syntax::properties::{HEIGHT_RANGE, LIM_TEX, NEIGHBORS, SIZE};
-use engine_core::terrain::Ground;
-use glam::{DVec2, UVec2, Vec3Swizzles};
+use engine_core::terrain::{Ground, UnknownGround};
+use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 
 use super::Survey;
 
@@ -54,15 +54,23 @@ pub fn terrain(map: &Map, (footprint, height): (Footprint, f64), lim_tex: &str, 
 }
 
 /// The LimTex and the height range for a zone beside another, with this footprint and at the same height.
-pub fn meeting_edges(survey: &Survey<'_>, beside: Option<&Zone>, footprint: Footprint) -> (Raster, [f64; 2]) {
+/// It is refused if an edge that it must meet is unknown.
+pub fn meeting_edges(
+    survey: &Survey<'_>,
+    beside: Option<&Zone>,
+    footprint: Footprint,
+) -> Result<(Raster, [f64; 2]), UnknownGround> {
     let like = beside.and_then(|zone| survey.level.ground(zone, Patience::Wait));
     // A multiple of the neighbour's cells can follow its edge exactly.
     let cells = like
         .as_ref()
         .and_then(Ground::cells)
         .map_or(usual_cells(&footprint), |cells| cells.map(|it| (it * FEWEST_CELLS.div_ceil(it)).min(MOST_CELLS)));
-    let edges: Vec<_> =
-        Side::ALL.into_iter().filter_map(|side| Edge::measure(survey, beside?, &footprint, side, cells)).collect();
+    let mut edges = Vec::new();
+    for (beside, side) in beside.into_iter().flat_map(|zone| Side::ALL.map(|side| (zone, side))) {
+        let grounds = grounds_along(survey, beside, &footprint, side)?;
+        edges.extend(Edge::measure(&grounds, beside, &footprint, side, cells));
+    }
     let heights = || edges.iter().flat_map(|edge| edge.heights.iter().copied());
     let (low, high) = (heights().reduce(f64::min).unwrap_or(0.0), heights().reduce(f64::max).unwrap_or(0.0));
     let shared = beside.and_then(|zone| zone.terrain()?.height_range).filter(|range| range[0] < low && high < range[1]);
@@ -75,16 +83,31 @@ pub fn meeting_edges(survey: &Survey<'_>, beside: Option<&Zone>, footprint: Foot
         let height = if edges.is_empty() { 0.0 } else { weighed.0 / weighed.1 };
         [((height - range[0]) / (range[1] - range[0]) * f64::from(u16::MAX)).round() as u16, 0, 0, u16::MAX]
     };
-    (Raster::from_fn(cells + 1, image::ColorType::Rgb16, pixel), range)
+    Ok((Raster::from_fn(cells + 1, image::ColorType::Rgb16, pixel), range))
+}
+
+/// The grounds that touch one side of a footprint, each with its zone's centre.
+fn grounds_along(
+    survey: &Survey<'_>,
+    beside: &Zone,
+    footprint: &Footprint,
+    side: Side,
+) -> Result<Vec<(DVec3, Ground)>, UnknownGround> {
+    let is_beside = survey.footprint(beside).is_some_and(|it| footprint.touches(&it, side));
+    let zones = is_beside.then_some(beside).into_iter().chain(survey.touching(beside, footprint, side));
+    let grounds = zones.filter_map(|zone| Some((zone.centre(), survey.level.ground(zone, Patience::Wait)?)));
+    grounds.map(|(centre, ground)| ground.require_known().map(|()| (centre, ground))).collect()
 }
 
 impl Edge {
     /// `None` where nothing touches that side. Where only a part is touched, the nearest height goes on.
-    fn measure(survey: &Survey<'_>, beside: &Zone, footprint: &Footprint, side: Side, cells: UVec2) -> Option<Self> {
-        let is_beside = survey.footprint(beside).is_some_and(|it| footprint.touches(&it, side));
-        let zones = is_beside.then_some(beside).into_iter().chain(survey.touching(beside, footprint, side));
-        let grounds: Vec<_> =
-            zones.filter_map(|zone| Some((zone.centre(), survey.level.ground(zone, Patience::Wait)?))).collect();
+    fn measure(
+        grounds: &[(DVec3, Ground)],
+        beside: &Zone,
+        footprint: &Footprint,
+        side: Side,
+        cells: UVec2,
+    ) -> Option<Self> {
         let count = cells.as_dvec2().dot(side.along()) as u32;
         let height = |step: u32| {
             let at = footprint.middle_of(side)

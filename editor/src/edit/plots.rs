@@ -8,7 +8,7 @@ use engine_core::map::{EditError, Zone, ZoneId};
 use engine_core::space::{Footprint, Side, with_corner_shifts};
 use glam::DVec2;
 
-use super::refusal::{existing_zone, unknown_size};
+use super::refusal::existing_zone;
 use super::survey::location_range;
 
 /// A zone, and where it lies in the world.
@@ -27,13 +27,14 @@ pub struct Plots {
 impl Plot {
     pub fn of(level: &Level, zone: ZoneId) -> Result<Self, EditError> {
         let zone = existing_zone(&level.map, zone)?;
-        Ok(Self { footprint: level.footprint(zone).ok_or_else(|| unknown_size(zone))?, zone: zone.clone() })
+        Ok(Self { footprint: level.known_footprint(zone)?, zone: zone.clone() })
     }
 }
 
 impl Plots {
+    /// A zone of unknown size is where it is likely to be, so that a brush that meets it can say so.
     pub fn around(level: &Level, zone: ZoneId) -> Self {
-        let plot = |zone: &Arc<Zone>| Some(Plot { zone: zone.clone(), footprint: level.footprint(zone)? });
+        let plot = |zone: &Arc<Zone>| Some(Plot { zone: zone.clone(), footprint: level.likely_footprint(zone)? });
         let home = location_range(&level.map, zone);
         Self { all: level.map.zones().iter().map(plot).collect(), home }
     }

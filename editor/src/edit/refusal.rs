@@ -27,11 +27,3 @@ pub fn check_heights(heights: impl IntoIterator<Item = f64>) -> Result<(), EditE
 pub fn existing_zone(map: &Map, zone: ZoneId) -> Result<&Arc<Zone>, EditError> {
     map.zone(zone).ok_or_else(|| EditError::new("the zone is no longer in the map"))
 }
-
-pub fn unknown_size(zone: &Zone) -> EditError {
-    EditError::new(format!("the size of {} is unknown without its terrain and model", zone.title()))
-}
-
-pub fn lost_ground(zone: &Zone) -> EditError {
-    EditError::new(format!("the model or LimTex of {} cannot be loaded", zone.title()))
-}

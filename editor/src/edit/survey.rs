@@ -3,12 +3,13 @@
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use engine_core::Level;
 use engine_core::assets::Patience;
 use engine_core::map::{Map, Name, Object, Zone, ZoneId};
 use engine_core::space::{Footprint, Side};
-use engine_core::terrain::Ground;
+use engine_core::terrain::{Ground, UnknownGround};
 use foldhash::HashMap;
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
@@ -32,6 +33,8 @@ pub struct Survey<'a> {
     grounds: RefCell<HashMap<ZoneId, Option<Rc<Ground>>>>,
     /// Made when a point is first found to lie beyond a zone's neighbours.
     squares: OnceCell<Squares>,
+    /// The zones of unknown size, each with where it is likely to lie. Made when a point is first found on no other.
+    unsized_zones: OnceCell<Vec<(Arc<Zone>, Footprint)>>,
 }
 
 /// The places of the zones that reach into each square of a grid, in file order. No zone is wider than a square.
@@ -65,7 +68,8 @@ impl Squares {
 
 impl<'a> Survey<'a> {
     pub fn new(level: &'a Level) -> Self {
-        Self { level, footprints: RefCell::default(), grounds: RefCell::default(), squares: OnceCell::new() }
+        let (footprints, grounds, squares, unsized_zones) = Default::default();
+        Self { level, footprints, grounds, squares, unsized_zones }
     }
 
     /// The zone that an object of `own` belongs in at a point of the world: `own` if no other is known to be there.
@@ -90,34 +94,64 @@ impl<'a> Survey<'a> {
     }
 
     /// The ground's height under `pos`, both counted from the centre of `own`. `None` where there is no ground.
-    pub fn height(&self, own: &'a Zone, pos: DVec3) -> Option<f64> {
-        let (ground, at, lift) = self.ground_under(own, pos)?;
-        Some(ground.height(at)? + lift)
+    pub fn height(&self, own: &'a Zone, pos: DVec3) -> Result<Option<f64>, UnknownGround> {
+        Ok(self.ground_under(own, pos)?.and_then(|(ground, at, lift)| Some(ground.height(at)? + lift)))
     }
 
     /// The same with the point and the height counted in the world.
-    pub fn height_in_world(&self, own: &'a Zone, point: DVec2) -> Option<f64> {
-        Some(self.height(own, (point - own.centre().xz()).extend(0.0).xzy())? + own.centre().y)
+    pub fn height_in_world(&self, own: &'a Zone, point: DVec2) -> Result<Option<f64>, UnknownGround> {
+        let height = self.height(own, (point - own.centre().xz()).extend(0.0).xzy())?;
+        Ok(height.map(|height| height + own.centre().y))
     }
 
-    pub fn normal(&self, own: &'a Zone, pos: DVec3) -> Option<DVec3> {
-        self.ground_under(own, pos).and_then(|(ground, at, _)| ground.up(at))
+    pub fn normal(&self, own: &'a Zone, pos: DVec3) -> Result<Option<DVec3>, UnknownGround> {
+        Ok(self.ground_under(own, pos)?.and_then(|(ground, at, _)| ground.up(at)))
     }
 
     /// How far an object's origin is above the ground.
-    pub fn clearance(&self, object: &Object<'a>) -> Option<f64> {
+    pub fn clearance(&self, object: &Object<'a>) -> Result<Option<f64>, UnknownGround> {
         let pos = object.transform().pos;
-        Some(pos.y - self.height(object.zone(), pos)?)
+        Ok(self.height(object.zone(), pos)?.map(|height| pos.y - height))
+    }
+
+    /// Whether an object's origin is within [`STANDING`] of the ground.
+    pub fn is_standing(&self, object: &Object<'a>) -> Result<bool, UnknownGround> {
+        Ok(self.clearance(object)?.is_some_and(|clearance| clearance.abs() <= STANDING))
     }
 
     /// With the point in that ground's own zone, and how far that zone lies above `own`.
-    fn ground_under(&self, own: &'a Zone, pos: DVec3) -> Option<(Rc<Ground>, DVec2, f64)> {
-        let zone = self.zone_for(own, (own.centre() + pos).xz());
+    fn ground_under(&self, own: &'a Zone, pos: DVec3) -> Result<Option<(Rc<Ground>, DVec2, f64)>, UnknownGround> {
+        let point = (own.centre() + pos).xz();
+        let zone = self.zone_for(own, point);
         let load = || zone.terrain().and_then(|_| self.level.ground(zone, Patience::Wait)).map(Rc::new);
-        let ground = self.grounds.borrow_mut().entry(zone.id()).or_insert_with(load).clone()?;
+        let Some(ground) = self.grounds.borrow_mut().entry(zone.id()).or_insert_with(load).clone() else {
+            return Ok(None);
+        };
         let shift = zone.centre() - own.centre();
         let at = (pos - shift).xz();
-        ground.footprint.contains(at).then_some((ground, at, shift.y))
+        if ground.footprint.contains(at) || self.footprint(zone).is_none() {
+            return ground.require_known().map(|()| Some((ground, at, shift.y)));
+        }
+        let unsized_zones = self.unsized_zones.get_or_init(|| {
+            let zones = self.level.map.zones().iter().filter(|zone| self.footprint(zone).is_none());
+            zones.filter_map(|zone| Some((zone.clone(), self.level.likely_footprint(zone)?))).collect()
+        });
+        match unsized_zones.iter().find(|(_, footprint)| footprint.contains(point)) {
+            Some((zone, _)) => self.level.known_footprint(zone).map(|_| None),
+            None => Ok(None),
+        }
+    }
+
+    /// A warning, if an answer so far has had to do without the size of a zone.
+    pub fn warning(&self) -> Option<String> {
+        let map = &self.level.map;
+        let footprints = self.footprints.borrow();
+        let unknown = footprints.iter().filter(|(_, it)| it.is_none()).filter_map(|(zone, _)| map.zone_index(*zone));
+        let places: Vec<_> = unknown.filter(|place| map.zones()[*place].terrain().is_some()).collect();
+        let first = &map.zones()[*places.iter().min()?];
+        let cause = self.level.known_footprint(first).err()?;
+        let others = if places.len() > 1 { format!(" and {} more", places.len() - 1) } else { String::new() };
+        Some(format!("this edit could not allow for the size of {}{others}, because {cause}", first.title()))
     }
 
     /// The zones that lie against one side of a zone that would have this footprint, those that share most of it first.
@@ -125,7 +159,7 @@ impl<'a> Survey<'a> {
     pub fn touching(&self, zone: &Zone, footprint: &Footprint, side: Side) -> Vec<&'a Zone> {
         let map = &self.level.map;
         let home = location_range(map, zone.id());
-        let shared = |(index, other): (usize, &'a std::sync::Arc<Zone>)| {
+        let shared = |(index, other): (usize, &'a Arc<Zone>)| {
             let theirs = self.footprint(other).filter(|it| other.id() != zone.id() && footprint.touches(it, side))?;
             footprint.shared_along(&theirs, side).map(|(from, to)| (home.contains(&index), to - from, &**other))
         };

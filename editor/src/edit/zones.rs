@@ -11,7 +11,7 @@ use engine_core::terrain::DEFAULT_SIZE;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::new_ground::{self, numbers};
-use super::refusal::{existing_zone, unknown_size};
+use super::refusal::existing_zone;
 use super::{Outcome, Survey, location_range};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +65,7 @@ impl ZoneEdit {
         let zone = |id: ZoneId| existing_zone(map, id).map(|it| &**it);
         outcome.label = match *self {
             Self::Add { beside, side, is_backdrop } => {
-                let (beside, own) = (zone(beside)?, known_footprint(survey, zone(beside)?)?);
+                let (beside, own) = (zone(beside)?, survey.level.known_footprint(zone(beside)?)?);
                 let footprint = own.moved(side.outward() * own.size());
                 refuse_overlap(survey, beside, &footprint)?;
                 let new = add(draft, survey, Some(beside), footprint, &mut outcome)?;
@@ -89,7 +89,7 @@ impl ZoneEdit {
                 format!("Move {}", zone(id)?.title())
             }
             Self::Duplicate(id, by) => {
-                let (original, footprint) = (zone(id)?, known_footprint(survey, zone(id)?)?.moved(by.xz()));
+                let (original, footprint) = (zone(id)?, survey.level.known_footprint(zone(id)?)?.moved(by.xz()));
                 refuse_overlap(survey, original, &footprint)?;
                 let copy = draft.duplicate_zone(id, by)?;
                 if has_links(map, original) || map.location_of(id).is_some_and(|it| it.zones().len() == 1) {
@@ -172,10 +172,6 @@ fn has_links(map: &Map, zone: &Zone) -> bool {
     links_out(map, zone) || incoming(map, zone).next().is_some()
 }
 
-fn known_footprint(survey: &Survey<'_>, zone: &Zone) -> Result<Footprint, EditError> {
-    survey.footprint(zone).ok_or_else(|| unknown_size(zone))
-}
-
 fn refuse_overlap(survey: &Survey<'_>, like: &Zone, footprint: &Footprint) -> Result<(), EditError> {
     let map = &survey.level.map;
     let home = &map.zones()[location_range(map, like.id())];
@@ -190,7 +186,7 @@ fn add(
     footprint: Footprint,
     outcome: &mut Outcome,
 ) -> Result<ZoneId, EditError> {
-    let (map, (image, range)) = (&survey.level.map, new_ground::meeting_edges(survey, beside, footprint));
+    let (map, (image, range)) = (&survey.level.map, new_ground::meeting_edges(survey, beside, footprint)?);
     // With its place in the name, zones that two branches add under one number do not share a file.
     let [x, z] = [(footprint.centre().x, ['e', 'w']), (footprint.centre().y, ['n', 's'])]
         .map(|(at, ways)| format!("{}{:.0}", ways[usize::from(at < 0.0)], at.abs()));
@@ -285,7 +281,7 @@ fn give_ground(draft: &mut Draft<'_>, survey: &Survey<'_>, zone: &Zone) -> Resul
     incoming(map, zone).try_for_each(|(other, side)| draft.set_link(zone.id(), side.opposite(), other.number()))
 }
 
-fn portals_to(level: &Level, number: u32) -> impl Iterator<Item = ObjectId> {
+pub(super) fn portals_to(level: &Level, number: u32) -> impl Iterator<Item = ObjectId> {
     let zones =
         level.map.zones().iter().filter(|zone| zone.used_types().into_iter().any(|name| is_portal(level, name)));
     zones.flat_map(|zone| zone.objects()).filter(move |it| destination(level, *it) == Some(number)).map(|it| it.id())

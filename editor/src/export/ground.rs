@@ -40,6 +40,28 @@ pub fn model(ground: &Ground, most_cells: u32) -> Model {
     Model::new(vertices, indices, parts, Default::default())
 }
 
+/// What `model` and `texture` cannot carry over from a zone's ground.
+pub fn losses(level: &Level, zone: &Zone, ground: &Ground, most_cells: u32) -> Vec<String> {
+    let mut losses = Vec::new();
+    if let Some(cells) = ground.cells().filter(|cells| cells.max_element() > most_cells) {
+        losses.push(format!(
+            "the finest detail of {}: its ground has {} x {} cells, and a mesh gets at most {most_cells} a side",
+            zone.title(),
+            cells.x,
+            cells.y
+        ));
+    }
+    match level.known_paint(zone) {
+        Err(unknown) => losses.push(format!("the paint of {}, because {unknown}", zone.title())),
+        Ok(Some(_)) => losses.extend(level.project.own_ground_textures.iter().filter_map(|texture| {
+            let error = level.assets.ask_texture(texture.image.as_ref()?, Patience::Wait)?.err()?;
+            Some(format!("the ground texture `{}`: {error}", texture.name))
+        })),
+        Ok(None) => {}
+    }
+    losses
+}
+
 /// The look of the ground, with sides that are powers of two.
 pub fn texture(level: &Level, zone: &Zone, ground: &Ground) -> RgbImage {
     let (footprint, shares) = (ground.footprint, level.ground_tex(zone, Patience::Wait));

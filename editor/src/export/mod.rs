@@ -9,13 +9,14 @@ mod x_file;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use engine_core::map::{Map, Object, ObjectId, Zone, ZoneId};
+use engine_core::assets::Model;
+use engine_core::map::{Map, Name, Object, ObjectId, Zone, ZoneId};
 use engine_core::real_path::RealPath;
 use engine_core::render::Quality;
 use engine_core::{Level, store};
 
 use crate::edit::land::heightmap;
-use crate::relocate;
+use crate::{counted, relocate};
 
 /// How much of a map to take.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,7 +81,7 @@ impl Export {
             }
             Self::Picture { scope, size } => picture::draw(level, scope, *size, Quality::High)
                 .and_then(|(image, _)| encoded(image, image::ImageFormat::Png))
-                .map(|bytes| Exported { files: vec![(to, bytes)], losses: Vec::new() }),
+                .map(|bytes| Exported { files: vec![(to, bytes)], losses: picture::losses(level, scope) }),
             Self::OldFormat => old_format::export(level, &to),
             Self::Heightmap { zones, range } => export_heightmap(level, zones, *range, &to),
         };
@@ -117,8 +118,20 @@ fn export_heightmap(level: &Level, zones: &[ZoneId], range: [f64; 2], to: &Path)
             range[0] - 0.01 <= bounds.min.y + zone.centre().y && bounds.max.y + zone.centre().y <= range[1] + 0.01;
         (!is_within).then(|| format!("the ground of {} is cut off at the ends of the range", zone.title()))
     };
-    let bytes = image.encode().map_err(anyhow::Error::msg)?;
+    let bytes = heightmap::encode(&image, range)?;
     Ok(Exported { files: vec![(to.to_owned(), bytes)], losses: zones.iter().filter_map(is_cut).collect() })
+}
+
+/// What a model that loads is exported without.
+fn losses_of_model(name: &Name, path: &str, model: &Model) -> impl Iterator<Item = String> {
+    let empty = (model.triangle_count() == 0).then(|| format!("the model of `{name}`: {path} has no triangles"));
+    empty.into_iter().chain(model.warnings.iter().map(move |warning| format!("a texture of `{name}`: {warning}")))
+}
+
+/// Damaged values count as their defaults, so whatever is made from such a map says that it has some.
+pub fn damaged_text(map: &Map) -> Option<String> {
+    let places = Some(map.damage().count()).filter(|count| *count > 0)?;
+    Some(format!("the text that was not understood, in {}", counted(places, "place")))
 }
 
 fn encoded(image: impl Into<image::DynamicImage>, format: image::ImageFormat) -> Result<Vec<u8>> {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use engine_core::assets::Model;
 use engine_core::assets::model::{Alpha, TextureSource};
-use engine_core::assets::{Model, Patience};
 use engine_core::map::{Declaration, Locator, Map, MeshKind, Name, Object, Zone};
 use engine_core::real_path::RealPath;
 use engine_core::space::Transform;
@@ -120,13 +120,13 @@ impl<'a> Exporter<'a> {
 
     fn terrain(&mut self, zone: &Zone) -> Result<OldTerrain> {
         let terrain = zone.terrain().with_context(|| format!("{} has no terrain", zone.title()))?;
-        let lost = || format!("the model or LimTex of {} cannot be loaded", zone.title());
-        let ground = self.level.sure_ground(zone, Patience::Wait).with_context(lost)?;
+        let ground = self.level.known_ground(zone)?;
         let stem = format!("zone{}", zone.number().unwrap_or_default());
         let mut old = OldTerrain { name: terrain.type_name.clone(), model: None, lim_tex: None };
         let surface = match ground.surface.clone() {
             Some(surface) => surface,
             None => {
+                ground::losses(self.level, zone, &ground, MOST_CELLS).into_iter().for_each(|loss| self.lose(loss));
                 let texture = encoded(ground::texture(self.level, zone, &ground), ImageFormat::Bmp)?;
                 let (model, texture) =
                     (ground::model(&ground, MOST_CELLS), self.add_file(&format!("{stem}-ground"), "bmp", texture)?);
@@ -164,6 +164,7 @@ impl<'a> Exporter<'a> {
                 return Ok(declared.clone());
             }
         };
+        super::losses_of_model(&name, &path, &model).for_each(|loss| self.lose(loss));
         if !is_x && declared.kind == MeshKind::Animated && !model.rig.clips.is_empty() {
             self.lose(format!("the animation of `{name}`: {path} is glTF, and becomes a still .x"));
         }

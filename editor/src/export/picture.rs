@@ -12,6 +12,7 @@ use glam::{DVec2, UVec2, Vec3Swizzles};
 use image::RgbaImage;
 
 use super::Scope;
+use crate::check::check_files;
 
 pub const LONGEST_SIDE: u32 = 16_384;
 const TILE: u32 = 2048;
@@ -30,15 +31,25 @@ pub fn size_for(area: Footprint, longest_side: u32) -> [u32; 2] {
     (area.size() / area.size().max_element() * f64::from(longest_side)).round().as_uvec2().max(UVec2::ONE).into()
 }
 
+/// The places of all zones in the locations of a scope, since a lake or a roof may reach in from next door.
+fn drawn_zones(level: &Level, scope: &Scope) -> BTreeSet<usize> {
+    scope.zone_places(&level.map).into_iter().flat_map(|at| level.map.locations().of_zone(at).zones()).collect()
+}
+
+/// What a picture is drawn without, because it cannot be read.
+pub fn losses(level: &Level, scope: &Scope) -> Vec<String> {
+    let drawn = drawn_zones(level, scope);
+    let is_drawn = |zone| level.map.zone_index(zone).is_some_and(|at| drawn.contains(&at));
+    let files = check_files(level).into_iter().map(|it| it.problem).filter(|it| it.zone.is_none_or(is_drawn));
+    files.map(|problem| problem.message).chain(super::damaged_text(&level.map)).collect()
+}
+
 /// The picture, which is transparent where there is no ground, and the area of the world that it covers.
 pub fn draw(level: &Level, scope: &Scope, size: [u32; 2], quality: Quality) -> Result<(RgbaImage, Footprint)> {
     let (scene, size) = (Scene::of(level), UVec2::from(size));
     ensure!(size.max_element() <= LONGEST_SIDE, "a picture can have up to {LONGEST_SIDE} pixels a side");
     let ground = area(level, &scene, scope).ok_or_else(|| anyhow::anyhow!("there is no ground to draw"))?;
-    // A lake or a roof may reach in from next door.
-    let zones: BTreeSet<_> =
-        scope.zone_places(&level.map).into_iter().flat_map(|at| level.map.locations().of_zone(at).zones()).collect();
-    let placed: Vec<Placed> = zones.into_iter().flat_map(|at| scene.zones()[at].placed()).collect();
+    let placed: Vec<Placed> = drawn_zones(level, scope).into_iter().flat_map(|at| scene.zones()[at].placed()).collect();
     let (bounds, units_a_pixel) = (bounds_of(placed.iter().cloned()), (ground.size() / size.as_dvec2()).max_element());
     let shown = Footprint::centred(size.as_dvec2() * units_a_pixel).moved(ground.centre());
     let (gpu, tile) = (Gpu::headless()?, size.min(UVec2::splat(TILE)));

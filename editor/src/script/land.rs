@@ -114,11 +114,11 @@ pub fn edit(run: &Run<'_>, mut json: Json) -> Result<LandEdit, String> {
         }
         Op::Bake {} => LandEdit::Bake(only()?),
         Op::MakeSculptable {} => LandEdit::Convert(only()?),
-        Op::ImportHeightmap { file, range } => LandEdit::Import {
-            image: Arc::new(heightmap::read(&run.files.folder.join(file))?),
-            range: range.unwrap_or_else(|| heightmap::usual_range(level, &zones)),
-            zones,
-        },
+        Op::ImportHeightmap { file, range } => {
+            let heightmap = heightmap::read(&run.files.folder.join(file))?;
+            let range = range.or(heightmap.range).unwrap_or_else(|| heightmap::usual_range(level, &zones));
+            LandEdit::Import { image: Arc::new(heightmap.image), range, zones }
+        }
     })
 }
 
@@ -155,7 +155,9 @@ pub fn take_points(level: &Level, json: &mut Json) -> Result<(ZoneId, Vec<DVec2>
     let points: Vec<_> = points.into_iter().map(DVec2::from).collect();
     let zone = match take(json, "zone")? {
         Some(number) => numbered(&level.map, number)?,
-        None => points.iter().find_map(|point| level.zone_at(*point)).ok_or("none of the `points` lies on a zone")?,
+        None => {
+            points.iter().find_map(|point| level.likely_zone_at(*point)).ok_or("none of the `points` lies on a zone")?
+        }
     };
     Ok((zone.id(), points))
 }

@@ -2,6 +2,7 @@
 
 mod land;
 mod objects;
+mod remarks;
 mod scatter;
 mod types;
 mod zones;
@@ -85,8 +86,10 @@ impl Run<'_> {
         let json: Json =
             serde_json::from_str(text).map_err(|it| it.to_string().replace("at line 1 column", "at column"))?;
         let op = json.get("op").and_then(Value::as_str).ok_or("the line needs an `op`")?.to_owned();
+        self.warnings.extend(remarks::keys_without_effect(&op, &json));
         let command = match op.as_str() {
             "undo" | "redo" => return self.step(&op, &json),
+            "fix" => self.fix(json)?,
             op if objects::NEW.contains(&op) => objects::new(self, json)?,
             op if objects::EXISTING.contains(&op) => objects::existing(&self.level.map, json)?,
             op if types::OPS.contains(&op) => Command::Types(types::edit(self, json)?),
@@ -107,6 +110,14 @@ impl Run<'_> {
             self.pairs = pairs;
         }
         Ok(())
+    }
+
+    fn fix(&mut self, json: Json) -> Result<Command, String> {
+        let unchecked = remarks::zones_not_checked(&self.level, &json);
+        let command = zones::command(&self.level, json);
+        let command = command.map_err(|error| unchecked.iter().fold(error, |all, more| format!("{all}; {more}")))?;
+        self.warnings.extend(unchecked);
+        Ok(command)
     }
 
     fn step(&mut self, op: &str, json: &Json) -> Result<(), String> {

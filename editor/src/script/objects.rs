@@ -161,9 +161,10 @@ pub fn new(run: &Run<'_>, json: Json) -> Result<Command, String> {
 }
 
 fn on_the_ground(level: &Level, at: DVec2) -> Result<(&Zone, Option<Vector>), String> {
-    let zone = level.zone_at(at).ok_or("`at` does not lie on a zone")?;
+    let zone = level.likely_zone_at(at).ok_or("`at` does not lie on a zone")?;
     let pos = (at - zone.centre().xz()).extend(0.0).xzy();
-    let height = Survey::new(level).height(zone, pos).ok_or("there is no ground at `at`")?;
+    let height = Survey::new(level).height(zone, pos).map_err(|unknown| unknown.to_string())?;
+    let height = height.ok_or("there is no ground at `at`")?;
     Ok((zone, Some(pos.with_y(tidy(height)).to_array().map(Some))))
 }
 

@@ -62,7 +62,7 @@ impl Brushwork {
         let command = match self.command(situation) {
             Ok(command) => command,
             Err(lack) => {
-                feedback.complaint = Some(lack);
+                feedback.complaint = Some(lack.to_owned());
                 return false;
             }
         };
@@ -77,8 +77,9 @@ impl Brushwork {
         hit.iter().for_each(|hit| show_brush(situation, hit, self.trail.brush, feedback));
         if let (Work::Ground(Effect::Ramp(_)), &[from, to]) = (&self.work, &self.trail.points[..]) {
             let (level, zone) = (situation.document.level(), self.trail.zone);
-            let [low, high] = [from, to]
-                .map(|point| level.map.zone(zone).and_then(|zone| Survey::new(level).height_in_world(zone, point)));
+            let [low, high] = [from, to].map(|point| {
+                level.map.zone(zone).and_then(|zone| Survey::new(level).height_in_world(zone, point).ok()?)
+            });
             let rise = high.zip(low).map_or(0.0, |(high, low)| high - low);
             feedback.read_out =
                 Some(format!("{:.1} long, {:.0}°", from.distance(to), rise.atan2(from.distance(to)).to_degrees()));
@@ -171,7 +172,7 @@ pub fn show_brush(situation: &Situation<'_>, hit: &Hit, brush: Brush, feedback: 
         .extend([ring(brush.radius, true)].into_iter().chain((tidy(brush.falloff) > 0.0).then(|| ring(core, false))));
 }
 
-/// A line on the ground as it is shown. Past the world's edge it keeps the last height.
+/// A line on the ground as it is shown. Past the world's edge, and over unknown ground, it keeps the last height.
 pub fn draped(
     situation: &Situation<'_>,
     zone: ZoneId,
@@ -179,7 +180,7 @@ pub fn draped(
     is_main: bool,
 ) -> GroundLine {
     let survey = Survey::new(situation.document.shown());
-    let height = |point| survey.height_in_world(survey.level.map.zone(zone)?, point);
+    let height = |point| survey.height_in_world(survey.level.map.zone(zone)?, point).ok()?;
     let points: Vec<_> = points.into_iter().map(|point| (point, height(point))).collect();
     let mut last = points.iter().find_map(|(_, height)| *height).unwrap_or(0.0);
     let place = |(point, height): (DVec2, Option<f64>)| {

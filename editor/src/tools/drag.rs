@@ -43,7 +43,8 @@ impl Grip {
         let level = situation.document.level();
         let object = level.map.object(id)?;
         let origin = object.world_transform().pos;
-        let foot = Survey::new(level).clearance(&object).map(|clearance| origin - DVec3::Y * clearance);
+        // Over unknown ground, the slide itself is refused.
+        let foot = Survey::new(level).clearance(&object).ok().flatten().map(|clearance| origin - DVec3::Y * clearance);
         let is_in_view =
             |foot: &DVec3| foot_under(situation, at, held, *foot).is_some_and(|it| it.distance(*foot) < 0.5);
         Some(Self::Object { held, origin, foot: foot.filter(is_in_view) })

@@ -19,7 +19,7 @@ pub use gizmo::GizmoKind;
 use glam::{DQuat, DVec2, DVec3};
 pub use land_options::{Assortment, LandOptions, LandTool, Sculpting};
 pub use options::ToolOptions;
-pub use place::{Stamp, landing_at};
+pub use place::{Stamp, landing_at, require_ground};
 pub use toolbox::{Doing, Feedback, GroundLine, Toolbox};
 
 use crate::document::{Choose, Document, Veil};

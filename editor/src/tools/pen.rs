@@ -97,7 +97,7 @@ impl Pen {
             }
             outcome => {
                 *self = Self::default();
-                feedback.complaint = outcome.as_ref().err().copied();
+                feedback.complaint = outcome.as_ref().err().map(ToString::to_string);
                 intents.push(outcome.map_or(Intent::CancelPreview, Intent::Edit));
             }
         }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use engine_core::Level;
 use engine_core::assets::Patience;
-use engine_core::map::{Change, Declaration, Zone, ZoneId};
-use engine_core::scene::{Batch, Instance, Placed, Shape};
+use engine_core::map::{Change, Declaration, ObjectId, Zone, ZoneId};
+use engine_core::scene::{Batch, Instance, Placed, Shape, Stand};
 use engine_core::space::Transform;
+use engine_core::terrain::UnknownGround;
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::{Situation, ToolOptions};
@@ -58,7 +59,7 @@ impl Stamp {
                     .iter()
                     .map(|object| shape(object.type_name(), fragment.model_of(level, object)))
                     .collect(),
-                fragment.layout(&Survey::new(level), zone, Some(landing)),
+                fragment.layout(&Survey::new(level), zone, Some(landing)).ok()?,
             ),
         };
         let instance = |(shape, at): (u32, Transform)| Instance {
@@ -105,23 +106,40 @@ impl Hand {
 pub fn landing_at(situation: &Situation<'_>, at: DVec2, ctrl: bool) -> Option<(ZoneId, Landing)> {
     let (scene, ray, survey) =
         (situation.document.scene(), situation.lens.ray(at), Survey::new(situation.document.level()));
-    let hit =
-        if situation.options.place_on_objects { scene.pick(&ray, situation.time) } else { scene.pick_ground(&ray) }?;
+    let hit = if situation.options.place_on_objects {
+        scene.pick_among(&ray, situation.time, |id| has_its_model(survey.level, id))
+    } else {
+        scene.pick_ground(&ray)
+    }?;
     let grid = situation.options.snapping(ctrl).grid;
     let snapped = hit.point.xz().map(|it| grid.nearest(it).unwrap_or(it));
     let zone = survey.zone_for(survey.level.map.zone(hit.zone)?, snapped);
     let mut pos = (snapped.extend(hit.point.y).xzy() - zone.centre()).map(tidy);
     if hit.object.is_none() && snapped != hit.point.xz() {
-        pos.y = survey.height(zone, pos).map_or(pos.y, tidy);
+        pos.y = survey.height(zone, pos).ok().flatten().map_or(pos.y, tidy);
     }
     Some((zone.id(), Landing { pos, follows_ground: hit.object.is_none(), yaw: 0.0, scale: 1.0 }))
+}
+
+/// Refuses a landing on the stand-in for unknown ground, whose height means nothing.
+pub fn require_ground(level: &Level, (zone, landing): (ZoneId, Landing)) -> Result<(), UnknownGround> {
+    match level.map.zone(zone) {
+        Some(zone) if landing.follows_ground => Survey::new(level).height(zone, landing.pos).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// The box that stands in for a model says nothing of its shape, so nothing is placed on it.
+fn has_its_model(level: &Level, id: ObjectId) -> bool {
+    let declared = level.map.object(id).and_then(|it| level.map.declaration(it.zone().id(), it.type_name()));
+    declared.is_some_and(|it| Shape::of(level, it, Patience::Later).stand == Stand::Itself)
 }
 
 fn transform(level: &Level, options: &ToolOptions, model: &Declaration, zone: &Zone, landing: Landing) -> Transform {
     let mut rotate = DVec3::Y * landing.yaw;
     if options.place_along_slope
         && landing.follows_ground
-        && let Some(up) = Survey::new(level).normal(zone, landing.pos)
+        && let Ok(Some(up)) = Survey::new(level).normal(zone, landing.pos)
     {
         let (axis, radians) = DQuat::from_rotation_arc(DVec3::Y, up).to_axis_angle();
         rotate = level.project.rotation_order.turned(rotate, axis, radians);

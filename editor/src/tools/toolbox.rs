@@ -10,7 +10,7 @@ use super::drag::{Drag, Grip};
 use super::gizmo::{Gizmo, Handling, Pivot};
 use super::pen::Pen;
 use super::place::Hand;
-use super::{GizmoKind, Intent, LandTool, Pointer, Situation, Stamp, Tool, landing_at, select};
+use super::{GizmoKind, Intent, LandTool, Pointer, Situation, Stamp, Tool, landing_at, require_ground, select};
 use crate::document::Choose;
 use crate::edit::{Command, Landing};
 
@@ -80,7 +80,7 @@ pub struct Feedback {
     /// The tool goes on working while nothing moves.
     pub is_restless: bool,
     /// Why it cannot work.
-    pub complaint: Option<&'static str>,
+    pub complaint: Option<String>,
 }
 
 pub struct Toolbox {
@@ -397,14 +397,14 @@ impl Toolbox {
                     feedback.read_out = Some(format!("{:.0}°", self.hand.yaw.to_degrees().rem_euclid(360.0)));
                 }
                 match is_released {
-                    true => intents.extend(self.place(situation, spot)),
+                    true => intents.extend(self.place(situation, spot, feedback)),
                     false => feedback.ghost = self.ghost(situation, Some(spot)),
                 }
                 return Doing::Aiming;
             }
             Gesture::Carry if is_released => {
                 let spot = to.filter(|_| pointer.is_over).and_then(|at| landing_at(situation, at, pointer.ctrl));
-                intents.extend(spot.and_then(|spot| self.place(situation, spot)));
+                intents.extend(spot.and_then(|spot| self.place(situation, spot, feedback)));
                 self.stop_placing();
             }
             Gesture::Carry => return Doing::Carrying,
@@ -441,10 +441,19 @@ impl Toolbox {
         stamp.ghost(situation.document.level(), situation.options, (zone, self.hand.hold(landing, situation.options)))
     }
 
-    fn place(&mut self, situation: &Situation<'_>, (zone, landing): (ZoneId, Landing)) -> Option<Intent> {
+    fn place(
+        &mut self,
+        situation: &Situation<'_>,
+        (zone, landing): (ZoneId, Landing),
+        feedback: &mut Feedback,
+    ) -> Option<Intent> {
         let (Tool::Place(stamp), landing) = (&self.tool, self.hand.hold(landing, situation.options)) else {
             return None;
         };
+        if let Err(unknown) = require_ground(situation.document.level(), (zone, landing)) {
+            feedback.complaint = Some(format!("Nothing was placed: {unknown}"));
+            return None;
+        }
         self.hand.draw_again();
         stamp.command(situation.document.level(), situation.options, (zone, landing)).map(Intent::Edit)
     }

@@ -158,3 +158,15 @@ fn edits_appear_in_the_running_game_and_leave_the_rest_of_it_alone() {
     twins.each(|play| play.follow(&level));
     assert_eq!((twins.hold(Input::default(), 0.5).x, twins.0[0].loaded_zones().count()), (-16.0, 3));
 }
+
+#[test]
+fn a_portal_leads_to_the_same_place_when_making_its_zone_sculptable_shifts_the_centre() {
+    let text =
+        crate::support::YARD.replace("mesh well", "mesh nanoterra 'aside.x'; mesh well").replace("Size = 24; 24;", "");
+    let project = crate::support::Project::new(&text);
+    project.write("aside.x", "xof 0303txt 0032\nMesh { 4; -8;0;-12;, -8;0;12;, 16;0;12;, 16;0;-12;; 1; 4;0,1,2,3;; }");
+    let portal = serde_json::json!({"op": "add", "zone": 1, "type": "portal", "properties": {"Zone": 0, "At": [1, 2]}});
+    let level = crate::terrains::edited(&project, &[portal, serde_json::json!({"op": "make_sculptable", "zone": 0})]);
+    assert_eq!(level.map.zones()[0].centre().x, 4.0);
+    assert_eq!(level.map.zones()[1].object(1).unwrap().property("At").unwrap(), ["-3", "2"]);
+}

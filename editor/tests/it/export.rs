@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use editor::edit::land::heightmap;
+use editor::edit::{Command, LandEdit};
 use editor::export::{Export, Scope};
 use engine_core::runtime::{Play, Start};
 use engine_core::{Level, store};
@@ -9,7 +11,7 @@ use serde_json::json;
 
 use crate::land_pictures::{Easel, above};
 use crate::support::{Project, YARD, codes_in, differing, in_repository, text_of};
-use crate::terrains::{USUAL, assert_close, edited, is_blocked, quarters};
+use crate::terrains::{USUAL, assert_close, edited, height, is_blocked, quarters};
 
 /// Into a folder of its own, with no `project.toml`.
 fn exported(level: &Level) -> (Level, Vec<String>, tempfile::TempDir) {
@@ -79,7 +81,7 @@ fn a_map_of_2008_comes_out_with_the_same_objects_and_locations() {
     assert_eq!(old.map.locations().all().len(), level.map.locations().all().len());
 }
 
-fn glb_of(level: &Level, scope: Scope) -> (serde_json::Value, engine_core::assets::Model) {
+pub fn glb_of(level: &Level, scope: Scope) -> (serde_json::Value, engine_core::assets::Model) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("world.glb");
     Export::Glb(scope).prepare(level, None, &path).unwrap().write().unwrap();
@@ -168,4 +170,37 @@ fn a_tinted_model_with_vertex_colours_keeps_its_look_as_a_2008_model() {
     let (old, _, _folder) = exported(&project.level());
     let declared = old.map.declaration(old.map.zones()[0].id(), &"rock".into()).unwrap();
     assert_eq!(old.assets.model(&declared.path).unwrap().vertices[0].colour, [0, 255, 0, 255]);
+}
+
+#[test]
+fn a_heightmap_comes_back_at_the_heights_that_it_was_exported_with() {
+    let project = quarters([USUAL; 4]);
+    let level = edited(&project, &[json!({"op": "raise", "points": [[16, 20]], "radius": 8, "by": 6})]);
+    let export = Export::Heightmap { zones: vec![level.map.zones()[3].id()], range: [-2.5, 100.0] };
+    export.prepare(&level, None, &project.folder.path().join("hill.png")).unwrap().write().unwrap();
+    let back =
+        |range| edited(&project, &[json!({"op": "import_heightmap", "zone": 3, "file": "hill.png", "range": range})]);
+    assert_close(height(&back(None), [16.0, 20.0]), 6.0, 0.01);
+    assert_close(height(&back(Some([0.0, 205.0])), [16.0, 20.0]), 17.0, 0.01);
+}
+
+#[test]
+fn an_import_that_moves_an_edge_offers_to_close_the_seams() {
+    let project = quarters([USUAL; 4]);
+    let mut level = project.level();
+    let image = heightmap::read(&project.folder.path().join("slope.png")).unwrap().image.into();
+    let import = LandEdit::Import { zones: vec![level.map.zones()[3].id()], image, range: [1.0, 4.0] };
+    let mut planned = Command::Land(import).plan(&level).unwrap();
+    planned.swap.apply(&mut level);
+    assert_eq!(codes_in(&level), ["seam"; 2]);
+    assert_eq!(planned.offers[0].warning, "the import has moved the edges beside zone 2, zone 1");
+    planned.offers[0].command.plan(&level).unwrap().swap.apply(&mut level);
+    assert_eq!(codes_in(&level), [""; 0]);
+}
+
+#[test]
+fn ground_that_is_finer_than_its_mesh_is_among_the_losses() {
+    let project = quarters([USUAL, USUAL, USUAL, (300, crate::terrains::Stored::Deep, [-17, 34])]);
+    let (_, losses, _folder) = exported(&project.level());
+    assert_eq!(losses.iter().filter(|it| it.starts_with("the finest detail of zone")).count(), 1, "{losses:?}");
 }

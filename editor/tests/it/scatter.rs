@@ -147,3 +147,103 @@ fn a_count_is_reached_in_a_small_clearing_and_again_and_a_zone_with_no_room_is_n
         assert!(warnings.len() == 1 && warnings[0].message.starts_with("only 0 of 10 fit in zone 1"), "{warnings:?}");
     }
 }
+
+/// A `.x` model of upright blocks, each from one X and Z to another. Without a roof, a block is only its four walls.
+fn blocks(all: &[[f64; 4]], has_roof: bool) -> String {
+    let block = |&[left, near, right, far]: &[f64; 4]| {
+        let corners =
+            |y| [(left, near), (left, far), (right, far), (right, near)].map(|(x, z)| format!("{x};{y};{z};"));
+        let (count, roof) = if has_roof { (5, "4;4,5,6,7;") } else { (4, "") };
+        let faces = format!("{count}; 4;0,1,5,4; 4;1,2,6,5; 4;2,3,7,6; 4;3,0,4,7; {roof}");
+        format!("Mesh {{ 8; {} {faces} }}\n", [corners(0), corners(5)].concat().concat())
+    };
+    all.iter().map(block).fold("xof 0303txt 0032\n".to_owned(), |text, mesh| text + &mesh)
+}
+
+#[test]
+fn scatter_keeps_out_of_a_building_s_real_footprint_and_fills_the_ground_beside_it() {
+    const SQUARE: &[[f64; 4]] = &[[0.0, 0.0, 14.0, 14.0]];
+    let quarter = std::f64::consts::FRAC_PI_2;
+    // Its blocks, whether they have roofs, and the values that it is added to zone 3 with.
+    let cases: [(&[[f64; 4]], bool, _); 7] = [
+        (SQUARE, true, json!({"pos": [-8, 0, -8]})),
+        (SQUARE, false, json!({"pos": [-8, 0, -8]})),
+        (SQUARE, true, json!({"pos": [-4, 0, -10], "rotate": [0, -0.6, 0], "scale": [0.4, 1, 1.5]})),
+        (SQUARE, true, json!({"pos": [8, 0, 8], "scale": [-1, 1, -1]})),
+        (&[[0.0, 0.0, 20.0, 6.0], [0.0, 6.0, 6.0, 20.0]], true, json!({"pos": [-10, 0, -10]})),
+        (&[[0.0, 0.0, 0.1, 0.1]], true, json!({"pos": [-10, 0, -10], "scale": [200, 1, 100]})),
+        // Its origin is in a zone that is neither filled nor near what is.
+        (&[[-48.0, -48.0, -36.0, -30.0]], true, json!({"pos": [10, 0, 10]})),
+    ];
+    for (place, (shape, has_roof, mut add)) in cases.into_iter().enumerate() {
+        let project = quarters([USUAL; 4]);
+        project.write("keep.x", blocks(shape, has_roof));
+        add.as_object_mut()
+            .unwrap()
+            .extend(json!({"op": "add", "zone": 3, "type": "keep", "model": "keep.x"}).as_object().unwrap().clone());
+        let (zone, middle) = if place == 6 { (0, -16) } else { (3, 16) };
+        let fill = json!({"op": "fill", "zone": zone, "types": "pine", "density": 200, "spacing": 0});
+        let brush = json!({"op": "scatter", "points": [[middle, middle]], "radius": 24, "falloff": 0, "types": "pine", "density": 200, "spacing": 0});
+        for op in [fill, brush] {
+            let level = edited(&project, &[add.clone(), op]);
+            let matrix = of_type(&level, "keep")[0].world_transform().matrix(Default::default());
+            let distance = |point: DVec3| {
+                let own = matrix.inverse().transform_point3(point).xz();
+                let nearest = |it: &[f64; 4]| own.clamp([it[0], it[1]].into(), [it[2], it[3]].into()).extend(0.0).xzy();
+                shape
+                    .iter()
+                    .map(|it| matrix.transform_point3(nearest(it)).xz().distance(point.xz()))
+                    .fold(f64::MAX, f64::min)
+            };
+            let pines = places(&level, "pine");
+            assert_eq!(pines.iter().find(|pine| distance(**pine) < 0.3), None, "case {place}");
+            let ground = (0..15 * 15)
+                .map(|it| DVec3::new(f64::from(middle + it % 15 * 2 - 14), 0.0, f64::from(middle + it / 15 * 2 - 14)));
+            let mut open = ground.filter(|point| distance(*point) > 1.5);
+            assert_eq!(
+                open.find(|point| pines.iter().all(|pine| pine.xz().distance(point.xz()) > 1.2)),
+                None,
+                "case {place}"
+            );
+        }
+    }
+    // A model with Z up, which is stood up by a quarter turn about X, covers what its height did.
+    let project = quarters([USUAL; 4]);
+    project.write("keep.x", blocks(SQUARE, true));
+    let add = json!({"op": "add", "zone": 3, "type": "keep", "model": "keep.x", "rotate": [-quarter, 0, 0]});
+    let fill = json!({"op": "fill", "zone": 3, "types": "pine", "density": 200, "spacing": 0});
+    let pines = places(&edited(&project, &[add, fill]), "pine");
+    let any_in = |z: std::ops::Range<f64>| pines.iter().any(|at| (16.0..30.0).contains(&at.x) && z.contains(&at.z));
+    assert_eq!([any_in(11.0..16.0), any_in(17.0..19.0)], [false, true]);
+}
+
+#[test]
+fn a_fence_and_what_was_aligned_to_the_slope_go_on_leaning_with_ground_that_is_sculpted() {
+    let ramp =
+        |heights| json!({"op": "ramp", "points": [[-30, 0], [30, 0]], "heights": heights, "radius": 30, "falloff": 0});
+    for before in [[0, 0], [8, -4]] {
+        let ops = [
+            ramp(before),
+            json!({"op": "place_along", "types": "fence", "points": [[-9, 3], [6, 3], [11, 15]]}),
+            json!({"op": "add", "type": "pine", "at": [-9, -9]}),
+            json!({"op": "add", "type": "rock", "at": [-12, -9]}),
+            json!({"op": "align_to_slope", "zone": 0, "index": 2}),
+            json!({"op": "add", "type": "door", "at": [-15, -9]}),
+            ramp([-6, 12]),
+        ];
+        let level = edited(&quarters([USUAL; 4]), &ops);
+        let matrix = |it: &Object<'_>| it.world_transform().matrix(Default::default());
+        let ends = of_type(&level, "fence")
+            .iter()
+            .flat_map(|it| [-1.0, 1.0].map(|x| matrix(it).transform_point3(DVec3::X * x)))
+            .collect::<Vec<_>>();
+        ends.iter().for_each(|end| assert_close(end.y, height(&level, end.xz().into()), 0.02));
+        let joined = ends.iter().filter(|end| ends.iter().filter(|other| other.distance(**end) < 0.02).count() == 2);
+        assert_eq!(joined.count(), ends.len() - 2);
+        let up = |name| matrix(&of_type(&level, name)[0]).transform_vector3(DVec3::Y);
+        assert_eq!([up("pine"), up("door")], [DVec3::Y; 2]);
+        // On level ground, nothing shows that the rock was meant to lean.
+        let normal = if before == [0, 0] { DVec3::Y } else { DVec3::new(-0.3, 1.0, 0.0).normalize() };
+        assert!(up("rock").abs_diff_eq(normal, 0.005), "{}", up("rock"));
+    }
+}

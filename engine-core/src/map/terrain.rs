@@ -33,6 +33,10 @@ pub struct Terrain {
     pub height_range: Option<[f64; 2]>,
     /// The name of the location that this zone starts, if written.
     pub location: Option<String>,
+    /// Whether `Size` is written but cannot be understood, so that its default would be a guess.
+    pub(crate) has_damaged_size: bool,
+    /// The same for `HeightRange`.
+    pub(crate) has_damaged_range: bool,
     pub(super) damage: Vec<Damage>,
 }
 
@@ -41,16 +45,22 @@ impl Terrain {
         let mut reader = Reader { object, damage: Vec::new() };
         let whole = |number: f64| (number.fract() != 0.0).then_some(Fault::NotWhole);
         let positive = |number: f64| (number <= 0.0).then_some(Fault::NotPositive);
+        let neighbors = reader.numbers(NEIGHBORS, whole).map_or([-1; 4], |numbers| numbers.map(|number| number as i64));
+        let [lim_tex, ground_tex] = [LIM_TEX, GROUND_TEX].map(|name| reader.text(name).filter(|path| !path.is_empty()));
+        let size = reader.numbers(SIZE, positive).map(DVec2::from);
+        let height_range = reader.numbers(HEIGHT_RANGE, |_| None);
         Self {
             id,
             type_name,
             transform,
             has_pos: object.find(POS).is_some(),
-            neighbors: reader.numbers(NEIGHBORS, whole).map_or([-1; 4], |numbers| numbers.map(|number| number as i64)),
-            lim_tex: reader.text(LIM_TEX).filter(|path| !path.is_empty()),
-            ground_tex: reader.text(GROUND_TEX).filter(|path| !path.is_empty()),
-            size: reader.numbers(SIZE, positive).map(DVec2::from),
-            height_range: reader.numbers(HEIGHT_RANGE, |_| None),
+            neighbors,
+            lim_tex,
+            ground_tex,
+            size,
+            height_range,
+            has_damaged_size: size.is_none() && object.find(SIZE).is_some(),
+            has_damaged_range: height_range.is_none() && object.find(HEIGHT_RANGE).is_some(),
             location: reader.text(LOCATION),
             damage: reader.damage,
         }

@@ -13,7 +13,7 @@ use crate::assets::Raster;
 use crate::assets::lim_tex::blocks;
 use crate::assets::model::{Sampling, Wrap};
 use crate::assets::raster::grid;
-use crate::scene::GroundScene;
+use crate::scene::{GroundScene, MISSING_COLOUR};
 use crate::terrain::look::{Layer, TINTS};
 use crate::terrain::paint::UNPAINTED;
 
@@ -103,7 +103,11 @@ impl LandUniform {
             ))
         };
         Self {
-            tints: TINTS.map(|tint| tint.extend(1.0)),
+            tints: if scene.ground.unknown.is_some() {
+                [MISSING_COLOUR; 4]
+            } else {
+                TINTS.map(|tint| tint.extend(1.0))
+            },
             layers: layers(scene).map(mapping),
             height_range: DVec2::from(scene.height_range()).as_vec2(),
             cells: scene.heights.cells().as_vec2(),

@@ -32,6 +32,8 @@ pub struct Play {
     owed: f64,
     /// A jump that was asked for between two steps.
     should_jump: bool,
+    /// Whether the latest state of the map had nowhere to stand, and so was not taken in.
+    is_behind: bool,
 }
 
 impl Play {
@@ -55,8 +57,9 @@ impl Play {
         world.follow_project(&level.project);
         let player = Player::spawn(&mut world, &level, Body::on(footings.walkers[0].clone()), start.yaw);
         streaming.prepared = prepared;
-        let (generation, (gone, owed, should_jump)) = (level.assets.generation(), Default::default());
-        let mut play = Self { level, generation, world, player, streaming, behaviours, gone, owed, should_jump };
+        let (generation, (gone, owed, should_jump, is_behind)) = (level.assets.generation(), Default::default());
+        let mut play =
+            Self { level, generation, world, player, streaming, behaviours, gone, owed, should_jump, is_behind };
         play.arrive(footings);
         play.world.update(0.0);
         play.level.assets.release_unused();
@@ -144,13 +147,19 @@ impl Play {
             && Arc::ptr_eq(&self.level.project, &level.project);
         let (old, feet) = (self.player.body.walker.zone(), self.player.body.feet());
         let stays = || level.map.zone(old.id()).and_then(|zone| Walker::at(level, zone, (feet - old.centre()).xz()));
-        // With nowhere to stand in the new map, the old one plays on.
-        let Some(walker) = (!is_same)
-            .then(stays)
-            .and_then(|it| it.or_else(|| Start::default().footings(level).ok()?.walkers.into_iter().next()))
-        else {
+        if is_same {
+            return;
+        }
+        let Some(walker) = stays().or_else(|| Start::default().footings(level).ok()?.walkers.into_iter().next()) else {
+            // With nowhere to stand in the new map, the old one plays on.
+            if !std::mem::replace(&mut self.is_behind, true)
+                && let Err(error) = Start::default().footings(level)
+            {
+                self.world.send(Event::Warning(format!("the game goes on without the latest edits: {error}")));
+            }
             return;
         };
+        self.is_behind = false;
         // One who stands on the ground rides with it, and one on a bridge stays with that.
         let is_grounded = feet.y - self.player.body.walker.position().y < 1e-6;
         let lifted = feet.y + walker.zone().centre().y - old.centre().y;

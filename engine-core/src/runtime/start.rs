@@ -1,7 +1,5 @@
 //! Where the player starts.
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::stock::PLAYER_START;
@@ -10,6 +8,7 @@ use crate::assets::Patience;
 use crate::level::Level;
 use crate::map::{Name, Object, Zone, ZoneId};
 use crate::syntax::name::same_word;
+use crate::terrain::Ground;
 
 /// Where the player starts. The default is the map's first `player_start` object, or else the middle of its first zone.
 /// For another, set the fields of `Start::default()`.
@@ -37,6 +36,9 @@ pub enum StartError {
     /// All of this zone is blocked.
     #[error("{0} has no free ground to stand on")]
     AllBlocked(String),
+    /// The ground there cannot be read. The text names the file and the cause.
+    #[error("{0}")]
+    UnknownGround(String),
 }
 
 /// The places that a start may mean, the best first.
@@ -65,6 +67,12 @@ pub(super) fn is_start(level: &Level, name: &Name) -> bool {
     )
 }
 
+fn ground_to_stand_on(level: &Level, zone: &Zone) -> Result<Ground, StartError> {
+    let ground = level.ground(zone, Patience::Wait).ok_or(StartError::NoZone)?;
+    ground.require_known().map_err(|unknown| StartError::UnknownGround(unknown.to_string()))?;
+    Ok(ground)
+}
+
 impl Start {
     pub(super) fn footings(&self, level: &Level) -> Result<Footings, StartError> {
         const MOST_TRIED: usize = 200;
@@ -73,19 +81,14 @@ impl Start {
             (Some(zone), _) => level.map.zone(zone),
             (None, None) => zones.iter().find(|zone| player_start(level, zone).is_some()).or(zones.first()),
             (None, Some(at)) => {
-                // A zone whose terrain model is lost has no known footprint, but can still be walked.
-                let roughly_under = |zone: &&Arc<Zone>| {
-                    level.footprint(zone).is_none()
-                        && level.ground(zone, Patience::Wait).is_some_and(|it| it.footprint.contains(local(zone, at)))
-                };
-                let zone = level.zone_at(at).or_else(|| zones.iter().find(roughly_under));
-                let walker =
-                    zone.and_then(|zone| Walker::at(level, zone, local(zone, at))).ok_or(StartError::NoGround(at))?;
+                let zone = level.likely_zone_at(at).ok_or(StartError::NoGround(at))?;
+                ground_to_stand_on(level, zone)?;
+                let walker = Walker::at(level, zone, local(zone, at)).ok_or(StartError::NoGround(at))?;
                 return Ok(Footings { walkers: vec![walker], yaw: None, height: None });
             }
         };
-        let (zone, ground) =
-            zone.and_then(|zone| Some((zone, level.ground(zone, Patience::Wait)?))).ok_or(StartError::NoZone)?;
+        let zone = zone.ok_or(StartError::NoZone)?;
+        let ground = ground_to_stand_on(level, zone)?;
         // A program that is launched from the editor is only told the place.
         let is_meant =
             |marker: &Object<'_>| self.at.is_none_or(|at| local(zone, at).distance(marker.transform().pos.xz()) < 0.05);

@@ -114,6 +114,7 @@ impl Streaming {
             || !Arc::ptr_eq(before.map.locations(), level.map.locations());
         // They are of the map as it was.
         self.loading.clear();
+        let mut new_lacks = BTreeSet::new();
         for old in std::mem::take(&mut self.zones).into_values() {
             let Some(index) = level.map.zone_index(old.scene.zone.id()) else {
                 old.unload(stage);
@@ -124,11 +125,16 @@ impl Streaming {
             let scene = (may_differ || !Arc::ptr_eq(zone, &old.scene.zone))
                 .then(|| ZoneScene::build(level, zone, Some(&old.scene), Patience::Wait).0);
             let new = match scene {
-                Some(scene) => old.follow(stage, scene, has_same_types),
+                Some(scene) => {
+                    let known: BTreeSet<_> = lacks(before, &old.scene).collect();
+                    new_lacks.extend(lacks(level, &scene).filter(|lack| !known.contains(lack)));
+                    old.follow(stage, scene, has_same_types)
+                }
                 None => old,
             };
             self.zones.insert(index, new);
         }
+        new_lacks.into_iter().for_each(|warning| stage.world.send(Event::Warning(warning)));
         self.arranged_for = None;
     }
 
@@ -226,12 +232,22 @@ fn load(level: &Level, location: usize, prepared: &Scene) -> Vec<ZoneScene> {
     scenes
 }
 
+/// What a zone is played without, because it cannot be read.
+fn lacks(level: &Level, scene: &ZoneScene) -> impl Iterator<Item = String> {
+    let drawn = scene.ground_batch.as_ref().and_then(|batch| batch.ground.as_ref());
+    let ground = drawn.and_then(|it| it.ground.unknown.as_ref()).map(|it| format!("{it}, so nobody can walk there"));
+    let paint = drawn.and_then(|it| it.unknown_paint.as_ref()).map(ToString::to_string);
+    let models = scene.zone.used_types().filter_map(|name| {
+        let error = level.assets.model(&level.map.declaration(scene.zone.id(), name)?.path).err()?;
+        Some(format!("the model of `{name}`: {error}"))
+    });
+    ground.into_iter().chain(paint).chain(models)
+}
+
 fn warn_of_lacks(stage: &mut Stage<'_>, scenes: &[ZoneScene]) {
-    let (level, mut warnings) = (stage.level, BTreeSet::new());
-    for (zone, name) in scenes.iter().flat_map(|scene| scene.zone.used_types().map(|name| (scene.zone.id(), name))) {
-        if let Some(Err(error)) = level.map.declaration(zone, name).map(|model| level.assets.model(&model.path)) {
-            warnings.insert(format!("the model of `{name}`: {error}"));
-        }
+    let level = stage.level;
+    let mut warnings: BTreeSet<_> = scenes.iter().flat_map(|scene| lacks(level, scene)).collect();
+    for name in scenes.iter().flat_map(|scene| scene.zone.used_types()) {
         let behaviour = level.project.object_type(name).and_then(|listed| listed.behaviour.as_ref());
         if let Some(behaviour) = behaviour.filter(|_| stage.behaviours.of_type(level, name).is_none()) {
             warnings.insert(format!("`{name}` does nothing here, since this program has no behaviour `{behaviour}`"));

@@ -9,9 +9,9 @@ use super::{Batch, Shape};
 use crate::assets::{Patience, Raster};
 use crate::level::Level;
 use crate::map::Zone;
-use crate::terrain::Ground;
 use crate::terrain::look::{Layer, Look};
 use crate::terrain::relief::{self, Chunk};
+use crate::terrain::{Ground, UnknownGround};
 
 #[derive(Clone)]
 pub struct GroundScene {
@@ -23,6 +23,8 @@ pub struct GroundScene {
     /// The LimTex, or a stand-in that blocks nothing.
     pub heights: Arc<Raster>,
     pub paint: Option<Arc<Raster>>,
+    /// Why it is drawn without its paint.
+    pub unknown_paint: Option<UnknownGround>,
     /// Red where a player can get to, for the overlay that shows that.
     pub reached: Option<Arc<Raster>>,
     /// None where a model is drawn instead.
@@ -42,14 +44,19 @@ impl GroundScene {
     ) -> Arc<Batch> {
         static FLAT: LazyLock<Arc<Raster>> =
             LazyLock::new(|| Arc::new(Raster::from_fn(UVec2::splat(2), ColorType::Rgb8, |_| [0; 4])));
-        let (centre, ground_tex) =
-            (zone.centre().xz(), level.ground_tex(zone, patience).filter(|_| ground.surface.is_none()));
+        let centre = zone.centre().xz();
+        let (ground_tex, unknown_paint) = match level.paint(zone, patience).filter(|_| ground.surface.is_none()) {
+            Some(Ok(image)) => (image, None),
+            Some(Err(unknown)) => (None, Some(unknown)),
+            None => (None, None),
+        };
         let look = Look::new(ground_tex.as_ref().map(|_| Layer::painted(&level.project, &level.assets, patience)));
         let before = old.and_then(|batch| batch.ground.as_deref());
         let is_same = |it: &Self| {
             it.ground.is_same(ground)
                 && it.centre == centre
                 && it.look == look
+                && it.unknown_paint == unknown_paint
                 && is_same_image(&it.ground_tex, &ground_tex)
         };
         if let Some(old) = old.filter(|_| before.is_some_and(is_same)) {
@@ -65,8 +72,18 @@ impl GroundScene {
         };
         let (lineage, paint) =
             (before.map(|it| it.lineage.clone()).unwrap_or_default(), ground_tex.as_ref().map(relief::drawable));
-        let scene =
-            Self { lineage, ground: ground.clone(), centre, heights, paint, reached: None, chunks, look, ground_tex };
+        let scene = Self {
+            lineage,
+            ground: ground.clone(),
+            centre,
+            heights,
+            paint,
+            unknown_paint,
+            reached: None,
+            chunks,
+            look,
+            ground_tex,
+        };
         Arc::new(Batch { ground: Some(Arc::new(scene)), ..batch })
     }
 

@@ -18,6 +18,8 @@ use foldhash::HashMap;
 use glam::DVec3;
 pub use ground::GroundScene;
 pub use mask::{Marks, Mask};
+#[cfg(feature = "render")]
+pub(crate) use placeholder::MISSING_COLOUR;
 use rayon::prelude::*;
 pub use zone::{Shapes, ZoneScene};
 

@@ -10,10 +10,12 @@ use crate::assets::model::{Material, Part, Vertex};
 use crate::assets::rig::Rig;
 
 const SIDE: f32 = 2.0;
+/// The pink of whatever could not be read, as linear light.
+pub(crate) const MISSING_COLOUR: Vec4 = Vec4::new(0.85, 0.12, 0.5, 1.0);
 
 impl Shape {
     pub fn missing() -> Self {
-        static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(Vec4::new(0.85, 0.12, 0.5, 1.0)));
+        static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(MISSING_COLOUR));
         Self { stand: Stand::ForMissing, ..Self::still(MODEL.clone()) }
     }
 

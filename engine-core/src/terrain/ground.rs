@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3Swizzles};
 
+use super::UnknownGround;
 use crate::assets::{Model, Raster};
 use crate::map::Terrain;
 use crate::space::{Bounds, Footprint, Ray, RotationOrder, Transform};
@@ -48,6 +49,8 @@ pub struct Ground {
     pub surface: Option<Surface>,
     /// Around what is drawn.
     pub bounds: Bounds,
+    /// Why its heights are not known. It is then only a stand-in to draw and to click, and gives no height.
+    pub unknown: Option<Arc<UnknownGround>>,
 }
 
 impl Ground {
@@ -68,12 +71,20 @@ impl Ground {
         let [low, high] =
             lim_tex.as_ref().map_or([0.0; 2], |image| image.extremes().map(|it| across(height_range, it)));
         let corners = [footprint.min.extend(low).xzy(), footprint.max.extend(high).xzy()];
-        Self { footprint, height_range, lim_tex, surface, bounds: modelled.unwrap_or(Bounds::around(corners)) }
+        let bounds = modelled.unwrap_or(Bounds::around(corners));
+        Self { footprint, height_range, lim_tex, surface, bounds, unknown: None }
     }
 
-    /// The height that a walker stands at: the LimTex's, else the model's, else 0. `None` off the model.
+    /// Refuses a stand-in.
+    pub fn require_known(&self) -> Result<(), UnknownGround> {
+        self.unknown.as_deref().cloned().map_or(Ok(()), Err)
+    }
+
+    /// The height that a walker stands at: the LimTex's, else the model's, else 0. `None` off the model, or if
+    /// it is unknown.
     pub fn height(&self, at: DVec2) -> Option<f64> {
         match (&self.lim_tex, &self.surface) {
+            _ if self.unknown.is_some() => None,
             (None, Some(_)) => self.model_height(at),
             _ => Some(self.image_height(at)),
         }
@@ -95,12 +106,7 @@ impl Ground {
 
     /// The way that is straight out of the ground, over a pace or so.
     pub fn up(&self, at: DVec2) -> Option<DVec3> {
-        const REACH: f64 = 0.5;
-        let slope = |way: DVec2| {
-            let [from, to] = [-REACH, REACH].map(|by| (at + way * by).clamp(self.footprint.min, self.footprint.max));
-            Some((self.height(to)? - self.height(from)?) / (to - from).dot(way))
-        };
-        DVec3::new(-slope(DVec2::X)?, 1.0, -slope(DVec2::Y)?).try_normalize()
+        slope_normal(&self.footprint, at, |at| self.height(at))
     }
 
     /// Whether the LimTex forbids walking here.
@@ -135,7 +141,7 @@ impl Ground {
             let surface = ground.surface.as_ref().map(|surface| (Arc::as_ptr(&surface.model), surface.matrix));
             (ground.footprint, ground.height_range, ground.lim_tex.as_ref().map(Arc::as_ptr), surface)
         };
-        identity(self) == identity(other)
+        identity(self) == identity(other) && self.unknown == other.unknown
     }
 
     fn image_height(&self, at: DVec2) -> f64 {
@@ -146,6 +152,16 @@ impl Ground {
     pub fn place_on_image(&self, at: DVec2) -> DVec2 {
         (at - self.footprint.min) / self.footprint.size()
     }
+}
+
+/// The way that is straight out of any heights on a footprint, over a pace or so.
+pub fn slope_normal(footprint: &Footprint, at: DVec2, height: impl Fn(DVec2) -> Option<f64>) -> Option<DVec3> {
+    const REACH: f64 = 0.5;
+    let slope = |way: DVec2| {
+        let [from, to] = [-REACH, REACH].map(|by| (at + way * by).clamp(footprint.min, footprint.max));
+        Some((height(to)? - height(from)?) / (to - from).dot(way))
+    };
+    DVec3::new(-slope(DVec2::X)?, 1.0, -slope(DVec2::Y)?).try_normalize()
 }
 
 fn across([low, high]: [f64; 2], share: f64) -> f64 {

@@ -6,5 +6,7 @@ pub mod noise;
 pub mod paint;
 mod patterns;
 pub mod relief;
+mod unknown;
 
-pub use ground::{DEFAULT_SIZE, Ground, Surface};
+pub use ground::{DEFAULT_SIZE, Ground, Surface, slope_normal};
+pub use unknown::{UnknownGround, Unreadable};

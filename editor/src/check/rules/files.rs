@@ -52,6 +52,10 @@ pub fn check(world: &World<'_>, findings: &mut Findings<'_>) {
             }
         }
     }
+    if let Some(Err(error)) = level.project.player_model.as_ref().and_then(|it| level.assets.ask_model(it, patience)) {
+        let (anchor, message) = (Anchor::Project { line: 1, column: 1 }, format!("the player's model: {error}"));
+        findings.error(code(&error), None, anchor, message).severity = Severity::Warning;
+    }
     for texture in &level.project.own_ground_textures {
         if let Some(Err(error)) = texture.image.as_ref().and_then(|path| level.assets.ask_texture(path, patience)) {
             let (anchor, message) = (

@@ -12,6 +12,7 @@ mod files;
 mod former_name;
 mod limtex_mismatch;
 mod link_mismatch;
+mod no_effect;
 mod no_zones;
 mod off_ground;
 mod one_way_link;
@@ -82,6 +83,8 @@ pub const ALL: &[Rule] = &[
     duplicate_property::RULE,
     duplicate_object::RULE,
     zero_scale::RULE,
+    no_effect::OF_OBJECTS,
+    no_effect::OF_TYPES,
     dead_portal::RULE,
     one_way_link::RULE,
     link_mismatch::RULE,

@@ -40,7 +40,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     let own = survey.footprint(zone)?.moved(-zone.centre().xz());
     let margin = own.size() * 0.01;
     let pos = old.pos.xz().clamp(own.min + margin, own.max - margin).map(tidy).extend(old.pos.y).xzy();
-    let pos = pos.with_y(survey.height(zone, pos).map_or(pos.y, tidy));
+    let pos = pos.with_y(survey.height(zone, pos).ok()?.map_or(pos.y, tidy));
     Some(vec![Fix::new(
         "Bring it onto the zone",
         Command::Set(vec![(object.id(), Change::between(old, Transform { pos, ..old }))]),

@@ -1,28 +1,69 @@
 //! One grey image for the heights of a block of zones. It covers the rectangle around them, as a LimTex covers a zone.
 
+use std::io::Cursor;
 use std::path::Path;
 
 use engine_core::Level;
+use engine_core::assets::raster::grid;
 use engine_core::assets::{Patience, Raster};
 use engine_core::map::{EditError, ZoneId};
-use engine_core::space::Footprint;
+use engine_core::space::{Footprint, Side};
 use glam::{DVec2, UVec2, Vec3Swizzles};
 use image::ColorType;
 
 use super::lattice::Lattice;
 use super::patchwork::Patchwork;
-use super::sheet::Layer;
+use super::sheet::{Layer, Sheet};
+use super::weld::SEAM;
 use crate::edit::new_ground::usual_cells;
 use crate::edit::plots::{Plot, around, distance_to};
-use crate::edit::refusal::{check_heights, lost_ground, require};
+use crate::edit::refusal::{check_heights, require};
+use crate::edit::{Command, LandEdit, Offer};
 
 /// A zone takes no more cells than this from an image, and an exported image has no more than it can be read with.
 const MOST_CELLS_A_ZONE: u32 = 2048;
 const MOST_CELLS_IN_ALL: u32 = 8192;
 
-pub fn read(file: &Path) -> Result<Raster, String> {
-    let bytes = std::fs::read(file).map_err(|error| error.to_string());
-    bytes.and_then(|bytes| Raster::decode(&bytes)).map_err(|cause| format!("cannot open {}: {cause}", file.display()))
+/// The keyword of the PNG text chunk in which an exported image records its range.
+const RANGE_KEYWORD: &str = "HeightRange";
+
+pub struct Heightmap {
+    pub image: Raster,
+    /// The heights in the world of black and of white, if the file records them.
+    pub range: Option<[f64; 2]>,
+}
+
+pub fn read(file: &Path) -> Result<Heightmap, String> {
+    let failed = |cause: String| format!("cannot open {}: {cause}", file.display());
+    let bytes = std::fs::read(file).map_err(|error| failed(error.to_string()))?;
+    Ok(Heightmap { image: Raster::decode(&bytes).map_err(failed)?, range: recorded_range(&bytes).map_err(failed)? })
+}
+
+fn recorded_range(bytes: &[u8]) -> Result<Option<[f64; 2]>, String> {
+    // The other image formats record none.
+    let Ok(reader) = png::Decoder::new(Cursor::new(bytes)).read_info() else { return Ok(None) };
+    let Some(chunk) = reader.info().uncompressed_latin1_text.iter().find(|it| it.keyword == RANGE_KEYWORD) else {
+        return Ok(None);
+    };
+    let heights: Option<Vec<f64>> = chunk.text.split(';').map(|it| it.trim().parse().ok()).collect();
+    let range = heights.and_then(|it| it.try_into().ok());
+    range.map(Some).ok_or_else(|| format!("the {RANGE_KEYWORD} that it records, `{}`, is not two heights", chunk.text))
+}
+
+/// A 16-bit grey PNG of an image's heights, which records their range.
+pub fn encode(image: &Raster, [low, high]: [f64; 2]) -> Result<Vec<u8>, png::EncodingError> {
+    let size = image.size();
+    let heights: Vec<u8> = grid(size).flat_map(|at| image.get(at.with_y(size.y - 1 - at.y))[0].to_be_bytes()).collect();
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
+    encoder.set_color(png::ColorType::Grayscale);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.add_text_chunk(RANGE_KEYWORD.to_owned(), format!("{low}; {high}"))?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&heights)?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
 /// The heights in the world of black and of white, unless told otherwise: what all the zones can hold.
@@ -61,13 +102,40 @@ pub(super) fn import(level: &Level, zones: &[ZoneId], image: &Raster, range: [f6
     Ok(patchwork)
 }
 
+/// Tells of the linked zones that an import has left at another height, and offers to bend them to meet it.
+pub(super) fn offer_to_stitch(patchwork: &Patchwork) -> Option<Offer> {
+    let map = &patchwork.level.map;
+    let has_moved = |sheet: &Sheet, side: Side| {
+        let (lattice, way) = (&sheet.lattice, side.along().as_uvec2());
+        (0..=lattice.cells.dot(way))
+            .map(|step| lattice.cells * side.outward().as_uvec2() + way * step)
+            .any(|at| (lattice.height(sheet.image.get(at)[0]) - lattice.height(sheet.base.get(at)[0])).abs() > SEAM)
+    };
+    let (mut titles, mut stitches) = (Vec::new(), Vec::new());
+    for (sheet, side) in patchwork.sheets.iter().flat_map(|sheet| Side::ALL.map(|side| (sheet, side))) {
+        if let Some(beyond) = map.neighbor(&sheet.zone, side)
+            && patchwork.sheets.iter().all(|other| other.zone.id() != beyond.id())
+            && has_moved(sheet, side)
+        {
+            titles.push(beyond.title());
+            let stitch = LandEdit::Stitch { zone: beyond.id(), side: side.opposite(), to: sheet.zone.id() };
+            stitches.push(Command::Land(stitch));
+        }
+    }
+    (!stitches.is_empty()).then(|| Offer {
+        warning: format!("the import has moved the edges beside {}", titles.join(", ")),
+        button: "Close the seams".to_owned(),
+        command: Command::Batch("Close the seams".to_owned(), stitches),
+    })
+}
+
 /// At 16 bits, and as fine as the finest of the zones. Where there is no zone, the nearest one's edge goes on.
 pub fn export(level: &Level, zones: &[ZoneId], range: [f64; 2]) -> Result<Raster, EditError> {
     check_range(range)?;
     require(!zones.is_empty(), "it needs at least one zone")?;
     let with_ground = |zone: &ZoneId| {
         let plot = Plot::of(level, *zone)?;
-        let ground = level.sure_ground(&plot.zone, Patience::Wait).ok_or_else(|| lost_ground(&plot.zone))?;
+        let ground = level.known_ground(&plot.zone)?;
         Ok((plot, ground))
     };
     let plots = zones.iter().map(with_ground).collect::<Result<Vec<_>, EditError>>()?;

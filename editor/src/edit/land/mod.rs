@@ -5,6 +5,7 @@ pub mod heightmap;
 mod lattice;
 mod modelled;
 mod patchwork;
+mod riders;
 mod sheet;
 mod stitch;
 mod stroke;
@@ -108,7 +109,12 @@ impl LandEdit {
                 (heightmap::import(level, zones, image, *range)?, "Import a heightmap")
             }
         };
-        patchwork.plan(draft, label.to_owned())
+        let mut outcome = patchwork.plan(draft, label.to_owned())?;
+        patchwork.tell_of_fixed(&mut outcome);
+        if matches!(self, Self::Import { .. }) {
+            outcome.offers.extend(heightmap::offer_to_stitch(&patchwork));
+        }
+        Ok(outcome)
     }
 }
 

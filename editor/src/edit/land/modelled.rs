@@ -2,8 +2,9 @@
 
 use engine_core::Level;
 use engine_core::assets::lim_tex::with_limit;
-use engine_core::map::{Change, Draft, EditError, ZoneId};
+use engine_core::map::{Change, Draft, EditError, ObjectId, Zone, ZoneId};
 use engine_core::space::Transform;
+use engine_core::syntax::number;
 use engine_core::syntax::properties::{HEIGHT_RANGE, SIZE};
 use glam::{DVec2, UVec2, Vec3Swizzles};
 
@@ -11,6 +12,7 @@ use super::patchwork::Patchwork;
 use super::sheet::{Layer, Sheet};
 use crate::edit::Outcome;
 use crate::edit::new_ground::{HEADROOM, numbers, usual_cells};
+use crate::edit::zones::portals_to;
 
 /// Limits stay. Ground that the model does not cover is blocked.
 pub fn bake(draft: &mut Draft<'_>, level: &Level, zone: ZoneId) -> Result<Outcome, EditError> {
@@ -47,7 +49,22 @@ pub fn convert(draft: &mut Draft<'_>, level: &Level, zone: ZoneId) -> Result<Out
         (object.id(), Change { properties: properties.into(), ..Change::between(old, Transform::at(old.pos + shift)) })
     });
     draft.change(changes.filter(|(_, change)| *change != Change::default()))?;
+    draft.change(arrivals_kept_in_place(level, &zone, shift.xz()))?;
     draft.part_terrain_from_model(zone.id()).map(|()| outcome)
+}
+
+/// A portal's `At` counts from the centre of the zone that it leads to, so it must change when that centre shifts.
+fn arrivals_kept_in_place(level: &Level, zone: &Zone, shift: DVec2) -> Vec<(ObjectId, Change)> {
+    const AT: &str = "At";
+    let kept = |portal: ObjectId| {
+        let written = level.map.object(portal)?.property(AT)?.join(" ");
+        let at: Vec<_> =
+            written.split([' ', ';']).filter(|it| !it.is_empty()).map(number::parse).collect::<Option<_>>()?;
+        let at = DVec2::from(<[f64; 2]>::try_from(at).ok()?) - shift;
+        Some((portal, Change::property(AT, numbers(&level.map, at.into())?)))
+    };
+    let number = zone.number().filter(|_| shift != DVec2::ZERO);
+    number.into_iter().flat_map(|number| portals_to(level, number)).filter_map(kept).collect()
 }
 
 fn open(level: &Level, zone: ZoneId) -> Result<Patchwork, EditError> {
@@ -55,9 +72,6 @@ fn open(level: &Level, zone: ZoneId) -> Result<Patchwork, EditError> {
     match &patchwork.sheets[0] {
         sheet if sheet.ground.surface.is_none() => {
             Err(EditError::new(format!("the terrain of {} has no model", sheet.zone.title())))
-        }
-        sheet if sheet.ground.surface.as_ref().is_some_and(|it| it.model.triangle_count() == 0) => {
-            Err(EditError::new(format!("the terrain model of {} has no triangles", sheet.zone.title())))
         }
         _ => Ok(patchwork),
     }

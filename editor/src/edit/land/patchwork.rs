@@ -4,24 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use engine_core::Level;
-use engine_core::map::{Change, Draft, EditError, Map, ObjectId, ZoneId};
+use engine_core::map::{Change, Draft, EditError, Map, ZoneId};
 use engine_core::space::{Footprint, Side};
-use engine_core::syntax::name::same_word;
-use engine_core::syntax::properties::POS;
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 
+use super::riders::{Rider, Riders};
 use super::sheet::{Hindrance, Layer, Sheet};
 use super::{Care, LandEdit, weld};
 use crate::edit::plots::{Plot, Plots, around, distance_to};
-use crate::edit::{Command, Offer, Outcome, STANDING, tidy};
-
-/// An object that stood on the ground.
-struct Rider {
-    id: ObjectId,
-    point: DVec2,
-    y: f64,
-    ground: f64,
-}
+use crate::edit::{Command, Offer, Outcome};
 
 pub struct Patchwork {
     pub level: Level,
@@ -29,7 +20,7 @@ pub struct Patchwork {
     /// The zones that it reached and cannot edit.
     pub fixed: Vec<(Plot, Hindrance)>,
     layer: Layer,
-    riders: HashMap<ZoneId, Vec<Rider>>,
+    riders: HashMap<ZoneId, Riders>,
     pub care: Care,
     /// The map as it was last sketched.
     sketched: Option<Map>,
@@ -90,11 +81,17 @@ impl Patchwork {
         let (mut outcome, mut changes) = (Outcome { label, ..Outcome::default() }, Vec::new());
         let sketched = self.sketched.as_ref().filter(|_| self.care == Care::Sketch);
         sketched.into_iter().for_each(|map| draft.resume(map));
-        for sheet in self.sheets.iter_mut().filter(|sheet| sheet.has_changed()) {
-            let touched = sheet
-                .touched
-                .take()
-                .map(|pixels| around(pixels.map(|it| sheet.lattice.point(it)), sheet.lattice.cell().length()));
+        let changed: Vec<_> = (self.sheets.iter_mut().enumerate())
+            .filter_map(|(place, sheet)| sheet.has_changed().then(|| (place, sheet.touched.take())))
+            .collect();
+        let height = |point: DVec2| {
+            let mut sheets = changed.iter().map(|(place, _)| &self.sheets[*place]);
+            sheets.find(|it| it.lattice.footprint.contains(point)).map(|it| it.lattice.height_at(&it.image, point))
+        };
+        for &(place, touched) in &changed {
+            let sheet = &self.sheets[place];
+            let touched =
+                touched.map(|pixels| around(pixels.map(|it| sheet.lattice.point(it)), sheet.lattice.cell().length()));
             let may_move =
                 |rider: &&Rider| sketched.is_none() || touched.is_some_and(|area| area.contains(rider.point));
             let (path, change) = sheet.destination(&self.level);
@@ -103,19 +100,28 @@ impl Patchwork {
                 sheet.zone.terrain().filter(|_| change != Change::default()).map(|terrain| (terrain.id, change)),
             );
             if self.layer == Layer::Heights {
-                let riders = self.riders.entry(sheet.zone.id()).or_insert_with(|| riders(&self.level, sheet));
-                changes.extend(riders.iter().filter(may_move).filter_map(|rider| {
-                    let rise = sheet.lattice.height_at(&sheet.image, rider.point) - rider.ground;
-                    (rise.abs() > 0.002 || sketched.is_some()).then(|| {
-                        (rider.id, Change { pos: [None, Some(tidy(rider.y + rise)), None], ..Change::default() })
-                    })
+                let riders = self.riders.entry(sheet.zone.id()).or_insert_with(|| Riders::of(&self.level, sheet));
+                changes.extend(riders.all.iter().filter(may_move).filter_map(|rider| {
+                    let (change, has_moved) = rider.follow(sheet, self.level.project.rotation_order, height);
+                    // A sketch carries on from the last, in which it may have moved.
+                    (has_moved || sketched.is_some()).then_some((rider.id, change))
                 }));
+                let new: Vec<_> = riders.warnings.iter().filter(|it| !outcome.warnings.contains(it)).cloned().collect();
+                outcome.warnings.extend(new);
             }
         }
         draft.change(changes)?;
         self.sketched = Some(draft.map().clone());
         outcome.offers.extend(self.offer_to_widen());
         Ok(outcome)
+    }
+
+    /// Refuses an edit that has reached only ground that cannot be edited, if some of that is unknown.
+    pub fn require_known_ground(&self) -> Result<(), EditError> {
+        match self.fixed.iter().find(|(_, hindrance)| matches!(hindrance, Hindrance::Unknown(_))) {
+            Some((plot, hindrance)) if self.sheets.is_empty() => Err(EditError::new(reason(plot, hindrance))),
+            _ => Ok(()),
+        }
     }
 
     /// Says which zones were passed over.
@@ -126,7 +132,7 @@ impl Patchwork {
                 Hindrance::Modelled => {
                     outcome.offers.push(Offer { warning, button: "Make it sculptable".to_owned(), command })
                 }
-                Hindrance::Lost(_) => outcome.warnings.push(warning),
+                Hindrance::Unknown(_) => outcome.warnings.push(warning),
             }
         }
     }
@@ -157,23 +163,6 @@ fn reason(plot: &Plot, hindrance: &Hindrance) -> String {
         Hindrance::Modelled => {
             format!("the ground of {} is a model, which cannot be sculpted or painted", plot.zone.title())
         }
-        Hindrance::Lost(reason) => format!("{reason}, so its ground cannot be edited"),
+        Hindrance::Unknown(cause) => format!("{} cannot be edited, because {cause}", plot.zone.title()),
     }
-}
-
-/// A type that may float, as water and bridges do, keeps its own level.
-fn riders(level: &Level, sheet: &Sheet) -> Vec<Rider> {
-    let (tolerance, centre) = (level.project.ground_tolerance.unwrap_or(STANDING), sheet.zone.centre());
-    let floats = |name| {
-        level.project.object_type(name).is_some_and(|it| it.waive.iter().any(|code| same_word(code, "floating")))
-    };
-    let floating: Vec<_> = sheet.zone.object_types().iter().filter(|name| floats(name)).collect();
-    let objects = sheet.zone.objects().filter(|it| !it.is_terrain() && !floating.contains(&it.type_name()));
-    let rider = |object: engine_core::map::Object<'_>| {
-        let (y, point) = (object.transform().pos.y, (centre + object.transform().pos).xz());
-        let ground = sheet.former_height(point).filter(|it| tidy(centre.y + y - it).abs() <= tolerance)?;
-        let is_sound = !object.is_damaged() || !object.has_damaged(POS);
-        (is_sound && sheet.lattice.footprint.contains(point)).then(|| Rider { id: object.id(), point, y, ground })
-    };
-    objects.filter_map(rider).collect()
 }

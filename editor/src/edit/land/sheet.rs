@@ -3,16 +3,16 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use engine_core::assets::Raster;
 use engine_core::assets::lim_tex::{blocks, with_limit};
 use engine_core::assets::raster::Pixel;
-use engine_core::assets::{Patience, Raster};
 use engine_core::map::{Change, Zone};
 use engine_core::space::Footprint;
 use engine_core::syntax::name::same_path;
 use engine_core::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX};
-use engine_core::terrain::{Ground, paint};
+use engine_core::terrain::{Ground, UnknownGround, paint, slope_normal};
 use engine_core::{Level, store};
-use glam::{DVec2, UVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use image::{ColorType, ImageFormat};
 
 use super::lattice::{FULL, Lattice};
@@ -33,7 +33,7 @@ pub enum Layer {
 /// Why a zone cannot be edited.
 pub enum Hindrance {
     Modelled,
-    Lost(String),
+    Unknown(UnknownGround),
 }
 
 pub struct Sheet {
@@ -62,19 +62,22 @@ pub struct Sheet {
 impl Sheet {
     /// Makes the image if the zone has none.
     pub fn open(level: &Level, Plot { zone, footprint }: &Plot, layer: Layer) -> Result<Self, Hindrance> {
-        let lost = |what: &str| Hindrance::Lost(format!("{what} of {} cannot be loaded", zone.title()));
-        let (terrain, ground) =
-            zone.terrain().zip(level.sure_ground(zone, Patience::Wait)).ok_or_else(|| lost("the model or LimTex"))?;
+        let ground = level.known_ground(zone).map_err(Hindrance::Unknown)?;
         if ground.surface.is_some() && layer != Layer::Limits {
             return Err(Hindrance::Modelled);
         }
-        let source = if layer == Layer::Paint { &terrain.ground_tex } else { &terrain.lim_tex };
-        let own = source
-            .as_ref()
-            .map(|path| level.image(path, Patience::Wait).and_then(Result::ok).ok_or_else(|| lost("the GroundTex")));
-        let (own, mut range) = (own.transpose()?, ground.height_range);
+        let (source, own) = match layer {
+            Layer::Paint => (
+                zone.terrain().and_then(|it| it.ground_tex.clone()),
+                level.known_paint(zone).map_err(Hindrance::Unknown)?,
+            ),
+            Layer::Heights | Layer::Limits => {
+                (zone.terrain().and_then(|it| it.lim_tex.clone()), ground.lim_tex.clone())
+            }
+        };
+        let mut range = ground.height_range;
         let cells = ground.cells().filter(|cells| cells.min_element() > 1).unwrap_or(usual_cells(footprint));
-        let mut source = source.clone().filter(|_| own.as_ref().is_some_and(|it| it.is_writable()));
+        let mut source = source.filter(|_| own.as_ref().is_some_and(|it| it.is_writable()));
         let image = match (own, layer) {
             (Some(own), Layer::Paint) if own.has_alpha() && own.is_writable() => Raster::clone(&own),
             (Some(own), Layer::Paint) => {
@@ -218,6 +221,11 @@ impl Sheet {
             change.properties.push((HEIGHT_RANGE.to_owned(), numbers(&level.map, range)));
         }
         (path.clone(), change)
+    }
+
+    /// The way that is straight out of the edited ground, measured as [`Ground::up`] measures it.
+    pub fn normal_at(&self, point: DVec2) -> Option<DVec3> {
+        slope_normal(&self.lattice.footprint, point, |at| Some(self.lattice.height_at(&self.image, at)))
     }
 
     /// The height of the ground as it was, with or without a LimTex.

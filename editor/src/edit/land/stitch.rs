@@ -1,18 +1,16 @@
 //! Bends one zone's ground so that its edge meets a neighbour's.
 
 use engine_core::Level;
-use engine_core::assets::Patience;
 use engine_core::map::{EditError, ZoneId};
 use engine_core::space::Side;
 use engine_core::terrain::noise::ramp;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::patchwork::Patchwork;
-use super::sheet::Layer;
+use super::sheet::{Hindrance, Layer};
 use super::weld::SEAM;
 use crate::edit::brush::nearest_on;
 use crate::edit::plots::{Plot, Plots, around, distance_to};
-use crate::edit::refusal::lost_ground;
 
 pub fn stitch(level: &Level, zone: ZoneId, side: Side, to: ZoneId) -> Result<Patchwork, EditError> {
     let (mut patchwork, other) = (Patchwork::of(level, Layer::Heights, &[zone])?, Plot::of(level, to)?);
@@ -22,7 +20,7 @@ pub fn stitch(level: &Level, zone: ZoneId, side: Side, to: ZoneId) -> Result<Pat
     let (from, until) = own.footprint.shared_along(&theirs, side).filter(|_| meets).ok_or_else(apart)?;
     let on_edge = |middle: DVec2| [from, until].map(|at| middle * (1.0 - way) + way * at);
     let (edge, their_edge) = (on_edge(own.footprint.middle_of(side)), on_edge(theirs.middle_of(side.opposite())));
-    let ground = level.sure_ground(&other.zone, Patience::Wait).ok_or_else(|| lost_ground(&other.zone))?;
+    let ground = level.known_ground(&other.zone)?;
 
     let count = ((until - from) / own.cell().dot(way)).round().max(1.0);
     let heights = |step: u32| {
@@ -50,6 +48,8 @@ pub fn stitch(level: &Level, zone: ZoneId, side: Side, to: ZoneId) -> Result<Pat
     let (plots, area, base) = (Plots::around(level, zone), around(edge, reach), patchwork.sheets[0].base.clone());
     patchwork.open_under(&plots, area);
     patchwork.open_under(&plots, around(their_edge, 0.1));
+    // A modelled zone is not expected to bend, so only those that are unknown are worth a word.
+    patchwork.fixed.retain(|(_, hindrance)| matches!(hindrance, Hindrance::Unknown(_)));
     for sheet in &mut patchwork.sheets {
         // A zone that shares a corner with it goes along, or a seam would open there instead.
         let is_attached = |end: &DVec2| {

@@ -5,16 +5,16 @@ use engine_core::assets::lim_tex::with_limit;
 use engine_core::assets::raster::{Pixel, grid};
 use engine_core::map::{Draft, EditError};
 use engine_core::terrain::noise::{layered, ramp};
-use engine_core::terrain::paint;
+use engine_core::terrain::{UnknownGround, paint};
 use glam::{DVec2, UVec2, Vec4};
 
 use super::Care;
 use super::patchwork::Patchwork;
 use super::sheet::Layer;
-use crate::edit::Outcome;
 use crate::edit::brush::{Brush, Trail, nearest_on};
 use crate::edit::plots::{Plots, around, distance_to};
 use crate::edit::refusal::{check_heights, require};
+use crate::edit::{Outcome, Survey};
 
 /// How far one dab at full strength raises the ground, as a share of the radius.
 const RISE: f64 = 0.06;
@@ -97,13 +97,17 @@ impl Stroke {
                 || !self.trail.carries_on_from(&it.stroke.trail)
                 || matches!(self.effect, Effect::Ramp(_))
         });
-        let progress = progress.get_or_insert_with(|| Progress::start(level, self));
+        let progress = match progress {
+            Some(progress) => progress,
+            None => progress.insert(Progress::start(level, self)?),
+        };
         let done = std::mem::replace(&mut progress.stroke, self.clone()).trail.points.len();
         match self.effect {
             Effect::Ramp(_) => progress.lay_ramp(),
             _ => self.trail.dabs(done).for_each(|dab| progress.dab_everywhere(dab)),
         }
         let patchwork = &mut progress.patchwork;
+        patchwork.require_known_ground()?;
         patchwork.care = care;
         if self.effect.layer() == Layer::Heights {
             patchwork.weld(&|_, _, _| false);
@@ -137,24 +141,24 @@ impl Stroke {
 }
 
 impl Progress {
-    fn start(level: &Level, stroke: &Stroke) -> Self {
+    fn start(level: &Level, stroke: &Stroke) -> Result<Self, UnknownGround> {
         let (plots, mut patchwork) =
             (Plots::around(level, stroke.trail.zone), Patchwork::new(level, stroke.effect.layer()));
         let mut ground = |point: &DVec2| {
             patchwork.open_under(&plots, around([*point], stroke.trail.brush.radius));
             let under = plots.under(around([*point], 0.0)).next();
-            let exact = under.and_then(|plot| crate::edit::Survey::new(level).height_in_world(&plot.zone, *point));
-            exact.or_else(|| patchwork.wanted_height(*point)).unwrap_or(0.0)
+            let exact = under.map(|plot| Survey::new(level).height_in_world(&plot.zone, *point)).transpose()?;
+            Ok(exact.flatten().or_else(|| patchwork.wanted_height(*point)).unwrap_or(0.0))
         };
         let levels = match &stroke.effect {
-            Effect::Flatten(height) => vec![height.unwrap_or_else(|| ground(&stroke.trail.points[0]))],
-            Effect::Ramp(heights) => {
-                heights.clone().unwrap_or_else(|| stroke.trail.points.iter().map(ground).collect())
-            }
+            Effect::Flatten(Some(height)) => vec![*height],
+            Effect::Flatten(None) => vec![ground(&stroke.trail.points[0])?],
+            Effect::Ramp(Some(heights)) => heights.clone(),
+            Effect::Ramp(None) => stroke.trail.points.iter().map(ground).collect::<Result<_, UnknownGround>>()?,
             _ => Vec::new(),
         };
         let stroke = Stroke { trail: Trail { points: Vec::new(), ..stroke.trail }, effect: stroke.effect.clone() };
-        Self { stroke, plots, patchwork, levels }
+        Ok(Self { stroke, plots, patchwork, levels })
     }
 
     fn dab_everywhere(&mut self, centre: DVec2) {

@@ -1,6 +1,7 @@
 //! Placing many objects at once: under a brush, over whole zones, or along a path. One seed gives the same objects.
 
 mod crowd;
+mod obstacles;
 mod path;
 mod planter;
 
@@ -15,10 +16,10 @@ pub use path::{Row, curve_through};
 use planter::Planter;
 use serde::{Deserialize, Serialize};
 
-use super::Outcome;
 use super::brush::{Trail, nearest_on};
 use super::plots::{Plot, Plots, around};
 use super::refusal::require;
+use super::{Outcome, location_range};
 
 const MOST_OBJECTS: f64 = 2e6;
 
@@ -109,6 +110,7 @@ impl Scatter {
                 trail.check()?;
                 let (plots, mut seen) = (Plots::around(level, trail.zone), HashSet::new());
                 planter.settle_in(habitat)?;
+                planter.find_obstacles(trail.zone, &plots, around(trail.points.iter().copied(), trail.brush.radius));
                 // Segment by segment, so that what a stroke has placed stays as it goes on.
                 for line in trail.segments() {
                     let area = around(line, trail.brush.radius);
@@ -124,19 +126,36 @@ impl Scatter {
             }
             Spread::Fill(zones, habitat) => {
                 planter.settle_in(habitat)?;
-                for zone in zones {
-                    let plot = [Plot::of(level, *zone)?];
-                    planter.take_in(&Plots::around(level, *zone), plot[0].footprint);
-                    match habitat.count {
-                        Some(count) => self.fill_with(count, &plot, &mut planter)?,
-                        None => sites(plot[0].footprint, &plot, habitat.density, self.mix.own_seed())?
-                            .for_each(|(cell, point)| _ = planter.sow(&plot, cell, point)),
-                    }
+                let filled = zones.iter().map(|zone| Plot::of(level, *zone)).collect::<Result<Vec<_>, _>>()?;
+                let location = |plot: &Plot| location_range(&level.map, plot.zone.id());
+                for run in filled.chunk_by(|left, right| location(left) == location(right)) {
+                    self.fill(run, habitat, &mut planter)?;
                 }
             }
             Spread::Along(row) => row.lay(&mut planter)?,
         }
         planter.plan(draft, if matches!(self.spread, Spread::Along(_)) { "Place" } else { "Scatter" })
+    }
+
+    /// Fills some zones of one location.
+    fn fill(&self, filled: &[Plot], habitat: &Habitat, planter: &mut Planter<'_>) -> Result<(), EditError> {
+        let Some(home) = filled.first().map(|plot| plot.zone.id()) else { return Ok(()) };
+        let plots = Plots::around(planter.level, home);
+        planter.find_obstacles(
+            home,
+            &plots,
+            around(filled.iter().flat_map(|it| [it.footprint.min, it.footprint.max]), 0.0),
+        );
+        for plot in filled.iter().map(std::array::from_ref) {
+            planter.take_in(&plots, plot[0].footprint);
+            planter.require_soil(plot[0].zone.id())?;
+            match habitat.count {
+                Some(count) => self.fill_with(count, plot, planter)?,
+                None => sites(plot[0].footprint, plot, habitat.density, self.mix.own_seed())?
+                    .for_each(|(cell, point)| _ = planter.sow(plot, cell, point)),
+            }
+        }
+        Ok(())
     }
 
     /// Goes over a zone in random order, ever more closely, until it has so many or hardly any more fit.

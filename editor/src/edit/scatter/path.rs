@@ -36,7 +36,16 @@ impl Row {
         check_points(&self.points)?;
         require((0.0..=1e6).contains(&self.offset), "the offset must be 0 or more")?;
         let (line, first) = (self.line(), &planter.mix.types[0].0);
-        let bounds = planter.bounds_of(self.zone, first);
+        let bounds = match planter.bounds_of(self.zone, first) {
+            Ok(bounds) => bounds,
+            Err(error) if self.spacing.is_none() => {
+                return Err(EditError::new(format!("the length of a `{first}` is unknown: {error}")));
+            }
+            Err(error) => {
+                planter.warnings.push(format!("the longer side of a `{first}` may not lie along the path: {error}"));
+                None
+            }
+        };
         let extent = bounds.map_or(DVec3::ONE, |it| (it.max - it.min) * planter.usual_scale(first));
         // The longer side of the model goes along the path.
         let own_yaw = if extent.z > extent.x { std::f64::consts::FRAC_PI_2 } else { 0.0 };
@@ -55,6 +64,10 @@ impl Row {
                 let mut rotate = DVec3::Y * (own_yaw - way.to_angle());
                 if self.spacing.is_none() {
                     let height = |end| planter.footing(&near, end).map(|(plot, pos)| plot.zone.centre().y + pos.y);
+                    // A piece that ends on unknown ground cannot lean with it.
+                    if [from, to].into_iter().any(|end| planter.is_unknown_at(&near, end)) {
+                        continue;
+                    }
                     let rise = height(to).zip(height(from)).map_or(0.0, |(to, from)| to - from);
                     let across = way.normalize_or(DVec2::X).perp();
                     rotate = planter.level.project.rotation_order.turned(

@@ -4,20 +4,20 @@ use std::collections::{BTreeMap, HashMap};
 use std::f64::consts::TAU;
 
 use engine_core::Level;
-use engine_core::assets::{Patience, Raster};
-use engine_core::map::{Change, Draft, EditError, Name, ZoneId};
-use engine_core::project::Collision;
+use engine_core::assets::{AssetError, Raster};
+use engine_core::map::{Change, Draft, EditError, Name, Zone, ZoneId};
 use engine_core::space::{Bounds, Footprint, Transform};
 use engine_core::terrain::noise::luck;
-use engine_core::terrain::{Ground, paint};
+use engine_core::terrain::{Ground, UnknownGround, paint};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
 use super::crowd::Crowd;
+use super::obstacles::Obstacles;
 use super::{Habitat, Mix, salted};
 use crate::counted;
 use crate::edit::plots::{Plot, Plots, around};
 use crate::edit::refusal::require;
-use crate::edit::{Outcome, tidy};
+use crate::edit::{Outcome, location_range, tidy};
 
 /// Ground with more than this of a texture counts as painted with it.
 const PAINTED: f32 = 0.2;
@@ -37,9 +37,10 @@ pub struct Planter<'a> {
     pub warnings: Vec<String>,
     /// With the channels to keep off. A row has none.
     habitat: Option<(&'a Habitat, Vec<usize>)>,
-    crowd: Crowd,
-    /// `None` where its files are lost.
-    soils: HashMap<ZoneId, Option<Soil>>,
+    /// The spacing around each origin.
+    crowd: Crowd<()>,
+    obstacles: Obstacles,
+    soils: HashMap<ZoneId, Result<Soil, UnknownGround>>,
     planted: BTreeMap<ZoneId, Vec<(Name, Change)>>,
 }
 
@@ -51,6 +52,7 @@ impl<'a> Planter<'a> {
             warnings: Vec::new(),
             habitat: None,
             crowd: Crowd::new(1.0),
+            obstacles: Obstacles::default(),
             soils: HashMap::new(),
             planted: BTreeMap::new(),
         }
@@ -80,37 +82,52 @@ impl<'a> Planter<'a> {
             if self.soils.contains_key(&zone.id()) {
                 continue;
             }
-            let paint = self.level.ground_tex(zone, Patience::Wait);
-            self.soils
-                .insert(zone.id(), self.level.sure_ground(zone, Patience::Wait).map(|ground| Soil { ground, paint }));
+            self.soils.insert(zone.id(), self.soil_of(zone));
             let Some(spacing) = spacing else { continue };
-            let bulks: HashMap<_, _> =
-                zone.object_types().iter().map(|name| (name, self.bulk(zone.id(), name))).collect();
             for object in zone.objects().filter(|object| !object.is_terrain()) {
-                let Transform { pos, scale, .. } = object.world_transform();
-                let bulk = bulks.get(object.type_name()).copied().flatten().unwrap_or_default() * scale.xz().abs();
-                self.crowd.add(pos.xz(), spacing.max(bulk.max_element()).max(SAME_SPOT));
+                self.crowd.add(object.world_transform().pos.xz(), spacing.max(SAME_SPOT), ());
             }
         }
         near
     }
 
-    /// How far a solid type that is not in the mix reaches from its origin, so that no tree grows through a house.
-    fn bulk(&self, zone: ZoneId, name: &Name) -> Option<DVec2> {
-        let is_solid = self.level.project.object_type(name).is_none_or(|listed| listed.collision != Collision::None);
-        let bounds =
-            (is_solid && self.mix.types.iter().all(|(own, _)| own != name)).then(|| self.bounds_of(zone, name))??;
-        Some(bounds.min.abs().max(bounds.max.abs()).xz())
+    /// Paint only has to be known where some of it is kept off.
+    fn soil_of(&self, zone: &Zone) -> Result<Soil, UnknownGround> {
+        let ground = self.level.known_ground(zone)?;
+        let minds_paint = self.habitat.as_ref().is_some_and(|(_, channels)| !channels.is_empty());
+        // A model is drawn without the paint.
+        let paint = if minds_paint && ground.surface.is_none() { self.level.known_paint(zone)? } else { None };
+        Ok(Soil { ground, paint })
     }
 
-    /// The box around a type's model.
-    pub fn bounds_of(&self, zone: ZoneId, name: &Name) -> Option<Bounds> {
+    /// Finds the solid objects that reach into an area: from anywhere in the location of `home`, or from a zone there.
+    pub fn find_obstacles(&mut self, home: ZoneId, plots: &Plots, area: Footprint) {
+        let map = &self.level.map;
+        let own = location_range(map, home);
+        let others = plots.under(area).map(|plot| &plot.zone);
+        let others = others.filter(|zone| map.zone_index(zone.id()).is_some_and(|place| !own.contains(&place)));
+        let mut obstacles = Obstacles::default();
+        for zone in map.zones()[own.clone()].iter().chain(others) {
+            obstacles.add_zone(self.level, zone, self.mix, area);
+        }
+        obstacles.warnings.append(&mut self.obstacles.warnings);
+        self.obstacles = obstacles;
+    }
+
+    /// Refuses a zone that has been taken in, if its ground is unknown.
+    pub fn require_soil(&self, zone: ZoneId) -> Result<(), UnknownGround> {
+        self.soils.get(&zone).and_then(|soil| soil.as_ref().err()).cloned().map_or(Ok(()), Err)
+    }
+
+    /// The box around a type's model, if it has one with any triangles.
+    pub fn bounds_of(&self, zone: ZoneId, name: &Name) -> Result<Option<Bounds>, AssetError> {
         let level = self.level;
         let listed = || level.project.object_type(name).map(|it| &it.declaration);
         let elsewhere = || level.map.locations().all().iter().find_map(|location| location.declaration(name));
-        let model =
-            level.assets.model(&level.map.declaration(zone, name).or_else(listed).or_else(elsewhere)?.path).ok()?;
-        Some(model.bounds()).filter(|bounds| !bounds.is_empty())
+        let Some(declared) = level.map.declaration(zone, name).or_else(listed).or_else(elsewhere) else {
+            return Ok(None);
+        };
+        Ok(Some(level.assets.model(&declared.path)?.bounds()).filter(|bounds| !bounds.is_empty()))
     }
 
     pub fn usual_scale(&self, name: &Name) -> f64 {
@@ -120,9 +137,14 @@ impl<'a> Planter<'a> {
     /// The zone under a point, and the point on its ground, counted from its centre.
     pub fn footing<'p>(&self, plots: &'p [Plot], point: DVec2) -> Option<(&'p Plot, DVec3)> {
         let plot = plots.iter().find(|plot| plot.footprint.contains(point))?;
-        let ground = &self.soils.get(&plot.zone.id())?.as_ref()?.ground;
+        let ground = &self.soils.get(&plot.zone.id())?.as_ref().ok()?.ground;
         let at = (point - plot.zone.centre().xz()).map(tidy).clamp(ground.footprint.min, ground.footprint.max);
         Some((plot, at.extend(tidy(ground.height(at)?)).xzy()))
+    }
+
+    pub fn is_unknown_at(&self, plots: &[Plot], point: DVec2) -> bool {
+        let plot = plots.iter().find(|plot| plot.footprint.contains(point));
+        plot.is_some_and(|plot| self.require_soil(plot.zone.id()).is_err())
     }
 
     /// Plants one at a point if the habitat allows, and says whether it did.
@@ -130,14 +152,17 @@ impl<'a> Planter<'a> {
         let Some((plot, pos)) = self.footing(plots, point).filter(|(plot, pos)| self.suits(plot, *pos)) else {
             return false;
         };
-        self.crowd
-            .add((plot.zone.centre() + pos).xz(), self.habitat.as_ref().map_or(0.0, |(habitat, _)| habitat.spacing));
+        self.crowd.add(
+            (plot.zone.centre() + pos).xz(),
+            self.habitat.as_ref().map_or(0.0, |(habitat, _)| habitat.spacing),
+            (),
+        );
         self.plant(plot.zone.id(), cell, Transform::at(pos));
         true
     }
 
     fn suits(&self, plot: &Plot, pos: DVec3) -> bool {
-        let (Some((habitat, channels)), Some(Some(Soil { ground, paint }))) =
+        let (Some((habitat, channels)), Some(Ok(Soil { ground, paint }))) =
             (&self.habitat, self.soils.get(&plot.zone.id()))
         else {
             return false;
@@ -156,9 +181,10 @@ impl<'a> Planter<'a> {
         };
         habitat.height.is_none_or(|[low, high]| (low..=high).contains(&in_world.y))
             && !(habitat.keep_off_blocked && ground.is_blocked(pos.xz()))
-            && self.crowd.has_room_at(in_world.xz())
+            && self.crowd.covering(in_world.xz()).next().is_none()
             && ground.up(pos.xz()).is_some_and(|up| (gentlest..=steepest).contains(&up.y.min(1.0).acos().to_degrees()))
             && (channels.is_empty() || !paint.as_deref().is_some_and(is_painted))
+            && !self.obstacles.cover(in_world)
     }
 
     /// `cell` decides its luck.
@@ -181,12 +207,14 @@ impl<'a> Planter<'a> {
     pub fn plan(self, draft: &mut Draft<'_>, verb: &str) -> Result<Outcome, EditError> {
         self.planted.iter().try_for_each(|(zone, objects)| draft.add(*zone, objects).map(drop))?;
         let count = self.planted.values().map(Vec::len).sum();
-        let lost =
-            self.soils.iter().filter(|(_, soil)| soil.is_none()).filter_map(|(zone, _)| self.level.map.zone(*zone));
-        let mut warnings: Vec<_> = lost
-            .map(|zone| format!("the ground of {} cannot be loaded, so nothing was placed there", zone.title()))
-            .collect();
-        warnings.sort();
+        let mut unknown: Vec<_> = self.soils.values().filter_map(|soil| soil.as_ref().err()).collect();
+        unknown.sort_by_key(|it| &it.subject);
+        if let Some(&first) = unknown.first().filter(|_| unknown.len() == self.soils.len()) {
+            return Err(first.clone().into());
+        }
+        let mut warnings: Vec<_> =
+            unknown.iter().map(|it| format!("nothing was placed in one zone, because {it}")).collect();
+        warnings.extend(self.obstacles.warnings);
         warnings.extend_from_slice(&self.warnings);
         if count == 0 && self.warnings.is_empty() {
             let why = if self.habitat.is_some() {

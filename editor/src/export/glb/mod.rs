@@ -58,7 +58,8 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<String>)> {
         exporter.zone(zone, objects, ground)
     });
     let nodes = nodes.collect::<Result<Vec<_>>>()?;
-    let Exporter { mut file, meshes, losses, .. } = exporter;
+    let Exporter { mut file, meshes, mut losses, .. } = exporter;
+    losses.extend(super::damaged_text(&level.map));
     file.add("scenes", json!({"nodes": nodes}));
     let head = json!({
         "asset": {"version": "2.0", "generator": concat!("map-editor ", env!("CARGO_PKG_VERSION"))},
@@ -68,9 +69,9 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<String>)> {
     Ok((file.finish(head)?, losses.into_iter().collect()))
 }
 
-/// `None` where the terrain has a model.
+/// `None` where the terrain has a model, or its ground is unknown.
 fn bake(level: &Level, zone: &Zone) -> Option<Result<Baked>> {
-    let ground = level.ground(zone, Patience::Wait).filter(|ground| ground.surface.is_none())?;
+    let ground = level.ground(zone, Patience::Wait).filter(|it| it.surface.is_none() && it.unknown.is_none())?;
     let mut jpeg = Vec::new();
     let written =
         ground::texture(level, zone, &ground).write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 90));
@@ -80,6 +81,9 @@ fn bake(level: &Level, zone: &Zone) -> Option<Result<Baked>> {
 impl Exporter<'_> {
     fn zone(&mut self, zone: &Zone, objects: &[Object<'_>], baked: Option<Baked>) -> Result<usize> {
         let (map, mut children) = (&self.level.map, Vec::new());
+        if objects.iter().any(Object::is_terrain) {
+            self.note_losses_of_ground(zone);
+        }
         for object in objects {
             let (own, declared) = (object.transform(), self.declared_mesh(object)?);
             let (mesh, at) = match baked.as_ref().filter(|_| object.is_terrain()) {
@@ -110,6 +114,14 @@ impl Exporter<'_> {
         ))
     }
 
+    fn note_losses_of_ground(&mut self, zone: &Zone) {
+        let Some(ground) = self.level.ground(zone, Patience::Wait).filter(|it| it.surface.is_none()) else { return };
+        match ground.require_known() {
+            Ok(()) => self.losses.extend(ground::losses(self.level, zone, &ground, MOST_CELLS)),
+            Err(unknown) => _ = self.losses.insert(format!("the ground of {}, because {unknown}", zone.title())),
+        }
+    }
+
     fn declared_mesh(&mut self, object: &Object<'_>) -> Result<Option<usize>> {
         let name = object.type_name();
         let Some(declared) = self.level.map.declaration(object.zone().id(), name) else {
@@ -128,7 +140,7 @@ impl Exporter<'_> {
         }
         let is_animated = declared.kind == MeshKind::Animated && !model.rig.clips.is_empty();
         self.losses.extend(is_animated.then(|| format!("the animation of `{name}`, which is exported at rest")));
-        self.losses.extend(model.warnings.iter().map(|warning| format!("a texture of `{name}`: {warning}")));
+        self.losses.extend(super::losses_of_model(name, &declared.path, &model));
         let mesh = self.meshes.add(&mut self.file, name.as_str(), &model, None)?;
         self.models.insert(Arc::as_ptr(&model), (model, mesh));
         Ok(mesh)

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use crate::counted;
 use crate::edit::{Command, FEW_OBJECTS, Fragment};
-use crate::tools::{Intent, Situation, ToolOptions, landing_at};
+use crate::tools::{Intent, Situation, ToolOptions, landing_at, require_ground};
 use crate::ui::Editor;
 use crate::ui::notices::Tone;
 
@@ -25,10 +25,12 @@ impl Editor {
         let is_slight = ids.len() <= FEW_OBJECTS;
         let write = move || {
             let objects = level.map.objects(ids);
-            Fragment::write(&level, &objects).map(|text| (text, objects.iter().filter(|it| !it.is_terrain()).count()))
+            let count = objects.iter().filter(|it| !it.is_terrain()).count();
+            Fragment::write(&level, &objects).map(|text| (text, count, Fragment::warning(&level, &objects)))
         };
         let end = move |editor: &mut Self, written| match written {
-            Ok((text, count)) => {
+            Ok((text, count, warning)) => {
+                editor.notices.warn_of(Vec::from_iter(warning));
                 editor.ctx.copy_text(text);
                 match removes {
                     true => editor.edit(editor.removal()),
@@ -83,6 +85,11 @@ impl Editor {
             Destination::InPlace => self.document.current_zone().map(|zone| (zone.id(), None)),
             Destination::At(at) => landing_at(&situation, at, false).map(|(zone, landing)| (zone, Some(landing))),
         };
+        if let Some((zone, Some(landing))) = spot
+            && let Err(unknown) = require_ground(self.document.level(), (zone, landing))
+        {
+            return self.notices.add(Tone::Error, format!("Nothing was pasted: {unknown}"));
+        }
         match spot {
             Some((zone, landing)) => self.intend(Intent::Edit(Command::Paste { fragment, zone, landing })),
             None => self.notices.add(Tone::Error, "Nothing was pasted: there is no ground under the cursor"),

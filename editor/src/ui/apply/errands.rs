@@ -20,7 +20,12 @@ use crate::ui::task::Task;
 /// What a file is being chosen for.
 #[derive(Clone, Debug)]
 pub enum Errand {
-    ImportHeightmap { zones: Vec<ZoneId>, range: [f64; 2] },
+    /// With `prefers_recorded_range`, `range` is only for an image that records none.
+    ImportHeightmap {
+        zones: Vec<ZoneId>,
+        range: [f64; 2],
+        prefers_recorded_range: bool,
+    },
     Export(Export),
     Compare,
 }
@@ -50,11 +55,14 @@ impl Editor {
         self.errand_folder = file.parent().map(Path::to_owned);
         let (level, own) = (self.document.level().clone(), self.document.file().map(Path::to_owned));
         match errand {
-            Errand::ImportHeightmap { zones, range } => self.run_job(
+            Errand::ImportHeightmap { zones, range, prefers_recorded_range } => self.run_job(
                 "Reading the heightmap",
                 move || heightmap::read(&file),
-                move |editor, image| match image {
-                    Ok(image) => editor.edit(Command::Land(LandEdit::Import { zones, image: Arc::new(image), range })),
+                move |editor, read| match read {
+                    Ok(heightmap) => {
+                        let range = heightmap.range.filter(|_| prefers_recorded_range).unwrap_or(range);
+                        editor.edit(Command::Land(LandEdit::Import { zones, image: Arc::new(heightmap.image), range }))
+                    }
                     Err(error) => editor.dialog = Some(Dialog::failure("The heightmap was not imported", error)),
                 },
             ),

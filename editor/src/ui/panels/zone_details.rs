@@ -91,6 +91,7 @@ fn show_zone(ui: &mut egui::Ui, document: &Document, zone: &Zone, requests: &mut
     let size = document
         .zone_scene(zone.id())
         .and_then(|scene| scene.ground.as_ref())
+        .filter(|ground| ground.unknown.is_none() || zone.terrain().is_some_and(|it| it.size.is_some()))
         .map(|ground| ground.footprint.size().map(crate::edit::tidy));
     ui.weak(format!(
         "{}at {}; {}; {}",

@@ -24,6 +24,7 @@ enum Subject {
         current: ZoneId,
         zones: String,
         range: [f64; 2],
+        prefers_recorded_range: bool,
     },
     HeightRange {
         zone: ZoneId,
@@ -65,13 +66,19 @@ impl LandForm {
             current,
             zones: numbers_of(level, &[current]),
             range: heightmap::usual_range(level, &[current]),
+            prefers_recorded_range: true,
         })
     }
 
     pub fn height_range(document: &Document, zone: ZoneId) -> Self {
         let ground = document.zone_scene(zone).and_then(|scene| scene.ground.as_ref());
-        let extent = ground.map(|it| {
-            format!("Its ground goes from {} to {}, and stays as it is.", tidy(it.bounds.min.y), tidy(it.bounds.max.y))
+        let extent = ground.map(|it| match &it.unknown {
+            Some(unknown) => format!("Its heights are unknown, because {unknown}."),
+            None => format!(
+                "Its ground goes from {} to {}, and stays as it is.",
+                tidy(it.bounds.min.y),
+                tidy(it.bounds.max.y)
+            ),
         });
         Self::of(Subject::HeightRange {
             zone,
@@ -120,7 +127,7 @@ impl LandForm {
                 pair(ui, ["Middle", "X", "Z"], &mut grid.at, |it| it);
                 show_grid(ui, grid);
             }
-            Subject::Heightmap { current, zones, range, .. } => {
+            Subject::Heightmap { is_import, current, zones, range, prefers_recorded_range } => {
                 widgets::labelled(ui, "Zones", |ui| widgets::wide_field(ui, zones, "Their numbers"));
                 widgets::labelled(ui, "", |ui| {
                     for (label, chosen) in
@@ -131,7 +138,14 @@ impl LandForm {
                         }
                     }
                 });
+                let before = *range;
                 pair(ui, ["Heights", "black", "white"], range, |it| it.speed(0.2));
+                *prefers_recorded_range &= *range == before;
+                if *is_import {
+                    widgets::labelled(ui, "", |ui| {
+                        ui.checkbox(prefers_recorded_range, "Unless the image records its own")
+                    });
+                }
                 ui.weak("The image covers the rectangle around these zones, with +Z at its top.");
             }
             Subject::HeightRange { range, ground, .. } => {
@@ -150,7 +164,7 @@ impl LandForm {
             Subject::NewMap(grid) => Ok(Request::NewMap(grid.clone())),
             Subject::AnotherGrid(grid) => tried(LandEdit::AddGrid(grid.clone())),
             Subject::HeightRange { zone, range, .. } => tried(LandEdit::HeightRange(vec![(*zone, *range)])),
-            &Subject::Heightmap { is_import, ref zones, range, .. } => {
+            &Subject::Heightmap { is_import, ref zones, range, prefers_recorded_range, .. } => {
                 let zone = |word: &str| {
                     word.parse()
                         .ok()
@@ -165,7 +179,7 @@ impl LandForm {
                     return Err("Give the number of at least one zone".to_owned());
                 }
                 let errand = if is_import {
-                    Errand::ImportHeightmap { zones, range }
+                    Errand::ImportHeightmap { zones, range, prefers_recorded_range }
                 } else {
                     Errand::Export(Export::Heightmap { zones, range })
                 };

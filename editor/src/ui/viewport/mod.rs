@@ -271,7 +271,7 @@ impl Viewport {
         let feedback = toolbox.update(&situation, &pointer, &mut intents);
         self.show_menu(&response, document, &feedback, controls, requests);
         intents.into_iter().for_each(|intent| requests.push(intent));
-        feedback.complaint.iter().for_each(|complaint| requests.push(Request::Complain((*complaint).to_owned())));
+        feedback.complaint.iter().for_each(|complaint| requests.push(Request::Complain(complaint.clone())));
 
         let now = ui.input(|input| input.time);
         self.clock.advance(now, look.animations && self.shows_animation, renderer.gpu().is_software());

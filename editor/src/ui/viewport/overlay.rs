@@ -1,4 +1,4 @@
-//! What is painted over the 3D picture: handles, read-outs and the labels of missing models.
+//! What is painted over the 3D picture: handles, read-outs and the labels of what cannot be read.
 
 use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect};
 use engine_core::space::facing;
@@ -36,6 +36,7 @@ pub fn paint(
         .collect();
     missing.sort_by(|left, right| left.0.total_cmp(&right.0));
     let mut taken = Vec::new();
+    label_unknown_grounds(painter, rect, lens, document, &mut taken);
     for (_, id, at) in missing.into_iter().take(MOST_LABELS) {
         if let Some(object) = document.shown().map.object(id) {
             label(
@@ -69,6 +70,18 @@ pub fn paint(
     if let Some((text, cursor)) = feedback.read_out.clone().zip(cursor) {
         label(painter, on_screen(cursor + 20.0), Align2::LEFT_TOP, text, &mut Vec::new());
     }
+}
+
+/// Says over each ground what it is drawn without. The Problems panel has the cause.
+fn label_unknown_grounds(painter: &Painter, rect: Rect, lens: &Lens, document: &Document, taken: &mut Vec<Rect>) {
+    let labels = document.scene().zones().iter().filter_map(|zone| {
+        let drawn = zone.ground_batch.as_ref()?.ground.as_ref()?;
+        let unknown = drawn.ground.unknown.as_deref().or(drawn.unknown_paint.as_ref())?;
+        let middle = Some(zone.bounds().centre()).filter(|it| it.distance(lens.camera.eye) < lens.camera.far)?;
+        let at = lens.project(middle).map(|at| rect.min + egui::vec2(at.x as f32, at.y as f32))?;
+        rect.contains(at).then(|| (at, format!("{} cannot be read", unknown.subject)))
+    });
+    labels.take(MOST_LABELS).for_each(|(at, text)| label(painter, at, Align2::CENTER_TOP, text, taken));
 }
 
 /// The path that the player walked, and an arrow where it ends.
