@@ -49,7 +49,9 @@ impl Copier {
             }
             return Ok(());
         }
-        let new = self.free_image_path(level, written, relative).context("no name is free for a terrain image")?;
+        // An earlier copy of the same map may have left this very image there.
+        let is_free = |there: &Path| !there.exists() || holds_the_same(there);
+        let new = self.free_image_path(level, written, relative, is_free).context("no name is free for an image")?;
         if let (Some(file), None) = (&file, level.images.get(written)) {
             self.copy(file, &new)?;
         }
@@ -60,8 +62,14 @@ impl Copier {
         Ok(())
     }
 
-    /// A path in the image's own folder that neither the new root nor the map has.
-    fn free_image_path(&self, level: &Level, written: &str, relative: Option<&Path>) -> Option<PathBuf> {
+    /// A path in the image's own folder that the map does not use, and whose place under the new root `is_free`.
+    fn free_image_path(
+        &self,
+        level: &Level,
+        written: &str,
+        relative: Option<&Path>,
+        is_free: impl Fn(&Path) -> bool,
+    ) -> Option<PathBuf> {
         let folder = relative.and_then(Path::parent).unwrap_or(Path::new(USUAL_FOLDER));
         let file_name = written.rsplit(SEPARATORS).next()?;
         let numbered = |number: u32| match number {
@@ -72,6 +80,6 @@ impl Copier {
         let used: Vec<_> = level.map.terrain_images().chain(given).collect();
         (1..u32::MAX)
             .map(numbered)
-            .find(|new| !self.place(new).exists() && !used.iter().any(|it| same_path(it, &written_as(new))))
+            .find(|new| is_free(&self.place(new)) && !used.iter().any(|it| same_path(it, &written_as(new))))
     }
 }

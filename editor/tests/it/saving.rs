@@ -186,7 +186,11 @@ fn a_map_that_is_saved_into_another_project_keeps_its_ground_and_so_does_that_pr
 fn a_script_s_copy_in_another_project_keeps_its_ground() {
     let (ours, theirs) = (hilly(HILL), hilly(ELSEWHERE));
     let copy = theirs.folder.path().join("copy.map");
-    raise_by_script(&ours.map, &copy, [16.0, 16.0]);
+    let files_after_a_run = || {
+        raise_by_script(&ours.map, &copy, [16.0, 16.0]);
+        theirs.folder.path().read_dir().unwrap().count()
+    };
+    assert_eq!(files_after_a_run(), files_after_a_run(), "running it again makes no more images");
     let [copy, ours, theirs] = [&copy, &ours.map, &theirs.map].map(|map| opened(map));
     assert_eq!([&copy, &ours, &theirs].map(hills), [[true, false], [true, false], [false, true]]);
     assert_eq!([&copy, &ours, &theirs].map(|level| height(level, [16.0, 16.0]) > 1.0), [true, false, false]);
@@ -208,6 +212,29 @@ fn save_as_with_the_assets_keeps_models_apart_from_the_other_project_s() {
     let copy = opened(&theirs.folder.path().join("copy.map"));
     assert!(rock(&copy) == rock(&ours.level()) && rock(driver.document().level()) == rock(&copy));
     assert!(rock(&theirs.level()) == pine && codes_in(&copy).is_empty() && !driver.document().has_unsaved_work());
+}
+
+#[test]
+fn a_copied_model_keeps_its_own_texture_wherever_it_names_that_from() {
+    const MODEL: &str = "xof 0303txt 0032\nMesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;;\n\
+        MeshMaterialList { 1; 1; 0;; Material { 1;1;1;1;; 1; 0;0;0;; 0;0;0;; \
+        TextureFilename { \"Skins/moss.png\"; } } } }\n";
+    for texture in ["Models/Skins/moss.png", "Skins/moss.png"] {
+        let [(ours, own), (theirs, other)] = [0, 255].map(|red| {
+            let project = Project::new(YARD);
+            project.write("Models/rock.x", MODEL);
+            let file = project.write(texture, "");
+            image::RgbaImage::from_pixel(1, 1, [red, 0, 0, 255].into()).save(&file).unwrap();
+            (project, fs::read(file).unwrap())
+        });
+        let to = into(&theirs, true);
+        open(&ours).save_as(&to).unwrap();
+        let skin = |level: Level| {
+            let declared = level.map.declaration(level.map.zones()[0].id(), &Name::new("rock")).unwrap();
+            fs::read(&level.assets.files_of_model(&declared.path).unwrap()[1]).unwrap()
+        };
+        assert_eq!([skin(opened(&to.path)), skin(theirs.level())], [own, other], "{texture}");
+    }
 }
 
 #[test]
