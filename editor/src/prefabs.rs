@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use engine_core::lfs;
 use engine_core::store;
 use engine_core::syntax::encoding::Codec;
 use engine_core::syntax::name::same_word;
@@ -38,6 +39,8 @@ pub fn files(root: &Path) -> Result<Vec<PathBuf>, String> {
 
 pub fn load(file: &Path) -> Prefab {
     let text = fs::read(file).map(|bytes| Codec::decode(bytes, None).1).map_err(|error| error.to_string());
+    let text =
+        text.and_then(|it| if lfs::is_pointer(it.as_bytes()) { Err(lfs::NOT_FETCHED.to_owned()) } else { Ok(it) });
     let fragment = text.and_then(|text| Fragment::parse(&text)).map_err(|cause| format!("{}: {cause}", file.display()));
     Prefab { name: name_of(file), file: file.to_owned(), fragment: fragment.map(Arc::new) }
 }

@@ -163,15 +163,18 @@ fn blocks(all: &[[f64; 4]], has_roof: bool) -> String {
 #[test]
 fn scatter_keeps_out_of_a_building_s_real_footprint_and_fills_the_ground_beside_it() {
     const SQUARE: &[[f64; 4]] = &[[0.0, 0.0, 14.0, 14.0]];
+    const COURTYARD: &[[f64; 4]] =
+        &[[0.0, 0.0, 20.0, 4.0], [0.0, 4.0, 4.0, 16.0], [16.0, 4.0, 20.0, 16.0], [0.0, 16.0, 20.0, 20.0]];
     let quarter = std::f64::consts::FRAC_PI_2;
     // Its blocks, whether they have roofs, and the values that it is added to zone 3 with.
-    let cases: [(&[[f64; 4]], bool, _); 7] = [
+    let cases: [(&[[f64; 4]], bool, _); 8] = [
         (SQUARE, true, json!({"pos": [-8, 0, -8]})),
         (SQUARE, false, json!({"pos": [-8, 0, -8]})),
         (SQUARE, true, json!({"pos": [-4, 0, -10], "rotate": [0, -0.6, 0], "scale": [0.4, 1, 1.5]})),
         (SQUARE, true, json!({"pos": [8, 0, 8], "scale": [-1, 1, -1]})),
         (&[[0.0, 0.0, 20.0, 6.0], [0.0, 6.0, 6.0, 20.0]], true, json!({"pos": [-10, 0, -10]})),
         (&[[0.0, 0.0, 0.1, 0.1]], true, json!({"pos": [-10, 0, -10], "scale": [200, 1, 100]})),
+        (COURTYARD, true, json!({"pos": [-10, 0, -10]})),
         // Its origin is in a zone that is neither filled nor near what is.
         (&[[-48.0, -48.0, -36.0, -30.0]], true, json!({"pos": [10, 0, 10]})),
     ];
@@ -181,7 +184,7 @@ fn scatter_keeps_out_of_a_building_s_real_footprint_and_fills_the_ground_beside_
         add.as_object_mut()
             .unwrap()
             .extend(json!({"op": "add", "zone": 3, "type": "keep", "model": "keep.x"}).as_object().unwrap().clone());
-        let (zone, middle) = if place == 6 { (0, -16) } else { (3, 16) };
+        let (zone, middle) = if shape[0][0] < 0.0 { (0, -16) } else { (3, 16) };
         let fill = json!({"op": "fill", "zone": zone, "types": "pine", "density": 200, "spacing": 0});
         let brush = json!({"op": "scatter", "points": [[middle, middle]], "radius": 24, "falloff": 0, "types": "pine", "density": 200, "spacing": 0});
         for op in [fill, brush] {

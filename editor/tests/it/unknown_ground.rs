@@ -216,6 +216,7 @@ fn an_unreadable_model_is_not_taken_for_one_with_no_size() {
     });
     with_each_loss(&project, "Models/planks.png", |assert_told| {
         assert_told(&losses(&project.level(), Export::OldFormat, "old.map"));
+        assert_told(&format!("{:?}", Play::start(project.level(), Start::default()).unwrap().take_events()));
     });
     with_each_loss(&project, "Models/fence.x", |assert_told| {
         assert_told(&refusal(
@@ -224,6 +225,18 @@ fn an_unreadable_model_is_not_taken_for_one_with_no_size() {
         ));
         assert_told(&warnings(&project, json!({"op": "raise", "points": [[-16, -16]], "radius": 4})));
     });
+}
+
+#[test]
+fn a_map_or_a_prefab_that_is_still_a_pointer_is_not_taken_for_an_empty_one() {
+    let project = Project::new(YARD);
+    project.write("Prefabs/loot.prefab", POINTER);
+    let pasted = refusal(&project, &[json!({"op": "paste", "zone": 0, "prefab": "loot"})]);
+    assert!(pasted.contains("loot.prefab") && pasted.contains("git lfs pull"), "{pasted}");
+    project.write("yard.map", POINTER);
+    let dumped = run(&project, "dump yard.map");
+    let is_told = dumped.messages.contains("yard.map") && dumped.messages.contains("git lfs pull");
+    assert!(dumped.code == 2 && is_told, "{}", dumped.messages);
 }
 
 #[test]

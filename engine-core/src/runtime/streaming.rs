@@ -14,7 +14,7 @@ use super::walker::Walker;
 use super::zone_actors::{Stage, ZoneActors};
 use crate::assets::Patience;
 use crate::level::Level;
-use crate::map::ZoneId;
+use crate::map::{Declaration, ZoneId};
 use crate::project::Collision;
 use crate::scene::{Scene, Stand, ZoneScene};
 use crate::space::{Footprint, Side, with_corner_shifts};
@@ -237,11 +237,18 @@ fn lacks(level: &Level, scene: &ZoneScene) -> impl Iterator<Item = String> {
     let drawn = scene.ground_batch.as_ref().and_then(|batch| batch.ground.as_ref());
     let ground = drawn.and_then(|it| it.ground.unknown.as_ref()).map(|it| format!("{it}, so nobody can walk there"));
     let paint = drawn.and_then(|it| it.unknown_paint.as_ref()).map(ToString::to_string);
-    let models = scene.zone.used_types().filter_map(|name| {
-        let error = level.assets.model(&level.map.declaration(scene.zone.id(), name)?.path).err()?;
-        Some(format!("the model of `{name}`: {error}"))
+    let is_painted = drawn.is_some_and(|it| it.paint.is_some());
+    let textures = level.project.own_ground_textures.iter().filter(move |_| is_painted).filter_map(|texture| {
+        let error = level.assets.ask_texture(texture.image.as_ref()?, Patience::Wait)?.err()?;
+        Some(format!("the ground texture `{}`: {error}", texture.name))
     });
-    ground.into_iter().chain(paint).chain(models)
+    let declared = scene.zone.used_types().filter_map(|name| level.map.declaration(scene.zone.id(), name));
+    let models = declared.flat_map(|Declaration { name, path, .. }| match level.assets.model(path) {
+        Err(error) => vec![format!("the model of `{name}`: {error}")],
+        Ok(model) if model.triangle_count() == 0 => vec![format!("the model of `{name}`: {path} has no triangles")],
+        Ok(model) => model.warnings.iter().map(|error| format!("a texture of `{name}`: {error}")).collect(),
+    });
+    ground.into_iter().chain(paint).chain(textures).chain(models)
 }
 
 fn warn_of_lacks(stage: &mut Stage<'_>, scenes: &[ZoneScene]) {

@@ -23,7 +23,9 @@ pub fn kind_by_signature(bytes: &[u8]) -> Option<&'static str> {
 /// What a text with no zone in it is, unless it could be a map that has none yet.
 pub(crate) fn kind_of_zoneless_text(text: &str) -> Option<&'static str> {
     let start = text.trim_start();
-    if text.contains("\"classname\"") {
+    if crate::lfs::is_pointer(text.as_bytes()) {
+        Some("still a Git LFS pointer (run `git lfs pull`)")
+    } else if text.contains("\"classname\"") {
         Some("a Quake map")
     } else if text.chars().take(4096).any(|letter| letter < '\t') {
         Some("a binary file")

@@ -25,6 +25,8 @@ const SIGHT_HEIGHT: f64 = 0.5;
 const DIRECTIONS: u32 = 16;
 /// A point with no roof or floor is indoors if no more directions than this are open, as doorways leave them.
 const MOST_OPEN: u32 = 3;
+/// A wall that is still covered this far behind its face is the outside of a wing, so a courtyard is not indoors.
+const THICKEST_WALL: f64 = 2.0;
 
 struct Obstacle {
     model: Arc<Model>,
@@ -54,7 +56,8 @@ impl Obstacles {
     pub fn add_zone(&mut self, level: &Level, zone: &Zone, mix: &Mix, area: Footprint) {
         let is_obstacle = |name: &&Name| {
             let is_solid = level.project.object_type(name).is_none_or(|listed| listed.collision != Collision::None);
-            is_solid && mix.types.iter().all(|(own, _)| own != *name)
+            is_solid
+                && mix.types.iter().all(|(own, _)| level.project.current_name(own) != level.project.current_name(name))
         };
         let mut models = Vec::new();
         for name in zone.object_types().iter().filter(is_obstacle) {
@@ -114,7 +117,12 @@ impl Obstacle {
         if distance_to(&self.bounds.footprint(), point.xz()) > CLEARANCE {
             return false;
         }
-        if self.cast(point.with_y(max.y + 1.0), DVec3::NEG_Y).is_some() {
+        // A ray down the very edge of a triangle can slip past it, so try just beside too.
+        let is_covered = |point: DVec3| {
+            let origins = [point, point + DVec3::new(0.0013, 0.0, 0.0007)].map(|it| it.with_y(max.y + 1.0));
+            origins.into_iter().any(|origin| self.cast(origin, DVec3::NEG_Y).is_some())
+        };
+        if is_covered(point) {
             return true;
         }
         // On a slope, the ground here may be above or below the whole object.
@@ -122,11 +130,11 @@ impl Obstacle {
         let eye = point.with_y((point.y + SIGHT_HEIGHT).max(min.y + inset).min(max.y - inset));
         let mut open = 0;
         for step in 0..DIRECTIONS {
-            let way = DVec2::from_angle(TAU * f64::from(step) / f64::from(DIRECTIONS));
-            match self.cast(eye, way.extend(0.0).xzy()) {
+            let way = DVec2::from_angle(TAU * f64::from(step) / f64::from(DIRECTIONS)).extend(0.0).xzy();
+            match self.cast(eye, way) {
                 Some(distance) if distance < CLEARANCE => return true,
-                Some(_) => {}
-                None => open += 1,
+                Some(distance) if !is_covered(eye + way * (distance + THICKEST_WALL)) => {}
+                _ => open += 1,
             }
         }
         open <= MOST_OPEN
