@@ -32,7 +32,9 @@ pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
 
 /// A type as the project lists it, or else as it would start out there.
 pub fn editable(level: &Level, name: &Name) -> Option<ObjectType> {
-    let from_map = || declared(level).find(|model| model.name == *name).cloned().map(ObjectType::new);
+    let from_map = || {
+        level.map.locations().all().iter().find_map(|location| location.declaration(name)).cloned().map(ObjectType::new)
+    };
     level.project.object_type(name).cloned().or_else(from_map)
 }
 

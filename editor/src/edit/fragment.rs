@@ -124,11 +124,14 @@ impl Fragment {
         all.filter(|object| !object.is_terrain() && !object.type_name().names_a_terrain()).collect()
     }
 
-    /// The model that one of its objects came with, or the project's if that file is gone.
+    /// The model that one of its objects came with, or the project's if that file is gone or the type has been given another.
     pub fn model_of<'a>(&'a self, level: &'a Level, object: &Object<'_>) -> Option<&'a Declaration> {
         let own = self.map.declaration(object.zone().id(), object.type_name());
-        let listed = level.project.object_type(object.type_name()).map(|listed| &listed.declaration);
-        own.filter(|own| level.assets.locate(&own.path).is_ok()).or(listed).or(own)
+        let listed = level.project.object_type(object.type_name());
+        let is_current = |own: &&Declaration| {
+            level.assets.locate(&own.path).is_ok() && listed.is_none_or(|listed| !listed.had_model(&own.path))
+        };
+        own.filter(is_current).or(listed.map(|listed| &listed.declaration)).or(own)
     }
 
     /// The transform of each of its objects in a zone: at a landing, or else where they were in the world.

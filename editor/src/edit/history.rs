@@ -109,7 +109,8 @@ impl<C: Context> History<C> {
         let content = RefCell::new(Some(Box::new((swap, contexts))));
         let step = Step { label, number, content, fits: RefCell::default(), weight: Cell::default(), reach };
         let context = self.record.edit(level, step);
-        let mut weight = self.weight();
+        // Weighing visits every step, which is wasted where there is no limit.
+        let mut weight = if self.budget == usize::MAX { 0 } else { self.weight() };
         while let Some(oldest) =
             self.step(self.forgotten).filter(|_| weight > self.budget && self.forgotten + 1 < self.record.len())
         {

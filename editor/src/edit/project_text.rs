@@ -1,7 +1,9 @@
 //! Changes the types in `project.toml`, leaving its comments, spelling, line ends and encoding as they are.
 
 use engine_core::map::{EditError, MeshKind, Name};
-use engine_core::project::{Collision, FILE_NAME, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
+use engine_core::project::{
+    Collision, EntryEdit, FILE_NAME, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue,
+};
 use engine_core::syntax::encoding::Codec;
 use engine_core::syntax::name::same_word;
 use engine_core::syntax::number::DecimalMark;
@@ -21,7 +23,6 @@ pub struct ProjectText<'a> {
     codec: Codec,
     text: String,
     document: DocumentMut,
-    next_code: u32,
 }
 
 impl<'a> ProjectText<'a> {
@@ -29,23 +30,28 @@ impl<'a> ProjectText<'a> {
         let (codec, text) = Codec::decode(project.source.clone(), None);
         let is_unreadable = project.source.is_empty() && !project.mistakes.is_empty();
         match lines::with_breaks(&text, "\n").parse() {
-            Ok(document) if !is_unreadable => {
-                Ok(Self { project, codec, text, document, next_code: project.next_code() })
-            }
+            Ok(document) if !is_unreadable => Ok(Self { project, codec, text, document }),
             _ => Err(EditError::new(format!("{FILE_NAME} must be repaired first: see the Problems panel, or `check`"))),
         }
     }
 
-    /// Writes the keys in which `new` differs from `old`. A type keeps its code, or gets the next.
-    pub fn set(&mut self, old: Option<&ObjectType>, new: &ObjectType) {
-        let mut new = new.clone();
-        new.code = old.and_then(|old| old.code).or_else(|| {
-            self.next_code = self.next_code.saturating_add(1);
-            Some(self.next_code - 1)
-        });
+    pub fn edit(&mut self, entry: &EntryEdit) {
+        match (&entry.old, &entry.new) {
+            (old, Some(new)) => self.set(entry.place, old.as_ref(), new),
+            (Some(old), None) => self.remove(old, entry.next_code),
+            (None, None) => {}
+        }
+    }
+
+    pub fn append(&mut self, new: &ObjectType) {
+        self.set(0, None, new);
+    }
+
+    /// Writes the keys in which `new` differs from `old`, which is probably at `place` in the list.
+    fn set(&mut self, place: usize, old: Option<&ObjectType>, new: &ObjectType) {
         let list = list_in(self.document.as_table_mut(), TYPES);
-        let Some(entry) = entry_named(list, old.map(|old| old.declaration.name.as_str())) else { return };
-        write_keys(entry, old.map(type_keys), type_keys(&new));
+        let Some(entry) = entry_named(list, old.map(|old| old.declaration.name.as_str()), place) else { return };
+        write_keys(entry, old.map(type_keys), type_keys(new));
         for gone in old.iter().flat_map(|old| &old.properties).filter(|it| new.property(&it.name).is_none()) {
             remove_named(list_in(entry, PROPERTIES), &gone.name);
         }
@@ -55,16 +61,16 @@ impl<'a> ProjectText<'a> {
                 property.answers_to(&was.name) && !new.properties[..index].iter().any(|it| it.answers_to(&was.name))
             };
             let was = old.and_then(|old| old.properties.iter().find(is_own));
-            if let Some(entry) = entry_named(list_in(entry, PROPERTIES), was.map(|was| was.name.as_str())) {
+            if let Some(entry) = entry_named(list_in(entry, PROPERTIES), was.map(|was| was.name.as_str()), index) {
                 write_keys(entry, was.map(property_keys), property_keys(property));
             }
         }
     }
 
-    pub fn remove(&mut self, old: &ObjectType) {
+    fn remove(&mut self, old: &ObjectType, next_code: u32) {
         remove_named(list_in(self.document.as_table_mut(), TYPES), old.declaration.name.as_str());
-        if old.code == Some(self.next_code - 1) {
-            write_keys(self.document.as_table_mut(), None, vec![("next_code", Some(i64::from(self.next_code).into()))]);
+        if old.code == Some(next_code - 1) {
+            write_keys(self.document.as_table_mut(), None, vec![("next_code", Some(i64::from(next_code).into()))]);
         }
     }
 
@@ -119,6 +125,7 @@ fn type_keys(it: &ObjectType) -> Keys {
         ("former_names", (!it.former_names.is_empty()).then(|| it.former_names.iter().map(Name::as_str).collect())),
         ("code", it.code.map(|code| i64::from(code).into())),
         ("model", Some(it.declaration.path.as_str()).filter(|path| !path.is_empty()).map(Value::from)),
+        ("former_models", (!it.former_models.is_empty()).then(|| it.former_models.iter().collect())),
         ("category", text(&it.category)),
         ("animated", (it.declaration.kind == MeshKind::Animated).then(|| true.into())),
         ("collision", (it.collision != Collision::default()).then(|| it.collision.word().into())),
@@ -179,37 +186,34 @@ fn list_in<'t>(table: &'t mut dyn TableLike, key: &str) -> &'t mut Item {
     table.entry(key).or_insert(Item::None)
 }
 
-/// A list's tables, whether they stand under double brackets or in braces.
-fn entries(list: &mut Item) -> Vec<Option<&mut dyn TableLike>> {
-    match list {
-        Item::ArrayOfTables(tables) => tables.iter_mut().map(|it| Some(it as _)).collect(),
-        Item::Value(Value::Array(values)) => {
-            values.iter_mut().map(|it| it.as_inline_table_mut().map(|it| it as _)).collect()
+fn length(list: &Item) -> usize {
+    list.as_array_of_tables().map(ArrayOfTables::len).or_else(|| Some(list.as_array()?.len())).unwrap_or(0)
+}
+
+/// Looks at `likely` first, which is only wrong where the reader left an entry out.
+fn place_of(list: &Item, name: &str, likely: usize) -> Option<usize> {
+    let is_named = |place: &usize| {
+        list.get(*place).and_then(|entry| entry.get("name")?.as_str()).is_some_and(|own| same_word(own, name))
+    };
+    std::iter::once(likely).chain(0..length(list)).find(is_named)
+}
+
+/// A table of a list, whether it stands under double brackets or in braces. It is a new one at the end, if there is no
+/// name or none has it.
+fn entry_named<'t>(list: &'t mut Item, name: Option<&str>, likely: usize) -> Option<&'t mut dyn TableLike> {
+    let place = name.and_then(|name| place_of(list, name, likely)).unwrap_or_else(|| {
+        match list {
+            Item::ArrayOfTables(tables) => tables.push(Table::new()),
+            Item::Value(Value::Array(values)) => values.push(toml_edit::InlineTable::new()),
+            _ => *list = Item::ArrayOfTables([Table::new()].into_iter().collect()),
         }
-        _ => Vec::new(),
-    }
-}
-
-fn place_of(list: &mut Item, name: &str) -> Option<usize> {
-    let is_named =
-        |entry: &dyn TableLike| entry.get("name").and_then(Item::as_str).is_some_and(|it| same_word(it, name));
-    entries(list).into_iter().position(|entry| entry.is_some_and(|entry| is_named(entry)))
-}
-
-/// A new entry at the end, if there is no name or none has it.
-fn entry_named<'t>(list: &'t mut Item, name: Option<&str>) -> Option<&'t mut dyn TableLike> {
-    let place = name.and_then(|name| place_of(list, name));
-    match list {
-        _ if place.is_some() => return entries(list).swap_remove(place?),
-        Item::ArrayOfTables(tables) => tables.push(Table::new()),
-        Item::Value(Value::Array(values)) => values.push(toml_edit::InlineTable::new()),
-        _ => *list = Item::ArrayOfTables([Table::new()].into_iter().collect()),
-    }
-    entries(list).pop()?
+        length(list) - 1
+    });
+    list.get_mut(place)?.as_table_like_mut()
 }
 
 fn remove_named(list: &mut Item, name: &str) {
-    match (place_of(list, name), list) {
+    match (place_of(list, name, 0), list) {
         (Some(place), Item::ArrayOfTables(tables)) => drop(tables.remove(place)),
         (Some(place), Item::Value(Value::Array(values))) => drop(values.remove(place)),
         _ => {}

@@ -2,21 +2,28 @@
 
 mod land;
 mod objects;
+mod queue;
 mod remarks;
 mod scatter;
+mod steps;
 mod types;
+mod unwritten_types;
 mod zones;
 
 use std::path::Path;
 
 use engine_core::Level;
-use engine_core::map::{Map, ObjectId, Zone};
+use engine_core::map::{Map, Name, ObjectId, Zone};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use queue::AddQueue;
+use steps::Steps;
+
 use crate::counted;
-use crate::edit::{Command, History};
+use crate::edit::{Command, NewObject};
 use crate::export::Exported;
+use crate::import::Importer;
 
 type Json = serde_json::Map<String, Value>;
 /// What the last duplicate left for a repeat to carry on from.
@@ -48,8 +55,12 @@ struct Run<'a> {
     files: Files<'a>,
     exports: Vec<Exported>,
     level: Level,
-    history: History<Pairs>,
-    pairs: Pairs,
+    steps: Steps,
+    queue: AddQueue,
+    /// Kept from one `add_types` to the next, since making it costs as much as the whole list of types.
+    importer: Option<Importer>,
+    /// Of the lines that have run.
+    remarks: Vec<Remark>,
     /// Of the line that is running.
     warnings: Vec<String>,
 }
@@ -67,34 +78,110 @@ pub fn run(level: &mut Level, script: &str) -> Result<Vec<Remark>, Remark> {
 }
 
 pub fn run_with(level: &mut Level, script: &str, files: Files<'_>) -> Result<Done, Remark> {
-    let (history, pairs, warnings, exports) = Default::default();
-    let mut run = Run { level: level.clone(), history, pairs, warnings, files, exports };
-    let mut warnings = Vec::new();
-    for (line, text) in (1..).zip(script.replace("\r\n", "\n").split(['\n', '\r'])) {
-        let text = text.trim_matches(engine_core::syntax::lines::is_space);
-        if !text.is_empty() && !text.starts_with("//") && !text.starts_with('#') {
-            run.line(text).map_err(|message| Remark { line, message })?;
-            warnings.extend(run.warnings.drain(..).map(|message| Remark { line, message }));
+    let lines = parse(script);
+    let undos = lines.iter().filter(|(_, json)| json.as_ref().is_ok_and(|json| op_of(json) == Some("undo"))).count();
+    let (queue, importer, remarks, warnings, exports) = Default::default();
+    let steps = Steps::new(level, undos);
+    let mut run = Run { level: level.clone(), steps, queue, importer, remarks, warnings, files, exports };
+    let mut last_line = 0;
+    for (line, json) in lines {
+        if json.as_ref().is_ok_and(|json| run.depends_on_queue(json)) {
+            run.flush()?;
         }
+        match json.and_then(|json| run.line(json)) {
+            Ok(Some(new)) => run.enqueue(line, new)?,
+            Ok(None) => {}
+            // A line that is still queued may be the first that is wrong.
+            Err(message) => return run.flush().and(Err(Remark { line, message })),
+        }
+        run.remarks.extend(run.warnings.drain(..).map(|message| Remark { line, message }));
+        last_line = line;
     }
+    run.flush()?;
+    run.steps.finish(&mut run.level).map_err(|error| Remark { line: last_line, message: error.to_string() })?;
+    run.remarks.sort_by_key(|remark| remark.line);
     *level = run.level;
-    Ok(Done { warnings, exports: run.exports })
+    Ok(Done { warnings: run.remarks, exports: run.exports })
+}
+
+/// Each line that is neither blank nor a comment, with its number.
+fn parse(script: &str) -> Vec<(usize, Result<Json, String>)> {
+    let script = script.replace("\r\n", "\n");
+    let lines = script.split(['\n', '\r']).map(|text| text.trim_matches(engine_core::syntax::lines::is_space));
+    let json = |text| serde_json::from_str(text).map_err(|it| it.to_string().replace("at line 1 column", "at column"));
+    (1..)
+        .zip(lines)
+        .filter(|(_, text)| !text.is_empty() && !text.starts_with("//") && !text.starts_with('#'))
+        .map(|(line, text)| (line, json(text)))
+        .collect()
+}
+
+fn op_of(json: &Json) -> Option<&str> {
+    json.get("op")?.as_str()
 }
 
 impl Run<'_> {
-    fn line(&mut self, text: &str) -> Result<(), String> {
-        let json: Json =
-            serde_json::from_str(text).map_err(|it| it.to_string().replace("at line 1 column", "at column"))?;
-        let op = json.get("op").and_then(Value::as_str).ok_or("the line needs an `op`")?.to_owned();
+    /// Whether a line could mean something else before the queued objects are in the map than after.
+    fn depends_on_queue(&self, json: &Json) -> bool {
+        let type_name = || Name::new(json.get("type").and_then(Value::as_str).unwrap_or_default());
+        let has_key = |key: &str| json.get("keys").is_some_and(|keys| keys.get(key).is_some());
+        match op_of(json) {
+            _ if self.queue.is_closed() => true,
+            Some("add") => false,
+            // The steps must then be in the order of the lines.
+            _ if self.steps.undos_left() > 0 => true,
+            Some("add_types") => self.queue.has_unlisted_types(),
+            Some("set_type") => {
+                has_key("name") || has_key("former_names") || self.queue.has_type(&self.level, &type_name())
+            }
+            _ => true,
+        }
+    }
+
+    fn enqueue(&mut self, line: usize, new: NewObject) -> Result<(), Remark> {
+        if !self.queue.accepts(&self.level, &new) {
+            self.flush()?;
+        }
+        self.warnings.extend(queue::unused_model(&self.level, &new));
+        self.queue.push(&self.level, line, new);
+        Ok(())
+    }
+
+    /// Adds the queued objects. Those that an undo could still reach get a step each.
+    fn flush(&mut self) -> Result<(), Remark> {
+        let mut together = self.queue.take();
+        let mut alone = together.split_off(together.len().saturating_sub(self.steps.undos_left()));
+        if together.len() > 1
+            && let Ok(swap) = queue::plan(&self.level, &together)
+        {
+            self.steps.record(&mut self.level, swap, Vec::new(), Vec::new());
+        } else {
+            // After a refusal, this finds the line that caused it.
+            alone.splice(0..0, together);
+        }
+        for (line, new) in alone {
+            let outcome = self.steps.carry_out(&mut self.level, &Command::Add(Box::new(new)));
+            let warnings = outcome.map_err(|error| Remark { line, message: error.to_string() })?;
+            self.remarks.extend(warnings.into_iter().map(|message| Remark { line, message }));
+        }
+        Ok(())
+    }
+
+    /// Carries out a line, or else gives the object that it adds.
+    fn line(&mut self, json: Json) -> Result<Option<NewObject>, String> {
+        let op = op_of(&json).ok_or("the line needs an `op`")?.to_owned();
+        if op != "add_types" && (op != "add" || json.contains_key("model")) {
+            self.importer = None;
+        }
         self.warnings.extend(remarks::keys_without_effect(&op, &json));
         let command = match op.as_str() {
-            "undo" | "redo" => return self.step(&op, &json),
+            "undo" | "redo" => return self.step(&op, &json).map(|()| None),
             "fix" => self.fix(json)?,
             op if objects::NEW.contains(&op) => objects::new(self, json)?,
             op if objects::EXISTING.contains(&op) => objects::existing(&self.level.map, json)?,
             op if types::OPS.contains(&op) => Command::Types(types::edit(self, json)?),
             op if zones::OPS.contains(&op) => zones::command(&self.level, json)?,
-            op if land::EXPORTS.contains(&op) => return land::export(self, json),
+            op if land::EXPORTS.contains(&op) => return land::export(self, json).map(|()| None),
             op if land::STROKES.contains(&op) => land::stroke(&self.level, json)?,
             op if land::OPS.contains(&op) => Command::Land(land::edit(self, json)?),
             op if scatter::OPS.contains(&op) => scatter::command(&self.level, json)?,
@@ -103,13 +190,11 @@ impl Run<'_> {
                 return Err(format!("unknown op `{op}`: the ops are {known}"));
             }
         };
-        let mut planned = command.plan(&self.level).map_err(|error| error.to_string())?;
-        self.warnings.extend(planned.offers.drain(..).map(|offer| offer.warning).chain(planned.warnings.drain(..)));
-        let after = if planned.pairs.is_empty() { self.pairs.clone() } else { planned.pairs.clone() };
-        if let Some(pairs) = self.history.apply(&mut self.level, planned, [self.pairs.clone(), after]) {
-            self.pairs = pairs;
+        if let Command::Add(new) = command {
+            return Ok(Some(*new));
         }
-        Ok(())
+        self.warnings.extend(self.steps.carry_out(&mut self.level, &command).map_err(|error| error.to_string())?);
+        Ok(None)
     }
 
     fn fix(&mut self, json: Json) -> Result<Command, String> {
@@ -124,9 +209,8 @@ impl Run<'_> {
         if let Some(key) = json.keys().find(|key| *key != "op") {
             return Err(format!("unknown field `{key}`: {op} takes none"));
         }
-        match if op == "undo" { self.history.undo(&mut self.level) } else { self.history.redo(&mut self.level) } {
-            Some(pairs) => self.pairs = pairs,
-            None => self.warnings.push(format!("there is nothing to {op}")),
+        if !(if op == "undo" { self.steps.undo(&mut self.level) } else { self.steps.redo(&mut self.level) }) {
+            self.warnings.push(format!("there is nothing to {op}"));
         }
         Ok(())
     }

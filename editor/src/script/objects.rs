@@ -156,7 +156,7 @@ pub fn new(run: &Run<'_>, json: Json) -> Result<Command, String> {
             let landing = pos.map(|pos| Landing { pos: pos.into(), follows_ground: true, yaw, scale });
             Command::Paste { fragment, zone: numbered(map, zone)?.id(), landing }
         }
-        New::Repeat { count } => Command::Repeat { pairs: run.pairs.clone(), count: count.unwrap_or(1) },
+        New::Repeat { count } => Command::Repeat { pairs: run.steps.pairs().clone(), count: count.unwrap_or(1) },
     })
 }
 

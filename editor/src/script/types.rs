@@ -11,7 +11,8 @@ use serde_json::Value;
 
 use super::{Json, Run, read};
 use crate::edit::{TypeEdit, with_keys};
-use crate::{import, palette};
+use crate::import::Importer;
+use crate::palette;
 
 pub const OPS: &[&str] = &["add_types", "set_type", "rename_property", "relink", "remove_type"];
 
@@ -20,6 +21,8 @@ pub const OPS: &[&str] = &["add_types", "set_type", "rename_property", "relink",
 enum Op {
     AddTypes {
         files: Vec<PathBuf>,
+        #[serde(default)]
+        copy_all: bool,
     },
     SetType {
         #[serde(rename = "type")]
@@ -47,12 +50,21 @@ pub fn edit(run: &mut Run<'_>, json: Json) -> Result<TypeEdit, String> {
     let level = &run.level;
     let unknown = |name: &str| Declaration { kind: MeshKind::Static, name: Name::new(name), path: String::new() };
     Ok(match read(json)? {
-        Op::AddTypes { files } => {
+        Op::AddTypes { files, copy_all } => {
             let files: Vec<_> = files.iter().map(|file| run.files.folder.join(file)).collect();
-            let imported = import::types(level, &files);
-            if let Some(failure) = imported.failures.into_iter().next() {
-                return Err(failure);
+            let importer = run.importer.take().map_or_else(|| Importer::new(level), Ok);
+            let imported = run.importer.insert(importer.map_err(|error| format!("{error:#}"))?).import(level, &files);
+            if !imported.failures.is_empty() {
+                return Err(imported.failures.join("; "));
             }
+            for withheld in imported.withheld {
+                if copy_all {
+                    withheld.copy(level).map_err(|error| format!("{error:#}"))?;
+                } else {
+                    run.warnings.push(format!("{}. To copy them too, add `\"copy_all\": true`", withheld.warning()));
+                }
+            }
+            run.warnings.extend(imported.skipped.iter().map(|fault| format!("not added: {fault}")));
             run.warnings.extend(imported.warnings);
             TypeEdit::Add(imported.types)
         }

@@ -68,6 +68,7 @@ enum Request {
     FixAll(Vec<crate::check::Problem>),
     EditType(Name),
     Relink(Name),
+    CopyWithheld(crate::import::Withheld),
     /// Files and folders that were dropped on the window, or chosen.
     Open(Vec<PathBuf>),
     ToggleTab(Tab),

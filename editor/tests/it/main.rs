@@ -7,12 +7,14 @@ mod driver;
 mod export;
 mod game_window;
 mod git;
+mod importing;
 mod invariants;
 mod land;
 mod land_pictures;
 mod large_maps;
 #[path = "../../benches/large_worlds/likeness.rs"]
 mod likeness;
+mod long_scripts;
 mod manual;
 mod merge_pairs;
 mod merging;

@@ -252,3 +252,17 @@ fn a_script_places_at_the_types_scale_unless_it_gives_one() {
     let scales: Vec<_> = level.map.zones()[0].objects().skip(3).map(|it| it.transform().scale.to_array()).collect();
     assert_eq!(scales, [[0.01; 3], [1.0, 0.01, 2.0], [0.01; 3], [1.0; 3]]);
 }
+
+#[test]
+fn a_new_model_reaches_prefabs_and_another_map_reports_the_old_one_with_a_fix() {
+    let project = locked_yard();
+    let prefab = "[zoneobjects\\]\nmesh coin 'Models\\coin.glb';\n[\\zoneobjects]\n[coin\\] [\\coin]\n";
+    project.write("Prefabs/loot.prefab", prefab);
+    edit_a_copy(&project, &[json!({"op": "set_type", "type": "coin", "keys": {"model": "Models\\lamp.glb"}})]);
+    assert_eq!(codes_in(&project.level()), ["former-model"]);
+    assert_eq!(text_of(&edited(&project, &[json!({"op": "fix", "code": "former-model"})])), project.read("other.map"));
+
+    project.write("yard.map", YARD);
+    let level = edited(&project, &[json!({"op": "paste", "zone": 0, "prefab": "loot"})]);
+    assert!(text_of(&level).contains("mesh coin 'Models\\lamp.glb'"));
+}

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use super::model::TextureSource;
 use super::paths::{NotFound, Resolver};
 use super::shelf::{Loaded, Shelf, Sources};
 use super::texture::Texture;
-use super::{AssetError, Model, Raster, load, lock};
+use super::{AssetError, MAX_MODEL_BYTES, Model, Raster, Reference, load, lock, references};
 use crate::real_path::RealPath;
 
 /// Whether to wait for an asset that is not loaded yet.
@@ -146,11 +147,36 @@ impl Assets {
         found
     }
 
-    /// Every file that a model is read from: its own, its buffers and its textures.
+    /// A model's own file, and every one that it names and that exists, whether or not it is drawn.
     #[doc(hidden)]
     pub fn files_of_model(&self, written: &str) -> Result<Vec<PathBuf>, AssetError> {
-        let entry = self.models.get(&self.locate(written)?, &|path, sources| self.load_model(path, sources));
-        Ok(entry.sources.files().map(Path::to_owned).collect())
+        let mut files = vec![self.locate(written)?];
+        // A model that cannot be read is still listed, so that whoever copies it meets that error.
+        for found in self.references_of_model(written).into_iter().flatten().filter_map(|reference| reference.found) {
+            let file = real_file(Ok(found), written, &self.root)?;
+            files.extend((!files.contains(&file)).then_some(file));
+        }
+        Ok(files)
+    }
+
+    /// Each name of a file in a model, once, with the file that it means.
+    #[doc(hidden)]
+    pub fn references_of_model(&self, written: &str) -> Result<Vec<Reference>, AssetError> {
+        let path = self.locate(written)?;
+        let bytes =
+            load::bytes(&path, MAX_MODEL_BYTES).map_err(|cause| AssetError::Bad { path: path.clone(), cause })?;
+        let mut names = references::names_in(&bytes);
+        // A `.x` model may have a texture that it does not name. One that cannot be loaded has none.
+        if let Ok(model) = self.model(written) {
+            names.extend(model.parts.iter().filter_map(|part| match &part.material.texture.source {
+                Some(TextureSource::File(spellings)) => Some(spellings.clone()),
+                _ => None,
+            }));
+        }
+        let mut seen = HashSet::new();
+        names.retain(|spellings| !spellings.is_empty() && seen.insert(spellings.clone()));
+        let find = |name: &String| self.resolver.find_for_model(&path, &self.root, name).ok();
+        Ok(names.into_iter().map(|spellings| Reference { found: spellings.iter().find_map(find), spellings }).collect())
     }
 
     /// Loads again whatever changed on disk, and looks again for what was missing. A file that no longer

@@ -14,6 +14,7 @@ pub mod paths;
 mod picture;
 #[doc(hidden)]
 pub mod raster;
+mod references;
 pub(crate) mod rig;
 mod shelf;
 #[doc(hidden)]
@@ -31,6 +32,8 @@ pub use load::model_from_bytes;
 pub use model::Model;
 #[doc(hidden)]
 pub use raster::Raster;
+#[doc(hidden)]
+pub use references::Reference;
 
 const MAX_MODEL_BYTES: u64 = 256 << 20;
 const MAX_NESTING: usize = 256;

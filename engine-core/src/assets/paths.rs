@@ -15,6 +15,14 @@ pub enum NotFound {
     Network,
 }
 
+/// Somewhere to look for a file.
+pub enum Place<'a> {
+    /// A folder, and the parts of a path from there, in any letter case.
+    Below(&'a Path, Vec<&'a str>),
+    /// Exactly this path.
+    Absolute(&'a Path),
+}
+
 /// A folder's entries by their folded names.
 type Listing = HashMap<String, PathBuf>;
 
@@ -27,26 +35,20 @@ pub struct Resolver {
 impl Resolver {
     /// The file that `written` means, starting from `root`.
     pub fn find(&self, root: &Path, written: &str) -> Result<PathBuf, NotFound> {
-        if is_network(written) {
-            return Err(NotFound::Network);
-        }
-        let has_drive = matches!(written.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
-        let parts = path_parts(if has_drive { &written[2..] } else { written });
-        if !has_drive && !written.starts_with(['\\', '/']) {
-            return self.descend(root, &parts).ok_or(NotFound::Absent);
-        }
-        // From somebody else's computer: the longest tail that exists under the root.
-        let under_root = (0..parts.len()).find_map(|skipped| self.descend(root, &parts[skipped..]));
-        let as_written = || Some(PathBuf::from(written)).filter(|path| path.is_absolute() && path.is_file());
-        under_root.or_else(as_written).ok_or(NotFound::Absent)
+        self.find_among(places(root, written), written)
     }
 
-    /// The file that a model names: from its own folder, else from the root, else by its last parts beside the model.
+    /// The file that a model names.
     pub(super) fn find_for_model(&self, model: &Path, root: &Path, written: &str) -> Result<PathBuf, NotFound> {
-        let folder = model.parent().unwrap_or(root);
-        let parts = path_parts(written);
-        let beside = || (1..parts.len()).find_map(|skipped| self.descend(folder, &parts[skipped..]));
-        self.find(folder, written).or_else(|_| self.find(root, written)).or_else(|reason| beside().ok_or(reason))
+        self.find_among(places_for_model(model, root, written), written)
+    }
+
+    fn find_among(&self, places: Vec<Place<'_>>, written: &str) -> Result<PathBuf, NotFound> {
+        let found = places.into_iter().find_map(|place| match place {
+            Place::Below(folder, parts) => self.descend(folder, &parts),
+            Place::Absolute(path) => path.is_file().then(|| path.to_owned()),
+        });
+        found.ok_or(if is_network(written) { NotFound::Network } else { NotFound::Absent })
     }
 
     /// Forgets the listings, so that files added since are found.
@@ -78,6 +80,37 @@ impl Resolver {
         };
         lock(&self.listings).entry(folder.to_owned()).or_insert_with(list).clone()
     }
+}
+
+/// Where a path is looked for, in order.
+fn places<'a>(root: &'a Path, written: &'a str) -> Vec<Place<'a>> {
+    if is_network(written) {
+        return Vec::new();
+    }
+    let parts = path_parts(if has_drive(written) { &written[2..] } else { written });
+    if !is_absolute(written) {
+        return vec![Place::Below(root, parts)];
+    }
+    // It may be from somebody else's computer, so the longest tail that exists under the root comes first.
+    let tails = (0..parts.len()).map(|skipped| Place::Below(root, parts[skipped..].to_vec()));
+    tails.chain(Some(Path::new(written)).filter(|path| path.is_absolute()).map(Place::Absolute)).collect()
+}
+
+/// Where a file that a model names is looked for, in order: from its own folder, then from the root, then by its last
+/// parts beside the model.
+pub fn places_for_model<'a>(model: &'a Path, root: &'a Path, written: &'a str) -> Vec<Place<'a>> {
+    let (folder, parts) = (model.parent().unwrap_or(root), path_parts(written));
+    let beside = (1..parts.len()).map(|skipped| Place::Below(folder, parts[skipped..].to_vec()));
+    places(folder, written).into_iter().chain(places(root, written)).chain(beside).collect()
+}
+
+/// Whether a path is absolute on some system.
+pub fn is_absolute(written: &str) -> bool {
+    has_drive(written) || written.starts_with(['\\', '/'])
+}
+
+fn has_drive(written: &str) -> bool {
+    matches!(written.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic())
 }
 
 fn is_network(written: &str) -> bool {

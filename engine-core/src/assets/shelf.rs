@@ -24,10 +24,6 @@ impl Sources {
         self.stamps.push((path.to_owned(), FileStamp::of(path)));
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.stamps.iter().map(|(path, _)| path.as_path())
-    }
-
     pub fn have_changed(&self) -> bool {
         self.stamps.iter().any(|(path, stamp)| *stamp != FileStamp::of(path))
     }

@@ -50,7 +50,7 @@ impl Draft<'_> {
     ) -> Result<(), EditError> {
         self.is_verbatim = true;
         surplus.iter().try_for_each(|(zone, name)| self.undeclare(*zone, |declared| declared == name))?;
-        missing.iter().try_for_each(|(zone, model)| self.declare(*zone, model))?;
+        missing.iter().try_for_each(|(zone, model)| self.declare(*zone, std::slice::from_ref(model)))?;
         self.hold_boundaries(starts)
     }
 }

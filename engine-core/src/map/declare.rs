@@ -1,5 +1,6 @@
 //! Keeps the uniqueness rule true through an edit, and every location's boundary where it was.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::rewrite::{PageEdit, PageEdits};
@@ -46,7 +47,11 @@ impl Draft<'_> {
     }
 
     fn declare_what_is_needed(&mut self, starts: &[bool]) -> Result<(), EditError> {
-        let mut locations = Locations::with_starts(&self.map.zones, starts);
+        let locations = Locations::with_starts(&self.map.zones, starts);
+        // By the places of zones. They are gathered first, since each rewriting reads a zone's declarations again.
+        let mut due = BTreeMap::<usize, Vec<Declaration>>::new();
+        let mut too_late = BTreeMap::<usize, BTreeSet<Name>>::new();
+        let mut settled = BTreeSet::new();
         for index in 0..self.map.zones.len() {
             let zone = self.map.zones[index].clone();
             let old =
@@ -77,16 +82,37 @@ impl Draft<'_> {
                 else {
                     continue;
                 };
-                let uses = |earlier: &usize| self.map.zones[*earlier].object_types().contains(name);
-                let first_user = (location.zones().start..index).find(uses).unwrap_or(index);
-                if let Some(late) = location.declaring_zone(name) {
-                    self.undeclare(late, |declared| declared == name)?;
+                if !settled.insert((location.zones().start, name.clone())) {
+                    continue;
                 }
-                self.declare(first_user, &model)?;
-                locations = Locations::with_starts(&self.map.zones, starts);
+                let uses = |earlier: &usize| self.map.zones[*earlier].object_types().contains(name);
+                due.entry((location.zones().start..index).find(uses).unwrap_or(index)).or_default().push(model);
+                if let Some(late) = location.declaring_zone(name) {
+                    too_late.entry(late).or_default().insert(name.clone());
+                }
             }
         }
+        for (index, names) in too_late {
+            self.undeclare(index, |name| names.contains(name))?;
+        }
+        for (index, mut models) in due {
+            if self.declares_in_order_of_use && models.len() > 1 {
+                let mut first_uses = BTreeMap::new();
+                for (place, object) in self.map.zones[index].objects().enumerate() {
+                    first_uses.entry(object.type_name()).or_insert(place);
+                }
+                models.sort_by_cached_key(|model| first_uses.get(&model.name).copied());
+            }
+            self.declare(index, &models)?;
+        }
         Ok(())
+    }
+
+    /// Has new declarations come in the order of their first objects, as if each object had been added by an edit of
+    /// its own. Otherwise they come by name.
+    #[doc(hidden)]
+    pub fn declare_in_order_of_use(&mut self) {
+        self.declares_in_order_of_use = true;
     }
 
     /// Each repair settles the first zone that is wrong, and cannot unsettle those before it.
@@ -113,11 +139,12 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn declare(&mut self, index: usize, model: &Declaration) -> Result<(), EditError> {
-        self.map.check_writable(model.name.as_str())?;
-        self.map.check_writable(&model.path)?;
+    pub(super) fn declare(&mut self, index: usize, models: &[Declaration]) -> Result<(), EditError> {
+        for model in models {
+            self.map.check_writable(model.name.as_str())?;
+            self.map.check_writable(&model.path)?;
+        }
         let zone = self.map.zones[index].clone();
-        let line = format!("{} {} {};", model.kind.keyword(), model.name, quoted(&model.path, '\''));
         let last = zone.placed_declarations().last().map(|(spot, _)| (spot.page, spot.span));
         let mut blocks = zone.pages().iter().enumerate();
         let block = blocks.find_map(|(page, text)| Some((page, text.content.declaration_block.clone()?)));
@@ -125,18 +152,23 @@ impl Draft<'_> {
         let page = &zone.pages()[page_index];
         let (text, line_break) = (page.text(), self.line_break_near(page, anchor.end));
         let anchor_indent = lines::indent(text, anchor.start);
+        let lines_at = |indent: &str| -> String {
+            let line = |model: &Declaration| {
+                format!("{indent}{} {} {};{line_break}", model.kind.keyword(), model.name, quoted(&model.path, '\''))
+            };
+            models.iter().map(line).collect()
+        };
         let new_lines = if last.is_some() {
-            format!("{anchor_indent}{line}{line_break}")
+            lines_at(anchor_indent)
         } else if block.is_some() {
-            format!("{}{line}{line_break}", deeper(anchor_indent))
+            lines_at(&deeper(anchor_indent))
         } else {
             let first = zone.object(0).map(|object| object.scan());
             let outer =
                 first.as_ref().map_or_else(|| deeper(anchor_indent), |it| lines::indent(it.text, it.span.start).into());
             let inner = first.as_ref().and_then(|it| it.property_indent()).map_or_else(|| deeper(&outer), Into::into);
-            let block =
-                [format!("{outer}[{DECLARATION_BLOCK}\\]"), inner + &line, format!("{outer}[\\{DECLARATION_BLOCK}]")];
-            block.join(line_break) + line_break
+            let lines = lines_at(&inner);
+            format!("{outer}[{DECLARATION_BLOCK}\\]{line_break}{lines}{outer}[\\{DECLARATION_BLOCK}]{line_break}")
         };
         let splices = vec![Splice::lines_after(text, anchor.end, &new_lines, line_break)];
         self.rewrite(PageEdits::from([((index, page_index), PageEdit { splices, ..PageEdit::default() })]))

@@ -63,13 +63,26 @@ pub struct Draft<'a> {
     pub(super) membership: Membership,
     /// Text was typed in, which must be taken as it is.
     pub(super) is_verbatim: bool,
+    pub(super) declares_in_order_of_use: bool,
     pub(super) warnings: Vec<String>,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn new(base: &'a Map) -> Self {
-        let (offered, brought, wanted, membership, is_verbatim, warnings) = Default::default();
-        Self { base, map: base.clone(), project: None, offered, brought, wanted, membership, is_verbatim, warnings }
+        let (offered, brought, wanted, membership, is_verbatim, declares_in_order_of_use, warnings) =
+            Default::default();
+        Self {
+            base,
+            map: base.clone(),
+            project: None,
+            offered,
+            brought,
+            wanted,
+            membership,
+            is_verbatim,
+            declares_in_order_of_use,
+            warnings,
+        }
     }
 
     pub(crate) fn in_project(self, project: &'a Project) -> Self {

@@ -1,6 +1,7 @@
 //! `project.toml`: marks the root, names the project's conventions and lists its object types.
 
 mod ground_texture;
+mod list;
 mod names;
 #[doc(hidden)]
 pub mod needs;
@@ -12,12 +13,15 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 #[doc(hidden)]
 pub use ground_texture::GroundTexture;
+#[doc(hidden)]
+pub use list::EntryEdit;
 pub use property::{PropertyKind, PropertySpec, PropertyValue};
 
 use crate::map::{Declaration, Name, Object};
 use crate::space::RotationOrder;
 use crate::syntax::encoding::Codec;
 use crate::syntax::lines;
+use crate::syntax::name::same_path;
 
 /// The name of the file that marks a project's root.
 pub const FILE_NAME: &str = "project.toml";
@@ -66,6 +70,9 @@ pub struct ObjectType {
     pub declaration: Declaration,
     /// The names that it had before it was renamed, oldest first. Maps and games may still use them.
     pub former_names: Vec<Name>,
+    /// The paths of the models that it had before this one, which other maps and prefabs may still declare.
+    #[doc(hidden)]
+    pub former_models: Vec<String>,
     /// The number that a game knows it by, which never changes.
     pub code: Option<u32>,
     /// The palette's heading for it.
@@ -169,6 +176,7 @@ impl ObjectType {
         Self {
             declaration,
             former_names: Vec::new(),
+            former_models: Vec::new(),
             code: None,
             category: None,
             collision: Collision::default(),
@@ -179,6 +187,12 @@ impl ObjectType {
             waive: Vec::new(),
             properties: Vec::new(),
         }
+    }
+
+    /// Whether a path is that of a model which it has had, and no longer has.
+    #[doc(hidden)]
+    pub fn had_model(&self, path: &str) -> bool {
+        self.former_models.iter().any(|former| same_path(former, path)) && !same_path(&self.declaration.path, path)
     }
 
     /// One of its properties, by its name or a former name, in any letter case.

@@ -18,6 +18,7 @@ const TYPE_KEYS: &[&str] = &[
     "former_names",
     "code",
     "model",
+    "former_models",
     "animated",
     "category",
     "collision",
@@ -117,6 +118,7 @@ impl Reader<'_> {
         let waive = self.get(table, "waive", "a list of codes, such as [\"floating\"]", |it| {
             plain_list(it).or_else(|| Some(vec![plain(it)?]))
         });
+        let former_models = self.get(table, "former_models", "a list of paths in quotes", plain_list);
         let code = self.read_code(table, name.as_ref());
         let is_terrain = name.as_ref().is_some_and(Name::names_a_terrain);
         let properties = self.read_properties(table, is_terrain);
@@ -131,6 +133,7 @@ impl Reader<'_> {
         let listed = self.project.types.push_mut(ObjectType {
             declaration: Declaration { kind, name, path },
             former_names,
+            former_models: former_models.unwrap_or_default(),
             code,
             category,
             collision: collision.unwrap_or_default(),

@@ -9,6 +9,7 @@ mod duplicate_object;
 mod duplicate_property;
 mod duplicate_zone;
 mod files;
+mod former_model;
 mod former_name;
 mod limtex_mismatch;
 mod link_mismatch;
@@ -74,6 +75,7 @@ pub const ALL: &[Rule] = &[
     undeclared::RULE,
     files::RULE,
     bad_property::RULE,
+    former_model::RULE,
     former_name::OF_TYPES,
     former_name::OF_PROPERTIES,
     unknown_clip::OF_OBJECTS,

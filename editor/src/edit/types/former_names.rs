@@ -14,8 +14,8 @@ use engine_core::syntax::properties::WAIVE;
 use engine_core::syntax::splice::Splice;
 
 /// The problems that are about a declaration, whose waivers name its type after a colon. The others name a side there.
-const CODES_OF_DECLARATIONS: [&str; 6] =
-    ["unused-mesh", "redeclared-mesh", "missing-file", "bad-file", "former-name", "unknown-clip"];
+const CODES_OF_DECLARATIONS: [&str; 7] =
+    ["unused-mesh", "redeclared-mesh", "missing-file", "bad-file", "former-name", "former-model", "unknown-clip"];
 
 /// Replaces every former name of a type or a property in a map with today's. It reads no files, and objects keep
 /// their ids. After an error the map is as it was.

@@ -1,10 +1,11 @@
 //! Edits to the MapObjects types, and what they mean for the open map.
 
+mod entry;
 mod former_names;
 
 use engine_core::Level;
 use engine_core::map::{Declaration, Draft, EditError, Name, ObjectId};
-use engine_core::project::ObjectType;
+use engine_core::project::{EntryEdit, ObjectType, Project};
 use engine_core::runtime::STOCK_BEHAVIOURS;
 use engine_core::syntax::name::{same_path, same_word};
 
@@ -26,6 +27,8 @@ pub enum TypeEdit {
     Remove(Name),
     /// Replaces the former names of types and properties throughout the map.
     UpdateNames,
+    /// Gives the declarations that are like this one the model that their type has now.
+    UpdateModel(Declaration),
     /// Removes the values that an object has under former names, where it has others under newer ones.
     DropFormerValues(ObjectId),
 }
@@ -39,61 +42,56 @@ impl TypeEdit {
             Self::Relink { from, .. } => format!("Relink {}", from.name),
             Self::Remove(name) => format!("Remove the type {name}"),
             Self::UpdateNames => "Bring names up to date".to_owned(),
+            Self::UpdateModel(from) => format!("Bring the model of {} up to date", from.name),
             Self::DropFormerValues(_) => "Remove a former property".to_owned(),
         }
     }
 
     /// Drafts the map's share, and gives the new bytes of `project.toml` if they change.
     pub(super) fn plan(&self, draft: &mut Draft<'_>, level: &Level) -> Result<Option<Vec<u8>>, EditError> {
-        let text = || ProjectText::open(&level.project);
+        Self::write_entries(&level.project, &self.plan_entries(draft, level)?)
+    }
+
+    /// The bytes of a project's file after some edits of its list, if they differ.
+    pub fn write_entries(project: &Project, entries: &[EntryEdit]) -> Result<Option<Vec<u8>>, EditError> {
+        if entries.is_empty() {
+            return Ok(None);
+        }
+        let mut text = ProjectText::open(project)?;
+        entries.iter().for_each(|entry| text.edit(entry));
+        text.finish()
+    }
+
+    /// Drafts the map's share, and gives what changes in the project's list.
+    pub fn plan_entries(&self, draft: &mut Draft<'_>, level: &Level) -> Result<Vec<EntryEdit>, EditError> {
+        let project = &*level.project;
         match self {
-            Self::Add(types) => {
-                let mut text = text()?;
-                types.iter().for_each(|new| text.set(None, new));
-                text.finish()
-            }
-            Self::Change { from, to } => {
-                let (old, mut text) = (level.project.object_type(&from.name), text()?);
-                let new = with_former_name(old, from, to);
-                let with_all_names = with_names_of(old, &new);
-                let renaming = Renaming::of_type(&level.project, &with_all_names);
-                text.set(old, &renaming.in_type(&new).unwrap_or_else(|| new.clone()));
-                let is_renamed = !has_same_names(old, &new);
-                for other in level.project.types.iter().filter(|it| is_renamed && !it.answers_to(&from.name)) {
-                    renaming.in_type(other).inspect(|updated| text.set(Some(other), updated));
-                }
-                let bytes = text.finish()?;
-                if is_renamed {
-                    refuse_losses(level, old, &with_all_names, from)?;
-                    renaming.apply(draft)?;
-                }
-                let names =
-                    if is_renamed { vec![new.declaration.name] } else { with_all_names.names().cloned().collect() };
-                if *from != to.declaration {
-                    remodel(draft, &names, from, &to.declaration)?;
-                }
-                Ok(bytes)
-            }
+            Self::Add(types) => entry::add(project, types),
+            Self::Change { from, to } => plan_change(draft, level, from, to),
             Self::Relink { from, path } => {
-                let names: Vec<_> = level.project.synonyms(&from.name).cloned().collect();
+                let names: Vec<_> = project.synonyms(&from.name).cloned().collect();
                 if from.path != *path {
                     remodel(draft, &names, from, &Declaration { path: path.clone(), ..from.clone() })?;
                 }
                 let is_lost = |own: &str| same_path(own, &from.path) || level.assets.locate(own).is_err();
-                let listed = level.project.object_type(&from.name).filter(|it| is_lost(&it.declaration.path));
-                let Some(old) = listed else { return Ok(None) };
-                let (mut text, mut new) = (text()?, old.clone());
+                let listed = project.place_of(&from.name).filter(|it| is_lost(&project.types[*it].declaration.path));
+                let Some(place) = listed else { return Ok(Vec::new()) };
+                let mut new = project.types[place].clone();
                 new.declaration.path = path.clone();
-                text.set(Some(old), &new);
-                text.finish()
+                Ok(Vec::from_iter(entry::change(project, place, &new, project.next_code())))
             }
             Self::Remove(name) => {
-                let listed = level.project.object_type(name).filter(|listed| listed.declaration.name == *name);
-                let mut text = text()?;
-                text.remove(listed.ok_or_else(|| EditError::new(format!("project.toml lists no type `{name}`")))?);
-                text.finish()
+                let place = project.place_of(name).filter(|_| project.renamed(name).is_none());
+                let place = place.ok_or_else(|| EditError::new(format!("project.toml lists no type `{name}`")))?;
+                Ok(vec![entry::remove(project, place)])
             }
-            Self::UpdateNames => Renaming::all(&level.project).apply(draft).map(|()| None),
+            Self::UpdateNames => Renaming::all(project).apply(draft).map(|()| Vec::new()),
+            Self::UpdateModel(from) => {
+                if let Some(listed) = project.object_type(&from.name) {
+                    remodel(draft, std::slice::from_ref(&from.name), from, &listed.declaration)?;
+                }
+                Ok(Vec::new())
+            }
             Self::DropFormerValues(id) => {
                 let renaming = Renaming::all(&level.project);
                 draft.splice_objects(&level.map.objects([*id]), |object| {
@@ -104,10 +102,51 @@ impl TypeEdit {
                         .flat_map(|it| it.splices)
                         .collect()
                 })?;
-                Ok(None)
+                Ok(Vec::new())
             }
         }
     }
+}
+
+fn plan_change(
+    draft: &mut Draft<'_>,
+    level: &Level,
+    from: &Declaration,
+    to: &ObjectType,
+) -> Result<Vec<EntryEdit>, EditError> {
+    let project = &*level.project;
+    let old = project.object_type(&from.name);
+    let mut new = with_former_name(old, from, to);
+    if !same_path(&from.path, &to.declaration.path) {
+        new.former_models.retain(|former| !same_path(former, &to.declaration.path) && !same_path(former, &from.path));
+        // A model that is gone is a problem of its own, wherever it is declared.
+        new.former_models.extend(level.assets.locate(&from.path).is_ok().then(|| from.path.clone()));
+    }
+    let with_all_names = with_names_of(old, &new);
+    let renaming = Renaming::of_type(project, &with_all_names);
+    let new = renaming.in_type(&new).unwrap_or(new);
+    let own_place = project.place_of(&from.name);
+    let mut entries = match own_place {
+        Some(place) => {
+            entry::refuse_mistakes(project, place, &new)?;
+            Vec::from_iter(entry::change(project, place, &new, project.next_code()))
+        }
+        None => entry::add(project, std::slice::from_ref(&new))?,
+    };
+    let is_renamed = !has_same_names(old, &new);
+    if is_renamed {
+        for (place, other) in project.types.iter().enumerate().filter(|(place, _)| Some(*place) != own_place) {
+            let next_code = entries.last().map_or(project.next_code(), EntryEdit::next_code_after);
+            entries.extend(renaming.in_type(other).and_then(|it| entry::change(project, place, &it, next_code)));
+        }
+        refuse_losses(level, old, &with_all_names, from)?;
+        renaming.apply(draft)?;
+    }
+    if *from != to.declaration {
+        let names = if is_renamed { vec![new.declaration.name] } else { with_all_names.names().cloned().collect() };
+        remodel(draft, &names, from, &to.declaration)?;
+    }
+    Ok(entries)
 }
 
 /// The type as it is to be listed. One that had no model yet is new, so nothing can know it by another name.
@@ -180,6 +219,13 @@ fn refuse_losses(
 
 /// Gives a type another model, under each of `names`. A location that gives it a model of its own keeps that one.
 fn remodel(draft: &mut Draft<'_>, names: &[Name], from: &Declaration, to: &Declaration) -> Result<(), EditError> {
+    let map = draft.map();
+    let is_declared = |name| map.locations().all().iter().any(|location| location.declaration(name).is_some());
+    let is_used = |name| map.zones().iter().any(|zone| zone.object_types().contains(name));
+    // A renaming in this draft has not reached its locations yet.
+    if !names.iter().chain([&from.name]).any(|name| is_declared(name) || is_used(name)) {
+        return Ok(());
+    }
     draft.redeclare(0..draft.map().zones().len(), |old| {
         (names.contains(&old.name) && same_path(&old.path, &from.path)).then(|| Declaration {
             kind: if from.kind == to.kind { old.kind } else { to.kind },

@@ -126,6 +126,7 @@ impl Editor {
             Request::FixAll(problems) => self.fix_all(problems),
             Request::Accept(command) => self.accept(command),
             Request::EditType(name) => self.edit_type(&name),
+            Request::CopyWithheld(withheld) => self.copy_withheld(&withheld),
             Request::Relink(name) => self.choose_relink(ctx, &name),
             Request::Open(paths) => self.open_any(ctx, paths),
             Request::ToggleTab(tab) => self.layout.toggle(tab),

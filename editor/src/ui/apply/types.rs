@@ -7,6 +7,7 @@ use engine_core::map::{Declaration, Name};
 use engine_core::syntax::name::same_word;
 
 use crate::edit::{Command, TypeEdit};
+use crate::import::{Importer, Withheld};
 use crate::tools::{Intent, Stamp, Tool};
 use crate::ui::dock::Tab;
 use crate::ui::files::{Chooser, Dialog, Purpose};
@@ -75,6 +76,7 @@ impl Editor {
             Err(error) => return self.dialog = Some(Dialog::failure("The model was not used", error)),
         };
         self.notices.warn_of(brought.warnings);
+        self.offer_to_copy(brought.withheld);
         if brought.is_copy {
             self.notices.add(Tone::Info, format!("Copied into the project, as {}", brought.path));
         }
@@ -93,7 +95,7 @@ impl Editor {
             return self.notices.add(Tone::Warning, "Models are still being added: try again when that is done");
         }
         let level = self.document.level().clone();
-        self.importing = Some(Task::start(ctx, move || Ok(import::types(&level, &paths))));
+        self.importing = Some(Task::start(ctx, move || Ok(Importer::new(&level)?.import(&level, &paths))));
     }
 
     /// Adds the types once their files are in, and no gesture would be cut short by it.
@@ -104,12 +106,28 @@ impl Editor {
             Some(Err(error)) => return self.notices.add(Tone::Error, format!("Not added: {error:#}")),
         };
         self.notices.warn_of(imported.warnings);
-        imported.failures.iter().for_each(|failure| self.notices.add(Tone::Error, format!("Not added: {failure}")));
+        for fault in imported.failures.iter().chain(&imported.skipped) {
+            self.notices.add(Tone::Error, format!("Not added: {fault}"));
+        }
+        self.offer_to_copy(imported.withheld);
         let Some(first) = imported.types.first().map(|it| it.declaration.clone()) else { return };
         let count = imported.types.len();
         self.edit_then(Command::Types(TypeEdit::Add(imported.types)), move |editor| {
             editor.show_new_types(first, count)
         });
+    }
+
+    fn offer_to_copy(&mut self, all: impl IntoIterator<Item = Withheld>) {
+        for withheld in all {
+            self.notices.offer(Tone::Warning, withheld.warning(), "Copy them too", Request::CopyWithheld(withheld));
+        }
+    }
+
+    pub(super) fn copy_withheld(&mut self, withheld: &Withheld) {
+        match withheld.copy(self.document.level()) {
+            Ok(()) => self.notices.add(Tone::Info, "Copied into the project"),
+            Err(error) => self.notices.add(Tone::Error, format!("Not copied: {error:#}")),
+        }
     }
 
     fn show_new_types(&mut self, first: Declaration, count: usize) {

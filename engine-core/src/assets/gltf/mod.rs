@@ -7,6 +7,7 @@ mod animation;
 mod data;
 mod material;
 mod mesh;
+pub mod references;
 
 use data::Document;
 pub use data::ReadSibling;

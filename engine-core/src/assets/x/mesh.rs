@@ -308,7 +308,7 @@ pub fn material<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, String> {
 }
 
 /// A `.x` file does not say which code page its names are in, so offer the likely ones.
-fn spellings(name: &[u8]) -> Vec<String> {
+pub fn spellings(name: &[u8]) -> Vec<String> {
     use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
     match std::str::from_utf8(name) {
         Ok(name) => vec![name.to_owned()],

@@ -5,6 +5,7 @@ mod binary;
 mod container;
 mod mesh;
 mod polygons;
+pub mod references;
 mod scene;
 mod text;
 mod tokens;
