@@ -79,12 +79,13 @@ pub fn run(level: &mut Level, script: &str) -> Result<Vec<Remark>, Remark> {
 
 pub fn run_with(level: &mut Level, script: &str, files: Files<'_>) -> Result<Done, Remark> {
     let lines = parse(script);
-    let undos = lines.iter().filter(|(_, json)| json.as_ref().is_ok_and(|json| op_of(json) == Some("undo"))).count();
+    let depths = undo_depths(&lines);
     let (queue, importer, remarks, warnings, exports) = Default::default();
-    let steps = Steps::new(level, undos);
+    let steps = Steps::new(level);
     let mut run = Run { level: level.clone(), steps, queue, importer, remarks, warnings, files, exports };
     let mut last_line = 0;
-    for (line, json) in lines {
+    for ((line, json), depth) in lines.into_iter().zip(depths) {
+        run.steps.undo_depth = depth;
         if json.as_ref().is_ok_and(|json| run.depends_on_queue(json)) {
             run.flush()?;
         }
@@ -97,6 +98,7 @@ pub fn run_with(level: &mut Level, script: &str, files: Files<'_>) -> Result<Don
         run.remarks.extend(run.warnings.drain(..).map(|message| Remark { line, message }));
         last_line = line;
     }
+    run.steps.undo_depth = 0;
     run.flush()?;
     run.steps.finish(&mut run.level).map_err(|error| Remark { line: last_line, message: error.to_string() })?;
     run.remarks.sort_by_key(|remark| remark.line);
@@ -116,6 +118,21 @@ fn parse(script: &str) -> Vec<(usize, Result<Json, String>)> {
         .collect()
 }
 
+/// For each line, the most of the steps before it that it and the later lines could undo. An `add` always makes a step,
+/// which uses up one undo. Any other line may change nothing.
+fn undo_depths(lines: &[(usize, Result<Json, String>)]) -> Vec<usize> {
+    let (mut depths, mut depth) = (vec![0; lines.len()], 0_usize);
+    for (place, (_, json)) in lines.iter().enumerate().rev() {
+        match json.as_ref().ok().and_then(op_of) {
+            Some("undo") => depth += 1,
+            Some("add") => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depths[place] = depth;
+    }
+    depths
+}
+
 fn op_of(json: &Json) -> Option<&str> {
     json.get("op")?.as_str()
 }
@@ -129,7 +146,7 @@ impl Run<'_> {
             _ if self.queue.is_closed() => true,
             Some("add") => false,
             // The steps must then be in the order of the lines.
-            _ if self.steps.undos_left() > 0 => true,
+            _ if self.steps.undo_depth > 0 => true,
             Some("add_types") => self.queue.has_unlisted_types(),
             Some("set_type") => {
                 has_key("name") || has_key("former_names") || self.queue.has_type(&self.level, &type_name())
@@ -150,7 +167,7 @@ impl Run<'_> {
     /// Adds the queued objects. Those that an undo could still reach get a step each.
     fn flush(&mut self) -> Result<(), Remark> {
         let mut together = self.queue.take();
-        let mut alone = together.split_off(together.len().saturating_sub(self.steps.undos_left()));
+        let mut alone = together.split_off(together.len().saturating_sub(self.steps.undo_depth));
         if together.len() > 1
             && let Ok(swap) = queue::plan(&self.level, &together)
         {

@@ -14,8 +14,8 @@ pub struct Steps {
     history: History<Extras>,
     types: UnwrittenTypes,
     pairs: Pairs,
-    /// How many `undo` lines are yet to run.
-    undos_left: usize,
+    /// The most of the steps so far that the rest of the script could undo.
+    pub undo_depth: usize,
 }
 
 /// What a step changes beside its swap.
@@ -32,16 +32,12 @@ impl Context for Extras {
 }
 
 impl Steps {
-    pub fn new(level: &Level, undos: usize) -> Self {
-        Self { history: History::default(), types: UnwrittenTypes::new(level), pairs: Vec::new(), undos_left: undos }
+    pub fn new(level: &Level) -> Self {
+        Self { history: History::default(), types: UnwrittenTypes::new(level), pairs: Vec::new(), undo_depth: 0 }
     }
 
     pub fn pairs(&self) -> &Pairs {
         &self.pairs
-    }
-
-    pub fn undos_left(&self) -> usize {
-        self.undos_left
     }
 
     /// Gives its warnings.
@@ -67,16 +63,13 @@ impl Steps {
             self.pairs = pairs;
         }
         let after = Extras { pairs: self.pairs.clone(), entries: before.entries.clone() };
-        // No line can go back to an earlier step any more, so its memory is freed.
-        if self.undos_left == 0 {
-            self.history.budget = 0;
-        }
+        // The history always keeps its last step. The earlier ones are freed once no line can go back to them.
+        self.history.budget = if self.undo_depth <= 1 { 0 } else { usize::MAX };
         self.history.record(level, String::new(), swap, [before, after]);
     }
 
     /// False if there is nothing to undo.
     pub fn undo(&mut self, level: &mut Level) -> bool {
-        self.undos_left = self.undos_left.saturating_sub(1);
         let Some(extras) = self.history.undo(level) else { return false };
         self.types.revert(level, extras.entries.len());
         self.pairs = extras.pairs;

@@ -72,3 +72,34 @@ fn a_model_that_the_location_does_not_take_gets_a_warning() {
     let warnings = edit(&mut Project::new(YARD).level(), &ops);
     assert!(warnings.len() == 2 && warnings[0].contains("well.x") && warnings[1].contains("a.x"), "{warnings:?}");
 }
+
+#[test]
+fn undo_and_redo_in_the_middle_of_a_script_take_one_line_each() {
+    let project = Project::new(YARD);
+    for seed in 0..200 {
+        let mut chance = fastrand::Rng::with_seed(seed);
+        let (mut ops, mut done, mut undone) = (Vec::new(), Vec::new(), Vec::new());
+        for line in 0..14 {
+            let op = match chance.u32(..9) {
+                0..3 => json!({"op": "add", "zone": 0, "type": "oak", "pos": [line, 0, 0]}),
+                3 => json!({"op": "set_type", "type": "coin", "keys": {"scale": line + 1}}),
+                4 => json!({"op": "translate", "zone": 0, "index": 1, "by": [0, 1, 0]}),
+                5 => json!({"op": "set", "zone": 0, "index": 1}),
+                6 => json!({"op": "redo"}),
+                _ => json!({"op": "undo"}),
+            };
+            match op["op"].as_str().unwrap() {
+                "undo" => undone.extend(done.pop()),
+                "redo" => done.extend(undone.pop()),
+                // It changes nothing, and so makes no step.
+                "set" => {}
+                _ => {
+                    done.push(op.clone());
+                    undone.clear();
+                }
+            }
+            ops.push(op);
+        }
+        assert_eq!(outcome(&edited(&project, &ops)), outcome(&edited(&project, &done)), "seed {seed}");
+    }
+}
