@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use engine_core::render::Quality;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::tools::{CameraPose, ToolOptions};
 
@@ -144,10 +145,61 @@ impl SettingsFolder {
         })
     }
 
+    /// Writes what has changed from `old` to `new`. The rest stays as the file has it, since another editor that is
+    /// running may have changed that.
+    pub fn update_settings(&self, old: &Settings, new: &Settings) -> Result<(), String> {
+        let parse = |text: &str| serde_json::from_str::<Value>(text).map_err(|error| error.to_string());
+        let stored = self.read(SETTINGS_FILE, parse);
+        let text = || {
+            let (old, new) = (serde_json::to_value(old)?, serde_json::to_value(new)?);
+            let mut stored = stored.clone().ok().flatten().unwrap_or_else(|| old.clone());
+            carry_changes(&old, &new, &mut stored);
+            serde_json::to_string_pretty(&stored)
+        };
+        self.write(SETTINGS_FILE, text()).and(stored.map(drop))
+    }
+
     pub fn write(&self, name: &str, text: Result<String, impl std::fmt::Display>) -> Result<(), String> {
         let Some(folder) = &self.0 else { return Ok(()) };
         let failed = |cause: &dyn std::fmt::Display| format!("cannot save {}: {cause}", folder.join(name).display());
         let text = text.map_err(|error| failed(&error))?;
         engine_core::store::put_file(&folder.join(name), text.as_bytes()).map_err(|error| failed(&error))
+    }
+}
+
+/// Makes in `stored` the changes that lead from `old` to `new`, key by key.
+fn carry_changes(old: &Value, new: &Value, stored: &mut Value) {
+    match (old, new, stored) {
+        (Value::Object(old), Value::Object(new), Value::Object(stored)) => {
+            stored.retain(|key, _| new.contains_key(key) || !old.contains_key(key));
+            for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
+                let was = old.get(key).unwrap_or(&Value::Null);
+                carry_changes(was, value, stored.entry(key).or_insert_with(|| was.clone()));
+            }
+        }
+        (_, _, stored) => stored.clone_from(new),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{SETTINGS_FILE, Settings, SettingsFolder};
+
+    #[test]
+    fn two_editors_keep_each_other_s_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let (settings, mut start) = (SettingsFolder(Some(folder.path().to_owned())), Settings::default());
+        start.keys.insert("Undo".to_owned(), vec!["U".to_owned()]);
+        let (mut first, mut second) = (start.clone(), start.clone());
+        first.bookmarks.insert("cave.map".to_owned(), Vec::new());
+        first.keys.clear();
+        second.bookmarks.insert("town.map".to_owned(), Vec::new());
+        second.grid = true;
+        settings.update_settings(&start, &first).unwrap();
+        settings.update_settings(&start, &second).unwrap();
+        let text = std::fs::read_to_string(folder.path().join(SETTINGS_FILE)).unwrap();
+        let stored: Settings = serde_json::from_str(&text).unwrap();
+        assert_eq!(stored.bookmarks.keys().collect::<Vec<_>>(), ["cave.map", "town.map"]);
+        assert!(stored.grid && stored.keys.is_empty());
     }
 }

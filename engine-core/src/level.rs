@@ -2,12 +2,15 @@
 
 mod ground;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::assets::{AssetError, Assets, Patience, Raster};
 use crate::images::Images;
 use crate::map::{Draft, Map};
 use crate::project::Project;
+use crate::real_path::RealPath;
+use crate::syntax::name::plain_path;
 
 /// An open map. A clone is a cheap snapshot that later edits do not affect.
 #[derive(Clone)]
@@ -21,6 +24,9 @@ pub struct Level {
     pub assets: Arc<Assets>,
     #[doc(hidden)]
     pub images: Images,
+    /// Sets the names of its new terrain images apart from those of other maps, which may be on other branches.
+    #[doc(hidden)]
+    pub image_salt: Arc<str>,
 }
 
 impl Level {
@@ -32,7 +38,18 @@ impl Level {
             project: Arc::new(Project::load(&root)),
             assets: Arc::new(Assets::new(root)),
             images: Images::default(),
+            image_salt: fastrand::u64(..).to_string().into(),
         }
+    }
+
+    /// Has new terrain images named for a map at this path, alike in every clone of the project.
+    #[doc(hidden)]
+    pub fn name_images_for(&mut self, map: &Path) {
+        let folder = std::path::absolute(map).ok().and_then(|map| map.parent()?.real_path().ok());
+        let root = self.assets.root().real_path().ok();
+        let within = folder.as_ref().zip(root).and_then(|(folder, root)| folder.strip_prefix(root).ok());
+        let path = within.unwrap_or(Path::new("")).join(map.file_name().unwrap_or_default());
+        self.image_salt = plain_path(&path.to_string_lossy()).into();
     }
 
     /// Starts a set of changes, as [`Map::draft`] does. A type that is new to a location takes its model from the

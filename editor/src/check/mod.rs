@@ -10,6 +10,7 @@ pub use checker::{Checker, Tally};
 use engine_core::Level;
 use engine_core::assets::Patience;
 use engine_core::map::{Locator, Map, Name, Object, Spot, ZoneId};
+pub use findings::Border;
 use foldhash::HashMap;
 pub use problem::{Anchor, Fix, Problem, Severity};
 pub use rules::{codes, fix_all, fixes, title};

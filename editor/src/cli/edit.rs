@@ -31,6 +31,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let mut level = with_warnings(store::open_to_edit(&arguments.map, root)?);
     let (_, text) = Codec::decode(bytes, level.project.code_page);
     let before = level.clone();
+    level.name_images_for(arguments.output.as_ref().unwrap_or(&arguments.map));
     let files = Files { folder: arguments.script.parent().unwrap_or(Path::new("")), map: Some(&arguments.map) };
     let done =
         script::run_with(&mut level, &text, files).map_err(|remark| anyhow!("{name}:{remark} (nothing was saved)"))?;

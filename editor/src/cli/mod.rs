@@ -11,6 +11,7 @@ mod merge;
 mod model;
 mod render;
 mod repair;
+mod resolve;
 mod sample;
 mod versions;
 mod walk;
@@ -64,6 +65,8 @@ enum Command {
     Render(render::Arguments),
     /// Settle a save that was interrupted, where a file has changed since
     Repair(repair::Arguments),
+    /// Finish a merge that Git has stopped in, and add the map to Git; exit 1 on conflicts
+    Resolve(resolve::Arguments),
     /// Write the built-in sample world into a folder
     Sample(sample::Arguments),
     /// Run the play-test's player straight at a point; exit 1 if they do not arrive
@@ -92,6 +95,7 @@ pub fn main() -> ExitCode {
         Command::GitSetup(arguments) => git_setup::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments, root),
         Command::Repair(arguments) => repair::run(&arguments, root),
+        Command::Resolve(arguments) => resolve::run(&arguments, root),
         Command::Sample(arguments) => sample::run(&arguments),
         Command::Dump(arguments) => dump::run(&arguments, root),
         Command::Edit(arguments) => edit::run(&arguments, root),

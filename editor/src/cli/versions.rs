@@ -3,13 +3,13 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use engine_core::assets::Raster;
 use engine_core::map::Map;
 use engine_core::project::Project;
-use engine_core::store;
 use engine_core::syntax::encoding::Codec;
 use engine_core::syntax::{foreign, lines};
+use engine_core::{lfs, store};
 use rayon::prelude::*;
 
 const LARGEST_PROJECT: usize = 1 << 22;
@@ -22,7 +22,9 @@ pub enum Files {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    Ok(store::read_file(path)??)
+    let bytes = store::read_file(path)??;
+    ensure!(!lfs::is_pointer(&bytes), lfs::NOT_FETCHED);
+    Ok(bytes)
 }
 
 fn is_image(bytes: &[u8]) -> bool {

@@ -2,27 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use engine_core::map::{Declaration, Name, Spot};
+use engine_core::map::{Declaration, Name, Spot, Zone};
 use engine_core::meter::Stage;
 use engine_core::project::{FILE_NAME, Project};
+use engine_core::syntax::name::plain_path;
 use engine_core::syntax::properties::LOCATION;
 use foldhash::HashSet;
 
-use super::listing::Listing;
+use super::ground::Layer;
+use super::listing::{Listing, zone_figure};
 use super::matching::Matching;
 use super::pieces::{self, Piece};
 use super::quiet::{self, Later};
 use super::rehoming::Rehoming;
 use super::sequence::in_order;
-use super::{Difference, Differences, Key, Subject, Verb, Version, wording};
+use super::{Difference, Differences, Figure, Key, Subject, Verb, Version, wording};
+use crate::edit::ImageRole;
 use crate::{counted, location_title};
 
 pub fn diff(old: &Version, new: &Version) -> Differences {
     let sides = [&old.map, &new.map].map(Listing::of);
     let mut differ = Differ {
         matching: Matching::of(&sides[0], &sides[1]),
+        versions: [old, new],
         sides,
         found: Vec::new(),
+        restamped: BTreeMap::new(),
         rehoming: Rehoming::default(),
     };
     differ.zones();
@@ -30,21 +35,39 @@ pub fn diff(old: &Version, new: &Version) -> Differences {
     let margins =
         differ.sides.each_ref().map(|side| pieces::margins(side).into_iter().flat_map(pieces::loose).collect());
     differ.comments(None, "the comments around the zones".to_owned(), margins);
-    let mut found = differ.found;
+    let Differ { mut found, restamped, .. } = differ;
     let formats = [&old.map, &new.map].map(|map| format!("{} with {:?}", map.encoding(), map.usual_line_break()));
-    if found.is_empty() && !old.map.has_same_bytes(&new.map) {
+    if found.is_empty() && restamped.is_empty() && !old.map.has_same_bytes(&new.map) {
         let words = match formats {
             [from, to] if from != to => format!("changed from {from} to {to}"),
             _ => "only white space or the spelling of tags differs".to_owned(),
         };
         found.push(Difference::new(Subject::File, "the file".to_owned(), vec![(Verb::Respelt, words)]));
     }
-    for path in new.changed_images(old) {
-        let images = old.images.get(&path).zip(new.images.get(&path));
-        found.extend(images.map(|(before, after)| Difference::of_image(path, [before, after], Some(&new.map))));
-    }
+    found.extend(new.image_paths().into_iter().filter_map(|path| {
+        let figure = restamped.get(&plain_path(&path));
+        image([old, new], path, figure)
+    }));
     found.extend((old.project != new.project).then(|| project([old, new])));
     Differences(found)
+}
+
+/// `restamped` is the zone whose stamp says that the image has changed, if there is one.
+fn image([old, new]: [&Version; 2], path: String, restamped: Option<&Figure>) -> Option<Difference> {
+    let unreadable =
+        [("was", old), ("is now", new)].map(|(when, version)| Some((when, version.unreadable_image(&path)?)));
+    let change = match (old.images.get(&path).zip(new.images.get(&path)), unreadable.into_iter().flatten().last()) {
+        (Some((before, after)), _) => {
+            return (before != after).then(|| Difference::of_image(path, [before, after], Some(&new.map)));
+        }
+        (None, Some((when, unreadable))) => (
+            Verb::Unreadable,
+            format!("cannot be compared, since it cannot be read as it {when}: {}", unreadable.cause),
+        ),
+        (None, None) => restamped.map(|_| (Verb::Changed, "changed, by its stamp".to_owned()))?,
+    };
+    let figures = [restamped.cloned(), restamped.cloned()];
+    Some(Difference { figures, ..Difference::new(Subject::Image(path.clone()), path, vec![change]) })
 }
 
 fn project(versions: [&Version; 2]) -> Difference {
@@ -52,9 +75,13 @@ fn project(versions: [&Version; 2]) -> Difference {
     let mut changes = Vec::new();
     for it in new.types.iter().chain(old.types.iter().filter(|it| new.object_type(&it.declaration.name).is_none())) {
         let name = &it.declaration.name;
-        let verb = match [&old, &new].map(|project| project.object_type(name)) {
+        let verb = match [&old, &new].map(|project| it.names().find_map(|name| project.object_type(name))) {
             [None, _] => Verb::Added,
             [_, None] => Verb::Removed,
+            [Some(was), _] if was.declaration.name != *name => {
+                changes.push((Verb::Changed, format!("the type {} renamed to {name}", was.declaration.name)));
+                continue;
+            }
             [was, is] if was != is => Verb::Changed,
             _ => continue,
         };
@@ -66,9 +93,12 @@ fn project(versions: [&Version; 2]) -> Difference {
 
 /// Its keys are those of a merge from the new version to the old, which is how a difference is reverted.
 struct Differ<'a> {
+    versions: [&'a Version; 2],
     sides: [Listing<'a>; 2],
     matching: Matching,
     found: Vec<Difference>,
+    /// The images whose stamps show a change to their pixels, by their plain paths, each with its zone.
+    restamped: BTreeMap<String, Figure>,
     rehoming: Rehoming,
 }
 
@@ -207,7 +237,9 @@ impl Differ<'_> {
             ([Some(from), Some(to)], [Some(old), Some(new)]) => {
                 let has_changed_zone =
                     self.matching.zones.new_of(self.sides[0].zone_of(from)) != Some(self.sides[1].zone_of(to));
-                let is_retyped = Piece::of_object(&old, key(places)).differs_from(&Piece::of_object(&new, key(places)));
+                let stamps = if new.is_terrain() { self.note_stamps([old.zone(), new.zone()]) } else { Vec::new() };
+                let [was, is] = [old, new].map(|object| Piece::of_object(&object, key(places)));
+                let is_retyped = was.differs_apart_from(&is, &stamps);
                 let mut changes = Vec::new();
                 if is_retyped || has_changed_zone {
                     changes = wording::object_changes(&old, &new, has_changed_zone);
@@ -235,6 +267,21 @@ impl Differ<'_> {
                 ..Difference::new(Subject::Object(key(places)), wording::title(&object), changes)
             });
         }
+    }
+
+    /// Gives the stamps of a zone that differ because their images do. Those are no differences of their own.
+    fn note_stamps(&mut self, zones: [&Zone; 2]) -> Vec<&'static str> {
+        let mut stamps = Vec::new();
+        for role in ImageRole::ALL {
+            let [was, is] = [0, 1].map(|side| Layer::of(self.versions[side], zones[side], role));
+            if let Some(path) = is.path.as_ref().filter(|_| was.stamp != is.stamp && !was.has_same_pixels(&is)) {
+                stamps.push(role.stamp_property());
+                if was.has_same_path(&is) {
+                    self.restamped.insert(plain_path(path), zone_figure(zones[1]));
+                }
+            }
+        }
+        stamps
     }
 
     fn comments(&mut self, zone: Option<Key>, title: String, lists: [Vec<Piece<'_>>; 2]) {

@@ -23,6 +23,8 @@ pub enum Verb {
     Renumbered,
     /// Only comments or spelling differ.
     Respelt,
+    /// It cannot be read in one version, so whether it differs is not known.
+    Unreadable,
 }
 
 impl Verb {
@@ -38,6 +40,7 @@ impl Verb {
             Self::Reordered => "reordered",
             Self::Renumbered => "renumbered",
             Self::Respelt => "respelt",
+            Self::Unreadable => "unreadable",
         }
     }
 }
@@ -102,7 +105,7 @@ impl Difference {
     pub fn kind(&self) -> &'static str {
         match self.subject {
             Subject::File => "file",
-            Subject::Zone(_) => "zone",
+            Subject::Zone(_) | Subject::Fit(..) => "zone",
             Subject::Model(..) => "declaration",
             Subject::Object(_) => "object",
             Subject::Comments(_) => "comments",

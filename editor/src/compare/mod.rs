@@ -2,7 +2,9 @@
 
 mod diff;
 mod difference;
+mod ground;
 mod listing;
+mod loading;
 mod matching;
 mod merge;
 mod pieces;
@@ -16,9 +18,10 @@ pub use diff::diff;
 pub use difference::{Difference, Differences, Verb};
 use engine_core::map::{Declaration, Name};
 use engine_core::space::Transform;
+pub use loading::{add_images_by_stamp, images_beside, images_in_question};
 pub use matching::keeping_ids;
 pub use merge::{Conflict, Merged, Wish, merge, merge_images, merge_projects, revert};
-pub use version::Version;
+pub use version::{Unreadable, Version};
 
 /// Names a zone or an object in all the versions: by its place in the first of them that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,6 +43,8 @@ pub enum Subject {
     /// The comments in and above a zone, or around all the zones.
     Comments(Option<Key>),
     Image(String),
+    /// How two zones fit together. With one zone twice, how its objects fit its ground.
+    Fit(Key, Key),
     /// A key of `project.toml`, or with no name all of it.
     Setting(String),
 }

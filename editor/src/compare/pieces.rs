@@ -32,6 +32,12 @@ pub enum Mark {
     Other(Kind, u64),
 }
 
+impl Mark {
+    pub fn of_property(name: &str) -> Self {
+        Self::Other(Kind::Property, hash(&name.to_lowercase()))
+    }
+}
+
 /// A tag, statement or object, with the space before it and, if it ends its line, the rest of that.
 #[derive(Clone, Debug)]
 pub struct Piece<'a> {
@@ -71,10 +77,21 @@ impl<'a> Piece<'a> {
         self.text != other.text && !letters(self).eq(letters(other))
     }
 
+    /// Whether two objects differ in more than white space and these properties.
+    pub fn differs_apart_from(&self, other: &Self, properties: &[&str]) -> bool {
+        let letters = |object: &Self| -> String {
+            let is_skipped = |piece: &Self| properties.iter().any(|name| piece.mark == Mark::of_property(name));
+            // A comment beside a skipped property still counts.
+            let kept = |piece: &Self| if is_skipped(piece) { piece.parts()[2] } else { piece.text };
+            object.inner().iter().map(kept).flat_map(str::chars).filter(|letter| !letter.is_whitespace()).collect()
+        };
+        self.differs_from(other) && (properties.is_empty() || letters(self) != letters(other))
+    }
+
     /// The pieces of the object that this is.
     pub fn inner(&self) -> Vec<Self> {
         let object = ObjectText::scan(self.text, self.body.clone());
-        let named = |name: &Span| Mark::Other(Kind::Property, hash(&self.text[name.clone()].to_lowercase()));
+        let named = |name: &Span| Mark::of_property(&self.text[name.clone()]);
         let closing = object.type_names.1.as_ref().and_then(|name| self.text[..name.start].rfind('['));
         let mut tokens = vec![(object.opening.clone(), Mark::Other(Kind::Opening, 0))];
         tokens.extend(object.properties.iter().map(|property| (property.span.clone(), named(&property.name))));

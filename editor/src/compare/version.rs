@@ -5,32 +5,55 @@ use std::sync::Arc;
 
 use engine_core::Level;
 use engine_core::assets::Raster;
+use engine_core::fingerprint::Fingerprint;
 use engine_core::images::Images;
 use engine_core::map::Map;
 use engine_core::syntax::name::plain_path;
 
-/// A clone is cheap.
+/// A map with its terrain images and its project. A clone is cheap.
 #[derive(Clone)]
 pub struct Version {
     pub map: Map,
     /// The bytes of `project.toml`.
     pub project: Vec<u8>,
-    /// A terrain image that is not here counts as unchanged.
+    /// A terrain image that is neither here nor unreadable is known only by its path and its stamp.
     pub images: Images,
+    /// The terrain images that were looked for and could not be read, by their plain paths.
+    pub unreadable: BTreeMap<String, Unreadable>,
+}
+
+/// A terrain image whose pixels are unknown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unreadable {
+    pub cause: String,
+    /// Of the file's bytes, if it has any. Two files that cannot be read are still the same if their bytes are.
+    pub content: Option<Fingerprint>,
+}
+
+impl Unreadable {
+    /// For a file whose bytes are not known either.
+    pub fn because(cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), content: None }
+    }
+
+    /// Reads the bytes of a terrain image.
+    pub fn decode(bytes: &[u8]) -> Result<Arc<Raster>, Self> {
+        Raster::decode(bytes).map(Arc::new).map_err(|cause| Self { cause, content: Some(Fingerprint::of(bytes)) })
+    }
 }
 
 impl Version {
     pub fn of_map(map: Map) -> Self {
-        Self { map, project: Vec::new(), images: Images::default() }
+        Self { map, project: Vec::new(), images: Images::default(), unreadable: BTreeMap::new() }
     }
 
     /// With only the images that stand in for their files.
     pub fn of(level: &Level) -> Self {
-        Self { map: level.map.clone(), project: level.project.source.clone(), images: level.images.clone() }
+        Self { project: level.project.source.clone(), images: level.images.clone(), ..Self::of_map(level.map.clone()) }
     }
 
     pub fn without_images(self) -> Self {
-        Self { images: Images::default(), ..self }
+        Self { project: self.project, ..Self::of_map(self.map) }
     }
 
     /// Each path once.
@@ -40,13 +63,37 @@ impl Version {
     }
 
     /// Fills in the images that the map uses and that are not here yet.
-    pub fn completed(mut self, mut image: impl FnMut(&str) -> Option<Arc<Raster>>) -> Self {
+    pub fn completed(self, mut image: impl FnMut(&str) -> Option<Arc<Raster>>) -> Self {
+        self.with_images_read(|path| image(path).map(Ok))
+    }
+
+    /// Fills in the images that the map uses and that are not here yet, and notes each that cannot be read. `read`
+    /// gives `None` for one that it does not look for.
+    pub fn with_images_read(mut self, mut read: impl FnMut(&str) -> Option<Result<Arc<Raster>, Unreadable>>) -> Self {
         for path in self.image_paths() {
-            if self.images.get(&path).is_none() {
-                self.images.replace(&path, image(&path));
+            if self.images.get(&path).is_some() {
+                continue;
+            }
+            match read(&path) {
+                Some(Ok(image)) => self.set_image(&path, image),
+                Some(Err(unreadable)) => drop(self.unreadable.insert(plain_path(&path), unreadable)),
+                None => {}
             }
         }
         self
+    }
+
+    pub fn set_image(&mut self, path: &str, image: Arc<Raster>) {
+        self.unreadable.remove(&plain_path(path));
+        self.images.replace(path, Some(image));
+    }
+
+    /// Why an image is not here, if it was looked for.
+    pub fn unreadable_image(&self, path: &str) -> Option<&Unreadable> {
+        if self.unreadable.is_empty() || self.images.get(path).is_some() {
+            return None;
+        }
+        self.unreadable.get(&plain_path(path))
     }
 
     /// By content.

@@ -11,6 +11,7 @@ use glam::{DVec2, DVec3, UVec2};
 use super::listing::{bits, properties, zone_figure};
 use super::{Figure, Verb};
 use crate::counted;
+use crate::edit::is_stamp;
 
 pub fn vector(vector: DVec3) -> String {
     format!("({})", vector.to_array().map(|it| number::write(it, Default::default())).join(", "))
@@ -58,6 +59,10 @@ pub fn object_changes(old: &Object<'_>, new: &Object<'_>, has_changed_zone: bool
     let (meant, means, before, after) = (properties(old), properties(new), old.properties(), new.properties());
     for property in after.iter().chain(before.iter().filter(|it| !means.contains_key(&it.name.to_lowercase()))) {
         let (name, folded) = (&property.name, property.name.to_lowercase());
+        // A stamp only echoes a change to an image, which is told by itself.
+        if new.is_terrain() && is_stamp(name) {
+            continue;
+        }
         let [from, to] =
             [&before, &after].map(|all| Some(all.iter().find(|it| same_word(&it.name, name))?.values.join("; ")));
         let text = match (from, to) {

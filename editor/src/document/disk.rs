@@ -10,14 +10,13 @@ use engine_core::fingerprint::Fingerprint;
 use engine_core::map::Map;
 use engine_core::store::{self, Part, Places};
 use engine_core::syntax::damage::Fault;
-use engine_core::syntax::name::plain_path;
 
 use super::Document;
 use super::disputes::{Dispute, Party};
 use super::files::Moment;
 use super::rewrite::Rewrite;
-use crate::compare::{self, Conflict, Subject, Version, Wish};
-use crate::git::Unmerged;
+use crate::compare::{self, Version};
+use crate::git::{self, Unmerged};
 
 /// What the last look found, which spares the next some work.
 #[derive(Clone, Default)]
@@ -72,7 +71,7 @@ pub enum TakenIn {
     TooLate,
     Nothing,
     Gone,
-    News(News),
+    News(Box<News>),
 }
 
 fn has_markers(map: &Map) -> bool {
@@ -140,10 +139,11 @@ impl Look {
         if let Some(unmerged) = &unmerged {
             let sides = unmerged.sides(&self.level, &self.places, &on_disk)?;
             let (merged, mut dispute) = Dispute::merge(Party::Git, sides.clone(), &mut notes);
-            let settled;
-            (theirs, settled) = where_git_left_off(&on_disk, &sides, merged);
-            let is_open = |conflict: &Conflict| !settled.contains(&part_of(&conflict.subject));
-            dispute.iter_mut().for_each(|dispute| dispute.conflicts.retain(is_open));
+            let settled = git::where_git_left_off(&on_disk, &sides, &merged);
+            theirs = settled.keep_in(merged, &on_disk);
+            if let Some(dispute) = &mut dispute {
+                dispute.conflicts.retain(|conflict| !settled.covers(conflict));
+            }
             disputes.extend(dispute.filter(|dispute| !dispute.conflicts.is_empty()));
         }
         // Images that have not loaded yet are as they are on disk.
@@ -169,50 +169,6 @@ impl Look {
         };
         Ok(Some(Arrival { rewrite: Rewrite::new(&current, &merged), on_disk, disputes, news }))
     }
-}
-
-fn part_of(subject: &Subject) -> Part {
-    match subject {
-        Subject::Image(path) => Part::Image(plain_path(path)),
-        Subject::Setting(_) => Part::Project,
-        _ => Part::Map,
-    }
-}
-
-/// Our merge for each file that is still as Git left it. The others were settled by hand: they stay, and are listed.
-fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], mut merged: Version) -> (Version, Vec<Part>) {
-    let mut settled = Vec::new();
-    let by_driver = || {
-        compare::merge(sides.each_ref().map(|it| Version::of_map(it.map.clone())).each_ref(), &Wish::default())
-            .result
-            .map
-    };
-    if !has_markers(&on_disk.map)
-        && !on_disk.map.has_same_bytes(&sides[1].map)
-        && !on_disk.map.has_same_bytes(&by_driver())
-    {
-        merged.map = on_disk.map.clone();
-        settled.push(Part::Map);
-    }
-    let has_marked_project = on_disk.project.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<<"));
-    if !has_marked_project && on_disk.project != sides[1].project {
-        merged.project = on_disk.project.clone();
-        let by_driver = compare::merge_projects(sides.each_ref().map(|side| &side.project[..])).result;
-        settled.extend((on_disk.project != by_driver).then_some(Part::Project));
-    }
-    for (path, image) in on_disk.images.all() {
-        let by_driver = || match sides.each_ref().map(|side| side.images.get(path)) {
-            [base, Some(ours), Some(theirs)] => {
-                compare::merge_images(path, base.map(|it| &**it), [ours, theirs]).result == **image
-            }
-            _ => true,
-        };
-        if sides[1].images.get(path) != Some(image) && !by_driver() {
-            merged.images.replace(path, Some(image.clone()));
-            settled.push(Part::Image(plain_path(path)));
-        }
-    }
-    (merged.completed(|path| on_disk.images.get(path).cloned()), settled)
 }
 
 impl Document {
@@ -262,6 +218,6 @@ impl Document {
         self.take_outside_change(rewrite);
         self.open_disputes(disputes);
         self.saved.revision = Some(self.history.revision()).filter(|_| !news.is_merged);
-        TakenIn::News(news)
+        TakenIn::News(Box::new(news))
     }
 }

@@ -192,7 +192,9 @@ impl Document {
         let open = self.focus.standing.open.iter().filter_map(|at| Some((*at, self.disputes.all[*at].as_ref()?)));
         let question = |(at, dispute): (usize, &Dispute)| {
             let answers: Vec<_> = self.conflicts().filter(|it| it.id.0 == at).map(|it| it.takes_theirs).collect();
-            let paths = [1, 2].map(|side| dispute.sides[side].changed_images(&dispute.sides[0])).concat();
+            let edited = [1, 2].map(|side| dispute.sides[side].changed_images(&dispute.sides[0])).concat();
+            let is_edited = |path: &str| edited.iter().any(|it| same_path(it, path));
+            let paths = Vec::from_iter(compare::images_in_question(&dispute.sides, is_edited));
             let given_up = |lost: &Overwritten| {
                 let is_among = |place: &usize| lost.ids.contains(&(at, dispute.conflicts[*place].subject.clone()));
                 let conflicts: Vec<_> = (0..dispute.conflicts.len()).filter(is_among).collect();

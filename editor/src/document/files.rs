@@ -10,7 +10,7 @@ use engine_core::store::{self, Places, StoreError};
 
 use super::Document;
 use super::rewrite::Rewrite;
-use crate::compare::{self, Version};
+use crate::compare::{self, Version, Wish};
 use crate::edit::Revision;
 use crate::palette;
 use crate::prefabs::{self, Prefab};
@@ -132,7 +132,10 @@ impl Document {
         // A file that is gone or unreadable is usually in the middle of being saved.
         let bytes = std::fs::read(&file).ok().filter(|bytes| is_settled && *bytes != self.saved.version.project);
         let Some(bytes) = bytes else { return false };
-        let merged = compare::merge_projects([&self.saved.version.project, &self.level.project.source, &bytes]);
+        let merged = compare::merge_projects(
+            [&self.saved.version.project, &self.level.project.source, &bytes],
+            &Wish::default(),
+        );
         if !merged.conflicts.is_empty() {
             return false;
         }

@@ -114,8 +114,8 @@ impl Document {
             planned.swap.apply(&mut typed_over);
             (work.current.map, refused_text) = (typed_over.map, None);
         }
-        let from_file =
-            |path: &str| work.current.images.get(path).and_then(|_| document.level.assets.lim_tex(path).ok());
+        // Any of them may bear on the work, as ground that somebody has since sculpted under a new object does.
+        let from_file = |path: &str| document.level.assets.lim_tex(path).ok();
         document.saved.version = document.saved.version.clone().completed(from_file);
         let now = document.current_version();
         let map = if document.file().is_some() { &now.map } else { &work.saved.map };
@@ -145,5 +145,7 @@ fn level_under(work: &Work, notes: &mut Vec<String>) -> Result<Level> {
         Err(error) => return Err(error.into()),
     };
     notes.push(format!("What {} holds now was left out: {cause}", work.map.display()));
-    Ok(Level::under(work.root.clone(), saved.clone()))
+    let mut level = Level::under(work.root.clone(), saved.clone());
+    level.name_images_for(&work.map);
+    Ok(level)
 }

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::files::Saved;
 use super::rewrite::Rewrite;
 use super::{Document, Home};
-use crate::compare::Version;
+use crate::compare::{self, Version, Wish};
 use crate::edit::{Command, Revision};
 use crate::relocate::Renames;
 pub use crate::save::Destination;
@@ -149,6 +149,7 @@ impl Document {
         }
         self.saved = Saved { revision, version, serial: self.saved.serial + 1, lacks_files: false };
         self.seen.lost_images.clear();
+        self.level.name_images_for(&save.to.path);
         self.home = Home::File(save.to.path);
     }
 
@@ -159,7 +160,7 @@ impl Document {
         let (before, mut project) = (self.level.clone(), Project::load(root));
         let on_disk = project.source.clone();
         if before.project.source != written {
-            let merged = crate::compare::merge_projects([written, &before.project.source, &on_disk]).result;
+            let merged = compare::merge_projects([written, &before.project.source, &on_disk], &Wish::default()).result;
             project = Project::from_bytes(root.join(engine_core::project::FILE_NAME), merged);
         }
         (self.level.project, self.level.assets) = (Arc::new(project), assets);

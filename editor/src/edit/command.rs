@@ -12,6 +12,7 @@ use super::copies::{self, PlacedCopy};
 use super::land::{Care, Progress};
 use super::refusal::existing_zone;
 use super::scatter::Scatter;
+use super::stamps::restamp;
 use super::{Displaced, Fragment, LandEdit, Landing, Motion, Offer, Outcome, Survey, Swap, TypeEdit, ZoneEdit, label};
 use crate::counted;
 
@@ -95,6 +96,7 @@ impl Command {
         let (map, survey, mut draft) = (&level.map, Survey::new(level), level.draft());
         let (mut project, mut added, mut pairs, mut warnings) = (None, Vec::new(), Vec::new(), Vec::new());
         let mut outcome = Outcome::default();
+        let is_final = progress.1 == Care::Exact;
         let mut keep = |planned: Outcome| {
             outcome = planned;
             outcome.label.clone()
@@ -193,6 +195,9 @@ impl Command {
         warnings.extend(survey.warning());
         if matches!(self, Self::Set(_) | Self::Arrange(..)) {
             warnings.extend(idle_transforms(map, draft.map()));
+        }
+        if is_final {
+            restamp(&mut draft, level, &outcome.images)?;
         }
         let displaced = Displaced::find(&draft, map);
         let (patch, more_warnings) = draft.finish()?;

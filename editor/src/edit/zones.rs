@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use engine_core::Level;
+use engine_core::assets::Patience;
 use engine_core::map::{Change, Draft, EditError, Map, ObjectId, Zone, ZoneId};
 use engine_core::runtime::{DESTINATION, destination, is_portal};
 use engine_core::space::{Footprint, Side, Transform};
@@ -12,7 +13,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::new_ground::{self, numbers};
 use super::refusal::existing_zone;
-use super::{Outcome, Survey, location_range};
+use super::{ImageRole, Outcome, Site, Survey, location_range};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ZoneEdit {
@@ -92,6 +93,7 @@ impl ZoneEdit {
                 let (original, footprint) = (zone(id)?, survey.level.known_footprint(zone(id)?)?.moved(by.xz()));
                 refuse_overlap(survey, original, &footprint)?;
                 let copy = draft.duplicate_zone(id, by)?;
+                copy_images(draft, survey.level, copy, &site(map, Some(original), footprint)?, &mut outcome)?;
                 if has_links(map, original) || map.location_of(id).is_some_and(|it| it.zones().len() == 1) {
                     link_touching(draft, survey, original, (copy, &footprint))?;
                 }
@@ -187,13 +189,40 @@ fn add(
     outcome: &mut Outcome,
 ) -> Result<ZoneId, EditError> {
     let (map, (image, range)) = (&survey.level.map, new_ground::meeting_edges(survey, beside, footprint)?);
-    // With its place in the name, zones that two branches add under one number do not share a file.
-    let [x, z] = [(footprint.centre().x, ['e', 'w']), (footprint.centre().y, ['n', 's'])]
-        .map(|(at, ways)| format!("{}{:.0}", ways[usize::from(at < 0.0)], at.abs()));
-    let path = new_ground::free_image_path(survey.level, &format!("zone{}_{x}_{z}", map.next_zone_number()?), "png");
+    let path = site(map, beside, footprint)?.image_path(survey.level, ImageRole::Heights, "png");
     let terrain = new_ground::terrain(map, (footprint, beside.map_or(0.0, |zone| zone.centre().y)), &path, range);
     outcome.images.push((path, Arc::new(image)));
     draft.add_zone(beside.map(Zone::id), &terrain).inspect(|zone| outcome.new_zone = Some(*zone))
+}
+
+/// Where the next new zone is, if it joins the location of another.
+fn site<'a>(map: &'a Map, beside: Option<&Zone>, footprint: Footprint) -> Result<Site<'a>, EditError> {
+    let location = beside.and_then(|zone| map.location_of(zone.id())?.name());
+    Ok(Site { zone: map.next_zone_number()?.to_string(), location, footprint })
+}
+
+/// Gives a duplicate images of its own at once, or it would get whatever another branch does to its original's. An
+/// image whose format cannot be written is never edited in place, so that one stays shared.
+fn copy_images(
+    draft: &mut Draft<'_>,
+    level: &Level,
+    copy: ZoneId,
+    site: &Site<'_>,
+    outcome: &mut Outcome,
+) -> Result<(), EditError> {
+    let Some(terrain) = existing_zone(draft.map(), copy)?.terrain().cloned() else { return Ok(()) };
+    let mut change = Change::default();
+    for role in ImageRole::ALL {
+        let Some(image) = role.path(&terrain).and_then(|path| level.image(path, Patience::Wait)) else { continue };
+        let image =
+            image.map_err(|error| EditError::new(format!("its {} cannot be copied: {error}", role.property())))?;
+        if image.is_writable() {
+            let path = site.image_path(level, role, image.extension());
+            change.properties.push((role.property().to_owned(), Some(vec![path.clone()])));
+            outcome.images.push((path, image));
+        }
+    }
+    draft.change([(terrain.id, change)])
 }
 
 fn link(draft: &mut Draft<'_>, from: ZoneId, side: Side, to: ZoneId) -> Result<(), EditError> {
@@ -282,7 +311,13 @@ fn give_ground(draft: &mut Draft<'_>, survey: &Survey<'_>, zone: &Zone) -> Resul
 }
 
 pub(super) fn portals_to(level: &Level, number: u32) -> impl Iterator<Item = ObjectId> {
-    let zones =
-        level.map.zones().iter().filter(|zone| zone.used_types().into_iter().any(|name| is_portal(level, name)));
-    zones.flat_map(|zone| zone.objects()).filter(move |it| destination(level, *it) == Some(number)).map(|it| it.id())
+    let zones = level
+        .map
+        .zones()
+        .iter()
+        .filter(|zone| zone.used_types().into_iter().any(|name| is_portal(&level.project, name)));
+    zones
+        .flat_map(|zone| zone.objects())
+        .filter(move |it| destination(&level.project, *it) == Some(number))
+        .map(|it| it.id())
 }

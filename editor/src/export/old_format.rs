@@ -19,6 +19,7 @@ use engine_core::{Level, store};
 use image::{DynamicImage, ImageFormat};
 
 use super::{Exported, encoded, ground, x_file};
+use crate::edit::is_stamp;
 use crate::edit::update_names;
 use crate::{counted, location_title};
 
@@ -264,7 +265,8 @@ impl<'a> Exporter<'a> {
             lines.extend(old.lim_tex.iter().map(|path| written_property(LIM_TEX, &[written_value(path, None)])));
         }
         let carried = [NEIGHBORS, LIM_TEX, SIZE, HEIGHT_RANGE, GROUND_TEX, LOCATION];
-        for property in object.properties() {
+        // A stamp serves only merges, so nothing goes with it.
+        for property in object.properties().into_iter().filter(|it| !(terrain.is_some() && is_stamp(&it.name))) {
             if !TRANSFORM
                 .iter()
                 .chain(carried.iter().filter(|_| terrain.is_some()))

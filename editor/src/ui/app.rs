@@ -390,8 +390,8 @@ impl Editor {
         let Remembered { folder, settings, layout } = &mut self.remembered;
         // Not in the middle of dragging a number, which changes it every frame.
         if *settings != self.settings && !ctx.input(|input| input.pointer.any_down()) {
-            *settings = self.settings.clone();
-            self.notices.warn_of(folder.write(SETTINGS_FILE, serde_json::to_string_pretty(settings)).err());
+            let old = std::mem::replace(settings, self.settings.clone());
+            self.notices.warn_of(folder.update_settings(&old, settings).err());
         }
         // Every change of layout ends with a release of the pointer.
         if layout.is_none() || ctx.input(|input| input.pointer.any_released()) {

@@ -261,8 +261,12 @@ fn a_new_zone_is_saved_with_its_ground_and_can_be_walked_into() {
     assert_eq!(edit(&project, &script).code, 0);
     let walked = run(&project, "walk yard.map --from 0,-5 --to 14,-5").json();
     assert!(walked["zone"] == 2 && (walked["position"][1].as_f64().unwrap() - 3.0).abs() < 0.01, "{walked}");
-    let image = image::open(project.folder.path().join("zone2_e24_n0.png")).unwrap();
-    assert!(image.color() == image::ColorType::Rgb16 && !project.folder.path().join("zone3_w24_n0.png").exists());
+    let files = project.folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let new: Vec<_> = files.filter(|file| file.file_name().unwrap().to_string_lossy().starts_with("zone")).collect();
+    assert_eq!(
+        new.iter().map(|file| image::open(file).unwrap().color()).collect::<Vec<_>>(),
+        [image::ColorType::Rgb16]
+    );
 }
 
 #[test]

@@ -3,30 +3,11 @@
 use eframe::egui::Key;
 use serde_json::{Value, json};
 
+use crate::branches::{commit, diverge, git};
 use crate::command_line::{edit, run};
 use crate::driver::Driver;
 use crate::support::{CTRL, Project, codes_in, launch};
 use crate::terrains::{USUAL, height, quarters};
-
-/// Whether it succeeded, and what it wrote.
-fn git(project: &Project, line: &str) -> (bool, String) {
-    let mut command = std::process::Command::new("git");
-    command.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(line.split(' '));
-    let done = command
-        .current_dir(project.folder.path())
-        .env("GIT_CONFIG_GLOBAL", "")
-        .env("GIT_CONFIG_NOSYSTEM", "1")
-        .output()
-        .unwrap();
-    (done.status.success(), String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned())
-}
-
-fn commit(project: &Project, script: &[Value]) {
-    let edited = edit(project, script);
-    assert_eq!(edited.code, 0, "{}", edited.messages);
-    std::fs::remove_file(project.folder.path().join("script")).unwrap();
-    assert!(git(project, "add -A").0 && git(project, "commit -qm work").0);
-}
 
 /// On the branch `ours`, with `theirs` still to merge.
 fn branches(has_driver: bool, [ours, theirs]: [&[Value]; 2]) -> Project {
@@ -36,11 +17,8 @@ fn branches(has_driver: bool, [ours, theirs]: [&[Value]; 2]) -> Project {
         assert_eq!([0, 1].map(|_| run(&project, "git-setup").code), [0, 0]);
         assert_eq!(project.read(".gitattributes").matches("project.toml").count(), 1);
     }
-    commit(&project, &[add("well", 0.0), add("rock", 4.0)]);
-    git(&project, "checkout -qb theirs");
-    commit(&project, theirs);
-    git(&project, "checkout -q ours");
-    commit(&project, ours);
+    commit(&project, &[add("well", 0.0), add("rock", 4.0), add("lamp", -12.0)]);
+    diverge(&project, [ours, theirs]);
     project
 }
 
@@ -68,7 +46,7 @@ fn git_merges_a_map_its_ground_and_its_types_through_the_driver() {
     let objects: Vec<_> = level.map.zones()[0].objects().collect();
     assert_eq!(
         objects.iter().map(|it| it.type_name().as_str()).collect::<Vec<_>>(),
-        ["nanoterra", "well", "rock", "menhir", "cairn"]
+        ["nanoterra", "well", "rock", "lamp", "menhir", "cairn"]
     );
     assert_eq!((objects[1].transform().pos.x, objects[1].transform().rotate.y), (2.0, 1.0));
     assert!([-24.0, -8.0].iter().all(|x| height(&level, [*x, -24.0]) > 1.9) && codes_in(&level).is_empty());
@@ -92,7 +70,7 @@ fn the_editor_offers_each_conflict_that_git_has_left_with_or_without_the_driver(
         let mut driver = open.unwrap_or_else(|| Driver::open(&project.map));
         driver.wait_until(|driver| driver.shows("2 conflicts to settle"));
         driver.click("Theirs: moved from (0, 0, 8) to (-6, 0, 8)");
-        assert_eq!([1, 2, 3].map(|index| driver.transform(index).pos.x), [-6.0, 5.0, 12.0]);
+        assert_eq!([1, 2, 4].map(|index| driver.transform(index).pos.x), [-6.0, 5.0, 12.0]);
         driver.press_with(CTRL, Key::S);
         driver.click("Keep ours and save");
         driver.click("Tell Git that the merge is settled");

@@ -75,7 +75,7 @@ fn a_shared_limtex_is_copied_for_the_zone_that_is_edited() {
     project.write("yard.map", project.text().replace("1.bmp", "./0.BMP"));
     let before = std::fs::read(project.folder.path().join("0.bmp")).unwrap();
     let level = save(&project, &edited(&project, &[hill([-16.0, -16.0], 4.0)]));
-    assert!(project.text().contains("LimTex = zone0.bmp;") && project.text().contains("LimTex = ./0.BMP;"));
+    assert!(project.text().contains("LimTex = zone0-") && project.text().contains("LimTex = ./0.BMP;"));
     assert_eq!(std::fs::read(project.folder.path().join("0.bmp")).unwrap(), before);
     assert_eq!([-16.0, 16.0].map(|x| height(&level, [x, -16.0]).round()), [4.0, 0.0]);
 }
@@ -94,7 +94,7 @@ fn images_keep_their_format_and_depth_and_limits_never_change_a_height() {
     ];
     let limited = save(&project, &edited(&project, &limits));
     assert_eq!(
-        (colours(), project.text()),
+        (colours(), project.text().split_inclusive('\n').filter(|line| !line.contains("LimTexStamp")).collect()),
         ([ColorType::Rgb8, ColorType::Rgb8, ColorType::Rgb16, ColorType::Rgb16], text)
     );
     let reds = |level| {
@@ -191,7 +191,7 @@ fn paint_is_stored_in_ground_tex_and_survives_a_save() {
         json!({"op": "unpaint", "points": [[6, 14]], "radius": 3, "falloff": 0}),
     ];
     let level = save(&project, &edited(&project, &ops));
-    assert!(project.text().contains("GroundTex = Terrain\\zone1-ground.png;") && !project.text().contains("LimTex"));
+    assert!(project.text().contains("GroundTex = Terrain\\zone1-ground-") && !project.text().contains("LimTex"));
     let image = level.ground_tex(&level.map.zones()[1], Patience::Wait).unwrap();
     let shares = [-6.0, -2.0, 2.0, 6.0].map(|x| paint::shares_at(&image, DVec2::new(x / 24.0 + 0.5, 0.05)).to_array());
     assert_eq!(shares, [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0], [0.0; 4]]);
@@ -295,6 +295,7 @@ fn the_history_forgets_its_oldest_steps_past_its_budget() {
 fn the_sample_s_script_still_makes_the_sample() {
     let (project, sample) = (Project::new(""), store::open(&in_repository("samples/valley/valley.map"), None).unwrap());
     let mut level = project.level();
+    level.name_images_for(&project.map.with_file_name("valley.map"));
     let warnings =
         editor::script::run(&mut level, &std::fs::read_to_string(in_repository("samples/valley.jsonl")).unwrap());
     assert!(

@@ -1,12 +1,14 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
 mod behaviours;
+mod branches;
 mod command_line;
 mod detail;
 mod driver;
 mod export;
 mod game_window;
 mod git;
+mod git_histories;
 mod importing;
 mod invariants;
 mod land;
@@ -16,7 +18,9 @@ mod large_maps;
 mod likeness;
 mod long_scripts;
 mod manual;
+mod merge_meaning;
 mod merge_pairs;
+mod merge_worlds;
 mod merging;
 mod no_effect;
 mod pictures;

@@ -99,20 +99,13 @@ fn truth(base: &Fields, sides: [Option<&Fields>; 2]) -> Result<Option<Fields>, (
     }
 }
 
-#[derive(PartialEq)]
-enum Verdict {
-    Right,
-    /// One side's file is also what another history gives, in which the merge is right.
-    Ambiguous,
-    Wrong,
-}
-
-/// `reported` are the objects that a conflict names. Each may also stand for one addition that was taken for it.
-fn judge(
+/// Whether a merge has every edit in its place. `reported` are the objects that a conflict names. Each may also stand
+/// for one addition that was taken for it.
+fn is_right(
     [base, ours, theirs]: &[BTreeMap<ObjectId, Fields>; 3],
     merged: &Map,
     reported: &BTreeSet<ObjectId>,
-) -> Verdict {
+) -> bool {
     let (mut found, mut wrong): (Vec<_>, _) = (states(merged).into_values().collect(), Vec::new());
     let mut take = |wanted: &Fields| found.iter().position(|it| it == wanted).map(|at| found.swap_remove(at)).is_some();
     for (id, was) in base.iter().filter(|(id, _)| !reported.contains(id)) {
@@ -122,41 +115,21 @@ fn judge(
     }
     let added = ours.iter().chain(theirs).filter(|(id, _)| !base.contains_key(id));
     let lost = added.filter(|(_, it)| !take(it)).count();
-    if wrong.is_empty() && lost.max(found.len()) <= reported.len() {
-        return Verdict::Right;
-    }
-    // Removing an object and adding its like gives the same text as dragging it, and the other way round.
-    let is_alike = |one: &Fields, other: &Fields| one[0] == other[0] && one[2..] == other[2..];
-    let has_stand_in = |id: &ObjectId, side: &BTreeMap<ObjectId, Fields>| {
-        side.get(id) != base.get(id)
-            && side.iter().any(|(other, it)| other != id && base.get(other) != Some(it) && is_alike(it, &base[id]))
-    };
-    let contested = base.keys().filter(|id| ours.get(id) != base.get(id) && theirs.get(id) != base.get(id));
-    let mut suspects =
-        contested.filter(|id| !reported.contains(id) && (wrong.is_empty() || wrong.contains(id))).peekable();
-    let is_explained = |id: &ObjectId| has_stand_in(id, ours) || has_stand_in(id, theirs);
-    let is_ambiguous = if wrong.is_empty() {
-        suspects.any(is_explained)
-    } else {
-        suspects.peek().is_some() && suspects.all(is_explained)
-    };
-    if is_ambiguous { Verdict::Ambiguous } else { Verdict::Wrong }
+    wrong.is_empty() && lost.max(found.len()) <= reported.len()
 }
 
 #[derive(Debug, Default)]
 struct Score {
     clean: usize,
     clean_of_disjoint: usize,
-    ambiguous: usize,
     wrong: Vec<u64>,
 }
 
 impl Score {
-    fn add(&mut self, seed: u64, [is_clean, is_disjoint]: [bool; 2], verdict: Verdict) {
+    fn add(&mut self, seed: u64, [is_clean, is_disjoint]: [bool; 2], is_right: bool) {
         self.clean += usize::from(is_clean);
         self.clean_of_disjoint += usize::from(is_clean && is_disjoint);
-        self.ambiguous += usize::from(verdict == Verdict::Ambiguous);
-        self.wrong.extend((verdict == Verdict::Wrong).then_some(seed));
+        self.wrong.extend((!is_right).then_some(seed));
     }
 }
 
@@ -183,7 +156,7 @@ fn no_random_merge_loses_an_edit_and_those_of_different_objects_are_clean() {
             if let Subject::Object(Key::Base(at)) = subject { ids[*at] } else { panic!("{seed}: {subject:?}") }
         };
         let reported = merged.conflicts.iter().map(|conflict| object(&conflict.subject)).collect();
-        own.add(seed, [merged.conflicts.is_empty(), is_disjoint], judge(&known, &merged.result.map, &reported));
+        own.add(seed, [merged.conflicts.is_empty(), is_disjoint], is_right(&known, &merged.result.map, &reported));
         let mut level = base.clone();
         level.map = merged.result.map;
         assert!(
@@ -197,7 +170,11 @@ fn no_random_merge_loses_an_edit_and_those_of_different_objects_are_clean() {
         let files = [1, 0, 2].map(|side| project.write(&format!("side{side}"), &texts[side]));
         let by_lines = std::process::Command::new("git").args(["merge-file", "-p"]).args(files).output().unwrap();
         if by_lines.status.success() {
-            git.add(seed, [true, is_disjoint], judge(&known, &Map::read(by_lines.stdout).unwrap(), &BTreeSet::new()));
+            git.add(
+                seed,
+                [true, is_disjoint],
+                is_right(&known, &Map::read(by_lines.stdout).unwrap(), &BTreeSet::new()),
+            );
         }
     }
     println!("{PAIRS} pairs, of which {disjoint} touch different objects\nmap-tool: {own:?}\ngit merge-file: {git:?}");

@@ -34,6 +34,11 @@ fn with(text: &str, edits: Edits<'_>) -> String {
     })
 }
 
+/// The yard with an object after its rock, since moving the last of a zone could as well be replacing it.
+fn yard() -> String {
+    yard_with(&[("rock", [9.0, 0.0, -9.0])])
+}
+
 #[test]
 fn edits_to_different_things_are_all_kept_as_they_were_spelt_whoever_made_which() {
     let pairs: [(Edits, Edits); 9] = [
@@ -48,16 +53,20 @@ fn edits_to_different_things_are_all_kept_as_they_were_spelt_whoever_made_which(
         (&[("6; 0; 5;", "6; zero; 5")], &[("-6.00", "-5")]),
     ];
     for (ours, theirs) in pairs {
-        let ([own, other], both) = ([ours, theirs].map(|edits| with(YARD, edits)), with(&with(YARD, ours), theirs));
-        assert_eq!(merge_texts([YARD, &own, &other]), (both.clone(), Vec::new()));
-        assert_eq!(merge_texts([YARD, &other, &own]), (both, Vec::new()));
+        let ([own, other], both) =
+            ([ours, theirs].map(|edits| with(&yard(), edits)), with(&with(&yard(), ours), theirs));
+        assert_eq!(merge_texts([&yard(), &own, &other]), (both.clone(), Vec::new()));
+        assert_eq!(merge_texts([&yard(), &other, &own]), (both, Vec::new()));
     }
 }
 
 #[test]
 fn objects_on_one_line_merge_by_property_too() {
-    let map =
-        |rock: &str| format!("[zone 0\\] [nanoterra\\] Pos = 0;0;0 [\\nanoterra] [rock\\] {rock} [\\rock] [\\zone 0]");
+    let map = |rock: &str| {
+        format!(
+            "[zone 0\\] [nanoterra\\] Pos = 0;0;0 [\\nanoterra] [rock\\] {rock} [\\rock] [well\\] [\\well] [\\zone 0]"
+        )
+    };
     let texts = ["Pos = 1;2;3", "Pos = 1;2;4", "Pos = 1;2;3; Scale = 2;2;2;"].map(map);
     assert_eq!(merge_texts([&texts[0], &texts[1], &texts[2]]), (map("Pos = 1;2;4; Scale = 2;2;2;"), Vec::new()));
 }
@@ -65,12 +74,25 @@ fn objects_on_one_line_merge_by_property_too() {
 #[test]
 fn a_conflict_keeps_ours_says_what_each_did_and_spares_the_rest_of_the_object() {
     let (ours, theirs) =
-        (with(YARD, &[("6; 0; 5", "7; 0; 5")]), with(YARD, &[("6; 0; 5", "6; 0; 9"), ("3.1416", "1")]));
-    let (text, conflicts) = merge_texts([YARD, &ours, &theirs]);
+        (with(&yard(), &[("6; 0; 5", "7; 0; 5")]), with(&yard(), &[("6; 0; 5", "6; 0; 9"), ("3.1416", "1")]));
+    let (text, conflicts) = merge_texts([&yard(), &ours, &theirs]);
     assert_eq!(text, with(&ours, &[("3.1416", "1")]));
     assert!(conflicts[0].starts_with(
         "rock 2 in zone 0\n  ours:   moved from (6, 0, 5) to (7, 0, 5)\n  theirs: moved from (6, 0, 5) to (6, 0, 9)"
     ));
+}
+
+#[test]
+fn replacing_the_last_object_by_its_like_does_not_hand_it_the_other_side_s_edit() {
+    let project = quarters([USUAL; 4]);
+    crate::terrains::save(&project, &edited(&project, &[add(0, "well"), add(0, "rock")]));
+    let title = [json!({"op": "set", "zone": 0, "index": 2, "properties": {"Title": "The old rock"}})];
+    for zone in [0, 1] {
+        let another = json!({"op": "add", "zone": zone, "type": "rock", "pos": [-3, 0, 2]});
+        let replace = [json!({"op": "remove", "zone": 0, "index": 2}), another];
+        let (level, merged) = merge_scripts(&project, [&replace, &title], &Wish::default());
+        assert_eq!((merged.conflicts.len(), text_of(&level)), (1, text_of(&edited(&project, &replace))));
+    }
 }
 
 #[test]
@@ -131,7 +153,7 @@ fn two_new_zones_with_one_number_are_both_kept_with_their_own_ground_and_links()
 #[test]
 fn the_uniqueness_rule_and_the_links_hold_after_a_merge() {
     let project = quarters([USUAL; 4]);
-    crate::terrains::save(&project, &edited(&project, &[add(0, "rock"), add(1, "well")]));
+    crate::terrains::save(&project, &edited(&project, &[add(0, "rock"), add(1, "well"), add(2, "well")]));
     let remove = |zone| json!({"op": "remove_zone", "zone": zone});
     let cases = [
         [vec![add(2, "pine")], vec![add(1, "pine")]],
@@ -143,16 +165,19 @@ fn the_uniqueness_rule_and_the_links_hold_after_a_merge() {
         ],
         [vec![json!({"op": "start_location", "zone": 2, "name": "north"})], vec![add(3, "well")]],
         [
-            vec![json!({"op": "translate", "zone": 0, "index": 1, "by": [0, 0, 32]})],
+            vec![
+                json!({"op": "translate", "zone": 0, "index": 1, "by": [0, 0, 32]}),
+                json!({"op": "reorder", "zone": 2, "index": 2, "after": 0}),
+            ],
             vec![json!({"op": "turn", "zone": 0, "index": 1, "by": 1})],
         ],
     ];
     for [one, other] in &cases {
         for sides in [[&one[..], other], [other, one]] {
             let (level, merged) = merge_scripts(&project, sides, &Wish::default());
-            let gained = |ops| edited(&project, ops).map.object_count() as i64 - 6;
+            let gained = |ops| edited(&project, ops).map.object_count() as i64 - 7;
             assert_eq!((merged.conflicts.len(), codes_in(&level)), (0, vec![]), "{sides:?}\n{}", text_of(&level));
-            assert_eq!(level.map.object_count() as i64, 6 + gained(sides[0]) + gained(sides[1]), "{sides:?}");
+            assert_eq!(level.map.object_count() as i64, 7 + gained(sides[0]) + gained(sides[1]), "{sides:?}");
         }
     }
 }
@@ -206,11 +231,11 @@ fn two_new_types_with_one_code_are_both_kept_with_their_comments() {
     let (renamed, remodelled) = (("'rock'", "'stone'"), ("rock.x'", "rock.glb' # new"));
     let ours = with(base, &[("\r\n[play]", &entry("lamp", 3)), renamed]);
     let theirs = with(base, &[("\r\n[play]", &entry("oak", 3)), remodelled]);
-    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes));
+    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes), &Wish::default());
     assert_eq!(String::from_utf8(merged.result).unwrap(), with(&ours, &[("\r\n[play]", &entry("oak", 4)), remodelled]));
     assert!(merged.conflicts.is_empty() && merged.notes[0].contains("`oak` now has 4"));
     let theirs = with(&ours, &[("lamp.x", "lantern.x")]);
-    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes));
+    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes), &Wish::default());
     assert!(merged.result == ours.as_bytes() && merged.conflicts[0].title == "types.lamp.model in project.toml");
 }
 
@@ -308,7 +333,7 @@ fn work_in_a_shared_image_follows_a_zone_that_got_its_own() {
         let hills = [[-10.0, -10.0], [16.0, -16.0], [-22.0, -22.0], [10.0, -22.0]].map(|at| height(&level, at) > 1.9);
         assert_eq!((hills, merged.conflicts.len()), ([true, true, true, false], 0));
         let [ours, theirs] = sides.map(|ops| text_of(&edited(&project, ops)));
-        assert!(merge_texts([&project.text(), &ours, &theirs]).1[0].contains("left behind"));
+        assert!(merge_texts([&project.text(), &ours, &theirs]).1.concat().contains("0.png is not at hand"));
     }
 }
 
@@ -319,10 +344,10 @@ fn of_images_that_both_sides_added_only_paint_is_merged() {
     let (snow, road) = ([0; 4], [u16::MAX, 0, 0, u16::MAX]);
     let [ours, theirs, both] =
         [[snow, UNPAINTED], [UNPAINTED, road], [snow, road]].map(|it| image(ColorType::Rgba8, it));
-    let merged = compare::merge_images("paint", None, [&ours, &theirs]);
+    let merged = compare::merge_images("paint", None, [&ours, &theirs], &Wish::default());
     assert!(merged.result == both && merged.conflicts.is_empty());
     let [ours, theirs] = [[road, UNPAINTED], [UNPAINTED, road]].map(|it| image(ColorType::Rgb16, it));
-    let merged = compare::merge_images("heights", None, [&ours, &theirs]);
+    let merged = compare::merge_images("heights", None, [&ours, &theirs], &Wish::default());
     assert!(merged.result == ours && merged.conflicts.len() == 1);
 }
 
@@ -330,7 +355,7 @@ fn of_images_that_both_sides_added_only_paint_is_merged() {
 fn a_project_loses_no_comment_and_gains_no_shared_code() {
     let base = "# trees\n[[types]]\nname = 'oak'\ncode = 2\n\n[[types]]\nname = 'rock'\ncode = 3\n";
     let merge = |ours: Edits<'_>, theirs: &str| {
-        let merged = compare::merge_projects([base, &with(base, ours), theirs].map(str::as_bytes));
+        let merged = compare::merge_projects([base, &with(base, ours), theirs].map(str::as_bytes), &Wish::default());
         (String::from_utf8(merged.result).unwrap(), merged.conflicts.len())
     };
     let plants = [("# trees", "# big plants")];
@@ -398,8 +423,8 @@ fn a_zone_s_move_to_another_location_is_one_difference_that_can_be_reverted() {
 
 #[test]
 fn a_conflict_names_only_what_the_choice_is_about() {
-    let theirs = with(YARD, &[("6; 0; 5;", "8; 0; 5; Title = Hers;")]);
-    let (merged, conflicts) = merge_texts([YARD, &with(YARD, &[("6; 0; 5;", "7; 0; 5;")]), &theirs]);
+    let theirs = with(&yard(), &[("6; 0; 5;", "8; 0; 5; Title = Hers;")]);
+    let (merged, conflicts) = merge_texts([&yard(), &with(&yard(), &[("6; 0; 5;", "7; 0; 5;")]), &theirs]);
     assert!(
         merged.contains("Hers") && conflicts[0].ends_with("theirs: moved from (6, 0, 5) to (8, 0, 5)"),
         "{conflicts:?}"

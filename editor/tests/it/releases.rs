@@ -84,8 +84,24 @@ fn open(home: &Project, map: &str) -> engine_core::Level {
     store::open(&home.folder.path().join(map), None).unwrap()
 }
 
+/// The map's text but for what merges gained after 0.1.0: stamps, and new images with names of their own.
+fn text_apart_from_image_labels(level: &engine_core::Level) -> String {
+    let text = text_of(level);
+    let line = |line: &str| match line.split_once('=').map(|(name, _)| name) {
+        Some(name) if editor::edit::is_stamp(name.trim()) => String::new(),
+        Some(name) if ["LimTex", "GroundTex"].contains(&name.trim()) => format!("{name}\n"),
+        _ => line.to_owned(),
+    };
+    text.split_inclusive('\n').map(line).collect()
+}
+
 fn assert_same_world(found: &engine_core::Level, wanted: &engine_core::Level) {
-    assert_eq!((text_of(found), &found.project.source), (text_of(wanted), &wanted.project.source));
+    assert_eq!(text_of(found), text_of(wanted));
+    assert_same_project_and_images(found, wanted);
+}
+
+fn assert_same_project_and_images(found: &engine_core::Level, wanted: &engine_core::Level) {
+    assert_eq!(found.project.source, wanted.project.source);
     let images = |level: &engine_core::Level| {
         level
             .map
@@ -145,7 +161,9 @@ fn build_by_script(home: &Project, into: &str) {
 fn scripts_give_the_same_world_and_reports_the_same_json() {
     for home in releases() {
         build_by_script(&home, "again");
-        assert_same_world(&open(&home, "again/farm.map"), &open(&home, "scripted/farm.map"));
+        let (again, stored) = (open(&home, "again/farm.map"), open(&home, "scripted/farm.map"));
+        assert_eq!(text_apart_from_image_labels(&again), text_apart_from_image_labels(&stored));
+        assert_same_project_and_images(&again, &stored);
         let stored: serde_json::Map<_, _> = serde_json::from_str(&home.read("reports.json")).unwrap();
         for (line, old) in stored {
             let new = report(&home, &line);

@@ -55,10 +55,11 @@ fn locations(map: &Map) -> Vec<Vec<u32>> {
 fn a_new_zone_follows_the_file_s_style_and_leaves_the_next_zone_its_comment() {
     let text = world().replace('\n', "\r\n");
     let level = edited(&text, r#"{"op": "add_zone", "beside": 0, "side": "left"}"#);
-    let new = "\n[zone 10\\]\n  [nanoterra2\\]\n    Pos = -24; 0; 0;\n    Neighbors = -1; -1; 0; -1;\n    LimTex = Terrain\\zone10_w24_n0.png;\n    \
+    let new = "\n[zone 10\\]\n  [nanoterra2\\]\n    Pos = -24; 0; 0;\n    Neighbors = -1; -1; 0; -1;\n    LimTex = Terrain\\zone10-HASH.png;\n    \
                Size = 24; 24;\n    HeightRange = -16; 48;\n  [\\nanoterra2]\n[\\zone 10]\n\n// Zone 5";
+    let hash = &level.map.zone_numbered(10).unwrap().terrain().unwrap().lim_tex.as_ref().unwrap()[15..23];
     assert_eq!(
-        text_of(&level),
+        text_of(&level).replace(hash, "HASH"),
         world().replace("-1; 1; -1; -1", "10; 1; -1; -1").replace("\n// Zone 5", new).replace('\n', "\r\n")
     );
 }

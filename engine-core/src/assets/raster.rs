@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 use glam::UVec2;
 use image::{ColorType, DynamicImage, ImageBuffer, ImageFormat, Rgba};
 
+use crate::fingerprint::Fingerprint;
+
 /// Red, green, blue and alpha at 16 bits, whatever the file holds.
 pub type Pixel = [u16; 4];
 
@@ -91,6 +93,13 @@ impl Raster {
 
     pub fn size(&self) -> UVec2 {
         self.size
+    }
+
+    /// A hash of its size and pixels, whatever the format of its file.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let size = self.size.to_array().map(u32::to_le_bytes);
+        let tiles = self.tiles.iter().map(|tile| bytemuck::cast_slice::<Pixel, u8>(&tile.pixels));
+        Fingerprint::of_pieces(std::iter::once(size.as_flattened()).chain(tiles))
     }
 
     /// Whether its file has 16 bits a channel.

@@ -37,6 +37,14 @@ impl Project {
         std::iter::once(name).chain(others.filter(move |other| *other != name))
     }
 
+    /// The same settings with other types.
+    #[doc(hidden)]
+    pub fn with_types(&self, types: Vec<ObjectType>) -> Self {
+        let mut index = NameIndex::default();
+        types.iter().for_each(|listed| index.push(listed));
+        Self { types, index, ..self.clone() }
+    }
+
     /// The place in `types` of the type that answers to a name.
     #[doc(hidden)]
     pub fn place_of(&self, name: &Name) -> Option<usize> {

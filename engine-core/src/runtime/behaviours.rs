@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::{ActorBuilder, stock};
 use crate::level::Level;
 use crate::map::{Name, Object};
+use crate::project::Project;
 use crate::syntax::number;
 
 type Maker = Rc<dyn Fn(&Spawning<'_>, ActorBuilder) -> ActorBuilder>;
@@ -69,15 +70,20 @@ fn behaviour_names<'a>(level: &'a Level, name: &'a Name) -> Vec<&'a str> {
     std::iter::once(listed.declaration.name.as_str()).chain(former).chain(listed.behaviour.as_deref()).collect()
 }
 
+/// What [`Spawning::values`] gives, for any object.
+pub(super) fn values_of(project: &Project, object: &Object<'_>, name: &str) -> Option<Vec<String>> {
+    let values = match project.object_type(object.type_name()).and_then(|it| it.property(name)) {
+        Some(spec) => spec.written(object).or_else(|| Some(vec![spec.default.written(Default::default())])),
+        None => object.property(name),
+    };
+    values.filter(|values| values.iter().any(|value| !value.is_empty()))
+}
+
 impl Spawning<'_> {
     /// The values of one of its properties, or else the default that its type has in `project.toml`. A typed
     /// property is found by any of its [names](crate::project::PropertySpec::names).
     pub fn values(&self, name: &str) -> Option<Vec<String>> {
-        let values = match self.level.project.object_type(self.object.type_name()).and_then(|it| it.property(name)) {
-            Some(spec) => spec.written(&self.object).or_else(|| Some(vec![spec.default.written(Default::default())])),
-            None => self.object.property(name),
-        };
-        values.filter(|values| values.iter().any(|value| !value.is_empty()))
+        values_of(&self.level.project, &self.object, name)
     }
 
     /// A property's [values](Spawning::values) as numbers. Any that is not one gives a warning, and `None`.

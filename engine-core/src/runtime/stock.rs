@@ -2,12 +2,13 @@
 
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
+use super::behaviours::values_of;
 use super::{Actor, ActorBuilder, ActorId, Behaviours, Component, ComponentId, Event, Spawning, World};
-use crate::level::Level;
 use crate::map::{Name, Object};
-use crate::project::Collision;
 use crate::project::needs::{self, NEEDS};
+use crate::project::{Collision, Project};
 use crate::syntax::name::same_word;
+use crate::syntax::number;
 
 /// The names that a type's `behaviour` can have in any game.
 pub const STOCK_BEHAVIOURS: &[&str] = &[PLAYER_START, "spin", "pick_up", "door", "patrol", PORTAL];
@@ -155,25 +156,25 @@ fn patrol(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
 }
 
 #[doc(hidden)]
-pub fn is_portal(level: &Level, name: &Name) -> bool {
-    let behaviour = level.project.object_type(name).and_then(|listed| listed.behaviour.as_deref());
-    [Some(level.project.current_name(name).as_str()), behaviour].into_iter().flatten().any(|it| same_word(it, PORTAL))
+pub fn is_portal(project: &Project, name: &Name) -> bool {
+    let behaviour = project.object_type(name).and_then(|listed| listed.behaviour.as_deref());
+    [Some(project.current_name(name).as_str()), behaviour].into_iter().flatten().any(|it| same_word(it, PORTAL))
 }
 
 /// The number of the zone that an object leads to, if it is a stock portal that names one.
 #[doc(hidden)]
-pub fn destination(level: &Level, object: Object<'_>) -> Option<u32> {
-    let spawning =
-        is_portal(level, object.type_name()).then(|| Spawning { object, level, warnings: Default::default() });
-    zone_named(&spawning?)
+pub fn destination(project: &Project, object: Object<'_>) -> Option<u32> {
+    let values = is_portal(project, object.type_name()).then(|| values_of(project, &object, DESTINATION))??;
+    zone_number(number::parse(values.first()?)?)
 }
 
-fn zone_named(spawning: &Spawning<'_>) -> Option<u32> {
-    spawning.number(DESTINATION).and_then(|number| Some(number as u32).filter(|whole| f64::from(*whole) == number))
+fn zone_number(number: f64) -> Option<u32> {
+    Some(number as u32).filter(|whole| f64::from(*whole) == number)
 }
 
 fn portal(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
-    let Some(zone) = zone_named(spawning).filter(|number| spawning.level.map.zone_numbered(*number).is_some()) else {
+    let named = spawning.number(DESTINATION).and_then(zone_number);
+    let Some(zone) = named.filter(|number| spawning.level.map.zone_numbered(*number).is_some()) else {
         spawning.warn("its Zone is not the number of a zone");
         return actor;
     };

@@ -108,7 +108,10 @@ fn read(source: &Path, path: &Path, root: Option<&Path>, like: Option<&Map>) -> 
     let project = project_root.as_deref().map(Project::load).unwrap_or_default();
     let map = Map::read_in(bytes, project.code_page, like).map_err(refused)?;
     let root = named_root.or(project_root).unwrap_or_else(|| root::where_most_paths_resolve(&map, &folder));
-    Ok(Level { map, project: Arc::new(project), assets: Arc::new(Assets::new(root)), images: Images::default() })
+    let (project, assets) = (Arc::new(project), Arc::new(Assets::new(root)));
+    let mut level = Level { map, project, assets, images: Images::default(), image_salt: Arc::default() };
+    level.name_images_for(path);
+    Ok(level)
 }
 
 /// Saves a map through a synced temporary file, so the path holds either the whole old file or the whole new one. It

@@ -1,4 +1,4 @@
-//! A stock portal that leads to no zone, as removing a zone or merging with a renumbered one can leave.
+//! A stock portal that leads to no zone, as removing a zone can leave.
 
 use engine_core::Level;
 use engine_core::map::{Page, Zone};
@@ -13,7 +13,7 @@ pub const RULE: Rule =
 
 /// Such a page must be checked again when the zones' numbers change.
 pub fn has_portals(level: &Level, page: &Page) -> bool {
-    page.content.types.iter().any(|name| is_portal(level, name))
+    page.content.types.iter().any(|name| is_portal(&level.project, name))
 }
 
 fn check(zone: &Zone, page: usize, _: Option<&Ground>, findings: &mut Findings<'_>) {
@@ -22,7 +22,9 @@ fn check(zone: &Zone, page: usize, _: Option<&Ground>, findings: &mut Findings<'
         return;
     }
     for object in zone.objects_of_page(page) {
-        if let Some(number) = destination(level, object).filter(|number| level.map.zone_numbered(*number).is_none()) {
+        if let Some(number) =
+            destination(&level.project, object).filter(|number| level.map.zone_numbered(*number).is_none())
+        {
             let message = format!("this {} leads to zone {number}, which does not exist", object.type_name());
             findings.warn_of_object("dead-portal", &object, Some(DESTINATION), message);
         }

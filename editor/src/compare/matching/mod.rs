@@ -24,6 +24,10 @@ impl Pairs {
         Self { new_of_old: vec![None; old_count], old_of_new: vec![None; new_count] }
     }
 
+    pub fn new_count(&self) -> usize {
+        self.old_of_new.len()
+    }
+
     pub fn new_of(&self, old: usize) -> Option<usize> {
         self.new_of_old[old].map(|new| new.get() as usize - 1)
     }

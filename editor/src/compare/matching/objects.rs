@@ -7,7 +7,7 @@ use std::ops::Range;
 use engine_core::map::Object;
 use engine_core::space::Side;
 use foldhash::HashSet;
-use glam::{DVec3, I64Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
 use super::Pairs;
 use crate::compare::hash;
@@ -16,6 +16,9 @@ use crate::compare::sequence::in_order;
 
 /// Comparing each with each is left out for larger groups.
 const MOST_COMPARED: usize = 64;
+
+/// So many objects that all went the same way are taken to have been moved as a group.
+const FEWEST_TOGETHER: usize = 3;
 
 type Sign = fn(&Object<'_>) -> u64;
 
@@ -92,7 +95,15 @@ pub fn pair(sides: [&Listing<'_>; 2], zones: &Pairs) -> (Pairs, HashSet<usize>) 
     matcher.pair_across_zones(|it| Some(ALL_BUT_POS(it)), Matcher::crossed_a_border);
     matcher.pair_those_that_moved_together(&told);
     ranges.iter().for_each(|ranges| matcher.guess(ranges));
+    matcher.doubt_the_ends_of_zones();
+    matcher.doubt_removals();
     (matcher.pairs, matcher.doubtful)
+}
+
+/// A point in thousandths of a unit, so that equal moves compare equal.
+fn millimetres(point: DVec2) -> I64Vec2 {
+    const FAR: DVec2 = DVec2::splat(1e18);
+    (point * 1e3).round().clamp(-FAR, FAR).as_i64vec2()
 }
 
 impl Matcher<'_> {
@@ -203,11 +214,8 @@ impl Matcher<'_> {
 
     /// A group that was cut and pasted is listed anew, but all of it went the same way. `told` are pairs that show ways.
     fn pair_those_that_moved_together(&mut self, told: &[[usize; 2]]) {
-        const FEWEST_TOGETHER: usize = 3;
         const MOST_WAYS_TRIED: usize = 8;
-        const FAR: glam::DVec2 = glam::DVec2::splat(1e18);
-        let place =
-            |object: &Object<'_>| (object.world_transform().pos.xz() * 1e3).round().clamp(-FAR, FAR).as_i64vec2();
+        let place = |object: &Object<'_>| millimetres(object.world_transform().pos.xz());
         let way = |[old, new]: [usize; 2]| (place(&self.object(1, new)) - place(&self.object(0, old))).to_array();
         // By each way, how many are known to have gone it and how many may have.
         let mut ways = BTreeMap::<_, [usize; 2]>::new();
@@ -316,6 +324,45 @@ impl Matcher<'_> {
                     self.pairs.join_in_order(&olds, &news);
                 }
             }
+        }
+    }
+
+    /// New objects go to the end of a zone. So deleting an object and placing its like can give the very file that
+    /// dragging it gives, wherever no object that stayed is listed after it. Only a move that several share tells.
+    fn doubt_the_ends_of_zones(&mut self) {
+        let mut by_way = BTreeMap::<_, Vec<usize>>::new();
+        for zone in 0..self.sides[1].map.zones().len() {
+            for new in self.sides[1].objects_of(zone).rev() {
+                let Some(old) = self.pairs.old_of(new) else { continue };
+                let (before, after) = (self.object(0, old), self.object(1, new));
+                let is_at_home = self.zones.new_of(self.sides[0].zone_of(old)) == Some(zone);
+                let [from, to] =
+                    [before, after].map(|it| if is_at_home { it.transform() } else { it.world_transform() });
+                let way = millimetres(to.pos.xz()) - millimetres(from.pos.xz());
+                let has_stayed = way == I64Vec2::ZERO && before.type_name() == after.type_name();
+                if after.is_terrain() || (has_stayed && is_at_home) {
+                    break;
+                }
+                if !has_stayed {
+                    by_way.entry(way.to_array()).or_default().push(old);
+                }
+            }
+        }
+        let alone = by_way.into_iter().filter(|(way, olds)| *way == [0; 2] || olds.len() < FEWEST_TOGETHER);
+        self.doubtful.extend(alone.flat_map(|(_, olds)| olds));
+    }
+
+    /// An object that seems to be gone may have been dragged over a border, if its like has appeared anywhere. One of
+    /// its type may be it too, turned or changed as well, if there is little else to explain.
+    fn doubt_removals(&mut self) {
+        const FEW: usize = 8;
+        let alike = self.free_groups(|_, object| Some(ALL_BUT_POS(object)));
+        self.doubtful.extend(alike.into_iter().flat_map(|[olds, _]| olds));
+        for [olds, news] in self.free_groups(|_, object| Some(TYPE(object))) {
+            let home = |old: usize| self.zones.new_of(self.sides[0].zone_of(old));
+            let may_have_left = |old: &usize| news.iter().any(|new| home(*old) != Some(self.sides[1].zone_of(*new)));
+            let suspects: Vec<_> = olds.iter().copied().filter(|old| olds.len() <= FEW && may_have_left(old)).collect();
+            self.doubtful.extend(suspects);
         }
     }
 

@@ -31,6 +31,8 @@ fn object(sides: &Sides<'_>, key: Key) -> Conflict {
     // What only one side changed is merged whatever the answer, as long as it is surely the same object.
     let is_plain = [OURS, THEIRS].into_iter().all(|side| !sides.is_doubtful(side, key))
         && both.iter().flatten().all(|(verb, _)| *verb != Verb::Replaced);
+    // Two places are a conflict whichever object each is, so there is no need to speak of a doubt.
+    let have_both_moved = both.iter().all(|changes| changes.iter().any(|(verb, _)| *verb == Verb::Moved));
     let deed = |side: usize| {
         let (mut changes, others) = (both[side - OURS].clone(), &both[THEIRS - side]);
         let is_disputed = |own: &(Verb, String)| {
@@ -40,11 +42,18 @@ fn object(sides: &Sides<'_>, key: Key) -> Conflict {
             changes.retain(is_disputed);
         }
         let words = match objects[side] {
+            None if sides.is_doubtful(side, key) => {
+                return "removed, unless it became another object like it".to_owned();
+            }
             None => "removed".to_owned(),
             Some(object) if changes.is_empty() => format!("kept its values, at place {}", object.index()),
             _ => changes.into_iter().map(|(_, words)| words).collect::<Vec<_>>().join(", "),
         };
-        if sides.is_doubtful(side, key) { format!("{words}, unless that was another object like it") } else { words }
+        if sides.is_doubtful(side, key) && !have_both_moved {
+            format!("{words}, unless that was another object like it")
+        } else {
+            words
+        }
     };
     let title = objects[OURS].or(objects[BASE]).map(|object| wording::title(&object)).unwrap_or_default();
     let figure = |side: usize| places[side].map(|at| sides.listings[side].object_figure(at));

@@ -10,28 +10,44 @@ use super::judge::{Conflict, Judge, OURS, THEIRS};
 use crate::compare::Subject;
 use crate::compare::wording::Pixels;
 
-/// `map` places a conflict in the world.
-pub fn merge(judge: &Judge<'_>, path: &str, base: Option<&Raster>, sides: [&Raster; 2], map: Option<&Map>) -> Raster {
-    let (subject, [ours, theirs]) = (Subject::Image(path.to_owned()), sides);
-    if let Some(side) = judge.uncontested(&subject, &[base, Some(ours), Some(theirs)]) {
+/// The image that is being merged, for reporting its conflicts.
+pub struct Place<'a> {
+    pub path: &'a str,
+    /// Puts a conflict in the world.
+    pub map: Option<&'a Map>,
+}
+
+impl Place<'_> {
+    fn report(&self, judge: &Judge<'_>, pixels: Pixels, size: UVec2, deeds: [String; 2]) -> usize {
+        let figure = self.map.and_then(|map| pixels.figure(map, self.path, size));
+        let conflict = Conflict::new(Subject::Image(self.path.to_owned()), self.path.to_owned(), deeds);
+        judge.report(Conflict { figures: [figure.clone(), figure], ..conflict })
+    }
+
+    /// Reports pixels that both sides changed, and gives the side to take in them.
+    pub fn report_clashes(&self, judge: &Judge<'_>, pixels: Pixels, size: UVec2) -> usize {
+        let deeds = [format!("changed {}", pixels.describe(size)), "changed the same pixels otherwise".to_owned()];
+        self.report(judge, pixels, size, deeds)
+    }
+}
+
+pub fn merge(judge: &Judge<'_>, place: &Place<'_>, base: Option<&Raster>, sides: [&Raster; 2]) -> Raster {
+    let [ours, theirs] = sides;
+    if let Some(side) = judge.uncontested(&Subject::Image(place.path.to_owned()), &[base, Some(ours), Some(theirs)]) {
         return sides[side - OURS].clone();
     }
-    let (size, blank) = (ours.size(), Raster::filled(ours.size(), ColorType::Rgba16, UNPAINTED));
-    let report = |pixels: Pixels, deeds: [String; 2]| {
-        let figure = map.and_then(|map| pixels.figure(map, path, size));
-        judge.report(Conflict {
-            figures: [figure.clone(), figure],
-            ..Conflict::new(subject.clone(), path.to_owned(), deeds)
-        })
-    };
+    let size = ours.size();
+    let blank = Raster::filled(size, ColorType::Rgba16, UNPAINTED);
+    let choose_one = |deeds| sides[place.report(judge, Pixels::default(), size, deeds) - OURS].clone();
     // Paint starts from nothing. Any other image that both sides added has no past to merge from.
     let Some(base) = base.or(sides.iter().all(|it| it.has_alpha()).then_some(&blank)) else {
-        return sides[report(Pixels::default(), ["added it".into(), "added another of that name".into()]) - OURS]
-            .clone();
+        return choose_one(["added it".into(), "added another of that name".into()]);
     };
     if [base.size(), theirs.size()] != [size; 2] {
-        let deeds = sides.map(|it| format!("changed it, at {} x {} pixels", it.size().x, it.size().y));
-        return sides[report(Pixels::default(), deeds) - OURS].clone();
+        return choose_one(sides.map(|it| format!("changed it, at {} x {} pixels", it.size().x, it.size().y)));
+    }
+    if !ours.is_writable() {
+        return choose_one(sides.map(|it| format!("changed it, as a {} that cannot be written", it.extension())));
     }
     let (mut merged, mut clashes) = (roomy_enough(ours, theirs), Vec::new());
     merged.update([UVec2::ZERO, size - 1], |at, own| {
@@ -42,8 +58,7 @@ pub fn merge(judge: &Judge<'_>, path: &str, base: Option<&Raster>, sides: [&Rast
     });
     let mut pixels = Pixels::default();
     clashes.iter().for_each(|at| pixels.add(*at));
-    let deeds = [format!("changed {}", pixels.describe(size)), "changed the same pixels otherwise".to_owned()];
-    if pixels.count > 0 && report(pixels, deeds) == THEIRS {
+    if pixels.count > 0 && place.report_clashes(judge, pixels, size) == THEIRS {
         for at in clashes {
             let (was, own, other) = (base.get(at), ours.get(at), theirs.get(at));
             merged.set(at, std::array::from_fn(|it| if other[it] == was[it] { own[it] } else { other[it] }));

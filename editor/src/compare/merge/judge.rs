@@ -40,7 +40,12 @@ pub struct Conflict {
 }
 
 impl Conflict {
-    pub(super) fn new(subject: Subject, title: String, sides: [String; 2]) -> Self {
+    /// Whether the result has both sides' work, which does not fit together. There is then no side to choose.
+    pub fn keeps_both(&self) -> bool {
+        matches!(self.subject, Subject::Fit(..))
+    }
+
+    pub fn new(subject: Subject, title: String, sides: [String; 2]) -> Self {
         Self { subject, title, sides, figures: [None, None], object: None }
     }
 }
@@ -66,6 +71,11 @@ impl<'a> Judge<'a> {
     /// Whether a change that only they made is wanted.
     pub fn takes(&self, subject: &Subject) -> bool {
         !matches!(self.wish, Wish::Only(only) if !only.contains(subject))
+    }
+
+    /// Whether only some of their changes are wanted, as they are when a difference is taken back.
+    pub fn is_reverting(&self) -> bool {
+        matches!(self.wish, Wish::Only(_))
     }
 
     /// The side to take. Two different changes are a conflict.

@@ -1,48 +1,42 @@
 //! Writes the merged map, zone by zone.
 
-use engine_core::map::{Map, Name, Object, Variant};
+use engine_core::map::{Map, Name, Variant};
 use engine_core::syntax::encoding::Codec;
-use engine_core::syntax::properties::NEIGHBORS;
+use engine_core::syntax::lines;
 use engine_core::syntax::scanner::Scanner;
-use engine_core::syntax::{lines, number};
 
-use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
+use super::grounds::Grounds;
+use super::judge::{BASE, Judge, OURS, THEIRS};
+use super::locations;
+use super::objects::ObjectMerger;
 use super::sides::Sides;
 use super::text::{self, Versions};
 use super::zones::Roster;
-use super::{describe, locations};
-use crate::compare::listing::bits;
-use crate::compare::pieces::{self, Kind, Mark, Piece};
+use crate::compare::pieces::{self, Kind, Mark};
 use crate::compare::{Key, Subject};
-
-/// Where an object's text comes from.
-#[derive(Clone, Copy)]
-enum Source {
-    Whole(usize),
-    /// With the side that decides its place, if they disagree on that.
-    Both(Option<usize>),
-}
 
 struct Writer<'a> {
     sides: &'a Sides<'a>,
     judge: &'a Judge<'a>,
-    roster: Roster,
+    roster: &'a Roster,
+    objects: ObjectMerger<'a>,
     out: Variant<'a>,
     /// Whether the text needs no change of format at the end, so that it can be read as it is written.
     is_final: bool,
-    objects: usize,
+    object_count: usize,
 }
 
-pub fn merge(sides: &Sides<'_>, judge: &Judge<'_>) -> Map {
+/// `None` if the merged text does not read as the zones and objects that were written.
+pub fn merge(sides: &Sides<'_>, judge: &Judge<'_>, roster: &Roster, grounds: &Grounds) -> Option<Map> {
     let maps = sides.maps();
     let is_final =
         maps[OURS].usual_line_break() == maps[THEIRS].usual_line_break() && maps[OURS].codec() == maps[THEIRS].codec();
-    let mut writer =
-        Writer { sides, judge, roster: Roster::new(sides, judge), out: Variant::of(maps[OURS]), is_final, objects: 0 };
+    let objects = ObjectMerger::new(sides, judge, roster, grounds);
+    let mut writer = Writer { sides, judge, roster, objects, out: Variant::of(maps[OURS]), is_final, object_count: 0 };
     let margins = sides.listings.each_ref().map(pieces::margins);
     let [head, tail] = [0, 1].map(|end| text::loose_lines(judge, &Subject::Comments(None), margins.map(|it| it[end])));
     writer.out.text += &head;
-    for zone in writer.roster.order.clone() {
+    for &zone in &roster.order {
         writer.end_comment();
         writer.zone(zone);
     }
@@ -50,20 +44,14 @@ pub fn merge(sides: &Sides<'_>, judge: &Judge<'_>) -> Map {
         writer.end_comment();
     }
     writer.write(&tail);
-    let Writer { out, roster, objects, .. } = writer;
+    let Writer { out, objects, object_count, .. } = writer;
+    objects.finish();
     let damage = |map: &Map| map.damage().count();
     let is_whole = |map: &Map| {
-        (map.zones().len(), map.object_count()) == (roster.order.len(), objects)
+        (map.zones().len(), map.object_count()) == (roster.order.len(), object_count)
             && damage(map) <= damage(maps[OURS]) + damage(maps[THEIRS])
     };
-    let merged = in_format(out, maps, judge).filter(is_whole);
-    let merged = merged.and_then(|map| locations::keep_rule(map, sides, judge, &roster));
-    judge.put_into_words(|subject| describe::conflict(sides, subject));
-    merged.unwrap_or_else(|| {
-        let title = "the whole map, since its parts would not read the same once joined".to_owned();
-        maps[judge.report(Conflict::new(Subject::File, title, ["all of our file".into(), "all of their file".into()]))]
-            .clone()
-    })
+    locations::keep_rule(in_format(out, maps, judge).filter(is_whole)?, sides, judge, roster)
 }
 
 /// A side that changed the encoding or the line ends has changed them for the other side's text too.
@@ -100,7 +88,7 @@ impl Writer<'_> {
             if pieces::are_alike([was, own], [base, ours]) && pieces::are_alike([was, other], [base, theirs]) {
                 self.out.text += pieces::text_above(own, ours);
                 pieces::own_text(own.zone(ours)).for_each(|page| self.write(page));
-                self.objects += own.zone(ours).object_count();
+                self.object_count += own.zone(ours).object_count();
                 return;
             }
         }
@@ -127,12 +115,15 @@ impl Writer<'_> {
         for (mark, pieces) in &lined_up {
             let written = match *mark {
                 Mark::Object(object) => {
-                    self.object(object, key);
+                    if let Some(text) = self.objects.text_in(key, object) {
+                        self.out.text += &text;
+                        self.object_count += 1;
+                    }
                     continue;
                 }
                 Mark::Other(Kind::Run, place) => {
                     self.write(pieces[OURS].as_ref().map_or("", |run| run.text));
-                    self.objects += runs[place as usize].objects.len();
+                    self.object_count += runs[place as usize].objects.len();
                     continue;
                 }
                 Mark::Other(Kind::Declaration, _) => declarations.pop().unwrap_or_default(),
@@ -166,70 +157,6 @@ impl Writer<'_> {
         let subject = Subject::Model(zone, name);
         text::written(self.judge, &subject, pieces, text::side_by_meaning(self.judge, &subject, pieces, read))
     }
-
-    fn object(&mut self, key: Key, zone: Key) {
-        let objects = self.sides.object(key);
-        let pieces = objects.map(|object| object.map(|object| Piece::of_object(&object, key)));
-        let Some((_, source)) = self.fate(key, &objects, &pieces).filter(|(home, _)| *home == zone) else { return };
-        let has_links = objects.iter().flatten().all(has_sound_links);
-        let text = match (source, &pieces) {
-            (Source::Both(placed_by), [Some(base), Some(ours), Some(theirs)]) => {
-                text::object(self.judge, &Subject::Object(key), [base, ours, theirs], placed_by, has_links)
-            }
-            (Source::Whole(side), _) => pieces[side].as_ref().map_or("", |piece| piece.text).to_owned(),
-            _ => return,
-        };
-        self.out.text += &match has_links {
-            true => text::with_links(text, self.roster.links(self.sides, self.judge, zone, key)),
-            false => text,
-        };
-        self.objects += 1;
-    }
-
-    /// The zone that an object ends up in, if any.
-    fn fate(&self, key: Key, objects: &[Option<Object<'_>>; 3], pieces: &Versions<'_>) -> Option<(Key, Source)> {
-        let (sides, judge, subject, homes) = (self.sides, self.judge, Subject::Object(key), self.sides.homes(key));
-        let kept_home = |side: usize| homes[side].filter(|zone| self.roster.has(*zone));
-        // A side whose zone for it is not kept has no say.
-        let or_other =
-            |side: usize| if homes[side].is_some() && kept_home(side).is_none() { OURS + THEIRS - side } else { side };
-        let whole = |side: usize| Some((kept_home(or_other(side))?, Source::Whole(or_other(side))));
-        let lacks_zone = |side: usize, zone: Key| sides.zones.places(zone)[side].is_none();
-        let home = match homes {
-            [None, None, Some(zone)] if lacks_zone(OURS, zone) || judge.takes(&subject) => return whole(THEIRS),
-            [None, ..] => return whole(OURS),
-            [Some(was), None, Some(is)] if was == is && lacks_zone(OURS, was) => return whole(THEIRS),
-            [Some(was), Some(is), None] if was == is && lacks_zone(THEIRS, was) => return whole(OURS),
-            [Some(home), ..] => home,
-        };
-        let differ = |left: usize, right: usize| match (&pieces[left], &pieces[right]) {
-            (Some(own), Some(other)) => homes[left] != homes[right] || own.differs_from(other),
-            (own, other) => own.is_some() != other.is_some(),
-        };
-        let [we_doubt, they_doubt] = [OURS, THEIRS].map(|side| sides.is_doubtful(side, key));
-        let is_guess = (we_doubt && differ(BASE, THEIRS)) || (they_doubt && differ(BASE, OURS));
-        if is_guess
-            && (differ(OURS, THEIRS) || (homes[OURS].is_none() && we_doubt != they_doubt && self.roster.has(home)))
-        {
-            return whole(judge.contest(&subject));
-        }
-        if homes.contains(&None) {
-            let deeds = [
-                None,
-                differ(BASE, OURS).then_some(homes[OURS].is_some()),
-                differ(BASE, THEIRS).then_some(homes[THEIRS].is_some()),
-            ];
-            return whole(judge.side(&subject, deeds));
-        }
-        let places = [BASE, OURS, THEIRS].map(|side| (homes[side], objects[side].map(|it| bits(it.transform().pos))));
-        let side = or_other(judge.side(&subject, places));
-        Some((kept_home(side)?, Source::Both((places[OURS] != places[THEIRS]).then_some(side))))
-    }
-}
-
-fn has_sound_links(object: &Object<'_>) -> bool {
-    let are_sound = |links: Vec<String>| links.len() == 4 && links.iter().all(|it| number::parse_whole(it).is_some());
-    object.is_terrain() && object.property(NEIGHBORS).is_none_or(are_sound)
 }
 
 /// A zone's tag, with this number in it.

@@ -2,8 +2,9 @@
 
 use engine_core::project::FILE_NAME;
 use engine_core::syntax::encoding::Codec;
+use engine_core::syntax::name::same_word;
 use engine_core::syntax::{lines, splice};
-use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, Table, Value};
+use toml_edit::{Array, ArrayOfTables, Decor, DocumentMut, Item, RawString, Table, Value};
 
 use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
 use crate::compare::Subject;
@@ -11,6 +12,8 @@ use crate::compare::sequence::merged_order;
 use crate::edit::{project_bytes, retyped};
 
 const TYPES: &str = "types";
+const NAME: &str = "name";
+const FORMER_NAMES: &str = "former_names";
 const CODE: &str = "code";
 const NEXT_CODE: &str = "next_code";
 
@@ -46,7 +49,11 @@ pub fn merge(judge: &Judge<'_>, files: [&[u8]; 3]) -> Vec<u8> {
 }
 
 fn name_of(entry: &Table) -> Option<String> {
-    entry.get("name")?.as_str().map(str::to_lowercase)
+    entry.get(NAME)?.as_str().map(str::to_lowercase)
+}
+
+fn former_names_of(entry: &Table) -> impl Iterator<Item = &str> {
+    entry.get(FORMER_NAMES).and_then(Item::as_array).into_iter().flatten().filter_map(Value::as_str)
 }
 
 fn code_of(entry: &Table) -> Option<i64> {
@@ -154,6 +161,8 @@ fn merge_table(judge: &Judge<'_>, path: &str, base: &Table, ours: &mut Table, th
                 let [was, other] = [was, other].map(|it| it.and_then(Item::as_array_of_tables).unwrap_or(&no_tables));
                 *own = merge_entries(judge, &path, [was, own, other]);
             }
+            // Where both sides changed these, they are joined once the entry's own name is settled.
+            (Some(own), Some(_)) if name == FORMER_NAMES && Some(meaning(own)) != was.map(meaning) => {}
             (Some(own), Some(other)) if path == NEXT_CODE => {
                 if other.as_integer() > own.as_integer() {
                     *own = other.clone();
@@ -192,14 +201,40 @@ fn forget_positions(item: &mut Item) {
     }
 }
 
-/// An entry is known by its code, which a new name does not change, or else by its name.
+/// Adds to a merged entry's former names each name that a side has newly used for it, a name that lost a conflict too.
+fn join_former_names(merged: &mut Table, base: &Table, sides: [&Table; 2]) {
+    let names_of = |entry: &Table| -> Vec<String> {
+        former_names_of(entry).chain(entry.get(NAME).and_then(Item::as_str)).map(str::to_owned).collect()
+    };
+    let is_among = |names: &[String], name: &str| names.iter().any(|other| same_word(other, name));
+    let (old, known) = (names_of(base), names_of(merged));
+    let mut missing = Vec::new();
+    for name in sides.into_iter().flat_map(names_of) {
+        if !is_among(&old, &name) && !is_among(&known, &name) && !is_among(&missing, &name) {
+            missing.push(name);
+        }
+    }
+    if !missing.is_empty()
+        && let Some(names) = merged.entry(FORMER_NAMES).or_insert(toml_edit::value(Array::new())).as_array_mut()
+    {
+        names.extend(missing);
+    }
+}
+
+/// An entry is known by its name, or else by a former name or by its code, which a new name does not change.
 fn merge_entries(judge: &Judge<'_>, path: &str, lists: [&ArrayOfTables; 3]) -> ArrayOfTables {
     let names = lists.map(|list| {
         let mut names = Vec::<String>::new();
         for (index, entry) in list.iter().enumerate() {
             let keeps_name = lists[BASE].iter().any(|old| name_of(old) == name_of(entry));
-            let renamed =
-                lists[BASE].iter().find(|old| !keeps_name && code_of(old).is_some() && code_of(old) == code_of(entry));
+            let was_called =
+                |new: &Table, old: &Table| former_names_of(new).any(|it| Some(it.to_lowercase()) == name_of(old));
+            let is_same = |old: &&Table| {
+                was_called(entry, old)
+                    || was_called(old, entry)
+                    || (code_of(old).is_some() && code_of(old) == code_of(entry))
+            };
+            let renamed = lists[BASE].iter().filter(|_| !keeps_name).find(is_same);
             let name = name_of(renamed.unwrap_or(entry)).filter(|name| !names.contains(name));
             names.push(name.unwrap_or(format!("#{}", index + 1)));
         }
@@ -212,9 +247,11 @@ fn merge_entries(judge: &Judge<'_>, path: &str, lists: [&ArrayOfTables; 3]) -> A
             [BASE, OURS, THEIRS].map(|side| lists[side].get(keys[side].iter().position(|it| *it == name)?).cloned());
         let path = format!("{path}.{name}");
         merged.extend(match entries {
-            [base, Some(mut ours), Some(theirs)] => {
-                merge_table(judge, &path, &base.unwrap_or_default(), &mut ours, &theirs);
-                Some(ours)
+            [base, Some(ours), Some(theirs)] => {
+                let (base, mut merged) = (base.unwrap_or_default(), ours.clone());
+                merge_table(judge, &path, &base, &mut merged, &theirs);
+                join_former_names(&mut merged, &base, [&ours, &theirs]);
+                Some(merged)
             }
             entries => {
                 let mut items = entries.map(|entry| entry.map(Item::Table));

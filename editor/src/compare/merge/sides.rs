@@ -1,13 +1,14 @@
 //! The three maps of a merge, and what each zone and object is in the others.
 
 use engine_core::map::{Map, Object, Zone};
+use engine_core::project::{FILE_NAME, Project};
 
 use super::judge::{BASE, OURS, THEIRS};
 use crate::compare::listing::{Listing, values};
 use crate::compare::matching::{Matching, Pairs, grouped};
 use crate::compare::pieces::{self, Piece};
 use crate::compare::quiet::{self, Later, Run};
-use crate::compare::{Key, hash};
+use crate::compare::{Key, Version, hash};
 
 /// Where something is in each version.
 pub type Places = [Option<usize>; 3];
@@ -40,6 +41,14 @@ impl Identities {
         }
     }
 
+    /// Whether either side has added something that the other has not.
+    pub fn has_own_additions(&self) -> bool {
+        [0, 1].into_iter().any(|side| {
+            let mut added = self.pairs[side].free(1, 0..self.pairs[side].new_count());
+            added.any(|at| if side == 0 { self.twins.new_of(at) } else { self.twins.old_of(at) }.is_none())
+        })
+    }
+
     /// `sign` is asked about what a side added.
     fn new(pairs: [Pairs; 2], counts: [usize; 2], sign: impl Fn(usize, usize) -> u64) -> Self {
         let mut twins = Pairs::none(counts[0], counts[1]);
@@ -52,26 +61,32 @@ impl Identities {
 }
 
 pub struct Sides<'a> {
+    pub versions: [&'a Version; 3],
+    /// The merged project, which says which objects are portals and which may float.
+    pub project: Project,
     pub listings: [Listing<'a>; 3],
     pub zones: Identities,
     pub objects: Identities,
-    /// The images that we have edited and their map no longer uses, and the other way round.
-    pub orphaned: [Vec<String>; 2],
     doubtful: [foldhash::HashSet<usize>; 2],
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(maps: [&'a Map; 3], orphaned: [Vec<String>; 2]) -> Self {
-        Self { orphaned, ..Self::matched(maps, Matching::of) }
+    pub fn new(versions: [&'a Version; 3], project: &[u8]) -> Self {
+        Self::matched(versions, project, Matching::of)
     }
 
     /// For taking back some of what happened since `old`.
-    pub fn going_back(old: &'a Map, new: &'a Map) -> Self {
-        Self::matched([new, new, old], |new, old| Matching::of(old, new).inverse())
+    pub fn going_back(old: &'a Version, new: &'a Version) -> Self {
+        Self::matched([new, new, old], &new.project, |new, old| Matching::of(old, new).inverse())
     }
 
-    fn matched(maps: [&'a Map; 3], match_theirs: fn(&Listing<'_>, &Listing<'_>) -> Matching) -> Self {
-        let listings = maps.map(Listing::of);
+    fn matched(
+        versions: [&'a Version; 3],
+        project: &[u8],
+        match_theirs: fn(&Listing<'_>, &Listing<'_>) -> Matching,
+    ) -> Self {
+        let project = Project::from_bytes(FILE_NAME.into(), project.to_vec());
+        let listings = versions.map(|version| Listing::of(&version.map));
         let [base, ours, theirs] = &listings;
         let (own, other) = rayon::join(|| Matching::of(base, ours), || match_theirs(base, theirs));
         let text = |side: usize, at| hash(&pieces::own_text(listings[side].zone(at)).collect::<String>());
@@ -79,7 +94,7 @@ impl<'a> Sides<'a> {
         let sign =
             |side: usize, at| hash(&(zones.key(side, listings[side].zone_of(at)), values(&listings[side].object(at))));
         let objects = Identities::new([own.objects, other.objects], [ours, theirs].map(|it| it.count()), sign);
-        Self { listings, zones, objects, orphaned: Default::default(), doubtful: [own.doubtful, other.doubtful] }
+        Self { versions, project, listings, zones, objects, doubtful: [own.doubtful, other.doubtful] }
     }
 
     pub fn maps(&self) -> [&'a Map; 3] {
@@ -138,6 +153,11 @@ impl<'a> Sides<'a> {
         } else {
             Vec::new()
         }
+    }
+
+    /// The objects of the base for which it is a guess what either side did to them.
+    pub fn doubtful_objects(&self) -> impl Iterator<Item = Key> {
+        self.doubtful.iter().flatten().map(|at| Key::Base(*at))
     }
 
     /// Whether it is a guess what one side did to an object.

@@ -6,10 +6,10 @@ use engine_core::syntax::splice;
 use foldhash::HashMap;
 
 use super::judge::{Judge, OURS, THEIRS};
+use crate::compare::Subject;
 use crate::compare::listing::Meaning;
 use crate::compare::pieces::{self, Kind, Mark, Piece};
 use crate::compare::sequence::merged_order;
-use crate::compare::{Subject, hash};
 
 /// One thing, as each version has it. An object is found by its key instead, since it may be in another zone.
 pub type Versions<'a> = [Option<Piece<'a>>; 3];
@@ -79,25 +79,24 @@ pub fn loose_lines(judge: &Judge<'_>, subject: &Subject, texts: [&str; 3]) -> St
     out
 }
 
-/// `placed_by` is the side whose `Pos` must be taken, since it goes with the zone. With `has_links`, `Neighbors` is
-/// left for [`with_links`].
+/// `placed_by` is the side whose `Pos` must be taken, since it goes with the zone. The `deferred` properties are never
+/// a conflict here, since the caller sets their values afterwards.
 pub fn object(
     judge: &Judge<'_>,
     subject: &Subject,
     whole: [&Piece<'_>; 3],
     placed_by: Option<usize>,
-    has_links: bool,
+    deferred: &[&str],
 ) -> String {
     let unchanged = judge.uncontested(subject, &whole.map(|piece| piece.text));
     if let Some(side) = unchanged.filter(|side| placed_by.is_none_or(|it| it == *side)) {
         return whole[side].text.to_owned();
     }
-    let named = |name: &str| Mark::Other(Kind::Property, hash(&name.to_lowercase()));
     let mut out = String::new();
     for (mark, pieces) in line_up(whole.map(Piece::inner), |_, is_contested| !is_contested && judge.takes(subject)) {
         let side = match (mark, placed_by) {
-            (_, Some(side)) if mark == named(POS) => side,
-            _ if has_links && mark == named(NEIGHBORS) => {
+            (_, Some(side)) if mark == Mark::of_property(POS) => side,
+            _ if deferred.iter().any(|name| mark == Mark::of_property(name)) => {
                 judge.spelling(subject, pieces.each_ref().map(|it| it.as_ref().map(|it| it.parts()[1])))
             }
             (Mark::Other(Kind::Property, _), _) => side_by_meaning(judge, subject, &pieces, property_values),
@@ -121,20 +120,27 @@ fn property_values(statement: &str) -> Vec<Meaning> {
     property.strings(statement).iter().map(|value| Meaning::of(value)).collect()
 }
 
-/// A terrain's text with these `Neighbors`. The numbers that it has already keep their spelling.
+/// A terrain's text with these `Neighbors`.
 pub fn with_links(text: String, links: [i64; 4]) -> String {
-    let (Some(start), wanted) = (text.find('['), links.map(|link| link.to_string())) else { return text };
-    let terrain = ObjectText::scan(&text, start..text.len());
-    let splices = match terrain.find(NEIGHBORS) {
-        Some(property) => {
-            let old = property.strings(&text);
-            let keep = |(index, new): (usize, &String)| {
-                old.get(index).filter(|it| Meaning::of(it) == Meaning::of(new)).unwrap_or(new).clone()
-            };
-            terrain.replace_strings(property, &wanted.iter().enumerate().map(keep).collect::<Vec<_>>())
-        }
-        None if links == [-1; 4] => Vec::new(),
-        None => vec![terrain.add_property(NEIGHBORS, &wanted)],
+    with_values(text, NEIGHBORS, &links.map(|link| Some(link.to_string())), links != [-1; 4])
+}
+
+/// An object's text with these numbers in a property. One that is `None`, or that is there already, keeps its spelling.
+/// A property that the object lacks is added only if `is_needed`, with 0 for each `None`.
+pub fn with_values(text: String, name: &str, wanted: &[Option<String>], is_needed: bool) -> String {
+    let Some(start) = text.find('[') else { return text };
+    let object = ObjectText::scan(&text, start..text.len());
+    let property = object.find(name);
+    let old = property.map(|property| property.strings(&text)).unwrap_or_default();
+    let value = |(index, new): (usize, &Option<String>)| {
+        let kept = old.get(index).filter(|old| new.as_ref().is_none_or(|new| Meaning::of(old) == Meaning::of(new)));
+        kept.or(new.as_ref()).map_or("0", String::as_str).to_owned()
+    };
+    let values: Vec<_> = wanted.iter().enumerate().map(value).collect();
+    let splices = match property {
+        Some(property) => object.replace_strings(property, &values),
+        None if is_needed => vec![object.add_property(name, &values)],
+        None => Vec::new(),
     };
     splice::apply(&text, splices)
 }

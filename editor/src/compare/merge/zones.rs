@@ -1,18 +1,20 @@
 //! Which zones a merged map has, in what order, under what numbers and with what links.
 
-use engine_core::map::{Object, Zone};
+use engine_core::map::Zone;
 use engine_core::space::Side;
 use engine_core::syntax::name::same_path;
 use engine_core::syntax::properties::{LOCATION, NEIGHBORS};
 use foldhash::{HashMap, HashSet};
 
-use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
-use super::locations;
+use super::judge::{BASE, Judge, OURS, THEIRS};
 use super::sides::Sides;
+use super::{locations, portals, rivals};
+use crate::compare::ground::Layer;
 use crate::compare::listing::{bits, properties};
 use crate::compare::pieces::{self, Mark, Piece};
 use crate::compare::sequence::merged_order;
-use crate::compare::{Key, Subject, wording};
+use crate::compare::{Key, Subject};
+use crate::edit::ImageRole;
 
 pub struct Roster {
     pub order: Vec<Key>,
@@ -22,9 +24,9 @@ pub struct Roster {
     pub numbers: HashMap<Key, Option<u32>>,
 }
 
-/// A number would mean another zone once that is renumbered.
+/// Where a side of a zone, or a portal, leads. A number would mean another zone once that is renumbered.
 #[derive(Clone, Copy, PartialEq)]
-enum Link {
+pub enum Link {
     To(Key),
     Nowhere(i64),
 }
@@ -38,7 +40,8 @@ impl Roster {
             false => judge.takes(&Subject::Zone(key)),
         };
         let mut kept = merged_order(keys.each_ref().map(Vec::as_slice), follows_theirs);
-        kept.retain(|key| is_kept(sides, judge, *key));
+        let losers = rivals::losers(sides, judge);
+        kept.retain(|key| !losers.contains(key) && is_kept(sides, judge, *key));
         let (order, starts) = locations::gather(sides, judge, &kept);
         let mut roster = Self { order, starts, numbers: HashMap::default() };
         roster.give_numbers(sides, judge);
@@ -72,10 +75,6 @@ impl Roster {
                 number.filter(|_| self.order.iter().any(is_rival)).and_then(|it| Some((it, free.next()?)))
             {
                 judge.note(format!("both sides have a zone {old}, so theirs is now zone {new}"));
-                let names_it = |object: Object<'_>| object.property("Zone").is_some_and(|it| it == [old.to_string()]);
-                if sides.maps()[THEIRS].zones().iter().flat_map(|zone| zone.objects()).any(names_it) {
-                    judge.note(format!("their portals with `Zone = {old}` now lead to our zone"));
-                }
                 self.numbers.insert(key, Some(new));
             }
         }
@@ -121,10 +120,7 @@ impl Roster {
 fn is_kept(sides: &Sides<'_>, judge: &Judge<'_>, key: Key) -> bool {
     let (subject, places) = (Subject::Zone(key), sides.zones.places(key));
     match places {
-        [None, None, Some(at)] => match rival(sides, at) {
-            Some(conflict) => judge.report(conflict) == THEIRS,
-            None => judge.takes(&subject),
-        },
+        [None, None, Some(_)] => judge.takes(&subject),
         [None, ..] | [_, Some(_), Some(_)] => true,
         [_, None, None] => false,
         _ => {
@@ -132,33 +128,6 @@ fn is_kept(sides: &Sides<'_>, judge: &Judge<'_>, key: Key) -> bool {
             places[judge.side(&subject, deeds)].is_some()
         }
     }
-}
-
-/// Two new zones cannot both be kept while they share a ground, which only another file name would cure.
-fn rival(sides: &Sides<'_>, at: usize) -> Option<Conflict> {
-    let [base, ours, theirs] = sides.maps();
-    let zone = &theirs.zones()[at];
-    let terrain = zone.terrain()?;
-    let is_new = |path: &&str| !base.terrain_images().any(|it| same_path(it, path));
-    let shared = |own: usize| {
-        let (Key::Ours(_), other) = (sides.zones.key(OURS, own), &ours.zones()[own]) else { return None };
-        let image = terrain
-            .images()
-            .filter(is_new)
-            .find(|path| other.terrain().is_some_and(|it| it.images().any(|it| same_path(it, path))));
-        let models = [(ours, other), (theirs, zone)].map(|(map, zone)| map.declaration(zone.id(), &terrain.type_name));
-        let is_one_location = ours.locations().index_of_zone(own) == theirs.locations().index_of_zone(at);
-        let name = (other.terrain()?.type_name == terrain.type_name && models[0] != models[1] && is_one_location)
-            .then_some(terrain.type_name.as_str());
-        Some((own, image.or(name)?))
-    };
-    let (own, ground) = (0..ours.zones().len()).find_map(shared)?;
-    let added = |zone: &Zone| format!("added {} at {}", zone.title(), wording::vector(zone.centre()));
-    let title = format!("two new zones both have the ground {ground}");
-    Some(Conflict {
-        figures: [Some(sides.listings[OURS].zone_figure(own)), Some(sides.listings[THEIRS].zone_figure(at))],
-        ..Conflict::new(Subject::Zone(Key::Theirs(at)), title, [added(&ours.zones()[own]), added(zone)])
-    })
 }
 
 /// Whether a side deleted a zone, or did anything to it that deleting it would lose.
@@ -181,9 +150,16 @@ fn is_touched(sides: &Sides<'_>, side: usize, key: Key) -> bool {
         let target = sides.maps()[side].neighbor(new, edge).and_then(|it| sides.maps()[side].zone_index(it.id()));
         target.is_some_and(|at| sides.zones.places(sides.zones.key(side, at))[BASE].is_none())
     };
-    let is_edited = |path: &str| sides.orphaned[side - OURS].iter().any(|it| same_path(it, path));
+    // An edit to an image is not lost while another zone shows it.
+    let is_edited = |role: ImageRole| {
+        let [was, is] = [(BASE, old), (side, new)].map(|(side, zone)| Layer::of(sides.versions[side], zone, role));
+        let is_shown =
+            |path: &String| sides.maps()[OURS + THEIRS - side].terrain_images().any(|it| same_path(it, path));
+        !is.has_same_pixels(&was) && !is.path.as_ref().is_some_and(is_shown)
+    };
     old.number() != new.number()
-        || new.terrain().is_some_and(|terrain| terrain.images().any(is_edited))
+        || ImageRole::ALL.into_iter().any(is_edited)
+        || portals::is_new_destination(sides, side, key)
         || Side::ALL.into_iter().any(is_newly_linked)
         || sides.pieces(side, is).iter().any(is_work)
 }

@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize};
 
 use super::lattice::Lattice;
 use crate::counted;
-use crate::edit::Outcome;
-use crate::edit::new_ground::{self, HEADROOM, free_image_path, usual_cells};
+use crate::edit::new_ground::{self, HEADROOM, usual_cells};
 use crate::edit::plots::distance_to;
 use crate::edit::refusal::{check_points, require};
+use crate::edit::{ImageRole, Outcome, Site};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -69,12 +69,15 @@ impl Grid {
         let inner = Footprint::centred(count.as_dvec2() * self.size).moved(self.at.into());
         let range = [-HEADROOM[0], HEADROOM[1] + (self.hills * if self.backdrop { 4.0 } else { 1.0 }).ceil()];
         let mut outcome = Outcome { label: format!("Add {}", counted(places.len(), "zone")), ..Outcome::default() };
+        let locations = level.map.locations().all().len();
+        let name = self.location.clone().or((locations > 0).then(|| format!("location{}", locations + 1)));
         for (number, place) in (u64::from(first)..).zip(&places) {
             let min = inner.min + place.as_dvec2() * self.size;
             let footprint = Footprint { min, max: min + self.size };
             let lattice = Lattice { footprint, cells: self.cells.map_or(usual_cells(&footprint), UVec2::splat), range };
             let pixel = |at| [lattice.red(self.height(lattice.point(at), &inner)), 0, 0, u16::MAX];
-            let path = free_image_path(level, &format!("zone{number}"), "png");
+            let site = Site { zone: number.to_string(), location: name.as_deref(), footprint };
+            let path = site.image_path(level, ImageRole::Heights, "png");
             let links = Side::ALL.map(|side| {
                 let beyond =
                     Some(place + side.outward().as_ivec2()).filter(|beyond| is_inner(place) && is_inner(beyond));
@@ -90,8 +93,6 @@ impl Grid {
             outcome.images.push((path, Arc::new(Raster::from_fn(lattice.cells + 1, image::ColorType::Rgb16, pixel))));
             outcome.new_zone.get_or_insert(zone);
         }
-        let locations = level.map.locations().all().len();
-        let name = self.location.clone().or((locations > 0).then(|| format!("location{}", locations + 1)));
         outcome.new_zone.zip(name).map_or(Ok(()), |(zone, name)| draft.start_location(zone, &name))?;
         Ok(outcome)
     }

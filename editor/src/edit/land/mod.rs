@@ -23,6 +23,7 @@ use engine_core::syntax::properties::{GROUND_TEX, LIM_TEX};
 use glam::DVec2;
 pub use grid::Grid;
 use patchwork::Patchwork;
+pub use riders::{ALIGNED, NOTICEABLE, may_float};
 use sheet::{Layer, Sheet};
 pub use stroke::{Effect, Progress, Stroke};
 pub use weld::SEAM;

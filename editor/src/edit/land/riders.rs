@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use engine_core::Level;
 use engine_core::assets::raster::grid;
 use engine_core::map::{Change, Name, Object, ObjectId};
+use engine_core::project::Project;
 use engine_core::space::{RotationOrder, Transform};
 use engine_core::syntax::name::same_word;
 use engine_core::syntax::properties::POS;
@@ -17,9 +18,9 @@ use super::sheet::Sheet;
 use crate::edit::{STANDING, Survey, tidy};
 
 /// Smaller changes of height, or of angle in radians, are left out.
-const NOTICEABLE: f64 = 0.002;
+pub const NOTICEABLE: f64 = 0.002;
 /// An object that is within this many radians of the ground's normal is aligned to the slope.
-const ALIGNED: f64 = 0.005;
+pub const ALIGNED: f64 = 0.005;
 /// The ends of a piece are this close to the ground, and to the end of the next piece.
 const TOUCHING: f64 = 0.1;
 
@@ -50,14 +51,16 @@ pub struct Riders {
     pub warnings: BTreeSet<String>,
 }
 
+/// Whether objects of a type keep their own level when the ground changes, as water and bridges do.
+pub fn may_float(project: &Project, name: &Name) -> bool {
+    project.object_type(name).is_some_and(|listed| listed.waive.iter().any(|code| same_word(code, "floating")))
+}
+
 impl Riders {
-    /// A type that may float, as water and bridges do, keeps its own level.
     pub fn of(level: &Level, sheet: &Sheet) -> Self {
         let (tolerance, centre) = (level.project.ground_tolerance.unwrap_or(STANDING), sheet.zone.centre());
-        let floats = |name| {
-            level.project.object_type(name).is_some_and(|it| it.waive.iter().any(|code| same_word(code, "floating")))
-        };
-        let floating: Vec<_> = sheet.zone.object_types().iter().filter(|name| floats(name)).collect();
+        let floating: Vec<_> =
+            sheet.zone.object_types().iter().filter(|name| may_float(&level.project, name)).collect();
         let (mut riders, mut spans, survey) = (Self::default(), HashMap::new(), Survey::new(level));
         for object in sheet.zone.objects().filter(|it| !it.is_terrain() && !floating.contains(&it.type_name())) {
             let (old, point) = (object.transform(), object.world_transform().pos.xz());

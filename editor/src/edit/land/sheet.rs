@@ -9,15 +9,16 @@ use engine_core::assets::raster::Pixel;
 use engine_core::map::{Change, Zone};
 use engine_core::space::Footprint;
 use engine_core::syntax::name::same_path;
-use engine_core::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX};
+use engine_core::syntax::properties::HEIGHT_RANGE;
 use engine_core::terrain::{Ground, UnknownGround, paint, slope_normal};
 use engine_core::{Level, store};
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use image::{ColorType, ImageFormat};
 
 use super::lattice::{FULL, Lattice};
-use crate::edit::new_ground::{HEADROOM, free_image_path, numbers, usual_cells};
+use crate::edit::new_ground::{HEADROOM, numbers, usual_cells};
 use crate::edit::plots::Plot;
+use crate::edit::{ImageRole, Site};
 
 const MOST_PAINT_CELLS: u32 = 1024;
 
@@ -198,23 +199,22 @@ impl Sheet {
 
     /// The file to put the result in, and what the terrain must say for that.
     pub fn destination(&self, level: &Level) -> (String, Change) {
+        let role = if self.layer == Layer::Paint { ImageRole::Paint } else { ImageRole::Heights };
         let path = self.path.get_or_init(|| {
-            let number = self
-                .zone
-                .number()
-                .filter(|it| level.map.zone_numbered(*it).is_some_and(|first| first.id() == self.zone.id()));
-            let zone = number.map_or_else(
-                || format!("zone-at-{}", level.map.zone_index(self.zone.id()).unwrap_or(0)),
-                |it| format!("zone{it}"),
-            );
-            let stem = if self.layer == Layer::Paint { zone + "-ground" } else { zone };
+            // Two zones with one number may lie in one place, and their images must still differ.
+            let is_first = |number: &u32| level.map.zone_numbered(*number).is_some_and(|it| it.id() == self.zone.id());
+            let zone = match self.zone.number().filter(is_first) {
+                Some(number) => number.to_string(),
+                None => format!("-at-{}", level.map.zone_index(self.zone.id()).unwrap_or(0)),
+            };
+            let location = level.map.location_of(self.zone.id()).and_then(|location| location.name());
+            let site = Site { zone, location, footprint: self.lattice.footprint };
             let own = self.source.clone().filter(|path| is_own_file(level, path));
-            own.unwrap_or_else(|| free_image_path(level, &stem, self.image.extension()))
+            own.unwrap_or_else(|| site.image_path(level, role, self.image.extension()))
         });
         let mut change = Change::default();
         if self.source.as_ref() != Some(path) {
-            let name = if self.layer == Layer::Paint { GROUND_TEX } else { LIM_TEX };
-            change.properties.push((name.to_owned(), Some(vec![path.clone()])));
+            change.properties.push((role.property().to_owned(), Some(vec![path.clone()])));
         }
         let range = self.lattice.range.map(|it| it - self.zone.centre().y);
         if self.layer != Layer::Paint && !DVec2::from(range).abs_diff_eq(self.ground.height_range.into(), 1e-6) {

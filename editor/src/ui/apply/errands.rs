@@ -8,7 +8,7 @@ use engine_core::map::ZoneId;
 use engine_core::meter::{self, Cancelled};
 use engine_core::store;
 
-use crate::compare::Version;
+use crate::compare::{Unreadable, Version};
 use crate::edit::land::heightmap;
 use crate::edit::{Command, LandEdit};
 use crate::export::Export;
@@ -70,7 +70,7 @@ impl Editor {
                 self.compare_with(file.file_name().unwrap_or_default().display().to_string(), move || {
                     let other = store::open_like(&file, None, Some(&level.map))?;
                     let version = Version { project: level.project.source.clone(), ..Version::of(&other) };
-                    Ok(version.completed(|path| other.assets.lim_tex(path).ok()))
+                    Ok(version.with_images_read(|path| Some(other.assets.lim_tex(path).map_err(Unreadable::because))))
                 })
             }
             Errand::Export(export) => {

@@ -245,7 +245,10 @@ impl Editor {
             return self.save(ctx, Then::MarkSettled);
         }
         match git::mark_settled(&places, self.document.saved_version()) {
-            Ok(()) => self.notices.add(Tone::Info, "Added to Git. Commit to finish the merge"),
+            Ok(advice) => {
+                self.notices.add(Tone::Info, "Added to Git. Commit to finish the merge");
+                advice.into_iter().for_each(|advice| self.notices.add(Tone::Warning, advice));
+            }
             Err(error) => self.dialog = Some(Dialog::failure("Git was not told", error)),
         }
         self.traffic.should_look = true;

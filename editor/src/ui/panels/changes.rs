@@ -5,7 +5,7 @@ use eframe::egui::{self, Color32, RichText};
 use egui_material_icons::icons;
 use engine_core::assets::Patience;
 
-use crate::compare::{self, Difference, Differences, Subject, Verb, Version};
+use crate::compare::{self, Difference, Differences, Subject, Unreadable, Verb, Version};
 use crate::document::{Choose, Document, Moment};
 use crate::keeping::{self, EarlierSave};
 use crate::ui::actions::{Action, Controls};
@@ -86,6 +86,7 @@ impl Changes {
             let (old, new, level, moment) =
                 (self.old(document), document.current_version(), document.level().clone(), document.moment());
             self.finding = Some(Task::start(ctx, move || {
+                let new = new.with_images_read(|path| Some(level.assets.lim_tex(path).map_err(Unreadable::because)));
                 let differences = compare::diff(&old, &new);
                 engine_core::meter::go_on()?;
                 let marker = |it: &Difference| {

@@ -22,8 +22,9 @@ impl Conflicts {
     pub fn markers(&mut self, document: &Document) -> Markers {
         let marker = |choice: Choice<'_>| {
             let colour = if choice.takes_theirs.is_some() { theme::ADDED } else { theme::CONFLICT };
+            let labels = if choice.conflict.keeps_both() { ["This zone", "And this"] } else { ["Ours", "Theirs"] };
             (
-                Marker { figures: choice.conflict.figures.clone(), colour, labels: ["Ours", "Theirs"] },
+                Marker { figures: choice.conflict.figures.clone(), colour, labels },
                 usize::from(choice.takes_theirs != Some(true)),
             )
         };
@@ -112,20 +113,40 @@ fn show_choice(ui: &mut egui::Ui, choice: &Choice<'_>, is_chosen: bool, requests
     widgets::row_text(ui, row.rect, 4.0, icon);
     widgets::row_text(ui, row.rect, 22.0, RichText::new(title).strong());
     let mut is_clicked = row.clicked();
+    if choice.conflict.keeps_both() {
+        return show_misfit(ui, choice, requests) || is_clicked;
+    }
     for ((name, takes_theirs), deed) in [("Ours", false), ("Theirs", true)].into_iter().zip(&choice.conflict.sides) {
-        let (row, is_taken) =
-            (widgets::list_row(ui, false, || format!("{name}: {deed}")), choice.takes_theirs == Some(takes_theirs));
-        let (icon, colour) = match is_taken {
-            true => (icons::ICON_RADIO_BUTTON_CHECKED, ui.visuals().strong_text_color()),
-            false => (icons::ICON_RADIO_BUTTON_UNCHECKED, ui.visuals().text_color()),
-        };
-        widgets::row_text(ui, row.rect, 22.0, icon.rich_text().color(colour));
-        widgets::row_text(ui, row.rect, 42.0, RichText::new(name).color(colour));
-        widgets::row_text(ui, row.rect, 90.0, RichText::new(widgets::prose(deed)).color(colour));
-        if row.on_hover_text(deed).clicked() {
+        if answer_row(ui, name, deed, choice.takes_theirs == Some(takes_theirs)) {
             is_clicked = true;
             requests.push(Request::Settle(vec![choice.id.clone()], takes_theirs));
         }
     }
     is_clicked
+}
+
+/// The map has both sides' work, so the only answer is to accept that. True if either row was clicked.
+fn show_misfit(ui: &mut egui::Ui, choice: &Choice<'_>, requests: &mut Requests) -> bool {
+    let [ours, theirs] = &choice.conflict.sides;
+    let story = format!("We {ours}. They {theirs}.");
+    let row = widgets::list_row(ui, false, || story.clone());
+    widgets::row_text(ui, row.rect, 42.0, RichText::new(&story).weak());
+    let is_accepted = answer_row(ui, "Both", "keep them, and put this right by hand", choice.takes_theirs.is_some());
+    if is_accepted {
+        requests.push(Request::Settle(vec![choice.id.clone()], false));
+    }
+    is_accepted || row.on_hover_text(story).clicked()
+}
+
+/// One answer, with a radio button. True if it was clicked.
+fn answer_row(ui: &mut egui::Ui, name: &str, deed: &str, is_taken: bool) -> bool {
+    let row = widgets::list_row(ui, false, || format!("{name}: {deed}"));
+    let (icon, colour) = match is_taken {
+        true => (icons::ICON_RADIO_BUTTON_CHECKED, ui.visuals().strong_text_color()),
+        false => (icons::ICON_RADIO_BUTTON_UNCHECKED, ui.visuals().text_color()),
+    };
+    widgets::row_text(ui, row.rect, 22.0, icon.rich_text().color(colour));
+    widgets::row_text(ui, row.rect, 42.0, RichText::new(name).color(colour));
+    widgets::row_text(ui, row.rect, 90.0, RichText::new(widgets::prose(deed)).color(colour));
+    row.on_hover_text(deed).clicked()
 }

@@ -100,6 +100,7 @@ impl Summary {
                 .properties()
                 .into_iter()
                 .filter(|it| listed.is_none_or(|listed| listed.property(&it.name).is_none()))
+                .filter(|it| !(object.is_terrain() && crate::edit::is_stamp(&it.name)))
             {
                 let place = *plain_places.entry(property.name.to_lowercase()).or_insert_with(|| {
                     let values = property.values.iter().cloned().map(Some).collect();

@@ -1,0 +1,65 @@
+//! `map-tool resolve`
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use engine_core::project::Project;
+use engine_core::store::{self, Places};
+
+use super::{Outcome, save, say, with_warnings};
+use crate::compare::{self, Merged, Version, Wish};
+use crate::counted;
+use crate::git::{self, Unmerged};
+use crate::save::Destination;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A map that Git has left unmerged, or one of whose files it has
+    map: PathBuf,
+    /// Keep ours in every conflict
+    #[arg(long, conflicts_with = "theirs")]
+    ours: bool,
+    /// Take theirs in every conflict
+    #[arg(long)]
+    theirs: bool,
+}
+
+pub fn run(Arguments { map, ours, theirs }: &Arguments, root: Option<&Path>) -> Result<Outcome> {
+    let name = map.display();
+    let opened = with_warnings(store::open_to_edit(map, root)?);
+    let places = Places::of(&opened, map);
+    let on_disk = Version::of(&opened).completed(|path| opened.assets.lim_tex(path).ok());
+    let unmerged =
+        Unmerged::find(&places, &on_disk).with_context(|| format!("Git has left no file of {name} unmerged"))?;
+    let sides = unmerged.sides(&opened, &places, &on_disk)?;
+
+    let Merged { mut result, mut conflicts, notes } = compare::merge(sides.each_ref(), &Wish::default());
+    let settled = git::where_git_left_off(&on_disk, &sides, &result);
+    conflicts.retain(|conflict| !settled.covers(conflict));
+    notes.iter().for_each(|note| say(format_args!("{name}: note: {note}")));
+    conflicts.iter().for_each(|conflict| say(format_args!("{name}: conflict: {conflict}")));
+    if !(conflicts.is_empty() || *ours || *theirs) {
+        let count = counted(conflicts.len(), "conflict");
+        say(format_args!("{name}: nothing was changed: settle the {count} in the editor, or with --ours or --theirs"));
+        return Ok(Outcome::FoundSomething);
+    }
+    if *theirs {
+        result = compare::merge(sides.each_ref(), &Wish::Theirs).result;
+    }
+
+    let result = settled.keep_in(result, &on_disk);
+    let mut level = opened.clone();
+    level.map = result.map.clone();
+    level.project = Arc::new(Project::from_bytes(opened.project_file(), result.project.clone()));
+    for path in result.image_paths() {
+        let image = result.images.get(&path).filter(|image| opened.assets.lim_tex(&path).ok().as_ref() != Some(image));
+        level.images.replace(&path, image.cloned());
+    }
+    save(&mut level, (&opened, map), Destination::at(map))?;
+    for advice in git::mark_settled(&places, &Version::of(&level))? {
+        say(format_args!("{name}: note: {advice}"));
+    }
+    say(format_args!("{name}: merged, and added to Git"));
+    Ok(Outcome::AllWell)
+}

@@ -1,0 +1,81 @@
+//! Tells the files that are still as Git left them from those that somebody has settled by hand since.
+
+use std::collections::BTreeSet;
+
+use engine_core::map::Map;
+use engine_core::syntax::damage::Fault;
+use engine_core::syntax::name::plain_path;
+
+use crate::compare::{self, Conflict, Subject, Version, Wish};
+
+/// The files of an unfinished merge that have been edited since Git left them.
+#[derive(Default)]
+pub struct Settled {
+    map: bool,
+    project: bool,
+    /// By their plain paths.
+    images: BTreeSet<String>,
+}
+
+impl Settled {
+    /// Whether a conflict is in one of these files, and so is over.
+    pub fn covers(&self, conflict: &Conflict) -> bool {
+        match &conflict.subject {
+            Subject::Image(path) => self.images.contains(&plain_path(path)),
+            Subject::Setting(_) => self.project,
+            _ => self.map,
+        }
+    }
+
+    /// A merge's result, but with these files as they are on disk.
+    pub fn keep_in(&self, mut merged: Version, on_disk: &Version) -> Version {
+        if self.map {
+            merged.map = on_disk.map.clone();
+        }
+        if self.project {
+            merged.project.clone_from(&on_disk.project);
+        }
+        for (path, image) in on_disk.images.all().filter(|(path, _)| self.images.contains(&plain_path(path))) {
+            merged.set_image(path, image.clone());
+        }
+        merged.completed(|path| on_disk.images.get(path).cloned())
+    }
+}
+
+/// `merged` is what merging the sides gives. A file is as Git left it if it is that, or what Git gives with a driver
+/// that saw only this file, or with no driver.
+pub fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], merged: &Version) -> Settled {
+    let wish = Wish::default();
+    let alone = || {
+        let maps = sides
+            .each_ref()
+            .map(|side| Version { project: merged.project.clone(), ..Version::of_map(side.map.clone()) });
+        compare::merge(maps.each_ref(), &wish).result.map
+    };
+    let is_as_left = |map: &Map| {
+        let has_markers = map.damage().any(|(_, fault)| fault == Fault::ConflictStart);
+        has_markers
+            || [&sides[1].map, &merged.map].iter().any(|it| it.has_same_bytes(map))
+            || alone().has_same_bytes(map)
+    };
+    let has_marked_project = on_disk.project.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<<"));
+    let mut settled = Settled {
+        map: !is_as_left(&on_disk.map),
+        project: !has_marked_project && on_disk.project != sides[1].project && on_disk.project != merged.project,
+        images: BTreeSet::new(),
+    };
+    for (path, image) in on_disk.images.all() {
+        // A side that no longer uses a file still has it.
+        let [base, ours, theirs] = sides.each_ref().map(|side| side.images.get(path).or(sides[0].images.get(path)));
+        let by_pixel = || match (ours, theirs) {
+            (Some(ours), Some(theirs)) => {
+                compare::merge_images(path, base.map(|it| &**it), [ours, theirs], &wish).result == **image
+            }
+            (ours, theirs) => ours.or(theirs).is_none_or(|only| only == image),
+        };
+        if ours != Some(image) && merged.images.get(path) != Some(image) && !by_pixel() {
+            settled.images.insert(plain_path(path));
+        }
+    }
+    settled
+}
