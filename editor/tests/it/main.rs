@@ -28,6 +28,7 @@ mod player;
 mod playing;
 mod problems;
 mod programs;
+mod reach;
 #[cfg(target_os = "linux")]
 mod real_window;
 mod releases;
