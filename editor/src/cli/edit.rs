@@ -29,6 +29,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let name = arguments.script.display();
     let bytes = read(&arguments.script).with_context(|| format!("cannot open {name}"))?;
     let mut level = with_warnings(store::open_to_edit(&arguments.map, root)?);
+    super::resolve::ensure_ground_is_merged(&level, &arguments.map)?;
     let (_, text) = Codec::decode(bytes, level.project.code_page);
     let before = level.clone();
     level.name_images_for(arguments.output.as_ref().unwrap_or(&arguments.map));

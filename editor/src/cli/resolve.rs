@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use engine_core::Level;
 use engine_core::project::Project;
 use engine_core::store::{self, Places};
 
 use super::{Outcome, save, say, with_warnings};
-use crate::compare::{self, Merged, Version, Wish};
+use crate::compare::{self, Conflict, Merged, Version, Wish};
 use crate::counted;
 use crate::git::{self, Unmerged};
 use crate::save::Destination;
@@ -35,7 +36,11 @@ pub fn run(Arguments { map, ours, theirs }: &Arguments, root: Option<&Path>) -> 
     let sides = unmerged.sides(&opened, &places, &on_disk)?;
 
     let Merged { mut result, mut conflicts, notes } = compare::merge(sides.each_ref(), &Wish::default());
-    let settled = git::where_git_left_off(&on_disk, &sides, &result);
+    let settled =
+        git::where_git_left_off(&on_disk, &sides, &result, &conflicts, |part| unmerged.includes(&places, part));
+    for Conflict { title, .. } in conflicts.iter().filter(|conflict| settled.covers(conflict)) {
+        say(format_args!("{name}: note: {title} stays as it is, since its file has been settled by hand"));
+    }
     conflicts.retain(|conflict| !settled.covers(conflict));
     notes.iter().for_each(|note| say(format_args!("{name}: note: {note}")));
     conflicts.iter().for_each(|conflict| say(format_args!("{name}: conflict: {conflict}")));
@@ -48,7 +53,7 @@ pub fn run(Arguments { map, ours, theirs }: &Arguments, root: Option<&Path>) -> 
         result = compare::merge(sides.each_ref(), &Wish::Theirs).result;
     }
 
-    let result = settled.keep_in(result, &on_disk);
+    let result = settled.keep_in(result, &on_disk, &sides);
     let mut level = opened.clone();
     level.map = result.map.clone();
     level.project = Arc::new(Project::from_bytes(opened.project_file(), result.project.clone()));
@@ -62,4 +67,23 @@ pub fn run(Arguments { map, ours, theirs }: &Arguments, root: Option<&Path>) -> 
     }
     say(format_args!("{name}: merged, and added to Git"));
     Ok(Outcome::AllWell)
+}
+
+/// Refuses a map whose merge has stopped before its images were put right. An edit would build on the wrong ground,
+/// and would then pass for having settled it.
+pub fn ensure_ground_is_merged(level: &Level, map: &Path) -> Result<()> {
+    let places = Places::of(level, map);
+    let Some(unmerged) = Unmerged::find(&places, &Version::of(level)) else { return Ok(()) };
+    let on_disk = Version::of(level).completed(|path| level.assets.lim_tex(path).ok());
+    let sides = unmerged.sides(level, &places, &on_disk)?;
+    let Merged { result, conflicts, .. } = compare::merge(sides.each_ref(), &Wish::default());
+    let settled =
+        git::where_git_left_off(&on_disk, &sides, &result, &conflicts, |part| unmerged.includes(&places, part));
+    let wanted = settled.keep_in(result, &on_disk, &sides);
+    ensure!(
+        wanted.image_paths().iter().all(|path| wanted.images.get(path) == on_disk.images.get(path)),
+        "the merge of the ground of {} is unfinished: run `map-tool resolve` on it first",
+        map.display()
+    );
+    Ok(())
 }

@@ -139,8 +139,10 @@ impl Look {
         if let Some(unmerged) = &unmerged {
             let sides = unmerged.sides(&self.level, &self.places, &on_disk)?;
             let (merged, mut dispute) = Dispute::merge(Party::Git, sides.clone(), &mut notes);
-            let settled = git::where_git_left_off(&on_disk, &sides, &merged);
-            theirs = settled.keep_in(merged, &on_disk);
+            let conflicts = dispute.as_ref().map_or(&[][..], |dispute| &dispute.conflicts);
+            let is_unmerged = |part: &Part| unmerged.includes(&self.places, part);
+            let settled = git::where_git_left_off(&on_disk, &sides, &merged, conflicts, is_unmerged);
+            theirs = settled.keep_in(merged, &on_disk, &sides);
             if let Some(dispute) = &mut dispute {
                 dispute.conflicts.retain(|conflict| !settled.covers(conflict));
             }

@@ -98,7 +98,17 @@ impl<T: Clone> ThreeWay<T> {
     /// `versions` has what each commit holds, ending with ours and theirs.
     pub(super) fn from_commits(ancestor: &Ancestor, versions: &[T], empty: &T, merge: Merge<'_, T>) -> Self {
         let [ours, theirs] = [2, 1].map(|from_end| versions[versions.len() - from_end].clone());
-        Self { base: ancestor.evaluate(versions, empty, merge), ours, theirs }
+        let mut base = ancestor.evaluate(versions, empty, merge);
+        // A side that went back to the old value would look unchanged, so the base that shows most conflicts is used.
+        if let Some(readings) = &mut base.readings {
+            let conflicts = |base: &T| merge([base, &ours, &theirs], &Wish::default()).conflicts.len();
+            for reading in readings {
+                if conflicts(reading) > conflicts(&base.neutral) {
+                    std::mem::swap(reading, &mut base.neutral);
+                }
+            }
+        }
+        Self { base, ours, theirs }
     }
 
     pub fn sides(&self) -> [&T; 3] {

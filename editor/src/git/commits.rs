@@ -1,12 +1,16 @@
 //! Guesses which commits Git is merging. It tells a driver only of the three versions of one file.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use engine_core::store;
 
 use super::Repository;
 use super::ancestor::Ancestor;
 
 /// How many stashes, and how many commits found by searching, are tried.
 const MOST_TRIED: &str = "--max-count=20";
+
+/// Where the driver notes the commits that it found. Some merges, such as a squash, leave no word of them once stopped.
+const LAST_MERGE: &str = "map-tool-merge";
 
 /// One way that the merge may have come about. Ours is always `HEAD`.
 pub struct Guess {
@@ -15,6 +19,21 @@ pub struct Guess {
 }
 
 impl Guess {
+    /// Notes it for whoever finishes the merge.
+    pub fn remember(&self, repository: &Repository) -> Result<()> {
+        let names = std::iter::once(&self.theirs).chain(&self.bases).map(String::as_str);
+        let commits = repository.words(["rev-parse"].into_iter().chain(names))?;
+        let file = repository.own_file(LAST_MERGE)?;
+        store::put_file(&file, commits.join("\n").as_bytes()).with_context(|| format!("cannot save {}", file.display()))
+    }
+
+    fn remembered(repository: &Repository) -> Result<Vec<Self>> {
+        let commits = listed_in(repository, LAST_MERGE)?;
+        Ok(Vec::from_iter(
+            commits.split_first().map(|(theirs, bases)| Self { bases: bases.into(), theirs: theirs.clone() }),
+        ))
+    }
+
     fn picking(commit: &str) -> Self {
         Self { bases: vec![format!("{commit}^")], theirs: commit.to_owned() }
     }
@@ -30,9 +49,18 @@ pub fn guesses<'a>(repository: &'a Repository, ids: &'a [String; 3]) -> impl Ite
     let picks = |commits: Vec<String>| commits.iter().map(|commit| Guess::picking(commit)).collect();
     let reverts = |commits: Vec<String>| commits.iter().map(|commit| Guess::reverting(commit)).collect();
     let search = |id: &str| {
-        repository.words(["log", "--all", "--reflog", "--format=%H", "-s", MOST_TRIED, &format!("--find-object={id}")])
+        repository.words([
+            "log",
+            "--all",
+            "--reflog",
+            "--format=%H",
+            "-m",
+            "-s",
+            MOST_TRIED,
+            &format!("--find-object={id}"),
+        ])
     };
-    let sources: [Source<'a>; 8] = [
+    let sources: [Source<'a>; 10] = [
         Box::new(|| merges(repository)),
         Box::new(move || Ok(picks(rebased(repository)?))),
         Box::new(move || Ok(picks(listed_in(repository, "CHERRY_PICK_HEAD")?))),
@@ -41,6 +69,8 @@ pub fn guesses<'a>(repository: &'a Repository, ids: &'a [String; 3]) -> impl Ite
         Box::new(move || {
             Ok(picks(repository.words(["rev-list", "--walk-reflogs", MOST_TRIED, "refs/stash", "--"])?))
         }),
+        Box::new(move || Ok(picks(autostashes(repository)?))),
+        Box::new(|| Guess::remembered(repository)),
         // A cherry-pick or a revert leaves no word of itself until it has stopped.
         Box::new(move || Ok(picks(search(&ids[2])?))),
         Box::new(move || Ok(reverts(search(&ids[0])?))),
@@ -65,6 +95,11 @@ fn rebased(repository: &Repository) -> Result<Vec<String>> {
     let step = done.lines().last().unwrap_or_default();
     commits.extend(step.split_whitespace().find(|word| is_id(word)).map(str::to_owned));
     Ok(commits)
+}
+
+fn autostashes(repository: &Repository) -> Result<Vec<String>> {
+    let files = ["rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"];
+    Ok(files.into_iter().map(|name| listed_in(repository, name)).collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn listed_in(repository: &Repository, name: &str) -> Result<Vec<String>> {

@@ -39,6 +39,7 @@ pub enum Outcome {
 
 pub struct History {
     repository: Repository,
+    guess: commits::Guess,
     ancestor: Ancestor,
     /// Those of the ancestor's commits, and then ours and theirs.
     trees: Vec<Tree>,
@@ -58,9 +59,9 @@ impl History {
         for guess in commits::guesses(repository, ids) {
             let mut commits = Vec::new();
             let ancestor = commits::ancestor(repository, &guess.bases, &mut commits);
-            commits.extend(["HEAD".to_owned(), guess.theirs]);
+            commits.extend(["HEAD".to_owned(), guess.theirs.clone()]);
             // A guess may name what does not exist, such as the parent of a first commit.
-            let Ok(trees) = commits.iter().map(|commit| repository.tree(commit)).collect::<Result<Vec<_>>>() else {
+            let Ok(mut trees) = commits.iter().map(|commit| repository.tree(commit)).collect::<Result<Vec<_>>>() else {
                 continue;
             };
             let [bases @ .., ours, theirs] = &trees[..] else { continue };
@@ -78,10 +79,18 @@ impl History {
                 _ => true,
             };
             if has_base && ours.has(path, &ids[1]) && theirs.has(path, &ids[2]) {
-                return Found::Merge(Box::new(Self { repository: repository.clone(), ancestor, trees, form }));
+                for (tree, id) in trees.iter_mut().rev().zip(ids.iter().rev()) {
+                    tree.follow_move(path, id);
+                }
+                return Found::Merge(Box::new(Self { repository: repository.clone(), guess, ancestor, trees, form }));
             }
         }
         Found::Unknown
+    }
+
+    /// Notes the commits for whoever finishes the merge, should it stop.
+    pub fn remember(&self) -> Result<()> {
+        self.guess.remember(&self.repository)
     }
 
     fn blobs(&self, file: &Path) -> Vec<Option<Blob>> {
@@ -90,9 +99,10 @@ impl History {
 
     /// Whether ours and theirs both have a file, and the base has it under that name or not at all.
     pub fn keeps_name(&self, file: &Path, had_base: bool) -> bool {
-        let blobs = self.blobs(file);
-        let (bases, sides) = blobs.split_at(blobs.len() - 2);
-        sides.iter().all(Option::is_some) && (!had_base || bases.iter().any(Option::is_some))
+        let path = self.repository.path_of(file).unwrap_or_default();
+        let has_it = |tree: &Tree| tree.files().contains_key(&path);
+        let (bases, sides) = self.trees.split_at(self.trees.len() - 2);
+        sides.iter().all(has_it) && (!had_base || bases.iter().any(has_it))
     }
 
     /// A file in each commit. `given` are its three versions as Git found them, which it does through renames too.

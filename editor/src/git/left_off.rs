@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use engine_core::map::Map;
+use engine_core::store::Part;
 use engine_core::syntax::damage::Fault;
-use engine_core::syntax::name::plain_path;
+use engine_core::syntax::name::{plain_path, same_path};
 
 use crate::compare::{self, Conflict, Subject, Version, Wish};
 
@@ -20,16 +21,31 @@ pub struct Settled {
 impl Settled {
     /// Whether a conflict is in one of these files, and so is over.
     pub fn covers(&self, conflict: &Conflict) -> bool {
-        match &conflict.subject {
-            Subject::Image(path) => self.images.contains(&plain_path(path)),
-            Subject::Setting(_) => self.project,
-            _ => self.map,
+        match part_of(conflict) {
+            Part::Image(path) => self.images.contains(&plain_path(&path)),
+            Part::Project => self.project,
+            Part::Map => self.map,
         }
     }
 
     /// A merge's result, but with these files as they are on disk.
-    pub fn keep_in(&self, mut merged: Version, on_disk: &Version) -> Version {
+    pub fn keep_in(&self, mut merged: Version, on_disk: &Version, sides: &[Version; 3]) -> Version {
         if self.map {
+            // Merged pixels would be other heights in the range of a map that was taken from one side.
+            for terrain in on_disk.map.zones().iter().filter_map(|zone| zone.terrain()) {
+                let Some(path) = &terrain.lim_tex else { continue };
+                let fits = |version: &&Version| {
+                    let mut terrains = version.map.zones().iter().filter_map(|zone| zone.terrain());
+                    terrains.any(|it| {
+                        it.lim_tex.as_ref().is_some_and(|own| same_path(own, path))
+                            && (it.height_range, it.size) == (terrain.height_range, terrain.size)
+                    })
+                };
+                let source = [&merged, &sides[1], &sides[2]].into_iter().find(fits);
+                if let Some(image) = source.and_then(|version| version.images.get(path)).cloned() {
+                    merged.set_image(path, image);
+                }
+            }
             merged.map = on_disk.map.clone();
         }
         if self.project {
@@ -42,9 +58,30 @@ impl Settled {
     }
 }
 
+/// The file that a conflict is in.
+fn part_of(conflict: &Conflict) -> Part {
+    match &conflict.subject {
+        Subject::Image(path) => Part::Image(path.clone()),
+        Subject::Setting(_) => Part::Project,
+        Subject::File
+        | Subject::Zone(_)
+        | Subject::Model(..)
+        | Subject::Object(_)
+        | Subject::Comments(_)
+        | Subject::Fit(..) => Part::Map,
+    }
+}
+
 /// `merged` is what merging the sides gives. A file is as Git left it if it is that, or what Git gives with a driver
-/// that saw only this file, or with no driver.
-pub fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], merged: &Version) -> Settled {
+/// that saw only this file, or with no driver. One that has conflicts is also settled if it has been added to Git.
+pub fn where_git_left_off(
+    on_disk: &Version,
+    sides: &[Version; 3],
+    merged: &Version,
+    conflicts: &[Conflict],
+    is_unmerged: impl Fn(&Part) -> bool,
+) -> Settled {
+    let is_added = |part: Part| !is_unmerged(&part) && conflicts.iter().any(|conflict| part_of(conflict) == part);
     let wish = Wish::default();
     let alone = || {
         let maps = sides
@@ -60,8 +97,9 @@ pub fn where_git_left_off(on_disk: &Version, sides: &[Version; 3], merged: &Vers
     };
     let has_marked_project = on_disk.project.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<<"));
     let mut settled = Settled {
-        map: !is_as_left(&on_disk.map),
-        project: !has_marked_project && on_disk.project != sides[1].project && on_disk.project != merged.project,
+        map: !is_as_left(&on_disk.map) || is_added(Part::Map),
+        project: is_added(Part::Project)
+            || (!has_marked_project && on_disk.project != sides[1].project && on_disk.project != merged.project),
         images: BTreeSet::new(),
     };
     for (path, image) in on_disk.images.all() {

@@ -115,11 +115,13 @@ pub struct Tree {
     spellings: OnceLock<HashMap<String, String>>,
     /// Each one's folder and commit, and its files once they are asked for. Those are `None` if it is not checked out.
     submodules: Vec<(String, String, OnceLock<Option<Tree>>)>,
+    /// A folder that the merge has moved: its path after the merge, and its path here.
+    moved: Option<[PathBuf; 2]>,
 }
 
 impl Tree {
     fn empty(repository: Repository) -> Self {
-        Self { repository, files: BTreeMap::new(), spellings: OnceLock::new(), submodules: Vec::new() }
+        Self { repository, files: BTreeMap::new(), spellings: OnceLock::new(), submodules: Vec::new(), moved: None }
     }
 
     /// The id of each file, by its path. Those in submodules are left out.
@@ -132,8 +134,28 @@ impl Tree {
         self.files.get(path).map_or_else(|| self.files.values().any(|own| own == id), |own| own == id)
     }
 
+    /// If it has this blob under the same name in another folder, takes the files around it to have moved likewise.
+    pub fn follow_move(&mut self, path: &str, id: &str) {
+        let name = Path::new(path).file_name();
+        let found = self.files.iter().find(|(own, blob)| *blob == id && Path::new(own).file_name() == name);
+        let Some((own, _)) = found.filter(|_| !self.files.contains_key(path)) else { return };
+        let [mut after, mut here] = [path, own].map(PathBuf::from);
+        while after.file_name().is_some() && after.file_name() == here.file_name() {
+            after.pop();
+            here.pop();
+        }
+        self.moved = Some([after, here].map(|folder| self.repository.top.join(folder)));
+    }
+
     /// What it has for a file of the working tree.
     pub fn blob(&self, file: &Path) -> Option<Blob> {
+        self.blob_at(file).or_else(|| {
+            let [after, here] = self.moved.as_ref()?;
+            self.blob_at(&here.join(file.strip_prefix(after).ok()?))
+        })
+    }
+
+    fn blob_at(&self, file: &Path) -> Option<Blob> {
         let path = self.repository.path_of(file)?;
         let respelt = || {
             let all = || self.files.keys().map(|path| (plain_path(path), path.clone())).collect();

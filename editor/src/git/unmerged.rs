@@ -57,6 +57,11 @@ impl Unmerged {
             .then_some(Self { files, signature })
     }
 
+    /// Whether Git still waits for one of the map's files.
+    pub fn includes(&self, places: &Places, part: &Part) -> bool {
+        places.file(part).is_ok_and(|file| self.files.contains_key(&file))
+    }
+
     /// The base, ours and theirs. They come from the commits that are being merged, since a file that Git took from one
     /// side has a bearing on the others. Where those are not known, only the unmerged files differ.
     pub fn sides(&self, level: &Level, places: &Places, on_disk: &Version) -> Result<[Version; 3]> {

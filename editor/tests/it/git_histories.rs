@@ -49,6 +49,57 @@ fn the_commits_are_found_whichever_command_merges() {
 }
 
 #[test]
+fn a_squash_that_stops_is_finished_from_the_same_commits() {
+    let project = repository(|_| {});
+    diverge(&project, [&[widen(), set("Title", "ours")], &[hill(-16.0, 10.0)]]);
+    must(&project, "checkout -q theirs");
+    commit(&project, &[set("Title", "theirs")]);
+    must(&project, "checkout -q ours");
+    stops(&project, "merge --squash theirs");
+    assert_close(height(&resolved(&project, "--theirs"), [-16.0, -16.0]), 10.0, 0.01);
+    assert_eq!(property(&project, "Title"), "theirs");
+}
+
+#[test]
+fn uncommitted_work_keeps_its_heights_through_an_autostash_or_a_checkout() {
+    for command in ["pull --rebase --autostash . theirs", "merge --autostash theirs", "checkout -m theirs"] {
+        let project = repository(|project| drop(project.write(".gitignore", "script")));
+        must(&project, "checkout -qb theirs");
+        commit(&project, &[widen()]);
+        must(&project, "checkout -q ours");
+        assert_eq!(edit(&project, &[hill(-16.0, 10.0)]).code, 0);
+        must(&project, command);
+        let has_stopped = !git(&project, "ls-files --unmerged").1.is_empty();
+        // What a checkout carries over is in no commit.
+        assert_eq!(has_stopped, command.starts_with("checkout"), "{command}");
+        assert!(!has_stopped || run(&project, "resolve yard.map").code == 0);
+        assert_close(height(&project.level(), [-16.0, -16.0]), 10.0, 0.01);
+    }
+}
+
+#[test]
+fn a_map_that_is_taken_whole_from_one_side_gets_ground_for_its_own_range() {
+    let project = repository(|project| drop(project.write(".gitignore", "script")));
+    diverge(&project, [&[widen(), set("Title", "ours")], &[hill(-16.0, 10.0), set("Title", "theirs")]]);
+    stops(&project, "merge theirs");
+    must(&project, "checkout --theirs yard.map");
+    assert!(edit(&project, &[hill(-8.0, 1.0)]).messages.contains("run `map-tool resolve`"));
+    assert_close(height(&resolved(&project, ""), [-16.0, -16.0]), 10.0, 0.01);
+}
+
+#[test]
+fn a_project_that_one_side_moved_to_another_folder_keeps_its_images() {
+    let project = repository(|_| {});
+    diverge(&project, [&[widen(), json!({"op": "add", "type": "oak", "at": [-16, -16]})], &[hill(-16.0, 10.0)]]);
+    std::fs::create_dir(project.folder.path().join("game")).unwrap();
+    must(&project, "mv yard.map project.toml Models 0.png 1.png 2.png 3.png game; commit -qm move");
+    assert!(git(&project, "merge theirs").0 || run(&project, "resolve game/yard.map").code == 0);
+    let level = engine_core::store::open(&project.folder.path().join("game/yard.map"), None).unwrap();
+    assert_close(height(&level, [-16.0, -16.0]), 10.0, 0.01);
+    assert_close(level.map.zones()[0].object(2).unwrap().transform().pos.y, 10.0, 0.01);
+}
+
+#[test]
 fn a_stash_and_a_revert_keep_heights_across_a_new_range() {
     let project = repository(|project| drop(project.write(".gitignore", "script")));
     commit(&project, &[hill(-8.0, 5.0)]);
@@ -139,7 +190,8 @@ fn a_criss_cross_merge_stops_where_the_two_earlier_merges_disagree() {
         assert_eq!(property(&project, "Title"), "theirs");
 
         let project = criss_cross(is_set_up_anew, "--strategy=ours", titles, [&[set("Title", "old")], &[]]);
-        assert!(stops(&project, "merge theirs").contains("an earlier merge"));
+        assert!(stops(&project, "merge theirs").contains("well 1 in zone 0"));
+        assert_eq!((property(&project, "Title").as_str(), run(&project, "resolve yard.map").code), ("old", 1));
 
         let hills: [&[Value]; 2] = [&[hill(-16.0, 3.0)], &[hill(-16.0, 8.0)]];
         let project = criss_cross(is_set_up_anew, "--strategy=ours", hills, [&[], &[]]);

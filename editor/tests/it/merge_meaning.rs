@@ -224,6 +224,23 @@ fn a_zone_that_is_moved_onto_the_other_side_s_new_one_stops_the_merge() {
 }
 
 #[test]
+fn a_new_zone_beside_one_that_the_other_side_moved_away_stops_the_merge() {
+    let moved = [json!({"op": "move_zone", "zone": 0, "by": [0, 0, -500]})];
+    let project = branches(&[], [&moved, &[json!({"op": "add_zone", "beside": 0, "side": "left"})]]);
+    assert!(stops(&project, "merge theirs").contains("which it no longer touches"));
+}
+
+#[test]
+fn an_object_on_a_terrain_model_is_not_buried_by_the_other_side_s_sculpting() {
+    let project = Project::new("");
+    crate::support::copy_folder(&crate::support::in_repository("samples/scene2008"), project.folder.path());
+    std::fs::rename(project.folder.path().join("scene2.map"), &project.map).unwrap();
+    let sculpt = [json!({"op": "make_sculptable", "zone": 0}), hill([-10.0, -10.0], 3.0)];
+    let project = branches_of(project, &[], [&sculpt, &[place("well", [-10.0, -10.0])]]);
+    assert!(stops(&project, "merge theirs").contains("objects in zone 0 may be"));
+}
+
+#[test]
 fn new_grids_far_apart_or_in_two_maps_have_images_of_their_own() {
     let grid = |x: f64, name: &str| json!({"op": "add_grid", "at": [x, 0], "size": 32, "location": name});
     let project = branches(&[], [&[grid(-1000.0, "town")], &[grid(1000.0, "cave"), hill([1000.0, 0.0], 10.0)]]);

@@ -366,6 +366,14 @@ fn a_project_loses_no_comment_and_gains_no_shared_code() {
 }
 
 #[test]
+fn two_new_ground_textures_in_one_place_conflict() {
+    let with_texture = |name: &str| format!("[[ground_textures]]\n\n[[ground_textures]]\nname = '{name}'\n");
+    let files = ["[[ground_textures]]\n".to_owned(), with_texture("ice"), with_texture("lava")];
+    let merged = compare::merge_projects(files.each_ref().map(|it| it.as_bytes()), &Wish::default());
+    assert_eq!((merged.conflicts.len(), String::from_utf8(merged.result).unwrap()), (1, with_texture("ice")));
+}
+
+#[test]
 fn as_git_s_driver_it_merges_other_programs_map_files_by_line() {
     let (project, base) = (Project::new(""), "{\n\"a\": 1,\n\"b\": 2,\n\"c\": 3\n}\n");
     for (name, text) in [("a", base.to_owned()), ("b", base.replace('1', "7")), ("c", base.replace('3', "9"))] {

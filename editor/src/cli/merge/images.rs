@@ -17,7 +17,7 @@ use crate::git::{History, is_same_file};
 /// `None` is a file that does not exist.
 pub fn merge(inputs: &Inputs<'_>, images: [Option<Raster>; 3]) -> Result<Report> {
     let [_, Some(own), Some(other)] = images.clone() else { bail!("one side of it is empty") };
-    let merged = match inputs.history.as_deref().map(|history| as_ground(history, inputs)).transpose()?.flatten() {
+    let mut merged = match inputs.history.as_deref().map(|history| as_ground(history, inputs)).transpose()?.flatten() {
         Some(merged) => merged,
         None => {
             let parse = |bytes: Option<Vec<u8>>| {
@@ -28,6 +28,12 @@ pub fn merge(inputs: &Inputs<'_>, images: [Option<Raster>; 3]) -> Result<Report>
             Merged { result: result.unwrap_or_else(|| own.clone()), conflicts, notes }
         }
     };
+    // Stopping keeps all three versions, for a merge that has the map as well.
+    if inputs.is_called_by_git && inputs.history.is_none() && merged.conflicts.is_empty() {
+        merged
+            .conflicts
+            .push(whole_conflict("the image, since the commits that say what its pixels mean cannot be found"));
+    }
     // Encoding the same pixels again need not give the same bytes.
     let bytes = match [own, other].iter().position(|image| *image == merged.result) {
         Some(side) => std::fs::read(&inputs.files[side + 1])?,

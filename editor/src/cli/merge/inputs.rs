@@ -30,6 +30,8 @@ pub struct Inputs<'a> {
     /// Whether the three files are copies that only the name places in a project.
     pub is_named: bool,
     pub is_driver: bool,
+    /// Whether the files are the copies that Git makes for a driver.
+    pub is_called_by_git: bool,
     /// Whether Git's base is a stand-in. Ours is then in its place among the files.
     pub has_virtual_base: bool,
     /// The commits that Git is merging, if it is the caller and they can be found.
@@ -126,6 +128,7 @@ impl<'a> Inputs<'a> {
             root,
             is_named,
             is_driver,
+            is_called_by_git: ours.file_name().is_some_and(|it| it.to_string_lossy().starts_with(".merge_file_")),
             has_virtual_base,
             history,
             output: output.as_ref().unwrap_or(ours),

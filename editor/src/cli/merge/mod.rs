@@ -82,7 +82,11 @@ fn merge(inputs: &Inputs<'_>) -> Result<Outcome> {
         }
     };
     tell(&report, inputs);
-    Ok(Outcome::well_if(report.conflicts.is_empty() && report.unwritten.is_empty()))
+    let is_clean = report.conflicts.is_empty() && report.unwritten.is_empty();
+    if !is_clean && let Some(history) = &inputs.history {
+        history.remember()?;
+    }
+    Ok(Outcome::well_if(is_clean))
 }
 
 fn three<T>(versions: Vec<T>) -> Result<[T; 3]> {

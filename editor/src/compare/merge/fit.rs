@@ -1,4 +1,4 @@
-//! Finds zones that were sound on each side and do not fit together once merged: they overlap, or their edges part.
+//! Finds zones that were sound on each side and do not fit together once merged: they overlap, or part at a link.
 
 use engine_core::map::{Map, Zone};
 use engine_core::space::{Footprint, Side};
@@ -32,6 +32,7 @@ pub fn report_misfits(map: &Map, zones: &[Key], grounds: &Grounds, sides: &Sides
             let beyond = map.neighbor(zone, edge).and_then(|other| map.zone_index(other.id()));
             if let Some(pair) = beyond.map(|other| [at, other]).filter(|pair| is_mixed(*pair)) {
                 inspector.check_seam(pair, edge);
+                inspector.check_link(pair, edge);
             }
         }
         if !as_in[0][at] {
@@ -77,6 +78,25 @@ impl Inspector<'_> {
             && let Some(cause) = grounds.iter().find_map(|it| it.heights().result.why_unknown())
         {
             self.report(pair, format!("{border} may have opened, which cannot be told because {cause}"));
+        }
+    }
+
+    /// A link must not outlast the zones' touching, unless a side meant it to lead elsewhere.
+    fn check_link(&self, pair: [usize; 2], edge: Side) {
+        let touch = |map: &Map, [first, second]: [&Zone; 2]| {
+            Some(footprint(map, first)?.touches(&footprint(map, second)?, edge))
+        };
+        let touched_where_linked = |side: usize| {
+            let (map, zones) = (self.sides.maps()[side], self.pair_in(side, pair)?);
+            map.neighbor(zones[0], edge).filter(|beyond| beyond.id() == zones[1].id()).and(touch(map, zones))
+        };
+        let merged = pair.map(|at| &*self.map.zones()[at]);
+        if touch(self.map, merged) == Some(false) && !([OURS, THEIRS].map(touched_where_linked)).contains(&Some(false))
+        {
+            self.report(
+                pair,
+                format!("{} is linked to {}, which it no longer touches", merged[0].title(), merged[1].title()),
+            );
         }
     }
 

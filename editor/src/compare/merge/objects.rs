@@ -157,7 +157,7 @@ impl<'a> ObjectMerger<'a> {
             let heights = self.grounds.of(key).heights();
             let title = match heights.versions.iter().chain([&heights.result]).find_map(|it| it.why_unknown()) {
                 Some(cause) => format!("objects in {} may be off the ground, since {cause}", zone.title()),
-                None => format!("objects in {} may be out of place, since its centre has moved", zone.title()),
+                None => format!("objects in {} may be out of place, since it was made sculptable", zone.title()),
             };
             let deeds = counts.map(|count| match count {
                 0 => "changed its ground".to_owned(),

@@ -12,6 +12,7 @@ use crate::compare::sequence::merged_order;
 use crate::edit::{project_bytes, retyped};
 
 const TYPES: &str = "types";
+const GROUND_TEXTURES: &str = "ground_textures";
 const NAME: &str = "name";
 const FORMER_NAMES: &str = "former_names";
 const CODE: &str = "code";
@@ -223,6 +224,8 @@ fn join_former_names(merged: &mut Table, base: &Table, sides: [&Table; 2]) {
 
 /// An entry is known by its name, or else by a former name or by its code, which a new name does not change.
 fn merge_entries(judge: &Judge<'_>, path: &str, lists: [&ArrayOfTables; 3]) -> ArrayOfTables {
+    // Paint knows a ground texture only by its place, so no entry may move to make room for another.
+    let is_by_place = path == GROUND_TEXTURES;
     let names = lists.map(|list| {
         let mut names = Vec::<String>::new();
         for (index, entry) in list.iter().enumerate() {
@@ -235,7 +238,7 @@ fn merge_entries(judge: &Judge<'_>, path: &str, lists: [&ArrayOfTables; 3]) -> A
                     || (code_of(old).is_some() && code_of(old) == code_of(entry))
             };
             let renamed = lists[BASE].iter().filter(|_| !keeps_name).find(is_same);
-            let name = name_of(renamed.unwrap_or(entry)).filter(|name| !names.contains(name));
+            let name = name_of(renamed.unwrap_or(entry)).filter(|name| !names.contains(name) && !is_by_place);
             names.push(name.unwrap_or(format!("#{}", index + 1)));
         }
         names
@@ -247,7 +250,7 @@ fn merge_entries(judge: &Judge<'_>, path: &str, lists: [&ArrayOfTables; 3]) -> A
             [BASE, OURS, THEIRS].map(|side| lists[side].get(keys[side].iter().position(|it| *it == name)?).cloned());
         let path = format!("{path}.{name}");
         merged.extend(match entries {
-            [base, Some(ours), Some(theirs)] => {
+            [base, Some(ours), Some(theirs)] if !is_by_place => {
                 let (base, mut merged) = (base.unwrap_or_default(), ours.clone());
                 merge_table(judge, &path, &base, &mut merged, &theirs);
                 join_former_names(&mut merged, &base, [&ours, &theirs]);

@@ -80,7 +80,6 @@ impl<'a> Floors<'a> {
         if had_model && !has_model && self.has_two_centres && is_newly_placed && !object.is_terrain() {
             return Footing::Unknown;
         }
-        let has_model = had_model || has_model;
         if self.is_final[side] || has_model || object.is_terrain() || may_float(self.project, object.type_name()) {
             return Footing::Stays;
         }
