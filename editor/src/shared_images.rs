@@ -13,7 +13,7 @@ use engine_core::meter::{self, Cancelled, Stage};
 use engine_core::real_path::RealPath;
 use engine_core::syntax::foreign;
 use engine_core::syntax::name::same_path;
-use engine_core::{Level, project, store};
+use engine_core::{Level, lfs, project, store};
 use rayon::prelude::*;
 
 use crate::edit::{Command, LandEdit, free_image_path};
@@ -43,6 +43,9 @@ struct Overwritten<'a> {
     extension: &'static str,
 }
 
+/// A map with the files of its terrain images, which are `None` while it is a Git LFS pointer.
+type OtherMap = (PathBuf, Option<BTreeSet<PathBuf>>);
+
 impl Saving<'_> {
     /// The edit that gives the map its own copy of each edited image that another map uses, and what to say of it.
     pub fn own_copies(&self, level: &Level) -> Result<Option<(Command, String)>, Cancelled> {
@@ -52,7 +55,12 @@ impl Saving<'_> {
             return Ok(None);
         }
         let others = self.other_maps()?;
-        let user = |file: &PathBuf| others.iter().find(|(_, images)| images.contains(file)).map(|(map, _)| map);
+        let uses = |images: &Option<BTreeSet<PathBuf>>, file: &Path| match images {
+            Some(images) => images.contains(file),
+            // A map that cannot be read may use any image but the copies that were made for this one.
+            None => !plain_stem(file).starts_with(&format!("{}-", plain_stem(self.path))),
+        };
+        let user = |file: &PathBuf| others.iter().find(|(_, images)| uses(images, file)).map(|(map, _)| map);
         at_risk.retain(|image| user(&image.file).is_some());
         let Some(other) = at_risk.first().and_then(|image| user(&image.file)) else { return Ok(None) };
         let mut copies: Vec<(String, String)> = Vec::new();
@@ -68,8 +76,11 @@ impl Saving<'_> {
             }
             copies.push(((*written).to_owned(), path));
         }
+        let is_known = others.iter().any(|(map, images)| map == other && images.is_some());
+        let verb = if is_known { "uses" } else { "is still a Git LFS pointer and may use" };
         let other = other.file_name().unwrap_or_default().display();
-        let remark = format!("{other} uses the same ground, so the edits went to new images, such as {}", copies[0].1);
+        let remark =
+            format!("{other} {verb} the same ground, so the edits went to new images, such as {}", copies[0].1);
         Ok(Some((Command::Land(LandEdit::CopyImages(copies)), remark)))
     }
 
@@ -87,8 +98,8 @@ impl Saving<'_> {
         would_change.then(|| Overwritten { written, file: file.real_or_given(), extension: image.extension() })
     }
 
-    /// Each with the files of its terrain images. A map is told by its content, whatever its name.
-    fn other_maps(&self) -> Result<Vec<(PathBuf, BTreeSet<PathBuf>)>, Cancelled> {
+    /// A map is told by its content, whatever its name.
+    fn other_maps(&self) -> Result<Vec<OtherMap>, Cancelled> {
         let root = self.root.real_or_given();
         // A map of an enclosing project can use this one's images.
         let top = root.ancestors().filter(|folder| folder.join(project::FILE_NAME).is_file()).last().unwrap_or(&root);
@@ -102,20 +113,23 @@ impl Saving<'_> {
         files.remove(&self.path.real_or_given());
         let stage = Stage::begin("Looking for maps that share the ground", files.len());
         let read = |file: PathBuf| {
-            let images = if may_have_ground(&file) { self.images_of(&file, &root) } else { BTreeSet::new() };
-            stage.advance(1).map(|()| (!images.is_empty()).then_some((file, images))).transpose()
+            let images = if may_have_ground(&file) { self.images_of(&file, &root) } else { Some(BTreeSet::new()) };
+            let may_share = images.as_ref().is_none_or(|images| !images.is_empty());
+            stage.advance(1).map(|()| may_share.then_some((file, images))).transpose()
         };
         files.into_par_iter().filter_map(read).collect()
     }
 
     /// A file that is no map has none.
-    fn images_of(&self, map: &Path, own_root: &Path) -> BTreeSet<PathBuf> {
-        let Ok(level) = store::open(map, None) else { return BTreeSet::new() };
+    fn images_of(&self, map: &Path, own_root: &Path) -> Option<BTreeSet<PathBuf>> {
+        let Ok(level) = store::open(map, None) else {
+            return (!fs::read(map).is_ok_and(|bytes| lfs::is_pointer(&bytes))).then(BTreeSet::new);
+        };
         let (resolver, root) = (Resolver::default(), level.assets.root());
         // Without a project of its own, it may be opened with this map's root.
         let fallback = if level.project.file.is_some() && !root.is_same_file(own_root) { root } else { self.root };
         let file_of = |written| resolver.find(root, written).ok().or_else(|| store::place_for(fallback, written).ok());
-        level.map.terrain_images().filter_map(file_of).map(|file| file.real_or_given()).collect()
+        Some(level.map.terrain_images().filter_map(file_of).map(|file| file.real_or_given()).collect())
     }
 }
 

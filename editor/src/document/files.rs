@@ -37,7 +37,7 @@ pub(super) struct Saved {
     pub version: Version,
     /// Goes up whenever the files are read or written.
     pub serial: u64,
-    /// The map's file is gone, or a built-in map has files that would go with it.
+    /// The map's file is gone or ruined, or a built-in map has files that would go with it.
     pub lacks_files: bool,
 }
 
@@ -100,6 +100,11 @@ impl Document {
     pub fn has_unsaved_work(&self) -> bool {
         let lacks_files = self.saved.lacks_files || !self.lost_images().is_empty();
         Some(self.history.revision()) != self.saved.revision || lacks_files || self.has_unsaved_types()
+    }
+
+    /// Notes that what the map's file holds now could not be taken in, so that the map is on disk nowhere.
+    pub fn note_ruined_file(&mut self) {
+        self.saved.serial += u64::from(!std::mem::replace(&mut self.saved.lacks_files, true));
     }
 
     pub(super) fn has_unsaved_types(&self) -> bool {

@@ -181,7 +181,8 @@ impl Document {
         let mut renamed = self.level.clone();
         let is_done = renames.apply(&mut renamed).inspect_err(|error| log::error!("{error}")).is_ok();
         let rewrite = Rewrite::new(&Version::of(&self.level), &Version::of(&renamed));
-        self.rewrite("Give the map its own files".to_owned(), rewrite, None);
+        // It is no step, since undoing it would have the map use the other project's files.
+        self.take_outside_change(rewrite);
         is_done
     }
 

@@ -128,8 +128,14 @@ impl Destination {
                 .map(own_folder)
                 .find_map(|folder| Some(lay_out(&folder)).filter(|it| is_own(&folder, it) && self.has_room(source, it)))
         };
-        let shared =
-            Some(source.flat(&self.usual)).filter(|it| self.has_room(source, it) && !self.hides_a_file(source, it));
+        // A file that a model lacks may be one of the project's. If it is not, then among other models this one would
+        // take the next file of that name that any of them brings.
+        let is_whole = |layout: &Layout| {
+            let mut lacking = source.references.iter().filter(|reference| reference.found.is_none());
+            lacking.all(|reference| self.follow(&layout.model, &reference.spellings, &HashMap::new()).is_some())
+        };
+        let shared = Some(source.flat(&self.usual))
+            .filter(|it| is_whole(it) && self.has_room(source, it) && !self.hides_a_file(source, it));
         let longest = source.dependencies.iter().map(|it| it.path.iter().count()).max().unwrap_or(1);
         (shared.into_iter())
             .chain(std::iter::once_with(|| in_own_folder(&|folder| source.flat(folder))).flatten())

@@ -203,3 +203,12 @@ fn the_window_offers_to_copy_a_file_that_is_named_by_an_absolute_path() {
     driver.click("Copy them too");
     assert!(project.folder.path().join("Models/photo.png").exists());
 }
+
+#[test]
+fn a_model_that_lacks_a_texture_does_not_take_that_of_one_that_comes_later() {
+    let (project, art) = (Project::new(YARD), Downloads::new());
+    art.image("b/wood.png", RED);
+    assert_eq!(import(&project, &art.model("a/lacking", &["wood.png"], &[])).len(), 1);
+    import(&project, &art.model("b/whole", &["wood.png"], &[]));
+    assert_eq!([colours(&project, "lacking"), colours(&project, "whole")], [[None], [Some(RED)]]);
+}

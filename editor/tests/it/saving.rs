@@ -248,3 +248,17 @@ fn undoing_an_edit_of_a_type_after_save_as_leaves_the_other_project_its_own_file
     document.save_to(&to.path).unwrap();
     assert!(theirs.read("project.toml").starts_with("# Hers"));
 }
+
+#[test]
+fn a_map_that_is_still_a_git_lfs_pointer_keeps_the_ground_that_it_may_share() {
+    let project = hilly(HILL);
+    let text = project.text();
+    let other = project.write("other.map", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n");
+    let mut document = open(&project);
+    sculpt(&mut document, ELSEWHERE);
+    assert!(document.save_to(&project.map).unwrap()[0].contains("Git LFS pointer"));
+    sculpt(&mut document, ELSEWHERE);
+    assert_eq!(document.save_to(&project.map).unwrap(), [""; 0]);
+    project.write("other.map", text);
+    assert_eq!(hills(&opened(&other)), [true, false]);
+}

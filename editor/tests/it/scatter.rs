@@ -250,3 +250,13 @@ fn a_fence_and_what_was_aligned_to_the_slope_go_on_leaning_with_ground_that_is_s
         assert!(up("rock").abs_diff_eq(normal, 0.005), "{}", up("rock"));
     }
 }
+
+#[test]
+fn scatter_keeps_out_of_a_building_whose_type_is_in_the_mix() {
+    let project = quarters([USUAL; 4]);
+    let barn = json!({"op": "add", "zone": 0, "type": "barn", "pos": [0, 0, 0]});
+    let fill = json!({"op": "fill", "zone": 0, "types": {"barn": 1e-9, "pine": 1}, "density": 60, "spacing": 1});
+    let level = edited(&project, &[barn, fill]);
+    let pines: Vec<_> = level.map.zones()[0].objects().skip(2).map(|pine| pine.transform().pos).collect();
+    assert!(pines.len() > 100 && !pines.iter().any(|pos| pos.x.abs() < 2.5 && pos.z.abs() < 2.5), "{}", pines.len());
+}

@@ -197,3 +197,17 @@ fn a_model_whose_textures_are_in_the_project_already_is_brought_in_without_a_war
     let brought = editor::import::bring(&project.level(), &file).unwrap();
     assert_eq!((brought.is_copy, brought.warnings), (true, Vec::new()));
 }
+
+#[test]
+fn the_form_leaves_alone_what_somebody_else_changed_while_it_was_open() {
+    let (mut driver, project) = with_own_types(YARD);
+    driver.right_click(driver.middle_of("Place well"));
+    driver.click("Edit the type…");
+    driver.fill("Type's category", "Water");
+    project.write("project.toml", TYPES.replace("code  = 7\r\n", "code  = 7\r\ncollision = 'box'\r\n"));
+    driver.harness.event(eframe::egui::Event::WindowFocused(true));
+    driver.wait_until(|driver| driver.document().level().project.types[0].collision.word() == "box");
+    driver.click("Apply");
+    let well = &driver.document().level().project.types[0];
+    assert_eq!((well.collision.word(), well.category.as_deref()), ("box", Some("Water")));
+}

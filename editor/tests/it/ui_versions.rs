@@ -175,3 +175,15 @@ fn an_answer_outlasts_settling_the_rest_and_an_undo() {
     driver.press_with(CTRL, Key::Z);
     assert_eq!(answers(&driver), [Some(false), Some(true)]);
 }
+
+#[test]
+fn a_map_whose_file_has_been_ruined_is_unsaved_work() {
+    let (mut driver, project) = yard();
+    project.write("yard.map", "");
+    driver.harness.event(eframe::egui::Event::WindowFocused(true));
+    driver.wait_until(|driver| driver.shows("was not taken in"));
+    assert!(driver.document().has_unsaved_work());
+    project.write("yard.map", YARD);
+    driver.harness.event(eframe::egui::Event::WindowFocused(true));
+    driver.wait_until(|driver| !driver.document().has_unsaved_work());
+}

@@ -104,7 +104,16 @@ impl Editor {
             let lost_before = self.document.lost_images().to_vec();
             let taken = outcome.map(|sighting| self.document.take_in(sighting));
             for path in self.document.lost_images().iter().filter(|path| !lost_before.contains(path)) {
-                self.notices.add(Tone::Warning, format!("{path} is gone or cannot be read. Saving puts it back"));
+                let file = self.document.level().assets.locate(path);
+                let text = match file
+                    .ok()
+                    .and_then(|it| std::fs::read(it).ok())
+                    .is_some_and(|it| engine_core::lfs::is_pointer(&it))
+                {
+                    true => format!("{path} cannot be read: {}", engine_core::lfs::NOT_FETCHED),
+                    false => format!("{path} is gone or cannot be read. Saving puts it back"),
+                };
+                self.notices.add(Tone::Warning, text);
             }
             self.finish_look(ctx, taken);
         }
@@ -196,6 +205,7 @@ impl Editor {
                 self.notices.add(Tone::Info, "Any change on disk will be looked for again before a save")
             }
             Err(error) => {
+                self.document.note_ruined_file();
                 self.notices.add(Tone::Warning, format!("{name} has changed on disk, but was not taken in: {error:#}"))
             }
         }

@@ -4,7 +4,7 @@ use eframe::egui::{self, ComboBox, TextEdit};
 use egui_material_icons::icons;
 use engine_core::assets::Patience;
 use engine_core::map::{Declaration, MeshKind, Name};
-use engine_core::project::{Collision, ObjectType, PropertyKind, PropertySpec, PropertyValue};
+use engine_core::project::{Collision, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
 use engine_core::syntax::number::{self, DecimalMark};
 
 use crate::document::Document;
@@ -90,7 +90,8 @@ impl TypeForm {
         });
         match modal.inner {
             Some(0) => {
-                self.command().map_or_else(|trouble| self.trouble = trouble, |it| requests.push(Request::Accept(it)));
+                self.command(&document.level().project)
+                    .map_or_else(|trouble| self.trouble = trouble, |it| requests.push(Request::Accept(it)));
                 true
             }
             other => other.is_none() && (was_busy || !ctx.input(|input| input.key_pressed(egui::Key::Escape))),
@@ -188,7 +189,7 @@ impl TypeForm {
         });
     }
 
-    fn command(&self) -> Result<Command, String> {
+    fn command(&self, project: &Project) -> Result<Command, String> {
         let optional = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let (mut new, kind) = (self.old.clone(), if self.is_animated { MeshKind::Animated } else { MeshKind::Static });
         new.declaration = Declaration { kind, name: Name::new(self.name.trim()), path: self.model.trim().to_owned() };
@@ -197,9 +198,38 @@ impl TypeForm {
             [&self.category, &self.behaviour, &self.clip].map(|text| optional(text));
         (new.collision, new.scale) = (self.collision, optional_number("The scale", &self.scale)?);
         new.properties = self.properties.iter().map(PropertyRow::spec).collect::<Result<_, _>>()?;
-        let edit = TypeEdit::Change { from: self.old.declaration.clone(), to: Box::new(new) };
-        Ok(Command::Types(edit))
+        // Somebody else's change to the type may have been taken in since the form was opened.
+        let current = project.object_type(&self.old.declaration.name).unwrap_or(&self.old);
+        let to = Box::new(with_changes(current.clone(), &self.old, new)?);
+        Ok(Command::Types(TypeEdit::Change { from: current.declaration.clone(), to }))
     }
+}
+
+/// A type with only the fields changed in which `new` differs from `old`.
+fn with_changes(mut current: ObjectType, old: &ObjectType, new: ObjectType) -> Result<ObjectType, String> {
+    fn carry<T: PartialEq>(field: &str, current: &mut T, old: &T, new: T) -> Result<(), String> {
+        if new != *old && *current != *old && *current != new {
+            return Err(format!("Somebody else has changed the {field} meanwhile. Open the form again to see that"));
+        }
+        if new != *old {
+            *current = new;
+        }
+        Ok(())
+    }
+    // Names are equal in any letter case, and a new spelling is a change too.
+    let mut name = current.declaration.name.to_string();
+    carry("name", &mut name, &old.declaration.name.to_string(), new.declaration.name.to_string())?;
+    current.declaration.name = Name::new(&name);
+    carry("model", &mut current.declaration.path, &old.declaration.path, new.declaration.path)?;
+    carry("animation", &mut current.declaration.kind, &old.declaration.kind, new.declaration.kind)?;
+    carry("former names", &mut current.former_names, &old.former_names, new.former_names)?;
+    carry("category", &mut current.category, &old.category, new.category)?;
+    carry("collision", &mut current.collision, &old.collision, new.collision)?;
+    carry("behaviour", &mut current.behaviour, &old.behaviour, new.behaviour)?;
+    carry("scale", &mut current.scale, &old.scale, new.scale)?;
+    carry("clip", &mut current.clip, &old.clip, new.clip)?;
+    carry("properties", &mut current.properties, &old.properties, new.properties)?;
+    Ok(current)
 }
 
 impl PropertyRow {
