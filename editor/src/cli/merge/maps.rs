@@ -28,8 +28,9 @@ impl Home {
         let folder = map.parent().unwrap_or(map);
         let named = root.filter(|root| root.join(FILE_NAME).is_file()).map(Path::to_owned);
         let project = named.or_else(|| store::project_folder(folder));
-        // A map with no project has the root at which most of its files are found.
-        let found = || store::open_like(map, None, like).ok().map(|level| level.assets.root().to_owned());
+        // A map with no project has the root at which most of its files are found. Only images make that matter here.
+        let has_images = map.is_file() && like.is_none_or(|map| map.terrain_images().next().is_some());
+        let found = || Some(has_images.then(|| store::open_like(map, None, like))?.ok()?.assets.root().to_owned());
         let root = root.map(Path::to_owned).or(project.clone()).or_else(found).unwrap_or_else(|| folder.to_owned());
         Self {
             code_page: project.as_ref().and_then(|folder| Project::load(folder).code_page),
@@ -71,7 +72,8 @@ pub fn merge(inputs: &Inputs<'_>, maps: [Map; 3]) -> Result<Report> {
 fn from_disk(inputs: &Inputs<'_>, home: &Home, maps: [Map; 3]) -> Result<ThreeWay<Version>> {
     let mut own_homes = Vec::new();
     for (file, map) in inputs.files.iter().zip(&maps).filter(|_| !inputs.is_named) {
-        own_homes.push(file.is_file().then_some(Home::of(&std::path::absolute(file)?, inputs.root, Some(map))));
+        let file = std::path::absolute(file)?;
+        own_homes.push(file.is_file().then(|| Home::of(&file, inputs.root, Some(map))));
     }
     let home_of = |side: usize| own_homes.get(side).and_then(Option::as_ref).unwrap_or(home);
     // The project only says what the types are. Merging it is a call of its own.
