@@ -102,7 +102,9 @@ fn an_import_brings_the_files_that_are_not_drawn_and_names_those_that_are_missin
     let level = project.level();
     let files: Vec<_> =
         ["helmet", "shed"].map(|it| level.assets.files_of_model(&model_path(&level, it)).unwrap()).concat();
-    for name in ["helmet.bin", "colour.png", "maps/normal map.png", "bumps.png", "shine.fx", "mask.png"] {
+    // The helmet lacks a file, and so has a folder of its own.
+    let of_helmet = ["helmet/helmet.bin", "helmet/colour.png", "helmet/maps/normal map.png"];
+    for name in of_helmet.into_iter().chain(["bumps.png", "shine.fx", "mask.png"]) {
         assert!(files.contains(&project.folder.path().join("Models").join(name).real_path().unwrap()), "{name}");
     }
 }
