@@ -71,8 +71,7 @@ fn add_rules(file: &Path, patterns: &[String]) -> Result<bool> {
     }
     text.extend(line_break.bytes().filter(|_| !known.is_empty() && !known.ends_with('\n')));
     text.extend(new.iter().flat_map(|rule| rule.bytes().chain(line_break.bytes())));
-    file.parent().map_or(Ok(()), std::fs::create_dir_all).with_context(failed)?;
-    store::replace_file(file, |out| out.write_all(&text)).with_context(failed)?;
+    store::put_file(file, &text).with_context(failed)?;
     Ok(true)
 }
 

@@ -9,14 +9,13 @@ use engine_core::assets::Raster;
 use engine_core::fingerprint::Fingerprint;
 use engine_core::map::Map;
 use engine_core::store::{self, Part, Places};
-use engine_core::syntax::damage::Fault;
 
 use super::Document;
 use super::disputes::{Dispute, Party};
 use super::files::Moment;
 use super::rewrite::Rewrite;
 use crate::compare::{self, Version};
-use crate::git::{self, Unmerged};
+use crate::git::{self, Unmerged, has_markers};
 
 /// What the last look found, which spares the next some work.
 #[derive(Clone, Default)]
@@ -72,10 +71,6 @@ pub enum TakenIn {
     Nothing,
     Gone,
     News(Box<News>),
-}
-
-fn has_markers(map: &Map) -> bool {
-    map.damage().any(|(_, fault)| fault == Fault::ConflictStart)
 }
 
 /// Refuses a file whose losses nobody meant. `saved` is what it held before.

@@ -199,7 +199,8 @@ impl Document {
                 let is_among = |place: &usize| lost.ids.contains(&(at, dispute.conflicts[*place].subject.clone()));
                 let conflicts: Vec<_> = (0..dispute.conflicts.len()).filter(is_among).collect();
                 let [without, with] = &*lost.versions;
-                let versions = [without, with].map(|it| with_only_images(it, &with.changed_images(without)));
+                let changed = with.changed_images(without);
+                let versions = [without, with].map(|it| with_only_images(it, &changed));
                 (!conflicts.is_empty()).then_some(GivenUp { conflicts, versions })
             };
             OpenMerge {

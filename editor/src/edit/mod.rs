@@ -41,7 +41,7 @@ pub use new_ground::{USUAL_FOLDER, free_image_path};
 pub use outcome::Offer;
 use outcome::Outcome;
 pub use project_text::{project_bytes, with_keys};
-pub use stamps::{ImageRole, is_stamp, stamp_of};
+pub use stamps::{ImageRole, as_stamp, is_stamp, stamp_of};
 pub use survey::{STANDING, Survey, location_range, of_type_in_location};
 pub use swap::Swap;
 pub use text::retyped;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use engine_core::Level;
 use engine_core::assets::Raster;
+use engine_core::fingerprint::Fingerprint;
 use engine_core::map::{Change, Draft, EditError, Terrain};
 use engine_core::syntax::name::{plain_path, same_word};
 use engine_core::syntax::properties::{GROUND_TEX, LIM_TEX};
@@ -57,7 +58,12 @@ pub fn is_stamp(property: &str) -> bool {
 
 /// The stamp of an image with these pixels.
 pub fn stamp_of(image: &Raster) -> String {
-    format!("{:012x}", image.fingerprint().0 >> 80)
+    as_stamp(image.fingerprint())
+}
+
+/// A fingerprint as a map holds it: its first twelve hexadecimal digits.
+pub fn as_stamp(fingerprint: Fingerprint) -> String {
+    format!("{:012x}", fingerprint.0 >> 80)
 }
 
 /// Stamps each terrain that an edit gives new pixels. A new zone needs none, since adding it changes the map anyway.

@@ -102,8 +102,11 @@ impl<T: Clone> ThreeWay<T> {
         // A side that went back to the old value would look unchanged, so the base that shows most conflicts is used.
         if let Some(readings) = &mut base.readings {
             let conflicts = |base: &T| merge([base, &ours, &theirs], &Wish::default()).conflicts.len();
+            let mut most = conflicts(&base.neutral);
             for reading in readings {
-                if conflicts(reading) > conflicts(&base.neutral) {
+                let count = conflicts(reading);
+                if count > most {
+                    most = count;
                     std::mem::swap(reading, &mut base.neutral);
                 }
             }

@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use engine_core::assets::Raster;
 use engine_core::map::Map;
 use engine_core::store::{Part, Places};
-use engine_core::syntax::name::plain_path;
+use engine_core::syntax::name::{plain_path, same_path};
 use rayon::prelude::*;
 
 use super::ancestor::{Ancestor, Merge, ThreeWay};
@@ -224,7 +224,7 @@ impl History {
 
 /// A map may spell the name of a file that is not there yet in another letter case than Git does.
 pub fn is_same_file(left: &Path, right: &Path) -> bool {
-    plain_path(&left.to_string_lossy()) == plain_path(&right.to_string_lossy())
+    same_path(&left.to_string_lossy(), &right.to_string_lossy())
 }
 
 /// Gives each version the images that it uses. `blobs` has, by plain path, what each version's commit holds.

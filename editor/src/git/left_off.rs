@@ -9,6 +9,11 @@ use engine_core::syntax::name::{plain_path, same_path};
 
 use crate::compare::{self, Conflict, Subject, Version, Wish};
 
+/// Whether a merge by lines has left its conflict markers in the map.
+pub fn has_markers(map: &Map) -> bool {
+    map.damage().any(|(_, fault)| fault == Fault::ConflictStart)
+}
+
 /// The files of an unfinished merge that have been edited since Git left them.
 #[derive(Default)]
 pub struct Settled {
@@ -90,8 +95,7 @@ pub fn where_git_left_off(
         compare::merge(maps.each_ref(), &wish).result.map
     };
     let is_as_left = |map: &Map| {
-        let has_markers = map.damage().any(|(_, fault)| fault == Fault::ConflictStart);
-        has_markers
+        has_markers(map)
             || [&sides[1].map, &merged.map].iter().any(|it| it.has_same_bytes(map))
             || alone().has_same_bytes(map)
     };

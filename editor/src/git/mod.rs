@@ -20,7 +20,7 @@ use engine_core::Level;
 use engine_core::map::Map;
 use engine_core::store::{Part, Places};
 pub use history::{Found, History, Outcome, is_same_file};
-pub use left_off::{Settled, where_git_left_off};
+pub use left_off::{Settled, has_markers, where_git_left_off};
 pub use repository::{Form, Repository};
 pub use unmerged::{Unmerged, mark_settled};
 

@@ -136,9 +136,12 @@ impl Tree {
 
     /// If it has this blob under the same name in another folder, takes the files around it to have moved likewise.
     pub fn follow_move(&mut self, path: &str, id: &str) {
+        if self.files.contains_key(path) {
+            return;
+        }
         let name = Path::new(path).file_name();
         let found = self.files.iter().find(|(own, blob)| *blob == id && Path::new(own).file_name() == name);
-        let Some((own, _)) = found.filter(|_| !self.files.contains_key(path)) else { return };
+        let Some((own, _)) = found else { return };
         let [mut after, mut here] = [path, own].map(PathBuf::from);
         while after.file_name().is_some() && after.file_name() == here.file_name() {
             after.pop();

@@ -81,9 +81,9 @@ impl Pen {
             let row = situation.options.land.row(zone, points);
             Row { is_curved: row.is_curved || self.is_freehand, ..row }
         };
-        let (row, clicked) = (row_along(points.collect()), Spread::Along(row_along(self.points.clone())));
-        self.so_far =
-            situation.options.land.scatter(situation.document.level(), clicked).ok().filter(|_| self.points.len() > 1);
+        let row = row_along(points.collect());
+        let clicked = (self.points.len() > 1).then(|| Spread::Along(row_along(self.points.clone())));
+        self.so_far = clicked.and_then(|it| situation.options.land.scatter(situation.document.level(), it).ok());
         let line = row.line();
         let finely =
             line.windows(2).flat_map(|ends| (0..=8).map(move |step| ends[0].lerp(ends[1], f64::from(step) / 8.0)));

@@ -69,7 +69,7 @@ fn starts(level: &Level) -> impl Iterator<Item = (Walker, f64)> {
         let zone = first.or((!is_entered).then(|| &zones[own.start]))?;
         let footings = Start { zone: Some(zone.id()), ..Start::default() }.footings(level).ok()?;
         // With no marker, play starts on the nearest ground that has nothing on it or over it.
-        let solids: Vec<_> = Solid::all_of(level, zone).filter(|_| first.is_none()).collect();
+        let solids: Vec<_> = if first.is_none() { Solid::all_of(level, zone).collect() } else { Vec::new() };
         let is_in_the_open = |walker: &&Walker| solids.iter().all(|solid| !solid.is_at(walker.position()));
         let walker = footings.walkers.iter().find(is_in_the_open).or(footings.walkers.first())?.clone();
         let lift = footings.height.map_or(0.0, |height| height - walker.position().y);

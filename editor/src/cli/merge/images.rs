@@ -69,11 +69,11 @@ fn as_ground(history: &History, inputs: &Inputs<'_>) -> Result<Option<Merged<Ras
 }
 
 fn as_ground_of(history: &History, map: &Path, inputs: &Inputs<'_>) -> Result<Option<Merged<Raster>>> {
-    let Home { places, code_page } = Home::of(map, inputs.root, None);
     // The driver of a map that was renamed or deleted sees for itself whether merging by pixel is right.
     if !history.keeps_name(map, false) {
         return Ok(None);
     }
+    let Home { places, code_page } = Home::of(map, inputs.root, None);
     let sides = match history.sides_of_map(&places, code_page, None, Some(&inputs.file)) {
         Err(error) if matches!(error.downcast_ref(), Some(ReadError::NotAMap(_))) => return Ok(None),
         sides => sides?,

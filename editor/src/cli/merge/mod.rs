@@ -36,7 +36,6 @@ pub struct Arguments {
 }
 
 /// What a merge has to say.
-#[derive(Default)]
 struct Report {
     conflicts: Vec<Conflict>,
     notes: Vec<String>,
@@ -47,6 +46,10 @@ struct Report {
 impl Report {
     fn of<T>(Merged { conflicts, notes, .. }: Merged<T>) -> Self {
         Self { conflicts, notes, unwritten: Vec::new() }
+    }
+
+    fn is_clean(&self) -> bool {
+        self.conflicts.is_empty() && self.unwritten.is_empty()
     }
 }
 
@@ -82,7 +85,7 @@ fn merge(inputs: &Inputs<'_>) -> Result<Outcome> {
         }
     };
     tell(&report, inputs);
-    let is_clean = report.conflicts.is_empty() && report.unwritten.is_empty();
+    let is_clean = report.is_clean();
     if !is_clean && let Some(history) = &inputs.history {
         history.remember()?;
     }
@@ -107,7 +110,8 @@ fn merge_lines(inputs: &Inputs<'_>) -> Result<Outcome> {
     Ok(Outcome::well_if(is_clean))
 }
 
-fn tell(Report { conflicts, notes, unwritten }: &Report, inputs: &Inputs<'_>) {
+fn tell(report: &Report, inputs: &Inputs<'_>) {
+    let Report { conflicts, notes, unwritten } = report;
     let name = inputs.name.display();
     notes.iter().for_each(|note| say(format_args!("{name}: note: {note}")));
     conflicts.iter().for_each(|conflict| say(format_args!("{name}: conflict: {conflict}")));
@@ -118,7 +122,7 @@ fn tell(Report { conflicts, notes, unwritten }: &Report, inputs: &Inputs<'_>) {
     if lost > 0 {
         say(format_args!("{name}: ours was kept in {}", counted(lost, "conflict")));
     }
-    if inputs.is_driver && !(conflicts.is_empty() && unwritten.is_empty()) {
+    if inputs.is_driver && !report.is_clean() {
         say(format_args!("{name}: to finish the merge, open the map in the editor or run `map-tool resolve` on it"));
     }
 }

@@ -17,7 +17,7 @@ use super::{heights, image};
 use crate::compare::ground::{Content, Extent, Layer};
 use crate::compare::listing::zone_figure;
 use crate::compare::{Key, Subject};
-use crate::edit::{ImageRole, stamp_of};
+use crate::edit::{ImageRole, as_stamp, stamp_of};
 
 /// One image of one zone, in the three versions and in the result.
 pub struct MergedLayer {
@@ -232,7 +232,7 @@ impl Decider<'_> {
         if keeps_file && keeps_range && !is_unreadable && !is_at_hand {
             let mut stamps = [&ours.stamp, &theirs.stamp].map(|stamp| stamp.as_deref().unwrap_or_default());
             stamps.sort_unstable();
-            let stamp = format!("{:012x}", Fingerprint::of(stamps.join(" ").as_bytes()).0 >> 80);
+            let stamp = as_stamp(Fingerprint::of(stamps.join(" ").as_bytes()));
             return Layer { stamp: Some(stamp), content: Content::NotLoaded, ..ours.clone() };
         }
         let cause = versions.iter().find_map(Layer::why_unknown).unwrap_or_default();

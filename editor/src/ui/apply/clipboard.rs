@@ -30,7 +30,7 @@ impl Editor {
         };
         let end = move |editor: &mut Self, written| match written {
             Ok((text, count, warning)) => {
-                editor.notices.warn_of(Vec::from_iter(warning));
+                editor.notices.warn_of(warning);
                 editor.ctx.copy_text(text);
                 match removes {
                     true => editor.edit(editor.removal()),

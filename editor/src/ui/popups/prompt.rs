@@ -123,9 +123,7 @@ impl Prompt {
                 let text =
                     Fragment::write(document.level(), &document.selected_objects()).map_err(|it| it.to_string())?;
                 prefabs::save(document.level().assets.root(), answer, &text).map_err(|error| format!("{error:#}"))?;
-                editor
-                    .notices
-                    .warn_of(Vec::from_iter(Fragment::warning(document.level(), &document.selected_objects())));
+                editor.notices.warn_of(Fragment::warning(document.level(), &document.selected_objects()));
                 document.note_new_file();
                 editor.layout.reveal(Tab::Palette);
                 editor.panels.palette.reveal(answer);
