@@ -17,6 +17,7 @@ use engine_core::{Level, lfs, project, store};
 use rayon::prelude::*;
 
 use crate::edit::{Command, LandEdit, free_image_path};
+use crate::git;
 use crate::relocate::plain_stem;
 
 /// These hold a version control system's own copies of files, which nobody opens.
@@ -48,9 +49,17 @@ type OtherMap = (PathBuf, Option<BTreeSet<PathBuf>>);
 
 impl Saving<'_> {
     /// The edit that gives the map its own copy of each edited image that another map uses, and what to say of it.
+    ///
+    /// A copy of a map that Git merges gets its own of every image. Another branch, which does not have the copy,
+    /// would edit a shared one in place, and Git would merge that without calling the driver.
     pub fn own_copies(&self, level: &Level) -> Result<Option<(Command, String)>, Cancelled> {
         let edited = level.images.changed_from(self.saved);
         let mut at_risk: Vec<_> = edited.filter_map(|(path, image)| self.overwritten(level, path, image)).collect();
+        let is_copy_in_git =
+            self.origin.is_some_and(|origin| !origin.is_same_file(self.path)) && git::is_merged_by_object(self.path);
+        if is_copy_in_git {
+            at_risk = self.editable_images(level);
+        }
         if at_risk.is_empty() {
             return Ok(None);
         }
@@ -79,8 +88,8 @@ impl Saving<'_> {
         let is_known = others.iter().any(|(map, images)| map == other && images.is_some());
         let verb = if is_known { "uses" } else { "is still a Git LFS pointer and may use" };
         let other = other.file_name().unwrap_or_default().display();
-        let remark =
-            format!("{other} {verb} the same ground, so the edits went to new images, such as {}", copies[0].1);
+        let outcome = if is_copy_in_git { "this map got its own images" } else { "the edits went to new images" };
+        let remark = format!("{other} {verb} the same ground, so {outcome}, such as {}", copies[0].1);
         Ok(Some((Command::Land(LandEdit::CopyImages(copies)), remark)))
     }
 
@@ -96,6 +105,17 @@ impl Saving<'_> {
             Err(_) => was.is_some(),
         };
         would_change.then(|| Overwritten { written, file: file.real_or_given(), extension: image.extension() })
+    }
+
+    /// The images whose files an edit would overwrite. One that cannot be read cannot be copied, and stays shared.
+    fn editable_images<'a>(&self, level: &'a Level) -> Vec<Overwritten<'a>> {
+        let editable = |written: &'a str| {
+            let image = level.images.get(written).cloned().or_else(|| level.assets.lim_tex(written).ok())?;
+            let file = store::place_for(self.root, written).ok()?.real_or_given();
+            image.is_writable().then(|| Overwritten { written, file, extension: image.extension() })
+        };
+        let mut seen = BTreeSet::new();
+        level.map.terrain_images().filter_map(editable).filter(|image| seen.insert(image.file.clone())).collect()
     }
 
     /// A map is told by its content, whatever its name.

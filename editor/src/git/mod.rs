@@ -61,6 +61,17 @@ fn output_of(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
+/// Whether Git hands this file to our driver. It need not exist yet.
+pub fn is_merged_by_object(file: &Path) -> bool {
+    let attribute = || {
+        let file = std::path::absolute(file).ok()?;
+        run(file.parent()?, ["check-attr".as_ref(), "-z".as_ref(), "merge".as_ref(), "--".as_ref(), file.file_name()?])
+            .ok()
+    };
+    // Without Git, or outside a repository, nothing is ever merged.
+    attribute().is_some_and(|fields| fields.split(|byte| *byte == 0).nth(2) == Some(DRIVER.as_bytes()))
+}
+
 /// Merges into `ours` as Git does without a driver. False if there are conflicts.
 pub fn merge_lines([base, ours, theirs]: [&PathBuf; 3]) -> Result<bool> {
     let labels = ["-L", "ours", "-L", "base", "-L", "theirs", "--"];

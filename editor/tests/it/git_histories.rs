@@ -283,3 +283,18 @@ fn reverting_an_image_or_its_range_takes_back_both_and_the_stamp() {
         assert_close(height(driver.document().level(), [-16.0, -16.0]), 0.0, 0.01);
     }
 }
+
+#[test]
+fn a_copy_of_the_map_keeps_its_ground_when_another_branch_edits_the_original() {
+    let project = repository(|_| {});
+    commit(&project, &[hill(-8.0, 4.0)]);
+    diverge(&project, [&[], &[widen(), hill(-16.0, 10.0)]]);
+    project.write("script", "");
+    assert_eq!(run(&project, "edit yard.map script -o copy.map").code, 0);
+    must(&project, "add -A; commit -qm copy");
+
+    assert_close(height(&cleanly(&project, "merge -q theirs"), [-16.0, -16.0]), 10.0, 0.01);
+    let copy = engine_core::store::open(&project.folder.path().join("copy.map"), None).unwrap();
+    assert_close(height(&copy, [-16.0, -16.0]), 0.0, 0.01);
+    assert_close(height(&copy, [-8.0, -16.0]), 4.0, 0.01);
+}

@@ -8,6 +8,7 @@ use eframe::egui::{self, Event, Key, PointerButton, ViewportCommand, ViewportEve
 use crate::driver::Driver;
 use crate::support::{CTRL, Project, YARD, delete_the_well, forest, launch, open, yard};
 use crate::ui_recovery::records;
+use crate::ui_types::with_own_types;
 use crate::ui_unfinished::type_in_source;
 
 /// What eframe does in place of a frame. Gives what the program asks of its window.
@@ -156,4 +157,17 @@ fn a_flying_key_that_is_released_out_of_the_viewport_s_sight_is_not_held_afterwa
         driver.harness.run_steps(5);
         assert_eq!(eye(&driver), stood);
     }
+}
+
+#[test]
+fn closing_waits_for_what_was_typed_in_the_form_of_a_type() {
+    let (mut driver, _project) = with_own_types(YARD);
+    driver.right_click(driver.middle_of("Place well"));
+    driver.click("Edit the type…");
+    driver.fill("Type's category", "Water");
+    assert!(!step(&mut driver, &[ViewportEvent::Close]).contains(&ViewportCommand::Close));
+    driver.settle();
+    assert!(driver.shows("These changes would be lost"));
+    driver.click("Cancel");
+    assert!(step(&mut driver, &[ViewportEvent::Close]).contains(&ViewportCommand::Close));
 }

@@ -27,7 +27,7 @@ fn with_lamps(values: &str) -> String {
     text.replace("  [\\zoneobjects]", "    mesh lamp 'Models\\lamp.glb';\n  [\\zoneobjects]")
 }
 
-fn with_own_types(map: &str) -> (Driver, Project) {
+pub fn with_own_types(map: &str) -> (Driver, Project) {
     let project = Project::new(map);
     project.write("project.toml", TYPES);
     let launch = project.write("settings/settings.json", r#"{"own_file_chooser": true}"#);

@@ -128,7 +128,8 @@ fn copy_images(draft: &mut Draft<'_>, level: &Level, copies: &[(String, String)]
             renamed.filter_map(|(name, path)| Some((name.to_owned(), Some(vec![copy_of(path)?.1.clone()])))).collect();
         draft.change([(terrain.id, Change { properties, ..Change::default() })])?;
     }
-    let images = copies.iter().filter_map(|(old, new)| Some((new.clone(), level.images.get(old)?.clone()))).collect();
+    let pixels = |path: &str| level.images.get(path).cloned().or_else(|| level.assets.lim_tex(path).ok());
+    let images = copies.iter().filter_map(|(old, new)| Some((new.clone(), pixels(old)?))).collect();
     Ok(Outcome { label: "Give the map its own ground".to_owned(), images, ..Outcome::default() })
 }
 

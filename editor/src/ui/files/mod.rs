@@ -18,6 +18,7 @@ pub use saving::Traffic;
 use super::Editor;
 use super::dock::Tab;
 use super::notices::Tone;
+use super::popups::Popup;
 use crate::document::{Destination, Document, Home};
 use crate::edit::land::Grid;
 use crate::tools::Toolbox;
@@ -49,6 +50,12 @@ impl Editor {
     pub(super) fn leave(&mut self, ctx: &egui::Context, leaving: Leaving) {
         self.stop_playing(ctx);
         self.abandon_drag();
+        if let Some(Popup::Type(form)) = &mut self.popup
+            && form.has_changes()
+        {
+            form.trouble = "These changes would be lost. Apply or cancel them first".to_owned();
+            return;
+        }
         if self.holds_back(&leaving) {
             return;
         }

@@ -13,6 +13,7 @@ use crate::formula::Formula;
 use crate::ui::{Request, Requests, widgets};
 
 /// Its fields are text until it is accepted, so that half-typed values do no harm.
+#[derive(PartialEq)]
 pub struct TypeForm {
     old: ObjectType,
     name: String,
@@ -25,10 +26,11 @@ pub struct TypeForm {
     scale: String,
     clip: String,
     properties: Vec<PropertyRow>,
-    pub(super) trouble: String,
+    pub(in crate::ui) trouble: String,
     wants_model: bool,
 }
 
+#[derive(PartialEq)]
 struct PropertyRow {
     name: String,
     /// The name that it had when the form was opened, unless it is new.
@@ -63,6 +65,11 @@ impl TypeForm {
 
     pub fn set_model(&mut self, path: String, kind: MeshKind) {
         (self.model, self.is_animated) = (path, kind == MeshKind::Animated);
+    }
+
+    /// Whether anything has been typed or chosen that the type does not have.
+    pub fn has_changes(&self) -> bool {
+        *self != Self { trouble: self.trouble.clone(), ..Self::new(self.old.clone()) }
     }
 
     pub fn take_wish_for_model(&mut self) -> bool {
