@@ -9,12 +9,12 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use editor::document::{Document, Home};
-use editor::edit::land::{Effect, Stroke};
-use editor::edit::scatter::{Habitat, Mix, Scatter, Spread, Variety};
-use editor::edit::{Brush, Command, LandEdit, Trail};
-use engine_core::map::Name;
-use engine_core::{Level, store};
+use editor_edit::commands::land::{Effect, Stroke};
+use editor_edit::commands::scatter::{Habitat, Mix, Scatter, Spread, Variety};
+use editor_edit::commands::{Brush, Command, LandEdit, Trail};
+use editor_session::document::{Document, Home};
+use engine_level::{Level, store};
+use engine_map::Name;
 use glam::DVec2;
 
 const STEPS: u32 = 200;
@@ -24,7 +24,7 @@ fn main() -> Result<()> {
     let (folder, stock) = (tempfile::tempdir()?, Path::new(env!("CARGO_MANIFEST_DIR")).join("../assets/stock"));
     std::fs::write(folder.path().join("land.map"), "")?;
     let mut bare = store::open(&folder.path().join("land.map"), Some(&stock))?;
-    editor::script::run(
+    editor_session::script::run(
         &mut bare,
         r#"{"op": "add_grid", "columns": 2, "rows": 2, "size": 256, "cells": 512, "hills": 10}"#,
     )?;

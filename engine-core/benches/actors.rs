@@ -5,8 +5,8 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use engine_core::glam::{DQuat, DVec3};
-use engine_core::runtime::{Actor, ActorId, Component, ComponentId, Play, Pose, World};
+use engine_runtime::{Actor, ActorId, Component, ComponentId, Play, Pose, World};
+use glam::{DQuat, DVec3};
 
 const ACTORS: u32 = 10_000;
 const UPDATES: usize = 501;

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use engine_core::assets::Assets;
+use engine_assets::Assets;
 
 const RUNS: usize = 21;
 const ONCE: &str = "--once";

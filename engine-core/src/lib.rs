@@ -35,59 +35,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! What this documentation shows is stable. Whatever it does not show is for the editor alone, and may change.
+//! What this documentation shows is stable. The crates behind it, such as `engine-map`, are private and may change.
 //! The only other crates in the API are [`glam`], and with `host`, `egui` and `wgpu`. Use the re-exported ones.
 
 #![warn(missing_docs)]
 
-// Each module uses only those above it.
-#[doc(hidden)]
-pub mod fingerprint;
-
-#[doc(hidden)]
-pub mod lfs;
-
-#[doc(hidden)]
-pub mod meter;
-
-#[doc(hidden)]
-pub mod real_path;
-
-pub mod space;
-
-#[doc(hidden)]
-pub mod syntax;
-
-pub mod map;
-
-pub mod project;
-
 pub mod assets;
-
-#[doc(hidden)]
-pub mod terrain;
-
-#[doc(hidden)]
-pub mod images;
-
-mod level;
-
-pub mod store;
-
-#[doc(hidden)]
-pub mod scene;
-
-pub mod runtime;
-
-#[cfg(feature = "render")]
-#[doc(hidden)]
-pub mod render;
-
 #[cfg(feature = "host")]
 pub mod host;
+pub mod map;
+pub mod project;
+pub mod runtime;
+pub mod space;
+pub mod store;
 
+pub use engine_level::Level;
 pub use glam;
-pub use level::Level;
 
 #[cfg(all(doctest, feature = "host"))]
 #[doc = include_str!("../../docs/games.md")]

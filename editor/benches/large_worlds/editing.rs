@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use editor::document::{Choose, Document, Search};
-use editor::edit::{Command, Motion};
-use editor::settings::SettingsFolder;
-use editor::ui::{Editor, Launch};
+use editor_edit::commands::{Command, Motion};
+use editor_session::document::{Choose, Document, Search};
+use editor_session::settings::SettingsFolder;
+use editor_ui::{Editor, Launch};
 use eframe::egui::{Event, Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use engine_core::map::ObjectId;
-use engine_core::space::Ray;
+use engine_base::space::Ray;
+use engine_map::ObjectId;
 use glam::DVec3;
 
 use crate::report::{Cell, heading, median, row, time, timed};
@@ -116,7 +116,13 @@ fn large_work(document: &mut Document, step: usize) -> Result<[f64; 4]> {
 
 /// From Ctrl+A to the end of the frame that shows it, less drawing the viewport, and then a frame that does not draw it.
 fn interface(map: &Path) -> Result<[f64; 2]> {
-    let launch = Launch { map: Some(map.to_owned()), root: None, settings: SettingsFolder(None), safekeeping: None };
+    let launch = Launch {
+        map: Some(map.to_owned()),
+        root: None,
+        settings: SettingsFolder(None),
+        safekeeping: None,
+        manual: Default::default(),
+    };
     let (builder, device) =
         (Harness::builder().with_accessibility_check(false).with_size([1920.0, 1080.0]), std::cell::OnceCell::new());
     let mut harness = builder.wgpu().build_eframe(|it| {

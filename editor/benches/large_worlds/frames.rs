@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use engine_core::render::{Content, Gpu, Quality, Renderer, Target, View};
-use engine_core::scene::{Batch, Camera, Placed, Scene, bounds_of};
+use engine_level::scene::{Batch, Camera, Placed, Scene, bounds_of};
+use engine_level::store;
+use engine_render::{Content, Gpu, Quality, Renderer, Target, View};
 use glam::DVec3;
 use image::RgbaImage;
 
@@ -47,7 +48,7 @@ fn frame_time(worlds: &Worlds, map: &Path, view: &[&str], frames: u32) -> Result
 }
 
 fn compare_pictures(map: &Path, gpu: Gpu) -> Result<()> {
-    let all: Vec<_> = Scene::of(&editor::cli::open(map, None)?).placed().collect();
+    let all: Vec<_> = Scene::of(&store::open(map, None)?).placed().collect();
     let (target, mut renderer) = (Target::new(&gpu, [1280, 720], Quality::Low)?, Renderer::new(gpu.clone()));
     let mut draw = |camera, placed: &[Placed], lod| -> Result<(RgbaImage, usize)> {
         let stats =
@@ -96,7 +97,7 @@ fn within(all: &[Placed], eye: DVec3, distance: f64) -> Vec<Placed> {
     let cut = |placed: &Placed| {
         let Batch { shapes, instances, ground: None, .. } = &*placed.batch else { return placed.clone() };
         let place =
-            |it: &engine_core::scene::Instance| placed.matrix.transform_point3(it.matrix.translation.as_dvec3());
+            |it: &engine_level::scene::Instance| placed.matrix.transform_point3(it.matrix.translation.as_dvec3());
         let near = instances.iter().filter(|it| place(it).distance(eye) < distance).copied().collect();
         Placed { batch: Arc::new(Batch::new(shapes.clone(), near)), ..*placed }
     };

@@ -16,6 +16,8 @@ mod worlds;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use engine_level::store;
+
 use worlds::Worlds;
 
 /// This program runs itself with this flag and a map, to time a process that does nothing but open it.
@@ -30,10 +32,13 @@ struct Godot {
     frame: f64,
 }
 
+// The programs take their allocator from this crate, and so must what measures them.
+use editor_app as _;
+
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
     match &arguments[..] {
-        [flag, map] if flag == JUST_OPEN => return editor::cli::open(Path::new(map), None).map(drop),
+        [flag, map] if flag == JUST_OPEN => return Ok(store::open(Path::new(map), None).map(drop)?),
         [flag, program, rest @ ..] if flag == COST_OF => return programs::print_cost(program, rest),
         _ => {}
     }

@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use engine_level::store;
 use serde_json::json;
 use wait4::Wait4;
 
@@ -115,7 +116,7 @@ fn measure(worlds: &Worlds, map: &Path, godot: Option<f64>) -> Result<[Cell; 9]>
 
 /// A script of 1,000 moves, new properties, removals and additions all over the map. The two sides share no object.
 fn changes(map: &Path, side: usize) -> Result<String> {
-    let (level, mut chance) = (editor::cli::open(map, None)?, fastrand::Rng::with_seed(side as u64));
+    let (level, mut chance) = (store::open(map, None)?, fastrand::Rng::with_seed(side as u64));
     let zones = level.map.zones();
     let place = |_| {
         let zone = chance.usize(..zones.len());

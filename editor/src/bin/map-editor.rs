@@ -2,9 +2,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use editor::program;
-use editor::settings::SettingsFolder;
-use editor::ui::Launch;
+use editor_app::manual::Manual;
+use editor_app::program;
+use editor_session::settings::SettingsFolder;
+use editor_ui::Launch;
+use include_dir::{Dir, include_dir};
+
+// Cargo watches each file that is embedded. A new page or picture is linked from an old page, so it is noticed too.
+static README: &[u8] = include_bytes!("../../../README.md");
+static DOCS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../docs");
 
 /// Edits zone-based outdoor worlds in the tagged map format.
 #[derive(Parser)]
@@ -19,7 +25,12 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let Arguments { map, root } = program::start("error");
-    let launch =
-        Launch { map, root, settings: SettingsFolder::of_user(), safekeeping: editor::keeping::users_folder() };
-    editor::ui::run(launch).map_or_else(|error| program::fail("map-editor", error), |()| ExitCode::SUCCESS)
+    let launch = Launch {
+        map,
+        root,
+        settings: SettingsFolder::of_user(),
+        safekeeping: editor_session::keeping::users_folder(),
+        manual: Manual::embedded(README, &DOCS),
+    };
+    editor_ui::run(launch).map_or_else(|error| program::fail("map-editor", error), |()| ExitCode::SUCCESS)
 }

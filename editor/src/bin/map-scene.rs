@@ -1,14 +1,10 @@
-//! The play-test. It uses engine-core alone, as a game would.
-
-#[path = "../program.rs"]
-mod program;
-#[path = "../sample.rs"]
-mod sample;
+//! The play-test. Of the engine it uses only `engine_core`, as a game would.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use editor_app::{program, sample};
 use engine_core::glam::DVec2;
 use engine_core::host::{self, Game, Launch, Session, egui};
 
@@ -65,7 +61,7 @@ impl Game for Scene {
 }
 
 fn main() -> ExitCode {
-    let (Arguments { map, zone, at, root }, mut launch) = (program::start("error,engine_core=warn"), Launch::default());
+    let (Arguments { map, zone, at, root }, mut launch) = (program::start("error,engine=warn"), Launch::default());
     (launch.map, launch.zone, launch.at, launch.root) = (map, zone, at, root);
     host::run(Scene { sample: None }, launch)
         .map_or_else(|error| program::fail("map-scene", error), |()| ExitCode::SUCCESS)

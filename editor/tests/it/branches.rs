@@ -1,7 +1,7 @@
 //! A project in a real Git repository, with the branches `ours` and `theirs`.
 
-use editor::compare::Version;
-use engine_core::Level;
+use editor_versioning::compare::Version;
+use engine_level::Level;
 use serde_json::Value;
 
 use crate::command_line::{edit, run};

@@ -1,7 +1,7 @@
 //! Levels of detail must leave the picture as it was.
 
-use engine_core::render::{Content, Gpu, Quality, Renderer, Stats, Target, View};
-use engine_core::scene::{Camera, Placed, Scene};
+use engine_level::scene::{Camera, Placed, Scene};
+use engine_render::{Content, Gpu, Quality, Renderer, Stats, Target, View};
 use glam::DVec3;
 use image::RgbaImage;
 

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use editor::document::Document;
-use editor::settings::SettingsFolder;
-use editor::ui::{Editor, Launch, Rescued};
+use editor_session::document::Document;
+use editor_session::settings::SettingsFolder;
+use editor_ui::{Editor, Launch, Rescued};
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use engine_core::space::Transform;
+use engine_base::space::Transform;
 use glam::DVec3;
 use image::RgbaImage;
 
@@ -59,6 +59,7 @@ impl Driver {
             root: None,
             settings: SettingsFolder(settings.map(Path::to_owned)),
             safekeeping: settings.map(|it| it.join("kept")),
+            manual: crate::manual::as_in_repository(),
         };
         // egui_dock's splitters have no names.
         let builder = Harness::builder().with_accessibility_check(false).with_size(size).with_render_cursor(false);

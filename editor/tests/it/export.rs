@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use editor::edit::land::heightmap;
-use editor::edit::{Command, LandEdit};
-use editor::export::{Export, Scope};
-use engine_core::runtime::{Play, Start};
-use engine_core::{Level, store};
+use editor_edit::commands::land::heightmap;
+use editor_edit::commands::{Command, LandEdit};
+use editor_exchange::export::{Export, Scope};
+use engine_level::{Level, store};
+use engine_runtime::{Play, Start};
 use serde_json::json;
 
 use crate::land_pictures::{Easel, above};
@@ -52,7 +52,7 @@ fn sculpted_ground_and_gltf_become_x_and_look_and_walk_the_same() {
     let mut start = Start::default();
     (start.at, start.yaw) = (Some([-30.0, -21.0].into()), 1.0);
     let mut plays = [&level, &old].map(|level| Play::start(level.clone(), start).unwrap());
-    let mut input = engine_core::runtime::Input::default();
+    let mut input = engine_runtime::Input::default();
     input.movement = glam::DVec2::Y;
     for _ in 0..140 {
         plays.iter_mut().for_each(|play| play.update(&input, 0.1));
@@ -81,16 +81,13 @@ fn a_map_of_2008_comes_out_with_the_same_objects_and_locations() {
     assert_eq!(old.map.locations().all().len(), level.map.locations().all().len());
 }
 
-pub fn glb_of(level: &Level, scope: Scope) -> (serde_json::Value, engine_core::assets::Model) {
+pub fn glb_of(level: &Level, scope: Scope) -> (serde_json::Value, engine_assets::Model) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("world.glb");
     Export::Glb(scope).prepare(level, None, &path).unwrap().write().unwrap();
     let bytes = std::fs::read(&path).unwrap();
     let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
-    (
-        serde_json::from_slice(&bytes[20..20 + length]).unwrap(),
-        engine_core::assets::Assets::read_model_file(&path).unwrap(),
-    )
+    (serde_json::from_slice(&bytes[20..20 + length]).unwrap(), engine_assets::Assets::read_model_file(&path).unwrap())
 }
 
 #[test]
@@ -137,7 +134,7 @@ fn a_picture_from_above_has_z_at_its_top_and_no_seams_between_its_tiles() {
         &[json!({"op": "remove_zone", "zone": 2}), json!({"op": "add", "type": "barn", "at": [22, -22]})],
     );
     let draw = |side| {
-        editor::export::picture::draw(&level, &Scope::World, [side; 2], engine_core::render::Quality::Low).unwrap().0
+        editor_exchange::export::picture::draw(&level, &Scope::World, [side; 2], engine_render::Quality::Low).unwrap().0
     };
     let (small, large) = (draw(240), image::imageops::thumbnail(&draw(2400), 240, 240));
     assert_eq!([(60, 60), (180, 60), (60, 180), (239, 239)].map(|(x, y)| small.get_pixel(x, y)[3]), [0, 255, 255, 255]);

@@ -3,8 +3,8 @@
 use eframe::egui::{self, Key};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use engine_core::host::{Frame, Game, GameWindow, Launch, Session, wgpu};
-use engine_core::runtime::{Event, Input, Play};
+use engine_host::{Frame, Game, GameWindow, Launch, Session, wgpu};
+use engine_runtime::{Event, Input, Play};
 
 use crate::support::{Project, yard_with};
 

@@ -94,7 +94,7 @@ fn a_project_that_one_side_moved_to_another_folder_keeps_its_images() {
     std::fs::create_dir(project.folder.path().join("game")).unwrap();
     must(&project, "mv yard.map project.toml Models 0.png 1.png 2.png 3.png game; commit -qm move");
     assert!(git(&project, "merge theirs").0 || run(&project, "resolve game/yard.map").code == 0);
-    let level = engine_core::store::open(&project.folder.path().join("game/yard.map"), None).unwrap();
+    let level = engine_level::store::open(&project.folder.path().join("game/yard.map"), None).unwrap();
     assert_close(height(&level, [-16.0, -16.0]), 10.0, 0.01);
     assert_close(level.map.zones()[0].object(2).unwrap().transform().pos.y, 10.0, 0.01);
 }
@@ -118,7 +118,7 @@ fn a_map_that_one_side_renamed_does_not_get_heights_from_the_wrong_range() {
     must(&project, "mv yard.map court.map; commit -qm rename");
     stops(&project, "merge theirs");
     assert_eq!(run(&project, "resolve court.map --theirs").code, 0);
-    let level = engine_core::store::open(&project.folder.path().join("court.map"), None).unwrap();
+    let level = engine_level::store::open(&project.folder.path().join("court.map"), None).unwrap();
     assert_close(height(&level, [-16.0, -16.0]), 10.0, 0.01);
 }
 
@@ -134,7 +134,7 @@ fn maps_and_images_in_git_lfs_merge_and_stay_there() {
         assert_close(height(&level, [-16.0, -16.0]) + height(&level, [-8.0, -16.0]), 15.0, 0.02);
         assert_eq!(["Title", "Loot"].map(|name| property(&project, name)), ["ours", "gold"]);
         for file in ["yard.map", "0.png"] {
-            assert!(engine_core::lfs::is_pointer(git(&project, &format!("show HEAD:{file}")).1.as_bytes()));
+            assert!(engine_base::lfs::is_pointer(git(&project, &format!("show HEAD:{file}")).1.as_bytes()));
         }
     }
 }
@@ -294,7 +294,7 @@ fn a_copy_of_the_map_keeps_its_ground_when_another_branch_edits_the_original() {
     must(&project, "add -A; commit -qm copy");
 
     assert_close(height(&cleanly(&project, "merge -q theirs"), [-16.0, -16.0]), 10.0, 0.01);
-    let copy = engine_core::store::open(&project.folder.path().join("copy.map"), None).unwrap();
+    let copy = engine_level::store::open(&project.folder.path().join("copy.map"), None).unwrap();
     assert_close(height(&copy, [-16.0, -16.0]), 0.0, 0.01);
     assert_close(height(&copy, [-8.0, -16.0]), 4.0, 0.01);
 }

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use editor::script::{Files, run_with};
-use engine_core::Level;
-use engine_core::real_path::RealPath;
+use editor_session::script::{Files, run_with};
+use engine_base::real_path::RealPath;
+use engine_level::Level;
 use image::RgbaImage;
 use serde_json::{Value, json};
 

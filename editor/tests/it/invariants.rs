@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use editor::check::check;
-use editor::document::{Document, Home};
-use editor::edit::{Command, Fragment, Motion, NewObject};
-use engine_core::assets::{Assets, Patience};
-use engine_core::map::{Change, Locator, Map, ObjectId};
-use engine_core::runtime::{Input, Play, Start};
-use engine_core::scene::Scene;
-use engine_core::space::Transform;
-use engine_core::syntax::splice::Splice;
-use engine_core::{Level, store};
+use editor_edit::check::check;
+use editor_edit::commands::{Command, Fragment, Motion, NewObject};
+use editor_session::document::{Document, Home};
+use engine_assets::{Assets, Patience};
+use engine_base::space::Transform;
+use engine_level::scene::Scene;
+use engine_level::{Level, store};
+use engine_map::syntax::splice::Splice;
+use engine_map::{Change, Locator, Map, ObjectId};
+use engine_runtime::{Input, Play, Start};
 use glam::{DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -268,7 +268,7 @@ fn one_edit_visits_one_page() {
     document.undo();
     catch_up(&mut document);
     let (steps, visitors) = (2, ["the scene", "the checks"].len());
-    assert_eq!(document.objects_visited() - before, steps * visitors * engine_core::syntax::reader::OBJECTS_PER_PAGE);
+    assert_eq!(document.objects_visited() - before, steps * visitors * engine_map::syntax::reader::OBJECTS_PER_PAGE);
 }
 
 #[test]

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use editor::document::{Document, Home, TakenIn};
-use editor::edit::land::{Effect, Stroke};
-use editor::edit::{Brush, Command, LandEdit, Trail};
-use engine_core::assets::Patience;
-use engine_core::runtime::{Play, Start, reach};
-use engine_core::space::Ray;
-use engine_core::terrain::paint;
-use engine_core::{Level, store};
+use editor_edit::commands::land::{Effect, Stroke};
+use editor_edit::commands::{Brush, Command, LandEdit, Trail};
+use editor_session::document::{Document, Home, TakenIn};
+use engine_assets::Patience;
+use engine_base::space::Ray;
+use engine_level::terrain::paint;
+use engine_level::{Level, store};
+use engine_runtime::{Play, Start, reach};
 use glam::{DVec2, DVec3, UVec2};
 use image::ColorType;
 use serde_json::{Value, json};
@@ -156,7 +156,7 @@ fn the_picked_ground_the_walker_and_drop_to_ground_agree() {
     let (dropped, mut start) = (level.map.zones()[3].object(1).unwrap().world_transform().pos, Start::default());
     start.at = Some(DVec2::new(dropped.x, dropped.z));
     let ray = Ray { origin: dropped.with_y(50.0), direction: DVec3::NEG_Y };
-    assert_close(engine_core::scene::Scene::of(&level).pick_ground(&ray).unwrap().point.y, dropped.y, 0.001);
+    assert_close(engine_level::scene::Scene::of(&level).pick_ground(&ray).unwrap().point.y, dropped.y, 0.001);
     assert_close(Play::start(level, start).unwrap().position().y, dropped.y, 0.001);
     assert!(dropped.y.abs() > 0.05);
 }
@@ -205,7 +205,7 @@ fn a_heightmap_goes_out_and_comes_back_over_a_block_of_zones() {
     let grid =
         |hills| json!({"op": "add_grid", "columns": 3, "rows": 2, "size": 32, "cells": 16, "hills": hills, "seed": 4});
     let hilly = edited(&project, &[grid(12)]);
-    let export = editor::export::Export::Heightmap {
+    let export = editor_exchange::export::Export::Heightmap {
         zones: hilly.map.zones().iter().map(|it| it.id()).collect(),
         range: [-5.0, 70.0],
     };
@@ -296,8 +296,10 @@ fn the_sample_s_script_still_makes_the_sample() {
     let (project, sample) = (Project::new(""), store::open(&in_repository("samples/valley/valley.map"), None).unwrap());
     let mut level = project.level();
     level.name_images_for(&project.map.with_file_name("valley.map"));
-    let warnings =
-        editor::script::run(&mut level, &std::fs::read_to_string(in_repository("samples/valley.jsonl")).unwrap());
+    let warnings = editor_session::script::run(
+        &mut level,
+        &std::fs::read_to_string(in_repository("samples/valley.jsonl")).unwrap(),
+    );
     assert!(
         warnings == Ok(Vec::new()) && text_of(&level) == text_of(&sample) && lim_texes(&level) == lim_texes(&sample)
     );

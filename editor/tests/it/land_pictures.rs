@@ -1,9 +1,9 @@
 //! What the renderer makes of sculpted ground.
 
-use engine_core::Level;
-use engine_core::assets::Patience;
-use engine_core::render::{Content, Gpu, Quality, Renderer, Stats, Target, View};
-use engine_core::scene::{Camera, Scene};
+use engine_assets::Patience;
+use engine_level::Level;
+use engine_level::scene::{Camera, Scene};
+use engine_render::{Content, Gpu, Quality, Renderer, Stats, Target, View};
 use glam::{DVec2, DVec3};
 use image::RgbaImage;
 use serde_json::json;

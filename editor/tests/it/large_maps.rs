@@ -1,13 +1,13 @@
 //! What only comes into play where a zone has many pages and cells.
 
-use editor::compare::{self, Verb, Version, Wish};
-use editor::document::{Choose, Document, Search, Veil};
-use editor::edit::{Command, Motion};
-use engine_core::assets::Patience;
-use engine_core::map::{Change, Map, ObjectId};
-use engine_core::meter::Meter;
-use engine_core::scene::{Marks, Scene};
-use engine_core::space::Ray;
+use editor_edit::commands::{Command, Motion};
+use editor_session::document::{Choose, Document, Search, Veil};
+use editor_versioning::compare::{self, Verb, Version, Wish};
+use engine_assets::Patience;
+use engine_base::progress::Meter;
+use engine_base::space::Ray;
+use engine_level::scene::{Marks, Scene};
+use engine_map::{Change, Map, ObjectId};
 use glam::DVec3;
 
 use crate::support::{Project, catch_up, drawn, forest, text_of};
@@ -70,15 +70,15 @@ fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
             values(&level.map) == values(&Map::read(level.map.to_bytes()).unwrap()),
             "the values after step {step}"
         );
-        let problems = editor::check::locate(level, document.problems());
+        let problems = editor_edit::check::locate(level, document.problems());
         assert_eq!(
             (document.tally(None).warnings, &problems),
-            (problems.len(), &editor::check::check(level, Patience::Wait))
+            (problems.len(), &editor_edit::check::check(level, Patience::Wait))
         );
         let zone = &level.map.zones()[0];
         for (text, kept) in &mut searches {
             let search = Search::of(zone, text, kept.take());
-            let holds = |object: &engine_core::map::Object<'_>| {
+            let holds = |object: &engine_map::Object<'_>| {
                 let by_value = object.property("Title").is_some_and(|it| it[0].contains(*text));
                 object.type_name().as_str().contains(*text) || by_value || object.index().to_string() == *text
             };
@@ -144,7 +144,7 @@ fn changes_far_apart_in_a_large_zone_merge_as_if_made_in_turn() {
 #[test]
 fn a_file_of_nothing_but_errors_lists_the_first_and_counts_the_rest() {
     let project = Project::new(&forest(1, 0).replace("[\\zone ", &("oops\n".repeat(10_500) + "[\\zone ")));
-    let mut problems = editor::check::check(&project.level(), Patience::Wait);
+    let mut problems = editor_edit::check::check(&project.level(), Patience::Wait);
     problems.retain(|it| it.problem.code == "syntax");
     let last = problems.last().unwrap();
     assert_eq!((problems.len(), last.line - problems[0].line), (10_001, 10_000));
@@ -205,6 +205,6 @@ fn many_links_are_mended_in_one_step() {
     let project = Project::new(&broken);
     let mut document = open(&project);
     let one_way = document.problems().filter(|it| it.code == "one-way-link");
-    document.execute(&editor::check::fix_all(one_way, document.level()).unwrap()).unwrap();
+    document.execute(&editor_edit::check::fix_all(one_way, document.level()).unwrap()).unwrap();
     assert_eq!((text_of(document.level()), document.history().undo_label()), (whole, Some("Fix 29 problems")));
 }

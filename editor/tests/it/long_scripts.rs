@@ -1,6 +1,6 @@
 //! A script defers its type edits and gathers its new objects, which must not change what it builds.
 
-use engine_core::Level;
+use engine_level::Level;
 use serde_json::{Value, json};
 
 use crate::support::{Project, YARD, text_of};
@@ -40,7 +40,7 @@ fn a_script_builds_what_its_lines_build_one_at_a_time_and_undoes_them_one_at_a_t
         let (mut chance, mut level) = (fastrand::Rng::with_seed(seed), start.level());
         let (mut ops, mut states) = (Vec::new(), vec![outcome(&level)]);
         for op in (0..30).map(|_| random_op(&mut chance)) {
-            match editor::script::run(&mut level, &op.to_string()) {
+            match editor_session::script::run(&mut level, &op.to_string()) {
                 Ok(_) => ops.push(op),
                 Err(alone) => {
                     let script: String = ops
@@ -48,7 +48,7 @@ fn a_script_builds_what_its_lines_build_one_at_a_time_and_undoes_them_one_at_a_t
                         .chain([&op, &ops.last().cloned().unwrap_or_default()])
                         .map(|it| format!("{it}\n"))
                         .collect();
-                    let together = editor::script::run(&mut start.level(), &script).unwrap_err();
+                    let together = editor_session::script::run(&mut start.level(), &script).unwrap_err();
                     assert_eq!((together.line, together.message), (ops.len() + 1, alone.message), "seed {seed}");
                 }
             }

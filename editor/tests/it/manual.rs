@@ -2,16 +2,19 @@
 //! leave nothing out.
 
 use std::fs;
-#[cfg(target_os = "linux")]
-use std::path::Path;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use editor::ui::actions::{Action, shortcut_text};
-use engine_core::map::Map;
-use engine_core::project::Project;
+use editor_app::manual::Manual;
+use editor_ui::actions::{Action, shortcut_text};
+use engine_map::Map;
+use engine_map::project::Project;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use crate::support::in_repository;
+
+#[cfg(target_os = "linux")]
+use std::path::Path;
 
 /// With this variable set, the tests write the manual's pictures and its list of keys instead of only checking them.
 pub fn is_retaking() -> bool {
@@ -47,7 +50,7 @@ impl Page {
                 Event::Start(Tag::Heading { .. }) => inner.clear(),
                 Event::Text(more) | Event::Code(more) => inner += &more,
                 Event::End(TagEnd::CodeBlock) => page.blocks.push((std::mem::take(&mut kind), inner.clone())),
-                Event::End(TagEnd::Heading(_)) => page.anchors.push(editor::manual::anchor(&inner)),
+                Event::End(TagEnd::Heading(_)) => page.anchors.push(editor_app::manual::anchor(&inner)),
                 _ => {}
             }
         }
@@ -135,12 +138,12 @@ fn its_examples_are_read_without_a_mistake() {
                 "properties" => {
                     assert_reads(&format!("[zone 0\\] [nanoterra\\] Pos = 0; 0; 0;\n{text}[\\nanoterra] [\\zone 0]"))
                 }
-                "prefab" => assert_eq!(editor::edit::Fragment::parse(text).unwrap().objects().len(), 1),
+                "prefab" => assert_eq!(editor_edit::commands::Fragment::parse(text).unwrap().objects().len(), 1),
                 "toml" => assert_eq!(Project::parse(text).mistakes, [], "{text}"),
                 "jsonl" => {
                     let mut level =
-                        engine_core::store::open(&in_repository("samples/valley/valley.map"), None).unwrap();
-                    assert_eq!(editor::script::run(&mut level, text), Ok(Vec::new()));
+                        engine_level::store::open(&in_repository("samples/valley/valley.map"), None).unwrap();
+                    assert_eq!(editor_session::script::run(&mut level, text), Ok(Vec::new()));
                 }
                 // They are doctests of engine-core.
                 "rust" | "rust,no_run" => assert!(path.ends_with("games.md")),
@@ -176,9 +179,9 @@ fn it_names_every_command_op_problem_and_setting() {
         assert_eq!(names.iter().find(|name| !is_named(name)), None, "in {page}.md");
     };
     assert_names("command-line", "### ", crate::programs::subcommands());
-    assert_names("command-line", "`", editor::script::ops().map(str::to_owned).collect());
-    assert_names("format", "`", editor::check::codes().map(str::to_owned).collect());
-    let settings = serde_json::to_value(editor::settings::Settings::default()).unwrap();
+    assert_names("command-line", "`", editor_session::script::ops().map(str::to_owned).collect());
+    assert_names("format", "`", editor_edit::check::codes().map(str::to_owned).collect());
+    let settings = serde_json::to_value(editor_session::settings::Settings::default()).unwrap();
     assert_names("editor", "`", settings.as_object().unwrap().keys().cloned().collect());
 }
 
@@ -197,6 +200,18 @@ fn its_list_of_keys_is_the_editor_s() {
         fs::write(in_repository("docs/keys.md"), &text).unwrap();
     }
     assert_eq!(Page::named("keys").text.replace("\r\n", "\n"), text, "set RETAKE_MANUAL to write it");
+}
+
+/// The manual as `map-editor` embeds it. It is read when the tests run, so that a change to a page does not rebuild them.
+pub fn as_in_repository() -> Manual {
+    static MANUAL: LazyLock<Manual> = LazyLock::new(|| {
+        let root = in_repository("");
+        let in_docs = ["docs", "docs/images"].into_iter().flat_map(|folder| root.join(folder).read_dir().unwrap());
+        let paths = in_docs.map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
+        let read = |path: PathBuf| (path.strip_prefix(&root).unwrap().to_owned(), &*fs::read(&path).unwrap().leak());
+        Manual { files: paths.filter(|path| path.is_file()).map(read).collect() }
+    });
+    MANUAL.clone()
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Merges through real Git in which one side's edit changes what the other side's means.
 
-use engine_core::Level;
-use engine_core::map::Object;
-use engine_core::runtime::destination;
+use engine_level::Level;
+use engine_map::Object;
+use engine_runtime::destination;
 use serde_json::{Value, json};
 
 use crate::branches::{cleanly, commit, diverge, git, must, resolved, set_up, stops};
@@ -176,7 +176,7 @@ fn an_object_that_was_aligned_to_a_slope_leans_with_the_other_side_s_hill() {
     let build = [place("rock", [-14.0, -16.0]), json!({"op": "align_to_slope", "zone": 0, "index": 1})];
     let level = cleanly(&branches(&[hill(MIDDLE, 1.0)], [&build, &[hill(MIDDLE, 3.0)]]), "merge theirs");
     let rock = of_type(&level, "rock")[0].transform();
-    let ground = level.ground(&level.map.zones()[0], engine_core::assets::Patience::Wait).unwrap();
+    let ground = level.ground(&level.map.zones()[0], engine_assets::Patience::Wait).unwrap();
     let up = level.project.rotation_order.rotation(rock.rotate) * glam::DVec3::Y;
     assert!(up.y < 0.8 && up.angle_between(ground.up(glam::DVec2::new(2.0, 0.0)).unwrap()) < 0.01, "{up}");
 }
@@ -187,7 +187,7 @@ fn both_sides_first_paint_on_a_zone_is_kept() {
     let level = cleanly(&branches(&[], [&paint(MIDDLE, "road"), &paint(ASIDE, "snow")]), "merge theirs");
     let image = level.images.get(level.map.zones()[0].terrain().unwrap().ground_tex.as_ref().unwrap()).unwrap();
     let [middle, aside] = [0.5, 6.0 / 32.0].map(|place| image.nearest(glam::DVec2::splat(place)));
-    let unpainted = engine_core::terrain::paint::UNPAINTED;
+    let unpainted = engine_level::terrain::paint::UNPAINTED;
     assert!(middle != aside && middle != unpainted && aside != unpainted);
 }
 
@@ -256,7 +256,7 @@ fn new_grids_far_apart_or_in_two_maps_have_images_of_their_own() {
     }
     cleanly(&project, "merge theirs");
     for (name, wanted) in [("theirs.map", 3.0), ("ours.map", 7.0)] {
-        let level = engine_core::store::open(&project.folder.path().join(name), None).unwrap();
+        let level = engine_level::store::open(&project.folder.path().join(name), None).unwrap();
         assert_close(height(&level, [0.0; 2]), wanted, 0.01);
     }
 }

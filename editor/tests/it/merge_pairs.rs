@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use editor::compare::{self, Key, Subject, Version, Wish};
-use engine_core::Level;
-use engine_core::map::{Map, Object, ObjectId};
+use editor_versioning::compare::{self, Key, Subject, Version, Wish};
+use engine_level::Level;
+use engine_map::{Map, Object, ObjectId};
 use fastrand::Rng;
 use serde_json::{Value, json};
 

@@ -5,13 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use editor::compare::{self, Version, Wish};
-use engine_core::Level;
-use engine_core::assets::Patience;
-use engine_core::map::Zone;
-use engine_core::project::Project as Settings;
-use engine_core::runtime::destination;
-use engine_core::terrain::paint;
+use editor_versioning::compare::{self, Version, Wish};
+use engine_assets::Patience;
+use engine_level::Level;
+use engine_level::terrain::paint;
+use engine_map::Zone;
+use engine_map::project::Project as Settings;
+use engine_runtime::destination;
 use fastrand::Rng;
 use glam::{DVec2, Vec3Swizzles};
 use serde_json::{Value, json};
@@ -154,7 +154,9 @@ fn random_side(random: &mut Rng, base: &Level) -> (Vec<Value>, Level) {
         let places = |level: &Level| level.map.zones().iter().map(|zone| place_of(zone)).collect::<BTreeSet<_>>();
         // The oracle would take a new zone for one that lay in its place before.
         let is_reborn = |next: &Level| places(next).difference(&places(&level)).any(|it| places(base).contains(it));
-        if editor::script::run(&mut next, &op.to_string()).is_ok() && !next.map.zones().is_empty() && !is_reborn(&next)
+        if editor_session::script::run(&mut next, &op.to_string()).is_ok()
+            && !next.map.zones().is_empty()
+            && !is_reborn(&next)
         {
             ops.push(op);
             level = next;

@@ -1,10 +1,10 @@
 //! Diffs, merges and reverts of maps, images and `project.toml`.
 
-use editor::compare::{self, Merged, Version, Wish};
-use engine_core::Level;
-use engine_core::assets::Raster;
-use engine_core::map::Map;
-use engine_core::terrain::paint::UNPAINTED;
+use editor_versioning::compare::{self, Merged, Version, Wish};
+use engine_assets::Raster;
+use engine_level::Level;
+use engine_level::terrain::paint::UNPAINTED;
+use engine_map::Map;
 use image::ColorType;
 use serde_json::{Value, json};
 
@@ -414,13 +414,13 @@ fn a_pasted_row_that_fits_at_several_shifts_or_is_another_row_gives_a_conflict()
 #[test]
 fn a_zone_s_move_to_another_location_is_one_difference_that_can_be_reverted() {
     let valley =
-        || engine_core::store::open(&crate::support::in_repository("samples/valley/valley.map"), None).unwrap();
+        || engine_level::store::open(&crate::support::in_repository("samples/valley/valley.map"), None).unwrap();
     for (zone, place) in
         [(0, r#""with": 25"#), (4, r#""with": 25"#), (0, r#""name": "village""#), (4, r#""name": "wood""#)]
     {
         let (old, mut level) = (Version::of_map(valley().map), valley());
         let moves = format!(r#"{{"op": "move_to_location", "zone": {zone}, {place}}}"#);
-        editor::script::run(&mut level, &moves).unwrap();
+        editor_session::script::run(&mut level, &moves).unwrap();
         let new = Version::of_map(level.map);
         let found = compare::diff(&old, &new);
         assert_eq!(found.summary(), format!("zone {zone} moved"), "{moves}");

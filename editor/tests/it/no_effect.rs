@@ -1,7 +1,7 @@
 //! A value that has no effect is reported.
 
-use editor::check::check;
-use engine_core::assets::Patience;
+use editor_edit::check::check;
+use engine_assets::Patience;
 use serde_json::json;
 
 use crate::support::{Project, YARD, codes_in, on_slope};

@@ -2,9 +2,9 @@
 
 use std::sync::{LazyLock, Mutex};
 
-use engine_core::render::{Content, Gpu, Quality, Renderer, Target, View};
-use engine_core::scene::{Camera, Scene};
-use engine_core::store;
+use engine_level::scene::{Camera, Scene};
+use engine_level::store;
+use engine_render::{Content, Gpu, Quality, Renderer, Target, View};
 use glam::{DVec3, Vec3Swizzles};
 use image::RgbaImage;
 use serde_json::json;

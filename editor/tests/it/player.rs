@@ -1,7 +1,7 @@
 //! Plays a level by script.
 
-use engine_core::Level;
-use engine_core::runtime::{Input, Play, Start};
+use engine_level::Level;
+use engine_runtime::{Input, Play, Start};
 use glam::{DVec2, DVec3};
 
 /// Facing +Z.
@@ -55,7 +55,7 @@ impl Twins {
     }
 
     /// Where the first actor with a name is.
-    pub fn place_of(&self, name: &str) -> Option<engine_core::runtime::Pose> {
+    pub fn place_of(&self, name: &str) -> Option<engine_runtime::Pose> {
         self.0[0].world().actors().find(|(_, actor)| actor.name() == name).map(|(_, actor)| actor.pose)
     }
 }

@@ -1,7 +1,7 @@
 //! How the player moves. Each script runs at 30 and at 144 frames a second, with equal results.
 
-use engine_core::runtime::{ComponentKind, Input};
-use engine_core::store;
+use engine_level::store;
+use engine_runtime::{ComponentKind, Input};
 use glam::{DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
@@ -32,8 +32,8 @@ fn a_wall_stops_the_player_who_slides_along_it_and_a_bush_does_not() {
 fn a_mirrored_and_stretched_mesh_is_solid_where_it_is_drawn() {
     play(&[json!({"op": "add", "type": "barn", "at": [0, 20], "scale": [-1, 1, 2]})], [0.5, 0.0], |twins| {
         let level = twins.0[0].level().clone();
-        let ray = engine_core::space::Ray { origin: DVec3::new(0.5, 1.0, 0.0), direction: DVec3::Z };
-        let drawn = engine_core::scene::Scene::of(&level).pick(&ray, 0.0).unwrap().point.z;
+        let ray = engine_base::space::Ray { origin: DVec3::new(0.5, 1.0, 0.0), direction: DVec3::Z };
+        let drawn = engine_level::scene::Scene::of(&level).pick(&ray, 0.0).unwrap().point.z;
         assert_close(twins.hold(moving(0.0, 1.0), 5.0).z, drawn - 0.3, 0.2);
     });
 }
@@ -148,7 +148,7 @@ fn what_stands_beyond_a_wrapping_link_is_seen_felt_and_reached() {
     play(&[link, json!({"op": "add", "type": "coin", "at": [-31.8, 9]})], [20.0, 9.0], |twins| {
         twins.hold(Input::default(), 1.0 / 6.0);
         let is_coin =
-            |it: &engine_core::scene::Placed| it.matrix.translation.xz().abs_diff_eq([32.2, 9.0].into(), 0.01);
+            |it: &engine_level::scene::Placed| it.matrix.translation.xz().abs_diff_eq([32.2, 9.0].into(), 0.01);
         assert!(twins.0[0].picture().2.iter().any(is_coin));
         assert!(twins.hold(moving(1.0, 0.0), 14.0 / 6.0).x > 31.0 && twins.0[0].world().count("coin") == 1.0);
     });
@@ -165,9 +165,9 @@ fn a_start_on_a_bridge_is_on_its_deck_and_stays_there_when_the_ground_sinks() {
     ];
     let mut level = edited(&project, &ops);
     // As a program launched from the editor is told it.
-    let mut start = engine_core::runtime::Start::default();
+    let mut start = engine_runtime::Start::default();
     (start.zone, start.at) = (Some(level.map.zones()[3].id()), Some([6.0, 10.0].into()));
-    let mut play = engine_core::runtime::Play::start(level.clone(), start).unwrap();
+    let mut play = engine_runtime::Play::start(level.clone(), start).unwrap();
     play.update(&Input::default(), 1.0);
     assert_near(play.position().with_x(play.yaw().abs()), [std::f64::consts::PI, 1.15, 10.0]);
     crate::terrains::edit(&mut level, &[ravine]);
@@ -198,7 +198,7 @@ fn the_third_person_camera_shows_the_figure_and_stays_this_side_of_a_wall() {
 
 #[test]
 fn the_sample_can_be_played_from_its_start_over_the_bridge_and_on_to_the_island() {
-    let mut play = engine_core::runtime::Play::start(
+    let mut play = engine_runtime::Play::start(
         store::open(&in_repository("samples/valley/valley.map"), None).unwrap(),
         Default::default(),
     )

@@ -1,9 +1,9 @@
 //! Each rule finds its problem once, at its line, and its first fix puts that right.
 
-use editor::check::{check, fix_all, fixes, waiver};
-use editor::edit::{Command, ZoneEdit};
-use engine_core::Level;
-use engine_core::assets::Patience;
+use editor_edit::check::{check, fix_all, fixes, waiver};
+use editor_edit::commands::{Command, ZoneEdit};
+use engine_assets::Patience;
+use engine_level::Level;
 
 use crate::support::{Project, YARD, codes_in, text_of, yard_with};
 
@@ -181,7 +181,7 @@ fn fixing_all_seams_moves_the_zone_that_is_out_of_step_once() {
     let script = r#"{"op": "add_grid", "columns": 3, "rows": 3, "size": 16, "cells": 4}
         {"op": "move_zone", "zone": 0, "by": [0, 3, 0]}
         {"op": "fix", "code": "seam"}"#;
-    editor::script::run(&mut level, script).unwrap();
+    editor_session::script::run(&mut level, script).unwrap();
     assert!(level.map.zones().iter().all(|zone| zone.centre().y == 0.0));
 }
 

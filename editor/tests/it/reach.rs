@@ -1,7 +1,7 @@
 //! Where the player can get to, among objects.
 
-use engine_core::Level;
-use engine_core::runtime::reach;
+use engine_level::Level;
+use engine_runtime::reach;
 use glam::DVec2;
 use serde_json::{Value, json};
 

@@ -4,14 +4,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use editor::keeping::EarlierSaves;
-use editor::ui::Tab;
-use editor::ui::actions::Action;
+use editor_session::keeping::EarlierSaves;
+use editor_ui::Tab;
+use editor_ui::actions::Action;
 use eframe::egui::{Key, Theme};
 use egui_kittest::kittest::Queryable;
-use engine_core::fingerprint::Fingerprint;
-use engine_core::real_path::RealPath;
-use engine_core::store::{self, Disk, Known, Operation, Places};
+use engine_base::content_hash::ContentHash;
+use engine_base::real_path::RealPath;
+use engine_level::store::{self, Disk, Known, Operation, Places};
 use serde_json::{Value, json};
 
 use crate::command_line::run;
@@ -49,7 +49,7 @@ fn releases() -> Vec<Project> {
         let home = empty_home();
         copy_folder(&release, home.folder.path());
         rewrite_records(&home, HOME, &spelt_in_json(&home));
-        let name = Fingerprint::of(home.map.real_path().unwrap().as_os_str().as_encoded_bytes());
+        let name = ContentHash::of(home.map.real_path().unwrap().as_os_str().as_encoded_bytes());
         let earlier = home.folder.path().join("config/kept/earlier");
         fs::rename(earlier.join("farm"), earlier.join(String::from(name))).unwrap();
         home
@@ -80,33 +80,33 @@ fn rewrite_records(home: &Project, old: &str, new: &str) {
     }
 }
 
-fn open(home: &Project, map: &str) -> engine_core::Level {
+fn open(home: &Project, map: &str) -> engine_level::Level {
     store::open(&home.folder.path().join(map), None).unwrap()
 }
 
 /// The map's text but for what merges gained after 0.1.0: stamps, and new images with names of their own.
-fn text_apart_from_image_labels(level: &engine_core::Level) -> String {
+fn text_apart_from_image_labels(level: &engine_level::Level) -> String {
     let text = text_of(level);
     let line = |line: &str| match line.split_once('=').map(|(name, _)| name) {
-        Some(name) if editor::edit::is_stamp(name.trim()) => String::new(),
+        Some(name) if editor_edit::commands::is_stamp(name.trim()) => String::new(),
         Some(name) if ["LimTex", "GroundTex"].contains(&name.trim()) => format!("{name}\n"),
         _ => line.to_owned(),
     };
     text.split_inclusive('\n').map(line).collect()
 }
 
-fn assert_same_world(found: &engine_core::Level, wanted: &engine_core::Level) {
+fn assert_same_world(found: &engine_level::Level, wanted: &engine_level::Level) {
     assert_eq!(text_of(found), text_of(wanted));
     assert_same_project_and_images(found, wanted);
 }
 
-fn assert_same_project_and_images(found: &engine_core::Level, wanted: &engine_core::Level) {
+fn assert_same_project_and_images(found: &engine_level::Level, wanted: &engine_level::Level) {
     assert_eq!(found.project.source, wanted.project.source);
-    let images = |level: &engine_core::Level| {
+    let images = |level: &engine_level::Level| {
         level
             .map
             .terrain_images()
-            .map(|path| level.image(path, engine_core::assets::Patience::Wait).unwrap().unwrap())
+            .map(|path| level.image(path, engine_assets::Patience::Wait).unwrap().unwrap())
             .collect::<Vec<_>>()
     };
     assert!(images(found) == images(wanted) && !lim_texes(found).is_empty());
@@ -148,7 +148,7 @@ fn report(home: &Project, line: &str) -> Value {
 fn stored_names() -> Vec<String> {
     let actions = Action::ALL.iter().map(|action| format!("action {}", action.name()));
     let panels = Tab::PANELS.iter().map(|tab| format!("panel {}", json!(tab)));
-    editor::check::codes().map(|code| format!("problem {code}")).chain(actions).chain(panels).collect()
+    editor_edit::check::codes().map(|code| format!("problem {code}")).chain(actions).chain(panels).collect()
 }
 
 fn build_by_script(home: &Project, into: &str) {
@@ -190,7 +190,8 @@ fn a_save_that_was_cut_short_is_finished() {
 fn the_project_settings_unsaved_work_and_earlier_saves_open_whole() {
     for home in releases() {
         let (config, saved) = (home.folder.path().join("config"), home.read(MAP));
-        let settings: editor::settings::Settings = serde_json::from_str(&home.read("config/settings.json")).unwrap();
+        let settings: editor_session::settings::Settings =
+            serde_json::from_str(&home.read("config/settings.json")).unwrap();
         assert!(holds(&json!(settings), &serde_json::from_str(&home.read("config/settings.json")).unwrap()));
         let mut driver = Driver::launch(Some(home.map.clone()), Some(&config));
         assert!(driver.text() == saved && driver.document().level().project.mistakes.is_empty());
@@ -247,7 +248,7 @@ fn store_this_release() {
         let old = open(&home, &format!("{into}/farm.map"));
         let mut new = old.clone();
         (new.map, new.images) = (unsaved.map.clone(), unsaved.images.clone());
-        editor::script::run(&mut new, script).unwrap();
+        editor_session::script::run(&mut new, script).unwrap();
         let gate =
             |operation, path: &Path| match is_cut_short && operation == Operation::Rename && path.ends_with("farm.map")
             {
@@ -271,7 +272,7 @@ fn store_this_release() {
 
 fn write_start(home: &Project) {
     let script = fs::read_to_string(in_repository("editor/tests/releases/every-op.jsonl")).unwrap();
-    assert_eq!(editor::script::ops().find(|op| !script.contains(&format!("\"op\": \"{op}\""))), None);
+    assert_eq!(editor_session::script::ops().find(|op| !script.contains(&format!("\"op\": \"{op}\""))), None);
     home.write("start/every-op.jsonl", script);
     home.write("start/farm.map", "");
     home.write("figure.glb", fs::read(in_repository("assets/stock/Models/figure.glb")).unwrap());
@@ -283,7 +284,7 @@ fn write_start(home: &Project) {
 }
 
 /// Saves a prefab and the map, then leaves a stroke and a settled conflict unsaved. Gives what that left.
-fn work_in_the_editor(home: &Project) -> engine_core::Level {
+fn work_in_the_editor(home: &Project) -> engine_level::Level {
     let mut driver = crate::support::launch(Some(&home.map), home);
     let set_x = |driver: &mut Driver, x| {
         driver.fill("Position X", x);

@@ -1,10 +1,10 @@
 //! Renaming types and properties, and the maps, prefabs and games that still have the old names.
 
-use editor::check::{check, fix_all};
+use editor_edit::check::{check, fix_all};
 use eframe::egui::Key;
-use engine_core::Level;
-use engine_core::assets::Patience;
-use engine_core::runtime::Event;
+use engine_assets::Patience;
+use engine_level::Level;
+use engine_runtime::Event;
 use serde_json::{Value, json};
 
 use crate::command_line::{self, run};
@@ -25,7 +25,7 @@ fn rename_property(type_name: &str, old: &str, new: &str) -> Value {
 }
 
 fn refusal(level: &Level, op: &Value) -> String {
-    editor::script::run(&mut level.clone(), &op.to_string()).unwrap_err().message
+    editor_session::script::run(&mut level.clone(), &op.to_string()).unwrap_err().message
 }
 
 /// A coin worth 3 lies on the way from the origin to a door that needs 3.

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use editor::document::{Destination, Document};
-use editor::edit::{Command, TypeEdit};
+use editor_edit::commands::{Command, TypeEdit};
+use editor_session::document::{Destination, Document};
 use eframe::egui::{Key, Modifiers};
-use engine_core::map::Name;
-use engine_core::{Level, store};
+use engine_level::{Level, store};
+use engine_map::Name;
 use serde_json::json;
 
 use crate::support::{CTRL, Project, YARD, catch_up, choose, codes_in, launch};

@@ -1,5 +1,5 @@
-use engine_core::Level;
-use engine_core::map::Object;
+use engine_level::Level;
+use engine_map::Object;
 use glam::{DVec3, Vec3Swizzles};
 use serde_json::json;
 
@@ -110,7 +110,7 @@ fn bad_lines_are_refused_with_their_cause() {
     ];
     let project = quarters([USUAL; 4]);
     for (op, cause) in cases {
-        let refusal = editor::script::run(&mut project.level(), &op.to_string()).unwrap_err().message;
+        let refusal = editor_session::script::run(&mut project.level(), &op.to_string()).unwrap_err().message;
         assert!(refusal.contains(cause), "{op}: {refusal}");
     }
 }
@@ -123,7 +123,7 @@ fn a_fill_gives_an_exact_count_all_over_the_zone_and_clear_of_the_road() {
         let fill = json!({"op": "fill", "zone": 0, "types": "pine", "count": count, "keep_off": ["road"], "margin": 4});
         let mut level = project.level();
         let warnings =
-            editor::script::run(&mut level, &format!("{}\n{road}\n{fill}", json!({"op": "add_grid"}))).unwrap();
+            editor_session::script::run(&mut level, &format!("{}\n{road}\n{fill}", json!({"op": "add_grid"}))).unwrap();
         (places(&level, "pine"), warnings)
     };
     let (pines, warnings) = fill(600);
@@ -139,10 +139,10 @@ fn a_count_is_reached_in_a_small_clearing_and_again_and_a_zone_with_no_room_is_n
     let script = r#"{"op": "add_grid", "columns": 2}
         {"op": "block", "points": [[-128, 0], [256, 0]], "radius": 120, "falloff": 0}
         {"op": "free", "points": [[-32, 0]], "radius": 3, "falloff": 0}"#;
-    editor::script::run(&mut level, script).unwrap();
+    editor_session::script::run(&mut level, script).unwrap();
     for total in [10, 20] {
         let fill = json!({"op": "fill", "zone": [0, 1], "types": "pine", "count": 10, "spacing": 0});
-        let warnings = editor::script::run(&mut level, &fill.to_string()).unwrap();
+        let warnings = editor_session::script::run(&mut level, &fill.to_string()).unwrap();
         assert_eq!(places(&level, "pine").len(), total);
         assert!(warnings.len() == 1 && warnings[0].message.starts_with("only 0 of 10 fit in zone 1"), "{warnings:?}");
     }

@@ -1,6 +1,6 @@
 //! What is loaded and alive as the player goes.
 
-use engine_core::runtime::{ComponentKind, Play};
+use engine_runtime::{ComponentKind, Play};
 use serde_json::json;
 
 use crate::player::{moving, start_at};

@@ -2,8 +2,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Modifiers;
-use engine_core::scene::{Instance, Placed, Scene};
-use engine_core::{Level, store};
+use engine_level::scene::{Instance, Placed, Scene};
+use engine_level::{Level, store};
 use image::RgbaImage;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -132,11 +132,11 @@ pub fn text_of(level: &Level) -> String {
 
 /// The code of each problem, in file order.
 pub fn codes_in(level: &Level) -> Vec<&'static str> {
-    editor::check::check(level, engine_core::assets::Patience::Wait).iter().map(|it| it.problem.code).collect()
+    editor_edit::check::check(level, engine_assets::Patience::Wait).iter().map(|it| it.problem.code).collect()
 }
 
 /// What the editor's frames do after an edit.
-pub fn catch_up(document: &mut editor::document::Document) {
+pub fn catch_up(document: &mut editor_session::document::Document) {
     while document.is_loading() || document.is_checking() {
         document.catch_up();
     }

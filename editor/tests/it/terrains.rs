@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use engine_core::assets::{Patience, Raster};
-use engine_core::{Level, store};
+use engine_assets::{Patience, Raster};
+use engine_level::{Level, store};
 use glam::{DVec2, Vec3Swizzles};
 use image::{DynamicImage, ImageBuffer, Luma};
 use serde_json::Value;
@@ -52,7 +52,7 @@ pub fn quarters(kinds: [Kind; 4]) -> Project {
 #[track_caller]
 pub fn edit(level: &mut Level, ops: &[Value]) -> Vec<String> {
     let script: String = ops.iter().map(|op| format!("{op}\n")).collect();
-    editor::script::run(level, &script).unwrap().into_iter().map(|remark| remark.message).collect()
+    editor_session::script::run(level, &script).unwrap().into_iter().map(|remark| remark.message).collect()
 }
 
 pub fn edited(project: &Project, ops: &[Value]) -> Level {

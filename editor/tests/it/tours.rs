@@ -120,7 +120,7 @@ fn the_tutorial() {
     choose(&mut driver, &home.folder.path().join("farm"));
     assert_eq!(crate::command_line::run(&home, "walk farm/untitled.map --from 50,-10 --to 70,-10").json()["zone"], 1);
     assert_eq!(
-        codes_in(&engine_core::store::open(&home.folder.path().join("farm/untitled.map"), None).unwrap()),
+        codes_in(&engine_level::store::open(&home.folder.path().join("farm/untitled.map"), None).unwrap()),
         [""; 0]
     );
     #[cfg(target_os = "linux")]

@@ -2,8 +2,8 @@
 
 use eframe::egui::Key;
 use eframe::wgpu;
-use engine_core::render::{Content, Gpu, Quality, RenderError, Renderer, Target, View};
-use engine_core::scene::{Camera, Scene};
+use engine_level::scene::{Camera, Scene};
+use engine_render::{Content, Gpu, Quality, RenderError, Renderer, Target, View};
 use glam::{DQuat, DVec3};
 
 use crate::driver::Driver;

@@ -1,4 +1,4 @@
-use editor::ui::actions::Action;
+use editor_ui::actions::Action;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::DVec3;

@@ -1,7 +1,7 @@
-use editor::check::check;
+use editor_edit::check::check;
 use eframe::egui::{self, Key, Modifiers};
-use engine_core::assets::Patience;
-use engine_core::store;
+use engine_assets::Patience;
+use engine_level::store;
 
 use crate::driver::Driver;
 use crate::support::{Project, YARD, choose, codes_in, delete_the_well, launch, text_of};

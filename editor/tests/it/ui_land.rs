@@ -128,7 +128,7 @@ fn a_new_map_is_a_grid_of_hills_that_saves_and_exports() {
     assert!(driver.document().level().map.zones().len() == 2 && ground(&driver, [9.0, 9.0]) > 0.1);
     driver.press_with(CTRL, Key::S);
     driver.enter("hills");
-    let saved = engine_core::store::open(&project.folder.path().join("hills.map"), None).unwrap();
+    let saved = engine_level::store::open(&project.folder.path().join("hills.map"), None).unwrap();
     assert_eq!(height(&saved, [9.0, 9.0]), ground(&driver, [9.0, 9.0]));
     driver.menu(&["Land", "Export a heightmap…"]);
     driver.click("Its whole location");

@@ -194,7 +194,7 @@ fn a_model_whose_textures_are_in_the_project_already_is_brought_in_without_a_war
     let (project, away) = (crate::support::Project::new(YARD), tempfile::tempdir().unwrap());
     let file = away.path().join("mill.x");
     std::fs::copy(project.folder.path().join("Models/windmill.x"), &file).unwrap();
-    let brought = editor::import::bring(&project.level(), &file).unwrap();
+    let brought = editor_exchange::import::bring(&project.level(), &file).unwrap();
     assert_eq!((brought.is_copy, brought.warnings), (true, Vec::new()));
 }
 

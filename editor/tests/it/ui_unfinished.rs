@@ -151,7 +151,7 @@ fn text_that_the_map_refuses_outlasts_other_edits_a_save_and_a_crash() {
 #[test]
 fn typed_text_follows_its_lines_when_other_edits_move_them() {
     let (original, typed) = ("    Pos = 6; 0; 5;\n".to_owned(), "    Pos = 7; 0; 5;\n".to_owned());
-    let text = editor::typed_text::TypedText { zone: Some(0), offset: 0, original, typed };
+    let text = editor_edit::typed_text::TypedText { zone: Some(0), offset: 0, original, typed };
     let mut level = Project::new(YARD).level();
     text.command(&level.map).unwrap().plan(&level).unwrap().swap.apply(&mut level);
     assert_eq!(text_of(&level), YARD.replace("6; 0; 5", "7; 0; 5"));

@@ -107,7 +107,7 @@ fn the_first_start_shows_a_hint_until_it_is_dismissed_and_the_window_keeps_its_s
     assert!(!driver.shows("F5 starts, F8 stops"));
     driver.menu(&["Help", "First steps"]);
     assert!(driver.shows("F5 starts, F8 stops"));
-    let folder = editor::settings::SettingsFolder(Some(project.folder.path().to_owned()));
+    let folder = editor_session::settings::SettingsFolder(Some(project.folder.path().to_owned()));
     assert_eq!(folder.window_shape().size, [1000.0, 700.0]);
 }
 

@@ -1,8 +1,8 @@
 //! Undo and redo after somebody else's changes have been taken in.
 
-use editor::document::{Document, TakenIn};
-use editor::edit::{Command, TypeEdit};
-use engine_core::map::{Change, Name};
+use editor_edit::commands::{Command, TypeEdit};
+use editor_session::document::{Document, TakenIn};
+use engine_map::{Change, Name};
 
 use crate::land::raising;
 use crate::support::{Project, YARD, catch_up, text_of, yard_with};

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use editor::export::{Export, Scope};
+use editor_exchange::export::{Export, Scope};
 use eframe::egui::{Event, Key};
-use engine_core::Level;
-use engine_core::runtime::{self, Play, Start, StartError};
+use engine_level::Level;
+use engine_runtime::{Play, Start, StartError};
 use serde_json::{Value, json};
 
 use crate::command_line::run;
@@ -60,7 +60,10 @@ fn modelled_yard() -> Project {
 #[track_caller]
 fn refusal(project: &Project, ops: &[Value]) -> String {
     let script: String = ops.iter().map(|op| format!("{op}\n")).collect();
-    editor::script::run(&mut project.level(), &script).map(|done| format!("{script}{done:?}")).unwrap_err().message
+    editor_session::script::run(&mut project.level(), &script)
+        .map(|done| format!("{script}{done:?}"))
+        .unwrap_err()
+        .message
 }
 
 fn warnings(project: &Project, op: Value) -> String {
@@ -133,7 +136,7 @@ fn edits_that_need_no_heights_go_on_and_those_beside_unknown_ground_keep_its_edg
         assert_told(&edit(&mut level, &[fence]).concat());
         assert!(level.map.zones()[2].object_count() > 10 && level.map.zones()[3].object_count() == 3);
         let house = level.map.zones()[3].object(1).unwrap();
-        assert_told(&editor::edit::Fragment::warning(&level, &[house]).unwrap());
+        assert_told(&editor_edit::commands::Fragment::warning(&level, &[house]).unwrap());
     });
 }
 
@@ -267,7 +270,9 @@ fn nobody_starts_on_unknown_ground_or_walks_onto_it() {
         let Err(StartError::UnknownGround(cause)) = Play::start(level.clone(), start) else { panic!("it started") };
         assert_told(&cause);
         let mut play = Play::start(level, Start::default()).unwrap();
-        assert!(matches!(&play.take_events()[..], [runtime::Event::Warning(it)] if it.contains("nobody can walk")));
+        assert!(
+            matches!(&play.take_events()[..], [engine_runtime::Event::Warning(it)] if it.contains("nobody can walk"))
+        );
         assert_eq!(play.world().ground_height([16.0, 0.0, 16.0].into()), None);
         let onto = run(&project, "walk yard.map --from -4,4 --to 4,4");
         assert!(onto.code == 1 && onto.json()["zone"] == 2, "{}", onto.output);

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use editor::check::{Severity, check, locate};
-use editor::document::{Document, Home};
-use editor::edit::{Command, Motion, NewObject, ZoneEdit};
-use editor::script;
-use engine_core::Level;
-use engine_core::assets::Patience;
-use engine_core::map::{Change, Map, ObjectId, ZoneId};
-use engine_core::space::Side;
+use editor_edit::check::{Severity, check, locate};
+use editor_edit::commands::{Command, Motion, NewObject, ZoneEdit};
+use editor_session::document::{Document, Home};
+use editor_session::script;
+use engine_assets::Patience;
+use engine_base::space::Side;
+use engine_level::Level;
+use engine_map::{Change, Map, ObjectId, ZoneId};
 use glam::{DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -67,7 +67,7 @@ fn a_new_zone_follows_the_file_s_style_and_leaves_the_next_zone_its_comment() {
 #[test]
 fn a_zone_added_into_a_hole_meets_all_four_edges() {
     let mut level =
-        engine_core::store::open(&crate::support::in_repository("samples/valley/valley.map"), None).unwrap();
+        engine_level::store::open(&crate::support::in_repository("samples/valley/valley.map"), None).unwrap();
     let ops = [
         r#"{"op": "remove_zone", "zone": 0}"#,
         r#"{"op": "add_zone", "beside": 3, "side": "left"}"#,
@@ -184,7 +184,7 @@ impl Step {
 
 /// Where each object is, and for a terrain also its model.
 fn places(map: &Map) -> HashMap<ObjectId, (ZoneId, DVec3, Option<String>)> {
-    let model = |it: &engine_core::map::Object<'_>| {
+    let model = |it: &engine_map::Object<'_>| {
         map.declaration(it.zone().id(), it.type_name()).filter(|_| it.is_terrain()).map(|it| it.path.clone())
     };
     map.zones()
@@ -263,14 +263,14 @@ fn a_new_zone_runs_out_from_a_hill_with_no_ridges() {
 fn a_portal_is_a_problem_while_its_zone_is_gone() {
     let text =
         YARD.replace("[\\zone 0]", "[portal\\] Zone = 1; [\\portal] [portal\\] Zone = 7; [\\portal]\n[\\zone 0]");
-    let (mut level, mut checker) = (Project::new(&text).level(), editor::check::Checker::default());
+    let (mut level, mut checker) = (Project::new(&text).level(), editor_edit::check::Checker::default());
     for (op, dead) in [
         ("", &["zone 7"][..]),
         (r#"{"op": "renumber_zone", "zone": 1, "number": 7}"#, &[]),
         (r#"{"op": "remove_zone", "zone": 7}"#, &["zone 7", "zone 7"]),
     ] {
         script::run(&mut level, op).unwrap();
-        checker.advance(&level, engine_core::assets::Patience::Wait, None);
+        checker.advance(&level, engine_assets::Patience::Wait, None);
         let found: Vec<_> = checker.problems().filter(|it| it.code == "dead-portal").map(|it| &*it.message).collect();
         let wanted: Vec<_> = dead.iter().map(|it| format!("this portal leads to {it}, which does not exist")).collect();
         assert_eq!(found, wanted, "{op}");

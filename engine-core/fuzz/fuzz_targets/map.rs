@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use engine_core::map::{Change, Locator, Map};
-use engine_core::space::Transform;
+use engine_base::space::Transform;
+use engine_map::{Change, Locator, Map};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(mut map) = Map::read(bytes) else { return };

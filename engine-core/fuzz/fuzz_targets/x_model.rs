@@ -2,9 +2,9 @@
 
 #![no_main]
 
-use engine_core::assets::model_from_bytes;
-use engine_core::glam::DVec3;
-use engine_core::space::Ray;
+use engine_assets::model_from_bytes;
+use engine_base::space::Ray;
+use glam::DVec3;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(model) = model_from_bytes(bytes, &|_| Err("no other files".to_owned())) else { return };

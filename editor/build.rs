@@ -1,7 +1,0 @@
-//! The built-in files are embedded by a macro, which cannot tell Cargo to watch them.
-
-fn main() {
-    println!("cargo::rerun-if-changed=../assets/stock");
-    println!("cargo::rerun-if-changed=../samples/valley");
-    println!("cargo::rerun-if-changed=../docs");
-}

@@ -1,0 +1,9 @@
+//! What the three programs share: reading arguments, writing output, and the files that are built into them.
+
+pub mod manual;
+pub mod program;
+pub mod sample;
+
+/// Opening a large map is mostly taking memory, which this does in large pages and without locks.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

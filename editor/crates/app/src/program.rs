@@ -1,0 +1,58 @@
+//! What the three programs have in common at the command line.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::error::ErrorKind as Complaint;
+use clap::{Arg, Command, Parser, value_parser};
+use clap_complete::Shell;
+
+/// The exit code of a program that could not do its job.
+const FAILED: u8 = 2;
+const COMPLETIONS: &str = "completions";
+
+/// Starts logging, and reads the arguments. It exits where they are wrong, or ask for help, the version or completions.
+pub fn start<A: Parser>(logged: &str) -> A {
+    // wgpu_hal logs an error for each backend that it tries and does not need.
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or(format!("{logged},wgpu_hal=off")));
+    let completions = Arg::new(COMPLETIONS).long(COMPLETIONS).value_name("SHELL").value_parser(value_parser!(Shell));
+    let mut command = A::command().arg(completions.exclusive(true).help("Print a script of completions for a shell"));
+    let asked = command.clone().subcommand_required(false).try_get_matches().ok();
+    if let Some(&shell) = asked.as_ref().and_then(|matches| matches.get_one::<Shell>(COMPLETIONS)) {
+        let script = completions_for(shell, &mut command);
+        if let Err(error) = print(|out| out.write_all(script.as_bytes())) {
+            command.error(Complaint::Io, error).exit();
+        }
+        std::process::exit(0);
+    }
+    A::from_arg_matches(&command.get_matches_mut()).unwrap_or_else(|error| error.format(&mut command).exit())
+}
+
+fn completions_for(shell: Shell, command: &mut Command) -> String {
+    // Not straight to standard output, since the generator panics on a closed pipe.
+    let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+    clap_complete::generate(shell, command, &name, &mut script);
+    // For bash it spells the hyphen of a program's name in two ways, so that no subcommand's options would be found.
+    String::from_utf8_lossy(&script).replace(&name.replace('-', "__subcmd__"), &name.replace('-', "__"))
+}
+
+/// Says why, and gives the code to exit with.
+pub fn fail(program: &str, error: impl Display) -> ExitCode {
+    say(format_args!("{program}: {error:#}"));
+    ExitCode::from(FAILED)
+}
+
+/// Writes a message to standard error. If that is closed, there is nowhere left to say so.
+pub fn say(message: impl Display) {
+    writeln!(io::stderr(), "{message}").ok();
+}
+
+/// Writes a result to standard output. A reader that stops early, as `head` does, is no failure.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.map_err(|error| io::Error::new(error.kind(), format!("cannot write the result: {error}"))),
+    }
+}

@@ -1,0 +1,109 @@
+//! One thing that is wrong, and one way to put it right.
+
+use engine_base::space::Side;
+use engine_map::{Declaration, Map, Name, Object, ObjectId, Spot, ZoneId};
+
+use crate::commands::Command;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// What a problem is about, in terms that edits elsewhere leave true. Its line is only worked out to be shown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    Project {
+        line: usize,
+        column: usize,
+    },
+    Text(Spot),
+    Zone(ZoneId),
+    /// One of its properties, or else its opening tag.
+    Object(ObjectId, Option<String>),
+    /// By its place among the zone's.
+    Declaration(ZoneId, usize),
+    /// The zone's first object of a type.
+    Use(ZoneId, Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub code: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    pub anchor: Anchor,
+    pub zone: Option<ZoneId>,
+    /// For a problem of a link or a border.
+    pub side: Option<Side>,
+    /// The second zone of a problem that takes two.
+    pub other: Option<ZoneId>,
+    /// An earlier object that has all the values of the one that it is about.
+    pub twin: Option<ObjectId>,
+    pub is_waived: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub label: String,
+    pub command: Command,
+    /// Whether it needs no judgement, so that `check --fix` may apply it.
+    pub is_safe: bool,
+}
+
+impl Fix {
+    pub fn new(label: impl Into<String>, command: Command) -> Self {
+        Self { label: label.into(), command, is_safe: false }
+    }
+
+    pub fn safe_if(self, is_safe: bool) -> Self {
+        Self { is_safe, ..self }
+    }
+}
+
+impl Anchor {
+    /// `None` in `project.toml`, or if what it was about has gone.
+    pub fn spot(&self, map: &Map) -> Option<Spot> {
+        match self {
+            Self::Project { .. } => None,
+            Self::Text(spot) => Some(spot.clone()),
+            Self::Zone(zone) => Some(map.zone(*zone)?.spot()),
+            Self::Object(id, property) => Some(map.object(*id)?.spot(property.as_deref())),
+            Self::Declaration(zone, place) => map.zone(*zone)?.placed_declarations().nth(*place).map(|(spot, _)| spot),
+            Self::Use(..) => Some(self.object(map)?.spot(None)),
+        }
+    }
+
+    pub fn object<'a>(&self, map: &'a Map) -> Option<Object<'a>> {
+        match self {
+            Self::Text(spot) => map.zone(spot.zone?)?.object_at(spot),
+            Self::Object(id, _) => map.object(*id),
+            Self::Use(zone, name) => {
+                let zone = map.zone(*zone)?;
+                let pages = (0..zone.pages().len()).filter(|page| zone.pages()[*page].content.types.contains(name));
+                pages.flat_map(|page| zone.objects_of_page(page)).find(|it| it.type_name() == name && !it.is_terrain())
+            }
+            Self::Project { .. } | Self::Zone(_) | Self::Declaration(..) => None,
+        }
+    }
+
+    pub fn declaration<'a>(&self, map: &'a Map) -> Option<&'a Declaration> {
+        let Self::Declaration(zone, place) = self else { return None };
+        map.zone(*zone)?.declarations().get(*place)
+    }
+
+    /// The type whose model it is about.
+    pub fn type_name<'a>(&'a self, map: &'a Map) -> Option<&'a Name> {
+        if let Self::Use(_, name) = self { Some(name) } else { self.declaration(map).map(|model| &model.name) }
+    }
+}

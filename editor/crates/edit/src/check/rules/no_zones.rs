@@ -1,0 +1,24 @@
+//! What is wrong above the first zone, or with there being none.
+
+use engine_level::Level;
+use engine_map::Spot;
+
+use super::{Rule, Scope};
+use crate::check::findings::{Findings, World};
+use crate::check::{Anchor, Fix, Problem};
+use crate::commands::{Command, ZoneEdit};
+
+pub const RULE: Rule = Rule { codes: &[("no-zones", "No zones")], scope: Scope::World(check), fixes };
+
+fn check(world: &World<'_>, findings: &mut Findings<'_>) {
+    let map = &world.level.map;
+    if map.zones().is_empty() {
+        let message = "there is no `[zone n\\]` in this file: is it a map?".to_owned();
+        findings.error("no-zones", None, Anchor::Text(Spot { zone: None, page: 0, span: 0..0 }), message);
+    }
+    super::damage::report(None, map.damage().take(map.pages_of(None)[0].content.damage.len()), findings);
+}
+
+fn fixes(_: &Problem, _: &Level) -> Option<Vec<Fix>> {
+    Some(vec![Fix::new("Add a zone", Command::Zones(ZoneEdit::AddFirst))])
+}

@@ -1,0 +1,170 @@
+//! The ground that solid objects take up, so that no tree is planted in a house.
+//!
+//! An object's footprint is judged by its own triangles, with rays in its model's space. So it is right wherever the
+//! origin is and however the object is turned or scaled, and the open corner of an L-shaped house stays free.
+
+use std::collections::BTreeSet;
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use engine_assets::Model;
+use engine_base::space::{Bounds, Footprint, Ray};
+use engine_level::Level;
+use engine_map::project::Collision;
+use engine_map::{Name, Zone};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+
+use super::Mix;
+use super::crowd::Crowd;
+use crate::commands::plots::distance_to;
+
+/// How far an origin stays from a wall.
+const CLEARANCE: f64 = 0.5;
+/// Walls are looked for this high above the ground, and in so many directions.
+const SIGHT_HEIGHT: f64 = 0.5;
+const DIRECTIONS: u32 = 16;
+/// A point with no roof or floor is indoors if no more directions than this are open, as doorways leave them.
+const MOST_OPEN: u32 = 3;
+/// A wall that is still covered this far behind its face is the outside of a wing, so a courtyard is not indoors.
+const THICKEST_WALL: f64 = 2.0;
+/// An object is a building, and no trunk or stone, if it is this wide at the height of sight.
+const SMALLEST_ROOM: f64 = 3.0;
+
+struct Obstacle {
+    model: Arc<Model>,
+    /// The object's origin in the world. `to_model` and `bounds` count from it, to stay exact far out.
+    origin: DVec3,
+    to_model: DAffine3,
+    bounds: Bounds,
+    /// Whether its type is one of those being scattered.
+    is_scattered: bool,
+}
+
+pub struct Obstacles {
+    all: Vec<Obstacle>,
+    /// A circle around each, with its place in `all`.
+    index: Crowd<usize>,
+    /// The types near the area whose footprints are unknown.
+    pub warnings: BTreeSet<String>,
+}
+
+impl Default for Obstacles {
+    fn default() -> Self {
+        Self { all: Vec::new(), index: Crowd::new(4.0), warnings: BTreeSet::new() }
+    }
+}
+
+impl Obstacles {
+    /// Adds the solid objects of a zone that reach into an area. Of the types that are being scattered only the
+    /// insides count, or crowns could never touch.
+    pub fn add_zone(&mut self, level: &Level, zone: &Zone, mix: &Mix, area: Footprint) {
+        let is_obstacle =
+            |name: &&Name| level.project.object_type(name).is_none_or(|listed| listed.collision != Collision::None);
+        let is_scattered = |name: &Name| {
+            mix.types.iter().any(|(own, _)| level.project.current_name(own) == level.project.current_name(name))
+        };
+        let mut models = Vec::new();
+        for name in zone.object_types().iter().filter(is_obstacle) {
+            let Some(declared) = level.map.declaration(zone.id(), name) else { continue };
+            match level.assets.model(&declared.path) {
+                Ok(model) if model.triangle_count() == 0 => {}
+                Ok(model) => {
+                    let Bounds { min, max } = model.bounds();
+                    models.push((name, min.abs().max(max.abs()), model, is_scattered(name)));
+                }
+                Err(_) if is_scattered(name) => {}
+                Err(error) if level.likely_footprint(zone).is_some_and(|it| it.overlaps(&area)) => {
+                    self.warnings
+                        .insert(format!("objects may stand inside a `{name}`, whose model cannot be read: {error}"));
+                }
+                Err(_) => {}
+            }
+        }
+        if models.is_empty() {
+            return;
+        }
+        for object in zone.objects().filter(|object| !object.is_terrain()) {
+            let Some((_, reach, model, is_scattered)) = models.iter().find(|(name, ..)| *name == object.type_name())
+            else {
+                continue;
+            };
+            let mut placed = object.world_transform();
+            if distance_to(&area, placed.pos.xz()) <= (*reach * placed.scale).length() + CLEARANCE {
+                let origin = std::mem::take(&mut placed.pos);
+                // What is flattened to nothing along one axis still covers ground along the others.
+                placed.scale = placed.scale.map(|factor| if factor == 0.0 { 1e-3 } else { factor });
+                self.add(model, origin, placed.matrix(level.project.rotation_order), *is_scattered);
+            }
+        }
+    }
+
+    fn add(&mut self, model: &Arc<Model>, origin: DVec3, matrix: DAffine3, is_scattered: bool) {
+        let (bounds, to_model) = (model.bounds().transformed(&matrix), matrix.inverse());
+        if to_model.is_finite() {
+            let footprint = bounds.footprint();
+            self.index.add(
+                origin.xz() + footprint.centre(),
+                footprint.size().length() / 2.0 + CLEARANCE,
+                self.all.len(),
+            );
+            self.all.push(Obstacle { model: model.clone(), origin, to_model, bounds, is_scattered });
+        }
+    }
+
+    /// Whether a point on the ground is under, on, inside or right against one of them.
+    pub fn cover(&self, point: DVec3) -> bool {
+        self.index.covering(point.xz()).any(|place| self.all[place].covers(point))
+    }
+}
+
+impl Obstacle {
+    fn covers(&self, point: DVec3) -> bool {
+        let (point, Bounds { min, max }) = (point - self.origin, self.bounds);
+        if distance_to(&self.bounds.footprint(), point.xz()) > CLEARANCE {
+            return false;
+        }
+        // On a slope, the ground here may be above or below the whole object.
+        let inset = (max.y - min.y) / 100.0;
+        let eye = point.with_y((point.y + SIGHT_HEIGHT).max(min.y + inset).min(max.y - inset));
+        if self.is_scattered {
+            return self.has_room_around(eye);
+        }
+        // A ray down the very edge of a triangle can slip past it, so try just beside too.
+        let is_covered = |point: DVec3| {
+            let origins = [point, point + DVec3::new(0.0013, 0.0, 0.0007)].map(|it| it.with_y(max.y + 1.0));
+            origins.into_iter().any(|origin| self.cast(origin, DVec3::NEG_Y).is_some())
+        };
+        if is_covered(point) {
+            return true;
+        }
+        let mut open = 0;
+        for step in 0..DIRECTIONS {
+            let way = direction(step);
+            match self.cast(eye, way) {
+                Some(distance) if distance < CLEARANCE => return true,
+                Some(distance) if !is_covered(eye + way * (distance + THICKEST_WALL)) => {}
+                _ => open += 1,
+            }
+        }
+        open <= MOST_OPEN
+    }
+
+    /// Whether its walls stand all round a point, as far apart as those of a room.
+    fn has_room_around(&self, eye: DVec3) -> bool {
+        let walls: Vec<_> = (0..DIRECTIONS).map(|step| self.cast(eye, direction(step))).collect();
+        let (first, opposite) = walls.split_at(walls.len() / 2);
+        let widths = first.iter().zip(opposite).filter_map(|(one, other)| Some((*one)? + (*other)?));
+        walls.iter().filter(|wall| wall.is_none()).count() <= MOST_OPEN as usize
+            && widths.fold(0.0, f64::max) >= SMALLEST_ROOM
+    }
+
+    /// How far away in the world its nearest triangle is.
+    fn cast(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        self.model.cast(&Ray { origin, direction }.transformed(&self.to_model))
+    }
+}
+
+/// One of the level directions in which walls are looked for.
+fn direction(step: u32) -> DVec3 {
+    DVec2::from_angle(TAU * f64::from(step) / f64::from(DIRECTIONS)).extend(0.0).xzy()
+}

@@ -1,0 +1,93 @@
+//! Stamps: the trace that an edit of a terrain image leaves in the map.
+//!
+//! Git calls a merge driver only for a file that both sides changed. Were sculpting to change the image alone, a
+//! branch that removed the zone or gave it another `HeightRange` would merge with it unseen. So each edit of an image
+//! also writes a hash of the new pixels beside the image's path. Nothing but a merge or a diff reads it.
+
+use std::sync::Arc;
+
+use engine_assets::Raster;
+use engine_base::content_hash::ContentHash;
+use engine_base::path_spelling::plain_path;
+use engine_level::Level;
+use engine_map::syntax::name::same_word;
+use engine_map::syntax::properties::{GROUND_TEX, LIM_TEX};
+use engine_map::{Change, Draft, EditError, Terrain};
+use foldhash::HashMap;
+
+/// What an image is to a terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageRole {
+    /// The `LimTex`, which also says where the ground is blocked.
+    Heights,
+    /// The `GroundTex`.
+    Paint,
+}
+
+impl ImageRole {
+    pub const ALL: [Self; 2] = [Self::Heights, Self::Paint];
+
+    /// The property that holds the image's path.
+    pub fn property(self) -> &'static str {
+        match self {
+            Self::Heights => LIM_TEX,
+            Self::Paint => GROUND_TEX,
+        }
+    }
+
+    /// The property that holds the image's stamp.
+    pub fn stamp_property(self) -> &'static str {
+        match self {
+            Self::Heights => "LimTexStamp",
+            Self::Paint => "GroundTexStamp",
+        }
+    }
+
+    /// The path that a terrain gives for this image.
+    pub fn path(self, terrain: &Terrain) -> Option<&str> {
+        match self {
+            Self::Heights => terrain.lim_tex.as_deref(),
+            Self::Paint => terrain.ground_tex.as_deref(),
+        }
+    }
+}
+
+/// Whether a terrain's property of this name is a stamp.
+pub fn is_stamp(property: &str) -> bool {
+    ImageRole::ALL.iter().any(|role| same_word(role.stamp_property(), property))
+}
+
+/// The stamp of an image with these pixels.
+pub fn stamp_of(image: &Raster) -> String {
+    as_stamp(image.fingerprint())
+}
+
+/// A fingerprint as a map holds it: its first twelve hexadecimal digits.
+pub fn as_stamp(fingerprint: ContentHash) -> String {
+    format!("{:012x}", fingerprint.0 >> 80)
+}
+
+/// Stamps each terrain that an edit gives new pixels. A new zone needs none, since adding it changes the map anyway.
+pub(super) fn restamp(draft: &mut Draft<'_>, level: &Level, images: &[(String, Arc<Raster>)]) -> Result<(), EditError> {
+    if images.is_empty() {
+        return Ok(());
+    }
+    let edited: HashMap<_, _> = images.iter().map(|(path, image)| (plain_path(path), image)).collect();
+    let mut changes = Vec::new();
+    for zone in draft.map().zones() {
+        let old = level.map.zone(zone.id()).and_then(|old| old.terrain());
+        let Some((old, terrain)) = old.zip(zone.terrain()) else { continue };
+        let mut change = Change::default();
+        for role in ImageRole::ALL {
+            let Some(image) = role.path(terrain).and_then(|path| edited.get(&plain_path(path))) else { continue };
+            let is_mere_copy = role.path(old).and_then(|path| level.images.get(path)) == Some(image);
+            if !is_mere_copy {
+                change.properties.push((role.stamp_property().to_owned(), Some(vec![stamp_of(image)])));
+            }
+        }
+        if !change.properties.is_empty() {
+            changes.push((terrain.id, change));
+        }
+    }
+    draft.change(changes)
+}

@@ -1,0 +1,60 @@
+//! All that one edit changes. Applying it leaves it holding what it replaced, so it serves for doing and undoing.
+
+use std::sync::Arc;
+
+use engine_assets::Raster;
+use engine_level::Level;
+use engine_map::Patch;
+use engine_map::project::Project;
+
+#[derive(Clone)]
+pub struct Swap {
+    patch: Patch,
+    /// The bytes of `project.toml` that it replaces, and those that it puts in their place.
+    project: Option<[Vec<u8>; 2]>,
+    /// `None` is an image that does not exist.
+    images: Vec<(String, Option<Arc<Raster>>)>,
+}
+
+impl Swap {
+    pub fn new(level: &Level, patch: Patch, project: Option<Vec<u8>>, images: Vec<(String, Arc<Raster>)>) -> Self {
+        let images = images.into_iter().map(|(path, image)| (path, Some(image))).collect();
+        Self { patch, project: project.map(|new| [level.project.source.clone(), new]), images }
+    }
+
+    /// What turns one state of a level into another that was edited from it.
+    pub fn between(old: &Level, new: &Level) -> Self {
+        let project = Some(&new.project.source).filter(|source| **source != old.project.source).cloned();
+        let images = new.images.changed_from(&old.images).map(|(path, image)| (path.to_owned(), image.clone()));
+        Self::new(old, Patch::between(&old.map, &new.map), project, images.collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.patch.is_empty() && self.project.is_none() && self.images.is_empty()
+    }
+
+    /// About how many bytes it holds that the level does not share.
+    pub fn weight_beside(&self, level: &Level) -> usize {
+        let image = |(path, image): &(String, Option<Arc<Raster>>)| {
+            Some(image.as_ref()?.weight_beside(level.images.get(path).map(|own| &**own)))
+        };
+        self.patch.weight_beside(&level.map)
+            + self.project.iter().flatten().map(Vec::len).sum::<usize>()
+            + self.images.iter().filter_map(image).sum::<usize>()
+    }
+
+    pub fn edits_images(&self) -> bool {
+        !self.images.is_empty()
+    }
+
+    pub fn apply(&mut self, level: &mut Level) {
+        level.map.apply(&mut self.patch);
+        for (path, image) in &mut self.images {
+            // The file's own pixels are kept too, since a save may replace them before an undo.
+            *image = level.images.replace(path, image.take()).or_else(|| level.assets.lim_tex(path).ok());
+        }
+        let Some([old, new]) = &mut self.project else { return };
+        level.project = Arc::new(Project::from_bytes(level.project_file(), new.clone()));
+        std::mem::swap(old, new);
+    }
+}

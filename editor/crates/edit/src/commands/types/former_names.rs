@@ -1,0 +1,203 @@
+//! Brings the former names of types and properties in a map up to date.
+//!
+//! A type is named by its objects' tags, by its declarations, by `Needs`, and by waivers such as `unused-mesh:oak`.
+//! Two things are left for a designer to settle, because renaming them would lose something: a location that gives
+//! two names of one type different models, and an object that has different values under two names of one property.
+
+use std::collections::BTreeSet;
+
+use engine_base::path_spelling::same_path;
+use engine_map::project::needs::{self, NEEDS};
+use engine_map::project::{ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
+use engine_map::syntax::name::same_word;
+use engine_map::syntax::properties::{WAIVE, terrain_value_count};
+use engine_map::syntax::splice::Splice;
+use engine_map::{Declaration, Draft, EditError, Location, Map, Name, Object};
+
+/// The problems that are about a declaration, whose waivers name its type after a colon. The others name a side there.
+const CODES_OF_DECLARATIONS: [&str; 7] =
+    ["unused-mesh", "redeclared-mesh", "missing-file", "bad-file", "former-name", "former-model", "unknown-clip"];
+
+/// Replaces every former name of a type or a property in a map with today's. It reads no files, and objects keep
+/// their ids. After an error the map is as it was.
+pub fn update_names(map: &mut Map, project: &Project) -> Result<(), EditError> {
+    let mut draft = map.draft();
+    Renaming::all(project).apply(&mut draft)?;
+    // A draft only warns of objects that arrive from elsewhere, and here there are none.
+    let (mut patch, _) = draft.finish()?;
+    map.apply(&mut patch);
+    Ok(())
+}
+
+/// Says what former names become.
+#[derive(Clone, Copy)]
+pub struct Renaming<'a> {
+    project: &'a Project,
+    /// The one type whose names are brought up to date, as it is about to become. With `None`, all are.
+    only: Option<&'a ObjectType>,
+}
+
+/// A property of an object that is, or holds, a former name.
+pub struct Outdated {
+    /// As the object spells it.
+    pub property: String,
+    pub former: String,
+    pub current: String,
+    /// The object has another value under a newer name, which is the one that counts.
+    pub is_overridden: bool,
+    pub splices: Vec<Splice>,
+}
+
+impl<'a> Renaming<'a> {
+    pub fn all(project: &'a Project) -> Self {
+        Self { project, only: None }
+    }
+
+    pub(super) fn of_type(project: &'a Project, only: &'a ObjectType) -> Self {
+        Self { project, only: Some(only) }
+    }
+
+    pub(super) fn apply(self, draft: &mut Draft<'_>) -> Result<(), EditError> {
+        let map = draft.map().clone();
+        for location in map.locations().all() {
+            let zones = &map.zones()[location.zones()];
+            let used: BTreeSet<_> = zones.iter().flat_map(|zone| zone.object_types()).collect();
+            let terrains: BTreeSet<_> = zones.iter().filter_map(|zone| Some(&zone.terrain()?.type_name)).collect();
+            let new_name = |name: &Name| {
+                let is_held = || terrains.contains(name) || (used.contains(name) && self.is_split(location, name));
+                self.new_name(name).filter(|_| !is_held())
+            };
+            let objects = zones.iter().flat_map(|zone| zone.objects());
+            let splices = |object: &Object<'_>| {
+                let tags = new_name(object.type_name()).map(|name| object.scan().rename(name.as_str()));
+                let outdated = self.outdated(object).into_iter().filter(|it| !it.is_overridden);
+                tags.into_iter().flatten().chain(outdated.flat_map(|it| it.splices)).collect()
+            };
+            draft.splice_objects(&objects.collect::<Vec<_>>(), splices)?;
+            self.redeclare(draft, &map, location, new_name)?;
+        }
+        Ok(())
+    }
+
+    /// A type that the location declares under several names keeps one declaration: the first, with the model that counts.
+    fn redeclare(
+        self,
+        draft: &mut Draft<'_>,
+        map: &Map,
+        location: &Location,
+        new_name: impl Fn(&Name) -> Option<&'a Name>,
+    ) -> Result<(), EditError> {
+        let renamed: BTreeSet<_> = location.declarations().filter_map(|model| new_name(&model.name)).collect();
+        let becomes = |name: &Name| new_name(name).or_else(|| renamed.get(name).copied());
+        let mut declared = BTreeSet::new();
+        for zone in map.zones()[location.zones()].iter().filter(|_| !renamed.is_empty()) {
+            let repeats: Vec<_> = (0..zone.declarations().len())
+                .filter(|place| becomes(&zone.declarations()[*place].name).is_some_and(|name| !declared.insert(name)))
+                .collect();
+            draft.remove_declarations(zone.id(), &repeats)?;
+        }
+        draft.redeclare(location.zones(), |old| {
+            let name = becomes(&old.name)?;
+            Some(Declaration { name: name.clone(), ..self.model_in(location, name)?.clone() })
+        })
+    }
+
+    /// Whether a location gives a former name another model than its type has there under a newer name.
+    pub fn is_split(self, location: &Location, name: &Name) -> bool {
+        let models = location.declaration(name).zip(self.model_in(location, name));
+        models.is_some_and(|(own, newest)| own.kind != newest.kind || !same_path(&own.path, &newest.path))
+    }
+
+    /// The location's declaration under the newest of a type's names.
+    fn model_in<'m>(self, location: &'m Location, name: &Name) -> Option<&'m Declaration> {
+        self.renamed_type(name)?.names().find_map(|name| location.declaration(name))
+    }
+
+    /// The type that answers to a name, if it is one of those to bring up to date.
+    fn renamed_type(self, name: &Name) -> Option<&'a ObjectType> {
+        match self.only {
+            Some(only) => only.answers_to(name).then_some(only),
+            None => self.project.object_type(name),
+        }
+    }
+
+    fn new_name(self, name: &Name) -> Option<&'a Name> {
+        self.renamed_type(name).map(|listed| &listed.declaration.name).filter(|current| *current != name)
+    }
+
+    /// The properties of an object that have a former name, or that name a type by one.
+    pub fn outdated(self, object: &Object<'_>) -> Vec<Outdated> {
+        if !object.has_properties() {
+            return Vec::new();
+        }
+        let (text, renamed_type) = (object.scan(), self.renamed_type(object.type_name()));
+        let listed = renamed_type.or_else(|| self.project.object_type(object.type_name()));
+        let mut found = Vec::new();
+        for property in &text.properties {
+            let name = &text.text[property.name.clone()];
+            let is_of_ground = object.is_terrain() && terrain_value_count(name).is_some();
+            let spec = listed.and_then(|listed| listed.property(name)).filter(|_| !is_of_ground);
+            let outdated = |former: &str, current: &str, splices| Outdated {
+                property: name.to_owned(),
+                former: former.to_owned(),
+                current: current.to_owned(),
+                is_overridden: false,
+                splices,
+            };
+            if let Some(spec) = spec.filter(|spec| renamed_type.is_some() && !same_word(&spec.name, name)) {
+                if spec.name_in(object).is_some_and(|counting| !same_word(counting, name)) {
+                    let removal = vec![Splice::remove(text.text, &property.span)];
+                    let is_overridden = spec.written(object) != Some(property.strings(text.text));
+                    found.push(Outdated { is_overridden, ..outdated(name, &spec.name, removal) });
+                    continue;
+                }
+                let splice = Splice { span: property.name.clone(), text: spec.name.clone() };
+                found.push(outdated(name, &spec.name, vec![splice]));
+            }
+            let update = match spec.map_or(same_word(name, NEEDS), |spec| spec.answers_to(NEEDS)) {
+                true => Self::in_needs,
+                false if same_word(name, WAIVE) => Self::in_waiver,
+                false => continue,
+            };
+            let old = property.strings(text.text);
+            let new: Vec<_> = old.iter().map(|value| update(self, value)).collect();
+            if let Some((former, current)) = old.iter().zip(&new).find(|(old, new)| old != new) {
+                found.push(outdated(former, current, text.replace_strings(property, &new)));
+            }
+        }
+        found
+    }
+
+    /// One value of a `Needs`, with today's names.
+    pub fn in_needs(self, value: &str) -> String {
+        needs::renamed(value, |name| self.new_name(&Name::new(name)).map(Name::as_str))
+    }
+
+    /// One value of a `Waive`, with today's name.
+    pub fn in_waiver(self, value: &str) -> String {
+        let is_of_declaration = |code: &str| CODES_OF_DECLARATIONS.iter().any(|known| same_word(known, code));
+        let renamed = value
+            .split_once(':')
+            .filter(|(code, _)| is_of_declaration(code))
+            .and_then(|(code, name)| Some(format!("{code}:{}", self.new_name(&Name::new(name))?)));
+        renamed.unwrap_or_else(|| value.to_owned())
+    }
+
+    /// A type whose waivers and whose default `Needs` have today's names. `None` if they have them already.
+    pub(super) fn in_type(self, old: &ObjectType) -> Option<ObjectType> {
+        if old.waive.is_empty() && old.property(NEEDS).is_none() {
+            return None;
+        }
+        let mut new = old.clone();
+        new.waive = old.waive.iter().map(|word| self.in_waiver(word)).collect();
+        for PropertySpec { kind, default, .. } in new.properties.iter_mut().filter(|spec| spec.answers_to(NEEDS)) {
+            if let PropertyKind::Choice(choices) = kind {
+                choices.iter_mut().for_each(|choice| *choice = self.in_needs(choice));
+            }
+            if let PropertyValue::Text(text) = default {
+                *text = self.in_needs(text);
+            }
+        }
+        (new != *old).then_some(new)
+    }
+}

@@ -1,0 +1,10 @@
+//! Changing a level: commands and their history, the checks that find problems, the palette and prefabs.
+//!
+//! It knows nothing of gestures, panels or saving.
+
+pub mod check;
+pub mod commands;
+pub mod palette;
+pub mod prefabs;
+pub mod typed_text;
+pub mod wording;

@@ -1,0 +1,60 @@
+//! The types that a level offers: the project's, then the others that its map declares.
+
+use std::collections::HashSet;
+
+use engine_level::Level;
+use engine_map::project::ObjectType;
+use engine_map::{Declaration, MeshKind, Name, ZoneId};
+
+/// A heading, and the types under it.
+pub type Category = (String, Vec<Declaration>);
+
+/// What can be placed, each with its model in the location of `zone`.
+pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
+    let here = zone.and_then(|zone| level.map.location_of(zone));
+    let terrains: HashSet<_> = level.map.zones().iter().filter_map(|zone| Some(&zone.terrain()?.type_name)).collect();
+    let listed = level.project.types.iter().map(|it| (it.category.as_deref().unwrap_or("Project"), &it.declaration));
+    let (mut categories, mut seen) = (Vec::<Category>::new(), HashSet::new());
+    for (heading, model) in listed.chain(declared(level).map(|model| ("Declared in the map", model))) {
+        let name = level.project.current_name(&model.name);
+        if name.names_a_terrain() || terrains.contains(name) || !seen.insert(name) {
+            continue;
+        }
+        let own = level.project.synonyms(name).find_map(|name| here?.declaration(name)).unwrap_or(model);
+        let model = Declaration { name: if own.name == *name { &own.name } else { name }.clone(), ..own.clone() };
+        match categories.iter_mut().find(|(known, _)| known == heading) {
+            Some((_, types)) => types.push(model),
+            None => categories.push((heading.to_owned(), vec![model])),
+        }
+    }
+    categories
+}
+
+/// A type as the project lists it, or else as it would start out there.
+pub fn editable(level: &Level, name: &Name) -> Option<ObjectType> {
+    let from_map = || {
+        level.map.locations().all().iter().find_map(|location| location.declaration(name)).cloned().map(ObjectType::new)
+    };
+    level.project.object_type(name).cloned().or_else(from_map)
+}
+
+/// The model of a type that relinking replaces: the first that cannot be loaded, else the first.
+/// A type that objects have and nothing declares has an empty path.
+pub fn lost_model(level: &Level, name: &Name) -> Option<Declaration> {
+    let listed = level.project.object_type(name).map(|listed| &listed.declaration);
+    let is_of_type = |model: &&Declaration| level.project.current_name(&model.name) == level.project.current_name(name);
+    let models: Vec<_> = declared(level).filter(is_of_type).chain(listed).collect();
+    let lost = models.iter().find(|model| level.assets.model(&model.path).is_err()).or(models.first());
+    let is_used = || level.map.zones().iter().any(|zone| zone.object_types().contains(name));
+    lost.map(|&model| model.clone())
+        .or_else(|| is_used().then(|| Declaration { kind: MeshKind::Static, name: name.clone(), path: String::new() }))
+}
+
+pub fn declared(level: &Level) -> impl Iterator<Item = &Declaration> {
+    level.map.locations().all().iter().flat_map(|location| location.declarations())
+}
+
+/// The models that the project lists, and then those that the map declares.
+pub fn known(level: &Level) -> impl Iterator<Item = &Declaration> {
+    level.project.types.iter().map(|it| &it.declaration).chain(declared(level))
+}

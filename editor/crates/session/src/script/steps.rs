@@ -1,0 +1,91 @@
+//! Carries out a script's commands, and keeps what its `undo` and `redo` lines need.
+
+use std::sync::Arc;
+
+use editor_edit::commands::{Command, Context, History, Swap};
+use engine_level::Level;
+use engine_map::EditError;
+use engine_map::project::EntryEdit;
+
+use super::Pairs;
+use super::unwritten_types::UnwrittenTypes;
+
+pub struct Steps {
+    history: History<Extras>,
+    types: UnwrittenTypes,
+    pairs: Pairs,
+    /// The most of the steps so far that the rest of the script could undo.
+    pub undo_depth: usize,
+}
+
+/// What a step changes beside its swap.
+#[derive(Clone)]
+struct Extras {
+    pairs: Pairs,
+    entries: Arc<[EntryEdit]>,
+}
+
+impl Context for Extras {
+    fn weight_beside(&self, _: &Self) -> usize {
+        size_of_val(&self.pairs[..]) + size_of_val(&self.entries[..])
+    }
+}
+
+impl Steps {
+    pub fn new(level: &Level) -> Self {
+        Self { history: History::default(), types: UnwrittenTypes::new(level), pairs: Vec::new(), undo_depth: 0 }
+    }
+
+    pub fn pairs(&self) -> &Pairs {
+        &self.pairs
+    }
+
+    /// Gives its warnings.
+    pub fn carry_out(&mut self, level: &mut Level, command: &Command) -> Result<Vec<String>, EditError> {
+        if UnwrittenTypes::is_needed_for(command) {
+            let plan = self.types.plan(command, level)?;
+            self.record(level, plan.swap, plan.entries, Vec::new());
+            return Ok(plan.warnings);
+        }
+        let planned = command.plan(level)?;
+        self.record(level, planned.swap, Vec::new(), planned.pairs);
+        Ok(planned.offers.into_iter().map(|offer| offer.warning).chain(planned.warnings).collect())
+    }
+
+    /// Makes one step, unless it changes nothing. With no `pairs`, the last ones stay.
+    pub fn record(&mut self, level: &mut Level, swap: Swap, entries: Vec<EntryEdit>, pairs: Pairs) {
+        if swap.is_empty() && entries.is_empty() {
+            return;
+        }
+        self.types.apply(level, &entries);
+        let before = Extras { pairs: self.pairs.clone(), entries: entries.into() };
+        if !pairs.is_empty() {
+            self.pairs = pairs;
+        }
+        let after = Extras { pairs: self.pairs.clone(), entries: before.entries.clone() };
+        // The history always keeps its last step. The earlier ones are freed once no line can go back to them.
+        self.history.budget = if self.undo_depth <= 1 { 0 } else { usize::MAX };
+        self.history.record(level, String::new(), swap, [before, after]);
+    }
+
+    /// False if there is nothing to undo.
+    pub fn undo(&mut self, level: &mut Level) -> bool {
+        let Some(extras) = self.history.undo(level) else { return false };
+        self.types.revert(level, extras.entries.len());
+        self.pairs = extras.pairs;
+        true
+    }
+
+    /// False if there is nothing to redo.
+    pub fn redo(&mut self, level: &mut Level) -> bool {
+        let Some(extras) = self.history.redo(level) else { return false };
+        self.types.apply(level, &extras.entries);
+        self.pairs = extras.pairs;
+        true
+    }
+
+    /// Brings the text of the level's `project.toml` up to date.
+    pub fn finish(self, level: &mut Level) -> Result<(), EditError> {
+        self.types.write(level)
+    }
+}

@@ -1,0 +1,55 @@
+//! What the editor can start from with no files of the user's: the sample world, and a new map.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use editor_edit::commands::land::Grid;
+use editor_edit::commands::{Command, LandEdit};
+use engine_level::{Level, store};
+use engine_map::Map;
+use engine_map::project::Project;
+
+use crate::document::{Document, Home, NEW_MAP_NAME};
+
+pub fn sample() -> Result<Document> {
+    unpack(editor_app::sample::write_to).map(|(level, home)| Document::new(level, home))
+}
+
+/// A grid of zones: in the project of the open map if that lists types to place, else with the stock ones.
+pub fn new_map(open: &Document, grid: &Grid) -> Result<Document> {
+    let (mut level, home) = if open.is_built_in() || open.level().project.types.is_empty() {
+        unpack(write_stock)?
+    } else {
+        let mut level: Level = open.level().clone();
+        // As it is on disk, since unsaved types go with the map that they were added for.
+        level.project = Arc::new(Project::load(open.level().project_file().parent().unwrap_or(level.assets.root())));
+        level.images = Default::default();
+        level.map = Map::read_in(Vec::new(), level.project.code_page, None)?;
+        (level, Home::Untitled)
+    };
+    Command::Land(LandEdit::AddGrid(grid.clone())).plan(&level)?.swap.apply(&mut level);
+    Ok(Document::new(level, home))
+}
+
+fn write_stock(folder: &Path) -> io::Result<PathBuf> {
+    let map = folder.join(NEW_MAP_NAME);
+    editor_app::sample::write_stock_to(folder)?;
+    std::fs::write(&map, "")?;
+    Ok(map)
+}
+
+/// `write` fills a folder, and gives the map in it.
+fn unpack(write: fn(&Path) -> io::Result<PathBuf>) -> Result<(Level, Home)> {
+    let failed = || format!("cannot unpack the built-in files into {}", std::env::temp_dir().display());
+    let folder = tempfile::Builder::new().prefix("map-editor-").tempdir().with_context(failed)?;
+    let map = write(folder.path()).with_context(failed)?;
+    let file_name = map.file_name().unwrap_or_default().display().to_string();
+    Ok((store::open(&map, None)?, Home::BuiltIn { folder: folder.into(), file_name }))
+}
+
+/// A map with nothing in it, to stand behind the progress of opening a file.
+pub fn blank(file: &Path) -> Result<Document> {
+    Ok(Document::new(Level::under(file.to_owned(), Map::read("")?), Home::Untitled))
+}

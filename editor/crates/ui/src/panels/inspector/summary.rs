@@ -1,0 +1,167 @@
+//! What the selected objects have in common.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use editor_edit::commands::{OBJECTS_A_TASK, Revision};
+use editor_session::document::{Document, Selection};
+use engine_base::space::{Bounds, Transform};
+use engine_map::project::{Project, PropertySpec, PropertyValue};
+use engine_map::syntax::number::{self, DecimalMark};
+use engine_map::syntax::properties::TRANSFORM;
+use engine_map::{Name, Object};
+use rayon::prelude::*;
+
+use super::typing::Vector;
+
+/// The transform's numbers as text, and `None` where the objects differ.
+#[derive(Clone)]
+pub struct Numbers {
+    pub version: u64,
+    pub vectors: [[Option<String>; 3]; 3],
+    pub whole_scale: Option<String>,
+}
+
+/// All but the transform, which a drag changes every frame.
+pub struct Summary {
+    made_from: (Selection, Revision, Arc<Project>),
+    /// The commonest first.
+    pub types: Vec<(Name, usize)>,
+    pub typed: Vec<TypedRow>,
+    pub plain: Vec<PlainRow>,
+}
+
+/// A property that the types of some of the objects describe.
+pub struct TypedRow {
+    pub spec: PropertySpec,
+    pub holders: Selection,
+    /// `None` where they differ.
+    pub value: Option<PropertyValue>,
+    /// Whether any has it in the map, rather than by default.
+    pub is_written: bool,
+    /// The first text that the type does not allow, and why.
+    pub fault: Option<(String, String)>,
+}
+
+pub struct PlainRow {
+    pub name: String,
+    pub holders: Selection,
+    /// Each is `None` where they differ.
+    pub values: Vec<Option<String>>,
+}
+
+impl Numbers {
+    pub fn of(document: &Document) -> Self {
+        let objects = document.selected_objects();
+        let text = |number: f64| number::write(number, DecimalMark::Point);
+        let around = |object: &Object<'_>| {
+            let Transform { pos, rotate, scale } = object.transform();
+            [pos, rotate, scale, scale.abs()].map(|it| Bounds { min: it, max: it })
+        };
+        let widen = |all: [Bounds; 4], more: [Bounds; 4]| std::array::from_fn(|at| all[at].union(more[at]));
+        let spans = objects.par_iter().with_min_len(OBJECTS_A_TASK).map(around).reduce(|| [Bounds::EMPTY; 4], widen);
+        let least = Transform { pos: spans[0].min, rotate: spans[1].min, scale: spans[2].min };
+        let cell = |vector: Vector, axis| match &objects[..] {
+            [only] if is_unreadable(only, TRANSFORM[vector as usize], axis) => Some("?".to_owned()),
+            _ if spans[vector as usize].min[axis] != spans[vector as usize].max[axis] => None,
+            // Radians with four decimals are only good to a hundredth of a degree.
+            _ if vector == Vector::Rotation => Some(text((vector.shown(&least, axis) * 100.0).round() / 100.0)),
+            _ => Some(text(vector.shown(&least, axis))),
+        };
+        let size = spans[3].min.min_element();
+        Self {
+            version: document.selection_version(),
+            vectors: Vector::ALL.map(|vector| std::array::from_fn(|axis| cell(vector, axis))),
+            whole_scale: (size == spans[3].max.max_element()).then(|| text(size)),
+        }
+    }
+}
+
+impl Summary {
+    pub fn is_current(&self, document: &Document) -> bool {
+        let (selection, revision, project) = &self.made_from;
+        Arc::ptr_eq(selection, document.selection())
+            && *revision == document.history().revision()
+            && Arc::ptr_eq(project, &document.level().project)
+    }
+
+    pub fn of(document: &Document) -> Self {
+        let (objects, project) = (document.selected_objects(), &document.level().project);
+        let mut counts = BTreeMap::<&Name, usize>::new();
+        let (mut typed, mut plain) = (Vec::<TypedRow>::new(), Vec::<PlainRow>::new());
+        let mut plain_places = BTreeMap::new();
+        let parts: Vec<_> = objects.par_chunks(OBJECTS_A_TASK).map(|objects| census(objects, project)).collect();
+        parts.iter().flat_map(|part| &part.0).for_each(|(name, count)| *counts.entry(name).or_default() += count);
+        for object in parts.iter().flat_map(|part| &part.1) {
+            let listed = project.object_type(object.type_name());
+            listed.iter().flat_map(|it| &it.properties).for_each(|spec| add_typed(&mut typed, spec, object));
+            for property in object
+                .properties()
+                .into_iter()
+                .filter(|it| listed.is_none_or(|listed| listed.property(&it.name).is_none()))
+                .filter(|it| !(object.is_terrain() && editor_edit::commands::is_stamp(&it.name)))
+            {
+                let place = *plain_places.entry(property.name.to_lowercase()).or_insert_with(|| {
+                    let values = property.values.iter().cloned().map(Some).collect();
+                    plain.push(PlainRow { name: property.name.clone(), holders: Selection::default(), values });
+                    plain.len() - 1
+                });
+                let row = &mut plain[place];
+                Arc::make_mut(&mut row.holders).insert(object.id());
+                row.values.resize(row.values.len().max(property.values.len()), None);
+                for (index, value) in row.values.iter_mut().enumerate() {
+                    value.take_if(|value| property.values.get(index) != Some(value));
+                }
+            }
+        }
+
+        let mut types: Vec<_> = counts.into_iter().map(|(name, count)| (name.clone(), count)).collect();
+        types.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        Self {
+            made_from: (document.selection().clone(), document.history().revision(), project.clone()),
+            types,
+            typed,
+            plain,
+        }
+    }
+}
+
+/// Types that describe one name differently share the first one's widget. Each still checks its own values.
+fn add_typed(rows: &mut Vec<TypedRow>, spec: &PropertySpec, object: &Object<'_>) {
+    let written = spec.written(object);
+    let read = written.as_ref().map(|values| spec.read(values).map_err(|rule| (values.join("; "), rule)));
+    let value = read.clone().and_then(Result::ok).unwrap_or(spec.default.clone());
+    match rows.iter_mut().find(|row| row.spec.name == spec.name) {
+        Some(row) if row.spec.kind.word() != spec.kind.word() => {}
+        Some(row) => {
+            Arc::make_mut(&mut row.holders).insert(object.id());
+            row.value.take_if(|shared| *shared != value);
+            row.is_written |= written.is_some();
+            row.fault = row.fault.take().or(read.and_then(Result::err));
+        }
+        None => rows.push(TypedRow {
+            spec: spec.clone(),
+            holders: Arc::new(BTreeSet::from([object.id()])),
+            value: Some(value),
+            is_written: written.is_some(),
+            fault: read.and_then(Result::err),
+        }),
+    }
+}
+
+/// How many there are of each type, and those that have properties or whose type describes some.
+fn census<'a>(objects: &[Object<'a>], project: &Project) -> (Vec<(&'a Name, usize)>, Vec<Object<'a>>) {
+    let (mut types, mut rich) = (foldhash::HashMap::default(), Vec::new());
+    for object in objects {
+        let describes = || project.object_type(object.type_name()).is_some_and(|listed| !listed.properties.is_empty());
+        let (count, is_described) = types.entry(object.type_name()).or_insert_with(|| (0, describes()));
+        *count += 1;
+        rich.extend((*is_described || object.has_properties()).then_some(*object));
+    }
+    (types.into_iter().map(|(name, (count, _))| (name, count)).collect(), rich)
+}
+
+/// Whether the file's text for one axis is no number, so that any number typed there is a change.
+fn is_unreadable(object: &Object<'_>, name: &str, axis: usize) -> bool {
+    object.property(name).is_some_and(|values| values.len() != 3 || number::parse(&values[axis]).is_none())
+}

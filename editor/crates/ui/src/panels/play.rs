@@ -1,0 +1,137 @@
+//! The play-test, in a tab of its own.
+
+use editor_session::document::Document;
+use eframe::egui;
+use eframe::egui_wgpu::RenderState;
+use egui_material_icons::icons;
+use engine_host::{Canvas, PlayTest, PlayView, Session};
+use engine_render::{Quality, Renderer};
+use engine_runtime::Play;
+use glam::DVec3;
+
+use crate::actions::{Action, Controls};
+use crate::{Request, Requests, widgets};
+
+/// From one point of the trail to the next.
+const PACE: f64 = 0.5;
+const MOST_TRAIL_POINTS: usize = 20_000;
+
+/// Where the player has been.
+#[derive(Default)]
+pub struct Trail {
+    /// A new line starts wherever they were sent elsewhere.
+    pub lines: Vec<Vec<DVec3>>,
+    /// Where they stand, and which way they face.
+    pub end: Option<(DVec3, f64)>,
+}
+
+pub struct PlayTab {
+    pub trail: Trail,
+    /// From the viewport, which gets it back when play stops.
+    pub has_borrowed_its_place: bool,
+    view: Option<PlayView>,
+    session: Session,
+    canvas: Canvas,
+    /// The pass in which it was last in sight. Time stands still while it is not.
+    last_shown: u64,
+}
+
+impl PlayTab {
+    pub fn new(state: &RenderState) -> Self {
+        Self {
+            has_borrowed_its_place: false,
+            trail: Trail::default(),
+            view: None,
+            session: Session::default(),
+            canvas: Canvas::new(state),
+            last_shown: 0,
+        }
+    }
+
+    pub fn play(&self) -> Option<&Play> {
+        self.view.as_ref().map(|view| &view.play)
+    }
+
+    pub fn start(&mut self, ctx: &egui::Context, play: Play) {
+        self.stop(ctx);
+        (self.view, self.trail, self.last_shown) =
+            (Some(PlayView::new(play)), Trail::default(), ctx.cumulative_pass_nr());
+    }
+
+    pub fn stop(&mut self, ctx: &egui::Context) {
+        self.view.take().iter_mut().for_each(|view| view.hold_mouse(ctx, false));
+    }
+
+    /// Hands the keyboard and the mouse back to the editor.
+    pub fn let_go(&mut self, ctx: &egui::Context) {
+        if let Some(view) = &mut self.view {
+            view.hold_mouse(ctx, false);
+            view.release_keys();
+            view.has_keyboard = false;
+        }
+    }
+
+    /// Call this once a frame, after the panels.
+    pub fn keeps_keyboard(&mut self, ctx: &egui::Context) -> bool {
+        if self.last_shown < ctx.cumulative_pass_nr() {
+            self.let_go(ctx);
+        }
+        self.view.as_ref().is_some_and(|view| view.has_keyboard)
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        (document, controls): (&Document, &Controls),
+        (renderer, quality): (&mut Renderer, Quality),
+        requests: &mut Requests,
+    ) {
+        self.last_shown = ui.cumulative_pass_nr();
+        let is_clicked_elsewhere =
+            ui.input(|input| input.pointer.any_pressed()) && !ui.rect_contains_pointer(ui.max_rect());
+        if is_clicked_elsewhere && self.view.as_ref().is_some_and(|view| !view.holds_mouse()) {
+            self.let_go(ui);
+        }
+        let Some(view) = &mut self.view else {
+            widgets::empty_state(ui, "Nothing is being played");
+            return drop(ui.vertical_centered(|ui| {
+                let icons = [icons::ICON_PLAY_ARROW, icons::ICON_VERTICAL_SPLIT];
+                for (action, icon) in [Action::Play, Action::PlayBeside].into_iter().zip(icons) {
+                    controls.button(ui, action, (icon, action.label()), requests);
+                }
+            }));
+        };
+        if view.has_keyboard && !view.holds_mouse() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            requests.push(Action::Stop);
+        }
+        view.play.follow(document.shown());
+        self.session.settings.high_quality = quality == Quality::High;
+        let leaving = format!(
+            "{}{} stops",
+            if view.holds_mouse() { "Esc frees the mouse  ·  " } else { "" },
+            controls.shortcut(ui, Action::Stop)
+        );
+        let longest_stride = 5.0 + 60.0 * f64::from(ui.input(|input| input.stable_dt).min(0.25));
+        if let Err(error) = view.show(ui, (&mut self.canvas, renderer), (&mut PlayTest, &mut self.session), &leaving) {
+            requests.push(Request::Complain(error.to_string()));
+            requests.push(Action::Stop);
+        }
+        // They are on the picture already.
+        view.take_warnings();
+        self.trail.extend(view.play.position(), view.play.yaw(), longest_stride);
+    }
+}
+
+impl Trail {
+    fn extend(&mut self, feet: DVec3, yaw: f64, longest_stride: f64) {
+        let is_sent = self.end.replace((feet, yaw)).is_none_or(|(before, _)| before.distance(feet) > longest_stride);
+        match self.lines.last_mut().filter(|_| !is_sent) {
+            Some(line) => line.extend(line.last().is_none_or(|last| last.distance(feet) >= PACE).then_some(feet)),
+            None => self.lines.push(vec![feet]),
+        }
+        if self.lines.iter().map(Vec::len).sum::<usize>() > MOST_TRAIL_POINTS {
+            self.lines[0].remove(0);
+            self.lines.retain(|line| !line.is_empty());
+        }
+    }
+}

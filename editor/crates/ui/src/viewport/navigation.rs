@@ -1,0 +1,113 @@
+//! Steering the camera with the mouse and keys.
+
+use editor_session::tools::CameraRig;
+use eframe::egui::{self, CursorGrab, Key, PointerButton, ViewportCommand};
+use engine_base::space::Ray;
+use engine_host::HeldKeys;
+use glam::{DVec2, DVec3};
+
+use super::to_points;
+
+/// Wheel movement, in points, that changes a distance or a speed by a factor of e.
+const WHEEL_PER_E: f64 = 250.0;
+const FAST: f64 = 4.0;
+
+#[derive(Clone, Copy)]
+enum Steering {
+    Fly,
+    Orbit { pivot: DVec3 },
+    Pan { grabbed: DVec3 },
+}
+
+#[derive(Default)]
+pub struct Navigation {
+    /// With the button that holds it.
+    steering: Option<(Steering, PointerButton)>,
+    keys: HeldKeys,
+}
+
+impl Navigation {
+    pub fn is_active(&self) -> bool {
+        self.steering.is_some()
+    }
+
+    pub fn is_flying(&self) -> bool {
+        matches!(self.steering, Some((Steering::Fly, _)))
+    }
+
+    /// For when the viewport is out of sight, and so cannot see the button being released.
+    pub fn let_go(&mut self, ctx: &egui::Context) {
+        if self.is_flying() {
+            ctx.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::None));
+        }
+        self.steering = None;
+    }
+
+    /// `probe` gives the ray through a point of the viewport, and what that meets.
+    pub fn update(
+        &mut self,
+        ui: &egui::Ui,
+        response: &egui::Response,
+        (rig, seconds): (&mut CameraRig, f64),
+        probe: impl Fn(DVec2) -> (Ray, Option<DVec3>),
+    ) {
+        self.keys.update(ui);
+        let (pointer, modifiers, focused) = ui.input(|input| (input.pointer.clone(), input.modifiers, input.focused));
+        let (focus, camera) = (rig.focus(), rig.camera());
+        let under = |at: egui::Pos2| {
+            let (ray, hit) = probe(to_points(at - response.rect.min));
+            hit.unwrap_or(ray.at(focus + (camera.eye - ray.origin).dot(ray.direction)))
+        };
+        let was_flying = self.is_flying();
+        self.steering.take_if(|(_, button)| !pointer.button_down(*button) || !focused);
+        // The frame of the press also holds the movement that led up to it.
+        let moved = if self.is_active() { to_points(pointer.delta()) } else { DVec2::ZERO };
+        if let Some(at) = pointer.press_origin().filter(|_| !self.is_active() && response.is_pointer_button_down_on()) {
+            let around = || {
+                if modifiers.shift {
+                    Steering::Pan { grabbed: under(at) }
+                } else {
+                    Steering::Orbit { pivot: under(at) }
+                }
+            };
+            let buttons = [PointerButton::Secondary, PointerButton::Middle, PointerButton::Primary];
+            self.steering = match buttons.into_iter().find(|button| pointer.button_pressed(*button)) {
+                Some(button @ PointerButton::Secondary) if rig.axis_view().is_some() => {
+                    Some((Steering::Pan { grabbed: under(at) }, button))
+                }
+                Some(button @ PointerButton::Secondary) => Some((Steering::Fly, button)),
+                Some(button) if button == PointerButton::Middle || modifiers.alt => Some((around(), button)),
+                _ => None,
+            };
+        }
+        if was_flying != self.is_flying() {
+            let grab =
+                if self.is_flying() && !cfg!(target_os = "macos") { CursorGrab::Confined } else { CursorGrab::None };
+            ui.send_viewport_cmd(ViewportCommand::CursorGrab(grab));
+        }
+        // Shift turns the wheel sideways.
+        let (wheel, pinch) =
+            ui.input(|it| (to_points(it.smooth_scroll_delta).element_sum() / WHEEL_PER_E, f64::from(it.zoom_delta())));
+        match self.steering.map(|(steering, _)| steering) {
+            Some(Steering::Fly) => {
+                // Raw motion goes on at the window's edge, where the pointer stops.
+                let is_at_edge = pointer.latest_pos().is_none_or(|at| !ui.content_rect().shrink(2.0).contains(at));
+                rig.look(pointer.motion().filter(|_| is_at_edge).map_or(moved, to_points));
+                rig.fly_speed = (rig.fly_speed * wheel.exp()).clamp(0.5, 5000.0);
+                let axis = |negative, positive| self.keys.axis(&[negative], &[positive]);
+                let direction = DVec3::new(axis(Key::A, Key::D), axis(Key::Q, Key::E), axis(Key::S, Key::W));
+                if direction != DVec3::ZERO {
+                    rig.fly(direction, seconds * if modifiers.shift { FAST } else { 1.0 });
+                    ui.request_repaint();
+                }
+            }
+            Some(Steering::Orbit { pivot }) => rig.orbit(pivot, moved),
+            Some(Steering::Pan { grabbed }) => rig.pan(grabbed, moved, response.rect.height().into()),
+            None => {
+                if let Some(at) = response.hover_pos().filter(|_| wheel != 0.0 || pinch != 1.0) {
+                    rig.zoom(under(at), (-wheel).exp() / pinch);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! One state of all that a save writes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use engine_assets::Raster;
+use engine_base::content_hash::ContentHash;
+use engine_base::path_spelling::plain_path;
+use engine_level::Level;
+use engine_level::images::Images;
+use engine_map::Map;
+
+/// A map with its terrain images and its project. A clone is cheap.
+#[derive(Clone)]
+pub struct Version {
+    pub map: Map,
+    /// The bytes of `project.toml`.
+    pub project: Vec<u8>,
+    /// A terrain image that is neither here nor unreadable is known only by its path and its stamp.
+    pub images: Images,
+    /// The terrain images that were looked for and could not be read, by their plain paths.
+    pub unreadable: BTreeMap<String, Unreadable>,
+}
+
+/// A terrain image whose pixels are unknown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unreadable {
+    pub cause: String,
+    /// Of the file's bytes, if it has any. Two files that cannot be read are still the same if their bytes are.
+    pub content: Option<ContentHash>,
+}
+
+impl Unreadable {
+    /// For a file whose bytes are not known either.
+    pub fn because(cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), content: None }
+    }
+
+    /// Reads the bytes of a terrain image.
+    pub fn decode(bytes: &[u8]) -> Result<Arc<Raster>, Self> {
+        Raster::decode(bytes).map(Arc::new).map_err(|cause| Self { cause, content: Some(ContentHash::of(bytes)) })
+    }
+}
+
+impl Version {
+    pub fn of_map(map: Map) -> Self {
+        Self { map, project: Vec::new(), images: Images::default(), unreadable: BTreeMap::new() }
+    }
+
+    /// With only the images that stand in for their files.
+    pub fn of(level: &Level) -> Self {
+        Self { project: level.project.source.clone(), images: level.images.clone(), ..Self::of_map(level.map.clone()) }
+    }
+
+    pub fn without_images(self) -> Self {
+        Self { project: self.project, ..Self::of_map(self.map) }
+    }
+
+    /// Each path once.
+    pub fn image_paths(&self) -> Vec<String> {
+        let written = self.map.terrain_images();
+        written.map(|path| (plain_path(path), path.to_owned())).collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+
+    /// Fills in the images that the map uses and that are not here yet.
+    pub fn completed(self, mut image: impl FnMut(&str) -> Option<Arc<Raster>>) -> Self {
+        self.with_images_read(|path| image(path).map(Ok))
+    }
+
+    /// Fills in the images that the map uses and that are not here yet, and notes each that cannot be read. `read`
+    /// gives `None` for one that it does not look for.
+    pub fn with_images_read(mut self, mut read: impl FnMut(&str) -> Option<Result<Arc<Raster>, Unreadable>>) -> Self {
+        for path in self.image_paths() {
+            if self.images.get(&path).is_some() {
+                continue;
+            }
+            match read(&path) {
+                Some(Ok(image)) => self.set_image(&path, image),
+                Some(Err(unreadable)) => drop(self.unreadable.insert(plain_path(&path), unreadable)),
+                None => {}
+            }
+        }
+        self
+    }
+
+    pub fn set_image(&mut self, path: &str, image: Arc<Raster>) {
+        self.unreadable.remove(&plain_path(path));
+        self.images.replace(path, Some(image));
+    }
+
+    /// Why an image is not here, if it was looked for.
+    pub fn unreadable_image(&self, path: &str) -> Option<&Unreadable> {
+        if self.unreadable.is_empty() || self.images.get(path).is_some() {
+            return None;
+        }
+        self.unreadable.get(&plain_path(path))
+    }
+
+    /// By content.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.project == other.project && self.map.has_same_bytes(&other.map) && self.changed_images(other).is_empty()
+    }
+
+    /// The paths of this map's images that `other` has with other pixels.
+    pub fn changed_images(&self, other: &Self) -> Vec<String> {
+        let differs = |path: &String| self.images.get(path).zip(other.images.get(path)).is_some_and(|(a, b)| a != b);
+        self.image_paths().into_iter().filter(differs).collect()
+    }
+}

@@ -1,0 +1,56 @@
+//! `map-tool export`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use editor_edit::commands::land::heightmap;
+use editor_exchange::export::{Export, Scope};
+use serde_json::json;
+
+use super::{Outcome, coordinates, open, print_json, zone_numbered};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The map to export
+    map: PathBuf,
+    /// A .glb gets the placed world. A .map gets the format of 2008, with its models and images. A .png is a heightmap
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Only these zones, instead of all for a GLB, or the first location's for a heightmap
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    zone: Vec<u32>,
+    /// The heights of a heightmap's black and white, instead of what the zones can hold
+    #[arg(long, value_name = "LOW,HIGH", value_parser = coordinates::<2>, allow_hyphen_values = true)]
+    range: Option<[f64; 2]>,
+}
+
+pub fn run(Arguments { map, output, zone, range }: &Arguments, root: Option<&Path>) -> Result<Outcome> {
+    let (level, mut report) = (open(map, root)?, json!({}));
+    let mut zones = zone.iter().map(|number| zone_numbered(&level, map, *number)).collect::<Result<Vec<_>>>()?;
+    let export = match output.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "glb" => {
+            ensure!(range.is_none(), "--range is for a heightmap");
+            Export::Glb(if zones.is_empty() { Scope::World } else { Scope::Zones(zones) })
+        }
+        "map" => {
+            ensure!(
+                zone.is_empty() && range.is_none(),
+                "--zone and --range are not for a .map, which is exported whole"
+            );
+            Export::OldFormat
+        }
+        "png" => {
+            let first =
+                level.map.locations().all().first().filter(|_| zones.is_empty()).map(|location| location.zones());
+            zones.extend(level.map.zones()[first.unwrap_or_default()].iter().map(|zone| zone.id()));
+            let range = range.unwrap_or_else(|| heightmap::usual_range(&level, &zones));
+            report["range"] = json!(range);
+            Export::Heightmap { zones, range }
+        }
+        _ => bail!("cannot export {}: its name must end in .glb, .map or .png", output.display()),
+    };
+    let exported = export.prepare(&level, Some(map), output)?;
+    exported.write()?;
+    report["not_carried_over"] = json!(exported.losses);
+    print_json(&report).map(|()| Outcome::AllWell)
+}

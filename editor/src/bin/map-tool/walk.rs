@@ -1,0 +1,67 @@
+//! `map-tool walk`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use engine_runtime::{Input, Play, Start};
+use glam::{DVec2, Vec3Swizzles};
+use serde_json::json;
+
+use super::{Outcome, coordinates, open, print_json, warn_of_files};
+
+const STRIDE: f64 = Input::RUNNING_SPEED * Play::STEP;
+const ARRIVED_WITHIN: f64 = 0.01;
+/// The player is stuck if this many steps take them less than one stride.
+const PATIENCE_STEPS: u32 = 30;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The map to walk in
+    map: PathBuf,
+    /// Where to start, in the world
+    #[arg(long, value_name = "X,Z", value_parser = coordinates::<2>, allow_hyphen_values = true)]
+    from: [f64; 2],
+    /// Where to go
+    #[arg(long, value_name = "X,Z", value_parser = coordinates::<2>, allow_hyphen_values = true)]
+    to: [f64; 2],
+}
+
+pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
+    let mut start = Start::default();
+    start.at = Some(arguments.from.into());
+    let level = open(&arguments.map, root)?;
+    warn_of_files(&level, &arguments.map);
+    let mut play = Play::start(level, start).with_context(|| arguments.map.display().to_string())?;
+    let arrived = run_at(&mut play, arguments.to.into());
+    play.finish_loading();
+    print_json(&json!({
+        "arrived": arrived,
+        "position": play.position().to_array().map(|it| (it * 1e4).round() / 1e4 + 0.0),
+        "zone": play.zone().number(),
+        "loaded_zones": play.loaded_zones().map(|zone| zone.number()).collect::<Vec<_>>(),
+    }))?;
+    Ok(Outcome::well_if(arrived))
+}
+
+/// Runs until the player arrives, sticks or has gone twice the distance.
+fn run_at(play: &mut Play, goal: DVec2) -> bool {
+    // In a world that wraps around, a far goal could otherwise be chased for hours.
+    const MOST_STEPS: f64 = 1e7;
+    let steps = (2.0 * goal.distance(play.position().xz()) / STRIDE).ceil().min(MOST_STEPS) as u32;
+    let mut last_checked = play.position().xz();
+    for step in 1..=steps {
+        let (here, mut input) = (play.position().xz(), Input::default());
+        if step % PATIENCE_STEPS == 0 && std::mem::replace(&mut last_checked, here).distance(here) < STRIDE {
+            break;
+        }
+        let ahead = goal - here;
+        if ahead.length() <= ARRIVED_WITHIN {
+            break;
+        }
+        input.run = true;
+        input.look.x = ahead.x.atan2(ahead.y) - play.yaw();
+        input.movement.y = (ahead.length() / STRIDE).min(1.0);
+        play.update(&input, Play::STEP);
+    }
+    goal.distance(play.position().xz()) <= ARRIVED_WITHIN
+}

@@ -1,0 +1,119 @@
+//! Finding the file that a path in a map or a model means, whatever its slashes, letter case or origin.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use engine_base::path_spelling::{fold_file_name, path_parts};
+
+use super::lock;
+
+/// Why a path names no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotFound {
+    Absent,
+    /// Opening it could send credentials to another machine.
+    Network,
+}
+
+/// Somewhere to look for a file.
+pub enum Place<'a> {
+    /// A folder, and the parts of a path from there, in any letter case.
+    Below(&'a Path, Vec<&'a str>),
+    /// Exactly this path.
+    Absolute(&'a Path),
+}
+
+/// A folder's entries by their folded names.
+type Listing = HashMap<String, PathBuf>;
+
+/// Finds files, listing each folder at most once.
+#[derive(Default)]
+pub struct Resolver {
+    listings: Mutex<HashMap<PathBuf, Arc<Listing>>>,
+}
+
+impl Resolver {
+    /// The file that `written` means, starting from `root`.
+    pub fn find(&self, root: &Path, written: &str) -> Result<PathBuf, NotFound> {
+        self.find_among(places(root, written), written)
+    }
+
+    /// The file that a model names.
+    pub(super) fn find_for_model(&self, model: &Path, root: &Path, written: &str) -> Result<PathBuf, NotFound> {
+        self.find_among(places_for_model(model, root, written), written)
+    }
+
+    fn find_among(&self, places: Vec<Place<'_>>, written: &str) -> Result<PathBuf, NotFound> {
+        let found = places.into_iter().find_map(|place| match place {
+            Place::Below(folder, parts) => self.descend(folder, &parts),
+            Place::Absolute(path) => path.is_file().then(|| path.to_owned()),
+        });
+        found.ok_or(if is_network(written) { NotFound::Network } else { NotFound::Absent })
+    }
+
+    /// Forgets the listings, so that files added since are found.
+    pub fn forget(&self) {
+        lock(&self.listings).clear();
+    }
+
+    fn descend(&self, root: &Path, parts: &[&str]) -> Option<PathBuf> {
+        let mut path = root.to_owned();
+        for part in parts {
+            let exact = path.join(part);
+            // On Windows, joining a part like `C:` would leave the root, and joining `..` shortens a canonical path.
+            path = if (*part == ".." || exact.starts_with(&path)) && exact.exists() {
+                exact
+            } else {
+                self.listing(&path).get(&fold_file_name(part))?.clone()
+            };
+        }
+        path.is_file().then_some(path)
+    }
+
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
+        let list = || {
+            // A folder that cannot be listed has no file to offer, which the caller reports.
+            let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
+            entries.sort();
+            let named = |path: PathBuf| Some((fold_file_name(&path.file_name()?.to_string_lossy()), path));
+            Arc::new(entries.into_iter().filter_map(named).collect())
+        };
+        lock(&self.listings).entry(folder.to_owned()).or_insert_with(list).clone()
+    }
+}
+
+/// Where a path is looked for, in order.
+fn places<'a>(root: &'a Path, written: &'a str) -> Vec<Place<'a>> {
+    if is_network(written) {
+        return Vec::new();
+    }
+    let parts = path_parts(if has_drive(written) { &written[2..] } else { written });
+    if !is_absolute(written) {
+        return vec![Place::Below(root, parts)];
+    }
+    // It may be from somebody else's computer, so the longest tail that exists under the root comes first.
+    let tails = (0..parts.len()).map(|skipped| Place::Below(root, parts[skipped..].to_vec()));
+    tails.chain(Some(Path::new(written)).filter(|path| path.is_absolute()).map(Place::Absolute)).collect()
+}
+
+/// Where a file that a model names is looked for, in order: from its own folder, then from the root, then by its last
+/// parts beside the model.
+pub fn places_for_model<'a>(model: &'a Path, root: &'a Path, written: &'a str) -> Vec<Place<'a>> {
+    let (folder, parts) = (model.parent().unwrap_or(root), path_parts(written));
+    let beside = (1..parts.len()).map(|skipped| Place::Below(folder, parts[skipped..].to_vec()));
+    places(folder, written).into_iter().chain(places(root, written)).chain(beside).collect()
+}
+
+/// Whether a path is absolute on some system.
+pub fn is_absolute(written: &str) -> bool {
+    has_drive(written) || written.starts_with(['\\', '/'])
+}
+
+fn has_drive(written: &str) -> bool {
+    matches!(written.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic())
+}
+
+fn is_network(written: &str) -> bool {
+    matches!(written.as_bytes(), [b'\\' | b'/', b'\\' | b'/', ..]) || written.contains("://")
+}

@@ -1,0 +1,266 @@
+//! An image that is data, such as a LimTex: held in shared tiles, and written back in its own format and depth.
+
+use std::io::Cursor;
+use std::sync::{Arc, OnceLock};
+
+use engine_base::content_hash::ContentHash;
+use glam::UVec2;
+use image::{ColorType, DynamicImage, ImageBuffer, ImageFormat, Rgba};
+
+/// Red, green, blue and alpha at 16 bits, whatever the file holds.
+pub type Pixel = [u16; 4];
+
+/// Pixels count from the bottom left, so that both axes run the world's way. A clone shares every tile.
+#[derive(Clone)]
+pub struct Raster {
+    size: UVec2,
+    tiles: Vec<Arc<Tile>>,
+    format: ImageFormat,
+    colour: ColorType,
+}
+
+#[derive(Clone)]
+pub struct Tile {
+    /// Row by row. A tile at the right or top edge holds only the pixels that there are.
+    pixels: Vec<Pixel>,
+    width: u32,
+    red_range: OnceLock<[u16; 2]>,
+}
+
+impl Tile {
+    pub const SIDE: u32 = 64;
+
+    fn row(&self, from: UVec2, to_x: u32) -> &[Pixel] {
+        &self.pixels[(from.y * self.width + from.x) as usize..=(from.y * self.width + to_x) as usize]
+    }
+}
+
+impl Raster {
+    /// A new image, which is saved as a PNG of this colour type.
+    pub fn from_fn(size: UVec2, colour: ColorType, pixel: impl Fn(UVec2) -> Pixel) -> Self {
+        let tile = |corner: UVec2| {
+            let own = (size - corner).min(UVec2::splat(Tile::SIDE));
+            let pixels = grid(own).map(|at| quantised(pixel(corner + at), colour)).collect();
+            Arc::new(Tile { pixels, width: own.x, red_range: OnceLock::new() })
+        };
+        let tiles = grid(size.map(|side| side.div_ceil(Tile::SIDE))).map(|at| tile(at * Tile::SIDE)).collect();
+        Self { size, tiles, format: ImageFormat::Png, colour }
+    }
+
+    /// A new image of one colour, whose tiles share their pixels until they are changed.
+    pub fn filled(size: UVec2, colour: ColorType, pixel: Pixel) -> Self {
+        let (mut made, pixel) = (std::collections::HashMap::new(), quantised(pixel, colour));
+        let tiles =
+            Self::pieces(size, [UVec2::ZERO, size - 1]).map(|(.., [_, last])| {
+                let pixels = || vec![pixel; (last + 1).element_product() as usize];
+                Arc::clone(made.entry(last).or_insert_with(|| {
+                    Arc::new(Tile { pixels: pixels(), width: last.x + 1, red_range: OnceLock::new() })
+                }))
+            });
+        Self { size, tiles: tiles.collect(), format: ImageFormat::Png, colour }
+    }
+
+    /// Values are data, so no gamma is applied.
+    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        let image = super::picture::decode(bytes)?;
+        let (colour, image) = (image.color(), image.into_rgba16());
+        let size = UVec2::from(image.dimensions());
+        let raster = Self::from_fn(size, colour, |at| image.get_pixel(at.x, size.y - 1 - at.y).0);
+        Ok(Self { format: image::guess_format(bytes).unwrap_or(ImageFormat::Tga), ..raster })
+    }
+
+    /// The bytes of its file. A grey image becomes colour only if it must.
+    pub fn encode(&self) -> Result<Vec<u8>, String> {
+        let pixel = |x, y| Rgba(self.get(UVec2::new(x, self.size.y - 1 - y)));
+        let full = DynamicImage::from(ImageBuffer::from_fn(self.size.x, self.size.y, pixel));
+        let is_grey = self.is_grey()
+            && self.tiles.iter().flat_map(|tile| &tile.pixels).all(|it| it[0] == it[1] && it[1] == it[2]);
+        let image: DynamicImage = match (is_grey, self.colour.has_alpha(), self.is_deep()) {
+            (true, false, false) => full.into_luma8().into(),
+            (true, true, false) => full.into_luma_alpha8().into(),
+            (true, false, true) => full.into_luma16().into(),
+            (true, true, true) => full.into_luma_alpha16().into(),
+            (false, false, false) => full.into_rgb8().into(),
+            (false, true, false) => full.into_rgba8().into(),
+            (false, false, true) => full.into_rgb16().into(),
+            (false, true, true) => full,
+        };
+        let mut bytes = Cursor::new(Vec::new());
+        image.write_to(&mut bytes, self.format).map_err(|error| error.to_string())?;
+        Ok(bytes.into_inner())
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// A hash of its size and pixels, whatever the format of its file.
+    pub fn fingerprint(&self) -> ContentHash {
+        let size = self.size.to_array().map(u32::to_le_bytes);
+        let tiles = self.tiles.iter().map(|tile| bytemuck::cast_slice::<Pixel, u8>(&tile.pixels));
+        ContentHash::of_pieces(std::iter::once(size.as_flattened()).chain(tiles))
+    }
+
+    /// Whether its file has 16 bits a channel.
+    pub fn is_deep(&self) -> bool {
+        is_deep(self.colour)
+    }
+
+    pub fn has_alpha(&self) -> bool {
+        self.colour.has_alpha()
+    }
+
+    pub fn is_grey(&self) -> bool {
+        !self.colour.has_color()
+    }
+
+    /// Whether its format can be written without loss.
+    pub fn is_writable(&self) -> bool {
+        matches!(self.format, ImageFormat::Png | ImageFormat::Bmp | ImageFormat::Tga)
+    }
+
+    pub fn extension(&self) -> &'static str {
+        self.format.extensions_str().first().unwrap_or(&"png")
+    }
+
+    /// The same pixels, for a file of another format and colour type.
+    pub fn converted(&self, format: ImageFormat, colour: ColorType) -> Self {
+        Self { format, ..Self::from_fn(self.size, colour, |at| self.get(at)) }
+    }
+
+    /// Past an edge, the nearest pixel.
+    #[inline]
+    pub fn get(&self, at: UVec2) -> Pixel {
+        let at = at.min(self.size - 1);
+        let tile = &self.tiles[self.tile_index(at)];
+        tile.pixels[(at.y % Tile::SIDE * tile.width + at.x % Tile::SIDE) as usize]
+    }
+
+    /// Rounds to the file's depth, and copies a shared tile only if that leaves a change.
+    pub fn set(&mut self, at: UVec2, pixel: Pixel) {
+        let (pixel, index) = (quantised(pixel, self.colour), self.tile_index(at.min(self.size - 1)));
+        if at.cmplt(self.size).all() && self.get(at) != pixel {
+            let tile = Arc::make_mut(&mut self.tiles[index]);
+            tile.pixels[(at.y % Tile::SIDE * tile.width + at.x % Tile::SIDE) as usize] = pixel;
+            tile.red_range = OnceLock::new();
+        }
+    }
+
+    /// Changes the pixels from `first` to `last` as [`Raster::set`] does, a tile at a time.
+    pub fn update(&mut self, [first, last]: [UVec2; 2], mut change: impl FnMut(UVec2, Pixel) -> Pixel) {
+        for (index, corner, [from, to]) in Self::pieces(self.size, [first, last]) {
+            let (tile, mut row) = (&mut self.tiles[index], [[0; 4]; Tile::SIDE as usize]);
+            for y in from.y..=to.y {
+                let span = (y * tile.width + from.x) as usize..=(y * tile.width + to.x) as usize;
+                let (old, row) = (&tile.pixels[span.clone()], &mut row[..=(to.x - from.x) as usize]);
+                for ((new, old), x) in row.iter_mut().zip(old).zip(from.x..) {
+                    *new = quantised(change(corner + UVec2::new(x, y), *old), self.colour);
+                }
+                if row != old {
+                    let tile = Arc::make_mut(tile);
+                    tile.pixels[span].copy_from_slice(row);
+                    tile.red_range = OnceLock::new();
+                }
+            }
+        }
+    }
+
+    /// The pixels from `first` to `last`, row by row.
+    pub fn region(&self, [first, last]: [UVec2; 2]) -> Vec<Pixel> {
+        let size = last - first + 1;
+        let mut pixels = Vec::with_capacity(size.element_product() as usize);
+        for y in first.y..=last.y {
+            let row = [first.with_y(y), last.with_y(y)].map(|at| at.min(self.size - 1));
+            let end = pixels.len() + size.x as usize;
+            Self::pieces(self.size, row)
+                .for_each(|(index, _, [from, to])| pixels.extend(self.tiles[index].row(from, to.x)));
+            pixels.resize(end, self.get(row[1]));
+        }
+        pixels
+    }
+
+    /// Whether another image of its size has the same pixels from `first` to `last`.
+    pub fn matches_in(&self, other: &Self, area: [UVec2; 2]) -> bool {
+        Self::pieces(self.size, area).all(|(index, _, [from, to])| {
+            let (own, other) = (&self.tiles[index], &other.tiles[index]);
+            Arc::ptr_eq(own, other)
+                || (from.y..=to.y).all(|y| own.row(from.with_y(y), to.x) == other.row(from.with_y(y), to.x))
+        })
+    }
+
+    /// The first and last pixel of each tile that is not the very one in `other`, an image of its size.
+    pub fn tiles_changed_from(&self, other: Option<&Self>) -> Vec<[UVec2; 2]> {
+        let pieces = Self::pieces(self.size, [UVec2::ZERO, self.size - 1]);
+        let changed =
+            pieces.filter(|(index, ..)| other.is_none_or(|it| !Arc::ptr_eq(&it.tiles[*index], &self.tiles[*index])));
+        changed.map(|(_, corner, [_, to])| [corner, corner + to]).collect()
+    }
+
+    /// How many bytes its tiles take that `other` does not share.
+    pub fn weight_beside(&self, other: Option<&Self>) -> usize {
+        let mut seen: std::collections::HashSet<_> = other.iter().flat_map(|it| &it.tiles).map(Arc::as_ptr).collect();
+        let alone = self.tiles.iter().filter(|tile| seen.insert(Arc::as_ptr(tile)));
+        size_of_val(&self.tiles[..]) + alone.map(|tile| size_of_val(&tile.pixels[..])).sum::<usize>()
+    }
+
+    /// The same tiles in an image that rounds nothing, to gather small changes in.
+    pub fn deepened(&self) -> Self {
+        Self { format: ImageFormat::Png, colour: ColorType::Rgba16, ..self.clone() }
+    }
+
+    /// Each tile under an area: its place in the list, its corner, and the area's first and last pixel within it.
+    fn pieces(size: UVec2, [first, last]: [UVec2; 2]) -> impl Iterator<Item = (usize, UVec2, [UVec2; 2])> {
+        let (last, first_tile) = (last.min(size - 1), first / Tile::SIDE);
+        let count = if first.cmple(last).all() { last / Tile::SIDE + 1 - first_tile } else { UVec2::ZERO };
+        grid(count).map(move |step| {
+            let (tile, corner) = (first_tile + step, (first_tile + step) * Tile::SIDE);
+            let within = [first.max(corner) - corner, (last - corner).min(UVec2::splat(Tile::SIDE - 1))];
+            ((tile.y * size.x.div_ceil(Tile::SIDE) + tile.x) as usize, corner, within)
+        })
+    }
+
+    /// A tile never changes while it is shared, so its address tells whether it has.
+    pub fn tiles(&self) -> &[Arc<Tile>] {
+        &self.tiles
+    }
+
+    pub(super) fn red_range(&self) -> [u16; 2] {
+        let widen = |[low, high]: [u16; 2], [least, most]: [u16; 2]| [low.min(least), high.max(most)];
+        let of_tile = |tile: &Arc<Tile>| {
+            *tile.red_range.get_or_init(|| tile.pixels.iter().map(|it| [it[0]; 2]).fold([u16::MAX, 0], widen))
+        };
+        self.tiles.iter().map(of_tile).fold([u16::MAX, 0], widen)
+    }
+
+    fn tile_index(&self, at: UVec2) -> usize {
+        (at.y / Tile::SIDE * self.size.x.div_ceil(Tile::SIDE) + at.x / Tile::SIDE) as usize
+    }
+}
+
+impl std::fmt::Debug for Raster {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} x {} {:?} {:?}", self.size.x, self.size.y, self.colour, self.format)
+    }
+}
+
+impl PartialEq for Raster {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |(own, other): (&Arc<Tile>, &Arc<Tile>)| Arc::ptr_eq(own, other) || own.pixels == other.pixels;
+        self.size == other.size && self.tiles.iter().zip(&other.tiles).all(same)
+    }
+}
+
+/// Every place below `size`, row by row.
+pub fn grid(size: UVec2) -> impl Iterator<Item = UVec2> + Clone {
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)))
+}
+
+#[inline]
+fn is_deep(colour: ColorType) -> bool {
+    !matches!(colour, ColorType::L8 | ColorType::La8 | ColorType::Rgb8 | ColorType::Rgba8)
+}
+
+#[inline]
+fn quantised(pixel: Pixel, colour: ColorType) -> Pixel {
+    if is_deep(colour) { pixel } else { pixel.map(|value| ((u32::from(value) + 128) / 257 * 257) as u16) }
+}

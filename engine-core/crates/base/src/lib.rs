@@ -1,0 +1,13 @@
+//! What every other layer stands on: space, text encodings, progress, content hashes and paths.
+//!
+//! Nothing here knows what a map is.
+
+pub mod content_hash;
+pub mod encoding;
+pub mod file_signature;
+pub mod lfs;
+pub mod lines;
+pub mod path_spelling;
+pub mod progress;
+pub mod real_path;
+pub mod space;

@@ -1,0 +1,23 @@
+//! When two spellings of a path mean the same file.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// A path without what its spelling may vary in: its slashes, letter case and Unicode form.
+pub fn plain_path(written: &str) -> String {
+    fold_file_name(&path_parts(written).join("/"))
+}
+
+/// The folders and file name of a path with either slash.
+pub fn path_parts(written: &str) -> Vec<&str> {
+    written.split(['\\', '/']).filter(|part| !matches!(*part, "" | ".")).collect()
+}
+
+/// A file name without its letter case and Unicode form.
+pub fn fold_file_name(name: &str) -> String {
+    name.nfc().flat_map(char::to_lowercase).collect()
+}
+
+/// Whether two paths differ at most in their slashes, letter case and Unicode form.
+pub fn same_path(left: &str, right: &str) -> bool {
+    left == right || plain_path(left) == plain_path(right)
+}

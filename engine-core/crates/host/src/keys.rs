@@ -1,0 +1,43 @@
+//! Which keys are down, by their place on the keyboard, so that WASD works on any layout.
+
+use std::collections::HashSet;
+
+use eframe::egui::{Context, Event, Key};
+
+#[derive(Default)]
+pub struct HeldKeys {
+    down: HashSet<Key>,
+    last_pass: u64,
+}
+
+impl HeldKeys {
+    /// Nothing is held while text is typed, or once the window has lost the keyboard. Nor is it after a frame in which
+    /// this was not called, since a release may have gone unseen.
+    pub fn update(&mut self, ctx: &Context) {
+        let (is_typing, pass) = (ctx.text_edit_focused(), ctx.cumulative_pass_nr());
+        if pass > std::mem::replace(&mut self.last_pass, pass) + 1 {
+            self.down.clear();
+        }
+        ctx.input(|input| {
+            for event in &input.events {
+                match *event {
+                    Event::Key { key, physical_key, pressed: true, modifiers, .. } if !modifiers.command => {
+                        self.down.insert(physical_key.unwrap_or(key));
+                    }
+                    Event::Key { key, physical_key, .. } => drop(self.down.remove(&physical_key.unwrap_or(key))),
+                    Event::WindowFocused(false) => self.down.clear(),
+                    _ => {}
+                }
+            }
+        });
+        if is_typing {
+            self.down.clear();
+        }
+    }
+
+    /// -1, 0 or 1, by whether any of the keys for each end is down.
+    pub fn axis(&self, negative: &[Key], positive: &[Key]) -> f64 {
+        let any = |keys: &[Key]| f64::from(keys.iter().any(|key| self.down.contains(key)));
+        any(positive) - any(negative)
+    }
+}

@@ -1,0 +1,12 @@
+//! A map with what gives it meaning, and its files on disk. It knows nothing of the GPU or of history.
+//!
+//! A [`Level`] joins a map to its project, its assets and its edited terrain [`images`]. [`terrain`] is the ground of one
+//! zone, [`scene`] is the level as things in space, and [`store`] opens and saves it.
+
+pub mod images;
+mod level;
+pub mod scene;
+pub mod store;
+pub mod terrain;
+
+pub use level::Level;

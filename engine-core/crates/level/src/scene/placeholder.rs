@@ -1,0 +1,42 @@
+//! The box that stands in for a model that is missing or still loading.
+
+use std::sync::{Arc, LazyLock};
+
+use engine_assets::Model;
+use engine_assets::model::{Material, Part, Vertex};
+use engine_assets::rig::Rig;
+use glam::{Vec3, Vec4};
+
+use super::{Shape, Stand};
+
+const SIDE: f32 = 2.0;
+/// The pink of whatever could not be read, as linear light.
+pub const MISSING_COLOUR: Vec4 = Vec4::new(0.85, 0.12, 0.5, 1.0);
+
+impl Shape {
+    pub fn missing() -> Self {
+        static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(MISSING_COLOUR));
+        Self { stand: Stand::ForMissing, ..Self::still(MODEL.clone()) }
+    }
+
+    pub(super) fn loading() -> Self {
+        static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(Vec4::new(0.4, 0.4, 0.42, 1.0)));
+        Self { stand: Stand::ForLoading, ..Self::still(MODEL.clone()) }
+    }
+}
+
+fn standing_box(colour: Vec4) -> Arc<Model> {
+    let vertices = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).flat_map(|normal| {
+        let across = Vec3::new(normal.y, normal.z, normal.x);
+        let up = normal.cross(across);
+        [-across - up, across - up, across + up, up - across].map(|corner| Vertex {
+            position: (normal + corner + Vec3::Y) * SIDE / 2.0,
+            normal,
+            uv: Default::default(),
+            colour: [255; 4],
+        })
+    });
+    let indices: Vec<u32> = (0..6).flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| face * 4 + corner)).collect();
+    let parts = vec![Part { indices: 0..indices.len() as u32, material: Material { colour, ..Material::default() } }];
+    Arc::new(Model::new(vertices.collect(), indices, parts, Rig::default()))
+}

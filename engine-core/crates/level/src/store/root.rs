@@ -1,0 +1,58 @@
+//! Finding the folder that a map's paths start at.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use engine_assets::paths::Resolver;
+use engine_base::path_spelling::path_parts;
+use engine_base::real_path::RealPath;
+use engine_map::{Map, project};
+
+/// The folder that a file is in, spelt so that its ancestors are the folders above it.
+pub(super) fn absolute_folder_of(file: &Path) -> io::Result<PathBuf> {
+    let file = std::path::absolute(file)?;
+    let folder = file.parent().unwrap_or(&file);
+    if folder.components().any(|part| part == Component::ParentDir) { folder.real_path() } else { Ok(folder.into()) }
+}
+
+/// The nearest folder at or above this one with a `project.toml`.
+pub fn project_folder(folder: &Path) -> Option<PathBuf> {
+    folder.ancestors().find(|folder| folder.join(project::FILE_NAME).is_file()).map(Path::to_owned)
+}
+
+/// The nearest wins a tie.
+pub(super) fn where_most_paths_resolve(map: &Map, folder: &Path) -> PathBuf {
+    let models = map.zones().iter().flat_map(|zone| zone.declarations()).map(|declaration| declaration.path.as_str());
+    let images = map.terrain_images();
+    let paths: BTreeSet<&str> = models.chain(images).collect();
+    let resolver = Resolver::default();
+    let mut best = (0, folder);
+    for candidate in folder.ancestors() {
+        if best.0 == paths.len() {
+            break;
+        }
+        let found = paths.iter().filter(|path| resolver.find(candidate, path).is_ok()).count();
+        if found > best.0 {
+            best = (found, candidate);
+        }
+    }
+    best.1.to_owned()
+}
+
+/// The file to write for a path in a map: the one that it means now, or else a new one. Never one outside the root.
+pub fn place_for(root: &Path, written: &str) -> io::Result<PathBuf> {
+    let root = root.real_path()?;
+    let new = || path_parts(written).iter().fold(root.clone(), |path, part| path.join(part));
+    let path = Resolver::default().find(&root, written).unwrap_or_else(|_| new());
+    // Links and `..` can only be told from the part that exists.
+    let known = path.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(&path);
+    let is_plain = path.strip_prefix(known).is_ok_and(|rest| rest.iter().all(|part| part != ".."));
+    match known.real_path()?.starts_with(&root) && is_plain {
+        true => Ok(path),
+        false => Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            format!("it lies outside the root, {}", root.display()),
+        )),
+    }
+}

@@ -1,0 +1,169 @@
+//! The one height sampler that the editor, the renderer and the walker share. All of it is zone-local.
+
+use std::sync::Arc;
+
+use engine_assets::{Model, Raster};
+use engine_base::space::{Bounds, Footprint, Ray, RotationOrder, Transform};
+use engine_map::Terrain;
+use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3Swizzles};
+
+use super::UnknownGround;
+
+/// The footprint of a terrain that has neither a model nor `Size`.
+pub const DEFAULT_SIZE: DVec2 = DVec2::splat(256.0);
+const DEFAULT_HEIGHT_RANGE: [f64; 2] = [0.0, 64.0];
+
+/// A terrain's model, turned and scaled as the terrain says.
+#[derive(Clone)]
+pub struct Surface {
+    pub model: Arc<Model>,
+    pub matrix: DAffine3,
+}
+
+impl Surface {
+    pub fn new(model: Arc<Model>, terrain: &Terrain, order: RotationOrder) -> Self {
+        Self { model, matrix: Transform { pos: DVec3::ZERO, ..terrain.transform }.matrix(order) }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        if self.matrix.matrix3 == glam::DMat3::from_diagonal(self.matrix.matrix3.diagonal()) {
+            return self.model.bounds().transformed(&self.matrix);
+        }
+        // A turned box is larger than the turned model.
+        Bounds::around(
+            self.model.vertices.iter().map(|vertex| self.matrix.transform_point3(vertex.position.as_dvec3())),
+        )
+    }
+
+    pub fn cast(&self, ray: &Ray) -> Option<f64> {
+        let inverse = self.matrix.inverse();
+        inverse.is_finite().then(|| self.model.cast(&ray.transformed(&inverse)))?
+    }
+}
+
+#[derive(Clone)]
+pub struct Ground {
+    pub footprint: Footprint,
+    pub height_range: [f64; 2],
+    pub lim_tex: Option<Arc<Raster>>,
+    pub surface: Option<Surface>,
+    /// Around what is drawn.
+    pub bounds: Bounds,
+    /// Why its heights are not known. It is then only a stand-in to draw and to click, and gives no height.
+    pub unknown: Option<Arc<UnknownGround>>,
+}
+
+impl Ground {
+    /// `size_without_model` stands where the terrain has neither `Size` nor a model that says how large it is.
+    pub fn new(
+        terrain: Option<&Terrain>,
+        surface: Option<Surface>,
+        lim_tex: Option<Arc<Raster>>,
+        size_without_model: DVec2,
+    ) -> Self {
+        let modelled = surface.as_ref().map(Surface::bounds).filter(|bounds| !bounds.is_empty());
+        let footprint = (terrain.and_then(|terrain| terrain.size).map(Footprint::centred))
+            .or(modelled.map(|bounds| bounds.footprint()).filter(|it| it.size().min_element() > 0.0))
+            .unwrap_or(Footprint::centred(size_without_model));
+        let height_range = (terrain.and_then(|terrain| terrain.height_range))
+            .or(modelled.map(|bounds| [bounds.min.y, bounds.max.y]))
+            .unwrap_or(DEFAULT_HEIGHT_RANGE);
+        let [low, high] =
+            lim_tex.as_ref().map_or([0.0; 2], |image| image.extremes().map(|it| across(height_range, it)));
+        let corners = [footprint.min.extend(low).xzy(), footprint.max.extend(high).xzy()];
+        let bounds = modelled.unwrap_or(Bounds::around(corners));
+        Self { footprint, height_range, lim_tex, surface, bounds, unknown: None }
+    }
+
+    /// Refuses a stand-in.
+    pub fn require_known(&self) -> Result<(), UnknownGround> {
+        self.unknown.as_deref().cloned().map_or(Ok(()), Err)
+    }
+
+    /// The height that a walker stands at: the LimTex's, else the model's, else 0. `None` off the model, or if
+    /// it is unknown.
+    pub fn height(&self, at: DVec2) -> Option<f64> {
+        match (&self.lim_tex, &self.surface) {
+            _ if self.unknown.is_some() => None,
+            (None, Some(_)) => self.model_height(at),
+            _ => Some(self.image_height(at)),
+        }
+    }
+
+    /// `None` off the model, or with none.
+    pub fn model_height(&self, at: DVec2) -> Option<f64> {
+        let (surface, top) = (self.surface.as_ref()?, self.bounds.max.y + 1.0);
+        // A ray down the very edge of a triangle can slip past it, so try just beside too.
+        let beside = (self.footprint.centre() - at).signum() * DVec2::new(1e-3, 0.7e-3);
+        let cast = |at: DVec2| surface.cast(&Ray { origin: at.extend(top).xzy(), direction: DVec3::NEG_Y });
+        cast(at).or_else(|| cast(at + beside)).map(|distance| top - distance)
+    }
+
+    /// How many cells its LimTex has each way.
+    pub fn cells(&self) -> Option<UVec2> {
+        self.lim_tex.as_ref().map(|image| image.cells())
+    }
+
+    /// The way that is straight out of the ground, over a pace or so.
+    pub fn up(&self, at: DVec2) -> Option<DVec3> {
+        slope_normal(&self.footprint, at, |at| self.height(at))
+    }
+
+    /// Whether the LimTex forbids walking here.
+    pub fn is_blocked(&self, at: DVec2) -> bool {
+        self.lim_tex.as_ref().is_some_and(|image| image.is_blocked(self.place_on_image(at)))
+    }
+
+    /// How far along a ray the ground is, as it is drawn.
+    pub fn cast(&self, ray: &Ray) -> Option<f64> {
+        if let Some(surface) = &self.surface {
+            return surface.cast(ray);
+        }
+        let margin = DVec3::Y * 1e-3;
+        let (enter, leave) = ray.through(&Bounds { min: self.bounds.min - margin, max: self.bounds.max + margin })?;
+        let is_above = |distance: f64| ray.at(distance).y > self.image_height(ray.at(distance).xz());
+        let cells = self.lim_tex.as_ref().map_or(DVec2::ONE, |image| image.cells().as_dvec2());
+        let crossed = (ray.direction.xz().abs() * (leave - enter) / self.footprint.size() * cells).max_element();
+        let steps = (crossed * 2.0).ceil().clamp(1.0, 1e5) as u32;
+        let distance_at = |step: u32| enter + (leave - enter) * f64::from(step) / f64::from(steps);
+        let step = (1..=steps).find(|&step| is_above(distance_at(step - 1)) && !is_above(distance_at(step)))?;
+        let (mut above, mut below) = (distance_at(step - 1), distance_at(step));
+        for _ in 0..48 {
+            let middle = above.midpoint(below);
+            if is_above(middle) { above = middle } else { below = middle }
+        }
+        Some(below)
+    }
+
+    /// Whether the two give the same heights, limits and picture.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let identity = |ground: &Self| {
+            let surface = ground.surface.as_ref().map(|surface| (Arc::as_ptr(&surface.model), surface.matrix));
+            (ground.footprint, ground.height_range, ground.lim_tex.as_ref().map(Arc::as_ptr), surface)
+        };
+        identity(self) == identity(other) && self.unknown == other.unknown
+    }
+
+    fn image_height(&self, at: DVec2) -> f64 {
+        self.lim_tex.as_ref().map_or(0.0, |image| across(self.height_range, image.height(self.place_on_image(at))))
+    }
+
+    /// From (0, 0) at its bottom left corner to (1, 1).
+    pub fn place_on_image(&self, at: DVec2) -> DVec2 {
+        (at - self.footprint.min) / self.footprint.size()
+    }
+}
+
+/// The way that is straight out of any heights on a footprint, over a pace or so.
+pub fn slope_normal(footprint: &Footprint, at: DVec2, height: impl Fn(DVec2) -> Option<f64>) -> Option<DVec3> {
+    const REACH: f64 = 0.5;
+    let slope = |way: DVec2| {
+        let [from, to] = [-REACH, REACH].map(|by| (at + way * by).clamp(footprint.min, footprint.max));
+        Some((height(to)? - height(from)?) / (to - from).dot(way))
+    };
+    DVec3::new(-slope(DVec2::X)?, 1.0, -slope(DVec2::Y)?).try_normalize()
+}
+
+fn across([low, high]: [f64; 2], share: f64) -> f64 {
+    low + (high - low) * share
+}

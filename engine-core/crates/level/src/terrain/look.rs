@@ -1,0 +1,92 @@
+//! How ground built from a LimTex looks: grass, rock where steep, sand where low, and what is painted over that.
+//!
+//! relief.wgsl draws it. [`Look::colour`] is the same blend, for baking it into a texture.
+
+use std::sync::Arc;
+
+use engine_assets::model::to_linear;
+use engine_assets::texture::Texture;
+use engine_assets::{Assets, Patience};
+use engine_map::project::Project;
+use glam::{DVec2, IVec2, Vec3, Vec4};
+
+use super::noise::ramp;
+use super::patterns;
+
+/// Lush grass, dry grass, sand and rock, as linear light.
+pub const TINTS: [Vec3; 4] = [
+    Vec3::new(0.11, 0.30, 0.05),
+    Vec3::new(0.29, 0.43, 0.075),
+    Vec3::new(0.66, 0.53, 0.27),
+    Vec3::new(0.29, 0.26, 0.22),
+];
+const GRAIN_SPAN: f64 = 12.0;
+const PATCH_SPAN: f64 = 250.0;
+
+/// A texture, and how many units it covers before it repeats.
+#[derive(Clone)]
+pub struct Layer {
+    pub texture: Arc<Texture>,
+    pub span: f64,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Look {
+    /// The same texture, close up and far out.
+    pub grain: [Layer; 2],
+    /// Only for ground that has a `GroundTex`.
+    pub painted: Option<[Layer; 4]>,
+}
+
+impl PartialEq for Layer {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.texture, &other.texture) && self.span == other.span
+    }
+}
+
+impl Layer {
+    /// The built-in texture stands in for one that is loading, or lost.
+    pub fn painted(project: &Project, assets: &Arc<Assets>, patience: Patience) -> [Self; 4] {
+        let listed = project.ground_textures();
+        std::array::from_fn(|channel| {
+            let own = listed[channel].image.as_ref().and_then(|path| assets.ask_texture(path, patience)?.ok());
+            Self { texture: own.unwrap_or_else(|| patterns::painted(channel)), span: listed[channel].span }
+        })
+    }
+
+    /// Linear light at a point of the world, averaged over about `blur` units.
+    fn sample(&self, at: DVec2, blur: f64) -> Vec3 {
+        let levels = &self.texture.levels;
+        let level = (blur / self.span * f64::from(levels[0].width())).log2().round().max(0.0) as usize;
+        let image = &levels[level.min(levels.len() - 1)];
+        let size = IVec2::new(image.width() as i32, image.height() as i32);
+        let at = (at / self.span).rem_euclid(DVec2::ONE) * size.as_dvec2() - 0.5;
+        let (cell, past) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
+        let texel = |x, y| {
+            let at = (cell + IVec2::new(x, y)).rem_euclid(size).as_uvec2();
+            Vec4::from(image.get_pixel(at.x, at.y).0.map(f32::from)).truncate()
+        };
+        let along = |y| texel(0, y).lerp(texel(1, y), past.x);
+        (along(0).lerp(along(1), past.y) / 255.0).map(to_linear)
+    }
+}
+
+impl Look {
+    pub fn new(painted: Option<[Layer; 4]>) -> Self {
+        Self { grain: [GRAIN_SPAN, PATCH_SPAN].map(|span| Layer { texture: patterns::grain(), span }), painted }
+    }
+
+    /// Linear light at a point of the world, for a height above its zone's centre and the Y of the normal.
+    pub fn colour(&self, (at, blur): (DVec2, f64), height: f64, flatness: f64, shares: Vec4) -> Vec3 {
+        let (grain, patches) = (self.grain[0].sample(at, blur), f64::from(self.grain[1].sample(at, blur).z));
+        let ([lush, dry, sand, rock], rough) = (TINTS, f64::from(grain.x));
+        let grass = lush.lerp(dry, ramp(patches, 0.25, 0.8) as f32) * (0.62 + 0.7 * grain.x);
+        let sandy = ramp(-height - patches * 0.6 - rough * 0.4, -0.1, 0.5) as f32;
+        let rocky = ramp(1.0 - flatness - patches * 0.08 - f64::from(grain.y) * 0.12, 0.07, 0.14) as f32;
+        let natural = grass.lerp(sand * (0.8 + 0.4 * grain.x), sandy).lerp(rock * (0.45 + 1.1 * grain.y), rocky);
+        let (Some(layers), cover @ 0.001..) = (&self.painted, shares.element_sum()) else { return natural };
+        let used = layers.iter().zip(shares.to_array()).filter(|(_, share)| *share > 0.0);
+        let paint = used.map(|(layer, share)| layer.sample(at, blur) * share).sum::<Vec3>() / cover;
+        natural.lerp(paint, ramp(f64::from(cover * (0.4 + 1.2 * grain.x)), 0.05, 0.7) as f32)
+    }
+}

@@ -1,0 +1,113 @@
+//! What reading a page finds.
+
+use engine_base::lines::Span;
+use engine_base::space::Transform;
+
+use super::damage::Damage;
+use super::name::Name;
+
+/// What a page starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PageStart {
+    /// Whatever stands above the first zone.
+    File,
+    /// A zone's opening tag.
+    Zone,
+    /// An object of the zone with this number.
+    Object(Option<u32>),
+}
+
+/// Whether a model is declared as still or as animated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MeshKind {
+    /// `mesh`
+    #[default]
+    Static,
+    /// `animmesh`
+    Animated,
+}
+
+impl MeshKind {
+    /// The word that a map uses.
+    #[doc(hidden)]
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Static => "mesh",
+            Self::Animated => "animmesh",
+        }
+    }
+}
+
+/// A line of `[zoneobjects\]`: the model that objects of a type are drawn with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Declaration {
+    /// Still or animated.
+    pub kind: MeshKind,
+    /// The type.
+    pub name: Name,
+    /// The model's path as it is written.
+    pub path: String,
+}
+
+/// The typed values of one object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub(super) start: u32,
+    pub(super) end: u32,
+    /// Which of the page's `types` it has.
+    pub type_index: u32,
+    /// Whether it holds anything but `Pos`, `Rotate` and `Scale`.
+    pub has_more: bool,
+    pub is_damaged: bool,
+    /// Transform values written with a decimal comma, less those written with a point.
+    pub comma_lead: i8,
+    pub transform: Transform,
+}
+
+impl Row {
+    /// From the opening tag to the closing one, or to the last thing that an unclosed object holds.
+    #[inline]
+    pub fn span(&self) -> Span {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Everything found in one page. Spans count from its start.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PageContent {
+    pub length: usize,
+    pub rows: Vec<Row>,
+    pub types: Vec<Name>,
+    /// The first row that could be its zone's terrain.
+    pub first_terrain: Option<usize>,
+    pub declarations: Vec<(Span, Declaration)>,
+    /// The opening tag of the first `[zoneobjects\]`.
+    pub declaration_block: Option<Span>,
+    pub zone_number: Option<u32>,
+    pub zone_opening: Option<Span>,
+    pub zone_closing: Option<Span>,
+    /// The end of the last thing that belongs to the zone.
+    pub last_token_end: usize,
+    pub damage: Vec<Damage>,
+    /// The only rows that can have a property twice.
+    pub may_repeat: Vec<usize>,
+    /// That of all its rows.
+    pub comma_lead: i64,
+}
+
+/// An object that need not be read where its text comes again.
+pub struct Known<'a> {
+    pub(super) text: &'a str,
+    pub(super) row: &'a Row,
+    pub(super) type_name: &'a Name,
+}
+
+impl PageContent {
+    /// One of its rows, if that says all there is to say about its object. `text` is the page's.
+    pub fn known<'a>(&'a self, row: usize, text: &'a str) -> Option<Known<'a>> {
+        let row = Some(&self.rows[row])
+            .filter(|row| !row.has_more && self.damage.is_empty() && self.may_repeat.is_empty())?;
+        Some(Known { text: &text[row.span()], row, type_name: &self.types[row.type_index as usize] })
+    }
+}

@@ -1,0 +1,90 @@
+//! When two spellings mean the same: the names of types, and words.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// The name of an object type. Two names are equal if they differ only in letter case.
+#[derive(Clone)]
+pub struct Name {
+    spelling: Arc<str>,
+    folded: Arc<str>,
+}
+
+impl Name {
+    /// A name with this spelling.
+    pub fn new(spelling: &str) -> Self {
+        let folded = spelling.to_lowercase();
+        let spelling: Arc<str> = spelling.into();
+        Self { folded: if *folded == *spelling { spelling.clone() } else { folded.into() }, spelling }
+    }
+
+    /// The name as it was written.
+    pub fn as_str(&self) -> &str {
+        &self.spelling
+    }
+
+    /// The name in lower case.
+    #[doc(hidden)]
+    pub fn folded(&self) -> &str {
+        &self.folded
+    }
+
+    /// Whether the name alone makes an object a terrain.
+    #[doc(hidden)]
+    pub fn names_a_terrain(&self) -> bool {
+        self.folded.starts_with("nanoterra")
+    }
+}
+
+/// Whether two words differ at most in letter case.
+pub fn same_word(left: &str, right: &str) -> bool {
+    left.eq_ignore_ascii_case(right)
+        || (!left.is_ascii() && !right.is_ascii() && left.to_lowercase() == right.to_lowercase())
+}
+
+impl PartialEq for Name {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.folded == other.folded
+    }
+}
+
+impl Eq for Name {}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.folded.cmp(&other.folded)
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.folded.hash(state);
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.spelling)
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spelling.fmt(formatter)
+    }
+}
+
+impl From<&str> for Name {
+    fn from(spelling: &str) -> Self {
+        Self::new(spelling)
+    }
+}
