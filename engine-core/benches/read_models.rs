@@ -10,6 +10,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use engine_assets::Assets;
+use engine_level::prelude::*;
 
 const RUNS: usize = 21;
 const ONCE: &str = "--once";

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use engine_level::prelude::*;
 use engine_level::scene::{Batch, Camera, Placed, Scene, bounds_of};
 use engine_level::store;
 use engine_render::{Content, Gpu, Quality, Renderer, Target, View};

@@ -16,6 +16,7 @@ mod worlds;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use editor_app as _;
 use engine_level::store;
 
 use worlds::Worlds;
@@ -33,7 +34,6 @@ struct Godot {
 }
 
 // The programs take their allocator from this crate, and so must what measures them.
-use editor_app as _;
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();

@@ -18,7 +18,7 @@ struct Arguments {
     #[arg(long, value_name = "N", requires = "map")]
     zone: Option<u32>,
     /// Start at this point of the world
-    #[arg(long, value_name = "X,Z", value_parser = Launch::point, allow_hyphen_values = true, requires = "map")]
+    #[arg(long, value_name = "X,Z", value_parser = engine_host::parse_point, allow_hyphen_values = true, requires = "map")]
     at: Option<DVec2>,
     /// The folder that the map's paths start at, if it should not be found by the usual rule
     #[arg(long, value_name = "DIR", requires = "map")]

@@ -2,6 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
+use engine_runtime::prelude::*;
 use engine_runtime::{Behaviours, Event, Input, Play, Start, World};
 use glam::{DQuat, DVec3};
 use serde_json::{Value, json};

@@ -2,6 +2,7 @@
 
 use editor_versioning::compare::Version;
 use engine_level::Level;
+use engine_level::prelude::*;
 use serde_json::Value;
 
 use crate::command_line::{edit, run};

@@ -6,6 +6,7 @@ use editor_edit::commands::land::heightmap;
 use editor_edit::commands::{Command, LandEdit};
 use editor_exchange::export::{Export, Scope};
 use engine_level::{Level, store};
+use engine_runtime::prelude::*;
 use engine_runtime::{Play, Start};
 use serde_json::json;
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use editor_session::script::{Files, run_with};
 use engine_base::real_path::RealPath;
 use engine_level::Level;
+use engine_level::prelude::*;
 use image::RgbaImage;
 use serde_json::{Value, json};
 

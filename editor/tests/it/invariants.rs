@@ -12,6 +12,7 @@ use engine_level::scene::Scene;
 use engine_level::{Level, store};
 use engine_map::syntax::splice::Splice;
 use engine_map::{Change, Locator, Map, ObjectId};
+use engine_runtime::prelude::*;
 use engine_runtime::{Input, Play, Start};
 use glam::{DVec3, Vec3Swizzles};
 use proptest::prelude::*;

@@ -9,6 +9,7 @@ use engine_assets::Patience;
 use engine_base::space::Ray;
 use engine_level::terrain::paint;
 use engine_level::{Level, store};
+use engine_runtime::prelude::*;
 use engine_runtime::{Play, Start, reach};
 use glam::{DVec2, DVec3, UVec2};
 use image::ColorType;

@@ -6,6 +6,7 @@ use editor_versioning::compare::{self, Verb, Version, Wish};
 use engine_assets::Patience;
 use engine_base::progress::Meter;
 use engine_base::space::Ray;
+use engine_level::prelude::*;
 use engine_level::scene::{Marks, Scene};
 use engine_map::{Change, Map, ObjectId};
 use glam::DVec3;

@@ -1,6 +1,7 @@
 //! A script defers its type edits and gathers its new objects, which must not change what it builds.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use serde_json::{Value, json};
 
 use crate::support::{Project, YARD, text_of};

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use editor_app::manual::Manual;
 use editor_ui::actions::{Action, shortcut_text};
+use engine_level::prelude::*;
 use engine_map::Map;
 use engine_map::project::Project;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};

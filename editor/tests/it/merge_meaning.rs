@@ -3,6 +3,7 @@
 use engine_level::Level;
 use engine_map::Object;
 use engine_runtime::destination;
+use engine_runtime::prelude::*;
 use serde_json::{Value, json};
 
 use crate::branches::{cleanly, commit, diverge, git, must, resolved, set_up, stops};

@@ -12,6 +12,7 @@ use engine_level::terrain::paint;
 use engine_map::Zone;
 use engine_map::project::Project as Settings;
 use engine_runtime::destination;
+use engine_runtime::prelude::*;
 use fastrand::Rng;
 use glam::{DVec2, Vec3Swizzles};
 use serde_json::{Value, json};

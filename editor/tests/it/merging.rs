@@ -3,6 +3,7 @@
 use editor_versioning::compare::{self, Merged, Version, Wish};
 use engine_assets::Raster;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::paint::UNPAINTED;
 use engine_map::Map;
 use image::ColorType;

@@ -1,6 +1,7 @@
 //! How the player moves. Each script runs at 30 and at 144 frames a second, with equal results.
 
 use engine_level::store;
+use engine_runtime::prelude::*;
 use engine_runtime::{ComponentKind, Input};
 use glam::{DVec3, Vec3Swizzles};
 use serde_json::{Value, json};

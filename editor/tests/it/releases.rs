@@ -11,6 +11,7 @@ use eframe::egui::{Key, Theme};
 use egui_kittest::kittest::Queryable;
 use engine_base::content_hash::ContentHash;
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::store::{self, Disk, Known, Operation, Places};
 use serde_json::{Value, json};
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use editor_edit::commands::{Command, TypeEdit};
 use editor_session::document::{Destination, Document};
 use eframe::egui::{Key, Modifiers};
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::Name;
 use serde_json::json;

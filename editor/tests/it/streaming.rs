@@ -1,5 +1,6 @@
 //! What is loaded and alive as the player goes.
 
+use engine_runtime::prelude::*;
 use engine_runtime::{ComponentKind, Play};
 use serde_json::json;
 

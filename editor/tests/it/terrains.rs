@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use engine_assets::{Patience, Raster};
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use glam::{DVec2, Vec3Swizzles};
 use image::{DynamicImage, ImageBuffer, Luma};

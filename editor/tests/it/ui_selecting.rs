@@ -1,6 +1,7 @@
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 use engine_runtime::Play;
+use engine_runtime::prelude::*;
 
 use crate::driver::Driver;
 use crate::support::{CTRL, ROCK, SHIFT, WELL, YARD, differing, open, yard, yard_with};

@@ -1,6 +1,7 @@
 use std::fs;
 
 use eframe::egui::{Key, vec2};
+use engine_level::prelude::*;
 
 use crate::driver::Driver;
 use crate::support::{CTRL, Project, YARD, in_repository, open, yard, yard_with};

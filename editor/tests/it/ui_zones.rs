@@ -1,5 +1,6 @@
 use eframe::egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
+use engine_level::prelude::*;
 
 use crate::driver::Driver;
 use crate::support::{CTRL, SHIFT, YARD, open, yard, yard_with};

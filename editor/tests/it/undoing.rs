@@ -2,6 +2,7 @@
 
 use editor_edit::commands::{Command, TypeEdit};
 use editor_session::document::{Document, TakenIn};
+use engine_level::prelude::*;
 use engine_map::{Change, Name};
 
 use crate::land::raising;

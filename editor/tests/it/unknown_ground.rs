@@ -5,6 +5,7 @@ use std::fs;
 use editor_exchange::export::{Export, Scope};
 use eframe::egui::{Event, Key};
 use engine_level::Level;
+use engine_runtime::prelude::*;
 use engine_runtime::{Play, Start, StartError};
 use serde_json::{Value, json};
 

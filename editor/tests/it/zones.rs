@@ -9,6 +9,7 @@ use editor_session::script;
 use engine_assets::Patience;
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{Change, Map, ObjectId, ZoneId};
 use glam::{DVec3, Vec3Swizzles};
 use proptest::prelude::*;

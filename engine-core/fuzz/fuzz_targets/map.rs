@@ -3,6 +3,7 @@
 #![no_main]
 
 use engine_base::space::Transform;
+use engine_map::prelude::*;
 use engine_map::{Change, Locator, Map};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

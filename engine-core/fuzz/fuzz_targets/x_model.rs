@@ -3,6 +3,7 @@
 #![no_main]
 
 use engine_assets::model_from_bytes;
+use engine_assets::prelude::*;
 use engine_base::space::Ray;
 use glam::DVec3;
 

@@ -1,5 +1,6 @@
 //! Map text that has been typed and not yet applied, in a form that outlasts other edits and a crash.
 
+use engine_level::prelude::*;
 use engine_map::syntax::splice::Splice;
 use engine_map::{EditError, Map, ZoneId};
 use serde::{Deserialize, Serialize};

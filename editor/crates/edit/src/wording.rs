@@ -1,5 +1,6 @@
 //! Counts and titles, as messages spell them.
 
+use engine_level::prelude::*;
 use engine_map::Map;
 
 /// "1 object", "2 objects".

@@ -9,6 +9,7 @@ use editor_versioning::compare::Version;
 use engine_base::real_path::RealPath;
 use engine_level::Level;
 use engine_level::images::Images;
+use engine_level::prelude::*;
 use engine_level::store::{self, Disk, Known, Places, StoreError};
 
 use crate::keeping::EarlierSaves;

@@ -16,6 +16,7 @@ use engine_base::progress::{self, Cancelled, Stage};
 use engine_base::real_path::RealPath;
 use engine_base::{file_signature, lfs};
 use engine_level::images::Images;
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::project;
 use rayon::prelude::*;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use editor_edit::commands::land::Grid;
 use editor_edit::commands::{Command, LandEdit};
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::Map;
 use engine_map::project::Project;

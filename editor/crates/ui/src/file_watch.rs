@@ -12,6 +12,7 @@ use editor_session::document::Document;
 use eframe::egui;
 use engine_assets::{AssetError, Assets};
 use engine_base::content_hash::FileStamp;
+use engine_level::prelude::*;
 
 const INTERVAL: Duration = Duration::from_millis(700);
 

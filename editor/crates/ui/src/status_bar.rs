@@ -4,6 +4,7 @@ use editor_edit::wording::counted;
 use editor_session::tools::{Doing, GizmoKind, LandTool, Sculpting, Tool};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
+use engine_level::prelude::*;
 use engine_level::scene::Marks;
 
 use super::actions::{Action, Controls};

@@ -8,6 +8,7 @@ use anyhow::Result;
 use editor_edit::check::{Anchor, Located, Severity, check, fixes};
 use editor_edit::wording::counted;
 use engine_assets::Patience;
+use engine_level::prelude::*;
 use engine_level::store;
 use engine_map::{Locator, Place};
 use serde::Serialize;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use editor_versioning::compare::{self, Difference, Differences, Version};
+use engine_level::prelude::*;
 use engine_map::{Locator, Map};
 use serde_json::json;
 

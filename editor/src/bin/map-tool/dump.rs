@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use editor_edit::wording::counted;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{LIM_TEX, NEIGHBORS};
 use engine_map::{Object, Zone};

@@ -10,6 +10,7 @@ use editor_session::save::Destination;
 use editor_session::script::{self, Files};
 use engine_base::encoding::Codec;
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::store;
 
 use super::{Outcome, save, say, with_warnings};

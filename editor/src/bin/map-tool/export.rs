@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use editor_edit::commands::land::heightmap;
 use editor_exchange::export::{Export, Scope};
+use engine_level::prelude::*;
 use serde_json::json;
 
 use super::{Outcome, coordinates, open, print_json, zone_numbered};

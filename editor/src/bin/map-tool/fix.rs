@@ -7,6 +7,7 @@ use editor_edit::check::{Anchor, Checker, Located, fixes, locate};
 use editor_edit::commands::Command;
 use engine_assets::Patience;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::damage::Fault;
 
 use super::say;

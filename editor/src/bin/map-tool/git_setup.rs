@@ -10,6 +10,7 @@ use editor_session::shared_images::maps_under;
 use editor_versioning::compare::Version;
 use editor_versioning::git::{self, DRIVER, Repository};
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::store;
 use engine_map::project::FILE_NAME;
 

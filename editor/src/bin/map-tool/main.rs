@@ -25,6 +25,7 @@ use editor_app::program::{self, print, say};
 use editor_session::save::{Destination, Save};
 use editor_versioning::compare::Version;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::store::{self, StoreError};
 use engine_map::ZoneId;
 use engine_map::syntax::number;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use engine_assets::Assets;
+use engine_level::prelude::*;
 use glam::Vec3;
 use serde::Serialize;
 

@@ -8,6 +8,7 @@ use editor_exchange::export::{Scope, picture};
 use editor_exchange::relocate;
 use editor_session::tools::CameraRig;
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::scene::{Camera, Scene, bounds_of};
 use engine_level::{Level, store};
 use engine_map::syntax::number;

@@ -9,6 +9,7 @@ use editor_session::save::Destination;
 use editor_versioning::compare::{self, Conflict, Merged, Version, Wish};
 use editor_versioning::git::{self, Unmerged};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::store::{self, Places};
 use engine_map::project::Project;
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use engine_assets::Raster;
 use engine_base::encoding::Codec;
 use engine_base::{file_signature, lfs, lines};
+use engine_level::prelude::*;
 use engine_level::store;
 use engine_map::Map;
 use engine_map::project::Project;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use engine_runtime::prelude::*;
 use engine_runtime::{Input, Play, Start};
 use glam::{DVec2, Vec3Swizzles};
 use serde_json::json;

@@ -7,6 +7,7 @@ use glam::{Mat3, Mat4, Vec2, Vec3};
 
 use super::model::{Material, Model, Part, Vertex};
 use super::rig::{Binding, Clip, Influence, Interpolation, Joint, Node, Rig, Track};
+use crate::model::ModelExt;
 
 /// A small file can place one mesh a great many times, so the result needs a limit of its own.
 const MAX_TRIANGLES: usize = 1 << 23;

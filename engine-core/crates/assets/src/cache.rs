@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use easy_ext::ext;
 use engine_base::real_path::RealPath;
 
 use super::model::TextureSource;
@@ -50,21 +51,6 @@ pub struct Assets {
 }
 
 impl Assets {
-    /// A cache with nothing loaded yet.
-    #[doc(hidden)]
-    pub fn new(root: PathBuf) -> Self {
-        Self {
-            root,
-            resolver: Resolver::default(),
-            located: Mutex::default(),
-            models: Shelf::default(),
-            textures: Shelf::default(),
-            lim_texes: Shelf::default(),
-            queue: Mutex::default(),
-            generation: AtomicU64::new(0),
-        }
-    }
-
     /// The folder that paths start at.
     pub fn root(&self) -> &Path {
         &self.root
@@ -73,28 +59,6 @@ impl Assets {
     /// The model at a path as a map would write it, with its textures. The first call waits while it loads.
     pub fn model(&self, written: &str) -> Result<Arc<Model>, AssetError> {
         self.models.get(&self.locate(written)?, &|path, sources| self.load_model(path, sources)).loaded.clone()
-    }
-
-    #[doc(hidden)]
-    pub fn lim_tex(&self, written: &str) -> Loaded<Raster> {
-        self.lim_texes.get(&self.locate(written)?, &load_lim_tex).loaded.clone()
-    }
-
-    #[doc(hidden)]
-    pub fn ask_model(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Model>> {
-        self.ask(written, patience, ("model", &self.models), Self::model)
-    }
-
-    #[doc(hidden)]
-    pub fn ask_lim_tex(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Raster>> {
-        self.ask(written, patience, ("LimTex", &self.lim_texes), Self::lim_tex)
-    }
-
-    #[doc(hidden)]
-    pub fn ask_texture(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Texture>> {
-        let load =
-            |assets: &Self, written: &str| assets.textures.get(&assets.locate(written)?, &load_texture).loaded.clone();
-        self.ask(written, patience, ("texture", &self.textures), load)
     }
 
     fn ask<T: 'static>(
@@ -122,124 +86,12 @@ impl Assets {
         None
     }
 
-    /// `None` when nothing is loading in the background.
-    #[doc(hidden)]
-    pub fn progress(&self) -> Option<Progress> {
-        let queue = lock(&self.queue);
-        (!queue.pending.is_empty()).then(|| Progress { done: queue.done, total: queue.done + queue.pending.len() })
-    }
-
-    /// Goes up whenever asking again could give another answer.
-    #[doc(hidden)]
-    pub fn generation(&self) -> u64 {
-        self.generation.load(Ordering::SeqCst)
-    }
-
-    /// The file that a written path means.
-    #[doc(hidden)]
-    pub fn locate(&self, written: &str) -> Result<PathBuf, AssetError> {
-        if let Some(known) = lock(&self.located).get(written) {
-            return known.clone();
-        }
-        let found = self.locate_afresh(written);
-        lock(&self.located).insert(written.to_owned(), found.clone());
-        found
-    }
-
-    /// A model's own file, and every one that it names and that exists, whether or not it is drawn.
-    #[doc(hidden)]
-    pub fn files_of_model(&self, written: &str) -> Result<Vec<PathBuf>, AssetError> {
-        let mut files = vec![self.locate(written)?];
-        // A model that cannot be read is still listed, so that whoever copies it meets that error.
-        for found in self.references_of_model(written).into_iter().flatten().filter_map(|reference| reference.found) {
-            let file = real_file(Ok(found), written, &self.root)?;
-            files.extend((!files.contains(&file)).then_some(file));
-        }
-        Ok(files)
-    }
-
-    /// Each name of a file in a model, once, with the file that it means.
-    #[doc(hidden)]
-    pub fn references_of_model(&self, written: &str) -> Result<Vec<Reference>, AssetError> {
-        let path = self.locate(written)?;
-        let bytes =
-            load::bytes(&path, MAX_MODEL_BYTES).map_err(|cause| AssetError::Bad { path: path.clone(), cause })?;
-        let mut names = references::names_in(&bytes);
-        // A `.x` model may have a texture that it does not name. One that cannot be loaded has none.
-        if let Ok(model) = self.model(written) {
-            names.extend(model.parts.iter().filter_map(|part| match &part.material.texture.source {
-                Some(TextureSource::File(spellings)) => Some(spellings.clone()),
-                _ => None,
-            }));
-        }
-        let mut seen = HashSet::new();
-        names.retain(|spellings| !spellings.is_empty() && seen.insert(spellings.clone()));
-        let find = |name: &String| self.resolver.find_for_model(&path, &self.root, name).ok();
-        Ok(names.into_iter().map(|spellings| Reference { found: spellings.iter().find_map(find), spellings }).collect())
-    }
-
-    /// Loads again whatever changed on disk, and looks again for what was missing. A file that no longer
-    /// reads, as a half-written one does not, keeps its last good version. Gives each file's outcome.
-    #[doc(hidden)]
-    pub fn refresh(&self) -> Vec<Result<PathBuf, AssetError>> {
-        self.resolver.forget();
-        let known = lock(&self.located).clone();
-        let mut outcomes = Vec::new();
-        for (written, old) in known {
-            // A file that vanishes is often about to be written again, so the old one stays on screen.
-            if let Some(path) = self.locate_afresh(&written).ok().filter(|path| old.as_ref() != Ok(path)) {
-                lock(&self.located).insert(written, Ok(path.clone()));
-                outcomes.push(Ok(path));
-            }
-        }
-        let has_changed = |_: &Path, sources: &Sources| sources.have_changed();
-        outcomes.extend(self.lim_texes.reload(has_changed, &load_lim_tex));
-        let textures = self.textures.reload(has_changed, &load_texture);
-        let model_is_stale = |path: &Path, sources: &Sources| {
-            sources.have_changed() || sources.unfound.iter().any(|name| self.find_for_model(path, name).is_ok())
-        };
-        outcomes.extend(self.models.reload(model_is_stale, &|path, sources| self.load_model(path, sources)));
-        outcomes.extend(textures);
-        if !outcomes.is_empty() {
-            self.generation.fetch_add(1, Ordering::SeqCst);
-        }
-        outcomes
-    }
-
     /// Frees the models and images that are no longer in use. They are read again if they are asked for.
     pub fn release_unused(&self) {
         // Models first, since they hold textures.
         self.models.release_unused();
         self.textures.release_unused();
         self.lim_texes.release_unused();
-    }
-
-    /// How many files are in memory, and about how many bytes they take there.
-    #[doc(hidden)]
-    pub fn in_memory(&self) -> (usize, usize) {
-        let shelves = [
-            self.models.weigh(|model| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..])),
-            self.textures.weigh(|texture| texture.levels.iter().map(|level| level.len()).sum()),
-            self.lim_texes.weigh(|image| image.size().element_product() as usize * size_of::<super::raster::Pixel>()),
-        ];
-        shelves.into_iter().fold((0, 0), |all, shelf| (all.0 + shelf.0, all.1 + shelf.1))
-    }
-
-    /// Forgets which files were missing, since some have just been put in place.
-    #[doc(hidden)]
-    pub fn look_again(&self) {
-        self.resolver.forget();
-        lock(&self.located).retain(|_, found| found.is_ok());
-        self.generation.fetch_add(1, Ordering::SeqCst);
-    }
-
-    /// Reads a model file alone, without its textures.
-    #[doc(hidden)]
-    pub fn read_model_file(path: &Path) -> Result<Model, AssetError> {
-        let bad = |cause| AssetError::Bad { path: path.to_owned(), cause };
-        let path = std::path::absolute(path).map_err(|error| bad(error.to_string()))?;
-        let assets = Self::new(path.parent().unwrap_or(&path).to_owned());
-        super::shelf::guarded(|| load::model(&path, &|spellings| assets.find_for_model(&path, spellings))).map_err(bad)
     }
 
     fn locate_afresh(&self, written: &str) -> Result<PathBuf, AssetError> {
@@ -264,6 +116,144 @@ impl Assets {
         let mut model = load::model(path, &find)?;
         load::attach_textures(&mut model, path, &|name| self.textures.get(&find(name)?, &load_texture).loaded.clone());
         Ok(model)
+    }
+}
+
+#[ext(AssetsExt)]
+pub impl Assets {
+    /// A cache with nothing loaded yet.
+    fn new(root: PathBuf) -> Self {
+        Self {
+            root,
+            resolver: Resolver::default(),
+            located: Mutex::default(),
+            models: Shelf::default(),
+            textures: Shelf::default(),
+            lim_texes: Shelf::default(),
+            queue: Mutex::default(),
+            generation: AtomicU64::new(0),
+        }
+    }
+
+    fn lim_tex(&self, written: &str) -> Loaded<Raster> {
+        self.lim_texes.get(&self.locate(written)?, &load_lim_tex).loaded.clone()
+    }
+
+    fn ask_model(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Model>> {
+        self.ask(written, patience, ("model", &self.models), Self::model)
+    }
+
+    fn ask_lim_tex(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Raster>> {
+        self.ask(written, patience, ("LimTex", &self.lim_texes), Self::lim_tex)
+    }
+
+    fn ask_texture(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Texture>> {
+        let load =
+            |assets: &Self, written: &str| assets.textures.get(&assets.locate(written)?, &load_texture).loaded.clone();
+        self.ask(written, patience, ("texture", &self.textures), load)
+    }
+
+    /// `None` when nothing is loading in the background.
+    fn progress(&self) -> Option<Progress> {
+        let queue = lock(&self.queue);
+        (!queue.pending.is_empty()).then(|| Progress { done: queue.done, total: queue.done + queue.pending.len() })
+    }
+
+    /// Goes up whenever asking again could give another answer.
+    fn generation(&self) -> u64 {
+        self.generation.load(Ordering::SeqCst)
+    }
+
+    /// The file that a written path means.
+    fn locate(&self, written: &str) -> Result<PathBuf, AssetError> {
+        if let Some(known) = lock(&self.located).get(written) {
+            return known.clone();
+        }
+        let found = self.locate_afresh(written);
+        lock(&self.located).insert(written.to_owned(), found.clone());
+        found
+    }
+
+    /// A model's own file, and every one that it names and that exists, whether or not it is drawn.
+    fn files_of_model(&self, written: &str) -> Result<Vec<PathBuf>, AssetError> {
+        let mut files = vec![self.locate(written)?];
+        // A model that cannot be read is still listed, so that whoever copies it meets that error.
+        for found in self.references_of_model(written).into_iter().flatten().filter_map(|reference| reference.found) {
+            let file = real_file(Ok(found), written, &self.root)?;
+            files.extend((!files.contains(&file)).then_some(file));
+        }
+        Ok(files)
+    }
+
+    /// Each name of a file in a model, once, with the file that it means.
+    fn references_of_model(&self, written: &str) -> Result<Vec<Reference>, AssetError> {
+        let path = self.locate(written)?;
+        let bytes =
+            load::bytes(&path, MAX_MODEL_BYTES).map_err(|cause| AssetError::Bad { path: path.clone(), cause })?;
+        let mut names = references::names_in(&bytes);
+        // A `.x` model may have a texture that it does not name. One that cannot be loaded has none.
+        if let Ok(model) = self.model(written) {
+            names.extend(model.parts.iter().filter_map(|part| match &part.material.texture.source {
+                Some(TextureSource::File(spellings)) => Some(spellings.clone()),
+                _ => None,
+            }));
+        }
+        let mut seen = HashSet::new();
+        names.retain(|spellings| !spellings.is_empty() && seen.insert(spellings.clone()));
+        let find = |name: &String| self.resolver.find_for_model(&path, &self.root, name).ok();
+        Ok(names.into_iter().map(|spellings| Reference { found: spellings.iter().find_map(find), spellings }).collect())
+    }
+
+    /// Loads again whatever changed on disk, and looks again for what was missing. A file that no longer
+    /// reads, as a half-written one does not, keeps its last good version. Gives each file's outcome.
+    fn refresh(&self) -> Vec<Result<PathBuf, AssetError>> {
+        self.resolver.forget();
+        let known = lock(&self.located).clone();
+        let mut outcomes = Vec::new();
+        for (written, old) in known {
+            // A file that vanishes is often about to be written again, so the old one stays on screen.
+            if let Some(path) = self.locate_afresh(&written).ok().filter(|path| old.as_ref() != Ok(path)) {
+                lock(&self.located).insert(written, Ok(path.clone()));
+                outcomes.push(Ok(path));
+            }
+        }
+        let has_changed = |_: &Path, sources: &Sources| sources.have_changed();
+        outcomes.extend(self.lim_texes.reload(has_changed, &load_lim_tex));
+        let textures = self.textures.reload(has_changed, &load_texture);
+        let model_is_stale = |path: &Path, sources: &Sources| {
+            sources.have_changed() || sources.unfound.iter().any(|name| self.find_for_model(path, name).is_ok())
+        };
+        outcomes.extend(self.models.reload(model_is_stale, &|path, sources| self.load_model(path, sources)));
+        outcomes.extend(textures);
+        if !outcomes.is_empty() {
+            self.generation.fetch_add(1, Ordering::SeqCst);
+        }
+        outcomes
+    }
+
+    /// How many files are in memory, and about how many bytes they take there.
+    fn in_memory(&self) -> (usize, usize) {
+        let shelves = [
+            self.models.weigh(|model| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..])),
+            self.textures.weigh(|texture| texture.levels.iter().map(|level| level.len()).sum()),
+            self.lim_texes.weigh(|image| image.size().element_product() as usize * size_of::<super::raster::Pixel>()),
+        ];
+        shelves.into_iter().fold((0, 0), |all, shelf| (all.0 + shelf.0, all.1 + shelf.1))
+    }
+
+    /// Forgets which files were missing, since some have just been put in place.
+    fn look_again(&self) {
+        self.resolver.forget();
+        lock(&self.located).retain(|_, found| found.is_ok());
+        self.generation.fetch_add(1, Ordering::SeqCst);
+    }
+
+    /// Reads a model file alone, without its textures.
+    fn read_model_file(path: &Path) -> Result<Model, AssetError> {
+        let bad = |cause| AssetError::Bad { path: path.to_owned(), cause };
+        let path = std::path::absolute(path).map_err(|error| bad(error.to_string()))?;
+        let assets = Self::new(path.parent().unwrap_or(&path).to_owned());
+        super::shelf::guarded(|| load::model(&path, &|spellings| assets.find_for_model(&path, spellings))).map_err(bad)
     }
 }
 

@@ -15,6 +15,9 @@ pub mod rig;
 mod shelf;
 pub mod texture;
 mod x;
+// Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
+#[doc(hidden)]
+pub mod prelude;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
+use easy_ext::ext;
+use engine_base::prelude::*;
 use engine_base::space::{Bounds, Ray};
 use glam::{Vec2, Vec3, Vec4};
 use parry3d::bounding_volume::Aabb;
@@ -130,8 +132,20 @@ pub struct Model {
 }
 
 impl Model {
-    #[doc(hidden)]
-    pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>, parts: Vec<Part>, rig: Rig) -> Self {
+    /// The box around its triangles at rest.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// How many triangles it has.
+    pub fn triangle_count(&self) -> usize {
+        self.indices.len() / 3
+    }
+}
+
+#[ext(ModelExt)]
+pub impl Model {
+    fn new(vertices: Vec<Vertex>, indices: Vec<u32>, parts: Vec<Part>, rig: Rig) -> Self {
         let (min, max) = (vertices.iter())
             .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), it| (min.min(it.position), max.max(it.position)));
         let bounds = Bounds { min: min.as_dvec3(), max: max.as_dvec3() };
@@ -149,14 +163,8 @@ impl Model {
         }
     }
 
-    /// The box around its triangles at rest.
-    pub fn bounds(&self) -> Bounds {
-        self.bounds
-    }
-
     /// A box that it stays in while it plays a clip.
-    #[doc(hidden)]
-    pub fn bounds_in_clip(&self, clip: usize) -> Bounds {
+    fn bounds_in_clip(&self, clip: usize) -> Bounds {
         const MOMENTS: usize = 32;
         const MOST_POINTS: usize = 2000;
         *self.clip_bounds[clip].get_or_init(|| {
@@ -176,8 +184,7 @@ impl Model {
     }
 
     /// How far along a ray its nearest triangle is, `progress` (0 to 1) through a clip.
-    #[doc(hidden)]
-    pub fn cast_in_clip(&self, ray: &Ray, clip: usize, progress: f32) -> Option<f64> {
+    fn cast_in_clip(&self, ray: &Ray, clip: usize, progress: f32) -> Option<f64> {
         let (enter, _) = ray.through(&self.bounds_in_clip(clip))?;
         let pose = self.rig.pose(&self.rig.clips[clip], progress);
         let posed = |(index, vertex): (usize, &Vertex)| self.rig.posed_point(&pose, index, vertex.position);
@@ -190,8 +197,7 @@ impl Model {
     }
 
     /// The middle of each part at rest.
-    #[doc(hidden)]
-    pub fn part_centres(&self) -> &[Vec3] {
+    fn part_centres(&self) -> &[Vec3] {
         let centre = |Part { indices, .. }: &Part| {
             let corners = self.indices[indices.start as usize..indices.end as usize].iter();
             Bounds::around(corners.map(|&index| self.vertices[index as usize].position.as_dvec3())).centre().as_vec3()
@@ -199,14 +205,8 @@ impl Model {
         self.part_centres.get_or_init(|| self.parts.iter().map(centre).collect())
     }
 
-    /// How many triangles it has.
-    pub fn triangle_count(&self) -> usize {
-        self.indices.len() / 3
-    }
-
     /// How far along a ray its nearest triangle is, at rest.
-    #[doc(hidden)]
-    pub fn cast(&self, ray: &Ray) -> Option<f64> {
+    fn cast(&self, ray: &Ray) -> Option<f64> {
         let (enter, _) = ray.through(&self.bounds)?;
         // Starting just outside the box keeps f32 precise for a ray from far away.
         let skipped = (enter - self.bounds.radius() / ray.direction.length()).max(0.0);
@@ -216,8 +216,7 @@ impl Model {
     }
 
     /// The triangles at rest that may lie in a box.
-    #[doc(hidden)]
-    pub fn triangles_in(&self, bounds: Bounds) -> Vec<[Vec3; 3]> {
+    fn triangles_in(&self, bounds: Bounds) -> Vec<[Vec3; 3]> {
         let (Some(mesh), aabb) = (self.collider(), Aabb::new(bounds.min.as_vec3(), bounds.max.as_vec3())) else {
             return Vec::new();
         };
@@ -225,15 +224,13 @@ impl Model {
     }
 
     /// Built when it is first needed. `None` where there are no triangles.
-    #[doc(hidden)]
-    pub fn collider(&self) -> Option<&TriMesh> {
+    fn collider(&self) -> Option<&TriMesh> {
         let points = || self.vertices.iter().map(|vertex| vertex.position).collect();
         self.collider.get_or_init(|| TriMesh::new(points(), self.indices.as_chunks().0.to_vec()).ok()).as_ref()
     }
 
     /// The base-colour file names as the model spells them, each once.
-    #[doc(hidden)]
-    pub fn texture_names(&self) -> Vec<&str> {
+    fn texture_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for part in &self.parts {
             if let Some(TextureSource::File(spellings)) = &part.material.texture.source {

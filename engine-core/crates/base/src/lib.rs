@@ -11,3 +11,7 @@ pub mod path_spelling;
 pub mod progress;
 pub mod real_path;
 pub mod space;
+
+// Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
+#[doc(hidden)]
+pub mod prelude;

@@ -5,6 +5,7 @@
 use std::f64::consts::{PI, TAU};
 use std::str::FromStr;
 
+use easy_ext::ext;
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, EulerRot, Vec3Swizzles};
 
 /// A position, three angles in radians and three scale factors, as a map writes them.
@@ -74,11 +75,13 @@ impl RotationOrder {
         let (euler, [outer, middle, inner]) = self.outermost_first();
         DQuat::from_euler(euler, angles[outer], angles[middle], angles[inner])
     }
+}
 
+#[ext(RotationOrderExt)]
+pub impl RotationOrder {
     /// The angles after a further turn about a world axis, as close as can be to those given, so that
     /// a turn about Y changes one number and pi never comes back as -pi.
-    #[doc(hidden)]
-    pub fn turned(self, angles: DVec3, axis: DVec3, radians: f64) -> DVec3 {
+    fn turned(self, angles: DVec3, axis: DVec3, radians: f64) -> DVec3 {
         const SAME: f64 = 1e-9;
         let wanted = DMat3::from_quat(DQuat::from_axis_angle(axis, radians) * self.rotation(angles));
         let (euler, slots) = self.outermost_first();
@@ -143,16 +146,17 @@ impl Side {
     pub fn outward(self) -> DVec2 {
         [DVec2::NEG_X, DVec2::Y, DVec2::X, DVec2::NEG_Y][self as usize]
     }
+}
 
+#[ext(SideExt)]
+pub impl Side {
     /// The way along this side in which X or Z grows.
-    #[doc(hidden)]
-    pub fn along(self) -> DVec2 {
+    fn along(self) -> DVec2 {
         self.outward().perp().abs()
     }
 
     /// The side's name in lower case.
-    #[doc(hidden)]
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         ["left", "top", "right", "bottom"][self as usize]
     }
 }
@@ -170,12 +174,6 @@ impl Footprint {
     /// Edges this close count as one, since a model's bounds are seldom exact.
     const SLACK: f64 = 0.05;
 
-    /// A footprint of the given size around the origin.
-    #[doc(hidden)]
-    pub fn centred(size: DVec2) -> Self {
-        Self { min: -size / 2.0, max: size / 2.0 }
-    }
-
     /// Width and depth.
     pub fn size(&self) -> DVec2 {
         self.max - self.min
@@ -190,49 +188,50 @@ impl Footprint {
     pub fn contains(&self, point: DVec2) -> bool {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
+}
+
+#[ext(FootprintExt)]
+pub impl Footprint {
+    /// A footprint of the given size around the origin.
+    fn centred(size: DVec2) -> Self {
+        Self { min: -size / 2.0, max: size / 2.0 }
+    }
 
     /// The same footprint, moved.
-    #[doc(hidden)]
-    pub fn moved(&self, by: DVec2) -> Self {
+    fn moved(&self, by: DVec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
 
     /// The stretch that the two have in common along a side, as X for the top and bottom and Z for the others.
-    #[doc(hidden)]
-    pub fn shared_along(&self, other: &Self, side: Side) -> Option<(f64, f64)> {
+    fn shared_along(&self, other: &Self, side: Side) -> Option<(f64, f64)> {
         let way = side.along();
         let (from, to) = (self.min.max(other.min).dot(way), self.max.min(other.max).dot(way));
         (to - from > Self::SLACK).then_some((from, to))
     }
 
     /// How far beyond a side the facing side of the other lies.
-    #[doc(hidden)]
-    pub fn gap_to(&self, other: &Self, side: Side) -> f64 {
+    fn gap_to(&self, other: &Self, side: Side) -> f64 {
         (other.middle_of(side.opposite()) - self.middle_of(side)).dot(side.outward())
     }
 
     /// Whether the other lies against a side.
-    #[doc(hidden)]
-    pub fn touches(&self, other: &Self, side: Side) -> bool {
+    fn touches(&self, other: &Self, side: Side) -> bool {
         self.gap_to(other, side).abs() <= Self::SLACK && self.shared_along(other, side).is_some()
     }
 
     /// Whether the other lies in the same row or column, the other way from a side, or in the same place.
-    #[doc(hidden)]
-    pub fn wraps_to(&self, other: &Self, side: Side) -> bool {
+    fn wraps_to(&self, other: &Self, side: Side) -> bool {
         self.shared_along(other, side).is_some()
             && (self == other || self.gap_to(other, side.opposite()) >= -Self::SLACK)
     }
 
     /// Whether the two have more than an edge in common.
-    #[doc(hidden)]
-    pub fn overlaps(&self, other: &Self) -> bool {
+    fn overlaps(&self, other: &Self) -> bool {
         [Side::Left, Side::Top].into_iter().all(|side| self.shared_along(other, side).is_some())
     }
 
     /// The middle of a side.
-    #[doc(hidden)]
-    pub fn middle_of(&self, side: Side) -> DVec2 {
+    fn middle_of(&self, side: Side) -> DVec2 {
         self.centre() + side.outward() * self.size() / 2.0
     }
 }
@@ -260,49 +259,46 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// The box around nothing.
-    #[doc(hidden)]
-    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
-
-    /// The smallest box around some points.
-    #[doc(hidden)]
-    pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
-    }
-
     /// Whether the box holds no point.
     pub fn is_empty(&self) -> bool {
         self.min.cmpgt(self.max).any()
-    }
-
-    /// The smallest box around both.
-    #[doc(hidden)]
-    pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// The middle.
     pub fn centre(&self) -> DVec3 {
         self.min.midpoint(self.max)
     }
+}
+
+#[ext(BoundsExt)]
+pub impl Bounds {
+    /// The box around nothing.
+    const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
+    /// The smallest box around some points.
+    fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
+    }
+
+    /// The smallest box around both.
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
 
     /// Half the diagonal.
-    #[doc(hidden)]
-    pub fn radius(&self) -> f64 {
+    fn radius(&self) -> f64 {
         self.min.distance(self.max) / 2.0
     }
 
     /// The eight corners. Bits 0, 1 and 2 of a corner's index choose the high X, Y and Z.
-    #[doc(hidden)]
-    pub fn corners(&self) -> [DVec3; 8] {
+    fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|index| {
             DVec3::select(glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), self.max, self.min)
         })
     }
 
     /// The box around this one after a transform.
-    #[doc(hidden)]
-    pub fn transformed(&self, matrix: &DAffine3) -> Self {
+    fn transformed(&self, matrix: &DAffine3) -> Self {
         if self.is_empty() {
             return *self;
         }
@@ -312,8 +308,7 @@ impl Bounds {
     }
 
     /// The box as seen from above.
-    #[doc(hidden)]
-    pub fn footprint(&self) -> Footprint {
+    fn footprint(&self) -> Footprint {
         Footprint { min: self.min.xz(), max: self.max.xz() }
     }
 }

@@ -51,20 +51,12 @@ impl Launch {
             let text = value.to_string_lossy();
             match flag {
                 "--zone" => launch.zone = Some(text.parse().map_err(|_| "--zone needs a zone's number")?),
-                "--at" => launch.at = Some(Self::point(&text).map_err(|cause| format!("--at: {cause}"))?),
+                "--at" => launch.at = Some(parse_point(&text).map_err(|cause| format!("--at: {cause}"))?),
                 "--root" if !value.is_empty() => launch.root = Some(value.into()),
                 _ => return Err(format!("the arguments are {USAGE}")),
             }
         }
         Ok(launch)
-    }
-
-    /// Reads `X,Z`.
-    #[doc(hidden)]
-    pub fn point(text: &str) -> Result<DVec2, &'static str> {
-        let parsed =
-            text.split_once(',').and_then(|(x, z)| Some(DVec2::new(x.trim().parse().ok()?, z.trim().parse().ok()?)));
-        parsed.filter(|point| point.is_finite()).ok_or("expected 2 numbers with a comma between them")
     }
 
     pub(super) fn start(&self, behaviours: Behaviours) -> Result<Play, String> {
@@ -82,4 +74,11 @@ impl Launch {
         start.at = self.at;
         Play::start_with(level, start, behaviours).map_err(|error| format!("{}: {error}", path.display()))
     }
+}
+
+/// Reads `X,Z`.
+pub fn parse_point(text: &str) -> Result<DVec2, &'static str> {
+    let parsed =
+        text.split_once(',').and_then(|(x, z)| Some(DVec2::new(x.trim().parse().ok()?, z.trim().parse().ok()?)));
+    parsed.filter(|point| point.is_finite()).ok_or("expected 2 numbers with a comma between them")
 }

@@ -20,7 +20,7 @@ pub use game::{Frame, Game};
 pub use game_window::GameWindow;
 pub use game_window::run;
 pub use keys::HeldKeys;
-pub use launch::Launch;
+pub use launch::{Launch, parse_point};
 pub use play_view::PlayView;
 pub use session::{Session, Settings};
 pub use window::run_window;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Button, RichText};
 use engine_base::real_path::RealPath;
 use engine_level::store;
+use engine_runtime::prelude::*;
 
 use super::session::Wish;
 use super::{Launch, Session};

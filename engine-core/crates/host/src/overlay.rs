@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, Align2, Color32, Painter, Rect};
 use engine_level::scene::Camera;
+use engine_runtime::prelude::*;
 use engine_runtime::{Event, Play};
 use glam::DVec3;
 

@@ -3,6 +3,7 @@
 use eframe::egui::{self, CursorGrab, Event, Key, ViewportCommand};
 use engine_level::scene::Camera;
 use engine_render::{Content, Guides, Quality, RenderError, Renderer, View};
+use engine_runtime::prelude::*;
 use engine_runtime::{Input, Play};
 use glam::DVec2;
 

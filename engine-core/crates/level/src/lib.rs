@@ -9,4 +9,8 @@ pub mod scene;
 pub mod store;
 pub mod terrain;
 
+// Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
+#[doc(hidden)]
+pub mod prelude;
+
 pub use level::Level;

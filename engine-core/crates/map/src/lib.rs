@@ -7,4 +7,8 @@ mod map;
 pub mod project;
 pub mod syntax;
 
+// Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
+#[doc(hidden)]
+pub mod prelude;
+
 pub use map::*;

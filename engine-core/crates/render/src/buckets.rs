@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use engine_assets::Model;
+use engine_level::prelude::*;
 use engine_level::scene::{Batch, GroundScene, Shape};
 use foldhash::HashMap;
 

@@ -1,5 +1,6 @@
 //! The passes of one frame: shadows, the scene and its sky, then outlines.
 
+use engine_level::prelude::*;
 use engine_level::scene::bounds_of;
 use glam::{DQuat, DVec2, DVec3, UVec2};
 use wgpu::{BindingResource, BufferUsages, StoreOp};

@@ -8,6 +8,7 @@ use engine_assets::Raster;
 use engine_assets::lim_tex::blocks;
 use engine_assets::model::{Sampling, Wrap};
 use engine_assets::raster::grid;
+use engine_level::prelude::*;
 use engine_level::scene::{GroundScene, MISSING_COLOUR};
 use engine_level::terrain::look::{Layer, TINTS};
 use engine_level::terrain::paint::UNPAINTED;

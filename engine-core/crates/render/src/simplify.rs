@@ -5,6 +5,7 @@ use std::sync::Arc;
 use engine_assets::Model;
 use engine_assets::model::{Part, Vertex, colour_bytes};
 use engine_assets::rig::Rig;
+use engine_level::prelude::*;
 use foldhash::HashMap;
 use glam::{Vec2, Vec3, Vec4};
 use meshopt::{SimplifyOptions, SimplifyVertex};

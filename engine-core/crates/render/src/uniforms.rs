@@ -1,6 +1,7 @@
 //! What the shaders are told about a frame.
 
 use bytemuck::{Pod, Zeroable};
+use engine_level::prelude::*;
 use glam::{DMat4, DVec3, Mat4, Vec2, Vec3Swizzles, Vec4};
 use wgpu::util::DeviceExt;
 

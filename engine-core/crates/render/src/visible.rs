@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use engine_assets::Model;
 use engine_assets::model::Alpha;
 use engine_base::space::Bounds;
+use engine_level::prelude::*;
 use engine_level::scene::{GroundScene, Placed, Shape};
 use foldhash::HashMap;
 use glam::{Affine3A, DAffine3, DMat4, DVec3, Mat4, UVec2, Vec3A, Vec3Swizzles, Vec4};

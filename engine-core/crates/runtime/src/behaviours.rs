@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::number;
 use engine_map::{Name, Object};

@@ -15,6 +15,10 @@ mod walker;
 mod world;
 mod zone_actors;
 
+// Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
+#[doc(hidden)]
+pub mod prelude;
+
 pub use actor::{Actor, ActorBuilder, Behaviour};
 pub use behaviours::{Behaviours, Spawning};
 pub use component::{Component, ComponentId, ComponentKind, Pose};

@@ -1,6 +1,7 @@
 //! The triangles of the solid things near a place, and what they mean for a body.
 
 use engine_base::space::Bounds;
+use engine_level::prelude::*;
 use engine_level::scene::Shape;
 use engine_map::project::Collision;
 use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};

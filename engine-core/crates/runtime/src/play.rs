@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use easy_ext::ext;
 use engine_base::space::Bounds;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::{Camera, Placed, Scene};
 use engine_map::{ObjectId, Zone};
 use glam::{DVec3, Vec3Swizzles};
@@ -17,6 +19,7 @@ use super::streaming::Streaming;
 use super::walker::Walker;
 use super::zone_actors::{Stage, ZoneActors};
 use super::{Behaviours, Event, Gait, Input, Start, StartError, World};
+use crate::world::WorldExt;
 
 /// A level being played. It cannot change the map that it came from, and dropping it drops its [`World`].
 pub struct Play {
@@ -50,39 +53,9 @@ impl Play {
         Self::start_from(level, Scene::default(), start, behaviours)
     }
 
-    /// [`Play::start_with`] for a level whose scene is already built.
-    #[doc(hidden)]
-    pub fn start_from(level: Level, prepared: Scene, start: Start, behaviours: Behaviours) -> Result<Self, StartError> {
-        let (footings, mut world, mut streaming) = (start.footings(&level)?, World::default(), Streaming::default());
-        world.follow_project(&level.project);
-        let player = Player::spawn(&mut world, &level, Body::on(footings.walkers[0].clone()), start.yaw);
-        streaming.prepared = prepared;
-        let (generation, (gone, owed, should_jump, is_behind)) = (level.assets.generation(), Default::default());
-        let mut play =
-            Self { level, generation, world, player, streaming, behaviours, gone, owed, should_jump, is_behind };
-        play.arrive(footings);
-        play.world.update(0.0);
-        play.level.assets.release_unused();
-        Ok(play)
-    }
-
     /// Lets some time pass, in as many [steps](Play::STEP) as are due. Each moves the player, then updates the world.
     pub fn update(&mut self, input: &Input, seconds: f64) {
         self.update_with(input, seconds, |_| {});
-    }
-
-    /// [`Play::update`], which calls `after_step` after each step.
-    #[doc(hidden)]
-    pub fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
-        self.player.look(input.look);
-        (self.owed, self.should_jump) =
-            (self.owed + if seconds.is_finite() { seconds.max(0.0) } else { 0.0 }, self.should_jump || input.jump);
-        while self.owed >= Self::STEP - 1e-9 {
-            self.owed -= Self::STEP;
-            let jump = std::mem::take(&mut self.should_jump) || input.jump;
-            self.step(&Input { jump, ..*input });
-            after_step(self);
-        }
     }
 
     fn step(&mut self, input: &Input) {
@@ -134,49 +107,6 @@ impl Play {
             .find(|body| body.is_in_the_open(&self.world));
         open.into_iter().for_each(|body| self.player.arrive(body, None));
         self.player.show(&mut self.world, 1.0);
-    }
-
-    /// Carries on in a later state of the same map. Only the actors of what has changed start afresh.
-    #[doc(hidden)]
-    pub fn follow(&mut self, level: &Level) {
-        let is_same_map = self.level.map.zones().iter().map(Arc::as_ptr).eq(level.map.zones().iter().map(Arc::as_ptr));
-        let has_new_assets =
-            std::mem::replace(&mut self.generation, level.assets.generation()) != level.assets.generation();
-        let is_same = is_same_map
-            && !has_new_assets
-            && self.level.images.is_same(&level.images)
-            && Arc::ptr_eq(&self.level.project, &level.project);
-        let (old, feet) = (self.player.body.walker.zone(), self.player.body.feet());
-        let stays = || level.map.zone(old.id()).and_then(|zone| Walker::at(level, zone, (feet - old.centre()).xz()));
-        if is_same {
-            return;
-        }
-        let Some(walker) = stays().or_else(|| Start::default().footings(level).ok()?.walkers.into_iter().next()) else {
-            // With nowhere to stand in the new map, the old one plays on.
-            if !std::mem::replace(&mut self.is_behind, true)
-                && let Err(error) = Start::default().footings(level)
-            {
-                self.world.send(Event::Warning(format!("the game goes on without the latest edits: {error}")));
-            }
-            return;
-        };
-        self.is_behind = false;
-        // One who stands on the ground rides with it, and one on a bridge stays with that.
-        let is_grounded = feet.y - self.player.body.walker.position().y < 1e-6;
-        let lifted = feet.y + walker.zone().centre().y - old.centre().y;
-        let height = if is_grounded { walker.position().y } else { lifted.max(walker.position().y) };
-        let before = std::mem::replace(&mut self.level, level.clone());
-        let Self { world, level, behaviours, gone, streaming, player, .. } = self;
-        world.follow_project(&level.project);
-        streaming.prepared = Scene::default();
-        streaming.follow(&mut Stage { world, level, behaviours, gone }, &before, has_new_assets);
-        let flight = player.flight;
-        player.arrive(Body { height, rising: player.body.rising, ..Body::on(walker) }, None);
-        if flight.is_some() {
-            (player.flight, player.body.carried) = (flight, DVec3::ZERO);
-        }
-        self.stream();
-        self.world.spawn_and_destroy();
     }
 
     /// What has happened since this was last called, oldest first.
@@ -244,18 +174,6 @@ impl Play {
         self.player.body.walker.zone()
     }
 
-    /// The zones that have an actor, in file order.
-    #[doc(hidden)]
-    pub fn loaded_zones(&self) -> impl Iterator<Item = &Zone> {
-        self.streaming.zones.values().map(|zone| &*zone.scene.zone)
-    }
-
-    /// Those of them whose objects are actors too, since the player is near.
-    #[doc(hidden)]
-    pub fn living_zones(&self) -> impl Iterator<Item = &Zone> {
-        self.streaming.zones.values().filter(|zone| zone.is_alive()).map(|zone| &*zone.scene.zone)
-    }
-
     /// Whether a worker is loading a location.
     pub fn is_loading(&self) -> bool {
         self.streaming.is_loading()
@@ -266,10 +184,92 @@ impl Play {
         let Self { world, level, behaviours, gone, streaming, .. } = self;
         streaming.adopt(&mut Stage { world, level, behaviours, gone }, |_, _| true);
     }
+}
+
+#[ext(PlayExt)]
+pub impl Play {
+    /// [`Play::start_with`] for a level whose scene is already built.
+    fn start_from(level: Level, prepared: Scene, start: Start, behaviours: Behaviours) -> Result<Play, StartError> {
+        let (footings, mut world, mut streaming) = (start.footings(&level)?, World::default(), Streaming::default());
+        world.follow_project(&level.project);
+        let player = Player::spawn(&mut world, &level, Body::on(footings.walkers[0].clone()), start.yaw);
+        streaming.prepared = prepared;
+        let (generation, (gone, owed, should_jump, is_behind)) = (level.assets.generation(), Default::default());
+        let mut play =
+            Self { level, generation, world, player, streaming, behaviours, gone, owed, should_jump, is_behind };
+        play.arrive(footings);
+        play.world.update(0.0);
+        play.level.assets.release_unused();
+        Ok(play)
+    }
+
+    /// [`Play::update`], which calls `after_step` after each step.
+    fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
+        self.player.look(input.look);
+        (self.owed, self.should_jump) =
+            (self.owed + if seconds.is_finite() { seconds.max(0.0) } else { 0.0 }, self.should_jump || input.jump);
+        while self.owed >= Self::STEP - 1e-9 {
+            self.owed -= Self::STEP;
+            let jump = std::mem::take(&mut self.should_jump) || input.jump;
+            self.step(&Input { jump, ..*input });
+            after_step(self);
+        }
+    }
+
+    /// Carries on in a later state of the same map. Only the actors of what has changed start afresh.
+    fn follow(&mut self, level: &Level) {
+        let is_same_map = self.level.map.zones().iter().map(Arc::as_ptr).eq(level.map.zones().iter().map(Arc::as_ptr));
+        let has_new_assets =
+            std::mem::replace(&mut self.generation, level.assets.generation()) != level.assets.generation();
+        let is_same = is_same_map
+            && !has_new_assets
+            && self.level.images.is_same(&level.images)
+            && Arc::ptr_eq(&self.level.project, &level.project);
+        let (old, feet) = (self.player.body.walker.zone(), self.player.body.feet());
+        let stays = || level.map.zone(old.id()).and_then(|zone| Walker::at(level, zone, (feet - old.centre()).xz()));
+        if is_same {
+            return;
+        }
+        let Some(walker) = stays().or_else(|| Start::default().footings(level).ok()?.walkers.into_iter().next()) else {
+            // With nowhere to stand in the new map, the old one plays on.
+            if !std::mem::replace(&mut self.is_behind, true)
+                && let Err(error) = Start::default().footings(level)
+            {
+                self.world.send(Event::Warning(format!("the game goes on without the latest edits: {error}")));
+            }
+            return;
+        };
+        self.is_behind = false;
+        // One who stands on the ground rides with it, and one on a bridge stays with that.
+        let is_grounded = feet.y - self.player.body.walker.position().y < 1e-6;
+        let lifted = feet.y + walker.zone().centre().y - old.centre().y;
+        let height = if is_grounded { walker.position().y } else { lifted.max(walker.position().y) };
+        let before = std::mem::replace(&mut self.level, level.clone());
+        let Self { world, level, behaviours, gone, streaming, player, .. } = self;
+        world.follow_project(&level.project);
+        streaming.prepared = Scene::default();
+        streaming.follow(&mut Stage { world, level, behaviours, gone }, &before, has_new_assets);
+        let flight = player.flight;
+        player.arrive(Body { height, rising: player.body.rising, ..Body::on(walker) }, None);
+        if flight.is_some() {
+            (player.flight, player.body.carried) = (flight, DVec3::ZERO);
+        }
+        self.stream();
+        self.world.spawn_and_destroy();
+    }
+
+    /// The zones that have an actor, in file order.
+    fn loaded_zones(&self) -> impl Iterator<Item = &Zone> {
+        self.streaming.zones.values().map(|zone| &*zone.scene.zone)
+    }
+
+    /// Those of them whose objects are actors too, since the player is near.
+    fn living_zones(&self) -> impl Iterator<Item = &Zone> {
+        self.streaming.zones.values().filter(|zone| zone.is_alive()).map(|zone| &*zone.scene.zone)
+    }
 
     /// The point of view, the game time and the things to draw, as they are between the last two steps.
-    #[doc(hidden)]
-    pub fn picture(&self) -> (Camera, f64, Vec<Placed>) {
+    fn picture(&self) -> (Camera, f64, Vec<Placed>) {
         let blend = (self.owed / Self::STEP).clamp(0.0, 1.0);
         let camera = self.world.camera(blend).filter(|(actor, _)| *actor != self.player.actor);
         let time = self.world.time() + (blend - 1.0) * Self::STEP;
@@ -281,8 +281,7 @@ impl Play {
     }
 
     /// The triangles that would stop the player, within some distance.
-    #[doc(hidden)]
-    pub fn colliders(&self, distance: f64) -> Vec<[DVec3; 3]> {
+    fn colliders(&self, distance: f64) -> Vec<[DVec3; 3]> {
         Obstacles::within(&self.world, Bounds { min: self.position() - distance, max: self.position() + distance })
             .triangles()
             .collect()

@@ -3,9 +3,11 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 use std::sync::{Arc, LazyLock};
 
+use easy_ext::ext;
 use engine_assets::{Model, model_from_bytes};
 use engine_base::space::{Bounds, facing};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::Camera;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
@@ -39,13 +41,13 @@ pub struct Input {
     pub climb: f64,
 }
 
-impl Input {
+#[ext(InputExt)]
+pub impl Input {
     /// The usual one, in units a second.
-    #[doc(hidden)]
-    pub const WALKING_SPEED: f64 = 5.0;
+    const WALKING_SPEED: f64 = 5.0;
+
     /// The usual one, in units a second.
-    #[doc(hidden)]
-    pub const RUNNING_SPEED: f64 = 12.0;
+    const RUNNING_SPEED: f64 = 12.0;
 }
 
 /// How the player gets about.

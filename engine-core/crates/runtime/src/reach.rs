@@ -9,6 +9,7 @@ use std::sync::Arc;
 use engine_assets::{Patience, Raster};
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::ZoneId;
 use glam::Vec3Swizzles;
 

@@ -2,6 +2,7 @@
 
 use engine_assets::Patience;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::syntax::name::same_word;
 use engine_map::{Name, Object, Zone, ZoneId};

@@ -9,6 +9,7 @@ use std::thread::JoinHandle;
 use engine_assets::Patience;
 use engine_base::space::{Footprint, Side, with_corner_shifts};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::{Scene, Stand, ZoneScene};
 use engine_map::project::Collision;
 use engine_map::{Declaration, ZoneId};

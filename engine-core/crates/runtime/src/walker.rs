@@ -5,6 +5,7 @@ use std::sync::Arc;
 use engine_assets::Patience;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::Zone;
 use glam::{DVec2, DVec3, Vec3Swizzles};

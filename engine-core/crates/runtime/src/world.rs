@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use easy_ext::ext;
+use engine_level::prelude::*;
 use engine_level::scene::{Camera, Placed};
 use engine_map::Name;
 use engine_map::project::Project;
@@ -247,10 +249,12 @@ impl World {
         });
         self.shown(&self.solids).map(|component| (component, component.world_matrix())).chain(echoes)
     }
+}
 
+#[ext(WorldExt)]
+pub impl World {
     /// The actor of the camera that is looked through, and its view so far from the update before the last to the last.
-    #[doc(hidden)]
-    pub fn camera(&self, blend: f64) -> Option<(ActorId, Camera)> {
+    fn camera(&self, blend: f64) -> Option<(ActorId, Camera)> {
         let mut cameras =
             self.cameras.iter().filter_map(|&(actor, camera)| Some((actor, self.actor(actor)?.component(camera)?)));
         let (actor, camera) = cameras.rfind(|(_, camera)| camera.is_shown())?;
@@ -262,8 +266,7 @@ impl World {
     }
 
     /// All that there is to draw, likewise.
-    #[doc(hidden)]
-    pub fn placed(&self, blend: f64) -> impl Iterator<Item = Placed> {
+    fn placed(&self, blend: f64) -> impl Iterator<Item = Placed> {
         let echoes = self.echoes().flat_map(move |(actor, shift)| {
             actor.placed(blend).map(move |it| Placed { matrix: shift * it.matrix, ..it })
         });

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use engine_base::space::Footprint;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::{Marks, Mask, ZoneScene};
 use engine_map::{Name, Object, ObjectId};
 use glam::Vec3Swizzles;

@@ -10,6 +10,7 @@ use engine_assets::Patience;
 use engine_base::space::Footprint;
 use engine_level::Level;
 use engine_level::images::Images;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::project::Project;
 use engine_map::{Locations, Page, PageChanges, Zone, ZoneId};

@@ -3,6 +3,7 @@
 use engine_assets::Patience;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::syntax::properties::NEIGHBORS;
 use engine_map::{Object, Zone};

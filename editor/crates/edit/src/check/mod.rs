@@ -9,6 +9,7 @@ pub mod waiver;
 pub use checker::{Checker, Tally};
 use engine_assets::Patience;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{Locator, Map, Name, Object, Spot, ZoneId};
 pub use findings::Border;
 use foldhash::HashMap;

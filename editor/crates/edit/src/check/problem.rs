@@ -1,6 +1,7 @@
 //! One thing that is wrong, and one way to put it right.
 
 use engine_base::space::Side;
+use engine_level::prelude::*;
 use engine_map::{Declaration, Map, Name, Object, ObjectId, Spot, ZoneId};
 
 use crate::commands::Command;

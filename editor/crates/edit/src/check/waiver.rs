@@ -3,6 +3,7 @@
 
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::WAIVE;
 use engine_map::{Change, Map, Object};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use engine_level::prelude::*;
 use engine_map::syntax::properties::{ROTATE, SCALE};
 use engine_map::{Change, Draft, EditError, Locator, Map, Object, ObjectId, ZoneId};
 use glam::{DVec3, Vec3Swizzles};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::splice::Splice;
 use engine_map::{Change, Declaration, EditError, Map, Name, Object, ObjectId, Zone, ZoneId};
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use engine_base::progress::Stage;
 use engine_base::space::Transform;
+use engine_level::prelude::*;
 use engine_map::{Change, Declaration, Draft, EditError, Object, ObjectId, Zone, ZoneId};
 use glam::{DQuat, DVec3, Vec3Swizzles};
 

@@ -1,6 +1,7 @@
 //! Objects that an edit has left with another model than their own.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{Declaration, Draft, Map, Name, ObjectId};
 
 use super::Command;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use engine_base::space::Transform;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::UnknownGround;
 use engine_map::project::Project;
 use engine_map::syntax::damage::Fault;

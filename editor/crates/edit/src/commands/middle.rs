@@ -1,6 +1,7 @@
 //! The point that several objects turn about, and are pasted by.
 
 use engine_base::space::Bounds;
+use engine_level::prelude::*;
 use engine_map::Object;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;

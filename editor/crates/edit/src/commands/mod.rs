@@ -33,6 +33,7 @@ pub use displaced::Displaced;
 pub use effort::FEW_OBJECTS;
 pub use fragment::{Fragment, Landing};
 pub use history::{Context, History, Revision};
+
 use image_names::Site;
 pub use land::LandEdit;
 pub use middle::middle_of;

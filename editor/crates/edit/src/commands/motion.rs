@@ -3,6 +3,7 @@
 
 use engine_base::progress::Stage;
 use engine_base::space::Transform;
+use engine_level::prelude::*;
 use engine_level::terrain::UnknownGround;
 use engine_map::Object;
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};

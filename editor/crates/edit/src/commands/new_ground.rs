@@ -6,6 +6,7 @@ use engine_assets::{Patience, Raster};
 use engine_base::path_spelling::same_path;
 use engine_base::real_path::RealPath;
 use engine_base::space::{Footprint, Side, Transform};
+use engine_level::prelude::*;
 use engine_level::terrain::{Ground, UnknownGround};
 use engine_level::{Level, store};
 use engine_map::syntax::number;

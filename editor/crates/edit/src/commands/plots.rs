@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use engine_base::space::{Footprint, Side, with_corner_shifts};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{EditError, Zone, ZoneId};
 use glam::DVec2;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use engine_level::prelude::*;
 use engine_map::{EditError, Map, Zone, ZoneId};
 use glam::DVec2;
 

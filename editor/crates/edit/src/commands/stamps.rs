@@ -10,6 +10,7 @@ use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::plain_path;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{GROUND_TEX, LIM_TEX};
 use engine_map::{Change, Draft, EditError, Terrain};

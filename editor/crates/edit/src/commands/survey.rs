@@ -8,6 +8,7 @@ use std::sync::Arc;
 use engine_assets::Patience;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::{Ground, UnknownGround};
 use engine_map::{Map, Name, Object, Zone, ZoneId};
 use foldhash::HashMap;

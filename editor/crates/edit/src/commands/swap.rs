@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::Patch;
 use engine_map::project::Project;
 

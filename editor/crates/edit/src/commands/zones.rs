@@ -8,6 +8,7 @@ use engine_level::Level;
 use engine_level::terrain::DEFAULT_SIZE;
 use engine_map::syntax::properties::SIZE;
 use engine_map::{Change, Draft, EditError, Map, ObjectId, Zone, ZoneId};
+use engine_runtime::prelude::*;
 use engine_runtime::{DESTINATION, destination, is_portal};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 

@@ -5,6 +5,7 @@ use engine_assets::model::{Material, Part, Vertex, colour_bytes, to_srgb};
 use engine_assets::raster::grid;
 use engine_assets::{Model, Patience, Raster};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::look::{Layer, Look};
 use engine_level::terrain::{Ground, paint, relief};
 use engine_map::Zone;

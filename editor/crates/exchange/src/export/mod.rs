@@ -13,6 +13,7 @@ use editor_edit::commands::land::heightmap;
 use editor_edit::wording::counted;
 use engine_assets::Model;
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::{Map, Name, Object, ObjectId, Zone, ZoneId};
 use engine_render::Quality;

@@ -12,6 +12,7 @@ use engine_assets::model::{Alpha, TextureSource};
 use engine_base::encoding;
 use engine_base::real_path::RealPath;
 use engine_base::space::Transform;
+use engine_level::prelude::*;
 use engine_level::terrain::{DEFAULT_SIZE, Ground, Surface};
 use engine_level::{Level, store};
 use engine_map::syntax::name::same_word;

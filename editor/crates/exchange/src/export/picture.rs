@@ -7,6 +7,7 @@ use editor_edit::check::check_files;
 use engine_assets::raster::grid;
 use engine_base::space::{Footprint, facing};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::{Camera, Placed, Scene, bounds_of};
 use engine_render::{Content, Gpu, Quality, Renderer, Target, View};
 use glam::{DVec2, UVec2, Vec3Swizzles};

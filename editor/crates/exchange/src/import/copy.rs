@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use editor_edit::palette;
 use engine_assets::{AssetError, Assets, Model, Reference};
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::MeshKind;
 use engine_map::syntax::name::same_word;

@@ -11,6 +11,7 @@ use editor_edit::palette;
 use engine_base::path_spelling::plain_path;
 use engine_base::progress::Stage;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::project::ObjectType;
 use engine_map::syntax::reader::is_type_name;
 use engine_map::syntax::scanner::is_name_letter;

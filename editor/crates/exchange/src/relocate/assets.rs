@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use engine_assets::Assets;
 use engine_base::path_spelling::plain_path;
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::project;
 

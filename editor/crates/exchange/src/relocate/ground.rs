@@ -10,6 +10,7 @@ use engine_assets::paths::Resolver;
 use engine_assets::{Patience, Raster};
 use engine_base::path_spelling::{plain_path, same_path};
 use engine_level::Level;
+use engine_level::prelude::*;
 
 use super::{Copier, written_as};
 

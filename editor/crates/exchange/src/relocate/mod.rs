@@ -13,6 +13,7 @@ use editor_edit::prefabs;
 use engine_assets::paths::Resolver;
 use engine_base::path_spelling::{plain_path, same_path};
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::{Declaration, EditError};
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use engine_assets::Patience;
+use engine_level::prelude::*;
 use engine_level::scene::Placed;
 use engine_map::Object;
 

@@ -9,6 +9,7 @@ use editor_versioning::git::{self, Unmerged, has_markers};
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::store::{self, Part, Places};
 use engine_map::Map;
 

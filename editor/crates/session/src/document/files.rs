@@ -10,6 +10,7 @@ use editor_edit::prefabs::{self, Prefab};
 use editor_versioning::compare::{self, Version, Wish};
 use engine_assets::Patience;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::store::{self, Places, StoreError};
 
 use super::Document;

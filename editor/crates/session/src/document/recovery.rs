@@ -9,6 +9,7 @@ use editor_edit::typed_text::TypedText;
 use editor_versioning::compare::Version;
 use engine_base::path_spelling::same_path;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::store::{self, StoreError};
 use engine_map::Map;
 

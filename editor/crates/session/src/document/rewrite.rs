@@ -6,6 +6,7 @@ use editor_edit::commands::Swap;
 use editor_versioning::compare::{self, Subject, Version};
 use engine_assets::Raster;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::Patch;
 
 use super::Document;

@@ -10,6 +10,7 @@ use editor_exchange::relocate::Renames;
 use editor_versioning::compare::{self, Version, Wish};
 use engine_assets::{Assets, Patience, Raster};
 use engine_base::content_hash::ContentHash;
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::project::Project;
 use rayon::prelude::*;

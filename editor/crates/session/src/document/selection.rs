@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use editor_edit::commands::Command;
+use engine_level::prelude::*;
 use engine_level::scene::Marks;
 use engine_map::{EditError, Name, Object, ObjectId};
 

@@ -9,6 +9,7 @@ use editor_versioning::compare::Version;
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::store::{Part, Places};
 use serde::{Deserialize, Serialize};
 

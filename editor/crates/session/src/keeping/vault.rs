@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use editor_versioning::compare::Version;
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
+use engine_level::prelude::*;
 use engine_level::store;
 use engine_map::Map;
 use engine_map::project::Project;

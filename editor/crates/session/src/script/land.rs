@@ -8,6 +8,7 @@ use editor_edit::commands::scatter::curve_through;
 use editor_edit::commands::{Brush, Command, LandEdit, Trail};
 use editor_exchange::export::Export;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::ZoneId;
 use glam::DVec2;
 use serde::Deserialize;

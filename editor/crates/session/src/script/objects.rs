@@ -5,6 +5,7 @@ use std::sync::Arc;
 use editor_edit::commands::{About, Command, Edge, Fragment, Landing, Motion, NewObject, Survey, middle_of, tidy};
 use editor_edit::prefabs;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::{Change, Declaration, Map, MeshKind, Name, ObjectId, Zone};
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};

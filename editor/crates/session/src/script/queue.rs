@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use editor_edit::commands::{NewObject, Swap};
 use engine_base::path_spelling::same_path;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{LIM_TEX, NEIGHBORS};
 use engine_map::{Declaration, EditError, Name};

@@ -1,6 +1,7 @@
 //! What is worth a warning in a line that is valid: a key that has no effect, or a fix that cannot see everything.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use serde_json::Value;
 
 use super::Json;

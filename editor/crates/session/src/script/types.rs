@@ -6,6 +6,7 @@ use editor_edit::commands::{TypeEdit, with_keys};
 use editor_edit::palette;
 use editor_exchange::import::Importer;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::project::{ObjectType, PropertySpec};
 use engine_map::syntax::name::same_word;
 use engine_map::{Declaration, MeshKind, Name};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use editor_edit::commands::{Command, Swap, TypeEdit};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::EditError;
 use engine_map::project::{EntryEdit, Project};
 

@@ -5,6 +5,7 @@ use editor_edit::commands::{Command, ZoneEdit};
 use engine_assets::Patience;
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::splice::Splice;
 use serde::Deserialize;
 

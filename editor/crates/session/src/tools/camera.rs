@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use engine_base::space::{Bounds, facing, yaw_and_pitch};
+use engine_level::prelude::*;
 use engine_level::scene::Camera;
 use engine_render::View;
 use glam::{DQuat, DVec2, DVec3};

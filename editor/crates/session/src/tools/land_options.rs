@@ -4,6 +4,7 @@ use editor_edit::commands::scatter::{Habitat, Mix, Row, Scatter, Spread, Variety
 use editor_edit::commands::{Brush, Command};
 use editor_edit::palette;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::Name;
 use serde::{Deserialize, Serialize};
 

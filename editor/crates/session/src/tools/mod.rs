@@ -19,6 +19,7 @@ use engine_map::ZoneId;
 use glam::{DQuat, DVec2, DVec3};
 
 use crate::document::{Choose, Document, Veil};
+
 pub use gizmo::GizmoKind;
 pub use land_options::{Assortment, LandOptions, LandTool, Sculpting};
 pub use options::ToolOptions;

@@ -7,6 +7,7 @@ use editor_edit::commands::{Command, Fragment, Landing, NewObject, Survey, tidy}
 use engine_assets::Patience;
 use engine_base::space::Transform;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::{Batch, Instance, Placed, Shape, Stand};
 use engine_level::terrain::UnknownGround;
 use engine_map::{Change, Declaration, ObjectId, Zone, ZoneId};

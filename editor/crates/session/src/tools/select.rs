@@ -1,6 +1,7 @@
 //! What a click or a box catches. Locked objects let the pointer through, and a box never takes a terrain.
 
 use engine_base::space::Bounds;
+use engine_level::prelude::*;
 use engine_level::scene::Hit;
 use engine_map::ObjectId;
 use glam::DVec2;

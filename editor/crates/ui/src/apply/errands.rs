@@ -9,6 +9,7 @@ use editor_exchange::export::Export;
 use editor_versioning::compare::{Unreadable, Version};
 use eframe::egui;
 use engine_base::progress::{self, Cancelled};
+use engine_level::prelude::*;
 use engine_level::store;
 use engine_map::ZoneId;
 

@@ -30,6 +30,7 @@ use super::panels::Entry;
 use super::popups::{KeysDialog, LandForm, Picker, PictureForm, Popup, Prompt};
 use super::viewport::Subject;
 use super::{Editor, Request};
+
 pub(super) use clipboard::Destination;
 pub(super) use errands::Errand;
 pub(super) use objects::Nudging;

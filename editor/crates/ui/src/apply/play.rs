@@ -3,6 +3,7 @@
 use editor_session::launch::{self, Launched, Order};
 use eframe::egui;
 use engine_base::real_path::RealPath;
+use engine_runtime::prelude::*;
 use engine_runtime::{Behaviours, Play, Start, player_start};
 use glam::Vec3Swizzles;
 

@@ -3,6 +3,7 @@
 use editor_edit::commands::{Survey, ZoneEdit};
 use eframe::egui;
 use engine_base::space::Side;
+use engine_level::prelude::*;
 use glam::Vec3Swizzles;
 
 use crate::actions::Action;

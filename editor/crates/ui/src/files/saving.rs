@@ -8,6 +8,7 @@ use editor_session::tools::Doing;
 use editor_versioning::git;
 use eframe::egui;
 use engine_base::progress::{self, Cancelled};
+use engine_level::prelude::*;
 use engine_level::store::StoreError;
 
 use super::{Dialog, Leaving, Then};

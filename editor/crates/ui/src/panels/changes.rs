@@ -7,6 +7,7 @@ use editor_versioning::compare::{self, Difference, Differences, Subject, Unreada
 use eframe::egui::{self, Color32, RichText};
 use egui_material_icons::icons;
 use engine_assets::Patience;
+use engine_level::prelude::*;
 
 use crate::actions::{Action, Controls};
 use crate::task::{Task, Watch};

@@ -7,6 +7,7 @@ use editor_edit::wording::counted;
 use editor_session::document::{Choose, Document, Search, Selection, Veil};
 use eframe::egui::{self, RichText};
 use egui_material_icons::{MaterialIcon, icons};
+use engine_level::prelude::*;
 use engine_level::scene::Marks;
 use engine_map::{Object, ObjectId, Zone, ZoneId};
 

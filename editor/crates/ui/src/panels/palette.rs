@@ -14,6 +14,7 @@ use eframe::egui_wgpu::RenderState;
 use egui_material_icons::icons;
 use engine_assets::Patience;
 use engine_base::space::{Bounds, facing};
+use engine_level::prelude::*;
 use engine_level::scene::{Batch, Camera, Marks, Shape, Stand};
 use engine_map::Declaration;
 use engine_render::Renderer;

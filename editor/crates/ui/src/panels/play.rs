@@ -7,6 +7,7 @@ use egui_material_icons::icons;
 use engine_host::{Canvas, PlayTest, PlayView, Session};
 use engine_render::{Quality, Renderer};
 use engine_runtime::Play;
+use engine_runtime::prelude::*;
 use glam::DVec3;
 
 use crate::actions::{Action, Controls};

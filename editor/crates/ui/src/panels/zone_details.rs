@@ -11,6 +11,7 @@ use egui_material_icons::icons;
 use engine_assets::Patience;
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{Location, Zone};
 
 use crate::actions::{Action, Controls};

@@ -7,6 +7,7 @@ use editor_exchange::export::Export;
 use editor_session::document::Document;
 use eframe::egui::{self, Key};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::ZoneId;
 
 use crate::apply::Errand;

@@ -6,6 +6,7 @@ use editor_edit::wording::{counted, location_title};
 use editor_session::document::Document;
 use editor_session::tools::{Stamp, Tool};
 use eframe::egui::{self, Key, Modifiers, RichText};
+use engine_level::prelude::*;
 use engine_map::{Map, ZoneId};
 
 use super::Question;

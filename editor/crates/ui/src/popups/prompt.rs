@@ -4,6 +4,7 @@ use editor_edit::commands::{Command, Fragment, ZoneEdit};
 use editor_edit::prefabs::{self, Prefab};
 use editor_edit::wording::counted;
 use eframe::egui::{self, Key};
+use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::{Map, ZoneId};
 

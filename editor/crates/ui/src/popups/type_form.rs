@@ -8,6 +8,7 @@ use engine_assets::Patience;
 use engine_map::project::{Collision, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::{Declaration, MeshKind, Name};
+use engine_runtime::prelude::*;
 
 use crate::formula::Formula;
 use crate::{Request, Requests, widgets};

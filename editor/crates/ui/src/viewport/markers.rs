@@ -8,6 +8,7 @@ use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect, Stroke};
 use engine_assets::Patience;
 use engine_base::space::Bounds;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::{Batch, Placed, Shape};
 use glam::{DAffine3, DVec3};
 

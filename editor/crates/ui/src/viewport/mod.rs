@@ -20,6 +20,7 @@ use editor_session::tools::{
 use eframe::egui::{self, PointerButton};
 use eframe::egui_wgpu::RenderState;
 use engine_host::Canvas;
+use engine_level::prelude::*;
 use engine_level::scene::{Batch, Hit, bounds_of};
 use engine_map::{ObjectId, ZoneId};
 use engine_render::{Content, Guides, Quality, Renderer, View};

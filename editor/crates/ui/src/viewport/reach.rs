@@ -9,6 +9,7 @@ use eframe::egui;
 use engine_assets::Raster;
 use engine_level::scene::{Batch, GroundScene, Placed, Scene};
 use engine_map::ZoneId;
+use engine_runtime::prelude::*;
 
 use crate::task::Task;
 

@@ -6,6 +6,7 @@ use editor_edit::commands::ImageRole;
 use editor_edit::wording::{counted, location_title};
 use engine_base::path_spelling::plain_path;
 use engine_base::progress::Stage;
+use engine_level::prelude::*;
 use engine_map::project::{FILE_NAME, Project};
 use engine_map::syntax::properties::LOCATION;
 use engine_map::{Declaration, Name, Spot, Zone};

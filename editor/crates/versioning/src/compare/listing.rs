@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use engine_base::space::Transform;
+use engine_level::prelude::*;
 use engine_map::syntax::number;
 use engine_map::{Map, Object, Page, Zone};
 use foldhash::HashMap;

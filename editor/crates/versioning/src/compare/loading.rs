@@ -7,6 +7,7 @@ use editor_edit::commands::{ImageRole, stamp_of};
 use engine_assets::Raster;
 use engine_base::path_spelling::plain_path;
 use engine_base::space::Side;
+use engine_level::prelude::*;
 use engine_map::Zone;
 use foldhash::HashSet;
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use engine_base::lines::{self, Span};
+use engine_level::prelude::*;
 use engine_map::syntax::properties::ObjectText;
 use engine_map::syntax::reader::DECLARATION_BLOCK;
 use engine_map::syntax::scanner::{Direction, Scanner};

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use engine_level::prelude::*;
 use engine_map::Page;
 
 use super::listing::Listing;

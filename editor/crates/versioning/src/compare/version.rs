@@ -8,6 +8,7 @@ use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::plain_path;
 use engine_level::Level;
 use engine_level::images::Images;
+use engine_level::prelude::*;
 use engine_map::Map;
 
 /// A map with its terrain images and its project. A clone is cheap.

@@ -5,6 +5,7 @@ use editor_edit::wording::counted;
 use engine_assets::Raster;
 use engine_assets::raster::grid;
 use engine_base::path_spelling::same_path;
+use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::TRANSFORM;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use encoding_rs::Encoding;
 use engine_assets::Raster;
 use engine_base::path_spelling::{plain_path, same_path};
+use engine_level::prelude::*;
 use engine_level::store::{Part, Places};
 use engine_map::Map;
 use rayon::prelude::*;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use engine_base::path_spelling::{plain_path, same_path};
+use engine_level::prelude::*;
 use engine_level::store::Part;
 use engine_map::Map;
 use engine_map::syntax::damage::Fault;

@@ -16,6 +16,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::store::{Part, Places};
 use engine_map::Map;
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use engine_base::path_spelling::plain_path;
 use engine_base::real_path::RealPath;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::store::{Part, Places};
 use engine_map::Map;
 

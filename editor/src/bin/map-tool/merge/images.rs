@@ -7,6 +7,7 @@ use editor_versioning::compare::{self, Conflict, Merged, Subject, Version, Wish}
 use editor_versioning::git::{History, is_same_file};
 use engine_assets::Raster;
 use engine_base::path_spelling::{plain_path, same_path};
+use engine_level::prelude::*;
 use engine_level::store::Part;
 use engine_map::project::FILE_NAME;
 use engine_map::{Map, ReadError};

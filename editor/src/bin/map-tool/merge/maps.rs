@@ -9,6 +9,7 @@ use editor_versioning::git::{History, Outcome, ThreeWay};
 use encoding_rs::Encoding;
 use engine_assets::Raster;
 use engine_base::path_spelling::same_path;
+use engine_level::prelude::*;
 use engine_level::store::{self, Part, Places};
 use engine_map::Map;
 use engine_map::project::{FILE_NAME, Project};

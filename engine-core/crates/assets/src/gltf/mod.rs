@@ -16,6 +16,7 @@ use super::builder::{ModelBuilder, NEARLY_NOTHING, RestPose, SkinJoint, SourceMe
 use super::rig::{Node, unit_rotation};
 use super::{MAX_NESTING, Model, too_deep};
 use data::Document;
+
 pub use data::ReadSibling;
 
 const FLIP_Z: Vec3 = Vec3::new(1.0, 1.0, -1.0);

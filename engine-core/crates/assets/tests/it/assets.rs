@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use engine_assets::model::Alpha;
+use engine_assets::prelude::*;
 use engine_assets::texture::Texture;
 use engine_assets::{AssetError, Assets, Patience};
 use engine_testing::{encoded, write};

@@ -1,6 +1,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use engine_assets::model::Alpha;
+use engine_assets::prelude::*;
 use engine_assets::{Model, model_from_bytes};
 use engine_testing::assert_near;
 use glam::{Mat4, Vec3};

@@ -1,4 +1,5 @@
 use engine_assets::model::{Alpha, Part};
+use engine_assets::prelude::*;
 use engine_assets::{Model, model_from_bytes};
 use engine_testing::assert_near;
 use flate2::{Compress, Compression, FlushCompress};

@@ -1,5 +1,6 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use engine_base::prelude::*;
 use engine_base::space::RotationOrder;
 use engine_testing::assert_near;
 use glam::{DQuat, DVec3};

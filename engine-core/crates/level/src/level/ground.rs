@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use easy_ext::ext;
+use engine_assets::prelude::*;
 use engine_assets::{Patience, Raster};
 use engine_base::space::{Footprint, Side};
 use engine_map::Zone;
+use engine_map::prelude::*;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, ROTATE, SCALE, SIZE};
 use glam::{DVec2, Vec3Swizzles};
 
-use super::Level;
+use super::{Level, LevelExt};
 use crate::terrain::{DEFAULT_SIZE, Ground, Surface, UnknownGround, Unreadable};
 
 /// One file of a ground: `None` while it is loading, and `Ok(None)` if the terrain names none.
@@ -31,84 +34,6 @@ impl Level {
     pub fn ground_height(&self, point: DVec2) -> Option<f64> {
         let zone = self.zone_at(point)?;
         Some(zone.centre().y + self.ground(zone, Patience::Wait)?.height(point - zone.centre().xz())?)
-    }
-
-    /// Where a zone lies in the world, or why that is not known.
-    #[doc(hidden)]
-    pub fn known_footprint(&self, zone: &Zone) -> Result<Footprint, UnknownGround> {
-        let terrain = zone.terrain().ok_or_else(|| UnknownGround::new("size", zone, Unreadable::NoTerrain))?;
-        let local = match terrain.size {
-            Some(size) => Footprint::centred(size),
-            None if terrain.has_damaged_size => return Err(UnknownGround::new(SIZE, zone, Unreadable::DamagedText)),
-            None => {
-                Ground::new(Some(terrain), waited(self.surface(zone, Patience::Wait))?, None, DEFAULT_SIZE).footprint
-            }
-        };
-        Ok(local.moved(zone.centre().xz()))
-    }
-
-    /// A zone's footprint, or else that of its stand-in. It serves to tell that an edit has met unknown ground.
-    #[doc(hidden)]
-    pub fn likely_footprint(&self, zone: &Zone) -> Option<Footprint> {
-        zone.terrain()?;
-        self.footprint(zone).or_else(|| Some(self.ground(zone, Patience::Wait)?.footprint.moved(zone.centre().xz())))
-    }
-
-    /// The zone that lies under a point, or else one of unknown size that is likely to.
-    #[doc(hidden)]
-    pub fn likely_zone_at(&self, point: DVec2) -> Option<&Arc<Zone>> {
-        let is_under = |zone: &&Arc<Zone>| self.likely_footprint(zone).is_some_and(|it| it.contains(point));
-        self.zone_at(point).or_else(|| self.map.zones().iter().find(is_under))
-    }
-
-    /// A zone's ground, or `None` while its files are loading. If its heights cannot be read, it is a stand-in that
-    /// says why.
-    #[doc(hidden)]
-    pub fn ground(&self, zone: &Zone, patience: Patience) -> Option<Ground> {
-        let (surface, lim_tex) = self.surface(zone, patience).zip(self.lim_tex(zone, patience))?;
-        // With all three, the model is only what is drawn.
-        let needs_model =
-            zone.terrain().is_some_and(|it| it.lim_tex.is_none() || it.size.is_none() || it.height_range.is_none());
-        let unread = lim_tex.as_ref().err().or(surface.as_ref().err().filter(|_| needs_model));
-        let unknown = unread.cloned().or_else(|| damaged_value(zone)).map(Arc::new);
-        let is_sized = surface.is_ok() && zone.terrain().is_none_or(|it| !it.has_damaged_size);
-        let size = if is_sized { DEFAULT_SIZE } else { self.likely_size(zone) };
-        Some(Ground { unknown, ..Ground::new(zone.terrain(), surface.ok().flatten(), lim_tex.ok().flatten(), size) })
-    }
-
-    /// A zone's ground with its model and LimTex, or why there is none. It waits while they load.
-    #[doc(hidden)]
-    pub fn known_ground(&self, zone: &Zone) -> Result<Ground, UnknownGround> {
-        let terrain = zone.terrain().ok_or_else(|| UnknownGround::new("ground", zone, Unreadable::NoTerrain))?;
-        let lim_tex = waited(self.lim_tex(zone, Patience::Wait))?;
-        let surface = waited(self.surface(zone, Patience::Wait))?;
-        damaged_value(zone).map_or_else(|| Ok(Ground::new(Some(terrain), surface, lim_tex, DEFAULT_SIZE)), Err)
-    }
-
-    /// The same, but `None` while it is loading or if it cannot be read.
-    #[doc(hidden)]
-    pub fn sure_ground(&self, zone: &Zone, patience: Patience) -> Option<Ground> {
-        let (surface, lim_tex) = self.surface(zone, patience).zip(self.lim_tex(zone, patience))?;
-        let ground = Ground::new(Some(zone.terrain()?), surface.ok()?, lim_tex.ok()?, DEFAULT_SIZE);
-        damaged_value(zone).is_none().then_some(ground)
-    }
-
-    /// What is painted on a zone's ground: `None` while that is loading, and `Ok(None)` if nothing is.
-    #[doc(hidden)]
-    pub fn paint(&self, zone: &Zone, patience: Patience) -> Part<Arc<Raster>> {
-        self.terrain_image(zone, GROUND_TEX, zone.terrain().and_then(|it| it.ground_tex.as_deref()), patience)
-    }
-
-    /// The same, once it has loaded.
-    #[doc(hidden)]
-    pub fn known_paint(&self, zone: &Zone) -> Result<Option<Arc<Raster>>, UnknownGround> {
-        waited(self.paint(zone, Patience::Wait))
-    }
-
-    /// The paint to draw. `None` also while it is loading, or if it cannot be read.
-    #[doc(hidden)]
-    pub fn ground_tex(&self, zone: &Zone, patience: Patience) -> Option<Arc<Raster>> {
-        self.paint(zone, patience)?.ok()?
     }
 
     fn lim_tex(&self, zone: &Zone, patience: Patience) -> Part<Arc<Raster>> {
@@ -150,6 +75,78 @@ impl Level {
             distances.filter(|it| *it > 0.0).fold(DEFAULT_SIZE.x, f64::min)
         });
         DVec2::new(width.unwrap_or(either), depth.unwrap_or(either))
+    }
+}
+
+#[ext(LevelGroundExt)]
+pub impl Level {
+    /// Where a zone lies in the world, or why that is not known.
+    fn known_footprint(&self, zone: &Zone) -> Result<Footprint, UnknownGround> {
+        let terrain = zone.terrain().ok_or_else(|| UnknownGround::new("size", zone, Unreadable::NoTerrain))?;
+        let local = match terrain.size {
+            Some(size) => Footprint::centred(size),
+            None if terrain.has_damaged_size => return Err(UnknownGround::new(SIZE, zone, Unreadable::DamagedText)),
+            None => {
+                Ground::new(Some(terrain), waited(self.surface(zone, Patience::Wait))?, None, DEFAULT_SIZE).footprint
+            }
+        };
+        Ok(local.moved(zone.centre().xz()))
+    }
+
+    /// A zone's footprint, or else that of its stand-in. It serves to tell that an edit has met unknown ground.
+    fn likely_footprint(&self, zone: &Zone) -> Option<Footprint> {
+        zone.terrain()?;
+        self.footprint(zone).or_else(|| Some(self.ground(zone, Patience::Wait)?.footprint.moved(zone.centre().xz())))
+    }
+
+    /// The zone that lies under a point, or else one of unknown size that is likely to.
+    fn likely_zone_at(&self, point: DVec2) -> Option<&Arc<Zone>> {
+        let is_under = |zone: &&Arc<Zone>| self.likely_footprint(zone).is_some_and(|it| it.contains(point));
+        self.zone_at(point).or_else(|| self.map.zones().iter().find(is_under))
+    }
+
+    /// A zone's ground, or `None` while its files are loading. If its heights cannot be read, it is a stand-in that
+    /// says why.
+    fn ground(&self, zone: &Zone, patience: Patience) -> Option<Ground> {
+        let (surface, lim_tex) = self.surface(zone, patience).zip(self.lim_tex(zone, patience))?;
+        // With all three, the model is only what is drawn.
+        let needs_model =
+            zone.terrain().is_some_and(|it| it.lim_tex.is_none() || it.size.is_none() || it.height_range.is_none());
+        let unread = lim_tex.as_ref().err().or(surface.as_ref().err().filter(|_| needs_model));
+        let unknown = unread.cloned().or_else(|| damaged_value(zone)).map(Arc::new);
+        let is_sized = surface.is_ok() && zone.terrain().is_none_or(|it| !it.has_damaged_size);
+        let size = if is_sized { DEFAULT_SIZE } else { self.likely_size(zone) };
+        Some(Ground { unknown, ..Ground::new(zone.terrain(), surface.ok().flatten(), lim_tex.ok().flatten(), size) })
+    }
+
+    /// A zone's ground with its model and LimTex, or why there is none. It waits while they load.
+    fn known_ground(&self, zone: &Zone) -> Result<Ground, UnknownGround> {
+        let terrain = zone.terrain().ok_or_else(|| UnknownGround::new("ground", zone, Unreadable::NoTerrain))?;
+        let lim_tex = waited(self.lim_tex(zone, Patience::Wait))?;
+        let surface = waited(self.surface(zone, Patience::Wait))?;
+        damaged_value(zone).map_or_else(|| Ok(Ground::new(Some(terrain), surface, lim_tex, DEFAULT_SIZE)), Err)
+    }
+
+    /// The same, but `None` while it is loading or if it cannot be read.
+    fn sure_ground(&self, zone: &Zone, patience: Patience) -> Option<Ground> {
+        let (surface, lim_tex) = self.surface(zone, patience).zip(self.lim_tex(zone, patience))?;
+        let ground = Ground::new(Some(zone.terrain()?), surface.ok()?, lim_tex.ok()?, DEFAULT_SIZE);
+        damaged_value(zone).is_none().then_some(ground)
+    }
+
+    /// What is painted on a zone's ground: `None` while that is loading, and `Ok(None)` if nothing is.
+    fn paint(&self, zone: &Zone, patience: Patience) -> Part<Arc<Raster>> {
+        self.terrain_image(zone, GROUND_TEX, zone.terrain().and_then(|it| it.ground_tex.as_deref()), patience)
+    }
+
+    /// The same, once it has loaded.
+    fn known_paint(&self, zone: &Zone) -> Result<Option<Arc<Raster>>, UnknownGround> {
+        waited(self.paint(zone, Patience::Wait))
+    }
+
+    /// The paint to draw. `None` also while it is loading, or if it cannot be read.
+    fn ground_tex(&self, zone: &Zone, patience: Patience) -> Option<Arc<Raster>> {
+        self.paint(zone, patience)?.ok()?
     }
 }
 

@@ -1,13 +1,16 @@
 //! A map together with what gives it meaning: its project and its assets.
 
-mod ground;
+pub(crate) mod ground;
 
 use std::path::Path;
 use std::sync::Arc;
 
+use easy_ext::ext;
+use engine_assets::prelude::*;
 use engine_assets::{AssetError, Assets, Patience, Raster};
 use engine_base::path_spelling::plain_path;
 use engine_base::real_path::RealPath;
+use engine_map::prelude::*;
 use engine_map::project::Project;
 use engine_map::{Draft, Map};
 
@@ -31,9 +34,17 @@ pub struct Level {
 }
 
 impl Level {
+    /// Starts a set of changes, as [`Map::draft`] does. A type that is new to a location takes its model from the
+    /// project, and new objects and values get the names that their types and properties have now.
+    pub fn draft(&self) -> Draft<'_> {
+        self.map.draft().in_project(&self.project)
+    }
+}
+
+#[ext(LevelExt)]
+pub impl Level {
     /// A map that has no file, in the project at a root.
-    #[doc(hidden)]
-    pub fn under(root: std::path::PathBuf, map: Map) -> Self {
+    fn under(root: std::path::PathBuf, map: Map) -> Self {
         Self {
             map,
             project: Arc::new(Project::load(&root)),
@@ -44,8 +55,7 @@ impl Level {
     }
 
     /// Has new terrain images named for a map at this path, alike in every clone of the project.
-    #[doc(hidden)]
-    pub fn name_images_for(&mut self, map: &Path) {
+    fn name_images_for(&mut self, map: &Path) {
         let folder = std::path::absolute(map).ok().and_then(|map| map.parent()?.real_path().ok());
         let root = self.assets.root().real_path().ok();
         let within = folder.as_ref().zip(root).and_then(|(folder, root)| folder.strip_prefix(root).ok());
@@ -53,21 +63,13 @@ impl Level {
         self.image_salt = plain_path(&path.to_string_lossy()).into();
     }
 
-    /// Starts a set of changes, as [`Map::draft`] does. A type that is new to a location takes its model from the
-    /// project, and new objects and values get the names that their types and properties have now.
-    pub fn draft(&self) -> Draft<'_> {
-        self.map.draft().in_project(&self.project)
-    }
-
     /// Where `project.toml` is, or would be.
-    #[doc(hidden)]
-    pub fn project_file(&self) -> std::path::PathBuf {
+    fn project_file(&self) -> std::path::PathBuf {
         self.project.file.clone().unwrap_or_else(|| self.assets.root().join(engine_map::project::FILE_NAME))
     }
 
     /// A terrain's image as it is now, edited or not. `None` while it is loading.
-    #[doc(hidden)]
-    pub fn image(&self, path: &str, patience: Patience) -> Option<Result<Arc<Raster>, AssetError>> {
+    fn image(&self, path: &str, patience: Patience) -> Option<Result<Arc<Raster>, AssetError>> {
         self.images.get(path).cloned().map(Ok).or_else(|| self.assets.ask_lim_tex(path, patience))
     }
 }

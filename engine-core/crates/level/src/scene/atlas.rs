@@ -1,6 +1,7 @@
 //! Finds the zones along a ray without trying them all. Zones that are listed together mostly lie together, so this
 //! keeps a box around each half of the list, each quarter, and so on.
 
+use engine_assets::prelude::*;
 use engine_base::space::{Bounds, Ray};
 
 /// The box at `n` is around those at `2n` and `2n + 1`. The zones' own are the second half.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use engine_assets::Model;
+use engine_assets::prelude::*;
 use engine_base::space::{Bounds, Ray};
 use engine_map::project::Collision;
 use glam::{Affine3, Affine3A, DAffine3, Vec3A, Vec4};

@@ -1,5 +1,6 @@
 //! A point of view. Its matrices are relative to the eye, so that nothing shakes far from the origin.
 
+use engine_assets::prelude::*;
 use engine_base::space::{Bounds, Ray, facing, yaw_and_pitch};
 use glam::dcamera::lh::proj::directx;
 use glam::{DMat4, DQuat, DVec2, DVec3};

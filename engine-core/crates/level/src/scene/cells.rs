@@ -5,8 +5,10 @@
 
 use std::sync::Arc;
 
+use engine_assets::prelude::*;
 use engine_base::space::{Bounds, Ray};
 use engine_map::ObjectId;
+use engine_map::prelude::*;
 use glam::{DVec3, Vec4};
 
 use super::batch::{ShapeBox, bounds_around};

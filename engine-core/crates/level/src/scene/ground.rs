@@ -8,7 +8,8 @@ use glam::{DAffine3, DVec2, UVec2, Vec3Swizzles};
 use image::ColorType;
 
 use super::{Batch, Shape};
-use crate::level::Level;
+use crate::level::ground::LevelGroundExt;
+use crate::level::{Level, LevelExt};
 use crate::terrain::look::{Layer, Look};
 use crate::terrain::relief::{self, Chunk};
 use crate::terrain::{Ground, UnknownGround};

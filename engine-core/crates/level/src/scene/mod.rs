@@ -12,8 +12,10 @@ mod zone;
 use std::sync::Arc;
 
 use engine_assets::Patience;
+use engine_assets::prelude::*;
 use engine_base::progress::Stage;
 use engine_base::space::{Bounds, Ray};
+use engine_map::prelude::*;
 use engine_map::project::Project;
 use engine_map::{Locations, Object, ObjectId, ZoneId};
 use foldhash::HashMap;

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use engine_assets::Model;
 use engine_assets::model::{Material, Part, Vertex};
+use engine_assets::prelude::*;
 use engine_assets::rig::Rig;
 use glam::{Vec3, Vec4};
 

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use engine_assets::Patience;
+use engine_assets::prelude::*;
 use engine_base::space::{Bounds, Ray, Transform};
+use engine_map::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::properties::CLIP;
 use engine_map::{Declaration, MeshKind, Name, Object, ObjectId, PageChanges, Zone};
@@ -13,6 +15,7 @@ use glam::{DAffine3, DVec3};
 use super::cells::{Cells, Entry, Key, Palette};
 use super::{Batch, GroundScene, Hit, Instance, Mask, Placed, Shape, Stand};
 use crate::level::Level;
+use crate::level::ground::LevelGroundExt;
 use crate::terrain::Ground;
 
 /// What each type is drawn with.

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
+use engine_map::prelude::*;
 use engine_map::project::Project;
 
 use super::disk::{self, Disk};
 use super::lock::lock;
 use super::manifest::{self, Manifest, Part, Places, failed};
 use super::{StoreError, read};
-use crate::level::Level;
+use crate::level::{Level, LevelExt};
 
 /// What to do if one of the files has changed since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::access::Access;
 use super::disk::{Disk, folder_of, real_file};
 use super::{StoreError, root};
-use crate::level::Level;
+use crate::level::{Level, LevelExt};
 
 const VERSION: u32 = 1;
 

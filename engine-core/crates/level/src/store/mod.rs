@@ -14,11 +14,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine_assets::Assets;
+use engine_assets::prelude::*;
+use engine_map::prelude::*;
 use engine_map::project::Project;
 use engine_map::{Map, ReadError};
 
 use crate::images::Images;
-use crate::level::Level;
+use crate::level::{Level, LevelExt};
 use interrupted::Interrupted;
 
 pub use disk::{Disk, Operation, put_file, replace_file};

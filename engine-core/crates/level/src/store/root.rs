@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use engine_assets::paths::Resolver;
 use engine_base::path_spelling::path_parts;
 use engine_base::real_path::RealPath;
+use engine_map::prelude::*;
 use engine_map::{Map, project};
 
 /// The folder that a file is in, spelt so that its ancestors are the folders above it.

@@ -9,6 +9,7 @@ use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::plain_path;
 use engine_base::progress::Stage;
 use engine_map::Map;
+use engine_map::prelude::*;
 
 use super::disk::{self, Disk};
 use super::interrupted::{IfChanged, finish_while_locked};

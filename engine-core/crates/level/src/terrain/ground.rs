@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use engine_assets::prelude::*;
 use engine_assets::{Model, Raster};
 use engine_base::space::{Bounds, Footprint, Ray, RotationOrder, Transform};
 use engine_map::Terrain;

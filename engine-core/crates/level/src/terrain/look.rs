@@ -5,8 +5,10 @@
 use std::sync::Arc;
 
 use engine_assets::model::to_linear;
+use engine_assets::prelude::*;
 use engine_assets::texture::Texture;
 use engine_assets::{Assets, Patience};
+use engine_map::prelude::*;
 use engine_map::project::Project;
 use glam::{DVec2, IVec2, Vec3, Vec4};
 

@@ -1,6 +1,7 @@
 //! Why a zone's ground is not known. What could not be read is never taken for flat, free or unpainted.
 
 use engine_assets::AssetError;
+use engine_map::prelude::*;
 use engine_map::{EditError, Zone};
 
 /// A part of a zone's ground that cannot be read.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use engine_assets::{Patience, Raster};
 use engine_level::Level;
 use engine_level::images::Images;
+use engine_level::prelude::*;
 use engine_level::store::{self, Disk, IfChanged, Known, Operation, Places, StoreError};
 use engine_map::Map;
 use engine_map::project::Project;

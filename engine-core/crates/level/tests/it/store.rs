@@ -1,6 +1,7 @@
 use std::fs;
 
 use engine_base::space::RotationOrder;
+use engine_level::prelude::*;
 use engine_level::store;
 use engine_map::Map;
 use engine_testing::{MEADOW, write};

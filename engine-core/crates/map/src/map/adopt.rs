@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use super::patch::same_text_and_ids;
+use easy_ext::ext;
+
+use super::patch::{PatchExt, same_text_and_ids};
+use super::zone::ZoneExt;
 use super::{Declaration, Draft, EditError, Map, Name, ObjectId, Page, Patch, Zone, ZoneId};
 
-impl Map {
+#[ext(MapAdoptExt)]
+pub impl Map {
     /// What turns this map into `new`, which was read apart from it. The two functions give the id to keep for a zone
     /// and for an object of `new`, by its place in the whole file.
-    #[doc(hidden)]
-    pub fn patch_to(
+    fn patch_to(
         &self,
         new: &Self,
         zone_id: impl Fn(usize) -> Option<ZoneId>,
@@ -39,10 +42,10 @@ impl Map {
     }
 }
 
-impl Draft<'_> {
+#[ext(DraftAdoptExt)]
+pub impl Draft<'_> {
     /// Removes and adds declarations by the places of their zones, then has locations start where `starts` says.
-    #[doc(hidden)]
-    pub fn settle_declarations(
+    fn settle_declarations(
         &mut self,
         surplus: &[(usize, Name)],
         missing: &[(usize, Declaration)],

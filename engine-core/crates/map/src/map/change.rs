@@ -2,9 +2,12 @@
 
 use std::cell::LazyCell;
 
+use easy_ext::ext;
 use engine_base::space::Transform;
 use glam::DVec3;
 
+use super::draft::EditErrorExt;
+use super::object::ObjectExt;
 use super::{EditError, Map, Object};
 use crate::syntax::damage::excerpt;
 use crate::syntax::name::same_word;
@@ -52,12 +55,6 @@ impl Change {
     /// Sets one property.
     pub fn property(name: &str, values: Vec<String>) -> Self {
         Self { properties: vec![(name.to_owned(), Some(values))], ..Self::default() }
-    }
-
-    /// `Pos`, `Rotate` and `Scale`, each with its name.
-    #[doc(hidden)]
-    pub fn vectors(&self) -> impl Iterator<Item = (&'static str, [Option<f64>; 3])> + use<> {
-        TRANSFORM.into_iter().zip([self.pos, self.rotate, self.scale])
     }
 
     /// Refuses what the map could not hold as a value.
@@ -152,6 +149,14 @@ impl Change {
         let mut numbers = self.vectors().zip(vectors(object.transform()));
         numbers.all(|((_, numbers), read)| !differs(numbers, read))
             && self.properties.iter().all(|(name, values)| object.property(name) == *values)
+    }
+}
+
+#[ext(ChangeExt)]
+pub impl Change {
+    /// `Pos`, `Rotate` and `Scale`, each with its name.
+    fn vectors(&self) -> impl Iterator<Item = (&'static str, [Option<f64>; 3])> {
+        TRANSFORM.into_iter().zip([self.pos, self.rotate, self.scale])
     }
 }
 

@@ -2,21 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use easy_ext::ext;
 use engine_base::progress::Stage;
 use engine_base::space::Transform;
 
+use super::draft::EditErrorExt;
+use super::object::ObjectExt;
 use super::rewrite::{PageEdit, PageEdits};
 use super::{Change, Declaration, Draft, EditError, Object, ObjectId, ZoneId};
 use crate::syntax::properties::ObjectText;
 use crate::syntax::splice::{self, ObjectStyle, Splice};
 
 impl Draft<'_> {
-    /// Names the model that objects arriving in a zone had where they came from.
-    #[doc(hidden)]
-    pub fn bring_model(&mut self, zone: ZoneId, model: Declaration) {
-        self.brought.insert((zone, model.name.clone()), model);
-    }
-
     /// Adds copies of objects, of this map or another, to the end of a zone, each with some new values. They keep their
     /// comments and spelling. Gives their ids.
     pub fn add_copies(&mut self, zone: ZoneId, copies: &[(Object<'_>, Change)]) -> Result<Vec<ObjectId>, EditError> {
@@ -50,10 +47,17 @@ impl Draft<'_> {
     pub fn move_to_zone(&mut self, ids: &[ObjectId], zone: ZoneId) -> Result<(), EditError> {
         self.move_to_zones(&BTreeMap::from([(zone, ids.to_vec())]))
     }
+}
+
+#[ext(DraftCopyExt)]
+pub impl Draft<'_> {
+    /// Names the model that objects arriving in a zone had where they came from.
+    fn bring_model(&mut self, zone: ZoneId, model: Declaration) {
+        self.brought.insert((zone, model.name.clone()), model);
+    }
 
     /// [`Draft::move_to_zone`] for many zones, reading each page that objects leave only once.
-    #[doc(hidden)]
-    pub fn move_to_zones(&mut self, arrivals: &BTreeMap<ZoneId, Vec<ObjectId>>) -> Result<(), EditError> {
+    fn move_to_zones(&mut self, arrivals: &BTreeMap<ZoneId, Vec<ObjectId>>) -> Result<(), EditError> {
         let (mut lists, mut changes, mut brought) = (Vec::new(), Vec::new(), BTreeMap::new());
         for (&zone, ids) in arrivals {
             let target = self.existing_zone(zone)?;
@@ -77,8 +81,7 @@ impl Draft<'_> {
     }
 
     /// Moves objects up or down their zone's draw list, to follow another of its objects in their present order.
-    #[doc(hidden)]
-    pub fn reorder(&mut self, ids: &[ObjectId], after: ObjectId) -> Result<(), EditError> {
+    fn reorder(&mut self, ids: &[ObjectId], after: ObjectId) -> Result<(), EditError> {
         let (objects, anchor) = (self.existing(ids.iter().copied())?, self.existing([after].into_iter())?[0]);
         if objects.iter().any(|object| object.zone.id() != anchor.zone.id() || object.id() == after) {
             return Err(EditError::new("objects can only be listed after another object of their own zone"));

@@ -3,11 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use easy_ext::ext;
 use engine_base::lines;
 use engine_base::path_spelling::same_path;
 
+use super::draft::EditErrorExt;
+use super::locations::LocationExt;
+use super::object::ObjectExt;
 use super::rewrite::{PageEdit, PageEdits};
+use super::zone::ZoneExt;
 use super::{Change, Declaration, Draft, EditError, Locations, Name, ZoneId};
+use crate::syntax::content::MeshKindExt;
 use crate::syntax::properties::LOCATION;
 use crate::syntax::reader::DECLARATION_BLOCK;
 use crate::syntax::splice::{Splice, deeper, quoted};
@@ -24,19 +30,6 @@ impl Draft<'_> {
         let starts = self.intended_starts();
         self.declare_what_is_needed(&starts)?;
         self.hold_boundaries(&starts)
-    }
-
-    /// Each model that objects came to a zone with, where its location gives their type another.
-    #[doc(hidden)]
-    pub fn displaced_models(&self) -> Vec<(ZoneId, Declaration)> {
-        let is_displaced = |zone, own: &Declaration| {
-            self.map.declaration(zone, &own.name).is_some_and(|it| !same_path(&it.path, &own.path))
-        };
-        self.brought
-            .iter()
-            .map(|((zone, _), model)| (*zone, model.clone()))
-            .filter(|(zone, model)| is_displaced(*zone, model))
-            .collect()
     }
 
     fn warn_of_changed_models(&mut self) {
@@ -109,13 +102,6 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Has new declarations come in the order of their first objects, as if each object had been added by an edit of
-    /// its own. Otherwise they come by name.
-    #[doc(hidden)]
-    pub fn declare_in_order_of_use(&mut self) {
-        self.declares_in_order_of_use = true;
-    }
-
     /// Each repair settles the first zone that is wrong, and cannot unsettle those before it.
     pub(super) fn hold_boundaries(&mut self, starts: &[bool]) -> Result<(), EditError> {
         let mut settled = 0;
@@ -175,13 +161,6 @@ impl Draft<'_> {
         self.rewrite(PageEdits::from([((index, page_index), PageEdit { splices, ..PageEdit::default() })]))
     }
 
-    /// Removes some of a zone's declarations, by their places among them. One that is needed comes back.
-    #[doc(hidden)]
-    pub fn remove_declarations(&mut self, zone: ZoneId, places: &[usize]) -> Result<(), EditError> {
-        let mut all = 0..;
-        self.undeclare(self.index_of(zone)?, |_| all.next().is_some_and(|place| places.contains(&place)))
-    }
-
     pub(super) fn undeclare(
         &mut self,
         index: usize,
@@ -194,5 +173,32 @@ impl Draft<'_> {
             edits.entry((index, spot.page)).or_default().splices.push(splice);
         }
         self.rewrite(edits)
+    }
+}
+
+#[ext(DraftDeclareExt)]
+pub impl Draft<'_> {
+    /// Each model that objects came to a zone with, where its location gives their type another.
+    fn displaced_models(&self) -> Vec<(ZoneId, Declaration)> {
+        let is_displaced = |zone, own: &Declaration| {
+            self.map.declaration(zone, &own.name).is_some_and(|it| !same_path(&it.path, &own.path))
+        };
+        self.brought
+            .iter()
+            .map(|((zone, _), model)| (*zone, model.clone()))
+            .filter(|(zone, model)| is_displaced(*zone, model))
+            .collect()
+    }
+
+    /// Has new declarations come in the order of their first objects, as if each object had been added by an edit of
+    /// its own. Otherwise they come by name.
+    fn declare_in_order_of_use(&mut self) {
+        self.declares_in_order_of_use = true;
+    }
+
+    /// Removes some of a zone's declarations, by their places among them. One that is needed comes back.
+    fn remove_declarations(&mut self, zone: ZoneId, places: &[usize]) -> Result<(), EditError> {
+        let mut all = 0..;
+        self.undeclare(self.index_of(zone)?, |_| all.next().is_some_and(|place| places.contains(&place)))
     }
 }

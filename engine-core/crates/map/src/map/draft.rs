@@ -3,14 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use easy_ext::ext;
 use engine_base::lines;
 use engine_base::progress::Cancelled;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::membership::Membership;
+use super::object::ObjectExt;
+use super::patch::PatchExt;
 use super::rewrite::{PageEdit, PageEdits};
-use super::{Change, Declaration, Map, Name, Object, ObjectId, Page, Patch, Zone, ZoneId};
+use super::zone::ZoneExt;
+use super::{Change, Declaration, Map, MapExt, Name, Object, ObjectId, Page, Patch, Zone, ZoneId};
 use crate::project::Project;
 use crate::syntax::damage::excerpt;
 use crate::syntax::reader::is_type_name;
@@ -22,18 +26,20 @@ use crate::syntax::splice::{self, ObjectStyle, Splice};
 pub struct EditError(String);
 
 impl EditError {
-    /// A refusal with this explanation.
-    #[doc(hidden)]
-    pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
-    }
-
     pub(super) fn line_too_long() -> Self {
         Self::new("this edit would make a line longer than the limit of 1 MiB")
     }
 
     pub(super) fn damage_in_the_way(zone: &Zone) -> Self {
         Self(format!("damaged text in {} would change meaning with this edit: repair it first", zone.title()))
+    }
+}
+
+#[ext(EditErrorExt)]
+pub impl EditError {
+    /// A refusal with this explanation.
+    fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
     }
 }
 
@@ -83,23 +89,6 @@ impl<'a> Draft<'a> {
             declares_in_order_of_use,
             warnings,
         }
-    }
-
-    #[doc(hidden)]
-    pub fn in_project(self, project: &'a Project) -> Self {
-        Self { project: Some(project), ..self }
-    }
-
-    /// The map with the edits so far.
-    #[doc(hidden)]
-    pub fn map(&self) -> &Map {
-        &self.map
-    }
-
-    /// Takes a state of the map that only differs in some objects' values as the edits so far.
-    #[doc(hidden)]
-    pub fn resume(&mut self, map: &Map) {
-        self.map = map.clone();
     }
 
     /// Names the model to declare if its type turns out to be new to a location.
@@ -280,5 +269,22 @@ impl<'a> Draft<'a> {
         };
         let edit = PageEdit { splices: vec![splice], inserted: ids, ..PageEdit::default() };
         PageEdits::from([((index, zone.pages().len() - 1), edit)])
+    }
+}
+
+#[ext(DraftExt)]
+pub impl<'a> Draft<'a> {
+    fn in_project(self, project: &'a Project) -> Self {
+        Self { project: Some(project), ..self }
+    }
+
+    /// The map with the edits so far.
+    fn map(&self) -> &Map {
+        &self.map
+    }
+
+    /// Takes a state of the map that only differs in some objects' values as the edits so far.
+    fn resume(&mut self, map: &Map) {
+        self.map = map.clone();
     }
 }

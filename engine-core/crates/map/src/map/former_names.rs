@@ -1,5 +1,6 @@
 //! Makes a draft's edits mean the same whether they, or the map, use a type's or a property's former name.
 
+use super::typed_properties::PropertySpecNameExt;
 use super::{Change, Declaration, Draft, Name, Object, ZoneId};
 use crate::project::ObjectType;
 

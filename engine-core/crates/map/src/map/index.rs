@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::zone::ZoneExt;
 use super::{ObjectId, Page, Zone, ZoneId};
 
 /// Places in the list of zones.

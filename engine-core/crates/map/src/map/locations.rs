@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use easy_ext::ext;
 use engine_base::space::Side;
 
 use super::{Declaration, Name, Zone};
@@ -37,10 +38,12 @@ impl Location {
     pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
         self.declared.values().map(|(declaration, _)| declaration)
     }
+}
 
+#[ext(LocationExt)]
+pub impl Location {
     /// The place of the first zone that declares a type.
-    #[doc(hidden)]
-    pub fn declaring_zone(&self, type_name: &Name) -> Option<usize> {
+    fn declaring_zone(&self, type_name: &Name) -> Option<usize> {
         self.declared.get(type_name).map(|(_, zone)| *zone)
     }
 }

@@ -3,10 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use easy_ext::ext;
 use engine_base::path_spelling::same_path;
 
+use super::copy::DraftCopyExt;
+use super::draft::EditErrorExt;
+use super::object::ObjectExt;
 use super::rewrite::PageEdits;
+use super::zone::ZoneExt;
 use super::{Change, Declaration, Draft, EditError, Locations, Map, Name, Zone, ZoneId};
+use crate::syntax::name::NameExt;
 use crate::syntax::properties::LOCATION;
 
 #[derive(Default)]
@@ -28,10 +34,10 @@ impl Membership {
     }
 }
 
-impl Map {
+#[ext(MapMembershipExt)]
+pub impl Map {
     /// A `nanoterraN` that nothing in the map is called.
-    #[doc(hidden)]
-    pub fn unused_terrain_name(&self) -> Name {
+    fn unused_terrain_name(&self) -> Name {
         let names =
             self.zones.iter().flat_map(|zone| zone.used_types().chain(zone.declarations().iter().map(|it| &it.name)));
         let highest = names.filter_map(|name| name.folded().strip_prefix("nanoterra")?.parse::<u32>().ok()).max();
@@ -46,68 +52,6 @@ impl Draft<'_> {
             return Err(EditError::new("a location needs a name"));
         }
         self.name_location(zone, Some(name))
-    }
-
-    /// Gives a zone's terrain an unused name, so that it has no model.
-    #[doc(hidden)]
-    pub fn part_terrain_from_model(&mut self, zone: ZoneId) -> Result<(), EditError> {
-        self.rename_terrain(zone, None).map(drop)
-    }
-
-    /// Moves zones, given in file order, to the end of the location of `target`, or else into a new one at the end
-    /// of the map. Each terrain keeps its model, under a new name if its own means something else there.
-    #[doc(hidden)]
-    pub fn join_location(&mut self, zones: &[ZoneId], target: Option<ZoneId>) -> Result<(), EditError> {
-        let place = target.map(|zone| self.index_of(zone)).transpose()?;
-        let location = place.map(|index| self.map.locations.of_zone(index).clone()).unwrap_or_default();
-        let residents = self.map.zones[location.zones()].to_vec();
-        let zones: Vec<_> = zones.iter().copied().filter(|id| residents.iter().all(|it| it.id() != *id)).collect();
-        let is_meant_otherwise = |name: &Name, own: Option<&Declaration>| match (location.declaration(name), own) {
-            (Some(there), own) => own.is_none_or(|own| !same_path(&own.path, &there.path)),
-            (None, own) => {
-                own.is_some() && residents.iter().any(|zone| zone.terrain().is_some_and(|it| it.type_name == *name))
-            }
-        };
-        let mut last = residents.last().or(self.map.zones.last()).map(|zone| zone.id());
-        self.hand_on_names(&zones)?;
-        for &id in &zones {
-            let zone = self.map.zones[self.index_of(id)?].clone();
-            let model_of = |name| self.base.declaration(id, name).cloned();
-            zone.object_types()
-                .iter()
-                .filter_map(model_of)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|it| self.bring_model(id, it));
-            if let Some(name) = zone
-                .terrain()
-                .map(|it| &it.type_name)
-                .filter(|name| is_meant_otherwise(name, self.base.declaration(id, name)))
-            {
-                let new = self.rename_terrain(id, self.base.declaration(id, name).cloned())?;
-                self.warnings.push(format!(
-                    "the terrain of {} is now `{new}`, since `{name}` is another ground there",
-                    zone.title()
-                ));
-            }
-            let old = self.base.location_of(id).map(|it| &self.base.zones[it.zones()]).unwrap_or_default();
-            let is_used = |name: &Name, arriving| {
-                old.iter().any(|it| zones.contains(&it.id()) == arriving && it.used_types().any(|it| it == name))
-            };
-            let stays_behind = |name: &Name| !is_used(name, true) && is_used(name, false);
-            let base = self.base;
-            self.undeclare(self.index_of(id)?, |name| {
-                location.declaration(name).is_some()
-                    || is_meant_otherwise(name, base.declaration(id, name))
-                    || stays_behind(name)
-            })?;
-            self.name_location(id, None)?;
-            self.membership.join(id, target);
-            last.into_iter().try_for_each(|last| self.move_zone_after(id, last))?;
-            last = Some(id);
-        }
-        self.intend_locations();
-        Ok(())
     }
 
     /// Gives a zone's terrain an unused name, declared with this model.
@@ -165,5 +109,68 @@ impl Draft<'_> {
             _ => home(zone) != home(&zones[index - 1]),
         };
         zones.iter().enumerate().map(starts).collect()
+    }
+}
+
+#[ext(DraftMembershipExt)]
+pub impl Draft<'_> {
+    /// Gives a zone's terrain an unused name, so that it has no model.
+    fn part_terrain_from_model(&mut self, zone: ZoneId) -> Result<(), EditError> {
+        self.rename_terrain(zone, None).map(drop)
+    }
+
+    /// Moves zones, given in file order, to the end of the location of `target`, or else into a new one at the end
+    /// of the map. Each terrain keeps its model, under a new name if its own means something else there.
+    fn join_location(&mut self, zones: &[ZoneId], target: Option<ZoneId>) -> Result<(), EditError> {
+        let place = target.map(|zone| self.index_of(zone)).transpose()?;
+        let location = place.map(|index| self.map.locations.of_zone(index).clone()).unwrap_or_default();
+        let residents = self.map.zones[location.zones()].to_vec();
+        let zones: Vec<_> = zones.iter().copied().filter(|id| residents.iter().all(|it| it.id() != *id)).collect();
+        let is_meant_otherwise = |name: &Name, own: Option<&Declaration>| match (location.declaration(name), own) {
+            (Some(there), own) => own.is_none_or(|own| !same_path(&own.path, &there.path)),
+            (None, own) => {
+                own.is_some() && residents.iter().any(|zone| zone.terrain().is_some_and(|it| it.type_name == *name))
+            }
+        };
+        let mut last = residents.last().or(self.map.zones.last()).map(|zone| zone.id());
+        self.hand_on_names(&zones)?;
+        for &id in &zones {
+            let zone = self.map.zones[self.index_of(id)?].clone();
+            let model_of = |name| self.base.declaration(id, name).cloned();
+            zone.object_types()
+                .iter()
+                .filter_map(model_of)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|it| self.bring_model(id, it));
+            if let Some(name) = zone
+                .terrain()
+                .map(|it| &it.type_name)
+                .filter(|name| is_meant_otherwise(name, self.base.declaration(id, name)))
+            {
+                let new = self.rename_terrain(id, self.base.declaration(id, name).cloned())?;
+                self.warnings.push(format!(
+                    "the terrain of {} is now `{new}`, since `{name}` is another ground there",
+                    zone.title()
+                ));
+            }
+            let old = self.base.location_of(id).map(|it| &self.base.zones[it.zones()]).unwrap_or_default();
+            let is_used = |name: &Name, arriving| {
+                old.iter().any(|it| zones.contains(&it.id()) == arriving && it.used_types().any(|it| it == name))
+            };
+            let stays_behind = |name: &Name| !is_used(name, true) && is_used(name, false);
+            let base = self.base;
+            self.undeclare(self.index_of(id)?, |name| {
+                location.declaration(name).is_some()
+                    || is_meant_otherwise(name, base.declaration(id, name))
+                    || stays_behind(name)
+            })?;
+            self.name_location(id, None)?;
+            self.membership.join(id, target);
+            last.into_iter().try_for_each(|last| self.move_zone_after(id, last))?;
+            last = Some(id);
+        }
+        self.intend_locations();
+        Ok(())
     }
 }

@@ -3,33 +3,34 @@
 //! The text is the truth. Typed values are only ever read from it, so saving is concatenation, and a clone of a [`Map`]
 //! is a snapshot that shares every page.
 
-mod adopt;
-mod change;
-mod copy;
-mod declare;
-mod draft;
+pub(crate) mod adopt;
+pub(crate) mod change;
+pub(crate) mod copy;
+pub(crate) mod declare;
+pub(crate) mod draft;
 mod former_names;
 mod index;
-mod locations;
-mod membership;
-mod object;
+pub(crate) mod locations;
+pub(crate) mod membership;
+pub(crate) mod object;
 mod page;
 mod paging;
-mod patch;
-mod place;
-mod reread;
-mod retype;
+pub(crate) mod patch;
+pub(crate) mod place;
+pub(crate) mod reread;
+pub(crate) mod retype;
 mod rewrite;
-mod structure;
-mod terrain;
-mod typed_properties;
-mod variant;
-mod zone;
+pub(crate) mod structure;
+pub(crate) mod terrain;
+pub(crate) mod typed_properties;
+pub(crate) mod variant;
+pub(crate) mod zone;
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use easy_ext::ext;
 use encoding_rs::Encoding;
 use engine_base::encoding::Codec;
 use engine_base::progress::Cancelled;
@@ -41,6 +42,8 @@ use crate::syntax::number::DecimalMark;
 use crate::syntax::reader::read_page;
 use crate::syntax::{MAX_FILE_BYTES, MAX_LINE_BYTES};
 use index::{ZoneLookup, ZoneOfObject};
+use terrain::TerrainExt;
+use zone::ZoneExt;
 
 pub use change::Change;
 pub use draft::{Draft, EditError};
@@ -92,36 +95,10 @@ pub struct Map {
 
 impl Map {
     /// Reads a map file's bytes. Text that is not UTF-8 or UTF-16 is taken as Windows-1251:
-    /// [`store::open`](engine_level::store::open) heeds the project's code page instead. What cannot be understood is kept as
+    /// `store::open` heeds the project's code page instead. What cannot be understood is kept as
     /// it is.
     pub fn read(bytes: impl Into<Vec<u8>>) -> Result<Self, ReadError> {
         Self::read_in(bytes.into(), None, None)
-    }
-
-    /// It shares the pages that it has in common with `like`, which saves reading them, and comparing them later.
-    #[doc(hidden)]
-    pub fn read_in(
-        bytes: Vec<u8>,
-        code_page: Option<&'static Encoding>,
-        like: Option<&Self>,
-    ) -> Result<Self, ReadError> {
-        if let Some(kind) = file_signature::kind_by_signature(&bytes) {
-            return Err(ReadError::NotAMap(kind));
-        }
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(ReadError::TooLarge);
-        }
-        let (codec, text) = Codec::decode(bytes, code_page);
-        if let Some(mut variant) = like.map(Variant::of) {
-            variant.text = text;
-            return variant.finish(codec);
-        }
-        if let Some(at) = lines::first_longer_than(&text, MAX_LINE_BYTES) {
-            return Err(ReadError::LineTooLong(lines::count_breaks(&text[..at]) + 1));
-        }
-        let (head, mut next_object_id, source) = (read_page(&text, PageStart::File).0, 0, Arc::new(text));
-        let pages = paging::read_side_by_side(&source, head.length, paging::STRETCH, &mut next_object_id)?;
-        Self::of_pages(codec, Arc::new(Page::new(source, 0, head, Vec::new())), pages, next_object_id)
     }
 
     fn of_pages(codec: Codec, head: Arc<Page>, pages: paging::Zones, next_object_id: u32) -> Result<Self, ReadError> {
@@ -155,33 +132,9 @@ impl Map {
         self.encoded().collect::<Vec<_>>().concat()
     }
 
-    /// The same bytes, a page at a time.
-    #[doc(hidden)]
-    pub fn encoded(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
-        let pages = self.pages().map(|page| self.codec.encode(page.text()));
-        std::iter::once(self.codec.bom().into()).chain(pages).chain([self.codec.tail().into()])
-    }
-
     /// The name of the file's encoding, such as `UTF-8` or `windows-1251`.
     pub fn encoding(&self) -> &'static str {
         self.codec.name()
-    }
-
-    #[doc(hidden)]
-    pub fn codec(&self) -> Codec {
-        self.codec
-    }
-
-    /// Whether the two would save alike.
-    #[doc(hidden)]
-    pub fn has_same_bytes(&self, other: &Self) -> bool {
-        let length = |map: &Self| map.pages().map(|page| page.content.length).sum::<usize>();
-        length(self) == length(other) && are_same_bytes(self.encoded(), other.encoded())
-    }
-
-    #[doc(hidden)]
-    pub fn decimal_mark(&self) -> DecimalMark {
-        self.decimal_mark
     }
 
     /// The zones in file order.
@@ -207,12 +160,6 @@ impl Map {
     /// The zone that lies beyond one side of another, by its `Neighbors`.
     pub fn neighbor(&self, zone: &Zone, side: engine_base::space::Side) -> Option<&Arc<Zone>> {
         self.zone_numbered(zone.terrain()?.neighbor(side)?)
-    }
-
-    /// The runs of zones that load together.
-    #[doc(hidden)]
-    pub fn locations(&self) -> &Arc<Locations> {
-        &self.locations
     }
 
     /// The location that a zone is in.
@@ -254,12 +201,6 @@ impl Map {
         objects
     }
 
-    /// The path of each terrain's images, as often as it is written.
-    #[doc(hidden)]
-    pub fn terrain_images(&self) -> impl Iterator<Item = &str> {
-        self.zones.iter().filter_map(|zone| zone.terrain()).flat_map(Terrain::images)
-    }
-
     /// How many objects there are, terrains included.
     pub fn object_count(&self) -> usize {
         self.zones.iter().map(|zone| zone.object_count()).sum()
@@ -270,19 +211,71 @@ impl Map {
         Draft::new(self)
     }
 
-    /// The text of a zone, up to where the next one opens, or with `None` the text above the first.
-    #[doc(hidden)]
-    pub fn pages_of(&self, zone: Option<ZoneId>) -> &[Arc<Page>] {
-        zone.map_or(std::slice::from_ref(&self.head), |zone| self.zone(zone).map_or(&[], |zone| zone.pages()))
-    }
-
     fn pages(&self) -> impl Iterator<Item = &Arc<Page>> {
         std::iter::once(&self.head).chain(self.zones.iter().flat_map(|zone| zone.pages()))
     }
+}
+
+#[ext(MapExt)]
+pub impl Map {
+    /// It shares the pages that it has in common with `like`, which saves reading them, and comparing them later.
+    fn read_in(bytes: Vec<u8>, code_page: Option<&'static Encoding>, like: Option<&Self>) -> Result<Map, ReadError> {
+        if let Some(kind) = file_signature::kind_by_signature(&bytes) {
+            return Err(ReadError::NotAMap(kind));
+        }
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        let (codec, text) = Codec::decode(bytes, code_page);
+        if let Some(mut variant) = like.map(Variant::of) {
+            variant.text = text;
+            return variant.finish(codec);
+        }
+        if let Some(at) = lines::first_longer_than(&text, MAX_LINE_BYTES) {
+            return Err(ReadError::LineTooLong(lines::count_breaks(&text[..at]) + 1));
+        }
+        let (head, mut next_object_id, source) = (read_page(&text, PageStart::File).0, 0, Arc::new(text));
+        let pages = paging::read_side_by_side(&source, head.length, paging::STRETCH, &mut next_object_id)?;
+        Self::of_pages(codec, Arc::new(Page::new(source, 0, head, Vec::new())), pages, next_object_id)
+    }
+
+    /// The same bytes, a page at a time.
+    fn encoded(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
+        let pages = self.pages().map(|page| self.codec.encode(page.text()));
+        std::iter::once(self.codec.bom().into()).chain(pages).chain([self.codec.tail().into()])
+    }
+
+    fn codec(&self) -> Codec {
+        self.codec
+    }
+
+    /// Whether the two would save alike.
+    fn has_same_bytes(&self, other: &Self) -> bool {
+        let length = |map: &Self| map.pages().map(|page| page.content.length).sum::<usize>();
+        length(self) == length(other) && are_same_bytes(self.encoded(), other.encoded())
+    }
+
+    fn decimal_mark(&self) -> DecimalMark {
+        self.decimal_mark
+    }
+
+    /// The runs of zones that load together.
+    fn locations(&self) -> &Arc<Locations> {
+        &self.locations
+    }
+
+    /// The path of each terrain's images, as often as it is written.
+    fn terrain_images(&self) -> impl Iterator<Item = &str> {
+        self.zones.iter().filter_map(|zone| zone.terrain()).flat_map(Terrain::images)
+    }
+
+    /// The text of a zone, up to where the next one opens, or with `None` the text above the first.
+    fn pages_of(&self, zone: Option<ZoneId>) -> &[Arc<Page>] {
+        zone.map_or(std::slice::from_ref(&self.head), |zone| self.zone(zone).map_or(&[], |zone| zone.pages()))
+    }
 
     /// The line break that the file starts out with.
-    #[doc(hidden)]
-    pub fn usual_line_break(&self) -> &'static str {
+    fn usual_line_break(&self) -> &'static str {
         self.pages().find_map(|page| lines::break_near(page.text(), 0)).unwrap_or("\n")
     }
 }

@@ -1,8 +1,10 @@
 //! A view of one object.
 
+use easy_ext::ext;
 use engine_base::lines::Span;
 use engine_base::space::Transform;
 
+use super::zone::ZoneExt;
 use super::{Name, Page, Spot, Zone};
 use crate::syntax::content::Row;
 use crate::syntax::name::same_word;
@@ -13,23 +15,21 @@ use crate::syntax::properties::{ObjectText, TRANSFORM};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(pub(super) u32);
 
-impl ObjectId {
+#[ext(ObjectIdExt)]
+pub impl ObjectId {
     #[inline]
-    #[doc(hidden)]
-    pub fn number(self) -> u32 {
+    fn number(self) -> u32 {
         self.0
     }
 
     /// A number above 0 and up to 1 that says nothing about the object, and is spread evenly over any run of ids.
     #[inline]
-    #[doc(hidden)]
-    pub fn chance(self) -> f32 {
+    fn chance(self) -> f32 {
         ((self.0.wrapping_mul(0xc13f_a9a9) >> 8) + 1) as f32 / (1 << 24) as f32
     }
 
     /// Where in its clip the object starts, in 256ths. Steps of the golden ratio keep neighbours far apart.
-    #[doc(hidden)]
-    pub fn phase(self) -> u8 {
+    fn phase(self) -> u8 {
         (self.0 as u8).wrapping_mul(157)
     }
 }
@@ -121,51 +121,10 @@ impl<'a> Object<'a> {
         properties
     }
 
-    /// False if it surely has none but `Pos`, `Rotate` and `Scale`.
-    #[doc(hidden)]
-    #[inline]
-    pub fn has_properties(&self) -> bool {
-        self.row().has_more
-    }
-
     /// The object's own text, from its opening tag to its closing one.
     #[inline]
     pub fn text(&self) -> &'a str {
         &self.page().text()[self.span()]
-    }
-
-    /// Whether this one of `Pos`, `Rotate` and `Scale` is written but could not be read.
-    #[doc(hidden)]
-    pub fn has_damaged(&self, name: &str) -> bool {
-        self.is_damaged() && {
-            let scanned = self.scan();
-            scanned.find(name).is_some_and(|property| property.read_numbers(scanned.text, &mut [0.0; 3]).is_err())
-        }
-    }
-
-    /// Whether any of its text could not be understood.
-    #[doc(hidden)]
-    pub fn is_damaged(&self) -> bool {
-        self.row().is_damaged
-    }
-
-    /// Where a property is written, or else the opening tag.
-    #[doc(hidden)]
-    pub fn spot(&self, property: Option<&str>) -> Spot {
-        let scanned = self.scan();
-        let span = property.and_then(|name| scanned.find(name)).map_or(&scanned.opening, |found| &found.span);
-        Spot { zone: Some(self.zone.id()), page: self.page, span: span.clone() }
-    }
-
-    #[doc(hidden)]
-    pub fn scan(&self) -> ObjectText<'a> {
-        ObjectText::scan(self.page().text(), self.span())
-    }
-
-    /// The text of its page, and where it is in that.
-    #[doc(hidden)]
-    pub fn in_page(&self) -> (&'a str, Span) {
-        (self.page().text(), self.span())
     }
 
     #[inline]
@@ -173,20 +132,56 @@ impl<'a> Object<'a> {
         self.row().span()
     }
 
-    #[doc(hidden)]
     #[inline]
-    pub fn page(&self) -> &'a Page {
+    fn row(&self) -> &'a Row {
+        &self.page().content.rows[self.row]
+    }
+}
+
+#[ext(ObjectExt)]
+pub impl<'a> Object<'a> {
+    /// False if it surely has none but `Pos`, `Rotate` and `Scale`.
+    #[inline]
+    fn has_properties(&self) -> bool {
+        self.row().has_more
+    }
+
+    /// Whether this one of `Pos`, `Rotate` and `Scale` is written but could not be read.
+    fn has_damaged(&self, name: &str) -> bool {
+        self.is_damaged() && {
+            let scanned = self.scan();
+            scanned.find(name).is_some_and(|property| property.read_numbers(scanned.text, &mut [0.0; 3]).is_err())
+        }
+    }
+
+    /// Whether any of its text could not be understood.
+    fn is_damaged(&self) -> bool {
+        self.row().is_damaged
+    }
+
+    /// Where a property is written, or else the opening tag.
+    fn spot(&self, property: Option<&str>) -> Spot {
+        let scanned = self.scan();
+        let span = property.and_then(|name| scanned.find(name)).map_or(&scanned.opening, |found| &found.span);
+        Spot { zone: Some(self.zone.id()), page: self.page, span: span.clone() }
+    }
+
+    fn scan(&self) -> ObjectText<'a> {
+        ObjectText::scan(self.page().text(), self.span())
+    }
+
+    /// The text of its page, and where it is in that.
+    fn in_page(&self) -> (&'a str, Span) {
+        (self.page().text(), self.span())
+    }
+
+    #[inline]
+    fn page(&self) -> &'a Page {
         &self.zone.pages()[self.page]
     }
 
     /// Its place on its page.
-    #[doc(hidden)]
-    pub fn row_index(&self) -> usize {
+    fn row_index(&self) -> usize {
         self.row
-    }
-
-    #[inline]
-    fn row(&self) -> &'a Row {
-        &self.page().content.rows[self.row]
     }
 }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::{ObjectId, Page};
 use crate::syntax::content::{PageContent, PageStart};
+use crate::syntax::name::NameExt;
 use crate::syntax::reader::{read_page, read_page_again, starts_with_object, starts_with_zone};
 
 /// How much text one core reads at a time.

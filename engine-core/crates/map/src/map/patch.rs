@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use easy_ext::ext;
 use engine_base::encoding::Codec;
 
 use super::index::ZoneLookup;
+use super::zone::ZoneExt;
 use super::{Locations, Map, Page, PageChanges, Zone, are_same_bytes};
 use crate::syntax::content::Row;
 use crate::syntax::number::DecimalMark;
@@ -20,9 +22,16 @@ pub struct Patch {
 }
 
 impl Patch {
+    /// Whether applying it would change nothing.
+    pub fn is_empty(&self) -> bool {
+        self.zones.is_empty() && self.head.is_none()
+    }
+}
+
+#[ext(PatchExt)]
+pub impl Patch {
     /// What turns one state of a map into another that was edited from it.
-    #[doc(hidden)]
-    pub fn between(old: &Map, new: &Map) -> Self {
+    fn between(old: &Map, new: &Map) -> Self {
         let next_ids = (new.next_object_id, new.next_zone_id);
         if !old.has_same_list(new) || old.codec != new.codec {
             return Self {
@@ -40,8 +49,7 @@ impl Patch {
     }
 
     /// About how many bytes it holds that a map does not share.
-    #[doc(hidden)]
-    pub fn weight_beside(&self, map: &Map) -> usize {
+    fn weight_beside(&self, map: &Map) -> usize {
         let weight = |zone: &Arc<Zone>| match map.zone(zone.id()) {
             Some(own) if Arc::ptr_eq(own, zone) => size_of_val(zone),
             own => {
@@ -52,11 +60,6 @@ impl Patch {
             }
         };
         self.zones.iter().map(weight).sum()
-    }
-
-    /// Whether applying it would change nothing.
-    pub fn is_empty(&self) -> bool {
-        self.zones.is_empty() && self.head.is_none()
     }
 }
 

@@ -1,8 +1,10 @@
 //! Turning a spot in a page into a line and a column.
 
+use easy_ext::ext;
 use engine_base::lines::{self, Span};
 
-use super::{Map, Page, ZoneId};
+use super::zone::ZoneExt;
+use super::{Map, MapExt, Page, ZoneId};
 use crate::syntax::damage::Fault;
 
 /// Some text of one state of a map. Edits to other zones leave it valid.
@@ -26,32 +28,31 @@ pub struct Place<'a> {
 }
 
 impl Map {
+    fn page_at(&self, spot: &Spot) -> Option<&Page> {
+        self.pages_of(spot.zone).get(spot.page).map(|page| &**page)
+    }
+}
+
+#[ext(MapPlaceExt)]
+pub impl Map {
     /// All the text that could not be understood, zone by zone.
-    #[doc(hidden)]
-    pub fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
+    fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
         let above =
             self.head.content.damage.iter().map(|it| (Spot { zone: None, page: 0, span: it.span.clone() }, it.fault));
         above.chain(self.zones.iter().flat_map(|zone| zone.damage()))
     }
 
-    #[doc(hidden)]
-    pub fn text_at(&self, spot: &Spot) -> &str {
+    fn text_at(&self, spot: &Spot) -> &str {
         self.page_at(spot).and_then(|page| page.text().get(spot.span.clone())).unwrap_or_default()
     }
 
     /// A key that sorts spots into file order.
-    #[doc(hidden)]
-    pub fn file_order(&self, spot: &Spot) -> (Option<usize>, usize, usize) {
+    fn file_order(&self, spot: &Spot) -> (Option<usize>, usize, usize) {
         (spot.zone.and_then(|zone| self.zone_index(zone)), spot.page, spot.span.start)
     }
 
-    fn page_at(&self, spot: &Spot) -> Option<&Page> {
-        self.pages_of(spot.zone).get(spot.page).map(|page| &**page)
-    }
-
     /// Where a spot's page starts in the text of its zone.
-    #[doc(hidden)]
-    pub fn page_offset(&self, spot: &Spot) -> usize {
+    fn page_offset(&self, spot: &Spot) -> usize {
         self.pages_of(spot.zone).iter().take(spot.page).map(|page| page.text().len()).sum()
     }
 }

@@ -3,48 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use easy_ext::ext;
 use engine_base::lines;
 
+use super::draft::EditErrorExt;
 use super::page::text_of;
 use super::paging::read_zones;
 use super::patch::same_text_and_ids;
-use super::{Draft, EditError, Locations, Page, Zone, ZoneId};
+use super::{Draft, EditError, Locations, MapExt, Page, Zone, ZoneId};
 use crate::syntax::MAX_LINE_BYTES;
 use crate::syntax::content::PageStart;
 use crate::syntax::reader::read_page;
 use crate::syntax::splice::{self, Splice};
 
 impl Draft<'_> {
-    /// Splices the text of a zone, or that above the first. The draft then keeps no rule: the text is the designer's.
-    #[doc(hidden)]
-    pub fn splice_text(&mut self, zone: Option<ZoneId>, splices: &[Splice]) -> Result<(), EditError> {
-        let (place, own) = (zone.map(|zone| self.index_of(zone)).transpose()?, text_of(self.map.pages_of(zone)));
-        if splices.iter().any(|splice| own.get(splice.span.clone()).is_none()) {
-            return Err(EditError::new("the text has changed since this edit was made"));
-        }
-        splices.iter().try_for_each(|splice| self.map.check_encodable(&splice.text))?;
-        self.is_verbatim = true;
-        // Without its opening tag a zone is part of what comes before, and without its closing one it may take in
-        // what follows. So read from the one before, and on until one is as it was.
-        let first = place.and_then(|index| index.checked_sub(1));
-        let mut end = place.map_or(1, |index| index + 2);
-        loop {
-            end = end.min(self.map.zones.len());
-            let (head, zones) = self.read_again(first, end, zone, splices)?;
-            let is_settled =
-                zones.last().zip(self.map.zones[..end].last()).is_some_and(|(new, old)| Arc::ptr_eq(new, old));
-            if is_settled || end == self.map.zones.len() {
-                let mut all = self.map.zones.clone();
-                all.splice(first.unwrap_or(0)..end, zones);
-                self.map.head = head;
-                self.map.replace_list(all);
-                self.map.locations = Arc::new(Locations::find(&self.map.zones));
-                return Ok(());
-            }
-            end += 1;
-        }
-    }
-
     /// From the zone at `first`, or else from the top of the file. An object that starts where one did keeps its id.
     fn read_again(
         &mut self,
@@ -89,6 +61,38 @@ impl Draft<'_> {
             zones.push(self.map.zone(id).filter(|old| same_text_and_ids(old, &zone)).cloned().unwrap_or(zone));
         }
         Ok((head.unwrap_or(self.map.head.clone()), zones))
+    }
+}
+
+#[ext(DraftRereadExt)]
+pub impl Draft<'_> {
+    /// Splices the text of a zone, or that above the first. The draft then keeps no rule: the text is the designer's.
+    fn splice_text(&mut self, zone: Option<ZoneId>, splices: &[Splice]) -> Result<(), EditError> {
+        let (place, own) = (zone.map(|zone| self.index_of(zone)).transpose()?, text_of(self.map.pages_of(zone)));
+        if splices.iter().any(|splice| own.get(splice.span.clone()).is_none()) {
+            return Err(EditError::new("the text has changed since this edit was made"));
+        }
+        splices.iter().try_for_each(|splice| self.map.check_encodable(&splice.text))?;
+        self.is_verbatim = true;
+        // Without its opening tag a zone is part of what comes before, and without its closing one it may take in
+        // what follows. So read from the one before, and on until one is as it was.
+        let first = place.and_then(|index| index.checked_sub(1));
+        let mut end = place.map_or(1, |index| index + 2);
+        loop {
+            end = end.min(self.map.zones.len());
+            let (head, zones) = self.read_again(first, end, zone, splices)?;
+            let is_settled =
+                zones.last().zip(self.map.zones[..end].last()).is_some_and(|(new, old)| Arc::ptr_eq(new, old));
+            if is_settled || end == self.map.zones.len() {
+                let mut all = self.map.zones.clone();
+                all.splice(first.unwrap_or(0)..end, zones);
+                self.map.head = head;
+                self.map.replace_list(all);
+                self.map.locations = Arc::new(Locations::find(&self.map.zones));
+                return Ok(());
+            }
+            end += 1;
+        }
     }
 }
 

@@ -2,8 +2,15 @@
 
 use std::ops::Range;
 
+use easy_ext::ext;
+
+use super::draft::EditErrorExt;
+use super::object::ObjectExt;
 use super::rewrite::PageEdits;
+use super::zone::ZoneExt;
 use super::{Declaration, Draft, EditError, Name, Object, ObjectId};
+use crate::syntax::content::MeshKindExt;
+use crate::syntax::name::NameExt;
 use crate::syntax::scanner::Scanner;
 use crate::syntax::splice::{Splice, quoted};
 
@@ -22,10 +29,12 @@ impl Draft<'_> {
         }
         self.rewrite(edits)
     }
+}
 
+#[ext(DraftRetypeExt)]
+pub impl Draft<'_> {
     /// Changes words within objects, which are in file order and on pages that this draft has not yet changed.
-    #[doc(hidden)]
-    pub fn splice_objects(
+    fn splice_objects(
         &mut self,
         objects: &[Object<'_>],
         splices: impl Fn(&Object<'_>) -> Vec<Splice> + Sync,
@@ -41,8 +50,7 @@ impl Draft<'_> {
 
     /// Rewrites each declaration for which `replacement` gives another, in the zones at some places in the map. It
     /// changes only the words that differ.
-    #[doc(hidden)]
-    pub fn redeclare(
+    fn redeclare(
         &mut self,
         zones: Range<usize>,
         replacement: impl Fn(&Declaration) -> Option<Declaration>,
@@ -71,8 +79,7 @@ impl Draft<'_> {
     }
 
     /// Has a type declared in time in every location that uses it, also where the map lacked that before.
-    #[doc(hidden)]
-    pub fn ensure_declared(&mut self, type_name: Name) {
+    fn ensure_declared(&mut self, type_name: Name) {
         self.wanted.insert(type_name);
     }
 }

@@ -9,6 +9,8 @@ use engine_base::progress::Stage;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
+use super::object::ObjectExt;
+use super::zone::ZoneExt;
 use super::{Draft, EditError, Object, ObjectId, Page, Zone};
 use crate::syntax::MAX_LINE_BYTES;
 use crate::syntax::content::{Known, PageStart};

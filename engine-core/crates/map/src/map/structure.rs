@@ -2,23 +2,29 @@
 
 use std::sync::Arc;
 
+use easy_ext::ext;
 use engine_base::lines;
 use engine_base::space::{Side, Transform};
 use glam::DVec3;
 
+use super::copy::DraftCopyExt;
+use super::draft::EditErrorExt;
+use super::membership::MapMembershipExt;
+use super::object::ObjectExt;
 use super::page::text_of;
 use super::paging::read_zones;
 use super::rewrite::{PageEdit, PageEdits};
-use super::{Change, Draft, EditError, Map, Name, Object, ObjectId, Page, Zone, ZoneId};
+use super::zone::ZoneExt;
+use super::{Change, Draft, EditError, Map, MapExt, Name, Object, ObjectId, Page, Zone, ZoneId};
 use crate::syntax::content::PageStart;
 use crate::syntax::properties::NEIGHBORS;
 use crate::syntax::reader::read_page;
 use crate::syntax::splice::{self, ObjectStyle, Splice};
 
-impl Map {
+#[ext(MapStructureExt)]
+pub impl Map {
     /// One past the highest.
-    #[doc(hidden)]
-    pub fn next_zone_number(&self) -> Result<u32, EditError> {
+    fn next_zone_number(&self) -> Result<u32, EditError> {
         let highest = self.zones.iter().filter_map(|zone| zone.number()).max();
         highest
             .map_or(Some(0), |it| it.checked_add(1))
@@ -26,10 +32,10 @@ impl Map {
     }
 }
 
-impl Zone {
+#[ext(ZoneStructureExt)]
+pub impl Zone {
     /// The text that merely follows it, up to the next zone.
-    #[doc(hidden)]
-    pub fn trailer(&self) -> &str {
+    fn trailer(&self) -> &str {
         &self.last_page().text()[trailer_start(self)..]
     }
 }
@@ -51,27 +57,6 @@ impl Draft<'_> {
         self.insert_new(beside.or(like.map(|zone| zone.id())), text)
     }
 
-    /// Adds a copy of a zone, with no links and a terrain name of its own, last in its location.
-    #[doc(hidden)]
-    pub fn duplicate_zone(&mut self, zone: ZoneId, by: DVec3) -> Result<ZoneId, EditError> {
-        let (original, old) = (self.existing_zone(zone)?, self.terrain_of(zone)?);
-        if original.damage().next().is_some() {
-            return Err(EditError::new(format!("{} has damaged text: repair it first", original.title())));
-        }
-        let (model, old) = (self.map.declaration(zone, old.type_name()).cloned(), old.transform());
-        let whole = text_of(original.pages());
-        let own = &whole[..whole.len() - (original.last_page().text().len() - trailer_start(original))];
-        let mut text = splice::apply(own, number_splices(original, self.map.next_zone_number()?));
-        text += if text.ends_with(['\r', '\n']) { "" } else { self.map.usual_line_break() };
-        let copy = self.insert_new(Some(zone), text)?;
-        self.undeclare(self.index_of(copy)?, |_| true)?;
-        self.rename_terrain(copy, model)?;
-        self.name_location(copy, None)?;
-        Side::ALL.into_iter().try_for_each(|side| self.set_link(copy, side, None))?;
-        self.change([(self.terrain_of(copy)?.id(), Change::between(old, Transform { pos: old.pos + by, ..old }))])?;
-        Ok(copy)
-    }
-
     /// Removes a zone, and sets the links to it to -1. Comments around it stay.
     pub fn remove_zone(&mut self, zone: ZoneId) -> Result<(), EditError> {
         if self.map.zones.len() == 1 {
@@ -82,22 +67,6 @@ impl Draft<'_> {
         self.take_out(zone)?;
         self.membership.has_lost_zones = true;
         self.intend_locations();
-        Ok(())
-    }
-
-    /// Gives a zone a number that is free. The links to it follow.
-    #[doc(hidden)]
-    pub fn renumber_zone(&mut self, zone: ZoneId, number: u32) -> Result<(), EditError> {
-        match self.map.zone_numbered(number) {
-            Some(holder) if holder.id() == zone => return Ok(()),
-            Some(_) => return Err(EditError::new(format!("there is a zone {number} already"))),
-            None => self.redirect_links(zone, Some(number))?,
-        }
-        let index = self.index_of(zone)?;
-        let (old, mut zones) = (&self.map.zones[index], self.map.zones.clone());
-        let text = splice::apply(&text_of(old.pages()), number_splices(old, number));
-        zones[index] = read_zone(zone, text, &object_ids(old))?;
-        self.map.replace_list(zones);
         Ok(())
     }
 
@@ -115,27 +84,6 @@ impl Draft<'_> {
             .filter(|_| count == 4)
             .ok_or_else(|| EditError::damage_in_the_way(terrain.zone))? = number.to_string();
         self.change([(terrain.id(), Change::property(NEIGHBORS, values))])
-    }
-
-    /// Gives a zone that has none a terrain with no model, as its first object.
-    #[doc(hidden)]
-    pub fn add_terrain(&mut self, zone: ZoneId, values: &Change) -> Result<(), EditError> {
-        if self.existing_zone(zone)?.terrain().is_none() {
-            let name: Name = self.map.unused_terrain_name();
-            values.validate(&self.map)?;
-            let style = self.style_at_end(self.existing_zone(zone)?);
-            let ids = self.new_ids(1);
-            self.append(zone, &style.write(name.as_str(), &values.written(&self.map)), &style, ids)?;
-        }
-        self.put_terrain_first(zone)
-    }
-
-    /// Lists the objects that come before a zone's terrain right after it.
-    #[doc(hidden)]
-    pub fn put_terrain_first(&mut self, zone: ZoneId) -> Result<(), EditError> {
-        let terrain = self.terrain_of(zone)?;
-        let before: Vec<_> = terrain.zone.objects().take(terrain.index()).map(|object| object.id()).collect();
-        self.reorder(&before, terrain.id())
     }
 
     pub(super) fn terrain_of(&self, zone: ZoneId) -> Result<Object<'_>, EditError> {
@@ -257,6 +205,63 @@ impl Draft<'_> {
         }
         let page = self.map.zones[index].pages().len() - 1;
         self.rewrite(PageEdits::from([((index, page), PageEdit { splices: vec![splice], ..PageEdit::default() })]))
+    }
+}
+
+#[ext(DraftStructureExt)]
+pub impl Draft<'_> {
+    /// Adds a copy of a zone, with no links and a terrain name of its own, last in its location.
+    fn duplicate_zone(&mut self, zone: ZoneId, by: DVec3) -> Result<ZoneId, EditError> {
+        let (original, old) = (self.existing_zone(zone)?, self.terrain_of(zone)?);
+        if original.damage().next().is_some() {
+            return Err(EditError::new(format!("{} has damaged text: repair it first", original.title())));
+        }
+        let (model, old) = (self.map.declaration(zone, old.type_name()).cloned(), old.transform());
+        let whole = text_of(original.pages());
+        let own = &whole[..whole.len() - (original.last_page().text().len() - trailer_start(original))];
+        let mut text = splice::apply(own, number_splices(original, self.map.next_zone_number()?));
+        text += if text.ends_with(['\r', '\n']) { "" } else { self.map.usual_line_break() };
+        let copy = self.insert_new(Some(zone), text)?;
+        self.undeclare(self.index_of(copy)?, |_| true)?;
+        self.rename_terrain(copy, model)?;
+        self.name_location(copy, None)?;
+        Side::ALL.into_iter().try_for_each(|side| self.set_link(copy, side, None))?;
+        self.change([(self.terrain_of(copy)?.id(), Change::between(old, Transform { pos: old.pos + by, ..old }))])?;
+        Ok(copy)
+    }
+
+    /// Gives a zone a number that is free. The links to it follow.
+    fn renumber_zone(&mut self, zone: ZoneId, number: u32) -> Result<(), EditError> {
+        match self.map.zone_numbered(number) {
+            Some(holder) if holder.id() == zone => return Ok(()),
+            Some(_) => return Err(EditError::new(format!("there is a zone {number} already"))),
+            None => self.redirect_links(zone, Some(number))?,
+        }
+        let index = self.index_of(zone)?;
+        let (old, mut zones) = (&self.map.zones[index], self.map.zones.clone());
+        let text = splice::apply(&text_of(old.pages()), number_splices(old, number));
+        zones[index] = read_zone(zone, text, &object_ids(old))?;
+        self.map.replace_list(zones);
+        Ok(())
+    }
+
+    /// Gives a zone that has none a terrain with no model, as its first object.
+    fn add_terrain(&mut self, zone: ZoneId, values: &Change) -> Result<(), EditError> {
+        if self.existing_zone(zone)?.terrain().is_none() {
+            let name: Name = self.map.unused_terrain_name();
+            values.validate(&self.map)?;
+            let style = self.style_at_end(self.existing_zone(zone)?);
+            let ids = self.new_ids(1);
+            self.append(zone, &style.write(name.as_str(), &values.written(&self.map)), &style, ids)?;
+        }
+        self.put_terrain_first(zone)
+    }
+
+    /// Lists the objects that come before a zone's terrain right after it.
+    fn put_terrain_first(&mut self, zone: ZoneId) -> Result<(), EditError> {
+        let terrain = self.terrain_of(zone)?;
+        let before: Vec<_> = terrain.zone.objects().take(terrain.index()).map(|object| object.id()).collect();
+        self.reorder(&before, terrain.id())
     }
 }
 

@@ -1,5 +1,6 @@
 //! The properties that only mean something on a zone's terrain.
 
+use easy_ext::ext;
 use engine_base::space::{Side, Transform};
 use glam::DVec2;
 
@@ -68,15 +69,17 @@ impl Terrain {
         }
     }
 
-    /// The paths of its images.
-    #[doc(hidden)]
-    pub fn images(&self) -> impl Iterator<Item = &str> {
-        self.lim_tex.as_deref().into_iter().chain(self.ground_tex.as_deref())
-    }
-
     /// The number of the zone beyond a side, if `Neighbors` names one.
     pub fn neighbor(&self, side: Side) -> Option<u32> {
         u32::try_from(self.neighbors[side as usize]).ok()
+    }
+}
+
+#[ext(TerrainExt)]
+pub impl Terrain {
+    /// The paths of its images.
+    fn images(&self) -> impl Iterator<Item = &str> {
+        self.lim_tex.as_deref().into_iter().chain(self.ground_tex.as_deref())
     }
 }
 

@@ -1,6 +1,9 @@
 //! Reads the properties that a project gives a type from an object of that type.
 
+use easy_ext::ext;
+
 use super::Object;
+use crate::project::property::PropertySpecExt;
 use crate::project::{ObjectType, PropertySpec, PropertyValue};
 
 impl ObjectType {
@@ -13,14 +16,16 @@ impl ObjectType {
 }
 
 impl PropertySpec {
-    /// The newest of its names under which an object has it.
-    #[doc(hidden)]
-    pub fn name_in(&self, object: &Object<'_>) -> Option<&str> {
-        self.names().find(|name| object.property(name).is_some())
-    }
-
     /// The values that an object has for it, under the newest of its names that the object uses.
     pub fn written(&self, object: &Object<'_>) -> Option<Vec<String>> {
         self.names().find_map(|name| object.property(name))
+    }
+}
+
+#[ext(PropertySpecNameExt)]
+pub impl PropertySpec {
+    /// The newest of its names under which an object has it.
+    fn name_in(&self, object: &Object<'_>) -> Option<&str> {
+        self.names().find(|name| object.property(name).is_some())
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
+use easy_ext::ext;
 use encoding_rs::Encoding;
 use engine_base::encoding::Codec;
 use engine_base::progress::Stage;
@@ -73,11 +74,11 @@ impl<'a> Variant<'a> {
     }
 }
 
-impl Map {
+#[ext(MapVariantExt)]
+pub impl Map {
     /// Reads another version of this map without ever holding its file. `None` if the file's encoding can only be told
     /// from all of it, or if it is refused, and then it must be read whole.
-    #[doc(hidden)]
-    pub fn read_variant(&self, mut file: impl Read, code_page: Option<&'static Encoding>) -> io::Result<Option<Self>> {
+    fn read_variant(&self, mut file: impl Read, code_page: Option<&'static Encoding>) -> io::Result<Option<Map>> {
         let (mut variant, mut codec, mut rest, mut length) = (Variant::of(self), None, Vec::new(), 0);
         loop {
             let mut bytes = std::mem::take(&mut rest);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use easy_ext::ext;
 use glam::DVec3;
 
 use super::{Declaration, Name, Object, ObjectId, Page, PageChanges, Spot, Terrain};
@@ -121,12 +122,6 @@ impl Zone {
         self.pages[0].content.zone_number
     }
 
-    /// "zone 3", for messages.
-    #[doc(hidden)]
-    pub fn title(&self) -> String {
-        self.number().map_or_else(|| "an unnumbered zone".to_owned(), |number| format!("zone {number}"))
-    }
-
     /// Its terrain, which only a damaged zone lacks.
     #[inline]
     pub fn terrain(&self) -> Option<&Terrain> {
@@ -154,12 +149,6 @@ impl Zone {
         &self.outline.object_types
     }
 
-    /// The types of all its objects.
-    #[doc(hidden)]
-    pub fn used_types(&self) -> impl Iterator<Item = &Name> {
-        self.terrain().map(|terrain| &terrain.type_name).into_iter().chain(self.object_types())
-    }
-
     /// The length of its draw list.
     pub fn object_count(&self) -> usize {
         self.objects_up_to(self.briefs.len() - 1)
@@ -170,76 +159,14 @@ impl Zone {
         (0..self.pages.len()).flat_map(|page| self.objects_of_page(page))
     }
 
-    /// Those of its objects that are among `ids`, in order.
-    #[doc(hidden)]
-    pub fn objects_among<'a>(&'a self, ids: &'a BTreeSet<ObjectId>) -> impl Iterator<Item = Object<'a>> {
-        let pages = (0..self.pages.len()).filter(|page| self.pages[*page].may_hold_any(ids));
-        pages.flat_map(|page| self.objects_of_page(page)).filter(|object| ids.contains(&object.id()))
-    }
-
     /// The object at a place in its draw list.
     pub fn object(&self, index: usize) -> Option<Object<'_>> {
         let page = self.briefs.partition_point(|it| it.objects_before + it.objects <= index);
         (page < self.pages.len()).then(|| Object { zone: self, page, row: index - self.objects_before_page(page) })
     }
 
-    #[doc(hidden)]
-    #[inline]
-    pub fn pages(&self) -> &[Arc<Page>] {
-        &self.pages
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub fn objects_of_page(&self, page: usize) -> impl Iterator<Item = Object<'_>> {
-        (0..self.pages[page].ids.len()).map(move |row| Object { zone: self, page, row })
-    }
-
-    /// Where the opening tag is.
-    #[doc(hidden)]
-    pub fn spot(&self) -> Spot {
-        Spot { zone: Some(self.id), page: 0, span: self.pages[0].content.zone_opening.clone().unwrap_or_default() }
-    }
-
-    /// Its declarations, and where each is written.
-    #[doc(hidden)]
-    pub fn placed_declarations(&self) -> impl Iterator<Item = (Spot, &Declaration)> {
-        self.pages.iter().enumerate().flat_map(move |(page, text)| {
-            let spot = move |span| Spot { zone: Some(self.id), page, span };
-            text.content.declarations.iter().map(move |(span, declaration)| (spot(span.clone()), declaration))
-        })
-    }
-
-    /// The text that could not be understood.
-    #[doc(hidden)]
-    pub fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
-        let placed =
-            move |page, damage: &Damage| (Spot { zone: Some(self.id), page, span: damage.span.clone() }, damage.fault);
-        let unclosed = self.last_page().content.zone_closing.is_none().then(|| (self.spot(), Fault::UnclosedTag));
-        let damaged = (0..self.briefs.len()).filter(|page| self.briefs[*page].is_damaged);
-        let in_pages = damaged.map(|page| (page, &self.pages[page].content.damage));
-        let in_terrain = self.terrain.iter().map(|(terrain, page, _)| (*page, &terrain.damage));
-        let found = in_pages.chain(in_terrain).flat_map(move |(page, all)| all.iter().map(move |it| placed(page, it)));
-        unclosed.into_iter().chain(found)
-    }
-
-    /// The object whose text holds a spot of this zone.
-    #[doc(hidden)]
-    pub fn object_at(&self, spot: &Spot) -> Option<Object<'_>> {
-        let rows = &self.pages.get(spot.page)?.content.rows;
-        let row = rows.partition_point(|row| row.span().end <= spot.span.start);
-        (rows.get(row)?.span().start <= spot.span.start).then_some(Object { zone: self, page: spot.page, row })
-    }
-
     pub(super) fn last_page(&self) -> &Page {
         &self.pages[self.pages.len() - 1]
-    }
-
-    /// Those of a page and of all before it.
-    #[doc(hidden)]
-    #[inline]
-    pub fn objects_up_to(&self, page: usize) -> usize {
-        self.briefs[page].objects_before + self.briefs[page].objects
     }
 
     pub(super) fn objects_before_page(&self, page: usize) -> usize {
@@ -255,10 +182,76 @@ impl Zone {
             }
         }
     }
+}
+
+#[ext(ZoneExt)]
+pub impl Zone {
+    /// "zone 3", for messages.
+    fn title(&self) -> String {
+        self.number().map_or_else(|| "an unnumbered zone".to_owned(), |number| format!("zone {number}"))
+    }
+
+    /// The types of all its objects.
+    fn used_types(&self) -> impl Iterator<Item = &Name> {
+        self.terrain().map(|terrain| &terrain.type_name).into_iter().chain(self.object_types())
+    }
+
+    /// Those of its objects that are among `ids`, in order.
+    fn objects_among<'a>(&'a self, ids: &'a BTreeSet<ObjectId>) -> impl Iterator<Item = Object<'a>> {
+        let pages = (0..self.pages.len()).filter(|page| self.pages[*page].may_hold_any(ids));
+        pages.flat_map(|page| self.objects_of_page(page)).filter(|object| ids.contains(&object.id()))
+    }
+
+    #[inline]
+    fn pages(&self) -> &[Arc<Page>] {
+        &self.pages
+    }
+
+    #[inline]
+    fn objects_of_page(&self, page: usize) -> impl Iterator<Item = Object<'_>> {
+        (0..self.pages[page].ids.len()).map(move |row| Object { zone: self, page, row })
+    }
+
+    /// Where the opening tag is.
+    fn spot(&self) -> Spot {
+        Spot { zone: Some(self.id), page: 0, span: self.pages[0].content.zone_opening.clone().unwrap_or_default() }
+    }
+
+    /// Its declarations, and where each is written.
+    fn placed_declarations(&self) -> impl Iterator<Item = (Spot, &Declaration)> {
+        self.pages.iter().enumerate().flat_map(move |(page, text)| {
+            let spot = move |span| Spot { zone: Some(self.id), page, span };
+            text.content.declarations.iter().map(move |(span, declaration)| (spot(span.clone()), declaration))
+        })
+    }
+
+    /// The text that could not be understood.
+    fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
+        let placed =
+            move |page, damage: &Damage| (Spot { zone: Some(self.id), page, span: damage.span.clone() }, damage.fault);
+        let unclosed = self.last_page().content.zone_closing.is_none().then(|| (self.spot(), Fault::UnclosedTag));
+        let damaged = (0..self.briefs.len()).filter(|page| self.briefs[*page].is_damaged);
+        let in_pages = damaged.map(|page| (page, &self.pages[page].content.damage));
+        let in_terrain = self.terrain.iter().map(|(terrain, page, _)| (*page, &terrain.damage));
+        let found = in_pages.chain(in_terrain).flat_map(move |(page, all)| all.iter().map(move |it| placed(page, it)));
+        unclosed.into_iter().chain(found)
+    }
+
+    /// The object whose text holds a spot of this zone.
+    fn object_at(&self, spot: &Spot) -> Option<Object<'_>> {
+        let rows = &self.pages.get(spot.page)?.content.rows;
+        let row = rows.partition_point(|row| row.span().end <= spot.span.start);
+        (rows.get(row)?.span().start <= spot.span.start).then_some(Object { zone: self, page: spot.page, row })
+    }
+
+    /// Those of a page and of all before it.
+    #[inline]
+    fn objects_up_to(&self, page: usize) -> usize {
+        self.briefs[page].objects_before + self.briefs[page].objects
+    }
 
     /// Whether the two agree in all that locations are worked out from.
-    #[doc(hidden)]
-    pub fn same_outline(&self, other: &Self) -> bool {
+    fn same_outline(&self, other: &Self) -> bool {
         fn links(zone: &Zone) -> Option<(&Name, [i64; 4], &Option<String>)> {
             zone.terrain().map(|terrain| (&terrain.type_name, terrain.neighbors, &terrain.location))
         }

@@ -1,5 +1,7 @@
 //! The textures that can be painted on sculptable ground.
 
+use easy_ext::ext;
+
 use super::Project;
 use crate::syntax::name::same_word;
 
@@ -27,18 +29,17 @@ impl GroundTexture {
     }
 }
 
-impl Project {
+#[ext(ProjectGroundTextureExt)]
+pub impl Project {
     /// In the order of a `GroundTex`'s channels.
-    #[doc(hidden)]
-    pub fn ground_textures(&self) -> [GroundTexture; GroundTexture::COUNT] {
+    fn ground_textures(&self) -> [GroundTexture; GroundTexture::COUNT] {
         std::array::from_fn(|channel| {
             self.own_ground_textures.get(channel).cloned().unwrap_or_else(|| GroundTexture::usual(channel))
         })
     }
 
     /// The channel of the ground texture with this name.
-    #[doc(hidden)]
-    pub fn ground_channel(&self, name: &str) -> Result<usize, String> {
+    fn ground_channel(&self, name: &str) -> Result<usize, String> {
         let names = self.ground_textures().map(|texture| texture.name);
         (names.iter().position(|own| same_word(own, name)))
             .ok_or_else(|| format!("there is no ground texture `{name}`: they are {}", names.join(", ")))

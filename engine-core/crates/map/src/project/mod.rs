@@ -1,14 +1,15 @@
 //! `project.toml`: marks the root, names the project's conventions and lists its object types.
 
-mod ground_texture;
+pub(crate) mod ground_texture;
 mod list;
-mod names;
+pub(crate) mod names;
 pub mod needs;
-mod property;
+pub(crate) mod property;
 mod read;
 
 use std::path::{Path, PathBuf};
 
+use easy_ext::ext;
 use encoding_rs::Encoding;
 use engine_base::encoding::Codec;
 use engine_base::lines;
@@ -17,6 +18,7 @@ use engine_base::space::RotationOrder;
 
 use crate::syntax::content::Declaration;
 use crate::syntax::name::Name;
+use property::PropertySpecExt;
 
 pub use ground_texture::GroundTexture;
 pub use list::EntryEdit;
@@ -107,13 +109,12 @@ pub enum Collision {
     None,
 }
 
-impl Collision {
-    #[doc(hidden)]
-    pub const ALL: [Self; 3] = [Self::Mesh, Self::Box, Self::None];
+#[ext(CollisionExt)]
+pub impl Collision {
+    const ALL: [Collision; 3] = [Self::Mesh, Self::Box, Self::None];
 
     /// The word that `project.toml` uses.
-    #[doc(hidden)]
-    pub fn word(self) -> &'static str {
+    fn word(self) -> &'static str {
         ["mesh", "box", "none"][self as usize]
     }
 }
@@ -147,30 +148,37 @@ impl Project {
             }
         }
     }
+}
 
-    #[doc(hidden)]
-    pub fn from_bytes(file: PathBuf, source: Vec<u8>) -> Self {
+#[ext(ProjectExt)]
+pub impl Project {
+    fn from_bytes(file: PathBuf, source: Vec<u8>) -> Self {
         let project = Self::parse(&Codec::decode(source.clone(), None).1);
         Self { file: Some(file), source, ..project }
     }
 
     /// Reads the text of a `project.toml`.
-    #[doc(hidden)]
-    pub fn parse(text: &str) -> Self {
+    fn parse(text: &str) -> Self {
         read::project(&lines::with_breaks(text, "\n"))
     }
 
     /// The code for the next new type. The code of a type that was removed is not given out again.
-    #[doc(hidden)]
-    pub fn next_code(&self) -> u32 {
+    fn next_code(&self) -> u32 {
         self.next_code.max(TERRAIN_TYPE.1 + 1)
     }
 }
 
 impl ObjectType {
+    /// One of its properties, by its name or a former name, in any letter case.
+    pub fn property(&self, name: &str) -> Option<&PropertySpec> {
+        self.properties.iter().find(|property| property.answers_to(name))
+    }
+}
+
+#[ext(ObjectTypeExt)]
+pub impl ObjectType {
     /// A type with nothing but a name and a model.
-    #[doc(hidden)]
-    pub fn new(declaration: Declaration) -> Self {
+    fn new(declaration: Declaration) -> Self {
         Self {
             declaration,
             former_names: Vec::new(),
@@ -188,13 +196,7 @@ impl ObjectType {
     }
 
     /// Whether a path is that of a model which it has had, and no longer has.
-    #[doc(hidden)]
-    pub fn had_model(&self, path: &str) -> bool {
+    fn had_model(&self, path: &str) -> bool {
         self.former_models.iter().any(|former| same_path(former, path)) && !same_path(&self.declaration.path, path)
-    }
-
-    /// One of its properties, by its name or a former name, in any letter case.
-    pub fn property(&self, name: &str) -> Option<&PropertySpec> {
-        self.properties.iter().find(|property| property.answers_to(name))
     }
 }

@@ -1,5 +1,7 @@
 //! Typed properties: what a type says that its objects' values mean.
 
+use easy_ext::ext;
+
 use super::needs::{self, NEEDS};
 use crate::syntax::damage::excerpt;
 use crate::syntax::name::same_word;
@@ -20,9 +22,16 @@ pub struct PropertySpec {
 }
 
 impl PropertySpec {
+    /// Its name, and then its former names from the newest to the oldest.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(self.former_names.iter().rev()).map(String::as_str)
+    }
+}
+
+#[ext(PropertySpecExt)]
+pub impl PropertySpec {
     /// A property with the plainest default that its kind allows.
-    #[doc(hidden)]
-    pub fn new(name: String, kind: PropertyKind) -> Self {
+    fn new(name: String, kind: PropertyKind) -> Self {
         let default = match &kind {
             PropertyKind::Number { min, max } => {
                 PropertyValue::Number(0_f64.min(max.unwrap_or(0.0)).max(min.unwrap_or(f64::MIN)))
@@ -35,27 +44,19 @@ impl PropertySpec {
         Self { name, former_names: Vec::new(), kind, default }
     }
 
-    /// Its name, and then its former names from the newest to the oldest.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&self.name).chain(self.former_names.iter().rev()).map(String::as_str)
-    }
-
     /// Whether this is its name or one of its former names.
-    #[doc(hidden)]
-    pub fn answers_to(&self, name: &str) -> bool {
+    fn answers_to(&self, name: &str) -> bool {
         self.names().any(|own| same_word(own, name))
     }
 
     /// Gives it another name, and keeps the one that it had as a former name.
-    #[doc(hidden)]
-    pub fn rename(&mut self, name: &str) {
+    fn rename(&mut self, name: &str) {
         self.former_names.push(std::mem::replace(&mut self.name, name.to_owned()));
         self.former_names.retain(|former| !same_word(former, name));
     }
 
     /// Reads its values from a map, as [`PropertyKind::read`] does. `Needs = coin; 5;` counts as the one value `coin 5`.
-    #[doc(hidden)]
-    pub fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
+    fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
         let is_name_and_amount = || {
             let (names, amounts) = needs::parts(values);
             (names.len(), amounts.len()) == (1, 1)
@@ -98,15 +99,14 @@ pub enum PropertyValue {
     Colour([u8; 3]),
 }
 
-impl PropertyKind {
+#[ext(PropertyKindExt)]
+pub impl PropertyKind {
     /// One of each, with no range or choices.
-    #[doc(hidden)]
-    pub const ALL: [Self; 5] =
+    const ALL: [PropertyKind; 5] =
         [Self::Number { min: None, max: None }, Self::Text, Self::Flag, Self::Choice(Vec::new()), Self::Colour];
 
     /// The word that `project.toml` uses.
-    #[doc(hidden)]
-    pub fn word(&self) -> &'static str {
+    fn word(&self) -> &'static str {
         match self {
             Self::Number { .. } => "number",
             Self::Text => "text",
@@ -117,8 +117,7 @@ impl PropertyKind {
     }
 
     /// Reads a property's values from a map. The error goes on from the property's name: "must be ...".
-    #[doc(hidden)]
-    pub fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
+    fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
         let is_among = |words: [&str; 4], text: &str| words.iter().any(|word| word.eq_ignore_ascii_case(text));
         let value = match (self, values) {
             (Self::Number { min, max }, [text]) => number::parse(text)
@@ -137,8 +136,7 @@ impl PropertyKind {
     }
 
     /// Such as "a number from 0 to 10".
-    #[doc(hidden)]
-    pub fn description(&self) -> String {
+    fn description(&self) -> String {
         match self {
             Self::Number { min: Some(min), max: Some(max) } => format!("a number from {min} to {max}"),
             Self::Number { min: Some(min), .. } => format!("a number of at least {min}"),
@@ -152,9 +150,9 @@ impl PropertyKind {
     }
 }
 
-impl PropertyValue {
-    #[doc(hidden)]
-    pub fn written(&self, mark: DecimalMark) -> String {
+#[ext(PropertyValueExt)]
+pub impl PropertyValue {
+    fn written(&self, mark: DecimalMark) -> String {
         match self {
             Self::Number(value) => number::write(*value, mark),
             Self::Text(text) => text.clone(),

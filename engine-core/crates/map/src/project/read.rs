@@ -4,9 +4,12 @@ use engine_base::{encoding, lines};
 use foldhash::{HashMap, HashSet};
 use toml::de::{DeTable, DeValue};
 
-use super::{Collision, GroundTexture, Mistake, ObjectType, Project, PropertyKind, PropertySpec, TERRAIN_TYPE};
+use super::property::{PropertyKindExt, PropertySpecExt};
+use super::{
+    Collision, CollisionExt, GroundTexture, Mistake, ObjectType, Project, PropertyKind, PropertySpec, TERRAIN_TYPE,
+};
 use crate::syntax::content::{Declaration, MeshKind};
-use crate::syntax::name::{Name, same_word};
+use crate::syntax::name::{Name, NameExt, same_word};
 use crate::syntax::properties::{CLIP, LIM_TEX, NEIGHBORS, TRANSFORM, WAIVE, terrain_value_count};
 use crate::syntax::reader::is_type_name;
 use crate::syntax::scanner::is_name;

@@ -1,5 +1,6 @@
 //! What reading a page finds.
 
+use easy_ext::ext;
 use engine_base::lines::Span;
 use engine_base::space::Transform;
 
@@ -28,10 +29,10 @@ pub enum MeshKind {
     Animated,
 }
 
-impl MeshKind {
+#[ext(MeshKindExt)]
+pub impl MeshKind {
     /// The word that a map uses.
-    #[doc(hidden)]
-    pub fn keyword(self) -> &'static str {
+    fn keyword(self) -> &'static str {
         match self {
             Self::Static => "mesh",
             Self::Animated => "animmesh",

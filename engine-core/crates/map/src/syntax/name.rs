@@ -5,6 +5,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use easy_ext::ext;
+
 /// The name of an object type. Two names are equal if they differ only in letter case.
 #[derive(Clone)]
 pub struct Name {
@@ -24,16 +26,17 @@ impl Name {
     pub fn as_str(&self) -> &str {
         &self.spelling
     }
+}
 
+#[ext(NameExt)]
+pub impl Name {
     /// The name in lower case.
-    #[doc(hidden)]
-    pub fn folded(&self) -> &str {
+    fn folded(&self) -> &str {
         &self.folded
     }
 
     /// Whether the name alone makes an object a terrain.
-    #[doc(hidden)]
-    pub fn names_a_terrain(&self) -> bool {
+    fn names_a_terrain(&self) -> bool {
         self.folded.starts_with("nanoterra")
     }
 }

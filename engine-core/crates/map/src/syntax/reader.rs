@@ -7,9 +7,9 @@ use engine_base::lines::{self, Span};
 use engine_base::space::Transform;
 use foldhash::HashMap;
 
-use super::content::{Declaration, Known, MeshKind, PageContent, PageStart, Row};
+use super::content::{Declaration, Known, MeshKind, MeshKindExt, PageContent, PageStart, Row};
 use super::damage::{Damage, Fault};
-use super::name::{Name, same_word};
+use super::name::{Name, NameExt, same_word};
 use super::properties::{self, PropertyText, conflict_marker};
 use super::scanner::{Direction, Scanner, Tag, is_name};
 use super::{number, plain};

@@ -1,4 +1,5 @@
 use engine_base::space::Transform;
+use engine_map::prelude::*;
 use engine_map::{Change, Declaration, Draft, EditError, Map, MeshKind};
 use engine_testing::MEADOW;
 use glam::DVec3;

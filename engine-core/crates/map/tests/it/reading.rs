@@ -1,3 +1,4 @@
+use engine_map::prelude::*;
 use engine_map::{Locator, Map, ReadError};
 use engine_testing::MEADOW;
 

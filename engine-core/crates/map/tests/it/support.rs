@@ -1,3 +1,4 @@
+use engine_map::prelude::*;
 use engine_map::{Draft, EditError, Map, ObjectId};
 
 /// Everything that a map means, apart from letter case.

@@ -2,6 +2,7 @@
 
 use engine_assets::Raster;
 use engine_base::space::Side;
+use engine_level::prelude::*;
 use engine_level::terrain::{Ground, relief};
 use foldhash::HashSet;
 use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};

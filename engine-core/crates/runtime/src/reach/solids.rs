@@ -3,6 +3,7 @@
 use engine_assets::Patience;
 use engine_base::space::{Bounds, Footprint, Ray};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::{Shape, Stand};
 use engine_map::Zone;
 use engine_map::project::Collision;

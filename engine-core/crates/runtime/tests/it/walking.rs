@@ -1,4 +1,5 @@
 use engine_level::{Level, store};
+use engine_runtime::prelude::*;
 use engine_runtime::{Input, Play, Start};
 use engine_testing::{MEADOW, assert_near, encoded, write};
 use glam::DVec3;

@@ -1,5 +1,6 @@
 use std::f64::consts::FRAC_PI_2;
 
+use engine_runtime::prelude::*;
 use engine_runtime::{Actor, ActorId, Component, ComponentId, Pose, World};
 use engine_testing::assert_near;
 use glam::{DQuat, DVec3};

@@ -1,6 +1,7 @@
 //! A value that its type's entry in `project.toml` does not allow.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::project::needs::NEEDS;
 use engine_map::{Change, Object, Zone};

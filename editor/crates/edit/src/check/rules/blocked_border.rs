@@ -1,6 +1,7 @@
 //! A link that no walker can cross.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 
 use super::{Rule, Scope};
 use crate::check::findings::{Border, Findings};

@@ -2,6 +2,7 @@
 
 use engine_base::lines::{self, Span};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::damage::Fault;
 use engine_map::syntax::number;
 use engine_map::syntax::scanner::{Scanner, is_name, is_name_letter};

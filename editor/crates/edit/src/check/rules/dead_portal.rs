@@ -3,6 +3,7 @@
 use engine_level::Level;
 use engine_level::terrain::Ground;
 use engine_map::{Page, Zone};
+use engine_runtime::prelude::*;
 use engine_runtime::{DESTINATION, destination, is_portal};
 
 use super::{Rule, Scope, no_fix};

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{Object, Zone};
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::Zone;
 use engine_map::syntax::splice::Splice;

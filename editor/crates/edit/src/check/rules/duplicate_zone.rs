@@ -1,6 +1,7 @@
 //! A zone number that is used twice.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 
 use super::{Rule, Scope};
 use crate::check::findings::{Findings, World};

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use engine_assets::{AssetError, Patience};
+use engine_level::prelude::*;
 use engine_map::syntax::properties::{GROUND_TEX, LIM_TEX};
 
 use super::{Rule, Scope};

@@ -1,6 +1,7 @@
 //! A declaration with the model that its type had before it was given another, while some other map was open.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::Declaration;
 use engine_map::project::ObjectType;
 

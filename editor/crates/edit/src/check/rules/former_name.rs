@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::Zone;
 

@@ -2,6 +2,7 @@
 
 use engine_assets::raster::grid;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::Zone;
 use engine_map::syntax::properties::LIM_TEX;

@@ -2,6 +2,7 @@
 
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use glam::Vec3Swizzles;
 
 use super::{Rule, Scope};

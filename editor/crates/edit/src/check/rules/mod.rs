@@ -40,6 +40,7 @@ use super::findings::{Border, Findings, World};
 use super::{Fix, Problem};
 use crate::commands::Command;
 use crate::wording::counted;
+
 pub use files::check as check_files;
 pub use unknown_clip::has_clips;
 

@@ -1,6 +1,7 @@
 //! A value that is valid, but that nothing uses where it stands.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, NEIGHBORS, ROTATE, SCALE, WAIVE};

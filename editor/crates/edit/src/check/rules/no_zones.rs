@@ -1,6 +1,7 @@
 //! What is wrong above the first zone, or with there being none.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::Spot;
 
 use super::{Rule, Scope};

@@ -1,6 +1,7 @@
 //! An object whose origin is too far above or below the ground.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::Zone;
 use engine_map::syntax::properties::POS;

@@ -1,6 +1,7 @@
 //! A link that the other zone does not answer.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 
 use super::{Rule, Scope};
 use crate::check::findings::{Findings, World};

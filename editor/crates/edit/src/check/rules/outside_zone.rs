@@ -2,6 +2,7 @@
 
 use engine_base::space::Transform;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::syntax::properties::POS;
 use engine_map::{Change, Zone};

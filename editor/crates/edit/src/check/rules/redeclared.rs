@@ -2,6 +2,7 @@
 
 use engine_base::path_spelling::same_path;
 use engine_level::Level;
+use engine_level::prelude::*;
 
 use super::{Rule, Scope};
 use crate::check::findings::{Findings, World};

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use engine_assets::Patience;
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::Zone;
 use glam::DVec3;
 

@@ -1,6 +1,7 @@
 //! A zone needs a terrain, first and with a position.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::Zone;
 
 use super::{Rule, Scope};

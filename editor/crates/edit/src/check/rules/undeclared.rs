@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{Name, ZoneId};
 
 use super::{Rule, Scope};

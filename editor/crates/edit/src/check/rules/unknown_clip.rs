@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use engine_assets::{Model, Patience};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::syntax::properties::CLIP;
 use engine_map::{Change, Declaration, MeshKind, Object, Zone};

@@ -2,6 +2,7 @@
 
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::properties::NEIGHBORS;
 
 use super::{Rule, Scope};

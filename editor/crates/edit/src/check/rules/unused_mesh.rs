@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use engine_level::Level;
+use engine_level::prelude::*;
 
 use super::{Rule, Scope};
 use crate::check::findings::{Findings, World};

@@ -1,6 +1,7 @@
 //! An object that is flattened to nothing.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::syntax::properties::SCALE;
 use engine_map::{Change, Zone};

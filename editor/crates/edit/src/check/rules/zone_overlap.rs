@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::properties::POS;
 use glam::Vec3Swizzles;
 

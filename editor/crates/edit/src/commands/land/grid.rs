@@ -6,6 +6,7 @@ use engine_assets::Raster;
 use engine_assets::raster::grid;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::noise::{layered, ramp};
 use engine_map::syntax::properties::NEIGHBORS;
 use engine_map::{Change, Draft, EditError};

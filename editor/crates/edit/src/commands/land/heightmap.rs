@@ -7,6 +7,7 @@ use engine_assets::raster::grid;
 use engine_assets::{Patience, Raster};
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{EditError, ZoneId};
 use glam::{DVec2, UVec2, Vec3Swizzles};
 use image::ColorType;

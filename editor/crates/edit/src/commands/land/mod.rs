@@ -18,6 +18,7 @@ use engine_assets::lim_tex::with_limit;
 use engine_base::path_spelling::same_path;
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::properties::{GROUND_TEX, LIM_TEX};
 use engine_map::{Change, Draft, EditError, ZoneId};
 use glam::DVec2;

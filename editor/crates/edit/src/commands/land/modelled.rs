@@ -3,6 +3,7 @@
 use engine_assets::lim_tex::with_limit;
 use engine_base::space::Transform;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::{HEIGHT_RANGE, SIZE};
 use engine_map::{Change, Draft, EditError, ObjectId, Zone, ZoneId};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{Change, Draft, EditError, Map, ZoneId};
 use glam::DVec2;
 

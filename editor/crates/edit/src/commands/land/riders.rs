@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use engine_assets::raster::grid;
 use engine_base::space::{RotationOrder, Transform};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::POS;

@@ -8,6 +8,7 @@ use engine_assets::lim_tex::{blocks, with_limit};
 use engine_assets::raster::Pixel;
 use engine_base::path_spelling::same_path;
 use engine_base::space::Footprint;
+use engine_level::prelude::*;
 use engine_level::terrain::{Ground, UnknownGround, paint, slope_normal};
 use engine_level::{Level, store};
 use engine_map::syntax::properties::HEIGHT_RANGE;

@@ -2,6 +2,7 @@
 
 use engine_base::space::Side;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::noise::ramp;
 use engine_map::{EditError, ZoneId};
 use glam::{DVec2, Vec3Swizzles};

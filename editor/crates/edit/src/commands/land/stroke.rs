@@ -3,6 +3,7 @@
 use engine_assets::lim_tex::with_limit;
 use engine_assets::raster::{Pixel, grid};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::noise::{layered, ramp};
 use engine_level::terrain::{UnknownGround, paint};
 use engine_map::{Draft, EditError};

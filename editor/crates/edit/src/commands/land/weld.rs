@@ -4,6 +4,7 @@
 //! and what is wanted of it, so it can be worked out again after every dab. An edge that was open is left open.
 
 use engine_base::space::Side;
+use engine_level::prelude::*;
 use engine_map::{Map, ZoneId};
 use glam::UVec2;
 

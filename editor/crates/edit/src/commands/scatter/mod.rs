@@ -9,6 +9,7 @@ use std::collections::HashSet;
 
 use engine_base::space::Footprint;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::noise::luck;
 use engine_map::{Draft, EditError, Name, Object, ZoneId};
 use glam::{DVec2, I64Vec2, Vec3Swizzles};

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use engine_assets::Model;
 use engine_base::space::{Bounds, Footprint, Ray};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::project::Collision;
 use engine_map::{Name, Zone};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};

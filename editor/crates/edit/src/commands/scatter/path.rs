@@ -1,6 +1,7 @@
 //! Objects along a path: end to end for a fence, or at intervals for an avenue.
 
 use engine_base::space::Transform;
+use engine_level::prelude::*;
 use engine_map::{EditError, ZoneId};
 use glam::{DQuat, DVec2, DVec3, I64Vec2};
 

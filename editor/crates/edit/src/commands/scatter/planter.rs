@@ -6,6 +6,7 @@ use std::f64::consts::TAU;
 use engine_assets::{AssetError, Raster};
 use engine_base::space::{Bounds, Footprint, Transform};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::noise::luck;
 use engine_level::terrain::{Ground, UnknownGround, paint};
 use engine_map::{Change, Draft, EditError, Name, Zone, ZoneId};

@@ -1,5 +1,6 @@
 //! Plans the change to one entry of the project's list of types.
 
+use engine_level::prelude::*;
 use engine_map::EditError;
 use engine_map::project::{EntryEdit, ObjectType, Project, TERRAIN_TYPE};
 

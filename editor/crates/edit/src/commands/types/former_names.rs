@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 
 use engine_base::path_spelling::same_path;
+use engine_level::prelude::*;
 use engine_map::project::needs::{self, NEEDS};
 use engine_map::project::{ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
 use engine_map::syntax::name::same_word;

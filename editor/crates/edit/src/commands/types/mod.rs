@@ -9,6 +9,7 @@ use engine_map::project::{EntryEdit, ObjectType, Project};
 use engine_map::syntax::name::same_word;
 use engine_map::{Declaration, Draft, EditError, Name, ObjectId};
 use engine_runtime::STOCK_BEHAVIOURS;
+use engine_runtime::prelude::*;
 
 use super::project_text::ProjectText;
 use crate::wording::counted;

@@ -12,6 +12,7 @@ use engine_assets::{Model, Patience};
 use engine_base::progress::Stage;
 use engine_base::space::Transform;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::project::PropertyValue;
 use engine_map::{MeshKind, Object, Zone};
 use glam::DVec3;

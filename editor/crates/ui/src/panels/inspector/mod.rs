@@ -10,13 +10,15 @@ use editor_session::document::{Choose, Document, Selection, Veil};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_assets::Patience;
+use engine_level::prelude::*;
 use engine_map::Object;
 
 use crate::actions::{Action, Controls};
 use crate::{Request, Requests, widgets};
 use summary::{Numbers, Summary};
-pub use typing::Entry;
 use typing::{Entered, Typing};
+
+pub use typing::Entry;
 
 const GAP: f32 = 3.0;
 /// More would bury the rest of the panel.

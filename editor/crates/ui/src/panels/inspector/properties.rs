@@ -4,6 +4,7 @@ use editor_edit::commands::{Command, tidy};
 use editor_session::document::Selection;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
+use engine_level::prelude::*;
 use engine_map::Change;
 use engine_map::project::{PropertyKind, PropertyValue};
 use engine_map::syntax::name::same_word;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use editor_edit::commands::{OBJECTS_A_TASK, Revision};
 use editor_session::document::{Document, Selection};
 use engine_base::space::{Bounds, Transform};
+use engine_level::prelude::*;
 use engine_map::project::{Project, PropertySpec, PropertyValue};
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::syntax::properties::TRANSFORM;

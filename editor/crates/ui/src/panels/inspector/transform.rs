@@ -4,6 +4,7 @@ use editor_edit::commands::{Command, tidy};
 use editor_session::document::Document;
 use editor_session::tools::Intent;
 use eframe::egui::{self, RichText};
+use engine_level::prelude::*;
 use engine_map::Object;
 use engine_map::syntax::properties::TRANSFORM;
 

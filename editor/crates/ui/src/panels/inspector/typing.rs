@@ -5,6 +5,7 @@ use editor_session::document::Selection;
 use eframe::egui;
 use engine_base::space::Transform;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::project::{PropertyKind, PropertySpec, PropertyValue};
 use engine_map::syntax::properties::terrain_value_count;
 use engine_map::{Change, Object};

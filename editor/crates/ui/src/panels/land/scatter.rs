@@ -6,6 +6,7 @@ use editor_session::tools::{Assortment, LandOptions};
 use eframe::egui::{self, DragValue};
 use egui_material_icons::icons;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::Name;
 use engine_map::syntax::name::same_word;
 

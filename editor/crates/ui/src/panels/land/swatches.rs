@@ -7,6 +7,7 @@ use egui_material_icons::icons;
 use engine_assets::Patience;
 use engine_assets::texture::Texture;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::terrain::look::Layer;
 
 const SIDE: u32 = 128;

@@ -9,6 +9,7 @@ use editor_edit::typed_text::TypedText;
 use editor_session::document::{Document, Selection};
 use eframe::egui::{self, Key, RichText};
 use engine_base::lines::{self, Span};
+use engine_level::prelude::*;
 use engine_map::{Locator, Map, Spot, ZoneId};
 
 use crate::{Request, Requests, widgets};

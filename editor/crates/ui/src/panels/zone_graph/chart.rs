@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Pos2, Rect};
 use engine_base::space::{Footprint, Side};
+use engine_level::prelude::*;
 use engine_level::scene::ZoneScene;
 use engine_level::terrain::DEFAULT_SIZE;
 use glam::{DVec2, Vec3Swizzles};

@@ -6,6 +6,7 @@ use editor_edit::commands::{ZoneEdit, tidy};
 use editor_session::document::Document;
 use eframe::egui::{self, Align2, Color32, Pos2, Stroke, StrokeKind};
 use engine_base::space::{Footprint, Side};
+use engine_level::prelude::*;
 use engine_level::scene::ZoneScene;
 use engine_map::ZoneId;
 use glam::{DVec2, Vec3Swizzles};

@@ -16,6 +16,7 @@ use eframe::egui::{self, PointerButton, Rect, Sense, Stroke, StrokeKind};
 use eframe::egui_wgpu::RenderState;
 use egui_material_icons::icons;
 use engine_base::space::{Footprint, Side, facing};
+use engine_level::prelude::*;
 use engine_level::scene::{Camera, ZoneScene};
 use engine_map::{Locations, Map, ZoneId};
 use engine_render::Renderer;

@@ -4,6 +4,7 @@ use editor_edit::check::Tally;
 use editor_session::document::Document;
 use eframe::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind};
 use engine_base::space::Side;
+use engine_level::prelude::*;
 use engine_level::scene::{Camera, ZoneScene};
 use engine_map::Zone;
 use glam::Vec3Swizzles;

@@ -6,6 +6,7 @@ mod zones;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
+use engine_level::prelude::*;
 use engine_map::{Map, Patch};
 use foldhash::HashSet;
 

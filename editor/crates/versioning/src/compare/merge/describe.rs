@@ -1,5 +1,6 @@
 //! Puts a conflict in a map into words.
 
+use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 
 use super::judge::{BASE, Conflict, OURS, THEIRS};

@@ -3,6 +3,7 @@
 use editor_edit::check::Border;
 use editor_edit::commands::land::SEAM;
 use engine_base::space::{Footprint, Side};
+use engine_level::prelude::*;
 use engine_level::terrain::{DEFAULT_SIZE, Ground};
 use engine_map::{Map, Zone};
 use glam::Vec3Swizzles;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use editor_edit::commands::{ImageRole, as_stamp, stamp_of};
 use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::plain_path;
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::Zone;
 use foldhash::HashMap;

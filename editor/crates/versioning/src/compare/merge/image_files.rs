@@ -6,6 +6,7 @@ use std::sync::Arc;
 use editor_edit::commands::{ImageRole, stamp_of};
 use engine_assets::Raster;
 use engine_base::path_spelling::plain_path;
+use engine_level::prelude::*;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::HEIGHT_RANGE;
 use engine_map::{Change, EditError, Zone};

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use engine_base::path_spelling::same_path;
 use engine_base::space::Side;
+use engine_level::prelude::*;
 use engine_map::{Declaration, Map, Name};
 
 use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};

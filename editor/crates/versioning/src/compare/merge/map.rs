@@ -2,6 +2,7 @@
 
 use engine_base::encoding::Codec;
 use engine_base::lines;
+use engine_level::prelude::*;
 use engine_map::syntax::scanner::Scanner;
 use engine_map::{Map, Name, Variant};
 

@@ -25,13 +25,15 @@ mod types;
 mod zones;
 
 use engine_assets::Raster;
+use engine_level::prelude::*;
 
 use super::{Subject, Version};
 use grounds::Grounds;
-pub use judge::{Conflict, Wish};
 use judge::{Judge, OURS};
 use sides::Sides;
 use zones::Roster;
+
+pub use judge::{Conflict, Wish};
 
 pub struct Merged<T> {
     pub result: T,

@@ -8,6 +8,7 @@ use editor_edit::wording::counted;
 use engine_map::Object;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::{HEIGHT_RANGE, NEIGHBORS, POS, ROTATE};
+use engine_runtime::prelude::*;
 use engine_runtime::{DESTINATION, destination};
 use foldhash::HashMap;
 use glam::Vec3Swizzles;

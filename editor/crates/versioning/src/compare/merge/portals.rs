@@ -1,6 +1,7 @@
 //! Keeps each portal leading to the zone that it was meant to, whatever number that zone ends up with.
 
 use engine_map::Object;
+use engine_runtime::prelude::*;
 use engine_runtime::{destination, is_portal};
 
 use super::judge::{BASE, OURS, THEIRS};

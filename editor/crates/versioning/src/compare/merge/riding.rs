@@ -5,6 +5,7 @@
 
 use editor_edit::commands::land::{ALIGNED, NOTICEABLE, may_float};
 use editor_edit::commands::{STANDING, tidy};
+use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::project::Project;
 use engine_map::{Object, Zone};

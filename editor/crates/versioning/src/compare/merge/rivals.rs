@@ -1,6 +1,7 @@
 //! New zones, one from each side, that cannot both be kept.
 
 use engine_base::path_spelling::same_path;
+use engine_level::prelude::*;
 use engine_map::Zone;
 use foldhash::HashSet;
 

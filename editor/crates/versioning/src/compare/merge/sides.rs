@@ -1,5 +1,6 @@
 //! The three maps of a merge, and what each zone and object is in the others.
 
+use engine_level::prelude::*;
 use engine_map::project::{FILE_NAME, Project};
 use engine_map::{Map, Object, Zone};
 

@@ -6,6 +6,7 @@
 
 use editor_edit::commands::update_names;
 use engine_base::path_spelling::same_path;
+use engine_level::prelude::*;
 use engine_map::project::{FILE_NAME, ObjectType, Project};
 use engine_map::syntax::name::same_word;
 use engine_map::{Declaration, EditError, Map};

@@ -3,6 +3,7 @@
 use editor_edit::commands::ImageRole;
 use engine_base::path_spelling::same_path;
 use engine_base::space::Side;
+use engine_level::prelude::*;
 use engine_map::Zone;
 use engine_map::syntax::properties::{LOCATION, NEIGHBORS};
 use foldhash::{HashMap, HashSet};
