@@ -6,7 +6,7 @@ use std::sync::Arc;
 use editor_edit::check::check;
 use editor_edit::commands::{Command, Fragment, Motion, NewObject};
 use editor_session::document::{Document, Home};
-use engine_assets::{Assets, Patience};
+use engine_assets::{Assets, LoadMode};
 use engine_base::space::Transform;
 use engine_level::scene::Scene;
 use engine_level::{Level, store};
@@ -279,6 +279,6 @@ fn playing_and_checking_leave_the_map_alone() {
     input.movement.y = 1.0;
     let mut play = Play::start(level.clone(), Start::default()).unwrap();
     play.update(&input, 4.0);
-    assert_eq!((play.zone().number(), check(&level, Patience::Wait)), (Some(1), Vec::new()));
+    assert_eq!((play.zone().number(), check(&level, LoadMode::Wait)), (Some(1), Vec::new()));
     assert_eq!((level.map.to_bytes(), project.text()), (YARD.into(), YARD.into()));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use editor_edit::commands::land::{Effect, Stroke};
 use editor_edit::commands::{Brush, Command, LandEdit, Trail};
 use editor_session::document::{Document, Home, TakenIn};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::Ray;
 use engine_level::terrain::paint;
 use engine_level::{Level, store};
@@ -193,7 +193,7 @@ fn paint_is_stored_in_ground_tex_and_survives_a_save() {
     ];
     let level = save(&project, &edited(&project, &ops));
     assert!(project.text().contains("GroundTex = Terrain\\zone1-ground-") && !project.text().contains("LimTex"));
-    let image = level.ground_tex(&level.map.zones()[1], Patience::Wait).unwrap();
+    let image = level.ground_tex(&level.map.zones()[1], LoadMode::Wait).unwrap();
     let shares = [-6.0, -2.0, 2.0, 6.0].map(|x| paint::shares_at(&image, DVec2::new(x / 24.0 + 0.5, 0.05)).to_array());
     assert_eq!(shares, [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0], [0.0; 4]]);
     project.write("project.toml", "\n[[ground_textures]]\nname = 'moss'\nimage = 'lost.png'");
@@ -224,13 +224,13 @@ fn a_model_is_baked_and_converted_without_moving_anything() {
     let mut level = store::open(&in_repository("samples/scene2008/scene2.map"), None).unwrap();
     let places =
         |level: &Level| level.map.zones()[0].objects().skip(1).map(|it| it.world_transform().pos).collect::<Vec<_>>();
-    let (before, ground) = (places(&level), level.ground(&level.map.zones()[0], Patience::Wait).unwrap());
+    let (before, ground) = (places(&level), level.ground(&level.map.zones()[0], LoadMode::Wait).unwrap());
     edit(&mut level, &[json!({"op": "set", "zone": 0, "index": 0, "properties": {"HeightRange": [-20, 40]}})]);
     assert!(codes_in(&level).contains(&"limtex-mismatch"));
     edit(&mut level, &[json!({"op": "fix", "code": "limtex-mismatch"})]);
     assert!(!codes_in(&level).contains(&"limtex-mismatch") && lim_texes(&level)[0].extension() == "bmp");
     edit(&mut level, &[json!({"op": "make_sculptable", "zone": 0})]);
-    let now = level.ground(&level.map.zones()[0], Patience::Wait).unwrap();
+    let now = level.ground(&level.map.zones()[0], LoadMode::Wait).unwrap();
     for at in [DVec2::new(3.0, 7.0), DVec2::new(-20.0, 11.0), DVec2::new(31.0, -31.0)] {
         assert_close(now.height(at).unwrap(), ground.model_height(at).unwrap(), 0.002);
         assert_eq!(now.is_blocked(at), ground.is_blocked(at));

@@ -1,6 +1,6 @@
 //! What the renderer makes of sculpted ground.
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::scene::{Camera, Scene};
 use engine_render::{Content, Gpu, Quality, Renderer, Stats, Target, View};
@@ -31,7 +31,7 @@ impl Easel {
 
     /// For a later state of the same level.
     fn draw_again(&mut self, level: &Level, view: View) -> (RgbaImage, Stats) {
-        self.scene.sync(level, Patience::Wait);
+        self.scene.sync(level, LoadMode::Wait);
         let (placed, target): (Vec<_>, _) =
             (self.scene.placed().collect(), Target::new(self.renderer.gpu(), [SIDE; 2], Quality::Low).unwrap());
         let stats = self.renderer.draw(&target, &view, Content { placed: &placed, ..Content::default() });

@@ -3,7 +3,7 @@
 use editor_edit::commands::{Command, Motion};
 use editor_session::document::{Choose, Document, Search, Veil};
 use editor_versioning::compare::{self, Verb, Version, Wish};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::progress::Meter;
 use engine_base::space::Ray;
 use engine_level::prelude::*;
@@ -74,7 +74,7 @@ fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
         let problems = editor_edit::check::locate(level, document.problems());
         assert_eq!(
             (document.tally(None).warnings, &problems),
-            (problems.len(), &editor_edit::check::check(level, Patience::Wait))
+            (problems.len(), &editor_edit::check::check(level, LoadMode::Wait))
         );
         let zone = &level.map.zones()[0];
         for (text, kept) in &mut searches {
@@ -145,7 +145,7 @@ fn changes_far_apart_in_a_large_zone_merge_as_if_made_in_turn() {
 #[test]
 fn a_file_of_nothing_but_errors_lists_the_first_and_counts_the_rest() {
     let project = Project::new(&forest(1, 0).replace("[\\zone ", &("oops\n".repeat(10_500) + "[\\zone ")));
-    let mut problems = editor_edit::check::check(&project.level(), Patience::Wait);
+    let mut problems = editor_edit::check::check(&project.level(), LoadMode::Wait);
     problems.retain(|it| it.problem.code == "syntax");
     let last = problems.last().unwrap();
     assert_eq!((problems.len(), last.line - problems[0].line), (10_001, 10_000));

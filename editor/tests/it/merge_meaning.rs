@@ -177,7 +177,7 @@ fn an_object_that_was_aligned_to_a_slope_leans_with_the_other_side_s_hill() {
     let build = [place("rock", [-14.0, -16.0]), json!({"op": "align_to_slope", "zone": 0, "index": 1})];
     let level = cleanly(&branches(&[hill(MIDDLE, 1.0)], [&build, &[hill(MIDDLE, 3.0)]]), "merge theirs");
     let rock = of_type(&level, "rock")[0].transform();
-    let ground = level.ground(&level.map.zones()[0], engine_assets::Patience::Wait).unwrap();
+    let ground = level.ground(&level.map.zones()[0], engine_assets::LoadMode::Wait).unwrap();
     let up = level.project.rotation_order.rotation(rock.rotate) * glam::DVec3::Y;
     assert!(up.y < 0.8 && up.angle_between(ground.up(glam::DVec2::new(2.0, 0.0)).unwrap()) < 0.01, "{up}");
 }

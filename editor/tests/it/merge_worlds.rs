@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use editor_versioning::compare::{self, Version, Wish};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::terrain::paint;
 use engine_map::Zone;
@@ -38,7 +38,7 @@ fn place_of(zone: &Zone) -> Place {
 fn world_of(level: &Level) -> World {
     let mut world = World::new();
     for zone in level.map.zones() {
-        let (ground, painted) = (level.ground(zone, Patience::Wait).unwrap(), level.ground_tex(zone, Patience::Wait));
+        let (ground, painted) = (level.ground(zone, LoadMode::Wait).unwrap(), level.ground_tex(zone, LoadMode::Wait));
         let values = world.entry(format!("zone at {:?}", place_of(zone))).or_default();
         for at in (0..33 * 33).map(|index| DVec2::new(f64::from(index % 33), f64::from(index / 33)) - 16.0) {
             let shares = painted.as_ref().map(|image| paint::shares_at(image, ground.place_on_image(at)));

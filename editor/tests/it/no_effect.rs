@@ -1,14 +1,14 @@
 //! A value that has no effect is reported.
 
 use editor_edit::check::check;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use serde_json::json;
 
 use crate::support::{Project, YARD, codes_in, on_slope};
 use crate::terrains::{edit, edited};
 
 fn messages(project: &Project) -> Vec<String> {
-    let problems = check(&project.level(), Patience::Wait).into_iter().map(|it| it.problem);
+    let problems = check(&project.level(), LoadMode::Wait).into_iter().map(|it| it.problem);
     problems.filter(|it| it.code == "no-effect").map(|it| it.message).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use editor_edit::check::{check, fix_all, fixes, waiver};
 use editor_edit::commands::{Command, ZoneEdit};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::Level;
 
 use crate::support::{Project, YARD, codes_in, text_of, yard_with};
@@ -99,7 +99,7 @@ fn each_fault_is_reported_at_its_line_and_its_fix_leaves_a_clean_map() {
     for (text, code, line, expected) in cases {
         project.write("yard.map", &text);
         let mut level = project.level();
-        let found = check(&level, Patience::Wait);
+        let found = check(&level, LoadMode::Wait);
         assert_eq!(found.iter().map(|it| (it.problem.code, it.line)).collect::<Vec<_>>(), [(code, line)], "{text}");
         let fix = fixes(&found[0].problem, &level).remove(0);
         apply(&mut level, &fix.command);
@@ -121,7 +121,7 @@ fn a_limtex_that_disagrees_with_its_model_is_reported() {
     let project = Project::new(
         "[zone 0\\] [zoneobjects\\] mesh nanoterra Models/water.glb; [\\zoneobjects]\n[nanoterra\\] Pos = 0; 0; 0; HeightRange = 0; 4;\nLimTex = slope.png; [\\nanoterra] [\\zone 0]",
     );
-    let found = check(&project.level(), Patience::Wait);
+    let found = check(&project.level(), LoadMode::Wait);
     assert_eq!(found.iter().map(|it| (it.problem.code, it.line)).collect::<Vec<_>>(), [("limtex-mismatch", 3)]);
 }
 
@@ -136,7 +136,7 @@ fn all_of_a_kind_are_fixed_in_one_step_across_pages_and_zones() {
     let with = |closing| YARD.replace("[\\zone ", &(rocks(closing) + "[\\zone "));
     let project = Project::new(&with(""));
     let mut level = project.level();
-    let found = check(&level, Patience::Wait);
+    let found = check(&level, LoadMode::Wait);
     let command = fix_all(found.iter().map(|it| &it.problem), &level).unwrap();
     apply(&mut level, &command);
     assert_eq!(found.iter().map(|it| it.problem.code).filter(|it| *it != "unclosed-tag").collect::<Vec<_>>(), [""; 0]);
@@ -148,7 +148,7 @@ fn a_waiver_goes_with_its_object_and_a_type_or_a_tolerance_covers_many() {
     let project =
         Project::new(&yard_with(&[("rock", [0.0, 2.0, 0.0]), ("well", [0.0, 3.0, 0.0]), ("well", [1.0, 0.8, 0.0])]));
     let mut level = project.level();
-    let first = |level: &Level| check(level, Patience::Wait).remove(0).problem;
+    let first = |level: &Level| check(level, LoadMode::Wait).remove(0).problem;
     let waive = waiver::toggle(&level, &first(&level)).unwrap();
     apply(&mut level, &waive);
     let (zone, ids): (_, Vec<_>) =

@@ -107,7 +107,7 @@ fn assert_same_project_and_images(found: &engine_level::Level, wanted: &engine_l
         level
             .map
             .terrain_images()
-            .map(|path| level.image(path, engine_assets::Patience::Wait).unwrap().unwrap())
+            .map(|path| level.image(path, engine_assets::LoadMode::Wait).unwrap().unwrap())
             .collect::<Vec<_>>()
     };
     assert!(images(found) == images(wanted) && !lim_texes(found).is_empty());

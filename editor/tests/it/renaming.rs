@@ -2,7 +2,7 @@
 
 use editor_edit::check::{check, fix_all};
 use eframe::egui::Key;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_runtime::Event;
 use serde_json::{Value, json};
@@ -219,7 +219,7 @@ fn a_clip_that_the_model_lacks_is_a_problem_whose_fix_is_the_nearest_clip() {
     let project = Project::new(YARD);
     let figure = |x, clip| add("figure", [x, 0.0], json!({"Clip": clip}));
     let mut level = edited(&project, &[figure(1.0, "stnad"), figure(3.0, "WALK")]);
-    let found = check(&level, Patience::Wait);
+    let found = check(&level, LoadMode::Wait);
     assert!(found.len() == 1 && found[0].problem.message.contains("no clip `stnad`"));
     fix_all(found.iter().map(|it| &it.problem), &level).unwrap().plan(&level).unwrap().swap.apply(&mut level);
     assert!(text_of(&level).contains("Clip = stand;"));

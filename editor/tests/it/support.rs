@@ -132,7 +132,7 @@ pub fn text_of(level: &Level) -> String {
 
 /// The code of each problem, in file order.
 pub fn codes_in(level: &Level) -> Vec<&'static str> {
-    editor_edit::check::check(level, engine_assets::Patience::Wait).iter().map(|it| it.problem.code).collect()
+    editor_edit::check::check(level, engine_assets::LoadMode::Wait).iter().map(|it| it.problem.code).collect()
 }
 
 /// What the editor's frames do after an edit.

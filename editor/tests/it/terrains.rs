@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use engine_assets::{Patience, Raster};
+use engine_assets::{LoadMode, Raster};
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use glam::{DVec2, Vec3Swizzles};
@@ -76,17 +76,17 @@ pub fn height(level: &Level, point: [f64; 2]) -> f64 {
 
 pub fn height_in(level: &Level, zone: u32, point: [f64; 2]) -> f64 {
     let zone = level.map.zone_numbered(zone).unwrap();
-    level.ground(zone, Patience::Wait).unwrap().height(DVec2::from(point) - zone.centre().xz()).unwrap()
+    level.ground(zone, LoadMode::Wait).unwrap().height(DVec2::from(point) - zone.centre().xz()).unwrap()
         + zone.centre().y
 }
 
 pub fn is_blocked(level: &Level, point: [f64; 2]) -> bool {
     let zone = level.zone_at(point.into()).unwrap();
-    level.ground(zone, Patience::Wait).unwrap().is_blocked(DVec2::from(point) - zone.centre().xz())
+    level.ground(zone, LoadMode::Wait).unwrap().is_blocked(DVec2::from(point) - zone.centre().xz())
 }
 
 pub fn lim_texes(level: &Level) -> Vec<Arc<Raster>> {
-    level.map.zones().iter().filter_map(|zone| level.ground(zone, Patience::Wait).unwrap().lim_tex).collect()
+    level.map.zones().iter().filter_map(|zone| level.ground(zone, LoadMode::Wait).unwrap().lim_tex).collect()
 }
 
 /// Every eighth of a unit along the four borders of `quarters`.

@@ -1,6 +1,6 @@
 use editor_edit::check::check;
 use eframe::egui::{self, Key, Modifiers};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::store;
 
 use crate::driver::Driver;
@@ -32,7 +32,7 @@ fn save_as_elsewhere_offers_the_assets_and_asks_before_replacing() {
     driver.click("Replace");
     driver.click("Copy them");
     let saved = store::open(&copy, None).unwrap();
-    assert_eq!((saved.map.to_bytes(), check(&saved, Patience::Wait)), (YARD.into(), Vec::new()));
+    assert_eq!((saved.map.to_bytes(), check(&saved, LoadMode::Wait)), (YARD.into(), Vec::new()));
 }
 
 #[test]

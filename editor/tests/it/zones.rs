@@ -6,7 +6,7 @@ use editor_edit::check::{Severity, check, locate};
 use editor_edit::commands::{Command, Motion, NewObject, ZoneEdit};
 use editor_session::document::{Document, Home};
 use editor_session::script;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -220,7 +220,7 @@ proptest! {
             prop_assert!(["", "is there already", "terrain", "at least one zone"].iter().any(|it| refusal == *it || (!it.is_empty() && refusal.contains(it))), "{refusal}");
             catch_up(&mut document);
             let (level, after) = (document.level(), places(&document.level().map));
-            let fresh = check(level, Patience::Wait);
+            let fresh = check(level, LoadMode::Wait);
             prop_assert!(fresh.iter().all(|it| it.problem.severity == Severity::Warning && it.problem.code != "redeclared-mesh" && it.problem.code != "one-way-link"), "{fresh:?}\n{}", text_of(level));
             prop_assert_eq!(locate(level, document.problems()), fresh);
             for (id, (zone, place, model)) in places(&before).into_iter().filter(|(id, _)| after.contains_key(id)) {
@@ -271,7 +271,7 @@ fn a_portal_is_a_problem_while_its_zone_is_gone() {
         (r#"{"op": "remove_zone", "zone": 7}"#, &["zone 7", "zone 7"]),
     ] {
         script::run(&mut level, op).unwrap();
-        checker.advance(&level, engine_assets::Patience::Wait, None);
+        checker.advance(&level, engine_assets::LoadMode::Wait, None);
         let found: Vec<_> = checker.problems().filter(|it| it.code == "dead-portal").map(|it| &*it.message).collect();
         let wanted: Vec<_> = dead.iter().map(|it| format!("this portal leads to {it}, which does not exist")).collect();
         assert_eq!(found, wanted, "{op}");

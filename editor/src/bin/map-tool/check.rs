@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use editor_edit::check::{Anchor, Located, Severity, check, fixes};
 use editor_edit::wording::counted;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_level::store;
 use engine_map::{Locator, Place};
@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     if !fixed.is_empty() {
         save(&mut level, (&opened, &arguments.map), editor_session::save::Destination::at(&arguments.map))?;
     }
-    let (problems, project) = (check(&level, Patience::Wait), level.project_file());
+    let (problems, project) = (check(&level, LoadMode::Wait), level.project_file());
     let file_of =
         |it: &Located| if matches!(it.problem.anchor, Anchor::Project { .. }) { &project } else { &arguments.map };
     let errors = problems.iter().filter(|it| it.problem.severity == Severity::Error).count();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use editor_edit::check::{Anchor, Checker, Located, fixes, locate};
 use editor_edit::commands::Command;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::damage::Fault;
@@ -24,7 +24,7 @@ pub fn apply_safe(level: &mut Level, file: &Path) -> Vec<(Located, String)> {
         return fixed;
     }
     for _ in 0..MOST_ROUNDS {
-        checker.advance(level, Patience::Wait, None);
+        checker.advance(level, LoadMode::Wait, None);
         let mut problems = locate(level, checker.problems().filter(|it| !it.is_waived && !refused.contains(it.code)));
         // Until the text is whole, the other problems may not be what they seem.
         problems.sort_by_key(|it| (it.problem.code != "unclosed-tag", !matches!(it.problem.anchor, Anchor::Text(_))));

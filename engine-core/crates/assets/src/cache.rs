@@ -17,10 +17,10 @@ use super::{AssetError, MAX_MODEL_BYTES, Model, Raster, Reference, load, lock, r
 
 /// Whether to wait for an asset that is not loaded yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Patience {
+pub enum LoadMode {
     Wait,
     /// Answer `None`, and have a worker thread load it.
-    Later,
+    Background,
 }
 
 /// How many of the files asked for in the background are done.
@@ -64,12 +64,12 @@ impl Assets {
     fn ask<T: 'static>(
         self: &Arc<Self>,
         written: &str,
-        patience: Patience,
+        load_mode: LoadMode,
         (kind, shelf): (&'static str, &Shelf<T>),
         wait_for: fn(&Self, &str) -> Loaded<T>,
     ) -> Option<Loaded<T>> {
         let path = match self.locate(written) {
-            Ok(path) if patience == Patience::Later && shelf.peek(&path).is_none() => path,
+            Ok(path) if load_mode == LoadMode::Background && shelf.peek(&path).is_none() => path,
             _ => return Some(wait_for(self, written)),
         };
         if lock(&self.queue).pending.insert((path.clone(), kind)) {
@@ -139,18 +139,18 @@ pub impl Assets {
         self.lim_texes.get(&self.locate(written)?, &load_lim_tex).loaded.clone()
     }
 
-    fn ask_model(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Model>> {
-        self.ask(written, patience, ("model", &self.models), Self::model)
+    fn ask_model(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Model>> {
+        self.ask(written, load_mode, ("model", &self.models), Self::model)
     }
 
-    fn ask_lim_tex(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Raster>> {
-        self.ask(written, patience, ("LimTex", &self.lim_texes), Self::lim_tex)
+    fn ask_lim_tex(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Raster>> {
+        self.ask(written, load_mode, ("LimTex", &self.lim_texes), Self::lim_tex)
     }
 
-    fn ask_texture(self: &Arc<Self>, written: &str, patience: Patience) -> Option<Loaded<Texture>> {
+    fn ask_texture(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Texture>> {
         let load =
             |assets: &Self, written: &str| assets.textures.get(&assets.locate(written)?, &load_texture).loaded.clone();
-        self.ask(written, patience, ("texture", &self.textures), load)
+        self.ask(written, load_mode, ("texture", &self.textures), load)
     }
 
     /// `None` when nothing is loading in the background.

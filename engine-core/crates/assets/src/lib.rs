@@ -22,7 +22,7 @@ pub mod prelude;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use cache::Assets;
-pub use cache::{Patience, Progress};
+pub use cache::{LoadMode, Progress};
 pub use error::AssetError;
 pub use load::model_from_bytes;
 pub use model::Model;

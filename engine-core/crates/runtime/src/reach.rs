@@ -6,7 +6,7 @@ mod solids;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use engine_assets::{Patience, Raster};
+use engine_assets::{LoadMode, Raster};
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -30,7 +30,7 @@ pub fn reach(level: &Level) -> HashMap<ZoneId, Arc<Raster>> {
     let field = |index: usize| {
         let has_objects = zones[index].object_count() > 1 || !visitors[index].is_empty();
         let spacing = has_objects.then(|| (area / MOST_POINTS).sqrt().max(1.0));
-        Some(Field::new(level.ground(&zones[index], Patience::Wait)?, zones[index].centre(), spacing))
+        Some(Field::new(level.ground(&zones[index], LoadMode::Wait)?, zones[index].centre(), spacing))
     };
     let mut fields: Vec<_> = (0..zones.len()).map(field).collect();
     // By zone, so that its objects are gathered once for many arrivals.

@@ -1,6 +1,6 @@
 //! Where the player starts.
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
@@ -69,7 +69,7 @@ pub(super) fn is_start(level: &Level, name: &Name) -> bool {
 }
 
 fn ground_to_stand_on(level: &Level, zone: &Zone) -> Result<Ground, StartError> {
-    let ground = level.ground(zone, Patience::Wait).ok_or(StartError::NoZone)?;
+    let ground = level.ground(zone, LoadMode::Wait).ok_or(StartError::NoZone)?;
     ground.require_known().map_err(|unknown| StartError::UnknownGround(unknown.to_string()))?;
     Ok(ground)
 }

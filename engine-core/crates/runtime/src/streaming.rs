@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::{Footprint, Side, with_corner_shifts};
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -124,7 +124,7 @@ impl Streaming {
             let zone = &level.map.zones()[index];
 
             let scene = (may_differ || !Arc::ptr_eq(zone, &old.scene.zone))
-                .then(|| ZoneScene::build(level, zone, Some(&old.scene), Patience::Wait).0);
+                .then(|| ZoneScene::build(level, zone, Some(&old.scene), LoadMode::Wait).0);
             let new = match scene {
                 Some(scene) => {
                     let known: BTreeSet<_> = lacks(before, &old.scene).collect();
@@ -222,7 +222,7 @@ fn load(level: &Level, location: usize, prepared: &Scene) -> Vec<ZoneScene> {
         .for_each(|declaration| drop(level.assets.model(&declaration.path)));
     let build = |index: usize| {
         let old = prepared.zones().get(index).filter(|old| old.zone.id() == level.map.zones()[index].id());
-        ZoneScene::build(level, &level.map.zones()[index], old.map(|old| &**old), Patience::Wait).0
+        ZoneScene::build(level, &level.map.zones()[index], old.map(|old| &**old), LoadMode::Wait).0
     };
     let scenes: Vec<_> = location.zones().map(build).collect();
     // Or the first step against a large model would stall.
@@ -240,7 +240,7 @@ fn lacks(level: &Level, scene: &ZoneScene) -> impl Iterator<Item = String> {
     let paint = drawn.and_then(|it| it.unknown_paint.as_ref()).map(ToString::to_string);
     let is_painted = drawn.is_some_and(|it| it.paint.is_some());
     let textures = level.project.own_ground_textures.iter().filter(move |_| is_painted).filter_map(|texture| {
-        let error = level.assets.ask_texture(texture.image.as_ref()?, Patience::Wait)?.err()?;
+        let error = level.assets.ask_texture(texture.image.as_ref()?, LoadMode::Wait)?.err()?;
         Some(format!("the ground texture `{}`: {error}", texture.name))
     });
     let declared = scene.zone.used_types().filter_map(|name| level.map.declaration(scene.zone.id(), name));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -26,7 +26,7 @@ pub struct Walker {
 impl Walker {
     /// Stands at a point of a zone, relative to its centre. `None` where there is no ground.
     pub fn at(level: &Level, zone: &Arc<Zone>, at: DVec2) -> Option<Self> {
-        Self::on(zone.clone(), level.ground(zone, Patience::Wait)?, at)
+        Self::on(zone.clone(), level.ground(zone, LoadMode::Wait)?, at)
     }
 
     /// Stands on each of many points of a zone's free ground, from the nearest to `wanted` outwards.
@@ -105,7 +105,7 @@ impl Walker {
 
     /// Enters a neighbour at its opposite side, wherever it lies: straight on if it is there, else in proportion.
     fn entering(&self, level: &Level, neighbor: &Arc<Zone>, side: Side, to: DVec2, past_edge: f64) -> Option<Self> {
-        let ground = level.ground(neighbor, Patience::Wait)?;
+        let ground = level.ground(neighbor, LoadMode::Wait)?;
         let along = side.along();
         let half_width = |ground: &Ground| ground.footprint.size().dot(along) / 2.0;
         let gate = ground.footprint.middle_of(side.opposite());

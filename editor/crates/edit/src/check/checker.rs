@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::Footprint;
 use engine_level::Level;
 use engine_level::images::Images;
@@ -82,17 +82,17 @@ struct PageState {
 
 impl Checker {
     /// Catches up with the level. Past `deadline` it stops, having done something, for the next call to go on.
-    pub fn advance(&mut self, level: &Level, patience: Patience, deadline: Option<Instant>) {
-        self.take_in(level, patience);
+    pub fn advance(&mut self, level: &Level, load_mode: LoadMode, deadline: Option<Instant>) {
+        self.take_in(level, load_mode);
         let has_found_any = Cell::new(false);
-        self.work(level, patience, deadline, &has_found_any);
+        self.work(level, load_mode, deadline, &has_found_any);
         self.version += u64::from(has_found_any.get());
     }
 
-    fn work(&mut self, level: &Level, patience: Patience, deadline: Option<Instant>, has_found_any: &Cell<bool>) {
+    fn work(&mut self, level: &Level, load_mode: LoadMode, deadline: Option<Instant>, has_found_any: &Cell<bool>) {
         let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
         let run = |rule: &dyn Fn(&mut Findings<'_>, &Scope)| {
-            let mut findings = Findings { level, patience, problems: Vec::new() };
+            let mut findings = Findings { level, load_mode, problems: Vec::new() };
             rules::ALL.iter().for_each(|it| rule(&mut findings, &it.scope));
             has_found_any.update(|so_far| so_far || !findings.problems.is_empty());
             findings.problems
@@ -132,7 +132,7 @@ impl Checker {
                 state.of_ground = Some(check_ground(
                     &mut self.grounds_seen,
                     state,
-                    Findings { level, patience, problems: Vec::new() },
+                    Findings { level, load_mode, problems: Vec::new() },
                 ));
             }
             let pages = if state.twins.has_any() { &state.pages[..] } else { &[] };
@@ -187,7 +187,7 @@ impl Checker {
     }
 
     /// Notes what is out of date.
-    fn take_in(&mut self, level: &Level, patience: Patience) {
+    fn take_in(&mut self, level: &Level, load_mode: LoadMode) {
         let (map, generation) = (&level.map, level.assets.generation());
         let Some(head) = map.pages_of(None).first().cloned() else { return };
         let now = Bindings {
@@ -222,7 +222,7 @@ impl Checker {
                 continue;
             }
             has_new_numbers |= zone.number() != state.zone.number();
-            let ground = level.sure_ground(zone, patience);
+            let ground = level.sure_ground(zone, load_mode);
             let has_new_ground = !ground
                 .as_ref()
                 .zip(state.ground.as_ref())

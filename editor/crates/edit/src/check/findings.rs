@@ -1,6 +1,6 @@
 //! What a rule looks at, and where it reports.
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -13,7 +13,7 @@ use super::{Anchor, Problem, Severity, waiver};
 
 pub struct Findings<'a> {
     pub level: &'a Level,
-    pub patience: Patience,
+    pub load_mode: LoadMode,
     pub problems: Vec<Problem>,
 }
 

@@ -7,7 +7,7 @@ mod rules;
 pub mod waiver;
 
 pub use checker::{Checker, Tally};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::{Locator, Map, Name, Object, Spot, ZoneId};
@@ -26,16 +26,16 @@ pub struct Located {
     pub spot: Option<Spot>,
 }
 
-/// Every problem that is not waived, in file order. Without patience, files that are still loading count as fine.
-pub fn check(level: &Level, patience: Patience) -> Vec<Located> {
+/// Every problem that is not waived, in file order. Without load_mode, files that are still loading count as fine.
+pub fn check(level: &Level, load_mode: LoadMode) -> Vec<Located> {
     let mut checker = Checker::default();
-    checker.advance(level, patience, None);
+    checker.advance(level, load_mode, None);
     locate(level, checker.problems().filter(|problem| !problem.is_waived))
 }
 
 /// Only the files that are missing or cannot be read, which takes no look at any object.
 pub fn check_files(level: &Level) -> Vec<Located> {
-    let mut findings = findings::Findings { level, patience: Patience::Wait, problems: Vec::new() };
+    let mut findings = findings::Findings { level, load_mode: LoadMode::Wait, problems: Vec::new() };
     rules::check_files(&findings::World { level, footprints: Vec::new() }, &mut findings);
     locate(level, findings.problems.iter().filter(|problem| !problem.is_waived))
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use engine_assets::{Patience, Raster};
+use engine_assets::{LoadMode, Raster};
 use engine_base::path_spelling::same_path;
 use engine_base::real_path::RealPath;
 use engine_base::space::{Footprint, Side, Transform};
@@ -60,7 +60,7 @@ pub fn meeting_edges(
     beside: Option<&Zone>,
     footprint: Footprint,
 ) -> Result<(Raster, [f64; 2]), UnknownGround> {
-    let like = beside.and_then(|zone| survey.level.ground(zone, Patience::Wait));
+    let like = beside.and_then(|zone| survey.level.ground(zone, LoadMode::Wait));
     // A multiple of the neighbour's cells can follow its edge exactly.
     let cells = like
         .as_ref()
@@ -95,7 +95,7 @@ fn grounds_along(
 ) -> Result<Vec<(DVec3, Ground)>, UnknownGround> {
     let is_beside = survey.footprint(beside).is_some_and(|it| footprint.touches(&it, side));
     let zones = is_beside.then_some(beside).into_iter().chain(survey.touching(beside, footprint, side));
-    let grounds = zones.filter_map(|zone| Some((zone.centre(), survey.level.ground(zone, Patience::Wait)?)));
+    let grounds = zones.filter_map(|zone| Some((zone.centre(), survey.level.ground(zone, LoadMode::Wait)?)));
     grounds.map(|(centre, ground)| ground.require_known().map(|()| (centre, ground))).collect()
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -124,7 +124,7 @@ impl<'a> Survey<'a> {
     fn ground_under(&self, own: &'a Zone, pos: DVec3) -> Result<Option<(Rc<Ground>, DVec2, f64)>, UnknownGround> {
         let point = (own.centre() + pos).xz();
         let zone = self.zone_for(own, point);
-        let load = || zone.terrain().and_then(|_| self.level.ground(zone, Patience::Wait)).map(Rc::new);
+        let load = || zone.terrain().and_then(|_| self.level.ground(zone, LoadMode::Wait)).map(Rc::new);
         let Some(ground) = self.grounds.borrow_mut().entry(zone.id()).or_insert_with(load).clone() else {
             return Ok(None);
         };

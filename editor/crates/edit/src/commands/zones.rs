@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::{Footprint, Side, Transform};
 use engine_level::Level;
 use engine_level::terrain::DEFAULT_SIZE;
@@ -214,7 +214,7 @@ fn copy_images(
     let Some(terrain) = existing_zone(draft.map(), copy)?.terrain().cloned() else { return Ok(()) };
     let mut change = Change::default();
     for role in ImageRole::ALL {
-        let Some(image) = role.path(&terrain).and_then(|path| level.image(path, Patience::Wait)) else { continue };
+        let Some(image) = role.path(&terrain).and_then(|path| level.image(path, LoadMode::Wait)) else { continue };
         let image =
             image.map_err(|error| EditError::new(format!("its {} cannot be copied: {error}", role.property())))?;
         if image.is_writable() {

@@ -3,7 +3,7 @@
 use engine_assets::lim_tex::with_limit;
 use engine_assets::model::{Material, Part, Vertex, colour_bytes, to_srgb};
 use engine_assets::raster::grid;
-use engine_assets::{Model, Patience, Raster};
+use engine_assets::{LoadMode, Model, Raster};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::look::{Layer, Look};
@@ -55,7 +55,7 @@ pub fn losses(level: &Level, zone: &Zone, ground: &Ground, most_cells: u32) -> V
     match level.known_paint(zone) {
         Err(unknown) => losses.push(format!("the paint of {}, because {unknown}", zone.title())),
         Ok(Some(_)) => losses.extend(level.project.own_ground_textures.iter().filter_map(|texture| {
-            let error = level.assets.ask_texture(texture.image.as_ref()?, Patience::Wait)?.err()?;
+            let error = level.assets.ask_texture(texture.image.as_ref()?, LoadMode::Wait)?.err()?;
             Some(format!("the ground texture `{}`: {error}", texture.name))
         })),
         Ok(None) => {}
@@ -65,8 +65,8 @@ pub fn losses(level: &Level, zone: &Zone, ground: &Ground, most_cells: u32) -> V
 
 /// The look of the ground, with sides that are powers of two.
 pub fn texture(level: &Level, zone: &Zone, ground: &Ground) -> RgbImage {
-    let (footprint, shares) = (ground.footprint, level.ground_tex(zone, Patience::Wait));
-    let look = Look::new(Some(Layer::painted(&level.project, &level.assets, Patience::Wait)));
+    let (footprint, shares) = (ground.footprint, level.ground_tex(zone, LoadMode::Wait));
+    let look = Look::new(Some(Layer::painted(&level.project, &level.assets, LoadMode::Wait)));
     let size = (footprint.size() * TEXELS_A_UNIT).as_uvec2().map(|side| side.clamp(64, 1024).next_power_of_two());
     RgbImage::from_fn(size.x, size.y, |x, y| {
         let place = (DVec2::new(x.into(), (size.y - 1 - y).into()) + 0.5) / size.as_dvec2();

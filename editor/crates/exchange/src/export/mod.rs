@@ -115,7 +115,7 @@ fn export_heightmap(level: &Level, zones: &[ZoneId], range: [f64; 2], to: &Path)
     let image = heightmap::export(level, zones, range)?;
     let is_cut = |zone: &ZoneId| {
         let zone = level.map.zone(*zone)?;
-        let bounds = level.ground(zone, engine_assets::Patience::Wait)?.bounds;
+        let bounds = level.ground(zone, engine_assets::LoadMode::Wait)?.bounds;
         let is_within =
             range[0] - 0.01 <= bounds.min.y + zone.centre().y && bounds.max.y + zone.centre().y <= range[1] + 0.01;
         (!is_within).then(|| format!("the ground of {} is cut off at the ends of the range", zone.title()))

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use editor_edit::commands::USUAL_FOLDER;
 use engine_assets::paths::Resolver;
-use engine_assets::{Patience, Raster};
+use engine_assets::{LoadMode, Raster};
 use engine_base::path_spelling::{plain_path, same_path};
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -23,7 +23,7 @@ impl Copier {
     }
 
     fn copy_image(&mut self, level: &mut Level, written: &str) -> Result<()> {
-        let shown = level.image(written, Patience::Wait).and_then(Result::ok);
+        let shown = level.image(written, LoadMode::Wait).and_then(Result::ok);
         let file = level.assets.locate(written).ok().filter(|file| file.is_file());
         if file.is_none() {
             // The pixels in memory are the only ones, so the save must write them.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_level::scene::Placed;
 use engine_map::Object;
@@ -50,7 +50,7 @@ impl Document {
 
     pub(super) fn check(&mut self, time: Duration) {
         let version = self.checker.version();
-        self.checker.advance(&self.level, Patience::Later, Some(Instant::now() + time));
+        self.checker.advance(&self.level, LoadMode::Background, Some(Instant::now() + time));
         if self.checker.version() != version {
             self.tallies.take();
         }
@@ -63,7 +63,7 @@ impl Document {
 
     pub(super) fn sync_scene(&mut self) {
         let level = self.preview.as_ref().map_or(&self.level, |preview| &preview.level);
-        self.objects_visited += self.scene.sync(level, Patience::Later);
+        self.objects_visited += self.scene.sync(level, LoadMode::Background);
     }
 
     pub(super) fn derive_selection(&mut self) {

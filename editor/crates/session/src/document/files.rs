@@ -8,7 +8,7 @@ use editor_edit::commands::Revision;
 use editor_edit::palette;
 use editor_edit::prefabs::{self, Prefab};
 use editor_versioning::compare::{self, Version, Wish};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::store::{self, Places, StoreError};
@@ -59,7 +59,7 @@ impl Document {
         let level = store::open_to_edit(path, root)?;
         // Laying out many objects with boxes, and again with their models, takes longer than most models do to load.
         let deadline = Instant::now() + Duration::from_nanos(200) * level.map.object_count() as u32;
-        palette::declared(&level).for_each(|model| drop(level.assets.ask_model(&model.path, Patience::Later)));
+        palette::declared(&level).for_each(|model| drop(level.assets.ask_model(&model.path, LoadMode::Background)));
         while level.assets.progress().is_some() && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -126,7 +126,7 @@ impl Document {
     }
 
     pub(super) fn note_loaded_images(&mut self) {
-        let loaded = |path: &str| self.level.assets.ask_lim_tex(path, Patience::Later)?.ok();
+        let loaded = |path: &str| self.level.assets.ask_lim_tex(path, LoadMode::Background)?.ok();
         self.saved.version = self.saved.version.clone().completed(loaded);
     }
 

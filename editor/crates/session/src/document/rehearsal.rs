@@ -1,7 +1,7 @@
 //! Working out a long step on a snapshot, which any thread can do, so that taking it is quick.
 
 use editor_edit::commands::{Command, Planned, Swap};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::progress;
 use engine_level::Level;
 use engine_level::scene::Scene;
@@ -18,7 +18,7 @@ pub struct Rehearsed {
 
 pub(super) fn scene_after(mut level: Level, mut scene: Scene, swaps: impl IntoIterator<Item = Swap>) -> Scene {
     swaps.into_iter().for_each(|mut swap| swap.apply(&mut level));
-    scene.sync(&level, Patience::Later);
+    scene.sync(&level, LoadMode::Background);
     scene
 }
 

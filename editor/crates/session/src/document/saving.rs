@@ -8,7 +8,7 @@ use anyhow::Result;
 use editor_edit::commands::{Command, Revision};
 use editor_exchange::relocate::Renames;
 use editor_versioning::compare::{self, Version, Wish};
-use engine_assets::{Assets, Patience, Raster};
+use engine_assets::{Assets, LoadMode, Raster};
 use engine_base::content_hash::ContentHash;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
@@ -126,7 +126,9 @@ impl Document {
         // An undo may have brought back ground that the last save did not use.
         for path in self.level.map.terrain_images() {
             if saved.images.get(path).or(self.level.images.get(path)).is_none() {
-                saved.images.replace(path, self.level.assets.ask_lim_tex(path, Patience::Later).and_then(Result::ok));
+                saved
+                    .images
+                    .replace(path, self.level.assets.ask_lim_tex(path, LoadMode::Background).and_then(Result::ok));
             }
         }
         let origin = self.file().map(Path::to_owned);

@@ -2,7 +2,7 @@
 
 use editor_edit::check::{check, fix_all};
 use editor_edit::commands::{Command, ZoneEdit};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -130,7 +130,7 @@ pub fn command(level: &Level, json: Json) -> Result<Command, String> {
             return Ok(Command::Text(Some(id(zone)?), vec![Splice { span: at..at + old.len(), text: new }]));
         }
         Op::Fix { code, zone } => {
-            let (only, problems) = (zone.map(id).transpose()?, check(level, Patience::Wait));
+            let (only, problems) = (zone.map(id).transpose()?, check(level, LoadMode::Wait));
             let chosen = problems
                 .iter()
                 .map(|it| &it.problem)

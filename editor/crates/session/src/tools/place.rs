@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use editor_edit::commands::{Command, Fragment, Landing, NewObject, Survey, tidy};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::Transform;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -48,7 +48,7 @@ impl Stamp {
         let shape = |name, own: Option<&Declaration>| {
             let listed = || level.project.object_type(name).map(|it| &it.declaration);
             let model = level.map.declaration(zone.id(), name).or(own).or_else(listed);
-            model.map_or_else(Shape::missing, |model| Shape::of(level, model, Patience::Later))
+            model.map_or_else(Shape::missing, |model| Shape::of(level, model, LoadMode::Background))
         };
         let (shapes, transforms) = match self {
             Self::Type(model) => {
@@ -133,7 +133,7 @@ pub fn require_ground(level: &Level, (zone, landing): (ZoneId, Landing)) -> Resu
 /// The box that stands in for a model says nothing of its shape, so nothing is placed on it.
 fn has_its_model(level: &Level, id: ObjectId) -> bool {
     let declared = level.map.object(id).and_then(|it| level.map.declaration(it.zone().id(), it.type_name()));
-    declared.is_some_and(|it| Shape::of(level, it, Patience::Later).stand == Stand::Itself)
+    declared.is_some_and(|it| Shape::of(level, it, LoadMode::Background).stand == Stand::Itself)
 }
 
 fn transform(level: &Level, options: &ToolOptions, model: &Declaration, zone: &Zone, landing: Landing) -> Transform {

@@ -6,7 +6,7 @@ use editor_session::keeping::{self, EarlierSave};
 use editor_versioning::compare::{self, Difference, Differences, Subject, Unreadable, Verb, Version};
 use eframe::egui::{self, Color32, RichText};
 use egui_material_icons::icons;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::prelude::*;
 
 use crate::actions::{Action, Controls};
@@ -93,7 +93,7 @@ impl Changes {
                 let marker = |it: &Difference| {
                     (Marker { figures: it.figures.clone(), colour: colour(it), labels: ["Before", "Now"] }, 0)
                 };
-                let markers = Markers::new(&level, differences.0.iter().map(marker).collect(), Patience::Wait);
+                let markers = Markers::new(&level, differences.0.iter().map(marker).collect(), LoadMode::Wait);
                 Ok(Found { moment, summary: differences.summary(), differences, markers })
             }));
         }

@@ -4,7 +4,7 @@ use editor_edit::wording::counted;
 use editor_session::document::{Choice, Choose, Document, Party};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 
 use crate::actions::Action;
 use crate::viewport::{Marker, Markers};
@@ -32,7 +32,7 @@ impl Conflicts {
         let fresh = || {
             (
                 document.version(),
-                Markers::new(document.level(), document.conflicts().map(marker).collect(), Patience::Later),
+                Markers::new(document.level(), document.conflicts().map(marker).collect(), LoadMode::Background),
             )
         };
         Markers { chosen: self.chosen, ..self.markers.get_or_insert_with(fresh).1.clone() }

@@ -12,7 +12,7 @@ use editor_session::tools::{Stamp, Tool, ToolOptions};
 use eframe::egui::{self, RichText};
 use eframe::egui_wgpu::RenderState;
 use egui_material_icons::icons;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::{Bounds, facing};
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Camera, Marks, Shape, Stand};
@@ -156,7 +156,7 @@ impl Item {
     fn batch(&self, document: &Document) -> &Arc<Batch> {
         let (level, alone) = (document.level(), |shape| Arc::new(Batch::single(shape, DAffine3::IDENTITY)));
         self.batch.get_or_init(|| match (&self.kind, self.stamp().ok().zip(document.current_zone())) {
-            (Kind::Type(model), _) => alone(Shape::of(level, model, Patience::Later)),
+            (Kind::Type(model), _) => alone(Shape::of(level, model, LoadMode::Background)),
             (_, prefab) => {
                 let landing = Landing { pos: DVec3::ZERO, follows_ground: false, yaw: 0.0, scale: 1.0 };
                 let ghost =
@@ -273,7 +273,7 @@ impl Tiles<'_> {
             Kind::Prefab(prefab) => {
                 prefab.fragment.clone().map(|it| format!("A prefab of {}", counted(it.objects().len(), "object")))
             }
-            Kind::Type(model) => match level.assets.ask_model(&model.path, Patience::Later) {
+            Kind::Type(model) => match level.assets.ask_model(&model.path, LoadMode::Background) {
                 Some(Err(error)) => Err(error.to_string()),
                 Some(Ok(loaded)) => Ok(format!("{}\n{} triangles", model.path, loaded.triangle_count())),
                 None => Ok(model.path.clone()),

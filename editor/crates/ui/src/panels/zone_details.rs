@@ -8,7 +8,7 @@ use editor_session::document::{Choose, Document};
 use editor_session::tools::Intent;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -155,7 +155,7 @@ impl Cost {
             models: Vec::new(),
         };
         for declaration in location.declarations() {
-            let model = level.assets.ask_model(&declaration.path, Patience::Later).and_then(Result::ok);
+            let model = level.assets.ask_model(&declaration.path, LoadMode::Background).and_then(Result::ok);
             let Some(model) = model.filter(|model| seen.insert(Arc::as_ptr(model).addr())) else { continue };
             let images = model
                 .parts
@@ -171,7 +171,7 @@ impl Cost {
         }
         let images = zones.iter().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images());
         for image in images
-            .filter_map(|path| level.image(path, Patience::Later)?.ok())
+            .filter_map(|path| level.image(path, LoadMode::Background)?.ok())
             .filter(|image| seen.insert(Arc::as_ptr(image).addr()))
         {
             cost.images += 1;

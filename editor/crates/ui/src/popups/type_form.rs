@@ -4,7 +4,7 @@ use editor_edit::commands::{Command, TypeEdit};
 use editor_session::document::Document;
 use eframe::egui::{self, ComboBox, TextEdit};
 use egui_material_icons::icons;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_map::project::{Collision, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::{Declaration, MeshKind, Name};
@@ -127,7 +127,7 @@ impl TypeForm {
         });
         ui.end_row();
         ui.label("");
-        match level.assets.ask_model(self.model.trim(), Patience::Later) {
+        match level.assets.ask_model(self.model.trim(), LoadMode::Background) {
             Some(Ok(model)) => {
                 let scale = optional_number("", &self.scale).ok().flatten().unwrap_or(1.0);
                 let size = (model.bounds().max - model.bounds().min) * scale;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use editor_session::tools::Lens;
 use editor_versioning::compare::Figure;
 use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect, Stroke};
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::Bounds;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -50,13 +50,13 @@ pub struct Markers {
 
 impl Markers {
     /// Each marker comes with the place of the figure that is not in the map.
-    pub fn new(level: &Level, markers: Vec<(Marker, usize)>, patience: Patience) -> Self {
+    pub fn new(level: &Level, markers: Vec<(Marker, usize)>, load_mode: LoadMode) -> Self {
         let ghost = |(marker, absent): &(Marker, usize)| {
             let figure =
                 marker.figures[*absent].as_ref().filter(|it| Some(*it) != marker.figures[1 - absent].as_ref())?;
             let own =
                 engine_base::space::Transform { pos: DVec3::ZERO, ..figure.at }.matrix(level.project.rotation_order);
-            let batch = Batch::single(Shape { clip: None, ..Shape::of(level, figure.model.as_ref()?, patience) }, own);
+            let batch = Batch::single(Shape { clip: None, ..Shape::of(level, figure.model.as_ref()?, load_mode) }, own);
             Some(Placed { batch: Arc::new(batch), matrix: DAffine3::from_translation(figure.at.pos) })
         };
         let ghosts = Arc::new(markers.iter().filter_map(ghost).take(MOST_GHOSTS).collect());

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use engine_assets::model::Alpha;
 use engine_assets::prelude::*;
 use engine_assets::texture::Texture;
-use engine_assets::{AssetError, Assets, Patience};
+use engine_assets::{AssetError, Assets, LoadMode};
 use engine_testing::{encoded, write};
 use image::{ImageFormat, RgbImage, RgbaImage};
 
@@ -122,16 +122,16 @@ fn a_texture_that_appears_or_changes_reaches_its_model() {
 }
 
 #[test]
-fn asking_without_patience_loads_on_a_worker() {
+fn asking_in_the_background_loads_on_a_worker() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "a.x", triangle(1, ""));
     let assets = Arc::new(Assets::new(folder.path().into()));
-    assert!(assets.ask_model("a.x", Patience::Later).is_none());
+    assert!(assets.ask_model("a.x", LoadMode::Background).is_none());
     while assets.progress().is_some() {
         std::thread::yield_now();
     }
     assert_eq!(
-        (assets.ask_model("a.x", Patience::Later).unwrap().unwrap().triangle_count(), assets.generation()),
+        (assets.ask_model("a.x", LoadMode::Background).unwrap().unwrap().triangle_count(), assets.generation()),
         (1, 1)
     );
 }

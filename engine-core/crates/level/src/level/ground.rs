@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use easy_ext::ext;
 use engine_assets::prelude::*;
-use engine_assets::{Patience, Raster};
+use engine_assets::{LoadMode, Raster};
 use engine_base::space::{Footprint, Side};
 use engine_map::Zone;
 use engine_map::prelude::*;
@@ -33,26 +33,26 @@ impl Level {
     /// ground cannot be read.
     pub fn ground_height(&self, point: DVec2) -> Option<f64> {
         let zone = self.zone_at(point)?;
-        Some(zone.centre().y + self.ground(zone, Patience::Wait)?.height(point - zone.centre().xz())?)
+        Some(zone.centre().y + self.ground(zone, LoadMode::Wait)?.height(point - zone.centre().xz())?)
     }
 
-    fn lim_tex(&self, zone: &Zone, patience: Patience) -> Part<Arc<Raster>> {
-        self.terrain_image(zone, LIM_TEX, zone.terrain().and_then(|it| it.lim_tex.as_deref()), patience)
+    fn lim_tex(&self, zone: &Zone, load_mode: LoadMode) -> Part<Arc<Raster>> {
+        self.terrain_image(zone, LIM_TEX, zone.terrain().and_then(|it| it.lim_tex.as_deref()), load_mode)
     }
 
-    fn terrain_image(&self, zone: &Zone, property: &str, path: Option<&str>, patience: Patience) -> Part<Arc<Raster>> {
+    fn terrain_image(&self, zone: &Zone, property: &str, path: Option<&str>, load_mode: LoadMode) -> Part<Arc<Raster>> {
         let Some(path) = path else { return Some(Ok(None)) };
-        Some(self.image(path, patience)?.map(Some).map_err(|error| UnknownGround::new(property, zone, error)))
+        Some(self.image(path, load_mode)?.map(Some).map_err(|error| UnknownGround::new(property, zone, error)))
     }
 
-    fn surface(&self, zone: &Zone, patience: Patience) -> Part<Surface> {
+    fn surface(&self, zone: &Zone, load_mode: LoadMode) -> Part<Surface> {
         let declared = zone.terrain().and_then(|it| Some((it, self.map.declaration(zone.id(), &it.type_name)?)));
         let Some((terrain, declaration)) = declared else { return Some(Ok(None)) };
         let is_damaged = |name: &&str| zone.terrain_object().is_some_and(|object| object.has_damaged(name));
         if let Some(name) = [ROTATE, SCALE].into_iter().find(is_damaged) {
             return Some(Err(UnknownGround::new(name, zone, Unreadable::DamagedText)));
         }
-        let cause = match self.assets.ask_model(&declaration.path, patience)? {
+        let cause = match self.assets.ask_model(&declaration.path, load_mode)? {
             Ok(model) if model.triangle_count() == 0 => Unreadable::EmptyModel(declaration.path.clone()),
             Ok(model) => return Some(Ok(Some(Surface::new(model, terrain, self.project.rotation_order)))),
             Err(error) => error.into(),
@@ -87,7 +87,7 @@ pub impl Level {
             Some(size) => Footprint::centred(size),
             None if terrain.has_damaged_size => return Err(UnknownGround::new(SIZE, zone, Unreadable::DamagedText)),
             None => {
-                Ground::new(Some(terrain), waited(self.surface(zone, Patience::Wait))?, None, DEFAULT_SIZE).footprint
+                Ground::new(Some(terrain), waited(self.surface(zone, LoadMode::Wait))?, None, DEFAULT_SIZE).footprint
             }
         };
         Ok(local.moved(zone.centre().xz()))
@@ -96,7 +96,7 @@ pub impl Level {
     /// A zone's footprint, or else that of its stand-in. It serves to tell that an edit has met unknown ground.
     fn likely_footprint(&self, zone: &Zone) -> Option<Footprint> {
         zone.terrain()?;
-        self.footprint(zone).or_else(|| Some(self.ground(zone, Patience::Wait)?.footprint.moved(zone.centre().xz())))
+        self.footprint(zone).or_else(|| Some(self.ground(zone, LoadMode::Wait)?.footprint.moved(zone.centre().xz())))
     }
 
     /// The zone that lies under a point, or else one of unknown size that is likely to.
@@ -107,8 +107,8 @@ pub impl Level {
 
     /// A zone's ground, or `None` while its files are loading. If its heights cannot be read, it is a stand-in that
     /// says why.
-    fn ground(&self, zone: &Zone, patience: Patience) -> Option<Ground> {
-        let (surface, lim_tex) = self.surface(zone, patience).zip(self.lim_tex(zone, patience))?;
+    fn ground(&self, zone: &Zone, load_mode: LoadMode) -> Option<Ground> {
+        let (surface, lim_tex) = self.surface(zone, load_mode).zip(self.lim_tex(zone, load_mode))?;
         // With all three, the model is only what is drawn.
         let needs_model =
             zone.terrain().is_some_and(|it| it.lim_tex.is_none() || it.size.is_none() || it.height_range.is_none());
@@ -122,35 +122,35 @@ pub impl Level {
     /// A zone's ground with its model and LimTex, or why there is none. It waits while they load.
     fn known_ground(&self, zone: &Zone) -> Result<Ground, UnknownGround> {
         let terrain = zone.terrain().ok_or_else(|| UnknownGround::new("ground", zone, Unreadable::NoTerrain))?;
-        let lim_tex = waited(self.lim_tex(zone, Patience::Wait))?;
-        let surface = waited(self.surface(zone, Patience::Wait))?;
+        let lim_tex = waited(self.lim_tex(zone, LoadMode::Wait))?;
+        let surface = waited(self.surface(zone, LoadMode::Wait))?;
         damaged_value(zone).map_or_else(|| Ok(Ground::new(Some(terrain), surface, lim_tex, DEFAULT_SIZE)), Err)
     }
 
     /// The same, but `None` while it is loading or if it cannot be read.
-    fn sure_ground(&self, zone: &Zone, patience: Patience) -> Option<Ground> {
-        let (surface, lim_tex) = self.surface(zone, patience).zip(self.lim_tex(zone, patience))?;
+    fn sure_ground(&self, zone: &Zone, load_mode: LoadMode) -> Option<Ground> {
+        let (surface, lim_tex) = self.surface(zone, load_mode).zip(self.lim_tex(zone, load_mode))?;
         let ground = Ground::new(Some(zone.terrain()?), surface.ok()?, lim_tex.ok()?, DEFAULT_SIZE);
         damaged_value(zone).is_none().then_some(ground)
     }
 
     /// What is painted on a zone's ground: `None` while that is loading, and `Ok(None)` if nothing is.
-    fn paint(&self, zone: &Zone, patience: Patience) -> Part<Arc<Raster>> {
-        self.terrain_image(zone, GROUND_TEX, zone.terrain().and_then(|it| it.ground_tex.as_deref()), patience)
+    fn paint(&self, zone: &Zone, load_mode: LoadMode) -> Part<Arc<Raster>> {
+        self.terrain_image(zone, GROUND_TEX, zone.terrain().and_then(|it| it.ground_tex.as_deref()), load_mode)
     }
 
     /// The same, once it has loaded.
     fn known_paint(&self, zone: &Zone) -> Result<Option<Arc<Raster>>, UnknownGround> {
-        waited(self.paint(zone, Patience::Wait))
+        waited(self.paint(zone, LoadMode::Wait))
     }
 
     /// The paint to draw. `None` also while it is loading, or if it cannot be read.
-    fn ground_tex(&self, zone: &Zone, patience: Patience) -> Option<Arc<Raster>> {
-        self.paint(zone, patience)?.ok()?
+    fn ground_tex(&self, zone: &Zone, load_mode: LoadMode) -> Option<Arc<Raster>> {
+        self.paint(zone, load_mode)?.ok()?
     }
 }
 
-/// A part that was asked for with [`Patience::Wait`], and so is not loading.
+/// A part that was asked for with [`LoadMode::Wait`], and so is not loading.
 fn waited<T>(part: Part<T>) -> Result<Option<T>, UnknownGround> {
     part.unwrap_or(Ok(None))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use easy_ext::ext;
 use engine_assets::prelude::*;
-use engine_assets::{AssetError, Assets, Patience, Raster};
+use engine_assets::{AssetError, Assets, LoadMode, Raster};
 use engine_base::path_spelling::plain_path;
 use engine_base::real_path::RealPath;
 use engine_map::prelude::*;
@@ -69,7 +69,7 @@ pub impl Level {
     }
 
     /// A terrain's image as it is now, edited or not. `None` while it is loading.
-    fn image(&self, path: &str, patience: Patience) -> Option<Result<Arc<Raster>, AssetError>> {
-        self.images.get(path).cloned().map(Ok).or_else(|| self.assets.ask_lim_tex(path, patience))
+    fn image(&self, path: &str, load_mode: LoadMode) -> Option<Result<Arc<Raster>, AssetError>> {
+        self.images.get(path).cloned().map(Ok).or_else(|| self.assets.ask_lim_tex(path, load_mode))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use engine_assets::{Patience, Raster};
+use engine_assets::{LoadMode, Raster};
 use engine_map::Zone;
 use glam::{DAffine3, DVec2, UVec2, Vec3Swizzles};
 use image::ColorType;
@@ -41,17 +41,17 @@ impl GroundScene {
         zone: &Zone,
         ground: &Ground,
         old: Option<&Arc<Batch>>,
-        patience: Patience,
+        load_mode: LoadMode,
     ) -> Arc<Batch> {
         static FLAT: LazyLock<Arc<Raster>> =
             LazyLock::new(|| Arc::new(Raster::from_fn(UVec2::splat(2), ColorType::Rgb8, |_| [0; 4])));
         let centre = zone.centre().xz();
-        let (ground_tex, unknown_paint) = match level.paint(zone, patience).filter(|_| ground.surface.is_none()) {
+        let (ground_tex, unknown_paint) = match level.paint(zone, load_mode).filter(|_| ground.surface.is_none()) {
             Some(Ok(image)) => (image, None),
             Some(Err(unknown)) => (None, Some(unknown)),
             None => (None, None),
         };
-        let look = Look::new(ground_tex.as_ref().map(|_| Layer::painted(&level.project, &level.assets, patience)));
+        let look = Look::new(ground_tex.as_ref().map(|_| Layer::painted(&level.project, &level.assets, load_mode)));
         let before = old.and_then(|batch| batch.ground.as_deref());
         let is_same = |it: &Self| {
             it.ground.is_same(ground)
@@ -91,8 +91,8 @@ impl GroundScene {
     /// Whether it was made from the images that the level has now.
     pub(super) fn has_images_of(&self, level: &Level, zone: &Zone) -> bool {
         let path = zone.terrain().and_then(|terrain| terrain.lim_tex.as_ref());
-        is_same_image(&path.and_then(|path| level.image(path, Patience::Later)?.ok()), &self.ground.lim_tex)
-            && is_same_image(&level.ground_tex(zone, Patience::Later), &self.ground_tex)
+        is_same_image(&path.and_then(|path| level.image(path, LoadMode::Background)?.ok()), &self.ground.lim_tex)
+            && is_same_image(&level.ground_tex(zone, LoadMode::Background), &self.ground_tex)
     }
 
     /// The heights of no red and of full red in `heights`.

@@ -11,7 +11,7 @@ mod zone;
 
 use std::sync::Arc;
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_assets::prelude::*;
 use engine_base::progress::Stage;
 use engine_base::space::{Bounds, Ray};
@@ -63,14 +63,14 @@ impl Scene {
         let mut scene = Self::default();
         // Asking first without waiting has the files load side by side.
         for declaration in level.map.zones().iter().flat_map(|zone| zone.declarations()) {
-            level.assets.ask_model(&declaration.path, Patience::Later);
+            level.assets.ask_model(&declaration.path, LoadMode::Background);
         }
-        scene.sync(level, Patience::Wait);
+        scene.sync(level, LoadMode::Wait);
         scene
     }
 
     /// Catches up with the level, reusing each page that has not changed. Gives how many objects it visited.
-    pub fn sync(&mut self, level: &Level, patience: Patience) -> usize {
+    pub fn sync(&mut self, level: &Level, load_mode: LoadMode) -> usize {
         let (locations, project, generation) = (level.map.locations(), &level.project, level.assets.generation());
         let before = self.bound_to.replace((locations.clone(), project.clone(), generation));
         let rebind = before
@@ -88,7 +88,7 @@ impl Scene {
         let stage = Stage::begin("Laying out the scene", stale.len());
         let build = |index: &usize| {
             let (scene, visited) =
-                ZoneScene::build(level, &zones[*index], by_id.get(&zones[*index].id()).copied(), patience);
+                ZoneScene::build(level, &zones[*index], by_id.get(&zones[*index].id()).copied(), load_mode);
             // Half a scene is of no use to anybody, and this stage is short, so it runs to its end.
             stage.advance(1).ok();
             (Arc::new(scene.masked(&self.mask)), visited)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_assets::prelude::*;
 use engine_base::space::{Bounds, Ray, Transform};
 use engine_map::prelude::*;
@@ -39,10 +39,10 @@ pub struct ZoneScene {
 
 impl Shape {
     /// What objects with this declaration are drawn with.
-    pub fn of(level: &Level, declaration: &Declaration, patience: Patience) -> Self {
+    pub fn of(level: &Level, declaration: &Declaration, load_mode: LoadMode) -> Self {
         let listed = level.project.object_type(&declaration.name);
         let collision = listed.map(|it| it.collision).unwrap_or_default();
-        let shape = match level.assets.ask_model(&declaration.path, patience) {
+        let shape = match level.assets.ask_model(&declaration.path, load_mode) {
             None => Self::loading(),
             // The map's problems say why.
             Some(Err(_)) => Self::missing(),
@@ -60,16 +60,16 @@ impl Shape {
 
 impl ZoneScene {
     /// Takes its mask and whatever still fits from `old`. Also gives how many objects it had to visit.
-    pub fn build(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, patience: Patience) -> (Self, usize) {
-        let shape_of = |name| level.map.declaration(zone.id(), name).map(|it| Shape::of(level, it, patience));
+    pub fn build(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, load_mode: LoadMode) -> (Self, usize) {
+        let shape_of = |name| level.map.declaration(zone.id(), name).map(|it| Shape::of(level, it, load_mode));
         let shapes =
             zone.object_types().iter().map(|name| (name.clone(), shape_of(name).unwrap_or_else(Shape::missing)));
-        let ground = level.ground(zone, patience);
+        let ground = level.ground(zone, load_mode);
         let old_ground = old.and_then(|old| old.ground_batch.as_ref());
         let mut scene = Self {
             zone: zone.clone(),
             ground_batch: (ground.as_ref().filter(|_| zone.terrain().is_some()))
-                .map(|ground| GroundScene::batch(level, zone, ground, old_ground, patience)),
+                .map(|ground| GroundScene::batch(level, zone, ground, old_ground, load_mode)),
             ground,
             project: level.project.clone(),
             shapes: shapes.collect(),

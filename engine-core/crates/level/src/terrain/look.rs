@@ -7,7 +7,7 @@ use std::sync::Arc;
 use engine_assets::model::to_linear;
 use engine_assets::prelude::*;
 use engine_assets::texture::Texture;
-use engine_assets::{Assets, Patience};
+use engine_assets::{Assets, LoadMode};
 use engine_map::prelude::*;
 use engine_map::project::Project;
 use glam::{DVec2, IVec2, Vec3, Vec4};
@@ -48,10 +48,10 @@ impl PartialEq for Layer {
 
 impl Layer {
     /// The built-in texture stands in for one that is loading, or lost.
-    pub fn painted(project: &Project, assets: &Arc<Assets>, patience: Patience) -> [Self; 4] {
+    pub fn painted(project: &Project, assets: &Arc<Assets>, load_mode: LoadMode) -> [Self; 4] {
         let listed = project.ground_textures();
         std::array::from_fn(|channel| {
-            let own = listed[channel].image.as_ref().and_then(|path| assets.ask_texture(path, patience)?.ok());
+            let own = listed[channel].image.as_ref().and_then(|path| assets.ask_texture(path, load_mode)?.ok());
             Self { texture: own.unwrap_or_else(|| patterns::painted(channel)), span: listed[channel].span }
         })
     }

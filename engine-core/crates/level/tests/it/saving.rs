@@ -7,7 +7,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_assets::{Patience, Raster};
+use engine_assets::{LoadMode, Raster};
 use engine_level::Level;
 use engine_level::images::Images;
 use engine_level::prelude::*;
@@ -28,7 +28,7 @@ struct State(String, Vec<u8>, Vec<Option<u16>>);
 
 fn state(level: &Level) -> State {
     let paths = level.map.zones().iter().flat_map(|zone| zone.terrain().unwrap().images());
-    let reds = paths.map(|path| Some(level.image(path, Patience::Wait)?.ok()?.get([0, 0].into())[0]));
+    let reds = paths.map(|path| Some(level.image(path, LoadMode::Wait)?.ok()?.get([0, 0].into())[0]));
     State(String::from_utf8(level.map.to_bytes()).unwrap(), level.project.source.clone(), reds.collect())
 }
 

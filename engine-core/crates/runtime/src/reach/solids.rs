@@ -1,6 +1,6 @@
 //! The objects that stop the player or carry them, for rays of a stride's length.
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::{Bounds, Footprint, Ray};
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -31,7 +31,7 @@ impl Solid {
         let behaviours = Behaviours::default();
         let still = zone.object_types().iter().filter(|name| behaviours.of_type(level, name).is_none());
         let shapes: HashMap<_, _> = still
-            .filter_map(|name| Some((name, Shape::of(level, level.map.declaration(zone.id(), name)?, Patience::Wait))))
+            .filter_map(|name| Some((name, Shape::of(level, level.map.declaration(zone.id(), name)?, LoadMode::Wait))))
             .filter(|(_, shape)| shape.stand == Stand::Itself && shape.collision != Collision::None)
             .collect();
         zone.objects().filter(|object| !object.is_terrain()).filter_map(move |object| {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use engine_assets::{AssetError, Patience};
+use engine_assets::{AssetError, LoadMode};
 use engine_level::prelude::*;
 use engine_map::syntax::properties::{GROUND_TEX, LIM_TEX};
 
@@ -18,16 +18,16 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(world: &World<'_>, findings: &mut Findings<'_>) {
-    let (level, patience) = (world.level, findings.patience);
+    let (level, load_mode) = (world.level, findings.load_mode);
     // Asking for all first has them load side by side.
     for declaration in level.map.zones().iter().flat_map(|zone| zone.declarations()) {
-        level.assets.ask_model(&declaration.path, Patience::Later);
+        level.assets.ask_model(&declaration.path, LoadMode::Background);
     }
     let mut seen_models = HashSet::new();
     for zone in level.map.zones() {
         for (place, declaration) in zone.declarations().iter().enumerate() {
             let (name, anchor) = (&declaration.name, Anchor::Declaration(zone.id(), place));
-            match level.assets.ask_model(&declaration.path, patience) {
+            match level.assets.ask_model(&declaration.path, load_mode) {
                 Some(Err(error)) => {
                     findings.error(code(&error), Some(zone), anchor, format!("the model of `{name}`: {error}"));
                 }
@@ -47,18 +47,18 @@ pub fn check(world: &World<'_>, findings: &mut Findings<'_>) {
         for (property, path) in
             zone.terrain().iter().flat_map(|it| [(LIM_TEX, &it.lim_tex), (GROUND_TEX, &it.ground_tex)])
         {
-            if let Some(Err(error)) = path.as_ref().and_then(|path| level.image(path, patience)) {
+            if let Some(Err(error)) = path.as_ref().and_then(|path| level.image(path, load_mode)) {
                 let message = format!("the {property} of {}: {error}", zone.title());
                 findings.error(code(&error), Some(zone), on_terrain(zone, property), message);
             }
         }
     }
-    if let Some(Err(error)) = level.project.player_model.as_ref().and_then(|it| level.assets.ask_model(it, patience)) {
+    if let Some(Err(error)) = level.project.player_model.as_ref().and_then(|it| level.assets.ask_model(it, load_mode)) {
         let (anchor, message) = (Anchor::Project { line: 1, column: 1 }, format!("the player's model: {error}"));
         findings.error(code(&error), None, anchor, message).severity = Severity::Warning;
     }
     for texture in &level.project.own_ground_textures {
-        if let Some(Err(error)) = texture.image.as_ref().and_then(|path| level.assets.ask_texture(path, patience)) {
+        if let Some(Err(error)) = texture.image.as_ref().and_then(|path| level.assets.ask_texture(path, load_mode)) {
             let (anchor, message) = (
                 Anchor::Project { line: texture.line, column: 1 },
                 format!("the ground texture `{}`: {error}", texture.name),

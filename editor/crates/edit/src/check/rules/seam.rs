@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -42,7 +42,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     });
     let bends = ends.iter().filter_map(|&(_, (zone, side, to))| {
         let command = Command::Land(LandEdit::Stitch { zone: zone.id(), side, to: to.id() });
-        let is_sculptable = level.sure_ground(zone, Patience::Later)?.surface.is_none();
+        let is_sculptable = level.sure_ground(zone, LoadMode::Background)?.surface.is_none();
         is_sculptable.then(|| Fix::new(format!("Bend {} to meet {}", zone.title(), to.title()), command))
     });
     Some(moves.chain(bends).collect())
@@ -52,7 +52,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
 fn steps_around(level: &Level, zone: &Zone) -> Vec<Vec<f64>> {
     let steps = |side: Side| {
         let zones = [zone, level.map.neighbor(zone, side)?];
-        let [own, theirs] = zones.map(|zone| level.sure_ground(zone, Patience::Later));
+        let [own, theirs] = zones.map(|zone| level.sure_ground(zone, LoadMode::Background));
         Some(Border { side, zones, grounds: [&own?, &theirs?] }.steps())
     };
     Side::ALL.into_iter().filter_map(steps).collect()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use engine_assets::{Model, Patience};
+use engine_assets::{LoadMode, Model};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
@@ -32,7 +32,7 @@ fn check_objects(zone: &Zone, page: usize, _: Option<&Ground>, findings: &mut Fi
         let Some((clip, declared)) = clip_of(level, &object) else { continue };
         let is_games_own = || level.project.object_type(&declared.name).is_some_and(|it| it.property(CLIP).is_some());
         let fault = match declared.kind {
-            MeshKind::Animated => lack(level, declared, &clip, findings.patience),
+            MeshKind::Animated => lack(level, declared, &clip, findings.load_mode),
             _ if is_games_own() => None,
             _ => Some(format!("`{clip}` does not play, because `{}` is not animated", declared.name)),
         };
@@ -48,7 +48,7 @@ fn check_types(world: &World<'_>, findings: &mut Findings<'_>) {
         for (place, declared) in zone.declarations().iter().enumerate().filter(|(_, it)| it.kind == MeshKind::Animated)
         {
             let clip = level.project.object_type(&declared.name).and_then(|listed| listed.clip.as_deref());
-            if let Some(fault) = clip.and_then(|clip| lack(level, declared, clip, findings.patience)) {
+            if let Some(fault) = clip.and_then(|clip| lack(level, declared, clip, findings.load_mode)) {
                 let message = format!("the `clip` of `{}` in project.toml: {fault}", declared.name);
                 findings.warn(CODE, zone, (Anchor::Declaration(zone.id(), place), None), message);
             }
@@ -63,13 +63,13 @@ fn clip_of<'a>(level: &'a Level, object: &Object<'_>) -> Option<(String, &'a Dec
 }
 
 /// A model that cannot be loaded is a problem of its own.
-fn loaded(level: &Level, declared: &Declaration, patience: Patience) -> Option<Arc<Model>> {
-    level.assets.ask_model(&declared.path, patience)?.ok()
+fn loaded(level: &Level, declared: &Declaration, load_mode: LoadMode) -> Option<Arc<Model>> {
+    level.assets.ask_model(&declared.path, load_mode)?.ok()
 }
 
 /// Says that a model lacks a clip, and which it has. `None` if it has that one.
-fn lack(level: &Level, declared: &Declaration, clip: &str, patience: Patience) -> Option<String> {
-    let model = loaded(level, declared, patience)?;
+fn lack(level: &Level, declared: &Declaration, clip: &str, load_mode: LoadMode) -> Option<String> {
+    let model = loaded(level, declared, load_mode)?;
     let names: Vec<_> = model.rig.clips.iter().map(|it| it.name.as_str()).collect();
     let others = if names.is_empty() { "nor any other".to_owned() } else { format!("only `{}`", names.join("`, `")) };
     let is_there = names.iter().any(|name| name.eq_ignore_ascii_case(clip));
@@ -96,7 +96,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
             Some(Command::Types(TypeEdit::Change { from: listed.declaration.clone(), to: Box::new(listed) }))
         }
     };
-    let model = loaded(level, declared, Patience::Later).filter(|_| declared.kind == MeshKind::Animated);
+    let model = loaded(level, declared, LoadMode::Background).filter(|_| declared.kind == MeshKind::Animated);
     let names = model.iter().flat_map(|model| &model.rig.clips).map(|it| &it.name).filter(|name| !name.is_empty());
     let nearest = names.min_by_key(|name| strsim::osa_distance(&name.to_lowercase(), &clip.to_lowercase()));
     let respelling =

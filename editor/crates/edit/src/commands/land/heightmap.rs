@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use engine_assets::raster::grid;
-use engine_assets::{Patience, Raster};
+use engine_assets::{LoadMode, Raster};
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -71,7 +71,7 @@ pub fn encode(image: &Raster, [low, high]: [f64; 2]) -> Result<Vec<u8>, png::Enc
 pub fn usual_range(level: &Level, zones: &[ZoneId]) -> [f64; 2] {
     let ranges = zones.iter().filter_map(|zone| {
         let zone = level.map.zone(*zone)?;
-        Some(level.ground(zone, Patience::Wait)?.height_range.map(|it| it + zone.centre().y))
+        Some(level.ground(zone, LoadMode::Wait)?.height_range.map(|it| it + zone.centre().y))
     });
     let [low, high] =
         ranges.flatten().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], it| [low.min(it), high.max(it)]);

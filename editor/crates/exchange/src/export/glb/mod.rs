@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use editor_edit::wording::location_title;
-use engine_assets::{Model, Patience};
+use engine_assets::{LoadMode, Model};
 use engine_base::progress::Stage;
 use engine_base::space::Transform;
 use engine_level::Level;
@@ -72,7 +72,7 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<String>)> {
 
 /// `None` where the terrain has a model, or its ground is unknown.
 fn bake(level: &Level, zone: &Zone) -> Option<Result<Baked>> {
-    let ground = level.ground(zone, Patience::Wait).filter(|it| it.surface.is_none() && it.unknown.is_none())?;
+    let ground = level.ground(zone, LoadMode::Wait).filter(|it| it.surface.is_none() && it.unknown.is_none())?;
     let mut jpeg = Vec::new();
     let written =
         ground::texture(level, zone, &ground).write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 90));
@@ -116,7 +116,7 @@ impl Exporter<'_> {
     }
 
     fn note_losses_of_ground(&mut self, zone: &Zone) {
-        let Some(ground) = self.level.ground(zone, Patience::Wait).filter(|it| it.surface.is_none()) else { return };
+        let Some(ground) = self.level.ground(zone, LoadMode::Wait).filter(|it| it.surface.is_none()) else { return };
         match ground.require_known() {
             Ok(()) => self.losses.extend(ground::losses(self.level, zone, &ground, MOST_CELLS)),
             Err(unknown) => _ = self.losses.insert(format!("the ground of {}, because {unknown}", zone.title())),

@@ -9,7 +9,7 @@ use editor_edit::wording::{counted, grouped};
 use editor_session::document::{Choose, Document, Selection, Veil};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_map::Object;
 
@@ -137,9 +137,10 @@ fn heading(
 fn model_line(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) {
     let level = document.shown();
     let (text, is_lost) = match level.map.declaration(object.zone().id(), object.type_name()) {
-        Some(model) => {
-            (model.path.as_str(), level.assets.ask_model(&model.path, Patience::Later).is_some_and(|it| it.is_err()))
-        }
+        Some(model) => (
+            model.path.as_str(),
+            level.assets.ask_model(&model.path, LoadMode::Background).is_some_and(|it| it.is_err()),
+        ),
         None if object.is_terrain() => ("Built from its LimTex, so rotation and scale do not apply", false),
         None => ("No model is declared for this type", true),
     };

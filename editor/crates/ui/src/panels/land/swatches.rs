@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Button};
 use egui_material_icons::icons;
-use engine_assets::Patience;
+use engine_assets::LoadMode;
 use engine_assets::texture::Texture;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -18,8 +18,10 @@ pub struct Swatches([Option<(Arc<Texture>, egui::TextureHandle)>; 4]);
 impl Swatches {
     /// `None` is the eraser.
     pub fn show(&mut self, ui: &mut egui::Ui, level: &Level, chosen: &mut Option<usize>) {
-        let (layers, size) =
-            (Layer::painted(&level.project, &level.assets, Patience::Later), egui::vec2(ui.available_width(), 40.0));
+        let (layers, size) = (
+            Layer::painted(&level.project, &level.assets, LoadMode::Background),
+            egui::vec2(ui.available_width(), 40.0),
+        );
         for (channel, (listed, layer)) in level.project.ground_textures().iter().zip(layers).enumerate() {
             self.0[channel].take_if(|(shown, _)| !Arc::ptr_eq(shown, &layer.texture));
             let (_, handle) = self.0[channel].get_or_insert_with(|| {
