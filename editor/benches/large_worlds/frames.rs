@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use editor_testing::pictures::share_wrong;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Camera, Placed, Scene, bounds_of};
 use engine_level::store;
@@ -12,7 +13,6 @@ use glam::DVec3;
 use image::RgbaImage;
 
 use crate::Godot;
-use crate::likeness::share_wrong;
 use crate::programs::{NEAR_VIEW, tool};
 use crate::report::{Cell, heading, median, row, time};
 use crate::worlds::{COLUMNS, MILLION, Worlds};

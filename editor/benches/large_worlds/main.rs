@@ -8,7 +8,6 @@
 mod editing;
 mod frames;
 mod growth;
-mod likeness;
 mod programs;
 mod report;
 mod worlds;

@@ -1,37 +1,10 @@
-use std::process::Command;
+//! The commands of `map-tool`.
 
-use serde_json::{Value, json};
+use editor_testing::pictures::differing;
+use editor_testing::{Project, YARD, in_repository, on_slope};
+use serde_json::json;
 
-use crate::support::{Project, YARD, in_repository};
-
-pub struct Run {
-    pub code: i32,
-    pub output: String,
-    pub messages: String,
-}
-
-impl Run {
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.output).unwrap_or_else(|_| panic!("{}", self.messages))
-    }
-}
-
-fn run_with(project: &Project, arguments: &[&str], variables: &[(&str, &str)]) -> Run {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_map-tool"));
-    let done =
-        command.current_dir(project.folder.path()).args(arguments).envs(variables.iter().copied()).output().unwrap();
-    let [output, messages] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { code: done.status.code().unwrap(), output, messages }
-}
-
-pub fn run(project: &Project, line: &str) -> Run {
-    run_with(project, &line.split(' ').collect::<Vec<_>>(), &[])
-}
-
-pub fn edit(project: &Project, script: &[Value]) -> Run {
-    project.write("script", script.iter().map(|line| format!("{line}\r\n")).collect::<String>());
-    run(project, "edit yard.map script")
-}
+use crate::support::tool::{edit, run, run_with};
 
 #[test]
 fn the_samples_check_clean() {
@@ -154,13 +127,13 @@ fn render_gives_the_same_picture_on_gl_and_says_what_to_install_with_no_driver()
         assert_eq!(done.code, 0, "{}", done.messages);
         image::load_from_memory(&std::fs::read(project.folder.path().join(backend)).unwrap()).unwrap().into_rgba8()
     });
-    assert!(crate::support::differing(&vulkan, &gl) < 160 * 120 / 20);
+    assert!(differing(&vulkan, &gl) < 160 * 120 / 20);
     assert!(render("metal").messages.contains("apt install mesa-vulkan-drivers"));
 }
 
 #[test]
 fn scripts_arrange_duplicate_and_replace_as_the_tools_do() {
-    let project = Project::new(&crate::support::on_slope(YARD));
+    let project = Project::new(&on_slope(YARD));
     let both = json!([[0, 1], [0, 2]]);
     let done = edit(
         &project,
@@ -252,7 +225,7 @@ fn check_fix_repairs_what_needs_no_judgement_and_says_so() {
 
 #[test]
 fn a_new_zone_is_saved_with_its_ground_and_can_be_walked_into() {
-    let project = Project::new(&crate::support::on_slope(YARD));
+    let project = Project::new(&on_slope(YARD));
     let script = [
         json!({"op": "add_zone", "beside": 0, "side": "right"}),
         json!({"op": "add_zone", "beside": 0, "side": "left"}),
@@ -287,7 +260,7 @@ fn fix_leaves_alone_whatever_would_lose_text() {
 
 #[test]
 fn export_says_what_it_lost_and_overwrites_nothing_that_the_map_needs() {
-    let text = crate::support::on_slope(YARD);
+    let text = on_slope(YARD);
     let project = Project::new(&text);
     assert_eq!(run(&project, "export yard.map -o v1/Мир.map").json()["not_carried_over"][1], "the comments");
     assert!(project.folder.path().join("v1/Мир-files/zone0.x").exists() && run(&project, "check v1/Мир.map").code == 0);
@@ -300,4 +273,14 @@ fn export_says_what_it_lost_and_overwrites_nothing_that_the_map_needs() {
     }
     let failed = edit(&project, &[json!({"op": "export_2008", "file": "early.map"}), json!({"op": "bake", "zone": 0})]);
     assert!(failed.code == 2 && !project.folder.path().join("early.map").exists() && project.text() == text);
+}
+
+#[test]
+fn tags_with_the_other_slash_are_put_right() {
+    for (right, wrong) in [("[\\well]", "[/well]"), ("[\\zone 0]", "[/zone 0]"), ("[\\zoneobjects]", "[/zoneobjects]")]
+    {
+        let project = Project::new(&YARD.replace(right, wrong));
+        let done = run(&project, "check yard.map --fix");
+        assert_eq!((done.code, project.text()), (0, YARD.to_owned()), "{}", done.output);
+    }
 }

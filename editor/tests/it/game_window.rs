@@ -1,12 +1,13 @@
 //! A game's window: its menu, play, the pause, and what the game is told.
 
+use editor_testing::{Project, YARD, yard_with};
 use eframe::egui::{self, Key};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use engine_host::{Frame, Game, GameWindow, Launch, Session, wgpu};
 use engine_runtime::{Event, Input, Play};
 
-use crate::support::{Project, yard_with};
+use crate::support::window::step_hidden;
 
 #[derive(Default)]
 struct Recorder {
@@ -115,7 +116,7 @@ fn a_game_reads_the_arguments_that_the_editor_passes() {
 #[test]
 fn a_game_is_told_to_stop_when_its_hidden_window_is_closed_or_the_system_ends_it() {
     for is_closed in [true, false] {
-        let project = Project::new(crate::support::YARD);
+        let project = Project::new(YARD);
         let window = |it: &mut eframe::CreationContext<'_>| {
             GameWindow::new(it.wgpu_render_state.as_ref().unwrap(), Recorder::default(), Launch::of(&project.map))
         };
@@ -123,7 +124,7 @@ fn a_game_is_told_to_stop_when_its_hidden_window_is_closed_or_the_system_ends_it
         harness.get_by_label("Play").click();
         harness.run_steps(3);
         if is_closed {
-            crate::ui_hidden::step_hidden(&harness.ctx.clone(), harness.state_mut(), &[egui::ViewportEvent::Close]);
+            step_hidden(&harness.ctx.clone(), harness.state_mut(), &[egui::ViewportEvent::Close]);
         } else {
             eframe::App::on_exit(harness.state_mut());
         }

@@ -1,13 +1,14 @@
 //! Real branches, merged by Git through the driver and settled in the editor.
 
+use editor_testing::ground::{USUAL, height, quarters};
+use editor_testing::{Project, codes_in};
 use eframe::egui::Key;
 use serde_json::{Value, json};
 
-use crate::branches::{commit, diverge, git};
-use crate::command_line::{edit, run};
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, codes_in, launch};
-use crate::terrains::{USUAL, height, quarters};
+use crate::support::driver::Driver;
+use crate::support::git::{commit, diverge, git};
+use crate::support::tool::{edit, run};
+use crate::support::window::{CTRL, launch};
 
 /// On the branch `ours`, with `theirs` still to merge.
 fn branches(has_driver: bool, [ours, theirs]: [&[Value]; 2]) -> Project {

@@ -1,12 +1,12 @@
 //! The ways in which Git comes to call the driver, and the places where it keeps files.
 
+use editor_testing::ground::{USUAL, height, quarters};
+use editor_testing::{Project, assert_close};
 use serde_json::{Value, json};
 
-use crate::branches::{cleanly, commit, diverge, git, must, resolved, set_up, stops, track_with_lfs};
-use crate::command_line::{edit, run};
-use crate::driver::Driver;
-use crate::support::Project;
-use crate::terrains::{USUAL, assert_close, height, quarters};
+use crate::support::driver::Driver;
+use crate::support::git::{cleanly, commit, diverge, git, must, resolved, set_up, stops, track_with_lfs};
+use crate::support::tool::{edit, run};
 
 fn hill(x: f64, by: f64) -> Value {
     json!({"op": "raise", "points": [[x, -16]], "radius": 3, "by": by})

@@ -1,44 +1,25 @@
+//! The end-to-end suite: tests that drive the window or run the built programs.
+
 #![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
-mod behaviours;
-mod branches;
 mod command_line;
-mod detail;
-mod driver;
-mod export;
+#[path = "../../crates/session/tests/it/fixtures/mod.rs"]
+mod fixtures;
 mod game_window;
 mod git;
 mod git_histories;
 mod importing;
-mod invariants;
-mod land;
-mod land_pictures;
-mod large_maps;
-#[path = "../../benches/large_worlds/likeness.rs"]
-mod likeness;
-mod long_scripts;
 mod manual;
 mod merge_meaning;
-mod merge_pairs;
 mod merge_worlds;
 mod merging;
-mod no_effect;
-mod pictures;
-mod player;
-mod playing;
-mod problems;
 mod programs;
-mod reach;
 #[cfg(target_os = "linux")]
 mod real_window;
 mod releases;
 mod renaming;
 mod saving;
-mod scatter;
-mod seams;
-mod streaming;
 mod support;
-mod terrains;
 mod tours;
 mod ui_device;
 mod ui_editing;
@@ -56,6 +37,4 @@ mod ui_unfinished;
 mod ui_versions;
 mod ui_window;
 mod ui_zones;
-mod undoing;
 mod unknown_ground;
-mod zones;

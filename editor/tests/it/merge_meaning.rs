@@ -1,16 +1,16 @@
 //! Merges through real Git in which one side's edit changes what the other side's means.
 
+use editor_testing::ground::{Stored, USUAL, height, is_blocked, quarters};
+use editor_testing::{Project, assert_close, codes_in, copy_folder, in_repository};
 use engine_level::Level;
 use engine_map::Object;
 use engine_runtime::destination;
 use engine_runtime::prelude::*;
 use serde_json::{Value, json};
 
-use crate::branches::{cleanly, commit, diverge, git, must, resolved, set_up, stops};
-use crate::command_line::run;
-use crate::driver::Driver;
-use crate::support::{Project, codes_in};
-use crate::terrains::{Stored, USUAL, assert_close, height, is_blocked, quarters};
+use crate::support::driver::Driver;
+use crate::support::git::{cleanly, commit, diverge, git, must, resolved, set_up, stops};
+use crate::support::tool::run;
 
 fn branches_of(project: Project, base: &[Value], sides: [&[Value]; 2]) -> Project {
     set_up(&project);
@@ -234,7 +234,7 @@ fn a_new_zone_beside_one_that_the_other_side_moved_away_stops_the_merge() {
 #[test]
 fn an_object_on_a_terrain_model_is_not_buried_by_the_other_side_s_sculpting() {
     let project = Project::new("");
-    crate::support::copy_folder(&crate::support::in_repository("samples/scene2008"), project.folder.path());
+    copy_folder(&in_repository("samples/scene2008"), project.folder.path());
     std::fs::rename(project.folder.path().join("scene2.map"), &project.map).unwrap();
     let sculpt = [json!({"op": "make_sculptable", "zone": 0}), hill([-10.0, -10.0], 3.0)];
     let project = branches_of(project, &[], [&sculpt, &[place("well", [-10.0, -10.0])]]);

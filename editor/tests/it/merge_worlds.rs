@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use editor_testing::ground::{Stored, USUAL, quarters, save};
+use editor_testing::{Project, codes_in};
 use editor_versioning::compare::{self, Version, Wish};
 use engine_assets::LoadMode;
 use engine_level::Level;
@@ -17,10 +19,9 @@ use fastrand::Rng;
 use glam::{DVec2, Vec3Swizzles};
 use serde_json::{Value, json};
 
-use crate::branches::{commit, diverge, git, must, set_up, track_with_lfs, with_images};
-use crate::command_line::run;
-use crate::support::{Project, codes_in};
-use crate::terrains::{Stored, USUAL, edited, quarters, save};
+use crate::fixtures::edited;
+use crate::support::git::{commit, diverge, git, must, set_up, track_with_lfs, with_images};
+use crate::support::tool::run;
 
 /// Values this near are the same.
 const NEAR: f64 = 0.03;

@@ -2,27 +2,9 @@
 
 use std::process::{Command, Stdio};
 
-use crate::command_line::run;
-use crate::support::{Project, YARD};
+use editor_testing::{Project, YARD};
 
-const PROGRAMS: [(&str, &str); 3] = [
-    ("map-editor", env!("CARGO_BIN_EXE_map-editor")),
-    ("map-scene", env!("CARGO_BIN_EXE_map-scene")),
-    ("map-tool", env!("CARGO_BIN_EXE_map-tool")),
-];
-const TOOL: &str = PROGRAMS[2].1;
-
-fn output_of(program: &str, arguments: &[&str]) -> String {
-    let done = Command::new(program).args(arguments).output().unwrap();
-    assert!(done.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&done.stderr));
-    String::from_utf8(done.stdout).unwrap()
-}
-
-pub fn subcommands() -> Vec<String> {
-    let help = output_of(TOOL, &["-h"]);
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    listed.map(|line| line.split_whitespace().next().unwrap().to_owned()).filter(|name| name != "help").collect()
-}
+use crate::support::tool::{PROGRAMS, TOOL, output_of, run, subcommands};
 
 #[test]
 fn each_has_a_version_completions_and_help_for_every_argument() {

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::support::{Project, YARD};
+use editor_testing::{Project, YARD};
 
 /// Dropping it kills the process, with no chance to clean up.
 struct Running(Child);

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use editor_session::keeping::EarlierSaves;
+use editor_testing::ground::lim_texes;
+use editor_testing::{Project, codes_in, copy_folder, in_repository, text_of};
 use editor_ui::Tab;
 use editor_ui::actions::Action;
 use eframe::egui::{Key, Theme};
@@ -15,10 +17,9 @@ use engine_level::prelude::*;
 use engine_level::store::{self, Disk, Known, Operation, Places};
 use serde_json::{Value, json};
 
-use crate::command_line::run;
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, codes_in, copy_folder, in_repository, text_of};
-use crate::terrains::lim_texes;
+use crate::support::driver::Driver;
+use crate::support::tool::run;
+use crate::support::window::{CTRL, launch};
 
 /// It stands for the folder in the stored files that name it.
 const HOME: &str = "{home}";
@@ -286,7 +287,7 @@ fn write_start(home: &Project) {
 
 /// Saves a prefab and the map, then leaves a stroke and a settled conflict unsaved. Gives what that left.
 fn work_in_the_editor(home: &Project) -> engine_level::Level {
-    let mut driver = crate::support::launch(Some(&home.map), home);
+    let mut driver = launch(Some(&home.map), home);
     let set_x = |driver: &mut Driver, x| {
         driver.fill("Position X", x);
         driver.press(Key::Enter);

@@ -3,14 +3,15 @@
 use std::fs;
 use std::path::Path;
 
+use editor_testing::ground::{height, is_blocked};
+use editor_testing::{Project, codes_in, copy_folder, in_repository};
 use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
-use crate::driver::Driver;
-use crate::manual::is_retaking;
-use crate::support::{CTRL, Project, choose, codes_in, copy_folder, in_repository};
-use crate::terrains::{height, is_blocked};
-use crate::ui_land::count;
+use crate::support::driver::Driver;
+use crate::support::manual::{Page, is_retaking};
+use crate::support::tool::run;
+use crate::support::window::{CTRL, choose, count};
 
 /// As a new user finds it.
 fn first_start(map: Option<&Path>, home: &Project, theme: &str) -> Driver {
@@ -118,13 +119,13 @@ fn the_tutorial() {
 
     driver.press_with(CTRL, Key::S);
     choose(&mut driver, &home.folder.path().join("farm"));
-    assert_eq!(crate::command_line::run(&home, "walk farm/untitled.map --from 50,-10 --to 70,-10").json()["zone"], 1);
+    assert_eq!(run(&home, "walk farm/untitled.map --from 50,-10 --to 70,-10").json()["zone"], 1);
     assert_eq!(
         codes_in(&engine_level::store::open(&home.folder.path().join("farm/untitled.map"), None).unwrap()),
         [""; 0]
     );
     #[cfg(target_os = "linux")]
-    crate::manual::Page::named("tutorial").run_commands(home.folder.path());
+    Page::named("tutorial").run_commands(home.folder.path());
 }
 
 #[test]
@@ -180,7 +181,7 @@ fn taking_over_an_old_map() {
 #[test]
 fn working_beside_a_colleague() {
     let home = Project::new("");
-    let tool = |line: &str| crate::command_line::run(&home, line);
+    let tool = |line: &str| run(&home, line);
     let map = home.folder.path().join(tool("sample").output.trim());
     let mut driver = first_start(Some(&map), &home, "Dark");
     driver.menu(&["Zone", "Move the zone to another location…"]);

@@ -1,14 +1,14 @@
 //! A graphics device that runs out of memory, or is lost.
 
+use editor_testing::{Project, YARD};
 use eframe::egui::Key;
 use eframe::wgpu;
 use engine_level::scene::{Camera, Scene};
 use engine_render::{Content, Gpu, Quality, RenderError, Renderer, Target, View};
 use glam::{DQuat, DVec3};
 
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, YARD, delete_the_well, yard};
-use crate::ui_unfinished::type_in_source;
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, delete_the_well, type_in_source, yard};
 
 /// Asks for the largest texture that the limits allow, which takes hundreds of gigabytes.
 fn exhaust(device: &wgpu::Device) {

@@ -1,10 +1,12 @@
+use editor_testing::pictures::differing;
+use editor_testing::{Project, ROCK, WELL, YARD};
 use editor_ui::actions::Action;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::DVec3;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, ROCK, WELL, YARD, differing, yard};
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, yard};
 
 #[test]
 fn open_place_drag_undo_redo_save_and_play() {

@@ -1,10 +1,11 @@
 use editor_edit::check::check;
+use editor_testing::{Project, YARD, codes_in, text_of};
 use eframe::egui::{self, Key, Modifiers};
 use engine_assets::LoadMode;
 use engine_level::store;
 
-use crate::driver::Driver;
-use crate::support::{Project, YARD, choose, codes_in, delete_the_well, launch, text_of};
+use crate::support::driver::Driver;
+use crate::support::window::{choose, delete_the_well, launch};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 

@@ -2,23 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use editor_testing::{Project, YARD, forest};
 use eframe::App;
-use eframe::egui::{self, Event, Key, PointerButton, ViewportCommand, ViewportEvent, ViewportId};
+use eframe::egui::{Event, Key, PointerButton, ViewportCommand, ViewportEvent};
 
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, YARD, delete_the_well, forest, launch, open, yard};
-use crate::ui_recovery::records;
-use crate::ui_types::with_own_types;
-use crate::ui_unfinished::type_in_source;
-
-/// What eframe does in place of a frame. Gives what the program asks of its window.
-pub fn step_hidden(ctx: &egui::Context, app: &mut impl App, events: &[ViewportEvent]) -> Vec<ViewportCommand> {
-    let mut input = egui::RawInput { focused: false, ..Default::default() };
-    let window = input.viewports.entry(ViewportId::ROOT).or_default();
-    (window.minimized, window.events) = (Some(true), events.to_vec());
-    let mut output = ctx.run_logic(&input, |ctx| app.logic(ctx, &mut eframe::Frame::_new_kittest()));
-    output.viewport_commands.remove(&ViewportId::ROOT).unwrap_or_default()
-}
+use crate::support::driver::Driver;
+use crate::support::window::{
+    CTRL, delete_the_well, launch, open, records, step_hidden, type_in_source, with_own_types, yard,
+};
 
 fn step(driver: &mut Driver, events: &[ViewportEvent]) -> Vec<ViewportCommand> {
     step_hidden(&driver.harness.ctx.clone(), driver.harness.state_mut(), events)

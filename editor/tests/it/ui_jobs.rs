@@ -1,12 +1,13 @@
 //! Work that takes long enough to need progress and a way out.
 
+use editor_testing::{Project, forest};
 use eframe::egui::Key;
 
-use crate::support::{CTRL, forest, open};
+use crate::support::window::{CTRL, open, yard};
 
 /// Reading a pipe takes as long as the test likes.
 #[cfg(unix)]
-fn slow_map(project: &crate::support::Project) -> std::path::PathBuf {
+fn slow_map(project: &Project) -> std::path::PathBuf {
     let pipe = project.folder.path().join("slow.map");
     assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     pipe
@@ -15,7 +16,7 @@ fn slow_map(project: &crate::support::Project) -> std::path::PathBuf {
 #[cfg(unix)]
 #[test]
 fn a_slow_map_shows_progress_blocks_edits_and_can_be_cancelled() {
-    let (mut driver, project) = crate::support::yard();
+    let (mut driver, project) = yard();
     let pipe = slow_map(&project);
     driver.click("1 well");
     let text = driver.text();
@@ -47,7 +48,7 @@ fn edits_of_very_many_objects_are_steps_like_any_other() {
 #[cfg(unix)]
 #[test]
 fn keys_that_are_pressed_during_a_job_take_effect_after_it() {
-    let (mut driver, project) = crate::support::yard();
+    let (mut driver, project) = yard();
     let pipe = slow_map(&project);
     driver.start_dropping(pipe.clone());
     driver.step_until(|driver| driver.shows("Opening slow.map"));

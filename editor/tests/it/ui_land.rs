@@ -1,10 +1,12 @@
 //! The land tools, through real events.
 
+use editor_testing::ground::{height, is_blocked};
+use editor_testing::pictures::differing;
+use editor_testing::{YARD, assert_close};
 use eframe::egui::{Key, Modifiers, PointerButton};
 
-use crate::driver::Driver;
-use crate::support::{CTRL, SHIFT, YARD, differing, open, yard};
-use crate::terrains::{assert_close, height, is_blocked};
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, SHIFT, count, open, yard};
 
 fn stroke(driver: &mut Driver, from: [f64; 2], to: [f64; 2]) {
     let [from, to] = [from, to].map(|at| driver.on_screen([at[0], height(driver.document().level(), at), at[1]]));
@@ -13,10 +15,6 @@ fn stroke(driver: &mut Driver, from: [f64; 2], to: [f64; 2]) {
 
 fn ground(driver: &Driver, at: [f64; 2]) -> f64 {
     height(driver.document().shown(), at)
-}
-
-pub fn count(driver: &Driver, name: &str) -> usize {
-    driver.text().matches(&format!("[{name}\\]")).count()
 }
 
 #[test]

@@ -1,10 +1,11 @@
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
+use editor_testing::{ROCK, WELL, YARD, assert_near, on_slope, yard_with};
 use eframe::egui::{Event, Key, Modifiers, Pos2, vec2};
 use glam::DVec3;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, ROCK, SHIFT, WELL, YARD, assert_near, on_slope, open, yard, yard_with};
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, SHIFT, open, yard};
 
 const MIDDLE: [f64; 3] = [0.0, 0.0, 3.5];
 

@@ -1,8 +1,10 @@
+use editor_testing::pictures::differing;
+use editor_testing::{Project, WELL, YARD, assert_near, on_slope, yard_with};
 use eframe::egui::{Event, Key, Modifiers, vec2};
 use glam::DVec3;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, SHIFT, WELL, YARD, assert_near, differing, on_slope, open, yard, yard_with};
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, SHIFT, open, yard};
 
 #[test]
 fn a_ghost_follows_the_cursor_and_is_placed_as_it_was_turned() {

@@ -1,10 +1,12 @@
 //! Playing from the editor: in its tab, and in another program.
 
+use editor_testing::pictures::differing;
+use editor_testing::{Project, WELL, YARD, assert_near};
 use eframe::egui::{Key, Role};
 use egui_kittest::kittest::Queryable;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, WELL, YARD, assert_near, differing, yard};
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, yard};
 
 fn show_tab(driver: &mut Driver, title: &str) {
     driver.harness.get_by_role_and_label(Role::Tab, title).click();
@@ -58,7 +60,7 @@ fn an_unsaved_edit_during_play_is_felt_and_the_path_is_drawn_afterwards() {
 #[test]
 fn the_project_s_game_is_confirmed_once_gets_the_unsaved_map_and_may_crash() {
     use std::os::unix::fs::PermissionsExt;
-    let project = crate::support::Project::new(YARD);
+    let project = Project::new(YARD);
     let script = project.write("my game", "#!/bin/sh\necho \"wells: $(grep -c well.] \"$1\")\"\nls \"$4/Models/rock.x\" >/dev/null && echo \"$2|$3\" >&2\nkill -SEGV $$\n");
     std::fs::set_permissions(script, std::fs::Permissions::from_mode(0o755)).unwrap();
     let command = "[play]\ncommand = ['./my game', '{map}', 'zone={zone}', '$(x); {y}', '{root}']\n";
@@ -86,7 +88,7 @@ fn the_project_s_game_is_confirmed_once_gets_the_unsaved_map_and_may_crash() {
 #[cfg(target_os = "linux")]
 #[test]
 fn stopping_a_wrapper_script_ends_the_game_that_it_started() {
-    let project = crate::support::Project::new(YARD);
+    let project = Project::new(YARD);
     let command = "[play]\ncommand = ['sh', '-c', 'sleep 60 & echo $! > game.pid; echo started; wait']\n";
     project.write("project.toml", project.read("project.toml") + command);
     let mut driver = Driver::open(&project.map);

@@ -1,16 +1,11 @@
 //! Work that an editor left unsaved when it ended without being asked to.
 
+use editor_testing::ground::lim_texes;
+use editor_testing::{Project, YARD, codes_in};
 use eframe::egui::Key;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, YARD, delete_the_well, launch};
-use crate::terrains::lim_texes;
-use crate::ui_versions::move_the_rock;
-
-pub fn records(project: &Project) -> usize {
-    let folders = project.folder.path().join("config/kept/unsaved").read_dir().into_iter().flatten().flatten();
-    folders.filter(|folder| folder.path().join("work.json").exists()).count()
-}
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, delete_the_well, launch, move_the_rock, records};
 
 #[test]
 fn after_a_panic_the_work_comes_back_with_its_ground_merged_with_what_changed_since() {
@@ -56,7 +51,7 @@ fn a_map_that_never_had_a_file_comes_back_after_the_graphics_device_is_lost() {
     drop(driver);
     let mut driver = launch(None, &project);
     driver.click("Recover");
-    assert_eq!((driver.text(), crate::support::codes_in(driver.document().level())), (text, vec!["unused-mesh"]));
+    assert_eq!((driver.text(), codes_in(driver.document().level())), (text, vec!["unused-mesh"]));
 }
 
 #[test]
@@ -149,7 +144,7 @@ fn the_last_edit_to_the_sample_outlasts_its_temporary_folder() {
     let recorder = editor_session::keeping::Recorder::start(project.folder.path().join("late/kept"), || {});
     recorder.keep(Some(work), None);
     drop(recorder);
-    let mut driver = crate::driver::Driver::launch(None, Some(&project.folder.path().join("late")));
+    let mut driver = Driver::launch(None, Some(&project.folder.path().join("late")));
     driver.click("Recover");
     assert!(driver.text() == text && !root.exists());
 }

@@ -1,10 +1,12 @@
+use editor_testing::pictures::differing;
+use editor_testing::{ROCK, WELL, YARD, yard_with};
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 use engine_runtime::Play;
 use engine_runtime::prelude::*;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, ROCK, SHIFT, WELL, YARD, differing, open, yard, yard_with};
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, SHIFT, open, yard};
 
 const ON_WELL: [f64; 3] = [-6.0, 0.5, 2.0];
 
@@ -168,7 +170,7 @@ fn a_right_click_opens_the_menu_for_what_is_under_it_and_a_look_around_does_not(
 #[test]
 fn the_draw_list_stays_on_rows_that_are_new() {
     let rocks: Vec<_> = (0..60).map(|at| ("rock", [f64::from(at) / 8.0, 0.0, -4.0])).collect();
-    let (mut driver, _project) = crate::support::open(&crate::support::yard_with(&rocks));
+    let (mut driver, _project) = open(&yard_with(&rocks));
     driver.press_with(CTRL, Key::A);
     driver.press_with(CTRL, Key::D);
     driver.harness.run_steps(20);

@@ -1,38 +1,16 @@
 use std::fs;
 
+use editor_testing::{Project, YARD, in_repository, yard_with};
 use eframe::egui::{Key, vec2};
 use engine_level::prelude::*;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, YARD, in_repository, open, yard, yard_with};
-
-const TYPES: &str = "\
-# Наши типы\r
-rotation_order = 'zxy'  # as in 2008\r
-\r
-[[types]]\r
-name  = 'well'   # the one in the yard\r
-code  = 7\r
-model = \"Models/well.x\"\r
-\r
-# Big stones\r
-[[types]]\r
-name = 'rock'\r
-code = 40\r
-model = 'Models\\rock.x'\r
-";
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, TYPES, open, with_own_types, yard};
 
 fn with_lamps(values: &str) -> String {
     let text =
         yard_with(&[("lamp", [0.0; 3]), ("lamp", [2.0, 0.0, 0.0])]).replace("2; 0; 0;", &format!("2; 0; 0; {values}"));
     text.replace("  [\\zoneobjects]", "    mesh lamp 'Models\\lamp.glb';\n  [\\zoneobjects]")
-}
-
-pub fn with_own_types(map: &str) -> (Driver, Project) {
-    let project = Project::new(map);
-    project.write("project.toml", TYPES);
-    let launch = project.write("settings/settings.json", r#"{"own_file_chooser": true}"#);
-    (Driver::launch(Some(project.map.clone()), launch.parent()), project)
 }
 
 fn codes(driver: &Driver) -> Vec<String> {
@@ -192,7 +170,7 @@ fn unsaved_types_are_merged_with_a_project_changed_by_hand() {
 
 #[test]
 fn a_model_whose_textures_are_in_the_project_already_is_brought_in_without_a_warning() {
-    let (project, away) = (crate::support::Project::new(YARD), tempfile::tempdir().unwrap());
+    let (project, away) = (Project::new(YARD), tempfile::tempdir().unwrap());
     let file = away.path().join("mill.x");
     std::fs::copy(project.folder.path().join("Models/windmill.x"), &file).unwrap();
     let brought = editor_exchange::import::bring(&project.level(), &file).unwrap();

@@ -1,27 +1,14 @@
 //! Work that is on screen but is no step yet: a drag, a stroke, a path, or text in the Source panel.
 
+use editor_testing::ground::height;
+use editor_testing::{Project, ROCK, YARD, text_of};
 use eframe::egui::{self, Event, Key, vec2};
 use egui_kittest::kittest::Queryable;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, ROCK, YARD, launch, text_of, yard};
-use crate::terrains::height;
-use crate::ui_recovery::records;
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, launch, records, source_text, type_in_source, yard};
 
 const CORNERS: [[f64; 3]; 4] = [[-8.0, 0.0, -8.0], [0.0, 0.0, -8.0], [0.0, 0.0, -2.0], [8.0, 0.0, -2.0]];
-
-fn source_text(driver: &Driver) -> String {
-    driver.harness.get_by_label("Map text").value().unwrap()
-}
-
-pub fn type_in_source(driver: &mut Driver, old: &str, new: &str) {
-    driver.press_with(CTRL, Key::U);
-    let text = source_text(driver).replace(old, new);
-    driver.harness.get_by_label("Map text").focus();
-    driver.press_with(CTRL, Key::A);
-    driver.harness.event(Event::Paste(text));
-    driver.settle();
-}
 
 fn draw_a_path(driver: &mut Driver) {
     driver.press(Key::V);

@@ -1,15 +1,11 @@
 //! Changes that others make to the open map's file, and comparing with other versions of it.
 
+use editor_testing::pictures::differing;
+use editor_testing::{Project, ROCK, YARD, yard_with};
 use eframe::egui::Key;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, ROCK, YARD, choose, delete_the_well, differing, launch, yard, yard_with};
-
-pub fn move_the_rock(driver: &mut Driver, x: &str) {
-    driver.click("2 rock");
-    driver.fill("Position X", x);
-    driver.press(Key::Enter);
-}
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, choose, delete_the_well, launch, move_the_rock, yard};
 
 #[test]
 fn a_map_replaced_with_its_size_and_time_kept_reloads_with_the_selection_and_camera() {
@@ -164,7 +160,7 @@ fn ours_includes_what_was_edited_since_the_merge_however_often_the_side_is_chang
 fn an_answer_outlasts_settling_the_rest_and_an_undo() {
     let (mut driver, project) = yard();
     move_the_rock(&mut driver, "8");
-    crate::support::delete_the_well(&mut driver);
+    delete_the_well(&mut driver);
     project.write("yard.map", YARD.replace("6; 0; 5", "2; 0; 5").replace("-6.00", "-7"));
     driver.wait_until(|driver| driver.shows("2 conflicts to settle"));
     let answers = |driver: &Driver| driver.document().conflicts().map(|it| it.takes_theirs).collect::<Vec<_>>();

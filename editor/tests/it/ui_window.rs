@@ -1,7 +1,9 @@
+use editor_testing::pictures::differing;
+use editor_testing::{Project, ROCK, WELL, YARD};
 use eframe::egui::{Event, Key, Modifiers, Theme};
 
-use crate::driver::Driver;
-use crate::support::{CTRL, Project, ROCK, WELL, YARD, differing, yard};
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, yard};
 
 #[test]
 fn the_axis_views_have_no_perspective_and_perspective_comes_back() {

@@ -1,9 +1,10 @@
+use editor_testing::{YARD, codes_in, yard_with};
 use eframe::egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 use engine_level::prelude::*;
 
-use crate::driver::Driver;
-use crate::support::{CTRL, SHIFT, YARD, open, yard, yard_with};
+use crate::support::driver::Driver;
+use crate::support::window::{CTRL, SHIFT, open, yard};
 
 fn links(driver: &Driver) -> Vec<[i64; 4]> {
     driver.document().level().map.zones().iter().map(|zone| zone.terrain().unwrap().neighbors).collect()
@@ -22,7 +23,7 @@ fn a_click_on_a_free_side_adds_a_zone_whose_ground_is_saved_with_the_map() {
     driver.command("link everything");
     assert_eq!(links(&driver)[3], [1, -1, -1, 2]);
     driver.press_with(CTRL, Key::S);
-    assert_eq!(crate::support::codes_in(&project.level()), [""; 0]);
+    assert_eq!(codes_in(&project.level()), [""; 0]);
     (0..4).for_each(|_| driver.press_with(CTRL, Key::Z));
     assert_eq!(driver.text(), YARD);
 }

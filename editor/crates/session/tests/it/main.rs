@@ -1,0 +1,30 @@
+//! Tests of documents, scripts and the layers under them, with no window and none of the programs.
+
+#![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
+
+mod behaviours;
+mod detail;
+mod export;
+mod fixtures;
+mod importing;
+mod invariants;
+mod land;
+mod land_pictures;
+mod large_maps;
+mod long_scripts;
+mod merge_pairs;
+mod merging;
+mod no_effect;
+mod pictures;
+mod playing;
+mod problems;
+mod reach;
+mod renaming;
+mod saving;
+mod scatter;
+mod seams;
+mod streaming;
+mod support;
+mod undoing;
+mod unknown_ground;
+mod zones;
