@@ -37,7 +37,8 @@ fn its_examples_are_read_without_a_mistake() {
                 "jsonl" => {
                     let mut level =
                         engine_level::store::open(&in_repository("samples/valley/valley.map"), None).unwrap();
-                    assert_eq!(editor_session::script::run(&mut level, text), Ok(Vec::new()));
+                    let warnings = editor_session::script::run(&mut level, text).unwrap();
+                    assert!(warnings.is_empty(), "{warnings:?}");
                 }
                 // They are doctests of engine-core.
                 "rust" | "rust,no_run" => assert!(path.ends_with("games.md")),
@@ -73,7 +74,7 @@ fn it_names_every_command_op_problem_and_setting() {
         assert_eq!(names.iter().find(|name| !is_named(name)), None, "in {page}.md");
     };
     assert_names("command-line", "### ", subcommands());
-    assert_names("command-line", "`", editor_session::script::ops().map(str::to_owned).collect());
+    assert_names("command-line", "`", editor_session::script::op_names().map(str::to_owned).collect());
     assert_names("format", "`", editor_edit::check::codes().map(str::to_owned).collect());
     let settings = serde_json::to_value(editor_session::settings::Settings::default()).unwrap();
     assert_names("editor", "`", settings.as_object().unwrap().keys().cloned().collect());

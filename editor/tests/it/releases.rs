@@ -274,7 +274,7 @@ fn store_this_release() {
 
 fn write_start(home: &Project) {
     let script = fs::read_to_string(in_repository("editor/tests/releases/every-op.jsonl")).unwrap();
-    assert_eq!(editor_session::script::ops().find(|op| !script.contains(&format!("\"op\": \"{op}\""))), None);
+    assert_eq!(editor_session::script::op_names().find(|op| !script.contains(&format!("\"op\": \"{op}\""))), None);
     home.write("start/every-op.jsonl", script);
     home.write("start/farm.map", "");
     home.write("figure.glb", fs::read(in_repository("assets/stock/Models/figure.glb")).unwrap());

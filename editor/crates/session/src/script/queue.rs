@@ -13,38 +13,54 @@ use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{LIM_TEX, NEIGHBORS};
 use engine_map::{Declaration, EditError, Name};
 
+use super::warning::Warning;
+
 #[derive(Default)]
 pub struct AddQueue {
-    /// Each with its line.
-    objects: Vec<(usize, NewObject)>,
-    /// What the first object of each type came with: the place of its location's first zone, and its `model`.
-    types: HashMap<Name, (Option<usize>, Option<Declaration>)>,
+    objects: Vec<QueuedObject>,
+    types: HashMap<Name, FirstOfType>,
     has_unlisted_types: bool,
     /// The last object may be a terrain, which changes the ground that later lines stand things on.
     is_closed: bool,
 }
 
+pub struct QueuedObject {
+    /// The number of the line that adds it.
+    pub line: usize,
+    pub object: NewObject,
+}
+
+/// What the first queued object of a type came with.
+struct FirstOfType {
+    /// The index of its location's first zone.
+    location: Option<usize>,
+    model: Option<Declaration>,
+}
+
 impl AddQueue {
     /// Whether an object would get the same model with the others as on its own. One edit offers one model for a type.
     pub fn accepts(&self, level: &Level, new: &NewObject) -> bool {
-        let first = self.types.get(level.project.current_name(&new.type_name));
-        first.is_none_or(|(location, first)| match (first, &new.model) {
+        let Some(first) = self.types.get(level.project.current_name(&new.type_name)) else { return true };
+        match (&first.model, &new.model) {
             (Some(first), Some(own)) => first == own && first.name.as_str() == own.name.as_str(),
-            (Some(_), None) => *location == location_of(level, new),
+            (Some(_), None) => first.location == location_of(level, new),
             (None, own) => own.is_none(),
-        })
+        }
     }
 
     pub fn push(&mut self, level: &Level, line: usize, new: NewObject) {
         let name = level.project.current_name(&new.type_name).clone();
         self.has_unlisted_types |= new.model.is_some() || level.project.object_type(&name).is_none();
-        self.types.entry(name).or_insert_with(|| (location_of(level, &new), new.model.clone()));
+        self.types
+            .entry(name)
+            .or_insert_with(|| FirstOfType { location: location_of(level, &new), model: new.model.clone() });
         let makes_a_terrain = |name: &String| same_word(name, NEIGHBORS) || same_word(name, LIM_TEX);
         self.is_closed =
-            new.type_name.names_a_terrain() || new.values.properties.iter().any(|it| makes_a_terrain(&it.0));
-        self.objects.push((line, new));
+            new.type_name.names_a_terrain() || new.values.properties.iter().any(|(name, _)| makes_a_terrain(name));
+        self.objects.push(QueuedObject { line, object: new });
     }
 
+    /// Whether the objects must be added before any other line runs.
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
@@ -58,18 +74,21 @@ impl AddQueue {
         self.has_unlisted_types
     }
 
-    pub fn take(&mut self) -> Vec<(usize, NewObject)> {
+    pub fn take(&mut self) -> Vec<QueuedObject> {
         std::mem::take(self).objects
     }
 }
 
-/// One edit that adds all of some objects.
-pub fn plan(level: &Level, objects: &[(usize, NewObject)]) -> Result<Swap, EditError> {
-    let (mut draft, mut by_zone) = (level.draft(), BTreeMap::<_, Vec<_>>::new());
+/// Plans one edit that adds all of some objects.
+pub fn plan(level: &Level, objects: &[QueuedObject]) -> Result<Swap, EditError> {
+    let mut draft = level.draft();
+    let mut by_zone = BTreeMap::<_, Vec<_>>::new();
     draft.declare_in_order_of_use();
-    for (_, new) in objects {
-        new.model.iter().for_each(|model| draft.offer_model(model.clone()));
-        by_zone.entry(new.zone).or_default().push((new.type_name.clone(), new.values.clone()));
+    for QueuedObject { object, .. } in objects {
+        if let Some(model) = &object.model {
+            draft.offer_model(model.clone());
+        }
+        by_zone.entry(object.zone).or_default().push((object.type_name.clone(), object.values.clone()));
     }
     for (zone, objects) in by_zone {
         draft.add(zone, &objects)?;
@@ -80,13 +99,13 @@ pub fn plan(level: &Level, objects: &[(usize, NewObject)]) -> Result<Swap, EditE
 }
 
 /// A warning, if an object comes with a model and its location has another for its type.
-pub fn unused_model(level: &Level, new: &NewObject) -> Option<String> {
+pub fn warn_of_unused_model(level: &Level, new: &NewObject) -> Option<Warning> {
     let own = new.model.as_ref()?;
     let declared = level.project.synonyms(&new.type_name).find_map(|name| level.map.declaration(new.zone, name))?;
-    (declared.kind != own.kind || !same_path(&declared.path, &own.path)).then(|| {
-        let (keyword, name, path) = (declared.kind.keyword(), &declared.name, &declared.path);
-        format!("`model` has no effect, because this location has `{keyword} {name} '{path}'` already")
-    })
+    if declared.kind == own.kind && same_path(&declared.path, &own.path) {
+        return None;
+    }
+    Some(Warning::ModelAlreadyDeclared(declared.clone()))
 }
 
 fn location_of(level: &Level, new: &NewObject) -> Option<usize> {

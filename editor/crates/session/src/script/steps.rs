@@ -4,16 +4,19 @@ use std::sync::Arc;
 
 use editor_edit::commands::{Command, Context, History, Swap};
 use engine_level::Level;
-use engine_map::EditError;
 use engine_map::project::EntryEdit;
+use engine_map::{EditError, ObjectId};
 
-use super::Pairs;
 use super::unwritten_types::UnwrittenTypes;
+use super::warning::Warning;
+
+/// Each object that a duplicate was made of, with its copy. A repeat carries on from these.
+pub type DuplicatePairs = Vec<(ObjectId, ObjectId)>;
 
 pub struct Steps {
     history: History<Extras>,
     types: UnwrittenTypes,
-    pairs: Pairs,
+    pairs: DuplicatePairs,
     /// The most of the steps so far that the rest of the script could undo.
     pub undo_depth: usize,
 }
@@ -21,7 +24,7 @@ pub struct Steps {
 /// What a step changes beside its swap.
 #[derive(Clone)]
 struct Extras {
-    pairs: Pairs,
+    pairs: DuplicatePairs,
     entries: Arc<[EntryEdit]>,
 }
 
@@ -36,24 +39,30 @@ impl Steps {
         Self { history: History::default(), types: UnwrittenTypes::new(level), pairs: Vec::new(), undo_depth: 0 }
     }
 
-    pub fn pairs(&self) -> &Pairs {
+    pub fn last_duplicate(&self) -> &DuplicatePairs {
         &self.pairs
     }
 
-    /// Gives its warnings.
-    pub fn carry_out(&mut self, level: &mut Level, command: &Command) -> Result<Vec<String>, EditError> {
+    /// Plans and applies a command, and gives its warnings.
+    pub fn execute(&mut self, level: &mut Level, command: &Command) -> Result<Vec<Warning>, EditError> {
         if UnwrittenTypes::is_needed_for(command) {
             let plan = self.types.plan(command, level)?;
             self.record(level, plan.swap, plan.entries, Vec::new());
-            return Ok(plan.warnings);
+            return Ok(plan.warnings.into_iter().map(Warning::other).collect());
         }
         let planned = command.plan(level)?;
         self.record(level, planned.swap, Vec::new(), planned.pairs);
-        Ok(planned.offers.into_iter().map(|offer| offer.warning).chain(planned.warnings).collect())
+        Ok(planned
+            .offers
+            .into_iter()
+            .map(|offer| offer.warning)
+            .map(Warning::other)
+            .chain(planned.warnings.into_iter().map(Warning::other))
+            .collect())
     }
 
     /// Makes one step, unless it changes nothing. With no `pairs`, the last ones stay.
-    pub fn record(&mut self, level: &mut Level, swap: Swap, entries: Vec<EntryEdit>, pairs: Pairs) {
+    pub fn record(&mut self, level: &mut Level, swap: Swap, entries: Vec<EntryEdit>, pairs: DuplicatePairs) {
         if swap.is_empty() && entries.is_empty() {
             return;
         }
@@ -68,7 +77,7 @@ impl Steps {
         self.history.record(level, String::new(), swap, [before, after]);
     }
 
-    /// False if there is nothing to undo.
+    /// Undoes the last step. Gives false if there is none.
     pub fn undo(&mut self, level: &mut Level) -> bool {
         let Some(extras) = self.history.undo(level) else { return false };
         self.types.revert(level, extras.entries.len());
@@ -76,7 +85,7 @@ impl Steps {
         true
     }
 
-    /// False if there is nothing to redo.
+    /// Redoes the last step that was undone. Gives false if there is none.
     pub fn redo(&mut self, level: &mut Level) -> bool {
         let Some(extras) = self.history.redo(level) else { return false };
         self.types.apply(level, &extras.entries);

@@ -53,22 +53,28 @@ impl UnwrittenTypes {
                 Ok(SplitPlan { swap: Swap::new(level, patch, None, Vec::new()), entries, warnings })
             }
             Command::Batch(_, commands) => {
-                let (mut edited, mut entries, mut warnings) = (level.clone(), Vec::new(), Vec::new());
+                let mut edited = level.clone();
+                let mut entries = Vec::new();
+                let mut warnings = Vec::new();
                 for command in commands {
                     let mut plan = self.plan(command, &edited)?;
                     plan.swap.apply(&mut edited);
-                    plan.entries.iter().for_each(|entry| entry.apply(Arc::make_mut(&mut edited.project)));
+                    for entry in &plan.entries {
+                        entry.apply(Arc::make_mut(&mut edited.project));
+                    }
                     entries.extend(plan.entries);
                     warnings.extend(plan.warnings);
                 }
                 Ok(SplitPlan { swap: Swap::between(level, &edited), entries, warnings })
             }
             other => {
-                other.plan(level).map(|it| SplitPlan { swap: it.swap, entries: Vec::new(), warnings: it.warnings })
+                let planned = other.plan(level)?;
+                Ok(SplitPlan { swap: planned.swap, entries: Vec::new(), warnings: planned.warnings })
             }
         }
     }
 
+    /// Makes edits in the level's list of types, and remembers them for the text.
     pub fn apply(&mut self, level: &mut Level, entries: &[EntryEdit]) {
         for entry in entries {
             let file = level.project_file();

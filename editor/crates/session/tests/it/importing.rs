@@ -16,7 +16,12 @@ fn import_with(project: &Project, op: &Value) -> Result<Vec<String>, String> {
     let mut level = project.level();
     let done = run_with(&mut level, &op.to_string(), Files { folder: Path::new(""), map: None });
     project.write("project.toml", &level.project.source);
-    Ok(done.map_err(|it| it.message)?.warnings.into_iter().map(|it| it.message).collect())
+    Ok(done
+        .map_err(|error| error.cause.to_string())?
+        .warnings
+        .into_iter()
+        .map(|warning| warning.message.to_string())
+        .collect())
 }
 
 fn import(project: &Project, path: &Path) -> Vec<String> {

@@ -295,7 +295,7 @@ fn the_sample_s_script_still_makes_the_sample() {
         &std::fs::read_to_string(in_repository("samples/valley.jsonl")).unwrap(),
     );
     assert!(
-        warnings == Ok(Vec::new()) && text_of(&level) == text_of(&sample) && lim_texes(&level) == lim_texes(&sample)
+        warnings.unwrap().is_empty() && text_of(&level) == text_of(&sample) && lim_texes(&level) == lim_texes(&sample)
     );
 }
 

@@ -50,7 +50,11 @@ fn a_script_builds_what_its_lines_build_one_at_a_time_and_undoes_them_one_at_a_t
                         .map(|it| format!("{it}\n"))
                         .collect();
                     let together = editor_session::script::run(&mut start.level(), &script).unwrap_err();
-                    assert_eq!((together.line, together.message), (ops.len() + 1, alone.message), "seed {seed}");
+                    assert_eq!(
+                        (together.line, together.cause.to_string()),
+                        (ops.len() + 1, alone.cause.to_string()),
+                        "seed {seed}"
+                    );
                 }
             }
             states.push(outcome(&level));

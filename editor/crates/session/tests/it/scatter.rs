@@ -111,7 +111,7 @@ fn bad_lines_are_refused_with_their_cause() {
     ];
     let project = quarters([USUAL; 4]);
     for (op, cause) in cases {
-        let refusal = editor_session::script::run(&mut project.level(), &op.to_string()).unwrap_err().message;
+        let refusal = editor_session::script::run(&mut project.level(), &op.to_string()).unwrap_err().cause.to_string();
         assert!(refusal.contains(cause), "{op}: {refusal}");
     }
 }
@@ -131,7 +131,7 @@ fn a_fill_gives_an_exact_count_all_over_the_zone_and_clear_of_the_road() {
     assert!(pines.len() == 600 && warnings.is_empty() && pines.iter().all(|at| at.z.abs() > 5.5));
     assert!((110..190).contains(&pines.iter().filter(|at| at.x > 0.0 && at.z > 0.0).count()));
     let (pines, warnings) = fill(3000);
-    assert!(warnings[0].message.starts_with(&format!("only {} of 3000 fit", pines.len())));
+    assert!(warnings[0].message.to_string().starts_with(&format!("only {} of 3000 fit", pines.len())));
 }
 
 #[test]
@@ -145,7 +145,10 @@ fn a_count_is_reached_in_a_small_clearing_and_again_and_a_zone_with_no_room_is_n
         let fill = json!({"op": "fill", "zone": [0, 1], "types": "pine", "count": 10, "spacing": 0});
         let warnings = editor_session::script::run(&mut level, &fill.to_string()).unwrap();
         assert_eq!(places(&level, "pine").len(), total);
-        assert!(warnings.len() == 1 && warnings[0].message.starts_with("only 0 of 10 fit in zone 1"), "{warnings:?}");
+        assert!(
+            warnings.len() == 1 && warnings[0].message.to_string().starts_with("only 0 of 10 fit in zone 1"),
+            "{warnings:?}"
+        );
     }
 }
 

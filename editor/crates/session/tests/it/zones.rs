@@ -100,7 +100,7 @@ fn renumbering_changes_the_tags_and_the_links_and_warns() {
     let mut level = Project::new(YARD).level();
     let warnings = script::run(&mut level, r#"{"op": "renumber_zone", "zone": 1, "number": 12}"#).unwrap();
     assert_eq!(text_of(&level), YARD.replace("zone 1", "zone 12").replace("-1; 1; -1", "-1; 12; -1"));
-    assert!(warnings[0].message.contains("2008"));
+    assert!(warnings[0].message.to_string().contains("2008"));
     assert!(script::run(&mut level, r#"{"op": "renumber_zone", "zone": 12, "number": 0}"#).is_err());
 }
 

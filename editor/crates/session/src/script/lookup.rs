@@ -1,0 +1,64 @@
+//! Finds the zones, sides and objects that a line names.
+
+use engine_base::space::Side;
+use engine_level::Level;
+use engine_map::{ObjectId, Zone, ZoneId};
+use serde::Deserialize;
+
+use super::error::OpError;
+use super::line::{Line, read_one_or_many};
+
+/// A side of a zone, as scripts spell it.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SideName {
+    Left,
+    Top,
+    Right,
+    Bottom,
+}
+
+impl From<SideName> for Side {
+    fn from(name: SideName) -> Self {
+        Self::ALL[name as usize]
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("`zone` must be one number for this op")]
+struct NotOneZone;
+
+pub fn zone_numbered(level: &Level, number: u32) -> Result<&Zone, OpError> {
+    match level.map.zone_numbered(number) {
+        Some(zone) => Ok(zone),
+        None => Err(OpError::NoSuchZone(number)),
+    }
+}
+
+pub fn zone_id(level: &Level, number: u32) -> Result<ZoneId, OpError> {
+    Ok(zone_numbered(level, number)?.id())
+}
+
+/// The object at an index of a zone's draw list.
+pub fn object_at(level: &Level, zone_number: u32, index: usize) -> Result<ObjectId, OpError> {
+    let zone = zone_numbered(level, zone_number)?;
+    match zone.object(index) {
+        Some(object) => Ok(object.id()),
+        None => Err(OpError::NoSuchObject { zone: zone_number, index, count: zone.object_count() }),
+    }
+}
+
+/// Takes `zone`, which is one number or a list of them.
+pub fn take_zones(level: &Level, line: &mut Line) -> Result<Vec<ZoneId>, OpError> {
+    let given = line.remove("zone").ok_or(OpError::Missing("`zone`: a number, or a list of them"))?;
+    let numbers: Vec<u32> = read_one_or_many("zone", given)?;
+    numbers.into_iter().map(|number| zone_id(level, number)).collect()
+}
+
+/// Refuses a list of zones that does not hold exactly one.
+pub fn only_zone(zones: &[ZoneId]) -> Result<ZoneId, OpError> {
+    match zones {
+        [zone] => Ok(*zone),
+        _ => Err(OpError::refused(NotOneZone)),
+    }
+}

@@ -1,0 +1,30 @@
+//! `export_heightmap` writes the heights of some zones as an image.
+
+use std::path::PathBuf;
+
+use editor_edit::commands::land::heightmap;
+use editor_exchange::export::Export;
+use serde::Deserialize;
+
+use super::prepare::prepare;
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::lookup::take_zones;
+use crate::script::op::{Context, Op, Outcome};
+
+pub const OP: Op = Op::new("export_heightmap", run);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    file: PathBuf,
+    /// The heights of black and white.
+    range: Option<[f64; 2]>,
+}
+
+fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    let zones = take_zones(context.level, &mut line)?;
+    let keys: Keys = line.read()?;
+    let range = keys.range.unwrap_or_else(|| heightmap::usual_range(context.level, &zones));
+    prepare(context, &Export::Heightmap { range, zones }, &keys.file)
+}

@@ -1,0 +1,9 @@
+//! The ops that step through a script's own edits.
+
+mod no_keys;
+mod redo;
+mod undo;
+
+use crate::script::op::Op;
+
+pub const OPS: &[Op] = &[undo::OP, redo::OP];

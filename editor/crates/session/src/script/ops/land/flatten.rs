@@ -1,0 +1,23 @@
+//! `flatten` levels the ground along a stroke.
+
+use editor_edit::commands::land::Effect;
+use serde::Deserialize;
+
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::op::{Context, Op, Outcome};
+use crate::script::stroke::{brush_ground, take_trail};
+
+pub const OP: Op = Op::new("flatten", run);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    height: Option<f64>,
+}
+
+fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    let trail = take_trail(context.level, &mut line)?;
+    let keys: Keys = line.read()?;
+    Ok(brush_ground(trail, Effect::Flatten(keys.height)))
+}

@@ -1,0 +1,17 @@
+//! `free` lets the player onto the ground along a stroke.
+
+use editor_edit::commands::land::Effect;
+
+use crate::script::error::OpError;
+use crate::script::line::{Line, NoKeys};
+use crate::script::op::{Context, Op, Outcome};
+use crate::script::stroke::{brush_ground, take_trail, warn_of_soft_brush};
+
+pub const OP: Op = Op::new("free", run);
+
+fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    warn_of_soft_brush(context, &line);
+    let trail = take_trail(context.level, &mut line)?;
+    line.read::<NoKeys>()?;
+    Ok(brush_ground(trail, Effect::Free))
+}

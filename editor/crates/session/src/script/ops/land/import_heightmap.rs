@@ -1,0 +1,31 @@
+//! `import_heightmap` gives some zones the heights of an image.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use editor_edit::commands::LandEdit;
+use editor_edit::commands::land::heightmap;
+use serde::Deserialize;
+
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::lookup::take_zones;
+use crate::script::op::{Context, Op, Outcome};
+
+pub const OP: Op = Op::new("import_heightmap", run);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    file: PathBuf,
+    /// The heights of black and white.
+    range: Option<[f64; 2]>,
+}
+
+fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    let zones = take_zones(context.level, &mut line)?;
+    let keys: Keys = line.read()?;
+    let imported = heightmap::read(&context.files.folder.join(keys.file)).map_err(OpError::refused)?;
+    let range = keys.range.or(imported.range).unwrap_or_else(|| heightmap::usual_range(context.level, &zones));
+    Ok(LandEdit::Import { image: Arc::new(imported.image), range, zones }.into())
+}

@@ -1,0 +1,25 @@
+//! `paint` puts a ground texture along a stroke.
+
+use editor_edit::commands::land::Effect;
+use engine_level::prelude::*;
+use serde::Deserialize;
+
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::op::{Context, Op, Outcome};
+use crate::script::stroke::{brush_ground, take_trail};
+
+pub const OP: Op = Op::new("paint", run);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    texture: String,
+}
+
+fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    let trail = take_trail(context.level, &mut line)?;
+    let keys: Keys = line.read()?;
+    let channel = context.level.project.ground_channel(&keys.texture).map_err(OpError::refused)?;
+    Ok(brush_ground(trail, Effect::Paint(channel)))
+}

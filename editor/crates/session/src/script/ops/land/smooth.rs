@@ -1,0 +1,16 @@
+//! `smooth` evens out the ground along a stroke.
+
+use editor_edit::commands::land::Effect;
+
+use crate::script::error::OpError;
+use crate::script::line::{Line, NoKeys};
+use crate::script::op::{Context, Op, Outcome};
+use crate::script::stroke::{brush_ground, take_trail};
+
+pub const OP: Op = Op::new("smooth", run);
+
+fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    let trail = take_trail(context.level, &mut line)?;
+    line.read::<NoKeys>()?;
+    Ok(brush_ground(trail, Effect::Smooth))
+}

@@ -1,0 +1,26 @@
+//! The ops, one to a file, in a folder for each subject.
+//!
+//! An op's file holds its keys, its own errors and warnings, and a constant `OP`. To add one, write such a file, and name
+//! it in the `mod` lines and the `OPS` table of its folder. The tests then ask for its row in `docs/command-line.md`.
+
+mod exports;
+mod history;
+mod land;
+mod objects;
+mod scattering;
+mod types;
+mod zones;
+
+use super::op::Op;
+
+const TABLES: &[&[Op]] =
+    &[objects::OPS, zones::OPS, land::OPS, scattering::OPS, exports::OPS, types::OPS, history::OPS];
+
+pub fn all() -> impl Iterator<Item = &'static Op> {
+    TABLES.iter().copied().flatten()
+}
+
+/// The name of every op.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    all().map(|op| op.name)
+}

@@ -1,0 +1,62 @@
+//! `paste` adds map text or a prefab, around a position or else in place.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use editor_edit::commands::{Command, Fragment, Landing};
+use editor_edit::prefabs;
+use serde::Deserialize;
+
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::lookup::zone_id;
+use crate::script::op::{Context, Op, Outcome};
+
+pub const OP: Op = Op::new("paste", run);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    zone: u32,
+    text: Option<String>,
+    prefab: Option<String>,
+    pos: Option<[f64; 3]>,
+    yaw: Option<f64>,
+    scale: Option<f64>,
+}
+
+fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
+    let keys: Keys = line.read()?;
+    let fragment = match (&keys.text, &keys.prefab) {
+        (Some(text), None) => {
+            Arc::new(Fragment::parse(text).map_err(|cause| OpError::refused(Refusal::BadText(cause.into())))?)
+        }
+        (None, Some(name)) => prefabs::named(context.level.assets.root(), name).map_err(OpError::refused)?,
+        _ => return Err(OpError::refused(Refusal::NoSource)),
+    };
+    let landing = landing(&keys).map_err(OpError::refused)?;
+    Ok(Command::Paste { fragment, zone: zone_id(context.level, keys.zone)?, landing }.into())
+}
+
+fn landing(keys: &Keys) -> Result<Option<Landing>, Refusal> {
+    let Some(pos) = keys.pos else {
+        return if keys.yaw.is_some() || keys.scale.is_some() { Err(Refusal::NoPosition) } else { Ok(None) };
+    };
+    let scale = keys.scale.unwrap_or(1.0);
+    if scale <= 0.0 {
+        return Err(Refusal::ScaleNotPositive);
+    }
+    Ok(Some(Landing { pos: pos.into(), follows_ground: true, yaw: keys.yaw.unwrap_or(0.0), scale }))
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error("paste needs either `text` or `prefab`")]
+    NoSource,
+    #[error("in `text`, {0}")]
+    BadText(Box<dyn Error + Send + Sync>),
+    #[error("`yaw` and `scale` need `pos`")]
+    NoPosition,
+    #[error("`scale` must be more than 0")]
+    ScaleNotPositive,
+}

@@ -1,0 +1,27 @@
+//! `reorder` moves objects in their zone's draw list.
+
+use editor_edit::commands::Command;
+use serde::Deserialize;
+
+use super::targets::take_targets;
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::lookup::object_at;
+use crate::script::op::{Context, Op, Outcome};
+
+pub const OP: Op = Op::new("reorder", run);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    /// The index of the object that they are to follow.
+    after: usize,
+}
+
+fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    let targets = take_targets(context.level, &mut line)?;
+    let keys: Keys = line.read()?;
+    let objects = context.level.map.objects(targets.iter().copied());
+    let zone = objects.first().and_then(|object| object.zone().number()).unwrap_or_default();
+    Ok(Command::Reorder { after: object_at(context.level, zone, keys.after)?, targets }.into())
+}

@@ -1,0 +1,26 @@
+//! `translate` moves objects as a drag does: each joins the zone that it ends over.
+
+use editor_edit::commands::{Command, Motion};
+use serde::Deserialize;
+
+use super::targets::take_targets;
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::op::{Context, Op, Outcome};
+
+pub const OP: Op = Op::new("translate", run);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    by: [f64; 3],
+    /// Whether `by` is along each object's own axes.
+    #[serde(default)]
+    local: bool,
+}
+
+fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    let targets = take_targets(context.level, &mut line)?;
+    let keys: Keys = line.read()?;
+    Ok(Command::Arrange(targets, Motion::Move { by: keys.by.into(), own_axes: keys.local }).into())
+}

@@ -1,0 +1,62 @@
+//! The keys that describe a path over the ground, and the brush that follows it.
+
+use editor_edit::commands::land::{Effect, Stroke};
+use editor_edit::commands::scatter::curve_through;
+use editor_edit::commands::{Brush, LandEdit, Trail};
+use engine_level::Level;
+use engine_level::prelude::*;
+use engine_map::ZoneId;
+use glam::DVec2;
+use serde_json::Value;
+
+use super::error::OpError;
+use super::line::Line;
+use super::lookup::zone_numbered;
+use super::op::{Context, Outcome};
+
+#[derive(Debug, thiserror::Error)]
+#[error("none of the `points` lies on a zone")]
+struct OffTheMap;
+
+/// Takes `points`, which are in the world. Also gives the zone that decides their location: `zone`, or else the first
+/// under one of them.
+pub fn take_points(level: &Level, line: &mut Line) -> Result<(ZoneId, Vec<DVec2>), OpError> {
+    let points: Vec<[f64; 2]> =
+        line.take("points")?.ok_or(OpError::Missing("`points`, each an X and a Z in the world"))?;
+    let points: Vec<_> = points.into_iter().map(DVec2::from).collect();
+    let zone = match line.take("zone")? {
+        Some(number) => zone_numbered(level, number)?,
+        None => {
+            points.iter().find_map(|point| level.likely_zone_at(*point)).ok_or_else(|| OpError::refused(OffTheMap))?
+        }
+    };
+    Ok((zone.id(), points))
+}
+
+/// Takes the points and the brush of a stroke.
+pub fn take_trail(level: &Level, line: &mut Line) -> Result<Trail, OpError> {
+    let (zone, mut points) = take_points(level, line)?;
+    let brush = Brush {
+        radius: line.take("radius")?.ok_or(OpError::Missing("the brush's `radius`"))?,
+        strength: line.take("strength")?.unwrap_or(1.0),
+        falloff: line.take("falloff")?.unwrap_or(Brush::default().falloff),
+    };
+    if line.take("curved")? == Some(true) {
+        points = curve_through(&points);
+    }
+    Ok(Trail { zone, brush, points })
+}
+
+/// The outcome of an op that brushes the ground.
+pub fn brush_ground(trail: Trail, effect: Effect) -> Outcome {
+    LandEdit::Stroke(Stroke { trail, effect }).into()
+}
+
+/// Warns of `strength` and `falloff`, for an op whose brush is all or nothing.
+pub fn warn_of_soft_brush(context: &mut Context<'_>, line: &Line) {
+    context.warn_if_given(line, "strength", "on this op");
+    // A hard edge is what a falloff of 0 asks for.
+    if line.get("falloff").and_then(Value::as_f64).is_some_and(|falloff| falloff != 0.0) {
+        context.warn_if_given(line, "falloff", "on this op");
+    }
+}
