@@ -21,17 +21,37 @@ const STEPS: u32 = 200;
 const RUNS: usize = 11;
 
 fn main() -> Result<()> {
-    let (folder, stock) = (tempfile::tempdir()?, Path::new(env!("CARGO_MANIFEST_DIR")).join("../assets/stock"));
-    std::fs::write(folder.path().join("land.map"), "")?;
-    let mut bare = store::open(&folder.path().join("land.map"), Some(&stock))?;
+    let folder = tempfile::tempdir()?;
+    let map = folder.path().join("land.map");
+    let stock = Path::new(env!("CARGO_MANIFEST_DIR")).join("../assets/stock");
+    std::fs::write(&map, "")?;
+    let mut bare = store::open(&map, Some(&stock))?;
     editor_session::script::run(
         &mut bare,
         r#"{"op": "add_grid", "columns": 2, "rows": 2, "size": 256, "cells": 512, "hills": 10}"#,
     )?;
+    let wooded = time_scattering(&bare)?;
 
-    let (mut times, mut wooded) = (Vec::new(), bare.clone());
+    let noise = Effect::Noise { seed: 1, scale: None, sign: 1.0 };
+    let effects = [Effect::Raise(None), Effect::Smooth, Effect::Flatten(None), noise, Effect::Block, Effect::Paint(0)];
+    for (name, level) in [("bare", &bare), ("wooded", &wooded)] {
+        for radius in [10.0, 32.0] {
+            for effect in &effects {
+                let kind = format!("{effect:?}").chars().take_while(char::is_ascii_alphabetic).collect::<String>();
+                println!("{name:<6} radius {radius} {kind:<8} {}", summary(time_steps(level, effect, radius)?));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Prints how long it takes to fill a level with trees, and gives the level with them.
+fn time_scattering(bare: &Level) -> Result<Level> {
+    let mut times = Vec::new();
+    let mut wooded = bare.clone();
     for _ in 0..RUNS {
-        let (mut document, command) = (loaded(&bare), woods(&bare));
+        let mut document = loaded(bare);
+        let command = fill_with_trees(bare);
         let start = Instant::now();
         document.execute(&command)?;
         times.push(start.elapsed().as_secs_f64() * 1e3);
@@ -40,20 +60,10 @@ fn main() -> Result<()> {
     let count = wooded.map.object_count() - bare.map.object_count();
     ensure!(count >= 10_000, "only {count} objects were scattered");
     println!("scattering {count} objects: {}", summary(times));
-
-    let noise = Effect::Noise { seed: 1, scale: None, sign: 1.0 };
-    let effects = [Effect::Raise(None), Effect::Smooth, Effect::Flatten(None), noise, Effect::Block, Effect::Paint(0)];
-    for (name, level, radius) in
-        [("bare", &bare, 10.0), ("bare", &bare, 32.0), ("wooded", &wooded, 10.0), ("wooded", &wooded, 32.0)]
-    {
-        for effect in &effects {
-            let kind = format!("{effect:?}").chars().take_while(char::is_ascii_alphabetic).collect::<String>();
-            println!("{name:<6} radius {radius} {kind:<8} {}", summary(steps(level, effect, radius)?));
-        }
-    }
-    Ok(())
+    Ok(wooded)
 }
 
+/// A document that has finished loading and checking a level.
 fn loaded(level: &Level) -> Document {
     let mut document = Document::new(level.clone(), Home::Untitled);
     while document.is_loading() || document.is_checking() {
@@ -62,21 +72,22 @@ fn loaded(level: &Level) -> Document {
     document
 }
 
-fn woods(level: &Level) -> Command {
+fn fill_with_trees(level: &Level) -> Command {
     let types = [("pine", 3.0), ("oak", 1.0), ("bush", 1.0)].map(|(name, weight)| (Name::new(name), weight)).into();
-    let (zones, habitat) = (
-        level.map.zones().iter().map(|zone| zone.id()).collect(),
-        Habitat { density: 4.2, spacing: 2.0, ..Habitat::default() },
-    );
+    let zones = level.map.zones().iter().map(|zone| zone.id()).collect();
+    let habitat = Habitat { density: 4.2, spacing: 2.0, ..Habitat::default() };
     Command::Scatter(Box::new(Scatter {
         mix: Mix { types, seed: 1, variety: Variety::default() },
         spread: Spread::Fill(zones, habitat),
     }))
 }
 
-fn steps(level: &Level, effect: &Effect, radius: f64) -> Result<Vec<f64>> {
-    let (mut document, brush, mut times) = (loaded(level), Brush { radius, strength: 0.1, falloff: 0.8 }, Vec::new());
+/// The milliseconds that each step of one stroke takes.
+fn time_steps(level: &Level, effect: &Effect, radius: f64) -> Result<Vec<f64>> {
+    let mut document = loaded(level);
+    let brush = Brush { radius, strength: 0.1, falloff: 0.8 };
     let mut trail = Trail { zone: level.map.zones()[0].id(), brush, points: Vec::new() };
+    let mut times = Vec::new();
     for step in 0..STEPS {
         trail.points.push(DVec2::from_angle(f64::from(step) * brush.spacing() / 30.0) * 30.0);
         let command = Command::Land(LandEdit::Stroke(Stroke { trail: trail.clone(), effect: effect.clone() }));
@@ -89,6 +100,6 @@ fn steps(level: &Level, effect: &Effect, radius: f64) -> Result<Vec<f64>> {
 
 fn summary(mut times: Vec<f64>) -> String {
     times.sort_by(f64::total_cmp);
-    let at = |share: f64| times[((times.len() - 1) as f64 * share) as usize];
-    format!("median {:.2} ms, 95% within {:.2}, worst {:.2}", at(0.5), at(0.95), at(1.0))
+    let quantile = |share: f64| times[((times.len() - 1) as f64 * share) as usize];
+    format!("median {:.2} ms, 95% within {:.2}, worst {:.2}", quantile(0.5), quantile(0.95), quantile(1.0))
 }

@@ -14,51 +14,79 @@ const MOST_GROWTH: f64 = 14.0;
 const FEW_TYPES: usize = 200;
 const FEW_STEPS: usize = 4000;
 
-/// What it is, how many of them the short script has, and the lines for one of them by its number.
-type Case = (&'static str, usize, fn(usize) -> Vec<Value>);
+/// A kind of script, which repeats one unit of work.
+struct Case {
+    /// What the units are, in the plural.
+    name: &'static str,
+    /// How many units the short script has.
+    short_count: usize,
+    /// The lines for one unit, by its number.
+    lines: fn(usize) -> Vec<Value>,
+}
 
 const CASES: &[Case] = &[
-    ("types, each made by `set_type`", FEW_TYPES, |number| vec![new_type(number)]),
-    ("types, each made, edited and placed", FEW_TYPES, |number| {
-        let name = format!("t{number}");
-        vec![new_type(number), json!({"op": "set_type", "type": name, "keys": {"scale": 2}}), add(&name, number)]
-    }),
-    ("types, each declared by an `add` with a `model`", FEW_TYPES, |number| {
-        vec![json!({"op": "add", "type": format!("t{number}"), "model": "Models\\rock.x", "at": spot(number)})]
-    }),
-    ("types, each a file for `add_types`", FEW_TYPES, |number| {
-        vec![json!({"op": "add_types", "files": [format!("../kit/t{number}.glb")]})]
-    }),
-    ("steps that add an object", FEW_STEPS, |number| vec![add("rock", number)]),
-    ("steps that move one", FEW_STEPS, |number| vec![if number == 0 { add("rock", 0) } else { nudge(1, number) }]),
-    ("steps that add, move and undo in turn", FEW_STEPS, |number| {
-        let undo = json!({"op": "undo"});
-        vec![[add("rock", number), nudge(number / 4 + 1, 0), nudge(number / 4 + 1, 0), undo][number % 4].clone()]
-    }),
+    Case { name: "types, each made by `set_type`", short_count: FEW_TYPES, lines: |number| vec![new_type(number)] },
+    Case {
+        name: "types, each made, edited and placed",
+        short_count: FEW_TYPES,
+        lines: |number| {
+            let name = format!("t{number}");
+            vec![new_type(number), json!({"op": "set_type", "type": name, "keys": {"scale": 2}}), add(&name, number)]
+        },
+    },
+    Case {
+        name: "types, each declared by an `add` with a `model`",
+        short_count: FEW_TYPES,
+        lines: |number| {
+            vec![json!({"op": "add", "type": format!("t{number}"), "model": "Models\\rock.x", "at": spot(number)})]
+        },
+    },
+    Case {
+        name: "types, each a file for `add_types`",
+        short_count: FEW_TYPES,
+        lines: |number| vec![json!({"op": "add_types", "files": [format!("../kit/t{number}.glb")]})],
+    },
+    Case { name: "steps that add an object", short_count: FEW_STEPS, lines: |number| vec![add("rock", number)] },
+    Case {
+        name: "steps that move one",
+        short_count: FEW_STEPS,
+        lines: |number| vec![if number == 0 { add("rock", 0) } else { nudge(1, number) }],
+    },
+    Case {
+        name: "steps that add, move and undo in turn",
+        short_count: FEW_STEPS,
+        lines: |number| match number % 4 {
+            0 => vec![add("rock", number)],
+            1 | 2 => vec![nudge(number / 4 + 1, 0)],
+            _ => vec![json!({"op": "undo"})],
+        },
+    },
 ];
 
 fn main() -> Result<()> {
     println!("| Script | Short | Ten times as long | Growth, of which {MOST_GROWTH} is allowed |\n|---|---|---|---|");
-    for (name, few, lines) in CASES {
+    for &Case { name, short_count, lines } in CASES {
         let mut samples = [Vec::new(), Vec::new()];
         for _ in 0..RUNS {
-            samples[0].push(seconds(*few, *lines)?);
-            samples[1].push(seconds(few * 10, *lines)?);
+            samples[0].push(seconds(short_count, lines)?);
+            samples[1].push(seconds(short_count * 10, lines)?);
         }
         let [short, long] = samples.map(|mut times| {
             times.sort_by(f64::total_cmp);
             times[RUNS / 2]
         });
-        let verdict = if long / short < MOST_GROWTH { "" } else { " **missed**" };
-        println!("| {few} {name} | {:.0} ms | {:.0} ms | {:.1}x{verdict} |", short * 1e3, long * 1e3, long / short);
+        let growth = long / short;
+        let verdict = if growth < MOST_GROWTH { "" } else { " **missed**" };
+        println!("| {short_count} {name} | {:.0} ms | {:.0} ms | {growth:.1}x{verdict} |", short * 1e3, long * 1e3);
     }
     Ok(())
 }
 
-/// Runs a script on a fresh project with one zone.
+/// Times a script on a fresh project with one zone.
 fn seconds(count: usize, lines: fn(usize) -> Vec<Value>) -> Result<f64> {
     let folder = tempfile::tempdir()?;
-    let (root, kit) = (folder.path().join("project"), folder.path().join("kit"));
+    let root = folder.path().join("project");
+    let kit = folder.path().join("kit");
     let stock = Path::new(env!("CARGO_MANIFEST_DIR")).join("../assets/stock");
     std::fs::create_dir_all(root.join("Models"))?;
     for file in ["project.toml", "Models/rock.x"] {
@@ -96,7 +124,7 @@ fn spot(number: usize) -> [usize; 2] {
     [number % 200, number / 200]
 }
 
-/// To and fro, by the step's number.
+/// Moves an object one way on even steps, and back on odd ones.
 fn nudge(index: usize, number: usize) -> Value {
     json!({"op": "translate", "zone": 0, "index": index, "by": [if number.is_multiple_of(2) { 1 } else { -1 }, 0, 0]})
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use editor_testing::pictures::share_wrong;
 use engine_level::prelude::*;
-use engine_level::scene::{Batch, Camera, Placed, Scene, bounds_of};
+use engine_level::scene::{Batch, Camera, Instance, Placed, Scene, bounds_of};
 use engine_level::store;
 use engine_render::{Content, Gpu, Quality, Renderer, Target, View};
 use glam::DVec3;
 use image::RgbaImage;
 
-use crate::Godot;
+use crate::godot::Godot;
 use crate::programs::{NEAR_VIEW, tool};
 use crate::report::{Cell, heading, median, row, time};
 use crate::worlds::{COLUMNS, MILLION, Worlds};
@@ -21,20 +21,31 @@ use crate::worlds::{COLUMNS, MILLION, Worlds};
 const WHOLE_VIEW: [&str; 2] = ["--quality", "low"];
 const MOST_WRONG: f64 = 0.05;
 
+struct Case {
+    name: &'static str,
+    objects: usize,
+    /// The arguments of `map-tool render` that choose the camera.
+    view: &'static [&'static str],
+    /// The target, as a multiple of Godot's frame.
+    most: f64,
+}
+
 pub fn run(worlds: &Worlds, godot: Option<Godot>) -> Result<()> {
     let gpu = Gpu::headless()?;
     println!("\nFrames are drawn by {}.", gpu.info.name);
     heading(&COLUMNS);
-    for (work, objects, view, most) in [
-        ("a frame of 100,000", 100_000, &NEAR_VIEW[..], 0.5),
-        ("the same frame at a million", MILLION, &NEAR_VIEW[..], 0.6),
-        ("the whole world in view", MILLION, &WHOLE_VIEW[..], 1.5),
-    ] {
+    let cases = [
+        Case { name: "a frame of 100,000", objects: 100_000, view: &NEAR_VIEW, most: 0.5 },
+        Case { name: "the same frame at a million", objects: MILLION, view: &NEAR_VIEW, most: 0.6 },
+        Case { name: "the whole world in view", objects: MILLION, view: &WHOLE_VIEW, most: 1.5 },
+    ];
+    for Case { name, objects, view, most } in cases {
         let sparse =
             (0..5).map(|_| frame_time(worlds, &worlds.map(objects, 1000)?, view, 60)).collect::<Result<_>>()?;
         let crowded = frame_time(worlds, &worlds.map(objects, 100_000)?, view, 9)?;
-        let cells = [Cell::relative(median(sparse), time, godot.map(|it| it.frame), most), Cell(time(crowded), None)];
-        row(&[work, &format!("{most}x Godot's frame")], cells);
+        let cells =
+            [Cell::relative(median(sparse), time, godot.map(|godot| godot.frame), most), Cell::plain(time(crowded))];
+        row(&[name, &format!("{most}x Godot's frame")], cells);
     }
     compare_pictures(&worlds.map(MILLION, 1000)?, gpu)
 }
@@ -48,9 +59,11 @@ fn frame_time(worlds: &Worlds, map: &Path, view: &[&str], frames: u32) -> Result
     Ok(report["frame_ms"].as_f64().context("no frame_ms")? / 1e3)
 }
 
+/// Prints how far pictures with levels of detail are from those with none.
 fn compare_pictures(map: &Path, gpu: Gpu) -> Result<()> {
     let all: Vec<_> = Scene::of(&store::open(map, None)?).placed().collect();
-    let (target, mut renderer) = (Target::new(&gpu, [1280, 720], Quality::Low)?, Renderer::new(gpu.clone()));
+    let target = Target::new(&gpu, [1280, 720], Quality::Low)?;
+    let mut renderer = Renderer::new(gpu.clone());
     let mut draw = |camera, placed: &[Placed], lod| -> Result<(RgbaImage, usize)> {
         let stats =
             renderer.draw(&target, &View { lod, ..View::new(camera) }, Content { placed, ..Content::default() });
@@ -60,36 +73,38 @@ fn compare_pictures(map: &Path, gpu: Gpu) -> Result<()> {
         let eye = DVec3::new(0.0, 20.0, -7.0 * f64::from(step));
         Camera { far: 600.0, ..Camera::looking_at(eye, eye + DVec3::NEG_Z) }
     };
-    let (world, grounds) = (bounds_of(all.iter().cloned()), within(&all, DVec3::ZERO, 0.0));
+    let world = bounds_of(all.iter().cloned());
+    let grounds = within(&all, DVec3::ZERO, 0.0);
     let above = Camera {
         far: 1e6,
         ..Camera::looking_at(world.centre() + DVec3::new(0.0, 1.0, -1.0) * world.radius(), world.centre())
     };
-    let triangles = draw(near(0), &all, true)?.1;
+    let (_, triangles) = draw(near(0), &all, true)?;
     let mut wrong = |camera, placed: &[Placed], lod| {
-        anyhow::Ok(share_wrong(
-            &draw(camera, placed, lod)?.0,
-            &draw(camera, &all, false)?.0,
-            &draw(camera, &grounds, false)?.0,
-        ))
+        let (picture, _) = draw(camera, placed, lod)?;
+        let (full, _) = draw(camera, &all, false)?;
+        let (bare, _) = draw(camera, &grounds, false)?;
+        anyhow::Ok(share_wrong(&picture, &full, &bare))
     };
     let flight = (1..=30).map(|step| wrong(near(step), &all, true)).collect::<Result<Vec<_>>>()?;
     // The objects in view grow with the square of the distance.
     let dropping = within(&all, near(0).eye, 600.0 * (triangles as f64 / 445_000.0).sqrt());
-    let rows = [
-        ("that frame", wrong(near(0), &all, true)?, true),
-        ("the worst of 30 frames of a flight", flight.into_iter().fold(0.0, f64::max), true),
-        ("the whole world", wrong(above, &all, true)?, true),
-        (
-            "that frame with as many triangles, by dropping far objects instead",
-            wrong(near(0), &dropping, false)?,
-            false,
-        ),
+    let with_lod = [
+        ("that frame", wrong(near(0), &all, true)?),
+        ("the worst of 30 frames of a flight", flight.into_iter().fold(0.0, f64::max)),
+        ("the whole world", wrong(above, &all, true)?),
     ];
+    let by_dropping = wrong(near(0), &dropping, false)?;
     heading(&["Picture", "Wrong pixels, of which 5% are allowed"]);
-    for (picture, share, should_pass) in rows {
-        row(&[picture], [Cell(format!("{:.2}%", share * 100.0), Some((share <= MOST_WRONG) == should_pass))]);
+    let cell = |share: f64, should_pass: bool| Cell {
+        text: format!("{:.2}%", share * 100.0),
+        is_missed: (share <= MOST_WRONG) != should_pass,
+    };
+    for (picture, share) in with_lod {
+        row(&[picture], [cell(share, true)]);
     }
+    // This one must fail, or the measure would be too kind to mean anything.
+    row(&["that frame with as many triangles, by dropping far objects instead"], [cell(by_dropping, false)]);
     Ok(())
 }
 
@@ -97,9 +112,8 @@ fn compare_pictures(map: &Path, gpu: Gpu) -> Result<()> {
 fn within(all: &[Placed], eye: DVec3, distance: f64) -> Vec<Placed> {
     let cut = |placed: &Placed| {
         let Batch { shapes, instances, ground: None, .. } = &*placed.batch else { return placed.clone() };
-        let place =
-            |it: &engine_level::scene::Instance| placed.matrix.transform_point3(it.matrix.translation.as_dvec3());
-        let near = instances.iter().filter(|it| place(it).distance(eye) < distance).copied().collect();
+        let position = |instance: &Instance| placed.matrix.transform_point3(instance.matrix.translation.as_dvec3());
+        let near = instances.iter().filter(|instance| position(instance).distance(eye) < distance).copied().collect();
         Placed { batch: Arc::new(Batch::new(shapes.clone(), near)), ..*placed }
     };
     all.iter().map(cut).collect()

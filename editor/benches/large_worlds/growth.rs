@@ -5,52 +5,71 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::programs::{Cost, ONE_EDIT, costs, tool};
+use crate::programs::{ONE_EDIT, costs, tool};
 use crate::report::{Cell, heading, megabytes, row, time};
 use crate::worlds::{MILLION, Worlds};
 
+/// The exit code of `check` for a map with errors.
+const HAS_ERRORS: i32 = 1;
+/// The exit code of every command for a map that it does not open.
+const REFUSED: i32 = 2;
+
+struct Case {
+    name: &'static str,
+    map: PathBuf,
+    /// What `check` exits with.
+    code: i32,
+}
+
 pub fn run(worlds: &Worlds) -> Result<()> {
-    let (script, nothing, out) = (worlds.scratch("one.jsonl"), worlds.scratch("none.jsonl"), worlds.scratch("out.map"));
-    std::fs::write(&script, ONE_EDIT)?;
-    std::fs::write(&nothing, "")?;
-    let write = |name: &str, text: String| std::fs::write(worlds.scratch(name), text).map(|()| worlds.scratch(name));
-    let errors = |lines: usize| {
-        write(
-            &format!("{lines}.map"),
-            format!("[zone 0\\]\n{}", "Pos = 1, 2, oops\n[rock]\n[\\tree]\n".repeat(lines / 3)),
-        )
-    };
-    let stray = |index: usize| format!("[t{index}\\] Pos = {index}; 0; 0; [\\t{index}]\n");
-    let huge: PathBuf = worlds.scratch("huge.map");
-    File::create(&huge)?.set_len((1 << 30) + 1)?;
-    let maps = [
-        ("10,000 objects", worlds.map(10_000, 1000)?, 0),
-        ("100,000 objects", worlds.map(100_000, 1000)?, 0),
-        ("a million objects", worlds.map(MILLION, 1000)?, 0),
-        ("1,000 zones of one object", worlds.map(1000, 1)?, 0),
-        ("10,000 zones of one object", worlds.map(10_000, 1)?, 0),
-        ("one zone of a million", worlds.map(MILLION, MILLION)?, 0),
-        ("a million lines, all errors", errors(MILLION)?, 1),
-        ("ten million lines, all errors", errors(10 * MILLION)?, 1),
-        (
-            "100,000 types, none declared",
-            write("types.map", format!("[zone 0\\]\n{}", (0..100_000).map(stray).collect::<String>()))?,
-            1,
-        ),
-        ("refused: over 1 GiB", huge, 2),
-        ("refused: a line over 1 MiB", write("line.map", "x".repeat(100 << 20))?, 2),
-    ];
+    let one_edit = write(worlds, "one.jsonl", ONE_EDIT)?;
+    let no_edit = write(worlds, "none.jsonl", "")?;
+    let out = worlds.scratch("out.map");
+    let picture = worlds.scratch("frame.png");
+    let cases = cases(worlds)?;
     heading(&["Map", "File", "`edit`", "`check`", "`render --size 320x180`"]);
-    for (name, map, code) in maps {
-        let (script, refusal) = (if code == 0 { &script } else { &nothing }, code / 2 * 2);
-        let picture = worlds.scratch("frame.png");
+    for Case { name, map, code } in cases {
+        let script = if code == 0 { &one_edit } else { &no_edit };
+        let code_of_others = if code == REFUSED { REFUSED } else { 0 };
         let all = costs([
-            (tool(&[&"edit", &map, script, &"-o", &out]), refusal),
+            (tool(&[&"edit", &map, script, &"-o", &out]), code_of_others),
             (tool(&[&"check", &map]), code),
-            (tool(&[&"render", &map, &"-o", &picture, &"--size", &"320x180", &"--quality", &"low"]), refusal),
+            (tool(&[&"render", &map, &"-o", &picture, &"--size", &"320x180", &"--quality", &"low"]), code_of_others),
         ])?;
-        let cells = all.map(|Cost(seconds, bytes)| Cell(format!("{}, {}", time(seconds), megabytes(bytes)), None));
+        let cells = all.map(|cost| Cell::plain(format!("{}, {}", time(cost.seconds), megabytes(cost.peak_bytes))));
         row(&[name, &format!("{:.1} MB", map.metadata()?.len() as f64 / 1e6)], cells);
     }
     Ok(())
+}
+
+fn cases(worlds: &Worlds) -> Result<Vec<Case>> {
+    let all_errors = |lines: usize| {
+        let text = format!("[zone 0\\]\n{}", "Pos = 1, 2, oops\n[rock]\n[\\tree]\n".repeat(lines / 3));
+        write(worlds, &format!("{lines}.map"), &text)
+    };
+    let objects: String =
+        (0..100_000).map(|index| format!("[t{index}\\] Pos = {index}; 0; 0; [\\t{index}]\n")).collect();
+    let undeclared = write(worlds, "types.map", &format!("[zone 0\\]\n{objects}"))?;
+    let long_line = write(worlds, "line.map", &"x".repeat(100 << 20))?;
+    let huge = worlds.scratch("huge.map");
+    File::create(&huge)?.set_len((1 << 30) + 1)?;
+    Ok(vec![
+        Case { name: "10,000 objects", map: worlds.map(10_000, 1000)?, code: 0 },
+        Case { name: "100,000 objects", map: worlds.map(100_000, 1000)?, code: 0 },
+        Case { name: "a million objects", map: worlds.map(MILLION, 1000)?, code: 0 },
+        Case { name: "1,000 zones of one object", map: worlds.map(1000, 1)?, code: 0 },
+        Case { name: "10,000 zones of one object", map: worlds.map(10_000, 1)?, code: 0 },
+        Case { name: "one zone of a million", map: worlds.map(MILLION, MILLION)?, code: 0 },
+        Case { name: "a million lines, all errors", map: all_errors(MILLION)?, code: HAS_ERRORS },
+        Case { name: "ten million lines, all errors", map: all_errors(10 * MILLION)?, code: HAS_ERRORS },
+        Case { name: "100,000 types, none declared", map: undeclared, code: HAS_ERRORS },
+        Case { name: "refused: over 1 GiB", map: huge, code: REFUSED },
+        Case { name: "refused: a line over 1 MiB", map: long_line, code: REFUSED },
+    ])
+}
+
+fn write(worlds: &Worlds, name: &str, text: &str) -> Result<PathBuf> {
+    let path = worlds.scratch(name);
+    std::fs::write(&path, text)?;
+    Ok(path)
 }

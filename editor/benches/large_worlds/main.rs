@@ -7,6 +7,7 @@
 
 mod editing;
 mod frames;
+mod godot;
 mod growth;
 mod programs;
 mod report;
@@ -14,63 +15,64 @@ mod worlds;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+// The programs take their allocator from this crate, and so must what measures them.
 use editor_app as _;
 use engine_level::store;
 
+use godot::Godot;
+use programs::{COST_OF, JUST_OPEN};
 use worlds::Worlds;
 
-/// This program runs itself with this flag and a map, to time a process that does nothing but open it.
-const JUST_OPEN: &str = "--just-open";
-/// And with this flag and a command, since a child's peak of memory counts that of the process that starts it.
-const COST_OF: &str = "--cost-of";
-
-/// What Godot takes for 100,000 objects, in seconds.
-#[derive(Clone, Copy)]
-struct Godot {
-    load: f64,
-    frame: f64,
-}
-
-// The programs take their allocator from this crate, and so must what measures them.
-
 fn main() -> Result<()> {
-    let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match &arguments[..] {
-        [flag, map] if flag == JUST_OPEN => return Ok(store::open(Path::new(map), None).map(drop)?),
-        [flag, program, rest @ ..] if flag == COST_OF => return programs::print_cost(program, rest),
-        _ => {}
+        [flag, map] if flag == JUST_OPEN => {
+            store::open(Path::new(map), None)?;
+            Ok(())
+        }
+        [flag, program, rest @ ..] if flag == COST_OF => programs::print_cost(program, rest),
+        parts => measure(parts),
     }
-    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/tools");
-    let tools = std::env::var_os("PEER_TOOLS").map(PathBuf::from).or(Some(beside).filter(|it| it.is_dir()));
-    let tools = tools.filter(|folder| !folder.as_os_str().is_empty());
-    let is_wanted = |part: &str| arguments.is_empty() || arguments.iter().any(|it| it == part);
-    let worlds = Worlds::new(tools.clone())?;
-    let peer = tools.filter(|_| is_wanted("programs") || is_wanted("frames")).map(|tools| time_godot(&tools));
-    let godot = peer.transpose().unwrap_or_else(|error| {
-        println!("Godot was not timed: {error:#}");
-        None
-    });
-    let parts: [(&str, &dyn Fn() -> Result<()>); 4] = [
-        ("programs", &|| programs::run(&worlds, godot)),
-        ("frames", &|| frames::run(&worlds, godot)),
-        ("editing", &|| editing::run(&worlds)),
-        ("growth", &|| growth::run(&worlds)),
-    ];
-    parts.iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, run)| run())
 }
 
-fn time_godot(tools: &Path) -> Result<Godot> {
-    let mut command = std::process::Command::new("python3");
-    let output = command.arg(tools.join("godot_peer.py")).args(["100000", "--frames"]).output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let report: serde_json::Value = serde_json::from_slice(&output.stdout)?;
-    let number = |key: &str| report[key].as_f64().with_context(|| format!("its report has no {key}"));
-    let godot = Godot { load: number("load_s")?, frame: number("frame_ms")? / 1e3 };
-    println!(
-        "Godot loads 100,000 objects in {}, and draws them in {}.",
-        report::time(godot.load),
-        report::time(godot.frame)
-    );
-    Ok(godot)
+/// Runs the parts that are named, or all of them if none is.
+fn measure(parts: &[String]) -> Result<()> {
+    let is_wanted = |part: &str| parts.is_empty() || parts.iter().any(|named| named == part);
+    let tools = peer_tools();
+    let worlds = Worlds::new(tools.clone())?;
+    let mut godot = None;
+    if let Some(tools) = &tools
+        && (is_wanted("programs") || is_wanted("frames"))
+    {
+        match Godot::measure(tools) {
+            Ok(times) => godot = Some(times),
+            Err(error) => println!("Godot was not timed: {error:#}"),
+        }
+    }
+    if is_wanted("programs") {
+        programs::run(&worlds, godot)?;
+    }
+    if is_wanted("frames") {
+        frames::run(&worlds, godot)?;
+    }
+    if is_wanted("editing") {
+        editing::run(&worlds)?;
+    }
+    if is_wanted("growth") {
+        growth::run(&worlds)?;
+    }
+    Ok(())
+}
+
+/// The folder of the scripts that make worlds and time Godot. An empty `PEER_TOOLS` asks for none.
+fn peer_tools() -> Option<PathBuf> {
+    match std::env::var_os("PEER_TOOLS") {
+        Some(folder) if folder.is_empty() => None,
+        Some(folder) => Some(folder.into()),
+        None => {
+            let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/tools");
+            beside.is_dir().then_some(beside)
+        }
+    }
 }

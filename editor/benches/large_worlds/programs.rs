@@ -11,18 +11,28 @@ use engine_level::store;
 use serde_json::json;
 use wait4::Wait4;
 
+use crate::godot::Godot;
 use crate::report::{Cell, heading, median, megabytes, row, time};
-use crate::worlds::{COLUMNS, CROWDINGS, MILLION, Worlds};
-use crate::{COST_OF, Godot, JUST_OPEN};
+use crate::worlds::{COLUMNS, MILLION, OBJECTS_PER_ZONE, Worlds};
+
+/// The benchmark runs itself with this flag and a map, to time a process that does nothing but open it.
+pub const JUST_OPEN: &str = "--just-open";
+/// The benchmark runs itself with this flag to measure a command, since a child's peak of memory counts that of the
+/// process that starts it.
+pub const COST_OF: &str = "--cost-of";
 
 const RUNS: usize = 9;
 pub const ONE_EDIT: &str = r#"{"op": "translate", "zone": 0, "index": 1, "by": [0.5, 0, 0]}"#;
 pub const NEAR_VIEW: [&str; 8] = ["--quality", "low", "--eye", "0,20,0", "--target", "0,20,-100", "--far", "600"];
 
-/// Seconds, and the peak of memory in bytes.
+/// What one run of a program takes.
 #[derive(Clone, Copy)]
-pub struct Cost(pub f64, pub f64);
+pub struct Cost {
+    pub seconds: f64,
+    pub peak_bytes: f64,
+}
 
+/// A command line of `map-tool`.
 pub fn tool(arguments: &[&dyn AsRef<OsStr>]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_map-tool"));
     command.args(arguments);
@@ -45,9 +55,10 @@ pub fn costs<const N: usize>(commands: [(Command, i32); N]) -> Result<[Cost; N]>
             peaks.push(bytes);
         }
     }
-    Ok(samples.map(|(times, peaks)| Cost(median(times), median(peaks))))
+    Ok(samples.map(|(times, peaks)| Cost { seconds: median(times), peak_bytes: median(peaks) }))
 }
 
+/// Runs a program, and prints its exit code, seconds and peak of memory for [`costs`] to read.
 pub fn print_cost(program: &str, arguments: &[String]) -> Result<()> {
     let start = Instant::now();
     let end = Command::new(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
@@ -57,8 +68,8 @@ pub fn print_cost(program: &str, arguments: &[String]) -> Result<()> {
 
 pub fn run(worlds: &Worlds, godot: Option<Godot>) -> Result<()> {
     let mut columns = Vec::new();
-    for per_zone in CROWDINGS {
-        columns.push(measure(worlds, &worlds.map(MILLION, per_zone)?, godot.map(|it| it.load))?.into_iter());
+    for per_zone in OBJECTS_PER_ZONE {
+        columns.push(measure(worlds, &worlds.map(MILLION, per_zone)?, godot.map(|godot| godot.load))?.into_iter());
     }
     heading(&COLUMNS);
     for words in [
@@ -80,15 +91,16 @@ pub fn run(worlds: &Worlds, godot: Option<Godot>) -> Result<()> {
 fn measure(worlds: &Worlds, map: &Path, godot: Option<f64>) -> Result<[Cell; 9]> {
     let [script, picture] = ["one.jsonl", "frame.png"].map(|name| worlds.scratch(name));
     let [copy, edited, ours, theirs, merged] =
-        ["copy", "edited", "ours", "theirs", "merged"].map(|it| map.with_extension(it));
+        ["copy", "edited", "ours", "theirs", "merged"].map(|side| map.with_extension(side));
     for (side, seed) in [(&ours, 0), (&theirs, 1)] {
         std::fs::write(&script, changes(map, seed)?)?;
         ensure!(tool(&[&"edit", &map, &script, &"-o", side]).status()?.success());
     }
     std::fs::write(&script, ONE_EDIT)?;
     std::fs::copy(map, &edited)?;
-    let (mut dd, mut open) = (Command::new("dd"), Command::new(std::env::current_exe()?));
+    let mut dd = Command::new("dd");
     dd.args([format!("if={}", map.display()), format!("of={}", copy.display())]).args(["bs=1M", "conv=fsync"]);
+    let mut open = Command::new(std::env::current_exe()?);
     open.arg(JUST_OPEN).arg(map);
     let mut render = tool(&[&"render", &map, &"-o", &picture]);
     render.args(NEAR_VIEW);
@@ -100,40 +112,49 @@ fn measure(worlds: &Worlds, map: &Path, godot: Option<f64>) -> Result<[Cell; 9]>
         (tool(&[&"merge", &map, &ours, &theirs, &"-o", &merged]), 0),
     ])?;
     let [check, render] = costs([(tool(&[&"check", &map]), 0), (render, 0)])?;
-    let first_frame = first_frame(worlds, map).map(|seconds| Cell::relative(seconds, time, godot, 1.0));
+    let first_frame = match first_frame(worlds, map) {
+        Ok(seconds) => Cell::relative(seconds, time, godot, 1.0),
+        Err(error) => Cell::plain(format!("not timed: {error:#}")),
+    };
     Ok([
-        Cell(time(dd.0), None),
-        Cell::relative(edit.0, time, Some(dd.0), 8.0),
-        Cell::relative(edit.1, megabytes, Some(map.metadata()?.len() as f64), 3.0),
-        Cell::relative(check.0, time, godot, 1.0),
-        Cell::relative(render.0, time, godot, 1.0),
-        first_frame.unwrap_or_else(|error| Cell(format!("not timed: {error:#}"), None)),
-        Cell(time(open.0), None),
-        Cell::relative(diff.0, time, Some(open.0), 4.0),
-        Cell::relative(merge.0, time, Some(open.0), 4.0),
+        Cell::plain(time(dd.seconds)),
+        Cell::relative(edit.seconds, time, Some(dd.seconds), 8.0),
+        Cell::relative(edit.peak_bytes, megabytes, Some(map.metadata()?.len() as f64), 3.0),
+        Cell::relative(check.seconds, time, godot, 1.0),
+        Cell::relative(render.seconds, time, godot, 1.0),
+        first_frame,
+        Cell::plain(time(open.seconds)),
+        Cell::relative(diff.seconds, time, Some(open.seconds), 4.0),
+        Cell::relative(merge.seconds, time, Some(open.seconds), 4.0),
     ])
 }
 
 /// A script of 1,000 moves, new properties, removals and additions all over the map. The two sides share no object.
 fn changes(map: &Path, side: usize) -> Result<String> {
-    let (level, mut chance) = (store::open(map, None)?, fastrand::Rng::with_seed(side as u64));
+    let level = store::open(map, None)?;
+    let mut rng = fastrand::Rng::with_seed(side as u64);
     let zones = level.map.zones();
     let place = |_| {
-        let zone = chance.usize(..zones.len());
-        (zone, 1 + side + 4 * chance.usize(..zones[zone].object_count() / 4 - 1))
+        let zone = rng.usize(..zones.len());
+        (zone, 1 + side + 4 * rng.usize(..zones[zone].object_count() / 4 - 1))
     };
     let mut places: Vec<_> = (0..1000).map(place).collect();
-    // From the end, so that a removal shifts nothing that is still to come.
+    // The lines go from the end of the map, so that a removal shifts nothing that is still to come.
     places.sort_unstable_by(|left, right| right.cmp(left));
-    let line = |(rank, (zone, index)): (usize, (usize, usize))| match rank % 4 {
-        0 => json!({"op": "translate", "zone": zone, "index": index, "by": [0.5, 0, 0.25]}),
-        1 => json!({"op": "set", "zone": zone, "index": index, "properties": {"Title": ["changed"]}}),
-        2 => json!({"op": "remove", "zone": zone, "index": index}),
-        _ => json!({"op": "add", "zone": zone, "type": "prop0", "pos": [index % 100, 0, side]}),
-    };
-    Ok(places.into_iter().enumerate().map(|it| line(it).to_string() + "\n").collect())
+    let mut script = String::new();
+    for (rank, (zone, index)) in places.into_iter().enumerate() {
+        let line = match rank % 4 {
+            0 => json!({"op": "translate", "zone": zone, "index": index, "by": [0.5, 0, 0.25]}),
+            1 => json!({"op": "set", "zone": zone, "index": index, "properties": {"Title": ["changed"]}}),
+            2 => json!({"op": "remove", "zone": zone, "index": index}),
+            _ => json!({"op": "add", "zone": zone, "type": "prop0", "pos": [index % 100, 0, side]}),
+        };
+        script += &format!("{line}\n");
+    }
+    Ok(script)
 }
 
+/// A process that is ended when this is dropped.
 struct Running(Child);
 
 impl Drop for Running {
@@ -144,14 +165,16 @@ impl Drop for Running {
     }
 }
 
-/// In a real window on an X server of its own, until the frame that shows the map and its models has been presented.
+/// The seconds until the editor has presented a frame that shows the map and its models, in a real window on an X
+/// server of its own.
 fn first_frame(worlds: &Worlds, map: &Path) -> Result<f64> {
     let mut server = Command::new("Xvfb");
     server.args(["-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"]);
     let mut server = Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().context("no Xvfb")?);
     let display = BufReader::new(server.0.stdout.take().context("no pipe")?).lines().next().context("no display")??;
     let once = |_| {
-        let (mut editor, start) = (Command::new(env!("CARGO_BIN_EXE_map-editor")), Instant::now());
+        let mut editor = Command::new(env!("CARGO_BIN_EXE_map-editor"));
+        let start = Instant::now();
         editor
             .arg(map)
             .env("DISPLAY", format!(":{display}"))

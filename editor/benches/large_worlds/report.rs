@@ -9,10 +9,11 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
-/// In seconds.
+/// The seconds that some work takes, without dropping its result.
 pub fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
     let start = Instant::now();
-    work().map(|_| start.elapsed().as_secs_f64())
+    let _result = work()?;
+    Ok(start.elapsed().as_secs_f64())
 }
 
 pub fn time(seconds: f64) -> String {
@@ -32,23 +33,34 @@ pub fn heading(columns: &[&str]) {
     println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
 }
 
-/// A figure, and whether it meets its target, if that is known.
-pub struct Cell(pub String, pub Option<bool>);
+/// One figure in a table.
+pub struct Cell {
+    pub text: String,
+    /// Whether the figure has a target, and fails to meet it.
+    pub is_missed: bool,
+}
 
 impl Cell {
-    pub fn under(seconds: f64, limit: f64) -> Self {
-        Self(time(seconds), Some(seconds < limit))
+    /// A cell with no target.
+    pub fn plain(text: String) -> Self {
+        Self { text, is_missed: false }
     }
 
-    /// Against so many times another measure.
+    /// A time that must be under a limit.
+    pub fn under(seconds: f64, limit: f64) -> Self {
+        Self { text: time(seconds), is_missed: seconds >= limit }
+    }
+
+    /// A figure that may be at most so many times another, if that is known.
     pub fn relative(figure: f64, unit: fn(f64) -> String, other: Option<f64>, most: f64) -> Self {
-        let ratio = other.map(|other| figure / other);
-        Self(unit(figure) + &ratio.map(|it| format!(", {it:.2}x")).unwrap_or_default(), ratio.map(|it| it <= most))
+        let Some(other) = other else { return Self::plain(unit(figure)) };
+        let ratio = figure / other;
+        Self { text: format!("{}, {ratio:.2}x", unit(figure)), is_missed: ratio > most }
     }
 }
 
 pub fn row(words: &[&str], cells: impl IntoIterator<Item = Cell>) {
-    let cells =
-        cells.into_iter().map(|Cell(text, is_met)| if is_met == Some(false) { text + " **missed**" } else { text });
-    println!("| {} | {} |", words.join(" | "), cells.collect::<Vec<_>>().join(" | "));
+    let cells: Vec<_> =
+        cells.into_iter().map(|cell| if cell.is_missed { cell.text + " **missed**" } else { cell.text }).collect();
+    println!("| {} | {} |", words.join(" | "), cells.join(" | "));
 }
