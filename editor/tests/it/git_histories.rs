@@ -5,7 +5,7 @@ use editor_testing::{Project, assert_close};
 use serde_json::{Value, json};
 
 use crate::support::driver::Driver;
-use crate::support::git::{cleanly, commit, diverge, git, must, resolved, set_up, stops, track_with_lfs};
+use crate::support::git::{cleanly, commit, diverge, git, resolved, run_git, set_up, stops, track_with_lfs};
 use crate::support::tool::{edit, run};
 
 fn hill(x: f64, by: f64) -> Value {
@@ -52,9 +52,9 @@ fn the_commits_are_found_whichever_command_merges() {
 fn a_squash_that_stops_is_finished_from_the_same_commits() {
     let project = repository(|_| {});
     diverge(&project, [&[widen(), set("Title", "ours")], &[hill(-16.0, 10.0)]]);
-    must(&project, "checkout -q theirs");
+    run_git(&project, "checkout -q theirs");
     commit(&project, &[set("Title", "theirs")]);
-    must(&project, "checkout -q ours");
+    run_git(&project, "checkout -q ours");
     stops(&project, "merge --squash theirs");
     assert_close(height(&resolved(&project, "--theirs"), [-16.0, -16.0]), 10.0, 0.01);
     assert_eq!(property(&project, "Title"), "theirs");
@@ -64,11 +64,11 @@ fn a_squash_that_stops_is_finished_from_the_same_commits() {
 fn uncommitted_work_keeps_its_heights_through_an_autostash_or_a_checkout() {
     for command in ["pull --rebase --autostash . theirs", "merge --autostash theirs", "checkout -m theirs"] {
         let project = repository(|project| drop(project.write(".gitignore", "script")));
-        must(&project, "checkout -qb theirs");
+        run_git(&project, "checkout -qb theirs");
         commit(&project, &[widen()]);
-        must(&project, "checkout -q ours");
+        run_git(&project, "checkout -q ours");
         assert_eq!(edit(&project, &[hill(-16.0, 10.0)]).code, 0);
-        must(&project, command);
+        run_git(&project, command);
         let has_stopped = !git(&project, "ls-files --unmerged").1.is_empty();
         // What a checkout carries over is in no commit.
         assert_eq!(has_stopped, command.starts_with("checkout"), "{command}");
@@ -82,7 +82,7 @@ fn a_map_that_is_taken_whole_from_one_side_gets_ground_for_its_own_range() {
     let project = repository(|project| drop(project.write(".gitignore", "script")));
     diverge(&project, [&[widen(), set("Title", "ours")], &[hill(-16.0, 10.0), set("Title", "theirs")]]);
     stops(&project, "merge theirs");
-    must(&project, "checkout --theirs yard.map");
+    run_git(&project, "checkout --theirs yard.map");
     assert!(edit(&project, &[hill(-8.0, 1.0)]).messages.contains("run `map-tool resolve`"));
     assert_close(height(&resolved(&project, ""), [-16.0, -16.0]), 10.0, 0.01);
 }
@@ -92,7 +92,7 @@ fn a_project_that_one_side_moved_to_another_folder_keeps_its_images() {
     let project = repository(|_| {});
     diverge(&project, [&[widen(), json!({"op": "add", "type": "oak", "at": [-16, -16]})], &[hill(-16.0, 10.0)]]);
     std::fs::create_dir(project.folder.path().join("game")).unwrap();
-    must(&project, "mv yard.map project.toml Models 0.png 1.png 2.png 3.png game; commit -qm move");
+    run_git(&project, "mv yard.map project.toml Models 0.png 1.png 2.png 3.png game; commit -qm move");
     assert!(git(&project, "merge theirs").0 || run(&project, "resolve game/yard.map").code == 0);
     let level = engine_level::store::open(&project.folder.path().join("game/yard.map"), None).unwrap();
     assert_close(height(&level, [-16.0, -16.0]), 10.0, 0.01);
@@ -104,7 +104,7 @@ fn a_stash_and_a_revert_keep_heights_across_a_new_range() {
     let project = repository(|project| drop(project.write(".gitignore", "script")));
     commit(&project, &[hill(-8.0, 5.0)]);
     assert_eq!(edit(&project, &[hill(-16.0, 10.0)]).code, 0);
-    must(&project, "stash -q");
+    run_git(&project, "stash -q");
     commit(&project, &[widen()]);
     let level = cleanly(&project, "stash pop -q; commit -qam hill; revert --no-edit HEAD~2");
     assert_close(height(&level, [-16.0, -16.0]), 10.0, 0.01);
@@ -115,7 +115,7 @@ fn a_stash_and_a_revert_keep_heights_across_a_new_range() {
 fn a_map_that_one_side_renamed_does_not_get_heights_from_the_wrong_range() {
     let project = repository(|_| {});
     diverge(&project, [&[widen()], &[hill(-16.0, 10.0)]]);
-    must(&project, "mv yard.map court.map; commit -qm rename");
+    run_git(&project, "mv yard.map court.map; commit -qm rename");
     stops(&project, "merge theirs");
     assert_eq!(run(&project, "resolve court.map --theirs").code, 0);
     let level = engine_level::store::open(&project.folder.path().join("court.map"), None).unwrap();
@@ -168,12 +168,12 @@ fn an_image_that_git_lfs_cannot_give_stops_the_merge_by_name() {
 fn criss_cross(is_set_up_anew: bool, how: &str, first: [&[Value]; 2], then: [&[Value]; 2]) -> Project {
     let project = repository(|_| {});
     if !is_set_up_anew {
-        must(&project, "config --unset merge.map-tool.recursive");
+        run_git(&project, "config --unset merge.map-tool.recursive");
     }
     diverge(&project, first);
-    must(&project, "tag first-ours ours; tag first-theirs theirs");
+    run_git(&project, "tag first-ours ours; tag first-theirs theirs");
     for (branch, other, script) in [("theirs", "ours", then[1]), ("ours", "theirs", then[0])] {
-        must(&project, &format!("checkout -q {branch}; merge -q {how} first-{other}"));
+        run_git(&project, &format!("checkout -q {branch}; merge -q {how} first-{other}"));
         commit(&project, script);
     }
     project
@@ -225,7 +225,7 @@ fn with_submodule(project: &Project) {
     std::fs::rename(project.folder.path().join("0.png"), project.folder.path().join("Land/0.png")).unwrap();
     project.write("yard.map", project.text().replace("0.png", "Land/0.png"));
     project.write(".gitignore", "1.png");
-    must(project, "-C Land init -q; -C Land add -A; -C Land commit -qm land; submodule -q add ./Land Land");
+    run_git(project, "-C Land init -q; -C Land add -A; -C Land commit -qm land; submodule -q add ./Land Land");
 }
 
 #[test]
@@ -245,11 +245,11 @@ fn saving_adds_the_map_to_git_though_one_image_is_in_a_submodule_and_one_is_igno
 #[test]
 fn a_new_object_rides_ground_that_the_other_side_sculpted_in_a_submodule() {
     let project = repository(with_submodule);
-    must(&project, "checkout -qb theirs");
+    run_git(&project, "checkout -qb theirs");
     assert_eq!(edit(&project, &[hill(-16.0, 10.0)]).code, 0);
-    must(&project, "-C Land commit -qam hill");
+    run_git(&project, "-C Land commit -qam hill");
     commit(&project, &[]);
-    must(&project, "checkout -q ours; submodule -q update");
+    run_git(&project, "checkout -q ours; submodule -q update");
     commit(&project, &[json!({"op": "add", "type": "oak", "at": [-16, -16]})]);
     let level = cleanly(&project, "merge -q theirs; submodule -q update");
     assert_close(level.map.zones()[0].object(2).unwrap().transform().pos.y, 10.0, 0.01);
@@ -291,7 +291,7 @@ fn a_copy_of_the_map_keeps_its_ground_when_another_branch_edits_the_original() {
     diverge(&project, [&[], &[widen(), hill(-16.0, 10.0)]]);
     project.write("script", "");
     assert_eq!(run(&project, "edit yard.map script -o copy.map").code, 0);
-    must(&project, "add -A; commit -qm copy");
+    run_git(&project, "add -A; commit -qm copy");
 
     assert_close(height(&cleanly(&project, "merge -q theirs"), [-16.0, -16.0]), 10.0, 0.01);
     let copy = engine_level::store::open(&project.folder.path().join("copy.map"), None).unwrap();

@@ -1,6 +1,6 @@
 //! Merges through real Git in which one side's edit changes what the other side's means.
 
-use editor_testing::ground::{Stored, USUAL, height, is_blocked, quarters};
+use editor_testing::ground::{GroundSpec, LimTexFormat, USUAL, height, is_blocked, quarters};
 use editor_testing::{Project, assert_close, codes_in, copy_folder, in_repository};
 use engine_level::Level;
 use engine_map::Object;
@@ -9,7 +9,7 @@ use engine_runtime::prelude::*;
 use serde_json::{Value, json};
 
 use crate::support::driver::Driver;
-use crate::support::git::{cleanly, commit, diverge, git, must, resolved, set_up, stops};
+use crate::support::git::{cleanly, commit, diverge, git, resolved, run_git, set_up, stops};
 use crate::support::tool::run;
 
 fn branches_of(project: Project, base: &[Value], sides: [&[Value]; 2]) -> Project {
@@ -90,7 +90,7 @@ fn two_hills_in_one_place_conflict_and_either_keeps_its_height_in_the_new_range(
 #[test]
 fn a_hill_in_an_8_bit_image_follows_the_zone_to_the_new_file_that_a_wider_range_gave_it() {
     for sides in either_way(&[hill(MIDDLE, 10.0)], &[range(-64, 192)]) {
-        let project = branches_of(quarters([(32, Stored::Grey, [-17, 34]); 4]), &[], sides);
+        let project = branches_of(quarters([GroundSpec::new(32, LimTexFormat::Grey8Tga, [-17, 34]); 4]), &[], sides);
         assert!(stops(&project, "merge theirs").contains("needs pixels in"));
         assert_close(height(&resolved(&project, ""), MIDDLE), 10.0, 0.11);
     }
@@ -99,7 +99,7 @@ fn a_hill_in_an_8_bit_image_follows_the_zone_to_the_new_file_that_a_wider_range_
 #[test]
 fn a_hill_that_was_painted_in_another_program_keeps_its_height_in_a_new_range() {
     let project = branches(&[], [&[range(-64, 192)], &[hill(MIDDLE, 10.0)]]);
-    must(&project, "checkout -q theirs; checkout HEAD~ -- yard.map; commit -q --amend -m pixels; checkout -q ours");
+    run_git(&project, "checkout -q theirs; checkout HEAD~ -- yard.map; commit -q --amend -m pixels; checkout -q ours");
     assert_close(height(&cleanly(&project, "merge theirs"), MIDDLE), 10.0, 0.01);
 }
 
@@ -249,7 +249,7 @@ fn new_grids_far_apart_or_in_two_maps_have_images_of_their_own() {
     assert_close(height(&level, [1000.0, 0.0]) - height(&level, [-1000.0, 0.0]), 10.0, 0.01);
 
     for (branch, by) in [("theirs", 3.0), ("ours", 7.0)] {
-        must(&project, &format!("checkout -q {branch}"));
+        run_git(&project, &format!("checkout -q {branch}"));
         project.write("empty", "");
         project.write("script", format!("{}\n{}", grid(0.0, "land"), hill([0.0; 2], by)));
         assert_eq!(run(&project, &format!("edit empty script -o {branch}.map")).code, 0);

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use editor_testing::ground::{Stored, USUAL, quarters, save};
+use editor_testing::ground::{GroundSpec, LimTexFormat, USUAL, quarters, save};
 use editor_testing::{Project, codes_in};
 use editor_versioning::compare::{self, Version, Wish};
 use engine_assets::LoadMode;
@@ -20,7 +20,7 @@ use glam::{DVec2, Vec3Swizzles};
 use serde_json::{Value, json};
 
 use crate::fixtures::edited;
-use crate::support::git::{commit, diverge, git, must, set_up, track_with_lfs, with_images};
+use crate::support::git::{commit, diverge, git, run_git, set_up, track_with_lfs, with_images};
 use crate::support::tool::run;
 
 /// Values this near are the same.
@@ -169,7 +169,7 @@ fn random_side(random: &mut Rng, base: &Level) -> (Vec<Value>, Level) {
 
 /// Four zones, one of them with an 8-bit image and one with paint, that hold coins, rocks and a portal.
 fn start() -> (Project, Level) {
-    let project = quarters([USUAL, USUAL, USUAL, (32, Stored::Bmp, [-17, 34])]);
+    let project = quarters([USUAL, USUAL, USUAL, GroundSpec::new(32, LimTexFormat::Rgb8Bmp, [-17, 34])]);
     let mut ops = vec![json!({"op": "paint", "points": [[-20, -20]], "radius": 5, "texture": "snow"})];
     for index in 0..12 {
         let at = [index % 2 * 32 - 24 + index, index / 2 % 2 * 32 - 8 - index];
@@ -226,7 +226,7 @@ fn a_random_merge_by_git_gives_the_world_that_both_sides_meant_or_stops() {
             track_with_lfs(&project);
         }
         commit(&project, &[]);
-        must(&project, "tag base");
+        run_git(&project, "tag base");
         (project, base)
     });
     let (mut clean, mut finished) = (0, 0);
@@ -254,7 +254,7 @@ fn a_random_merge_by_git_gives_the_world_that_both_sides_meant_or_stops() {
         clean += u64::from(is_clean);
         finished += u64::from(is_finished);
         git(project, "rebase --quit");
-        must(project, "reset -q --hard; checkout -qB ours base; clean -qfd; branch -qD theirs");
+        run_git(project, "reset -q --hard; checkout -qB ours base; clean -qfd; branch -qD theirs");
     }
     println!("of {PAIRS}, {clean} went through, and {finished} more needed only `map-tool resolve`");
     assert!(clean * 10 >= PAIRS * 6, "{clean}");

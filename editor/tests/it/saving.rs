@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::fixtures::saving::{ELSEWHERE, HILL, hills, hilly, opened};
 use crate::fixtures::{open, sculpt};
-use crate::support::window::{CTRL, choose, launch};
+use crate::support::window::{CTRL, choose_file, launch};
 
 const POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n";
 
@@ -107,7 +107,7 @@ fn save_as_with_the_assets_keeps_models_apart_from_the_other_project_s() {
     theirs.write("Models/rock.x", &pine);
     let mut driver = launch(Some(&ours.map), &ours);
     driver.press_with(CTRL | Modifiers::SHIFT, Key::S);
-    choose(&mut driver, &theirs.folder.path().join("copy.map"));
+    choose_file(&mut driver, &theirs.folder.path().join("copy.map"));
     driver.click("Copy them");
     let rock = |level: &Level| {
         let declared = level.map.declaration(level.map.zones()[0].id(), &Name::new("rock")).unwrap();

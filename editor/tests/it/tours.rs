@@ -11,7 +11,7 @@ use egui_kittest::kittest::Queryable;
 use crate::support::driver::Driver;
 use crate::support::manual::{Page, is_retaking};
 use crate::support::tool::run;
-use crate::support::window::{CTRL, choose, count};
+use crate::support::window::{CTRL, choose_file, object_count};
 
 /// As a new user finds it.
 fn first_start(map: Option<&Path>, home: &Project, theme: &str) -> Driver {
@@ -101,11 +101,11 @@ fn the_tutorial() {
     driver.click("Fill with a count");
     driver.fill("Count", "250");
     driver.click("Fill the zone");
-    let planted = count(&driver, "pine");
+    let planted = object_count(&driver, "pine");
     driver.hold(CTRL);
     stroke(&mut driver, &[[-16.0, -2.0], [4.0, 0.0], [8.0, -14.0], [-12.0, -20.0]]);
     driver.hold(Modifiers::NONE);
-    assert!((60..planted).contains(&count(&driver, "pine")) && count(&driver, "fence") > 20);
+    assert!((60..planted).contains(&object_count(&driver, "pine")) && object_count(&driver, "fence") > 20);
     driver.zoom(130.0);
     take_picture(&mut driver, "tutorial-land");
 
@@ -118,7 +118,7 @@ fn the_tutorial() {
     driver.press(Key::F8);
 
     driver.press_with(CTRL, Key::S);
-    choose(&mut driver, &home.folder.path().join("farm"));
+    choose_file(&mut driver, &home.folder.path().join("farm"));
     assert_eq!(run(&home, "walk farm/untitled.map --from 50,-10 --to 70,-10").json()["zone"], 1);
     assert_eq!(
         codes_in(&engine_level::store::open(&home.folder.path().join("farm/untitled.map"), None).unwrap()),
@@ -213,6 +213,6 @@ fn working_beside_a_colleague() {
     driver.press_with(CTRL, Key::S);
     assert_eq!(fs::read_to_string(&map).unwrap(), work);
     driver.menu(&["File", "Export", "Export the zone as GLB…"]);
-    choose(&mut driver, &home.folder.path().join("village.glb"));
+    choose_file(&mut driver, &home.folder.path().join("village.glb"));
     assert!(tool("model village.glb").json()["triangles"].as_u64() > Some(10_000));
 }

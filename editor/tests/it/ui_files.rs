@@ -5,7 +5,7 @@ use engine_assets::LoadMode;
 use engine_level::store;
 
 use crate::support::driver::Driver;
-use crate::support::window::{choose, delete_the_well, launch};
+use crate::support::window::{choose_file, delete_the_well, launch};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 
@@ -15,7 +15,7 @@ fn saving_the_sample_asks_for_a_folder_and_takes_its_assets() {
     let mut driver = launch(None, &project);
     delete_the_well(&mut driver);
     driver.press_with(CTRL, Key::S);
-    choose(&mut driver, target.path());
+    choose_file(&mut driver, target.path());
     let saved = store::open(&target.path().join("valley.map"), None).unwrap();
     assert_eq!((text_of(&saved), codes_in(&saved)), (driver.text(), vec!["unused-mesh"]));
     assert_eq!(driver.document().level().assets.root(), target.path());
@@ -28,7 +28,7 @@ fn save_as_elsewhere_offers_the_assets_and_asks_before_replacing() {
     let (mut driver, copy) = (launch(Some(&project.map), &project), target.path().join("copy.map"));
     std::fs::write(&copy, "precious").unwrap();
     driver.press_with(CTRL | Modifiers::SHIFT, Key::S);
-    choose(&mut driver, &target.path().join("copy"));
+    choose_file(&mut driver, &target.path().join("copy"));
     assert_eq!(std::fs::read(&copy).unwrap(), b"precious");
     driver.click("Replace");
     driver.click("Copy them");

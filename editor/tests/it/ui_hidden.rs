@@ -8,7 +8,7 @@ use eframe::egui::{Event, Key, PointerButton, ViewportCommand, ViewportEvent};
 
 use crate::support::driver::Driver;
 use crate::support::window::{
-    CTRL, delete_the_well, launch, open, records, step_hidden, type_in_source, with_own_types, yard,
+    CTRL, autosave_count, delete_the_well, launch, open, step_hidden, type_in_source, with_own_types, yard,
 };
 
 fn step(driver: &mut Driver, events: &[ViewportEvent]) -> Vec<ViewportCommand> {
@@ -70,13 +70,13 @@ fn saving_merging_and_the_recovery_copy_go_on_while_hidden() {
     let project = Project::new(YARD);
     let mut driver = launch(Some(&project.map), &project);
     delete_the_well(&mut driver);
-    driver.wait_until(|_| records(&project) == 1);
+    driver.wait_until(|_| autosave_count(&project) == 1);
     // The save finds this in its way, so it takes several rounds.
     project.write("yard.map", YARD.replace("The yard", "Her yard"));
     let save = Event::Key { key: Key::S, physical_key: None, pressed: true, repeat: false, modifiers: CTRL };
     driver.harness.input_mut().events.push(save);
     driver.harness.step();
-    stay_hidden_until(&mut driver, |driver| !driver.document().has_unsaved_work() && records(&project) == 0);
+    stay_hidden_until(&mut driver, |driver| !driver.document().has_unsaved_work() && autosave_count(&project) == 0);
     assert!(project.text().contains("Her yard") && !project.text().contains("[well"));
 
     project.write("yard.map", project.text().replace("Her yard", "His yard"));
@@ -90,7 +90,7 @@ fn when_the_system_ends_the_editor_unasked_the_recovery_copy_has_everything() {
     driver.click("2 rock");
     driver.fill("Position X", "7");
     driver.harness.state_mut().on_exit();
-    assert_eq!(records(&project), 1);
+    assert_eq!(autosave_count(&project), 1);
     let mut next = launch(None, &project);
     next.click("Recover");
     assert_eq!(next.transform(2).pos.x, 7.0);

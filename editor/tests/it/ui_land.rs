@@ -6,7 +6,7 @@ use editor_testing::{YARD, assert_close};
 use eframe::egui::{Key, Modifiers, PointerButton};
 
 use crate::support::driver::Driver;
-use crate::support::window::{CTRL, SHIFT, count, open, yard};
+use crate::support::window::{CTRL, SHIFT, object_count, open, yard};
 
 fn stroke(driver: &mut Driver, from: [f64; 2], to: [f64; 2]) {
     let [from, to] = [from, to].map(|at| driver.on_screen([at[0], height(driver.document().level(), at), at[1]]));
@@ -86,7 +86,7 @@ fn scattering_and_erasing_spare_what_is_locked() {
     driver.click("Add a type");
     driver.enter("BUS");
     stroke(&mut driver, [0.0, 0.0], [0.0, 11.0]);
-    assert!(count(&driver, "bush") > 8 && driver.steps_done() == 1 && driver.selected().is_empty());
+    assert!(object_count(&driver, "bush") > 8 && driver.steps_done() == 1 && driver.selected().is_empty());
     driver.press(Key::Q);
     driver.click_at([-6.0, 0.8, 2.0]);
     driver.press(Key::L);
@@ -94,7 +94,7 @@ fn scattering_and_erasing_spare_what_is_locked() {
     driver.click("Erase mode");
     driver.click("Any type");
     stroke(&mut driver, [0.0, 0.0], [0.0, 11.5]);
-    assert_eq!(["bush", "rock", "well"].map(|name| count(&driver, name)), [0, 0, 1]);
+    assert_eq!(["bush", "rock", "well"].map(|name| object_count(&driver, name)), [0, 0, 1]);
 }
 
 #[test]
@@ -104,11 +104,11 @@ fn a_path_is_clicked_corner_by_corner_or_dragged() {
     [[-8.0, 0.0, -8.0], [0.0, 0.0, -8.0], [9.0, 0.0, 9.0]].into_iter().for_each(|at| driver.click_at(at));
     driver.press(Key::Backspace);
     driver.click_at([0.0, 0.0, -2.0]);
-    assert!(count(&driver, "fence") == 0 && driver.document().shown().map.object_count() == 4 + 7);
+    assert!(object_count(&driver, "fence") == 0 && driver.document().shown().map.object_count() == 4 + 7);
     driver.press(Key::Enter);
-    assert_eq!((count(&driver, "fence"), driver.steps_done()), (7, 1));
+    assert_eq!((object_count(&driver, "fence"), driver.steps_done()), (7, 1));
     stroke(&mut driver, [-9.0, 9.0], [1.0, 9.0]);
-    assert_eq!((count(&driver, "fence"), driver.steps_done()), (12, 2));
+    assert_eq!((object_count(&driver, "fence"), driver.steps_done()), (12, 2));
     driver.click_at([5.0, 0.0, -8.0]);
     driver.button(driver.on_screen([9.0, 0.0, 0.0]), PointerButton::Primary, false);
     driver.press(Key::Escape);

@@ -5,7 +5,7 @@ use editor_testing::{Project, YARD, codes_in};
 use eframe::egui::Key;
 
 use crate::support::driver::Driver;
-use crate::support::window::{CTRL, delete_the_well, launch, move_the_rock, records};
+use crate::support::window::{CTRL, autosave_count, delete_the_well, launch, move_the_rock};
 
 #[test]
 fn after_a_panic_the_work_comes_back_with_its_ground_merged_with_what_changed_since() {
@@ -33,7 +33,7 @@ fn after_a_panic_the_work_comes_back_with_its_ground_merged_with_what_changed_si
         lim_texes(driver.document().level()) == ground && !ground.is_empty() && driver.document().has_unsaved_work()
     );
     driver.press_with(CTRL, Key::S);
-    driver.wait_until(|_| records(&project) == 0);
+    driver.wait_until(|_| autosave_count(&project) == 0);
     assert!(lim_texes(&project.level()) == ground);
 }
 
@@ -60,17 +60,17 @@ fn work_that_was_let_go_is_not_offered() {
     let edited = || {
         let mut driver: Driver = launch(Some(&project.map), &project);
         delete_the_well(&mut driver);
-        driver.wait_until(|_| records(&project) == 1);
+        driver.wait_until(|_| autosave_count(&project) == 1);
         driver
     };
     let mut driver = edited();
     driver.press_with(CTRL, Key::Q);
     driver.click("Don't save");
     drop(driver);
-    assert_eq!(records(&project), 0);
+    assert_eq!(autosave_count(&project), 0);
     drop(edited());
     launch(None, &project).click("Discard it");
-    assert_eq!(records(&project), 0);
+    assert_eq!(autosave_count(&project), 0);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn the_editor_says_when_it_cannot_keep_the_work_and_carries_on_once_it_can() {
     delete_the_well(&mut driver);
     driver.wait_until(|driver| driver.shows("No crash recovery"));
     std::fs::remove_file(obstacle).unwrap();
-    driver.wait_until(|driver| !driver.shows("No crash recovery") && records(&project) == 1);
+    driver.wait_until(|driver| !driver.shows("No crash recovery") && autosave_count(&project) == 1);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use eframe::egui::{self, Event, Key, vec2};
 use egui_kittest::kittest::Queryable;
 
 use crate::support::driver::Driver;
-use crate::support::window::{CTRL, launch, records, source_text, type_in_source, yard};
+use crate::support::window::{CTRL, autosave_count, launch, source_text, type_in_source, yard};
 
 const CORNERS: [[f64; 3]; 4] = [[-8.0, 0.0, -8.0], [0.0, 0.0, -8.0], [0.0, 0.0, -2.0], [8.0, 0.0, -2.0]];
 
@@ -105,7 +105,7 @@ fn typed_text_is_recovered_and_merged_with_what_changed_since() {
     let project = Project::new(YARD);
     let mut driver = launch(Some(&project.map), &project);
     type_in_source(&mut driver, "6; 0; 5", "7; 0; 5");
-    driver.wait_until(|_| records(&project) == 1);
+    driver.wait_until(|_| autosave_count(&project) == 1);
     assert_eq!(driver.text(), YARD);
     drop(driver);
     let theirs = YARD.replace("-6.00", "-7");
@@ -132,7 +132,7 @@ fn text_that_the_map_refuses_outlasts_other_edits_a_save_and_a_crash() {
     driver.click("Recover");
     assert!(driver.shows("This text is not in the map") && source_text(&driver).contains("λ well"));
     driver.click("Revert");
-    driver.wait_until(|_| records(&project) == 0);
+    driver.wait_until(|_| autosave_count(&project) == 0);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use editor_testing::{Project, ROCK, YARD, yard_with};
 use eframe::egui::Key;
 
 use crate::support::driver::Driver;
-use crate::support::window::{CTRL, choose, delete_the_well, launch, move_the_rock, yard};
+use crate::support::window::{CTRL, choose_file, delete_the_well, launch, move_the_rock, yard};
 
 #[test]
 fn a_map_replaced_with_its_size_and_time_kept_reloads_with_the_selection_and_camera() {
@@ -116,7 +116,7 @@ fn earlier_saves_and_other_files_can_be_gone_back_to() {
     assert_eq!(driver.text(), YARD);
     let other = yard_with(&[("rock", [0.0; 3])]);
     driver.command("another file");
-    choose(&mut driver, &project.write("other.map", &other));
+    choose_file(&mut driver, &project.write("other.map", &other));
     driver.click("Revert rock 3 in zone 0");
     assert_eq!(driver.text(), other);
 }

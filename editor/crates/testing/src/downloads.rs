@@ -57,6 +57,7 @@ impl Downloads {
     }
 }
 
+/// Whether a folder holds a file with a name, at any depth.
 pub fn has_file(folder: &Path, name: &str) -> bool {
     let is_or_holds = |path: PathBuf| if path.is_dir() { has_file(&path, name) } else { path.ends_with(name) };
     folder.read_dir().unwrap().any(|entry| is_or_holds(entry.unwrap().path()))

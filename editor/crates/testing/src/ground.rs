@@ -14,32 +14,48 @@ use crate::project::Project;
 
 /// How a zone's LimTex is stored.
 #[derive(Clone, Copy, Debug)]
-pub enum Stored {
-    Deep,
-    Bmp,
-    Grey,
-    DeepGrey,
+pub enum LimTexFormat {
+    Rgb16Png,
+    Rgb8Bmp,
+    Grey8Tga,
+    Grey16Png,
 }
 
-/// A zone's cells, its file's kind and its `HeightRange`, in which 0 is a height that 8 bits can hold.
-pub type Kind = (u32, Stored, [i32; 2]);
-pub const USUAL: Kind = (32, Stored::Deep, [-17, 34]);
+/// The ground of one zone of [`quarters`].
+#[derive(Clone, Copy, Debug)]
+pub struct GroundSpec {
+    /// The cells along each side of its LimTex.
+    pub cells: u32,
+    pub format: LimTexFormat,
+    /// Its `HeightRange`, in which 0 must be a height that 8 bits can hold.
+    pub range: [i32; 2],
+}
+
+impl GroundSpec {
+    pub const fn new(cells: u32, format: LimTexFormat, range: [i32; 2]) -> Self {
+        Self { cells, format, range }
+    }
+}
+
+/// The ground for tests that do not care how it is stored.
+pub const USUAL: GroundSpec = GroundSpec::new(32, LimTexFormat::Rgb16Png, [-17, 34]);
 
 /// Four flat, linked zones of 32 units that meet at the origin: bottom left, bottom right, top left, top right.
-pub fn quarters(kinds: [Kind; 4]) -> Project {
-    let (project, mut text) = (Project::new(""), String::new());
+pub fn quarters(grounds: [GroundSpec; 4]) -> Project {
+    let project = Project::new("");
+    let mut text = String::new();
     let links = ["-1; 2; 1; -1", "0; 3; -1; -1", "-1; -1; 3; 0", "2; -1; -1; 1"];
-    for (number, (cells, stored, [low, high])) in kinds.into_iter().enumerate() {
+    for (number, GroundSpec { cells, format, range: [low, high] }) in grounds.into_iter().enumerate() {
         let zero = Luma([(f64::from(-low) / f64::from(high - low) * 65535.0).round() as u16]);
         let image = DynamicImage::from(ImageBuffer::from_pixel(cells + 1, cells + 1, zero));
-        let (image, extension): (DynamicImage, _) = match stored {
-            Stored::Deep => (image.into_rgb16().into(), "png"),
-            Stored::Bmp => (image.into_rgb8().into(), "bmp"),
-            Stored::Grey => (image.into_luma8().into(), "tga"),
-            Stored::DeepGrey => (image, "png"),
+        let (image, extension): (DynamicImage, _) = match format {
+            LimTexFormat::Rgb16Png => (image.into_rgb16().into(), "png"),
+            LimTexFormat::Rgb8Bmp => (image.into_rgb8().into(), "bmp"),
+            LimTexFormat::Grey8Tga => (image.into_luma8().into(), "tga"),
+            LimTexFormat::Grey16Png => (image, "png"),
         };
         image.save(project.folder.path().join(format!("{number}.{extension}"))).unwrap();
-        let [x, z] = [number % 2, number / 2].map(|it| it as i32 * 32 - 16);
+        let [x, z] = [number % 2, number / 2].map(|place| place as i32 * 32 - 16);
         text += &format!(
             "[zone {number}\\]\n  [nanoterra\\]\n    Pos = {x}; 0; {z};\n    Neighbors = {};\n    LimTex = {number}.{extension};\n    \
              Size = 32; 32;\n    HeightRange = {low}; {high};\n  [\\nanoterra]\n[\\zone {number}]\n",
@@ -50,7 +66,7 @@ pub fn quarters(kinds: [Kind; 4]) -> Project {
     project
 }
 
-/// And opens it again.
+/// Saves a level over the project's map, and opens it again.
 pub fn save(project: &Project, level: &Level) -> Level {
     let known =
         store::Known { map: None, project: &level.project.source, images: &Default::default(), may_overwrite: true };
@@ -58,10 +74,12 @@ pub fn save(project: &Project, level: &Level) -> Level {
     project.level()
 }
 
+/// The world height of the ground at a world X and Z.
 pub fn height(level: &Level, point: [f64; 2]) -> f64 {
     height_in(level, level.zone_at(point.into()).unwrap().number().unwrap(), point)
 }
 
+/// The world height that one zone gives the ground at a world X and Z, which may be on its border.
 pub fn height_in(level: &Level, zone: u32, point: [f64; 2]) -> f64 {
     let zone = level.map.zone_numbered(zone).unwrap();
     level.ground(zone, LoadMode::Wait).unwrap().height(DVec2::from(point) - zone.centre().xz()).unwrap()
@@ -77,19 +95,24 @@ pub fn lim_texes(level: &Level) -> Vec<Arc<Raster>> {
     level.map.zones().iter().filter_map(|zone| level.ground(zone, LoadMode::Wait).unwrap().lim_tex).collect()
 }
 
-/// Every eighth of a unit along the four borders of `quarters`.
+/// The greatest difference in height across the four borders of [`quarters`], measured every eighth of a unit.
 pub fn widest_gap(level: &Level) -> f64 {
-    let borders = [(0, 1, DVec2::NEG_Y), (2, 3, DVec2::Y), (0, 2, DVec2::NEG_X), (1, 3, DVec2::X)];
-    let points = borders
-        .into_iter()
-        .flat_map(|(one, other, way)| (0..=256).map(move |step| (one, other, way * f64::from(step) / 8.0)));
-    points
-        .map(|(one, other, at)| (height_in(level, one, at.into()) - height_in(level, other, at.into())).abs())
-        .fold(0.0, f64::max)
+    let borders = [([0, 1], DVec2::NEG_Y), ([2, 3], DVec2::Y), ([0, 2], DVec2::NEG_X), ([1, 3], DVec2::X)];
+    let mut widest = 0.0_f64;
+    for (zones, direction) in borders {
+        for step in 0..=256 {
+            let point = direction * f64::from(step) / 8.0;
+            let [one, other] = zones.map(|zone| height_in(level, zone, point.into()));
+            widest = widest.max((one - other).abs());
+        }
+    }
+    widest
 }
 
+/// A stroke of a small brush that raises the ground.
 pub fn raising(level: &Level, points: &[[f64; 2]], strength: f64) -> Command {
-    let (zone, brush) = (level.map.zones()[0].id(), Brush { radius: 3.0, strength, falloff: 0.5 });
+    let zone = level.map.zones()[0].id();
+    let brush = Brush { radius: 3.0, strength, falloff: 0.5 };
     let trail = Trail { zone, brush, points: points.iter().copied().map(DVec2::from).collect() };
     Command::Land(LandEdit::Stroke(Stroke { trail, effect: Effect::Raise(None) }))
 }

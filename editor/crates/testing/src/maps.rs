@@ -1,16 +1,23 @@
 //! The texts of the maps that most tests start from.
 
+use std::collections::BTreeSet;
+
+/// Where the well of [`YARD`] stands.
 pub const WELL: [f64; 3] = [-6.0, 0.0, 2.0];
+/// Where the rock of [`YARD`] stands.
 pub const ROCK: [f64; 3] = [6.0, 0.0, 5.0];
 
 /// The yard with more objects at the end of its first zone, from index 3 on.
 pub fn yard_with(objects: &[(&str, [f64; 3])]) -> String {
-    let write =
-        |(name, [x, y, z]): &(&str, [f64; 3])| format!("  [{name}\\]\n    Pos = {x}; {y}; {z};\n  [\\{name}]\n");
-    YARD.replace("[\\zone 0]", &(objects.iter().map(write).collect::<Vec<_>>().concat() + "[\\zone 0]"))
+    let mut added = String::new();
+    for (name, [x, y, z]) in objects {
+        added += &format!("  [{name}\\]\n    Pos = {x}; {y}; {z};\n  [\\{name}]\n");
+    }
+    YARD.replace("[\\zone 0]", &(added + "[\\zone 0]"))
 }
 
-/// The first zone rises by 1 in 4 along X, through 0 at its middle. The well stands on that, and the rock is 1 above it.
+/// Makes the yard's first zone rise by 1 in 4 along X, through 0 at its middle. The well stands on that, and the rock is
+/// 1 above it.
 pub fn on_slope(text: &str) -> String {
     (text.replacen("Size = 24; 24;", "Size = 24; 24; LimTex = slope.png; HeightRange = -3; 3;", 1))
         .replace("-6.00; 0.00;", "-6.00; -1.5;")
@@ -51,25 +58,31 @@ pub const YARD: &str = "\
 /// Zones of 200 units in a row along X, with stock trees, rocks and houses all over them.
 pub fn forest(zones: u32, per_zone: usize) -> String {
     const MODELS: [&str; 6] = ["oak.glb", "pine.x", "birch.glb", "pine.x", "rock.x", "cottage.glb"];
-    let (mut chance, name) = (fastrand::Rng::with_seed(1), |file: &'static str| file.split('.').next().unwrap());
-    let declared = MODELS.iter().collect::<std::collections::BTreeSet<_>>().into_iter();
-    let declared: String = declared.map(|file| format!("    mesh {} 'Models\\{file}';\n", name(file))).collect();
-    let zone = |zone: u32| {
-        let mut text = format!("[zone {zone}\\]\n");
-        text.extend((zone == 0).then(|| format!("  [zoneobjects\\]\n{declared}  [\\zoneobjects]\n")));
-        let links =
-            format!("{}; -1; {}; -1", i64::from(zone) - 1, if zone + 1 < zones { i64::from(zone) + 1 } else { -1 });
+    let type_name = |file: &'static str| file.split('.').next().unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut text = String::new();
+    for zone in 0..zones {
+        text += &format!("[zone {zone}\\]\n");
+        if zone == 0 {
+            text += "  [zoneobjects\\]\n";
+            for file in BTreeSet::from(MODELS) {
+                text += &format!("    mesh {} 'Models\\{file}';\n", type_name(file));
+            }
+            text += "  [\\zoneobjects]\n";
+        }
+        let left = i64::from(zone) - 1;
+        let right = if zone + 1 < zones { i64::from(zone) + 1 } else { -1 };
         text += &format!(
-            "  [nanoterra\\] Pos = {}; 0; 0; Neighbors = {links}; Size = 200; 200; [\\nanoterra]\n",
+            "  [nanoterra\\] Pos = {}; 0; 0; Neighbors = {left}; -1; {right}; -1; Size = 200; 200; [\\nanoterra]\n",
             zone * 200
         );
         for _ in 0..per_zone {
-            let (name, [x, z, turn]) =
-                (name(MODELS[chance.usize(..16) / 3]), [0; 3].map(|_| chance.f64() * 198.0 - 99.0));
+            let name = type_name(MODELS[rng.usize(..16) / 3]);
+            let [x, z, turn] = [0; 3].map(|_| rng.f64() * 198.0 - 99.0);
             text +=
                 &format!("  [{name}\\]\n    Pos = {x:.2}; 0; {z:.2};\n    Rotate = 0; {turn:.3}; 0;\n  [\\{name}]\n");
         }
-        text + &format!("[\\zone {zone}]\n")
-    };
-    (0..zones).map(zone).collect()
+        text += &format!("[\\zone {zone}]\n");
+    }
+    text
 }

@@ -4,7 +4,7 @@ use engine_level::Level;
 use engine_runtime::{Input, Play, Start};
 use glam::{DVec2, DVec3};
 
-/// Facing +Z.
+/// Starts a game with the player at a world X and Z, facing +Z.
 pub fn start_at(level: &Level, at: [f64; 2]) -> Play {
     let mut start = Start::default();
     start.at = Some(at.into());
@@ -22,40 +22,47 @@ pub fn jumping(mut input: Input) -> Input {
     input
 }
 
-/// The same game at 30 and at 144 frames a second.
-pub struct Twins(pub [Play; 2]);
+/// The same game at 30 and at 144 frames a second, which must stay equal.
+pub struct Lockstep {
+    pub plays: [Play; 2],
+}
 
-impl Twins {
+impl Lockstep {
     pub fn at(level: &Level, at: [f64; 2]) -> Self {
-        Self([start_at(level, at), start_at(level, at)])
+        Self { plays: [start_at(level, at), start_at(level, at)] }
     }
 
     /// Holds an input for a whole number of sixths of a second, and gives where the player is. The two must agree.
     #[track_caller]
     pub fn hold(&mut self, input: Input, seconds: f64) -> DVec3 {
-        for (play, rate) in self.0.iter_mut().zip([30.0, 144.0]) {
-            (0..(seconds * rate).round() as u32).for_each(|_| play.update(&input, 1.0 / rate));
+        for (play, rate) in self.plays.iter_mut().zip([30.0, 144.0]) {
+            for _ in 0..(seconds * rate).round() as u32 {
+                play.update(&input, 1.0 / rate);
+            }
         }
         let state = |play: &Play| {
             let mut actors: Vec<_> = play
                 .world()
                 .actors()
-                .filter(|(_, it)| !it.name().starts_with("zone"))
-                .map(|(_, it)| format!("{} {:?}", it.name(), it.pose))
+                .filter(|(_, actor)| !actor.name().starts_with("zone"))
+                .map(|(_, actor)| format!("{} {:?}", actor.name(), actor.pose))
                 .collect();
             actors.sort();
             (play.position(), play.world().time(), actors)
         };
-        assert_eq!(state(&self.0[0]), state(&self.0[1]));
-        self.0[0].position()
+        assert_eq!(state(&self.plays[0]), state(&self.plays[1]));
+        self.plays[0].position()
     }
 
+    /// Makes the same change to both games.
     pub fn each(&mut self, change: impl Fn(&mut Play)) {
-        self.0.iter_mut().for_each(change);
+        for play in &mut self.plays {
+            change(play);
+        }
     }
 
     /// Where the first actor with a name is.
     pub fn place_of(&self, name: &str) -> Option<engine_runtime::Pose> {
-        self.0[0].world().actors().find(|(_, actor)| actor.name() == name).map(|(_, actor)| actor.pose)
+        self.plays[0].world().actors().find(|(_, actor)| actor.name() == name).map(|(_, actor)| actor.pose)
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use engine_level::{Level, store};
 use image::RgbaImage;
 
+/// The file or folder at a path from the repository's root.
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..").join(path)
 }
@@ -32,6 +33,7 @@ impl Project {
         fs::read_to_string(self.folder.path().join(name)).unwrap()
     }
 
+    /// Writes a file, with any folders that it needs, and gives its path.
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         let path = self.folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -39,10 +41,12 @@ impl Project {
         path
     }
 
+    /// Opens the map afresh.
     pub fn level(&self) -> Level {
         store::open(&self.map, None).unwrap()
     }
 
+    /// The text of the map's file.
     pub fn text(&self) -> String {
         fs::read_to_string(&self.map).unwrap()
     }
@@ -51,9 +55,11 @@ impl Project {
 pub fn copy_folder(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in from.read_dir().unwrap().map(Result::unwrap) {
-        match entry.path().is_dir() {
-            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
-            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        let copy = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &copy);
+        } else {
+            fs::copy(entry.path(), copy).unwrap();
         }
     }
 }

@@ -15,12 +15,15 @@ use image::RgbaImage;
 
 use crate::support::manual::as_in_repository;
 
+/// The editor in a test harness. Most methods give one input, and then run frames until the editor is idle.
 pub struct Driver {
     pub harness: Harness<'static, Editor>,
     pub device: eframe::wgpu::Device,
+    /// The modifier keys that are down.
     held: Modifiers,
 }
 
+/// A file that is dropped on the window.
 #[derive(Debug)]
 struct Dropped(PathBuf);
 
@@ -39,39 +42,40 @@ impl Driver {
         Self::launch(Some(map.to_owned()), None)
     }
 
+    /// Starts the editor, and dismisses the first hint.
     pub fn launch(map: Option<PathBuf>, settings: Option<&Path>) -> Self {
         let mut driver = Self::start(map, settings, [1200.0, 800.0]);
         if driver.shows("First steps") {
-            // Not with the pointer, which a dialog may keep off it.
+            // This does not use the pointer, which a dialog may keep off the button.
             driver.harness.get_by_label("Got it").click_accesskit();
             driver.settle();
         }
         driver
     }
 
-    /// As a user finds it, with any hint still showing.
+    /// Starts the editor as a user finds it, with any hint still showing.
     pub fn start(map: Option<PathBuf>, settings: Option<&Path>, size: [f32; 2]) -> Self {
         Self::start_with(map, settings, size, None)
     }
 
-    /// The same, or else in the window that follows one whose graphics device has failed.
+    /// Starts the editor. With `rescued`, this is the window that follows one whose graphics device has failed.
     pub fn start_with(map: Option<PathBuf>, settings: Option<&Path>, size: [f32; 2], rescued: Option<Rescued>) -> Self {
         let launch = Launch {
             map,
             root: None,
             settings: SettingsFolder(settings.map(Path::to_owned)),
-            safekeeping: settings.map(|it| it.join("kept")),
+            safekeeping: settings.map(|folder| folder.join("kept")),
             manual: as_in_repository(),
         };
         // egui_dock's splitters have no names.
         let builder = Harness::builder().with_accessibility_check(false).with_size(size).with_render_cursor(false);
         let device = std::cell::OnceCell::new();
-        let harness = builder.with_step_dt(0.1).wgpu().build_eframe(|it| {
-            let state = it.wgpu_render_state.as_ref().unwrap();
+        let harness = builder.with_step_dt(0.1).wgpu().build_eframe(|creation| {
+            let state = creation.wgpu_render_state.as_ref().unwrap();
             device.get_or_init(|| state.device.clone());
             match rescued {
-                Some(rescued) => Editor::resume(&it.egui_ctx, state, launch, rescued).unwrap(),
-                None => Editor::new(&it.egui_ctx, state, launch).unwrap(),
+                Some(rescued) => Editor::resume(&creation.egui_ctx, state, launch, rescued).unwrap(),
+                None => Editor::new(&creation.egui_ctx, state, launch).unwrap(),
             }
         });
         let mut driver = Self { harness, device: device.into_inner().unwrap(), held: Modifiers::NONE };
@@ -92,6 +96,7 @@ impl Driver {
         String::from_utf8(self.document().level().map.to_bytes()).unwrap()
     }
 
+    /// Runs frames until the editor is no longer busy.
     pub fn settle(&mut self) {
         self.harness.run_steps(3);
         while self.editor().is_busy() {
@@ -101,13 +106,14 @@ impl Driver {
         self.harness.run_steps(2);
     }
 
-    /// For what another thread or program brings about.
+    /// Waits for something that another thread or program brings about, and then settles.
     #[track_caller]
     pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
         self.step_until(is_so);
         self.settle();
     }
 
+    /// Runs frames until a condition holds, for at most 40 seconds.
     #[track_caller]
     pub fn step_until(&mut self, is_so: impl Fn(&Self) -> bool) {
         let start = std::time::Instant::now();
@@ -118,6 +124,7 @@ impl Driver {
         }
     }
 
+    /// Whether any widget has this text in its label.
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
@@ -130,7 +137,9 @@ impl Driver {
     /// Opens menus in turn, and chooses the item that is named last.
     pub fn menu(&mut self, path: &[&str]) {
         let (item, menus) = path.split_last().unwrap();
-        menus.iter().for_each(|menu| self.open_menu(menu));
+        for menu in menus {
+            self.open_menu(menu);
+        }
         self.click(&format!("{item} item"));
     }
 
@@ -143,12 +152,13 @@ impl Driver {
         self.settle();
     }
 
-    /// Through the command palette.
+    /// Runs the first match for a search in the command palette.
     pub fn command(&mut self, search: &str) {
         self.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
         self.enter(search);
     }
 
+    /// Types text and presses Enter.
     pub fn enter(&mut self, text: &str) {
         self.type_text(text);
         self.press(Key::Enter);
@@ -191,7 +201,7 @@ impl Driver {
         text
     }
 
-    /// Ctrl+V, over a point of the world.
+    /// Pastes text with the pointer over a point of the world.
     pub fn paste_at(&mut self, point: [f64; 3], text: &str) {
         self.move_to(self.on_screen(point));
         self.harness.event(Event::Paste(text.to_owned()));
@@ -207,7 +217,7 @@ impl Driver {
         self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     }
 
-    /// Of an object of the first zone.
+    /// The transform of an object of the first zone.
     pub fn transform(&self, index: usize) -> Transform {
         self.document().level().map.zones()[0].object(index).unwrap().transform()
     }
@@ -217,12 +227,16 @@ impl Driver {
         self.document().selected_objects().iter().map(|object| object.index()).collect()
     }
 
+    /// How many steps of the history could be undone.
     pub fn steps_done(&self) -> usize {
         self.document().history().progress().0
     }
 
+    /// Undoes every step, and asserts that this leaves the map with this text and nothing to save.
     pub fn assert_undoes_to(&mut self, text: &str) {
-        (0..self.steps_done()).for_each(|_| self.press_with(Modifiers::COMMAND, Key::Z));
+        for _ in 0..self.steps_done() {
+            self.press_with(Modifiers::COMMAND, Key::Z);
+        }
         assert_eq!((self.text(), self.document().has_unsaved_work()), (text.to_owned(), false));
     }
 
@@ -238,9 +252,9 @@ impl Driver {
     /// Turns the player with the arrow keys, to about this yaw.
     pub fn face(&mut self, yaw: f64) {
         let left_to_turn = |driver: &Self| yaw - driver.editor().play().unwrap().yaw();
-        let (key, way) = if left_to_turn(self) > 0.0 { (Key::ArrowRight, 1.0) } else { (Key::ArrowLeft, -1.0) };
+        let (key, sign) = if left_to_turn(self) > 0.0 { (Key::ArrowRight, 1.0) } else { (Key::ArrowLeft, -1.0) };
         self.harness.key_down(key);
-        self.step_until(|driver| left_to_turn(driver) * way <= 0.1);
+        self.step_until(|driver| left_to_turn(driver) * sign <= 0.1);
         self.harness.key_up(key);
         self.settle();
     }
@@ -248,10 +262,9 @@ impl Driver {
     /// Turns the wheel over the middle of the viewport.
     pub fn zoom(&mut self, points: f32) {
         self.move_to(self.editor().viewport().0.center());
-        let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
         self.harness.event(Event::MouseWheel {
-            unit,
-            phase,
+            unit: egui::MouseWheelUnit::Point,
+            phase: egui::TouchPhase::Move,
             source: egui::MouseWheelSource::Wheel,
             delta: vec2(0.0, points),
             modifiers: self.held,
@@ -264,6 +277,7 @@ impl Driver {
         self.settle();
     }
 
+    /// Where a point of the world is in the window.
     pub fn on_screen(&self, point: impl Into<DVec3>) -> Pos2 {
         let (rect, lens) = self.editor().viewport();
         let at = lens.project(point.into()).unwrap();
@@ -272,7 +286,8 @@ impl Driver {
 
     /// A point of the gizmo at `pivot`, so many points of the screen along a direction of the world.
     pub fn on_gizmo(&self, pivot: [f64; 3], direction: DVec3, points: f64) -> Pos2 {
-        let (pivot, lens) = (DVec3::from(pivot), self.editor().viewport().1);
+        let pivot = DVec3::from(pivot);
+        let (_, lens) = self.editor().viewport();
         let units_per_point =
             2.0 * lens.camera.reach(1.0).y * (pivot - lens.camera.eye).dot(lens.camera.forward()) / lens.size.y;
         self.on_screen(pivot + direction * points * units_per_point)
@@ -289,13 +304,14 @@ impl Driver {
         self.harness.step();
     }
 
+    /// Clicks on a point of the world.
     pub fn click_at(&mut self, point: [f64; 3]) {
         let pos = self.on_screen(point);
         self.button(pos, PointerButton::Primary, true);
         self.release(pos);
     }
 
-    /// Leaves the button down.
+    /// Drags with the primary button, and leaves it down.
     pub fn start_drag(&mut self, from: Pos2, to: Pos2) {
         self.button(from, PointerButton::Primary, true);
         self.move_to(from.lerp(to, 0.5));
@@ -312,11 +328,11 @@ impl Driver {
         self.release(to);
     }
 
-    /// The viewport, with the pointer out of the way.
+    /// A picture of the viewport, with the pointer out of the way.
     pub fn picture(&mut self) -> RgbaImage {
         self.move_to(Pos2::new(1190.0, 5.0));
         let rect = self.editor().viewport().0;
-        let [x, y, width, height] = [rect.left(), rect.top(), rect.width(), rect.height()].map(|it| it as u32);
+        let [x, y, width, height] = [rect.left(), rect.top(), rect.width(), rect.height()].map(|points| points as u32);
         image::imageops::crop_imm(&self.harness.render().unwrap(), x, y, width, height).to_image()
     }
 }

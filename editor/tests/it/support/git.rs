@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::support::tool::{edit, run};
 
-/// Whether it succeeded, and what it wrote. The words of `line` are the arguments.
+/// Runs Git with the words of `line` as its arguments. Gives whether it succeeded, and what it wrote.
 pub fn git(project: &Project, line: &str) -> (bool, String) {
     let mut command = std::process::Command::new("git");
     command.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(line.split(' '));
@@ -22,7 +22,7 @@ pub fn git(project: &Project, line: &str) -> (bool, String) {
 
 /// Runs commands of Git that must succeed, with `; ` between them.
 #[track_caller]
-pub fn must(project: &Project, lines: &str) {
+pub fn run_git(project: &Project, lines: &str) {
     for line in lines.split("; ") {
         let (is_done, output) = git(project, line);
         assert!(is_done, "git {line}: {output}");
@@ -35,33 +35,34 @@ pub fn commit(project: &Project, script: &[Value]) {
     let edited = edit(project, script);
     assert_eq!(edited.code, 0, "{}", edited.messages);
     std::fs::remove_file(project.folder.path().join("script")).unwrap();
-    must(project, "add -A; commit -qm work --allow-empty");
+    run_git(project, "add -A; commit -qm work --allow-empty");
 }
 
 /// Makes the project a repository that merges with the driver, on the branch `ours`.
 pub fn set_up(project: &Project) {
-    must(project, "init -qb ours");
+    run_git(project, "init -qb ours");
     assert_eq!(run(project, "git-setup").code, 0);
 }
 
 /// Keeps maps and images in Git LFS. Its lines come after the driver's, as they do when a team takes it up later.
 pub fn track_with_lfs(project: &Project) {
-    must(project, "lfs install --local; lfs track *.png *.map");
+    run_git(project, "lfs install --local; lfs track *.png *.map");
 }
 
 /// Commits one script on a new branch `theirs` and another on `ours`, where it ends.
 #[track_caller]
-pub fn diverge(project: &Project, [ours, theirs]: [&[Value]; 2]) {
-    must(project, "checkout -qb theirs");
+pub fn diverge(project: &Project, scripts: [&[Value]; 2]) {
+    let [ours, theirs] = scripts;
+    run_git(project, "checkout -qb theirs");
     commit(project, theirs);
-    must(project, "checkout -q ours");
+    run_git(project, "checkout -q ours");
     commit(project, ours);
 }
 
 /// The level that Git leaves after a command that must go through.
 #[track_caller]
 pub fn cleanly(project: &Project, line: &str) -> Level {
-    must(project, line);
+    run_git(project, line);
     assert_eq!(git(project, "status --porcelain").1, "");
     with_images(&project.level())
 }

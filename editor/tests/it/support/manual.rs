@@ -16,11 +16,12 @@ pub fn is_retaking() -> bool {
     std::env::var_os("RETAKE_MANUAL").is_some()
 }
 
+/// One Markdown file of the manual.
 #[derive(Default)]
 pub struct Page {
     pub path: PathBuf,
     pub text: String,
-    /// Each with what follows its opening fence.
+    /// Each code block: the word after its opening fence, and its text.
     pub blocks: Vec<(String, String)>,
     pub links: Vec<String>,
     pub anchors: Vec<String>,
@@ -33,14 +34,17 @@ impl Page {
 
     pub fn read(path: PathBuf) -> Self {
         let text = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-        let (mut page, mut inner, mut kind) = (Self { path, ..Self::default() }, String::new(), String::new());
+        let mut page = Self { path, ..Self::default() };
+        let mut inner = String::new();
+        let mut kind = String::new();
         for event in Parser::new(&text) {
             match event {
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                     page.links.push(dest_url.to_string())
                 }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(own))) => {
-                    (kind, inner) = (own.to_string(), String::new())
+                    kind = own.to_string();
+                    inner.clear();
                 }
                 Event::Start(Tag::Heading { .. }) => inner.clear(),
                 Event::Text(more) | Event::Code(more) => inner += &more,
@@ -54,17 +58,22 @@ impl Page {
 
     pub fn all() -> Vec<Self> {
         let files = in_repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-        let pages = files.filter(|file| file.extension().is_some_and(|it| it == "md"));
+        let pages = files.filter(|file| file.extension().is_some_and(|extension| extension == "md"));
         pages.chain([in_repository("README.md")]).map(Self::read).collect()
     }
 
     /// Runs its commands in turn, from a folder that is also the home. An `output` block is what the last one printed.
     #[cfg(target_os = "linux")]
     pub fn run_commands(&self, home: &Path) {
-        let (mut folder, mut printed) = (home.to_owned(), String::new());
+        let mut folder = home.to_owned();
+        let mut printed = String::new();
         for (kind, text) in &self.blocks {
             match kind.as_str() {
-                "sh" => text.lines().for_each(|line| printed = run_line(line, home, &mut folder)),
+                "sh" => {
+                    for line in text.lines() {
+                        printed = run_line(line, home, &mut folder);
+                    }
+                }
                 "output" => {
                     assert!(printed.starts_with(text.split('…').next().unwrap()), "{text}\nis not\n{printed}")
                 }
@@ -74,6 +83,7 @@ impl Page {
     }
 }
 
+/// Runs one command in `folder`, which follows any `cd`, and gives what it printed.
 #[cfg(target_os = "linux")]
 fn run_line(line: &str, home: &Path, folder: &mut PathBuf) -> String {
     let words: Vec<_> = line.split_whitespace().skip_while(|word| word.contains('=')).collect();
@@ -86,7 +96,11 @@ fn run_line(line: &str, home: &Path, folder: &mut PathBuf) -> String {
     let mut command = std::process::Command::new("bash");
     command.args(["-c", &format!("{line}\ncode=$?; pwd > ~/.folder; exit $code")]).current_dir(&folder);
     let done = command.env("PATH", path).env("HOME", home).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output();
-    let (done, exits) = (done.unwrap(), line.split_once("# exits ").map_or(0, |(_, code)| code.parse().unwrap()));
+    let done = done.unwrap();
+    let exits = match line.split_once("# exits ") {
+        Some((_, code)) => code.parse().unwrap(),
+        None => 0,
+    };
     let messages = String::from_utf8_lossy(&done.stderr);
     match words[0] {
         // With no screen, these get as far as their window.
@@ -99,10 +113,11 @@ fn run_line(line: &str, home: &Path, folder: &mut PathBuf) -> String {
     String::from_utf8(done.stdout).unwrap()
 }
 
-/// A command that builds or installs cannot be run from inside the tests.
+/// Checks the packages and paths in a command that builds or installs, since that cannot be run from inside the tests.
 #[cfg(target_os = "linux")]
 fn check_what_it_names(words: &[&str]) {
-    let manifests = ["editor", "engine-core", "samples/coin-hunt"].map(|it| in_repository(it).join("Cargo.toml"));
+    let manifests =
+        ["editor", "engine-core", "samples/coin-hunt"].map(|package| in_repository(package).join("Cargo.toml"));
     let manifests = manifests.map(|file| fs::read_to_string(file).unwrap()).concat();
     assert!(!words[0].contains('/') || in_repository(words[0]).is_file(), "{words:?}");
     for pair in words.windows(2) {

@@ -12,6 +12,7 @@ use crate::support::driver::Driver;
 pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const SHIFT: Modifiers = Modifiers::SHIFT;
 
+/// Opens a new project that has this map. The project must outlive the driver's use of it.
 pub fn open(text: &str) -> (Driver, Project) {
     let project = Project::new(text);
     (Driver::open(&project.map), project)
@@ -21,20 +22,22 @@ pub fn yard() -> (Driver, Project) {
     open(YARD)
 }
 
-/// With the built-in file chooser, so that no test opens a dialog of the system's.
+/// Starts the editor with its settings and autosaves in the project's folder. It uses the built-in file chooser, so that
+/// no test opens a dialog of the system's.
 pub fn launch(map: Option<&Path>, project: &Project) -> Driver {
     project.write("config/settings.json", r#"{ "own_file_chooser": true, "quality": "Low" }"#);
     Driver::launch(map.map(Path::to_owned), Some(&project.folder.path().join("config")))
 }
 
-pub fn choose(driver: &mut Driver, path: &Path) {
+/// Answers the file chooser that is open.
+pub fn choose_file(driver: &mut Driver, path: &Path) {
     driver.type_text(path.to_str().unwrap());
-    driver.press(eframe::egui::Key::Enter);
+    driver.press(Key::Enter);
 }
 
 pub fn delete_the_well(driver: &mut Driver) {
     driver.click("1 well");
-    driver.press(eframe::egui::Key::Delete);
+    driver.press(Key::Delete);
 }
 
 pub fn move_the_rock(driver: &mut Driver, x: &str) {
@@ -43,10 +46,12 @@ pub fn move_the_rock(driver: &mut Driver, x: &str) {
     driver.press(Key::Enter);
 }
 
-pub fn count(driver: &Driver, name: &str) -> usize {
+/// How many objects of a type the map has.
+pub fn object_count(driver: &Driver, name: &str) -> usize {
     driver.text().matches(&format!("[{name}\\]")).count()
 }
 
+/// A `project.toml` with comments, odd spacing and CRLF, all of which an edit must keep.
 pub const TYPES: &str = "\
 # Наши типы\r
 rotation_order = 'zxy'  # as in 2008\r
@@ -66,20 +71,23 @@ model = 'Models\\rock.x'\r
 pub fn with_own_types(map: &str) -> (Driver, Project) {
     let project = Project::new(map);
     project.write("project.toml", TYPES);
-    let launch = project.write("settings/settings.json", r#"{"own_file_chooser": true}"#);
-    (Driver::launch(Some(project.map.clone()), launch.parent()), project)
+    let settings = project.write("settings/settings.json", r#"{"own_file_chooser": true}"#);
+    (Driver::launch(Some(project.map.clone()), settings.parent()), project)
 }
 
-pub fn records(project: &Project) -> usize {
+/// How many autosaves the editor from [`launch`] has left.
+pub fn autosave_count(project: &Project) -> usize {
     let folders = project.folder.path().join("config/kept/unsaved").read_dir().into_iter().flatten().flatten();
     folders.filter(|folder| folder.path().join("work.json").exists()).count()
 }
 
-/// What eframe does in place of a frame. Gives what the program asks of its window.
+/// Does what eframe does in place of a frame while the window is hidden. Gives
+/// what the program asks of its window.
 pub fn step_hidden(ctx: &egui::Context, app: &mut impl App, events: &[ViewportEvent]) -> Vec<ViewportCommand> {
     let mut input = egui::RawInput { focused: false, ..Default::default() };
     let window = input.viewports.entry(ViewportId::ROOT).or_default();
-    (window.minimized, window.events) = (Some(true), events.to_vec());
+    window.minimized = Some(true);
+    window.events = events.to_vec();
     let mut output = ctx.run_logic(&input, |ctx| app.logic(ctx, &mut eframe::Frame::_new_kittest()));
     output.viewport_commands.remove(&ViewportId::ROOT).unwrap_or_default()
 }
@@ -88,6 +96,7 @@ pub fn source_text(driver: &Driver) -> String {
     driver.harness.get_by_label("Map text").value().unwrap()
 }
 
+/// Opens the Source panel and changes its text, without applying the change.
 pub fn type_in_source(driver: &mut Driver, old: &str, new: &str) {
     driver.press_with(CTRL, Key::U);
     let text = source_text(driver).replace(old, new);

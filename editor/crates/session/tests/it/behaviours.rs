@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use editor_testing::ground::{USUAL, quarters};
-use editor_testing::player::{Twins, moving};
+use editor_testing::player::{Lockstep, moving};
 use editor_testing::{Project, YARD, assert_close, assert_near};
 use engine_runtime::prelude::*;
 use engine_runtime::{Behaviours, Event, Input, Play, Start, World};
@@ -43,9 +43,9 @@ fn spin_turns_at_its_speed() {
         json!({"op": "set_type", "type": "rock", "keys": {"behaviour": "Spin"}}),
         add("rock", [9.0, 9.0], json!({"Speed": 45})),
     ];
-    let mut twins = Twins::at(&edited(&project, &ops), [0.0, 0.0]);
-    twins.hold(Input::default(), 2.0);
-    assert!(twins.place_of("rock").unwrap().rotation.abs_diff_eq(DQuat::from_rotation_y(FRAC_PI_2), 1e-9));
+    let mut lockstep = Lockstep::at(&edited(&project, &ops), [0.0, 0.0]);
+    lockstep.hold(Input::default(), 2.0);
+    assert!(lockstep.place_of("rock").unwrap().rotation.abs_diff_eq(DQuat::from_rotation_y(FRAC_PI_2), 1e-9));
 }
 
 #[test]
@@ -58,17 +58,17 @@ fn a_door_stays_shut_until_enough_has_been_picked_up_and_closes_behind() {
         add("coin", [0.0, -5.0], json!({"Worth": 2})),
     ];
     let project = quarters([USUAL; 4]);
-    let mut twins = Twins::at(&edited(&project, &ops), [0.0, -1.0]);
-    assert!(twins.hold(moving(0.0, 1.0), 3.0).z < 4.8);
+    let mut lockstep = Lockstep::at(&edited(&project, &ops), [0.0, -1.0]);
+    assert!(lockstep.hold(moving(0.0, 1.0), 3.0).z < 4.8);
     let picked = |worth| Event::PickedUp { name: "coin".to_owned(), worth };
-    let mut events = twins.0[0].take_events();
+    let mut events = lockstep.plays[0].take_events();
     events.retain(|event| !matches!(event, Event::EnteredZone(_)));
     assert_eq!(events, [picked(1.0), Event::Locked { name: "coin".to_owned(), lacking: 2.0 }]);
-    twins.hold(moving(0.0, -1.0), 2.0);
-    assert!(twins.place_of("coin").is_none() && twins.0[1].world().count("Coin") == 3.0);
-    assert!(twins.hold(moving(0.0, 1.0), 5.0).z > 15.0);
-    assert!(twins.0[0].take_events().iter().any(|event| matches!(event, Event::Opened(_))));
-    assert_eq!(twins.place_of("door").unwrap().rotation, DQuat::IDENTITY);
+    lockstep.hold(moving(0.0, -1.0), 2.0);
+    assert!(lockstep.place_of("coin").is_none() && lockstep.plays[1].world().count("Coin") == 3.0);
+    assert!(lockstep.hold(moving(0.0, 1.0), 5.0).z > 15.0);
+    assert!(lockstep.plays[0].take_events().iter().any(|event| matches!(event, Event::Opened(_))));
+    assert_eq!(lockstep.place_of("door").unwrap().rotation, DQuat::IDENTITY);
 }
 
 #[test]
@@ -76,13 +76,13 @@ fn a_patrol_follows_its_route_over_the_ground_and_waits_for_the_player() {
     let ramp = json!({"op": "ramp", "points": [[0, 0], [16, 0]], "heights": [0, 4], "radius": 40, "falloff": 0});
     let project = quarters([USUAL; 4]);
     let level = edited(&project, &[ramp, add("figure", [0.0, 10.0], json!({"Route": [8, 0, 8, -12], "Speed": 2}))]);
-    let mut twins = Twins::at(&level, [8.0, 2.0]);
-    twins.hold(Input::default(), 5.0);
-    assert_near(twins.place_of("figure").unwrap().location.with_z(0.0), [8.0, 2.0, 0.0]);
-    assert_near(twins.hold(Input::default(), 5.0), [8.0, 2.0, 2.0]);
-    assert_close(twins.place_of("figure").unwrap().location.z, 3.3, 0.05);
-    twins.hold(moving(1.0, 0.0), 3.0);
-    assert!(twins.place_of("figure").unwrap().location.z < 0.0);
+    let mut lockstep = Lockstep::at(&level, [8.0, 2.0]);
+    lockstep.hold(Input::default(), 5.0);
+    assert_near(lockstep.place_of("figure").unwrap().location.with_z(0.0), [8.0, 2.0, 0.0]);
+    assert_near(lockstep.hold(Input::default(), 5.0), [8.0, 2.0, 2.0]);
+    assert_close(lockstep.place_of("figure").unwrap().location.z, 3.3, 0.05);
+    lockstep.hold(moving(1.0, 0.0), 3.0);
+    assert!(lockstep.place_of("figure").unwrap().location.z < 0.0);
 }
 
 #[test]
@@ -94,18 +94,21 @@ fn a_portal_leads_to_another_location_and_does_not_throw_the_player_back() {
         add("portal", [-9.0, -9.0], json!({"Zone": 77})),
     ];
     let project = quarters([USUAL; 4]);
-    let mut twins = Twins::at(&edited(&project, &ops), [0.0, 0.0]);
+    let mut lockstep = Lockstep::at(&edited(&project, &ops), [0.0, 0.0]);
     assert_eq!(
-        twins.0[0].take_events(),
+        lockstep.plays[0].take_events(),
         [Event::Warning("the portal at index 1 of zone 0: its Zone is not the number of a zone".to_owned())]
     );
-    twins.hold(Input::default(), 0.5);
-    twins.0[0].finish_loading();
-    assert_eq!(twins.0[0].loaded_zones().count(), 5);
-    let arrived = twins.hold(moving(0.0, 1.0), 1.0);
-    assert!(arrived.distance(DVec3::new(902.0, 0.0, 4.0)) < 0.3 && twins.0[1].zone().number() == Some(4), "{arrived}");
-    twins.hold(moving(0.0, 1.0), 1.0);
-    assert_eq!((twins.hold(moving(0.0, -1.0), 1.5).x.round(), twins.0[0].zone().number()), (-16.0, Some(0)));
+    lockstep.hold(Input::default(), 0.5);
+    lockstep.plays[0].finish_loading();
+    assert_eq!(lockstep.plays[0].loaded_zones().count(), 5);
+    let arrived = lockstep.hold(moving(0.0, 1.0), 1.0);
+    assert!(
+        arrived.distance(DVec3::new(902.0, 0.0, 4.0)) < 0.3 && lockstep.plays[1].zone().number() == Some(4),
+        "{arrived}"
+    );
+    lockstep.hold(moving(0.0, 1.0), 1.0);
+    assert_eq!((lockstep.hold(moving(0.0, -1.0), 1.5).x.round(), lockstep.plays[0].zone().number()), (-16.0, Some(0)));
 }
 
 #[test]
@@ -139,9 +142,9 @@ fn edits_appear_in_the_running_game_and_leave_the_rest_of_it_alone() {
         add("figure", [20.0, 20.0], json!({})),
     ];
     let mut level = edited(&project, &ops);
-    let mut twins = Twins::at(&level, [4.0, 1.0]);
-    assert_close(twins.hold(moving(0.0, 1.0), 2.0).z, 5.45, 0.01);
-    let patrol = twins.place_of("figure");
+    let mut lockstep = Lockstep::at(&level, [4.0, 1.0]);
+    assert_close(lockstep.hold(moving(0.0, 1.0), 2.0).z, 5.45, 0.01);
+    let patrol = lockstep.place_of("figure");
     edit(
         &mut level,
         &[
@@ -149,16 +152,19 @@ fn edits_appear_in_the_running_game_and_leave_the_rest_of_it_alone() {
             json!({"op": "raise", "points": [[4, 7]], "radius": 8, "falloff": 0.1, "by": 2}),
         ],
     );
-    twins.each(|play| play.follow(&level));
-    assert!(twins.place_of("figure") == patrol && twins.place_of("coin").is_some(), "the coin rode, so it was edited");
-    assert_near(twins.hold(moving(0.0, 1.0), 2.0), [4.0, 2.0, 9.45]);
-    twins.hold(moving(0.0, -1.0), 1.5);
+    lockstep.each(|play| play.follow(&level));
+    assert!(
+        lockstep.place_of("figure") == patrol && lockstep.place_of("coin").is_some(),
+        "the coin rode, so it was edited"
+    );
+    assert_near(lockstep.hold(moving(0.0, 1.0), 2.0), [4.0, 2.0, 9.45]);
+    lockstep.hold(moving(0.0, -1.0), 1.5);
     edit(&mut level, &[json!({"op": "remove", "zone": 3, "index": 1})]);
-    twins.each(|play| play.follow(&level));
-    assert!(twins.place_of("coin").is_none());
+    lockstep.each(|play| play.follow(&level));
+    assert!(lockstep.place_of("coin").is_none());
     edit(&mut level, &[json!({"op": "remove_zone", "zone": 3})]);
-    twins.each(|play| play.follow(&level));
-    assert_eq!((twins.hold(Input::default(), 0.5).x, twins.0[0].loaded_zones().count()), (-16.0, 3));
+    lockstep.each(|play| play.follow(&level));
+    assert_eq!((lockstep.hold(Input::default(), 0.5).x, lockstep.plays[0].loaded_zones().count()), (-16.0, 3));
 }
 
 #[test]

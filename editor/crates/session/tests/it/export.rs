@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use editor_edit::commands::land::heightmap;
 use editor_edit::commands::{Command, LandEdit};
 use editor_exchange::export::{Export, Scope};
-use editor_testing::ground::{Stored, USUAL, height, is_blocked, quarters};
+use editor_testing::ground::{GroundSpec, LimTexFormat, USUAL, height, is_blocked, quarters};
 use editor_testing::pictures::differing;
 use editor_testing::{Project, YARD, assert_close, codes_in, glb_of, in_repository, text_of};
 use engine_level::{Level, store};
@@ -14,7 +14,7 @@ use engine_runtime::{Play, Start};
 use serde_json::json;
 
 use crate::fixtures::edited;
-use crate::support::{Easel, above};
+use crate::support::{Offscreen, above};
 
 /// Into a folder of its own, with no `project.toml`.
 fn exported(level: &Level) -> (Level, Vec<String>, tempfile::TempDir) {
@@ -62,8 +62,8 @@ fn sculpted_ground_and_gltf_become_x_and_look_and_walk_the_same() {
         assert_close(plays[0].position().distance(plays[1].position()), 0.0, 9.0 / 255.0);
     }
     assert_eq!(plays[1].zone().number(), Some(3));
-    let mut easel = Easel::new();
-    let [ours, theirs] = [&level, &old].map(|level| easel.draw(level, above(70.0)).0);
+    let mut offscreen = Offscreen::new();
+    let [ours, theirs] = [&level, &old].map(|level| offscreen.draw(level, above(70.0)).0);
     assert!(differing(&ours, &theirs) < 256 * 256 / 25, "{}", differing(&ours, &theirs));
 }
 
@@ -98,8 +98,8 @@ fn a_glb_placed_in_a_map_looks_like_the_world_that_it_came_from() {
     Export::Glb(Scope::World).prepare(&level, None, &holder.folder.path().join("world.glb")).unwrap().write().unwrap();
     holder
         .write("yard.map", "[zone 0\\] [zoneobjects\\] mesh all world.glb; [\\zoneobjects] [all\\] [\\all] [\\zone 0]");
-    let mut easel = Easel::new();
-    let [ours, theirs] = [&level, &holder.level()].map(|level| easel.draw(level, above(70.0)).0);
+    let mut offscreen = Offscreen::new();
+    let [ours, theirs] = [&level, &holder.level()].map(|level| offscreen.draw(level, above(70.0)).0);
     assert!(differing(&ours, &theirs) < 256 * 256 / 25, "{}", differing(&ours, &theirs));
 
     let (json, _) = glb_of(&level, Scope::World);
@@ -191,7 +191,7 @@ fn an_import_that_moves_an_edge_offers_to_close_the_seams() {
 
 #[test]
 fn ground_that_is_finer_than_its_mesh_is_among_the_losses() {
-    let project = quarters([USUAL, USUAL, USUAL, (300, Stored::Deep, [-17, 34])]);
+    let project = quarters([USUAL, USUAL, USUAL, GroundSpec::new(300, LimTexFormat::Rgb16Png, [-17, 34])]);
     let (_, losses, _folder) = exported(&project.level());
     assert_eq!(losses.iter().filter(|it| it.starts_with("the finest detail of zone")).count(), 1, "{losses:?}");
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use editor_session::document::{Document, Home, TakenIn};
-use editor_testing::ground::Stored::{Bmp, Deep, DeepGrey, Grey};
-use editor_testing::ground::{USUAL, height, is_blocked, lim_texes, quarters, raising, save};
+use editor_testing::ground::LimTexFormat::{Grey8Tga, Grey16Png, Rgb8Bmp, Rgb16Png};
+use editor_testing::ground::{GroundSpec, USUAL, height, is_blocked, lim_texes, quarters, raising, save};
 use editor_testing::{Project, YARD, assert_close, codes_in, in_repository, text_of, yard_with};
 use engine_assets::LoadMode;
 use engine_base::space::Ray;
@@ -65,7 +65,7 @@ fn objects_that_stood_on_the_ground_ride_and_one_undo_restores_both() {
 
 #[test]
 fn a_shared_limtex_is_copied_for_the_zone_that_is_edited() {
-    let project = quarters([(16, Bmp, [-17, 34]); 4]);
+    let project = quarters([GroundSpec::new(16, Rgb8Bmp, [-17, 34]); 4]);
     project.write("yard.map", project.text().replace("1.bmp", "./0.BMP"));
     let before = std::fs::read(project.folder.path().join("0.bmp")).unwrap();
     let level = save(&project, &edited(&project, &[hill([-16.0, -16.0], 4.0)]));
@@ -76,7 +76,12 @@ fn a_shared_limtex_is_copied_for_the_zone_that_is_edited() {
 
 #[test]
 fn images_keep_their_format_and_depth_and_limits_never_change_a_height() {
-    let project = quarters([(32, Bmp, [-17, 34]), (32, Grey, [-17, 34]), (32, DeepGrey, [-17, 34]), USUAL]);
+    let project = quarters([
+        GroundSpec::new(32, Rgb8Bmp, [-17, 34]),
+        GroundSpec::new(32, Grey8Tga, [-17, 34]),
+        GroundSpec::new(32, Grey16Png, [-17, 34]),
+        USUAL,
+    ]);
     let colours = || {
         ["0.bmp", "1.tga", "2.png", "3.png"].map(|name| image::open(project.folder.path().join(name)).unwrap().color())
     };
@@ -107,7 +112,7 @@ fn images_keep_their_format_and_depth_and_limits_never_change_a_height() {
 
 #[test]
 fn dabs_too_small_for_an_8_bit_image_add_up() {
-    let project = quarters([(32, Bmp, [-17, 34]); 4]);
+    let project = quarters([GroundSpec::new(32, Rgb8Bmp, [-17, 34]); 4]);
     let mut level = project.level();
     raising(&level, &[[-16.0, -16.0]; 100], 0.05).plan(&level).unwrap().swap.apply(&mut level);
     assert_close(height(&level, [-16.0, -16.0]), 0.9, 0.11);
@@ -115,7 +120,8 @@ fn dabs_too_small_for_an_8_bit_image_add_up() {
 
 #[test]
 fn a_stroke_shown_step_by_step_equals_one_made_at_once_and_keeps_the_tiles_it_missed() {
-    let project = quarters([(256, Deep, [-17, 34]), (48, Bmp, [-17, 34]), USUAL, USUAL]);
+    let project =
+        quarters([GroundSpec::new(256, Rgb16Png, [-17, 34]), GroundSpec::new(48, Rgb8Bmp, [-17, 34]), USUAL, USUAL]);
     let (mut document, mut at_once) = (Document::new(project.level(), Home::Untitled), project.level());
     let (points, before) = ([[-4.0, -4.0], [-1.0, -3.0], [-1.0, -3.0], [3.0, 2.0]], lim_texes(document.level()));
     (1..4).for_each(|count| document.preview(&raising(&at_once, &points[..count], 1.0)).unwrap());
@@ -128,7 +134,7 @@ fn a_stroke_shown_step_by_step_equals_one_made_at_once_and_keeps_the_tiles_it_mi
 
 #[test]
 fn the_end_of_the_height_range_offers_to_widen_it_and_that_moves_nothing() {
-    let project = quarters([(32, Bmp, [-1, 2]); 4]);
+    let project = quarters([GroundSpec::new(32, Rgb8Bmp, [-1, 2]); 4]);
     let mut level = project.level();
     let mut planned = raising(&level, &[[-16.0, -16.0]; 30], 1.0).plan(&level).unwrap();
     planned.swap.apply(&mut level);

@@ -34,17 +34,15 @@ fn values(map: &Map) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
 
 #[test]
 fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
-    let (project, mut chance) = (Project::new(&forest(2, 900)), fastrand::Rng::with_seed(2008));
+    let (project, mut rng) = (Project::new(&forest(2, 900)), fastrand::Rng::with_seed(2008));
     let (mut document, mut searches) = (open(&project), ["pine", "7"].map(|text| (text, None)));
     for step in 0..40 {
         let mut some = ids(&document.level().map);
         let share = [1, 300, 4][step % 3];
-        some.retain(|_| chance.usize(..1000) < share || chance.usize(..1000) == 0);
-        let (by, after) = (
-            DVec3::new(chance.f64() * 300.0 - 150.0, 0.0, 0.5),
-            document.level().map.zones()[0].object(5).unwrap().id(),
-        );
-        let command = match chance.usize(..8) {
+        some.retain(|_| rng.usize(..1000) < share || rng.usize(..1000) == 0);
+        let (by, after) =
+            (DVec3::new(rng.f64() * 300.0 - 150.0, 0.0, 0.5), document.level().map.zones()[0].object(5).unwrap().id());
+        let command = match rng.usize(..8) {
             0 => Some(Command::Remove(some)),
             1 => Some(Command::Duplicate(some, Motion::by(DVec3::ZERO)))
                 .filter(|it| *it != Command::Duplicate(Vec::new(), Motion::by(DVec3::ZERO))),
@@ -58,7 +56,7 @@ fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
             4 => document.undo().and(None),
             5 => {
                 let marks = Marks { objects: some.into_iter().collect(), ..Marks::default() };
-                document.veil(if chance.bool() { Veil::Hide(marks) } else { Veil::ShowAll });
+                document.veil(if rng.bool() { Veil::Hide(marks) } else { Veil::ShowAll });
                 None
             }
             _ => Some(Command::Arrange(some, Motion::by(by))),
@@ -96,7 +94,7 @@ fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
 #[test]
 fn a_pick_finds_what_trying_every_object_finds() {
     let project = Project::new(&forest(5, 600));
-    let (level, mut chance, mut objects_hit) = (project.level(), fastrand::Rng::with_seed(1), 0);
+    let (level, mut rng, mut objects_hit) = (project.level(), fastrand::Rng::with_seed(1), 0);
     let scene = Scene::of(&level);
     let models: Vec<_> = (level.map.objects(ids(&level.map)).iter())
         .map(|it| {
@@ -106,8 +104,7 @@ fn a_pick_finds_what_trying_every_object_finds() {
         })
         .collect();
     for _ in 0..60 {
-        let [origin, target] =
-            [40.0, 0.0].map(|y| DVec3::new(chance.f64() * 900.0 - 50.0, y, chance.f64() * 180.0 - 90.0));
+        let [origin, target] = [40.0, 0.0].map(|y| DVec3::new(rng.f64() * 900.0 - 50.0, y, rng.f64() * 180.0 - 90.0));
         let ray = Ray { origin, direction: (target - origin).normalize() };
         let met =
             models.iter().filter_map(|(id, model, inverse)| Some((model.cast(&ray.transformed(inverse))?, Some(*id))));

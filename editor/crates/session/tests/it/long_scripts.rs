@@ -10,18 +10,18 @@ use crate::fixtures::{edit, edited};
 const ISLAND: &str =
     "[zone 2\\]\n  [nanoterra\\]\n    Pos = 900; 0; 0;\n    Location = island;\n  [\\nanoterra]\n[\\zone 2]\n";
 
-fn random_op(chance: &mut fastrand::Rng) -> Value {
-    let mut name = || chance.choice(["well", "coin", "door", "a", "B", "b", "c", "d"]).unwrap();
+fn random_op(rng: &mut fastrand::Rng) -> Value {
+    let mut name = || rng.choice(["well", "coin", "door", "a", "B", "b", "c", "d"]).unwrap();
     let (name, other) = (name(), name());
-    let model = chance.choice(["Models\\rock.x", "Models\\oak.glb"]).unwrap();
+    let model = rng.choice(["Models\\rock.x", "Models\\oak.glb"]).unwrap();
     // Only one zone of each location gets objects, or a declaration that moves would leave an empty block behind.
-    let zone = chance.choice([0, 2]).unwrap();
+    let zone = rng.choice([0, 2]).unwrap();
     let set_type = |keys| json!({"op": "set_type", "type": name, "keys": keys});
-    match chance.u32(..14) {
+    match rng.u32(..14) {
         0..3 => json!({"op": "add", "zone": zone, "type": name, "properties": {"Needs": other}}),
         3..6 => json!({"op": "add", "zone": zone, "type": name, "model": model}),
         6 | 7 => set_type(json!({"model": model})),
-        8 => set_type(json!({"scale": chance.u32(1..3)})),
+        8 => set_type(json!({"scale": rng.u32(1..3)})),
         9 => set_type(json!({"name": other})),
         10 => json!({"op": "remove_type", "type": name}),
         11 => json!({"op": "translate", "zone": 0, "index": 1, "by": [0, 1, 0]}),
@@ -38,9 +38,9 @@ fn outcome(level: &Level) -> (String, String, u32) {
 fn a_script_builds_what_its_lines_build_one_at_a_time_and_undoes_them_one_at_a_time() {
     let start = Project::new(&format!("{YARD}{ISLAND}"));
     for seed in 0..40 {
-        let (mut chance, mut level) = (fastrand::Rng::with_seed(seed), start.level());
+        let (mut rng, mut level) = (fastrand::Rng::with_seed(seed), start.level());
         let (mut ops, mut states) = (Vec::new(), vec![outcome(&level)]);
-        for op in (0..30).map(|_| random_op(&mut chance)) {
+        for op in (0..30).map(|_| random_op(&mut rng)) {
             match editor_session::script::run(&mut level, &op.to_string()) {
                 Ok(_) => ops.push(op),
                 Err(alone) => {
@@ -62,7 +62,7 @@ fn a_script_builds_what_its_lines_build_one_at_a_time_and_undoes_them_one_at_a_t
         states.dedup();
         assert_eq!(outcome(&edited(&start, &ops)), outcome(&level), "seed {seed}");
 
-        let undone = chance.usize(1..states.len());
+        let undone = rng.usize(1..states.len());
         ops.extend(vec![json!({"op": "undo"}); undone]);
         assert_eq!(outcome(&edited(&start, &ops)), states[states.len() - 1 - undone], "seed {seed}");
         ops.extend(vec![json!({"op": "redo"}); undone]);
@@ -82,10 +82,10 @@ fn a_model_that_the_location_does_not_take_gets_a_warning() {
 fn undo_and_redo_in_the_middle_of_a_script_take_one_line_each() {
     let project = Project::new(YARD);
     for seed in 0..200 {
-        let mut chance = fastrand::Rng::with_seed(seed);
+        let mut rng = fastrand::Rng::with_seed(seed);
         let (mut ops, mut done, mut undone) = (Vec::new(), Vec::new(), Vec::new());
         for line in 0..14 {
-            let op = match chance.u32(..9) {
+            let op = match rng.u32(..9) {
                 0..3 => json!({"op": "add", "zone": 0, "type": "oak", "pos": [line, 0, 0]}),
                 3 => json!({"op": "set_type", "type": "coin", "keys": {"scale": line + 1}}),
                 4 => json!({"op": "translate", "zone": 0, "index": 1, "by": [0, 1, 0]}),

@@ -1,7 +1,7 @@
 //! How the player moves. Each script runs at 30 and at 144 frames a second, with equal results.
 
 use editor_testing::ground::{USUAL, quarters};
-use editor_testing::player::{Twins, jumping, moving};
+use editor_testing::player::{Lockstep, jumping, moving};
 use editor_testing::{assert_close, assert_near, in_repository};
 use engine_level::store;
 use engine_runtime::prelude::*;
@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 
 use crate::fixtures::{edit, edited};
 
-fn play(ops: &[Value], at: [f64; 2], script: impl FnOnce(&mut Twins)) {
+fn play(ops: &[Value], at: [f64; 2], script: impl FnOnce(&mut Lockstep)) {
     let project = quarters([USUAL; 4]);
-    script(&mut Twins::at(&edited(&project, ops), at));
+    script(&mut Lockstep::at(&edited(&project, ops), at));
 }
 
 fn wall(points: [[f64; 2]; 2]) -> Value {
@@ -23,20 +23,20 @@ fn wall(points: [[f64; 2]; 2]) -> Value {
 #[test]
 fn a_wall_stops_the_player_who_slides_along_it_and_a_bush_does_not() {
     let ops = [wall([[-20.0, 5.0], [20.0, 5.0]]), json!({"op": "add", "type": "bush", "at": [0, 2]})];
-    play(&ops, [0.0, 0.0], |twins| {
-        assert_near(twins.hold(moving(0.0, 1.0), 2.0), [0.0, 0.0, 4.45]);
-        assert_near(twins.hold(moving(0.6, 0.8), 3.0), [9.0, 0.0, 4.45]);
-        assert!(twins.hold(jumping(moving(0.0, 1.0)), 3.0).z < 4.5);
+    play(&ops, [0.0, 0.0], |lockstep| {
+        assert_near(lockstep.hold(moving(0.0, 1.0), 2.0), [0.0, 0.0, 4.45]);
+        assert_near(lockstep.hold(moving(0.6, 0.8), 3.0), [9.0, 0.0, 4.45]);
+        assert!(lockstep.hold(jumping(moving(0.0, 1.0)), 3.0).z < 4.5);
     });
 }
 
 #[test]
 fn a_mirrored_and_stretched_mesh_is_solid_where_it_is_drawn() {
-    play(&[json!({"op": "add", "type": "barn", "at": [0, 20], "scale": [-1, 1, 2]})], [0.5, 0.0], |twins| {
-        let level = twins.0[0].level().clone();
+    play(&[json!({"op": "add", "type": "barn", "at": [0, 20], "scale": [-1, 1, 2]})], [0.5, 0.0], |lockstep| {
+        let level = lockstep.plays[0].level().clone();
         let ray = engine_base::space::Ray { origin: DVec3::new(0.5, 1.0, 0.0), direction: DVec3::Z };
         let drawn = engine_level::scene::Scene::of(&level).pick(&ray, 0.0).unwrap().point.z;
-        assert_close(twins.hold(moving(0.0, 1.0), 5.0).z, drawn - 0.3, 0.2);
+        assert_close(lockstep.hold(moving(0.0, 1.0), 5.0).z, drawn - 0.3, 0.2);
     });
 }
 
@@ -48,9 +48,9 @@ fn nothing_thin_is_passed_through_at_any_speed() {
         json!({"op": "block", "points": [[-14, 9], [-6, 9]], "radius": 0.1}),
     ];
     for (x, stop) in [(0.0, 20.0), (10.0, 9.0), (-10.0, 9.0)] {
-        play(&ops, [x, 0.0], |twins| {
-            twins.each(|play| play.gait_mut().walking_speed = 900.0);
-            let end = twins.hold(moving(0.0, 1.0), 1.0 / 6.0);
+        play(&ops, [x, 0.0], |lockstep| {
+            lockstep.each(|play| play.gait_mut().walking_speed = 900.0);
+            let end = lockstep.hold(moving(0.0, 1.0), 1.0 / 6.0);
             assert!(end.z < stop && end.z > stop - 8.0, "{end}");
         });
     }
@@ -61,13 +61,13 @@ fn a_long_fall_ends_on_a_thin_floor() {
     play(
         &[json!({"op": "add", "zone": 3, "type": "wall", "pos": [0, 6, 0], "scale": [3, 0.01, 12]})],
         [16.0, 16.0],
-        |twins| {
+        |lockstep| {
             let mut climbing = Input::default();
             climbing.climb = 1.0;
-            twins.each(|play| play.set_flying(true));
-            assert!(twins.hold(climbing, 8.0).y > 150.0);
-            twins.each(|play| play.set_flying(false));
-            assert_near(twins.hold(Input::default(), 6.0), [16.0, 6.0225, 16.0]);
+            lockstep.each(|play| play.set_flying(true));
+            assert!(lockstep.hold(climbing, 8.0).y > 150.0);
+            lockstep.each(|play| play.set_flying(false));
+            assert_near(lockstep.hold(Input::default(), 6.0), [16.0, 6.0225, 16.0]);
         },
     );
 }
@@ -79,14 +79,14 @@ fn a_bridge_leads_over_a_blocked_ravine_and_its_rails_hold() {
         json!({"op": "block", "points": [[-30, 10], [30, 10]], "radius": 4}),
         json!({"op": "add", "zone": 3, "type": "bridge", "pos": [-10, 0, -6]}),
     ];
-    play(&ops, [6.0, 0.0], |twins| {
-        assert_near(twins.hold(moving(0.0, 1.0), 2.0), [6.0, 1.15, 10.0]);
-        let at_the_rail = twins.hold(moving(1.0, 0.0), 1.0);
+    play(&ops, [6.0, 0.0], |lockstep| {
+        assert_near(lockstep.hold(moving(0.0, 1.0), 2.0), [6.0, 1.15, 10.0]);
+        let at_the_rail = lockstep.hold(moving(1.0, 0.0), 1.0);
         assert!(at_the_rail.x < 7.2 && at_the_rail.y > 1.0, "{at_the_rail}");
-        twins.hold(moving(-1.0, 0.0), 1.0 / 6.0);
-        assert_near(twins.hold(moving(0.0, 1.0), 2.0).with_x(0.0), [0.0, 0.0, 20.0]);
+        lockstep.hold(moving(-1.0, 0.0), 1.0 / 6.0);
+        assert_near(lockstep.hold(moving(0.0, 1.0), 2.0).with_x(0.0), [0.0, 0.0, 20.0]);
     });
-    play(&ops, [12.0, 0.0], |twins| assert!(twins.hold(moving(0.0, 1.0), 4.0).z < 6.5));
+    play(&ops, [12.0, 0.0], |lockstep| assert!(lockstep.hold(moving(0.0, 1.0), 4.0).z < 6.5));
 }
 
 #[test]
@@ -94,14 +94,14 @@ fn a_gentle_slope_is_climbed_and_a_steep_one_is_slid_along_and_down() {
     let slope = |height| {
         [json!({"op": "ramp", "points": [[0, 4], [0, 14]], "heights": [0, height], "radius": 60, "falloff": 0})]
     };
-    play(&slope(10), [0.0, 0.0], |twins| assert_near(twins.hold(moving(0.0, 1.0), 4.0), [0.0, 10.0, 20.0]));
-    play(&slope(18), [0.0, 0.0], |twins| {
-        assert!(twins.hold(moving(0.0, 1.0), 3.0).y < 0.6);
-        let along = twins.hold(moving(0.6, 0.8), 3.0);
+    play(&slope(10), [0.0, 0.0], |lockstep| assert_near(lockstep.hold(moving(0.0, 1.0), 4.0), [0.0, 10.0, 20.0]));
+    play(&slope(18), [0.0, 0.0], |lockstep| {
+        assert!(lockstep.hold(moving(0.0, 1.0), 3.0).y < 0.6);
+        let along = lockstep.hold(moving(0.6, 0.8), 3.0);
         assert!(along.x > 8.5 && along.y < 0.6, "{along}");
-        assert!(twins.hold(jumping(moving(0.0, 1.0)), 10.0).y < 2.5);
+        assert!(lockstep.hold(jumping(moving(0.0, 1.0)), 10.0).y < 2.5);
     });
-    play(&slope(18), [0.0, 12.0], |twins| assert!(twins.hold(Input::default(), 3.0).y < 0.8));
+    play(&slope(18), [0.0, 12.0], |lockstep| assert!(lockstep.hold(Input::default(), 3.0).y < 0.8));
 }
 
 #[test]
@@ -110,13 +110,13 @@ fn a_jump_has_its_height_clears_a_fence_and_a_low_step_needs_none() {
         json!({"op": "add", "type": "fence", "at": [0, 3]}),
         json!({"op": "add", "type": "wall", "at": [0, 16], "scale": [2, 0.2, 8]}),
     ];
-    play(&ops, [0.0, 0.0], |twins| {
-        assert_near(twins.hold(jumping(Input::default()), 1.0 / 3.0), [0.0, 1.2, 0.0]);
-        assert!(twins.hold(moving(0.0, 1.0), 2.0).z < 2.7 && twins.0[0].is_standing());
-        twins.hold(jumping(moving(0.0, 1.0)), 1.0 / 6.0);
+    play(&ops, [0.0, 0.0], |lockstep| {
+        assert_near(lockstep.hold(jumping(Input::default()), 1.0 / 3.0), [0.0, 1.2, 0.0]);
+        assert!(lockstep.hold(moving(0.0, 1.0), 2.0).z < 2.7 && lockstep.plays[0].is_standing());
+        lockstep.hold(jumping(moving(0.0, 1.0)), 1.0 / 6.0);
         let mut end = DVec3::ZERO;
-        while end.z < 15.5 && twins.0[0].world().time() < 9.0 {
-            end = twins.hold(moving(0.0, 1.0), 1.0 / 6.0);
+        while end.z < 15.5 && lockstep.plays[0].world().time() < 9.0 {
+            end = lockstep.hold(moving(0.0, 1.0), 1.0 / 6.0);
         }
         assert_close(end.y, 0.45, 0.01);
     });
@@ -125,11 +125,12 @@ fn a_jump_has_its_height_clears_a_fence_and_a_low_step_needs_none() {
 #[test]
 fn a_world_that_wraps_around_is_walked_and_seen_without_a_break() {
     let links = [(0, 1), (2, 3)].map(|(zone, to)| json!({"op": "link", "zone": zone, "side": "left", "to": to}));
-    play(&links, [20.0, 9.0], |twins| {
-        let grounds = |twins: &Twins| twins.0[0].picture().2.iter().filter(|it| it.batch.ground.is_some()).count();
-        assert_eq!(grounds(twins), 12);
-        assert_near(twins.hold(moving(1.0, 0.0), 4.0), [-24.0, 0.0, 9.0]);
-        let play = &mut twins.0[1];
+    play(&links, [20.0, 9.0], |lockstep| {
+        let grounds =
+            |lockstep: &Lockstep| lockstep.plays[0].picture().2.iter().filter(|it| it.batch.ground.is_some()).count();
+        assert_eq!(grounds(lockstep), 12);
+        assert_near(lockstep.hold(moving(1.0, 0.0), 4.0), [-24.0, 0.0, 9.0]);
+        let play = &mut lockstep.plays[1];
         for _ in 0..400 {
             let before = play.picture().0.eye.x;
             play.update(&moving(-1.0, 0.0), 1.0 / 144.0);
@@ -143,16 +144,16 @@ fn a_world_that_wraps_around_is_walked_and_seen_without_a_break() {
 fn what_stands_beyond_a_wrapping_link_is_seen_felt_and_reached() {
     let link = json!({"op": "link", "zone": 2, "side": "left", "to": 3});
     let overhanging = json!({"op": "add", "type": "wall", "at": [-31.9, 9], "scale": [3, 3, 12]});
-    play(&[link.clone(), overhanging], [20.0, 9.0], |twins| {
-        let end = twins.hold(moving(1.0, 0.0), 4.0);
+    play(&[link.clone(), overhanging], [20.0, 9.0], |lockstep| {
+        let end = lockstep.hold(moving(1.0, 0.0), 4.0);
         assert!((24.0..31.0).contains(&end.x), "{end}");
     });
-    play(&[link, json!({"op": "add", "type": "coin", "at": [-31.8, 9]})], [20.0, 9.0], |twins| {
-        twins.hold(Input::default(), 1.0 / 6.0);
+    play(&[link, json!({"op": "add", "type": "coin", "at": [-31.8, 9]})], [20.0, 9.0], |lockstep| {
+        lockstep.hold(Input::default(), 1.0 / 6.0);
         let is_coin =
             |it: &engine_level::scene::Placed| it.matrix.translation.xz().abs_diff_eq([32.2, 9.0].into(), 0.01);
-        assert!(twins.0[0].picture().2.iter().any(is_coin));
-        assert!(twins.hold(moving(1.0, 0.0), 14.0 / 6.0).x > 31.0 && twins.0[0].world().count("coin") == 1.0);
+        assert!(lockstep.plays[0].picture().2.iter().any(is_coin));
+        assert!(lockstep.hold(moving(1.0, 0.0), 14.0 / 6.0).x > 31.0 && lockstep.plays[0].world().count("coin") == 1.0);
     });
 }
 
@@ -180,21 +181,21 @@ fn a_start_on_a_bridge_is_on_its_deck_and_stays_there_when_the_ground_sinks() {
 
 #[test]
 fn the_third_person_camera_shows_the_figure_and_stays_this_side_of_a_wall() {
-    play(&[wall([[-20.0, -2.0], [20.0, -2.0]])], [0.0, 0.0], |twins| {
-        let shows_figure = |twins: &Twins| {
-            let world = twins.0[0].world();
+    play(&[wall([[-20.0, -2.0], [20.0, -2.0]])], [0.0, 0.0], |lockstep| {
+        let shows_figure = |lockstep: &Lockstep| {
+            let world = lockstep.plays[0].world();
             world
                 .actor(world.player().unwrap())
                 .unwrap()
                 .components()
                 .any(|(_, it)| it.kind() == ComponentKind::SkeletalMesh && it.is_shown())
         };
-        assert!(!shows_figure(twins));
-        twins.each(|play| play.set_third_person(true));
-        twins.hold(Input::default(), 1.0);
-        assert!(shows_figure(twins) && (-1.75..-1.0).contains(&twins.0[0].picture().0.eye.z));
-        let feet = twins.hold(moving(0.0, 1.0), 3.0);
-        assert_close(twins.0[0].picture().0.eye.z, feet.z - 5.45, 0.1);
+        assert!(!shows_figure(lockstep));
+        lockstep.each(|play| play.set_third_person(true));
+        lockstep.hold(Input::default(), 1.0);
+        assert!(shows_figure(lockstep) && (-1.75..-1.0).contains(&lockstep.plays[0].picture().0.eye.z));
+        let feet = lockstep.hold(moving(0.0, 1.0), 3.0);
+        assert_close(lockstep.plays[0].picture().0.eye.z, feet.z - 5.45, 0.1);
     });
 }
 

@@ -1,7 +1,7 @@
 //! Where the player can get to, among objects.
 
 use editor_testing::Project;
-use editor_testing::ground::{USUAL, quarters};
+use editor_testing::ground::{GroundSpec, USUAL, quarters};
 use engine_level::Level;
 use engine_runtime::reach;
 use glam::DVec2;
@@ -25,7 +25,7 @@ fn ring(name: &str, last: [f64; 2]) -> Value {
 #[test]
 fn a_wall_stops_the_player_but_a_gate_or_a_fence_to_jump_does_not() {
     // The coarse zone has a pixel every 8 units.
-    let project = quarters([USUAL, USUAL, USUAL, (4, USUAL.1, USUAL.2)]);
+    let project = quarters([USUAL, USUAL, USUAL, GroundSpec { cells: 4, ..USUAL }]);
     let yard = |op| reached(&edited(&project, &[op]), [[-3.0, 14.0], [5.0, 14.0], [25.0, 25.0]]);
     assert_eq!(yard(ring("wall", [-6.3, 8.3])), [false, false, true]);
     assert_eq!(yard(ring("wall", [-4.3, 8.3])), [true; 3]);

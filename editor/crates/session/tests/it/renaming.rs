@@ -1,7 +1,7 @@
 //! Renaming types and properties, and the maps, prefabs and games that still have the old names.
 
 use editor_edit::check::{check, fix_all};
-use editor_testing::player::{Twins, moving};
+use editor_testing::player::{Lockstep, moving};
 use editor_testing::{Project, YARD, codes_in, text_of};
 use engine_assets::LoadMode;
 use serde_json::{Value, json};
@@ -72,7 +72,7 @@ fn a_type_that_had_a_stock_behaviour_by_its_name_keeps_it_and_can_lose_it() {
     let mut level = edited(&project, &[no_behaviour("door"), rename("door", "gate"), rename("coin", "gold")]);
     assert_the_door_opens(&level);
     edit(&mut level, &[no_behaviour("gate")]);
-    assert!(Twins::at(&level, [0.0, -1.0]).hold(moving(0.0, 1.0), 4.0).z < 8.0);
+    assert!(Lockstep::at(&level, [0.0, -1.0]).hold(moving(0.0, 1.0), 4.0).z < 8.0);
 }
 
 #[test]

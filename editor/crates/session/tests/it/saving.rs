@@ -12,7 +12,7 @@ use engine_map::Name;
 
 use crate::fixtures::saving::{ELSEWHERE, HILL, hills, hilly, opened};
 use crate::fixtures::{catch_up, open, sculpt};
-use crate::support::look;
+use crate::support::reload_from_disk;
 
 fn into(project: &Project, copies_assets: bool) -> Destination {
     let root = project.folder.path();
@@ -28,12 +28,12 @@ fn files_that_were_deleted_are_put_back_whether_or_not_that_was_noticed() {
             fs::remove_file(project.folder.path().join(name)).unwrap();
         }
         if is_noticed {
-            look(&mut document);
+            reload_from_disk(&mut document);
             assert!(document.has_unsaved_work());
         }
         document.save_to(&project.map).unwrap();
         assert_eq!((hills(&project.level()), project.read("project.toml")), ([true, false], types));
-        look(&mut document);
+        reload_from_disk(&mut document);
         assert!(!document.has_unsaved_work());
     }
 }
@@ -52,7 +52,7 @@ fn an_image_that_a_colleague_has_just_replaced_is_taken_in_and_not_put_back() {
     let mut document = open(&project);
     fs::copy(theirs.folder.path().join("0.png"), project.folder.path().join("0.png")).unwrap();
     assert!(document.save_to(&project.map).unwrap_err().to_string().contains("0.png: it has changed on disk"));
-    look(&mut document);
+    reload_from_disk(&mut document);
     document.save_to(&project.map).unwrap();
     assert_eq!([hills(document.level()), hills(&project.level())], [[false, true]; 2]);
 }

@@ -1,19 +1,39 @@
 //! No stroke opens a seam, and the fix closes one.
 
-use editor_testing::ground::Stored::{Bmp, Deep, DeepGrey, Grey};
-use editor_testing::ground::{Kind, USUAL, height, height_in, lim_texes, quarters, save, widest_gap};
+use editor_testing::ground::LimTexFormat::{Grey8Tga, Grey16Png, Rgb8Bmp, Rgb16Png};
+use editor_testing::ground::{GroundSpec, USUAL, height, height_in, lim_texes, quarters, save, widest_gap};
 use editor_testing::{Project, YARD, assert_close, codes_in, seeded};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::fixtures::{edit, edited};
 
-const MIXES: [[Kind; 4]; 5] = [
+const MIXES: [[GroundSpec; 4]; 5] = [
     [USUAL; 4],
-    [(16, Deep, [-17, 34]), (64, Deep, [-51, 102]), (128, Deep, [-5, 10]), USUAL],
-    [(31, Deep, [-17, 34]), (48, DeepGrey, [-17, 34]), (20, Deep, [-17, 34]), (64, Deep, [-17, 34])],
-    [(16, Bmp, [-17, 34]), USUAL, (64, Deep, [-51, 102]), (16, Grey, [-17, 34])],
-    [(16, Bmp, [-34, 68]), (32, Bmp, [-34, 68]), (32, Grey, [-34, 68]), (16, Deep, [-17, 34])],
+    [
+        GroundSpec::new(16, Rgb16Png, [-17, 34]),
+        GroundSpec::new(64, Rgb16Png, [-51, 102]),
+        GroundSpec::new(128, Rgb16Png, [-5, 10]),
+        USUAL,
+    ],
+    [
+        GroundSpec::new(31, Rgb16Png, [-17, 34]),
+        GroundSpec::new(48, Grey16Png, [-17, 34]),
+        GroundSpec::new(20, Rgb16Png, [-17, 34]),
+        GroundSpec::new(64, Rgb16Png, [-17, 34]),
+    ],
+    [
+        GroundSpec::new(16, Rgb8Bmp, [-17, 34]),
+        USUAL,
+        GroundSpec::new(64, Rgb16Png, [-51, 102]),
+        GroundSpec::new(16, Grey8Tga, [-17, 34]),
+    ],
+    [
+        GroundSpec::new(16, Rgb8Bmp, [-34, 68]),
+        GroundSpec::new(32, Rgb8Bmp, [-34, 68]),
+        GroundSpec::new(32, Grey8Tga, [-34, 68]),
+        GroundSpec::new(16, Rgb16Png, [-17, 34]),
+    ],
 ];
 
 fn stroke() -> impl Strategy<Value = Value> {

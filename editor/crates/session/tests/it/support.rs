@@ -11,23 +11,25 @@ use image::RgbaImage;
 /// All that a scene would draw, batch by batch, with each shape by its model and clip.
 pub fn drawn(scene: &Scene) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
     let of_batch = |Placed { batch, matrix }| {
-        let instance = |it: &Instance| {
-            let shape = &batch.shapes[it.shape as usize];
-            (it.matrix, it.phase, std::sync::Arc::as_ptr(&shape.model), shape.clip)
+        let instance = |instance: &Instance| {
+            let shape = &batch.shapes[instance.shape as usize];
+            (instance.matrix, instance.phase, std::sync::Arc::as_ptr(&shape.model), shape.clip)
         };
         (matrix, batch.instances.iter().map(instance).collect::<Vec<_>>(), batch.bounds, batch.ranks.clone())
     };
     scene.placed().map(of_batch).collect()
 }
 
-pub const SIDE: u32 = 256;
+/// The width and height of the pictures that [`Offscreen`] draws.
+pub const PICTURE_SIDE: u32 = 256;
 
-pub struct Easel {
+/// Draws levels into small pictures, with no window.
+pub struct Offscreen {
     renderer: Renderer,
     pub scene: Scene,
 }
 
-impl Easel {
+impl Offscreen {
     pub fn new() -> Self {
         Self { renderer: Renderer::new(Gpu::headless().unwrap()), scene: Scene::default() }
     }
@@ -37,26 +39,27 @@ impl Easel {
         self.draw_again(level, view)
     }
 
-    /// For a later state of the same level.
+    /// Draws a later state of the level that was drawn last, with its scene brought up to date instead of rebuilt.
     pub fn draw_again(&mut self, level: &Level, view: View) -> (RgbaImage, Stats) {
         self.scene.sync(level, LoadMode::Wait);
-        let (placed, target): (Vec<_>, _) =
-            (self.scene.placed().collect(), Target::new(self.renderer.gpu(), [SIDE; 2], Quality::Low).unwrap());
+        let placed: Vec<_> = self.scene.placed().collect();
+        let target = Target::new(self.renderer.gpu(), [PICTURE_SIDE; 2], Quality::Low).unwrap();
         let stats = self.renderer.draw(&target, &view, Content { placed: &placed, ..Content::default() });
         (target.read(self.renderer.gpu()).unwrap(), stats)
     }
 }
 
+/// A view straight down on the origin.
 pub fn above(height: f64) -> View {
-    from([0.0, height, -0.1], [0.0; 3])
+    view_from([0.0, height, -0.1], [0.0; 3])
 }
 
-pub fn from(eye: [f64; 3], target: [f64; 3]) -> View {
+pub fn view_from(eye: [f64; 3], target: [f64; 3]) -> View {
     View { sky: false, ..View::new(Camera::looking_at(eye.into(), target.into())) }
 }
 
-/// What the window does when a file has changed.
-pub fn look(document: &mut Document) -> TakenIn {
+/// Takes in the changes on disk, as the window does when a file has changed.
+pub fn reload_from_disk(document: &mut Document) -> TakenIn {
     document.level().assets.refresh();
     document.reload_project();
     document.take_in(document.look_at_files().unwrap().run().unwrap())

@@ -7,7 +7,7 @@ use editor_testing::{Project, YARD, text_of, yard_with};
 use engine_map::{Change, Name};
 
 use crate::fixtures::{open, sculpt};
-use crate::support::look;
+use crate::support::reload_from_disk;
 
 fn set_x(document: &mut Document, index: usize, x: f64) {
     let id = document.level().map.zones()[0].object(index).unwrap().id();
@@ -23,20 +23,20 @@ fn colleague(project: &Project, document: &mut Document, edit: impl FnOnce(&mut 
     let mut theirs = open(project);
     edit(&mut theirs);
     theirs.save_to(&project.map).unwrap();
-    assert!(!matches!(look(document), TakenIn::TooLate));
+    assert!(!matches!(reload_from_disk(document), TakenIn::TooLate));
 }
 
 #[test]
 fn any_order_of_edits_undos_saves_and_reloads_takes_back_only_our_own() {
     for seed in 0..30 {
         let rocks: Vec<_> = (0..4).map(|row| ("rock", [0.0, 0.0, f64::from(row) * 3.0 - 11.0])).collect();
-        let (project, mut chance) = (Project::new(&yard_with(&rocks)), fastrand::Rng::with_seed(seed));
+        let (project, mut rng) = (Project::new(&yard_with(&rocks)), fastrand::Rng::with_seed(seed));
         let mut ours = open(&project);
         // The first three objects are ours to move, and the other three theirs.
         let (mut states, mut done, mut theirs) = (vec![xs(&ours)[..3].to_vec()], 0, xs(&ours)[3..].to_vec());
         for turn in 1..40 {
-            let (index, x) = (chance.usize(..3), f64::from(turn) / 8.0);
-            match chance.u8(..7) {
+            let (index, x) = (rng.usize(..3), f64::from(turn) / 8.0);
+            match rng.u8(..7) {
                 0..=2 => {
                     set_x(&mut ours, index + 1, x);
                     states.truncate(done + 1);
@@ -50,7 +50,7 @@ fn any_order_of_edits_undos_saves_and_reloads_takes_back_only_our_own() {
                 }
                 4 => drop(ours.save_to(&project.map).unwrap()),
                 _ => {
-                    done = chance.usize(..states.len());
+                    done = rng.usize(..states.len());
                     assert_eq!(ours.go_to(done), None);
                 }
             }
