@@ -25,7 +25,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok((mut patch, _)) = drafted.and_then(|()| draft.finish()) else { return };
     map.apply(&mut patch);
     // Removing the only bytes that were not UTF-8 can change how the file decodes.
-    if let Some(fresh) = Map::read(map.to_bytes()).ok().filter(|fresh| fresh.encoding() == map.encoding()) {
+    if let Ok(fresh) = Map::read(map.to_bytes())
+        && fresh.encoding() == map.encoding()
+    {
         assert_eq!(values(&fresh), values(&map));
     }
     map.apply(&mut patch);
@@ -34,5 +36,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
 fn values(map: &Map) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
     let objects = map.zones().iter().flat_map(|zone| zone.objects());
-    objects.map(|it| (it.zone().number(), it.type_name().clone(), it.transform(), it.properties())).collect()
+    objects
+        .map(|object| (object.zone().number(), object.type_name().clone(), object.transform(), object.properties()))
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! Recognising files that are plainly not maps.
+//! Recognising common kinds of file, so that one which is opened by mistake is refused by name.
 
 /// What kind of file these bytes start, if it is a well-known one.
 pub fn kind_by_signature(bytes: &[u8]) -> Option<&'static str> {
@@ -15,9 +15,14 @@ pub fn kind_by_signature(bytes: &[u8]) -> Option<&'static str> {
         (b"{\\rtf", "an RTF document (save it as plain text)"),
         (b"\x7fELF", "a program"),
     ];
+    for (signature, kind) in SIGNATURES {
+        if bytes.starts_with(signature) {
+            return Some(kind);
+        }
+    }
+    // Text could start with `BM` too, so the header's reserved bytes must also be zero.
     let is_bmp = bytes.starts_with(b"BM") && bytes.get(6..10) == Some(&[0; 4]);
-    let known = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature));
-    known.map(|(_, kind)| *kind).or(is_bmp.then_some("a BMP image"))
+    if is_bmp { Some("a BMP image") } else { None }
 }
 
 /// What a text with no zone in it is, unless it could be a map that has none yet.

@@ -5,7 +5,8 @@ use memchr::{memchr2, memrchr2};
 /// A range of bytes in decoded text.
 pub type Span = std::ops::Range<usize>;
 
-/// White space within a line. A byte order mark left by joining files, and DOS's Ctrl+Z, count too.
+/// Whether a character is white space within a line. A byte order mark left by joining files, and DOS's Ctrl+Z,
+/// count too.
 pub fn is_space(letter: char) -> bool {
     !matches!(letter, '\r' | '\n') && (letter.is_whitespace() || matches!(letter, '\u{1a}' | '\u{feff}'))
 }
@@ -36,7 +37,10 @@ pub fn break_near(text: &str, at: usize) -> Option<&'static str> {
         [.., b'\r', b'\n'] => Some("\r\n"),
         [.., b'\r'] => Some("\r"),
         [.., b'\n'] => Some("\n"),
-        _ => Some(break_after(text, at)).filter(|found| !found.is_empty()),
+        _ => match break_after(text, at) {
+            "" => None,
+            found => Some(found),
+        },
     }
 }
 
@@ -54,7 +58,7 @@ pub fn indent(text: &str, at: usize) -> &str {
 /// Where the line starts, if only white space stands between there and `at`.
 pub fn start_if_first(text: &str, at: usize) -> Option<usize> {
     let before = text[..at].trim_end_matches(is_space);
-    (before.is_empty() || before.ends_with(['\r', '\n'])).then_some(before.len())
+    if before.is_empty() || before.ends_with(['\r', '\n']) { Some(before.len()) } else { None }
 }
 
 /// Whether only white space or a comment follows `at` on its line.
@@ -75,11 +79,17 @@ pub fn with_breaks(text: &str, line_break: &str) -> String {
 
 /// How many line breaks the text holds.
 pub fn count_breaks(text: &str) -> usize {
-    let (bytes, after) = (text.as_bytes(), text.as_bytes().get(1..).unwrap_or_default());
-    let ends_line = |(byte, next): (&u8, &u8)| u8::from((*byte == b'\n') | ((*byte == b'\r') & (*next != b'\n')));
-    // Sums that fit a byte are worked out many at a time.
-    let sum = |(bytes, after): (&[u8], &[u8])| usize::from(bytes.iter().zip(after).map(ends_line).sum::<u8>());
-    bytes.chunks(224).zip(after.chunks(224)).map(sum).sum::<usize>() + usize::from(text.ends_with(['\r', '\n']))
+    // The sum over a chunk fits a byte, which lets the compiler add up many bytes at a time.
+    const CHUNK_BYTES: usize = 224;
+    let bytes = text.as_bytes();
+    let next_bytes = bytes.get(1..).unwrap_or_default();
+    let mut count = usize::from(text.ends_with(['\r', '\n']));
+    for (chunk, next_chunk) in bytes.chunks(CHUNK_BYTES).zip(next_bytes.chunks(CHUNK_BYTES)) {
+        let pairs = chunk.iter().zip(next_chunk);
+        let breaks = pairs.map(|(byte, next)| u8::from((*byte == b'\n') | ((*byte == b'\r') & (*next != b'\n'))));
+        count += usize::from(breaks.sum::<u8>());
+    }
+    count
 }
 
 /// Where the first line of more than `limit` bytes starts.

@@ -1,8 +1,9 @@
 //! The methods that the engine and the editor have on documented types, and that games do not.
 //!
 //! `engine-core` cannot hide a method of a type that it re-exports, so these are extension traits, which it leaves out.
+//! Each must be defined in a private module, or rustdoc lists it on its type.
 
-pub use crate::space::BoundsExt as _;
-pub use crate::space::FootprintExt as _;
-pub use crate::space::RotationOrderExt as _;
-pub use crate::space::SideExt as _;
+pub use crate::space::bounds::BoundsExt as _;
+pub use crate::space::footprint::FootprintExt as _;
+pub use crate::space::rotation::RotationOrderExt as _;
+pub use crate::space::side::SideExt as _;

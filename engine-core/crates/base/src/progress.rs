@@ -1,6 +1,7 @@
 //! How far long work has got, and a way to stop it.
 //!
-//! A meter is set for a thread rather than passed down, since nearly every caller has nobody to show it to.
+//! Work reports through [`Stage`]s, and whoever waits for it reads or cancels a [`Meter`]. A meter is set for a thread
+//! rather than passed down, since nearly every caller has nobody to show it to.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -10,6 +11,7 @@ thread_local! {
     static CURRENT: RefCell<Option<Meter>> = const { RefCell::new(None) };
 }
 
+/// The work stopped because its [`Meter`] was cancelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("it was cancelled")]
 pub struct Cancelled;
@@ -20,20 +22,26 @@ impl From<Cancelled> for std::io::Error {
     }
 }
 
-/// Clones watch the same work.
+/// A handle for reading the progress of some work, and for cancelling it. Clones watch the same work.
 #[derive(Clone, Default)]
 pub struct Meter(Arc<State>);
 
 #[derive(Default)]
 struct State {
-    /// Its name, and how many steps it has.
-    stage: Mutex<Option<(&'static str, usize)>>,
+    stage: Mutex<Option<ShownStage>>,
+    /// How many steps of the shown stage are done.
     done: AtomicUsize,
     is_cancelled: AtomicBool,
 }
 
+#[derive(Clone, Copy)]
+struct ShownStage {
+    name: &'static str,
+    steps: usize,
+}
+
 impl Meter {
-    /// Has the stages that `work` begins on this thread report here.
+    /// Runs `work`. The stages that it begins on this thread report to this meter.
     pub fn measure<T>(&self, work: impl FnOnce() -> T) -> T {
         let outer = CURRENT.replace(Some(self.clone()));
         let outcome = work();
@@ -41,6 +49,7 @@ impl Meter {
         outcome
     }
 
+    /// Asks the work to stop at its next step.
     pub fn cancel(&self) {
         self.0.is_cancelled.store(true, Ordering::SeqCst);
     }
@@ -51,12 +60,12 @@ impl Meter {
 
     /// The stage that is under way, and the share of it that is done.
     pub fn reading(&self) -> Option<(&'static str, f32)> {
-        let (name, steps) = (*self.stage())?;
+        let ShownStage { name, steps } = (*self.stage())?;
         let done = self.0.done.load(Ordering::Relaxed);
-        (done < steps).then(|| (name, done as f32 / steps as f32))
+        if done < steps { Some((name, done as f32 / steps as f32)) } else { None }
     }
 
-    fn stage(&self) -> MutexGuard<'_, Option<(&'static str, usize)>> {
+    fn stage(&self) -> MutexGuard<'_, Option<ShownStage>> {
         self.0.stage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -68,31 +77,45 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// Starts a stage of so many steps on this thread's meter, if it has one. The stage ends when it is dropped.
     pub fn begin(name: &'static str, steps: usize) -> Self {
         let meter = CURRENT.with_borrow(Clone::clone);
-        let shown = meter.as_ref().filter(|meter| meter.stage().is_none()).inspect(|meter| {
+        let mut is_shown = false;
+        if let Some(meter) = &meter
+            && meter.stage().is_none()
+        {
             meter.0.done.store(0, Ordering::Relaxed);
-            *meter.stage() = Some((name, steps));
-        });
-        Self { is_shown: shown.is_some(), meter }
+            *meter.stage() = Some(ShownStage { name, steps });
+            is_shown = true;
+        }
+        Self { meter, is_shown }
     }
 
+    /// Counts some steps as done, and fails if the work has been cancelled.
     pub fn advance(&self, steps: usize) -> Result<(), Cancelled> {
         let Some(meter) = &self.meter else { return Ok(()) };
-        meter.0.done.fetch_add(if self.is_shown { steps } else { 0 }, Ordering::Relaxed);
+        if self.is_shown {
+            meter.0.done.fetch_add(steps, Ordering::Relaxed);
+        }
         if meter.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 }
 
 impl Drop for Stage {
     fn drop(&mut self) {
-        self.meter.iter().filter(|_| self.is_shown).for_each(|meter| *meter.stage() = None);
+        if self.is_shown
+            && let Some(meter) = &self.meter
+        {
+            *meter.stage() = None;
+        }
     }
 }
 
-/// For the last moment at which work can stop and leave nothing behind.
+/// Fails if this thread's work has been cancelled. Call it at the last moment at which work can stop and leave nothing
+/// behind.
 pub fn go_on() -> Result<(), Cancelled> {
-    Stage { meter: CURRENT.with_borrow(Clone::clone), is_shown: false }.advance(0)
+    let is_cancelled = CURRENT.with_borrow(|meter| meter.as_ref().is_some_and(Meter::is_cancelled));
+    if is_cancelled { Err(Cancelled) } else { Ok(()) }
 }
 
 #[cfg(test)]
@@ -103,7 +126,8 @@ mod tests {
     fn the_outermost_stage_is_shown_and_any_hears_of_a_cancel() {
         let meter = Meter::default();
         meter.measure(|| {
-            let (outer, inner) = (Stage::begin("Outer", 4), Stage::begin("Inner", 10));
+            let outer = Stage::begin("Outer", 4);
+            let inner = Stage::begin("Inner", 10);
             assert_eq!([outer.advance(1), inner.advance(5)], [Ok(()); 2]);
             assert_eq!(meter.reading(), Some(("Outer", 0.25)));
             meter.cancel();

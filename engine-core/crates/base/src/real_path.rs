@@ -1,16 +1,17 @@
-//! One spelling for each file.
+//! Canonical paths, which give each file one spelling.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// Resolves the links and `..` in a path.
 pub trait RealPath {
     /// [`Path::canonicalize`], but on Windows without the `\\?\` that Git refuses and that no other path starts with.
     fn real_path(&self) -> io::Result<PathBuf>;
 
-    /// The path as it is, where that fails.
+    /// The canonical path, or the path as it is if it cannot be resolved.
     fn real_or_given(&self) -> PathBuf;
 
-    /// False unless both exist.
+    /// Whether both paths exist and lead to one file.
     fn is_same_file(&self, other: &Path) -> bool;
 }
 

@@ -1,14 +1,45 @@
 //! The map format and `project.toml`. It knows nothing of assets or history.
 //!
-//! [`syntax`] scans and splices text. [`project`] reads the types that a project lists. [`Map`] holds zones and objects
-//! over the text that they were read from, and changes through a [`Draft`].
+//! A [`Map`] is its text. Each [`Zone`] is a list of immutable [`Page`]s, and a page holds its text and a typed row for
+//! each [`Object`]. Typed values are only ever read from the text, so saving is concatenation, and a clone of a map is
+//! a snapshot that shares every page. A map changes only by a [`Patch`], which a [`Draft`] works out.
+//!
+//! [`syntax`] scans and splices text. [`project`] reads the types that a project lists.
 
+mod draft;
+mod ids;
+mod index;
+mod locations;
+mod locator;
 mod map;
+mod object;
+mod page;
+mod patch;
 pub mod project;
+mod read;
+mod same_bytes;
+mod spot;
 pub mod syntax;
+mod terrain;
+mod typed_properties;
+mod zone;
 
 // Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
 #[doc(hidden)]
 pub mod prelude;
 
-pub use map::*;
+pub use draft::{Change, Draft, EditError};
+pub use ids::{ObjectId, ZoneId};
+pub use locations::{Location, Locations};
+pub use locator::{Locator, Place};
+pub use map::Map;
+pub use object::{Object, Property};
+pub use page::{Page, PageChanges};
+pub use patch::Patch;
+pub use read::{ReadError, Variant};
+pub use same_bytes::are_same_bytes;
+pub use spot::Spot;
+pub use syntax::content::{Declaration, MeshKind};
+pub use syntax::type_name::Name;
+pub use terrain::Terrain;
+pub use zone::Zone;

@@ -14,7 +14,7 @@ fn a_quarter_turn_about_y_takes_z_to_x() {
 fn each_order_turns_about_its_axes_first_to_last() {
     let angles = DVec3::new(0.3, -0.7, 1.1);
     for name in ["xyz", "xzy", "yxz", "yzx", "zxy", "zyx"] {
-        let order: RotationOrder = name.parse().unwrap();
+        let order = RotationOrder::from_name(name).unwrap();
         let turn = |point, axis: usize| DQuat::from_axis_angle(DVec3::AXES[axis], angles[axis]) * point;
         let expected = name.bytes().map(|letter| usize::from(letter - b'x')).fold(DVec3::new(1.0, 2.0, 3.0), turn);
         assert_near(order.rotation(angles) * DVec3::new(1.0, 2.0, 3.0), expected.to_array());

@@ -28,6 +28,7 @@ impl PropertySpec {
     }
 }
 
+/// Making and renaming a typed property, and reading its values.
 #[ext(PropertySpecExt)]
 pub impl PropertySpec {
     /// A property with the plainest default that its kind allows.
@@ -59,7 +60,7 @@ pub impl PropertySpec {
     fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
         let is_name_and_amount = || {
             let (names, amounts) = needs::parts(values);
-            (names.len(), amounts.len()) == (1, 1)
+            names.len() == 1 && amounts.len() == 1
         };
         match values {
             [_, _] if self.answers_to(NEEDS) && is_name_and_amount() => self.kind.read(&[values.join(" ")]),
@@ -99,6 +100,7 @@ pub enum PropertyValue {
     Colour([u8; 3]),
 }
 
+/// Naming and describing a kind of property, and reading values of that kind.
 #[ext(PropertyKindExt)]
 pub impl PropertyKind {
     /// One of each, with no range or choices.
@@ -130,12 +132,12 @@ pub impl PropertyKind {
                 choices.iter().find(|choice| same_word(choice, text)).cloned().map(PropertyValue::Text)
             }
             (Self::Colour, _) => colour(values).map(PropertyValue::Colour),
-            _ => None,
+            (Self::Number { .. } | Self::Text | Self::Flag | Self::Choice(_), _) => None,
         };
         value.ok_or_else(|| format!("must be {}, not `{}`", self.description(), excerpt(&values.join("; "))))
     }
 
-    /// Such as "a number from 0 to 10".
+    /// The values that it allows in words, such as "a number from 0 to 10".
     fn description(&self) -> String {
         match self {
             Self::Number { min: Some(min), max: Some(max) } => format!("a number from {min} to {max}"),
@@ -150,8 +152,10 @@ pub impl PropertyKind {
     }
 }
 
+/// Writing a typed value into a map.
 #[ext(PropertyValueExt)]
 pub impl PropertyValue {
+    /// The value as a map holds it, before any quotes are added.
     fn written(&self, mark: DecimalMark) -> String {
         match self {
             Self::Number(value) => number::write(*value, mark),
@@ -169,7 +173,10 @@ fn colour(values: &[String]) -> Option<[u8; 3]> {
         [text] => {
             let digits = text.trim_start_matches('#');
             let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-            let [_, channels @ ..] = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
+            if !is_hex {
+                return None;
+            }
+            let [_, channels @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
             Some(channels)
         }
         _ => None,

@@ -5,7 +5,7 @@ use engine_base::lines::Span;
 use engine_base::space::Transform;
 
 use super::damage::Damage;
-use super::name::Name;
+use super::type_name::Name;
 
 /// What a page starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub enum MeshKind {
     Animated,
 }
 
+/// How a map spells a mesh kind.
 #[ext(MeshKindExt)]
 pub impl MeshKind {
     /// The word that a map uses.
@@ -60,14 +61,23 @@ pub struct Row {
     pub type_index: u32,
     /// Whether it holds anything but `Pos`, `Rotate` and `Scale`.
     pub has_more: bool,
+    /// Whether any of its text could not be understood.
     pub is_damaged: bool,
     /// Transform values written with a decimal comma, less those written with a point.
-    pub comma_lead: i8,
+    pub(crate) comma_balance: i8,
     pub transform: Transform,
 }
 
 impl Row {
-    /// From the opening tag to the closing one, or to the last thing that an unclosed object holds.
+    /// The row of an object that has shown no damage, and no property but its transform.
+    #[inline]
+    pub(super) fn new(span: Span, type_index: u32, transform: Transform, comma_balance: i8) -> Self {
+        let start = span.start as u32;
+        let end = span.end as u32;
+        Self { start, end, type_index, has_more: false, is_damaged: false, comma_balance, transform }
+    }
+
+    /// Its text, from the opening tag to the closing one, or to the last thing that an unclosed object holds.
     #[inline]
     pub fn span(&self) -> Span {
         self.start as usize..self.end as usize
@@ -77,11 +87,14 @@ impl Row {
 /// Everything found in one page. Spans count from its start.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PageContent {
+    /// The length of the page's text in bytes.
     pub length: usize,
+    /// A row for each object, in file order.
     pub rows: Vec<Row>,
+    /// Each spelling of a type that its objects have.
     pub types: Vec<Name>,
     /// The first row that could be its zone's terrain.
-    pub first_terrain: Option<usize>,
+    pub(crate) first_terrain: Option<usize>,
     pub declarations: Vec<(Span, Declaration)>,
     /// The opening tag of the first `[zoneobjects\]`.
     pub declaration_block: Option<Span>,
@@ -93,22 +106,24 @@ pub struct PageContent {
     pub damage: Vec<Damage>,
     /// The only rows that can have a property twice.
     pub may_repeat: Vec<usize>,
-    /// That of all its rows.
-    pub comma_lead: i64,
+    /// The sum of the comma balances of its rows.
+    pub(crate) comma_balance: i64,
 }
 
 /// An object that need not be read where its text comes again.
-pub struct Known<'a> {
+pub(crate) struct ReusableRow<'a> {
     pub(super) text: &'a str,
     pub(super) row: &'a Row,
     pub(super) type_name: &'a Name,
 }
 
 impl PageContent {
-    /// One of its rows, if that says all there is to say about its object. `text` is the page's.
-    pub fn known<'a>(&'a self, row: usize, text: &'a str) -> Option<Known<'a>> {
-        let row = Some(&self.rows[row])
-            .filter(|row| !row.has_more && self.damage.is_empty() && self.may_repeat.is_empty())?;
-        Some(Known { text: &text[row.span()], row, type_name: &self.types[row.type_index as usize] })
+    /// One of its rows for reuse, if the row says all there is to say about its object. `text` is the page's.
+    pub(crate) fn reusable_row<'a>(&'a self, row: usize, text: &'a str) -> Option<ReusableRow<'a>> {
+        let row = &self.rows[row];
+        if row.has_more || !self.damage.is_empty() || !self.may_repeat.is_empty() {
+            return None;
+        }
+        Some(ReusableRow { text: &text[row.span()], row, type_name: &self.types[row.type_index as usize] })
     }
 }

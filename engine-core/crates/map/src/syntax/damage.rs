@@ -46,7 +46,15 @@ impl Fault {
             | Self::NotPositive
             | Self::CommasBetweenValues
             | Self::WrongCount { .. } => "bad-value",
-            _ => "syntax",
+            Self::NotAProperty
+            | Self::NotADeclaration
+            | Self::OutsideAnObject
+            | Self::TagOutsideAZone
+            | Self::MalformedTag
+            | Self::UnclosedQuote
+            | Self::TextAfterQuote
+            | Self::ConflictStart
+            | Self::ConflictRest => "syntax",
         }
     }
 

@@ -1,6 +1,7 @@
 //! Reading numbers however they were typed, and writing them short.
 
-/// Past this, six decimals and whole digits no longer fit an f64, and "no exponent" stops being short.
+/// The largest number that an edit writes. Past it, the digits no longer fit an f64, and a number with no exponent
+/// stops being short.
 pub(crate) const LARGEST_WRITTEN: f64 = 1e15;
 
 /// What separates a number's whole part from its fraction.
@@ -13,15 +14,16 @@ pub enum DecimalMark {
 
 /// A finite number, with either decimal mark and any kind of minus.
 pub fn parse(text: &str) -> Option<f64> {
-    let plain = |text: &str| fast_float2::parse::<f64, _>(text).ok().filter(|number| number.is_finite());
-    plain(text).or_else(|| {
-        let respell = |letter| match letter {
-            ',' => '.',
-            '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe63}' | '\u{ff0d}' => '-',
-            other => other,
-        };
-        plain(&text.chars().map(respell).collect::<String>())
-    })
+    let parse_ascii = |text: &str| fast_float2::parse::<f64, _>(text).ok().filter(|number| number.is_finite());
+    if let Some(number) = parse_ascii(text) {
+        return Some(number);
+    }
+    let to_ascii = |letter| match letter {
+        ',' => '.',
+        '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe63}' | '\u{ff0d}' => '-',
+        other => other,
+    };
+    parse_ascii(&text.chars().map(to_ascii).collect::<String>())
 }
 
 /// A whole number, also where it is written like `3.000000`.
@@ -31,7 +33,7 @@ pub fn parse_whole(text: &str) -> Option<i64> {
 
 /// The number rounded to six decimals, with no exponent and no trailing zeros.
 pub fn write(number: f64, mark: DecimalMark) -> String {
-    // Whole numbers are written many times as fast, and give the same digits unless it is nearly a tie.
+    // Writing whole millionths is many times as fast, and gives the same digits unless it is nearly a tie.
     let millionths = (number * 1e6).round();
     if millionths.abs() < 1e14 && (number * 1e6 - millionths).abs() < 0.4 {
         return from_millionths(millionths as i64, mark);
@@ -45,24 +47,41 @@ pub fn write(number: f64, mark: DecimalMark) -> String {
     }
 }
 
-fn from_millionths(number: i64, mark: DecimalMark) -> String {
-    let (mut left, mut letters) = (number.unsigned_abs(), [0; 24]);
-    let mut start = letters.len();
-    for place in -6.. {
-        let has_digits = start < letters.len();
-        let mark = (place == 0 && has_digits).then_some(if mark == DecimalMark::Point { b'.' } else { b',' });
-        let digit = (left % 10 != 0 || place >= 0 || has_digits).then_some(b'0' + (left % 10) as u8);
-        left /= 10;
-        let is_last = left == 0 && place >= 0;
-        for letter in [mark, digit, (is_last && number < 0).then_some(b'-')].into_iter().flatten() {
-            start -= 1;
-            letters[start] = letter;
+/// Writes a count of millionths as a decimal, from its last digit to its first.
+fn from_millionths(millionths: i64, mark: DecimalMark) -> String {
+    let mut buffer = [0; 24];
+    let mut start = buffer.len();
+    let mut prepend = |byte: u8| {
+        start -= 1;
+        buffer[start] = byte;
+    };
+    let mut rest = millionths.unsigned_abs();
+    let mut has_fraction = false;
+    for _ in 0..6 {
+        let digit = (rest % 10) as u8;
+        rest /= 10;
+        has_fraction |= digit != 0;
+        if has_fraction {
+            prepend(b'0' + digit);
         }
-        if is_last {
+    }
+    if has_fraction {
+        prepend(match mark {
+            DecimalMark::Point => b'.',
+            DecimalMark::Comma => b',',
+        });
+    }
+    loop {
+        prepend(b'0' + (rest % 10) as u8);
+        rest /= 10;
+        if rest == 0 {
             break;
         }
     }
-    String::from_utf8_lossy(&letters[start..]).into_owned()
+    if millionths < 0 {
+        prepend(b'-');
+    }
+    String::from_utf8_lossy(&buffer[start..]).into_owned()
 }
 
 /// Whether writing `new` over `old` would be no real change.

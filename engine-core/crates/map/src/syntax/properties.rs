@@ -1,6 +1,6 @@
 //! The properties of one object, read from its text on demand.
 
-use engine_base::lines::Span;
+use engine_base::lines::{self, Span};
 
 use super::damage::{Damage, Fault};
 use super::name::same_word;
@@ -30,7 +30,7 @@ pub struct PropertyText {
     pub span: Span,
     pub name: Span,
     /// Just after the `=`.
-    pub values_start: usize,
+    pub(crate) values_start: usize,
     pub values: Vec<Value>,
 }
 
@@ -43,6 +43,7 @@ impl PropertyText {
         self.span = start..scanner.values(&mut self.values);
     }
 
+    /// Whether it has this name, in any letter case.
     pub fn is_named(&self, text: &str, name: &str) -> bool {
         same_word(&text[self.name.clone()], name)
     }
@@ -52,16 +53,17 @@ impl PropertyText {
         self.values.iter().map(|value| value.text(text).into_owned()).collect()
     }
 
-    /// Reads `N` numbers over `numbers`, leaving alone each one that is damaged.
+    /// Reads `N` numbers over `numbers`, leaving alone each one that is damaged. The error is the first damage.
     pub(crate) fn read_numbers<const N: usize>(&self, text: &str, numbers: &mut [f64; N]) -> Result<(), Damage> {
         if self.values.len() != N {
             let has_commas = |value: &Value| {
                 let value = value.text(text);
                 value.contains(',') && number::parse(&value).is_none()
             };
-            let fault = match self.values.iter().any(has_commas) {
-                true => Fault::CommasBetweenValues,
-                false => Fault::WrongCount { expected: N as u8 },
+            let fault = if self.values.iter().any(has_commas) {
+                Fault::CommasBetweenValues
+            } else {
+                Fault::WrongCount { expected: N as u8 }
             };
             return Err(Damage { span: self.span.clone(), fault });
         }
@@ -97,10 +99,12 @@ impl<'a> ObjectText<'a> {
     pub fn scan(text: &'a str, span: Span) -> Self {
         let mut scanner = Scanner::new(text, span.start);
         let opening = scanner.tag();
-        let (mut properties, mut closing) = (Vec::new(), None);
+        let mut properties = Vec::new();
+        let mut closing = None;
         while scanner.skip_to_token() && scanner.at < span.end {
             if scanner.peek() == Some(b'[') {
-                closing = Some(scanner.tag()).filter(|tag| same_word(tag.words, opening.words));
+                let tag = scanner.tag();
+                closing = if same_word(tag.words, opening.words) { Some(tag) } else { None };
             } else if conflict_marker(&mut scanner).is_none() {
                 let mut property = PropertyText::default();
                 property.read(&mut scanner);
@@ -131,10 +135,11 @@ pub(crate) fn conflict_marker(scanner: &mut Scanner<'_>) -> Option<Damage> {
         _ => return None,
     };
     let start = scanner.at;
-    (start == 0 || scanner.text[..start].ends_with(['\r', '\n'])).then(|| {
-        scanner.at = engine_base::lines::end(scanner.text, start);
-        Damage { span: start..scanner.at, fault }
-    })
+    if start > 0 && !scanner.text[..start].ends_with(['\r', '\n']) {
+        return None;
+    }
+    scanner.at = lines::end(scanner.text, start);
+    Some(Damage { span: start..scanner.at, fault })
 }
 
 /// How many values a terrain's property must have, if the format gives that name a meaning.

@@ -7,15 +7,17 @@ use engine_base::lines::{self, Span};
 use engine_base::space::Transform;
 use foldhash::HashMap;
 
-use super::content::{Declaration, Known, MeshKind, MeshKindExt, PageContent, PageStart, Row};
+use super::content::{Declaration, MeshKind, MeshKindExt, PageContent, PageStart, ReusableRow, Row};
 use super::damage::{Damage, Fault};
-use super::name::{Name, NameExt, same_word};
+use super::name::same_word;
 use super::properties::{self, PropertyText, conflict_marker};
 use super::scanner::{Direction, Scanner, Tag, is_name};
-use super::{number, plain};
+use super::type_name::{Name, NameExt};
+use super::{fast_path, number};
 
-/// Few enough that reading a page again costs microseconds.
+/// How many objects fill a page: few enough that reading it again costs microseconds.
 pub const OBJECTS_PER_PAGE: usize = 128;
+/// The tag of the block in which a zone declares its models.
 pub const DECLARATION_BLOCK: &str = "zoneobjects";
 
 /// Reads one page from the start of `text`, and says what the next one starts with.
@@ -23,11 +25,12 @@ pub(crate) fn read_page(text: &str, start: PageStart) -> (PageContent, Option<Pa
     read_page_again(text, start, &mut &[][..])
 }
 
-/// The same for text that probably holds these objects, in this order. Those that it meets are taken off the list.
+/// Reads one page from text that probably holds the objects of some `reusable` rows, in their order. Those that it
+/// meets are not read again, and are taken off the list.
 pub(crate) fn read_page_again<'a>(
     text: &'a str,
     start: PageStart,
-    known: &mut &'a [Known<'a>],
+    reusable: &mut &'a [ReusableRow<'a>],
 ) -> (PageContent, Option<PageStart>) {
     let mut reader = Reader {
         scanner: Scanner::new(text, 0),
@@ -37,7 +40,7 @@ pub(crate) fn read_page_again<'a>(
         type_indices: HashMap::with_capacity_and_hasher(14, Default::default()),
         property: PropertyText::default(),
         names_seen: 0,
-        known,
+        reusable,
     };
     match start {
         PageStart::File => {}
@@ -45,13 +48,17 @@ pub(crate) fn read_page_again<'a>(
         PageStart::Object(number) => reader.page.zone_number = number,
     }
     let next = reader.read();
-    *known = reader.known;
-    let PageContent { rows, damage, comma_lead, .. } = &mut reader.page;
+    *reusable = reader.reusable;
+    let PageContent { rows, damage, comma_balance, .. } = &mut reader.page;
     for at in damage.iter().map(|damage| damage.span.start) {
-        let row = rows.partition_point(|row| row.span().end <= at);
-        rows.get_mut(row).into_iter().for_each(|row| row.is_damaged |= row.span().start <= at);
+        let index = rows.partition_point(|row| row.span().end <= at);
+        if let Some(row) = rows.get_mut(index)
+            && row.span().start <= at
+        {
+            row.is_damaged = true;
+        }
     }
-    *comma_lead = rows.iter().map(|row| i64::from(row.comma_lead)).sum();
+    *comma_balance = rows.iter().map(|row| i64::from(row.comma_balance)).sum();
     rows.shrink_to_fit();
     (reader.page, next)
 }
@@ -67,8 +74,11 @@ pub(crate) fn starts_with_object(text: &str) -> bool {
 pub(crate) fn starts_with_zone(text: &str) -> bool {
     let mut scanner = Scanner::new(text, 0);
     scanner.skip_spaces();
-    let tag = (scanner.peek() == Some(b'[')).then(|| scanner.tag());
-    tag.is_some_and(|tag| tag.direction == Direction::Open && zone_label(tag.words).is_some_and(|(_, apart)| apart))
+    if scanner.peek() != Some(b'[') {
+        return false;
+    }
+    let tag = scanner.tag();
+    tag.direction == Direction::Open && zone_label(tag.words).is_some_and(|(_, apart)| apart)
 }
 
 fn opens_object(tag: &Tag<'_>) -> bool {
@@ -82,17 +92,20 @@ pub fn is_type_name(words: &str) -> bool {
 
 /// What follows `zone` in a zone tag, and whether it stands apart from that word. `zone3` may also be a type.
 fn zone_label(words: &str) -> Option<(&str, bool)> {
-    let rest = words.get(4..).filter(|_| words[..4].eq_ignore_ascii_case("zone"))?;
+    let (keyword, rest) = words.split_at_checked(4)?;
+    if !keyword.eq_ignore_ascii_case("zone") {
+        return None;
+    }
     let label = rest.trim_start_matches(lines::is_space);
     let apart = rest.is_empty() || label.len() < rest.len();
-    (apart || label.bytes().all(|byte| byte.is_ascii_digit())).then_some((label, apart))
+    if apart || label.bytes().all(|byte| byte.is_ascii_digit()) { Some((label, apart)) } else { None }
 }
 
 fn zone_number(label: &str) -> Option<u32> {
     number::parse_whole(label).and_then(|number| u32::try_from(number).ok())
 }
 
-/// The same in any letter case, and another for each of `Pos`, `Rotate` and `Scale`.
+/// A one-bit hash of a property's name. It ignores letter case, and differs among `Pos`, `Rotate` and `Scale`.
 fn name_bit(name: &str) -> u64 {
     let fold = |byte: Option<u8>| u32::from(byte.filter(u8::is_ascii).unwrap_or(0) | 32);
     1 << ((fold(name.bytes().next()) + 7 * fold(name.bytes().next_back())) % 64)
@@ -112,13 +125,15 @@ struct Reader<'a> {
     in_zone: bool,
     block: Block<'a>,
     type_indices: HashMap<&'a str, u32>,
+    /// The property that was read last, kept for its buffer.
     property: PropertyText,
     /// A bit for each property name of the open object. Different names may share one.
     names_seen: u64,
-    known: &'a [Known<'a>],
+    reusable: &'a [ReusableRow<'a>],
 }
 
 impl<'a> Reader<'a> {
+    /// Reads up to the end of the page, and says what the next one starts with.
     fn read(&mut self) -> Option<PageStart> {
         let mut next = None;
         while self.scanner.skip_to_token() {
@@ -126,7 +141,7 @@ impl<'a> Reader<'a> {
                 self.statement();
                 continue;
             }
-            if self.plain_object() {
+            if self.read_simple_object() {
                 continue;
             }
             let tag = self.scanner.tag();
@@ -141,40 +156,29 @@ impl<'a> Reader<'a> {
         next
     }
 
-    /// False if what comes next must be read token by token.
-    fn plain_object(&mut self) -> bool {
-        let (text, start) = (self.scanner.text, self.scanner.at);
-        let is_due = self.in_zone && matches!(self.block, Block::None) && self.page.rows.len() < OBJECTS_PER_PAGE;
-        if !is_due {
+    /// Reads the next object without the scanner, if it is reusable or simple. False if it must be read token by token.
+    fn read_simple_object(&mut self) -> bool {
+        let text = self.scanner.text;
+        let start = self.scanner.at;
+        if !self.in_zone || !matches!(self.block, Block::None) || self.page.rows.len() >= OBJECTS_PER_PAGE {
             return false;
         }
-        // The next may have been changed or removed.
-        let known = self.known.iter().take(2).position(|known| text[start..].starts_with(known.text));
-        let (type_index, end, transform, comma_lead) = match known.and_then(|at| self.known[at..].split_first()) {
-            Some((Known { text, row, type_name }, rest)) => {
-                self.known = rest;
-                (
-                    self.type_index(type_name.as_str(), |_| Name::clone(type_name)),
-                    start + text.len(),
-                    row.transform,
-                    row.comma_lead,
-                )
-            }
-            _ => {
-                let Some(object) = plain::read(text, start, |_, _, _| {}) else { return false };
-                (self.type_index(&text[object.name], Name::new), object.end, object.transform, object.comma_lead)
-            }
+        // Two are tried, since the object of the first may have been changed or removed.
+        let reusable = self.reusable;
+        let row = if let Some(index) = reusable.iter().take(2).position(|old| text[start..].starts_with(old.text)) {
+            let old = &reusable[index];
+            self.reusable = &reusable[index + 1..];
+            let type_index = self.type_index(old.type_name.as_str(), |_| old.type_name.clone());
+            Row::new(start..start + old.text.len(), type_index, old.row.transform, old.row.comma_balance)
+        } else if let Some(object) = fast_path::read(text, start, |_, _, _| {}) {
+            let type_index = self.type_index(&text[object.name], Name::new);
+            Row::new(start..object.end, type_index, object.transform, object.comma_balance)
+        } else {
+            return false;
         };
-        self.page.rows.push(Row {
-            start: start as u32,
-            end: end as u32,
-            type_index,
-            has_more: false,
-            is_damaged: false,
-            comma_lead,
-            transform,
-        });
-        (self.page.last_token_end, self.scanner.at) = (end, end);
+        self.scanner.at = row.span().end;
+        self.page.last_token_end = row.span().end;
+        self.page.rows.push(row);
         true
     }
 
@@ -183,13 +187,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Counts the text up to `end` as part of the zone, and of the open object.
-    fn reach(&mut self, end: usize) {
+    fn extend_to(&mut self, end: usize) {
         self.page.last_token_end = end;
         if let (Block::Object(_), Some(row)) = (&self.block, self.page.rows.last_mut()) {
             row.end = end as u32;
         }
     }
 
+    /// Where the page ends and what the next starts with, if this tag belongs to the next.
     fn page_end_before(&self, tag: &Tag<'_>) -> Option<(usize, PageStart)> {
         let line_start = || lines::start_if_first(self.scanner.text, tag.span.start);
         if self.opens_zone(tag) {
@@ -226,7 +231,7 @@ impl<'a> Reader<'a> {
         } else if self.page.zone_number.is_none() {
             self.report(&tag.span, Fault::BadZoneNumber);
         }
-        self.reach(tag.span.end);
+        self.extend_to(tag.span.end);
         self.page.zone_opening = Some(tag.span);
     }
 
@@ -255,11 +260,13 @@ impl<'a> Reader<'a> {
         let closes = tag.direction != Direction::Open;
         let opens = match tag.direction {
             Direction::Unmarked => !matches!(self.block, Block::Object(_)),
-            direction => direction == Direction::Open,
+            Direction::Open => true,
+            Direction::Close => false,
         };
-        let (span, mut understood) = (tag.span.clone(), tag.well_formed);
+        let span = tag.span.clone();
+        let mut understood = tag.well_formed;
         if closes && names_open_block {
-            self.reach(span.end);
+            self.extend_to(span.end);
             self.block = Block::None;
         } else if closes && names_this_zone {
             self.abandon_block();
@@ -280,9 +287,10 @@ impl<'a> Reader<'a> {
         if !understood {
             self.report(&span, Fault::MalformedTag);
         }
-        self.reach(span.end);
+        self.extend_to(span.end);
     }
 
+    /// Ends the open block, if there is one, and reports that it was never closed.
     fn abandon_block(&mut self) {
         if let Block::Declarations(tag) | Block::Object(tag) = std::mem::replace(&mut self.block, Block::None) {
             self.report(&tag.span, Fault::UnclosedTag);
@@ -290,21 +298,13 @@ impl<'a> Reader<'a> {
     }
 
     fn open_object(&mut self, tag: Tag<'a>) {
-        let (start, end, type_index) =
-            (tag.span.start as u32, tag.span.end as u32, self.type_index(tag.words, Name::new));
-        self.page.rows.push(Row {
-            start,
-            end,
-            type_index,
-            has_more: false,
-            is_damaged: false,
-            comma_lead: 0,
-            transform: Transform::IDENTITY,
-        });
-        (self.block, self.names_seen) = (Block::Object(tag), 0);
+        let type_index = self.type_index(tag.words, Name::new);
+        self.page.rows.push(Row::new(tag.span.clone(), type_index, Transform::IDENTITY, 0));
+        self.block = Block::Object(tag);
+        self.names_seen = 0;
     }
 
-    /// For the row that comes next.
+    /// The index of a type among the page's, for the row that comes next. `name` makes it if it is new there.
     fn type_index(&mut self, spelling: &'a str, name: impl FnOnce(&str) -> Name) -> u32 {
         if let Some(index) = self.type_indices.get(spelling) {
             return *index;
@@ -315,12 +315,14 @@ impl<'a> Reader<'a> {
         *self.type_indices.entry(spelling).or_insert(self.page.types.len() as u32 - 1)
     }
 
+    /// Reads something that is not a tag.
     fn statement(&mut self) {
         let marker = conflict_marker(&mut self.scanner);
         if !self.in_zone {
             match marker {
+                Some(marker) if marker.fault == Fault::ConflictStart => self.page.damage.push(marker),
                 // A row of equals signs under a title is prose.
-                Some(marker) => self.page.damage.extend(Some(marker).filter(|it| it.fault == Fault::ConflictStart)),
+                Some(_) => {}
                 None => drop(self.scanner.prose()),
             }
             return;
@@ -332,17 +334,20 @@ impl<'a> Reader<'a> {
             }
             (None, Block::Object(_)) => self.property(),
             (None, Block::Declarations(_)) => self.declaration(),
-            (None, _) => {
+            (None, Block::None | Block::Stray(_)) => {
                 let span = self.scanner.prose();
                 self.report(&span, Fault::OutsideAnObject);
                 span.end
             }
         };
-        self.reach(end);
+        self.extend_to(end);
     }
 
+    /// Reads a property of the open object, and gives where it ends.
     fn property(&mut self) -> usize {
-        let (text, page, property) = (self.scanner.text, &mut self.page, &mut self.property);
+        let text = self.scanner.text;
+        let page = &mut self.page;
+        let property = &mut self.property;
         property.read(&mut self.scanner);
         let row_index = page.rows.len() - 1;
         let bit = name_bit(&text[property.name.clone()]);
@@ -350,7 +355,7 @@ impl<'a> Reader<'a> {
             page.may_repeat.push(row_index);
         }
         self.names_seen |= bit;
-        let Row { transform, has_more, comma_lead, .. } = &mut page.rows[row_index];
+        let Row { transform, has_more, comma_balance, .. } = &mut page.rows[row_index];
         let mut damage =
             property.values.iter().find_map(|value| Some(Damage { fault: value.fault?, span: value.span.clone() }));
         let is = |name| property.is_named(text, name);
@@ -369,10 +374,9 @@ impl<'a> Reader<'a> {
             let result = property.read_numbers(text, &mut numbers);
             *vector = numbers.into();
             if result.is_ok() {
-                let marks = text[property.span.clone()].bytes();
-                *comma_lead = marks.fold(*comma_lead, |lead, byte| {
-                    lead.saturating_add(i8::from(byte == b',') - i8::from(byte == b'.'))
-                });
+                for byte in text[property.span.clone()].bytes() {
+                    *comma_balance = comma_balance.saturating_add(i8::from(byte == b',') - i8::from(byte == b'.'));
+                }
             }
             damage = damage.or(result.err());
         } else if property.name.is_empty() {
@@ -384,8 +388,10 @@ impl<'a> Reader<'a> {
         property.span.end
     }
 
+    /// Reads a declaration, and gives where it ends.
     fn declaration(&mut self) -> usize {
-        let (text, start) = (self.scanner.text, self.scanner.at);
+        let text = self.scanner.text;
+        let start = self.scanner.at;
         let keyword = &text[self.scanner.name()];
         self.scanner.skip_spaces();
         let name = &text[self.scanner.name()];
@@ -411,9 +417,9 @@ impl<'a> Reader<'a> {
 mod tests {
     use super::*;
 
-    /// Property names in another case mean the same, and make the quick reader decline.
+    /// Property names in another case mean the same, and make the fast path decline.
     #[test]
-    fn a_plain_object_reads_as_the_scanner_reads_it() {
+    fn a_simple_object_reads_as_the_scanner_reads_it() {
         let numbers =
             ["0", "-0", "7.", "1,25", "-126.375", "0.1", "123456789.012345", "1234567890.1234567", ".5", "", "-"];
         let mut read_quickly = 0;
@@ -421,9 +427,9 @@ mod tests {
             for rest in ["", "Scale=2;2;2;", "4;", "Pos = 1; 1; 1;", "Scale = 1; 1;"] {
                 let text = format!("[Rock\\]{gap}Pos = {number}; 0.3;{number};{gap}{rest}{gap}[\\Rock] // a\n");
                 let [quick, slow] =
-                    [text.clone(), text.replace("Pos", "POS")].map(|it| read_page(&it, PageStart::Object(None)));
+                    [text.clone(), text.replace("Pos", "POS")].map(|text| read_page(&text, PageStart::Object(None)));
                 assert_eq!(format!("{quick:?}"), format!("{slow:?}"), "{text}");
-                read_quickly += usize::from(plain::read(&text, 0, |_, _, _| {}).is_some());
+                read_quickly += usize::from(fast_path::read(&text, 0, |_, _, _| {}).is_some());
             }
         }
         assert_eq!(read_quickly, 7 * 3 * 2);

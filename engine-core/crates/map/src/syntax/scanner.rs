@@ -22,8 +22,8 @@ pub struct Tag<'a> {
     pub direction: Direction,
     /// What stands between the brackets and the slash.
     pub words: &'a str,
-    /// It has both brackets and its backslash.
-    pub well_formed: bool,
+    /// Whether it has both brackets and its backslash.
+    pub(crate) well_formed: bool,
 }
 
 /// One value of a property or declaration.
@@ -144,12 +144,17 @@ impl<'a> Scanner<'a> {
         let has_bracket = self.take(b']');
         let span = start..if has_bracket { self.at } else { inside.end };
         let inside = self.text[inside].trim_start_matches(lines::is_space);
-        let (direction, words, has_backslash) = if let Some(words) = inside.strip_prefix(['\\', '/']) {
-            (Direction::Close, words, inside.starts_with('\\'))
+        let (direction, words) = if let Some(words) = inside.strip_prefix(['\\', '/']) {
+            (Direction::Close, words)
         } else if let Some(words) = inside.strip_suffix(['\\', '/']) {
-            (Direction::Open, words, inside.ends_with('\\'))
+            (Direction::Open, words)
         } else {
-            (Direction::Unmarked, inside, false)
+            (Direction::Unmarked, inside)
+        };
+        let has_backslash = match direction {
+            Direction::Close => inside.starts_with('\\'),
+            Direction::Open => inside.ends_with('\\'),
+            Direction::Unmarked => false,
         };
         Tag { span, direction, words: words.trim_matches(lines::is_space), well_formed: has_bracket && has_backslash }
     }
@@ -166,10 +171,11 @@ impl<'a> Scanner<'a> {
         let mut ahead = self.clone();
         let name = ahead.name();
         ahead.skip_spaces();
-        (!name.is_empty() && ahead.take(b'=')).then(|| {
-            self.at = ahead.at;
-            name
-        })
+        if name.is_empty() || !ahead.take(b'=') {
+            return None;
+        }
+        self.at = ahead.at;
+        Some(name)
     }
 
     /// Reads one value, and stops before whatever ends it.
@@ -193,16 +199,19 @@ impl<'a> Scanner<'a> {
         Value { span: self.run_until(b';', start), quote: None, fault }
     }
 
+    /// Where the quoted value that starts here ends, if it does on this line. A doubled quote is part of the value.
     fn after_closing_quote(&self, quote: u8) -> Option<usize> {
         let bytes = self.text.as_bytes();
         let mut at = self.at + 1;
         loop {
             at += memchr::memchr3(quote, b'\r', b'\n', &bytes[at..])?;
-            match (bytes[at] == quote, bytes.get(at + 1) == Some(&quote)) {
-                (false, _) => return None,
-                (true, false) => return Some(at + 1),
-                (true, true) => at += 2,
+            if bytes[at] != quote {
+                return None;
             }
+            if bytes.get(at + 1) != Some(&quote) {
+                return Some(at + 1);
+            }
+            at += 2;
         }
     }
 

@@ -4,6 +4,7 @@ use engine_base::lines::{self, Span};
 
 use super::number::{self, DecimalMark};
 use super::properties::{ObjectText, PropertyText, TRANSFORM};
+use super::scanner::Value;
 
 /// Text to put in place of a span.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +14,7 @@ pub struct Splice {
 }
 
 impl Splice {
+    /// Puts text at an offset, and removes nothing.
     pub fn insert(at: usize, text: String) -> Self {
         Self { span: at..at, text }
     }
@@ -51,7 +53,7 @@ impl Splice {
 /// The text with every splice made. Insertions at one place keep their order; overlapping removals join.
 pub fn apply(text: &str, mut splices: Vec<Splice>) -> String {
     splices.sort_by_key(|splice| (splice.span.start, splice.span.end));
-    let mut result = String::with_capacity(text.len() + splices.iter().map(|it| it.text.len()).sum::<usize>());
+    let mut result = String::with_capacity(text.len() + splices.iter().map(|splice| splice.text.len()).sum::<usize>());
     let mut copied = 0;
     for splice in splices {
         result.push_str(&text[copied..splice.span.start.max(copied)]);
@@ -69,11 +71,11 @@ pub fn quoted(value: &str, quote: char) -> String {
 /// A value as it must be written to read back the same. It keeps the `quote` of the value that it replaces.
 pub fn written_value(value: &str, quote: Option<char>) -> String {
     let is_plain = |letter: char| !lines::is_space(letter) && !";=[]'\"".contains(letter);
+    let needs_quotes = value.is_empty() || !value.chars().all(is_plain) || value.contains("//") || value.ends_with('/');
     match quote {
-        None if !value.is_empty() && value.chars().all(is_plain) && !value.contains("//") && !value.ends_with('/') => {
-            value.to_owned()
-        }
-        _ => quoted(value, quote.unwrap_or('\'')),
+        Some(quote) => quoted(value, quote),
+        None if needs_quotes => quoted(value, '\''),
+        None => value.to_owned(),
     }
 }
 
@@ -82,18 +84,18 @@ pub fn written_property(name: &str, values: &[String]) -> String {
     format!("{name} = {};", values.join("; "))
 }
 
-/// Gives a property these values, leaving alone each one for which `new_value` gives `None`.
-/// `new_value` gets the value's place and its present text, and answers in written form.
+/// Gives a property `count` values, leaving alone each one for which `new_value` gives `None`.
+/// `new_value` gets the value's index and the value that is there, and answers in written form.
 fn replace_values(
-    text: &str,
     property: &PropertyText,
     count: usize,
-    new_value: impl Fn(usize, Option<(&str, Option<char>)>) -> Option<String>,
+    new_value: impl Fn(usize, Option<&Value>) -> Option<String>,
 ) -> Vec<Splice> {
     let mut splices = Vec::new();
     for (index, value) in property.values.iter().enumerate().take(count) {
-        let new = new_value(index, Some((&value.text(text), value.quote)));
-        splices.extend(new.map(|text| Splice { span: value.span.clone(), text }));
+        if let Some(text) = new_value(index, Some(value)) {
+            splices.push(Splice { span: value.span.clone(), text });
+        }
     }
     let kept = count.min(property.values.len());
     let kept_end = property.values[..kept].last().map_or(property.values_start, |value| value.span.end);
@@ -111,9 +113,10 @@ fn replace_values(
 impl ObjectText<'_> {
     /// Gives an existing property these strings.
     pub fn replace_strings(&self, property: &PropertyText, strings: &[String]) -> Vec<Splice> {
-        replace_values(self.text, property, strings.len(), |index, old| match old {
-            Some((old, _)) if old == strings[index] && property.values[index].fault.is_none() => None,
-            _ => Some(written_value(&strings[index], old.and_then(|(_, quote)| quote))),
+        replace_values(property, strings.len(), |index, old| match old {
+            Some(old) if old.text(self.text) == strings[index] && old.fault.is_none() => None,
+            Some(old) => Some(written_value(&strings[index], old.quote)),
+            None => Some(written_value(&strings[index], None)),
         })
     }
 
@@ -126,11 +129,17 @@ impl ObjectText<'_> {
         shown: [f64; 3],
         mark: DecimalMark,
     ) -> Vec<Splice> {
-        let whole = property.values.len() == 3;
-        replace_values(self.text, property, 3, |index, old| {
-            let new = numbers[index].or((!whole).then_some(shown[index]))?;
-            let old = old.and_then(|(old, _)| number::parse(old));
-            old.is_none_or(|old| !number::same_when_written(old, new)).then(|| number::write(new, mark))
+        let has_three = property.values.len() == 3;
+        replace_values(property, 3, |index, old| {
+            let new = match numbers[index] {
+                Some(number) => number,
+                None if has_three => return None,
+                None => shown[index],
+            };
+            match old.and_then(|old| number::parse(&old.text(self.text))) {
+                Some(old) if number::same_when_written(old, new) => None,
+                _ => Some(number::write(new, mark)),
+            }
         })
     }
 
@@ -145,8 +154,7 @@ impl ObjectText<'_> {
         let written = written_property(name, values);
         let line_break = lines::break_after(text, end);
         if lines::is_last_on_line(text, end) && !line_break.is_empty() {
-            let indent =
-                self.property_indent().map_or_else(|| deeper(lines::indent(text, self.span.start)), Into::into);
+            let indent = self.property_indent_or_deeper();
             Splice::lines_after(text, end, &format!("{indent}{written}{line_break}"), line_break)
         } else {
             let needs_semicolon = anchor.is_some() && !text[..end].ends_with(';');
@@ -162,65 +170,33 @@ impl ObjectText<'_> {
 
     /// Gives the numbers of `Pos`, `Rotate` and `Scale` a decimal mark.
     pub(crate) fn respell_numbers(&self, mark: DecimalMark) -> Vec<Splice> {
-        let (wrong, right) = if mark == DecimalMark::Comma { ('.', ",") } else { (',', ".") };
-        let values = TRANSFORM.iter().filter_map(|name| self.find(name)).flat_map(|property| &property.values);
-        let marks = values.filter_map(|value| Some(value.span.start + self.text[value.span.clone()].find(wrong)?));
-        marks.map(|at| Splice { span: at..at + 1, text: right.to_owned() }).collect()
+        let (wrong, right) = match mark {
+            DecimalMark::Comma => ('.', ","),
+            DecimalMark::Point => (',', "."),
+        };
+        let mut splices = Vec::new();
+        for property in TRANSFORM.iter().filter_map(|name| self.find(name)) {
+            for value in &property.values {
+                if let Some(offset) = self.text[value.span.clone()].find(wrong) {
+                    let at = value.span.start + offset;
+                    splices.push(Splice { span: at..at + 1, text: right.to_owned() });
+                }
+            }
+        }
+        splices
     }
 
-    /// The indentation of the first property that starts a line.
-    pub(crate) fn property_indent(&self) -> Option<&str> {
-        let first = self.properties.iter().find(|it| lines::start_if_first(self.text, it.span.start).is_some())?;
-        Some(lines::indent(self.text, first.span.start))
+    /// The indentation of the first property that starts a line, or else one level more than the object's own.
+    pub(crate) fn property_indent_or_deeper(&self) -> String {
+        let starts_line = |property: &&PropertyText| lines::start_if_first(self.text, property.span.start).is_some();
+        match self.properties.iter().find(starts_line) {
+            Some(first) => lines::indent(self.text, first.span.start).to_owned(),
+            None => deeper(lines::indent(self.text, self.span.start)),
+        }
     }
 }
 
 /// One level of indentation more.
 pub fn deeper(indent: &str) -> String {
     format!("{indent}{}", if indent.contains('\t') { "\t" } else { "  " })
-}
-
-/// How the objects around a new one are laid out.
-pub(crate) struct ObjectStyle {
-    pub indent: String,
-    /// `None` where objects take one line each.
-    pub property_indent: Option<String>,
-    pub line_break: &'static str,
-}
-
-impl ObjectStyle {
-    /// The style of `neighbour`.
-    pub fn of(neighbour: &ObjectText<'_>, line_break: &'static str) -> Self {
-        let indent = lines::indent(neighbour.text, neighbour.span.start);
-        let one_line = lines::is_one_line(neighbour.text, &neighbour.span) && !neighbour.properties.is_empty();
-        let property_indent = neighbour.property_indent().map_or_else(|| deeper(indent), Into::into);
-        Self { indent: indent.to_owned(), property_indent: (!one_line).then_some(property_indent), line_break }
-    }
-
-    /// The lines of a new object, from properties in their written form.
-    pub fn write(&self, type_name: &str, properties: &[String]) -> String {
-        let Self { indent, line_break, .. } = self;
-        let (before_property, before_closing) = match &self.property_indent {
-            Some(inner) => (format!("{line_break}{inner}"), format!("{line_break}{indent}")),
-            None => (" ".to_owned(), " ".to_owned()),
-        };
-        let body: String = properties.iter().flat_map(|property| [before_property.as_str(), property]).collect();
-        format!("{indent}[{type_name}\\]{body}{before_closing}[\\{type_name}]{line_break}")
-    }
-
-    /// The lines of an object that comes from elsewhere, with its comments, in this indentation and line break.
-    pub fn adopt(&self, text: &str, span: &Span) -> String {
-        let old_indent = lines::indent(text, span.start);
-        let owns_line = lines::start_if_first(text, span.start).is_some() && lines::is_last_on_line(text, span.end);
-        let end = if owns_line { lines::end(text, span.end) } else { span.end };
-        let block = text[span.start..end].trim_end_matches('\u{1a}').replace("\r\n", "\n");
-        let mut result = String::new();
-        for (index, line) in block.split(['\r', '\n']).enumerate() {
-            match if index == 0 { Some(line) } else { line.strip_prefix(old_indent).filter(|it| !it.is_empty()) } {
-                Some(line) => result.extend([&self.indent, line, self.line_break]),
-                None => result.extend([line, self.line_break]),
-            }
-        }
-        result
-    }
 }

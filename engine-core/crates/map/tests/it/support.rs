@@ -4,8 +4,9 @@ use engine_map::{Draft, EditError, Map, ObjectId};
 /// Everything that a map means, apart from letter case.
 pub fn meaning(map: &Map) -> String {
     let zones = map.zones().iter().map(|zone| {
-        let objects =
-            zone.objects().map(|it| format!("{:?} {:?} {:?}", it.type_name(), it.transform(), it.property("title")));
+        let objects = zone
+            .objects()
+            .map(|object| format!("{:?} {:?} {:?}", object.type_name(), object.transform(), object.property("title")));
         let terrain = zone.terrain().map(|terrain| (terrain.neighbors, terrain.size));
         format!("{:?} {:?} {terrain:?} {:?}", zone.number(), zone.declarations(), objects.collect::<Vec<_>>())
     });

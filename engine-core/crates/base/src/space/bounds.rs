@@ -1,0 +1,71 @@
+//! Axis-aligned bounding boxes.
+
+use easy_ext::ext;
+use glam::{DAffine3, DVec3, Vec3Swizzles};
+
+use super::footprint::Footprint;
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The lowest corner.
+    pub min: DVec3,
+    /// The highest corner.
+    pub max: DVec3,
+}
+
+impl Bounds {
+    /// Whether the box holds no point.
+    pub fn is_empty(&self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    /// The middle.
+    pub fn centre(&self) -> DVec3 {
+        self.min.midpoint(self.max)
+    }
+}
+
+/// Building, combining and transforming boxes.
+#[ext(BoundsExt)]
+pub impl Bounds {
+    /// The box around nothing.
+    const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
+    /// The smallest box around some points.
+    fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
+    }
+
+    /// The smallest box around both.
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Half the diagonal.
+    fn radius(&self) -> f64 {
+        self.min.distance(self.max) / 2.0
+    }
+
+    /// The eight corners. Bits 0, 1 and 2 of a corner's index choose the high X, Y and Z.
+    fn corners(&self) -> [DVec3; 8] {
+        std::array::from_fn(|index| {
+            DVec3::select(glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), self.max, self.min)
+        })
+    }
+
+    /// The box around this one after a transform.
+    fn transformed(&self, matrix: &DAffine3) -> Self {
+        if self.is_empty() {
+            return *self;
+        }
+        let centre = matrix.transform_point3(self.centre());
+        let half_extents = matrix.matrix3.abs() * ((self.max - self.min) / 2.0);
+        Self { min: centre - half_extents, max: centre + half_extents }
+    }
+
+    /// The box as seen from above.
+    fn footprint(&self) -> Footprint {
+        Footprint { min: self.min.xz(), max: self.max.xz() }
+    }
+}

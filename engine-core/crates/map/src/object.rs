@@ -1,0 +1,230 @@
+//! A view of one object, and the ways to get one from its zone.
+
+use std::collections::{BTreeSet, HashSet};
+
+use easy_ext::ext;
+use engine_base::lines::Span;
+use engine_base::space::Transform;
+
+use crate::ids::ObjectId;
+use crate::page::Page;
+use crate::spot::Spot;
+use crate::syntax::content::Row;
+use crate::syntax::name::same_word;
+use crate::syntax::properties::{ObjectText, TRANSFORM};
+use crate::syntax::type_name::Name;
+use crate::zone::{Zone, ZoneExt};
+
+/// A property as text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Property {
+    /// The name as it is spelt.
+    pub name: String,
+    /// The values, without their quotes.
+    pub values: Vec<String>,
+}
+
+/// One entry of a zone's draw list, which is its objects in file order, the terrain included.
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub(crate) zone: &'a Zone,
+    pub(crate) page: usize,
+    pub(crate) row: usize,
+}
+
+impl<'a> Object<'a> {
+    /// The object's id.
+    #[inline]
+    pub fn id(&self) -> ObjectId {
+        self.page().ids[self.row]
+    }
+
+    /// The zone that lists it.
+    #[inline]
+    pub fn zone(&self) -> &'a Zone {
+        self.zone
+    }
+
+    /// Its place in the zone's draw list.
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.zone.summaries[self.page].objects_before + self.row
+    }
+
+    /// Its type.
+    #[inline]
+    pub fn type_name(&self) -> &'a Name {
+        &self.page().content.types[self.row().type_index as usize]
+    }
+
+    /// Whether it is its zone's terrain.
+    #[inline]
+    pub fn is_terrain(&self) -> bool {
+        self.zone.terrain().is_some_and(|terrain| terrain.id == self.id())
+    }
+
+    /// `Pos`, `Rotate` and `Scale` as written: relative to the zone's centre, except on the terrain.
+    #[inline]
+    pub fn transform(&self) -> Transform {
+        self.row().transform
+    }
+
+    /// The transform with its position in the world.
+    #[inline]
+    pub fn world_transform(&self) -> Transform {
+        let own = self.transform();
+        if self.is_terrain() { own } else { Transform { pos: self.zone.centre() + own.pos, ..own } }
+    }
+
+    /// The values of a property, by its name in any letter case.
+    pub fn property(&self, name: &str) -> Option<Vec<String>> {
+        if !self.has_properties() && !TRANSFORM.iter().any(|own| same_word(own, name)) {
+            return None;
+        }
+        let scanned = self.scan();
+        scanned.find(name).map(|property| property.strings(scanned.text))
+    }
+
+    /// Every property but `Pos`, `Rotate` and `Scale`, in file order. Of a repeated one, the last counts.
+    pub fn properties(&self) -> Vec<Property> {
+        if !self.has_properties() {
+            return Vec::new();
+        }
+        let scanned = self.scan();
+        let mut seen = HashSet::new();
+        let mut properties = Vec::new();
+        for property in scanned.properties.iter().rev() {
+            let name = &scanned.text[property.name.clone()];
+            if !TRANSFORM.iter().any(|own| same_word(own, name)) && seen.insert(name.to_lowercase()) {
+                properties.push(Property { name: name.to_owned(), values: property.strings(scanned.text) });
+            }
+        }
+        properties.reverse();
+        properties
+    }
+
+    /// The object's own text, from its opening tag to its closing one.
+    #[inline]
+    pub fn text(&self) -> &'a str {
+        &self.page().text()[self.span()]
+    }
+
+    #[inline]
+    pub(crate) fn span(&self) -> Span {
+        self.row().span()
+    }
+
+    #[inline]
+    fn row(&self) -> &'a Row {
+        &self.page().content.rows[self.row]
+    }
+}
+
+/// An object as text: where it is written, and what is wrong with it.
+#[ext(ObjectExt)]
+pub impl<'a> Object<'a> {
+    /// Whether it may have any property but `Pos`, `Rotate` and `Scale`.
+    #[inline]
+    fn has_properties(&self) -> bool {
+        self.row().has_more
+    }
+
+    /// Whether this one of `Pos`, `Rotate` and `Scale` is written but could not be read.
+    fn has_damaged(&self, name: &str) -> bool {
+        if !self.is_damaged() {
+            return false;
+        }
+        let scanned = self.scan();
+        scanned.find(name).is_some_and(|property| property.read_numbers(scanned.text, &mut [0.0; 3]).is_err())
+    }
+
+    /// Whether any of its text could not be understood.
+    fn is_damaged(&self) -> bool {
+        self.row().is_damaged
+    }
+
+    /// Where a property is written, or else the opening tag.
+    fn spot(&self, property: Option<&str>) -> Spot {
+        let scanned = self.scan();
+        let span = property.and_then(|name| scanned.find(name)).map_or(&scanned.opening, |found| &found.span);
+        Spot { zone: Some(self.zone.id()), page: self.page, span: span.clone() }
+    }
+
+    /// Scans its text again, to find its tags and properties.
+    fn scan(&self) -> ObjectText<'a> {
+        ObjectText::scan(self.page().text(), self.span())
+    }
+
+    /// The text of its page, and where it is in that.
+    fn in_page(&self) -> (&'a str, Span) {
+        (self.page().text(), self.span())
+    }
+
+    /// The page that holds it.
+    #[inline]
+    fn page(&self) -> &'a Page {
+        &self.zone.pages()[self.page]
+    }
+
+    /// The index of its row on its page.
+    fn row_index(&self) -> usize {
+        self.row
+    }
+}
+
+impl Zone {
+    /// Its terrain as an entry of the draw list.
+    pub fn terrain_object(&self) -> Option<Object<'_>> {
+        self.terrain.as_ref().map(|terrain| Object { zone: self, page: terrain.page, row: terrain.row })
+    }
+
+    /// Its draw list: every object in file order, the terrain included.
+    pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
+        (0..self.pages().len()).flat_map(|page| self.objects_of_page(page))
+    }
+
+    /// The object at a place in its draw list.
+    pub fn object(&self, index: usize) -> Option<Object<'_>> {
+        let page = self.summaries.partition_point(|summary| summary.objects_before + summary.objects <= index);
+        let summary = self.summaries.get(page)?;
+        Some(Object { zone: self, page, row: index - summary.objects_before })
+    }
+
+    /// Calls `found` with each of its objects whose id is in a sorted list, in the order of its draw list.
+    pub(crate) fn find_sorted<'a>(&'a self, ids: &[ObjectId], mut found: impl FnMut(Object<'a>)) {
+        let (Some(first), Some(last)) = (ids.first(), ids.last()) else { return };
+        for (page, summary) in self.summaries.iter().enumerate() {
+            if summary.ids.start() <= last && first <= summary.ids.end() {
+                self.pages()[page].rows_among(ids, |row| found(Object { zone: self, page, row }));
+            }
+        }
+    }
+}
+
+/// Finding a zone's objects by page, by id or by a spot in their text.
+#[ext(ZoneObjectsExt)]
+pub impl Zone {
+    /// Those of its objects that are among `ids`, in order.
+    fn objects_among<'a>(&'a self, ids: &'a BTreeSet<ObjectId>) -> impl Iterator<Item = Object<'a>> {
+        let pages = (0..self.pages().len()).filter(|page| self.pages()[*page].may_hold_any(ids));
+        pages.flat_map(|page| self.objects_of_page(page)).filter(|object| ids.contains(&object.id()))
+    }
+
+    /// The objects of one page, in order.
+    #[inline]
+    fn objects_of_page(&self, page: usize) -> impl Iterator<Item = Object<'_>> {
+        (0..self.pages()[page].ids.len()).map(move |row| Object { zone: self, page, row })
+    }
+
+    /// The object whose text holds a spot of this zone.
+    fn object_at(&self, spot: &Spot) -> Option<Object<'_>> {
+        let rows = &self.pages().get(spot.page)?.content.rows;
+        let row = rows.partition_point(|row| row.span().end <= spot.span.start);
+        if rows.get(row)?.span().start <= spot.span.start {
+            Some(Object { zone: self, page: spot.page, row })
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Reads the top level of `project.toml`.
+
+use engine_base::prelude::*;
+use engine_base::space::RotationOrder;
+use engine_base::{encoding, lines};
+use toml::de::{DeTable, DeValue};
+
+use super::table::{Entry, TableReader, non_empty_list, number, scalar};
+use super::types;
+use crate::project::ground_texture::GroundTexture;
+use crate::project::settings::Project;
+
+const SETTINGS: &[&str] =
+    &["code_page", "rotation_order", "ground_tolerance", "next_code", "types", "ground_textures", "play"];
+
+/// Reads the text of a whole file, which has only LF for line breaks.
+pub fn project(text: &str) -> Project {
+    let mut reader = TableReader { text, mistakes: Vec::new() };
+    let (table, errors) = DeTable::parse_recoverable(text);
+    // Syntax errors after the first mostly follow from it.
+    if let Some(error) = errors.first() {
+        reader.report(error.span().map_or(0, |span| span.start), error.message().to_owned());
+    }
+    let table = table.get_ref();
+    let mut project = Project::default();
+    reader.report_unknown_keys(table, SETTINGS);
+    read_conventions(&mut reader, table, &mut project);
+    types::read(&mut reader, table, &mut project);
+    read_play(&mut reader, table, &mut project);
+    for (channel, entry) in reader.entries(table, "ground_textures").into_iter().enumerate() {
+        if channel < GroundTexture::COUNT {
+            project.own_ground_textures.push(read_ground_texture(&mut reader, entry, channel));
+        } else {
+            reader.report(entry.at, "there can be four ground textures at most".to_owned());
+        }
+    }
+    project.mistakes = reader.mistakes;
+    project.mistakes.sort_by_key(|mistake| mistake.line);
+    project
+}
+
+fn read_conventions(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Project) {
+    let expected = "a code page, such as \"windows-1251\" or \"gbk\"";
+    project.code_page = reader.get(table, "code_page", expected, |value| encoding::code_page(&scalar(value)?));
+
+    let expected = "the three axes, first turn first, such as \"zxy\"";
+    let order = reader.get(table, "rotation_order", expected, |value| RotationOrder::from_name(value.as_str()?));
+    project.rotation_order = order.unwrap_or_default();
+
+    project.ground_tolerance = reader.get(table, "ground_tolerance", "a number of 0 or more", |value| {
+        number(value).filter(|tolerance| *tolerance >= 0.0)
+    });
+}
+
+fn read_play(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Project) {
+    let Some(play) = reader.get(table, "play", "a table, in single brackets", DeValue::as_table) else { return };
+    reader.report_unknown_keys(play, &["command", "player_model"]);
+    let expected = r#"a list of the program and its arguments, such as ["./game", "{map}"]"#;
+    project.play_command = reader.get(play, "command", expected, non_empty_list).unwrap_or_default();
+    project.player_model = reader.string(play, "player_model");
+}
+
+/// Reads a ground texture. One with a mistake keeps its channel, or those after it would change their meaning.
+fn read_ground_texture(reader: &mut TableReader<'_>, entry: Entry<'_, '_>, channel: usize) -> GroundTexture {
+    let table = entry.table;
+    reader.report_unknown_keys(table, &["name", "image", "span"]);
+    let built_in = GroundTexture::built_in(channel);
+    let name = reader.string(table, "name").unwrap_or(built_in.name);
+    let image = reader.string(table, "image");
+    let span =
+        reader.get(table, "span", "a number of 0.01 or more", |value| number(value).filter(|span| *span >= 0.01));
+    let line = lines::count_breaks(&reader.text[..entry.at]) + 1;
+    GroundTexture { name, image, span: span.unwrap_or(built_in.span), line }
+}
