@@ -1,6 +1,6 @@
 //! Why an asset cannot be used.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Why a model, texture or LimTex cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,4 +19,11 @@ pub enum AssetError {
     #[error("{}: {cause}", path.display())]
     #[non_exhaustive]
     Bad { path: PathBuf, cause: String },
+}
+
+impl AssetError {
+    /// The error of a file that is there, but could not be read or understood.
+    pub(crate) fn bad(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self::Bad { path: path.to_owned(), cause: cause.to_string() }
+    }
 }

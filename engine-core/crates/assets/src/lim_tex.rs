@@ -4,10 +4,11 @@
 
 use glam::{DVec2, UVec2};
 
-use super::raster::{Pixel, Raster};
+use crate::raster::{Pixel, Raster};
 
 const HALF_SCALE: i32 = 1 << 15;
 
+/// Whether a pixel blocks movement: its green exceeds its blue by half the range or more.
 pub fn blocks(pixel: Pixel) -> bool {
     i32::from(pixel[1]) - i32::from(pixel[2]) >= HALF_SCALE
 }
@@ -15,10 +16,14 @@ pub fn blocks(pixel: Pixel) -> bool {
 /// The pixel with as little changed as makes it blocked, or free.
 pub fn with_limit(pixel: Pixel, is_blocked: bool) -> Pixel {
     let [red, _, blue, alpha] = pixel;
-    match is_blocked {
-        _ if blocks(pixel) == is_blocked => pixel,
-        true => [red, u16::MAX, if blocks([red, u16::MAX, blue, alpha]) { blue } else { 0 }, alpha],
-        false => [red, blue, blue, alpha],
+    if blocks(pixel) == is_blocked {
+        pixel
+    } else if !is_blocked {
+        [red, blue, blue, alpha]
+    } else if blocks([red, u16::MAX, blue, alpha]) {
+        [red, u16::MAX, blue, alpha]
+    } else {
+        [red, u16::MAX, 0, alpha]
     }
 }
 
@@ -33,13 +38,15 @@ impl Raster {
         self.red_range().map(|height| f64::from(height) / f64::from(u16::MAX))
     }
 
-    /// From 0 to 1. Each cell is two flat triangles that meet from its bottom left to its top right, as it is drawn.
+    /// The height at a place, from 0 to 1. Each cell is two flat triangles that meet from its bottom left to its top
+    /// right, as it is drawn.
     pub fn height(&self, place: DVec2) -> f64 {
         let at = place.clamp(DVec2::ZERO, DVec2::ONE) * self.cells().as_dvec2();
         let cell = at.as_uvec2().min(self.cells() - 1);
         let corner = |x, y| f64::from(self.get(cell + UVec2::new(x, y))[0]);
         let DVec2 { x, y } = at - cell.as_dvec2();
-        let (side, far, near) = if x >= y { (corner(1, 0), x, y) } else { (corner(0, 1), y, x) };
+        let side = if x >= y { corner(1, 0) } else { corner(0, 1) };
+        let (far, near) = if x >= y { (x, y) } else { (y, x) };
         (corner(0, 0) * (1.0 - far) + side * (far - near) + corner(1, 1) * near) / f64::from(u16::MAX)
     }
 
@@ -48,6 +55,7 @@ impl Raster {
         blocks(self.nearest(place))
     }
 
+    /// The pixel nearest to a place.
     pub fn nearest(&self, place: DVec2) -> Pixel {
         self.get((place.max(DVec2::ZERO) * (self.size() - 1).as_dvec2()).round().as_uvec2())
     }

@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex};
 
 use engine_base::path_spelling::{fold_file_name, path_parts};
 
-use super::lock;
+use crate::lock::lock;
 
 /// Why a path names no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NotFound {
     Absent,
-    /// Opening it could send credentials to another machine.
+    /// It is a network path. Opening it could send credentials to another machine.
     Network,
 }
 
@@ -40,14 +40,15 @@ impl Resolver {
     }
 
     /// The file that a model names.
-    pub(super) fn find_for_model(&self, model: &Path, root: &Path, written: &str) -> Result<PathBuf, NotFound> {
+    pub(crate) fn find_for_model(&self, model: &Path, root: &Path, written: &str) -> Result<PathBuf, NotFound> {
         self.find_among(places_for_model(model, root, written), written)
     }
 
     fn find_among(&self, places: Vec<Place<'_>>, written: &str) -> Result<PathBuf, NotFound> {
         let found = places.into_iter().find_map(|place| match place {
             Place::Below(folder, parts) => self.descend(folder, &parts),
-            Place::Absolute(path) => path.is_file().then(|| path.to_owned()),
+            Place::Absolute(path) if path.is_file() => Some(path.to_owned()),
+            Place::Absolute(_) => None,
         });
         found.ok_or(if is_network(written) { NotFound::Network } else { NotFound::Absent })
     }
@@ -57,6 +58,7 @@ impl Resolver {
         lock(&self.listings).clear();
     }
 
+    /// The file that some parts of a path lead to. Each is taken as it is spelt if it exists, and else in any case.
     fn descend(&self, root: &Path, parts: &[&str]) -> Option<PathBuf> {
         let mut path = root.to_owned();
         for part in parts {
@@ -72,15 +74,23 @@ impl Resolver {
     }
 
     fn listing(&self, folder: &Path) -> Arc<Listing> {
-        let list = || {
-            // A folder that cannot be listed has no file to offer, which the caller reports.
-            let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
-            entries.sort();
-            let named = |path: PathBuf| Some((fold_file_name(&path.file_name()?.to_string_lossy()), path));
-            Arc::new(entries.into_iter().filter_map(named).collect())
-        };
-        lock(&self.listings).entry(folder.to_owned()).or_insert_with(list).clone()
+        lock(&self.listings).entry(folder.to_owned()).or_insert_with(|| Arc::new(list(folder))).clone()
     }
+}
+
+/// Lists a folder. One that cannot be listed has no file to offer, which the caller reports.
+fn list(folder: &Path) -> Listing {
+    let mut listing = Listing::new();
+    let Ok(entries) = folder.read_dir() else { return listing };
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    // Sorted, so that the same one always wins among names that differ only in letter case.
+    paths.sort();
+    for path in paths {
+        if let Some(name) = path.file_name() {
+            listing.insert(fold_file_name(&name.to_string_lossy()), path);
+        }
+    }
+    listing
 }
 
 /// Where a path is looked for, in order.
@@ -93,14 +103,18 @@ fn places<'a>(root: &'a Path, written: &'a str) -> Vec<Place<'a>> {
         return vec![Place::Below(root, parts)];
     }
     // It may be from somebody else's computer, so the longest tail that exists under the root comes first.
-    let tails = (0..parts.len()).map(|skipped| Place::Below(root, parts[skipped..].to_vec()));
-    tails.chain(Some(Path::new(written)).filter(|path| path.is_absolute()).map(Place::Absolute)).collect()
+    let mut places: Vec<_> = (0..parts.len()).map(|skipped| Place::Below(root, parts[skipped..].to_vec())).collect();
+    if Path::new(written).is_absolute() {
+        places.push(Place::Absolute(Path::new(written)));
+    }
+    places
 }
 
 /// Where a file that a model names is looked for, in order: from its own folder, then from the root, then by its last
 /// parts beside the model.
 pub fn places_for_model<'a>(model: &'a Path, root: &'a Path, written: &'a str) -> Vec<Place<'a>> {
-    let (folder, parts) = (model.parent().unwrap_or(root), path_parts(written));
+    let folder = model.parent().unwrap_or(root);
+    let parts = path_parts(written);
     let beside = (1..parts.len()).map(|skipped| Place::Below(folder, parts[skipped..].to_vec()));
     places(folder, written).into_iter().chain(places(root, written)).chain(beside).collect()
 }

@@ -1,5 +1,6 @@
 //! An image that is data, such as a LimTex: held in shared tiles, and written back in its own format and depth.
 
+use std::collections::{HashMap, HashSet};
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
@@ -7,10 +8,13 @@ use engine_base::content_hash::ContentHash;
 use glam::UVec2;
 use image::{ColorType, DynamicImage, ImageBuffer, ImageFormat, Rgba};
 
+use crate::image_file::{self, ImageError};
+
 /// Red, green, blue and alpha at 16 bits, whatever the file holds.
 pub type Pixel = [u16; 4];
 
-/// Pixels count from the bottom left, so that both axes run the world's way. A clone shares every tile.
+/// An image in copy-on-write tiles, which a clone shares. Pixels count from the bottom left, so that both axes run the
+/// world's way.
 #[derive(Clone)]
 pub struct Raster {
     size: UVec2,
@@ -19,6 +23,7 @@ pub struct Raster {
     colour: ColorType,
 }
 
+/// A square of a raster's pixels.
 #[derive(Clone)]
 pub struct Tile {
     /// Row by row. A tile at the right or top edge holds only the pixels that there are.
@@ -28,11 +33,28 @@ pub struct Tile {
 }
 
 impl Tile {
+    /// The width and height of a whole tile, in pixels.
     pub const SIDE: u32 = 64;
+
+    fn new(pixels: Vec<Pixel>, width: u32) -> Arc<Self> {
+        Arc::new(Self { pixels, width, red_range: OnceLock::new() })
+    }
 
     fn row(&self, from: UVec2, to_x: u32) -> &[Pixel] {
         &self.pixels[(from.y * self.width + from.x) as usize..=(from.y * self.width + to_x) as usize]
     }
+}
+
+/// The part of an area that lies in one tile.
+struct TileArea {
+    /// The tile's index in the raster's list.
+    index: usize,
+    /// The tile's first pixel in the raster.
+    corner: UVec2,
+    /// The part's first pixel, counted from `corner`.
+    from: UVec2,
+    /// The part's last pixel, counted from `corner`.
+    to: UVec2,
 }
 
 impl Raster {
@@ -41,7 +63,7 @@ impl Raster {
         let tile = |corner: UVec2| {
             let own = (size - corner).min(UVec2::splat(Tile::SIDE));
             let pixels = grid(own).map(|at| quantised(pixel(corner + at), colour)).collect();
-            Arc::new(Tile { pixels, width: own.x, red_range: OnceLock::new() })
+            Tile::new(pixels, own.x)
         };
         let tiles = grid(size.map(|side| side.div_ceil(Tile::SIDE))).map(|at| tile(at * Tile::SIDE)).collect();
         Self { size, tiles, format: ImageFormat::Png, colour }
@@ -49,24 +71,29 @@ impl Raster {
 
     /// A new image of one colour, whose tiles share their pixels until they are changed.
     pub fn filled(size: UVec2, colour: ColorType, pixel: Pixel) -> Self {
-        let (mut made, pixel) = (std::collections::HashMap::new(), quantised(pixel, colour));
-        let tiles =
-            Self::pieces(size, [UVec2::ZERO, size - 1]).map(|(.., [_, last])| {
-                let pixels = || vec![pixel; (last + 1).element_product() as usize];
-                Arc::clone(made.entry(last).or_insert_with(|| {
-                    Arc::new(Tile { pixels: pixels(), width: last.x + 1, red_range: OnceLock::new() })
-                }))
-            });
-        Self { size, tiles: tiles.collect(), format: ImageFormat::Png, colour }
+        let pixel = quantised(pixel, colour);
+        let mut by_size = HashMap::new();
+        let mut tiles = Vec::new();
+        for area in Self::split_by_tile(size, [UVec2::ZERO, size - 1]) {
+            let tile_size = area.to + 1;
+            let new_tile = || Tile::new(vec![pixel; tile_size.element_product() as usize], tile_size.x);
+            tiles.push(by_size.entry(tile_size).or_insert_with(new_tile).clone());
+        }
+        Self { size, tiles, format: ImageFormat::Png, colour }
     }
 
-    /// Values are data, so no gamma is applied.
+    /// Reads the bytes of an image file. Its values are data, so no gamma is applied.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
-        let image = super::picture::decode(bytes)?;
-        let (colour, image) = (image.color(), image.into_rgba16());
+        Self::from_file_bytes(bytes).map_err(|error| error.to_string())
+    }
+
+    pub(crate) fn from_file_bytes(bytes: &[u8]) -> Result<Self, ImageError> {
+        let image = image_file::decode(bytes)?;
+        let colour = image.color();
+        let image = image.into_rgba16();
         let size = UVec2::from(image.dimensions());
         let raster = Self::from_fn(size, colour, |at| image.get_pixel(at.x, size.y - 1 - at.y).0);
-        Ok(Self { format: image::guess_format(bytes).unwrap_or(ImageFormat::Tga), ..raster })
+        Ok(Self { format: image_file::format_of(bytes), ..raster })
     }
 
     /// The bytes of its file. A grey image becomes colour only if it must.
@@ -74,7 +101,11 @@ impl Raster {
         let pixel = |x, y| Rgba(self.get(UVec2::new(x, self.size.y - 1 - y)));
         let full = DynamicImage::from(ImageBuffer::from_fn(self.size.x, self.size.y, pixel));
         let is_grey = self.is_grey()
-            && self.tiles.iter().flat_map(|tile| &tile.pixels).all(|it| it[0] == it[1] && it[1] == it[2]);
+            && self
+                .tiles
+                .iter()
+                .flat_map(|tile| &tile.pixels)
+                .all(|[red, green, blue, _]| red == green && green == blue);
         let image: DynamicImage = match (is_grey, self.colour.has_alpha(), self.is_deep()) {
             (true, false, false) => full.into_luma8().into(),
             (true, true, false) => full.into_luma_alpha8().into(),
@@ -90,6 +121,7 @@ impl Raster {
         Ok(bytes.into_inner())
     }
 
+    /// Its width and height in pixels.
     pub fn size(&self) -> UVec2 {
         self.size
     }
@@ -106,10 +138,12 @@ impl Raster {
         is_deep(self.colour)
     }
 
+    /// Whether its file has an alpha channel.
     pub fn has_alpha(&self) -> bool {
         self.colour.has_alpha()
     }
 
+    /// Whether its file is greyscale.
     pub fn is_grey(&self) -> bool {
         !self.colour.has_color()
     }
@@ -119,6 +153,7 @@ impl Raster {
         matches!(self.format, ImageFormat::Png | ImageFormat::Bmp | ImageFormat::Tga)
     }
 
+    /// The usual extension of its file's format.
     pub fn extension(&self) -> &'static str {
         self.format.extensions_str().first().unwrap_or(&"png")
     }
@@ -128,7 +163,7 @@ impl Raster {
         Self { format, ..Self::from_fn(self.size, colour, |at| self.get(at)) }
     }
 
-    /// Past an edge, the nearest pixel.
+    /// A pixel. Past an edge, it is the nearest one.
     #[inline]
     pub fn get(&self, at: UVec2) -> Pixel {
         let at = at.min(self.size - 1);
@@ -136,10 +171,11 @@ impl Raster {
         tile.pixels[(at.y % Tile::SIDE * tile.width + at.x % Tile::SIDE) as usize]
     }
 
-    /// Rounds to the file's depth, and copies a shared tile only if that leaves a change.
+    /// Sets a pixel, rounded to the file's depth. A shared tile is copied only if that leaves a change.
     pub fn set(&mut self, at: UVec2, pixel: Pixel) {
-        let (pixel, index) = (quantised(pixel, self.colour), self.tile_index(at.min(self.size - 1)));
+        let pixel = quantised(pixel, self.colour);
         if at.cmplt(self.size).all() && self.get(at) != pixel {
+            let index = self.tile_index(at);
             let tile = Arc::make_mut(&mut self.tiles[index]);
             tile.pixels[(at.y % Tile::SIDE * tile.width + at.x % Tile::SIDE) as usize] = pixel;
             tile.red_range = OnceLock::new();
@@ -148,11 +184,13 @@ impl Raster {
 
     /// Changes the pixels from `first` to `last` as [`Raster::set`] does, a tile at a time.
     pub fn update(&mut self, [first, last]: [UVec2; 2], mut change: impl FnMut(UVec2, Pixel) -> Pixel) {
-        for (index, corner, [from, to]) in Self::pieces(self.size, [first, last]) {
-            let (tile, mut row) = (&mut self.tiles[index], [[0; 4]; Tile::SIDE as usize]);
+        for TileArea { index, corner, from, to } in Self::split_by_tile(self.size, [first, last]) {
+            let tile = &mut self.tiles[index];
+            let mut buffer = [[0; 4]; Tile::SIDE as usize];
             for y in from.y..=to.y {
                 let span = (y * tile.width + from.x) as usize..=(y * tile.width + to.x) as usize;
-                let (old, row) = (&tile.pixels[span.clone()], &mut row[..=(to.x - from.x) as usize]);
+                let old = &tile.pixels[span.clone()];
+                let row = &mut buffer[..=(to.x - from.x) as usize];
                 for ((new, old), x) in row.iter_mut().zip(old).zip(from.x..) {
                     *new = quantised(change(corner + UVec2::new(x, y), *old), self.colour);
                 }
@@ -172,8 +210,9 @@ impl Raster {
         for y in first.y..=last.y {
             let row = [first.with_y(y), last.with_y(y)].map(|at| at.min(self.size - 1));
             let end = pixels.len() + size.x as usize;
-            Self::pieces(self.size, row)
-                .for_each(|(index, _, [from, to])| pixels.extend(self.tiles[index].row(from, to.x)));
+            for area in Self::split_by_tile(self.size, row) {
+                pixels.extend(self.tiles[area.index].row(area.from, area.to.x));
+            }
             pixels.resize(end, self.get(row[1]));
         }
         pixels
@@ -181,8 +220,9 @@ impl Raster {
 
     /// Whether another image of its size has the same pixels from `first` to `last`.
     pub fn matches_in(&self, other: &Self, area: [UVec2; 2]) -> bool {
-        Self::pieces(self.size, area).all(|(index, _, [from, to])| {
-            let (own, other) = (&self.tiles[index], &other.tiles[index]);
+        Self::split_by_tile(self.size, area).all(|TileArea { index, from, to, .. }| {
+            let own = &self.tiles[index];
+            let other = &other.tiles[index];
             Arc::ptr_eq(own, other)
                 || (from.y..=to.y).all(|y| own.row(from.with_y(y), to.x) == other.row(from.with_y(y), to.x))
         })
@@ -190,15 +230,21 @@ impl Raster {
 
     /// The first and last pixel of each tile that is not the very one in `other`, an image of its size.
     pub fn tiles_changed_from(&self, other: Option<&Self>) -> Vec<[UVec2; 2]> {
-        let pieces = Self::pieces(self.size, [UVec2::ZERO, self.size - 1]);
-        let changed =
-            pieces.filter(|(index, ..)| other.is_none_or(|it| !Arc::ptr_eq(&it.tiles[*index], &self.tiles[*index])));
-        changed.map(|(_, corner, [_, to])| [corner, corner + to]).collect()
+        let mut changed = Vec::new();
+        for TileArea { index, corner, to, .. } in Self::split_by_tile(self.size, [UVec2::ZERO, self.size - 1]) {
+            if other.is_none_or(|other| !Arc::ptr_eq(&other.tiles[index], &self.tiles[index])) {
+                changed.push([corner, corner + to]);
+            }
+        }
+        changed
     }
 
     /// How many bytes its tiles take that `other` does not share.
     pub fn weight_beside(&self, other: Option<&Self>) -> usize {
-        let mut seen: std::collections::HashSet<_> = other.iter().flat_map(|it| &it.tiles).map(Arc::as_ptr).collect();
+        let mut seen = HashSet::new();
+        if let Some(other) = other {
+            seen.extend(other.tiles.iter().map(Arc::as_ptr));
+        }
         let alone = self.tiles.iter().filter(|tile| seen.insert(Arc::as_ptr(tile)));
         size_of_val(&self.tiles[..]) + alone.map(|tile| size_of_val(&tile.pixels[..])).sum::<usize>()
     }
@@ -208,26 +254,33 @@ impl Raster {
         Self { format: ImageFormat::Png, colour: ColorType::Rgba16, ..self.clone() }
     }
 
-    /// Each tile under an area: its place in the list, its corner, and the area's first and last pixel within it.
-    fn pieces(size: UVec2, [first, last]: [UVec2; 2]) -> impl Iterator<Item = (usize, UVec2, [UVec2; 2])> {
-        let (last, first_tile) = (last.min(size - 1), first / Tile::SIDE);
+    /// Splits the area from `first` to `last` of a raster of this size among the tiles under it.
+    fn split_by_tile(size: UVec2, [first, last]: [UVec2; 2]) -> impl Iterator<Item = TileArea> {
+        let last = last.min(size - 1);
+        let first_tile = first / Tile::SIDE;
         let count = if first.cmple(last).all() { last / Tile::SIDE + 1 - first_tile } else { UVec2::ZERO };
         grid(count).map(move |step| {
-            let (tile, corner) = (first_tile + step, (first_tile + step) * Tile::SIDE);
-            let within = [first.max(corner) - corner, (last - corner).min(UVec2::splat(Tile::SIDE - 1))];
-            ((tile.y * size.x.div_ceil(Tile::SIDE) + tile.x) as usize, corner, within)
+            let tile = first_tile + step;
+            let corner = tile * Tile::SIDE;
+            TileArea {
+                index: (tile.y * size.x.div_ceil(Tile::SIDE) + tile.x) as usize,
+                corner,
+                from: first.max(corner) - corner,
+                to: (last - corner).min(UVec2::splat(Tile::SIDE - 1)),
+            }
         })
     }
 
-    /// A tile never changes while it is shared, so its address tells whether it has.
+    /// Its tiles, row by row. A tile never changes while it is shared, so its address tells whether it has.
     pub fn tiles(&self) -> &[Arc<Tile>] {
         &self.tiles
     }
 
-    pub(super) fn red_range(&self) -> [u16; 2] {
+    /// The lowest and the highest red of its pixels.
+    pub(crate) fn red_range(&self) -> [u16; 2] {
         let widen = |[low, high]: [u16; 2], [least, most]: [u16; 2]| [low.min(least), high.max(most)];
         let of_tile = |tile: &Arc<Tile>| {
-            *tile.red_range.get_or_init(|| tile.pixels.iter().map(|it| [it[0]; 2]).fold([u16::MAX, 0], widen))
+            *tile.red_range.get_or_init(|| tile.pixels.iter().map(|pixel| [pixel[0]; 2]).fold([u16::MAX, 0], widen))
         };
         self.tiles.iter().map(of_tile).fold([u16::MAX, 0], widen)
     }

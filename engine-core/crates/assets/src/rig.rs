@@ -30,10 +30,11 @@ pub struct Influence {
 
 impl Influence {
     /// Adds a joint, unless four stronger ones are there.
-    pub fn add(&mut self, joint: u32, weight: f32) {
+    pub(crate) fn add(&mut self, joint: u32, weight: f32) {
         let weakest = (0..4).min_by(|&a, &b| self.weights[a].total_cmp(&self.weights[b])).unwrap_or(0);
         if weight > self.weights[weakest] {
-            (self.joints[weakest], self.weights[weakest]) = (joint, weight);
+            self.joints[weakest] = joint;
+            self.weights[weakest] = weight;
         }
     }
 }
@@ -71,9 +72,11 @@ pub struct Curve {
 }
 
 impl Curve {
+    /// The value at a time, which holds still before the first key and after the last. `None` if it has no keys.
     fn sample(&self, time: f32, blend: impl Fn(Vec4, Vec4, f32) -> Vec4) -> Option<Vec4> {
         let after = self.times.partition_point(|&key| key <= time);
-        let (from, to) = (after.saturating_sub(1), after.min(self.times.len().checked_sub(1)?));
+        let from = after.saturating_sub(1);
+        let to = after.min(self.times.len().checked_sub(1)?);
         let span = self.times[to] - self.times[from];
         let t = if span > 0.0 { ((time - self.times[from]) / span).clamp(0.0, 1.0) } else { 0.0 };
         let value = |index: usize| self.values.get(index).copied();
@@ -81,7 +84,8 @@ impl Curve {
             Interpolation::Step => value(from)?,
             Interpolation::Linear => blend(value(from)?, value(to)?, t),
             Interpolation::Cubic => {
-                let (t2, t3) = (t * t, t * t * t);
+                let t2 = t * t;
+                let t3 = t2 * t;
                 value(3 * from + 1)? * (2.0 * t3 - 3.0 * t2 + 1.0)
                     + value(3 * from + 2)? * span * (t3 - 2.0 * t2 + t)
                     + value(3 * to + 1)? * (3.0 * t2 - 2.0 * t3)
@@ -101,7 +105,7 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn curves(&self) -> [&Curve; 3] {
+    pub(crate) fn curves(&self) -> [&Curve; 3] {
         [&self.position, &self.rotation, &self.scale]
     }
 
@@ -116,13 +120,13 @@ impl Track {
     }
 }
 
-/// Keys need not be of unit length.
-pub fn unit_rotation(key: Vec4) -> Quat {
+/// The rotation that a key stands for. Keys need not be of unit length.
+pub(crate) fn unit_rotation(key: Vec4) -> Quat {
     key.try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }
 
 /// Scale, rotation and position, also of a matrix that flattens.
-pub fn decompose(matrix: &Mat4) -> (Vec3, Quat, Vec3) {
+pub(crate) fn decompose(matrix: &Mat4) -> (Vec3, Quat, Vec3) {
     let (scale, rotation, position) = matrix.to_scale_rotation_translation();
     (scale, unit_rotation(rotation.into()), position)
 }
@@ -140,8 +144,9 @@ pub struct Clip {
 impl Clip {
     pub fn new(name: String, ticks_per_second: f32, tracks: Vec<Track>) -> Self {
         let times = || tracks.iter().flat_map(Track::curves).flat_map(|curve| curve.times.iter().copied());
-        let ticks = (times().reduce(f32::min).unwrap_or(0.0), times().reduce(f32::max).unwrap_or(0.0));
-        Self { name, ticks_per_second, tracks, ticks }
+        let first = times().reduce(f32::min).unwrap_or(0.0);
+        let last = times().reduce(f32::max).unwrap_or(0.0);
+        Self { name, ticks_per_second, tracks, ticks: (first, last) }
     }
 
     /// How long one play lasts.
@@ -164,7 +169,7 @@ pub struct Rig {
 
 impl Rig {
     /// Each node's matrix in model space, from their matrices relative to their parents.
-    pub fn accumulate(nodes: &[Node], mut matrices: Vec<Mat4>) -> Vec<Mat4> {
+    pub(crate) fn accumulate(nodes: &[Node], mut matrices: Vec<Mat4>) -> Vec<Mat4> {
         for (index, node) in nodes.iter().enumerate() {
             if let Some(parent) = node.parent {
                 matrices[index] = matrices[parent] * matrices[index];

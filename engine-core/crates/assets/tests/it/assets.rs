@@ -158,3 +158,12 @@ fn a_jpeg_cut_short_is_refused_and_a_paletted_dds_is_read() {
     let palette_and_pixel = [&[0; 4][..], &[9, 8, 7, 255], &[0; 254 * 4], &[1]].concat();
     assert_eq!(first_pixel(&dds(1, [0x20, 0, 8, 0, 0, 0, 0], &palette_and_pixel)), Ok([9, 8, 7, 255]));
 }
+
+#[test]
+fn the_registry_lists_every_format() {
+    assert_eq!(engine_assets::formats::extensions().collect::<Vec<_>>(), ["x", "gltf", "glb"]);
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "a.x", encoded(RgbImage::new(2, 2), ImageFormat::Png));
+    let error = Assets::new(folder.path().into()).model("a.x").err().unwrap().to_string();
+    assert!(error.ends_with("this is not a .x, glTF or GLB model: it is a PNG image"), "{error}");
+}

@@ -1,0 +1,26 @@
+//! What a model format must provide.
+
+use crate::model::Model;
+
+/// The error of one format's own reader, or of whoever supplies its files.
+pub type BoxedError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Gives the bytes of a file that a model names, from the spellings that the name may stand for.
+pub type ReadSibling<'a> = &'a dyn Fn(&[String]) -> Result<Vec<u8>, BoxedError>;
+
+/// One format of model file. Its functions get the file without any byte order mark or white space at its start.
+pub struct ModelFormat {
+    /// What messages call its kinds of file.
+    pub names: &'static [&'static str],
+    /// The extensions of its files, in lower case and without the dot.
+    pub extensions: &'static [&'static str],
+    /// Whether a file is of this format, by its first bytes.
+    pub recognises: fn(&[u8]) -> bool,
+    /// Reads a whole file into map space. It says where each texture is, and the cache then loads them.
+    pub read: fn(&[u8], ReadSibling<'_>) -> Result<Model, BoxedError>,
+    /// The spellings of each file name in a model, including those of files that nothing here draws, such as normal
+    /// maps. A damaged file gives those that can be read.
+    pub references: fn(&[u8]) -> Vec<Vec<String>>,
+    /// Whether a model that names no texture takes the image that lies beside it under the same name.
+    pub takes_namesake_texture: bool,
+}

@@ -1,0 +1,97 @@
+//! Accessors: typed lists of numbers inside buffers.
+
+use gltf::json::accessor::ComponentType;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Accessor, Index};
+
+use super::document::Document;
+use super::error::GltfError;
+use crate::builder::finite_or_zero;
+
+impl Document<'_> {
+    /// The elements as floats. Components that the accessor lacks are 1, as the alpha of a colour is.
+    pub fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>, GltfError> {
+        let accessor = self.get(index, "accessor")?;
+        let convert = |number| finite_or_zero(number as f32);
+        self.elements(accessor, 1.0, convert).map_err(|error| error.within("accessor", index.value()))
+    }
+
+    /// The elements as whole numbers. Components that the accessor lacks are 0.
+    pub fn integers<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[u32; N]>, GltfError> {
+        let accessor = self.get(index, "accessor")?;
+        self.elements(accessor, 0, |number| number as u32).map_err(|error| error.within("accessor", index.value()))
+    }
+
+    fn elements<T: Copy, const N: usize>(
+        &self,
+        accessor: &Accessor,
+        missing: T,
+        convert: impl Fn(f64) -> T,
+    ) -> Result<Vec<[T; N]>, GltfError> {
+        let (Valid(component), Valid(shape)) = (accessor.component_type, accessor.type_) else {
+            return Err(GltfError::UnknownAccessorType);
+        };
+        let component = component.0;
+        let element = |bytes: &[u8]| -> [T; N] {
+            let mut components = bytes.chunks_exact(component.size());
+            std::array::from_fn(|_| match components.next() {
+                Some(bytes) => convert(number(bytes, component, accessor.normalized)),
+                None => missing,
+            })
+        };
+        let count = accessor.count.0;
+        let size = component.size() * shape.multiplicity();
+        let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
+        self.reserve(count.saturating_mul(size_of::<[T; N]>() as u64))?;
+        let mut elements: Vec<_> = match accessor.buffer_view {
+            Some(view) => self.rows(view, offset, count, size)?.map(element).collect(),
+            None => vec![element(&vec![0; size]); count as usize],
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let Valid(index_type) = sparse.indices.component_type else { return Err(GltfError::UnknownSparseType) };
+            let index_type = index_type.0;
+            let count = sparse.count.0;
+            self.reserve(count)?;
+            let indices =
+                self.rows(sparse.indices.buffer_view, sparse.indices.byte_offset.0, count, index_type.size())?;
+            let values = self.rows(sparse.values.buffer_view, sparse.values.byte_offset.0, count, size)?;
+            for (index, value) in indices.zip(values) {
+                let Some(slot) = elements.get_mut(number(index, index_type, false) as usize) else {
+                    return Err(GltfError::SparseIndexPastEnd);
+                };
+                *slot = element(value);
+            }
+        }
+        Ok(elements)
+    }
+
+    /// The bytes of each of `count` elements of `size` bytes in a view.
+    fn rows(
+        &self,
+        view: Index<json::buffer::View>,
+        offset: u64,
+        count: u64,
+        size: usize,
+    ) -> Result<impl Iterator<Item = &[u8]>, GltfError> {
+        let (bytes, stride) = self.view(view)?;
+        let stride = stride.unwrap_or(size);
+        let end = u128::from(offset) + u128::from(count.saturating_sub(1)) * stride as u128 + size as u128;
+        if count > 0 && end > bytes.len() as u128 {
+            return Err(GltfError::ElementsPastView { count, view: view.value() });
+        }
+        Ok((0..count as usize).map(move |row| &bytes[offset as usize + row * stride..][..size]))
+    }
+}
+
+/// One component. A normalized integer becomes a share of its full scale.
+fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> f64 {
+    let (value, full_scale) = match (component, bytes) {
+        (ComponentType::I8, &[a]) => (f64::from(a.cast_signed()), 127.0),
+        (ComponentType::U8, &[a]) => (f64::from(a), 255.0),
+        (ComponentType::I16, &[a, b]) => (f64::from(i16::from_le_bytes([a, b])), 32767.0),
+        (ComponentType::U16, &[a, b]) => (f64::from(u16::from_le_bytes([a, b])), 65535.0),
+        (ComponentType::U32, &[a, b, c, d]) => return f64::from(u32::from_le_bytes([a, b, c, d])),
+        _ => return bytes.first_chunk().map_or(0.0, |bytes| f64::from(f32::from_le_bytes(*bytes))),
+    };
+    if normalized { (value / full_scale).max(-1.0) } else { value }
+}

@@ -1,0 +1,149 @@
+//! The tree of nodes, and the meshes and skins that they place.
+
+use glam::{Mat4, Vec3, Vec4};
+use gltf::json::{self, Index};
+
+use super::document::Document;
+use super::error::GltfError;
+use super::handedness::to_map_space;
+use super::{animation, material, mesh};
+use crate::builder::{ModelBuilder, NEAR_ZERO_SCALE, RestPose, SkinJoint, SourceMesh};
+use crate::formats::format::ReadSibling;
+use crate::limits::MAX_NESTING;
+use crate::model::Model;
+use crate::rig::{Node, unit_rotation};
+
+/// Reads a whole file. `read_sibling` gives the bytes of a buffer file, from the spellings of its name.
+pub fn read(bytes: &[u8], read_sibling: ReadSibling<'_>) -> Result<Model, GltfError> {
+    let document = Document::open(bytes, read_sibling)?;
+    let tree = Tree::new(&document)?;
+    let clips = animation::clips(&document, &tree.rig_indices)?;
+    let mut builder = ModelBuilder::new(tree.nodes, clips, material::all(&document)?, RestPose::ByJoints);
+    // Each mesh is read once, however many nodes place it.
+    let mut meshes: Vec<Option<Vec<SourceMesh>>> = document.root.meshes.iter().map(|_| None).collect();
+    for (rig_index, node) in tree.shown {
+        let Some(mesh_index) = node.mesh else { continue };
+        let mesh = document.get(mesh_index, "mesh")?;
+        let primitives = match &mut meshes[mesh_index.value()] {
+            Some(known) => known,
+            slot => slot.insert(mesh::read(&document, mesh).map_err(|error| error.within("mesh", mesh_index.value()))?),
+        };
+        let skin = match node.skin {
+            Some(skin) => skin_joints(&document, skin, &tree.rig_indices)?,
+            None => Vec::new(),
+        };
+        for primitive in primitives.iter() {
+            builder.add(primitive, Some(rig_index), &skin)?;
+        }
+    }
+    Ok(builder.finish())
+}
+
+/// The file's nodes, parents first.
+struct Tree<'a> {
+    nodes: Vec<Node>,
+    /// For each of the file's nodes, its index in `nodes`.
+    rig_indices: Vec<Option<usize>>,
+    /// The nodes of the scene to show, each after its index in `nodes`.
+    shown: Vec<(usize, &'a json::Node)>,
+}
+
+impl<'a> Tree<'a> {
+    fn new(document: &'a Document<'_>) -> Result<Self, GltfError> {
+        let root = &document.root;
+        let mut has_parent = vec![false; root.nodes.len()];
+        for child in root.nodes.iter().flat_map(|node| node.children.iter().flatten()) {
+            document.get(*child, "node")?;
+            has_parent[child.value()] = true;
+        }
+        let scene = match root.scene {
+            Some(scene) => Some(document.get(scene, "scene")?),
+            None => root.scenes.first(),
+        };
+        let mut tree = Self { nodes: Vec::new(), rig_indices: vec![None; root.nodes.len()], shown: Vec::new() };
+        if let Some(scene) = scene {
+            for &top in &scene.nodes {
+                tree.add_root(document, top, true)?;
+            }
+        }
+        // Joints may stand outside the scene. With no scene at all, everything is shown.
+        for top in (0..root.nodes.len()).filter(|&node| !has_parent[node]) {
+            tree.add_root(document, Index::new(top as u32), scene.is_none())?;
+        }
+        Ok(tree)
+    }
+
+    /// Adds a node and its descendants, unless it is there already.
+    fn add_root(
+        &mut self,
+        document: &'a Document<'_>,
+        index: Index<json::Node>,
+        is_shown: bool,
+    ) -> Result<(), GltfError> {
+        document.get(index, "node")?;
+        if self.rig_indices[index.value()].is_none() {
+            self.add(document, index, None, is_shown, 0)?;
+        }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        document: &'a Document<'_>,
+        index: Index<json::Node>,
+        parent: Option<usize>,
+        is_shown: bool,
+        depth: usize,
+    ) -> Result<(), GltfError> {
+        let node = document.get(index, "node")?;
+        let rig_index = self.nodes.len();
+        if depth >= MAX_NESTING {
+            return Err(GltfError::TooDeep.within("node", index.value()));
+        }
+        if self.rig_indices[index.value()].replace(rig_index).is_some() {
+            return Err(GltfError::NotATree { node: index.value() });
+        }
+        let is_animated = !document.root.animations.is_empty();
+        self.nodes.push(Node { parent, rest: to_map_space(rest_matrix(node, is_animated)) });
+        if is_shown {
+            self.shown.push((rig_index, node));
+        }
+        for &child in node.children.as_deref().unwrap_or_default() {
+            self.add(document, child, Some(rig_index), is_shown, depth + 1)?;
+        }
+        Ok(())
+    }
+}
+
+/// A node's matrix relative to its parent, in glTF's space.
+fn rest_matrix(node: &json::Node, is_animated: bool) -> Mat4 {
+    if let Some(matrix) = &node.matrix {
+        return Mat4::from_cols_array(matrix);
+    }
+    let mut scale = node.scale.map_or(Vec3::ONE, Vec3::from);
+    if is_animated {
+        // The builder does this too, but by then a flattened matrix has lost its rotation.
+        scale = scale.map(|factor| if factor == 0.0 { NEAR_ZERO_SCALE } else { factor });
+    }
+    let rotation = unit_rotation(node.rotation.map_or(Vec4::W, |rotation| rotation.0.into()));
+    let translation = node.translation.map_or(Vec3::ZERO, Vec3::from);
+    Mat4::from_scale_rotation_translation(scale, rotation, translation)
+}
+
+fn skin_joints(
+    document: &Document<'_>,
+    skin: Index<json::Skin>,
+    rig_indices: &[Option<usize>],
+) -> Result<Vec<SkinJoint>, GltfError> {
+    let skin = document.get(skin, "skin")?;
+    let matrices = match skin.inverse_bind_matrices {
+        Some(accessor) => document.floats::<16>(accessor)?,
+        None => Vec::new(),
+    };
+    let mut joints = Vec::new();
+    for (index, node) in skin.joints.iter().enumerate() {
+        let inverse_bind = to_map_space(matrices.get(index).map_or(Mat4::IDENTITY, Mat4::from_cols_array));
+        joints.push(SkinJoint { node: rig_indices.get(node.value()).copied().flatten(), inverse_bind });
+    }
+    Ok(joints)
+}

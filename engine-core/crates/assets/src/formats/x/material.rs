@@ -1,0 +1,59 @@
+//! `Material`, and the name of its texture.
+
+use glam::Vec3;
+
+use super::error::XError;
+use super::tokens::{Item, Tokens, is};
+use crate::model::{Alpha, Material, TextureSlot, TextureSource, to_linear};
+
+/// Reads the rest of a `Material`.
+pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, XError> {
+    // Face colour, power, specular and emissive. Some exporters stop early.
+    let mut numbers = [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+    for number in &mut numbers {
+        tokens.expect_more("the last colours of a material")?;
+        if tokens.at_number() {
+            *number = tokens.float()?.clamp(0.0, 1.0);
+        }
+    }
+    let mut source = None;
+    while let Some(item) = tokens.child()? {
+        let Item::Object { template, .. } = item else { continue };
+        if is(template, "TextureFilename") {
+            let name = tokens.string()?.trim_ascii();
+            if source.is_none() && !name.is_empty() {
+                source = Some(TextureSource::File(spellings(name)));
+            }
+        }
+        tokens.skip_object()?;
+    }
+    let mut colour = Vec3::from_slice(&numbers).map(to_linear);
+    // Exporters leave black under a texture that replaces the colour, and 0 for an alpha that they do not use.
+    if source.is_some() && colour == Vec3::ZERO {
+        colour = Vec3::ONE;
+    }
+    let opacity = if numbers[3] == 0.0 { 1.0 } else { numbers[3] };
+    let texture = TextureSlot { source, image: None };
+    Ok(Material {
+        colour: colour.extend(opacity),
+        glow: Vec3::from_slice(&numbers[8..]).map(to_linear),
+        alpha: if opacity < 1.0 { Alpha::Blend } else { Alpha::AsTextureSuggests },
+        // Direct3D multiplies the emissive light with the texture too.
+        glow_texture: texture.clone(),
+        texture,
+        ..Material::default()
+    })
+}
+
+/// What a file name may stand for. A `.x` file does not say which code page it is in, so this offers the likely ones.
+pub fn spellings(name: &[u8]) -> Vec<String> {
+    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+    match std::str::from_utf8(name) {
+        Ok(name) => vec![name.to_owned()],
+        Err(_) => [WINDOWS_1251, WINDOWS_1252, SHIFT_JIS, GBK]
+            .iter()
+            .filter_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(name))
+            .map(Into::into)
+            .collect(),
+    }
+}

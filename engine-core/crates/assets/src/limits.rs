@@ -1,0 +1,8 @@
+//! The limits that hold for files of every format, so that a damaged one cannot exhaust memory or the stack.
+
+/// The size of a model's file, and of what it unpacks to.
+pub const MAX_MODEL_BYTES: u64 = 256 << 20;
+/// The size of an image's file: enough for the largest image, uncompressed at 16 bits a channel.
+pub const MAX_IMAGE_BYTES: u64 = 1 << 32;
+/// The depth of a model's tree of nodes.
+pub const MAX_NESTING: usize = 256;
