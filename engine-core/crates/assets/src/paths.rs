@@ -70,7 +70,7 @@ impl Resolver {
                 self.listing(&path).get(&fold_file_name(part))?.clone()
             };
         }
-        path.is_file().then_some(path)
+        if path.is_file() { Some(path) } else { None }
     }
 
     fn listing(&self, folder: &Path) -> Arc<Listing> {

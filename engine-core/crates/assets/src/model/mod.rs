@@ -1,7 +1,7 @@
 //! A model in map space, whatever file it came from.
 //!
-//! A [`Model`] is one list of vertices, already placed by their nodes, and one list of indices. Each [`Part`] is a range
-//! of those indices with a [`Material`]. Whatever moves is described by the model's [`Rig`](crate::rig::Rig).
+//! A [`Model`] is one list of vertices, already placed by their nodes, and one list of indices. Each [`Part`] is a
+//! range of those indices with a [`Material`]. Whatever moves is described by the model's [`Rig`](crate::rig::Rig).
 
 mod material;
 pub(crate) mod mesh;

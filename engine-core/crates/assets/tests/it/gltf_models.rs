@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 /// One anticlockwise triangle at Z = 1, with positions and texture coordinates interleaved.
 fn triangle(change: impl FnOnce(&mut Value)) -> Result<Model, String> {
     let vertices = [0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, 1.0, 0.0, 1.0];
-    let (times, cubic_keys) = ([0.0, 2.0], [[0.0; 3], [0.0; 3], [0.0, 0.0, 4.0], [0.0; 3], [8.0, 0.0, 0.0], [0.0; 3]]);
+    let times = [0.0, 2.0];
+    let cubic_keys = [[0.0; 3], [0.0; 3], [0.0, 0.0, 4.0], [0.0; 3], [8.0, 0.0, 0.0], [0.0; 3]];
     let floats: Vec<f32> = [&vertices[..], &times, cubic_keys.as_flattened()].concat();
     let floats_at = |view, offset, count, shape| json!({ "bufferView": view, "byteOffset": offset, "count": count, "type": shape, "componentType": 5126 });
     let mut document = json!({
@@ -32,7 +33,7 @@ fn triangle(change: impl FnOnce(&mut Value)) -> Result<Model, String> {
 
 #[test]
 fn z_is_negated_through_the_node_tree_and_faces_become_clockwise() {
-    let model = triangle(|it| it["nodes"][0]["translation"] = json!([0, 0, 2])).unwrap();
+    let model = triangle(|file| file["nodes"][0]["translation"] = json!([0, 0, 2])).unwrap();
     let corners: Vec<_> =
         model.indices.iter().map(|&index| model.vertices[index as usize].position.to_array()).collect();
     assert_eq!(corners, [[0.0, 0.0, -3.0], [0.0, 1.0, -3.0], [1.0, 0.0, -3.0]]);
@@ -42,17 +43,21 @@ fn z_is_negated_through_the_node_tree_and_faces_become_clockwise() {
 #[test]
 fn sparse_values_replace_their_elements() {
     let sparse = json!({ "count": 1, "indices": { "bufferView": 1, "componentType": 5121 }, "values": { "bufferView": 1, "byteOffset": 56 } });
-    assert_near(triangle(|it| it["accessors"][0]["sparse"] = sparse).unwrap().vertices[0].position, [8.0, 0.0, 0.0]);
+    assert_near(
+        triangle(|file| file["accessors"][0]["sparse"] = sparse).unwrap().vertices[0].position,
+        [8.0, 0.0, 0.0],
+    );
 }
 
 #[test]
 fn a_material_gives_its_alpha_mode_sides_and_texture_transform() {
-    let model = triangle(|it| {
+    let model = triangle(|file| {
         let texture =
             json!({ "index": 0, "extensions": { "KHR_texture_transform": { "offset": [0.5, 0], "scale": [2, 3] } } });
-        it["materials"] = json!([{ "alphaMode": "MASK", "alphaCutoff": 0.25, "doubleSided": true, "pbrMetallicRoughness": { "baseColorTexture": texture } }]);
-        (it["textures"], it["images"]) = (json!([{ "source": 0 }]), json!([{ "uri": "leaf.png" }]));
-        it["meshes"][0]["primitives"][0]["material"] = json!(0);
+        file["materials"] = json!([{ "alphaMode": "MASK", "alphaCutoff": 0.25, "doubleSided": true, "pbrMetallicRoughness": { "baseColorTexture": texture } }]);
+        file["textures"] = json!([{ "source": 0 }]);
+        file["images"] = json!([{ "uri": "leaf.png" }]);
+        file["meshes"][0]["primitives"][0]["material"] = json!(0);
     });
     let model = model.unwrap();
     assert_eq!((model.parts[0].material.alpha, model.parts[0].material.double_sided), (Alpha::CutOut(0.25), true));
@@ -66,7 +71,7 @@ fn step_linear_and_cubic_keys_give_their_known_poses() {
     {
         let sampler = json!({ "input": 2, "output": output, "interpolation": interpolation });
         let clip = json!([{ "samplers": [sampler], "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }] }]);
-        let Model { rig, vertices, .. } = triangle(|it| it["animations"] = clip).unwrap();
+        let Model { rig, vertices, .. } = triangle(|file| file["animations"] = clip).unwrap();
         assert_near(rig.posed_point(&rig.pose(&rig.clips[0], 0.25), 0, vertices[0].position), expected);
     }
 }
@@ -74,12 +79,15 @@ fn step_linear_and_cubic_keys_give_their_known_poses() {
 #[test]
 fn a_bad_file_is_refused_with_its_place() {
     let cases = [
-        (triangle(|it| it["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])), "KHR_draco_mesh_compression"),
-        (triangle(|it| it["accessors"][0]["count"] = json!(4)), "accessor 0: its 4 elements reach past"),
-        (triangle(|it| it["accessors"][0]["count"] = json!(1_u64 << 40)), "limit of 256 MiB"),
-        (triangle(|it| it["nodes"][1]["mesh"] = json!(7)), "mesh 7 does not exist"),
-        (triangle(|it| it["nodes"][1]["children"] = json!([1])), "node 1 has two parents"),
-        (triangle(|it| it["buffers"][0]["uri"] = json!("lost.bin")), "buffer 0: not found"),
+        (
+            triangle(|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])),
+            "KHR_draco_mesh_compression",
+        ),
+        (triangle(|file| file["accessors"][0]["count"] = json!(4)), "accessor 0: its 4 elements reach past"),
+        (triangle(|file| file["accessors"][0]["count"] = json!(1_u64 << 40)), "limit of 256 MiB"),
+        (triangle(|file| file["nodes"][1]["mesh"] = json!(7)), "mesh 7 does not exist"),
+        (triangle(|file| file["nodes"][1]["children"] = json!([1])), "node 1 has two parents"),
+        (triangle(|file| file["buffers"][0]["uri"] = json!("lost.bin")), "buffer 0: not found"),
     ];
     for (result, cause) in cases {
         let error = result.err().unwrap();
@@ -89,11 +97,13 @@ fn a_bad_file_is_refused_with_its_place() {
 
 #[test]
 fn optional_parts_may_be_absent_and_a_damaged_image_spares_the_model() {
-    let model = triangle(|it| {
-        it["scenes"] = json!([{ "nodes": [0] }, { "name": "Empty" }]);
-        it["animations"] = json!([{ "samplers": [], "channels": [{ "sampler": 0, "target": { "path": "pointer" } }] }]);
-        it["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]);
-        (it["textures"], it["images"]) = (json!([{ "source": 0 }]), json!([{ "uri": "data:image/png;base64,???" }]));
+    let model = triangle(|file| {
+        file["scenes"] = json!([{ "nodes": [0] }, { "name": "Empty" }]);
+        file["animations"] =
+            json!([{ "samplers": [], "channels": [{ "sampler": 0, "target": { "path": "pointer" } }] }]);
+        file["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]);
+        file["textures"] = json!([{ "source": 0 }]);
+        file["images"] = json!([{ "uri": "data:image/png;base64,???" }]);
     });
     assert_eq!(model.unwrap().triangle_count(), 1);
 }
@@ -136,7 +146,8 @@ fn a_skin_rests_where_its_joints_put_it_and_clips_start_from_its_bind_pose() {
     let model = bent_skin([0.01; 3]);
     assert_near(model.bounds().min, [-1.0, 0.0, 0.0]);
     assert_near(model.bounds().max, [1.0, 1.0, 0.0]);
-    let (rig, tip) = (&model.rig, model.vertices.iter().position(|it| it.position.y > 0.5).unwrap());
+    let rig = &model.rig;
+    let tip = model.vertices.iter().position(|vertex| vertex.position.y > 0.5).unwrap();
     assert_near(rig.posed_point(&rig.pose(&rig.clips[0], 0.0), tip, model.vertices[tip].position), [0.0, 2.0, 0.0]);
 }
 

@@ -41,7 +41,8 @@ fn binary_quad(float: fn(f64) -> Vec<u8>) -> Vec<u8> {
 fn mszip(body: &[u8]) -> Vec<u8> {
     let mut packed = (body.len() as u32 + 16).to_le_bytes().to_vec();
     for (index, block) in body.chunks(40).enumerate() {
-        let (mut deflater, mut stream) = (Compress::new(Compression::best(), false), Vec::with_capacity(200));
+        let mut deflater = Compress::new(Compression::best(), false);
+        let mut stream = Vec::with_capacity(200);
         deflater.set_dictionary(&body[..index * 40]).unwrap();
         deflater.compress_vec(block, &mut stream, FlushCompress::Finish).unwrap();
         packed.extend(
@@ -53,8 +54,8 @@ fn mszip(body: &[u8]) -> Vec<u8> {
 }
 
 fn every_form() -> [Vec<u8>; 6] {
-    let (narrow, wide) =
-        (binary_quad(|it| (it as f32).to_le_bytes().into()), binary_quad(|it| it.to_le_bytes().into()));
+    let narrow = binary_quad(|number| (number as f32).to_le_bytes().into());
+    let wide = binary_quad(|number| number.to_le_bytes().into());
     let wordy = format!("// {QUAD}\n{QUAD}");
     let forms = [
         ("txt 0032", wordy.clone().into()),
@@ -133,12 +134,12 @@ fn vertex_colours_replace_the_colour_of_a_material_on_their_own_mesh_only() {
         format!("MeshVertexColors {{ 4; {} }}", [0, 1, 2, 3].map(|at| format!("{at};0;1;0;{alpha};;")).concat())
     };
     let model = text(&format!("{red} {} {} {}", mesh(""), mesh(&green(1)), mesh(&green(0)))).unwrap();
-    let look = |part: &Part| {
+    let appearance = |part: &Part| {
         let corner = model.vertices[model.indices[part.indices.start as usize] as usize];
         (part.material.colour.to_array(), corner.colour, part.material.alpha == Alpha::Blend)
     };
     assert_eq!(
-        model.parts.iter().map(look).collect::<Vec<_>>(),
+        model.parts.iter().map(appearance).collect::<Vec<_>>(),
         [
             ([1.0, 0.0, 0.0, 0.5], [255; 4], true),
             ([1.0; 4], [0, 255, 0, 255], false),
@@ -243,7 +244,10 @@ fn a_frame_may_take_its_matrix_and_another_frame_by_name() {
 #[test]
 fn a_concave_face_keeps_its_hollow() {
     let model = text("Mesh { 4; 0;0;0; 2;4;0; 4;0;0; 2;1;0; 1; 4;0,1,2,3; }").unwrap();
-    let areas = model.indices.chunks(3).map(|it| [0, 1, 2].map(|corner| model.vertices[it[corner] as usize].position));
+    let areas = model
+        .indices
+        .chunks(3)
+        .map(|triangle| [0, 1, 2].map(|corner| model.vertices[triangle[corner] as usize].position));
     assert_eq!(areas.map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect::<Vec<_>>(), [-3.0, -3.0]);
 }
 

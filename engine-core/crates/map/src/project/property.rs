@@ -56,7 +56,8 @@ pub impl PropertySpec {
         self.former_names.retain(|former| !same_word(former, name));
     }
 
-    /// Reads its values from a map, as [`PropertyKind::read`] does. `Needs = coin; 5;` counts as the one value `coin 5`.
+    /// Reads its values from a map, as [`PropertyKind::read`] does. `Needs = coin; 5;` counts as the one value
+    /// `coin 5`.
     fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
         let is_name_and_amount = || {
             let (names, amounts) = needs::parts(values);

@@ -66,7 +66,8 @@ fn read_primitive(document: &Document<'_>, primitive: &Primitive) -> Result<Opti
     Ok(Some(SourceMesh { points, ..mesh }))
 }
 
-/// A primitive's triangles, wound the other way, since glTF's front faces are anticlockwise. `None` for points and lines.
+/// A primitive's triangles, wound the other way, since glTF's front faces are anticlockwise. `None` for points and
+/// lines.
 fn clockwise_triangles(primitive: &Primitive, indices: &[u32]) -> Option<Vec<[u32; 3]>> {
     let threes = indices.windows(3);
     Some(match primitive.mode {

@@ -39,7 +39,8 @@ impl TableReader<'_> {
         entries
     }
 
-    /// What `read` makes of a key's value. `None` if the key is absent, or is reported for not being what is `expected`.
+    /// What `read` makes of a key's value. `None` if the key is absent, or is reported for not being what is
+    /// `expected`.
     pub fn get<'t, 'i, T>(
         &mut self,
         table: &'t DeTable<'i>,
