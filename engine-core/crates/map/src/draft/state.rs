@@ -10,8 +10,8 @@ use crate::project::Project;
 use crate::syntax::content::Declaration;
 use crate::syntax::type_name::Name;
 
-/// Edits in the making, which [`Draft::finish`] turns into a [`Patch`]. The map that it came from is never touched.
-/// After an error, drop it, since it may hold a part of the edit.
+/// Edits in the making, which [`Draft::finish`] turns into a [`Patch`](crate::Patch). The map that it came from is
+/// never touched. After an error, drop it, since it may hold a part of the edit.
 ///
 /// One call for many objects is far quicker than a call for each.
 pub struct Draft<'a> {
