@@ -4,7 +4,7 @@
 use std::fs;
 
 use editor_testing::in_repository;
-use editor_ui::actions::{Action, shortcut_text};
+use editor_ui::shortcut_text;
 use engine_level::prelude::*;
 use engine_map::Map;
 use engine_map::project::Project;
@@ -87,7 +87,7 @@ fn its_list_of_keys_is_the_editor_s() {
     let mut text = "# Keys\n\nThese are the usual shortcuts. F1 shows them with the mouse's, and [changes them](editor.md#keys). \
         See also the\n[camera](editor.md#camera) and the [play-test](play.md#controls).\n\n| Group | Action | Keys |\n|---|---|---|\n"
         .to_owned();
-    for action in Action::ALL.iter().filter(|action| !action.usual_shortcuts().is_empty()) {
+    for action in editor_ui::all_actions().iter().filter(|action| !action.usual_shortcuts().is_empty()) {
         let keys: Vec<_> = action.usual_shortcuts().iter().map(|it| format!("`{}`", shortcut_text(&ctx, it))).collect();
         text += &format!("| {} | {} | {} |\n", action.group().title(), action.label(), keys.join(" or "));
     }

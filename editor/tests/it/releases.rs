@@ -8,7 +8,6 @@ use editor_session::keeping::EarlierSaves;
 use editor_testing::ground::lim_texes;
 use editor_testing::{Project, codes_in, copy_folder, in_repository, text_of};
 use editor_ui::Tab;
-use editor_ui::actions::Action;
 use eframe::egui::{Key, Theme};
 use egui_kittest::kittest::Queryable;
 use engine_base::content_hash::ContentHash;
@@ -148,7 +147,7 @@ fn report(home: &Project, line: &str) -> Value {
 
 /// Those that settings, layouts and waivers hold.
 fn stored_names() -> Vec<String> {
-    let actions = Action::ALL.iter().map(|action| format!("action {}", action.name()));
+    let actions = editor_ui::all_actions().into_iter().map(|action| format!("action {}", action.name()));
     let panels = Tab::PANELS.iter().map(|tab| format!("panel {}", json!(tab)));
     editor_edit::check::codes().map(|code| format!("problem {code}")).chain(actions).chain(panels).collect()
 }

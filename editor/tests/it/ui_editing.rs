@@ -1,6 +1,5 @@
 use editor_testing::pictures::differing;
 use editor_testing::{Project, ROCK, WELL, YARD};
-use editor_ui::actions::Action;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::DVec3;
@@ -209,7 +208,7 @@ fn an_idle_editor_draws_only_while_animations_play() {
 
 #[test]
 fn no_two_actions_share_a_shortcut() {
-    let shortcuts: Vec<_> = Action::ALL.iter().flat_map(|action| action.usual_shortcuts()).collect();
+    let shortcuts: Vec<_> = editor_ui::all_actions().iter().flat_map(|action| action.usual_shortcuts()).collect();
     assert!(shortcuts.iter().enumerate().all(|(index, shortcut)| !shortcuts[..index].contains(shortcut)));
 }
 

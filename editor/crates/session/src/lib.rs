@@ -1,11 +1,21 @@
 //! The open document and all that happens to it. It has no window, and does not use egui.
+//!
+//! Start at [`Session`], which owns a [`document::Document`]. [`tools`] turn the pointer into commands for it, and
+//! [`script`] turns lines of JSON into the same commands.
 
 pub mod document;
 pub mod keeping;
 pub mod launch;
 pub mod save;
 pub mod script;
+mod session;
 pub mod settings;
 pub mod shared_images;
 pub mod starter;
+pub mod task;
 pub mod tools;
+
+pub use session::{
+    EditReport, Event, Pending, Poll, PrefabError, Recovery, SaveError, SaveReport, Session, SessionOptions,
+    UserActivity,
+};

@@ -55,7 +55,7 @@ impl Save {
             path: &self.to.path,
             root: self.level.assets.root(),
             origin: self.origin.as_deref(),
-            saved: &self.saved.images,
+            saved: &self.saved,
             keeping: self.keeping.as_deref(),
         };
         Ok(saving.own_copies(&self.level)?)

@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use editor_edit::commands::{Command, LandEdit, free_image_path};
 use editor_exchange::relocate::plain_stem;
+use editor_versioning::compare::Version;
 use editor_versioning::git;
-use engine_assets::Raster;
 use engine_assets::paths::Resolver;
-use engine_base::path_spelling::same_path;
+use engine_assets::{AssetError, Raster};
+use engine_base::path_spelling::{plain_path, same_path};
 use engine_base::progress::{self, Cancelled, Stage};
 use engine_base::real_path::RealPath;
 use engine_base::{file_signature, lfs};
-use engine_level::images::Images;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::project;
@@ -26,14 +26,22 @@ const PRIVATE_FOLDERS: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
 /// The standard mark of a folder that holds only what a program can make again.
 const CACHE_MARK: &str = "CACHEDIR.TAG";
 
+#[derive(Debug, thiserror::Error)]
+pub enum SharingError {
+    #[error("the map needs its own copy of ground that {} uses, and that cannot be read: {cause}", other.display())]
+    Unreadable { other: PathBuf, cause: AssetError },
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
 /// A save that is about to happen.
 pub struct Saving<'a> {
     pub path: &'a Path,
     pub root: &'a Path,
     /// The file that the map came from.
     pub origin: Option<&'a Path>,
-    /// The images that need no writing.
-    pub saved: &'a Images,
+    /// What the files held when they were last read or written. Its images need no writing.
+    pub saved: &'a Version,
     /// The editor's own folder, whose copies of maps have their own copies of images.
     pub keeping: Option<&'a Path>,
 }
@@ -51,17 +59,28 @@ type OtherMap = (PathBuf, Option<BTreeSet<PathBuf>>);
 impl Saving<'_> {
     /// The edit that gives the map its own copy of each edited image that another map uses, and what to say of it.
     ///
-    /// A copy of a map that Git merges gets its own of every image. Another branch, which does not have the copy,
-    /// would edit a shared one in place, and Git would merge that without calling the driver.
-    pub fn own_copies(&self, level: &Level) -> Result<Option<(Command, String)>, Cancelled> {
-        let edited = level.images.changed_from(self.saved);
+    /// Where Git merges maps, the map gets its own copy of every image that its file does not use yet, edited or not.
+    /// Another branch, which does not know of the sharing, would edit such an image in place, and Git would merge that
+    /// without calling the driver.
+    pub fn own_copies(&self, level: &Level) -> Result<Option<(Command, String)>, SharingError> {
+        let edited = level.images.changed_from(&self.saved.images);
         let mut at_risk: Vec<_> = edited.filter_map(|(path, image)| self.overwritten(level, path, image)).collect();
-        let is_copy_in_git =
-            self.origin.is_some_and(|origin| !origin.is_same_file(self.path)) && git::is_merged_by_object(self.path);
-        if is_copy_in_git {
-            at_risk = self.editable_images(level);
+        let edited_count = at_risk.len();
+        let mut unreadable = Vec::new();
+        for written in self.newly_used_under_git(level) {
+            // No edit overwrites an image that lies outside the root.
+            let Ok(file) = store::place_for(self.root, written) else { continue };
+            let file = file.real_or_given();
+            match level.images.get(written).cloned().map_or_else(|| level.assets.lim_tex(written), Ok) {
+                Ok(image) if image.is_writable() && at_risk.iter().all(|known| known.file != file) => {
+                    at_risk.push(Overwritten { written, file, extension: image.extension() });
+                }
+                Err(cause) if file.exists() => unreadable.push((file, cause)),
+                Ok(_) | Err(_) => {}
+            }
         }
-        if at_risk.is_empty() {
+        let has_unedited = at_risk.len() > edited_count;
+        if at_risk.is_empty() && unreadable.is_empty() {
             return Ok(None);
         }
         let others = self.other_maps()?;
@@ -71,6 +90,11 @@ impl Saving<'_> {
             None => !plain_stem(file).starts_with(&format!("{}-", plain_stem(self.path))),
         };
         let user = |file: &PathBuf| others.iter().find(|(_, images)| uses(images, file)).map(|(map, _)| map);
+        for (file, cause) in unreadable {
+            if let Some(other) = user(&file) {
+                return Err(SharingError::Unreadable { other: other.clone(), cause });
+            }
+        }
         at_risk.retain(|image| user(&image.file).is_some());
         let Some(other) = at_risk.first().and_then(|image| user(&image.file)) else { return Ok(None) };
         let mut copies: Vec<(String, String)> = Vec::new();
@@ -89,13 +113,13 @@ impl Saving<'_> {
         let is_known = others.iter().any(|(map, images)| map == other && images.is_some());
         let verb = if is_known { "uses" } else { "is still a Git LFS pointer and may use" };
         let other = other.file_name().unwrap_or_default().display();
-        let outcome = if is_copy_in_git { "this map got its own images" } else { "the edits went to new images" };
+        let outcome = if has_unedited { "this map got its own images" } else { "the edits went to new images" };
         let remark = format!("{other} {verb} the same ground, so {outcome}, such as {}", copies[0].1);
         Ok(Some((Command::Land(LandEdit::CopyImages(copies)), remark)))
     }
 
     fn overwritten<'a>(&self, level: &Level, written: &'a str, image: &Arc<Raster>) -> Option<Overwritten<'a>> {
-        let was = self.saved.get(written);
+        let was = self.saved.images.get(written);
         if was == Some(image) || !level.map.terrain_images().any(|it| same_path(it, written)) {
             return None;
         }
@@ -108,15 +132,19 @@ impl Saving<'_> {
         would_change.then(|| Overwritten { written, file: file.real_or_given(), extension: image.extension() })
     }
 
-    /// The images whose files an edit would overwrite. One that cannot be read cannot be copied, and stays shared.
-    fn editable_images<'a>(&self, level: &'a Level) -> Vec<Overwritten<'a>> {
-        let editable = |written: &'a str| {
-            let image = level.images.get(written).cloned().or_else(|| level.assets.lim_tex(written).ok())?;
-            let file = store::place_for(self.root, written).ok()?.real_or_given();
-            image.is_writable().then(|| Overwritten { written, file, extension: image.extension() })
-        };
-        let mut seen = BTreeSet::new();
-        level.map.terrain_images().filter_map(editable).filter(|image| seen.insert(image.file.clone())).collect()
+    /// The images that the destination's file does not use yet, if Git merges that file or the map that it is a copy of.
+    fn newly_used_under_git<'a>(&self, level: &'a Level) -> Vec<&'a str> {
+        let Some(origin) = self.origin else { return Vec::new() };
+        let mut images: Vec<_> = level.map.terrain_images().collect();
+        if origin.is_same_file(self.path) {
+            let used: BTreeSet<_> = self.saved.map.terrain_images().map(plain_path).collect();
+            images.retain(|written| !used.contains(&plain_path(written)));
+        }
+        if images.is_empty() || git::is_merged_by_object(self.path) || git::is_merged_by_object(origin) {
+            images
+        } else {
+            Vec::new()
+        }
     }
 
     /// A map is told by its content, whatever its name.

@@ -8,14 +8,20 @@ use engine_level::prelude::*;
 use engine_map::Name;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LandTool {
+/// What a brush is for, in the order of [`LandOptions::brushes`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BrushKind {
+    #[default]
     Sculpt,
     Paint,
     Limits,
     Scatter,
-    Path,
 }
+
+/// The refusal to scatter, or to erase, while no type is chosen.
+#[derive(Debug, thiserror::Error)]
+#[error("Add a type in the Land panel first")]
+pub struct NoTypes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sculpting {
@@ -104,13 +110,18 @@ impl Assortment {
 impl LandOptions {
     pub const RADII: [f64; 2] = [0.25, 500.0];
 
-    pub fn brush(&self, tool: LandTool) -> Option<Brush> {
-        self.brushes.get(tool as usize).copied()
+    pub fn brush(&self, kind: BrushKind) -> Brush {
+        self.brushes[kind as usize]
     }
 
-    pub fn resize_brush(&mut self, tool: LandTool, factor: f64) {
-        let resized = |radius: f64| ((radius * factor * 20.0).round() / 20.0).clamp(Self::RADII[0], Self::RADII[1]);
-        self.brushes.get_mut(tool as usize).into_iter().for_each(|brush| brush.radius = resized(brush.radius));
+    pub fn brush_mut(&mut self, kind: BrushKind) -> &mut Brush {
+        &mut self.brushes[kind as usize]
+    }
+
+    pub fn resize_brush(&mut self, kind: BrushKind, factor: f64) {
+        let [least, most] = Self::RADII;
+        let brush = self.brush_mut(kind);
+        brush.radius = ((brush.radius * factor * 20.0).round() / 20.0).clamp(least, most);
     }
 
     /// Without the textures that this level does not have.
@@ -120,9 +131,9 @@ impl LandOptions {
         Habitat { keep_off, ..self.habitat.clone() }
     }
 
-    pub fn scatter(&self, level: &Level, spread: Spread) -> Result<Command, &'static str> {
+    pub fn scatter(&self, level: &Level, spread: Spread) -> Result<Command, NoTypes> {
         let chosen = if matches!(spread, Spread::Along(_)) { &self.lined_up } else { &self.scattered };
-        let types = Some(chosen.types_in(level)).filter(|types| !types.is_empty()).ok_or(NO_TYPES)?;
+        let types = Some(chosen.types_in(level)).filter(|types| !types.is_empty()).ok_or(NoTypes)?;
         let mix = Mix { types, seed: self.seed, variety: chosen.variety.clone() };
         Ok(Command::Scatter(Box::new(Scatter { mix, spread })))
     }
@@ -131,5 +142,3 @@ impl LandOptions {
         Row { zone, points, spacing: self.path_spacing, offset: self.path_offset, is_curved: self.is_path_curved }
     }
 }
-
-pub const NO_TYPES: &str = "Add a type in the Land panel first";

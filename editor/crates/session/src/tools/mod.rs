@@ -1,106 +1,27 @@
 //! What the pointer does in the viewport: state machines that know nothing of egui.
+//!
+//! A [`Tool`] is given the pointer and a read-only [`ToolContext`] once a frame. It never changes the document. It fills
+//! in a [`ToolOutput`] with previews while its gesture lasts, and with one edit when that ends. The [`Toolbox`] keeps
+//! one of each tool that has been used, and knows which is active.
 
-mod brushwork;
+pub mod brush;
 mod camera;
-mod drag;
-mod gizmo;
+mod input;
 mod land_options;
 mod options;
-mod pen;
-mod place;
-mod select;
+mod output;
+pub mod path;
+pub mod place;
+mod placement;
+mod tool;
 mod toolbox;
+pub mod transform;
 
 pub use camera::{AxisView, CameraPose, CameraRig};
-use editor_edit::commands::Command;
-use engine_base::space::Ray;
-use engine_level::scene::Camera;
-use engine_map::ZoneId;
-use glam::{DQuat, DVec2, DVec3};
-
-use crate::document::{Choose, Document, Veil};
-
-pub use gizmo::GizmoKind;
-pub use land_options::{Assortment, LandOptions, LandTool, Sculpting};
+pub use input::{Lens, Pointer, ToolContext};
+pub use land_options::{Assortment, BrushKind, LandOptions, NoTypes, Sculpting};
 pub use options::ToolOptions;
-pub use place::{Stamp, landing_at, require_ground};
-pub use toolbox::{Doing, Feedback, GroundLine, Toolbox};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Tool {
-    Select,
-    Gizmo(GizmoKind),
-    Place(Stamp),
-    Land(LandTool),
-}
-
-/// All that a tool looks at.
-#[derive(Clone, Copy)]
-pub struct Situation<'a> {
-    pub document: &'a Document,
-    pub lens: Lens,
-    /// How long animations have played.
-    pub time: f64,
-    pub options: &'a ToolOptions,
-}
-
-/// The viewport's camera and size, which turn points of it into rays and back.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lens {
-    pub camera: Camera,
-    pub size: DVec2,
-}
-
-impl Lens {
-    pub fn aspect(&self) -> f64 {
-        self.size.x.max(1.0) / self.size.y.max(1.0)
-    }
-
-    /// Points count from the viewport's top left.
-    pub fn ray(&self, point: DVec2) -> Ray {
-        self.camera.ray((point / self.size - 0.5) * DVec2::new(2.0, -2.0), self.aspect())
-    }
-
-    pub fn project(&self, in_world: DVec3) -> Option<DVec2> {
-        self.camera.project(in_world, self.aspect()).map(|point| (point * DVec2::new(0.5, -0.5) + 0.5) * self.size)
-    }
-
-    /// Of three axes, the one nearest to a direction of the picture, given as right and up. Seen at a slant,
-    /// up is along the ground.
-    pub fn nearest_axis(&self, direction: DVec2, axes: DQuat) -> DVec3 {
-        let nearest = |way: DVec3| {
-            let own = axes.inverse() * way;
-            axes * (DVec3::AXES[own.abs().max_position()] * own).normalize_or_zero()
-        };
-        let right = nearest((self.camera.rotation * DVec3::X).with_y(0.0));
-        let is_side_view = self.camera.orthographic.is_some() && self.camera.forward().y.abs() < 0.5;
-        right * direction.x + nearest(if is_side_view { DVec3::Y } else { right.cross(DVec3::Y) }) * direction.y
-    }
-}
-
-/// The pointer and its main button during one frame.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Pointer {
-    /// From the viewport's top left. It may be outside during a drag.
-    pub position: Option<DVec2>,
-    /// Over the viewport, with nothing in between, and not steering the camera.
-    pub is_over: bool,
-    /// Where the button went down during this frame.
-    pub pressed_at: Option<DVec2>,
-    pub is_down: bool,
-    pub ctrl: bool,
-    pub shift: bool,
-    /// In seconds.
-    pub now: f64,
-}
-
-/// What a tool or a panel wants done to the document.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Intent {
-    Edit(Command),
-    Preview(Command),
-    CancelPreview,
-    Choose(Choose),
-    Veil(Veil),
-    MakeCurrent(ZoneId),
-}
+pub use output::{AxisGuide, GroundLine, Intent, ToolOutput};
+pub use placement::{Placeable, Placement};
+pub use tool::{Gesture, Tool};
+pub use toolbox::Toolbox;

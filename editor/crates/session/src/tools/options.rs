@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::LandOptions;
+use super::land_options::LandOptions;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

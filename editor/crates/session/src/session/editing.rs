@@ -1,0 +1,117 @@
+//! Every way in which the user changes the document. A step that may be slow becomes a job.
+//!
+//! Each step first waits for any job that is running, since it has to start from what that leaves.
+
+use editor_edit::commands::Command;
+use editor_versioning::compare::{Subject, Version};
+use engine_map::{EditError, ZoneId};
+
+use super::{Pending, Session};
+use crate::document::{Choose, ConflictId, Remarks, Veil};
+
+/// The outcome of an edit that was not refused.
+pub struct EditReport {
+    /// False if the edit changed nothing, and so left no step in the history.
+    pub is_step: bool,
+    pub remarks: Remarks,
+}
+
+impl Session {
+    /// Makes an edit as one step of the history: at once if it is known to be quick, and otherwise as a job.
+    pub fn edit(&mut self, command: Command) -> Pending<Result<EditReport, EditError>> {
+        if command.is_slight() {
+            return Pending::ready(self.edit_now(&command));
+        }
+        self.finish_job();
+        let title = command.activity();
+        let prepare = self.document.rehearse(command);
+        self.start_job(title, prepare, |session, prepared| {
+            let prepared = prepared.inspect_err(|_| session.document.cancel_preview())?;
+            let before = session.document.history().revision();
+            let remarks = session.document.perform(prepared);
+            Ok(EditReport { is_step: session.document.history().revision() != before, remarks })
+        })
+    }
+
+    /// Makes an edit on this thread, however long it takes.
+    pub fn edit_now(&mut self, command: &Command) -> Result<EditReport, EditError> {
+        self.finish_job();
+        let before = self.document.history().revision();
+        let remarks = self.document.execute(command)?;
+        Ok(EditReport { is_step: self.document.history().revision() != before, remarks })
+    }
+
+    /// Shows what a command would do, without doing it.
+    pub fn preview(&mut self, command: &Command) -> Result<(), EditError> {
+        self.document.preview(command)
+    }
+
+    pub fn cancel_preview(&mut self) {
+        self.document.cancel_preview();
+    }
+
+    pub fn change_selection(&mut self, change: Choose) {
+        self.document.choose(change);
+    }
+
+    pub fn change_visibility(&mut self, change: Veil) {
+        self.document.veil(change);
+    }
+
+    pub fn make_current(&mut self, zone: ZoneId) {
+        self.document.make_current(zone);
+    }
+
+    pub fn undo(&mut self) {
+        self.finish_job();
+        self.go_to_step(self.steps_done().saturating_sub(1));
+    }
+
+    pub fn redo(&mut self) {
+        self.finish_job();
+        self.go_to_step(self.steps_done() + 1);
+    }
+
+    /// Undoes or redoes until so many steps are done.
+    pub fn go_to_step(&mut self, done: usize) {
+        self.finish_job();
+        let Some(prepare) = self.document.prepare_going_to(done) else {
+            if let Some(warning) = self.document.go_to(done) {
+                self.warn(warning);
+            }
+            return;
+        };
+        let title = if done < self.steps_done() { "Undoing" } else { "Redoing" };
+        let _ = self.start_job(title, prepare, |session, prepared| {
+            if let Some(warning) = session.document.go_to_prepared(prepared) {
+                session.warn(warning);
+            }
+        });
+    }
+
+    fn steps_done(&self) -> usize {
+        self.document.history().progress().0
+    }
+
+    /// Takes theirs, or else ours, in some conflicts.
+    pub fn settle(&mut self, conflicts: Vec<ConflictId>, takes_theirs: bool) {
+        self.finish_job();
+        let plan = self.document.plan_settlement(conflicts, takes_theirs);
+        let _ = self.start_job("Settling", plan, |session, settlement| session.document.settle(settlement));
+    }
+
+    /// Takes ours in every conflict that has no answer yet. That leaves the map as it is, so it needs no job.
+    pub fn keep_ours(&mut self) {
+        self.finish_job();
+        let unanswered = self.document.conflicts().filter(|conflict| conflict.takes_theirs.is_none());
+        let plan = self.document.plan_settlement(unanswered.map(|conflict| conflict.id).collect(), false);
+        self.document.settle(plan());
+    }
+
+    /// Takes some subjects, or with `None` everything, back to an older version. The answer is whether anything changed.
+    pub fn revert(&mut self, label: String, old: Version, subjects: Option<Vec<Subject>>) -> Pending<bool> {
+        self.finish_job();
+        let plan = self.document.plan_reversal(old, subjects);
+        self.start_job("Reverting", plan, |session, reversal| session.document.revert(label, reversal))
+    }
+}

@@ -1,0 +1,85 @@
+//! What a tool is given in each frame.
+
+use engine_base::space::Ray;
+use engine_level::scene::{Camera, Hit};
+use glam::{DQuat, DVec2, DVec3};
+
+use super::options::ToolOptions;
+use crate::document::Document;
+
+/// A press that moves further than this many points is not a click.
+pub(super) const CLICK_SLOP: f64 = 5.0;
+
+/// All that a tool looks at, besides the pointer.
+#[derive(Clone, Copy)]
+pub struct ToolContext<'a> {
+    pub document: &'a Document,
+    pub lens: Lens,
+    /// How long animations have played.
+    pub time: f64,
+    pub options: &'a ToolOptions,
+}
+
+impl ToolContext<'_> {
+    /// The ground under a point of the viewport.
+    pub fn ground_at(&self, point: DVec2) -> Option<Hit> {
+        self.document.scene().pick_ground(&self.lens.ray(point))
+    }
+}
+
+/// The viewport's camera and size, which turn points of it into rays and back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    pub camera: Camera,
+    pub size: DVec2,
+}
+
+impl Lens {
+    pub fn aspect(&self) -> f64 {
+        self.size.x.max(1.0) / self.size.y.max(1.0)
+    }
+
+    /// Points count from the viewport's top left.
+    pub fn ray(&self, point: DVec2) -> Ray {
+        self.camera.ray((point / self.size - 0.5) * DVec2::new(2.0, -2.0), self.aspect())
+    }
+
+    pub fn project(&self, in_world: DVec3) -> Option<DVec2> {
+        self.camera.project(in_world, self.aspect()).map(|point| (point * DVec2::new(0.5, -0.5) + 0.5) * self.size)
+    }
+
+    /// Of three axes, the one nearest to a direction of the picture, given as right and up. Seen at a slant,
+    /// up is along the ground.
+    pub fn nearest_axis(&self, direction: DVec2, axes: DQuat) -> DVec3 {
+        let nearest = |way: DVec3| {
+            let own = axes.inverse() * way;
+            axes * (DVec3::AXES[own.abs().max_position()] * own).normalize_or_zero()
+        };
+        let right = nearest((self.camera.rotation * DVec3::X).with_y(0.0));
+        let is_side_view = self.camera.orthographic.is_some() && self.camera.forward().y.abs() < 0.5;
+        right * direction.x + nearest(if is_side_view { DVec3::Y } else { right.cross(DVec3::Y) }) * direction.y
+    }
+}
+
+/// The pointer and its main button during one frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pointer {
+    /// From the viewport's top left. It may be outside during a drag.
+    pub position: Option<DVec2>,
+    /// Over the viewport, with nothing in between, and not steering the camera.
+    pub is_over: bool,
+    /// Where the button went down during this frame.
+    pub pressed_at: Option<DVec2>,
+    pub is_down: bool,
+    pub ctrl: bool,
+    pub shift: bool,
+    /// In seconds.
+    pub now: f64,
+}
+
+impl Pointer {
+    /// Where the pointer is, if it is over the viewport.
+    pub fn hover(&self) -> Option<DVec2> {
+        if self.is_over { self.position } else { None }
+    }
+}

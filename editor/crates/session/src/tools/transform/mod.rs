@@ -1,0 +1,317 @@
+//! The default tool: it selects by click or box, and moves, turns and scales the selection.
+
+mod drag;
+mod gizmo;
+mod picking;
+
+use editor_edit::wording::counted;
+use engine_level::scene::Hit;
+use glam::DVec2;
+
+use super::input::{CLICK_SLOP, Pointer, ToolContext};
+use super::output::{Intent, ToolOutput};
+use super::tool::{Gesture, Tool};
+use crate::document::{Choose, Document};
+use drag::{Drag, Grip};
+use gizmo::{Gizmo, GizmoFrame, Pivot};
+
+pub use gizmo::GizmoKind;
+
+/// A box around more objects only counts them, since outlining them afresh for each frame would slow it.
+const MOST_OUTLINED: usize = 20_000;
+/// A drag starts to count once the pointer has moved this many points.
+const DRAG_THRESHOLD: f64 = 2.0;
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Idle,
+    /// A click, unless the pointer moves away.
+    Pressed {
+        at: DVec2,
+        hit: Option<Hit>,
+    },
+    Dragging(Box<Drag>),
+    Boxing {
+        from: DVec2,
+    },
+    /// The press missed, and nothing happens until the button is released.
+    Missed,
+}
+
+/// What the pointer was doing in the last frame, for hints.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Activity {
+    #[default]
+    Nothing,
+    OverHandle,
+    OverObject,
+    OverSelected,
+    Dragging,
+    Boxing,
+}
+
+pub struct TransformTool {
+    /// The handles that the selection has. With none, the tool only selects and slides.
+    pub handles: Option<GizmoKind>,
+    state: State,
+    activity: Activity,
+    gizmo: Gizmo,
+    last_click: Option<DVec2>,
+    /// The pivot of the selection, with the version of the selection that it is for.
+    pivot: Option<(u64, Option<Pivot>)>,
+}
+
+impl Default for TransformTool {
+    fn default() -> Self {
+        Self {
+            handles: Some(GizmoKind::Move),
+            state: State::Idle,
+            activity: Activity::Nothing,
+            gizmo: Gizmo::default(),
+            last_click: None,
+            pivot: None,
+        }
+    }
+}
+
+impl Tool for TransformTool {
+    fn update(&mut self, context: &ToolContext<'_>, pointer: &Pointer, output: &mut ToolOutput) {
+        let frame = self.gizmo_frame(context);
+        if self.gesture() != Gesture::Dragging
+            && let Some(at) = pointer.pressed_at
+        {
+            self.state = self.press(context, frame.as_ref(), pointer, at);
+        }
+        if let State::Pressed { at, hit } = self.state
+            && pointer.position.is_some_and(|now| now.distance(at) > CLICK_SLOP)
+        {
+            self.state = self.start_slide(context, pointer, at, hit, output).unwrap_or(State::Boxing { from: at });
+        }
+        self.activity = self.follow_pointer(context, frame.as_ref(), pointer, output);
+        if !pointer.is_down {
+            self.state = State::Idle;
+        }
+        if self.gesture() != Gesture::Dragging {
+            self.hover(context, frame.as_ref(), pointer, output);
+        } else if frame.is_some() && matches!(&self.state, State::Dragging(drag) if drag.is_by_handle()) {
+            output.handles = Some(self.gizmo.picture());
+        }
+    }
+
+    fn gesture(&self) -> Gesture {
+        match self.state {
+            State::Idle => Gesture::None,
+            State::Pressed { .. } => Gesture::Pressed,
+            State::Dragging(_) | State::Boxing { .. } => Gesture::Dragging,
+            State::Missed => Gesture::Cancelled,
+        }
+    }
+
+    fn cancel(&mut self) {
+        self.state = State::Idle;
+    }
+}
+
+impl TransformTool {
+    pub fn activity(&self) -> Activity {
+        self.activity
+    }
+
+    /// Confines the drag to an axis, or frees it from that axis.
+    pub fn constrain(&mut self, axis: usize) {
+        if let State::Dragging(drag) = &mut self.state {
+            drag.constraint = if drag.constraint == Some(axis) { None } else { Some(axis) };
+        }
+    }
+
+    /// Where the gizmo stands in this frame, if it shows.
+    fn gizmo_frame(&mut self, context: &ToolContext<'_>) -> Option<GizmoFrame> {
+        let kind = self.handles?;
+        let pivot = match &self.state {
+            State::Dragging(drag) => drag.pivot,
+            State::Idle | State::Pressed { .. } | State::Boxing { .. } | State::Missed => {
+                self.pivot(context.document)?
+            }
+        };
+        // A pivot behind the camera has no place in the picture.
+        context.lens.project(pivot.position)?;
+        Some(GizmoFrame { kind, position: pivot.position, axes: pivot.axes(kind, context.options), lens: context.lens })
+    }
+
+    /// The pivot of the selection. `None` if that is empty or locked.
+    fn pivot(&mut self, document: &Document) -> Option<Pivot> {
+        let version = document.selection_version();
+        if self.pivot.is_none_or(|(known, _)| known != version) {
+            let pivot = Pivot::of(&document.selected_objects(), document.level().project.rotation_order);
+            self.pivot = Some((version, pivot));
+        }
+        if document.is_selection_locked() { None } else { self.pivot?.1 }
+    }
+
+    fn press(&mut self, context: &ToolContext<'_>, frame: Option<&GizmoFrame>, pointer: &Pointer, at: DVec2) -> State {
+        if let Some(frame) = frame
+            && self.gizmo.grab(frame, at)
+            && let Some(pivot) = self.pivot(context.document)
+        {
+            let targets = context.document.selected_ids();
+            return State::Dragging(Box::new(Drag::new(Grip::Handle(frame.kind), pivot, targets, at, pointer.shift)));
+        }
+        State::Pressed { at, hit: picking::hit_at(context, at) }
+    }
+
+    /// The slide that a press turns into when the pointer moves away, if it was on something to slide.
+    fn start_slide(
+        &mut self,
+        context: &ToolContext<'_>,
+        pointer: &Pointer,
+        at: DVec2,
+        front: Option<Hit>,
+        output: &mut ToolOutput,
+    ) -> Option<State> {
+        let document = context.document;
+        let front = front.filter(|hit| hit.object.is_some())?;
+        // What was reached by clicking again can be dragged from behind the rest.
+        let is_selected = |hit: &Hit| hit.object.is_some_and(|id| document.selection().contains(&id));
+        let selected = picking::hits_at(context, at).into_iter().find(is_selected);
+        let held = selected.unwrap_or(front);
+        let object = document.level().map.object(held.object?).filter(|object| !object.is_terrain())?;
+        let (pivot, targets) = match selected {
+            // Just missing a ring or a scale handle must not move the object.
+            Some(_) if matches!(self.handles, Some(GizmoKind::Rotate | GizmoKind::Scale)) => {
+                return Some(State::Missed);
+            }
+            Some(_) => (self.pivot(document)?, document.selected_ids()),
+            None if self.handles != Some(GizmoKind::Move) || pointer.ctrl || pointer.shift => return None,
+            None => {
+                output.intents.push(Intent::Choose(Choose::Only(vec![object.id()])));
+                (Pivot::of(&[object], document.level().project.rotation_order)?, vec![object.id()])
+            }
+        };
+        let grip = Grip::on_object(context, object.id(), held.point, at)?;
+        Some(State::Dragging(Box::new(Drag::new(grip, pivot, targets, at, pointer.shift))))
+    }
+
+    /// Carries the gesture on, or ends it if the button is up.
+    fn follow_pointer(
+        &mut self,
+        context: &ToolContext<'_>,
+        frame: Option<&GizmoFrame>,
+        pointer: &Pointer,
+        output: &mut ToolOutput,
+    ) -> Activity {
+        match &mut self.state {
+            State::Dragging(drag) => {
+                let at = drag.from;
+                follow_drag(drag, &mut self.gizmo, context, frame, pointer, output);
+                // The handles must not stand in the way of clicking again.
+                if !pointer.is_down && !drag.has_moved() {
+                    let change = self.click(context, pointer, at);
+                    output.intents.extend(change.map(Intent::Choose));
+                }
+                Activity::Dragging
+            }
+            &mut State::Boxing { from } => {
+                follow_box(from, context, pointer, output);
+                Activity::Boxing
+            }
+            &mut State::Pressed { at, hit } if !pointer.is_down => {
+                if let Some(change) = self.click(context, pointer, at) {
+                    output.intents.push(Intent::Choose(change));
+                } else if !pointer.ctrl && !pointer.shift {
+                    output.intents.push(Intent::Choose(Choose::Only(Vec::new())));
+                    output.intents.extend(hit.map(|ground| Intent::MakeCurrent(ground.zone)));
+                }
+                Activity::Nothing
+            }
+            State::Pressed { .. } | State::Idle | State::Missed => Activity::Nothing,
+        }
+    }
+
+    /// What a click does to the selection. `None` if there is no object to click on.
+    fn click(&mut self, context: &ToolContext<'_>, pointer: &Pointer, at: DVec2) -> Option<Choose> {
+        let hits = picking::hits_at(context, at);
+        let is_again = self.last_click.replace(at).is_some_and(|last| last.distance(at) <= CLICK_SLOP);
+        let front = hits.first().and_then(|hit| hit.object);
+        if pointer.ctrl || pointer.shift {
+            return front.map(Choose::Toggle);
+        }
+        let selection = context.document.selection();
+        let behind = match selection.first() {
+            Some(&only) if is_again && selection.len() == 1 => picking::next_behind(&hits, only),
+            _ => None,
+        };
+        behind.or(front).map(|id| Choose::Only(vec![id]))
+    }
+
+    /// Lights the handle or the object under the pointer.
+    fn hover(
+        &mut self,
+        context: &ToolContext<'_>,
+        frame: Option<&GizmoFrame>,
+        pointer: &Pointer,
+        output: &mut ToolOutput,
+    ) {
+        let mut is_on_handle = false;
+        if let Some(frame) = frame {
+            is_on_handle = self.gizmo.hover(frame, pointer.hover());
+            output.handles = Some(self.gizmo.picture());
+        }
+        let Some(at) = pointer.hover() else { return };
+        if is_on_handle {
+            self.activity = Activity::OverHandle;
+            return;
+        }
+        let object = picking::hit_at(context, at).and_then(|hit| hit.object);
+        output.hovered.extend(object);
+        self.activity = match object {
+            Some(id) if context.document.selection().contains(&id) => Activity::OverSelected,
+            Some(_) => Activity::OverObject,
+            None => Activity::Nothing,
+        };
+    }
+}
+
+fn follow_drag(
+    drag: &mut Drag,
+    gizmo: &mut Gizmo,
+    context: &ToolContext<'_>,
+    frame: Option<&GizmoFrame>,
+    pointer: &Pointer,
+    output: &mut ToolOutput,
+) {
+    let mut has_changed = false;
+    if let Some(to) = pointer.position
+        && (drag.has_moved() || to.distance(drag.from) > DRAG_THRESHOLD)
+    {
+        let measured = match frame {
+            Some(frame) if drag.is_by_handle() => gizmo.drag(frame, to),
+            _ => None,
+        };
+        has_changed = drag.update(context, pointer, to, measured);
+    }
+    output.read_out = drag.read_out();
+    output.axis_guide = drag.guide(context);
+    let Some(command) = drag.command() else { return };
+    if !pointer.is_down {
+        output.intents.push(Intent::Edit(command));
+    } else if has_changed {
+        output.intents.push(Intent::Preview(command));
+    }
+}
+
+fn follow_box(from: DVec2, context: &ToolContext<'_>, pointer: &Pointer, output: &mut ToolOutput) {
+    let corners = [from, pointer.position.unwrap_or(from)];
+    let caught = picking::in_box(context, corners);
+    if pointer.is_down {
+        output.read_out = Some(counted(caught.len(), "object"));
+        output.marquee = Some(corners);
+        if caught.len() <= MOST_OUTLINED {
+            output.hovered = caught;
+        }
+    } else if pointer.ctrl || pointer.shift {
+        output.intents.push(Intent::Choose(Choose::Also(caught)));
+    } else {
+        output.intents.push(Intent::Choose(Choose::Only(caught)));
+    }
+}

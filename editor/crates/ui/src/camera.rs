@@ -1,0 +1,147 @@
+//! Where the viewport looks from and what the cursor is over, which any feature may ask or change.
+
+use editor_edit::commands::middle_of;
+use editor_session::document::Document;
+use editor_session::settings::Bookmark;
+use editor_session::tools::{AxisView, CameraPose, CameraRig, Lens};
+use eframe::egui;
+use engine_base::space::{Bounds, facing};
+use engine_level::prelude::*;
+use engine_level::scene::{Hit, bounds_of};
+use engine_map::ZoneId;
+use glam::{DVec2, DVec3};
+
+pub struct EditorCamera {
+    pub rig: CameraRig,
+    pub bookmarks: Vec<Bookmark>,
+    /// The viewport's place in the window.
+    pub rect: egui::Rect,
+    /// Where the cursor is in the viewport, if it is over it.
+    pub cursor: Option<DVec2>,
+    /// Where the context menu was opened, while it is open.
+    pub menu_at: Option<DVec2>,
+    /// How long animations have played, which decides what a ray hits.
+    pub time: f64,
+    /// The camera keeps a newly opened map framed while it loads, unless the user moves it from here first.
+    first_framing: Option<CameraRig>,
+}
+
+impl Default for EditorCamera {
+    fn default() -> Self {
+        Self {
+            rig: CameraRig::default(),
+            bookmarks: Vec::new(),
+            rect: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)),
+            cursor: None,
+            menu_at: None,
+            time: 0.0,
+            first_framing: None,
+        }
+    }
+}
+
+impl EditorCamera {
+    /// Starts afresh for another map.
+    pub fn reset(&mut self, bookmarks: Vec<Bookmark>) {
+        self.rig = CameraRig::default();
+        self.bookmarks = bookmarks;
+        self.first_framing = Some(self.rig);
+    }
+
+    /// Puts the camera there at once, in place of framing the map.
+    pub fn start_at(&mut self, pose: CameraPose) {
+        self.rig.take_pose(pose);
+        self.rig.arrive();
+        self.first_framing = None;
+    }
+
+    pub fn keep_new_map_framed(&mut self, document: &Document) {
+        if self.first_framing.take() == Some(self.rig) {
+            self.frame_selection(document);
+            self.rig.arrive();
+            if document.is_loading() {
+                self.first_framing = Some(self.rig);
+            }
+        }
+    }
+
+    pub fn lens(&self) -> Lens {
+        Lens { camera: self.rig.camera(), size: DVec2::new(self.rect.width().into(), self.rect.height().into()) }
+    }
+
+    /// The point that the user means: where a menu was opened, the cursor, or else the middle.
+    pub fn aim(&self) -> DVec2 {
+        self.menu_at.or(self.cursor).unwrap_or(self.lens().size / 2.0)
+    }
+
+    pub fn ground_under_cursor(&self, document: &Document) -> Option<Hit> {
+        document.scene().pick_ground(&self.lens().ray(self.cursor?))
+    }
+
+    /// The ground in the middle of the picture.
+    pub fn ground_ahead(&self, document: &Document) -> Option<Hit> {
+        let lens = self.lens();
+        document.scene().pick_ground(&lens.ray(lens.size / 2.0))
+    }
+
+    pub fn go_to_bookmark(&mut self, index: usize) {
+        if let Some(bookmark) = self.bookmarks.get(index) {
+            self.rig.take_pose(bookmark.pose);
+        }
+    }
+
+    /// Looks along an axis, or with `None` in perspective. It turns about the selection if that is in the picture,
+    /// and else about the ground in its middle.
+    pub fn set_view(&mut self, document: &Document, view: Option<AxisView>) {
+        let mut target = self.rig.target();
+        // From the side, the ground in the middle is whichever hill stands in the way.
+        if self.rig.axis_view().is_none_or(|view| view.axis() == 1)
+            && let Some(ground) = self.ground_ahead(document)
+        {
+            target = ground.point;
+        }
+        let objects = document.selected_objects();
+        if !objects.is_empty() {
+            let lens = self.lens();
+            let middle = middle_of(&objects);
+            if lens.project(middle).is_some_and(|at| at == at.clamp(DVec2::ZERO, lens.size)) {
+                target = middle;
+            }
+        }
+        self.rig.set_view(view, target);
+    }
+
+    /// Frames the selection, or with nothing selected, the current zone.
+    pub fn frame_selection(&mut self, document: &Document) {
+        match document.current_zone() {
+            Some(zone) if document.selected_placed().is_empty() => self.frame_zone(document, zone.id()),
+            _ => self.frame(&bounds_of(document.selected_placed().iter().cloned())),
+        }
+    }
+
+    pub fn frame_zone(&mut self, document: &Document, zone: ZoneId) {
+        if let Some(scene) = document.zone_scene(zone) {
+            self.frame(&scene.bounds());
+        }
+    }
+
+    /// Frames the location of the current zone.
+    pub fn frame_location(&mut self, document: &Document) {
+        let map = &document.shown().map;
+        let Some(location) = document.current_zone().and_then(|zone| map.location_of(zone.id())) else { return };
+        let zones = &document.scene().zones()[location.zones()];
+        if let Some(bounds) = zones.iter().map(|zone| zone.bounds()).reduce(Bounds::union) {
+            self.frame(&bounds);
+        }
+    }
+
+    pub fn frame(&mut self, bounds: &Bounds) {
+        self.rig.frame(bounds, self.lens().aspect());
+    }
+
+    /// Looks over the shoulder of somebody with their feet here.
+    pub fn stand_behind(&mut self, feet: DVec3, yaw: f64) {
+        let head = feet + DVec3::Y * 1.7;
+        self.rig.look_from(head - facing(yaw, 0.35) * DVec3::Z * 8.0, head);
+    }
+}

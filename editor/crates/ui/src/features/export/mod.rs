@@ -1,0 +1,122 @@
+//! Exporting the level to a file that the user chooses, while editing goes on.
+
+mod picture_form;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use editor_exchange::export::{Export, Scope};
+use editor_session::task::{Task, TaskHandle};
+use engine_base::progress::{self, Cancelled};
+
+use crate::file_chooser::Purpose;
+use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+use picture_form::PictureForm;
+
+pub fn register(registry: &mut Registry) {
+    registry.add_actions(&[WORLD_AS_GLB, ZONE_AS_GLB, SELECTION_AS_GLB, PICTURE, OLD_FORMAT]);
+    registry.add_feature::<Exporter>();
+    registry.on_update(report_export);
+}
+
+pub const WORLD_AS_GLB: Action = Action::new(Group::File, "ExportGlb", "Export the world as GLB…", |workspace| {
+    choose_file_for(workspace, Export::Glb(Scope::World));
+});
+
+pub const ZONE_AS_GLB: Action = Action::new(Group::File, "ExportZoneGlb", "Export the zone as GLB…", |workspace| {
+    if let Some(zone) = workspace.document().current_zone() {
+        choose_file_for(workspace, Export::Glb(Scope::Zones(vec![zone.id()])));
+    }
+})
+.enabled_when(|workspace| workspace.document().current_zone().is_some());
+
+pub const SELECTION_AS_GLB: Action =
+    Action::new(Group::File, "ExportSelectionGlb", "Export the selection as GLB…", |workspace| {
+        choose_file_for(workspace, Export::Glb(Scope::Objects(workspace.document().selected_ids())));
+    })
+    .enabled_when(Workspace::has_selection);
+
+pub const PICTURE: Action = Action::new(Group::File, "ExportPicture", "Export a picture from above…", |workspace| {
+    workspace.open_popup(PictureForm::default());
+});
+
+pub const OLD_FORMAT: Action =
+    Action::new(Group::File, "ExportOldFormat", "Export in the format of 2008…", |workspace| {
+        choose_file_for(workspace, Export::OldFormat);
+    });
+
+struct Written {
+    file: PathBuf,
+    /// What the format could not carry over.
+    losses: Vec<String>,
+}
+
+#[derive(Default)]
+struct Exporter {
+    task: Option<Task<Written>>,
+    /// The outcome of an export that has ended, while it waits for another dialog to be answered.
+    unreported: Option<Result<Written>>,
+}
+
+impl Feature for Exporter {
+    fn task(&self) -> Option<(&'static str, &TaskHandle)> {
+        Some(("Exporting", self.task.as_ref()?.handle()))
+    }
+}
+
+/// Whether an export is running, or has not been reported yet.
+pub fn is_exporting(workspace: &Workspace) -> bool {
+    let exporter = workspace.feature::<Exporter>();
+    exporter.task.is_some() || exporter.unreported.is_some()
+}
+
+/// Asks where to write an export, and then starts it.
+pub fn choose_file_for(workspace: &mut Workspace, export: Export) {
+    if is_exporting(workspace) {
+        return workspace.notices.warn("The last export has not finished");
+    }
+    let map = PathBuf::from(workspace.document().file_name());
+    let stem = map.file_stem().unwrap_or_default().display();
+    let (purpose, name) = match export {
+        Export::OldFormat => (Purpose::SaveOldFormat, format!("{stem}-2008.map")),
+        Export::Heightmap { .. } => (Purpose::SaveHeightmap, format!("{stem}-heights.png")),
+        Export::Glb(_) => (Purpose::SaveGlb, format!("{stem}.glb")),
+        Export::Picture { .. } => (Purpose::SavePicture, format!("{stem}-top.png")),
+    };
+    workspace.choose_file(purpose, &name, move |workspace, file| start(workspace, export, file));
+}
+
+fn start(workspace: &mut Workspace, export: Export, file: PathBuf) {
+    let level = workspace.document().level().clone();
+    let map = workspace.document().file().map(Path::to_owned);
+    let task = Task::start(workspace.session.waker(), move || {
+        let exported = export.prepare(&level, map.as_deref(), &file)?;
+        progress::go_on()?;
+        exported.write()?;
+        Ok(Written { file, losses: exported.losses })
+    });
+    workspace.feature_mut::<Exporter>().task = Some(task);
+}
+
+fn report_export(workspace: &mut Workspace) {
+    let has_dialog = workspace.dialog.is_some();
+    let exporter = workspace.feature_mut::<Exporter>();
+    if let Some(outcome) = Task::take(&mut exporter.task) {
+        exporter.unreported = Some(outcome);
+    }
+    if has_dialog {
+        return;
+    }
+    match exporter.unreported.take() {
+        None => {}
+        Some(Ok(Written { file, losses })) if losses.is_empty() => {
+            workspace.notices.info(format!("Exported {}", file.display()));
+        }
+        Some(Ok(Written { file, losses })) => {
+            let losses = losses.join("\n• ");
+            workspace.alert("Exported", format!("{}\n\nIt could not carry over:\n• {losses}", file.display()));
+        }
+        Some(Err(error)) if error.is::<Cancelled>() => workspace.notices.info("The export was cancelled"),
+        Some(Err(error)) => workspace.alert("Nothing was exported", error),
+    }
+}

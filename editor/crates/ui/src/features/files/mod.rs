@@ -1,0 +1,103 @@
+//! The File menu: opening, saving, recovering and quitting, and the questions that they ask on the way.
+//!
+//! The session does the work. This feature asks the user what it needs to know, and words what the session reports.
+
+mod closing;
+mod opening;
+mod recovery;
+mod saving;
+mod session_events;
+mod unsaved;
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, Key};
+
+use super::{land, palette};
+use crate::workspace::keys::ctrl;
+use crate::workspace::{Action, Controls, Group, Registry, Request, Requests, Workspace};
+use closing::close_then;
+
+pub use closing::QUIT;
+pub use opening::open_first_map;
+pub use recovery::{RECOVER, offer_recovery};
+pub use saving::{MARK_SETTLED, SAVE};
+pub use unsaved::{autosave, has_unsaved_work};
+
+pub fn register(registry: &mut Registry) {
+    registry.add_actions(&[
+        NEW,
+        OPEN,
+        OPEN_SAMPLE,
+        SAVE,
+        saving::SAVE_AS,
+        OWN_FILE_CHOOSER,
+        QUIT,
+        MARK_SETTLED,
+        RECOVER,
+    ]);
+    registry.add_feature::<closing::Closing>();
+    registry.add_feature::<recovery::Recoverable>();
+    registry.on_update(closing::resume_closing);
+    registry.on_event(session_events::report);
+}
+
+const NEW: Action = Action::new(Group::File, "New", "New…", |workspace| {
+    workspace.open_popup(land::GridForm::for_new_map(|grid| {
+        Request::after_gesture(|workspace| close_then(workspace, |workspace| opening::open_new_map(workspace, grid)))
+    }));
+})
+.keys(&[ctrl(Key::N)])
+.global();
+
+const OPEN: Action =
+    Action::new(Group::File, "Open", "Open…", |workspace| close_then(workspace, opening::choose_map))
+        .keys(&[ctrl(Key::O)])
+        .global();
+
+const OPEN_SAMPLE: Action = Action::new(Group::File, "OpenSample", "Open the sample world", |workspace| {
+    close_then(workspace, opening::open_sample);
+});
+
+const OWN_FILE_CHOOSER: Action =
+    Action::new(Group::File, "ToggleOwnFileChooser", "Use the built-in file chooser", |workspace| {
+        workspace.settings.own_file_chooser ^= true;
+    })
+    .on_when(|workspace| workspace.settings.own_file_chooser);
+
+/// Asks for files and folders to be opened. Models and folders become types, and anything else is taken for a map.
+pub fn open_any(paths: Vec<PathBuf>) -> Request {
+    Request::after_gesture(move |workspace| {
+        let is_for_palette = |path: &PathBuf| path.is_dir() || editor_exchange::import::is_model(path);
+        let (models, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_for_palette);
+        match others.into_iter().next() {
+            Some(map) if models.is_empty() => close_then(workspace, |workspace| opening::open(workspace, map, None)),
+            _ => palette::import_models(workspace, models),
+        }
+    })
+}
+
+/// The first part of the File menu, which opens and saves.
+pub fn menu_start(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
+    let recent = &workspace.settings.recent;
+    controls.items(ui, &[&[NEW, OPEN]], requests);
+    ui.add_enabled_ui(!recent.is_empty(), |ui| ui.menu_button("Recent", |ui| recent_menu(ui, recent, requests)));
+    controls.items(ui, &[&[OPEN_SAMPLE, RECOVER], &[SAVE, saving::SAVE_AS], &[]], requests);
+}
+
+/// The last part of the File menu.
+pub fn menu_end(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
+    controls.items(
+        ui,
+        &[&[], &[palette::ADD_MODEL, palette::ADD_MODEL_FOLDER], &[OWN_FILE_CHOOSER], &[QUIT]],
+        requests,
+    );
+}
+
+fn recent_menu(ui: &mut egui::Ui, recent: &[PathBuf], requests: &mut Requests) {
+    for path in recent {
+        if ui.add(egui::Button::new(path.display().to_string()).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+            requests.push(open_any(vec![path.clone()]));
+        }
+    }
+}

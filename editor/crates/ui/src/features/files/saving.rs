@@ -1,0 +1,172 @@
+//! Save and Save As, the questions that a save may raise, and telling Git that a merge is settled.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use editor_edit::wording::counted;
+use editor_exchange::relocate;
+use editor_session::document::{Destination, Document};
+use editor_session::{SaveError, SaveReport};
+use editor_versioning::git;
+use eframe::egui::Key;
+
+use super::opening::{InterruptedSave, ask_about_interrupted_save, folder_for_maps};
+use crate::dock::Tab;
+use crate::features::source;
+use crate::file_chooser::Purpose;
+use crate::workspace::keys::{ctrl, ctrl_shift};
+use crate::workspace::{Action, Group, Question, Workspace};
+
+pub const SAVE: Action =
+    Action::new(Group::File, "Save", "Save", |workspace| save(workspace, None)).keys(&[ctrl(Key::S)]).global();
+
+pub const SAVE_AS: Action = Action::new(Group::File, "SaveAs", "Save As…", |workspace| save_as(workspace, None))
+    .keys(&[ctrl_shift(Key::S)])
+    .global();
+
+pub const MARK_SETTLED: Action =
+    Action::new(Group::Versions, "MarkSettled", "Tell Git that the merge is settled", mark_settled)
+        .enabled_when(|workspace| workspace.document().is_unmerged_in_git());
+
+/// What to go on to once a save has succeeded.
+pub type AfterSave = Option<Rc<dyn Fn(&mut Workspace)>>;
+
+/// A save that has been asked for.
+#[derive(Clone)]
+struct SaveRequest {
+    to: Destination,
+    then: AfterSave,
+}
+
+pub fn save(workspace: &mut Workspace, then: AfterSave) {
+    match workspace.document().file() {
+        Some(path) => write(workspace, SaveRequest { to: Destination::at(path), then }),
+        None => save_as(workspace, then),
+    }
+}
+
+fn save_as(workspace: &mut Workspace, then: AfterSave) {
+    let name = workspace.document().file_name();
+    let near = folder_for_maps(workspace);
+    if workspace.document().is_built_in() {
+        workspace.choose_file_near(Purpose::ProjectFolder, near, &name, |workspace, chosen| {
+            let to = new_project_at(&chosen, workspace.document());
+            write(workspace, SaveRequest { to, then });
+        });
+    } else {
+        workspace.choose_file_near(Purpose::SaveAs, near, &name, |workspace, path| {
+            let new_root = relocate::other_root(workspace.document().level(), &path);
+            let request = SaveRequest { to: Destination { path, new_root, ..Destination::default() }, then };
+            match request.to.new_root.clone() {
+                Some(new_root) => ask_about_assets(workspace, request, &new_root),
+                None => write(workspace, request),
+            }
+        });
+    }
+}
+
+/// Where a built-in map goes with all its assets, given the folder that the user chose.
+fn new_project_at(chosen: &Path, document: &Document) -> Destination {
+    // A typed name that ends in `.map` names the map, not a folder.
+    let names_the_map =
+        !chosen.is_dir() && chosen.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
+    let (folder, name) = match (chosen.parent(), chosen.file_name()) {
+        (Some(folder), Some(name)) if names_the_map => (folder, PathBuf::from(name)),
+        _ => (chosen, PathBuf::from(document.file_name())),
+    };
+    let root = relocate::project_folder_in(folder, &name.file_stem().unwrap_or_default().to_string_lossy());
+    Destination { path: root.join(name), new_root: Some(root), copies_assets: true, overwrites: Vec::new() }
+}
+
+fn write(workspace: &mut Workspace, request: SaveRequest) {
+    let pending = workspace.session.save(request.to.clone());
+    workspace.when_ready(pending, |workspace, outcome| match outcome {
+        Ok(report) => report_saved(workspace, request, report),
+        Err(error) => report_unsaved(workspace, request, error),
+    });
+}
+
+fn report_saved(workspace: &mut Workspace, request: SaveRequest, report: SaveReport) {
+    workspace.settings.remember_file(&request.to.path);
+    workspace.notices.warn_of(report.warnings);
+    let left_out = if source::typed_text(workspace).is_some() { ", without the Source panel's text" } else { "" };
+    let text = format!("Saved {}{left_out}", request.to.path.display());
+    if report.settles_git_merge && request.then.is_none() {
+        workspace.notices.offer(text, MARK_SETTLED.label(), MARK_SETTLED);
+    } else {
+        workspace.notices.info(text);
+    }
+    if let Some(then) = request.then {
+        then(workspace);
+    }
+}
+
+fn report_unsaved(workspace: &mut Workspace, request: SaveRequest, error: SaveError) {
+    const NOT_SAVED: &str = "The map was not saved";
+    match error {
+        SaveError::UnsettledConflicts => ask_about_conflicts(workspace, request),
+        SaveError::ChangedOnDisk(file) => ask_about_overwriting(workspace, request, file),
+        SaveError::Interrupted(cause) => {
+            let root = Some(workspace.document().level().assets.root().to_owned());
+            let save = InterruptedSave { map: request.to.path, root, should_open: false };
+            ask_about_interrupted_save(workspace, save, &cause.to_string());
+        }
+        SaveError::Refused(refusal) => workspace.alert(NOT_SAVED, refusal),
+        SaveError::Failed(error) => workspace.alert(NOT_SAVED, format!("{error:#}\n\nThe files are as they were.")),
+    }
+}
+
+/// The map is about to be saved where its paths would start at another root.
+fn ask_about_assets(workspace: &mut Workspace, alone: SaveRequest, new_root: &Path) {
+    let text = format!(
+        "Its models are under {}. Saved here, it will look for them under {}. Its ground goes along either way.",
+        workspace.document().level().assets.root().display(),
+        new_root.display()
+    );
+    let mut with_assets = alone.clone();
+    with_assets.to.copies_assets = true;
+    let question = Question::new("Copy the map's assets too?", text)
+        .button("Copy them", |workspace| write(workspace, with_assets))
+        .button("Save the map alone", |workspace| write(workspace, alone))
+        .dismiss("Cancel");
+    workspace.ask(question);
+}
+
+fn ask_about_conflicts(workspace: &mut Workspace, request: SaveRequest) {
+    let title = format!("{} to settle", counted(workspace.document().unsettled_conflicts(), "conflict"));
+    let question = Question::new(title, "Saving now would keep ours, and drop the other side's change.")
+        .button("Show conflicts", |workspace| workspace.layout.reveal(Tab::Conflicts))
+        .button("Keep ours and save", |workspace| {
+            workspace.session.keep_ours();
+            write(workspace, request);
+        })
+        .dismiss("Cancel");
+    workspace.ask(question);
+}
+
+fn ask_about_overwriting(workspace: &mut Workspace, mut request: SaveRequest, changed: PathBuf) {
+    let title = format!("{} has changed on disk", changed.file_name().unwrap_or_default().display());
+    let then = request.then.clone();
+    request.to.overwrites.push(changed);
+    let question = Question::new(title, "That change cannot be merged, and saving over it would lose it.")
+        .button("Save As…", |workspace| save_as(workspace, then))
+        .button("Overwrite", |workspace| write(workspace, request))
+        .dismiss("Cancel");
+    workspace.ask(question);
+}
+
+/// Adds the map's files to Git. It saves first, if need be.
+fn mark_settled(workspace: &mut Workspace) {
+    let Some(places) = workspace.document().places() else { return };
+    if workspace.document().has_unsaved_work() {
+        return save(workspace, Some(Rc::new(mark_settled)));
+    }
+    match git::mark_settled(&places, workspace.document().saved_version()) {
+        Ok(advice) => {
+            workspace.notices.info("Added to Git. Commit to finish the merge");
+            workspace.notices.warn_of(advice);
+        }
+        Err(error) => workspace.alert("Git was not told", error),
+    }
+    workspace.session.request_scan();
+}

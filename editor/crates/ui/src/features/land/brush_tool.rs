@@ -1,0 +1,163 @@
+//! The interface of the brushes, and the overlays that go with painting limits.
+
+use std::ops::RangeInclusive;
+
+use editor_session::settings::Settings;
+use editor_session::tools::brush::BrushTool;
+use editor_session::tools::{BrushKind, Gesture, LandOptions, Sculpting, Tool as _, Toolbox};
+use eframe::egui::{self, Key};
+use egui_material_icons::icons;
+
+use crate::dock::Tab;
+use crate::features::tool_options::CANCEL;
+use crate::workspace::keys::{alt, plain, shift};
+use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi, Workspace};
+
+/// What one press of a key multiplies or divides the radius by.
+const RADIUS_STEP: f64 = 1.2;
+
+pub fn register(registry: &mut Registry) {
+    registry.add_tool::<BrushTool>(&[SCULPT, PAINT, LIMITS, SCATTER]);
+    registry.add_actions(&[SMALLER, LARGER, LIMITS_OVERLAY, REACH_OVERLAY]);
+}
+
+pub const SCULPT: ToolButton = ToolButton {
+    action: Action::new(Group::Land, "SculptTool", "Sculpt", |workspace| use_brush(workspace, BrushKind::Sculpt))
+        .keys(&[plain(Key::B)])
+        .on_when(|workspace| active_brush(&workspace.toolbox) == Some(BrushKind::Sculpt)),
+    icon: icons::ICON_LANDSCAPE_2,
+    name: "Sculpt",
+};
+
+pub const PAINT: ToolButton = ToolButton {
+    action: Action::new(Group::Land, "PaintTool", "Paint the ground", |workspace| {
+        use_brush(workspace, BrushKind::Paint)
+    })
+    .keys(&[plain(Key::P)])
+    .on_when(|workspace| active_brush(&workspace.toolbox) == Some(BrushKind::Paint)),
+    icon: icons::ICON_BRUSH,
+    name: "Paint",
+};
+
+pub const LIMITS: ToolButton = ToolButton {
+    action: Action::new(Group::Land, "LimitsTool", "Paint limits", |workspace| use_brush(workspace, BrushKind::Limits))
+        .keys(&[plain(Key::K)])
+        .on_when(|workspace| active_brush(&workspace.toolbox) == Some(BrushKind::Limits)),
+    icon: icons::ICON_BLOCK,
+    name: "Limits",
+};
+
+pub const SCATTER: ToolButton = ToolButton {
+    action: Action::new(Group::Land, "ScatterTool", "Scatter", |workspace| use_brush(workspace, BrushKind::Scatter))
+        .keys(&[plain(Key::C)])
+        .on_when(|workspace| active_brush(&workspace.toolbox) == Some(BrushKind::Scatter)),
+    icon: icons::ICON_FOREST,
+    name: "Scatter",
+};
+
+const SMALLER: Action =
+    resize_action("SmallerBrush", "Smaller brush", |workspace| resize(workspace, RADIUS_STEP.recip()))
+        .keys(&[plain(Key::OpenBracket)]);
+
+const LARGER: Action = resize_action("LargerBrush", "Larger brush", |workspace| resize(workspace, RADIUS_STEP))
+    .keys(&[plain(Key::CloseBracket)]);
+
+pub const LIMITS_OVERLAY: Action = Action::new(Group::Land, "ToggleLimits", "Show blocked ground", |workspace| {
+    workspace.settings.limits_overlay ^= true;
+})
+.keys(&[shift(Key::K)])
+.on_when(|workspace| shows_limits(&workspace.settings, &workspace.toolbox));
+
+pub const REACH_OVERLAY: Action =
+    Action::new(Group::Land, "ToggleReach", "Show where the player can get to", |workspace| {
+        workspace.settings.reach_overlay ^= true;
+    })
+    .keys(&[alt(Key::K)])
+    .on_when(|workspace| workspace.settings.reach_overlay);
+
+const fn resize_action(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
+    Action::new(Group::Land, name, label, run)
+        .enabled_when(|workspace| active_brush(&workspace.toolbox).is_some() && !workspace.toolbox.is_dragging())
+        .keeping(|_| true)
+        .repeating()
+}
+
+pub fn active_brush(toolbox: &Toolbox) -> Option<BrushKind> {
+    Some(toolbox.active::<BrushTool>()?.kind)
+}
+
+/// Whether blocked ground is shown: by the setting, or because it is being painted.
+pub fn shows_limits(settings: &Settings, toolbox: &Toolbox) -> bool {
+    settings.limits_overlay || active_brush(toolbox) == Some(BrushKind::Limits)
+}
+
+fn use_brush(workspace: &mut Workspace, kind: BrushKind) {
+    workspace.use_tool::<BrushTool>(|tool| tool.kind = kind);
+    workspace.layout.reveal(Tab::Land);
+}
+
+fn resize(workspace: &mut Workspace, factor: f64) {
+    if let Some(kind) = active_brush(&workspace.toolbox) {
+        workspace.settings.tools.land.resize_brush(kind, factor);
+    }
+}
+
+impl ToolUi for BrushTool {
+    fn show_options(&self, ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
+        ui.spacing_mut().slider_width = 64.0;
+        let brush = strip.options.land.brush_mut(self.kind);
+        let [least, most] = LandOptions::RADII;
+        slider(ui, "Radius", &mut brush.radius, least..=most);
+        if matches!(self.kind, BrushKind::Sculpt | BrushKind::Paint) {
+            slider(ui, "Strength", &mut brush.strength, 0.02..=1.0);
+        }
+        if self.kind != BrushKind::Limits {
+            slider(ui, "Falloff", &mut brush.falloff, 0.0..=1.0);
+        }
+        ui.separator();
+        strip.button(ui, LIMITS_OVERLAY, icons::ICON_BLOCK, "");
+        strip.button(ui, REACH_OVERLAY, icons::ICON_DIRECTIONS_WALK, "");
+    }
+
+    fn hints(&self, context: &HintContext<'_>) -> Vec<String> {
+        if self.gesture() == Gesture::Dragging {
+            return context.list(&["Release to finish", &context.keys(&[CANCEL], "cancel")]);
+        }
+        let mut hints = context.list(drag_hints(self.kind, &context.options.land));
+        hints.push(context.keys(&[SMALLER, LARGER], "size"));
+        hints.push(context.keys(&[CANCEL], "stop"));
+        hints
+    }
+}
+
+/// A slider with a number field beside it.
+fn slider(ui: &mut egui::Ui, name: &str, value: &mut f64, range: RangeInclusive<f64>) {
+    let is_size = *range.end() > 1.0;
+    ui.label(name);
+    let slider = egui::Slider::new(value, range.clone())
+        .logarithmic(is_size)
+        .show_value(false)
+        .clamping(egui::SliderClamping::Edits);
+    ui.add(slider.max_decimals(2)).accessible_name(format!("{name} slider"));
+    let speed = if is_size { 0.1 } else { 0.01 };
+    OptionStrip::number(ui, value, &format!("Brush {}", name.to_lowercase()), |field| field.range(range).speed(speed));
+}
+
+fn drag_hints(kind: BrushKind, options: &LandOptions) -> &'static [&'static str] {
+    match kind {
+        BrushKind::Sculpt => match options.sculpting {
+            Sculpting::Raise => &["Drag: raise", "Ctrl: lower", "Shift: smooth"],
+            Sculpting::Lower => &["Drag: lower", "Ctrl: raise", "Shift: smooth"],
+            Sculpting::Smooth => &["Drag: smooth"],
+            Sculpting::Flatten => &["Drag: flatten", "Shift: smooth"],
+            Sculpting::Ramp => &["Drag from one end of the ramp to the other", "Shift: smooth"],
+            Sculpting::Noise => &["Drag: roughen", "Ctrl: the other way", "Shift: smooth"],
+        },
+        BrushKind::Paint if options.texture.is_none() => &["Drag: erase paint"],
+        BrushKind::Paint => &["Drag: paint", "Ctrl: erase"],
+        BrushKind::Limits if options.blocks => &["Drag: block", "Ctrl: free"],
+        BrushKind::Limits => &["Drag: free", "Ctrl: block"],
+        BrushKind::Scatter if options.erases => &["Drag: erase", "Ctrl: scatter"],
+        BrushKind::Scatter => &["Drag: scatter", "Ctrl: erase"],
+    }
+}

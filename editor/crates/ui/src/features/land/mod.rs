@@ -1,0 +1,38 @@
+//! Shaping the land: the brushes and the path tool, their panel, and what can be done to a zone's ground as a whole.
+
+mod brush_tool;
+mod form;
+mod grid_form;
+mod ground;
+mod height_range_form;
+mod heightmap_form;
+mod panel;
+mod path_tool;
+
+use crate::workspace::{Action, Registry};
+use brush_tool::{LIMITS, LIMITS_OVERLAY, PAINT, REACH_OVERLAY, SCATTER, SCULPT};
+use ground::{
+    ADD_GRID, BAKE_LIM_TEX, BLOCK_SLOPES, BLOCK_SLOPES_OF_LOCATION, CHANGE_HEIGHT_RANGE, FILL_ZONE, IMPORT_HEIGHTMAP,
+    MAKE_SCULPTABLE,
+};
+use path_tool::PATH;
+
+pub use brush_tool::shows_limits;
+pub use grid_form::GridForm;
+pub use ground::EXPORT_HEIGHTMAP;
+
+pub fn register(registry: &mut Registry) {
+    brush_tool::register(registry);
+    path_tool::register(registry);
+    ground::register(registry);
+    registry.add_feature::<panel::Land>();
+}
+
+pub const MENU: &[&[Action]] = &[
+    &[SCULPT.action, PAINT.action, LIMITS.action, SCATTER.action, PATH.action],
+    &[LIMITS_OVERLAY, REACH_OVERLAY],
+    &[BLOCK_SLOPES, BLOCK_SLOPES_OF_LOCATION, FILL_ZONE],
+    &[IMPORT_HEIGHTMAP, EXPORT_HEIGHTMAP, CHANGE_HEIGHT_RANGE],
+    &[BAKE_LIM_TEX, MAKE_SCULPTABLE],
+    &[ADD_GRID],
+];

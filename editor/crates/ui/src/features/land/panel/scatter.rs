@@ -1,0 +1,191 @@
+//! The options of the scatter brush and of the path.
+
+use editor_edit::commands::scatter::{Habitat, Variety};
+use editor_edit::palette;
+use editor_session::tools::{Assortment, LandOptions};
+use eframe::egui::{self, DragValue};
+use egui_material_icons::icons;
+use engine_level::Level;
+use engine_level::prelude::*;
+use engine_map::Name;
+use engine_map::syntax::name::same_word;
+
+use super::{action_button, tiles};
+use crate::features::land::ground::FILL_ZONE;
+use crate::widgets::{self, field, labelled};
+use crate::workspace::{Controls, Requests};
+
+pub fn show_brush(
+    ui: &mut egui::Ui,
+    level: &Level,
+    options: &mut LandOptions,
+    controls: &Controls,
+    requests: &mut Requests,
+) {
+    ui.horizontal(|ui| {
+        ui.selectable_value(&mut options.erases, false, "Add").accessible_name("Add mode");
+        ui.selectable_value(&mut options.erases, true, "Erase").accessible_name("Erase mode");
+        widgets::row_from_right(ui, |ui| match options.erases {
+            true => drop(ui.checkbox(&mut options.erases_any_type, "Any type")),
+            false => action_button(ui, FILL_ZONE, "Fill the zone", controls, requests),
+        });
+    });
+    show_types(ui, level, &mut options.scattered);
+    if !options.erases {
+        ui.separator();
+        show_habitat(ui, level, &mut options.habitat);
+        ui.separator();
+        show_variety(ui, &mut options.scattered.variety);
+        widgets::seed(ui, &mut options.seed);
+    }
+}
+
+pub fn show_path(ui: &mut egui::Ui, level: &Level, options: &mut LandOptions) {
+    let modes = [
+        (
+            icons::ICON_FENCE,
+            "End to end",
+            options.path_spacing.is_none(),
+            "For fences and walls: they lean with the ground".to_owned(),
+        ),
+        (
+            icons::ICON_MORE_HORIZ,
+            "At intervals",
+            options.path_spacing.is_some(),
+            "For avenues and lamps: they stay upright".to_owned(),
+        ),
+    ];
+    if let Some(place) = tiles(ui, 2, "mode", &modes) {
+        options.path_spacing = (place == 1).then_some(options.path_spacing.unwrap_or(6.0));
+    }
+    show_types(ui, level, &mut options.lined_up);
+    ui.separator();
+    options
+        .path_spacing
+        .iter_mut()
+        .for_each(|spacing| drop(field(ui, "Spacing", spacing, |it| it.range(0.1..=1e4).speed(0.05))));
+    labelled(ui, "Two rows", |ui| {
+        let mut is_double = options.path_offset > 0.0;
+        let mut offset = if is_double { options.path_offset } else { 3.0 };
+        ui.checkbox(&mut is_double, "").accessible_name("Lay two rows");
+        ui.add_enabled(is_double, widgets::number(&mut offset).range(0.05..=1e3).speed(0.05)).accessible_name("Offset");
+        ui.weak("to each side");
+        options.path_offset = if is_double { offset } else { 0.0 };
+    });
+    labelled(ui, "", |ui| ui.checkbox(&mut options.is_path_curved, "Round the corners"));
+    ui.separator();
+    show_variety(ui, &mut options.lined_up.variety);
+    widgets::seed(ui, &mut options.seed);
+}
+
+fn show_types(ui: &mut egui::Ui, level: &Level, chosen: &mut Assortment) {
+    let present = chosen.types_in(level);
+    let total: f64 = present.iter().map(|(_, weight)| weight).sum();
+    for (name, weight) in &present {
+        let Some(place) = chosen.types.iter().position(|(own, _)| Name::new(own) == *name) else { continue };
+        widgets::row_from_right(ui, |ui| {
+            let is_removed = widgets::icon_button(ui, icons::ICON_CLOSE, &format!("Leave out {name}")).clicked();
+            let own = widgets::number(&mut chosen.types[place].1).range(0.1..=100.0).speed(0.05);
+            ui.add(own).accessible_name(format!("Weight of {name}")).on_hover_text("Its weight");
+            ui.weak(format!("{:.0}%", weight / total * 100.0));
+            widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(name.as_str()).truncate()));
+            if is_removed {
+                chosen.types.remove(place);
+            }
+        });
+    }
+    let button = ui.button(format!("{} Add a type", icons::ICON_ADD.codepoint)).accessible_name("Add a type");
+    let menu = egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    menu.show(|ui| {
+        if let Some(name) = pick_type(ui, level, button.clicked(), |name| present.iter().all(|(own, _)| own != name)) {
+            chosen.types.push((name.to_string(), 1.0));
+            ui.close();
+        }
+    });
+}
+
+/// A list with a search field, in which Enter takes the first that is found.
+fn pick_type(ui: &mut egui::Ui, level: &Level, is_fresh: bool, is_offered: impl Fn(&Name) -> bool) -> Option<Name> {
+    ui.set_width(190.0);
+    let key = egui::Id::unique("type search");
+    let mut search: String = ui.data(|data| data.get_temp(key)).filter(|_| !is_fresh).unwrap_or_default();
+    let field = ui.horizontal(|ui| widgets::wide_field(ui, &mut search, "Find a type")).inner;
+    let (is_entered, wanted) = (ui.input(|input| input.key_pressed(egui::Key::Enter)), search.trim().to_lowercase());
+    ui.data_mut(|data| data.insert_temp(key, search));
+    field.request_focus();
+    let mut picked = None;
+    // A popup keeps the size that a search shrank it to, unless it is told the least.
+    egui::ScrollArea::vertical().min_scrolled_height(390.0).max_height(390.0).show(ui, |ui| {
+        for (heading, mut types) in palette::categories(level, None) {
+            types.retain(|model| is_offered(&model.name) && model.name.folded().contains(&wanted));
+            types.first().iter().for_each(|_| drop(ui.weak(&heading)));
+            for model in types {
+                let item = ui.button(model.name.as_str()).accessible_name(format!("{} item", model.name));
+                if item.clicked() || (is_entered && !wanted.is_empty() && picked.is_none()) {
+                    picked = Some(model.name);
+                }
+            }
+        }
+    });
+    picked
+}
+
+fn show_habitat(ui: &mut egui::Ui, level: &Level, habitat: &mut Habitat) {
+    labelled(ui, "Density", |ui| {
+        ui.add(widgets::number(&mut habitat.density).range(0.01..=400.0).speed(0.05)).accessible_name("Density");
+        ui.weak("in 10 × 10");
+    });
+    labelled(ui, "Or fill with", |ui| {
+        let (mut is_exact, mut count) = (habitat.count.is_some(), habitat.count.unwrap_or(500));
+        ui.checkbox(&mut is_exact, "").accessible_name("Fill with a count");
+        ui.add_enabled(is_exact, DragValue::new(&mut count).range(1..=1_000_000))
+            .accessible_name("Count")
+            .on_hover_text("How many Fill the zone places. The brush goes by the density");
+        habitat.count = is_exact.then_some(count);
+    });
+    field(ui, "Spacing", &mut habitat.spacing, |it| it.range(0.0..=1e3).speed(0.05))
+        .on_hover_text("The least distance to any other object");
+    labelled(ui, "Slope", |ui| {
+        span(ui, "slope", &mut habitat.slope, |it| it.range(0.0..=90.0).speed(0.3).max_decimals(0).suffix("°"))
+    });
+    labelled(ui, "Height", |ui| {
+        let (mut is_limited, mut heights) = (habitat.height.is_some(), habitat.height.unwrap_or([0.0, 30.0]));
+        ui.checkbox(&mut is_limited, "").accessible_name("Limit the height");
+        ui.add_enabled_ui(is_limited, |ui| span(ui, "height", &mut heights, |it| it.speed(0.1)));
+        habitat.height = is_limited.then_some(heights);
+    });
+    labelled(ui, "Keep off", |ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
+            ui.toggle_value(&mut habitat.keep_off_blocked, "blocked").accessible_name("Keep off blocked ground");
+            for name in level.project.ground_textures().map(|texture| texture.name) {
+                let mut is_kept_off = habitat.keep_off.iter().any(|own| same_word(own, &name));
+                if ui.toggle_value(&mut is_kept_off, &name).accessible_name(format!("Keep off {name}")).changed() {
+                    habitat.keep_off.retain(|own| !same_word(own, &name));
+                    habitat.keep_off.extend(is_kept_off.then_some(name));
+                }
+            }
+        });
+    });
+    field(ui, "Margin", &mut habitat.margin, |it| it.range(0.0..=20.0).speed(0.05))
+        .on_hover_text("How far from those textures");
+}
+
+fn show_variety(ui: &mut egui::Ui, variety: &mut Variety) {
+    labelled(ui, "Scale", |ui| span(ui, "scale", &mut variety.scale, |it| it.range(0.01..=100.0).speed(0.01)));
+    labelled(ui, "Tilt", |ui| {
+        ui.add(widgets::number(&mut variety.tilt).range(0.0..=90.0).speed(0.2).suffix("°")).accessible_name("Tilt");
+        ui.checkbox(&mut variety.random_yaw, "Random yaw");
+    });
+}
+
+/// A least and a greatest number, either of which pushes the other along.
+fn span(ui: &mut egui::Ui, name: &str, [least, most]: &mut [f64; 2], set_up: impl Fn(DragValue<'_>) -> DragValue<'_>) {
+    if ui.add(set_up(widgets::number(least))).accessible_name(format!("Least {name}")).changed() {
+        *most = most.max(*least);
+    }
+    ui.weak("to");
+    if ui.add(set_up(widgets::number(most))).accessible_name(format!("Greatest {name}")).changed() {
+        *least = least.min(*most);
+    }
+}

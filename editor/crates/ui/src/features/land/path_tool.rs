@@ -1,0 +1,52 @@
+//! The interface of the tool that places objects along a path.
+
+use editor_session::tools::path::PathTool;
+use editor_session::tools::{Gesture, Tool as _};
+use eframe::egui::{self, Key};
+use egui_material_icons::icons;
+
+use crate::dock::Tab;
+use crate::features::objects::DELETE;
+use crate::features::tool_options::{self, CANCEL};
+use crate::workspace::keys::plain;
+use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi};
+
+pub fn register(registry: &mut Registry) {
+    registry.add_tool::<PathTool>(&[PATH]);
+    registry.add_actions(&[FINISH]);
+}
+
+pub const PATH: ToolButton = ToolButton {
+    action: Action::new(Group::Land, "PathTool", "Place along a path", |workspace| {
+        workspace.use_tool::<PathTool>(|_| {});
+        workspace.layout.reveal(Tab::Land);
+    })
+    .keys(&[plain(Key::V)])
+    .on_when(|workspace| workspace.toolbox.active::<PathTool>().is_some()),
+    icon: icons::ICON_FENCE,
+    name: "Path",
+};
+
+const FINISH: Action =
+    Action::new(Group::Land, "FinishPath", "Finish the path", |workspace| workspace.toolbox.finish_drawing())
+        .keys(&[plain(Key::Enter)])
+        .enabled_when(|workspace| workspace.toolbox.is_drawing())
+        .keeping(|_| true);
+
+impl ToolUi for PathTool {
+    fn show_options(&self, ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
+        tool_options::show_grid_snap(ui, strip);
+        strip.button(ui, FINISH, icons::ICON_CHECK, "Finish");
+    }
+
+    fn hints(&self, context: &HintContext<'_>) -> Vec<String> {
+        if self.gesture() == Gesture::Drawing {
+            let finish = format!("Double click or {}", context.keys(&[FINISH], "finish"));
+            let back = context.keys(&[DELETE], "one corner back");
+            context.list(&["Click: a corner", &finish, &back, &context.keys(&[CANCEL], "cancel")])
+        } else {
+            let stop = context.keys(&[CANCEL], "stop");
+            context.list(&["Click: start a path", "Drag: draw one freehand", context.snap(), &stop])
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The editor's features. Each owns its state, panels and actions, and registers them.
+//!
+//! A feature may use the actions and the public functions of another, as long as that makes no cycle.
+
+pub mod camera;
+pub mod export;
+pub mod files;
+pub mod help;
+pub mod history;
+pub mod land;
+pub mod objects;
+pub mod palette;
+pub mod play;
+pub mod problems;
+pub mod source;
+pub mod tool_options;
+pub mod versions;
+pub mod viewport;
+pub mod window;
+pub mod zones;
+
+use crate::workspace::{Action, Registry};
+
+/// Registers every feature. Within a group, actions are listed in this order, and so are overlays painted.
+pub fn registry() -> Registry {
+    let mut registry = Registry::default();
+    for register in [
+        play::register,
+        versions::register,
+        files::register,
+        export::register,
+        history::register,
+        objects::register,
+        palette::register,
+        tool_options::register,
+        land::register,
+        zones::register,
+        camera::register,
+        viewport::register,
+        problems::register,
+        source::register,
+        window::register,
+        help::register,
+    ] {
+        register(&mut registry);
+    }
+    registry
+}
+
+/// Every action, in the order of the list of keys.
+pub fn all_actions() -> Vec<Action> {
+    registry().sorted_actions()
+}

@@ -1,0 +1,144 @@
+//! Copying and pasting objects as map text, through the system's clipboard.
+
+use std::sync::Arc;
+
+use editor_edit::commands::{Command, FEW_OBJECTS, Fragment};
+use editor_edit::wording::counted;
+use editor_session::tools::{Placement, ToolContext, ToolOptions};
+use eframe::egui::{self, Key};
+use engine_level::Level;
+use engine_map::{EditError, ObjectId};
+use glam::DVec2;
+
+use super::replace::delete_selection;
+use crate::workspace::keys::{ctrl, ctrl_shift};
+use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+
+/// How long the system may take to hand over the clipboard's text.
+const SECONDS_TO_WAIT: f64 = 2.0;
+
+pub fn register(registry: &mut Registry) {
+    registry.add_actions(&[CUT, COPY, PASTE, PASTE_IN_PLACE]);
+    registry.add_feature::<AwaitedPaste>();
+}
+
+pub const CUT: Action = Action::new(Group::Edit, "Cut", "Cut", |workspace| {
+    copy_then(workspace, |workspace, _| delete_selection(workspace))
+})
+.keys(&[ctrl(Key::X)])
+.enabled_when(Workspace::has_selection);
+
+pub const COPY: Action = Action::new(Group::Edit, "Copy", "Copy", |workspace| {
+    copy_then(workspace, |workspace, count| workspace.notices.info(format!("Copied {}", counted(count, "object"))));
+})
+.keys(&[ctrl(Key::C)])
+.enabled_when(Workspace::has_selection);
+
+pub const PASTE: Action = Action::new(Group::Edit, "Paste", "Paste at the cursor", |workspace| {
+    ask_for_paste(workspace, PasteTarget::At(workspace.camera.aim()));
+})
+.keys(&[ctrl(Key::V)])
+.enabled_when(|workspace| workspace.document().current_zone().is_some());
+
+pub const PASTE_IN_PLACE: Action = Action::new(Group::Edit, "PasteInPlace", "Paste in place", |workspace| {
+    ask_for_paste(workspace, PasteTarget::InPlace);
+})
+.keys(&[ctrl_shift(Key::V)])
+.enabled_when(|workspace| workspace.document().current_zone().is_some());
+
+#[derive(Clone, Copy)]
+enum PasteTarget {
+    InPlace,
+    /// A point of the viewport.
+    At(DVec2),
+}
+
+/// Where the text that has been asked for should go, and the time at which to give up.
+#[derive(Default)]
+struct AwaitedPaste(Option<(PasteTarget, f64)>);
+
+impl Feature for AwaitedPaste {}
+
+struct Copied {
+    text: String,
+    count: usize,
+    warning: Option<String>,
+}
+
+fn write_objects(level: &Level, ids: Vec<ObjectId>) -> Result<Copied, EditError> {
+    let objects = level.map.objects(ids);
+    Ok(Copied {
+        text: Fragment::write(level, &objects)?,
+        count: objects.iter().filter(|object| !object.is_terrain()).count(),
+        warning: Fragment::warning(level, &objects),
+    })
+}
+
+/// Puts the selection on the clipboard, and then tells `then` how many objects that was.
+fn copy_then(workspace: &mut Workspace, then: fn(&mut Workspace, usize)) {
+    let level = workspace.document().level().clone();
+    let ids = workspace.document().selected_ids();
+    let finish = move |workspace: &mut Workspace, copied: Result<Copied, EditError>| match copied {
+        Ok(Copied { text, count, warning }) => {
+            workspace.notices.warn_of(warning);
+            workspace.ctx.copy_text(text);
+            then(workspace, count);
+        }
+        Err(refusal) => workspace.notices.error(format!("Not copied: {refusal}")),
+    };
+    if ids.len() <= FEW_OBJECTS {
+        finish(workspace, write_objects(&level, ids));
+    } else {
+        workspace.run_job("Copying", move || write_objects(&level, ids), finish);
+    }
+}
+
+/// Ctrl+V brings its text along. Any other way of pasting must ask the system, which answers some frames later.
+fn ask_for_paste(workspace: &mut Workspace, target: PasteTarget) {
+    let deadline = workspace.ctx.input(|input| input.time) + SECONDS_TO_WAIT;
+    workspace.feature_mut::<AwaitedPaste>().0 = Some((target, deadline));
+    take_paste(workspace);
+    if workspace.feature::<AwaitedPaste>().0.is_some() {
+        workspace.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+    }
+}
+
+/// Pastes this frame's text, if that is awaited, and takes it from whatever else would. Call it before the panels.
+pub fn take_paste(workspace: &mut Workspace) {
+    let Some((target, deadline)) = workspace.feature_mut::<AwaitedPaste>().0.take() else { return };
+    let is_paste = |event: &mut egui::Event| matches!(event, egui::Event::Paste(_));
+    let pasted = workspace.ctx.input_mut(|input| input.events.extract_if(.., is_paste).last());
+    let Some(egui::Event::Paste(text)) = pasted else {
+        workspace.ctx.request_repaint();
+        if workspace.ctx.input(|input| input.time) < deadline {
+            workspace.feature_mut::<AwaitedPaste>().0 = Some((target, deadline));
+        } else {
+            workspace.notices.warn("The clipboard holds no text");
+        }
+        return;
+    };
+    let parse = move || Fragment::parse(&text);
+    workspace.run_job("Pasting", parse, move |workspace, parsed| match parsed {
+        Ok(fragment) => paste(workspace, Arc::new(fragment), target),
+        Err(cause) => workspace.notices.error(format!("The clipboard was not pasted: {cause}")),
+    });
+}
+
+fn paste(workspace: &mut Workspace, fragment: Arc<Fragment>, target: PasteTarget) {
+    const NO_GROUND: &str = "Nothing was pasted: there is no ground under the cursor";
+    let PasteTarget::At(point) = target else {
+        return match workspace.document().current_zone().map(|zone| zone.id()) {
+            Some(zone) => workspace.edit(Command::Paste { fragment, zone, landing: None }),
+            None => workspace.notices.error(NO_GROUND),
+        };
+    };
+    // With no ghost to warn of it, a whole village must not land on top of a tree.
+    let place_on_objects = workspace.settings.tools.place_on_objects && fragment.objects().len() == 1;
+    let options = &ToolOptions { place_on_objects, ..workspace.settings.tools.clone() };
+    let context = ToolContext { options, ..workspace.tool_context() };
+    let Some(placement) = Placement::under(&context, point, false) else { return workspace.notices.error(NO_GROUND) };
+    match placement.require_ground(workspace.document().level()) {
+        Ok(()) => workspace.edit(Command::Paste { fragment, zone: placement.zone, landing: Some(placement.landing) }),
+        Err(unknown) => workspace.notices.error(format!("Nothing was pasted: {unknown}")),
+    }
+}

@@ -1,0 +1,266 @@
+//! The current zone's objects in file order. Only the rows in view are laid out.
+
+use std::sync::Arc;
+
+use editor_edit::commands::Command;
+use editor_edit::wording::counted;
+use editor_session::document::{Choose, Document, Search, Selection, Veil};
+use eframe::egui::{self, RichText};
+use egui_material_icons::{MaterialIcon, icons};
+use engine_level::prelude::*;
+use engine_level::scene::Marks;
+use engine_map::{Object, ObjectId, Zone, ZoneId};
+
+use super::menus::selection_menu;
+use crate::dock::Tab;
+use crate::features::camera;
+use crate::theme;
+use crate::widgets::{self, ROW_HEIGHT};
+use crate::workspace::{Controls, Feature, PanelContext, Requests};
+
+/// Of each of X, Y and Z.
+const COLUMN_WIDTH: f32 = 36.0;
+
+#[derive(Default)]
+pub struct DrawList {
+    filter: String,
+    search: Option<Search>,
+    /// The selection as of the last frame, to scroll to one made elsewhere.
+    seen_selection: Selection,
+    seen_zone: Option<ZoneId>,
+    rows_in_view: std::ops::Range<usize>,
+    /// The object that a Shift-click extends from.
+    anchor: Option<ObjectId>,
+    /// Whether the selection is being dragged to another place in the list.
+    is_reordering: bool,
+}
+
+impl Feature for DrawList {
+    fn tab(&self, _: &Document) -> Option<Tab> {
+        Some(Tab::DrawList)
+    }
+
+    fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        self.show(ui, context.document, context.controls, context.requests);
+    }
+
+    fn reset(&mut self) {
+        *self = Self::default();
+    }
+
+    fn cancel_drag(&mut self) -> bool {
+        self.abandon_drag()
+    }
+}
+
+/// What the list shows, row by row.
+struct Rows<'a> {
+    zone: &'a Zone,
+    /// `None` with no filter.
+    search: Option<&'a Search>,
+}
+
+impl Rows<'_> {
+    fn count(&self) -> usize {
+        self.search.map_or(self.zone.object_count(), Search::count)
+    }
+
+    fn object(&self, row: usize) -> Option<Object<'_>> {
+        self.zone.object(self.search.map_or(Some(row), |search| search.index(row))?)
+    }
+
+    fn row_of(&self, object: &Object<'_>) -> Option<usize> {
+        let index = (object.zone().id() == self.zone.id()).then(|| object.index())?;
+        self.search.map_or(Some(index), |search| search.place(index))
+    }
+}
+
+impl DrawList {
+    /// True if rows were being dragged.
+    fn abandon_drag(&mut self) -> bool {
+        std::mem::take(&mut self.is_reordering)
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {
+        let Some(zone) = document.current_zone() else { return widgets::empty_state(ui, "This map has no zones") };
+        widgets::wide_field(ui, &mut self.filter, "Search by type, index or property");
+        let search = (!self.filter.trim().is_empty()).then(|| Search::of(zone, &self.filter, self.search.take()));
+        let rows = Rows { zone, search: search.as_ref() };
+        widgets::row_from_right(ui, |ui| {
+            if rows.search.is_some() && ui.small_button("Select them").clicked() {
+                let objects =
+                    (0..rows.count()).filter_map(|row| rows.object(row)).filter(|object| !object.is_terrain());
+                requests.push(Choose::Only(objects.map(|object| object.id()).collect()));
+            }
+            let passing = rows.search.map(|search| format!("{} of ", search.count())).unwrap_or_default();
+            let text = format!("{passing}{} in {}", counted(zone.object_count(), "object"), zone.title());
+            widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(RichText::new(text).weak()).truncate()));
+        });
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut area = egui::ScrollArea::vertical().id_salt(zone.id()).auto_shrink(false);
+        if self.seen_zone.replace(zone.id()) != Some(zone.id()) {
+            self.rows_in_view = 0..0;
+        }
+        if !Arc::ptr_eq(&self.seen_selection, document.selection()) {
+            self.seen_selection = document.selection().clone();
+            let is_selected = |row: &usize| rows.object(*row).is_some_and(|it| document.selection().contains(&it.id()));
+            let first = || zone.objects_among(document.selection()).find_map(|object| rows.row_of(&object));
+            if let Some(first) = (!self.rows_in_view.clone().any(|row| is_selected(&row))).then(first).flatten() {
+                area = area.vertical_scroll_offset((first as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0));
+            }
+        }
+        area.show_rows(ui, ROW_HEIGHT, rows.count(), |ui, in_view| {
+            // The last is cut off, or not seen at all.
+            self.rows_in_view = in_view.start..if in_view.end == rows.count() { in_view.end } else { in_view.end - 1 };
+            let top = ui.cursor().top() - in_view.start as f32 * ROW_HEIGHT;
+            for (row, object) in in_view.filter_map(|row| Some((row, rows.object(row)?))) {
+                let response = ui.push_id(object.id(), |ui| show_row(ui, document, &object, requests)).inner;
+                self.follow_row(&response, document, &rows, (row, &object), requests);
+                response.context_menu(|ui| selection_menu(ui, controls, requests));
+            }
+            self.follow_reordering(ui, document, &rows, top, requests);
+        });
+        self.search = search;
+    }
+
+    fn follow_row(
+        &mut self,
+        response: &egui::Response,
+        document: &Document,
+        rows: &Rows<'_>,
+        (row, object): (usize, &Object<'_>),
+        requests: &mut Requests,
+    ) {
+        let (modifiers, is_dragged) =
+            (response.ctx.input(|input| input.modifiers), response.drag_started_by(egui::PointerButton::Primary));
+        self.is_reordering |= is_dragged && !object.is_terrain();
+        if (is_dragged || response.secondary_clicked()) && !document.selection().contains(&object.id()) {
+            requests.push(Choose::Only(vec![object.id()]));
+        }
+        if !response.clicked() {
+            return;
+        }
+        match self.anchor.filter(|_| modifiers.shift).and_then(|id| rows.row_of(&document.shown().map.object(id)?)) {
+            Some(anchor) => {
+                let between = (anchor.min(row)..=anchor.max(row)).filter_map(|row| rows.object(row));
+                let choose = if modifiers.command { Choose::Also } else { Choose::Only };
+                requests.push(choose(between.map(|object| object.id()).collect()));
+            }
+            None => {
+                self.anchor = Some(object.id());
+                requests.push(if modifiers.command {
+                    Choose::Toggle(object.id())
+                } else {
+                    Choose::Only(vec![object.id()])
+                });
+            }
+        }
+        if response.double_clicked() {
+            requests.push(camera::FRAME);
+        }
+    }
+
+    /// Marks the gap that the selection would go into, and puts it there on release. `top` is where row 0 starts.
+    fn follow_reordering(
+        &mut self,
+        ui: &egui::Ui,
+        document: &Document,
+        rows: &Rows<'_>,
+        top: f32,
+        requests: &mut Requests,
+    ) {
+        let (pointer, is_down) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
+        let (was_reordering, view) = (self.is_reordering, ui.clip_rect());
+        self.is_reordering &= is_down;
+        let Some(at) = pointer.filter(|at| was_reordering && view.x_range().contains(at.x)) else { return };
+        let inside = at.y.clamp(view.top() + 4.0, view.bottom() - 4.0);
+        if inside != at.y {
+            ui.scroll_with_delta_animation(
+                egui::vec2(0.0, (inside - at.y).clamp(-60.0, 60.0)),
+                egui::style::ScrollAnimation::none(),
+            );
+            ui.request_repaint();
+        }
+        // The gap above row 0 is not offered: the terrain stays first.
+        let gap = (((inside - top) / ROW_HEIGHT).round() as usize).min(rows.count()).max(1);
+        ui.painter().hline(view.x_range(), top + gap as f32 * ROW_HEIGHT, egui::Stroke::new(2.0, theme::ACCENT));
+        let Some(above) = rows.object(gap - 1).filter(|_| !is_down) else { return };
+        let is_moving = |object: &Object<'_>| document.selection().contains(&object.id()) && !object.is_terrain();
+        let after =
+            (0..=above.index()).rev().filter_map(|index| rows.zone.object(index)).find(|object| !is_moving(object));
+        let targets =
+            document.selected_objects().into_iter().filter(|it| it.zone().id() == rows.zone.id() && is_moving(it));
+        if let Some(after) = after {
+            requests.push(Command::Reorder { targets: targets.map(|object| object.id()).collect(), after: after.id() });
+        }
+    }
+}
+
+/// Its icon, what it says that it does, what it does, and whether it is set.
+type Switch = (MaterialIcon, &'static str, fn(Marks) -> Veil, bool);
+
+fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) -> egui::Response {
+    let (is_selected, is_hidden) = (document.selection().contains(&object.id()), document.scene().mask().hides(object));
+    let response = widgets::list_row(ui, is_selected, || format!("{} {}", object.index(), object.type_name()));
+    let (rect, pos, font) = (response.rect, object.transform().pos, egui::FontId::proportional(11.5));
+    let weak = if is_selected { ui.visuals().text_color() } else { ui.visuals().weak_text_color() };
+    let index_width = 14.0 + 7.0 * object.zone().object_count().max(10).ilog10() as f32;
+    ui.painter().text(
+        rect.left_center() + egui::vec2(index_width, 0.0),
+        egui::Align2::RIGHT_CENTER,
+        object.index(),
+        font.clone(),
+        weak,
+    );
+    let name = RichText::new(object.type_name().as_str());
+    let name = widgets::row_text(ui, rect, index_width + 8.0, if is_hidden { name.weak() } else { name });
+    let texts = match object.is_terrain() {
+        true => vec!["terrain".to_owned()],
+        false => pos.to_array().map(|it| format!("{it:.1}")).into(),
+    };
+    let cells: Vec<_> = texts.into_iter().map(|text| ui.painter().layout_no_wrap(text, font.clone(), weak)).collect();
+    let widths: Vec<_> = cells.iter().map(|cell| (cell.size().x + 5.0).max(COLUMN_WIDTH)).collect();
+    let mut right = rect.right() - 2.0 * ROW_HEIGHT - 12.0 - widths.iter().sum::<f32>();
+    if right > name.right() {
+        for (cell, width) in cells.into_iter().zip(widths) {
+            right += width;
+            ui.painter().galley(egui::pos2(right - cell.size().x, rect.center().y - cell.size().y / 2.0), cell, weak);
+        }
+    }
+    let switches: [Switch; 2] = [
+        match document.locked().holds(object) {
+            true => (icons::ICON_LOCK, "Unlock", Veil::Unlock, true),
+            false => (icons::ICON_LOCK_OPEN, "Lock", Veil::Lock, false),
+        },
+        match is_hidden {
+            true => (icons::ICON_VISIBILITY_OFF, "Show", Veil::Show, true),
+            false => (icons::ICON_VISIBILITY, "Hide", Veil::Hide, false),
+        },
+    ];
+    for (slot, (icon, verb, veil, is_set)) in (1_u8..).zip(switches) {
+        if !is_set && !response.contains_pointer() {
+            continue;
+        }
+        let centre = rect.right_center() - egui::vec2(f32::from(slot) * ROW_HEIGHT, 0.0);
+        let switch = ui.interact(
+            egui::Rect::from_center_size(centre, egui::Vec2::splat(ROW_HEIGHT)),
+            response.id.with(slot),
+            egui::Sense::CLICK,
+        );
+        switch.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{verb} row {}", object.index()))
+        });
+        let colour = if is_set || switch.hovered() { ui.visuals().strong_text_color() } else { weak };
+        ui.painter().text(
+            centre,
+            egui::Align2::CENTER_CENTER,
+            icon.codepoint,
+            egui::FontId::proportional(14.0),
+            colour,
+        );
+        if switch.on_hover_text(verb).clicked() {
+            requests.push(veil(Marks { objects: [object.id()].into(), ..Marks::default() }));
+        }
+    }
+    response
+}

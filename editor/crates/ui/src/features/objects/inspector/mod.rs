@@ -1,0 +1,197 @@
+//! The selection's type, transform and properties, for one object or for many.
+
+mod properties;
+mod summary;
+mod transform;
+mod typing;
+
+use editor_edit::wording::{counted, grouped};
+use editor_session::document::{Choose, Document, Selection, Veil};
+use eframe::egui::{self, RichText};
+use egui_material_icons::icons;
+use engine_assets::LoadMode;
+use engine_level::prelude::*;
+use engine_map::Object;
+
+use super::replace::REPLACE;
+use crate::dock::Tab;
+use crate::features::palette;
+use crate::widgets;
+use crate::workspace::{Controls, Feature, PanelContext, Registry, Request, Requests};
+use summary::{Numbers, Summary};
+use typing::{Entered, Entry, Typing};
+
+const GAP: f32 = 3.0;
+/// More would bury the rest of the panel.
+const MOST_TYPES_SHOWN: usize = 24;
+
+pub fn register(registry: &mut Registry) {
+    registry.add_feature::<Inspector>();
+    registry.on_commit_typing(|workspace| {
+        let ctx = workspace.ctx.clone();
+        for entry in workspace.feature_mut::<Inspector>().finish_typing(&ctx) {
+            entry.commit(workspace);
+        }
+        false
+    });
+}
+
+#[derive(Default)]
+struct Inspector {
+    typing: Typing,
+    scrub: Option<transform::Scrub>,
+    /// The value of a slider or a colour, which is entered when the button is released.
+    held: Option<Entry>,
+    /// A cancelled slider goes on reporting until then.
+    is_cancelled: bool,
+    numbers: Option<Numbers>,
+    summary: Option<Summary>,
+    new_name: String,
+    new_value: String,
+    /// The objects that the new property is being typed for.
+    new_targets: Selection,
+}
+
+impl Feature for Inspector {
+    /// With nothing selected, the tab shows the current zone instead.
+    fn tab(&self, document: &Document) -> Option<Tab> {
+        if document.selection().is_empty() { None } else { Some(Tab::Inspector) }
+    }
+
+    fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        self.show(ui, context.document, context.controls, context.requests);
+    }
+
+    fn reset(&mut self) {
+        *self = Self::default();
+    }
+
+    fn finish_drag(&mut self, document: &Document) -> Option<Request> {
+        if let Some(entry) = self.held.take() {
+            self.is_cancelled = true;
+            return Some(entry.into());
+        }
+        Some(self.scrub.take()?.command(document).into())
+    }
+
+    fn cancel_drag(&mut self) -> bool {
+        self.is_cancelled |= self.held.take().is_some();
+        self.scrub.take().is_some() || self.is_cancelled
+    }
+}
+
+impl Inspector {
+    /// Ends all typing, and gives what was typed.
+    fn finish_typing(&mut self, ctx: &egui::Context) -> Vec<Entry> {
+        self.typing.finish(ctx).into_iter().chain(self.take_new_property()).collect()
+    }
+
+    fn take_new_property(&mut self) -> Option<Entry> {
+        let (name, value) = (std::mem::take(&mut self.new_name).trim().to_owned(), std::mem::take(&mut self.new_value));
+        (!name.is_empty())
+            .then(|| Entry { targets: self.new_targets.clone(), entered: Entered::NewProperty { name, value } })
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {
+        let selection = document.selection();
+        let only = selection.first().filter(|_| selection.len() == 1).and_then(|id| document.shown().map.object(*id));
+        let summary = self.summary.take().filter(|it| it.is_current(document)).unwrap_or_else(|| Summary::of(document));
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            heading(ui, document, (only, &summary), controls, requests);
+            if document.is_selection_locked() {
+                ui.horizontal(|ui| {
+                    ui.colored_label(
+                        ui.visuals().warn_fg_color,
+                        if only.is_some() { "It is locked" } else { "Some are locked" },
+                    );
+                    if ui.button("Unlock").clicked() {
+                        requests.push(Veil::Unlock(document.selected_marks(false)));
+                    }
+                });
+                ui.disable();
+            }
+            ui.separator();
+            self.show_transform(ui, document, only, requests);
+            ui.separator();
+            summary.typed.iter().for_each(|row| self.show_typed(ui, row, selection.len(), requests));
+            let is_terrain = only.is_some_and(|object| object.is_terrain());
+            summary.plain.iter().for_each(|row| self.show_plain(ui, row, (selection.len(), is_terrain), requests));
+            self.new_targets = selection.clone();
+            self.show_new_property(ui, requests);
+        });
+        self.summary = Some(summary);
+        let (is_down, escaped) = ui.input(|input| (input.pointer.any_down(), input.key_pressed(egui::Key::Escape)));
+        self.held.take_if(|_| self.is_cancelled || (escaped && !is_down));
+        self.is_cancelled &= is_down;
+        self.held.take_if(|_| !is_down).into_iter().for_each(|entry| requests.push(entry));
+    }
+}
+
+fn heading(
+    ui: &mut egui::Ui,
+    document: &Document,
+    (only, summary): (Option<Object<'_>>, &Summary),
+    controls: &Controls,
+    requests: &mut Requests,
+) {
+    let count = document.selection().len();
+    widgets::row_from_right(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 3.0;
+        if !only.is_some_and(|object| object.is_terrain()) {
+            controls.button(ui, REPLACE, icons::ICON_SWAP_HORIZ, "", requests);
+            if let [(name, _)] = &summary.types[..]
+                && widgets::icon_button(ui, icons::ICON_TUNE, palette::EDIT_TYPE.label()).clicked()
+            {
+                requests.push(palette::edit_type(name.clone()));
+            }
+        }
+        let (title, remark) = match (only, &summary.types[..]) {
+            (Some(it), _) => (it.type_name().to_string(), format!("index {} of {}", it.index(), it.zone().title())),
+            (None, [(name, _)]) => (name.to_string(), counted(count, "object")),
+            (None, types) => (counted(count, "object"), format!("of {} types", types.len())),
+        };
+        widgets::rest_of_row(ui, |ui| {
+            ui.add(egui::Label::new(RichText::new(title).size(16.0).strong()).truncate());
+            ui.add(egui::Label::new(RichText::new(remark).weak()).truncate());
+        });
+    });
+    match only {
+        Some(object) => model_line(ui, document, &object, requests),
+        None if summary.types.len() > 1 => type_chips(ui, summary, requests),
+        None => {}
+    }
+}
+
+fn model_line(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) {
+    let level = document.shown();
+    let (text, is_lost) = match level.map.declaration(object.zone().id(), object.type_name()) {
+        Some(model) => (
+            model.path.as_str(),
+            level.assets.ask_model(&model.path, LoadMode::Background).is_some_and(|it| it.is_err()),
+        ),
+        None if object.is_terrain() => ("Built from its LimTex, so rotation and scale do not apply", false),
+        None => ("No model is declared for this type", true),
+    };
+    widgets::row_from_right(ui, |ui| {
+        if is_lost && ui.button("Relink…").on_hover_text("Choose the model for every object of this type").clicked() {
+            requests.push(palette::relink(object.type_name().clone()));
+        }
+        let text =
+            if is_lost { RichText::new(text).color(ui.visuals().error_fg_color) } else { RichText::new(text).weak() };
+        widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(text).truncate()));
+    });
+}
+
+fn type_chips(ui: &mut egui::Ui, summary: &Summary, requests: &mut Requests) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
+        for (name, count) in summary.types.iter().take(MOST_TYPES_SHOWN) {
+            let chip = ui
+                .small_button(format!("{name} × {}", grouped(*count)))
+                .on_hover_text("Click: select only these  ·  Ctrl + click: deselect these");
+            if chip.clicked() {
+                requests.push(Choose::KeepType(name.clone(), !ui.input(|input| input.modifiers.command)));
+            }
+        }
+    });
+}

@@ -1,0 +1,204 @@
+//! The selection's other properties: a proper widget for each that its type describes, and text for the rest.
+
+use editor_edit::commands::{Command, tidy};
+use editor_session::document::Selection;
+use eframe::egui::{self, RichText};
+use egui_material_icons::icons;
+use engine_level::prelude::*;
+use engine_map::Change;
+use engine_map::project::{PropertyKind, PropertyValue};
+use engine_map::syntax::name::same_word;
+use engine_map::syntax::number::DecimalMark;
+use engine_map::syntax::properties::{NEIGHBORS, terrain_value_count};
+
+use super::summary::{PlainRow, TypedRow};
+use super::typing::{Entered, Entry, Field};
+use super::{GAP, Inspector};
+use crate::widgets;
+use crate::workspace::{Request, Requests};
+
+impl Inspector {
+    pub(super) fn show_typed(&mut self, ui: &mut egui::Ui, row: &TypedRow, selected: usize, requests: &mut Requests) {
+        let name = &row.spec.name;
+        let label_width = (ui.available_width() * 0.34).floor();
+        widgets::row_from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            let reset = ui.add_enabled_ui(row.is_written, |ui| {
+                widgets::icon_button(ui, icons::ICON_UNDO, &format!("Reset {name} to its default"))
+            });
+            if reset.inner.clicked() {
+                requests.push(removal(name, &row.holders));
+            }
+            widgets::rest_of_row(ui, |ui| {
+                let (rect, label) =
+                    ui.allocate_exact_size(egui::vec2(label_width, ui.spacing().interact_size.y), egui::Sense::hover());
+                let painted = widgets::row_text(
+                    ui,
+                    rect,
+                    0.0,
+                    if row.is_written { RichText::new(name).strong() } else { RichText::new(name) },
+                );
+                if row.holders.len() < selected {
+                    widgets::row_text(
+                        ui,
+                        rect,
+                        painted.width() + 4.0,
+                        RichText::new(format!("× {}", row.holders.len())).weak(),
+                    );
+                }
+                let default = row.spec.default.written(DecimalMark::Point);
+                label.on_hover_text(format!(
+                    "{name} is {}, and by default `{default}`{}",
+                    row.spec.kind.description(),
+                    share(&row.holders, selected)
+                ));
+                if let Some(value) = self.show_widget(ui, row, requests) {
+                    self.held =
+                        Some(Entry { targets: row.holders.clone(), entered: Entered::Value(name.clone(), value) });
+                }
+            });
+        });
+        if let Some((_, rule)) = &row.fault {
+            widgets::trouble(ui, &format!("{name} {rule}"));
+        }
+    }
+
+    /// Gives the value that the user has just moved it to.
+    fn show_widget(&mut self, ui: &mut egui::Ui, row: &TypedRow, requests: &mut Requests) -> Option<PropertyValue> {
+        let (name, room) = (&row.spec.name, ui.available_width());
+        let value = match &self.held {
+            Some(Entry { entered: Entered::Value(own, value), .. }) if own == name => Some(value.clone()),
+            _ => row.value.clone(),
+        };
+        let is_settled = value.is_some() && row.fault.is_none();
+        let text =
+            value.as_ref().map(|value| row.fault.clone().map_or(value.written(DecimalMark::Point), |(text, _)| text));
+        let mut field = |ui: &mut egui::Ui, width| {
+            self.typing.field(ui, Field::Typed(name.clone()), (text.as_deref(), width), &row.holders, requests)
+        };
+        match (&row.spec.kind, value.unwrap_or(row.spec.default.clone())) {
+            (&PropertyKind::Number { min: Some(min), max: Some(max) }, PropertyValue::Number(mut number))
+                if room > 110.0 =>
+            {
+                ui.spacing_mut().slider_width = room - 56.0 - GAP;
+                let slider = ui.add(
+                    egui::Slider::new(&mut number, min..=max).show_value(false).clamping(egui::SliderClamping::Edits),
+                );
+                field(ui, 56.0);
+                slider
+                    .accessible_name(format!("{name} slider"))
+                    .changed()
+                    .then(|| PropertyValue::Number(tidy(number).clamp(min, max)))
+            }
+            (PropertyKind::Flag, PropertyValue::Flag(flag)) => {
+                let mut flag = flag && is_settled;
+                let checkbox = ui.add(egui::Checkbox::without_text(&mut flag).indeterminate(!is_settled));
+                checkbox.accessible_name(format!("{name} flag")).changed().then_some(PropertyValue::Flag(flag))
+            }
+            (PropertyKind::Choice(choices), _) => {
+                let list = egui::ComboBox::from_id_salt(name)
+                    .width(room)
+                    .truncate()
+                    .selected_text(text.as_deref().unwrap_or("mixed"));
+                let chosen = list.show_ui(ui, |ui| {
+                    let clicks: Vec<_> = choices
+                        .iter()
+                        .filter(|it| ui.selectable_label(text.as_ref() == Some(it), *it).clicked())
+                        .collect();
+                    clicks.first().map(|&choice| PropertyValue::Text(choice.clone()))
+                });
+                chosen.response.accessible_name(format!("{name} choice"));
+                chosen.inner.flatten()
+            }
+            (PropertyKind::Colour, PropertyValue::Colour(mut colour)) => {
+                let button = ui.color_edit_button_srgb(&mut colour).accessible_name(format!("{name} colour"));
+                field(ui, ui.available_width());
+                button.changed().then_some(PropertyValue::Colour(colour))
+            }
+            _ => {
+                field(ui, room);
+                None
+            }
+        }
+    }
+
+    pub(super) fn show_plain(
+        &mut self,
+        ui: &mut egui::Ui,
+        row: &PlainRow,
+        (selected, is_terrain): (usize, bool),
+        requests: &mut Requests,
+    ) {
+        let PlainRow { name, holders, values } = row;
+        widgets::row_from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if widgets::icon_button(ui, icons::ICON_DELETE, &format!("Remove {name}")).clicked() {
+                requests.push(removal(name, holders));
+            }
+            let counts = [
+                (icons::ICON_ADD, "Add a value to", values.len() + 1),
+                (icons::ICON_REMOVE, "Drop the last value of", values.len().max(1) - 1),
+            ];
+            for (icon, verb, count) in
+                counts.into_iter().filter(|_| !(is_terrain && terrain_value_count(name) == Some(values.len())))
+            {
+                if count > 0 && widgets::icon_button(ui, icon, &format!("{verb} {name}")).clicked() {
+                    requests.push(Request::from(Entry {
+                        targets: holders.clone(),
+                        entered: Entered::ValueCount { name: name.clone(), count },
+                    }));
+                }
+            }
+            widgets::rest_of_row(ui, |ui| {
+                ui.add(egui::Label::new(name).truncate());
+                let remark = if same_word(name, NEIGHBORS) {
+                    "  left, top, right, bottom".to_owned()
+                } else {
+                    share(holders, selected)
+                };
+                ui.add(egui::Label::new(RichText::new(remark).weak()).truncate());
+            });
+        });
+        let (count, columns) = (values.len().max(1), values.len().clamp(1, 4));
+        let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
+        for first in (0..count).step_by(columns) {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = GAP;
+                for index in first..(first + columns).min(count) {
+                    let shown = values.get(index).map_or(Some(""), Option::as_deref);
+                    self.typing.field(ui, Field::Value(name.clone(), index), (shown, width), holders, requests);
+                }
+            });
+        }
+    }
+
+    pub(super) fn show_new_property(&mut self, ui: &mut egui::Ui, requests: &mut Requests) {
+        ui.add_space(4.0);
+        let size = [((ui.available_width() - 56.0) / 2.0).floor(), ui.spacing().interact_size.y];
+        ui.horizontal(|ui| {
+            let fields =
+                [(&mut self.new_name, "New property"), (&mut self.new_value, "Its value")].map(|(text, hint)| {
+                    ui.add_sized(size, egui::TextEdit::singleline(text).hint_text(hint)).accessible_name(hint)
+                });
+            let left_with =
+                |key| fields.iter().any(egui::Response::lost_focus) && ui.input(|input| input.key_pressed(key));
+            let (entered, dropped) = (left_with(egui::Key::Enter), left_with(egui::Key::Escape));
+            let added = ui.add_enabled(!self.new_name.trim().is_empty(), egui::Button::new("Add")).clicked();
+            if let Some(entry) =
+                (added || entered || dropped).then(|| self.take_new_property()).flatten().filter(|_| !dropped)
+            {
+                requests.push(Request::from(entry));
+            }
+        });
+    }
+}
+
+fn removal(name: &str, holders: &Selection) -> Command {
+    let change = Change { properties: vec![(name.to_owned(), None)], ..Change::default() };
+    Command::Set(holders.iter().map(|id| (*id, change.clone())).collect())
+}
+
+/// Says so if only some of the selection has a property.
+fn share(holders: &Selection, selected: usize) -> String {
+    if holders.len() == selected { String::new() } else { format!("  on {} of {selected}", holders.len()) }
+}

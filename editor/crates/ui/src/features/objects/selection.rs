@@ -1,0 +1,122 @@
+//! Selecting by command, and hiding, isolating and locking what is selected.
+
+use editor_session::document::{Choose, Veil};
+use eframe::egui::Key;
+use engine_level::scene::Marks;
+
+use crate::workspace::keys::{alt, ctrl, ctrl_shift, plain, shift};
+use crate::workspace::{Action, Group, Registry, Workspace};
+
+pub fn register(registry: &mut Registry) {
+    registry.add_actions(&[SELECT_ALL, SELECT_ZONE, SELECT_TYPE, INVERT, RESELECT]);
+    registry.add_actions(HIDING);
+    registry.add_actions(LOCKING);
+}
+
+pub const HIDING: &[Action] = &[HIDE, HIDE_TYPE, ISOLATE, ISOLATE_TYPE, SHOW_ALL];
+pub const LOCKING: &[Action] = &[LOCK, LOCK_TYPE, UNLOCK_ALL];
+
+pub const SELECT_ALL: Action = Action::new(Group::Select, "SelectAll", "Select all", |workspace| {
+    workspace.session.change_selection(Choose::All);
+})
+.keys(&[ctrl(Key::A)]);
+
+pub const SELECT_ZONE: Action = Action::new(Group::Select, "SelectZone", "Select all in the zone", |workspace| {
+    workspace.session.change_selection(Choose::AllInZone);
+})
+.keys(&[ctrl_shift(Key::A)]);
+
+pub const SELECT_TYPE: Action = Action::new(Group::Select, "SelectType", "Select all of the type", |workspace| {
+    workspace.session.change_selection(Choose::OfTypes(selected_types(workspace).types));
+})
+.keys(&[shift(Key::A)])
+.enabled_when(Workspace::has_selection);
+
+pub const INVERT: Action = Action::new(Group::Select, "Invert", "Invert the selection", |workspace| {
+    workspace.session.change_selection(Choose::Inverse);
+})
+.keys(&[ctrl(Key::I)]);
+
+pub const RESELECT: Action = Action::new(Group::Select, "Reselect", "Back to the last selection", |workspace| {
+    workspace.session.change_selection(Choose::Last);
+})
+.keys(&[alt(Key::A)]);
+
+const HIDE: Action = Action::new(Group::Select, "Hide", "Hide", |workspace| {
+    workspace.session.change_visibility(Veil::Hide(selected_objects(workspace)));
+})
+.keys(&[plain(Key::H)])
+.enabled_when(Workspace::has_selection);
+
+const HIDE_TYPE: Action = Action::new(Group::Select, "HideType", "Hide the type", |workspace| {
+    workspace.session.change_visibility(Veil::Hide(selected_types(workspace)));
+})
+.keys(&[shift(Key::H)])
+.enabled_when(Workspace::has_selection);
+
+const ISOLATE: Action = Action::new(Group::Select, "Isolate", "Isolate", |workspace| {
+    toggle_isolation(workspace, isolates_objects(workspace), selected_objects(workspace));
+})
+.keys(&[plain(Key::I)])
+.enabled_when(can_toggle_isolation)
+.on_when(isolates_objects);
+
+const ISOLATE_TYPE: Action = Action::new(Group::Select, "IsolateType", "Isolate the type", |workspace| {
+    toggle_isolation(workspace, isolates_types(workspace), selected_types(workspace));
+})
+.keys(&[shift(Key::I)])
+.enabled_when(can_toggle_isolation)
+.on_when(isolates_types);
+
+pub const SHOW_ALL: Action = Action::new(Group::Select, "ShowAll", "Show all", |workspace| {
+    workspace.session.change_visibility(Veil::ShowAll);
+})
+.keys(&[alt(Key::H)])
+.enabled_when(|workspace| !workspace.document().scene().mask().is_empty());
+
+const LOCK: Action = Action::new(Group::Select, "Lock", "Lock", |workspace| {
+    workspace.session.change_visibility(Veil::Lock(selected_objects(workspace)));
+})
+.keys(&[plain(Key::L)])
+.enabled_when(Workspace::has_selection);
+
+const LOCK_TYPE: Action = Action::new(Group::Select, "LockType", "Lock the type", |workspace| {
+    workspace.session.change_visibility(Veil::Lock(selected_types(workspace)));
+})
+.keys(&[shift(Key::L)])
+.enabled_when(Workspace::has_selection);
+
+pub const UNLOCK_ALL: Action = Action::new(Group::Select, "UnlockAll", "Unlock all", |workspace| {
+    workspace.session.change_visibility(Veil::UnlockAll);
+})
+.keys(&[alt(Key::L)])
+.enabled_when(|workspace| !workspace.document().locked().is_empty());
+
+fn selected_objects(workspace: &Workspace) -> Marks {
+    workspace.document().selected_marks(false)
+}
+
+fn selected_types(workspace: &Workspace) -> Marks {
+    workspace.document().selected_marks(true)
+}
+
+fn isolated(workspace: &Workspace) -> Option<&Marks> {
+    workspace.document().scene().mask().isolated.as_ref()
+}
+
+fn isolates_objects(workspace: &Workspace) -> bool {
+    isolated(workspace).is_some_and(|marks| marks.types.is_empty())
+}
+
+fn isolates_types(workspace: &Workspace) -> bool {
+    isolated(workspace).is_some_and(|marks| !marks.types.is_empty())
+}
+
+fn can_toggle_isolation(workspace: &Workspace) -> bool {
+    workspace.has_selection() || isolated(workspace).is_some()
+}
+
+fn toggle_isolation(workspace: &mut Workspace, is_on: bool, selected: Marks) {
+    let isolated = if is_on || !workspace.has_selection() { None } else { Some(selected) };
+    workspace.session.change_visibility(Veil::Isolate(isolated));
+}

@@ -1,0 +1,129 @@
+//! The interface of the default tool, which selects, moves, turns and scales.
+
+use editor_session::tools::transform::{Activity, GizmoKind, TransformTool};
+use eframe::egui::{self, Key};
+use egui_material_icons::icons;
+
+use super::arrange::{ALIGN_TO_SLOPE, DROP_TO_GROUND};
+use super::duplicate::{DUPLICATE, REPEAT};
+use crate::features::camera::FRAME;
+use crate::features::tool_options::{self, CANCEL, LOCAL_AXES, OWN_ORIGINS};
+use crate::workspace::keys::plain;
+use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi, Workspace};
+
+pub fn register(registry: &mut Registry) {
+    registry.add_tool::<TransformTool>(BUTTONS);
+    registry.add_actions(CONSTRAINTS);
+}
+
+const BUTTONS: &[ToolButton] = &[
+    ToolButton {
+        action: Action::new(Group::Tools, "SelectTool", "Select", |workspace| use_handles(workspace, None))
+            .keys(&[plain(Key::Q)])
+            .on_when(|workspace| has_handles(workspace, None)),
+        icon: icons::ICON_ARROW_SELECTOR_TOOL,
+        name: "Select",
+    },
+    ToolButton {
+        action: Action::new(Group::Tools, "MoveTool", "Move", |workspace| {
+            use_handles(workspace, Some(GizmoKind::Move))
+        })
+        .keys(&[plain(Key::W)])
+        .on_when(|workspace| has_handles(workspace, Some(GizmoKind::Move))),
+        icon: icons::ICON_OPEN_WITH,
+        name: "Move",
+    },
+    ToolButton {
+        action: Action::new(Group::Tools, "RotateTool", "Rotate", |workspace| {
+            use_handles(workspace, Some(GizmoKind::Rotate))
+        })
+        .keys(&[plain(Key::E)])
+        .on_when(|workspace| has_handles(workspace, Some(GizmoKind::Rotate))),
+        icon: icons::ICON_ROTATE_RIGHT,
+        name: "Rotate",
+    },
+    ToolButton {
+        action: Action::new(Group::Tools, "ScaleTool", "Scale", |workspace| {
+            use_handles(workspace, Some(GizmoKind::Scale))
+        })
+        .keys(&[plain(Key::R)])
+        .on_when(|workspace| has_handles(workspace, Some(GizmoKind::Scale))),
+        icon: icons::ICON_OPEN_IN_FULL,
+        name: "Scale",
+    },
+];
+
+const CONSTRAINTS: &[Action] = &[
+    constraint::<0>("ConstrainX", "Confine the drag to X").keys(&[plain(Key::X)]),
+    constraint::<1>("ConstrainY", "Confine the drag to Y").keys(&[plain(Key::Y)]),
+    constraint::<2>("ConstrainZ", "Confine the drag to Z").keys(&[plain(Key::Z)]),
+];
+
+const fn constraint<const AXIS: usize>(name: &'static str, label: &'static str) -> Action {
+    let constrain = |workspace: &mut Workspace| {
+        if let Some(tool) = workspace.toolbox.active_mut::<TransformTool>() {
+            tool.constrain(AXIS);
+        }
+    };
+    Action::new(Group::Tools, name, label, constrain)
+        .enabled_when(|workspace| workspace.toolbox.is_dragging())
+        .for_drags()
+}
+
+fn use_handles(workspace: &mut Workspace, handles: Option<GizmoKind>) {
+    workspace.use_tool::<TransformTool>(|tool| tool.handles = handles);
+}
+
+fn has_handles(workspace: &Workspace, handles: Option<GizmoKind>) -> bool {
+    workspace.toolbox.active::<TransformTool>().is_some_and(|tool| tool.handles == handles)
+}
+
+impl ToolUi for TransformTool {
+    fn show_options(&self, ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
+        tool_options::show_grid_snap(ui, strip);
+        tool_options::show_angle_snap(ui, strip);
+        OptionStrip::number(ui, &mut strip.options.scale_step, "Scale step", |field| {
+            field.range(0.001..=10.0).speed(0.01).prefix("×")
+        });
+        ui.separator();
+        strip.button(ui, LOCAL_AXES, icons::ICON_DEPLOYED_CODE, "Local axes");
+        strip.button(ui, OWN_ORIGINS, icons::ICON_SCATTER_PLOT, "Own origins");
+        ui.separator();
+        strip.button(ui, DROP_TO_GROUND, icons::ICON_VERTICAL_ALIGN_BOTTOM, "");
+        strip.button(ui, ALIGN_TO_SLOPE, icons::ICON_LANDSCAPE, "");
+        strip.button(ui, DUPLICATE, icons::ICON_CONTENT_COPY, "");
+        strip.button(ui, REPEAT, icons::ICON_REPEAT, "");
+    }
+
+    fn hints(&self, context: &HintContext<'_>) -> Vec<String> {
+        const SLIDE: &str = "Drag: slide over the ground";
+        const COPY: &str = "Shift + drag: a copy";
+        const BEHIND: &str = "Click again: what is behind";
+        const MENU: &str = "Right click: menu";
+        let cancel = context.keys(&[CANCEL], "cancel");
+        match self.activity() {
+            Activity::Dragging => {
+                context.list(&["Release to finish", &context.keys(CONSTRAINTS, "one axis"), context.snap(), &cancel])
+            }
+            Activity::Boxing => context.list(&["Release to select", "Ctrl or Shift: add to the selection", &cancel]),
+            Activity::OverHandle => context.list(&["Drag the handle", COPY, context.snap()]),
+            Activity::OverSelected if matches!(self.handles, Some(GizmoKind::Rotate | GizmoKind::Scale)) => {
+                context.list(&["Drag a handle", BEHIND, MENU])
+            }
+            Activity::OverSelected if context.document.can_repeat() => {
+                context.list(&[SLIDE, COPY, &context.keys(&[REPEAT], "repeat the duplicate")])
+            }
+            Activity::OverSelected => context.list(&[SLIDE, COPY, BEHIND, MENU]),
+            Activity::OverObject => {
+                let drag = if self.handles == Some(GizmoKind::Move) { SLIDE } else { "Drag: box select" };
+                context.list(&["Click: select", "Ctrl or Shift: add", drag, MENU])
+            }
+            Activity::Nothing => {
+                let is_along_axis = context.camera.rig.axis_view().is_some();
+                let camera = if is_along_axis { "Right button: pan" } else { "Right button: look and fly" };
+                let frame = context.keys(&[FRAME], "frame");
+                context.list(&["Drag: box select", camera, "Middle or Alt: orbit", "Wheel: zoom", &frame])
+            }
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Play-testing: in a tab of the editor, or in another program.
+
+mod external;
+mod output;
+mod tab;
+mod trail;
+
+use std::rc::Rc;
+
+use eframe::egui::Key;
+use engine_runtime::prelude::*;
+use engine_runtime::{Behaviours, Play, Start, player_start};
+use glam::Vec3Swizzles;
+
+use crate::dock::Tab;
+use crate::workspace::keys::{alt, ctrl, plain, shift};
+use crate::workspace::{Action, Group, Registry, Workspace};
+use output::Output;
+use tab::PlayTab;
+
+pub fn register(registry: &mut Registry) {
+    registry.add_actions(&[
+        PLAY,
+        PLAY_FROM_CURSOR,
+        PLAY_BESIDE,
+        PLAY_IN_WINDOW,
+        PLAY_GAME,
+        STOP,
+        GO_TO_PLAYER,
+        CLEAR_TRAIL,
+    ]);
+    registry.add_feature_with(|startup| PlayTab::new(startup.render_state));
+    registry.add_feature::<Output>();
+    registry.on_update(|workspace| {
+        if let Some(failure) = workspace.feature_mut::<Output>().catch_up() {
+            workspace.notices.error(failure);
+        }
+    });
+}
+
+pub const PLAY: Action =
+    Action::new(Group::Play, "Play", "Play the zone", |workspace| play_in_tab(workspace, StartAt::Zone, false))
+        .keys(&[plain(Key::F5)])
+        .enabled_when(has_zone)
+        .global();
+
+const PLAY_FROM_CURSOR: Action = Action::new(Group::Play, "PlayFromCursor", "Play from the cursor", |workspace| {
+    play_in_tab(workspace, StartAt::Cursor, false);
+})
+.keys(&[plain(Key::F6)])
+.enabled_when(has_zone);
+
+const PLAY_BESIDE: Action = Action::new(Group::Play, "PlayBeside", "Play beside the viewport", |workspace| {
+    if is_playing(workspace) {
+        dock_beside_viewport(workspace);
+    } else {
+        play_in_tab(workspace, StartAt::Zone, true);
+    }
+})
+.keys(&[alt(Key::F5)])
+.enabled_when(has_zone)
+.global();
+
+const PLAY_IN_WINDOW: Action = Action::new(Group::Play, "PlayInWindow", "Play in map-scene", |workspace| {
+    if let Some(play) = start_play(workspace, StartAt::Zone) {
+        external::play_in_map_scene(workspace, &play);
+    }
+})
+.keys(&[shift(Key::F5)])
+.enabled_when(has_zone)
+.global();
+
+const PLAY_GAME: Action = Action::new(Group::Play, "PlayGame", "Play in the project's game", |workspace| {
+    if let Some(play) = start_play(workspace, StartAt::Zone) {
+        external::play_in_own_game(workspace, &play);
+    }
+})
+.keys(&[ctrl(Key::F5)])
+.enabled_when(has_zone)
+.global();
+
+pub const STOP: Action = Action::new(Group::Play, "Stop", "Stop", |workspace| {
+    workspace.feature_mut::<Output>().stop();
+    stop_playing(workspace);
+})
+.keys(&[plain(Key::F8)])
+.enabled_when(|workspace| is_playing(workspace) || is_running_a_program(workspace))
+.global();
+
+const GO_TO_PLAYER: Action = Action::new(Group::Play, "GoToPlayer", "Go to where the player stood", |workspace| {
+    if let Some((feet, yaw)) = workspace.feature::<PlayTab>().trail.end {
+        workspace.camera.stand_behind(feet, yaw);
+    }
+    workspace.layout.reveal(Tab::Viewport);
+})
+.keys(&[plain(Key::F7)])
+.enabled_when(has_trail);
+
+const CLEAR_TRAIL: Action = Action::new(Group::Play, "ClearTrail", "Clear the path walked", |workspace| {
+    workspace.feature_mut::<PlayTab>().trail = Rc::default();
+})
+.enabled_when(has_trail);
+
+pub const MENU: &[&[Action]] =
+    &[&[PLAY, PLAY_FROM_CURSOR, PLAY_BESIDE, STOP], &[PLAY_IN_WINDOW, PLAY_GAME], &[GO_TO_PLAYER, CLEAR_TRAIL]];
+
+fn has_zone(workspace: &Workspace) -> bool {
+    workspace.document().current_zone().is_some()
+}
+
+fn has_trail(workspace: &Workspace) -> bool {
+    workspace.feature::<PlayTab>().trail.end.is_some()
+}
+
+/// The game that is being played in the tab.
+pub fn current_play(workspace: &Workspace) -> Option<&Play> {
+    workspace.feature::<PlayTab>().play()
+}
+
+pub fn is_playing(workspace: &Workspace) -> bool {
+    current_play(workspace).is_some()
+}
+
+pub fn is_running_a_program(workspace: &Workspace) -> bool {
+    workspace.feature::<Output>().is_running()
+}
+
+/// Ends the program that the editor launched, if there is one.
+pub fn end_program(workspace: &mut Workspace) {
+    *workspace.feature_mut::<Output>() = Output::default();
+}
+
+/// Call this once a frame, after the panels. It gives whether the game has the keyboard.
+pub fn end_frame(workspace: &mut Workspace) -> bool {
+    let ctx = workspace.ctx.clone();
+    if !workspace.layout.is_open(Tab::Play) {
+        stop_playing(workspace);
+    } else if workspace.is_modal() {
+        workspace.feature_mut::<PlayTab>().let_go(&ctx);
+    }
+    workspace.feature_mut::<PlayTab>().keeps_keyboard(&ctx)
+}
+
+/// Where the player starts.
+#[derive(Clone, Copy, PartialEq)]
+enum StartAt {
+    /// In the current zone: at its `player_start`, or else where the camera looks.
+    Zone,
+    /// On the ground under the cursor, if there is any.
+    Cursor,
+}
+
+/// Starts a game on a snapshot of the map, or shows a notice of why it cannot.
+fn start_play(workspace: &mut Workspace, from: StartAt) -> Option<Play> {
+    let document = workspace.document();
+    let zone = document.current_zone()?;
+    let mut ground = if from == StartAt::Cursor { workspace.camera.ground_under_cursor(document) } else { None };
+    if ground.is_none() && player_start(document.level(), zone).is_none() {
+        ground = workspace.camera.ground_ahead(document).filter(|hit| hit.zone == zone.id());
+    }
+    let mut start = Start::default();
+    start.zone = Some(ground.map_or(zone.id(), |hit| hit.zone));
+    start.at = ground.map(|hit| hit.point.xz());
+    start.yaw = workspace.camera.rig.yaw();
+    let play = Play::start_from(document.level().clone(), document.scene().clone(), start, Behaviours::default());
+    play.inspect_err(|error| workspace.notices.error(format!("Cannot play: {error}"))).ok()
+}
+
+fn play_in_tab(workspace: &mut Workspace, from: StartAt, is_beside_viewport: bool) {
+    let Some(play) = start_play(workspace, from) else { return };
+    let ctx = workspace.ctx.clone();
+    workspace.feature_mut::<PlayTab>().start(&ctx, play);
+    if is_beside_viewport {
+        dock_beside_viewport(workspace);
+    }
+    workspace.layout.reveal(Tab::Play);
+}
+
+fn dock_beside_viewport(workspace: &mut Workspace) {
+    if !workspace.layout.is_in_front(Tab::Play) || !workspace.layout.is_in_front(Tab::Viewport) {
+        workspace.layout.dock_beside_viewport(Tab::Play);
+        workspace.feature_mut::<PlayTab>().has_borrowed_its_place = true;
+    }
+}
+
+pub fn stop_playing(workspace: &mut Workspace) {
+    if !is_playing(workspace) {
+        return;
+    }
+    let ctx = workspace.ctx.clone();
+    let tab = workspace.feature_mut::<PlayTab>();
+    tab.stop(&ctx);
+    let has_walked = tab.trail.has_line();
+    if std::mem::take(&mut tab.has_borrowed_its_place) && workspace.layout.is_open(Tab::Play) {
+        workspace.layout.toggle(Tab::Play);
+    }
+    workspace.layout.reveal(Tab::Viewport);
+    if has_walked {
+        workspace.notices.offer("The path that you walked is drawn", GO_TO_PLAYER.label(), GO_TO_PLAYER);
+    }
+}

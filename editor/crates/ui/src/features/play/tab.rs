@@ -1,0 +1,128 @@
+//! The play-test, in a tab of its own.
+
+use std::rc::Rc;
+
+use editor_session::document::Document;
+use eframe::egui;
+use eframe::egui_wgpu::RenderState;
+use egui_material_icons::icons;
+use engine_host::{Canvas, PlayTest, PlayView, Session};
+use engine_render::Quality;
+use engine_runtime::Play;
+use engine_runtime::prelude::*;
+
+use super::trail::Trail;
+use super::{PLAY, PLAY_BESIDE, STOP};
+use crate::dock::{Layout, Tab};
+use crate::overlay::Overlay;
+use crate::widgets;
+use crate::workspace::{Feature, PanelContext, Request};
+
+pub struct PlayTab {
+    pub trail: Rc<Trail>,
+    /// From the viewport, which gets it back when play stops.
+    pub has_borrowed_its_place: bool,
+    view: Option<PlayView>,
+    session: Session,
+    canvas: Canvas,
+    /// The pass in which it was last in sight. Time stands still while it is not.
+    last_shown: u64,
+}
+
+impl Feature for PlayTab {
+    fn tab(&self, _: &Document) -> Option<Tab> {
+        Some(Tab::Play)
+    }
+
+    fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        self.show(ui, context);
+    }
+
+    fn overlay(&mut self, _: &Document, _: &Layout) -> Option<Box<dyn Overlay>> {
+        if self.trail.has_line() { Some(Box::new(self.trail.clone())) } else { None }
+    }
+
+    fn reset(&mut self) {
+        self.trail = Rc::default();
+    }
+}
+
+impl PlayTab {
+    pub fn new(state: &RenderState) -> Self {
+        Self {
+            has_borrowed_its_place: false,
+            trail: Rc::default(),
+            view: None,
+            session: Session::default(),
+            canvas: Canvas::new(state),
+            last_shown: 0,
+        }
+    }
+
+    pub fn play(&self) -> Option<&Play> {
+        self.view.as_ref().map(|view| &view.play)
+    }
+
+    pub fn start(&mut self, ctx: &egui::Context, play: Play) {
+        self.stop(ctx);
+        (self.view, self.trail, self.last_shown) = (Some(PlayView::new(play)), Rc::default(), ctx.cumulative_pass_nr());
+    }
+
+    pub fn stop(&mut self, ctx: &egui::Context) {
+        self.view.take().iter_mut().for_each(|view| view.hold_mouse(ctx, false));
+    }
+
+    /// Hands the keyboard and the mouse back to the editor.
+    pub fn let_go(&mut self, ctx: &egui::Context) {
+        if let Some(view) = &mut self.view {
+            view.hold_mouse(ctx, false);
+            view.release_keys();
+            view.has_keyboard = false;
+        }
+    }
+
+    /// Call this once a frame, after the panels.
+    pub fn keeps_keyboard(&mut self, ctx: &egui::Context) -> bool {
+        if self.last_shown < ctx.cumulative_pass_nr() {
+            self.let_go(ctx);
+        }
+        self.view.as_ref().is_some_and(|view| view.has_keyboard)
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        let PanelContext { document, controls, quality, renderer, requests, .. } = context;
+        self.last_shown = ui.cumulative_pass_nr();
+        let is_clicked_elsewhere =
+            ui.input(|input| input.pointer.any_pressed()) && !ui.rect_contains_pointer(ui.max_rect());
+        if is_clicked_elsewhere && self.view.as_ref().is_some_and(|view| !view.holds_mouse()) {
+            self.let_go(ui);
+        }
+        let Some(view) = &mut self.view else {
+            widgets::empty_state(ui, "Nothing is being played");
+            return drop(ui.vertical_centered(|ui| {
+                let icons = [icons::ICON_PLAY_ARROW, icons::ICON_VERTICAL_SPLIT];
+                for (action, icon) in [PLAY, PLAY_BESIDE].into_iter().zip(icons) {
+                    controls.button(ui, action, icon, action.label(), requests);
+                }
+            }));
+        };
+        if view.has_keyboard && !view.holds_mouse() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            requests.push(STOP);
+        }
+        view.play.follow(document.shown());
+        self.session.settings.high_quality = *quality == Quality::High;
+        let leaving = format!(
+            "{}{} stops",
+            if view.holds_mouse() { "Esc frees the mouse  ·  " } else { "" },
+            controls.shortcut(ui, STOP)
+        );
+        let longest_stride = 5.0 + 60.0 * f64::from(ui.input(|input| input.stable_dt).min(0.25));
+        if let Err(error) = view.show(ui, (&mut self.canvas, renderer), (&mut PlayTest, &mut self.session), &leaving) {
+            requests.push(Request::error(error));
+            requests.push(STOP);
+        }
+        // They are on the picture already.
+        view.take_warnings();
+        Rc::make_mut(&mut self.trail).extend(view.play.position(), view.play.yaw(), longest_stride);
+    }
+}

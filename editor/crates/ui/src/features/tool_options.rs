@@ -1,0 +1,50 @@
+//! What the tools have in common: cancelling, snapping and the choice of axes.
+
+use editor_session::document::Choose;
+use eframe::egui::{self, Key};
+use egui_material_icons::icons;
+
+use crate::workspace::keys::plain;
+use crate::workspace::{Action, Group, OptionStrip, Registry};
+
+pub fn register(registry: &mut Registry) {
+    registry.add_actions(&[CANCEL, SNAP, LOCAL_AXES, OWN_ORIGINS]);
+}
+
+/// A gesture in progress is cancelled before this is reached, as it is by any action of its group.
+pub const CANCEL: Action = Action::new(Group::Edit, "Cancel", "Cancel or deselect", |workspace| {
+    if !workspace.toolbox.activate_default() {
+        workspace.session.change_selection(Choose::Only(Vec::new()));
+    }
+})
+.keys(&[plain(Key::Escape)]);
+
+pub const SNAP: Action =
+    Action::new(Group::Tools, "ToggleSnap", "Snap", |workspace| workspace.settings.tools.snap ^= true)
+        .keys(&[plain(Key::S)])
+        .on_when(|workspace| workspace.settings.tools.snap)
+        .keeping(|_| true);
+
+pub const LOCAL_AXES: Action = Action::new(Group::Tools, "ToggleLocalAxes", "Local axes", |workspace| {
+    workspace.settings.tools.local_axes ^= true;
+})
+.keys(&[plain(Key::T)])
+.on_when(|workspace| workspace.settings.tools.local_axes);
+
+pub const OWN_ORIGINS: Action =
+    Action::new(Group::Tools, "ToggleOwnOrigins", "Each about its own origin", |workspace| {
+        workspace.settings.tools.own_origins ^= true;
+    })
+    .keys(&[plain(Key::O)])
+    .on_when(|workspace| workspace.settings.tools.own_origins);
+
+/// Draws the switch for snapping, and the step of the grid.
+pub fn show_grid_snap(ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
+    strip.button(ui, SNAP, icons::ICON_GRID_ON, "Snap");
+    OptionStrip::number(ui, &mut strip.options.grid_step, "Grid step", |field| field.range(0.001..=1e4).speed(0.05));
+}
+
+/// Draws the step that angles snap to.
+pub fn show_angle_snap(ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
+    OptionStrip::number(ui, &mut strip.options.angle_step, "Angle step", |field| field.range(0.1..=180.0).suffix("°"));
+}

@@ -1,0 +1,158 @@
+//! The Changes panel, and the choice of the version that it compares with.
+
+mod comparison;
+mod panel;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use editor_session::document::Document;
+use editor_session::task::TaskHandle;
+use editor_session::{Session, keeping};
+use editor_versioning::compare::{Unreadable, Version};
+use editor_versioning::git;
+use eframe::egui::{self, Key};
+use engine_level::prelude::*;
+use engine_level::store;
+
+use crate::dock::{Layout, Tab};
+use crate::file_chooser::Purpose;
+use crate::overlay::Overlay;
+use crate::workspace::keys::ctrl_shift;
+use crate::workspace::{Action, Controls, Feature, Group, PanelContext, Requests, Workspace};
+use comparison::{Comparison, Reversal};
+
+pub const COMPARISONS: [Action; 4] = [WITH_SAVED, WITH_COMMIT, WITH_BEFORE_EXTERNAL_CHANGE, WITH_FILE];
+
+const WITH_SAVED: Action =
+    Action::new(Group::Versions, "CompareWithSaved", "Compare with the saved file", |workspace| {
+        show_comparison(workspace, Comparison::default());
+    })
+    .keys(&[ctrl_shift(Key::D)]);
+
+const WITH_COMMIT: Action =
+    Action::new(Group::Versions, "CompareWithCommit", "Compare with the last commit", |workspace| {
+        let Some(places) = workspace.document().places() else { return };
+        let level = workspace.document().level().clone();
+        read_and_compare(workspace, "the last commit".to_owned(), move || git::last_commit(&level, &places));
+    })
+    .enabled_when(|workspace| workspace.document().file().is_some());
+
+pub const WITH_BEFORE_EXTERNAL_CHANGE: Action =
+    Action::new(Group::Versions, "CompareWithBeforeNews", "Compare with before the last change on disk", |workspace| {
+        if let Some(before) = workspace.feature::<Changes>().before_external_change.clone() {
+            show_comparison(workspace, Comparison::with("before the change on disk".to_owned(), before));
+        }
+    })
+    .enabled_when(|workspace| workspace.feature::<Changes>().before_external_change.is_some());
+
+const WITH_FILE: Action = Action::new(Group::Versions, "CompareWithFile", "Compare with another file…", |workspace| {
+    workspace.choose_file(Purpose::Compare, "", compare_with_file);
+});
+
+#[derive(Default)]
+pub struct Changes {
+    comparison: Comparison,
+    /// The map as it was before it last took in a change on disk.
+    pub before_external_change: Option<Version>,
+    search: String,
+    /// The differences that pass the search, once they are known.
+    rows: Option<Vec<usize>>,
+}
+
+impl Feature for Changes {
+    fn tab(&self, _: &Document) -> Option<Tab> {
+        Some(Tab::Changes)
+    }
+
+    fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        self.show(ui, context);
+    }
+
+    fn overlay(&mut self, _: &Document, layout: &Layout) -> Option<Box<dyn Overlay>> {
+        let found = self.comparison.found.as_ref()?;
+        if layout.is_in_front(Tab::Changes) { Some(Box::new(found.markers.clone())) } else { None }
+    }
+
+    fn reset(&mut self) {
+        *self = Self::default();
+    }
+
+    fn task(&self) -> Option<(&'static str, &TaskHandle)> {
+        Some(("Comparing", self.comparison.task()?))
+    }
+}
+
+/// Keeps the differences up to date while the panel is open. Cancelling a comparison closes the panel.
+pub fn keep_comparing(workspace: &mut Workspace) {
+    let is_cancelled = workspace.feature::<Changes>().comparison.task().is_some_and(TaskHandle::is_cancelled);
+    if is_cancelled && workspace.layout.is_open(Tab::Changes) {
+        workspace.layout.toggle(Tab::Changes);
+    }
+    if !workspace.layout.is_open(Tab::Changes) {
+        workspace.feature_mut::<Changes>().comparison = Comparison::default();
+        return;
+    }
+    let (changes, session) = workspace.feature_and_session::<Changes>();
+    match changes.comparison.update(session) {
+        Ok(true) => changes.rows = None,
+        Ok(false) => {}
+        Err(error) => workspace.notices.warn(format!("Not compared: {error:#}")),
+    }
+}
+
+/// The versions that there are to compare with.
+pub fn compare_menu(ui: &mut egui::Ui, session: &Session, controls: &Controls, requests: &mut Requests) {
+    controls.items(ui, &[&COMPARISONS], requests);
+    ui.add_enabled_ui(!session.earlier_saves().is_empty(), |ui| {
+        ui.menu_button("Earlier saves", |ui| {
+            for (index, save) in session.earlier_saves().iter().enumerate() {
+                let text = format!("{} back, saved {}", index + 1, keeping::ago(save.time));
+                if ui.add(egui::Button::new(text).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                    requests.run(move |workspace| compare_with_earlier_save(workspace, index));
+                }
+            }
+        })
+    });
+}
+
+fn compare_with_earlier_save(workspace: &mut Workspace, index: usize) {
+    let Some(store) = workspace.session.earlier_save_store() else { return };
+    let Some(save) = workspace.session.earlier_saves().get(index).cloned() else { return };
+    read_and_compare(workspace, format!("the save of {}", keeping::ago(save.time)), move || store.version(&save));
+}
+
+fn compare_with_file(workspace: &mut Workspace, file: PathBuf) {
+    let level = workspace.document().level().clone();
+    let name = file.file_name().unwrap_or_default().display().to_string();
+    read_and_compare(workspace, name, move || {
+        let other = store::open_like(&file, None, Some(&level.map))?;
+        let version = Version { project: level.project.source.clone(), ..Version::of(&other) };
+        Ok(version.with_images_read(|path| Some(other.assets.lim_tex(path).map_err(Unreadable::because))))
+    });
+}
+
+fn read_and_compare(workspace: &mut Workspace, name: String, read: impl FnOnce() -> Result<Version> + Send + 'static) {
+    workspace.run_job("Reading the other version", read, |workspace, version| match version {
+        Ok(version) => show_comparison(workspace, Comparison::with(name, version)),
+        Err(error) => workspace.alert("There is nothing to compare with", error),
+    });
+}
+
+fn show_comparison(workspace: &mut Workspace, comparison: Comparison) {
+    workspace.feature_mut::<Changes>().comparison = comparison;
+    workspace.layout.reveal(Tab::Changes);
+}
+
+/// Takes back one row of the panel, or with `None` all.
+fn revert(workspace: &mut Workspace, row: Option<usize>) {
+    workspace.cancel_gesture();
+    let reversal = workspace.feature::<Changes>().comparison.reversal(workspace.document(), row);
+    let Some(Reversal { label, old, subjects }) = reversal else { return };
+    let pending = workspace.session.revert(label, old, subjects);
+    workspace.when_ready(pending, |workspace, has_changed| {
+        if !has_changed {
+            workspace.notices.warn("That cannot be reverted alone, since another change needs it");
+        }
+    });
+}

@@ -1,0 +1,132 @@
+//! What a comparison or a conflict draws over the world.
+
+use std::sync::Arc;
+
+use editor_versioning::compare::Figure;
+use eframe::egui::{self, Align2, Color32, Painter, Pos2, Stroke};
+use engine_assets::LoadMode;
+use engine_base::space::Bounds;
+use engine_level::Level;
+use engine_level::prelude::*;
+use engine_level::scene::{Batch, Placed, Shape};
+use glam::{DAffine3, DVec3};
+
+use crate::overlay::{Overlay, OverlayPainter};
+
+/// More would hide the map, so the nearest count.
+const MOST_DRAWN: usize = 1500;
+const MOST_GHOSTS: usize = 300;
+
+/// Something as it was and is, or as each side has it.
+#[derive(Clone)]
+pub struct Marker {
+    pub figures: [Option<Figure>; 2],
+    pub colour: Color32,
+    /// Shown while it is the chosen one.
+    pub labels: [&'static str; 2],
+}
+
+impl Marker {
+    /// What to frame.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let around = |it: &Figure| Bounds {
+            min: it.at.pos - it.reach.max(6.0) * DVec3::new(1.0, 0.0, 1.0),
+            max: it.at.pos + DVec3::new(it.reach.max(6.0), 6.0, it.reach.max(6.0)),
+        };
+        self.figures.iter().flatten().map(around).reduce(Bounds::union)
+    }
+}
+
+/// A clone is cheap, and the same address means the same markers.
+#[derive(Clone, Default)]
+pub struct Markers {
+    /// One for each row of its panel.
+    pub all: Arc<Vec<Marker>>,
+    /// The outlines of what the map does not have.
+    pub ghosts: Arc<Vec<Placed>>,
+    pub chosen: Option<usize>,
+}
+
+impl Markers {
+    /// Each marker comes with the place of the figure that is not in the map.
+    pub fn new(level: &Level, markers: Vec<(Marker, usize)>, load_mode: LoadMode) -> Self {
+        let ghost = |(marker, absent): &(Marker, usize)| {
+            let figure =
+                marker.figures[*absent].as_ref().filter(|it| Some(*it) != marker.figures[1 - absent].as_ref())?;
+            let own =
+                engine_base::space::Transform { pos: DVec3::ZERO, ..figure.at }.matrix(level.project.rotation_order);
+            let batch = Batch::single(Shape { clip: None, ..Shape::of(level, figure.model.as_ref()?, load_mode) }, own);
+            Some(Placed { batch: Arc::new(batch), matrix: DAffine3::from_translation(figure.at.pos) })
+        };
+        let ghosts = Arc::new(markers.iter().filter_map(ghost).take(MOST_GHOSTS).collect());
+        Self { all: Arc::new(markers.into_iter().map(|(marker, _)| marker).collect()), ghosts, chosen: None }
+    }
+}
+
+impl Overlay for Markers {
+    fn outlines(&self) -> &[Placed] {
+        &self.ghosts
+    }
+
+    fn paint(&self, overlay: &OverlayPainter) {
+        let OverlayPainter { painter, rect, lens } = overlay;
+        let on_screen = |point: DVec3| overlay.project(point);
+        let distance = |(index, marker): (usize, &Marker)| {
+            let is_seen = |it: &&Figure| it.reach > 0.0 || on_screen(it.at.pos).is_some_and(|at| rect.contains(at));
+            let figure = marker.figures.iter().flatten().find(is_seen)?;
+            Some((
+                if self.chosen == Some(index) { 0.0 } else { figure.at.pos.distance_squared(lens.camera.eye) },
+                index,
+            ))
+        };
+        let mut seen: Vec<_> = self.all.iter().enumerate().filter_map(distance).collect();
+        if seen.len() > MOST_DRAWN {
+            seen.select_nth_unstable_by(MOST_DRAWN, |left, right| left.0.total_cmp(&right.0));
+            seen.truncate(MOST_DRAWN);
+        }
+        seen.sort_by(|left, right| right.0.total_cmp(&left.0));
+        for (_, index) in seen {
+            let (Marker { figures, colour, labels }, is_chosen) = (&self.all[index], self.chosen == Some(index));
+            let (stroke, radius) =
+                if is_chosen { (Stroke::new(3.0, *colour), 9.0) } else { (Stroke::new(1.8, *colour), 6.0) };
+            for figure in figures.iter().flatten().filter(|figure| figure.reach > 0.0) {
+                let corner = |(x, z): (f64, f64)| figure.at.pos + DVec3::new(x, 0.0, z) * figure.reach;
+                let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)].map(corner);
+                let finely = corners
+                    .windows(2)
+                    .flat_map(|ends| (0..=8).map(move |step| ends[0].lerp(ends[1], f64::from(step) / 8.0)));
+                overlay.line(&finely.collect::<Vec<_>>(), stroke);
+            }
+            let ends = figures.each_ref().map(|figure| on_screen(figure.as_ref()?.at.pos));
+            if let [Some(from), Some(to)] =
+                ends.map(|end| end.filter(|_| ends[0].zip(ends[1]).is_some_and(|(a, b)| a.distance(b) > radius)))
+            {
+                painter.line_segment([from, to], Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(90)));
+                painter.line_segment([from, to], stroke);
+                painter.circle(from, radius * 0.6, Color32::from_black_alpha(140), stroke);
+            }
+            let signs = figures.each_ref().map(Option::is_some);
+            ends[1]
+                .or(ends[0].filter(|_| !signs[1]))
+                .into_iter()
+                .for_each(|at| badge(painter, at, radius, *colour, signs));
+            if is_chosen && ends[0] != ends[1] {
+                let places = [(Align2::CENTER_TOP, 14.0), (Align2::CENTER_BOTTOM, -14.0)];
+                for ((end, text), (anchor, offset)) in ends.into_iter().zip(labels).zip(places) {
+                    end.into_iter().for_each(|at| {
+                        overlay.label(at + egui::vec2(0.0, offset), anchor, (*text).to_owned(), &mut Vec::new())
+                    });
+                }
+            }
+        }
+    }
+}
+
+/// A plus for what only the second has, a minus for what only the first has, and otherwise a dot.
+fn badge(painter: &Painter, at: Pos2, radius: f32, colour: Color32, [has_first, has_second]: [bool; 2]) {
+    painter.circle(at, radius, colour, Stroke::new(1.0, Color32::from_black_alpha(170)));
+    let arms = [(has_first != has_second, egui::Vec2::X), (!has_first, egui::Vec2::Y)];
+    for (_, arm) in arms.into_iter().filter(|(is_drawn, _)| *is_drawn) {
+        painter.line_segment([at - arm * radius * 0.6, at + arm * radius * 0.6], Stroke::new(1.8, Color32::BLACK));
+    }
+}

@@ -1,0 +1,128 @@
+//! The viewport's picture of the scene, which is drawn again only when something in it has changed.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use editor_session::tools::ToolOutput;
+use eframe::egui;
+use eframe::egui_wgpu::RenderState;
+use engine_host::Canvas;
+use engine_level::prelude::*;
+use engine_level::scene::{Batch, Placed};
+use engine_map::ObjectId;
+use engine_render::{Content, Guides, Quality, View};
+use glam::{DAffine3, Vec3Swizzles};
+
+use super::clock::Clock;
+use super::reach::Reach;
+use crate::features::land;
+use crate::workspace::{PanelContext, Request};
+
+/// Everything that the picture depends on. While it stays the same, nothing is drawn.
+#[derive(PartialEq)]
+struct Inputs {
+    view: View,
+    target: ([u32; 2], Quality),
+    document_version: u64,
+    reach_version: u64,
+    hovered: Vec<ObjectId>,
+    ghost: Option<(Arc<Batch>, DAffine3)>,
+    /// The outlines that the overlays ask for.
+    outlines: Vec<(Arc<Batch>, DAffine3)>,
+}
+
+pub struct Picture {
+    canvas: Canvas,
+    clock: Clock,
+    reach: Reach,
+    drawn_for: Option<Inputs>,
+    /// Something that moves was in view when it was last drawn.
+    shows_animation: bool,
+    pub frames_drawn: u64,
+    /// All that this thread has spent on drawing those frames.
+    pub time_drawing: Duration,
+}
+
+impl Picture {
+    pub fn new(state: &RenderState) -> Self {
+        Self {
+            canvas: Canvas::new(state),
+            clock: Clock::default(),
+            reach: Reach::default(),
+            drawn_for: None,
+            shows_animation: false,
+            frames_drawn: 0,
+            time_drawing: Duration::ZERO,
+        }
+    }
+
+    /// Starts afresh for another map.
+    pub fn reset(&mut self) {
+        self.drawn_for = None;
+        self.reach = Reach::default();
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.reach.is_busy()
+    }
+
+    pub fn show(&mut self, ui: &egui::Ui, tool: &ToolOutput, context: &mut PanelContext<'_>) {
+        let now = ui.input(|input| input.time);
+        let plays_animations = context.settings.animations;
+        self.clock.advance(now, plays_animations && self.shows_animation, context.renderer.gpu().is_software());
+        context.camera.time = self.clock.time();
+        let inputs = self.inputs(ui, tool, context);
+        if self.drawn_for.as_ref() != Some(&inputs) {
+            self.draw(&inputs, tool, context);
+            self.drawn_for = Some(inputs);
+        }
+        if plays_animations && self.shows_animation {
+            ui.request_repaint_after(self.clock.until_next_tick(now));
+        }
+        let rect = context.camera.rect;
+        self.canvas.paint(&ui.painter_at(rect), rect);
+    }
+
+    fn inputs(&mut self, ui: &egui::Ui, tool: &ToolOutput, context: &PanelContext<'_>) -> Inputs {
+        let PanelContext { session, document, settings, .. } = context;
+        let current = document.current_zone().and_then(|zone| {
+            let ground = document.zone_scene(zone.id())?.ground.as_ref()?;
+            Some(ground.footprint.moved(zone.centre().xz()))
+        });
+        let guides = Guides {
+            grid: settings.grid,
+            borders: settings.zone_borders,
+            current,
+            limits: land::shows_limits(settings, context.toolbox),
+            reach: self.reach.follow(session, settings.reach_overlay),
+        };
+        let identity = |placed: &Placed| (placed.batch.clone(), placed.matrix);
+        Inputs {
+            view: View { time: self.clock.time(), guides, ..context.camera.rig.view() },
+            target: (Canvas::pixels_in(ui, context.camera.rect), context.quality),
+            document_version: document.version(),
+            reach_version: self.reach.version,
+            hovered: tool.hovered.clone(),
+            ghost: tool.ghost.as_ref().map(identity),
+            outlines: context.overlays.iter().flat_map(|overlay| overlay.outlines()).map(identity).collect(),
+        }
+    }
+
+    fn draw(&mut self, inputs: &Inputs, tool: &ToolOutput, context: &mut PanelContext<'_>) {
+        let start = Instant::now();
+        let scene = context.document.scene();
+        let level = context.document.shown();
+        let mut placed = self.reach.placed(scene);
+        placed.extend(tool.ghost.clone());
+        let mut hovered = scene.placed_objects(level, &level.map.objects(tool.hovered.iter().copied()));
+        hovered.extend(tool.ghost.clone());
+        hovered.extend(context.overlays.iter().flat_map(|overlay| overlay.outlines()).cloned());
+        let content = Content { placed: &placed, selected: context.document.selected_placed(), hovered: &hovered };
+        match self.canvas.draw(context.renderer, inputs.target, &inputs.view, content) {
+            Ok(stats) => self.shows_animation = stats.animated,
+            Err(error) => context.requests.push(Request::error(error)),
+        }
+        self.frames_drawn += 1;
+        self.time_drawing += start.elapsed();
+    }
+}

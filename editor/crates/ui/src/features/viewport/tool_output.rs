@@ -1,0 +1,57 @@
+//! Paints what the active tool shows over the picture: guides, lines on the ground, handles and read-outs.
+
+use editor_session::tools::{AxisGuide, ToolOutput};
+use eframe::egui::{self, Align2, Color32, Pos2, Rect, Stroke};
+use glam::DVec2;
+use transform_gizmo::GizmoDrawData;
+
+use crate::overlay::OverlayPainter;
+use crate::theme;
+
+pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2>) {
+    if let Some(guide) = output.axis_guide {
+        paint_axis_guide(overlay, guide);
+    }
+    for line in &output.ground_lines {
+        let stroke = if line.is_faint {
+            Stroke::new(1.0, Color32::from_white_alpha(190))
+        } else {
+            Stroke::new(1.8, Color32::WHITE)
+        };
+        overlay.line(&line.points, stroke);
+    }
+    if let Some([from, to]) = output.marquee {
+        let rect = Rect::from_two_pos(overlay.in_window(from), overlay.in_window(to));
+        let fill = theme::ACCENT.gamma_multiply(0.12);
+        overlay.painter.rect(rect, 0.0, fill, Stroke::new(1.0, theme::ACCENT), egui::StrokeKind::Middle);
+    }
+    if let Some(handles) = &output.handles {
+        overlay.painter.add(mesh(handles, overlay.rect.min));
+    }
+    if let (Some(text), Some(cursor)) = (&output.read_out, cursor) {
+        overlay.label(overlay.in_window(cursor + 20.0), Align2::LEFT_TOP, text.clone(), &mut Vec::new());
+    }
+}
+
+/// Paints the line from one side of the picture to the other.
+fn paint_axis_guide(overlay: &OverlayPainter, guide: AxisGuide) {
+    let lens = &overlay.lens;
+    let step = guide.direction * (guide.through.distance(lens.camera.eye) * 0.01);
+    if let (Some(at), Some(beside)) = (lens.project(guide.through), lens.project(guide.through + step)) {
+        let span = (beside - at).normalize_or_zero() * lens.size.length();
+        let ends = [overlay.in_window(at - span), overlay.in_window(at + span)];
+        overlay.painter.line_segment(ends, Stroke::new(1.5, theme::AXES[guide.axis]));
+    }
+}
+
+fn mesh(handles: &GizmoDrawData, origin: Pos2) -> egui::Mesh {
+    let mut mesh = egui::Mesh { indices: handles.indices.clone(), ..Default::default() };
+    mesh.vertices.extend(handles.vertices.iter().zip(&handles.colors).map(|(&at, &[r, g, b, a])| {
+        egui::epaint::Vertex {
+            pos: origin + at.into(),
+            uv: egui::epaint::WHITE_UV,
+            color: egui::Rgba::from_rgba_premultiplied(r, g, b, a).into(),
+        }
+    }));
+    mesh
+}

@@ -1,0 +1,350 @@
+//! The window around the features: its bars, its dock, and the order of one frame.
+
+mod job_dialog;
+mod menu_bar;
+mod preferences;
+mod rescue;
+mod status_bar;
+mod window;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use editor_session::document::Document;
+use editor_session::tools::Lens;
+use editor_session::tools::transform::{Activity, TransformTool};
+use editor_session::{Session, SessionOptions, UserActivity, starter};
+use eframe::egui::{self, ViewportCommand};
+use eframe::egui_wgpu::RenderState;
+use engine_host::{device_failure, drop_shapes_if_device_failed, gpu_of, watch_device};
+use engine_render::Renderer;
+use engine_runtime::Play;
+
+use crate::dock::Tab;
+use crate::features::viewport::Viewport;
+use crate::features::{self, files, help, objects, play, source, tool_options};
+use crate::launch::Launch;
+use crate::theme;
+use crate::workspace::{Callback, Controls, Keyboard, PanelContext, Phase, Request, Requests, Startup, Workspace};
+use preferences::Preferences;
+
+pub use rescue::Rescued;
+pub use window::run;
+
+pub struct Editor {
+    workspace: Workspace,
+    renderer: Renderer,
+    preferences: Preferences,
+    /// Who had the keyboard at the end of the last frame, since Escape takes the focus away before this one starts.
+    keyboard: Keyboard,
+    title: String,
+    has_shown_a_map: bool,
+}
+
+impl Editor {
+    /// A map that cannot be opened gives a message over the sample world.
+    pub fn new(ctx: &egui::Context, state: &RenderState, launch: Launch) -> Result<Self> {
+        let document = match &launch.map {
+            Some(path) => starter::blank(path)?,
+            None => starter::sample()?,
+        };
+        let mut editor = Self::assemble(ctx, state, &launch, |options| Session::new(document, options, waking(ctx)));
+        match launch.map {
+            Some(map) => files::open_first_map(&mut editor.workspace, map, launch.root, files::offer_recovery),
+            None => files::offer_recovery(&mut editor.workspace),
+        }
+        Ok(editor)
+    }
+
+    fn assemble(
+        ctx: &egui::Context,
+        render_state: &RenderState,
+        launch: &Launch,
+        start_session: impl FnOnce(SessionOptions) -> Session,
+    ) -> Self {
+        watch_device(ctx, render_state);
+        theme::install(ctx);
+        let (preferences, stored) = Preferences::read(launch.settings.clone());
+        let session = start_session(SessionOptions {
+            data_folder: launch.safekeeping.clone(),
+            undo_budget: stored.settings.undo_memory_mib.saturating_mul(1 << 20),
+        });
+        let renderer = Renderer::new(gpu_of(render_state));
+        let startup = Startup { ctx, render_state, gpu: renderer.gpu(), launch };
+        let mut workspace = Workspace::new(&startup, features::registry(), session, stored.settings, stored.layout);
+        workspace.notices.warn_of(stored.warnings);
+        Self {
+            workspace,
+            renderer,
+            preferences,
+            keyboard: Keyboard::Free,
+            title: String::new(),
+            has_shown_a_map: false,
+        }
+    }
+
+    pub fn document(&self) -> &Document {
+        self.workspace.document()
+    }
+
+    /// Where the viewport is in the window, and what it looks through.
+    pub fn viewport(&self) -> (egui::Rect, Lens) {
+        (self.workspace.camera.rect, self.workspace.camera.lens())
+    }
+
+    pub fn play(&self) -> Option<&Play> {
+        play::current_play(&self.workspace)
+    }
+
+    pub fn is_running_a_program(&self) -> bool {
+        play::is_running_a_program(&self.workspace)
+    }
+
+    /// Whether any work is still under way.
+    pub fn is_busy(&self) -> bool {
+        self.workspace.session.is_busy()
+            || self.workspace.has_waiting_requests()
+            || self.workspace.features.iter().any(|feature| feature.is_busy())
+    }
+
+    /// How many times the scene has been drawn, for tests that an idle editor draws nothing.
+    pub fn frames_drawn(&self) -> u64 {
+        self.workspace.feature::<Viewport>().picture.frames_drawn
+    }
+
+    /// How long that has taken this thread, for a benchmark to tell from the rest of a frame.
+    pub fn time_drawing(&self) -> Duration {
+        self.workspace.feature::<Viewport>().picture.time_drawing
+    }
+
+    /// Takes in whatever has ended or changed in the background.
+    fn follow_background_work(&mut self) {
+        let workspace = &mut self.workspace;
+        workspace.session.wait_for_job(Duration::ZERO);
+        workspace.follow_session();
+        if workspace.session.is_job_running() {
+            return;
+        }
+        if workspace.apply_waiting() {
+            return workspace.ctx.request_repaint();
+        }
+        workspace.session.update(user_activity(workspace));
+        workspace.follow_session();
+        for update in &workspace.registry.clone().update_hooks {
+            if !workspace.session.is_job_running() {
+                update(workspace);
+            }
+        }
+    }
+
+    fn follow_close_request(&mut self, ctx: &egui::Context) {
+        let workspace = &mut self.workspace;
+        if workspace.phase == Phase::Quitting || !ctx.input(|input| input.viewport().close_requested()) {
+            return;
+        }
+        ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+        // Any other job may be an edit, so quitting waits behind it.
+        if workspace.phase == Phase::Starting {
+            workspace.session.cancel_job();
+            workspace.follow_session();
+        }
+        workspace.apply(files::QUIT);
+        if workspace.phase != Phase::Quitting {
+            // There is a question to answer, or something to wait for, and the window may be out of sight.
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            ctx.send_viewport_cmd(ViewportCommand::Focus);
+            ctx.send_viewport_cmd(ViewportCommand::RequestUserAttention(egui::UserAttentionType::Informational));
+        }
+    }
+
+    /// Brings the title and the autosave up to date, and asks to be woken for what is left to do.
+    fn follow_document(&mut self, ctx: &egui::Context) {
+        let mark = if files::has_unsaved_work(&self.workspace) { " *" } else { "" };
+        let title = format!("{}{mark} - Map Editor", self.document().file_name());
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        if let Some(delay) = self.workspace.session.next_update() {
+            ctx.request_repaint_after(delay);
+        }
+        files::autosave(&mut self.workspace);
+    }
+
+    fn show_bars_and_panels(&mut self, ui: &mut egui::Ui, requests: &mut Requests) {
+        let controls = Controls::of(&self.workspace);
+        egui::Panel::top("menu bar").show(ui, |ui| menu_bar::show(ui, &self.workspace, &controls, requests));
+        if self.workspace.phase == Phase::Starting {
+            egui::CentralPanel::default().show(ui, |_| {});
+            return;
+        }
+        egui::Panel::bottom("status bar")
+            .show(ui, |ui| status_bar::show(ui, &self.workspace, self.keyboard, &controls, requests));
+        egui::CentralPanel::no_frame().show(ui, |ui| self.show_panels(ui, &controls, requests));
+        if self.workspace.settings.first_steps && self.workspace.layout.is_in_front(Tab::Viewport) {
+            help::show_first_steps(ui, self.workspace.camera.rect, &controls, requests);
+        }
+    }
+
+    fn show_panels(&mut self, ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
+        let quality = self.workspace.quality();
+        let Workspace { session, settings, toolbox, camera, layout, registry, features, .. } = &mut self.workspace;
+        let document = session.document();
+        let overlays: Vec<_> = features.iter_mut().filter_map(|feature| feature.overlay(document, layout)).collect();
+        let mut context = PanelContext {
+            session,
+            document,
+            settings,
+            controls,
+            tools: &registry.tools,
+            overlays: &overlays,
+            quality,
+            camera,
+            toolbox,
+            renderer: &mut self.renderer,
+            requests,
+        };
+        layout.show(ui, |ui, tab| {
+            if let Some(feature) = features.iter_mut().find(|feature| feature.tab(document) == Some(tab)) {
+                feature.show_panel(ui, &mut context);
+            }
+        });
+    }
+
+    fn read_window_events(&mut self, ctx: &egui::Context, requests: &mut Requests) {
+        // Not every change shows in a file's size and times.
+        if ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            self.workspace.session.request_scan();
+            ctx.request_repaint();
+        }
+        let dropped: Vec<_> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped.is_empty() {
+            requests.push(files::open_any(dropped));
+        }
+        for press in self.workspace.keymap.pressed(ctx, self.keyboard) {
+            // Keys wait their turn behind a job. But Escape is for the job itself, and a held key would never run out.
+            let can_wait = !press.is_repeat && press.action != tool_options::CANCEL;
+            if can_wait || !self.workspace.session.is_job_running() {
+                requests.push(Request::Action(press));
+            }
+        }
+    }
+
+    /// Draws the job's progress, or else the dialog, or else the popup. Gives what an answer to them leads to.
+    fn show_modal(&mut self, ctx: &egui::Context, requests: &mut Requests) -> Option<Callback> {
+        if let Some((title, task)) = self.workspace.session.running_job() {
+            let is_cancelled = job_dialog::show(ctx, title, task);
+            return if is_cancelled { Some(Box::new(|workspace| workspace.session.cancel_job())) } else { None };
+        }
+        if self.workspace.dialog.is_some() {
+            return self.workspace.show_dialog();
+        }
+        self.workspace.show_popup(requests);
+        None
+    }
+
+    /// Works out who has the keyboard, now that everything has been drawn.
+    fn settle_keyboard(&mut self, ctx: &egui::Context) {
+        let workspace = &mut self.workspace;
+        let game_has_it = play::end_frame(workspace);
+        if !workspace.layout.is_in_front(Tab::Viewport) {
+            workspace.feature_mut::<Viewport>().let_go(ctx);
+        }
+        let is_flying = workspace.feature::<Viewport>().is_flying();
+        self.keyboard = if workspace.is_modal() {
+            Keyboard::Blocked
+        } else if game_has_it || is_flying || ctx.text_edit_focused() || ctx.any_popup_open() {
+            Keyboard::Taken
+        } else if workspace.toolbox.active::<TransformTool>().is_some_and(|tool| tool.activity() == Activity::Dragging)
+        {
+            Keyboard::Dragging
+        } else {
+            Keyboard::Free
+        };
+    }
+}
+
+impl eframe::App for Editor {
+    /// All that must go on while the window is minimised or covered, when `ui` is not called. The input is then still
+    /// that of the last frame, so nothing here may act on its events.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if device_failure(ctx).is_some() {
+            rescue::wrap_up(&mut self.workspace);
+            return ctx.send_viewport_cmd(ViewportCommand::Close);
+        }
+        self.follow_background_work();
+        self.follow_close_request(ctx);
+        self.follow_document(ctx);
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let ctx = ui.ctx().clone();
+        if device_failure(&ctx).is_some() {
+            return;
+        }
+        theme::follow(&ctx, &self.workspace.settings);
+        if !self.has_shown_a_map && self.frames_drawn() > 0 && !self.document().is_loading() {
+            self.has_shown_a_map = true;
+            log::info!("the first map is on screen");
+        }
+        if !self.workspace.session.is_job_running() {
+            objects::take_paste(&mut self.workspace);
+        }
+
+        let mut requests = Requests::default();
+        self.show_bars_and_panels(ui, &mut requests);
+        // This is after the panels, so that Save comes after what was typed in the same frame.
+        self.read_window_events(&ctx, &mut requests);
+        let answer = self.show_modal(&ctx, &mut requests);
+        self.workspace.notices.show(&ctx, self.workspace.camera.rect, &mut requests);
+
+        if let Some(answer) = answer {
+            answer(&mut self.workspace);
+            self.workspace.follow_session();
+            ctx.request_repaint();
+        }
+        for request in requests.into_vec() {
+            self.workspace.apply(request);
+            ctx.request_repaint();
+        }
+        if self.workspace.notices.has_unseen() {
+            ctx.request_repaint();
+        }
+        self.settle_keyboard(&ctx);
+        self.follow_document(&ctx);
+        self.preferences.write_changes(&mut self.workspace);
+        drop_shapes_if_device_failed(&ctx);
+    }
+
+    /// The system can end the program without asking, as macOS does from the Dock, and then nothing is dropped.
+    fn on_exit(&mut self) {
+        rescue::wrap_up(&mut self.workspace);
+        self.preferences.write_changes(&mut self.workspace);
+        play::end_program(&mut self.workspace);
+        if device_failure(&self.workspace.ctx).is_none() {
+            self.workspace.session.stop_autosaving();
+        }
+    }
+}
+
+/// The callback by which the session has the window run a frame.
+fn waking(ctx: &egui::Context) -> impl Fn() + Send + 'static {
+    let ctx = ctx.clone();
+    move || ctx.request_repaint()
+}
+
+fn user_activity(workspace: &Workspace) -> UserActivity {
+    let ctx = &workspace.ctx;
+    let has_no_input =
+        ctx.input(|input| input.events.is_empty() && input.keys_down.is_empty() && !input.pointer.any_down());
+    // The buttons' state stands still while the window is hidden.
+    let is_pressing = ctx.input(|input| input.raw.focused && input.pointer.primary_down());
+    UserActivity {
+        is_idle: has_no_input && !play::is_playing(workspace),
+        is_mid_edit: is_pressing
+            || workspace.is_modal()
+            || workspace.toolbox.is_mid_gesture()
+            || source::is_being_typed_in(workspace),
+    }
+}

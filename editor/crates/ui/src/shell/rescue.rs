@@ -1,0 +1,75 @@
+//! Carrying the session from a window whose graphics device has failed into a new one.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use editor_edit::typed_text::TypedText;
+use editor_session::Session;
+use editor_session::tools::CameraPose;
+use eframe::egui;
+use eframe::egui_wgpu::RenderState;
+use engine_host::device_failure;
+
+use super::{Editor, waking};
+use crate::features::{files, source};
+use crate::launch::Launch;
+use crate::workspace::{Phase, Request, Workspace};
+
+/// All that is worth keeping of an editor. None of it belongs to a device. Dropping it leaves the autosave for the next
+/// start to offer.
+pub struct Rescued {
+    cause: String,
+    /// `None` if the first map was still being opened.
+    session: Option<Session>,
+    typed: Option<TypedText>,
+    camera: CameraPose,
+}
+
+/// Makes steps of whatever is being typed or dragged, and hands all unsaved work to the autosave.
+pub fn wrap_up(workspace: &mut Workspace) {
+    if workspace.phase != Phase::Running {
+        return;
+    }
+    workspace.finish_job();
+    workspace.apply(Request::commit_typing());
+    workspace.finish_job();
+    workspace.finish_gesture();
+    workspace.finish_job();
+    workspace.cancel_gesture();
+    while workspace.session.running_save().is_some() {
+        workspace.session.wait_for_save(Duration::MAX);
+        workspace.follow_session();
+    }
+    files::autosave(workspace);
+}
+
+impl Editor {
+    /// `None` unless the device has failed under a user who meant to go on.
+    pub fn rescue(self) -> Option<Rescued> {
+        let mut workspace = self.workspace;
+        let cause = device_failure(&workspace.ctx)?;
+        wrap_up(&mut workspace);
+        let typed = source::typed_text(&workspace);
+        let session = match workspace.phase {
+            Phase::Starting => None,
+            Phase::Running => Some(workspace.session),
+            Phase::Quitting => return None,
+        };
+        Some(Rescued { cause, session, typed, camera: workspace.camera.rig.pose() })
+    }
+
+    /// Does as [`Editor::new`], but goes on where an earlier window left off.
+    pub fn resume(ctx: &egui::Context, state: &RenderState, launch: Launch, rescued: Rescued) -> Result<Self> {
+        let Rescued { cause, session, typed, camera } = rescued;
+        let Some(mut session) = session else { return Self::new(ctx, state, launch) };
+        session.hand_over(waking(ctx));
+        let mut editor = Self::assemble(ctx, state, &launch, |_| session);
+        editor.workspace.camera.start_at(camera);
+        if let Some(text) = typed {
+            source::restore(&mut editor.workspace, text);
+        }
+        let message = format!("It had to close, because {cause}.\n\nYour work and its history are as you left them.");
+        editor.workspace.alert("The window was opened again", message);
+        Ok(editor)
+    }
+}

@@ -1,0 +1,101 @@
+//! Actions as menu items and buttons, each with its shortcut, and greyed where it does not apply.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use eframe::egui::{self, Button, RichText};
+use egui_material_icons::{MaterialIcon, icons};
+
+use super::Workspace;
+use super::action::Action;
+use super::keymap::{Keymap, shortcut_text};
+use super::request::Requests;
+
+struct ActionState {
+    is_enabled: bool,
+    is_on: bool,
+    /// What it would act on, to follow its label.
+    subject: Option<String>,
+}
+
+/// How every action stands during one frame.
+pub struct Controls {
+    keymap: Rc<Keymap>,
+    /// By the action's name.
+    states: HashMap<&'static str, ActionState>,
+}
+
+impl Controls {
+    pub fn of(workspace: &Workspace) -> Self {
+        let state = |action: Action| ActionState {
+            is_enabled: (action.is_enabled)(workspace),
+            is_on: action.is_on.is_some_and(|is_on| is_on(workspace)),
+            subject: (action.subject)(workspace).map(str::to_owned),
+        };
+        let states = workspace.keymap.actions().map(|action| (action.name(), state(action))).collect();
+        Self { keymap: workspace.keymap.clone(), states }
+    }
+
+    pub fn is_enabled(&self, action: Action) -> bool {
+        self.states.get(action.name()).is_some_and(|state| state.is_enabled)
+    }
+
+    /// Whether the action is a switch that is on.
+    pub fn is_on(&self, action: Action) -> bool {
+        self.states.get(action.name()).is_some_and(|state| state.is_on)
+    }
+
+    pub fn label(&self, action: Action) -> String {
+        match self.states.get(action.name()).and_then(|state| state.subject.as_ref()) {
+            Some(subject) => format!("{} {subject}", action.label()),
+            None => action.label().to_owned(),
+        }
+    }
+
+    /// Its first shortcut as this system writes it, or nothing.
+    pub fn shortcut(&self, ctx: &egui::Context, action: Action) -> String {
+        self.keymap.shortcuts(action).first().map(|shortcut| shortcut_text(ctx, shortcut)).unwrap_or_default()
+    }
+
+    /// Groups of menu items, with a line between them.
+    pub fn items(&self, ui: &mut egui::Ui, groups: &[&[Action]], requests: &mut Requests) {
+        ui.set_min_width(220.0);
+        for (index, group) in groups.iter().enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for &action in *group {
+                let label = self.label(action);
+                let mut shortcut = self.shortcut(ui, action);
+                if self.is_on(action) {
+                    shortcut = format!("{}  {shortcut}", icons::ICON_CHECK.codepoint).trim_end().to_owned();
+                }
+                let item = ui.add_enabled(self.is_enabled(action), Button::new(&label).shortcut_text(shortcut));
+                if item.accessible_name(format!("{label} item")).clicked() {
+                    requests.push(action);
+                }
+            }
+        }
+    }
+
+    pub fn button(&self, ui: &mut egui::Ui, action: Action, icon: MaterialIcon, text: &str, requests: &mut Requests) {
+        let icon = icon.rich_text().size(16.0);
+        let is_on = self.is_on(action);
+        let button = if text.is_empty() {
+            Button::selectable(is_on, icon)
+        } else {
+            Button::selectable(is_on, (icon, RichText::new(text)))
+        };
+        let tip = format!("{}   {}", self.label(action), self.shortcut(ui, action));
+        let response =
+            ui.add_enabled(self.is_enabled(action), button).accessible_name(format!("{} button", action.label()));
+        if response.on_hover_text(tip.trim_end()).on_disabled_hover_text(tip.trim_end()).clicked() {
+            requests.push(action);
+        }
+    }
+
+    /// A menu or submenu that holds nothing but groups of items.
+    pub fn menu(&self, ui: &mut egui::Ui, title: &str, groups: &[&[Action]], requests: &mut Requests) {
+        ui.menu_button(title, |ui| self.items(ui, groups, requests));
+    }
+}
