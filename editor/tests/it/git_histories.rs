@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::support::driver::Driver;
 use crate::support::git::{cleanly, commit, diverge, git, resolved, run_git, set_up, stops, track_with_lfs};
 use crate::support::tool::{edit, run};
+use crate::support::window::{choose_file, launch};
 
 fn hill(x: f64, by: f64) -> Value {
     json!({"op": "raise", "points": [[x, -16]], "radius": 3, "by": by})
@@ -297,4 +298,51 @@ fn a_copy_of_the_map_keeps_its_ground_when_another_branch_edits_the_original() {
     let copy = engine_level::store::open(&project.folder.path().join("copy.map"), None).unwrap();
     assert_close(height(&copy, [-16.0, -16.0]), 0.0, 0.01);
     assert_close(height(&copy, [-8.0, -16.0]), 4.0, 0.01);
+}
+
+/// A repository in which `theirs` has sculpted the map, and `ours` has not changed it.
+fn with_a_sculpted_branch(prepare: impl Fn(&Project)) -> Project {
+    let project = repository(prepare);
+    diverge(&project, [&[], &[hill(-16.0, 10.0)]]);
+    project.write("script", "");
+    project
+}
+
+#[track_caller]
+fn assert_merge_leaves_copy_flat(project: &Project, copy: &str) {
+    run_git(project, "add -A; commit -qm copy");
+    assert_close(height(&cleanly(project, "merge -q theirs"), [-16.0, -16.0]), 10.0, 0.01);
+    let copy = engine_level::store::open(&project.folder.path().join(copy), None).unwrap();
+    assert_close(height(&copy, [-16.0, -16.0]), 0.0, 0.01);
+}
+
+#[test]
+fn a_copy_keeps_its_ground_under_a_name_that_git_does_not_take_for_a_map() {
+    let project = with_a_sculpted_branch(|_| {});
+    assert_eq!(run(&project, "edit yard.map script -o level2.txt").code, 0);
+    assert_merge_leaves_copy_flat(&project, "level2.txt");
+}
+
+#[test]
+fn a_copy_keeps_its_ground_after_undoing_past_save_as() {
+    let project = with_a_sculpted_branch(|_| {});
+    let home = Project::new("");
+    let mut driver = launch(Some(&project.map), &home);
+    driver.command("Save As");
+    choose_file(&mut driver, &project.folder.path().join("copy.map"));
+    assert_eq!(driver.steps_done(), 1);
+    driver.command("Undo");
+    assert!(driver.text().contains("LimTex = 0.png"));
+    driver.menu(&["File", "Save"]);
+    assert_merge_leaves_copy_flat(&project, "copy.map");
+}
+
+#[test]
+fn a_copy_is_refused_while_ground_that_it_would_share_is_an_lfs_pointer() {
+    let project = with_a_sculpted_branch(track_with_lfs);
+    project.write("0.png", git(&project, "show HEAD:0.png").1);
+    let refused = run(&project, "edit yard.map script -o copy.map");
+    assert_eq!(refused.code, 2);
+    assert!(refused.messages.contains("0.png") && refused.messages.contains("git lfs pull"), "{}", refused.messages);
+    assert!(!project.folder.path().join("copy.map").exists());
 }

@@ -27,4 +27,5 @@ mod streaming;
 mod support;
 mod undoing;
 mod unknown_ground;
+mod windowless;
 mod zones;
