@@ -4,7 +4,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::disk::{folder_of, is_unsupported};
+use super::file_system::{folder_of, is_unsupported};
 
 /// The permissions, owner, group and access control list (ACL) of a file that is about to be replaced.
 pub(super) struct Access {
@@ -13,7 +13,9 @@ pub(super) struct Access {
 }
 
 impl Access {
-    /// `None` if there is no file yet. A read-only file is an error, and so is a folder that does not exist.
+    /// Reads the rights of a file, or gives `None` if there is none yet.
+    ///
+    /// A read-only file is an error, and so is a folder that does not exist.
     pub fn of(file: &Path) -> io::Result<Option<Self>> {
         match fs::metadata(file) {
             Ok(old) if old.permissions().readonly() => {
@@ -44,13 +46,15 @@ impl Access {
             }
         }
         self.where_possible("ACL", self.copy_acl(path))?;
-        // Last, since a change of owner or ACL can change them.
+        // Permissions come last, since a change of owner or ACL can change them.
         if new.metadata()?.permissions() != self.metadata.permissions() {
             self.where_possible("permissions", new.set_permissions(self.metadata.permissions()))?;
         }
         Ok(())
     }
 
+    /// Only logs a refusal to set some right.
+    ///
     /// FAT, FUSE and many network shares give every file the same rights, and refuse to set any.
     pub fn where_possible(&self, what: &str, outcome: io::Result<()>) -> io::Result<()> {
         match outcome {
@@ -74,7 +78,8 @@ impl Access {
         /// The kernel's limit, both for the list of names and for one value.
         const MOST_BYTES: usize = 1 << 16;
 
-        let (mut names, mut value) = (vec![0; MOST_BYTES], vec![0; MOST_BYTES]);
+        let mut names = vec![0; MOST_BYTES];
+        let mut value = vec![0; MOST_BYTES];
         let length = listxattr(&self.file, &mut names[..])?;
         // The new file may have inherited an ACL from its folder that the old one does not have.
         match removexattr(to, POSIX_ACL) {

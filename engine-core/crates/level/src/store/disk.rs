@@ -2,12 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
-
-use engine_base::real_path::RealPath;
+use std::path::Path;
 
 use super::access::Access;
+use super::file_system::{folder_of, is_stream, is_unsupported, real_file};
 
+/// A kind of change to the disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
     CreateFolder,
@@ -20,17 +20,28 @@ pub enum Operation {
     SyncFolder,
 }
 
-/// The gate is asked before each operation.
+/// The disk, behind a gate that is asked before each operation. An error from the gate counts as that of the operation.
 #[derive(Clone, Copy)]
 pub struct Disk<'a>(pub &'a dyn Fn(Operation, &Path) -> io::Result<()>);
 
 impl Disk<'_> {
+    /// The disk with a gate that is always open.
     pub const REAL: Disk<'static> = Disk(&|_, _| Ok(()));
 
+    /// Does an operation, unless the gate fails it.
+    fn attempt<T>(self, operation: Operation, path: &Path, work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+        self.0(operation, path)?;
+        work()
+    }
+
+    /// Creates and syncs a folder and those above it, as far as they are missing.
     pub(super) fn create_folder(self, folder: &Path) -> io::Result<()> {
-        let Some(parent) = folder.parent().filter(|_| !folder.is_dir()) else { return Ok(()) };
+        if folder.is_dir() {
+            return Ok(());
+        }
+        let Some(parent) = folder.parent() else { return Ok(()) };
         self.create_folder(parent)?;
-        self.0(Operation::CreateFolder, folder).and_then(|()| fs::create_dir(folder))?;
+        self.attempt(Operation::CreateFolder, folder, || fs::create_dir(folder))?;
         self.sync_folder(parent)
     }
 
@@ -42,23 +53,23 @@ impl Disk<'_> {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
         self.remove(path)?;
-        let file = self.0(Operation::Create, path).and_then(|()| File::create_new(path))?;
+        let file = self.attempt(Operation::Create, path, || File::create_new(path))?;
         if let Some(access) = access {
-            let given = self.0(Operation::SetAccess, path).and_then(|()| access.give_to(&file, path));
+            let given = self.attempt(Operation::SetAccess, path, || access.give_to(&file, path));
             access.where_possible("permissions", given)?;
         }
-        self.0(Operation::Write, path).and_then(|()| write_buffered(&file, write))?;
-        where_supported(self.0(Operation::Sync, path).and_then(|()| sync(&file)))
+        self.attempt(Operation::Write, path, || write_buffered(&file, write))?;
+        where_supported(self.attempt(Operation::Sync, path, || sync(&file)))
     }
 
     pub(super) fn rename(self, from: &Path, to: &Path) -> io::Result<()> {
-        self.0(Operation::Rename, to).and_then(|()| fs::rename(from, to))
+        self.attempt(Operation::Rename, to, || fs::rename(from, to))
     }
 
-    /// If it is there.
+    /// Removes a file, if it is there.
     pub(super) fn remove(self, path: &Path) -> io::Result<()> {
         match path.symlink_metadata() {
-            Ok(_) => self.0(Operation::Remove, path).and_then(|()| fs::remove_file(path)),
+            Ok(_) => self.attempt(Operation::Remove, path, || fs::remove_file(path)),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(()),
             Err(error) => Err(error),
         }
@@ -67,7 +78,7 @@ impl Disk<'_> {
     /// Makes the names in a folder survive a power cut, where the system has a way to.
     pub(super) fn sync_folder(self, folder: &Path) -> io::Result<()> {
         let sync_names = || if cfg!(unix) { sync(&File::open(folder)?) } else { Ok(()) };
-        match self.0(Operation::SyncFolder, folder).and_then(|()| sync_names()) {
+        match self.attempt(Operation::SyncFolder, folder, sync_names) {
             // A folder can be writable without being readable.
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Ok(()),
             outcome => where_supported(outcome),
@@ -84,49 +95,20 @@ fn sync(file: &File) -> io::Result<()> {
     }
 }
 
+/// Ignores a sync that is not supported.
+///
 /// A file system that cannot sync must still be saved to. One that tries and fails has lost the bytes.
 fn where_supported(synced: io::Result<()>) -> io::Result<()> {
-    synced.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
-}
-
-/// Whether an error says that the file system has no such operation, which each says in its own way.
-pub(super) fn is_unsupported(error: &io::Error) -> bool {
-    #[cfg(unix)]
-    const CODES: [i32; 2] = [rustix::io::Errno::NOTSUP.raw_os_error(), rustix::io::Errno::NOTTY.raw_os_error()];
-    /// `ERROR_INVALID_FUNCTION` and `ERROR_NOT_SUPPORTED`.
-    #[cfg(windows)]
-    const CODES: [i32; 2] = [1, 50];
-    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
-        || error.raw_os_error().is_some_and(|code| CODES.contains(&code))
+    match synced {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        outcome => outcome,
+    }
 }
 
 fn write_buffered(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 20, file);
     write(&mut out)?;
     out.flush()
-}
-
-/// The file that a path leads to, through any symbolic links, whether or not it exists yet.
-pub(super) fn real_file(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
-    let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
-        let Ok(target) = path.read_link() else { break };
-        path = folder_of(&path).join(target);
-    }
-    match (folder_of(&path).real_path(), path.file_name()) {
-        (Ok(folder), Some(name)) => Ok(folder.join(name)),
-        _ => Ok(path),
-    }
-}
-
-pub(super) fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
-}
-
-/// A pipe or a terminal cannot be replaced, only written to.
-pub(super) fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|it| !it.is_file())
 }
 
 /// Writes a temporary file beside `path`, syncs it and renames it into place. It keeps the permissions, group
@@ -136,9 +118,11 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Resul
         return write_buffered(&File::options().write(true).open(path)?, write);
     }
     let target = real_file(path)?;
-    let (access, folder) = (Access::of(&target)?, folder_of(&target));
-    let create = |path: &Path| Ok(path.to_owned());
-    let temporary = tempfile::Builder::new().prefix(".saving-").rand_bytes(12).make_in(folder, create)?;
+    let access = Access::of(&target)?;
+    let folder = folder_of(&target);
+    // `tempfile` only chooses the name, and removes the file after a failure.
+    let only_name = |path: &Path| Ok(path.to_owned());
+    let temporary = tempfile::Builder::new().prefix(".saving-").rand_bytes(12).make_in(folder, only_name)?;
     Disk::REAL.create(temporary.path(), access, write)?;
     temporary.persist(&target).map_err(|failure| failure.error)?;
     Disk::REAL.sync_folder(folder)

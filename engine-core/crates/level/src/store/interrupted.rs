@@ -1,5 +1,6 @@
 //! A save that was committed and then cut short: reading through it, and finishing it.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,15 +9,19 @@ use engine_base::content_hash::ContentHash;
 use engine_map::prelude::*;
 use engine_map::project::Project;
 
-use super::disk::{self, Disk};
+use super::disk::Disk;
+use super::error::{StoreError, cannot_save};
+use super::file_system::{folder_of, real_file};
 use super::lock::lock;
-use super::manifest::{self, Manifest, Part, Places, failed};
-use super::{StoreError, read};
+use super::manifest::{self, Entry, Manifest, ManifestError};
+use super::places::{Part, Places};
+use super::reading::read_level;
 use crate::level::{Level, LevelExt};
 
-/// What to do if one of the files has changed since.
+/// What to do with an interrupted save if one of its files has changed since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IfChanged {
+    /// Changes nothing, and gives an error.
     Refuse,
     /// Keeps the changed file under a name that ends in `.changed`.
     Finish,
@@ -24,60 +29,92 @@ pub enum IfChanged {
     Abandon,
 }
 
+/// Why an interrupted save cannot just be finished.
+#[derive(Debug, thiserror::Error)]
+enum Obstacle {
+    #[error("its manifest cannot be read: {0}")]
+    UnreadableManifest(ManifestError),
+    #[error(transparent)]
+    UnusablePath(StoreError),
+    #[error("{} has changed since", .0.display())]
+    FileChanged(PathBuf),
+}
+
+impl Obstacle {
+    /// The documented error holds its cause as text.
+    fn into_error(self, map: &Path) -> StoreError {
+        StoreError::Interrupted { path: map.to_owned(), cause: self.to_string() }
+    }
+}
+
+/// One file of an interrupted save.
 struct SavedFile {
     part: Part,
     path: PathBuf,
     /// Its new version, if that is whole and not yet in place.
     waiting: Option<PathBuf>,
+    /// Whether it holds its new version, or else its old one with the new one waiting.
     is_as_expected: bool,
 }
 
+impl SavedFile {
+    fn inspect(manifest: &Manifest, entry: &Entry, path: PathBuf) -> Self {
+        let temporary = manifest.temporary(&path);
+        // The temporary file is read first, since another program may be renaming it right now.
+        let in_temporary = ContentHash::of_file(&temporary);
+        let in_place = ContentHash::of_file(&path);
+        let is_waiting = in_temporary.is_ok_and(|hash| hash == Some(entry.new)) && !temporary.is_symlink();
+        let is_as_expected = in_place.is_ok_and(|hash| hash == Some(entry.new) || (is_waiting && hash == entry.old));
+        Self { part: entry.part.clone(), path, waiting: is_waiting.then_some(temporary), is_as_expected }
+    }
+}
+
+/// A save that was committed and is not finished.
 pub(super) struct Interrupted {
     manifest: Manifest,
-    /// With the map of the save, but the other files as they are.
+    /// The map of the save, with the other files as they are.
     level: Level,
     files: Vec<SavedFile>,
 }
 
-fn refusal(map: &Path, cause: impl std::fmt::Display) -> StoreError {
-    StoreError::Interrupted { path: map.to_owned(), cause: cause.to_string() }
-}
-
 impl Interrupted {
+    /// Looks for the interrupted save of a map. It writes nothing.
     pub fn find(map: &Path, root: Option<&Path>) -> Result<Option<Self>, StoreError> {
-        let damaged = |cause| refusal(map, format_args!("its manifest cannot be read: {cause}"));
-        let Some(manifest) = Manifest::read(map).map_err(damaged)? else { return Ok(None) };
-        let new_map = manifest.temporary(&disk::real_file(map).map_err(failed(map))?);
-        let level = read(&new_map, map, root, None).or_else(|_| read(map, map, root, None))?;
-        let (places, mut files) = (Places::of(&level, map), Vec::new());
+        let manifest = Manifest::read(map).map_err(|cause| Obstacle::UnreadableManifest(cause).into_error(map))?;
+        let Some(manifest) = manifest else { return Ok(None) };
+        let new_map = manifest.temporary(&real_file(map).map_err(cannot_save(map))?);
+        // The new map may be in place already.
+        let level = read_level(&new_map, map, root, None).or_else(|_| read_level(map, map, root, None))?;
+        let places = Places::of(&level, map);
+        let mut files = Vec::new();
         for entry in &manifest.files {
-            let path = places.file(&entry.part).map_err(|error| refusal(map, error))?;
-            let temporary = manifest.temporary(&path);
-            // In this order, since another program may be renaming it right now.
-            let [new, now] = [&temporary, &path].map(|file| ContentHash::of_file(file).ok());
-            let is_done = now == Some(Some(entry.new));
-            let waiting = (new == Some(Some(entry.new)) && !temporary.is_symlink()).then_some(temporary);
-            let is_as_expected = is_done || (waiting.is_some() && now == Some(entry.old));
-            files.push(SavedFile { part: entry.part.clone(), path, waiting, is_as_expected });
+            let path = places.file(&entry.part).map_err(|cause| Obstacle::UnusablePath(cause).into_error(map))?;
+            files.push(SavedFile::inspect(&manifest, entry, path));
         }
         Ok(Some(Self { manifest, level, files }))
     }
 
-    fn changed(&self) -> Option<&Path> {
+    /// The first of its files that somebody has changed since.
+    fn changed_file(&self) -> Option<&Path> {
         self.files.iter().find(|file| !file.is_as_expected).map(|file| &*file.path)
     }
 
-    /// The whole new save, unless it is no longer to be had.
-    pub fn followed(self) -> Option<Level> {
-        let mut level = self.changed().is_none().then_some(self.level)?;
+    /// The whole level that it saved, unless that is no longer to be had.
+    pub fn into_saved_level(self) -> Option<Level> {
+        if self.changed_file().is_some() {
+            return None;
+        }
+        let mut level = self.level;
         for SavedFile { part, path, waiting, .. } in self.files {
             let Some(waiting) = waiting else { continue };
+            // Another program may have put it in place meanwhile.
             let bytes = || std::fs::read(&waiting).or_else(|_| std::fs::read(&path)).ok();
             match part {
                 Part::Map => {}
                 Part::Project => level.project = Arc::new(Project::from_bytes(level.project_file(), bytes()?)),
-                Part::Image(written) => {
-                    drop(level.images.replace(&written, Some(Arc::new(Raster::decode(&bytes()?).ok()?))))
+                Part::Image(path_in_map) => {
+                    let image = Raster::decode(&bytes()?).ok()?;
+                    level.images.replace(&path_in_map, Some(Arc::new(image)));
                 }
             }
         }
@@ -100,47 +137,58 @@ pub fn finish_save(
     if !is_interrupted(map) {
         return Ok(Vec::new());
     }
-    let own = manifest::path_for(map).map_err(failed(map))?;
-    let _locks = lock(&[disk::folder_of(&own)]).map_err(|cancelled| failed(map)(cancelled.into()))?;
+    let manifest_path = manifest::path_for(map).map_err(cannot_save(map))?;
+    let _locks = lock(&[folder_of(&manifest_path)]).map_err(io::Error::from).map_err(cannot_save(map))?;
     finish_while_locked(map, root, if_changed, disk)
 }
 
+/// [`finish_save`], for a caller who holds the lock of the map's folder.
 pub(super) fn finish_while_locked(
     map: &Path,
     root: Option<&Path>,
     if_changed: IfChanged,
     disk: Disk<'_>,
 ) -> Result<Vec<PathBuf>, StoreError> {
-    let (own, mut kept) = (manifest::path_for(map).map_err(failed(map))?, Vec::new());
-    let mut set_aside = |file: &Path, beside: &Path, ending: &str| {
-        let names = (1..).map(|number| {
-            beside.with_added_extension(if number == 1 { ending.into() } else { format!("{number}.{ending}") })
-        });
-        let aside = names.into_iter().find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-        kept.push(aside.clone());
-        disk.rename(file, &aside).map_err(failed(&aside))
-    };
+    let manifest_path = manifest::path_for(map).map_err(cannot_save(map))?;
     let save = match Interrupted::find(map, root) {
         Ok(Some(save)) => save,
+        Ok(None) => return Ok(Vec::new()),
         Err(StoreError::Interrupted { .. }) if if_changed == IfChanged::Abandon => {
-            return set_aside(&own, &own, "damaged").map(|()| kept);
+            return Ok(vec![set_aside(&manifest_path, &manifest_path, "damaged", disk)?]);
         }
-        other => return other.map(|_| Vec::new()),
+        Err(error) => return Err(error),
     };
-    if let Some(file) = save.changed().filter(|_| if_changed == IfChanged::Refuse) {
-        return Err(refusal(map, format_args!("{} has changed since", file.display())));
-    }
+    let is_abandoned = match (save.changed_file(), if_changed) {
+        (Some(file), IfChanged::Refuse) => return Err(Obstacle::FileChanged(file.to_owned()).into_error(map)),
+        (Some(_), IfChanged::Abandon) => true,
+        (Some(_), IfChanged::Finish) | (None, _) => false,
+    };
+    let mut kept = Vec::new();
     let mut waiting = Vec::new();
-    for (file, new) in save.files.iter().filter_map(|file| Some((file, file.waiting.as_ref()?))) {
-        if if_changed == IfChanged::Abandon && save.changed().is_some() {
-            set_aside(new, &file.path, "unsaved")?;
+    for file in &save.files {
+        let Some(new_version) = &file.waiting else { continue };
+        if is_abandoned {
+            kept.push(set_aside(new_version, &file.path, "unsaved", disk)?);
             continue;
         }
         if !file.is_as_expected && file.path.exists() {
-            set_aside(&file.path, &file.path, "changed")?;
+            kept.push(set_aside(&file.path, &file.path, "changed", disk)?);
         }
         waiting.push(file.path.clone());
     }
     let all: Vec<_> = save.files.iter().map(|file| file.path.clone()).collect();
-    save.manifest.finish(&own, &waiting, &all, disk).map(|()| kept)
+    save.manifest.finish(&manifest_path, &waiting, &all, disk)?;
+    Ok(kept)
+}
+
+/// Renames a file to the name of `beside` with an ending added, and a number too if that is taken. Gives its new path.
+fn set_aside(file: &Path, beside: &Path, ending: &str, disk: Disk<'_>) -> Result<PathBuf, StoreError> {
+    let mut new_path = beside.with_added_extension(ending);
+    let mut number = 1;
+    while new_path.symlink_metadata().is_ok() {
+        number += 1;
+        new_path = beside.with_added_extension(format!("{number}.{ending}"));
+    }
+    disk.rename(file, &new_path).map_err(cannot_save(&new_path))?;
+    Ok(new_path)
 }

@@ -17,7 +17,7 @@ const PAUSE: Duration = Duration::from_millis(10);
 /// How often in a row the file may seem to be on its way out, before the folder counts as having no locks.
 const MOST_RETRIES: usize = 20;
 
-/// Dropping it releases the lock and removes its file.
+/// The lock of one folder. Dropping it releases the lock and removes its file.
 pub(super) struct Lock {
     #[cfg_attr(windows, expect(dead_code, reason = "Windows removes the file as it is closed"))]
     path: PathBuf,
@@ -36,9 +36,14 @@ enum Attempt {
 pub(super) fn lock(folders: &[&Path]) -> Result<Vec<Lock>, Cancelled> {
     // All programs take them in the same order, so that no two wait for each other.
     let folders: BTreeSet<_> = folders.iter().filter_map(|folder| folder.real_path().ok()).collect();
-    folders.into_iter().filter_map(|folder| wait_for(folder.join(FILE_NAME)).transpose()).collect()
+    let mut locks = Vec::new();
+    for folder in folders {
+        locks.extend(wait_for(folder.join(FILE_NAME))?);
+    }
+    Ok(locks)
 }
 
+/// Waits for the lock on a file, or gives `None` if it cannot be locked.
 fn wait_for(path: PathBuf) -> Result<Option<Lock>, Cancelled> {
     let mut retries = 0;
     let cause = loop {

@@ -1,64 +1,38 @@
 //! Opening a map with its project, and saving it so that a crash cannot leave half of it.
+//!
+//! `reading` makes a level from its files, and `root` finds the folder that its paths start at. `saving` decides which
+//! files to write, under a `lock` on their folders, and `manifest` replaces them as one. If a crash cuts that short,
+//! `interrupted` reads through the half-finished save, or finishes it. Every change to a file goes through `disk`, where
+//! tests make it fail.
 
 mod access;
 mod disk;
+mod error;
+mod file_system;
 mod interrupted;
 mod lock;
 mod manifest;
+mod places;
 mod reading;
 mod root;
 mod saving;
 
-use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use engine_assets::Assets;
-use engine_assets::prelude::*;
-use engine_map::prelude::*;
-use engine_map::project::Project;
-use engine_map::{Map, ReadError};
+use engine_map::Map;
 
-use crate::images::Images;
-use crate::level::{Level, LevelExt};
+use crate::level::Level;
+use error::cannot_save;
 use interrupted::Interrupted;
+use reading::read_level;
 
 pub use disk::{Disk, Operation, put_file, replace_file};
+pub use error::StoreError;
 pub use interrupted::{IfChanged, finish_save, is_interrupted};
-pub use manifest::{Part, Places};
+pub use places::{Part, Places};
 pub use reading::read_file;
 pub use root::{place_for, project_folder};
 pub use saving::{Known, save_level, save_level_over};
-
-/// Why a map could not be opened or saved.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum StoreError {
-    /// The file could not be read.
-    #[error("cannot open {}: {cause}", path.display())]
-    #[expect(missing_docs)]
-    #[non_exhaustive]
-    Open { path: PathBuf, cause: io::Error },
-    /// The file is not a map, or is past a limit.
-    #[error("cannot open {}: {cause}", path.display())]
-    #[expect(missing_docs)]
-    #[non_exhaustive]
-    Refused { path: PathBuf, cause: ReadError },
-    /// The file could not be written, or not made sure of. It holds the whole old map or the whole new one.
-    #[error("cannot save {}: {cause}", path.display())]
-    #[expect(missing_docs)]
-    #[non_exhaustive]
-    Save { path: PathBuf, cause: io::Error },
-    /// Somebody else has changed the file since it was read. Nothing was written.
-    #[error("cannot save {}: it has changed on disk since it was read", path.display())]
-    #[doc(hidden)]
-    Changed { path: PathBuf },
-    /// An earlier save was cut short, and somebody must say what is to become of it.
-    #[error("the last save of {} was interrupted, and {cause}", path.display())]
-    #[expect(missing_docs)]
-    #[non_exhaustive]
-    Interrupted { path: PathBuf, cause: String },
-}
 
 /// Opens a map with its project. Its assets are looked for under `root`, or else under the nearest folder at or above
 /// the map that has a `project.toml`, or else the one from which most of its paths lead to files. None of them is
@@ -71,8 +45,16 @@ pub fn open(path: &Path, root: Option<&Path>) -> Result<Level, StoreError> {
 
 /// [`open`], sharing what it can with another version of the map.
 pub fn open_like(path: &Path, root: Option<&Path>, like: Option<&Map>) -> Result<Level, StoreError> {
-    let interrupted = Interrupted::find(path, root).inspect_err(|error| log::warn!("{error}"));
-    interrupted.ok().flatten().and_then(Interrupted::followed).map_or_else(|| read(path, path, root, like), Ok)
+    match Interrupted::find(path, root) {
+        Ok(Some(save)) => {
+            if let Some(level) = save.into_saved_level() {
+                return Ok(level);
+            }
+        }
+        Ok(None) => {}
+        Err(error) => log::warn!("{error}"),
+    }
+    read_level(path, path, root, like)
 }
 
 /// [`open`] for a program that will save, which first finishes an interrupted save.
@@ -80,33 +62,10 @@ pub fn open_to_edit(path: &Path, root: Option<&Path>) -> Result<Level, StoreErro
     match finish_save(path, root, IfChanged::Refuse, Disk::REAL) {
         // The map can still be looked at, and the next save tries again.
         Err(error @ StoreError::Save { .. }) => log::error!("{error}"),
-        other => drop(other?),
+        Err(error) => return Err(error),
+        Ok(_) => {}
     }
     open(path, root)
-}
-
-/// The map at `path`, with the text in `source`.
-fn read(source: &Path, path: &Path, root: Option<&Path>, like: Option<&Map>) -> Result<Level, StoreError> {
-    let failed = |path: &Path| {
-        let path = path.to_owned();
-        move |cause| StoreError::Open { path, cause }
-    };
-    let refused = |cause| StoreError::Refused { path: path.to_owned(), cause };
-    let bytes = reading::read_map_file(source).map_err(failed(path))?.map_err(refused)?;
-    let folder = root::absolute_folder_of(path).map_err(failed(path))?;
-    let named_root = match root {
-        Some(root) => Some(root.read_dir().and_then(|_| std::path::absolute(root)).map_err(failed(root))?),
-        None => None,
-    };
-    let project_root = named_root.iter().find(|root| root.join(engine_map::project::FILE_NAME).is_file()).cloned();
-    let project_root = project_root.or_else(|| project_folder(&folder));
-    let project = project_root.as_deref().map(Project::load).unwrap_or_default();
-    let map = Map::read_in(bytes, project.code_page, like).map_err(refused)?;
-    let root = named_root.or(project_root).unwrap_or_else(|| root::where_most_paths_resolve(&map, &folder));
-    let (project, assets) = (Arc::new(project), Arc::new(Assets::new(root)));
-    let mut level = Level { map, project, assets, images: Images::default(), image_salt: Arc::default() };
-    level.name_images_for(path);
-    Ok(level)
 }
 
 /// Saves a map through a synced temporary file, so the path holds either the whole old file or the whole new one. It
@@ -115,5 +74,5 @@ fn read(source: &Path, path: &Path, root: Option<&Path>, like: Option<&Map>) -> 
 /// It does not check whether somebody else has changed the file since it was opened.
 pub fn save(map: &Map, path: &Path) -> Result<(), StoreError> {
     finish_save(path, None, IfChanged::Refuse, Disk::REAL)?;
-    replace_file(path, |out| map.write_to(out)).map_err(|cause| StoreError::Save { path: path.to_owned(), cause })
+    replace_file(path, |out| map.write_to(out)).map_err(cannot_save(path))
 }

@@ -22,38 +22,39 @@ pub fn project_folder(folder: &Path) -> Option<PathBuf> {
     folder.ancestors().find(|folder| folder.join(project::FILE_NAME).is_file()).map(Path::to_owned)
 }
 
-/// The nearest wins a tie.
+/// The folder at or above this one from which most of a map's paths lead to files. The nearest wins a tie.
 pub(super) fn where_most_paths_resolve(map: &Map, folder: &Path) -> PathBuf {
     let models = map.zones().iter().flat_map(|zone| zone.declarations()).map(|declaration| declaration.path.as_str());
     let images = map.terrain_images();
     let paths: BTreeSet<&str> = models.chain(images).collect();
     let resolver = Resolver::default();
-    let mut best = (0, folder);
+    let mut best = folder;
+    let mut most_found = 0;
     for candidate in folder.ancestors() {
-        if best.0 == paths.len() {
+        if most_found == paths.len() {
             break;
         }
         let found = paths.iter().filter(|path| resolver.find(candidate, path).is_ok()).count();
-        if found > best.0 {
-            best = (found, candidate);
+        if found > most_found {
+            best = candidate;
+            most_found = found;
         }
     }
-    best.1.to_owned()
+    best.to_owned()
 }
 
-/// The file to write for a path in a map: the one that it means now, or else a new one. Never one outside the root.
+/// The file to write for a path in a map: the one that it means now, or else a new one. One outside the root is
+/// an error.
 pub fn place_for(root: &Path, written: &str) -> io::Result<PathBuf> {
     let root = root.real_path()?;
     let new = || path_parts(written).iter().fold(root.clone(), |path, part| path.join(part));
     let path = Resolver::default().find(&root, written).unwrap_or_else(|_| new());
     // Links and `..` can only be told from the part that exists.
-    let known = path.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(&path);
-    let is_plain = path.strip_prefix(known).is_ok_and(|rest| rest.iter().all(|part| part != ".."));
-    match known.real_path()?.starts_with(&root) && is_plain {
-        true => Ok(path),
-        false => Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            format!("it lies outside the root, {}", root.display()),
-        )),
+    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()).unwrap_or(&path);
+    let only_descends = path.strip_prefix(existing).is_ok_and(|rest| rest.iter().all(|part| part != ".."));
+    if existing.real_path()?.starts_with(&root) && only_descends {
+        Ok(path)
+    } else {
+        Err(io::Error::new(io::ErrorKind::PermissionDenied, format!("it lies outside the root, {}", root.display())))
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
@@ -11,18 +12,20 @@ use engine_base::progress::Stage;
 use engine_map::Map;
 use engine_map::prelude::*;
 
-use super::disk::{self, Disk};
+use super::disk::{Disk, replace_file};
+use super::error::{StoreError, cannot_save};
+use super::file_system::{self, folder_of};
 use super::interrupted::{IfChanged, finish_while_locked};
 use super::lock::lock;
-use super::manifest::{Entry, Manifest, Part, Places, Replacement, failed};
-use super::{StoreError, replace_file};
+use super::manifest::{Entry, Replacement, replace_all};
+use super::places::{Part, Places};
 use crate::images::Images;
 use crate::level::Level;
 
 /// What the files held when they were last read or written.
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
-    /// `None` where the map goes to another file, which the user has chosen to replace.
+    /// The map, or `None` where it goes to another file, which the user has chosen to replace.
     pub map: Option<&'a Map>,
     pub project: &'a [u8],
     pub images: &'a Images,
@@ -50,80 +53,132 @@ pub fn save_level_over(
     agreed: &[PathBuf],
     disk: Disk<'_>,
 ) -> Result<Option<StoreError>, StoreError> {
-    let refuse_if = |has_changed: bool, path: &Path| {
-        let may_overwrite = known.may_overwrite || agreed.iter().any(|file| file == path);
-        if has_changed && !may_overwrite { Err(StoreError::Changed { path: path.to_owned() }) } else { Ok(()) }
-    };
     let map_file = places.file(&Part::Map)?;
-    let is_stream = disk::is_stream(&places.map);
-    let map_folder = if is_stream { &places.root } else { disk::folder_of(&map_file) };
-    let _locks = lock(&[map_folder, &places.root]).map_err(|cancelled| failed(&places.map)(cancelled.into()))?;
+    let is_stream = file_system::is_stream(&places.map);
+    let map_folder = if is_stream { &places.root } else { folder_of(&map_file) };
+    let _locks = lock(&[map_folder, &places.root]).map_err(io::Error::from).map_err(cannot_save(&places.map))?;
     finish_while_locked(&places.map, Some(&places.root), IfChanged::Refuse, disk)?;
-    let mut replacements = other_files(level, places, known, &refuse_if)?;
+
+    let planner = Planner { level, places, known, agreed };
+    let mut replacements = Vec::from_iter(planner.project()?);
+    replacements.extend(planner.images()?);
     if is_stream {
-        for (entry, write) in replacements {
-            let file = places.file(&entry.part)?;
-            disk.create_folder(disk::folder_of(&file))
-                .and_then(|()| replace_file(&file, write))
-                .map_err(failed(&file))?;
-        }
-        return replace_file(&places.map, |out| level.map.write_to(out)).map(|()| None).map_err(failed(&places.map));
+        save_to_stream(&level.map, places, replacements, disk)?;
+        return Ok(None);
     }
-    let fingerprint = |map: &Map| ContentHash::of_pieces(map.encoded());
-    let (old, (new, was)) =
-        rayon::join(|| ContentHash::of_file(&map_file), || (fingerprint(&level.map), known.map.map(fingerprint)));
-    let old = old.map_err(failed(&places.map))?;
-    let is_theirs = |old| old != new && was.is_some_and(|was| was != old);
-    refuse_if(old.is_some_and(is_theirs), &places.map)?;
-    replacements.push((Entry { part: Part::Map, old, new }, Box::new(|out| write_map(&level.map, out))));
-    Manifest::replace(places, &replacements, disk)
+    replacements.push(planner.map(&map_file)?);
+    replace_all(places, &replacements, disk)
+}
+
+/// Writes the map to a pipe or a terminal. No manifest can lie beside that, so the other files are replaced one by one.
+fn save_to_stream(map: &Map, places: &Places, others: Vec<Replacement<'_>>, disk: Disk<'_>) -> Result<(), StoreError> {
+    for Replacement { entry, write } in others {
+        let file = places.file(&entry.part)?;
+        disk.create_folder(folder_of(&file)).map_err(cannot_save(&file))?;
+        replace_file(&file, write).map_err(cannot_save(&file))?;
+    }
+    replace_file(&places.map, |out| map.write_to(out)).map_err(cannot_save(&places.map))
+}
+
+/// Works out which files a save must replace, and refuses those that somebody else has changed.
+struct Planner<'a> {
+    level: &'a Level,
+    places: &'a Places,
+    known: Known<'a>,
+    agreed: &'a [PathBuf],
+}
+
+impl<'a> Planner<'a> {
+    /// Refuses to write over somebody else's change to a file, unless the user has agreed to that.
+    fn require_consent(&self, path: &Path) -> Result<(), StoreError> {
+        if self.known.may_overwrite || self.agreed.iter().any(|file| file == path) {
+            Ok(())
+        } else {
+            Err(StoreError::Changed { path: path.to_owned() })
+        }
+    }
+
+    fn map(&self, file: &Path) -> Result<Replacement<'a>, StoreError> {
+        let map = &self.level.map;
+        let known_map = self.known.map;
+        let hash = |map: &Map| ContentHash::of_pieces(map.encoded());
+        let (on_disk, (new, known)) = rayon::join(|| ContentHash::of_file(file), || (hash(map), known_map.map(hash)));
+        let old = on_disk.map_err(cannot_save(&self.places.map))?;
+        if let (Some(old), Some(known)) = (old, known)
+            && old != known
+            && old != new
+        {
+            self.require_consent(&self.places.map)?;
+        }
+        Ok(Replacement { entry: Entry { part: Part::Map, old, new }, write: Box::new(move |out| write_map(map, out)) })
+    }
+
+    fn project(&self) -> Result<Option<Replacement<'a>>, StoreError> {
+        let new = &self.level.project.source;
+        if new == self.known.project {
+            return Ok(None);
+        }
+        let old = read_if_present(&self.places.project)?;
+        if old.as_ref().is_some_and(|old| old != self.known.project && old != new) {
+            self.require_consent(&self.places.project)?;
+        }
+        Ok(Some(replace_with_bytes(Part::Project, old, new.clone())))
+    }
+
+    /// The edited images that the map still uses.
+    fn images(&self) -> Result<Vec<Replacement<'a>>, StoreError> {
+        let used: HashSet<_> = self.level.map.terrain_images().map(plain_path).collect();
+        let mut replacements = Vec::new();
+        for (path, image) in self.level.images.changed_from(self.known.images) {
+            if used.contains(&plain_path(path)) {
+                replacements.extend(self.image(path, image)?);
+            }
+        }
+        Ok(replacements)
+    }
+
+    /// Gives `None` if the file needs no change. `path` is as the map writes it.
+    fn image(&self, path: &str, image: &Arc<Raster>) -> Result<Option<Replacement<'a>>, StoreError> {
+        let known = self.known.images.get(path);
+        if known == Some(image) {
+            return Ok(None);
+        }
+        let part = Part::Image(path.to_owned());
+        let file = self.places.file(&part)?;
+        let old = read_if_present(&file)?;
+        // Pixels are compared, since encoding the same ones again need not give the same bytes.
+        let on_disk = old.as_deref().and_then(|bytes| Raster::decode(bytes).ok());
+        if on_disk.as_ref() == Some(image) {
+            return Ok(None);
+        }
+        // A file that cannot be read may be anybody's work: half written, in a new format, or a Git LFS pointer.
+        let is_as_known = on_disk.zip(known).is_some_and(|(on_disk, known)| **known == on_disk);
+        if old.is_some() && !is_as_known {
+            self.require_consent(&file)?;
+        }
+        let new = image.encode().map_err(io::Error::other).map_err(cannot_save(&file))?;
+        Ok(Some(replace_with_bytes(part, old, new)))
+    }
 }
 
 fn write_map(map: &Map, out: &mut dyn Write) -> io::Result<()> {
     let stage = Stage::begin("Writing the file", map.zones().iter().map(|zone| zone.pages().len()).sum());
-    map.encoded().try_for_each(|bytes| out.write_all(&bytes).and_then(|()| Ok(stage.advance(1)?)))
+    for bytes in map.encoded() {
+        out.write_all(&bytes)?;
+        stage.advance(1)?;
+    }
+    Ok(())
 }
 
-fn other_files<'a>(
-    level: &Level,
-    places: &Places,
-    known: Known<'_>,
-    refuse_if: &dyn Fn(bool, &Path) -> Result<(), StoreError>,
-) -> Result<Vec<Replacement<'a>>, StoreError> {
-    let read = |file: &Path| match std::fs::read(file) {
+fn read_if_present(file: &Path) -> Result<Option<Vec<u8>>, StoreError> {
+    match std::fs::read(file) {
+        Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        other => other.map(Some).map_err(failed(file)),
-    };
-    let replacement = |part, old: Option<Vec<u8>>, new: Vec<u8>| -> Replacement<'a> {
-        let entry = Entry { part, old: old.as_deref().map(ContentHash::of), new: ContentHash::of(&new) };
-        (entry, Box::new(move |out| out.write_all(&new)))
-    };
-    let mut replacements = Vec::new();
-    if level.project.source != known.project {
-        let old = read(&places.project)?;
-        refuse_if(
-            old.as_ref().is_some_and(|old| old != known.project && *old != level.project.source),
-            &places.project,
-        )?;
-        replacements.push(replacement(Part::Project, old, level.project.source.clone()));
+        Err(error) => Err(cannot_save(file)(error)),
     }
-    let used: HashSet<_> = level.map.terrain_images().map(plain_path).collect();
-    for (written, image) in level.images.changed_from(known.images).filter(|(path, _)| used.contains(&plain_path(path)))
-    {
-        let (part, was) = (Part::Image(written.to_owned()), known.images.get(written));
-        if was == Some(image) {
-            continue;
-        }
-        let file = places.file(&part)?;
-        let old = read(&file)?;
-        // Encoding the same pixels again need not give the same bytes.
-        let pixels = old.as_deref().and_then(|bytes| Raster::decode(bytes).ok());
-        if pixels.as_ref() != Some(image) {
-            // A file that cannot be read may be anybody's work: half written, in a new format, or a Git LFS pointer.
-            let is_as_known = pixels.zip(was).is_some_and(|(pixels, was)| **was == pixels);
-            refuse_if(old.is_some() && !is_as_known, &file)?;
-            replacements.push(replacement(part, old, image.encode().map_err(io::Error::other).map_err(failed(&file))?));
-        }
-    }
-    Ok(replacements)
+}
+
+fn replace_with_bytes(part: Part, old: Option<Vec<u8>>, new: Vec<u8>) -> Replacement<'static> {
+    let entry = Entry { part, old: old.as_deref().map(ContentHash::of), new: ContentHash::of(&new) };
+    Replacement { entry, write: Box::new(move |out| out.write_all(&new)) }
 }

@@ -1,0 +1,46 @@
+//! The files that a level is saved in.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::error::{StoreError, cannot_save};
+use super::file_system::real_file;
+use super::root;
+use crate::level::{Level, LevelExt};
+
+/// One of the files of a level, as a manifest names it. Only an image has a path, which counts from the root and cannot
+/// leave it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    Map,
+    Project,
+    Image(String),
+}
+
+/// Where the files of a level are.
+#[derive(Clone, Debug)]
+pub struct Places {
+    pub map: PathBuf,
+    pub project: PathBuf,
+    pub root: PathBuf,
+}
+
+impl Places {
+    pub fn of(level: &Level, map: &Path) -> Self {
+        Self { map: map.to_owned(), project: level.project_file(), root: level.assets.root().to_owned() }
+    }
+
+    /// The file to write for a part, with any symbolic links followed.
+    pub fn file(&self, part: &Part) -> Result<PathBuf, StoreError> {
+        match part {
+            Part::Map => real_file(&self.map).map_err(cannot_save(&self.map)),
+            Part::Project => real_file(&self.project).map_err(cannot_save(&self.project)),
+            Part::Image(path) => {
+                let file = root::place_for(&self.root, path).and_then(|file| real_file(&file));
+                file.map_err(cannot_save(Path::new(path)))
+            }
+        }
+    }
+}
