@@ -25,12 +25,12 @@ fn main() {
         actor.attach(ComponentId::ROOT, Component::empty().at(Pose::at(DVec3::Y)));
         world.spawn(actor);
     }
-    let update = |_| {
+    let timed_update = |_| {
         let start = Instant::now();
         black_box(&mut world).update(Play::STEP);
         start.elapsed().as_secs_f64() * 1e3
     };
-    let mut times: Vec<_> = (0..UPDATES).map(update).collect();
+    let mut times: Vec<_> = (0..UPDATES).map(timed_update).collect();
     times.sort_by(f64::total_cmp);
     println!(
         "{} actors: median {:.2} ms, 95% within {:.2}",

@@ -6,39 +6,51 @@ use std::sync::Arc;
 use engine_assets::Raster;
 use engine_base::path_spelling::plain_path;
 
-/// A clone is a cheap snapshot.
+/// The edited images of a level, under any spelling of their paths. A clone is a cheap snapshot.
 #[derive(Clone, Default)]
-pub struct Images(Arc<BTreeMap<String, (String, Arc<Raster>)>>);
+pub struct Images(Arc<BTreeMap<String, EditedImage>>);
+
+#[derive(Clone)]
+struct EditedImage {
+    /// Its path as the map writes it.
+    path: String,
+    image: Arc<Raster>,
+}
 
 impl Images {
-    /// By a path as a map would write it.
+    /// The image for a path as a map would write it.
     pub fn get(&self, path: &str) -> Option<&Arc<Raster>> {
-        Some(&self.0).filter(|all| !all.is_empty())?.get(&plain_path(path)).map(|(_, image)| image)
+        // Most levels have none, and spelling the path plainly allocates.
+        if self.0.is_empty() {
+            return None;
+        }
+        self.0.get(&plain_path(path)).map(|edited| &edited.image)
     }
 
-    /// `None` leaves the path to its file. Gives what was there.
+    /// Sets the image for a path, and gives what was there. `None` leaves the path to its file.
     pub fn replace(&mut self, path: &str, image: Option<Arc<Raster>>) -> Option<Arc<Raster>> {
         let all = Arc::make_mut(&mut self.0);
         let old = match image {
-            Some(image) => all.insert(plain_path(path), (path.to_owned(), image)),
+            Some(image) => all.insert(plain_path(path), EditedImage { path: path.to_owned(), image }),
             None => all.remove(&plain_path(path)),
         };
-        old.map(|(_, image)| image)
+        old.map(|edited| edited.image)
     }
 
-    /// Those that are not the very ones in `other`, with their paths.
+    /// The images that are not the very ones in `other`, with their paths.
     pub fn changed_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a str, &'a Arc<Raster>)> {
-        let differs = |(key, (_, image)): &(&String, &(_, Arc<Raster>))| {
-            other.0.get(*key).is_none_or(|(_, old)| !Arc::ptr_eq(old, image))
-        };
-        self.0.iter().filter(differs).map(|(_, (path, image))| (path.as_str(), image))
+        self.0
+            .iter()
+            .filter(|(key, new)| other.0.get(*key).is_none_or(|old| !Arc::ptr_eq(&old.image, &new.image)))
+            .map(|(_, edited)| (edited.path.as_str(), &edited.image))
     }
 
+    /// Every image, with its path.
     pub fn all(&self) -> impl Iterator<Item = (&str, &Arc<Raster>)> {
-        self.0.values().map(|(path, image)| (path.as_str(), image))
+        self.0.values().map(|edited| (edited.path.as_str(), &edited.image))
     }
 
-    /// False if either has been changed since one was cloned from the other.
+    /// Whether one is a clone of the other, and neither has been changed since.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

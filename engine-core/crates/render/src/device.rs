@@ -1,13 +1,16 @@
-//! A graphics device, with or without a window.
+//! A graphics device, with or without a window, and short ways to make labelled resources on it.
 
 use std::panic::AssertUnwindSafe;
 
-use super::Quality;
+use wgpu::{BindingType, TextureSampleType};
+
+use crate::view::Quality;
 
 /// What to tell somebody who has no graphics driver.
 pub const NO_DRIVER: &str = "no graphics driver was found. Install your graphics card's Vulkan or OpenGL driver, \
     or a software one: on Debian and Ubuntu, `sudo apt install mesa-vulkan-drivers libvulkan1`";
 
+/// Why a picture could not be drawn. The texts that it holds are the driver's own.
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {
     #[error("{NO_DRIVER} ({0})")]
@@ -39,10 +42,10 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|it| RenderError::NoDriver(it.to_string()))?;
+            .map_err(|error| RenderError::NoDriver(error.to_string()))?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|it| RenderError::Driver(it.to_string()))?;
+            .map_err(|error| RenderError::Driver(error.to_string()))?;
         Ok(Self { device, queue, info: adapter.get_info() })
     }
 
@@ -60,7 +63,7 @@ impl Gpu {
     pub fn finish(&self) -> Result<(), RenderError> {
         // wgpu has no error for a device that is lost during the wait, and panics.
         match std::panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))) {
-            Ok(outcome) => outcome.map(drop).map_err(|it| RenderError::Driver(it.to_string())),
+            Ok(outcome) => outcome.map(drop).map_err(|error| RenderError::Driver(error.to_string())),
             Err(_) => Err(RenderError::Driver("the device was lost".to_owned())),
         }
     }
@@ -70,7 +73,7 @@ impl Gpu {
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T, RenderError> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let [invalid, internal, memory] =
-            [Validation, Internal, OutOfMemory].map(|it| self.device.push_error_scope(it));
+            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
         let outcome = work();
         // What could not be made is invalid, so a lack of memory comes with other errors, and is their cause.
         match [memory, internal, invalid].map(|scope| pollster::block_on(scope.pop())) {
@@ -80,52 +83,73 @@ impl Gpu {
         }
     }
 
-    /// A texture of one level and one sample, as a starting point.
-    pub(super) fn texture_descriptor(
-        [width, height]: [u32; 2],
-        format: wgpu::TextureFormat,
-        usage: wgpu::TextureUsages,
-    ) -> wgpu::TextureDescriptor<'static> {
-        wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
-        }
-    }
-
-    /// wgpu's own `create_buffer_init` panics where the buffer cannot be made.
-    pub(super) fn buffer(&self, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
+    /// Makes a buffer with these contents. wgpu's own `create_buffer_init` panics where the buffer cannot be made.
+    pub(crate) fn buffer(&self, label: &str, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
         let size = (contents.len() as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
-        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: size > 0 };
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: size > 0 };
         let buffer = self.device.create_buffer(&descriptor);
         // If it cannot be mapped, the device has reported why.
         if size > 0
-            && buffer
-                .get_mapped_range_mut(..)
-                .map(|mut it| it.slice(..contents.len()).copy_from_slice(contents))
-                .is_ok()
+            && let Ok(mut mapped) = buffer.get_mapped_range_mut(..)
         {
+            mapped.slice(..contents.len()).copy_from_slice(contents);
+            drop(mapped);
             buffer.unmap();
         }
         buffer
     }
 
+    /// Makes a layout of bindings in the order given, from binding 0, for both vertex and fragment shaders.
+    pub(crate) fn bind_group_layout(&self, label: &str, types: &[BindingType]) -> wgpu::BindGroupLayout {
+        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+    }
+
     /// Binds resources in the order given, from binding 0.
-    pub(super) fn bind(
+    pub(crate) fn bind_group(
         &self,
+        label: &str,
         layout: &wgpu::BindGroupLayout,
         resources: &[wgpu::BindingResource<'_>],
     ) -> wgpu::BindGroup {
-        let entries = (0..).zip(resources).map(|(binding, it)| wgpu::BindGroupEntry { binding, resource: it.clone() });
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries.collect::<Vec<_>>(),
-        })
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
+    }
+}
+
+/// The binding of a uniform buffer.
+pub const UNIFORM: BindingType =
+    BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+/// The binding of a texture that is read through a [`SAMPLER`].
+pub const TEXTURE: BindingType = texture_binding(TextureSampleType::Float { filterable: true });
+/// The binding of a texture that is read texel by texel.
+pub const UNFILTERED_TEXTURE: BindingType = texture_binding(TextureSampleType::Float { filterable: false });
+/// The binding of a sampler that filters.
+pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+
+/// The binding of a two-dimensional texture with one sample.
+pub const fn texture_binding(sample_type: TextureSampleType) -> BindingType {
+    BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false }
+}
+
+/// Describes a texture of one mip level and one sample, as a starting point.
+pub fn texture_descriptor(
+    label: &'static str,
+    size: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
     }
 }

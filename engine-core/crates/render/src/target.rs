@@ -3,38 +3,35 @@
 use image::RgbaImage;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::{Gpu, Quality, RenderError};
+use crate::device::{Gpu, RenderError, texture_descriptor};
+use crate::view::Quality;
 
-/// It holds gamma-space values, which is what egui expects of a texture.
-pub(super) const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
-pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+/// The format of the picture. It holds gamma-space values, which is what egui expects of a texture.
+pub const COLOUR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
-impl Quality {
-    pub(super) fn samples(self) -> u32 {
-        if self == Self::High { 4 } else { 1 }
-    }
-}
-
+/// A picture, with the other attachments that drawing it takes.
 pub struct Target {
     pub size: [u32; 2],
     pub quality: Quality,
     /// The finished picture.
     pub colour: wgpu::TextureView,
-    pub(super) multisampled: Option<wgpu::TextureView>,
-    pub(super) depth: wgpu::TextureView,
+    pub(crate) multisampled: Option<wgpu::TextureView>,
+    pub(crate) depth: wgpu::TextureView,
     /// Where the outlined objects are: red for selected, green for hovered.
-    pub(super) outline_mask: wgpu::TextureView,
+    pub(crate) outline_mask: wgpu::TextureView,
 }
 
 impl Target {
     pub fn new(gpu: &Gpu, size: [u32; 2], quality: Quality) -> Result<Self, RenderError> {
-        let (limit, size @ [width, height]) =
-            (gpu.device.limits().max_texture_dimension_2d, size.map(|side| side.max(1)));
+        let limit = gpu.device.limits().max_texture_dimension_2d;
+        let size = size.map(|side| side.max(1));
+        let [width, height] = size;
         if width.max(height) > limit {
             return Err(RenderError::TooLarge { width, height, limit });
         }
-        let attachment = |format, sample_count, usage| {
-            let descriptor = Gpu::texture_descriptor(size, format, TextureUsages::RENDER_ATTACHMENT | usage);
+        let attachment = |label, format, sample_count, usage| {
+            let descriptor = texture_descriptor(label, size, format, TextureUsages::RENDER_ATTACHMENT | usage);
             gpu.device
                 .create_texture(&wgpu::TextureDescriptor { sample_count, ..descriptor })
                 .create_view(&Default::default())
@@ -43,10 +40,11 @@ impl Target {
         gpu.guarded(|| Self {
             size,
             quality,
-            colour: attachment(COLOUR, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
-            multisampled: (samples > 1).then(|| attachment(COLOUR, samples, TextureUsages::empty())),
-            depth: attachment(DEPTH, samples, TextureUsages::empty()),
-            outline_mask: attachment(COLOUR, 1, TextureUsages::TEXTURE_BINDING),
+            colour: attachment("picture", COLOUR_FORMAT, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
+            multisampled: (samples > 1)
+                .then(|| attachment("multisampled picture", COLOUR_FORMAT, samples, TextureUsages::empty())),
+            depth: attachment("depth", DEPTH_FORMAT, samples, TextureUsages::empty()),
+            outline_mask: attachment("outline mask", COLOUR_FORMAT, 1, TextureUsages::TEXTURE_BINDING),
         })
     }
 
@@ -64,7 +62,7 @@ impl Target {
         let [width, height] = self.size;
         let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
+            label: Some("picture read back"),
             size: u64::from(row_bytes) * u64::from(height),
             usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             mapped_at_creation: false,

@@ -8,33 +8,30 @@ use engine_base::space::Bounds;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{Camera, Placed, Scene};
-use engine_map::{ObjectId, Zone};
-use glam::{DVec3, Vec3Swizzles};
+use engine_map::{ObjectId, Zone, ZoneId};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::body::Body;
-use super::obstacles::Obstacles;
-use super::player::Player;
-use super::start::Footings;
-use super::streaming::Streaming;
-use super::walker::Walker;
-use super::zone_actors::{Stage, ZoneActors};
-use super::{Behaviours, Event, Gait, Input, Start, StartError, World};
-use crate::world::WorldExt;
+use crate::behaviours::Behaviours;
+use crate::physics::{Body, Obstacles, Walker};
+use crate::player::{Gait, Input, Player};
+use crate::start::{SpawnPoint, Start, StartError};
+use crate::streaming::{SpawnContext, Streaming, ZoneActors};
+use crate::world::{Destination, Event, World, WorldExt};
 
 /// A level being played. It cannot change the map that it came from, and dropping it drops its [`World`].
 pub struct Play {
     level: Level,
-    /// Of the level's assets, when the zones were last made from them.
-    generation: u64,
+    /// The generation of the level's assets when the zones were last made from them.
+    asset_generation: u64,
     world: World,
     player: Player,
     streaming: Streaming,
     behaviours: Behaviours,
-    gone: HashSet<ObjectId>,
-    /// Seconds that have passed since the last step.
-    owed: f64,
-    /// A jump that was asked for between two steps.
-    should_jump: bool,
+    /// The objects whose actors were destroyed in play.
+    destroyed_objects: HashSet<ObjectId>,
+    seconds_since_step: f64,
+    /// Whether a jump was asked for since the last step.
+    is_jump_pending: bool,
     /// Whether the latest state of the map had nowhere to stand, and so was not taken in.
     is_behind: bool,
 }
@@ -61,52 +58,103 @@ impl Play {
     fn step(&mut self, input: &Input) {
         let zone_before = self.zone().id();
         self.player.step(&mut self.world, &self.level, input, Self::STEP);
-        let (level, streaming) = (&self.level, &self.streaming);
-        self.player.follow_flight(|point| {
-            let is_under = |zone: &&ZoneActors| zone.footprint().is_some_and(|it| it.contains(point));
-            let own = level.map.zone_index(zone_before).and_then(|index| streaming.zones.get(&index));
-            let zone = &own.into_iter().chain(streaming.zones.values()).find(is_under)?.scene.zone;
-            Walker::at(level, zone, point - zone.centre().xz())
-        });
-        self.stream();
-        self.world.update(Self::STEP);
-        if let Some((number, at)) = self.world.destination.take() {
-            let zone = self.level.map.zone_numbered(number);
-            let start =
-                zone.map(|zone| Start { zone: Some(zone.id()), at: at.map(|at| at + zone.centre().xz()), yaw: 0.0 });
-            if let Err(error) = start.ok_or(StartError::NoZone).and_then(|start| self.go_to(start)) {
-                self.world.send(Event::Warning(format!("the player cannot be sent to zone {number}: {error}")));
-            }
+        if let Some(feet) = self.player.flight
+            && let Some(ground) = self.loaded_ground_at(feet.xz(), zone_before)
+        {
+            self.player.fly_over(ground);
         }
-        if let Some(number) = self.zone().number().filter(|_| self.zone().id() != zone_before) {
+        self.update_streaming();
+        self.world.update(Self::STEP);
+        if let Some(destination) = self.world.destination.take()
+            && let Err(error) = self.go_to_destination(&destination)
+        {
+            let number = destination.zone_number;
+            self.world.send(Event::Warning(format!("the player cannot be sent to zone {number}: {error}")));
+        }
+        if self.zone().id() != zone_before
+            && let Some(number) = self.zone().number()
+        {
             self.world.send(Event::EnteredZone(number));
         }
     }
 
-    fn stream(&mut self) {
-        let Self { world, level, behaviours, gone, streaming, player, .. } = self;
-        streaming.keep_up(&mut Stage { world, level, behaviours, gone }, &player.body.walker);
+    /// The ground of a loaded zone at an X and Z. Where zones overlap, `preferred` comes first.
+    fn loaded_ground_at(&self, point: DVec2, preferred: ZoneId) -> Option<Walker> {
+        let zones = &self.streaming.zones;
+        let is_under = |zone: &&ZoneActors| zone.footprint().is_some_and(|footprint| footprint.contains(point));
+        let preferred = self.level.map.zone_index(preferred).and_then(|index| zones.get(&index));
+        let zone = &preferred.filter(is_under).or_else(|| zones.values().find(is_under))?.scene.zone;
+        Walker::at(&self.level, zone, point - zone.centre().xz())
+    }
+
+    /// The streaming, and the rest of the game as it needs to see that.
+    fn streaming_and_context(&mut self) -> (&mut Streaming, SpawnContext<'_>) {
+        let Self { streaming, world, level, behaviours, destroyed_objects, .. } = self;
+        (streaming, SpawnContext { world, level, behaviours, destroyed_objects })
+    }
+
+    fn update_streaming(&mut self) {
+        let player = self.player.body.walker.clone();
+        let (streaming, mut context) = self.streaming_and_context();
+        streaming.update(&mut context, &player);
+    }
+
+    fn go_to_destination(&mut self, destination: &Destination) -> Result<(), StartError> {
+        let zone = self.level.map.zone_numbered(destination.zone_number).ok_or(StartError::NoZone)?;
+        self.go_to(Start { zone: Some(zone.id()), at: destination.at.map(|at| at + zone.centre().xz()), yaw: 0.0 })
     }
 
     /// Takes the player elsewhere at once. They keep their yaw, unless a `player_start` has its own.
     pub fn go_to(&mut self, start: Start) -> Result<(), StartError> {
-        start.footings(&self.level).map(|footings| self.arrive(footings))
+        let spawn_point = start.resolve(&self.level)?;
+        self.arrive(spawn_point);
+        Ok(())
     }
 
-    /// What is solid there is only known once it has loaded.
-    fn arrive(&mut self, Footings { walkers, yaw, height }: Footings) {
-        let body = Body::on(walkers[0].clone());
-        self.player.arrive(height.map_or(body.clone(), |height| Body { height, rising: Some(0.0), ..body }), yaw);
-        self.stream();
+    fn arrive(&mut self, spawn_point: SpawnPoint) {
+        let mut body = Body::on(spawn_point.candidates[0].clone());
+        if let Some(height) = spawn_point.height {
+            body.height = height;
+            body.vertical_speed = Some(0.0);
+        }
+        self.player.teleport(body, spawn_point.yaw);
+        // What is solid there is only known once it has loaded.
+        self.update_streaming();
         self.world.spawn_and_destroy();
-        // A `player_start` may be indoors on purpose.
-        let open = walkers
-            .into_iter()
-            .map(Body::on)
-            .take_while(|_| yaw.is_none())
-            .find(|body| body.is_in_the_open(&self.world));
-        open.into_iter().for_each(|body| self.player.arrive(body, None));
-        self.player.show(&mut self.world, 1.0);
+        // Only a `player_start` has a yaw, and it may be indoors on purpose.
+        if spawn_point.yaw.is_none() {
+            let mut bodies = spawn_point.candidates.into_iter().map(Body::on);
+            if let Some(body) = bodies.find(|body| body.is_in_the_open(&self.world)) {
+                self.player.teleport(body, None);
+            }
+        }
+        self.player.update_actor(&mut self.world, 1.0);
+    }
+
+    /// Where the player's feet go in a later state of the map: to the same point of their zone, or else to its start.
+    fn ground_after_edit(&self, level: &Level) -> Result<Walker, StartError> {
+        let old_zone = self.player.body.walker.zone();
+        let in_zone = (self.player.body.feet() - old_zone.centre()).xz();
+        match level.map.zone(old_zone.id()).and_then(|zone| Walker::at(level, zone, in_zone)) {
+            Some(walker) => Ok(walker),
+            None => Ok(Start::default().resolve(level)?.candidates.swap_remove(0)),
+        }
+    }
+
+    /// Puts the player on the ground of an edited map. One who stands on the ground rides with it, one on a bridge stays
+    /// with that, and one who flies stays in the air.
+    fn move_player_onto(&mut self, ground: Walker) {
+        let old = &self.player.body;
+        let is_on_the_ground = old.height - old.walker.position().y < 1e-6;
+        let height_with_zone = old.height + ground.zone().centre().y - old.walker.zone().centre().y;
+        let height = if is_on_the_ground { ground.position().y } else { height_with_zone.max(ground.position().y) };
+        let body = Body { height, vertical_speed: old.vertical_speed, ..Body::on(ground) };
+        let flight = self.player.flight;
+        self.player.teleport(body, None);
+        if flight.is_some() {
+            self.player.flight = flight;
+            self.player.body.teleported_by = DVec3::ZERO;
+        }
     }
 
     /// What has happened since this was last called, oldest first.
@@ -141,7 +189,7 @@ impl Play {
 
     /// Whether the player stands on the ground or on an object.
     pub fn is_standing(&self) -> bool {
-        self.player.flight.is_none() && self.player.body.rising.is_none()
+        self.player.is_standing()
     }
 
     /// How the player gets about, to change.
@@ -181,23 +229,33 @@ impl Play {
 
     /// Waits for the locations that are loading, and takes them in.
     pub fn finish_loading(&mut self) {
-        let Self { world, level, behaviours, gone, streaming, .. } = self;
-        streaming.adopt(&mut Stage { world, level, behaviours, gone }, |_, _| true);
+        let (streaming, mut context) = self.streaming_and_context();
+        streaming.finish_loading(&mut context);
     }
 }
 
+/// What the window and the editor can do with a [`Play`], beyond what a game can.
 #[ext(PlayExt)]
 pub impl Play {
     /// [`Play::start_with`] for a level whose scene is already built.
     fn start_from(level: Level, prepared: Scene, start: Start, behaviours: Behaviours) -> Result<Play, StartError> {
-        let (footings, mut world, mut streaming) = (start.footings(&level)?, World::default(), Streaming::default());
+        let spawn_point = start.resolve(&level)?;
+        let mut world = World::default();
         world.follow_project(&level.project);
-        let player = Player::spawn(&mut world, &level, Body::on(footings.walkers[0].clone()), start.yaw);
-        streaming.prepared = prepared;
-        let (generation, (gone, owed, should_jump, is_behind)) = (level.assets.generation(), Default::default());
-        let mut play =
-            Self { level, generation, world, player, streaming, behaviours, gone, owed, should_jump, is_behind };
-        play.arrive(footings);
+        let player = Player::spawn(&mut world, &level, Body::on(spawn_point.candidates[0].clone()), start.yaw);
+        let mut play = Self {
+            asset_generation: level.assets.generation(),
+            level,
+            world,
+            player,
+            streaming: Streaming::new(prepared),
+            behaviours,
+            destroyed_objects: HashSet::new(),
+            seconds_since_step: 0.0,
+            is_jump_pending: false,
+            is_behind: false,
+        };
+        play.arrive(spawn_point);
         play.world.update(0.0);
         play.level.assets.release_unused();
         Ok(play)
@@ -206,11 +264,13 @@ pub impl Play {
     /// [`Play::update`], which calls `after_step` after each step.
     fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
         self.player.look(input.look);
-        (self.owed, self.should_jump) =
-            (self.owed + if seconds.is_finite() { seconds.max(0.0) } else { 0.0 }, self.should_jump || input.jump);
-        while self.owed >= Self::STEP - 1e-9 {
-            self.owed -= Self::STEP;
-            let jump = std::mem::take(&mut self.should_jump) || input.jump;
+        self.is_jump_pending |= input.jump;
+        if seconds.is_finite() {
+            self.seconds_since_step += seconds.max(0.0);
+        }
+        while self.seconds_since_step >= Self::STEP - 1e-9 {
+            self.seconds_since_step -= Self::STEP;
+            let jump = std::mem::take(&mut self.is_jump_pending) || input.jump;
             self.step(&Input { jump, ..*input });
             after_step(self);
         }
@@ -218,43 +278,30 @@ pub impl Play {
 
     /// Carries on in a later state of the same map. Only the actors of what has changed start afresh.
     fn follow(&mut self, level: &Level) {
-        let is_same_map = self.level.map.zones().iter().map(Arc::as_ptr).eq(level.map.zones().iter().map(Arc::as_ptr));
-        let has_new_assets =
-            std::mem::replace(&mut self.generation, level.assets.generation()) != level.assets.generation();
-        let is_same = is_same_map
-            && !has_new_assets
-            && self.level.images.is_same(&level.images)
-            && Arc::ptr_eq(&self.level.project, &level.project);
-        let (old, feet) = (self.player.body.walker.zone(), self.player.body.feet());
-        let stays = || level.map.zone(old.id()).and_then(|zone| Walker::at(level, zone, (feet - old.centre()).xz()));
-        if is_same {
+        let asset_generation = level.assets.generation();
+        let has_new_assets = self.asset_generation != asset_generation;
+        self.asset_generation = asset_generation;
+        if !has_new_assets && is_same_state(&self.level, level) {
             return;
         }
-        let Some(walker) = stays().or_else(|| Start::default().footings(level).ok()?.walkers.into_iter().next()) else {
-            // With nowhere to stand in the new map, the old one plays on.
-            if !std::mem::replace(&mut self.is_behind, true)
-                && let Err(error) = Start::default().footings(level)
-            {
-                self.world.send(Event::Warning(format!("the game goes on without the latest edits: {error}")));
+        let ground = match self.ground_after_edit(level) {
+            Ok(ground) => ground,
+            Err(error) => {
+                // With nowhere to stand in the new map, the old one plays on.
+                if !self.is_behind {
+                    self.is_behind = true;
+                    self.world.send(Event::Warning(format!("the game goes on without the latest edits: {error}")));
+                }
+                return;
             }
-            return;
         };
         self.is_behind = false;
-        // One who stands on the ground rides with it, and one on a bridge stays with that.
-        let is_grounded = feet.y - self.player.body.walker.position().y < 1e-6;
-        let lifted = feet.y + walker.zone().centre().y - old.centre().y;
-        let height = if is_grounded { walker.position().y } else { lifted.max(walker.position().y) };
         let before = std::mem::replace(&mut self.level, level.clone());
-        let Self { world, level, behaviours, gone, streaming, player, .. } = self;
-        world.follow_project(&level.project);
-        streaming.prepared = Scene::default();
-        streaming.follow(&mut Stage { world, level, behaviours, gone }, &before, has_new_assets);
-        let flight = player.flight;
-        player.arrive(Body { height, rising: player.body.rising, ..Body::on(walker) }, None);
-        if flight.is_some() {
-            (player.flight, player.body.carried) = (flight, DVec3::ZERO);
-        }
-        self.stream();
+        self.world.follow_project(&level.project);
+        let (streaming, mut context) = self.streaming_and_context();
+        streaming.follow_edit(&mut context, &before, has_new_assets);
+        self.move_player_onto(ground);
+        self.update_streaming();
         self.world.spawn_and_destroy();
     }
 
@@ -263,27 +310,33 @@ pub impl Play {
         self.streaming.zones.values().map(|zone| &*zone.scene.zone)
     }
 
-    /// Those of them whose objects are actors too, since the player is near.
+    /// The loaded zones whose objects are actors too, since the player is near.
     fn living_zones(&self) -> impl Iterator<Item = &Zone> {
         self.streaming.zones.values().filter(|zone| zone.is_alive()).map(|zone| &*zone.scene.zone)
     }
 
     /// The point of view, the game time and the things to draw, as they are between the last two steps.
     fn picture(&self) -> (Camera, f64, Vec<Placed>) {
-        let blend = (self.owed / Self::STEP).clamp(0.0, 1.0);
-        let camera = self.world.camera(blend).filter(|(actor, _)| *actor != self.player.actor);
+        let blend = (self.seconds_since_step / Self::STEP).clamp(0.0, 1.0);
+        let camera = match self.world.camera(blend) {
+            Some((actor, camera)) if actor != self.player.actor => camera,
+            // The player's own camera turns with the mouse between steps, which its component does not.
+            _ => self.player.camera(blend),
+        };
         let time = self.world.time() + (blend - 1.0) * Self::STEP;
-        (
-            camera.map_or_else(|| self.player.camera(blend), |(_, camera)| camera),
-            time,
-            self.world.placed(blend).collect(),
-        )
+        (camera, time, self.world.placed(blend).collect())
     }
 
     /// The triangles that would stop the player, within some distance.
     fn colliders(&self, distance: f64) -> Vec<[DVec3; 3]> {
-        Obstacles::within(&self.world, Bounds { min: self.position() - distance, max: self.position() + distance })
-            .triangles()
-            .collect()
+        let area = Bounds { min: self.position() - distance, max: self.position() + distance };
+        Obstacles::within(&self.world, area).triangles().collect()
     }
+}
+
+/// Whether two snapshots of a level share their zones, their images and their project.
+fn is_same_state(one: &Level, other: &Level) -> bool {
+    one.map.zones().iter().map(Arc::as_ptr).eq(other.map.zones().iter().map(Arc::as_ptr))
+        && one.images.is_same(&other.images)
+        && Arc::ptr_eq(&one.project, &other.project)
 }

@@ -5,5 +5,5 @@
 pub use engine_level::prelude::*;
 
 pub use crate::play::PlayExt as _;
-pub use crate::player::InputExt as _;
+pub use crate::player::input::InputExt as _;
 pub use crate::world::WorldExt as _;

@@ -1,15 +1,19 @@
 //! Where the player starts.
 
+use std::sync::Arc;
+
 use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
-use engine_map::syntax::name::same_word;
-use engine_map::{Name, Object, Zone, ZoneId};
+use engine_map::{Zone, ZoneId};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::stock::PLAYER_START;
-use super::walker::Walker;
+use crate::behaviours::stock::player_start::player_start;
+use crate::physics::Walker;
+
+/// The most places that are tried for one that has nothing solid on it.
+const MAX_CANDIDATES: usize = 200;
 
 /// Where the player starts. The default is the map's first `player_start` object, or else the middle of its first zone.
 /// For another, set the fields of `Start::default()`.
@@ -42,30 +46,14 @@ pub enum StartError {
     UnknownGround(String),
 }
 
-/// The places that a start may mean, the best first.
-pub struct Footings {
-    pub walkers: Vec<Walker>,
-    /// If the map says which way to face.
+/// Where a [`Start`] puts the player.
+pub(crate) struct SpawnPoint {
+    /// The places that it may mean, the best first. There is at least one.
+    pub candidates: Vec<Walker>,
+    /// Which way to face, if the map says.
     pub yaw: Option<f64>,
-    /// In the world, if the map has them start above the ground.
+    /// The height in the world to start at, if the map has that above the ground.
     pub height: Option<f64>,
-}
-
-/// A zone's first object whose type has the behaviour `player_start`.
-pub fn player_start<'a>(level: &Level, zone: &'a Zone) -> Option<Object<'a>> {
-    let types: Vec<_> = zone.object_types().iter().filter(|name| is_start(level, name)).collect();
-    zone.objects().take_while(|_| !types.is_empty()).find(|object| types.contains(&object.type_name()))
-}
-
-pub(super) fn is_start(level: &Level, name: &Name) -> bool {
-    same_word(
-        level
-            .project
-            .object_type(name)
-            .and_then(|listed| listed.behaviour.as_deref())
-            .unwrap_or(level.project.current_name(name).as_str()),
-        PLAYER_START,
-    )
 }
 
 fn ground_to_stand_on(level: &Level, zone: &Zone) -> Result<Ground, StartError> {
@@ -75,40 +63,49 @@ fn ground_to_stand_on(level: &Level, zone: &Zone) -> Result<Ground, StartError> 
 }
 
 impl Start {
-    pub(super) fn footings(&self, level: &Level) -> Result<Footings, StartError> {
-        const MOST_TRIED: usize = 200;
-        let (zones, local) = (level.map.zones(), |zone: &Zone, at: DVec2| at - zone.centre().xz());
+    pub(crate) fn resolve(&self, level: &Level) -> Result<SpawnPoint, StartError> {
+        let zones = level.map.zones();
         let zone = match (self.zone, self.at) {
-            (Some(zone), _) => level.map.zone(zone),
+            (Some(id), _) => level.map.zone(id),
             (None, None) => zones.iter().find(|zone| player_start(level, zone).is_some()).or(zones.first()),
-            (None, Some(at)) => {
-                let zone = level.likely_zone_at(at).ok_or(StartError::NoGround(at))?;
-                ground_to_stand_on(level, zone)?;
-                let walker = Walker::at(level, zone, local(zone, at)).ok_or(StartError::NoGround(at))?;
-                return Ok(Footings { walkers: vec![walker], yaw: None, height: None });
-            }
+            (None, Some(at)) => return exactly_at(level, at),
         };
         let zone = zone.ok_or(StartError::NoZone)?;
-        let ground = ground_to_stand_on(level, zone)?;
-        // A program that is launched from the editor is only told the place.
-        let is_meant =
-            |marker: &Object<'_>| self.at.is_none_or(|at| local(zone, at).distance(marker.transform().pos.xz()) < 0.05);
-        let marker = player_start(level, zone).filter(is_meant).map(|object| object.transform());
-        let wanted =
-            self.at.map(|at| local(zone, at)).or(marker.map(|it| it.pos.xz())).unwrap_or(ground.footprint.centre());
-        let height = marker.filter(|it| ground.height(wanted).is_some_and(|below| it.pos.y > below + 0.5));
-        let height = height.map(|it| zone.centre().y + it.pos.y);
-        // What it stands on may lead over blocked ground.
-        let below = height.and_then(|_| Walker::at(level, zone, wanted));
-        let walkers: Vec<_> = below.into_iter().chain(Walker::near(zone, ground, wanted)).take(MOST_TRIED).collect();
+        in_zone(level, zone, self.at.map(|at| at - zone.centre().xz()))
+    }
+}
+
+fn exactly_at(level: &Level, at: DVec2) -> Result<SpawnPoint, StartError> {
+    let zone = level.likely_zone_at(at).ok_or(StartError::NoGround(at))?;
+    ground_to_stand_on(level, zone)?;
+    let walker = Walker::at(level, zone, at - zone.centre().xz()).ok_or(StartError::NoGround(at))?;
+    Ok(SpawnPoint { candidates: vec![walker], yaw: None, height: None })
+}
+
+/// Near a point that counts from the zone's centre, or else near its `player_start` or its middle.
+fn in_zone(level: &Level, zone: &Arc<Zone>, at: Option<DVec2>) -> Result<SpawnPoint, StartError> {
+    let ground = ground_to_stand_on(level, zone)?;
+    // A program that is launched from the editor is only told the place, so a marker right there counts too.
+    let marker = player_start(level, zone)
+        .map(|object| object.transform())
+        .filter(|marker| at.is_none_or(|at| at.distance(marker.pos.xz()) < 0.05));
+    let wanted = at.or(marker.map(|marker| marker.pos.xz())).unwrap_or(ground.footprint.centre());
+
+    let mut spawn_point = SpawnPoint { candidates: Vec::new(), yaw: None, height: None };
+    if let Some(marker) = marker {
         // Models face -Z.
-        let yaw = marker
-            .map(|it| level.project.rotation_order.rotation(it.rotate) * DVec3::NEG_Z)
-            .map(|way| way.x.atan2(way.z));
-        if walkers.is_empty() {
-            Err(StartError::AllBlocked(zone.title()))
-        } else {
-            Ok(Footings { walkers, yaw, height })
+        let ahead = level.project.rotation_order.rotation(marker.rotate) * DVec3::NEG_Z;
+        spawn_point.yaw = Some(ahead.x.atan2(ahead.z));
+        if ground.height(wanted).is_some_and(|below| marker.pos.y > below + 0.5) {
+            spawn_point.height = Some(zone.centre().y + marker.pos.y);
+            // What the marker stands on may lead over blocked ground, so the point right below it comes first.
+            spawn_point.candidates.extend(Walker::at(level, zone, wanted));
         }
     }
+    let still_wanted = MAX_CANDIDATES - spawn_point.candidates.len();
+    spawn_point.candidates.extend(Walker::near(zone, ground, wanted).take(still_wanted));
+    if spawn_point.candidates.is_empty() {
+        return Err(StartError::AllBlocked(zone.title()));
+    }
+    Ok(spawn_point)
 }

@@ -15,7 +15,7 @@ use super::{Level, LevelExt};
 use crate::terrain::{DEFAULT_SIZE, Ground, Surface, UnknownGround, Unreadable};
 
 /// One file of a ground: `None` while it is loading, and `Ok(None)` if the terrain names none.
-type Part<T> = Option<Result<Option<T>, UnknownGround>>;
+type GroundFile<T> = Option<Result<Option<T>, UnknownGround>>;
 
 impl Level {
     /// Where a zone lies in the world. `None` if it has no terrain, or if its size cannot be read, as when only a
@@ -36,18 +36,27 @@ impl Level {
         Some(zone.centre().y + self.ground(zone, LoadMode::Wait)?.height(point - zone.centre().xz())?)
     }
 
-    fn lim_tex(&self, zone: &Zone, load_mode: LoadMode) -> Part<Arc<Raster>> {
+    fn lim_tex(&self, zone: &Zone, load_mode: LoadMode) -> GroundFile<Arc<Raster>> {
         self.terrain_image(zone, LIM_TEX, zone.terrain().and_then(|it| it.lim_tex.as_deref()), load_mode)
     }
 
-    fn terrain_image(&self, zone: &Zone, property: &str, path: Option<&str>, load_mode: LoadMode) -> Part<Arc<Raster>> {
+    fn terrain_image(
+        &self,
+        zone: &Zone,
+        property: &str,
+        path: Option<&str>,
+        load_mode: LoadMode,
+    ) -> GroundFile<Arc<Raster>> {
         let Some(path) = path else { return Some(Ok(None)) };
-        Some(self.image(path, load_mode)?.map(Some).map_err(|error| UnknownGround::new(property, zone, error)))
+        Some(match self.image(path, load_mode)? {
+            Ok(image) => Ok(Some(image)),
+            Err(error) => Err(UnknownGround::new(property, zone, error)),
+        })
     }
 
-    fn surface(&self, zone: &Zone, load_mode: LoadMode) -> Part<Surface> {
-        let declared = zone.terrain().and_then(|it| Some((it, self.map.declaration(zone.id(), &it.type_name)?)));
-        let Some((terrain, declaration)) = declared else { return Some(Ok(None)) };
+    fn surface(&self, zone: &Zone, load_mode: LoadMode) -> GroundFile<Surface> {
+        let Some(terrain) = zone.terrain() else { return Some(Ok(None)) };
+        let Some(declaration) = self.map.declaration(zone.id(), &terrain.type_name) else { return Some(Ok(None)) };
         let is_damaged = |name: &&str| zone.terrain_object().is_some_and(|object| object.has_damaged(name));
         if let Some(name) = [ROTATE, SCALE].into_iter().find(is_damaged) {
             return Some(Err(UnknownGround::new(name, zone, Unreadable::DamagedText)));
@@ -60,15 +69,16 @@ impl Level {
         Some(Err(UnknownGround::new("terrain model", zone, cause)))
     }
 
-    /// For a zone whose size cannot be read: as large as the distance to its nearest neighbour, or with no links, to
-    /// the nearest zone of its location.
+    /// A guess for a zone whose size cannot be read: the distance to its nearest neighbour, or with no links, to the
+    /// nearest zone of its location.
     fn likely_size(&self, zone: &Zone) -> DVec2 {
         let offset = |other: &Zone| (other.centre() - zone.centre()).xz();
         let distance = |side: Side| Some(offset(self.map.neighbor(zone, side)?).dot(side.outward()));
         let along = |side: Side| {
             [side, side.opposite()].into_iter().filter_map(distance).filter(|it| *it > 0.0).reduce(f64::min)
         };
-        let (width, depth) = (along(Side::Left), along(Side::Top));
+        let width = along(Side::Left);
+        let depth = along(Side::Top);
         let either = width.or(depth).unwrap_or_else(|| {
             let others = &self.map.zones()[self.map.location_of(zone.id()).map(|it| it.zones()).unwrap_or_default()];
             let distances = others.iter().map(|other| offset(other).abs().max_element());
@@ -78,6 +88,7 @@ impl Level {
     }
 }
 
+/// What the engine and the editor can ask of a [`Level`] about the ground of a zone.
 #[ext(LevelGroundExt)]
 pub impl Level {
     /// Where a zone lies in the world, or why that is not known.
@@ -87,7 +98,8 @@ pub impl Level {
             Some(size) => Footprint::centred(size),
             None if terrain.has_damaged_size => return Err(UnknownGround::new(SIZE, zone, Unreadable::DamagedText)),
             None => {
-                Ground::new(Some(terrain), waited(self.surface(zone, LoadMode::Wait))?, None, DEFAULT_SIZE).footprint
+                let surface = waited(self.surface(zone, LoadMode::Wait))?;
+                Ground::new(Some(terrain), surface, None, DEFAULT_SIZE).footprint
             }
         };
         Ok(local.moved(zone.centre().xz()))
@@ -108,15 +120,20 @@ pub impl Level {
     /// A zone's ground, or `None` while its files are loading. If its heights cannot be read, it is a stand-in that
     /// says why.
     fn ground(&self, zone: &Zone, load_mode: LoadMode) -> Option<Ground> {
+        // Both are asked for before either is looked at, so that they load side by side.
         let (surface, lim_tex) = self.surface(zone, load_mode).zip(self.lim_tex(zone, load_mode))?;
-        // With all three, the model is only what is drawn.
+        // With a LimTex, a size and a height range, the model is only what is drawn.
         let needs_model =
             zone.terrain().is_some_and(|it| it.lim_tex.is_none() || it.size.is_none() || it.height_range.is_none());
-        let unread = lim_tex.as_ref().err().or(surface.as_ref().err().filter(|_| needs_model));
-        let unknown = unread.cloned().or_else(|| damaged_value(zone)).map(Arc::new);
+        let unknown = match (&lim_tex, &surface) {
+            (Err(unknown), _) => Some(unknown.clone()),
+            (_, Err(unknown)) if needs_model => Some(unknown.clone()),
+            _ => damaged_value(zone),
+        };
         let is_sized = surface.is_ok() && zone.terrain().is_none_or(|it| !it.has_damaged_size);
         let size = if is_sized { DEFAULT_SIZE } else { self.likely_size(zone) };
-        Some(Ground { unknown, ..Ground::new(zone.terrain(), surface.ok().flatten(), lim_tex.ok().flatten(), size) })
+        let ground = Ground::new(zone.terrain(), surface.ok().flatten(), lim_tex.ok().flatten(), size);
+        Some(Ground { unknown: unknown.map(Arc::new), ..ground })
     }
 
     /// A zone's ground with its model and LimTex, or why there is none. It waits while they load.
@@ -124,42 +141,50 @@ pub impl Level {
         let terrain = zone.terrain().ok_or_else(|| UnknownGround::new("ground", zone, Unreadable::NoTerrain))?;
         let lim_tex = waited(self.lim_tex(zone, LoadMode::Wait))?;
         let surface = waited(self.surface(zone, LoadMode::Wait))?;
-        damaged_value(zone).map_or_else(|| Ok(Ground::new(Some(terrain), surface, lim_tex, DEFAULT_SIZE)), Err)
+        match damaged_value(zone) {
+            Some(unknown) => Err(unknown),
+            None => Ok(Ground::new(Some(terrain), surface, lim_tex, DEFAULT_SIZE)),
+        }
     }
 
-    /// The same, but `None` while it is loading or if it cannot be read.
+    /// A zone's ground, or `None` while it is loading or if it cannot be read.
     fn sure_ground(&self, zone: &Zone, load_mode: LoadMode) -> Option<Ground> {
+        // Both are asked for before either is looked at, so that they load side by side.
         let (surface, lim_tex) = self.surface(zone, load_mode).zip(self.lim_tex(zone, load_mode))?;
         let ground = Ground::new(Some(zone.terrain()?), surface.ok()?, lim_tex.ok()?, DEFAULT_SIZE);
         damaged_value(zone).is_none().then_some(ground)
     }
 
     /// What is painted on a zone's ground: `None` while that is loading, and `Ok(None)` if nothing is.
-    fn paint(&self, zone: &Zone, load_mode: LoadMode) -> Part<Arc<Raster>> {
+    fn paint(&self, zone: &Zone, load_mode: LoadMode) -> GroundFile<Arc<Raster>> {
         self.terrain_image(zone, GROUND_TEX, zone.terrain().and_then(|it| it.ground_tex.as_deref()), load_mode)
     }
 
-    /// The same, once it has loaded.
+    /// What is painted on a zone's ground, or why that cannot be read. It waits while that loads.
     fn known_paint(&self, zone: &Zone) -> Result<Option<Arc<Raster>>, UnknownGround> {
         waited(self.paint(zone, LoadMode::Wait))
     }
 
-    /// The paint to draw. `None` also while it is loading, or if it cannot be read.
+    /// The paint to draw. It is `None` if there is none, while it is loading, or if it cannot be read.
     fn ground_tex(&self, zone: &Zone, load_mode: LoadMode) -> Option<Arc<Raster>> {
         self.paint(zone, load_mode)?.ok()?
     }
 }
 
-/// A part that was asked for with [`LoadMode::Wait`], and so is not loading.
-fn waited<T>(part: Part<T>) -> Result<Option<T>, UnknownGround> {
-    part.unwrap_or(Ok(None))
+/// Unpacks a file that was asked for with [`LoadMode::Wait`], and so is not loading.
+fn waited<T>(file: GroundFile<T>) -> Result<Option<T>, UnknownGround> {
+    file.unwrap_or(Ok(None))
 }
 
 /// The value that a zone's heights depend on, if its text is damaged.
 fn damaged_value(zone: &Zone) -> Option<UnknownGround> {
     let terrain = zone.terrain()?;
-    let values =
-        [(SIZE, terrain.has_damaged_size), (HEIGHT_RANGE, terrain.has_damaged_range && terrain.lim_tex.is_some())];
-    let (name, _) = values.into_iter().find(|(_, is_damaged)| *is_damaged)?;
-    Some(UnknownGround::new(name, zone, Unreadable::DamagedText))
+    let property = if terrain.has_damaged_size {
+        SIZE
+    } else if terrain.has_damaged_range && terrain.lim_tex.is_some() {
+        HEIGHT_RANGE
+    } else {
+        return None;
+    };
+    Some(UnknownGround::new(property, zone, Unreadable::DamagedText))
 }

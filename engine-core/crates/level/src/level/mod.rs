@@ -1,8 +1,11 @@
 //! A map together with what gives it meaning: its project and its assets.
+//!
+//! A [`Level`] only joins those parts. Its methods answer the questions that need several of them, and `ground` has all
+//! those about the ground of a zone.
 
 pub(crate) mod ground;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use easy_ext::ext;
@@ -26,9 +29,12 @@ pub struct Level {
     pub project: Arc<Project>,
     /// Its models and images.
     pub assets: Arc<Assets>,
+    /// Its terrain images that have been edited.
+    // Hidden, since only the editor changes these. It is a field so that it can be borrowed beside `map`.
     #[doc(hidden)]
     pub images: Images,
     /// Sets the names of its new terrain images apart from those of other maps, which may be on other branches.
+    // Hidden, since only the editor makes terrain images.
     #[doc(hidden)]
     pub image_salt: Arc<str>,
 }
@@ -41,10 +47,11 @@ impl Level {
     }
 }
 
+/// What the engine and the editor can ask of a [`Level`] about its files.
 #[ext(LevelExt)]
 pub impl Level {
     /// A map that has no file, in the project at a root.
-    fn under(root: std::path::PathBuf, map: Map) -> Self {
+    fn under(root: PathBuf, map: Map) -> Self {
         Self {
             map,
             project: Arc::new(Project::load(&root)),
@@ -58,18 +65,21 @@ pub impl Level {
     fn name_images_for(&mut self, map: &Path) {
         let folder = std::path::absolute(map).ok().and_then(|map| map.parent()?.real_path().ok());
         let root = self.assets.root().real_path().ok();
-        let within = folder.as_ref().zip(root).and_then(|(folder, root)| folder.strip_prefix(root).ok());
-        let path = within.unwrap_or(Path::new("")).join(map.file_name().unwrap_or_default());
+        let folder_in_root = folder.as_ref().zip(root).and_then(|(folder, root)| folder.strip_prefix(root).ok());
+        let path = folder_in_root.unwrap_or(Path::new("")).join(map.file_name().unwrap_or_default());
         self.image_salt = plain_path(&path.to_string_lossy()).into();
     }
 
     /// Where `project.toml` is, or would be.
-    fn project_file(&self) -> std::path::PathBuf {
+    fn project_file(&self) -> PathBuf {
         self.project.file.clone().unwrap_or_else(|| self.assets.root().join(engine_map::project::FILE_NAME))
     }
 
     /// A terrain's image as it is now, edited or not. `None` while it is loading.
     fn image(&self, path: &str, load_mode: LoadMode) -> Option<Result<Arc<Raster>, AssetError>> {
-        self.images.get(path).cloned().map(Ok).or_else(|| self.assets.ask_lim_tex(path, load_mode))
+        match self.images.get(path) {
+            Some(edited) => Some(Ok(edited.clone())),
+            None => self.assets.ask_lim_tex(path, load_mode),
+        }
     }
 }

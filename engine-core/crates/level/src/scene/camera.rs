@@ -5,16 +5,17 @@ use engine_base::space::{Bounds, Ray, facing, yaw_and_pitch};
 use glam::dcamera::lh::proj::directx;
 use glam::{DMat4, DQuat, DVec2, DVec3};
 
+/// Where the world is seen from, and through what lens.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub eye: DVec3,
     /// It looks along its own +Z.
     pub rotation: DQuat,
-    /// In radians.
+    /// The vertical field of view, in radians.
     pub vertical_view: f64,
     /// Half the picture's height in the world, for a view with no perspective.
     pub orthographic: Option<f64>,
-    /// It may lie behind the eye of an orthographic view.
+    /// The distance of the near plane, which may lie behind the eye of an orthographic view.
     pub near: f64,
     /// Fog hides everything at this distance.
     pub far: f64,
@@ -35,20 +36,22 @@ impl Camera {
 
     /// How far from its middle the eye must be to see all of a box, looking the way that it does now.
     pub fn distance_to_fit(&self, bounds: &Bounds, aspect: f64) -> f64 {
-        let reach = self.reach(aspect);
+        let half_size = self.reach(aspect);
         let corners = bounds.corners().map(|corner| self.rotation.inverse() * (corner - bounds.centre()));
-        corners.iter().map(|it| (it.truncate().abs() / reach).max_element() - it.z).fold(0.0, f64::max)
+        corners.iter().map(|corner| (corner.truncate().abs() / half_size).max_element() - corner.z).fold(0.0, f64::max)
     }
 
     pub fn forward(&self) -> DVec3 {
         self.rotation * DVec3::Z
     }
 
-    /// From positions relative to the eye to view space.
+    /// The matrix from positions relative to the eye to view space.
     pub fn view(&self) -> DMat4 {
         DMat4::from_quat(self.rotation.inverse())
     }
 
+    /// The matrix from view space to clip space.
+    ///
     /// Depth runs from 1 at the near plane to 0 at infinity, which spreads a float's precision evenly.
     pub fn projection(&self, aspect: f64) -> DMat4 {
         let half = self.half_picture(0.0, aspect);
@@ -75,7 +78,10 @@ impl Camera {
 
     /// Half the picture's width and height in the world, at some distance ahead.
     pub fn half_picture(&self, depth: f64, aspect: f64) -> DVec2 {
-        self.orthographic.map_or(self.reach(aspect) * depth, |half| half * DVec2::new(aspect, 1.0))
+        match self.orthographic {
+            Some(half_height) => half_height * DVec2::new(aspect, 1.0),
+            None => self.reach(aspect) * depth,
+        }
     }
 
     /// Half the picture's width and height, one unit ahead.

@@ -7,91 +7,92 @@ use engine_map::Zone;
 use glam::{DAffine3, DVec2, UVec2, Vec3Swizzles};
 use image::ColorType;
 
-use super::{Batch, Shape};
 use crate::level::ground::LevelGroundExt;
 use crate::level::{Level, LevelExt};
 use crate::terrain::look::{Layer, Look};
 use crate::terrain::relief::{self, Chunk};
 use crate::terrain::{Ground, UnknownGround};
 
+/// The heights of a ground that has no LimTex. It blocks nothing.
+static FLAT: LazyLock<Arc<Raster>> =
+    LazyLock::new(|| Arc::new(Raster::from_fn(UVec2::splat(2), ColorType::Rgb8, |_| [0; 4])));
+
+/// One state of a zone's ground, ready to draw.
 #[derive(Clone)]
 pub struct GroundScene {
-    /// Shared by every state of one zone, so that the renderer can keep its textures and replace only some tiles.
-    pub lineage: Arc<()>,
+    /// Every state of one zone shares this, so that the renderer can keep its textures and replace only some tiles.
+    pub identity: Arc<()>,
     pub ground: Ground,
     /// Where its zone's centre is, which makes textures run on across borders.
     pub centre: DVec2,
-    /// The LimTex, or a stand-in that blocks nothing.
+    /// The LimTex at a size that can be drawn, or a flat stand-in.
     pub heights: Arc<Raster>,
+    /// The GroundTex at a size that can be drawn.
     pub paint: Option<Arc<Raster>>,
     /// Why it is drawn without its paint.
     pub unknown_paint: Option<UnknownGround>,
-    /// Red where a player can get to, for the overlay that shows that.
+    /// An image that is red where a player can get to, for the overlay that shows that.
     pub reached: Option<Arc<Raster>>,
-    /// None where a model is drawn instead.
+    /// The chunks of `heights`. There are none where a model is drawn instead.
     pub chunks: Vec<Chunk>,
-    pub look: Look,
+    pub material: Look,
+    /// The image that `paint` was made from.
     ground_tex: Option<Arc<Raster>>,
 }
 
 impl GroundScene {
-    /// Gives the old batch if nothing has changed, and else takes from it whatever still fits.
-    pub(super) fn batch(
+    /// Gives `old` itself if nothing has changed, and else takes from it whatever still fits.
+    pub(super) fn build(
         level: &Level,
         zone: &Zone,
         ground: &Ground,
-        old: Option<&Arc<Batch>>,
+        old: Option<&Arc<Self>>,
         load_mode: LoadMode,
-    ) -> Arc<Batch> {
-        static FLAT: LazyLock<Arc<Raster>> =
-            LazyLock::new(|| Arc::new(Raster::from_fn(UVec2::splat(2), ColorType::Rgb8, |_| [0; 4])));
+    ) -> Arc<Self> {
         let centre = zone.centre().xz();
-        let (ground_tex, unknown_paint) = match level.paint(zone, load_mode).filter(|_| ground.surface.is_none()) {
+        let has_model = ground.surface.is_some();
+        let (ground_tex, unknown_paint) = match level.paint(zone, load_mode) {
+            // A model has its own materials.
+            _ if has_model => (None, None),
             Some(Ok(image)) => (image, None),
             Some(Err(unknown)) => (None, Some(unknown)),
             None => (None, None),
         };
-        let look = Look::new(ground_tex.as_ref().map(|_| Layer::painted(&level.project, &level.assets, load_mode)));
-        let before = old.and_then(|batch| batch.ground.as_deref());
-        let is_same = |it: &Self| {
-            it.ground.is_same(ground)
-                && it.centre == centre
-                && it.look == look
-                && it.unknown_paint == unknown_paint
-                && is_same_image(&it.ground_tex, &ground_tex)
-        };
-        if let Some(old) = old.filter(|_| before.is_some_and(is_same)) {
+        let material = Look::new(ground_tex.as_ref().map(|_| Layer::painted(&level.project, &level.assets, load_mode)));
+        if let Some(old) = old
+            && old.ground.is_same(ground)
+            && old.centre == centre
+            && old.material == material
+            && old.unknown_paint == unknown_paint
+            && is_same_image(&old.ground_tex, &ground_tex)
+        {
             return old.clone();
         }
         let heights = relief::drawable(ground.lim_tex.as_ref().unwrap_or(&FLAT));
-        let (batch, chunks) = match &ground.surface {
-            Some(surface) => (Batch::single(Shape::still(surface.model.clone()), surface.matrix), Vec::new()),
-            None => {
-                let old = before.filter(|it| !it.chunks.is_empty()).map(|it| (&*it.heights, &it.chunks[..]));
-                (Batch { bounds: ground.bounds, ..Batch::new(Vec::new(), Vec::new()) }, relief::chunks(&heights, old))
-            }
+        let chunks = match old {
+            _ if has_model => Vec::new(),
+            Some(old) if !old.chunks.is_empty() => relief::chunks(&heights, Some((&old.heights, &old.chunks))),
+            _ => relief::chunks(&heights, None),
         };
-        let (lineage, paint) =
-            (before.map(|it| it.lineage.clone()).unwrap_or_default(), ground_tex.as_ref().map(relief::drawable));
-        let scene = Self {
-            lineage,
+        Arc::new(Self {
+            identity: old.map(|old| old.identity.clone()).unwrap_or_default(),
             ground: ground.clone(),
             centre,
             heights,
-            paint,
+            paint: ground_tex.as_ref().map(relief::drawable),
             unknown_paint,
             reached: None,
             chunks,
-            look,
+            material,
             ground_tex,
-        };
-        Arc::new(Batch { ground: Some(Arc::new(scene)), ..batch })
+        })
     }
 
     /// Whether it was made from the images that the level has now.
     pub(super) fn has_images_of(&self, level: &Level, zone: &Zone) -> bool {
         let path = zone.terrain().and_then(|terrain| terrain.lim_tex.as_ref());
-        is_same_image(&path.and_then(|path| level.image(path, LoadMode::Background)?.ok()), &self.ground.lim_tex)
+        let lim_tex = path.and_then(|path| level.image(path, LoadMode::Background)?.ok());
+        is_same_image(&lim_tex, &self.ground.lim_tex)
             && is_same_image(&level.ground_tex(zone, LoadMode::Background), &self.ground_tex)
     }
 
@@ -100,16 +101,17 @@ impl GroundScene {
         if self.ground.lim_tex.is_some() { self.ground.height_range } else { [0.0; 2] }
     }
 
-    /// From a pixel of `heights` and its red, from 0 to 1, as X, Z and Y, to the zone's own space.
+    /// The matrix to the zone's own space, from a pixel of `heights` as X and Z, and its red, from 0 to 1, as Y.
     pub fn image_to_zone(&self) -> DAffine3 {
-        let (footprint, [low, high]) = (self.ground.footprint, self.height_range());
+        let footprint = self.ground.footprint;
+        let [low, high] = self.height_range();
         let cell = footprint.size() / self.heights.cells().as_dvec2();
         DAffine3::from_translation(footprint.min.extend(low).xzy())
             * DAffine3::from_scale(cell.extend(high - low).xzy())
     }
 }
 
-/// It never changes, so it equals only itself.
+/// A ground scene never changes, so it equals only itself.
 impl PartialEq for GroundScene {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)

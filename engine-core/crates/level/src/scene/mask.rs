@@ -25,6 +25,7 @@ impl Marks {
     }
 }
 
+/// What is left out of drawing and picking.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mask {
     pub hidden: Marks,
@@ -42,6 +43,7 @@ impl Mask {
             || self.isolated.as_ref().is_some_and(|only| !only.holds(object) && !object.is_terrain())
     }
 
+    /// Whether it may hide any object of a page.
     pub(super) fn may_touch(&self, page: &Page) -> bool {
         self.isolated.is_some() || self.hidden.may_touch(page)
     }

@@ -1,60 +1,81 @@
 //! A level as things in space, for drawing and picking. It needs no GPU.
+//!
+//! A [`Scene`] has a [`ZoneScene`] for each zone, under a bounding volume hierarchy. A zone holds its ground and a tree
+//! of cells, each of which is one [`Batch`] of nearby objects. All of these are immutable and shared, so a clone is a
+//! cheap snapshot, and [`Scene::sync`] replaces only what an edit has touched.
 
-mod atlas;
 mod batch;
 mod camera;
 mod cells;
 mod ground;
+mod hit;
 mod mask;
 mod placeholder;
+mod shape;
+mod traversal;
 mod zone;
+mod zone_bvh;
 
 use std::sync::Arc;
 
 use engine_assets::LoadMode;
 use engine_assets::prelude::*;
 use engine_base::progress::Stage;
-use engine_base::space::{Bounds, Ray};
+use engine_base::space::Ray;
 use engine_map::prelude::*;
 use engine_map::project::Project;
-use engine_map::{Locations, Object, ObjectId, ZoneId};
+use engine_map::{Locations, Object, ObjectId};
 use foldhash::HashMap;
-use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::images::Images;
 use crate::level::Level;
-use atlas::Atlas;
+use zone_bvh::ZoneBvh;
 
-pub use batch::{Batch, Instance, Placed, Shape, Stand};
+pub use batch::{Batch, Instance, Placed, bounds_of};
 pub use camera::Camera;
 pub use ground::GroundScene;
+pub use hit::Hit;
 pub use mask::{Marks, Mask};
 pub use placeholder::MISSING_COLOUR;
-pub use zone::{Shapes, ZoneScene};
+pub use shape::{Playback, Shape, Stand};
+pub use zone::ZoneScene;
 
 /// Fewer zones than twice this are not worth waking another core for.
-const ZONES_A_TASK: usize = 2;
-
-/// Where a ray met something.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    pub zone: ZoneId,
-    /// `None` for the ground.
-    pub object: Option<ObjectId>,
-    pub distance: f64,
-    pub point: DVec3,
-}
+const MIN_ZONES_PER_TASK: usize = 2;
 
 /// Every zone of a level. A clone shares them all.
 #[derive(Clone, Default)]
 pub struct Scene {
     zones: Vec<Arc<ZoneScene>>,
-    /// The locations, the project and the generation of the assets that the zones took their models from.
-    bound_to: Option<(Arc<Locations>, Arc<Project>, u64)>,
+    model_sources: Option<ModelSources>,
     images: Images,
     mask: Arc<Mask>,
-    atlas: Atlas,
+    bvh: ZoneBvh,
+}
+
+/// What the zones took their models from. If any of it changes, every zone must look its models up again.
+#[derive(Clone)]
+struct ModelSources {
+    locations: Arc<Locations>,
+    project: Arc<Project>,
+    asset_generation: u64,
+}
+
+impl ModelSources {
+    fn of(level: &Level) -> Self {
+        Self {
+            locations: level.map.locations().clone(),
+            project: level.project.clone(),
+            asset_generation: level.assets.generation(),
+        }
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.locations, &other.locations)
+            && Arc::ptr_eq(&self.project, &other.project)
+            && self.asset_generation == other.asset_generation
+    }
 }
 
 impl Scene {
@@ -71,45 +92,67 @@ impl Scene {
 
     /// Catches up with the level, reusing each page that has not changed. Gives how many objects it visited.
     pub fn sync(&mut self, level: &Level, load_mode: LoadMode) -> usize {
-        let (locations, project, generation) = (level.map.locations(), &level.project, level.assets.generation());
-        let before = self.bound_to.replace((locations.clone(), project.clone(), generation));
-        let rebind = before
-            .is_none_or(|it| !Arc::ptr_eq(&it.0, locations) || !Arc::ptr_eq(&it.1, project) || it.2 != generation);
-        let has_new_images = !std::mem::replace(&mut self.images, level.images.clone()).is_same(&level.images);
-        let (zones, old) = (level.map.zones(), &self.zones);
-        let is_current = |index: &usize| {
-            let old = old.get(*index).filter(|old| !rebind && Arc::ptr_eq(&old.zone, &zones[*index]));
-            old.is_some_and(|old| !has_new_images || old.has_images_of(level))
+        let model_sources = ModelSources::of(level);
+        let stale = self.stale_zones(level, &model_sources);
+        self.model_sources = Some(model_sources);
+        self.images = level.images.clone();
+
+        let rebuilt = self.rebuild_zones(level, &stale, load_mode);
+        let has_same_length = self.zones.len() == level.map.zones().len();
+        self.zones.truncate(level.map.zones().len());
+        let mut total_visited = 0;
+        for (&index, (scene, visited)) in stale.iter().zip(rebuilt) {
+            total_visited += visited;
+            match self.zones.get_mut(index) {
+                Some(old) => *old = scene,
+                None => self.zones.push(scene),
+            }
+        }
+        if has_same_length {
+            for index in stale {
+                self.bvh.set(index, self.zones[index].picking_bounds());
+            }
+        } else {
+            self.rebuild_bvh();
+        }
+        total_visited
+    }
+
+    /// The indices of the level's zones whose scenes are missing or out of date.
+    fn stale_zones(&self, level: &Level, model_sources: &ModelSources) -> Vec<usize> {
+        let zones = level.map.zones();
+        let has_same_models = self.model_sources.as_ref().is_some_and(|old| old.is_same(model_sources));
+        let has_same_images = self.images.is_same(&level.images);
+        let is_current = |index: usize| {
+            let Some(old) = self.zones.get(index) else { return false };
+            has_same_models && Arc::ptr_eq(&old.zone, &zones[index]) && (has_same_images || old.has_images_of(level))
         };
-        let stale: Vec<_> = (0..zones.len()).filter(|index| !is_current(index)).collect();
-        let by_id: HashMap<_, _> = (stale.iter().copied().chain(zones.len()..old.len()))
-            .filter_map(|index| old.get(index).map(|scene| (scene.zone.id(), &**scene)))
-            .collect();
+        (0..zones.len()).filter(|index| !is_current(*index)).collect()
+    }
+
+    /// A new scene for each stale zone, with how many objects that took.
+    fn rebuild_zones(&self, level: &Level, stale: &[usize], load_mode: LoadMode) -> Vec<(Arc<ZoneScene>, usize)> {
+        let zones = level.map.zones();
+        // A zone may have moved to another index, so its old scene is found by id among those that are replaced.
+        let replaced = stale.iter().copied().chain(zones.len()..self.zones.len());
+        let old_by_id: HashMap<_, _> =
+            replaced.filter_map(|index| self.zones.get(index)).map(|scene| (scene.zone.id(), &**scene)).collect();
         let stage = Stage::begin("Laying out the scene", stale.len());
         let build = |index: &usize| {
-            let (scene, visited) =
-                ZoneScene::build(level, &zones[*index], by_id.get(&zones[*index].id()).copied(), load_mode);
-            // Half a scene is of no use to anybody, and this stage is short, so it runs to its end.
+            let zone = &zones[*index];
+            let (scene, visited) = ZoneScene::build(level, zone, old_by_id.get(&zone.id()).copied(), load_mode);
+            // Half a scene is of no use to anybody, and this stage is short, so it runs to its end even if cancelled.
             stage.advance(1).ok();
             (Arc::new(scene.masked(&self.mask)), visited)
         };
-        let (built, visited): (Vec<_>, Vec<_>) = stale.par_iter().with_min_len(ZONES_A_TASK).map(build).unzip();
-        let has_same_length = zones.len() == old.len();
-        self.zones.truncate(zones.len());
-        for (&index, scene) in stale.iter().zip(built) {
-            if index < self.zones.len() { self.zones[index] = scene } else { self.zones.push(scene) }
-        }
-        if has_same_length {
-            stale.iter().for_each(|&index| self.atlas.set(index, self.zones[index].reach()));
-        } else {
-            self.chart_all();
-        }
-        visited.iter().sum()
+        stale.par_iter().with_min_len(MIN_ZONES_PER_TASK).map(build).collect()
     }
 
-    fn chart_all(&mut self) {
-        self.atlas = Atlas::with_room(self.zones.len());
-        self.zones.iter().enumerate().for_each(|(index, zone)| self.atlas.set(index, zone.reach()));
+    fn rebuild_bvh(&mut self) {
+        self.bvh = ZoneBvh::with_capacity(self.zones.len());
+        for (index, zone) in self.zones.iter().enumerate() {
+            self.bvh.set(index, zone.picking_bounds());
+        }
     }
 
     pub fn mask(&self) -> &Mask {
@@ -120,13 +163,13 @@ impl Scene {
     pub fn set_mask(&mut self, mask: Mask) {
         if mask != *self.mask {
             self.mask = Arc::new(mask);
-            let zones = self.zones.par_iter_mut().with_min_len(ZONES_A_TASK);
+            let zones = self.zones.par_iter_mut().with_min_len(MIN_ZONES_PER_TASK);
             zones.for_each(|zone| *zone = Arc::new(ZoneScene::clone(zone).masked(&self.mask)));
-            self.chart_all();
+            self.rebuild_bvh();
         }
     }
 
-    /// In the order of the map's zones.
+    /// The scene of each zone, in the order of the map.
     pub fn zones(&self) -> &[Arc<ZoneScene>] {
         &self.zones
     }
@@ -136,15 +179,14 @@ impl Scene {
         self.zones.iter().flat_map(|zone| zone.placed())
     }
 
-    /// The nearest ground along a ray.
+    /// The nearest ground along a ray. Where two grounds meet, the first in the file wins.
     pub fn pick_ground(&self, ray: &Ray) -> Option<Hit> {
-        let mut nearest = None;
-        self.atlas.along(ray, &mut { f64::INFINITY }, &mut |zone, limit| {
-            // Where two grounds meet, the first in the file wins.
-            let is_nearer =
-                |hit: &Hit| nearest.is_none_or(|(it, first): (Hit, _)| (hit.distance, zone) < (it.distance, first));
-            if let Some(hit) = self.zones[zone].pick_ground(ray).filter(is_nearer) {
-                (nearest, *limit) = (Some((hit, zone)), hit.distance);
+        let mut nearest: Option<(Hit, usize)> = None;
+        self.bvh.visit_along(ray, f64::INFINITY, |index, limit| {
+            let Some(hit) = self.zones[index].pick_ground(ray) else { return };
+            if nearest.is_none_or(|(best, best_index)| (hit.distance, index) < (best.distance, best_index)) {
+                nearest = Some((hit, index));
+                *limit = hit.distance;
             }
         });
         nearest.map(|(hit, _)| hit)
@@ -155,13 +197,15 @@ impl Scene {
         self.pick_among(ray, time, |_| true)
     }
 
-    /// The same, passing through the objects that do not count.
+    /// The nearest ground or object along a ray that passes through the objects that do not count.
     pub fn pick_among(&self, ray: &Ray, time: f64, counts: impl Fn(ObjectId) -> bool) -> Option<Hit> {
         let mut nearest = self.pick_ground(ray);
-        self.pick_objects(ray, time, nearest.map_or(f64::INFINITY, |hit| hit.distance), |hit, limit| {
-            let is_nearer = nearest.is_none_or(|it| it.object.is_none() || hit.order(&it).is_lt());
+        let ground_distance = nearest.map_or(f64::INFINITY, |hit| hit.distance);
+        self.pick_objects(ray, time, ground_distance, |hit, limit| {
+            let is_nearer = nearest.is_none_or(|best| best.object.is_none() || hit.order(&best).is_lt());
             if is_nearer && hit.object.is_some_and(&counts) {
-                (nearest, *limit) = (Some(hit), hit.distance);
+                nearest = Some(hit);
+                *limit = hit.distance;
             }
         });
         nearest
@@ -175,39 +219,17 @@ impl Scene {
         hits
     }
 
-    fn pick_objects(&self, ray: &Ray, time: f64, mut limit: f64, mut found: impl FnMut(Hit, &mut f64)) {
-        self.atlas
-            .along(ray, &mut limit, &mut |zone, limit| self.zones[zone].pick_objects(ray, time, limit, &mut found));
+    fn pick_objects(&self, ray: &Ray, time: f64, limit: f64, mut found: impl FnMut(Hit, &mut f64)) {
+        self.bvh.visit_along(ray, limit, |index, limit| self.zones[index].pick_objects(ray, time, limit, &mut found));
     }
 
     /// Some objects of the level that this scene is in step with, to be drawn apart from the rest.
     pub fn placed_objects(&self, level: &Level, objects: &[Object<'_>]) -> Vec<Placed> {
         let by_zone: Vec<_> = objects.chunk_by(|left, right| std::ptr::eq(left.zone(), right.zone())).collect();
-        let placed =
-            |run: &[Object<'_>]| Some(self.zones.get(level.map.zone_index(run[0].zone().id())?)?.placed_objects(run));
-        by_zone.into_par_iter().with_min_len(ZONES_A_TASK).filter_map(placed).flatten_iter().collect()
+        let placed = |of_zone: &[Object<'_>]| {
+            let index = level.map.zone_index(of_zone[0].zone().id())?;
+            Some(self.zones.get(index)?.placed_objects(of_zone))
+        };
+        by_zone.into_par_iter().with_min_len(MIN_ZONES_PER_TASK).filter_map(placed).flatten_iter().collect()
     }
-}
-
-impl Hit {
-    /// Of two in one place, an object comes before the ground, and the older before the newer.
-    fn order(&self, other: &Self) -> std::cmp::Ordering {
-        let rank = |hit: &Self| (hit.object.is_none(), hit.object);
-        self.distance.total_cmp(&other.distance).then(rank(self).cmp(&rank(other)))
-    }
-}
-
-/// The box around some things to draw.
-pub fn bounds_of(placed: impl IntoIterator<Item = Placed>) -> Bounds {
-    let boxes = placed.into_iter().map(|placed| placed.batch.bounds.transformed(&placed.matrix));
-    boxes.filter(|bounds| bounds.radius().is_finite()).fold(Bounds::EMPTY, Bounds::union)
-}
-
-/// Where a ray enters each of two boxes that it meets, with which that is.
-fn nearer_first(ray: &Ray, boxes: [Bounds; 2]) -> impl Iterator<Item = (f64, usize)> + use<> {
-    let mut met = [0, 1].map(|index| ray.through(&boxes[index]).map(|(enter, _)| (enter, index)));
-    if met[1] < met[0] {
-        met.reverse();
-    }
-    met.into_iter().flatten()
 }

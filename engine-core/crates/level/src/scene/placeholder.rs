@@ -8,24 +8,21 @@ use engine_assets::prelude::*;
 use engine_assets::rig::Rig;
 use glam::{Vec3, Vec4};
 
-use super::{Shape, Stand};
-
 const SIDE: f32 = 2.0;
 /// The pink of whatever could not be read, as linear light.
 pub const MISSING_COLOUR: Vec4 = Vec4::new(0.85, 0.12, 0.5, 1.0);
 
-impl Shape {
-    pub fn missing() -> Self {
-        static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(MISSING_COLOUR));
-        Self { stand: Stand::ForMissing, ..Self::still(MODEL.clone()) }
-    }
-
-    pub(super) fn loading() -> Self {
-        static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(Vec4::new(0.4, 0.4, 0.42, 1.0)));
-        Self { stand: Stand::ForLoading, ..Self::still(MODEL.clone()) }
-    }
+pub fn for_missing() -> Arc<Model> {
+    static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(MISSING_COLOUR));
+    MODEL.clone()
 }
 
+pub fn for_loading() -> Arc<Model> {
+    static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| standing_box(Vec4::new(0.4, 0.4, 0.42, 1.0)));
+    MODEL.clone()
+}
+
+/// A cube whose origin is in the middle of its base.
 fn standing_box(colour: Vec4) -> Arc<Model> {
     let vertices = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).flat_map(|normal| {
         let across = Vec3::new(normal.y, normal.z, normal.x);

@@ -8,7 +8,7 @@ use engine_base::space::{Bounds, Footprint, Ray, RotationOrder, Transform};
 use engine_map::Terrain;
 use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3Swizzles};
 
-use super::UnknownGround;
+use super::unknown::UnknownGround;
 
 /// The footprint of a terrain that has neither a model nor `Size`.
 pub const DEFAULT_SIZE: DVec2 = DVec2::splat(256.0);
@@ -36,25 +36,30 @@ impl Surface {
         )
     }
 
+    /// How far along a ray its triangles are.
     pub fn cast(&self, ray: &Ray) -> Option<f64> {
         let inverse = self.matrix.inverse();
-        inverse.is_finite().then(|| self.model.cast(&ray.transformed(&inverse)))?
+        if inverse.is_finite() { self.model.cast(&ray.transformed(&inverse)) } else { None }
     }
 }
 
+/// The heights and limits of one zone, relative to its centre.
 #[derive(Clone)]
 pub struct Ground {
     pub footprint: Footprint,
+    /// The heights of no red and of full red in the LimTex.
     pub height_range: [f64; 2],
     pub lim_tex: Option<Arc<Raster>>,
     pub surface: Option<Surface>,
-    /// Around what is drawn.
+    /// The box around what is drawn.
     pub bounds: Bounds,
     /// Why its heights are not known. It is then only a stand-in to draw and to click, and gives no height.
     pub unknown: Option<Arc<UnknownGround>>,
 }
 
 impl Ground {
+    /// Joins the parts of a ground.
+    ///
     /// `size_without_model` stands where the terrain has neither `Size` nor a model that says how large it is.
     pub fn new(
         terrain: Option<&Terrain>,
@@ -62,38 +67,48 @@ impl Ground {
         lim_tex: Option<Arc<Raster>>,
         size_without_model: DVec2,
     ) -> Self {
-        let modelled = surface.as_ref().map(Surface::bounds).filter(|bounds| !bounds.is_empty());
-        let footprint = (terrain.and_then(|terrain| terrain.size).map(Footprint::centred))
-            .or(modelled.map(|bounds| bounds.footprint()).filter(|it| it.size().min_element() > 0.0))
-            .unwrap_or(Footprint::centred(size_without_model));
-        let height_range = (terrain.and_then(|terrain| terrain.height_range))
-            .or(modelled.map(|bounds| [bounds.min.y, bounds.max.y]))
-            .unwrap_or(DEFAULT_HEIGHT_RANGE);
-        let [low, high] =
-            lim_tex.as_ref().map_or([0.0; 2], |image| image.extremes().map(|it| across(height_range, it)));
+        let model_bounds = surface.as_ref().map(Surface::bounds).filter(|bounds| !bounds.is_empty());
+        let model_footprint = model_bounds.map(|bounds| bounds.footprint()).filter(|it| it.size().min_element() > 0.0);
+        let footprint = match terrain.and_then(|terrain| terrain.size) {
+            Some(size) => Footprint::centred(size),
+            None => model_footprint.unwrap_or(Footprint::centred(size_without_model)),
+        };
+        let model_range = model_bounds.map(|bounds| [bounds.min.y, bounds.max.y]);
+        let height_range =
+            terrain.and_then(|terrain| terrain.height_range).or(model_range).unwrap_or(DEFAULT_HEIGHT_RANGE);
+        let [low, high] = match &lim_tex {
+            Some(image) => image.extremes().map(|share| lerp_range(height_range, share)),
+            None => [0.0; 2],
+        };
         let corners = [footprint.min.extend(low).xzy(), footprint.max.extend(high).xzy()];
-        let bounds = modelled.unwrap_or(Bounds::around(corners));
+        let bounds = model_bounds.unwrap_or(Bounds::around(corners));
         Self { footprint, height_range, lim_tex, surface, bounds, unknown: None }
     }
 
-    /// Refuses a stand-in.
+    /// Gives an error if this is only a stand-in.
     pub fn require_known(&self) -> Result<(), UnknownGround> {
-        self.unknown.as_deref().cloned().map_or(Ok(()), Err)
+        match &self.unknown {
+            Some(unknown) => Err(UnknownGround::clone(unknown)),
+            None => Ok(()),
+        }
     }
 
     /// The height that a walker stands at: the LimTex's, else the model's, else 0. `None` off the model, or if
     /// it is unknown.
     pub fn height(&self, at: DVec2) -> Option<f64> {
-        match (&self.lim_tex, &self.surface) {
-            _ if self.unknown.is_some() => None,
-            (None, Some(_)) => self.model_height(at),
-            _ => Some(self.image_height(at)),
+        if self.unknown.is_some() {
+            None
+        } else if self.lim_tex.is_none() && self.surface.is_some() {
+            self.model_height(at)
+        } else {
+            Some(self.image_height(at))
         }
     }
 
-    /// `None` off the model, or with none.
+    /// The height of the terrain's model. It is `None` off the model, or if there is none.
     pub fn model_height(&self, at: DVec2) -> Option<f64> {
-        let (surface, top) = (self.surface.as_ref()?, self.bounds.max.y + 1.0);
+        let surface = self.surface.as_ref()?;
+        let top = self.bounds.max.y + 1.0;
         // A ray down the very edge of a triangle can slip past it, so try just beside too.
         let beside = (self.footprint.centre() - at).signum() * DVec2::new(1e-3, 0.7e-3);
         let cast = |at: DVec2| surface.cast(&Ray { origin: at.extend(top).xzy(), direction: DVec3::NEG_Y });
@@ -105,7 +120,7 @@ impl Ground {
         self.lim_tex.as_ref().map(|image| image.cells())
     }
 
-    /// The way that is straight out of the ground, over a pace or so.
+    /// The ground's normal, averaged over a pace or so.
     pub fn up(&self, at: DVec2) -> Option<DVec3> {
         slope_normal(&self.footprint, at, |at| self.height(at))
     }
@@ -120,6 +135,7 @@ impl Ground {
         if let Some(surface) = &self.surface {
             return surface.cast(ray);
         }
+        // The ray marches in steps of half a cell, and the step that goes under the ground is then bisected.
         let margin = DVec3::Y * 1e-3;
         let (enter, leave) = ray.through(&Bounds { min: self.bounds.min - margin, max: self.bounds.max + margin })?;
         let is_above = |distance: f64| ray.at(distance).y > self.image_height(ray.at(distance).xz());
@@ -128,7 +144,8 @@ impl Ground {
         let steps = (crossed * 2.0).ceil().clamp(1.0, 1e5) as u32;
         let distance_at = |step: u32| enter + (leave - enter) * f64::from(step) / f64::from(steps);
         let step = (1..=steps).find(|&step| is_above(distance_at(step - 1)) && !is_above(distance_at(step)))?;
-        let (mut above, mut below) = (distance_at(step - 1), distance_at(step));
+        let mut above = distance_at(step - 1);
+        let mut below = distance_at(step);
         for _ in 0..48 {
             let middle = above.midpoint(below);
             if is_above(middle) { above = middle } else { below = middle }
@@ -138,33 +155,40 @@ impl Ground {
 
     /// Whether the two give the same heights, limits and picture.
     pub fn is_same(&self, other: &Self) -> bool {
-        let identity = |ground: &Self| {
-            let surface = ground.surface.as_ref().map(|surface| (Arc::as_ptr(&surface.model), surface.matrix));
-            (ground.footprint, ground.height_range, ground.lim_tex.as_ref().map(Arc::as_ptr), surface)
-        };
-        identity(self) == identity(other) && self.unknown == other.unknown
+        let image = |ground: &Self| ground.lim_tex.as_ref().map(Arc::as_ptr);
+        let model =
+            |ground: &Self| ground.surface.as_ref().map(|surface| (Arc::as_ptr(&surface.model), surface.matrix));
+        self.footprint == other.footprint
+            && self.height_range == other.height_range
+            && image(self) == image(other)
+            && model(self) == model(other)
+            && self.unknown == other.unknown
     }
 
     fn image_height(&self, at: DVec2) -> f64 {
-        self.lim_tex.as_ref().map_or(0.0, |image| across(self.height_range, image.height(self.place_on_image(at))))
+        match &self.lim_tex {
+            Some(image) => lerp_range(self.height_range, image.height(self.place_on_image(at))),
+            None => 0.0,
+        }
     }
 
-    /// From (0, 0) at its bottom left corner to (1, 1).
+    /// Where a point lies on its images, from (0, 0) at the bottom left corner to (1, 1).
     pub fn place_on_image(&self, at: DVec2) -> DVec2 {
         (at - self.footprint.min) / self.footprint.size()
     }
 }
 
-/// The way that is straight out of any heights on a footprint, over a pace or so.
+/// The normal of any heights on a footprint, averaged over a pace or so.
 pub fn slope_normal(footprint: &Footprint, at: DVec2, height: impl Fn(DVec2) -> Option<f64>) -> Option<DVec3> {
-    const REACH: f64 = 0.5;
+    const HALF_PACE: f64 = 0.5;
     let slope = |way: DVec2| {
-        let [from, to] = [-REACH, REACH].map(|by| (at + way * by).clamp(footprint.min, footprint.max));
+        let [from, to] = [-HALF_PACE, HALF_PACE].map(|by| (at + way * by).clamp(footprint.min, footprint.max));
         Some((height(to)? - height(from)?) / (to - from).dot(way))
     };
     DVec3::new(-slope(DVec2::X)?, 1.0, -slope(DVec2::Y)?).try_normalize()
 }
 
-fn across([low, high]: [f64; 2], share: f64) -> f64 {
+fn lerp_range(range: [f64; 2], share: f64) -> f64 {
+    let [low, high] = range;
     low + (high - low) * share
 }

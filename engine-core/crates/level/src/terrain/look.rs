@@ -1,6 +1,6 @@
 //! How ground built from a LimTex looks: grass, rock where steep, sand where low, and what is painted over that.
 //!
-//! relief.wgsl draws it. [`Look::colour`] is the same blend, for baking it into a texture.
+//! The renderer's terrain.wgsl draws it. [`Look::colour`] is the same blend, for baking it into a texture.
 
 use std::sync::Arc;
 
@@ -32,11 +32,12 @@ pub struct Layer {
     pub span: f64,
 }
 
+/// The material of a ground that has no model.
 #[derive(Clone, PartialEq)]
 pub struct Look {
-    /// The same texture, close up and far out.
+    /// One texture of grain at two scales, for close up and far out.
     pub grain: [Layer; 2],
-    /// Only for ground that has a `GroundTex`.
+    /// The texture of each channel, for ground that has a `GroundTex`.
     pub painted: Option<[Layer; 4]>,
 }
 
@@ -47,7 +48,7 @@ impl PartialEq for Layer {
 }
 
 impl Layer {
-    /// The built-in texture stands in for one that is loading, or lost.
+    /// The four layers that a project paints with. A built-in texture stands in for one that is loading, or lost.
     pub fn painted(project: &Project, assets: &Arc<Assets>, load_mode: LoadMode) -> [Self; 4] {
         let listed = project.ground_textures();
         std::array::from_fn(|channel| {
@@ -63,13 +64,14 @@ impl Layer {
         let image = &levels[level.min(levels.len() - 1)];
         let size = IVec2::new(image.width() as i32, image.height() as i32);
         let at = (at / self.span).rem_euclid(DVec2::ONE) * size.as_dvec2() - 0.5;
-        let (cell, past) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
+        let cell = at.floor().as_ivec2();
+        let fraction = (at - at.floor()).as_vec2();
         let texel = |x, y| {
             let at = (cell + IVec2::new(x, y)).rem_euclid(size).as_uvec2();
             Vec4::from(image.get_pixel(at.x, at.y).0.map(f32::from)).truncate()
         };
-        let along = |y| texel(0, y).lerp(texel(1, y), past.x);
-        (along(0).lerp(along(1), past.y) / 255.0).map(to_linear)
+        let along = |y| texel(0, y).lerp(texel(1, y), fraction.x);
+        (along(0).lerp(along(1), fraction.y) / 255.0).map(to_linear)
     }
 }
 
@@ -80,13 +82,18 @@ impl Look {
 
     /// Linear light at a point of the world, for a height above its zone's centre and the Y of the normal.
     pub fn colour(&self, (at, blur): (DVec2, f64), height: f64, flatness: f64, shares: Vec4) -> Vec3 {
-        let (grain, patches) = (self.grain[0].sample(at, blur), f64::from(self.grain[1].sample(at, blur).z));
-        let ([lush, dry, sand, rock], rough) = (TINTS, f64::from(grain.x));
+        let grain = self.grain[0].sample(at, blur);
+        let patches = f64::from(self.grain[1].sample(at, blur).z);
+        let [lush, dry, sand, rock] = TINTS;
         let grass = lush.lerp(dry, ramp(patches, 0.25, 0.8) as f32) * (0.62 + 0.7 * grain.x);
-        let sandy = ramp(-height - patches * 0.6 - rough * 0.4, -0.1, 0.5) as f32;
+        let sandy = ramp(-height - patches * 0.6 - f64::from(grain.x) * 0.4, -0.1, 0.5) as f32;
         let rocky = ramp(1.0 - flatness - patches * 0.08 - f64::from(grain.y) * 0.12, 0.07, 0.14) as f32;
         let natural = grass.lerp(sand * (0.8 + 0.4 * grain.x), sandy).lerp(rock * (0.45 + 1.1 * grain.y), rocky);
-        let (Some(layers), cover @ 0.001..) = (&self.painted, shares.element_sum()) else { return natural };
+        let cover = shares.element_sum();
+        let layers = match &self.painted {
+            Some(layers) if cover >= 0.001 => layers,
+            _ => return natural,
+        };
         let used = layers.iter().zip(shares.to_array()).filter(|(_, share)| *share > 0.0);
         let paint = used.map(|(layer, share)| layer.sample(at, blur) * share).sum::<Vec3>() / cover;
         natural.lerp(paint, ramp(f64::from(cover * (0.4 + 1.2 * grain.x)), 0.05, 0.7) as f32)

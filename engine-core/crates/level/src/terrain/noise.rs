@@ -22,33 +22,39 @@ pub fn luck(cell: I64Vec2, seed: u64) -> f64 {
     (mixed >> 11) as f64 / (1_u64 << 53) as f64
 }
 
-/// From 0 to 1, with features about one unit wide.
+/// Value noise from 0 to 1, with features about one unit wide.
 #[inline]
-pub fn smooth(at: DVec2, seed: u64) -> f64 {
+fn value_noise(at: DVec2, seed: u64) -> f64 {
     between_corners(at, |cell| luck(cell, seed))
 }
 
-/// The same for a texture: `at` runs from 0 to 1, over so many features that it then repeats.
+/// Value noise for a texture: `at` runs from 0 to 1, over so many features that it then repeats.
 pub(super) fn repeating(at: DVec2, features: [i64; 2], seed: u64) -> f64 {
     let features = I64Vec2::from(features);
     between_corners(at * features.as_dvec2(), |cell| luck(cell.rem_euclid(features), seed))
 }
 
-/// From about 0 to 1, with smaller features on the large ones. Each layer is turned, which hides their grids.
+/// Fractal noise from about 0 to 1, with smaller features on the large ones. Each layer is turned, which hides their grids.
 #[inline]
 pub fn layered(mut at: DVec2, layers: u32, seed: u64) -> f64 {
-    let (mut sum, mut total, mut share) = (0.0, 0.0, 1.0);
+    let mut sum = 0.0;
+    let mut total_weight = 0.0;
+    let mut weight = 1.0;
     for _ in 0..layers {
         at = at.rotate(DVec2::new(0.8, 0.6)) + 17.3;
-        (sum, total) = (sum + smooth(at, seed) * share, total + share);
-        (at, share) = (at * 2.1, share * 0.42);
+        sum += value_noise(at, seed) * weight;
+        total_weight += weight;
+        at *= 2.1;
+        weight *= 0.42;
     }
-    sum / total
+    sum / total_weight
 }
 
+/// Blends the values at the four corners of the cell that a point is in.
 #[inline]
 fn between_corners(at: DVec2, value: impl Fn(I64Vec2) -> f64) -> f64 {
-    let (cell, share) = (at.floor().as_i64vec2(), (at - at.floor()).map(|it| ramp(it, 0.0, 1.0)));
+    let cell = at.floor().as_i64vec2();
+    let share = (at - at.floor()).map(|fraction| ramp(fraction, 0.0, 1.0));
     let corner = |x, y| value(cell.wrapping_add(I64Vec2::new(x, y)));
     let along = |row| corner(0, row) * (1.0 - share.x) + corner(1, row) * share.x;
     along(0) * (1.0 - share.y) + along(1) * share.y

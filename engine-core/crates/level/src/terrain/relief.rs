@@ -7,11 +7,12 @@ use engine_assets::raster::{Tile, grid};
 use glam::UVec2;
 use image::ColorType;
 
-/// Level 0 draws every cell, and each further one has cells twice as wide.
-pub const LEVELS: usize = Tile::SIDE.ilog2() as usize + 1;
-/// A larger image is drawn coarser than it is walked.
+/// How many levels of detail a chunk has. Level 0 draws every cell, and each further one has cells twice as wide.
+const LEVELS: usize = Tile::SIDE.ilog2() as usize + 1;
+/// The most cells a side that are drawn. A larger image is drawn coarser than it is walked.
 const MOST_CELLS: u32 = 4096;
 
+/// A square of a LimTex that is drawn at one level of detail.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chunk {
     /// Its first pixel.
@@ -19,29 +20,33 @@ pub struct Chunk {
     pub cells: UVec2,
     /// Its lowest and highest height, from 0 to 1.
     pub extremes: [f32; 2],
-    /// By level, no less than the most that a drawn height is off by, on the same scale.
-    pub errors: [f32; LEVELS],
+    /// For each level, a bound on how far a drawn height is off, on the scale of `extremes`.
+    errors: [f32; LEVELS],
 }
 
 /// The image, or one of a size that any driver can hold.
 pub fn drawable(image: &Arc<Raster>) -> Arc<Raster> {
-    let (cells, fewer) = (image.cells(), image.cells().min(UVec2::splat(MOST_CELLS)));
-    match cells == fewer {
-        true => image.clone(),
-        false => Arc::new(Raster::from_fn(fewer + 1, ColorType::Rgba16, |at| image.get(at * cells / fewer))),
+    let cells = image.cells();
+    let fewer = cells.min(UVec2::splat(MOST_CELLS));
+    if cells == fewer {
+        return image.clone();
     }
+    Arc::new(Raster::from_fn(fewer + 1, ColorType::Rgba16, |at| image.get(at * cells / fewer)))
 }
 
-/// Measures only those in which `image` differs from the one that `old` chunks are of.
+/// The chunks of an image. `old` is an earlier image with its chunks, which are kept wherever the two are alike.
 pub fn chunks(image: &Raster, old: Option<(&Raster, &[Chunk])>) -> Vec<Chunk> {
-    let old = old.filter(|(old, _)| old.size() == image.size());
-    let chunk = |(index, place): (usize, UVec2)| {
+    let old = old.filter(|(old_image, _)| old_image.size() == image.size());
+    let mut chunks = Vec::new();
+    for (index, place) in grid(image.cells().map(|cells| cells.div_ceil(Tile::SIDE))).enumerate() {
         let corner = place * Tile::SIDE;
         let cells = (image.cells() - corner).min(UVec2::splat(Tile::SIDE));
-        let same = old.filter(|(old, _)| image.matches_in(old, [corner, corner + cells]));
-        same.map_or_else(|| Chunk::measure(image, corner, cells), |(_, chunks)| chunks[index])
-    };
-    grid(image.cells().map(|it| it.div_ceil(Tile::SIDE))).enumerate().map(chunk).collect()
+        chunks.push(match old {
+            Some((old_image, old_chunks)) if image.matches_in(old_image, [corner, corner + cells]) => old_chunks[index],
+            _ => Chunk::measure(image, corner, cells),
+        });
+    }
+    chunks
 }
 
 /// The triangles of a chunk at a level, clockwise from above. Each cell is split as [`Raster::height`] splits it.
@@ -54,32 +59,12 @@ pub fn triangles(cells: UVec2, level: usize) -> impl Iterator<Item = [UVec2; 3]>
 
 impl Chunk {
     fn measure(image: &Raster, corner: UVec2, cells: UVec2) -> Self {
-        let (pixels, scale) = (image.region([corner, corner + cells]), f32::from(u16::MAX));
+        let pixels = image.region([corner, corner + cells]);
+        let scale = f32::from(u16::MAX);
         let height = |x: u32, y: u32| f32::from(pixels[(y * (cells.x + 1) + x) as usize][0]);
         let mut errors = [0.0; LEVELS];
         for level in 1..LEVELS {
-            // Along one axis, each point of the finer level: its place, the cell that it is in, and how far in.
-            let points = |cells: u32| -> Vec<_> {
-                let point = |at: u32| {
-                    let from = at.min(cells - 1) >> level << level;
-                    let to = (from + (1 << level)).min(cells);
-                    (at, from, to, (at - from) as f32 / (to - from) as f32)
-                };
-                (0..cells).step_by(1 << (level - 1)).chain([cells]).map(point).collect()
-            };
-            let (columns, mut worst) = (points(cells.x), 0.0_f32);
-            for (y, bottom, top, up) in points(cells.y) {
-                for &(x, left, right, across) in &columns {
-                    let (side, far, near) = if across >= up {
-                        (height(right, bottom), across, up)
-                    } else {
-                        (height(left, top), up, across)
-                    };
-                    let drawn = height(left, bottom) * (1.0 - far) + side * (far - near) + height(right, top) * near;
-                    worst = worst.max((drawn - height(x, y)).abs());
-                }
-            }
-            errors[level] = errors[level - 1] + worst / scale;
+            errors[level] = errors[level - 1] + error_added_by(level, cells, height) / scale;
         }
         let extremes = pixels.iter().fold([u16::MAX, 0], |[low, high], it| [low.min(it[0]), high.max(it[0])]);
         Self { corner, cells, extremes: extremes.map(|it| f32::from(it) / scale), errors }
@@ -89,4 +74,45 @@ impl Chunk {
     pub fn level_within(&self, error: f32) -> usize {
         self.errors.iter().rposition(|own| *own <= error).unwrap_or(0)
     }
+}
+
+/// A row or column of the level before, and where it lies in a cell of the level that is being measured.
+struct GridLine {
+    at: u32,
+    cell_start: u32,
+    cell_end: u32,
+    /// How far into the cell it is, from 0 to 1.
+    fraction: f32,
+}
+
+fn finer_grid_lines(cells: u32, level: usize) -> Vec<GridLine> {
+    let line = |at: u32| {
+        let cell_start = at.min(cells - 1) >> level << level;
+        let cell_end = (cell_start + (1 << level)).min(cells);
+        GridLine { at, cell_start, cell_end, fraction: (at - cell_start) as f32 / (cell_end - cell_start) as f32 }
+    };
+    (0..cells).step_by(1 << (level - 1)).chain([cells]).map(line).collect()
+}
+
+/// The most that a level's triangles are off at the points of the level before it.
+fn error_added_by(level: usize, cells: UVec2, height: impl Fn(u32, u32) -> f32) -> f32 {
+    let columns = finer_grid_lines(cells.x, level);
+    let mut worst = 0.0_f32;
+    for row in finer_grid_lines(cells.y, level) {
+        for column in &columns {
+            // Both triangles of a cell have the ends of its diagonal, and they differ in their third corner.
+            let third_corner = if column.fraction >= row.fraction {
+                height(column.cell_end, row.cell_start)
+            } else {
+                height(column.cell_start, row.cell_end)
+            };
+            let larger = column.fraction.max(row.fraction);
+            let smaller = column.fraction.min(row.fraction);
+            let drawn = height(column.cell_start, row.cell_start) * (1.0 - larger)
+                + third_corner * (larger - smaller)
+                + height(column.cell_end, row.cell_end) * smaller;
+            worst = worst.max((drawn - height(column.at, row.at)).abs());
+        }
+    }
+    worst
 }

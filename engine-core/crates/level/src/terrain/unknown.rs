@@ -8,11 +8,12 @@ use engine_map::{EditError, Zone};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{subject} cannot be read: {cause}")]
 pub struct UnknownGround {
-    /// Such as "the LimTex of zone 3".
+    /// What cannot be read, such as "the LimTex of zone 3".
     pub subject: String,
     pub cause: Unreadable,
 }
 
+/// Why a part of a ground cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unreadable {
     #[error(transparent)]
@@ -32,6 +33,8 @@ impl UnknownGround {
     }
 }
 
+// Hidden, or rustdoc would list it on the documented `EditError`, although games never see an `UnknownGround`.
+#[doc(hidden)]
 impl From<UnknownGround> for EditError {
     fn from(unknown: UnknownGround) -> Self {
         Self::new(unknown.to_string())

@@ -1,0 +1,156 @@
+//! The walk over batches and their instances. It is the hottest loop of a frame.
+
+use std::sync::Once;
+
+use engine_base::space::Bounds;
+use engine_level::prelude::*;
+use engine_level::scene::{Batch, Placed};
+use glam::{Affine3A, DAffine3, DVec3, Vec3A, Vec3Swizzles, Vec4};
+
+use super::buckets::{Buckets, transparent_parts};
+use super::draw_list::{DrawList, FrameGeometry, GpuInstance, VisibleGround};
+use super::poses::Poses;
+use super::viewpoint::{Viewpoint, distance_from_eye};
+use crate::lod::{ImpostorMesh, Lod, LodCache, PixelSize};
+use crate::packing::footprint_corners;
+use crate::target::Target;
+use crate::view::View;
+
+/// Makes the draw lists of one frame, and collects the vertex data and poses that they share.
+pub struct Culler<'a> {
+    eye: DVec3,
+    time: f64,
+    pixel_size: PixelSize,
+    tints_ground: bool,
+    lods: &'a mut LodCache,
+    /// How many more objects the frame's buffers are sure to hold.
+    capacity_left: usize,
+    geometry: FrameGeometry,
+    poses: Poses,
+}
+
+/// A batch that is at least partly in view. Its positions are relative to the eye.
+struct VisibleBatch<'a> {
+    batch: &'a Batch,
+    to_eye: Affine3A,
+    bounds: Bounds,
+    /// The corners of its footprint if it is ground, or else zero.
+    footprint: Vec4,
+}
+
+impl<'a> Culler<'a> {
+    pub fn new(view: &View, target: &Target, lods: &'a mut LodCache, max_buffer_size: u64) -> Self {
+        Self {
+            eye: view.camera.eye,
+            time: view.time,
+            pixel_size: PixelSize::new(view, target),
+            tints_ground: view.guides.has_tint(),
+            lods,
+            capacity_left: (max_buffer_size / ImpostorMesh::MAX_BYTES_EACH) as usize,
+            geometry: FrameGeometry::default(),
+            poses: Poses::default(),
+        }
+    }
+
+    /// Finds what a viewpoint sees. The level of detail goes by the distance from the camera's eye for every viewpoint,
+    /// or things would cast shadows on themselves.
+    pub fn cull(&mut self, placed: &[Placed], viewpoint: &Viewpoint) -> DrawList {
+        let impostors_before = self.geometry.impostors.count;
+        let first_impostor_index = self.geometry.impostors.indices.len() as u32;
+        let mut buckets = Buckets::new(self.tints_ground);
+        let mut grounds = Vec::new();
+        for Placed { batch, matrix } in placed {
+            let to_eye = DAffine3 { translation: matrix.translation - self.eye, ..*matrix };
+            let bounds = batch.bounds.transformed(&to_eye);
+            if !viewpoint.frustum.touches_box(&bounds) {
+                continue;
+            }
+            let mut footprint = Vec4::ZERO;
+            if let Some(scene) = &batch.ground {
+                footprint = footprint_corners(scene.ground.footprint.moved(to_eye.translation.xz()));
+                grounds.push(VisibleGround { scene: scene.clone(), zone_to_eye: to_eye, footprint });
+            }
+            let visible = VisibleBatch { batch, to_eye: to_eye.as_affine3a(), bounds, footprint };
+            self.cull_instances(&visible, viewpoint, &mut buckets);
+        }
+
+        let mut meshes = buckets.into_runs(&mut self.geometry.instances);
+        let transparent_parts = transparent_parts(&meshes, &self.geometry.instances);
+        // Large things are near, and come first so that what they hide is never shaded.
+        meshes.sort_by_key(|run| (run.flags.is_ground, run.flags.is_small));
+        DrawList {
+            frustum: viewpoint.frustum,
+            meshes,
+            transparent_parts,
+            grounds,
+            impostor_count: self.geometry.impostors.count - impostors_before,
+            impostor_indices: first_impostor_index..self.geometry.impostors.indices.len() as u32,
+        }
+    }
+
+    pub fn finish(self) -> (FrameGeometry, Poses) {
+        (self.geometry, self.poses)
+    }
+
+    /// Makes each instance that is in view an impostor, or puts it in its bucket.
+    fn cull_instances(&mut self, visible: &VisibleBatch<'_>, viewpoint: &Viewpoint, buckets: &mut Buckets) {
+        let VisibleBatch { batch, to_eye, .. } = *visible;
+        let scale = Vec3A::from([0, 1, 2].map(|axis| to_eye.matrix3.col(axis).length())).max_element();
+        let min_rank = self.pixel_size.min_rank(distance_from_eye(&visible.bounds) as f32);
+        buckets.begin_batch(batch);
+        for (index, (instance, sphere)) in batch.instances.iter().zip(&batch.spheres).enumerate() {
+            let rank = batch.ranks.get(index).map(|rank| rank * scale * scale);
+            if rank.is_some_and(|rank| rank < min_rank) {
+                // Ranks fall from first to last, so the rest are thinned out too.
+                break;
+            }
+            let centre = to_eye.transform_point3a(Vec3A::from_vec4(*sphere));
+            let radius = sphere.w * scale;
+            if !viewpoint.frustum.touches_sphere(centre, radius) {
+                continue;
+            }
+            if self.capacity_left == 0 {
+                log_overflow();
+                break;
+            }
+            self.capacity_left -= 1;
+
+            let matrix = to_eye * Affine3A::from(instance.matrix);
+            let bucket = buckets.of_shape(batch, instance.shape as usize, self.lods);
+            let lod = if bucket.is_ground {
+                Lod::Mesh { max_error: self.pixel_size.at(centre.length() - radius), is_small: false }
+            } else {
+                let plainness = || bucket.lods.silhouettes(&bucket.model).plainness;
+                self.pixel_size.choose_lod(centre.length(), radius, rank, plainness)
+            };
+            match lod {
+                Lod::ThinnedOut => {}
+                Lod::Impostor { corners, area_scale } => {
+                    let silhouettes = bucket.lods.silhouettes(&bucket.model);
+                    self.geometry.impostors.add(silhouettes, &matrix, viewpoint.facing, corners, area_scale);
+                }
+                Lod::Mesh { max_error, is_small } => {
+                    let error_in_model = max_error * bucket.radius / radius;
+                    let level = bucket.lods.level_within(&bucket.model, bucket.radius, error_in_model);
+                    let shape = &batch.shapes[instance.shape as usize];
+                    let extra = match self.poses.first_joint(shape, instance.phase, self.time) {
+                        Some(first_joint) => Vec4::X * first_joint as f32,
+                        None => visible.footprint,
+                    };
+                    let new = GpuInstance::new(matrix, extra);
+                    let list = bucket.list(level, is_small, matrix.matrix3.determinant() < 0.0);
+                    // A damaged file can pile thousands on one spot, and each would fill the same pixels again.
+                    if max_error == 0.0 || list.last() != Some(&new) {
+                        list.push(new);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[cold]
+fn log_overflow() {
+    static LOGGED: Once = Once::new();
+    LOGGED.call_once(|| log::error!("more is in view than this graphics driver can take, so some is left out"));
+}

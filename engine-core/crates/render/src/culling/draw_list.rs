@@ -1,0 +1,105 @@
+//! What culling hands to the features.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use engine_assets::Model;
+use engine_level::scene::GroundScene;
+use glam::{Affine3A, DAffine3, Vec4};
+
+use super::viewpoint::Frustum;
+use crate::lod::ImpostorMesh;
+use crate::packing::affine_rows;
+
+/// `Instance` in instance.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub struct GpuInstance {
+    /// The matrix from the model to positions relative to the eye.
+    pub rows: [Vec4; 3],
+    /// For ground, the corners of its footprint. For a skinned model, X is the index of its first joint.
+    extra: Vec4,
+}
+
+impl GpuInstance {
+    pub const LAYOUT: Option<wgpu::VertexBufferLayout<'static>> = Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4],
+    });
+
+    #[inline]
+    pub fn new(model_to_eye: Affine3A, extra: Vec4) -> Self {
+        Self { rows: affine_rows(model_to_eye.into()), extra }
+    }
+}
+
+/// The vertex data of all the draw lists of one frame.
+#[derive(Default)]
+pub struct FrameGeometry {
+    pub instances: Vec<GpuInstance>,
+    pub impostors: ImpostorMesh,
+}
+
+/// What instances of one model must also share to be drawn together.
+#[derive(Clone, Copy)]
+pub struct MeshFlags {
+    pub is_ground: bool,
+    pub is_skinned: bool,
+    /// The triangles of a mirrored instance wind the other way.
+    pub is_mirrored: bool,
+    /// Whether it covers so few pixels that it can be lit at its vertices.
+    pub is_small: bool,
+}
+
+/// Some of the frame's instances, all of one model.
+pub struct MeshRun {
+    pub model: Arc<Model>,
+    pub flags: MeshFlags,
+    /// Which of the model's parts to draw.
+    pub parts: Range<usize>,
+    pub instances: Range<u32>,
+    /// The ground that this model is, if the guides tint it.
+    pub tinted_ground: Option<Arc<GroundScene>>,
+}
+
+/// A zone's ground, some of which may be in view.
+pub struct VisibleGround {
+    pub scene: Arc<GroundScene>,
+    pub zone_to_eye: DAffine3,
+    /// The corners of its footprint, relative to the eye.
+    pub footprint: Vec4,
+}
+
+/// What can be seen from one viewpoint.
+pub struct DrawList {
+    /// What the list was culled against, for a feature that culls finer.
+    pub frustum: Frustum,
+    /// The runs of objects, and then those of ground.
+    pub meshes: Vec<MeshRun>,
+    /// The blended parts of each instance, one by one, farthest first.
+    pub transparent_parts: Vec<MeshRun>,
+    pub grounds: Vec<VisibleGround>,
+    pub impostor_count: usize,
+    /// Which of the frame's indices of impostors belong to this list.
+    pub impostor_indices: Range<u32>,
+}
+
+impl DrawList {
+    pub fn is_empty(&self) -> bool {
+        self.meshes.is_empty() && self.grounds.is_empty() && self.impostor_count == 0
+    }
+
+    pub fn object_meshes(&self) -> &[MeshRun] {
+        &self.meshes[..self.first_ground_mesh()]
+    }
+
+    pub fn ground_meshes(&self) -> &[MeshRun] {
+        &self.meshes[self.first_ground_mesh()..]
+    }
+
+    fn first_ground_mesh(&self) -> usize {
+        self.meshes.partition_point(|run| !run.flags.is_ground)
+    }
+}

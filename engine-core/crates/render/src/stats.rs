@@ -1,0 +1,27 @@
+//! Counts of the work that a frame took.
+
+/// What a frame drew, shadows and outlines apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    pub draw_calls: usize,
+    pub instances: usize,
+    pub triangles: usize,
+    /// How many tiles of terrain images it had to upload.
+    pub tiles_uploaded: usize,
+    /// Whether anything in view moves by itself, so that the next frame would differ.
+    pub animated: bool,
+}
+
+impl std::ops::Add for Stats {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self {
+            draw_calls: self.draw_calls + more.draw_calls,
+            instances: self.instances + more.instances,
+            triangles: self.triangles + more.triangles,
+            tiles_uploaded: self.tiles_uploaded + more.tiles_uploaded,
+            animated: self.animated || more.animated,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What a caller asks of a frame: the things to draw, and how to look at them.
+
+use engine_base::space::Footprint;
+use engine_level::scene::{Camera, Placed};
+
+/// How much to spend on a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum Quality {
+    /// No shadows, anti-aliasing or clouds.
+    Low,
+    High,
+}
+
+impl Quality {
+    /// How many samples each pixel of the scene has.
+    pub(crate) fn samples(self) -> u32 {
+        match self {
+            Self::Low => 1,
+            Self::High => 4,
+        }
+    }
+}
+
+/// What is drawn on the ground to help a designer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Guides {
+    pub grid: bool,
+    pub borders: bool,
+    /// The zone whose border stands out, in the world.
+    pub current: Option<Footprint>,
+    /// Tints the ground that is blocked.
+    pub limits: bool,
+    /// Tints the ground by whether a player can get there.
+    pub reach: bool,
+}
+
+impl Guides {
+    /// Whether any lines are drawn on the ground.
+    pub(crate) fn has_lines(&self) -> bool {
+        self.grid || self.borders
+    }
+
+    /// Whether the ground is tinted.
+    pub(crate) fn has_tint(&self) -> bool {
+        self.limits || self.reach
+    }
+}
+
+/// How to look at the things drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub camera: Camera,
+    /// How far away the things of interest are, which decides where shadows are sharpest.
+    pub focus: f64,
+    /// The seconds that clips have played for.
+    pub time: f64,
+    pub guides: Guides,
+    /// Whether the sky is drawn. With no sky there is no fog either, and the background is transparent.
+    pub sky: bool,
+    /// Whether what is far away may be drawn with fewer triangles.
+    pub lod: bool,
+}
+
+impl View {
+    /// The view of somebody who stands on the ground.
+    pub fn new(camera: Camera) -> Self {
+        Self { camera, focus: 20.0, time: 0.0, guides: Guides::default(), sky: true, lod: true }
+    }
+
+    /// One over the distance at which fog hides everything, or 0 for no fog.
+    pub(crate) fn inverse_far(&self) -> f32 {
+        if self.sky && self.camera.orthographic.is_none() { self.camera.far.recip() as f32 } else { 0.0 }
+    }
+
+    /// How high a pixel is in the world, at some distance ahead, in a picture that is so many pixels high.
+    pub(crate) fn pixel_height(&self, depth: f64, pixels_high: u32) -> f64 {
+        2.0 * self.camera.half_picture(depth, 1.0).y / f64::from(pixels_high)
+    }
+}
+
+/// The things to draw.
+#[derive(Clone, Copy, Default)]
+pub struct Content<'a> {
+    pub placed: &'a [Placed],
+    /// These are outlined strongly, through whatever hides them.
+    pub selected: &'a [Placed],
+    /// These are outlined faintly.
+    pub hovered: &'a [Placed],
+}

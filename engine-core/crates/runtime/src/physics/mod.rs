@@ -1,0 +1,14 @@
+//! How the player moves over the ground and among solid things.
+//!
+//! A [`Walker`] is a point on the ground that keeps to the map's zones, links and limits. A [`Body`] is a capsule that
+//! floats over a walker, and that the [`Obstacles`] near it push aside and carry. Nothing else in a game has physics.
+
+mod body;
+mod constants;
+mod obstacles;
+mod walker;
+
+pub use body::Body;
+pub use constants::{BODY_HEIGHT, CLIMBABLE, GRAVITY};
+pub use obstacles::Obstacles;
+pub use walker::Walker;

@@ -1,0 +1,131 @@
+//! The triangles of the solid things near a place, and what they mean for a body.
+
+use engine_base::space::Bounds;
+use engine_level::prelude::*;
+use engine_level::scene::{Batch, Shape};
+use engine_map::project::Collision;
+use glam::{DAffine3, DVec2, DVec3, Vec3, Vec3Swizzles};
+use parry3d::math::Pose;
+use parry3d::query::{ClosestPoints, Ray, RayCast, closest_points};
+use parry3d::shape::{Segment, Triangle};
+
+use crate::world::World;
+
+/// The corners of each face of a box, as [`Bounds::corners`] numbers them.
+const BOX_FACES: [[usize; 4]; 6] = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
+
+/// Some triangles, both of whose sides are solid.
+pub struct Obstacles {
+    /// What the triangles count from, which keeps them precise in f32.
+    origin: DVec3,
+    triangles: Vec<Triangle>,
+}
+
+impl Obstacles {
+    /// Gathers what is solid and shown within a box of the world.
+    pub fn within(world: &World, area: Bounds) -> Self {
+        let mut obstacles = Self { origin: area.centre(), triangles: Vec::new() };
+        for (component, matrix) in world.shown_solids() {
+            for batch in &component.batches {
+                if overlaps(&batch.bounds.transformed(&matrix), &area) {
+                    obstacles.add_batch(batch, matrix, &area);
+                }
+            }
+        }
+        obstacles.triangles.retain(|triangle| triangle.normal().is_some());
+        obstacles
+    }
+
+    fn add_batch(&mut self, batch: &Batch, batch_to_world: DAffine3, area: &Bounds) {
+        for instance in &batch.instances {
+            let shape = &batch.shapes[instance.shape as usize];
+            let matrix = batch_to_world * instance.matrix.as_daffine3();
+            if shape.collision == Collision::None || !overlaps(&shape.model.bounds().transformed(&matrix), area) {
+                continue;
+            }
+            for in_model in collision_triangles(shape, &matrix, area) {
+                let corners = in_model.map(|corner| matrix.transform_point3(corner));
+                if overlaps(&Bounds::around(corners), area) {
+                    self.triangles.push(Triangle::from(corners.map(|corner| (corner - self.origin).as_vec3())));
+                }
+            }
+        }
+    }
+
+    /// The corners of each triangle in the world.
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.vertices().map(|corner| self.origin + corner.as_dvec3()))
+    }
+
+    /// How far a ray goes before it meets a triangle whose normal passes a test.
+    pub fn cast(&self, from: DVec3, direction: DVec3, counts: impl Fn(Vec3) -> bool) -> Option<f64> {
+        let ray = Ray::new((from - self.origin).as_vec3(), direction.as_vec3());
+        let distance_to = |triangle: &Triangle| {
+            let distance = triangle.cast_local_ray(&ray, f32::MAX, false)?;
+            counts(triangle.normal()?).then_some(distance)
+        };
+        self.triangles.iter().filter_map(distance_to).reduce(f32::min).map(f64::from)
+    }
+
+    /// The shortest way out of the triangle that an upright capsule is deepest in. `low` and `high` are the ends of its axis.
+    pub fn penetration(&self, low: DVec3, high: DVec3, radius: f64) -> Option<DVec3> {
+        let axis = Segment::new((low - self.origin).as_vec3(), (high - self.origin).as_vec3());
+        let pushes = self.triangles.iter().filter_map(|triangle| push_out_of(triangle, &axis, radius as f32));
+        pushes
+            .map(|push| push.as_dvec3())
+            .max_by(|left, right| left.length_squared().total_cmp(&right.length_squared()))
+    }
+
+    /// The height of the highest floor that is no higher than a point, under feet that are so wide. A floor's normal has a
+    /// Y of at least `min_normal_y`.
+    pub fn floor_under(&self, point: DVec3, width: f64, min_normal_y: f64) -> Option<f64> {
+        // The rays keep off the axes, where the edges of triangles tend to lie.
+        let aside = DVec2::new(0.8, 0.6) * width / 2.0;
+        let is_floor = |normal: Vec3| f64::from(normal.y.abs()) >= min_normal_y;
+        let offsets = [aside * 0.01, aside, aside.perp(), -aside, -aside.perp()];
+        let depths = offsets.iter().filter_map(|by| self.cast(point + by.extend(0.0).xzy(), DVec3::NEG_Y, is_floor));
+        Some(point.y - depths.reduce(f64::min)?)
+    }
+}
+
+/// The shortest way for an upright capsule to leave a triangle, or `None` if it does not touch that.
+fn push_out_of(triangle: &Triangle, axis: &Segment, radius: f32) -> Option<Vec3> {
+    let min = triangle.a.min(triangle.b).min(triangle.c);
+    let max = triangle.a.max(triangle.b).max(triangle.c);
+    let is_near = min.cmple(axis.b + radius).all() && max.cmpge(axis.a - radius).all();
+    if !is_near {
+        return None;
+    }
+    match closest_points(&Pose::IDENTITY, axis, &Pose::IDENTITY, triangle, radius).ok()? {
+        ClosestPoints::Disjoint => return None,
+        ClosestPoints::WithinMargin(on_axis, on_triangle) => {
+            if let Some(direction) = (on_axis - on_triangle).try_normalize() {
+                return Some(direction * (radius - on_axis.distance(on_triangle)));
+            }
+        }
+        ClosestPoints::Intersecting => {}
+    }
+    // The axis itself touches the triangle, so the capsule leaves by the side that its top is on.
+    let normal = triangle.normal()?;
+    Some(normal * normal.dot(axis.b - triangle.a).signum() * radius)
+}
+
+fn overlaps(one: &Bounds, other: &Bounds) -> bool {
+    one.min.cmple(other.max).all() && other.min.cmple(one.max).all()
+}
+
+/// The solid triangles of a shape that may lie in a box of the world, in the model's own space. An animated model counts
+/// as it is at rest.
+fn collision_triangles(shape: &Shape, to_world: &DAffine3, area: &Bounds) -> Vec<[DVec3; 3]> {
+    if shape.collision == Collision::Box {
+        let corners = shape.model.bounds().corners();
+        let triangles = BOX_FACES.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]);
+        return triangles.map(|triangle| triangle.map(|index| corners[index])).collect();
+    }
+    let to_model = to_world.inverse();
+    if !to_model.is_finite() {
+        return Vec::new();
+    }
+    let triangles = shape.model.triangles_in(area.transformed(&to_model));
+    triangles.into_iter().map(|triangle| triangle.map(|corner| corner.as_dvec3())).collect()
+}

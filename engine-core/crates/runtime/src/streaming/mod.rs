@@ -1,0 +1,255 @@
+//! Which locations are loaded, and which of their zones are alive.
+//!
+//! A location loads whole, on a worker, and each of its zones then has `zone_actors`. A zone near the player is alive:
+//! its objects have actors of their own. Only the player's own location has living zones, so how long a worker takes
+//! changes nothing in the game. `layout` decides which loaded zones are seen, and where.
+
+mod layout;
+mod warnings;
+mod zone_actors;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use engine_assets::LoadMode;
+use engine_base::space::{Footprint, Side};
+use engine_level::Level;
+use engine_level::prelude::*;
+use engine_level::scene::{Scene, Stand, ZoneScene};
+use engine_map::project::Collision;
+use engine_map::{Map, ZoneId};
+use glam::{DVec2, Vec3Swizzles};
+use rayon::prelude::*;
+
+use crate::physics::Walker;
+use layout::WrappedZone;
+use warnings::{send_each_once, unknown_behaviours, unreadable_assets};
+
+pub use zone_actors::{SpawnContext, ZoneActors};
+
+/// How near a link the player must be for the location beyond it to be loaded.
+const LOADING: Hysteresis = Hysteresis { starts_within: 60.0, stops_beyond: 90.0 };
+/// How near a zone the player must be for it to be alive.
+const LIVING: Hysteresis = Hysteresis { starts_within: 80.0, stops_beyond: 110.0 };
+
+/// Two distances, so that something does not start and stop with each step across one.
+struct Hysteresis {
+    starts_within: f64,
+    stops_beyond: f64,
+}
+
+impl Hysteresis {
+    fn is_on(&self, distance: f64, was_on: bool) -> bool {
+        distance <= if was_on { self.stops_beyond } else { self.starts_within }
+    }
+}
+
+#[derive(Default)]
+pub struct Streaming {
+    /// The loaded zones, by their index in the map.
+    pub zones: BTreeMap<usize, ZoneActors>,
+    /// The workers that are loading, by the index of their location.
+    workers: BTreeMap<usize, JoinHandle<Vec<ZoneScene>>>,
+    /// A scene whose batches are taken over instead of being built again.
+    prepared: Scene,
+    wrapped_zones: Vec<WrappedZone>,
+    /// The player's location when the layout was last worked out, or `None` if zones have come or gone since.
+    laid_out_for: Option<usize>,
+    /// Counts down the steps until what was unloaded has left the world, and its assets can be released.
+    steps_until_release: u32,
+}
+
+impl Streaming {
+    pub fn new(prepared: Scene) -> Self {
+        Self { prepared, ..Self::default() }
+    }
+
+    /// Loads, unloads, wakes and puts to sleep, by where the player is. Their own location is loaded when this returns.
+    pub fn update(&mut self, context: &mut SpawnContext<'_>, player: &Walker) {
+        let Some(home) = location_of(&context.level.map, player.zone().id()) else { return };
+        let wanted = self.wanted_locations(context, home, player.position().xz());
+        self.start_loading(context.level, &wanted);
+        self.take_in_loaded(context, |location, is_finished| location == home || is_finished);
+        self.unload_all_but(context, &wanted);
+
+        if self.laid_out_for != Some(home) {
+            self.laid_out_for = Some(home);
+            layout::hide_other_locations(&mut self.zones, context, home);
+            self.wrapped_zones = layout::wrapped_zones(&self.zones, &context.level.map);
+        }
+        self.wake_near_zones(context, home, player);
+        let wrapped_actors = self.wrapped_zones.iter().flat_map(|wrapped| {
+            self.zones[&wrapped.index].actors().map(|actor| (actor, wrapped.shift.extend(0.0).xzy()))
+        });
+        context.world.set_wrapped_actors(wrapped_actors);
+
+        if self.steps_until_release == 1 {
+            context.level.assets.release_unused();
+        }
+        self.steps_until_release = self.steps_until_release.saturating_sub(1);
+    }
+
+    pub fn is_loading(&self) -> bool {
+        !self.workers.is_empty()
+    }
+
+    /// Waits for all the locations that are loading, and takes them in.
+    pub fn finish_loading(&mut self, context: &mut SpawnContext<'_>) {
+        self.take_in_loaded(context, |_, _| true);
+    }
+
+    /// Takes in an edit. `context` has the level after it.
+    pub fn follow_edit(&mut self, context: &mut SpawnContext<'_>, before: &Level, has_new_assets: bool) {
+        let level = context.level;
+        let has_same_types = Arc::ptr_eq(&before.project, &level.project);
+        let affects_every_zone = has_new_assets
+            || !has_same_types
+            || !before.images.is_same(&level.images)
+            || !Arc::ptr_eq(before.map.locations(), level.map.locations());
+        // These are of the map as it was.
+        self.workers.clear();
+        self.prepared = Scene::default();
+
+        let mut new_warnings = Vec::new();
+        for old in std::mem::take(&mut self.zones).into_values() {
+            let Some(index) = level.map.zone_index(old.scene.zone.id()) else {
+                old.unload(context);
+                continue;
+            };
+            let zone = &level.map.zones()[index];
+            if !affects_every_zone && Arc::ptr_eq(zone, &old.scene.zone) {
+                self.zones.insert(index, old);
+                continue;
+            }
+            let (scene, _) = ZoneScene::build(level, zone, Some(&old.scene), LoadMode::Wait);
+            // A warning is new if the player has not yet been told it in these words.
+            let told: BTreeSet<_> = unreadable_assets(before, &old.scene).iter().map(ToString::to_string).collect();
+            let warnings = unreadable_assets(level, &scene).into_iter();
+            new_warnings.extend(warnings.filter(|warning| !told.contains(&warning.to_string())));
+            self.zones.insert(index, old.follow_edit(context, scene, has_same_types));
+        }
+        send_each_once(context.world, &new_warnings);
+        self.laid_out_for = None;
+    }
+
+    /// The player's location, those that a nearby link leads into, and those that the player is expected in.
+    fn wanted_locations(&self, context: &SpawnContext<'_>, home: usize, player: DVec2) -> BTreeSet<usize> {
+        let map = &context.level.map;
+        let mut wanted = BTreeSet::from([home]);
+        let expected_zones = context.world.expected_zones.iter().filter_map(|number| map.zone_numbered(*number));
+        wanted.extend(expected_zones.filter_map(|zone| location_of(map, zone.id())));
+
+        for (_, zone) in self.zones.range(map.locations().all()[home].zones()) {
+            let Some(footprint) = zone.footprint() else { continue };
+            if distance(&footprint, player) > LOADING.stops_beyond {
+                continue;
+            }
+            for side in Side::ALL {
+                let Some(neighbor) = map.neighbor(&zone.scene.zone, side) else { continue };
+                let edge = Footprint::centred(footprint.size() * side.along()).moved(footprint.middle_of(side));
+                let is_loaded = map.zone_index(neighbor.id()).is_some_and(|index| self.zones.contains_key(&index));
+                if LOADING.is_on(distance(&edge, player), is_loaded) {
+                    wanted.extend(location_of(map, neighbor.id()));
+                }
+            }
+        }
+        wanted
+    }
+
+    fn start_loading(&mut self, level: &Level, locations: &BTreeSet<usize>) {
+        for &location in locations {
+            if !self.is_loaded(level, location) && !self.workers.contains_key(&location) {
+                let level = level.clone();
+                let prepared = self.prepared.clone();
+                self.workers.insert(location, std::thread::spawn(move || load(&level, location, &prepared)));
+            }
+        }
+    }
+
+    fn is_loaded(&self, level: &Level, location: usize) -> bool {
+        let zones = level.map.locations().all()[location].zones();
+        self.zones.range(zones.clone()).count() == zones.len()
+    }
+
+    /// Takes in the locations that are due, waiting for them if need be. `is_due` is told each one's index, and whether
+    /// its worker has finished.
+    fn take_in_loaded(&mut self, context: &mut SpawnContext<'_>, is_due: impl Fn(usize, bool) -> bool) {
+        for (_, worker) in self.workers.extract_if(.., |location, worker| is_due(*location, worker.is_finished())) {
+            let scenes = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let mut warnings = Vec::new();
+            for scene in &scenes {
+                warnings.extend(unreadable_assets(context.level, scene));
+                warnings.extend(unknown_behaviours(context.level, context.behaviours, scene));
+            }
+            send_each_once(context.world, &warnings);
+            self.laid_out_for = None;
+            for scene in scenes {
+                if let Some(index) = context.level.map.zone_index(scene.zone.id()) {
+                    self.zones.entry(index).or_insert_with(|| ZoneActors::new(context, scene));
+                }
+            }
+        }
+    }
+
+    fn unload_all_but(&mut self, context: &mut SpawnContext<'_>, wanted: &BTreeSet<usize>) {
+        let locations = context.level.map.locations();
+        for (_, zone) in self.zones.extract_if(.., |index, _| !wanted.contains(&locations.index_of_zone(*index))) {
+            zone.unload(context);
+            self.steps_until_release = 2;
+            self.laid_out_for = None;
+        }
+    }
+
+    /// Wakes the zones of the player's location that are near them, and puts all others to sleep.
+    fn wake_near_zones(&mut self, context: &mut SpawnContext<'_>, home: usize, player: &Walker) {
+        for (&index, zone) in &mut self.zones {
+            let mut nearest = f64::INFINITY;
+            if let Some(footprint) = zone.footprint() {
+                let shifts = self.wrapped_zones.iter().filter(|copy| copy.index == index).map(|copy| copy.shift);
+                for shift in shifts.chain([DVec2::ZERO]) {
+                    nearest = nearest.min(distance(&footprint.moved(shift), player.position().xz()));
+                }
+            }
+            let is_near = LIVING.is_on(nearest, zone.is_alive()) || zone.scene.zone.id() == player.zone().id();
+            let should_live = is_near && context.level.map.locations().index_of_zone(index) == home;
+            if should_live && !zone.is_alive() {
+                zone.wake(context);
+            } else if !should_live && zone.is_alive() {
+                zone.sleep(context);
+            }
+        }
+    }
+}
+
+/// The index of the location that a zone is in.
+fn location_of(map: &Map, zone: ZoneId) -> Option<usize> {
+    Some(map.locations().index_of_zone(map.zone_index(zone)?))
+}
+
+fn distance(footprint: &Footprint, point: DVec2) -> f64 {
+    point.clamp(footprint.min, footprint.max).distance(point)
+}
+
+/// Loads the assets of a location, and builds the scenes of its zones.
+fn load(level: &Level, location: usize, prepared: &Scene) -> Vec<ZoneScene> {
+    let location = &level.map.locations().all()[location];
+    // The models load side by side. What cannot be loaded is reported when the zones are taken in.
+    let declarations: Vec<_> = location.declarations().collect();
+    declarations.into_par_iter().for_each(|declaration| drop(level.assets.model(&declaration.path)));
+
+    let mut scenes = Vec::new();
+    for index in location.zones() {
+        let zone = &level.map.zones()[index];
+        let old = prepared.zones().get(index).filter(|old| old.zone.id() == zone.id());
+        let (scene, _) = ZoneScene::build(level, zone, old.map(Arc::as_ref), LoadMode::Wait);
+        scenes.push(scene);
+    }
+    // Colliders are built now, or the first step against a large model would stall.
+    for shape in scenes.iter().flat_map(ZoneScene::shapes) {
+        if shape.collision == Collision::Mesh && shape.stand == Stand::Itself {
+            shape.model.collider();
+        }
+    }
+    scenes
+}

@@ -1,0 +1,31 @@
+//! What a world tells its game.
+
+use super::actor_id::ActorId;
+
+/// Something that happened, for a game to answer. See [`Play::take_events`](crate::Play::take_events).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The player picked something up, and its [count](World::count) has gone up.
+    PickedUp {
+        /// Its type.
+        name: String,
+        /// By how much.
+        worth: f64,
+    },
+    /// A door began to open.
+    Opened(ActorId),
+    /// The player came to a door or a portal without what it needs.
+    Locked {
+        /// The type to pick up.
+        name: String,
+        /// How much more.
+        lacking: f64,
+    },
+    /// The player came into the zone with this number.
+    EnteredZone(u32),
+    /// Something in the map is wrong, and the game goes on without it.
+    Warning(String),
+    /// Whatever a game's own behaviour has to say.
+    Other(String),
+}
