@@ -25,6 +25,7 @@ impl Canvas {
         <[f32; 2]>::from(rect.size() * ui.pixels_per_point()).map(|side| (side.round() as u32).max(1))
     }
 
+    /// Draws a new picture, of some size and quality.
     pub fn draw(
         &mut self,
         renderer: &mut Renderer,
@@ -36,7 +37,9 @@ impl Canvas {
             Some((target, id)) if target.size == size && target.quality == quality => (target, id),
             old => {
                 let mut egui = self.state.renderer.write();
-                old.iter().for_each(|(_, id)| egui.free_texture(id));
+                if let Some((_, id)) = &old {
+                    egui.free_texture(id);
+                }
                 let target = Target::new(renderer.gpu(), size, quality)?;
                 let id = egui.register_native_texture(&self.state.device, &target.colour, wgpu::FilterMode::Linear);
                 (target, id)

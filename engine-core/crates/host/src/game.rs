@@ -4,9 +4,9 @@ use eframe::{egui, wgpu};
 use engine_runtime::{Behaviours, Event, Input, Play};
 use glam::{DMat4, DVec3};
 
-use super::Session;
+use crate::session::Session;
 
-/// A game, which [`run`](super::run) gives a window and a loop. Every method has a default, and with none replaced
+/// A game, which [`run`](crate::run) gives a window and a loop. Every method has a default, and with none replaced
 /// it is a plain play-test.
 ///
 /// A frame in play calls [`window_event`](Game::window_event) and [`input`](Game::input), then for each step that is due
@@ -64,6 +64,8 @@ pub trait Game {
 /// The game of the editor's tab: the stock behaviours, and every aid.
 pub struct PlayTest;
 
+// Hidden, or rustdoc would list it on the documented `Game`, although games never see a `PlayTest`.
+#[doc(hidden)]
 impl Game for PlayTest {
     fn has_aids(&self) -> bool {
         true

@@ -5,33 +5,42 @@ use eframe::egui_wgpu::RenderState;
 use engine_render::{Quality, Renderer};
 use engine_runtime::{Behaviours, Play};
 
-use super::session::Wish;
-use super::{
-    Canvas, Game, HostError, Launch, PlayView, Session, device_failure, drop_shapes_if_device_failed, gpu_of,
-    run_window,
-};
+use crate::canvas::{Canvas, gpu_of};
+use crate::device::{device_failure, drop_shapes_if_device_failed};
+use crate::error::HostError;
+use crate::game::Game;
+use crate::launch::{Launch, LaunchError};
+use crate::play_view::PlayView;
+use crate::session::{Request, Session};
+use crate::window::run_window;
 
 /// Runs a game in a window until that is closed. With a map in `launch` it starts in play, or else fails at once.
 pub fn run(mut game: impl Game + 'static, launch: Launch) -> Result<(), HostError> {
-    let play = launch.map.as_ref().map(|_| start(&mut game, &launch)).transpose().map_err(HostError)?;
+    let play = match launch.map {
+        Some(_) => Some(start(&mut game, &launch).map_err(HostError::new)?),
+        None => None,
+    };
     let viewport = egui::ViewportBuilder::default().with_title(game.title()).with_inner_size([1280.0, 720.0]);
     run_window(eframe::NativeOptions { viewport, ..Default::default() }, |_, state| {
         let mut window = GameWindow::new(state, game, launch);
-        play.into_iter().for_each(|play| window.enter(play));
+        if let Some(play) = play {
+            window.enter(play);
+        }
         Ok(window)
     })
 }
 
-fn start(game: &mut dyn Game, launch: &Launch) -> Result<Play, String> {
+fn start(game: &mut dyn Game, launch: &Launch) -> Result<Play, LaunchError> {
     let mut behaviours = Behaviours::default();
     game.register(&mut behaviours);
     launch.start(behaviours)
 }
 
+/// A game with its menus, as an egui program.
 pub struct GameWindow<G> {
     pub game: G,
     pub session: Session,
-    /// `None` in the menu.
+    /// What is being played, or `None` in the menu.
     pub view: Option<PlayView>,
     is_paused: bool,
     canvas: Canvas,
@@ -39,10 +48,11 @@ pub struct GameWindow<G> {
 }
 
 impl<G: Game> GameWindow<G> {
-    /// It starts in the menu.
+    /// A window that starts in the menu.
     pub fn new(state: &RenderState, game: G, launch: Launch) -> Self {
-        let (renderer, mut session) = (Renderer::new(gpu_of(state)), Session::default());
-        (session.launch, session.settings.high_quality) = (launch, renderer.gpu().usual_quality() == Quality::High);
+        let renderer = Renderer::new(gpu_of(state));
+        let mut session = Session { launch, ..Session::default() };
+        session.settings.high_quality = renderer.gpu().usual_quality() == Quality::High;
         Self { game, session, view: None, is_paused: false, canvas: Canvas::new(state), renderer }
     }
 
@@ -50,7 +60,9 @@ impl<G: Game> GameWindow<G> {
         play.set_third_person(self.session.settings.third_person);
         self.game.started(&mut play);
         self.session.settings.third_person = play.is_third_person();
-        (self.view, self.is_paused, self.session.trouble) = (Some(PlayView::new(play)), false, None);
+        self.session.trouble = None;
+        self.view = Some(PlayView::new(play));
+        self.is_paused = false;
     }
 
     fn leave(&mut self, ctx: &egui::Context) {
@@ -65,15 +77,18 @@ impl<G: Game> GameWindow<G> {
     fn show_play(&mut self, ui: &mut egui::Ui) {
         let Self { game, session, view: Some(view), canvas, renderer, is_paused } = self else { return };
         if ui.input(|input| input.key_pressed(Key::Escape)) {
-            session.wish = Some(if *is_paused { Wish::Resume } else { Wish::Pause });
+            session.request = Some(if *is_paused { Request::Resume } else { Request::Pause });
         } else if view.holds_mouse() && !ui.input(|input| input.focused) {
             session.pause();
         }
         view.is_paused = *is_paused;
         if let Err(error) = view.show(ui, (canvas, renderer), (game, session), "Esc pauses") {
-            (session.trouble, session.wish) = (Some(error.to_string()), Some(Wish::Menu));
+            session.trouble = Some(error.to_string());
+            session.leave_to_menu();
         }
-        view.take_warnings().iter().for_each(|warning| log::warn!("{warning}"));
+        for warning in view.take_warnings() {
+            log::warn!("{warning}");
+        }
         if *is_paused {
             let frame = egui::Frame::popup(ui.style()).inner_margin(20.0);
             egui::Modal::new(egui::Id::unique("pause")).frame(frame).show(ui, |ui| {
@@ -83,23 +98,26 @@ impl<G: Game> GameWindow<G> {
         }
     }
 
-    fn grant(&mut self, ctx: &egui::Context, wish: Wish) {
-        match wish {
-            Wish::Play => {
+    fn carry_out(&mut self, ctx: &egui::Context, request: Request) {
+        match request {
+            Request::Play => {
                 self.leave(ctx);
                 match start(&mut self.game, &self.session.launch) {
                     Ok(play) => self.enter(play),
-                    Err(cause) => self.session.trouble = Some(cause),
+                    Err(error) => self.session.trouble = Some(error.to_string()),
                 }
             }
-            Wish::Pause | Wish::Resume => self.is_paused = wish == Wish::Pause,
-            Wish::Menu => self.leave(ctx),
-            Wish::Quit => {
+            Request::Pause => self.is_paused = true,
+            Request::Resume => self.is_paused = false,
+            Request::Menu => self.leave(ctx),
+            Request::Quit => {
                 self.leave(ctx);
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
         }
-        self.view.iter_mut().for_each(|view| view.hold_mouse(ctx, !self.is_paused));
+        if let Some(view) = &mut self.view {
+            view.hold_mouse(ctx, !self.is_paused);
+        }
         ctx.request_repaint();
     }
 }
@@ -110,7 +128,7 @@ impl<G: Game> eframe::App for GameWindow<G> {
         if ctx.input(|input| input.viewport().close_requested()) {
             self.leave(ctx);
         } else if device_failure(ctx).is_some() {
-            self.grant(ctx, Wish::Quit);
+            self.carry_out(ctx, Request::Quit);
         }
     }
 
@@ -125,16 +143,21 @@ impl<G: Game> eframe::App for GameWindow<G> {
         if device_failure(ui).is_some() {
             return;
         }
-        ui.input(|input| input.events.clone()).iter().for_each(|event| self.game.window_event(event));
+        for event in ui.input(|input| input.events.clone()) {
+            self.game.window_event(&event);
+        }
         if let Some(dropped) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            self.session.choose(Launch::of(dropped));
+            self.session.set_launch(Launch::of(dropped));
             self.session.play();
         }
-        match self.view {
-            Some(_) => self.show_play(ui),
-            None => drop(egui::CentralPanel::default().show(ui, |ui| self.game.menu(ui, &mut self.session))),
+        if self.view.is_some() {
+            self.show_play(ui);
+        } else {
+            egui::CentralPanel::default().show(ui, |ui| self.game.menu(ui, &mut self.session));
         }
-        self.session.wish.take().into_iter().for_each(|wish| self.grant(ui, wish));
+        if let Some(request) = self.session.request.take() {
+            self.carry_out(ui, request);
+        }
         drop_shapes_if_device_failed(ui);
     }
 }

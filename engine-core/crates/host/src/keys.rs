@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use eframe::egui::{Context, Event, Key};
 
+/// The keys that are down, as far as this has seen their events.
 #[derive(Default)]
 pub struct HeldKeys {
     down: HashSet<Key>,
@@ -11,26 +12,31 @@ pub struct HeldKeys {
 }
 
 impl HeldKeys {
+    /// Takes in the frame's events.
+    ///
     /// Nothing is held while text is typed, or once the window has lost the keyboard. Nor is it after a frame in which
     /// this was not called, since a release may have gone unseen.
     pub fn update(&mut self, ctx: &Context) {
-        let (is_typing, pass) = (ctx.text_edit_focused(), ctx.cumulative_pass_nr());
-        if pass > std::mem::replace(&mut self.last_pass, pass) + 1 {
+        let pass = ctx.cumulative_pass_nr();
+        if pass > self.last_pass + 1 {
             self.down.clear();
         }
+        self.last_pass = pass;
         ctx.input(|input| {
             for event in &input.events {
                 match *event {
                     Event::Key { key, physical_key, pressed: true, modifiers, .. } if !modifiers.command => {
                         self.down.insert(physical_key.unwrap_or(key));
                     }
-                    Event::Key { key, physical_key, .. } => drop(self.down.remove(&physical_key.unwrap_or(key))),
+                    Event::Key { key, physical_key, .. } => {
+                        self.down.remove(&physical_key.unwrap_or(key));
+                    }
                     Event::WindowFocused(false) => self.down.clear(),
                     _ => {}
                 }
             }
         });
-        if is_typing {
+        if ctx.text_edit_focused() {
             self.down.clear();
         }
     }
@@ -40,4 +46,15 @@ impl HeldKeys {
         let any = |keys: &[Key]| f64::from(keys.iter().any(|key| self.down.contains(key)));
         any(positive) - any(negative)
     }
+}
+
+/// Whether the key at a place on the keyboard went down in this frame, other than as a repeat or in a shortcut.
+pub fn was_pressed(ctx: &Context, wanted: Key) -> bool {
+    let is_press = |event: &Event| match *event {
+        Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } => {
+            physical_key.unwrap_or(key) == wanted && !modifiers.command
+        }
+        _ => false,
+    };
+    ctx.input(|input| input.events.iter().any(is_press))
 }

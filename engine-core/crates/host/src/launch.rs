@@ -1,15 +1,49 @@
 //! What a game is started with.
+//!
+//! Its three options are read by hand. clap would be built into every game, and would need as many lines again to give
+//! these messages and to take a value that starts with a hyphen or an option that is given twice.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use engine_level::store;
-use engine_runtime::{Behaviours, Play, Start};
+use engine_level::store::{self, StoreError};
+use engine_runtime::{Behaviours, Play, Start, StartError};
 use glam::DVec2;
 
-use super::HostError;
+use crate::error::HostError;
 
 const USAGE: &str = "[MAP] [--zone N] [--at X,Z] [--root DIR]";
+
+/// What is wrong with a game's arguments.
+#[derive(Debug, thiserror::Error)]
+enum ArgumentError {
+    #[error("only one map can be played: {USAGE}")]
+    SecondMap,
+    #[error("--zone needs a zone's number")]
+    Zone,
+    #[error("--at: {0}")]
+    At(#[from] InvalidPoint),
+    #[error("the arguments are {USAGE}")]
+    Usage,
+}
+
+/// Text that is not of the form `X,Z`.
+#[derive(Debug, thiserror::Error)]
+#[error("expected 2 numbers with a comma between them")]
+pub struct InvalidPoint;
+
+/// Why a launch cannot be played.
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    #[error("choose a map first")]
+    NoMap,
+    #[error(transparent)]
+    Open(#[from] StoreError),
+    #[error("{} has no zone {number}", map.display())]
+    NoSuchZone { map: PathBuf, number: u32 },
+    #[error("{}: {cause}", map.display())]
+    Start { map: PathBuf, cause: StartError },
+}
 
 /// A map to play, and where in it. With no map, a game starts in its menu.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,51 +68,53 @@ impl Launch {
     /// Reads `[MAP] [--zone N] [--at X,Z] [--root DIR]`, which is what the editor can pass to a game. Leave out the
     /// program's own name.
     pub fn from_arguments(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, HostError> {
-        Self::parse(arguments.into_iter()).map_err(HostError)
+        Self::parse(arguments.into_iter()).map_err(HostError::new)
     }
 
-    fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Self, String> {
+    fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Self, ArgumentError> {
         let mut launch = Self::default();
         while let Some(argument) = arguments.next() {
-            let Some(flag) = argument.to_str().filter(|it| it.starts_with('-')) else {
-                if launch.map.replace(argument.into()).is_some() {
-                    return Err(format!("only one map can be played: {USAGE}"));
-                }
-                continue;
-            };
-            let (flag, value) = flag.split_once('=').map_or((flag, None), |(flag, value)| (flag, Some(value.into())));
-            let value: OsString = value.or_else(|| arguments.next()).unwrap_or_default();
-            let text = value.to_string_lossy();
-            match flag {
-                "--zone" => launch.zone = Some(text.parse().map_err(|_| "--zone needs a zone's number")?),
-                "--at" => launch.at = Some(parse_point(&text).map_err(|cause| format!("--at: {cause}"))?),
-                "--root" if !value.is_empty() => launch.root = Some(value.into()),
-                _ => return Err(format!("the arguments are {USAGE}")),
+            match argument.to_str() {
+                Some(option) if option.starts_with('-') => match option.split_once('=') {
+                    Some((name, value)) => launch.set_option(name, value.into())?,
+                    None => launch.set_option(option, arguments.next().unwrap_or_default())?,
+                },
+                _ if launch.map.is_some() => return Err(ArgumentError::SecondMap),
+                _ => launch.map = Some(argument.into()),
             }
         }
         Ok(launch)
     }
 
-    pub(super) fn start(&self, behaviours: Behaviours) -> Result<Play, String> {
-        let path = self.map.as_ref().ok_or("choose a map first")?;
-        let level = store::open(path, self.root.as_deref()).map_err(|error| error.to_string())?;
-        let zone = |number| {
-            level
-                .map
-                .zone_numbered(number)
-                .map(|zone| zone.id())
-                .ok_or(format!("{} has no zone {number}", path.display()))
-        };
+    fn set_option(&mut self, name: &str, value: OsString) -> Result<(), ArgumentError> {
+        match name {
+            "--zone" => self.zone = Some(value.to_string_lossy().parse().map_err(|_| ArgumentError::Zone)?),
+            "--at" => self.at = Some(parse_point(&value.to_string_lossy())?),
+            "--root" if !value.is_empty() => self.root = Some(value.into()),
+            _ => return Err(ArgumentError::Usage),
+        }
+        Ok(())
+    }
+
+    /// Opens the map, and starts to play it.
+    pub(crate) fn start(&self, behaviours: Behaviours) -> Result<Play, LaunchError> {
+        let map = self.map.as_ref().ok_or(LaunchError::NoMap)?;
+        let level = store::open(map, self.root.as_deref())?;
         let mut start = Start::default();
-        start.zone = self.zone.map(zone).transpose()?;
         start.at = self.at;
-        Play::start_with(level, start, behaviours).map_err(|error| format!("{}: {error}", path.display()))
+        if let Some(number) = self.zone {
+            let zone =
+                level.map.zone_numbered(number).ok_or_else(|| LaunchError::NoSuchZone { map: map.clone(), number })?;
+            start.zone = Some(zone.id());
+        }
+        Play::start_with(level, start, behaviours).map_err(|cause| LaunchError::Start { map: map.clone(), cause })
     }
 }
 
 /// Reads `X,Z`.
-pub fn parse_point(text: &str) -> Result<DVec2, &'static str> {
-    let parsed =
-        text.split_once(',').and_then(|(x, z)| Some(DVec2::new(x.trim().parse().ok()?, z.trim().parse().ok()?)));
-    parsed.filter(|point| point.is_finite()).ok_or("expected 2 numbers with a comma between them")
+pub fn parse_point(text: &str) -> Result<DVec2, InvalidPoint> {
+    let (x, z) = text.split_once(',').ok_or(InvalidPoint)?;
+    let number = |text: &str| text.trim().parse().map_err(|_| InvalidPoint);
+    let point = DVec2::new(number(x)?, number(z)?);
+    if point.is_finite() { Ok(point) } else { Err(InvalidPoint) }
 }

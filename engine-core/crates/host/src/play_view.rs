@@ -1,35 +1,46 @@
 //! A game in play as an egui widget: it reads the controls, steps the game and draws it.
 
-use eframe::egui::{self, CursorGrab, Event, Key, ViewportCommand};
+use eframe::egui::{self, CursorGrab, Key, ViewportCommand};
 use engine_level::scene::Camera;
 use engine_render::{Content, Guides, Quality, RenderError, Renderer, View};
 use engine_runtime::prelude::*;
-use engine_runtime::{Input, Play};
+use engine_runtime::{Event, Input, Play};
 use glam::DVec2;
 
-use super::overlay::Overlay;
-use super::{Canvas, Frame, Game, HeldKeys, Session, Settings};
+use crate::aids::Aids;
+use crate::canvas::Canvas;
+use crate::game::{Frame, Game};
+use crate::keys::{HeldKeys, was_pressed};
+use crate::session::{Session, Settings};
 
 const RADIANS_PER_POINT: f64 = 0.003;
 const KEY_TURN_PER_SECOND: f64 = 2.0;
 /// After a stall, the game loses time rather than jump.
 const LONGEST_FRAME: f32 = 0.25;
 
+/// A game in play, with the state of its controls.
 pub struct PlayView {
     pub play: Play,
     pub is_paused: bool,
-    /// Without it, the game runs on with nobody at the controls.
+    /// Whether the keys steer the player. If not, the game runs on with nobody at the controls.
     pub has_keyboard: bool,
     keys: HeldKeys,
     holds_mouse: bool,
-    overlay: Overlay,
+    aids: Aids,
     warnings: Vec<String>,
 }
 
 impl PlayView {
     pub fn new(play: Play) -> Self {
-        let (keys, overlay, warnings) = Default::default();
-        Self { play, is_paused: false, has_keyboard: true, keys, holds_mouse: false, overlay, warnings }
+        Self {
+            play,
+            is_paused: false,
+            has_keyboard: true,
+            keys: HeldKeys::default(),
+            holds_mouse: false,
+            aids: Aids::default(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Fills the space left in `ui`. `how_to_leave` ends the line of help.
@@ -41,53 +52,29 @@ impl PlayView {
         how_to_leave: &str,
     ) -> Result<(), RenderError> {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::CLICK | egui::Sense::DRAG);
-        if response.is_pointer_button_down_on() || response.clicked() {
-            self.has_keyboard = true;
-            ui.memory_mut(egui::Memory::stop_text_input);
-        }
-        if response.clicked() {
-            self.hold_mouse(ui, true);
-        } else if ui.input(|input| input.key_pressed(Key::Escape) || !input.focused) {
-            self.hold_mouse(ui, false);
-        }
+        self.follow_focus(ui, &response);
         self.keys.update(ui);
         if !self.is_paused {
             self.advance(ui, &response, game, session);
             ui.request_repaint();
         }
 
-        let (camera, time, placed) = self.play.picture();
-        let camera = Camera { vertical_view: session.settings.field_of_view.clamp(10.0, 150.0).to_radians(), ..camera };
-        let guides =
-            Guides { limits: self.overlay.shows_limits, borders: self.overlay.shows_limits, ..Guides::default() };
-        let picture =
-            (Canvas::pixels_in(ui, rect), if session.settings.high_quality { Quality::High } else { Quality::Low });
-        canvas.draw(
-            renderer,
-            picture,
-            &View { time, guides, ..View::new(camera) },
-            Content { placed: &placed, ..Content::default() },
-        )?;
-        if let (Some(target), gpu) = (canvas.target(), renderer.gpu()) {
-            let (size, view_projection, target) =
-                (target.size, camera.projection(target.aspect()) * camera.view(), &target.colour);
-            let format = target.texture().format();
-            game.render(
-                &self.play,
-                &Frame {
-                    device: &gpu.device,
-                    queue: &gpu.queue,
-                    target,
-                    format,
-                    size,
-                    eye: camera.eye,
-                    view_projection,
-                },
-            );
+        let camera = self.draw_world(canvas, renderer, Canvas::pixels_in(ui, rect), &session.settings)?;
+        if let Some(target) = canvas.target() {
+            let frame = Frame {
+                device: &renderer.gpu().device,
+                queue: &renderer.gpu().queue,
+                target: &target.colour,
+                format: target.colour.texture().format(),
+                size: target.size,
+                eye: camera.eye,
+                view_projection: camera.projection(target.aspect()) * camera.view(),
+            };
+            game.render(&self.play, &frame);
         }
         canvas.paint(&ui.painter_at(rect), rect);
         if game.has_aids() {
-            self.overlay.paint(ui, rect, (&self.play, &camera), &self.help(how_to_leave));
+            self.aids.paint(ui, rect, &self.play, &camera, self.help(how_to_leave));
         }
         game.hud(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)), &self.play);
         Ok(())
@@ -103,8 +90,10 @@ impl PlayView {
         self.holds_mouse
     }
 
+    /// Captures the mouse for looking around, or frees it.
     pub fn hold_mouse(&mut self, ctx: &egui::Context, hold: bool) {
-        if std::mem::replace(&mut self.holds_mouse, hold) != hold {
+        if self.holds_mouse != hold {
+            self.holds_mouse = hold;
             // X11 and Windows can only confine the pointer, and macOS can only lock it.
             let grab = if cfg!(target_os = "macos") { CursorGrab::Locked } else { CursorGrab::Confined };
             ctx.send_viewport_cmd(ViewportCommand::CursorGrab(if hold { grab } else { CursorGrab::None }));
@@ -112,16 +101,48 @@ impl PlayView {
         }
     }
 
-    /// After it has been out of sight, when their release may have gone unseen.
+    /// Counts all keys as up. Call it after the view has been out of sight, when their release may have gone unseen.
     pub fn release_keys(&mut self) {
         self.keys = HeldKeys::default();
     }
 
+    /// Takes the keyboard and the mouse when it is clicked, and frees the mouse on Escape or when the window is left.
+    fn follow_focus(&mut self, ui: &egui::Ui, response: &egui::Response) {
+        if response.is_pointer_button_down_on() || response.clicked() {
+            self.has_keyboard = true;
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
+        if response.clicked() {
+            self.hold_mouse(ui, true);
+        } else if ui.input(|input| input.key_pressed(Key::Escape) || !input.focused) {
+            self.hold_mouse(ui, false);
+        }
+    }
+
+    /// Draws the world into the canvas, and gives the camera that it was seen through.
+    fn draw_world(
+        &self,
+        canvas: &mut Canvas,
+        renderer: &mut Renderer,
+        size: [u32; 2],
+        settings: &Settings,
+    ) -> Result<Camera, RenderError> {
+        let (mut camera, time, placed) = self.play.picture();
+        camera.vertical_view = settings.field_of_view.clamp(10.0, 150.0).to_radians();
+        let guides = Guides { limits: self.aids.shows_limits, borders: self.aids.shows_limits, ..Guides::default() };
+        let view = View { time, guides, ..View::new(camera) };
+        let quality = if settings.high_quality { Quality::High } else { Quality::Low };
+        canvas.draw(renderer, (size, quality), &view, Content { placed: &placed, ..Content::default() })?;
+        Ok(camera)
+    }
+
+    /// Lets the frame's time pass in the game.
     fn advance(&mut self, ui: &egui::Ui, response: &egui::Response, game: &mut dyn Game, session: &mut Session) {
-        let (seconds, now) = ui.input(|input| (f64::from(input.stable_dt.min(LONGEST_FRAME)), input.time));
+        let seconds = ui.input(|input| f64::from(input.stable_dt.min(LONGEST_FRAME)));
+        let now = ui.input(|input| input.time);
         let mut input = Input::default();
         if self.has_keyboard {
-            self.read_switches(ui, game.has_aids(), &mut session.settings);
+            self.read_toggles(ui, game.has_aids(), &mut session.settings);
             input = self.read_controls(ui, response, &session.settings, seconds);
         }
         game.input(ui, &mut input);
@@ -129,22 +150,23 @@ impl PlayView {
         self.play.update_with(&input, seconds, |play| {
             let was_third_person = play.is_third_person();
             for event in play.take_events() {
-                self.overlay.note(&event, now);
-                if let engine_runtime::Event::Warning(warning) = &event {
+                self.aids.note(&event, now);
+                if let Event::Warning(warning) = &event {
                     self.warnings.push(warning.clone());
                 }
                 game.event(play, &event);
             }
             game.update(play, session);
+            // The game may have moved the camera, through the play or through the settings.
             session.settings.third_person ^= was_third_person != play.is_third_person();
         });
     }
 
-    fn read_switches(&mut self, ui: &egui::Ui, has_aids: bool, settings: &mut Settings) {
+    fn read_toggles(&mut self, ui: &egui::Ui, has_aids: bool, settings: &mut Settings) {
         settings.third_person ^= was_pressed(ui, Key::V);
         if has_aids {
-            self.overlay.shows_figures ^= was_pressed(ui, Key::F3);
-            self.overlay.shows_limits ^= was_pressed(ui, Key::F4);
+            self.aids.shows_statistics ^= was_pressed(ui, Key::F3);
+            self.aids.shows_limits ^= was_pressed(ui, Key::F4);
             if was_pressed(ui, Key::F) {
                 self.play.set_flying(!self.play.is_flying());
             }
@@ -152,17 +174,10 @@ impl PlayView {
     }
 
     fn read_controls(&self, ui: &egui::Ui, response: &egui::Response, settings: &Settings, seconds: f64) -> Input {
-        let mouse = match self.holds_mouse {
-            true => ui.input(|input| input.pointer.motion().unwrap_or(input.pointer.delta())),
-            false => response.drag_delta(),
-        };
-        if self.holds_mouse
-            && ui.input(|it| it.pointer.latest_pos()).is_some_and(|at| !response.rect.shrink(40.0).contains(at))
-        {
-            // Or a click would land on whatever is around the game.
-            ui.send_viewport_cmd(ViewportCommand::CursorPosition(response.rect.center()));
+        let mut mouse = self.read_mouse(ui, response);
+        if settings.invert_look {
+            mouse.y = -mouse.y;
         }
-        let mouse = DVec2::new(mouse.x.into(), (if settings.invert_look { -mouse.y } else { mouse.y }).into());
         let turn = self.keys.axis(&[Key::ArrowLeft], &[Key::ArrowRight]) * KEY_TURN_PER_SECOND * seconds;
         let forwards = self.keys.axis(&[Key::S, Key::ArrowDown], &[Key::W, Key::ArrowUp]);
         let mut input = Input::default();
@@ -174,22 +189,31 @@ impl PlayView {
         input
     }
 
+    /// How far the mouse has moved while it is captured or dragged, in points.
+    fn read_mouse(&self, ui: &egui::Ui, response: &egui::Response) -> DVec2 {
+        let mut moved = response.drag_delta();
+        if self.holds_mouse {
+            moved = ui.input(|input| input.pointer.motion().unwrap_or(input.pointer.delta()));
+            // The pointer is kept from the edges, or a click would land on whatever is around the game.
+            let pointer = ui.input(|input| input.pointer.latest_pos());
+            if pointer.is_some_and(|at| !response.rect.shrink(40.0).contains(at)) {
+                ui.send_viewport_cmd(ViewportCommand::CursorPosition(response.rect.center()));
+            }
+        }
+        DVec2::new(moved.x.into(), moved.y.into())
+    }
+
+    /// The line that lists the keys.
     fn help(&self, how_to_leave: &str) -> String {
+        if !self.has_keyboard {
+            return "Click to take the controls".to_owned();
+        }
         let moves = if self.play.is_flying() {
             "WASD flies  ·  E up, Q down  ·  F lands"
         } else {
             "WASD walks  ·  Shift runs  ·  Space jumps  ·  F flies"
         };
         let mouse = if self.holds_mouse { "" } else { "Click to look  ·  " };
-        match self.has_keyboard {
-            true => format!("{mouse}{moves}  ·  V view  ·  F3 figures  ·  F4 limits  ·  {how_to_leave}"),
-            false => "Click to take the controls".to_owned(),
-        }
+        format!("{mouse}{moves}  ·  V view  ·  F3 figures  ·  F4 limits  ·  {how_to_leave}")
     }
-}
-
-/// By its place on the keyboard.
-fn was_pressed(ctx: &egui::Context, wanted: Key) -> bool {
-    let is_press = |event: &Event| matches!(*event, Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } if physical_key.unwrap_or(key) == wanted && !modifiers.command);
-    ctx.input(|input| input.events.iter().any(is_press))
 }

@@ -1,7 +1,7 @@
 //! What a game's menus can see and ask for.
 
-use super::Launch;
-use super::menus::MenuState;
+use crate::launch::Launch;
+use crate::map_chooser::MapChooser;
 
 /// How the game looks and steers.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,8 +25,9 @@ impl Default for Settings {
     }
 }
 
+/// What the window is to do at the end of the frame.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wish {
+pub enum Request {
     Play,
     Pause,
     Resume,
@@ -41,35 +42,41 @@ pub struct Session {
     pub launch: Launch,
     /// How the game looks and steers.
     pub settings: Settings,
-    pub(super) wish: Option<Wish>,
-    pub(super) trouble: Option<String>,
-    pub(super) menu: MenuState,
+    pub(crate) request: Option<Request>,
+    pub(crate) trouble: Option<String>,
+    pub(crate) map_chooser: MapChooser,
 }
 
 impl Session {
     /// Starts playing [`Session::launch`], from the beginning.
     pub fn play(&mut self) {
-        self.wish = Some(Wish::Play);
+        self.request = Some(Request::Play);
     }
 
     /// Stops time, frees the mouse and shows the pause menu.
     pub fn pause(&mut self) {
-        self.wish = Some(Wish::Pause);
+        self.request = Some(Request::Pause);
     }
 
     /// Ends a pause.
     pub fn resume(&mut self) {
-        self.wish = Some(Wish::Resume);
+        self.request = Some(Request::Resume);
     }
 
     /// Drops what is being played, with its world.
     pub fn leave_to_menu(&mut self) {
-        self.wish = Some(Wish::Menu);
+        self.request = Some(Request::Menu);
     }
 
     /// Closes the window.
     pub fn quit(&mut self) {
-        self.wish = Some(Wish::Quit);
+        self.request = Some(Request::Quit);
+    }
+
+    /// Takes a map that came from elsewhere than the menu.
+    pub(crate) fn set_launch(&mut self, launch: Launch) {
+        self.launch = launch;
+        self.map_chooser = MapChooser::default();
     }
 
     /// Why play did not start, or stopped.
