@@ -9,8 +9,8 @@ use crate::session::Session;
 /// A game, which [`run`](crate::run) gives a window and a loop. Every method has a default, and with none replaced
 /// it is a plain play-test.
 ///
-/// A frame in play calls [`window_event`](Game::window_event) and [`input`](Game::input), then for each step that is due
-/// [`event`](Game::event) and [`update`](Game::update), then [`render`](Game::render) and [`hud`](Game::hud).
+/// A frame in play calls [`window_event`](Game::window_event) and [`input`](Game::input), then for each step that is
+/// due [`event`](Game::event) and [`update`](Game::update), then [`render`](Game::render) and [`hud`](Game::hud).
 #[expect(unused_variables, reason = "the defaults do nothing, and the names are documentation")]
 pub trait Game {
     /// Its name, for the window and the usual menu.

@@ -85,7 +85,8 @@ impl MapChooser {
         MapChoice { has_changed, is_confirmed }
     }
 
-    /// Shows a choice of the zone to start in, or why the map cannot be opened. Gives whether there is a map that opens.
+    /// Shows a choice of the zone to start in, or why the map cannot be opened. Gives whether there is a map that
+    /// opens.
     pub fn choose_zone(&mut self, ui: &mut egui::Ui, launch: &mut Launch) -> bool {
         const USUAL: &str = "The map's own start";
         let Some(map) = &launch.map else { return false };

@@ -1,7 +1,7 @@
 //! A map with what gives it meaning, and its files on disk. It knows nothing of the GPU or of history.
 //!
-//! A [`Level`] joins a map to its project, its assets and its edited terrain [`images`]. [`terrain`] is the ground of one
-//! zone, [`scene`] is the level as things in space, and [`store`] opens and saves it.
+//! A [`Level`] joins a map to its project, its assets and its edited terrain [`images`]. [`terrain`] is the ground of
+//! one zone, [`scene`] is the level as things in space, and [`store`] opens and saves it.
 
 pub mod images;
 mod level;

@@ -4,7 +4,8 @@ use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
 
-/// A map from the address of a `Source`. The weak pointer keeps that address from being used again while its entry lasts.
+/// A map from the address of a `Source`. The weak pointer keeps that address from being used again while its entry
+/// lasts.
 pub struct ArcCache<Source, Value>(HashMap<usize, (Weak<Source>, Value)>);
 
 impl<Source, Value> Default for ArcCache<Source, Value> {

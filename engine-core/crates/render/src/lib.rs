@@ -2,7 +2,8 @@
 //!
 //! The [`Renderer`] makes a frame in three steps:
 //!
-//! 1. `culling` finds what the camera and each shadow cascade can see, and `lod` chooses how much detail each object gets.
+//! 1. `culling` finds what the camera and each shadow cascade can see, and `lod` chooses how much detail each object
+//!    gets.
 //! 2. Each of the `features` uploads what it needs.
 //! 3. For each `phase` in turn, every feature that takes part in it records its draw calls.
 //!

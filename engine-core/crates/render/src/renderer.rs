@@ -63,8 +63,8 @@ impl Renderer {
         self.resources.free_unused();
     }
 
-    /// [`Renderer::draw`], with an error in place of a panic where the device fails, as when its memory is full. The next
-    /// call first frees all that was uploaded, since some of that is invalid.
+    /// [`Renderer::draw`], with an error in place of a panic where the device fails, as when its memory is full. The
+    /// next call first frees all that was uploaded, since some of that is invalid.
     pub fn try_draw(&mut self, target: &Target, view: &View, content: Content<'_>) -> Result<Stats, RenderError> {
         let gpu = self.gpu.clone();
         let outcome = gpu.guarded(|| {

@@ -11,7 +11,8 @@ use crate::view::View;
 pub const CASCADES: usize = 3;
 const RESOLUTION: u32 = 2048;
 
-/// The sun's rotation, whose +Z is the way the light travels: from behind the left shoulder of somebody looking along the world's +Z.
+/// The sun's rotation, whose +Z is the way the light travels: from behind the left shoulder of somebody looking along
+/// the world's +Z.
 pub fn sun_rotation() -> DQuat {
     facing(1.0, 0.72)
 }

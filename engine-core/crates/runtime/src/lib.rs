@@ -1,8 +1,8 @@
 //! A game in play: a [`World`] of [`Actor`]s made of [`Component`]s, and a player who walks it. It needs no GPU.
 //!
 //! [`Play`] owns a snapshot of a level, a `world` and a `player`, and advances them in fixed steps. `streaming` keeps
-//! actors for the zones near the player, and `behaviours` says what their objects do. `physics` moves the player's body.
-//! `walkability` applies the same rules to a whole map, with no play.
+//! actors for the zones near the player, and `behaviours` says what their objects do. `physics` moves the player's
+//! body. `walkability` applies the same rules to a whole map, with no play.
 
 mod behaviours;
 mod physics;

@@ -141,8 +141,8 @@ impl Play {
         }
     }
 
-    /// Puts the player on the ground of an edited map. One who stands on the ground rides with it, one on a bridge stays
-    /// with that, and one who flies stays in the air.
+    /// Puts the player on the ground of an edited map. One who stands on the ground rides with it, one on a bridge
+    /// stays with that, and one who flies stays in the air.
     fn move_player_onto(&mut self, ground: Walker) {
         let old = &self.player.body;
         let is_on_the_ground = old.height - old.walker.position().y < 1e-6;

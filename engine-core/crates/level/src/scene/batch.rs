@@ -80,8 +80,8 @@ impl Batch {
         Self { ground: Some(scene), ..batch }
     }
 
-    /// The instances whose spheres a ray may meet before `limit`, the nearest first: the least distance to each, and its
-    /// index.
+    /// The instances whose spheres a ray may meet before `limit`, the nearest first: the least distance to each, and
+    /// its index.
     pub(super) fn spheres_along(&self, ray: &Ray, limit: f64) -> Vec<(f64, usize)> {
         // Starting at the batch keeps f32 precise for a ray from far away.
         let skipped = ray.through(&self.bounds).map_or(0.0, |(enter, _)| enter);

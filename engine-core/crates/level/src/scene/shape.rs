@@ -44,8 +44,8 @@ impl Shape {
         Self { model, stand: Stand::Itself, clip: None, collision: Collision::None }
     }
 
-    /// A model that plays the clip with this name, or else the first that moves, or else its first. With no clips, it is
-    /// still.
+    /// A model that plays the clip with this name, or else the first that moves, or else its first. With no clips, it
+    /// is still.
     pub fn playing(model: Arc<Model>, clip_name: Option<&str>, ticks_per_second: Option<f32>) -> Self {
         let clips = &model.rig.clips;
         if clips.is_empty() || model.vertices.is_empty() {

@@ -41,8 +41,8 @@ pub struct ZoneScene {
 }
 
 impl ZoneScene {
-    /// Builds the scene of a zone, and gives how many objects it had to visit. It takes its mask and whatever still fits
-    /// from `old`.
+    /// Builds the scene of a zone, and gives how many objects it had to visit. It takes its mask and whatever still
+    /// fits from `old`.
     pub fn build(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, load_mode: LoadMode) -> (Self, usize) {
         let mut scene = Self::without_objects(level, zone, old, load_mode);
         let visited = match old {
@@ -88,7 +88,8 @@ impl ZoneScene {
             && self.shapes.iter().all(|(name, new)| old.shapes.get(name).is_none_or(|shape| shape == new))
     }
 
-    /// Takes the cells of an earlier state, and changes them by the pages that differ. Gives how many objects it visited.
+    /// Takes the cells of an earlier state, and changes them by the pages that differ. Gives how many objects it
+    /// visited.
     fn take_over_objects(&mut self, old: &Self) -> usize {
         self.shape_table = old.shape_table.clone();
         self.cells = old.cells.clone();

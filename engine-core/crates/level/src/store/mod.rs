@@ -2,8 +2,8 @@
 //!
 //! `reading` makes a level from its files, and `root` finds the folder that its paths start at. `saving` decides which
 //! files to write, under a `lock` on their folders, and `manifest` replaces them as one. If a crash cuts that short,
-//! `interrupted` reads through the half-finished save, or finishes it. Every change to a file goes through `disk`, where
-//! tests make it fail.
+//! `interrupted` reads through the half-finished save, or finishes it. Every change to a file goes through `disk`,
+//! where tests make it fail.
 
 mod access;
 mod disk;

@@ -23,7 +23,8 @@ use crate::level::{Level, LevelExt};
 /// How much one core reads at a time.
 const CHUNK_BYTES: usize = 1 << 22;
 
-/// Reads the level of the map at `path`, with the text of the map taken from `source`. It shares what it can with `like`.
+/// Reads the level of the map at `path`, with the text of the map taken from `source`. It shares what it can with
+/// `like`.
 pub(super) fn read_level(
     source: &Path,
     path: &Path,

@@ -34,7 +34,8 @@ pub(super) fn repeating(at: DVec2, features: [i64; 2], seed: u64) -> f64 {
     between_corners(at * features.as_dvec2(), |cell| luck(cell.rem_euclid(features), seed))
 }
 
-/// Fractal noise from about 0 to 1, with smaller features on the large ones. Each layer is turned, which hides their grids.
+/// Fractal noise from about 0 to 1, with smaller features on the large ones. Each layer is turned, which hides their
+/// grids.
 #[inline]
 pub fn layered(mut at: DVec2, layers: u32, seed: u64) -> f64 {
     let mut sum = 0.0;

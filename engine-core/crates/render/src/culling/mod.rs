@@ -1,8 +1,8 @@
 //! Finds what can be seen, and sorts it into as few draw calls as can be.
 //!
 //! One [`Culler`] serves a whole frame. For each [`Viewpoint`] it walks the batches once, drops what lies outside the
-//! frustum, and has `lod` choose between a mesh, an impostor and nothing for each instance that is left. The result is a
-//! [`DrawList`], whose ranges point into the [`FrameGeometry`] that all the frame's lists share.
+//! frustum, and has `lod` choose between a mesh, an impostor and nothing for each instance that is left. The result is
+//! a [`DrawList`], whose ranges point into the [`FrameGeometry`] that all the frame's lists share.
 //!
 //! Instances are not kept on the GPU: only those that are drawn are uploaded, each frame. Nothing is culled for being
 //! hidden behind something else.

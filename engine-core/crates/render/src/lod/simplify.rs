@@ -28,7 +28,8 @@ pub struct Simplified {
     pub error: f32,
 }
 
-/// The levels of detail of a model, the finest first. `keeps_edges` is for ground, whose edges must go on meeting its neighbours'.
+/// The levels of detail of a model, the finest first. `keeps_edges` is for ground, whose edges must go on meeting its
+/// neighbours'.
 pub fn levels(model: &Model, keeps_edges: bool) -> Vec<Simplified> {
     let mut options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive;
     options.set(SimplifyOptions::LockBorder, keeps_edges);

@@ -1,7 +1,7 @@
 //! What the objects of a map do in a game, by name.
 //!
-//! When a zone comes alive, each object whose type has an entry in [`Behaviours`] gets an actor of its own. That entry is
-//! handed a [`Spawning`], to read the object's properties from, and finishes the actor. `stock` has the entries that
+//! When a zone comes alive, each object whose type has an entry in [`Behaviours`] gets an actor of its own. That entry
+//! is handed a [`Spawning`], to read the object's properties from, and finishes the actor. `stock` has the entries that
 //! every game starts with.
 
 mod spawning;

@@ -67,7 +67,8 @@ impl Obstacles {
         self.triangles.iter().filter_map(distance_to).reduce(f32::min).map(f64::from)
     }
 
-    /// The shortest way out of the triangle that an upright capsule is deepest in. `low` and `high` are the ends of its axis.
+    /// The shortest way out of the triangle that an upright capsule is deepest in. `low` and `high` are the ends of its
+    /// axis.
     pub fn penetration(&self, low: DVec3, high: DVec3, radius: f64) -> Option<DVec3> {
         let axis = Segment::new((low - self.origin).as_vec3(), (high - self.origin).as_vec3());
         let pushes = self.triangles.iter().filter_map(|triangle| push_out_of(triangle, &axis, radius as f32));
@@ -76,8 +77,8 @@ impl Obstacles {
             .max_by(|left, right| left.length_squared().total_cmp(&right.length_squared()))
     }
 
-    /// The height of the highest floor that is no higher than a point, under feet that are so wide. A floor's normal has a
-    /// Y of at least `min_normal_y`.
+    /// The height of the highest floor that is no higher than a point, under feet that are so wide. A floor's normal
+    /// has a Y of at least `min_normal_y`.
     pub fn floor_under(&self, point: DVec3, width: f64, min_normal_y: f64) -> Option<f64> {
         // The rays keep off the axes, where the edges of triangles tend to lie.
         let aside = DVec2::new(0.8, 0.6) * width / 2.0;
@@ -114,8 +115,8 @@ fn overlaps(one: &Bounds, other: &Bounds) -> bool {
     one.min.cmple(other.max).all() && other.min.cmple(one.max).all()
 }
 
-/// The solid triangles of a shape that may lie in a box of the world, in the model's own space. An animated model counts
-/// as it is at rest.
+/// The solid triangles of a shape that may lie in a box of the world, in the model's own space. An animated model
+/// counts as it is at rest.
 fn collision_triangles(shape: &Shape, to_world: &DAffine3, area: &Bounds) -> Vec<[DVec3; 3]> {
     if shape.collision == Collision::Box {
         let corners = shape.model.bounds().corners();

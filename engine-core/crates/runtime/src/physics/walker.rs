@@ -71,7 +71,8 @@ impl Walker {
         let longest = ((self.ground.footprint.size() / cells).min_element() / 2.0).min(LONGEST_STRIDE);
         let strides = (by.length() / longest).ceil().min(1e4);
         for _ in 0..strides as u32 {
-            // It moves along one axis at a time, which also keeps it from slipping between two pixels that meet at a corner.
+            // It moves along one axis at a time, which also keeps it from slipping between two pixels that meet at a
+            // corner.
             for axis in [DVec2::X, DVec2::Y] {
                 let stride = by * axis / strides;
                 let Some(next) = self.after_stride(level, stride) else { continue };
@@ -89,7 +90,8 @@ impl Walker {
         teleported_by
     }
 
-    /// Where one stride along X or Z ends, whether or not that is blocked. `None` at an unlinked side, or off the ground.
+    /// Where one stride along X or Z ends, whether or not that is blocked. `None` at an unlinked side, or off the
+    /// ground.
     pub fn after_stride(&self, level: &Level, stride: DVec2) -> Option<Self> {
         let side = Side::ALL.into_iter().find(|side| side.outward().dot(stride) > 0.0)?;
         let to = self.feet.xz() + stride;

@@ -1,7 +1,7 @@
 //! The player: a body with eyes and a figure, steered by input.
 //!
-//! Each step turns an [`Input`] into a move of the body, or of the feet alone in flight. The player's actor and `camera`
-//! then follow, and never the other way round.
+//! Each step turns an [`Input`] into a move of the body, or of the feet alone in flight. The player's actor and
+//! `camera` then follow, and never the other way round.
 
 mod camera;
 pub mod input;

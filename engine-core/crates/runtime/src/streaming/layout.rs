@@ -16,8 +16,8 @@ pub struct WrappedZone {
     pub shift: DVec2,
 }
 
-/// Hides the zones that are not part of the player's world. Those of another location are only part of it if a link joins
-/// the two, and where no zone of the player's own location lies.
+/// Hides the zones that are not part of the player's world. Those of another location are only part of it if a link
+/// joins the two, and where no zone of the player's own location lies.
 pub fn hide_other_locations(zones: &mut BTreeMap<usize, ZoneActors>, context: &mut SpawnContext<'_>, home: usize) {
     let map = &context.level.map;
     let joined = locations_joined_to(home, zones, map);

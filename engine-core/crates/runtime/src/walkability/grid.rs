@@ -114,8 +114,8 @@ impl Grid {
         Some(Stance { pixel, lift: self.walk_among_objects(from, to, feet, solids)? })
     }
 
-    /// Walks between two points in strides, from feet at some height. Gives how far above the ground that ends, or `None`
-    /// if the walker is stopped.
+    /// Walks between two points in strides, from feet at some height. Gives how far above the ground that ends, or
+    /// `None` if the walker is stopped.
     fn walk_among_objects(&self, from: DVec2, to: DVec2, mut feet: f64, solids: &Solids) -> Option<f64> {
         let jump = Gait::default().jump_height;
         let strides = (from.distance(to) / STRIDE).ceil().min(MOST_STRIDES);

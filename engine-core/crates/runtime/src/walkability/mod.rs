@@ -1,7 +1,7 @@
 //! Where a walker can get to from the start, found pixel by pixel.
 //!
-//! Each zone is a `grid` of points, which is flooded from wherever a walker arrives in it. The flood is stopped or carried
-//! by `solids`, and where it meets a linked side it goes on in the neighbour.
+//! Each zone is a `grid` of points, which is flooded from wherever a walker arrives in it. The flood is stopped or
+//! carried by `solids`, and where it meets a linked side it goes on in the neighbour.
 
 mod grid;
 mod solids;
@@ -56,7 +56,8 @@ struct Flood<'a> {
     level: &'a Level,
     grids: Vec<Option<Grid>>,
     overhanging_solids: Vec<Vec<Solid>>,
-    /// The stances that are yet to be flooded from. They are kept by zone, so that its objects are gathered once for many.
+    /// The stances that are yet to be flooded from. They are kept by zone, so that its objects are gathered once for
+    /// many.
     waiting: BTreeMap<usize, Vec<Stance>>,
 }
 

@@ -6,7 +6,7 @@ use super::actor_id::ActorId;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// The player picked something up, and its [count](World::count) has gone up.
+    /// The player picked something up, and its [count](crate::World::count) has gone up.
     PickedUp {
         /// Its type.
         name: String,

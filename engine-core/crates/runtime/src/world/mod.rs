@@ -1,8 +1,8 @@
 //! The actors of a game in play.
 //!
 //! A [`World`] owns [`Actor`]s, each of which has a tree of [`Component`]s and some [`Behaviour`]s. An update hands the
-//! whole world to each behaviour in turn, and then works out where every component is. The places from the update before
-//! are kept too, so that a frame can be drawn between the two.
+//! whole world to each behaviour in turn, and then works out where every component is. The places from the update
+//! before are kept too, so that a frame can be drawn between the two.
 
 mod actor;
 mod actor_id;

@@ -1,7 +1,7 @@
 //! The behaviours that every game has, one to a file.
 //!
-//! To add one, write a module with a `NAME` and a `make` function, and list it in [`ALL`]. `spin` is the shortest example.
-//! `lock` and `proximity` are parts that several of them share.
+//! To add one, write a module with a `NAME` and a `make` function, and list it in [`ALL`]. `spin` is the shortest
+//! example. `lock` and `proximity` are parts that several of them share.
 
 mod door;
 mod lock;
