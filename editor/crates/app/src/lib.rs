@@ -4,6 +4,7 @@ pub mod manual;
 pub mod program;
 pub mod sample;
 
-/// Opening a large map is mostly taking memory, which this does in large pages and without locks.
+/// The programs' allocator. Opening a large map is mostly taking memory, which mimalloc does in large pages and
+/// without locks.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -8,7 +8,9 @@ use pulldown_cmark::{CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 static STYLE: &str = include_str!("manual.css");
 
+/// The path of the front page, in the folder that the manual is written to.
 pub const CONTENTS: &str = "README.html";
+/// The path of the tutorial, in the folder that the manual is written to.
 pub const TUTORIAL: &str = "docs/tutorial.html";
 
 /// The manual's Markdown pages and its pictures.
@@ -50,10 +52,11 @@ impl Manual {
 
 /// What a link calls a heading, as on the sites that show Markdown.
 pub fn anchor(heading: &str) -> String {
-    heading.to_lowercase().replace(' ', "-").replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "")
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && !"-_".contains(letter);
+    heading.to_lowercase().replace(' ', "-").replace(is_dropped, "")
 }
 
-/// `up` leads from the page to the manual's folder.
+/// Turns a Markdown page into HTML. `up` leads from the page to the manual's folder.
 fn page(markdown: &str, up: &str) -> String {
     let mut events: Vec<_> = Parser::new_ext(markdown, Options::ENABLE_TABLES).collect();
     for at in 0..events.len() {
@@ -75,8 +78,13 @@ fn page(markdown: &str, up: &str) -> String {
 
 /// The words up to the end of the next heading.
 fn heading_text(events: &[Event<'_>]) -> String {
-    let inside = events.iter().take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
-    inside
-        .filter_map(|event| if let Event::Text(text) | Event::Code(text) = event { Some(&**text) } else { None })
-        .collect()
+    let mut words = String::new();
+    for event in events {
+        match event {
+            Event::Text(text) | Event::Code(text) => words += text,
+            Event::End(TagEnd::Heading(_)) => break,
+            _ => {}
+        }
+    }
+    words
 }

@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::error::ErrorKind as Complaint;
 use clap::{Arg, Command, Parser, value_parser};
 use clap_complete::Shell;
 
@@ -13,16 +12,20 @@ const FAILED: u8 = 2;
 const COMPLETIONS: &str = "completions";
 
 /// Starts logging, and reads the arguments. It exits where they are wrong, or ask for help, the version or completions.
-pub fn start<A: Parser>(logged: &str) -> A {
+///
+/// `log_filter` is what is logged unless `RUST_LOG` says otherwise.
+pub fn start<A: Parser>(log_filter: &str) -> A {
     // wgpu_hal logs an error for each backend that it tries and does not need.
-    env_logger::init_from_env(env_logger::Env::new().default_filter_or(format!("{logged},wgpu_hal=off")));
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or(format!("{log_filter},wgpu_hal=off")));
     let completions = Arg::new(COMPLETIONS).long(COMPLETIONS).value_name("SHELL").value_parser(value_parser!(Shell));
     let mut command = A::command().arg(completions.exclusive(true).help("Print a script of completions for a shell"));
-    let asked = command.clone().subcommand_required(false).try_get_matches().ok();
-    if let Some(&shell) = asked.as_ref().and_then(|matches| matches.get_one::<Shell>(COMPLETIONS)) {
+    // Completions need no subcommand. Wrong arguments are reported when they are read in earnest, below.
+    if let Ok(matches) = command.clone().subcommand_required(false).try_get_matches()
+        && let Some(&shell) = matches.get_one::<Shell>(COMPLETIONS)
+    {
         let script = completions_for(shell, &mut command);
         if let Err(error) = print(|out| out.write_all(script.as_bytes())) {
-            command.error(Complaint::Io, error).exit();
+            command.error(clap::error::ErrorKind::Io, error).exit();
         }
         std::process::exit(0);
     }
@@ -30,14 +33,15 @@ pub fn start<A: Parser>(logged: &str) -> A {
 }
 
 fn completions_for(shell: Shell, command: &mut Command) -> String {
-    // Not straight to standard output, since the generator panics on a closed pipe.
-    let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+    let name = command.get_name().to_owned();
+    // The script does not go straight to standard output, since the generator panics on a closed pipe.
+    let mut script = Vec::new();
     clap_complete::generate(shell, command, &name, &mut script);
     // For bash it spells the hyphen of a program's name in two ways, so that no subcommand's options would be found.
     String::from_utf8_lossy(&script).replace(&name.replace('-', "__subcmd__"), &name.replace('-', "__"))
 }
 
-/// Says why, and gives the code to exit with.
+/// Reports why a program has failed, and returns the code to exit with.
 pub fn fail(program: &str, error: impl Display) -> ExitCode {
     say(format_args!("{program}: {error:#}"));
     ExitCode::from(FAILED)

@@ -14,15 +14,21 @@ pub type Category = (String, Vec<Declaration>);
 pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
     let here = zone.and_then(|zone| level.map.location_of(zone));
     let terrains: HashSet<_> = level.map.zones().iter().filter_map(|zone| Some(&zone.terrain()?.type_name)).collect();
-    let listed = level.project.types.iter().map(|it| (it.category.as_deref().unwrap_or("Project"), &it.declaration));
-    let (mut categories, mut seen) = (Vec::<Category>::new(), HashSet::new());
+    let listed =
+        level.project.types.iter().map(|listed| (listed.category.as_deref().unwrap_or("Project"), &listed.declaration));
+    let mut categories = Vec::<Category>::new();
+    let mut seen = HashSet::new();
     for (heading, model) in listed.chain(declared(level).map(|model| ("Declared in the map", model))) {
         let name = level.project.current_name(&model.name);
         if name.names_a_terrain() || terrains.contains(name) || !seen.insert(name) {
             continue;
         }
         let own = level.project.synonyms(name).find_map(|name| here?.declaration(name)).unwrap_or(model);
-        let model = Declaration { name: if own.name == *name { &own.name } else { name }.clone(), ..own.clone() };
+        // The map's spelling of the name is kept, unless it is a former name.
+        let mut model = own.clone();
+        if model.name != *name {
+            model.name = name.clone();
+        }
         match categories.iter_mut().find(|(known, _)| known == heading) {
             Some((_, types)) => types.push(model),
             None => categories.push((heading.to_owned(), vec![model])),
@@ -33,10 +39,11 @@ pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
 
 /// A type as the project lists it, or else as it would start out there.
 pub fn editable(level: &Level, name: &Name) -> Option<ObjectType> {
-    let from_map = || {
-        level.map.locations().all().iter().find_map(|location| location.declaration(name)).cloned().map(ObjectType::new)
-    };
-    level.project.object_type(name).cloned().or_else(from_map)
+    if let Some(listed) = level.project.object_type(name) {
+        return Some(listed.clone());
+    }
+    let declared = level.map.locations().all().iter().find_map(|location| location.declaration(name))?;
+    Some(ObjectType::new(declared.clone()))
 }
 
 /// The model of a type that relinking replaces: the first that cannot be loaded, else the first.
@@ -46,16 +53,19 @@ pub fn lost_model(level: &Level, name: &Name) -> Option<Declaration> {
     let is_of_type = |model: &&Declaration| level.project.current_name(&model.name) == level.project.current_name(name);
     let models: Vec<_> = declared(level).filter(is_of_type).chain(listed).collect();
     let lost = models.iter().find(|model| level.assets.model(&model.path).is_err()).or(models.first());
-    let is_used = || level.map.zones().iter().any(|zone| zone.object_types().contains(name));
-    lost.map(|&model| model.clone())
-        .or_else(|| is_used().then(|| Declaration { kind: MeshKind::Static, name: name.clone(), path: String::new() }))
+    if let Some(&model) = lost {
+        return Some(model.clone());
+    }
+    let is_used = level.map.zones().iter().any(|zone| zone.object_types().contains(name));
+    if is_used { Some(Declaration { kind: MeshKind::Static, name: name.clone(), path: String::new() }) } else { None }
 }
 
+/// The models that the map declares, location by location.
 pub fn declared(level: &Level) -> impl Iterator<Item = &Declaration> {
     level.map.locations().all().iter().flat_map(|location| location.declarations())
 }
 
 /// The models that the project lists, and then those that the map declares.
 pub fn known(level: &Level) -> impl Iterator<Item = &Declaration> {
-    level.project.types.iter().map(|it| &it.declaration).chain(declared(level))
+    level.project.types.iter().map(|listed| &listed.declaration).chain(declared(level))
 }

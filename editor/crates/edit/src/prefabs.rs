@@ -1,7 +1,7 @@
 //! Saved groups of objects: files of map text in one folder under the root.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,46 +16,46 @@ use crate::commands::Fragment;
 const FOLDER: &str = "Prefabs";
 const EXTENSION: &str = "prefab";
 
+/// A prefab as read from its file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prefab {
     pub name: String,
     pub file: PathBuf,
-    /// Or what is wrong with its file.
+    /// Its objects, or what is wrong with its file.
     pub fragment: Result<Arc<Fragment>, String>,
 }
 
-/// By name.
+/// The prefab files under a root, sorted by name.
 pub fn files(root: &Path) -> Result<Vec<PathBuf>, String> {
     let folder = root.join(FOLDER);
-    let mut files = match folder.read_dir().and_then(|all| all.map(|it| Ok(it?.path())).collect::<Result<Vec<_>, _>>())
-    {
+    let mut files = match entries_of(&folder) {
+        Ok(files) => files,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
-        other => other.map_err(|error| format!("cannot read {}: {error}", folder.display()))?,
+        Err(error) => return Err(format!("cannot read {}: {error}", folder.display())),
     };
-    files.retain(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION)));
+    files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION)));
     files.sort_by_cached_key(|file| name_of(file).to_lowercase());
     Ok(files)
 }
 
+/// Reads a prefab file. One that cannot be read still gives a prefab, which says why.
 pub fn load(file: &Path) -> Prefab {
-    let text = fs::read(file).map(|bytes| Codec::decode(bytes, None).1).map_err(|error| error.to_string());
-    let text =
-        text.and_then(|it| if lfs::is_pointer(it.as_bytes()) { Err(lfs::NOT_FETCHED.to_owned()) } else { Ok(it) });
-    let fragment = text.and_then(|text| Fragment::parse(&text)).map_err(|cause| format!("{}: {cause}", file.display()));
+    let fragment = read_fragment(file).map_err(|cause| format!("{}: {cause}", file.display()));
     Prefab { name: name_of(file), file: file.to_owned(), fragment: fragment.map(Arc::new) }
 }
 
+/// Reads the prefab that has a name, in any letter case.
 pub fn named(root: &Path, name: &str) -> Result<Arc<Fragment>, String> {
-    let file = find(root, name)?;
-    load(&file.ok_or_else(|| format!("there is no prefab `{name}` in {}", root.join(FOLDER).display()))?).fragment
+    match find(root, name)? {
+        Some(file) => load(&file).fragment,
+        None => Err(format!("there is no prefab `{name}` in {}", root.join(FOLDER).display())),
+    }
 }
 
-/// Replaces the prefab of that name, if there is one.
+/// Saves map text as a prefab. It replaces the prefab of that name, if there is one.
 pub fn save(root: &Path, name: &str, text: &str) -> Result<()> {
-    if name.is_empty()
-        || name.starts_with('.')
-        || name.contains(|it: char| it.is_control() || "<>:\"/\\|?*".contains(it))
-    {
+    let is_forbidden = |letter: char| letter.is_control() || "<>:\"/\\|?*".contains(letter);
+    if name.is_empty() || name.starts_with('.') || name.contains(is_forbidden) {
         bail!(
             "a prefab's name is a file's name: it cannot be empty, start with a dot, or hold any of < > : \" / \\ | ? *"
         );
@@ -69,6 +69,20 @@ pub fn save(root: &Path, name: &str, text: &str) -> Result<()> {
     store::put_file(&file, text.as_bytes()).with_context(|| format!("cannot save {}", file.display()))
 }
 
+fn entries_of(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    folder.read_dir()?.map(|entry| Ok(entry?.path())).collect()
+}
+
+fn read_fragment(file: &Path) -> Result<Fragment, String> {
+    let bytes = fs::read(file).map_err(|error| error.to_string())?;
+    // A prefab may be cut by hand out of a stored map, so it can have any of a map's encodings.
+    let (_, text) = Codec::decode(bytes, None);
+    if lfs::is_pointer(text.as_bytes()) {
+        return Err(lfs::NOT_FETCHED.to_owned());
+    }
+    Fragment::parse(&text)
+}
+
 fn find(root: &Path, name: &str) -> Result<Option<PathBuf>, String> {
     Ok(files(root)?.into_iter().find(|file| same_word(&name_of(file), name)))
 }
@@ -77,12 +91,12 @@ fn name_of(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Such a name is refused on every system, or Git could not check the project out on Windows.
+/// Whether Windows reserves a name. It is refused on every system, or Git could not check the project out there.
 fn is_windows_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
     let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
     ["con", "prn", "aux", "nul"].contains(&stem.as_str())
-        || port.is_some_and(|it| matches!(it.as_bytes(), [b'1'..=b'9']))
+        || port.is_some_and(|number| matches!(number.as_bytes(), [b'1'..=b'9']))
 }
 
 #[cfg(test)]

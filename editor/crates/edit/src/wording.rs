@@ -3,20 +3,26 @@
 use engine_level::prelude::*;
 use engine_map::Map;
 
-/// "1 object", "2 objects".
+/// A count with its noun, such as "1 object" or "2 objects".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-/// "9000", "10,000".
+/// A count in groups of three digits, from five digits on: "9000", but "10,000".
 pub fn grouped(count: usize) -> String {
     let mut digits = count.to_string();
-    (1..digits.len()).rev().skip(2).step_by(3).filter(|_| count >= 10_000).for_each(|at| digits.insert(at, ','));
+    if count >= 10_000 {
+        for at in (1..digits.len() - 2).rev().step_by(3) {
+            digits.insert(at, ',');
+        }
+    }
     digits
 }
 
-/// Its name, or else its place among the map's locations.
+/// The name of a location, or else its place among the map's locations.
 pub fn location_title(map: &Map, index: usize) -> String {
-    let name = map.locations().all().get(index).and_then(|location| location.name()).filter(|name| !name.is_empty());
-    name.map_or_else(|| format!("location {}", index + 1), str::to_owned)
+    match map.locations().all().get(index).and_then(|location| location.name()) {
+        Some(name) if !name.is_empty() => name.to_owned(),
+        _ => format!("location {}", index + 1),
+    }
 }

@@ -1,158 +1,111 @@
-//! Keeps the problems of a level up to date. Each rule runs again only when what it looks at has changed: a page,
-//! a zone, a border or the outline of the world.
+//! Keeps the problems of a level up to date. Each check runs again only when what it looks at has changed: a page,
+//! a zone, a ground, a border or the outline of the world.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
 use engine_assets::LoadMode;
-use engine_base::space::Footprint;
 use engine_level::Level;
 use engine_level::images::Images;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::project::Project;
-use engine_map::{Locations, Page, PageChanges, Zone, ZoneId};
+use engine_map::{Locations, Map, Page, Zone, ZoneId};
 use foldhash::HashMap;
-use glam::Vec3Swizzles;
 
-use super::findings::{Border, Findings, World};
-use super::rules::{self, Scope, Twins};
-use super::{Problem, Severity};
+use super::findings::Findings;
+use super::problem::Problem;
+use super::rule::Check;
+use super::rules::all_checks;
+use super::scopes::{Border, Duplicates, Link, PageScope, World};
+use super::zone_state::{PageState, ZoneState};
 
-/// Zones often share one model and LimTex, and comparing those is slow.
+/// How many grounds keep their measurements. Zones often share one model and LimTex, and comparing those is slow.
 const GROUNDS_REMEMBERED: usize = 32;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub errors: usize,
-    pub warnings: usize,
-    pub waived: usize,
-}
-
+/// The problems of one level, as far as they have been found.
 #[derive(Default)]
 pub struct Checker {
-    /// What every rule may depend on, as of the last call.
-    bound_to: Option<Bindings>,
+    inputs: Option<SharedInputs>,
+    /// The state of each zone, in file order.
     zones: Vec<ZoneState>,
-    /// The places of those that are out of date.
+    /// The indices of the zones that are out of date.
     due: BTreeSet<usize>,
-    /// `None` while it is out of date.
+    /// The problems of the world's outline, or `None` while they are out of date.
     world: Option<Vec<Problem>>,
-    /// By the zone that reports it, with the stamps of the two zones.
-    borders: HashMap<(ZoneId, u8), ([u64; 2], Vec<Problem>)>,
+    /// The borders, by the zone and the side that report them.
+    borders: HashMap<(ZoneId, u8), BorderState>,
     are_borders_done: bool,
-    grounds_seen: Vec<(Ground, Vec<Option<String>>)>,
-    last_stamp: u64,
+    /// The grounds that were measured last, the newest first.
+    measured: Vec<MeasuredGround>,
+    last_revision: u64,
     version: u64,
     objects_visited: usize,
 }
 
-struct Bindings {
+/// What every check may depend on, as of the last call.
+struct SharedInputs {
     project: Arc<Project>,
     locations: Arc<Locations>,
     images: Images,
+    /// The text above the first zone.
     head: Arc<Page>,
-    generation: u64,
+    asset_generation: u64,
 }
 
-struct ZoneState {
-    zone: Arc<Zone>,
-    /// `None` unless all its files are there.
-    ground: Option<Ground>,
-    /// Changes with its terrain, its ground and the project.
-    stamp: u64,
-    /// `None` for one that is yet to be checked.
-    pages: Vec<Option<PageState>>,
-    twins: Twins,
-    /// The likenesses of pages that are gone, which `twins` still counts.
-    departed: Vec<Vec<u64>>,
-    /// Those that are of no one page. `None` while they are out of date.
-    own: Option<Vec<Problem>>,
-    of_ground: Option<Vec<Problem>>,
+/// Which of the shared inputs have changed since the last call.
+struct InputChanges {
+    project: bool,
+    models: bool,
+    images: bool,
+    head: bool,
 }
 
-struct PageState {
+struct BorderState {
+    /// The revisions of the two zones when it was checked.
+    revisions: [u64; 2],
     problems: Vec<Problem>,
-    likenesses: Vec<u64>,
-    /// Whether its problems depend on the models too.
-    has_clips: bool,
+}
+
+struct MeasuredGround {
+    ground: Ground,
+    /// What each check of grounds found in it.
+    faults: Vec<Option<String>>,
+}
+
+/// One call of [`Checker::advance`].
+struct Pass<'a> {
+    level: &'a Level,
+    load_mode: LoadMode,
+    deadline: Option<Instant>,
+    may_have_changed_problems: bool,
+}
+
+impl<'a> Pass<'a> {
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    /// Offers every check to `run`, which calls those of its own scope.
+    fn run(&mut self, mut run: impl FnMut(&Check, &mut Findings<'a>)) -> Findings<'a> {
+        let mut findings = Findings::new(self.level, self.load_mode);
+        for check in all_checks() {
+            run(check, &mut findings);
+        }
+        self.may_have_changed_problems |= !findings.problems.is_empty();
+        findings
+    }
 }
 
 impl Checker {
     /// Catches up with the level. Past `deadline` it stops, having done something, for the next call to go on.
     pub fn advance(&mut self, level: &Level, load_mode: LoadMode, deadline: Option<Instant>) {
-        self.take_in(level, load_mode);
-        let has_found_any = Cell::new(false);
-        self.work(level, load_mode, deadline, &has_found_any);
-        self.version += u64::from(has_found_any.get());
-    }
-
-    fn work(&mut self, level: &Level, load_mode: LoadMode, deadline: Option<Instant>, has_found_any: &Cell<bool>) {
-        let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
-        let run = |rule: &dyn Fn(&mut Findings<'_>, &Scope)| {
-            let mut findings = Findings { level, load_mode, problems: Vec::new() };
-            rules::ALL.iter().for_each(|it| rule(&mut findings, &it.scope));
-            has_found_any.update(|so_far| so_far || !findings.problems.is_empty());
-            findings.problems
-        };
-        let world = || World { level, footprints: self.zones.iter().map(ZoneState::footprint).collect() };
-        if self.world.is_none() {
-            let world = world();
-            self.world = Some(run(&|findings, scope| {
-                if let Scope::World(rule) = scope {
-                    rule(&world, findings)
-                }
-            }));
-        }
-        while let Some(state) = self.due.first().map(|index| &mut self.zones[*index]) {
-            while let Some(likenesses) = state.departed.pop() {
-                state.twins.remove(&likenesses);
-                if is_late() {
-                    return;
-                }
-            }
-            for index in (0..state.pages.len()).filter(|index| state.pages[*index].is_none()).collect::<Vec<_>>() {
-                let likenesses = state.twins.add(&state.zone, index);
-                let problems = run(&|findings, scope| {
-                    if let Scope::Page(rule) = scope {
-                        rule(&state.zone, index, state.ground.as_ref(), findings)
-                    }
-                });
-                self.objects_visited += likenesses.len();
-                state.pages[index] =
-                    Some(PageState { problems, likenesses, has_clips: rules::has_clips(&state.zone, index) });
-                if is_late() {
-                    return;
-                }
-            }
-            if state.of_ground.is_none() {
-                has_found_any.set(true);
-                state.of_ground = Some(check_ground(
-                    &mut self.grounds_seen,
-                    state,
-                    Findings { level, load_mode, problems: Vec::new() },
-                ));
-            }
-            let pages = if state.twins.has_any() { &state.pages[..] } else { &[] };
-            let likenesses: Vec<_> = pages.iter().flatten().map(|page| &page.likenesses[..]).collect();
-            state.own = Some(run(&|findings, scope| match scope {
-                Scope::Zone(rule) => rule(&state.zone, findings),
-                Scope::Twins(rule) => rule(&state.zone, &state.twins, &likenesses, findings),
-                _ => {}
-            }));
-            self.due.pop_first();
-        }
-        if !self.are_borders_done {
-            has_found_any.set(true);
-            self.are_borders_done = self.check_borders(level, &is_late, &|border| {
-                run(&|findings, scope| {
-                    if let Scope::Border(rule) = scope {
-                        rule(border, findings)
-                    }
-                })
-            });
+        self.invalidate(level, load_mode);
+        let mut pass = Pass { level, load_mode, deadline, may_have_changed_problems: false };
+        self.check_what_is_due(&mut pass);
+        if pass.may_have_changed_problems {
+            self.version += 1;
         }
     }
 
@@ -160,13 +113,14 @@ impl Checker {
         self.are_borders_done && self.due.is_empty()
     }
 
-    /// By its pages.
+    /// The share of the pages that have been checked.
     pub fn percent_done(&self) -> usize {
         let due = self.due.iter().flat_map(|index| &self.zones[*index].pages).filter(|page| page.is_none()).count();
-        100 - (100 * due).div_ceil(self.zones.iter().map(|state| state.pages.len()).sum::<usize>().max(1))
+        let all: usize = self.zones.iter().map(|state| state.pages.len()).sum();
+        100 - (100 * due).div_ceil(all.max(1))
     }
 
-    /// Goes up whenever the problems may have changed.
+    /// A number that goes up whenever the problems may have changed.
     pub fn version(&self) -> u64 {
         self.version
     }
@@ -176,188 +130,251 @@ impl Checker {
         self.objects_visited
     }
 
-    /// Those found so far, waived or not, roughly in file order.
+    /// The problems found so far, waived or not, roughly in file order.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         let of_zones = self.zones.iter().flat_map(|state| {
-            let borders = (0..4).filter_map(|side| self.borders.get(&(state.zone.id(), side))).flat_map(|(_, all)| all);
-            let pages = state.pages.iter().flatten().flat_map(|page| &page.problems);
-            state.own.iter().chain(&state.of_ground).flatten().chain(borders).chain(pages)
+            let of_zone = state.zone_problems.iter().chain(&state.ground_problems).flatten();
+            let borders = (0..4).filter_map(|side| self.borders.get(&(state.zone.id(), side)));
+            let pages = state.pages.iter().flatten();
+            of_zone.chain(borders.flat_map(|border| &border.problems)).chain(pages.flat_map(|page| &page.problems))
         });
         self.world.iter().flatten().chain(of_zones)
     }
 
-    /// Notes what is out of date.
-    fn take_in(&mut self, level: &Level, load_mode: LoadMode) {
-        let (map, generation) = (&level.map, level.assets.generation());
-        let Some(head) = map.pages_of(None).first().cloned() else { return };
-        let now = Bindings {
-            project: level.project.clone(),
-            locations: map.locations().clone(),
-            images: level.images.clone(),
-            head,
-            generation,
-        };
-        let before = self.bound_to.as_ref();
-        let has_new_project = before.is_none_or(|it| !Arc::ptr_eq(&it.project, &now.project));
-        let has_new_models =
-            before.is_none_or(|it| it.generation != generation || !Arc::ptr_eq(&it.locations, &now.locations));
-        let may_have_new_grounds =
-            has_new_project || has_new_models || before.is_none_or(|it| !it.images.is_same(&now.images));
-        let mut has_new_outline = may_have_new_grounds || before.is_none_or(|it| !Arc::ptr_eq(&it.head, &now.head));
-        self.bound_to = Some(now);
-        let is_in_place =
-            |(state, zone): (&ZoneState, &Arc<Zone>)| Arc::ptr_eq(&state.zone, zone) || state.zone.id() == zone.id();
-        let has_new_list =
-            self.zones.len() != map.zones().len() || !self.zones.iter().zip(map.zones()).all(is_in_place);
-        if has_new_list {
-            let mut old: HashMap<_, _> = self.zones.drain(..).map(|state| (state.zone.id(), state)).collect();
-            self.zones =
-                map.zones().iter().map(|zone| old.remove(&zone.id()).unwrap_or_else(|| ZoneState::new(zone))).collect();
-            self.due = (0..self.zones.len()).filter(|index| self.zones[*index].own.is_none()).collect();
-            has_new_outline = true;
-        }
+    /// Forgets the results that the level's changes have made out of date.
+    fn invalidate(&mut self, level: &Level, load_mode: LoadMode) {
+        let Some(changed) = self.update_inputs(level) else { return };
+        let has_new_list = self.follow_zone_list(&level.map);
+        let may_have_new_grounds = changed.project || changed.models || changed.images;
+        let mut has_new_outline = may_have_new_grounds || changed.head;
         let mut has_new_numbers = has_new_list;
-        for (index, (state, zone)) in self.zones.iter_mut().zip(map.zones()).enumerate() {
-            if !may_have_new_grounds && !has_new_list && Arc::ptr_eq(&state.zone, zone) {
-                continue;
+        for (index, zone) in level.map.zones().iter().enumerate() {
+            let known = &self.zones[index].zone;
+            if may_have_new_grounds || has_new_list || !Arc::ptr_eq(known, zone) {
+                has_new_numbers |= zone.number() != known.number();
+                has_new_outline |= self.invalidate_zone(index, zone, level.sure_ground(zone, load_mode), &changed);
             }
-            has_new_numbers |= zone.number() != state.zone.number();
-            let ground = level.sure_ground(zone, load_mode);
-            let has_new_ground = !ground
-                .as_ref()
-                .zip(state.ground.as_ref())
-                .map_or(ground.is_none() == state.ground.is_none(), |(new, old)| new.is_same(old));
-            let terrain =
-                |zone: &'_ Zone| zone.terrain_object().map(|it| (it.id(), it.text().to_owned(), zone.number()));
-            let is_changed_throughout =
-                has_new_project || has_new_ground || state.stamp == 0 || terrain(zone) != terrain(&state.zone);
-            has_new_outline |= is_changed_throughout || !state.zone.same_outline(zone);
-            if is_changed_throughout {
-                self.last_stamp += 1;
-                *state = ZoneState { ground, stamp: self.last_stamp, ..ZoneState::new(zone) };
-            } else if !Arc::ptr_eq(&state.zone, zone) {
-                self.version += u64::from(state.keep_unchanged_pages(zone));
-            }
-            if has_new_models {
-                state.forget_pages(|_, checked| checked.has_clips);
-            }
-            self.due.extend(state.own.is_none().then_some(index));
         }
         if has_new_numbers {
-            has_new_outline = true;
             for (index, state) in self.zones.iter_mut().enumerate() {
-                state.forget_pages(|page, _| rules::has_portals(level, page));
-                self.due.extend(state.own.is_none().then_some(index));
-            }
-        }
-        if has_new_outline {
-            (self.world, self.are_borders_done, self.version) = (None, false, self.version + 1);
-        }
-    }
-
-    /// True if it got through them all.
-    fn check_borders(
-        &mut self,
-        level: &Level,
-        is_late: &dyn Fn() -> bool,
-        check: &dyn Fn(&Border<'_>) -> Vec<Problem>,
-    ) -> bool {
-        let (mut old, mut is_done) = (std::mem::take(&mut self.borders), true);
-        let state = |zone: &Zone| {
-            level.map.zone_index(zone.id()).map(|index| &self.zones[index]).filter(|it| it.footprint().is_some())
-        };
-        let mut has_worked = false;
-        for (zone, side, other) in (World { level, footprints: Vec::new() }).joins() {
-            let Some((own, theirs)) = state(zone).zip(state(other)) else { continue };
-            let (key, stamps) = ((zone.id(), side as u8), [own.stamp, theirs.stamp]);
-            match (
-                old.remove(&key).filter(|(known, _)| *known == stamps),
-                own.ground.as_ref().zip(theirs.ground.as_ref()),
-            ) {
-                (Some(known), _) => drop(self.borders.insert(key, known)),
-                _ if has_worked && is_late() => is_done = false,
-                (None, grounds) => {
-                    let problems =
-                        grounds.map(|grounds| check(&Border { side, zones: [zone, other], grounds: grounds.into() }));
-                    self.borders.insert(key, (stamps, problems.unwrap_or_default()));
-                    has_worked = true;
+                state.forget_pages(|depends_on| depends_on.zone_numbers);
+                if state.is_due() {
+                    self.due.insert(index);
                 }
             }
         }
-        is_done
-    }
-}
-
-fn check_ground(
-    seen: &mut Vec<(Ground, Vec<Option<String>>)>,
-    state: &ZoneState,
-    mut findings: Findings<'_>,
-) -> Vec<Problem> {
-    let Some(ground) = &state.ground else { return Vec::new() };
-    let rules = || {
-        rules::ALL.iter().filter_map(|rule| {
-            if let Scope::Ground(measure, report) = rule.scope { Some((measure, report)) } else { None }
-        })
-    };
-    let known = seen.iter().position(|(other, _)| other.is_same(ground)).map(|place| seen.remove(place));
-    let entry = known.unwrap_or_else(|| (ground.clone(), rules().map(|(measure, _)| measure(ground)).collect()));
-    rules()
-        .zip(&entry.1)
-        .for_each(|((_, report), fault)| fault.iter().for_each(|fault| report(&state.zone, fault, &mut findings)));
-    seen.insert(0, entry);
-    seen.truncate(GROUNDS_REMEMBERED);
-    findings.problems
-}
-
-impl ZoneState {
-    fn new(zone: &Arc<Zone>) -> Self {
-        let pages = zone.pages().iter().map(|_| None).collect();
-        Self {
-            zone: zone.clone(),
-            ground: None,
-            stamp: 0,
-            pages,
-            twins: Twins::default(),
-            departed: Vec::new(),
-            own: None,
-            of_ground: None,
+        if has_new_outline || has_new_numbers {
+            self.world = None;
+            self.are_borders_done = false;
+            self.version += 1;
         }
     }
 
-    fn footprint(&self) -> Option<Footprint> {
-        let terrain = self
-            .zone
-            .terrain_object()
-            .filter(|it| self.zone.terrain().is_some_and(|it| it.has_pos) && !it.is_damaged());
-        terrain.and(self.ground.as_ref()).map(|ground| ground.footprint.moved(self.zone.centre().xz()))
+    fn update_inputs(&mut self, level: &Level) -> Option<InputChanges> {
+        let now = SharedInputs {
+            project: level.project.clone(),
+            locations: level.map.locations().clone(),
+            images: level.images.clone(),
+            head: level.map.pages_of(None).first()?.clone(),
+            asset_generation: level.assets.generation(),
+        };
+        let changed = match &self.inputs {
+            Some(before) => InputChanges {
+                project: !Arc::ptr_eq(&before.project, &now.project),
+                models: before.asset_generation != now.asset_generation
+                    || !Arc::ptr_eq(&before.locations, &now.locations),
+                images: !before.images.is_same(&now.images),
+                head: !Arc::ptr_eq(&before.head, &now.head),
+            },
+            None => InputChanges { project: true, models: true, images: true, head: true },
+        };
+        self.inputs = Some(now);
+        Some(changed)
     }
 
-    fn forget_pages(&mut self, is_stale: impl Fn(&Page, &PageState) -> bool) {
-        for (page, state) in self.zone.pages().iter().zip(&mut self.pages) {
-            if let Some(stale) = state.take_if(|checked| is_stale(page, checked)) {
-                self.departed.push(stale.likenesses);
-                self.own = None;
+    /// Lines the states up with the map's zones, and returns whether any zone has come, gone or changed its index.
+    fn follow_zone_list(&mut self, map: &Map) -> bool {
+        // Comparing the addresses first spares a visit to each zone.
+        let is_in_place =
+            |(state, zone): (&ZoneState, &Arc<Zone>)| Arc::ptr_eq(&state.zone, zone) || state.zone.id() == zone.id();
+        if self.zones.len() == map.zones().len() && self.zones.iter().zip(map.zones()).all(is_in_place) {
+            return false;
+        }
+        let mut old: HashMap<_, _> = self.zones.drain(..).map(|state| (state.zone.id(), state)).collect();
+        self.zones =
+            map.zones().iter().map(|zone| old.remove(&zone.id()).unwrap_or_else(|| ZoneState::new(zone))).collect();
+        self.due = (0..self.zones.len()).filter(|index| self.zones[*index].is_due()).collect();
+        true
+    }
+
+    /// Forgets what is out of date in one zone, and returns whether the outline of the world has changed with it.
+    fn invalidate_zone(
+        &mut self,
+        index: usize,
+        zone: &Arc<Zone>,
+        ground: Option<Ground>,
+        changed: &InputChanges,
+    ) -> bool {
+        let state = &mut self.zones[index];
+        let is_changed_throughout =
+            changed.project || state.revision == 0 || !state.has_same_terrain(zone, ground.as_ref());
+        let has_new_outline = is_changed_throughout || !state.zone.same_outline(zone);
+        if is_changed_throughout {
+            self.last_revision += 1;
+            *state = ZoneState { ground, revision: self.last_revision, ..ZoneState::new(zone) };
+        } else if !Arc::ptr_eq(&state.zone, zone) {
+            let drops_problems = state.keep_unchanged_pages(zone);
+            self.version += u64::from(drops_problems);
+        }
+        if changed.models {
+            state.forget_pages(|depends_on| depends_on.models);
+        }
+        if state.is_due() {
+            self.due.insert(index);
+        }
+        has_new_outline
+    }
+
+    fn check_what_is_due(&mut self, pass: &mut Pass<'_>) {
+        if self.world.is_none() {
+            self.check_world(pass);
+        }
+        while let Some(&index) = self.due.first() {
+            if !self.check_pages(index, pass) {
+                return;
+            }
+            self.check_ground(index, pass);
+            self.check_zone(index, pass);
+            self.due.pop_first();
+        }
+        if !self.are_borders_done {
+            self.check_borders(pass);
+        }
+    }
+
+    fn check_world(&mut self, pass: &mut Pass<'_>) {
+        let world = World { level: pass.level, footprints: self.zones.iter().map(ZoneState::footprint).collect() };
+        let findings = pass.run(|check, findings| {
+            if let Check::World(check) = check {
+                check(&world, findings);
+            }
+        });
+        self.world = Some(findings.problems);
+    }
+
+    /// Checks the pages of a zone that are due. Returns false if it stops for the deadline.
+    fn check_pages(&mut self, zone_index: usize, pass: &mut Pass<'_>) -> bool {
+        let state = &mut self.zones[zone_index];
+        while let Some(hashes) = state.stale_hashes.pop() {
+            state.duplicates.remove_page(&hashes);
+            if pass.is_late() {
+                return false;
+            }
+        }
+        for (index, page_state) in state.pages.iter_mut().enumerate() {
+            if page_state.is_some() {
+                continue;
+            }
+            let hashes = state.duplicates.add_page(&state.zone, index);
+            let page = PageScope { zone: &state.zone, index, ground: state.ground.as_ref() };
+            let findings = pass.run(|check, findings| {
+                if let Check::Page(check) = check {
+                    check(&page, findings);
+                }
+            });
+            self.objects_visited += hashes.len();
+            *page_state = Some(PageState { problems: findings.problems, hashes, depends_on: findings.depends_on });
+            if pass.is_late() {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn check_ground(&mut self, zone_index: usize, pass: &mut Pass<'_>) {
+        let state = &mut self.zones[zone_index];
+        if state.ground_problems.is_some() {
+            return;
+        }
+        pass.may_have_changed_problems = true;
+        let Some(ground) = &state.ground else {
+            state.ground_problems = Some(Vec::new());
+            return;
+        };
+        let measured = match self.measured.iter().position(|known| known.ground.is_same(ground)) {
+            Some(index) => self.measured.remove(index),
+            None => MeasuredGround::of(ground),
+        };
+        let mut faults = measured.faults.iter();
+        let findings = pass.run(|check, findings| {
+            if let Check::Ground { report, .. } = check
+                && let Some(Some(fault)) = faults.next()
+            {
+                report(&state.zone, fault, findings);
+            }
+        });
+        state.ground_problems = Some(findings.problems);
+        self.measured.insert(0, measured);
+        self.measured.truncate(GROUNDS_REMEMBERED);
+    }
+
+    fn check_zone(&mut self, zone_index: usize, pass: &mut Pass<'_>) {
+        let state = &mut self.zones[zone_index];
+        let hashes = state.pages.iter().flatten().flat_map(|page| page.hashes.iter().copied());
+        let duplicates = Duplicates { zone: &state.zone, objects: state.duplicates.repeated_among(hashes) };
+        let findings = pass.run(|check, findings| match check {
+            Check::Zone(check) => check(&state.zone, findings),
+            Check::Duplicates(check) => check(&duplicates, findings),
+            Check::World(_) | Check::Page(_) | Check::Ground { .. } | Check::Border(_) => {}
+        });
+        state.zone_problems = Some(findings.problems);
+    }
+
+    /// Checks the borders at which a zone has changed, and forgets those that are gone.
+    fn check_borders(&mut self, pass: &mut Pass<'_>) {
+        pass.may_have_changed_problems = true;
+        let map = &pass.level.map;
+        let ground_and_revision = |zone: &Zone| {
+            let state = &self.zones[map.zone_index(zone.id())?];
+            state.footprint()?;
+            Some((state.ground.as_ref()?, state.revision))
+        };
+        let mut old = std::mem::take(&mut self.borders);
+        let mut has_checked_one = false;
+        self.are_borders_done = true;
+        for Link { zone, side, other } in Link::without_answers(map) {
+            let Some((own_ground, own_revision)) = ground_and_revision(zone) else { continue };
+            let Some((their_ground, their_revision)) = ground_and_revision(other) else { continue };
+            let key = (zone.id(), side as u8);
+            let revisions = [own_revision, their_revision];
+            if let Some(known) = old.remove(&key)
+                && known.revisions == revisions
+            {
+                self.borders.insert(key, known);
+            } else if has_checked_one && pass.is_late() {
+                self.are_borders_done = false;
+            } else {
+                let border = Border { side, zones: [zone, other], grounds: [own_ground, their_ground] };
+                let findings = pass.run(|check, findings| {
+                    if let Check::Border(check) = check {
+                        check(&border, findings);
+                    }
+                });
+                self.borders.insert(key, BorderState { revisions, problems: findings.problems });
+                has_checked_one = true;
             }
         }
     }
-
-    /// True if that drops any problem.
-    fn keep_unchanged_pages(&mut self, zone: &Arc<Zone>) -> bool {
-        let gone = PageChanges::between(self.zone.pages(), zone.pages()).follow(&mut self.pages, |_| None);
-        let had_any =
-            self.own.take().iter().chain(gone.iter().flatten().map(|it| &it.problems)).any(|all| !all.is_empty());
-        self.departed.extend(gone.into_iter().flatten().map(|page| page.likenesses));
-        self.zone = zone.clone();
-        had_any
-    }
 }
 
-impl Tally {
-    pub fn add(&mut self, problem: &Problem) {
-        match problem.severity {
-            _ if problem.is_waived => self.waived += 1,
-            Severity::Error => self.errors += 1,
-            Severity::Warning => self.warnings += 1,
+impl MeasuredGround {
+    fn of(ground: &Ground) -> Self {
+        let mut faults = Vec::new();
+        for check in all_checks() {
+            if let Check::Ground { measure, .. } = check {
+                faults.push(measure(ground));
+            }
         }
+        Self { ground: ground.clone(), faults }
     }
 }

@@ -6,6 +6,7 @@ use engine_map::{Declaration, Map, Name, Object, ObjectId, Spot, ZoneId};
 
 use crate::commands::Command;
 
+/// How bad a problem is. Only a warning can be waived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Error,
@@ -24,36 +25,61 @@ impl Severity {
 /// What a problem is about, in terms that edits elsewhere leave true. Its line is only worked out to be shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Anchor {
+    /// A place in `project.toml`.
     Project {
         line: usize,
         column: usize,
     },
+    /// A stretch of the map's text.
     Text(Spot),
     Zone(ZoneId),
-    /// One of its properties, or else its opening tag.
+    /// One of an object's properties, or else its opening tag.
     Object(ObjectId, Option<String>),
-    /// By its place among the zone's.
+    /// A declaration, by its index among the zone's.
     Declaration(ZoneId, usize),
     /// The zone's first object of a type.
     Use(ZoneId, Name),
 }
 
+/// One thing that is wrong with a level.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
+    /// The name of its kind, such as `unused-mesh`.
     pub code: &'static str,
     pub severity: Severity,
     pub message: String,
     pub anchor: Anchor,
     pub zone: Option<ZoneId>,
-    /// For a problem of a link or a border.
+    /// The side of the zone, for a problem of a link or a border.
     pub side: Option<Side>,
     /// The second zone of a problem that takes two.
     pub other: Option<ZoneId>,
+    /// Whether it is as much about the second zone as about the first, so that either can waive it.
+    pub is_mutual: bool,
     /// An earlier object that has all the values of the one that it is about.
-    pub twin: Option<ObjectId>,
+    pub duplicate_of: Option<ObjectId>,
     pub is_waived: bool,
 }
 
+/// How many problems there are of each sort. A waived one counts only as waived.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub errors: usize,
+    pub warnings: usize,
+    pub waived: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, problem: &Problem) {
+        match problem.severity {
+            _ if problem.is_waived => self.waived += 1,
+            Severity::Error => self.errors += 1,
+            Severity::Warning => self.warnings += 1,
+        }
+    }
+}
+
+/// One way to put a problem right.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub label: String,
@@ -63,17 +89,19 @@ pub struct Fix {
 }
 
 impl Fix {
-    pub fn new(label: impl Into<String>, command: Command) -> Self {
+    /// A fix that needs a designer's judgement.
+    pub(super) fn new(label: impl Into<String>, command: Command) -> Self {
         Self { label: label.into(), command, is_safe: false }
     }
 
-    pub fn safe_if(self, is_safe: bool) -> Self {
+    /// Marks it as needing no judgement, if a condition holds.
+    pub(super) fn safe_if(self, is_safe: bool) -> Self {
         Self { is_safe, ..self }
     }
 }
 
 impl Anchor {
-    /// `None` in `project.toml`, or if what it was about has gone.
+    /// Its place in the map's text. That is `None` in `project.toml`, or if what it was about has gone.
     pub fn spot(&self, map: &Map) -> Option<Spot> {
         match self {
             Self::Project { .. } => None,
@@ -85,6 +113,7 @@ impl Anchor {
         }
     }
 
+    /// The object that it is in.
     pub fn object<'a>(&self, map: &'a Map) -> Option<Object<'a>> {
         match self {
             Self::Text(spot) => map.zone(spot.zone?)?.object_at(spot),
@@ -92,12 +121,14 @@ impl Anchor {
             Self::Use(zone, name) => {
                 let zone = map.zone(*zone)?;
                 let pages = (0..zone.pages().len()).filter(|page| zone.pages()[*page].content.types.contains(name));
-                pages.flat_map(|page| zone.objects_of_page(page)).find(|it| it.type_name() == name && !it.is_terrain())
+                let mut objects = pages.flat_map(|page| zone.objects_of_page(page));
+                objects.find(|object| object.type_name() == name && !object.is_terrain())
             }
             Self::Project { .. } | Self::Zone(_) | Self::Declaration(..) => None,
         }
     }
 
+    /// The declaration that it is on.
     pub fn declaration<'a>(&self, map: &'a Map) -> Option<&'a Declaration> {
         let Self::Declaration(zone, place) = self else { return None };
         map.zone(*zone)?.declarations().get(*place)

@@ -8,32 +8,41 @@ use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::WAIVE;
 use engine_map::{Change, Map, Object};
 
-use super::{Anchor, Problem, Severity};
+use super::problem::{Anchor, Problem, Severity};
 use crate::commands::{Command, Renaming, TypeEdit};
 use crate::palette;
 
-/// The code, with the side or the declaration where a terrain can have several of it.
+/// The word that waives a problem: its code, with the side or the declaration where a terrain can have several of it.
 fn word(map: &Map, problem: &Problem) -> String {
-    let subject = problem.side.map(|side| side.name()).or(problem.anchor.declaration(map).map(|it| it.name.as_str()));
-    subject.map_or(problem.code.to_owned(), |subject| format!("{}:{subject}", problem.code))
+    if let Some(side) = problem.side {
+        format!("{}:{}", problem.code, side.name())
+    } else if let Some(declaration) = problem.anchor.declaration(map) {
+        format!("{}:{}", problem.code, declaration.name)
+    } else {
+        problem.code.to_owned()
+    }
 }
 
+/// Whether a written word waives a problem. It may name a type by a former name.
 fn fits(level: &Level, problem: &Problem, written: &str) -> bool {
     let current = |word: &str| Renaming::all(&level.project).in_waiver(word);
     same_word(written, problem.code) || same_word(&current(written), &current(&word(&level.map, problem)))
 }
 
+/// Whether an object, or its type, waives a problem.
 pub(super) fn covers(level: &Level, holder: Option<Object<'_>>, problem: &Problem) -> bool {
-    let by_type =
-        holder.and_then(|it| level.project.object_type(it.type_name())).into_iter().flat_map(|it| it.waive.clone());
-    by_type.chain(holder.and_then(|it| it.property(WAIVE)).unwrap_or_default()).any(|it| fits(level, problem, &it))
+    let Some(holder) = holder else { return false };
+    let any_fits = |words: &[String]| words.iter().any(|written| fits(level, problem, written));
+    level.project.object_type(holder.type_name()).is_some_and(|listed| any_fits(&listed.waive))
+        || holder.property(WAIVE).is_some_and(|words| any_fits(&words))
 }
 
-/// A problem between two zones is reported at the later one, so it looks like this if they change places.
+/// A problem between two zones, as it would be if they changed places in the file. It is reported at the later one.
 pub(super) fn seen_from_other(problem: &Problem) -> Option<Problem> {
-    let other = problem
-        .other
-        .filter(|_| matches!(problem.code, "seam" | "blocked-border" | "link-mismatch" | "zone-overlap"))?;
+    if !problem.is_mutual {
+        return None;
+    }
+    let other = problem.other?;
     Some(Problem {
         zone: Some(other),
         other: problem.zone,
@@ -43,11 +52,16 @@ pub(super) fn seen_from_other(problem: &Problem) -> Option<Problem> {
     })
 }
 
+/// The object that can waive a problem.
 fn holder<'a>(map: &'a Map, problem: &Problem) -> Option<Object<'a>> {
+    if problem.severity == Severity::Error {
+        return None;
+    }
     match problem.anchor {
-        _ if problem.severity == Severity::Error => None,
         Anchor::Object(id, _) => map.object(id),
-        _ => map.zone(problem.zone?)?.terrain_object(),
+        Anchor::Project { .. } | Anchor::Text(_) | Anchor::Zone(_) | Anchor::Declaration(..) | Anchor::Use(..) => {
+            map.zone(problem.zone?)?.terrain_object()
+        }
     }
 }
 
@@ -59,13 +73,13 @@ pub fn toggle(level: &Level, problem: &Problem) -> Option<Command> {
 fn toggle_here(level: &Level, problem: &Problem) -> Option<Command> {
     let holder = holder(&level.map, problem)?;
     let words = toggled(level, problem, holder.property(WAIVE).unwrap_or_default(), word(&level.map, problem))?;
-    let change =
-        Change { properties: vec![(WAIVE.to_owned(), Some(words).filter(|it| !it.is_empty()))], ..Change::default() };
+    let values = if words.is_empty() { None } else { Some(words) };
+    let change = Change { properties: vec![(WAIVE.to_owned(), values)], ..Change::default() };
     let label = format!("{} {}", if problem.is_waived { "Stop waiving" } else { "Waive" }, problem.code);
     Some(Command::Batch(label, vec![Command::Set(vec![(holder.id(), change)])]))
 }
 
-/// The same for every object of the type, in `project.toml`.
+/// Waives a warning for every object of the type, or ends that waiver, in `project.toml`.
 pub fn toggle_for_type(level: &Level, problem: &Problem) -> Option<Command> {
     let holder = holder(&level.map, problem).filter(|holder| !holder.is_terrain())?;
     let mut listed = palette::editable(level, holder.type_name())?;
@@ -73,9 +87,12 @@ pub fn toggle_for_type(level: &Level, problem: &Problem) -> Option<Command> {
     Some(Command::Types(TypeEdit::Change { from: listed.declaration.clone(), to: Box::new(listed) }))
 }
 
+/// A list of waivers with those of a problem taken out, or with `own` added. `None` if it stays as long as it was.
 fn toggled(level: &Level, problem: &Problem, mut words: Vec<String>, own: String) -> Option<Vec<String>> {
     let count = words.len();
     words.retain(|written| !fits(level, problem, written));
-    words.extend((!problem.is_waived).then_some(own));
-    (words.len() != count).then_some(words)
+    if !problem.is_waived {
+        words.push(own);
+    }
+    if words.len() == count { None } else { Some(words) }
 }

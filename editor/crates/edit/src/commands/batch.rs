@@ -1,88 +1,58 @@
-//! Several commands as one step.
+//! Several edits as one step of the history.
+
+use std::collections::HashSet;
 
 use engine_base::progress::Stage;
 use engine_level::Level;
-use engine_map::EditError;
+use engine_map::{EditError, ObjectId};
 
-use super::{Command, Motion, Planned, Survey, Swap, ZoneEdit};
+use super::edit::{Care, Edit, Outcome, Planner};
+use super::warning::Warning;
 
-impl Command {
-    /// One step that does all of these. Alike ones are joined, so that it stays quick for thousands.
-    pub fn batch(label: String, commands: impl IntoIterator<Item = Self>) -> Self {
-        let mut joined: Vec<Self> = Vec::new();
-        for command in commands {
-            match (joined.last_mut(), command) {
-                (Some(Self::Set(all)), Self::Set(more))
-                    if !more.iter().any(|it| all.last().is_some_and(|last| last.0 == it.0)) =>
-                {
-                    all.extend(more)
-                }
-                (Some(Self::Remove(all)), Self::Remove(more)) | (Some(Self::Rehome(all)), Self::Rehome(more)) => {
-                    all.extend(more)
-                }
-                (Some(Self::Arrange(all, Motion::DropToGround)), Self::Arrange(more, Motion::DropToGround)) => {
-                    all.extend(more)
-                }
-                (Some(Self::Undeclare(zone, all)), Self::Undeclare(same, more)) if *zone == same => all.extend(more),
-                (Some(Self::Text(zone, all)), Self::Text(same, more)) if *zone == same => all.extend(more),
-                // Several problems can have one fix.
-                (_, command @ (Self::Zones(_) | Self::Types(_))) => {
-                    joined.extend((!joined.contains(&command)).then_some(command))
-                }
-                (_, command) => joined.push(command),
-            }
+/// Makes edits one after another. Each is planned on the level as those before it have left it.
+pub struct Batch<'a> {
+    pub label: &'a str,
+    pub edits: Vec<Box<dyn Edit + 'a>>,
+}
+
+impl Edit for Batch<'_> {
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
+        let mut edited = planner.level.clone();
+        let mut said = HashSet::new();
+        let stage = Stage::begin("Making the edits", self.edits.len());
+        // Finishing a draft looks at every zone, so as many edits as can do so share one.
+        for run in self.edits.chunk_by(|left, right| left.can_share_draft() && right.can_share_draft()) {
+            stage.advance(run.len())?;
+            let mut step = apply_in_one_draft(run, &mut edited)?;
+            step.warnings.retain(|warning| !said.contains(&warning.to_string()));
+            said.extend(step.warnings.iter().map(Warning::to_string));
+
+            let all = &mut planner.outcome;
+            all.warnings.extend(step.warnings);
+            all.added.extend(step.added);
+            all.remedies.extend(step.remedies);
+            all.displaced.extend(step.displaced);
+            all.new_zone = step.new_zone.or(all.new_zone);
         }
-        Self::Batch(label, joined)
+        planner.result = Some(edited);
+        Ok(self.label.to_owned())
     }
 
-    /// An edit of one link, which needs nothing but the draft.
-    fn as_link(&self) -> Option<&ZoneEdit> {
-        match self {
-            Self::Zones(edit @ (ZoneEdit::Link { .. } | ZoneEdit::Unlink(_, Some(_)))) => Some(edit),
-            _ => None,
-        }
+    fn targets(&self) -> Vec<ObjectId> {
+        self.edits.iter().flat_map(|edit| edit.targets()).collect()
+    }
+
+    fn counts_on_text(&self) -> bool {
+        self.edits.iter().any(|edit| edit.counts_on_text())
     }
 }
 
-pub(super) fn plan_batch(label: &str, commands: &[Command], level: &Level) -> Result<Planned, EditError> {
-    let (mut edited, mut new_zone) = (level.clone(), None);
-    let (mut warnings, mut added, mut displaced, mut offers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let stage = Stage::begin("Making the edits", commands.len());
-    let is_link = |command: &Command| command.as_link().is_some();
-    for run in commands.chunk_by(|left, right| is_link(left) && is_link(right)) {
-        stage.advance(run.len())?;
-        let [command] = run else {
-            warnings.extend(set_links(&mut edited, run.iter().filter_map(Command::as_link))?);
-            continue;
-        };
-        let mut planned = command.plan(&edited)?;
-        planned.swap.apply(&mut edited);
-        planned.warnings.retain(|warning| !warnings.contains(warning));
-        warnings.extend(planned.warnings);
-        added.extend(planned.added);
-        offers.extend(planned.offers);
-        displaced.extend(planned.displaced);
-        new_zone = planned.new_zone.or(new_zone);
-    }
-    Ok(Planned {
-        label: label.to_owned(),
-        swap: Swap::between(level, &edited),
-        new_zone,
-        displaced,
-        added,
-        pairs: Vec::new(),
-        warnings,
-        offers,
-    })
-}
-
-/// In one draft, since finishing one looks at every zone.
-fn set_links<'a>(level: &mut Level, edits: impl Iterator<Item = &'a ZoneEdit>) -> Result<Vec<String>, EditError> {
-    let (survey, mut draft) = (Survey::new(level), level.draft());
+fn apply_in_one_draft(edits: &[Box<dyn Edit + '_>], level: &mut Level) -> Result<Outcome, EditError> {
+    let mut planner = Planner::new(level, Care::Exact);
     for edit in edits {
-        edit.plan(&mut draft, &survey)?;
+        edit.plan(&mut planner)?;
     }
-    let (mut patch, warnings) = draft.finish()?;
-    level.map.apply(&mut patch);
-    Ok(warnings)
+    let (mut swap, outcome) = planner.finish()?;
+    swap.apply(level);
+    Ok(outcome)
 }

@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::refusal::{FARTHEST, check_points, require};
 
+/// The most times that a brush comes down in one stroke.
 const MOST_DABS: f64 = 100_000.0;
 
+/// The size and softness of a round brush.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Brush {
     pub radius: f64,
-    /// From 0 to 1.
+    /// How much one dab does, from 0 to 1.
     pub strength: f64,
     /// The share of the radius over which it fades out.
     pub falloff: f64,
@@ -22,7 +24,7 @@ pub struct Brush {
 /// Where a brush went.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trail {
-    /// Decides the location, where several lie in the same place.
+    /// The zone that it began in, which decides the location where several lie in the same place.
     pub zone: ZoneId,
     pub brush: Brush,
     /// X and Z in the world. The same point again is the brush held still.
@@ -36,7 +38,7 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// From 1 in the middle to 0 at the rim.
+    /// How much the brush acts at a distance from its centre: from 1 in the middle to 0 at the rim.
     pub fn weight(&self, distance: f64) -> f64 {
         if distance > self.radius {
             0.0
@@ -52,6 +54,7 @@ impl Brush {
 }
 
 impl Trail {
+    /// Refuses a trail whose numbers are out of range.
     pub fn check(&self) -> Result<(), EditError> {
         let Brush { radius, strength, falloff } = self.brush;
         let length: f64 = self.segments().map(|[from, to]| from.distance(to)).sum();
@@ -62,26 +65,21 @@ impl Trail {
         require(length / self.brush.spacing() <= MOST_DABS, "the stroke is too long for so small a brush")
     }
 
-    /// The line that leads to each point. That of the first has no length.
-    pub fn segments(&self) -> impl Iterator<Item = [DVec2; 2]> {
+    /// The line that leads to each point. The first point's line has no length.
+    pub(super) fn segments(&self) -> impl Iterator<Item = [DVec2; 2]> {
         (0..self.points.len()).map(|index| [self.points[index.saturating_sub(1)], self.points[index]])
     }
 
     /// Where the brush comes down, leaving out the way to the first so many points.
-    pub fn dabs(&self, done: usize) -> impl Iterator<Item = DVec2> {
+    pub(super) fn dabs(&self, done: usize) -> impl Iterator<Item = DVec2> {
         self.segments().skip(done).flat_map(|[from, to]| {
             let count = (from.distance(to) / self.brush.spacing()).round().max(1.0);
             (1..=count as u32).map(move |step| from.lerp(to, f64::from(step) / count))
         })
     }
 
-    pub fn carries_on_from(&self, earlier: &Self) -> bool {
-        (self.zone, self.brush) == (earlier.zone, earlier.brush) && self.points.starts_with(&earlier.points)
+    /// Whether it only adds points to an earlier trail.
+    pub(super) fn carries_on_from(&self, earlier: &Self) -> bool {
+        self.zone == earlier.zone && self.brush == earlier.brush && self.points.starts_with(&earlier.points)
     }
-}
-
-/// How far along a line, from 0 to 1, a point is nearest to it, and how far away it is there.
-pub fn nearest_on([from, to]: [DVec2; 2], point: DVec2) -> (f64, f64) {
-    let share = ((point - from).dot(to - from) / from.distance_squared(to).max(1e-18)).clamp(0.0, 1.0);
-    (share, from.lerp(to, share).distance(point))
 }

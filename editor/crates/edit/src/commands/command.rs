@@ -1,81 +1,61 @@
-//! Edits as plain data. Everything that can fail fails in [`Command::plan`], before the map is touched.
+//! Edits as values that the rest of the editor can hold, compare and plan.
 
+use std::any::Any;
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use engine_level::Level;
-use engine_level::prelude::*;
 use engine_map::syntax::splice::Splice;
-use engine_map::{Change, Declaration, EditError, Map, Name, Object, ObjectId, Zone, ZoneId};
+use engine_map::{Change, Declaration, EditError, Name, ObjectId, ZoneId};
 
-use super::arrange::{arrange, idle_transforms, rehome};
-use super::batch::plan_batch;
-use super::copies::{self, PlacedCopy};
-use super::land::{Care, Progress};
-use super::refusal::existing_zone;
+use super::batch::Batch;
+use super::displaced::Displaced;
+use super::edit::{AnyEdit, Care, Edit, Planner, Progress, Remedy};
+use super::fragment::{Fragment, Landing};
+use super::land::LandEdit;
+use super::motion::Motion;
+use super::objects::add::NewObject;
+use super::objects::arrange::Arrange;
+use super::objects::duplicate::Duplicate;
+use super::objects::paste::Paste;
+use super::objects::remove::Remove;
+use super::objects::reorder::Reorder;
+use super::objects::repeat::Repeat;
+use super::objects::replace::Replace;
+use super::objects::set::Set;
 use super::scatter::Scatter;
-use super::stamps::restamp;
-use super::{Displaced, Fragment, LandEdit, Landing, Motion, Offer, Outcome, Survey, Swap, TypeEdit, ZoneEdit, label};
-use crate::wording::counted;
+use super::swap::Swap;
+use super::text::SpliceText;
+use super::types::TypeEdit;
+use super::warning::Warning;
+use super::zones::ZoneEdit;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct NewObject {
-    pub zone: ZoneId,
-    pub type_name: Name,
-    pub values: Change,
-    /// The model to declare if the type is new to the location, where the project's is not wanted.
-    pub model: Option<Declaration>,
-}
-
+/// Any edit, as plain data. A new kind of edit needs no variant here: [`Command::new`] takes any [`Edit`].
+///
+/// Each variant only names an [`Edit`], whose file says what it does.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Add(Box<NewObject>),
-    /// Changes only what it names. Objects stay in their zones.
     Set(Vec<(ObjectId, Change)>),
-    /// A drag, or the like: each object joins the zone that it ends over.
     Arrange(Vec<ObjectId>, Motion),
-    /// The same, done to copies.
     Duplicate(Vec<ObjectId>, Motion),
-    /// Carries on from originals and their copies, to lay a row.
-    Repeat {
-        pairs: Vec<(ObjectId, ObjectId)>,
-        count: usize,
-    },
-    /// With no landing, the objects go where they were in the world.
-    Paste {
-        fragment: Arc<Fragment>,
-        zone: ZoneId,
-        landing: Option<Landing>,
-    },
-    /// Gives objects another type. The model is for a location that lacks one.
-    Replace {
-        targets: Vec<ObjectId>,
-        type_name: Name,
-        model: Option<Declaration>,
-    },
-    Reorder {
-        targets: Vec<ObjectId>,
-        after: ObjectId,
-    },
+    Repeat { pairs: Vec<(ObjectId, ObjectId)>, count: usize },
+    Paste { fragment: Arc<Fragment>, zone: ZoneId, landing: Option<Landing> },
+    Replace { targets: Vec<ObjectId>, type_name: Name, model: Option<Declaration> },
+    Reorder { targets: Vec<ObjectId>, after: ObjectId },
     Remove(Vec<ObjectId>),
-    /// Lists objects in the zones that they stand in.
-    Rehome(Vec<ObjectId>),
-    /// Has a type declared in time wherever it is used.
-    Declare(Name),
-    /// By their places among a zone's declarations.
-    Undeclare(ZoneId, Vec<usize>),
-    /// Splices the text of a zone, or that above the first, and keeps no rule.
     Text(Option<ZoneId>, Vec<Splice>),
     Types(TypeEdit),
     Zones(ZoneEdit),
     Land(LandEdit),
     Scatter(Box<Scatter>),
-    /// Several, one after another, as one step with this label.
     Batch(String, Vec<Self>),
+    Other(AnyEdit),
 }
 
 /// A command that is sure to apply.
 pub struct Planned {
-    /// For the Edit menu, such as "Move 3 objects".
+    /// The name of the step in the Edit menu, such as "Move 3 objects".
     pub label: String,
     pub swap: Swap,
     pub new_zone: Option<ZoneId>,
@@ -87,163 +67,168 @@ pub struct Planned {
     pub offers: Vec<Offer>,
 }
 
+/// A warning, and the command that would put it right.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Offer {
+    pub warning: String,
+    pub button: String,
+    pub command: Command,
+}
+
 impl Command {
+    /// Makes a command of any kind of edit.
+    pub fn new(edit: impl Edit + Any + Clone + Debug + PartialEq + Send + Sync) -> Self {
+        Self::Other(AnyEdit::new(edit))
+    }
+
+    /// Makes one step of several commands. Alike ones are joined, so that it stays quick for thousands.
+    pub fn batch(label: String, commands: impl IntoIterator<Item = Self>) -> Self {
+        let mut joined: Vec<Self> = Vec::new();
+        for mut command in commands {
+            // Several problems can have one fix.
+            let is_repeat = matches!(command, Self::Zones(_) | Self::Types(_)) && joined.contains(&command);
+            if !is_repeat && !joined.last_mut().is_some_and(|last| last.absorb(&mut command)) {
+                joined.push(command);
+            }
+        }
+        Self::Batch(label, joined)
+    }
+
+    /// Works out all that the command changes, or refuses it. The level is not touched.
     pub fn plan(&self, level: &Level) -> Result<Planned, EditError> {
         self.plan_further(level, (&mut None, Care::Exact))
     }
 
-    /// The same, but a stroke that only carries on from `progress`, made on this same level, does not start again.
-    pub fn plan_further(&self, level: &Level, progress: (&mut Option<Progress>, Care)) -> Result<Planned, EditError> {
-        let (map, survey, mut draft) = (&level.map, Survey::new(level), level.draft());
-        let (mut project, mut added, mut pairs, mut warnings) = (None, Vec::new(), Vec::new(), Vec::new());
-        let mut outcome = Outcome::default();
-        let is_final = progress.1 == Care::Exact;
-        let mut keep = |planned: Outcome| {
-            outcome = planned;
-            outcome.label.clone()
-        };
-        let named = |targets: &[ObjectId]| label::objects(map, targets.iter().copied());
-        let label = match self {
-            Self::Add(new) => {
-                new.model.iter().for_each(|model| draft.offer_model(model.clone()));
-                added = draft.add(new.zone, &[(new.type_name.clone(), new.values.clone())])?;
-                format!("Place {}", level.project.current_name(&new.type_name))
-            }
-            Self::Set(changes) => {
-                draft.change(changes.iter().cloned())?;
-                label::changes(map, changes)
-            }
-            Self::Arrange(targets, motion) => {
-                let mut objects = existing(map, targets)?;
-                // A terrain moves with its objects, and turns or scales alone. The rest is not for it.
-                let is_alone = objects.len() == 1 && matches!(motion, Motion::Turn { .. } | Motion::Scale { .. });
-                objects.retain(|object| {
-                    !object.is_terrain() || is_alone || matches!(motion, Motion::Move { .. } | Motion::Nudge(_))
-                });
-                arrange(&mut draft, &survey, &objects, motion)?;
-                label::motion(motion, &named(targets))
-            }
-            Self::Duplicate(targets, motion) => {
-                let objects = without_terrains(existing(map, targets)?, "duplicated")?;
-                let transforms = motion.transforms(&survey, &objects)?;
-                let copies: Vec<_> =
-                    objects.iter().zip(transforms).map(|(it, to)| PlacedCopy::of(&survey, *it, to)).collect();
-                added = copies::add(&mut draft, &survey, &copies)?;
-                pairs = objects.iter().map(Object::id).zip(added.iter().copied()).collect();
-                format!("Duplicate {}", named(targets))
-            }
-            Self::Repeat { pairs: last, count } => {
-                added = copies::add(&mut draft, &survey, &copies::row(&survey, last, *count)?)?;
-                let row: Vec<_> = last.iter().map(|(_, copy)| *copy).chain(added.iter().copied()).collect();
-                let ends = &row[row.len().saturating_sub(2 * last.len())..];
-                pairs = ends.iter().copied().zip(ends[last.len()..].iter().copied()).collect();
-                format!("Repeat {}", named(&row[..last.len()]))
-            }
-            Self::Paste { fragment, zone, landing } => {
-                let zone: &Zone = existing_zone(map, *zone)?;
-                let fragment = &fragment.with_current_names(&level.project)?;
-                let placed = fragment.objects().into_iter().zip(fragment.layout(&survey, zone, *landing)?);
-                let copy = |(source, transform)| PlacedCopy {
-                    source,
-                    model: fragment.model_of(level, &source),
-                    zone,
-                    transform,
-                };
-                added = copies::add(&mut draft, &survey, &placed.map(copy).collect::<Vec<_>>())?;
-                warnings
-                    .extend(fragment.left_out.first().map(|reason| format!("some text was left out, from {reason}")));
-                format!("Paste {}", counted(added.len(), "object"))
-            }
-            Self::Replace { targets, type_name, model } => {
-                let objects = without_terrains(existing(map, targets)?, "replaced")?;
-                model.iter().for_each(|model| draft.offer_model(model.clone()));
-                draft.replace_type(&objects.iter().map(Object::id).collect::<Vec<_>>(), type_name)?;
-                format!("Replace {} with {type_name}", named(targets))
-            }
-            Self::Reorder { targets, after } => {
-                draft.reorder(targets, *after)?;
-                format!("Reorder {}", named(targets))
-            }
-            Self::Remove(targets) => {
-                draft.remove(targets)?;
-                format!("Delete {}", named(targets))
-            }
-            Self::Rehome(targets) => {
-                rehome(&mut draft, &survey, &existing(map, targets)?)?;
-                format!("Move {} to another zone", named(targets))
-            }
-            Self::Declare(name) => {
-                draft.ensure_declared(name.clone());
-                format!("Declare {name}")
-            }
-            Self::Undeclare(zone, places) => {
-                draft.remove_declarations(*zone, places)?;
-                format!("Remove {}", counted(places.len(), "declaration"))
-            }
-            Self::Text(zone, splices) => {
-                draft.splice_text(*zone, splices)?;
-                "Edit the text".to_owned()
-            }
-            Self::Types(edit) => {
-                project = edit.plan(&mut draft, level)?;
-                edit.label()
-            }
-            Self::Zones(edit) => keep(edit.plan(&mut draft, &survey)?),
-            Self::Land(edit) => keep(edit.plan(&mut draft, level, progress)?),
-            Self::Scatter(scatter) => keep(scatter.plan(&mut draft, level)?),
-            Self::Batch(label, commands) => return plan_batch(label, commands, level),
-        };
-        warnings.extend(survey.warning());
-        if matches!(self, Self::Set(_) | Self::Arrange(..)) {
-            warnings.extend(idle_transforms(map, draft.map()));
-        }
-        if is_final {
-            restamp(&mut draft, level, &outcome.images)?;
-        }
-        let displaced = Displaced::find(&draft, map);
-        let (patch, more_warnings) = draft.finish()?;
-        warnings.extend(outcome.warnings.into_iter().chain(more_warnings));
+    /// Plans the command, carrying on from the progress of an earlier plan on this same level where it can.
+    pub fn plan_further(&self, level: &Level, preview: (&mut Option<Progress>, Care)) -> Result<Planned, EditError> {
+        let (progress, care) = preview;
+        let mut planner = Planner::new(level, care);
+        planner.progress = progress.take();
+        let label = self.edit().plan(&mut planner);
+        *progress = planner.progress.take();
+        let label = label?;
+        let (swap, outcome) = planner.finish()?;
         Ok(Planned {
             label,
-            swap: Swap::new(level, patch, project, outcome.images),
+            swap,
             new_zone: outcome.new_zone,
-            offers: outcome.offers,
-            displaced,
-            added,
-            pairs,
-            warnings,
+            displaced: outcome.displaced,
+            added: outcome.added,
+            pairs: outcome.pairs,
+            warnings: outcome.warnings.iter().map(Warning::to_string).collect(),
+            offers: outcome.remedies.into_iter().map(Offer::of).collect(),
         })
     }
 
-    /// Whether it names places in the text, which any other edit may move.
+    /// See [`Edit::is_slight`].
+    pub fn is_slight(&self) -> bool {
+        self.edit().is_slight()
+    }
+
+    /// See [`Edit::activity`].
+    pub fn activity(&self) -> String {
+        self.edit().activity()
+    }
+
+    /// See [`Edit::counts_on_text`].
     pub fn counts_on_text(&self) -> bool {
-        match self {
-            Self::Batch(_, commands) => commands.iter().any(Self::counts_on_text),
-            _ => matches!(self, Self::Text(..) | Self::Undeclare(..)),
-        }
+        self.edit().counts_on_text()
     }
 
-    /// The objects whose own text it would change, which a lock forbids.
+    /// See [`Edit::targets`].
     pub fn targets(&self) -> Vec<ObjectId> {
+        self.edit().targets()
+    }
+
+    fn edit(&self) -> Box<dyn Edit + '_> {
         match self {
-            Self::Set(changes) => changes.iter().map(|(id, _)| *id).collect(),
-            Self::Arrange(targets, _) | Self::Replace { targets, .. } | Self::Remove(targets) => targets.clone(),
-            Self::Batch(_, commands) => commands.iter().flat_map(Self::targets).collect(),
-            _ => Vec::new(),
+            Self::Add(new) => Box::new(&**new),
+            Self::Set(changes) => Box::new(Set { changes }),
+            Self::Arrange(targets, motion) => Box::new(Arrange { targets, motion: *motion }),
+            Self::Duplicate(targets, motion) => Box::new(Duplicate { targets, motion: *motion }),
+            Self::Repeat { pairs, count } => Box::new(Repeat { pairs, count: *count }),
+            Self::Paste { fragment, zone, landing } => Box::new(Paste { fragment, zone: *zone, landing: *landing }),
+            Self::Replace { targets, type_name, model } => {
+                Box::new(Replace { targets, type_name, model: model.as_ref() })
+            }
+            Self::Reorder { targets, after } => Box::new(Reorder { targets, after: *after }),
+            Self::Remove(targets) => Box::new(Remove { targets }),
+            Self::Text(zone, splices) => Box::new(SpliceText { zone: *zone, splices }),
+            Self::Types(edit) => Box::new(edit),
+            Self::Zones(edit) => Box::new(edit),
+            Self::Land(edit) => Box::new(edit),
+            Self::Scatter(scatter) => Box::new(&**scatter),
+            Self::Batch(label, commands) => Box::new(Batch { label, edits: commands.iter().map(Self::edit).collect() }),
+            Self::Other(edit) => Box::new(edit.get()),
         }
+    }
+
+    /// Takes over the work of the next command of a batch, if it can, and says whether it did.
+    fn absorb(&mut self, next: &mut Self) -> bool {
+        match (self, next) {
+            (Self::Set(all), Self::Set(more)) => {
+                // Two changes to one object must be made one after the other.
+                if all.last().is_some_and(|(last, _)| more.iter().any(|(id, _)| id == last)) {
+                    return false;
+                }
+                all.append(more);
+            }
+            (Self::Remove(all), Self::Remove(more))
+            | (Self::Arrange(all, Motion::DropToGround), Self::Arrange(more, Motion::DropToGround)) => all.append(more),
+            (Self::Text(zone, all), Self::Text(next_zone, more)) if zone == next_zone => all.append(more),
+            (Self::Other(edit), Self::Other(next)) => return edit.absorb(next),
+            _ => return false,
+        }
+        true
     }
 }
 
-fn existing<'a>(map: &'a Map, targets: &[ObjectId]) -> Result<Vec<Object<'a>>, EditError> {
-    let mut targets = targets.to_vec();
-    targets.sort_unstable();
-    targets.dedup();
-    let objects = map.objects(targets.iter().copied());
-    if objects.len() < targets.len() { Err(EditError::new("the object is no longer in the map")) } else { Ok(objects) }
+impl Offer {
+    fn of(remedy: Remedy) -> Self {
+        Self { warning: remedy.warning.to_string(), button: remedy.button, command: Command::Other(remedy.edit) }
+    }
 }
 
-/// A terrain among other objects is passed over. Alone, it gets a refusal.
-fn without_terrains<'a>(mut objects: Vec<Object<'a>>, done: &str) -> Result<Vec<Object<'a>>, EditError> {
-    objects.retain(|object| !object.is_terrain());
-    if objects.is_empty() { Err(EditError::new(format!("a terrain cannot be {done}"))) } else { Ok(objects) }
+impl Displaced {
+    /// Returns a free type name, and the command that gives it to the objects along with their own model.
+    pub fn as_new_type(&self, level: &Level) -> (Name, Command) {
+        let name = self.free_type_name(level);
+        let model = Some(Declaration { name: name.clone(), ..self.model.clone() });
+        (name.clone(), Command::Replace { targets: self.objects.clone(), type_name: name, model })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A kind of edit that [`Command`] has no variant for.
+    #[derive(Clone, Debug, PartialEq)]
+    struct Count(usize);
+
+    impl Edit for Count {
+        fn plan(&self, _: &mut Planner<'_>) -> Result<String, EditError> {
+            Ok("Count".to_owned())
+        }
+
+        fn activity(&self) -> String {
+            format!("Counting to {}", self.0)
+        }
+
+        fn absorb(&mut self, next: &Self) -> bool {
+            self.0 += next.0;
+            true
+        }
+    }
+
+    #[test]
+    fn any_edit_is_a_command_that_compares_and_joins_by_its_own_type() {
+        let count = |number| Command::new(Count(number));
+        let other = Command::new(ZoneEdit::AddFirst);
+        assert_eq!(count(2).activity(), "Counting to 2");
+        assert_ne!(count(1), count(2));
+        assert_ne!(count(1), other);
+        let batch = Command::batch("All".to_owned(), [count(1), count(2), other.clone(), count(4)]);
+        assert_eq!(batch, Command::Batch("All".to_owned(), vec![count(3), other, count(4)]));
+    }
 }

@@ -2,46 +2,49 @@
 
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::{Declaration, Draft, Map, Name, ObjectId};
-
-use super::Command;
+use engine_map::{Declaration, Draft, Map, Name, Object, ObjectId};
 
 /// Objects that came into a location where their type has another model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Displaced {
+    /// The model that they came with.
     pub model: Declaration,
     pub objects: Vec<ObjectId>,
 }
 
 impl Displaced {
+    /// Finds the displaced objects of a draft, with one entry for each model.
     pub(super) fn find(draft: &Draft<'_>, before: &Map) -> Vec<Self> {
         let mut all = Vec::<Self>::new();
         for (zone, model) in draft.displaced_models() {
-            let had_it = |id| {
-                before.object(id).is_none_or(|old| before.declaration(old.zone().id(), &model.name) == Some(&model))
+            let had_model = |object: &Object<'_>| match before.object(object.id()) {
+                Some(old) => before.declaration(old.zone().id(), &model.name) == Some(&model),
+                None => true,
             };
-            let objects = draft.map().zone(zone).into_iter().flat_map(|zone| zone.objects());
-            let objects =
-                objects.filter(|it| *it.type_name() == model.name && had_it(it.id())).map(|it| it.id()).collect();
+            let mut objects = Vec::new();
+            if let Some(zone) = draft.map().zone(zone) {
+                let of_type = zone.objects().filter(|object| *object.type_name() == model.name);
+                objects.extend(of_type.filter(had_model).map(|object| object.id()));
+            }
             match all.iter_mut().find(|known| known.model == model) {
-                Some(known) => known.objects.extend::<Vec<_>>(objects),
+                Some(known) => known.objects.extend(objects),
                 None => all.push(Self { model, objects }),
             }
         }
         all
     }
 
-    /// A type name that is free, and the command that gives it to them along with their own model.
-    pub fn as_new_type(&self, level: &Level) -> (Name, Command) {
-        let is_free = |name: &Name| {
-            level.project.object_type(name).is_none()
-                && level.map.locations().all().iter().all(|it| it.declaration(name).is_none())
-        };
-        let name = (2..)
-            .map(|number| Name::new(&format!("{}{number}", self.model.name)))
-            .find(is_free)
-            .unwrap_or(self.model.name.clone());
-        let model = Some(Declaration { name: name.clone(), ..self.model.clone() });
-        (name.clone(), Command::Replace { targets: self.objects.clone(), type_name: name, model })
+    /// The name of their type with the lowest number after it that neither the project nor the map uses.
+    pub(super) fn free_type_name(&self, level: &Level) -> Name {
+        let locations = level.map.locations().all();
+        let mut number = 2;
+        loop {
+            let name = Name::new(&format!("{}{number}", self.model.name));
+            let is_declared = locations.iter().any(|location| location.declaration(&name).is_some());
+            if !is_declared && level.project.object_type(&name).is_none() {
+                return name;
+            }
+            number += 1;
+        }
     }
 }

@@ -12,15 +12,18 @@ use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::{Change, Declaration, EditError, Locator, Map, Object, Zone};
 use glam::{DQuat, DVec3};
 
+use super::middle::middle_of;
+use super::rounding::tidy;
 use super::survey::{STANDING, Survey};
-use super::{tidy, update_names};
+use super::types::update_names;
 
-/// Comments, so that the text can go into a map as it is.
+// The headings of what a fragment records about itself are comments, so that its text can go into a map as it is.
 const ORIGIN: &str = "// Positions count from:";
 const CLEARANCES: &str = "// Heights above the ground:";
 const CLEARANCES_A_LINE: usize = 16;
 const ZONE_TAGS: [&str; 2] = ["[zone 0\\]\n", "[\\zone 0]\n"];
 
+/// Some objects with their declarations, read from text.
 #[derive(Clone)]
 pub struct Fragment {
     text: Arc<str>,
@@ -28,17 +31,26 @@ pub struct Fragment {
     map: Map,
     /// Whether that zone's centre says where in the world the objects were.
     has_origin: bool,
+    /// How far above the ground each object was.
     clearances: Option<Vec<f64>>,
-    /// Why some of the text counts for nothing.
-    pub left_out: Vec<String>,
+    /// The first damage between the objects, where the text counts for nothing.
+    first_left_out: Option<TextDamage>,
+}
+
+/// A place in the text of a fragment that could not be understood.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub(super) struct TextDamage {
+    line: usize,
+    message: String,
 }
 
 /// Where the middle of a fragment goes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Landing {
-    /// Counted from a zone's centre.
+    /// The position, counted from a zone's centre.
     pub pos: DVec3,
-    /// Each object keeps its height above the ground. Otherwise they stay as they are to each other.
+    /// Whether each object keeps its height above the ground. Otherwise they stay as they are to each other.
     pub follows_ground: bool,
     pub yaw: f64,
     pub scale: f64,
@@ -47,44 +59,21 @@ pub struct Landing {
 impl Fragment {
     /// The text of some objects with their declarations. Terrains are left out.
     pub fn write(level: &Level, objects: &[Object<'_>]) -> Result<String, EditError> {
-        let objects: Vec<_> = objects.iter().filter(|object| !object.is_terrain()).collect();
+        let objects: Vec<_> = objects.iter().copied().filter(|object| !object.is_terrain()).collect();
         let origin = objects.first().ok_or_else(|| EditError::new("a terrain cannot be copied"))?.zone().centre();
-        let mut map = Map::read(ZONE_TAGS.concat()).map_err(|error| EditError::new(error.to_string()))?;
-        let (zone, mut draft, mut copies) = (map.zones()[0].id(), map.draft(), Vec::new());
-        for &&object in &objects {
-            let old = object.transform();
-            copies.push((
-                object,
-                Change::between(old, Transform { pos: old.pos + (object.zone().centre() - origin), ..old }),
-            ));
-            if let Some(model) = level.map.declaration(object.zone().id(), object.type_name()) {
-                draft.bring_model(zone, model.clone());
-            }
-        }
-        draft.add_copies(zone, &copies)?;
-        let (mut patch, _types_without_models) = draft.finish()?;
-        map.apply(&mut patch);
-
-        let survey = Survey::new(level);
-        // `Fragment::warning` tells of ground that is unknown.
-        let mut clearances = objects
-            .iter()
-            .map(|it| survey.clearance(it).ok()?.map(tidy))
-            .collect::<Option<Vec<_>>>()
-            .unwrap_or_default();
-        if clearances.windows(2).all(|pair| pair[0] == pair[1]) {
-            clearances.truncate(1);
-        }
         let mut text = comment(ORIGIN, &origin.to_array());
-        text.extend(clearances.chunks(CLEARANCES_A_LINE).map(|line| comment(CLEARANCES, line)));
-        let bytes = map.to_bytes();
+        for line in recorded_clearances(level, &objects).chunks(CLEARANCES_A_LINE) {
+            text += &comment(CLEARANCES, line);
+        }
+        let bytes = in_one_zone(level, &objects, origin)?.to_bytes();
         Ok(text + &String::from_utf8_lossy(&bytes[ZONE_TAGS[0].len()..bytes.len() - ZONE_TAGS[1].len()]))
     }
 
     /// Why the text of these objects cannot say how high they are above the ground, if that is unknown.
     pub fn warning(level: &Level, objects: &[Object<'_>]) -> Option<String> {
         let survey = Survey::new(level);
-        let unknown = objects.iter().filter(|it| !it.is_terrain()).find_map(|it| survey.clearance(it).err())?;
+        let mut copied = objects.iter().filter(|object| !object.is_terrain());
+        let unknown = copied.find_map(|object| survey.clearance(object).err())?;
         Some(format!("the copies will not keep their heights above the ground, because {unknown}"))
     }
 
@@ -94,38 +83,40 @@ impl Fragment {
         let [x, y, z]: [f64; 3] = origin.unwrap_or_default();
         let wrapped = format!("[zone 0\\] [nanoterra\\] Pos = {x}; {y}; {z}; [\\nanoterra]\n{text}");
         let map = Map::read(wrapped).map_err(|error| error.to_string())?;
-        let (mut locator, mut left_out) = (Locator::new(&map), Vec::new());
-        for (spot, fault) in map.damage().filter(|(spot, _)| spot.zone.is_some()) {
-            let line = locator.place(&spot).map_or(0, |place| place.line - 1);
-            let message = format!("line {line}: {}", fault.message(map.text_at(&spot)));
-            match spot.zone.and_then(|zone| map.zone(zone)?.object_at(&spot)) {
-                Some(_) => return Err(message),
-                // Text cut out of a map may well start or end in the middle of a zone.
-                None if matches!(fault, Fault::UnclosedTag | Fault::MismatchedTag) => {}
-                None => left_out.push(message),
-            }
-        }
-        let mut fragment = Self { text: text.into(), map, has_origin: origin.is_some(), clearances: None, left_out };
+        let first_left_out = damage_between_objects(&map).map_err(|damage| damage.to_string())?;
+        let mut fragment =
+            Self { text: text.into(), map, has_origin: origin.is_some(), clearances: None, first_left_out };
         let count = fragment.objects().len();
-        fragment.clearances = numbers_after(CLEARANCES, text)
-            .map(|all| if let [same] = all[..] { vec![same; count] } else { all })
-            .filter(|all| all.len() == count);
-        if count == 0 { Err("it holds no objects in the map format".to_owned()) } else { Ok(fragment) }
+        if count == 0 {
+            return Err("it holds no objects in the map format".to_owned());
+        }
+        fragment.clearances = match numbers_after(CLEARANCES, text) {
+            Some(one) if one.len() == 1 => Some(vec![one[0]; count]),
+            Some(each) if each.len() == count => Some(each),
+            _ => None,
+        };
+        Ok(fragment)
     }
 
-    /// The same objects, with the names that their types and properties have now.
-    pub fn with_current_names(&self, project: &Project) -> Result<Self, EditError> {
+    pub(super) fn first_left_out(&self) -> Option<&TextDamage> {
+        self.first_left_out.as_ref()
+    }
+
+    /// A copy whose types and properties have the names that the project gives them now.
+    pub(super) fn with_current_names(&self, project: &Project) -> Result<Self, EditError> {
         let mut fragment = self.clone();
         update_names(&mut fragment.map, project)?;
         Ok(fragment)
     }
 
+    /// Its objects, without any terrains.
     pub fn objects(&self) -> Vec<Object<'_>> {
         let all = self.map.zones().iter().flat_map(|zone| zone.objects());
         all.filter(|object| !object.is_terrain() && !object.type_name().names_a_terrain()).collect()
     }
 
-    /// The model that one of its objects came with, or the project's if that file is gone or the type has been given another.
+    /// The model that one of its objects came with, or the project's if that file is gone or the type has been given
+    /// another.
     pub fn model_of<'a>(&'a self, level: &'a Level, object: &Object<'_>) -> Option<&'a Declaration> {
         let own = self.map.declaration(object.zone().id(), object.type_name());
         let listed = level.project.object_type(object.type_name());
@@ -144,34 +135,44 @@ impl Fragment {
     ) -> Result<Vec<Transform>, UnknownGround> {
         let objects = self.objects();
         let Some(landing) = landing else {
-            let in_place = |object: &Object<'_>| {
-                let (old, own) = (object.transform(), object.zone());
-                let knows_place = own.terrain().is_some() && (self.has_origin || own.id() != self.map.zones()[0].id());
-                Transform { pos: old.pos + if knows_place { own.centre() - zone.centre() } else { DVec3::ZERO }, ..old }
-            };
-            return Ok(objects.iter().map(in_place).collect());
+            return Ok(objects.iter().map(|object| self.in_place(object, zone)).collect());
         };
-        let (order, turn) = (survey.level.project.rotation_order, DQuat::from_rotation_y(landing.yaw));
+        let order = survey.level.project.rotation_order;
+        let turn = DQuat::from_rotation_y(landing.yaw);
         let lowest = objects.iter().map(|object| object.world_transform().pos.y).fold(f64::MAX, f64::min);
-        let anchor = super::middle_of(&objects).with_y(lowest);
-        let clearances = self.clearances.as_ref().filter(|_| landing.follows_ground);
+        let anchor = middle_of(&objects).with_y(lowest);
+        let clearances = if landing.follows_ground { self.clearances.as_deref() } else { None };
         // If none of them stood on the ground, the lowest does now.
-        let lift = clearances.and_then(|all| all.iter().copied().reduce(f64::min)).filter(|least| *least > STANDING);
-        let place = |(index, object): (usize, &Object<'_>)| {
+        let sink = match clearances.and_then(|all| all.iter().copied().reduce(f64::min)) {
+            Some(least) if least > STANDING => least,
+            _ => 0.0,
+        };
+        let mut transforms = Vec::with_capacity(objects.len());
+        for (index, object) in objects.iter().enumerate() {
             let old = object.world_transform();
             let mut pos = landing.pos + turn * (old.pos - anchor) * landing.scale;
             if let Some(clearances) = clearances
                 && let Some(ground) = survey.height(zone, pos)?
             {
-                pos.y = ground + (clearances[index] - lift.unwrap_or(0.0)) * landing.scale;
+                pos.y = ground + (clearances[index] - sink) * landing.scale;
             }
-            Ok(Transform {
+            transforms.push(Transform {
                 pos: pos.map(tidy),
                 rotate: order.turned(old.rotate, DVec3::Y, landing.yaw),
                 scale: old.scale * landing.scale,
-            })
-        };
-        objects.iter().enumerate().map(place).collect()
+            });
+        }
+        Ok(transforms)
+    }
+
+    /// The transform in `zone` that puts an object where it was in the world. If the text does not say where that
+    /// was, the object keeps its numbers.
+    fn in_place(&self, object: &Object<'_>, zone: &Zone) -> Transform {
+        let old = object.transform();
+        let own = object.zone();
+        let knows_centre = own.terrain().is_some() && (self.has_origin || own.id() != self.map.zones()[0].id());
+        let shift = if knows_centre { own.centre() - zone.centre() } else { DVec3::ZERO };
+        Transform { pos: old.pos + shift, ..old }
     }
 }
 
@@ -187,6 +188,62 @@ impl std::fmt::Debug for Fragment {
     }
 }
 
+/// A map of one zone that holds copies of the objects with their declarations, and positions counted from `origin`.
+fn in_one_zone(level: &Level, objects: &[Object<'_>], origin: DVec3) -> Result<Map, EditError> {
+    let mut map = Map::read(ZONE_TAGS.concat()).map_err(|error| EditError::new(error.to_string()))?;
+    let zone = map.zones()[0].id();
+    let mut draft = map.draft();
+    let mut copies = Vec::new();
+    for &object in objects {
+        let old = object.transform();
+        let pos = old.pos + (object.zone().centre() - origin);
+        copies.push((object, Change::between(old, Transform { pos, ..old })));
+        if let Some(model) = level.map.declaration(object.zone().id(), object.type_name()) {
+            draft.bring_model(zone, model.clone());
+        }
+    }
+    draft.add_copies(zone, &copies)?;
+    let (mut patch, _types_without_models) = draft.finish()?;
+    map.apply(&mut patch);
+    Ok(map)
+}
+
+/// How far above the ground each object is, as one number if that is the same for all. There are none if one object
+/// has no ground under it, or unknown ground, which [`Fragment::warning`] reports.
+fn recorded_clearances(level: &Level, objects: &[Object<'_>]) -> Vec<f64> {
+    let survey = Survey::new(level);
+    let mut clearances = Vec::new();
+    for object in objects {
+        let Ok(Some(clearance)) = survey.clearance(object) else { return Vec::new() };
+        clearances.push(tidy(clearance));
+    }
+    if clearances.windows(2).all(|pair| pair[0] == pair[1]) {
+        clearances.truncate(1);
+    }
+    clearances
+}
+
+/// Finds the first damage between the objects of a fragment's map. Damage inside an object is an error.
+fn damage_between_objects(map: &Map) -> Result<Option<TextDamage>, TextDamage> {
+    let mut locator = Locator::new(map);
+    let mut first = None;
+    for (spot, fault) in map.damage() {
+        let Some(zone) = spot.zone else { continue };
+        // The map has one line of its own above the fragment's text.
+        let line = locator.place(&spot).map_or(0, |place| place.line - 1);
+        let damage = TextDamage { line, message: fault.message(map.text_at(&spot)) };
+        if map.zone(zone).and_then(|zone| zone.object_at(&spot)).is_some() {
+            return Err(damage);
+        }
+        // Text cut out of a map may well start or end in the middle of a zone.
+        if !matches!(fault, Fault::UnclosedTag | Fault::MismatchedTag) {
+            first.get_or_insert(damage);
+        }
+    }
+    Ok(first)
+}
+
+/// A line that records numbers under a heading.
 fn comment(heading: &str, numbers: &[f64]) -> String {
     let numbers = numbers.iter().map(|number| format!(" {};", number::write(*number, DecimalMark::Point)));
     format!("{heading}{}\n", numbers.collect::<Vec<_>>().concat())

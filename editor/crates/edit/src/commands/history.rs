@@ -8,7 +8,8 @@ use std::cell::{Cell, RefCell};
 
 use engine_level::Level;
 
-use super::{Planned, Swap};
+use super::command::Planned;
+use super::swap::Swap;
 
 /// Names one state of a map. Undoing returns to an earlier revision, which is how "saved" is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,40 +31,58 @@ impl<T: Clone> Context for Vec<T> {
     }
 }
 
-/// With the context before and after.
-type Content<C> = Box<(Swap, [C; 2])>;
+/// What a step needs to be undone and redone.
+struct Content<C> {
+    swap: Swap,
+    /// The context before the step, and after it.
+    contexts: [C; 2],
+}
+
+/// The level that the swap of a stale step fits.
+struct StaleBase {
+    level: Level,
+    /// About how many bytes only that level holds.
+    weight: usize,
+}
 
 struct Step<C> {
     label: String,
     number: u64,
     /// `undo::Record` cannot drop its oldest steps by size, so they are emptied.
-    content: RefCell<Option<Content<C>>>,
-    /// The level that the swap fits, if the step is stale, and about how many bytes only that holds.
-    fits: RefCell<Option<(Level, usize)>>,
+    content: RefCell<Option<Box<Content<C>>>>,
+    stale_base: RefCell<Option<StaleBase>>,
+    /// About how many bytes the content holds.
     weight: Cell<usize>,
     /// About how many bytes it changes.
-    reach: usize,
+    changed_bytes: usize,
 }
 
 impl<C: Context> Step<C> {
-    fn swap(&mut self, level: &mut Level, towards: usize) -> Option<C> {
-        let (swap, contexts) = self.content.get_mut().as_deref_mut()?;
+    /// Applies the swap, and returns the contexts before and after the step. A forgotten step does nothing.
+    fn swap(&mut self, level: &mut Level) -> Option<&[C; 2]> {
+        let Content { swap, contexts } = self.content.get_mut().as_deref_mut()?;
         swap.apply(level);
         let weight = swap.weight_beside(level);
-        self.reach = self.reach.max(weight);
+        self.changed_bytes = self.changed_bytes.max(weight);
         self.weight.set(weight + contexts[1].weight_beside(&contexts[0]));
-        Some(contexts[towards].clone())
+        Some(contexts)
     }
 
     fn whole_weight(&self) -> usize {
-        self.weight.get() + self.fits.borrow().as_ref().map_or(0, |(_, weight)| *weight)
+        self.weight.get() + self.stale_base.borrow().as_ref().map_or(0, |base| base.weight)
     }
 
-    /// A step that is stale already still fits the older level.
+    /// Remembers the level that the step fits. A step that is stale already still fits the older level.
     fn make_stale(&self, fits: &Level, weight: usize) {
         if self.content.borrow().is_some() {
-            self.fits.borrow_mut().get_or_insert_with(|| (fits.clone(), weight));
+            self.stale_base.borrow_mut().get_or_insert_with(|| StaleBase { level: fits.clone(), weight });
         }
+    }
+
+    fn forget(&self) {
+        self.weight.take();
+        self.stale_base.take();
+        self.content.take();
     }
 }
 
@@ -72,19 +91,20 @@ impl<C: Context> undo::Edit for Step<C> {
     type Output = Option<C>;
 
     fn edit(&mut self, level: &mut Level) -> Self::Output {
-        self.swap(level, 1)
+        self.swap(level).map(|[_, after]| after.clone())
     }
 
     fn undo(&mut self, level: &mut Level) -> Self::Output {
-        self.swap(level, 0)
+        self.swap(level).map(|[before, _]| before.clone())
     }
 }
 
+/// The steps that can be undone and redone, each with a context of type `C` from before it and after it.
 pub struct History<C> {
     record: undo::Record<Step<C>>,
     last_number: u64,
     outside_changes: u64,
-    /// In bytes. Past it, the oldest steps are forgotten, though never the last.
+    /// The most bytes that the steps may hold. Past it, the oldest are forgotten, though never the last.
     pub budget: usize,
     forgotten: usize,
 }
@@ -102,30 +122,41 @@ impl<C: Context> History<C> {
         if swap.is_empty() { None } else { self.record(level, label, swap, contexts) }
     }
 
-    /// The same, even where only the context changes.
+    /// Applies a swap as one step, even where only the context changes.
     pub fn record(&mut self, level: &mut Level, label: String, swap: Swap, contexts: [C; 2]) -> Option<C> {
         self.last_number += 1;
-        let (number, reach) = (self.last_number, swap.weight_beside(level));
-        let content = RefCell::new(Some(Box::new((swap, contexts))));
-        let step = Step { label, number, content, fits: RefCell::default(), weight: Cell::default(), reach };
+        let step = Step {
+            label,
+            number: self.last_number,
+            changed_bytes: swap.weight_beside(level),
+            content: RefCell::new(Some(Box::new(Content { swap, contexts }))),
+            stale_base: RefCell::default(),
+            weight: Cell::default(),
+        };
         let context = self.record.edit(level, step);
+        self.keep_to_budget();
+        context
+    }
+
+    fn keep_to_budget(&mut self) {
         // Weighing visits every step, which is wasted where there is no limit.
-        let mut weight = if self.budget == usize::MAX { 0 } else { self.weight() };
-        while let Some(oldest) =
-            self.step(self.forgotten).filter(|_| weight > self.budget && self.forgotten + 1 < self.record.len())
+        if self.budget == usize::MAX {
+            return;
+        }
+        let mut weight = self.weight();
+        while weight > self.budget
+            && self.forgotten + 1 < self.record.len()
+            && let Some(oldest) = self.step(self.forgotten)
         {
             weight -= oldest.whole_weight();
-            oldest.weight.take();
-            oldest.fits.take();
-            oldest.content.take();
+            oldest.forget();
             self.forgotten += 1;
         }
-        context
     }
 
     /// About how many bytes the steps hold.
     pub fn weight(&self) -> usize {
-        (self.forgotten..self.record.len()).filter_map(|index| self.step(index)).map(Step::whole_weight).sum()
+        self.remembered_steps().map(Step::whole_weight).sum()
     }
 
     /// How many of the first steps can no longer be undone.
@@ -142,7 +173,7 @@ impl<C: Context> History<C> {
     /// many bytes `before` holds that the level no longer shares.
     pub fn note_outside_change(&mut self, before: &Level, weight: usize) {
         let head = self.record.head();
-        for step in head.checked_sub(1).into_iter().chain([head]).filter_map(|index| self.step(index)) {
+        for step in (head.saturating_sub(1)..=head).filter_map(|index| self.step(index)) {
             step.make_stale(before, weight);
         }
         self.outside_changes += 1;
@@ -150,31 +181,34 @@ impl<C: Context> History<C> {
 
     /// Changes what comes back with every step.
     pub fn change_contexts(&mut self, change: impl Fn(&mut C)) {
-        for step in (self.forgotten..self.record.len()).filter_map(|index| self.step(index)) {
-            if let Some((_, contexts)) = step.content.borrow_mut().as_deref_mut() {
-                contexts.iter_mut().for_each(&change);
+        for step in self.remembered_steps() {
+            if let Some(content) = step.content.borrow_mut().as_deref_mut() {
+                for context in &mut content.contexts {
+                    change(context);
+                }
             }
         }
     }
 
-    /// For each step on the way there, in order: the level that it fits if it is stale, and what `ask` makes of its
-    /// contexts before and after.
+    /// For each step on the way to `done` steps, in order: the level that it fits if it is stale, and what `ask` makes
+    /// of its contexts before and after.
     pub fn staleness_to<T>(&self, done: usize, ask: impl Fn(&[C; 2]) -> T) -> Vec<(Option<Level>, T)> {
         let of_step = |step: &Step<C>| {
-            let fits = step.fits.borrow().as_ref().map(|(level, _)| level.clone());
-            Some((fits, ask(&step.content.borrow().as_ref()?.1)))
+            let fits = step.stale_base.borrow().as_ref().map(|base| base.level.clone());
+            Some((fits, ask(&step.content.borrow().as_ref()?.contexts)))
         };
         self.steps_to(done).into_iter().filter_map(of_step).collect()
     }
 
-    /// Gives the steps on the way there swaps that fit, in order. `beyond` is the level that the step after them fits.
+    /// Gives the steps on the way to `done` steps swaps that fit, in order. `beyond` is the level that the step after
+    /// them fits.
     pub fn rebase(&mut self, done: usize, swaps: Vec<Swap>, beyond: &Level) {
         let mut weight = 0;
         for (step, swap) in self.steps_to(done).into_iter().zip(swaps) {
-            if let Some((own, _)) = step.content.borrow_mut().as_deref_mut() {
-                *own = swap;
+            if let Some(content) = step.content.borrow_mut().as_deref_mut() {
+                content.swap = swap;
             }
-            weight += step.fits.take().map_or(0, |(_, weight)| weight);
+            weight += step.stale_base.take().map_or(0, |base| base.weight);
         }
         let next = if done < self.record.head() { done.checked_sub(1) } else { Some(done) };
         if let Some(step) = next.and_then(|index| self.step(index)) {
@@ -182,25 +216,32 @@ impl<C: Context> History<C> {
         }
     }
 
-    /// About how many bytes going there would change.
+    /// About how many bytes going to `done` steps would change.
     pub fn reach_to(&self, done: usize) -> usize {
-        self.steps_to(done).iter().map(|step| step.reach).sum()
+        self.steps_to(done).iter().map(|step| step.changed_bytes).sum()
     }
 
-    /// What going there would apply, in order.
+    /// The swaps that going to `done` steps would apply, in order.
     pub fn swaps_to(&self, done: usize) -> Vec<Swap> {
-        self.steps_to(done).iter().filter_map(|step| Some(step.content.borrow().as_ref()?.0.clone())).collect()
+        self.steps_to(done).iter().filter_map(|step| Some(step.content.borrow().as_ref()?.swap.clone())).collect()
     }
 
+    fn remembered_steps(&self) -> impl Iterator<Item = &Step<C>> {
+        (self.forgotten..self.record.len()).filter_map(|index| self.step(index))
+    }
+
+    /// The steps to undo or to redo, in order, until so many are done.
     fn steps_to(&self, done: usize) -> Vec<&Step<C>> {
         let head = self.record.head();
         (done.max(self.forgotten)..head).rev().chain(head..done).map_while(|index| self.step(index)).collect()
     }
 
+    /// Undoes the last step, and returns the context from before it.
     pub fn undo(&mut self, level: &mut Level) -> Option<C> {
         self.go_to(level, self.record.head().checked_sub(1)?)
     }
 
+    /// Redoes the next step, and returns the context from after it.
     pub fn redo(&mut self, level: &mut Level) -> Option<C> {
         self.record.redo(level).flatten()
     }
@@ -225,7 +266,8 @@ impl<C: Context> History<C> {
     }
 
     pub fn undo_label(&self) -> Option<&str> {
-        self.label(self.record.head().checked_sub(1).filter(|last| *last >= self.forgotten)?)
+        let done = self.record.head();
+        if done > self.forgotten { self.label(done - 1) } else { None }
     }
 
     pub fn redo_label(&self) -> Option<&str> {

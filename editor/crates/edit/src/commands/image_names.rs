@@ -5,13 +5,19 @@
 //! different zones never meet in a merge, and two first edits of one zone do meet, and are merged.
 
 use engine_base::content_hash::ContentHash;
+use engine_base::path_spelling::same_path;
+use engine_base::real_path::RealPath;
 use engine_base::space::Footprint;
-use engine_level::Level;
+use engine_level::prelude::*;
+use engine_level::{Level, store};
 
-use super::{ImageRole, free_image_path};
+use super::stamps::ImageRole;
+
+/// The folder for the terrain images of a map that has none yet.
+pub const USUAL_FOLDER: &str = "Terrain";
 
 /// The zone that an image is for, which need not exist yet.
-pub struct Site<'a> {
+pub struct ImageOwner<'a> {
     /// Its number, or what stands for that.
     pub zone: String,
     /// The name of its location, if that has one.
@@ -19,13 +25,45 @@ pub struct Site<'a> {
     pub footprint: Footprint,
 }
 
-impl Site<'_> {
+impl ImageOwner<'_> {
     /// A free path for one of its images, such as `Terrain\zone3-ground-5f0c21ab.png`.
     pub fn image_path(&self, level: &Level, role: ImageRole, extension: &str) -> String {
         let Footprint { min, max } = self.footprint;
+        // Adding 0 turns a negative zero into the plain one.
         let purpose = format!("{} {:?} {:.3} {:.3}", level.image_salt, self.location, min + 0.0, max + 0.0);
-        let mark = ContentHash::of(purpose.as_bytes()).0 as u32;
+        let hash = ContentHash::of(purpose.as_bytes()).0 as u32;
         let layer = if role == ImageRole::Paint { "-ground" } else { "" };
-        free_image_path(level, &format!("zone{}{layer}-{mark:08x}", self.zone), extension)
+        free_image_path(level, &format!("zone{}{layer}-{hash:08x}", self.zone), extension)
     }
+}
+
+/// A path that nothing has, in the folder of the images that the map has already.
+pub fn free_image_path(level: &Level, stem: &str, extension: &str) -> String {
+    let folder = image_folder(level).unwrap_or_else(|| format!("{USUAL_FOLDER}\\"));
+    let mut path = format!("{folder}{stem}.{extension}");
+    let mut number = 1;
+    while is_taken(level, &path) {
+        number += 1;
+        path = format!("{folder}{stem}-{number}.{extension}");
+    }
+    path
+}
+
+/// The folder of the map's first terrain image that exists, from the root, with a backslash after each part.
+fn image_folder(level: &Level) -> Option<String> {
+    let root = level.assets.root();
+    let exists = |path: &&str| level.images.get(path).is_some() || level.assets.locate(path).is_ok();
+    let file = store::place_for(root, level.map.terrain_images().find(exists)?).ok()?;
+    let mut folder = String::new();
+    for part in file.parent()?.strip_prefix(root.real_path().ok()?).ok()? {
+        folder += part.to_str()?;
+        folder.push('\\');
+    }
+    Some(folder)
+}
+
+fn is_taken(level: &Level, path: &str) -> bool {
+    store::place_for(level.assets.root(), path).is_ok_and(|file| file.exists())
+        || level.images.get(path).is_some()
+        || level.map.terrain_images().any(|used| same_path(used, path))
 }

@@ -6,51 +6,80 @@ use engine_map::Object;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::OBJECTS_A_TASK;
+use super::motion::OBJECTS_A_TASK;
 
-/// The centre of the smallest circle around their origins, seen from above, half way up. Unlike a mean it is not
-/// drawn towards a crowd, and unlike the middle of a box it stays where it is while they turn about it.
-pub fn middle_of(objects: &[Object<'_>]) -> DVec3 {
-    let Some(first) = objects.first().map(|object| object.world_transform().pos) else { return DVec3::ZERO };
-    let each = objects.par_iter().with_min_len(OBJECTS_A_TASK);
-    let (points, mut rim): (Vec<_>, _) = (each.map(|object| object.world_transform().pos).collect(), vec![DVec2::ZERO]);
-    // A few points decide the circle, and the farthest from the circle so far is the likeliest to be one.
-    loop {
-        let (centre, on_rim) = smallest_circle(&rim);
-        let (mut most, mut farthest) = ((on_rim.distance(centre) + 1e-7).powi(2), on_rim);
-        for point in points.iter().map(|point| (*point - first).xz()) {
-            if point.distance_squared(centre) > most {
-                (most, farthest) = (point.distance_squared(centre), point);
-            }
-        }
-        if rim.contains(&farthest) || !farthest.is_finite() {
-            return (first.xz() + centre).extend(Bounds::around(points).centre().y).xzy();
-        }
-        rim.insert(0, farthest);
+/// A point that is no further than this beyond a circle counts as on it.
+const TOLERANCE: f64 = 1e-7;
+
+#[derive(Clone, Copy)]
+struct Circle {
+    centre: DVec2,
+    /// Any point on it.
+    on_rim: DVec2,
+}
+
+impl Circle {
+    fn radius_with_tolerance(self) -> f64 {
+        self.on_rim.distance(self.centre) + TOLERANCE
+    }
+
+    fn excludes(self, point: DVec2) -> bool {
+        point.distance(self.centre) > self.radius_with_tolerance()
     }
 }
 
-/// Its centre and a point on it, by Welzl's method.
-fn smallest_circle(points: &[DVec2]) -> (DVec2, DVec2) {
-    let is_outside =
-        |point: DVec2, (centre, on_rim): (DVec2, DVec2)| point.distance(centre) > on_rim.distance(centre) + 1e-7;
-    let mut circle = (points[0], points[0]);
-    for (index, &a) in points.iter().enumerate() {
-        if !is_outside(a, circle) {
+/// The centre of the smallest circle around the origins of objects, seen from above, half way up. Unlike a mean it is
+/// not drawn towards a crowd, and unlike the middle of a box it stays where it is while they turn about it.
+pub fn middle_of(objects: &[Object<'_>]) -> DVec3 {
+    let origins: Vec<_> =
+        objects.par_iter().with_min_len(OBJECTS_A_TASK).map(|object| object.world_transform().pos).collect();
+    let Some(&first) = origins.first() else { return DVec3::ZERO };
+    // A few points decide the circle, and the farthest from the circle so far is the likeliest to be one.
+    let mut deciding = vec![DVec2::ZERO];
+    loop {
+        let circle = smallest_circle(&deciding);
+        let mut farthest = circle.on_rim;
+        let mut farthest_squared = circle.radius_with_tolerance().powi(2);
+        for point in origins.iter().map(|origin| (*origin - first).xz()) {
+            let squared = point.distance_squared(circle.centre);
+            if squared > farthest_squared {
+                farthest = point;
+                farthest_squared = squared;
+            }
+        }
+        if deciding.contains(&farthest) || !farthest.is_finite() {
+            return (first.xz() + circle.centre).extend(Bounds::around(origins).centre().y).xzy();
+        }
+        deciding.insert(0, farthest);
+    }
+}
+
+/// The smallest circle around one or more points, by Welzl's method.
+fn smallest_circle(points: &[DVec2]) -> Circle {
+    let mut circle = Circle { centre: points[0], on_rim: points[0] };
+    for (a_index, &a) in points.iter().enumerate() {
+        if !circle.excludes(a) {
             continue;
         }
-        circle = (a, a);
-        for (index, &b) in points[..index].iter().enumerate() {
-            if is_outside(b, circle) {
-                let through = |c: DVec2| {
-                    a + ((b - a) * (c - a).length_squared() - (c - a) * (b - a).length_squared()).perp()
-                        / (2.0 * (b - a).perp_dot(c - a))
-                };
-                let widen =
-                    |circle, &c| if is_outside(c, circle) && through(c).is_finite() { (through(c), a) } else { circle };
-                circle = points[..index].iter().fold((a.midpoint(b), a), widen);
+        circle = Circle { centre: a, on_rim: a };
+        for (b_index, &b) in points[..a_index].iter().enumerate() {
+            if !circle.excludes(b) {
+                continue;
+            }
+            circle.centre = a.midpoint(b);
+            for &c in &points[..b_index] {
+                if circle.excludes(c) && circumcentre(a, b, c).is_finite() {
+                    circle.centre = circumcentre(a, b, c);
+                }
             }
         }
     }
     circle
+}
+
+/// The centre of the circle through three points. It is not finite if they lie on a line.
+fn circumcentre(a: DVec2, b: DVec2, c: DVec2) -> DVec2 {
+    let to_b = b - a;
+    let to_c = c - a;
+    a + (to_b * to_c.length_squared() - to_c * to_b.length_squared()).perp() / (2.0 * to_b.perp_dot(to_c))
 }

@@ -1,55 +1,60 @@
-//! The path of an edit: a [`Command`] is planned into a patch, which the [`History`] applies.
+//! The path of an edit: a [`Command`] is planned into a [`Swap`], which the [`History`] applies.
+//!
+//! Each kind of edit is a type that implements [`Edit`], and its file holds its planning, its label and its cost.
+//! Planning reads the level and fills in a [`Planner`], so everything that can fail does so before the map is touched.
+//!
+//! To add a kind of edit, write a file whose type implements [`Edit`], and give it a `pub mod` line here.
+//! [`Command::new`] makes a command of it. `declarations.rs` is a short example.
 
-mod arrange;
 mod batch;
 mod brush;
 mod command;
-mod copies;
+pub(crate) mod declarations;
 mod displaced;
-mod effort;
+mod edit;
 mod fragment;
+mod geometry;
 mod history;
 mod image_names;
-mod label;
 pub mod land;
 mod middle;
 mod motion;
 mod new_ground;
-mod outcome;
-mod plots;
-mod project_text;
+pub(crate) mod objects;
 mod refusal;
+mod rounding;
 pub mod scatter;
 mod stamps;
 mod survey;
 mod swap;
 mod text;
+pub(crate) mod text_diff;
 mod types;
+mod warning;
+mod zone_layout;
+mod zone_queries;
 mod zones;
 
 pub use brush::{Brush, Trail};
-pub use command::{Command, NewObject, Planned};
+pub use command::{Command, Offer, Planned};
 pub use displaced::Displaced;
-pub use effort::FEW_OBJECTS;
+pub use edit::{AnyEdit, Edit, Outcome, Planner};
 pub use fragment::{Fragment, Landing};
 pub use history::{Context, History, Revision};
-
-use image_names::Site;
+pub use image_names::{USUAL_FOLDER, free_image_path};
 pub use land::LandEdit;
 pub use middle::middle_of;
 pub use motion::{About, Edge, Motion, OBJECTS_A_TASK};
-pub use new_ground::{USUAL_FOLDER, free_image_path};
-pub use outcome::Offer;
-use outcome::Outcome;
-pub use project_text::{project_bytes, with_keys};
+pub use objects::add::NewObject;
+pub use objects::targets::FEW_OBJECTS;
+pub use rounding::tidy;
 pub use stamps::{ImageRole, as_stamp, is_stamp, stamp_of};
-pub use survey::{STANDING, Survey, location_range, of_type_in_location, zones_of_location};
+pub use survey::{STANDING, Survey};
 pub use swap::Swap;
-pub use text::retyped;
-pub use types::{Renaming, TypeEdit, update_names};
-pub use zones::{ZoneEdit, incoming, links_out};
-
-/// A number without the noise of a mouse: to three decimals.
-pub fn tidy(number: f64) -> f64 {
-    (number * 1e3).round() / 1e3
-}
+pub use text_diff::retyped;
+pub(crate) use types::{Outdated, Renaming};
+pub use types::{TypeEdit, project_bytes, update_names, with_keys};
+pub use warning::Warning;
+pub(crate) use zone_queries::incoming;
+pub use zone_queries::{links_out, location_range, of_type_in_location, zones_of_location};
+pub use zones::ZoneEdit;

@@ -76,8 +76,8 @@ pub(super) fn restamp(draft: &mut Draft<'_>, level: &Level, images: &[(String, A
     let edited: HashMap<_, _> = images.iter().map(|(path, image)| (plain_path(path), image)).collect();
     let mut changes = Vec::new();
     for zone in draft.map().zones() {
-        let old = level.map.zone(zone.id()).and_then(|old| old.terrain());
-        let Some((old, terrain)) = old.zip(zone.terrain()) else { continue };
+        let Some(old) = level.map.zone(zone.id()).and_then(|old| old.terrain()) else { continue };
+        let Some(terrain) = zone.terrain() else { continue };
         let mut change = Change::default();
         for role in ImageRole::ALL {
             let Some(image) = role.path(terrain).and_then(|path| edited.get(&plain_path(path))) else { continue };

@@ -8,16 +8,18 @@ use engine_level::prelude::*;
 use engine_map::Patch;
 use engine_map::project::Project;
 
+/// Replacements for a level's zones, images and `project.toml`.
 #[derive(Clone)]
 pub struct Swap {
     patch: Patch,
     /// The bytes of `project.toml` that it replaces, and those that it puts in their place.
     project: Option<[Vec<u8>; 2]>,
-    /// `None` is an image that does not exist.
+    /// The images by path, with `None` for one that does not exist.
     images: Vec<(String, Option<Arc<Raster>>)>,
 }
 
 impl Swap {
+    /// `project` is the new bytes of `project.toml`, if they change.
     pub fn new(level: &Level, patch: Patch, project: Option<Vec<u8>>, images: Vec<(String, Arc<Raster>)>) -> Self {
         let images = images.into_iter().map(|(path, image)| (path, Some(image))).collect();
         Self { patch, project: project.map(|new| [level.project.source.clone(), new]), images }
@@ -25,7 +27,7 @@ impl Swap {
 
     /// What turns one state of a level into another that was edited from it.
     pub fn between(old: &Level, new: &Level) -> Self {
-        let project = Some(&new.project.source).filter(|source| **source != old.project.source).cloned();
+        let project = if new.project.source == old.project.source { None } else { Some(new.project.source.clone()) };
         let images = new.images.changed_from(&old.images).map(|(path, image)| (path.to_owned(), image.clone()));
         Self::new(old, Patch::between(&old.map, &new.map), project, images.collect())
     }
@@ -36,18 +38,23 @@ impl Swap {
 
     /// About how many bytes it holds that the level does not share.
     pub fn weight_beside(&self, level: &Level) -> usize {
-        let image = |(path, image): &(String, Option<Arc<Raster>>)| {
-            Some(image.as_ref()?.weight_beside(level.images.get(path).map(|own| &**own)))
-        };
-        self.patch.weight_beside(&level.map)
-            + self.project.iter().flatten().map(Vec::len).sum::<usize>()
-            + self.images.iter().filter_map(image).sum::<usize>()
+        let mut weight = self.patch.weight_beside(&level.map);
+        if let Some([old, new]) = &self.project {
+            weight += old.len() + new.len();
+        }
+        for (path, image) in &self.images {
+            if let Some(image) = image {
+                weight += image.weight_beside(level.images.get(path).map(|own| &**own));
+            }
+        }
+        weight
     }
 
     pub fn edits_images(&self) -> bool {
         !self.images.is_empty()
     }
 
+    /// Exchanges what it holds with the level, so that applying it again undoes it.
     pub fn apply(&mut self, level: &mut Level) {
         level.map.apply(&mut self.patch);
         for (path, image) in &mut self.images {

@@ -1,11 +1,15 @@
 //! A mistake in `project.toml`.
 
-use super::{Rule, Scope};
-use crate::check::findings::{Findings, World};
-use crate::check::{Anchor, Severity};
+use crate::check::findings::Findings;
+use crate::check::problem::{Anchor, Severity};
+use crate::check::rule::{Check, Code, Rule, no_fix};
+use crate::check::scopes::World;
 
-pub const RULE: Rule =
-    Rule { codes: &[("bad-project", "Mistakes in project.toml")], scope: Scope::World(check), fixes: super::no_fix };
+pub const RULE: Rule = Rule {
+    codes: &[Code::error("bad-project", "Mistakes in project.toml")],
+    checks: &[Check::World(check)],
+    fixes: no_fix,
+};
 
 fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     for mistake in &world.level.project.mistakes {

@@ -2,30 +2,41 @@
 
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::terrain::Ground;
 use engine_map::project::needs::NEEDS;
-use engine_map::{Change, Object, Zone};
+use engine_map::{Change, Object};
 
-use super::{Rule, Scope};
 use crate::check::findings::Findings;
-use crate::check::{Anchor, Fix, Problem};
+use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::PageScope;
 use crate::commands::{Command, Renaming};
 
-pub const RULE: Rule =
-    Rule { codes: &[("bad-property", "Values that their type does not allow")], scope: Scope::Page(check), fixes };
+pub const RULE: Rule = Rule {
+    codes: &[Code::error("bad-property", "Values that their type does not allow")],
+    checks: &[Check::Page(check)],
+    fixes,
+};
 
-fn check(zone: &Zone, page: usize, _: Option<&Ground>, findings: &mut Findings<'_>) {
+fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
     let project = &findings.level.project;
-    for object in zone.objects_of_page(page).filter(Object::has_properties) {
-        for spec in project.object_type(object.type_name()).into_iter().flat_map(|listed| &listed.properties) {
+    for object in page.objects().filter(Object::has_properties) {
+        let Some(listed) = project.object_type(object.type_name()) else { continue };
+        for spec in &listed.properties {
             let Some(mut values) = spec.written(&object) else { continue };
             if spec.answers_to(NEEDS) {
-                values.iter_mut().for_each(|value| *value = Renaming::all(project).in_needs(value));
+                for value in &mut values {
+                    *value = Renaming::all(project).in_needs(value);
+                }
             }
             if let Err(rule) = spec.read(&values) {
                 let name = spec.name_in(&object).unwrap_or(&spec.name);
                 let message = format!("{name} of this {} {rule}", object.type_name());
-                findings.error("bad-property", Some(zone), Anchor::Object(object.id(), Some(name.to_owned())), message);
+                findings.error(
+                    "bad-property",
+                    Some(page.zone),
+                    Anchor::Object(object.id(), Some(name.to_owned())),
+                    message,
+                );
             }
         }
     }

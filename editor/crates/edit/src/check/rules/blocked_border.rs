@@ -2,24 +2,28 @@
 
 use engine_level::Level;
 use engine_level::prelude::*;
+use glam::DVec2;
 
-use super::{Rule, Scope};
-use crate::check::findings::{Border, Findings};
-use crate::check::{Fix, Problem};
+use crate::check::findings::Findings;
+use crate::check::problem::{Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::Border;
 use crate::commands::{Command, ZoneEdit};
 
-pub const RULE: Rule =
-    Rule { codes: &[("blocked-border", "Borders that cannot be crossed")], scope: Scope::Border(check), fixes };
+pub const RULE: Rule = Rule {
+    codes: &[Code::warning("blocked-border", "Borders that cannot be crossed")],
+    checks: &[Check::Border(check)],
+    fixes,
+};
 
 fn check(border: &Border<'_>, findings: &mut Findings<'_>) {
     let crossings = border.crossings();
-    if !crossings.is_empty() && crossings.iter().all(|at| (0..2).any(|end| border.grounds[end].is_blocked(at[end]))) {
+    let is_blocked =
+        |[own, theirs]: &[DVec2; 2]| border.grounds[0].is_blocked(*own) || border.grounds[1].is_blocked(*theirs);
+    if !crossings.is_empty() && crossings.iter().all(is_blocked) {
         let [own, theirs] = border.zones.map(|zone| zone.title());
-        findings.warn_of_link(
-            "blocked-border",
-            border.link(),
-            format!("the whole border of {own} with {theirs} is blocked"),
-        );
+        let message = format!("the whole border of {own} with {theirs} is blocked");
+        findings.warn_of_border("blocked-border", border.link(), message);
     }
 }
 

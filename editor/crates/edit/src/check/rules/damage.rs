@@ -9,26 +9,33 @@ use engine_map::syntax::scanner::{Scanner, is_name, is_name_letter};
 use engine_map::syntax::splice::Splice;
 use engine_map::{Map, Spot, Zone};
 
-use super::{Rule, Scope};
 use crate::check::findings::Findings;
-use crate::check::{Anchor, Fix, Problem};
+use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
 use crate::commands::Command;
+use crate::commands::text_diff::shifted;
 use crate::wording::counted;
 
 pub const RULE: Rule = Rule {
     codes: &[
-        ("syntax", "Text that fits no rule"),
-        ("unclosed-tag", "Tags that are not closed"),
-        ("mismatched-tag", "Closing tags that close nothing"),
-        ("bad-value", "Bad values"),
+        Code::error("syntax", "Text that fits no rule"),
+        Code::error("unclosed-tag", "Tags that are not closed"),
+        Code::error("mismatched-tag", "Closing tags that close nothing"),
+        Code::error("bad-value", "Bad values"),
     ],
-    scope: Scope::Zone(|zone, findings| report(Some(zone), zone.damage(), findings)),
+    checks: &[Check::Zone(check)],
     fixes,
 };
 
-/// Of one zone. A file that is no map at all has one on every line, and each takes many times the memory of its text.
+/// The most problems reported for one zone. A file that is no map at all has one on every line, and each takes many
+/// times the memory of its text.
 const MOST_REPORTED: usize = 10_000;
 
+fn check(zone: &Zone, findings: &mut Findings<'_>) {
+    report(Some(zone), zone.damage(), findings);
+}
+
+/// Reports the damage of a zone, or that above the first.
 pub fn report(zone: Option<&Zone>, mut damage: impl Iterator<Item = (Spot, Fault)>, findings: &mut Findings<'_>) {
     let map = &findings.level.map;
     let mut in_conflict = false;
@@ -51,28 +58,25 @@ pub fn report(zone: Option<&Zone>, mut damage: impl Iterator<Item = (Spot, Fault
 }
 
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
-    let (Anchor::Text(spot), map) = (&problem.anchor, &level.map) else { return None };
+    let Anchor::Text(spot) = &problem.anchor else { return None };
+    let map = &level.map;
     let page = map.pages_of(spot.zone).get(spot.page)?;
-    let (text, own) = (page.text(), page.text().get(spot.span.clone())?);
+    let text = page.text();
+    let own = text.get(spot.span.clone())?;
     let fix = |label: &str, splices: Vec<Splice>| Fix::new(label, in_page(map, spot, splices));
     let replace = |text: String| vec![Splice { span: spot.span.clone(), text }];
     if problem.code == "unclosed-tag" {
         return Some(vec![close(map, spot)?]);
     }
-    let fault = page
-        .content
-        .damage
-        .iter()
-        .find(|damage| damage.span == spot.span)
-        .map_or(Fault::CommasBetweenValues, |it| it.fault);
+    // The bad values of a terrain are not among the page's damage, and may have commas too.
+    let damage = page.content.damage.iter().find(|damage| damage.span == spot.span);
+    let fault = damage.map_or(Fault::CommasBetweenValues, |damage| damage.fault);
     Some(match fault {
         Fault::MismatchedTag => {
             // Beside other damage, it may be all that is left of a lost opening tag.
-            let mut damage = map.pages_of(spot.zone).iter().flat_map(|page| &page.content.damage);
-            vec![
-                fix("Remove the tag", vec![Splice::remove(text, &spot.span)])
-                    .safe_if(damage.all(|it| it.fault == fault)),
-            ]
+            let mut all_damage = map.pages_of(spot.zone).iter().flat_map(|page| &page.content.damage);
+            let is_only_kind = all_damage.all(|damage| damage.fault == fault);
+            vec![fix("Remove the tag", vec![Splice::remove(text, &spot.span)]).safe_if(is_only_kind)]
         }
         Fault::CommasBetweenValues => {
             let (name, values) = own.split_once('=').filter(|(_, values)| values.contains(','))?;
@@ -107,51 +111,29 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
 fn with_backslash(tag: &str) -> Option<String> {
     let inner = tag.strip_prefix('[')?.strip_suffix(']')?.trim();
     let words = inner.strip_prefix('/').or(inner.strip_suffix('/'))?;
-    (!words.trim().is_empty() && words.split_whitespace().all(|word| word.chars().all(is_name_letter)))
-        .then(|| tag.replace('/', "\\"))
+    let is_tag = !words.trim().is_empty() && words.split_whitespace().all(|word| word.chars().all(is_name_letter));
+    if is_tag { Some(tag.replace('/', "\\")) } else { None }
 }
 
+/// The command that makes splices whose spans count from the start of the page of `spot`.
 fn in_page(map: &Map, spot: &Spot, splices: Vec<Splice>) -> Command {
     let offset = map.page_offset(spot);
-    let shifted = splices.into_iter().map(|it| Splice { span: it.span.start + offset..it.span.end + offset, ..it });
-    Command::Text(spot.zone, shifted.collect())
+    Command::Text(spot.zone, splices.into_iter().map(|splice| shifted(splice, offset)).collect())
 }
 
-/// The closing tag goes after the last thing that the open one holds.
+/// The fix for an unclosed tag. The closing tag goes after the last thing that the open one holds.
 fn close(map: &Map, opening: &Spot) -> Option<Fix> {
     let zone = map.zone(opening.zone?)?;
-    let (text, content) = (zone.pages()[opening.page].text(), &zone.pages()[opening.page].content);
-    let (page, end) = match zone.object_at(opening) {
-        Some(object) => (opening.page, opening.span.start + object.text().len()),
-        None if *opening == zone.spot() => {
-            // An open object would come to hold the zone's closing tag, so that is closed first.
-            let last = zone.pages().last()?;
-            let is_clear = last.content.damage.iter().all(|damage| damage.fault != Fault::UnclosedTag);
-            is_clear.then_some((zone.pages().len() - 1, last.content.last_token_end))?
-        }
-        None => {
-            let next = content
-                .rows
-                .iter()
-                .map(|row| row.span().start)
-                .find(|start| *start > opening.span.start)
-                .unwrap_or(text.len());
-            let declared = content
-                .declarations
-                .iter()
-                .map(|(span, _)| span.end)
-                .rfind(|end| (opening.span.end..=next).contains(end));
-            (opening.page, declared.unwrap_or(opening.span.end))
-        }
-    };
-    let (indent, words) = (lines::indent(text, opening.span.start), Scanner::new(text, opening.span.start).tag().words);
-    let (text, tag) = (zone.pages()[page].text(), format!("[\\{words}]"));
+    let opening_text = zone.pages()[opening.page].text();
+    let indent = lines::indent(opening_text, opening.span.start);
+    let tag = format!("[\\{}]", Scanner::new(opening_text, opening.span.start).tag().words);
+    let (page, end) = end_of_contents(zone, opening)?;
+    let text = zone.pages()[page].text();
     // A closing tag that is only misspelt is put right rather than left beside a new one.
     // That takes judgement, since the opening tag may be the wrong one, or two objects may have run together.
-    let damage = zone.pages()[page].content.damage.iter();
-    let stray = damage.filter(|it| it.span.end == end).find(|it| match it.fault {
-        Fault::MalformedTag => with_backslash(&text[it.span.clone()]).is_some_and(|it| it.starts_with("[\\")),
-        fault => fault == Fault::MismatchedTag,
+    let stray = zone.pages()[page].content.damage.iter().filter(|damage| damage.span.end == end).find(|damage| {
+        let is_closing_tag = || with_backslash(&text[damage.span.clone()]).is_some_and(|tag| tag.starts_with("[\\"));
+        damage.fault == Fault::MismatchedTag || (damage.fault == Fault::MalformedTag && is_closing_tag())
     });
     let line_break = lines::break_near(text, end).unwrap_or(map.usual_line_break());
     let splice = match stray {
@@ -161,10 +143,29 @@ fn close(map: &Map, opening: &Spot) -> Option<Fix> {
         }
         None => Splice::insert(end, format!(" {tag}")),
     };
-    Some(
-        Fix::new(format!("Close it with {tag}"), in_page(map, &Spot { page, ..opening.clone() }, vec![splice]))
-            .safe_if(stray.is_none()),
-    )
+    let command = in_page(map, &Spot { page, ..opening.clone() }, vec![splice]);
+    Some(Fix::new(format!("Close it with {tag}"), command).safe_if(stray.is_none()))
+}
+
+/// The page, and the offset in it, at which the contents of an unclosed object, zone or list of declarations end.
+fn end_of_contents(zone: &Zone, opening: &Spot) -> Option<(usize, usize)> {
+    if let Some(object) = zone.object_at(opening) {
+        return Some((opening.page, opening.span.start + object.text().len()));
+    }
+    if *opening == zone.spot() {
+        // An open object would come to hold the zone's closing tag, so that must be closed first.
+        let last = zone.pages().last()?;
+        if last.content.damage.iter().any(|damage| damage.fault == Fault::UnclosedTag) {
+            return None;
+        }
+        return Some((zone.pages().len() - 1, last.content.last_token_end));
+    }
+    let page = &zone.pages()[opening.page];
+    let mut object_starts = page.content.rows.iter().map(|row| row.span().start);
+    let next_object = object_starts.find(|start| *start > opening.span.start).unwrap_or(page.text().len());
+    let mut declaration_ends = page.content.declarations.iter().map(|(span, _)| span.end);
+    let last_declaration = declaration_ends.rfind(|end| (opening.span.end..=next_object).contains(end));
+    Some((opening.page, last_declaration.unwrap_or(opening.span.end)))
 }
 
 /// The lines of each side, if the conflict ends within this text.

@@ -3,13 +3,14 @@
 use engine_level::Level;
 use engine_level::prelude::*;
 
-use super::{Rule, Scope};
-use crate::check::findings::{Findings, World};
-use crate::check::{Anchor, Fix, Problem};
+use crate::check::findings::Findings;
+use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::World;
 use crate::commands::{Command, ZoneEdit};
 
 pub const RULE: Rule =
-    Rule { codes: &[("duplicate-zone", "Zone numbers used twice")], scope: Scope::World(check), fixes };
+    Rule { codes: &[Code::error("duplicate-zone", "Zone numbers used twice")], checks: &[Check::World(check)], fixes };
 
 fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     let map = &world.level.map;

@@ -3,67 +3,87 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use engine_assets::{AssetError, LoadMode};
+use engine_assets::{AssetError, LoadMode, Model};
 use engine_level::prelude::*;
-use engine_map::syntax::properties::{GROUND_TEX, LIM_TEX};
+use engine_map::Zone;
 
-use super::{Rule, Scope};
-use crate::check::findings::{Findings, World, on_terrain};
-use crate::check::{Anchor, Severity};
+use crate::check::findings::{Findings, on_terrain};
+use crate::check::problem::{Anchor, Severity};
+use crate::check::rule::{Check, Code, Rule, no_fix};
+use crate::commands::ImageRole;
 
 pub const RULE: Rule = Rule {
-    codes: &[("missing-file", "Missing files"), ("bad-file", "Files that cannot be read")],
-    scope: Scope::World(check),
-    fixes: super::no_fix,
+    codes: &[Code::warning("missing-file", "Missing files"), Code::warning("bad-file", "Files that cannot be read")],
+    checks: &[Check::World(|_, findings| check_files(findings))],
+    fixes: no_fix,
 };
 
-pub fn check(world: &World<'_>, findings: &mut Findings<'_>) {
-    let (level, load_mode) = (world.level, findings.load_mode);
-    // Asking for all first has them load side by side.
+pub fn check_files(findings: &mut Findings<'_>) {
+    let level = findings.level;
+    // Asking for all the models first has them load side by side.
     for declaration in level.map.zones().iter().flat_map(|zone| zone.declarations()) {
         level.assets.ask_model(&declaration.path, LoadMode::Background);
     }
     let mut seen_models = HashSet::new();
     for zone in level.map.zones() {
-        for (place, declaration) in zone.declarations().iter().enumerate() {
-            let (name, anchor) = (&declaration.name, Anchor::Declaration(zone.id(), place));
-            match level.assets.ask_model(&declaration.path, load_mode) {
-                Some(Err(error)) => {
-                    findings.error(code(&error), Some(zone), anchor, format!("the model of `{name}`: {error}"));
-                }
-                Some(Ok(model)) if seen_models.insert(Arc::as_ptr(&model)) => {
-                    let empty = (model.triangle_count() == 0)
-                        .then(|| ("bad-file", format!("the model of `{name}` has no triangles")));
-                    for (code, message) in empty
-                        .into_iter()
-                        .chain(model.warnings.iter().map(|it| (code(it), format!("a texture of `{name}`: {it}"))))
-                    {
-                        findings.warn(code, zone, (anchor.clone(), None), message);
-                    }
-                }
-                _ => {}
+        check_models(zone, &mut seen_models, findings);
+        check_terrain_images(zone, findings);
+    }
+    check_project_files(findings);
+}
+
+/// The flaws of a model that loads are reported only once, at its first declaration.
+fn check_models(zone: &Zone, seen_models: &mut HashSet<*const Model>, findings: &mut Findings<'_>) {
+    for (index, declaration) in zone.declarations().iter().enumerate() {
+        let name = &declaration.name;
+        let anchor = Anchor::Declaration(zone.id(), index);
+        match findings.level.assets.ask_model(&declaration.path, findings.load_mode) {
+            Some(Err(error)) => {
+                findings.error(code(&error), Some(zone), anchor, format!("the model of `{name}`: {error}"));
             }
-        }
-        for (property, path) in
-            zone.terrain().iter().flat_map(|it| [(LIM_TEX, &it.lim_tex), (GROUND_TEX, &it.ground_tex)])
-        {
-            if let Some(Err(error)) = path.as_ref().and_then(|path| level.image(path, load_mode)) {
-                let message = format!("the {property} of {}: {error}", zone.title());
-                findings.error(code(&error), Some(zone), on_terrain(zone, property), message);
+            Some(Ok(model)) if seen_models.insert(Arc::as_ptr(&model)) => {
+                if model.triangle_count() == 0 {
+                    findings.warn("bad-file", zone, anchor.clone(), format!("the model of `{name}` has no triangles"));
+                }
+                for error in &model.warnings {
+                    findings.warn(code(error), zone, anchor.clone(), format!("a texture of `{name}`: {error}"));
+                }
             }
+            Some(Ok(_)) | None => {}
         }
     }
-    if let Some(Err(error)) = level.project.player_model.as_ref().and_then(|it| level.assets.ask_model(it, load_mode)) {
-        let (anchor, message) = (Anchor::Project { line: 1, column: 1 }, format!("the player's model: {error}"));
-        findings.error(code(&error), None, anchor, message).severity = Severity::Warning;
+}
+
+fn check_terrain_images(zone: &Zone, findings: &mut Findings<'_>) {
+    let Some(terrain) = zone.terrain() else { return };
+    for role in ImageRole::ALL {
+        if let Some(path) = role.path(terrain)
+            && let Some(Err(error)) = findings.level.image(path, findings.load_mode)
+        {
+            let message = format!("the {} of {}: {error}", role.property(), zone.title());
+            findings.error(code(&error), Some(zone), on_terrain(zone, role.property()), message);
+        }
+    }
+}
+
+fn check_project_files(findings: &mut Findings<'_>) {
+    let level = findings.level;
+    let load_mode = findings.load_mode;
+    let mut warn = |line, subject: &str, error: AssetError| {
+        let problem =
+            findings.error(code(&error), None, Anchor::Project { line, column: 1 }, format!("{subject}: {error}"));
+        problem.severity = Severity::Warning;
+    };
+    if let Some(path) = &level.project.player_model
+        && let Some(Err(error)) = level.assets.ask_model(path, load_mode)
+    {
+        warn(1, "the player's model", error);
     }
     for texture in &level.project.own_ground_textures {
-        if let Some(Err(error)) = texture.image.as_ref().and_then(|path| level.assets.ask_texture(path, load_mode)) {
-            let (anchor, message) = (
-                Anchor::Project { line: texture.line, column: 1 },
-                format!("the ground texture `{}`: {error}", texture.name),
-            );
-            findings.error(code(&error), None, anchor, message).severity = Severity::Warning;
+        if let Some(path) = &texture.image
+            && let Some(Err(error)) = level.assets.ask_texture(path, load_mode)
+        {
+            warn(texture.line, &format!("the ground texture `{}`", texture.name), error);
         }
     }
 }

@@ -5,56 +5,59 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use glam::Vec3Swizzles;
 
-use super::{Rule, Scope};
-use crate::check::findings::{Findings, World};
-use crate::check::{Fix, Problem};
+use crate::check::findings::Findings;
+use crate::check::problem::{Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::{Link, World};
 use crate::commands::{Command, Survey, ZoneEdit, links_out, location_range};
 
-pub const RULE: Rule =
-    Rule { codes: &[("link-mismatch", "Links that disagree with the layout")], scope: Scope::World(check), fixes };
+pub const RULE: Rule = Rule {
+    codes: &[Code::warning("link-mismatch", "Links that disagree with the layout")],
+    checks: &[Check::World(check)],
+    fixes,
+};
 
 fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     let map = &world.level.map;
-    for link @ (zone, side, other) in world.joins() {
-        let Some((own, theirs)) = world.footprint(zone).zip(world.footprint(other)) else { continue };
-        // Backdrops may stand beyond the end of a row.
-        let goes_on = || {
-            let home = &map.zones()[location_range(map, zone.id())];
-            home.iter()
-                .filter(|zone| links_out(map, zone))
-                .filter_map(|it| world.footprint(it))
-                .any(|it| own.touches(&it, side) || theirs.touches(&it, side.opposite()))
+    for link in Link::without_answers(map) {
+        let Link { zone, side, other } = link;
+        let Some(own) = world.footprint(zone) else { continue };
+        let Some(theirs) = world.footprint(other) else { continue };
+        // A link wraps around only from one end of a row to the other. Backdrops may stand beyond those ends.
+        let row_goes_on = || {
+            let linked = map.zones()[location_range(map, zone.id())].iter().filter(|member| links_out(map, member));
+            let mut footprints = linked.filter_map(|member| world.footprint(member));
+            footprints.any(|next| own.touches(&next, side) || theirs.touches(&next, side.opposite()))
         };
-        if !own.touches(&theirs, side) && (!own.wraps_to(&theirs, side) || goes_on()) {
+        if !own.touches(&theirs, side) && (!own.wraps_to(&theirs, side) || row_goes_on()) {
             let message =
                 format!("the {} of {} links to {}, which does not lie there", side.name(), zone.title(), other.title());
-            findings.warn_of_link("link-mismatch", link, message);
+            findings.warn_of_border("link-mismatch", link, message);
         }
     }
 }
 
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
-    let (survey, side) = (Survey::new(level), problem.side?);
-    let (zone, other) = (level.map.zone(problem.zone?)?, level.map.zone(problem.other?)?);
-    let (own, theirs, id) = (survey.footprint(zone)?, survey.footprint(other)?, zone.id());
-    let unlink = Command::Zones(ZoneEdit::Unlink(id, Some(side)));
+    let survey = Survey::new(level);
+    let side = problem.side?;
+    let zone = level.map.zone(problem.zone?)?;
+    let other = level.map.zone(problem.other?)?;
+    let own = survey.footprint(zone)?;
+    let theirs = survey.footprint(other)?;
+    let unlink = Command::Zones(ZoneEdit::Unlink(zone.id(), Some(side)));
     let relink = |label: String, side, to| {
-        Fix::new(
-            label.clone(),
-            Command::Batch(label, vec![unlink.clone(), Command::Zones(ZoneEdit::Link { zone: id, side, to })]),
-        )
+        let link = Command::Zones(ZoneEdit::Link { zone: zone.id(), side, to });
+        Fix::new(label.clone(), Command::Batch(label, vec![unlink.clone(), link]))
     };
-    let there = survey
-        .touching(zone, &own, side)
-        .first()
-        .map(|it| relink(format!("Link to {}, which lies there", it.title()), side, it.id()));
-    let real_side = Side::ALL.into_iter().find(|side| own.touches(&theirs, *side));
+    let mut fixes = Vec::new();
+    if let Some(there) = survey.touching(zone, &own, side).first() {
+        fixes.push(relink(format!("Link to {}, which lies there", there.title()), side, there.id()));
+    }
+    if let Some(real_side) = Side::ALL.into_iter().find(|side| own.touches(&theirs, *side)) {
+        fixes.push(relink(format!("Link them on the {}, where they touch", real_side.name()), real_side, other.id()));
+    }
+    fixes.push(Fix::new("Remove the link", unlink));
     let by = (theirs.middle_of(side.opposite()) - own.middle_of(side)).extend(0.0).xzy();
-    let fixes = [
-        there,
-        real_side.map(|side| relink(format!("Link them on the {}, where they touch", side.name()), side, other.id())),
-        Some(Fix::new("Remove the link", unlink.clone())),
-        Some(Fix::new(format!("Move {} to fit", zone.title()), Command::Zones(ZoneEdit::Move(id, by)))),
-    ];
-    Some(fixes.into_iter().flatten().collect())
+    fixes.push(Fix::new(format!("Move {} to fit", zone.title()), Command::Zones(ZoneEdit::Move(zone.id(), by))));
+    Some(fixes)
 }

@@ -1,4 +1,7 @@
-//! One rule a file, each with its repairs.
+//! One rule a file, each with its problem codes, its checks and its fixes.
+//!
+//! To add one, write a file that defines a `RULE`, and give it a `mod` line and a line in `ALL`. `zero_scale.rs` is a
+//! short example.
 
 mod bad_project;
 mod bad_property;
@@ -29,44 +32,18 @@ mod unused_mesh;
 mod zero_scale;
 mod zone_overlap;
 
-pub use dead_portal::has_portals;
-pub use duplicate_object::Twins;
 use engine_base::progress::Stage;
 use engine_level::Level;
-use engine_level::terrain::Ground;
-use engine_map::Zone;
 
-use super::findings::{Border, Findings, World};
-use super::{Fix, Problem};
+use super::problem::{Fix, Problem};
+use super::rule::{Check, Code, Rule};
 use crate::commands::Command;
 use crate::wording::counted;
 
-pub use files::check as check_files;
-pub use unknown_clip::has_clips;
+pub use files::check_files;
 
-pub struct Rule {
-    /// Each code that it reports, with the heading for it.
-    codes: &'static [(&'static str, &'static str)],
-    pub scope: Scope,
-    /// The likeliest first.
-    fixes: fn(&Problem, &Level) -> Option<Vec<Fix>>,
-}
-
-/// What a rule looks at, and so when it must run again.
-pub enum Scope {
-    World(fn(&World<'_>, &mut Findings<'_>)),
-    /// A zone and its pages, but not its objects.
-    Zone(fn(&Zone, &mut Findings<'_>)),
-    /// The objects of one page, and the zone's ground if that is known.
-    Page(fn(&Zone, usize, Option<&Ground>, &mut Findings<'_>)),
-    /// A zone, and the likeness of each object page by page.
-    Twins(fn(&Zone, &Twins, &[&[u64]], &mut Findings<'_>)),
-    /// Finds a fault in a ground, and reports it for each zone that has that ground.
-    Ground(fn(&Ground) -> Option<String>, fn(&Zone, &str, &mut Findings<'_>)),
-    Border(fn(&Border<'_>, &mut Findings<'_>)),
-}
-
-pub const ALL: &[Rule] = &[
+/// Every rule. Within one scope, problems are listed in this order.
+const ALL: &[Rule] = &[
     bad_project::RULE,
     damage::RULE,
     no_zones::RULE,
@@ -77,17 +54,14 @@ pub const ALL: &[Rule] = &[
     files::RULE,
     bad_property::RULE,
     former_model::RULE,
-    former_name::OF_TYPES,
-    former_name::OF_PROPERTIES,
-    unknown_clip::OF_OBJECTS,
-    unknown_clip::OF_TYPES,
+    former_name::RULE,
+    unknown_clip::RULE,
     redeclared::RULE,
     unused_mesh::RULE,
     duplicate_property::RULE,
     duplicate_object::RULE,
     zero_scale::RULE,
-    no_effect::OF_OBJECTS,
-    no_effect::OF_TYPES,
+    no_effect::RULE,
     dead_portal::RULE,
     one_way_link::RULE,
     link_mismatch::RULE,
@@ -100,31 +74,47 @@ pub const ALL: &[Rule] = &[
     limtex_mismatch::RULE,
 ];
 
-fn no_fix(_: &Problem, _: &Level) -> Option<Vec<Fix>> {
-    None
+/// The checks of all the rules.
+pub fn all_checks() -> impl Iterator<Item = &'static Check> {
+    ALL.iter().flat_map(|rule| rule.checks)
 }
 
-/// Users' waivers and scripts hold these.
+fn all_codes() -> impl Iterator<Item = &'static Code> {
+    ALL.iter().flat_map(|rule| rule.codes)
+}
+
+/// The name of every kind of problem. Users' waivers and scripts hold these.
 pub fn codes() -> impl Iterator<Item = &'static str> {
-    ALL.iter().flat_map(|rule| rule.codes).map(|(code, _)| *code)
+    all_codes().map(|code| code.name)
 }
 
 /// The heading for a code.
 pub fn title(code: &'static str) -> &'static str {
-    ALL.iter().flat_map(|rule| rule.codes).find(|(own, _)| *own == code).map_or(code, |(_, title)| title)
+    all_codes().find(|known| known.name == code).map_or(code, |known| known.title)
 }
 
+/// The ways to put a problem right, the likeliest first.
 pub fn fixes(problem: &Problem, level: &Level) -> Vec<Fix> {
-    let rule = ALL.iter().find(|rule| rule.codes.iter().any(|(code, _)| *code == problem.code));
+    let rule = ALL.iter().find(|rule| rule.codes.iter().any(|code| code.name == problem.code));
     rule.and_then(|rule| (rule.fixes)(problem, level)).unwrap_or_default()
 }
 
-/// The likeliest fix of each problem, as one step. They are all of one code, since one kind of fix can spoil another.
+/// The likeliest fix of each problem, as one step. They must all be of one code, since one kind of fix can spoil
+/// another.
 pub fn fix_all<'a>(problems: impl Iterator<Item = &'a Problem>, level: &Level) -> Option<Command> {
     let problems: Vec<_> = problems.collect();
     let stage = Stage::begin("Finding the fixes", problems.len());
-    let problems = problems.into_iter().take_while(|_| stage.advance(1).is_ok());
-    let commands: Vec<_> =
-        problems.filter_map(|problem| fixes(problem, level).into_iter().next()).map(|fix| fix.command).collect();
-    (!commands.is_empty()).then(|| Command::batch(format!("Fix {}", counted(commands.len(), "problem")), commands))
+    let mut commands = Vec::new();
+    for problem in problems {
+        if stage.advance(1).is_err() {
+            break;
+        }
+        if let Some(likeliest) = fixes(problem, level).into_iter().next() {
+            commands.push(likeliest.command);
+        }
+    }
+    if commands.is_empty() {
+        return None;
+    }
+    Some(Command::batch(format!("Fix {}", counted(commands.len(), "problem")), commands))
 }

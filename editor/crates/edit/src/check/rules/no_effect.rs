@@ -5,101 +5,106 @@ use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, NEIGHBORS, ROTATE, SCALE, WAIVE};
-use engine_map::{Change, MeshKind, Object, Zone};
+use engine_map::{Change, MeshKind, Object};
 use glam::DVec3;
 
-use super::{Rule, Scope, codes, no_fix};
-use crate::check::findings::{Findings, World};
-use crate::check::{Anchor, Fix, Problem};
+use super::all_codes;
+use crate::check::findings::Findings;
+use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::{PageScope, World};
 use crate::commands::Command;
 
 const CODE: &str = "no-effect";
 
-/// The codes that are never warnings, and so cannot be waived.
-const ERRORS: [&str; 14] = [
-    "syntax",
-    "unclosed-tag",
-    "mismatched-tag",
-    "bad-value",
-    "no-zones",
-    "duplicate-zone",
-    "terrain-missing",
-    "terrain-not-first",
-    "terrain-without-pos",
-    "unknown-neighbor",
-    "undeclared-mesh",
-    "declared-late",
-    "bad-property",
-    "bad-project",
-];
+pub const RULE: Rule = Rule {
+    codes: &[Code::warning(CODE, "Values that have no effect")],
+    checks: &[Check::Page(check_objects), Check::World(check_types)],
+    fixes,
+};
 
-pub const OF_OBJECTS: Rule =
-    Rule { codes: &[(CODE, "Values that have no effect")], scope: Scope::Page(check_objects), fixes };
-/// Its problems have the code of the rule above.
-pub const OF_TYPES: Rule = Rule { codes: &[], scope: Scope::World(check_types), fixes: no_fix };
-
-fn check_objects(zone: &Zone, page: usize, ground: Option<&Ground>, findings: &mut Findings<'_>) {
-    for object in zone.objects_of_page(page).filter(|it| it.is_terrain() || it.has_properties()) {
-        let mut idle = match object.is_terrain() {
-            true => ground.map(|ground| of_terrain(&object, ground)).unwrap_or_default(),
-            false => of_object(findings.level, &object),
-        };
-        let waivers = object.property(WAIVE).unwrap_or_default();
-        idle.extend(waivers.iter().filter_map(|word| Some((WAIVE, why_not_waived(word)?))));
-        for (name, reason) in idle {
+fn check_objects(page: &PageScope<'_>, findings: &mut Findings<'_>) {
+    let level = findings.level;
+    for object in page.objects().filter(|object| object.is_terrain() || object.has_properties()) {
+        let mut report = |name: &str, reason: &str| {
             let message = format!("{name} of this {} has no effect: {reason}", object.type_name());
             findings.warn_of_object(CODE, &object, Some(name), message);
+        };
+        if !object.is_terrain() {
+            check_object(level, &object, &mut report);
+        } else if let Some(ground) = page.ground {
+            check_terrain(&object, ground, &mut report);
+        }
+        for word in object.property(WAIVE).unwrap_or_default() {
+            if let Some(reason) = why_not_waived(&word) {
+                report(WAIVE, &reason);
+            }
         }
     }
 }
 
-/// Each property of a terrain that has no effect, with the reason.
-fn of_terrain(terrain: &Object<'_>, ground: &Ground) -> Vec<(&'static str, String)> {
-    let (transform, has_model) = (terrain.transform(), ground.surface.is_some());
-    let is_painted = terrain.zone().terrain().is_some_and(|it| it.ground_tex.is_some());
-    let has_range = terrain.zone().terrain().is_some_and(|it| it.height_range.is_some());
-    let cases = [
-        (SCALE, !has_model && transform.scale != DVec3::ONE, "ground with no model takes Size and HeightRange instead"),
-        (ROTATE, !has_model && transform.rotate != DVec3::ZERO, "ground with no model cannot be turned"),
-        (GROUND_TEX, has_model && is_painted, "its model is drawn, with the model's own textures"),
-        (HEIGHT_RANGE, has_range && ground.lim_tex.is_none(), "it has no LimTex to take heights from"),
-    ];
-    cases.into_iter().filter(|(_, is_idle, _)| *is_idle).map(|(name, _, reason)| (name, reason.to_owned())).collect()
-}
-
-/// The same for any other object. `Size` and `Location` are likely names for a game's own data, so they pass.
-fn of_object(level: &Level, object: &Object<'_>) -> Vec<(&'static str, String)> {
-    let listed = level.project.object_type(object.type_name());
-    let is_stray = |name: &&str| object.property(name).is_some() && listed.is_none_or(|it| it.property(name).is_none());
-    let strays = [NEIGHBORS, LIM_TEX, GROUND_TEX, HEIGHT_RANGE].into_iter().filter(is_stray);
-    let mut idle: Vec<_> = strays.map(|name| (name, "it is not its zone's terrain".to_owned())).collect();
-    let is_patrol = listed.and_then(|it| it.behaviour.as_deref()).is_some_and(|it| same_word(it, "patrol"));
-    if is_patrol && object.property("Route").is_some() && object.property("Distance").is_some() {
-        idle.push(("Distance", "it follows its Route".to_owned()));
+/// Reports each property of a terrain that has no effect, with the reason.
+fn check_terrain(object: &Object<'_>, ground: &Ground, report: &mut impl FnMut(&str, &str)) {
+    let Some(terrain) = object.zone().terrain() else { return };
+    let transform = object.transform();
+    let has_model = ground.surface.is_some();
+    if !has_model && transform.scale != DVec3::ONE {
+        report(SCALE, "ground with no model takes Size and HeightRange instead");
     }
-    idle
+    if !has_model && transform.rotate != DVec3::ZERO {
+        report(ROTATE, "ground with no model cannot be turned");
+    }
+    if has_model && terrain.ground_tex.is_some() {
+        report(GROUND_TEX, "its model is drawn, with the model's own textures");
+    }
+    if terrain.height_range.is_some() && ground.lim_tex.is_none() {
+        report(HEIGHT_RANGE, "it has no LimTex to take heights from");
+    }
 }
 
-/// `None` if the word names a warning.
+/// Reports each property of an object other than a terrain that has no effect, with the reason. `Size` and `Location`
+/// are likely names for a game's own data, so they pass.
+fn check_object(level: &Level, object: &Object<'_>, report: &mut impl FnMut(&str, &str)) {
+    let listed = level.project.object_type(object.type_name());
+    for name in [NEIGHBORS, LIM_TEX, GROUND_TEX, HEIGHT_RANGE] {
+        if object.property(name).is_some() && listed.is_none_or(|listed| listed.property(name).is_none()) {
+            report(name, "it is not its zone's terrain");
+        }
+    }
+    let behaviour = listed.and_then(|listed| listed.behaviour.as_deref());
+    let is_patrol = behaviour.is_some_and(|behaviour| same_word(behaviour, "patrol"));
+    if is_patrol && object.property("Route").is_some() && object.property("Distance").is_some() {
+        report("Distance", "it follows its Route");
+    }
+}
+
+/// Why a word of a `Waive` waives nothing, or `None` if it names a warning.
 fn why_not_waived(word: &str) -> Option<String> {
     let code = word.split(':').next().filter(|code| !code.is_empty())?;
-    if ERRORS.iter().any(|error| same_word(error, code)) {
-        return Some(format!("`{code}` is an error, and errors cannot be waived"));
+    match all_codes().find(|known| same_word(known.name, code)) {
+        Some(known) if known.is_waivable => None,
+        Some(_) => Some(format!("`{code}` is an error, and errors cannot be waived")),
+        None => Some(format!("there is no warning `{code}`")),
     }
-    (!codes().any(|known| same_word(known, code))).then(|| format!("there is no warning `{code}`"))
 }
 
 fn check_types(world: &World<'_>, findings: &mut Findings<'_>) {
     for zone in world.level.map.zones() {
         for (place, declared) in zone.declarations().iter().enumerate() {
             let Some(listed) = world.level.project.object_type(&declared.name) else { continue };
-            let keys = [("clip", listed.clip.is_some()), ("ticks_per_second", listed.ticks_per_second.is_some())];
-            let of_clips = (keys.into_iter().filter(|(_, is_set)| *is_set && declared.kind == MeshKind::Static))
-                .map(|(key, _)| (key, "it is declared with `mesh`, not `animmesh`".to_owned()));
-            let of_waivers = listed.waive.iter().filter_map(|word| Some(("waive", why_not_waived(word)?)));
-            for (key, reason) in of_clips.chain(of_waivers) {
+            let mut report = |key: &str, reason: &str| {
                 let message = format!("the `{key}` of `{}` in project.toml has no effect: {reason}", declared.name);
-                findings.warn(CODE, zone, (Anchor::Declaration(zone.id(), place), None), message);
+                findings.warn(CODE, zone, Anchor::Declaration(zone.id(), place), message);
+            };
+            for (key, is_set) in
+                [("clip", listed.clip.is_some()), ("ticks_per_second", listed.ticks_per_second.is_some())]
+            {
+                if is_set && declared.kind == MeshKind::Static {
+                    report(key, "it is declared with `mesh`, not `animmesh`");
+                }
+            }
+            for reason in listed.waive.iter().filter_map(|word| why_not_waived(word)) {
+                report("waive", &reason);
             }
         }
     }
@@ -111,9 +116,10 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
         SCALE => ("Make it 1", Change { scale: [Some(1.0); 3], ..Change::default() }),
         ROTATE => ("Make it 0", Change { rotate: [Some(0.0); 3], ..Change::default() }),
         _ => {
+            // Only a `Waive` keeps any of its values: the words that do name a warning.
             let mut kept = level.map.object(*id)?.property(name)?;
             kept.retain(|word| name == WAIVE && why_not_waived(word).is_none());
-            let properties = vec![(name.clone(), Some(kept).filter(|it| !it.is_empty()))];
+            let properties = vec![(name.clone(), if kept.is_empty() { None } else { Some(kept) })];
             ("Remove it", Change { properties, ..Change::default() })
         }
     };

@@ -4,12 +4,13 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::Spot;
 
-use super::{Rule, Scope};
-use crate::check::findings::{Findings, World};
-use crate::check::{Anchor, Fix, Problem};
+use crate::check::findings::Findings;
+use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::World;
 use crate::commands::{Command, ZoneEdit};
 
-pub const RULE: Rule = Rule { codes: &[("no-zones", "No zones")], scope: Scope::World(check), fixes };
+pub const RULE: Rule = Rule { codes: &[Code::error("no-zones", "No zones")], checks: &[Check::World(check)], fixes };
 
 fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     let map = &world.level.map;

@@ -2,30 +2,32 @@
 
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::terrain::Ground;
-use engine_map::Zone;
 use engine_map::syntax::properties::POS;
 use glam::Vec3Swizzles;
 
-use super::{Rule, Scope};
 use crate::check::findings::Findings;
-use crate::check::{Anchor, Fix, Problem};
+use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::PageScope;
 use crate::commands::{Command, Motion, STANDING, tidy};
 
-pub const RULE: Rule =
-    Rule { codes: &[("floating", "Floating objects"), ("buried", "Buried objects")], scope: Scope::Page(check), fixes };
+pub const RULE: Rule = Rule {
+    codes: &[Code::warning("floating", "Floating objects"), Code::warning("buried", "Buried objects")],
+    checks: &[Check::Page(check)],
+    fixes,
+};
 
-fn check(zone: &Zone, page: usize, ground: Option<&Ground>, findings: &mut Findings<'_>) {
-    let (Some(ground), tolerance) = (ground, findings.level.project.ground_tolerance.unwrap_or(STANDING)) else {
-        return;
-    };
-    for object in zone.objects_of_page(page) {
+fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
+    let Some(ground) = page.ground else { return };
+    let tolerance = findings.level.project.ground_tolerance.unwrap_or(STANDING);
+    for object in page.objects() {
         let pos = object.transform().pos;
-        let clearance =
-            ground.footprint.contains(pos.xz()).then(|| ground.height(pos.xz())).flatten().map(|it| tidy(pos.y - it));
-        if let Some(clearance) =
-            clearance.filter(|it| it.abs() > tolerance && !object.is_terrain() && !object.has_damaged(POS))
-        {
+        if !ground.footprint.contains(pos.xz()) {
+            continue;
+        }
+        let Some(height) = ground.height(pos.xz()) else { continue };
+        let clearance = tidy(pos.y - height);
+        if clearance.abs() > tolerance && !object.is_terrain() && !object.has_damaged(POS) {
             let (code, way) = if clearance > 0.0 { ("floating", "above") } else { ("buried", "below") };
             let message = format!("this {} is {:.2} {way} the ground", object.type_name(), clearance.abs());
             findings.warn_of_object(code, &object, Some(POS), message);

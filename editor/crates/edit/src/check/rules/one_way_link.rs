@@ -3,18 +3,20 @@
 use engine_level::Level;
 use engine_level::prelude::*;
 
-use super::{Rule, Scope};
-use crate::check::findings::{Findings, World};
-use crate::check::{Fix, Problem};
+use crate::check::findings::Findings;
+use crate::check::problem::{Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::{Link, World};
 use crate::commands::{Command, Survey, ZoneEdit};
 
-pub const RULE: Rule = Rule { codes: &[("one-way-link", "One-way links")], scope: Scope::World(check), fixes };
+pub const RULE: Rule =
+    Rule { codes: &[Code::warning("one-way-link", "One-way links")], checks: &[Check::World(check)], fixes };
 
 fn check(world: &World<'_>, findings: &mut Findings<'_>) {
-    for link @ (zone, side, other) in world.links() {
-        if other.terrain().is_some()
-            && world.level.map.neighbor(other, side.opposite()).is_none_or(|back| back.id() != zone.id())
-        {
+    let map = &world.level.map;
+    for link in Link::all(map) {
+        let Link { zone, side, other } = link;
+        if other.terrain().is_some() && !link.is_answered(map) {
             let message = format!(
                 "the {} of {} links to {}, whose {} does not link back",
                 side.name(),
@@ -28,8 +30,10 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
 }
 
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
-    let (map, survey, side) = (&level.map, Survey::new(level), problem.side?);
-    let (zone, other) = (map.zone(problem.zone?)?, map.zone(problem.other?)?);
+    let survey = Survey::new(level);
+    let side = problem.side?;
+    let zone = level.map.zone(problem.zone?)?;
+    let other = level.map.zone(problem.other?)?;
     let touches =
         survey.footprint(zone).zip(survey.footprint(other)).is_some_and(|(own, theirs)| own.touches(&theirs, side));
     let is_free = other.terrain()?.neighbor(side.opposite()).is_none();

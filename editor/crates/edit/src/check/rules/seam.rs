@@ -9,43 +9,56 @@ use engine_level::prelude::*;
 use engine_map::Zone;
 use glam::DVec3;
 
-use super::{Rule, Scope};
-use crate::check::findings::{Border, Findings};
-use crate::check::{Fix, Problem};
+use crate::check::findings::Findings;
+use crate::check::problem::{Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::{Border, Link};
 use crate::commands::land::SEAM;
 use crate::commands::{Command, LandEdit, ZoneEdit, tidy};
 
-pub const RULE: Rule = Rule { codes: &[("seam", "Steps at borders")], scope: Scope::Border(check), fixes };
+pub const RULE: Rule =
+    Rule { codes: &[Code::warning("seam", "Steps at borders")], checks: &[Check::Border(check)], fixes };
 
 fn check(border: &Border<'_>, findings: &mut Findings<'_>) {
-    if let Some(step) = border.steps().into_iter().map(f64::abs).reduce(f64::max).filter(|step| *step > SEAM) {
+    let step = border.steps().into_iter().map(f64::abs).fold(0.0, f64::max);
+    if step > SEAM {
         let [own, theirs] = border.zones.map(|zone| zone.title());
         let message =
             format!("the {} edge of {own} differs from that of {theirs} by up to {step:.2}", border.side.name());
-        findings.warn_of_link("seam", border.link(), message);
+        findings.warn_of_border("seam", border.link(), message);
     }
 }
 
 /// The zone with more seams is the one that is out of step, so its fixes come first.
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
-    let (zone, other, side) = (&**level.map.zone(problem.zone?)?, &**level.map.zone(problem.other?)?, problem.side?);
-    let mut ends = [(zone, side, other), (other, side.opposite(), zone)].map(|end| (steps_around(level, end.0), end));
-    ends.sort_by_key(|(borders, _)| {
-        Reverse(borders.iter().filter(|steps| steps.iter().any(|it| it.abs() > SEAM)).count())
-    });
-    let moves = ends.iter().filter_map(|(borders, (zone, ..))| {
-        let steps = borders.concat();
-        let mean = tidy(steps.iter().sum::<f64>() / steps.len() as f64);
-        let label = format!("{} {} by {}", if mean > 0.0 { "Lower" } else { "Raise" }, zone.title(), mean.abs());
-        let is_even = mean.abs() > 0.0 && steps.iter().all(|step| (step - mean).abs() <= SEAM);
-        is_even.then(|| Fix::new(label, Command::Zones(ZoneEdit::Move(zone.id(), DVec3::NEG_Y * mean))))
-    });
-    let bends = ends.iter().filter_map(|&(_, (zone, side, to))| {
-        let command = Command::Land(LandEdit::Stitch { zone: zone.id(), side, to: to.id() });
-        let is_sculptable = level.sure_ground(zone, LoadMode::Background)?.surface.is_none();
-        is_sculptable.then(|| Fix::new(format!("Bend {} to meet {}", zone.title(), to.title()), command))
-    });
+    let link =
+        Link { zone: level.map.zone(problem.zone?)?, side: problem.side?, other: level.map.zone(problem.other?)? };
+    let mut ends = [link, link.reversed()].map(|end| (end, steps_around(level, end.zone)));
+    let has_seam = |steps: &&Vec<f64>| steps.iter().any(|step| step.abs() > SEAM);
+    ends.sort_by_key(|(_, borders)| Reverse(borders.iter().filter(has_seam).count()));
+    let moves = ends.iter().filter_map(|(end, borders)| move_fix(end.zone, &borders.concat()));
+    let bends = ends.iter().filter_map(|(end, _)| bend_fix(level, *end));
     Some(moves.chain(bends).collect())
+}
+
+/// Raises or lowers a zone, if it is off by the same step along all its borders.
+fn move_fix(zone: &Zone, steps: &[f64]) -> Option<Fix> {
+    let mean = tidy(steps.iter().sum::<f64>() / steps.len() as f64);
+    let is_even = mean.abs() > 0.0 && steps.iter().all(|step| (step - mean).abs() <= SEAM);
+    if !is_even {
+        return None;
+    }
+    let label = format!("{} {} by {}", if mean > 0.0 { "Lower" } else { "Raise" }, zone.title(), mean.abs());
+    Some(Fix::new(label, Command::Zones(ZoneEdit::Move(zone.id(), DVec3::NEG_Y * mean))))
+}
+
+/// Bends the zone that a link is from, if it is sculptable.
+fn bend_fix(level: &Level, Link { zone, side, other }: Link<'_>) -> Option<Fix> {
+    if level.sure_ground(zone, LoadMode::Background)?.surface.is_some() {
+        return None;
+    }
+    let command = Command::Land(LandEdit::Stitch { zone: zone.id(), side, to: other.id() });
+    Some(Fix::new(format!("Bend {} to meet {}", zone.title(), other.title()), command))
 }
 
 /// How much higher a zone is than what lies beyond each of its links.

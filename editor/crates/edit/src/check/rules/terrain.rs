@@ -4,30 +4,26 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::Zone;
 
-use super::{Rule, Scope};
 use crate::check::findings::Findings;
-use crate::check::{Anchor, Fix, Problem};
+use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
 use crate::commands::{Command, ZoneEdit};
 
 pub const RULE: Rule = Rule {
     codes: &[
-        ("terrain-missing", "Zones without a terrain"),
-        ("terrain-not-first", "Terrains that are not first"),
-        ("terrain-without-pos", "Terrains without Pos"),
+        Code::error("terrain-missing", "Zones without a terrain"),
+        Code::error("terrain-not-first", "Terrains that are not first"),
+        Code::error("terrain-without-pos", "Terrains without Pos"),
     ],
-    scope: Scope::Zone(check),
+    checks: &[Check::Zone(check)],
     fixes,
 };
 
 fn check(zone: &Zone, findings: &mut Findings<'_>) {
     let Some((terrain, object)) = zone.terrain().zip(zone.terrain_object()) else {
         let rule = "its first object must be a `nanoterra`, or have Neighbors or LimTex";
-        findings.error(
-            "terrain-missing",
-            Some(zone),
-            Anchor::Zone(zone.id()),
-            format!("{} has no terrain: {rule}", zone.title()),
-        );
+        let message = format!("{} has no terrain: {rule}", zone.title());
+        findings.error("terrain-missing", Some(zone), Anchor::Zone(zone.id()), message);
         return;
     };
     if object.index() != 0 {

@@ -5,24 +5,27 @@ use std::collections::HashSet;
 use engine_level::Level;
 use engine_level::prelude::*;
 
-use super::{Rule, Scope};
-use crate::check::findings::{Findings, World};
-use crate::check::{Anchor, Fix, Problem};
+use crate::check::findings::Findings;
+use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::World;
 use crate::commands::Command;
+use crate::commands::declarations::Undeclare;
 
 pub const RULE: Rule =
-    Rule { codes: &[("unused-mesh", "Models that nothing uses")], scope: Scope::World(check), fixes };
+    Rule { codes: &[Code::warning("unused-mesh", "Models that nothing uses")], checks: &[Check::World(check)], fixes };
 
 fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     let map = &world.level.map;
     for zones in map.locations().all().iter().map(|location| &map.zones()[location.zones()]) {
-        let mut settled: HashSet<_> = zones.iter().flat_map(|zone| zone.used_types()).collect();
+        let mut used_or_reported: HashSet<_> = zones.iter().flat_map(|zone| zone.used_types()).collect();
         for zone in zones {
-            for (place, model) in
-                zone.declarations().iter().enumerate().filter(|(_, model)| settled.insert(&model.name))
-            {
+            for (place, model) in zone.declarations().iter().enumerate() {
+                if !used_or_reported.insert(&model.name) {
+                    continue;
+                }
                 let message = format!("no object in this location is a `{}`, but its model is loaded", model.name);
-                findings.warn("unused-mesh", zone, (Anchor::Declaration(zone.id(), place), None), message);
+                findings.warn("unused-mesh", zone, Anchor::Declaration(zone.id(), place), message);
             }
         }
     }
@@ -30,5 +33,5 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
 
 fn fixes(problem: &Problem, _: &Level) -> Option<Vec<Fix>> {
     let Anchor::Declaration(zone, place) = problem.anchor else { return None };
-    Some(vec![Fix::new("Remove the declaration", Command::Undeclare(zone, vec![place]))])
+    Some(vec![Fix::new("Remove the declaration", Command::new(Undeclare { zone, indices: vec![place] }))])
 }

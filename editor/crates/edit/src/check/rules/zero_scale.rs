@@ -1,33 +1,31 @@
 //! An object that is flattened to nothing.
 
 use engine_level::Level;
-use engine_level::prelude::*;
-use engine_level::terrain::Ground;
+use engine_map::Change;
 use engine_map::syntax::properties::SCALE;
-use engine_map::{Change, Zone};
 
-use super::{Rule, Scope};
 use crate::check::findings::Findings;
-use crate::check::{Fix, Problem};
+use crate::check::problem::{Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::PageScope;
 use crate::commands::Command;
 
-pub const RULE: Rule = Rule { codes: &[("zero-scale", "Objects with a scale of 0")], scope: Scope::Page(check), fixes };
+pub const RULE: Rule =
+    Rule { codes: &[Code::warning("zero-scale", "Objects with a scale of 0")], checks: &[Check::Page(check)], fixes };
 
-fn check(zone: &Zone, page: usize, _: Option<&Ground>, findings: &mut Findings<'_>) {
-    for object in zone.objects_of_page(page).filter(|object| object.transform().scale.to_array().contains(&0.0)) {
-        findings.warn_of_object(
-            "zero-scale",
-            &object,
-            Some(SCALE),
-            format!("this {} has a scale of 0, which flattens it", object.type_name()),
-        );
+fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
+    for object in page.objects().filter(|object| object.transform().scale.to_array().contains(&0.0)) {
+        let message = format!("this {} has a scale of 0, which flattens it", object.type_name());
+        findings.warn_of_object("zero-scale", &object, Some(SCALE), message);
     }
 }
 
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     let object = problem.anchor.object(&level.map)?;
     let scale = object.transform().scale;
-    let size = Some(scale.abs().max_element()).filter(|size| *size > 0.0).unwrap_or(1.0);
-    let change = Change { scale: scale.to_array().map(|factor| (factor == 0.0).then_some(size)), ..Change::default() };
+    let largest = scale.abs().max_element();
+    let size = if largest > 0.0 { largest } else { 1.0 };
+    let factors = scale.to_array().map(|factor| if factor == 0.0 { Some(size) } else { None });
+    let change = Change { scale: factors, ..Change::default() };
     Some(vec![Fix::new(format!("Make it {size}"), Command::Set(vec![(object.id(), change)]))])
 }

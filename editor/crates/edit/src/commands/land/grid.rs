@@ -1,25 +1,27 @@
-//! A block of new zones, linked, flat or with hills.
+//! Adds a block of linked zones, flat or with hills.
 
 use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_assets::raster::grid;
 use engine_base::space::{Footprint, Side};
-use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::noise::{layered, ramp};
 use engine_map::syntax::properties::NEIGHBORS;
-use engine_map::{Change, Draft, EditError};
+use engine_map::{Change, EditError};
 use glam::{DVec2, IVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
 use super::lattice::Lattice;
+use crate::commands::edit::Planner;
+use crate::commands::geometry::distance_to;
+use crate::commands::image_names::ImageOwner;
 use crate::commands::new_ground::{self, HEADROOM, usual_cells};
-use crate::commands::plots::distance_to;
 use crate::commands::refusal::{check_points, require};
-use crate::commands::{ImageRole, Outcome, Site};
+use crate::commands::stamps::ImageRole;
 use crate::wording::counted;
 
+/// The shape of a block of new zones.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Grid {
@@ -27,12 +29,12 @@ pub struct Grid {
     pub rows: u32,
     /// The width and depth of each zone.
     pub size: f64,
-    /// Of each LimTex, each way.
+    /// How many cells each LimTex has along a side.
     pub cells: Option<u32>,
     /// How high the hills are. 0 is flat.
     pub hills: f64,
     pub seed: u64,
-    /// A ring of zones around it that have no links. With hills, they rise to hide the world's end.
+    /// Whether to add a ring of zones around it that have no links. With hills, they rise to hide the world's end.
     pub backdrop: bool,
     /// X and Z of its middle.
     pub at: [f64; 2],
@@ -57,47 +59,73 @@ impl Default for Grid {
 }
 
 impl Grid {
+    /// The most columns, and the most rows.
     pub const MOST_A_SIDE: u32 = 16;
 
-    /// The zones go outwards from the middle, since a game starts in the first.
-    pub(super) fn plan(&self, draft: &mut Draft<'_>, level: &Level) -> Result<Outcome, EditError> {
+    pub(super) fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         self.check()?;
-        let (count, first) = (UVec2::new(self.columns, self.rows).as_ivec2(), level.map.next_zone_number()?);
-        let is_inner = |place: &IVec2| place.cmpge(IVec2::ZERO).all() && place.cmplt(count).all();
-        let places = grid(count.as_uvec2() + 2).map(|place| place.as_ivec2() - 1);
-        let mut places: Vec<_> = places.filter(|place| self.backdrop || is_inner(place)).collect();
-        places.sort_by_key(|place| (!is_inner(place), (place * 2 + 1 - count).length_squared()));
-        let inner = Footprint::centred(count.as_dvec2() * self.size).moved(self.at.into());
-        let range = [-HEADROOM[0], HEADROOM[1] + (self.hills * if self.backdrop { 4.0 } else { 1.0 }).ceil()];
-        let mut outcome = Outcome { label: format!("Add {}", counted(places.len(), "zone")), ..Outcome::default() };
-        let locations = level.map.locations().all().len();
-        let name = self.location.clone().or((locations > 0).then(|| format!("location{}", locations + 1)));
-        for (number, place) in (u64::from(first)..).zip(&places) {
-            let min = inner.min + place.as_dvec2() * self.size;
+        let level = planner.level;
+        let first_number = level.map.next_zone_number()?;
+        let slots = self.slots();
+        let inner = Footprint::centred(self.count().as_dvec2() * self.size).moved(self.at.into());
+        let highest_hill = self.hills * if self.backdrop { 4.0 } else { 1.0 };
+        let range = [-HEADROOM[0], HEADROOM[1] + highest_hill.ceil()];
+        let location = match (&self.location, level.map.locations().all().len()) {
+            (Some(name), _) => Some(name.clone()),
+            (None, 0) => None,
+            (None, count) => Some(format!("location{}", count + 1)),
+        };
+        for (number, &slot) in (u64::from(first_number)..).zip(&slots) {
+            let min = inner.min + slot.as_dvec2() * self.size;
             let footprint = Footprint { min, max: min + self.size };
-            let lattice = Lattice { footprint, cells: self.cells.map_or(usual_cells(&footprint), UVec2::splat), range };
-            let pixel = |at| [lattice.red(self.height(lattice.point(at), &inner)), 0, 0, u16::MAX];
-            let site = Site { zone: number.to_string(), location: name.as_deref(), footprint };
-            let path = site.image_path(level, ImageRole::Heights, "png");
-            let links = Side::ALL.map(|side| {
-                let beyond =
-                    Some(place + side.outward().as_ivec2()).filter(|beyond| is_inner(place) && is_inner(beyond));
-                places
-                    .iter()
-                    .position(|it| Some(*it) == beyond)
-                    .map_or(-1, |index| i64::from(first) + index as i64)
-                    .to_string()
-            });
-            let mut terrain = new_ground::terrain(&level.map, (footprint, 0.0), &path, range);
+            let owner = ImageOwner { zone: number.to_string(), location: location.as_deref(), footprint };
+            let path = owner.image_path(level, ImageRole::Heights, "png");
+            let links = Side::ALL.map(|side| self.link(&slots, slot, side, first_number).to_string());
+            let mut terrain = new_ground::terrain(&level.map, footprint, 0.0, &path, range);
             terrain.properties.splice(..1, Change::property(NEIGHBORS, links.into()).properties);
-            let zone = draft.add_zone(None, &terrain)?;
-            outcome.images.push((path, Arc::new(Raster::from_fn(lattice.cells + 1, image::ColorType::Rgb16, pixel))));
-            outcome.new_zone.get_or_insert(zone);
+            let zone = planner.draft.add_zone(None, &terrain)?;
+            planner.outcome.new_zone.get_or_insert(zone);
+
+            let cells = self.cells.map_or(usual_cells(&footprint), UVec2::splat);
+            let lattice = Lattice { footprint, cells, range };
+            let pixel = |at| [lattice.red(self.height(lattice.point(at), &inner)), 0, 0, u16::MAX];
+            planner.images.push((path, Arc::new(Raster::from_fn(cells + 1, image::ColorType::Rgb16, pixel))));
         }
-        outcome.new_zone.zip(name).map_or(Ok(()), |(zone, name)| draft.start_location(zone, &name))?;
-        Ok(outcome)
+        if let Some(first_zone) = planner.outcome.new_zone
+            && let Some(name) = &location
+        {
+            planner.draft.start_location(first_zone, name)?;
+        }
+        Ok(format!("Add {}", counted(slots.len(), "zone")))
     }
 
+    fn count(&self) -> IVec2 {
+        UVec2::new(self.columns, self.rows).as_ivec2()
+    }
+
+    /// Whether a column and row are part of the block itself, and not of its backdrop.
+    fn is_inner(&self, slot: IVec2) -> bool {
+        slot.cmpge(IVec2::ZERO).all() && slot.cmplt(self.count()).all()
+    }
+
+    /// The column and row of each zone. They go outwards from the middle, since a game starts in the first zone.
+    fn slots(&self) -> Vec<IVec2> {
+        let with_ring = grid(self.count().as_uvec2() + 2).map(|slot| slot.as_ivec2() - 1);
+        let mut slots: Vec<_> = with_ring.filter(|slot| self.backdrop || self.is_inner(*slot)).collect();
+        slots.sort_by_key(|slot| (!self.is_inner(*slot), (slot * 2 + 1 - self.count()).length_squared()));
+        slots
+    }
+
+    /// The number of the zone that one side links to, or -1 for none.
+    fn link(&self, slots: &[IVec2], slot: IVec2, side: Side, first_number: u32) -> i64 {
+        let beyond = slot + side.outward().as_ivec2();
+        match slots.iter().position(|other| *other == beyond) {
+            Some(index) if self.is_inner(slot) && self.is_inner(beyond) => i64::from(first_number) + index as i64,
+            _ => -1,
+        }
+    }
+
+    /// The height of the hills at a point. Outside `inner`, ridges rise above them.
     fn height(&self, point: DVec2, inner: &Footprint) -> f64 {
         if self.hills == 0.0 {
             return 0.0;

@@ -1,4 +1,4 @@
-//! Between the pixels of a terrain image and the points and heights of the world.
+//! Converts between the pixels of a terrain image and the points and heights of the world.
 
 use engine_assets::Raster;
 use engine_base::space::Footprint;
@@ -7,7 +7,7 @@ use glam::{DVec2, UVec2};
 /// The most red that a pixel can have.
 pub const FULL: f64 = u16::MAX as f64;
 
-/// How pixels lie in the world.
+/// How the pixels of an image lie in the world.
 #[derive(Clone, Copy)]
 pub struct Lattice {
     pub footprint: Footprint,
@@ -17,21 +17,24 @@ pub struct Lattice {
 }
 
 impl Lattice {
+    /// The width and depth of one cell.
     pub fn cell(&self) -> DVec2 {
         self.footprint.size() / self.cells.as_dvec2()
     }
 
+    /// The X and Z of a pixel.
     pub fn point(&self, pixel: UVec2) -> DVec2 {
         self.footprint.min + self.cell() * pixel.as_dvec2()
     }
 
-    pub fn place(&self, point: DVec2) -> DVec2 {
+    /// Where a point lies on the image, from 0 to 1 each way.
+    pub fn uv(&self, point: DVec2) -> DVec2 {
         (point - self.footprint.min) / self.footprint.size()
     }
 
-    /// The first and last pixel in an area.
+    /// The first and last pixel in an area. If there are none, the first comes after the last.
     pub fn pixels_in(&self, area: Footprint) -> [UVec2; 2] {
-        let [from, to] = [area.min, area.max].map(|it| self.place(it) * self.cells.as_dvec2());
+        let [from, to] = [area.min, area.max].map(|corner| self.uv(corner) * self.cells.as_dvec2());
         if to.min_element() < 0.0 {
             [UVec2::ONE, UVec2::ZERO]
         } else {
@@ -39,17 +42,24 @@ impl Lattice {
         }
     }
 
+    /// The height that a value of red stands for.
     pub fn height(&self, red: u16) -> f64 {
         self.range[0] + (self.range[1] - self.range[0]) * (f64::from(red) / FULL)
     }
 
-    /// The nearest that there is.
+    /// The value of red that is nearest to a height.
     pub fn red(&self, height: f64) -> u16 {
         ((height - self.range[0]) * (FULL / (self.range[1] - self.range[0])) + 0.5) as u16
     }
 
+    /// The height of one pixel of an image.
+    pub fn pixel_height(&self, image: &Raster, pixel: UVec2) -> f64 {
+        self.height(image.get(pixel)[0])
+    }
+
+    /// The height of an image at any point, between its pixels too.
     pub fn height_at(&self, image: &Raster, point: DVec2) -> f64 {
-        self.range[0] + (self.range[1] - self.range[0]) * image.height(self.place(point))
+        self.range[0] + (self.range[1] - self.range[0]) * image.height(self.uv(point))
     }
 
     /// The lowest and highest height that it can hold.

@@ -1,36 +1,40 @@
 //! One stroke of a brush over the ground, which can be carried on from where it has got to.
 
 use engine_assets::lim_tex::with_limit;
-use engine_assets::raster::{Pixel, grid};
+use engine_assets::raster::Pixel;
+use engine_base::space::Footprint;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::noise::{layered, ramp};
 use engine_level::terrain::{UnknownGround, paint};
-use engine_map::{Draft, EditError};
-use glam::{DVec2, UVec2, Vec4};
+use engine_map::EditError;
+use glam::{DVec2, Vec4};
 
-use super::Care;
-use super::patchwork::Patchwork;
-use super::sheet::Layer;
-use crate::commands::brush::{Brush, Trail, nearest_on};
-use crate::commands::plots::{Plots, around, distance_to};
+use super::blur::BlurredGround;
+use super::canvas::Layer;
+use super::canvas_set::CanvasSet;
+use crate::commands::brush::{Brush, Trail};
+use crate::commands::edit::Planner;
+use crate::commands::geometry::{around, distance_to, nearest_on};
 use crate::commands::refusal::{check_heights, require};
-use crate::commands::{Outcome, Survey};
+use crate::commands::survey::Survey;
+use crate::commands::zone_layout::ZoneLayout;
 
 /// How far one dab at full strength raises the ground, as a share of the radius.
 const RISE: f64 = 0.06;
 
+/// What a brush does to the ground.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
-    /// The more the longer the brush stays. With a number, by exactly that at its middle.
+    /// Raises it the more the longer the brush stays, or with a number, by exactly that at the brush's middle.
     Raise(Option<f64>),
     Lower(Option<f64>),
     Smooth,
-    /// To a height in the world, or else to that under the first point.
+    /// Levels it to a height in the world, or else to that under the first point.
     Flatten(Option<f64>),
-    /// An even slope from each point to the next: through these heights, or else those of the ground there.
+    /// Lays an even slope from each point to the next: through these heights, or else those of the ground there.
     Ramp(Option<Vec<f64>>),
-    /// `scale` is the width of a bump, or else half the radius. A negative `sign` undoes the same noise.
+    /// Roughens it. `scale` is the width of a bump, or else half the radius. A negative `sign` undoes the same noise.
     Noise {
         seed: u64,
         scale: Option<f64>,
@@ -38,32 +42,39 @@ pub enum Effect {
     },
     Block,
     Free,
-    /// The channel of a ground texture.
+    /// Paints the ground texture of this channel.
     Paint(usize),
     Unpaint,
 }
 
+/// An effect applied along the trail of a brush.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stroke {
     pub trail: Trail,
     pub effect: Effect,
 }
 
-/// A stroke as far as it has gone.
-pub struct Progress {
+/// A stroke as far as it has gone. It is kept between previews, so that a new point costs only its own dabs.
+struct StrokeProgress {
     stroke: Stroke,
-    plots: Plots,
-    patchwork: Patchwork,
-    /// The height of the ground under each point when the stroke began, as far as that is needed.
-    levels: Vec<f64>,
+    layout: ZoneLayout,
+    set: CanvasSet,
+    /// The heights that flattening and ramps aim for: one in all, or one for each point.
+    target_heights: Vec<f64>,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("the stroke touches no zone")]
+struct TouchesNoZone;
 
 impl Effect {
     fn layer(&self) -> Layer {
         match self {
             Self::Block | Self::Free => Layer::Limits,
             Self::Paint(_) | Self::Unpaint => Layer::Paint,
-            _ => Layer::Heights,
+            Self::Raise(_) | Self::Lower(_) | Self::Smooth | Self::Flatten(_) | Self::Ramp(_) | Self::Noise { .. } => {
+                Layer::Heights
+            }
         }
     }
 
@@ -85,41 +96,24 @@ impl Effect {
 }
 
 impl Stroke {
-    /// Takes up `progress` if that is the start of this stroke, and leaves it at the end.
-    pub(super) fn plan(
-        &self,
-        draft: &mut Draft<'_>,
-        level: &Level,
-        (progress, care): (&mut Option<Progress>, Care),
-    ) -> Result<Outcome, EditError> {
+    pub(super) fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         self.check()?;
-        progress.take_if(|it| {
-            it.stroke.effect != self.effect
-                || !self.trail.carries_on_from(&it.stroke.trail)
-                || matches!(self.effect, Effect::Ramp(_))
-        });
-        let progress = match progress {
-            Some(progress) => progress,
-            None => progress.insert(Progress::start(level, self)?),
+        let mut progress = match planner.take_progress::<StrokeProgress>() {
+            Some(progress) if self.carries_on_from(&progress.stroke) => progress,
+            _ => StrokeProgress::start(planner.level, self)?,
         };
-        let done = std::mem::replace(&mut progress.stroke, self.clone()).trail.points.len();
-        match self.effect {
-            Effect::Ramp(_) => progress.lay_ramp(),
-            _ => self.trail.dabs(done).for_each(|dab| progress.dab_everywhere(dab)),
-        }
-        let patchwork = &mut progress.patchwork;
-        patchwork.require_known_ground()?;
-        patchwork.care = care;
-        if self.effect.layer() == Layer::Heights {
-            patchwork.weld(&|_, _, _| false);
-        }
-        let mut outcome = patchwork.plan(draft, self.effect.label(level))?;
-        patchwork.tell_of_fixed(&mut outcome);
-        outcome.warnings.extend(
-            (patchwork.sheets.is_empty() && patchwork.fixed.is_empty())
-                .then(|| "the stroke touches no zone".to_owned()),
-        );
-        Ok(outcome)
+        progress.advance_to(self);
+        let planned = progress.plan(planner);
+        planner.keep_progress(progress);
+        planned?;
+        Ok(self.effect.label(planner.level))
+    }
+
+    /// Whether it only adds points to an earlier stroke. A ramp is always laid afresh.
+    fn carries_on_from(&self, earlier: &Self) -> bool {
+        self.effect == earlier.effect
+            && self.trail.carries_on_from(&earlier.trail)
+            && !matches!(self.effect, Effect::Ramp(_))
     }
 
     fn check(&self) -> Result<(), EditError> {
@@ -129,59 +123,111 @@ impl Stroke {
             Effect::Ramp(heights) => {
                 require(self.trail.points.len() > 1, "a ramp needs two points")?;
                 require(
-                    heights.as_ref().is_none_or(|it| it.len() == self.trail.points.len()),
+                    heights.as_ref().is_none_or(|heights| heights.len() == self.trail.points.len()),
                     "a ramp needs one height for each point",
                 )?;
                 check_heights(heights.iter().flatten().copied())
             }
-            Effect::Noise { scale, .. } => require(scale.is_none_or(|it| it >= 0.01), "the scale must be 0.01 or more"),
+            Effect::Noise { scale, .. } => {
+                require(scale.is_none_or(|scale| scale >= 0.01), "the scale must be 0.01 or more")
+            }
             Effect::Paint(channel) => require(*channel < 4, "there are four ground textures"),
-            _ => Ok(()),
+            Effect::Smooth | Effect::Block | Effect::Free | Effect::Unpaint => Ok(()),
         }
     }
 }
 
-impl Progress {
+impl StrokeProgress {
+    /// The progress of a stroke before its first point.
     fn start(level: &Level, stroke: &Stroke) -> Result<Self, UnknownGround> {
-        let (plots, mut patchwork) =
-            (Plots::around(level, stroke.trail.zone), Patchwork::new(level, stroke.effect.layer()));
-        let mut ground = |point: &DVec2| {
-            patchwork.open_under(&plots, around([*point], stroke.trail.brush.radius));
-            let under = plots.under(around([*point], 0.0)).next();
-            let exact = under.map(|plot| Survey::new(level).height_in_world(&plot.zone, *point)).transpose()?;
-            Ok(exact.flatten().or_else(|| patchwork.wanted_height(*point)).unwrap_or(0.0))
+        let mut progress = Self {
+            stroke: Stroke { trail: Trail { points: Vec::new(), ..stroke.trail }, effect: stroke.effect.clone() },
+            layout: ZoneLayout::around(level, stroke.trail.zone),
+            set: CanvasSet::new(level, stroke.effect.layer()),
+            target_heights: Vec::new(),
         };
-        let levels = match &stroke.effect {
+        let points = &stroke.trail.points;
+        progress.target_heights = match &stroke.effect {
             Effect::Flatten(Some(height)) => vec![*height],
-            Effect::Flatten(None) => vec![ground(&stroke.trail.points[0])?],
+            Effect::Flatten(None) => vec![progress.starting_height(level, points[0])?],
             Effect::Ramp(Some(heights)) => heights.clone(),
-            Effect::Ramp(None) => stroke.trail.points.iter().map(ground).collect::<Result<_, UnknownGround>>()?,
-            _ => Vec::new(),
+            Effect::Ramp(None) => {
+                points.iter().map(|point| progress.starting_height(level, *point)).collect::<Result<_, _>>()?
+            }
+            Effect::Raise(_)
+            | Effect::Lower(_)
+            | Effect::Smooth
+            | Effect::Noise { .. }
+            | Effect::Block
+            | Effect::Free
+            | Effect::Paint(_)
+            | Effect::Unpaint => Vec::new(),
         };
-        let stroke = Stroke { trail: Trail { points: Vec::new(), ..stroke.trail }, effect: stroke.effect.clone() };
-        Ok(Self { stroke, plots, patchwork, levels })
+        Ok(progress)
     }
 
-    fn dab_everywhere(&mut self, centre: DVec2) {
-        let wraps = self.plots.wraps(&self.patchwork.level, around([centre], self.stroke.trail.brush.radius));
-        std::iter::once(DVec2::ZERO).chain(wraps).for_each(|shift| self.dab(centre + shift));
+    /// The height of the ground at a point before the stroke. Off the ground, it is that of the nearest edge.
+    fn starting_height(&mut self, level: &Level, point: DVec2) -> Result<f64, UnknownGround> {
+        self.set.open_under(&self.layout, around([point], self.stroke.trail.brush.radius));
+        if let Some(placed) = self.layout.under(around([point], 0.0)).next()
+            && let Some(height) = Survey::new(level).height_in_world(&placed.zone, point)?
+        {
+            return Ok(height);
+        }
+        Ok(self.set.wanted_height(point).unwrap_or(0.0))
     }
 
+    /// Applies the points of a stroke that have not been applied yet.
+    fn advance_to(&mut self, stroke: &Stroke) {
+        let done = self.stroke.trail.points.len();
+        self.stroke = stroke.clone();
+        if matches!(stroke.effect, Effect::Ramp(_)) {
+            self.lay_ramp();
+            return;
+        }
+        for centre in stroke.trail.dabs(done) {
+            for shift in self.shifts(around([centre], stroke.trail.brush.radius)) {
+                self.dab(centre + shift);
+            }
+        }
+    }
+
+    fn plan(&mut self, planner: &mut Planner<'_>) -> Result<(), EditError> {
+        let set = &mut self.set;
+        set.require_known_ground()?;
+        set.care = planner.care;
+        if self.stroke.effect.layer() == Layer::Heights {
+            set.weld(&|_, _, _| false);
+        }
+        set.plan(planner)?;
+        if set.canvases.is_empty() && set.skipped.is_empty() {
+            planner.warn(TouchesNoZone);
+        }
+        Ok(())
+    }
+
+    /// The offsets at which an area is to be edited: where it is, and beyond each link that wraps around.
+    fn shifts(&self, area: Footprint) -> impl Iterator<Item = DVec2> + use<> {
+        std::iter::once(DVec2::ZERO).chain(self.layout.wraps(&self.set.level, area))
+    }
+
+    /// Brings the brush down once.
     fn dab(&mut self, centre: DVec2) {
         let Brush { radius, strength, .. } = self.stroke.trail.brush;
-        let (line, rise) = ([centre; 2], strength * radius * RISE);
-        self.patchwork.open_under(&self.plots, around(line, radius));
+        let line = [centre; 2];
+        let rise = strength * radius * RISE;
+        self.set.open_under(&self.layout, around(line, radius));
         match self.stroke.effect.clone() {
             Effect::Raise(None) => self.shape(line, |_, weight, now, _| now + rise * weight),
             Effect::Lower(None) => self.shape(line, |_, weight, now, _| now - rise * weight),
             Effect::Raise(Some(by)) => self.shape_by(line, by),
             Effect::Lower(Some(by)) => self.shape_by(line, -by),
             Effect::Flatten(_) => {
-                let level = self.levels[0];
-                self.shape(line, |_, weight, now, _| now + (level - now) * weight * strength);
+                let target = self.target_heights[0];
+                self.shape(line, |_, weight, now, _| now + (target - now) * weight * strength);
             }
             Effect::Smooth => {
-                let blurred = Blurred::around(&self.patchwork, centre, radius);
+                let blurred = BlurredGround::around(&self.set, centre, radius);
                 self.shape(line, |point, weight, now, _| now + (blurred.height(point) - now) * weight * strength);
             }
             Effect::Noise { seed, scale, sign } => {
@@ -195,7 +241,7 @@ impl Progress {
             Effect::Free => self.mark(centre, |_, pixel| with_limit(pixel, false)),
             Effect::Paint(channel) => self.mark(centre, |weight, pixel| {
                 let shares = paint::shares(pixel);
-                // No more than the brush's weight, or its soft rim would fill up as it moves.
+                // The share stops at the brush's weight, or its soft rim would fill up as it moves.
                 let more = (weight as f32 - shares[channel]).max(0.0) * strength as f32;
                 paint::pixel(shares.lerp(Vec4::AXES[channel], more / (1.0 - shares[channel]).max(1e-6)))
             }),
@@ -206,6 +252,7 @@ impl Progress {
         }
     }
 
+    /// Moves the ground to `by` above where it was before the stroke, however often the brush passes.
     fn shape_by(&mut self, line: [DVec2; 2], by: f64) {
         self.shape(
             line,
@@ -216,42 +263,44 @@ impl Progress {
     }
 
     fn lay_ramp(&mut self) {
-        let (trail, levels) = (self.stroke.trail.clone(), self.levels.clone());
-        for (line, levels) in trail.segments().skip(1).zip(levels.windows(2)) {
-            let wraps = self.plots.wraps(&self.patchwork.level, around(line, trail.brush.radius));
-            for line in std::iter::once(DVec2::ZERO).chain(wraps).map(|shift| line.map(|end| end + shift)) {
-                self.patchwork.open_under(&self.plots, around(line, trail.brush.radius));
-                let level = |point| levels[0] + (levels[1] - levels[0]) * nearest_on(line, point).0;
-                self.shape(line, |point, weight, now, _| now + (level(point) - now) * weight);
+        let trail = self.stroke.trail.clone();
+        let heights = self.target_heights.clone();
+        for (segment, ends) in trail.segments().skip(1).zip(heights.windows(2)) {
+            for shift in self.shifts(around(segment, trail.brush.radius)) {
+                let line = segment.map(|end| end + shift);
+                self.set.open_under(&self.layout, around(line, trail.brush.radius));
+                let target = |point| ends[0] + (ends[1] - ends[0]) * nearest_on(line, point).share;
+                self.shape(line, |point, weight, now, _| now + (target(point) - now) * weight);
             }
         }
     }
 
-    /// `change` is given each point, the brush's weight there, its height now, and its height before the stroke.
+    /// Changes the heights along a line. `change` is given each point, the brush's weight there, its height now, and
+    /// its height before the stroke.
     fn shape(&mut self, line: [DVec2; 2], change: impl Fn(DVec2, f64, f64, &dyn Fn() -> f64) -> f64) {
-        let (brush, Patchwork { sheets, fixed, .. }) = (self.stroke.trail.brush, &mut self.patchwork);
-        for sheet in sheets {
-            let cell = sheet.lattice.cell().max_element();
-            let brush = at_least_a_pixel(brush, cell);
-            // The ground fades to nothing towards a zone that cannot follow it.
+        let skipped = &self.set.skipped;
+        for canvas in &mut self.set.canvases {
+            let cell = canvas.lattice.cell().max_element();
+            let brush = at_least_a_pixel(self.stroke.trail.brush, cell);
+            // The effect fades to nothing towards a zone that cannot follow it.
             let fade = |point| {
-                fixed
-                    .iter()
-                    .map(|(it, _)| ramp(distance_to(&it.footprint, point), cell * 0.99, cell + brush.radius / 2.0))
-                    .product::<f64>()
+                let distances = skipped.iter().map(|(placed, _)| distance_to(&placed.footprint, point));
+                distances.map(|distance| ramp(distance, cell * 0.99, cell + brush.radius / 2.0)).product::<f64>()
             };
-            sheet.shape(around(line, brush.radius), |point, now, before| {
-                let distance = if line[0] == line[1] { line[0].distance(point) } else { nearest_on(line, point).1 };
+            canvas.shape(around(line, brush.radius), |point, now, before| {
+                let distance =
+                    if line[0] == line[1] { line[0].distance(point) } else { nearest_on(line, point).distance };
                 let weight = brush.weight(distance) * fade(point);
                 if weight > 0.0 { change(point, weight, now, before) } else { now }
             });
         }
     }
 
+    /// Changes the pixels under the brush. `change` is given the brush's weight at each, and its value.
     fn mark(&mut self, centre: DVec2, change: impl Fn(f64, Pixel) -> Pixel) {
-        for sheet in &mut self.patchwork.sheets {
-            let brush = at_least_a_pixel(self.stroke.trail.brush, sheet.lattice.cell().max_element());
-            sheet.update(around([centre], brush.radius), |_, point, pixel| {
+        for canvas in &mut self.set.canvases {
+            let brush = at_least_a_pixel(self.stroke.trail.brush, canvas.lattice.cell().max_element());
+            canvas.update(around([centre], brush.radius), |_, point, pixel| {
                 let distance = centre.distance(point);
                 if distance <= brush.radius { change(brush.weight(distance), pixel) } else { pixel }
             });
@@ -259,39 +308,7 @@ impl Progress {
     }
 }
 
+/// Widens a brush that could fall between the pixels of cells of this size.
 fn at_least_a_pixel(brush: Brush, cell: f64) -> Brush {
     Brush { radius: brush.radius.max(cell * 0.75), ..brush }
-}
-
-/// The ground under a brush, blurred on a grid of its own, so that zones of any resolution agree on it.
-struct Blurred {
-    origin: DVec2,
-    step: f64,
-    heights: Vec<f64>,
-}
-
-impl Blurred {
-    const SIDE: u32 = 17;
-
-    fn around(patchwork: &Patchwork, centre: DVec2, radius: f64) -> Self {
-        let under = patchwork.sheets.iter().filter(|sheet| distance_to(&sheet.lattice.footprint, centre) <= radius);
-        let step = under.map(|sheet| sheet.lattice.cell().max_element()).fold(radius / 6.0, f64::max);
-        let origin = centre - step * f64::from(Self::SIDE / 2);
-        let height = |at: UVec2| patchwork.wanted_height(origin + at.as_dvec2() * step).unwrap_or(0.0);
-        Self { origin, step, heights: grid(UVec2::splat(Self::SIDE)).map(height).collect() }
-    }
-
-    /// A quadratic B-spline, which blurs as it interpolates.
-    fn height(&self, point: DVec2) -> f64 {
-        let at = ((point - self.origin) / self.step).clamp(DVec2::ONE, DVec2::splat(f64::from(Self::SIDE - 2)));
-        let nearest = (at + 0.5).as_uvec2();
-        let [across, up] = (at - nearest.as_dvec2())
-            .to_array()
-            .map(|by| [(0.5 - by).powi(2) / 2.0, 0.75 - by * by, (0.5 + by).powi(2) / 2.0]);
-        let row = |y: u32| {
-            let heights = &self.heights[((nearest.y + y - 1) * Self::SIDE + nearest.x - 1) as usize..][..3];
-            heights[0] * across[0] + heights[1] * across[1] + heights[2] * across[2]
-        };
-        row(0) * up[0] + row(1) * up[1] + row(2) * up[2]
-    }
 }

@@ -3,11 +3,10 @@
 //! An object's footprint is judged by its own triangles, with rays in its model's space. So it is right wherever the
 //! origin is and however the object is turned or scaled, and the open corner of an L-shaped house stays free.
 
-use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use engine_assets::Model;
+use engine_assets::{AssetError, Model};
 use engine_base::space::{Bounds, Footprint, Ray};
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -15,14 +14,15 @@ use engine_map::project::Collision;
 use engine_map::{Name, Zone};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
-use super::Mix;
-use super::crowd::Crowd;
-use crate::commands::plots::distance_to;
+use super::circle_grid::CircleGrid;
+use super::options::Mix;
+use crate::commands::geometry::distance_to;
 
 /// How far an origin stays from a wall.
 const CLEARANCE: f64 = 0.5;
-/// Walls are looked for this high above the ground, and in so many directions.
+/// Walls are looked for this high above the ground.
 const SIGHT_HEIGHT: f64 = 0.5;
+/// In how many directions walls are looked for.
 const DIRECTIONS: u32 = 16;
 /// A point with no roof or floor is indoors if no more directions than this are open, as doorways leave them.
 const MOST_OPEN: u32 = 3;
@@ -41,66 +41,85 @@ struct Obstacle {
     is_scattered: bool,
 }
 
+/// The solid objects near an area.
 pub struct Obstacles {
     all: Vec<Obstacle>,
-    /// A circle around each, with its place in `all`.
-    index: Crowd<usize>,
-    /// The types near the area whose footprints are unknown.
-    pub warnings: BTreeSet<String>,
+    /// A circle around each, with its index in `all`.
+    index: CircleGrid<usize>,
+}
+
+/// A type near the area whose footprint is unknown.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("objects may stand inside a `{type_name}`, whose model cannot be read: {cause}")]
+pub struct UnknownObstacle {
+    type_name: String,
+    cause: AssetError,
+}
+
+/// A type whose objects are solid.
+struct SolidType<'a> {
+    name: &'a Name,
+    model: Arc<Model>,
+    /// How far the model extends from its origin along each axis.
+    extent: DVec3,
+    is_scattered: bool,
 }
 
 impl Default for Obstacles {
     fn default() -> Self {
-        Self { all: Vec::new(), index: Crowd::new(4.0), warnings: BTreeSet::new() }
+        Self { all: Vec::new(), index: CircleGrid::new(4.0) }
     }
 }
 
 impl Obstacles {
-    /// Adds the solid objects of a zone that reach into an area. Of the types that are being scattered only the
-    /// insides count, or crowns could never touch.
-    pub fn add_zone(&mut self, level: &Level, zone: &Zone, mix: &Mix, area: Footprint) {
-        let is_obstacle =
-            |name: &&Name| level.project.object_type(name).is_none_or(|listed| listed.collision != Collision::None);
-        let is_scattered = |name: &Name| {
-            mix.types.iter().any(|(own, _)| level.project.current_name(own) == level.project.current_name(name))
-        };
-        let mut models = Vec::new();
-        for name in zone.object_types().iter().filter(is_obstacle) {
+    /// Adds the solid objects of a zone that reach into an area, and returns the types there that it could not allow
+    /// for. Of the types that are being scattered only the insides count, or crowns could never touch.
+    pub fn add_zone(&mut self, level: &Level, zone: &Zone, mix: &Mix, area: Footprint) -> Vec<UnknownObstacle> {
+        let project = &level.project;
+        let mut solid_types = Vec::new();
+        let mut unknown = Vec::new();
+        for name in zone.object_types() {
+            if project.object_type(name).is_some_and(|listed| listed.collision == Collision::None) {
+                continue;
+            }
             let Some(declared) = level.map.declaration(zone.id(), name) else { continue };
+            let is_scattered = mix.types.iter().any(|(own, _)| project.current_name(own) == project.current_name(name));
             match level.assets.model(&declared.path) {
                 Ok(model) if model.triangle_count() == 0 => {}
                 Ok(model) => {
                     let Bounds { min, max } = model.bounds();
-                    models.push((name, min.abs().max(max.abs()), model, is_scattered(name)));
+                    solid_types.push(SolidType { name, model, extent: min.abs().max(max.abs()), is_scattered });
                 }
-                Err(_) if is_scattered(name) => {}
-                Err(error) if level.likely_footprint(zone).is_some_and(|it| it.overlaps(&area)) => {
-                    self.warnings
-                        .insert(format!("objects may stand inside a `{name}`, whose model cannot be read: {error}"));
+                Err(cause) => {
+                    if !is_scattered && level.likely_footprint(zone).is_some_and(|footprint| footprint.overlaps(&area))
+                    {
+                        unknown.push(UnknownObstacle { type_name: name.to_string(), cause });
+                    }
                 }
-                Err(_) => {}
             }
         }
-        if models.is_empty() {
-            return;
+        if !solid_types.is_empty() {
+            self.add_objects(level, zone, &solid_types, area);
         }
+        unknown
+    }
+
+    fn add_objects(&mut self, level: &Level, zone: &Zone, solid_types: &[SolidType<'_>], area: Footprint) {
         for object in zone.objects().filter(|object| !object.is_terrain()) {
-            let Some((_, reach, model, is_scattered)) = models.iter().find(|(name, ..)| *name == object.type_name())
-            else {
-                continue;
-            };
-            let mut placed = object.world_transform();
-            if distance_to(&area, placed.pos.xz()) <= (*reach * placed.scale).length() + CLEARANCE {
-                let origin = std::mem::take(&mut placed.pos);
+            let Some(solid) = solid_types.iter().find(|solid| solid.name == object.type_name()) else { continue };
+            let mut transform = object.world_transform();
+            if distance_to(&area, transform.pos.xz()) <= (solid.extent * transform.scale).length() + CLEARANCE {
+                let origin = std::mem::take(&mut transform.pos);
                 // What is flattened to nothing along one axis still covers ground along the others.
-                placed.scale = placed.scale.map(|factor| if factor == 0.0 { 1e-3 } else { factor });
-                self.add(model, origin, placed.matrix(level.project.rotation_order), *is_scattered);
+                transform.scale = transform.scale.map(|factor| if factor == 0.0 { 1e-3 } else { factor });
+                self.add(&solid.model, origin, transform.matrix(level.project.rotation_order), solid.is_scattered);
             }
         }
     }
 
     fn add(&mut self, model: &Arc<Model>, origin: DVec3, matrix: DAffine3, is_scattered: bool) {
-        let (bounds, to_model) = (model.bounds().transformed(&matrix), matrix.inverse());
+        let bounds = model.bounds().transformed(&matrix);
+        let to_model = matrix.inverse();
         if to_model.is_finite() {
             let footprint = bounds.footprint();
             self.index.add(
@@ -114,13 +133,14 @@ impl Obstacles {
 
     /// Whether a point on the ground is under, on, inside or right against one of them.
     pub fn cover(&self, point: DVec3) -> bool {
-        self.index.covering(point.xz()).any(|place| self.all[place].covers(point))
+        self.index.covering(point.xz()).any(|index| self.all[index].covers(point))
     }
 }
 
 impl Obstacle {
     fn covers(&self, point: DVec3) -> bool {
-        let (point, Bounds { min, max }) = (point - self.origin, self.bounds);
+        let point = point - self.origin;
+        let Bounds { min, max } = self.bounds;
         if distance_to(&self.bounds.footprint(), point.xz()) > CLEARANCE {
             return false;
         }
@@ -130,24 +150,26 @@ impl Obstacle {
         if self.is_scattered {
             return self.has_room_around(eye);
         }
-        // A ray down the very edge of a triangle can slip past it, so try just beside too.
-        let is_covered = |point: DVec3| {
-            let origins = [point, point + DVec3::new(0.0013, 0.0, 0.0007)].map(|it| it.with_y(max.y + 1.0));
-            origins.into_iter().any(|origin| self.cast(origin, DVec3::NEG_Y).is_some())
-        };
-        if is_covered(point) {
+        if self.is_above_or_below(point) {
             return true;
         }
         let mut open = 0;
         for step in 0..DIRECTIONS {
-            let way = direction(step);
-            match self.cast(eye, way) {
+            let ahead = direction(step);
+            match self.cast(eye, ahead) {
                 Some(distance) if distance < CLEARANCE => return true,
-                Some(distance) if !is_covered(eye + way * (distance + THICKEST_WALL)) => {}
+                Some(distance) if !self.is_above_or_below(eye + ahead * (distance + THICKEST_WALL)) => {}
                 _ => open += 1,
             }
         }
         open <= MOST_OPEN
+    }
+
+    /// Whether any of its triangles lies straight above or below a point.
+    fn is_above_or_below(&self, point: DVec3) -> bool {
+        let is_hit = |point: DVec3| self.cast(point.with_y(self.bounds.max.y + 1.0), DVec3::NEG_Y).is_some();
+        // A ray down the very edge of a triangle can slip past it, so a second goes just beside the first.
+        is_hit(point) || is_hit(point + DVec3::new(0.0013, 0.0, 0.0007))
     }
 
     /// Whether its walls stand all round a point, as far apart as those of a room.
@@ -159,7 +181,7 @@ impl Obstacle {
             && widths.fold(0.0, f64::max) >= SMALLEST_ROOM
     }
 
-    /// How far away in the world its nearest triangle is.
+    /// How far away in the world its nearest triangle along a ray is.
     fn cast(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
         self.model.cast(&Ray { origin, direction }.transformed(&self.to_model))
     }

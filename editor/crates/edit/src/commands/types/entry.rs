@@ -4,13 +4,18 @@ use engine_level::prelude::*;
 use engine_map::EditError;
 use engine_map::project::{EntryEdit, ObjectType, Project, TERRAIN_TYPE};
 
-use crate::commands::project_text::ProjectText;
+use super::project_text::ProjectText;
+
+/// The code that the next new type gets after some edits.
+pub(super) fn next_code(project: &Project, edits: &[EntryEdit]) -> u32 {
+    edits.last().map_or(project.next_code(), EntryEdit::next_code_after)
+}
 
 /// Adds types at the end, each with the next code.
 pub(super) fn add(project: &Project, types: &[ObjectType]) -> Result<Vec<EntryEdit>, EditError> {
     let mut edits = Vec::<EntryEdit>::new();
     for (place, new) in (project.types.len()..).zip(types) {
-        let next_code = edits.last().map_or(project.next_code(), EntryEdit::next_code_after);
+        let next_code = next_code(project, &edits);
         let new = with_code(new, None, next_code);
         refuse_mistakes(project, place, &new)?;
         edits.push(EntryEdit { place, old: None, new: Some(new), next_code });
@@ -24,13 +29,14 @@ pub(super) fn change(project: &Project, place: usize, new: &ObjectType, next_cod
     let new = with_code(new, old.code, next_code);
     // Names are equal in any letter case, but the file should have the new spelling.
     let is_same = *old == new && old.names().zip(new.names()).all(|(old, new)| old.as_str() == new.as_str());
-    (!is_same).then(|| EntryEdit { place, old: Some(old.clone()), new: Some(new), next_code })
+    if is_same { None } else { Some(EntryEdit { place, old: Some(old.clone()), new: Some(new), next_code }) }
 }
 
 pub(super) fn remove(project: &Project, place: usize) -> EntryEdit {
     EntryEdit { place, old: Some(project.types[place].clone()), new: None, next_code: project.next_code() }
 }
 
+/// A type with the code that it has already, or else with the next. The terrain's code is fixed.
 fn with_code(listed: &ObjectType, own: Option<u32>, next_code: u32) -> ObjectType {
     let (terrain, terrain_code) = TERRAIN_TYPE;
     let mut listed = listed.clone();
@@ -41,7 +47,8 @@ fn with_code(listed: &ObjectType, own: Option<u32>, next_code: u32) -> ObjectTyp
 /// Refuses a type that would read back as a mistake at a place in the list. Only the types that it shares a name with
 /// can make it one, so only those are read with it.
 pub(super) fn refuse_mistakes(project: &Project, place: usize, new: &ObjectType) -> Result<(), EditError> {
-    let mut rivals: Vec<_> = new.names().filter_map(|name| project.place_of(name)).filter(|it| *it != place).collect();
+    let mut rivals: Vec<_> =
+        new.names().filter_map(|name| project.place_of(name)).filter(|rival| *rival != place).collect();
     rivals.sort_unstable();
     rivals.dedup();
     let empty = Project::default();
@@ -49,5 +56,6 @@ pub(super) fn refuse_mistakes(project: &Project, place: usize, new: &ObjectType)
     for listed in rivals.into_iter().map(|rival| &project.types[rival]).chain([new]) {
         text.append(listed);
     }
-    text.finish().map(drop)
+    text.finish()?;
+    Ok(())
 }

@@ -40,24 +40,28 @@ pub struct Renaming<'a> {
 
 /// A property of an object that is, or holds, a former name.
 pub struct Outdated {
-    /// As the object spells it.
+    /// The name of the property, as the object spells it.
     pub property: String,
     pub former: String,
     pub current: String,
-    /// The object has another value under a newer name, which is the one that counts.
+    /// Whether the object has another value under a newer name, which is the one that counts.
     pub is_overridden: bool,
+    /// What brings it up to date, or removes it if a newer name is there too.
     pub splices: Vec<Splice>,
 }
 
 impl<'a> Renaming<'a> {
+    /// The renaming of all the types of a project.
     pub fn all(project: &'a Project) -> Self {
         Self { project, only: None }
     }
 
+    /// The renaming of one type, which is about to be listed like this.
     pub(super) fn of_type(project: &'a Project, only: &'a ObjectType) -> Self {
         Self { project, only: Some(only) }
     }
 
+    /// Brings the names in a draft up to date.
     pub(super) fn apply(self, draft: &mut Draft<'_>) -> Result<(), EditError> {
         let map = draft.map().clone();
         for location in map.locations().all() {
@@ -65,22 +69,30 @@ impl<'a> Renaming<'a> {
             let used: BTreeSet<_> = zones.iter().flat_map(|zone| zone.object_types()).collect();
             let terrains: BTreeSet<_> = zones.iter().filter_map(|zone| Some(&zone.terrain()?.type_name)).collect();
             let new_name = |name: &Name| {
-                let is_held = || terrains.contains(name) || (used.contains(name) && self.is_split(location, name));
-                self.new_name(name).filter(|_| !is_held())
+                let current = self.new_name(name)?;
+                let must_stay = terrains.contains(name) || (used.contains(name) && self.is_split(location, name));
+                if must_stay { None } else { Some(current) }
             };
-            let objects = zones.iter().flat_map(|zone| zone.objects());
-            let splices = |object: &Object<'_>| {
-                let tags = new_name(object.type_name()).map(|name| object.scan().rename(name.as_str()));
-                let outdated = self.outdated(object).into_iter().filter(|it| !it.is_overridden);
-                tags.into_iter().flatten().chain(outdated.flat_map(|it| it.splices)).collect()
-            };
-            draft.splice_objects(&objects.collect::<Vec<_>>(), splices)?;
+            let objects: Vec<_> = zones.iter().flat_map(|zone| zone.objects()).collect();
+            draft.splice_objects(&objects, |object| {
+                let mut splices = Vec::new();
+                if let Some(name) = new_name(object.type_name()) {
+                    splices.extend(object.scan().rename(name.as_str()));
+                }
+                for outdated in self.outdated(object) {
+                    if !outdated.is_overridden {
+                        splices.extend(outdated.splices);
+                    }
+                }
+                splices
+            })?;
             self.redeclare(draft, &map, location, new_name)?;
         }
         Ok(())
     }
 
-    /// A type that the location declares under several names keeps one declaration: the first, with the model that counts.
+    /// Renames the declarations of a location. A type that it declares under several names keeps one declaration: the
+    /// first, with the model that counts.
     fn redeclare(
         self,
         draft: &mut Draft<'_>,
@@ -90,12 +102,17 @@ impl<'a> Renaming<'a> {
     ) -> Result<(), EditError> {
         let renamed: BTreeSet<_> = location.declarations().filter_map(|model| new_name(&model.name)).collect();
         let becomes = |name: &Name| new_name(name).or_else(|| renamed.get(name).copied());
-        let mut declared = BTreeSet::new();
-        for zone in map.zones()[location.zones()].iter().filter(|_| !renamed.is_empty()) {
-            let repeats: Vec<_> = (0..zone.declarations().len())
-                .filter(|place| becomes(&zone.declarations()[*place].name).is_some_and(|name| !declared.insert(name)))
-                .collect();
-            draft.remove_declarations(zone.id(), &repeats)?;
+        if !renamed.is_empty() {
+            let mut declared = BTreeSet::new();
+            for zone in &map.zones()[location.zones()] {
+                let mut repeats = Vec::new();
+                for (index, declaration) in zone.declarations().iter().enumerate() {
+                    if becomes(&declaration.name).is_some_and(|name| !declared.insert(name)) {
+                        repeats.push(index);
+                    }
+                }
+                draft.remove_declarations(zone.id(), &repeats)?;
+            }
         }
         draft.redeclare(location.zones(), |old| {
             let name = becomes(&old.name)?;
@@ -117,11 +134,13 @@ impl<'a> Renaming<'a> {
     /// The type that answers to a name, if it is one of those to bring up to date.
     fn renamed_type(self, name: &Name) -> Option<&'a ObjectType> {
         match self.only {
-            Some(only) => only.answers_to(name).then_some(only),
+            Some(only) if only.answers_to(name) => Some(only),
+            Some(_) => None,
             None => self.project.object_type(name),
         }
     }
 
+    /// Today's name for a former one.
     fn new_name(self, name: &Name) -> Option<&'a Name> {
         self.renamed_type(name).map(|listed| &listed.declaration.name).filter(|current| *current != name)
     }
@@ -131,13 +150,14 @@ impl<'a> Renaming<'a> {
         if !object.has_properties() {
             return Vec::new();
         }
-        let (text, renamed_type) = (object.scan(), self.renamed_type(object.type_name()));
+        let text = object.scan();
+        let renamed_type = self.renamed_type(object.type_name());
         let listed = renamed_type.or_else(|| self.project.object_type(object.type_name()));
         let mut found = Vec::new();
         for property in &text.properties {
             let name = &text.text[property.name.clone()];
             let is_of_ground = object.is_terrain() && terrain_value_count(name).is_some();
-            let spec = listed.and_then(|listed| listed.property(name)).filter(|_| !is_of_ground);
+            let spec = if is_of_ground { None } else { listed.and_then(|listed| listed.property(name)) };
             let outdated = |former: &str, current: &str, splices| Outdated {
                 property: name.to_owned(),
                 former: former.to_owned(),
@@ -145,7 +165,10 @@ impl<'a> Renaming<'a> {
                 is_overridden: false,
                 splices,
             };
-            if let Some(spec) = spec.filter(|spec| renamed_type.is_some() && !same_word(&spec.name, name)) {
+            if let Some(spec) = spec
+                && renamed_type.is_some()
+                && !same_word(&spec.name, name)
+            {
                 if spec.name_in(object).is_some_and(|counting| !same_word(counting, name)) {
                     let removal = vec![Splice::remove(text.text, &property.span)];
                     let is_overridden = spec.written(object) != Some(property.strings(text.text));
@@ -155,18 +178,26 @@ impl<'a> Renaming<'a> {
                 let splice = Splice { span: property.name.clone(), text: spec.name.clone() };
                 found.push(outdated(name, &spec.name, vec![splice]));
             }
-            let update = match spec.map_or(same_word(name, NEEDS), |spec| spec.answers_to(NEEDS)) {
-                true => Self::in_needs,
-                false if same_word(name, WAIVE) => Self::in_waiver,
-                false => continue,
+            let is_needs = match spec {
+                Some(spec) => spec.answers_to(NEEDS),
+                None => same_word(name, NEEDS),
             };
+            if !is_needs && !same_word(name, WAIVE) {
+                continue;
+            }
             let old = property.strings(text.text);
-            let new: Vec<_> = old.iter().map(|value| update(self, value)).collect();
+            let new: Vec<_> =
+                old.iter().map(|value| if is_needs { self.in_needs(value) } else { self.in_waiver(value) }).collect();
             if let Some((former, current)) = old.iter().zip(&new).find(|(old, new)| old != new) {
                 found.push(outdated(former, current, text.replace_strings(property, &new)));
             }
         }
         found
+    }
+
+    /// The properties of an object that have a former name, and another value under a newer one.
+    pub fn overridden(self, object: &Object<'_>) -> Vec<Outdated> {
+        self.outdated(object).into_iter().filter(|outdated| outdated.is_overridden).collect()
     }
 
     /// One value of a `Needs`, with today's names.
@@ -176,12 +207,13 @@ impl<'a> Renaming<'a> {
 
     /// One value of a `Waive`, with today's name.
     pub fn in_waiver(self, value: &str) -> String {
-        let is_of_declaration = |code: &str| CODES_OF_DECLARATIONS.iter().any(|known| same_word(known, code));
-        let renamed = value
-            .split_once(':')
-            .filter(|(code, _)| is_of_declaration(code))
-            .and_then(|(code, name)| Some(format!("{code}:{}", self.new_name(&Name::new(name))?)));
-        renamed.unwrap_or_else(|| value.to_owned())
+        if let Some((code, name)) = value.split_once(':')
+            && CODES_OF_DECLARATIONS.iter().any(|known| same_word(known, code))
+            && let Some(current) = self.new_name(&Name::new(name))
+        {
+            return format!("{code}:{current}");
+        }
+        value.to_owned()
     }
 
     /// A type whose waivers and whose default `Needs` have today's names. `None` if they have them already.
@@ -193,12 +225,14 @@ impl<'a> Renaming<'a> {
         new.waive = old.waive.iter().map(|word| self.in_waiver(word)).collect();
         for PropertySpec { kind, default, .. } in new.properties.iter_mut().filter(|spec| spec.answers_to(NEEDS)) {
             if let PropertyKind::Choice(choices) = kind {
-                choices.iter_mut().for_each(|choice| *choice = self.in_needs(choice));
+                for choice in choices {
+                    *choice = self.in_needs(choice);
+                }
             }
             if let PropertyValue::Text(text) = default {
                 *text = self.in_needs(text);
             }
         }
-        (new != *old).then_some(new)
+        if new == *old { None } else { Some(new) }
     }
 }

@@ -3,23 +3,16 @@
 use engine_base::encoding::Codec;
 use engine_base::lines;
 use engine_level::prelude::*;
-use engine_map::project::{
-    Collision, EntryEdit, FILE_NAME, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue,
-};
+use engine_map::EditError;
+use engine_map::project::{EntryEdit, FILE_NAME, ObjectType, Project, PropertySpec};
 use engine_map::syntax::name::same_word;
-use engine_map::syntax::number::DecimalMark;
 use engine_map::syntax::splice;
-use engine_map::{EditError, MeshKind, Name};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
-use super::retyped;
+use super::project_keys::{PROPERTIES, TYPES, property_keys, type_keys, write_keys};
+use crate::commands::text_diff::retyped;
 
-const TYPES: &str = "types";
-const PROPERTIES: &str = "properties";
-
-/// A table's keys in the order that new ones are written. `None` is a key that is left out.
-type Keys = Vec<(&'static str, Option<Value>)>;
-
+/// The text of a project's file, while its types are being edited.
 pub struct ProjectText<'a> {
     project: &'a Project,
     codec: Codec,
@@ -28,6 +21,7 @@ pub struct ProjectText<'a> {
 }
 
 impl<'a> ProjectText<'a> {
+    /// Refuses a file that cannot be read, or is not valid TOML.
     pub fn open(project: &'a Project) -> Result<Self, EditError> {
         let (codec, text) = Codec::decode(project.source.clone(), None);
         let is_unreadable = project.source.is_empty() && !project.mistakes.is_empty();
@@ -54,21 +48,24 @@ impl<'a> ProjectText<'a> {
         let list = list_in(self.document.as_table_mut(), TYPES);
         let Some(entry) = entry_named(list, old.map(|old| old.declaration.name.as_str()), place) else { return };
         write_keys(entry, old.map(type_keys), type_keys(new));
-        for gone in old.iter().flat_map(|old| &old.properties).filter(|it| new.property(&it.name).is_none()) {
+        let old_properties = old.map(|old| &old.properties[..]).unwrap_or_default();
+        for gone in old_properties.iter().filter(|spec| new.property(&spec.name).is_none()) {
             remove_named(list_in(entry, PROPERTIES), &gone.name);
         }
         for (index, property) in new.properties.iter().enumerate() {
             // A second property that lays claim to one entry gets its own, so that reading it back finds the clash.
             let is_own = |was: &&PropertySpec| {
-                property.answers_to(&was.name) && !new.properties[..index].iter().any(|it| it.answers_to(&was.name))
+                property.answers_to(&was.name)
+                    && !new.properties[..index].iter().any(|earlier| earlier.answers_to(&was.name))
             };
-            let was = old.and_then(|old| old.properties.iter().find(is_own));
+            let was = old_properties.iter().find(is_own);
             if let Some(entry) = entry_named(list_in(entry, PROPERTIES), was.map(|was| was.name.as_str()), index) {
                 write_keys(entry, was.map(property_keys), property_keys(property));
             }
         }
     }
 
+    /// Removes a type. If it had the highest code, the file records the next one, so that no code is used twice.
     fn remove(&mut self, old: &ObjectType, next_code: u32) {
         remove_named(list_in(self.document.as_table_mut(), TYPES), old.declaration.name.as_str());
         if old.code == Some(next_code - 1) {
@@ -87,7 +84,7 @@ impl<'a> ProjectText<'a> {
             return Err(EditError::new(mistake.message));
         }
         let bytes = project_bytes(&self.codec, text);
-        Ok((bytes != self.project.source).then_some(bytes))
+        Ok(if bytes == self.project.source { None } else { Some(bytes) })
     }
 }
 
@@ -99,87 +96,7 @@ pub fn project_bytes(codec: &Codec, text: String) -> Vec<u8> {
     }
 }
 
-/// A type with some keys of its entry replaced, or removed by `None`.
-pub fn with_keys(
-    old: &ObjectType,
-    keys: impl IntoIterator<Item = (String, Option<Value>)>,
-) -> Result<ObjectType, String> {
-    let (mut entry, mut properties) = (Table::new(), Some(old.properties.clone()));
-    write_keys(&mut entry, None, type_keys(old));
-    for (key, value) in keys {
-        properties.take_if(|_| key == PROPERTIES);
-        entry[&key] = value.map_or(Item::None, Item::Value);
-    }
-    let mut read = Project::parse(&format!("[[{TYPES}]]\n{entry}"));
-    match read.types.pop().filter(|_| read.mistakes.is_empty()) {
-        Some(mut new) => {
-            new.properties = properties.unwrap_or(new.properties);
-            Ok(new)
-        }
-        None => Err(read.mistakes.into_iter().next().map(|mistake| mistake.message).unwrap_or_default()),
-    }
-}
-
-fn type_keys(it: &ObjectType) -> Keys {
-    let text = |text: &Option<String>| text.as_deref().map(Value::from);
-    vec![
-        ("name", Some(it.declaration.name.as_str().into())),
-        ("former_names", (!it.former_names.is_empty()).then(|| it.former_names.iter().map(Name::as_str).collect())),
-        ("code", it.code.map(|code| i64::from(code).into())),
-        ("model", Some(it.declaration.path.as_str()).filter(|path| !path.is_empty()).map(Value::from)),
-        ("former_models", (!it.former_models.is_empty()).then(|| it.former_models.iter().collect())),
-        ("category", text(&it.category)),
-        ("animated", (it.declaration.kind == MeshKind::Animated).then(|| true.into())),
-        ("collision", (it.collision != Collision::default()).then(|| it.collision.word().into())),
-        ("behaviour", text(&it.behaviour)),
-        ("scale", it.scale.map(number)),
-        ("clip", text(&it.clip)),
-        ("ticks_per_second", it.ticks_per_second.map(|rate| number(rate.into()))),
-        ("waive", (!it.waive.is_empty()).then(|| it.waive.iter().collect())),
-    ]
-}
-
-fn property_keys(it: &PropertySpec) -> Keys {
-    let (min, max, choices) = match &it.kind {
-        PropertyKind::Number { min, max } => (*min, *max, None),
-        PropertyKind::Choice(choices) => (None, None, Some(choices.iter().collect())),
-        _ => (None, None, None),
-    };
-    let default = match &it.default {
-        PropertyValue::Number(value) => number(*value),
-        PropertyValue::Flag(flag) => (*flag).into(),
-        other => other.written(DecimalMark::Point).into(),
-    };
-    vec![
-        ("name", Some(it.name.as_str().into())),
-        ("former_names", (!it.former_names.is_empty()).then(|| it.former_names.iter().collect())),
-        ("kind", Some(it.kind.word().into())),
-        ("min", min.map(number)),
-        ("max", max.map(number)),
-        ("choices", choices),
-        ("default", Some(default)),
-    ]
-}
-
-fn number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
-}
-
-fn write_keys(table: &mut dyn TableLike, old: Option<Keys>, new: Keys) {
-    let spelt = |value: &Option<Value>| value.as_ref().map(Value::to_string);
-    for (index, (key, value)) in new.into_iter().enumerate() {
-        match (table.get_mut(key).and_then(Item::as_value_mut), value) {
-            (_, value) if old.as_ref().is_some_and(|old| spelt(&old[index].1) == spelt(&value)) => {}
-            (Some(present), Some(mut value)) => {
-                *value.decor_mut() = present.decor().clone();
-                *present = value;
-            }
-            (None, Some(value)) => drop(table.insert(key, Item::Value(value))),
-            (_, None) => drop(table.remove(key)),
-        }
-    }
-}
-
+/// The list under a key of a table, which is made if it is not there.
 fn list_in<'t>(table: &'t mut dyn TableLike, key: &str) -> &'t mut Item {
     if !table.contains_key(key) {
         // Unlike `or_insert`, this turns it into what a table in braces can hold.
@@ -192,7 +109,7 @@ fn length(list: &Item) -> usize {
     list.as_array_of_tables().map(ArrayOfTables::len).or_else(|| Some(list.as_array()?.len())).unwrap_or(0)
 }
 
-/// Looks at `likely` first, which is only wrong where the reader left an entry out.
+/// Finds the entry with a name. It looks at `likely` first, which is only wrong where the reader left an entry out.
 fn place_of(list: &Item, name: &str, likely: usize) -> Option<usize> {
     let is_named = |place: &usize| {
         list.get(*place).and_then(|entry| entry.get("name")?.as_str()).is_some_and(|own| same_word(own, name))
@@ -216,8 +133,8 @@ fn entry_named<'t>(list: &'t mut Item, name: Option<&str>, likely: usize) -> Opt
 
 fn remove_named(list: &mut Item, name: &str) {
     match (place_of(list, name, 0), list) {
-        (Some(place), Item::ArrayOfTables(tables)) => drop(tables.remove(place)),
-        (Some(place), Item::Value(Value::Array(values))) => drop(values.remove(place)),
+        (Some(place), Item::ArrayOfTables(tables)) => _ = tables.remove(place),
+        (Some(place), Item::Value(Value::Array(values))) => _ = values.remove(place),
         _ => {}
     }
 }

@@ -1,0 +1,254 @@
+//! The trait that every kind of edit implements, and the planner that it fills in.
+
+use std::any::Any;
+use std::error::Error;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use engine_assets::Raster;
+use engine_level::Level;
+use engine_map::{Draft, EditError, ObjectId, ZoneId};
+
+use super::displaced::Displaced;
+use super::stamps::restamp;
+use super::survey::Survey;
+use super::swap::Swap;
+use super::warning::Warning;
+
+/// One kind of change to a level. Only [`plan`](Self::plan) is required.
+pub trait Edit {
+    /// Drafts the change, and returns its label for the history, such as "Move 3 objects". An error refuses the edit.
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError>;
+
+    /// Whether planning is sure to be quick enough for the window's thread. Any other edit runs as a job.
+    fn is_slight(&self) -> bool {
+        false
+    }
+
+    /// The title of the job that plans it.
+    fn activity(&self) -> String {
+        "Changing the map".to_owned()
+    }
+
+    /// The objects whose own text it would change. The edit is refused if one of them is locked.
+    fn targets(&self) -> Vec<ObjectId> {
+        Vec::new()
+    }
+
+    /// Whether it names places in the text, which any other edit may move.
+    fn counts_on_text(&self) -> bool {
+        false
+    }
+
+    /// Whether it sees earlier edits through the draft alone, so that a batch can plan a run of them in one draft.
+    fn can_share_draft(&self) -> bool {
+        false
+    }
+
+    /// Takes over the work of the next edit of a batch, if it can, and says whether it did.
+    fn absorb(&mut self, _next: &Self) -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+}
+
+impl<E: Edit + ?Sized> Edit for &E {
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
+        E::plan(self, planner)
+    }
+
+    fn is_slight(&self) -> bool {
+        E::is_slight(self)
+    }
+
+    fn activity(&self) -> String {
+        E::activity(self)
+    }
+
+    fn targets(&self) -> Vec<ObjectId> {
+        E::targets(self)
+    }
+
+    fn counts_on_text(&self) -> bool {
+        E::counts_on_text(self)
+    }
+
+    fn can_share_draft(&self) -> bool {
+        E::can_share_draft(self)
+    }
+}
+
+/// An edit of any type, which can still be cloned, compared and sent to another thread.
+#[derive(Debug)]
+pub struct AnyEdit(Box<dyn ErasedEdit>);
+
+/// What [`AnyEdit`] needs of an edit, in a form that a trait object allows.
+trait ErasedEdit: Edit + Any + Debug + Send + Sync {
+    fn clone_boxed(&self) -> Box<dyn ErasedEdit>;
+    fn equals(&self, other: &dyn Any) -> bool;
+    fn absorb_any(&mut self, next: &dyn Any) -> bool;
+}
+
+impl<E: Edit + Any + Clone + Debug + PartialEq + Send + Sync> ErasedEdit for E {
+    fn clone_boxed(&self) -> Box<dyn ErasedEdit> {
+        Box::new(self.clone())
+    }
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn absorb_any(&mut self, next: &dyn Any) -> bool {
+        next.downcast_ref().is_some_and(|next| self.absorb(next))
+    }
+}
+
+impl AnyEdit {
+    pub(super) fn new(edit: impl Edit + Any + Clone + Debug + PartialEq + Send + Sync) -> Self {
+        Self(Box::new(edit))
+    }
+
+    pub(super) fn get(&self) -> &dyn Edit {
+        &*self.0
+    }
+
+    /// Calls [`Edit::absorb`] if the two are of one type.
+    pub(super) fn absorb(&mut self, next: &Self) -> bool {
+        self.0.absorb_any(&*next.0)
+    }
+}
+
+impl Clone for AnyEdit {
+    fn clone(&self) -> Self {
+        Self(self.0.clone_boxed())
+    }
+}
+
+impl PartialEq for AnyEdit {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.equals(&*other.0)
+    }
+}
+
+/// How exactly an edit is planned.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Care {
+    /// Well enough for a preview. A stroke follows up only the edges and objects near its newest points.
+    Sketch,
+    Exact,
+}
+
+/// The work that an edit has done for one preview, kept so that the next preview need not start again.
+pub struct Progress(Box<dyn Any + Send>);
+
+/// A warning, with the edit that would put it right and the text of the button that makes that edit.
+pub(super) struct Remedy {
+    pub warning: Warning,
+    pub button: String,
+    pub edit: AnyEdit,
+}
+
+/// What an edit reports besides its changes to the level.
+#[derive(Default)]
+pub struct Outcome {
+    /// The zone that becomes the current one.
+    pub new_zone: Option<ZoneId>,
+    /// The new objects, which become the selection.
+    pub added: Vec<ObjectId>,
+    /// Each newest copy after the object that it follows, for a repeat to carry on from.
+    pub pairs: Vec<(ObjectId, ObjectId)>,
+    pub(super) displaced: Vec<Displaced>,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) remedies: Vec<Remedy>,
+}
+
+/// What an edit reads, and where it writes its changes.
+pub struct Planner<'a> {
+    /// The level before the edit.
+    pub level: &'a Level,
+    /// Answers questions about the ground of that level.
+    pub survey: Survey<'a>,
+    /// A private copy of the map, to change.
+    pub draft: Draft<'a>,
+    /// The new bytes of `project.toml`, if they change.
+    pub project: Option<Vec<u8>>,
+    /// New and changed terrain images, by path.
+    pub images: Vec<(String, Arc<Raster>)>,
+    pub outcome: Outcome,
+    pub care: Care,
+    pub(super) progress: Option<Progress>,
+    /// The level that a batch has made step by step. It stands in for the draft, the project and the images.
+    pub(super) result: Option<Level>,
+    has_warned_of_sizes: bool,
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn new(level: &'a Level, care: Care) -> Self {
+        Self {
+            level,
+            survey: Survey::new(level),
+            draft: level.draft(),
+            project: None,
+            images: Vec::new(),
+            outcome: Outcome::default(),
+            care,
+            progress: None,
+            result: None,
+            has_warned_of_sizes: false,
+        }
+    }
+
+    /// Tells the designer something about the edit.
+    pub fn warn(&mut self, warning: impl Error + Send + Sync + 'static) {
+        self.outcome.warnings.push(Warning::new(warning));
+    }
+
+    /// Warns, and offers a button that makes another edit.
+    pub fn offer(
+        &mut self,
+        warning: impl Error + Send + Sync + 'static,
+        button: &str,
+        edit: impl Edit + Any + Clone + Debug + PartialEq + Send + Sync,
+    ) {
+        let remedy = Remedy { warning: Warning::new(warning), button: button.to_owned(), edit: AnyEdit::new(edit) };
+        self.outcome.remedies.push(remedy);
+    }
+
+    /// Takes what the last preview on this level kept, if that is a `T`.
+    pub fn take_progress<T: Any>(&mut self) -> Option<T> {
+        let Progress(kept) = self.progress.take()?;
+        kept.downcast().ok().map(|kept| *kept)
+    }
+
+    /// Keeps some work for the next preview, or for the final plan.
+    pub fn keep_progress(&mut self, work: impl Any + Send) {
+        self.progress = Some(Progress(Box::new(work)));
+    }
+
+    /// Warns once if the survey has had to do without the size of a zone. Finishing the plan does this at the latest.
+    pub(super) fn warn_of_unknown_sizes(&mut self) {
+        if !self.has_warned_of_sizes
+            && let Some(warning) = self.survey.warning()
+        {
+            self.has_warned_of_sizes = true;
+            self.warn(warning);
+        }
+    }
+
+    /// Turns what has been drafted into a swap. The draft may still refuse it.
+    pub(super) fn finish(mut self) -> Result<(Swap, Outcome), EditError> {
+        if let Some(result) = &self.result {
+            return Ok((Swap::between(self.level, result), self.outcome));
+        }
+        self.warn_of_unknown_sizes();
+        if self.care == Care::Exact {
+            restamp(&mut self.draft, self.level, &self.images)?;
+        }
+        self.outcome.displaced = Displaced::find(&self.draft, &self.level.map);
+        let (patch, warnings) = self.draft.finish()?;
+        self.outcome.warnings.extend(warnings.into_iter().map(Warning::new));
+        Ok((Swap::new(self.level, patch, self.project, self.images), self.outcome))
+    }
+}

@@ -1,0 +1,49 @@
+//! Adds the objects of a fragment of map text.
+
+use engine_map::{EditError, Zone, ZoneId};
+
+use super::copies::{PlacedCopy, add_copies};
+use super::targets::FEW_OBJECTS;
+use crate::commands::edit::{Edit, Planner};
+use crate::commands::fragment::{Fragment, Landing, TextDamage};
+use crate::commands::refusal::existing_zone;
+use crate::wording::counted;
+
+/// Pastes the clipboard, or places a prefab.
+pub struct Paste<'a> {
+    pub fragment: &'a Fragment,
+    /// The zone that the landing counts from.
+    pub zone: ZoneId,
+    /// With no landing, the objects go where they were in the world.
+    pub landing: Option<Landing>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("some text was left out, from {0}")]
+struct TextLeftOut(TextDamage);
+
+impl Edit for Paste<'_> {
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
+        let level = planner.level;
+        let zone: &Zone = existing_zone(&level.map, self.zone)?;
+        let fragment = self.fragment.with_current_names(&level.project)?;
+        let transforms = fragment.layout(&planner.survey, zone, self.landing)?;
+        let mut copies = Vec::new();
+        for (source, transform) in fragment.objects().into_iter().zip(transforms) {
+            copies.push(PlacedCopy { source, model: fragment.model_of(level, &source), zone, transform });
+        }
+        planner.outcome.added = add_copies(planner, &copies)?;
+        if let Some(damage) = fragment.first_left_out() {
+            planner.warn(TextLeftOut(damage.clone()));
+        }
+        Ok(format!("Paste {}", counted(planner.outcome.added.len(), "object")))
+    }
+
+    fn is_slight(&self) -> bool {
+        self.fragment.objects().len() <= FEW_OBJECTS
+    }
+
+    fn activity(&self) -> String {
+        "Pasting".to_owned()
+    }
+}

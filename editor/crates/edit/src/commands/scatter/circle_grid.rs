@@ -1,0 +1,53 @@
+//! A spatial hash of circles on the ground, for finding those that cover a point.
+
+use std::collections::HashMap;
+
+use glam::{DVec2, I64Vec2};
+
+/// A circle that is more cells wide than this stays out of the grid, and is tested for every point.
+const WIDEST: f64 = 8.0;
+
+#[derive(Clone, Copy)]
+struct Circle<T> {
+    centre: DVec2,
+    radius: f64,
+    item: T,
+}
+
+/// Circles that each stand for a `T`.
+pub struct CircleGrid<T> {
+    cell_size: f64,
+    cells: HashMap<I64Vec2, Vec<Circle<T>>>,
+    large: Vec<Circle<T>>,
+}
+
+impl<T: Copy> CircleGrid<T> {
+    pub fn new(usual_radius: f64) -> Self {
+        Self { cell_size: (usual_radius * 3.0).max(2.0), cells: HashMap::new(), large: Vec::new() }
+    }
+
+    pub fn add(&mut self, centre: DVec2, radius: f64, item: T) {
+        let circle = Circle { centre, radius, item };
+        if radius * 2.0 / self.cell_size > WIDEST {
+            self.large.push(circle);
+            return;
+        }
+        let first = self.cell_of(centre - radius);
+        let last = self.cell_of(centre + radius);
+        for y in first.y..=last.y {
+            for x in first.x..=last.x {
+                self.cells.entry(I64Vec2::new(x, y)).or_default().push(circle);
+            }
+        }
+    }
+
+    /// The items of the circles that a point is inside.
+    pub fn covering(&self, point: DVec2) -> impl Iterator<Item = T> {
+        let near = self.cells.get(&self.cell_of(point)).into_iter().flatten().chain(&self.large);
+        near.filter(move |circle| circle.centre.distance(point) < circle.radius).map(|circle| circle.item)
+    }
+
+    fn cell_of(&self, point: DVec2) -> I64Vec2 {
+        (point / self.cell_size).floor().as_i64vec2()
+    }
+}

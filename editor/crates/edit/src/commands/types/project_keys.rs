@@ -1,0 +1,108 @@
+//! The keys of `project.toml` that a type and its properties are written as.
+
+use engine_level::prelude::*;
+use engine_map::project::{Collision, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
+use engine_map::syntax::number::DecimalMark;
+use engine_map::{Declaration, MeshKind, Name};
+use toml_edit::{Item, Table, TableLike, Value};
+
+pub const TYPES: &str = "types";
+pub const PROPERTIES: &str = "properties";
+
+/// A table's keys in the order that new ones are written. `None` is a key that is left out.
+type Keys = Vec<(&'static str, Option<Value>)>;
+
+/// A type with some keys of its entry replaced, or removed by `None`.
+pub fn with_keys(
+    old: &ObjectType,
+    keys: impl IntoIterator<Item = (String, Option<Value>)>,
+) -> Result<ObjectType, String> {
+    let mut entry = Table::new();
+    write_keys(&mut entry, None, type_keys(old));
+    let mut keeps_properties = true;
+    for (key, value) in keys {
+        keeps_properties &= key != PROPERTIES;
+        entry[&key] = value.map_or(Item::None, Item::Value);
+    }
+    let mut read = Project::parse(&format!("[[{TYPES}]]\n{entry}"));
+    if let Some(mistake) = read.mistakes.first() {
+        return Err(mistake.message.clone());
+    }
+    let mut new = read.types.pop().ok_or_else(String::new)?;
+    if keeps_properties {
+        new.properties = old.properties.clone();
+    }
+    Ok(new)
+}
+
+/// The keys of a type, apart from its properties.
+pub fn type_keys(listed: &ObjectType) -> Keys {
+    let Declaration { name, path, kind } = &listed.declaration;
+    vec![
+        ("name", Some(name.as_str().into())),
+        ("former_names", list(listed.former_names.iter().map(Name::as_str))),
+        ("code", listed.code.map(|code| i64::from(code).into())),
+        ("model", if path.is_empty() { None } else { Some(path.as_str().into()) }),
+        ("former_models", list(listed.former_models.iter().map(String::as_str))),
+        ("category", listed.category.as_deref().map(Value::from)),
+        ("animated", if *kind == MeshKind::Animated { Some(true.into()) } else { None }),
+        (
+            "collision",
+            if listed.collision == Collision::default() { None } else { Some(listed.collision.word().into()) },
+        ),
+        ("behaviour", listed.behaviour.as_deref().map(Value::from)),
+        ("scale", listed.scale.map(number)),
+        ("clip", listed.clip.as_deref().map(Value::from)),
+        ("ticks_per_second", listed.ticks_per_second.map(|rate| number(rate.into()))),
+        ("waive", list(listed.waive.iter().map(String::as_str))),
+    ]
+}
+
+pub fn property_keys(spec: &PropertySpec) -> Keys {
+    let [min, max] = if let PropertyKind::Number { min, max } = spec.kind { [min, max] } else { [None, None] };
+    let choices = if let PropertyKind::Choice(choices) = &spec.kind { Some(choices.iter().collect()) } else { None };
+    let default = match &spec.default {
+        PropertyValue::Number(value) => number(*value),
+        PropertyValue::Flag(flag) => (*flag).into(),
+        other => other.written(DecimalMark::Point).into(),
+    };
+    vec![
+        ("name", Some(spec.name.as_str().into())),
+        ("former_names", list(spec.former_names.iter().map(String::as_str))),
+        ("kind", Some(spec.kind.word().into())),
+        ("min", min.map(number)),
+        ("max", max.map(number)),
+        ("choices", choices),
+        ("default", Some(default)),
+    ]
+}
+
+/// Writes into a table the keys in which `new` differs from `old`. A value keeps the comments and spaces around it.
+pub fn write_keys(table: &mut dyn TableLike, old: Option<Keys>, new: Keys) {
+    let spelt = |value: &Option<Value>| value.as_ref().map(Value::to_string);
+    for (index, (key, value)) in new.into_iter().enumerate() {
+        if old.as_ref().is_some_and(|old| spelt(&old[index].1) == spelt(&value)) {
+            continue;
+        }
+        let Some(mut value) = value else {
+            table.remove(key);
+            continue;
+        };
+        if let Some(present) = table.get_mut(key).and_then(Item::as_value_mut) {
+            *value.decor_mut() = present.decor().clone();
+            *present = value;
+        } else {
+            table.insert(key, Item::Value(value));
+        }
+    }
+}
+
+/// An array of strings, or no key at all if there are none.
+fn list<'a>(strings: impl ExactSizeIterator<Item = &'a str>) -> Option<Value> {
+    if strings.len() == 0 { None } else { Some(strings.collect()) }
+}
+
+/// A number, without a fraction if it is whole.
+fn number(value: f64) -> Value {
+    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
+}
