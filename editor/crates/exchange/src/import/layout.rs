@@ -1,10 +1,9 @@
 //! Where a model and the files that it names go under the root.
 //!
-//! A model's file is never rewritten, so each name in it must still lead to the right file from the new place. Layouts
+//! A model's file is never rewritten, so each name in it must still lead to the right file from the new path. Layouts
 //! are tried from the plainest on, and each is checked by following every name as the loader would.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use engine_assets::Reference;
@@ -12,7 +11,9 @@ use engine_assets::paths::{Place, Resolver, is_absolute, places_for_model};
 use engine_base::path_spelling::plain_path;
 use engine_base::real_path::RealPath;
 
-/// What a model may bring along unasked from outside its own folder.
+use crate::files::have_same_bytes;
+
+/// The kinds of file that a model may bring along unasked from outside its own folder.
 const ART_EXTENSIONS: &[&str] = &[
     "avif", "basis", "bin", "bmp", "dds", "exr", "fx", "gif", "hdr", "jpeg", "jpg", "ktx", "ktx2", "png", "psd", "tga",
     "tif", "tiff", "webp",
@@ -21,7 +22,7 @@ const ART_EXTENSIONS: &[&str] = &[
 /// A file that a model names, and that exists.
 pub(super) struct Dependency<'a> {
     spellings: &'a [String],
-    /// As the model reaches it, through any links.
+    /// Its path as the model reaches it, through any links.
     path: PathBuf,
     pub real: PathBuf,
     is_named_absolutely: bool,
@@ -38,14 +39,14 @@ impl<'a> Dependency<'a> {
 
     /// Whether it may be any file of the designer's, which a downloaded model could get into a shared project.
     pub fn needs_consent(&self, model_folder: &Path) -> bool {
-        let is_art =
-            self.real.extension().is_some_and(|own| ART_EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)));
+        let extension = self.real.extension().unwrap_or_default();
+        let is_art = ART_EXTENSIONS.iter().any(|art| extension.eq_ignore_ascii_case(art));
         let is_suspect = !is_art || self.spellings.iter().any(|name| is_absolute(name));
         self.is_named_absolutely || (is_suspect && !self.real.starts_with(model_folder))
     }
 }
 
-/// The places of a model and of each of its dependencies, from the root.
+/// The paths from the root of a model and of each of its dependencies.
 pub(super) struct Layout {
     pub model: PathBuf,
     pub dependencies: Vec<PathBuf>,
@@ -59,33 +60,41 @@ pub(super) struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// Everything goes beside the model, as far as it is not below it already.
-    fn flat(&self, folder: &Path) -> Layout {
-        self.below(self.model.parent().unwrap_or(self.model), folder, 1)
+    /// The layout in which everything goes beside the model, as far as it is not below it already.
+    fn flat_layout(&self, folder: &Path) -> Layout {
+        self.layout_from(self.model.parent().unwrap_or(self.model), folder, 1)
     }
 
-    /// The folders stay as they are around the model. An absolute path keeps its last `parts`.
-    fn nested(&self, folder: &Path, parts: usize) -> Layout {
-        let holds_all =
-            |top: &&Path| self.dependencies.iter().all(|it| it.is_named_absolutely || it.path.starts_with(top));
-        let top = self.model.ancestors().skip(1).find(holds_all).or(self.model.parent());
-        self.below(top.unwrap_or(self.model), folder, parts)
-    }
-
-    /// Puts what is below `top` at the same place below `folder`, and the rest beside the model.
-    fn below(&self, top: &Path, folder: &Path, parts: usize) -> Layout {
-        let model = folder.join(self.model.strip_prefix(top).unwrap_or(self.model));
-        let place = |dependency: &Dependency<'_>| match dependency.path.strip_prefix(top) {
-            Ok(relative) if !dependency.is_named_absolutely => folder.join(relative),
-            _ => model.with_file_name(last_parts(&dependency.path, parts)),
+    /// The layout in which the folders stay as they are around the model. An absolute path keeps its last `kept_parts`.
+    fn nested_layout(&self, folder: &Path, kept_parts: usize) -> Layout {
+        let holds_all = |top: &&Path| {
+            self.dependencies
+                .iter()
+                .all(|dependency| dependency.is_named_absolutely || dependency.path.starts_with(top))
         };
-        Layout { dependencies: self.dependencies.iter().map(place).collect(), model }
+        let top = self.model.ancestors().skip(1).find(holds_all).or(self.model.parent());
+        self.layout_from(top.unwrap_or(self.model), folder, kept_parts)
     }
 
-    /// Each place in a layout, with the file that goes there.
+    /// Puts what is below `top` at the same path below `folder`, and the rest beside the model.
+    fn layout_from(&self, top: &Path, folder: &Path, kept_parts: usize) -> Layout {
+        let model = folder.join(self.model.strip_prefix(top).unwrap_or(self.model));
+        let new_path = |dependency: &Dependency<'_>| match dependency.path.strip_prefix(top) {
+            Ok(relative) if !dependency.is_named_absolutely => folder.join(relative),
+            _ => model.with_file_name(last_parts(&dependency.path, kept_parts)),
+        };
+        Layout { dependencies: self.dependencies.iter().map(new_path).collect(), model }
+    }
+
+    /// Each path in a layout, with the file that goes there.
     fn files<'s>(&'s self, layout: &'s Layout) -> impl Iterator<Item = (&'s Path, &'s Path)> {
         let dependencies = layout.dependencies.iter().zip(&self.dependencies);
-        dependencies.map(|(place, it)| (&**place, &*it.real)).chain([(&*layout.model, self.model)])
+        dependencies.map(|(path, dependency)| (&**path, &*dependency.real)).chain([(&*layout.model, self.model)])
+    }
+
+    /// The names that lead to no file where the model is now.
+    fn missing_references(&self) -> impl Iterator<Item = &Reference> {
+        self.references.iter().filter(|reference| reference.found.is_none())
     }
 }
 
@@ -93,97 +102,117 @@ impl Source<'_> {
 pub(super) struct Destination {
     pub root: PathBuf,
     /// The folder that holds most of the project's models, from the root.
-    usual: PathBuf,
+    models_folder: PathBuf,
     resolver: Resolver,
-    /// The resolver lists each folder only once, so it does not know these in another letter case.
+    /// The files copied so far. The resolver lists each folder only once, so it lacks these in another letter case.
     copies: HashMap<String, PathBuf>,
 }
 
 impl Destination {
-    pub fn new(root: PathBuf, usual: PathBuf) -> Self {
-        Self { root, usual, resolver: Resolver::default(), copies: HashMap::new() }
+    pub fn new(root: PathBuf, models_folder: PathBuf) -> Self {
+        Self { root, models_folder, resolver: Resolver::default(), copies: HashMap::new() }
     }
 
-    /// The file that is at a place.
-    pub fn file_at(&self, place: &Path) -> Option<PathBuf> {
-        let listed = || self.resolver.find(&self.root, &place.to_string_lossy()).ok();
-        self.copies.get(&key(place)).cloned().or_else(listed)
+    /// The file that is at a path from the root.
+    pub fn file_at(&self, path: &Path) -> Option<PathBuf> {
+        match self.copies.get(&key(path)) {
+            Some(copy) => Some(copy.clone()),
+            None => self.resolver.find(&self.root, &path.to_string_lossy()).ok(),
+        }
     }
 
-    pub fn note_copy(&mut self, place: &Path, file: PathBuf) {
-        self.copies.insert(key(place), file);
+    pub fn record_copy(&mut self, path: &Path, copy: PathBuf) {
+        self.copies.insert(key(path), copy);
     }
 
-    /// In the usual folder if possible, else in a folder of the model's own. `None` if its names cannot be kept apart.
+    /// Puts a model among the other models if possible, and else in a folder of its own. `None` if its names cannot be
+    /// kept apart.
     pub fn choose_layout(&self, source: &Source<'_>) -> Option<Layout> {
-        let stem = source.model.file_stem().unwrap_or_default().display();
-        let own_folder =
-            |number| self.usual.join(if number == 1 { stem.to_string() } else { format!("{stem}-{number}") });
-        let in_own_folder = |lay_out: &dyn Fn(&Path) -> Layout| {
-            // A folder that is there is another model's, unless this one was brought into it before.
-            let is_own = |folder: &Path, layout: &Layout| {
-                !self.root.join(folder).exists() || self.file_at(&layout.model).is_some()
-            };
-            (1..)
-                .map(own_folder)
-                .find_map(|folder| Some(lay_out(&folder)).filter(|it| is_own(&folder, it) && self.has_room(source, it)))
-        };
+        let shared = source.flat_layout(&self.models_folder);
+        if self.can_share_folder(source, &shared) && self.keeps_references(source, &shared) {
+            return Some(shared);
+        }
+        let flat = self.in_own_folder(source, |folder| source.flat_layout(folder));
+        if self.keeps_references(source, &flat) {
+            return Some(flat);
+        }
+        let most_parts = source.dependencies.iter().map(|dependency| dependency.path.iter().count()).max().unwrap_or(1);
+        (1..=most_parts)
+            .map(|kept_parts| self.in_own_folder(source, |folder| source.nested_layout(folder, kept_parts)))
+            .find(|nested| self.keeps_references(source, nested))
+    }
+
+    fn can_share_folder(&self, source: &Source<'_>, layout: &Layout) -> bool {
         // A file that a model lacks may be one of the project's. If it is not, then among other models this one would
         // take the next file of that name that any of them brings.
-        let is_whole = |layout: &Layout| {
-            let mut lacking = source.references.iter().filter(|reference| reference.found.is_none());
-            lacking.all(|reference| self.follow(&layout.model, &reference.spellings, &HashMap::new()).is_some())
-        };
-        let shared = Some(source.flat(&self.usual))
-            .filter(|it| is_whole(it) && self.has_room(source, it) && !self.hides_a_file(source, it));
-        let longest = source.dependencies.iter().map(|it| it.path.iter().count()).max().unwrap_or(1);
-        (shared.into_iter())
-            .chain(std::iter::once_with(|| in_own_folder(&|folder| source.flat(folder))).flatten())
-            .chain((1..=longest).filter_map(|parts| in_own_folder(&|folder| source.nested(folder, parts))))
-            .find(|layout| self.keeps_meaning(source, layout))
+        let is_in_project =
+            |missing: &Reference| self.resolve(&layout.model, &missing.spellings, &HashMap::new()).is_some();
+        source.missing_references().all(is_in_project)
+            && self.has_room(source, layout)
+            && !self.shadows_a_file(source, layout)
     }
 
+    /// Lays a model out in the first folder that is named after it and is free for it.
+    fn in_own_folder(&self, source: &Source<'_>, lay_out: impl Fn(&Path) -> Layout) -> Layout {
+        let stem = source.model.file_stem().unwrap_or_default().display();
+        let mut folder = self.models_folder.join(stem.to_string());
+        let mut number = 1;
+        loop {
+            let layout = lay_out(&folder);
+            // A folder that is there is another model's, unless this one was imported into it before.
+            let is_own = !self.root.join(&folder).exists() || self.file_at(&layout.model).is_some();
+            if is_own && self.has_room(source, &layout) {
+                return layout;
+            }
+            number += 1;
+            folder = self.models_folder.join(format!("{stem}-{number}"));
+        }
+    }
+
+    /// Whether each path of a layout is free, or has the right file already.
     fn has_room(&self, source: &Source<'_>, layout: &Layout) -> bool {
-        source.files(layout).all(|(place, file)| match self.file_at(place) {
+        source.files(layout).all(|(path, file)| match self.file_at(path) {
             Some(present) => have_same_bytes(&present, file),
-            None => !self.root.join(place).exists(),
+            None => !self.root.join(path).exists(),
         })
     }
 
-    /// Whether a model that is in the usual folder already could take a new file for one that it finds further away.
-    fn hides_a_file(&self, source: &Source<'_>, layout: &Layout) -> bool {
-        let mut new = layout.dependencies.iter().zip(&source.dependencies).filter(|it| self.file_at(it.0).is_none());
-        new.any(|(place, dependency)| {
-            let name = place.strip_prefix(&self.usual).unwrap_or(place);
-            let shorter = (1..name.iter().count()).map(|parts| self.usual.join(last_parts(name, parts)));
-            let mut others = shorter.chain([name.to_owned()]).filter_map(|other| self.file_at(&other));
-            others.any(|other| !have_same_bytes(&other, &dependency.real))
+    /// Whether a model that is in the models' folder already could take a new file for one that it finds further away.
+    fn shadows_a_file(&self, source: &Source<'_>, layout: &Layout) -> bool {
+        let dependencies = layout.dependencies.iter().zip(&source.dependencies);
+        dependencies.filter(|(path, _)| self.file_at(path).is_none()).any(|(path, dependency)| {
+            let name = path.strip_prefix(&self.models_folder).unwrap_or(path);
+            let shorter = (1..name.iter().count()).map(|parts| self.models_folder.join(last_parts(name, parts)));
+            let mut shadowed = shorter.chain([name.to_owned()]).filter_map(|other| self.file_at(&other));
+            shadowed.any(|other| !have_same_bytes(&other, &dependency.real))
         })
     }
 
     /// Whether every name leads to the file that it led to, and none that led nowhere leads to another of the model's.
-    fn keeps_meaning(&self, source: &Source<'_>, layout: &Layout) -> bool {
-        let planned: HashMap<_, _> = source.files(layout).map(|(place, file)| (key(place), file)).collect();
-        let follow = |spellings: &[String]| self.follow(&layout.model, spellings, &planned);
-        let is_kept = |it: &Dependency<'_>| follow(it.spellings).is_some_and(|file| have_same_bytes(&file, &it.real));
-        let is_taken =
-            |it: &Reference| follow(&it.spellings).is_some_and(|file| planned.values().any(|it| *it == file));
-        source.dependencies.iter().all(is_kept)
-            && !source.references.iter().filter(|it| it.found.is_none()).any(is_taken)
+    fn keeps_references(&self, source: &Source<'_>, layout: &Layout) -> bool {
+        let planned: HashMap<_, _> = source.files(layout).map(|(path, file)| (key(path), file)).collect();
+        let resolve = |spellings: &[String]| self.resolve(&layout.model, spellings, &planned);
+        let finds_own_file = |dependency: &Dependency<'_>| {
+            resolve(dependency.spellings).is_some_and(|found| have_same_bytes(&found, &dependency.real))
+        };
+        let finds_planned_file = |missing: &Reference| {
+            resolve(&missing.spellings).is_some_and(|found| planned.values().any(|file| *file == found))
+        };
+        source.dependencies.iter().all(finds_own_file) && !source.missing_references().any(finds_planned_file)
     }
 
-    /// The file under the root that a model at a place would find for a name, once the `planned` files are in.
+    /// The file under the root that a model at a path would find for a name, once the `planned` files are in.
     /// `None` also if it would find one outside the root first, since that one may go, or differ on another computer.
-    pub fn follow(&self, model: &Path, spellings: &[String], planned: &HashMap<String, &Path>) -> Option<PathBuf> {
+    pub fn resolve(&self, model: &Path, spellings: &[String], planned: &HashMap<String, &Path>) -> Option<PathBuf> {
         let model = self.root.join(model);
         for place in spellings.iter().flat_map(|name| places_for_model(&model, &self.root, name)) {
-            let path = match place {
+            let candidate = match place {
                 Place::Below(folder, parts) => without_dots(&folder.join(parts.iter().collect::<PathBuf>())),
                 Place::Absolute(path) => path.to_owned(),
             };
-            let found = match path.strip_prefix(&self.root) {
-                Ok(place) => planned.get(&key(place)).map(|file| file.to_path_buf()).or_else(|| self.file_at(place)),
-                Err(_) if path.is_file() => return None,
+            let found = match candidate.strip_prefix(&self.root) {
+                Ok(path) => planned.get(&key(path)).map(|file| file.to_path_buf()).or_else(|| self.file_at(path)),
+                Err(_) if candidate.is_file() => return None,
                 Err(_) => None,
             };
             if found.is_some() {
@@ -194,16 +223,9 @@ impl Destination {
     }
 }
 
-fn key(place: &Path) -> String {
-    plain_path(&place.to_string_lossy())
-}
-
-/// A file that cannot be read is like no other.
-pub(super) fn have_same_bytes(left: &Path, right: &Path) -> bool {
-    let compare = || -> std::io::Result<bool> {
-        Ok(left.metadata()?.len() == right.metadata()?.len() && fs::read(left)? == fs::read(right)?)
-    };
-    left == right || compare().unwrap_or(false)
+/// A form of a path that is the same for all its spellings.
+fn key(path: &Path) -> String {
+    plain_path(&path.to_string_lossy())
 }
 
 fn last_parts(path: &Path, count: usize) -> PathBuf {
@@ -211,7 +233,7 @@ fn last_parts(path: &Path, count: usize) -> PathBuf {
     names[names.len().saturating_sub(count)..].iter().collect()
 }
 
-/// Takes each `..` by its spelling, since the folders need not exist yet.
+/// Resolves each `..` by its spelling alone, since the folders need not exist yet.
 fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {

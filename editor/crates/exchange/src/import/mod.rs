@@ -1,12 +1,16 @@
-//! Bringing model files into a project, as types.
+//! Imports model files into a project, as types.
+//!
+//! A model outside the root is copied under it with every file that it names (`copy`), to paths at which those names
+//! still lead to the same files (`layout`). No file is ever overwritten or rewritten. Files that may be private are
+//! [`Withheld`] until the designer agrees. The [`Importer`] then gives each model a type, for the caller to add.
 
 mod copy;
+mod error;
 mod layout;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use editor_edit::palette;
 use engine_base::path_spelling::plain_path;
 use engine_base::progress::Stage;
@@ -17,14 +21,17 @@ use engine_map::syntax::reader::is_type_name;
 use engine_map::syntax::scanner::is_name_letter;
 use engine_map::{Declaration, Name};
 
-use copy::Copier;
+use copy::ModelCopier;
+use error::ImportWarning;
 
 pub use copy::{Brought, Withheld};
+pub use error::ImportError;
 
 pub const EXTENSIONS: [&str; 3] = ["x", "gltf", "glb"];
-/// Deep enough for any art folder, and an end to links that loop.
-const DEEPEST: usize = 12;
+/// How many folders down a search goes. It is enough for any art folder, and puts an end to links that loop.
+const MOST_DEPTH: usize = 12;
 
+/// The outcome of importing some files and folders.
 #[derive(Default)]
 pub struct Imported {
     pub types: Vec<ObjectType>,
@@ -36,104 +43,128 @@ pub struct Imported {
     pub skipped: Vec<String>,
 }
 
+/// Whether a file has the extension of a model.
 pub fn is_model(path: &Path) -> bool {
     path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 /// Reads a model, and copies it with the files that it names under the root if it is not there. It overwrites no file.
-pub fn bring(level: &Level, file: &Path) -> Result<Brought> {
-    let brought = Copier::new(level)?.bring(file);
+pub fn bring(level: &Level, file: &Path) -> anyhow::Result<Brought> {
+    let brought = ModelCopier::new(level)?.copy_into_project(file);
     level.assets.look_again();
-    brought
+    Ok(brought?)
 }
 
 /// Makes types of models. It serves for as long as the level gains no other types than those that it gave.
 pub struct Importer {
-    copier: Copier,
+    copier: ModelCopier,
     taken_names: HashSet<Name>,
     /// The type that has each model, by its plain path.
     type_of_model: HashMap<String, Name>,
 }
 
 impl Importer {
-    pub fn new(level: &Level) -> Result<Self> {
+    pub fn new(level: &Level) -> anyhow::Result<Self> {
         let former_names = level.project.types.iter().flat_map(|listed| &listed.former_names);
         let taken_names = palette::known(level).map(|model| &model.name).chain(former_names).cloned().collect();
         let mut type_of_model = HashMap::new();
         for model in palette::known(level) {
             type_of_model.entry(plain_path(&model.path)).or_insert_with(|| model.name.clone());
         }
-        Ok(Self { copier: Copier::new(level)?, taken_names, type_of_model })
+        Ok(Self { copier: ModelCopier::new(level)?, taken_names, type_of_model })
     }
 
-    /// A type for each model among some files and folders. A folder's name becomes the category.
+    /// Makes a type for each model among some files and folders. A folder's name becomes the category.
     pub fn import(&mut self, level: &Level, paths: &[PathBuf]) -> Imported {
         let mut imported = Imported::default();
         for path in paths {
-            let (mut files, mut faults, mut has_good_model) = (Vec::new(), Vec::new(), false);
-            find_models(path, 0, &mut files, &mut faults);
-            if files.is_empty() && faults.is_empty() {
-                faults.push(format!("{} holds no .x, .gltf or .glb file", path.display()));
-            }
-            let stage = Stage::begin("Adding models", files.len());
-            // After a cancellation, those that are in already still become types.
-            for file in files.iter().take_while(|_| stage.advance(1).is_ok()) {
-                let folder = file.parent().filter(|_| file != path).and_then(Path::file_name);
-                let category = folder.map_or("Added".into(), |name| name.to_string_lossy().into_owned());
-                match self.add(file, category, &mut imported) {
-                    Ok(()) => has_good_model = true,
-                    Err(error) => faults.push(format!("{error:#}")),
-                }
-            }
-            if has_good_model { &mut imported.skipped } else { &mut imported.failures }.extend(faults);
+            self.import_path(path, &mut imported);
         }
         level.assets.look_again();
         imported
     }
 
-    fn add(&mut self, file: &Path, category: String, imported: &mut Imported) -> Result<()> {
-        let brought = self.copier.bring(file)?;
-        imported.withheld.extend(brought.withheld);
-        if let Some(same) = self.type_of_model.get(&plain_path(&brought.path)) {
-            imported.warnings.push(format!("{} is the type `{same}` already", brought.path));
+    fn import_path(&mut self, path: &Path, imported: &mut Imported) {
+        let mut files = Vec::new();
+        let mut errors = Vec::new();
+        find_models(path, 0, &mut files, &mut errors);
+        if files.is_empty() && errors.is_empty() {
+            errors.push(ImportError::NoModels { folder: path.to_owned() });
+        }
+        let stage = Stage::begin("Adding models", files.len());
+        let mut has_good_model = false;
+        for file in &files {
+            // After a cancellation, the models that are in already still become types.
+            if stage.advance(1).is_err() {
+                break;
+            }
+            let category = match file.parent().and_then(Path::file_name) {
+                Some(folder) if file != path => folder.to_string_lossy().into_owned(),
+                _ => "Added".to_owned(),
+            };
+            match self.import_model(file, category, imported) {
+                Ok(()) => has_good_model = true,
+                Err(error) => errors.push(error),
+            }
+        }
+        let list = if has_good_model { &mut imported.skipped } else { &mut imported.failures };
+        list.extend(errors.iter().map(ImportError::to_string));
+    }
+
+    fn import_model(&mut self, file: &Path, category: String, imported: &mut Imported) -> Result<(), ImportError> {
+        let Brought { path, kind, warnings, withheld, .. } = self.copier.copy_into_project(file)?;
+        imported.withheld.extend(withheld);
+        if let Some(name) = self.type_of_model.get(&plain_path(&path)) {
+            imported.warnings.push(ImportWarning::AlreadyAType { path, name: name.clone() }.to_string());
             return Ok(());
         }
-        let name = free_name(file, &mut self.taken_names);
-        self.type_of_model.insert(plain_path(&brought.path), name.clone());
-        let mut new = ObjectType::new(Declaration { kind: brought.kind, name, path: brought.path });
-        new.category = Some(category);
-        imported.types.push(new);
-        imported.warnings.extend(brought.warnings);
+        let name = self.take_free_name(file);
+        self.type_of_model.insert(plain_path(&path), name.clone());
+        let mut new_type = ObjectType::new(Declaration { kind, name, path });
+        new_type.category = Some(category);
+        imported.types.push(new_type);
+        imported.warnings.extend(warnings);
         Ok(())
+    }
+
+    /// A type name that is made from a file's name, and that no other type has or had.
+    fn take_free_name(&mut self, file: &Path) -> Name {
+        let mut stem = file.file_stem().unwrap_or_default().to_string_lossy().replace(|it| !is_name_letter(it), "_");
+        if !is_type_name(&stem) || Name::new(&stem).names_a_terrain() {
+            stem = format!("model_{stem}");
+        }
+        let mut name = Name::new(&stem);
+        let mut number = 1;
+        while !self.taken_names.insert(name.clone()) {
+            number += 1;
+            name = Name::new(&format!("{stem}{number}"));
+        }
+        name
     }
 }
 
-fn find_models(path: &Path, depth: usize, found: &mut Vec<PathBuf>, faults: &mut Vec<String>) {
+/// Adds the models at or under a path, in the order of their names. Hidden files and folders are passed over.
+fn find_models(path: &Path, depth: usize, models: &mut Vec<PathBuf>, errors: &mut Vec<ImportError>) {
     if !path.is_dir() {
         if is_model(path) {
-            found.push(path.to_owned());
+            models.push(path.to_owned());
         } else if depth == 0 {
-            faults.push(format!("{} is not a .x, .gltf or .glb file", path.display()));
+            errors.push(ImportError::NotAModel { file: path.to_owned() });
         }
         return;
     }
-    if depth == DEEPEST {
-        return faults.push(format!("{} is {DEEPEST} folders down, which is too deep to search", path.display()));
+    if depth == MOST_DEPTH {
+        errors.push(ImportError::TooDeep { folder: path.to_owned(), depth });
+        return;
     }
-    match path.read_dir().and_then(|all| all.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>()) {
+    match path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>()) {
         Ok(mut entries) => {
             entries.retain(|entry| !entry.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
             entries.sort();
-            entries.iter().for_each(|entry| find_models(entry, depth + 1, found, faults));
+            for entry in entries {
+                find_models(&entry, depth + 1, models, errors);
+            }
         }
-        Err(error) => faults.push(format!("cannot read {}: {error}", path.display())),
+        Err(cause) => errors.push(ImportError::Read { file: path.to_owned(), cause }),
     }
-}
-
-fn free_name(file: &Path, taken: &mut HashSet<Name>) -> Name {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy().replace(|it| !is_name_letter(it), "_");
-    let stem = if is_type_name(&stem) && !Name::new(&stem).names_a_terrain() { stem } else { format!("model_{stem}") };
-    let mut names =
-        std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}{number}"))).map(|it| Name::new(&it));
-    names.find(|name| taken.insert(name.clone())).unwrap_or_else(|| Name::new(&stem))
 }

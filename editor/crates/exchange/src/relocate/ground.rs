@@ -1,10 +1,9 @@
-//! Taking a map's terrain images to another root. They are part of the map, so they always go along.
+//! Takes a map's terrain images to another root. They are part of the map, so they always go along.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use editor_edit::commands::USUAL_FOLDER;
 use engine_assets::paths::Resolver;
 use engine_assets::{LoadMode, Raster};
@@ -12,75 +11,84 @@ use engine_base::path_spelling::{plain_path, same_path};
 use engine_level::Level;
 use engine_level::prelude::*;
 
-use super::{Copier, written_as};
+use super::copier::{RootCopier, map_path};
+use super::error::{CopyError, CopyWarning};
+use crate::files::have_same_bytes;
 
 const SEPARATORS: [char; 2] = ['\\', '/'];
 
-impl Copier {
-    pub(super) fn copy_ground(&mut self, level: &mut Level) -> Result<()> {
-        let paths: BTreeMap<_, _> = level.map.terrain_images().map(|it| (plain_path(it), it.to_owned())).collect();
-        paths.values().try_for_each(|written| self.copy_image(level, written))
+pub fn copy_images(copier: &mut RootCopier, level: &mut Level) -> Result<(), CopyError> {
+    let paths: BTreeMap<_, _> = level.map.terrain_images().map(|path| (plain_path(path), path.to_owned())).collect();
+    for path in paths.values() {
+        copy_image(copier, level, path)?;
+    }
+    Ok(())
+}
+
+fn copy_image(copier: &mut RootCopier, level: &mut Level, path: &str) -> Result<(), CopyError> {
+    let pixels = level.image(path, LoadMode::Wait).and_then(Result::ok);
+    let file = level.assets.locate(path).ok().filter(|file| file.is_file());
+    if file.is_none() {
+        // The pixels in memory are the only ones, so the save must write them.
+        level.images.replace(path, pixels.clone());
+    }
+    let relative = file.as_ref().and_then(|file| file.strip_prefix(&copier.old_root).ok());
+    let holds_this_image = |other: &Path| match (&pixels, &file) {
+        (Some(pixels), _) => fs::read(other).is_ok_and(|bytes| Raster::decode(&bytes).is_ok_and(|it| it == **pixels)),
+        (None, Some(file)) => have_same_bytes(file, other),
+        (None, None) => false,
+    };
+
+    // The image keeps its path if that leads to the same image under the new root, or to a free place inside it.
+    let existing = Resolver::default().find(&copier.new_root, path).ok();
+    if existing.as_deref().is_some_and(holds_this_image) {
+        return Ok(());
+    }
+    let stays_inside = !path.split(SEPARATORS).any(|part| part == "..");
+    if existing.is_none() && stays_inside {
+        if let (Some(file), Some(relative)) = (&file, relative) {
+            copier.copy(file, relative)?;
+        }
+        return Ok(());
     }
 
-    fn copy_image(&mut self, level: &mut Level, written: &str) -> Result<()> {
-        let shown = level.image(written, LoadMode::Wait).and_then(Result::ok);
-        let file = level.assets.locate(written).ok().filter(|file| file.is_file());
-        if file.is_none() {
-            // The pixels in memory are the only ones, so the save must write them.
-            level.images.replace(written, shown.clone());
+    // What is outside the root and is no image has no business in the copy.
+    if pixels.is_none() && relative.is_none() {
+        if let Some(file) = existing {
+            copier.warn(CopyWarning::OtherImage { path: path.to_owned(), file });
         }
-        let relative = file.as_ref().and_then(|file| file.strip_prefix(&self.from).ok());
-        let there = Resolver::default().find(&self.to, written).ok();
-        let holds_the_same = |there: &Path| match (&shown, &file) {
-            (Some(shown), _) => fs::read(there).is_ok_and(|it| Raster::decode(&it).is_ok_and(|it| it == **shown)),
-            (None, Some(file)) => fs::read(file).is_ok_and(|own| fs::read(there).is_ok_and(|other| other == own)),
-            (None, None) => false,
-        };
-        let stays_inside = !written.split(SEPARATORS).any(|part| part == "..");
-        match (&there, file.as_deref().zip(relative)) {
-            (Some(there), _) if holds_the_same(there) => return Ok(()),
-            (None, Some((file, relative))) if stays_inside => return self.copy(file, relative),
-            (None, None) if stays_inside => return Ok(()),
-            _ => {}
-        }
-        // What is outside the root and is no image has no business in the copy.
-        if shown.is_none() && relative.is_none() {
-            if let Some(there) = there {
-                self.warn(format!("{written} could not be read, and now leads to {}", there.display()));
-            }
-            return Ok(());
-        }
-        // An earlier copy of the same map may have left this very image there.
-        let is_free = |there: &Path| !there.exists() || holds_the_same(there);
-        let new = self.free_image_path(level, written, relative, is_free).context("no name is free for an image")?;
-        if let (Some(file), None) = (&file, level.images.get(written)) {
-            self.copy(file, &new)?;
-        }
-        if self.copied.renames.images.is_empty() {
-            self.warn(format!("The ground went to new images, such as {}, to keep it apart", written_as(&new)));
-        }
-        self.copied.renames.images.push((written.to_owned(), written_as(&new)));
-        Ok(())
+        return Ok(());
     }
+    // An earlier copy of the same map may have left this very image there.
+    let is_free = |destination: &Path| !destination.exists() || holds_this_image(destination);
+    let new_path = free_image_path(copier, level, path, relative, is_free).ok_or(CopyError::NoFreeName)?;
+    let is_edited = level.images.get(path).is_some();
+    if !is_edited && let Some(file) = &file {
+        copier.copy(file, &new_path)?;
+    }
+    if copier.renames.images.is_empty() {
+        copier.warn(CopyWarning::ImagesRenamed { path: map_path(&new_path) });
+    }
+    copier.renames.images.push((path.to_owned(), map_path(&new_path)));
+    Ok(())
+}
 
-    /// A path in the image's own folder that the map does not use, and whose place under the new root `is_free`.
-    fn free_image_path(
-        &self,
-        level: &Level,
-        written: &str,
-        relative: Option<&Path>,
-        is_free: impl Fn(&Path) -> bool,
-    ) -> Option<PathBuf> {
-        let folder = relative.and_then(Path::parent).unwrap_or(Path::new(USUAL_FOLDER));
-        let file_name = written.rsplit(SEPARATORS).next()?;
-        let numbered = |number: u32| match number {
-            1 => folder.join(format!("{}-{file_name}", self.name)),
-            _ => folder.join(format!("{}-{number}-{file_name}", self.name)),
-        };
-        let given = self.copied.renames.images.iter().map(|(_, new)| new.as_str());
-        let used: Vec<_> = level.map.terrain_images().chain(given).collect();
-        (1..u32::MAX)
-            .map(numbered)
-            .find(|new| is_free(&self.place(new)) && !used.iter().any(|it| same_path(it, &written_as(new))))
-    }
+/// A path in the image's own folder that the map does not use, and whose destination under the new root `is_free`.
+fn free_image_path(
+    copier: &RootCopier,
+    level: &Level,
+    path: &str,
+    relative: Option<&Path>,
+    is_free: impl Fn(&Path) -> bool,
+) -> Option<PathBuf> {
+    let folder = relative.and_then(Path::parent).unwrap_or(Path::new(USUAL_FOLDER));
+    let file_name = path.rsplit(SEPARATORS).next()?;
+    let numbered = |number: u32| match number {
+        1 => folder.join(format!("{}-{file_name}", copier.map_name)),
+        _ => folder.join(format!("{}-{number}-{file_name}", copier.map_name)),
+    };
+    let new_paths = copier.renames.images.iter().map(|(_, new)| new.as_str());
+    let used: Vec<_> = level.map.terrain_images().chain(new_paths).collect();
+    let is_used = |candidate: &Path| used.iter().any(|used| same_path(used, &map_path(candidate)));
+    (1..u32::MAX).map(numbered).find(|candidate| is_free(&copier.destination(candidate)) && !is_used(candidate))
 }

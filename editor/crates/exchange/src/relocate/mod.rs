@@ -1,54 +1,32 @@
-//! Saving a map somewhere that its paths do not lead from, and taking its assets along.
+//! Takes a map's files along when it is saved somewhere that its paths do not lead from.
+//!
+//! Every path in a map starts at its **root**. Under another root the same paths may lead nowhere, or to other files.
+//! So the terrain images always go along (`ground`), and the models and the project if that is asked for (`assets`).
+//! No file under the new root is overwritten: where a path is taken the copy gets another, and [`Renames`] makes the
+//! map use that.
 
 mod assets;
+mod copier;
+mod error;
 mod ground;
+mod renames;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use editor_edit::commands::{Command, LandEdit, Swap};
 use editor_edit::prefabs;
 use engine_assets::paths::Resolver;
-use engine_base::path_spelling::{plain_path, same_path};
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
-use engine_map::{Declaration, EditError};
 
-/// The files that were copied under new paths, since the new root has other files at their old ones.
-#[derive(Clone, Default)]
-pub struct Renames {
-    /// Each is an old path and a new one, as a map writes them.
-    images: Vec<(String, String)>,
-    models: Vec<(String, String)>,
-}
+use copier::RootCopier;
+use error::{CopyError, CopyWarning};
 
-impl Renames {
-    pub fn is_empty(&self) -> bool {
-        self.images.is_empty() && self.models.is_empty()
-    }
+pub use renames::Renames;
 
-    /// Has the map use the new paths.
-    pub fn apply(&self, level: &mut Level) -> Result<(), EditError> {
-        if !self.images.is_empty() {
-            Command::Land(LandEdit::CopyImages(self.images.clone())).plan(level)?.swap.apply(level);
-        }
-        if !self.models.is_empty() {
-            let mut draft = level.draft();
-            draft.redeclare(0..level.map.zones().len(), |model| {
-                let (_, path) = self.models.iter().find(|(old, _)| same_path(old, &model.path))?;
-                Some(Declaration { path: path.clone(), ..model.clone() })
-            })?;
-            let (patch, _) = draft.finish()?;
-            Swap::new(level, patch, None, Vec::new()).apply(level);
-        }
-        Ok(())
-    }
-}
-
-/// What copying a map's files to another root came to.
+/// The outcome of copying a map's files to another root.
 #[derive(Default)]
 pub struct Copied {
     pub renames: Renames,
@@ -84,18 +62,23 @@ pub fn project_folder_in(chosen: &Path, name: &str) -> PathBuf {
 }
 
 /// Readies a level to be saved as `map` under another root. It copies the terrain images there, and with `with_assets`
-/// also the models, textures, prefabs and `project.toml`. No file is overwritten: one whose place is taken gets another,
-/// and the level is changed to use that. Edited images are left for the save to write.
-pub fn copy_files(level: &mut Level, new_root: &Path, map: &Path, with_assets: bool) -> Result<Copied> {
-    fs::create_dir_all(new_root).with_context(|| format!("cannot make {}", new_root.display()))?;
-    let [from, to] = [level.assets.root(), new_root].map(RealPath::real_or_given);
-    let mut copier = Copier { from, to, name: plain_stem(map), copied: Copied::default() };
-    copier.copy_ground(level)?;
+/// also the models, textures, prefabs and `project.toml`. No file is overwritten: one whose place is taken gets
+/// another, and the level is changed to use that. Edited images are left for the save to write.
+pub fn copy_files(level: &mut Level, new_root: &Path, map: &Path, with_assets: bool) -> anyhow::Result<Copied> {
+    fs::create_dir_all(new_root).map_err(|cause| CopyError::MakeFolder { folder: new_root.to_owned(), cause })?;
+    let mut copier = RootCopier {
+        old_root: level.assets.root().real_or_given(),
+        new_root: new_root.real_or_given(),
+        map_name: plain_stem(map),
+        renames: Renames::default(),
+        warnings: Vec::new(),
+    };
+    ground::copy_images(&mut copier, level)?;
     if with_assets {
-        copier.copy_assets(level)?;
+        assets::copy_assets(&mut copier, level)?;
     }
-    copier.copied.renames.apply(level)?;
-    Ok(copier.copied)
+    copier.renames.apply(level)?;
+    Ok(Copied { renames: copier.renames, warnings: copier.warnings.iter().map(CopyWarning::to_string).collect() })
 }
 
 /// A file's name without its extension, in letters that a map of any encoding can hold.
@@ -105,75 +88,22 @@ pub fn plain_stem(file: &Path) -> String {
     if stem.is_empty() { "map".to_owned() } else { stem }
 }
 
-struct Copier {
-    /// The old root and the new one.
-    from: PathBuf,
-    to: PathBuf,
-    /// The map's name, which goes into new paths.
-    name: String,
-    copied: Copied,
-}
-
-impl Copier {
-    /// Where a path leads under the new root. As in a map, letter case does not count.
-    fn place(&self, relative: &Path) -> PathBuf {
-        relative.iter().fold(self.to.clone(), |folder, part| {
-            let exact = folder.join(part);
-            if exact.exists() {
-                return exact;
-            }
-            let wanted = plain_path(&part.to_string_lossy());
-            let mut entries = folder.read_dir().into_iter().flatten().flatten();
-            let found = entries.find(|entry| plain_path(&entry.file_name().to_string_lossy()) == wanted);
-            found.map_or(exact, |entry| entry.path())
-        })
-    }
-
-    /// Whether the new root has a file with other content at this path.
-    fn is_taken(&self, relative: &Path, file: &Path) -> bool {
-        let there = self.place(relative);
-        there.exists() && !fs::read(file).is_ok_and(|own| fs::read(&there).is_ok_and(|other| other == own))
-    }
-
-    /// Copies a file, unless there is one at that path already.
-    fn copy(&self, file: &Path, relative: &Path) -> Result<()> {
-        let copy = self.place(relative);
-        if copy.exists() {
-            return Ok(());
-        }
-        fs::read(file)
-            .and_then(|bytes| store::put_file(&copy, &bytes))
-            .with_context(|| format!("cannot copy {} to {}", file.display(), copy.display()))
-    }
-
-    fn warn(&mut self, warning: String) {
-        if !self.copied.warnings.contains(&warning) {
-            self.copied.warnings.push(warning);
-        }
-    }
-}
-
-/// A relative path as a map writes it.
-fn written_as(relative: &Path) -> String {
-    relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("\\")
-}
-
-/// Files that are missing have nothing to copy, and stay among the map's problems.
+/// The real paths of all the files that a level uses, apart from its map. Those that are missing or cannot be read are
+/// left out, and stay among the map's problems.
 pub fn files_used(level: &Level) -> BTreeSet<PathBuf> {
-    let zones = || level.map.zones().iter();
-    let models =
-        zones().flat_map(|zone| zone.declarations()).chain(level.project.types.iter().map(|it| &it.declaration));
-    let textures = level.project.own_ground_textures.iter().filter_map(|texture| texture.image.as_deref());
-    let images = level.map.terrain_images().chain(textures);
-    let images = images.filter_map(|path| level.assets.locate(path).ok());
-    let player = level.project.player_model.iter().filter_map(|path| level.assets.files_of_model(path).ok()).flatten();
-    let project = level.project.file.as_ref().and_then(|file| file.real_path().ok());
-    models
-        .filter_map(|model| level.assets.files_of_model(&model.path).ok())
-        .flatten()
-        .chain(images)
-        .chain(player)
-        .chain(project)
-        .chain(prefabs::files(level.assets.root()).into_iter().flatten().filter_map(|file| file.real_path().ok()))
-        .collect()
+    let Level { map, project, assets, .. } = level;
+    let mut files = BTreeSet::new();
+
+    let declared = map.zones().iter().flat_map(|zone| zone.declarations());
+    let listed = project.types.iter().map(|listed| &listed.declaration);
+    for path in declared.chain(listed).map(|model| &model.path).chain(&project.player_model) {
+        files.extend(assets.files_of_model(path).unwrap_or_default());
+    }
+
+    let ground_textures = project.own_ground_textures.iter().filter_map(|texture| texture.image.as_deref());
+    files.extend(map.terrain_images().chain(ground_textures).filter_map(|path| assets.locate(path).ok()));
+
+    let prefabs = prefabs::files(assets.root()).unwrap_or_default();
+    files.extend(project.file.iter().chain(&prefabs).filter_map(|file| file.real_path().ok()));
+    files
 }

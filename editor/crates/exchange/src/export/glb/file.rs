@@ -1,89 +1,116 @@
-//! The container of a GLB: lists of JSON that refer to each other by place, and one buffer.
+//! A GLB while it is being filled: the glTF document, its nodes and its one buffer.
 
-use anyhow::{Context, Result};
-use serde_json::{Map, Value, json};
+use gltf::binary::{Glb, Header};
+use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf::json::buffer::{Target, View};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Buffer, Index, Node, Root, Scene};
+use serde::Serialize;
+use serde_json::json;
 
-// The numbers that glTF has from OpenGL.
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
+use crate::export::ExportError;
 
 #[derive(Default)]
 pub struct GlbFile {
-    /// Each list as the text of its entries, since a million nodes would take gigabytes as values.
-    lists: std::collections::BTreeMap<&'static str, (usize, String)>,
+    /// All of the document but its nodes.
+    pub root: Root,
+    /// The nodes as JSON text with commas between them. See [`super::nodes`] for why they are not in `root`.
+    nodes: Vec<u8>,
+    node_count: u32,
     buffer: Vec<u8>,
 }
 
 impl GlbFile {
-    /// Gives its place in the list. Keys that are null or empty lists are left out, as the format demands.
-    pub fn add(&mut self, list: &'static str, mut entry: Value) -> usize {
-        prune(&mut entry);
-        let (count, text) = self.lists.entry(list).or_default();
-        text.extend((*count > 0).then_some(','));
-        *text += &entry.to_string();
-        std::mem::replace(count, *count + 1)
+    pub fn add_node(&mut self, node: &impl Serialize) -> Result<Index<Node>, ExportError> {
+        if self.node_count > 0 {
+            self.nodes.push(b',');
+        }
+        serde_json::to_writer(&mut self.nodes, node).map_err(ExportError::encoding)?;
+        self.node_count += 1;
+        Ok(Index::new(self.node_count - 1))
     }
 
-    pub fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let view = json!({"buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len(), "target": target});
+    /// Appends bytes to the buffer, which stays aligned to four.
+    pub fn add_view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
+        let offset = self.buffer.len();
         self.buffer.extend_from_slice(bytes);
         self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
-        self.add("bufferViews", view)
+        self.root.push(View {
+            buffer: Index::new(0),
+            byte_offset: Some(offset.into()),
+            byte_length: bytes.len().into(),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        })
     }
 
-    /// A vertex attribute of `N` floats.
-    pub fn floats<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
-        let bytes: Vec<_> = values.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
+    /// Adds a vertex attribute of 2, 3 or 4 floats.
+    pub fn add_attribute<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>) -> Index<Accessor> {
+        let values: Vec<_> = values.collect();
+        let bytes: Vec<_> = values.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
+        let view = self.add_view(&bytes, Some(Target::ArrayBuffer));
         let extreme = |pick: fn(f32, f32) -> f32| {
-            (0..N).map(|axis| values.iter().map(|it| it[axis]).reduce(pick)).collect::<Vec<_>>()
+            json!((0..N).map(|axis| values.iter().map(|value| value[axis]).reduce(pick)).collect::<Vec<_>>())
         };
-        let view = self.view(&bytes, Some(ARRAY_BUFFER));
-        self.add(
-            "accessors",
-            json!({
-                "bufferView": view, "componentType": FLOAT, "count": values.len(), "type": format!("VEC{N}"),
-                "min": extreme(f32::min), "max": extreme(f32::max),
-            }),
-        )
+        let vector = const { [Type::Vec2, Type::Vec3, Type::Vec4][N - 2] };
+        self.root.push(Accessor {
+            min: Some(extreme(f32::min)),
+            max: Some(extreme(f32::max)),
+            ..accessor(view, values.len(), ComponentType::F32, vector)
+        })
     }
 
-    pub fn indices(&mut self, indices: &[u32]) -> usize {
-        let view =
-            self.view(&indices.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>(), Some(ELEMENT_ARRAY_BUFFER));
-        self.add(
-            "accessors",
-            json!({"bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR"}),
-        )
+    pub fn add_indices(&mut self, indices: &[u32]) -> Index<Accessor> {
+        let bytes: Vec<_> = indices.iter().flat_map(|index| index.to_le_bytes()).collect();
+        let view = self.add_view(&bytes, Some(Target::ElementArrayBuffer));
+        self.root.push(accessor(view, indices.len(), ComponentType::U32, Type::Scalar))
     }
 
-    /// `head` has the keys that are not lists.
-    pub fn finish(mut self, mut head: Value) -> Result<Vec<u8>> {
-        if !self.buffer.is_empty() {
-            self.add("buffers", json!({"byteLength": self.buffer.len()}));
+    /// The bytes of the file, with one scene that has these nodes at its top.
+    pub fn finish(self, top_nodes: Vec<Index<Node>>) -> Result<Vec<u8>, ExportError> {
+        let Self { mut root, nodes, buffer, .. } = self;
+        root.asset.generator = Some(concat!("map-editor ", env!("CARGO_PKG_VERSION")).to_owned());
+        let scene = Scene { nodes: top_nodes, name: None, extensions: None, extras: Default::default() };
+        root.scene = Some(root.push(scene));
+        let has_buffer = !buffer.is_empty();
+        if has_buffer {
+            let byte_length = buffer.len().into();
+            root.push(Buffer { byte_length, uri: None, name: None, extensions: None, extras: Default::default() });
         }
-        prune(&mut head);
-        let mut text = head.to_string();
-        text.pop();
-        self.lists.iter().for_each(|(name, (_, entries))| text.extend([",\"", name, "\":[", entries, "]"]));
-        let mut text = (text + "}").into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-        let chunks = [(b"JSON", text), (b"BIN\0", self.buffer)].into_iter().filter(|(_, bytes)| !bytes.is_empty());
-        let length =
-            |bytes: usize| u32::try_from(bytes).map(u32::to_le_bytes).context("a GLB cannot be larger than 4 GiB");
-        let mut file = b"glTF\x02\0\0\0....".to_vec();
-        for (kind, bytes) in chunks {
-            file.extend(length(bytes.len())?.iter().chain(kind).chain(&bytes));
+        // The nodes become the last key of the document, in front of its closing brace.
+        let mut json = root.to_vec().map_err(ExportError::encoding)?;
+        json.pop();
+        json.extend(b",\"nodes\":[");
+        json.extend(nodes);
+        json.extend(b"]}");
+
+        // The writer works the length out for itself, and would cut one that is too large to 32 bits.
+        let header = Header { magic: *b"glTF", version: 2, length: 0 };
+        let glb = Glb { header, json: json.into(), bin: has_buffer.then(|| buffer.into()) };
+        let bytes = glb.to_vec().map_err(ExportError::encoding)?;
+        if u32::try_from(bytes.len()).is_err() {
+            return Err(ExportError::GlbTooLarge);
         }
-        let whole = length(file.len())?;
-        file[8..12].copy_from_slice(&whole);
-        Ok(file)
+        Ok(bytes)
     }
 }
 
-pub fn prune(value: &mut Value) {
-    let Some(object) = value.as_object_mut() else { return };
-    object.retain(|_, it| !it.is_null() && it.as_array().is_none_or(|list| !list.is_empty()));
-    Map::iter_mut(object).filter(|(key, _)| *key != "properties").for_each(|(_, it)| prune(it));
+fn accessor(view: Index<View>, count: usize, component: ComponentType, element: Type) -> Accessor {
+    Accessor {
+        buffer_view: Some(view),
+        byte_offset: None,
+        count: count.into(),
+        component_type: Valid(GenericComponentType(component)),
+        type_: Valid(element),
+        min: None,
+        max: None,
+        normalized: false,
+        sparse: None,
+        name: None,
+        extensions: None,
+        extras: Default::default(),
+    }
 }

@@ -1,142 +1,204 @@
 //! Models as glTF has them: right-handed, with linear colours and front faces that run anticlockwise.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use anyhow::Result;
 use engine_assets::Model;
 use engine_assets::model::{Alpha, Material, Sampling, TextureSlot, Vertex, Wrap, to_linear};
 use engine_assets::texture::Texture;
 use glam::Vec3;
+use gltf::json::extensions::material::{Material as MaterialExtensions, Unlit};
+use gltf::json::image::MimeType;
+use gltf::json::material::{
+    AlphaCutoff, AlphaMode, EmissiveFactor, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor,
+};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode};
+use gltf::json::validation::Checked::{self, Valid};
+use gltf::json::{self, Accessor, Image, Index, Mesh};
 use image::ImageFormat;
-use serde_json::{Value, json};
 
-use super::file::{GlbFile, prune};
-use crate::export::encoded;
+use super::file::GlbFile;
+use crate::export::ExportError;
+use crate::export::encoding::encode_image;
 
-pub const UNLIT: &str = "KHR_materials_unlit";
+const UNLIT: &str = "KHR_materials_unlit";
 
-// The numbers that glTF has from OpenGL.
-const REPEAT: u32 = 10497;
-const CLAMP_TO_EDGE: u32 = 33071;
-const MIRRORED_REPEAT: u32 = 33648;
-const NEAREST: u32 = 9728;
-const LINEAR: u32 = 9729;
-const LINEAR_MIPMAP_LINEAR: u32 = 9987;
-
+/// Adds models to a file, with each image once.
 #[derive(Default)]
-pub struct Meshes {
-    images: HashMap<*const Texture, usize>,
-    /// In lower case, since importers may make files of them.
+pub struct MeshWriter {
+    images: HashMap<*const Texture, Index<Image>>,
+    /// The names that are taken, in lower case since importers may make files of them.
     material_names: HashSet<String>,
-    pub has_unlit: bool,
 }
 
-impl Meshes {
-    /// `None` if it has no triangles. `baked` is a JPEG that takes the place of every texture.
-    pub fn add(
+impl MeshWriter {
+    /// Adds a model as a mesh. `None` if it has no triangles. `baked_jpeg` takes the place of every base colour
+    /// texture.
+    pub fn add_mesh(
         &mut self,
         file: &mut GlbFile,
         name: &str,
         model: &Model,
-        baked: Option<&[u8]>,
-    ) -> Result<Option<usize>> {
+        baked_jpeg: Option<&[u8]>,
+    ) -> Result<Option<Index<Mesh>>, ExportError> {
         let parts: Vec<_> = model.parts.iter().filter(|part| !part.indices.is_empty()).collect();
         if parts.is_empty() {
             return Ok(None);
         }
-        let (vertices, flipped) = (&model.vertices, |it: Vec3| finite((it * Vec3::new(1.0, 1.0, -1.0)).to_array()));
-        let is_textured = baked.is_some()
-            || parts.iter().any(|it| it.material.texture.image.is_some() || it.material.glow_texture.image.is_some());
-        let colour = |it: &Vertex| {
-            let [red, green, blue, alpha] = it.colour.map(|byte| f32::from(byte) / 255.0);
-            [to_linear(red), to_linear(green), to_linear(blue), alpha].map(|it| it.min(1.0))
-        };
-        let mut attributes = json!({
-            "POSITION": file.floats(&vertices.iter().map(|it| flipped(it.position)).collect::<Vec<_>>()),
-            "NORMAL": file.floats(&vertices.iter().map(|it| flipped(it.normal.normalize_or(Vec3::Y))).collect::<Vec<_>>()),
-            "TEXCOORD_0": is_textured.then(|| file.floats(&vertices.iter().map(|it| finite(it.uv.to_array())).collect::<Vec<_>>())),
-            "COLOR_0": vertices.iter().any(|it| it.colour != [255; 4]).then(|| file.floats(&vertices.iter().map(colour).collect::<Vec<_>>())),
-        });
-        prune(&mut attributes);
+        let has_texture =
+            |material: &Material| material.texture.image.is_some() || material.glow_texture.image.is_some();
+        let is_textured = baked_jpeg.is_some() || parts.iter().any(|part| has_texture(&part.material));
+        let attributes = add_attributes(file, &model.vertices, is_textured);
         let mut primitives = Vec::new();
         for part in parts {
-            let triangles = model.indices[part.indices.start as usize..part.indices.end as usize].as_chunks().0;
-            let indices = file.indices(&triangles.iter().flat_map(|&[a, b, c]| [a, c, b]).collect::<Vec<_>>());
-            let material = self.material(file, name, &part.material, baked)?;
-            primitives.push(json!({"attributes": attributes, "indices": indices, "material": material}));
+            let (triangles, _) = model.indices[part.indices.start as usize..part.indices.end as usize].as_chunks();
+            let reversed: Vec<_> = triangles.iter().flat_map(|&[a, b, c]| [a, c, b]).collect();
+            primitives.push(Primitive {
+                attributes: attributes.clone(),
+                indices: Some(file.add_indices(&reversed)),
+                material: Some(self.add_material(file, name, &part.material, baked_jpeg)?),
+                mode: Valid(Mode::Triangles),
+                targets: None,
+                extensions: None,
+                extras: Default::default(),
+            });
         }
-        Ok(Some(file.add("meshes", json!({"name": name, "primitives": primitives}))))
+        let name = Some(name.to_owned());
+        Ok(Some(file.root.push(Mesh { name, primitives, weights: None, extensions: None, extras: Default::default() })))
     }
 
-    fn material(&mut self, file: &mut GlbFile, name: &str, material: &Material, baked: Option<&[u8]>) -> Result<usize> {
-        let base = match baked {
+    fn add_material(
+        &mut self,
+        file: &mut GlbFile,
+        model_name: &str,
+        material: &Material,
+        baked_jpeg: Option<&[u8]>,
+    ) -> Result<Index<json::Material>, ExportError> {
+        let base_color_texture = match baked_jpeg {
             Some(bytes) => {
-                let image = image(file, bytes, "image/jpeg");
-                texture(file, image, Sampling { wrap: [Wrap::Clamp; 2], pixelated: false })
+                let image = add_image(file, bytes, ImageFormat::Jpeg);
+                Some(add_texture(file, image, Sampling { wrap: [Wrap::Clamp; 2], pixelated: false }))
             }
-            None => self.slot(file, &material.texture, material.sampling)?,
+            None => self.add_slot(file, &material.texture, material.sampling)?,
         };
-        let (mode, cutoff) = match material.alpha {
-            Alpha::CutOut(cutoff) => ("MASK", Some(cutoff.max(0.0))),
-            Alpha::Blend => ("BLEND", None),
-            _ => ("OPAQUE", None),
+        let emissive_texture = self.add_slot(file, &material.glow_texture, material.sampling)?;
+        let (alpha_mode, alpha_cutoff) = match material.alpha {
+            Alpha::CutOut(cutoff) => (AlphaMode::Mask, Some(AlphaCutoff(cutoff.max(0.0)))),
+            Alpha::Blend => (AlphaMode::Blend, None),
+            Alpha::Opaque | Alpha::AsTextureSuggests => (AlphaMode::Opaque, None),
         };
-        self.has_unlit |= material.unlit;
-        let entry = json!({
-            "name": self.material_name(name),
-            "pbrMetallicRoughness": {
-                "baseColorFactor": finite(material.colour.to_array()).map(|it| it.clamp(0.0, 1.0)),
-                "baseColorTexture": base, "metallicFactor": 0, "roughnessFactor": 1,
+        let mut extensions = None;
+        if material.unlit {
+            extensions = Some(MaterialExtensions { unlit: Some(Unlit {}), ..Default::default() });
+            file.root.extensions_used = vec![UNLIT.to_owned()];
+        }
+        Ok(file.root.push(json::Material {
+            name: Some(self.free_material_name(model_name)),
+            pbr_metallic_roughness: PbrMetallicRoughness {
+                base_color_factor: PbrBaseColorFactor(colour_factor(material.colour.to_array())),
+                base_color_texture,
+                metallic_factor: StrengthFactor(0.0),
+                roughness_factor: StrengthFactor(1.0),
+                ..Default::default()
             },
-            "emissiveFactor": finite(material.glow.to_array()).map(|it| it.clamp(0.0, 1.0)),
-            "emissiveTexture": self.slot(file, &material.glow_texture, material.sampling)?,
-            "alphaMode": mode, "alphaCutoff": cutoff, "doubleSided": material.double_sided,
-            "extensions": material.unlit.then(|| json!({UNLIT: {}})),
-        });
-        Ok(file.add("materials", entry))
+            emissive_factor: EmissiveFactor(colour_factor(material.glow.to_array())),
+            emissive_texture,
+            alpha_mode: Valid(alpha_mode),
+            alpha_cutoff,
+            double_sided: material.double_sided,
+            extensions,
+            ..Default::default()
+        }))
     }
 
-    /// Importers such as Godot's take materials of one name for one material.
-    fn material_name(&mut self, model: &str) -> String {
-        let mut name = model.to_owned();
-        for number in 2.. {
-            if self.material_names.insert(name.to_lowercase()) {
-                break;
-            }
-            name = format!("{model}_{number}");
+    /// A name that no other material has. Importers such as Godot's take materials of one name for one material.
+    fn free_material_name(&mut self, model_name: &str) -> String {
+        let mut name = model_name.to_owned();
+        let mut number = 1;
+        while !self.material_names.insert(name.to_lowercase()) {
+            number += 1;
+            name = format!("{model_name}_{number}");
         }
         name
     }
 
-    fn slot(&mut self, file: &mut GlbFile, slot: &TextureSlot, sampling: Sampling) -> Result<Value> {
-        let Some(own) = &slot.image else { return Ok(Value::Null) };
-        let image = match self.images.get(&Arc::as_ptr(own)) {
+    /// Adds the texture of a material's slot, if it has one.
+    fn add_slot(
+        &mut self,
+        file: &mut GlbFile,
+        slot: &TextureSlot,
+        sampling: Sampling,
+    ) -> Result<Option<Info>, ExportError> {
+        let Some(texture) = &slot.image else { return Ok(None) };
+        let image = match self.images.get(&Arc::as_ptr(texture)) {
             Some(known) => *known,
-            None => image(file, &encoded(own.levels[0].clone(), ImageFormat::Png)?, "image/png"),
+            None => add_image(file, &encode_image(texture.levels[0].clone(), ImageFormat::Png)?, ImageFormat::Png),
         };
-        self.images.insert(Arc::as_ptr(own), image);
-        Ok(texture(file, image, sampling))
+        self.images.insert(Arc::as_ptr(texture), image);
+        Ok(Some(add_texture(file, image, sampling)))
     }
 }
 
+fn add_attributes(
+    file: &mut GlbFile,
+    vertices: &[Vertex],
+    is_textured: bool,
+) -> BTreeMap<Checked<Semantic>, Index<Accessor>> {
+    let right_handed = |vector: Vec3| finite([vector.x, vector.y, -vector.z]);
+    let positions = file.add_attribute(vertices.iter().map(|vertex| right_handed(vertex.position)));
+    let normals = file.add_attribute(vertices.iter().map(|vertex| right_handed(vertex.normal.normalize_or(Vec3::Y))));
+    let mut attributes = BTreeMap::from([(Valid(Semantic::Positions), positions), (Valid(Semantic::Normals), normals)]);
+    if is_textured {
+        let coordinates = file.add_attribute(vertices.iter().map(|vertex| finite(vertex.uv.to_array())));
+        attributes.insert(Valid(Semantic::TexCoords(0)), coordinates);
+    }
+    if vertices.iter().any(|vertex| vertex.colour != [255; 4]) {
+        attributes.insert(Valid(Semantic::Colors(0)), file.add_attribute(vertices.iter().map(linear_colour)));
+    }
+    attributes
+}
+
+fn linear_colour(vertex: &Vertex) -> [f32; 4] {
+    let [red, green, blue, alpha] = vertex.colour.map(|byte| f32::from(byte) / 255.0);
+    [to_linear(red), to_linear(green), to_linear(blue), alpha].map(|channel| channel.min(1.0))
+}
+
+/// The values with 0 for each that is infinite or not a number, which glTF forbids.
 fn finite<const N: usize>(values: [f32; N]) -> [f32; N] {
-    values.map(|it| if it.is_finite() { it } else { 0.0 })
+    values.map(|value| if value.is_finite() { value } else { 0.0 })
 }
 
-fn image(file: &mut GlbFile, bytes: &[u8], kind: &str) -> usize {
-    let view = file.view(bytes, None);
-    file.add("images", json!({"bufferView": view, "mimeType": kind}))
+fn colour_factor<const N: usize>(channels: [f32; N]) -> [f32; N] {
+    finite(channels).map(|channel| channel.clamp(0.0, 1.0))
 }
 
-fn texture(file: &mut GlbFile, image: usize, Sampling { wrap, pixelated }: Sampling) -> Value {
-    let [across, down] = wrap.map(|wrap| match wrap {
-        Wrap::Repeat => REPEAT,
-        Wrap::Clamp => CLAMP_TO_EDGE,
-        Wrap::Mirror => MIRRORED_REPEAT,
+fn add_image(file: &mut GlbFile, bytes: &[u8], format: ImageFormat) -> Index<Image> {
+    let view = file.add_view(bytes, None);
+    file.root.push(Image {
+        buffer_view: Some(view),
+        mime_type: Some(MimeType(format.to_mime_type().to_owned())),
+        uri: None,
+        name: None,
+        extensions: None,
+        extras: Default::default(),
+    })
+}
+
+fn add_texture(file: &mut GlbFile, source: Index<Image>, Sampling { wrap, pixelated }: Sampling) -> Info {
+    let [wrap_s, wrap_t] = wrap.map(|wrap| match wrap {
+        Wrap::Repeat => Valid(WrappingMode::Repeat),
+        Wrap::Clamp => Valid(WrappingMode::ClampToEdge),
+        Wrap::Mirror => Valid(WrappingMode::MirroredRepeat),
     });
-    let filter = if pixelated { NEAREST } else { LINEAR };
-    let sampler = json!({"wrapS": across, "wrapT": down, "magFilter": filter, "minFilter": LINEAR_MIPMAP_LINEAR});
-    let sampler = file.add("samplers", sampler);
-    json!({"index": file.add("textures", json!({"source": image, "sampler": sampler}))})
+    let sampler = file.root.push(Sampler {
+        wrap_s,
+        wrap_t,
+        mag_filter: Some(Valid(if pixelated { MagFilter::Nearest } else { MagFilter::Linear })),
+        min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
+        ..Default::default()
+    });
+    let texture =
+        json::Texture { source, sampler: Some(sampler), name: None, extensions: None, extras: Default::default() };
+    Info { index: file.root.push(texture), tex_coord: 0, extensions: None, extras: Default::default() }
 }

@@ -1,173 +1,164 @@
 //! The placed world as one GLB: a node for each zone, and under it one for each object.
+//!
+//! Objects with one model share one mesh. Sculpted ground has no model, so it is baked into a mesh and a texture first.
+//! The map's axes are left-handed and glTF's are right-handed, so Z is negated throughout.
 
 mod file;
 mod meshes;
+mod nodes;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use editor_edit::wording::location_title;
 use engine_assets::{LoadMode, Model};
 use engine_base::progress::Stage;
 use engine_base::space::Transform;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::project::PropertyValue;
+use engine_level::terrain::Ground;
 use engine_map::{MeshKind, Object, Zone};
 use glam::DVec3;
+use gltf::json::{Index, Mesh, Node};
 use image::codecs::jpeg::JpegEncoder;
 use rayon::prelude::*;
-use serde_json::{Value, json};
 
-use super::{Scope, ground};
+use super::scope::ZoneContents;
+use super::{ExportError, Loss, Scope, ground, loss};
 use file::GlbFile;
-use meshes::Meshes;
+use meshes::MeshWriter;
+use nodes::{ObjectNode, ZoneNode};
 
+/// The most cells that a side of a baked ground has.
 const MOST_CELLS: u32 = 512;
-const FLIP_Z: DVec3 = DVec3::new(1.0, 1.0, -1.0);
+const JPEG_QUALITY: u8 = 90;
 
-/// Sculpted ground as a model, and its look as a JPEG.
-type Baked = (Model, Vec<u8>);
+/// Sculpted ground as a model, with its colours as a JPEG.
+struct BakedGround {
+    model: Model,
+    jpeg: Vec<u8>,
+}
 
 struct Exporter<'a> {
     level: &'a Level,
     file: GlbFile,
-    meshes: Meshes,
-    /// Each holds its model, so that the address stays its own.
-    models: HashMap<*const Model, (Arc<Model>, Option<usize>)>,
-    losses: BTreeSet<String>,
+    meshes: MeshWriter,
+    /// The mesh of each model by its address. Each entry holds its model, so that the address stays its own.
+    models: HashMap<*const Model, (Arc<Model>, Option<Index<Mesh>>)>,
+    /// Each loss once, by its message.
+    losses: BTreeMap<String, Loss>,
 }
 
 /// The file, and what could not be carried over.
-pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<String>)> {
+pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<Loss>), ExportError> {
     let zones = scope.contents(&level.map);
-    ensure!(!zones.is_empty(), "there is nothing to export");
+    if zones.is_empty() {
+        return Err(ExportError::Empty);
+    }
+    let grounds = bake_grounds(level, &zones)?;
+    let mut exporter = Exporter {
+        level,
+        file: GlbFile::default(),
+        meshes: MeshWriter::default(),
+        models: HashMap::new(),
+        losses: BTreeMap::new(),
+    };
+    let stage = Stage::begin("Exporting zones", zones.len());
+    let mut zone_nodes = Vec::new();
+    for (contents, ground) in zones.iter().zip(grounds) {
+        stage.advance(1)?;
+        zone_nodes.push(exporter.add_zone(contents, ground)?);
+    }
+    exporter.add_losses(loss::damaged_text(&level.map));
+    Ok((exporter.file.finish(zone_nodes)?, exporter.losses.into_values().collect()))
+}
+
+/// A zone's ground, if its terrain is among the objects and has no model.
+fn sculpted_ground(level: &Level, ZoneContents { zone, objects }: &ZoneContents<'_>) -> Option<Ground> {
+    if !objects.iter().any(Object::is_terrain) {
+        return None;
+    }
+    level.ground(zone, LoadMode::Wait).filter(|ground| ground.surface.is_none())
+}
+
+/// Bakes the sculpted ground of each zone that has it, unless its heights are unknown.
+fn bake_grounds(level: &Level, zones: &[ZoneContents<'_>]) -> Result<Vec<Option<BakedGround>>, ExportError> {
     let stage = Stage::begin("Baking the ground", zones.len());
-    let baked = |(zone, objects): &(&Zone, Vec<Object<'_>>)| {
-        let baked = objects.iter().any(Object::is_terrain).then(|| bake(level, zone)).flatten();
+    let bake_zone = |contents: &ZoneContents<'_>| {
+        let known = sculpted_ground(level, contents).filter(|ground| ground.unknown.is_none());
+        let baked = known.map(|ground| bake(level, contents.zone, &ground));
         stage.advance(1)?;
         baked.transpose()
     };
-    let grounds = zones.par_iter().map(baked).collect::<Result<Vec<_>>>()?;
-    drop(stage);
-    let (file, meshes, models, losses) = Default::default();
-    let mut exporter = Exporter { level, file, meshes, models, losses };
-    let stage = Stage::begin("Exporting zones", zones.len());
-    let nodes = zones.iter().zip(grounds).map(|((zone, objects), ground)| {
-        stage.advance(1)?;
-        exporter.zone(zone, objects, ground)
-    });
-    let nodes = nodes.collect::<Result<Vec<_>>>()?;
-    let Exporter { mut file, meshes, mut losses, .. } = exporter;
-    losses.extend(super::damaged_text(&level.map));
-    file.add("scenes", json!({"nodes": nodes}));
-    let head = json!({
-        "asset": {"version": "2.0", "generator": concat!("map-editor ", env!("CARGO_PKG_VERSION"))},
-        "scene": 0,
-        "extensionsUsed": meshes.has_unlit.then_some([meshes::UNLIT]),
-    });
-    Ok((file.finish(head)?, losses.into_iter().collect()))
+    zones.par_iter().map(bake_zone).collect()
 }
 
-/// `None` where the terrain has a model, or its ground is unknown.
-fn bake(level: &Level, zone: &Zone) -> Option<Result<Baked>> {
-    let ground = level.ground(zone, LoadMode::Wait).filter(|it| it.surface.is_none() && it.unknown.is_none())?;
+fn bake(level: &Level, zone: &Zone, ground: &Ground) -> Result<BakedGround, ExportError> {
     let mut jpeg = Vec::new();
-    let written =
-        ground::texture(level, zone, &ground).write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 90));
-    Some(written.map(|()| (ground::model(&ground, MOST_CELLS), jpeg)).map_err(Into::into))
+    let encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);
+    ground::texture(level, zone, ground).write_with_encoder(encoder).map_err(ExportError::encoding)?;
+    Ok(BakedGround { model: ground::model(ground, MOST_CELLS), jpeg })
 }
 
 impl Exporter<'_> {
-    fn zone(&mut self, zone: &Zone, objects: &[Object<'_>], baked: Option<Baked>) -> Result<usize> {
-        let (map, mut children) = (&self.level.map, Vec::new());
-        if objects.iter().any(Object::is_terrain) {
-            self.note_losses_of_ground(zone);
+    fn add_losses(&mut self, losses: impl IntoIterator<Item = Loss>) {
+        self.losses.extend(losses.into_iter().map(|loss| (loss.to_string(), loss)));
+    }
+
+    fn add_zone(
+        &mut self,
+        contents: &ZoneContents<'_>,
+        baked: Option<BakedGround>,
+    ) -> Result<Index<Node>, ExportError> {
+        let zone = contents.zone;
+        if let Some(ground) = sculpted_ground(self.level, contents) {
+            match ground.require_known() {
+                Ok(()) => self.add_losses(ground::losses(self.level, zone, &ground, MOST_CELLS)),
+                Err(cause) => self.add_losses([Loss::UnknownGround { zone: zone.title(), cause }]),
+            }
         }
-        for object in objects {
-            let (own, declared) = (object.transform(), self.declared_mesh(object)?);
-            let (mesh, at) = match baked.as_ref().filter(|_| object.is_terrain()) {
-                Some((model, jpeg)) => {
+        let mut children = Vec::new();
+        for object in &contents.objects {
+            let mut mesh = self.declared_mesh(object)?;
+            let mut transform = object.transform();
+            if object.is_terrain() {
+                // A terrain's position is its zone's centre, which the zone's node has.
+                transform.pos = DVec3::ZERO;
+                if let Some(BakedGround { model, jpeg }) = &baked {
                     let name = format!("ground of {}", zone.title());
-                    (self.meshes.add(&mut self.file, &name, model, Some(jpeg))?, Transform::IDENTITY)
+                    mesh = self.meshes.add_mesh(&mut self.file, &name, model, Some(jpeg))?;
+                    transform = Transform::IDENTITY;
                 }
-                None => (declared, Transform { pos: if object.is_terrain() { DVec3::ZERO } else { own.pos }, ..own }),
-            };
-            let turn = self.level.project.rotation_order.rotation(at.rotate).normalize();
-            let node = json!({
-                "name": object.type_name().as_str(),
-                "mesh": mesh,
-                "translation": (at.pos * FLIP_Z + 0.0).to_array(),
-                "rotation": (at.rotate != DVec3::ZERO).then_some([-turn.x, -turn.y, turn.z, turn.w]),
-                "scale": (at.scale != DVec3::ONE).then_some(at.scale.to_array()),
-                "extras": self.extras(object),
-            });
-            children.push(self.file.add("nodes", node));
+            }
+            children.push(self.file.add_node(&ObjectNode::new(&self.level.project, object, mesh, transform))?);
         }
-        let location = map.zone_index(zone.id()).map(|at| location_title(map, map.locations().index_of_zone(at)));
-        let extras =
-            json!({"zone": zone.number(), "location": location, "neighbors": zone.terrain().map(|it| it.neighbors)});
-        let translation = (zone.centre() * FLIP_Z + 0.0).to_array();
-        Ok(self.file.add(
-            "nodes",
-            json!({"name": zone.title(), "translation": translation, "children": children, "extras": extras}),
-        ))
+        self.file.add_node(&ZoneNode::new(&self.level.map, zone, children))
     }
 
-    fn note_losses_of_ground(&mut self, zone: &Zone) {
-        let Some(ground) = self.level.ground(zone, LoadMode::Wait).filter(|it| it.surface.is_none()) else { return };
-        match ground.require_known() {
-            Ok(()) => self.losses.extend(ground::losses(self.level, zone, &ground, MOST_CELLS)),
-            Err(unknown) => _ = self.losses.insert(format!("the ground of {}, because {unknown}", zone.title())),
-        }
-    }
-
-    fn declared_mesh(&mut self, object: &Object<'_>) -> Result<Option<usize>> {
+    /// The mesh of the model that an object's type declares, which is added when it is first asked for.
+    fn declared_mesh(&mut self, object: &Object<'_>) -> Result<Option<Index<Mesh>>, ExportError> {
         let name = object.type_name();
         let Some(declared) = self.level.map.declaration(object.zone().id(), name) else {
-            self.losses.extend((!object.is_terrain()).then(|| format!("the model of `{name}`: it has no declaration")));
+            if !object.is_terrain() {
+                self.add_losses([Loss::UndeclaredModel { name: name.clone() }]);
+            }
             return Ok(None);
         };
         let model = match self.level.assets.model(&declared.path) {
             Ok(model) => model,
-            Err(error) => {
-                self.losses.insert(format!("the model of `{name}`: {error}"));
+            Err(cause) => {
+                self.add_losses([Loss::UnreadableModel { name: name.clone(), cause }]);
                 return Ok(None);
             }
         };
         if let Some((_, mesh)) = self.models.get(&Arc::as_ptr(&model)) {
             return Ok(*mesh);
         }
-        let is_animated = declared.kind == MeshKind::Animated && !model.rig.clips.is_empty();
-        self.losses.extend(is_animated.then(|| format!("the animation of `{name}`, which is exported at rest")));
-        self.losses.extend(super::losses_of_model(name, &declared.path, &model));
-        let mesh = self.meshes.add(&mut self.file, name.as_str(), &model, None)?;
+        if declared.kind == MeshKind::Animated && !model.rig.clips.is_empty() {
+            self.add_losses([Loss::AnimationInGlb { name: name.clone() }]);
+        }
+        self.add_losses(loss::of_model(name, &declared.path, &model));
+        let mesh = self.meshes.add_mesh(&mut self.file, name.as_str(), &model, None)?;
         self.models.insert(Arc::as_ptr(&model), (model, mesh));
         Ok(mesh)
-    }
-
-    /// A property that the type lists has its kind, and its default where the object is silent. Any other is text.
-    fn extras(&self, object: &Object<'_>) -> Value {
-        let listed = self.level.project.object_type(object.type_name());
-        let mut properties = serde_json::Map::new();
-        for spec in listed.iter().flat_map(|it| &it.properties) {
-            let written = spec.written(object);
-            let value = match written.as_ref().map_or(Ok(spec.default.clone()), |values| spec.read(values)) {
-                Ok(PropertyValue::Number(number)) => json!(number),
-                Ok(PropertyValue::Flag(flag)) => json!(flag),
-                Ok(PropertyValue::Text(text)) => json!(text),
-                Ok(PropertyValue::Colour(colour)) => json!(colour),
-                _ => json!(written),
-            };
-            properties.insert(spec.name.clone(), value);
-        }
-        let others =
-            object.properties().into_iter().filter(|it| listed.is_none_or(|own| own.property(&it.name).is_none()));
-        properties.extend(others.map(|it| (it.name, json!(it.values))));
-        let fixed = Some(engine_map::project::TERRAIN_TYPE).filter(|(name, _)| object.type_name().folded() == *name);
-        let code = listed.and_then(|it| it.code).or(fixed.map(|(_, code)| code));
-        let name = self.level.project.current_name(object.type_name());
-        json!({"type": name.as_str(), "code": code, "properties": properties})
     }
 }

@@ -1,0 +1,92 @@
+//! What an export could not carry over.
+
+use std::path::PathBuf;
+
+use editor_edit::wording::counted;
+use engine_assets::{AssetError, Model};
+use engine_level::prelude::*;
+use engine_level::terrain::UnknownGround;
+use engine_map::{Map, Name};
+use glam::UVec2;
+
+/// Something of the level that the exported files lack. A `name` is a type's, and a `zone` or `location` is a title.
+#[derive(Debug, thiserror::Error)]
+pub enum Loss {
+    #[error("the text that was not understood, in {}", counted(*places, "place"))]
+    DamagedText { places: usize },
+    /// A file that a check finds missing or unreadable, in the words of that problem.
+    #[error("{problem}")]
+    UnreadableFile { problem: String },
+
+    #[error("the model of `{name}`: it has no declaration")]
+    UndeclaredModel { name: Name },
+    #[error("the model of `{name}`: {cause}")]
+    UnreadableModel { name: Name, cause: AssetError },
+    #[error("the model of `{name}`: {path} has no triangles")]
+    EmptyModel { name: Name, path: String },
+    #[error("a texture of `{name}`: {cause}")]
+    UnreadableTexture { name: Name, cause: AssetError },
+    #[error("the animation of `{name}`, which is exported at rest")]
+    AnimationInGlb { name: Name },
+
+    #[error("the ground of {zone}, because {cause}")]
+    UnknownGround { zone: String, cause: UnknownGround },
+    #[error("the paint of {zone}, because {cause}")]
+    UnknownPaint { zone: String, cause: UnknownGround },
+    #[error("the ground texture `{texture}`: {cause}")]
+    UnreadableGroundTexture { texture: String, cause: AssetError },
+    #[error(
+        "the finest detail of {zone}: its ground has {} x {} cells, and a mesh gets at most {most_cells} a side",
+        cells.x, cells.y
+    )]
+    GroundDetail { zone: String, cells: UVec2, most_cells: u32 },
+    #[error("the ground of {zone} is cut off at the ends of the range")]
+    HeightsOutOfRange { zone: String },
+
+    // Only the format of 2008 has the rest.
+    #[error("{zone} is now as large as its model, not as its Size")]
+    ZoneSize { zone: String },
+    #[error("the animation of `{name}`: {path} is glTF, and becomes a still .x")]
+    AnimationInX { name: Name, path: String },
+    #[error("the glow texture of {path}")]
+    EmissiveTexture { path: String },
+    #[error("{}, which is outside the root", file.display())]
+    OutsideRoot { file: PathBuf },
+    #[error("{}: another {} is there already, and was kept", relative.display(), existing.display())]
+    FileExists { relative: PathBuf, existing: PathBuf },
+    #[error("the property {property}, of {}", counted(*objects, "object"))]
+    Property { property: String, objects: usize },
+    #[error("the start of {location}: it shares no model with the location before, so the two are one")]
+    LocationStart { location: String },
+    #[error("the name of the location {location}")]
+    LocationName { location: String },
+    #[error("project.toml: the types' codes, collisions, behaviours and waivers")]
+    Project,
+    #[error("16-bit heights: a BMP holds 256, which are up to {step:.3} apart")]
+    HeightPrecision { step: f64 },
+    #[error("the comments")]
+    Comments,
+    #[error("rotation_order: the angles are as they were, for a game that turns in that order")]
+    RotationOrder,
+    #[error("{code_page}, which lacks some of its letters: the map is UTF-8")]
+    CodePage { code_page: &'static str },
+}
+
+/// What a model that loads is exported without.
+pub fn of_model(name: &Name, path: &str, model: &Model) -> Vec<Loss> {
+    let mut losses = Vec::new();
+    if model.triangle_count() == 0 {
+        losses.push(Loss::EmptyModel { name: name.clone(), path: path.to_owned() });
+    }
+    for cause in &model.warnings {
+        losses.push(Loss::UnreadableTexture { name: name.clone(), cause: cause.clone() });
+    }
+    losses
+}
+
+/// The loss of a map's damaged text, if it has any. Damaged values count as their defaults, so whatever is made from
+/// such a map must say so.
+pub fn damaged_text(map: &Map) -> Option<Loss> {
+    let places = map.damage().count();
+    (places > 0).then_some(Loss::DamagedText { places })
+}
