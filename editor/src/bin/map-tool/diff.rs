@@ -1,15 +1,17 @@
-//! `map-tool diff`
+//! `map-tool diff` says what differs between two maps, images or projects.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use editor_app::program::print;
 use editor_versioning::compare::{self, Difference, Differences, Version};
 use engine_level::prelude::*;
 use engine_map::{Locator, Map};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::versions::{Files, read_all};
-use super::{Outcome, print, print_json};
+use crate::shared::file_versions::FileVersions;
+use crate::shared::output::{Outcome, print_json};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,58 +24,89 @@ pub struct Arguments {
     json: bool,
 }
 
+/// The line of a difference in the old map and in the new.
+type Lines = [Option<usize>; 2];
+
 pub fn run(Arguments { old, new, json }: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let blank = Version::of_map(Map::read("")?);
-    let (mut versions, mut found) = ([blank.clone(), blank], None);
-    match read_all(&[old, new], new, root)? {
-        Files::Maps(maps) => versions.iter_mut().zip(maps).for_each(|(version, map)| version.map = map),
-        Files::Projects(files) => versions.iter_mut().zip(files).for_each(|(version, bytes)| version.project = bytes),
-        Files::Images(images) => {
-            let [Some(before), Some(after)] = &images[..] else { bail!("an empty file is no image") };
-            let difference =
-                (before != after).then(|| Difference::of_image(new.display().to_string(), [before, after], None));
-            found = Some(Differences(difference.into_iter().collect()));
+    let mut versions = [blank.clone(), blank.clone()];
+    let differences = match FileVersions::read([old, new], new, root)? {
+        FileVersions::Maps(maps) => {
+            versions = maps.map(Version::of_map);
+            compare::diff(&versions[0], &versions[1])
         }
-    }
-    let found = found.unwrap_or_else(|| compare::diff(&versions[0], &versions[1]));
-    let lines = [0, 1].map(|side| lines_of(&found, side, &versions[side].map));
+        FileVersions::Projects(projects) => {
+            versions = projects.map(|project| Version { project, ..blank.clone() });
+            compare::diff(&versions[0], &versions[1])
+        }
+        FileVersions::Images([Some(before), Some(after)]) if before == after => Differences::default(),
+        FileVersions::Images([Some(before), Some(after)]) => {
+            Differences(vec![Difference::of_image(new.display().to_string(), &before, &after, None)])
+        }
+        FileVersions::Images(_) => bail!("an empty file is no image"),
+    };
+    let lines = lines_of(&differences, &versions);
     if *json {
-        let entry = |(index, it): (usize, &Difference)| {
-            let place = |side: usize| {
-                let position =
-                    it.figures[side].as_ref().map(|figure| figure.at.pos.to_array().map(|it| (it * 1e6).round() / 1e6));
-                lines[side][index].map(|line| json!({"line": line, "position": position}))
-            };
-            let mut verbs: Vec<_> = it.changes.iter().map(|(verb, _)| verb.word()).collect();
-            verbs.dedup();
-            json!({"kind": it.kind(), "title": it.title, "changes": verbs, "details": it.details(), "old": place(0), "new": place(1)})
-        };
-        let counts: serde_json::Map<_, _> =
-            found.object_counts().iter().map(|(verb, count)| (verb.word().into(), json!(count))).collect();
-        let differences: Vec<_> = found.0.iter().enumerate().map(entry).collect();
-        print_json(&json!({"summary": found.summary(), "objects": counts, "differences": differences}))?;
+        print_json(&as_json(&differences, &lines))?;
     } else {
-        print(|out| {
-            writeln!(out, "{}{}", found.summary(), if found.0.is_empty() { "" } else { "\n" })?;
-            found.0.iter().enumerate().try_for_each(|(index, it)| {
-                let place = match [lines[0][index], lines[1][index]] {
-                    [_, Some(line)] => format!(" (line {line})"),
-                    [Some(line), _] => format!(" (was line {line})"),
-                    _ => String::new(),
-                };
-                writeln!(out, "{}{place}: {}", it.title, it.details())
-            })
-        })?;
+        print(|out| write_text(out, &differences, &lines))?;
     }
-    Ok(Outcome::well_if(found.0.is_empty()))
+    Ok(Outcome::well_if(differences.0.is_empty()))
 }
 
-/// They are looked for in file order, which passes over the text once.
-fn lines_of(found: &Differences, side: usize, map: &Map) -> Vec<Option<usize>> {
-    let mut spots: Vec<_> =
-        found.0.iter().enumerate().filter_map(|(index, it)| Some((index, it.spots[side].as_ref()?))).collect();
-    spots.sort_by_key(|(_, spot)| map.file_order(spot));
-    let (mut locator, mut lines) = (Locator::new(map), vec![None; found.0.len()]);
-    spots.into_iter().for_each(|(index, spot)| lines[index] = locator.place(spot).map(|place| place.line));
+/// The lines of each difference. They are looked for in file order, which passes over each text once.
+fn lines_of(differences: &Differences, versions: &[Version; 2]) -> Vec<Lines> {
+    let mut lines = vec![[None, None]; differences.0.len()];
+    for (side, Version { map, .. }) in versions.iter().enumerate() {
+        let numbered = differences.0.iter().enumerate();
+        let mut spots: Vec<_> =
+            numbered.filter_map(|(index, difference)| Some((index, difference.spots[side].as_ref()?))).collect();
+        spots.sort_by_key(|(_, spot)| map.file_order(spot));
+        let mut locator = Locator::new(map);
+        for (index, spot) in spots {
+            lines[index][side] = locator.place(spot).map(|place| place.line);
+        }
+    }
     lines
+}
+
+fn as_json(differences: &Differences, lines: &[Lines]) -> Value {
+    let counts: serde_json::Map<_, _> =
+        differences.object_counts().iter().map(|(verb, count)| (verb.word().into(), json!(count))).collect();
+    let entries: Vec<_> =
+        differences.0.iter().zip(lines).map(|(difference, lines)| json_entry(difference, lines)).collect();
+    json!({"summary": differences.summary(), "objects": counts, "differences": entries})
+}
+
+fn json_entry(difference: &Difference, lines: &Lines) -> Value {
+    let [old, new] = [0, 1].map(|side| {
+        let figure = difference.figures[side].as_ref();
+        let position = figure.map(|figure| figure.at.pos.to_array().map(|it| (it * 1e6).round() / 1e6));
+        lines[side].map(|line| json!({"line": line, "position": position}))
+    });
+    let verbs: Vec<_> = difference.verbs().iter().map(|verb| verb.word()).collect();
+    json!({
+        "kind": difference.kind(),
+        "title": difference.title,
+        "changes": verbs,
+        "details": difference.details(),
+        "old": old,
+        "new": new,
+    })
+}
+
+fn write_text(out: &mut dyn Write, differences: &Differences, lines: &[Lines]) -> io::Result<()> {
+    writeln!(out, "{}", differences.summary())?;
+    if !differences.0.is_empty() {
+        writeln!(out)?;
+    }
+    for (difference, lines) in differences.0.iter().zip(lines) {
+        let place = match lines {
+            [_, Some(line)] => format!(" (line {line})"),
+            [Some(line), None] => format!(" (was line {line})"),
+            [None, None] => String::new(),
+        };
+        writeln!(out, "{}{place}: {}", difference.title, difference.details())?;
+    }
+    Ok(())
 }

@@ -1,19 +1,21 @@
-//! `map-tool dump`
+//! `map-tool dump` prints a map as JSON.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use editor_app::program::say;
 use editor_edit::wording::counted;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{LIM_TEX, NEIGHBORS};
-use engine_map::{Object, Zone};
+use engine_map::{Declaration, Object, Zone};
 use glam::DMat4;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{Outcome, open, print_json, say};
+use crate::shared::level::open;
+use crate::shared::output::{Outcome, print_json};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -61,31 +63,30 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     print_json(&MapData { zones: Streamed(zones) })?;
     let damaged = level.map.damage().count();
     if damaged > 0 {
-        let (map, places) = (arguments.map.display(), counted(damaged, "place"));
+        let map = arguments.map.display();
+        let places = counted(damaged, "place");
         say(format_args!("{map}: the text was not understood in {places}; `map-tool check` says where"));
     }
     Ok(Outcome::well_if(damaged == 0))
 }
 
 fn zone_data<'a>(level: &'a Level, index: usize, zone: &'a Zone) -> impl Serialize + 'a {
-    let meshes = zone
-        .declarations()
-        .iter()
-        .map(|it| json!({ "kind": it.kind.keyword(), "name": it.name.as_str(), "path": it.path }));
+    let mesh = |Declaration { kind, name, path }: &Declaration| json!({"kind": kind.keyword(), "name": name.as_str(), "path": path});
     ZoneData {
         number: zone.number(),
         location: level.map.locations().index_of_zone(index),
         neighbors: zone.terrain().map_or([-1; 4], |terrain| terrain.neighbors),
         lim_tex: zone.terrain().and_then(|terrain| terrain.lim_tex.as_deref()),
-        meshes: meshes.collect(),
+        meshes: zone.declarations().iter().map(mesh).collect(),
         objects: Streamed(move || zone.objects().map(move |object| object_data(level, &object))),
     }
 }
 
 fn object_data<'a>(level: &Level, object: &Object<'a>) -> ObjectData<'a> {
     let transform = object.transform();
-    let others =
-        object.properties().into_iter().filter(|it| !same_word(&it.name, NEIGHBORS) && !same_word(&it.name, LIM_TEX));
+    // The zone has fields of its own for these two.
+    let is_zones = |name: &str| same_word(name, NEIGHBORS) || same_word(name, LIM_TEX);
+    let others = object.properties().into_iter().filter(|property| !is_zones(&property.name));
     ObjectData {
         r#type: object.type_name().as_str(),
         pos: transform.pos.into(),

@@ -1,4 +1,4 @@
-//! `map-tool export`
+//! `map-tool export` writes a map for other programs, in the format that the output's name asks for.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,9 @@ use editor_exchange::export::{Export, Scope};
 use engine_level::prelude::*;
 use serde_json::json;
 
-use super::{Outcome, coordinates, open, print_json, zone_numbered};
+use crate::shared::arguments::coordinates;
+use crate::shared::level::{open, zone_numbered};
+use crate::shared::output::{Outcome, print_json};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,7 +28,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { map, output, zone, range }: &Arguments, root: Option<&Path>) -> Result<Outcome> {
-    let (level, mut report) = (open(map, root)?, json!({}));
+    let level = open(map, root)?;
+    let mut report = json!({});
     let mut zones = zone.iter().map(|number| zone_numbered(&level, map, *number)).collect::<Result<Vec<_>>>()?;
     let export = match output.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "glb" => {
@@ -41,9 +44,11 @@ pub fn run(Arguments { map, output, zone, range }: &Arguments, root: Option<&Pat
             Export::OldFormat
         }
         "png" => {
-            let first =
-                level.map.locations().all().first().filter(|_| zones.is_empty()).map(|location| location.zones());
-            zones.extend(level.map.zones()[first.unwrap_or_default()].iter().map(|zone| zone.id()));
+            if zones.is_empty()
+                && let Some(first_location) = level.map.locations().all().first()
+            {
+                zones.extend(level.map.zones()[first_location.zones()].iter().map(|zone| zone.id()));
+            }
             let range = range.unwrap_or_else(|| heightmap::usual_range(&level, &zones));
             report["range"] = json!(range);
             Export::Heightmap { zones, range }
@@ -53,5 +58,6 @@ pub fn run(Arguments { map, output, zone, range }: &Arguments, root: Option<&Pat
     let exported = export.prepare(&level, Some(map), output)?;
     exported.write()?;
     report["not_carried_over"] = json!(exported.losses);
-    print_json(&report).map(|()| Outcome::AllWell)
+    print_json(&report)?;
+    Ok(Outcome::AllWell)
 }

@@ -1,10 +1,11 @@
-//! `map-tool git-setup`
+//! `map-tool git-setup` registers this program as the merge driver and the diff tool of a repository.
 
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use editor_app::program::say;
 use editor_edit::commands::USUAL_FOLDER;
 use editor_session::shared_images::maps_under;
 use editor_versioning::compare::Version;
@@ -14,7 +15,7 @@ use engine_level::prelude::*;
 use engine_level::store;
 use engine_map::project::FILE_NAME;
 
-use super::{Outcome, say};
+use crate::shared::output::Outcome;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,9 +29,29 @@ pub fn run(Arguments { folder }: &Arguments) -> Result<Outcome> {
     ensure!(folder.is_dir(), "{} is not a folder", folder.display());
     let repository =
         Repository::around(&folder).with_context(|| format!("{} is not in a Git repository", folder.display()))?;
-    let own = std::env::current_exe().context("cannot find this program's own file")?;
-    // Git runs these through a shell.
-    let program = format!("'{}'", own.to_str().context("this program's path is not Unicode")?.replace('\'', r"'\''"));
+    configure(&folder)?;
+    let patterns = patterns(&folder);
+    let shared_attributes = folder.join(".gitattributes");
+    if add_rules(&shared_attributes, &patterns)? {
+        say(format_args!("Commit {}, which has new lines.", shared_attributes.display()));
+    }
+    // `git lfs track` adds lines that name another driver, and the last line wins. The clone's own file outranks them.
+    let prefix = as_pattern(folder.strip_prefix(repository.top()).context("the folder lies outside its repository")?);
+    let from_top = |pattern: &String| match pattern.strip_prefix('/') {
+        Some(anchored) => format!("/{prefix}{anchored}"),
+        None => format!("/{prefix}**/{pattern}"),
+    };
+    add_rules(&repository.git_path("info/attributes")?, &patterns.iter().map(from_top).collect::<Vec<_>>())?;
+    say("This clone now merges maps by object. Each other clone needs this command once too.");
+    Ok(Outcome::AllWell)
+}
+
+/// Writes the commands of the drivers and the diff tool into the clone's own settings.
+fn configure(folder: &Path) -> Result<()> {
+    let program = std::env::current_exe().context("cannot find this program's own file")?;
+    let program = program.to_str().context("this program's path is not Unicode")?;
+    // Git runs these commands through a shell.
+    let program = format!("'{}'", program.replace('\'', r"'\''"));
     let driver = format!("{} merge %O %A %B --name=%P", program.replace('%', "%%"));
     let settings = [
         (format!("merge.{DRIVER}.name"), "maps, terrain images and project.toml".to_owned()),
@@ -40,67 +61,67 @@ pub fn run(Arguments { folder }: &Arguments) -> Result<Outcome> {
         (format!("merge.{DRIVER}-base.driver"), format!("{driver} --virtual-base")),
         (format!("difftool.{DRIVER}.cmd"), format!("{program} diff \"$LOCAL\" \"$REMOTE\"")),
     ];
-    settings.iter().try_for_each(|(key, value)| git::run(&folder, ["config", "--local", key, value]).map(drop))?;
-    let (shared, patterns) = (folder.join(".gitattributes"), patterns(&folder));
-    if add_rules(&shared, &patterns)? {
-        say(format_args!("Commit {}, which has new lines.", shared.display()));
+    for (key, value) in &settings {
+        git::run(folder, ["config", "--local", key, value])?;
     }
-    // `git lfs track` adds lines that name another driver, and the last line wins. The clone's own file outranks them.
-    let way = as_pattern(folder.strip_prefix(repository.top()).context("the folder lies outside its repository")?);
-    let from_top = |pattern: &String| match pattern.strip_prefix('/') {
-        Some(anchored) => format!("/{way}{anchored}"),
-        None => format!("/{way}**/{pattern}"),
-    };
-    add_rules(&repository.own_file("info/attributes")?, &patterns.iter().map(from_top).collect::<Vec<_>>())?;
-    say("This clone now merges maps by object. Each other clone needs this command once too.");
-    Ok(Outcome::AllWell)
+    Ok(())
 }
 
-/// Has a file of attributes give these patterns to the driver. True if that took new lines.
+/// Makes a file of attributes give these patterns to the driver. True if that took new lines.
 fn add_rules(file: &Path, patterns: &[String]) -> Result<bool> {
     let failed = || format!("cannot change {}", file.display());
-    let mut text = match std::fs::read(file) {
+    let mut bytes = match std::fs::read(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         other => other.with_context(failed)?,
     };
-    let known = String::from_utf8_lossy(&text).into_owned();
-    let line_break = if known.contains("\r\n") { "\r\n" } else { "\n" };
+    let old_text = String::from_utf8_lossy(&bytes).into_owned();
     let rules = patterns.iter().map(|pattern| format!("{pattern} merge={DRIVER}"));
-    let new: Vec<_> = rules.filter(|rule| !known.lines().any(|line| line.trim() == rule)).collect();
-    if new.is_empty() {
+    let new_rules: Vec<_> = rules.filter(|rule| !old_text.lines().any(|line| line.trim() == rule)).collect();
+    if new_rules.is_empty() {
         return Ok(false);
     }
-    text.extend(line_break.bytes().filter(|_| !known.is_empty() && !known.ends_with('\n')));
-    text.extend(new.iter().flat_map(|rule| rule.bytes().chain(line_break.bytes())));
-    store::put_file(file, &text).with_context(failed)?;
+    let line_break = if old_text.contains("\r\n") { "\r\n" } else { "\n" };
+    if !old_text.is_empty() && !old_text.ends_with('\n') {
+        bytes.extend(line_break.bytes());
+    }
+    for rule in new_rules {
+        bytes.extend((rule + line_break).bytes());
+    }
+    store::put_file(file, &bytes).with_context(failed)?;
     Ok(true)
 }
 
-/// A folder with a slash after each part. A question mark stands for whatever a pattern would take for more than itself.
+/// A folder as a pattern, with a slash after each part. A question mark replaces each letter that is special in one.
 fn as_pattern(folder: &Path) -> String {
-    let plain = |letter: char| if letter.is_ascii_whitespace() || "*[\\\"".contains(letter) { '?' } else { letter };
-    folder.iter().map(|part| part.to_string_lossy().chars().map(plain).collect::<String>() + "/").collect()
+    let is_special = |letter: char| letter.is_ascii_whitespace() || "*[\\\"".contains(letter);
+    folder.iter().map(|part| part.to_string_lossy().replace(is_special, "?") + "/").collect()
 }
 
-/// Images only count in the folders that hold terrain images, and in the one where new ones go.
+/// A pattern for the files with an extension in any letter case.
+fn with_extension(extension: &str) -> String {
+    let letters: String =
+        extension.chars().map(|letter| format!("[{letter}{}]", letter.to_ascii_uppercase())).collect();
+    format!("*.{letters}")
+}
+
+/// The patterns of the files that the driver merges. Images only count in the folders that hold terrain images, and in
+/// the one where new ones go.
 fn patterns(folder: &Path) -> Vec<String> {
     let mut image_folders = BTreeSet::from([folder.join(USUAL_FOLDER)]);
     for map in maps_under(folder) {
         match store::open(&map, None) {
             Ok(level) => {
-                let files =
-                    Version::of(&level).image_paths().into_iter().filter_map(|path| level.assets.locate(&path).ok());
+                let paths = Version::of(&level).image_paths();
+                let files = paths.iter().filter_map(|path| level.assets.locate(path).ok());
                 image_folders.extend(files.filter_map(|file| Some(file.parent()?.to_owned())));
             }
             Err(error) => say(format_args!("warning: {error}")),
         }
     }
-    let any_case =
-        |ending: &str| ending.chars().map(|it| format!("[{it}{}]", it.to_ascii_uppercase())).collect::<String>();
-    let mut patterns = vec![format!("*.{}", any_case("map")), FILE_NAME.to_owned()];
-    for within in image_folders.iter().filter_map(|it| it.strip_prefix(folder).ok()) {
-        let within = as_pattern(within);
-        patterns.extend(["png", "bmp", "tga"].map(|ending| format!("/{within}*.{}", any_case(ending))));
+    let mut patterns = vec![with_extension("map"), FILE_NAME.to_owned()];
+    for relative in image_folders.iter().filter_map(|image_folder| image_folder.strip_prefix(folder).ok()) {
+        let prefix = as_pattern(relative);
+        patterns.extend(["png", "bmp", "tga"].map(|extension| format!("/{prefix}{}", with_extension(extension))));
     }
     patterns
 }

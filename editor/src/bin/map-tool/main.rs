@@ -1,11 +1,13 @@
 //! `map-tool`: everything without a window.
+//!
+//! Each command is a module with its `Arguments` and a `run` function, and has a variant of `Command` and an arm in
+//! `main`. What several commands need is in `shared`.
 
 mod check;
 mod diff;
 mod dump;
 mod edit;
 mod export;
-mod fix;
 mod git_setup;
 mod merge;
 mod model;
@@ -13,22 +15,17 @@ mod render;
 mod repair;
 mod resolve;
 mod sample;
-mod versions;
+mod shared;
 mod walk;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
-use editor_app::program::{self, print, say};
-use editor_session::save::{Destination, Save};
-use editor_versioning::compare::Version;
-use engine_level::Level;
-use engine_level::prelude::*;
-use engine_level::store::{self, StoreError};
-use engine_map::ZoneId;
-use engine_map::syntax::number;
+use editor_app::program::{self, say};
+use engine_level::store::StoreError;
+
+use shared::output::Outcome;
 
 /// Checks, edits, merges, exports, draws and walks tagged maps without a window.
 ///
@@ -73,35 +70,22 @@ enum Command {
     Walk(walk::Arguments),
 }
 
-/// How a command that did its job ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Outcome {
-    AllWell,
-    FoundSomething,
-}
-
-impl Outcome {
-    fn well_if(is_well: bool) -> Self {
-        if is_well { Self::AllWell } else { Self::FoundSomething }
-    }
-}
-
 fn main() -> ExitCode {
     let Arguments { root, command } = program::start("error");
     let root = root.as_deref();
     let result = match command {
         Command::Check(arguments) => check::run(&arguments, root),
         Command::Diff(arguments) => diff::run(&arguments, root),
-        Command::GitSetup(arguments) => git_setup::run(&arguments),
-        Command::Merge(arguments) => merge::run(&arguments, root),
-        Command::Repair(arguments) => repair::run(&arguments, root),
-        Command::Resolve(arguments) => resolve::run(&arguments, root),
-        Command::Sample(arguments) => sample::run(&arguments),
         Command::Dump(arguments) => dump::run(&arguments, root),
         Command::Edit(arguments) => edit::run(&arguments, root),
         Command::Export(arguments) => export::run(&arguments, root),
+        Command::GitSetup(arguments) => git_setup::run(&arguments),
+        Command::Merge(arguments) => merge::run(&arguments, root),
         Command::Model(arguments) => model::run(&arguments),
         Command::Render(arguments) => render::run(&arguments, root),
+        Command::Repair(arguments) => repair::run(&arguments, root),
+        Command::Resolve(arguments) => resolve::run(&arguments, root),
+        Command::Sample(arguments) => sample::run(&arguments),
         Command::Walk(arguments) => walk::run(&arguments, root),
     };
     match result {
@@ -115,64 +99,4 @@ fn main() -> ExitCode {
             code
         }
     }
-}
-
-fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    Ok(print(|out| {
-        serde_json::to_writer(&mut *out, value)?;
-        writeln!(out)
-    })?)
-}
-
-/// Opens a map, and says what is wrong with its project, since that can change how it reads.
-fn open(map: &Path, root: Option<&Path>) -> Result<Level> {
-    Ok(with_warnings(store::open(map, root)?))
-}
-
-fn with_warnings(level: Level) -> Level {
-    for mistake in &level.project.mistakes {
-        say(format_args!("{}:{}: warning: {}", level.project_file().display(), mistake.line, mistake.message));
-    }
-    level
-}
-
-/// Says which of the map's files and how much of its text cannot be read, since the result does without them.
-fn warn_of_files(level: &Level, map: &Path) {
-    for it in editor_edit::check::check_files(level) {
-        let file = if it.spot.is_some() { map.to_owned() } else { level.project_file() };
-        say(format_args!("{}:{}: warning: {}", file.display(), it.line, it.problem.message));
-    }
-    if let Some(damage) = editor_exchange::export::damaged_text(&level.map) {
-        say(format_args!("{}: warning: this does without {damage}; `map-tool check` says where", map.display()));
-    }
-}
-
-/// Saves the map, with whatever else differs from the level as it was opened.
-fn save(level: &mut Level, (opened, origin): (&Level, &Path), to: Destination) -> Result<()> {
-    let as_read = |path: &str| level.images.get(path).and_then(|_| opened.assets.lim_tex(path).ok());
-    let saved = Version::of(opened).completed(as_read);
-    let mut save = Save { to, level: level.clone(), origin: Some(origin.to_owned()), saved, keeping: None };
-    let mut warnings = Vec::new();
-    if let Some((copies, reason)) = save.edit_needed()? {
-        copies.plan(&save.level)?.swap.apply(&mut save.level);
-        warnings.push(reason);
-    }
-    warnings.extend(save.write()?.warnings);
-    warnings.iter().for_each(|warning| say(format_args!("{}: warning: {warning}", save.to.path.display())));
-    *level = save.level;
-    Ok(())
-}
-
-fn zone_numbered(level: &Level, map: &Path, number: u32) -> Result<ZoneId> {
-    level
-        .map
-        .zone_numbered(number)
-        .map(|zone| zone.id())
-        .with_context(|| format!("{} has no zone {number}", map.display()))
-}
-
-/// `N` numbers with commas between them.
-fn coordinates<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|part| number::parse(part.trim())).collect();
-    numbers.and_then(|it| it.try_into().ok()).ok_or_else(|| format!("expected {N} numbers with commas between them"))
 }

@@ -1,14 +1,14 @@
-//! `map-tool model`
+//! `map-tool model` describes a model file as JSON.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use engine_assets::Assets;
 use engine_level::prelude::*;
-use glam::Vec3;
+use glam::DVec3;
 use serde::Serialize;
 
-use super::{Outcome, print_json};
+use crate::shared::output::{Outcome, print_json};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,8 +37,8 @@ struct ClipDetails<'a> {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let model = Assets::read_model_file(&arguments.file)?;
     let bounds = model.bounds();
-    let [min, max] =
-        [bounds.min, bounds.max].map(|it| if bounds.is_empty() { Vec3::ZERO } else { it.as_vec3() }.into());
+    let corners = if bounds.is_empty() { [DVec3::ZERO; 2] } else { [bounds.min, bounds.max] };
+    let [min, max] = corners.map(|corner| corner.as_vec3().to_array());
     let clips = model.rig.clips.iter();
     print_json(&Description {
         triangles: model.triangle_count(),
@@ -48,7 +48,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         skinned: model.rig.skinned,
         textures: model.texture_names(),
         clip_details: clips
-            .map(|it| ClipDetails { name: &it.name, seconds: it.seconds(), ticks_per_second: it.ticks_per_second })
+            .map(|clip| ClipDetails {
+                name: &clip.name,
+                seconds: clip.seconds(),
+                ticks_per_second: clip.ticks_per_second,
+            })
             .collect(),
     })?;
     Ok(Outcome::AllWell)

@@ -1,4 +1,4 @@
-//! `map-tool render`
+//! `map-tool render` draws a map into a PNG, and reports what the frame cost.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -11,13 +11,15 @@ use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::scene::{Camera, Scene, bounds_of};
 use engine_level::{Level, store};
-use engine_map::syntax::number;
+use engine_map::ZoneId;
 use engine_render::{Content, Gpu, Quality, Renderer, Target, View};
-use image::DynamicImage;
 use image::codecs::png::PngEncoder;
+use image::{DynamicImage, ImageFormat};
 use serde_json::json;
 
-use super::{Outcome, coordinates, open, print_json, warn_of_files, zone_numbered};
+use crate::shared::arguments::{coordinates, distance, seconds, size};
+use crate::shared::level::{open, warn_of_files, zone_numbered};
+use crate::shared::output::{Outcome, print_json};
 
 const WARM_UP_FRAMES: u32 = 2;
 
@@ -60,85 +62,95 @@ pub struct Arguments {
     time: f64,
 }
 
-fn distance(text: &str) -> Result<f64, &'static str> {
-    number::parse(text).filter(|distance| *distance > 0.0).ok_or("expected a distance of more than 0")
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    number::parse(text).ok_or("expected a number of seconds")
-}
-
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    let sides: Option<Vec<u32>> =
-        text.split(['x', 'X', '×']).map(|it| it.trim().parse().ok().filter(|side| *side > 0)).collect();
-    sides.and_then(|sides| sides.try_into().ok()).ok_or("expected a width and a height, like 1280x720")
+impl Arguments {
+    fn quality(&self) -> Quality {
+        if self.quality == "low" { Quality::Low } else { Quality::High }
+    }
 }
 
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let level = open(&arguments.map, root)?;
-    let is_map = arguments.output.is_same_file(&arguments.map);
-    ensure!(!is_map, "the picture would overwrite the map {}", arguments.map.display());
-    let is_needed = arguments.output.real_path().is_ok_and(|output| relocate::files_used(&level).contains(&output));
-    ensure!(!is_needed, "the picture would overwrite {}, which the map needs", arguments.output.display());
-    let named_format = image::ImageFormat::from_path(&arguments.output).unwrap_or(image::ImageFormat::Png);
-    ensure!(
-        named_format == image::ImageFormat::Png,
-        "the picture is a PNG, so it cannot be named {}",
-        arguments.output.display()
-    );
-    let quality = if arguments.quality == "low" { Quality::Low } else { Quality::High };
+    check_output(arguments, &level)?;
+    let zone = arguments.zone.map(|number| zone_numbered(&level, &arguments.map, number)).transpose()?;
     if arguments.top {
-        let zone = arguments.zone.map(|number| zone_numbered(&level, &arguments.map, number)).transpose()?;
-        warn_of_files(&level, &arguments.map);
-        let (image, area) =
-            picture::draw(&level, &zone.map_or(Scope::World, |it| Scope::Zones(vec![it])), arguments.size, quality)?;
-        save(&arguments.output, image.into())?;
-        return print_json(&json!({"min": area.min.to_array(), "max": area.max.to_array()})).map(|()| Outcome::AllWell);
+        draw_from_above(arguments, &level, zone)?;
+    } else {
+        draw_in_perspective(arguments, &level, zone)?;
     }
-    let scene = Scene::of(&level);
-    let view = view(arguments, &level, &scene)?;
-    warn_of_files(&level, &arguments.map);
+    Ok(Outcome::AllWell)
+}
+
+/// Refuses to write over one of the map's own files, or under the extension of another format.
+fn check_output(Arguments { map, output, .. }: &Arguments, level: &Level) -> Result<()> {
+    ensure!(!output.is_same_file(map), "the picture would overwrite the map {}", map.display());
+    let is_needed = output.real_path().is_ok_and(|output| relocate::files_used(level).contains(&output));
+    ensure!(!is_needed, "the picture would overwrite {}, which the map needs", output.display());
+    let named_format = ImageFormat::from_path(output).unwrap_or(ImageFormat::Png);
+    ensure!(named_format == ImageFormat::Png, "the picture is a PNG, so it cannot be named {}", output.display());
+    Ok(())
+}
+
+fn draw_from_above(arguments: &Arguments, level: &Level, zone: Option<ZoneId>) -> Result<()> {
+    warn_of_files(level, &arguments.map);
+    let scope = match zone {
+        Some(zone) => Scope::Zones(vec![zone]),
+        None => Scope::World,
+    };
+    let (image, area) = picture::draw(level, &scope, arguments.size, arguments.quality())?;
+    save_png(&arguments.output, image.into())?;
+    print_json(&json!({"min": area.min.to_array(), "max": area.max.to_array()}))
+}
+
+/// Draws one frame or several, and reports the one that took the median time.
+fn draw_in_perspective(arguments: &Arguments, level: &Level, zone: Option<ZoneId>) -> Result<()> {
+    let scene = Scene::of(level);
+    let view = view(arguments, level, &scene, zone)?;
+    warn_of_files(level, &arguments.map);
     let gpu = Gpu::headless()?;
-    let target = Target::new(&gpu, arguments.size, quality)?;
-    let (mut renderer, placed) = (gpu.guarded(|| Renderer::new(gpu.clone()))?, scene.placed().collect::<Vec<_>>());
+    let target = Target::new(&gpu, arguments.size, arguments.quality())?;
+    let mut renderer = gpu.guarded(|| Renderer::new(gpu.clone()))?;
+    let placed: Vec<_> = scene.placed().collect();
+    let warm_up = if arguments.frames.is_some() { WARM_UP_FRAMES } else { 0 };
     let mut frames = Vec::new();
-    for _ in 0..arguments.frames.map_or(1, |frames| frames.saturating_add(WARM_UP_FRAMES)) {
+    for _ in 0..arguments.frames.unwrap_or(1).saturating_add(warm_up) {
         let start = Instant::now();
         let stats = renderer.try_draw(&target, &view, Content { placed: &placed, ..Content::default() })?;
         gpu.finish()?;
         frames.push((start.elapsed(), stats));
     }
-    let timed = if arguments.frames.is_some() { &mut frames[WARM_UP_FRAMES as usize..] } else { &mut frames[..] };
+    let timed = &mut frames[warm_up as usize..];
     timed.sort_by_key(|(time, _)| *time);
     let (time, stats) = timed[timed.len() / 2];
 
-    save(&arguments.output, DynamicImage::from(target.read(&gpu)?).into_rgb8().into())?;
+    save_png(&arguments.output, DynamicImage::from(target.read(&gpu)?).into_rgb8().into())?;
     print_json(&json!({
         "frame_ms": time.as_micros() as f64 / 1000.0,
         "draw_calls": stats.draw_calls,
         "instances": stats.instances,
         "triangles": stats.triangles,
         "driver": gpu.info.name,
-    }))?;
-    Ok(Outcome::AllWell)
+    }))
 }
 
-fn save(path: &Path, picture: DynamicImage) -> Result<()> {
+fn save_png(path: &Path, picture: DynamicImage) -> Result<()> {
     store::replace_file(path, |out| picture.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other))
         .with_context(|| format!("cannot save {}", path.display()))
 }
 
-fn view(arguments: &Arguments, level: &Level, scene: &Scene) -> Result<View> {
-    let zone = arguments.zone.map(|number| zone_numbered(level, &arguments.map, number)).transpose()?;
+/// The view from `--eye`, or else one that frames the zone or the first location.
+fn view(arguments: &Arguments, level: &Level, scene: &Scene, zone: Option<ZoneId>) -> Result<View> {
     let mut rig = CameraRig::default();
-    if let Some((eye, target)) = arguments.eye.zip(arguments.target) {
+    if let (Some(eye), Some(target)) = (arguments.eye, arguments.target) {
         ensure!(eye != target, "--eye and --target are the same point");
         rig.look_from(eye.into(), target.into());
     } else {
-        let first_location = level.map.locations().all().first().map(|location| location.zones());
-        let zones = zone.and_then(|zone| level.map.zone_index(zone)).map(|index| index..index + 1).or(first_location);
-        let bounds = bounds_of(scene.zones()[zones.unwrap_or_default()].iter().flat_map(|zone| zone.placed()));
-        rig.frame(&bounds, f64::from(arguments.size[0]) / f64::from(arguments.size[1]));
+        let zones = match zone.and_then(|zone| level.map.zone_index(zone)) {
+            Some(index) => index..index + 1,
+            None => level.map.locations().all().first().map(|location| location.zones()).unwrap_or_default(),
+        };
+        let bounds = bounds_of(scene.zones()[zones].iter().flat_map(|zone| zone.placed()));
+        let [width, height] = arguments.size.map(f64::from);
+        rig.frame(&bounds, width / height);
         rig.arrive();
     }
     let view = rig.view();

@@ -1,11 +1,12 @@
-//! `map-tool repair`
+//! `map-tool repair` finishes or abandons a save that was interrupted.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use editor_app::program::say;
 use engine_level::store::{self, Disk, IfChanged};
 
-use super::{Outcome, say};
+use crate::shared::output::Outcome;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,13 +25,15 @@ pub fn run(Arguments { map, finish, abandon }: &Arguments, root: Option<&Path>) 
         store::open(map, root)?;
         say(format_args!("{}: no save of it was interrupted", map.display()));
     }
-    let if_changed = match (finish, abandon) {
-        (true, _) => IfChanged::Finish,
-        (_, true) => IfChanged::Abandon,
-        _ => IfChanged::Refuse,
+    let if_changed = if *finish {
+        IfChanged::Finish
+    } else if *abandon {
+        IfChanged::Abandon
+    } else {
+        IfChanged::Refuse
     };
-    store::finish_save(map, root, if_changed, Disk::REAL)?
-        .iter()
-        .for_each(|file| say(format_args!("kept {}", file.display())));
+    for file in store::finish_save(map, root, if_changed, Disk::REAL)? {
+        say(format_args!("kept {}", file.display()));
+    }
     Ok(Outcome::AllWell)
 }

@@ -1,10 +1,11 @@
-//! `map-tool sample`
+//! `map-tool sample` writes the built-in sample world into a folder.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use editor_app::program::print;
 
-use super::{Outcome, print};
+use crate::shared::output::Outcome;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,4 +1,4 @@
-//! `map-tool walk`
+//! `map-tool walk` runs the play-test's player straight from one point to another.
 
 use std::path::{Path, PathBuf};
 
@@ -8,12 +8,15 @@ use engine_runtime::{Input, Play, Start};
 use glam::{DVec2, Vec3Swizzles};
 use serde_json::json;
 
-use super::{Outcome, coordinates, open, print_json, warn_of_files};
+use crate::shared::arguments::coordinates;
+use crate::shared::level::{open, warn_of_files};
+use crate::shared::output::{Outcome, print_json};
 
+/// How far the player runs in one step.
 const STRIDE: f64 = Input::RUNNING_SPEED * Play::STEP;
 const ARRIVED_WITHIN: f64 = 0.01;
 /// The player is stuck if this many steps take them less than one stride.
-const PATIENCE_STEPS: u32 = 30;
+const STUCK_CHECK_STEPS: u32 = 30;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,21 +47,25 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     Ok(Outcome::well_if(arrived))
 }
 
-/// Runs until the player arrives, sticks or has gone twice the distance.
+/// Runs until the player arrives, is stuck or has gone twice the distance. True if they arrived.
 fn run_at(play: &mut Play, goal: DVec2) -> bool {
     // In a world that wraps around, a far goal could otherwise be chased for hours.
     const MOST_STEPS: f64 = 1e7;
     let steps = (2.0 * goal.distance(play.position().xz()) / STRIDE).ceil().min(MOST_STEPS) as u32;
     let mut last_checked = play.position().xz();
     for step in 1..=steps {
-        let (here, mut input) = (play.position().xz(), Input::default());
-        if step % PATIENCE_STEPS == 0 && std::mem::replace(&mut last_checked, here).distance(here) < STRIDE {
-            break;
+        let here = play.position().xz();
+        if step % STUCK_CHECK_STEPS == 0 {
+            if last_checked.distance(here) < STRIDE {
+                break;
+            }
+            last_checked = here;
         }
         let ahead = goal - here;
         if ahead.length() <= ARRIVED_WITHIN {
             break;
         }
+        let mut input = Input::default();
         input.run = true;
         input.look.x = ahead.x.atan2(ahead.y) - play.yaw();
         input.movement.y = (ahead.length() / STRIDE).min(1.0);

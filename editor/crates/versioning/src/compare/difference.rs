@@ -7,65 +7,69 @@ use engine_assets::Raster;
 use engine_map::project::FILE_NAME;
 use engine_map::{Map, ObjectId, Spot};
 
-use super::wording::Pixels;
-use super::{Figure, Subject};
+use super::pixel_region::PixelRegion;
+use super::{Detail, Figure, Subject, Verb, wording};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verb {
-    Added,
-    Removed,
-    Moved,
-    Turned,
-    Scaled,
-    Replaced,
-    Changed,
-    Reordered,
-    Renumbered,
-    /// Only comments or spelling differ.
-    Respelt,
-    /// It cannot be read in one version, so whether it differs is not known.
-    Unreadable,
+/// All that happened to one subject between two versions.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub subject: Subject,
+    /// What else changed only because of this difference.
+    pub consequences: Vec<Subject>,
+    pub title: String,
+    /// Each way in which the subject changed. There is at least one.
+    pub changes: Vec<Detail>,
+    /// Where the subject is in the world, in the old version and in the new.
+    pub figures: [Option<Figure>; 2],
+    /// Where the subject is written, in the old version and in the new.
+    pub spots: [Option<Spot>; 2],
+    /// The object's id in the new version.
+    pub object: Option<ObjectId>,
 }
 
-impl Verb {
-    pub fn word(self) -> &'static str {
+/// The kinds of subject that a summary counts apart, in the order in which it lists them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Category {
+    Object,
+    Zone,
+    Comments,
+    Declaration,
+    File,
+    Image,
+    Project,
+}
+
+impl Category {
+    fn of(subject: &Subject) -> Self {
+        match subject {
+            Subject::File => Self::File,
+            Subject::Zone(_) | Subject::Fit(..) => Self::Zone,
+            Subject::Model(..) => Self::Declaration,
+            Subject::Object(_) => Self::Object,
+            Subject::Comments(_) => Self::Comments,
+            Subject::Image(_) => Self::Image,
+            Subject::Setting(_) => Self::Project,
+        }
+    }
+
+    fn word(self) -> &'static str {
         match self {
-            Self::Added => "added",
-            Self::Removed => "removed",
-            Self::Moved => "moved",
-            Self::Turned => "turned",
-            Self::Scaled => "scaled",
-            Self::Replaced => "replaced",
-            Self::Changed => "changed",
-            Self::Reordered => "reordered",
-            Self::Renumbered => "renumbered",
-            Self::Respelt => "respelt",
-            Self::Unreadable => "unreadable",
+            Self::Object => "object",
+            Self::Zone => "zone",
+            Self::Comments => "comments",
+            Self::Declaration => "declaration",
+            Self::File => "file",
+            Self::Image => "image",
+            Self::Project => "project",
         }
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Difference {
-    pub subject: Subject,
-    /// What else changed only because of it.
-    pub followers: Vec<Subject>,
-    pub title: String,
-    /// Never empty. Each has the words for it.
-    pub changes: Vec<(Verb, String)>,
-    /// In the old version and in the new.
-    pub figures: [Option<Figure>; 2],
-    /// Where it is written in each.
-    pub spots: [Option<Spot>; 2],
-    /// In the new version.
-    pub object: Option<ObjectId>,
-}
-
 impl Difference {
-    pub(super) fn new(subject: Subject, title: String, changes: Vec<(Verb, String)>) -> Self {
+    pub(super) fn new(subject: Subject, title: String, changes: Vec<Detail>) -> Self {
         Self {
             subject,
-            followers: Vec::new(),
+            consequences: Vec::new(),
             title,
             changes,
             figures: [None, None],
@@ -74,80 +78,85 @@ impl Difference {
         }
     }
 
-    /// `map` places it in the world.
-    pub fn of_image(path: String, [old, new]: [&Raster; 2], map: Option<&Map>) -> Self {
-        let pixels = if old.size() == new.size() { Pixels::differing(old, new) } else { Pixels::default() };
-        let words = match pixels.count {
-            0 => format!("resized from {} x {} to {} x {}", old.size().x, old.size().y, new.size().x, new.size().y),
-            _ => format!("changed in {}", pixels.describe(new.size())),
+    /// The difference between two images that are not equal. With a `map` that uses the image, it gets a figure.
+    pub fn of_image(path: String, old: &Raster, new: &Raster, map: Option<&Map>) -> Self {
+        let region = if old.size() == new.size() { PixelRegion::differing(old, new) } else { PixelRegion::default() };
+        let text = if region.count == 0 {
+            format!("resized from {} x {} to {} x {}", old.size().x, old.size().y, new.size().x, new.size().y)
+        } else {
+            format!("changed in {}", region.describe(new.size()))
         };
-        let figure = map.and_then(|map| pixels.figure(map, &path, new.size()));
+        let figure = map.and_then(|map| region.figure(map, &path, new.size()));
         Self {
             figures: [figure.clone(), figure],
-            ..Self::new(Subject::Image(path.clone()), path, vec![(Verb::Changed, words)])
+            ..Self::new(Subject::Image(path.clone()), path, vec![Detail::new(Verb::Changed, text)])
         }
     }
 
-    /// What to give [`revert`](super::revert).
+    /// The subject and its consequences, which is what [`revert`](super::revert) takes.
     pub fn subjects(&self) -> Vec<Subject> {
-        std::iter::once(&self.subject).chain(&self.followers).cloned().collect()
+        std::iter::once(&self.subject).chain(&self.consequences).cloned().collect()
     }
 
+    /// The verb of the first change.
     pub fn verb(&self) -> Verb {
-        self.changes.first().map_or(Verb::Changed, |(verb, _)| *verb)
+        self.changes.first().map_or(Verb::Changed, |change| change.verb)
     }
 
+    /// The verbs of all the changes, without repeats.
+    pub fn verbs(&self) -> Vec<Verb> {
+        let mut verbs: Vec<_> = self.changes.iter().map(|change| change.verb).collect();
+        verbs.dedup();
+        verbs
+    }
+
+    /// All the changes in words.
     pub fn details(&self) -> String {
-        self.changes.iter().map(|(_, words)| words.as_str()).collect::<Vec<_>>().join(", ")
+        wording::joined(&self.changes)
     }
 
-    /// A word for its subject.
+    /// A word for the kind of subject.
     pub fn kind(&self) -> &'static str {
-        match self.subject {
-            Subject::File => "file",
-            Subject::Zone(_) | Subject::Fit(..) => "zone",
-            Subject::Model(..) => "declaration",
-            Subject::Object(_) => "object",
-            Subject::Comments(_) => "comments",
-            Subject::Image(_) => "image",
-            Subject::Setting(_) => "project",
-        }
+        Category::of(&self.subject).word()
     }
 }
 
+/// The result of a diff.
 #[derive(Default)]
 pub struct Differences(pub Vec<Difference>);
 
 impl Differences {
-    /// How many objects each thing happened to.
+    /// How many objects each kind of change happened to.
     pub fn object_counts(&self) -> BTreeMap<Verb, usize> {
         let mut counts = BTreeMap::new();
-        for object in self.0.iter().filter(|it| matches!(it.subject, Subject::Object(_))) {
-            let mut verbs: Vec<_> = object.changes.iter().map(|(verb, _)| *verb).collect();
-            verbs.dedup();
-            verbs.into_iter().for_each(|verb| *counts.entry(verb).or_default() += 1);
+        for difference in self.0.iter().filter(|it| matches!(it.subject, Subject::Object(_))) {
+            for verb in difference.verbs() {
+                *counts.entry(verb).or_default() += 1;
+            }
         }
         counts
     }
 
-    /// Such as "120 moved, 31 replaced, zone 4 added".
+    /// One line for all the differences, such as "120 moved, 31 replaced, zone 4 added".
     pub fn summary(&self) -> String {
-        const MOST_NAMED: usize = 3;
-        let mut others = BTreeMap::<_, Vec<&Difference>>::new();
-        for it in self.0.iter().filter(|it| !matches!(it.subject, Subject::Object(_))) {
-            others.entry((it.kind() != "zone", it.kind(), it.verb())).or_default().push(it);
+        const MOST_ZONES_NAMED: usize = 3;
+        let mut groups = BTreeMap::<_, Vec<&Difference>>::new();
+        for difference in self.0.iter().filter(|it| !matches!(it.subject, Subject::Object(_))) {
+            groups.entry((Category::of(&difference.subject), difference.verb())).or_default().push(difference);
         }
         let mut parts: Vec<_> =
             self.object_counts().iter().map(|(verb, count)| format!("{count} {}", verb.word())).collect();
-        for ((_, kind, verb), all) in others {
-            match kind {
-                "zone" if all.len() <= MOST_NAMED => {
-                    parts.extend(all.iter().map(|it| format!("{} {}", it.title, verb.word())))
+        for ((category, verb), group) in groups {
+            match category {
+                Category::Zone if group.len() <= MOST_ZONES_NAMED => {
+                    parts.extend(group.iter().map(|zone| format!("{} {}", zone.title, verb.word())));
                 }
-                "zone" | "declaration" | "image" => parts.push(format!("{} {}", counted(all.len(), kind), verb.word())),
-                "project" => parts.push(format!("{FILE_NAME} changed")),
-                "comments" => parts.push("comments changed".to_owned()),
-                _ => parts.push("layout changed".to_owned()),
+                Category::Object | Category::Zone | Category::Declaration | Category::Image => {
+                    parts.push(format!("{} {}", counted(group.len(), category.word()), verb.word()));
+                }
+                Category::Project => parts.push(format!("{FILE_NAME} changed")),
+                Category::Comments => parts.push("comments changed".to_owned()),
+                Category::File => parts.push("layout changed".to_owned()),
             }
         }
         if parts.is_empty() { "no differences".to_owned() } else { parts.join(", ") }

@@ -1,4 +1,4 @@
-//! Which terrain images a merge needs to see, and when a file on disk can stand for one version's.
+//! Which terrain images a merge needs to see, and when a file on disk can be taken for one version's.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -12,8 +12,9 @@ use engine_map::Zone;
 use foldhash::HashSet;
 
 use super::Version;
-use super::ground::Layer;
 use super::matching::pair_zones;
+use super::merge::BASE;
+use super::terrain_image::TerrainImage;
 
 /// The plain paths of the images that can bear on a merge. They are those of each zone whose terrain is not the same
 /// in all the versions or whose image `has_changed`, and the heights of its neighbours, whose edges it must meet.
@@ -21,29 +22,33 @@ pub fn images_in_question(versions: &[Version], has_changed: impl Fn(&str) -> bo
     fn terrain_text(zone: &Zone) -> Option<&str> {
         Some(zone.terrain_object()?.text())
     }
-    let texts: Vec<HashSet<_>> =
+    let texts_by_version: Vec<HashSet<_>> =
         versions.iter().map(|version| version.map.zones().iter().map(|zone| terrain_text(zone)).collect()).collect();
+    let is_in_every_version = |zone: &Zone| texts_by_version.iter().all(|texts| texts.contains(&terrain_text(zone)));
     let mut paths = BTreeSet::new();
     for map in versions.iter().map(|version| &version.map) {
         for zone in map.zones() {
             let Some(terrain) = zone.terrain() else { continue };
-            if terrain.images().any(&has_changed) || texts.iter().any(|all| !all.contains(&terrain_text(zone))) {
+            if terrain.images().any(&has_changed) || !is_in_every_version(zone) {
                 let neighbors = Side::ALL.into_iter().filter_map(|side| map.neighbor(zone, side)?.terrain());
-                paths.extend(terrain.images().chain(neighbors.filter_map(|it| it.lim_tex.as_deref())).map(plain_path));
+                let neighbors_heights = neighbors.filter_map(|neighbor| neighbor.lim_tex.as_deref());
+                paths.extend(terrain.images().chain(neighbors_heights).map(plain_path));
             }
         }
     }
     paths
 }
 
-/// The plain paths of the images that each zone has in any version, for the zones that have a chosen image in one.
-pub fn images_beside(versions: &[Version], is_chosen: impl Fn(&str) -> bool) -> BTreeSet<String> {
+/// The plain paths of the images that a zone has in any version, for each zone that has a chosen image in one.
+/// The first version is the base.
+pub fn images_of_same_zones(versions: &[Version], is_chosen: impl Fn(&str) -> bool) -> BTreeSet<String> {
     let mut paths = BTreeSet::new();
     for version in versions {
-        let pairs = pair_zones(&versions[0].map, &version.map);
-        for (at, zone) in version.map.zones().iter().enumerate() {
-            let old = pairs.old_of(at).map(|old| &versions[0].map.zones()[old]);
-            let images = || [zone].into_iter().chain(old).filter_map(|it| it.terrain()).flat_map(|it| it.images());
+        let base = &versions[BASE].map;
+        let pairs = pair_zones(base, &version.map);
+        for (index, zone) in version.map.zones().iter().enumerate() {
+            let base_terrain = pairs.old_of(index).and_then(|old| base.zones()[old].terrain());
+            let images = || [zone.terrain(), base_terrain].into_iter().flatten().flat_map(|terrain| terrain.images());
             if images().any(&is_chosen) {
                 paths.extend(images().map(plain_path));
             }
@@ -52,33 +57,53 @@ pub fn images_beside(versions: &[Version], is_chosen: impl Fn(&str) -> bool) -> 
     paths
 }
 
-/// Gives the versions those of the `wanted` images that are known to be theirs. `read` is asked for the file that lies
-/// where a version would look, which may well be another version's. It counts if it matches the version's stamp, or if
-/// no version says that the image has changed. The first version is the base.
+/// One zone's use of an image file.
+struct ImageUse {
+    /// The index of the version.
+    version: usize,
+    image: TerrainImage,
+}
+
+/// Gives the versions those of the `wanted` images that are known to be theirs. The first version is the base.
+///
+/// `read` is asked for the file that lies where a version would look, which may well be another version's. It counts if
+/// it matches the version's stamp, or if no version says that the image has changed.
 pub fn add_images_by_stamp(
     versions: &mut [Version],
     wanted: &BTreeSet<String>,
     read: impl Fn(usize, &str) -> Option<Arc<Raster>>,
 ) {
-    let mut users = BTreeMap::<String, Vec<(usize, Layer)>>::new();
+    for uses in uses_by_path(versions, wanted).values() {
+        let first = &uses[0];
+        let has_one_origin = first.version == BASE || uses.iter().all(|it| it.version == first.version);
+        let is_like_first = |image: &TerrainImage| image.stamp == first.image.stamp && image.range == first.image.range;
+        let is_unchanged = has_one_origin && uses.iter().all(|it| is_like_first(&it.image));
+        for ImageUse { version, image } in uses {
+            if image.is_unknown()
+                && let Some(path) = &image.path
+                && let Some(pixels) = read(*version, path)
+                && (is_unchanged || image.stamp == Some(stamp_of(&pixels)))
+            {
+                versions[*version].set_image(path, pixels);
+            }
+        }
+    }
+}
+
+/// Every use of the `wanted` images, by plain path and in the order of the versions.
+fn uses_by_path(versions: &[Version], wanted: &BTreeSet<String>) -> BTreeMap<String, Vec<ImageUse>> {
+    let mut uses = BTreeMap::<String, Vec<ImageUse>>::new();
     for (index, version) in versions.iter().enumerate() {
-        for (zone, role) in version.map.zones().iter().flat_map(|zone| ImageRole::ALL.map(|role| (zone, role))) {
-            let layer = Layer::of(version, zone, role);
-            if let Some(path) = layer.path.as_deref().map(plain_path).filter(|path| wanted.contains(path)) {
-                users.entry(path).or_default().push((index, layer));
+        for zone in version.map.zones() {
+            for role in ImageRole::ALL {
+                let image = TerrainImage::of(version, zone, role);
+                if let Some(path) = image.path.as_deref().map(plain_path)
+                    && wanted.contains(&path)
+                {
+                    uses.entry(path).or_default().push(ImageUse { version: index, image });
+                }
             }
         }
     }
-    for layers in users.values() {
-        let (first_user, first) = &layers[0];
-        let has_one_origin = *first_user == 0 || layers.iter().all(|(index, _)| index == first_user);
-        let is_undisputed =
-            has_one_origin && layers.iter().all(|(_, it)| it.stamp == first.stamp && it.range == first.range);
-        for (index, layer) in layers.iter().filter(|(_, layer)| layer.is_unknown()) {
-            let Some(path) = &layer.path else { continue };
-            if let Some(image) = read(*index, path).filter(|it| is_undisputed || layer.stamp == Some(stamp_of(it))) {
-                versions[*index].set_image(path, image);
-            }
-        }
-    }
+    uses
 }

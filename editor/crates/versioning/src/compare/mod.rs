@@ -1,64 +1,45 @@
 //! Matching, diffing and merging versions of a map, its terrain images and its `project.toml`.
+//!
+//! A [`Version`] is all that a save writes. Nothing here reads a file: the caller loads the images, and `loading` says
+//! which ones matter. An image that was not loaded is known only by its path and its stamp, which is a hash of its
+//! pixels that the map records. An image that could not be read is unknown, and never counts as flat or unchanged.
+//!
+//! A map stores no ids, so each comparison starts by **matching**: working out which zone and object of the old
+//! version is which of the new. Both are named by their **index** in file order (`indexed_map`). Where the text fits
+//! several explanations, the match is marked as **ambiguous**, so that a merge can stop instead of guessing.
+//!
+//! A [`diff`] lists a [`Difference`] for each [`Subject`] that changed, such as a zone, an object or an image. A
+//! [`merge`] joins two versions that have a common base, and lists a [`Conflict`] for each subject that needs a choice.
+//! A [`revert`] is a merge from the new version back to the old that takes only some subjects.
+//!
+//! The text is compared in **pieces**: tags, statements, objects and comments, each with the white space around it. So
+//! spelling and comments survive a merge. A **run** of objects that no version touched is one piece (`unchanged`), so
+//! the work grows with the changes and not with the map.
 
 mod diff;
 mod difference;
-mod ground;
-mod listing;
+mod indexed_map;
 mod loading;
 mod matching;
 mod merge;
 mod pieces;
-mod quiet;
-mod rehoming;
+mod pixel_region;
 mod sequence;
+mod subject;
+mod terrain_image;
+mod unchanged;
+mod values;
 mod version;
 mod wording;
 
 pub use diff::diff;
-pub use difference::{Difference, Differences, Verb};
-use engine_base::space::Transform;
-use engine_map::{Declaration, Name};
-pub use loading::{add_images_by_stamp, images_beside, images_in_question};
+pub use difference::{Difference, Differences};
+pub(crate) use loading::images_of_same_zones;
+pub use loading::{add_images_by_stamp, images_in_question};
 pub use matching::keeping_ids;
-pub use merge::{Conflict, Merged, Wish, merge, merge_images, merge_projects, revert};
+pub use merge::{
+    BASE, Conflict, Merged, OURS, THEIRS, Wish, merge, merge_by_pixel, merge_images, merge_projects, revert,
+};
+pub use subject::{Figure, Key, Subject};
 pub use version::{Unreadable, Version};
-
-/// Names a zone or an object in all the versions: by its place in the first of them that has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Key {
-    Base(usize),
-    Ours(usize),
-    Theirs(usize),
-}
-
-/// What a difference or a conflict is about.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Subject {
-    /// The map's encoding and line ends, or else all of it.
-    File,
-    Zone(Key),
-    /// A declaration of a zone.
-    Model(Key, Name),
-    Object(Key),
-    /// The comments in and above a zone, or around all the zones.
-    Comments(Option<Key>),
-    Image(String),
-    /// How two zones fit together. With one zone twice, how its objects fit its ground.
-    Fit(Key, Key),
-    /// A key of `project.toml`, or with no name all of it.
-    Setting(String),
-}
-
-/// Where in the world something is in one version, and what it looks like.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Figure {
-    pub at: Transform,
-    pub model: Option<Declaration>,
-    /// Half the width of a zone or a patch of ground. An object has none.
-    pub reach: f64,
-}
-
-fn hash(value: &(impl std::hash::Hash + ?Sized)) -> u64 {
-    use std::hash::BuildHasher;
-    foldhash::quality::FixedState::default().hash_one(value)
-}
+pub use wording::{Detail, Verb};

@@ -24,31 +24,35 @@ pub struct Version {
 }
 
 /// A terrain image whose pixels are unknown.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
 pub struct Unreadable {
     pub cause: String,
-    /// Of the file's bytes, if it has any. Two files that cannot be read are still the same if their bytes are.
+    /// The hash of the file's bytes, if any. Two files that cannot be read are still the same if their bytes are.
     pub content: Option<ContentHash>,
 }
 
 impl Unreadable {
-    /// For a file whose bytes are not known either.
+    /// An unreadable image whose bytes are not known either.
     pub fn because(cause: impl ToString) -> Self {
         Self { cause: cause.to_string(), content: None }
     }
 
     /// Reads the bytes of a terrain image.
     pub fn decode(bytes: &[u8]) -> Result<Arc<Raster>, Self> {
-        Raster::decode(bytes).map(Arc::new).map_err(|cause| Self { cause, content: Some(ContentHash::of(bytes)) })
+        Raster::decode(bytes)
+            .map(Arc::new)
+            .map_err(|cause| Self { content: Some(ContentHash::of(bytes)), ..Self::because(cause) })
     }
 }
 
 impl Version {
+    /// A map alone, with an empty project and no images.
     pub fn of_map(map: Map) -> Self {
         Self { map, project: Vec::new(), images: Images::default(), unreadable: BTreeMap::new() }
     }
 
-    /// With only the images that stand in for their files.
+    /// The version that a level holds. Of its images, only the edited ones are included.
     pub fn of(level: &Level) -> Self {
         Self { project: level.project.source.clone(), images: level.images.clone(), ..Self::of_map(level.map.clone()) }
     }
@@ -57,7 +61,7 @@ impl Version {
         Self { project: self.project, ..Self::of_map(self.map) }
     }
 
-    /// Each path once.
+    /// The paths of the map's terrain images, with each file once.
     pub fn image_paths(&self) -> Vec<String> {
         let written = self.map.terrain_images();
         written.map(|path| (plain_path(path), path.to_owned())).collect::<BTreeMap<_, _>>().into_values().collect()
@@ -77,34 +81,39 @@ impl Version {
             }
             match read(&path) {
                 Some(Ok(image)) => self.set_image(&path, image),
-                Some(Err(unreadable)) => drop(self.unreadable.insert(plain_path(&path), unreadable)),
+                Some(Err(unreadable)) => {
+                    self.unreadable.insert(plain_path(&path), unreadable);
+                }
                 None => {}
             }
         }
         self
     }
 
-    pub fn set_image(&mut self, path: &str, image: Arc<Raster>) {
+    pub(crate) fn set_image(&mut self, path: &str, image: Arc<Raster>) {
         self.unreadable.remove(&plain_path(path));
         self.images.replace(path, Some(image));
     }
 
     /// Why an image is not here, if it was looked for.
-    pub fn unreadable_image(&self, path: &str) -> Option<&Unreadable> {
+    pub(crate) fn unreadable_image(&self, path: &str) -> Option<&Unreadable> {
         if self.unreadable.is_empty() || self.images.get(path).is_some() {
             return None;
         }
         self.unreadable.get(&plain_path(path))
     }
 
-    /// By content.
+    /// Whether two versions have the same map and project, and the same pixels in each image that both hold.
     pub fn is_same(&self, other: &Self) -> bool {
         self.project == other.project && self.map.has_same_bytes(&other.map) && self.changed_images(other).is_empty()
     }
 
     /// The paths of this map's images that `other` has with other pixels.
     pub fn changed_images(&self, other: &Self) -> Vec<String> {
-        let differs = |path: &String| self.images.get(path).zip(other.images.get(path)).is_some_and(|(a, b)| a != b);
+        let differs = |path: &String| match (self.images.get(path), other.images.get(path)) {
+            (Some(own), Some(other)) => own != other,
+            _ => false,
+        };
         self.image_paths().into_iter().filter(differs).collect()
     }
 }

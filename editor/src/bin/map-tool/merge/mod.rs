@@ -1,20 +1,25 @@
-//! `map-tool merge`
+//! `map-tool merge` merges three versions of one file, by hand or as Git's merge driver.
+//!
+//! `inputs` finds the three files and, where Git is the caller, the commits that they come from. Their content says
+//! whether `maps` or `images` merges them. The result is always written, with ours kept in each conflict, and the exit
+//! code tells Git whether to stop.
 
 mod images;
 mod inputs;
 mod maps;
+mod report;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use editor_edit::wording::counted;
-use editor_versioning::compare::{self, Conflict, Merged, Wish};
-use editor_versioning::git::{self, ThreeWay};
+use editor_versioning::compare::{self, OURS, Wish};
+use editor_versioning::git;
 use engine_map::ReadError;
 
-use super::versions::{Files, read_all};
-use super::{Outcome, say};
+use crate::shared::file_versions::FileVersions;
+use crate::shared::output::Outcome;
 use inputs::{Call, Inputs};
+use report::Report;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,114 +35,59 @@ pub struct Arguments {
     /// The file's real path, for messages and for finding its project
     #[arg(long, value_name = "PATH")]
     name: Option<PathBuf>,
-    /// Git is merging two merge bases, for which it needs only a stand-in
+    /// Git is merging two merge bases, for which it needs only a placeholder
     #[arg(long, hide = true)]
     virtual_base: bool,
 }
 
-/// What a merge has to say.
-struct Report {
-    conflicts: Vec<Conflict>,
-    notes: Vec<String>,
-    /// The images that the merged map needs, and that merging file by file does not give.
-    unwritten: Vec<String>,
-}
-
-impl Report {
-    fn of<T>(Merged { conflicts, notes, .. }: Merged<T>) -> Self {
-        Self { conflicts, notes, unwritten: Vec::new() }
-    }
-
-    fn is_clean(&self) -> bool {
-        self.conflicts.is_empty() && self.unwritten.is_empty()
-    }
-}
-
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
-    let name = arguments.name.as_ref().unwrap_or(&arguments.ours).display();
-    let merge = || match Inputs::prepare(arguments, root)? {
+    let outcome = Inputs::prepare(arguments, root).and_then(|call| match call {
         // Git takes no notice of a conflict here, and would stop on it if this were the real merge after all.
-        Call::OfBases => Ok(Outcome::FoundSomething),
-        Call::Real(inputs) => merge(&inputs),
-    };
-    merge().with_context(|| format!("cannot merge {name}"))
+        Call::VirtualBase => Ok(Outcome::FoundSomething),
+        Call::Merge(inputs) => merge(&inputs),
+    });
+    outcome.with_context(|| format!("cannot merge {}", arguments.name.as_ref().unwrap_or(&arguments.ours).display()))
 }
 
 fn merge(inputs: &Inputs<'_>) -> Result<Outcome> {
-    let files = read_all(&inputs.files.each_ref(), inputs.name, inputs.root);
+    let files = FileVersions::read(inputs.files.each_ref(), inputs.name, inputs.root);
     // Other programs name their files `.map` too.
     let is_foreign = match &files {
-        Ok(Files::Maps(maps)) => maps.iter().all(|map| map.zones().is_empty()),
-        Ok(_) => false,
+        Ok(FileVersions::Maps(maps)) => maps.iter().all(|map| map.zones().is_empty()),
+        Ok(FileVersions::Images(_) | FileVersions::Projects(_)) => false,
         Err(error) => matches!(error.downcast_ref(), Some(ReadError::NotAMap(_))),
     };
     if inputs.is_driver && is_foreign {
         return merge_lines(inputs);
     }
     let report = match files? {
-        Files::Maps(maps) => maps::merge(inputs, three(maps)?)?,
-        Files::Images(images) => images::merge(inputs, three(images)?)?,
-        Files::Projects(files) => {
-            let sides = inputs.sides(three(files)?, |bytes| Ok(bytes.unwrap_or_default()), &merge_projects)?;
-            let merged = sides.merge(&merge_projects, PartialEq::eq);
-            inputs.save(|out| out.write_all(&merged.result))?;
-            Report::of(merged)
-        }
+        FileVersions::Maps(maps) => maps::merge(inputs, maps)?,
+        FileVersions::Images(images) => images::merge(inputs, images)?,
+        FileVersions::Projects(projects) => merge_projects(inputs, projects)?,
     };
-    tell(&report, inputs);
-    let is_clean = report.is_clean();
-    if !is_clean && let Some(history) = &inputs.history {
-        history.remember()?;
+    report.print(inputs);
+    if !report.is_clean()
+        && let Some(commits) = &inputs.commits
+    {
+        commits.record()?;
     }
-    Ok(Outcome::well_if(is_clean))
+    Ok(Outcome::well_if(report.is_clean()))
 }
 
-fn three<T>(versions: Vec<T>) -> Result<[T; 3]> {
-    versions.try_into().ok().context("a merge needs three files")
+fn merge_projects(inputs: &Inputs<'_>, projects: [Vec<u8>; 3]) -> Result<Report> {
+    let merge = |files: [&Vec<u8>; 3], strategy: &Wish| compare::merge_projects(files.map(Vec::as_slice), strategy);
+    let merged = inputs.three_way(projects, Ok, &merge)?.merge(&merge, PartialEq::eq);
+    inputs.save(|out| out.write_all(&merged.result))?;
+    Ok(Report::of(merged))
 }
 
-fn merge_projects(files: [&Vec<u8>; 3], wish: &Wish) -> Merged<Vec<u8>> {
-    compare::merge_projects(files.map(Vec::as_slice), wish)
-}
-
+/// Merges a file that is none of ours as Git would have without this driver.
 fn merge_lines(inputs: &Inputs<'_>) -> Result<Outcome> {
     if inputs.has_virtual_base {
         bail!("it is not one of our maps, and the branches have several merge bases: merge it by hand");
     }
-    let is_clean = git::merge_lines(inputs.files.each_ref())?;
-    let merged = std::fs::read(&inputs.files[1])?;
+    let is_clean = git::merge_lines(&inputs.files)?;
+    let merged = std::fs::read(&inputs.files[OURS])?;
     inputs.save(|out| out.write_all(&merged))?;
     Ok(Outcome::well_if(is_clean))
-}
-
-fn tell(report: &Report, inputs: &Inputs<'_>) {
-    let Report { conflicts, notes, unwritten } = report;
-    let name = inputs.name.display();
-    notes.iter().for_each(|note| say(format_args!("{name}: note: {note}")));
-    conflicts.iter().for_each(|conflict| say(format_args!("{name}: conflict: {conflict}")));
-    for image in unwritten {
-        say(format_args!("{name}: conflict: the merged map needs pixels in {image} that neither side has there"));
-    }
-    let lost = conflicts.iter().filter(|conflict| !conflict.keeps_both()).count();
-    if lost > 0 {
-        say(format_args!("{name}: ours was kept in {}", counted(lost, "conflict")));
-    }
-    if inputs.is_driver && !report.is_clean() {
-        say(format_args!("{name}: to finish the merge, open the map in the editor or run `map-tool resolve` on it"));
-    }
-}
-
-impl Inputs<'_> {
-    /// The sides of a file that is merged by itself, with the base from the commits where Git has only a stand-in.
-    fn sides<T: Clone>(
-        &self,
-        given: [T; 3],
-        parse: impl Fn(Option<Vec<u8>>) -> Result<T>,
-        merge: &dyn Fn([&T; 3], &Wish) -> Merged<T>,
-    ) -> Result<ThreeWay<T>> {
-        match &self.history {
-            Some(history) => history.sides_of_file(&self.file, given, parse, merge),
-            None => Ok(ThreeWay::plain(given)),
-        }
-    }
 }

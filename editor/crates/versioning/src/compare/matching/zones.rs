@@ -3,46 +3,42 @@
 use engine_base::path_spelling::plain_path;
 use engine_map::{Map, Zone};
 
-use super::Pairs;
-use crate::compare::hash;
-use crate::compare::listing::bits;
+use super::pairs::{Pairs, group_by_signature};
+use crate::compare::values::{hash, quantized};
 
-fn image(zone: &Zone) -> Option<String> {
+/// What zones are paired by, from the surest evidence to the weakest.
+const SIGNATURES: [fn(&Zone) -> Option<u64>; 6] = [
+    |zone| Some(hash(&(zone.number(), quantized(zone.centre()), zone.terrain().map(|it| &it.type_name)))),
+    |zone| Some(hash(&(&zone.terrain()?.type_name, heights_path(zone), quantized(zone.centre())))),
+    hash_of_objects,
+    |zone| Some(hash(&(zone.number(), &zone.terrain()?.type_name, heights_path(zone)))),
+    |zone| Some(hash(&(zone.number(), heights_path(zone)?))),
+    |zone| Some(hash(&(zone.number(), quantized(zone.centre())))),
+];
+
+fn heights_path(zone: &Zone) -> Option<String> {
     zone.terrain()?.lim_tex.as_deref().map(plain_path)
 }
 
-fn contents(zone: &Zone) -> Option<u64> {
-    let texts: Vec<_> = zone.objects().filter(|it| !it.is_terrain()).map(|it| it.text()).collect();
-    (!texts.is_empty()).then(|| hash(&texts))
+/// A hash of the text of all objects but the terrain. `None` for an empty zone, which is like any other.
+fn hash_of_objects(zone: &Zone) -> Option<u64> {
+    let texts: Vec<_> = zone.objects().filter(|object| !object.is_terrain()).map(|object| object.text()).collect();
+    if texts.is_empty() { None } else { Some(hash(&texts)) }
 }
 
-/// From the surest sign to the least.
-const SIGNS: [fn(&Zone) -> Option<u64>; 6] = [
-    |zone| Some(hash(&(zone.number(), bits(zone.centre()), zone.terrain().map(|it| &it.type_name)))),
-    |zone| Some(hash(&(&zone.terrain()?.type_name, image(zone), bits(zone.centre())))),
-    contents,
-    |zone| Some(hash(&(zone.number(), &zone.terrain()?.type_name, image(zone)))),
-    |zone| Some(hash(&(zone.number(), image(zone)?))),
-    |zone| Some(hash(&(zone.number(), bits(zone.centre())))),
-];
-
-pub fn pair(maps: [&Map; 2]) -> Pairs {
-    let counts = maps.map(|map| map.zones().len());
-    let mut pairs = Pairs::none(counts[0], counts[1]);
-    for sign in SIGNS {
-        for [olds, news] in pairs.groups(counts.map(|count| 0..count), |side, at| sign(&maps[side].zones()[at])) {
-            pairs.join_in_order(&olds, &news);
+pub fn pair_zones(old: &Map, new: &Map) -> Pairs {
+    let zones = [old.zones(), new.zones()];
+    let all = zones.map(|zones| 0..zones.len());
+    let mut pairs = Pairs::none(old.zones().len(), new.zones().len());
+    for signature in SIGNATURES {
+        for group in pairs.unpaired_groups(&all, |side, index| signature(&zones[side][index])) {
+            pairs.join_in_order(&group);
         }
     }
     // A zone that was moved and renumbered is still known by an image that only it has.
-    let groups = Pairs::none(counts[0], counts[1])
-        .groups(counts.map(|count| 0..count), |side, at| image(&maps[side].zones()[at]).map(|path| hash(&path)));
-    for [olds, news] in groups {
-        if let (&[old], &[new]) = (&olds[..], &news[..])
-            && pairs.is_free(0, old)
-            && pairs.is_free(1, new)
-        {
-            pairs.join(old, new);
+    for group in group_by_signature(all, |side, index| Some(hash(&heights_path(&zones[side][index])?))) {
+        if let Some([old, new]) = group.only_pair() {
+            pairs.join_if_unpaired(old, new);
         }
     }
     pairs

@@ -1,45 +1,49 @@
-//! Decides the ground of each zone, before any text is written.
+//! Merges the ground of each zone, before any text is written.
 //!
-//! Pixels mean heights only together with `HeightRange`, and places only together with `Size`. So a zone's image and
+//! Pixels mean heights only together with `HeightRange`, and positions only together with `Size`. So a zone's image and
 //! those properties are merged as one thing, and the map's text and the image files then follow what is decided here.
 
 use std::sync::Arc;
 
 use editor_edit::commands::{ImageRole, as_stamp, stamp_of};
+use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::plain_path;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::Zone;
 use foldhash::HashMap;
+use glam::DVec2;
 
-use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
-use super::sides::Sides;
-use super::{heights, image};
-use crate::compare::ground::{Content, Extent, Layer};
-use crate::compare::listing::zone_figure;
-use crate::compare::{Key, Subject};
+use super::conflict::Conflict;
+use super::heights::{self, Heightmap};
+use super::pixels::{self, ImageFile};
+use super::resolver::ConflictResolver;
+use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
+use crate::compare::terrain_image::{Content, Extent, TerrainImage};
+use crate::compare::{Figure, Key, Subject};
 
 /// One image of one zone, in the three versions and in the result.
-pub struct MergedLayer {
-    pub versions: [Layer; 3],
-    pub result: Layer,
+pub struct MergedImage {
+    pub versions: [TerrainImage; 3],
+    pub result: TerrainImage,
     /// Whether a side changed the pixels. If so, the path, the stamp and the range are not merged as text.
-    pub is_decided: bool,
+    pub is_edited: bool,
 }
 
+/// The ground of one zone, in the three versions and in the result.
 pub struct ZoneGround {
-    /// In the order of [`ImageRole::ALL`].
-    pub layers: [MergedLayer; 2],
+    /// The heights and the paint, in the order of [`ImageRole::ALL`].
+    pub images: [MergedImage; 2],
     pub extents: [Extent; 3],
-    pub extent: Extent,
+    pub merged_extent: Extent,
     /// The side whose terrain is taken whole, because the sides disagree on what the images lie on.
     pub terrain_from: Option<usize>,
 }
 
 impl ZoneGround {
-    pub fn heights(&self) -> &MergedLayer {
-        &self.layers[0]
+    pub fn heights(&self) -> &MergedImage {
+        &self.images[0]
     }
 
     /// The sculptable ground in one version, if it is known.
@@ -48,13 +52,14 @@ impl ZoneGround {
     }
 
     /// The merged sculptable ground, if it is known.
-    pub fn ground(&self) -> Option<Ground> {
-        self.extent.ground(&self.heights().result)
+    pub fn merged_ground(&self) -> Option<Ground> {
+        self.merged_extent.ground(&self.heights().result)
     }
 
     /// Whether the merged heights are those of one version.
     pub fn has_heights_of(&self, side: usize) -> bool {
-        self.extent == self.extents[side] && self.heights().result.means_the_same(&self.heights().versions[side])
+        let heights = self.heights();
+        self.merged_extent == self.extents[side] && heights.result.gives_same_ground(&heights.versions[side])
     }
 }
 
@@ -62,12 +67,11 @@ impl ZoneGround {
 pub struct Grounds(HashMap<Key, ZoneGround>);
 
 impl Grounds {
-    pub fn decide(sides: &Sides<'_>, judge: &Judge<'_>) -> Self {
+    pub fn merge(sides: &Sides<'_>, resolver: &ConflictResolver<'_>) -> Self {
         let mut grounds = HashMap::default();
         for side in [OURS, THEIRS] {
-            for at in 0..sides.maps()[side].zones().len() {
-                let key = sides.zones.key(side, at);
-                grounds.entry(key).or_insert_with(|| decide_zone(sides, judge, key, sides.listings[side].zone(at)));
+            for (key, zone) in sides.zone_keys(side).zip(sides.map(side).zones()) {
+                grounds.entry(key).or_insert_with(|| merge_zone(sides, resolver, key, zone));
             }
         }
         Self(grounds)
@@ -78,196 +82,216 @@ impl Grounds {
     }
 }
 
-fn decide_zone(sides: &Sides<'_>, judge: &Judge<'_>, key: Key, zone: &Zone) -> ZoneGround {
+/// `zone` is the version of the zone that conflicts name.
+fn merge_zone(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, key: Key, zone: &Zone) -> ZoneGround {
     let zones = sides.zone(key);
-    let extents = [BASE, OURS, THEIRS].map(|side| zones[side].map(|zone| Extent::of(sides.maps()[side], zone)));
-    let terrain = sides.zones.places(key)[OURS].and_then(|at| sides.listings[OURS].terrain_of(at));
-    let terrain = terrain.map_or(Subject::Zone(key), |at| Subject::Object(sides.objects.key(OURS, at)));
-    let only_side = [OURS, THEIRS].into_iter().find(|side| zones[OURS + THEIRS - side].is_none());
-    // Twins, which both sides added, have no past in which their extent was another.
+    let extents = [BASE, OURS, THEIRS].map(|side| zones[side].map(|zone| Extent::of(sides.map(side), zone)));
+    // A zone that both sides added has no past in which its extent was another.
     let extents = extents.map(|extent| extent.or(extents[OURS]).unwrap_or_default());
-    let mut decider = Decider { sides, judge, zone, is_old: zones[BASE].is_some(), terrain, extents, taken: None };
-    let layers = ImageRole::ALL.map(|role| {
-        let layer = |side: usize| zones[side].map(|zone| Layer::of(sides.versions[side], zone, role));
-        let versions = sharing_pixels([BASE, OURS, THEIRS].map(|side| layer(side).unwrap_or_default()));
+    let terrain = sides.our_terrain(key).map_or(Subject::Zone(key), Subject::Object);
+    let only_side = [OURS, THEIRS].into_iter().find(|side| zones[other_side(*side)].is_none());
+    let is_in_base = zones[BASE].is_some();
+    let mut merger = ImageMerger { sides, resolver, zone, is_in_base, terrain, extents, terrain_from: None };
+    let images = ImageRole::ALL.map(|role| {
+        let image_in = |side: usize| match zones[side] {
+            Some(zone) => TerrainImage::of(sides.versions[side], zone, role),
+            None => TerrainImage::default(),
+        };
+        let versions = with_shared_pixels([BASE, OURS, THEIRS].map(image_in));
         match only_side {
-            Some(side) => MergedLayer { result: versions[side].clone(), versions, is_decided: false },
-            None => decider.decide(role, versions),
+            Some(side) => MergedImage { result: versions[side].clone(), versions, is_edited: false },
+            None => merger.merge(role, versions),
         }
     });
-    let extent = match only_side.or(decider.taken) {
-        Some(side) => extents[side],
-        None => extents[judge.spelling(&decider.terrain, extents)],
-    };
-    ZoneGround { layers, extents, extent, terrain_from: decider.taken }
+    let ImageMerger { terrain, terrain_from, .. } = merger;
+    let extent_from = only_side.or(terrain_from).unwrap_or_else(|| resolver.choose_silently(&terrain, extents));
+    ZoneGround { images, extents, merged_extent: extents[extent_from], terrain_from }
 }
 
-/// Gives a layer that was not loaded the pixels that other versions have under the same path and stamp.
-fn sharing_pixels(layers: [Layer; 3]) -> [Layer; 3] {
-    layers.clone().map(|mut layer| {
-        let mut known = layers.iter().filter(|other| other.has_same_pixels(&layer)).filter_map(Layer::pixels);
-        if matches!(layer.content, Content::NotLoaded)
+/// Gives an image that was not loaded the pixels that other versions have under the same path and stamp.
+fn with_shared_pixels(versions: [TerrainImage; 3]) -> [TerrainImage; 3] {
+    versions.clone().map(|mut image| {
+        let mut known = versions.iter().filter(|other| other.has_same_pixels(&image)).filter_map(TerrainImage::pixels);
+        if matches!(image.content, Content::NotLoaded)
             && let Some(first) = known.next()
             && known.all(|other| other == first)
         {
-            layer.content = Content::Known(first.clone());
+            image.content = Content::Known(first.clone());
         }
-        layer
+        image
     })
 }
 
-/// Decides the layers of a zone that both sides have.
-struct Decider<'a> {
+/// Merges the images of a zone that both sides have.
+struct ImageMerger<'a> {
     sides: &'a Sides<'a>,
-    judge: &'a Judge<'a>,
+    resolver: &'a ConflictResolver<'a>,
     zone: &'a Zone,
-    /// Whether the base has the zone too.
-    is_old: bool,
+    is_in_base: bool,
+    /// The subject of the zone's terrain object.
     terrain: Subject,
     extents: [Extent; 3],
     /// The side whose terrain must be taken whole.
-    taken: Option<usize>,
+    terrain_from: Option<usize>,
 }
 
-impl Decider<'_> {
-    fn decide(&mut self, role: ImageRole, versions: [Layer; 3]) -> MergedLayer {
+impl ImageMerger<'_> {
+    fn merge(&mut self, role: ImageRole, versions: [TerrainImage; 3]) -> MergedImage {
         let [base, ours, theirs] = &versions;
-        let mut repainted = [ours, theirs].map(|side| !side.has_same_pixels(base));
-        // With a base that is not at hand, only this shows that somebody has changed the pixels.
-        if repainted == [false; 2] && !ours.has_same_pixels(theirs) {
-            repainted = [true; 2];
+        let mut we_edited = !ours.has_same_pixels(base);
+        let mut they_edited = !theirs.has_same_pixels(base);
+        if !we_edited && !they_edited {
+            if ours.has_same_pixels(theirs) {
+                return MergedImage { result: self.merge_as_text(&versions), versions, is_edited: false };
+            }
+            // With a base that is not loaded, only the sides' differing shows that somebody has changed the pixels.
+            we_edited = true;
+            they_edited = true;
         }
-        if repainted == [false; 2] {
-            return MergedLayer { result: self.as_text(&versions), versions, is_decided: false };
-        }
-        let changed = [0, 1].map(|side| repainted[side] || versions[side + OURS].range != base.range);
-        let stretched = [OURS, THEIRS].map(|side| self.extents[side] != self.extents[BASE]);
-        let is_stretched_under_the_other = self.extents[OURS] != self.extents[THEIRS]
-            && ((stretched[0] && repainted[1]) || (stretched[1] && repainted[0]));
-        let result = if !self.wants_theirs(&versions) {
+        let we_changed_ground = we_edited || ours.range != base.range;
+        let they_changed_ground = they_edited || theirs.range != base.range;
+        let [we_resized, they_resized] = [OURS, THEIRS].map(|side| self.extents[side] != self.extents[BASE]);
+        let is_resized_under_an_edit =
+            self.extents[OURS] != self.extents[THEIRS] && ((we_resized && they_edited) || (they_resized && we_edited));
+        let result = if !self.includes_theirs(ours, theirs) {
             ours.clone()
-        } else if is_stretched_under_the_other {
-            let deeds = [0, 1].map(|side| match stretched[side] {
-                true => "gave the terrain another size or model".to_owned(),
-                false => "edited the image".to_owned(),
-            });
-            let side = self.contest(&versions, "", deeds);
-            versions[*self.taken.get_or_insert(side)].clone()
-        } else if !changed[1] || ours.means_the_same(theirs) {
-            self.with_merged_path(ours.clone(), &versions)
-        } else if !changed[0] {
-            self.with_merged_path(theirs.clone(), &versions)
+        } else if is_resized_under_an_edit {
+            let descriptions = [we_resized, they_resized]
+                .map(|resized| if resized { "gave the terrain another size or model" } else { "edited the image" });
+            let side = self.report(&versions, "", descriptions);
+            versions[*self.terrain_from.get_or_insert(side)].clone()
+        } else if !they_changed_ground || ours.gives_same_ground(theirs) {
+            with_merged_path(ours.clone(), &versions)
+        } else if !we_changed_ground {
+            with_merged_path(theirs.clone(), &versions)
         } else {
-            self.blend(role, &versions)
+            self.merge_both_edits(role, &versions)
         };
-        MergedLayer { result, versions, is_decided: true }
+        MergedImage { result, versions, is_edited: true }
     }
 
-    /// What merging the terrain's text will give, for a layer whose pixels nobody changed.
-    fn as_text(&self, versions: &[Layer; 3]) -> Layer {
-        let paths = versions.each_ref().map(|layer| layer.path.clone());
-        let range = versions[self.judge.side(&self.terrain, versions.each_ref().map(|layer| layer.range))].range;
-        Layer { range, ..versions[self.judge.side(&self.terrain, paths)].clone() }
+    /// What merging the terrain's text will give, for an image whose pixels nobody changed.
+    fn merge_as_text(&self, versions: &[TerrainImage; 3]) -> TerrainImage {
+        let range_from = self.resolver.choose(&self.terrain, versions.each_ref().map(|image| image.range));
+        let path_from = self.resolver.choose(&self.terrain, versions.each_ref().map(|image| &image.path));
+        TerrainImage { range: versions[range_from].range, ..versions[path_from].clone() }
     }
 
-    /// A revert takes back an image together with the properties that give its pixels their meaning.
-    fn wants_theirs(&self, [_, ours, theirs]: &[Layer; 3]) -> bool {
-        if !self.judge.is_reverting() {
+    /// Whether the merge takes their change to an image. A revert takes an image back together with the properties
+    /// that give its pixels their meaning, whichever of the two it was asked for.
+    fn includes_theirs(&self, ours: &TerrainImage, theirs: &TerrainImage) -> bool {
+        if !self.resolver.is_reverting() {
             return true;
         }
-        let is_image_wanted = ours.path.clone().is_some_and(|path| self.judge.takes(&Subject::Image(path)));
-        let is_text_wanted =
-            self.judge.takes(&self.terrain) && (ours.range != theirs.range || !ours.has_same_path(theirs));
+        let includes_image = ours.path.clone().is_some_and(|path| self.resolver.includes(&Subject::Image(path)));
+        let includes_text =
+            self.resolver.includes(&self.terrain) && (ours.range != theirs.range || !ours.has_same_path(theirs));
         let can_be_restored = !theirs.is_unknown() || !ours.has_same_path(theirs);
-        (is_image_wanted || is_text_wanted) && can_be_restored
+        (includes_image || includes_text) && can_be_restored
     }
 
-    /// Joins what both sides did to a layer.
-    fn blend(&self, role: ImageRole, versions: &[Layer; 3]) -> Layer {
+    /// Joins what both sides did to an image.
+    fn merge_both_edits(&self, role: ImageRole, versions: &[TerrainImage; 3]) -> TerrainImage {
         let [base, ours, theirs] = versions;
-        if ours.path.is_none() || theirs.path.is_none() {
-            let deed = |layer: &Layer| if layer.path.is_some() { "edited it" } else { "took it off the terrain" };
-            return versions[self.contest(versions, "", [ours, theirs].map(|it| deed(it).to_owned()))].clone();
-        }
-        if versions.iter().any(Layer::is_unknown) {
-            return self.blend_unseen(versions);
-        }
-        let (Some(path), Some(own), Some(other)) = (ours.path.as_ref(), ours.pixels(), theirs.pixels()) else {
-            return ours.clone();
+        let (Some(path), Some(_)) = (&ours.path, &theirs.path) else {
+            let descriptions =
+                [ours, theirs].map(|side| if side.path.is_some() { "edited it" } else { "took it off the terrain" });
+            return versions[self.report(versions, "", descriptions)].clone();
         };
-        let place = image::Place { path, map: Some(self.sides.maps()[OURS]) };
-        let is_flat = role == ImageRole::Heights && self.is_old && self.extents[BASE].model.is_none();
+        let (Some(our_pixels), Some(their_pixels), false) = (ours.pixels(), theirs.pixels(), base.is_unknown()) else {
+            return self.merge_without_pixels(versions);
+        };
+        let file = ImageFile { path, map: Some(self.sides.map(OURS)) };
         let has_one_range = base.range == ours.range && ours.range == theirs.range;
-        let (pixels, range) = if role == ImageRole::Paint || (has_one_range && base.path.is_some()) {
-            (image::merge(self.judge, &place, base.pixels().map(|it| &**it), [own, other]), ours.range)
-        } else {
-            let ranges = versions.each_ref().map(|layer| self.range_of(layer));
-            let has_past = base.path.is_some() || is_flat;
-            let is_aligned = versions.iter().filter_map(Layer::pixels).all(|image| image.size() == own.size());
-            let ([Some(was), Some(own_range), Some(other_range)], true) = (ranges, has_past && is_aligned) else {
-                let deeds = [own, other].map(|it| format!("made it anew, at {} x {} pixels", it.size().x, it.size().y));
-                return versions[self.contest(versions, "", deeds)].clone();
-            };
-            let past = base.pixels().map(|image| heights::Relief { image, range: was });
-            let reliefs =
-                [(own, own_range), (other, other_range)].map(|(image, range)| heights::Relief { image, range });
-            let (pixels, range) = heights::merge(self.judge, &place, past, reliefs);
-            (pixels, if range == own_range { ours.range } else { Some(range) })
-        };
-        let stamp = (ours.stamp.is_some() || theirs.stamp.is_some()).then(|| stamp_of(&pixels));
-        let same_as = [ours, theirs].into_iter().find(|side| side.pixels().is_some_and(|image| **image == pixels));
-        let layer = match same_as {
-            Some(side) => Layer { range, ..side.clone() },
-            None => Layer { path: ours.path.clone(), stamp, range, content: Content::Known(Arc::new(pixels)) },
-        };
-        self.with_merged_path(layer, versions)
+        if role == ImageRole::Paint || (has_one_range && base.path.is_some()) {
+            let base_pixels = base.pixels().map(|pixels| &**pixels);
+            let merged = pixels::merge(self.resolver, &file, base_pixels, [our_pixels, their_pixels]);
+            return with_merged_pixels(merged, ours.range, versions);
+        }
+
+        let was_flat = self.is_in_base && self.extents[BASE].model.is_none();
+        let has_one_size = versions.iter().filter_map(TerrainImage::pixels).all(|it| it.size() == our_pixels.size());
+        if let [Some(base_range), Some(our_range), Some(their_range)] = versions.each_ref().map(|it| self.range_of(it))
+            && (base.path.is_some() || was_flat)
+            && has_one_size
+        {
+            let (merged, range) = heights::merge(
+                self.resolver,
+                &file,
+                base.pixels().map(|image| Heightmap { image, range: base_range }),
+                Heightmap { image: our_pixels, range: our_range },
+                Heightmap { image: their_pixels, range: their_range },
+            );
+            return with_merged_pixels(merged, if range == our_range { ours.range } else { Some(range) }, versions);
+        }
+        let descriptions = [our_pixels, their_pixels]
+            .map(|pixels| format!("made it anew, at {} x {} pixels", pixels.size().x, pixels.size().y));
+        versions[self.report(versions, "", descriptions)].clone()
     }
 
-    /// Without the pixels, only an image that keeps its file and its range can be left to be merged by itself.
-    fn blend_unseen(&self, versions: &[Layer; 3]) -> Layer {
+    /// Merges an image that some version lacks the pixels of. Only one that keeps its file and its range can be left to
+    /// a merge of that file alone.
+    fn merge_without_pixels(&self, versions: &[TerrainImage; 3]) -> TerrainImage {
         let [base, ours, theirs] = versions;
-        let is_unreadable = versions.iter().any(|layer| matches!(layer.content, Content::Unreadable(_)));
+        let is_unreadable = versions.iter().any(|image| matches!(image.content, Content::Unreadable(_)));
         let keeps_file = ours.has_same_path(theirs) && (base.path.is_none() || base.has_same_path(ours));
         let keeps_range = ours.range == theirs.range && (base.path.is_none() || base.range == ours.range);
-        let is_at_hand = ours.pixels().is_some() && theirs.pixels().is_some();
-        if keeps_file && keeps_range && !is_unreadable && !is_at_hand {
+        let are_sides_loaded = ours.pixels().is_some() && theirs.pixels().is_some();
+        if keeps_file && keeps_range && !is_unreadable && !are_sides_loaded {
             let mut stamps = [&ours.stamp, &theirs.stamp].map(|stamp| stamp.as_deref().unwrap_or_default());
             stamps.sort_unstable();
             let stamp = as_stamp(ContentHash::of(stamps.join(" ").as_bytes()));
-            return Layer { stamp: Some(stamp), content: Content::NotLoaded, ..ours.clone() };
+            return TerrainImage { stamp: Some(stamp), content: Content::NotLoaded, ..ours.clone() };
         }
-        let cause = versions.iter().find_map(Layer::why_unknown).unwrap_or_default();
-        let deeds = [ours, theirs].map(|layer| match layer.range {
-            Some([low, high]) if layer.range != base.range => format!("made HeightRange {low} to {high}"),
+        let cause = versions.iter().find_map(TerrainImage::why_unknown).map(|it| it.to_string()).unwrap_or_default();
+        let descriptions = [ours, theirs].map(|side| match side.range {
+            Some([low, high]) if side.range != base.range => format!("made HeightRange {low} to {high}"),
             _ => "edited it".to_owned(),
         });
-        versions[self.contest(versions, &format!(", which cannot be merged because {cause}"), deeds)].clone()
+        versions[self.report(versions, &format!(", which cannot be merged because {cause}"), descriptions)].clone()
     }
 
-    /// The heights of no red and of full red. `None` where only the terrain's model could say.
-    fn range_of(&self, layer: &Layer) -> Option<[f64; 2]> {
+    /// The heights that no red and full red stand for. `None` where only the terrain's model could say.
+    fn range_of(&self, image: &TerrainImage) -> Option<[f64; 2]> {
         let has_model = self.extents.iter().any(|extent| extent.model.is_some());
-        layer.range.or_else(|| (!has_model).then(|| Ground::new(None, None, None, glam::DVec2::ONE).height_range))
-    }
-
-    /// Follows a side that moved the zone to another file, if that file is of the right format for the pixels.
-    fn with_merged_path(&self, mut layer: Layer, versions: &[Layer; 3]) -> Layer {
-        let Some(format) = layer.pixels().map(|image| image.extension()) else { return layer };
-        let paths = versions.each_ref().map(|layer| layer.path.as_deref().map(plain_path));
-        let mover = if paths[OURS] == paths[BASE] && paths[THEIRS] != paths[BASE] { THEIRS } else { OURS };
-        let mut candidates = [mover, OURS + THEIRS - mover].into_iter().map(|side| &versions[side]);
-        if let Some(fitting) = candidates.find(|it| it.pixels().is_some_and(|image| image.extension() == format)) {
-            layer.path = fitting.path.clone();
+        if image.range.is_some() || has_model {
+            image.range
+        } else {
+            Some(Ground::new(None, None, None, DVec2::ONE).height_range)
         }
-        layer
     }
 
-    /// Reports a conflict over a whole layer, and gives the side to take.
-    fn contest(&self, versions: &[Layer; 3], remark: &str, deeds: [String; 2]) -> usize {
+    /// Reports a conflict over a whole image, and gives the side to take. `remark` ends its title.
+    fn report(&self, versions: &[TerrainImage; 3], remark: &str, descriptions: [impl Into<String>; 2]) -> usize {
         let path = [OURS, THEIRS, BASE].into_iter().find_map(|side| versions[side].path.clone()).unwrap_or_default();
         let title = format!("{path} of {}{remark}", self.zone.title());
-        let figure = Some(zone_figure(self.zone));
-        let conflict = Conflict::new(Subject::Image(path), title, deeds);
-        self.judge.report(Conflict { figures: [figure.clone(), figure], ..conflict })
+        let conflict = Conflict::new(Subject::Image(path), title, descriptions);
+        self.resolver.report(conflict.shown_at(Some(Figure::of_zone(self.zone))))
     }
+}
+
+/// The image that holds merged pixels. Where those are one side's, it keeps that side's stamp.
+fn with_merged_pixels(pixels: Raster, range: Option<[f64; 2]>, versions: &[TerrainImage; 3]) -> TerrainImage {
+    let [_, ours, theirs] = versions;
+    let image = match [ours, theirs].into_iter().find(|side| side.pixels().is_some_and(|own| **own == pixels)) {
+        Some(side) => TerrainImage { range, ..side.clone() },
+        None => {
+            let is_stamped = ours.stamp.is_some() || theirs.stamp.is_some();
+            let stamp = is_stamped.then(|| stamp_of(&pixels));
+            TerrainImage { path: ours.path.clone(), stamp, range, content: Content::Known(Arc::new(pixels)) }
+        }
+    };
+    with_merged_path(image, versions)
+}
+
+/// Follows a side that moved the zone to another file, if that file is of the right format for the pixels.
+fn with_merged_path(mut image: TerrainImage, versions: &[TerrainImage; 3]) -> TerrainImage {
+    let Some(format) = image.pixels().map(|pixels| pixels.extension()) else { return image };
+    let [base, ours, theirs] = versions.each_ref().map(|version| version.path.as_deref().map(plain_path));
+    let preference = if ours == base && theirs != base { [THEIRS, OURS] } else { [OURS, THEIRS] };
+    let has_format = |side: &usize| versions[*side].pixels().is_some_and(|pixels| pixels.extension() == format);
+    if let Some(side) = preference.into_iter().find(has_format) {
+        image.path = versions[side].path.clone();
+    }
+    image
 }

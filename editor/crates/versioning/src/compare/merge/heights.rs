@@ -6,94 +6,113 @@ use engine_assets::raster::{Pixel, grid};
 use glam::UVec2;
 use image::ColorType;
 
-use super::image::Place;
-use super::judge::{BASE, Judge, OURS, THEIRS};
-use crate::compare::wording::Pixels;
-
-const FULL: f64 = u16::MAX as f64;
+use super::pixels::{ImageFile, channels_conflict, merge_channels};
+use super::resolver::ConflictResolver;
+use super::sides::{BASE, OURS, THEIRS, other_side};
+use crate::compare::pixel_region::PixelRegion;
 
 /// An image of heights, with those that its least and its most red stand for.
 #[derive(Clone, Copy)]
-pub struct Relief<'a> {
+pub struct Heightmap<'a> {
     pub image: &'a Raster,
     pub range: [f64; 2],
 }
 
-impl Relief<'_> {
+impl Heightmap<'_> {
     fn height(&self, at: UVec2) -> f64 {
-        self.range[0] + (self.range[1] - self.range[0]) * f64::from(self.image.get(at)[0]) / FULL
+        let [low, high] = self.range;
+        low + (high - low) * f64::from(self.image.get(at)[0]) / f64::from(u16::MAX)
     }
 
     /// How far a height may have strayed just by being rounded to this range, perhaps more than once.
-    fn rounding(&self) -> f64 {
-        2.0 * (self.range[1] - self.range[0]).abs() / FULL
+    fn rounding_error(&self) -> f64 {
+        let [low, high] = self.range;
+        2.0 * (high - low).abs() / f64::from(u16::MAX)
     }
 
-    /// Green, blue and alpha. Those of a grey image only repeat its heights.
+    /// Green, blue and alpha. The green and blue of a grey image only repeat its heights, and count as none.
     fn other_channels(&self, at: UVec2) -> [u16; 3] {
-        let pixel = self.image.get(at);
-        if self.image.is_grey() && !blocks(pixel) { [0, 0, pixel[3]] } else { [pixel[1], pixel[2], pixel[3]] }
+        let pixel @ [_, green, blue, alpha] = self.image.get(at);
+        if self.image.is_grey() && !blocks(pixel) { [0, 0, alpha] } else { [green, blue, alpha] }
     }
 }
 
 /// Gives the merged image and its range. With no base the ground was flat. All the images must have one size.
 pub fn merge(
-    judge: &Judge<'_>,
-    place: &Place<'_>,
-    base: Option<Relief<'_>>,
-    sides: [Relief<'_>; 2],
+    resolver: &ConflictResolver<'_>,
+    file: &ImageFile<'_>,
+    base: Option<Heightmap<'_>>,
+    ours: Heightmap<'_>,
+    theirs: Heightmap<'_>,
 ) -> (Raster, [f64; 2]) {
-    let versions = Versions { base, sides };
-    let size = sides[0].image.size();
-    let mut clashes = Pixels::default();
-    grid(size).filter(|at| versions.clashes(*at)).for_each(|at| clashes.add(at));
-    let winner = if clashes.count > 0 { place.report_clashes(judge, clashes, size) } else { OURS };
-    let heights = grid(size).map(|at| versions.merged_height(at, winner));
-    let (lowest, highest) = heights.fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
-    let range = versions.range_for([lowest, highest]);
+    let versions = Heightmaps { base, ours, theirs };
+    let size = ours.image.size();
+    let mut conflicts = PixelRegion::default();
+    for at in grid(size).filter(|at| versions.conflict_at(*at)) {
+        conflicts.add(at);
+    }
+    let winner = if conflicts.count > 0 { file.report_pixels(resolver, conflicts, size) } else { OURS };
+
+    let mut lowest = f64::MAX;
+    let mut highest = f64::MIN;
+    for height in grid(size).map(|at| versions.merged_height(at, winner)) {
+        lowest = lowest.min(height);
+        highest = highest.max(height);
+    }
+    let range @ [low, high] = versions.merged_range(lowest, highest);
+
     let pixel = |at: UVec2| -> Pixel {
-        let share = (versions.merged_height(at, winner) - range[0]) / (range[1] - range[0]);
-        let [green, blue, alpha] = versions.merged_channels(at, winner);
-        [(share * FULL).round() as u16, green, blue, alpha]
+        let share = (versions.merged_height(at, winner) - low) / (high - low);
+        let channels = versions.other_channels(at);
+        let [green, blue, alpha] = merge_channels(channels[BASE], channels[winner], channels[other_side(winner)]);
+        [(share * f64::from(u16::MAX)).round() as u16, green, blue, alpha]
     };
-    let has_alpha = sides.iter().any(|side| side.image.has_alpha());
-    (Raster::from_fn(size, if has_alpha { ColorType::Rgba16 } else { ColorType::Rgb16 }, pixel), range)
+    let colour = if ours.image.has_alpha() || theirs.image.has_alpha() { ColorType::Rgba16 } else { ColorType::Rgb16 };
+    (Raster::from_fn(size, colour, pixel), range)
 }
 
-struct Versions<'a> {
-    base: Option<Relief<'a>>,
-    sides: [Relief<'a>; 2],
+struct Heightmaps<'a> {
+    base: Option<Heightmap<'a>>,
+    ours: Heightmap<'a>,
+    theirs: Heightmap<'a>,
 }
 
-impl Versions<'_> {
+impl Heightmaps<'_> {
+    fn side(&self, side: usize) -> &Heightmap<'_> {
+        if side == OURS { &self.ours } else { &self.theirs }
+    }
+
+    fn keeps_range(&self, side: usize) -> bool {
+        self.base.is_some_and(|base| base.range == self.side(side).range)
+    }
+
     /// How far a side's height may be from the base's without having been sculpted.
     fn tolerance(&self, side: usize) -> f64 {
-        let own = &self.sides[side - OURS];
-        if self.base.is_some_and(|base| base.range == own.range) { 0.0 } else { own.rounding() }
+        if self.keeps_range(side) { 0.0 } else { self.side(side).rounding_error() }
     }
 
     fn heights(&self, at: UVec2) -> [f64; 3] {
-        [self.base.map_or(0.0, |base| base.height(at)), self.sides[0].height(at), self.sides[1].height(at)]
+        [self.base.map_or(0.0, |base| base.height(at)), self.ours.height(at), self.theirs.height(at)]
     }
 
-    fn channels(&self, at: UVec2) -> [[u16; 3]; 3] {
+    fn other_channels(&self, at: UVec2) -> [[u16; 3]; 3] {
         let base = self.base.map_or([0, 0, u16::MAX], |base| base.other_channels(at));
-        [base, self.sides[0].other_channels(at), self.sides[1].other_channels(at)]
+        [base, self.ours.other_channels(at), self.theirs.other_channels(at)]
     }
 
-    /// Whether we changed the height here, and whether they did.
+    /// Whether we changed the height of a pixel, and whether they did.
     fn sculpted(&self, heights: [f64; 3]) -> [bool; 2] {
         [OURS, THEIRS].map(|side| (heights[side] - heights[BASE]).abs() > self.tolerance(side))
     }
 
-    fn clashes(&self, at: UVec2) -> bool {
+    fn conflict_at(&self, at: UVec2) -> bool {
         let heights = self.heights(at);
-        let [base, ours, theirs] = self.channels(at);
+        let [base, ours, theirs] = self.other_channels(at);
         let are_apart = (heights[OURS] - heights[THEIRS]).abs() > self.tolerance(OURS) + self.tolerance(THEIRS);
-        (self.sculpted(heights) == [true; 2] && are_apart)
-            || (0..3).any(|it| ours[it] != base[it] && theirs[it] != base[it] && ours[it] != theirs[it])
+        (self.sculpted(heights) == [true, true] && are_apart) || channels_conflict(base, ours, theirs)
     }
 
+    /// `winner` is the side to take where both sculpted.
     fn merged_height(&self, at: UVec2, winner: usize) -> f64 {
         let heights = self.heights(at);
         match self.sculpted(heights) {
@@ -104,26 +123,23 @@ impl Versions<'_> {
         }
     }
 
-    fn merged_channels(&self, at: UVec2, winner: usize) -> [u16; 3] {
-        let channels = self.channels(at);
-        let (base, first, second) = (channels[BASE], channels[winner], channels[OURS + THEIRS - winner]);
-        std::array::from_fn(|it| if first[it] == base[it] { second[it] } else { first[it] })
-    }
-
-    /// Ours, unless only they changed the range. Ground that nobody sculpted keeps that side's very pixels.
+    /// Ours, unless we kept the base's range. Ground that nobody sculpted keeps that side's very pixels.
     fn side_with_new_range(&self) -> usize {
-        if self.base.is_some_and(|base| base.range == self.sides[0].range) { THEIRS } else { OURS }
+        if self.keeps_range(OURS) { THEIRS } else { OURS }
     }
 
-    /// The range that one side asked for, if that holds these heights. Otherwise one that covers both sides' ranges.
-    fn range_for(&self, [lowest, highest]: [f64; 2]) -> [f64; 2] {
-        let asked = self.sides[self.side_with_new_range() - OURS];
-        let is_only_request = self.base.is_some_and(|base| self.sides.iter().any(|side| side.range == base.range));
-        let [low, high] = [asked.range[0].min(asked.range[1]), asked.range[0].max(asked.range[1])];
-        if is_only_request && low < high && low - asked.rounding() <= lowest && highest <= high + asked.rounding() {
+    /// The range that one side asked for, if that holds the merged heights. Otherwise one that covers both sides'
+    /// ranges.
+    fn merged_range(&self, lowest: f64, highest: f64) -> [f64; 2] {
+        let asked = self.side(self.side_with_new_range());
+        let is_only_request = self.keeps_range(OURS) || self.keeps_range(THEIRS);
+        let low = asked.range[0].min(asked.range[1]);
+        let high = asked.range[0].max(asked.range[1]);
+        let holds_all = low - asked.rounding_error() <= lowest && highest <= high + asked.rounding_error();
+        if is_only_request && low < high && holds_all {
             return asked.range;
         }
-        let ends = self.sides.iter().flat_map(|side| side.range);
+        let ends = self.ours.range.into_iter().chain(self.theirs.range);
         [ends.clone().fold(f64::MAX, f64::min), ends.fold(f64::MIN, f64::max)]
     }
 }

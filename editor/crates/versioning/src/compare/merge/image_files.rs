@@ -1,7 +1,6 @@
-//! Gives each merged image a file, and has the merged terrains say what was decided about their ground.
+//! Gives each merged image a file, and writes into the merged terrains what was decided about their ground.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
 
 use editor_edit::commands::{ImageRole, stamp_of};
 use engine_assets::Raster;
@@ -9,135 +8,157 @@ use engine_base::path_spelling::plain_path;
 use engine_level::prelude::*;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::HEIGHT_RANGE;
-use engine_map::{Change, EditError, Zone};
+use engine_map::{Change, EditError, Map};
 
-use super::grounds::{Grounds, MergedLayer};
-use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
-use super::sides::Sides;
-use crate::compare::ground::{Content, Layer};
-use crate::compare::listing::zone_figure;
-use crate::compare::{Key, Subject, Version};
+use super::conflict::Conflict;
+use super::grounds::{Grounds, MergedImage};
+use super::resolver::ConflictResolver;
+use super::sides::{BASE, OURS, Sides, THEIRS};
+use crate::compare::terrain_image::{Content, TerrainImage};
+use crate::compare::{Figure, Key, Subject, Version};
 
 /// One image of one zone of the merged map.
-struct Use<'a> {
-    /// The zone's place in the merged map.
+struct ImageUse<'a> {
+    /// The zone's index in the merged map.
     zone: usize,
     key: Key,
     role: ImageRole,
-    layer: &'a MergedLayer,
+    image: &'a MergedImage,
 }
 
-/// `zones` says which zone each of the merged map's is.
-pub fn write(
-    merged: &mut Version,
-    zones: &[Key],
+impl ImageUse<'_> {
+    /// Whether one version has the image in the file that the merge gives it.
+    fn has_same_file_in(&self, side: usize) -> bool {
+        self.image.versions[side].has_same_path(&self.image.result)
+    }
+
+    /// Whether a side changed the pixels and kept the file.
+    fn is_edited_in_place_by(&self, side: usize) -> bool {
+        let versions = &self.image.versions;
+        self.has_same_file_in(BASE) && self.has_same_file_in(side) && !versions[side].has_same_pixels(&versions[BASE])
+    }
+}
+
+/// The uses of each file by its plain path. Zones that have no such image are under `None`.
+type UsesByFile<'a> = BTreeMap<Option<String>, Vec<ImageUse<'a>>>;
+
+/// Gives the merged version its images. Zones that need different pixels in one file get files of their own. `keys`
+/// names the merged map's zones.
+pub fn assign(
+    mut merged: Version,
+    keys: &[Key],
     grounds: &Grounds,
     sides: &Sides<'_>,
-    judge: &Judge<'_>,
-) -> Result<(), EditError> {
-    let mut by_path = BTreeMap::<Option<String>, Vec<Use<'_>>>::new();
-    for (zone, &key) in zones.iter().enumerate() {
-        for (role, layer) in ImageRole::ALL.into_iter().zip(&grounds.of(key).layers) {
-            let path = layer.result.path.as_deref().map(plain_path);
-            by_path.entry(path).or_default().push(Use { zone, key, role, layer });
+    resolver: &ConflictResolver<'_>,
+) -> Result<Version, EditError> {
+    let mut files = UsesByFile::new();
+    for (zone, &key) in keys.iter().enumerate() {
+        for (role, image) in ImageRole::ALL.into_iter().zip(&grounds.of(key).images) {
+            let path = image.result.path.as_deref().map(plain_path);
+            files.entry(path).or_default().push(ImageUse { zone, key, role, image });
         }
     }
-    report_edits_to_shared_files(&by_path, merged, sides, judge);
+    for uses in files.values() {
+        report_edit_to_shared_file(uses, &merged.map, resolver);
+    }
+    report_abandoned_files(&files, sides, resolver);
+
     let mut changes = BTreeMap::<usize, Change>::new();
-    for uses in by_path.values_mut() {
+    for uses in files.values_mut() {
         // A file stays with a zone that we have in it already, so that our side changes as little as it can.
-        uses.sort_by_key(|it| !it.layer.versions[OURS].has_same_path(&it.layer.result));
-        let holder = uses.iter().find_map(|it| it.layer.result.pixels());
-        for Use { zone, role, layer, .. } in &*uses {
-            let mut result = layer.result.clone();
-            if let (Some(path), Content::Known(pixels)) = (&mut result.path, &result.content) {
-                if holder != Some(pixels) {
-                    *path = another_file(path, pixels);
+        uses.sort_by_key(|image_use| !image_use.has_same_file_in(OURS));
+        let pixels_of_file = uses.iter().find_map(|image_use| image_use.image.result.pixels());
+        for image_use in &*uses {
+            let mut result = image_use.image.result.clone();
+            match (&mut result.path, &result.content) {
+                (Some(path), Content::Known(pixels)) => {
+                    if pixels_of_file != Some(pixels) {
+                        *path = path_for_copy(path, pixels);
+                    }
+                    merged.set_image(path, pixels.clone());
                 }
-                merged.set_image(path, pixels.clone());
-            } else if let (Some(path), Content::Unreadable(unreadable), None) = (&result.path, &result.content, holder)
-            {
-                merged.images.replace(path, None);
-                merged.unreadable.insert(plain_path(path), unreadable.clone());
+                (Some(path), Content::Unreadable(unreadable)) if pixels_of_file.is_none() => {
+                    merged.images.replace(path, None);
+                    merged.unreadable.insert(plain_path(path), unreadable.clone());
+                }
+                (Some(_), Content::Unreadable(_) | Content::NotLoaded) | (None, _) => {}
             }
-            let properties = properties_to_set(merged, &merged.map.zones()[*zone], *role, &result, layer.is_decided);
-            changes.entry(*zone).or_default().properties.extend(properties);
+            set_properties(changes.entry(image_use.zone).or_default(), &merged, image_use, &result);
         }
     }
+
+    changes.retain(|_, change| !change.properties.is_empty());
     let mut draft = merged.map.draft();
-    let changes = changes.into_iter().filter(|(_, change)| !change.properties.is_empty());
-    draft.change(changes.filter_map(|(zone, change)| Some((merged.map.zones()[zone].terrain()?.id, change))))?;
+    draft.change(
+        changes.into_iter().filter_map(|(zone, change)| Some((merged.map.zones()[zone].terrain()?.id, change))),
+    )?;
     let (mut patch, _) = draft.finish()?;
     merged.map.apply(&mut patch);
-    Ok(())
+    Ok(merged)
 }
 
-/// The name depends on the pixels alone, so that everybody who makes this merge gets the same one.
-fn another_file(path: &str, pixels: &Arc<Raster>) -> String {
+/// A new path beside another. It depends on the pixels alone, so that everybody who makes this merge gets the same one.
+fn path_for_copy(path: &str, pixels: &Raster) -> String {
     let (stem, extension) = path.rsplit_once('.').unwrap_or((path, pixels.extension()));
     format!("{stem}-{}.{extension}", &stamp_of(pixels)[..6])
 }
 
-/// What a terrain lacks of saying `wanted`. Where no side changed the pixels, merging the text has seen to all but
-/// the path.
-fn properties_to_set(
-    merged: &Version,
-    zone: &Zone,
-    role: ImageRole,
-    wanted: &Layer,
-    is_decided: bool,
-) -> Vec<(String, Option<Vec<String>>)> {
-    let written = Layer::of(merged, zone, role);
-    let mut properties = Vec::new();
+/// Adds to a terrain's `change` the properties in which it does not yet describe the `wanted` image.
+fn set_properties(change: &mut Change, merged: &Version, image_use: &ImageUse<'_>, wanted: &TerrainImage) {
+    let role = image_use.role;
+    let written = TerrainImage::of(merged, &merged.map.zones()[image_use.zone], role);
+    let mut set = |name: &str, values: Option<Vec<String>>| change.properties.push((name.to_owned(), values));
     if !written.has_same_path(wanted) {
-        properties.push((role.property().to_owned(), wanted.path.clone().map(|path| vec![path])));
+        set(role.property(), wanted.path.clone().map(|path| vec![path]));
     }
-    if is_decided && written.stamp != wanted.stamp {
-        properties.push((role.stamp_property().to_owned(), wanted.stamp.clone().map(|stamp| vec![stamp])));
+    // Where no side changed the pixels, merging the text has seen to the stamp and the range.
+    if !image_use.image.is_edited {
+        return;
     }
-    if is_decided && written.range != wanted.range {
-        let values = wanted.range.map(|range| range.map(|end| number::write(end, merged.map.decimal_mark())).into());
-        properties.push((HEIGHT_RANGE.to_owned(), values));
+    if written.stamp != wanted.stamp {
+        set(role.stamp_property(), wanted.stamp.clone().map(|stamp| vec![stamp]));
     }
-    properties
+    if written.range != wanted.range {
+        set(
+            HEIGHT_RANGE,
+            wanted.range.map(|range| range.map(|end| number::write(end, merged.map.decimal_mark())).into()),
+        );
+    }
 }
 
-/// An image that is not at hand cannot be copied, so a zone that needs it as it was cannot be given its own.
-fn report_edits_to_shared_files(
-    by_path: &BTreeMap<Option<String>, Vec<Use<'_>>>,
-    merged: &Version,
-    sides: &Sides<'_>,
-    judge: &Judge<'_>,
-) {
-    for uses in by_path.values() {
-        for side in [OURS, THEIRS] {
-            let has_this_file = |it: &&Use<'_>, side: usize| it.layer.versions[side].has_same_path(&it.layer.result);
-            let is_edited_in_place = |it: &&Use<'_>| {
-                let versions = &it.layer.versions;
-                has_this_file(it, BASE) && has_this_file(it, side) && !versions[side].has_same_pixels(&versions[BASE])
-            };
-            let newcomer = uses.iter().find(|it| !has_this_file(it, side) && it.layer.result.is_unknown());
-            let Some((editor, newcomer)) = uses.iter().find(is_edited_in_place).zip(newcomer) else { continue };
-            let [edited, other] = [editor, newcomer].map(|it| &merged.map.zones()[it.zone]);
-            let mut deeds = [format!("edited it for {}", edited.title()), format!("gave it to {}", other.title())];
-            deeds.rotate_left(side - OURS);
-            let cause = newcomer.layer.result.why_unknown().unwrap_or_default();
-            let title = format!("two zones get one image, which cannot be copied because {cause}");
-            let conflict = Conflict::new(Subject::Fit(editor.key, newcomer.key), title, deeds);
-            judge.report(Conflict { figures: [0, 1].map(|_| Some(zone_figure(other))), ..conflict });
-        }
+/// Reports a file that one side edited and the other gave to another zone, if its pixels are not known. That zone needs
+/// the image as it was, which cannot be copied for it.
+fn report_edit_to_shared_file(uses: &[ImageUse<'_>], merged: &Map, resolver: &ConflictResolver<'_>) {
+    for side in [OURS, THEIRS] {
+        let Some(edited) = uses.iter().find(|image_use| image_use.is_edited_in_place_by(side)) else { continue };
+        let mut added = uses.iter().filter(|image_use| !image_use.has_same_file_in(side));
+        let Some((added, cause)) = added.find_map(|added| Some((added, added.image.result.why_unknown()?))) else {
+            continue;
+        };
+        let added_zone = &merged.zones()[added.zone];
+        let edit = format!("edited it for {}", merged.zones()[edited.zone].title());
+        let addition = format!("gave it to {}", added_zone.title());
+        let descriptions = if side == OURS { [edit, addition] } else { [addition, edit] };
+        let title = format!("two zones get one image, which cannot be copied because {cause}");
+        let conflict = Conflict::new(Subject::Fit(edited.key, added.key), title, descriptions);
+        resolver.report(conflict.shown_at(Some(Figure::of_zone(added_zone))));
     }
-    // An image that was edited without a stamp may hold work that no zone is left to show.
-    let theirs: HashSet<_> = sides.maps()[THEIRS].terrain_images().map(plain_path).collect();
-    for path in sides.versions[OURS].image_paths() {
-        let plain = plain_path(&path);
-        if sides.versions[OURS].images.get(&path).is_none()
-            && theirs.contains(&plain)
-            && !by_path.contains_key(&Some(plain))
-        {
+}
+
+/// Reports each file that is not loaded, that both sides use and that the merged map does not. If it was edited without
+/// a stamp, it holds work that no zone is left to show.
+fn report_abandoned_files(files: &UsesByFile<'_>, sides: &Sides<'_>, resolver: &ConflictResolver<'_>) {
+    let ours = sides.versions[OURS];
+    let their_files: HashSet<_> = sides.map(THEIRS).terrain_images().map(plain_path).collect();
+    for path in ours.image_paths() {
+        let file = plain_path(&path);
+        if ours.images.get(&path).is_none() && their_files.contains(&file) && !files.contains_key(&Some(file)) {
             let title = format!("zones shared {path}, and any work in it would be left behind");
-            let deeds = ["took one zone off it".to_owned(), "took another off it".to_owned()];
-            judge.report(Conflict::new(Subject::Image(path), title, deeds));
+            resolver.report(Conflict::new(
+                Subject::Image(path),
+                title,
+                ["took one zone off it", "took another off it"],
+            ));
         }
     }
 }

@@ -1,171 +1,222 @@
-//! Writes the merged map, zone by zone.
+//! Writes the text of the merged map, zone by zone.
 
 use engine_base::encoding::Codec;
 use engine_base::lines;
+use engine_base::path_spelling::plain_path;
 use engine_level::prelude::*;
 use engine_map::syntax::scanner::Scanner;
 use engine_map::{Map, Name, Variant};
 
+use super::declarations;
 use super::grounds::Grounds;
-use super::judge::{BASE, Judge, OURS, THEIRS};
-use super::locations;
 use super::objects::ObjectMerger;
-use super::sides::Sides;
-use super::text::{self, Versions};
-use super::zones::Roster;
-use crate::compare::pieces::{self, Kind, Mark};
+use super::resolver::ConflictResolver;
+use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
+use super::text::{self, AlignedPiece, PieceVersions};
+use super::zone_list::ZoneList;
+use crate::compare::pieces::{self, Kind, Piece, PieceId};
+use crate::compare::unchanged::Run;
 use crate::compare::{Key, Subject};
 
 struct Writer<'a> {
     sides: &'a Sides<'a>,
-    judge: &'a Judge<'a>,
-    roster: &'a Roster,
+    resolver: &'a ConflictResolver<'a>,
+    zones: &'a ZoneList,
     objects: ObjectMerger<'a>,
     out: Variant<'a>,
-    /// Whether the text needs no change of format at the end, so that it can be read as it is written.
-    is_final: bool,
+    /// Whether the text can be parsed while it is written, since it needs no change of format at the end.
+    parses_early: bool,
     object_count: usize,
 }
 
-/// `None` if the merged text does not read as the zones and objects that were written.
-pub fn merge(sides: &Sides<'_>, judge: &Judge<'_>, roster: &Roster, grounds: &Grounds) -> Option<Map> {
-    let maps = sides.maps();
-    let is_final =
-        maps[OURS].usual_line_break() == maps[THEIRS].usual_line_break() && maps[OURS].codec() == maps[THEIRS].codec();
-    let objects = ObjectMerger::new(sides, judge, roster, grounds);
-    let mut writer = Writer { sides, judge, roster, objects, out: Variant::of(maps[OURS]), is_final, object_count: 0 };
-    let margins = sides.listings.each_ref().map(pieces::margins);
-    let [head, tail] = [0, 1].map(|end| text::loose_lines(judge, &Subject::Comments(None), margins.map(|it| it[end])));
-    writer.out.text += &head;
-    for &zone in &roster.order {
-        writer.end_comment();
-        writer.zone(zone);
-    }
-    if !tail.is_empty() {
-        writer.end_comment();
-    }
-    writer.write(&tail);
+/// The merged map. `None` if its text does not read as the zones and objects that were written.
+pub fn merge(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, zones: &ZoneList, grounds: &Grounds) -> Option<Map> {
+    let [_, ours, theirs] = sides.maps();
+    let mut writer = Writer {
+        sides,
+        resolver,
+        zones,
+        objects: ObjectMerger::new(sides, resolver, zones, grounds),
+        out: Variant::of(ours),
+        parses_early: ours.usual_line_break() == theirs.usual_line_break() && ours.codec() == theirs.codec(),
+        object_count: 0,
+    };
+    writer.write_map();
     let Writer { out, objects, object_count, .. } = writer;
     objects.finish();
-    let damage = |map: &Map| map.damage().count();
-    let is_whole = |map: &Map| {
-        (map.zones().len(), map.object_count()) == (roster.order.len(), object_count)
-            && damage(map) <= damage(maps[OURS]) + damage(maps[THEIRS])
-    };
-    locations::keep_rule(in_format(out, maps, judge).filter(is_whole)?, sides, judge, roster)
+    let merged = finish_in_merged_format(out, sides.maps(), resolver)?;
+    let reads_as_written = merged.zones().len() == zones.order.len()
+        && merged.object_count() == object_count
+        && merged.damage().count() <= ours.damage().count() + theirs.damage().count();
+    if reads_as_written { declarations::repair(merged, sides, resolver, zones).ok() } else { None }
 }
 
-/// A side that changed the encoding or the line ends has changed them for the other side's text too.
-fn in_format(mut out: Variant<'_>, maps: [&Map; 3], judge: &Judge<'_>) -> Option<Map> {
-    let (breaks, codecs) = (maps.map(Map::usual_line_break), maps.map(Map::codec));
+/// Parses the text. A side that changed the encoding or the line ends has changed them for the other side's text too.
+fn finish_in_merged_format(mut out: Variant<'_>, maps: [&Map; 3], resolver: &ConflictResolver<'_>) -> Option<Map> {
+    let breaks = maps.map(Map::usual_line_break);
     if breaks[OURS] != breaks[THEIRS] && maps.iter().all(|map| !map.zones().is_empty()) {
-        let line_break = breaks[judge.spelling(&Subject::File, breaks)];
-        out.text = lines::with_breaks(&out.text, line_break);
+        out.text = lines::with_breaks(&out.text, breaks[resolver.choose_silently(&Subject::File, breaks)]);
     }
-    let first = judge.spelling(&Subject::File, codecs);
-    let fits = |codec: &Codec| codecs[OURS] == codecs[THEIRS] || codec.first_unwritable(&out.text).is_none();
-    let codec = [codecs[first], codecs[OURS + THEIRS - first]].into_iter().find(fits);
-    out.finish(codec.unwrap_or(Codec::decode(Vec::new(), None).0)).ok()
+    let codecs = maps.map(Map::codec);
+    let preferred = resolver.choose_silently(&Subject::File, codecs);
+    let holds_text = |codec: &Codec| codecs[OURS] == codecs[THEIRS] || codec.first_unwritable(&out.text).is_none();
+    let codec = [codecs[preferred], codecs[other_side(preferred)]].into_iter().find(holds_text);
+    // An empty file is UTF-8, which holds any text.
+    let (utf_8, _) = Codec::decode(Vec::new(), None);
+    out.finish(codec.unwrap_or(utf_8)).ok()
 }
 
-impl Writer<'_> {
-    fn write(&mut self, text: &str) {
-        self.out.text += text;
-        // What stops it now stops it again at the end.
-        self.is_final = self.is_final && self.out.digest().is_ok();
-    }
-
-    /// What was the last line of its file may have no end.
-    fn end_comment(&mut self) {
-        if self.out.text[lines::start(&self.out.text, self.out.text.len())..].contains("//") {
-            self.out.text += self.sides.maps()[OURS].usual_line_break();
-        }
-    }
-
-    fn zone(&mut self, key: Key) {
-        let (sides, judge, places) = (self.sides, self.judge, self.sides.zones.places(key));
-        if let [Some(base), Some(ours), Some(theirs)] = places {
-            let [was, own, other] = sides.listings.each_ref();
-            if pieces::are_alike([was, own], [base, ours]) && pieces::are_alike([was, other], [base, theirs]) {
-                self.out.text += pieces::text_above(own, ours);
-                pieces::own_text(own.zone(ours)).for_each(|page| self.write(page));
-                self.object_count += own.zone(ours).object_count();
-                return;
+impl<'a> Writer<'a> {
+    fn write_map(&mut self) {
+        let margins = self.sides.indexed.each_ref().map(pieces::margins);
+        let [head, tail] =
+            [0, 1].map(|end| text::merge_trivia(self.resolver, &Subject::Comments(None), margins.map(|it| it[end])));
+        self.out.text += &head;
+        for &zone in &self.zones.order {
+            self.end_open_comment();
+            if !self.copy_if_unchanged(zone) {
+                self.write_zone(zone);
             }
         }
-        let runs = sides.quiet_runs(key);
-        let list = |side: usize| places[side].map(|at| sides.pieces_with(side, at, &runs));
-        let lists = match [OURS, THEIRS].map(list) {
-            [Some(ours), Some(theirs)] => [list(BASE).unwrap_or_default(), ours, theirs],
-            [ours, theirs] => std::array::from_fn(|_| ours.clone().or(theirs.clone()).unwrap_or_default()),
+        if !tail.is_empty() {
+            self.end_open_comment();
+        }
+        self.write_and_parse(&tail);
+    }
+
+    fn write_and_parse(&mut self, text: &str) {
+        self.out.text += text;
+        // An error that stops the parsing now stops it again at the end, where it counts.
+        self.parses_early = self.parses_early && self.out.digest().is_ok();
+    }
+
+    /// Ends the current line if it has a comment, since what was the last line of its file may have no end.
+    fn end_open_comment(&mut self) {
+        let text = &mut self.out.text;
+        if text[lines::start(text, text.len())..].contains("//") {
+            *text += self.sides.map(OURS).usual_line_break();
+        }
+    }
+
+    /// Writes a zone whose text is the same in all three versions. False for any other.
+    fn copy_if_unchanged(&mut self, key: Key) -> bool {
+        let [Some(in_base), Some(in_ours), Some(in_theirs)] = self.sides.zones.indices(key) else { return false };
+        let [base, ours, theirs] = &self.sides.indexed;
+        let is_unchanged = pieces::have_same_text([base, ours], [in_base, in_ours])
+            && pieces::have_same_text([base, theirs], [in_base, in_theirs]);
+        if is_unchanged {
+            self.out.text += pieces::text_above(ours, in_ours);
+            for page in pieces::own_text(ours.zone(in_ours)) {
+                self.write_and_parse(page);
+            }
+            self.object_count += ours.zone(in_ours).object_count();
+        }
+        is_unchanged
+    }
+
+    /// The pieces of a zone, in their merged order.
+    fn aligned_pieces(&self, key: Key, runs: &[Run]) -> Vec<AlignedPiece<'a>> {
+        let indices = self.sides.zones.indices(key);
+        let pieces_in = |side: usize| indices[side].map(|zone| self.sides.pieces(side, zone, runs));
+        let lists = match [OURS, THEIRS].map(pieces_in) {
+            [Some(ours), Some(theirs)] => [pieces_in(BASE).unwrap_or_default(), ours, theirs],
+            // A zone that only one side has is merged with itself.
+            [Some(only), None] | [None, Some(only)] => [only.clone(), only.clone(), only],
+            [None, None] => Default::default(),
         };
+        text::align(lists, |id, both_moved| match id {
+            PieceId::Object(object) => self.resolver.takes_their_move(&Subject::Object(object), both_moved),
+            PieceId::Other(..) => !both_moved && self.resolver.includes(&Subject::Comments(Some(key))),
+        })
+    }
+
+    fn write_zone(&mut self, key: Key) {
+        let resolver = self.resolver;
         let comments = Subject::Comments(Some(key));
-        let lined_up = text::line_up(lists, |mark, is_contested| match mark {
-            Mark::Object(object) if is_contested => judge.contest(&Subject::Object(object)) == THEIRS,
-            Mark::Object(object) => judge.takes(&Subject::Object(object)),
-            _ => !is_contested && judge.takes(&comments),
-        });
-        let declared = |(mark, pieces): &(Mark, Versions<'_>)| {
-            matches!(mark, Mark::Other(Kind::Declaration, _)).then(|| self.declaration(key, pieces))
-        };
-        let mut declarations: Vec<_> = lined_up.iter().filter_map(declared).collect();
-        let needs_block = declarations.iter().any(|text| !text.is_empty());
-        let lost_its_block =
-            !needs_block && lined_up.iter().any(|(_, it)| it[OURS].as_ref().is_some_and(|it| it.is(Kind::Declaration)));
-        declarations.reverse();
-        for (mark, pieces) in &lined_up {
-            let written = match *mark {
-                Mark::Object(object) => {
+        let runs = self.sides.unchanged_runs(key);
+        let aligned = self.aligned_pieces(key, &runs);
+
+        // The declarations are merged first, since the tags of their block are kept only if any are left.
+        let declarations = aligned.iter().filter(|piece| matches!(piece.id, PieceId::Other(Kind::Declaration, _)));
+        let we_declared_any = declarations.clone().any(|piece| piece.versions[OURS].is_some());
+        let declarations: Vec<_> = declarations.map(|piece| self.merge_declaration(key, &piece.versions)).collect();
+        let has_declarations = declarations.iter().any(|text| !text.is_empty());
+        let mut declarations = declarations.into_iter();
+
+        for AlignedPiece { id, versions } in &aligned {
+            match *id {
+                PieceId::Object(object) => {
                     if let Some(text) = self.objects.text_in(key, object) {
                         self.out.text += &text;
                         self.object_count += 1;
                     }
-                    continue;
                 }
-                Mark::Other(Kind::Run, place) => {
-                    self.write(pieces[OURS].as_ref().map_or("", |run| run.text));
-                    self.object_count += runs[place as usize].objects.len();
-                    continue;
+                PieceId::Other(Kind::Run, number) => {
+                    self.write_and_parse(versions[OURS].as_ref().map_or("", |run| run.text));
+                    self.object_count += runs[number as usize].len();
                 }
-                Mark::Other(Kind::Declaration, _) => declarations.pop().unwrap_or_default(),
-                Mark::Other(Kind::Block, _) if pieces[OURS].is_none() != pieces[THEIRS].is_none() && needs_block => {
-                    text::written(judge, &comments, pieces, if pieces[OURS].is_some() { OURS } else { THEIRS })
+                PieceId::Other(Kind::Declaration, _) => self.out.text += &declarations.next().unwrap_or_default(),
+                PieceId::Other(Kind::DeclarationBlock, _) => {
+                    self.out.text += &match versions {
+                        [_, Some(_), None] if has_declarations => {
+                            text::with_body_of(OURS, resolver, &comments, versions)
+                        }
+                        [_, None, Some(_)] if has_declarations => {
+                            text::with_body_of(THEIRS, resolver, &comments, versions)
+                        }
+                        [_, _, None] if we_declared_any && !has_declarations => String::new(),
+                        _ => text::merge_by_presence(resolver, &comments, versions),
+                    };
                 }
-                Mark::Other(Kind::Block, _) if pieces[THEIRS].is_none() && lost_its_block => String::new(),
-                Mark::Other(Kind::Opening | Kind::Closing, _) => {
-                    numbered(text::line(judge, &comments, pieces), self.roster.numbers[&key])
+                PieceId::Other(Kind::Opening | Kind::Closing, _) => {
+                    let tag = text::merge_by_presence(resolver, &comments, versions);
+                    self.out.text += &with_number(tag, self.zones.number_of(key));
                 }
-                Mark::Other(..) => text::line(judge, &comments, pieces),
-            };
-            self.out.text += &written;
+                PieceId::Other(Kind::Property | Kind::Trivia, _) => {
+                    self.out.text += &text::merge_by_presence(resolver, &comments, versions);
+                }
+            }
         }
     }
 
-    fn declaration(&self, zone: Key, pieces: &Versions<'_>) -> String {
-        let read = |statement: &str| {
-            let mut scanner = Scanner::new(statement, 0);
-            let keyword = statement[scanner.name()].to_lowercase();
-            scanner.skip_spaces();
-            (
-                Name::new(&statement[scanner.name()]),
-                keyword,
-                engine_base::path_spelling::plain_path(&scanner.value().text(statement)),
-            )
-        };
-        let Some((name, ..)) = pieces.iter().flatten().next().map(|piece| read(piece.parts()[1])) else {
-            return String::new();
-        };
-        let subject = Subject::Model(zone, name);
-        text::written(self.judge, &subject, pieces, text::side_by_meaning(self.judge, &subject, pieces, read))
+    /// The merged text of a declaration, which is empty if it is removed.
+    fn merge_declaration(&self, zone: Key, versions: &PieceVersions<'_>) -> String {
+        let Some(statement) = versions.iter().flatten().map(Piece::body).next() else { return String::new() };
+        let subject = Subject::Model(zone, NormalizedDeclaration::read(statement).name);
+        let side = text::choose_by_meaning(self.resolver, &subject, versions, NormalizedDeclaration::read);
+        text::with_body_of(side, self.resolver, &subject, versions)
     }
 }
 
-/// A zone's tag, with this number in it.
-fn numbered(tag: String, number: Option<u32>) -> String {
-    let inside = &tag[..tag.find(']').unwrap_or(tag.len())];
-    let digits = inside.find(|it: char| it.is_ascii_digit()).zip(inside.rfind(|it: char| it.is_ascii_digit()));
-    match digits.zip(number).filter(|((first, last), number)| tag[*first..=*last].parse() != Ok(*number)) {
-        Some(((first, last), number)) => format!("{}{number}{}", &tag[..first], &tag[last + 1..]),
-        None => tag,
+/// What a declaration says, apart from its spelling.
+#[derive(PartialEq)]
+struct NormalizedDeclaration {
+    keyword: String,
+    name: Name,
+    path: String,
+}
+
+impl NormalizedDeclaration {
+    fn read(statement: &str) -> Self {
+        let mut scanner = Scanner::new(statement, 0);
+        let keyword = statement[scanner.name()].to_lowercase();
+        scanner.skip_spaces();
+        let name = Name::new(&statement[scanner.name()]);
+        let path = plain_path(&scanner.value().text(statement));
+        Self { keyword, name, path }
     }
+}
+
+/// A zone's tag with this number in it. A number that is right already keeps its spelling.
+fn with_number(tag: String, number: Option<u32>) -> String {
+    let inside = &tag[..tag.find(']').unwrap_or(tag.len())];
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    if let Some(number) = number
+        && let Some(first) = inside.find(is_digit)
+        && let Some(last) = inside.rfind(is_digit)
+        && tag[first..=last].parse() != Ok(number)
+    {
+        return format!("{}{number}{}", &tag[..first], &tag[last + 1..]);
+    }
+    tag
 }

@@ -1,88 +1,113 @@
-//! Three-way merges. A conflict keeps ours, unless theirs is wished for.
+//! Three-way merges of versions.
 //!
-//! A merge means what both sides meant in the world's terms, which is more than joining their text. The project is
-//! merged first, and a renamed type gets its new name in all three maps. Then the ground of each zone is decided, and
-//! which zones there are. Only then is the text written, with objects riding the merged ground and portals following
-//! their zones. Last, each image gets a file, and the result is searched for zones that no longer fit together.
+//! A merge has three inputs: the **base** that both sides started from, **ours** and **theirs**. Arrays of three hold
+//! them in that order, and are indexed by [`BASE`], [`OURS`] and [`THEIRS`]. `sides` matches each side with the base,
+//! which gives every zone and object one [`Key`](super::Key) in all three.
+//!
+//! Every choice between the sides goes through the `resolver`. What only one side changed is taken from that side. What
+//! both changed differently is a **conflict**, which is recorded and then resolved as the caller's [`Wish`] says: for
+//! ours, unless it names theirs. So a merge always has a whole result, and never writes conflict markers. To resolve a
+//! conflict the other way, the caller merges again.
+//!
+//! A merge must mean what both sides meant in the world's terms, which is more than joining their text. Its steps are:
+//!
+//! 1. `project` merges `project.toml`, and `type_changes` gives a renamed type its new name in all three maps.
+//! 2. `grounds` merges each zone's terrain images together with the properties that give them a meaning, by `pixels`
+//!    or, where the ranges differ, by `heights`.
+//! 3. `zone_list` decides which zones there are, in what order and under what numbers.
+//! 4. `map` writes the text. In it, `objects` follow the merged ground, links and portals follow their zones, and
+//!    `declarations` puts right what each location declares.
+//! 5. `image_files` gives each merged image a file.
+//! 6. `fit` looks for zones that were sound on each side and no longer fit together. Such a conflict has no side to
+//!    choose, since the result holds the work of both.
 
+mod added_zones;
+mod conflict;
+mod declarations;
 mod describe;
 mod fit;
+mod follow_ground;
 mod grounds;
 mod heights;
-mod image;
 mod image_files;
-mod judge;
+mod links;
 mod locations;
 mod map;
+mod object_versions;
 mod objects;
-mod portals;
+mod pixels;
 mod project;
-mod riding;
-mod rivals;
+mod removed_zones;
+mod resolver;
 mod sides;
 mod text;
-mod types;
-mod zones;
+mod type_changes;
+mod zone_list;
 
 use engine_assets::Raster;
 use engine_level::prelude::*;
 
 use super::{Subject, Version};
 use grounds::Grounds;
-use judge::{Judge, OURS};
+use pixels::ImageFile;
+use resolver::ConflictResolver;
 use sides::Sides;
-use zones::Roster;
+use zone_list::ZoneList;
 
-pub use judge::{Conflict, Wish};
-
-pub struct Merged<T> {
-    pub result: T,
-    pub conflicts: Vec<Conflict>,
-    /// What was settled without asking, and should be known.
-    pub notes: Vec<String>,
-}
-
-fn judged<T>(wish: &Wish, merge: impl FnOnce(&Judge<'_>) -> T) -> Merged<T> {
-    let judge = Judge::new(wish);
-    let result = merge(&judge);
-    let (conflicts, notes) = judge.finish();
-    Merged { result, conflicts, notes }
-}
+pub use conflict::Conflict;
+pub use resolver::{Merged, Wish};
+pub use sides::{BASE, OURS, THEIRS};
 
 /// Merges the base, ours and theirs.
-pub fn merge(versions: [&Version; 3], wish: &Wish) -> Merged<Version> {
+pub fn merge(versions: [&Version; 3], strategy: &Wish) -> Merged<Version> {
     let [base, ours, theirs] = versions;
-    judged(wish, |judge| {
-        let project = project::merge(judge, versions.map(|version| &version.project[..]));
-        let world = if has_same_world(theirs, ours) || has_same_world(theirs, base) {
-            ours.clone()
-        } else if has_same_world(ours, base) {
-            theirs.clone().completed(|path| ours.images.get(path).cloned())
-        } else {
-            let aligned = types::aligned(versions, &project, judge);
-            merge_worlds(&Sides::new(aligned.each_ref(), &project), judge)
-        };
-        Version { project, ..world }
-    })
+    let resolver = ConflictResolver::new(strategy);
+    let project = project::merge(&resolver, versions.map(|version| &version.project[..]));
+    let world = if has_same_world(theirs, ours) || has_same_world(theirs, base) {
+        ours.clone()
+    } else if has_same_world(ours, base) {
+        theirs.clone().completed(|path| ours.images.get(path).cloned())
+    } else {
+        let updated = type_changes::apply_to_all(versions, &project, &resolver);
+        merge_worlds(&Sides::new(updated.each_ref(), &project), &resolver)
+    };
+    resolver.finish(Version { project, ..world })
 }
 
 /// The new version with one of its differences from the old taken back.
 pub fn revert(old: &Version, new: &Version, subjects: &[Subject]) -> Version {
-    let reverted = judged(&Wish::Only(subjects.to_vec()), |judge| match subjects {
-        [Subject::File] => Version { map: old.map.clone(), ..new.clone() },
-        [Subject::Setting(_)] => Version { project: old.project.clone(), ..new.clone() },
-        _ => merge_worlds(&Sides::going_back(old, new), judge),
-    });
-    reverted.result
+    if let [Subject::File] = subjects {
+        return Version { map: old.map.clone(), ..new.clone() };
+    }
+    if let [Subject::Setting(_)] = subjects {
+        return Version { project: old.project.clone(), ..new.clone() };
+    }
+    merge_worlds(&Sides::for_revert(old, new), &ConflictResolver::new(&Wish::Only(subjects.to_vec())))
 }
 
-/// Merges an image by pixel and channel, whatever it means.
-pub fn merge_images(name: &str, base: Option<&Raster>, sides: [&Raster; 2], wish: &Wish) -> Merged<Raster> {
-    judged(wish, |judge| image::merge(judge, &image::Place { path: name, map: None }, base, sides))
+/// Merges our image and theirs by pixel and channel, whatever it means. `name` is what its conflicts call it.
+pub fn merge_images(name: &str, base: Option<&Raster>, sides: [&Raster; 2], strategy: &Wish) -> Merged<Raster> {
+    let resolver = ConflictResolver::new(strategy);
+    let image = pixels::merge(&resolver, &ImageFile { path: name, map: None }, base, sides);
+    resolver.finish(image)
 }
 
-pub fn merge_projects(files: [&[u8]; 3], wish: &Wish) -> Merged<Vec<u8>> {
-    judged(wish, |judge| project::merge(judge, files))
+/// What an image file holds after a merge that knows nothing of the map, and keeps ours in a conflict. `None` if no
+/// version has the image.
+pub fn merge_by_pixel(versions: [&Version; 3], path: &str) -> Option<Raster> {
+    let [base, ours, theirs] = versions.map(|version| version.images.get(path).map(|image| &**image));
+    // A side that no longer uses a file still has it.
+    match (ours.or(base), theirs.or(base)) {
+        (Some(ours), Some(theirs)) => Some(merge_images(path, base, [ours, theirs], &Wish::default()).result),
+        (ours, theirs) => ours.or(theirs).cloned(),
+    }
+}
+
+/// Merges the base's `project.toml`, ours and theirs.
+pub fn merge_projects(files: [&[u8]; 3], strategy: &Wish) -> Merged<Vec<u8>> {
+    let resolver = ConflictResolver::new(strategy);
+    let project = project::merge(&resolver, files);
+    resolver.finish(project)
 }
 
 /// Whether two versions have the same map and images.
@@ -91,22 +116,22 @@ fn has_same_world(left: &Version, right: &Version) -> bool {
 }
 
 /// Merges the maps and their images. The result has our project.
-fn merge_worlds(sides: &Sides<'_>, judge: &Judge<'_>) -> Version {
-    let grounds = Grounds::decide(sides, judge);
-    let roster = Roster::new(sides, judge);
-    let merged = map::merge(sides, judge, &roster, &grounds).and_then(|map| {
-        let mut merged = Version { map, ..sides.versions[OURS].clone() };
+fn merge_worlds(sides: &Sides<'_>, resolver: &ConflictResolver<'_>) -> Version {
+    let grounds = Grounds::merge(sides, resolver);
+    let zones = ZoneList::merge(sides, resolver);
+    let merged = map::merge(sides, resolver, &zones, &grounds).and_then(|map| {
+        let merged = Version { map, ..sides.versions[OURS].clone() };
         // An edit that is refused leaves no merged map, and that is the conflict below.
-        image_files::write(&mut merged, &roster.order, &grounds, sides, judge).ok().map(|()| merged)
+        image_files::assign(merged, &zones.order, &grounds, sides, resolver).ok()
     });
-    judge.put_into_words(|subject| describe::conflict(sides, subject));
+    resolver.describe_conflicts(|subject| describe::conflict(sides, subject));
     let Some(merged) = merged else {
-        let title = "the whole map, since its parts would not read the same once joined".to_owned();
-        let conflict = Conflict::new(Subject::File, title, ["all of our file".into(), "all of their file".into()]);
-        return sides.versions[judge.report(conflict)].clone();
+        let title = "the whole map, since its parts would not read the same once joined";
+        let side = resolver.report(Conflict::new(Subject::File, title, ["all of our file", "all of their file"]));
+        return sides.versions[side].clone();
     };
-    if !judge.is_reverting() {
-        fit::report_misfits(&merged.map, &roster.order, &grounds, sides, judge);
+    if !resolver.is_reverting() {
+        fit::report_misfits(&merged.map, &zones.order, &grounds, sides, resolver);
     }
     merged
 }

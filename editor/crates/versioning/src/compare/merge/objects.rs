@@ -1,6 +1,5 @@
 //! Decides which zone an object ends up in, and writes its merged text.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use editor_edit::commands::ImageRole;
@@ -13,236 +12,203 @@ use engine_runtime::{DESTINATION, destination};
 use foldhash::HashMap;
 use glam::Vec3Swizzles;
 
+use super::conflict::Conflict;
+use super::follow_ground::{GroundEffect, ZoneHeights};
 use super::grounds::Grounds;
-use super::judge::{BASE, Conflict, Judge, OURS, THEIRS};
-use super::portals;
-use super::riding::{Floors, Footing};
-use super::sides::Sides;
-use super::text::{self, Versions};
-use super::zones::{Link, Roster};
-use crate::compare::listing::{bits, zone_figure};
-use crate::compare::pieces::Piece;
-use crate::compare::{Key, Subject};
+use super::links::{Link, NO_NEIGHBOR};
+use super::object_versions::ObjectVersions;
+use super::resolver::ConflictResolver;
+use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
+use super::text;
+use super::zone_list::ZoneList;
+use crate::compare::values::quantized;
+use crate::compare::{Figure, Key, Subject};
 
-/// Where an object's text comes from.
+/// Where an object's merged text comes from.
 #[derive(Clone, Copy)]
 enum Source {
-    Whole(usize),
-    /// Both sides' changes, with the position that this side has.
-    Both(usize),
+    /// One side's text, whole.
+    Side(usize),
+    /// Both sides' changes, with the zone and the position that one of them has.
+    Both { placed_by: usize },
 }
 
-/// One object in the three versions.
-struct Trio<'a> {
-    key: Key,
-    objects: [Option<Object<'a>>; 3],
-    pieces: Versions<'a>,
-    homes: [Option<Key>; 3],
-    /// Whether each version has it at another height only because that side sculpted under it.
-    rode: [bool; 3],
-    /// Where it leads, if it is a portal.
-    links: [Option<Link>; 3],
-}
-
-impl Trio<'_> {
-    fn written_place(&self, side: usize) -> (Option<Key>, Option<[u64; 3]>) {
-        (self.homes[side], self.objects[side].map(|object| bits(object.transform().pos)))
-    }
-
-    /// Where a designer put it, which riding does not change.
-    fn place(&self, side: usize) -> (Option<Key>, Option<[u64; 3]>) {
-        self.written_place(if self.rode[side] { BASE } else { side })
-    }
-
-    fn is_always_a_portal(&self) -> bool {
-        self.objects.iter().zip(&self.links).all(|(object, link)| object.is_some() == link.is_some())
-    }
-
-    /// Whether two versions of it differ in more than what merely followed from edits to the ground and the zones.
-    fn differs(&self, left: usize, right: usize) -> bool {
-        let (Some(own), Some(other)) = (&self.pieces[left], &self.pieces[right]) else {
-            return self.pieces[left].is_some() != self.pieces[right].is_some();
-        };
-        let mut followed = Vec::new();
-        if self.rode[left] || self.rode[right] {
-            followed.push(POS);
+impl Source {
+    /// The side whose zone and position the object gets.
+    fn placed_by(self) -> usize {
+        match self {
+            Self::Side(side) | Self::Both { placed_by: side } => side,
         }
-        if self.is_always_a_portal() {
-            followed.push(DESTINATION);
-        }
-        self.place(left) != self.place(right)
-            || self.links[left] != self.links[right]
-            || own.differs_apart_from(other, &followed)
-    }
-
-    /// Whether a side added it, or moved it sideways.
-    fn is_newly_placed_by(&self, side: usize) -> bool {
-        let spot = |side: usize| (self.homes[side], self.objects[side].map(|it| bits(it.transform().pos.with_y(0.0))));
-        spot(side) != spot(BASE)
     }
 }
 
 pub struct ObjectMerger<'a> {
     sides: &'a Sides<'a>,
-    judge: &'a Judge<'a>,
-    roster: &'a Roster,
+    resolver: &'a ConflictResolver<'a>,
+    zones: &'a ZoneList,
     grounds: &'a Grounds,
-    /// For the zones where the merged ground is not what both sides had.
-    floors: HashMap<Key, Floors<'a>>,
-    /// For each zone, how many objects each side placed on ground whose change is not known.
-    adrift: RefCell<BTreeMap<Key, [usize; 2]>>,
+    /// The heights of each zone whose merged ground is not what both sides had.
+    changed_heights: HashMap<Key, ZoneHeights<'a>>,
+    /// For each zone, how many objects we placed and they placed on ground whose change is not known.
+    on_unknown_ground: BTreeMap<Key, [usize; 2]>,
 }
 
 impl<'a> ObjectMerger<'a> {
-    pub fn new(sides: &'a Sides<'a>, judge: &'a Judge<'a>, roster: &'a Roster, grounds: &'a Grounds) -> Self {
-        let mut floors = HashMap::default();
-        // A revert brings back the very values that it is asked for.
-        for &key in roster.order.iter().filter(|_| !judge.is_reverting()) {
-            let ground = grounds.of(key);
-            if let [_, Some(ours), Some(theirs)] = sides.zone(key)
-                && !(ground.has_heights_of(OURS) && ground.has_heights_of(THEIRS))
-            {
-                floors.insert(key, Floors::new(ground, &sides.project, [ours, theirs]));
+    pub fn new(
+        sides: &'a Sides<'a>,
+        resolver: &'a ConflictResolver<'a>,
+        zones: &'a ZoneList,
+        grounds: &'a Grounds,
+    ) -> Self {
+        let mut changed_heights = HashMap::default();
+        // A revert brings back the very values that it is asked for, so in it no object follows the ground.
+        if !resolver.is_reverting() {
+            for &key in &zones.order {
+                let ground = grounds.of(key);
+                if let [_, Some(ours), Some(theirs)] = sides.zone(key)
+                    && !(ground.has_heights_of(OURS) && ground.has_heights_of(THEIRS))
+                {
+                    changed_heights.insert(key, ZoneHeights::new(ground, &sides.project, ours, theirs));
+                }
             }
         }
-        Self { sides, judge, roster, grounds, floors, adrift: RefCell::default() }
+        Self { sides, resolver, zones, grounds, changed_heights, on_unknown_ground: BTreeMap::new() }
     }
 
     /// The merged text of an object, if it ends up in this zone.
-    pub fn text_in(&self, zone: Key, key: Key) -> Option<String> {
-        let trio = self.trio(key);
-        let (_, source) = self.fate(&trio).filter(|(home, _)| *home == zone)?;
-        let has_links = trio.objects.iter().flatten().all(has_sound_links);
-        let (Source::Whole(placer) | Source::Both(placer)) = source;
-        let mut text = match (source, &trio.pieces) {
-            (Source::Both(_), [Some(base), Some(ours), Some(theirs)]) => {
-                let placed_by = (trio.written_place(OURS) != trio.written_place(THEIRS)).then_some(placer);
-                let deferred = self.deferred_properties(&trio, zone, has_links);
-                text::object(self.judge, &Subject::Object(key), [base, ours, theirs], placed_by, &deferred)
+    pub fn text_in(&mut self, zone: Key, key: Key) -> Option<String> {
+        let versions = ObjectVersions::of(self.sides, key, |zone| self.changed_heights.get(&zone));
+        let source = self.choose_source(&versions);
+        let placed_by = source.placed_by();
+        if versions.zones[placed_by] != Some(zone) {
+            return None;
+        }
+        let has_neighbors = versions.objects.iter().flatten().all(is_terrain_with_sound_neighbors);
+        let mut text = match (source, &versions.pieces) {
+            (Source::Both { .. }, [Some(base), Some(ours), Some(theirs)]) => {
+                let are_apart = versions.written_placement(OURS) != versions.written_placement(THEIRS);
+                let position_from = are_apart.then_some(placed_by);
+                let deferred = self.deferred_properties(&versions, zone, has_neighbors);
+                text::merge_object(self.resolver, &Subject::Object(key), [base, ours, theirs], position_from, &deferred)
             }
-            _ => trio.pieces[placer].as_ref()?.text.to_owned(),
+            (Source::Side(_) | Source::Both { .. }, pieces) => pieces[placed_by].as_ref()?.text.to_owned(),
         };
-        if has_links {
-            text = text::with_links(text, self.roster.links(self.sides, self.judge, zone, key));
+        if has_neighbors {
+            let neighbors = self.zones.merge_neighbors(self.sides, self.resolver, zone, key);
+            let values = neighbors.map(|number| Some(number.to_string()));
+            text = text::with_values(text, NEIGHBORS, &values, neighbors != [NO_NEIGHBOR; 4]);
         }
-        if let Some(number) = self.portal_number(&trio, source) {
-            let is_default =
-                trio.objects.iter().flatten().all(|it| destination(&self.sides.project, *it) == Some(number));
-            text = text::with_values(text, DESTINATION, &[Some(number.to_string())], !is_default);
+        if let Some(number) = self.merged_destination(&versions, source) {
+            let mut objects = versions.objects.iter().flatten();
+            let is_unchanged = objects.all(|object| destination(&self.sides.project, *object) == Some(number));
+            text = text::with_values(text, DESTINATION, &[Some(number.to_string())], !is_unchanged);
         }
-        Some(self.on_merged_ground(text, &trio, zone, placer))
+        Some(self.put_on_merged_ground(text, &versions, zone, placed_by))
     }
 
     /// Reports the conflicts that no object's text brings up.
     pub fn finish(self) {
-        self.report_seeming_removals();
-        self.report_objects_adrift();
+        self.report_ambiguous_removals();
+        self.report_objects_on_unknown_ground();
     }
 
-    /// An object that both sides seem to have removed may live on in one of them, as a seeming addition.
-    fn report_seeming_removals(&self) {
-        if !self.sides.objects.has_own_additions() {
+    /// Reports each object that both sides seem to have removed, but that may live on in one as a seeming addition.
+    fn report_ambiguous_removals(&self) {
+        if !self.sides.objects.has_one_sided_additions() {
             return;
         }
-        for key in self.sides.doubtful_objects() {
-            if matches!(self.sides.homes(key), [Some(home), None, None] if self.roster.has(home)) {
-                self.judge.contest(&Subject::Object(key));
+        for key in self.sides.ambiguous_objects() {
+            if matches!(self.sides.zones_of_object(key), [Some(zone), None, None] if self.zones.contains(zone)) {
+                self.resolver.conflict_on(&Subject::Object(key));
             }
         }
     }
 
     /// Reports the zones in which objects may no longer stand on the ground.
-    fn report_objects_adrift(self) {
-        for (key, counts) in self.adrift.into_inner() {
+    fn report_objects_on_unknown_ground(&self) {
+        for (&key, counts) in &self.on_unknown_ground {
             let Some(zone) = self.sides.zone(key)[OURS] else { continue };
             let heights = self.grounds.of(key).heights();
-            let title = match heights.versions.iter().chain([&heights.result]).find_map(|it| it.why_unknown()) {
+            let title = match heights.versions.iter().chain([&heights.result]).find_map(|image| image.why_unknown()) {
                 Some(cause) => format!("objects in {} may be off the ground, since {cause}", zone.title()),
                 None => format!("objects in {} may be out of place, since it was made sculptable", zone.title()),
             };
-            let deeds = counts.map(|count| match count {
+            let descriptions = counts.map(|count| match count {
                 0 => "changed its ground".to_owned(),
                 count => format!("placed {}", counted(count, "object")),
             });
-            let figures = [0, 1].map(|_| Some(zone_figure(zone)));
-            self.judge.report(Conflict { figures, ..Conflict::new(Subject::Fit(key, key), title, deeds) });
+            let conflict = Conflict::new(Subject::Fit(key, key), title, descriptions);
+            self.resolver.report(conflict.shown_at(Some(Figure::of_zone(zone))));
         }
     }
 
-    fn trio(&self, key: Key) -> Trio<'a> {
-        let (objects, homes) = (self.sides.object(key), self.sides.homes(key));
-        let floors = homes[BASE].and_then(|home| self.floors.get(&home));
-        let rode = [BASE, OURS, THEIRS].map(|side| match (floors, &objects[BASE], &objects[side]) {
-            (Some(floors), Some(before), Some(after)) => {
-                homes[side] == homes[BASE] && floors.only_rode(side, before, after)
-            }
-            _ => false,
-        });
-        let pieces = objects.map(|object| object.map(|object| Piece::of_object(&object, key)));
-        Trio { key, links: portals::links(self.sides, &objects), objects, pieces, homes, rode }
-    }
-
-    /// The zone that an object ends up in, if any.
-    fn fate(&self, trio: &Trio<'_>) -> Option<(Key, Source)> {
-        let (sides, judge, homes) = (self.sides, self.judge, trio.homes);
-        let subject = Subject::Object(trio.key);
-        let kept_home = |side: usize| homes[side].filter(|zone| self.roster.has(*zone));
-        // A side whose zone for it is not kept has no say.
-        let or_other =
-            |side: usize| if homes[side].is_some() && kept_home(side).is_none() { OURS + THEIRS - side } else { side };
-        let whole = |side: usize| Some((kept_home(or_other(side))?, Source::Whole(or_other(side))));
-        let lacks_zone = |side: usize, zone: Key| sides.zones.places(zone)[side].is_none();
-        let home = match homes {
-            [None, None, Some(zone)] if lacks_zone(OURS, zone) || judge.takes(&subject) => return whole(THEIRS),
-            [None, ..] => return whole(OURS),
-            [Some(was), None, Some(is)] if was == is && lacks_zone(OURS, was) => return whole(THEIRS),
-            [Some(was), Some(is), None] if was == is && lacks_zone(THEIRS, was) => return whole(OURS),
-            [Some(home), ..] => home,
+    /// Decides where an object's text comes from. The object is left out if the side that places it has removed it, or
+    /// has it in a zone that is not kept.
+    fn choose_source(&self, versions: &ObjectVersions<'_>) -> Source {
+        let subject = Subject::Object(versions.key);
+        let zones = versions.zones;
+        // A side whose zone for the object is not kept has no say.
+        let unless_zone_is_dropped = |side: usize| {
+            if zones[side].is_some_and(|zone| !self.zones.contains(zone)) { other_side(side) } else { side }
         };
-        if let Some(side) = self.terrain_source(trio) {
+        let whole = |side: usize| Source::Side(unless_zone_is_dropped(side));
+        let lacks_zone = |side: usize, zone: Key| self.sides.zones.indices(zone)[side].is_none();
+        let base_zone = match zones {
+            [None, None, Some(zone)] if lacks_zone(OURS, zone) || self.resolver.includes(&subject) => {
+                return whole(THEIRS);
+            }
+            [None, ..] => return whole(OURS),
+            // An object that was removed only along with its zone is back if the zone is.
+            [Some(old), None, Some(new)] if old == new && lacks_zone(OURS, old) => return whole(THEIRS),
+            [Some(old), Some(new), None] if old == new && lacks_zone(THEIRS, old) => return whole(OURS),
+            [Some(zone), ..] => zone,
+        };
+        if versions.is_our_terrain()
+            && let Some(zone) = zones[OURS]
+            && let Some(side) = self.grounds.of(zone).terrain_from
+        {
             return whole(side);
         }
-        let [we_doubt, they_doubt] = [OURS, THEIRS].map(|side| sides.is_doubtful(side, trio.key));
-        let is_guess = (we_doubt && trio.differs(BASE, THEIRS)) || (they_doubt && trio.differs(BASE, OURS));
-        if is_guess && trio.differs(OURS, THEIRS) {
-            return whole(judge.contest(&subject));
+        // A change is never carried over to an object that only may be the same one.
+        let rests_on_a_guess = (self.sides.is_ambiguous(OURS, versions.key) && versions.differs(BASE, THEIRS))
+            || (self.sides.is_ambiguous(THEIRS, versions.key) && versions.differs(BASE, OURS));
+        if rests_on_a_guess && versions.differs(OURS, THEIRS) {
+            return whole(self.resolver.conflict_on(&subject));
         }
-        if homes.contains(&None) {
-            let deed = |side: usize| trio.differs(BASE, side).then_some(homes[side].is_some());
-            return whole(judge.side(&subject, [None, deed(OURS), deed(THEIRS)]));
+        if zones.contains(&None) {
+            let edit_by = |side: usize| match zones[side] {
+                None => Edit::Removed,
+                Some(_) if versions.differs(BASE, side) => Edit::Modified,
+                Some(_) => Edit::None,
+            };
+            return whole(self.resolver.choose(&subject, [Edit::None, edit_by(OURS), edit_by(THEIRS)]));
         }
-        let places = [BASE, OURS, THEIRS].map(|side| trio.place(side));
-        let side = match (self.floors.get(&home), trio.objects[BASE]) {
-            (Some(floors), Some(object)) if places.iter().all(|place| *place == places[BASE]) => {
-                floors.nearest_side(object.transform().pos.xz())
+        let placements @ [base, ours, theirs] = [BASE, OURS, THEIRS].map(|side| versions.chosen_placement(side));
+        let placed_by = match (self.changed_heights.get(&base_zone), versions.objects[BASE]) {
+            (Some(heights), Some(object)) if ours == base && theirs == base => {
+                heights.nearest_side(object.transform().pos.xz())
             }
-            _ => or_other(judge.side(&subject, places)),
+            _ => unless_zone_is_dropped(self.resolver.choose(&subject, placements)),
         };
-        Some((kept_home(side)?, Source::Both(side)))
-    }
-
-    /// The side to take a terrain from whole, if the merged ground calls for that.
-    fn terrain_source(&self, trio: &Trio<'_>) -> Option<usize> {
-        let home = trio.homes[OURS].filter(|_| trio.objects[OURS].is_some_and(|object| object.is_terrain()))?;
-        self.grounds.of(home).terrain_from
+        Source::Both { placed_by }
     }
 
     /// The properties whose values are decided by their meaning, and set after the text has been merged.
-    fn deferred_properties(&self, trio: &Trio<'_>, zone: Key, has_links: bool) -> Vec<&'static str> {
+    fn deferred_properties(&self, versions: &ObjectVersions<'_>, zone: Key, has_neighbors: bool) -> Vec<&'static str> {
         let mut deferred = Vec::new();
-        if has_links {
+        if has_neighbors {
             deferred.push(NEIGHBORS);
         }
-        if trio.is_always_a_portal() {
+        if versions.is_always_a_portal() {
             deferred.push(DESTINATION);
         }
-        if trio.objects[OURS].is_some_and(|object| object.is_terrain()) {
-            for (role, layer) in ImageRole::ALL.into_iter().zip(&self.grounds.of(zone).layers) {
+        if versions.is_our_terrain() {
+            for (role, image) in ImageRole::ALL.into_iter().zip(&self.grounds.of(zone).images) {
                 deferred.push(role.stamp_property());
-                if layer.is_decided {
+                if image.is_edited {
                     deferred.push(role.property());
                 }
-                if layer.is_decided && role == ImageRole::Heights {
+                if image.is_edited && role == ImageRole::Heights {
                     deferred.push(HEIGHT_RANGE);
                 }
             }
@@ -250,54 +216,69 @@ impl<'a> ObjectMerger<'a> {
         deferred
     }
 
-    /// The number that a portal must name in the merged map.
-    fn portal_number(&self, trio: &Trio<'_>, source: Source) -> Option<u32> {
+    /// The zone number that a portal must name in the merged map.
+    fn merged_destination(&self, versions: &ObjectVersions<'_>, source: Source) -> Option<u32> {
+        let destinations = versions.destinations;
         let side = match source {
-            Source::Whole(side) => side,
-            Source::Both(_) if trio.is_always_a_portal() => self.judge.side(&Subject::Object(trio.key), trio.links),
-            // A side has made it a portal, or has made it something else.
-            Source::Both(_) if trio.links[BASE].is_some() => return None,
-            Source::Both(_) => {
-                if trio.links[OURS].is_some() {
-                    OURS
-                } else {
-                    THEIRS
-                }
+            Source::Side(side) => side,
+            Source::Both { .. } if versions.is_always_a_portal() => {
+                self.resolver.choose(&Subject::Object(versions.key), destinations)
             }
+            Source::Both { .. } => match destinations {
+                // A side has made the portal something else.
+                [Some(_), ..] => return None,
+                [None, Some(_), _] => OURS,
+                [None, None, _] => THEIRS,
+            },
         };
-        match trio.links[side]? {
-            Link::To(zone) if self.roster.has(zone) => self.roster.numbers[&zone],
-            Link::To(_) | Link::Nowhere(_) => destination(&self.sides.project, trio.objects[side]?),
+        match destinations[side]? {
+            Link::To(zone) if self.zones.contains(zone) => self.zones.number_of(zone),
+            Link::To(_) | Link::Nowhere(_) => destination(&self.sides.project, versions.objects[side]?),
         }
     }
 
-    /// An object's text, changed so that it goes on standing on the ground as `placer` had it.
-    fn on_merged_ground(&self, text: String, trio: &Trio<'_>, zone: Key, placer: usize) -> String {
-        let Some((floors, object)) = self.floors.get(&zone).zip(trio.objects[placer]) else { return text };
-        let is_untouched = [OURS, THEIRS].iter().all(|side| trio.written_place(*side) == trio.written_place(BASE));
-        if is_untouched || object.has_damaged(POS) {
+    /// Changes an object's text so that it goes on standing on the ground as the side that placed it had it.
+    fn put_on_merged_ground(&mut self, text: String, versions: &ObjectVersions<'_>, zone: Key, side: usize) -> String {
+        let (Some(heights), Some(object)) = (self.changed_heights.get(&zone), versions.objects[side]) else {
+            return text;
+        };
+        let [base, ours, theirs] = [BASE, OURS, THEIRS].map(|side| versions.written_placement(side));
+        if (ours == base && theirs == base) || object.has_damaged(POS) {
             return text;
         }
-        let written = |number: f64| Some(number::write(number, self.sides.maps()[OURS].decimal_mark()));
-        match floors.footing(placer, &object, trio.is_newly_placed_by(placer)) {
-            Footing::Stays => text,
-            Footing::Rides(y, rotate) => {
+        let written = |number: f64| Some(number::write(number, self.sides.map(OURS).decimal_mark()));
+        match heights.effect_on(side, &object, versions.is_newly_placed_by(side)) {
+            GroundEffect::None => text,
+            GroundEffect::Follows { y, rotate } => {
                 let text = text::with_values(text, POS, &[None, written(y), None], true);
-                let rotation = |side: usize| trio.objects[side].map(|it| bits(it.transform().rotate));
-                match rotate.filter(|_| rotation(OURS + THEIRS - placer) == rotation(BASE)) {
-                    Some(rotate) => text::with_values(text, ROTATE, &rotate.to_array().map(written), true),
-                    None => text,
+                let rotation_in = |side: usize| versions.objects[side].map(|it| quantized(it.transform().rotate));
+                // A rotation that the other side chose is kept.
+                match rotate {
+                    Some(rotate) if rotation_in(other_side(side)) == rotation_in(BASE) => {
+                        text::with_values(text, ROTATE, &rotate.to_array().map(written), true)
+                    }
+                    _ => text,
                 }
             }
-            Footing::Unknown => {
-                self.adrift.borrow_mut().entry(zone).or_default()[placer - OURS] += 1;
+            GroundEffect::Unknown => {
+                self.on_unknown_ground.entry(zone).or_default()[side - OURS] += 1;
                 text
             }
         }
     }
 }
 
-fn has_sound_links(object: &Object<'_>) -> bool {
-    let are_sound = |links: Vec<String>| links.len() == 4 && links.iter().all(|it| number::parse_whole(it).is_some());
+/// What a side did to an object of the base.
+#[derive(PartialEq)]
+enum Edit {
+    None,
+    Modified,
+    Removed,
+}
+
+/// Whether an object is a terrain whose `Neighbors` are four whole numbers, or are not written.
+fn is_terrain_with_sound_neighbors(object: &Object<'_>) -> bool {
+    let are_sound =
+        |values: Vec<String>| values.len() == 4 && values.iter().all(|it| number::parse_whole(it).is_some());
     object.is_terrain() && object.property(NEIGHBORS).is_none_or(are_sound)
 }

@@ -3,170 +3,211 @@
 use engine_level::prelude::*;
 use engine_map::project::{FILE_NAME, Project};
 use engine_map::{Map, Object, Zone};
+use foldhash::HashSet;
 
-use super::judge::{BASE, OURS, THEIRS};
-use crate::compare::listing::{Listing, values};
-use crate::compare::matching::{Matching, Pairs, grouped};
+use crate::compare::indexed_map::IndexedMap;
+use crate::compare::matching::{Matching, Pairs, group_by_signature};
 use crate::compare::pieces::{self, Piece};
-use crate::compare::quiet::{self, Later, Run};
-use crate::compare::{Key, Version, hash};
+use crate::compare::unchanged::{self, LaterZone, Run};
+use crate::compare::values::{hash, hash_of_values};
+use crate::compare::{Key, Version};
 
-/// Where something is in each version.
-pub type Places = [Option<usize>; 3];
+/// The index of the common ancestor in an array of a merge's three versions.
+pub const BASE: usize = 0;
+/// The index of our version in an array of a merge's three versions.
+pub const OURS: usize = 1;
+/// The index of their version in an array of a merge's three versions.
+pub const THEIRS: usize = 2;
 
+/// Theirs for ours, and ours for theirs.
+pub fn other_side(side: usize) -> usize {
+    if side == OURS { THEIRS } else { OURS }
+}
+
+/// Goes between the keys of zones, or of objects, and their indices in each version.
 pub struct Identities {
-    /// From the base to ours, and to theirs.
-    pairs: [Pairs; 2],
-    /// What both sides added alike.
-    twins: Pairs,
+    base_to_ours: Pairs,
+    base_to_theirs: Pairs,
+    /// What both sides added alike, with ours as the old list and theirs as the new.
+    added_by_both: Pairs,
 }
 
 impl Identities {
-    pub fn key(&self, side: usize, at: usize) -> Key {
-        match side {
-            BASE => Key::Base(at),
-            OURS => self.pairs[0].old_of(at).map_or(Key::Ours(at), Key::Base),
-            _ => self.pairs[1]
-                .old_of(at)
-                .map(Key::Base)
-                .or(self.twins.old_of(at).map(Key::Ours))
-                .unwrap_or(Key::Theirs(at)),
+    /// `counts` are the lengths of our list and theirs. `signature` is asked about each thing that a side added.
+    fn new(pairs: [Pairs; 2], counts: [usize; 2], signature: impl Fn(usize, usize) -> u64) -> Self {
+        let mut added_by_both = Pairs::none(counts[0], counts[1]);
+        let added = pairs.each_ref().map(Pairs::added);
+        for group in group_by_signature(added, |list, index| Some(signature([OURS, THEIRS][list], index))) {
+            added_by_both.join_in_order(&group);
+        }
+        let [base_to_ours, base_to_theirs] = pairs;
+        Self { base_to_ours, base_to_theirs, added_by_both }
+    }
+
+    fn pairs_with_base(&self, side: usize) -> &Pairs {
+        if side == OURS { &self.base_to_ours } else { &self.base_to_theirs }
+    }
+
+    /// The key of what one version has at an index.
+    pub fn key(&self, side: usize, index: usize) -> Key {
+        if side == BASE {
+            Key::Base(index)
+        } else if let Some(in_base) = self.pairs_with_base(side).old_of(index) {
+            Key::Base(in_base)
+        } else if side == OURS {
+            Key::Ours(index)
+        } else if let Some(in_ours) = self.added_by_both.old_of(index) {
+            Key::Ours(in_ours)
+        } else {
+            Key::Theirs(index)
         }
     }
 
-    pub fn places(&self, key: Key) -> Places {
+    /// The index of something in each version that has it.
+    pub fn indices(&self, key: Key) -> [Option<usize>; 3] {
         match key {
-            Key::Base(at) => [Some(at), self.pairs[0].new_of(at), self.pairs[1].new_of(at)],
-            Key::Ours(at) => [None, Some(at), self.twins.new_of(at)],
-            Key::Theirs(at) => [None, None, Some(at)],
+            Key::Base(index) => [Some(index), self.base_to_ours.new_of(index), self.base_to_theirs.new_of(index)],
+            Key::Ours(index) => [None, Some(index), self.added_by_both.new_of(index)],
+            Key::Theirs(index) => [None, None, Some(index)],
         }
     }
 
     /// Whether either side has added something that the other has not.
-    pub fn has_own_additions(&self) -> bool {
-        [0, 1].into_iter().any(|side| {
-            let mut added = self.pairs[side].free(1, 0..self.pairs[side].new_count());
-            added.any(|at| if side == 0 { self.twins.new_of(at) } else { self.twins.old_of(at) }.is_none())
-        })
-    }
-
-    /// `sign` is asked about what a side added.
-    fn new(pairs: [Pairs; 2], counts: [usize; 2], sign: impl Fn(usize, usize) -> u64) -> Self {
-        let mut twins = Pairs::none(counts[0], counts[1]);
-        let added = [0, 1].map(|side| pairs[side].free(1, 0..counts[side]));
-        for [ours, theirs] in grouped(added, |side, at| Some(sign(side + OURS, at))) {
-            twins.join_in_order(&ours, &theirs);
-        }
-        Self { pairs, twins }
+    pub fn has_one_sided_additions(&self) -> bool {
+        self.base_to_ours.added().any(|index| self.added_by_both.new_of(index).is_none())
+            || self.base_to_theirs.added().any(|index| self.added_by_both.old_of(index).is_none())
     }
 }
 
+/// The base, ours and theirs, matched with each other.
 pub struct Sides<'a> {
     pub versions: [&'a Version; 3],
     /// The merged project, which says which objects are portals and which may float.
     pub project: Project,
-    pub listings: [Listing<'a>; 3],
+    pub indexed: [IndexedMap<'a>; 3],
     pub zones: Identities,
     pub objects: Identities,
-    doubtful: [foldhash::HashSet<usize>; 2],
+    /// The base's objects for which it is a guess what became of them in ours, and in theirs.
+    ambiguous: [HashSet<usize>; 2],
 }
 
 impl<'a> Sides<'a> {
+    /// `project` is the merged `project.toml`.
     pub fn new(versions: [&'a Version; 3], project: &[u8]) -> Self {
         Self::matched(versions, project, Matching::of)
     }
 
-    /// For taking back some of what happened since `old`.
-    pub fn going_back(old: &'a Version, new: &'a Version) -> Self {
+    /// The sides for taking back some of what happened since `old`. They have the very pairs that the diff had.
+    pub fn for_revert(old: &'a Version, new: &'a Version) -> Self {
         Self::matched([new, new, old], &new.project, |new, old| Matching::of(old, new).inverse())
     }
 
     fn matched(
         versions: [&'a Version; 3],
         project: &[u8],
-        match_theirs: fn(&Listing<'_>, &Listing<'_>) -> Matching,
+        match_theirs: fn(&IndexedMap<'_>, &IndexedMap<'_>) -> Matching,
     ) -> Self {
         let project = Project::from_bytes(FILE_NAME.into(), project.to_vec());
-        let listings = versions.map(|version| Listing::of(&version.map));
-        let [base, ours, theirs] = &listings;
-        let (own, other) = rayon::join(|| Matching::of(base, ours), || match_theirs(base, theirs));
-        let text = |side: usize, at| hash(&pieces::own_text(listings[side].zone(at)).collect::<String>());
-        let zones = Identities::new([own.zones, other.zones], [ours, theirs].map(|it| it.map.zones().len()), text);
-        let sign =
-            |side: usize, at| hash(&(zones.key(side, listings[side].zone_of(at)), values(&listings[side].object(at))));
-        let objects = Identities::new([own.objects, other.objects], [ours, theirs].map(|it| it.count()), sign);
-        Self { versions, project, listings, zones, objects, doubtful: [own.doubtful, other.doubtful] }
+        let indexed = versions.map(|version| IndexedMap::of(&version.map));
+        let (ours, theirs) = rayon::join(
+            || Matching::of(&indexed[BASE], &indexed[OURS]),
+            || match_theirs(&indexed[BASE], &indexed[THEIRS]),
+        );
+        let zone_counts = [OURS, THEIRS].map(|side| indexed[side].zone_count());
+        let zones = Identities::new([ours.zones, theirs.zones], zone_counts, |side, index| {
+            hash(&pieces::own_text(indexed[side].zone(index)).collect::<String>())
+        });
+        let object_counts = [OURS, THEIRS].map(|side| indexed[side].object_count());
+        let objects = Identities::new([ours.objects, theirs.objects], object_counts, |side, index| {
+            hash(&(zones.key(side, indexed[side].zone_of(index)), hash_of_values(&indexed[side].object(index))))
+        });
+        Self { versions, project, indexed, zones, objects, ambiguous: [ours.ambiguous, theirs.ambiguous] }
+    }
+
+    pub fn map(&self, side: usize) -> &'a Map {
+        self.indexed[side].map
     }
 
     pub fn maps(&self) -> [&'a Map; 3] {
-        self.listings.each_ref().map(|listing| listing.map)
+        [BASE, OURS, THEIRS].map(|side| self.map(side))
     }
 
+    /// The keys of one version's zones, in its order.
+    pub fn zone_keys(&self, side: usize) -> impl Iterator<Item = Key> {
+        (0..self.indexed[side].zone_count()).map(move |index| self.zones.key(side, index))
+    }
+
+    /// The key of one version's zone.
+    pub fn key_of_zone(&self, side: usize, zone: &Zone) -> Option<Key> {
+        Some(self.zones.key(side, self.map(side).zone_index(zone.id())?))
+    }
+
+    /// A zone in each version that has it.
     pub fn zone(&self, key: Key) -> [Option<&'a Zone>; 3] {
-        let places = self.zones.places(key);
-        [BASE, OURS, THEIRS].map(|side| places[side].map(|at| self.listings[side].zone(at)))
+        let indices = self.zones.indices(key);
+        [BASE, OURS, THEIRS].map(|side| indices[side].map(|index| self.indexed[side].zone(index)))
     }
 
+    /// An object in each version that has it.
     pub fn object(&self, key: Key) -> [Option<Object<'a>>; 3] {
-        let places = self.objects.places(key);
-        [BASE, OURS, THEIRS].map(|side| places[side].map(|at| self.listings[side].object(at)))
+        let indices = self.objects.indices(key);
+        [BASE, OURS, THEIRS].map(|side| indices[side].map(|index| self.indexed[side].object(index)))
     }
 
-    /// The zone that lists an object, in each version.
-    pub fn homes(&self, key: Key) -> [Option<Key>; 3] {
-        let places = self.objects.places(key);
-        [BASE, OURS, THEIRS].map(|side| places[side].map(|at| self.zones.key(side, self.listings[side].zone_of(at))))
+    /// The zone that lists an object, in each version that has the object.
+    pub fn zones_of_object(&self, key: Key) -> [Option<Key>; 3] {
+        let indices = self.objects.indices(key);
+        [BASE, OURS, THEIRS].map(|side| Some(self.zones.key(side, self.indexed[side].zone_of(indices[side]?))))
     }
 
-    pub fn pieces(&self, side: usize, zone: usize) -> Vec<Piece<'a>> {
-        self.pieces_with(side, zone, &[])
+    /// The terrain object that we have in a zone.
+    pub fn our_terrain(&self, zone: Key) -> Option<Key> {
+        let terrain = self.indexed[OURS].terrain_of(self.zones.indices(zone)[OURS]?)?;
+        Some(self.objects.key(OURS, terrain))
     }
 
-    pub fn pieces_with(&self, side: usize, zone: usize, runs: &[Run]) -> Vec<Piece<'a>> {
-        let own = |run: &Run| {
-            if side == BASE { run.objects.clone() } else { run.objects_in(&self.objects.pairs[side - OURS]) }
+    /// The pieces of one version's zone, where the objects of each of the `runs` make one piece.
+    pub fn pieces(&self, side: usize, zone: usize, runs: &[Run]) -> Vec<Piece<'a>> {
+        let in_this_version = |run: &Run| {
+            if side == BASE {
+                run.clone()
+            } else {
+                unchanged::in_later_version(run, self.objects.pairs_with_base(side))
+            }
         };
-        pieces::of_zone(
-            &self.listings[side],
-            zone,
-            |at| self.objects.key(side, at),
-            &runs.iter().map(own).collect::<Vec<_>>(),
-        )
+        let runs: Vec<_> = runs.iter().map(in_this_version).collect();
+        pieces::of_zone(&self.indexed[side], zone, |index| self.objects.key(side, index), &runs)
     }
 
-    /// The objects of a zone that there is nothing to decide about.
-    pub fn quiet_runs(&self, key: Key) -> Vec<Run> {
-        let [Some(base), Some(ours), Some(theirs)] = self.zones.places(key) else { return Vec::new() };
-        let later = [(OURS, ours), (THEIRS, theirs)].map(|(side, zone)| Later {
-            listing: &self.listings[side],
-            zone,
-            pairs: &self.objects.pairs[side - OURS],
-        });
-        // Which objects have moved in a list is told by counting them, so then a run cannot stand for its own.
-        let is_in_order = |Later { listing, zone, pairs }: &Later<'_>| {
-            let (stayed, news) =
-                (self.listings[BASE].objects_of(base).filter_map(|old| pairs.new_of(old)), listing.objects_of(*zone));
-            stayed.filter(|new| news.contains(new)).is_sorted()
+    /// The runs of a zone's objects that there is nothing to decide about.
+    pub fn unchanged_runs(&self, key: Key) -> Vec<Run> {
+        let [Some(base), Some(ours), Some(theirs)] = self.zones.indices(key) else { return Vec::new() };
+        let later =
+            |side: usize, zone| LaterZone { map: &self.indexed[side], zone, pairs: self.objects.pairs_with_base(side) };
+        let later = [later(OURS, ours), later(THEIRS, theirs)];
+        let keeps_order = |LaterZone { map, zone, pairs }: &LaterZone<'_>| {
+            pairs.within(self.indexed[BASE].objects_of(base), map.objects_of(*zone)).map(|[_, new]| new).is_sorted()
         };
-        let is_sure = |at: usize| self.doubtful.iter().all(|doubtful| !doubtful.contains(&at));
-        if later.iter().all(is_in_order) {
-            quiet::runs(&self.listings[BASE], base, &later, is_sure)
-        } else {
-            Vec::new()
+        // Which objects have moved in a list is told by counting them, so a reordered list must have them one by one.
+        if !later.iter().all(keeps_order) {
+            return Vec::new();
         }
+        let is_certain = |object: usize| self.ambiguous.iter().all(|ambiguous| !ambiguous.contains(&object));
+        unchanged::runs(&self.indexed[BASE], base, &later, is_certain)
     }
 
     /// The objects of the base for which it is a guess what either side did to them.
-    pub fn doubtful_objects(&self) -> impl Iterator<Item = Key> {
-        self.doubtful.iter().flatten().map(|at| Key::Base(*at))
+    pub fn ambiguous_objects(&self) -> impl Iterator<Item = Key> {
+        self.ambiguous.iter().flatten().map(|index| Key::Base(*index))
     }
 
     /// Whether it is a guess what one side did to an object.
-    pub fn is_doubtful(&self, side: usize, key: Key) -> bool {
-        matches!(key, Key::Base(at) if self.doubtful[side - OURS].contains(&at))
+    pub fn is_ambiguous(&self, side: usize, key: Key) -> bool {
+        matches!(key, Key::Base(index) if self.ambiguous[side - OURS].contains(&index))
     }
 
+    /// Whether a zone is the first of its location in one version.
     pub fn starts_location(&self, side: usize, zone: usize) -> bool {
-        self.listings[side].map.locations().of_zone(zone).zones().start == zone
+        self.map(side).locations().of_zone(zone).zones().start == zone
     }
 }

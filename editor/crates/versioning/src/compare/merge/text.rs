@@ -1,128 +1,156 @@
 //! Merges lists of pieces, and the pieces of one object, keeping each side's spelling and comments.
 
-use engine_map::syntax::properties::{NEIGHBORS, ObjectText, POS, PropertyText};
+use engine_base::lines;
+use engine_map::syntax::properties::{ObjectText, POS, PropertyText};
 use engine_map::syntax::scanner::Scanner;
 use engine_map::syntax::splice;
 use foldhash::HashMap;
 
-use super::judge::{Judge, OURS, THEIRS};
+use super::resolver::ConflictResolver;
+use super::sides::{OURS, THEIRS};
 use crate::compare::Subject;
-use crate::compare::listing::Meaning;
-use crate::compare::pieces::{self, Kind, Mark, Piece};
+use crate::compare::pieces::{self, Kind, Piece, PieceId};
 use crate::compare::sequence::merged_order;
+use crate::compare::values::NormalizedValue;
 
-/// One thing, as each version has it. An object is found by its key instead, since it may be in another zone.
-pub type Versions<'a> = [Option<Piece<'a>>; 3];
+/// One piece in each version that has it.
+pub type PieceVersions<'a> = [Option<Piece<'a>>; 3];
 
-/// Every piece of either side, in their merged order.
-pub fn line_up<'a>(
-    mut lists: [Vec<Piece<'a>>; 3],
-    follows_theirs: impl Fn(Mark, bool) -> bool,
-) -> Vec<(Mark, Versions<'a>)> {
-    pieces::tell_apart(&mut lists);
-    let marks = lists.each_ref().map(|list| list.iter().map(|piece| piece.mark).collect::<Vec<_>>());
-    let by_mark = lists.map(|list| {
-        let others = list.into_iter().filter(|piece| matches!(piece.mark, Mark::Other(..)));
-        others.map(|piece| (piece.mark, piece)).collect::<HashMap<_, _>>()
-    });
-    let versions = |mark| by_mark.each_ref().map(|pieces| pieces.get(&mark).cloned());
-    merged_order(marks.each_ref().map(Vec::as_slice), follows_theirs)
-        .into_iter()
-        .map(|mark| (mark, versions(mark)))
-        .collect()
+/// One entry of a merged list.
+pub struct AlignedPiece<'a> {
+    pub id: PieceId,
+    /// These are all `None` for an object, which is found by its key instead, since it may be in another zone.
+    pub versions: PieceVersions<'a>,
 }
 
-/// The side whose body to take, given what each body means.
-pub fn side_by_meaning<T: PartialEq>(
-    judge: &Judge<'_>,
+/// Every piece of either side, in their merged order. `takes_their_move` is as for [`merged_order`].
+pub fn align<'a>(
+    mut lists: [Vec<Piece<'a>>; 3],
+    takes_their_move: impl Fn(PieceId, bool) -> bool,
+) -> Vec<AlignedPiece<'a>> {
+    pieces::make_ids_unique(&mut lists);
+    let ids = lists.each_ref().map(|list| list.iter().map(|piece| piece.id).collect::<Vec<_>>());
+    let by_id = lists.map(|list| {
+        let others = list.into_iter().filter(|piece| matches!(piece.id, PieceId::Other(..)));
+        others.map(|piece| (piece.id, piece)).collect::<HashMap<_, _>>()
+    });
+    let aligned = |id| AlignedPiece { id, versions: by_id.each_ref().map(|pieces| pieces.get(&id).cloned()) };
+    merged_order(ids.each_ref().map(Vec::as_slice), takes_their_move).into_iter().map(aligned).collect()
+}
+
+fn bodies<'a>(versions: &PieceVersions<'a>) -> [Option<&'a str>; 3] {
+    versions.each_ref().map(|piece| piece.as_ref().map(Piece::body))
+}
+
+/// The side whose body to take. Bodies that have one `meaning` differ only in spelling, which is never a conflict.
+pub fn choose_by_meaning<T: PartialEq>(
+    resolver: &ConflictResolver<'_>,
     subject: &Subject,
-    pieces: &Versions<'_>,
+    versions: &PieceVersions<'_>,
     meaning: impl Fn(&str) -> T,
 ) -> usize {
-    let bodies = pieces.each_ref().map(|piece| piece.as_ref().map(|piece| piece.parts()[1]));
+    let bodies = bodies(versions);
     let meanings = bodies.map(|body| body.map(&meaning));
-    if meanings[OURS] == meanings[THEIRS] { judge.spelling(subject, bodies) } else { judge.side(subject, meanings) }
-}
-
-/// One side's body, in the merged indentation and with the merged comment. Nothing, if that side lacks it.
-pub fn written(judge: &Judge<'_>, subject: &Subject, pieces: &Versions<'_>, side: usize) -> String {
-    let Some(own) = pieces[side].as_ref().map(Piece::parts) else { return String::new() };
-    let part = |index: usize| pieces.each_ref().map(|piece| piece.as_ref().map_or(own[index], |it| it.parts()[index]));
-    let (indents, rests) = (part(0), part(2));
-    let comments = rests.map(str::trim);
-    let rest = match judge.uncontested(subject, &comments) {
-        _ if comments[OURS] == comments[THEIRS] => rests[judge.spelling(subject, rests)].to_owned(),
-        Some(side) => rests[side].to_owned(),
-        None if comments[OURS].is_empty() => rests[THEIRS].to_owned(),
-        // Two remarks are no conflict.
-        None => rests[OURS].replacen(comments[OURS], format!("{} {}", comments[OURS], comments[THEIRS]).trim_end(), 1),
-    };
-    [indents[judge.spelling(subject, indents)], own[1], &rest].concat()
-}
-
-/// A piece that is only ever there or not.
-pub fn line(judge: &Judge<'_>, subject: &Subject, pieces: &Versions<'_>) -> String {
-    written(judge, subject, pieces, side_by_meaning(judge, subject, pieces, |_| ()))
-}
-
-/// Text that holds no objects.
-pub fn loose_lines(judge: &Judge<'_>, subject: &Subject, texts: [&str; 3]) -> String {
-    let (lists, mut out) = (texts.map(|text| pieces::loose(text).collect()), String::new());
-    for (_, pieces) in line_up(lists, |_, is_contested| !is_contested && judge.takes(subject)) {
-        let line = line(judge, subject, &pieces);
-        // Each side may have added a last line with no end.
-        if !line.is_empty() && !out.is_empty() && !out.ends_with(['\r', '\n']) {
-            out += texts.into_iter().find_map(|text| engine_base::lines::break_near(text, 0)).unwrap_or("\n");
-        }
-        out += &line;
+    if meanings[OURS] == meanings[THEIRS] {
+        resolver.choose_silently(subject, bodies)
+    } else {
+        resolver.choose(subject, meanings)
     }
-    out
 }
 
-/// `placed_by` is the side whose `Pos` must be taken, since it goes with the zone. The `deferred` properties are never
-/// a conflict here, since the caller sets their values afterwards.
-pub fn object(
-    judge: &Judge<'_>,
+/// One side's body, with the merged indentation and the merged comment. Empty if that side lacks the piece.
+pub fn with_body_of(
+    side: usize,
+    resolver: &ConflictResolver<'_>,
     subject: &Subject,
-    whole: [&Piece<'_>; 3],
-    placed_by: Option<usize>,
+    versions: &PieceVersions<'_>,
+) -> String {
+    let Some(chosen) = &versions[side] else { return String::new() };
+    let pieces = versions.each_ref().map(|piece| piece.as_ref().unwrap_or(chosen));
+    let indents = pieces.map(Piece::indent);
+    let indent = indents[resolver.choose_silently(subject, indents)];
+    [indent, chosen.body(), &merge_tails(resolver, subject, pieces.map(Piece::tail))].concat()
+}
+
+/// Merges what follows a piece on its line. Two comments are no conflict, and are both kept.
+fn merge_tails(resolver: &ConflictResolver<'_>, subject: &Subject, tails: [&str; 3]) -> String {
+    let comments @ [_, ours, theirs] = tails.map(str::trim);
+    if ours == theirs {
+        return tails[resolver.choose_silently(subject, tails)].to_owned();
+    }
+    match resolver.choose_trivially(subject, &comments) {
+        Some(side) => tails[side].to_owned(),
+        None if ours.is_empty() => tails[THEIRS].to_owned(),
+        None => tails[OURS].replacen(ours, format!("{ours} {theirs}").trim_end(), 1),
+    }
+}
+
+/// Merges a piece that has no value, and so is only ever there or not.
+pub fn merge_by_presence(resolver: &ConflictResolver<'_>, subject: &Subject, versions: &PieceVersions<'_>) -> String {
+    with_body_of(choose_by_meaning(resolver, subject, versions, |_| ()), resolver, subject, versions)
+}
+
+/// Merges text that holds no objects, line by line.
+pub fn merge_trivia(resolver: &ConflictResolver<'_>, subject: &Subject, texts: [&str; 3]) -> String {
+    let lists = texts.map(|text| pieces::trivia(text).collect());
+    let mut merged = String::new();
+    for piece in align(lists, |_, both_moved| !both_moved && resolver.includes(subject)) {
+        let line = merge_by_presence(resolver, subject, &piece.versions);
+        // Each side may have added a last line with no end.
+        if !line.is_empty() && !merged.is_empty() && !merged.ends_with(['\r', '\n']) {
+            merged += texts.into_iter().find_map(|text| lines::break_near(text, 0)).unwrap_or("\n");
+        }
+        merged += &line;
+    }
+    merged
+}
+
+/// Merges an object's text, property by property.
+///
+/// `position_from` is the side whose `Pos` must be taken, since it goes with the zone. The `deferred` properties are
+/// never a conflict here, since the caller sets their values afterwards.
+pub fn merge_object(
+    resolver: &ConflictResolver<'_>,
+    subject: &Subject,
+    object: [&Piece<'_>; 3],
+    position_from: Option<usize>,
     deferred: &[&str],
 ) -> String {
-    let unchanged = judge.uncontested(subject, &whole.map(|piece| piece.text));
-    if let Some(side) = unchanged.filter(|side| placed_by.is_none_or(|it| it == *side)) {
-        return whole[side].text.to_owned();
+    if let Some(side) = resolver.choose_trivially(subject, &object.map(|piece| piece.text))
+        && position_from.is_none_or(|position_from| position_from == side)
+    {
+        return object[side].text.to_owned();
     }
-    let mut out = String::new();
-    for (mark, pieces) in line_up(whole.map(Piece::inner), |_, is_contested| !is_contested && judge.takes(subject)) {
-        let side = match (mark, placed_by) {
-            (_, Some(side)) if mark == Mark::of_property(POS) => side,
-            _ if deferred.iter().any(|name| mark == Mark::of_property(name)) => {
-                judge.spelling(subject, pieces.each_ref().map(|it| it.as_ref().map(|it| it.parts()[1])))
-            }
-            (Mark::Other(Kind::Property, _), _) => side_by_meaning(judge, subject, &pieces, property_values),
-            (Mark::Other(Kind::Opening | Kind::Closing, _), _) => {
-                side_by_meaning(judge, subject, &pieces, |tag| Scanner::new(tag, 0).tag().words.to_lowercase())
-            }
-            _ => side_by_meaning(judge, subject, &pieces, |_| ()),
+    let mut merged = String::new();
+    let aligned = align(object.map(Piece::inner), |_, both_moved| !both_moved && resolver.includes(subject));
+    for AlignedPiece { id, versions } in aligned {
+        let side = if let Some(side) = position_from
+            && id == PieceId::of_property(POS)
+        {
+            side
+        } else if deferred.iter().any(|name| id == PieceId::of_property(name)) {
+            resolver.choose_silently(subject, bodies(&versions))
+        } else if matches!(id, PieceId::Other(Kind::Property, _)) {
+            choose_by_meaning(resolver, subject, &versions, property_values)
+        } else if matches!(id, PieceId::Other(Kind::Opening | Kind::Closing, _)) {
+            choose_by_meaning(resolver, subject, &versions, |tag| Scanner::new(tag, 0).tag().words.to_lowercase())
+        } else {
+            choose_by_meaning(resolver, subject, &versions, |_| ())
         };
-        let is_property = pieces[side].as_ref().is_some_and(|piece| piece.is(Kind::Property));
-        if is_property && !out.ends_with([';', ']', '\r', '\n']) {
-            out.push(';');
+        // The property before this one may have been the last on its side, and have no semicolon.
+        let is_property = versions[side].as_ref().is_some_and(|piece| piece.is(Kind::Property));
+        if is_property && !merged.ends_with([';', ']', '\r', '\n']) {
+            merged.push(';');
         }
-        out += &written(judge, subject, &pieces, side);
+        merged += &with_body_of(side, resolver, subject, &versions);
     }
-    out
+    merged
 }
 
-fn property_values(statement: &str) -> Vec<Meaning> {
+fn property_values(statement: &str) -> Vec<NormalizedValue> {
     let mut property = PropertyText::default();
     property.read(&mut Scanner::new(statement, 0));
-    property.strings(statement).iter().map(|value| Meaning::of(value)).collect()
-}
-
-/// A terrain's text with these `Neighbors`.
-pub fn with_links(text: String, links: [i64; 4]) -> String {
-    with_values(text, NEIGHBORS, &links.map(|link| Some(link.to_string())), links != [-1; 4])
+    property.strings(statement).iter().map(|value| NormalizedValue::of(value)).collect()
 }
 
 /// An object's text with these numbers in a property. One that is `None`, or that is there already, keeps its spelling.
@@ -131,12 +159,15 @@ pub fn with_values(text: String, name: &str, wanted: &[Option<String>], is_neede
     let Some(start) = text.find('[') else { return text };
     let object = ObjectText::scan(&text, start..text.len());
     let property = object.find(name);
-    let old = property.map(|property| property.strings(&text)).unwrap_or_default();
-    let value = |(index, new): (usize, &Option<String>)| {
-        let kept = old.get(index).filter(|old| new.as_ref().is_none_or(|new| Meaning::of(old) == Meaning::of(new)));
-        kept.or(new.as_ref()).map_or("0", String::as_str).to_owned()
-    };
-    let values: Vec<_> = wanted.iter().enumerate().map(value).collect();
+    let old_values = property.map(|property| property.strings(&text)).unwrap_or_default();
+    let mut values = Vec::new();
+    for (index, new) in wanted.iter().enumerate() {
+        values.push(match (old_values.get(index), new) {
+            (Some(old), Some(new)) if NormalizedValue::of(old) == NormalizedValue::of(new) => old.clone(),
+            (_, Some(value)) | (Some(value), None) => value.clone(),
+            (None, None) => "0".to_owned(),
+        });
+    }
     let splices = match property {
         Some(property) => object.replace_strings(property, &values),
         None if is_needed => vec![object.add_property(name, &values)],

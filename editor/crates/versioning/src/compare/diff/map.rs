@@ -1,0 +1,314 @@
+//! Compares two maps by zone, declaration, object and comment.
+//!
+//! Each array of two holds the old version's entry and then the new one's.
+
+use std::collections::BTreeMap;
+
+use editor_edit::commands::ImageRole;
+use editor_edit::wording::{counted, location_title};
+use engine_base::path_spelling::plain_path;
+use engine_base::progress::Stage;
+use engine_level::prelude::*;
+use engine_map::syntax::damage::excerpt;
+use engine_map::syntax::properties::LOCATION;
+use engine_map::{Declaration, Name, Object, Spot, Zone};
+use foldhash::HashSet;
+
+use super::location_moves::{LocationMoves, Locations};
+use crate::compare::indexed_map::IndexedMap;
+use crate::compare::matching::{Matching, NEW, OLD};
+use crate::compare::pieces::{self, Piece};
+use crate::compare::sequence::longest_increasing;
+use crate::compare::terrain_image::TerrainImage;
+use crate::compare::unchanged::{self, LaterZone};
+use crate::compare::{Detail, Difference, Figure, Key, Subject, Verb, Version, wording};
+
+/// The index of a zone or an object in each version that has it.
+type Indices = [Option<usize>; 2];
+
+#[derive(Default)]
+pub struct MapDiff {
+    pub differences: Vec<Difference>,
+    /// The images whose stamps show a change to their pixels, by their plain paths, each with its zone.
+    pub restamped: BTreeMap<String, Figure>,
+}
+
+pub fn diff(old: &Version, new: &Version) -> MapDiff {
+    let maps = [&old.map, &new.map].map(IndexedMap::of);
+    let mut differ = Differ {
+        versions: [old, new],
+        maps: maps.each_ref(),
+        matching: &Matching::of(&maps[OLD], &maps[NEW]),
+        location_moves: LocationMoves::default(),
+        found: MapDiff::default(),
+    };
+    differ.diff_zones();
+    differ.location_moves.fold_consequences(&mut differ.found.differences);
+    let margins = maps.each_ref().map(|map| pieces::margins(map).into_iter().flat_map(pieces::trivia).collect());
+    differ.diff_comments(None, "the comments around the zones".to_owned(), margins);
+    differ.found
+}
+
+struct Differ<'a> {
+    versions: [&'a Version; 2],
+    maps: [&'a IndexedMap<'a>; 2],
+    matching: &'a Matching,
+    location_moves: LocationMoves,
+    found: MapDiff,
+}
+
+/// The key that something has in a merge from the new version to the old, which is how a difference is reverted.
+fn revert_key([old, new]: Indices) -> Key {
+    match new {
+        Some(new) => Key::Base(new),
+        None => Key::Theirs(old.unwrap_or_default()),
+    }
+}
+
+/// The new indices of the pairs that did not keep their order.
+fn reordered(pairs: Vec<[usize; 2]>) -> HashSet<usize> {
+    if pairs.is_sorted_by_key(|pair| pair[NEW]) {
+        return HashSet::default();
+    }
+    let mut in_order = longest_increasing(&pairs, |pair| pair[NEW]).into_iter().peekable();
+    pairs.into_iter().filter(|pair| in_order.next_if_eq(pair).is_none()).map(|pair| pair[NEW]).collect()
+}
+
+impl Differ<'_> {
+    /// The index that the next difference will have.
+    fn next_index(&self) -> usize {
+        self.found.differences.len()
+    }
+
+    fn diff_zones(&mut self) {
+        let pairs = &self.matching.zones;
+        let reordered = reordered(pairs.all().collect());
+        let [old_count, new_count] = self.maps.map(IndexedMap::zone_count);
+        let present = (0..new_count).map(|new| [pairs.old_of(new), Some(new)]);
+        let removed = pairs.unpaired(OLD, 0..old_count).map(|old| [Some(old), None]);
+        let stage = Stage::begin("Comparing", new_count);
+        for indices in present.chain(removed) {
+            // Whoever cancels has no use for the answer.
+            if stage.advance(1).is_err() {
+                break;
+            }
+            self.diff_zone(indices, indices[NEW].is_some_and(|new| reordered.contains(&new)));
+            match indices {
+                [Some(old), Some(new)] => self.diff_contents([old, new]),
+                [None, Some(new)] => self.diff_objects_moved_into(new),
+                [_, None] => {}
+            }
+        }
+    }
+
+    /// Lists the objects that came into a new zone from others, which is no part of adding it.
+    fn diff_objects_moved_into(&mut self, new_zone: usize) {
+        for new in self.maps[NEW].objects_of(new_zone) {
+            if let Some(old) = self.matching.objects.old_of(new) {
+                self.diff_object([Some(old), Some(new)], false);
+            }
+        }
+    }
+
+    /// Lists what happened to a zone as a whole.
+    fn diff_zone(&mut self, indices: Indices, is_reordered: bool) {
+        let zones = [OLD, NEW].map(|side| indices[side].map(|index| self.maps[side].zone(index)));
+        let Some(zone) = zones[NEW].or(zones[OLD]) else { return };
+        let with_objects = |verb: Verb| {
+            let objects = counted(zone.object_count().saturating_sub(1), "object");
+            Detail::new(verb, format!("{}, with {objects}", verb.word()))
+        };
+        let mut changes = Vec::new();
+        match zones {
+            [None, _] => changes.push(with_objects(Verb::Added)),
+            [_, None] => changes.push(with_objects(Verb::Removed)),
+            [Some(old), Some(new)] if old.number() != new.number() => {
+                changes.push(Detail::new(Verb::Renumbered, format!("was {}", old.title())));
+            }
+            [Some(_), Some(_)] => {}
+        }
+        if is_reordered {
+            let locations = self.locations(indices);
+            if let [Some(from), Some(to)] = &locations
+                && from != to
+            {
+                changes.push(Detail::new(Verb::Moved, format!("moved from {from} to {to}")));
+                self.location_moves.add_move(self.next_index(), locations);
+            } else {
+                changes.push(Detail::new(Verb::Reordered, "listed elsewhere in the file"));
+            }
+        }
+        if !changes.is_empty() {
+            self.found.differences.push(Difference {
+                figures: zones.map(|zone| zone.map(Figure::of_zone)),
+                spots: zones.map(|zone| zone.map(|zone| zone.spot())),
+                ..Difference::new(Subject::Zone(revert_key(indices)), zone.title(), changes)
+            });
+        }
+    }
+
+    fn locations(&self, zones: Indices) -> Locations {
+        [OLD, NEW].map(|side| {
+            let map = self.maps[side].map;
+            Some(location_title(map, map.locations().index_of_zone(zones[side]?)))
+        })
+    }
+
+    /// Lists what happened inside a zone that both versions have.
+    fn diff_contents(&mut self, zones: [usize; 2]) {
+        if pieces::have_same_text(self.maps, zones) {
+            return;
+        }
+        self.diff_declarations(zones);
+
+        let pairs = &self.matching.objects;
+        let [olds, news] = [OLD, NEW].map(|side| self.maps[side].objects_of(zones[side]));
+        let reordered = reordered(pairs.within(olds.clone(), news.clone()).collect());
+        let later = LaterZone { map: self.maps[NEW], zone: zones[NEW], pairs };
+        let old_runs = unchanged::runs(self.maps[OLD], zones[OLD], &[later], |_| true);
+        let new_runs: Vec<_> = old_runs.iter().map(|run| unchanged::in_later_version(run, pairs)).collect();
+        let mut is_in_run = vec![false; news.len()];
+        for run in &new_runs {
+            is_in_run[run.start - news.start..run.end - news.start].fill(true);
+        }
+        for new in news.clone() {
+            let is_reordered = reordered.contains(&new);
+            if is_reordered || !is_in_run[new - news.start] {
+                self.diff_object([pairs.old_of(new), Some(new)], is_reordered);
+            }
+        }
+        for old in pairs.unpaired(OLD, olds) {
+            self.diff_object([Some(old), None], false);
+        }
+
+        let old_pieces = pieces::of_zone(self.maps[OLD], zones[OLD], Key::Base, &old_runs);
+        let new_pieces = pieces::of_zone(self.maps[NEW], zones[NEW], Key::Base, &new_runs);
+        let title = format!("the comments of {}", self.maps[NEW].zone(zones[NEW]).title());
+        self.diff_comments(Some(Key::Base(zones[NEW])), title, [old_pieces, new_pieces]);
+    }
+
+    fn diff_declarations(&mut self, indices: [usize; 2]) {
+        let zones = [OLD, NEW].map(|side| self.maps[side].zone(indices[side]));
+        let mut by_name = BTreeMap::<&Name, [Option<(Spot, &Declaration)>; 2]>::new();
+        for side in [OLD, NEW] {
+            for (spot, declaration) in zones[side].placed_declarations() {
+                by_name.entry(&declaration.name).or_default()[side] = Some((spot, declaration));
+            }
+        }
+        for (name, placed) in by_name {
+            let declarations = placed.each_ref().map(|placed| placed.as_ref().map(|(_, declaration)| *declaration));
+            let change = match declarations.map(|declaration| declaration.map(wording::model)) {
+                [None, Some(model)] => Detail::new(Verb::Added, format!("added, as {model}")),
+                [Some(_), None] => Detail::new(Verb::Removed, "removed"),
+                [Some(from), Some(to)] if from != to => {
+                    Detail::new(Verb::Changed, format!("changed from {from} to {to}"))
+                }
+                [Some(_), Some(_)] | [None, None] => continue,
+            };
+            if change.verb != Verb::Changed && declarations.iter().flatten().all(|it| self.is_in_both_maps(it)) {
+                self.location_moves.add_possible_consequence(self.next_index(), self.locations(indices.map(Some)));
+            }
+            let subject = Subject::Model(Key::Base(indices[NEW]), name.clone());
+            let title = format!("the declaration of {name} in {}", zones[NEW].title());
+            let spots = placed.map(|placed| placed.map(|(spot, _)| spot));
+            self.found.differences.push(Difference { spots, ..Difference::new(subject, title, vec![change]) });
+        }
+    }
+
+    /// Whether some location of each version has this declaration.
+    fn is_in_both_maps(&self, declaration: &Declaration) -> bool {
+        self.maps.iter().all(|indexed| {
+            let mut locations = indexed.map.locations().all().iter();
+            locations.any(|location| location.declaration(&declaration.name) == Some(declaration))
+        })
+    }
+
+    fn diff_object(&mut self, indices: Indices, is_reordered: bool) {
+        let maps = self.maps;
+        let objects = [OLD, NEW].map(|side| indices[side].map(|index| maps[side].object(index)));
+        let Some(object) = objects[NEW].or(objects[OLD]) else { return };
+        let with_position =
+            |verb: Verb| Detail::new(verb, format!("{} at {}", verb.word(), wording::vector(object.transform().pos)));
+        let zones = [OLD, NEW].map(|side| indices[side].map(|index| maps[side].zone_of(index)));
+        let mut changes = match objects {
+            [Some(old), Some(new)] => {
+                let has_changed_zone = zones[OLD].and_then(|zone| self.matching.zones.new_of(zone)) != zones[NEW];
+                self.object_changes(&old, &new, revert_key(indices), has_changed_zone)
+            }
+            [None, _] => vec![with_position(Verb::Added)],
+            [Some(_), None] => vec![with_position(Verb::Removed)],
+        };
+        if is_reordered && let Some(old) = objects[OLD] {
+            changes.push(Detail::new(Verb::Reordered, format!("listed elsewhere, from place {}", old.index())));
+        }
+        if object.is_terrain() && matches!(&changes[..], [only] if only.topic().eq_ignore_ascii_case(LOCATION)) {
+            self.location_moves.add_possible_consequence(self.next_index(), self.locations(zones));
+        }
+        if !changes.is_empty() {
+            self.found.differences.push(Difference {
+                figures: [OLD, NEW].map(|side| indices[side].map(|index| maps[side].object_figure(index))),
+                spots: objects.map(|object| object.map(|object| object.spot(None))),
+                object: objects[NEW].map(|object| object.id()),
+                ..Difference::new(Subject::Object(revert_key(indices)), wording::title(&object), changes)
+            });
+        }
+    }
+
+    /// How an object that both versions have has changed. Empty if it has not.
+    fn object_changes(&mut self, old: &Object<'_>, new: &Object<'_>, key: Key, has_changed_zone: bool) -> Vec<Detail> {
+        let stamps = if new.is_terrain() { self.record_restamped(old.zone(), new.zone()) } else { Vec::new() };
+        let has_other_text = Piece::of_object(old, key).differs_apart_from(&Piece::of_object(new, key), &stamps);
+        if !has_other_text && !has_changed_zone {
+            return Vec::new();
+        }
+        let mut changes = wording::object_changes(old, new, has_changed_zone);
+        if changes.is_empty() {
+            changes.push(Detail::new(Verb::Respelt, "comments or spelling changed"));
+        }
+        changes
+    }
+
+    /// Records the images of a zone whose stamps show a change. Gives the names of those stamp properties, which are no
+    /// differences of their own.
+    fn record_restamped(&mut self, old_zone: &Zone, new_zone: &Zone) -> Vec<&'static str> {
+        let mut stamps = Vec::new();
+        for role in ImageRole::ALL {
+            let old = TerrainImage::of(self.versions[OLD], old_zone, role);
+            let new = TerrainImage::of(self.versions[NEW], new_zone, role);
+            if let Some(path) = &new.path
+                && old.stamp != new.stamp
+                && !old.has_same_pixels(&new)
+            {
+                stamps.push(role.stamp_property());
+                if old.has_same_path(&new) {
+                    self.found.restamped.insert(plain_path(path), Figure::of_zone(new_zone));
+                }
+            }
+        }
+        stamps
+    }
+
+    /// Lists the comments that were added or removed. One that only moved is no difference.
+    fn diff_comments(&mut self, zone: Option<Key>, title: String, lists: [Vec<Piece<'_>>; 2]) {
+        const MOST_QUOTED: usize = 3;
+        let mut gains = BTreeMap::<&str, i64>::new();
+        for (list, step) in lists.iter().zip([-1, 1]) {
+            for comment in list.iter().filter(|piece| piece.is_comment()) {
+                *gains.entry(comment.body()).or_default() += step;
+            }
+        }
+        gains.retain(|_, gain| *gain != 0);
+        if gains.is_empty() {
+            return;
+        }
+        let mut changes = Vec::new();
+        for (comment, gain) in gains.iter().take(MOST_QUOTED) {
+            let verb = if *gain > 0 { Verb::Added } else { Verb::Removed };
+            changes.push(Detail::new(Verb::Changed, format!("`{}` {}", excerpt(comment), verb.word())));
+        }
+        if gains.len() > MOST_QUOTED {
+            changes.push(Detail::new(Verb::Changed, format!("and {} more", gains.len() - MOST_QUOTED)));
+        }
+        self.found.differences.push(Difference::new(Subject::Comments(zone), title, changes));
+    }
+}

@@ -1,0 +1,116 @@
+//! Merges a terrain image by pixel and channel.
+
+use engine_assets::Raster;
+use engine_level::terrain::paint::UNPAINTED;
+use engine_map::Map;
+use glam::UVec2;
+use image::{ColorType, ImageFormat};
+
+use super::conflict::Conflict;
+use super::resolver::ConflictResolver;
+use super::sides::{OURS, THEIRS};
+use crate::compare::Subject;
+use crate::compare::pixel_region::PixelRegion;
+
+/// The image that is being merged, for reporting its conflicts.
+pub struct ImageFile<'a> {
+    pub path: &'a str,
+    /// A map that uses the image, which gives a conflict its place in the world.
+    pub map: Option<&'a Map>,
+}
+
+impl ImageFile<'_> {
+    fn conflict(&self, region: PixelRegion, size: UVec2, descriptions: [String; 2]) -> Conflict {
+        let figure = self.map.and_then(|map| region.figure(map, self.path, size));
+        Conflict::new(Subject::Image(self.path.to_owned()), self.path, descriptions).shown_at(figure)
+    }
+
+    /// Reports pixels that both sides changed, and gives the side to take in them.
+    pub fn report_pixels(&self, resolver: &ConflictResolver<'_>, region: PixelRegion, size: UVec2) -> usize {
+        let descriptions = [format!("changed {}", region.describe(size)), "changed the same pixels otherwise".into()];
+        resolver.report(self.conflict(region, size, descriptions))
+    }
+}
+
+/// Whether the sides changed some channel of a pixel differently.
+pub fn channels_conflict<const N: usize>(base: [u16; N], ours: [u16; N], theirs: [u16; N]) -> bool {
+    (0..N).any(|channel| {
+        ours[channel] != base[channel] && theirs[channel] != base[channel] && ours[channel] != theirs[channel]
+    })
+}
+
+/// Each channel of a pixel from the side that changed it, and from the `winner` where both did.
+pub fn merge_channels<const N: usize>(base: [u16; N], winner: [u16; N], loser: [u16; N]) -> [u16; N] {
+    std::array::from_fn(|channel| if winner[channel] == base[channel] { loser[channel] } else { winner[channel] })
+}
+
+/// Merges our image and theirs. `base` is `None` if both added it.
+pub fn merge(
+    resolver: &ConflictResolver<'_>,
+    file: &ImageFile<'_>,
+    base: Option<&Raster>,
+    sides: [&Raster; 2],
+) -> Raster {
+    let [ours, theirs] = sides;
+    let take = |side: usize| if side == OURS { ours.clone() } else { theirs.clone() };
+    let subject = Subject::Image(file.path.to_owned());
+    if let Some(side) = resolver.choose_trivially(&subject, &[base, Some(ours), Some(theirs)]) {
+        return take(side);
+    }
+    let size = ours.size();
+    let conflict_on_whole =
+        |descriptions| take(resolver.report(file.conflict(PixelRegion::default(), size, descriptions)));
+    let base = match base {
+        Some(base) => base,
+        // Paint starts from nothing. Any other image that both sides added has no past to merge from.
+        None if ours.has_alpha() && theirs.has_alpha() => &Raster::filled(size, ColorType::Rgba16, UNPAINTED),
+        None => return conflict_on_whole(["added it".into(), "added another of that name".into()]),
+    };
+    if base.size() != size || theirs.size() != size {
+        return conflict_on_whole(sides.map(|it| format!("changed it, at {} x {} pixels", it.size().x, it.size().y)));
+    }
+    if !ours.is_writable() {
+        return conflict_on_whole(
+            sides.map(|it| format!("changed it, as a {} that cannot be written", it.extension())),
+        );
+    }
+
+    let mut merged = widened(ours, theirs);
+    let mut conflicts = Vec::new();
+    let mut region = PixelRegion::default();
+    merged.update([UVec2::ZERO, size - 1], |at, our_pixel| {
+        let base_pixel = base.get(at);
+        let their_pixel = theirs.get(at);
+        if channels_conflict(base_pixel, our_pixel, their_pixel) {
+            conflicts.push(at);
+            region.add(at);
+        }
+        merge_channels(base_pixel, our_pixel, their_pixel)
+    });
+    if !conflicts.is_empty() && file.report_pixels(resolver, region, size) == THEIRS {
+        for at in conflicts {
+            merged.set(at, merge_channels(base.get(at), theirs.get(at), ours.get(at)));
+        }
+    }
+    merged
+}
+
+/// Our image, with any depth or alpha channel that only theirs has.
+fn widened(ours: &Raster, theirs: &Raster) -> Raster {
+    let is_deep = ours.is_deep() || theirs.is_deep();
+    let has_alpha = ours.has_alpha() || theirs.has_alpha();
+    if is_deep == ours.is_deep() && has_alpha == ours.has_alpha() {
+        return ours.clone();
+    }
+    let colour = match (is_deep, has_alpha) {
+        (false, false) => ColorType::Rgb8,
+        (false, true) => ColorType::Rgba8,
+        (true, false) => ColorType::Rgb16,
+        (true, true) => ColorType::Rgba16,
+    };
+    let format = match ImageFormat::from_extension(theirs.extension()) {
+        Some(format) if !is_deep => format,
+        _ => ImageFormat::Png,
+    };
+    ours.converted(format, colour)
+}

@@ -1,0 +1,43 @@
+//! Makes a merge that Git has stopped in again, this time of all the map's files together.
+
+use engine_level::Level;
+use engine_level::store::Places;
+
+use super::Unmerged;
+use super::resolved::{ResolvedFiles, where_git_left_off};
+use crate::compare::{self, Conflict, Merged, Version, Wish};
+
+/// What is left to do of a merge that Git has stopped in.
+pub struct PendingMerge {
+    /// The base, ours and theirs.
+    pub sides: [Version; 3],
+    /// What the files should hold if ours is kept in every open conflict. Those resolved by hand are as on disk.
+    pub result: Version,
+    /// The conflicts that are still open.
+    pub conflicts: Vec<Conflict>,
+    /// The conflicts in files that have been resolved by hand.
+    pub resolved_conflicts: Vec<Conflict>,
+    pub notes: Vec<String>,
+    resolved_files: ResolvedFiles,
+    on_disk: Version,
+}
+
+impl PendingMerge {
+    /// Reads the sides out of Git and merges them. `on_disk` must have the map's images.
+    pub fn new(unmerged: &Unmerged, level: &Level, places: &Places, on_disk: &Version) -> anyhow::Result<Self> {
+        let sides = unmerged.sides(level, places, on_disk)?;
+        let Merged { result, conflicts, notes } = compare::merge(sides.each_ref(), &Wish::default());
+        let resolved_files =
+            where_git_left_off(on_disk, &sides, &result, &conflicts, |file| unmerged.includes(places, file));
+        let (resolved_conflicts, conflicts) =
+            conflicts.into_iter().partition(|conflict| resolved_files.covers(conflict));
+        let result = resolved_files.keep_in(result, on_disk, &sides);
+        Ok(Self { sides, result, conflicts, resolved_conflicts, notes, resolved_files, on_disk: on_disk.clone() })
+    }
+
+    /// What the files should hold if theirs is taken in every open conflict.
+    pub fn result_with_theirs(&self) -> Version {
+        let merged = compare::merge(self.sides.each_ref(), &Wish::Theirs);
+        self.resolved_files.keep_in(merged.result, &self.on_disk, &self.sides)
+    }
+}
