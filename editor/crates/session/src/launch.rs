@@ -5,9 +5,11 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use editor_edit::commands::tidy;
 use editor_exchange::relocate;
 use engine_level::Level;
 use engine_level::images::Images;
@@ -16,7 +18,7 @@ use engine_map::project;
 use engine_map::syntax::number;
 use glam::DVec3;
 
-/// A longer line of output is cut into several.
+/// A line of output with more bytes than this is cut into several.
 const LONGEST_LINE: u64 = 2000;
 /// Past this many unread lines the oldest are dropped, so that the program never waits for a reader.
 const BACKLOG: usize = 10_000;
@@ -30,57 +32,54 @@ pub struct Order {
     pub position: DVec3,
 }
 
+/// Something that a launched program has done.
 pub enum Report {
-    /// With the command as it was run.
+    /// The program has started, with this command.
     Started(String),
     Output(String),
     ErrorOutput(String),
     Ended(Result<ExitStatus>),
 }
 
-/// Dropping it ends the program, and removes the copy.
+/// A program that is running on a copy of the map. Dropping this ends the program, and removes the copy.
 pub struct Launched {
-    reports: Arc<Mutex<VecDeque<Report>>>,
+    reporter: Reporter,
+    /// Dropping this tells the thread to end the program.
     stop: Option<mpsc::Sender<()>>,
-    keeper: Option<std::thread::JoinHandle<()>>,
+    thread: Option<JoinHandle<()>>,
 }
 
-/// `map-scene` from beside this program, or else from the PATH.
+/// The command that runs `map-scene`, from beside this program or else from the PATH.
 pub fn map_scene_command() -> Vec<String> {
-    let name = format!("map-scene{}", std::env::consts::EXE_SUFFIX);
-    let beside = std::env::current_exe().ok().map(|own| own.with_file_name(&name)).filter(|path| path.is_file());
-    let program = beside.and_then(|path| path.into_os_string().into_string().ok()).unwrap_or(name);
-    std::iter::once(program).chain(["{map}", "--zone", "{zone}", "--at", "{x},{z}"].map(str::to_owned)).collect()
+    let mut program = format!("map-scene{}", std::env::consts::EXE_SUFFIX);
+    if let Ok(own) = std::env::current_exe()
+        && let beside = own.with_file_name(&program)
+        && beside.is_file()
+        && let Some(path) = beside.to_str()
+    {
+        program = path.to_owned();
+    }
+    [&program, "{map}", "--zone", "{zone}", "--at", "{x},{z}"].map(str::to_owned).into()
 }
 
 impl Launched {
-    /// `wake` is called after each report.
+    /// Copies the level and runs the program, from a thread of its own. `wake` is called after each report.
     pub fn start(level: Level, order: Order, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (stop, stopped) = mpsc::channel();
-        let reports = Arc::new(Mutex::new(VecDeque::new()));
-        let unread = reports.clone();
-        let report: Reporter = Arc::new(move |report| {
-            let mut unread = unread.lock().unwrap_or_else(PoisonError::into_inner);
-            let is_line = |report: &Report| matches!(report, Report::Output(_) | Report::ErrorOutput(_));
-            if unread.len() >= BACKLOG
-                && let Some(oldest) = unread.iter().position(is_line)
-            {
-                unread.remove(oldest);
-            }
-            unread.push_back(report);
-            drop(unread);
-            wake();
+        let reporter = Reporter { unread: Arc::default(), wake: Arc::new(wake) };
+        let thread = std::thread::spawn({
+            let reporter = reporter.clone();
+            move || reporter.send(Report::Ended(run(&level, &order, &reporter, &stopped)))
         });
-        let keeper = std::thread::spawn(move || report(Report::Ended(run(&level, &order, &report, &stopped))));
-        Self { reports, stop: Some(stop), keeper: Some(keeper) }
+        Self { reporter, stop: Some(stop), thread: Some(thread) }
     }
 
-    /// Those since the last call.
+    /// The reports since the last call.
     pub fn take_reports(&self) -> VecDeque<Report> {
-        std::mem::take(&mut self.reports.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.reporter.unread.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// It still reports its end.
+    /// Ends the program. Its end is still reported.
     pub fn stop(&mut self) {
         self.stop = None;
     }
@@ -89,22 +88,81 @@ impl Launched {
 impl Drop for Launched {
     fn drop(&mut self) {
         self.stop();
-        if let Some(Err(_)) = self.keeper.take().map(std::thread::JoinHandle::join) {
+        if let Some(thread) = self.thread.take()
+            && thread.join().is_err()
+        {
             log::error!("the thread that watched a launched program has failed");
         }
     }
 }
 
-type Reporter = Arc<dyn Fn(Report) + Send + Sync>;
+/// The queue of reports, which the threads that watch a program share with its owner.
+#[derive(Clone)]
+struct Reporter {
+    unread: Arc<Mutex<VecDeque<Report>>>,
+    wake: Arc<dyn Fn() + Send + Sync>,
+}
 
-fn run(level: &Level, order: &Order, report: &Reporter, stopped: &mpsc::Receiver<()>) -> Result<ExitStatus> {
+impl Reporter {
+    fn send(&self, report: Report) {
+        let mut unread = self.unread.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_line = |report: &Report| matches!(report, Report::Output(_) | Report::ErrorOutput(_));
+        if unread.len() >= BACKLOG
+            && let Some(oldest) = unread.iter().position(is_line)
+        {
+            unread.remove(oldest);
+        }
+        unread.push_back(report);
+        drop(unread);
+        (self.wake)();
+    }
+
+    /// Starts a thread that reports each line from a pipe, until that closes.
+    fn relay(&self, pipe: impl Read + Send + 'static, report: fn(String) -> Report) -> JoinHandle<()> {
+        let reporter = self.clone();
+        std::thread::spawn(move || {
+            let mut pipe = BufReader::new(pipe);
+            let mut line = Vec::new();
+            while pipe.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|count| count > 0) {
+                reporter.send(report(String::from_utf8_lossy(&line).trim_end().to_owned()));
+                line.clear();
+            }
+        })
+    }
+}
+
+/// Runs the program on a copy of the level, until it ends or is stopped.
+fn run(level: &Level, order: &Order, reporter: &Reporter, stopped: &mpsc::Receiver<()>) -> Result<ExitStatus> {
     let folder =
         tempfile::Builder::new().prefix("map-editor-play-").tempdir().context("cannot make a temporary folder")?;
     let map = folder.path().join(&order.file_name);
-    copy(level, folder.path(), &map)?.into_iter().for_each(|warning| report(Report::ErrorOutput(warning)));
-    let (root, words) = (level.assets.root(), order.words(&map, folder.path()));
+    copy_level(level, folder.path(), &map, reporter)?;
+    let words = order.words(&map, folder.path());
+    let mut child = spawn(&words, level.assets.root())?;
+    reporter.send(Report::Started(shown(&words)));
+
+    let mut relays = Vec::new();
+    if let Some(pipe) = child.stdout.take() {
+        relays.push(reporter.relay(pipe, Report::Output));
+    }
+    if let Some(pipe) = child.stderr.take() {
+        relays.push(reporter.relay(pipe, Report::ErrorOutput));
+    }
+    let status = wait(&mut child, stopped).context("cannot watch the program");
+    // The program's last lines come before its end, unless something that it started keeps the pipes open.
+    for _ in 0..20 {
+        if relays.iter().all(JoinHandle::is_finished) {
+            break;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    status
+}
+
+/// Starts a command in the project's root.
+fn spawn(words: &[String], root: &Path) -> Result<Child> {
     let (program, arguments) = words.split_first().context("the command is empty")?;
-    // A bare name is for the PATH.
+    // A bare name is looked for on the PATH.
     let program = if program.contains(['/', '\\']) {
         root.join(program.replace('\\', std::path::MAIN_SEPARATOR_STR))
     } else {
@@ -114,20 +172,10 @@ fn run(level: &Level, order: &Order, report: &Reporter, stopped: &mpsc::Receiver
     command.args(arguments).current_dir(root).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut child = command.spawn().with_context(|| format!("cannot run {}", program.display()))?;
-    report(Report::Started(shown(&words)));
-    let readers = [
-        child.stdout.take().map(|it| relay(it, report, Report::Output)),
-        child.stderr.take().map(|it| relay(it, report, Report::ErrorOutput)),
-    ];
-    let status = wait(&mut child, stopped).context("cannot watch the program");
-    // Its last words come before its end, unless something that it started keeps the pipes open.
-    for _ in (0..20).take_while(|_| !readers.iter().flatten().all(|reader| reader.is_finished())) {
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    status
+    command.spawn().with_context(|| format!("cannot run {}", program.display()))
 }
 
+/// Waits for the program to end, and kills it if it is stopped first.
 fn wait(child: &mut Child, stopped: &mpsc::Receiver<()>) -> std::io::Result<ExitStatus> {
     while stopped.recv_timeout(Duration::from_millis(50)) == Err(mpsc::RecvTimeoutError::Timeout) {
         if let Some(status) = child.try_wait()? {
@@ -143,53 +191,48 @@ fn wait(child: &mut Child, stopped: &mpsc::Receiver<()>) -> std::io::Result<Exit
             log::info!("cannot end the program's process group: {error}");
         }
     }
-    child.kill().and_then(|()| child.wait())
+    child.kill()?;
+    child.wait()
 }
 
-/// With all its assets, so that a game finds them by the usual rule and cannot touch the originals.
-fn copy(level: &Level, root: &Path, map: &Path) -> Result<Vec<String>> {
-    let level = &mut level.clone();
-    let warnings = relocate::copy_files(level, root, map, true)?.warnings;
+/// Copies a level with all its assets, so that a game finds them by the usual rule and cannot touch the originals.
+fn copy_level(level: &Level, root: &Path, map: &Path, reporter: &Reporter) -> Result<()> {
+    let mut level = level.clone();
+    let copied = relocate::copy_files(&mut level, root, map, true)?;
     let places = Places { map: map.to_owned(), project: root.join(project::FILE_NAME), root: root.to_owned() };
     let known = Known { map: None, project: &[], images: &Images::default(), may_overwrite: true };
     if level.project.source.is_empty() {
-        // It marks the root.
+        // Even an empty `project.toml` marks the root.
         std::fs::write(&places.project, "").context("cannot copy project.toml")?;
     }
-    store::save_level(level, &places, known, Disk::REAL)?.map_or(Ok(warnings), |unfinished| Err(unfinished.into()))
-}
-
-fn relay(
-    pipe: impl Read + Send + 'static,
-    report: &Reporter,
-    kind: fn(String) -> Report,
-) -> std::thread::JoinHandle<()> {
-    let (mut pipe, report, mut line) = (BufReader::new(pipe), report.clone(), Vec::new());
-    std::thread::spawn(move || {
-        while pipe.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|count| count > 0) {
-            report(kind(String::from_utf8_lossy(&std::mem::take(&mut line)).trim_end().to_owned()));
-        }
-    })
+    if let Some(unfinished) = store::save_level(&level, &places, known, Disk::REAL)? {
+        return Err(unfinished.into());
+    }
+    for warning in copied.warnings {
+        reporter.send(Report::ErrorOutput(warning.to_string()));
+    }
+    Ok(())
 }
 
 impl Order {
-    /// Each stays one argument, and what is filled in is never read for more names.
+    /// The command with its placeholders filled in. Each word stays one argument, and no value is searched for more.
     fn words(&self, map: &Path, root: &Path) -> Vec<String> {
-        let [x, y, z] =
-            self.position.to_array().map(|it| number::write(editor_edit::commands::tidy(it), Default::default()));
+        let coordinate = |value: f64| number::write(tidy(value), Default::default());
         let values = [
             ("{map}", map.display().to_string()),
             ("{root}", root.display().to_string()),
             ("{zone}", self.zone.to_string()),
-            ("{x}", x),
-            ("{y}", y),
-            ("{z}", z),
+            ("{x}", coordinate(self.position.x)),
+            ("{y}", coordinate(self.position.y)),
+            ("{z}", coordinate(self.position.z)),
         ];
         let fill = |piece: &str| {
-            values
-                .iter()
-                .find_map(|(name, value)| Some(piece.strip_suffix(name)?.to_owned() + value))
-                .unwrap_or(piece.to_owned())
+            for (placeholder, value) in &values {
+                if let Some(before) = piece.strip_suffix(placeholder) {
+                    return format!("{before}{value}");
+                }
+            }
+            piece.to_owned()
         };
         self.command.iter().map(|word| word.split_inclusive('}').map(fill).collect()).collect()
     }
@@ -197,11 +240,9 @@ impl Order {
 
 /// A command for people to read, with nothing hidden and each argument plain to see.
 pub fn shown(words: &[String]) -> String {
-    let is_plain =
-        |word: &str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "-_./\\:,={}".contains(it));
-    words
-        .iter()
-        .map(|word| if is_plain(word) { word.clone() } else { format!("{word:?}") })
-        .collect::<Vec<_>>()
-        .join(" ")
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_./\\:,={}".contains(letter);
+    let quoted = |word: &String| {
+        if !word.is_empty() && word.chars().all(is_plain) { word.clone() } else { format!("{word:?}") }
+    };
+    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }

@@ -6,6 +6,7 @@
 pub mod document;
 pub mod keeping;
 pub mod launch;
+pub mod project_files;
 pub mod save;
 pub mod script;
 mod session;

@@ -1,10 +1,13 @@
-//! Writing a level to its files, as the window and the command line both do it.
+//! Writing a level to its files, as the session and the command line both do it.
+//!
+//! A save may need an edit first, which gives the map its own copies of images that other maps use. The session makes
+//! that edit a step of its history. [`save_level`] is a whole save for a caller that has no history.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use editor_edit::commands::Command;
-use editor_exchange::relocate::{self, Copied, Renames};
+use editor_exchange::relocate::{self, Renames};
 use editor_versioning::compare::Version;
 use engine_base::real_path::RealPath;
 use engine_level::Level;
@@ -12,20 +15,67 @@ use engine_level::images::Images;
 use engine_level::prelude::*;
 use engine_level::store::{self, Disk, Known, Places, StoreError};
 
-use crate::keeping::EarlierSaves;
-use crate::shared_images::Saving;
+use crate::keeping::{EarlierSaves, StorageError};
+use crate::shared_images::PlannedSave;
+
+pub use crate::shared_images::{ImagesCopied, SharingError};
 
 /// Where to save, and how.
 #[derive(Clone, Debug, Default)]
 pub struct Destination {
     pub path: PathBuf,
-    /// Where its assets are looked for from now on, if elsewhere.
+    /// Where the map's assets are looked for from now on, if that changes.
     pub new_root: Option<PathBuf>,
+    /// Whether the models and textures that the map uses are copied to the new root.
     pub copies_assets: bool,
     /// The files that may be written although somebody else has changed them, since the user has said so.
     pub overwrites: Vec<PathBuf>,
 }
 
+impl Destination {
+    /// A file in the root that the map has now.
+    pub fn at(path: &Path) -> Self {
+        Self { path: path.to_owned(), ..Self::default() }
+    }
+}
+
+/// What the user should be told of a save that succeeded.
+#[derive(Debug, thiserror::Error)]
+pub enum SaveWarning {
+    #[error(transparent)]
+    ImagesCopied(ImagesCopied),
+    /// A warning from copying the assets to a new root.
+    #[error("{0}")]
+    Relocation(String),
+    #[error("The earlier save was not kept: {0}")]
+    NoBackup(StorageError),
+    #[error("The save is safe, but will only be in place when the map is next opened: {0}")]
+    NotInPlace(StoreError),
+    #[error("{path} is no longer on disk as shown, and cannot be put back")]
+    AssetLost { path: String },
+}
+
+/// Saves a level, with whatever else differs from `opened`, which is the level as it was read from `origin`.
+///
+/// The level takes on the edits that the save makes: its own copies of shared images, and paths under a new root.
+pub fn save_level(level: &mut Level, opened: &Level, origin: &Path, to: Destination) -> Result<Vec<SaveWarning>> {
+    // Only the images that have been edited need reading.
+    let saved = Version::of(opened).completed(|path| {
+        level.images.get(path)?;
+        opened.assets.lim_tex(path).ok()
+    });
+    let mut save = Save { to, level: level.clone(), origin: Some(origin.to_owned()), saved, keeping: None };
+    let mut warnings = Vec::new();
+    if let Some((edit, reason)) = save.edit_needed()? {
+        edit.plan(&save.level)?.swap.apply(&mut save.level);
+        warnings.push(reason);
+    }
+    warnings.extend(save.write()?.warnings);
+    *level = save.level;
+    Ok(warnings)
+}
+
+/// A level that is about to be written.
 pub struct Save {
     pub to: Destination,
     pub level: Level,
@@ -33,84 +83,83 @@ pub struct Save {
     pub origin: Option<PathBuf>,
     /// What the files held when they were last read or written.
     pub saved: Version,
-    /// The editor's own folder, where what a save replaces is kept among the earlier saves.
+    /// The editor's data folder, where what the save replaces is kept as a backup.
     pub keeping: Option<PathBuf>,
 }
 
-#[derive(Default)]
+/// The outcome of [`Save::write`].
 pub struct Written {
-    /// These have been applied to the level that was saved.
+    /// The asset paths that were changed for a new root. They have been applied to the level that was saved.
     pub renames: Renames,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<SaveWarning>,
 }
 
 impl Save {
     /// The edit that must come first, so that no other map changes, and the reason to give for it.
-    pub fn edit_needed(&self) -> Result<Option<(Command, String)>> {
+    pub fn edit_needed(&self) -> Result<Option<(Command, SaveWarning)>, SharingError> {
         // Under a new root, no file that is there is ever changed.
         if self.to.new_root.is_some() {
             return Ok(None);
         }
-        let saving = Saving {
+        let planned = PlannedSave {
+            level: &self.level,
             path: &self.to.path,
-            root: self.level.assets.root(),
             origin: self.origin.as_deref(),
             saved: &self.saved,
-            keeping: self.keeping.as_deref(),
+            data_folder: self.keeping.as_deref(),
         };
-        Ok(saving.own_copies(&self.level)?)
+        Ok(planned.copies_needed()?.map(|(edit, report)| (edit, SaveWarning::ImagesCopied(report))))
     }
 
     pub fn write(&mut self) -> Result<Written> {
         let mut places = Places::of(&self.level, &self.to.path);
-        let Copied { renames, mut warnings } = match self.to.new_root.clone() {
-            Some(root) => {
-                self.leave_types_in_old_root()?;
-                places.root = root;
-                relocate::copy_files(&mut self.level, &places.root, &self.to.path, self.to.copies_assets)?
-            }
-            None => Copied::default(),
-        };
-        let (Self { to, level, saved, .. }, no_images) = (&*self, Images::default());
-        let is_in_place = self.origin.as_ref().is_some_and(|it| *it == to.path || it.is_same_file(&to.path));
-        let map = Some(&saved.map).filter(|_| is_in_place);
-        let known = match to.new_root {
-            // The only images there that differ from the level's are the copies that have just been made.
-            Some(_) => Known { map, project: &level.project.source, images: &no_images, may_overwrite: true },
-            None => {
-                // A `project.toml` that has been deleted is put back.
-                let project = if places.project.exists() { &saved.project[..] } else { &[] };
-                Known { map, project, images: &saved.images, may_overwrite: false }
-            }
-        };
-        if let Some(folder) = &self.keeping
-            && let Err(error) = EarlierSaves::of(folder, &to.path).keep(&places, saved)
-        {
-            warnings.push(format!("The earlier save was not kept: {error:#}"));
+        let mut renames = Renames::default();
+        let mut warnings = Vec::new();
+        if let Some(root) = &self.to.new_root {
+            self.save_types_in_old_root()?;
+            places.root = root.clone();
+            let copied = relocate::copy_files(&mut self.level, root, &self.to.path, self.to.copies_assets)?;
+            renames = copied.renames;
+            warnings.extend(copied.warnings.into_iter().map(SaveWarning::Relocation));
         }
-        if let Some(error) = store::save_level_over(level, &places, known, &to.overwrites, Disk::REAL)? {
-            warnings.push(format!("The save is safe, but will only be in place when the map is next opened: {error}"));
+        let no_images = Images::default();
+        let known = self.expected_on_disk(&places, &no_images);
+        if let Some(folder) = &self.keeping
+            && let Err(error) = EarlierSaves::of(folder, &self.to.path).back_up(&places, &self.saved)
+        {
+            warnings.push(SaveWarning::NoBackup(error));
+        }
+        if let Some(error) = store::save_level_over(&self.level, &places, known, &self.to.overwrites, Disk::REAL)? {
+            warnings.push(SaveWarning::NotInPlace(error));
         }
         Ok(Written { renames, warnings })
     }
 
-    /// They belong to the project that they were added to.
-    fn leave_types_in_old_root(&self) -> Result<()> {
-        let (path, new) = (self.level.project_file(), &self.level.project.source);
+    /// What the files should hold now, by which the save tells whether somebody else has changed them.
+    fn expected_on_disk<'a>(&'a self, places: &Places, no_images: &'a Images) -> Known<'a> {
+        let path = &self.to.path;
+        let is_in_place = self.origin.as_ref().is_some_and(|origin| origin == path || origin.is_same_file(path));
+        let map = if is_in_place { Some(&self.saved.map) } else { None };
+        if self.to.new_root.is_some() {
+            // The only images there that differ from the level's are the copies that have just been made.
+            return Known { map, project: &self.level.project.source, images: no_images, may_overwrite: true };
+        }
+        // A `project.toml` that has been deleted is put back.
+        let project = if places.project.exists() { &self.saved.project[..] } else { &[] };
+        Known { map, project, images: &self.saved.images, may_overwrite: false }
+    }
+
+    /// Writes unsaved edits of types to the project that the map is leaving, since they were made for that one.
+    fn save_types_in_old_root(&self) -> Result<()> {
+        let new = &self.level.project.source;
         if *new == self.saved.project {
             return Ok(());
         }
+        let path = self.level.project_file();
         let has_changed = std::fs::read(&path).is_ok_and(|old| old != self.saved.project && old != *new);
         if has_changed && !self.to.overwrites.contains(&path) {
             return Err(StoreError::Changed { path }.into());
         }
         store::replace_file(&path, |out| out.write_all(new)).with_context(|| format!("cannot save {}", path.display()))
-    }
-}
-
-impl Destination {
-    /// In the root that the map has now.
-    pub fn at(path: &Path) -> Self {
-        Self { path: path.to_owned(), ..Self::default() }
     }
 }

@@ -1,10 +1,13 @@
 //! What the editor remembers from one run to the next.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::UTF_8;
+use engine_level::store;
 use engine_render::Quality;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -22,13 +25,14 @@ pub enum Theme {
     System,
 }
 
+/// A place of the camera that the user has named.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
     pub name: String,
     pub pose: CameraPose,
 }
 
-/// As the editor was last closed.
+/// The window as it was when the editor was last closed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WindowShape {
@@ -42,34 +46,36 @@ impl Default for WindowShape {
     }
 }
 
+/// What `settings.json` holds.
+///
 /// Unknown keys are ignored and absent ones take their defaults, so any version reads any other's file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// Newest first.
+    /// The maps that were opened or saved last, newest first.
     pub recent: Vec<PathBuf>,
-    /// `None` suits the graphics driver.
+    /// With `None`, the quality is chosen to suit the graphics driver.
     pub quality: Option<Quality>,
     pub grid: bool,
     pub zone_borders: bool,
     pub animations: bool,
     pub limits_overlay: bool,
     pub reach_overlay: bool,
-    /// Choose files inside the editor, not with the system's dialog.
+    /// Whether files are chosen inside the editor, and not with the system's dialog.
     pub own_file_chooser: bool,
-    /// The hint of the controls, until it is dismissed.
+    /// Whether the hint about the controls shows, as it does until it is dismissed.
     pub first_steps: bool,
     pub window: WindowShape,
     pub theme: Theme,
     pub interface_scale: f32,
-    /// Past this, the oldest steps of the history are forgotten.
+    /// Past this much memory, the oldest steps of the history are forgotten.
     pub undo_memory_mib: usize,
     pub tools: ToolOptions,
     /// The shortcuts of each action that does not have its usual ones.
     pub keys: BTreeMap<String, Vec<String>>,
     /// By project root, the game's command that the user has agreed to run.
     pub trusted_commands: BTreeMap<String, Vec<String>>,
-    /// By the map's path.
+    /// The bookmarks of each map, by its path.
     pub bookmarks: BTreeMap<String, Vec<Bookmark>>,
 }
 
@@ -98,6 +104,7 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Puts a map first among the recent files.
     pub fn remember_file(&mut self, path: &Path) {
         // The settings file cannot hold a path that is not Unicode.
         if path.to_str().is_some() {
@@ -106,6 +113,21 @@ impl Settings {
             self.recent.truncate(MOST_RECENT_FILES);
         }
     }
+}
+
+/// Why a file of the settings could not be read or written.
+#[derive(Debug, thiserror::Error)]
+pub enum SettingsError {
+    #[error("cannot read {}: {cause}", file.display())]
+    Read { file: PathBuf, cause: io::Error },
+    #[error("{name} was damaged ({cause}), and is set aside as {}", aside.display())]
+    SetAside { name: String, cause: String, aside: PathBuf },
+    #[error("{} is damaged ({cause}), and cannot be set aside: {rename_error}", file.display())]
+    NotSetAside { file: PathBuf, cause: String, rename_error: io::Error },
+    #[error("cannot save {}: {cause}", file.display())]
+    Serialize { file: PathBuf, cause: String },
+    #[error("cannot save {}: {cause}", file.display())]
+    Write { file: PathBuf, cause: io::Error },
 }
 
 /// Where the settings are kept. With no folder, nothing is remembered.
@@ -117,54 +139,95 @@ impl SettingsFolder {
         Self(directories::ProjectDirs::from("", "", "map-editor").map(|folders| folders.config_dir().to_owned()))
     }
 
-    /// For before there is a window. Any trouble is reported once there is one, when the settings are read again.
+    /// Reads the window's shape before there is a window.
+    ///
+    /// Any failure is reported once there is one, when the settings are read again.
     pub fn window_shape(&self) -> WindowShape {
-        let text = self.text_of(SETTINGS_FILE).ok().flatten().unwrap_or_default().1;
-        serde_json::from_str::<Settings>(&text).unwrap_or_default().window
-    }
-
-    fn text_of(&self, name: &str) -> Result<Option<(PathBuf, String)>, String> {
-        let Some(path) = self.0.as_ref().map(|folder| folder.join(name)) else { return Ok(None) };
-        match fs::read(&path) {
-            Ok(bytes) => Ok(Some((path, engine_base::encoding::Codec::decode(bytes, None).1))),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(format!("cannot read {}: {error}", path.display())),
+        if let Some(file) = self.file(SETTINGS_FILE)
+            && let Ok(Some(text)) = read_text(&file)
+            && let Ok(settings) = serde_json::from_str::<Settings>(&text)
+        {
+            return settings.window;
         }
+        WindowShape::default()
     }
 
-    /// `Ok(None)` if there is no such file yet. One that does not parse is set aside.
+    fn file(&self, name: &str) -> Option<PathBuf> {
+        self.0.as_ref().map(|folder| folder.join(name))
+    }
+
+    /// Does what [`SettingsFolder::load`] does, and gives a failure as text.
     pub fn read<T>(&self, name: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
-        let Some((path, text)) = self.text_of(name)? else { return Ok(None) };
-        parse(&text).map(Some).map_err(|cause| {
-            let endings = std::iter::once("damaged".to_owned()).chain((2..).map(|number| format!("damaged-{number}")));
-            let aside = endings.map(|it| path.with_added_extension(it)).find(|it| !it.exists()).unwrap_or_default();
-            match fs::rename(&path, &aside) {
-                Ok(()) => format!("{name} was damaged ({cause}), and is set aside as {}", aside.display()),
-                Err(error) => format!("{} is damaged ({cause}), and cannot be set aside: {error}", path.display()),
-            }
-        })
+        self.load(name, parse).map_err(|error| error.to_string())
+    }
+
+    /// Reads and parses a file. `Ok(None)` if there is no such file yet. One that does not parse is set aside.
+    pub fn load<T, E: Display>(
+        &self,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, SettingsError> {
+        let Some(file) = self.file(name) else { return Ok(None) };
+        let Some(text) = read_text(&file)? else { return Ok(None) };
+        let cause = match parse(&text) {
+            Ok(parsed) => return Ok(Some(parsed)),
+            Err(cause) => cause.to_string(),
+        };
+        let aside = free_path_for_damaged(&file);
+        match fs::rename(&file, &aside) {
+            Ok(()) => Err(SettingsError::SetAside { name: name.to_owned(), cause, aside }),
+            Err(rename_error) => Err(SettingsError::NotSetAside { file, cause, rename_error }),
+        }
     }
 
     /// Writes what has changed from `old` to `new`. The rest stays as the file has it, since another editor that is
     /// running may have changed that.
-    pub fn update_settings(&self, old: &Settings, new: &Settings) -> Result<(), String> {
-        let parse = |text: &str| serde_json::from_str::<Value>(text).map_err(|error| error.to_string());
-        let stored = self.read(SETTINGS_FILE, parse);
-        let text = || {
-            let (old, new) = (serde_json::to_value(old)?, serde_json::to_value(new)?);
-            let mut stored = stored.clone().ok().flatten().unwrap_or_else(|| old.clone());
-            carry_changes(&old, &new, &mut stored);
-            serde_json::to_string_pretty(&stored)
-        };
-        self.write(SETTINGS_FILE, text()).and(stored.map(drop))
+    pub fn update_settings(&self, old: &Settings, new: &Settings) -> Result<(), SettingsError> {
+        match self.load(SETTINGS_FILE, |text| serde_json::from_str::<Value>(text)) {
+            Ok(stored) => self.write(SETTINGS_FILE, updated_text(old, new, stored)),
+            Err(read_error) => {
+                self.write(SETTINGS_FILE, updated_text(old, new, None))?;
+                Err(read_error)
+            }
+        }
     }
 
-    pub fn write(&self, name: &str, text: Result<String, impl std::fmt::Display>) -> Result<(), String> {
-        let Some(folder) = &self.0 else { return Ok(()) };
-        let failed = |cause: &dyn std::fmt::Display| format!("cannot save {}: {cause}", folder.join(name).display());
-        let text = text.map_err(|error| failed(&error))?;
-        engine_level::store::put_file(&folder.join(name), text.as_bytes()).map_err(|error| failed(&error))
+    /// Replaces a file with a text, or reports why that text could not be made.
+    pub fn write(&self, name: &str, text: Result<String, impl Display>) -> Result<(), SettingsError> {
+        let Some(file) = self.file(name) else { return Ok(()) };
+        match text {
+            Ok(text) => store::put_file(&file, text.as_bytes()).map_err(|cause| SettingsError::Write { file, cause }),
+            Err(cause) => Err(SettingsError::Serialize { file, cause: cause.to_string() }),
+        }
     }
+}
+
+/// `Ok(None)` if there is no such file. A byte order mark, which a text editor may have added, is honoured.
+fn read_text(file: &Path) -> Result<Option<String>, SettingsError> {
+    match fs::read(file) {
+        Ok(bytes) => Ok(Some(UTF_8.decode(&bytes).0.into_owned())),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(SettingsError::Read { file: file.to_owned(), cause }),
+    }
+}
+
+fn free_path_for_damaged(file: &Path) -> PathBuf {
+    let mut path = file.with_added_extension("damaged");
+    let mut number = 2;
+    while path.exists() {
+        path = file.with_added_extension(format!("damaged-{number}"));
+        number += 1;
+    }
+    path
+}
+
+/// The stored settings with the changes that lead from `old` to `new`, as JSON.
+fn updated_text(old: &Settings, new: &Settings, stored: Option<Value>) -> serde_json::Result<String> {
+    let old = serde_json::to_value(old)?;
+    let new = serde_json::to_value(new)?;
+    let mut stored = stored.unwrap_or_else(|| old.clone());
+    carry_changes(&old, &new, &mut stored);
+    serde_json::to_string_pretty(&stored)
 }
 
 /// Makes in `stored` the changes that lead from `old` to `new`, key by key.
@@ -172,9 +235,11 @@ fn carry_changes(old: &Value, new: &Value, stored: &mut Value) {
     match (old, new, stored) {
         (Value::Object(old), Value::Object(new), Value::Object(stored)) => {
             stored.retain(|key, _| new.contains_key(key) || !old.contains_key(key));
-            for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
-                let was = old.get(key).unwrap_or(&Value::Null);
-                carry_changes(was, value, stored.entry(key).or_insert_with(|| was.clone()));
+            for (key, value) in new {
+                if old.get(key) != Some(value) {
+                    let was = old.get(key).unwrap_or(&Value::Null);
+                    carry_changes(was, value, stored.entry(key).or_insert_with(|| was.clone()));
+                }
             }
         }
         (_, _, stored) => stored.clone_from(new),
@@ -186,11 +251,23 @@ mod tests {
     use super::{SETTINGS_FILE, Settings, SettingsFolder};
 
     #[test]
+    fn a_byte_order_mark_is_honoured() {
+        let folder = tempfile::tempdir().unwrap();
+        let text = "\u{feff}{ \"window\": { \"maximized\": true } }";
+        for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+            std::fs::write(folder.path().join(SETTINGS_FILE), bytes).unwrap();
+            assert!(SettingsFolder(Some(folder.path().to_owned())).window_shape().maximized);
+        }
+    }
+
+    #[test]
     fn two_editors_keep_each_other_s_changes() {
         let folder = tempfile::tempdir().unwrap();
-        let (settings, mut start) = (SettingsFolder(Some(folder.path().to_owned())), Settings::default());
+        let settings = SettingsFolder(Some(folder.path().to_owned()));
+        let mut start = Settings::default();
         start.keys.insert("Undo".to_owned(), vec!["U".to_owned()]);
-        let (mut first, mut second) = (start.clone(), start.clone());
+        let mut first = start.clone();
+        let mut second = start.clone();
         first.bookmarks.insert("cave.map".to_owned(), Vec::new());
         first.keys.clear();
         second.bookmarks.insert("town.map".to_owned(), Vec::new());

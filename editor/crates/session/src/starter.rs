@@ -14,26 +14,35 @@ use engine_map::project::Project;
 
 use crate::document::{Document, Home, NEW_MAP_NAME};
 
+/// The sample world, unpacked into a temporary folder.
 pub fn sample() -> Result<Document> {
-    unpack(editor_app::sample::write_to).map(|(level, home)| Document::new(level, home))
+    let (level, home) = unpack(editor_app::sample::write_to)?;
+    Ok(Document::new(level, home))
 }
 
-/// A grid of zones: in the project of the open map if that lists types to place, else with the stock ones.
+/// A new map with a grid of zones: in the project of the open map if that lists types to place, else with the stock ones.
 pub fn new_map(open: &Document, grid: &Grid) -> Result<Document> {
     let (mut level, home) = if open.is_built_in() || open.level().project.types.is_empty() {
         unpack(write_stock)?
     } else {
-        let mut level: Level = open.level().clone();
-        // As it is on disk, since unsaved types go with the map that they were added for.
-        level.project = Arc::new(Project::load(open.level().project_file().parent().unwrap_or(level.assets.root())));
-        level.images = Default::default();
-        level.map = Map::read_in(Vec::new(), level.project.code_page, None)?;
-        (level, Home::Untitled)
+        (empty_level_beside(open.level())?, Home::Untitled)
     };
-    Command::Land(LandEdit::AddGrid(grid.clone())).plan(&level)?.swap.apply(&mut level);
+    let mut planned = Command::Land(LandEdit::AddGrid(grid.clone())).plan(&level)?;
+    planned.swap.apply(&mut level);
     Ok(Document::new(level, home))
 }
 
+/// A level with no zones, in the project of another.
+fn empty_level_beside(other: &Level) -> Result<Level> {
+    let mut level = other.clone();
+    // The project is read from disk, since unsaved types go with the map that they were added for.
+    level.project = Arc::new(Project::load(other.project_file().parent().unwrap_or(other.assets.root())));
+    level.images = Default::default();
+    level.map = Map::read_in(Vec::new(), level.project.code_page, None)?;
+    Ok(level)
+}
+
+/// Fills a folder with the stock project and an empty map, and gives that map's path.
 fn write_stock(folder: &Path) -> io::Result<PathBuf> {
     let map = folder.join(NEW_MAP_NAME);
     editor_app::sample::write_stock_to(folder)?;
@@ -41,7 +50,7 @@ fn write_stock(folder: &Path) -> io::Result<PathBuf> {
     Ok(map)
 }
 
-/// `write` fills a folder, and gives the map in it.
+/// Opens a built-in map from a new temporary folder. `write` fills that, and gives the path of the map in it.
 fn unpack(write: fn(&Path) -> io::Result<PathBuf>) -> Result<(Level, Home)> {
     let failed = || format!("cannot unpack the built-in files into {}", std::env::temp_dir().display());
     let folder = tempfile::Builder::new().prefix("map-editor-").tempdir().with_context(failed)?;
@@ -52,5 +61,5 @@ fn unpack(write: fn(&Path) -> io::Result<PathBuf>) -> Result<(Level, Home)> {
 
 /// A map with nothing in it, to stand behind the progress of opening a file.
 pub fn blank(file: &Path) -> Result<Document> {
-    Ok(Document::new(Level::under(file.to_owned(), Map::read("")?), Home::Untitled))
+    Ok(Document::blank(file.to_owned())?)
 }

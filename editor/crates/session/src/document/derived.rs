@@ -8,10 +8,16 @@ use engine_level::prelude::*;
 use engine_level::scene::Placed;
 use engine_map::Object;
 
-use super::Document;
+use super::{Document, StepContext};
 
-/// Checking goes on in the next frame after this long.
-pub const CHECKING_TIME: Duration = Duration::from_millis(5);
+/// How long checking may take in one frame. The rest waits for the next.
+pub(crate) const CHECKING_TIME: Duration = Duration::from_millis(5);
+
+/// What is derived from the selected objects.
+struct DerivedSelection {
+    placed: Vec<Placed>,
+    is_any_locked: bool,
+}
 
 impl Document {
     /// Whether assets are loading, or have loaded and are not shown yet.
@@ -28,12 +34,25 @@ impl Document {
         self.catch_up_for(CHECKING_TIME);
     }
 
-    pub fn catch_up_for(&mut self, time: Duration) {
+    pub(crate) fn catch_up_for(&mut self, checking_time: Duration) {
         if self.checked_generation != self.level.assets.generation() {
             self.derive_all();
         } else if self.is_checking() {
-            self.check(time);
+            self.check(checking_time);
         }
+    }
+
+    /// Follows a move through the history. `context` is what the step restores, if there was a step.
+    pub(super) fn after_step(&mut self, context: Option<StepContext>) {
+        let Some(context) = context else { return self.derive_all() };
+        let before = std::mem::replace(&mut self.context, context);
+        let map = &self.level.map;
+        let candidates = [self.context.current_zone, before.current_zone, map.zones().first().map(|zone| zone.id())];
+        self.context.current_zone = candidates.into_iter().flatten().find(|zone| map.zone(*zone).is_some());
+        self.follow_assets();
+        self.sync_scene();
+        self.follow_new_selection(true);
+        self.check(CHECKING_TIME);
     }
 
     pub(super) fn derive_all(&mut self) {
@@ -42,13 +61,15 @@ impl Document {
         self.check(CHECKING_TIME);
     }
 
-    pub(super) fn follow_assets(&mut self) {
-        if std::mem::replace(&mut self.checked_generation, self.level.assets.generation()) != self.checked_generation {
+    fn follow_assets(&mut self) {
+        let generation = self.level.assets.generation();
+        if generation != self.checked_generation {
+            self.checked_generation = generation;
             self.note_loaded_images();
         }
     }
 
-    pub(super) fn check(&mut self, time: Duration) {
+    fn check(&mut self, time: Duration) {
         let version = self.checker.version();
         self.checker.advance(&self.level, LoadMode::Background, Some(Instant::now() + time));
         if self.checker.version() != version {
@@ -68,33 +89,42 @@ impl Document {
 
     pub(super) fn derive_selection(&mut self) {
         let derived = self.derived_from(&self.selected_objects());
-        self.take_derived(derived);
+        self.set_derived_selection(derived);
     }
 
-    /// The same for a new selection, which makes one of its zones current. `should_prune` drops what is gone or hidden.
-    pub(super) fn settle_selection(&mut self, should_prune: bool) {
-        let mut objects = self.level.map.objects(self.focus.selection.iter().copied());
-        if should_prune && !self.scene.mask().is_empty() {
-            objects.retain(|object| !self.scene.mask().hides(object));
+    /// Derives the outline of a new selection, and makes one of its zones current.
+    ///
+    /// With `should_prune`, objects that are gone or hidden leave the selection first.
+    pub(super) fn follow_new_selection(&mut self, should_prune: bool) {
+        let mut objects = self.level.map.objects(self.context.selection.iter().copied());
+        if should_prune {
+            if !self.scene.mask().is_empty() {
+                objects.retain(|object| !self.scene.mask().hides(object));
+            }
+            if objects.len() < self.context.selection.len() {
+                self.context.selection = Arc::new(objects.iter().map(Object::id).collect());
+            }
         }
-        if should_prune && objects.len() < self.focus.selection.len() {
-            self.focus.selection = Arc::new(objects.iter().map(Object::id).collect());
-        }
-        if !objects.iter().any(|object| Some(object.zone().id()) == self.focus.zone) {
-            self.focus.zone = objects.first().map(|object| object.zone().id()).or(self.focus.zone);
+        let is_in_current_zone = objects.iter().any(|object| Some(object.zone().id()) == self.context.current_zone);
+        if !is_in_current_zone && let Some(first) = objects.first() {
+            self.context.current_zone = Some(first.zone().id());
         }
         let derived = self.derived_from(&objects);
-        self.take_derived(derived);
+        self.set_derived_selection(derived);
     }
 
-    /// What to draw for the selected objects, and whether any is locked.
-    fn derived_from(&self, objects: &[Object<'_>]) -> (Vec<Placed>, bool) {
-        let is_locked = !self.locked.is_empty() && objects.iter().any(|object| self.locked.holds(object));
-        (self.scene.placed_objects(self.shown(), objects), is_locked)
+    fn derived_from(&self, objects: &[Object<'_>]) -> DerivedSelection {
+        DerivedSelection {
+            placed: self.scene.placed_objects(self.shown(), objects),
+            is_any_locked: !self.locked.is_empty() && objects.iter().any(|object| self.locked.holds(object)),
+        }
     }
 
-    fn take_derived(&mut self, derived: (Vec<Placed>, bool)) {
-        ((self.selected_placed, self.is_selection_locked), self.dragged_placed) = (derived, None);
-        (self.version, self.selection_version) = (self.version + 1, self.selection_version + 1);
+    fn set_derived_selection(&mut self, derived: DerivedSelection) {
+        self.selected_placed = derived.placed;
+        self.is_selection_locked = derived.is_any_locked;
+        self.dragged_placed = None;
+        self.version += 1;
+        self.selection_version += 1;
     }
 }

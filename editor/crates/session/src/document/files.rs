@@ -6,17 +6,21 @@ use std::time::{Duration, Instant};
 
 use editor_edit::commands::Revision;
 use editor_edit::palette;
-use editor_edit::prefabs::{self, Prefab};
+use editor_edit::prefabs::Prefab;
 use editor_versioning::compare::{self, Version, Wish};
 use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::store::{self, Places, StoreError};
+use engine_map::{Map, ReadError};
 
 use super::Document;
-use super::rewrite::Rewrite;
+use super::delta::Delta;
 
-pub const NEW_MAP_NAME: &str = "untitled.map";
+pub(crate) const NEW_MAP_NAME: &str = "untitled.map";
+
+/// How long opening a map waits for its models, for each of its objects.
+const MODEL_WAIT_PER_OBJECT: Duration = Duration::from_nanos(200);
 
 /// Where a map is kept.
 pub enum Home {
@@ -32,11 +36,11 @@ pub enum Home {
 
 /// What the files held when they were last read or written.
 pub(super) struct Saved {
-    /// `None` if no step of the history is that.
+    /// The step of the history that the files hold. `None` if they hold none.
     pub revision: Option<Revision>,
-    /// An image joins it when it has loaded, so that a later change to its file can be told.
+    /// The content of the files. An image joins it when it has loaded, so that a later change to its file can be told.
     pub version: Version,
-    /// Goes up whenever the files are read or written.
+    /// A number that goes up whenever the files are read or written.
     pub serial: u64,
     /// The map's file is gone or ruined, or a built-in map has files that would go with it.
     pub lacks_files: bool,
@@ -49,21 +53,33 @@ impl Saved {
     }
 }
 
-/// Differs whenever the document or its files have changed.
+/// A stamp that differs whenever the document or its files have changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Moment(Revision, u64);
+pub struct Moment {
+    revision: Revision,
+    files_serial: u64,
+}
 
 impl Document {
-    /// It finishes a save that was interrupted.
+    /// Opens a map, after finishing any save of it that was interrupted.
     pub fn open(path: &Path, root: Option<&Path>) -> Result<Self, StoreError> {
         let level = store::open_to_edit(path, root)?;
         // Laying out many objects with boxes, and again with their models, takes longer than most models do to load.
-        let deadline = Instant::now() + Duration::from_nanos(200) * level.map.object_count() as u32;
-        palette::declared(&level).for_each(|model| drop(level.assets.ask_model(&model.path, LoadMode::Background)));
+        let deadline = Instant::now() + MODEL_WAIT_PER_OBJECT * level.map.object_count() as u32;
+        for model in palette::declared(&level) {
+            // This only starts the load. A failure becomes one of the map's problems.
+            drop(level.assets.ask_model(&model.path, LoadMode::Background));
+        }
         while level.assets.progress().is_some() && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));
         }
-        Ok(Self::new(level, Home::File(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))))
+        let file = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        Ok(Self::new(level, Home::File(file)))
+    }
+
+    /// An untitled map with nothing in it.
+    pub(crate) fn blank(root: PathBuf) -> Result<Self, ReadError> {
+        Ok(Self::new(Level::under(root, Map::read("")?), Home::Untitled))
     }
 
     pub fn home(&self) -> &Home {
@@ -71,9 +87,13 @@ impl Document {
     }
 
     pub fn file(&self) -> Option<&Path> {
-        if let Home::File(path) = &self.home { Some(path) } else { None }
+        match &self.home {
+            Home::File(path) => Some(path),
+            Home::Untitled | Home::BuiltIn { .. } => None,
+        }
     }
 
+    /// Where the map, its project and its assets are. `None` for a map that has no file.
     pub fn places(&self) -> Option<Places> {
         self.file().map(|map| Places::of(&self.level, map))
     }
@@ -90,12 +110,13 @@ impl Document {
         }
     }
 
+    /// The step of the history that the files hold, if they hold any.
     pub fn saved_revision(&self) -> Option<Revision> {
         self.saved.revision
     }
 
     pub fn moment(&self) -> Moment {
-        Moment(self.history.revision(), self.saved.serial)
+        Moment { revision: self.history.revision(), files_serial: self.saved.serial }
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -104,14 +125,18 @@ impl Document {
     }
 
     /// Notes that what the map's file holds now could not be taken in, so that the map is on disk nowhere.
-    pub fn note_ruined_file(&mut self) {
-        self.saved.serial += u64::from(!std::mem::replace(&mut self.saved.lacks_files, true));
+    pub(crate) fn note_ruined_file(&mut self) {
+        if !self.saved.lacks_files {
+            self.saved.lacks_files = true;
+            self.saved.serial += 1;
+        }
     }
 
-    pub(super) fn has_unsaved_types(&self) -> bool {
+    fn has_unsaved_types(&self) -> bool {
         self.level.project.source != self.saved.version.project
     }
 
+    /// What the files held when they were last read or written.
     pub fn saved_version(&self) -> &Version {
         &self.saved.version
     }
@@ -125,6 +150,14 @@ impl Document {
         Version { images, ..Version::of(&self.level) }
     }
 
+    /// The level with the pixels of all its images, so that it stays as it is when their files change.
+    pub(super) fn level_with_images(&self) -> Level {
+        let mut level = self.level.clone();
+        level.images = self.current_version().images;
+        level
+    }
+
+    /// Adds the images that have loaded since the last call to the saved version.
     pub(super) fn note_loaded_images(&mut self) {
         let loaded = |path: &str| self.level.assets.ask_lim_tex(path, LoadMode::Background)?.ok();
         self.saved.version = self.saved.version.clone().completed(loaded);
@@ -132,35 +165,38 @@ impl Document {
 
     /// Takes in a `project.toml` that was changed by hand, unless that would drop unsaved edits. True if it did.
     pub fn reload_project(&mut self) -> bool {
-        let file = self.level.project_file();
-        // A map with a file merges its types along with everything else.
-        let is_settled = self.file().is_none_or(|map| !self.has_unsaved_types() && !store::is_interrupted(map));
+        // A map with a file merges its types along with everything else, in a scan.
+        if self.file().is_some_and(|map| self.has_unsaved_types() || store::is_interrupted(map)) {
+            return false;
+        }
         // A file that is gone or unreadable is usually in the middle of being saved.
-        let bytes = std::fs::read(&file).ok().filter(|bytes| is_settled && *bytes != self.saved.version.project);
-        let Some(bytes) = bytes else { return false };
-        let merged = compare::merge_projects(
-            [&self.saved.version.project, &self.level.project.source, &bytes],
-            &Wish::default(),
-        );
+        let Ok(on_disk) = std::fs::read(self.level.project_file()) else { return false };
+        if on_disk == self.saved.version.project {
+            return false;
+        }
+        let sides = [&self.saved.version.project[..], &self.level.project.source, &on_disk];
+        let merged = compare::merge_projects(sides, &Wish::default());
         if !merged.conflicts.is_empty() {
             return false;
         }
-        (self.saved.version.project, self.saved.serial) = (bytes, self.saved.serial + 1);
+        self.saved.version.project = on_disk;
+        self.saved.serial += 1;
         let was_saved = self.saved.revision == Some(self.history.revision());
         let current = self.current_version();
-        self.take_outside_change(Rewrite::new(&current, &Version { project: merged.result, ..current.clone() }));
-        self.saved.revision = Some(self.history.revision()).filter(|_| was_saved);
+        let wanted = Version { project: merged.result, ..current.clone() };
+        self.apply_external_change(Delta::between(&current, &wanted));
+        self.saved.revision = if was_saved { Some(self.history.revision()) } else { None };
         true
     }
 
     /// Whether a file is one of the map's terrain images, and not just an asset.
-    pub fn has_terrain_image(&self, file: &Path) -> bool {
-        let images = self.saved.version.images.all().chain(self.level.images.all());
-        images.into_iter().any(|(path, _)| self.level.assets.locate(path).is_ok_and(|own| own == file))
+    pub(crate) fn has_terrain_image(&self, file: &Path) -> bool {
+        let mut images = self.saved.version.images.all().chain(self.level.images.all());
+        images.any(|(path, _)| self.level.assets.locate(path).is_ok_and(|located| located == file))
     }
 
-    /// A built-in map's folder goes when the map does, so a file put there is unsaved work.
-    pub fn note_new_file(&mut self) {
+    /// Notes a new file under the root. A built-in map's folder goes when the map does, so there it is unsaved work.
+    pub(crate) fn note_new_file(&mut self) {
         self.saved.lacks_files |= self.is_built_in();
         self.saved.serial += 1;
     }
@@ -169,9 +205,8 @@ impl Document {
         &self.prefabs
     }
 
-    pub fn reload_prefabs(&mut self) -> Result<(), String> {
-        self.prefabs = prefabs::files(self.level.assets.root())?.iter().map(|file| prefabs::load(file)).collect();
+    pub(crate) fn set_prefabs(&mut self, prefabs: Vec<Prefab>) {
+        self.prefabs = prefabs;
         self.version += 1;
-        Ok(())
     }
 }

@@ -1,27 +1,42 @@
-//! Copies of the designer's work that are kept apart from their files: what is unsaved, and earlier saves.
+//! Copies of the user's work that are kept in the editor's data folder, apart from their own files.
+//!
+//! The **autosave** holds what is unsaved, so that it survives a crash. **Backups** hold what a map's files were before
+//! each of its last few saves. Each is a **content store**: blobs named after their hashes, and a JSON index that says
+//! how they fit together. So writing one again costs only what has changed.
+//!
+//! Later releases must read what is stored here, so the names of folders, files and JSON fields never change.
 
-mod earlier;
-mod recorder;
-mod unsaved;
-mod vault;
+mod autosave;
+mod autosave_writer;
+mod backups;
+mod content_store;
+mod error;
+mod unsaved_work;
 
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use editor_edit::wording::counted;
 
-pub use earlier::{EarlierSave, EarlierSaves};
-pub use recorder::Recorder;
-pub use unsaved::{Abandoned, GivenUp, OpenMerge, Origin, Work};
+pub use autosave::Abandoned;
+pub use autosave_writer::Recorder;
+pub use backups::{EarlierSave, EarlierSaves};
+pub use error::StorageError;
+pub use unsaved_work::UnsavedWork;
+pub(crate) use unsaved_work::{OpenMerge, Origin, OverwrittenEdits};
 
+/// The editor's data folder for this user, if the system has one.
 pub fn users_folder() -> Option<PathBuf> {
     directories::ProjectDirs::from("", "", "map-editor").map(|folders| folders.data_local_dir().to_owned())
 }
 
-/// Such as "5 minutes ago".
+/// Says how long ago a time was, such as "5 minutes ago".
 pub fn ago(time: SystemTime) -> String {
     let seconds = time.elapsed().unwrap_or(Duration::ZERO).as_secs() as usize;
-    let units = [(86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second")];
-    let unit = units.into_iter().find(|(length, _)| seconds >= *length);
-    unit.map_or("just now".to_owned(), |(length, name)| format!("{} ago", counted(seconds / length, name)))
+    for (length, unit) in [(86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second")] {
+        if seconds >= length {
+            return format!("{} ago", counted(seconds / length, unit));
+        }
+    }
+    "just now".to_owned()
 }

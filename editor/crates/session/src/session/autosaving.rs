@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use editor_edit::typed_text::TypedText;
 
 use super::{Event, Pending, Session};
-use crate::document::{Document, Moment, Recovered, Unfinished};
+use crate::document::{Document, Moment, Recovered, RecoveryError, RecoveryNote, Unfinished};
 use crate::keeping::{Abandoned, Recorder};
 use crate::task::Waker;
 
@@ -14,7 +13,7 @@ use crate::task::Waker;
 pub struct Recovery {
     /// Typed text that the map does not accept as it is.
     pub refused_text: Option<TypedText>,
-    pub notes: Vec<String>,
+    pub notes: Vec<RecoveryNote>,
 }
 
 pub(super) struct Autosave {
@@ -50,7 +49,7 @@ impl Session {
             writer.keep(self.document.unsaved_work(&state.1), None);
             self.autosave.written = Some(state);
         }
-        let failure = writer.trouble();
+        let failure = writer.failure();
         if let Some(cause) = &failure
             && failure != self.autosave.failure
         {
@@ -85,7 +84,7 @@ impl Session {
     }
 
     /// Opens an autosave's map with its unsaved work, as a job. It does not ask about the document's own unsaved work.
-    pub fn recover(&mut self, autosave: Abandoned) -> Pending<Result<Recovery>> {
+    pub fn recover(&mut self, autosave: Abandoned) -> Pending<Result<Recovery, RecoveryError>> {
         let read = move || (Document::recover(&autosave), autosave);
         self.start_job("Recovering the work", read, |session, (recovered, autosave)| {
             let Recovered { document, refused_text, notes } = recovered?;

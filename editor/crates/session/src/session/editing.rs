@@ -64,12 +64,12 @@ impl Session {
 
     pub fn undo(&mut self) {
         self.finish_job();
-        self.go_to_step(self.steps_done().saturating_sub(1));
+        self.go_to_step(self.document.steps_done().saturating_sub(1));
     }
 
     pub fn redo(&mut self) {
         self.finish_job();
-        self.go_to_step(self.steps_done() + 1);
+        self.go_to_step(self.document.steps_done() + 1);
     }
 
     /// Undoes or redoes until so many steps are done.
@@ -81,7 +81,7 @@ impl Session {
             }
             return;
         };
-        let title = if done < self.steps_done() { "Undoing" } else { "Redoing" };
+        let title = if done < self.document.steps_done() { "Undoing" } else { "Redoing" };
         let _ = self.start_job(title, prepare, |session, prepared| {
             if let Some(warning) = session.document.go_to_prepared(prepared) {
                 session.warn(warning);
@@ -89,29 +89,26 @@ impl Session {
         });
     }
 
-    fn steps_done(&self) -> usize {
-        self.document.history().progress().0
-    }
-
     /// Takes theirs, or else ours, in some conflicts.
     pub fn settle(&mut self, conflicts: Vec<ConflictId>, takes_theirs: bool) {
         self.finish_job();
-        let plan = self.document.plan_settlement(conflicts, takes_theirs);
-        let _ = self.start_job("Settling", plan, |session, settlement| session.document.settle(settlement));
+        let prepare = self.document.prepare_resolution(conflicts, takes_theirs);
+        let _ =
+            self.start_job("Settling", prepare, |session, resolution| session.document.apply_resolution(resolution));
     }
 
     /// Takes ours in every conflict that has no answer yet. That leaves the map as it is, so it needs no job.
     pub fn keep_ours(&mut self) {
         self.finish_job();
         let unanswered = self.document.conflicts().filter(|conflict| conflict.takes_theirs.is_none());
-        let plan = self.document.plan_settlement(unanswered.map(|conflict| conflict.id).collect(), false);
-        self.document.settle(plan());
+        let prepare = self.document.prepare_resolution(unanswered.map(|conflict| conflict.id).collect(), false);
+        self.document.apply_resolution(prepare());
     }
 
     /// Takes some subjects, or with `None` everything, back to an older version. The answer is whether anything changed.
     pub fn revert(&mut self, label: String, old: Version, subjects: Option<Vec<Subject>>) -> Pending<bool> {
         self.finish_job();
-        let plan = self.document.plan_reversal(old, subjects);
-        self.start_job("Reverting", plan, |session, reversal| session.document.revert(label, reversal))
+        let prepare = self.document.prepare_revert(old, subjects);
+        self.start_job("Reverting", prepare, |session, revert| session.document.apply_revert(label, revert))
     }
 }

@@ -39,6 +39,9 @@ impl Session {
     }
 
     pub(super) fn reload_prefabs(&mut self) -> Result<(), PrefabError> {
-        self.document.reload_prefabs().map_err(|error| PrefabError::Files(anyhow::Error::msg(error)))
+        let root = self.document.level().assets.root();
+        let files = prefabs::files(root).map_err(|error| PrefabError::Files(anyhow::Error::msg(error)))?;
+        self.document.set_prefabs(files.iter().map(|file| prefabs::load(file)).collect());
+        Ok(())
     }
 }

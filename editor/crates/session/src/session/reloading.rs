@@ -11,12 +11,12 @@ use engine_level::prelude::*;
 
 use super::file_watcher::{FileChange, FileWatcher};
 use super::{Event, Session, UserActivity};
-use crate::document::{Document, Sighting, TakenIn};
+use crate::document::{Document, ScanResult, TakenIn};
 use crate::task::{Task, TaskHandle, Waker};
 
 pub(super) struct DiskMonitor {
     watcher: FileWatcher,
-    scan: Option<Task<Sighting>>,
+    scan: Option<Task<ScanResult>>,
     is_scan_due: bool,
 }
 
@@ -105,7 +105,7 @@ impl Session {
         }));
     }
 
-    fn take_in_scan(&mut self, scan: Sighting) -> TakenIn {
+    fn take_in_scan(&mut self, scan: ScanResult) -> TakenIn {
         let lost_before = self.document.lost_images().to_vec();
         let outcome = self.document.take_in(scan);
         for path in self.document.lost_images() {

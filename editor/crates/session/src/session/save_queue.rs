@@ -12,13 +12,14 @@ use engine_map::EditError;
 
 use super::pending::{Pending, Reply};
 use super::{Event, Session};
-use crate::document::{Destination, SaveOutcome};
+use crate::document::{SaveOutcome, SaveProgress};
 use crate::keeping::{EarlierSave, EarlierSaves};
+use crate::save::{Destination, SaveWarning};
 use crate::task::{Task, TaskHandle};
 
 /// The outcome of a save that was written.
 pub struct SaveReport {
-    pub warnings: Vec<String>,
+    pub warnings: Vec<SaveWarning>,
     /// The save settled the conflicts of a merge that Git is waiting to hear of.
     pub settles_git_merge: bool,
 }
@@ -132,30 +133,26 @@ impl Session {
         if self.document.unsettled_conflicts() > 0 {
             return self.refuse_save(request, SaveError::UnsettledConflicts);
         }
-        let save = self.document.start_save(request.to.clone());
-        let data_folder = self.options.data_folder.clone();
-        let task = Task::start(&self.waker, move || save.run(data_folder.as_deref()));
+        let save = self.document.start_save(request.to.clone(), self.data_folder());
+        let task = Task::start(&self.waker, move || save.run());
         self.saves.state = SaveState::Writing(task, request);
         // What a scan under way would find may be from before this save.
         self.disk.cancel_scan();
     }
 
     fn complete_save(&mut self, request: SaveRequest, outcome: SaveOutcome) {
-        match outcome {
-            SaveOutcome::NeedsEdit(command, reason) => match self.document.execute(&command) {
-                Ok(_) => {
-                    self.warn(reason);
-                    self.start_save(request);
-                }
-                Err(refusal) => self.refuse_save(request, SaveError::Refused(refusal)),
-            },
-            SaveOutcome::Done(save, warnings) => {
-                self.document.finish_save(*save);
+        match self.document.apply_save_outcome(outcome) {
+            Ok(SaveProgress::StartAgain(reason)) => {
+                self.warn(reason);
+                self.start_save(request);
+            }
+            Ok(SaveProgress::Done(warnings)) => {
                 self.reload_project_and_prefabs();
                 self.list_earlier_saves();
-                let settles_git_merge = self.document.close_disputes();
+                let settles_git_merge = self.document.close_merges();
                 request.reply.send(Ok(SaveReport { warnings, settles_git_merge }));
             }
+            Err(refusal) => self.refuse_save(request, SaveError::Refused(refusal)),
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod behaviours;
 mod detail;
+mod driven;
 mod export;
 mod fixtures;
 mod importing;

@@ -3,15 +3,17 @@
 use std::fs;
 
 use editor_edit::commands::{Command, TypeEdit};
-use editor_session::document::{Destination, Document};
-use editor_testing::ground::lim_texes;
+use editor_session::document::Destination;
+use editor_session::save::SaveWarning;
+use editor_testing::ground::{lim_texes, raising};
 use editor_testing::{Project, YARD, copy_folder};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::Name;
 
+use crate::driven;
 use crate::fixtures::saving::{ELSEWHERE, HILL, hills, hilly, opened};
-use crate::fixtures::{catch_up, open, sculpt};
+use crate::fixtures::{open, sculpt};
 use crate::support::reload_from_disk;
 
 fn into(project: &Project, copies_assets: bool) -> Destination {
@@ -41,9 +43,11 @@ fn files_that_were_deleted_are_put_back_whether_or_not_that_was_noticed() {
 #[test]
 fn a_model_that_is_only_in_memory_is_named_by_the_save() {
     let project = Project::new(YARD);
-    let mut document = open(&project);
+    let mut session = driven::start(&project);
     fs::remove_file(project.folder.path().join("Models/rock.x")).unwrap();
-    assert!(document.save_to(&project.map).unwrap().concat().contains("rock.x is no longer on disk"));
+    let warnings = driven::save(&mut session, Destination::at(&project.map));
+    assert!(matches!(&warnings[..], [SaveWarning::AssetLost { .. }]));
+    assert!(warnings[0].to_string().contains("rock.x is no longer on disk"));
 }
 
 #[test]
@@ -72,21 +76,22 @@ fn a_project_inside_this_one_with_its_own_images_does_not_share_them() {
 fn a_map_that_is_saved_into_another_project_keeps_its_ground_and_so_does_that_project() {
     for (copies_assets, is_sculpted) in [(true, false), (false, false), (true, true)] {
         let (ours, theirs) = (hilly(HILL), hilly(ELSEWHERE));
-        let (mut document, to) = (open(&ours), into(&theirs, copies_assets));
+        let to = into(&theirs, copies_assets);
+        let mut session = driven::start(&ours);
         if is_sculpted {
-            sculpt(&mut document, [-6.0, -26.0]);
+            session.edit_now(&raising(session.document().level(), &[[-6.0, -26.0]; 3], 1.0)).unwrap();
         }
-        let shown = lim_texes(document.level());
-        document.save_as(&to).unwrap();
-        catch_up(&mut document);
+        let shown = lim_texes(session.document().level());
+        driven::save(&mut session, to.clone());
+        let document = session.document();
         assert!(lim_texes(&opened(&to.path)) == shown && lim_texes(document.level()) == shown);
         assert!(!document.has_unsaved_work());
         assert_eq!(document.level().map.to_bytes(), fs::read(&to.path).unwrap());
 
         // Undoing the new paths must not show the other project's ground, nor write over it.
-        document.go_to(0);
-        assert_eq!(hills(document.level()), [true, false]);
-        document.save_to(&to.path).unwrap();
+        driven::go_to_step(&mut session, 0);
+        assert_eq!(hills(session.document().level()), [true, false]);
+        driven::save(&mut session, Destination::at(&to.path));
         assert!(lim_texes(&opened(&to.path)) == lim_texes(&ours.level()));
         assert_eq!(hills(&theirs.level()), [false, true]);
     }
@@ -106,7 +111,7 @@ fn a_copied_model_keeps_its_own_texture_wherever_it_names_that_from() {
             (project, fs::read(file).unwrap())
         });
         let to = into(&theirs, true);
-        open(&ours).save_as(&to).unwrap();
+        driven::save(&mut driven::start(&ours), to.clone());
         let skin = |level: Level| {
             let declared = level.map.declaration(level.map.zones()[0].id(), &Name::new("rock")).unwrap();
             fs::read(&level.assets.files_of_model(&declared.path).unwrap()[1]).unwrap()
@@ -119,11 +124,12 @@ fn a_copied_model_keeps_its_own_texture_wherever_it_names_that_from() {
 fn undoing_an_edit_of_a_type_after_save_as_leaves_the_other_project_its_own_file() {
     let (ours, theirs) = (Project::new(YARD), Project::new(YARD));
     theirs.write("project.toml", format!("# Hers\n{}", theirs.read("project.toml")));
-    let (mut document, to): (Document, _) = (open(&ours), into(&theirs, true));
-    document.execute(&Command::Types(TypeEdit::Remove(Name::new("oak")))).unwrap();
-    document.save_as(&to).unwrap();
-    document.undo();
-    document.save_to(&to.path).unwrap();
+    let to = into(&theirs, true);
+    let mut session = driven::start(&ours);
+    session.edit_now(&Command::Types(TypeEdit::Remove(Name::new("oak")))).unwrap();
+    driven::save(&mut session, to.clone());
+    driven::go_to_step(&mut session, 0);
+    driven::save(&mut session, Destination::at(&to.path));
     assert!(theirs.read("project.toml").starts_with("# Hers"));
 }
 

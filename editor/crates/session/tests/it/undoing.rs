@@ -1,17 +1,22 @@
 //! Undo and redo after somebody else's changes have been taken in.
 
 use editor_edit::commands::{Command, TypeEdit};
-use editor_session::document::{Document, TakenIn};
+use editor_session::document::{Destination, Document, TakenIn, UndoWarning};
 use editor_testing::ground::{USUAL, height, quarters};
 use editor_testing::{Project, YARD, text_of, yard_with};
 use engine_map::{Change, Name};
 
+use crate::driven;
 use crate::fixtures::{open, sculpt};
 use crate::support::reload_from_disk;
 
-fn set_x(document: &mut Document, index: usize, x: f64) {
+fn setting_x(document: &Document, index: usize, x: f64) -> Command {
     let id = document.level().map.zones()[0].object(index).unwrap().id();
-    document.execute(&Command::Set(vec![(id, Change { pos: [Some(x), None, None], ..Change::default() })])).unwrap();
+    Command::Set(vec![(id, Change { pos: [Some(x), None, None], ..Change::default() })])
+}
+
+fn set_x(document: &mut Document, index: usize, x: f64) {
+    document.execute(&setting_x(document, index, x)).unwrap();
 }
 
 fn xs(document: &Document) -> Vec<f64> {
@@ -68,7 +73,7 @@ fn an_edit_that_somebody_else_has_built_on_is_not_taken_back() {
     set_x(&mut ours, 2, 7.0);
     ours.save_to(&project.map).unwrap();
     colleague(&project, &mut ours, |theirs| set_x(theirs, 2, 8.0));
-    assert!(ours.undo().unwrap().contains("rock"));
+    assert!(matches!(ours.undo(), Some(UndoWarning::Conflict { title }) if title.contains("rock")));
     assert_eq!((ours.undo(), xs(&ours)), (None, vec![-6.0, 8.0]));
     assert_eq!((ours.go_to(2), xs(&ours)), (None, vec![-5.0, 8.0]));
 }
@@ -76,16 +81,22 @@ fn an_edit_that_somebody_else_has_built_on_is_not_taken_back() {
 #[test]
 fn a_conflict_stays_open_through_an_undo_and_taking_theirs_is_final_once_saved() {
     let project = Project::new(YARD);
-    let mut ours = open(&project);
-    set_x(&mut ours, 2, 7.0);
-    colleague(&project, &mut ours, |theirs| set_x(theirs, 2, 8.0));
-    ours.undo();
-    assert_eq!((ours.unsettled_conflicts(), xs(&ours)[1]), (1, 6.0));
-    ours.redo();
-    ours.settle(ours.plan_settlement(ours.conflicts().map(|choice| choice.id).collect(), true)());
-    ours.save_to(&project.map).unwrap();
-    ours.close_disputes();
-    assert!(ours.go_to(0).is_some() && xs(&ours)[1] == 8.0);
+    let mut ours = driven::start(&project);
+    ours.edit_now(&setting_x(ours.document(), 2, 7.0)).unwrap();
+    let mut theirs = open(&project);
+    set_x(&mut theirs, 2, 8.0);
+    theirs.save_to(&project.map).unwrap();
+    ours.request_scan();
+    driven::run_until_idle(&mut ours);
+
+    driven::go_to_step(&mut ours, 0);
+    assert_eq!((ours.document().unsettled_conflicts(), xs(ours.document())[1]), (1, 6.0));
+    driven::go_to_step(&mut ours, 1);
+    ours.settle(ours.document().conflicts().map(|conflict| conflict.id).collect(), true);
+    driven::run_until_idle(&mut ours);
+    driven::save(&mut ours, Destination::at(&project.map));
+    assert_eq!(driven::go_to_step(&mut ours, 0), [UndoWarning::TheirsWasSaved.to_string()]);
+    assert_eq!(xs(ours.document())[1], 8.0);
 }
 
 #[test]
