@@ -1,15 +1,17 @@
 //! The switches and steps that the tools go by.
 
+use editor_edit::commands::tidy;
 use serde::{Deserialize, Serialize};
 
 use super::land_options::LandOptions;
 
+/// The options of all tools. They are stored in the settings, so their names must not change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ToolOptions {
     pub snap: bool,
     pub grid_step: f64,
-    /// In degrees.
+    /// The step that turns snap to, in degrees.
     pub angle_step: f64,
     pub scale_step: f64,
     pub local_axes: bool,
@@ -19,6 +21,7 @@ pub struct ToolOptions {
     pub place_along_slope: bool,
     pub random_yaw: bool,
     pub random_scale: bool,
+    /// The least and the greatest random scale.
     pub scale_range: [f64; 2],
     pub land: LandOptions,
 }
@@ -43,9 +46,9 @@ impl Default for ToolOptions {
 }
 
 impl ToolOptions {
-    /// Holding Ctrl inverts the switch.
-    pub fn snapping(&self, ctrl: bool) -> Snapping {
-        let step = |step: f64| Step(if self.snap != ctrl { step } else { 0.0 });
+    /// The steps that a gesture snaps to. Holding Ctrl inverts the switch.
+    pub(crate) fn snapping(&self, is_inverted: bool) -> Snapping {
+        let step = |step: f64| SnapStep(if self.snap != is_inverted { step } else { 0.0 });
         Snapping { grid: step(self.grid_step), angle: step(self.angle_step.to_radians()), scale: step(self.scale_step) }
     }
 
@@ -55,29 +58,33 @@ impl ToolOptions {
     }
 }
 
+/// The steps that one gesture snaps to.
 #[derive(Clone, Copy)]
-pub struct Snapping {
-    pub grid: Step,
-    pub angle: Step,
-    pub scale: Step,
+pub(crate) struct Snapping {
+    pub grid: SnapStep,
+    pub angle: SnapStep,
+    pub scale: SnapStep,
 }
 
-/// No more than 0 is no snapping.
+/// A step to snap to. One that is no more than 0 does not snap.
 #[derive(Clone, Copy)]
-pub struct Step(f64);
+pub(crate) struct SnapStep(f64);
 
-impl Step {
-    /// `None` if it does not snap.
+impl SnapStep {
+    /// The nearest multiple of the step. `None` if it does not snap.
     pub fn nearest(self, value: f64) -> Option<f64> {
-        (self.0 > 0.0).then(|| (value / self.0).round() * self.0)
+        if self.0 > 0.0 { Some((value / self.0).round() * self.0) } else { None }
     }
 
-    /// A distance from `start` that ends on a step, or else has no more than three decimals.
+    /// Rounds a distance from `start` so that it ends on a step, or else so that it has no more than three decimals.
     pub fn distance(self, start: f64, by: f64) -> f64 {
-        self.nearest(start + by).map_or(editor_edit::commands::tidy(by), |end| end - start)
+        match self.nearest(start + by) {
+            Some(end) => end - start,
+            None => tidy(by),
+        }
     }
 
-    /// Radians on a step, or else on a tenth of a degree.
+    /// Rounds an angle to a step, or else to a tenth of a degree.
     pub fn angle(self, radians: f64) -> f64 {
         self.nearest(radians).unwrap_or(((radians.to_degrees() * 10.0).round() / 10.0).to_radians())
     }

@@ -9,7 +9,7 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Instance, Placed, Shape, Stand};
 use engine_level::terrain::UnknownGround;
-use engine_map::{Change, Declaration, ObjectId, Zone, ZoneId};
+use engine_map::{Change, Declaration, Name, ObjectId, Zone, ZoneId};
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::input::ToolContext;
@@ -30,6 +30,7 @@ impl Placeable {
         }
     }
 
+    /// The command that places this. `None` if the zone is gone.
     pub fn command(&self, level: &Level, options: &ToolOptions, placement: Placement) -> Option<Command> {
         let Placement { zone, landing } = placement;
         Some(match self {
@@ -43,35 +44,39 @@ impl Placeable {
         })
     }
 
-    /// What that command would place.
+    /// What [`Placeable::command`] would place, to draw under the pointer.
     pub fn ghost(&self, level: &Level, options: &ToolOptions, placement: Placement) -> Option<Placed> {
         let Placement { zone, landing } = placement;
         let zone = level.map.zone(zone)?;
-        let shape = |name, own: Option<&Declaration>| {
-            let listed = || level.project.object_type(name).map(|it| &it.declaration);
-            let model = level.map.declaration(zone.id(), name).or(own).or_else(listed);
-            model.map_or_else(Shape::missing, |model| Shape::of(level, model, LoadMode::Background))
-        };
-        let (shapes, transforms) = match self {
+        let mut shapes = Vec::new();
+        let transforms = match self {
             Self::Type(model) => {
-                (vec![shape(&model.name, Some(model))], vec![transform(level, options, model, zone, landing)])
+                shapes.push(shape_in(level, zone, &model.name, Some(model)));
+                vec![transform(level, options, model, zone, landing)]
             }
-            Self::Prefab(_, fragment) => (
-                fragment
-                    .objects()
-                    .iter()
-                    .map(|object| shape(object.type_name(), fragment.model_of(level, object)))
-                    .collect(),
-                fragment.layout(&Survey::new(level), zone, Some(landing)).ok()?,
-            ),
+            Self::Prefab(_, fragment) => {
+                for object in fragment.objects().iter() {
+                    shapes.push(shape_in(level, zone, object.type_name(), fragment.model_of(level, object)));
+                }
+                fragment.layout(&Survey::new(level), zone, Some(landing)).ok()?
+            }
         };
-        let instance = |(shape, at): (u32, Transform)| Instance {
-            matrix: at.matrix(level.project.rotation_order).as_affine3(),
-            shape,
-            phase: 0,
-        };
-        let batch = Batch::new(shapes, (0..).zip(transforms).map(instance).collect());
+        let mut instances = Vec::new();
+        for (shape, transform) in (0..).zip(transforms) {
+            let matrix = transform.matrix(level.project.rotation_order).as_affine3();
+            instances.push(Instance { matrix, shape, phase: 0 });
+        }
+        let batch = Batch::new(shapes, instances);
         Some(Placed { batch: Arc::new(batch), matrix: DAffine3::from_translation(zone.centre()) })
+    }
+}
+
+/// The shape that a type has in a zone: as the map declares it, else as `own` does, else as the project lists it.
+fn shape_in(level: &Level, zone: &Zone, name: &Name, own: Option<&Declaration>) -> Shape {
+    let listed = || level.project.object_type(name).map(|object_type| &object_type.declaration);
+    match level.map.declaration(zone.id(), name).or(own).or_else(listed) {
+        Some(model) => Shape::of(level, model, LoadMode::Background),
+        None => Shape::missing(),
     }
 }
 
@@ -118,12 +123,14 @@ impl Placement {
     }
 }
 
-/// The box that stands in for a model says nothing of its shape, so nothing is placed on it.
+/// Whether an object is drawn with its own model. A placeholder box says nothing of its shape, so nothing is placed on it.
 fn has_its_model(level: &Level, id: ObjectId) -> bool {
-    let declared = level.map.object(id).and_then(|it| level.map.declaration(it.zone().id(), it.type_name()));
-    declared.is_some_and(|it| Shape::of(level, it, LoadMode::Background).stand == Stand::Itself)
+    let Some(object) = level.map.object(id) else { return false };
+    let Some(model) = level.map.declaration(object.zone().id(), object.type_name()) else { return false };
+    Shape::of(level, model, LoadMode::Background).stand == Stand::Itself
 }
 
+/// The transform of a new object of a type.
 fn transform(level: &Level, options: &ToolOptions, model: &Declaration, zone: &Zone, landing: Landing) -> Transform {
     let mut rotate = DVec3::Y * landing.yaw;
     if options.place_along_slope
@@ -136,7 +143,9 @@ fn transform(level: &Level, options: &ToolOptions, model: &Declaration, zone: &Z
     Transform { pos: landing.pos, rotate, scale: usual_scale(level, model, zone, options) * landing.scale }
 }
 
-/// Models come in all sorts of units: the type's own scale, else the one that the zone's objects of it share.
+/// The scale for a new object, since models come in all sorts of units.
+///
+/// It is the type's own scale, or else the one that the zone's objects of that type share.
 fn usual_scale(level: &Level, model: &Declaration, zone: &Zone, options: &ToolOptions) -> DVec3 {
     const MOST_LOOKED_AT: usize = 1000;
     if let Some(scale) = level.project.object_type(&model.name).and_then(|listed| listed.scale) {
@@ -144,7 +153,8 @@ fn usual_scale(level: &Level, model: &Declaration, zone: &Zone, options: &ToolOp
     }
     let objects = zone.objects().take(MOST_LOOKED_AT).filter(|object| *object.type_name() == model.name);
     let scales: Vec<_> = objects.map(|object| object.transform().scale).collect();
-    // One alone may have got its scale by chance.
-    let is_shared = |first: &DVec3| scales.iter().all(|it| it == first) && (scales.len() > 1 || !options.random_scale);
-    scales.first().copied().filter(|first| first.min_element() > 0.0 && is_shared(first)).unwrap_or(DVec3::ONE)
+    let Some(&first) = scales.first() else { return DVec3::ONE };
+    // An object that stands alone may have got its scale by chance.
+    let is_shared = scales.iter().all(|scale| *scale == first) && (scales.len() > 1 || !options.random_scale);
+    if is_shared && first.min_element() > 0.0 { first } else { DVec3::ONE }
 }

@@ -18,6 +18,7 @@ use transform_gizmo::{
 use crate::tools::input::Lens;
 use crate::tools::options::ToolOptions;
 
+/// Which handles the selection has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GizmoKind {
     Move,
@@ -42,15 +43,17 @@ pub struct Pivot {
     pub position: DVec3,
     /// The first object's origin, which is what snaps to the grid.
     pub anchor: DVec3,
-    /// The first object's.
+    /// The first object's rotation, which gives the local axes.
     rotation: DQuat,
     is_single: bool,
 }
 
 impl Pivot {
+    /// The pivot of some objects. `None` if there are none.
     pub fn of(objects: &[Object<'_>], order: RotationOrder) -> Option<Self> {
         let first = objects.first()?.world_transform();
-        let (rotation, is_single) = (order.rotation(first.rotate), objects.len() == 1);
+        let rotation = order.rotation(first.rotate);
+        let is_single = objects.len() == 1;
         Some(Self { position: middle_of(objects), anchor: first.pos, rotation, is_single })
     }
 
@@ -59,15 +62,18 @@ impl Pivot {
         if self.is_local(kind, options) { self.rotation } else { DQuat::IDENTITY }
     }
 
+    /// What a drag of these handles turns or scales about.
     pub fn about(&self, kind: GizmoKind, options: &ToolOptions) -> About {
-        match (self.is_single || options.own_origins, self.is_local(kind, options)) {
-            (true, true) => About::EachWithOwnAxes,
-            (true, false) => About::EachWithWorldAxes,
-            (false, _) => About::Point(self.position, self.axes(kind, options)),
+        if !self.is_single && !options.own_origins {
+            About::Point(self.position, self.axes(kind, options))
+        } else if self.is_local(kind, options) {
+            About::EachWithOwnAxes
+        } else {
+            About::EachWithWorldAxes
         }
     }
 
-    /// An object's `Scale` goes along its own axes.
+    /// Whether the handles follow the object's axes. An object's `Scale` always goes along those.
     fn is_local(&self, kind: GizmoKind, options: &ToolOptions) -> bool {
         options.local_axes || (kind == GizmoKind::Scale && (self.is_single || options.own_origins))
     }
@@ -115,22 +121,17 @@ impl Gizmo {
         })
     }
 
-    /// Triangles, counted from the viewport's top left.
+    /// The triangles that draw the handles, in points from the viewport's top left.
     pub fn picture(&self) -> GizmoDrawData {
         self.0.draw()
     }
 
     fn update(&mut self, frame: &GizmoFrame, at: Option<DVec2>, interaction: GizmoInteraction) -> Option<GizmoResult> {
-        let GizmoFrame { kind, position, axes, lens: lens @ Lens { camera, size } } = frame;
-        let (distance, half) =
-            (position.distance(camera.eye).max(camera.near.abs()), camera.half_picture(0.0, lens.aspect()));
-        let projection = match camera.orthographic {
-            Some(_) => directx::orthographic(-half.x, half.x, -half.y, half.y, -distance * 100.0, distance * 100.0),
-            None => directx::perspective(camera.vertical_view, lens.aspect(), camera.near, distance * 100.0),
-        };
+        let GizmoFrame { kind, position, axes, lens } = frame;
+        let Lens { camera, size } = lens;
         self.0.update_config(GizmoConfig {
             view_matrix: (camera.view() * DMat4::from_translation(position - camera.eye)).into(),
-            projection_matrix: projection.into(),
+            projection_matrix: projection(lens, *position).into(),
             viewport: Rect::from_min_max(Pos2::ZERO, Pos2::new(size.x as f32, size.y as f32)),
             modes: kind.modes(),
             orientation: GizmoOrientation::Local,
@@ -147,8 +148,20 @@ impl Gizmo {
         });
         let target = Target::from_scale_rotation_translation(DVec3::ONE, *axes, DVec3::ZERO);
         let cursor_pos = at.unwrap_or_default().as_vec2().into();
-        self.0
-            .update(GizmoInteraction { cursor_pos, hovered: at.is_some(), ..interaction }, &[target])
-            .map(|(result, _)| result)
+        let interaction = GizmoInteraction { cursor_pos, hovered: at.is_some(), ..interaction };
+        let (result, _new_targets) = self.0.update(interaction, &[target])?;
+        Some(result)
+    }
+}
+
+/// The viewport's projection, with a range of depths that is sure to hold a gizmo at `position`.
+fn projection(lens: &Lens, position: DVec3) -> DMat4 {
+    let camera = &lens.camera;
+    let far = position.distance(camera.eye).max(camera.near.abs()) * 100.0;
+    if camera.orthographic.is_some() {
+        let half = camera.half_picture(0.0, lens.aspect());
+        directx::orthographic(-half.x, half.x, -half.y, half.y, -far, far)
+    } else {
+        directx::perspective(camera.vertical_view, lens.aspect(), camera.near, far)
     }
 }

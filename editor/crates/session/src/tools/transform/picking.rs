@@ -4,23 +4,25 @@ use engine_base::space::Bounds;
 use engine_level::prelude::*;
 use engine_level::scene::Hit;
 use engine_map::ObjectId;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use crate::document::Document;
-use crate::tools::input::ToolContext;
+use crate::tools::input::{Lens, ToolContext};
 
 fn is_free(document: &Document, id: ObjectId) -> bool {
-    document.locked().is_empty() || document.shown().map.object(id).is_some_and(|it| document.is_free(&it))
+    document.locked().is_empty() || document.shown().map.object(id).is_some_and(|object| document.is_free(&object))
 }
 
 /// The nearest ground or object under a point.
-pub fn hit_at(ToolContext { document, lens, time, .. }: &ToolContext<'_>, at: DVec2) -> Option<Hit> {
-    document.scene().pick_among(&lens.ray(at), *time, |id| is_free(document, id))
+pub fn hit_at(context: &ToolContext<'_>, at: DVec2) -> Option<Hit> {
+    let document = context.document;
+    document.scene().pick_among(&context.lens.ray(at), context.time, |id| is_free(document, id))
 }
 
 /// The ground and the objects under a point, nearest first.
-pub fn hits_at(ToolContext { document, lens, time, .. }: &ToolContext<'_>, at: DVec2) -> Vec<Hit> {
-    let mut hits = document.scene().hits(&lens.ray(at), *time);
+pub fn hits_at(context: &ToolContext<'_>, at: DVec2) -> Vec<Hit> {
+    let document = context.document;
+    let mut hits = document.scene().hits(&context.lens.ray(at), context.time);
     hits.retain(|hit| hit.object.is_none_or(|id| is_free(document, id)));
     hits
 }
@@ -28,42 +30,58 @@ pub fn hits_at(ToolContext { document, lens, time, .. }: &ToolContext<'_>, at: D
 /// The object behind the selected one, or the first again. Even what is under the ground gets its turn.
 pub fn next_behind(hits: &[Hit], selected: ObjectId) -> Option<ObjectId> {
     let objects: Vec<_> = hits.iter().filter_map(|hit| hit.object).collect();
-    objects.iter().position(|id| *id == selected).map(|place| objects[(place + 1) % objects.len()])
+    let place = objects.iter().position(|id| *id == selected)?;
+    Some(objects[(place + 1) % objects.len()])
 }
 
 /// The objects whose origin or middle shows between two corners.
 pub fn in_box(context: &ToolContext<'_>, corners: [DVec2; 2]) -> Vec<ObjectId> {
-    let (document, lens) = (context.document, context.lens);
-    let (min, max) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
-    let is_inside = |point: glam::DVec3| {
-        point.distance(lens.camera.eye) < lens.camera.far
-            && lens.project(point).is_some_and(|at| at == at.clamp(min, max))
-    };
-    let verdict = |bounds: &Bounds| {
-        let seen = bounds.corners().map(|corner| lens.project(corner));
-        let all = |is_beyond: &dyn Fn(DVec2) -> bool| seen.iter().all(|point| point.is_some_and(is_beyond));
-        let is_aside = |axis: usize| all(&|it| it[axis] < min[axis]) || all(&|it| it[axis] > max[axis]);
-        match seen.iter().all(Option::is_none) || is_aside(0) || is_aside(1) {
-            true => Some(false),
-            false => bounds.corners().into_iter().all(is_inside).then_some(true),
-        }
-    };
+    let document = context.document;
+    let marquee = Marquee { lens: context.lens, min: corners[0].min(corners[1]), max: corners[0].max(corners[1]) };
     let mut caught = Vec::new();
     for scene in document.scene().zones() {
-        let known = caught.len();
-        scene.find_inside(verdict, is_inside, &mut caught);
-        let terrain = scene.zone.terrain().and_then(|terrain| caught[known..].iter().position(|id| *id == terrain.id));
-        terrain.into_iter().for_each(|place| _ = caught.swap_remove(known + place));
+        let first = caught.len();
+        scene.find_inside(|bounds| marquee.contains_bounds(bounds), |point| marquee.contains(point), &mut caught);
+        if let Some(terrain) = scene.zone.terrain()
+            && let Some(place) = caught[first..].iter().position(|id| *id == terrain.id)
+        {
+            caught.swap_remove(first + place);
+        }
     }
     if document.locked().is_empty() {
         return caught;
     }
-    document
-        .shown()
-        .map
-        .objects(caught)
-        .iter()
-        .filter(|object| document.is_free(object))
-        .map(|object| object.id())
-        .collect()
+    let objects = document.shown().map.objects(caught);
+    objects.iter().filter(|object| document.is_free(object)).map(|object| object.id()).collect()
+}
+
+/// A rectangle of the viewport, and so the part of the world that shows in it.
+struct Marquee {
+    lens: Lens,
+    min: DVec2,
+    max: DVec2,
+}
+
+impl Marquee {
+    fn contains(&self, point: DVec3) -> bool {
+        point.distance(self.lens.camera.eye) < self.lens.camera.far
+            && self.lens.project(point).is_some_and(|at| at == at.clamp(self.min, self.max))
+    }
+
+    /// Whether a box is wholly inside or wholly outside. `None` if it may be partly inside.
+    fn contains_bounds(&self, bounds: &Bounds) -> Option<bool> {
+        let projected = bounds.corners().map(|corner| self.lens.project(corner));
+        let is_beside = |axis: usize| {
+            projected.iter().all(|corner| corner.is_some_and(|at| at[axis] < self.min[axis]))
+                || projected.iter().all(|corner| corner.is_some_and(|at| at[axis] > self.max[axis]))
+        };
+        let is_behind = projected.iter().all(Option::is_none);
+        if is_behind || is_beside(0) || is_beside(1) {
+            Some(false)
+        } else if bounds.corners().into_iter().all(|corner| self.contains(corner)) {
+            Some(true)
+        } else {
+            None
+        }
+    }
 }
