@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
+mod architecture;
 mod command_line;
 #[path = "../../crates/session/tests/it/fixtures/mod.rs"]
 mod fixtures;
