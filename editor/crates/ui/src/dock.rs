@@ -1,9 +1,10 @@
-//! The panels' layout, and handing each its part of the window.
+//! The layout of the panels, which hands each its part of the window.
 
 use eframe::egui;
-use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use egui_dock::{DockArea, DockState, Node, NodeIndex, Split, TabViewer};
 use serde::{Deserialize, Serialize};
 
+/// A panel of the window. The names of the variants are stored in the user's layout file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tab {
     Viewport,
@@ -22,7 +23,7 @@ pub enum Tab {
 }
 
 impl Tab {
-    /// Those that can be closed.
+    /// The tabs that can be closed.
     pub const PANELS: [Self; 12] = [
         Self::Palette,
         Self::Land,
@@ -40,12 +41,28 @@ impl Tab {
 
     /// The tabs whose place it shares when it is opened.
     fn partners(self) -> &'static [Self] {
-        const LISTS: &[Tab] = &[Tab::Problems, Tab::Output, Tab::Changes, Tab::Conflicts];
         match self {
             Self::Land => &[Self::Palette],
             Self::Play => &[Self::Viewport],
-            _ if LISTS.contains(&self) => LISTS,
-            _ => &[],
+            Self::Problems | Self::Output | Self::Changes | Self::Conflicts => {
+                &[Self::Problems, Self::Output, Self::Changes, Self::Conflicts]
+            }
+            Self::Viewport
+            | Self::Palette
+            | Self::DrawList
+            | Self::Inspector
+            | Self::ZoneGraph
+            | Self::History
+            | Self::Source => &[],
+        }
+    }
+
+    /// The side of the viewport on which it opens with no partner, and the share of the left or upper part.
+    fn split_of_viewport(self) -> (Split, f32) {
+        match self {
+            Self::Problems | Self::Source | Self::Output | Self::Changes | Self::Conflicts => (Split::Below, 0.68),
+            Self::Palette | Self::Land | Self::ZoneGraph => (Split::Left, 0.27),
+            Self::Viewport | Self::DrawList | Self::Inspector | Self::History | Self::Play => (Split::Right, 0.7),
         }
     }
 
@@ -68,6 +85,7 @@ impl Tab {
     }
 }
 
+/// Which tabs are open, and where.
 pub struct Layout(DockState<Tab>);
 
 impl Default for Layout {
@@ -85,7 +103,10 @@ impl Default for Layout {
 impl Layout {
     pub fn parse(text: &str) -> Result<Self, String> {
         let state: DockState<Tab> = ron::from_str(text).map_err(|error| error.to_string())?;
-        state.find_tab(&Tab::Viewport).map(|_| Self(state)).ok_or_else(|| "it has no viewport".to_owned())
+        if state.find_tab(&Tab::Viewport).is_none() {
+            return Err("it has no viewport".to_owned());
+        }
+        Ok(Self(state))
     }
 
     pub fn to_text(&self) -> Result<String, ron::Error> {
@@ -96,15 +117,18 @@ impl Layout {
         self.0.find_tab(&tab).is_some()
     }
 
-    /// Whether it is open, and not behind another tab.
+    /// Whether a tab is open, and not behind another.
     pub fn is_in_front(&self, tab: Tab) -> bool {
         self.0.iter_leaves().any(|(_, leaf)| leaf.tabs().get(leaf.active.0) == Some(&tab))
     }
 
     pub fn toggle(&mut self, tab: Tab) {
-        match self.0.find_tab(&tab) {
-            Some(path) => drop(self.0.remove_tab(path)),
-            None => self.reveal(tab),
+        if self.is_open(tab) { self.close(tab) } else { self.reveal(tab) }
+    }
+
+    fn close(&mut self, tab: Tab) {
+        if let Some(path) = self.0.find_tab(&tab) {
+            self.0.remove_tab(path);
         }
     }
 
@@ -114,32 +138,29 @@ impl Layout {
             if let Err(error) = self.0.set_active_tab(path) {
                 log::error!("cannot show the {} panel: {error:?}", tab.title());
             }
-        } else if let Some(problems) = self.0.find_tab(&Tab::Problems).filter(|_| tab == Tab::Source) {
-            self.0.split(problems.node_path(), egui_dock::Split::Right, 0.56, egui_dock::Node::leaf(tab));
+        } else if tab == Tab::Source
+            && let Some(problems) = self.0.find_tab(&Tab::Problems)
+        {
+            self.0.split(problems.node_path(), Split::Right, 0.56, Node::leaf(tab));
         } else if let Some(partner) = tab.partners().iter().find_map(|partner| self.0.find_tab(partner)) {
             self.0.set_focused_node_and_surface(partner.node_path());
             self.0.push_to_focused_leaf(tab);
         } else if let Some(viewport) = self.0.find_tab(&Tab::Viewport) {
-            let (side, share) = match tab {
-                Tab::Problems | Tab::Source | Tab::Output | Tab::Changes | Tab::Conflicts => {
-                    (egui_dock::Split::Below, 0.68)
-                }
-                Tab::Palette | Tab::Land | Tab::ZoneGraph => (egui_dock::Split::Left, 0.27),
-                _ => (egui_dock::Split::Right, 0.7),
-            };
-            self.0.split(viewport.node_path(), side, share, egui_dock::Node::leaf(tab));
+            let (side, share) = tab.split_of_viewport();
+            self.0.split(viewport.node_path(), side, share, Node::leaf(tab));
         }
     }
 
     /// Takes a tab from wherever it is to the viewport's right.
     pub fn dock_beside_viewport(&mut self, tab: Tab) {
-        self.0.find_tab(&tab).into_iter().for_each(|path| _ = self.0.remove_tab(path));
+        self.close(tab);
         if let Some(viewport) = self.0.find_tab(&Tab::Viewport) {
-            self.0.split(viewport.node_path(), egui_dock::Split::Right, 0.5, egui_dock::Node::leaf(tab));
+            self.0.split(viewport.node_path(), Split::Right, 0.5, Node::leaf(tab));
         }
         self.reveal(Tab::Viewport);
     }
 
+    /// Draws the tab bars, and calls `draw` for each tab that is in front.
     pub fn show(&mut self, ui: &mut egui::Ui, draw: impl FnMut(&mut egui::Ui, Tab)) {
         ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().extreme_bg_color);
         let mut style = egui_dock::Style::from_egui(ui.style());
@@ -183,7 +204,11 @@ impl<F: FnMut(&mut egui::Ui, Tab)> TabViewer for Viewer<F> {
     }
 
     fn tab_style_override(&self, tab: &Tab, usual: &egui_dock::TabStyle) -> Option<egui_dock::TabStyle> {
-        let mut style = Some(usual).filter(|_| matches!(tab, Tab::Viewport | Tab::ZoneGraph | Tab::Play))?.clone();
+        let is_a_picture = matches!(tab, Tab::Viewport | Tab::ZoneGraph | Tab::Play);
+        if !is_a_picture {
+            return None;
+        }
+        let mut style = usual.clone();
         style.tab_body.inner_margin = egui::Margin::ZERO;
         Some(style)
     }

@@ -11,63 +11,85 @@ use engine_level::scene::{Batch, Camera, Placed};
 use engine_render::{Content, Quality, RenderError, Renderer, View};
 use glam::DAffine3;
 
-/// Past this many, those that are out of sight are dropped.
+/// Past this many thumbnails, those that are out of sight are dropped.
 const MOST_KEPT: usize = 300;
 
+/// A cache of thumbnails, by a key of the caller's choice.
 pub struct Thumbnails<K> {
     state: RenderState,
-    pictures: HashMap<K, Picture>,
-    /// How many more may be drawn in this frame, so that scrolling does not stall.
-    allowance: u32,
+    cache: HashMap<K, Thumbnail>,
+    /// How many more may be rendered in this frame, so that scrolling does not stall.
+    budget: u32,
 }
 
-struct Picture {
-    shows: Vec<Arc<Batch>>,
+struct Thumbnail {
+    /// What the canvas shows.
+    batches: Vec<Arc<Batch>>,
     canvas: Canvas,
-    is_in_use: bool,
+    was_painted: bool,
+}
+
+/// How a thumbnail is rendered.
+pub struct Framing {
+    pub pixels: [u32; 2],
+    pub camera: Camera,
 }
 
 impl<K: Eq + Hash> Thumbnails<K> {
     pub fn new(state: &RenderState) -> Self {
-        Self { state: state.clone(), pictures: HashMap::new(), allowance: 0 }
+        Self { state: state.clone(), cache: HashMap::new(), budget: 0 }
     }
 
     pub fn clear(&mut self) {
-        self.pictures.clear();
+        self.cache.clear();
     }
 
-    pub fn start_frame(&mut self, allowance: u32) {
-        let has_room = self.pictures.len() <= MOST_KEPT;
-        self.pictures.retain(|_, picture| std::mem::take(&mut picture.is_in_use) || has_room);
-        self.allowance = allowance;
+    /// Starts a frame in which at most `budget` thumbnails are rendered.
+    pub fn start_frame(&mut self, budget: u32) {
+        let has_room = self.cache.len() <= MOST_KEPT;
+        self.cache.retain(|_, thumbnail| std::mem::take(&mut thumbnail.was_painted) || has_room);
+        self.budget = budget;
     }
 
-    /// Shows the last picture for a key until there is time to draw these batches. `lens` gives its size and camera.
+    /// Paints a thumbnail of some batches. Until the budget allows them to be rendered, it paints the key's last one.
     pub fn paint(
         &mut self,
-        (painter, rect): (&egui::Painter, egui::Rect),
-        (key, batches): (K, Vec<Arc<Batch>>),
+        painter: &egui::Painter,
+        rect: egui::Rect,
+        key: K,
+        batches: Vec<Arc<Batch>>,
         renderer: &mut Renderer,
-        lens: impl FnOnce() -> ([u32; 2], Camera),
+        framing: impl FnOnce() -> Framing,
     ) -> Result<(), RenderError> {
-        let blank = || Picture { shows: Vec::new(), canvas: Canvas::new(&self.state), is_in_use: true };
-        let picture = self.pictures.entry(key).or_insert_with(blank);
-        let same = |(old, new): (&Arc<Batch>, &Arc<Batch>)| Arc::ptr_eq(old, new) || old == new;
-        picture.is_in_use = true;
-        if picture.shows.len() == batches.len() && picture.shows.iter().zip(&batches).all(same) {
-            picture.shows = batches;
-        } else if self.allowance > 0 {
-            self.allowance -= 1;
+        let blank = || Thumbnail { batches: Vec::new(), canvas: Canvas::new(&self.state), was_painted: true };
+        let thumbnail = self.cache.entry(key).or_insert_with(blank);
+        thumbnail.was_painted = true;
+        if thumbnail.shows(&batches) {
+            // With the new pointers, the next comparison is by address alone.
+            thumbnail.batches = batches;
+        } else if self.budget > 0 {
+            self.budget -= 1;
             painter.ctx().request_repaint();
-            let placed: Vec<_> =
-                batches.iter().map(|batch| Placed { batch: batch.clone(), matrix: DAffine3::IDENTITY }).collect();
-            let (size, camera) = lens();
-            picture.shows = batches;
-            let (view, content) =
-                (View { sky: false, ..View::new(camera) }, Content { placed: &placed, ..Content::default() });
-            picture.canvas.draw(renderer, (size, Quality::Low), &view, content)?;
+            thumbnail.batches = batches;
+            thumbnail.render(renderer, framing())?;
         }
-        picture.canvas.paint(painter, rect);
+        thumbnail.canvas.paint(painter, rect);
+        Ok(())
+    }
+}
+
+impl Thumbnail {
+    fn shows(&self, batches: &[Arc<Batch>]) -> bool {
+        self.batches.len() == batches.len()
+            && self.batches.iter().zip(batches).all(|(old, new)| Arc::ptr_eq(old, new) || old == new)
+    }
+
+    fn render(&mut self, renderer: &mut Renderer, framing: Framing) -> Result<(), RenderError> {
+        let at_origin = |batch: &Arc<Batch>| Placed { batch: batch.clone(), matrix: DAffine3::IDENTITY };
+        let placed: Vec<_> = self.batches.iter().map(at_origin).collect();
+        let view = View { sky: false, ..View::new(framing.camera) };
+        let content = Content { placed: &placed, ..Content::default() };
+        self.canvas.draw(renderer, (framing.pixels, Quality::Low), &view, content)?;
         Ok(())
     }
 }

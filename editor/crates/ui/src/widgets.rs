@@ -1,7 +1,10 @@
 //! Small widgets that several panels use.
 
+use std::sync::Arc;
+
 use eframe::egui;
 
+/// The height of a row of a list, in points.
 pub const ROW_HEIGHT: f32 = 20.0;
 
 /// A button that shows an icon alone. `name` is its tooltip, and what a screen reader says.
@@ -13,6 +16,11 @@ pub fn icon_button(ui: &mut egui::Ui, icon: egui_material_icons::MaterialIcon, n
 /// A text field that fills its row.
 pub fn wide_field(ui: &mut egui::Ui, text: &mut String, hint: &str) -> egui::Response {
     ui.add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY)).accessible_name(hint)
+}
+
+/// A label that ends in an ellipsis if there is no room for all of it.
+pub fn truncated_label(ui: &mut egui::Ui, text: impl Into<egui::WidgetText>) -> egui::Response {
+    ui.add(egui::Label::new(text).truncate())
 }
 
 /// Says why a panel has nothing to show.
@@ -27,17 +35,14 @@ pub fn list_row(ui: &mut egui::Ui, is_selected: bool, name: impl Fn() -> String)
         ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_selected, name()));
     if is_selected || response.hovered() {
-        ui.painter().rect_filled(
-            rect,
-            3.0,
-            if is_selected { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color },
-        );
+        let fill = if is_selected { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color };
+        ui.painter().rect_filled(rect, 3.0, fill);
     }
     response
 }
 
 /// One line of text that ends in an ellipsis if it is wider than `width`.
-pub fn clipped_text(ui: &egui::Ui, text: impl Into<egui::WidgetText>, width: f32) -> std::sync::Arc<egui::Galley> {
+pub fn clipped_text(ui: &egui::Ui, text: impl Into<egui::WidgetText>, width: f32) -> Arc<egui::Galley> {
     text.into().into_galley(ui, Some(egui::TextWrapMode::Truncate), width.max(0.0), egui::TextStyle::Body)
 }
 
@@ -49,7 +54,7 @@ pub fn row_text(ui: &egui::Ui, row: egui::Rect, left: f32, text: impl Into<egui:
     rect
 }
 
-/// So that typing replaces what a text field holds.
+/// Focuses a text field and selects its text, so that typing replaces it.
 pub fn focus_and_select_all(ui: &egui::Ui, field: egui::Id, text: &str) {
     let mut state = egui::TextEdit::load_state(ui, field).unwrap_or_default();
     let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
@@ -62,23 +67,31 @@ pub fn focus_and_select_all(ui: &egui::Ui, field: egui::Id, text: &str) {
 
 /// A number to drag or type, which takes what the inspector's fields take. Merely showing it changes nothing.
 pub fn number(value: &mut f64) -> egui::DragValue<'_> {
-    let now = *value;
+    let old = *value;
     egui::DragValue::new(value)
         .clamp_existing_to_range(false)
         .update_while_editing(false)
         .custom_formatter(|value, _| engine_map::syntax::number::write(value, Default::default()))
-        .custom_parser(move |text| Some(crate::formula::Formula::parse(text)?.apply(now)))
+        .custom_parser(move |text| Some(crate::formula::Formula::parse(text)?.apply(old)))
 }
 
-/// A row of buttons to end a dialog, of which the first is the usual one. Gives the place of the one clicked.
+/// A row of buttons to end a dialog, of which the first is the usual one. Gives the index of the one clicked.
 pub fn dialog_buttons(ui: &mut egui::Ui, labels: &[&str]) -> Option<usize> {
     ui.add_space(8.0);
-    let button = |(index, label): (usize, &&str)| {
-        egui::Button::new(*label).selected(index == 0).min_size(egui::vec2(80.0, 26.0))
-    };
-    let clicks =
-        ui.horizontal(|ui| labels.iter().enumerate().map(|it| ui.add(button(it)).clicked()).collect::<Vec<_>>());
-    clicks.inner.iter().position(|clicked| *clicked)
+    let mut clicked = None;
+    ui.horizontal(|ui| {
+        for (index, label) in labels.iter().enumerate() {
+            if dialog_button(ui, label, index == 0).clicked() {
+                clicked.get_or_insert(index);
+            }
+        }
+    });
+    clicked
+}
+
+/// One of the buttons that end a dialog. The usual one is highlighted.
+pub fn dialog_button(ui: &mut egui::Ui, label: &str, is_usual: bool) -> egui::Response {
+    ui.add(egui::Button::new(label).selected(is_usual).min_size(egui::vec2(80.0, 26.0)))
 }
 
 /// A full-width row that is filled from its right end, so that the last widget can take what is left.
@@ -102,6 +115,7 @@ pub fn labelled<R>(ui: &mut egui::Ui, name: &str, add: impl FnOnce(&mut egui::Ui
     row.inner
 }
 
+/// A row of a form with one number. `set_up` gives the number its range and speed.
 pub fn field(
     ui: &mut egui::Ui,
     name: &str,
@@ -111,21 +125,23 @@ pub fn field(
     labelled(ui, name, |ui| ui.add(set_up(number(value))).accessible_name(name))
 }
 
-/// Two numbers in a row. The names are the row's, and a word for each.
+/// A row of a form with two numbers, each after a word of its own.
 pub fn pair(
     ui: &mut egui::Ui,
-    [name, first, second]: [&str; 3],
+    name: &str,
+    words: [&str; 2],
     values: &mut [f64; 2],
     set_up: impl Fn(egui::DragValue<'_>) -> egui::DragValue<'_>,
 ) {
     labelled(ui, name, |ui| {
-        for (value, word) in values.iter_mut().zip([first, second]) {
+        for (value, word) in values.iter_mut().zip(words) {
             ui.weak(word);
             ui.add(set_up(number(value))).accessible_name(format!("{name} {word}"));
         }
     });
 }
 
+/// A row of a form with a random seed, and a button that draws another.
 pub fn seed(ui: &mut egui::Ui, seed: &mut u64) {
     labelled(ui, "Seed", |ui| {
         ui.add(egui::DragValue::new(seed)).accessible_name("Seed").on_hover_text("The same seed gives the same result");
@@ -154,29 +170,44 @@ pub fn prose(message: &str) -> String {
     if !message.matches('`').count().is_multiple_of(2) {
         return message.to_owned();
     }
-    message
-        .split('`')
-        .zip(["", "“"].into_iter().chain(["”", "“"].into_iter().cycle()))
-        .flat_map(|(part, mark)| [mark, part])
-        .collect()
+    let mut text = String::with_capacity(message.len());
+    let mut is_quoting = false;
+    for letter in message.chars() {
+        if letter == '`' {
+            text.push(if is_quoting { '”' } else { '“' });
+            is_quoting = !is_quoting;
+        } else {
+            text.push(letter);
+        }
+    }
+    text
 }
 
-/// Why something was refused, or cannot be used.
+/// A label that says why something was refused, or cannot be used.
 pub fn trouble(ui: &mut egui::Ui, message: &str) -> egui::Response {
     ui.colored_label(ui.visuals().error_fg_color, prose(message))
 }
 
-/// Like [`clipped_text`], but it keeps a name's end, where variants differ.
+/// A name on one line, with an ellipsis before its last letters if it is too wide, since variants differ at the end.
 pub fn clipped_name(
     ui: &egui::Ui,
     name: &str,
     style: impl Fn(String) -> egui::RichText,
     width: f32,
-) -> std::sync::Arc<egui::Galley> {
-    const END: usize = 3;
+) -> Arc<egui::Galley> {
+    const LETTERS_AT_END: usize = 3;
+    let whole = clipped_text(ui, style(name.to_owned()), width);
+    if !whole.elided {
+        return whole;
+    }
     let letters: Vec<_> = name.chars().collect();
-    let (start, end) = letters.split_at(letters.len().saturating_sub(END));
-    let shorter = (1..start.len()).rev().map(|kept| start[..kept].iter().chain(&['…']).chain(end).collect::<String>());
-    let mut tries = std::iter::once(name.to_owned()).chain(shorter).map(|text| clipped_text(ui, style(text), width));
-    tries.find(|galley| !galley.elided).unwrap_or_else(|| clipped_text(ui, style(name.to_owned()), width))
+    let (start, end) = letters.split_at(letters.len().saturating_sub(LETTERS_AT_END));
+    for kept in (1..start.len()).rev() {
+        let shortened = start[..kept].iter().chain(&['…']).chain(end).collect();
+        let galley = clipped_text(ui, style(shortened), width);
+        if !galley.elided {
+            return galley;
+        }
+    }
+    whole
 }

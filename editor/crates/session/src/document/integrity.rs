@@ -2,6 +2,7 @@
 
 use editor_versioning::git::has_markers;
 use engine_map::Map;
+use engine_map::prelude::*;
 
 /// Why what a map's file holds is taken for an accident.
 #[derive(Debug, thiserror::Error)]

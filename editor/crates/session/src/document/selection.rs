@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use engine_level::prelude::*;
 use engine_level::scene::Marks;
 use engine_map::{Name, Object, ObjectId};
 

@@ -7,7 +7,7 @@ use eframe::egui::{self, Key, RichText};
 use crate::dock::Tab;
 use crate::widgets::{self, ROW_HEIGHT};
 use crate::workspace::keys::{ctrl, ctrl_shift};
-use crate::workspace::{Action, Feature, Group, PanelContext, Registry, Requests};
+use crate::workspace::{Action, Feature, Group, PanelContext, Registry};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[UNDO, REDO]);
@@ -35,8 +35,8 @@ pub const REDO: Action = Action::new(Group::Edit, "Redo", "Redo", |workspace| {
 
 #[derive(Default)]
 struct HistoryPanel {
-    /// As of the last frame, to scroll to a step made elsewhere.
-    seen: Revision,
+    /// The revision as of the last frame, to scroll to a step that was made elsewhere.
+    last_revision: Revision,
     rows_in_view: std::ops::Range<usize>,
 }
 
@@ -46,7 +46,29 @@ impl Feature for HistoryPanel {
     }
 
     fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
-        self.show(ui, context.document, context.requests);
+        let history = context.document.history();
+        let (done, steps) = history.progress();
+        let oldest = history.forgotten();
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut area = egui::ScrollArea::vertical().auto_shrink(false);
+        let has_changed = self.last_revision != history.revision();
+        self.last_revision = history.revision();
+        let next_row = done + 1 - oldest;
+        if has_changed && !self.rows_in_view.contains(&next_row) {
+            let bottom = (next_row + 1) as f32 * ROW_HEIGHT;
+            area = area.vertical_scroll_offset((bottom - ui.available_height()).max(0.0));
+        }
+        area.show_rows(ui, ROW_HEIGHT, steps + 1 - oldest, |ui, rows| {
+            self.rows_in_view = rows.clone();
+            for step in rows.map(|row| row + oldest) {
+                if show_step(ui, context.document, step).clicked() {
+                    context.requests.run(move |workspace| {
+                        workspace.cancel_drawing();
+                        workspace.session.go_to_step(step);
+                    });
+                }
+            }
+        });
     }
 
     fn reset(&mut self) {
@@ -54,44 +76,22 @@ impl Feature for HistoryPanel {
     }
 }
 
-impl HistoryPanel {
-    fn show(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
-        let history = document.history();
-        let ((done, steps), first) = (history.progress(), history.forgotten());
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let mut area = egui::ScrollArea::vertical().auto_shrink(false);
-        if std::mem::replace(&mut self.seen, history.revision()) != history.revision()
-            && !self.rows_in_view.contains(&(done + 1 - first))
-        {
-            area =
-                area.vertical_scroll_offset(((done + 2 - first) as f32 * ROW_HEIGHT - ui.available_height()).max(0.0));
-        }
-        area.show_rows(ui, ROW_HEIGHT, steps + 1 - first, |ui, rows| {
-            self.rows_in_view = rows.clone();
-            for row in rows.map(|row| row + first) {
-                let label = match row {
-                    0 => "As opened",
-                    _ if row == first => "Older steps are forgotten, to save memory",
-                    _ => history.label(row - 1).unwrap_or_default(),
-                };
-                let response = widgets::list_row(ui, row == done, || format!("Step {row}: {label}"));
-                let text = if row > done { RichText::new(label).weak() } else { RichText::new(label) };
-                let painted = widgets::row_text(ui, response.rect, 6.0, text);
-                if row > 0 && Some(history.revision_after(row)) == document.saved_revision() {
-                    widgets::row_text(
-                        ui,
-                        response.rect,
-                        painted.width() + 14.0,
-                        RichText::new("saved").weak().size(11.0),
-                    );
-                }
-                if response.clicked() {
-                    requests.run(move |workspace| {
-                        workspace.cancel_drawing();
-                        workspace.session.go_to_step(row);
-                    });
-                }
-            }
-        });
+/// Draws the row for the state after a number of steps.
+fn show_step(ui: &mut egui::Ui, document: &Document, step: usize) -> egui::Response {
+    let history = document.history();
+    let (done, _) = history.progress();
+    let label = if step == 0 {
+        "As opened"
+    } else if step == history.forgotten() {
+        "Older steps are forgotten, to save memory"
+    } else {
+        history.label(step - 1).unwrap_or_default()
+    };
+    let row = widgets::list_row(ui, step == done, || format!("Step {step}: {label}"));
+    let text = if step > done { RichText::new(label).weak() } else { RichText::new(label) };
+    let painted = widgets::row_text(ui, row.rect, 6.0, text);
+    if step > 0 && Some(history.revision_after(step)) == document.saved_revision() {
+        widgets::row_text(ui, row.rect, painted.width() + 14.0, RichText::new("saved").weak().size(11.0));
     }
+    row
 }

@@ -46,7 +46,7 @@ const USUAL_SIZE: Action =
         .keys(&[ctrl(Key::Num0)]);
 
 fn set_scale(workspace: &mut Workspace, scale: f32) {
-    workspace.settings.interface_scale = (theme::within_limits(scale) * 10.0).round() / 10.0;
+    workspace.settings.interface_scale = (theme::clamp_scale(scale) * 10.0).round() / 10.0;
 }
 
 pub fn menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {

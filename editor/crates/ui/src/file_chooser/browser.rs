@@ -1,15 +1,16 @@
-//! Our own file chooser.
+//! The built-in file chooser: a list of one folder, and a field for a name.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 use engine_base::real_path::RealPath;
 
-use super::purpose::{Choice, IMAGES, Purpose};
+use super::purpose::{Choice, Purpose};
 use crate::widgets::{self, ROW_HEIGHT};
 
-struct Listed {
+struct Entry {
     name: String,
     path: PathBuf,
     is_folder: bool,
@@ -19,11 +20,12 @@ pub struct Browser {
     purpose: Purpose,
     title: String,
     folder: PathBuf,
-    /// Read when first shown, since the system's dialog usually answers instead.
-    listing: Option<Result<Vec<Listed>, String>>,
+    /// The folder's entries. They are read when first shown, since the system's dialog usually answers instead.
+    listing: Option<io::Result<Vec<Entry>>>,
     /// A name in `folder`, or a whole path.
     typed: String,
-    trouble: Option<String>,
+    /// Why the last choice was not accepted.
+    warning: Option<String>,
     /// The file that the user has been told exists.
     replacing: Option<PathBuf>,
     wants_focus: bool,
@@ -31,26 +33,26 @@ pub struct Browser {
 
 impl Browser {
     pub fn new(purpose: Purpose, folder: PathBuf, file_name: &str) -> Self {
-        let typed = if purpose.saves().is_some() { file_name.to_owned() } else { String::new() };
+        let typed = if purpose.saves_a_file() { file_name.to_owned() } else { String::new() };
         Self {
             purpose,
             title: purpose.title(file_name),
             folder,
             listing: None,
             typed,
-            trouble: None,
+            warning: None,
             replacing: None,
             wants_focus: true,
         }
     }
 
-    /// Accepts the system dialog's answer, unless adding `.map` makes it a file that nobody agreed to replace.
-    pub fn take_over(&mut self, path: PathBuf) -> Option<Choice> {
-        if self.purpose.saves().is_none() || path.extension().is_some() {
-            return Some(Choice::Made(path));
+    /// Accepts the system dialog's answer, unless adding an extension makes it a file that nobody agreed to replace.
+    pub fn accept_system_answer(&mut self, path: PathBuf) -> Option<PathBuf> {
+        if !self.purpose.saves_a_file() || path.extension().is_some() {
+            return Some(path);
         }
         self.typed = path.to_string_lossy().into_owned();
-        self.confirm().map(Choice::Made)
+        self.confirm()
     }
 
     pub fn show(&mut self, ctx: &egui::Context) -> Choice {
@@ -61,7 +63,7 @@ impl Browser {
                 if widgets::icon_button(ui, icons::ICON_ARROW_UPWARD, "Up one folder").clicked() {
                     self.enter(self.folder.parent().unwrap_or(&self.folder).to_owned());
                 }
-                ui.add(egui::Label::new(self.folder.display().to_string()).truncate());
+                widgets::truncated_label(ui, self.folder.display().to_string());
             });
             let frame = egui::Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(4.0).corner_radius(4.0);
             let double_clicked = frame.show(ui, |ui| self.show_listing(ui)).inner;
@@ -70,19 +72,20 @@ impl Browser {
         if ctx.input(|input| input.key_pressed(Key::Escape)) { Choice::Cancelled } else { modal.inner }
     }
 
-    /// True if a row was double-clicked.
+    /// Draws the folder's entries. True if one was chosen by a double click.
     fn show_listing(&mut self, ui: &mut egui::Ui) -> bool {
         let height = (ui.content_rect().height() - 260.0).clamp(80.0, 300.0);
         ui.set_height(height);
         ui.spacing_mut().item_spacing.y = 0.0;
         let listing = match self.listing.get_or_insert_with(|| list(&self.folder, self.purpose)) {
             Ok(listing) => listing,
-            Err(cause) => {
-                widgets::empty_state(ui, cause);
+            Err(error) => {
+                widgets::empty_state(ui, &format!("This folder cannot be read: {error}"));
                 return false;
             }
         };
-        let (mut double_clicked, mut entered) = (false, None);
+        let mut double_clicked = false;
+        let mut entered = None;
         let area = egui::ScrollArea::vertical().id_salt(&self.folder).auto_shrink(false).max_height(height);
         area.show_rows(ui, ROW_HEIGHT, listing.len(), |ui, rows| {
             for entry in &listing[rows] {
@@ -91,113 +94,142 @@ impl Browser {
                 widgets::row_text(ui, row.rect, 4.0, format!("{}  {}", icon.codepoint, entry.name));
                 if row.double_clicked() && entry.is_folder {
                     entered = Some(entry.path.clone());
-                } else if row.clicked() && !(entry.is_folder && self.purpose.saves().is_some()) {
+                } else if row.clicked() && !(entry.is_folder && self.purpose.saves_a_file()) {
                     self.typed = entry.name.clone();
                     double_clicked = row.double_clicked();
                 }
             }
         });
-        entered.into_iter().for_each(|folder| self.enter(folder));
+        if let Some(folder) = entered {
+            self.enter(folder);
+        }
         double_clicked
     }
 
+    /// Draws the field and the buttons.
     fn show_answer(&mut self, ui: &mut egui::Ui, double_clicked: bool) -> Choice {
-        let hint = match self.purpose {
-            Purpose::ProjectFolder => "A new folder's name, or one that ends in .map. Leave empty for this folder",
-            Purpose::ModelFolder => "A folder. Leave empty for this one",
-            _ => "A file's name, or a whole path",
-        };
-        let field = widgets::wide_field(ui, &mut self.typed, hint);
+        let field = widgets::wide_field(ui, &mut self.typed, field_hint(self.purpose));
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if std::mem::take(&mut self.wants_focus) {
             widgets::focus_and_select_all(ui, field.id, &self.typed);
         }
         if field.changed() {
-            (self.trouble, self.replacing) = (None, None);
+            self.clear_warning();
         }
-        ui.colored_label(ui.visuals().warn_fg_color, self.trouble.as_deref().unwrap_or_default());
-        let verb = match self.purpose {
-            _ if self.replacing.is_some() => "Replace",
-            Purpose::Open => "Open",
-            Purpose::Model | Purpose::ModelFolder | Purpose::Heightmap | Purpose::Compare => "Choose",
-            Purpose::SaveHeightmap | Purpose::SaveOldFormat | Purpose::SaveGlb | Purpose::SavePicture => "Export",
-            Purpose::SaveAs | Purpose::ProjectFolder => "Save here",
-        };
-        let button = |label| egui::Button::new(label).min_size(egui::vec2(80.0, 26.0));
-        match ui
-            .horizontal(|ui| (ui.add(button(verb).selected(true)).clicked(), ui.add(button("Cancel")).clicked()))
-            .inner
-        {
-            (_, true) => Choice::Cancelled,
-            (clicked, _) if clicked || entered || double_clicked => {
-                self.wants_focus = true;
-                self.confirm().map_or(Choice::Pending, Choice::Made)
+        ui.colored_label(ui.visuals().warn_fg_color, self.warning.as_deref().unwrap_or_default());
+        let verb = if self.replacing.is_some() { "Replace" } else { self.purpose.verb() };
+        let mut is_confirmed = entered || double_clicked;
+        let mut is_cancelled = false;
+        ui.horizontal(|ui| {
+            is_confirmed |= widgets::dialog_button(ui, verb, true).clicked();
+            is_cancelled = widgets::dialog_button(ui, "Cancel", false).clicked();
+        });
+        if is_cancelled {
+            return Choice::Cancelled;
+        }
+        if is_confirmed {
+            self.wants_focus = true;
+            if let Some(path) = self.confirm() {
+                return Choice::Made(path);
             }
-            _ => Choice::Pending,
         }
+        Choice::Pending
+    }
+
+    fn clear_warning(&mut self) {
+        self.warning = None;
+        self.replacing = None;
     }
 
     fn enter(&mut self, folder: PathBuf) {
-        if self.purpose.saves().is_none() {
+        if !self.purpose.saves_a_file() {
             self.typed.clear();
         }
-        (self.folder, self.listing, self.trouble, self.replacing) = (folder, None, None, None);
+        self.folder = folder;
+        self.listing = None;
+        self.clear_warning();
     }
 
     /// The path that was chosen, or `None` if the user has more to do.
     fn confirm(&mut self) -> Option<PathBuf> {
-        let typed = self.typed.trim().trim_matches('"');
-        let in_home =
-            typed.strip_prefix("~/").zip(directories::UserDirs::new()).map(|(rest, it)| it.home_dir().join(rest));
-        let mut path = in_home.unwrap_or_else(|| self.folder.join(typed));
+        let mut path = self.typed_path();
         if !self.purpose.wants_folder() && path.is_dir() {
             self.typed.clear();
             self.enter(path.real_or_given());
             return None;
         }
-        if let Some(extension) = self.purpose.saves().filter(|_| path.extension().is_none()) {
+        if path.extension().is_none()
+            && let Some(extension) = self.purpose.extension_to_save()
+        {
             path.set_extension(extension);
         }
+        self.warning = self.check(&path);
+        self.warning.is_none().then_some(path)
+    }
+
+    fn typed_path(&self) -> PathBuf {
+        let typed = self.typed.trim().trim_matches('"');
+        if let Some(rest) = typed.strip_prefix("~/")
+            && let Some(home) = home_folder()
+        {
+            return home.join(rest);
+        }
+        self.folder.join(typed)
+    }
+
+    /// The warning that stops a path from being chosen. A file to be replaced is warned of only once.
+    fn check(&mut self, path: &Path) -> Option<String> {
         let shown = path.display();
-        self.trouble = match self.purpose {
-            Purpose::ModelFolder if !path.is_dir() => Some(format!("There is no folder {shown}")),
-            Purpose::Open | Purpose::Model | Purpose::Heightmap | Purpose::Compare if !path.exists() => {
-                Some(format!("There is no file {shown}"))
+        match self.purpose {
+            Purpose::ModelFolder => (!path.is_dir()).then(|| format!("There is no folder {shown}")),
+            Purpose::Open | Purpose::Model | Purpose::Heightmap | Purpose::Compare => {
+                (!path.exists()).then(|| format!("There is no file {shown}"))
             }
-            Purpose::ProjectFolder if path.is_file() => Some(format!("{shown} is a file, not a folder")),
-            purpose
-                if purpose.saves().is_some()
-                    && path.exists()
-                    && self.replacing.replace(path.clone()).as_ref() != Some(&path) =>
-            {
+            Purpose::ProjectFolder => path.is_file().then(|| format!("{shown} is a file, not a folder")),
+            Purpose::SaveAs
+            | Purpose::SaveHeightmap
+            | Purpose::SaveOldFormat
+            | Purpose::SaveGlb
+            | Purpose::SavePicture => {
+                if !path.exists() || self.replacing.as_deref() == Some(path) {
+                    return None;
+                }
+                self.replacing = Some(path.to_owned());
                 Some(format!("{shown} exists. Replace it?"))
             }
-            _ => None,
-        };
-        self.trouble.is_none().then_some(path)
+        }
     }
 }
 
-/// Folders, then maps, then other files, since a map may have any extension.
-fn list(folder: &Path, purpose: Purpose) -> Result<Vec<Listed>, String> {
-    let is_offered = |file: &Path| match purpose {
-        Purpose::Open | Purpose::SaveAs | Purpose::SaveOldFormat | Purpose::Compare => true,
-        Purpose::SaveGlb => file.extension().is_some_and(|it| it.eq_ignore_ascii_case("glb")),
-        Purpose::Heightmap | Purpose::SaveHeightmap | Purpose::SavePicture => {
-            file.extension().is_some_and(|own| IMAGES.iter().any(|it| own.eq_ignore_ascii_case(it)))
+pub fn home_folder() -> Option<PathBuf> {
+    Some(directories::UserDirs::new()?.home_dir().to_owned())
+}
+
+fn field_hint(purpose: Purpose) -> &'static str {
+    if purpose == Purpose::ProjectFolder {
+        "A new folder's name, or one that ends in .map. Leave empty for this folder"
+    } else if purpose == Purpose::ModelFolder {
+        "A folder. Leave empty for this one"
+    } else {
+        "A file's name, or a whole path"
+    }
+}
+
+/// The entries of a folder that suit a purpose: folders, then maps, then other files.
+fn list(folder: &Path, purpose: Purpose) -> io::Result<Vec<Entry>> {
+    let mut listing = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let path = entry.path();
+        let is_folder = path.is_dir();
+        if !name.starts_with('.') && (is_folder || purpose.lists(&path)) {
+            listing.push(Entry { name, path, is_folder });
         }
-        Purpose::Model => editor_exchange::import::is_model(file),
-        Purpose::ProjectFolder | Purpose::ModelFolder => false,
-    };
-    let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut listing: Vec<_> = (entries.map_err(|error| format!("This folder cannot be read: {error}"))?.into_iter())
-        .map(|it| Listed {
-            name: it.file_name().to_string_lossy().into_owned(),
-            is_folder: it.path().is_dir(),
-            path: it.path(),
-        })
-        .filter(|entry| !entry.name.starts_with('.') && (entry.is_folder || is_offered(&entry.path)))
-        .collect();
-    listing.sort_by_cached_key(|it| (!it.is_folder, !it.name.to_lowercase().ends_with(".map"), it.name.to_lowercase()));
+    }
+    listing.sort_by_cached_key(|entry| {
+        let name = entry.name.to_lowercase();
+        (!entry.is_folder, !name.ends_with(".map"), name)
+    });
     Ok(listing)
 }

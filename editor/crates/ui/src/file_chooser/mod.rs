@@ -1,4 +1,7 @@
 //! Choosing a file or folder: with the system's dialog, or with our own where there is none.
+//!
+//! A [`Chooser`] is shown once a frame until it gives a [`Choice`] other than `Pending`. It waits for the system's
+//! dialog on another thread, and falls back to the built-in browser if that fails or the user gives up on it.
 
 mod browser;
 mod purpose;
@@ -20,33 +23,52 @@ pub use purpose::{Choice, Purpose};
 const TOO_QUICK_FOR_A_PERSON: Duration = Duration::from_millis(500);
 
 pub struct Chooser {
-    /// Gives the path, and how long the dialog took.
-    system: Option<mpsc::Receiver<(Option<PathBuf>, Duration)>>,
+    /// Where the system's dialog will answer, while it is being waited for.
+    system: Option<mpsc::Receiver<SystemAnswer>>,
     browser: Browser,
 }
 
+struct SystemAnswer {
+    path: Option<PathBuf>,
+    /// How long the dialog was open.
+    took: Duration,
+}
+
 impl Chooser {
+    /// Starts in the folder `near`, or else at home. `use_own` skips the system's dialog.
     pub fn start(ctx: &egui::Context, purpose: Purpose, near: Option<&Path>, file_name: &str, use_own: bool) -> Self {
-        let home = || directories::UserDirs::new().map(|folders| folders.home_dir().to_owned());
-        let folder = near.filter(|it| it.is_dir()).map(Path::to_owned).or_else(home).unwrap_or_else(std::env::temp_dir);
-        let system = (!use_own).then(|| ask_system(ctx.clone(), purpose, &folder, file_name));
+        let folder = match near {
+            Some(near) if near.is_dir() => near.to_owned(),
+            _ => browser::home_folder().unwrap_or_else(std::env::temp_dir),
+        };
+        let system = if use_own { None } else { Some(ask_system(ctx.clone(), purpose, &folder, file_name)) };
         Self { system, browser: Browser::new(purpose, folder, file_name) }
     }
 
     pub fn show(&mut self, ctx: &egui::Context) -> Choice {
-        match self.system.as_ref().map(mpsc::Receiver::try_recv) {
-            Some(Ok((Some(path), _))) => return self.browser.take_over(path).unwrap_or_else(|| self.fall_back(ctx)),
-            Some(Ok((None, took))) if took > TOO_QUICK_FOR_A_PERSON => return Choice::Cancelled,
-            Some(Err(mpsc::TryRecvError::Empty)) => {}
-            _ => return self.fall_back(ctx),
+        let Some(system) = &self.system else { return self.browser.show(ctx) };
+        match system.try_recv() {
+            Ok(SystemAnswer { path: Some(path), .. }) => match self.browser.accept_system_answer(path) {
+                Some(path) => Choice::Made(path),
+                None => self.fall_back(ctx),
+            },
+            Ok(answer) if answer.took > TOO_QUICK_FOR_A_PERSON => Choice::Cancelled,
+            Ok(_) | Err(mpsc::TryRecvError::Disconnected) => self.fall_back(ctx),
+            Err(mpsc::TryRecvError::Empty) => {
+                self.show_waiting(ctx);
+                Choice::Pending
+            }
         }
-        // A dialog that failed to appear must not leave the editor waiting for ever.
-        let modal = widgets::modal(ctx, "system file dialog").show(ctx, |ui| {
+    }
+
+    /// Offers a way out, so that a system dialog that failed to appear does not leave the editor waiting for ever.
+    fn show_waiting(&mut self, ctx: &egui::Context) {
+        widgets::modal(ctx, "system file dialog").show(ctx, |ui| {
             ui.label("Waiting for the system's file dialog…");
-            ui.button("Choose here instead").clicked()
+            if ui.button("Choose here instead").clicked() {
+                self.system = None;
+            }
         });
-        self.system.take_if(|_| modal.inner);
-        Choice::Pending
     }
 
     fn fall_back(&mut self, ctx: &egui::Context) -> Choice {
@@ -55,13 +77,8 @@ impl Chooser {
     }
 }
 
-/// The dialog is made on this thread, as macOS demands, and waited for on another.
-fn ask_system(
-    ctx: egui::Context,
-    purpose: Purpose,
-    folder: &Path,
-    file_name: &str,
-) -> mpsc::Receiver<(Option<PathBuf>, Duration)> {
+/// Opens the system's dialog. It is made on this thread, as macOS demands, and waited for on another.
+fn ask_system(ctx: egui::Context, purpose: Purpose, folder: &Path, file_name: &str) -> mpsc::Receiver<SystemAnswer> {
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title(file_name)).set_directory(folder);
     let of_maps = || dialog.clone().add_filter("Maps", &["map", "MAP"]).add_filter("All files", &["*"]);
     let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
@@ -83,7 +100,7 @@ fn ask_system(
     std::thread::spawn(move || {
         let start = Instant::now();
         let path = pollster::block_on(answer).map(|file| file.path().to_owned());
-        if sender.send((path, start.elapsed())).is_ok() {
+        if sender.send(SystemAnswer { path, took: start.elapsed() }).is_ok() {
             ctx.request_repaint();
         }
     });

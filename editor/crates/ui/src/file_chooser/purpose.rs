@@ -1,9 +1,11 @@
 //! What a file is being chosen for, and how the choice stands.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+/// The extensions of the image formats that can be read.
 pub const IMAGES: [&str; 6] = ["png", "bmp", "tga", "jpg", "jpeg", "dds"];
 
+/// What a file or a folder is being chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
@@ -20,7 +22,7 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    /// `name` is the file's that is to be written, or the type's that a model is for.
+    /// The title of the dialog. For a model, `name` names the type that it is for.
     pub fn title(self, name: &str) -> String {
         let title = match self {
             Self::Model if !name.is_empty() => return format!("Choose the model of {name}"),
@@ -39,13 +41,41 @@ impl Purpose {
         title.to_owned()
     }
 
-    /// The usual extension, where a file is to be written.
-    pub fn saves(self) -> Option<&'static str> {
+    /// The usual extension of the file that is to be written, or `None` if this is not for saving one.
+    pub fn extension_to_save(self) -> Option<&'static str> {
         match self {
             Self::SaveAs | Self::SaveOldFormat => Some("map"),
             Self::SaveHeightmap | Self::SavePicture => Some("png"),
             Self::SaveGlb => Some("glb"),
-            _ => None,
+            Self::Open | Self::ProjectFolder | Self::Model | Self::ModelFolder | Self::Heightmap | Self::Compare => {
+                None
+            }
+        }
+    }
+
+    pub fn saves_a_file(self) -> bool {
+        self.extension_to_save().is_some()
+    }
+
+    /// The label of the button that confirms the choice.
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Open => "Open",
+            Self::Model | Self::ModelFolder | Self::Heightmap | Self::Compare => "Choose",
+            Self::SaveHeightmap | Self::SaveOldFormat | Self::SaveGlb | Self::SavePicture => "Export",
+            Self::SaveAs | Self::ProjectFolder => "Save here",
+        }
+    }
+
+    /// Whether the built-in chooser lists a file. A map may have any extension.
+    pub fn lists(self, file: &Path) -> bool {
+        let has_extension = |wanted: &str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+        match self {
+            Self::Open | Self::SaveAs | Self::SaveOldFormat | Self::Compare => true,
+            Self::SaveGlb => has_extension("glb"),
+            Self::Heightmap | Self::SaveHeightmap | Self::SavePicture => IMAGES.into_iter().any(has_extension),
+            Self::Model => editor_exchange::import::is_model(file),
+            Self::ProjectFolder | Self::ModelFolder => false,
         }
     }
 
@@ -54,6 +84,7 @@ impl Purpose {
     }
 }
 
+/// How a choice stands after a frame.
 pub enum Choice {
     Pending,
     Cancelled,

@@ -21,7 +21,7 @@ struct ActionState {
 /// How every action stands during one frame.
 pub struct Controls {
     keymap: Rc<Keymap>,
-    /// By the action's name.
+    /// The state of each action, by its name.
     states: HashMap<&'static str, ActionState>,
 }
 
@@ -45,6 +45,7 @@ impl Controls {
         self.states.get(action.name()).is_some_and(|state| state.is_on)
     }
 
+    /// The label of an action, followed by what it would act on.
     pub fn label(&self, action: Action) -> String {
         match self.states.get(action.name()).and_then(|state| state.subject.as_ref()) {
             Some(subject) => format!("{} {subject}", action.label()),
@@ -52,7 +53,7 @@ impl Controls {
         }
     }
 
-    /// Its first shortcut as this system writes it, or nothing.
+    /// The first shortcut of an action as this system writes it. It is empty if there is none.
     pub fn shortcut(&self, ctx: &egui::Context, action: Action) -> String {
         self.keymap.shortcuts(action).first().map(|shortcut| shortcut_text(ctx, shortcut)).unwrap_or_default()
     }
@@ -65,19 +66,24 @@ impl Controls {
                 ui.separator();
             }
             for &action in *group {
-                let label = self.label(action);
-                let mut shortcut = self.shortcut(ui, action);
-                if self.is_on(action) {
-                    shortcut = format!("{}  {shortcut}", icons::ICON_CHECK.codepoint).trim_end().to_owned();
-                }
-                let item = ui.add_enabled(self.is_enabled(action), Button::new(&label).shortcut_text(shortcut));
-                if item.accessible_name(format!("{label} item")).clicked() {
-                    requests.push(action);
-                }
+                self.item(ui, action, requests);
             }
         }
     }
 
+    fn item(&self, ui: &mut egui::Ui, action: Action, requests: &mut Requests) {
+        let label = self.label(action);
+        let mut shortcut = self.shortcut(ui, action);
+        if self.is_on(action) {
+            shortcut = format!("{}  {shortcut}", icons::ICON_CHECK.codepoint).trim_end().to_owned();
+        }
+        let item = ui.add_enabled(self.is_enabled(action), Button::new(&label).shortcut_text(shortcut));
+        if item.accessible_name(format!("{label} item")).clicked() {
+            requests.push(action);
+        }
+    }
+
+    /// A button with an icon, and with `text` after it unless that is empty.
     pub fn button(&self, ui: &mut egui::Ui, action: Action, icon: MaterialIcon, text: &str, requests: &mut Requests) {
         let icon = icon.rich_text().size(16.0);
         let is_on = self.is_on(action);

@@ -9,6 +9,7 @@ use super::action::{Action, Press};
 /// Who has the keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyboard {
+    /// Nothing has it, so every shortcut works.
     Free,
     /// A drag, in which Ctrl snaps, so that a key with it may still mean an axis.
     Dragging,
@@ -24,6 +25,13 @@ pub enum Keyboard {
 pub struct UnknownBinding {
     action: String,
     keys: Vec<String>,
+}
+
+/// A key going down, or repeating, with the modifiers that were held.
+pub struct Keystroke {
+    pub shortcut: KeyboardShortcut,
+    physical_key: Option<Key>,
+    is_repeat: bool,
 }
 
 /// Every action, with its shortcuts.
@@ -47,6 +55,7 @@ impl Keymap {
         (keymap, unknown)
     }
 
+    /// The shortcuts that differ from the usual ones, by the name of their action.
     pub fn to_settings(&self) -> BTreeMap<String, Vec<String>> {
         let changed = self.0.iter().filter(|(action, shortcuts)| shortcuts != action.usual_shortcuts());
         changed.map(|(action, shortcuts)| (action.name().to_owned(), shortcuts.iter().map(write).collect())).collect()
@@ -57,7 +66,10 @@ impl Keymap {
     }
 
     pub fn shortcuts(&self, action: Action) -> &[KeyboardShortcut] {
-        self.0.iter().find(|(own, _)| *own == action).map_or(&[], |(_, shortcuts)| shortcuts)
+        match self.0.iter().find(|(own, _)| *own == action) {
+            Some((_, shortcuts)) => shortcuts,
+            None => &[],
+        }
     }
 
     /// Gives an action these shortcuts and no others. Gives back the actions that had to part with one.
@@ -83,38 +95,20 @@ impl Keymap {
 
     /// The actions whose shortcuts were pressed during this frame.
     pub fn pressed(&self, ctx: &egui::Context, keyboard: Keyboard) -> Vec<Press> {
-        let of_event = |event: &Event| {
-            let (shortcut, physical_key, is_repeat) = Self::stroke(event)?;
-            // Digits and punctuation move about between layouts, so their places count too.
-            let by_place = physical_key.filter(|_| !is_letter(shortcut.logical_key));
-            let axis = self
-                .action_of(KeyboardShortcut { modifiers: Modifiers::NONE, ..shortcut })
-                .filter(|action| action.is_for_drags);
-            let action = (axis.filter(|_| keyboard == Keyboard::Dragging))
-                .or_else(|| self.action_of(shortcut))
-                .or_else(|| self.action_of(KeyboardShortcut { logical_key: by_place?, ..shortcut }))?;
-            let is_live = match keyboard {
-                Keyboard::Free | Keyboard::Dragging => true,
-                Keyboard::Taken => action.is_global && !could_be_typed(shortcut),
-                Keyboard::Blocked => false,
-            };
-            (is_live && (!is_repeat || action.repeats)).then_some(Press {
-                action,
-                is_repeat,
-                modifiers: shortcut.modifiers,
-            })
-        };
-        ctx.input(|input| input.events.iter().filter_map(of_event).collect())
+        ctx.input(|input| input.events.iter().filter_map(|event| self.press_of(event, keyboard)).collect())
     }
 
-    /// The shortcut that an event is, its key's place, and whether it repeats.
-    pub fn stroke(event: &Event) -> Option<(KeyboardShortcut, Option<Key>, bool)> {
-        let clipboard = |key| Some((KeyboardShortcut::new(Modifiers::COMMAND, key), None, false));
+    /// The keystroke that an event is, if any. The system turns the clipboard's keys into events of their own.
+    pub fn keystroke(event: &Event) -> Option<Keystroke> {
+        let clipboard = |key| {
+            let shortcut = KeyboardShortcut::new(Modifiers::COMMAND, key);
+            Some(Keystroke { shortcut, physical_key: None, is_repeat: false })
+        };
         match *event {
             Event::Key { key, physical_key, pressed: true, repeat, modifiers } if !is_modifier(key) => {
                 let command = modifiers.command || modifiers.ctrl;
                 let modifiers = Modifiers { command, shift: modifiers.shift, alt: modifiers.alt, ..Modifiers::NONE };
-                Some((KeyboardShortcut::new(modifiers, key), physical_key, repeat))
+                Some(Keystroke { shortcut: KeyboardShortcut::new(modifiers, key), physical_key, is_repeat: repeat })
             }
             Event::Cut => clipboard(Key::X),
             Event::Copy => clipboard(Key::C),
@@ -123,22 +117,61 @@ impl Keymap {
         }
     }
 
+    fn press_of(&self, event: &Event, keyboard: Keyboard) -> Option<Press> {
+        let keystroke = Self::keystroke(event)?;
+        let action = self.action_of_keystroke(&keystroke, keyboard)?;
+        let is_allowed = match keyboard {
+            Keyboard::Free | Keyboard::Dragging => true,
+            Keyboard::Taken => action.is_global && !could_be_typed(keystroke.shortcut),
+            Keyboard::Blocked => false,
+        };
+        if !is_allowed || (keystroke.is_repeat && !action.repeats) {
+            return None;
+        }
+        Some(Press { action, is_repeat: keystroke.is_repeat, modifiers: keystroke.shortcut.modifiers })
+    }
+
+    fn action_of_keystroke(&self, keystroke: &Keystroke, keyboard: Keyboard) -> Option<Action> {
+        let shortcut = keystroke.shortcut;
+        if keyboard == Keyboard::Dragging
+            && let Some(action) = self.action_of(KeyboardShortcut { modifiers: Modifiers::NONE, ..shortcut })
+            && action.is_for_drags
+        {
+            return Some(action);
+        }
+        if let Some(action) = self.action_of(shortcut) {
+            return Some(action);
+        }
+        if is_letter(shortcut.logical_key) {
+            return None;
+        }
+        // Digits and punctuation move about between layouts, so their physical keys count too.
+        self.action_of(KeyboardShortcut { logical_key: keystroke.physical_key?, ..shortcut })
+    }
+
     fn action_of(&self, pressed: KeyboardShortcut) -> Option<Action> {
-        let owner = |shortcut| self.0.iter().find(|(_, own)| own.contains(&shortcut)).map(|(action, _)| *action);
+        if let Some(action) = self.owner_of(pressed) {
+            return Some(action);
+        }
         // Shift and Alt change the size of a nudge.
-        let bare = KeyboardShortcut::new(
-            Modifiers { command: pressed.modifiers.command, ..Modifiers::NONE },
-            pressed.logical_key,
-        );
-        owner(pressed).or_else(|| owner(bare).filter(|action| action.takes_shift_and_alt))
+        let modifiers = Modifiers { command: pressed.modifiers.command, ..Modifiers::NONE };
+        self.owner_of(KeyboardShortcut { modifiers, ..pressed }).filter(|action| action.takes_shift_and_alt)
+    }
+
+    fn owner_of(&self, shortcut: KeyboardShortcut) -> Option<Action> {
+        self.0.iter().find(|(_, own)| own.contains(&shortcut)).map(|(action, _)| *action)
     }
 }
 
-/// As this system writes it, with a punctuation key as its sign.
+/// A shortcut as this system writes it, with a punctuation key as its sign.
 pub fn shortcut_text(ctx: &egui::Context, shortcut: &KeyboardShortcut) -> String {
-    let (text, key) = (ctx.format_shortcut(shortcut), shortcut.logical_key);
+    let text = ctx.format_shortcut(shortcut);
+    let key = shortcut.logical_key;
     let sign = if key == Key::Minus { "-" } else { key.symbol_or_name() };
-    text.strip_suffix(key.name()).filter(|_| sign.is_ascii()).map_or(text.clone(), |held| format!("{held}{sign}"))
+    match text.strip_suffix(key.name()) {
+        Some(modifiers) if sign.is_ascii() => format!("{modifiers}{sign}"),
+        _ => text,
+    }
 }
 
 fn could_be_typed(shortcut: KeyboardShortcut) -> bool {
@@ -154,21 +187,29 @@ fn is_modifier(key: Key) -> bool {
     ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name))
 }
 
+/// A shortcut as the settings store it, which is the same on every system.
 fn write(shortcut: &KeyboardShortcut) -> String {
     let Modifiers { command, shift, alt, .. } = shortcut.modifiers;
-    let held =
-        [(command, "Ctrl+"), (shift, "Shift+"), (alt, "Alt+")].into_iter().filter_map(|(is, name)| is.then_some(name));
-    held.chain([shortcut.logical_key.name()]).collect()
+    let mut text = String::new();
+    for (is_held, name) in [(command, "Ctrl+"), (shift, "Shift+"), (alt, "Alt+")] {
+        if is_held {
+            text += name;
+        }
+    }
+    text + shortcut.logical_key.name()
 }
 
 fn parse(text: &str) -> Option<KeyboardShortcut> {
     let mut words = text.rsplit('+').map(str::trim);
     let key = Key::from_name(words.next()?)?;
-    let held = words.try_fold(Modifiers::NONE, |held, word| match word.to_lowercase().as_str() {
-        "ctrl" | "cmd" => Some(held | Modifiers::COMMAND),
-        "shift" => Some(held | Modifiers::SHIFT),
-        "alt" => Some(held | Modifiers::ALT),
-        _ => None,
-    });
-    Some(KeyboardShortcut::new(held?, key))
+    let mut modifiers = Modifiers::NONE;
+    for word in words {
+        modifiers |= match word.to_lowercase().as_str() {
+            "ctrl" | "cmd" => Modifiers::COMMAND,
+            "shift" => Modifiers::SHIFT,
+            "alt" => Modifiers::ALT,
+            _ => return None,
+        };
+    }
+    Some(KeyboardShortcut::new(modifiers, key))
 }

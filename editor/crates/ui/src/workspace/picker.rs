@@ -9,6 +9,7 @@ use crate::widgets::{self, ROW_HEIGHT};
 
 const ROWS_SHOWN: f32 = 16.0;
 
+/// A row of a picker.
 pub struct PickerItem {
     pub label: String,
     pub group: String,
@@ -23,6 +24,7 @@ impl PickerItem {
     }
 }
 
+/// A popup with a search field over a list of items.
 pub struct Picker {
     hint: &'static str,
     items: Vec<PickerItem>,
@@ -82,30 +84,41 @@ fn matching<'a>(items: &'a mut [PickerItem], search: &str) -> Vec<&'a mut Picker
     found
 }
 
-/// Gives the row that was clicked.
-fn show_rows(ui: &mut egui::Ui, found: &[&mut PickerItem], highlighted: usize, scrolls: bool) -> Option<usize> {
-    let height = (ROWS_SHOWN * ROW_HEIGHT).min(ui.content_rect().height() - 160.0);
+/// Draws the list, and gives the row that was clicked.
+fn show_rows(
+    ui: &mut egui::Ui,
+    found: &[&mut PickerItem],
+    highlighted: usize,
+    scrolls_to_highlight: bool,
+) -> Option<usize> {
     if found.is_empty() {
         widgets::empty_state(ui, "Nothing matches");
         return None;
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    let (mut area, mut clicked) = (egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height), None);
-    if scrolls {
+    let height = (ROWS_SHOWN * ROW_HEIGHT).min(ui.content_rect().height() - 160.0);
+    let mut area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    if scrolls_to_highlight {
         area = area.vertical_scroll_offset((highlighted as f32 * ROW_HEIGHT - height / 2.0).max(0.0));
     }
-    area.show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
-        for (index, choice) in rows.clone().zip(&found[rows]) {
-            let row = widgets::list_row(ui, index == highlighted, || format!("Run {}", choice.label));
-            let label = RichText::new(&choice.label);
-            let label =
-                widgets::row_text(ui, row.rect, 6.0, if choice.request.is_some() { label } else { label.weak() });
-            widgets::row_text(ui, row.rect, label.width() + 16.0, RichText::new(&choice.group).weak().size(11.0));
-            let font = egui::FontId::proportional(12.0);
-            let end = row.rect.right_center() - egui::vec2(12.0, 0.0);
-            ui.painter().text(end, egui::Align2::RIGHT_CENTER, &choice.shortcut, font, ui.visuals().text_color());
-            clicked = clicked.or(row.clicked().then_some(index));
+    let mut clicked = None;
+    area.show_rows(ui, ROW_HEIGHT, found.len(), |ui, in_view| {
+        for index in in_view {
+            if show_row(ui, found[index], index == highlighted).clicked() {
+                clicked.get_or_insert(index);
+            }
         }
     });
     clicked
+}
+
+fn show_row(ui: &mut egui::Ui, item: &PickerItem, is_highlighted: bool) -> egui::Response {
+    let row = widgets::list_row(ui, is_highlighted, || format!("Run {}", item.label));
+    let label = RichText::new(&item.label);
+    let painted = widgets::row_text(ui, row.rect, 6.0, if item.request.is_some() { label } else { label.weak() });
+    widgets::row_text(ui, row.rect, painted.width() + 16.0, RichText::new(&item.group).weak().size(11.0));
+    let font = egui::FontId::proportional(12.0);
+    let end = row.rect.right_center() - egui::vec2(12.0, 0.0);
+    ui.painter().text(end, egui::Align2::RIGHT_CENTER, &item.shortcut, font, ui.visuals().text_color());
+    row
 }

@@ -101,7 +101,8 @@ impl KeysDialog {
 
     fn listen(&mut self, ctx: &egui::Context, keymap: &mut Keymap) {
         let Some(action) = self.listening else { return };
-        let Some((shortcut, ..)) = ctx.input(|input| input.events.iter().find_map(Keymap::stroke)) else { return };
+        let Some(keystroke) = ctx.input(|input| input.events.iter().find_map(Keymap::keystroke)) else { return };
+        let shortcut = keystroke.shortcut;
         ctx.input_mut(|input| input.events.clear());
         self.listening = None;
         if shortcut.logical_key != Key::Escape || shortcut.modifiers.any() {

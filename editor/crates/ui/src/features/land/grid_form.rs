@@ -46,7 +46,7 @@ impl Form for GridForm {
         if self.new_map.is_none() {
             let name = self.grid.location.get_or_insert_default();
             widgets::labelled(ui, "Location", |ui| widgets::wide_field(ui, name, "Its name"));
-            pair(ui, ["Middle", "X", "Z"], &mut self.grid.at, |field| field);
+            pair(ui, "Middle", ["X", "Z"], &mut self.grid.at, |field| field);
         }
         show_grid(ui, &mut self.grid);
     }
@@ -61,7 +61,7 @@ impl Form for GridForm {
 
 fn show_grid(ui: &mut egui::Ui, grid: &mut Grid) {
     let mut count = [grid.columns, grid.rows].map(f64::from);
-    pair(ui, ["Zones", "columns", "rows"], &mut count, |it| {
+    pair(ui, "Zones", ["columns", "rows"], &mut count, |it| {
         it.range(1..=Grid::MOST_A_SIDE).speed(0.05).max_decimals(0)
     });
     [grid.columns, grid.rows] = count.map(|it| it.round() as u32);

@@ -39,7 +39,7 @@ impl Form for HeightRangeForm {
     }
 
     fn show_fields(&mut self, ui: &mut egui::Ui, _: &Level) {
-        widgets::pair(ui, ["Heights", "lowest", "highest"], &mut self.range, |field| field.speed(0.2));
+        widgets::pair(ui, "Heights", ["lowest", "highest"], &mut self.range, |field| field.speed(0.2));
         ui.weak(format!("{} An 8-bit LimTex becomes a new 16-bit PNG.", self.extent));
     }
 

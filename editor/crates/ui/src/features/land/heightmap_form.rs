@@ -67,7 +67,7 @@ impl Form for HeightmapForm {
             }
         });
         let before = self.range;
-        widgets::pair(ui, ["Heights", "black", "white"], &mut self.range, |field| field.speed(0.2));
+        widgets::pair(ui, "Heights", ["black", "white"], &mut self.range, |field| field.speed(0.2));
         self.prefers_recorded_range &= self.range == before;
         if self.direction == Direction::Import {
             widgets::labelled(ui, "", |ui| {

@@ -27,7 +27,7 @@ use super::prefabs::{self, SAVE_PREFAB};
 use super::types::{EDIT_TYPE, RELINK, edit_type, relink};
 use crate::dock::Tab;
 use crate::features::tool_options::CANCEL;
-use crate::thumbnails::Thumbnails;
+use crate::thumbnails::{Framing, Thumbnails};
 use crate::workspace::{Feature, PanelContext, Request, Requests};
 use crate::{theme, widgets};
 
@@ -187,19 +187,19 @@ impl Item {
 }
 
 /// From afar through a narrow lens, which distorts less, and at twice the size shown, which smooths its edges.
-fn portrait(batch: &Batch) -> ([u32; 2], Camera) {
+fn portrait(batch: &Batch) -> Framing {
     let bounds = if batch.bounds.is_empty() { Bounds::around([DVec3::ZERO]) } else { batch.bounds };
     let camera = Camera { vertical_view: 0.4, ..Camera::new(bounds.centre(), facing(0.55, 0.35)) };
     let distance = camera.distance_to_fit(&bounds, 1.0).max(1e-6);
-    (
-        [144; 2],
-        Camera {
+    Framing {
+        pixels: [144; 2],
+        camera: Camera {
             eye: camera.eye - camera.forward() * distance,
             near: distance / 100.0,
             far: distance * 10.0,
             ..camera
         },
-    )
+    }
 }
 
 struct Tiles<'a> {
@@ -247,8 +247,10 @@ impl Tiles<'_> {
         ui.painter().rect_filled(rect, 5.0, fill);
         let (batch, inside) = (item.batch(self.document), rect.shrink(3.0));
         let picture = egui::Align2::CENTER_TOP.align_size_within_rect(egui::Vec2::splat(picture_side), inside);
-        let subject = ((is_prefab, item.name().to_owned()), vec![batch.clone()]);
-        if let Err(error) = self.thumbnails.paint((ui.painter(), picture), subject, self.renderer, || portrait(batch)) {
+        let key = (is_prefab, item.name().to_owned());
+        if let Err(error) =
+            self.thumbnails.paint(ui.painter(), picture, key, vec![batch.clone()], self.renderer, || portrait(batch))
+        {
             self.requests.push(Request::error(error));
         }
         let is_missing = batch.shapes.iter().any(|shape| shape.stand == Stand::ForMissing);

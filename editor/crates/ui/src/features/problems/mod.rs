@@ -1,5 +1,7 @@
 //! The map's problems, and their fixes.
 
+mod filter;
+mod fixes;
 mod panel;
 
 use editor_edit::check::{self, Problem};

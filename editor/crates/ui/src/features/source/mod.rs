@@ -1,5 +1,6 @@
 //! The Source panel. Text that is typed there becomes an edit before any other request is carried out.
 
+mod excerpt;
 mod highlight;
 mod panel;
 

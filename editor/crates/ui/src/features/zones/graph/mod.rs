@@ -24,7 +24,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use crate::dock::Tab;
 use crate::features::camera::fly_to;
-use crate::thumbnails::Thumbnails;
+use crate::thumbnails::{Framing, Thumbnails};
 use crate::workspace::{Controls, Feature, PanelContext, Request, Requests};
 use crate::{theme, widgets};
 use chart::{Chart, SMALLEST, around, footprint_of, port};
@@ -273,10 +273,10 @@ impl ZoneGraph {
         frame.painter.rect_filled(tile, 0.0, look.colour.gamma_multiply(0.7));
         if let Some(ground) = scene.ground_batch.as_ref().filter(|_| tile.size().min_elem() >= PICTURED) {
             let scenery = scene.scenery().filter(|_| zone.object_count() <= MOST_PICTURED_OBJECTS);
-            let (subject, own) =
-                ((id, scenery.chain([ground]).cloned().collect()), footprint_of(scene).moved(-zone.centre().xz()));
+            let batches = scenery.chain([ground]).cloned().collect();
+            let own = footprint_of(scene).moved(-zone.centre().xz());
             if let Err(error) =
-                self.thumbnails.paint((frame.painter, tile), subject, frame.renderer, || from_above(own))
+                self.thumbnails.paint(frame.painter, tile, id, batches, frame.renderer, || from_above(own))
             {
                 frame.requests.push(Request::error(error));
             }
@@ -403,13 +403,18 @@ fn surroundings(map: &Map, zones: &[Arc<ZoneScene>], current: &ZoneScene) -> Foo
     near.fold(own, |all, it| Footprint { min: all.min.min(it.min), max: all.max.max(it.max) })
 }
 
-fn from_above(own: Footprint) -> ([u32; 2], Camera) {
+fn from_above(own: Footprint) -> Framing {
     const PIXELS: f64 = 160.0;
     const DEPTH: f64 = 1e4;
     let size = (own.size() / own.size().max_element() * PIXELS).round().max(DVec2::ONE).as_uvec2();
     let camera = Camera::new(own.centre().extend(DEPTH / 10.0).xzy(), facing(0.0, std::f64::consts::FRAC_PI_2));
-    (
-        size.into(),
-        Camera { orthographic: Some(own.size().y / 2.0), near: -DEPTH, far: DEPTH + own.size().length(), ..camera },
-    )
+    Framing {
+        pixels: size.into(),
+        camera: Camera {
+            orthographic: Some(own.size().y / 2.0),
+            near: -DEPTH,
+            far: DEPTH + own.size().length(),
+            ..camera
+        },
+    }
 }
