@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use image::{ImageBuffer, Rgb};
 
 /// Goes smoothly from 0 at `from` to 1 at `to`.
-fn ramp(value: f32, from: f32, to: f32) -> f32 {
+fn smoothstep(value: f32, from: f32, to: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
@@ -15,7 +15,7 @@ pub fn noise(at: Vec2) -> f32 {
         let cell = at.floor().as_ivec2() + IVec2::new(x, y);
         fastrand::Rng::with_seed(((cell.x as u64) << 32) ^ u64::from(cell.y as u32)).f32()
     };
-    let share = (at - at.floor()).map(|it| ramp(it, 0.0, 1.0));
+    let share = (at - at.floor()).map(|it| smoothstep(it, 0.0, 1.0));
     let along = |y| corner(0, y) + (corner(1, y) - corner(0, y)) * share.x;
     along(0) + (along(1) - along(0)) * share.y
 }

@@ -82,10 +82,10 @@ fn mesh(model: &Model) -> String {
 }
 
 fn material(paint: &Paint) -> String {
-    let glow = numbers(&(paint.colour * f32::from(paint.glows)).to_array(), ";");
+    let emissive = numbers(&(paint.colour * f32::from(paint.glows)).to_array(), ";");
     let texture = paint.texture.map(|name| format!(" TextureFilename {{ \"{name}\"; }}")).unwrap_or_default();
     format!(
-        "Material {{ {};; 0; 0;0;0;; {glow};;{texture} }}\n",
+        "Material {{ {};; 0; 0;0;0;; {emissive};;{texture} }}\n",
         numbers(&paint.colour.extend(paint.opacity).to_array(), ";")
     )
 }

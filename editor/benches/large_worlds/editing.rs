@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use editor_edit::commands::{Command, Motion};
-use editor_session::document::{Choose, Document, Search};
+use editor_session::document::{Document, Search, SelectionChange};
 use editor_session::settings::SettingsFolder;
 use editor_ui::{Editor, Launch};
 use eframe::egui::{Event, Key, Modifiers};
@@ -87,7 +87,7 @@ fn small_work(documents: &mut [Document; 2]) -> Result<[[f64; 2]; 3]> {
         let target = object.world_transform().pos + DVec3::Y * 0.5;
         let ray = Ray { origin, direction: (target - origin).normalize() };
         picks[side].push(timed(|| document.scene().pick(&ray, 0.0).and_then(|hit| hit.object).context("a miss"))?);
-        document.choose(Choose::Only(vec![object.id()]));
+        document.change_selection(SelectionChange::Only(vec![object.id()]));
         let mut search = Some(Search::of(&zone, "prop3", None));
         let mut update_panels = |document: &mut Document| {
             catch_up(document);
@@ -112,7 +112,7 @@ fn small_work(documents: &mut [Document; 2]) -> Result<[[f64; 2]; 3]> {
 fn large_work(document: &mut Document, step: usize) -> Result<[f64; 4]> {
     let all = document.level().map.zones().iter().flat_map(|zone| zone.objects()).filter(|object| !object.is_terrain());
     let ids: Vec<ObjectId> = all.map(|object| object.id()).step_by(step).take(MANY).collect();
-    document.choose(Choose::Only(ids.clone()));
+    document.change_selection(SelectionChange::Only(ids.clone()));
     let commands = [Command::Arrange(ids.clone(), Motion::by(DVec3::new(5.0, 0.0, 3.0))), Command::Remove(ids)];
     let mut samples = <[[Vec<f64>; 2]; 2]>::default();
     for _ in 0..LARGE_RUNS {
@@ -140,7 +140,7 @@ impl Interface {
             map: Some(map.to_owned()),
             root: None,
             settings: SettingsFolder(None),
-            safekeeping: None,
+            data_folder: None,
             manual: Default::default(),
         };
         let builder = Harness::builder().with_accessibility_check(false).with_size([1920.0, 1080.0]);

@@ -29,7 +29,7 @@ fn main() -> ExitCode {
         map,
         root,
         settings: SettingsFolder::of_user(),
-        safekeeping: editor_session::keeping::users_folder(),
+        data_folder: editor_session::storage::user_data_folder(),
         manual: Manual::embedded(README, &DOCS),
     };
     editor_ui::run(launch).map_or_else(|error| program::fail("map-editor", error), |()| ExitCode::SUCCESS)

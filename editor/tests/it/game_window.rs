@@ -10,18 +10,18 @@ use engine_runtime::{Event, Input, Play};
 use crate::support::window::step_hidden;
 
 #[derive(Default)]
-struct Recorder {
+struct AutosaveWriter {
     calls: Vec<&'static str>,
     paints_red: bool,
 }
 
-impl Recorder {
+impl AutosaveWriter {
     fn note(&mut self, call: &'static str) {
         self.calls.extend((!self.calls.contains(&call)).then_some(call));
     }
 }
 
-impl Game for Recorder {
+impl Game for AutosaveWriter {
     fn started(&mut self, _: &mut Play) {
         self.note("started");
     }
@@ -71,7 +71,7 @@ fn a_game_goes_from_its_menu_into_play_pauses_and_drops_its_world() {
             .replace("  [\\zoneobjects]", "mesh coin Models/coin.glb;\n[\\zoneobjects]"),
     );
     let window = |it: &mut eframe::CreationContext<'_>| {
-        GameWindow::new(it.wgpu_render_state.as_ref().unwrap(), Recorder::default(), Launch::of(&project.map))
+        GameWindow::new(it.wgpu_render_state.as_ref().unwrap(), AutosaveWriter::default(), Launch::of(&project.map))
     };
     let mut harness = Harness::builder()
         .with_accessibility_check(false)
@@ -90,7 +90,8 @@ fn a_game_goes_from_its_menu_into_play_pauses_and_drops_its_world() {
     harness.key_press(Key::R);
     harness.key_press(Key::Escape);
     harness.run_steps(3);
-    let time = |harness: &Harness<'_, GameWindow<Recorder>>| harness.state().view.as_ref().unwrap().play.world().time();
+    let time =
+        |harness: &Harness<'_, GameWindow<AutosaveWriter>>| harness.state().view.as_ref().unwrap().play.world().time();
     let (paused_at, corner) = (time(&harness), harness.render().unwrap().get_pixel(620, 600).0);
     harness.run_steps(3);
     assert!(time(&harness) == paused_at && corner[0] > 100 && corner[1] == 0, "{corner:?}");
@@ -118,7 +119,7 @@ fn a_game_is_told_to_stop_when_its_hidden_window_is_closed_or_the_system_ends_it
     for is_closed in [true, false] {
         let project = Project::new(YARD);
         let window = |it: &mut eframe::CreationContext<'_>| {
-            GameWindow::new(it.wgpu_render_state.as_ref().unwrap(), Recorder::default(), Launch::of(&project.map))
+            GameWindow::new(it.wgpu_render_state.as_ref().unwrap(), AutosaveWriter::default(), Launch::of(&project.map))
         };
         let mut harness = Harness::builder().with_accessibility_check(false).wgpu().build_eframe(window);
         harness.get_by_label("Play").click();

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use editor_testing::ground::{GroundSpec, LimTexFormat, USUAL, quarters, save};
 use editor_testing::{Project, codes_in};
-use editor_versioning::compare::{self, Version, Wish};
+use editor_versioning::compare::{self, Strategy, Version};
 use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::terrain::paint;
@@ -202,7 +202,7 @@ fn a_random_merge_in_the_editor_gives_the_world_that_both_sides_meant_or_a_confl
         let [(our_ops, ours), (their_ops, theirs)] = [0, 1].map(|_| random_side(random, &base));
         let levels = [&base, &ours, &theirs];
         let versions = levels.map(|level| Version::of(level).completed(|path| base.assets.lim_tex(path).ok()));
-        let merged = compare::merge(versions.each_ref(), &Wish::default());
+        let merged = compare::merge(versions.each_ref(), &Strategy::default());
         if merged.conflicts.is_empty() {
             let mut level = base.clone();
             level.project = Settings::from_bytes(base.project_file(), merged.result.project).into();

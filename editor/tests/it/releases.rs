@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use editor_session::keeping::EarlierSaves;
+use editor_session::storage::EarlierSaves;
 use editor_testing::ground::lim_texes;
 use editor_testing::{Project, codes_in, copy_folder, in_repository, text_of};
 use editor_ui::Tab;

@@ -28,7 +28,7 @@ fn open_place_drag_undo_redo_save_and_play() {
     driver.press_with(CTRL, Key::Y);
     driver.press_with(CTRL | Modifiers::SHIFT, Key::Z);
 
-    let (before_play, lens) = (driver.picture(), driver.editor().viewport().1);
+    let (before_play, projection) = (driver.picture(), driver.editor().viewport().1);
     driver.press(Key::F5);
     driver.harness.key_down(Key::W);
     driver.harness.run_steps(35);
@@ -38,7 +38,7 @@ fn open_place_drag_undo_redo_save_and_play() {
     driver.press(Key::F8);
     driver.menu(&["Play", "Clear the path walked"]);
     driver.click("The path that you walked is drawn");
-    assert_eq!((differing(&driver.picture(), &before_play), driver.editor().viewport().1), (0, lens));
+    assert_eq!((differing(&driver.picture(), &before_play), driver.editor().viewport().1), (0, projection));
 
     assert_eq!(project.text(), YARD);
     driver.press_with(CTRL, Key::S);

@@ -141,7 +141,7 @@ fn the_last_edit_to_the_sample_outlasts_its_temporary_folder() {
     let work = driver.document().unsaved_work(&Default::default()).unwrap();
     let (root, text) = (work.root.clone(), driver.text());
     drop(driver);
-    let recorder = editor_session::keeping::Recorder::start(project.folder.path().join("late/kept"), || {});
+    let recorder = editor_session::storage::AutosaveWriter::start(project.folder.path().join("late/kept"), || {});
     recorder.keep(Some(work), None);
     drop(recorder);
     let mut driver = Driver::launch(None, Some(&project.folder.path().join("late")));

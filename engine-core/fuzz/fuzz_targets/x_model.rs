@@ -8,7 +8,7 @@ use engine_base::space::Ray;
 use glam::DVec3;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(model) = model_from_bytes(bytes, &|_| Err("no other files".to_owned())) else { return };
+    let Ok(model) = model_from_bytes(bytes, &|_| Err(std::io::ErrorKind::NotFound.into())) else { return };
     assert!(model.indices.iter().all(|&index| (index as usize) < model.vertices.len()));
     let ray = Ray { origin: DVec3::new(0.1, 0.2, -9.0), direction: DVec3::Z };
     model.cast(&ray);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 
 /// Where a relative path leads under a root, whether or not it exists yet. As in a map, letter case does not count.
@@ -18,9 +18,9 @@ pub fn join_ignoring_case(root: &Path, relative: &Path) -> PathBuf {
 
 /// The entry of a folder that has a name in any letter case.
 fn entry_named(folder: &Path, name: &str) -> Option<PathBuf> {
-    let wanted = plain_path(name);
+    let wanted = folded_path(name);
     let mut entries = folder.read_dir().ok()?.flatten();
-    entries.find(|entry| plain_path(&entry.file_name().to_string_lossy()) == wanted).map(|entry| entry.path())
+    entries.find(|entry| folded_path(&entry.file_name().to_string_lossy()) == wanted).map(|entry| entry.path())
 }
 
 /// The full path of a file that need not exist, without links or `..` in those of its folders that do.

@@ -25,7 +25,7 @@ const BACKLOG: usize = 10_000;
 
 /// What to run, with `{map}`, `{root}`, `{zone}`, `{x}`, `{y}` and `{z}` still in it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Order {
+pub struct LaunchRequest {
     pub command: Vec<String>,
     pub file_name: String,
     pub zone: u32,
@@ -64,12 +64,12 @@ pub fn map_scene_command() -> Vec<String> {
 
 impl Launched {
     /// Copies the level and runs the program, from a thread of its own. `wake` is called after each report.
-    pub fn start(level: Level, order: Order, wake: impl Fn() + Send + Sync + 'static) -> Self {
+    pub fn start(level: Level, request: LaunchRequest, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (stop, stopped) = mpsc::channel();
         let reporter = Reporter { unread: Arc::default(), wake: Arc::new(wake) };
         let thread = std::thread::spawn({
             let reporter = reporter.clone();
-            move || reporter.send(Report::Ended(run(&level, &order, &reporter, &stopped)))
+            move || reporter.send(Report::Ended(run(&level, &request, &reporter, &stopped)))
         });
         Self { reporter, stop: Some(stop), thread: Some(thread) }
     }
@@ -132,12 +132,17 @@ impl Reporter {
 }
 
 /// Runs the program on a copy of the level, until it ends or is stopped.
-fn run(level: &Level, order: &Order, reporter: &Reporter, stopped: &mpsc::Receiver<()>) -> Result<ExitStatus> {
+fn run(
+    level: &Level,
+    request: &LaunchRequest,
+    reporter: &Reporter,
+    stopped: &mpsc::Receiver<()>,
+) -> Result<ExitStatus> {
     let folder =
         tempfile::Builder::new().prefix("map-editor-play-").tempdir().context("cannot make a temporary folder")?;
-    let map = folder.path().join(&order.file_name);
+    let map = folder.path().join(&request.file_name);
     copy_level(level, folder.path(), &map, reporter)?;
-    let words = order.words(&map, folder.path());
+    let words = request.words(&map, folder.path());
     let mut child = spawn(&words, level.assets.root())?;
     reporter.send(Report::Started(shown(&words)));
 
@@ -214,7 +219,7 @@ fn copy_level(level: &Level, root: &Path, map: &Path, reporter: &Reporter) -> Re
     Ok(())
 }
 
-impl Order {
+impl LaunchRequest {
     /// The command with its placeholders filled in. Each word stays one argument, and no value is searched for more.
     fn words(&self, map: &Path, root: &Path) -> Vec<String> {
         let coordinate = |value: f64| number::write(tidy(value), Default::default());

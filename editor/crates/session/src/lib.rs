@@ -4,7 +4,6 @@
 //! [`script`] turns lines of JSON into the same commands.
 
 pub mod document;
-pub mod keeping;
 pub mod launch;
 pub mod project_files;
 pub mod save;
@@ -13,10 +12,10 @@ mod session;
 pub mod settings;
 pub mod shared_images;
 pub mod starter;
+pub mod storage;
 pub mod task;
 pub mod tools;
 
 pub use session::{
-    EditReport, Event, Pending, Poll, PrefabError, Recovery, SaveError, SaveReport, Session, SessionOptions,
-    UserActivity,
+    EditReport, Event, Pending, Poll, Recovery, SaveError, SaveReport, Session, SessionOptions, UserActivity,
 };

@@ -27,7 +27,7 @@ pub(crate) fn files_under(top: &Path, should_enter: impl Fn(&Path) -> bool) -> B
     let mut visited = BTreeSet::new();
     let mut waiting = vec![top.to_owned()];
     while let Some(folder) = waiting.pop()
-        && progress::go_on().is_ok()
+        && progress::check_cancelled().is_ok()
     {
         for path in entries(&folder) {
             if path.is_file() {

@@ -15,8 +15,8 @@ use engine_level::images::Images;
 use engine_level::prelude::*;
 use engine_level::store::{self, Disk, Known, Places, StoreError};
 
-use crate::keeping::{EarlierSaves, StorageError};
 use crate::shared_images::PlannedSave;
+use crate::storage::{EarlierSaves, StorageError};
 
 pub use crate::shared_images::{ImagesCopied, SharingError};
 
@@ -64,7 +64,7 @@ pub fn save_level(level: &mut Level, opened: &Level, origin: &Path, to: Destinat
         level.images.get(path)?;
         opened.assets.lim_tex(path).ok()
     });
-    let mut save = Save { to, level: level.clone(), origin: Some(origin.to_owned()), saved, keeping: None };
+    let mut save = Save { to, level: level.clone(), origin: Some(origin.to_owned()), saved, data_folder: None };
     let mut warnings = Vec::new();
     if let Some((edit, reason)) = save.edit_needed()? {
         edit.plan(&save.level)?.swap.apply(&mut save.level);
@@ -84,7 +84,7 @@ pub struct Save {
     /// What the files held when they were last read or written.
     pub saved: Version,
     /// The editor's data folder, where what the save replaces is kept as a backup.
-    pub keeping: Option<PathBuf>,
+    pub data_folder: Option<PathBuf>,
 }
 
 /// The outcome of [`Save::write`].
@@ -106,7 +106,7 @@ impl Save {
             path: &self.to.path,
             origin: self.origin.as_deref(),
             saved: &self.saved,
-            data_folder: self.keeping.as_deref(),
+            data_folder: self.data_folder.as_deref(),
         };
         Ok(planned.copies_needed()?.map(|(edit, report)| (edit, SaveWarning::ImagesCopied(report))))
     }
@@ -124,7 +124,7 @@ impl Save {
         }
         let no_images = Images::default();
         let known = self.expected_on_disk(&places, &no_images);
-        if let Some(folder) = &self.keeping
+        if let Some(folder) = &self.data_folder
             && let Err(error) = EarlierSaves::of(folder, &self.to.path).back_up(&places, &self.saved)
         {
             warnings.push(SaveWarning::NoBackup(error));

@@ -156,11 +156,6 @@ impl SettingsFolder {
         self.0.as_ref().map(|folder| folder.join(name))
     }
 
-    /// Does what [`SettingsFolder::load`] does, and gives a failure as text.
-    pub fn read<T>(&self, name: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
-        self.load(name, parse).map_err(|error| error.to_string())
-    }
-
     /// Reads and parses a file. `Ok(None)` if there is no such file yet. One that does not parse is set aside.
     pub fn load<T, E: Display>(
         &self,

@@ -18,7 +18,7 @@ use editor_versioning::git;
 use engine_assets::paths::Resolver;
 use engine_assets::{AssetError, Raster};
 use engine_base::lfs;
-use engine_base::path_spelling::{plain_path, same_path};
+use engine_base::path_spelling::{folded_path, same_path};
 use engine_base::progress::{self, Cancelled, Stage};
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
@@ -160,8 +160,8 @@ impl<'a> PlannedSave<'a> {
         let Some(origin) = self.origin else { return Vec::new() };
         let mut images: Vec<_> = self.level.map.terrain_images().collect();
         if origin.is_same_file(self.path) {
-            let used: BTreeSet<_> = self.saved.map.terrain_images().map(plain_path).collect();
-            images.retain(|path| !used.contains(&plain_path(path)));
+            let used: BTreeSet<_> = self.saved.map.terrain_images().map(folded_path).collect();
+            images.retain(|path| !used.contains(&folded_path(path)));
         }
         // Asking Git is slow, so that comes last.
         if images.is_empty() || git::is_merged_by_object(self.path) || git::is_merged_by_object(origin) {
@@ -213,7 +213,7 @@ impl<'a> PlannedSave<'a> {
         let top = root.ancestors().filter(|folder| folder.join(project::FILE_NAME).is_file()).last().unwrap_or(root);
         let data_folder = self.data_folder.map(RealPath::real_or_given);
         let mut files = files_under(top, |folder| Some(folder) != data_folder.as_deref());
-        progress::go_on()?;
+        progress::check_cancelled()?;
         // With a root that was named, the maps may lie outside it.
         for map in std::iter::once(self.path).chain(self.origin) {
             if let Some(folder) = map.real_or_given().parent() {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use engine_base::progress::{Cancelled, Meter};
+use engine_base::progress::{Cancelled, ProgressHandle};
 
 /// Lowers the priority of the threads that share out long work. A software driver draws the window on the same cores.
 pub fn lower_priority_of_workers() {
@@ -52,13 +52,13 @@ impl<T: Send + 'static> Task<T> {
     pub fn start(waker: &Waker, work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
         let (sender, outcome) = mpsc::channel();
         let waker = waker.clone();
-        let meter = Meter::default();
-        let handle = TaskHandle { meter: meter.clone(), started: Instant::now() };
+        let progress = ProgressHandle::default();
+        let handle = TaskHandle { progress: progress.clone(), started: Instant::now() };
         std::thread::spawn(move || {
             lower_own_priority();
-            let outcome = match catch_unwind(AssertUnwindSafe(|| meter.measure(work))) {
+            let outcome = match catch_unwind(AssertUnwindSafe(|| progress.measure(work))) {
                 Ok(Ok(value)) => Ok(value),
-                _ if meter.is_cancelled() => Err(Cancelled.into()),
+                _ if progress.is_cancelled() => Err(Cancelled.into()),
                 Ok(Err(error)) => Err(error),
                 Err(_panic) => Err(anyhow!("the editor has a fault here")),
             };
@@ -89,17 +89,17 @@ impl<T: Send + 'static> Task<T> {
 
 /// Shows how far a task has got, and cancels it.
 pub struct TaskHandle {
-    meter: Meter,
+    progress: ProgressHandle,
     started: Instant,
 }
 
 impl TaskHandle {
     pub fn cancel(&self) {
-        self.meter.cancel();
+        self.progress.cancel();
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.meter.is_cancelled()
+        self.progress.is_cancelled()
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -108,7 +108,7 @@ impl TaskHandle {
 
     /// The name of the stage that the work is in, and the share of it that is done, if the work can tell.
     pub fn stage(&self) -> Option<(&'static str, f32)> {
-        self.meter.reading()
+        self.progress.reading()
     }
 }
 

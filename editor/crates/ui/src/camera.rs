@@ -3,7 +3,7 @@
 use editor_edit::commands::middle_of;
 use editor_session::document::Document;
 use editor_session::settings::Bookmark;
-use editor_session::tools::{AxisView, CameraPose, CameraRig, Lens};
+use editor_session::tools::{AxisView, CameraPose, CameraRig, Projection};
 use eframe::egui;
 use engine_base::space::{Bounds, facing};
 use engine_level::prelude::*;
@@ -65,23 +65,23 @@ impl EditorCamera {
         }
     }
 
-    pub fn lens(&self) -> Lens {
-        Lens { camera: self.rig.camera(), size: DVec2::new(self.rect.width().into(), self.rect.height().into()) }
+    pub fn projection(&self) -> Projection {
+        Projection { camera: self.rig.camera(), size: DVec2::new(self.rect.width().into(), self.rect.height().into()) }
     }
 
     /// The point that the user means: where a menu was opened, the cursor, or else the middle.
     pub fn aim(&self) -> DVec2 {
-        self.menu_at.or(self.cursor).unwrap_or(self.lens().size / 2.0)
+        self.menu_at.or(self.cursor).unwrap_or(self.projection().size / 2.0)
     }
 
     pub fn ground_under_cursor(&self, document: &Document) -> Option<Hit> {
-        document.scene().pick_ground(&self.lens().ray(self.cursor?))
+        document.scene().pick_ground(&self.projection().ray(self.cursor?))
     }
 
     /// The ground in the middle of the picture.
     pub fn ground_ahead(&self, document: &Document) -> Option<Hit> {
-        let lens = self.lens();
-        document.scene().pick_ground(&lens.ray(lens.size / 2.0))
+        let projection = self.projection();
+        document.scene().pick_ground(&projection.ray(projection.size / 2.0))
     }
 
     pub fn go_to_bookmark(&mut self, index: usize) {
@@ -102,9 +102,9 @@ impl EditorCamera {
         }
         let objects = document.selected_objects();
         if !objects.is_empty() {
-            let lens = self.lens();
+            let projection = self.projection();
             let middle = middle_of(&objects);
-            if lens.project(middle).is_some_and(|at| at == at.clamp(DVec2::ZERO, lens.size)) {
+            if projection.project(middle).is_some_and(|at| at == at.clamp(DVec2::ZERO, projection.size)) {
                 target = middle;
             }
         }
@@ -136,7 +136,7 @@ impl EditorCamera {
     }
 
     pub fn frame(&mut self, bounds: &Bounds) {
-        self.rig.frame(bounds, self.lens().aspect());
+        self.rig.frame(bounds, self.projection().aspect());
     }
 
     /// Looks over the shoulder of somebody with their feet here.

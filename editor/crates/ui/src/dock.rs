@@ -100,11 +100,20 @@ impl Default for Layout {
     }
 }
 
+/// Why a stored layout cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum LayoutError {
+    #[error(transparent)]
+    Syntax(#[from] ron::error::SpannedError),
+    #[error("it has no viewport")]
+    NoViewport,
+}
+
 impl Layout {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let state: DockState<Tab> = ron::from_str(text).map_err(|error| error.to_string())?;
+    pub fn parse(text: &str) -> Result<Self, LayoutError> {
+        let state: DockState<Tab> = ron::from_str(text)?;
         if state.find_tab(&Tab::Viewport).is_none() {
-            return Err("it has no viewport".to_owned());
+            return Err(LayoutError::NoViewport);
         }
         Ok(Self(state))
     }

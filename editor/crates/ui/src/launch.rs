@@ -13,6 +13,6 @@ pub struct Launch {
     pub root: Option<PathBuf>,
     pub settings: SettingsFolder,
     /// Where unsaved work and earlier saves are kept, if anywhere.
-    pub safekeeping: Option<PathBuf>,
+    pub data_folder: Option<PathBuf>,
     pub manual: Manual,
 }

@@ -1,6 +1,6 @@
 //! Painting over the viewport's picture, at places in the world.
 
-use editor_session::tools::Lens;
+use editor_session::tools::Projection;
 use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect, Stroke};
 use engine_level::scene::Placed;
 use glam::{DVec2, DVec3};
@@ -20,7 +20,7 @@ pub struct OverlayPainter {
     pub painter: Painter,
     /// The viewport's place in the window.
     pub rect: Rect,
-    pub lens: Lens,
+    pub projection: Projection,
 }
 
 impl OverlayPainter {
@@ -31,7 +31,7 @@ impl OverlayPainter {
 
     /// The place in the window of a point of the world, unless that is behind the camera.
     pub fn project(&self, point: DVec3) -> Option<Pos2> {
-        Some(self.in_window(self.lens.project(point)?))
+        Some(self.in_window(self.projection.project(point)?))
     }
 
     /// Paints a line through points of the world.

@@ -184,7 +184,7 @@ pub fn prose(message: &str) -> String {
 }
 
 /// A label that says why something was refused, or cannot be used.
-pub fn trouble(ui: &mut egui::Ui, message: &str) -> egui::Response {
+pub fn error_label(ui: &mut egui::Ui, message: &str) -> egui::Response {
     ui.colored_label(ui.visuals().error_fg_color, prose(message))
 }
 

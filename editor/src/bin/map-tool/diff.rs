@@ -59,12 +59,12 @@ fn lines_of(differences: &Differences, versions: &[Version; 2]) -> Vec<Lines> {
     let mut lines = vec![[None, None]; differences.0.len()];
     for (side, Version { map, .. }) in versions.iter().enumerate() {
         let numbered = differences.0.iter().enumerate();
-        let mut spots: Vec<_> =
-            numbered.filter_map(|(index, difference)| Some((index, difference.spots[side].as_ref()?))).collect();
-        spots.sort_by_key(|(_, spot)| map.file_order(spot));
+        let mut spans: Vec<_> =
+            numbered.filter_map(|(index, difference)| Some((index, difference.spans[side].as_ref()?))).collect();
+        spans.sort_by_key(|(_, span)| map.file_order(span));
         let mut locator = Locator::new(map);
-        for (index, spot) in spots {
-            lines[index][side] = locator.place(spot).map(|place| place.line);
+        for (index, span) in spans {
+            lines[index][side] = locator.place(span).map(|place| place.line);
         }
     }
     lines

@@ -64,7 +64,7 @@ impl Driver {
             map,
             root: None,
             settings: SettingsFolder(settings.map(Path::to_owned)),
-            safekeeping: settings.map(|folder| folder.join("kept")),
+            data_folder: settings.map(|folder| folder.join("kept")),
             manual: as_in_repository(),
         };
         // egui_dock's splitters have no names.
@@ -279,17 +279,19 @@ impl Driver {
 
     /// Where a point of the world is in the window.
     pub fn on_screen(&self, point: impl Into<DVec3>) -> Pos2 {
-        let (rect, lens) = self.editor().viewport();
-        let at = lens.project(point.into()).unwrap();
+        let (rect, projection) = self.editor().viewport();
+        let at = projection.project(point.into()).unwrap();
         rect.min + vec2(at.x as f32, at.y as f32)
     }
 
     /// A point of the gizmo at `pivot`, so many points of the screen along a direction of the world.
     pub fn on_gizmo(&self, pivot: [f64; 3], direction: DVec3, points: f64) -> Pos2 {
         let pivot = DVec3::from(pivot);
-        let (_, lens) = self.editor().viewport();
-        let units_per_point =
-            2.0 * lens.camera.reach(1.0).y * (pivot - lens.camera.eye).dot(lens.camera.forward()) / lens.size.y;
+        let (_, projection) = self.editor().viewport();
+        let units_per_point = 2.0
+            * projection.camera.half_extents(1.0).y
+            * (pivot - projection.camera.eye).dot(projection.camera.forward())
+            / projection.size.y;
         self.on_screen(pivot + direction * points * units_per_point)
     }
 

@@ -326,5 +326,5 @@ fn load_texture(path: &Path, _: &RefCell<Dependencies>) -> Result<Texture, LoadE
 }
 
 fn load_lim_tex(path: &Path, _: &RefCell<Dependencies>) -> Result<Raster, LoadError> {
-    Ok(Raster::from_file_bytes(&load::bytes(path, MAX_IMAGE_BYTES)?)?)
+    Ok(Raster::decode(&load::bytes(path, MAX_IMAGE_BYTES)?)?)
 }

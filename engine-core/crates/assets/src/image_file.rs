@@ -11,7 +11,7 @@ const MAX_SIDE: u32 = 16_384;
 /// No format here packs more pixels into a byte than a 1-bit PNG of one colour does.
 const MAX_PIXELS_PER_BYTE: u64 = 8 * 1032;
 
-/// Why some bytes are not a usable image.
+/// Why some bytes are not a usable image, or an image cannot be turned into bytes.
 #[derive(Debug, thiserror::Error)]
 pub enum ImageError {
     #[error("{}", lfs::NOT_FETCHED)]
@@ -32,6 +32,8 @@ pub enum ImageError {
     CutShort { bytes: usize, width: u32, height: u32 },
     #[error("the JPEG is cut short")]
     JpegCutShort,
+    #[error(transparent)]
+    NotEncoded(image::ImageError),
 }
 
 /// The format that a file's signature names, or else TGA, which has no signature.

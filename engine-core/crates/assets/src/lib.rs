@@ -28,6 +28,7 @@ pub mod prelude;
 
 pub use assets::{Assets, LoadMode, LoadProgress, Reference};
 pub use error::AssetError;
-pub use load::model_from_bytes;
+pub use image_file::ImageError;
+pub use load::{LoadError, model_from_bytes};
 pub use model::Model;
 pub use raster::Raster;

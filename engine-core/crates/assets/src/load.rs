@@ -60,8 +60,8 @@ pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>, LoadError> {
 }
 
 /// A model from the bytes of its file, known by content. Its textures are not loaded.
-pub fn model_from_bytes(bytes: &[u8], read_sibling: ByName<'_, Vec<u8>, String>) -> Result<Model, String> {
-    decode_model(bytes, &|spellings| Ok(read_sibling(spellings)?)).map_err(|error| error.to_string())
+pub fn model_from_bytes(bytes: &[u8], read_sibling: ByName<'_, Vec<u8>, io::Error>) -> Result<Model, LoadError> {
+    decode_model(bytes, &|spellings| Ok(read_sibling(spellings)?))
 }
 
 /// A model from its file, without its textures. `find` locates the files that it names.
@@ -118,7 +118,7 @@ pub fn attach_textures(model: &mut Model, path: &Path, from_file: ByName<'_, Arc
     take_namesake_texture(model, path, from_file);
     let mut loaded = HashMap::new();
     for material in model.parts.iter_mut().map(|part| &mut part.material) {
-        for slot in [&mut material.texture, &mut material.glow_texture] {
+        for slot in [&mut material.texture, &mut material.emissive_texture] {
             let Some(source) = &slot.source else { continue };
             let image = loaded.entry(source.clone()).or_insert_with(|| match texture_from(source, path, from_file) {
                 Ok(texture) => Some(texture),
@@ -130,8 +130,8 @@ pub fn attach_textures(model: &mut Model, path: &Path, from_file: ByName<'_, Arc
             slot.image = image.clone();
         }
         // Without its texture, the emissive colour would drown the model's shape.
-        if material.glow_texture.source.is_some() && material.glow_texture.image.is_none() {
-            material.glow = Vec3::ZERO;
+        if material.emissive_texture.source.is_some() && material.emissive_texture.image.is_none() {
+            material.emissive = Vec3::ZERO;
         }
         if material.alpha == Alpha::AsTextureSuggests {
             material.alpha = material.texture.image.as_ref().map_or(Alpha::Opaque, |texture| texture.suggested_alpha);

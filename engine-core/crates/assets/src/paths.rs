@@ -17,7 +17,7 @@ pub enum NotFound {
 }
 
 /// Somewhere to look for a file.
-pub enum Place<'a> {
+pub enum SearchPath<'a> {
     /// A folder, and the parts of a path from there, in any letter case.
     Below(&'a Path, Vec<&'a str>),
     /// Exactly this path.
@@ -44,11 +44,11 @@ impl Resolver {
         self.find_among(places_for_model(model, root, written), written)
     }
 
-    fn find_among(&self, places: Vec<Place<'_>>, written: &str) -> Result<PathBuf, NotFound> {
+    fn find_among(&self, places: Vec<SearchPath<'_>>, written: &str) -> Result<PathBuf, NotFound> {
         let found = places.into_iter().find_map(|place| match place {
-            Place::Below(folder, parts) => self.descend(folder, &parts),
-            Place::Absolute(path) if path.is_file() => Some(path.to_owned()),
-            Place::Absolute(_) => None,
+            SearchPath::Below(folder, parts) => self.descend(folder, &parts),
+            SearchPath::Absolute(path) if path.is_file() => Some(path.to_owned()),
+            SearchPath::Absolute(_) => None,
         });
         found.ok_or(if is_network(written) { NotFound::Network } else { NotFound::Absent })
     }
@@ -94,28 +94,29 @@ fn list(folder: &Path) -> Listing {
 }
 
 /// Where a path is looked for, in order.
-fn places<'a>(root: &'a Path, written: &'a str) -> Vec<Place<'a>> {
+fn places<'a>(root: &'a Path, written: &'a str) -> Vec<SearchPath<'a>> {
     if is_network(written) {
         return Vec::new();
     }
     let parts = path_parts(if has_drive(written) { &written[2..] } else { written });
     if !is_absolute(written) {
-        return vec![Place::Below(root, parts)];
+        return vec![SearchPath::Below(root, parts)];
     }
     // It may be from somebody else's computer, so the longest tail that exists under the root comes first.
-    let mut places: Vec<_> = (0..parts.len()).map(|skipped| Place::Below(root, parts[skipped..].to_vec())).collect();
+    let mut places: Vec<_> =
+        (0..parts.len()).map(|skipped| SearchPath::Below(root, parts[skipped..].to_vec())).collect();
     if Path::new(written).is_absolute() {
-        places.push(Place::Absolute(Path::new(written)));
+        places.push(SearchPath::Absolute(Path::new(written)));
     }
     places
 }
 
 /// Where a file that a model names is looked for, in order: from its own folder, then from the root, then by its last
 /// parts beside the model.
-pub fn places_for_model<'a>(model: &'a Path, root: &'a Path, written: &'a str) -> Vec<Place<'a>> {
+pub fn places_for_model<'a>(model: &'a Path, root: &'a Path, written: &'a str) -> Vec<SearchPath<'a>> {
     let folder = model.parent().unwrap_or(root);
     let parts = path_parts(written);
-    let beside = (1..parts.len()).map(|skipped| Place::Below(folder, parts[skipped..].to_vec()));
+    let beside = (1..parts.len()).map(|skipped| SearchPath::Below(folder, parts[skipped..].to_vec()));
     places(folder, written).into_iter().chain(places(root, written)).chain(beside).collect()
 }
 

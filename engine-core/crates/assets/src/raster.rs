@@ -83,11 +83,7 @@ impl Raster {
     }
 
     /// Reads the bytes of an image file. Its values are data, so no gamma is applied.
-    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
-        Self::from_file_bytes(bytes).map_err(|error| error.to_string())
-    }
-
-    pub(crate) fn from_file_bytes(bytes: &[u8]) -> Result<Self, ImageError> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
         let image = image_file::decode(bytes)?;
         let colour = image.color();
         let image = image.into_rgba16();
@@ -97,7 +93,7 @@ impl Raster {
     }
 
     /// The bytes of its file. A grey image becomes colour only if it must.
-    pub fn encode(&self) -> Result<Vec<u8>, String> {
+    pub fn encode(&self) -> Result<Vec<u8>, ImageError> {
         let pixel = |x, y| Rgba(self.get(UVec2::new(x, self.size.y - 1 - y)));
         let full = DynamicImage::from(ImageBuffer::from_fn(self.size.x, self.size.y, pixel));
         let is_grey = self.is_grey()
@@ -106,7 +102,7 @@ impl Raster {
                 .iter()
                 .flat_map(|tile| &tile.pixels)
                 .all(|[red, green, blue, _]| red == green && green == blue);
-        let image: DynamicImage = match (is_grey, self.colour.has_alpha(), self.is_deep()) {
+        let image: DynamicImage = match (is_grey, self.colour.has_alpha(), self.is_16_bit()) {
             (true, false, false) => full.into_luma8().into(),
             (true, true, false) => full.into_luma_alpha8().into(),
             (true, false, true) => full.into_luma16().into(),
@@ -117,7 +113,7 @@ impl Raster {
             (false, true, true) => full,
         };
         let mut bytes = Cursor::new(Vec::new());
-        image.write_to(&mut bytes, self.format).map_err(|error| error.to_string())?;
+        image.write_to(&mut bytes, self.format).map_err(ImageError::NotEncoded)?;
         Ok(bytes.into_inner())
     }
 
@@ -127,15 +123,15 @@ impl Raster {
     }
 
     /// A hash of its size and pixels, whatever the format of its file.
-    pub fn fingerprint(&self) -> ContentHash {
+    pub fn content_hash(&self) -> ContentHash {
         let size = self.size.to_array().map(u32::to_le_bytes);
         let tiles = self.tiles.iter().map(|tile| bytemuck::cast_slice::<Pixel, u8>(&tile.pixels));
         ContentHash::of_pieces(std::iter::once(size.as_flattened()).chain(tiles))
     }
 
     /// Whether its file has 16 bits a channel.
-    pub fn is_deep(&self) -> bool {
-        is_deep(self.colour)
+    pub fn is_16_bit(&self) -> bool {
+        is_16_bit(self.colour)
     }
 
     /// Whether its file has an alpha channel.
@@ -240,7 +236,7 @@ impl Raster {
     }
 
     /// How many bytes its tiles take that `other` does not share.
-    pub fn weight_beside(&self, other: Option<&Self>) -> usize {
+    pub fn unshared_bytes(&self, other: Option<&Self>) -> usize {
         let mut seen = HashSet::new();
         if let Some(other) = other {
             seen.extend(other.tiles.iter().map(Arc::as_ptr));
@@ -309,11 +305,11 @@ pub fn grid(size: UVec2) -> impl Iterator<Item = UVec2> + Clone {
 }
 
 #[inline]
-fn is_deep(colour: ColorType) -> bool {
+fn is_16_bit(colour: ColorType) -> bool {
     !matches!(colour, ColorType::L8 | ColorType::La8 | ColorType::Rgb8 | ColorType::Rgba8)
 }
 
 #[inline]
 fn quantised(pixel: Pixel, colour: ColorType) -> Pixel {
-    if is_deep(colour) { pixel } else { pixel.map(|value| ((u32::from(value) + 128) / 257 * 257) as u16) }
+    if is_16_bit(colour) { pixel } else { pixel.map(|value| ((u32::from(value) + 128) / 257 * 257) as u16) }
 }

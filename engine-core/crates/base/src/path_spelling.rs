@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 /// A path without what its spelling may vary in: its slashes, letter case and Unicode form.
-pub fn plain_path(written: &str) -> String {
+pub fn folded_path(written: &str) -> String {
     fold_file_name(&path_parts(written).join("/"))
 }
 
@@ -19,5 +19,5 @@ pub fn fold_file_name(name: &str) -> String {
 
 /// Whether two paths differ at most in their slashes, letter case and Unicode form.
 pub fn same_path(left: &str, right: &str) -> bool {
-    left == right || plain_path(left) == plain_path(right)
+    left == right || folded_path(left) == folded_path(right)
 }

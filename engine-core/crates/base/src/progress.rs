@@ -1,6 +1,6 @@
 //! How far long work has got, and a way to stop it.
 //!
-//! Work reports through [`Stage`]s, and whoever waits for it reads or cancels a [`Meter`]. A meter is set for a thread
+//! Work reports through [`Stage`]s, and whoever waits for it reads or cancels a [`ProgressHandle`]. A handle is set for a thread
 //! rather than passed down, since nearly every caller has nobody to show it to.
 
 use std::cell::RefCell;
@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 thread_local! {
-    static CURRENT: RefCell<Option<Meter>> = const { RefCell::new(None) };
+    static CURRENT: RefCell<Option<ProgressHandle>> = const { RefCell::new(None) };
 }
 
-/// The work stopped because its [`Meter`] was cancelled.
+/// The work stopped because its [`ProgressHandle`] was cancelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("it was cancelled")]
 pub struct Cancelled;
@@ -24,7 +24,7 @@ impl From<Cancelled> for std::io::Error {
 
 /// A handle for reading the progress of some work, and for cancelling it. Clones watch the same work.
 #[derive(Clone, Default)]
-pub struct Meter(Arc<State>);
+pub struct ProgressHandle(Arc<State>);
 
 #[derive(Default)]
 struct State {
@@ -40,8 +40,8 @@ struct ShownStage {
     steps: usize,
 }
 
-impl Meter {
-    /// Runs `work`. The stages that it begins on this thread report to this meter.
+impl ProgressHandle {
+    /// Runs `work`. The stages that it begins on this thread report to this handle.
     pub fn measure<T>(&self, work: impl FnOnce() -> T) -> T {
         let outer = CURRENT.replace(Some(self.clone()));
         let outcome = work();
@@ -72,49 +72,49 @@ impl Meter {
 
 /// A part of the work, which any thread can advance. One that begins inside another is not shown.
 pub struct Stage {
-    meter: Option<Meter>,
+    handle: Option<ProgressHandle>,
     is_shown: bool,
 }
 
 impl Stage {
-    /// Starts a stage of so many steps on this thread's meter, if it has one. The stage ends when it is dropped.
+    /// Starts a stage of so many steps on this thread's handle, if it has one. The stage ends when it is dropped.
     pub fn begin(name: &'static str, steps: usize) -> Self {
-        let meter = CURRENT.with_borrow(Clone::clone);
+        let handle = CURRENT.with_borrow(Clone::clone);
         let mut is_shown = false;
-        if let Some(meter) = &meter
-            && meter.stage().is_none()
+        if let Some(handle) = &handle
+            && handle.stage().is_none()
         {
-            meter.0.done.store(0, Ordering::Relaxed);
-            *meter.stage() = Some(ShownStage { name, steps });
+            handle.0.done.store(0, Ordering::Relaxed);
+            *handle.stage() = Some(ShownStage { name, steps });
             is_shown = true;
         }
-        Self { meter, is_shown }
+        Self { handle, is_shown }
     }
 
     /// Counts some steps as done, and fails if the work has been cancelled.
     pub fn advance(&self, steps: usize) -> Result<(), Cancelled> {
-        let Some(meter) = &self.meter else { return Ok(()) };
+        let Some(handle) = &self.handle else { return Ok(()) };
         if self.is_shown {
-            meter.0.done.fetch_add(steps, Ordering::Relaxed);
+            handle.0.done.fetch_add(steps, Ordering::Relaxed);
         }
-        if meter.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+        if handle.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 }
 
 impl Drop for Stage {
     fn drop(&mut self) {
         if self.is_shown
-            && let Some(meter) = &self.meter
+            && let Some(handle) = &self.handle
         {
-            *meter.stage() = None;
+            *handle.stage() = None;
         }
     }
 }
 
 /// Fails if this thread's work has been cancelled. Call it at the last moment at which work can stop and leave nothing
 /// behind.
-pub fn go_on() -> Result<(), Cancelled> {
-    let is_cancelled = CURRENT.with_borrow(|meter| meter.as_ref().is_some_and(Meter::is_cancelled));
+pub fn check_cancelled() -> Result<(), Cancelled> {
+    let is_cancelled = CURRENT.with_borrow(|handle| handle.as_ref().is_some_and(ProgressHandle::is_cancelled));
     if is_cancelled { Err(Cancelled) } else { Ok(()) }
 }
 
@@ -124,15 +124,15 @@ mod tests {
 
     #[test]
     fn the_outermost_stage_is_shown_and_any_hears_of_a_cancel() {
-        let meter = Meter::default();
-        meter.measure(|| {
+        let handle = ProgressHandle::default();
+        handle.measure(|| {
             let outer = Stage::begin("Outer", 4);
             let inner = Stage::begin("Inner", 10);
             assert_eq!([outer.advance(1), inner.advance(5)], [Ok(()); 2]);
-            assert_eq!(meter.reading(), Some(("Outer", 0.25)));
-            meter.cancel();
-            assert_eq!([inner.advance(1), go_on()], [Err(Cancelled); 2]);
+            assert_eq!(handle.reading(), Some(("Outer", 0.25)));
+            handle.cancel();
+            assert_eq!([inner.advance(1), check_cancelled()], [Err(Cancelled); 2]);
         });
-        assert_eq!((meter.reading(), go_on()), (None, Ok(())));
+        assert_eq!((handle.reading(), check_cancelled()), (None, Ok(())));
     }
 }

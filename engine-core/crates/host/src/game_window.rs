@@ -60,7 +60,7 @@ impl<G: Game> GameWindow<G> {
         play.set_third_person(self.session.settings.third_person);
         self.game.started(&mut play);
         self.session.settings.third_person = play.is_third_person();
-        self.session.trouble = None;
+        self.session.error = None;
         self.view = Some(PlayView::new(play));
         self.is_paused = false;
     }
@@ -83,7 +83,7 @@ impl<G: Game> GameWindow<G> {
         }
         view.is_paused = *is_paused;
         if let Err(error) = view.show(ui, (canvas, renderer), (game, session), "Esc pauses") {
-            session.trouble = Some(error.to_string());
+            session.error = Some(error.to_string());
             session.leave_to_menu();
         }
         for warning in view.take_warnings() {
@@ -104,7 +104,7 @@ impl<G: Game> GameWindow<G> {
                 self.leave(ctx);
                 match start(&mut self.game, &self.session.launch) {
                     Ok(play) => self.enter(play),
-                    Err(error) => self.session.trouble = Some(error.to_string()),
+                    Err(error) => self.session.error = Some(error.to_string()),
                 }
             }
             Request::Pause => self.is_paused = true,

@@ -41,7 +41,7 @@ enum Click {
 struct ZoneList {
     map: PathBuf,
     /// Each zone's number and title, or else the text to show in their place.
-    zones: Result<Vec<(u32, String)>, String>,
+    zones: Result<Vec<(u32, String)>, StoreError>,
 }
 
 impl MapChooser {
@@ -91,14 +91,13 @@ impl MapChooser {
         const USUAL: &str = "The map's own start";
         let Some(map) = &launch.map else { return false };
         self.zone_list.take_if(|list| list.map != *map);
-        let list = self.zone_list.get_or_insert_with(|| ZoneList {
-            map: map.clone(),
-            zones: zone_titles(map, launch.root.as_deref()).map_err(|error| error.to_string()),
-        });
+        let list = self
+            .zone_list
+            .get_or_insert_with(|| ZoneList { map: map.clone(), zones: zone_titles(map, launch.root.as_deref()) });
         let zones = match &list.zones {
             Ok(zones) => zones,
-            Err(message) => {
-                ui.colored_label(ui.visuals().error_fg_color, message);
+            Err(error) => {
+                ui.colored_label(ui.visuals().error_fg_color, error.to_string());
                 return false;
             }
         };

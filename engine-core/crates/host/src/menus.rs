@@ -15,7 +15,7 @@ impl Session {
             ui.label(RichText::new(title).size(30.0).strong());
             let choice = self.map_chooser.choose_map(ui, &mut self.launch);
             if choice.has_changed {
-                self.trouble = None;
+                self.error = None;
             }
             let can_play = self.map_chooser.choose_zone(ui, &mut self.launch);
             ui.separator();
@@ -30,8 +30,8 @@ impl Session {
                     self.quit();
                 }
             });
-            if let Some(trouble) = &self.trouble {
-                ui.colored_label(ui.visuals().error_fg_color, trouble);
+            if let Some(error) = &self.error {
+                ui.colored_label(ui.visuals().error_fg_color, error);
             }
         });
     }

@@ -43,7 +43,7 @@ pub struct Session {
     /// How the game looks and steers.
     pub settings: Settings,
     pub(crate) request: Option<Request>,
-    pub(crate) trouble: Option<String>,
+    pub(crate) error: Option<String>,
     pub(crate) map_chooser: MapChooser,
 }
 
@@ -81,6 +81,6 @@ impl Session {
 
     /// Why play did not start, or stopped.
     pub fn trouble(&self) -> Option<&str> {
-        self.trouble.as_deref()
+        self.error.as_deref()
     }
 }

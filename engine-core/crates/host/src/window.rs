@@ -34,7 +34,10 @@ impl From<eframe::Error> for WindowError {
 /// Runs an egui program until its window closes. It explains a failure to start, and one of the graphics device.
 pub fn run_window<A: eframe::App + 'static>(
     options: eframe::NativeOptions,
-    create: impl FnOnce(&eframe::CreationContext<'_>, &eframe::egui_wgpu::RenderState) -> Result<A, String>,
+    create: impl FnOnce(
+        &eframe::CreationContext<'_>,
+        &eframe::egui_wgpu::RenderState,
+    ) -> Result<A, Box<dyn std::error::Error + Send + Sync>>,
 ) -> Result<(), HostError> {
     let name = options.viewport.title.clone().unwrap_or_default();
     let mut ctx = None;

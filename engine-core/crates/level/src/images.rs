@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use engine_assets::Raster;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 
 /// The edited images of a level, under any spelling of their paths. A clone is a cheap snapshot.
 #[derive(Clone, Default)]
@@ -24,15 +24,15 @@ impl Images {
         if self.0.is_empty() {
             return None;
         }
-        self.0.get(&plain_path(path)).map(|edited| &edited.image)
+        self.0.get(&folded_path(path)).map(|edited| &edited.image)
     }
 
     /// Sets the image for a path, and gives what was there. `None` leaves the path to its file.
     pub fn replace(&mut self, path: &str, image: Option<Arc<Raster>>) -> Option<Arc<Raster>> {
         let all = Arc::make_mut(&mut self.0);
         let old = match image {
-            Some(image) => all.insert(plain_path(path), EditedImage { path: path.to_owned(), image }),
-            None => all.remove(&plain_path(path)),
+            Some(image) => all.insert(folded_path(path), EditedImage { path: path.to_owned(), image }),
+            None => all.remove(&folded_path(path)),
         };
         old.map(|edited| edited.image)
     }

@@ -23,7 +23,7 @@ pub impl ObjectId {
     /// A hash of the id, above 0 and up to 1. It says nothing about the object, and is spread evenly over any run
     /// of ids.
     #[inline]
-    fn chance(self) -> f32 {
+    fn unit_hash(self) -> f32 {
         ((self.0.wrapping_mul(0xc13f_a9a9) >> 8) + 1) as f32 / (1 << 24) as f32
     }
 

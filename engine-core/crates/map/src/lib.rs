@@ -18,9 +18,9 @@ mod patch;
 pub mod project;
 mod read;
 mod same_bytes;
-mod spot;
 pub mod syntax;
 mod terrain;
+mod text_span;
 mod typed_properties;
 mod zone;
 
@@ -28,18 +28,18 @@ mod zone;
 #[doc(hidden)]
 pub mod prelude;
 
-pub use draft::{Change, Draft, EditError};
+pub use draft::{Change, Draft, DraftWarning, EditError};
 pub use ids::{ObjectId, ZoneId};
 pub use locations::{Location, Locations};
-pub use locator::{Locator, Place};
+pub use locator::{LineColumn, Locator};
 pub use map::Map;
 pub use object::{Object, Property};
 pub use page::{Page, PageChanges};
 pub use patch::Patch;
-pub use read::{ReadError, Variant};
+pub use read::{ReadError, VersionReader};
 pub use same_bytes::are_same_bytes;
-pub use spot::Spot;
 pub use syntax::content::{Declaration, MeshKind};
 pub use syntax::type_name::Name;
 pub use terrain::Terrain;
+pub use text_span::TextSpan;
 pub use zone::Zone;

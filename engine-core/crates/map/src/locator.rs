@@ -1,58 +1,58 @@
-//! Turning a spot in a page into a line and a column.
+//! Turning a span in a page into a line and a column.
 
 use easy_ext::ext;
 use engine_base::lines::{self, Span};
 
 use crate::map::{Map, MapExt};
 use crate::page::Page;
-use crate::spot::Spot;
 use crate::syntax::damage::Fault;
+use crate::text_span::TextSpan;
 use crate::zone::ZoneExt;
 
-/// A spot as a person finds it. Lines and columns count from 1, columns in characters.
+/// A span as a person finds it. Lines and columns count from 1, columns in characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place<'a> {
+pub struct LineColumn<'a> {
     pub line: usize,
     pub column: usize,
-    /// The spot's line, as far as its page holds it.
+    /// The span's line, as far as its page holds it.
     pub source_line: &'a str,
-    /// The spot within `source_line`.
+    /// The span within `source_line`.
     pub span: Span,
 }
 
 impl Map {
-    fn page_at(&self, spot: &Spot) -> Option<&Page> {
-        self.pages_of(spot.zone).get(spot.page).map(|page| &**page)
+    fn page_at(&self, span: &TextSpan) -> Option<&Page> {
+        self.pages_of(span.zone).get(span.page).map(|page| &**page)
     }
 }
 
-/// The spots of a map's damage, and the text at any spot.
-#[ext(MapSpotsExt)]
+/// The spans of a map's damage, and the text at any span.
+#[ext(MapSpansExt)]
 pub impl Map {
     /// All the text that could not be understood, zone by zone.
-    fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
+    fn damage(&self) -> impl Iterator<Item = (TextSpan, Fault)> {
         let in_head = self.head.content.damage.iter();
-        let above = in_head.map(|damage| (Spot { zone: None, page: 0, span: damage.span.clone() }, damage.fault));
+        let above = in_head.map(|damage| (TextSpan { zone: None, page: 0, bytes: damage.span.clone() }, damage.fault));
         above.chain(self.zones.iter().flat_map(|zone| zone.damage()))
     }
 
-    /// The text at a spot. It is empty if the spot is not of this map.
-    fn text_at(&self, spot: &Spot) -> &str {
-        self.page_at(spot).and_then(|page| page.text().get(spot.span.clone())).unwrap_or_default()
+    /// The text at a span. It is empty if the span is not of this map.
+    fn text_at(&self, span: &TextSpan) -> &str {
+        self.page_at(span).and_then(|page| page.text().get(span.bytes.clone())).unwrap_or_default()
     }
 
-    /// A key that sorts spots into file order.
-    fn file_order(&self, spot: &Spot) -> (Option<usize>, usize, usize) {
-        (spot.zone.and_then(|zone| self.zone_index(zone)), spot.page, spot.span.start)
+    /// A key that sorts spans into file order.
+    fn file_order(&self, span: &TextSpan) -> (Option<usize>, usize, usize) {
+        (span.zone.and_then(|zone| self.zone_index(zone)), span.page, span.bytes.start)
     }
 
-    /// Where a spot's page starts in the text of its zone.
-    fn page_offset(&self, spot: &Spot) -> usize {
-        self.pages_of(spot.zone).iter().take(spot.page).map(|page| page.text().len()).sum()
+    /// Where a span's page starts in the text of its zone.
+    fn page_offset(&self, span: &TextSpan) -> usize {
+        self.pages_of(span.zone).iter().take(span.page).map(|page| page.text().len()).sum()
     }
 }
 
-/// Finds the places of spots. It is quickest when asked in file order.
+/// Finds the places of spans. It is quickest when asked in file order.
 pub struct Locator<'a> {
     map: &'a Map,
     pages: Vec<&'a Page>,
@@ -60,7 +60,7 @@ pub struct Locator<'a> {
     first_pages: Vec<usize>,
     /// The position at the start of each page, as far as that has been needed.
     page_starts: Vec<Position>,
-    /// The spot that was asked for last.
+    /// The span that was asked for last.
     cursor: Cursor,
 }
 
@@ -94,11 +94,11 @@ impl<'a> Locator<'a> {
         Self { map, pages, first_pages, page_starts: vec![Position::default()], cursor: Cursor::default() }
     }
 
-    /// The place of a spot. `None` if the spot is not of this map.
-    pub fn place(&mut self, spot: &Spot) -> Option<Place<'a>> {
-        let text = self.map.page_at(spot)?.text();
-        text.get(spot.span.clone())?;
-        let (zone_index, page_in_zone, at) = self.map.file_order(spot);
+    /// The place of a span. `None` if the span is not of this map.
+    pub fn place(&mut self, span: &TextSpan) -> Option<LineColumn<'a>> {
+        let text = self.map.page_at(span)?.text();
+        text.get(span.bytes.clone())?;
+        let (zone_index, page_in_zone, at) = self.map.file_order(span);
         let page = zone_index.map_or(0, |zone_index| self.first_pages[zone_index] + page_in_zone);
         if page != self.cursor.page || at < self.cursor.at {
             self.cursor = Cursor { page, at: 0, position: self.start_of(page), line: None };
@@ -113,10 +113,10 @@ impl<'a> Locator<'a> {
             _ => lines::start(text, at)..lines::end(text, at),
         };
         cursor.line = Some(line.clone());
-        Some(Place {
+        Some(LineColumn {
             line: cursor.position.line_breaks + 1,
             column: cursor.position.column + 1,
-            span: at - line.start..spot.span.end.min(line.end) - line.start,
+            span: at - line.start..span.bytes.end.min(line.end) - line.start,
             source_line: &text[line],
         })
     }

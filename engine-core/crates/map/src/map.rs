@@ -156,7 +156,7 @@ impl Map {
     /// Puts another state of a zone in its place, and gives the old one. The zone must keep its number. The caller must
     /// then work out the locations.
     pub(crate) fn replace_zone(&mut self, index: usize, zone: Arc<Zone>) -> Arc<Zone> {
-        for page in PageChanges::between(self.zones[index].pages(), zone.pages()).come {
+        for page in PageChanges::between(self.zones[index].pages(), zone.pages()).added {
             self.zone_of_object.record(&zone.pages()[page], zone.id());
         }
         std::mem::replace(&mut self.zones[index], zone)

@@ -8,11 +8,11 @@ use engine_base::space::Transform;
 
 use crate::ids::ObjectId;
 use crate::page::Page;
-use crate::spot::Spot;
 use crate::syntax::content::Row;
 use crate::syntax::name::same_word;
 use crate::syntax::properties::{ObjectText, TRANSFORM};
 use crate::syntax::type_name::Name;
+use crate::text_span::TextSpan;
 use crate::zone::{Zone, ZoneExt};
 
 /// A property as text.
@@ -145,10 +145,10 @@ pub impl<'a> Object<'a> {
     }
 
     /// Where a property is written, or else the opening tag.
-    fn spot(&self, property: Option<&str>) -> Spot {
+    fn text_span(&self, property: Option<&str>) -> TextSpan {
         let scanned = self.scan();
         let span = property.and_then(|name| scanned.find(name)).map_or(&scanned.opening, |found| &found.span);
-        Spot { zone: Some(self.zone.id()), page: self.page, span: span.clone() }
+        TextSpan { zone: Some(self.zone.id()), page: self.page, bytes: span.clone() }
     }
 
     /// Scans its text again, to find its tags and properties.
@@ -202,7 +202,7 @@ impl Zone {
     }
 }
 
-/// Finding a zone's objects by page, by id or by a spot in their text.
+/// Finding a zone's objects by page, by id or by a span in their text.
 #[ext(ZoneObjectsExt)]
 pub impl Zone {
     /// Those of its objects that are among `ids`, in order.
@@ -217,12 +217,12 @@ pub impl Zone {
         (0..self.pages()[page].ids.len()).map(move |row| Object { zone: self, page, row })
     }
 
-    /// The object whose text holds a spot of this zone.
-    fn object_at(&self, spot: &Spot) -> Option<Object<'_>> {
-        let rows = &self.pages().get(spot.page)?.content.rows;
-        let row = rows.partition_point(|row| row.span().end <= spot.span.start);
-        if rows.get(row)?.span().start <= spot.span.start {
-            Some(Object { zone: self, page: spot.page, row })
+    /// The object whose text holds a span of this zone.
+    fn object_at(&self, span: &TextSpan) -> Option<Object<'_>> {
+        let rows = &self.pages().get(span.page)?.content.rows;
+        let row = rows.partition_point(|row| row.span().end <= span.bytes.start);
+        if rows.get(row)?.span().start <= span.bytes.start {
+            Some(Object { zone: self, page: span.page, row })
         } else {
             None
         }

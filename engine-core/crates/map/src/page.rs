@@ -87,9 +87,9 @@ impl Page {
 #[derive(Default)]
 pub struct PageChanges {
     /// The indices of the pages that only the old state has.
-    pub gone: Vec<usize>,
+    pub removed: Vec<usize>,
     /// The indices of the pages that only the new state has.
-    pub come: Vec<usize>,
+    pub added: Vec<usize>,
 }
 
 impl PageChanges {
@@ -105,35 +105,35 @@ impl PageChanges {
         for (index, page) in new[..new.len() - suffix].iter().enumerate().skip(prefix) {
             match old_indices.get(&Arc::as_ptr(page)) {
                 Some(&old_index) if old_index >= next_old => {
-                    changes.gone.extend(next_old..old_index);
+                    changes.removed.extend(next_old..old_index);
                     next_old = old_index + 1;
                 }
-                _ => changes.come.push(index),
+                _ => changes.added.push(index),
             }
         }
-        changes.gone.extend(next_old..old_end);
+        changes.removed.extend(next_old..old_end);
         changes
     }
 
     /// Turns a list with an entry for each old page into one for the new pages, and gives what it took out.
     pub fn follow<T>(&self, entries: &mut Vec<T>, mut make: impl FnMut(usize) -> T) -> Vec<T> {
-        if self.gone == self.come {
-            return self.come.iter().map(|&at| std::mem::replace(&mut entries[at], make(at))).collect();
+        if self.removed == self.added {
+            return self.added.iter().map(|&at| std::mem::replace(&mut entries[at], make(at))).collect();
         }
-        let mut gone = self.gone.iter().copied().peekable();
-        let mut come = self.come.iter().copied().peekable();
+        let mut removed = self.removed.iter().copied().peekable();
+        let mut added = self.added.iter().copied().peekable();
         let mut taken = Vec::new();
         for (index, entry) in std::mem::take(entries).into_iter().enumerate() {
-            while let Some(at) = come.next_if_eq(&entries.len()) {
+            while let Some(at) = added.next_if_eq(&entries.len()) {
                 entries.push(make(at));
             }
-            if gone.next_if_eq(&index).is_some() {
+            if removed.next_if_eq(&index).is_some() {
                 taken.push(entry);
             } else {
                 entries.push(entry);
             }
         }
-        entries.extend(come.map(make));
+        entries.extend(added.map(make));
         taken
     }
 }

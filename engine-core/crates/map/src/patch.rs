@@ -61,12 +61,12 @@ pub impl Patch {
     }
 
     /// About how many bytes it holds that a map does not share.
-    fn weight_beside(&self, map: &Map) -> usize {
+    fn unshared_bytes(&self, map: &Map) -> usize {
         let weight = |zone: &Arc<Zone>| match map.zone(zone.id()) {
             Some(own) if Arc::ptr_eq(own, zone) => size_of_val(zone),
             own => {
                 let changes = PageChanges::between(own.map_or(&[], |own| own.pages()), zone.pages());
-                let alone = changes.come.iter().map(|at| &zone.pages()[*at]);
+                let alone = changes.added.iter().map(|at| &zone.pages()[*at]);
                 let pages = alone.map(|page| size_of::<Page>() + page.text().len() + page.ids.len() * size_of::<Row>());
                 size_of::<Zone>() + 5 * size_of_val(zone.pages()) + pages.sum::<usize>()
             }

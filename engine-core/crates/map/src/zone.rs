@@ -12,12 +12,12 @@ use glam::DVec3;
 use crate::ids::{ObjectId, ZoneId};
 use crate::page::{Page, PageChanges};
 use crate::same_bytes::are_same_bytes;
-use crate::spot::Spot;
 use crate::syntax::content::{Declaration, PageContent};
 use crate::syntax::damage::{Damage, Fault};
 use crate::syntax::properties::ObjectText;
 use crate::syntax::type_name::Name;
 use crate::terrain::Terrain;
+use crate::text_span::TextSpan;
 
 /// A piece of the world: a terrain, the objects on it and the models that it declares.
 pub struct Zone {
@@ -121,17 +121,17 @@ impl Zone {
     fn outline_holds_for(&self, new: &Self, changes: &PageChanges) -> bool {
         let declares =
             |zone: &Self, pages: &[usize]| pages.iter().any(|&page| !zone.pages[page].content.declarations.is_empty());
-        if declares(self, &changes.gone) || declares(new, &changes.come) {
+        if declares(self, &changes.removed) || declares(new, &changes.added) {
             return false;
         }
         if self.terrain().map(|terrain| terrain.id) != new.terrain().map(|terrain| terrain.id) {
             return false;
         }
-        let mut added_types = changes.come.iter().flat_map(|&page| new.types_of_page(page));
+        let mut added_types = changes.added.iter().flat_map(|&page| new.types_of_page(page));
         if !added_types.all(|name| self.object_types().contains(name)) {
             return false;
         }
-        let removed_types: BTreeSet<_> = changes.gone.iter().flat_map(|&page| self.types_of_page(page)).collect();
+        let removed_types: BTreeSet<_> = changes.removed.iter().flat_map(|&page| self.types_of_page(page)).collect();
         let is_still_used = |name| (0..new.pages.len()).any(|page| new.types_of_page(page).any(|used| used == name));
         removed_types.into_iter().all(is_still_used)
     }
@@ -260,29 +260,29 @@ pub impl Zone {
     }
 
     /// Where the opening tag is.
-    fn spot(&self) -> Spot {
-        Spot { zone: Some(self.id), page: 0, span: self.pages[0].content.zone_opening.clone().unwrap_or_default() }
+    fn text_span(&self) -> TextSpan {
+        TextSpan { zone: Some(self.id), page: 0, bytes: self.pages[0].content.zone_opening.clone().unwrap_or_default() }
     }
 
     /// Its declarations, and where each is written.
-    fn placed_declarations(&self) -> impl Iterator<Item = (Spot, &Declaration)> {
+    fn placed_declarations(&self) -> impl Iterator<Item = (TextSpan, &Declaration)> {
         self.pages.iter().enumerate().flat_map(move |(page, text)| {
-            let spot = move |span| Spot { zone: Some(self.id), page, span };
-            text.content.declarations.iter().map(move |(span, declaration)| (spot(span.clone()), declaration))
+            let on_page = move |bytes| TextSpan { zone: Some(self.id), page, bytes };
+            text.content.declarations.iter().map(move |(span, declaration)| (on_page(span.clone()), declaration))
         })
     }
 
     /// The text that could not be understood.
-    fn damage(&self) -> impl Iterator<Item = (Spot, Fault)> {
-        let spot = move |page, damage: &Damage| Spot { zone: Some(self.id), page, span: damage.span.clone() };
+    fn damage(&self) -> impl Iterator<Item = (TextSpan, Fault)> {
+        let span = move |page, damage: &Damage| TextSpan { zone: Some(self.id), page, bytes: damage.span.clone() };
         let is_closed = self.last_page().content.zone_closing.is_some();
-        let unclosed = if is_closed { None } else { Some((self.spot(), Fault::UnclosedTag)) };
+        let unclosed = if is_closed { None } else { Some((self.text_span(), Fault::UnclosedTag)) };
         let damaged_pages = (0..self.summaries.len()).filter(|&page| self.summaries[page].is_damaged);
         let in_pages = damaged_pages.map(|page| (page, &self.pages[page].content.damage));
         let in_terrain = self.terrain.iter().map(|terrain| (terrain.page, &terrain.values.damage));
         let found = in_pages
             .chain(in_terrain)
-            .flat_map(move |(page, list)| list.iter().map(move |damage| (spot(page, damage), damage.fault)));
+            .flat_map(move |(page, list)| list.iter().map(move |damage| (span(page, damage), damage.fault)));
         unclosed.into_iter().chain(found)
     }
 

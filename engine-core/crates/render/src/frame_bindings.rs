@@ -41,7 +41,7 @@ pub struct FrameUniform {
 impl FrameUniform {
     pub fn new(view: &View, target: &Target, cascades: &[Cascade; CASCADES]) -> Self {
         let View { camera, guides, .. } = view;
-        let to_picture_corner = camera.reach(target.aspect()).extend(1.0);
+        let to_picture_corner = camera.half_extents(target.aspect()).extend(1.0);
         let padded = |vector: DVec3| vector.as_vec3().extend(0.0);
         Self {
             view_projection: (camera.projection(target.aspect()) * camera.view()).as_mat4(),
@@ -59,7 +59,7 @@ impl FrameUniform {
             shows_borders: guides.borders.into(),
             shows_limits: guides.limits.into(),
             skirt_depth: LodTolerance::new(view, target).skirt_depth(),
-            shows_walkability: guides.reach.into(),
+            shows_walkability: guides.walkability.into(),
             padding: [0.0; 3],
         }
     }

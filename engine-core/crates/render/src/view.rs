@@ -31,7 +31,7 @@ pub struct Guides {
     /// Tints the ground that is blocked.
     pub limits: bool,
     /// Tints the ground by whether a player can get there.
-    pub reach: bool,
+    pub walkability: bool,
 }
 
 impl Guides {
@@ -42,7 +42,7 @@ impl Guides {
 
     /// Whether the ground is tinted.
     pub(crate) fn has_tint(&self) -> bool {
-        self.limits || self.reach
+        self.limits || self.walkability
     }
 }
 

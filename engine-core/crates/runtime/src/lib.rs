@@ -24,5 +24,5 @@ pub use behaviours::{Behaviours, Spawning};
 pub use play::Play;
 pub use player::{Gait, Input};
 pub use start::{Start, StartError};
-pub use walkability::reach;
+pub use walkability::walkable_ground;
 pub use world::{Actor, ActorBuilder, ActorId, Behaviour, Component, ComponentId, ComponentKind, Event, Pose, World};

@@ -2,7 +2,7 @@
 
 use engine_base::space::Side;
 use engine_level::prelude::*;
-use engine_map::{Declaration, Map, Name, Object, ObjectId, Spot, ZoneId};
+use engine_map::{Declaration, Map, Name, Object, ObjectId, TextSpan, ZoneId};
 
 use crate::commands::Command;
 
@@ -31,7 +31,7 @@ pub enum Anchor {
         column: usize,
     },
     /// A stretch of the map's text.
-    Text(Spot),
+    Text(TextSpan),
     Zone(ZoneId),
     /// One of an object's properties, or else its opening tag.
     Object(ObjectId, Option<String>),
@@ -102,21 +102,21 @@ impl Fix {
 
 impl Anchor {
     /// Its place in the map's text. That is `None` in `project.toml`, or if what it was about has gone.
-    pub fn spot(&self, map: &Map) -> Option<Spot> {
+    pub fn span(&self, map: &Map) -> Option<TextSpan> {
         match self {
             Self::Project { .. } => None,
-            Self::Text(spot) => Some(spot.clone()),
-            Self::Zone(zone) => Some(map.zone(*zone)?.spot()),
-            Self::Object(id, property) => Some(map.object(*id)?.spot(property.as_deref())),
-            Self::Declaration(zone, place) => map.zone(*zone)?.placed_declarations().nth(*place).map(|(spot, _)| spot),
-            Self::Use(..) => Some(self.object(map)?.spot(None)),
+            Self::Text(span) => Some(span.clone()),
+            Self::Zone(zone) => Some(map.zone(*zone)?.text_span()),
+            Self::Object(id, property) => Some(map.object(*id)?.text_span(property.as_deref())),
+            Self::Declaration(zone, place) => map.zone(*zone)?.placed_declarations().nth(*place).map(|(span, _)| span),
+            Self::Use(..) => Some(self.object(map)?.text_span(None)),
         }
     }
 
     /// The object that it is in.
     pub fn object<'a>(&self, map: &'a Map) -> Option<Object<'a>> {
         match self {
-            Self::Text(spot) => map.zone(spot.zone?)?.object_at(spot),
+            Self::Text(span) => map.zone(span.zone?)?.object_at(span),
             Self::Object(id, _) => map.object(*id),
             Self::Use(zone, name) => {
                 let zone = map.zone(*zone)?;

@@ -6,7 +6,7 @@ use engine_base::progress::Stage;
 use engine_level::Level;
 use engine_map::{EditError, ObjectId};
 
-use super::edit::{Care, Edit, Outcome, Planner};
+use super::edit::{Edit, Outcome, Planner, Precision};
 use super::warning::Warning;
 
 /// Makes edits one after another. Each is planned on the level as those before it have left it.
@@ -48,7 +48,7 @@ impl Edit for Batch<'_> {
 }
 
 fn apply_in_one_draft(edits: &[Box<dyn Edit + '_>], level: &mut Level) -> Result<Outcome, EditError> {
-    let mut planner = Planner::new(level, Care::Exact);
+    let mut planner = Planner::new(level, Precision::Exact);
     for edit in edits {
         edit.plan(&mut planner)?;
     }

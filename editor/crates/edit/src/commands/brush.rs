@@ -1,6 +1,6 @@
 //! A round brush, and the line that it is drawn along.
 
-use engine_level::terrain::noise::ramp;
+use engine_level::terrain::noise::smoothstep;
 use engine_map::{EditError, ZoneId};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -43,7 +43,7 @@ impl Brush {
         if distance > self.radius {
             0.0
         } else {
-            ramp(distance, self.radius + 1e-9, self.radius * (1.0 - self.falloff))
+            smoothstep(distance, self.radius + 1e-9, self.radius * (1.0 - self.falloff))
         }
     }
 

@@ -10,7 +10,7 @@ use engine_map::{Change, Declaration, EditError, Name, ObjectId, ZoneId};
 
 use super::batch::Batch;
 use super::displaced::Displaced;
-use super::edit::{AnyEdit, Care, Edit, Planner, Progress, Remedy};
+use super::edit::{AnyEdit, Edit, Planner, Precision, Progress, Remedy};
 use super::fragment::{Fragment, Landing};
 use super::land::LandEdit;
 use super::motion::Motion;
@@ -63,7 +63,7 @@ pub struct Planned {
     pub added: Vec<ObjectId>,
     /// Each newest copy after the object that it follows, for a repeat to carry on from.
     pub pairs: Vec<(ObjectId, ObjectId)>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     pub offers: Vec<Offer>,
 }
 
@@ -96,13 +96,17 @@ impl Command {
 
     /// Works out all that the command changes, or refuses it. The level is not touched.
     pub fn plan(&self, level: &Level) -> Result<Planned, EditError> {
-        self.plan_further(level, (&mut None, Care::Exact))
+        self.plan_further(level, &mut None, Precision::Exact)
     }
 
     /// Plans the command, carrying on from the progress of an earlier plan on this same level where it can.
-    pub fn plan_further(&self, level: &Level, preview: (&mut Option<Progress>, Care)) -> Result<Planned, EditError> {
-        let (progress, care) = preview;
-        let mut planner = Planner::new(level, care);
+    pub fn plan_further(
+        &self,
+        level: &Level,
+        progress: &mut Option<Progress>,
+        precision: Precision,
+    ) -> Result<Planned, EditError> {
+        let mut planner = Planner::new(level, precision);
         planner.progress = progress.take();
         let label = self.edit().plan(&mut planner);
         *progress = planner.progress.take();
@@ -115,7 +119,7 @@ impl Command {
             displaced: outcome.displaced,
             added: outcome.added,
             pairs: outcome.pairs,
-            warnings: outcome.warnings.iter().map(Warning::to_string).collect(),
+            warnings: outcome.warnings,
             offers: outcome.remedies.into_iter().map(Offer::of).collect(),
         })
     }

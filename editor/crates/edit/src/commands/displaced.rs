@@ -2,7 +2,9 @@
 
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::{Declaration, Draft, Map, Name, Object, ObjectId};
+use engine_map::{Declaration, Draft, DraftWarning, Map, Name, Object, ObjectId};
+
+use super::warning::Warning;
 
 /// Objects that came into a location where their type has another model.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +34,11 @@ impl Displaced {
             }
         }
         all
+    }
+
+    /// Whether a warning is the one that tells of these objects.
+    pub fn is_told_by(&self, warning: &Warning) -> bool {
+        matches!(warning.downcast_ref(), Some(DraftWarning::OtherModel { model, .. }) if *model == self.model)
     }
 
     /// The name of their type with the lowest number after it that neither the project nor the map uses.

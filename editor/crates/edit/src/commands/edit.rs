@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::{Draft, EditError, ObjectId, ZoneId};
 
 use super::displaced::Displaced;
@@ -134,9 +135,9 @@ impl PartialEq for AnyEdit {
 
 /// How exactly an edit is planned.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Care {
+pub enum Precision {
     /// Well enough for a preview. A stroke follows up only the edges and objects near its newest points.
-    Sketch,
+    Preview,
     Exact,
 }
 
@@ -177,7 +178,7 @@ pub struct Planner<'a> {
     /// New and changed terrain images, by path.
     pub images: Vec<(String, Arc<Raster>)>,
     pub outcome: Outcome,
-    pub care: Care,
+    pub precision: Precision,
     pub(super) progress: Option<Progress>,
     /// The level that a batch has made step by step. It stands in for the draft, the project and the images.
     pub(super) result: Option<Level>,
@@ -185,7 +186,7 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(level: &'a Level, care: Care) -> Self {
+    pub(super) fn new(level: &'a Level, precision: Precision) -> Self {
         Self {
             level,
             survey: Survey::new(level),
@@ -193,7 +194,7 @@ impl<'a> Planner<'a> {
             project: None,
             images: Vec::new(),
             outcome: Outcome::default(),
-            care,
+            precision,
             progress: None,
             result: None,
             has_warned_of_sizes: false,
@@ -243,11 +244,11 @@ impl<'a> Planner<'a> {
             return Ok((Swap::between(self.level, result), self.outcome));
         }
         self.warn_of_unknown_sizes();
-        if self.care == Care::Exact {
+        if self.precision == Precision::Exact {
             restamp(&mut self.draft, self.level, &self.images)?;
         }
         self.outcome.displaced = Displaced::find(&self.draft, &self.level.map);
-        let (patch, warnings) = self.draft.finish()?;
+        let (patch, warnings) = self.draft.finish_with_typed_warnings()?;
         self.outcome.warnings.extend(warnings.into_iter().map(Warning::new));
         Ok((Swap::new(self.level, patch, self.project, self.images), self.outcome))
     }

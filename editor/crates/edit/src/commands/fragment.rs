@@ -9,7 +9,7 @@ use engine_level::terrain::UnknownGround;
 use engine_map::project::Project;
 use engine_map::syntax::damage::Fault;
 use engine_map::syntax::number::{self, DecimalMark};
-use engine_map::{Change, Declaration, EditError, Locator, Map, Object, Zone};
+use engine_map::{Change, Declaration, EditError, Locator, Map, Object, ReadError, Zone};
 use glam::{DQuat, DVec3};
 
 use super::middle::middle_of;
@@ -37,10 +37,21 @@ pub struct Fragment {
     first_left_out: Option<TextDamage>,
 }
 
+/// Why some text is not a fragment.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum FragmentError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error(transparent)]
+    Damaged(#[from] TextDamage),
+    #[error("it holds no objects in the map format")]
+    NoObjects,
+}
+
 /// A place in the text of a fragment that could not be understood.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {message}")]
-pub(super) struct TextDamage {
+pub struct TextDamage {
     line: usize,
     message: String,
 }
@@ -78,17 +89,17 @@ impl Fragment {
     }
 
     /// Reads objects, with or without declarations or whole zones around them.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, FragmentError> {
         let origin = numbers_after(ORIGIN, text).and_then(|numbers| numbers.try_into().ok());
         let [x, y, z]: [f64; 3] = origin.unwrap_or_default();
         let wrapped = format!("[zone 0\\] [nanoterra\\] Pos = {x}; {y}; {z}; [\\nanoterra]\n{text}");
-        let map = Map::read(wrapped).map_err(|error| error.to_string())?;
-        let first_left_out = damage_between_objects(&map).map_err(|damage| damage.to_string())?;
+        let map = Map::read(wrapped)?;
+        let first_left_out = damage_between_objects(&map)?;
         let mut fragment =
             Self { text: text.into(), map, has_origin: origin.is_some(), clearances: None, first_left_out };
         let count = fragment.objects().len();
         if count == 0 {
-            return Err("it holds no objects in the map format".to_owned());
+            return Err(FragmentError::NoObjects);
         }
         fragment.clearances = match numbers_after(CLEARANCES, text) {
             Some(one) if one.len() == 1 => Some(vec![one[0]; count]),
@@ -190,7 +201,7 @@ impl std::fmt::Debug for Fragment {
 
 /// A map of one zone that holds copies of the objects with their declarations, and positions counted from `origin`.
 fn in_one_zone(level: &Level, objects: &[Object<'_>], origin: DVec3) -> Result<Map, EditError> {
-    let mut map = Map::read(ZONE_TAGS.concat()).map_err(|error| EditError::new(error.to_string()))?;
+    let mut map = Map::read(ZONE_TAGS.concat()).map_err(EditError::new)?;
     let zone = map.zones()[0].id();
     let mut draft = map.draft();
     let mut copies = Vec::new();
@@ -199,7 +210,7 @@ fn in_one_zone(level: &Level, objects: &[Object<'_>], origin: DVec3) -> Result<M
         let pos = old.pos + (object.zone().centre() - origin);
         copies.push((object, Change::between(old, Transform { pos, ..old })));
         if let Some(model) = level.map.declaration(object.zone().id(), object.type_name()) {
-            draft.bring_model(zone, model.clone());
+            draft.carry_model(zone, model.clone());
         }
     }
     draft.add_copies(zone, &copies)?;
@@ -227,12 +238,12 @@ fn recorded_clearances(level: &Level, objects: &[Object<'_>]) -> Vec<f64> {
 fn damage_between_objects(map: &Map) -> Result<Option<TextDamage>, TextDamage> {
     let mut locator = Locator::new(map);
     let mut first = None;
-    for (spot, fault) in map.damage() {
-        let Some(zone) = spot.zone else { continue };
+    for (span, fault) in map.damage() {
+        let Some(zone) = span.zone else { continue };
         // The map has one line of its own above the fragment's text.
-        let line = locator.place(&spot).map_or(0, |place| place.line - 1);
-        let damage = TextDamage { line, message: fault.message(map.text_at(&spot)) };
-        if map.zone(zone).and_then(|zone| zone.object_at(&spot)).is_some() {
+        let line = locator.place(&span).map_or(0, |place| place.line - 1);
+        let damage = TextDamage { line, message: fault.message(map.text_at(&span)) };
+        if map.zone(zone).and_then(|zone| zone.object_at(&span)).is_some() {
             return Err(damage);
         }
         // Text cut out of a map may well start or end in the middle of a zone.

@@ -22,11 +22,11 @@ pub struct Revision {
 /// What comes back with each step, such as the selection.
 pub trait Context: Clone {
     /// About how many bytes it holds that the one before it does not share.
-    fn weight_beside(&self, before: &Self) -> usize;
+    fn unshared_bytes(&self, before: &Self) -> usize;
 }
 
 impl<T: Clone> Context for Vec<T> {
-    fn weight_beside(&self, _: &Self) -> usize {
+    fn unshared_bytes(&self, _: &Self) -> usize {
         size_of_val(&self[..])
     }
 }
@@ -62,9 +62,9 @@ impl<C: Context> Step<C> {
     fn swap(&mut self, level: &mut Level) -> Option<&[C; 2]> {
         let Content { swap, contexts } = self.content.get_mut().as_deref_mut()?;
         swap.apply(level);
-        let weight = swap.weight_beside(level);
+        let weight = swap.unshared_bytes(level);
         self.changed_bytes = self.changed_bytes.max(weight);
-        self.weight.set(weight + contexts[1].weight_beside(&contexts[0]));
+        self.weight.set(weight + contexts[1].unshared_bytes(&contexts[0]));
         Some(contexts)
     }
 
@@ -128,7 +128,7 @@ impl<C: Context> History<C> {
         let step = Step {
             label,
             number: self.last_number,
-            changed_bytes: swap.weight_beside(level),
+            changed_bytes: swap.unshared_bytes(level),
             content: RefCell::new(Some(Box::new(Content { swap, contexts }))),
             stale_base: RefCell::default(),
             weight: Cell::default(),

@@ -39,7 +39,7 @@ pub use brush::{Brush, Trail};
 pub use command::{Command, Offer, Planned};
 pub use displaced::Displaced;
 pub use edit::{AnyEdit, Edit, Outcome, Planner};
-pub use fragment::{Fragment, Landing};
+pub use fragment::{Fragment, FragmentError, Landing};
 pub use history::{Context, History, Revision};
 pub use image_names::{USUAL_FOLDER, free_image_path};
 pub use land::LandEdit;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
@@ -60,7 +60,7 @@ pub fn is_stamp(property: &str) -> bool {
 
 /// The stamp of an image with these pixels.
 pub fn stamp_of(image: &Raster) -> String {
-    as_stamp(image.fingerprint())
+    as_stamp(image.content_hash())
 }
 
 /// A fingerprint as a map holds it: its first twelve hexadecimal digits.
@@ -73,14 +73,14 @@ pub(super) fn restamp(draft: &mut Draft<'_>, level: &Level, images: &[(String, A
     if images.is_empty() {
         return Ok(());
     }
-    let edited: HashMap<_, _> = images.iter().map(|(path, image)| (plain_path(path), image)).collect();
+    let edited: HashMap<_, _> = images.iter().map(|(path, image)| (folded_path(path), image)).collect();
     let mut changes = Vec::new();
     for zone in draft.map().zones() {
         let Some(old) = level.map.zone(zone.id()).and_then(|old| old.terrain()) else { continue };
         let Some(terrain) = zone.terrain() else { continue };
         let mut change = Change::default();
         for role in ImageRole::ALL {
-            let Some(image) = role.path(terrain).and_then(|path| edited.get(&plain_path(path))) else { continue };
+            let Some(image) = role.path(terrain).and_then(|path| edited.get(&folded_path(path))) else { continue };
             let is_mere_copy = role.path(old).and_then(|path| level.images.get(path)) == Some(image);
             if !is_mere_copy {
                 change.properties.push((role.stamp_property().to_owned(), Some(vec![stamp_of(image)])));

@@ -37,14 +37,14 @@ impl Swap {
     }
 
     /// About how many bytes it holds that the level does not share.
-    pub fn weight_beside(&self, level: &Level) -> usize {
-        let mut weight = self.patch.weight_beside(&level.map);
+    pub fn unshared_bytes(&self, level: &Level) -> usize {
+        let mut weight = self.patch.unshared_bytes(&level.map);
         if let Some([old, new]) = &self.project {
             weight += old.len() + new.len();
         }
         for (path, image) in &self.images {
             if let Some(image) = image {
-                weight += image.weight_beside(level.images.get(path).map(|own| &**own));
+                weight += image.unshared_bytes(level.images.get(path).map(|own| &**own));
             }
         }
         weight

@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub struct Warning(Arc<dyn Error + Send + Sync>);
 
 impl Warning {
-    pub(super) fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+    pub fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
         Self(Arc::from(cause.into()))
     }
 
@@ -27,6 +27,8 @@ impl fmt::Display for Warning {
         fmt::Display::fmt(&self.0, formatter)
     }
 }
+
+impl Error for Warning {}
 
 #[cfg(test)]
 mod tests {

@@ -6,7 +6,7 @@ use engine_assets::raster::grid;
 use engine_assets::{LoadMode, Model, Raster};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::terrain::look::{Layer, Look};
+use engine_level::terrain::material::{GroundMaterial, Layer};
 use engine_level::terrain::{Ground, paint, relief};
 use engine_map::Zone;
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
@@ -73,7 +73,7 @@ pub fn losses(level: &Level, zone: &Zone, ground: &Ground, most_cells: u32) -> V
 pub fn texture(level: &Level, zone: &Zone, ground: &Ground) -> RgbImage {
     let footprint = ground.footprint;
     let paint_image = level.ground_tex(zone, LoadMode::Wait);
-    let look = Look::new(Some(Layer::painted(&level.project, &level.assets, LoadMode::Wait)));
+    let material = GroundMaterial::new(Some(Layer::painted(&level.project, &level.assets, LoadMode::Wait)));
     let size = (footprint.size() * TEXELS_PER_UNIT).as_uvec2().map(|side| side.clamp(64, 1024).next_power_of_two());
     let texel_width = (footprint.size() / size.as_dvec2()).max_element();
     RgbImage::from_fn(size.x, size.y, |x, y| {
@@ -82,7 +82,7 @@ pub fn texture(level: &Level, zone: &Zone, ground: &Ground) -> RgbImage {
         let shares = paint_image.as_ref().map(|image| paint::shares_at(image, fraction)).unwrap_or_default();
         let height = ground.height(point).unwrap_or(0.0);
         let flatness = ground.up(point).map_or(1.0, |up| up.y);
-        let colour = look.colour((zone.centre().xz() + point, texel_width), height, flatness, shares);
+        let colour = material.colour((zone.centre().xz() + point, texel_width), height, flatness, shares);
         let [red, green, blue, _] = colour_bytes(colour.map(to_srgb).extend(1.0));
         [red, green, blue].into()
     })

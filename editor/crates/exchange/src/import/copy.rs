@@ -19,7 +19,7 @@ use crate::files::{have_same_bytes, join_ignoring_case};
 const DEFAULT_FOLDER: &str = "Models";
 
 /// A model that is under the root.
-pub struct Brought {
+pub struct ImportedModel {
     /// Its path, as a map writes it.
     pub path: String,
     pub kind: MeshKind,
@@ -71,7 +71,7 @@ impl ModelCopier {
     }
 
     /// Reads a model, and copies it under the root if it is not there. It overwrites no file.
-    pub fn copy_into_project(&mut self, file: &Path) -> Result<Brought, ImportError> {
+    pub fn copy_into_project(&mut self, file: &Path) -> Result<ImportedModel, ImportError> {
         let file = real_path(file)?;
         let root = self.destination.root.clone();
         let is_copy = !file.starts_with(&root);
@@ -89,7 +89,7 @@ impl ModelCopier {
 
         let (path, withheld) = if is_copy { self.copy(&source)? } else { (relative.to_owned(), None) };
         let warnings = self.warnings(&model, &source, &path, is_copy).iter().map(ImportWarning::to_string).collect();
-        Ok(Brought { path: map_path(&path)?, kind: kind_of(&model), is_copy, warnings, withheld })
+        Ok(ImportedModel { path: map_path(&path)?, kind: kind_of(&model), is_copy, warnings, withheld })
     }
 
     /// Copies a model with those of its files that need no consent. Gives its path from the root, and the others.

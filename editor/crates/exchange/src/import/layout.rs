@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use engine_assets::Reference;
-use engine_assets::paths::{Place, Resolver, is_absolute, places_for_model};
-use engine_base::path_spelling::plain_path;
+use engine_assets::paths::{Resolver, SearchPath, is_absolute, places_for_model};
+use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 
 use crate::files::have_same_bytes;
@@ -207,8 +207,8 @@ impl Destination {
         let model = self.root.join(model);
         for place in spellings.iter().flat_map(|name| places_for_model(&model, &self.root, name)) {
             let candidate = match place {
-                Place::Below(folder, parts) => without_dots(&folder.join(parts.iter().collect::<PathBuf>())),
-                Place::Absolute(path) => path.to_owned(),
+                SearchPath::Below(folder, parts) => without_dots(&folder.join(parts.iter().collect::<PathBuf>())),
+                SearchPath::Absolute(path) => path.to_owned(),
             };
             let found = match candidate.strip_prefix(&self.root) {
                 Ok(path) => planned.get(&key(path)).map(|file| file.to_path_buf()).or_else(|| self.file_at(path)),
@@ -225,7 +225,7 @@ impl Destination {
 
 /// A form of a path that is the same for all its spellings.
 fn key(path: &Path) -> String {
-    plain_path(&path.to_string_lossy())
+    folded_path(&path.to_string_lossy())
 }
 
 fn last_parts(path: &Path, count: usize) -> PathBuf {

@@ -12,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use editor_edit::palette;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_base::progress::Stage;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -24,10 +24,9 @@ use engine_map::{Declaration, Name};
 use copy::ModelCopier;
 use error::ImportWarning;
 
-pub use copy::{Brought, Withheld};
+pub use copy::{ImportedModel, Withheld};
 pub use error::ImportError;
 
-pub const EXTENSIONS: [&str; 3] = ["x", "gltf", "glb"];
 /// How many folders down a search goes. It is enough for any art folder, and puts an end to links that loop.
 const MOST_DEPTH: usize = 12;
 
@@ -45,11 +44,12 @@ pub struct Imported {
 
 /// Whether a file has the extension of a model.
 pub fn is_model(path: &Path) -> bool {
-    path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    path.extension()
+        .is_some_and(|own| engine_assets::formats::extensions().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 /// Reads a model, and copies it with the files that it names under the root if it is not there. It overwrites no file.
-pub fn bring(level: &Level, file: &Path) -> anyhow::Result<Brought> {
+pub fn bring(level: &Level, file: &Path) -> anyhow::Result<ImportedModel> {
     let brought = ModelCopier::new(level)?.copy_into_project(file);
     level.assets.look_again();
     Ok(brought?)
@@ -69,7 +69,7 @@ impl Importer {
         let taken_names = palette::known(level).map(|model| &model.name).chain(former_names).cloned().collect();
         let mut type_of_model = HashMap::new();
         for model in palette::known(level) {
-            type_of_model.entry(plain_path(&model.path)).or_insert_with(|| model.name.clone());
+            type_of_model.entry(folded_path(&model.path)).or_insert_with(|| model.name.clone());
         }
         Ok(Self { copier: ModelCopier::new(level)?, taken_names, type_of_model })
     }
@@ -112,14 +112,14 @@ impl Importer {
     }
 
     fn import_model(&mut self, file: &Path, category: String, imported: &mut Imported) -> Result<(), ImportError> {
-        let Brought { path, kind, warnings, withheld, .. } = self.copier.copy_into_project(file)?;
+        let ImportedModel { path, kind, warnings, withheld, .. } = self.copier.copy_into_project(file)?;
         imported.withheld.extend(withheld);
-        if let Some(name) = self.type_of_model.get(&plain_path(&path)) {
+        if let Some(name) = self.type_of_model.get(&folded_path(&path)) {
             imported.warnings.push(ImportWarning::AlreadyAType { path, name: name.clone() }.to_string());
             return Ok(());
         }
         let name = self.take_free_name(file);
-        self.type_of_model.insert(plain_path(&path), name.clone());
+        self.type_of_model.insert(folded_path(&path), name.clone());
         let mut new_type = ObjectType::new(Declaration { kind, name, path });
         new_type.category = Some(category);
         imported.types.push(new_type);

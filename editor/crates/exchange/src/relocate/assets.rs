@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use engine_assets::Assets;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
@@ -20,7 +20,7 @@ pub fn copy_assets(copier: &mut RootCopier, level: &Level) -> Result<(), CopyErr
     let terrain_images = level.map.terrain_images().filter_map(|path| level.assets.locate(path).ok());
     let mut done: BTreeSet<_> = terrain_images.chain([level.project_file().real_or_given()]).collect();
     let declared = level.map.zones().iter().flat_map(|zone| zone.declarations());
-    let models: BTreeMap<_, _> = declared.map(|model| (plain_path(&model.path), &model.path)).collect();
+    let models: BTreeMap<_, _> = declared.map(|model| (folded_path(&model.path), &model.path)).collect();
     for path in models.into_values() {
         // A model that is missing has nothing to copy, and stays among the map's problems.
         let Ok(files) = level.assets.files_of_model(path) else { continue };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use editor_edit::commands::USUAL_FOLDER;
 use engine_assets::paths::Resolver;
 use engine_assets::{LoadMode, Raster};
-use engine_base::path_spelling::{plain_path, same_path};
+use engine_base::path_spelling::{folded_path, same_path};
 use engine_level::Level;
 use engine_level::prelude::*;
 
@@ -18,7 +18,7 @@ use crate::files::have_same_bytes;
 const SEPARATORS: [char; 2] = ['\\', '/'];
 
 pub fn copy_images(copier: &mut RootCopier, level: &mut Level) -> Result<(), CopyError> {
-    let paths: BTreeMap<_, _> = level.map.terrain_images().map(|path| (plain_path(path), path.to_owned())).collect();
+    let paths: BTreeMap<_, _> = level.map.terrain_images().map(|path| (folded_path(path), path.to_owned())).collect();
     for path in paths.values() {
         copy_image(copier, level, path)?;
     }

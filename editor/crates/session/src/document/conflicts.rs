@@ -7,16 +7,16 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use editor_edit::wording::counted;
-use editor_versioning::compare::{self, Conflict, Subject, Version, Wish};
+use editor_versioning::compare::{self, Conflict, Strategy, Subject, Version};
 
 use super::delta::Delta;
-use super::merge_state::{ConflictId, ConflictState, ConflictedMerge, Overwritten, Party};
+use super::merge_state::{ConflictId, ConflictState, ConflictedMerge, MergeSource, Overwritten};
 use super::{Document, StepContext};
 
 /// A conflict, and the user's answer to it.
 pub struct Choice<'a> {
     pub id: ConflictId,
-    pub party: Party,
+    pub party: MergeSource,
     pub conflict: &'a Conflict,
     /// `None` until the user has answered. Meanwhile the map has ours.
     pub takes_theirs: Option<bool>,
@@ -45,7 +45,7 @@ struct Outcomes {
 
 impl Remerge {
     fn run(self) -> Outcomes {
-        let merge = |theirs| compare::merge(self.sides.each_ref(), &Wish::All(theirs)).result;
+        let merge = |theirs| compare::merge(self.sides.each_ref(), &Strategy::All(theirs)).result;
         Outcomes { before: merge(self.theirs_before), after: merge(self.theirs_after) }
     }
 }
@@ -133,7 +133,7 @@ impl Document {
             let outcomes: Vec<_> = remerges.into_iter().map(Remerge::run).collect();
             let mut wanted = current.clone();
             for outcome in &outcomes {
-                wanted = carry_over(&outcome.before, &outcome.after, &wanted, &Wish::Theirs);
+                wanted = carry_over(&outcome.before, &outcome.after, &wanted, &Strategy::Theirs);
             }
             if takes_theirs {
                 after.overwritten.extend(find_overwritten(&current, &wanted, &outcomes, changed));
@@ -157,7 +157,7 @@ impl Document {
         }
     }
 
-    pub(super) fn close_merges_from(&mut self, source: Party) {
+    pub(super) fn close_merges_from(&mut self, source: MergeSource) {
         for merge in &mut self.merges.all {
             merge.take_if(|merge| merge.source == source);
         }
@@ -166,14 +166,14 @@ impl Document {
 
     /// Closes every merge, once the map has been saved. True if Git was waiting for one of them.
     pub(crate) fn close_merges(&mut self) -> bool {
-        let had_git_merge = self.conflicts().any(|conflict| conflict.party == Party::Git);
+        let had_git_merge = self.conflicts().any(|conflict| conflict.party == MergeSource::Git);
         self.merges.all.fill_with(|| None);
         had_git_merge
     }
 }
 
 /// Makes in `onto` the change that leads from one version to another.
-fn carry_over(from: &Version, to: &Version, onto: &Version, in_conflicts: &Wish) -> Version {
+fn carry_over(from: &Version, to: &Version, onto: &Version, in_conflicts: &Strategy) -> Version {
     compare::merge([from, onto, to], in_conflicts).result
 }
 
@@ -186,7 +186,7 @@ fn find_overwritten(
 ) -> Option<Overwritten> {
     let mut taken_back = with_theirs.clone();
     for outcome in outcomes.iter().rev() {
-        taken_back = carry_over(&outcome.after, &outcome.before, &taken_back, &Wish::Theirs);
+        taken_back = carry_over(&outcome.after, &outcome.before, &taken_back, &Strategy::Theirs);
     }
     if taken_back.is_same(current) {
         return None;
@@ -204,7 +204,7 @@ fn restore_overwritten(
         if !edits.conflicts.is_disjoint(conflicts) {
             let [without, with] = &*edits.versions;
             // Where theirs still stands, this merge has a conflict, which leaves it standing.
-            version = carry_over(without, with, &version, &Wish::default());
+            version = carry_over(without, with, &version, &Strategy::default());
             edits.conflicts.retain(|conflict| !conflicts.contains(conflict));
         }
     }

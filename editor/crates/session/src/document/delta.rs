@@ -82,7 +82,7 @@ impl Document {
         let mut swap = self.swap_for(delta);
         let before = self.level_with_images();
         swap.apply(&mut self.level);
-        self.history.note_outside_change(&before, swap.weight_beside(&self.level));
+        self.history.note_outside_change(&before, swap.unshared_bytes(&self.level));
         self.preview = None;
         self.after_step(Some(self.context.clone()));
     }

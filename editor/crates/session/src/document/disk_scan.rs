@@ -17,9 +17,9 @@ use engine_level::store::{self, Part, Places};
 
 use super::Document;
 use super::delta::Delta;
-use super::files::Moment;
+use super::files::ChangeStamp;
 use super::integrity::{ensure_no_new_markers, ensure_whole};
-use super::merge_state::{MergeLog, Party};
+use super::merge_state::{MergeLog, MergeSource};
 
 /// What the last scan found, which spares the next some work.
 #[derive(Clone, Default)]
@@ -34,7 +34,7 @@ pub(super) struct LastScan {
 
 /// A scan of the files against a snapshot of the document, which any thread can run.
 pub struct DiskScan {
-    moment: Moment,
+    stamp: ChangeStamp,
     level: Level,
     places: Places,
     saved: Version,
@@ -44,7 +44,7 @@ pub struct DiskScan {
 
 /// What a scan found. It fits only the state of the document that the scan started from.
 pub struct ScanResult {
-    moment: Moment,
+    stamp: ChangeStamp,
     last_scan: LastScan,
     is_map_gone: bool,
     change: Option<Box<PreparedChange>>,
@@ -55,12 +55,12 @@ struct PreparedChange {
     on_disk: Version,
     delta: Delta,
     log: MergeLog,
-    report: News,
+    report: ExternalChange,
 }
 
 /// What the user should be told of an external change.
 #[derive(Clone)]
-pub struct News {
+pub struct ExternalChange {
     /// The document as it was.
     pub before: Version,
     /// A summary of what changed on disk.
@@ -73,20 +73,20 @@ pub struct News {
 }
 
 /// What came of applying a scan.
-pub enum TakenIn {
+pub enum ScanOutcome {
     /// The document changed while the files were being read, so the scan is of no use.
-    TooLate,
-    Nothing,
+    Outdated,
+    Unchanged,
     /// The map's file has gone since the last scan.
-    Gone,
-    News(Box<News>),
+    MapMissing,
+    Changed(Box<ExternalChange>),
 }
 
 impl DiskScan {
     pub fn run(mut self) -> Result<ScanResult> {
         let is_map_gone = !self.places.map.exists();
         let change = if is_map_gone { None } else { self.prepare_change()?.map(Box::new) };
-        Ok(ScanResult { moment: self.moment, last_scan: self.last_scan, is_map_gone, change })
+        Ok(ScanResult { stamp: self.stamp, last_scan: self.last_scan, is_map_gone, change })
     }
 
     /// `None` if the files hold nothing new.
@@ -111,10 +111,10 @@ impl DiskScan {
             theirs.clone()
         } else {
             ensure_no_new_markers(&theirs.map, &saved.map)?;
-            log.merge(Party::Disk, [saved.clone(), current.clone(), theirs.clone()])
+            log.merge(MergeSource::Disk, [saved.clone(), current.clone(), theirs.clone()])
         };
 
-        let report = News {
+        let report = ExternalChange {
             before: current.clone(),
             summary: compare::diff(&saved, &theirs).summary(),
             is_merged: !merged.is_same(&on_disk) || !log.conflicted.is_empty(),
@@ -140,7 +140,7 @@ impl DiskScan {
     fn redo_git_merge(&self, git_merge: &Unmerged, on_disk: &Version, log: &mut MergeLog) -> Result<Version> {
         let sides = git_merge.sides(&self.level, &self.places, on_disk)?;
         let mut own_log = MergeLog::default();
-        let merged = own_log.merge(Party::Git, sides.clone());
+        let merged = own_log.merge(MergeSource::Git, sides.clone());
         let conflicts = own_log.conflicted.first().map_or(&[][..], |merge| &merge.conflicts);
         let is_unmerged = |part: &Part| git_merge.includes(&self.places, part);
         let resolved = git::where_git_left_off(on_disk, &sides, &merged, conflicts, is_unmerged);
@@ -212,10 +212,10 @@ impl Document {
     }
 
     /// Takes the snapshot for a scan. `None` for a map that has no file.
-    pub fn look_at_files(&self) -> Option<DiskScan> {
+    pub fn start_scan(&self) -> Option<DiskScan> {
         Some(DiskScan {
             places: self.places()?,
-            moment: self.moment(),
+            stamp: self.change_stamp(),
             level: self.level.clone(),
             saved: self.saved.version.clone(),
             current: self.current_version(),
@@ -224,13 +224,13 @@ impl Document {
     }
 
     /// Reloads or merges what a scan found. Neither is a step of the history.
-    pub fn take_in(&mut self, scan: ScanResult) -> TakenIn {
-        if scan.moment != self.moment() {
-            return TakenIn::TooLate;
+    pub fn apply_scan(&mut self, scan: ScanResult) -> ScanOutcome {
+        if scan.stamp != self.change_stamp() {
+            return ScanOutcome::Outdated;
         }
         if self.last_scan.git_merge.is_some() && self.last_scan.git_merge != scan.last_scan.git_merge {
             // Git's merge has been committed or aborted.
-            self.close_merges_from(Party::Git);
+            self.close_merges_from(MergeSource::Git);
         }
         if self.last_scan.lost_images != scan.last_scan.lost_images {
             self.saved.serial += 1;
@@ -241,13 +241,13 @@ impl Document {
             self.saved.serial += 1;
         }
         match scan.change {
-            Some(change) => TakenIn::News(Box::new(self.apply_prepared_change(*change))),
-            None if scan.is_map_gone && !was_map_gone => TakenIn::Gone,
-            None => TakenIn::Nothing,
+            Some(change) => ScanOutcome::Changed(Box::new(self.apply_prepared_change(*change))),
+            None if scan.is_map_gone && !was_map_gone => ScanOutcome::MapMissing,
+            None => ScanOutcome::Unchanged,
         }
     }
 
-    fn apply_prepared_change(&mut self, change: PreparedChange) -> News {
+    fn apply_prepared_change(&mut self, change: PreparedChange) -> ExternalChange {
         // What the document shows of an image must not change under it before the rest does.
         for path in change.on_disk.changed_images(&self.saved.version) {
             let shown = self.level.images.get(&path).or(self.saved.version.images.get(&path)).cloned();

@@ -3,8 +3,8 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use editor_edit::commands::land::{Care, Progress};
-use editor_edit::commands::{Command, Displaced, FEW_OBJECTS, Offer, Planned};
+use editor_edit::commands::land::{Precision, Progress};
+use editor_edit::commands::{Command, Displaced, FEW_OBJECTS, Offer, Planned, Warning};
 use engine_level::Level;
 use engine_level::scene::Placed;
 use engine_map::EditError;
@@ -13,8 +13,8 @@ use glam::DAffine3;
 use super::{Document, Selection, StepContext};
 
 /// What the user should be told about an edit.
-pub struct Remarks {
-    pub warnings: Vec<String>,
+pub struct EditWarnings {
+    pub warnings: Vec<Warning>,
     pub displaced: Vec<Displaced>,
     pub offers: Vec<Offer>,
 }
@@ -29,7 +29,7 @@ pub(super) struct Preview {
 
 impl Document {
     /// Makes an edit as one step of the history. What it adds becomes the selection.
-    pub fn execute(&mut self, command: &Command) -> Result<Remarks, EditError> {
+    pub fn execute(&mut self, command: &Command) -> Result<EditWarnings, EditError> {
         let progress = self.preview.take().and_then(|preview| preview.progress);
         match self.plan_exactly(command, progress) {
             Ok(planned) => Ok(self.commit(command, planned)),
@@ -43,12 +43,12 @@ impl Document {
 
     fn plan_exactly(&self, command: &Command, mut progress: Option<Progress>) -> Result<Planned, EditError> {
         self.refuse_locked(command)?;
-        command.plan_further(&self.level, (&mut progress, Care::Exact))
+        command.plan_further(&self.level, &mut progress, Precision::Exact)
     }
 
     /// Applies a command that has been planned, as one step of the history.
-    pub(super) fn commit(&mut self, command: &Command, mut planned: Planned) -> Remarks {
-        let remarks = Remarks {
+    pub(super) fn commit(&mut self, command: &Command, mut planned: Planned) -> EditWarnings {
+        let warnings = EditWarnings {
             warnings: take(&mut planned.warnings),
             displaced: take(&mut planned.displaced),
             offers: take(&mut planned.offers),
@@ -73,7 +73,7 @@ impl Document {
         let context = self.history.apply(&mut self.level, planned, [self.context.clone(), after]);
         self.reveal(if let Command::Replace { targets, .. } = command { targets } else { &added });
         self.after_step(context);
-        remarks
+        warnings
     }
 
     /// Shows what a command would do, without doing it. Of very many objects, only the outline or a sample moves.
@@ -104,7 +104,7 @@ impl Document {
     fn preview_in_full(&mut self, command: &Command) -> Result<(), EditError> {
         self.refuse_locked(command)?;
         let mut progress = self.preview.as_mut().and_then(|preview| preview.progress.take());
-        let mut planned = command.plan_further(&self.level, (&mut progress, Care::Sketch))?;
+        let mut planned = command.plan_further(&self.level, &mut progress, Precision::Preview)?;
         let mut level = self.level.clone();
         planned.swap.apply(&mut level);
         let selection = if planned.added.is_empty() {

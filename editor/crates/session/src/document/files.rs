@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use editor_edit::commands::Revision;
 use editor_edit::palette;
 use editor_edit::prefabs::Prefab;
-use editor_versioning::compare::{self, Version, Wish};
+use editor_versioning::compare::{self, Strategy, Version};
 use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -55,7 +55,7 @@ impl Saved {
 
 /// A stamp that differs whenever the document or its files have changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Moment {
+pub struct ChangeStamp {
     revision: Revision,
     files_serial: u64,
 }
@@ -115,8 +115,8 @@ impl Document {
         self.saved.revision
     }
 
-    pub fn moment(&self) -> Moment {
-        Moment { revision: self.history.revision(), files_serial: self.saved.serial }
+    pub fn change_stamp(&self) -> ChangeStamp {
+        ChangeStamp { revision: self.history.revision(), files_serial: self.saved.serial }
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -175,7 +175,7 @@ impl Document {
             return false;
         }
         let sides = [&self.saved.version.project[..], &self.level.project.source, &on_disk];
-        let merged = compare::merge_projects(sides, &Wish::default());
+        let merged = compare::merge_projects(sides, &Strategy::default());
         if !merged.conflicts.is_empty() {
             return false;
         }

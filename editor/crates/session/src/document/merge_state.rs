@@ -7,11 +7,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use editor_versioning::compare::{self, Conflict, Merged, Subject, Version, Wish};
+use editor_versioning::compare::{self, Conflict, Merged, Strategy, Subject, Version};
 
 /// Where the other side of a merge came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Party {
+pub enum MergeSource {
     Disk,
     Git,
 }
@@ -21,7 +21,7 @@ pub type ConflictId = (usize, Subject);
 
 /// A merge that had conflicts.
 pub(super) struct ConflictedMerge {
-    pub source: Party,
+    pub source: MergeSource,
     pub conflicts: Vec<Conflict>,
     /// The base, ours and theirs.
     pub sides: [Version; 3],
@@ -36,8 +36,8 @@ pub(super) struct MergeLog {
 
 impl MergeLog {
     /// Merges the base, ours and theirs, keeping ours in each conflict.
-    pub fn merge(&mut self, source: Party, sides: [Version; 3]) -> Version {
-        let Merged { result, conflicts, notes } = compare::merge(sides.each_ref(), &Wish::default());
+    pub fn merge(&mut self, source: MergeSource, sides: [Version; 3]) -> Version {
+        let Merged { result, conflicts, notes } = compare::merge(sides.each_ref(), &Strategy::default());
         self.notes.extend(notes);
         if !conflicts.is_empty() {
             self.conflicted.push(ConflictedMerge { source, conflicts, sides });

@@ -48,16 +48,16 @@ pub(crate) use saving::{SaveOutcome, SaveProgress};
 
 pub use crate::save::Destination;
 pub use conflicts::Choice;
-pub use disk_scan::{News, TakenIn};
-pub use editing::Remarks;
-pub use files::{Home, Moment};
+pub use disk_scan::{ExternalChange, ScanOutcome};
+pub use editing::EditWarnings;
+pub use files::{ChangeStamp, Home};
 pub use integrity::Damage;
-pub use merge_state::{ConflictId, Party};
+pub use merge_state::{ConflictId, MergeSource};
 pub use recovery::{RecoveryError, RecoveryNote, Unfinished};
 pub use search::Search;
-pub use selection::Choose;
+pub use selection::SelectionChange;
 pub use undoing::UndoWarning;
-pub use visibility::Veil;
+pub use visibility::VisibilityChange;
 
 /// The selected objects. The set is shared, because every step of the history remembers two.
 pub type Selection = Arc<BTreeSet<ObjectId>>;
@@ -73,7 +73,7 @@ pub struct StepContext {
 }
 
 impl Context for StepContext {
-    fn weight_beside(&self, before: &Self) -> usize {
+    fn unshared_bytes(&self, before: &Self) -> usize {
         const BYTES_PER_ID: usize = 8;
         let mut ids = before.selection.len();
         if !Arc::ptr_eq(&self.selection, &before.selection) {

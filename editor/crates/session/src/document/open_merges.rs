@@ -6,8 +6,8 @@ use editor_versioning::compare::{self, Version};
 use engine_base::path_spelling::same_path;
 
 use super::Document;
-use super::merge_state::{ConflictId, ConflictedMerge, MergeLog, Overwritten, Party};
-use crate::keeping::{OpenMerge, OverwrittenEdits};
+use super::merge_state::{ConflictId, ConflictedMerge, MergeLog, MergeSource, Overwritten};
+use crate::storage::{OpenMerge, OverwrittenEdits};
 
 impl Document {
     pub(super) fn open_merges(&self) -> Vec<OpenMerge> {
@@ -35,7 +35,7 @@ impl Document {
         }
         OpenMerge {
             sides: merge.sides.each_ref().map(|side| with_only_images(side, &images)),
-            is_from_git: merge.source == Party::Git,
+            is_from_git: merge.source == MergeSource::Git,
             answers: ids.iter().map(|id| self.answer_to(id)).collect(),
             overwritten,
         }
@@ -43,7 +43,7 @@ impl Document {
 
     /// Brings back the conflicts of a merge and their answers. The map has its result already.
     pub(super) fn reopen_merge(&mut self, stored: OpenMerge) {
-        let source = if stored.is_from_git { Party::Git } else { Party::Disk };
+        let source = if stored.is_from_git { MergeSource::Git } else { MergeSource::Disk };
         let mut log = MergeLog::default();
         log.merge(source, stored.sides);
         let Some(merge) = log.conflicted.pop() else { return };

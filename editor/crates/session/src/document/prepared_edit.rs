@@ -7,7 +7,7 @@ use engine_level::Level;
 use engine_level::scene::Scene;
 use engine_map::EditError;
 
-use super::{Document, Remarks};
+use super::{Document, EditWarnings};
 
 /// An edit and the scene that it leads to. It fits only the state of the document that it was prepared on.
 pub struct PreparedEdit {
@@ -27,21 +27,21 @@ pub(super) fn scene_after(mut level: Level, mut scene: Scene, swaps: impl IntoIt
 
 impl Document {
     /// Gives the work of preparing an edit, for any thread to run.
-    pub fn rehearse(&self, command: Command) -> impl FnOnce() -> Result<PreparedEdit, EditError> + Send + use<> {
+    pub fn prepare_edit(&self, command: Command) -> impl FnOnce() -> Result<PreparedEdit, EditError> + Send + use<> {
         let level = self.level.clone();
         let scene = self.scene.clone();
         let lock_check = self.refuse_locked(&command);
         move || {
             lock_check?;
             let planned = command.plan(&level)?;
-            progress::go_on()?;
+            progress::check_cancelled()?;
             let scene = scene_after(level, scene, [planned.swap.clone()]);
             Ok(PreparedEdit { command, planned, scene })
         }
     }
 
     /// Applies a prepared edit as one step of the history.
-    pub fn perform(&mut self, edit: PreparedEdit) -> Remarks {
+    pub fn apply_prepared(&mut self, edit: PreparedEdit) -> EditWarnings {
         self.scene = edit.scene;
         self.preview = None;
         self.commit(&edit.command, edit.planned)

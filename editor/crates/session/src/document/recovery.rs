@@ -16,9 +16,9 @@ use engine_map::ReadError;
 
 use super::delta::Delta;
 use super::integrity::{Damage, ensure_no_new_markers, ensure_whole};
-use super::merge_state::{MergeLog, Party};
+use super::merge_state::{MergeLog, MergeSource};
 use super::{Document, Home};
-use crate::keeping::{Abandoned, Origin, StorageError, UnsavedWork};
+use crate::storage::{AbandonedAutosave, Origin, StorageError, UnsavedWork};
 
 /// Work that is on screen, but is no step of the history yet.
 #[derive(Clone, Default, PartialEq)]
@@ -117,7 +117,7 @@ impl Document {
     }
 
     /// Opens the map as its files have it now, and merges the work into it as one step. No file of the user's is written.
-    pub(crate) fn recover(autosave: &Abandoned) -> Result<Recovered, RecoveryError> {
+    pub(crate) fn recover(autosave: &AbandonedAutosave) -> Result<Recovered, RecoveryError> {
         let mut work = autosave.read()?;
         let mut notes = Vec::new();
         let mut document = match work.origin {
@@ -147,7 +147,7 @@ impl Document {
         let theirs = Version { map: their_map.clone(), ..now.clone() };
 
         let mut log = MergeLog::default();
-        let merged = log.merge(Party::Disk, [work.saved, work.current, theirs]);
+        let merged = log.merge(MergeSource::Disk, [work.saved, work.current, theirs]);
         self.apply_merge_as_step("Recover unsaved work".to_owned(), Delta::between(&now, &merged), log.conflicted);
         for merge in work.merges {
             self.reopen_merge(merge);
@@ -171,7 +171,7 @@ fn apply_typed_text(work: &mut UnsavedWork, level: &Level) -> Option<TypedText> 
     None
 }
 
-fn unpack_built_in(autosave: &Abandoned, work: &UnsavedWork) -> Result<Document, RecoveryError> {
+fn unpack_built_in(autosave: &AbandonedAutosave, work: &UnsavedWork) -> Result<Document, RecoveryError> {
     let folder = tempfile::Builder::new().prefix("map-editor-").tempdir().map_err(RecoveryError::NoTemporaryFolder)?;
     autosave.unpack(folder.path())?;
     let file_name = work.map.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use editor_edit::commands::{Command, Revision};
 use editor_exchange::relocate::Renames;
-use editor_versioning::compare::{self, Version, Wish};
+use editor_versioning::compare::{self, Strategy, Version};
 use engine_assets::{Assets, LoadMode, Raster};
 use engine_base::content_hash::ContentHash;
 use engine_level::prelude::*;
@@ -149,9 +149,9 @@ impl Document {
             }
         }
         let origin = self.file().map(Path::to_owned);
-        let keeping = data_folder.map(Path::to_owned);
+        let data_folder = data_folder.map(Path::to_owned);
         SaveJob {
-            save: Save { to, level: self.level.clone(), origin, saved, keeping },
+            save: Save { to, level: self.level.clone(), origin, saved, data_folder },
             revision: self.history.revision(),
             decoded: self.last_scan.images.clone(),
         }
@@ -215,7 +215,8 @@ impl Document {
         let mut project = Project::load(root);
         let on_disk = project.source.clone();
         if before.project.source != saved_project {
-            let merged = compare::merge_projects([saved_project, &before.project.source, &on_disk], &Wish::default());
+            let merged =
+                compare::merge_projects([saved_project, &before.project.source, &on_disk], &Strategy::default());
             project = Project::from_bytes(root.join(project::FILE_NAME), merged.result);
         }
         self.level.project = Arc::new(project);

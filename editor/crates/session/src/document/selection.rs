@@ -10,7 +10,7 @@ use super::Document;
 
 /// A change of the selection. Those that name no objects pass over terrains, and whatever is hidden or locked.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Choose {
+pub enum SelectionChange {
     Only(Vec<ObjectId>),
     Also(Vec<ObjectId>),
     Toggle(ObjectId),
@@ -26,7 +26,7 @@ pub enum Choose {
 
 impl Document {
     /// Changes the selection, and makes a zone that holds some of it current.
-    pub fn choose(&mut self, change: Choose) {
+    pub fn change_selection(&mut self, change: SelectionChange) {
         let new = self.selection_after(change);
         let old = &self.context.selection;
         if !old.is_empty() && **old != new {
@@ -38,23 +38,27 @@ impl Document {
         self.follow_new_selection(false);
     }
 
-    fn selection_after(&self, change: Choose) -> BTreeSet<ObjectId> {
+    fn selection_after(&self, change: SelectionChange) -> BTreeSet<ObjectId> {
         let map = &self.level.map;
         let old = &*self.context.selection;
         let all = map.zones().iter().flat_map(|zone| zone.objects());
         match change {
-            Choose::Only(ids) => ids.into_iter().collect(),
-            Choose::Also(ids) => old.iter().copied().chain(ids).collect(),
-            Choose::Toggle(id) => old ^ &BTreeSet::from([id]),
-            Choose::Last => self.selectable_among(map.objects(self.last_selection.iter().copied()).into_iter()),
-            Choose::All => self.selectable_among(all),
-            Choose::AllInZone => match self.current_zone() {
+            SelectionChange::Only(ids) => ids.into_iter().collect(),
+            SelectionChange::Also(ids) => old.iter().copied().chain(ids).collect(),
+            SelectionChange::Toggle(id) => old ^ &BTreeSet::from([id]),
+            SelectionChange::Last => {
+                self.selectable_among(map.objects(self.last_selection.iter().copied()).into_iter())
+            }
+            SelectionChange::All => self.selectable_among(all),
+            SelectionChange::AllInZone => match self.current_zone() {
                 Some(zone) => self.selectable_among(zone.objects()),
                 None => BTreeSet::new(),
             },
-            Choose::Inverse => self.selectable_among(all.filter(|object| !old.contains(&object.id()))),
-            Choose::OfTypes(types) => self.selectable_among(all.filter(|object| types.contains(object.type_name()))),
-            Choose::KeepType(name, should_keep) => {
+            SelectionChange::Inverse => self.selectable_among(all.filter(|object| !old.contains(&object.id()))),
+            SelectionChange::OfTypes(types) => {
+                self.selectable_among(all.filter(|object| types.contains(object.type_name())))
+            }
+            SelectionChange::KeepType(name, should_keep) => {
                 let selected = self.selected_objects();
                 selected.iter().filter(|object| (*object.type_name() == name) == should_keep).map(Object::id).collect()
             }

@@ -4,7 +4,7 @@
 //! **rebased** instead: merged from the level that it was made for, onto the level as it is now.
 
 use editor_edit::commands::Swap;
-use editor_versioning::compare::{self, Subject, Version, Wish};
+use editor_versioning::compare::{self, Strategy, Subject, Version};
 use engine_base::progress;
 use engine_level::Level;
 use engine_level::scene::Scene;
@@ -84,7 +84,7 @@ impl Document {
                 swaps = rebased.swaps.clone();
             }
             // A cancelled job's outcome is dropped, so its scene need not be right.
-            if progress::go_on().is_ok() {
+            if progress::check_cancelled().is_ok() {
                 scene = scene_after(level, scene, swaps);
             }
             PreparedUndo { done, scene, rebased }
@@ -156,7 +156,7 @@ fn rebase(mut level: Level, steps: Vec<Step>) -> Option<Rebased> {
 
 /// Makes in `onto` the change that leads from one version to another, and warns of the first part that it could not.
 fn carry_over(from: &Version, to: &Version, onto: &Version) -> (Version, Option<UndoWarning>) {
-    let merged = compare::merge([from, onto, to], &Wish::default());
+    let merged = compare::merge([from, onto, to], &Strategy::default());
     let in_image = merged.conflicts.iter().find(|conflict| matches!(conflict.subject, Subject::Image(_)));
     let conflict = in_image.or(merged.conflicts.first());
     let warning = conflict.map(|conflict| UndoWarning::Conflict { title: conflict.title.clone() });

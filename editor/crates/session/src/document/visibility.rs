@@ -12,7 +12,7 @@ use super::Document;
 
 /// A change of what is hidden or locked.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Veil {
+pub enum VisibilityChange {
     Hide(Marks),
     Show(Marks),
     ShowAll,
@@ -25,28 +25,31 @@ pub enum Veil {
 
 impl Document {
     /// Changes what is hidden or locked. That leaves the selection, so that the next key cannot act on it unseen.
-    pub fn veil(&mut self, change: Veil) {
+    pub fn change_visibility(&mut self, change: VisibilityChange) {
         let map = &self.level.map;
         let mut mask = self.scene.mask().clone();
-        let deselects = matches!(change, Veil::Hide(_) | Veil::Isolate(Some(_)) | Veil::Lock(_));
+        let deselects = matches!(
+            change,
+            VisibilityChange::Hide(_) | VisibilityChange::Isolate(Some(_)) | VisibilityChange::Lock(_)
+        );
         match change {
-            Veil::Hide(marks) => add_marks(&mut mask.hidden, marks),
-            Veil::Show(marks) => {
+            VisibilityChange::Hide(marks) => add_marks(&mut mask.hidden, marks),
+            VisibilityChange::Show(marks) => {
                 remove_marks(map, &mut mask.hidden, &marks);
                 if let Some(isolated) = &mut mask.isolated {
                     add_marks(isolated, marks);
                 }
             }
-            Veil::ShowAll => mask = Default::default(),
-            Veil::Isolate(marks) => {
+            VisibilityChange::ShowAll => mask = Default::default(),
+            VisibilityChange::Isolate(marks) => {
                 if let Some(marks) = &marks {
                     remove_marks(map, &mut mask.hidden, marks);
                 }
                 mask.isolated = marks;
             }
-            Veil::Lock(marks) => add_marks(&mut self.locked, marks),
-            Veil::Unlock(marks) => remove_marks(map, &mut self.locked, &marks),
-            Veil::UnlockAll => self.locked = Marks::default(),
+            VisibilityChange::Lock(marks) => add_marks(&mut self.locked, marks),
+            VisibilityChange::Unlock(marks) => remove_marks(map, &mut self.locked, &marks),
+            VisibilityChange::UnlockAll => self.locked = Marks::default(),
         }
         self.scene.set_mask(mask);
         if deselects {

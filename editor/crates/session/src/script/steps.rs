@@ -29,7 +29,7 @@ struct Extras {
 }
 
 impl Context for Extras {
-    fn weight_beside(&self, _: &Self) -> usize {
+    fn unshared_bytes(&self, _: &Self) -> usize {
         size_of_val(&self.pairs[..]) + size_of_val(&self.entries[..])
     }
 }

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use editor_edit::commands::{Command, Swap, TypeEdit};
+use editor_edit::commands::{Command, Swap, TypeEdit, Warning};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::EditError;
@@ -24,7 +24,7 @@ pub struct UnwrittenTypes {
 pub struct SplitPlan {
     pub swap: Swap,
     pub entries: Vec<EntryEdit>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl UnwrittenTypes {
@@ -49,7 +49,8 @@ impl UnwrittenTypes {
                     TypeEdit::write_entries(&self.written, &entries)?;
                     self.is_editable = true;
                 }
-                let (patch, warnings) = draft.finish()?;
+                let (patch, warnings) = draft.finish_with_typed_warnings()?;
+                let warnings = warnings.into_iter().map(Warning::new).collect();
                 Ok(SplitPlan { swap: Swap::new(level, patch, None, Vec::new()), entries, warnings })
             }
             Command::Batch(_, commands) => {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use editor_edit::typed_text::TypedText;
 
 use super::{Event, Pending, Session};
-use crate::document::{Document, Moment, Recovered, RecoveryError, RecoveryNote, Unfinished};
-use crate::keeping::{Abandoned, Recorder};
+use crate::document::{ChangeStamp, Document, Recovered, RecoveryError, RecoveryNote, Unfinished};
+use crate::storage::{AbandonedAutosave, AutosaveWriter};
 use crate::task::Waker;
 
 /// What the user should be shown of work that has been recovered.
@@ -18,9 +18,9 @@ pub struct Recovery {
 
 pub(super) struct Autosave {
     /// `None` if nothing is kept, or no longer.
-    writer: Option<Recorder>,
+    writer: Option<AutosaveWriter>,
     /// The state that was last handed to the writer.
-    written: Option<(Moment, Unfinished)>,
+    written: Option<(ChangeStamp, Unfinished)>,
     /// Why the autosave cannot be written.
     failure: Option<String>,
 }
@@ -28,7 +28,7 @@ pub(super) struct Autosave {
 impl Autosave {
     pub fn start(folder: Option<PathBuf>, waker: &Waker) -> Self {
         let waker = waker.clone();
-        let writer = folder.map(|folder| Recorder::start(folder, move || waker.wake()));
+        let writer = folder.map(|folder| AutosaveWriter::start(folder, move || waker.wake()));
         Self { writer, written: None, failure: None }
     }
 
@@ -44,7 +44,7 @@ impl Session {
     /// Brings the autosave up to date with the document, and with the work that is on screen but is no step yet.
     pub fn autosave(&mut self, unfinished: Unfinished) {
         let Some(writer) = &self.autosave.writer else { return };
-        let state = (self.document.moment(), unfinished);
+        let state = (self.document.change_stamp(), unfinished);
         if self.autosave.written.as_ref() != Some(&state) {
             writer.keep(self.document.unsaved_work(&state.1), None);
             self.autosave.written = Some(state);
@@ -74,8 +74,8 @@ impl Session {
     }
 
     /// The autosaves that other runs have left behind. That of the open map comes first.
-    pub fn abandoned_autosaves(&mut self) -> Vec<Abandoned> {
-        let (mut found, failures) = self.data_folder().map(Abandoned::find).unwrap_or_default();
+    pub fn abandoned_autosaves(&mut self) -> Vec<AbandonedAutosave> {
+        let (mut found, failures) = self.data_folder().map(AbandonedAutosave::find).unwrap_or_default();
         for failure in failures {
             self.warn(format_args!("Some unsaved work cannot be recovered: {failure}"));
         }
@@ -84,7 +84,7 @@ impl Session {
     }
 
     /// Opens an autosave's map with its unsaved work, as a job. It does not ask about the document's own unsaved work.
-    pub fn recover(&mut self, autosave: Abandoned) -> Pending<Result<Recovery, RecoveryError>> {
+    pub fn recover(&mut self, autosave: AbandonedAutosave) -> Pending<Result<Recovery, RecoveryError>> {
         let read = move || (Document::recover(&autosave), autosave);
         self.start_job("Recovering the work", read, |session, (recovered, autosave)| {
             let Recovered { document, refused_text, notes } = recovered?;

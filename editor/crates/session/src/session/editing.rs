@@ -7,13 +7,13 @@ use editor_versioning::compare::{Subject, Version};
 use engine_map::{EditError, ZoneId};
 
 use super::{Pending, Session};
-use crate::document::{Choose, ConflictId, Remarks, Veil};
+use crate::document::{ConflictId, EditWarnings, SelectionChange, VisibilityChange};
 
 /// The outcome of an edit that was not refused.
 pub struct EditReport {
     /// False if the edit changed nothing, and so left no step in the history.
     pub is_step: bool,
-    pub remarks: Remarks,
+    pub warnings: EditWarnings,
 }
 
 impl Session {
@@ -24,12 +24,12 @@ impl Session {
         }
         self.finish_job();
         let title = command.activity();
-        let prepare = self.document.rehearse(command);
+        let prepare = self.document.prepare_edit(command);
         self.start_job(title, prepare, |session, prepared| {
             let prepared = prepared.inspect_err(|_| session.document.cancel_preview())?;
             let before = session.document.history().revision();
-            let remarks = session.document.perform(prepared);
-            Ok(EditReport { is_step: session.document.history().revision() != before, remarks })
+            let warnings = session.document.apply_prepared(prepared);
+            Ok(EditReport { is_step: session.document.history().revision() != before, warnings })
         })
     }
 
@@ -37,8 +37,8 @@ impl Session {
     pub fn edit_now(&mut self, command: &Command) -> Result<EditReport, EditError> {
         self.finish_job();
         let before = self.document.history().revision();
-        let remarks = self.document.execute(command)?;
-        Ok(EditReport { is_step: self.document.history().revision() != before, remarks })
+        let warnings = self.document.execute(command)?;
+        Ok(EditReport { is_step: self.document.history().revision() != before, warnings })
     }
 
     /// Shows what a command would do, without doing it.
@@ -50,12 +50,12 @@ impl Session {
         self.document.cancel_preview();
     }
 
-    pub fn change_selection(&mut self, change: Choose) {
-        self.document.choose(change);
+    pub fn change_selection(&mut self, change: SelectionChange) {
+        self.document.change_selection(change);
     }
 
-    pub fn change_visibility(&mut self, change: Veil) {
-        self.document.veil(change);
+    pub fn change_visibility(&mut self, change: VisibilityChange) {
+        self.document.change_visibility(change);
     }
 
     pub fn make_current(&mut self, zone: ZoneId) {

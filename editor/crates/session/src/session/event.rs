@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use engine_assets::AssetError;
 use engine_map::project::Mistake;
 
-use crate::document::News;
+use crate::document::ExternalChange;
 
 /// Something that has happened, which the user may need to be told. See [`Session::next_event`](super::Session::next_event).
 pub enum Event {
@@ -26,7 +26,7 @@ pub enum Event {
     /// `project.toml` changed on disk, and was read again. It comes with its first mistake.
     ProjectReloaded(Option<Mistake>),
     /// The map or its images changed on disk, and the document has taken that in.
-    ExternalChange(Box<News>),
+    ExternalChange(Box<ExternalChange>),
     /// The map's files changed on disk, and could not be taken in.
     ExternalChangeRefused(anyhow::Error),
     /// The user stopped the search for changes on disk.

@@ -24,7 +24,7 @@ use std::time::Duration;
 use engine_level::store::StoreError;
 
 use crate::document::{CHECKING_TIME, Document};
-use crate::keeping::EarlierSave;
+use crate::storage::EarlierSave;
 use crate::task::Waker;
 use autosaving::Autosave;
 use job::Job;
@@ -35,7 +35,6 @@ pub use autosaving::Recovery;
 pub use editing::EditReport;
 pub use event::Event;
 pub use pending::{Pending, Poll};
-pub use prefabs::PrefabError;
 pub use save_queue::{SaveError, SaveReport};
 
 /// What one update gives to checking while the user does nothing.

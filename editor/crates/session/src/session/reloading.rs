@@ -11,7 +11,7 @@ use engine_level::prelude::*;
 
 use super::file_watcher::{FileChange, FileWatcher};
 use super::{Event, Session, UserActivity};
-use crate::document::{Document, ScanResult, TakenIn};
+use crate::document::{Document, ScanOutcome, ScanResult};
 use crate::task::{Task, TaskHandle, Waker};
 
 pub(super) struct DiskMonitor {
@@ -86,7 +86,7 @@ impl Session {
             return self.disk.cancel_scan();
         }
         if let Some(scanned) = Task::take(&mut self.disk.scan) {
-            let outcome = scanned.map(|scan| self.take_in_scan(scan));
+            let outcome = scanned.map(|scan| self.apply_scan(scan));
             self.complete_scan(outcome);
         }
         if self.disk.scan.is_none() && self.disk.is_scan_due {
@@ -96,18 +96,18 @@ impl Session {
     }
 
     fn start_scan(&mut self) {
-        let Some(scan) = self.document.look_at_files() else { return self.complete_scan(Ok(TakenIn::Nothing)) };
+        let Some(scan) = self.document.start_scan() else { return self.complete_scan(Ok(ScanOutcome::Unchanged)) };
         self.disk.scan = Some(Task::start(&self.waker, move || {
             let found = scan.run()?;
             // A merge that was cancelled half way may have given up on whole files.
-            progress::go_on()?;
+            progress::check_cancelled()?;
             Ok(found)
         }));
     }
 
-    fn take_in_scan(&mut self, scan: ScanResult) -> TakenIn {
+    fn apply_scan(&mut self, scan: ScanResult) -> ScanOutcome {
         let lost_before = self.document.lost_images().to_vec();
-        let outcome = self.document.take_in(scan);
+        let outcome = self.document.apply_scan(scan);
         for path in self.document.lost_images() {
             if !lost_before.contains(path) {
                 let file = self.document.level().assets.locate(path).ok();
@@ -119,13 +119,13 @@ impl Session {
         outcome
     }
 
-    fn complete_scan(&mut self, outcome: Result<TakenIn>) {
-        let is_merged = matches!(outcome, Ok(TakenIn::News(_)));
+    fn complete_scan(&mut self, outcome: Result<ScanOutcome>) {
+        let is_merged = matches!(outcome, Ok(ScanOutcome::Changed(_)));
         match outcome {
-            Ok(TakenIn::TooLate) => return self.request_scan(),
-            Ok(TakenIn::Nothing) => {}
-            Ok(TakenIn::Gone) => self.events.push_back(Event::MapLost),
-            Ok(TakenIn::News(change)) => self.events.push_back(Event::ExternalChange(change)),
+            Ok(ScanOutcome::Outdated) => return self.request_scan(),
+            Ok(ScanOutcome::Unchanged) => {}
+            Ok(ScanOutcome::MapMissing) => self.events.push_back(Event::MapLost),
+            Ok(ScanOutcome::Changed(change)) => self.events.push_back(Event::ExternalChange(change)),
             Err(error) if error.is::<Cancelled>() => {
                 self.drop_blocked_save();
                 self.events.push_back(Event::ScanCancelled);

@@ -13,8 +13,8 @@ use engine_map::EditError;
 use super::pending::{Pending, Reply};
 use super::{Event, Session};
 use crate::document::{SaveOutcome, SaveProgress};
-use crate::keeping::{EarlierSave, EarlierSaves};
 use crate::save::{Destination, SaveWarning};
+use crate::storage::{EarlierSave, EarlierSaves};
 use crate::task::{Task, TaskHandle};
 
 /// The outcome of a save that was written.

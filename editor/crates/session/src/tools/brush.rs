@@ -96,7 +96,7 @@ impl ActiveStroke {
     }
 
     fn update(&mut self, context: &ToolContext<'_>, pointer: &Pointer, output: &mut ToolOutput) -> Result<(), NoTypes> {
-        let hit = pointer.position.and_then(|at| self.scene_before.pick_ground(&context.lens.ray(at)));
+        let hit = pointer.position.and_then(|at| self.scene_before.pick_ground(&context.projection.ray(at)));
         if let Some(hit) = &hit {
             self.extend_to(hit.point.xz(), pointer);
         }

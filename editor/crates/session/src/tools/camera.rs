@@ -134,7 +134,7 @@ impl CameraRig {
         };
         // From above nothing is cut off. From the side, zooming in gets past the hills in the way.
         let near = if view.axis() == 1 { -far } else { -10.0 };
-        Camera { far, near, orthographic: Some(camera.reach(1.0).y * self.focus), ..camera }
+        Camera { far, near, orthographic: Some(camera.half_extents(1.0).y * self.focus), ..camera }
     }
 
     /// The orthographic view that the camera is in. `None` in perspective.

@@ -14,7 +14,7 @@ pub(super) const CLICK_SLOP: f64 = 5.0;
 #[derive(Clone, Copy)]
 pub struct ToolContext<'a> {
     pub document: &'a Document,
-    pub lens: Lens,
+    pub projection: Projection,
     /// How long animations have played.
     pub time: f64,
     pub options: &'a ToolOptions,
@@ -23,18 +23,18 @@ pub struct ToolContext<'a> {
 impl ToolContext<'_> {
     /// The ground under a point of the viewport.
     pub fn ground_at(&self, point: DVec2) -> Option<Hit> {
-        self.document.scene().pick_ground(&self.lens.ray(point))
+        self.document.scene().pick_ground(&self.projection.ray(point))
     }
 }
 
 /// The viewport's camera and size, which turn points of it into rays and back.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lens {
+pub struct Projection {
     pub camera: Camera,
     pub size: DVec2,
 }
 
-impl Lens {
+impl Projection {
     pub fn aspect(&self) -> f64 {
         self.size.x.max(1.0) / self.size.y.max(1.0)
     }

@@ -18,7 +18,7 @@ mod toolbox;
 pub mod transform;
 
 pub use camera::{AxisView, CameraPose, CameraRig};
-pub use input::{Lens, Pointer, ToolContext};
+pub use input::{Pointer, Projection, ToolContext};
 pub use land_options::{Assortment, BrushKind, LandOptions, NoTypes, Sculpting};
 pub use options::ToolOptions;
 pub use output::{AxisGuide, GroundLine, Intent, ToolOutput};

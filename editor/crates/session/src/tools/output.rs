@@ -6,7 +6,7 @@ use engine_map::{ObjectId, ZoneId};
 use glam::{DVec2, DVec3};
 use transform_gizmo::GizmoDrawData;
 
-use crate::document::{Choose, Document, Veil};
+use crate::document::{Document, SelectionChange, VisibilityChange};
 
 /// What a tool or a panel wants done to the document.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,8 +14,8 @@ pub enum Intent {
     Edit(Command),
     Preview(Command),
     CancelPreview,
-    Choose(Choose),
-    Veil(Veil),
+    ChangeSelection(SelectionChange),
+    ChangeVisibility(VisibilityChange),
     MakeCurrent(ZoneId),
 }
 

@@ -75,7 +75,7 @@ impl PathTool {
         let Some((zone, point)) = snapped_ground(context, pointer, at) else { return };
         let last = GroundLine::draped(context.document, zone, self.corners.last().copied()).points.pop();
         let is_near_last =
-            last.and_then(|last| context.lens.project(last)).is_some_and(|last| last.distance(at) <= NEAR);
+            last.and_then(|last| context.projection.project(last)).is_some_and(|last| last.distance(at) <= NEAR);
         if is_near_last || self.corners.last() == Some(&point) {
             self.should_finish = self.corners.len() > 1;
         } else {

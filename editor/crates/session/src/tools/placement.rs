@@ -7,7 +7,7 @@ use engine_assets::LoadMode;
 use engine_base::space::Transform;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::scene::{Batch, Instance, Placed, Shape, Stand};
+use engine_level::scene::{Batch, Instance, ModelState, Placed, Shape};
 use engine_level::terrain::UnknownGround;
 use engine_map::{Change, Declaration, Name, ObjectId, Zone, ZoneId};
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
@@ -93,7 +93,10 @@ impl Placement {
     pub fn under(context: &ToolContext<'_>, at: DVec2, inverts_snapping: bool) -> Option<Self> {
         let level = context.document.level();
         let hit = if context.options.place_on_objects {
-            context.document.scene().pick_among(&context.lens.ray(at), context.time, |id| has_its_model(level, id))?
+            context
+                .document
+                .scene()
+                .pick_among(&context.projection.ray(at), context.time, |id| has_its_model(level, id))?
         } else {
             context.ground_at(at)?
         };
@@ -127,7 +130,7 @@ impl Placement {
 fn has_its_model(level: &Level, id: ObjectId) -> bool {
     let Some(object) = level.map.object(id) else { return false };
     let Some(model) = level.map.declaration(object.zone().id(), object.type_name()) else { return false };
-    Shape::of(level, model, LoadMode::Background).stand == Stand::Itself
+    Shape::of(level, model, LoadMode::Background).state == ModelState::Loaded
 }
 
 /// The transform of a new object of a type.

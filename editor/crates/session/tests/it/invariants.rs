@@ -109,8 +109,8 @@ impl Step {
                     .id(),
             },
             10 => {
-                let spot = object.spot(None);
-                let at = level.map.page_offset(&spot) + spot.span.start;
+                let spot = object.text_span(None);
+                let at = level.map.page_offset(&spot) + spot.bytes.start;
                 let text = DAMAGE[usize::from(self.vector[0].unsigned_abs()) % DAMAGE.len()].to_owned();
                 Command::Text(spot.zone, vec![Splice::insert(at + object.text().len(), text)])
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use editor_session::document::{Document, Home, TakenIn};
+use editor_session::document::{Document, Home, ScanOutcome};
 use editor_testing::ground::LimTexFormat::{Grey8Tga, Grey16Png, Rgb8Bmp, Rgb16Png};
 use editor_testing::ground::{GroundSpec, USUAL, height, is_blocked, lim_texes, quarters, raising, save};
 use editor_testing::{Project, YARD, assert_close, codes_in, in_repository, text_of, yard_with};
@@ -11,7 +11,7 @@ use engine_base::space::Ray;
 use engine_level::terrain::paint;
 use engine_level::{Level, store};
 use engine_runtime::prelude::*;
-use engine_runtime::{Play, Start, reach};
+use engine_runtime::{Play, Start, walkable_ground};
 use glam::{DVec2, DVec3, UVec2};
 use image::ColorType;
 use serde_json::{Value, json};
@@ -140,7 +140,7 @@ fn the_end_of_the_height_range_offers_to_widen_it_and_that_moves_nothing() {
     planned.swap.apply(&mut level);
     assert_eq!(planned.offers[0].warning, "the ground has reached the top of HeightRange in zone 0");
     planned.offers[0].command.plan(&level).unwrap().swap.apply(&mut level);
-    assert!(text_of(&level).contains("HeightRange = -1; 18;") && lim_texes(&level)[0].is_deep());
+    assert!(text_of(&level).contains("HeightRange = -1; 18;") && lim_texes(&level)[0].is_16_bit());
     assert_close(height(&level, [-16.0, -16.0]), 2.0, 0.001);
     assert_eq!(edit(&mut level, &[hill([-16.0, -16.0], 9.0)]), [""; 0]);
 }
@@ -170,7 +170,7 @@ fn slopes_are_blocked_and_reach_goes_round_walls_but_not_into_a_ring() {
     ];
     let level = edited(&quarters([USUAL; 4]), &ops);
     assert_eq!([16.0, 23.0, 28.0].map(|x| is_blocked(&level, [x, 16.0])), [false, true, false]);
-    let found = reach(&level);
+    let found = walkable_ground(&level);
     let is_reached = |zone: usize, pixel: [u32; 2]| found[&level.map.zones()[zone].id()].get(pixel.into())[0] > 0;
     assert_eq!(
         [is_reached(1, [16, 16]), is_reached(3, [2, 2]), is_reached(3, [16, 16]), is_reached(1, [0, 9])],
@@ -245,16 +245,16 @@ fn an_image_that_somebody_else_saves_is_reloaded_or_merged() {
         |document: &mut Document, at| drop(document.execute(&raising(document.level(), &[at; 3], 1.0)).unwrap());
     let look = |document: &mut Document| {
         document.level().assets.refresh();
-        document.take_in(document.look_at_files().unwrap().run().unwrap())
+        document.apply_scan(document.start_scan().unwrap().run().unwrap())
     };
     let (here, there, yonder) = ([-30.0, -30.0], [-10.0, -10.0], [-30.0, -8.0]);
     let raised = |document: &Document| [here, there, yonder].map(|at| height(document.level(), at) > 0.2);
     catch_up(&mut ours);
     sculpt(&mut theirs, there);
     theirs.save_to(&project.map).unwrap();
-    assert!(matches!(look(&mut theirs), TakenIn::Nothing));
+    assert!(matches!(look(&mut theirs), ScanOutcome::Unchanged));
     assert!(
-        matches!(look(&mut ours), TakenIn::News(_))
+        matches!(look(&mut ours), ScanOutcome::Changed(_))
             && raised(&ours) == [false, true, false]
             && !ours.has_unsaved_work()
     );
@@ -263,7 +263,7 @@ fn an_image_that_somebody_else_saves_is_reloaded_or_merged() {
     sculpt(&mut theirs, yonder);
     theirs.save_to(&project.map).unwrap();
     assert!(ours.save_to(&project.map).unwrap_err().to_string().contains("0.png: it has changed on disk"));
-    assert!(matches!(look(&mut ours), TakenIn::News(news) if news.is_merged && news.conflicts == 0));
+    assert!(matches!(look(&mut ours), ScanOutcome::Changed(news) if news.is_merged && news.conflicts == 0));
     ours.save_to(&project.map).unwrap();
     assert_eq!(raised(&Document::open(&project.map, None).unwrap()), [true; 3]);
 }

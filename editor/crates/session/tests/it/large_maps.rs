@@ -1,11 +1,11 @@
 //! What only comes into play where a zone has many pages and cells.
 
 use editor_edit::commands::{Command, Motion};
-use editor_session::document::{Choose, Document, Search, Veil};
+use editor_session::document::{Document, Search, SelectionChange, VisibilityChange};
 use editor_testing::{Project, forest, text_of};
-use editor_versioning::compare::{self, Verb, Version, Wish};
+use editor_versioning::compare::{self, Strategy, Verb, Version};
 use engine_assets::LoadMode;
-use engine_base::progress::Meter;
+use engine_base::progress::ProgressHandle;
 use engine_base::space::Ray;
 use engine_level::prelude::*;
 use engine_level::scene::{Marks, Scene};
@@ -56,7 +56,11 @@ fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
             4 => document.undo().and(None),
             5 => {
                 let marks = Marks { objects: some.into_iter().collect(), ..Marks::default() };
-                document.veil(if rng.bool() { Veil::Hide(marks) } else { Veil::ShowAll });
+                document.change_visibility(if rng.bool() {
+                    VisibilityChange::Hide(marks)
+                } else {
+                    VisibilityChange::ShowAll
+                });
                 None
             }
             _ => Some(Command::Arrange(some, Motion::by(by))),
@@ -134,7 +138,7 @@ fn changes_far_apart_in_a_large_zone_merge_as_if_made_in_turn() {
     for like in [None, Some(&base)] {
         let [ours, theirs] =
             [0, 1].map(|side| Version::of_map(Map::read_in(edited(&[side]).into(), None, like).unwrap()));
-        let merged = compare::merge([&Version::of_map(base.clone()), &ours, &theirs], &Wish::default());
+        let merged = compare::merge([&Version::of_map(base.clone()), &ours, &theirs], &Strategy::default());
         assert!(merged.conflicts.is_empty() && merged.result.map.to_bytes() == edited(&[0, 1]).as_bytes());
         let counts = compare::diff(&Version::of_map(base.clone()), &ours).object_counts();
         assert_eq!(Vec::from_iter(counts), [(Verb::Removed, 10), (Verb::Moved, 9)]);
@@ -153,16 +157,16 @@ fn a_file_of_nothing_but_errors_lists_the_first_and_counts_the_rest() {
 
 #[test]
 fn cancelled_work_stops_and_leaves_nothing_behind() {
-    let (project, meter) = (Project::new(&forest(1, 300)), Meter::default());
+    let (project, handle) = (Project::new(&forest(1, 300)), ProgressHandle::default());
     let (mut document, text) = (open(&project), project.text());
     let removal = Command::Remove(ids(&document.level().map));
-    meter.cancel();
-    assert!(meter.measure(|| Document::open(&project.map, None)).is_err());
-    assert!(meter.measure(document.rehearse(removal.clone())).is_err());
+    handle.cancel();
+    assert!(handle.measure(|| Document::open(&project.map, None)).is_err());
+    assert!(handle.measure(document.prepare_edit(removal.clone())).is_err());
     document.execute(&removal).unwrap();
     let files = || std::fs::read_dir(project.folder.path()).unwrap().count();
     let before = files();
-    assert!(meter.measure(|| document.save_to(&project.map)).is_err());
+    assert!(handle.measure(|| document.save_to(&project.map)).is_err());
     assert_eq!((project.text(), files(), document.has_unsaved_work()), (text, before, true));
 }
 
@@ -170,7 +174,7 @@ fn cancelled_work_stops_and_leaves_nothing_behind() {
 fn dragging_very_many_moves_only_their_outline_until_the_end() {
     let project = Project::new(&forest(1, 2500));
     let mut document = open(&project);
-    document.choose(Choose::All);
+    document.change_selection(SelectionChange::All);
     let (drag, visited) =
         (Command::Arrange(document.selected_ids(), Motion::by(DVec3::Y * 3.0)), document.objects_visited());
     let lift = |document: &Document| document.selected_placed()[0].matrix.translation.y;
@@ -179,8 +183,8 @@ fn dragging_very_many_moves_only_their_outline_until_the_end() {
     document.cancel_preview();
     assert_eq!(lift(&document), 0.0);
     document.preview(&drag).unwrap();
-    let rehearsed = document.rehearse(drag)().unwrap();
-    document.perform(rehearsed);
+    let prepared = document.prepare_edit(drag)().unwrap();
+    document.apply_prepared(prepared);
     assert!(lift(&document) == 0.0 && document.selected_objects().iter().all(|it| it.transform().pos.y == 3.0));
     assert!(drawn(document.scene()) == drawn(&Scene::of(document.level())));
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use editor_testing::ground::{USUAL, quarters, save};
-use editor_versioning::compare::{self, Key, Subject, Version, Wish};
+use editor_versioning::compare::{self, Key, Strategy, Subject, Version};
 use engine_level::Level;
 use engine_map::{Map, Object, ObjectId};
 use fastrand::Rng;
@@ -151,7 +151,7 @@ fn no_random_merge_loses_an_edit_and_those_of_different_objects_are_clean() {
         let (known, texts) = (levels.map(|it| states(&it.map)), levels.map(|it| it.map.to_bytes()));
         let merged = compare::merge(
             texts.clone().map(|it| Version::of_map(Map::read(it).unwrap())).each_ref(),
-            &Wish::default(),
+            &Strategy::default(),
         );
         let object = |subject: &Subject| {
             if let Subject::Object(Key::Base(at)) = subject { ids[*at] } else { panic!("{seed}: {subject:?}") }

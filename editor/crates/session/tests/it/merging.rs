@@ -2,7 +2,7 @@
 
 use editor_testing::ground::{USUAL, height, quarters, save};
 use editor_testing::{Project, YARD, codes_in, in_repository, text_of, yard_with};
-use editor_versioning::compare::{self, Merged, Version, Wish};
+use editor_versioning::compare::{self, Merged, Strategy, Version};
 use engine_assets::Raster;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -19,7 +19,7 @@ fn version(bytes: impl Into<Vec<u8>>) -> Version {
 }
 
 fn merge_texts(texts: [&str; 3]) -> (String, Vec<String>) {
-    let merged = compare::merge(texts.map(version).each_ref(), &Wish::default());
+    let merged = compare::merge(texts.map(version).each_ref(), &Strategy::default());
     (
         String::from_utf8(merged.result.map.to_bytes()).unwrap(),
         merged.conflicts.iter().map(ToString::to_string).collect(),
@@ -92,7 +92,7 @@ fn replacing_the_last_object_by_its_like_does_not_hand_it_the_other_side_s_edit(
     for zone in [0, 1] {
         let another = json!({"op": "add", "zone": zone, "type": "rock", "pos": [-3, 0, 2]});
         let replace = [json!({"op": "remove", "zone": 0, "index": 2}), another];
-        let (level, merged) = merge_scripts(&project, [&replace, &title], &Wish::default());
+        let (level, merged) = merge_scripts(&project, [&replace, &title], &Strategy::default());
         assert_eq!((merged.conflicts.len(), text_of(&level)), (1, text_of(&edited(&project, &replace))));
     }
 }
@@ -113,13 +113,13 @@ fn a_side_that_changes_the_line_ends_or_the_encoding_changes_them_for_both() {
     let (ours, theirs) = (yard_with(&[("rock", [1.0; 3])]), with(YARD, &[("keep", "беречь")]));
     let as_windows = |text: &str| encoding_rs::WINDOWS_1251.encode(&text.replace('\n', "\r\n")).0.into_owned();
     let versions = [version(YARD), version(&*ours), version(as_windows(&theirs))];
-    let merged = compare::merge(versions.each_ref(), &Wish::default());
+    let merged = compare::merge(versions.each_ref(), &Strategy::default());
     assert!(
         merged.conflicts.is_empty() && merged.result.map.to_bytes() == as_windows(&with(&ours, &[("keep", "беречь")]))
     );
 }
 
-fn merge_scripts(project: &Project, [ours, theirs]: [&[Value]; 2], wish: &Wish) -> (Level, Merged<Version>) {
+fn merge_scripts(project: &Project, [ours, theirs]: [&[Value]; 2], wish: &Strategy) -> (Level, Merged<Version>) {
     let mut level = project.level();
     let versions = [&[], ours, theirs]
         .map(|ops| Version::of(&edited(project, ops)).completed(|path| level.assets.lim_tex(path).ok()));
@@ -132,7 +132,8 @@ fn merge_scripts(project: &Project, [ours, theirs]: [&[Value]; 2], wish: &Wish) 
 fn two_new_zones_with_one_number_are_both_kept_with_their_own_ground_and_links() {
     let project = quarters([USUAL; 4]);
     let grow = |side: &str, name: &str| [json!({"op": "add_zone", "beside": 0, "side": side}), add(4, name)];
-    let (level, merged) = merge_scripts(&project, [&grow("left", "pine"), &grow("bottom", "oak")], &Wish::default());
+    let (level, merged) =
+        merge_scripts(&project, [&grow("left", "pine"), &grow("bottom", "oak")], &Strategy::default());
     assert_eq!(
         (merged.conflicts.len(), &merged.notes[..]),
         (0, &["both sides have a zone 4, so theirs is now zone 5".to_owned()][..])
@@ -172,7 +173,7 @@ fn the_uniqueness_rule_and_the_links_hold_after_a_merge() {
     ];
     for [one, other] in &cases {
         for sides in [[&one[..], other], [other, one]] {
-            let (level, merged) = merge_scripts(&project, sides, &Wish::default());
+            let (level, merged) = merge_scripts(&project, sides, &Strategy::default());
             let gained = |ops| edited(&project, ops).map.object_count() as i64 - 7;
             assert_eq!((merged.conflicts.len(), codes_in(&level)), (0, vec![]), "{sides:?}\n{}", text_of(&level));
             assert_eq!(level.map.object_count() as i64, 7 + gained(sides[0]) + gained(sides[1]), "{sides:?}");
@@ -185,7 +186,7 @@ fn work_in_a_zone_that_the_other_side_removed_is_a_conflict_and_either_side_can_
     let (project, remove) = (quarters([USUAL; 4]), [json!({"op": "remove_zone", "zone": 3})]);
     let works = [[add(3, "pine")], [json!({"op": "raise", "points": [[20, 20]], "radius": 3, "by": 1})]];
     for sides in works.iter().flat_map(|work| [[&remove[..], work], [work, &remove]]) {
-        for (wish, side) in [(Wish::default(), 0), (Wish::Theirs, 1)] {
+        for (wish, side) in [(Strategy::default(), 0), (Strategy::Theirs, 1)] {
             let (level, merged) = merge_scripts(&project, sides, &wish);
             assert_eq!((merged.conflicts.len(), text_of(&level)), (1, text_of(&edited(&project, sides[side]))));
         }
@@ -203,11 +204,11 @@ fn two_new_types_with_one_code_are_both_kept_with_their_comments() {
     let (renamed, remodelled) = (("'rock'", "'stone'"), ("rock.x'", "rock.glb' # new"));
     let ours = with(base, &[("\r\n[play]", &entry("lamp", 3)), renamed]);
     let theirs = with(base, &[("\r\n[play]", &entry("oak", 3)), remodelled]);
-    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes), &Wish::default());
+    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes), &Strategy::default());
     assert_eq!(String::from_utf8(merged.result).unwrap(), with(&ours, &[("\r\n[play]", &entry("oak", 4)), remodelled]));
     assert!(merged.conflicts.is_empty() && merged.notes[0].contains("`oak` now has 4"));
     let theirs = with(&ours, &[("lamp.x", "lantern.x")]);
-    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes), &Wish::default());
+    let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes), &Strategy::default());
     assert!(merged.result == ours.as_bytes() && merged.conflicts[0].title == "types.lamp.model in project.toml");
 }
 
@@ -234,7 +235,7 @@ fn reverting_the_differences_one_at_a_time_ends_at_the_old_bytes() {
 #[test]
 fn a_new_zone_that_reuses_a_number_is_not_the_removed_one() {
     let ours = [json!({"op": "remove_zone", "zone": 3}), json!({"op": "add_zone", "beside": 0, "side": "left"})];
-    let (level, merged) = merge_scripts(&quarters([USUAL; 4]), [&ours, &[add(3, "well")]], &Wish::default());
+    let (level, merged) = merge_scripts(&quarters([USUAL; 4]), [&ours, &[add(3, "well")]], &Strategy::default());
     assert_eq!((merged.conflicts.len(), level.map.zone_numbered(3).unwrap().object_count()), (1, 1));
 }
 
@@ -251,7 +252,7 @@ fn a_new_zone_stays_in_its_location_whatever_the_other_side_does_to_locations() 
         let (project, other) = (quarters([USUAL; 4]), [other]);
         project.write("yard.map", text_of(&edited(&project, before.as_slice())));
         for sides in [[&grow[..], &other], [&other, &grow]] {
-            let (Level { map, .. }, merged) = merge_scripts(&project, sides, &Wish::default());
+            let (Level { map, .. }, merged) = merge_scripts(&project, sides, &Strategy::default());
             let numbers = |zones| {
                 map.zones().get::<std::ops::Range<_>>(zones).unwrap().iter().filter_map(|it| it.number()).collect()
             };
@@ -268,7 +269,7 @@ fn work_in_a_shared_image_follows_a_zone_that_got_its_own() {
     let raise = |x: f64, z: f64| json!({"op": "raise", "points": [[x, z]], "radius": 3, "by": 2});
     let (ours, theirs) = ([raise(-10.0, -10.0)], [raise(16.0, -16.0), raise(-22.0, -22.0)]);
     for sides in [[&ours[..], &theirs], [&theirs, &ours]] {
-        let (level, merged) = merge_scripts(&project, sides, &Wish::default());
+        let (level, merged) = merge_scripts(&project, sides, &Strategy::default());
         let hills = [[-10.0, -10.0], [16.0, -16.0], [-22.0, -22.0], [10.0, -22.0]].map(|at| height(&level, at) > 1.9);
         assert_eq!((hills, merged.conflicts.len()), ([true, true, true, false], 0));
         let [ours, theirs] = sides.map(|ops| text_of(&edited(&project, ops)));
@@ -283,10 +284,10 @@ fn of_images_that_both_sides_added_only_paint_is_merged() {
     let (snow, road) = ([0; 4], [u16::MAX, 0, 0, u16::MAX]);
     let [ours, theirs, both] =
         [[snow, UNPAINTED], [UNPAINTED, road], [snow, road]].map(|it| image(ColorType::Rgba8, it));
-    let merged = compare::merge_images("paint", None, [&ours, &theirs], &Wish::default());
+    let merged = compare::merge_images("paint", None, [&ours, &theirs], &Strategy::default());
     assert!(merged.result == both && merged.conflicts.is_empty());
     let [ours, theirs] = [[road, UNPAINTED], [UNPAINTED, road]].map(|it| image(ColorType::Rgb16, it));
-    let merged = compare::merge_images("heights", None, [&ours, &theirs], &Wish::default());
+    let merged = compare::merge_images("heights", None, [&ours, &theirs], &Strategy::default());
     assert!(merged.result == ours && merged.conflicts.len() == 1);
 }
 
@@ -294,7 +295,8 @@ fn of_images_that_both_sides_added_only_paint_is_merged() {
 fn a_project_loses_no_comment_and_gains_no_shared_code() {
     let base = "# trees\n[[types]]\nname = 'oak'\ncode = 2\n\n[[types]]\nname = 'rock'\ncode = 3\n";
     let merge = |ours: Edits<'_>, theirs: &str| {
-        let merged = compare::merge_projects([base, &with(base, ours), theirs].map(str::as_bytes), &Wish::default());
+        let merged =
+            compare::merge_projects([base, &with(base, ours), theirs].map(str::as_bytes), &Strategy::default());
         (String::from_utf8(merged.result).unwrap(), merged.conflicts.len())
     };
     let plants = [("# trees", "# big plants")];
@@ -308,7 +310,7 @@ fn a_project_loses_no_comment_and_gains_no_shared_code() {
 fn two_new_ground_textures_in_one_place_conflict() {
     let with_texture = |name: &str| format!("[[ground_textures]]\n\n[[ground_textures]]\nname = '{name}'\n");
     let files = ["[[ground_textures]]\n".to_owned(), with_texture("ice"), with_texture("lava")];
-    let merged = compare::merge_projects(files.each_ref().map(|it| it.as_bytes()), &Wish::default());
+    let merged = compare::merge_projects(files.each_ref().map(|it| it.as_bytes()), &Strategy::default());
     assert_eq!((merged.conflicts.len(), String::from_utf8(merged.result).unwrap()), (1, with_texture("ice")));
 }
 

@@ -1,6 +1,6 @@
 //! What several of the session's tests share.
 
-use editor_session::document::{Document, TakenIn};
+use editor_session::document::{Document, ScanOutcome};
 use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -59,8 +59,8 @@ pub fn view_from(eye: [f64; 3], target: [f64; 3]) -> View {
 }
 
 /// Takes in the changes on disk, as the window does when a file has changed.
-pub fn reload_from_disk(document: &mut Document) -> TakenIn {
+pub fn reload_from_disk(document: &mut Document) -> ScanOutcome {
     document.level().assets.refresh();
     document.reload_project();
-    document.take_in(document.look_at_files().unwrap().run().unwrap())
+    document.apply_scan(document.start_scan().unwrap().run().unwrap())
 }

@@ -1,7 +1,7 @@
 //! Undo and redo after somebody else's changes have been taken in.
 
 use editor_edit::commands::{Command, TypeEdit};
-use editor_session::document::{Destination, Document, TakenIn, UndoWarning};
+use editor_session::document::{Destination, Document, ScanOutcome, UndoWarning};
 use editor_testing::ground::{USUAL, height, quarters};
 use editor_testing::{Project, YARD, text_of, yard_with};
 use engine_map::{Change, Name};
@@ -28,7 +28,7 @@ fn colleague(project: &Project, document: &mut Document, edit: impl FnOnce(&mut 
     let mut theirs = open(project);
     edit(&mut theirs);
     theirs.save_to(&project.map).unwrap();
-    assert!(!matches!(reload_from_disk(document), TakenIn::TooLate));
+    assert!(!matches!(reload_from_disk(document), ScanOutcome::Outdated));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What the tools have in common: cancelling, snapping and the choice of axes.
 
-use editor_session::document::Choose;
+use editor_session::document::SelectionChange;
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 
@@ -14,7 +14,7 @@ pub fn register(registry: &mut Registry) {
 /// A gesture in progress is cancelled before this is reached, as it is by any action of its group.
 pub const CANCEL: Action = Action::new(Group::Edit, "Cancel", "Cancel or deselect", |workspace| {
     if !workspace.toolbox.activate_default() {
-        workspace.session.change_selection(Choose::Only(Vec::new()));
+        workspace.session.change_selection(SelectionChange::Only(Vec::new()));
     }
 })
 .keys(&[plain(Key::Escape)]);
@@ -23,7 +23,7 @@ pub const SNAP: Action =
     Action::new(Group::Tools, "ToggleSnap", "Snap", |workspace| workspace.settings.tools.snap ^= true)
         .keys(&[plain(Key::S)])
         .on_when(|workspace| workspace.settings.tools.snap)
-        .keeping(|_| true);
+        .keeps_gesture_when(|_| true);
 
 pub const LOCAL_AXES: Action = Action::new(Group::Tools, "ToggleLocalAxes", "Local axes", |workspace| {
     workspace.settings.tools.local_axes ^= true;

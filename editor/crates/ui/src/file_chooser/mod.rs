@@ -91,7 +91,12 @@ fn ask_system(ctx: egui::Context, purpose: Purpose, folder: &Path, file_name: &s
             Box::pin(dialog.add_filter("PNG", &["png"]).set_file_name(file_name).save_file())
         }
         Purpose::SaveAs | Purpose::SaveOldFormat => Box::pin(of_maps().set_file_name(file_name).save_file()),
-        Purpose::Model => Box::pin(dialog.add_filter("Models", &["x", "X", "gltf", "glb", "GLB"]).pick_file()),
+        Purpose::Model => {
+            // On Linux, a filter tells letter cases apart.
+            let both_cases = |extension: &str| [extension.to_owned(), extension.to_uppercase()];
+            let extensions: Vec<_> = engine_assets::formats::extensions().flat_map(both_cases).collect();
+            Box::pin(dialog.add_filter("Models", &extensions).pick_file())
+        }
         Purpose::ProjectFolder | Purpose::ModelFolder => {
             Box::pin(dialog.set_can_create_directories(true).pick_folder())
         }

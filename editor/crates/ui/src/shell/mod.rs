@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use editor_session::document::Document;
-use editor_session::tools::Lens;
+use editor_session::tools::Projection;
 use editor_session::tools::transform::{Activity, TransformTool};
 use editor_session::{Session, SessionOptions, UserActivity, starter};
 use eframe::egui::{self, ViewportCommand};
@@ -66,7 +66,7 @@ impl Editor {
         theme::install(ctx);
         let (preferences, stored) = Preferences::read(launch.settings.clone());
         let session = start_session(SessionOptions {
-            data_folder: launch.safekeeping.clone(),
+            data_folder: launch.data_folder.clone(),
             undo_budget: stored.settings.undo_memory_mib.saturating_mul(1 << 20),
         });
         let renderer = Renderer::new(gpu_of(render_state));
@@ -88,8 +88,8 @@ impl Editor {
     }
 
     /// Where the viewport is in the window, and what it looks through.
-    pub fn viewport(&self) -> (egui::Rect, Lens) {
-        (self.workspace.camera.rect, self.workspace.camera.lens())
+    pub fn viewport(&self) -> (egui::Rect, Projection) {
+        (self.workspace.camera.rect, self.workspace.camera.projection())
     }
 
     pub fn play(&self) -> Option<&Play> {

@@ -26,13 +26,13 @@ pub struct Preferences {
 impl Preferences {
     pub fn read(folder: SettingsFolder) -> (Self, Stored) {
         let mut stored = Stored::default();
-        match folder.read(SETTINGS_FILE, |text| serde_json::from_str(text).map_err(|error| error.to_string())) {
+        match folder.load(SETTINGS_FILE, |text| serde_json::from_str(text)) {
             Ok(settings) => stored.settings = settings.unwrap_or_default(),
-            Err(error) => stored.warnings.push(error),
+            Err(error) => stored.warnings.push(error.to_string()),
         }
-        match folder.read(LAYOUT_FILE, Layout::parse) {
+        match folder.load(LAYOUT_FILE, Layout::parse) {
             Ok(layout) => stored.layout = layout.unwrap_or_default(),
-            Err(error) => stored.warnings.push(error),
+            Err(error) => stored.warnings.push(error.to_string()),
         }
         (Self { folder, settings: stored.settings.clone(), layout: None }, stored)
     }

@@ -162,7 +162,7 @@ impl Action {
     }
 
     /// Lets these gestures go on while it runs.
-    pub(crate) const fn keeping(self, keeps_gesture: fn(Gesture) -> bool) -> Self {
+    pub(crate) const fn keeps_gesture_when(self, keeps_gesture: fn(Gesture) -> bool) -> Self {
         Self { keeps_gesture, ..self }
     }
 

@@ -92,8 +92,8 @@ impl Workspace {
     /// Makes a step of the drag, stroke or drawing in progress, as far as it has got. That may start a job.
     pub fn finish_gesture(&mut self) {
         let document = self.session.document();
-        let lens = self.camera.lens();
-        let context = ToolContext { document, lens, time: self.camera.time, options: &self.settings.tools };
+        let projection = self.camera.projection();
+        let context = ToolContext { document, projection, time: self.camera.time, options: &self.settings.tools };
         let mut requests: Vec<_> = self.toolbox.finish_gesture(&context).into_iter().map(Request::Intent).collect();
         requests.extend(self.features.iter_mut().filter_map(|feature| feature.finish_drag(document)));
         for request in requests {

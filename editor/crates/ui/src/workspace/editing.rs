@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use editor_edit::commands::Command;
-use editor_session::document::Remarks;
+use editor_session::document::EditWarnings;
 use editor_session::tools::Intent;
 use engine_map::EditError;
 
@@ -20,8 +20,8 @@ impl Workspace {
                 }
             }
             Intent::CancelPreview => self.session.cancel_preview(),
-            Intent::Choose(change) => self.session.change_selection(change),
-            Intent::Veil(change) => self.session.change_visibility(change),
+            Intent::ChangeSelection(change) => self.session.change_selection(change),
+            Intent::ChangeVisibility(change) => self.session.change_visibility(change),
             Intent::MakeCurrent(zone) => self.session.make_current(zone),
         }
     }
@@ -47,7 +47,7 @@ impl Workspace {
         let pending = self.session.edit(command);
         self.when_ready(pending, |workspace, outcome| {
             let outcome = outcome.map(|report| {
-                workspace.report_remarks(report.remarks);
+                workspace.report_warnings(report.warnings);
                 report.is_step
             });
             then(workspace, outcome);
@@ -66,13 +66,13 @@ impl Workspace {
         self.notices.error(format!("Not changed: {refusal}"));
     }
 
-    fn report_remarks(&mut self, remarks: Remarks) {
-        let Remarks { mut warnings, displaced, offers } = remarks;
+    fn report_warnings(&mut self, all: EditWarnings) {
+        let EditWarnings { mut warnings, displaced, offers } = all;
         for displaced in displaced {
-            let own = warnings.iter().position(|warning| warning.ends_with(&displaced.model.path));
-            let Some(text) = own.map(|place| warnings.remove(place)) else { continue };
+            let own = warnings.iter().position(|warning| displaced.is_told_by(warning));
+            let Some(warning) = own.map(|place| warnings.remove(place)) else { continue };
             let (name, command) = displaced.as_new_type(self.document().level());
-            self.notices.warn_and_offer(text, &format!("Keep that model, as the type {name}"), command);
+            self.notices.warn_and_offer(warning.to_string(), &format!("Keep that model, as the type {name}"), command);
         }
         for offer in offers {
             self.notices.warn_and_offer(offer.warning, &offer.button, offer.command);

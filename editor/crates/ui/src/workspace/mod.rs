@@ -153,8 +153,8 @@ impl Workspace {
     }
 
     pub fn tool_context(&self) -> ToolContext<'_> {
-        let lens = self.camera.lens();
-        ToolContext { document: self.document(), lens, time: self.camera.time, options: &self.settings.tools }
+        let projection = self.camera.projection();
+        ToolContext { document: self.document(), projection, time: self.camera.time, options: &self.settings.tools }
     }
 
     /// Whether a dialog or a popup has the user's attention.

@@ -74,7 +74,7 @@ impl Prompt {
     fn show_note(&self, ui: &mut egui::Ui, replacement: Option<&str>) {
         let warning = ui.visuals().warn_fg_color;
         match (&self.refusal, replacement, &self.note) {
-            (Some(refusal), _, _) => widgets::trouble(ui, refusal),
+            (Some(refusal), _, _) => widgets::error_label(ui, refusal),
             (None, Some(text), _) => ui.colored_label(warning, text),
             (None, None, Note::Plain(text)) => ui.label(text),
             (None, None, Note::Weak(text)) => ui.weak(text),

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use editor_edit::commands::{Command, ZoneEdit};
-use editor_session::document::{Choose, Veil};
+use editor_session::document::{SelectionChange, VisibilityChange};
 use editor_session::tools::{Intent, ToolOptions};
 use eframe::egui::Modifiers;
 
@@ -102,15 +102,15 @@ impl From<ZoneEdit> for Request {
     }
 }
 
-impl From<Choose> for Request {
-    fn from(change: Choose) -> Self {
-        Intent::Choose(change).into()
+impl From<SelectionChange> for Request {
+    fn from(change: SelectionChange) -> Self {
+        Intent::ChangeSelection(change).into()
     }
 }
 
-impl From<Veil> for Request {
-    fn from(change: Veil) -> Self {
-        Intent::Veil(change).into()
+impl From<VisibilityChange> for Request {
+    fn from(change: VisibilityChange) -> Self {
+        Intent::ChangeVisibility(change).into()
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use editor_edit::wording::counted;
 use engine_assets::Raster;
 use engine_map::project::FILE_NAME;
-use engine_map::{Map, ObjectId, Spot};
+use engine_map::{Map, ObjectId, TextSpan};
 
 use super::pixel_region::PixelRegion;
 use super::{Detail, Figure, Subject, Verb, wording};
@@ -22,7 +22,7 @@ pub struct Difference {
     /// Where the subject is in the world, in the old version and in the new.
     pub figures: [Option<Figure>; 2],
     /// Where the subject is written, in the old version and in the new.
-    pub spots: [Option<Spot>; 2],
+    pub spans: [Option<TextSpan>; 2],
     /// The object's id in the new version.
     pub object: Option<ObjectId>,
 }
@@ -73,7 +73,7 @@ impl Difference {
             title,
             changes,
             figures: [None, None],
-            spots: [None, None],
+            spans: [None, None],
             object: None,
         }
     }

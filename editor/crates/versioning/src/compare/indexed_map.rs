@@ -76,7 +76,7 @@ impl<'a> IndexedMap<'a> {
             return Figure::of_zone(object.zone());
         }
         let model = self.map.declaration(object.zone().id(), object.type_name()).cloned();
-        Figure { at: object.world_transform(), model, reach: 0.0 }
+        Figure { at: object.world_transform(), model, half_width: 0.0 }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use editor_edit::commands::{ImageRole, stamp_of};
 use engine_assets::Raster;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_base::space::Side;
 use engine_level::prelude::*;
 use engine_map::Zone;
@@ -32,7 +32,7 @@ pub fn images_in_question(versions: &[Version], has_changed: impl Fn(&str) -> bo
             if terrain.images().any(&has_changed) || !is_in_every_version(zone) {
                 let neighbors = Side::ALL.into_iter().filter_map(|side| map.neighbor(zone, side)?.terrain());
                 let neighbors_heights = neighbors.filter_map(|neighbor| neighbor.lim_tex.as_deref());
-                paths.extend(terrain.images().chain(neighbors_heights).map(plain_path));
+                paths.extend(terrain.images().chain(neighbors_heights).map(folded_path));
             }
         }
     }
@@ -50,7 +50,7 @@ pub fn images_of_same_zones(versions: &[Version], is_chosen: impl Fn(&str) -> bo
             let base_terrain = pairs.old_of(index).and_then(|old| base.zones()[old].terrain());
             let images = || [zone.terrain(), base_terrain].into_iter().flatten().flat_map(|terrain| terrain.images());
             if images().any(&is_chosen) {
-                paths.extend(images().map(plain_path));
+                paths.extend(images().map(folded_path));
             }
         }
     }
@@ -97,7 +97,7 @@ fn uses_by_path(versions: &[Version], wanted: &BTreeSet<String>) -> BTreeMap<Str
         for zone in version.map.zones() {
             for role in ImageRole::ALL {
                 let image = TerrainImage::of(version, zone, role);
-                if let Some(path) = image.path.as_deref().map(plain_path)
+                if let Some(path) = image.path.as_deref().map(folded_path)
                     && wanted.contains(&path)
                 {
                     uses.entry(path).or_default().push(ImageUse { version: index, image });

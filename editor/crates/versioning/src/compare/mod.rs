@@ -38,7 +38,7 @@ pub(crate) use loading::images_of_same_zones;
 pub use loading::{add_images_by_stamp, images_in_question};
 pub use matching::keeping_ids;
 pub use merge::{
-    BASE, Conflict, Merged, OURS, THEIRS, Wish, merge, merge_by_pixel, merge_images, merge_projects, revert,
+    BASE, Conflict, Merged, OURS, Strategy, THEIRS, merge, merge_by_pixel, merge_images, merge_projects, revert,
 };
 pub use subject::{Figure, Key, Subject};
 pub use version::{Unreadable, Version};

@@ -64,7 +64,7 @@ impl PixelRegion {
             let [first, last] = corners.map(|pixel| (pixel.as_dvec2() / cells - DVec2::splat(0.5)) * zone_size);
             let middle = first.midpoint(last);
             figure.at.pos += DVec3::new(middle.x, 0.0, middle.y);
-            figure.reach = ((last - first).max_element() / 2.0).max(1.0);
+            figure.half_width = ((last - first).max_element() / 2.0).max(1.0);
         }
         Some(figure)
     }

@@ -36,7 +36,7 @@ pub struct Figure {
     pub at: Transform,
     pub model: Option<Declaration>,
     /// Half the width of a zone or a patch of ground. It is 0 for an object.
-    pub reach: f64,
+    pub half_width: f64,
 }
 
 impl Figure {
@@ -50,6 +50,6 @@ impl Figure {
                 objects.map(|object| object.transform().pos.abs().max_element()).fold(LEAST_HALF_WIDTH, f64::max)
             }
         };
-        Self { at: Transform { pos: zone.centre(), ..Transform::IDENTITY }, model: None, reach: half_width }
+        Self { at: Transform { pos: zone.centre(), ..Transform::IDENTITY }, model: None, half_width }
     }
 }

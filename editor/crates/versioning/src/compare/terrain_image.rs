@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use editor_edit::commands::ImageRole;
 use engine_assets::Raster;
-use engine_base::path_spelling::{plain_path, same_path};
+use engine_base::path_spelling::{folded_path, same_path};
 use engine_level::terrain::{DEFAULT_SIZE, Ground};
 use engine_map::{Map, Zone};
 use glam::DVec2;
@@ -112,7 +112,7 @@ impl Extent {
     pub fn of(map: &Map, zone: &Zone) -> Self {
         let Some(terrain) = zone.terrain() else { return Self::default() };
         let pose = [terrain.transform.rotate, terrain.transform.scale].map(quantized);
-        let model = map.declaration(zone.id(), &terrain.type_name).map(|model| hash(&(plain_path(&model.path), pose)));
+        let model = map.declaration(zone.id(), &terrain.type_name).map(|model| hash(&(folded_path(&model.path), pose)));
         Self { size: terrain.size, model }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_level::Level;
 use engine_level::images::Images;
 use engine_level::prelude::*;
@@ -64,7 +64,7 @@ impl Version {
     /// The paths of the map's terrain images, with each file once.
     pub fn image_paths(&self) -> Vec<String> {
         let written = self.map.terrain_images();
-        written.map(|path| (plain_path(path), path.to_owned())).collect::<BTreeMap<_, _>>().into_values().collect()
+        written.map(|path| (folded_path(path), path.to_owned())).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
     /// Fills in the images that the map uses and that are not here yet.
@@ -82,7 +82,7 @@ impl Version {
             match read(&path) {
                 Some(Ok(image)) => self.set_image(&path, image),
                 Some(Err(unreadable)) => {
-                    self.unreadable.insert(plain_path(&path), unreadable);
+                    self.unreadable.insert(folded_path(&path), unreadable);
                 }
                 None => {}
             }
@@ -91,7 +91,7 @@ impl Version {
     }
 
     pub(crate) fn set_image(&mut self, path: &str, image: Arc<Raster>) {
-        self.unreadable.remove(&plain_path(path));
+        self.unreadable.remove(&folded_path(path));
         self.images.replace(path, Some(image));
     }
 
@@ -100,7 +100,7 @@ impl Version {
         if self.unreadable.is_empty() || self.images.get(path).is_some() {
             return None;
         }
-        self.unreadable.get(&plain_path(path))
+        self.unreadable.get(&folded_path(path))
     }
 
     /// Whether two versions have the same map and project, and the same pixels in each image that both hold.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 use engine_assets::Raster;
-use engine_base::path_spelling::{plain_path, same_path};
+use engine_base::path_spelling::{folded_path, same_path};
 use engine_level::prelude::*;
 use engine_level::store::{Part, Places};
 use engine_map::Map;
@@ -193,9 +193,9 @@ impl CommitMerge {
     fn load_images(&self, versions: &mut [Version], places: &Places, only_for_image: Option<&Path>) {
         let mut files = BTreeMap::new();
         for path in versions.iter().flat_map(Version::image_paths) {
-            files.entry(plain_path(&path)).or_insert_with(|| places.file(&Part::Image(path)).ok());
+            files.entry(folded_path(&path)).or_insert_with(|| places.file(&Part::Image(path)).ok());
         }
-        let file_of = |path: &str| files.get(&plain_path(path))?.as_deref();
+        let file_of = |path: &str| files.get(&folded_path(path))?.as_deref();
         let wanted = match only_for_image {
             Some(image) => compare::images_of_same_zones(versions, |path| {
                 file_of(path).is_some_and(|file| is_same_file(file, image))
@@ -274,7 +274,7 @@ fn add_committed_images(versions: &mut [Version], blobs: &BTreeMap<String, Vec<O
     let images: BTreeMap<_, _> = distinct.into_par_iter().map(|(id, blob)| (id, blob.image())).collect();
     for (index, version) in versions.iter_mut().enumerate() {
         *version = version.clone().with_images_read(|path| {
-            Some(match &blobs.get(&plain_path(path))?[index] {
+            Some(match &blobs.get(&folded_path(path))?[index] {
                 Some(blob) => images[&blob.id].clone(),
                 None => Err(Unreadable::because("one of the commits does not have it")),
             })

@@ -1,10 +1,10 @@
 //! The base of a merge, which has to be built where the branches have several merge bases.
 
 use super::Repository;
-use crate::compare::{BASE, Conflict, Merged, OURS, Subject, THEIRS, Wish};
+use crate::compare::{BASE, Conflict, Merged, OURS, Strategy, Subject, THEIRS};
 
 /// A three-way merge of maps, images or projects.
-pub type MergeFn<'a, T> = &'a dyn Fn([&T; 3], &Wish) -> Merged<T>;
+pub type MergeFn<'a, T> = &'a dyn Fn([&T; 3], &Strategy) -> Merged<T>;
 
 /// The best ancestors that a commit has in common with a merge of the others.
 pub fn merge_bases(repository: &Repository, commit: &str, others: &[String]) -> Vec<String> {
@@ -54,8 +54,8 @@ impl MergeBase {
             Self::Commit(index) => return BuiltBase::certain(versions[*index].clone()),
             Self::Virtual(parts) => parts.each_ref().map(|part| part.build(versions, empty, merge)),
         };
-        let for_first = Wish::default();
-        let for_second = Wish::Theirs;
+        let for_first = Strategy::default();
+        let for_second = Strategy::Theirs;
         let inputs = [&root.neutral, &first.neutral, &second.neutral];
         let first_wins = merge(inputs, &for_first);
         if first_wins.conflicts.is_empty() && first.alternatives.is_none() && second.alternatives.is_none() {
@@ -65,7 +65,7 @@ impl MergeBase {
         let second_wins = merge(inputs, &for_second);
         let with_seconds_work = merge([&first.neutral, &root.neutral, &first_wins.result], &for_first).result;
         let neutral = merge([&second.neutral, &with_seconds_work, &second_wins.result], &for_first).result;
-        let alternative = |which: usize, strategy: &Wish| {
+        let alternative = |which: usize, strategy: &Strategy| {
             merge([&root.neutral, first.alternative(which), second.alternative(which)], strategy).result
         };
         BuiltBase { neutral, alternatives: Some([alternative(0, &for_first), alternative(1, &for_second)]) }
@@ -163,7 +163,7 @@ impl<T: Clone> ThreeWay<T> {
         let BuiltBase { neutral: mut base, alternatives } = merge_base.build(versions, empty, merge);
         let Some(mut other_bases) = alternatives else { return Self::new([base, ours, theirs]) };
         // A side that went back to the old value would look unchanged, so the base that shows most conflicts is used.
-        let count_conflicts = |base: &T| merge([base, &ours, &theirs], &Wish::default()).conflicts.len();
+        let count_conflicts = |base: &T| merge([base, &ours, &theirs], &Strategy::default()).conflicts.len();
         let mut most = count_conflicts(&base);
         for other in &mut other_bases {
             let count = count_conflicts(other);
@@ -181,7 +181,7 @@ impl<T: Clone> ThreeWay<T> {
 
     /// Merges them. It is also a conflict if the result depends on which of two conflicting merge bases is believed.
     pub fn merge(&self, merge: MergeFn<'_, T>, is_same: impl Fn(&T, &T) -> bool) -> Merged<T> {
-        let merge_from = |base: &T| merge([base, &self.ours, &self.theirs], &Wish::default());
+        let merge_from = |base: &T| merge([base, &self.ours, &self.theirs], &Strategy::default());
         let mut merged = merge_from(&self.base);
         let gives_the_same = |base: &T| is_same(&merge_from(base).result, &merged.result);
         if merged.conflicts.is_empty() && !self.other_bases.iter().all(gives_the_same) {

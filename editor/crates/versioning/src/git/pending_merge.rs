@@ -5,7 +5,7 @@ use engine_level::store::Places;
 
 use super::Unmerged;
 use super::resolved::{ResolvedFiles, where_git_left_off};
-use crate::compare::{self, Conflict, Merged, Version, Wish};
+use crate::compare::{self, Conflict, Merged, Strategy, Version};
 
 /// What is left to do of a merge that Git has stopped in.
 pub struct PendingMerge {
@@ -26,7 +26,7 @@ impl PendingMerge {
     /// Reads the sides out of Git and merges them. `on_disk` must have the map's images.
     pub fn new(unmerged: &Unmerged, level: &Level, places: &Places, on_disk: &Version) -> anyhow::Result<Self> {
         let sides = unmerged.sides(level, places, on_disk)?;
-        let Merged { result, conflicts, notes } = compare::merge(sides.each_ref(), &Wish::default());
+        let Merged { result, conflicts, notes } = compare::merge(sides.each_ref(), &Strategy::default());
         let resolved_files =
             where_git_left_off(on_disk, &sides, &result, &conflicts, |file| unmerged.includes(places, file));
         let (resolved_conflicts, conflicts) =
@@ -37,7 +37,7 @@ impl PendingMerge {
 
     /// What the files should hold if theirs is taken in every open conflict.
     pub fn result_with_theirs(&self) -> Version {
-        let merged = compare::merge(self.sides.each_ref(), &Wish::Theirs);
+        let merged = compare::merge(self.sides.each_ref(), &Strategy::Theirs);
         self.resolved_files.keep_in(merged.result, &self.on_disk, &self.sides)
     }
 }

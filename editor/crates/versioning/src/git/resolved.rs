@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use engine_base::path_spelling::{plain_path, same_path};
+use engine_base::path_spelling::{folded_path, same_path};
 use engine_level::prelude::*;
 use engine_level::store::Part;
 use engine_map::Map;
 use engine_map::syntax::damage::Fault;
 
-use crate::compare::{self, BASE, Conflict, OURS, Subject, THEIRS, Version, Wish};
+use crate::compare::{self, BASE, Conflict, OURS, Strategy, Subject, THEIRS, Version};
 
 /// Whether a merge by lines has left its conflict markers in the map.
 pub fn has_markers(map: &Map) -> bool {
@@ -27,7 +27,7 @@ impl ResolvedFiles {
     /// Whether a conflict is in one of these files, and so is over.
     pub fn covers(&self, conflict: &Conflict) -> bool {
         match file_of(conflict) {
-            Part::Image(path) => self.images.contains(&plain_path(&path)),
+            Part::Image(path) => self.images.contains(&folded_path(&path)),
             Part::Project => self.project,
             Part::Map => self.map,
         }
@@ -43,7 +43,7 @@ impl ResolvedFiles {
             merged.project.clone_from(&on_disk.project);
         }
         for (path, image) in on_disk.images.all() {
-            if self.images.contains(&plain_path(path)) {
+            if self.images.contains(&folded_path(path)) {
                 merged.set_image(path, image.clone());
             }
         }
@@ -104,7 +104,7 @@ pub fn where_git_left_off(
             || merged.images.get(path) == Some(image)
             || compare::merge_by_pixel(sides.each_ref(), path).is_none_or(|by_pixel| by_pixel == **image);
         if !is_as_git_left_it {
-            images.insert(plain_path(path));
+            images.insert(folded_path(path));
         }
     }
     ResolvedFiles {
@@ -120,7 +120,7 @@ fn is_map_as_git_left_it(map: &Map, sides: &[Version; 3], merged: &Version) -> b
     }
     let maps_alone =
         sides.each_ref().map(|side| Version { project: merged.project.clone(), ..Version::of_map(side.map.clone()) });
-    compare::merge(maps_alone.each_ref(), &Wish::default()).result.map.has_same_bytes(map)
+    compare::merge(maps_alone.each_ref(), &Strategy::default()).result.map.has_same_bytes(map)
 }
 
 fn is_project_as_git_left_it(project: &[u8], sides: &[Version; 3], merged: &Version) -> bool {

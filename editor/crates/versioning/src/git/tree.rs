@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 
 use super::command::output_of;
 use super::{GitError, Repository, lfs};
@@ -113,8 +113,8 @@ impl Tree {
     /// The path and the id of the file that a path names when letter case does not count.
     fn file_in_any_case(&self, path: &str) -> Option<(&String, &String)> {
         let spellings =
-            self.spellings.get_or_init(|| self.files.keys().map(|own| (plain_path(own), own.clone())).collect());
-        self.files.get_key_value(spellings.get(&plain_path(path))?)
+            self.spellings.get_or_init(|| self.files.keys().map(|own| (folded_path(own), own.clone())).collect());
+        self.files.get_key_value(spellings.get(&folded_path(path))?)
     }
 
     fn submodule_with(&self, file: &Path) -> Option<&Self> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -110,7 +110,7 @@ impl Index<'_> {
             self.places.file(&Part::Image(path.clone())).is_ok_and(|file| !self.files.contains_key(&file))
         };
         let merged =
-            sides.iter().flat_map(Version::image_paths).filter(is_merged).map(|path| plain_path(&path)).collect();
+            sides.iter().flat_map(Version::image_paths).filter(is_merged).map(|path| folded_path(&path)).collect();
         compare::add_images_by_stamp(&mut sides, &merged, |_, path| self.on_disk.images.get(path).cloned());
         Ok(sides)
     }

@@ -14,7 +14,7 @@ use editor_session::save::Destination;
 use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
-use engine_map::{Locator, Place};
+use engine_map::{LineColumn, Locator};
 use serde::Serialize;
 
 use crate::shared::level::save;
@@ -130,7 +130,7 @@ impl Findings<'_> {
         for (index, located) in self.problems.iter().enumerate() {
             let Entry { file, line, column, severity, code, message } = self.entry(located);
             writeln!(out, "{file}:{line}:{column}: {severity}[{code}]: {message}")?;
-            if let Some(place) = located.spot.as_ref().and_then(|spot| locator.place(spot)) {
+            if let Some(place) = located.span.as_ref().and_then(|span| locator.place(span)) {
                 write_source(out, &place)?;
             }
             if index < MOST_FIXES_SHOWN
@@ -145,7 +145,7 @@ impl Findings<'_> {
 }
 
 /// Writes the source line, or the part of a long one around the fault, with the fault underlined.
-fn write_source(out: &mut dyn Write, place: &Place<'_>) -> io::Result<()> {
+fn write_source(out: &mut dyn Write, place: &LineColumn<'_>) -> io::Result<()> {
     const CONTEXT_BYTES: usize = 80;
     let line = place.source_line;
     let start = place.span.start;

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use editor_versioning::compare::{self, Conflict, Merged, OURS, Subject, THEIRS, Unreadable, Version, Wish};
+use editor_versioning::compare::{self, Conflict, Merged, OURS, Strategy, Subject, THEIRS, Unreadable, Version};
 use editor_versioning::git::{CommitMerge, GitError, ParseError, is_same_file};
 use engine_assets::Raster;
-use engine_base::path_spelling::{plain_path, same_path};
+use engine_base::path_spelling::{folded_path, same_path};
 use engine_level::prelude::*;
 use engine_level::store::Part;
 use engine_map::project::FILE_NAME;
@@ -44,14 +44,14 @@ pub fn merge(inputs: &Inputs<'_>, images: [Option<Raster>; 3]) -> Result<Report>
     } else if merged.result == theirs {
         std::fs::read(&inputs.files[THEIRS])?
     } else {
-        merged.result.encode().map_err(anyhow::Error::msg)?
+        merged.result.encode()?
     };
     inputs.save(|out| out.write_all(&bytes))?;
     Ok(Report::of(merged))
 }
 
 /// Merges by pixel. A side may lack the file where merge bases are merged.
-fn merge_pixels([base, ours, theirs]: [&Option<Raster>; 3], strategy: &Wish) -> Merged<Option<Raster>> {
+fn merge_pixels([base, ours, theirs]: [&Option<Raster>; 3], strategy: &Strategy) -> Merged<Option<Raster>> {
     let (Some(ours), Some(theirs)) = (ours, theirs) else {
         return Merged { result: ours.clone().or(theirs.clone()), conflicts: Vec::new(), notes: Vec::new() };
     };
@@ -135,7 +135,7 @@ struct GroundProperties {
 fn ground_properties(map: &Map) -> Vec<GroundProperties> {
     let terrains = map.zones().iter().filter_map(|zone| zone.terrain());
     let properties = terrains.map(|terrain| GroundProperties {
-        images: terrain.images().map(plain_path).collect(),
+        images: terrain.images().map(folded_path).collect(),
         size: terrain.size,
         height_range: terrain.height_range,
     });

@@ -12,7 +12,7 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use editor_versioning::compare::{self, OURS, Wish};
+use editor_versioning::compare::{self, OURS, Strategy};
 use editor_versioning::git;
 use engine_map::ReadError;
 
@@ -75,7 +75,7 @@ fn merge(inputs: &Inputs<'_>) -> Result<Outcome> {
 }
 
 fn merge_projects(inputs: &Inputs<'_>, projects: [Vec<u8>; 3]) -> Result<Report> {
-    let merge = |files: [&Vec<u8>; 3], strategy: &Wish| compare::merge_projects(files.map(Vec::as_slice), strategy);
+    let merge = |files: [&Vec<u8>; 3], strategy: &Strategy| compare::merge_projects(files.map(Vec::as_slice), strategy);
     let merged = inputs.three_way(projects, Ok, &merge)?.merge(&merge, PartialEq::eq);
     inputs.save(|out| out.write_all(&merged.result))?;
     Ok(Report::of(merged))

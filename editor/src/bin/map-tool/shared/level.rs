@@ -32,7 +32,7 @@ fn warn_of_project(level: &Level) {
 /// Says which of the map's files and how much of its text cannot be read, since the result does without them.
 pub fn warn_of_files(level: &Level, map: &Path) {
     for located in check_files(level) {
-        let file = if located.spot.is_some() { map.to_owned() } else { level.project_file() };
+        let file = if located.span.is_some() { map.to_owned() } else { level.project_file() };
         say(format_args!("{}:{}: warning: {}", file.display(), located.line, located.problem.message));
     }
     if let Some(damage) = damaged_text(&level.map) {
@@ -44,7 +44,7 @@ pub fn warn_of_files(level: &Level, map: &Path) {
 pub fn save(level: &mut Level, opened: &Level, origin: &Path, to: Destination) -> Result<()> {
     let as_read = |path: &str| level.images.get(path).and_then(|_| opened.assets.lim_tex(path).ok());
     let saved = Version::of(opened).completed(as_read);
-    let mut save = Save { to, level: level.clone(), origin: Some(origin.to_owned()), saved, keeping: None };
+    let mut save = Save { to, level: level.clone(), origin: Some(origin.to_owned()), saved, data_folder: None };
     let mut warnings = Vec::new();
     if let Some((copies, reason)) = save.edit_needed()? {
         copies.plan(&save.level)?.swap.apply(&mut save.level);

@@ -50,9 +50,9 @@ pub struct Material {
     pub colour: Vec4,
     pub texture: TextureSlot,
     /// The emissive colour: linear light that the surface gives off.
-    pub glow: Vec3,
+    pub emissive: Vec3,
     /// The emissive texture, which shares the coordinates and sampling of `texture`.
-    pub glow_texture: TextureSlot,
+    pub emissive_texture: TextureSlot,
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
@@ -64,8 +64,8 @@ impl Default for Material {
         Self {
             colour: Vec4::ONE,
             texture: TextureSlot::default(),
-            glow: Vec3::ZERO,
-            glow_texture: TextureSlot::default(),
+            emissive: Vec3::ZERO,
+            emissive_texture: TextureSlot::default(),
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,

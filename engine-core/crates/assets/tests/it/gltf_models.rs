@@ -28,7 +28,8 @@ fn triangle(change: impl FnOnce(&mut Value)) -> Result<Model, String> {
     change(&mut document);
     let sibling =
         |names: &[String]| names.contains(&"my data.bin".into()).then(|| bytemuck::cast_slice(&floats).to_vec());
-    model_from_bytes(document.to_string().as_bytes(), &|names| sibling(names).ok_or("not found".into()))
+    model_from_bytes(document.to_string().as_bytes(), &|names| sibling(names).ok_or(std::io::Error::other("not found")))
+        .map_err(|error| error.to_string())
 }
 
 #[test]

@@ -7,7 +7,7 @@ use flate2::{Compress, Compression, FlushCompress};
 const QUAD: &str = "Mesh quad { 4; 0;0;0;, 0;2;0;, 1;2;0;, 1;0;0;; 1; 4;0,1,2,3;; }";
 
 fn read(bytes: &[u8]) -> Result<Model, String> {
-    model_from_bytes(bytes, &|_| Err("no other files".into()))
+    model_from_bytes(bytes, &|_| Err(std::io::Error::other("no other files"))).map_err(|error| error.to_string())
 }
 
 fn text(body: &str) -> Result<Model, String> {

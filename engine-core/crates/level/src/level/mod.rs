@@ -11,7 +11,7 @@ use std::sync::Arc;
 use easy_ext::ext;
 use engine_assets::prelude::*;
 use engine_assets::{AssetError, Assets, LoadMode, Raster};
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 use engine_map::prelude::*;
 use engine_map::project::Project;
@@ -67,7 +67,7 @@ pub impl Level {
         let root = self.assets.root().real_path().ok();
         let folder_in_root = folder.as_ref().zip(root).and_then(|(folder, root)| folder.strip_prefix(root).ok());
         let path = folder_in_root.unwrap_or(Path::new("")).join(map.file_name().unwrap_or_default());
-        self.image_salt = plain_path(&path.to_string_lossy()).into();
+        self.image_salt = folded_path(&path.to_string_lossy()).into();
     }
 
     /// Where `project.toml` is, or would be.

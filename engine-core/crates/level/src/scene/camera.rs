@@ -36,7 +36,7 @@ impl Camera {
 
     /// How far from its middle the eye must be to see all of a box, looking the way that it does now.
     pub fn distance_to_fit(&self, bounds: &Bounds, aspect: f64) -> f64 {
-        let half_size = self.reach(aspect);
+        let half_size = self.half_extents(aspect);
         let corners = bounds.corners().map(|corner| self.rotation.inverse() * (corner - bounds.centre()));
         corners.iter().map(|corner| (corner.truncate().abs() / half_size).max_element() - corner.z).fold(0.0, f64::max)
     }
@@ -80,12 +80,12 @@ impl Camera {
     pub fn half_picture(&self, depth: f64, aspect: f64) -> DVec2 {
         match self.orthographic {
             Some(half_height) => half_height * DVec2::new(aspect, 1.0),
-            None => self.reach(aspect) * depth,
+            None => self.half_extents(aspect) * depth,
         }
     }
 
     /// Half the picture's width and height, one unit ahead.
-    pub fn reach(&self, aspect: f64) -> DVec2 {
+    pub fn half_extents(&self, aspect: f64) -> DVec2 {
         (self.vertical_view / 2.0).tan() * DVec2::new(aspect, 1.0)
     }
 }

@@ -82,7 +82,7 @@ pub struct Entry {
 impl Entry {
     pub fn new(id: ObjectId, instance: Instance, table: &ShapeTable) -> Self {
         let sphere = table.boxes[instance.shape as usize].bounding_sphere(instance.matrix);
-        Self { id, instance, sphere, rank: sphere.w * sphere.w / id.chance() }
+        Self { id, instance, sphere, rank: sphere.w * sphere.w / id.unit_hash() }
     }
 
     /// Sorts the entries of a cell, the highest rank first.

@@ -9,7 +9,7 @@ use image::ColorType;
 
 use crate::level::ground::LevelGroundExt;
 use crate::level::{Level, LevelExt};
-use crate::terrain::look::{Layer, Look};
+use crate::terrain::material::{GroundMaterial, Layer};
 use crate::terrain::relief::{self, Chunk};
 use crate::terrain::{Ground, UnknownGround};
 
@@ -35,7 +35,7 @@ pub struct GroundScene {
     pub reached: Option<Arc<Raster>>,
     /// The chunks of `heights`. There are none where a model is drawn instead.
     pub chunks: Vec<Chunk>,
-    pub material: Look,
+    pub material: GroundMaterial,
     /// The image that `paint` was made from.
     ground_tex: Option<Arc<Raster>>,
 }
@@ -58,7 +58,8 @@ impl GroundScene {
             Some(Err(unknown)) => (None, Some(unknown)),
             None => (None, None),
         };
-        let material = Look::new(ground_tex.as_ref().map(|_| Layer::painted(&level.project, &level.assets, load_mode)));
+        let material =
+            GroundMaterial::new(ground_tex.as_ref().map(|_| Layer::painted(&level.project, &level.assets, load_mode)));
         if let Some(old) = old
             && old.ground.is_same(ground)
             && old.centre == centre

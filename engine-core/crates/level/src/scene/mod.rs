@@ -38,7 +38,7 @@ pub use ground::GroundScene;
 pub use hit::Hit;
 pub use mask::{Marks, Mask};
 pub use placeholder::MISSING_COLOUR;
-pub use shape::{Playback, Shape, Stand};
+pub use shape::{ModelState, Playback, Shape};
 pub use zone::ZoneScene;
 
 /// Fewer zones than twice this are not worth waking another core for.

@@ -13,10 +13,10 @@ use crate::level::Level;
 
 /// Whether a shape is its own model, or a box that stands in for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stand {
-    Itself,
-    ForLoading,
-    ForMissing,
+pub enum ModelState {
+    Loaded,
+    Loading,
+    Missing,
 }
 
 /// A clip that plays in a loop.
@@ -32,7 +32,7 @@ pub struct Playback {
 #[derive(Clone)]
 pub struct Shape {
     pub model: Arc<Model>,
-    pub stand: Stand,
+    pub state: ModelState,
     pub clip: Option<Playback>,
     /// What of it stops the player.
     pub collision: Collision,
@@ -41,7 +41,7 @@ pub struct Shape {
 impl Shape {
     /// A model at rest, which stops nobody.
     pub fn still(model: Arc<Model>) -> Self {
-        Self { model, stand: Stand::Itself, clip: None, collision: Collision::None }
+        Self { model, state: ModelState::Loaded, clip: None, collision: Collision::None }
     }
 
     /// A model that plays the clip with this name, or else the first that moves, or else its first. With no clips, it
@@ -60,13 +60,13 @@ impl Shape {
 
     /// The box that stands in for a model that cannot be read.
     pub fn missing() -> Self {
-        Self { stand: Stand::ForMissing, ..Self::still(placeholder::for_missing()) }
+        Self { state: ModelState::Missing, ..Self::still(placeholder::for_missing()) }
     }
 
     /// What objects with this declaration are drawn with.
     pub fn of(level: &Level, declaration: &Declaration, load_mode: LoadMode) -> Self {
         let model = match level.assets.ask_model(&declaration.path, load_mode) {
-            None => return Self { stand: Stand::ForLoading, ..Self::still(placeholder::for_loading()) },
+            None => return Self { state: ModelState::Loading, ..Self::still(placeholder::for_loading()) },
             Some(Ok(model)) if model.triangle_count() > 0 => model,
             // The map's problems say why.
             Some(_) => return Self::missing(),

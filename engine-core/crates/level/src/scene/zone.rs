@@ -17,7 +17,7 @@ use super::cells::{Cells, Entry, Key, ShapeTable};
 use super::ground::GroundScene;
 use super::hit::Hit;
 use super::mask::Mask;
-use super::shape::{Shape, Stand};
+use super::shape::{ModelState, Shape};
 use crate::level::Level;
 use crate::level::ground::LevelGroundExt;
 use crate::terrain::Ground;
@@ -94,12 +94,12 @@ impl ZoneScene {
         self.shape_table = old.shape_table.clone();
         self.cells = old.cells.clone();
         let zone = self.zone.clone();
-        let PageChanges { gone, come } = PageChanges::between(old.zone.pages(), zone.pages());
-        let mut new_objects = come.iter().flat_map(|page| zone.objects_of_page(*page)).peekable();
+        let PageChanges { removed: old_pages, added: new_pages } = PageChanges::between(old.zone.pages(), zone.pages());
+        let mut new_objects = new_pages.iter().flat_map(|page| zone.objects_of_page(*page)).peekable();
         let mut removed = Vec::new();
         let mut added = Vec::new();
         // Objects keep their order, but for a few, which are then taken out and put in again.
-        for before in gone.iter().flat_map(|page| old.zone.objects_of_page(*page)) {
+        for before in old_pages.iter().flat_map(|page| old.zone.objects_of_page(*page)) {
             match new_objects.next_if(|after| after.id() == before.id()) {
                 Some(after) if is_drawn_alike(&before, &after) => {}
                 Some(after) => {
@@ -110,7 +110,7 @@ impl ZoneScene {
             }
         }
         self.change(removed, added.into_iter().chain(new_objects));
-        come.iter().map(|page| zone.pages()[*page].ids.len()).sum()
+        new_pages.iter().map(|page| zone.pages()[*page].ids.len()).sum()
     }
 
     fn change<'a>(
@@ -252,7 +252,7 @@ impl ZoneScene {
 
     /// Whether any of its models cannot be read.
     pub fn lacks_models(&self) -> bool {
-        self.lacks_terrain_model || self.shapes.values().any(|shape| shape.stand == Stand::ForMissing)
+        self.lacks_terrain_model || self.shapes.values().any(|shape| shape.state == ModelState::Missing)
     }
 
     /// Its objects that are drawn as boxes for want of a model, each with the top of its box in the world.
@@ -260,7 +260,7 @@ impl ZoneScene {
         self.cells.all().flat_map(move |cell| {
             cell.batch.instances.iter().zip(&cell.ids).filter_map(move |(instance, id)| {
                 let shape = &cell.batch.shapes[instance.shape as usize];
-                if shape.stand != Stand::ForMissing {
+                if shape.state != ModelState::Missing {
                     return None;
                 }
                 let bounds = shape.bounds().transformed(&instance.matrix.as_daffine3());

@@ -54,7 +54,7 @@ fn wait_for(path: PathBuf) -> Result<Option<Lock>, Cancelled> {
             Ok(Attempt::Vanishing) => break io::Error::other("it cannot be opened"),
             Err(error) => break error,
         }
-        progress::go_on()?;
+        progress::check_cancelled()?;
         std::thread::sleep(PAUSE);
     };
     log::info!("cannot lock {}: {cause}", path.display());

@@ -149,7 +149,7 @@ impl Transaction<'_> {
 
     /// Makes the one rename after which the save stands. It is the last chance to cancel.
     fn commit(&self) -> Result<(), StoreError> {
-        progress::go_on().map_err(io::Error::from).map_err(cannot_save(self.map))?;
+        progress::check_cancelled().map_err(io::Error::from).map_err(cannot_save(self.map))?;
         // One file needs no manifest.
         if let [target] = &self.targets[..] {
             return self.disk.rename(&self.manifest.temporary(target), target).map_err(cannot_save(target));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_base::progress::Stage;
 use engine_map::Map;
 use engine_map::prelude::*;
@@ -127,10 +127,10 @@ impl<'a> Planner<'a> {
 
     /// The edited images that the map still uses.
     fn images(&self) -> Result<Vec<Replacement<'a>>, StoreError> {
-        let used: HashSet<_> = self.level.map.terrain_images().map(plain_path).collect();
+        let used: HashSet<_> = self.level.map.terrain_images().map(folded_path).collect();
         let mut replacements = Vec::new();
         for (path, image) in self.level.images.changed_from(self.known.images) {
-            if used.contains(&plain_path(path)) {
+            if used.contains(&folded_path(path)) {
                 replacements.extend(self.image(path, image)?);
             }
         }

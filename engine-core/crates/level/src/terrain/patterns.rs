@@ -8,7 +8,7 @@ use engine_assets::texture::Texture;
 use glam::{DVec2, DVec3, I64Vec2};
 use image::RgbaImage;
 
-use super::noise::{luck, ramp, repeating};
+use super::noise::{cell_hash, repeating, smoothstep};
 
 const SIDE: u32 = 256;
 
@@ -17,7 +17,7 @@ pub fn grain() -> Arc<Texture> {
     static MADE: OnceLock<Arc<Texture>> = OnceLock::new();
     let pattern = |at: DVec2| {
         let grass = octaves(at, &[(6, 0.2), (19, 0.25), (53, 0.25), (128, 0.3)], 1);
-        let crack = ramp((octaves(at, &[(5, 0.75), (17, 0.25)], 2) - 0.5).abs(), 0.0, 0.035);
+        let crack = smoothstep((octaves(at, &[(5, 0.75), (17, 0.25)], 2) - 0.5).abs(), 0.0, 0.035);
         let rock = octaves(at, &[(4, 0.35), (13, 0.3), (41, 0.2), (128, 0.15)], 3) * (0.72 + 0.28 * crack);
         DVec3::new(grass, rock, octaves(at, &[(6, 0.6), (19, 0.28), (47, 0.12)], 4)).map(|it| to_srgb(it as f32).into())
     };
@@ -44,7 +44,7 @@ fn octaves(at: DVec2, layers: &[(i64, f64)], seed: u64) -> f64 {
 fn road(at: DVec2) -> DVec3 {
     let earth = DVec3::new(0.56, 0.44, 0.30)
         .lerp(DVec3::new(0.74, 0.63, 0.45), octaves(at, &[(5, 0.4), (23, 0.3), (110, 0.3)], 5));
-    earth.lerp(DVec3::new(0.76, 0.72, 0.64), ramp(octaves(at, &[(60, 0.7), (9, 0.3)], 6), 0.76, 0.82))
+    earth.lerp(DVec3::new(0.76, 0.72, 0.64), smoothstep(octaves(at, &[(60, 0.7), (9, 0.3)], 6), 0.76, 0.82))
 }
 
 fn cobbles(at: DVec2) -> DVec3 {
@@ -56,7 +56,7 @@ fn cobbles(at: DVec2) -> DVec3 {
     let mut shade = 0.0;
     for step in 0..9 {
         let cell = at_stones.as_i64vec2() + I64Vec2::new(step % 3, step / 3) - 1;
-        let random = |seed| luck(cell.rem_euclid(I64Vec2::splat(STONES)), seed);
+        let random = |seed| cell_hash(cell.rem_euclid(I64Vec2::splat(STONES)), seed);
         let distance = at_stones.distance(cell.as_dvec2() + 0.2 + 0.6 * DVec2::new(random(7), random(8)));
         if distance < nearest {
             second_nearest = nearest;
@@ -68,14 +68,14 @@ fn cobbles(at: DVec2) -> DVec3 {
     }
     let stone = DVec3::new(0.52, 0.51, 0.50).lerp(DVec3::new(0.70, 0.66, 0.58), shade);
     let worn = stone * (0.92 + 0.16 * octaves(at, &[(40, 0.5), (120, 0.5)], 10) - 0.1 * nearest);
-    DVec3::new(0.35, 0.31, 0.24).lerp(worn, ramp(second_nearest - nearest, 0.02, 0.16))
+    DVec3::new(0.35, 0.31, 0.24).lerp(worn, smoothstep(second_nearest - nearest, 0.02, 0.16))
 }
 
 fn field(at: DVec2) -> DVec3 {
     let ridge = 0.5 + 0.5 * ((at.x + 0.012 * octaves(at, &[(7, 1.0)], 11)) * 5.0 * TAU).sin();
     let soil = DVec3::new(0.37, 0.27, 0.18) * (0.85 + 0.4 * octaves(at, &[(30, 0.5), (100, 0.5)], 12));
     let crop = DVec3::new(0.72, 0.60, 0.24).lerp(DVec3::new(0.90, 0.78, 0.38), repeating(at, [128, 48], 13));
-    soil.lerp(crop, ramp(ridge + 0.5 * octaves(at, &[(70, 1.0)], 14), 0.4, 0.7))
+    soil.lerp(crop, smoothstep(ridge + 0.5 * octaves(at, &[(70, 1.0)], 14), 0.4, 0.7))
 }
 
 fn snow(at: DVec2) -> DVec3 {

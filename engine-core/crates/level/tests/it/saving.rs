@@ -118,7 +118,7 @@ fn a_failure_at_any_operation_leaves_the_old_files_or_commits_all_the_new() {
         let (result, has_failed) = failing(step..=step, |disk| case.save(disk));
         match &result {
             Err(error) => assert!(case.files() == before && error.to_string().contains("storage"), "{step}: {error}"),
-            Ok(trouble) => assert_eq!((&case.read(), trouble.is_some()), (&case.states[1], has_failed), "{step}"),
+            Ok(error) => assert_eq!((&case.read(), error.is_some()), (&case.states[1], has_failed), "{step}"),
         }
         outcomes[usize::from(result.is_ok())] += 1;
         assert!(case.save(Disk::REAL).unwrap().is_none());

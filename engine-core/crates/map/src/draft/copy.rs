@@ -10,6 +10,7 @@ use super::change::Change;
 use super::error::{EditError, Refusal};
 use super::rewrite::{PageEdit, PageEdits};
 use super::state::Draft;
+use super::warning::DraftWarning;
 use crate::ids::{ObjectId, ZoneId};
 use crate::object::{Object, ObjectExt};
 use crate::syntax::content::Declaration;
@@ -39,7 +40,7 @@ impl Draft<'_> {
                 return Err(EditError(Refusal::DamagedObject(object.type_name().clone())));
             }
             let type_name = self.declared_spelling(zone, object.type_name()).unwrap_or_else(|reason| {
-                self.warn_once(reason.to_string());
+                self.warn_once(DraftWarning::NotDeclared(reason));
                 object.type_name().clone()
             });
             let lines = style.reindent(object.page().text(), &object.span());
@@ -66,7 +67,7 @@ impl Draft<'_> {
 #[ext(DraftMoveExt)]
 pub impl Draft<'_> {
     /// Names the model that objects arriving in a zone had where they came from.
-    fn bring_model(&mut self, zone: ZoneId, model: Declaration) {
+    fn carry_model(&mut self, zone: ZoneId, model: Declaration) {
         self.carried_models.insert((zone, model.name.clone()), model);
     }
 

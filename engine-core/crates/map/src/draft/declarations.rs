@@ -14,6 +14,7 @@ use super::change::Change;
 use super::error::{EditError, Refusal};
 use super::rewrite::{PageEdits, PageIndex};
 use super::state::Draft;
+use super::warning::DraftWarning;
 use crate::ids::ZoneId;
 use crate::locations::{Location, LocationExt, Locations};
 use crate::object::ObjectExt;
@@ -50,9 +51,9 @@ impl Draft<'_> {
     }
 
     fn warn_of_changed_models(&mut self) {
-        for (zone, Declaration { name, path, .. }) in self.displaced_models() {
-            let there = self.map.declaration(zone, &name).map_or("", |model| &model.path);
-            self.warn_once(format!("`{name}` is drawn with {there} in this location, not {path}"));
+        for (zone, model) in self.displaced_models() {
+            let drawn_with = self.map.declaration(zone, &model.name).map_or("", |there| &there.path).to_owned();
+            self.warn_once(DraftWarning::OtherModel { model, drawn_with });
         }
     }
 
@@ -189,9 +190,9 @@ impl Draft<'_> {
     ) -> Result<(), EditError> {
         let zone = &self.map.zones[index];
         let mut edits = PageEdits::new();
-        for (spot, _) in zone.placed_declarations().filter(|(_, declaration)| should_go(&declaration.name)) {
-            let splice = Splice::remove(zone.pages()[spot.page].text(), &spot.span);
-            edits.entry(PageIndex { zone: index, page: spot.page }).or_default().splices.push(splice);
+        for (span, _) in zone.placed_declarations().filter(|(_, declaration)| should_go(&declaration.name)) {
+            let splice = Splice::remove(zone.pages()[span.page].text(), &span.bytes);
+            edits.entry(PageIndex { zone: index, page: span.page }).or_default().splices.push(splice);
         }
         self.rewrite(edits)
     }
@@ -224,15 +225,15 @@ enum AnchorKind {
 
 impl Anchor {
     fn of(zone: &Zone) -> Self {
-        if let Some((spot, _)) = zone.placed_declarations().last() {
-            return Self { kind: AnchorKind::LastDeclaration, page: spot.page, span: spot.span };
+        if let Some((span, _)) = zone.placed_declarations().last() {
+            return Self { kind: AnchorKind::LastDeclaration, page: span.page, span: span.bytes };
         }
         for (index, page) in zone.pages().iter().enumerate() {
             if let Some(block) = &page.content.declaration_block {
                 return Self { kind: AnchorKind::EmptyBlock, page: index, span: block.clone() };
             }
         }
-        Self { kind: AnchorKind::ZoneOpening, page: 0, span: zone.spot().span }
+        Self { kind: AnchorKind::ZoneOpening, page: 0, span: zone.text_span().bytes }
     }
 }
 
@@ -296,12 +297,12 @@ pub impl Draft<'_> {
     ) -> Result<(), EditError> {
         let mut edits = PageEdits::new();
         for (index, zone) in zones.clone().zip(&self.map.zones[zones]) {
-            for (spot, old) in zone.placed_declarations() {
+            for (span, old) in zone.placed_declarations() {
                 let Some(new) = replacement(old) else { continue };
                 self.map.check_type_name(&new.name)?;
                 self.map.check_writable(&new.path)?;
-                for splice in changed_words(zone.pages()[spot.page].text(), spot.span.start, old, &new) {
-                    edits.entry(PageIndex { zone: index, page: spot.page }).or_default().splices.push(splice);
+                for splice in changed_words(zone.pages()[span.page].text(), span.bytes.start, old, &new) {
+                    edits.entry(PageIndex { zone: index, page: span.page }).or_default().splices.push(splice);
                 }
             }
         }

@@ -94,8 +94,8 @@ impl EditError {
 #[ext(EditErrorExt)]
 pub impl EditError {
     /// A refusal with this explanation.
-    fn new(message: impl Into<String>) -> Self {
-        Self(Refusal::Other(message.into()))
+    fn new(message: impl std::fmt::Display) -> Self {
+        Self(Refusal::Other(message.to_string()))
     }
 }
 

@@ -1,7 +1,10 @@
 //! The last checks and repairs that turn a draft into a patch.
 
+use easy_ext::ext;
+
 use super::error::{EditError, Refusal};
 use super::state::Draft;
+use super::warning::DraftWarning;
 use crate::object::ObjectExt;
 use crate::patch::{Patch, PatchExt};
 use crate::syntax::damage::Fault;
@@ -10,12 +13,9 @@ use crate::zone::{Zone, ZoneTitle};
 impl Draft<'_> {
     /// Declares the models that the edits need, and keeps each zone in its location. Gives the patch, and warnings in
     /// words for a designer.
-    pub fn finish(mut self) -> Result<(Patch, Vec<String>), EditError> {
-        if !self.is_verbatim {
-            self.refuse_new_terrain_damage()?;
-            self.keep_uniqueness_rule()?;
-        }
-        Ok((Patch::between(self.base, &self.map), self.warnings))
+    pub fn finish(self) -> Result<(Patch, Vec<String>), EditError> {
+        let (patch, warnings) = self.finish_with_typed_warnings()?;
+        Ok((patch, warnings.iter().map(DraftWarning::to_string).collect()))
     }
 
     fn refuse_new_terrain_damage(&self) -> Result<(), EditError> {
@@ -34,6 +34,19 @@ impl Draft<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Finishing a draft for a caller that must tell its warnings apart.
+#[ext(DraftFinishExt)]
+pub impl Draft<'_> {
+    /// Does what [`Draft::finish`] does, and leaves the warnings as values.
+    fn finish_with_typed_warnings(mut self) -> Result<(Patch, Vec<DraftWarning>), EditError> {
+        if !self.is_verbatim {
+            self.refuse_new_terrain_damage()?;
+            self.keep_uniqueness_rule()?;
+        }
+        Ok((Patch::between(self.base, &self.map), self.warnings))
     }
 }
 

@@ -10,6 +10,7 @@ use super::copy::DraftMoveExt;
 use super::error::{EditError, Refusal};
 use super::rewrite::PageEdits;
 use super::state::Draft;
+use super::warning::DraftWarning;
 use crate::ids::ZoneId;
 use crate::locations::{Location, Locations};
 use crate::map::{Map, MapExt};
@@ -36,7 +37,7 @@ impl Draft<'_> {
             self.edit_of(&mut edits, &terrain)?.change_row(terrain.row, terrain.scan().rename(name.as_str()));
         }
         if let Some(model) = model {
-            self.bring_model(zone, Declaration { name: name.clone(), ..model });
+            self.carry_model(zone, Declaration { name: name.clone(), ..model });
         }
         self.rewrite(edits)?;
         Ok(name)
@@ -103,16 +104,14 @@ impl Draft<'_> {
         let index = self.index_of(id)?;
         let zone = self.map.zones[index].clone();
         for model in zone.object_types().iter().filter_map(|name| base.declaration(id, name)) {
-            self.bring_model(id, model.clone());
+            self.carry_model(id, model.clone());
         }
         if let Some(terrain) = zone.terrain() {
             let name = &terrain.type_name;
             let model = base.declaration(id, name);
             if destination.means_something_else(name, model) {
                 let new = self.rename_terrain(id, model.cloned())?;
-                let title = zone.title();
-                self.warnings
-                    .push(format!("the terrain of {title} is now `{new}`, since `{name}` is another ground there"));
+                self.warnings.push(DraftWarning::TerrainRenamed { zone: zone.title(), old: name.clone(), new });
             }
         }
         self.undeclare(index, |name| {

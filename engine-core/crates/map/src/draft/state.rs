@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use easy_ext::ext;
 
+use super::warning::DraftWarning;
 use crate::ids::ZoneId;
 use crate::map::Map;
 use crate::project::Project;
@@ -32,7 +33,7 @@ pub struct Draft<'a> {
     /// Whether text was typed in or merged. It must then be taken as it is, so finishing repairs nothing.
     pub(super) is_verbatim: bool,
     pub(super) declares_in_order_of_use: bool,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<DraftWarning>,
 }
 
 impl Map {
@@ -59,7 +60,7 @@ impl Draft<'_> {
         self.offered_models.insert(declaration.name.clone(), declaration);
     }
 
-    pub(super) fn warn_once(&mut self, warning: String) {
+    pub(super) fn warn_once(&mut self, warning: DraftWarning) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }

@@ -24,3 +24,11 @@ impl GroundTexture {
         Self { name: name.to_owned(), image: None, span, line: 0 }
     }
 }
+
+/// A name that none of a project's ground textures has.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no ground texture `{name}`: they are {}", known.join(", "))]
+pub struct NoSuchGroundTexture {
+    pub(super) name: String,
+    pub(super) known: Vec<String>,
+}

@@ -16,9 +16,9 @@ mod read;
 pub(crate) mod settings;
 
 pub use entry_edit::EntryEdit;
-pub use ground_texture::GroundTexture;
+pub use ground_texture::{GroundTexture, NoSuchGroundTexture};
 pub use load::FILE_NAME;
 pub use mistake::Mistake;
 pub use object_type::{Collision, ObjectType, TERRAIN_TYPE};
-pub use property::{PropertyKind, PropertySpec, PropertyValue};
+pub use property::{BadValue, PropertyKind, PropertySpec, PropertyValue};
 pub use settings::Project;

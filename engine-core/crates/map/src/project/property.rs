@@ -58,7 +58,7 @@ pub impl PropertySpec {
 
     /// Reads its values from a map, as [`PropertyKind::read`] does. `Needs = coin; 5;` counts as the one value
     /// `coin 5`.
-    fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
+    fn read(&self, values: &[String]) -> Result<PropertyValue, BadValue> {
         let is_name_and_amount = || {
             let (names, amounts) = needs::parts(values);
             names.len() == 1 && amounts.len() == 1
@@ -101,6 +101,15 @@ pub enum PropertyValue {
     Colour([u8; 3]),
 }
 
+/// Values that a property's kind does not allow. Its message goes on from the property's name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("must be {expected}, not `{}`", excerpt(text))]
+pub struct BadValue {
+    expected: String,
+    /// The values as a map has them.
+    pub text: String,
+}
+
 /// Naming and describing a kind of property, and reading values of that kind.
 #[ext(PropertyKindExt)]
 pub impl PropertyKind {
@@ -119,8 +128,8 @@ pub impl PropertyKind {
         }
     }
 
-    /// Reads a property's values from a map. The error goes on from the property's name: "must be ...".
-    fn read(&self, values: &[String]) -> Result<PropertyValue, String> {
+    /// Reads a property's values from a map.
+    fn read(&self, values: &[String]) -> Result<PropertyValue, BadValue> {
         let is_among = |words: [&str; 4], text: &str| words.iter().any(|word| word.eq_ignore_ascii_case(text));
         let value = match (self, values) {
             (Self::Number { min, max }, [text]) => number::parse(text)
@@ -135,7 +144,7 @@ pub impl PropertyKind {
             (Self::Colour, _) => colour(values).map(PropertyValue::Colour),
             (Self::Number { .. } | Self::Text | Self::Flag | Self::Choice(_), _) => None,
         };
-        value.ok_or_else(|| format!("must be {}, not `{}`", self.description(), excerpt(&values.join("; "))))
+        value.ok_or_else(|| BadValue { expected: self.description(), text: values.join("; ") })
     }
 
     /// The values that it allows in words, such as "a number from 0 to 10".

@@ -6,7 +6,7 @@ use easy_ext::ext;
 use encoding_rs::Encoding;
 use engine_base::space::RotationOrder;
 
-use super::ground_texture::GroundTexture;
+use super::ground_texture::{GroundTexture, NoSuchGroundTexture};
 use super::mistake::Mistake;
 use super::name_index::NameIndex;
 use super::object_type::{ObjectType, TERRAIN_TYPE};
@@ -51,7 +51,7 @@ pub struct Project {
 impl Project {
     /// A type by its name, or by one of its [former names](ObjectType::former_names).
     pub fn object_type(&self, name: &Name) -> Option<&ObjectType> {
-        self.place_of(name).map(|place| &self.types[place])
+        self.index_of(name).map(|place| &self.types[place])
     }
 
     /// The name that a type has now. A name that is no type's former name is given back as it is.
@@ -86,7 +86,7 @@ pub impl Project {
     }
 
     /// The index in `types` of the type that answers to a name.
-    fn place_of(&self, name: &Name) -> Option<usize> {
+    fn index_of(&self, name: &Name) -> Option<usize> {
         self.index.find(&self.types, name)
     }
 
@@ -104,11 +104,11 @@ pub impl Project {
     }
 
     /// The channel of the ground texture with this name.
-    fn ground_channel(&self, name: &str) -> Result<usize, String> {
+    fn ground_channel(&self, name: &str) -> Result<usize, NoSuchGroundTexture> {
         let names = self.ground_textures().map(|texture| texture.name);
         match names.iter().position(|own| same_word(own, name)) {
             Some(channel) => Ok(channel),
-            None => Err(format!("there is no ground texture `{name}`: they are {}", names.join(", "))),
+            None => Err(NoSuchGroundTexture { name: name.to_owned(), known: names.into() }),
         }
     }
 }

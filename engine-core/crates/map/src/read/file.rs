@@ -11,7 +11,7 @@ use engine_base::{file_signature, lines};
 use super::error::ReadError;
 use super::parallel;
 use super::sequential::assemble;
-use super::variant::{PART_BYTES, Variant};
+use super::version::{PART_BYTES, VersionReader};
 use crate::map::Map;
 use crate::page::Page;
 use crate::syntax::{MAX_FILE_BYTES, MAX_LINE_BYTES};
@@ -41,9 +41,9 @@ pub impl Map {
             return Err(ReadError::TooLarge);
         }
         let (codec, text) = Codec::decode(bytes, code_page);
-        if let Some(mut variant) = like.map(Variant::of) {
-            variant.text = text;
-            return variant.finish(codec);
+        if let Some(mut version) = like.map(VersionReader::of) {
+            version.text = text;
+            return version.finish(codec);
         }
         if let Some(at) = lines::first_longer_than(&text, MAX_LINE_BYTES) {
             return Err(ReadError::LineTooLong(lines::count_breaks(&text[..at]) + 1));
@@ -59,7 +59,7 @@ pub impl Map {
     /// Reads another version of this map without ever holding its file. `None` if the file's encoding can only be told
     /// from all of it, or if it is refused, and then it must be read whole.
     fn read_variant(&self, mut file: impl Read, code_page: Option<&'static Encoding>) -> io::Result<Option<Map>> {
-        let mut variant = Variant::of(self);
+        let mut version = VersionReader::of(self);
         let mut first_codec = None;
         let mut unfinished_line = Vec::new();
         let mut file_length = 0;
@@ -69,7 +69,7 @@ pub impl Map {
             let count = file.by_ref().take(PART_BYTES as u64).read_to_end(&mut bytes)?;
             file_length += count as u64;
             if bytes.is_empty() {
-                return Ok(first_codec.and_then(|codec| variant.finish(codec).ok()));
+                return Ok(first_codec.and_then(|codec| version.finish(codec).ok()));
             }
             if file_length > MAX_FILE_BYTES {
                 return Ok(None);
@@ -85,8 +85,8 @@ pub impl Map {
             if !codec.is_unmarked() || *first_codec.get_or_insert(codec) != codec {
                 return Ok(None);
             }
-            variant.text += &text;
-            if variant.digest().is_err() {
+            version.text += &text;
+            if version.digest().is_err() {
                 return Ok(None);
             }
         }

@@ -12,7 +12,7 @@ pub(crate) mod sequential;
 mod sharing;
 #[cfg(test)]
 mod tests;
-mod variant;
+mod version;
 
 pub use error::ReadError;
-pub use variant::Variant;
+pub use version::VersionReader;

@@ -75,8 +75,8 @@ fn damage_is_placed_and_costs_no_other_object() {
     ];
     for (old, new, expected) in cases {
         let map = Map::read(MEADOW.replace(old, new)).unwrap();
-        let (spot, fault) = map.damage().next().unwrap();
-        let place = Locator::new(&map).place(&spot).unwrap();
+        let (span, fault) = map.damage().next().unwrap();
+        let place = Locator::new(&map).place(&span).unwrap();
         assert_eq!((fault.code(), place.line, place.column), expected, "{new}");
         assert_eq!(map.object_count(), 4, "{new}");
     }

@@ -1,4 +1,4 @@
-// Ground built from a LimTex. `Look::colour` is the same blend on the processor.
+// Ground built from a LimTex. `GroundMaterial::colour` is the same blend on the processor.
 
 override PAINTED: bool = false;
 override GROUND_LINES: bool = false;

@@ -163,7 +163,8 @@ fn shade(corners: [&Vertex; 3], weights: Vec3, material: &Material, is_back: boo
     };
     // An unlit colour counts as emitted.
     let lit = f32::from(!material.unlit);
-    let emissive = material.glow * texel(&material.glow_texture, uv).truncate() + colour.truncate() * (1.0 - lit);
+    let emissive =
+        material.emissive * texel(&material.emissive_texture, uv).truncate() + colour.truncate() * (1.0 - lit);
     let surface = Surface {
         colour: Vec3A::from_vec4(colour * lit).sqrt(),
         emissive: Vec3A::from(emissive).sqrt(),

@@ -9,7 +9,7 @@ use engine_assets::model::{Sampling, Wrap};
 use engine_assets::raster::{Pixel, grid};
 use engine_level::prelude::*;
 use engine_level::scene::{GroundScene, MISSING_COLOUR};
-use engine_level::terrain::look::{Layer, TINTS};
+use engine_level::terrain::material::{Layer, TINTS};
 use engine_level::terrain::paint::UNPAINTED;
 use glam::{DVec2, UVec2, Vec2, Vec4};
 use wgpu::{BindingResource, TextureFormat};

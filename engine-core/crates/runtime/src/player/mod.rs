@@ -229,7 +229,7 @@ fn figure_model(world: &mut World, level: &Level) -> Option<Arc<Model>> {
 
 static FIGURE: LazyLock<Option<Arc<Model>>> = LazyLock::new(|| {
     let model = model_from_bytes(include_bytes!("../../../../../assets/stock/Models/figure.glb"), &|_| {
-        Err("it has no other files".to_owned())
+        Err(std::io::ErrorKind::NotFound.into())
     });
     model.inspect_err(|cause| log::error!("the built-in figure: {cause}")).ok().map(Arc::new)
 });

@@ -16,7 +16,7 @@ use engine_assets::LoadMode;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::scene::{Scene, Stand, ZoneScene};
+use engine_level::scene::{ModelState, Scene, ZoneScene};
 use engine_map::project::Collision;
 use engine_map::{Map, ZoneId};
 use glam::{DVec2, Vec3Swizzles};
@@ -247,7 +247,7 @@ fn load(level: &Level, location: usize, prepared: &Scene) -> Vec<ZoneScene> {
     }
     // Colliders are built now, or the first step against a large model would stall.
     for shape in scenes.iter().flat_map(ZoneScene::shapes) {
-        if shape.collision == Collision::Mesh && shape.stand == Stand::Itself {
+        if shape.collision == Collision::Mesh && shape.state == ModelState::Loaded {
             shape.model.collider();
         }
     }

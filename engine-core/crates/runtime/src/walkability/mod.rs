@@ -27,7 +27,7 @@ use solids::Solid;
 const MAX_POINTS: f64 = 2e6;
 
 /// Where a walker comes into a zone.
-struct Arrival {
+struct Entrance {
     walker: Walker,
     /// How far above the ground they are, on an object.
     lift: f64,
@@ -35,7 +35,7 @@ struct Arrival {
 
 /// For each zone, an image that lies on it as a LimTex does and is red where a walker can get to. They start where
 /// a play-test does, in each location that has a `player_start` or that no link leads into from earlier ones.
-pub fn reach(level: &Level) -> HashMap<ZoneId, Arc<Raster>> {
+pub fn walkable_ground(level: &Level) -> HashMap<ZoneId, Arc<Raster>> {
     let mut flood = Flood::new(level);
     for location in level.map.locations().all() {
         if let Some(start) = start_in(level, location.zones()) {
@@ -43,8 +43,8 @@ pub fn reach(level: &Level) -> HashMap<ZoneId, Arc<Raster>> {
         }
     }
     while let Some((index, stances)) = flood.waiting.pop_first() {
-        for arrival in flood.flood_zone(index, stances) {
-            flood.add(&arrival);
+        for entrance in flood.flood_zone(index, stances) {
+            flood.add(&entrance);
         }
     }
     let grids = level.map.zones().iter().zip(flood.grids);
@@ -77,37 +77,37 @@ impl<'a> Flood<'a> {
         Self { level, grids, overhanging_solids, waiting: BTreeMap::new() }
     }
 
-    fn add(&mut self, arrival: &Arrival) {
-        let zone = arrival.walker.zone();
+    fn add(&mut self, entrance: &Entrance) {
+        let zone = entrance.walker.zone();
         if let Some(index) = self.level.map.zone_index(zone.id())
             && let Some(grid) = &self.grids[index]
         {
-            let pixel = grid.pixel_at((arrival.walker.position() - zone.centre()).xz());
-            self.waiting.entry(index).or_default().push(Stance { pixel, lift: arrival.lift });
+            let pixel = grid.pixel_at((entrance.walker.position() - zone.centre()).xz());
+            self.waiting.entry(index).or_default().push(Stance { pixel, lift: entrance.lift });
         }
     }
 
     /// Floods one zone, and gives where that leads into its neighbours.
-    fn flood_zone(&mut self, index: usize, stances: Vec<Stance>) -> Vec<Arrival> {
+    fn flood_zone(&mut self, index: usize, stances: Vec<Stance>) -> Vec<Entrance> {
         let level = self.level;
         let zone = &level.map.zones()[index];
         let Some(grid) = &mut self.grids[index] else { return Vec::new() };
         let solids = || Solid::all_of(level, zone).chain(self.overhanging_solids[index].iter().cloned()).collect();
-        let mut arrivals = Vec::new();
+        let mut entrances = Vec::new();
         for (stance, side) in grid.flood(stances, solids) {
             if level.map.neighbor(zone, side).is_some()
                 && let Some(at_edge) = Walker::at(level, zone, grid.point_of(stance.pixel))
                 && let Some(walker) = at_edge.after_stride(level, side.outward() * 1e-6)
             {
-                arrivals.push(Arrival { walker, lift: stance.lift });
+                entrances.push(Entrance { walker, lift: stance.lift });
             }
         }
-        arrivals
+        entrances
     }
 }
 
 /// Where play begins in the location that has the zones at these indices, if it needs a start.
-fn start_in(level: &Level, indices: Range<usize>) -> Option<Arrival> {
+fn start_in(level: &Level, indices: Range<usize>) -> Option<Entrance> {
     let zones = &level.map.zones()[indices.clone()];
     let marked = zones.iter().find(|zone| player_start(level, zone).is_some());
     let zone = match marked {
@@ -122,7 +122,7 @@ fn start_in(level: &Level, indices: Range<usize>) -> Option<Arrival> {
     let is_in_the_open = |walker: &&Walker| solids.iter().all(|solid| !solid.is_at(walker.position()));
     let walker = spawn_point.candidates.iter().find(is_in_the_open).or(spawn_point.candidates.first())?.clone();
     let lift = spawn_point.height.map_or(0.0, |height| height - walker.position().y);
-    Some(Arrival { walker, lift })
+    Some(Entrance { walker, lift })
 }
 
 fn is_entered_from_earlier_zones(level: &Level, indices: &Range<usize>) -> bool {

@@ -4,7 +4,7 @@ use engine_assets::LoadMode;
 use engine_base::space::{Bounds, Footprint, Ray};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::scene::{Shape, Stand};
+use engine_level::scene::{ModelState, Shape};
 use engine_map::Zone;
 use engine_map::project::Collision;
 use foldhash::HashMap;
@@ -33,7 +33,7 @@ impl Solid {
         let scenery_types = zone.object_types().iter().filter(|name| behaviours.of_type(level, name).is_none());
         let shapes: HashMap<_, _> = scenery_types
             .filter_map(|name| Some((name, Shape::of(level, level.map.declaration(zone.id(), name)?, LoadMode::Wait))))
-            .filter(|(_, shape)| shape.stand == Stand::Itself && shape.collision != Collision::None)
+            .filter(|(_, shape)| shape.state == ModelState::Loaded && shape.collision != Collision::None)
             .collect();
         zone.objects().filter(|object| !object.is_terrain()).filter_map(move |object| {
             let shape = shapes.get(object.type_name())?.clone();

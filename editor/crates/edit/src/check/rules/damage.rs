@@ -7,7 +7,7 @@ use engine_map::syntax::damage::Fault;
 use engine_map::syntax::number;
 use engine_map::syntax::scanner::{Scanner, is_name, is_name_letter};
 use engine_map::syntax::splice::Splice;
-use engine_map::{Map, Spot, Zone};
+use engine_map::{Map, TextSpan, Zone};
 
 use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
@@ -36,47 +36,52 @@ fn check(zone: &Zone, findings: &mut Findings<'_>) {
 }
 
 /// Reports the damage of a zone, or that above the first.
-pub fn report(zone: Option<&Zone>, mut damage: impl Iterator<Item = (Spot, Fault)>, findings: &mut Findings<'_>) {
+pub fn report(zone: Option<&Zone>, mut damage: impl Iterator<Item = (TextSpan, Fault)>, findings: &mut Findings<'_>) {
     let map = &findings.level.map;
     let mut in_conflict = false;
-    for (spot, fault) in damage.by_ref().take(MOST_REPORTED) {
+    for (span, fault) in damage.by_ref().take(MOST_REPORTED) {
         // A conflict has three or four markers, and is one problem.
         let is_reported = fault == Fault::ConflictRest && in_conflict;
         if matches!(fault, Fault::ConflictStart | Fault::ConflictRest) {
-            in_conflict = !map.text_at(&spot).starts_with('>') && (in_conflict || fault == Fault::ConflictStart);
+            in_conflict = !map.text_at(&span).starts_with('>') && (in_conflict || fault == Fault::ConflictStart);
         }
         if !is_reported {
-            let message = fault.message(map.text_at(&spot));
-            findings.error(fault.code(), zone, Anchor::Text(spot), message);
+            let message = fault.message(map.text_at(&span));
+            findings.error(fault.code(), zone, Anchor::Text(span), message);
         }
     }
-    if let Some((spot, _)) = damage.next() {
+    if let Some((span, _)) = damage.next() {
         let message =
             format!("{} from here on could not be understood either", counted(1 + damage.count(), "more place"));
-        findings.error("syntax", zone, Anchor::Text(Spot { span: spot.span.start..spot.span.start, ..spot }), message);
+        findings.error(
+            "syntax",
+            zone,
+            Anchor::Text(TextSpan { bytes: span.bytes.start..span.bytes.start, ..span }),
+            message,
+        );
     }
 }
 
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
-    let Anchor::Text(spot) = &problem.anchor else { return None };
+    let Anchor::Text(span) = &problem.anchor else { return None };
     let map = &level.map;
-    let page = map.pages_of(spot.zone).get(spot.page)?;
+    let page = map.pages_of(span.zone).get(span.page)?;
     let text = page.text();
-    let own = text.get(spot.span.clone())?;
-    let fix = |label: &str, splices: Vec<Splice>| Fix::new(label, in_page(map, spot, splices));
-    let replace = |text: String| vec![Splice { span: spot.span.clone(), text }];
+    let own = text.get(span.bytes.clone())?;
+    let fix = |label: &str, splices: Vec<Splice>| Fix::new(label, in_page(map, span, splices));
+    let replace = |text: String| vec![Splice { span: span.bytes.clone(), text }];
     if problem.code == "unclosed-tag" {
-        return Some(vec![close(map, spot)?]);
+        return Some(vec![close(map, span)?]);
     }
     // The bad values of a terrain are not among the page's damage, and may have commas too.
-    let damage = page.content.damage.iter().find(|damage| damage.span == spot.span);
+    let damage = page.content.damage.iter().find(|damage| damage.span == span.bytes);
     let fault = damage.map_or(Fault::CommasBetweenValues, |damage| damage.fault);
     Some(match fault {
         Fault::MismatchedTag => {
             // Beside other damage, it may be all that is left of a lost opening tag.
-            let mut all_damage = map.pages_of(spot.zone).iter().flat_map(|page| &page.content.damage);
+            let mut all_damage = map.pages_of(span.zone).iter().flat_map(|page| &page.content.damage);
             let is_only_kind = all_damage.all(|damage| damage.fault == fault);
-            vec![fix("Remove the tag", vec![Splice::remove(text, &spot.span)]).safe_if(is_only_kind)]
+            vec![fix("Remove the tag", vec![Splice::remove(text, &span.bytes)]).safe_if(is_only_kind)]
         }
         Fault::CommasBetweenValues => {
             let (name, values) = own.split_once('=').filter(|(_, values)| values.contains(','))?;
@@ -90,14 +95,14 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
             let (name, values) = own.split_once(lines::is_space).filter(|(name, _)| is_name(name))?;
             vec![fix("Put = after the name", replace(format!("{name} = {values}")))]
         }
-        Fault::OutsideAnObject if lines::is_last_on_line(text, spot.span.end) => {
+        Fault::OutsideAnObject if lines::is_last_on_line(text, span.bytes.end) => {
             vec![fix("Make it a comment", replace(format!("// {own}")))]
         }
         Fault::ConflictStart => {
-            let [ours, theirs] = sides_of_conflict(text, spot.span.start)?;
+            let [ours, theirs] = sides_of_conflict(text, span.bytes.start)?;
             let keep = |side: &Span| {
                 vec![Splice {
-                    span: spot.span.start..lines::next(text, theirs.end),
+                    span: span.bytes.start..lines::next(text, theirs.end),
                     text: text[side.clone()].to_owned(),
                 }]
             };
@@ -115,18 +120,18 @@ fn with_backslash(tag: &str) -> Option<String> {
     if is_tag { Some(tag.replace('/', "\\")) } else { None }
 }
 
-/// The command that makes splices whose spans count from the start of the page of `spot`.
-fn in_page(map: &Map, spot: &Spot, splices: Vec<Splice>) -> Command {
-    let offset = map.page_offset(spot);
-    Command::Text(spot.zone, splices.into_iter().map(|splice| shifted(splice, offset)).collect())
+/// The command that makes splices whose spans count from the start of the page of `span`.
+fn in_page(map: &Map, span: &TextSpan, splices: Vec<Splice>) -> Command {
+    let offset = map.page_offset(span);
+    Command::Text(span.zone, splices.into_iter().map(|splice| shifted(splice, offset)).collect())
 }
 
 /// The fix for an unclosed tag. The closing tag goes after the last thing that the open one holds.
-fn close(map: &Map, opening: &Spot) -> Option<Fix> {
+fn close(map: &Map, opening: &TextSpan) -> Option<Fix> {
     let zone = map.zone(opening.zone?)?;
     let opening_text = zone.pages()[opening.page].text();
-    let indent = lines::indent(opening_text, opening.span.start);
-    let tag = format!("[\\{}]", Scanner::new(opening_text, opening.span.start).tag().words);
+    let indent = lines::indent(opening_text, opening.bytes.start);
+    let tag = format!("[\\{}]", Scanner::new(opening_text, opening.bytes.start).tag().words);
     let (page, end) = end_of_contents(zone, opening)?;
     let text = zone.pages()[page].text();
     // A closing tag that is only misspelt is put right rather than left beside a new one.
@@ -143,16 +148,16 @@ fn close(map: &Map, opening: &Spot) -> Option<Fix> {
         }
         None => Splice::insert(end, format!(" {tag}")),
     };
-    let command = in_page(map, &Spot { page, ..opening.clone() }, vec![splice]);
+    let command = in_page(map, &TextSpan { page, ..opening.clone() }, vec![splice]);
     Some(Fix::new(format!("Close it with {tag}"), command).safe_if(stray.is_none()))
 }
 
 /// The page, and the offset in it, at which the contents of an unclosed object, zone or list of declarations end.
-fn end_of_contents(zone: &Zone, opening: &Spot) -> Option<(usize, usize)> {
+fn end_of_contents(zone: &Zone, opening: &TextSpan) -> Option<(usize, usize)> {
     if let Some(object) = zone.object_at(opening) {
-        return Some((opening.page, opening.span.start + object.text().len()));
+        return Some((opening.page, opening.bytes.start + object.text().len()));
     }
-    if *opening == zone.spot() {
+    if *opening == zone.text_span() {
         // An open object would come to hold the zone's closing tag, so that must be closed first.
         let last = zone.pages().last()?;
         if last.content.damage.iter().any(|damage| damage.fault == Fault::UnclosedTag) {
@@ -162,10 +167,10 @@ fn end_of_contents(zone: &Zone, opening: &Spot) -> Option<(usize, usize)> {
     }
     let page = &zone.pages()[opening.page];
     let mut object_starts = page.content.rows.iter().map(|row| row.span().start);
-    let next_object = object_starts.find(|start| *start > opening.span.start).unwrap_or(page.text().len());
+    let next_object = object_starts.find(|start| *start > opening.bytes.start).unwrap_or(page.text().len());
     let mut declaration_ends = page.content.declarations.iter().map(|(span, _)| span.end);
-    let last_declaration = declaration_ends.rfind(|end| (opening.span.end..=next_object).contains(end));
-    Some((opening.page, last_declaration.unwrap_or(opening.span.end)))
+    let last_declaration = declaration_ends.rfind(|end| (opening.bytes.end..=next_object).contains(end));
+    Some((opening.page, last_declaration.unwrap_or(opening.bytes.end)))
 }
 
 /// The lines of each side, if the conflict ends within this text.

@@ -43,7 +43,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     let Anchor::Object(id, Some(name)) = &problem.anchor else { return None };
     let object = level.map.object(*id)?;
     let scanned = object.scan();
-    let offset = level.map.page_offset(&object.spot(None));
+    let offset = level.map.page_offset(&object.text_span(None));
     let mut loses_nothing = !object.text().contains("//");
     let mut splices = Vec::new();
     for earlier in scanned.properties.iter().filter(|property| property.is_named(scanned.text, name)).rev().skip(1) {

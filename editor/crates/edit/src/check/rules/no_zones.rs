@@ -2,7 +2,7 @@
 
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::Spot;
+use engine_map::TextSpan;
 
 use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
@@ -16,7 +16,7 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     let map = &world.level.map;
     if map.zones().is_empty() {
         let message = "there is no `[zone n\\]` in this file: is it a map?".to_owned();
-        findings.error("no-zones", None, Anchor::Text(Spot { zone: None, page: 0, span: 0..0 }), message);
+        findings.error("no-zones", None, Anchor::Text(TextSpan { zone: None, page: 0, bytes: 0..0 }), message);
     }
     super::damage::report(None, map.damage().take(map.pages_of(None)[0].content.damage.len()), findings);
 }

@@ -156,13 +156,13 @@ impl Canvas {
 
     /// The difference between one height that the image can hold and the next.
     pub fn step(&self) -> f64 {
-        (self.lattice.range[1] - self.lattice.range[0]).abs() / if self.image.is_deep() { FULL } else { 255.0 }
+        (self.lattice.range[1] - self.lattice.range[0]).abs() / if self.image.is_16_bit() { FULL } else { 255.0 }
     }
 
     /// The nearest height that the image can hold.
     pub fn rounded(&self, height: f64) -> f64 {
         let red = self.lattice.red(height);
-        self.lattice.height(if self.image.is_deep() { red } else { ((u32::from(red) + 128) / 257 * 257) as u16 })
+        self.lattice.height(if self.image.is_16_bit() { red } else { ((u32::from(red) + 128) / 257 * 257) as u16 })
     }
 
     /// Changes the pixels in an area. `change` is given each pixel's coordinates, its point in the world and its value.
@@ -208,7 +208,7 @@ impl Canvas {
     pub fn remake(&mut self, cells: UVec2, range: [f64; 2]) {
         let old = self.lattice;
         let new = Lattice { cells, range, ..old };
-        if !self.base.is_deep() {
+        if !self.base.is_16_bit() {
             self.source = None;
         }
         let colour = if self.base.has_alpha() { ColorType::Rgba16 } else { ColorType::Rgb16 };

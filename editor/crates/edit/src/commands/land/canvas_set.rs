@@ -13,7 +13,7 @@ use super::LandEdit;
 use super::canvas::{Canvas, Layer, Uneditable};
 use super::grounded::GroundedObjects;
 use super::weld::weld;
-use crate::commands::edit::{Care, Planner};
+use crate::commands::edit::{Planner, Precision};
 use crate::commands::geometry::distance_to;
 use crate::commands::refusal::require;
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
@@ -25,7 +25,7 @@ pub struct CanvasSet {
     pub canvases: Vec<Canvas>,
     /// The zones that the edit has reached and cannot change.
     pub skipped: Vec<(PlacedZone, Uneditable)>,
-    pub care: Care,
+    pub precision: Precision,
     layer: Layer,
     grounded: HashMap<ZoneId, GroundedObjects>,
     /// The map as it was last planned, which the next preview carries on from.
@@ -54,7 +54,7 @@ impl CanvasSet {
             level: level.clone(),
             canvases: Vec::new(),
             skipped: Vec::new(),
-            care: Care::Exact,
+            precision: Precision::Exact,
             layer,
             grounded: HashMap::new(),
             last_planned: None,
@@ -69,7 +69,7 @@ impl CanvasSet {
             set.open(&PlacedZone::of(level, *zone)?);
         }
         match set.skipped.first() {
-            Some((_, reason)) => Err(EditError::new(reason.to_string())),
+            Some((_, reason)) => Err(EditError::new(reason)),
             None => Ok(set),
         }
     }
@@ -105,13 +105,13 @@ impl CanvasSet {
 
     /// Closes the edges between the canvases. See [`weld`].
     pub fn weld(&mut self, is_forced: &dyn Fn(ZoneId, Side, ZoneId) -> bool) {
-        weld(&mut self.canvases, &self.level.map, self.care, is_forced);
+        weld(&mut self.canvases, &self.level.map, self.precision, is_forced);
     }
 
     /// Refuses an edit that has reached only ground that cannot be edited, if some of that is unknown.
     pub fn require_known_ground(&self) -> Result<(), EditError> {
         match self.skipped.iter().find(|(_, reason)| reason.is_unknown()) {
-            Some((_, reason)) if self.canvases.is_empty() => Err(EditError::new(reason.to_string())),
+            Some((_, reason)) if self.canvases.is_empty() => Err(EditError::new(reason)),
             _ => Ok(()),
         }
     }
@@ -120,7 +120,7 @@ impl CanvasSet {
     /// sculptable ground.
     pub fn plan(&mut self, planner: &mut Planner<'_>) -> Result<(), EditError> {
         let mut is_resumed = false;
-        if self.care == Care::Sketch
+        if self.precision == Precision::Preview
             && let Some(map) = &self.last_planned
         {
             planner.draft.resume(map);
@@ -215,8 +215,11 @@ impl CanvasSet {
             limit: if first.overflow.above { "top" } else { "bottom" },
             zones: full.iter().map(|canvas| canvas.zone.title()).collect(),
         };
-        let button =
-            if full.iter().all(|canvas| canvas.image.is_deep()) { "Widen it" } else { "Widen it, in a new 16-bit PNG" };
+        let button = if full.iter().all(|canvas| canvas.image.is_16_bit()) {
+            "Widen it"
+        } else {
+            "Widen it, in a new 16-bit PNG"
+        };
         let ranges = full.iter().map(|canvas| (canvas.zone.id(), wider_range(canvas))).collect();
         planner.offer(warning, button, LandEdit::HeightRange(ranges));
     }

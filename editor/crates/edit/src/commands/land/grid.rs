@@ -6,7 +6,7 @@ use engine_assets::Raster;
 use engine_assets::raster::grid;
 use engine_base::space::{Footprint, Side};
 use engine_level::prelude::*;
-use engine_level::terrain::noise::{layered, ramp};
+use engine_level::terrain::noise::{layered, smoothstep};
 use engine_map::syntax::properties::NEIGHBORS;
 use engine_map::{Change, EditError};
 use glam::{DVec2, IVec2, UVec2};
@@ -131,10 +131,10 @@ impl Grid {
             return 0.0;
         }
         let at = (point - DVec2::from(self.at)) / (self.hills * 4.0 + 30.0);
-        let outside = ramp(distance_to(inner, point), 0.0, self.size * 0.6);
+        let outside = smoothstep(distance_to(inner, point), 0.0, self.size * 0.6);
         let ridges =
             if outside > 0.0 { 1.0 - (2.0 * layered(at * 0.8, 4, self.seed ^ 1) - 1.0).abs().powf(0.8) } else { 0.0 };
-        self.hills * (ramp(layered(at, 4, self.seed), 0.15, 0.95) + outside * (0.4 + 2.6 * ridges * ridges))
+        self.hills * (smoothstep(layered(at, 4, self.seed), 0.15, 0.95) + outside * (0.4 + 2.6 * ridges * ridges))
     }
 
     fn check(&self) -> Result<(), EditError> {

@@ -1,11 +1,11 @@
 //! One grey image for the heights of a block of zones. It covers the rectangle around them, as a LimTex covers a zone.
 
 use std::cell::Cell;
-use std::io::Cursor;
-use std::path::Path;
+use std::io::{self, Cursor};
+use std::path::{Path, PathBuf};
 
 use engine_assets::raster::grid;
-use engine_assets::{LoadMode, Raster};
+use engine_assets::{ImageError, LoadMode, Raster};
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -45,14 +45,35 @@ struct EdgesMoved {
     zones: Vec<String>,
 }
 
-/// Reads an image file as a heightmap.
-pub fn read(file: &Path) -> Result<Heightmap, String> {
-    let failed = |cause: String| format!("cannot open {}: {cause}", file.display());
-    let bytes = std::fs::read(file).map_err(|error| failed(error.to_string()))?;
-    Ok(Heightmap { image: Raster::decode(&bytes).map_err(failed)?, range: recorded_range(&bytes).map_err(failed)? })
+/// Why a file cannot be used as a heightmap.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open {}: {fault}", file.display())]
+pub struct HeightmapError {
+    file: PathBuf,
+    fault: Fault,
 }
 
-fn recorded_range(bytes: &[u8]) -> Result<Option<[f64; 2]>, String> {
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Image(#[from] ImageError),
+    #[error("the {RANGE_KEYWORD} that it records, `{0}`, is not two heights")]
+    BadRange(String),
+}
+
+/// Reads an image file as a heightmap.
+pub fn read(file: &Path) -> Result<Heightmap, HeightmapError> {
+    decode(file).map_err(|fault| HeightmapError { file: file.to_owned(), fault })
+}
+
+fn decode(file: &Path) -> Result<Heightmap, Fault> {
+    let bytes = std::fs::read(file)?;
+    Ok(Heightmap { image: Raster::decode(&bytes)?, range: recorded_range(&bytes)? })
+}
+
+fn recorded_range(bytes: &[u8]) -> Result<Option<[f64; 2]>, Fault> {
     // Only a PNG records a range.
     let Ok(reader) = png::Decoder::new(Cursor::new(bytes)).read_info() else { return Ok(None) };
     let chunks = &reader.info().uncompressed_latin1_text;
@@ -60,7 +81,7 @@ fn recorded_range(bytes: &[u8]) -> Result<Option<[f64; 2]>, String> {
     let heights: Vec<_> = chunk.text.split(';').map(|height| height.trim().parse::<f64>()).collect();
     match heights[..] {
         [Ok(black), Ok(white)] => Ok(Some([black, white])),
-        _ => Err(format!("the {RANGE_KEYWORD} that it records, `{}`, is not two heights", chunk.text)),
+        _ => Err(Fault::BadRange(chunk.text.clone())),
     }
 }
 
@@ -109,7 +130,7 @@ pub(super) fn import(
         let own = canvas.lattice;
         let source_cells = (own.footprint.size() / source.cell()).round().as_uvec2();
         let cells = source_cells.min(UVec2::splat(MOST_CELLS_A_ZONE)).max(own.cells);
-        if cells != own.cells || (image.is_deep() && !canvas.image.is_deep()) {
+        if cells != own.cells || (image.is_16_bit() && !canvas.image.is_16_bit()) {
             canvas.remake(cells, own.range);
         }
         canvas.make_room(image.extremes().map(|share| range[0] + (range[1] - range[0]) * share));

@@ -28,7 +28,7 @@ use engine_map::{EditError, ZoneId};
 use super::edit::{Edit, Planner};
 use stitch::Stitch;
 
-pub use super::edit::{Care, Progress};
+pub use super::edit::{Precision, Progress};
 pub use grid::Grid;
 pub use grounded::{ALIGNED, NOTICEABLE, may_float};
 pub use stroke::{Effect, Stroke};

@@ -3,7 +3,7 @@
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::terrain::noise::ramp;
+use engine_level::terrain::noise::smoothstep;
 use engine_map::{EditError, ZoneId};
 use glam::{DVec2, Vec3Swizzles};
 
@@ -139,7 +139,7 @@ impl Gap {
         let nearest = nearest_on(self.edge, point);
         let samples = [-1.0, -0.5, 0.0, 0.5, 1.0]
             .map(|aside| self.rise_at(nearest.share + aside * nearest.distance / self.length));
-        samples.iter().sum::<f64>() / 5.0 * ramp(nearest.distance, self.width, 0.0)
+        samples.iter().sum::<f64>() / 5.0 * smoothstep(nearest.distance, self.width, 0.0)
     }
 
     /// How far the edge must rise at a share of its length.

@@ -5,7 +5,7 @@ use engine_assets::raster::Pixel;
 use engine_base::space::Footprint;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::terrain::noise::{layered, ramp};
+use engine_level::terrain::noise::{layered, smoothstep};
 use engine_level::terrain::{UnknownGround, paint};
 use engine_map::EditError;
 use glam::{DVec2, Vec4};
@@ -195,7 +195,7 @@ impl StrokeProgress {
     fn plan(&mut self, planner: &mut Planner<'_>) -> Result<(), EditError> {
         let set = &mut self.set;
         set.require_known_ground()?;
-        set.care = planner.care;
+        set.precision = planner.precision;
         if self.stroke.effect.layer() == Layer::Heights {
             set.weld(&|_, _, _| false);
         }
@@ -285,7 +285,7 @@ impl StrokeProgress {
             // The effect fades to nothing towards a zone that cannot follow it.
             let fade = |point| {
                 let distances = skipped.iter().map(|(placed, _)| distance_to(&placed.footprint, point));
-                distances.map(|distance| ramp(distance, cell * 0.99, cell + brush.radius / 2.0)).product::<f64>()
+                distances.map(|distance| smoothstep(distance, cell * 0.99, cell + brush.radius / 2.0)).product::<f64>()
             };
             canvas.shape(around(line, brush.radius), |point, now, before| {
                 let distance =

@@ -101,7 +101,7 @@ impl Arrange<'_> {
 fn refuse_damaged(map: &Map, object: &Object<'_>, change: &Change) -> Result<(), EditError> {
     for (name, numbers) in change.vectors() {
         if numbers != [None; 3] && object.has_damaged(name) {
-            let line = Locator::new(map).place(&object.spot(Some(name))).map_or(0, |place| place.line);
+            let line = Locator::new(map).place(&object.text_span(Some(name))).map_or(0, |place| place.line);
             let type_name = object.type_name();
             return Err(EditError::new(format!(
                 "{name} of this {type_name} is damaged on line {line}: set its numbers first"

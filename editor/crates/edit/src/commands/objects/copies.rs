@@ -42,7 +42,7 @@ pub fn add_copies(planner: &mut Planner<'_>, copies: &[PlacedCopy<'_>]) -> Resul
         let zone = planner.survey.zone_for(copy.zone, (copy.zone.centre() + copy.transform.pos).xz());
         let pos = copy.transform.pos + (copy.zone.centre() - zone.centre());
         if let Some(model) = copy.model {
-            planner.draft.bring_model(zone.id(), model.clone());
+            planner.draft.carry_model(zone.id(), model.clone());
         }
         let change = Change::between(copy.source.transform(), Transform { pos, ..copy.transform });
         let arrivals = by_zone.entry(zone.id()).or_default();

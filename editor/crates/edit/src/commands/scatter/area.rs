@@ -5,7 +5,7 @@ use std::slice;
 
 use engine_base::space::Footprint;
 use engine_level::prelude::*;
-use engine_level::terrain::noise::luck;
+use engine_level::terrain::noise::cell_hash;
 use engine_map::{EditError, ZoneId};
 use glam::{DVec2, I64Vec2};
 
@@ -40,7 +40,7 @@ pub fn brush<'a>(placer: &mut Placer<'a>, trail: &Trail, habitat: &'a Habitat) -
         let zones = placer.load_zones(&layout, area);
         for Candidate { cell, point } in candidates(area, &zones, habitat.density, seed)? {
             let weight = trail.brush.weight(nearest_on(line, point).distance);
-            if weight > luck(cell, Purpose::Priority.salt(seed)) && tried.insert(cell) {
+            if weight > cell_hash(cell, Purpose::Priority.salt(seed)) && tried.insert(cell) {
                 placer.try_place(&zones, cell, point);
             }
         }
@@ -95,7 +95,7 @@ fn fill_to_count(placer: &mut Placer<'_>, placed: &PlacedZone, count: usize) -> 
         for candidate in &mut order {
             candidate.cell.x += round << 32;
         }
-        order.sort_by_cached_key(|candidate| luck(candidate.cell, Purpose::Priority.salt(seed)).to_bits());
+        order.sort_by_cached_key(|candidate| cell_hash(candidate.cell, Purpose::Priority.salt(seed)).to_bits());
         let mut added = 0;
         for Candidate { cell, point } in order {
             if added == left {
@@ -138,7 +138,8 @@ fn candidates(
     let last = (max / cell_size).floor().as_i64vec2();
     let cells = (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y)));
     Ok(cells.map(move |cell| {
-        let jitter = DVec2::new(luck(cell, Purpose::OffsetX.salt(seed)), luck(cell, Purpose::OffsetZ.salt(seed)));
+        let jitter =
+            DVec2::new(cell_hash(cell, Purpose::OffsetX.salt(seed)), cell_hash(cell, Purpose::OffsetZ.salt(seed)));
         Candidate { cell, point: (cell.as_dvec2() + jitter) * cell_size }
     }))
 }

@@ -8,7 +8,7 @@ use engine_assets::{AssetError, Raster};
 use engine_base::space::{Bounds, Footprint, Transform};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::terrain::noise::luck;
+use engine_level::terrain::noise::cell_hash;
 use engine_level::terrain::{Ground, UnknownGround, paint};
 use engine_map::{Change, EditError, Name, Zone, ZoneId};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
@@ -203,7 +203,7 @@ impl<'a> Placer<'a> {
 
     /// Adds an object with a random type, and varies its pose. `cell` decides its random numbers.
     pub fn place(&mut self, zone: ZoneId, cell: I64Vec2, mut at: Transform) {
-        let random = |purpose: Purpose| luck(cell, purpose.salt(self.seed));
+        let random = |purpose: Purpose| cell_hash(cell, purpose.salt(self.seed));
         let Some(name) = self.mix.pick(random(Purpose::Type)) else { return };
         let variety = &self.mix.variety;
         let yaw = if variety.random_yaw { random(Purpose::Yaw) * TAU } else { 0.0 };

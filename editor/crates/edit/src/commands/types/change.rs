@@ -25,7 +25,7 @@ pub fn change_type(
     let with_all_names = with_names_of(old, &new);
     let renaming = Renaming::of_type(project, &with_all_names);
     let new = renaming.in_type(&new).unwrap_or(new);
-    let own_place = project.place_of(&from.name);
+    let own_place = project.index_of(&from.name);
     let mut entries = match own_place {
         Some(place) => {
             entry::refuse_mistakes(project, place, &new)?;
@@ -65,7 +65,7 @@ pub fn relink(
         let names: Vec<_> = project.synonyms(&from.name).cloned().collect();
         change_model(draft, &names, from, &Declaration { path: path.to_owned(), ..from.clone() })?;
     }
-    let Some(place) = project.place_of(&from.name) else { return Ok(Vec::new()) };
+    let Some(place) = project.index_of(&from.name) else { return Ok(Vec::new()) };
     let mut listed = project.types[place].clone();
     let has_own_model =
         !same_path(&listed.declaration.path, &from.path) && level.assets.locate(&listed.declaration.path).is_ok();

@@ -48,7 +48,7 @@ fn with_code(listed: &ObjectType, own: Option<u32>, next_code: u32) -> ObjectTyp
 /// can make it one, so only those are read with it.
 pub(super) fn refuse_mistakes(project: &Project, place: usize, new: &ObjectType) -> Result<(), EditError> {
     let mut rivals: Vec<_> =
-        new.names().filter_map(|name| project.place_of(name)).filter(|rival| *rival != place).collect();
+        new.names().filter_map(|name| project.index_of(name)).filter(|rival| *rival != place).collect();
     rivals.sort_unstable();
     rivals.dedup();
     let empty = Project::default();

@@ -84,7 +84,7 @@ impl TypeEdit {
             Self::Add(types) => entry::add(project, types),
             Self::Change { from, to } => change::change_type(draft, level, from, to),
             Self::Relink { from, path } => change::relink(draft, level, from, path),
-            Self::Remove(name) => match project.place_of(name) {
+            Self::Remove(name) => match project.index_of(name) {
                 Some(place) if project.renamed(name).is_none() => Ok(vec![entry::remove(project, place)]),
                 _ => Err(EditError::new(format!("project.toml lists no type `{name}`"))),
             },

@@ -1,7 +1,7 @@
 //! The keys of `project.toml` that a type and its properties are written as.
 
 use engine_level::prelude::*;
-use engine_map::project::{Collision, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
+use engine_map::project::{Collision, Mistake, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
 use engine_map::syntax::number::DecimalMark;
 use engine_map::{Declaration, MeshKind, Name};
 use toml_edit::{Item, Table, TableLike, Value};
@@ -12,11 +12,16 @@ pub const PROPERTIES: &str = "properties";
 /// A table's keys in the order that new ones are written. `None` is a key that is left out.
 type Keys = Vec<(&'static str, Option<Value>)>;
 
+/// A key or a value that `project.toml` does not allow. It was never in the file, so it has no line.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct BadKey(Mistake);
+
 /// A type with some keys of its entry replaced, or removed by `None`.
 pub fn with_keys(
     old: &ObjectType,
     keys: impl IntoIterator<Item = (String, Option<Value>)>,
-) -> Result<ObjectType, String> {
+) -> Result<ObjectType, BadKey> {
     let mut entry = Table::new();
     write_keys(&mut entry, None, type_keys(old));
     let mut keeps_properties = true;
@@ -26,9 +31,9 @@ pub fn with_keys(
     }
     let mut read = Project::parse(&format!("[[{TYPES}]]\n{entry}"));
     if let Some(mistake) = read.mistakes.first() {
-        return Err(mistake.message.clone());
+        return Err(BadKey(mistake.clone()));
     }
-    let mut new = read.types.pop().ok_or_else(String::new)?;
+    let mut new = read.types.pop().expect("an entry with no mistake is a type");
     if keeps_properties {
         new.properties = old.properties.clone();
     }

@@ -110,7 +110,7 @@ fn length(list: &Item) -> usize {
 }
 
 /// Finds the entry with a name. It looks at `likely` first, which is only wrong where the reader left an entry out.
-fn place_of(list: &Item, name: &str, likely: usize) -> Option<usize> {
+fn index_of(list: &Item, name: &str, likely: usize) -> Option<usize> {
     let is_named = |place: &usize| {
         list.get(*place).and_then(|entry| entry.get("name")?.as_str()).is_some_and(|own| same_word(own, name))
     };
@@ -120,7 +120,7 @@ fn place_of(list: &Item, name: &str, likely: usize) -> Option<usize> {
 /// A table of a list, whether it stands under double brackets or in braces. It is a new one at the end, if there is no
 /// name or none has it.
 fn entry_named<'t>(list: &'t mut Item, name: Option<&str>, likely: usize) -> Option<&'t mut dyn TableLike> {
-    let place = name.and_then(|name| place_of(list, name, likely)).unwrap_or_else(|| {
+    let place = name.and_then(|name| index_of(list, name, likely)).unwrap_or_else(|| {
         match list {
             Item::ArrayOfTables(tables) => tables.push(Table::new()),
             Item::Value(Value::Array(values)) => values.push(toml_edit::InlineTable::new()),
@@ -132,7 +132,7 @@ fn entry_named<'t>(list: &'t mut Item, name: Option<&str>, likely: usize) -> Opt
 }
 
 fn remove_named(list: &mut Item, name: &str) {
-    match (place_of(list, name, 0), list) {
+    match (index_of(list, name, 0), list) {
         (Some(place), Item::ArrayOfTables(tables)) => _ = tables.remove(place),
         (Some(place), Item::Value(Value::Array(values))) => _ = values.remove(place),
         _ => {}

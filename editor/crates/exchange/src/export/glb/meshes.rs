@@ -47,7 +47,7 @@ impl MeshWriter {
             return Ok(None);
         }
         let has_texture =
-            |material: &Material| material.texture.image.is_some() || material.glow_texture.image.is_some();
+            |material: &Material| material.texture.image.is_some() || material.emissive_texture.image.is_some();
         let is_textured = baked_jpeg.is_some() || parts.iter().any(|part| has_texture(&part.material));
         let attributes = add_attributes(file, &model.vertices, is_textured);
         let mut primitives = Vec::new();
@@ -82,7 +82,7 @@ impl MeshWriter {
             }
             None => self.add_slot(file, &material.texture, material.sampling)?,
         };
-        let emissive_texture = self.add_slot(file, &material.glow_texture, material.sampling)?;
+        let emissive_texture = self.add_slot(file, &material.emissive_texture, material.sampling)?;
         let (alpha_mode, alpha_cutoff) = match material.alpha {
             Alpha::CutOut(cutoff) => (AlphaMode::Mask, Some(AlphaCutoff(cutoff.max(0.0)))),
             Alpha::Blend => (AlphaMode::Blend, None),
@@ -102,7 +102,7 @@ impl MeshWriter {
                 roughness_factor: StrengthFactor(1.0),
                 ..Default::default()
             },
-            emissive_factor: EmissiveFactor(colour_factor(material.glow.to_array())),
+            emissive_factor: EmissiveFactor(colour_factor(material.emissive.to_array())),
             emissive_texture,
             alpha_mode: Valid(alpha_mode),
             alpha_cutoff,

@@ -83,7 +83,7 @@ impl<'a> AssetConverter<'a> {
             let bytes = ground::lim_tex(&ground, &bare).encode().map_err(ExportError::encoding)?;
             lim_tex = Some(self.output.add_made(&stem, "bmp", bytes)?);
         }
-        if ground.lim_tex.as_ref().is_some_and(|image| image.is_deep()) {
+        if ground.lim_tex.as_ref().is_some_and(|image| image.is_16_bit()) {
             let [low, high] = bare.height_range;
             self.coarsest_step = self.coarsest_step.max((high - low) / 255.0);
         }
@@ -155,7 +155,7 @@ impl<'a> AssetConverter<'a> {
     fn write_as_x(&mut self, model: &Model, path: &str) -> Result<String, ExportError> {
         let mut textures = Vec::new();
         for part in &model.parts {
-            if part.material.glow_texture.image.is_some() {
+            if part.material.emissive_texture.image.is_some() {
                 self.add_losses([Loss::EmissiveTexture { path: path.to_owned() }]);
             }
             textures.push(self.write_texture(&part.material, path)?);

@@ -202,11 +202,12 @@ impl Drag {
     /// How far the point `held` must move to be under the pointer: on a level plane, or at a grazing angle on one that
     /// faces the camera.
     fn move_on_plane(&self, context: &ToolContext<'_>, to: DVec2, held: DVec3) -> Option<DVec3> {
-        let lens = context.lens;
-        let normal = if lens.ray(self.from).direction.y.abs() < GRAZING { lens.camera.forward() } else { DVec3::Y };
-        let ray = lens.ray(to);
+        let projection = context.projection;
+        let normal =
+            if projection.ray(self.from).direction.y.abs() < GRAZING { projection.camera.forward() } else { DVec3::Y };
+        let ray = projection.ray(to);
         let distance = (held - ray.origin).dot(normal) / ray.direction.dot(normal);
-        let is_in_view = distance > 0.0 && distance < lens.camera.far - lens.camera.near;
+        let is_in_view = distance > 0.0 && distance < projection.camera.far - projection.camera.near;
         if is_in_view { Some(ray.at(distance) - held) } else { None }
     }
 }
@@ -224,14 +225,14 @@ fn changed_axes(values: DVec3, unchanged: f64) -> String {
 
 /// Where on the ground an object must stand for the point that is `held` to be under the pointer.
 fn foot_under(context: &ToolContext<'_>, at: DVec2, held: DVec3, foot: DVec3) -> Option<DVec3> {
-    let ray = context.lens.ray(at);
+    let ray = context.projection.ray(at);
     context.document.scene().pick_ground(&Ray { origin: ray.origin + (foot - held), ..ray }).map(|hit| hit.point)
 }
 
 /// How far along a line the pointer has gone between two places. `None` if the line is seen end on.
 fn along(context: &ToolContext<'_>, through: DVec3, direction: DVec3, places: [DVec2; 2]) -> Option<f64> {
     let [from, to] = places.map(|at| {
-        let ray = context.lens.ray(at);
+        let ray = context.projection.ray(at);
         let across = direction - ray.direction * direction.dot(ray.direction);
         let length_squared = across.length_squared();
         if length_squared > 1e-4 { Some((ray.origin - through).dot(across) / length_squared) } else { None }

@@ -15,7 +15,7 @@ use transform_gizmo::{
     GizmoVisuals, Rect,
 };
 
-use crate::tools::input::Lens;
+use crate::tools::input::Projection;
 use crate::tools::options::ToolOptions;
 
 /// Which handles the selection has.
@@ -95,7 +95,7 @@ pub struct GizmoFrame {
     pub kind: GizmoKind,
     pub position: DVec3,
     pub axes: DQuat,
-    pub lens: Lens,
+    pub projection: Projection,
 }
 
 impl Gizmo {
@@ -127,11 +127,11 @@ impl Gizmo {
     }
 
     fn update(&mut self, frame: &GizmoFrame, at: Option<DVec2>, interaction: GizmoInteraction) -> Option<GizmoResult> {
-        let GizmoFrame { kind, position, axes, lens } = frame;
-        let Lens { camera, size } = lens;
+        let GizmoFrame { kind, position, axes, projection } = frame;
+        let Projection { camera, size } = projection;
         self.0.update_config(GizmoConfig {
             view_matrix: (camera.view() * DMat4::from_translation(position - camera.eye)).into(),
-            projection_matrix: projection(lens, *position).into(),
+            projection_matrix: projection_matrix(projection, *position).into(),
             viewport: Rect::from_min_max(Pos2::ZERO, Pos2::new(size.x as f32, size.y as f32)),
             modes: kind.modes(),
             orientation: GizmoOrientation::Local,
@@ -155,13 +155,13 @@ impl Gizmo {
 }
 
 /// The viewport's projection, with a range of depths that is sure to hold a gizmo at `position`.
-fn projection(lens: &Lens, position: DVec3) -> DMat4 {
-    let camera = &lens.camera;
+fn projection_matrix(projection: &Projection, position: DVec3) -> DMat4 {
+    let camera = &projection.camera;
     let far = position.distance(camera.eye).max(camera.near.abs()) * 100.0;
     if camera.orthographic.is_some() {
-        let half = camera.half_picture(0.0, lens.aspect());
+        let half = camera.half_picture(0.0, projection.aspect());
         directx::orthographic(-half.x, half.x, -half.y, half.y, -far, far)
     } else {
-        directx::perspective(camera.vertical_view, lens.aspect(), camera.near, far)
+        directx::perspective(camera.vertical_view, projection.aspect(), camera.near, far)
     }
 }

@@ -11,7 +11,7 @@ use glam::DVec2;
 use super::input::{CLICK_SLOP, Pointer, ToolContext};
 use super::output::{Intent, ToolOutput};
 use super::tool::{Gesture, Tool};
-use crate::document::{Choose, Document};
+use crate::document::{Document, SelectionChange};
 use drag::{Drag, Grip};
 use gizmo::{Gizmo, GizmoFrame, Pivot};
 
@@ -135,8 +135,13 @@ impl TransformTool {
             }
         };
         // A pivot behind the camera has no place in the picture.
-        context.lens.project(pivot.position)?;
-        Some(GizmoFrame { kind, position: pivot.position, axes: pivot.axes(kind, context.options), lens: context.lens })
+        context.projection.project(pivot.position)?;
+        Some(GizmoFrame {
+            kind,
+            position: pivot.position,
+            axes: pivot.axes(kind, context.options),
+            projection: context.projection,
+        })
     }
 
     /// The pivot of the selection. `None` if that is empty or locked.
@@ -184,7 +189,7 @@ impl TransformTool {
             Some(_) => (self.pivot(document)?, document.selected_ids()),
             None if self.handles != Some(GizmoKind::Move) || pointer.ctrl || pointer.shift => return None,
             None => {
-                output.intents.push(Intent::Choose(Choose::Only(vec![object.id()])));
+                output.intents.push(Intent::ChangeSelection(SelectionChange::Only(vec![object.id()])));
                 (Pivot::of(&[object], document.level().project.rotation_order)?, vec![object.id()])
             }
         };
@@ -207,7 +212,7 @@ impl TransformTool {
                 // The handles must not stand in the way of clicking again.
                 if !pointer.is_down && !drag.has_moved() {
                     let change = self.click(context, pointer, at);
-                    output.intents.extend(change.map(Intent::Choose));
+                    output.intents.extend(change.map(Intent::ChangeSelection));
                 }
                 Activity::Dragging
             }
@@ -217,9 +222,9 @@ impl TransformTool {
             }
             &mut State::Pressed { at, hit } if !pointer.is_down => {
                 if let Some(change) = self.click(context, pointer, at) {
-                    output.intents.push(Intent::Choose(change));
+                    output.intents.push(Intent::ChangeSelection(change));
                 } else if !pointer.ctrl && !pointer.shift {
-                    output.intents.push(Intent::Choose(Choose::Only(Vec::new())));
+                    output.intents.push(Intent::ChangeSelection(SelectionChange::Only(Vec::new())));
                     output.intents.extend(hit.map(|ground| Intent::MakeCurrent(ground.zone)));
                 }
                 Activity::Nothing
@@ -229,19 +234,19 @@ impl TransformTool {
     }
 
     /// What a click does to the selection. `None` if there is no object to click on.
-    fn click(&mut self, context: &ToolContext<'_>, pointer: &Pointer, at: DVec2) -> Option<Choose> {
+    fn click(&mut self, context: &ToolContext<'_>, pointer: &Pointer, at: DVec2) -> Option<SelectionChange> {
         let hits = picking::hits_at(context, at);
         let is_again = self.last_click.replace(at).is_some_and(|last| last.distance(at) <= CLICK_SLOP);
         let front = hits.first().and_then(|hit| hit.object);
         if pointer.ctrl || pointer.shift {
-            return front.map(Choose::Toggle);
+            return front.map(SelectionChange::Toggle);
         }
         let selection = context.document.selection();
         let behind = match selection.first() {
             Some(&only) if is_again && selection.len() == 1 => picking::next_behind(&hits, only),
             _ => None,
         };
-        behind.or(front).map(|id| Choose::Only(vec![id]))
+        behind.or(front).map(|id| SelectionChange::Only(vec![id]))
     }
 
     /// Lights the handle or the object under the pointer.
@@ -310,8 +315,8 @@ fn follow_box(from: DVec2, context: &ToolContext<'_>, pointer: &Pointer, output:
             output.hovered = caught;
         }
     } else if pointer.ctrl || pointer.shift {
-        output.intents.push(Intent::Choose(Choose::Also(caught)));
+        output.intents.push(Intent::ChangeSelection(SelectionChange::Also(caught)));
     } else {
-        output.intents.push(Intent::Choose(Choose::Only(caught)));
+        output.intents.push(Intent::ChangeSelection(SelectionChange::Only(caught)));
     }
 }

@@ -7,7 +7,7 @@ use engine_map::ObjectId;
 use glam::{DVec2, DVec3};
 
 use crate::document::Document;
-use crate::tools::input::{Lens, ToolContext};
+use crate::tools::input::{Projection, ToolContext};
 
 fn is_free(document: &Document, id: ObjectId) -> bool {
     document.locked().is_empty() || document.shown().map.object(id).is_some_and(|object| document.is_free(&object))
@@ -16,13 +16,13 @@ fn is_free(document: &Document, id: ObjectId) -> bool {
 /// The nearest ground or object under a point.
 pub fn hit_at(context: &ToolContext<'_>, at: DVec2) -> Option<Hit> {
     let document = context.document;
-    document.scene().pick_among(&context.lens.ray(at), context.time, |id| is_free(document, id))
+    document.scene().pick_among(&context.projection.ray(at), context.time, |id| is_free(document, id))
 }
 
 /// The ground and the objects under a point, nearest first.
 pub fn hits_at(context: &ToolContext<'_>, at: DVec2) -> Vec<Hit> {
     let document = context.document;
-    let mut hits = document.scene().hits(&context.lens.ray(at), context.time);
+    let mut hits = document.scene().hits(&context.projection.ray(at), context.time);
     hits.retain(|hit| hit.object.is_none_or(|id| is_free(document, id)));
     hits
 }
@@ -37,7 +37,8 @@ pub fn next_behind(hits: &[Hit], selected: ObjectId) -> Option<ObjectId> {
 /// The objects whose origin or middle shows between two corners.
 pub fn in_box(context: &ToolContext<'_>, corners: [DVec2; 2]) -> Vec<ObjectId> {
     let document = context.document;
-    let marquee = Marquee { lens: context.lens, min: corners[0].min(corners[1]), max: corners[0].max(corners[1]) };
+    let marquee =
+        Marquee { projection: context.projection, min: corners[0].min(corners[1]), max: corners[0].max(corners[1]) };
     let mut caught = Vec::new();
     for scene in document.scene().zones() {
         let first = caught.len();
@@ -57,20 +58,20 @@ pub fn in_box(context: &ToolContext<'_>, corners: [DVec2; 2]) -> Vec<ObjectId> {
 
 /// A rectangle of the viewport, and so the part of the world that shows in it.
 struct Marquee {
-    lens: Lens,
+    projection: Projection,
     min: DVec2,
     max: DVec2,
 }
 
 impl Marquee {
     fn contains(&self, point: DVec3) -> bool {
-        point.distance(self.lens.camera.eye) < self.lens.camera.far
-            && self.lens.project(point).is_some_and(|at| at == at.clamp(self.min, self.max))
+        point.distance(self.projection.camera.eye) < self.projection.camera.far
+            && self.projection.project(point).is_some_and(|at| at == at.clamp(self.min, self.max))
     }
 
     /// Whether a box is wholly inside or wholly outside. `None` if it may be partly inside.
     fn contains_bounds(&self, bounds: &Bounds) -> Option<bool> {
-        let projected = bounds.corners().map(|corner| self.lens.project(corner));
+        let projected = bounds.corners().map(|corner| self.projection.project(corner));
         let is_beside = |axis: usize| {
             projected.iter().all(|corner| corner.is_some_and(|at| at[axis] < self.min[axis]))
                 || projected.iter().all(|corner| corner.is_some_and(|at| at[axis] > self.max[axis]))

@@ -91,7 +91,7 @@ fn start(workspace: &mut Workspace, export: Export, file: PathBuf) {
     let map = workspace.document().file().map(Path::to_owned);
     let task = Task::start(workspace.session.waker(), move || {
         let exported = export.prepare(&level, map.as_deref(), &file)?;
-        progress::go_on()?;
+        progress::check_cancelled()?;
         exported.write()?;
         Ok(Written { file, losses: exported.losses })
     });

@@ -1,6 +1,6 @@
 //! Offering the unsaved work that an earlier run left behind.
 
-use editor_session::keeping::{self, Abandoned};
+use editor_session::storage::{self, AbandonedAutosave};
 
 use super::closing::close_then;
 use crate::dock::Tab;
@@ -16,7 +16,7 @@ pub const RECOVER: Action = Action::new(Group::Versions, "Recover", "Recover uns
 
 /// The autosaves that are on offer. The first is the one that is asked about.
 #[derive(Default)]
-pub struct Recoverable(Vec<Abandoned>);
+pub struct Recoverable(Vec<AbandonedAutosave>);
 
 impl Feature for Recoverable {}
 
@@ -33,7 +33,7 @@ fn ask_about_first(workspace: &mut Workspace) {
     let text = format!(
         "The editor stopped with unsaved changes to {}, last edited {}.\n\nRecovering them changes no file until you save.",
         autosave.map().display(),
-        keeping::ago(autosave.time())
+        storage::ago(autosave.time())
     );
     let question = Question::new("Recover unsaved work?", text)
         .button("Recover", |workspace| close_then(workspace, recover_first))

@@ -78,7 +78,7 @@ pub const REACH_OVERLAY: Action =
 const fn resize_action(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
     Action::new(Group::Land, name, label, run)
         .enabled_when(|workspace| active_brush(&workspace.toolbox).is_some() && !workspace.toolbox.is_dragging())
-        .keeping(|_| true)
+        .keeps_gesture_when(|_| true)
         .repeating()
 }
 

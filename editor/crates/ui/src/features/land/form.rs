@@ -42,7 +42,7 @@ impl<F: Form + 'static> Popup for FormPopup<F> {
             ui.heading(title);
             self.form.show_fields(ui, level);
             if let Some(refusal) = &self.refusal {
-                widgets::trouble(ui, refusal);
+                widgets::error_label(ui, refusal);
             }
             widgets::dialog_buttons(ui, &[verb, "Cancel"])
         });

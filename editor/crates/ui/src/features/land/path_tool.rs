@@ -31,7 +31,7 @@ const FINISH: Action =
     Action::new(Group::Land, "FinishPath", "Finish the path", |workspace| workspace.toolbox.finish_drawing())
         .keys(&[plain(Key::Enter)])
         .enabled_when(|workspace| workspace.toolbox.is_drawing())
-        .keeping(|_| true);
+        .keeps_gesture_when(|_| true);
 
 impl ToolUi for PathTool {
     fn show_options(&self, ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {

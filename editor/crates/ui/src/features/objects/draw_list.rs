@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use editor_edit::commands::Command;
 use editor_edit::wording::counted;
-use editor_session::document::{Choose, Document, Search, Selection, Veil};
+use editor_session::document::{Document, Search, Selection, SelectionChange, VisibilityChange};
 use eframe::egui::{self, RichText};
 use egui_material_icons::{MaterialIcon, icons};
 use engine_level::prelude::*;
@@ -90,7 +90,7 @@ impl DrawList {
             if rows.search.is_some() && ui.small_button("Select them").clicked() {
                 let objects =
                     (0..rows.count()).filter_map(|row| rows.object(row)).filter(|object| !object.is_terrain());
-                requests.push(Choose::Only(objects.map(|object| object.id()).collect()));
+                requests.push(SelectionChange::Only(objects.map(|object| object.id()).collect()));
             }
             let passing = rows.search.map(|search| format!("{} of ", search.count())).unwrap_or_default();
             let text = format!("{passing}{} in {}", counted(zone.object_count(), "object"), zone.title());
@@ -135,7 +135,7 @@ impl DrawList {
             (response.ctx.input(|input| input.modifiers), response.drag_started_by(egui::PointerButton::Primary));
         self.is_reordering |= is_dragged && !object.is_terrain();
         if (is_dragged || response.secondary_clicked()) && !document.selection().contains(&object.id()) {
-            requests.push(Choose::Only(vec![object.id()]));
+            requests.push(SelectionChange::Only(vec![object.id()]));
         }
         if !response.clicked() {
             return;
@@ -143,15 +143,15 @@ impl DrawList {
         match self.anchor.filter(|_| modifiers.shift).and_then(|id| rows.row_of(&document.shown().map.object(id)?)) {
             Some(anchor) => {
                 let between = (anchor.min(row)..=anchor.max(row)).filter_map(|row| rows.object(row));
-                let choose = if modifiers.command { Choose::Also } else { Choose::Only };
+                let choose = if modifiers.command { SelectionChange::Also } else { SelectionChange::Only };
                 requests.push(choose(between.map(|object| object.id()).collect()));
             }
             None => {
                 self.anchor = Some(object.id());
                 requests.push(if modifiers.command {
-                    Choose::Toggle(object.id())
+                    SelectionChange::Toggle(object.id())
                 } else {
-                    Choose::Only(vec![object.id()])
+                    SelectionChange::Only(vec![object.id()])
                 });
             }
         }
@@ -197,7 +197,7 @@ impl DrawList {
 }
 
 /// Its icon, what it says that it does, what it does, and whether it is set.
-type Switch = (MaterialIcon, &'static str, fn(Marks) -> Veil, bool);
+type Switch = (MaterialIcon, &'static str, fn(Marks) -> VisibilityChange, bool);
 
 fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) -> egui::Response {
     let (is_selected, is_hidden) = (document.selection().contains(&object.id()), document.scene().mask().hides(object));
@@ -229,12 +229,12 @@ fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, request
     }
     let switches: [Switch; 2] = [
         match document.locked().holds(object) {
-            true => (icons::ICON_LOCK, "Unlock", Veil::Unlock, true),
-            false => (icons::ICON_LOCK_OPEN, "Lock", Veil::Lock, false),
+            true => (icons::ICON_LOCK, "Unlock", VisibilityChange::Unlock, true),
+            false => (icons::ICON_LOCK_OPEN, "Lock", VisibilityChange::Lock, false),
         },
         match is_hidden {
-            true => (icons::ICON_VISIBILITY_OFF, "Show", Veil::Show, true),
-            false => (icons::ICON_VISIBILITY, "Hide", Veil::Hide, false),
+            true => (icons::ICON_VISIBILITY_OFF, "Show", VisibilityChange::Show, true),
+            false => (icons::ICON_VISIBILITY, "Hide", VisibilityChange::Hide, false),
         },
     ];
     for (slot, (icon, verb, veil, is_set)) in (1_u8..).zip(switches) {

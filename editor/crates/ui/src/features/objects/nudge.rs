@@ -41,7 +41,7 @@ pub const NUDGES: &[Action] = &[
 const fn turn_action(name: &'static str, label: &'static str, run: fn(&mut Workspace, Press)) -> Action {
     Action::with_press(Group::Arrange, name, label, run)
         .enabled_when(|workspace| workspace.has_selection() || workspace.toolbox.active::<PlaceTool>().is_some())
-        .keeping(|gesture| gesture == Gesture::Carrying)
+        .keeps_gesture_when(|gesture| gesture == Gesture::Carrying)
         .repeating()
 }
 
@@ -95,7 +95,7 @@ fn nudge_on_screen(workspace: &mut Workspace, press: Press, direction: DVec2) {
         }
         _ => DQuat::IDENTITY,
     };
-    nudge(workspace, press, workspace.camera.lens().nearest_axis(direction, axes));
+    nudge(workspace, press, workspace.camera.projection().nearest_axis(direction, axes));
 }
 
 fn nudge(workspace: &mut Workspace, press: Press, direction: DVec3) {

@@ -1,6 +1,6 @@
 //! Selecting by command, and hiding, isolating and locking what is selected.
 
-use editor_session::document::{Choose, Veil};
+use editor_session::document::{SelectionChange, VisibilityChange};
 use eframe::egui::Key;
 use engine_level::scene::Marks;
 
@@ -17,39 +17,39 @@ pub const HIDING: &[Action] = &[HIDE, HIDE_TYPE, ISOLATE, ISOLATE_TYPE, SHOW_ALL
 pub const LOCKING: &[Action] = &[LOCK, LOCK_TYPE, UNLOCK_ALL];
 
 pub const SELECT_ALL: Action = Action::new(Group::Select, "SelectAll", "Select all", |workspace| {
-    workspace.session.change_selection(Choose::All);
+    workspace.session.change_selection(SelectionChange::All);
 })
 .keys(&[ctrl(Key::A)]);
 
 pub const SELECT_ZONE: Action = Action::new(Group::Select, "SelectZone", "Select all in the zone", |workspace| {
-    workspace.session.change_selection(Choose::AllInZone);
+    workspace.session.change_selection(SelectionChange::AllInZone);
 })
 .keys(&[ctrl_shift(Key::A)]);
 
 pub const SELECT_TYPE: Action = Action::new(Group::Select, "SelectType", "Select all of the type", |workspace| {
-    workspace.session.change_selection(Choose::OfTypes(selected_types(workspace).types));
+    workspace.session.change_selection(SelectionChange::OfTypes(selected_types(workspace).types));
 })
 .keys(&[shift(Key::A)])
 .enabled_when(Workspace::has_selection);
 
 pub const INVERT: Action = Action::new(Group::Select, "Invert", "Invert the selection", |workspace| {
-    workspace.session.change_selection(Choose::Inverse);
+    workspace.session.change_selection(SelectionChange::Inverse);
 })
 .keys(&[ctrl(Key::I)]);
 
 pub const RESELECT: Action = Action::new(Group::Select, "Reselect", "Back to the last selection", |workspace| {
-    workspace.session.change_selection(Choose::Last);
+    workspace.session.change_selection(SelectionChange::Last);
 })
 .keys(&[alt(Key::A)]);
 
 const HIDE: Action = Action::new(Group::Select, "Hide", "Hide", |workspace| {
-    workspace.session.change_visibility(Veil::Hide(selected_objects(workspace)));
+    workspace.session.change_visibility(VisibilityChange::Hide(selected_objects(workspace)));
 })
 .keys(&[plain(Key::H)])
 .enabled_when(Workspace::has_selection);
 
 const HIDE_TYPE: Action = Action::new(Group::Select, "HideType", "Hide the type", |workspace| {
-    workspace.session.change_visibility(Veil::Hide(selected_types(workspace)));
+    workspace.session.change_visibility(VisibilityChange::Hide(selected_types(workspace)));
 })
 .keys(&[shift(Key::H)])
 .enabled_when(Workspace::has_selection);
@@ -69,25 +69,25 @@ const ISOLATE_TYPE: Action = Action::new(Group::Select, "IsolateType", "Isolate 
 .on_when(isolates_types);
 
 pub const SHOW_ALL: Action = Action::new(Group::Select, "ShowAll", "Show all", |workspace| {
-    workspace.session.change_visibility(Veil::ShowAll);
+    workspace.session.change_visibility(VisibilityChange::ShowAll);
 })
 .keys(&[alt(Key::H)])
 .enabled_when(|workspace| !workspace.document().scene().mask().is_empty());
 
 const LOCK: Action = Action::new(Group::Select, "Lock", "Lock", |workspace| {
-    workspace.session.change_visibility(Veil::Lock(selected_objects(workspace)));
+    workspace.session.change_visibility(VisibilityChange::Lock(selected_objects(workspace)));
 })
 .keys(&[plain(Key::L)])
 .enabled_when(Workspace::has_selection);
 
 const LOCK_TYPE: Action = Action::new(Group::Select, "LockType", "Lock the type", |workspace| {
-    workspace.session.change_visibility(Veil::Lock(selected_types(workspace)));
+    workspace.session.change_visibility(VisibilityChange::Lock(selected_types(workspace)));
 })
 .keys(&[shift(Key::L)])
 .enabled_when(Workspace::has_selection);
 
 pub const UNLOCK_ALL: Action = Action::new(Group::Select, "UnlockAll", "Unlock all", |workspace| {
-    workspace.session.change_visibility(Veil::UnlockAll);
+    workspace.session.change_visibility(VisibilityChange::UnlockAll);
 })
 .keys(&[alt(Key::L)])
 .enabled_when(|workspace| !workspace.document().locked().is_empty());
@@ -118,5 +118,5 @@ fn can_toggle_isolation(workspace: &Workspace) -> bool {
 
 fn toggle_isolation(workspace: &mut Workspace, is_on: bool, selected: Marks) {
     let isolated = if is_on || !workspace.has_selection() { None } else { Some(selected) };
-    workspace.session.change_visibility(Veil::Isolate(isolated));
+    workspace.session.change_visibility(VisibilityChange::Isolate(isolated));
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use editor_exchange::import::{self, Brought, Withheld};
+use editor_exchange::import::{self, ImportedModel, Withheld};
 
 use crate::file_chooser::Purpose;
 use crate::workspace::{Feature, Request, Workspace};
@@ -30,7 +30,7 @@ pub fn choose(
 }
 
 /// Copies a model into the project if it is not there, and tells the user how that went.
-pub fn bring(workspace: &mut Workspace, file: &Path) -> Option<Brought> {
+pub fn bring(workspace: &mut Workspace, file: &Path) -> Option<ImportedModel> {
     let mut brought = match import::bring(workspace.document().level(), file) {
         Ok(brought) => brought,
         Err(error) => {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use editor_edit::commands::{Command, Landing, TypeEdit};
 use editor_edit::palette;
-use editor_edit::prefabs::Prefab;
+use editor_edit::prefabs::{Prefab, PrefabError};
 use editor_edit::wording::counted;
-use editor_session::document::{Choose, Document, Veil};
+use editor_session::document::{Document, SelectionChange, VisibilityChange};
 use editor_session::tools::place::PlaceTool;
 use editor_session::tools::{Placeable, Placement, ToolOptions};
 use eframe::egui::{self, RichText};
@@ -16,7 +16,7 @@ use egui_material_icons::icons;
 use engine_assets::LoadMode;
 use engine_base::space::{Bounds, facing};
 use engine_level::prelude::*;
-use engine_level::scene::{Batch, Camera, Marks, Shape, Stand};
+use engine_level::scene::{Batch, Camera, Marks, ModelState, Shape};
 use engine_map::Declaration;
 use engine_render::Renderer;
 use glam::{DAffine3, DVec3};
@@ -162,7 +162,7 @@ impl Item {
         }
     }
 
-    fn stamp(&self) -> Result<Placeable, String> {
+    fn stamp(&self) -> Result<Placeable, PrefabError> {
         match &self.kind {
             Kind::Type(model) => Ok(Placeable::Type(model.clone())),
             Kind::Prefab(prefab) => {
@@ -228,7 +228,7 @@ impl Tiles<'_> {
             // Or the keys that turn the ghost would go to the search field.
             ui.memory_mut(egui::Memory::stop_text_input);
             self.requests.push(match item.stamp() {
-                Err(trouble) => Request::error(trouble),
+                Err(error) => Request::error(error),
                 Ok(stamp) if !response.clicked() => carry(stamp),
                 Ok(_) if is_picked => CANCEL.into(),
                 Ok(stamp) => pick(stamp),
@@ -253,7 +253,7 @@ impl Tiles<'_> {
         {
             self.requests.push(Request::error(error));
         }
-        let is_missing = batch.shapes.iter().any(|shape| shape.stand == Stand::ForMissing);
+        let is_missing = batch.shapes.iter().any(|shape| shape.state == ModelState::Missing);
         let colour = if is_missing { ui.visuals().error_fg_color } else { ui.visuals().text_color() };
         let name = widgets::clipped_name(
             ui,
@@ -292,9 +292,11 @@ impl Tiles<'_> {
     fn describe(&self, ui: &mut egui::Ui, item: &Item) {
         let level = self.document.level();
         let text = match &item.kind {
-            Kind::Prefab(prefab) => {
-                prefab.fragment.clone().map(|it| format!("A prefab of {}", counted(it.objects().len(), "object")))
-            }
+            Kind::Prefab(prefab) => prefab
+                .fragment
+                .clone()
+                .map(|it| format!("A prefab of {}", counted(it.objects().len(), "object")))
+                .map_err(|error| error.to_string()),
             Kind::Type(model) => match level.assets.ask_model(&model.path, LoadMode::Background) {
                 Some(Err(error)) => Err(error.to_string()),
                 Some(Ok(loaded)) => Ok(format!("{}\n{} triangles", model.path, loaded.triangle_count())),
@@ -309,7 +311,7 @@ impl Tiles<'_> {
         ui.strong(code.map_or(item.name().to_owned(), |code| format!("{}, code {code}", item.name())));
         match text {
             Ok(text) => ui.label(text),
-            Err(trouble) => widgets::trouble(ui, &trouble),
+            Err(error) => widgets::error_label(ui, &error),
         };
         ui.weak("Click, or drag into the viewport  ·  Right click: menu");
     }
@@ -329,15 +331,15 @@ impl Tiles<'_> {
                 self.requests.push(request());
             }
         };
-        item(ui, "Select all of them", true, &|| Choose::OfTypes([name.clone()].into()).into());
+        item(ui, "Select all of them", true, &|| SelectionChange::OfTypes([name.clone()].into()).into());
         item(ui, "Replace the selection with it", !document.selection().is_empty(), &|| replace().into());
         ui.separator();
         item(ui, if is_hidden { "Show them" } else { "Hide them" }, true, &|| {
-            if is_hidden { Veil::Show(marks()) } else { Veil::Hide(marks()) }.into()
+            if is_hidden { VisibilityChange::Show(marks()) } else { VisibilityChange::Hide(marks()) }.into()
         });
-        item(ui, "Isolate them", true, &|| Veil::Isolate(Some(marks())).into());
+        item(ui, "Isolate them", true, &|| VisibilityChange::Isolate(Some(marks())).into());
         item(ui, if is_locked { "Unlock them" } else { "Lock them" }, true, &|| {
-            if is_locked { Veil::Unlock(marks()) } else { Veil::Lock(marks()) }.into()
+            if is_locked { VisibilityChange::Unlock(marks()) } else { VisibilityChange::Lock(marks()) }.into()
         });
         ui.separator();
         item(ui, EDIT_TYPE.label(), true, &|| edit_type(name.clone()));

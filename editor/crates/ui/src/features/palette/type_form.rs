@@ -30,7 +30,7 @@ pub struct TypeForm {
     scale: String,
     clip: String,
     properties: Vec<PropertyRow>,
-    trouble: String,
+    error: String,
 }
 
 #[derive(PartialEq)]
@@ -60,21 +60,21 @@ impl TypeForm {
             scale: shown(old.scale),
             clip: old.clip.clone().unwrap_or_default(),
             properties: old.properties.iter().map(PropertyRow::new).collect(),
-            trouble: String::new(),
+            error: String::new(),
             old,
         }
     }
 
     /// Whether anything has been typed or chosen that the type does not have.
     fn has_changes(&self) -> bool {
-        *self != Self { trouble: self.trouble.clone(), ..Self::new(self.old.clone()) }
+        *self != Self { error: self.error.clone(), ..Self::new(self.old.clone()) }
     }
 }
 
 impl Popup for TypeForm {
     fn allows_closing(&mut self) -> bool {
         if self.has_changes() {
-            self.trouble = "These changes would be lost. Apply or cancel them first".to_owned();
+            self.error = "These changes would be lost. Apply or cancel them first".to_owned();
         }
         !self.has_changes()
     }
@@ -93,7 +93,7 @@ impl Popup for TypeForm {
                 ui.separator();
                 self.show_properties(ui);
             });
-            widgets::trouble(ui, &self.trouble);
+            widgets::error_label(ui, &self.error);
             let entered =
                 ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
             widgets::dialog_buttons(ui, &["Apply", "Cancel"]).or((entered && was_busy).then_some(0))
@@ -102,7 +102,7 @@ impl Popup for TypeForm {
             Some(0) => {
                 match self.command(&document.level().project) {
                     Ok(command) => requests.run(|workspace| apply(workspace, command)),
-                    Err(trouble) => self.trouble = trouble,
+                    Err(error) => self.error = error,
                 }
                 true
             }
@@ -119,7 +119,7 @@ fn apply(workspace: &mut Workspace, command: Command) {
             // The ghost may be of a name or a model that the type no longer has.
             workspace.toolbox.activate_default();
         }
-        (Err(refusal), Some(form)) => form.trouble = refusal.to_string(),
+        (Err(refusal), Some(form)) => form.error = refusal.to_string(),
         (Err(refusal), None) => workspace.report_refusal(&refusal),
     });
 }

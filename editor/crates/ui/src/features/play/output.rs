@@ -13,7 +13,7 @@ use crate::workspace::{Feature, PanelContext};
 const MOST_LINES: usize = 5000;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Voice {
+enum Stream {
     Editor,
     Output,
     ErrorOutput,
@@ -23,7 +23,7 @@ enum Voice {
 pub struct Output {
     running: Option<Launched>,
     was_stopped: bool,
-    lines: VecDeque<(Voice, String)>,
+    lines: VecDeque<(Stream, String)>,
 }
 
 impl Feature for Output {
@@ -56,9 +56,9 @@ impl Output {
         let mut failure = None;
         for report in self.running.as_ref().map(Launched::take_reports).unwrap_or_default() {
             let line = match report {
-                Report::Started(command) => (Voice::Editor, command),
-                Report::Output(line) => (Voice::Output, line),
-                Report::ErrorOutput(line) => (Voice::ErrorOutput, line),
+                Report::Started(command) => (Stream::Editor, command),
+                Report::Output(line) => (Stream::Output, line),
+                Report::ErrorOutput(line) => (Stream::ErrorOutput, line),
                 Report::Ended(outcome) => {
                     self.running = None;
                     failure = match outcome {
@@ -67,7 +67,7 @@ impl Output {
                         Err(error) => Some(format!("The game did not start: {error:#}")),
                     };
                     (
-                        Voice::Editor,
+                        Stream::Editor,
                         failure
                             .clone()
                             .unwrap_or(if self.was_stopped { "It was stopped" } else { "It has ended" }.to_owned()),
@@ -102,9 +102,9 @@ impl Output {
             |ui, rows| {
                 for (voice, line) in self.lines.range(rows) {
                     let colour = match voice {
-                        Voice::Editor => ui.visuals().weak_text_color(),
-                        Voice::Output => ui.visuals().text_color(),
-                        Voice::ErrorOutput => ui.visuals().warn_fg_color,
+                        Stream::Editor => ui.visuals().weak_text_color(),
+                        Stream::Output => ui.visuals().text_color(),
+                        Stream::ErrorOutput => ui.visuals().warn_fg_color,
                     };
                     ui.add(egui::Label::new(RichText::new(line).monospace().color(colour)).extend().selectable(true));
                 }

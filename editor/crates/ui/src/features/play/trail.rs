@@ -48,7 +48,7 @@ impl Overlay for Rc<Trail> {
         for line in &self.lines {
             painter.line(line, stroke);
         }
-        let size = feet.distance(painter.lens.camera.eye).max(20.0) * 0.02;
+        let size = feet.distance(painter.projection.camera.eye).max(20.0) * 0.02;
         let arrow = [(0.0, 1.4), (-0.7, -0.6), (0.0, 0.0), (0.7, -0.6), (0.0, 1.4)];
         painter.line(&arrow.map(|(x, z)| feet + facing(yaw, 0.0) * DVec3::new(x, 0.0, z) * size), stroke);
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use editor_edit::check::{Anchor, Problem, Severity, title};
 use editor_edit::commands::of_type_in_location;
-use editor_session::document::{Choose, Document};
+use editor_session::document::{Document, SelectionChange};
 use editor_session::tools::Intent;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
@@ -166,8 +166,8 @@ impl Problems {
         locator: &mut Locator<'_>,
         requests: &mut Requests,
     ) {
-        let spot = problem.anchor.spot(&document.level().map);
-        let place = spot.as_ref().and_then(|spot| locator.place(spot));
+        let span = problem.anchor.span(&document.level().map);
+        let place = span.as_ref().and_then(|span| locator.place(span));
         let message = message_with_line(problem, place.as_ref().map(|place| place.line));
         let row = widgets::list_row(ui, self.selected.as_ref() == Some(problem), || message.clone());
         row.context_menu(|ui| self.fixes.show_menu(ui, document, problem, requests));
@@ -180,8 +180,8 @@ impl Problems {
         if row.clicked() {
             self.selected = Some(problem.clone());
             go_to(document, problem, requests);
-            if let Some(spot) = spot {
-                requests.push(source::show_spot(spot));
+            if let Some(span) = span {
+                requests.push(source::show_span(span));
             }
         }
         row.on_hover_ui(|ui| {
@@ -227,7 +227,7 @@ fn message_with_line(problem: &Problem, line_of_map: Option<usize>) -> String {
 /// The whole message of a problem, broken into lines that fit the panel.
 fn wrapped_message(ui: &egui::Ui, document: &Document, problem: &Problem) -> Vec<String> {
     let map = &document.level().map;
-    let line = problem.anchor.spot(map).and_then(|spot| Some(Locator::new(map).place(&spot)?.line));
+    let line = problem.anchor.span(map).and_then(|span| Some(Locator::new(map).place(&span)?.line));
     let text = widgets::prose(&message_with_line(problem, line));
     let font = egui::TextStyle::Body.resolve(ui.style());
     let width = ui.available_width() - TEXT_INSET - 16.0;
@@ -257,6 +257,6 @@ fn go_to(document: &Document, problem: &Problem, requests: &mut Requests) {
     let map = &document.level().map;
     let of_its_type = || of_type_in_location(map, zone, problem.anchor.type_name(map)?).next();
     let object = problem.anchor.object(map).or_else(of_its_type);
-    requests.push(Choose::Only(object.iter().map(|object| object.id()).collect()));
+    requests.push(SelectionChange::Only(object.iter().map(|object| object.id()).collect()));
     requests.push(camera::FRAME);
 }

@@ -4,7 +4,7 @@ use editor_edit::typed_text::TypedText;
 use eframe::egui;
 use engine_base::lines::{self, Span};
 use engine_level::prelude::*;
-use engine_map::{Locator, Map, Spot, ZoneId};
+use engine_map::{Locator, Map, TextSpan, ZoneId};
 
 use super::highlight;
 
@@ -35,14 +35,14 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// The lines around the first spot, with every spot marked that is among them.
-    pub fn around(map: &Map, spots: &[Spot]) -> Option<Self> {
-        let first = spots.first()?;
+    /// The lines around the first span, with every span marked that is among them.
+    pub fn around(map: &Map, spans: &[TextSpan]) -> Option<Self> {
+        let first = spans.first()?;
         let page = map.pages_of(first.zone).get(first.page)?.clone();
         let text = page.text();
-        let on_page = spots.iter().filter(|spot| spot.zone == first.zone && spot.page == first.page);
-        let spans: Vec<_> = on_page.map(|spot| spot.span.clone()).collect();
-        let marks_start = text.floor_char_boundary(first.span.start);
+        let on_page = spans.iter().filter(|span| span.zone == first.zone && span.page == first.page);
+        let spans: Vec<_> = on_page.map(|span| span.bytes.clone()).collect();
+        let marks_start = text.floor_char_boundary(first.bytes.start);
         let marks_end = spans.iter().map(|span| span.end).max()?.clamp(marks_start, marks_start + MOST_BYTES);
         let Span { start, end } = with_lines_around(text, marks_start..text.floor_char_boundary(marks_end));
 
@@ -52,9 +52,9 @@ impl Excerpt {
         let shown_span = |span: &Span| shown_offset(span.start)..shown_offset(span.end);
         let mut damaged = Vec::new();
         if let Some(zone) = first.zone.and_then(|zone| map.zone(zone)) {
-            let is_shown = |spot: &Spot| spot.page == first.page && (start..end).contains(&spot.span.start);
-            for (spot, _) in zone.damage().filter(|(spot, _)| is_shown(spot)).take(MOST_MARKS) {
-                damaged.push(shown_span(&spot.span));
+            let is_shown = |span: &TextSpan| span.page == first.page && (start..end).contains(&span.bytes.start);
+            for (span, _) in zone.damage().filter(|(span, _)| is_shown(span)).take(MOST_MARKS) {
+                damaged.push(shown_span(&span.bytes));
             }
         }
         Some(Self {
@@ -62,7 +62,7 @@ impl Excerpt {
             zone_index: first.zone.and_then(|zone| map.zone_index(zone)),
             original: text[start..end].to_owned(),
             offset: map.page_offset(first) + start,
-            first_line: Locator::new(map).place(&Spot { span: start..start, ..first.clone() })?.line,
+            first_line: Locator::new(map).place(&TextSpan { bytes: start..start, ..first.clone() })?.line,
             typed: shown.clone(),
             shown,
             marked: spans.iter().map(shown_span).collect(),

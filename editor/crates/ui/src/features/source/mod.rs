@@ -6,7 +6,7 @@ mod panel;
 
 use editor_edit::typed_text::TypedText;
 use eframe::egui::Key;
-use engine_map::Spot;
+use engine_map::TextSpan;
 
 use crate::dock::Tab;
 use crate::workspace::keys::ctrl;
@@ -40,10 +40,10 @@ pub fn restore(workspace: &mut Workspace, text: TypedText) {
 }
 
 /// Asks for the panel to show a place, until the selection changes.
-pub fn show_spot(spot: Spot) -> Request {
+pub fn show_span(span: TextSpan) -> Request {
     let run = move |workspace: &mut Workspace| {
         let (source, session) = workspace.feature_and_session::<Source>();
-        source.show_spot(session.document(), spot);
+        source.show_span(session.document(), span);
         workspace.layout.reveal(Tab::Source);
     };
     Request::AtText { run: Box::new(run), is_edit: false }

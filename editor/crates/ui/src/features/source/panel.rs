@@ -7,7 +7,7 @@ use editor_edit::typed_text::TypedText;
 use editor_session::document::{Document, Selection};
 use eframe::egui::{self, Key, RichText};
 use engine_level::prelude::*;
-use engine_map::{Map, Spot, ZoneId};
+use engine_map::{Map, TextSpan, ZoneId};
 
 use super::excerpt::{Excerpt, MOST_BYTES, MOST_MARKS};
 use crate::dock::Tab;
@@ -17,7 +17,7 @@ use crate::workspace::{Feature, PanelContext, Request, Requests};
 #[derive(Default)]
 pub struct Source {
     /// What a problem pointed at, and the selection that came with it.
-    pointed: Option<(Spot, Selection)>,
+    pointed: Option<(TextSpan, Selection)>,
     excerpt: Option<(Excerpt, Snapshot)>,
     /// Text that was refused, and whose map has changed since. It takes the excerpt's place until it is dealt with.
     leftover: Option<TypedText>,
@@ -69,8 +69,8 @@ impl Feature for Source {
 
 impl Source {
     /// Shows a place in the text until the selection changes, unless the excerpt is being typed in.
-    pub fn show_spot(&mut self, document: &Document, spot: Spot) {
-        self.pointed = Some((spot, document.selection().clone()));
+    pub fn show_span(&mut self, document: &Document, span: TextSpan) {
+        self.pointed = Some((span, document.selection().clone()));
         if !self.is_being_typed_in() {
             self.excerpt = None;
         }
@@ -145,9 +145,9 @@ impl Source {
         self.pointed.take_if(|(_, selection)| !Arc::ptr_eq(selection, &now.selection));
 
         let map = &document.level().map;
-        let spots = self.spots(map, &now, is_map_edited);
+        let spans = self.spans(map, &now, is_map_edited);
         self.excerpt = None;
-        if let Some(mut excerpt) = (0..spots.len()).find_map(|first| Excerpt::around(map, &spots[first..])) {
+        if let Some(mut excerpt) = (0..spans.len()).find_map(|first| Excerpt::around(map, &spans[first..])) {
             if is_same_subject {
                 excerpt.scroll_to = None;
             }
@@ -156,21 +156,21 @@ impl Source {
     }
 
     /// The places to show, the most wanted first: what was pointed at, the selection, and the start of the zone.
-    fn spots(&self, map: &Map, now: &Snapshot, is_map_edited: bool) -> Vec<Spot> {
-        let mut spots = Vec::new();
+    fn spans(&self, map: &Map, now: &Snapshot, is_map_edited: bool) -> Vec<TextSpan> {
+        let mut spans = Vec::new();
         if let Some((pointed, _)) = &self.pointed {
-            let mut spot = pointed.clone();
+            let mut span = pointed.clone();
             if is_map_edited {
                 // The place stays in view, though what was wrong there may be gone.
-                spot.span.end = spot.span.start;
+                span.bytes.end = span.bytes.start;
             }
-            spots.push(spot);
+            spans.push(span);
         }
         for object in map.objects(now.selection.iter().copied().take(MOST_BYTES)).iter().take(MOST_MARKS) {
-            spots.push(Spot { span: object.scan().span, ..object.spot(None) });
+            spans.push(TextSpan { bytes: object.scan().span, ..object.text_span(None) });
         }
-        spots.push(Spot { zone: now.zone, page: 0, span: 0..0 });
-        spots
+        spans.push(TextSpan { zone: now.zone, page: 0, bytes: 0..0 });
+        spans
     }
 }
 

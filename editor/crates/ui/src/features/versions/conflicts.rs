@@ -1,7 +1,7 @@
 //! Where a merge found two changes to one thing. The designer takes ours or theirs for each.
 
 use editor_edit::wording::counted;
-use editor_session::document::{Choice, Choose, ConflictId, Document, Party};
+use editor_session::document::{Choice, ConflictId, Document, MergeSource, SelectionChange};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_assets::LoadMode;
@@ -64,7 +64,7 @@ impl Conflicts {
         if choices.is_empty() {
             return widgets::empty_state(ui, "No conflicts");
         }
-        let is_from_git = choices.iter().any(|choice| choice.party == Party::Git);
+        let is_from_git = choices.iter().any(|choice| choice.party == MergeSource::Git);
         widgets::row_from_right(ui, |ui| {
             let (text, action) = if is_from_git {
                 ("Save and add to Git", files::MARK_SETTLED)
@@ -111,7 +111,7 @@ impl Conflicts {
                         self.chosen = Some(index);
                         let object =
                             choices[index].conflict.object.filter(|id| document.level().map.object(*id).is_some());
-                        requests.push(Choose::Only(object.into_iter().collect()));
+                        requests.push(SelectionChange::Only(object.into_iter().collect()));
                         markers.all[index].bounds().into_iter().for_each(|bounds| requests.push(camera::frame(bounds)));
                     }
                 }

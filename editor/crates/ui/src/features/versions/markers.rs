@@ -30,8 +30,8 @@ impl Marker {
     /// What to frame.
     pub fn bounds(&self) -> Option<Bounds> {
         let around = |it: &Figure| Bounds {
-            min: it.at.pos - it.reach.max(6.0) * DVec3::new(1.0, 0.0, 1.0),
-            max: it.at.pos + DVec3::new(it.reach.max(6.0), 6.0, it.reach.max(6.0)),
+            min: it.at.pos - it.half_width.max(6.0) * DVec3::new(1.0, 0.0, 1.0),
+            max: it.at.pos + DVec3::new(it.half_width.max(6.0), 6.0, it.half_width.max(6.0)),
         };
         self.figures.iter().flatten().map(around).reduce(Bounds::union)
     }
@@ -69,13 +69,14 @@ impl Overlay for Markers {
     }
 
     fn paint(&self, overlay: &OverlayPainter) {
-        let OverlayPainter { painter, rect, lens } = overlay;
+        let OverlayPainter { painter, rect, projection } = overlay;
         let on_screen = |point: DVec3| overlay.project(point);
         let distance = |(index, marker): (usize, &Marker)| {
-            let is_seen = |it: &&Figure| it.reach > 0.0 || on_screen(it.at.pos).is_some_and(|at| rect.contains(at));
+            let is_seen =
+                |it: &&Figure| it.half_width > 0.0 || on_screen(it.at.pos).is_some_and(|at| rect.contains(at));
             let figure = marker.figures.iter().flatten().find(is_seen)?;
             Some((
-                if self.chosen == Some(index) { 0.0 } else { figure.at.pos.distance_squared(lens.camera.eye) },
+                if self.chosen == Some(index) { 0.0 } else { figure.at.pos.distance_squared(projection.camera.eye) },
                 index,
             ))
         };
@@ -89,8 +90,8 @@ impl Overlay for Markers {
             let (Marker { figures, colour, labels }, is_chosen) = (&self.all[index], self.chosen == Some(index));
             let (stroke, radius) =
                 if is_chosen { (Stroke::new(3.0, *colour), 9.0) } else { (Stroke::new(1.8, *colour), 6.0) };
-            for figure in figures.iter().flatten().filter(|figure| figure.reach > 0.0) {
-                let corner = |(x, z): (f64, f64)| figure.at.pos + DVec3::new(x, 0.0, z) * figure.reach;
+            for figure in figures.iter().flatten().filter(|figure| figure.half_width > 0.0) {
+                let corner = |(x, z): (f64, f64)| figure.at.pos + DVec3::new(x, 0.0, z) * figure.half_width;
                 let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)].map(corner);
                 let finely = corners
                     .windows(2)

@@ -6,7 +6,7 @@ mod markers;
 
 use editor_edit::wording::counted;
 use editor_session::Event;
-use editor_session::document::News;
+use editor_session::document::ExternalChange;
 
 use super::files;
 use crate::dock::Tab;
@@ -27,7 +27,7 @@ pub fn register(registry: &mut Registry) {
     });
 }
 
-fn report_external_change(workspace: &mut Workspace, change: &News) {
+fn report_external_change(workspace: &mut Workspace, change: &ExternalChange) {
     const SHOW: &str = "Show what changed";
     let name = workspace.document().file_name();
     let text = if change.is_from_git {

@@ -27,7 +27,7 @@ pub fn paint(overlay: &OverlayPainter, document: &Document) {
 
 /// Where a point of the world is in the window, if it is in the picture.
 fn in_view(overlay: &OverlayPainter, point: DVec3) -> Option<Pos2> {
-    let camera = &overlay.lens.camera;
+    let camera = &overlay.projection.camera;
     overlay.project(point).filter(|at| overlay.rect.contains(*at) && point.distance(camera.eye) < camera.far)
 }
 
@@ -45,7 +45,7 @@ fn label_unknown_grounds(overlay: &OverlayPainter, document: &Document, taken: &
 
 /// Names the type over each of the nearest boxes that stand in for a model.
 fn label_missing_models(overlay: &OverlayPainter, document: &Document, taken: &mut Vec<Rect>) {
-    let distance = |point| overlay.lens.camera.eye.distance(point);
+    let distance = |point| overlay.projection.camera.eye.distance(point);
     let mut zones: Vec<_> = document.scene().zones().iter().filter(|zone| zone.lacks_models()).collect();
     zones.sort_by(|left, right| distance(left.zone.centre()).total_cmp(&distance(right.zone.centre())));
     let missing = zones.iter().take(MOST_ZONES_LABELLED).flat_map(|zone| zone.missing_objects());

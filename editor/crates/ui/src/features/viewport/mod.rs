@@ -5,10 +5,10 @@ mod clock;
 mod labels;
 mod navigation;
 mod picture;
-mod reach;
 mod tool_output;
+mod walkability;
 
-use editor_session::document::{Choose, Document};
+use editor_session::document::{Document, SelectionChange};
 use editor_session::tools::{CameraPose, Gesture, Pointer, ToolContext, ToolOutput};
 use eframe::egui::{self, Key, PointerButton};
 use engine_render::Quality;
@@ -39,7 +39,7 @@ pub fn register(registry: &mut Registry) {
 pub const GRID: Action = Action::new(Group::View, "ToggleGrid", "Grid", |workspace| workspace.settings.grid ^= true)
     .keys(&[plain(Key::G)])
     .on_when(|workspace| workspace.settings.grid)
-    .keeping(|_| true);
+    .keeps_gesture_when(|_| true);
 
 const ZONE_BORDERS: Action =
     Action::new(Group::View, "ToggleBorders", "Zone borders", |workspace| workspace.settings.zone_borders ^= true)
@@ -92,7 +92,7 @@ impl Feature for Viewport {
         let output = self.run_tool(ui, &response, &pointer, context);
 
         self.picture.show(ui, &output, context);
-        let painter = OverlayPainter { painter: ui.painter_at(rect), rect, lens: context.camera.lens() };
+        let painter = OverlayPainter { painter: ui.painter_at(rect), rect, projection: context.camera.projection() };
         for overlay in context.overlays {
             overlay.paint(&painter);
         }
@@ -133,10 +133,10 @@ impl Viewport {
             self.before_right_press = if toolbox.is_dragging() { None } else { Some(camera.rig.pose()) };
         }
         if !toolbox.is_dragging() {
-            let lens = camera.lens();
+            let projection = camera.projection();
             let time = camera.time;
             self.navigation.update(ui, response, (&mut camera.rig, seconds), |at| {
-                let ray = lens.ray(at);
+                let ray = projection.ray(at);
                 (ray, document.scene().pick(&ray, time).map(|hit| hit.point))
             });
         }
@@ -155,7 +155,7 @@ impl Viewport {
         }
         let tool_context = ToolContext {
             document: context.document,
-            lens: context.camera.lens(),
+            projection: context.camera.projection(),
             time: context.camera.time,
             options: &context.settings.tools,
         };
@@ -179,7 +179,7 @@ impl Viewport {
         if opens {
             camera.menu_at = camera.cursor;
             if !output.hovered.iter().all(|id| document.selection().contains(id)) {
-                requests.push(Choose::Only(output.hovered.clone()));
+                requests.push(SelectionChange::Only(output.hovered.clone()));
             }
         }
         let command = (opens || response.is_pointer_button_down_on()).then_some(egui::SetOpenCommand::Bool(opens));

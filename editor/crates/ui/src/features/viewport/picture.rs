@@ -14,7 +14,7 @@ use engine_render::{Content, Guides, Quality, View};
 use glam::{DAffine3, Vec3Swizzles};
 
 use super::clock::Clock;
-use super::reach::Reach;
+use super::walkability::Walkability;
 use crate::features::land;
 use crate::workspace::{PanelContext, Request};
 
@@ -24,7 +24,7 @@ struct Inputs {
     view: View,
     target: ([u32; 2], Quality),
     document_version: u64,
-    reach_version: u64,
+    walkability_version: u64,
     hovered: Vec<ObjectId>,
     ghost: Option<(Arc<Batch>, DAffine3)>,
     /// The outlines that the overlays ask for.
@@ -34,7 +34,7 @@ struct Inputs {
 pub struct Picture {
     canvas: Canvas,
     clock: Clock,
-    reach: Reach,
+    walkability: Walkability,
     drawn_for: Option<Inputs>,
     /// Something that moves was in view when it was last drawn.
     shows_animation: bool,
@@ -48,7 +48,7 @@ impl Picture {
         Self {
             canvas: Canvas::new(state),
             clock: Clock::default(),
-            reach: Reach::default(),
+            walkability: Walkability::default(),
             drawn_for: None,
             shows_animation: false,
             frames_drawn: 0,
@@ -59,11 +59,11 @@ impl Picture {
     /// Starts afresh for another map.
     pub fn reset(&mut self) {
         self.drawn_for = None;
-        self.reach = Reach::default();
+        self.walkability = Walkability::default();
     }
 
     pub fn is_busy(&self) -> bool {
-        self.reach.is_busy()
+        self.walkability.is_busy()
     }
 
     pub fn show(&mut self, ui: &egui::Ui, tool: &ToolOutput, context: &mut PanelContext<'_>) {
@@ -94,14 +94,14 @@ impl Picture {
             borders: settings.zone_borders,
             current,
             limits: land::shows_limits(settings, context.toolbox),
-            reach: self.reach.follow(session, settings.reach_overlay),
+            walkability: self.walkability.follow(session, settings.reach_overlay),
         };
         let identity = |placed: &Placed| (placed.batch.clone(), placed.matrix);
         Inputs {
             view: View { time: self.clock.time(), guides, ..context.camera.rig.view() },
             target: (Canvas::pixels_in(ui, context.camera.rect), context.quality),
             document_version: document.version(),
-            reach_version: self.reach.version,
+            walkability_version: self.walkability.version,
             hovered: tool.hovered.clone(),
             ghost: tool.ghost.as_ref().map(identity),
             outlines: context.overlays.iter().flat_map(|overlay| overlay.outlines()).map(identity).collect(),
@@ -112,7 +112,7 @@ impl Picture {
         let start = Instant::now();
         let scene = context.document.scene();
         let level = context.document.shown();
-        let mut placed = self.reach.placed(scene);
+        let mut placed = self.walkability.placed(scene);
         placed.extend(tool.ghost.clone());
         let mut hovered = scene.placed_objects(level, &level.map.objects(tool.hovered.iter().copied()));
         hovered.extend(tool.ghost.clone());

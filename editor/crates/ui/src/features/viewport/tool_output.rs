@@ -35,10 +35,10 @@ pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2
 
 /// Paints the line from one side of the picture to the other.
 fn paint_axis_guide(overlay: &OverlayPainter, guide: AxisGuide) {
-    let lens = &overlay.lens;
-    let step = guide.direction * (guide.through.distance(lens.camera.eye) * 0.01);
-    if let (Some(at), Some(beside)) = (lens.project(guide.through), lens.project(guide.through + step)) {
-        let span = (beside - at).normalize_or_zero() * lens.size.length();
+    let projection = &overlay.projection;
+    let step = guide.direction * (guide.through.distance(projection.camera.eye) * 0.01);
+    if let (Some(at), Some(beside)) = (projection.project(guide.through), projection.project(guide.through + step)) {
+        let span = (beside - at).normalize_or_zero() * projection.size.length();
         let ends = [overlay.in_window(at - span), overlay.in_window(at + span)];
         overlay.painter.line_segment(ends, Stroke::new(1.5, theme::AXES[guide.axis]));
     }

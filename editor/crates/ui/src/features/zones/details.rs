@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use editor_edit::wording::{counted, location_title};
-use editor_session::document::{Choose, Document};
+use editor_session::document::{Document, SelectionChange};
 use editor_session::tools::Intent;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
@@ -66,7 +66,7 @@ impl ZoneDetails {
                 if let Some(terrain) = zone.terrain().filter(|_| {
                     ui.button("Terrain").on_hover_text("Select it, to edit its position and properties").clicked()
                 }) {
-                    requests.push(Choose::Only(vec![terrain.id]));
+                    requests.push(SelectionChange::Only(vec![terrain.id]));
                 }
                 widgets::rest_of_row(ui, |ui| {
                     ui.add(
@@ -177,7 +177,7 @@ impl Cost {
             let images = model
                 .parts
                 .iter()
-                .flat_map(|part| [&part.material.texture, &part.material.glow_texture])
+                .flat_map(|part| [&part.material.texture, &part.material.emissive_texture])
                 .filter_map(|slot| slot.image.as_ref());
             let own: HashMap<_, usize> =
                 images.map(|it| (Arc::as_ptr(it), it.levels.iter().map(|level| level.len()).sum())).collect();

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 
 use editor_edit::commands::ImageRole;
 use editor_edit::wording::{counted, location_title};
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_base::progress::Stage;
 use engine_level::prelude::*;
 use engine_map::syntax::damage::excerpt;
 use engine_map::syntax::properties::LOCATION;
-use engine_map::{Declaration, Name, Object, Spot, Zone};
+use engine_map::{Declaration, Name, Object, TextSpan, Zone};
 use foldhash::HashSet;
 
 use super::location_moves::{LocationMoves, Locations};
@@ -141,7 +141,7 @@ impl Differ<'_> {
         if !changes.is_empty() {
             self.found.differences.push(Difference {
                 figures: zones.map(|zone| zone.map(Figure::of_zone)),
-                spots: zones.map(|zone| zone.map(|zone| zone.spot())),
+                spans: zones.map(|zone| zone.map(|zone| zone.text_span())),
                 ..Difference::new(Subject::Zone(revert_key(indices)), zone.title(), changes)
             });
         }
@@ -189,10 +189,10 @@ impl Differ<'_> {
 
     fn diff_declarations(&mut self, indices: [usize; 2]) {
         let zones = [OLD, NEW].map(|side| self.maps[side].zone(indices[side]));
-        let mut by_name = BTreeMap::<&Name, [Option<(Spot, &Declaration)>; 2]>::new();
+        let mut by_name = BTreeMap::<&Name, [Option<(TextSpan, &Declaration)>; 2]>::new();
         for side in [OLD, NEW] {
-            for (spot, declaration) in zones[side].placed_declarations() {
-                by_name.entry(&declaration.name).or_default()[side] = Some((spot, declaration));
+            for (span, declaration) in zones[side].placed_declarations() {
+                by_name.entry(&declaration.name).or_default()[side] = Some((span, declaration));
             }
         }
         for (name, placed) in by_name {
@@ -210,8 +210,8 @@ impl Differ<'_> {
             }
             let subject = Subject::Model(Key::Base(indices[NEW]), name.clone());
             let title = format!("the declaration of {name} in {}", zones[NEW].title());
-            let spots = placed.map(|placed| placed.map(|(spot, _)| spot));
-            self.found.differences.push(Difference { spots, ..Difference::new(subject, title, vec![change]) });
+            let spans = placed.map(|placed| placed.map(|(span, _)| span));
+            self.found.differences.push(Difference { spans, ..Difference::new(subject, title, vec![change]) });
         }
     }
 
@@ -247,7 +247,7 @@ impl Differ<'_> {
         if !changes.is_empty() {
             self.found.differences.push(Difference {
                 figures: [OLD, NEW].map(|side| indices[side].map(|index| maps[side].object_figure(index))),
-                spots: objects.map(|object| object.map(|object| object.spot(None))),
+                spans: objects.map(|object| object.map(|object| object.text_span(None))),
                 object: objects[NEW].map(|object| object.id()),
                 ..Difference::new(Subject::Object(revert_key(indices)), wording::title(&object), changes)
             });
@@ -281,7 +281,7 @@ impl Differ<'_> {
             {
                 stamps.push(role.stamp_property());
                 if old.has_same_path(&new) {
-                    self.found.restamped.insert(plain_path(path), Figure::of_zone(new_zone));
+                    self.found.restamped.insert(folded_path(path), Figure::of_zone(new_zone));
                 }
             }
         }

@@ -6,7 +6,7 @@
 mod location_moves;
 mod map;
 
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
 use engine_map::Map;
 use engine_map::project::{FILE_NAME, Project};
@@ -21,7 +21,7 @@ pub fn diff(old: &Version, new: &Version) -> Differences {
         differences.push(diff_layout(&old.map, &new.map));
     }
     for path in new.image_paths() {
-        let restamped_zone = restamped.get(&plain_path(&path));
+        let restamped_zone = restamped.get(&folded_path(&path));
         differences.extend(diff_image(old, new, path, restamped_zone));
     }
     if old.project != new.project {

@@ -1,6 +1,6 @@
 //! Pairs zones. A number and a terrain name are not enough, since those of a deleted zone are given out again.
 
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_map::{Map, Zone};
 
 use super::pairs::{Pairs, group_by_signature};
@@ -17,7 +17,7 @@ const SIGNATURES: [fn(&Zone) -> Option<u64>; 6] = [
 ];
 
 fn heights_path(zone: &Zone) -> Option<String> {
-    zone.terrain()?.lim_tex.as_deref().map(plain_path)
+    zone.terrain()?.lim_tex.as_deref().map(folded_path)
 }
 
 /// A hash of the text of all objects but the terrain. `None` for an empty zone, which is like any other.

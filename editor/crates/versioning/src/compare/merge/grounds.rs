@@ -8,7 +8,7 @@ use std::sync::Arc;
 use editor_edit::commands::{ImageRole, as_stamp, stamp_of};
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::Zone;
@@ -287,7 +287,7 @@ fn with_merged_pixels(pixels: Raster, range: Option<[f64; 2]>, versions: &[Terra
 /// Follows a side that moved the zone to another file, if that file is of the right format for the pixels.
 fn with_merged_path(mut image: TerrainImage, versions: &[TerrainImage; 3]) -> TerrainImage {
     let Some(format) = image.pixels().map(|pixels| pixels.extension()) else { return image };
-    let [base, ours, theirs] = versions.each_ref().map(|version| version.path.as_deref().map(plain_path));
+    let [base, ours, theirs] = versions.each_ref().map(|version| version.path.as_deref().map(folded_path));
     let preference = if ours == base && theirs != base { [THEIRS, OURS] } else { [OURS, THEIRS] };
     let has_format = |side: &usize| versions[*side].pixels().is_some_and(|pixels| pixels.extension() == format);
     if let Some(side) = preference.into_iter().find(has_format) {

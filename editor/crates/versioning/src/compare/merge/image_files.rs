@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use editor_edit::commands::{ImageRole, stamp_of};
 use engine_assets::Raster;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::HEIGHT_RANGE;
@@ -54,7 +54,7 @@ pub fn assign(
     let mut files = UsesByFile::new();
     for (zone, &key) in keys.iter().enumerate() {
         for (role, image) in ImageRole::ALL.into_iter().zip(&grounds.of(key).images) {
-            let path = image.result.path.as_deref().map(plain_path);
+            let path = image.result.path.as_deref().map(folded_path);
             files.entry(path).or_default().push(ImageUse { zone, key, role, image });
         }
     }
@@ -79,7 +79,7 @@ pub fn assign(
                 }
                 (Some(path), Content::Unreadable(unreadable)) if pixels_of_file.is_none() => {
                     merged.images.replace(path, None);
-                    merged.unreadable.insert(plain_path(path), unreadable.clone());
+                    merged.unreadable.insert(folded_path(path), unreadable.clone());
                 }
                 (Some(_), Content::Unreadable(_) | Content::NotLoaded) | (None, _) => {}
             }
@@ -149,9 +149,9 @@ fn report_edit_to_shared_file(uses: &[ImageUse<'_>], merged: &Map, resolver: &Co
 /// a stamp, it holds work that no zone is left to show.
 fn report_abandoned_files(files: &UsesByFile<'_>, sides: &Sides<'_>, resolver: &ConflictResolver<'_>) {
     let ours = sides.versions[OURS];
-    let their_files: HashSet<_> = sides.map(THEIRS).terrain_images().map(plain_path).collect();
+    let their_files: HashSet<_> = sides.map(THEIRS).terrain_images().map(folded_path).collect();
     for path in ours.image_paths() {
-        let file = plain_path(&path);
+        let file = folded_path(&path);
         if ours.images.get(&path).is_none() && their_files.contains(&file) && !files.contains_key(&Some(file)) {
             let title = format!("zones shared {path}, and any work in it would be left behind");
             resolver.report(Conflict::new(

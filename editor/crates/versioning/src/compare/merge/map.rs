@@ -2,10 +2,10 @@
 
 use engine_base::encoding::Codec;
 use engine_base::lines;
-use engine_base::path_spelling::plain_path;
+use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
 use engine_map::syntax::scanner::Scanner;
-use engine_map::{Map, Name, Variant};
+use engine_map::{Map, Name, VersionReader};
 
 use super::declarations;
 use super::grounds::Grounds;
@@ -23,7 +23,7 @@ struct Writer<'a> {
     resolver: &'a ConflictResolver<'a>,
     zones: &'a ZoneList,
     objects: ObjectMerger<'a>,
-    out: Variant<'a>,
+    out: VersionReader<'a>,
     /// Whether the text can be parsed while it is written, since it needs no change of format at the end.
     parses_early: bool,
     object_count: usize,
@@ -37,7 +37,7 @@ pub fn merge(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, zones: &ZoneLis
         resolver,
         zones,
         objects: ObjectMerger::new(sides, resolver, zones, grounds),
-        out: Variant::of(ours),
+        out: VersionReader::of(ours),
         parses_early: ours.usual_line_break() == theirs.usual_line_break() && ours.codec() == theirs.codec(),
         object_count: 0,
     };
@@ -52,7 +52,11 @@ pub fn merge(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, zones: &ZoneLis
 }
 
 /// Parses the text. A side that changed the encoding or the line ends has changed them for the other side's text too.
-fn finish_in_merged_format(mut out: Variant<'_>, maps: [&Map; 3], resolver: &ConflictResolver<'_>) -> Option<Map> {
+fn finish_in_merged_format(
+    mut out: VersionReader<'_>,
+    maps: [&Map; 3],
+    resolver: &ConflictResolver<'_>,
+) -> Option<Map> {
     let breaks = maps.map(Map::usual_line_break);
     if breaks[OURS] != breaks[THEIRS] && maps.iter().all(|map| !map.zones().is_empty()) {
         out.text = lines::with_breaks(&out.text, breaks[resolver.choose_silently(&Subject::File, breaks)]);
@@ -202,7 +206,7 @@ impl NormalizedDeclaration {
         let keyword = statement[scanner.name()].to_lowercase();
         scanner.skip_spaces();
         let name = Name::new(&statement[scanner.name()]);
-        let path = plain_path(&scanner.value().text(statement));
+        let path = folded_path(&scanner.value().text(statement));
         Self { keyword, name, path }
     }
 }

@@ -5,7 +5,7 @@
 //! which gives every zone and object one [`Key`](super::Key) in all three.
 //!
 //! Every choice between the sides goes through the `resolver`. What only one side changed is taken from that side. What
-//! both changed differently is a **conflict**, which is recorded and then resolved as the caller's [`Wish`] says: for
+//! both changed differently is a **conflict**, which is recorded and then resolved as the caller's [`Strategy`] says: for
 //! ours, unless it names theirs. So a merge always has a whole result, and never writes conflict markers. To resolve a
 //! conflict the other way, the caller merges again.
 //!
@@ -55,11 +55,11 @@ use sides::Sides;
 use zone_list::ZoneList;
 
 pub use conflict::Conflict;
-pub use resolver::{Merged, Wish};
+pub use resolver::{Merged, Strategy};
 pub use sides::{BASE, OURS, THEIRS};
 
 /// Merges the base, ours and theirs.
-pub fn merge(versions: [&Version; 3], strategy: &Wish) -> Merged<Version> {
+pub fn merge(versions: [&Version; 3], strategy: &Strategy) -> Merged<Version> {
     let [base, ours, theirs] = versions;
     let resolver = ConflictResolver::new(strategy);
     let project = project::merge(&resolver, versions.map(|version| &version.project[..]));
@@ -82,11 +82,11 @@ pub fn revert(old: &Version, new: &Version, subjects: &[Subject]) -> Version {
     if let [Subject::Setting(_)] = subjects {
         return Version { project: old.project.clone(), ..new.clone() };
     }
-    merge_worlds(&Sides::for_revert(old, new), &ConflictResolver::new(&Wish::Only(subjects.to_vec())))
+    merge_worlds(&Sides::for_revert(old, new), &ConflictResolver::new(&Strategy::Only(subjects.to_vec())))
 }
 
 /// Merges our image and theirs by pixel and channel, whatever it means. `name` is what its conflicts call it.
-pub fn merge_images(name: &str, base: Option<&Raster>, sides: [&Raster; 2], strategy: &Wish) -> Merged<Raster> {
+pub fn merge_images(name: &str, base: Option<&Raster>, sides: [&Raster; 2], strategy: &Strategy) -> Merged<Raster> {
     let resolver = ConflictResolver::new(strategy);
     let image = pixels::merge(&resolver, &ImageFile { path: name, map: None }, base, sides);
     resolver.finish(image)
@@ -98,13 +98,13 @@ pub fn merge_by_pixel(versions: [&Version; 3], path: &str) -> Option<Raster> {
     let [base, ours, theirs] = versions.map(|version| version.images.get(path).map(|image| &**image));
     // A side that no longer uses a file still has it.
     match (ours.or(base), theirs.or(base)) {
-        (Some(ours), Some(theirs)) => Some(merge_images(path, base, [ours, theirs], &Wish::default()).result),
+        (Some(ours), Some(theirs)) => Some(merge_images(path, base, [ours, theirs], &Strategy::default()).result),
         (ours, theirs) => ours.or(theirs).cloned(),
     }
 }
 
 /// Merges the base's `project.toml`, ours and theirs.
-pub fn merge_projects(files: [&[u8]; 3], strategy: &Wish) -> Merged<Vec<u8>> {
+pub fn merge_projects(files: [&[u8]; 3], strategy: &Strategy) -> Merged<Vec<u8>> {
     let resolver = ConflictResolver::new(strategy);
     let project = project::merge(&resolver, files);
     resolver.finish(project)

@@ -97,19 +97,19 @@ pub fn merge(
 
 /// Our image, with any depth or alpha channel that only theirs has.
 fn widened(ours: &Raster, theirs: &Raster) -> Raster {
-    let is_deep = ours.is_deep() || theirs.is_deep();
+    let is_16_bit = ours.is_16_bit() || theirs.is_16_bit();
     let has_alpha = ours.has_alpha() || theirs.has_alpha();
-    if is_deep == ours.is_deep() && has_alpha == ours.has_alpha() {
+    if is_16_bit == ours.is_16_bit() && has_alpha == ours.has_alpha() {
         return ours.clone();
     }
-    let colour = match (is_deep, has_alpha) {
+    let colour = match (is_16_bit, has_alpha) {
         (false, false) => ColorType::Rgb8,
         (false, true) => ColorType::Rgba8,
         (true, false) => ColorType::Rgb16,
         (true, true) => ColorType::Rgba16,
     };
     let format = match ImageFormat::from_extension(theirs.extension()) {
-        Some(format) if !is_deep => format,
+        Some(format) if !is_16_bit => format,
         _ => ImageFormat::Png,
     };
     ours.converted(format, colour)

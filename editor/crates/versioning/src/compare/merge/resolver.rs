@@ -9,7 +9,7 @@ use crate::compare::Subject;
 
 /// The strategy of a merge: which of their changes to take, and how to resolve conflicts.
 #[derive(Clone, Debug)]
-pub enum Wish {
+pub enum Strategy {
     /// Takes all their changes. A conflict is resolved for ours, unless its subject is one of these.
     All(BTreeSet<Subject>),
     /// Takes all their changes, and resolves every conflict for theirs.
@@ -18,7 +18,7 @@ pub enum Wish {
     Only(Vec<Subject>),
 }
 
-impl Default for Wish {
+impl Default for Strategy {
     fn default() -> Self {
         Self::All(BTreeSet::new())
     }
@@ -35,28 +35,28 @@ pub struct Merged<T> {
 
 /// Applies a strategy. Each method that returns a `usize` gives the side to take: [`OURS`] or [`THEIRS`].
 pub struct ConflictResolver<'a> {
-    strategy: &'a Wish,
+    strategy: &'a Strategy,
     /// A conflict is `None` until [`Self::describe_conflicts`] puts it into words.
     conflicts: RefCell<BTreeMap<Subject, Option<Conflict>>>,
     notes: RefCell<Vec<MergeNote>>,
 }
 
 impl<'a> ConflictResolver<'a> {
-    pub fn new(strategy: &'a Wish) -> Self {
+    pub fn new(strategy: &'a Strategy) -> Self {
         Self { strategy, conflicts: RefCell::default(), notes: RefCell::default() }
     }
 
     /// Whether the merge takes a change that only they made to a subject.
     pub fn includes(&self, subject: &Subject) -> bool {
         match self.strategy {
-            Wish::All(_) | Wish::Theirs => true,
-            Wish::Only(subjects) => subjects.contains(subject),
+            Strategy::All(_) | Strategy::Theirs => true,
+            Strategy::Only(subjects) => subjects.contains(subject),
         }
     }
 
     /// Whether only some of their changes are taken, as they are when a difference is reverted.
     pub fn is_reverting(&self) -> bool {
-        matches!(self.strategy, Wish::Only(_))
+        matches!(self.strategy, Strategy::Only(_))
     }
 
     /// Chooses between three versions of a value. Two different changes are a conflict.
@@ -101,9 +101,9 @@ impl<'a> ConflictResolver<'a> {
 
     fn resolution(&self, subject: &Subject) -> usize {
         let takes_theirs = match self.strategy {
-            Wish::All(for_theirs) => for_theirs.contains(subject),
-            Wish::Theirs => true,
-            Wish::Only(subjects) => subjects.contains(subject),
+            Strategy::All(for_theirs) => for_theirs.contains(subject),
+            Strategy::Theirs => true,
+            Strategy::Only(subjects) => subjects.contains(subject),
         };
         if takes_theirs { THEIRS } else { OURS }
     }

@@ -55,7 +55,7 @@ fn read(
     let (colour, info) = base_colour(source);
     let mut material = Material {
         colour: Vec4::from(colour),
-        glow: source.emissive_factor.0.into(),
+        emissive: source.emissive_factor.0.into(),
         alpha: match source.alpha_mode {
             Valid(AlphaMode::Mask) => Alpha::CutOut(source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
             Valid(AlphaMode::Blend) => Alpha::Blend,
@@ -66,7 +66,8 @@ fn read(
         ..Material::default()
     };
     let mut sampler = None;
-    for (slot, info) in [(&mut material.texture, info), (&mut material.glow_texture, source.emissive_texture.as_ref())]
+    for (slot, info) in
+        [(&mut material.texture, info), (&mut material.emissive_texture, source.emissive_texture.as_ref())]
     {
         let Some(info) = info else { continue };
         let texture = document.get(info.index, "texture")?;

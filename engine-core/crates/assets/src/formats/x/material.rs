@@ -36,10 +36,10 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, XError> {
     let texture = TextureSlot { source, image: None };
     Ok(Material {
         colour: colour.extend(opacity),
-        glow: Vec3::from_slice(&numbers[8..]).map(to_linear),
+        emissive: Vec3::from_slice(&numbers[8..]).map(to_linear),
         alpha: if opacity < 1.0 { Alpha::Blend } else { Alpha::AsTextureSuggests },
         // Direct3D multiplies the emissive light with the texture too.
-        glow_texture: texture.clone(),
+        emissive_texture: texture.clone(),
         texture,
         ..Material::default()
     })

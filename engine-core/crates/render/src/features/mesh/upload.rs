@@ -79,14 +79,14 @@ fn bind_material(
 ) -> wgpu::BindGroup {
     let uniform = MaterialUniform {
         colour: material.colour,
-        emissive: material.glow.into(),
+        emissive: material.emissive.into(),
         cut_off: if let Alpha::CutOut(cut_off) = material.alpha { cut_off } else { 0.0 },
         lit: f32::from(!material.unlit),
         padding: [0.0; 3],
     };
     let buffer = gpu.buffer("material", BufferUsages::UNIFORM, bytemuck::bytes_of(&uniform));
     let base_colour = textures.view(gpu, material.texture.image.as_ref());
-    let emissive = textures.view(gpu, material.glow_texture.image.as_ref());
+    let emissive = textures.view(gpu, material.emissive_texture.image.as_ref());
     let sampler = textures.sampler(gpu, material.sampling);
     let resources = [
         buffer.as_entire_binding(),

@@ -68,7 +68,7 @@ impl Variant {
     pub fn of(context: &DrawContext<'_>, run: &MeshRun, material: &Material) -> Self {
         let output = context.output();
         let alpha = AlphaMode::of(material);
-        let is_emissive = material.glow != Vec3::ZERO;
+        let is_emissive = material.emissive != Vec3::ZERO;
         let is_plain = alpha == AlphaMode::Opaque && !material.double_sided && !is_emissive;
         let vertex_stage = if run.flags.is_skinned {
             VertexStage::Skinned
@@ -82,7 +82,7 @@ impl Variant {
             vertex_stage,
             alpha,
             has_texture: (output.is_scene() || alpha == AlphaMode::CutOut) && material.texture.image.is_some(),
-            has_emissive_texture: output.is_scene() && is_emissive && material.glow_texture.image.is_some(),
+            has_emissive_texture: output.is_scene() && is_emissive && material.emissive_texture.image.is_some(),
             has_ground_lines: context.shows_ground_lines() && run.flags.is_ground,
             has_ground_tint: context.shows_ground_tint() && run.tinted_ground.is_some(),
             is_mirrored: run.flags.is_mirrored,

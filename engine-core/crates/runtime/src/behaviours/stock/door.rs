@@ -1,6 +1,6 @@
 //! Swings open about its origin while the player is within `Radius` and has what it `Needs`.
 
-use engine_level::terrain::noise::ramp;
+use engine_level::terrain::noise::smoothstep;
 use engine_map::syntax::name::same_word;
 use glam::DQuat;
 
@@ -65,7 +65,7 @@ impl Behaviour for Door {
 
         let change = if is_opening { seconds } else { -seconds } / SECONDS_TO_OPEN;
         self.openness = (self.openness + change).clamp(0.0, 1.0);
-        let angle = ramp(self.openness, 0.0, 1.0) * self.open_angle;
+        let angle = smoothstep(self.openness, 0.0, 1.0) * self.open_angle;
         if let Some(actor) = world.actor_mut(me) {
             actor.pose.rotation = self.shut_rotation * DQuat::from_rotation_y(angle);
         }

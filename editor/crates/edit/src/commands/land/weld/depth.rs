@@ -85,7 +85,7 @@ impl DepthFit<'_> {
         if self.free.binary_search(&knot).is_err() {
             return vec![wanted];
         }
-        let step = if self.lead.image.is_deep() { self.follower.step() } else { self.lead.step() };
+        let step = if self.lead.image.is_16_bit() { self.follower.step() } else { self.lead.step() };
         let mut heights = vec![self.lead.rounded(wanted)];
         heights.extend(candidates(self.lead, self.follower.rounded(wanted), step));
         heights.push(self.base[knot]);

@@ -1,9 +1,8 @@
 //! `paste` adds map text or a prefab, around a position or else in place.
 
-use std::error::Error;
 use std::sync::Arc;
 
-use editor_edit::commands::{Command, Fragment, Landing};
+use editor_edit::commands::{Command, Fragment, FragmentError, Landing};
 use editor_edit::prefabs;
 use serde::Deserialize;
 
@@ -29,7 +28,7 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
     let keys: Keys = line.read()?;
     let fragment = match (&keys.text, &keys.prefab) {
         (Some(text), None) => {
-            Arc::new(Fragment::parse(text).map_err(|cause| OpError::refused(Refusal::BadText(cause.into())))?)
+            Arc::new(Fragment::parse(text).map_err(|cause| OpError::refused(Refusal::BadText(cause)))?)
         }
         (None, Some(name)) => prefabs::named(context.level.assets.root(), name).map_err(OpError::refused)?,
         _ => return Err(OpError::refused(Refusal::NoSource)),
@@ -54,7 +53,7 @@ enum Refusal {
     #[error("paste needs either `text` or `prefab`")]
     NoSource,
     #[error("in `text`, {0}")]
-    BadText(Box<dyn Error + Send + Sync>),
+    BadText(FragmentError),
     #[error("`yaw` and `scale` need `pos`")]
     NoPosition,
     #[error("`scale` must be more than 0")]

@@ -8,7 +8,7 @@ use engine_assets::LoadMode;
 use engine_assets::texture::Texture;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::terrain::look::Layer;
+use engine_level::terrain::material::Layer;
 
 const SIDE: u32 = 128;
 

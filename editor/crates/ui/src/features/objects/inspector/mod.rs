@@ -6,7 +6,7 @@ mod transform;
 mod typing;
 
 use editor_edit::wording::{counted, grouped};
-use editor_session::document::{Choose, Document, Selection, Veil};
+use editor_session::document::{Document, Selection, SelectionChange, VisibilityChange};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_assets::LoadMode;
@@ -105,7 +105,7 @@ impl Inspector {
                         if only.is_some() { "It is locked" } else { "Some are locked" },
                     );
                     if ui.button("Unlock").clicked() {
-                        requests.push(Veil::Unlock(document.selected_marks(false)));
+                        requests.push(VisibilityChange::Unlock(document.selected_marks(false)));
                     }
                 });
                 ui.disable();
@@ -190,7 +190,7 @@ fn type_chips(ui: &mut egui::Ui, summary: &Summary, requests: &mut Requests) {
                 .small_button(format!("{name} × {}", grouped(*count)))
                 .on_hover_text("Click: select only these  ·  Ctrl + click: deselect these");
             if chip.clicked() {
-                requests.push(Choose::KeepType(name.clone(), !ui.input(|input| input.modifiers.command)));
+                requests.push(SelectionChange::KeepType(name.clone(), !ui.input(|input| input.modifiers.command)));
             }
         }
     });

@@ -59,7 +59,7 @@ impl Inspector {
             });
         });
         if let Some((_, rule)) = &row.fault {
-            widgets::trouble(ui, &format!("{name} {rule}"));
+            widgets::error_label(ui, &format!("{name} {rule}"));
         }
     }
 

@@ -130,7 +130,7 @@ impl Summary {
 /// Types that describe one name differently share the first one's widget. Each still checks its own values.
 fn add_typed(rows: &mut Vec<TypedRow>, spec: &PropertySpec, object: &Object<'_>) {
     let written = spec.written(object);
-    let read = written.as_ref().map(|values| spec.read(values).map_err(|rule| (values.join("; "), rule)));
+    let read = written.as_ref().map(|values| spec.read(values).map_err(|rule| (values.join("; "), rule.to_string())));
     let value = read.clone().and_then(Result::ok).unwrap_or(spec.default.clone());
     match rows.iter_mut().find(|row| row.spec.name == spec.name) {
         Some(row) if row.spec.kind.word() != spec.kind.word() => {}

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use editor_session::Session;
-use editor_session::document::{Document, Moment};
+use editor_session::document::{ChangeStamp, Document};
 use editor_session::task::{Task, TaskHandle};
 use editor_versioning::compare::{self, Difference, Differences, Subject, Unreadable, Verb, Version};
 use eframe::egui::Color32;
@@ -15,7 +15,7 @@ use crate::theme;
 
 /// The differences as of one state of the document.
 pub struct Found {
-    moment: Moment,
+    stamp: ChangeStamp,
     pub differences: Differences,
     pub summary: String,
     pub markers: Markers,
@@ -36,7 +36,7 @@ pub struct Comparison {
     other: Option<(String, Version)>,
     task: Option<Task<Found>>,
     /// The state of the document that the last task was started for.
-    started_at: Option<Moment>,
+    started_at: Option<ChangeStamp>,
     pub found: Option<Found>,
 }
 
@@ -65,7 +65,7 @@ impl Comparison {
         if is_new {
             self.found = found;
         }
-        if self.started_at != Some(document.moment()) {
+        if self.started_at != Some(document.change_stamp()) {
             // What was saved since is no longer a difference, so a comparison from before the save is not waited for.
             let is_just_saved = self.other.is_none() && !document.has_unsaved_work();
             if self.task.is_none() || is_just_saved {
@@ -80,12 +80,12 @@ impl Comparison {
         let old = self.old(document);
         let new = document.current_version();
         let level = document.level().clone();
-        let moment = document.moment();
-        self.started_at = Some(moment);
+        let stamp = document.change_stamp();
+        self.started_at = Some(stamp);
         self.task = Some(Task::start(session.waker(), move || {
             let new = new.with_images_read(|path| Some(level.assets.lim_tex(path).map_err(Unreadable::because)));
             let differences = compare::diff(&old, &new);
-            progress::go_on()?;
+            progress::check_cancelled()?;
             let marker = |difference: &Difference| {
                 (
                     Marker {
@@ -97,13 +97,13 @@ impl Comparison {
                 )
             };
             let markers = Markers::new(&level, differences.0.iter().map(marker).collect(), LoadMode::Wait);
-            Ok(Found { moment, summary: differences.summary(), differences, markers })
+            Ok(Found { stamp, summary: differences.summary(), differences, markers })
         }));
     }
 
     /// How to take back one difference, or with `None` all. There is no way while the list is out of date.
     pub fn reversal(&self, document: &Document, row: Option<usize>) -> Option<Reversal> {
-        let found = self.found.as_ref().filter(|found| found.moment == document.moment())?;
+        let found = self.found.as_ref().filter(|found| found.stamp == document.change_stamp())?;
         let old = self.old(document);
         let Some(row) = row else {
             return Some(Reversal { label: format!("Revert to {}", self.name()), old, subjects: None });

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use editor_session::document::Document;
 use editor_session::task::TaskHandle;
-use editor_session::{Session, keeping};
+use editor_session::{Session, storage};
 use editor_versioning::compare::{Unreadable, Version};
 use editor_versioning::git;
 use eframe::egui::{self, Key};
@@ -107,7 +107,7 @@ pub fn compare_menu(ui: &mut egui::Ui, session: &Session, controls: &Controls, r
     ui.add_enabled_ui(!session.earlier_saves().is_empty(), |ui| {
         ui.menu_button("Earlier saves", |ui| {
             for (index, save) in session.earlier_saves().iter().enumerate() {
-                let text = format!("{} back, saved {}", index + 1, keeping::ago(save.time));
+                let text = format!("{} back, saved {}", index + 1, storage::ago(save.time));
                 if ui.add(egui::Button::new(text).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
                     requests.run(move |workspace| compare_with_earlier_save(workspace, index));
                 }
@@ -119,7 +119,7 @@ pub fn compare_menu(ui: &mut egui::Ui, session: &Session, controls: &Controls, r
 fn compare_with_earlier_save(workspace: &mut Workspace, index: usize) {
     let Some(store) = workspace.session.earlier_save_store() else { return };
     let Some(save) = workspace.session.earlier_saves().get(index).cloned() else { return };
-    read_and_compare(workspace, format!("the save of {}", keeping::ago(save.time)), move || store.version(&save));
+    read_and_compare(workspace, format!("the save of {}", storage::ago(save.time)), move || store.version(&save));
 }
 
 fn compare_with_file(workspace: &mut Workspace, file: PathBuf) {

@@ -1,6 +1,6 @@
 //! The list of differences. A click goes to one, and a button takes it back.
 
-use editor_session::document::Choose;
+use editor_session::document::SelectionChange;
 use editor_versioning::compare::{Difference, Subject};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
@@ -76,7 +76,7 @@ fn show_row(
     widgets::row_text(ui, room, painted.width() + 30.0, if is_chosen { shown } else { shown.weak() });
     if row.clicked() {
         markers.chosen = Some(index);
-        requests.push(Choose::Only(difference.object.into_iter().collect()));
+        requests.push(SelectionChange::Only(difference.object.into_iter().collect()));
         markers.all[index].bounds().into_iter().for_each(|bounds| requests.push(camera::frame(bounds)));
     }
     row.on_hover_text(widgets::prose(&details));

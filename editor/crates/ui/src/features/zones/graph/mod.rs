@@ -97,7 +97,7 @@ impl ZoneGraph {
 
     /// True if there was one.
     fn show(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
-        let camera = &context.camera.lens().camera;
+        let camera = &context.camera.projection().camera;
         let PanelContext { document, controls, renderer, requests, .. } = context;
         let (map, zones) = (&document.shown().map, document.scene().zones());
         let Some(current) = document.current_zone().and_then(|zone| document.zone_scene(zone.id())) else {
@@ -264,13 +264,13 @@ impl ZoneGraph {
             Sense::CLICK | Sense::DRAG,
         );
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, zone.title()));
-        let look = paint::Look {
+        let style = paint::TileStyle {
             colour: theme::location_colour(location),
             is_backdrop,
             is_hovered: response.hovered(),
             tally: frame.document.tally(Some(id)),
         };
-        frame.painter.rect_filled(tile, 0.0, look.colour.gamma_multiply(0.7));
+        frame.painter.rect_filled(tile, 0.0, style.colour.gamma_multiply(0.7));
         if let Some(ground) = scene.ground_batch.as_ref().filter(|_| tile.size().min_elem() >= PICTURED) {
             let scenery = scene.scenery().filter(|_| zone.object_count() <= MOST_PICTURED_OBJECTS);
             let batches = scenery.chain([ground]).cloned().collect();
@@ -281,14 +281,14 @@ impl ZoneGraph {
                 frame.requests.push(Request::error(error));
             }
         }
-        paint::tile(frame.painter, tile, zone, &look);
+        paint::tile(frame.painter, tile, zone, &style);
         if let Some(from) =
             ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started_by(PointerButton::Primary))
         {
             self.gesture = Some(Gesture::Zone(id, frame.chart.to_world(from)));
         }
         if response.clicked() || response.secondary_clicked() {
-            frame.requests.push(editor_session::document::Choose::Only(Vec::new()));
+            frame.requests.push(editor_session::document::SelectionChange::Only(Vec::new()));
             frame.requests.push(Intent::MakeCurrent(id));
         }
         if response.double_clicked() {
@@ -303,7 +303,7 @@ impl ZoneGraph {
                 if is_backdrop { ", a backdrop" } else { "" }
             ));
             let counts =
-                [(zone.object_count(), "object"), (look.tally.errors, "error"), (look.tally.warnings, "warning")];
+                [(zone.object_count(), "object"), (style.tally.errors, "error"), (style.tally.warnings, "warning")];
             ui.label(
                 counts
                     .iter()

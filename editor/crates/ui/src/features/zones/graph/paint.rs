@@ -19,7 +19,7 @@ const SHADED: f32 = 30.0;
 /// One smaller than this shows no number.
 pub const NUMBERED: f32 = 16.0;
 
-pub struct Look {
+pub struct TileStyle {
     pub colour: Color32,
     pub is_backdrop: bool,
     pub is_hovered: bool,
@@ -27,13 +27,13 @@ pub struct Look {
 }
 
 /// What goes over a zone's picture.
-pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, look: &Look) {
+pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, style: &TileStyle) {
     let (side, number) = (tile.size().min_elem(), zone.number().map_or("?".to_owned(), |number| number.to_string()));
     let stroke = Stroke::new(
         (side / 16.0).min(2.5),
-        if look.is_hovered { look.colour.lerp_to_gamma(Color32::WHITE, 0.4) } else { look.colour },
+        if style.is_hovered { style.colour.lerp_to_gamma(Color32::WHITE, 0.4) } else { style.colour },
     );
-    if look.is_backdrop {
+    if style.is_backdrop {
         painter.rect_filled(tile, 0.0, Color32::from_black_alpha(110));
         let corners = [tile.left_top(), tile.right_top(), tile.right_bottom(), tile.left_bottom(), tile.left_top()];
         painter.extend(Shape::dashed_line(&corners, stroke, (side / 8.0).max(2.0), (side / 12.0).max(2.0)));
@@ -41,7 +41,7 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, look: &Look) {
         painter.rect_stroke(tile, 0.0, stroke, StrokeKind::Inside);
     }
     let visuals = &painter.ctx().global_style().visuals;
-    let (count, alarm) = match look.tally {
+    let (count, alarm) = match style.tally {
         Tally { errors: 0, warnings, .. } => (warnings, theme::WARNING_PLATE),
         Tally { errors, warnings, .. } => (errors + warnings, theme::ERROR_PLATE),
     };
@@ -61,10 +61,10 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, look: &Look) {
         }
         return;
     }
-    plate(painter, (tile.left_top(), Align2::LEFT_TOP), number, 13.0, look.colour);
+    plate(painter, (tile.left_top(), Align2::LEFT_TOP), number, 13.0, style.colour);
     let shade = Color32::from_black_alpha(150);
     plate(painter, (tile.right_bottom(), Align2::RIGHT_BOTTOM), zone.object_count().to_string(), 10.5, shade);
-    if look.is_backdrop && side > 60.0 {
+    if style.is_backdrop && side > 60.0 {
         plate(painter, (tile.center(), Align2::CENTER_CENTER), "backdrop".to_owned(), 10.5, shade);
     }
     if count > 0 {

@@ -211,12 +211,12 @@ fn ignore(kind: ErrorKind, result: io::Result<()>) -> io::Result<()> {
 }
 
 /// An autosave that an editor left behind. No other editor offers it while this exists.
-pub struct Abandoned {
+pub struct AbandonedAutosave {
     folder: AutosaveFolder,
     index: Index,
 }
 
-impl Abandoned {
+impl AbandonedAutosave {
     /// Finds the autosaves that can be offered, newest first, and the reason why any other cannot.
     pub(crate) fn find(data_folder: &Path) -> (Vec<Self>, Vec<StorageError>) {
         // A folder that cannot be listed is reported when the first autosave cannot be written to it.

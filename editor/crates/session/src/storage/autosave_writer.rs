@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::autosave::{Abandoned, AutosaveFolder};
+use super::autosave::{AbandonedAutosave, AutosaveFolder};
 use super::error::StorageError;
 use super::unsaved_work::UnsavedWork;
 
@@ -17,7 +17,7 @@ struct Request {
     /// `None` when nothing is unsaved.
     work: Option<UnsavedWork>,
     /// An older autosave, to be removed once this one is on disk.
-    supersedes: Option<Abandoned>,
+    supersedes: Option<AbandonedAutosave>,
 }
 
 /// The reason why the last write failed, as the user is told it. Both threads share it.
@@ -39,13 +39,13 @@ impl LastFailure {
 }
 
 /// The handle of the thread that writes the autosave. Dropping it, as a panic does, waits for the last write.
-pub struct Recorder {
+pub struct AutosaveWriter {
     requests: Option<mpsc::Sender<Request>>,
     thread: Option<JoinHandle<()>>,
     failure: LastFailure,
 }
 
-impl Recorder {
+impl AutosaveWriter {
     /// Starts the thread. It calls `wake` when writing starts to fail, fails in another way, or works again.
     pub fn start(data_folder: PathBuf, wake: impl Fn() + Send + 'static) -> Self {
         let (sender, requests) = mpsc::channel();
@@ -63,7 +63,7 @@ impl Recorder {
     }
 
     /// Has the autosave hold this work, or with `None` removes it. `supersedes` is the autosave that the work came from.
-    pub fn keep(&self, work: Option<UnsavedWork>, supersedes: Option<Abandoned>) {
+    pub fn keep(&self, work: Option<UnsavedWork>, supersedes: Option<AbandonedAutosave>) {
         if let Some(requests) = &self.requests
             && requests.send(Request { work, supersedes }).is_err()
         {
@@ -77,7 +77,7 @@ impl Recorder {
     }
 }
 
-impl Drop for Recorder {
+impl Drop for AutosaveWriter {
     fn drop(&mut self) {
         self.requests = None;
         if let Some(thread) = self.thread.take()
@@ -98,7 +98,7 @@ struct Worker {
     is_due: bool,
     /// The work of that request.
     work: Option<UnsavedWork>,
-    superseded: Vec<Abandoned>,
+    superseded: Vec<AbandonedAutosave>,
 }
 
 impl Worker {

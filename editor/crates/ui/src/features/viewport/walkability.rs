@@ -14,7 +14,7 @@ use engine_runtime::prelude::*;
 type Found = HashMap<ZoneId, Arc<Raster>>;
 
 #[derive(Default)]
-pub struct Reach {
+pub struct Walkability {
     /// The state of the map and of its assets that was last asked about.
     asked: Option<(Revision, u64)>,
     pending: Option<Task<Found>>,
@@ -23,7 +23,7 @@ pub struct Reach {
     pub version: u64,
 }
 
-impl Reach {
+impl Walkability {
     pub fn is_busy(&self) -> bool {
         self.pending.is_some()
     }
@@ -43,7 +43,7 @@ impl Reach {
         if self.pending.is_none() && self.asked != state {
             let level = document.level().clone();
             (self.asked, self.pending) =
-                (state, Some(Task::start(session.waker(), move || Ok(engine_runtime::reach(&level)))));
+                (state, Some(Task::start(session.waker(), move || Ok(engine_runtime::walkable_ground(&level)))));
         }
         self.found.is_some()
     }

@@ -18,15 +18,15 @@ use std::time::{Duration, SystemTime};
 
 use editor_edit::wording::counted;
 
-pub use autosave::Abandoned;
-pub use autosave_writer::Recorder;
+pub use autosave::AbandonedAutosave;
+pub use autosave_writer::AutosaveWriter;
 pub use backups::{EarlierSave, EarlierSaves};
 pub use error::StorageError;
 pub use unsaved_work::UnsavedWork;
 pub(crate) use unsaved_work::{OpenMerge, Origin, OverwrittenEdits};
 
 /// The editor's data folder for this user, if the system has one.
-pub fn users_folder() -> Option<PathBuf> {
+pub fn user_data_folder() -> Option<PathBuf> {
     directories::ProjectDirs::from("", "", "map-editor").map(|folders| folders.data_local_dir().to_owned())
 }
 

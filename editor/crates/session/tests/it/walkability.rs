@@ -3,14 +3,14 @@
 use editor_testing::Project;
 use editor_testing::ground::{GroundSpec, USUAL, quarters};
 use engine_level::Level;
-use engine_runtime::reach;
+use engine_runtime::walkable_ground;
 use glam::DVec2;
 use serde_json::{Value, json};
 
 use crate::fixtures::{edit, edited};
 
 fn reached<const N: usize>(level: &Level, points: [[f64; 2]; N]) -> [bool; N] {
-    let found = reach(level);
+    let found = walkable_ground(level);
     points.map(DVec2::from).map(|point| {
         let zone = level.zone_at(point).unwrap();
         let footprint = level.footprint(zone).unwrap();

@@ -1,6 +1,6 @@
 //! How ground built from a LimTex looks: grass, rock where steep, sand where low, and what is painted over that.
 //!
-//! The renderer's terrain.wgsl draws it. [`Look::colour`] is the same blend, for baking it into a texture.
+//! The renderer's terrain.wgsl draws it. [`GroundMaterial::colour`] is the same blend, for baking it into a texture.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use engine_map::prelude::*;
 use engine_map::project::Project;
 use glam::{DVec2, IVec2, Vec3, Vec4};
 
-use super::noise::ramp;
+use super::noise::smoothstep;
 use super::patterns;
 
 /// Lush grass, dry grass, sand and rock, as linear light.
@@ -34,7 +34,7 @@ pub struct Layer {
 
 /// The material of a ground that has no model.
 #[derive(Clone, PartialEq)]
-pub struct Look {
+pub struct GroundMaterial {
     /// One texture of grain at two scales, for close up and far out.
     pub grain: [Layer; 2],
     /// The texture of each channel, for ground that has a `GroundTex`.
@@ -75,7 +75,7 @@ impl Layer {
     }
 }
 
-impl Look {
+impl GroundMaterial {
     pub fn new(painted: Option<[Layer; 4]>) -> Self {
         Self { grain: [GRAIN_SPAN, PATCH_SPAN].map(|span| Layer { texture: patterns::grain(), span }), painted }
     }
@@ -85,9 +85,9 @@ impl Look {
         let grain = self.grain[0].sample(at, blur);
         let patches = f64::from(self.grain[1].sample(at, blur).z);
         let [lush, dry, sand, rock] = TINTS;
-        let grass = lush.lerp(dry, ramp(patches, 0.25, 0.8) as f32) * (0.62 + 0.7 * grain.x);
-        let sandy = ramp(-height - patches * 0.6 - f64::from(grain.x) * 0.4, -0.1, 0.5) as f32;
-        let rocky = ramp(1.0 - flatness - patches * 0.08 - f64::from(grain.y) * 0.12, 0.07, 0.14) as f32;
+        let grass = lush.lerp(dry, smoothstep(patches, 0.25, 0.8) as f32) * (0.62 + 0.7 * grain.x);
+        let sandy = smoothstep(-height - patches * 0.6 - f64::from(grain.x) * 0.4, -0.1, 0.5) as f32;
+        let rocky = smoothstep(1.0 - flatness - patches * 0.08 - f64::from(grain.y) * 0.12, 0.07, 0.14) as f32;
         let natural = grass.lerp(sand * (0.8 + 0.4 * grain.x), sandy).lerp(rock * (0.45 + 1.1 * grain.y), rocky);
         let cover = shares.element_sum();
         let layers = match &self.painted {
@@ -96,6 +96,6 @@ impl Look {
         };
         let used = layers.iter().zip(shares.to_array()).filter(|(_, share)| *share > 0.0);
         let paint = used.map(|(layer, share)| layer.sample(at, blur) * share).sum::<Vec3>() / cover;
-        natural.lerp(paint, ramp(f64::from(cover * (0.4 + 1.2 * grain.x)), 0.05, 0.7) as f32)
+        natural.lerp(paint, smoothstep(f64::from(cover * (0.4 + 1.2 * grain.x)), 0.05, 0.7) as f32)
     }
 }

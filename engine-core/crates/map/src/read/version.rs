@@ -20,7 +20,7 @@ pub(super) const PART_BYTES: usize = 1 << 18;
 
 /// A map in the making. It shares the pages that it has in common with another, which also makes the two quick to
 /// compare.
-pub struct Variant<'a> {
+pub struct VersionReader<'a> {
     /// The end of the text, which is added to here. At least its last line is always left.
     pub text: String,
     /// How long `text` must be before it is worth reading.
@@ -30,7 +30,7 @@ pub struct Variant<'a> {
     stage: Stage,
 }
 
-impl<'a> Variant<'a> {
+impl<'a> VersionReader<'a> {
     /// Starts with no text. It will share the pages of `like`.
     pub fn of(like: &'a Map) -> Self {
         let stage = Stage::begin(READING, like.pages().map(|page| page.content.length).sum());
