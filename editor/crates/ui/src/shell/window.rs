@@ -11,6 +11,7 @@ use eframe::egui::{self, ViewportBuilder};
 use super::Editor;
 use crate::launch::Launch;
 
+/// The least size of the window, in points.
 const SMALLEST: [f32; 2] = [800.0, 500.0];
 /// A graphics driver that has just been reset needs a moment.
 const PAUSE_BEFORE_REOPENING: Duration = Duration::from_secs(1);
@@ -21,9 +22,12 @@ const SHORT_LIFE: Duration = Duration::from_secs(60);
 /// Runs the editor until its window closes. If the graphics device fails, it carries on in a new window.
 pub fn run(launch: Launch) -> anyhow::Result<()> {
     editor_session::task::lower_priority_of_workers();
-    let (mut rescued, mut short_lives, mut has_retried) = (None, 0, false);
+    let mut rescued = None;
+    let mut short_lives = 0;
+    let mut has_retried = false;
     loop {
-        let (opened, mut shown) = (Instant::now(), None);
+        let opened = Instant::now();
+        let mut shown = None;
         let outcome = engine_host::run_window(options(&launch)?, |context, state| {
             let editor = match rescued.take() {
                 Some(rescued) => Editor::resume(&context.egui_ctx, state, launch.clone(), rescued),
@@ -35,7 +39,10 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
         let error = match outcome {
             Ok(()) if rescued.is_none() => return Ok(()),
             // An event loop that a panic has cut short uses its next run to wind down, and opens no window.
-            Ok(()) if !std::mem::replace(&mut has_retried, true) => continue,
+            Ok(()) if !has_retried => {
+                has_retried = true;
+                continue;
+            }
             Ok(()) => anyhow!("the graphics device failed, and no new window opened"),
             Err(error) => error.into(),
         };
@@ -49,13 +56,18 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
             // This waits for the recovery copy to be written.
             drop(rescued);
             let message = format!("The editor had to stop: {error}. Start it again to recover any unsaved work");
-            let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Map Editor");
-            dialog.set_description(&message).show();
+            show_fatal_error(&message);
             return Err(anyhow!(message));
         }
         log::error!("{error}, so the window is opened again");
         std::thread::sleep(PAUSE_BEFORE_REOPENING);
     }
+}
+
+/// Uses the system's own dialog, since the editor has no window left to show anything in.
+fn show_fatal_error(message: &str) {
+    let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Map Editor");
+    dialog.set_description(message).show();
 }
 
 fn options(launch: &Launch) -> anyhow::Result<eframe::NativeOptions> {

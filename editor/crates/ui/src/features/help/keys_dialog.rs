@@ -14,6 +14,11 @@ pub const KEYS: Action =
         .keys(&[plain(Key::F1)])
         .global();
 
+/// The places of the dialog's buttons.
+const CLOSE: usize = 0;
+const RESET_ALL: usize = 1;
+
+/// What the mouse and the fixed keys do, and how. These cannot be changed.
 const MOUSE: [(&str, &str); 29] = [
     ("Select", "Click"),
     ("Select what is behind", "Click again"),
@@ -69,7 +74,7 @@ impl Popup for KeysDialog {
 }
 
 impl KeysDialog {
-    /// False once it has been closed.
+    /// Shows the dialog, which edits `keymap`. Returns false once it has been closed.
     fn show_for(&mut self, ctx: &egui::Context, keymap: &mut Keymap) -> bool {
         let was_listening = self.listening.is_some();
         self.listen(ctx, keymap);
@@ -91,14 +96,15 @@ impl KeysDialog {
             };
             widgets::dialog_buttons(ui, &["Close", "Reset all keys"])
         });
-        if modal.inner == Some(1) {
+        if modal.inner == Some(RESET_ALL) {
             keymap.reset();
             self.listening = None;
             self.remark.clear();
         }
-        modal.inner != Some(0) && (was_listening || !modal.should_close())
+        modal.inner != Some(CLOSE) && (was_listening || !modal.should_close())
     }
 
+    /// Binds the next keystroke to the action that waits for one. Escape alone binds nothing.
     fn listen(&mut self, ctx: &egui::Context, keymap: &mut Keymap) {
         let Some(action) = self.listening else { return };
         let Some(keystroke) = ctx.input(|input| input.events.iter().find_map(Keymap::keystroke)) else { return };
@@ -111,15 +117,22 @@ impl KeysDialog {
     }
 
     fn bind(&mut self, keymap: &mut Keymap, action: Action, shortcuts: &[egui::KeyboardShortcut]) {
-        let losers: Vec<_> = keymap.bind(action, shortcuts).iter().map(|it| format!("“{}”", it.label())).collect();
+        let losers: Vec<_> =
+            keymap.bind(action, shortcuts).iter().map(|loser| format!("“{}”", loser.label())).collect();
         self.remark =
             if losers.is_empty() { String::new() } else { format!("That key was taken from {}", losers.join(" and ")) };
     }
 
     fn show_actions(&mut self, ui: &mut egui::Ui, keymap: &mut Keymap) {
-        let (search, mut group) = (self.search.trim().to_lowercase(), None);
+        let search = self.search.trim().to_lowercase();
+        let mut group = None;
         for action in keymap.actions().collect::<Vec<_>>() {
-            let keys = keymap.shortcuts(action).iter().map(|it| shortcut_text(ui, it)).collect::<Vec<_>>().join(" or ");
+            let keys = keymap
+                .shortcuts(action)
+                .iter()
+                .map(|shortcut| shortcut_text(ui, shortcut))
+                .collect::<Vec<_>>()
+                .join(" or ");
             if !format!("{} {keys} {}", action.label(), action.group().title()).to_lowercase().contains(&search) {
                 continue;
             }
@@ -129,31 +142,33 @@ impl KeysDialog {
             }
             let layout = egui::Layout::right_to_left(egui::Align::Center);
             ui.allocate_ui_with_layout(egui::vec2(ui.available_width() - 12.0, 20.0), layout, |ui| {
-                let (is_usual, label) = (keymap.shortcuts(action) == action.usual_shortcuts(), action.label());
-                let (icon, name, shortcuts) = match is_usual {
-                    true => (icons::ICON_CLOSE, format!("Clear the key of {label}"), &[][..]),
-                    false => (icons::ICON_UNDO, format!("Reset the key of {label}"), action.usual_shortcuts()),
-                };
-                if ui
-                    .add_enabled_ui(!is_usual || !keys.is_empty(), |ui| widgets::icon_button(ui, icon, &name))
-                    .inner
-                    .clicked()
-                {
-                    self.bind(keymap, action, shortcuts);
-                }
-                let is_listening = self.listening == Some(action);
-                let text = if is_listening { "Press a key, or Escape" } else { &keys };
-                let button = egui::Button::new(RichText::new(text).strong())
-                    .selected(is_listening)
-                    .min_size(egui::vec2(160.0, 0.0));
-                if ui.add(button).accessible_name(format!("Key of {label}")).clicked() {
-                    self.listening = (!is_listening).then_some(action);
-                }
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    ui.add(egui::Label::new(label).truncate())
-                });
+                self.show_action(ui, keymap, action, &keys);
             });
         }
+    }
+
+    /// Shows one action's row, from right to left. `keys` is its shortcuts as text.
+    fn show_action(&mut self, ui: &mut egui::Ui, keymap: &mut Keymap, action: Action, keys: &str) {
+        let is_usual = keymap.shortcuts(action) == action.usual_shortcuts();
+        let label = action.label();
+        let (icon, name, shortcuts) = match is_usual {
+            true => (icons::ICON_CLOSE, format!("Clear the key of {label}"), &[][..]),
+            false => (icons::ICON_UNDO, format!("Reset the key of {label}"), action.usual_shortcuts()),
+        };
+        let reset = ui.add_enabled_ui(!is_usual || !keys.is_empty(), |ui| widgets::icon_button(ui, icon, &name));
+        if reset.inner.clicked() {
+            self.bind(keymap, action, shortcuts);
+        }
+        let is_listening = self.listening == Some(action);
+        let text = if is_listening { "Press a key, or Escape" } else { keys };
+        let button =
+            egui::Button::new(RichText::new(text).strong()).selected(is_listening).min_size(egui::vec2(160.0, 0.0));
+        if ui.add(button).accessible_name(format!("Key of {label}")).clicked() {
+            self.listening = (!is_listening).then_some(action);
+        }
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.add(egui::Label::new(label).truncate())
+        });
     }
 }
 

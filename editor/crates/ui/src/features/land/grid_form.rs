@@ -12,7 +12,8 @@ use super::form::{Form, FormPopup, checked_edit};
 use crate::widgets::{self, field, pair};
 use crate::workspace::{Popup, Request};
 
-const USUAL_HILLS: f64 = 12.0;
+/// The height that hills start with when they are switched on.
+const DEFAULT_HILL_HEIGHT: f64 = 12.0;
 
 pub struct GridForm {
     grid: Grid,
@@ -61,25 +62,26 @@ impl Form for GridForm {
 
 fn show_grid(ui: &mut egui::Ui, grid: &mut Grid) {
     let mut count = [grid.columns, grid.rows].map(f64::from);
-    pair(ui, "Zones", ["columns", "rows"], &mut count, |it| {
-        it.range(1..=Grid::MOST_A_SIDE).speed(0.05).max_decimals(0)
+    pair(ui, "Zones", ["columns", "rows"], &mut count, |number| {
+        number.range(1..=Grid::MOST_A_SIDE).speed(0.05).max_decimals(0)
     });
-    [grid.columns, grid.rows] = count.map(|it| it.round() as u32);
-    field(ui, "Zone size", &mut grid.size, |it| it.range(8.0..=4096.0).max_decimals(0));
+    [grid.columns, grid.rows] = count.map(|count| count.round() as u32);
+    field(ui, "Zone size", &mut grid.size, |number| number.range(8.0..=4096.0).max_decimals(0));
     widgets::labelled(ui, "Ground", |ui| {
         let has_hills = grid.hills > 0.0;
         if ui.selectable_label(!has_hills, "Flat").clicked() {
             grid.hills = 0.0;
         }
         if ui.selectable_label(has_hills, "Hills").clicked() && !has_hills {
-            grid.hills = USUAL_HILLS;
+            grid.hills = DEFAULT_HILL_HEIGHT;
         }
     });
     ui.add_enabled_ui(grid.hills > 0.0, |ui| {
-        field(ui, "Hill height", &mut grid.hills, |it| it.range(1.0..=500.0).speed(0.2));
+        field(ui, "Hill height", &mut grid.hills, |number| number.range(1.0..=500.0).speed(0.2));
         widgets::seed(ui, &mut grid.seed);
     });
     widgets::labelled(ui, "", |ui| ui.checkbox(&mut grid.backdrop, "A ring of backdrop zones around it"));
+    // The ring adds a zone at both ends of each row and column.
     let ring = if grid.backdrop { 2 } else { 0 };
     let [width, depth] = [grid.columns, grid.rows].map(|count| tidy(f64::from(count) * grid.size));
     ui.weak(format!(

@@ -18,7 +18,7 @@ use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
 use crate::workspace::{Controls, Feature, PanelContext, Requests};
 
-/// Of each of X, Y and Z.
+/// The least width of each of the X, Y and Z columns.
 const COLUMN_WIDTH: f32 = 36.0;
 
 #[derive(Default)]
@@ -49,14 +49,14 @@ impl Feature for DrawList {
     }
 
     fn cancel_drag(&mut self) -> bool {
-        self.abandon_drag()
+        std::mem::take(&mut self.is_reordering)
     }
 }
 
 /// What the list shows, row by row.
 struct Rows<'a> {
     zone: &'a Zone,
-    /// `None` with no filter.
+    /// The objects that pass the filter, or `None` while the filter is empty.
     search: Option<&'a Search>,
 }
 
@@ -76,26 +76,12 @@ impl Rows<'_> {
 }
 
 impl DrawList {
-    /// True if rows were being dragged.
-    fn abandon_drag(&mut self) -> bool {
-        std::mem::take(&mut self.is_reordering)
-    }
-
     fn show(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {
         let Some(zone) = document.current_zone() else { return widgets::empty_state(ui, "This map has no zones") };
         widgets::wide_field(ui, &mut self.filter, "Search by type, index or property");
         let search = (!self.filter.trim().is_empty()).then(|| Search::of(zone, &self.filter, self.search.take()));
         let rows = Rows { zone, search: search.as_ref() };
-        widgets::row_from_right(ui, |ui| {
-            if rows.search.is_some() && ui.small_button("Select them").clicked() {
-                let objects =
-                    (0..rows.count()).filter_map(|row| rows.object(row)).filter(|object| !object.is_terrain());
-                requests.push(SelectionChange::Only(objects.map(|object| object.id()).collect()));
-            }
-            let passing = rows.search.map(|search| format!("{} of ", search.count())).unwrap_or_default();
-            let text = format!("{passing}{} in {}", counted(zone.object_count(), "object"), zone.title());
-            widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(RichText::new(text).weak()).truncate()));
-        });
+        show_count(ui, &rows, requests);
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = egui::ScrollArea::vertical().id_salt(zone.id()).auto_shrink(false);
         if self.seen_zone.replace(zone.id()) != Some(zone.id()) {
@@ -103,19 +89,17 @@ impl DrawList {
         }
         if !Arc::ptr_eq(&self.seen_selection, document.selection()) {
             self.seen_selection = document.selection().clone();
-            let is_selected = |row: &usize| rows.object(*row).is_some_and(|it| document.selection().contains(&it.id()));
-            let first = || zone.objects_among(document.selection()).find_map(|object| rows.row_of(&object));
-            if let Some(first) = (!self.rows_in_view.clone().any(|row| is_selected(&row))).then(first).flatten() {
+            if let Some(first) = self.row_to_reveal(document, &rows) {
                 area = area.vertical_scroll_offset((first as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0));
             }
         }
         area.show_rows(ui, ROW_HEIGHT, rows.count(), |ui, in_view| {
-            // The last is cut off, or not seen at all.
+            // Unless the list ends here, the last row that is laid out is cut off or out of sight.
             self.rows_in_view = in_view.start..if in_view.end == rows.count() { in_view.end } else { in_view.end - 1 };
             let top = ui.cursor().top() - in_view.start as f32 * ROW_HEIGHT;
             for (row, object) in in_view.filter_map(|row| Some((row, rows.object(row)?))) {
                 let response = ui.push_id(object.id(), |ui| show_row(ui, document, &object, requests)).inner;
-                self.follow_row(&response, document, &rows, (row, &object), requests);
+                self.follow_row(&response, document, &rows, row, &object, requests);
                 response.context_menu(|ui| selection_menu(ui, controls, requests));
             }
             self.follow_reordering(ui, document, &rows, top, requests);
@@ -123,16 +107,28 @@ impl DrawList {
         self.search = search;
     }
 
+    /// The first selected row, unless a selected row is in view already.
+    fn row_to_reveal(&self, document: &Document, rows: &Rows<'_>) -> Option<usize> {
+        let selection = document.selection();
+        let is_selected = |row| rows.object(row).is_some_and(|object| selection.contains(&object.id()));
+        if self.rows_in_view.clone().any(is_selected) {
+            return None;
+        }
+        rows.zone.objects_among(selection).find_map(|object| rows.row_of(&object))
+    }
+
+    /// Acts on a click on a row, or on the start of a drag.
     fn follow_row(
         &mut self,
         response: &egui::Response,
         document: &Document,
         rows: &Rows<'_>,
-        (row, object): (usize, &Object<'_>),
+        row: usize,
+        object: &Object<'_>,
         requests: &mut Requests,
     ) {
-        let (modifiers, is_dragged) =
-            (response.ctx.input(|input| input.modifiers), response.drag_started_by(egui::PointerButton::Primary));
+        let modifiers = response.ctx.input(|input| input.modifiers);
+        let is_dragged = response.drag_started_by(egui::PointerButton::Primary);
         self.is_reordering |= is_dragged && !object.is_terrain();
         if (is_dragged || response.secondary_clicked()) && !document.selection().contains(&object.id()) {
             requests.push(SelectionChange::Only(vec![object.id()]));
@@ -140,11 +136,12 @@ impl DrawList {
         if !response.clicked() {
             return;
         }
-        match self.anchor.filter(|_| modifiers.shift).and_then(|id| rows.row_of(&document.shown().map.object(id)?)) {
+        let anchor = if modifiers.shift { self.anchor } else { None };
+        match anchor.and_then(|id| rows.row_of(&document.shown().map.object(id)?)) {
             Some(anchor) => {
                 let between = (anchor.min(row)..=anchor.max(row)).filter_map(|row| rows.object(row));
-                let choose = if modifiers.command { SelectionChange::Also } else { SelectionChange::Only };
-                requests.push(choose(between.map(|object| object.id()).collect()));
+                let change = if modifiers.command { SelectionChange::Also } else { SelectionChange::Only };
+                requests.push(change(between.map(|object| object.id()).collect()));
             }
             None => {
                 self.anchor = Some(object.id());
@@ -170,7 +167,8 @@ impl DrawList {
         requests: &mut Requests,
     ) {
         let (pointer, is_down) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
-        let (was_reordering, view) = (self.is_reordering, ui.clip_rect());
+        let was_reordering = self.is_reordering;
+        let view = ui.clip_rect();
         self.is_reordering &= is_down;
         let Some(at) = pointer.filter(|at| was_reordering && view.x_range().contains(at.x)) else { return };
         let inside = at.y.clamp(view.top() + 4.0, view.bottom() - 4.0);
@@ -184,25 +182,72 @@ impl DrawList {
         // The gap above row 0 is not offered: the terrain stays first.
         let gap = (((inside - top) / ROW_HEIGHT).round() as usize).min(rows.count()).max(1);
         ui.painter().hline(view.x_range(), top + gap as f32 * ROW_HEIGHT, egui::Stroke::new(2.0, theme::ACCENT));
-        let Some(above) = rows.object(gap - 1).filter(|_| !is_down) else { return };
-        let is_moving = |object: &Object<'_>| document.selection().contains(&object.id()) && !object.is_terrain();
-        let after =
-            (0..=above.index()).rev().filter_map(|index| rows.zone.object(index)).find(|object| !is_moving(object));
-        let targets =
-            document.selected_objects().into_iter().filter(|it| it.zone().id() == rows.zone.id() && is_moving(it));
-        if let Some(after) = after {
-            requests.push(Command::Reorder { targets: targets.map(|object| object.id()).collect(), after: after.id() });
+        if !is_down && let Some(command) = reorder_into_gap(document, rows, gap) {
+            requests.push(command);
         }
     }
 }
 
-/// Its icon, what it says that it does, what it does, and whether it is set.
-type Switch = (MaterialIcon, &'static str, fn(Marks) -> VisibilityChange, bool);
+/// The command that moves the zone's selected objects to just above the row `gap`.
+fn reorder_into_gap(document: &Document, rows: &Rows<'_>, gap: usize) -> Option<Command> {
+    let above = rows.object(gap - 1)?;
+    let is_moving = |object: &Object<'_>| document.selection().contains(&object.id()) && !object.is_terrain();
+    let after =
+        (0..=above.index()).rev().filter_map(|index| rows.zone.object(index)).find(|object| !is_moving(object))?;
+    let targets = document
+        .selected_objects()
+        .into_iter()
+        .filter(|object| object.zone().id() == rows.zone.id() && is_moving(object));
+    Some(Command::Reorder { targets: targets.map(|object| object.id()).collect(), after: after.id() })
+}
+
+/// Says how many objects are listed, and offers to select those that pass the filter.
+fn show_count(ui: &mut egui::Ui, rows: &Rows<'_>, requests: &mut Requests) {
+    let zone = rows.zone;
+    widgets::row_from_right(ui, |ui| {
+        if rows.search.is_some() && ui.small_button("Select them").clicked() {
+            let objects = (0..rows.count()).filter_map(|row| rows.object(row)).filter(|object| !object.is_terrain());
+            requests.push(SelectionChange::Only(objects.map(|object| object.id()).collect()));
+        }
+        let passing = rows.search.map(|search| format!("{} of ", search.count())).unwrap_or_default();
+        let text = format!("{passing}{} in {}", counted(zone.object_count(), "object"), zone.title());
+        widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(RichText::new(text).weak()).truncate()));
+    });
+}
+
+/// A button at the end of a row, which locks or hides its object.
+struct Switch {
+    icon: MaterialIcon,
+    verb: &'static str,
+    change: fn(Marks) -> VisibilityChange,
+    /// A switch that is not set shows only while the pointer is over its row.
+    is_set: bool,
+}
+
+impl Switch {
+    fn lock(is_set: bool) -> Self {
+        if is_set {
+            Self { icon: icons::ICON_LOCK, verb: "Unlock", change: VisibilityChange::Unlock, is_set }
+        } else {
+            Self { icon: icons::ICON_LOCK_OPEN, verb: "Lock", change: VisibilityChange::Lock, is_set }
+        }
+    }
+
+    fn hide(is_set: bool) -> Self {
+        if is_set {
+            Self { icon: icons::ICON_VISIBILITY_OFF, verb: "Show", change: VisibilityChange::Show, is_set }
+        } else {
+            Self { icon: icons::ICON_VISIBILITY, verb: "Hide", change: VisibilityChange::Hide, is_set }
+        }
+    }
+}
 
 fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) -> egui::Response {
-    let (is_selected, is_hidden) = (document.selection().contains(&object.id()), document.scene().mask().hides(object));
+    let is_selected = document.selection().contains(&object.id());
+    let is_hidden = document.scene().mask().hides(object);
     let response = widgets::list_row(ui, is_selected, || format!("{} {}", object.index(), object.type_name()));
-    let (rect, pos, font) = (response.rect, object.transform().pos, egui::FontId::proportional(11.5));
+    let rect = response.rect;
+    let font = egui::FontId::proportional(11.5);
     let weak = if is_selected { ui.visuals().text_color() } else { ui.visuals().weak_text_color() };
     let index_width = 14.0 + 7.0 * object.zone().object_count().max(10).ilog10() as f32;
     ui.painter().text(
@@ -214,34 +259,51 @@ fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, request
     );
     let name = RichText::new(object.type_name().as_str());
     let name = widgets::row_text(ui, rect, index_width + 8.0, if is_hidden { name.weak() } else { name });
-    let texts = match object.is_terrain() {
-        true => vec!["terrain".to_owned()],
-        false => pos.to_array().map(|it| format!("{it:.1}")).into(),
+    paint_position(ui, object, rect, name.right(), &font, weak);
+    let switches = [Switch::lock(document.locked().holds(object)), Switch::hide(is_hidden)];
+    show_switches(ui, &response, object, switches, weak, requests);
+    response
+}
+
+/// Paints the X, Y and Z columns, unless they would run into the name, which ends at `name_end`.
+fn paint_position(
+    ui: &egui::Ui,
+    object: &Object<'_>,
+    rect: egui::Rect,
+    name_end: f32,
+    font: &egui::FontId,
+    weak: egui::Color32,
+) {
+    let texts = if object.is_terrain() {
+        vec!["terrain".to_owned()]
+    } else {
+        object.transform().pos.to_array().map(|coordinate| format!("{coordinate:.1}")).into()
     };
     let cells: Vec<_> = texts.into_iter().map(|text| ui.painter().layout_no_wrap(text, font.clone(), weak)).collect();
     let widths: Vec<_> = cells.iter().map(|cell| (cell.size().x + 5.0).max(COLUMN_WIDTH)).collect();
     let mut right = rect.right() - 2.0 * ROW_HEIGHT - 12.0 - widths.iter().sum::<f32>();
-    if right > name.right() {
+    if right > name_end {
         for (cell, width) in cells.into_iter().zip(widths) {
             right += width;
             ui.painter().galley(egui::pos2(right - cell.size().x, rect.center().y - cell.size().y / 2.0), cell, weak);
         }
     }
-    let switches: [Switch; 2] = [
-        match document.locked().holds(object) {
-            true => (icons::ICON_LOCK, "Unlock", VisibilityChange::Unlock, true),
-            false => (icons::ICON_LOCK_OPEN, "Lock", VisibilityChange::Lock, false),
-        },
-        match is_hidden {
-            true => (icons::ICON_VISIBILITY_OFF, "Show", VisibilityChange::Show, true),
-            false => (icons::ICON_VISIBILITY, "Hide", VisibilityChange::Hide, false),
-        },
-    ];
-    for (slot, (icon, verb, veil, is_set)) in (1_u8..).zip(switches) {
+}
+
+/// Lays the switches out from the row's right end.
+fn show_switches(
+    ui: &egui::Ui,
+    response: &egui::Response,
+    object: &Object<'_>,
+    switches: [Switch; 2],
+    weak: egui::Color32,
+    requests: &mut Requests,
+) {
+    for (slot, Switch { icon, verb, change, is_set }) in (1_u8..).zip(switches) {
         if !is_set && !response.contains_pointer() {
             continue;
         }
-        let centre = rect.right_center() - egui::vec2(f32::from(slot) * ROW_HEIGHT, 0.0);
+        let centre = response.rect.right_center() - egui::vec2(f32::from(slot) * ROW_HEIGHT, 0.0);
         let switch = ui.interact(
             egui::Rect::from_center_size(centre, egui::Vec2::splat(ROW_HEIGHT)),
             response.id.with(slot),
@@ -259,8 +321,7 @@ fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, request
             colour,
         );
         if switch.on_hover_text(verb).clicked() {
-            requests.push(veil(Marks { objects: [object.id()].into(), ..Marks::default() }));
+            requests.push(change(Marks { objects: [object.id()].into(), ..Marks::default() }));
         }
     }
-    response
 }

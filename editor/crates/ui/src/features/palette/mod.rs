@@ -1,11 +1,14 @@
 //! What there is to place: the project's types with their models, and its prefabs.
 
 mod import;
+mod item;
 mod model_chooser;
 mod panel;
 mod placing;
 mod prefabs;
+mod tile;
 mod type_form;
+mod type_menu;
 mod types;
 
 use crate::dock::Tab;

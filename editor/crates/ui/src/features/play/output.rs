@@ -47,7 +47,9 @@ impl Output {
     }
 
     pub fn stop(&mut self) {
-        self.running.iter_mut().for_each(Launched::stop);
+        if let Some(running) = &mut self.running {
+            running.stop();
+        }
         self.was_stopped = true;
     }
 
@@ -66,12 +68,8 @@ impl Output {
                         Ok(status) => Some(format!("The game failed ({status})")),
                         Err(error) => Some(format!("The game did not start: {error:#}")),
                     };
-                    (
-                        Stream::Editor,
-                        failure
-                            .clone()
-                            .unwrap_or(if self.was_stopped { "It was stopped" } else { "It has ended" }.to_owned()),
-                    )
+                    let ending = if self.was_stopped { "It was stopped" } else { "It has ended" };
+                    (Stream::Editor, failure.clone().unwrap_or_else(|| ending.to_owned()))
                 }
             };
             self.lines.push_back(line);
@@ -93,6 +91,10 @@ impl Output {
             }
             widgets::rest_of_row(ui, |ui| ui.weak(if self.is_running() { "Running" } else { "Nothing is running" }));
         });
+        self.show_lines(ui);
+    }
+
+    fn show_lines(&self, ui: &mut egui::Ui) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = ui.text_style_height(&egui::TextStyle::Monospace);
         egui::ScrollArea::both().auto_shrink(false).stick_to_bottom(true).show_rows(
@@ -100,8 +102,8 @@ impl Output {
             height,
             self.lines.len(),
             |ui, rows| {
-                for (voice, line) in self.lines.range(rows) {
-                    let colour = match voice {
+                for (stream, line) in self.lines.range(rows) {
+                    let colour = match stream {
                         Stream::Editor => ui.visuals().weak_text_color(),
                         Stream::Output => ui.visuals().text_color(),
                         Stream::ErrorOutput => ui.visuals().warn_fg_color,

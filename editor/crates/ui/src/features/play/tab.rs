@@ -20,7 +20,7 @@ use crate::workspace::{Feature, PanelContext, Request};
 
 pub struct PlayTab {
     pub trail: Rc<Trail>,
-    /// From the viewport, which gets it back when play stops.
+    /// Whether the tab has taken the viewport's place in the dock. The viewport gets it back when play stops.
     pub has_borrowed_its_place: bool,
     view: Option<PlayView>,
     session: Session,
@@ -65,11 +65,15 @@ impl PlayTab {
 
     pub fn start(&mut self, ctx: &egui::Context, play: Play) {
         self.stop(ctx);
-        (self.view, self.trail, self.last_shown) = (Some(PlayView::new(play)), Rc::default(), ctx.cumulative_pass_nr());
+        self.view = Some(PlayView::new(play));
+        self.trail = Rc::default();
+        self.last_shown = ctx.cumulative_pass_nr();
     }
 
     pub fn stop(&mut self, ctx: &egui::Context) {
-        self.view.take().iter_mut().for_each(|view| view.hold_mouse(ctx, false));
+        if let Some(mut view) = self.view.take() {
+            view.hold_mouse(ctx, false);
+        }
     }
 
     /// Hands the keyboard and the mouse back to the editor.
@@ -81,7 +85,7 @@ impl PlayTab {
         }
     }
 
-    /// Call this once a frame, after the panels.
+    /// Whether the game has the keyboard, which it loses when out of sight. Call this once a frame, after the panels.
     pub fn keeps_keyboard(&mut self, ctx: &egui::Context) -> bool {
         if self.last_shown < ctx.cumulative_pass_nr() {
             self.let_go(ctx);
@@ -99,12 +103,11 @@ impl PlayTab {
         }
         let Some(view) = &mut self.view else {
             widgets::empty_state(ui, "Nothing is being played");
-            return drop(ui.vertical_centered(|ui| {
-                let icons = [icons::ICON_PLAY_ARROW, icons::ICON_VERTICAL_SPLIT];
-                for (action, icon) in [PLAY, PLAY_BESIDE].into_iter().zip(icons) {
-                    controls.button(ui, action, icon, action.label(), requests);
-                }
-            }));
+            ui.vertical_centered(|ui| {
+                controls.button(ui, PLAY, icons::ICON_PLAY_ARROW, PLAY.label(), requests);
+                controls.button(ui, PLAY_BESIDE, icons::ICON_VERTICAL_SPLIT, PLAY_BESIDE.label(), requests);
+            });
+            return;
         };
         if view.has_keyboard && !view.holds_mouse() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             requests.push(STOP);
@@ -116,12 +119,13 @@ impl PlayTab {
             if view.holds_mouse() { "Esc frees the mouse  ·  " } else { "" },
             controls.shortcut(ui, STOP)
         );
+        // A player who moves further than this in one frame was teleported.
         let longest_stride = 5.0 + 60.0 * f64::from(ui.input(|input| input.stable_dt).min(0.25));
         if let Err(error) = view.show(ui, (&mut self.canvas, renderer), (&mut PlayTest, &mut self.session), &leaving) {
             requests.push(Request::error(error));
             requests.push(STOP);
         }
-        // They are on the picture already.
+        // The view has drawn its warnings already, so they are dropped here.
         view.take_warnings();
         Rc::make_mut(&mut self.trail).extend(view.play.position(), view.play.yaw(), longest_stride);
     }

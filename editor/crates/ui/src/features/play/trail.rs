@@ -8,16 +8,16 @@ use glam::DVec3;
 
 use crate::overlay::{Overlay, OverlayPainter};
 
-/// From one point of the trail to the next.
+/// The least distance from one point of the trail to the next.
 const PACE: f64 = 0.5;
 const MOST_TRAIL_POINTS: usize = 20_000;
 
 /// Where the player has been.
 #[derive(Clone, Default)]
 pub struct Trail {
-    /// A new line starts wherever they were sent elsewhere.
+    /// A new line starts wherever the player was teleported.
     pub lines: Vec<Vec<DVec3>>,
-    /// Where they stand, and which way they face.
+    /// Where the player stands, and their yaw.
     pub end: Option<(DVec3, f64)>,
 }
 
@@ -28,10 +28,14 @@ impl Trail {
     }
 
     pub fn extend(&mut self, feet: DVec3, yaw: f64, longest_stride: f64) {
-        let is_sent = self.end.replace((feet, yaw)).is_none_or(|(before, _)| before.distance(feet) > longest_stride);
-        match self.lines.last_mut().filter(|_| !is_sent) {
-            Some(line) => line.extend(line.last().is_none_or(|last| last.distance(feet) >= PACE).then_some(feet)),
-            None => self.lines.push(vec![feet]),
+        let was_teleported = self.end.is_none_or(|(before, _)| before.distance(feet) > longest_stride);
+        self.end = Some((feet, yaw));
+        if !was_teleported && let Some(line) = self.lines.last_mut() {
+            if line.last().is_none_or(|last| last.distance(feet) >= PACE) {
+                line.push(feet);
+            }
+        } else {
+            self.lines.push(vec![feet]);
         }
         if self.lines.iter().map(Vec::len).sum::<usize>() > MOST_TRAIL_POINTS {
             self.lines[0].remove(0);

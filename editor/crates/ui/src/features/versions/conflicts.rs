@@ -16,7 +16,7 @@ use crate::workspace::{Feature, PanelContext, Request, Requests};
 
 #[derive(Default)]
 pub struct Conflicts {
-    /// With the version of the document that they are for.
+    /// A marker for each conflict, with the version of the document that they were made for.
     markers: Option<(u64, Markers)>,
     chosen: Option<usize>,
 }
@@ -44,10 +44,9 @@ impl Conflicts {
         let marker = |choice: Choice<'_>| {
             let colour = if choice.takes_theirs.is_some() { theme::ADDED } else { theme::CONFLICT };
             let labels = if choice.conflict.keeps_both() { ["This zone", "And this"] } else { ["Ours", "Theirs"] };
-            (
-                Marker { figures: choice.conflict.figures.clone(), colour, labels },
-                usize::from(choice.takes_theirs != Some(true)),
-            )
+            // The side that the map does not have is drawn as a ghost.
+            let absent = usize::from(choice.takes_theirs != Some(true));
+            (Marker { figures: choice.conflict.figures.clone(), colour, labels }, absent)
         };
         self.markers.take_if(|(version, _)| *version != document.version());
         let fresh = || {
@@ -60,42 +59,11 @@ impl Conflicts {
     }
 
     fn show(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
-        let (choices, open) = (document.conflicts().collect::<Vec<_>>(), document.unsettled_conflicts());
+        let choices: Vec<_> = document.conflicts().collect();
         if choices.is_empty() {
             return widgets::empty_state(ui, "No conflicts");
         }
-        let is_from_git = choices.iter().any(|choice| choice.party == MergeSource::Git);
-        widgets::row_from_right(ui, |ui| {
-            let (text, action) = if is_from_git {
-                ("Save and add to Git", files::MARK_SETTLED)
-            } else {
-                ("Save the merge", files::SAVE)
-            };
-            // Answers that were given one by one stand.
-            let is_partly_settled = 0 < open && open < choices.len();
-            let buttons =
-                if is_partly_settled { ["The rest theirs", "The rest ours"] } else { ["All theirs", "All ours"] };
-            for (text, takes_theirs) in buttons.into_iter().zip([true, false]) {
-                if ui.button(text).clicked() {
-                    let meant = choices.iter().filter(|choice| !is_partly_settled || choice.takes_theirs.is_none());
-                    requests.push(settle(meant.map(|choice| choice.id.clone()).collect(), takes_theirs));
-                }
-            }
-            if open == 0 && ui.add(egui::Button::new(text).selected(true)).clicked() {
-                requests.push(action);
-            }
-            let sides = if is_from_git {
-                "Ours is the current branch, theirs is the incoming one"
-            } else {
-                "Ours is your work, theirs is the file's"
-            };
-            let heading =
-                if open == 0 { "All settled".to_owned() } else { format!("{} to settle", counted(open, "conflict")) };
-            widgets::rest_of_row(ui, |ui| {
-                ui.strong(heading);
-                ui.add(egui::Label::new(RichText::new(sides).weak()).truncate());
-            });
-        });
+        show_header(ui, &choices, document.unsettled_conflicts(), requests);
         let markers = self.markers(document);
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(
@@ -104,15 +72,17 @@ impl Conflicts {
             choices.len(),
             |ui, in_view| {
                 for index in in_view {
-                    if ui
-                        .push_id(index, |ui| show_choice(ui, &choices[index], self.chosen == Some(index), requests))
-                        .inner
-                    {
+                    let is_chosen = self.chosen == Some(index);
+                    let is_clicked =
+                        ui.push_id(index, |ui| show_choice(ui, &choices[index], is_chosen, requests)).inner;
+                    if is_clicked {
                         self.chosen = Some(index);
                         let object =
                             choices[index].conflict.object.filter(|id| document.level().map.object(*id).is_some());
                         requests.push(SelectionChange::Only(object.into_iter().collect()));
-                        markers.all[index].bounds().into_iter().for_each(|bounds| requests.push(camera::frame(bounds)));
+                        if let Some(bounds) = markers.all[index].bounds() {
+                            requests.push(camera::frame(bounds));
+                        }
                     }
                 }
             },
@@ -120,7 +90,39 @@ impl Conflicts {
     }
 }
 
-/// A row for its title and one for each side. True if any was clicked.
+/// Says how many conflicts are still `open`, and offers to settle them all or to save the result.
+fn show_header(ui: &mut egui::Ui, choices: &[Choice<'_>], open: usize, requests: &mut Requests) {
+    let is_from_git = choices.iter().any(|choice| choice.party == MergeSource::Git);
+    widgets::row_from_right(ui, |ui| {
+        let (text, action) =
+            if is_from_git { ("Save and add to Git", files::MARK_SETTLED) } else { ("Save the merge", files::SAVE) };
+        // Answers that were given one by one stand.
+        let is_partly_settled = 0 < open && open < choices.len();
+        let buttons = if is_partly_settled { ["The rest theirs", "The rest ours"] } else { ["All theirs", "All ours"] };
+        for (text, takes_theirs) in buttons.into_iter().zip([true, false]) {
+            if ui.button(text).clicked() {
+                let meant = choices.iter().filter(|choice| !is_partly_settled || choice.takes_theirs.is_none());
+                requests.push(settle(meant.map(|choice| choice.id.clone()).collect(), takes_theirs));
+            }
+        }
+        if open == 0 && ui.add(egui::Button::new(text).selected(true)).clicked() {
+            requests.push(action);
+        }
+        let sides = if is_from_git {
+            "Ours is the current branch, theirs is the incoming one"
+        } else {
+            "Ours is your work, theirs is the file's"
+        };
+        let heading =
+            if open == 0 { "All settled".to_owned() } else { format!("{} to settle", counted(open, "conflict")) };
+        widgets::rest_of_row(ui, |ui| {
+            ui.strong(heading);
+            ui.add(egui::Label::new(RichText::new(sides).weak()).truncate());
+        });
+    });
+}
+
+/// Shows a conflict as a row for its title and one for each side. Returns whether any was clicked.
 fn show_choice(ui: &mut egui::Ui, choice: &Choice<'_>, is_chosen: bool, requests: &mut Requests) -> bool {
     let title = &choice.conflict.title;
     let row = widgets::list_row(ui, is_chosen, || format!("Conflict: {title}"));
@@ -132,10 +134,12 @@ fn show_choice(ui: &mut egui::Ui, choice: &Choice<'_>, is_chosen: bool, requests
     widgets::row_text(ui, row.rect, 22.0, RichText::new(title).strong());
     let mut is_clicked = row.clicked();
     if choice.conflict.keeps_both() {
-        return show_misfit(ui, choice, requests) || is_clicked;
+        return show_both_kept(ui, choice, requests) || is_clicked;
     }
-    for ((name, takes_theirs), deed) in [("Ours", false), ("Theirs", true)].into_iter().zip(&choice.conflict.sides) {
-        if answer_row(ui, name, deed, choice.takes_theirs == Some(takes_theirs)) {
+    for ((name, takes_theirs), description) in
+        [("Ours", false), ("Theirs", true)].into_iter().zip(&choice.conflict.sides)
+    {
+        if answer_row(ui, name, description, choice.takes_theirs == Some(takes_theirs)) {
             is_clicked = true;
             requests.push(settle(vec![choice.id.clone()], takes_theirs));
         }
@@ -144,7 +148,7 @@ fn show_choice(ui: &mut egui::Ui, choice: &Choice<'_>, is_chosen: bool, requests
 }
 
 /// The map has both sides' work, so the only answer is to accept that. True if either row was clicked.
-fn show_misfit(ui: &mut egui::Ui, choice: &Choice<'_>, requests: &mut Requests) -> bool {
+fn show_both_kept(ui: &mut egui::Ui, choice: &Choice<'_>, requests: &mut Requests) -> bool {
     let [ours, theirs] = &choice.conflict.sides;
     let story = format!("We {ours}. They {theirs}.");
     let row = widgets::list_row(ui, false, || story.clone());
@@ -157,16 +161,16 @@ fn show_misfit(ui: &mut egui::Ui, choice: &Choice<'_>, requests: &mut Requests) 
 }
 
 /// One answer, with a radio button. True if it was clicked.
-fn answer_row(ui: &mut egui::Ui, name: &str, deed: &str, is_taken: bool) -> bool {
-    let row = widgets::list_row(ui, false, || format!("{name}: {deed}"));
+fn answer_row(ui: &mut egui::Ui, name: &str, description: &str, is_taken: bool) -> bool {
+    let row = widgets::list_row(ui, false, || format!("{name}: {description}"));
     let (icon, colour) = match is_taken {
         true => (icons::ICON_RADIO_BUTTON_CHECKED, ui.visuals().strong_text_color()),
         false => (icons::ICON_RADIO_BUTTON_UNCHECKED, ui.visuals().text_color()),
     };
     widgets::row_text(ui, row.rect, 22.0, icon.rich_text().color(colour));
     widgets::row_text(ui, row.rect, 42.0, RichText::new(name).color(colour));
-    widgets::row_text(ui, row.rect, 90.0, RichText::new(widgets::prose(deed)).color(colour));
-    row.on_hover_text(deed).clicked()
+    widgets::row_text(ui, row.rect, 90.0, RichText::new(widgets::prose(description)).color(colour));
+    row.on_hover_text(description).clicked()
 }
 
 /// Asks for theirs, or else ours, to be taken in some conflicts.

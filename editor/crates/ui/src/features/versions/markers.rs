@@ -13,7 +13,7 @@ use glam::{DAffine3, DVec3};
 
 use crate::overlay::{Overlay, OverlayPainter};
 
-/// More would hide the map, so the nearest count.
+/// The most markers drawn. More would hide the map, so only the nearest are.
 const MOST_DRAWN: usize = 1500;
 const MOST_GHOSTS: usize = 300;
 
@@ -22,16 +22,16 @@ const MOST_GHOSTS: usize = 300;
 pub struct Marker {
     pub figures: [Option<Figure>; 2],
     pub colour: Color32,
-    /// Shown while it is the chosen one.
+    /// A label for each figure, shown while this is the chosen marker.
     pub labels: [&'static str; 2],
 }
 
 impl Marker {
-    /// What to frame.
+    /// The box that the camera frames to show this marker.
     pub fn bounds(&self) -> Option<Bounds> {
-        let around = |it: &Figure| Bounds {
-            min: it.at.pos - it.half_width.max(6.0) * DVec3::new(1.0, 0.0, 1.0),
-            max: it.at.pos + DVec3::new(it.half_width.max(6.0), 6.0, it.half_width.max(6.0)),
+        let around = |figure: &Figure| Bounds {
+            min: figure.at.pos - figure.half_width.max(6.0) * DVec3::new(1.0, 0.0, 1.0),
+            max: figure.at.pos + DVec3::new(figure.half_width.max(6.0), 6.0, figure.half_width.max(6.0)),
         };
         self.figures.iter().flatten().map(around).reduce(Bounds::union)
     }
@@ -51,8 +51,10 @@ impl Markers {
     /// Each marker comes with the place of the figure that is not in the map.
     pub fn new(level: &Level, markers: Vec<(Marker, usize)>, load_mode: LoadMode) -> Self {
         let ghost = |(marker, absent): &(Marker, usize)| {
-            let figure =
-                marker.figures[*absent].as_ref().filter(|it| Some(*it) != marker.figures[1 - absent].as_ref())?;
+            let figure = marker.figures[*absent].as_ref()?;
+            if Some(figure) == marker.figures[1 - absent].as_ref() {
+                return None;
+            }
             let own =
                 engine_base::space::Transform { pos: DVec3::ZERO, ..figure.at }.matrix(level.project.rotation_order);
             let batch = Batch::single(Shape { clip: None, ..Shape::of(level, figure.model.as_ref()?, load_mode) }, own);
@@ -69,11 +71,20 @@ impl Overlay for Markers {
     }
 
     fn paint(&self, overlay: &OverlayPainter) {
-        let OverlayPainter { painter, rect, projection } = overlay;
-        let on_screen = |point: DVec3| overlay.project(point);
+        for index in self.back_to_front(overlay) {
+            self.all[index].paint(overlay, self.chosen == Some(index));
+        }
+    }
+}
+
+impl Markers {
+    /// The indices of the markers to draw, the furthest first. The chosen one counts as the nearest.
+    fn back_to_front(&self, overlay: &OverlayPainter) -> Vec<usize> {
+        let OverlayPainter { rect, projection, .. } = overlay;
         let distance = |(index, marker): (usize, &Marker)| {
-            let is_seen =
-                |it: &&Figure| it.half_width > 0.0 || on_screen(it.at.pos).is_some_and(|at| rect.contains(at));
+            let is_seen = |figure: &&Figure| {
+                figure.half_width > 0.0 || overlay.project(figure.at.pos).is_some_and(|at| rect.contains(at))
+            };
             let figure = marker.figures.iter().flatten().find(is_seen)?;
             Some((
                 if self.chosen == Some(index) { 0.0 } else { figure.at.pos.distance_squared(projection.camera.eye) },
@@ -86,48 +97,62 @@ impl Overlay for Markers {
             seen.truncate(MOST_DRAWN);
         }
         seen.sort_by(|left, right| right.0.total_cmp(&left.0));
-        for (_, index) in seen {
-            let (Marker { figures, colour, labels }, is_chosen) = (&self.all[index], self.chosen == Some(index));
-            let (stroke, radius) =
-                if is_chosen { (Stroke::new(3.0, *colour), 9.0) } else { (Stroke::new(1.8, *colour), 6.0) };
-            for figure in figures.iter().flatten().filter(|figure| figure.half_width > 0.0) {
-                let corner = |(x, z): (f64, f64)| figure.at.pos + DVec3::new(x, 0.0, z) * figure.half_width;
-                let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)].map(corner);
-                let finely = corners
-                    .windows(2)
-                    .flat_map(|ends| (0..=8).map(move |step| ends[0].lerp(ends[1], f64::from(step) / 8.0)));
-                overlay.line(&finely.collect::<Vec<_>>(), stroke);
-            }
-            let ends = figures.each_ref().map(|figure| on_screen(figure.as_ref()?.at.pos));
-            if let [Some(from), Some(to)] =
-                ends.map(|end| end.filter(|_| ends[0].zip(ends[1]).is_some_and(|(a, b)| a.distance(b) > radius)))
-            {
-                painter.line_segment([from, to], Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(90)));
-                painter.line_segment([from, to], stroke);
-                painter.circle(from, radius * 0.6, Color32::from_black_alpha(140), stroke);
-            }
-            let signs = figures.each_ref().map(Option::is_some);
-            ends[1]
-                .or(ends[0].filter(|_| !signs[1]))
-                .into_iter()
-                .for_each(|at| badge(painter, at, radius, *colour, signs));
-            if is_chosen && ends[0] != ends[1] {
-                let places = [(Align2::CENTER_TOP, 14.0), (Align2::CENTER_BOTTOM, -14.0)];
-                for ((end, text), (anchor, offset)) in ends.into_iter().zip(labels).zip(places) {
-                    end.into_iter().for_each(|at| {
-                        overlay.label(at + egui::vec2(0.0, offset), anchor, (*text).to_owned(), &mut Vec::new())
-                    });
+        seen.into_iter().map(|(_, index)| index).collect()
+    }
+}
+
+impl Marker {
+    fn paint(&self, overlay: &OverlayPainter, is_chosen: bool) {
+        let painter = &overlay.painter;
+        let stroke = Stroke::new(if is_chosen { 3.0 } else { 1.8 }, self.colour);
+        let radius = if is_chosen { 9.0 } else { 6.0 };
+        for figure in self.figures.iter().flatten().filter(|figure| figure.half_width > 0.0) {
+            paint_square(overlay, figure, stroke);
+        }
+        let ends = self.figures.each_ref().map(|figure| overlay.project(figure.as_ref()?.at.pos));
+        if let [Some(from), Some(to)] = ends
+            && from.distance(to) > radius
+        {
+            painter.line_segment([from, to], Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(90)));
+            painter.line_segment([from, to], stroke);
+            painter.circle(from, radius * 0.6, Color32::from_black_alpha(140), stroke);
+        }
+        let [has_first, has_second] = self.figures.each_ref().map(Option::is_some);
+        let badge_at = if has_second { ends[1] } else { ends[0] };
+        if let Some(at) = badge_at {
+            badge(painter, at, radius, self.colour, has_first, has_second);
+        }
+        if is_chosen && ends[0] != ends[1] {
+            let places = [(Align2::CENTER_TOP, 14.0), (Align2::CENTER_BOTTOM, -14.0)];
+            for ((end, text), (anchor, offset)) in ends.into_iter().zip(self.labels).zip(places) {
+                if let Some(at) = end {
+                    overlay.label(at + egui::vec2(0.0, offset), anchor, text.to_owned(), &mut Vec::new());
                 }
             }
         }
     }
 }
 
+/// Outlines the level square that a figure covers.
+fn paint_square(overlay: &OverlayPainter, figure: &Figure, stroke: Stroke) {
+    let corner = |(x, z): (f64, f64)| figure.at.pos + DVec3::new(x, 0.0, z) * figure.half_width;
+    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)].map(corner);
+    let points =
+        corners.windows(2).flat_map(|ends| (0..=8).map(move |step| ends[0].lerp(ends[1], f64::from(step) / 8.0)));
+    overlay.line(&points.collect::<Vec<_>>(), stroke);
+}
+
 /// A plus for what only the second has, a minus for what only the first has, and otherwise a dot.
-fn badge(painter: &Painter, at: Pos2, radius: f32, colour: Color32, [has_first, has_second]: [bool; 2]) {
+fn badge(painter: &Painter, at: Pos2, radius: f32, colour: Color32, has_first: bool, has_second: bool) {
     painter.circle(at, radius, colour, Stroke::new(1.0, Color32::from_black_alpha(170)));
-    let arms = [(has_first != has_second, egui::Vec2::X), (!has_first, egui::Vec2::Y)];
-    for (_, arm) in arms.into_iter().filter(|(is_drawn, _)| *is_drawn) {
-        painter.line_segment([at - arm * radius * 0.6, at + arm * radius * 0.6], Stroke::new(1.8, Color32::BLACK));
+    let arm = |direction: egui::Vec2| {
+        let half = direction * radius * 0.6;
+        painter.line_segment([at - half, at + half], Stroke::new(1.8, Color32::BLACK));
+    };
+    if has_first != has_second {
+        arm(egui::Vec2::X);
+    }
+    if !has_first {
+        arm(egui::Vec2::Y);
     }
 }

@@ -8,7 +8,7 @@ use crate::overlay::OverlayPainter;
 
 /// More labels than this would hide the map.
 const MOST_LABELS: usize = 60;
-/// Only this many of the nearest zones are searched for boxes to label.
+/// Only this many of the nearest zones are searched for missing models to label.
 const MOST_ZONES_LABELLED: usize = 9;
 
 pub fn paint(overlay: &OverlayPainter, document: &Document) {
@@ -50,7 +50,7 @@ fn label_missing_models(overlay: &OverlayPainter, document: &Document, taken: &m
     zones.sort_by(|left, right| distance(left.zone.centre()).total_cmp(&distance(right.zone.centre())));
     let missing = zones.iter().take(MOST_ZONES_LABELLED).flat_map(|zone| zone.missing_objects());
     let mut seen: Vec<_> = missing.filter_map(|(id, top)| Some((distance(top), id, in_view(overlay, top)?))).collect();
-    seen.sort_by(|left, right| left.0.total_cmp(&right.0));
+    seen.sort_by(|(left, ..), (right, ..)| left.total_cmp(right));
     for (_, id, at) in seen.into_iter().take(MOST_LABELS) {
         if let Some(object) = document.shown().map.object(id) {
             let text = format!("{} (no model)", object.type_name());

@@ -135,7 +135,7 @@ impl Viewport {
         if !toolbox.is_dragging() {
             let projection = camera.projection();
             let time = camera.time;
-            self.navigation.update(ui, response, (&mut camera.rig, seconds), |at| {
+            self.navigation.update(ui, response, &mut camera.rig, seconds, |at| {
                 let ray = projection.ray(at);
                 (ray, document.scene().pick(&ray, time).map(|hit| hit.point))
             });

@@ -10,6 +10,7 @@ use super::to_points;
 
 /// Wheel movement, in points, that changes a distance or a speed by a factor of e.
 const WHEEL_PER_E: f64 = 250.0;
+/// How many times faster the camera flies while Shift is held.
 const FAST: f64 = 4.0;
 
 #[derive(Clone, Copy)]
@@ -19,9 +20,30 @@ enum Steering {
     Pan { grabbed: DVec3 },
 }
 
+impl Steering {
+    /// The steering that this frame's press begins, with its button. `pressed` gives the world point under the press.
+    fn start(
+        pointer: &egui::PointerState,
+        modifiers: egui::Modifiers,
+        rig: &CameraRig,
+        pressed: impl Fn() -> DVec3,
+    ) -> Option<(Self, PointerButton)> {
+        let buttons = [PointerButton::Secondary, PointerButton::Middle, PointerButton::Primary];
+        let button = buttons.into_iter().find(|button| pointer.button_pressed(*button))?;
+        let steering = match button {
+            PointerButton::Secondary if rig.axis_view().is_some() => Self::Pan { grabbed: pressed() },
+            PointerButton::Secondary => Self::Fly,
+            PointerButton::Primary if !modifiers.alt => return None,
+            _ if modifiers.shift => Self::Pan { grabbed: pressed() },
+            _ => Self::Orbit { pivot: pressed() },
+        };
+        Some((steering, button))
+    }
+}
+
 #[derive(Default)]
 pub struct Navigation {
-    /// With the button that holds it.
+    /// The steering in progress, and the button that keeps it going.
     steering: Option<(Steering, PointerButton)>,
     keys: HeldKeys,
 }
@@ -48,12 +70,14 @@ impl Navigation {
         &mut self,
         ui: &egui::Ui,
         response: &egui::Response,
-        (rig, seconds): (&mut CameraRig, f64),
+        rig: &mut CameraRig,
+        seconds: f64,
         probe: impl Fn(DVec2) -> (Ray, Option<DVec3>),
     ) {
         self.keys.update(ui);
         let (pointer, modifiers, focused) = ui.input(|input| (input.pointer.clone(), input.modifiers, input.focused));
-        let (focus, camera) = (rig.focus(), rig.camera());
+        let focus = rig.focus();
+        let camera = rig.camera();
         let under = |at: egui::Pos2| {
             let (ray, hit) = probe(to_points(at - response.rect.min));
             hit.unwrap_or(ray.at(focus + (camera.eye - ray.origin).dot(ray.direction)))
@@ -62,37 +86,25 @@ impl Navigation {
         self.steering.take_if(|(_, button)| !pointer.button_down(*button) || !focused);
         // The frame of the press also holds the movement that led up to it.
         let moved = if self.is_active() { to_points(pointer.delta()) } else { DVec2::ZERO };
-        if let Some(at) = pointer.press_origin().filter(|_| !self.is_active() && response.is_pointer_button_down_on()) {
-            let around = || {
-                if modifiers.shift {
-                    Steering::Pan { grabbed: under(at) }
-                } else {
-                    Steering::Orbit { pivot: under(at) }
-                }
-            };
-            let buttons = [PointerButton::Secondary, PointerButton::Middle, PointerButton::Primary];
-            self.steering = match buttons.into_iter().find(|button| pointer.button_pressed(*button)) {
-                Some(button @ PointerButton::Secondary) if rig.axis_view().is_some() => {
-                    Some((Steering::Pan { grabbed: under(at) }, button))
-                }
-                Some(button @ PointerButton::Secondary) => Some((Steering::Fly, button)),
-                Some(button) if button == PointerButton::Middle || modifiers.alt => Some((around(), button)),
-                _ => None,
-            };
+        if !self.is_active()
+            && response.is_pointer_button_down_on()
+            && let Some(at) = pointer.press_origin()
+        {
+            self.steering = Steering::start(&pointer, modifiers, rig, || under(at));
         }
         if was_flying != self.is_flying() {
             let grab =
                 if self.is_flying() && !cfg!(target_os = "macos") { CursorGrab::Confined } else { CursorGrab::None };
             ui.send_viewport_cmd(ViewportCommand::CursorGrab(grab));
         }
-        // Shift turns the wheel sideways.
-        let (wheel, pinch) =
-            ui.input(|it| (to_points(it.smooth_scroll_delta).element_sum() / WHEEL_PER_E, f64::from(it.zoom_delta())));
+        // Shift turns the wheel sideways, so both of its axes count.
+        let wheel = to_points(ui.input(|input| input.smooth_scroll_delta)).element_sum() / WHEEL_PER_E;
+        let pinch = f64::from(ui.input(|input| input.zoom_delta()));
         match self.steering.map(|(steering, _)| steering) {
             Some(Steering::Fly) => {
                 // Raw motion goes on at the window's edge, where the pointer stops.
                 let is_at_edge = pointer.latest_pos().is_none_or(|at| !ui.content_rect().shrink(2.0).contains(at));
-                rig.look(pointer.motion().filter(|_| is_at_edge).map_or(moved, to_points));
+                rig.look(if is_at_edge { pointer.motion().map_or(moved, to_points) } else { moved });
                 rig.fly_speed = (rig.fly_speed * wheel.exp()).clamp(0.5, 5000.0);
                 let axis = |negative, positive| self.keys.axis(&[negative], &[positive]);
                 let direction = DVec3::new(axis(Key::A, Key::D), axis(Key::Q, Key::E), axis(Key::S, Key::W));
@@ -104,7 +116,9 @@ impl Navigation {
             Some(Steering::Orbit { pivot }) => rig.orbit(pivot, moved),
             Some(Steering::Pan { grabbed }) => rig.pan(grabbed, moved, response.rect.height().into()),
             None => {
-                if let Some(at) = response.hover_pos().filter(|_| wheel != 0.0 || pinch != 1.0) {
+                if (wheel != 0.0 || pinch != 1.0)
+                    && let Some(at) = response.hover_pos()
+                {
                     rig.zoom(under(at), (-wheel).exp() / pinch);
                 }
             }

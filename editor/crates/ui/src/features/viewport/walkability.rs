@@ -11,14 +11,14 @@ use engine_level::scene::{Batch, GroundScene, Placed, Scene};
 use engine_map::ZoneId;
 use engine_runtime::prelude::*;
 
-type Found = HashMap<ZoneId, Arc<Raster>>;
+type WalkableGround = HashMap<ZoneId, Arc<Raster>>;
 
 #[derive(Default)]
 pub struct Walkability {
     /// The state of the map and of its assets that was last asked about.
     asked: Option<(Revision, u64)>,
-    pending: Option<Task<Found>>,
-    found: Option<Found>,
+    pending: Option<Task<WalkableGround>>,
+    found: Option<WalkableGround>,
     /// Goes up with each answer.
     pub version: u64,
 }
@@ -28,7 +28,7 @@ impl Walkability {
         self.pending.is_some()
     }
 
-    /// Whether there is something to show.
+    /// Takes in a finished search, and starts another if the map has changed. Returns whether there is a result to show.
     pub fn follow(&mut self, session: &Session, is_wanted: bool) -> bool {
         let document = session.document();
         if !is_wanted {
@@ -37,22 +37,23 @@ impl Walkability {
         }
         if let Some(answer) = Task::take(&mut self.pending) {
             let found = answer.inspect_err(|error| log::error!("cannot find where the player can get to: {error:#}"));
-            (self.found, self.version) = (found.ok(), self.version + 1);
+            self.found = found.ok();
+            self.version += 1;
         }
         let state = Some((document.history().revision(), document.level().assets.generation()));
         if self.pending.is_none() && self.asked != state {
             let level = document.level().clone();
-            (self.asked, self.pending) =
-                (state, Some(Task::start(session.waker(), move || Ok(engine_runtime::walkable_ground(&level)))));
+            self.asked = state;
+            self.pending = Some(Task::start(session.waker(), move || Ok(engine_runtime::walkable_ground(&level))));
         }
         self.found.is_some()
     }
 
-    /// All that there is to draw, with each ground told what was found.
+    /// Everything in the scene, with each zone's ground carrying the raster of where the player can get to.
     pub fn placed(&self, scene: &Scene) -> Vec<Placed> {
-        let told = |zone: ZoneId, placed: Placed| {
+        let with_walkability = |zone: ZoneId, placed: Placed| {
             let Some((ground, reached)) =
-                placed.batch.ground.as_ref().zip(self.found.as_ref().and_then(|it| it.get(&zone)))
+                placed.batch.ground.as_ref().zip(self.found.as_ref().and_then(|found| found.get(&zone)))
             else {
                 return placed;
             };
@@ -63,6 +64,10 @@ impl Walkability {
                 ..placed
             }
         };
-        scene.zones().iter().flat_map(|zone| zone.placed().map(|placed| told(zone.zone.id(), placed))).collect()
+        scene
+            .zones()
+            .iter()
+            .flat_map(|zone| zone.placed().map(|placed| with_walkability(zone.zone.id(), placed)))
+            .collect()
     }
 }

@@ -21,7 +21,7 @@ use crate::{theme, widgets};
 
 #[derive(Default)]
 pub struct ZoneDetails {
-    /// With the version of the document that it is for.
+    /// What the current location loads, with the version of the document that this was counted for.
     cost: Option<(u64, Cost)>,
 }
 
@@ -46,7 +46,7 @@ struct Cost {
     triangles: usize,
     images: usize,
     bytes: usize,
-    /// The heaviest first, each with its own bytes and its textures'.
+    /// Each model's name and its bytes, textures included. The heaviest comes first.
     models: Vec<(String, usize)>,
 }
 
@@ -59,36 +59,12 @@ impl ZoneDetails {
         self.cost.take_if(|(version, _)| *version != document.version());
         let (_, cost) = self.cost.get_or_insert_with(|| (document.version(), Cost::of(level, location)));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            widgets::row_from_right(ui, |ui| {
-                ui.menu_button(icons::ICON_MORE_HORIZ.rich_text().size(15.0), |ui| super::menu(ui, controls, requests))
-                    .response
-                    .accessible_name("Zone menu");
-                if let Some(terrain) = zone.terrain().filter(|_| {
-                    ui.button("Terrain").on_hover_text("Select it, to edit its position and properties").clicked()
-                }) {
-                    requests.push(SelectionChange::Only(vec![terrain.id]));
-                }
-                widgets::rest_of_row(ui, |ui| {
-                    ui.add(
-                        egui::Label::new(RichText::new(zone.title().replace("zone ", "Zone ")).size(16.0).strong())
-                            .truncate(),
-                    )
-                });
-            });
+            show_zone_heading(ui, zone, controls, requests);
             show_zone(ui, document, zone, requests);
-            show_models(ui, level, (index, zone), location);
+            show_models(ui, level, index, zone, location);
             ui.separator();
-            let rank = level.map.locations().index_of_zone(index);
-            widgets::row_from_right(ui, |ui| {
-                controls.button(ui, locations::RENAME, icons::ICON_EDIT, "", requests);
-                widgets::rest_of_row(ui, |ui| {
-                    ui.label(icons::ICON_CIRCLE.rich_text().color(theme::location_colour(rank)));
-                    ui.add(
-                        egui::Label::new(RichText::new(location_title(&level.map, rank)).size(16.0).strong())
-                            .truncate(),
-                    );
-                });
-            });
+            show_location_heading(ui, level, level.map.locations().index_of_zone(index), controls, requests);
+
             ui.label(format!("{} with {}", counted(location.zones().len(), "zone"), counted(cost.objects, "object")));
             ui.label(format!(
                 "Loads {} in all: {} of {} triangles, and {}",
@@ -98,10 +74,41 @@ impl ZoneDetails {
                 counted(cost.images, "terrain image")
             ));
             ui.collapsing("By model", |ui| {
-                cost.models.iter().for_each(|(name, bytes)| drop(ui.label(format!("{name}   {}", size(*bytes)))))
+                for (name, bytes) in &cost.models {
+                    ui.label(format!("{name}   {}", size(*bytes)));
+                }
             });
         });
     }
+}
+
+fn show_zone_heading(ui: &mut egui::Ui, zone: &Zone, controls: &Controls, requests: &mut Requests) {
+    widgets::row_from_right(ui, |ui| {
+        ui.menu_button(icons::ICON_MORE_HORIZ.rich_text().size(15.0), |ui| super::menu(ui, controls, requests))
+            .response
+            .accessible_name("Zone menu");
+        if let Some(terrain) = zone.terrain()
+            && ui.button("Terrain").on_hover_text("Select it, to edit its position and properties").clicked()
+        {
+            requests.push(SelectionChange::Only(vec![terrain.id]));
+        }
+        widgets::rest_of_row(ui, |ui| {
+            ui.add(
+                egui::Label::new(RichText::new(zone.title().replace("zone ", "Zone ")).size(16.0).strong()).truncate(),
+            )
+        });
+    });
+}
+
+/// `rank` is the location's index in the map.
+fn show_location_heading(ui: &mut egui::Ui, level: &Level, rank: usize, controls: &Controls, requests: &mut Requests) {
+    widgets::row_from_right(ui, |ui| {
+        controls.button(ui, locations::RENAME, icons::ICON_EDIT, "", requests);
+        widgets::rest_of_row(ui, |ui| {
+            ui.label(icons::ICON_CIRCLE.rich_text().color(theme::location_colour(rank)));
+            ui.add(egui::Label::new(RichText::new(location_title(&level.map, rank)).size(16.0).strong()).truncate());
+        });
+    });
 }
 
 fn show_zone(ui: &mut egui::Ui, document: &Document, zone: &Zone, requests: &mut Requests) {
@@ -109,7 +116,7 @@ fn show_zone(ui: &mut egui::Ui, document: &Document, zone: &Zone, requests: &mut
     let size = document
         .zone_scene(zone.id())
         .and_then(|scene| scene.ground.as_ref())
-        .filter(|ground| ground.unknown.is_none() || zone.terrain().is_some_and(|it| it.size.is_some()))
+        .filter(|ground| ground.unknown.is_none() || zone.terrain().is_some_and(|terrain| terrain.size.is_some()))
         .map(|ground| ground.footprint.size().map(editor_edit::commands::tidy));
     ui.weak(format!(
         "{}at {}; {}; {}",
@@ -120,7 +127,7 @@ fn show_zone(ui: &mut egui::Ui, document: &Document, zone: &Zone, requests: &mut
     ));
     ui.horizontal_wrapped(|ui| {
         let links = Side::ALL.map(|side| document.level().map.neighbor(zone, side).map(|other| (side, other)));
-        let is_alone = document.level().map.location_of(zone.id()).is_none_or(|it| it.zones().len() == 1);
+        let is_alone = document.level().map.location_of(zone.id()).is_none_or(|location| location.zones().len() == 1);
         ui.label(match links.iter().all(Option::is_none) {
             true if is_alone => "It links to no zone",
             true => "It links to no zone, like a backdrop",
@@ -138,14 +145,14 @@ fn show_zone(ui: &mut egui::Ui, document: &Document, zone: &Zone, requests: &mut
     });
 }
 
-fn show_models(ui: &mut egui::Ui, level: &Level, (index, zone): (usize, &Zone), location: &Location) {
+fn show_models(ui: &mut egui::Ui, level: &Level, index: usize, zone: &Zone, location: &Location) {
     let mut lenders = BTreeMap::<usize, Vec<&str>>::new();
     for name in zone.used_types() {
-        location
-            .declaring_zone(name)
-            .filter(|lender| *lender != index)
-            .into_iter()
-            .for_each(|it| lenders.entry(it).or_default().push(name.as_str()));
+        if let Some(lender) = location.declaring_zone(name)
+            && lender != index
+        {
+            lenders.entry(lender).or_default().push(name.as_str());
+        }
     }
     let own: Vec<_> = zone.declarations().iter().map(|model| model.name.as_str()).collect();
     let borrowed = lenders
@@ -163,7 +170,8 @@ fn show_models(ui: &mut egui::Ui, level: &Level, (index, zone): (usize, &Zone), 
 impl Cost {
     fn of(level: &Level, location: &Location) -> Self {
         let zones = &level.map.zones()[location.zones()];
-        let (mut seen, mut textures) = (HashSet::new(), HashMap::new());
+        let mut seen = HashSet::new();
+        let mut textures = HashMap::new();
         let mut cost = Self {
             objects: zones.iter().map(|zone| zone.object_count()).sum(),
             triangles: 0,
@@ -180,10 +188,11 @@ impl Cost {
                 .flat_map(|part| [&part.material.texture, &part.material.emissive_texture])
                 .filter_map(|slot| slot.image.as_ref());
             let own: HashMap<_, usize> =
-                images.map(|it| (Arc::as_ptr(it), it.levels.iter().map(|level| level.len()).sum())).collect();
+                images.map(|image| (Arc::as_ptr(image), image.levels.iter().map(|level| level.len()).sum())).collect();
             let mesh = size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..]);
             cost.models.push((declaration.name.to_string(), mesh + own.values().sum::<usize>()));
-            (cost.triangles, cost.bytes) = (cost.triangles + model.triangle_count(), cost.bytes + mesh);
+            cost.triangles += model.triangle_count();
+            cost.bytes += mesh;
             textures.extend(own);
         }
         let images = zones.iter().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images());

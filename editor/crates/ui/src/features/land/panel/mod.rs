@@ -54,31 +54,39 @@ impl Feature for Land {
 fn show_tools(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
     const TOOLS: [ToolButton; 5] = [SCULPT, PAINT, LIMITS, SCATTER, PATH];
     let buttons = TOOLS.map(|ToolButton { action, icon, name }| {
-        (icon, name, controls.is_on(action), format!("{}   {}", action.label(), controls.shortcut(ui, action)))
+        let tooltip = format!("{}   {}", action.label(), controls.shortcut(ui, action));
+        Tile { icon, name, is_on: controls.is_on(action), tooltip }
     });
     if let Some(place) = tiles(ui, TOOLS.len(), "tool", &buttons) {
         requests.push(TOOLS[place].action);
     }
 }
 
-/// Buttons with an icon over a name, each with whether it is on and its tooltip. Gives the place of the one clicked.
-fn tiles(ui: &mut egui::Ui, columns: usize, kind: &str, tiles: &[(MaterialIcon, &str, bool, String)]) -> Option<usize> {
+/// A button with an icon over its name.
+struct Tile {
+    icon: MaterialIcon,
+    name: &'static str,
+    is_on: bool,
+    tooltip: String,
+}
+
+/// Shows a grid of tiles, and gives the index of the one that was clicked. `kind` ends each accessible name.
+fn tiles(ui: &mut egui::Ui, columns: usize, kind: &str, tiles: &[Tile]) -> Option<usize> {
     const GAP: f32 = 3.0;
-    let (width, mut clicked) = ((ui.available_width() + GAP) / columns as f32 - GAP, None);
+    let width = (ui.available_width() + GAP) / columns as f32 - GAP;
+    let mut clicked = None;
     for (row, tiles) in tiles.chunks(columns).enumerate() {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = GAP;
-            for (column, (icon, name, is_on, tip)) in tiles.iter().enumerate() {
+            for (column, Tile { icon, name, is_on, tooltip }) in tiles.iter().enumerate() {
                 let tile = ui.add_sized([width.floor(), 42.0], Button::new("").selected(*is_on).small());
-                let (middle, colour) = (
-                    tile.rect.center(),
-                    if *is_on { ui.visuals().strong_text_color() } else { ui.visuals().text_color() },
-                );
+                let middle = tile.rect.center();
+                let colour = if *is_on { ui.visuals().strong_text_color() } else { ui.visuals().text_color() };
                 for (text, rise) in [(icon.rich_text().size(18.0), 8.0), (RichText::new(*name).size(11.0), -12.0)] {
                     let galley = widgets::clipped_text(ui, text, width);
                     ui.painter().galley(middle - galley.size() / 2.0 - egui::vec2(0.0, rise), galley, colour);
                 }
-                if tile.accessible_name(format!("{name} {kind}")).on_hover_text(tip).clicked() {
+                if tile.accessible_name(format!("{name} {kind}")).on_hover_text(tooltip).clicked() {
                     clicked = Some(row * columns + column);
                 }
             }
@@ -95,7 +103,7 @@ fn action_button(ui: &mut egui::Ui, action: Action, text: &str, controls: &Contr
 
 fn show_sculpting(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Controls, requests: &mut Requests) {
     let modes = Sculpting::ALL.map(|mode| {
-        let (icon, name, tip) = match mode {
+        let (icon, name, tooltip) = match mode {
             Sculpting::Raise => (icons::ICON_ARROW_UPWARD, "Raise", "The longer it stays, the higher"),
             Sculpting::Lower => (icons::ICON_ARROW_DOWNWARD, "Lower", "The longer it stays, the deeper"),
             Sculpting::Smooth => (icons::ICON_BLUR_ON, "Smooth", "Also with Shift, in any mode"),
@@ -103,13 +111,16 @@ fn show_sculpting(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Contr
             Sculpting::Ramp => (icons::ICON_TRENDING_UP, "Ramp", "An even slope between the ends of a drag"),
             Sculpting::Noise => (icons::ICON_GRAIN, "Noise", "Bumps, which grow with the brush"),
         };
-        (icon, name, mode == options.sculpting, tip.to_owned())
+        Tile { icon, name, is_on: mode == options.sculpting, tooltip: tooltip.to_owned() }
     });
-    options.sculpting = tiles(ui, 3, "mode", &modes).map_or(options.sculpting, |place| Sculpting::ALL[place]);
+    if let Some(place) = tiles(ui, 3, "mode", &modes) {
+        options.sculpting = Sculpting::ALL[place];
+    }
     match options.sculpting {
         Sculpting::Flatten => {
             ui.horizontal(|ui| {
-                let (mut is_fixed, mut level) = (options.level.is_some(), options.level.unwrap_or(0.0));
+                let mut is_fixed = options.level.is_some();
+                let mut level = options.level.unwrap_or(0.0);
                 ui.checkbox(&mut is_fixed, "To a set height");
                 ui.add_enabled(is_fixed, widgets::number(&mut level).speed(0.05))
                     .accessible_name("Height to flatten to");
@@ -117,7 +128,7 @@ fn show_sculpting(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Contr
             });
         }
         Sculpting::Noise => widgets::seed(ui, &mut options.seed),
-        _ => {}
+        Sculpting::Raise | Sculpting::Lower | Sculpting::Smooth | Sculpting::Ramp => {}
     }
     ui.separator();
     if controls.is_enabled(MAKE_SCULPTABLE) {
@@ -133,13 +144,25 @@ fn show_sculpting(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Contr
 
 fn show_limits(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Controls, requests: &mut Requests) {
     let modes = [
-        (icons::ICON_BLOCK, "Block", options.blocks, "The player cannot walk there".to_owned()),
-        (icons::ICON_DIRECTIONS_WALK, "Free", !options.blocks, "The player can walk there again".to_owned()),
+        Tile {
+            icon: icons::ICON_BLOCK,
+            name: "Block",
+            is_on: options.blocks,
+            tooltip: "The player cannot walk there".to_owned(),
+        },
+        Tile {
+            icon: icons::ICON_DIRECTIONS_WALK,
+            name: "Free",
+            is_on: !options.blocks,
+            tooltip: "The player can walk there again".to_owned(),
+        },
     ];
-    options.blocks = tiles(ui, 2, "mode", &modes).map_or(options.blocks, |place| place == 0);
+    if let Some(place) = tiles(ui, 2, "mode", &modes) {
+        options.blocks = place == 0;
+    }
     ui.separator();
-    widgets::field(ui, "Slopes over", &mut options.steepest, |it| {
-        it.range(1.0..=89.0).speed(0.2).max_decimals(0).suffix("°")
+    widgets::field(ui, "Slopes over", &mut options.steepest, |number| {
+        number.range(1.0..=89.0).speed(0.2).max_decimals(0).suffix("°")
     });
     widgets::labelled(ui, "Block them", |ui| {
         action_button(ui, BLOCK_SLOPES, "In the zone", controls, requests);

@@ -10,7 +10,7 @@ use engine_level::prelude::*;
 use engine_map::Name;
 use engine_map::syntax::name::same_word;
 
-use super::{action_button, tiles};
+use super::{Tile, action_button, tiles};
 use crate::features::land::ground::FILL_ZONE;
 use crate::widgets::{self, field, labelled};
 use crate::workspace::{Controls, Requests};
@@ -25,9 +25,12 @@ pub fn show_brush(
     ui.horizontal(|ui| {
         ui.selectable_value(&mut options.erases, false, "Add").accessible_name("Add mode");
         ui.selectable_value(&mut options.erases, true, "Erase").accessible_name("Erase mode");
-        widgets::row_from_right(ui, |ui| match options.erases {
-            true => drop(ui.checkbox(&mut options.erases_any_type, "Any type")),
-            false => action_button(ui, FILL_ZONE, "Fill the zone", controls, requests),
+        widgets::row_from_right(ui, |ui| {
+            if options.erases {
+                ui.checkbox(&mut options.erases_any_type, "Any type");
+            } else {
+                action_button(ui, FILL_ZONE, "Fill the zone", controls, requests);
+            }
         });
     });
     show_types(ui, level, &mut options.scattered);
@@ -42,28 +45,27 @@ pub fn show_brush(
 
 pub fn show_path(ui: &mut egui::Ui, level: &Level, options: &mut LandOptions) {
     let modes = [
-        (
-            icons::ICON_FENCE,
-            "End to end",
-            options.path_spacing.is_none(),
-            "For fences and walls: they lean with the ground".to_owned(),
-        ),
-        (
-            icons::ICON_MORE_HORIZ,
-            "At intervals",
-            options.path_spacing.is_some(),
-            "For avenues and lamps: they stay upright".to_owned(),
-        ),
+        Tile {
+            icon: icons::ICON_FENCE,
+            name: "End to end",
+            is_on: options.path_spacing.is_none(),
+            tooltip: "For fences and walls: they lean with the ground".to_owned(),
+        },
+        Tile {
+            icon: icons::ICON_MORE_HORIZ,
+            name: "At intervals",
+            is_on: options.path_spacing.is_some(),
+            tooltip: "For avenues and lamps: they stay upright".to_owned(),
+        },
     ];
     if let Some(place) = tiles(ui, 2, "mode", &modes) {
         options.path_spacing = (place == 1).then_some(options.path_spacing.unwrap_or(6.0));
     }
     show_types(ui, level, &mut options.lined_up);
     ui.separator();
-    options
-        .path_spacing
-        .iter_mut()
-        .for_each(|spacing| drop(field(ui, "Spacing", spacing, |it| it.range(0.1..=1e4).speed(0.05))));
+    if let Some(spacing) = &mut options.path_spacing {
+        field(ui, "Spacing", spacing, |number| number.range(0.1..=1e4).speed(0.05));
+    }
     labelled(ui, "Two rows", |ui| {
         let mut is_double = options.path_offset > 0.0;
         let mut offset = if is_double { options.path_offset } else { 3.0 };
@@ -108,17 +110,21 @@ fn show_types(ui: &mut egui::Ui, level: &Level, chosen: &mut Assortment) {
 fn pick_type(ui: &mut egui::Ui, level: &Level, is_fresh: bool, is_offered: impl Fn(&Name) -> bool) -> Option<Name> {
     ui.set_width(190.0);
     let key = egui::Id::unique("type search");
-    let mut search: String = ui.data(|data| data.get_temp(key)).filter(|_| !is_fresh).unwrap_or_default();
+    let mut search: String =
+        if is_fresh { String::new() } else { ui.data(|data| data.get_temp(key)).unwrap_or_default() };
     let field = ui.horizontal(|ui| widgets::wide_field(ui, &mut search, "Find a type")).inner;
-    let (is_entered, wanted) = (ui.input(|input| input.key_pressed(egui::Key::Enter)), search.trim().to_lowercase());
+    let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+    let wanted = search.trim().to_lowercase();
     ui.data_mut(|data| data.insert_temp(key, search));
     field.request_focus();
     let mut picked = None;
-    // A popup keeps the size that a search shrank it to, unless it is told the least.
+    // A popup keeps the size that a search shrank it to, unless it is given a minimum height.
     egui::ScrollArea::vertical().min_scrolled_height(390.0).max_height(390.0).show(ui, |ui| {
         for (heading, mut types) in palette::categories(level, None) {
             types.retain(|model| is_offered(&model.name) && model.name.folded().contains(&wanted));
-            types.first().iter().for_each(|_| drop(ui.weak(&heading)));
+            if !types.is_empty() {
+                ui.weak(&heading);
+            }
             for model in types {
                 let item = ui.button(model.name.as_str()).accessible_name(format!("{} item", model.name));
                 if item.clicked() || (is_entered && !wanted.is_empty() && picked.is_none()) {
@@ -136,22 +142,24 @@ fn show_habitat(ui: &mut egui::Ui, level: &Level, habitat: &mut Habitat) {
         ui.weak("in 10 × 10");
     });
     labelled(ui, "Or fill with", |ui| {
-        let (mut is_exact, mut count) = (habitat.count.is_some(), habitat.count.unwrap_or(500));
+        let mut is_exact = habitat.count.is_some();
+        let mut count = habitat.count.unwrap_or(500);
         ui.checkbox(&mut is_exact, "").accessible_name("Fill with a count");
         ui.add_enabled(is_exact, DragValue::new(&mut count).range(1..=1_000_000))
             .accessible_name("Count")
             .on_hover_text("How many Fill the zone places. The brush goes by the density");
         habitat.count = is_exact.then_some(count);
     });
-    field(ui, "Spacing", &mut habitat.spacing, |it| it.range(0.0..=1e3).speed(0.05))
+    field(ui, "Spacing", &mut habitat.spacing, |number| number.range(0.0..=1e3).speed(0.05))
         .on_hover_text("The least distance to any other object");
     labelled(ui, "Slope", |ui| {
-        span(ui, "slope", &mut habitat.slope, |it| it.range(0.0..=90.0).speed(0.3).max_decimals(0).suffix("°"))
+        span(ui, "slope", &mut habitat.slope, |number| number.range(0.0..=90.0).speed(0.3).max_decimals(0).suffix("°"))
     });
     labelled(ui, "Height", |ui| {
-        let (mut is_limited, mut heights) = (habitat.height.is_some(), habitat.height.unwrap_or([0.0, 30.0]));
+        let mut is_limited = habitat.height.is_some();
+        let mut heights = habitat.height.unwrap_or([0.0, 30.0]);
         ui.checkbox(&mut is_limited, "").accessible_name("Limit the height");
-        ui.add_enabled_ui(is_limited, |ui| span(ui, "height", &mut heights, |it| it.speed(0.1)));
+        ui.add_enabled_ui(is_limited, |ui| span(ui, "height", &mut heights, |number| number.speed(0.1)));
         habitat.height = is_limited.then_some(heights);
     });
     labelled(ui, "Keep off", |ui| {
@@ -162,17 +170,19 @@ fn show_habitat(ui: &mut egui::Ui, level: &Level, habitat: &mut Habitat) {
                 let mut is_kept_off = habitat.keep_off.iter().any(|own| same_word(own, &name));
                 if ui.toggle_value(&mut is_kept_off, &name).accessible_name(format!("Keep off {name}")).changed() {
                     habitat.keep_off.retain(|own| !same_word(own, &name));
-                    habitat.keep_off.extend(is_kept_off.then_some(name));
+                    if is_kept_off {
+                        habitat.keep_off.push(name);
+                    }
                 }
             }
         });
     });
-    field(ui, "Margin", &mut habitat.margin, |it| it.range(0.0..=20.0).speed(0.05))
+    field(ui, "Margin", &mut habitat.margin, |number| number.range(0.0..=20.0).speed(0.05))
         .on_hover_text("How far from those textures");
 }
 
 fn show_variety(ui: &mut egui::Ui, variety: &mut Variety) {
-    labelled(ui, "Scale", |ui| span(ui, "scale", &mut variety.scale, |it| it.range(0.01..=100.0).speed(0.01)));
+    labelled(ui, "Scale", |ui| span(ui, "scale", &mut variety.scale, |number| number.range(0.01..=100.0).speed(0.01)));
     labelled(ui, "Tilt", |ui| {
         ui.add(widgets::number(&mut variety.tilt).range(0.0..=90.0).speed(0.2).suffix("°")).accessible_name("Tilt");
         ui.checkbox(&mut variety.random_yaw, "Random yaw");

@@ -10,18 +10,18 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::material::Layer;
 
+/// A swatch shows the largest mip level whose sides are no longer than this, in pixels.
 const SIDE: u32 = 128;
 
+/// For each channel of paint, its texture and the small copy that egui draws.
 #[derive(Default)]
 pub struct Swatches([Option<(Arc<Texture>, egui::TextureHandle)>; 4]);
 
 impl Swatches {
-    /// `None` is the eraser.
+    /// `chosen` is the channel to paint, or `None` for the eraser.
     pub fn show(&mut self, ui: &mut egui::Ui, level: &Level, chosen: &mut Option<usize>) {
-        let (layers, size) = (
-            Layer::painted(&level.project, &level.assets, LoadMode::Background),
-            egui::vec2(ui.available_width(), 40.0),
-        );
+        let layers = Layer::painted(&level.project, &level.assets, LoadMode::Background);
+        let size = egui::vec2(ui.available_width(), 40.0);
         for (channel, (listed, layer)) in level.project.ground_textures().iter().zip(layers).enumerate() {
             self.0[channel].take_if(|(shown, _)| !Arc::ptr_eq(shown, &layer.texture));
             let (_, handle) = self.0[channel].get_or_insert_with(|| {

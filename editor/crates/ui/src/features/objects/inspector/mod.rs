@@ -1,5 +1,6 @@
 //! The selection's type, transform and properties, for one object or for many.
 
+mod entry;
 mod properties;
 mod summary;
 mod transform;
@@ -18,11 +19,12 @@ use crate::dock::Tab;
 use crate::features::palette;
 use crate::widgets;
 use crate::workspace::{Controls, Feature, PanelContext, Registry, Request, Requests};
+use entry::{Entered, Entry};
 use summary::{Numbers, Summary};
-use typing::{Entered, Entry, Typing};
+use typing::Typing;
 
 const GAP: f32 = 3.0;
-/// More would bury the rest of the panel.
+/// The most type chips shown for a mixed selection. More would bury the rest of the panel.
 const MOST_TYPES_SHOWN: usize = 24;
 
 pub fn register(registry: &mut Registry) {
@@ -42,7 +44,7 @@ struct Inspector {
     scrub: Option<transform::Scrub>,
     /// The value of a slider or a colour, which is entered when the button is released.
     held: Option<Entry>,
-    /// A cancelled slider goes on reporting until then.
+    /// Whether the held value was cancelled. A slider goes on reporting values until the button is released.
     is_cancelled: bool,
     numbers: Option<Numbers>,
     summary: Option<Summary>,
@@ -87,17 +89,24 @@ impl Inspector {
     }
 
     fn take_new_property(&mut self) -> Option<Entry> {
-        let (name, value) = (std::mem::take(&mut self.new_name).trim().to_owned(), std::mem::take(&mut self.new_value));
-        (!name.is_empty())
-            .then(|| Entry { targets: self.new_targets.clone(), entered: Entered::NewProperty { name, value } })
+        let name = std::mem::take(&mut self.new_name).trim().to_owned();
+        let value = std::mem::take(&mut self.new_value);
+        if name.is_empty() {
+            return None;
+        }
+        Some(Entry { targets: self.new_targets.clone(), entered: Entered::NewProperty { name, value } })
     }
 
     fn show(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {
         let selection = document.selection();
-        let only = selection.first().filter(|_| selection.len() == 1).and_then(|id| document.shown().map.object(*id));
-        let summary = self.summary.take().filter(|it| it.is_current(document)).unwrap_or_else(|| Summary::of(document));
+        let only = match selection.first() {
+            Some(id) if selection.len() == 1 => document.shown().map.object(*id),
+            _ => None,
+        };
+        let summary =
+            self.summary.take().filter(|summary| summary.is_current(document)).unwrap_or_else(|| Summary::of(document));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            heading(ui, document, (only, &summary), controls, requests);
+            heading(ui, document, only, &summary, controls, requests);
             if document.is_selection_locked() {
                 ui.horizontal(|ui| {
                     ui.colored_label(
@@ -113,24 +122,39 @@ impl Inspector {
             ui.separator();
             self.show_transform(ui, document, only, requests);
             ui.separator();
-            summary.typed.iter().for_each(|row| self.show_typed(ui, row, selection.len(), requests));
+            for row in &summary.typed {
+                self.show_typed(ui, row, selection.len(), requests);
+            }
             let is_terrain = only.is_some_and(|object| object.is_terrain());
-            summary.plain.iter().for_each(|row| self.show_plain(ui, row, (selection.len(), is_terrain), requests));
+            for row in &summary.plain {
+                self.show_plain(ui, row, selection.len(), is_terrain, requests);
+            }
             self.new_targets = selection.clone();
             self.show_new_property(ui, requests);
         });
         self.summary = Some(summary);
-        let (is_down, escaped) = ui.input(|input| (input.pointer.any_down(), input.key_pressed(egui::Key::Escape)));
-        self.held.take_if(|_| self.is_cancelled || (escaped && !is_down));
+        self.enter_held_value(ui, requests);
+    }
+
+    /// Enters the value of a slider or a colour once the button is released, unless that was cancelled.
+    fn enter_held_value(&mut self, ui: &egui::Ui, requests: &mut Requests) {
+        let is_down = ui.input(|input| input.pointer.any_down());
+        let escaped = ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if self.is_cancelled || (escaped && !is_down) {
+            self.held = None;
+        }
         self.is_cancelled &= is_down;
-        self.held.take_if(|_| !is_down).into_iter().for_each(|entry| requests.push(entry));
+        if !is_down && let Some(entry) = self.held.take() {
+            requests.push(entry);
+        }
     }
 }
 
 fn heading(
     ui: &mut egui::Ui,
     document: &Document,
-    (only, summary): (Option<Object<'_>>, &Summary),
+    only: Option<Object<'_>>,
+    summary: &Summary,
     controls: &Controls,
     requests: &mut Requests,
 ) {
@@ -146,7 +170,9 @@ fn heading(
             }
         }
         let (title, remark) = match (only, &summary.types[..]) {
-            (Some(it), _) => (it.type_name().to_string(), format!("index {} of {}", it.index(), it.zone().title())),
+            (Some(object), _) => {
+                (object.type_name().to_string(), format!("index {} of {}", object.index(), object.zone().title()))
+            }
             (None, [(name, _)]) => (name.to_string(), counted(count, "object")),
             (None, types) => (counted(count, "object"), format!("of {} types", types.len())),
         };
@@ -164,20 +190,24 @@ fn heading(
 
 fn model_line(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) {
     let level = document.shown();
-    let (text, is_lost) = match level.map.declaration(object.zone().id(), object.type_name()) {
+    let (text, is_missing) = match level.map.declaration(object.zone().id(), object.type_name()) {
         Some(model) => (
             model.path.as_str(),
-            level.assets.ask_model(&model.path, LoadMode::Background).is_some_and(|it| it.is_err()),
+            level.assets.ask_model(&model.path, LoadMode::Background).is_some_and(|loaded| loaded.is_err()),
         ),
         None if object.is_terrain() => ("Built from its LimTex, so rotation and scale do not apply", false),
         None => ("No model is declared for this type", true),
     };
     widgets::row_from_right(ui, |ui| {
-        if is_lost && ui.button("Relink…").on_hover_text("Choose the model for every object of this type").clicked() {
+        if is_missing && ui.button("Relink…").on_hover_text("Choose the model for every object of this type").clicked()
+        {
             requests.push(palette::relink(object.type_name().clone()));
         }
-        let text =
-            if is_lost { RichText::new(text).color(ui.visuals().error_fg_color) } else { RichText::new(text).weak() };
+        let text = if is_missing {
+            RichText::new(text).color(ui.visuals().error_fg_color)
+        } else {
+            RichText::new(text).weak()
+        };
         widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(text).truncate()));
     });
 }

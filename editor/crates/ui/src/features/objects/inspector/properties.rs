@@ -11,11 +11,17 @@ use engine_map::syntax::name::same_word;
 use engine_map::syntax::number::DecimalMark;
 use engine_map::syntax::properties::{NEIGHBORS, terrain_value_count};
 
+use super::entry::{Entered, Entry, Field};
 use super::summary::{PlainRow, TypedRow};
-use super::typing::{Entered, Entry, Field};
 use super::{GAP, Inspector};
 use crate::widgets;
 use crate::workspace::{Request, Requests};
+
+/// A number gets a slider only where its row has more room than this.
+const ROOM_FOR_SLIDER: f32 = 110.0;
+/// The width of the text field beside a slider.
+const SLIDER_FIELD_WIDTH: f32 = 56.0;
+const MOST_VALUES_A_LINE: usize = 4;
 
 impl Inspector {
     pub(super) fn show_typed(&mut self, ui: &mut egui::Ui, row: &TypedRow, selected: usize, requests: &mut Requests) {
@@ -30,28 +36,7 @@ impl Inspector {
                 requests.push(removal(name, &row.holders));
             }
             widgets::rest_of_row(ui, |ui| {
-                let (rect, label) =
-                    ui.allocate_exact_size(egui::vec2(label_width, ui.spacing().interact_size.y), egui::Sense::hover());
-                let painted = widgets::row_text(
-                    ui,
-                    rect,
-                    0.0,
-                    if row.is_written { RichText::new(name).strong() } else { RichText::new(name) },
-                );
-                if row.holders.len() < selected {
-                    widgets::row_text(
-                        ui,
-                        rect,
-                        painted.width() + 4.0,
-                        RichText::new(format!("× {}", row.holders.len())).weak(),
-                    );
-                }
-                let default = row.spec.default.written(DecimalMark::Point);
-                label.on_hover_text(format!(
-                    "{name} is {}, and by default `{default}`{}",
-                    row.spec.kind.description(),
-                    share(&row.holders, selected)
-                ));
+                show_typed_label(ui, row, label_width, selected);
                 if let Some(value) = self.show_widget(ui, row, requests) {
                     self.held =
                         Some(Entry { targets: row.holders.clone(), entered: Entered::Value(name.clone(), value) });
@@ -65,7 +50,8 @@ impl Inspector {
 
     /// Gives the value that the user has just moved it to.
     fn show_widget(&mut self, ui: &mut egui::Ui, row: &TypedRow, requests: &mut Requests) -> Option<PropertyValue> {
-        let (name, room) = (&row.spec.name, ui.available_width());
+        let name = &row.spec.name;
+        let room = ui.available_width();
         let value = match &self.held {
             Some(Entry { entered: Entered::Value(own, value), .. }) if own == name => Some(value.clone()),
             _ => row.value.clone(),
@@ -74,17 +60,17 @@ impl Inspector {
         let text =
             value.as_ref().map(|value| row.fault.clone().map_or(value.written(DecimalMark::Point), |(text, _)| text));
         let mut field = |ui: &mut egui::Ui, width| {
-            self.typing.field(ui, Field::Typed(name.clone()), (text.as_deref(), width), &row.holders, requests)
+            self.typing.field(ui, Field::Typed(name.clone()), text.as_deref(), width, &row.holders, requests)
         };
         match (&row.spec.kind, value.unwrap_or(row.spec.default.clone())) {
             (&PropertyKind::Number { min: Some(min), max: Some(max) }, PropertyValue::Number(mut number))
-                if room > 110.0 =>
+                if room > ROOM_FOR_SLIDER =>
             {
-                ui.spacing_mut().slider_width = room - 56.0 - GAP;
+                ui.spacing_mut().slider_width = room - SLIDER_FIELD_WIDTH - GAP;
                 let slider = ui.add(
                     egui::Slider::new(&mut number, min..=max).show_value(false).clamping(egui::SliderClamping::Edits),
                 );
-                field(ui, 56.0);
+                field(ui, SLIDER_FIELD_WIDTH);
                 slider
                     .accessible_name(format!("{name} slider"))
                     .changed()
@@ -101,11 +87,13 @@ impl Inspector {
                     .truncate()
                     .selected_text(text.as_deref().unwrap_or("mixed"));
                 let chosen = list.show_ui(ui, |ui| {
-                    let clicks: Vec<_> = choices
-                        .iter()
-                        .filter(|it| ui.selectable_label(text.as_ref() == Some(it), *it).clicked())
-                        .collect();
-                    clicks.first().map(|&choice| PropertyValue::Text(choice.clone()))
+                    let mut clicked = None;
+                    for choice in choices {
+                        if ui.selectable_label(text.as_ref() == Some(choice), choice).clicked() && clicked.is_none() {
+                            clicked = Some(PropertyValue::Text(choice.clone()));
+                        }
+                    }
+                    clicked
                 });
                 chosen.response.accessible_name(format!("{name} choice"));
                 chosen.inner.flatten()
@@ -126,7 +114,8 @@ impl Inspector {
         &mut self,
         ui: &mut egui::Ui,
         row: &PlainRow,
-        (selected, is_terrain): (usize, bool),
+        selected: usize,
+        is_terrain: bool,
         requests: &mut Requests,
     ) {
         let PlainRow { name, holders, values } = row;
@@ -139,10 +128,10 @@ impl Inspector {
                 (icons::ICON_ADD, "Add a value to", values.len() + 1),
                 (icons::ICON_REMOVE, "Drop the last value of", values.len().max(1) - 1),
             ];
-            for (icon, verb, count) in
-                counts.into_iter().filter(|_| !(is_terrain && terrain_value_count(name) == Some(values.len())))
-            {
-                if count > 0 && widgets::icon_button(ui, icon, &format!("{verb} {name}")).clicked() {
+            let has_fixed_count = is_terrain && terrain_value_count(name) == Some(values.len());
+            for (icon, verb, count) in counts {
+                if !has_fixed_count && count > 0 && widgets::icon_button(ui, icon, &format!("{verb} {name}")).clicked()
+                {
                     requests.push(Request::from(Entry {
                         targets: holders.clone(),
                         entered: Entered::ValueCount { name: name.clone(), count },
@@ -159,14 +148,20 @@ impl Inspector {
                 ui.add(egui::Label::new(RichText::new(remark).weak()).truncate());
             });
         });
-        let (count, columns) = (values.len().max(1), values.len().clamp(1, 4));
+        self.show_plain_values(ui, row, requests);
+    }
+
+    fn show_plain_values(&mut self, ui: &mut egui::Ui, row: &PlainRow, requests: &mut Requests) {
+        let PlainRow { name, holders, values } = row;
+        let count = values.len().max(1);
+        let columns = count.min(MOST_VALUES_A_LINE);
         let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
         for first in (0..count).step_by(columns) {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = GAP;
                 for index in first..(first + columns).min(count) {
                     let shown = values.get(index).map_or(Some(""), Option::as_deref);
-                    self.typing.field(ui, Field::Value(name.clone(), index), (shown, width), holders, requests);
+                    self.typing.field(ui, Field::Value(name.clone(), index), shown, width, holders, requests);
                 }
             });
         }
@@ -182,15 +177,41 @@ impl Inspector {
                 });
             let left_with =
                 |key| fields.iter().any(egui::Response::lost_focus) && ui.input(|input| input.key_pressed(key));
-            let (entered, dropped) = (left_with(egui::Key::Enter), left_with(egui::Key::Escape));
+            let entered = left_with(egui::Key::Enter);
+            let dropped = left_with(egui::Key::Escape);
             let added = ui.add_enabled(!self.new_name.trim().is_empty(), egui::Button::new("Add")).clicked();
-            if let Some(entry) =
-                (added || entered || dropped).then(|| self.take_new_property()).flatten().filter(|_| !dropped)
+            if dropped {
+                self.new_name.clear();
+                self.new_value.clear();
+            } else if (added || entered)
+                && let Some(entry) = self.take_new_property()
             {
                 requests.push(Request::from(entry));
             }
         });
     }
+}
+
+/// Names a property, in bold if the map sets it, and says how many of the selected objects have it.
+fn show_typed_label(ui: &mut egui::Ui, row: &TypedRow, label_width: f32, selected: usize) {
+    let name = &row.spec.name;
+    let (rect, label) =
+        ui.allocate_exact_size(egui::vec2(label_width, ui.spacing().interact_size.y), egui::Sense::hover());
+    let painted = widgets::row_text(
+        ui,
+        rect,
+        0.0,
+        if row.is_written { RichText::new(name).strong() } else { RichText::new(name) },
+    );
+    if row.holders.len() < selected {
+        widgets::row_text(ui, rect, painted.width() + 4.0, RichText::new(format!("× {}", row.holders.len())).weak());
+    }
+    let default = row.spec.default.written(DecimalMark::Point);
+    label.on_hover_text(format!(
+        "{name} is {}, and by default `{default}`{}",
+        row.spec.kind.description(),
+        share(&row.holders, selected)
+    ));
 }
 
 fn removal(name: &str, holders: &Selection) -> Command {

@@ -13,7 +13,7 @@ use engine_map::syntax::properties::TRANSFORM;
 use engine_map::{Name, Object};
 use rayon::prelude::*;
 
-use super::typing::Vector;
+use super::entry::Vector;
 
 /// The transform's numbers as text, and `None` where the objects differ.
 #[derive(Clone)]
@@ -23,10 +23,10 @@ pub struct Numbers {
     pub whole_scale: Option<String>,
 }
 
-/// All but the transform, which a drag changes every frame.
+/// The selection's types and properties. The transform is kept apart, in [`Numbers`], as a drag changes it every frame.
 pub struct Summary {
     made_from: (Selection, Revision, Arc<Project>),
-    /// The commonest first.
+    /// Each type with its number of objects, the commonest first.
     pub types: Vec<(Name, usize)>,
     pub typed: Vec<TypedRow>,
     pub plain: Vec<PlainRow>,
@@ -36,18 +36,19 @@ pub struct Summary {
 pub struct TypedRow {
     pub spec: PropertySpec,
     pub holders: Selection,
-    /// `None` where they differ.
+    /// The value that the holders share, or `None` where they differ.
     pub value: Option<PropertyValue>,
-    /// Whether any has it in the map, rather than by default.
+    /// Whether any holder has it in the map, rather than by default.
     pub is_written: bool,
     /// The first text that the type does not allow, and why.
     pub fault: Option<(String, String)>,
 }
 
+/// A property that the objects' types do not describe, and which is therefore edited as text.
 pub struct PlainRow {
     pub name: String,
     pub holders: Selection,
-    /// Each is `None` where they differ.
+    /// Each value that the holders share, or `None` where they differ.
     pub values: Vec<Option<String>>,
 }
 
@@ -55,9 +56,10 @@ impl Numbers {
     pub fn of(document: &Document) -> Self {
         let objects = document.selected_objects();
         let text = |number: f64| number::write(number, DecimalMark::Point);
+        // The four spans are those of the position, the rotation, the scale and the scale without its sign.
         let around = |object: &Object<'_>| {
             let Transform { pos, rotate, scale } = object.transform();
-            [pos, rotate, scale, scale.abs()].map(|it| Bounds { min: it, max: it })
+            [pos, rotate, scale, scale.abs()].map(|vector| Bounds { min: vector, max: vector })
         };
         let widen = |all: [Bounds; 4], more: [Bounds; 4]| std::array::from_fn(|at| all[at].union(more[at]));
         let spans = objects.par_iter().with_min_len(OBJECTS_A_TASK).map(around).reduce(|| [Bounds::EMPTY; 4], widen);
@@ -87,35 +89,36 @@ impl Summary {
     }
 
     pub fn of(document: &Document) -> Self {
-        let (objects, project) = (document.selected_objects(), &document.level().project);
-        let mut counts = BTreeMap::<&Name, usize>::new();
-        let (mut typed, mut plain) = (Vec::<TypedRow>::new(), Vec::<PlainRow>::new());
+        let objects = document.selected_objects();
+        let project = &document.level().project;
+        let parts: Vec<_> = objects.par_chunks(OBJECTS_A_TASK).map(|objects| Census::of(objects, project)).collect();
+
+        let mut typed = Vec::new();
+        let mut plain = Vec::new();
         let mut plain_places = BTreeMap::new();
-        let parts: Vec<_> = objects.par_chunks(OBJECTS_A_TASK).map(|objects| census(objects, project)).collect();
-        parts.iter().flat_map(|part| &part.0).for_each(|(name, count)| *counts.entry(name).or_default() += count);
-        for object in parts.iter().flat_map(|part| &part.1) {
+        for object in parts.iter().flat_map(|part| &part.with_properties) {
             let listed = project.object_type(object.type_name());
-            listed.iter().flat_map(|it| &it.properties).for_each(|spec| add_typed(&mut typed, spec, object));
-            for property in object
-                .properties()
-                .into_iter()
-                .filter(|it| listed.is_none_or(|listed| listed.property(&it.name).is_none()))
-                .filter(|it| !(object.is_terrain() && editor_edit::commands::is_stamp(&it.name)))
-            {
+            for spec in listed.iter().flat_map(|listed| &listed.properties) {
+                add_typed(&mut typed, spec, object);
+            }
+            for property in object.properties() {
+                let is_described = listed.is_some_and(|listed| listed.property(&property.name).is_some());
+                if is_described || (object.is_terrain() && editor_edit::commands::is_stamp(&property.name)) {
+                    continue;
+                }
                 let place = *plain_places.entry(property.name.to_lowercase()).or_insert_with(|| {
                     let values = property.values.iter().cloned().map(Some).collect();
                     plain.push(PlainRow { name: property.name.clone(), holders: Selection::default(), values });
                     plain.len() - 1
                 });
-                let row = &mut plain[place];
-                Arc::make_mut(&mut row.holders).insert(object.id());
-                row.values.resize(row.values.len().max(property.values.len()), None);
-                for (index, value) in row.values.iter_mut().enumerate() {
-                    value.take_if(|value| property.values.get(index) != Some(value));
-                }
+                plain[place].add_holder(object, &property.values);
             }
         }
 
+        let mut counts = BTreeMap::<&Name, usize>::new();
+        for (name, count) in parts.iter().flat_map(|part| &part.type_counts) {
+            *counts.entry(name).or_default() += count;
+        }
         let mut types: Vec<_> = counts.into_iter().map(|(name, count)| (name.clone(), count)).collect();
         types.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         Self {
@@ -123,6 +126,17 @@ impl Summary {
             types,
             typed,
             plain,
+        }
+    }
+}
+
+impl PlainRow {
+    /// Counts an object in, and blanks each value in which it differs from the holders so far.
+    fn add_holder(&mut self, object: &Object<'_>, values: &[String]) {
+        Arc::make_mut(&mut self.holders).insert(object.id());
+        self.values.resize(self.values.len().max(values.len()), None);
+        for (index, shared) in self.values.iter_mut().enumerate() {
+            shared.take_if(|shared| values.get(index) != Some(shared));
         }
     }
 }
@@ -150,16 +164,29 @@ fn add_typed(rows: &mut Vec<TypedRow>, spec: &PropertySpec, object: &Object<'_>)
     }
 }
 
-/// How many there are of each type, and those that have properties or whose type describes some.
-fn census<'a>(objects: &[Object<'a>], project: &Project) -> (Vec<(&'a Name, usize)>, Vec<Object<'a>>) {
-    let (mut types, mut rich) = (foldhash::HashMap::default(), Vec::new());
-    for object in objects {
-        let describes = || project.object_type(object.type_name()).is_some_and(|listed| !listed.properties.is_empty());
-        let (count, is_described) = types.entry(object.type_name()).or_insert_with(|| (0, describes()));
-        *count += 1;
-        rich.extend((*is_described || object.has_properties()).then_some(*object));
+/// What one task finds in its share of the selection.
+struct Census<'a> {
+    type_counts: Vec<(&'a Name, usize)>,
+    /// The objects that have properties, or whose type describes some.
+    with_properties: Vec<Object<'a>>,
+}
+
+impl<'a> Census<'a> {
+    fn of(objects: &[Object<'a>], project: &Project) -> Self {
+        let mut types = foldhash::HashMap::default();
+        let mut with_properties = Vec::new();
+        for object in objects {
+            let describes =
+                || project.object_type(object.type_name()).is_some_and(|listed| !listed.properties.is_empty());
+            let (count, is_described) = types.entry(object.type_name()).or_insert_with(|| (0, describes()));
+            *count += 1;
+            if *is_described || object.has_properties() {
+                with_properties.push(*object);
+            }
+        }
+        let type_counts = types.into_iter().map(|(name, (count, _))| (name, count)).collect();
+        Self { type_counts, with_properties }
     }
-    (types.into_iter().map(|(name, (count, _))| (name, count)).collect(), rich)
 }
 
 /// Whether the file's text for one axis is no number, so that any number typed there is a change.

@@ -8,8 +8,8 @@ use engine_level::prelude::*;
 use engine_map::Object;
 use engine_map::syntax::properties::TRANSFORM;
 
+use super::entry::{Field, Vector};
 use super::summary::Numbers;
-use super::typing::{Field, Vector};
 use super::{GAP, Inspector};
 use crate::workspace::Requests;
 use crate::{theme, widgets};
@@ -28,21 +28,12 @@ impl Inspector {
         let numbers = self.numbers.get_or_insert_with(|| Numbers::of(document)).clone();
         let width = ((ui.available_width() - 5.0 * GAP) / 3.0 - AXIS_LABEL_WIDTH).floor().max(20.0);
         for ((vector, texts), name) in Vector::ALL.into_iter().zip(&numbers.vectors).zip(TRANSFORM) {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().interact_size.y = 0.0;
-                ui.label(format!("{vector:?}"));
-                match vector {
-                    _ if only.is_some_and(|it| it.has_damaged(name)) => {
-                        ui.colored_label(ui.visuals().error_fg_color, "damaged in the file")
-                    }
-                    Vector::Position if only.is_some_and(|it| it.is_terrain()) => {
-                        ui.weak("the zone's centre in the world")
-                    }
-                    Vector::Position => ui.weak("from the zone's centre"),
-                    Vector::Rotation => ui.weak("degrees"),
-                    Vector::Scale => ui.weak(""),
-                };
-            });
+            show_caption(
+                ui,
+                vector,
+                only.is_some_and(|object| object.has_damaged(name)),
+                only.is_some_and(|object| object.is_terrain()),
+            );
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = GAP;
                 for (axis, text) in texts.iter().enumerate() {
@@ -54,13 +45,15 @@ impl Inspector {
                     self.scrub(
                         &handle.on_hover_and_drag_cursor(egui::CursorIcon::ResizeHorizontal),
                         document,
-                        (vector, axis),
+                        vector,
+                        axis,
                         requests,
                     );
                     self.typing.field(
                         ui,
                         Field::Number(vector, axis),
-                        (text.as_deref(), width),
+                        text.as_deref(),
+                        width,
                         document.selection(),
                         requests,
                     );
@@ -71,7 +64,8 @@ impl Inspector {
             self.typing.field(
                 ui,
                 Field::WholeScale,
-                (numbers.whole_scale.as_deref(), width),
+                numbers.whole_scale.as_deref(),
+                width,
                 document.selection(),
                 requests,
             );
@@ -84,18 +78,22 @@ impl Inspector {
         &mut self,
         handle: &egui::Response,
         document: &Document,
-        (vector, axis): (Vector, usize),
+        vector: Vector,
+        axis: usize,
         requests: &mut Requests,
     ) {
         if handle.drag_started() {
             self.scrub = Some(Scrub { vector, axis, points: 0.0 });
         }
-        let Some(scrub) = self.scrub.as_mut().filter(|_| handle.drag_delta().x != 0.0 || handle.drag_stopped()) else {
+        if handle.drag_delta().x == 0.0 && !handle.drag_stopped() {
             return;
-        };
+        }
+        let Some(scrub) = &mut self.scrub else { return };
         scrub.points += handle.drag_delta().x;
         let command = scrub.command(document);
-        self.scrub.take_if(|_| handle.drag_stopped());
+        if handle.drag_stopped() {
+            self.scrub = None;
+        }
         requests.push(match self.scrub {
             _ if handle.ctx.input(|input| input.key_pressed(egui::Key::Escape)) => Intent::CancelPreview,
             Some(_) => Intent::Preview(command),
@@ -104,23 +102,45 @@ impl Inspector {
     }
 }
 
+/// Names a vector, and says what its numbers are measured in or from.
+fn show_caption(ui: &mut egui::Ui, vector: Vector, is_damaged: bool, is_terrain: bool) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().interact_size.y = 0.0;
+        ui.label(format!("{vector:?}"));
+        match vector {
+            _ if is_damaged => ui.colored_label(ui.visuals().error_fg_color, "damaged in the file"),
+            Vector::Position if is_terrain => ui.weak("the zone's centre in the world"),
+            Vector::Position => ui.weak("from the zone's centre"),
+            Vector::Rotation => ui.weak("degrees"),
+            Vector::Scale => ui.weak(""),
+        };
+    });
+}
+
 /// The drag of an axis label.
 pub(super) struct Scrub {
     vector: Vector,
     axis: usize,
-    /// How far it has gone.
+    /// How far the pointer has gone to the right.
     points: f32,
 }
 
 impl Scrub {
     pub(super) fn command(&self, document: &Document) -> Command {
         let Self { vector, axis, points } = *self;
-        let by = tidy(f64::from(points.round()) * [0.05, 0.5, 0.01][vector as usize]);
+        let per_point = match vector {
+            Vector::Position => 0.05,
+            Vector::Rotation => 0.5,
+            Vector::Scale => 0.01,
+        };
+        let by = tidy(f64::from(points.round()) * per_point);
+        if by == 0.0 {
+            return Command::Set(Vec::new());
+        }
         let objects = document.level().map.objects(document.selection().iter().copied());
         let changes = objects
             .iter()
-            .filter(|_| by != 0.0)
-            .map(|it| (it.id(), vector.change(axis, vector.shown(&it.transform(), axis) + by)));
+            .map(|object| (object.id(), vector.change(axis, vector.shown(&object.transform(), axis) + by)));
         Command::Set(changes.collect())
     }
 }

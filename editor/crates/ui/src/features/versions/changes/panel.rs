@@ -29,41 +29,39 @@ impl Changes {
                 }
             });
         });
-        let Some(found) = self.comparison.found.as_mut().filter(|_| !is_same) else {
-            return widgets::empty_state(
-                ui,
-                if self.comparison.found.is_some() { "No differences" } else { "Comparing…" },
-            );
-        };
+        let Some(found) = &mut self.comparison.found else { return widgets::empty_state(ui, "Comparing…") };
+        if is_same {
+            return widgets::empty_state(ui, "No differences");
+        }
         ui.add(egui::Label::new(RichText::new(&found.summary).strong()).truncate());
-        let (search, all) = (self.search.trim().to_lowercase(), &found.differences.0);
-        let passes = |it: &Difference| {
-            search.is_empty() || format!("{} {}", it.title, it.details()).to_lowercase().contains(&search)
-        };
-        let rows = self.rows.get_or_insert_with(|| {
-            let mut rows: Vec<_> = (0..all.len()).filter(|row| passes(&all[*row])).collect();
-            // Declarations only follow from the rest.
-            rows.sort_by_key(|row| {
-                (!matches!(all[*row].subject, Subject::Zone(_)), matches!(all[*row].subject, Subject::Model(..)))
-            });
-            rows
-        });
+        let all = &found.differences.0;
+        let rows = self.rows.get_or_insert_with(|| matching_rows(all, &self.search));
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, in_view| {
             for &row in &rows[in_view] {
-                ui.push_id(row, |ui| show_row(ui, (row, &all[row]), &mut found.markers, requests));
+                ui.push_id(row, |ui| show_row(ui, row, &all[row], &mut found.markers, requests));
             }
         });
     }
 }
 
-fn show_row(
-    ui: &mut egui::Ui,
-    (index, difference): (usize, &Difference),
-    markers: &mut Markers,
-    requests: &mut Requests,
-) {
-    let (details, is_chosen) = (difference.details(), markers.chosen == Some(index));
+/// The indices of the differences that match a search, in the order in which they are listed.
+fn matching_rows(all: &[Difference], search: &str) -> Vec<usize> {
+    let search = search.trim().to_lowercase();
+    let matches = |difference: &Difference| {
+        search.is_empty() || format!("{} {}", difference.title, difference.details()).to_lowercase().contains(&search)
+    };
+    let mut rows: Vec<_> = (0..all.len()).filter(|row| matches(&all[*row])).collect();
+    // Zones come first. Model declarations come last, since they only follow from the other changes.
+    rows.sort_by_key(|row| {
+        (!matches!(all[*row].subject, Subject::Zone(_)), matches!(all[*row].subject, Subject::Model(..)))
+    });
+    rows
+}
+
+fn show_row(ui: &mut egui::Ui, index: usize, difference: &Difference, markers: &mut Markers, requests: &mut Requests) {
+    let details = difference.details();
+    let is_chosen = markers.chosen == Some(index);
     let row = widgets::list_row(ui, is_chosen, || format!("{}: {details}", difference.title));
     let room = widgets::row_buttons(ui, row.rect, |ui| {
         if widgets::icon_button(ui, icons::ICON_UNDO, &format!("Revert {}", difference.title)).clicked() {
@@ -77,7 +75,9 @@ fn show_row(
     if row.clicked() {
         markers.chosen = Some(index);
         requests.push(SelectionChange::Only(difference.object.into_iter().collect()));
-        markers.all[index].bounds().into_iter().for_each(|bounds| requests.push(camera::frame(bounds)));
+        if let Some(bounds) = markers.all[index].bounds() {
+            requests.push(camera::frame(bounds));
+        }
     }
     row.on_hover_text(widgets::prose(&details));
 }

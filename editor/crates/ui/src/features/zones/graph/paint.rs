@@ -14,9 +14,9 @@ use crate::theme;
 
 /// A tile smaller than this shows only its number.
 pub const DETAILED: f32 = 44.0;
-/// On a smaller one, a shade behind the number would hide its colour.
+/// On a tile smaller than this, a shade behind the number would hide the tile's colour.
 const SHADED: f32 = 30.0;
-/// One smaller than this shows no number.
+/// A tile smaller than this shows no number.
 pub const NUMBERED: f32 = 16.0;
 
 pub struct TileStyle {
@@ -28,7 +28,7 @@ pub struct TileStyle {
 
 /// What goes over a zone's picture.
 pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, style: &TileStyle) {
-    let (side, number) = (tile.size().min_elem(), zone.number().map_or("?".to_owned(), |number| number.to_string()));
+    let side = tile.size().min_elem();
     let stroke = Stroke::new(
         (side / 16.0).min(2.5),
         if style.is_hovered { style.colour.lerp_to_gamma(Color32::WHITE, 0.4) } else { style.colour },
@@ -40,6 +40,13 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, style: &TileStyle) {
     } else {
         painter.rect_stroke(tile, 0.0, stroke, StrokeKind::Inside);
     }
+    tile_labels(painter, tile, zone, style);
+}
+
+/// Paints a zone's number, its object count and its problems, as far as the tile has room for them.
+fn tile_labels(painter: &Painter, tile: Rect, zone: &Zone, style: &TileStyle) {
+    let side = tile.size().min_elem();
+    let number = zone.number().map_or("?".to_owned(), |number| number.to_string());
     let visuals = &painter.ctx().global_style().visuals;
     let (count, alarm) = match style.tally {
         Tally { errors: 0, warnings, .. } => (warnings, theme::WARNING_PLATE),
@@ -49,7 +56,7 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, style: &TileStyle) {
         if side > NUMBERED {
             let size = (side / (number.len() as f32 * 0.6 + 0.6)).min(12.0).floor();
             let shade = Color32::from_black_alpha(if side >= SHADED { 130 } else { 0 });
-            plate(painter, (tile.center(), Align2::CENTER_CENTER), number, size, shade);
+            plate(painter, tile.center(), Align2::CENTER_CENTER, number, size, shade);
         }
         if count > 0 {
             painter.circle(
@@ -61,18 +68,19 @@ pub fn tile(painter: &Painter, tile: Rect, zone: &Zone, style: &TileStyle) {
         }
         return;
     }
-    plate(painter, (tile.left_top(), Align2::LEFT_TOP), number, 13.0, style.colour);
+    plate(painter, tile.left_top(), Align2::LEFT_TOP, number, 13.0, style.colour);
     let shade = Color32::from_black_alpha(150);
-    plate(painter, (tile.right_bottom(), Align2::RIGHT_BOTTOM), zone.object_count().to_string(), 10.5, shade);
+    plate(painter, tile.right_bottom(), Align2::RIGHT_BOTTOM, zone.object_count().to_string(), 10.5, shade);
     if style.is_backdrop && side > 60.0 {
-        plate(painter, (tile.center(), Align2::CENTER_CENTER), "backdrop".to_owned(), 10.5, shade);
+        plate(painter, tile.center(), Align2::CENTER_CENTER, "backdrop".to_owned(), 10.5, shade);
     }
     if count > 0 {
-        plate(painter, (tile.right_top(), Align2::RIGHT_TOP), format!("! {count}"), 11.0, alarm);
+        plate(painter, tile.right_top(), Align2::RIGHT_TOP, format!("! {count}"), 11.0, alarm);
     }
 }
 
-pub fn plate(painter: &Painter, (at, anchor): (Pos2, Align2), text: String, size: f32, fill: Color32) {
+/// Paints white text on a filled, rounded rectangle.
+pub fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: String, size: f32, fill: Color32) {
     let galley = painter.layout_no_wrap(text, FontId::proportional(size), Color32::WHITE);
     let rect = anchor.anchor_size(at, galley.size() + egui::vec2(7.0, 1.0));
     painter.rect_filled(rect, 2.0, fill);
@@ -82,11 +90,16 @@ pub fn plate(painter: &Painter, (at, anchor): (Pos2, Align2), text: String, size
 /// A link that is not answered is an amber arrow, one to a zone that lies elsewhere a dashed arc, and one to no
 /// zone a red stub.
 pub fn links(painter: &Painter, chart: &Chart, document: &Document, scene: &ZoneScene) {
-    let (map, zone, own) = (&document.shown().map, &scene.zone, footprint_of(scene));
-    let (tile, visuals) = (chart.tile(own), &painter.ctx().global_style().visuals);
+    let map = &document.shown().map;
+    let zone = &scene.zone;
+    let own = footprint_of(scene);
+    let tile = chart.tile(own);
+    let visuals = &painter.ctx().global_style().visuals;
     let width = (tile.width() / 18.0).clamp(1.0, 3.0);
-    for side in Side::ALL.into_iter().filter(|side| zone.terrain().is_some_and(|it| it.neighbors[*side as usize] != -1))
-    {
+    for side in Side::ALL {
+        if zone.terrain().is_none_or(|terrain| terrain.neighbors[side as usize] == -1) {
+            continue;
+        }
         let from = port(tile, side);
         let Some(other) = map.neighbor(zone, side).and_then(|other| document.zone_scene(other.id())) else {
             painter.line_segment(
@@ -95,9 +108,10 @@ pub fn links(painter: &Painter, chart: &Chart, document: &Document, scene: &Zone
             );
             continue;
         };
-        let (theirs, is_answered) =
-            (footprint_of(other), map.neighbor(&other.zone, side.opposite()).is_some_and(|it| it.id() == zone.id()));
-        let (to, touches) = (port(chart.tile(theirs), side.opposite()), own.touches(&theirs, side));
+        let theirs = footprint_of(other);
+        let is_answered = map.neighbor(&other.zone, side.opposite()).is_some_and(|back| back.id() == zone.id());
+        let to = port(chart.tile(theirs), side.opposite());
+        let touches = own.touches(&theirs, side);
         let colour = if is_answered && touches {
             visuals.text_color()
         } else if is_answered && own.wraps_to(&theirs, side) {
@@ -108,8 +122,9 @@ pub fn links(painter: &Painter, chart: &Chart, document: &Document, scene: &Zone
         if touches {
             painter.line_segment([from, to], Stroke::new(width, colour));
         } else if !is_answered || (side as u8) < 2 {
-            // Around the tiles, not through them.
-            let (out, aside) = (outward(side) * tile.width() * 0.12, outward(side).abs().yx() * tile.size() * 0.6);
+            // The path goes around the tiles. Of two links that answer each other, only one draws it.
+            let out = outward(side) * tile.width() * 0.12;
+            let aside = outward(side).abs().yx() * tile.size() * 0.6;
             let path = [from, from + out, from + out + aside, to - out + aside, to - out, to]
                 .map(|at| chart.rect.expand(2000.0).clamp(at));
             painter.extend(Shape::dashed_line(&path, Stroke::new(width.min(2.0), colour), 5.0, 3.0));
@@ -138,13 +153,13 @@ pub fn free_port(painter: &Painter, at: Pos2, is_hovered: bool) {
     }
 }
 
-/// At the panel's edge if it is beyond that.
+/// Paints the camera as an arrow, which stays at the panel's edge while the camera is beyond it.
 pub fn camera(painter: &Painter, chart: &Chart, camera: &Camera) {
     let at = chart.rect.shrink(8.0).clamp(chart.to_panel(camera.eye.xz()));
     let heading = (camera.rotation * glam::DVec3::X).xz().perp().as_vec2();
     let ahead = egui::vec2(heading.x, -heading.y) * 7.0;
     let corners = vec![at + ahead, at - ahead + ahead.rot90() * 0.7, at - ahead - ahead.rot90() * 0.7];
-    // See-through, since it is often over the current zone's number.
+    // The arrow is see-through, since it is often over the current zone's number.
     painter.add(Shape::convex_polygon(
         corners,
         Color32::from_white_alpha(110),

@@ -1,0 +1,312 @@
+//! The form that edits one type's entry in `project.toml`, as one step of the history.
+
+mod property_row;
+
+use editor_edit::commands::{Command, TypeEdit};
+use editor_session::document::Document;
+use eframe::egui::{self, TextEdit};
+use engine_assets::LoadMode;
+use engine_map::project::{Collision, ObjectType, Project, PropertyKind, PropertySpec};
+use engine_map::syntax::number::{self, DecimalMark};
+use engine_map::{Declaration, MeshKind, Name};
+use engine_runtime::prelude::*;
+
+use super::model_chooser;
+use crate::file_chooser::Purpose;
+use crate::formula::Formula;
+use crate::widgets;
+use crate::workspace::{Popup, Request, Requests, Workspace};
+use property_row::PropertyRow;
+
+/// Why the form cannot be applied.
+#[derive(Debug, thiserror::Error)]
+enum FormError {
+    #[error("{what} must be a number, not `{text}`")]
+    NotANumber { what: String, text: String },
+    #[error("Each property needs a name")]
+    UnnamedProperty,
+    #[error("The default of {name} {rule}")]
+    BadDefault { name: String, rule: String },
+    #[error("Somebody else has changed the {field} meanwhile. Open the form again to see that")]
+    ChangedMeanwhile { field: &'static str },
+}
+
+/// The form's fields are text until it is applied, so that half-typed values do no harm.
+#[derive(PartialEq)]
+pub struct TypeForm {
+    old: ObjectType,
+    name: String,
+    former_names: String,
+    model: String,
+    is_animated: bool,
+    category: String,
+    collision: Collision,
+    behaviour: String,
+    scale: String,
+    clip: String,
+    properties: Vec<PropertyRow>,
+    error: String,
+}
+
+impl TypeForm {
+    pub fn new(old: ObjectType) -> Self {
+        Self {
+            name: old.declaration.name.to_string(),
+            former_names: old.former_names.iter().map(Name::as_str).collect::<Vec<_>>().join("; "),
+            model: old.declaration.path.clone(),
+            is_animated: old.declaration.kind == MeshKind::Animated,
+            category: old.category.clone().unwrap_or_default(),
+            collision: old.collision,
+            behaviour: old.behaviour.clone().unwrap_or_default(),
+            scale: number_text(old.scale),
+            clip: old.clip.clone().unwrap_or_default(),
+            properties: old.properties.iter().map(PropertyRow::new).collect(),
+            error: String::new(),
+            old,
+        }
+    }
+
+    /// Whether anything has been typed or chosen that the type does not have.
+    fn has_changes(&self) -> bool {
+        *self != Self { error: self.error.clone(), ..Self::new(self.old.clone()) }
+    }
+}
+
+impl Popup for TypeForm {
+    fn allows_closing(&mut self) -> bool {
+        if self.has_changes() {
+            self.error = "These changes would be lost. Apply or cancel them first".to_owned();
+        }
+        !self.has_changes()
+    }
+
+    fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool {
+        let document = workspace.document();
+        // Escape first leaves a field or a list, and only then drops the whole form.
+        let was_busy = ctx.any_popup_open() || ctx.memory(|memory| memory.focused().is_some());
+        let was_busy = ctx
+            .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("form busy")), was_busy));
+        let modal = widgets::modal(ctx, "type form").show(ctx, |ui| {
+            ui.set_width(600.0);
+            ui.heading(format!("The type {}", self.old.declaration.name));
+            egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 190.0).show(ui, |ui| {
+                egui::Grid::new("fields").num_columns(2).show(ui, |ui| self.show_fields(ui, document, requests));
+                ui.separator();
+                self.show_properties(ui);
+            });
+            widgets::error_label(ui, &self.error);
+            let entered =
+                ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+            widgets::dialog_buttons(ui, &["Apply", "Cancel"]).or((entered && was_busy).then_some(0))
+        });
+        match modal.inner {
+            Some(0) => {
+                match self.command(&document.level().project) {
+                    Ok(command) => requests.run(|workspace| apply(workspace, command)),
+                    Err(error) => self.error = error.to_string(),
+                }
+                true
+            }
+            other => other.is_none() && (was_busy || !ctx.input(|input| input.key_pressed(egui::Key::Escape))),
+        }
+    }
+}
+
+/// Makes the form's edit. The form stays open to show a refusal.
+fn apply(workspace: &mut Workspace, command: Command) {
+    workspace.try_edit(command, |workspace, outcome| match (outcome, workspace.popup_mut::<TypeForm>()) {
+        (Ok(_), _) => {
+            workspace.popup = None;
+            // The ghost may be of a name or a model that the type no longer has.
+            workspace.toolbox.activate_default();
+        }
+        (Err(refusal), Some(form)) => form.error = refusal.to_string(),
+        (Err(refusal), None) => workspace.report_refusal(&refusal),
+    });
+}
+
+fn choose_model(workspace: &mut Workspace) {
+    model_chooser::choose(workspace, Purpose::Model, None, "", |workspace, file| {
+        if let Some(brought) = model_chooser::bring(workspace, &file)
+            && let Some(form) = workspace.popup_mut::<TypeForm>()
+        {
+            form.model = brought.path;
+            form.is_animated = brought.kind == MeshKind::Animated;
+        }
+    });
+}
+
+impl TypeForm {
+    fn show_fields(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
+        let level = document.level();
+        let row = |ui: &mut egui::Ui, label: &str, text: &mut String, hint: &str| {
+            ui.label(label);
+            field(ui, text, &format!("Type's {}", label.to_lowercase()), hint, 380.0);
+            ui.end_row();
+        };
+        row(ui, "Name", &mut self.name, "");
+        if !self.old.former_names.is_empty() {
+            row(ui, "Former names", &mut self.former_names, "none, so no map may use one any more");
+        }
+        ui.label("Code");
+        ui.weak(format!("{}, which never changes", self.old.code.unwrap_or(level.project.next_code())));
+        ui.end_row();
+        ui.label("Model");
+        ui.horizontal(|ui| {
+            field(ui, &mut self.model, "Type's model", "", 380.0);
+            if ui.button("Choose…").clicked() {
+                requests.push(Request::immediate(choose_model));
+            }
+        });
+        ui.end_row();
+        ui.label("");
+        self.show_model_size(ui, document);
+        ui.end_row();
+        row(ui, "Scale", &mut self.scale, "of new objects, such as 0.01 for a model in centimetres");
+        row(ui, "Category", &mut self.category, "its heading in the palette");
+        ui.label("Collision");
+        ui.horizontal(|ui| {
+            for collision in Collision::ALL {
+                ui.radio_value(&mut self.collision, collision, collision.word());
+            }
+        });
+        ui.end_row();
+        ui.label("Behaviour");
+        ui.horizontal(|ui| {
+            field(ui, &mut self.behaviour, "Type's behaviour", "what a game makes it do", 200.0);
+            ui.menu_button("Stock…", |ui| {
+                for name in engine_runtime::STOCK_BEHAVIOURS {
+                    if ui.button(*name).clicked() {
+                        self.behaviour = (*name).to_owned();
+                    }
+                }
+            });
+        });
+        ui.end_row();
+        ui.label("Animation");
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut self.is_animated, "Animated");
+            ui.add_enabled_ui(self.is_animated, |ui| {
+                field(ui, &mut self.clip, "Type's clip", "the clip, if not the first", 200.0)
+            });
+        });
+        ui.end_row();
+    }
+
+    /// Says how large the model is at the typed scale, or why it cannot be loaded.
+    fn show_model_size(&self, ui: &mut egui::Ui, document: &Document) {
+        let level = document.level();
+        match level.assets.ask_model(self.model.trim(), LoadMode::Background) {
+            Some(Ok(model)) => {
+                let scale = optional_number("", &self.scale).ok().flatten().unwrap_or(1.0);
+                let size = (model.bounds().max - model.bounds().min) * scale;
+                ui.weak(format!(
+                    "{:.2} wide, {:.2} high and {:.2} deep at this scale, in {} triangles",
+                    size.x,
+                    size.y,
+                    size.z,
+                    model.triangle_count()
+                ))
+            }
+            Some(Err(error)) => ui.add(
+                egui::Label::new(
+                    egui::RichText::new(widgets::prose(&error.to_string())).color(ui.visuals().warn_fg_color),
+                )
+                .truncate(),
+            ),
+            None => ui.spinner(),
+        };
+    }
+
+    fn show_properties(&mut self, ui: &mut egui::Ui) {
+        ui.horizontal(|ui| {
+            ui.strong("Properties");
+            if ui.button("Add a property").clicked() {
+                self.properties.push(PropertyRow::new(&PropertySpec::new(String::new(), PropertyKind::ALL[0].clone())));
+            }
+        });
+        let mut number = 0;
+        self.properties.retain_mut(|row| {
+            number += 1;
+            let which = format!("property {number}");
+            let stays = ui.horizontal(|ui| row.show(ui, &which)).inner;
+            if let Some(former_names) = &mut row.former_names {
+                ui.horizontal(|ui| {
+                    ui.weak("Former names");
+                    field(ui, former_names, &format!("Former names of {which}"), "none", 200.0);
+                });
+            }
+            stays
+        });
+    }
+
+    fn command(&self, project: &Project) -> Result<Command, FormError> {
+        let optional = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let kind = if self.is_animated { MeshKind::Animated } else { MeshKind::Static };
+        let mut new = self.old.clone();
+        new.declaration = Declaration { kind, name: Name::new(self.name.trim()), path: self.model.trim().to_owned() };
+        new.former_names = split_names(&self.former_names).map(Name::new).collect();
+        new.category = optional(&self.category);
+        new.behaviour = optional(&self.behaviour);
+        new.clip = optional(&self.clip);
+        new.collision = self.collision;
+        new.scale = optional_number("The scale", &self.scale)?;
+        new.properties = self.properties.iter().map(PropertyRow::spec).collect::<Result<_, _>>()?;
+        // Somebody else's change to the type may have been taken in since the form was opened.
+        let current = project.object_type(&self.old.declaration.name).unwrap_or(&self.old);
+        let to = Box::new(with_changes(current.clone(), &self.old, new)?);
+        Ok(Command::Types(TypeEdit::Change { from: current.declaration.clone(), to }))
+    }
+}
+
+/// Merges three ways: `current` takes each field in which `new` differs from `old`, unless both have changed it.
+fn with_changes(mut current: ObjectType, old: &ObjectType, new: ObjectType) -> Result<ObjectType, FormError> {
+    fn merge<T: PartialEq>(field: &'static str, current: &mut T, old: &T, new: T) -> Result<(), FormError> {
+        if new != *old && *current != *old && *current != new {
+            return Err(FormError::ChangedMeanwhile { field });
+        }
+        if new != *old {
+            *current = new;
+        }
+        Ok(())
+    }
+    // Names are equal in any letter case, and a new spelling is a change too.
+    let mut name = current.declaration.name.to_string();
+    merge("name", &mut name, &old.declaration.name.to_string(), new.declaration.name.to_string())?;
+    current.declaration.name = Name::new(&name);
+    merge("model", &mut current.declaration.path, &old.declaration.path, new.declaration.path)?;
+    merge("animation", &mut current.declaration.kind, &old.declaration.kind, new.declaration.kind)?;
+    merge("former names", &mut current.former_names, &old.former_names, new.former_names)?;
+    merge("category", &mut current.category, &old.category, new.category)?;
+    merge("collision", &mut current.collision, &old.collision, new.collision)?;
+    merge("behaviour", &mut current.behaviour, &old.behaviour, new.behaviour)?;
+    merge("scale", &mut current.scale, &old.scale, new.scale)?;
+    merge("clip", &mut current.clip, &old.clip, new.clip)?;
+    merge("properties", &mut current.properties, &old.properties, new.properties)?;
+    Ok(current)
+}
+
+fn field(ui: &mut egui::Ui, text: &mut String, name: &str, hint: &str, width: f32) {
+    let edit =
+        TextEdit::singleline(text).hint_text(egui::RichText::new(hint).italics()).align(egui::Align2::LEFT_CENTER);
+    ui.add_sized([width, ui.spacing().interact_size.y], edit).accessible_name(name);
+}
+
+fn split_names(text: &str) -> impl Iterator<Item = &str> {
+    text.split([';', ' ']).filter(|name| !name.is_empty())
+}
+
+fn number_text(value: Option<f64>) -> String {
+    value.map(|value| number::write(value, DecimalMark::Point)).unwrap_or_default()
+}
+
+fn optional_number(what: &str, text: &str) -> Result<Option<f64>, FormError> {
+    let text = text.trim();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    match Formula::parse(text) {
+        Some(formula) => Ok(Some(formula.apply(0.0))),
+        None => Err(FormError::NotANumber { what: what.to_owned(), text: text.to_owned() }),
+    }
+}
