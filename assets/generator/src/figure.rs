@@ -8,13 +8,17 @@ use crate::model::{Clip, Model, build, paint};
 
 const KEYS: u8 = 16;
 
-/// Turns about X over one cycle. A positive angle swings a hanging limb forwards, to -Z.
+/// Returns the keyframes of one cycle of rotation about X.
+/// A positive angle swings a hanging limb forwards, to -Z.
 fn swing(angle: impl Fn(f32) -> f32) -> Vec<Quat> {
     (0..=KEYS).map(|key| Quat::from_rotation_x(angle(f32::from(key) / f32::from(KEYS) * TAU))).collect()
 }
 
 pub fn figure() -> Model {
-    let (skin, tunic, trousers, leather) = (paint(0xe8b88f), paint(0x3f78b5), paint(0x55483c), paint(0x4a3020));
+    let skin = paint(0xe8b88f);
+    let tunic = paint(0x3f78b5);
+    let trousers = paint(0x55483c);
+    let leather = paint(0x4a3020);
     build(|body| {
         let hips = body.bone("hips", None, Vec3::Y * 0.9);
         body.block(tunic, [0.0, 0.8, 0.0], [0.44, 0.66, 0.26]);
@@ -22,8 +26,11 @@ pub fn figure() -> Model {
         let head = body.bone("head", Some(hips), Vec3::Y * 1.46);
         body.block(skin, [0.0, 1.46, 0.0], [0.26, 0.28, 0.26]);
         body.block(leather, [0.0, 1.67, 0.02], [0.29, 0.13, 0.29]);
-        [-0.06, 0.06].into_iter().for_each(|x| body.block(leather, [x, 1.6, -0.13], [0.04, 0.04, 0.02]));
-        let (mut walk, mut stand) = (Vec::new(), vec![(head, swing(|cycle| 0.05 * cycle.sin()))]);
+        for x in [-0.06, 0.06] {
+            body.block(leather, [x, 1.6, -0.13], [0.04, 0.04, 0.02]);
+        }
+        let mut walk = Vec::new();
+        let mut stand = vec![(head, swing(|cycle| 0.05 * cycle.sin()))];
         let sides = [
             (1.0, 0.0, ["left_thigh", "left_shin", "left_arm"]),
             (-1.0, PI, ["right_thigh", "right_shin", "right_arm"]),

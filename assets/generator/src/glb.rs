@@ -25,7 +25,7 @@ impl Buffer {
         self.accessors.len() - 1
     }
 
-    /// With the bounds that positions and times must have.
+    /// Adds an accessor of floats, with the `min` and `max` that glTF requires of positions and keyframe times.
     fn floats<const N: usize>(&mut self, items: impl Iterator<Item = [f32; N]>) -> usize {
         let items: Vec<[f32; N]> = items.collect();
         let shape = match N {
@@ -35,31 +35,33 @@ impl Buffer {
         };
         let index = self.add(&items, FLOAT, &shape);
         let bound = |pick: fn(f32, f32) -> f32| {
-            json!((0..N).map(|at| items.iter().map(|it| it[at]).reduce(pick)).collect::<Vec<_>>())
+            json!((0..N).map(|at| items.iter().map(|item| item[at]).reduce(pick)).collect::<Vec<_>>())
         };
-        (self.accessors[index]["min"], self.accessors[index]["max"]) = (bound(f32::min), bound(f32::max));
+        self.accessors[index]["min"] = bound(f32::min);
+        self.accessors[index]["max"] = bound(f32::max);
         index
     }
 
     fn primitive(&mut self, part: &Part, material: usize, is_skinned: bool) -> Value {
         let vertices = || part.vertices.iter();
         let mut attributes = json!({
-            "POSITION": self.floats(vertices().map(|it| (it.position * FLIP_Z).to_array())),
-            "NORMAL": self.floats(vertices().map(|it| (it.normal * FLIP_Z).to_array())),
-            "TEXCOORD_0": self.floats(vertices().map(|it| it.uv.to_array())),
+            "POSITION": self.floats(vertices().map(|vertex| (vertex.position * FLIP_Z).to_array())),
+            "NORMAL": self.floats(vertices().map(|vertex| (vertex.normal * FLIP_Z).to_array())),
+            "TEXCOORD_0": self.floats(vertices().map(|vertex| vertex.uv.to_array())),
         });
         if is_skinned {
-            let joints: Vec<_> = vertices().map(|it| [it.bone as u16, 0, 0, 0]).collect();
+            let joints: Vec<_> = vertices().map(|vertex| [vertex.bone as u16, 0, 0, 0]).collect();
             attributes["JOINTS_0"] = self.add(&joints, UNSIGNED_SHORT, "VEC4").into();
             attributes["WEIGHTS_0"] = self.floats(vertices().map(|_| [1.0, 0.0, 0.0, 0.0])).into();
         }
         let anticlockwise: Vec<u16> =
-            part.triangles.iter().flat_map(|&[a, b, c]| [a, c, b].map(|it| it as u16)).collect();
+            part.triangles.iter().flat_map(|&[a, b, c]| [a, c, b].map(|index| index as u16)).collect();
         json!({ "attributes": attributes, "indices": self.add(&anticlockwise, UNSIGNED_SHORT, "SCALAR"), "material": material })
     }
 
     fn animation(&mut self, clip: &Clip) -> Value {
-        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        let mut samplers = Vec::new();
+        let mut channels = Vec::new();
         for (bone, keys) in &clip.tracks {
             let input = self.floats((0..keys.len()).map(|key| [key as f32 / (keys.len() - 1) as f32 * clip.seconds]));
             channels.push(json!({ "sampler": samplers.len(), "target": { "node": bone, "path": "rotation" } }));
@@ -79,20 +81,24 @@ fn material(paint: &Paint, textures: &mut Vec<&'static str>) -> Value {
     }
     json!({
         "pbrMetallicRoughness": surface,
-        "emissiveFactor": (linear * f32::from(paint.glows)).to_array(),
+        "emissiveFactor": (linear * f32::from(paint.is_emissive)).to_array(),
         "alphaMode": if paint.opacity < 1.0 { "BLEND" } else { "OPAQUE" },
         "doubleSided": paint.opacity < 1.0,
     })
 }
 
-/// glTF allows no empty lists.
+/// Removes the fields of a JSON object that are empty lists, which glTF does not allow.
 fn without_empty_lists(mut object: Value) -> Value {
-    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| *value != json!([])));
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| *value != json!([]));
+    }
     object
 }
 
 pub fn write(model: &Model) -> Vec<u8> {
-    let (mut buffer, mut textures, bones) = (Buffer::default(), Vec::new(), &model.bones);
+    let mut buffer = Buffer::default();
+    let mut textures = Vec::new();
+    let bones = &model.bones;
     let children = |parent| (0..bones.len()).filter(|&bone| bones[bone].parent == parent).collect::<Vec<_>>();
     let joints = bones.iter().enumerate().map(|(index, bone)| {
         let translation = (model.offset_of(bone) * FLIP_Z).to_array();
@@ -112,7 +118,7 @@ pub fn write(model: &Model) -> Vec<u8> {
         "scenes": [{ "nodes": roots }],
         "nodes": Vec::from_iter(joints.chain([mesh_node])),
         "skins": Vec::from_iter(skin),
-        "meshes": [{ "primitives": Vec::from_iter(parts.map(|(index, (_, it))| buffer.primitive(it, index, !bones.is_empty()))) }],
+        "meshes": [{ "primitives": Vec::from_iter(parts.map(|(index, (_, part))| buffer.primitive(part, index, !bones.is_empty()))) }],
         "animations": Vec::from_iter(model.clips.iter().map(|clip| buffer.animation(clip))),
         "materials": Vec::from_iter(model.parts.iter().map(|(paint, _)| material(paint, &mut textures))),
         "textures": Vec::from_iter((0..textures.len()).map(|index| json!({ "source": index }))),
@@ -124,7 +130,8 @@ pub fn write(model: &Model) -> Vec<u8> {
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let word = |number: usize| (number as u32).to_le_bytes();
-    let (binary, total) = (&buffer.bytes, 28 + text.len() + buffer.bytes.len());
+    let binary = &buffer.bytes;
+    let total = 28 + text.len() + buffer.bytes.len();
     [&b"glTF"[..], &word(2), &word(total), &word(text.len()), b"JSON", &text, &word(binary.len()), b"BIN\0", binary]
         .concat()
 }

@@ -33,7 +33,7 @@ fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
         .with_context(|| path.display().to_string())
 }
 
-/// The format goes by the path's extension.
+/// Writes an image in the format that the path's extension names.
 fn write_image(path: &Path, image: impl Into<image::DynamicImage>) -> Result<()> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     image.into().write_to(&mut bytes, image::ImageFormat::from_path(path)?)?;

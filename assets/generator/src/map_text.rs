@@ -1,11 +1,11 @@
-//! The text of a map.
+//! Writes the text of a `.map` file.
 
 use glam::Vec3;
 
 #[derive(Clone, Copy)]
-pub struct Thing {
+pub struct Object {
     pub type_name: &'static str,
-    /// In the world.
+    /// The position, in world space.
     pub at: Vec3,
     pub yaw: f32,
 }
@@ -15,20 +15,23 @@ pub struct Zone {
     pub declarations: Vec<String>,
     pub terrain_type: String,
     pub centre: Vec3,
-    /// After `Pos`, written out.
+    /// The lines that follow `Pos` in the terrain's block.
     pub terrain_properties: Vec<String>,
-    pub things: Vec<Thing>,
+    pub objects: Vec<Object>,
 }
 
 fn vector(name: &str, vector: Vec3) -> String {
-    format!("{name} = {};", vector.to_array().map(|it| ((it * 100.0).round() / 100.0 + 0.0).to_string()).join("; "))
+    format!(
+        "{name} = {};",
+        vector.to_array().map(|coordinate| ((coordinate * 100.0).round() / 100.0 + 0.0).to_string()).join("; ")
+    )
 }
 
 fn block(name: &str, lines: impl IntoIterator<Item = String>) -> String {
     format!("  [{name}\\]\n{}  [\\{name}]\n", lines.into_iter().map(|line| format!("    {line}\n")).collect::<String>())
 }
 
-/// Zones are numbered in order from 0.
+/// Returns the text of a map with these zones, numbered in order from 0.
 pub fn write(zones: &[Zone]) -> String {
     let mut text = String::new();
     for (number, zone) in zones.iter().enumerate() {
@@ -38,9 +41,9 @@ pub fn write(zones: &[Zone]) -> String {
             &zone.terrain_type,
             std::iter::once(vector("Pos", zone.centre)).chain(zone.terrain_properties.clone()),
         );
-        for thing in &zone.things {
-            let rotate = (thing.yaw != 0.0).then(|| vector("Rotate", Vec3::Y * thing.yaw));
-            text += &block(thing.type_name, std::iter::once(vector("Pos", thing.at - zone.centre)).chain(rotate));
+        for object in &zone.objects {
+            let rotate = (object.yaw != 0.0).then(|| vector("Rotate", Vec3::Y * object.yaw));
+            text += &block(object.type_name, std::iter::once(vector("Pos", object.at - zone.centre)).chain(rotate));
         }
         text += &format!("[\\zone {number}]\n");
     }

@@ -1,4 +1,4 @@
-//! Two zones with the tags and properties of 2008 alone, saved as we suppose they would have been.
+//! Writes a sample of two zones that uses only the tags and properties of 2008, saved as we suppose it was then.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use image::{DynamicImage, RgbImage};
 
 use crate::land::{lim_tex, noise};
-use crate::map_text::{self, Thing, Zone};
+use crate::map_text::{self, Object, Zone};
 use crate::model::{Model, Part, Vertex, textured};
 use crate::{buildings, nature, textures, write_file, write_image, x_file};
 
@@ -34,7 +34,7 @@ fn terrain(centre: Vec2) -> Model {
     Model { parts: vec![(textured(0xffffff, "grass.bmp"), part)], ..Model::default() }
 }
 
-/// Writes a model whose textures are BMP files, and gives the line that declares it.
+/// Writes a model whose textures are BMP files, and returns the line that declares it.
 fn declare(root: &Path, name: &str, model: &Model) -> Result<String> {
     let text = x_file::write(model).replace(".png", ".bmp").replace('\n', "\r\n");
     write_file(&root.join(MODELS).join(name).with_extension("x"), text)?;
@@ -44,24 +44,25 @@ fn declare(root: &Path, name: &str, model: &Model) -> Result<String> {
 
 pub fn write(root: &Path) -> Result<()> {
     let grass = RgbImage::from_fn(64, 64, |x, y| {
-        [96.0, 142.0, 62.0].map(|it| (it * (0.9 + 0.2 * noise(vec2(x as f32, y as f32)))) as u8).into()
+        [96.0, 142.0, 62.0].map(|channel| (channel * (0.9 + 0.2 * noise(vec2(x as f32, y as f32)))) as u8).into()
     });
     write_image(&root.join(MODELS).join("grass.bmp"), grass)?;
     for (name, image) in textures::all() {
         write_image(&root.join(MODELS).join(name).with_extension("bmp"), DynamicImage::from(image).into_rgb8())?;
     }
-    let thing = |type_name, at: Vec2, yaw| Thing { type_name, at: at.extend(height(at)).xzy(), yaw };
+    let object = |type_name, at: Vec2, yaw| Object { type_name, at: at.extend(height(at)).xzy(), yaw };
     let plans = [
         ("Поляна с колодцем", "nanoterra", "-1; -1; 1; -1", ("well", buildings::well(), WELL)),
         ("Холм с мельницей", "nanoterra2", "0; -1; -1; -1", ("windmill", buildings::windmill(), vec2(76.0, 8.0))),
     ];
-    let (mut zones, mut random) = (Vec::new(), fastrand::Rng::with_seed(8));
+    let mut zones = Vec::new();
+    let mut random = fastrand::Rng::with_seed(8);
     for (number, (comment, terrain_type, links, (landmark, model, spot))) in plans.into_iter().enumerate() {
         let centre = Vec2::X * (number as u32 * ZONE_SIZE) as f32;
         let ground = terrain(centre);
         // With no HeightRange, red spans the model's own heights.
         let heights = ground.parts[0].1.vertices.iter().map(|vertex| vertex.position.y);
-        let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
         let image = lim_tex(centre, ZONE_SIZE, |at| ((height(at) - low) / (high - low), at.distance(spot) < 2.5));
         write_image(
             &root.join(format!("Media/Textures/scene2/zone{number}.bmp")),
@@ -72,7 +73,7 @@ pub fn write(root: &Path) -> Result<()> {
             declarations.push(declare(root, "nanotree", &nature::pine())?);
         }
         let trees = (0..16).map(|_| (centre + (vec2(random.f32(), random.f32()) - 0.5) * 58.0, random.f32() * 6.0));
-        let trees = trees.filter(|(at, _)| at.distance(spot) > 10.0).map(|(at, yaw)| thing("nanotree", at, yaw));
+        let trees = trees.filter(|(at, _)| at.distance(spot) > 10.0).map(|(at, yaw)| object("nanotree", at, yaw));
         zones.push(Zone {
             comment,
             declarations,
@@ -82,7 +83,7 @@ pub fn write(root: &Path) -> Result<()> {
                 format!("Neighbors = {links};"),
                 format!("LimTex = Media\\Textures\\scene2\\zone{number}.bmp;"),
             ],
-            things: std::iter::once(thing(landmark, spot, 0.0)).chain(trees).collect(),
+            objects: std::iter::once(object(landmark, spot, 0.0)).chain(trees).collect(),
         });
     }
     write_file(

@@ -1,4 +1,4 @@
-//! Small things.
+//! Props: fences, walls, lamps, doors, coins, the bridge, the portal and the player start.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -9,24 +9,28 @@ use crate::model::{Model, Paint, build, paint};
 
 const IRON: Paint = paint(0x34363c);
 
-/// Two units of fence along X.
+/// Builds two units of fence along X.
 pub fn fence() -> Model {
     build(|fence| {
-        [-0.92, 0.92].into_iter().for_each(|x| fence.block(TIMBER, [x, -0.4, 0.0], [0.15, 1.5, 0.15]));
-        [0.35, 0.78].into_iter().for_each(|y| fence.block(paint(0xb08a5e), [0.0, y, 0.0], [2.0, 0.14, 0.07]));
+        for x in [-0.92, 0.92] {
+            fence.block(TIMBER, [x, -0.4, 0.0], [0.15, 1.5, 0.15]);
+        }
+        for y in [0.35, 0.78] {
+            fence.block(paint(0xb08a5e), [0.0, y, 0.0], [2.0, 0.14, 0.07]);
+        }
     })
 }
 
 pub fn lamp() -> Model {
     build(|lamp| {
-        lamp.drum(IRON, 6, (-0.3, 0.2), (0.5, 0.11));
-        lamp.drum(IRON, 6, (0.5, 0.06), (2.6, 0.05));
-        lamp.drum(Paint { glows: true, ..paint(0xffd27a) }, 4, (2.6, 0.16), (3.05, 0.27));
-        lamp.drum(IRON, 4, (3.05, 0.38), (3.35, 0.0));
+        lamp.cylinder(IRON, 6, (-0.3, 0.2), (0.5, 0.11));
+        lamp.cylinder(IRON, 6, (0.5, 0.06), (2.6, 0.05));
+        lamp.cylinder(Paint { is_emissive: true, ..paint(0xffd27a) }, 4, (2.6, 0.16), (3.05, 0.27));
+        lamp.cylinder(IRON, 4, (3.05, 0.38), (3.35, 0.0));
     })
 }
 
-/// An arch of twelve units along Z.
+/// Builds an arched bridge, twelve units long along Z.
 pub fn bridge() -> Model {
     let deck = |z: f32| 1.1 * (1.0 - (z / 6.0).powi(2));
     build(|bridge| {
@@ -39,7 +43,9 @@ pub fn bridge() -> Model {
                 bridge.hull(paint, &end(near), &end(far));
             };
             beam(BOARDS, 0.0, -0.2, [3.0, 0.25]);
-            [-1.45, 1.45].into_iter().for_each(|x| beam(TIMBER, x, 0.9, [0.12, 0.12]));
+            for x in [-1.45, 1.45] {
+                beam(TIMBER, x, 0.9, [0.12, 0.12]);
+            }
         }
         for (x, z) in (-3..=3_i8).flat_map(|post| [(-1.45, f32::from(post) * 2.0), (1.45, f32::from(post) * 2.0)]) {
             bridge.block(TIMBER, [x, -2.5, z], [0.2, deck(z) + 3.65, 0.2]);
@@ -47,11 +53,13 @@ pub fn bridge() -> Model {
     })
 }
 
-/// Its origin is at the hinge.
+/// Builds a door whose origin is at the hinge.
 pub fn door() -> Model {
     build(|door| {
         door.block(BOARDS, [0.55, 0.0, 0.0], [1.1, 2.1, 0.1]);
-        [0.35, 1.65].into_iter().for_each(|y| door.block(IRON, [0.4, y, 0.0], [0.82, 0.1, 0.13]));
+        for y in [0.35, 1.65] {
+            door.block(IRON, [0.4, y, 0.0], [0.82, 0.1, 0.13]);
+        }
         door.block(IRON, [0.95, 1.0, 0.0], [0.08, 0.14, 0.24]);
     })
 }
@@ -59,13 +67,13 @@ pub fn door() -> Model {
 pub fn coin() -> Model {
     build(|coin| {
         coin.placed(Vec3::Y * 0.7, Quat::from_rotation_x(FRAC_PI_2), |coin| {
-            coin.drum(paint(0xe0a81e), 12, (-0.04, 0.32), (0.04, 0.32));
-            coin.drum(paint(0xffd84a), 12, (-0.06, 0.22), (0.06, 0.22));
+            coin.cylinder(paint(0xe0a81e), 12, (-0.04, 0.32), (0.04, 0.32));
+            coin.cylinder(paint(0xffd84a), 12, (-0.06, 0.22), (0.06, 0.22));
         });
     })
 }
 
-/// Two units of wall along X, too high to jump.
+/// Builds two units of wall along X, too high to jump.
 pub fn wall() -> Model {
     build(|wall| {
         wall.block(MASONRY, [0.0, -0.5, 0.0], [2.0, 2.6, 0.4]);
@@ -73,22 +81,24 @@ pub fn wall() -> Model {
     })
 }
 
-/// A flag, and an arrow that points the way that the player will face.
+/// Builds the player start: a flag, and an arrow that points the way that the player will face.
 pub fn start() -> Model {
-    let green = Paint { glows: true, ..paint(0x1f9d4a) };
+    let green = Paint { is_emissive: true, ..paint(0x1f9d4a) };
     build(|start| {
-        start.drum(IRON, 6, (0.0, 0.04), (1.8, 0.04));
+        start.cylinder(IRON, 6, (0.0, 0.04), (1.8, 0.04));
         start.block(green, [0.0, 1.35, 0.35], [0.04, 0.42, 0.66]);
         let arrow = |y| [vec3(0.0, y, -1.1), vec3(0.55, y, 0.3), vec3(-0.55, y, 0.3)];
         start.hull(green, &arrow(0.0), &arrow(0.1));
     })
 }
 
-/// A stone gate to walk through along Z.
+/// Builds a stone gate to walk through along Z.
 pub fn portal() -> Model {
     build(|portal| {
-        [-1.15, 1.15].into_iter().for_each(|x| portal.block(MASONRY, [x, -0.4, 0.0], [0.5, 3.1, 0.6]));
+        for x in [-1.15, 1.15] {
+            portal.block(MASONRY, [x, -0.4, 0.0], [0.5, 3.1, 0.6]);
+        }
         portal.block(MASONRY, [0.0, 2.7, 0.0], [3.2, 0.45, 0.8]);
-        portal.block(Paint { opacity: 0.6, glows: true, ..paint(0x7a4fe0) }, [0.0, 0.0, 0.0], [1.8, 2.7, 0.04]);
+        portal.block(Paint { opacity: 0.6, is_emissive: true, ..paint(0x7a4fe0) }, [0.0, 0.0, 0.0], [1.8, 2.7, 0.04]);
     })
 }

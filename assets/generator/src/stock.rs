@@ -7,8 +7,8 @@ use anyhow::Result;
 use crate::model::Model;
 use crate::{buildings, figure, glb, nature, props, textures, write_file, write_image, x_file};
 
-/// A type's file, whose stem is its name, then its category and what builds it. Its place gives its code, so
-/// new ones go last.
+/// A type's model file, whose stem is the type's name, then its category and the function that builds the model.
+/// A type's position in `TYPES` gives its code, so new types go last.
 type StockType = (&'static str, &'static str, fn() -> Model);
 
 const TYPES: [StockType; 21] = [
@@ -39,30 +39,37 @@ fn name_of(file: &str) -> &str {
     file.split('.').next().unwrap_or(file)
 }
 
-/// What some types have besides a code, a model and a category.
+/// Returns the lines of `project.toml` that a type has besides its code, model and category.
 fn extras(name: &str) -> String {
     let property =
         |name, kind, rest: &str| format!("\n[[types.properties]]\nname = \"{name}\"\nkind = \"{kind}\"\n{rest}");
-    let (ghostly, boxed) = ("collision = \"none\"\n".to_owned(), "collision = \"box\"\n".to_owned());
-    let (does, needs) = (|name| format!("behaviour = \"{name}\"\n"), property("Needs", "text", ""));
+    let no_collision = "collision = \"none\"\n".to_owned();
+    let box_collision = "collision = \"box\"\n".to_owned();
+    let behaviour = |name| format!("behaviour = \"{name}\"\n");
+    let needs = property("Needs", "text", "");
     let lines = match name {
-        "bush" => vec![ghostly],
-        "water" => vec![ghostly, "waive = [\"floating\", \"buried\"]\n".to_owned()],
+        "bush" => vec![no_collision],
+        "water" => vec![no_collision, "waive = [\"floating\", \"buried\"]\n".to_owned()],
         "bridge" => vec!["waive = [\"floating\"]\n".to_owned()],
-        "fence" | "wall" => vec![boxed],
+        "fence" | "wall" => vec![box_collision],
         "figure" => vec![
-            boxed,
-            does("patrol"),
+            box_collision,
+            behaviour("patrol"),
             property("Distance", "number", "min = 0\ndefault = 6\n"),
             property("Speed", "number", "min = 0\ndefault = 1.5\n"),
         ],
         "well" => vec![property("Title", "text", "default = \"A well\"\n")],
-        "coin" => vec![ghostly, does("pick_up"), property("Worth", "number", "min = 1\ndefault = 1\n")],
+        "coin" => vec![no_collision, behaviour("pick_up"), property("Worth", "number", "min = 1\ndefault = 1\n")],
         "door" => {
-            vec![boxed, does("door"), property("Opens", "choice", "choices = [\"inwards\", \"outwards\"]\n"), needs]
+            vec![
+                box_collision,
+                behaviour("door"),
+                property("Opens", "choice", "choices = [\"inwards\", \"outwards\"]\n"),
+                needs,
+            ]
         }
-        "start" => vec![ghostly, does("player_start")],
-        "portal" => vec![ghostly, does("portal"), property("Zone", "number", "min = 0\n"), needs],
+        "start" => vec![no_collision, behaviour("player_start")],
+        "portal" => vec![no_collision, behaviour("portal"), property("Zone", "number", "min = 0\n"), needs],
         "lamp" => vec![
             property("Lit", "flag", "default = true\n"),
             property("Brightness", "number", "min = 0\nmax = 10\ndefault = 4\n"),
@@ -78,7 +85,8 @@ pub fn write(root: &Path) -> Result<()> {
                        \n[[types]]\nname = \"nanoterra\"\ncode = 1\n"
         .to_owned();
     for (code, (file, category, build)) in (2..).zip(TYPES) {
-        let (model, name) = (build(), name_of(file));
+        let model = build();
+        let name = name_of(file);
         let bytes = if file.ends_with(".x") { x_file::write(&model).into_bytes() } else { glb::write(&model) };
         write_file(&root.join("Models").join(file), bytes)?;
         project += &format!(
@@ -87,6 +95,8 @@ pub fn write(root: &Path) -> Result<()> {
         project += if model.clips.is_empty() { "" } else { "animated = true\n" };
         project += &extras(name);
     }
-    textures::all().into_iter().try_for_each(|(name, image)| write_image(&root.join("Models").join(name), image))?;
+    for (name, image) in textures::all() {
+        write_image(&root.join("Models").join(name), image)?;
+    }
     write_file(&root.join("project.toml"), project)
 }

@@ -11,13 +11,14 @@ pub fn all() -> [(&'static str, GrayImage); 3] {
     [(PLANKS, courses([16, 128], 0, 0.0)), (STONES, courses([32, 16], 16, 0.05)), (TILES, courses([16, 16], 8, 0.22))]
 }
 
-/// Rows of blocks, every other row shifted, each block darker at its top by `shading`.
+/// Draws rows of blocks. Every other row is shifted by `shift`, and each block is darker at its top by `shading`.
 fn courses([width, height]: [u32; 2], shift: u32, shading: f32) -> GrayImage {
     GrayImage::from_fn(SIDE, SIDE, |x, y| {
-        let (row, x) = (y / height, (x + y / height % 2 * shift) % SIDE);
+        let row = y / height;
+        let x = (x + y / height % 2 * shift) % SIDE;
         let tone = 0.84 + 0.16 * fastrand::Rng::with_seed(u64::from(row * 64 + x / width)).f32();
         let shade = 1.0 - shading * (1.0 - (y % height) as f32 / height as f32);
-        let joint = if x % width == 0 || y % height == 0 { 0.68 } else { 1.0 };
+        let joint = if x.is_multiple_of(width) || y.is_multiple_of(height) { 0.68 } else { 1.0 };
         [(255.0 * tone * shade * joint) as u8].into()
     })
 }

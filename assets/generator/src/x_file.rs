@@ -6,12 +6,12 @@ use crate::model::{Model, Paint, Vertex};
 
 const TICKS_PER_SECOND: f32 = 4800.0;
 
-/// To four decimals, and never `-0`.
+/// Joins numbers, each rounded to four decimals and never written as `-0`.
 fn numbers(numbers: &[f32], separator: &str) -> String {
     numbers.iter().map(|number| ((number * 1e4).round() / 1e4 + 0.0).to_string()).collect::<Vec<_>>().join(separator)
 }
 
-/// A count, then the items.
+/// Formats an array as `.x` files hold it: the count, then the items.
 fn list(items: impl Iterator<Item = String>) -> String {
     let items: Vec<_> = items.collect();
     format!("{};\n{};\n", items.len(), items.join(",\n"))
@@ -26,7 +26,7 @@ pub fn write(model: &Model) -> String {
     let clips = model.clips.iter().map(|clip| {
         let tracks = clip.tracks.iter().map(|(bone, keys)| {
             let tick = |key: usize| (key as f32 / (keys.len() - 1) as f32 * clip.seconds * TICKS_PER_SECOND).round();
-            // The format wants w first, and the conjugate.
+            // A `.x` file stores the conjugate of each quaternion, with w first.
             let keys = keys
                 .iter()
                 .enumerate()
@@ -42,25 +42,32 @@ pub fn write(model: &Model) -> String {
 fn frames_under(model: &Model, parent: Option<usize>) -> String {
     let children = model.bones.iter().enumerate().filter(|(_, bone)| bone.parent == parent);
     let frames = children.map(|(index, bone)| {
-        let (matrix, inner) = (translation(model.offset_of(bone)), frames_under(model, Some(index)));
+        let matrix = translation(model.offset_of(bone));
+        let inner = frames_under(model, Some(index));
         format!("Frame {} {{\nFrameTransformMatrix {{ {matrix} }}\n{inner}}}\n", bone.name)
     });
     frames.collect()
 }
 
 fn mesh(model: &Model) -> String {
-    let (mut vertices, mut triangles) = (Vec::<Vertex>::new(), Vec::new());
+    let mut vertices = Vec::<Vertex>::new();
+    let mut triangles = Vec::new();
     for (material, (_, part)) in model.parts.iter().enumerate() {
-        triangles.extend(part.triangles.iter().map(|corners| (corners.map(|it| it + vertices.len() as u32), material)));
+        triangles.extend(
+            part.triangles.iter().map(|corners| (corners.map(|index| index + vertices.len() as u32), material)),
+        );
         vertices.extend(&part.vertices);
     }
     let each = |of: fn(&Vertex) -> Vec<f32>| list(vertices.iter().map(|vertex| numbers(&of(vertex), ";") + ";"));
     let faces = list(triangles.iter().map(|([a, b, c], _)| format!("3;{a},{b},{c};")));
     let materials: String = model.parts.iter().map(|(paint, _)| material(paint)).collect();
     let skins = model.bones.iter().enumerate().map(|(index, bone)| {
-        let owned: Vec<_> =
-            (0..vertices.len()).filter(|&it| vertices[it].bone == index).map(|it| it.to_string()).collect();
-        let (count, weights) = (owned.len(), vec!["1"; owned.len()].join(","));
+        let owned: Vec<_> = (0..vertices.len())
+            .filter(|&vertex| vertices[vertex].bone == index)
+            .map(|vertex| vertex.to_string())
+            .collect();
+        let count = owned.len();
+        let weights = vec!["1"; owned.len()].join(",");
         format!(
             "SkinWeights {{\n\"{}\";\n{count};\n{};\n{weights};\n{}\n}}\n",
             bone.name,
@@ -82,7 +89,7 @@ fn mesh(model: &Model) -> String {
 }
 
 fn material(paint: &Paint) -> String {
-    let emissive = numbers(&(paint.colour * f32::from(paint.glows)).to_array(), ";");
+    let emissive = numbers(&(paint.colour * f32::from(paint.is_emissive)).to_array(), ";");
     let texture = paint.texture.map(|name| format!(" TextureFilename {{ \"{name}\"; }}")).unwrap_or_default();
     format!(
         "Material {{ {};; 0; 0;0;0;; {emissive};;{texture} }}\n",

@@ -44,7 +44,9 @@ impl Game for Scene {
             ui.vertical_centered(|ui| {
                 if ui.add_sized([200.0, 30.0], egui::Button::new("Play the sample world")).clicked() {
                     self.sample.take_if(|unpacked| unpacked.is_err());
-                    let unpack = || tempfile::tempdir().and_then(|it| sample::write_to(it.path()).map(|map| (it, map)));
+                    let unpack = || {
+                        tempfile::tempdir().and_then(|folder| sample::write_to(folder.path()).map(|map| (folder, map)))
+                    };
                     if let Ok((_, map)) = self.sample.get_or_insert_with(unpack) {
                         session.launch = Launch::of(&*map);
                         session.play();

@@ -41,8 +41,8 @@ fn check_reports_each_error_once_at_its_line() {
             .as_array()
             .unwrap()
             .iter()
-            .filter(|it| it["severity"] == "error")
-            .map(|it| json!([it["code"], it["line"]]))
+            .filter(|problem| problem["severity"] == "error")
+            .map(|problem| json!([problem["code"], problem["line"]]))
             .collect();
         assert_eq!((checked.code, found), (1, vec![json!([code, line])]));
     }
@@ -65,7 +65,8 @@ fn a_drag_over_a_border_changes_zone_and_keeps_its_place_in_the_world() {
 
 #[test]
 fn a_script_applies_whole_or_not_at_all() {
-    let (project, add) = (Project::new(YARD), json!({ "op": "add", "zone": 1, "type": "oak" }));
+    let project = Project::new(YARD);
+    let add = json!({ "op": "add", "zone": 1, "type": "oak" });
     let refused = edit(&project, &[add.clone(), json!({ "op": "remove", "zone": 0, "index": 9 })]);
     assert_eq!((refused.code, project.text()), (2, YARD.into()));
     assert!(refused.messages.contains("script:2: zone 0 has no index 9"), "{}", refused.messages);
@@ -85,8 +86,8 @@ fn a_drag_does_not_overwrite_a_damaged_position() {
 #[test]
 fn walk_says_whether_the_player_arrived() {
     let project = Project::new(YARD);
-    let (across, blocked) =
-        (run(&project, "walk yard.map --from -1,-2 --to 3,30"), run(&project, "walk yard.map --from 0,0 --to -40,0"));
+    let across = run(&project, "walk yard.map --from -1,-2 --to 3,30");
+    let blocked = run(&project, "walk yard.map --from 0,0 --to -40,0");
     assert_eq!(
         (across.code, across.json()),
         (0, json!({ "arrived": true, "position": [3.0, 0.0, 30.0], "zone": 1, "loaded_zones": [0, 1] }))
@@ -156,7 +157,7 @@ fn scripts_arrange_duplicate_and_replace_as_the_tools_do() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| format!("{} {}", it["type"], it["pos"]))
+        .map(|object| format!("{} {}", object["type"], object["pos"]))
         .collect();
     let expected = [
         "\"oak\" [-6.0,-1.5,2.0]",

@@ -70,8 +70,12 @@ fn a_game_goes_from_its_menu_into_play_pauses_and_drops_its_world() {
         &yard_with(&[("coin", [0.0, 0.0, 3.0])])
             .replace("  [\\zoneobjects]", "mesh coin Models/coin.glb;\n[\\zoneobjects]"),
     );
-    let window = |it: &mut eframe::CreationContext<'_>| {
-        GameWindow::new(it.wgpu_render_state.as_ref().unwrap(), AutosaveWriter::default(), Launch::of(&project.map))
+    let window = |context: &mut eframe::CreationContext<'_>| {
+        GameWindow::new(
+            context.wgpu_render_state.as_ref().unwrap(),
+            AutosaveWriter::default(),
+            Launch::of(&project.map),
+        )
     };
     let mut harness = Harness::builder()
         .with_accessibility_check(false)
@@ -92,7 +96,8 @@ fn a_game_goes_from_its_menu_into_play_pauses_and_drops_its_world() {
     harness.run_steps(3);
     let time =
         |harness: &Harness<'_, GameWindow<AutosaveWriter>>| harness.state().view.as_ref().unwrap().play.world().time();
-    let (paused_at, corner) = (time(&harness), harness.render().unwrap().get_pixel(620, 600).0);
+    let paused_at = time(&harness);
+    let corner = harness.render().unwrap().get_pixel(620, 600).0;
     harness.run_steps(3);
     assert!(time(&harness) == paused_at && corner[0] > 100 && corner[1] == 0, "{corner:?}");
     click(&mut harness, "Resume", 3);
@@ -118,8 +123,12 @@ fn a_game_reads_the_arguments_that_the_editor_passes() {
 fn a_game_is_told_to_stop_when_its_hidden_window_is_closed_or_the_system_ends_it() {
     for is_closed in [true, false] {
         let project = Project::new(YARD);
-        let window = |it: &mut eframe::CreationContext<'_>| {
-            GameWindow::new(it.wgpu_render_state.as_ref().unwrap(), AutosaveWriter::default(), Launch::of(&project.map))
+        let window = |context: &mut eframe::CreationContext<'_>| {
+            GameWindow::new(
+                context.wgpu_render_state.as_ref().unwrap(),
+                AutosaveWriter::default(),
+                Launch::of(&project.map),
+            )
         };
         let mut harness = Harness::builder().with_accessibility_check(false).wgpu().build_eframe(window);
         harness.get_by_label("Play").click();

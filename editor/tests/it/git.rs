@@ -37,7 +37,8 @@ fn git_merges_a_map_its_ground_and_its_types_through_the_driver() {
         let new_type = json!({"op": "set_type", "type": name, "keys": {"model": "Models/rock.x"}});
         vec![new_type, add(name, x), json!({"op": "raise", "points": [[x - 16.0, -24]], "radius": 3, "by": 2})]
     };
-    let (mut ours, mut theirs) = (work("menhir", -8.0), work("cairn", 8.0));
+    let mut ours = work("menhir", -8.0);
+    let mut theirs = work("cairn", 8.0);
     ours.push(put(1, 2.0));
     theirs.push(json!({"op": "turn", "zone": 0, "index": 1, "by": 1}));
     let project = branches(true, [&ours, &theirs]);
@@ -46,7 +47,7 @@ fn git_merges_a_map_its_ground_and_its_types_through_the_driver() {
     let level = project.level();
     let objects: Vec<_> = level.map.zones()[0].objects().collect();
     assert_eq!(
-        objects.iter().map(|it| it.type_name().as_str()).collect::<Vec<_>>(),
+        objects.iter().map(|object| object.type_name().as_str()).collect::<Vec<_>>(),
         ["nanoterra", "well", "rock", "lamp", "menhir", "cairn"]
     );
     assert_eq!((objects[1].transform().pos.x, objects[1].transform().rotate.y), (2.0, 1.0));

@@ -7,7 +7,8 @@ use crate::support::driver::Driver;
 
 #[test]
 fn the_window_offers_to_copy_a_file_that_is_named_by_an_absolute_path() {
-    let (project, art) = (Project::new(YARD), Downloads::new());
+    let project = Project::new(YARD);
+    let art = Downloads::new();
     let model = art.model("m/nosy", &[art.image("photo.png", RED).to_str().unwrap()], &[]);
     let mut driver = Driver::open(&project.map);
     driver.drop_file(model);

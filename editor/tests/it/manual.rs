@@ -51,13 +51,14 @@ fn its_examples_are_read_without_a_mistake() {
 
 #[test]
 fn its_links_lead_somewhere_and_the_readme_leads_to_every_page() {
-    let (pages, readme) = (Page::all(), Page::read(in_repository("README.md")));
+    let pages = Page::all();
+    let readme = Page::read(in_repository("README.md"));
     for page in &pages {
         for link in page.links.iter().filter(|link| !link.starts_with("https:")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let file = if file.is_empty() { page.path.clone() } else { page.path.with_file_name(file) };
             let is_there =
-                file.is_file() && (anchor.is_empty() || Page::read(file).anchors.iter().any(|it| it == anchor));
+                file.is_file() && (anchor.is_empty() || Page::read(file).anchors.iter().any(|known| known == anchor));
             assert!(is_there, "{}: {link}", page.path.display());
         }
         let name = page.path.file_name().unwrap().display().to_string();
@@ -88,7 +89,8 @@ fn its_list_of_keys_is_the_editor_s() {
         See also the\n[camera](editor.md#camera) and the [play-test](play.md#controls).\n\n| Group | Action | Keys |\n|---|---|---|\n"
         .to_owned();
     for action in editor_ui::all_actions().iter().filter(|action| !action.usual_shortcuts().is_empty()) {
-        let keys: Vec<_> = action.usual_shortcuts().iter().map(|it| format!("`{}`", shortcut_text(&ctx, it))).collect();
+        let keys: Vec<_> =
+            action.usual_shortcuts().iter().map(|shortcut| format!("`{}`", shortcut_text(&ctx, shortcut))).collect();
         text += &format!("| {} | {} | {} |\n", action.group().title(), action.label(), keys.join(" or "));
     }
     if is_retaking() {
@@ -105,16 +107,20 @@ fn the_help_menu_writes_it_as_web_pages_whose_links_work() {
     driver.menu(&["Help", "Manual"]);
     let folder = config.join("kept/manual");
     assert!(driver.shows("%20%231/kept/manual/README.html"));
-    let pages = Page::all().into_iter().map(|it| folder.join(it.path.strip_prefix(in_repository("")).unwrap()));
+    let pages = Page::all().into_iter().map(|page| folder.join(page.path.strip_prefix(in_repository("")).unwrap()));
     let mut followed = 0;
-    for page in pages.map(|it| it.with_extension("html")) {
+    for page in pages.map(|path| path.with_extension("html")) {
         let html = fs::read_to_string(&page).unwrap();
         let links = [" href=\"", " src=\""].into_iter().flat_map(|start| html.split(start).skip(1));
         for link in links.map(|rest| rest.split('"').next().unwrap()).filter(|link| !link.starts_with("https:")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = fs::read(if file.is_empty() { page.clone() } else { page.with_file_name(file) });
             let has_anchor = |bytes| String::from_utf8_lossy(bytes).contains(&format!(" id=\"{anchor}\""));
-            assert!(target.as_ref().is_ok_and(|it| anchor.is_empty() || has_anchor(it)), "{}: {link}", page.display());
+            assert!(
+                target.as_ref().is_ok_and(|path| anchor.is_empty() || has_anchor(path)),
+                "{}: {link}",
+                page.display()
+            );
             followed += 1;
         }
     }

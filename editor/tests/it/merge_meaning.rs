@@ -41,7 +41,13 @@ fn place(name: &str, at: [f64; 2]) -> Value {
 }
 
 fn of_type<'a>(level: &'a Level, name: &str) -> Vec<Object<'a>> {
-    level.map.zones().iter().flat_map(|zone| zone.objects()).filter(|it| it.type_name().as_str() == name).collect()
+    level
+        .map
+        .zones()
+        .iter()
+        .flat_map(|zone| zone.objects())
+        .filter(|object| object.type_name().as_str() == name)
+        .collect()
 }
 
 /// The middle of zone 0, and another place in it.
@@ -51,7 +57,8 @@ const ASIDE: [f64; 2] = [-26.0, -26.0];
 #[test]
 fn a_hill_keeps_its_height_when_the_other_side_changes_the_range() {
     let block = json!({"op": "block", "points": [[-8, -8]], "radius": 2});
-    let (sculpt, widen) = ([hill(MIDDLE, 10.0), block], [range(-64, 192), hill(ASIDE, 90.0)]);
+    let sculpt = [hill(MIDDLE, 10.0), block];
+    let widen = [range(-64, 192), hill(ASIDE, 90.0)];
     for (sides, how) in either_way(&sculpt, &widen).into_iter().zip(["merge theirs", "rebase theirs"]) {
         let level = cleanly(&branches(&[], sides), how);
         for (at, wanted) in [(MIDDLE, 10.0), (ASIDE, 90.0), ([-4.0, -28.0], 0.0)] {
@@ -336,8 +343,13 @@ fn a_new_location_gets_the_model_that_the_other_side_gave_its_type() {
     let remodel = [json!({"op": "set_type", "type": "rock", "keys": {"model": "Models/well.x"}})];
     let build = [json!({"op": "add_grid", "at": [500, 0], "size": 32}), place("rock", [500.0, 0.0])];
     let level = cleanly(&branches(&[place("rock", MIDDLE)], [&remodel, &build]), "merge theirs");
-    let models: Vec<_> =
-        level.map.locations().all().iter().map(|it| &it.declaration(&"rock".into()).unwrap().path).collect();
+    let models: Vec<_> = level
+        .map
+        .locations()
+        .all()
+        .iter()
+        .map(|location| &location.declaration(&"rock".into()).unwrap().path)
+        .collect();
     assert!(models.len() == 2 && models.iter().all(|path| path.ends_with("well.x")), "{models:?}");
 }
 

@@ -39,7 +39,8 @@ fn place_of(zone: &Zone) -> Place {
 fn world_of(level: &Level) -> World {
     let mut world = World::new();
     for zone in level.map.zones() {
-        let (ground, painted) = (level.ground(zone, LoadMode::Wait).unwrap(), level.ground_tex(zone, LoadMode::Wait));
+        let ground = level.ground(zone, LoadMode::Wait).unwrap();
+        let painted = level.ground_tex(zone, LoadMode::Wait);
         let values = world.entry(format!("zone at {:?}", place_of(zone))).or_default();
         for at in (0..33 * 33).map(|index| DVec2::new(f64::from(index % 33), f64::from(index / 33)) - 16.0) {
             let shares = painted.as_ref().map(|image| paint::shares_at(image, ground.place_on_image(at)));
@@ -50,7 +51,8 @@ fn world_of(level: &Level) -> World {
             }
         }
         for object in zone.objects().filter(|object| !object.is_terrain()) {
-            let (pos, listed) = (object.transform().pos, level.project.object_type(object.type_name()).unwrap());
+            let pos = object.transform().pos;
+            let listed = level.project.object_type(object.type_name()).unwrap();
             let goal = destination(&level.project, object).and_then(|number| level.map.zone_numbered(number));
             let values = [
                 ("type", vec![listed.code.unwrap() as f64]),
@@ -92,17 +94,17 @@ fn mistake([base, ours, theirs]: &[World; 3], merged: &World) -> Option<String> 
                 true
             }
             ([Some(was), own, other], None) => {
-                own.zip(other).is_none() && own.or(other).is_none_or(|it| is_same(it, was))
+                own.zip(other).is_none() && own.or(other).is_none_or(|version| is_same(version, was))
             }
             ([None, own, other], Some(is)) => {
-                own.or(other).is_some() && own.iter().chain(&other).all(|it| is_same(it, is))
+                own.or(other).is_some() && own.iter().chain(&other).all(|version| is_same(version, is))
             }
             _ => false,
         };
         if !is_right {
             return Some(format!(
                 "{thing}: {:?}",
-                [base, ours, theirs, merged].map(|it| it.get(thing).map(|it| it.get("goal")))
+                [base, ours, theirs, merged].map(|things| things.get(thing).map(|fields| fields.get("goal")))
             ));
         }
     }
@@ -111,8 +113,10 @@ fn mistake([base, ours, theirs]: &[World; 3], merged: &World) -> Option<String> 
 
 fn random_op(random: &mut Rng, level: &Level) -> Value {
     let zones = level.map.zones();
-    let (zone, other) = (&zones[random.usize(..zones.len())], &zones[random.usize(..zones.len())]);
-    let (number, title) = (zone.number().unwrap(), format!("t{}", random.u32(..)));
+    let zone = &zones[random.usize(..zones.len())];
+    let other = &zones[random.usize(..zones.len())];
+    let number = zone.number().unwrap();
+    let title = format!("t{}", random.u32(..));
     let point = |random: &mut Rng, reach: i32| {
         [zone.centre().x, zone.centre().z].map(|centre| centre + f64::from(random.i32(-reach..=reach)))
     };
@@ -150,12 +154,16 @@ fn random_op(random: &mut Rng, level: &Level) -> Value {
 
 /// One to four edits that the level accepts, and the level after them.
 fn random_side(random: &mut Rng, base: &Level) -> (Vec<Value>, Level) {
-    let (mut ops, mut level, count) = (Vec::new(), base.clone(), random.usize(1..=4));
+    let mut ops = Vec::new();
+    let mut level = base.clone();
+    let count = random.usize(1..=4);
     while ops.len() < count {
-        let (op, mut next) = (random_op(random, &level), level.clone());
+        let op = random_op(random, &level);
+        let mut next = level.clone();
         let places = |level: &Level| level.map.zones().iter().map(|zone| place_of(zone)).collect::<BTreeSet<_>>();
         // The oracle would take a new zone for one that lay in its place before.
-        let is_reborn = |next: &Level| places(next).difference(&places(&level)).any(|it| places(base).contains(it));
+        let is_reborn =
+            |next: &Level| places(next).difference(&places(&level)).any(|place| places(base).contains(place));
         if editor_session::script::run(&mut next, &op.to_string()).is_ok()
             && !next.map.zones().is_empty()
             && !is_reborn(&next)
@@ -187,7 +195,8 @@ fn assert_right(levels: [&Level; 3], merged: &Level, story: &str) {
     assert_eq!(mistake(&levels.map(world_of), &world_of(merged)), None, "{story}");
     let known: BTreeSet<_> = levels.into_iter().flat_map(codes_in).collect();
     let harmful = ["seam", "zone-overlap", "dead-portal", "missing-file", "former-name", "undeclared-mesh"];
-    let new: Vec<_> = codes_in(merged).into_iter().filter(|it| harmful.contains(it) && !known.contains(it)).collect();
+    let new: Vec<_> =
+        codes_in(merged).into_iter().filter(|code| harmful.contains(code) && !known.contains(code)).collect();
     assert!(new.is_empty(), "{story}: {new:?}");
 }
 
@@ -229,7 +238,8 @@ fn a_random_merge_by_git_gives_the_world_that_both_sides_meant_or_stops() {
         run_git(&project, "tag base");
         (project, base)
     });
-    let (mut clean, mut finished) = (0, 0);
+    let mut clean = 0;
+    let mut finished = 0;
     for seed in 1000..1000 + PAIRS {
         let (random, (project, base)) = (&mut Rng::with_seed(seed), &repositories[usize::from(seed % 5 == 0)]);
         let [(our_ops, ours), (their_ops, theirs)] = [0, 1].map(|_| random_side(random, base));

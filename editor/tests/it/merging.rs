@@ -48,7 +48,8 @@ fn diff_sums_up_by_object_and_then_gives_the_details() {
 
 #[test]
 fn as_git_s_driver_it_merges_other_programs_map_files_by_line() {
-    let (project, base) = (Project::new(""), "{\n\"a\": 1,\n\"b\": 2,\n\"c\": 3\n}\n");
+    let project = Project::new("");
+    let base = "{\n\"a\": 1,\n\"b\": 2,\n\"c\": 3\n}\n";
     for (name, text) in [("a", base.to_owned()), ("b", base.replace('1', "7")), ("c", base.replace('3', "9"))] {
         project.write(name, text);
     }

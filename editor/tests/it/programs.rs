@@ -35,7 +35,10 @@ fn a_closed_pipe_is_no_panic() {
     let of_tool =
         ["dump yard.map", "check yard.map", "diff yard.map project.toml", "model Models/well.x", "sample new"];
     let of_all = ["--help", "--version", "--completions zsh", "--wrong"];
-    let cases = PROGRAMS.iter().flat_map(|it| of_all.map(|line| (it.1, line))).chain(of_tool.map(|line| (TOOL, line)));
+    let cases = PROGRAMS
+        .iter()
+        .flat_map(|program| of_all.map(|line| (program.1, line)))
+        .chain(of_tool.map(|line| (TOOL, line)));
     for (program, line) in cases.chain([(PROGRAMS[1].1, "absent.map")]) {
         let closed = || Stdio::from(std::io::pipe().unwrap().1);
         let mut command = Command::new(program);
@@ -49,6 +52,7 @@ fn the_sample_is_written_into_a_new_folder_and_over_nothing() {
     let project = Project::new(YARD);
     assert_eq!(run(&project, "sample").output.trim().replace('\\', "/"), "valley/valley.map");
     assert_eq!(run(&project, "check valley/valley.map").code, 0);
-    let (before, refused) = (project.read("project.toml"), run(&project, "sample ."));
+    let before = project.read("project.toml");
+    let refused = run(&project, "sample .");
     assert!(refused.code == 2 && refused.messages.contains("is not empty") && project.read("project.toml") == before);
 }

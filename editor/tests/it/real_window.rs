@@ -31,7 +31,8 @@ impl Screen {
     }
 
     fn editor(&self, project: &Project) -> Running {
-        let (mut command, home) = (Command::new(env!("CARGO_BIN_EXE_map-editor")), project.folder.path().join("home"));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_map-editor"));
+        let home = project.folder.path().join("home");
         command.arg(&project.map).env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
         Running(command.env("XDG_CONFIG_HOME", &home).env("XDG_DATA_HOME", &home).spawn().unwrap())
     }
@@ -77,7 +78,8 @@ fn wait_until(is_so: impl Fn() -> bool) {
 
 #[test]
 fn work_survives_the_editor_being_killed() {
-    let (project, screen) = (Project::new(YARD), Screen::start());
+    let project = Project::new(YARD);
+    let screen = Screen::start();
     let editor = screen.editor(&project);
     screen.press_until(&["ctrl+a", "Delete"], r"yard.map \* -");
     let folders = || project.folder.path().join("home/map-editor/unsaved").read_dir().into_iter().flatten().flatten();
@@ -94,7 +96,8 @@ fn work_survives_the_editor_being_killed() {
 
 #[test]
 fn closing_the_minimised_window_asks_about_unsaved_work() {
-    let (project, screen) = (Project::new(YARD), Screen::start());
+    let project = Project::new(YARD);
+    let screen = Screen::start();
     let _manager = Running(screen.command("openbox").spawn().expect("openbox is installed"));
     let wmctrl = |arguments: &[&str]| screen.command("wmctrl").args(arguments).status().expect("wmctrl is installed");
     wait_until(|| wmctrl(&["-m"]).success());

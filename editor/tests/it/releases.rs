@@ -55,7 +55,7 @@ fn releases() -> Vec<Project> {
         fs::rename(earlier.join("farm"), earlier.join(String::from(name))).unwrap();
         home
     };
-    let copies: Vec<_> = folders.filter(|it| it.is_dir()).map(copy).collect();
+    let copies: Vec<_> = folders.filter(|path| path.is_dir()).map(copy).collect();
     assert!(!copies.is_empty());
     copies
 }
@@ -74,7 +74,7 @@ fn rewrite_records(home: &Project, old: &str, new: &str) {
     let unsaved = CONFIGS.map(|name| (config(name).join("kept/unsaved"), "work.json"));
     let kept = unsaved.into_iter().chain([(config("config/kept/earlier"), "saves.json")]);
     let records =
-        kept.flat_map(|(kept, record)| kept.read_dir().unwrap().map(move |it| it.unwrap().path().join(record)));
+        kept.flat_map(|(kept, record)| kept.read_dir().unwrap().map(move |entry| entry.unwrap().path().join(record)));
     for file in records.chain([config("config/settings.json")]) {
         let text = fs::read_to_string(&file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
         fs::write(&file, text.replace(old, new)).unwrap();
@@ -131,7 +131,7 @@ fn holds(new: &Value, old: &Value) -> bool {
             old.iter().all(|(key, old)| new.get(key).is_some_and(|new| entry_holds(key, new, old)))
         }
         (Value::Array(new), Value::Array(old)) => {
-            new.len() == old.len() && new.iter().zip(old).all(|it| holds(it.0, it.1))
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
         }
         _ => new == old || new.as_f64().zip(old.as_f64()).is_some_and(|(new, old)| (new - old).abs() < 1e-3),
     }
@@ -162,7 +162,8 @@ fn build_by_script(home: &Project, into: &str) {
 fn scripts_give_the_same_world_and_reports_the_same_json() {
     for home in releases() {
         build_by_script(&home, "again");
-        let (again, stored) = (open(&home, "again/farm.map"), open(&home, "scripted/farm.map"));
+        let again = open(&home, "again/farm.map");
+        let stored = open(&home, "scripted/farm.map");
         assert_eq!(text_apart_from_image_labels(&again), text_apart_from_image_labels(&stored));
         assert_same_project_and_images(&again, &stored);
         let stored: serde_json::Map<_, _> = serde_json::from_str(&home.read("reports.json")).unwrap();
@@ -171,10 +172,11 @@ fn scripts_give_the_same_world_and_reports_the_same_json() {
             assert!(holds(&new, &old), "{line}: {new}");
         }
         assert_eq!(home.read("again/old/farm.map"), home.read("exported/farm.map"));
-        let heights = ["again", "exported"].map(|it| image::open(home.folder.path().join(it).join("heights.png")));
+        let heights =
+            ["again", "exported"].map(|folder| image::open(home.folder.path().join(folder).join("heights.png")));
         assert!(matches!(heights, [Ok(new), Ok(old)] if new == old));
         let names = stored_names();
-        assert_eq!(home.read("names.txt").lines().find(|name| !names.iter().any(|it| it == name)), None);
+        assert_eq!(home.read("names.txt").lines().find(|name| !names.iter().any(|known| known == name)), None);
     }
 }
 
@@ -190,7 +192,8 @@ fn a_save_that_was_cut_short_is_finished() {
 #[test]
 fn the_project_settings_unsaved_work_and_earlier_saves_open_whole() {
     for home in releases() {
-        let (config, saved) = (home.folder.path().join("config"), home.read(MAP));
+        let config = home.folder.path().join("config");
+        let saved = home.read(MAP);
         let settings: editor_session::settings::Settings =
             serde_json::from_str(&home.read("config/settings.json")).unwrap();
         assert!(holds(&json!(settings), &serde_json::from_str(&home.read("config/settings.json")).unwrap()));
@@ -203,7 +206,10 @@ fn the_project_settings_unsaved_work_and_earlier_saves_open_whole() {
         assert_eq!(driver.document().prefabs()[0].fragment.as_ref().unwrap().objects().len(), 2);
         driver.click("Recover");
         assert_same_world(driver.document().level(), &open(&home, "recovered/farm.map"));
-        assert_eq!(driver.document().conflicts().map(|it| it.takes_theirs).collect::<Vec<_>>(), [Some(false)]);
+        assert_eq!(
+            driver.document().conflicts().map(|conflict| conflict.takes_theirs).collect::<Vec<_>>(),
+            [Some(false)]
+        );
         let earlier = EarlierSaves::of(&config.join("kept"), &home.map);
         let version = earlier.version(&earlier.list().unwrap()[0]).unwrap();
         assert_eq!(version.map.to_bytes(), home.read("scripted/farm.map").into_bytes());
@@ -225,7 +231,8 @@ fn work_that_never_had_a_file_is_recovered() {
 #[test]
 #[ignore = "run it once for each release, and commit the folder that it writes"]
 fn store_this_release() {
-    let (home, release) = (empty_home(), in_repository("editor/tests/releases").join(env!("CARGO_PKG_VERSION")));
+    let home = empty_home();
+    let release = in_repository("editor/tests/releases").join(env!("CARGO_PKG_VERSION"));
     assert!(!release.exists(), "this version has its folder");
     let at = |path: &str| home.folder.path().join(path);
     write_start(&home);
@@ -235,7 +242,9 @@ fn store_this_release() {
         fs::rename(at(into).join("old/farm.map"), at("exported/farm.map")).unwrap();
         fs::rename(at(into).join("heights.png"), at("exported/heights.png")).unwrap();
         fs::remove_dir_all(at(into).join("old")).unwrap();
-        ["every-op.jsonl", "slope.png"].iter().for_each(|it| fs::remove_file(at(into).join(it)).unwrap());
+        for name in ["every-op.jsonl", "slope.png"] {
+            fs::remove_file(at(into).join(name)).unwrap();
+        }
     }
     let unsaved = work_in_the_editor(&home);
     work_with_no_file(&home, "untitled", Some(&home.map));
@@ -262,7 +271,7 @@ fn store_this_release() {
     }
     home.write("project/damaged.map", home.read(MAP).replacen("Speed = 20;", "Speed = 99; Scale = 0, 1, 1;", 1));
     let reports: serde_json::Map<_, _> = REPORTS.iter().map(|&line| (line.into(), report(&home, line))).collect();
-    assert!(reports.values().all(|it| it["exit"] != 2), "a command was refused: {reports:?}");
+    assert!(reports.values().all(|report| report["exit"] != 2), "a command was refused: {reports:?}");
     home.write("reports.json", json!(reports).to_string());
     home.write("names.txt", stored_names().join("\n"));
     rewrite_records(&home, &spelt_in_json(&home), HOME);
@@ -330,7 +339,7 @@ fn work_with_no_file(home: &Project, origin: &str, open: Option<&Path>) {
         let record = config.join("kept/unsaved").read_dir().unwrap().next().unwrap().unwrap().path().join("work.json");
         fs::write(&record, fs::read_to_string(&record).unwrap().replace(&root, r#""a temporary folder""#)).unwrap();
     }
-    for file in config.read_dir().unwrap().map(|it| it.unwrap().path()).filter(|it| it.is_file()) {
+    for file in config.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         fs::remove_file(file).unwrap();
     }
 }

@@ -88,7 +88,8 @@ fn a_map_that_shares_the_ground_keeps_it_whatever_its_name_place_and_encoding() 
 
 #[test]
 fn a_script_s_copy_in_another_project_keeps_its_ground() {
-    let (ours, theirs) = (hilly(HILL), hilly(ELSEWHERE));
+    let ours = hilly(HILL);
+    let theirs = hilly(ELSEWHERE);
     let copy = theirs.folder.path().join("copy.map");
     let files_after_a_run = || {
         raise_by_script(&ours.map, &copy, [16.0, 16.0]);
@@ -102,7 +103,8 @@ fn a_script_s_copy_in_another_project_keeps_its_ground() {
 
 #[test]
 fn save_as_with_the_assets_keeps_models_apart_from_the_other_project_s() {
-    let (ours, theirs) = (Project::new(YARD), Project::new(YARD));
+    let ours = Project::new(YARD);
+    let theirs = Project::new(YARD);
     let pine = fs::read(theirs.folder.path().join("Models/pine.x")).unwrap();
     theirs.write("Models/rock.x", &pine);
     let mut driver = launch(Some(&ours.map), &ours);

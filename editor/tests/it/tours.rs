@@ -30,7 +30,8 @@ fn take_picture(driver: &mut Driver, name: &str) {
     let file = in_repository(&format!("docs/images/{name}.png"));
     if is_retaking() {
         let picture = image::DynamicImage::from(driver.harness.render().unwrap()).into_rgb8();
-        let (best, filter) = (image::codecs::png::CompressionType::Best, image::codecs::png::FilterType::Adaptive);
+        let best = image::codecs::png::CompressionType::Best;
+        let filter = image::codecs::png::FilterType::Adaptive;
         let encoder = image::codecs::png::PngEncoder::new_with_quality(fs::File::create(&file).unwrap(), best, filter);
         picture.write_with_encoder(encoder).unwrap();
     }
@@ -44,7 +45,9 @@ fn on_ground(driver: &Driver, [x, z]: [f64; 2]) -> [f64; 3] {
 fn stroke(driver: &mut Driver, points: &[[f64; 2]]) {
     let points: Vec<_> = points.iter().map(|at| driver.on_screen(on_ground(driver, *at))).collect();
     driver.start_drag(points[0], points[1]);
-    points[2..].iter().for_each(|at| driver.move_to(*at));
+    for at in &points[2..] {
+        driver.move_to(*at);
+    }
     driver.release(points[points.len() - 1]);
 }
 
@@ -71,7 +74,9 @@ fn the_tutorial() {
     frame(&mut driver);
     let held = glam::DVec3::from(on_ground(&driver, [-22.0, -4.0])) + glam::DVec3::new(-2.5, 2.0, -1.0);
     driver.drag(driver.on_screen(held), driver.on_screen(held + glam::DVec3::X * 8.0));
-    (0..2).for_each(|_| driver.press(Key::Period));
+    for _ in 0..2 {
+        driver.press(Key::Period);
+    }
     frame(&mut driver);
     driver.fill("Whole scale", "1.2");
     driver.press(Key::Enter);
@@ -83,7 +88,9 @@ fn the_tutorial() {
     frame(&mut driver);
     driver.press(Key::B);
     let ridge: Vec<_> = (0..24).map(|step| [f64::from(step) * 3.0 - 45.0, 38.0]).collect();
-    (0..4).for_each(|_| stroke(&mut driver, &ridge));
+    for _ in 0..4 {
+        stroke(&mut driver, &ridge);
+    }
     driver.press(Key::P);
     stroke(&mut driver, &[[-8.0, -9.0], [10.0, -12.0], [30.0, -6.0], [48.0, -10.0], [63.0, -10.0]]);
     driver.press(Key::K);
@@ -95,7 +102,9 @@ fn the_tutorial() {
     assert!((24..38).any(|z| is_blocked(driver.document().level(), [-10.0, f64::from(z)])));
 
     driver.press(Key::V);
-    [[-26.0, -14.0], [-26.0, 12.0], [12.0, 12.0]].into_iter().for_each(|at| driver.click_at(on_ground(&driver, at)));
+    for at in [[-26.0, -14.0], [-26.0, 12.0], [12.0, 12.0]] {
+        driver.click_at(on_ground(&driver, at));
+    }
     driver.press(Key::Enter);
     driver.press(Key::C);
     driver.click("Fill with a count");
@@ -132,10 +141,12 @@ fn the_tutorial() {
 fn taking_over_an_old_map() {
     let home = Project::new("");
     fs::remove_file(home.folder.path().join("project.toml")).unwrap();
-    let (root, models) = (home.folder.path().join("Старая игра"), "Media/Models/scene2");
+    let root = home.folder.path().join("Старая игра");
+    let models = "Media/Models/scene2";
     copy_folder(&in_repository("samples/scene2008"), &root);
     fs::rename(root.join(models).join("windmill.x"), root.join(models).join("mill.x")).unwrap();
-    let (map, windows) = (root.join("scene2.map"), encoding_rs::WINDOWS_1251);
+    let map = root.join("scene2.map");
+    let windows = encoding_rs::WINDOWS_1251;
     let read = || windows.decode(&fs::read(&map).unwrap()).0.into_owned();
     let sound = read().replace("Media\\Models", "MEDIA\\models");
     let old = sound.replace("Neighbors = 0;", "Neighbors = -1;").replace("4; 3.66; 6;", "4, 3.66, 6;");
@@ -170,7 +181,8 @@ fn taking_over_an_old_map() {
     assert!(driver.editor().play().is_some() && driver.shows("No problems"));
     driver.press(Key::F8);
     driver.press_with(CTRL, Key::S);
-    let (new, relinked) = (read(), "'Media\\Models\\scene2\\mill.x'");
+    let new = read();
+    let relinked = "'Media\\Models\\scene2\\mill.x'";
     let changed: Vec<_> = new.split("\r\n").zip(sound.split("\r\n")).filter(|(new, old)| new != old).collect();
     assert!(
         matches!(changed[..], [(well, _), (mill, _)] if well.contains("4.1;") && mill.contains(relinked)),
@@ -205,7 +217,7 @@ fn working_beside_a_colleague() {
     driver.harness.get_by_label_contains("Theirs: ").click();
     driver.settle();
     let work = driver.text();
-    assert!(["Location = village", "-11; 1.5; 2;", "Hers"].iter().all(|it| work.contains(it)));
+    assert!(["Location = village", "-11; 1.5; 2;", "Hers"].iter().all(|text| work.contains(text)));
     drop(driver);
 
     let mut driver = Driver::launch(None, Some(&home.folder.path().join("config")));

@@ -13,7 +13,8 @@ use crate::support::window::{CTRL, delete_the_well, type_in_source, yard};
 /// Asks for the largest texture that the limits allow, which takes hundreds of gigabytes.
 fn exhaust(device: &wgpu::Device) {
     let limits = device.limits();
-    let (side, depth_or_array_layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
+    let side = limits.max_texture_dimension_2d;
+    let depth_or_array_layers = limits.max_texture_array_layers;
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers },
@@ -41,10 +42,12 @@ fn a_lack_of_memory_is_an_error_after_which_the_device_still_works() {
 
 #[test]
 fn drawing_on_a_device_that_can_make_no_more_buffers_is_an_error_and_no_panic() {
-    let (gpu, project) = (Gpu::headless().unwrap(), Project::new(YARD));
+    let gpu = Gpu::headless().unwrap();
+    let project = Project::new(YARD);
     let placed: Vec<_> = Scene::of(&project.level()).placed().collect();
     let view = View::new(Camera::new(DVec3::new(0.0, 5.0, -20.0), DQuat::IDENTITY));
-    let (target, mut renderer) = (Target::new(&gpu, [64, 64], Quality::Low).unwrap(), Renderer::new(gpu.clone()));
+    let target = Target::new(&gpu, [64, 64], Quality::Low).unwrap();
+    let mut renderer = Renderer::new(gpu.clone());
     let mut picture = || {
         renderer.try_draw(&target, &view, Content { placed: &placed, ..Content::default() })?;
         target.read(&gpu)

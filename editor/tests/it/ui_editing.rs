@@ -23,12 +23,15 @@ fn open_place_drag_undo_redo_save_and_play() {
     driver.drag(driver.on_gizmo(WELL, DVec3::X, 50.0), driver.on_gizmo(WELL, DVec3::X, 110.0));
     let moved_to = driver.transform(1).pos.x;
     assert!((-5.0..-1.0).contains(&moved_to), "{moved_to}");
-    (0..2).for_each(|_| driver.press_with(CTRL, Key::Z));
+    for _ in 0..2 {
+        driver.press_with(CTRL, Key::Z);
+    }
     assert_eq!((driver.text(), differing(&driver.picture(), &at_first)), (YARD.into(), 0));
     driver.press_with(CTRL, Key::Y);
     driver.press_with(CTRL | Modifiers::SHIFT, Key::Z);
 
-    let (before_play, projection) = (driver.picture(), driver.editor().viewport().1);
+    let before_play = driver.picture();
+    let projection = driver.editor().viewport().1;
     driver.press(Key::F5);
     driver.harness.key_down(Key::W);
     driver.harness.run_steps(35);
@@ -88,7 +91,9 @@ fn typed_text_goes_to_the_object_it_was_typed_for_and_reaches_a_save() {
     let (mut driver, project) = yard();
     driver.click("1 well");
     driver.click("Position X");
-    (0..7).for_each(|_| driver.press(Key::Tab));
+    for _ in 0..7 {
+        driver.press(Key::Tab);
+    }
     assert!(!driver.document().has_unsaved_work());
     driver.click("Position Z");
     driver.type_text("7,5");
@@ -149,7 +154,8 @@ fn the_draw_list_lays_out_only_the_rows_in_view() {
 #[test]
 fn the_zone_graph_makes_a_zone_current_and_a_double_click_flies_there() {
     let (mut driver, _project) = yard();
-    let (eye, tile) = (driver.editor().viewport().1.camera.eye, driver.harness.get_by_label("zone 1").rect().center());
+    let eye = driver.editor().viewport().1.camera.eye;
+    let tile = driver.harness.get_by_label("zone 1").rect().center();
     driver.click("zone 1");
     assert!(driver.shows("1 object in zone 1") && driver.editor().viewport().1.camera.eye == eye);
     let click = |pressed| Event::PointerButton {
@@ -167,7 +173,8 @@ fn the_zone_graph_makes_a_zone_current_and_a_double_click_flies_there() {
 #[test]
 fn orbiting_keeps_the_point_under_the_cursor_and_flying_ends_with_the_focus() {
     let (mut driver, _project) = yard();
-    let (pivot, eye) = (driver.on_screen([2.0, 0.0, -4.0]), |driver: &Driver| driver.editor().viewport().1.camera.eye);
+    let pivot = driver.on_screen([2.0, 0.0, -4.0]);
+    let eye = |driver: &Driver| driver.editor().viewport().1.camera.eye;
     let at_first = eye(&driver);
     driver.button(pivot, PointerButton::Middle, true);
     driver.button(pivot + vec2(80.0, 20.0), PointerButton::Middle, false);

@@ -11,7 +11,8 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 
 #[test]
 fn saving_the_sample_asks_for_a_folder_and_takes_its_assets() {
-    let (project, target) = (Project::new(""), tempfile::tempdir().unwrap());
+    let project = Project::new("");
+    let target = tempfile::tempdir().unwrap();
     let mut driver = launch(None, &project);
     delete_the_well(&mut driver);
     driver.press_with(CTRL, Key::S);
@@ -24,8 +25,10 @@ fn saving_the_sample_asks_for_a_folder_and_takes_its_assets() {
 
 #[test]
 fn save_as_elsewhere_offers_the_assets_and_asks_before_replacing() {
-    let (project, target) = (Project::new(YARD), tempfile::tempdir().unwrap());
-    let (mut driver, copy) = (launch(Some(&project.map), &project), target.path().join("copy.map"));
+    let project = Project::new(YARD);
+    let target = tempfile::tempdir().unwrap();
+    let mut driver = launch(Some(&project.map), &project);
+    let copy = target.path().join("copy.map");
     std::fs::write(&copy, "precious").unwrap();
     driver.press_with(CTRL | Modifiers::SHIFT, Key::S);
     choose_file(&mut driver, &target.path().join("copy"));
@@ -72,7 +75,9 @@ fn a_new_map_can_be_filled_and_a_file_that_is_no_map_changes_nothing() {
     driver.menu(&["File", "New…"]);
     driver.click("Create");
     driver.click("Place pine");
-    [[10.0, 0.0, 0.0], [-30.0, 0.0, 0.0]].into_iter().for_each(|at| driver.click_at(at));
+    for at in [[10.0, 0.0, 0.0], [-30.0, 0.0, 0.0]] {
+        driver.click_at(at);
+    }
     assert_eq!((driver.text().matches("[pine\\]").count(), driver.text().matches("mesh pine").count()), (2, 1));
     driver.drop_file(project.folder.path().join("Models/tiles.png"));
     driver.click("Don't save");

@@ -21,7 +21,9 @@ fn ground(driver: &Driver, at: [f64; 2]) -> f64 {
 fn a_stroke_is_one_step_ctrl_inverts_shift_smooths_and_escape_drops_it() {
     let (mut driver, project) = yard();
     driver.press(Key::B);
-    (0..5).for_each(|_| driver.press(Key::OpenBracket));
+    for _ in 0..5 {
+        driver.press(Key::OpenBracket);
+    }
     stroke(&mut driver, [-6.0, 0.0], [-6.0, 4.0]);
     let raised = ground(&driver, [-6.0, 2.0]);
     assert!(raised > 0.2 && ground(&driver, [0.0, 2.0]).abs() < 0.001 && driver.steps_done() == 1);
@@ -101,7 +103,9 @@ fn scattering_and_erasing_spare_what_is_locked() {
 fn a_path_is_clicked_corner_by_corner_or_dragged() {
     let (mut driver, _project) = yard();
     driver.press(Key::V);
-    [[-8.0, 0.0, -8.0], [0.0, 0.0, -8.0], [9.0, 0.0, 9.0]].into_iter().for_each(|at| driver.click_at(at));
+    for at in [[-8.0, 0.0, -8.0], [0.0, 0.0, -8.0], [9.0, 0.0, 9.0]] {
+        driver.click_at(at);
+    }
     driver.press(Key::Backspace);
     driver.click_at([0.0, 0.0, -2.0]);
     assert!(object_count(&driver, "fence") == 0 && driver.document().shown().map.object_count() == 4 + 7);

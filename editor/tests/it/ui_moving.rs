@@ -54,7 +54,9 @@ fn a_key_confines_a_drag_to_an_axis_and_ctrl_inverts_snapping() {
 #[test]
 fn a_group_turns_and_scales_about_its_middle_or_each_about_its_own_origin() {
     let (mut driver, _project) = yard();
-    [Key::Num7, Key::S, Key::E].into_iter().for_each(|key| driver.press(key));
+    for key in [Key::Num7, Key::S, Key::E] {
+        driver.press(key);
+    }
     driver.press_with(CTRL, Key::A);
     turn_by_ring(&mut driver, MIDDLE, 1.5);
     assert_eq!((driver.transform(1).pos, driver.transform(2).pos), ([-1.5, 0.0, 9.5].into(), [1.5, 0.0, -2.5].into()));
@@ -66,7 +68,9 @@ fn a_group_turns_and_scales_about_its_middle_or_each_about_its_own_origin() {
     assert_eq!((driver.transform(1).pos.x, driver.transform(2).scale), (-9.0, [-3.0, 2.0, 2.0].into()));
     driver.assert_undoes_to(YARD);
 
-    [Key::O, Key::E].into_iter().for_each(|key| driver.press(key));
+    for key in [Key::O, Key::E] {
+        driver.press(key);
+    }
     turn_by_ring(&mut driver, MIDDLE, -0.5);
     assert_eq!((driver.transform(1).pos, driver.transform(2).pos), (WELL.into(), ROCK.into()));
     assert_near(driver.transform(1).rotate, [0.0, -30_f64.to_radians(), 0.0]);
@@ -77,7 +81,9 @@ fn a_group_turns_and_scales_about_its_middle_or_each_about_its_own_origin() {
 fn a_turned_group_stays_on_the_ground_but_what_floated_keeps_its_height() {
     let (mut driver, _project) = open(&on_slope(YARD));
     driver.press_with(CTRL, Key::A);
-    (0..6).for_each(|_| driver.press(Key::Period));
+    for _ in 0..6 {
+        driver.press(Key::Period);
+    }
     assert_near(driver.transform(1).pos, [-1.5, -0.375, 9.5]);
     assert_near(driver.transform(2).pos, [1.5, 2.5, -2.5]);
 }
@@ -87,7 +93,9 @@ fn local_axes_are_the_object_s_own() {
     let text = YARD.replace("// keep", "Rotate = 0; 0.6435; 0;");
     let (mut driver, _project) = open(&text);
     driver.click("1 well");
-    [Key::T, Key::S].into_iter().for_each(|key| driver.press(key));
+    for key in [Key::T, Key::S] {
+        driver.press(key);
+    }
     let own_x = DVec3::new(0.8, 0.0, -0.6);
     let grip = driver.on_gizmo(WELL, own_x, 55.0);
     driver.drag(grip, driver.on_gizmo(WELL, own_x, 150.0));
@@ -96,8 +104,11 @@ fn local_axes_are_the_object_s_own() {
     assert_near(moved, (own_x * moved.length().round()).into());
     driver.assert_undoes_to(&text);
 
-    [Key::E, Key::Num7].into_iter().for_each(|key| driver.press(key));
-    let (from, to) = (driver.on_gizmo(WELL, DVec3::X, 85.0), driver.on_gizmo(WELL, DVec3::NEG_Z, 85.0));
+    for key in [Key::E, Key::Num7] {
+        driver.press(key);
+    }
+    let from = driver.on_gizmo(WELL, DVec3::X, 85.0);
+    let to = driver.on_gizmo(WELL, DVec3::NEG_Z, 85.0);
     driver.start_drag(from, to);
     driver.press(Key::X);
     driver.release(to);
@@ -225,8 +236,12 @@ fn a_crowd_on_one_side_does_not_draw_the_pivot_and_a_turn_back_undoes_a_turn() {
     let crowd = [("rock", [5.0, 0.0, 4.0]), ("rock", [4.0, 0.0, 5.0]), ("rock", [5.0, 0.0, 6.0])];
     let (mut driver, _project) = open(&yard_with(&crowd));
     driver.press_with(CTRL, Key::A);
-    (0..12).for_each(|_| driver.press(Key::Period));
+    for _ in 0..12 {
+        driver.press(Key::Period);
+    }
     assert_near(driver.transform(1).pos, ROCK);
-    (0..12).for_each(|_| driver.press(Key::Comma));
+    for _ in 0..12 {
+        driver.press(Key::Comma);
+    }
     assert_near(driver.transform(1).pos, WELL);
 }

@@ -13,7 +13,9 @@ fn a_ghost_follows_the_cursor_and_is_placed_as_it_was_turned() {
     let without = driver.harness.render().unwrap();
     driver.move_to(driver.on_screen([2.0, 0.0, -5.0]));
     assert!(differing(&driver.harness.render().unwrap(), &without) > 5000 && driver.text() == YARD);
-    (0..2).for_each(|_| driver.press(Key::Period));
+    for _ in 0..2 {
+        driver.press(Key::Period);
+    }
     driver.click_at([2.0, 0.0, -5.0]);
     let from = driver.on_screen([-8.0, 0.0, -8.0]);
     driver.drag(from, from - vec2(60.0, 0.0));
@@ -46,11 +48,15 @@ fn random_yaw_and_scale_differ_each_time_and_keep_to_their_range() {
         driver.transform(3 + rank as usize)
     });
     assert!(
-        placed.iter().all(|it| (0.8..=1.25).contains(&it.scale.x) && it.scale == DVec3::splat(it.scale.x)),
+        placed
+            .iter()
+            .all(|transform| (0.8..=1.25).contains(&transform.scale.x)
+                && transform.scale == DVec3::splat(transform.scale.x)),
         "{placed:?}"
     );
     assert!(
-        placed.iter().any(|it| it.scale != placed[0].scale) && placed.iter().any(|it| it.rotate != placed[0].rotate)
+        placed.iter().any(|transform| transform.scale != placed[0].scale)
+            && placed.iter().any(|transform| transform.rotate != placed[0].rotate)
     );
 }
 
@@ -74,9 +80,13 @@ fn a_duplicate_is_repeated_into_a_row_that_follows_the_ground() {
     assert_eq!(driver.text().matches("-6.00; -1.5; 2.00; // keep").count(), 2);
     driver.press_with(CTRL, Key::R);
     assert!(driver.shows("there is no step to repeat"));
-    (0..2).for_each(|_| driver.press_with(SHIFT, Key::ArrowRight));
+    for _ in 0..2 {
+        driver.press_with(SHIFT, Key::ArrowRight);
+    }
     driver.press(Key::End);
-    (0..2).for_each(|_| driver.press_with(CTRL, Key::R));
+    for _ in 0..2 {
+        driver.press_with(CTRL, Key::R);
+    }
     driver.press_with(CTRL, Key::Z);
     driver.press_with(CTRL | SHIFT, Key::R);
     driver.enter("3");
@@ -88,7 +98,9 @@ fn a_duplicate_is_repeated_into_a_row_that_follows_the_ground() {
 #[test]
 fn shift_drags_a_copy_in_one_step_and_its_row_crosses_into_the_next_zone() {
     let (mut driver, _project) = yard();
-    [Key::Num7, Key::S].into_iter().for_each(|key| driver.press(key));
+    for key in [Key::Num7, Key::S] {
+        driver.press(key);
+    }
     driver.click("1 well");
     let grip = driver.on_gizmo(WELL, DVec3::Z, 60.0);
     driver.hold(SHIFT);
@@ -129,7 +141,7 @@ fn the_clipboard_carries_map_text_to_another_map_in_that_map_s_style() {
     driver.paste_at([12.0, 1.5, 3.5], &copied);
     assert_near(driver.transform(1).pos, [-4.0, 0.0, 2.0]);
     assert_near(driver.transform(2).pos, [8.0, 1.0, 5.0]);
-    assert!(driver.document().problems().all(|it| it.code == "floating"));
+    assert!(driver.document().problems().all(|problem| problem.code == "floating"));
     driver.press_with(CTRL, Key::Z);
 
     driver.harness.input_mut().events.push(Event::Key {

@@ -35,7 +35,8 @@ fn an_unsaved_edit_during_play_is_felt_and_the_path_is_drawn_afterwards() {
     driver.press(Key::Delete);
     show_tab(&mut driver, "Play-test");
     // A quick click, all in one frame.
-    let (pos, button) = (driver.editor().viewport().0.center(), eframe::egui::PointerButton::Primary);
+    let pos = driver.editor().viewport().0.center();
+    let button = eframe::egui::PointerButton::Primary;
     driver.move_to(pos);
     let click = [true, false].map(|pressed| eframe::egui::Event::PointerButton {
         pos,
@@ -50,7 +51,8 @@ fn an_unsaved_edit_during_play_is_felt_and_the_path_is_drawn_afterwards() {
     driver.press(Key::F8);
     driver.click("Go to where the player stood");
     driver.harness.run_steps(8);
-    let (with_path, camera) = (driver.picture(), driver.editor().viewport().1.camera);
+    let with_path = driver.picture();
+    let camera = driver.editor().viewport().1.camera;
     assert_near(camera.eye + camera.forward() * 8.0, (end + glam::DVec3::Y * 1.7).into());
     driver.menu(&["Play", "Clear the path walked"]);
     assert!(differing(&with_path, &driver.picture()) > 200);
@@ -94,10 +96,12 @@ fn stopping_a_wrapper_script_ends_the_game_that_it_started() {
     let mut driver = Driver::open(&project.map);
     driver.press_with(CTRL, Key::F5);
     driver.click("Run it");
-    driver.wait_until(|_| std::fs::read(project.folder.path().join("game.pid")).is_ok_and(|it| it.ends_with(b"\n")));
+    driver.wait_until(|_| {
+        std::fs::read(project.folder.path().join("game.pid")).is_ok_and(|bytes| bytes.ends_with(b"\n"))
+    });
     driver.press(Key::F8);
     let status = format!("/proc/{}/status", project.read("game.pid").trim());
-    driver.wait_until(|_| !std::fs::read_to_string(&status).is_ok_and(|it| it.contains("sleeping")));
+    driver.wait_until(|_| !std::fs::read_to_string(&status).is_ok_and(|text| text.contains("sleeping")));
 }
 
 #[test]

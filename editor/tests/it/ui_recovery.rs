@@ -14,7 +14,8 @@ fn after_a_panic_the_work_comes_back_with_its_ground_merged_with_what_changed_si
     let mut driver = launch(Some(&project.map), &project);
     driver.press(Key::B);
     driver.drag(driver.on_screen([0.0, 0.0, -6.0]), driver.on_screen([2.0, 0.0, -6.0]));
-    let (text, ground) = (driver.text(), lim_texes(driver.document().level()));
+    let text = driver.text();
+    let ground = lim_texes(driver.document().level());
     assert!(!launch(None, &project).shows("Recover unsaved work?"), "a running editor's work is its own");
     assert!(
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || {
@@ -42,7 +43,8 @@ fn a_map_that_never_had_a_file_comes_back_after_the_graphics_device_is_lost() {
     let project = Project::new("");
     let mut driver = launch(None, &project);
     delete_the_well(&mut driver);
-    let (text, device) = (driver.text(), driver.device.clone());
+    let text = driver.text();
+    let device = driver.device.clone();
     device.destroy();
     device.poll(eframe::wgpu::PollType::wait_indefinitely()).ok();
     driver.harness.step();
@@ -139,7 +141,8 @@ fn the_last_edit_to_the_sample_outlasts_its_temporary_folder() {
     let mut driver = launch(None, &project);
     delete_the_well(&mut driver);
     let work = driver.document().unsaved_work(&Default::default()).unwrap();
-    let (root, text) = (work.root.clone(), driver.text());
+    let root = work.root.clone();
+    let text = driver.text();
     drop(driver);
     let recorder = editor_session::storage::AutosaveWriter::start(project.folder.path().join("late/kept"), || {});
     recorder.keep(Some(work), None);

@@ -34,7 +34,8 @@ fn a_click_goes_by_triangles_and_a_second_click_reaches_what_is_behind() {
 #[test]
 fn a_box_takes_objects_and_never_the_terrain() {
     let (mut driver, _project) = yard();
-    let (from, to) = (driver.on_screen(WELL) - vec2(70.0, -30.0), driver.on_screen(WELL) + vec2(30.0, -60.0));
+    let from = driver.on_screen(WELL) - vec2(70.0, -30.0);
+    let to = driver.on_screen(WELL) + vec2(30.0, -60.0);
     driver.drag(from, to);
     assert_eq!(driver.selected(), [1]);
     driver.hold(SHIFT);
@@ -75,7 +76,7 @@ fn what_is_hidden_is_not_drawn_or_caught_but_is_saved_and_played() {
     driver.press_with(CTRL, Key::A);
     assert_eq!(driver.selected(), [2]);
     driver.press(Key::F5);
-    let drawn = |play: &Play| play.world().placed(1.0).map(|it| it.batch.instances.len()).sum::<usize>();
+    let drawn = |play: &Play| play.world().placed(1.0).map(|placed| placed.batch.instances.len()).sum::<usize>();
     assert_eq!(drawn(driver.editor().play().unwrap()), 3);
     driver.press(Key::F8);
     driver.press_with(Modifiers::ALT, Key::H);
@@ -110,7 +111,9 @@ fn a_locked_object_can_be_neither_caught_nor_changed() {
     box_everything(&mut driver);
     assert_eq!(driver.selected(), [2]);
     driver.click("1 well");
-    [Key::Delete, Key::ArrowLeft].into_iter().for_each(|key| driver.press(key));
+    for key in [Key::Delete, Key::ArrowLeft] {
+        driver.press(key);
+    }
     assert!(driver.text() == YARD && driver.shows("this well is locked"));
     driver.click("Unlock row 1");
     driver.press(Key::Delete);
@@ -122,7 +125,7 @@ fn rows_are_dragged_into_another_order_and_the_terrain_stays_first() {
     let text = yard_with(&[("well", [0.0, 0.0, -8.0])]);
     let (mut driver, _project) = open(&text);
     let order = |driver: &Driver| {
-        driver.document().level().map.zones()[0].objects().map(|it| it.transform().pos.x).collect::<Vec<_>>()
+        driver.document().level().map.zones()[0].objects().map(|object| object.transform().pos.x).collect::<Vec<_>>()
     };
     driver.drag(driver.middle_of("2 rock"), driver.middle_of("0 nanoterra") - vec2(0.0, 8.0));
     assert_eq!(order(&driver), [0.0, 6.0, -6.0, 0.0]);

@@ -20,7 +20,7 @@ fn codes(driver: &Driver) -> Vec<String> {
         .project
         .types
         .iter()
-        .map(|it| format!("{} {}", it.declaration.name, it.code.unwrap()))
+        .map(|object_type| format!("{} {}", object_type.declaration.name, object_type.code.unwrap()))
         .collect()
 }
 
@@ -41,7 +41,8 @@ fn typed_properties_have_widgets_that_write_only_what_was_changed() {
     driver.click("Brightness value");
     driver.enter("11");
     assert!(driver.shows("must be a number from 0 to 10, not “11”"));
-    let (slider, steps) = (driver.middle_of("Brightness slider"), driver.steps_done());
+    let slider = driver.middle_of("Brightness slider");
+    let steps = driver.steps_done();
     driver.drag(slider, slider + vec2(200.0, 0.0));
     assert_eq!((driver.text().matches("Brightness = 10;").count(), driver.steps_done()), (2, steps + 1));
     driver.assert_undoes_to(&text);
@@ -53,8 +54,10 @@ fn a_value_out_of_range_is_reported_and_not_clamped_by_being_shown() {
     let (mut driver, _project) = open(&text);
     driver.click("4 lamp");
     driver.click("Brightness value");
-    (0..4).for_each(|_| driver.press(Key::Tab));
-    let problems: Vec<_> = driver.document().problems().map(|it| it.code).collect();
+    for _ in 0..4 {
+        driver.press(Key::Tab);
+    }
+    let problems: Vec<_> = driver.document().problems().map(|problem| problem.code).collect();
     assert_eq!((driver.text(), problems), (text, vec!["bad-property"]));
 }
 
@@ -72,7 +75,9 @@ fn dropped_models_are_copied_in_with_their_textures_and_get_the_next_codes() {
         ("../roof.png", stock("tiles.png")),
         ("cut.glb", stock("oak.glb")[..99].into()),
     ];
-    files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
+    for (name, bytes) in &files {
+        fs::write(folder.join(name), bytes).unwrap();
+    }
 
     driver.drop_file(folder);
     assert_eq!(codes(&driver), ["well 7", "rock 40", "big_barn 41", "rock2 42"]);
@@ -88,7 +93,9 @@ fn dropped_models_are_copied_in_with_their_textures_and_get_the_next_codes() {
     let added = "\r\n[[types]]\r\nname = \"big_barn\"\r\ncode = 41\r\nmodel = 'Models\\big barn.X'\r\ncategory = \"Ферма\"\r\n\
                  \r\n[[types]]\r\nname = \"rock2\"\r\ncode = 42\r\nmodel = 'Models\\rock\\rock.x'\r\ncategory = \"old\"\r\nanimated = true\r\n";
     assert_eq!(project.read("project.toml"), format!("{TYPES}{added}"));
-    (0..2).for_each(|_| driver.press_with(CTRL, Key::Z));
+    for _ in 0..2 {
+        driver.press_with(CTRL, Key::Z);
+    }
     driver.press_with(CTRL, Key::S);
     assert_eq!((project.read("project.toml"), project.text()), (TYPES.into(), YARD.into()));
 }
@@ -170,7 +177,8 @@ fn unsaved_types_are_merged_with_a_project_changed_by_hand() {
 
 #[test]
 fn a_model_whose_textures_are_in_the_project_already_is_brought_in_without_a_warning() {
-    let (project, away) = (Project::new(YARD), tempfile::tempdir().unwrap());
+    let project = Project::new(YARD);
+    let away = tempfile::tempdir().unwrap();
     let file = away.path().join("mill.x");
     std::fs::copy(project.folder.path().join("Models/windmill.x"), &file).unwrap();
     let brought = editor_exchange::import::bring(&project.level(), &file).unwrap();

@@ -12,7 +12,9 @@ const CORNERS: [[f64; 3]; 4] = [[-8.0, 0.0, -8.0], [0.0, 0.0, -8.0], [0.0, 0.0, 
 
 fn draw_a_path(driver: &mut Driver) {
     driver.press(Key::V);
-    CORNERS.into_iter().for_each(|at| driver.click_at(at));
+    for at in CORNERS {
+        driver.click_at(at);
+    }
     driver.move_to(driver.on_screen([8.0, 0.0, 8.0]));
 }
 
@@ -137,7 +139,8 @@ fn text_that_the_map_refuses_outlasts_other_edits_a_save_and_a_crash() {
 
 #[test]
 fn typed_text_follows_its_lines_when_other_edits_move_them() {
-    let (original, typed) = ("    Pos = 6; 0; 5;\n".to_owned(), "    Pos = 7; 0; 5;\n".to_owned());
+    let original = "    Pos = 6; 0; 5;\n".to_owned();
+    let typed = "    Pos = 7; 0; 5;\n".to_owned();
     let text = editor_edit::typed_text::TypedText { zone: Some(0), offset: 0, original, typed };
     let mut level = Project::new(YARD).level();
     text.command(&level.map).unwrap().plan(&level).unwrap().swap.apply(&mut level);

@@ -11,7 +11,8 @@ use crate::support::window::{CTRL, choose_file, delete_the_well, launch, move_th
 fn a_map_replaced_with_its_size_and_time_kept_reloads_with_the_selection_and_camera() {
     let (mut driver, project) = yard();
     driver.click("2 rock");
-    let (camera, time) = (driver.editor().viewport().1.camera, project.map.metadata().unwrap().modified().unwrap());
+    let camera = driver.editor().viewport().1.camera;
+    let time = project.map.metadata().unwrap().modified().unwrap();
     let theirs = YARD.replace("6; 0; 5", "8; 0; 5");
     project.write("yard.map", &theirs);
     std::fs::File::options().write(true).open(&project.map).unwrap().set_modified(time).unwrap();
@@ -31,7 +32,9 @@ fn undoing_too_often_leaves_a_colleague_s_change_in_the_file() {
     project.write("yard.map", project.text().replace("-6.00", "-7"));
     driver.wait_until(|driver| driver.text() == project.text());
     move_the_rock(&mut driver, "9");
-    (0..4).for_each(|_| driver.press_with(CTRL, Key::Z));
+    for _ in 0..4 {
+        driver.press_with(CTRL, Key::Z);
+    }
     driver.press_with(CTRL, Key::S);
     assert_eq!(project.text(), YARD.replace("-6.00", "-7"));
 }
@@ -109,7 +112,9 @@ fn earlier_saves_and_other_files_can_be_gone_back_to() {
         driver.press_with(CTRL, Key::S);
     }
     let mut driver = launch(Some(&project.map), &project);
-    ["File", "Compare", "Earlier saves"].into_iter().for_each(|menu| driver.open_menu(menu));
+    for menu in ["File", "Compare", "Earlier saves"] {
+        driver.open_menu(menu);
+    }
     egui_kittest::kittest::Queryable::get_by_label_contains(&driver.harness, "2 back").click();
     driver.settle();
     driver.click("Revert all");
@@ -163,7 +168,8 @@ fn an_answer_outlasts_settling_the_rest_and_an_undo() {
     delete_the_well(&mut driver);
     project.write("yard.map", YARD.replace("6; 0; 5", "2; 0; 5").replace("-6.00", "-7"));
     driver.wait_until(|driver| driver.shows("2 conflicts to settle"));
-    let answers = |driver: &Driver| driver.document().conflicts().map(|it| it.takes_theirs).collect::<Vec<_>>();
+    let answers =
+        |driver: &Driver| driver.document().conflicts().map(|conflict| conflict.takes_theirs).collect::<Vec<_>>();
     driver.click("Ours: removed");
     driver.click("The rest theirs");
     assert_eq!(answers(&driver), [Some(false), Some(true)]);

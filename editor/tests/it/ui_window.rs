@@ -8,7 +8,8 @@ use crate::support::window::{CTRL, yard};
 #[test]
 fn the_axis_views_have_no_perspective_and_perspective_comes_back() {
     let (mut driver, _project) = yard();
-    let (rotation, before) = (driver.editor().viewport().1.camera.rotation, driver.picture());
+    let rotation = driver.editor().viewport().1.camera.rotation;
+    let before = driver.picture();
     for (key, depth, right) in [(Key::Num7, 1, 0), (Key::Num1, 2, 0), (Key::Num3, 0, 2)] {
         driver.press(key);
         let shifted = |axis: usize| driver.on_screen(glam::DVec3::AXES[axis] * 5.0 + 1.0) - driver.on_screen([1.0; 3]);
@@ -65,7 +66,9 @@ fn bookmarks_keys_theme_and_scale_outlast_the_editor() {
 fn a_click_in_the_history_goes_to_that_step() {
     let (mut driver, _project) = yard();
     driver.click("1 well");
-    [Key::ArrowRight, Key::Delete].into_iter().for_each(|key| driver.press(key));
+    for key in [Key::ArrowRight, Key::Delete] {
+        driver.press(key);
+    }
     driver.click("History");
     driver.click("Step 0: As opened");
     assert_eq!(driver.text(), YARD);
@@ -78,7 +81,9 @@ fn the_command_palette_finds_by_any_words_and_its_keys_stay_in_it() {
     let (mut driver, _project) = yard();
     driver.click("1 well");
     driver.press_with(CTRL | Modifiers::SHIFT, Key::P);
-    [Key::Delete, Key::ArrowRight, Key::Escape].into_iter().for_each(|key| driver.press(key));
+    for key in [Key::Delete, Key::ArrowRight, Key::Escape] {
+        driver.press(key);
+    }
     assert_eq!((driver.text(), driver.selected()), (YARD.into(), vec![1]));
     driver.command("BIRCH place");
     driver.click_at([0.0, 0.0, -6.0]);

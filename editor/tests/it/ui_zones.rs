@@ -24,7 +24,9 @@ fn a_click_on_a_free_side_adds_a_zone_whose_ground_is_saved_with_the_map() {
     assert_eq!(links(&driver)[3], [1, -1, -1, 2]);
     driver.press_with(CTRL, Key::S);
     assert_eq!(codes_in(&project.level()), [""; 0]);
-    (0..4).for_each(|_| driver.press_with(CTRL, Key::Z));
+    for _ in 0..4 {
+        driver.press_with(CTRL, Key::Z);
+    }
     assert_eq!(driver.text(), YARD);
 }
 
@@ -45,13 +47,15 @@ fn ports_are_dragged_to_link_around_the_world_and_off_to_unlink() {
 #[test]
 fn a_dragged_zone_snaps_and_its_links_follow_and_shift_duplicates_it() {
     let (mut driver, _project) = open(&YARD.replace("[\\zone 1]", "[rock\\] [\\rock]\n[\\zone 1]"));
-    let (top, bottom) = (driver.middle_of("zone 1"), driver.middle_of("zone 0"));
+    let top = driver.middle_of("zone 1");
+    let bottom = driver.middle_of("zone 0");
     driver.drag(top, bottom + vec2((bottom.y - top.y) * 0.8, 6.0));
     assert_eq!(
         (driver.document().level().map.zones()[1].centre(), links(&driver)),
         ([24.0, 0.0, 0.0].into(), vec![[-1, -1, 1, -1], [0, -1, -1, -1]])
     );
-    let (left, right) = (driver.middle_of("zone 0"), driver.middle_of("zone 1"));
+    let left = driver.middle_of("zone 0");
+    let right = driver.middle_of("zone 1");
     driver.hold(SHIFT);
     driver.drag(right, right - vec2(0.0, (right.x - left.x) * 0.8));
     driver.hold(Modifiers::NONE);

@@ -45,7 +45,8 @@ fn exports_and_pictures_name_the_file_and_have_no_flat_ground_in_its_place() {
 fn nobody_starts_on_unknown_ground_or_walks_onto_it() {
     let project = hill();
     with_each_loss(&project, &images_of_the_hill(&project)[0], |assert_told| {
-        let (level, mut start) = (project.level(), Start::default());
+        let level = project.level();
+        let mut start = Start::default();
         start.zone = Some(level.map.zones()[3].id());
         let Err(StartError::UnknownGround(cause)) = Play::start(level.clone(), start) else { panic!("it started") };
         assert_told(&cause);

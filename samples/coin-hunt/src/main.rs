@@ -92,7 +92,8 @@ impl Game for CoinHunt {
     }
 
     fn hud(&mut self, ui: &mut egui::Ui, play: &Play) {
-        let (world, area) = (play.world(), ui.max_rect().shrink(24.0));
+        let world = play.world();
+        let area = ui.max_rect().shrink(24.0);
         let write = |corner: Align2, text: &str, size: f32, colour: Color32| {
             for (shift, colour) in [(2.0, Color32::from_black_alpha(180)), (0.0, colour)] {
                 let at = corner.pos_in_rect(&area) + egui::Vec2::splat(shift);
@@ -110,10 +111,12 @@ impl Game for CoinHunt {
 /// Gives one coin to a player who stays beside it for two seconds, and wobbles meanwhile.
 fn wishing_well(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
     let title = spawning.values("Title").unwrap_or_default().concat();
-    let (scale, mut waited) = (spawning.object.transform().scale, 0.0);
+    let scale = spawning.object.transform().scale;
+    let mut waited = 0.0;
     actor.behaviour(move |me: ActorId, world: &mut World, seconds: f64| {
         // A count outlasts the actor, which is made afresh whenever its zone comes alive.
-        let is_wishing = world.count("wishes") == 0.0 && world.towards_player(me).is_some_and(|it| it.length() < 2.6);
+        let is_wishing =
+            world.count("wishes") == 0.0 && world.towards_player(me).is_some_and(|offset| offset.length() < 2.6);
         waited = if is_wishing { waited + seconds } else { 0.0 };
         if waited >= 2.0 {
             world.add_to_count("wishes", 1.0);

@@ -81,7 +81,7 @@ fn as_json(differences: &Differences, lines: &[Lines]) -> Value {
 fn json_entry(difference: &Difference, lines: &Lines) -> Value {
     let [old, new] = [0, 1].map(|side| {
         let figure = difference.figures[side].as_ref();
-        let position = figure.map(|figure| figure.at.pos.to_array().map(|it| (it * 1e6).round() / 1e6));
+        let position = figure.map(|figure| figure.at.pos.to_array().map(|coordinate| (coordinate * 1e6).round() / 1e6));
         lines[side].map(|line| json!({"line": line, "position": position}))
     });
     let verbs: Vec<_> = difference.verbs().iter().map(|verb| verb.word()).collect();

@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     play.finish_loading();
     print_json(&json!({
         "arrived": arrived,
-        "position": play.position().to_array().map(|it| (it * 1e4).round() / 1e4 + 0.0),
+        "position": play.position().to_array().map(|coordinate| (coordinate * 1e4).round() / 1e4 + 0.0),
         "zone": play.zone().number(),
         "loaded_zones": play.loaded_zones().map(|zone| zone.number()).collect::<Vec<_>>(),
     }))?;

@@ -53,7 +53,7 @@ impl FrameUniform {
                 Some(footprint) => footprint_corners(footprint.moved(-camera.eye.xz())),
                 None => Vec4::ZERO,
             },
-            eye_in_grid: camera.eye.xz().map(|it| it.rem_euclid(GRID_PERIOD)).as_vec2(),
+            eye_in_grid: camera.eye.xz().map(|coordinate| coordinate.rem_euclid(GRID_PERIOD)).as_vec2(),
             inverse_far: view.inverse_far(),
             shows_grid: guides.grid.into(),
             shows_borders: guides.borders.into(),

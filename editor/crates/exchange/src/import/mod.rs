@@ -129,7 +129,8 @@ impl Importer {
 
     /// A type name that is made from a file's name, and that no other type has or had.
     fn take_free_name(&mut self, file: &Path) -> Name {
-        let mut stem = file.file_stem().unwrap_or_default().to_string_lossy().replace(|it| !is_name_letter(it), "_");
+        let mut stem =
+            file.file_stem().unwrap_or_default().to_string_lossy().replace(|letter| !is_name_letter(letter), "_");
         if !is_type_name(&stem) || Name::new(&stem).names_a_terrain() {
             stem = format!("model_{stem}");
         }

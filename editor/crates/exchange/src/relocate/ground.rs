@@ -34,7 +34,9 @@ fn copy_image(copier: &mut RootCopier, level: &mut Level, path: &str) -> Result<
     }
     let relative = file.as_ref().and_then(|file| file.strip_prefix(&copier.old_root).ok());
     let holds_this_image = |other: &Path| match (&pixels, &file) {
-        (Some(pixels), _) => fs::read(other).is_ok_and(|bytes| Raster::decode(&bytes).is_ok_and(|it| it == **pixels)),
+        (Some(pixels), _) => {
+            fs::read(other).is_ok_and(|bytes| Raster::decode(&bytes).is_ok_and(|raster| raster == **pixels))
+        }
         (None, Some(file)) => have_same_bytes(file, other),
         (None, None) => false,
     };

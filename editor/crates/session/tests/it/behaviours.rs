@@ -28,7 +28,7 @@ fn the_player_starts_at_a_player_start_facing_its_way_and_otherwise_in_the_open(
     );
     let play = Play::start(level.clone(), Start::default()).unwrap();
     assert_near(play.position().with_y(play.yaw()), [5.0, FRAC_PI_2, 7.0]);
-    assert_eq!(play.picture().2.iter().map(|it| it.batch.instances.len()).sum::<usize>(), 1, "only the house");
+    assert_eq!(play.picture().2.iter().map(|placed| placed.batch.instances.len()).sum::<usize>(), 1, "only the house");
     let mut start = Start::default();
     start.zone = Some(level.map.zones()[0].id());
     assert!(

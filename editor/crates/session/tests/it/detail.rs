@@ -17,8 +17,9 @@ struct Studio {
 impl Studio {
     fn new(map: &str, quality: Quality) -> Self {
         let project = Project::new(map);
-        let (gpu, all) = (Gpu::headless().unwrap(), Scene::of(&project.level()).placed().collect::<Vec<_>>());
-        let grounds = all.iter().filter(|it| it.batch.ground.is_some()).cloned().collect();
+        let gpu = Gpu::headless().unwrap();
+        let all = Scene::of(&project.level()).placed().collect::<Vec<_>>();
+        let grounds = all.iter().filter(|placed| placed.batch.ground.is_some()).cloned().collect();
         Self { target: Target::new(&gpu, [480, 272], quality).unwrap(), renderer: Renderer::new(gpu), all, grounds }
     }
 
@@ -30,7 +31,8 @@ impl Studio {
 
     /// With levels of detail, without them, and without any objects.
     fn pictures(&mut self, camera: Camera) -> [(RgbaImage, Stats); 3] {
-        let (all, grounds) = (self.all.clone(), self.grounds.clone());
+        let all = self.all.clone();
+        let grounds = self.grounds.clone();
         [(&all, true), (&all, false), (&grounds, false)].map(|(placed, lod)| self.draw(camera, placed, lod))
     }
 }
@@ -52,7 +54,8 @@ fn a_forest_looks_the_same_with_far_fewer_triangles_and_not_without_its_far_tree
         let [(simple, spent), (full, all), (bare, _)] = studio.pictures(along_the_row());
         assert!(share_wrong(&simple, &full, &bare) <= 0.05, "{}", share_wrong(&simple, &full, &bare));
         assert!(spent.triangles * 3 < all.triangles, "{spent:?} against {all:?}");
-        let near = studio.all.iter().filter(|it| it.batch.ground.is_some() || it.matrix.translation.x == 0.0);
+        let near =
+            studio.all.iter().filter(|placed| placed.batch.ground.is_some() || placed.matrix.translation.x == 0.0);
         let (dropped, _) = studio.draw(along_the_row(), &near.cloned().collect::<Vec<_>>(), false);
         assert!(share_wrong(&dropped, &full, &bare) > 0.05, "{}", share_wrong(&dropped, &full, &bare));
     }
@@ -77,8 +80,9 @@ fn no_model_pops_on_the_way_to_it() {
         let map = forest(1, 0)
             .replace("mesh oak", "mesh bridge 'Models/bridge.glb'; mesh oak")
             .replace("[\\zone ", &format!("[{name}\\] Rotate = 0; 0.6; 0; [\\{name}] [\\zone "));
-        let (mut studio, mut counts) = (Studio::new(&map, Quality::Low), std::collections::BTreeSet::new());
-        let object: Vec<_> = studio.all.iter().filter(|it| it.batch.ground.is_none()).cloned().collect();
+        let mut studio = Studio::new(&map, Quality::Low);
+        let mut counts = std::collections::BTreeSet::new();
+        let object: Vec<_> = studio.all.iter().filter(|placed| placed.batch.ground.is_none()).cloned().collect();
         for step in 0..14 {
             let eye = DVec3::new(0.0, 0.3, -1.0) * 15.0 * 1.35_f64.powi(step);
             let camera = Camera { far: 1e5, ..Camera::looking_at(eye, DVec3::ZERO) };
@@ -92,9 +96,12 @@ fn no_model_pops_on_the_way_to_it() {
             let outlines = [covered(&simple), covered(&full)];
             for (own, other) in [(0, 1), (1, 0)].map(|(own, other)| (&outlines[own], &outlines[other])) {
                 let is_near =
-                    |(x, y): &(u32, u32)| other.iter().any(|it| it.0.abs_diff(*x).max(it.1.abs_diff(*y)) <= 2);
+                    |(x, y): &(u32, u32)| other.iter().any(|pixel| pixel.0.abs_diff(*x).max(pixel.1.abs_diff(*y)) <= 2);
                 // A trunk that is thinner than a pixel comes and goes at any level.
-                assert!(own.iter().filter(|it| !is_near(it)).count() <= 2, "the outline of the {name} jumps at {eye}");
+                assert!(
+                    own.iter().filter(|pixel| !is_near(pixel)).count() <= 2,
+                    "the outline of the {name} jumps at {eye}"
+                );
             }
         }
         assert!(counts.len() >= 3, "the {name} was only drawn with {counts:?} triangles");

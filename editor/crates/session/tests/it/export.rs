@@ -43,11 +43,18 @@ fn sculpted_ground_and_gltf_become_x_and_look_and_walk_the_same() {
     assert_eq!(codes_in(&old), [""; 0]);
     let objects = || old.map.zones().iter().flat_map(|zone| zone.objects());
     assert!(
-        objects()
-            .flat_map(|it| it.properties())
-            .all(|it| ["Pos", "Rotate", "Scale", "Neighbors", "LimTex"].contains(&&*it.name))
+        objects().flat_map(|object| object.properties()).all(|property| [
+            "Pos",
+            "Rotate",
+            "Scale",
+            "Neighbors",
+            "LimTex"
+        ]
+        .contains(&&*property.name))
     );
-    assert!(old.map.zones().iter().flat_map(|zone| zone.declarations()).all(|it| it.path.ends_with(".x")));
+    assert!(
+        old.map.zones().iter().flat_map(|zone| zone.declarations()).all(|declaration| declaration.path.ends_with(".x"))
+    );
     assert!(text_of(&old).contains("LimTex = old-files\\zone3.bmp;\r\n") && is_blocked(&old, [20.0, 20.0]));
     let starts = ["the animation of `figure`", "the property Title, of 1 object", "project.toml", "16-bit heights"];
     assert!(losses.len() == 4 && losses.iter().zip(starts).all(|(loss, start)| loss.starts_with(start)), "{losses:?}");
@@ -58,7 +65,9 @@ fn sculpted_ground_and_gltf_become_x_and_look_and_walk_the_same() {
     let mut input = engine_runtime::Input::default();
     input.movement = glam::DVec2::Y;
     for _ in 0..140 {
-        plays.iter_mut().for_each(|play| play.update(&input, 0.1));
+        for play in &mut plays {
+            play.update(&input, 0.1);
+        }
         assert_close(plays[0].position().distance(plays[1].position()), 0.0, 9.0 / 255.0);
     }
     assert_eq!(plays[1].zone().number(), Some(3));
@@ -76,8 +85,8 @@ fn a_map_of_2008_comes_out_with_the_same_objects_and_locations() {
             .map
             .zones()
             .iter()
-            .flat_map(|it| it.objects())
-            .map(|it| (it.type_name().clone(), it.transform()))
+            .flat_map(|zone| zone.objects())
+            .map(|object| (object.type_name().clone(), object.transform()))
             .collect::<Vec<_>>()
     };
     assert_eq!((codes_in(&old), listed(&old), losses), (vec![], listed(&level), vec!["the comments".to_owned()]));
@@ -93,7 +102,8 @@ fn a_glb_placed_in_a_map_looks_like_the_world_that_it_came_from() {
         json!({"op": "add", "type": "barn", "at": [18, -4], "properties": {"Loot": ["coin", "3"]}}),
         json!({"op": "add", "type": "coin", "at": [5, 5], "properties": {"Worth": 4}}),
     ];
-    let (project, holder) = (quarters([USUAL; 4]), Project::new(""));
+    let project = quarters([USUAL; 4]);
+    let holder = Project::new("");
     let level = edited(&project, &ops);
     Export::Glb(Scope::World).prepare(&level, None, &holder.folder.path().join("world.glb")).unwrap().write().unwrap();
     holder
@@ -104,8 +114,9 @@ fn a_glb_placed_in_a_map_looks_like_the_world_that_it_came_from() {
 
     let (json, _) = glb_of(&level, Scope::World);
     let named =
-        |name: &str| json["nodes"].as_array().unwrap().iter().filter(|it| it["name"] == name).collect::<Vec<_>>();
-    let (barns, code) = (named("barn"), level.project.object_type(&"barn".into()).unwrap().code);
+        |name: &str| json["nodes"].as_array().unwrap().iter().filter(|node| node["name"] == name).collect::<Vec<_>>();
+    let barns = named("barn");
+    let code = level.project.object_type(&"barn".into()).unwrap().code;
     assert_eq!((&barns[0]["mesh"], json["scenes"][0]["nodes"].as_array().unwrap().len()), (&barns[1]["mesh"], 4));
     assert_eq!(barns[1]["extras"], json!({"type": "barn", "code": code, "properties": {"Loot": ["coin", "3"]}}));
     assert_eq!(
@@ -130,7 +141,8 @@ fn a_picture_from_above_has_z_at_its_top_and_no_seams_between_its_tiles() {
     let draw = |side| {
         editor_exchange::export::picture::draw(&level, &Scope::World, [side; 2], engine_render::Quality::Low).unwrap().0
     };
-    let (small, large) = (draw(240), image::imageops::thumbnail(&draw(2400), 240, 240));
+    let small = draw(240);
+    let large = image::imageops::thumbnail(&draw(2400), 240, 240);
     assert_eq!([(60, 60), (180, 60), (60, 180), (239, 239)].map(|(x, y)| small.get_pixel(x, y)[3]), [0, 255, 255, 255]);
     assert!(differing(&small, &large) < 240 * 240 / 30, "{}", differing(&small, &large));
 }
@@ -141,7 +153,8 @@ fn exported_materials_have_distinct_names() {
     let text = YARD.replace("well.x", "lamp.glb").replace("well", "lamp").replace("rock.x", "oak.glb");
     let (json, _) = glb_of(&Project::new(&text.replace("rock", "LAMP_2")).level(), Scope::World);
     let materials = json["materials"].as_array().unwrap();
-    let names: BTreeSet<_> = materials.iter().map(|it| it["name"].as_str().unwrap().to_lowercase()).collect();
+    let names: BTreeSet<_> =
+        materials.iter().map(|material| material["name"].as_str().unwrap().to_lowercase()).collect();
     assert!(materials.len() > 4 && names.len() == materials.len(), "{names:?}");
 }
 
@@ -193,5 +206,5 @@ fn an_import_that_moves_an_edge_offers_to_close_the_seams() {
 fn ground_that_is_finer_than_its_mesh_is_among_the_losses() {
     let project = quarters([USUAL, USUAL, USUAL, GroundSpec::new(300, LimTexFormat::Rgb16Png, [-17, 34])]);
     let (_, losses, _folder) = exported(&project.level());
-    assert_eq!(losses.iter().filter(|it| it.starts_with("the finest detail of zone")).count(), 1, "{losses:?}");
+    assert_eq!(losses.iter().filter(|loss| loss.starts_with("the finest detail of zone")).count(), 1, "{losses:?}");
 }

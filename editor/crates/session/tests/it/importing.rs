@@ -41,7 +41,8 @@ fn colours(project: &Project, name: &str) -> Vec<Option<[u8; 4]>> {
 
 #[test]
 fn an_import_brings_the_files_that_are_not_drawn_and_names_those_that_are_missing() {
-    let (project, art) = (Project::new(YARD), Downloads::new());
+    let project = Project::new(YARD);
+    let art = Downloads::new();
     art.image("colour.png", RED);
     art.image("maps/normal map.png", BLUE);
     let warnings = import(&project, &art.model("helmet", &["colour.png"], &["maps/normal%20map.png", "lost.png"]));
@@ -50,13 +51,15 @@ fn an_import_brings_the_files_that_are_not_drawn_and_names_those_that_are_missin
     let barn = fs::read_to_string(in_repository("assets/stock/Models/barn.x")).unwrap();
     let more = r#"Material spare { 1;1;1;1;; 1; 0;0;0;; 0;0;0;; NormalmapFilename { "bumps.png"; }
         EffectInstance { "shine.fx"; EffectParamString { "Mask"; "mask.png"; } EffectParamString { "Mode"; "fast"; } } }"#;
-    ["bumps.png", "shine.fx", "mask.png"].iter().for_each(|name| drop(art.write(name, name)));
+    for name in ["bumps.png", "shine.fx", "mask.png"] {
+        art.write(name, name);
+    }
     assert_eq!(import(&project, &art.write("shed.x", barn + more)), [""; 0]);
 
     // Copying a project's assets elsewhere goes by this list.
     let level = project.level();
     let files: Vec<_> =
-        ["helmet", "shed"].map(|it| level.assets.files_of_model(&model_path(&level, it)).unwrap()).concat();
+        ["helmet", "shed"].map(|name| level.assets.files_of_model(&model_path(&level, name)).unwrap()).concat();
     // The helmet lacks a file, and so has a folder of its own.
     let of_helmet = ["helmet/helmet.bin", "helmet/colour.png", "helmet/maps/normal map.png"];
     for name in of_helmet.into_iter().chain(["bumps.png", "shine.fx", "mask.png"]) {
@@ -72,7 +75,8 @@ fn two_textures_with_one_name_stay_apart_wherever_they_are() {
         ["../a/uv.png", "a/uv.png"],
         ["../a/UV.png", "../b/uv.png"],
     ] {
-        let (project, art) = (Project::new(YARD), Downloads::new());
+        let project = Project::new(YARD);
+        let art = Downloads::new();
         let model = art.model("m/two", &[red, blue], &[]);
         art.image(&format!("m/{red}"), RED);
         art.image(&format!("m/{blue}"), BLUE);
@@ -96,7 +100,7 @@ fn two_models_keep_their_own_textures_of_one_name() {
             import(&project, &model);
         }
         assert_eq!(
-            ["red", "blue"].map(|it| colours(&project, it)),
+            ["red", "blue"].map(|name| colours(&project, name)),
             [[Some(RED)], [Some(BLUE)]],
             "{first} and {second}"
         );
@@ -105,7 +109,8 @@ fn two_models_keep_their_own_textures_of_one_name() {
 
 #[test]
 fn a_missing_texture_is_not_replaced_by_the_models_other_one_of_that_name() {
-    let (project, art) = (Project::new(YARD), Downloads::new());
+    let project = Project::new(YARD);
+    let art = Downloads::new();
     art.image("a/uv.png", RED);
     assert_eq!(import(&project, &art.model("m/two", &["../a/uv.png", "../b/uv.png"], &[])).len(), 1);
     assert_eq!(colours(&project, "two"), [Some(RED), None]);
@@ -113,7 +118,8 @@ fn a_missing_texture_is_not_replaced_by_the_models_other_one_of_that_name() {
 
 #[test]
 fn one_bad_model_does_not_stop_its_folder_but_fails_the_line_when_it_is_all_that_was_asked_for() {
-    let (project, art) = (Project::new(YARD), Downloads::new());
+    let project = Project::new(YARD);
+    let art = Downloads::new();
     let good = fs::read(in_repository("assets/stock/Models/coin.glb")).unwrap();
     art.write("first.glb", &good);
     art.write("last.glb", &good);
@@ -123,17 +129,24 @@ fn one_bad_model_does_not_stop_its_folder_but_fails_the_line_when_it_is_all_that
     }
     let warnings = import(&project, art.0.path());
     assert!(warnings.len() == 1 && warnings[0].contains("cut.glb"), "{warnings:?}");
-    assert_eq!(["first", "last"].map(|it| model_path(&project.level(), it)), ["Models\\first.glb", "Models\\last.glb"]);
+    assert_eq!(
+        ["first", "last"].map(|name| model_path(&project.level(), name)),
+        ["Models\\first.glb", "Models\\last.glb"]
+    );
 }
 
 #[test]
 fn a_file_that_may_be_private_is_copied_only_when_the_script_says_so() {
-    let (project, art) = (Project::new(YARD), Downloads::new());
+    let project = Project::new(YARD);
+    let art = Downloads::new();
     let private = [art.image("m/one/photo.png", RED), art.image("two/photo.png", BLUE), art.write("notes.txt", "mine")];
     let [red, blue] = [0, 1].map(|place| private[place].to_str().unwrap());
     let model = art.model("m/nosy", &[red, blue], &["../notes.txt"]);
     let warnings = import(&project, &model);
-    assert!(warnings.len() == 1 && private.iter().all(|it| warnings[0].contains(it.to_str().unwrap())), "{warnings:?}");
+    assert!(
+        warnings.len() == 1 && private.iter().all(|file| warnings[0].contains(file.to_str().unwrap())),
+        "{warnings:?}"
+    );
     assert!(!has_file(project.folder.path(), "photo.png") && !has_file(project.folder.path(), "notes.txt"));
 
     import_with(&project, &json!({"op": "add_types", "files": [model], "copy_all": true})).unwrap();
@@ -143,7 +156,8 @@ fn a_file_that_may_be_private_is_copied_only_when_the_script_says_so() {
 
 #[test]
 fn a_path_from_another_computer_brings_the_image_that_is_beside_the_model() {
-    let (project, art) = (Project::new(YARD), Downloads::new());
+    let project = Project::new(YARD);
+    let art = Downloads::new();
     art.image("wood.png", RED);
     assert_eq!(import(&project, &art.model("chest", &["Q:\\Art\\Chest\\wood.png"], &[])), [""; 0]);
     drop(art);
@@ -152,7 +166,8 @@ fn a_path_from_another_computer_brings_the_image_that_is_beside_the_model() {
 
 #[test]
 fn a_model_that_lacks_a_texture_does_not_take_that_of_one_that_comes_later() {
-    let (project, art) = (Project::new(YARD), Downloads::new());
+    let project = Project::new(YARD);
+    let art = Downloads::new();
     art.image("b/wood.png", RED);
     assert_eq!(import(&project, &art.model("a/lacking", &["wood.png"], &[])).len(), 1);
     import(&project, &art.model("b/whole", &["wood.png"], &[]));

@@ -93,10 +93,12 @@ impl Step {
     /// The command, and the object that it is about.
     fn command(&self, level: &Level) -> Option<(Command, ObjectId)> {
         let all: Vec<_> = level.map.zones().iter().flat_map(|zone| zone.objects()).collect();
-        let pool =
-            Some(&all[if self.near_end { all.len().saturating_sub(8) } else { 0 }..]).filter(|it| !it.is_empty())?;
-        let (object, vector) = (self.target.get(pool), DVec3::from(self.vector.map(f64::from)) / 10.0);
-        let (id, note) = (object.id(), Change::property("Note", vec![self.text.to_owned()]));
+        let pool = Some(&all[if self.near_end { all.len().saturating_sub(8) } else { 0 }..])
+            .filter(|candidates| !candidates.is_empty())?;
+        let object = self.target.get(pool);
+        let vector = DVec3::from(self.vector.map(f64::from)) / 10.0;
+        let id = object.id();
+        let note = Change::property("Note", vec![self.text.to_owned()]);
         let command = match self.kind {
             0 => Command::Arrange(vec![id], Motion::by(vector)),
             6 => Command::Duplicate(vec![id], Motion::Slide(vector.xz())),
@@ -163,7 +165,7 @@ fn values(map: &Map) -> Vec<String> {
     let mut locator = Locator::new(map);
     let damage = map
         .damage()
-        .map(|(spot, fault)| format!("{fault:?} {:?}", locator.place(&spot).map(|it| (it.line, it.column))));
+        .map(|(spot, fault)| format!("{fault:?} {:?}", locator.place(&spot).map(|place| (place.line, place.column))));
     let mut damage: Vec<_> = damage.collect();
     damage.sort();
     let zones = map
@@ -171,8 +173,15 @@ fn values(map: &Map) -> Vec<String> {
         .iter()
         .map(|zone| format!("{:?} {:?} {:?}", zone.number(), zone.declarations(), zone.object_types()));
     let objects = map.zones().iter().flat_map(|zone| zone.objects());
-    let objects = objects.map(|it| {
-        format!("{} {} {} {:?} {:?}", it.index(), it.type_name(), it.is_terrain(), it.transform(), it.properties())
+    let objects = objects.map(|object| {
+        format!(
+            "{} {} {} {:?} {:?}",
+            object.index(),
+            object.type_name(),
+            object.is_terrain(),
+            object.transform(),
+            object.properties()
+        )
     });
     zones.chain(objects).chain(damage).chain([format!("{:?}", map.locations())]).collect()
 }
@@ -212,7 +221,8 @@ proptest! {
         steps.retain(|step| step.kind != 10);
         let mut revision = Default::default();
         after_each(&bytes, &steps, |before, document, target, _| {
-            let (after, now) = (&document.level().map, document.history().revision());
+            let after = &document.level().map;
+            let now = document.history().revision();
             let kept: HashMap<_, _> = texts(after).into_iter().collect();
             assert!(texts(before).iter().all(|(id, text)| *id == target || kept.get(id) == Some(text)));
             assert!(after.to_bytes().starts_with(&bytes[..12]));
@@ -237,7 +247,9 @@ proptest! {
         prop_assert_eq!(&document.level().map.to_bytes(), &bytes);
         prop_assert_eq!(texts(&document.level().map), texts(&self::document(&bytes).level().map));
         prop_assert!(!document.has_unsaved_work());
-        steps.iter().for_each(|_| assert_eq!(document.redo(), None));
+        for _ in &steps {
+assert_eq!(document.redo(), None);
+}
         let map = &document.level().map;
         prop_assert_eq!((map.to_bytes(), texts(map)), (edited.to_bytes(), texts(&edited)));
         prop_assert!(texts(map).iter().all(|(id, text)| map.object(*id).unwrap().text() == text));
@@ -265,19 +277,22 @@ fn a_refused_command_keeps_what_can_be_redone() {
 fn one_edit_visits_one_page() {
     let mut document = document(world(20_000).as_bytes());
     catch_up(&mut document);
-    let (rock, before) = (document.level().map.zones()[0].object(9000).unwrap().id(), document.objects_visited());
+    let rock = document.level().map.zones()[0].object(9000).unwrap().id();
+    let before = document.objects_visited();
     document.execute(&Command::Arrange(vec![rock], Motion::by(DVec3::X))).unwrap();
     catch_up(&mut document);
     document.undo();
     catch_up(&mut document);
-    let (steps, visitors) = (2, ["the scene", "the checks"].len());
+    let steps = 2;
+    let visitors = ["the scene", "the checks"].len();
     assert_eq!(document.objects_visited() - before, steps * visitors * engine_map::syntax::reader::OBJECTS_PER_PAGE);
 }
 
 #[test]
 fn playing_and_checking_leave_the_map_alone() {
     let project = Project::new(YARD);
-    let (level, mut input) = (store::open(&project.map, None).unwrap(), Input::default());
+    let level = store::open(&project.map, None).unwrap();
+    let mut input = Input::default();
     input.movement.y = 1.0;
     let mut play = Play::start(level.clone(), Start::default()).unwrap();
     play.update(&input, 4.0);

@@ -56,7 +56,7 @@ fn objects_that_stood_on_the_ground_ride_and_one_undo_restores_both() {
     let mut level = project.level();
     edit(&mut level, &[hill([-6.0, 2.0], 4.0)]);
     let heights: Vec<_> =
-        level.map.zones()[0].objects().map(|it| (it.transform().pos.y * 20.0).round() / 20.0).collect();
+        level.map.zones()[0].objects().map(|object| (object.transform().pos.y * 20.0).round() / 20.0).collect();
     assert_eq!(heights, [0.0, 4.0, 0.0, 3.0, 0.2, 3.75]);
     assert!(text_of(&level).contains("; 2.00; // keep") && text_of(&level).contains("HeightRange = -16; 48;"));
     let undone = edited(&Project::new(&text), &[hill([-6.0, 2.0], 4.0), json!({"op": "undo"})]);
@@ -85,7 +85,8 @@ fn images_keep_their_format_and_depth_and_limits_never_change_a_height() {
     let colours = || {
         ["0.bmp", "1.tga", "2.png", "3.png"].map(|name| image::open(project.folder.path().join(name)).unwrap().color())
     };
-    let (text, shaped) = (project.text(), save(&project, &edited(&project, &[hill([0.0, 0.0], 7.77)])));
+    let text = project.text();
+    let shaped = save(&project, &edited(&project, &[hill([0.0, 0.0], 7.77)]));
     assert_eq!(colours(), [ColorType::Rgb8, ColorType::L8, ColorType::L16, ColorType::Rgb16]);
     let limits = [
         json!({"op": "block", "points": [[0, 0]], "radius": 9}),
@@ -99,8 +100,8 @@ fn images_keep_their_format_and_depth_and_limits_never_change_a_height() {
     let reds = |level| {
         lim_texes(level)
             .iter()
-            .flat_map(|it| it.region([UVec2::ZERO, it.size() - 1]))
-            .map(|it| it[0])
+            .flat_map(|raster| raster.region([UVec2::ZERO, raster.size() - 1]))
+            .map(|pixel| pixel[0])
             .collect::<Vec<_>>()
     };
     assert!(reds(&shaped) == reds(&limited));
@@ -122,9 +123,13 @@ fn dabs_too_small_for_an_8_bit_image_add_up() {
 fn a_stroke_shown_step_by_step_equals_one_made_at_once_and_keeps_the_tiles_it_missed() {
     let project =
         quarters([GroundSpec::new(256, Rgb16Png, [-17, 34]), GroundSpec::new(48, Rgb8Bmp, [-17, 34]), USUAL, USUAL]);
-    let (mut document, mut at_once) = (Document::new(project.level(), Home::Untitled), project.level());
-    let (points, before) = ([[-4.0, -4.0], [-1.0, -3.0], [-1.0, -3.0], [3.0, 2.0]], lim_texes(document.level()));
-    (1..4).for_each(|count| document.preview(&raising(&at_once, &points[..count], 1.0)).unwrap());
+    let mut document = Document::new(project.level(), Home::Untitled);
+    let mut at_once = project.level();
+    let points = [[-4.0, -4.0], [-1.0, -3.0], [-1.0, -3.0], [3.0, 2.0]];
+    let before = lim_texes(document.level());
+    for count in 1..4 {
+        document.preview(&raising(&at_once, &points[..count], 1.0)).unwrap();
+    }
     document.execute(&raising(&at_once, &points, 1.0)).unwrap();
     raising(&at_once, &points, 1.0).plan(&at_once).unwrap().swap.apply(&mut at_once);
     let after = lim_texes(document.level());
@@ -153,7 +158,8 @@ fn the_picked_ground_the_walker_and_drop_to_ground_agree() {
         json!({"op": "drop", "zone": 3, "index": 1}),
     ];
     let level = edited(&quarters([USUAL; 4]), &ops);
-    let (dropped, mut start) = (level.map.zones()[3].object(1).unwrap().world_transform().pos, Start::default());
+    let dropped = level.map.zones()[3].object(1).unwrap().world_transform().pos;
+    let mut start = Start::default();
     start.at = Some(DVec2::new(dropped.x, dropped.z));
     let ray = Ray { origin: dropped.with_y(50.0), direction: DVec3::NEG_Y };
     assert_close(engine_level::scene::Scene::of(&level).pick_ground(&ray).unwrap().point.y, dropped.y, 0.001);
@@ -206,24 +212,26 @@ fn a_heightmap_goes_out_and_comes_back_over_a_block_of_zones() {
         |hills| json!({"op": "add_grid", "columns": 3, "rows": 2, "size": 32, "cells": 16, "hills": hills, "seed": 4});
     let hilly = edited(&project, &[grid(12)]);
     let export = editor_exchange::export::Export::Heightmap {
-        zones: hilly.map.zones().iter().map(|it| it.id()).collect(),
+        zones: hilly.map.zones().iter().map(|zone| zone.id()).collect(),
         range: [-5.0, 70.0],
     };
     export.prepare(&hilly, None, &project.folder.path().join("hills.png")).unwrap().write().unwrap();
     let import = json!({"op": "import_heightmap", "zone": [0, 1, 2, 3, 4, 5], "file": "hills.png", "range": [-5, 70]});
     let level = edited(&project, &[grid(0), json!({"op": "add", "type": "rock", "at": [-40, 21]}), import]);
-    [[-40.0, 21.0], [16.0, 0.0], [47.0, -31.0]]
-        .into_iter()
-        .for_each(|at| assert_close(height(&level, at), height(&hilly, at), 0.003));
+    for at in [[-40.0, 21.0], [16.0, 0.0], [47.0, -31.0]] {
+        assert_close(height(&level, at), height(&hilly, at), 0.003);
+    }
     assert!(height(&level, [-40.0, 21.0]) > 0.6 && codes_in(&level).is_empty() && codes_in(&hilly).is_empty());
 }
 
 #[test]
 fn a_model_is_baked_and_converted_without_moving_anything() {
     let mut level = store::open(&in_repository("samples/scene2008/scene2.map"), None).unwrap();
-    let places =
-        |level: &Level| level.map.zones()[0].objects().skip(1).map(|it| it.world_transform().pos).collect::<Vec<_>>();
-    let (before, ground) = (places(&level), level.ground(&level.map.zones()[0], LoadMode::Wait).unwrap());
+    let places = |level: &Level| {
+        level.map.zones()[0].objects().skip(1).map(|object| object.world_transform().pos).collect::<Vec<_>>()
+    };
+    let before = places(&level);
+    let ground = level.ground(&level.map.zones()[0], LoadMode::Wait).unwrap();
     edit(&mut level, &[json!({"op": "set", "zone": 0, "index": 0, "properties": {"HeightRange": [-20, 40]}})]);
     assert!(codes_in(&level).contains(&"limtex-mismatch"));
     edit(&mut level, &[json!({"op": "fix", "code": "limtex-mismatch"})]);
@@ -247,7 +255,9 @@ fn an_image_that_somebody_else_saves_is_reloaded_or_merged() {
         document.level().assets.refresh();
         document.apply_scan(document.start_scan().unwrap().run().unwrap())
     };
-    let (here, there, yonder) = ([-30.0, -30.0], [-10.0, -10.0], [-30.0, -8.0]);
+    let here = [-30.0, -30.0];
+    let there = [-10.0, -10.0];
+    let yonder = [-30.0, -8.0];
     let raised = |document: &Document| [here, there, yonder].map(|at| height(document.level(), at) > 0.2);
     catch_up(&mut ours);
     sculpt(&mut theirs, there);
@@ -282,7 +292,9 @@ fn the_history_forgets_its_oldest_steps_past_its_budget() {
     // Each step holds one tile of 33 x 33 pixels.
     let forgotten = document.history().forgotten();
     assert!(document.history().weight() <= 100_000 && (29..=32).contains(&forgotten), "{forgotten}");
-    (0..40).for_each(|_| assert_eq!(document.undo(), None));
+    for _ in 0..40 {
+        assert_eq!(document.undo(), None);
+    }
     assert_eq!(
         (height(document.level(), [-16.0, -16.0]), document.history().undo_label()),
         (heights[forgotten - 1], None)
@@ -293,7 +305,8 @@ fn the_history_forgets_its_oldest_steps_past_its_budget() {
 
 #[test]
 fn the_sample_s_script_still_makes_the_sample() {
-    let (project, sample) = (Project::new(""), store::open(&in_repository("samples/valley/valley.map"), None).unwrap());
+    let project = Project::new("");
+    let sample = store::open(&in_repository("samples/valley/valley.map"), None).unwrap();
     let mut level = project.level();
     level.name_images_for(&project.map.with_file_name("valley.map"));
     let warnings = editor_session::script::run(
@@ -308,7 +321,8 @@ fn the_sample_s_script_still_makes_the_sample() {
 #[test]
 fn saving_never_changes_the_ground_of_another_map() {
     let project = quarters([USUAL; 4]);
-    let (mut document, copy) = (Document::open(&project.map, None).unwrap(), project.folder.path().join("copy.map"));
+    let mut document = Document::open(&project.map, None).unwrap();
+    let copy = project.folder.path().join("copy.map");
     let mut sculpt_and_save = |at: [f64; 2]| {
         document.execute(&raising(document.level(), &[at; 9], 1.0)).unwrap();
         document.save_to(&copy).unwrap().pop()
@@ -318,7 +332,8 @@ fn saving_never_changes_the_ground_of_another_map() {
         remarks[0].as_deref(),
         Some("yard.map uses the same ground, so the edits went to new images, such as copy-0.png")
     );
-    let (old, new) = (project.level(), store::open(&copy, None).unwrap());
+    let old = project.level();
+    let new = store::open(&copy, None).unwrap();
     assert!(remarks[1].is_none() && lim_texes(&old) == lim_texes(&quarters([USUAL; 4]).level()));
     assert!([[-16.0, -16.0], [-10.0, -10.0], [16.0, 16.0]].into_iter().all(|at| height(&new, at) > 1.0));
 }

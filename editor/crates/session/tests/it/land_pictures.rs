@@ -26,7 +26,8 @@ fn rough() -> Level {
 
 #[test]
 fn far_ground_has_fewer_triangles_and_no_cracks() {
-    let (level, mut offscreen) = (rough(), Offscreen::new());
+    let level = rough();
+    let mut offscreen = Offscreen::new();
     for eye in [[3.0, 14.0, -9.0], [-9.0, 12.0, 6.0], [0.3, 22.0, 0.2]] {
         let (picture, stats) = offscreen.draw(&level, view_from(eye, [eye[0] * 0.9, 0.0, eye[2] * 0.9]));
         assert!(picture.pixels().all(|pixel| pixel[3] == 255) && stats.triangles > 0, "{eye:?}");
@@ -42,7 +43,8 @@ fn far_ground_has_fewer_triangles_and_no_cracks() {
 
 #[test]
 fn the_ground_is_drawn_where_it_is_picked_and_walked() {
-    let (level, mut offscreen) = (rough(), Offscreen::new());
+    let level = rough();
+    let mut offscreen = Offscreen::new();
     let view = view_from([-2.0, 3.0, -45.0], [0.0; 3]);
     let (picture, _) = offscreen.draw(&level, View { lod: false, ..view });
     let skyline = |is_ground: &dyn Fn(u32) -> bool| (0..PICTURE_SIDE).find(|y| is_ground(*y)).unwrap();
@@ -63,7 +65,8 @@ fn the_ground_is_drawn_where_it_is_picked_and_walked() {
 
 #[test]
 fn an_edit_uploads_only_its_tiles_and_looks_as_a_fresh_start_does() {
-    let (mut level, mut offscreen) = (rough(), Offscreen::new());
+    let mut level = rough();
+    let mut offscreen = Offscreen::new();
     let (before, first) = offscreen.draw(&level, above(60.0));
     edit(&mut level, &[json!({"op": "raise", "points": [[-20, -20]], "radius": 3.9, "by": 4})]);
     let (after, second) = offscreen.draw_again(&level, above(60.0));
@@ -79,7 +82,9 @@ fn low_ground_is_sand_steep_ground_is_rock_and_paint_and_overlays_cover_them() {
         json!({"op": "paint", "texture": "snow", "points": [[-16, 16]], "radius": 6}),
         json!({"op": "block", "points": [[16, 16]], "radius": 6}),
     ];
-    let (level, mut offscreen, mut view) = (edited(&quarters([USUAL; 4]), &ops), Offscreen::new(), above(70.0));
+    let level = edited(&quarters([USUAL; 4]), &ops);
+    let mut offscreen = Offscreen::new();
+    let mut view = above(70.0);
     let mut colour = |view: View, point: [f64; 3]| {
         let at = (view.camera.project(DVec3::from(point), 1.0).unwrap() * DVec2::new(0.5, -0.5) + 0.5)
             * f64::from(PICTURE_SIDE);

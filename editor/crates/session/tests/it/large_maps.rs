@@ -22,30 +22,39 @@ fn open(project: &Project) -> Document {
 }
 
 fn ids(map: &Map) -> Vec<ObjectId> {
-    map.zones().iter().flat_map(|zone| zone.objects()).filter(|it| !it.is_terrain()).map(|it| it.id()).collect()
+    map.zones()
+        .iter()
+        .flat_map(|zone| zone.objects())
+        .filter(|object| !object.is_terrain())
+        .map(|object| object.id())
+        .collect()
 }
 
 fn values(map: &Map) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
     let objects = map.zones().iter().flat_map(|zone| zone.objects());
     objects
-        .map(|it| (it.zone().object_types().clone(), it.text().to_owned(), it.transform(), it.properties()))
+        .map(|object| {
+            (object.zone().object_types().clone(), object.text().to_owned(), object.transform(), object.properties())
+        })
         .collect()
 }
 
 #[test]
 fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
-    let (project, mut rng) = (Project::new(&forest(2, 900)), fastrand::Rng::with_seed(2008));
-    let (mut document, mut searches) = (open(&project), ["pine", "7"].map(|text| (text, None)));
+    let project = Project::new(&forest(2, 900));
+    let mut rng = fastrand::Rng::with_seed(2008);
+    let mut document = open(&project);
+    let mut searches = ["pine", "7"].map(|text| (text, None));
     for step in 0..40 {
         let mut some = ids(&document.level().map);
         let share = [1, 300, 4][step % 3];
         some.retain(|_| rng.usize(..1000) < share || rng.usize(..1000) == 0);
-        let (by, after) =
-            (DVec3::new(rng.f64() * 300.0 - 150.0, 0.0, 0.5), document.level().map.zones()[0].object(5).unwrap().id());
+        let by = DVec3::new(rng.f64() * 300.0 - 150.0, 0.0, 0.5);
+        let after = document.level().map.zones()[0].object(5).unwrap().id();
         let command = match rng.usize(..8) {
             0 => Some(Command::Remove(some)),
             1 => Some(Command::Duplicate(some, Motion::by(DVec3::ZERO)))
-                .filter(|it| *it != Command::Duplicate(Vec::new(), Motion::by(DVec3::ZERO))),
+                .filter(|command| *command != Command::Duplicate(Vec::new(), Motion::by(DVec3::ZERO))),
             2 => Some(Command::Set(
                 some.iter().map(|id| (*id, Change::property("Title", vec![step.to_string()]))).collect(),
             )),
@@ -65,10 +74,13 @@ fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
             }
             _ => Some(Command::Arrange(some, Motion::by(by))),
         };
-        command.iter().for_each(|command| drop(document.execute(command).unwrap()));
+        if let Some(command) = &command {
+            document.execute(command).unwrap();
+        }
         catch_up(&mut document);
 
-        let (level, mut rebuilt) = (document.level(), Scene::of(document.level()));
+        let level = document.level();
+        let mut rebuilt = Scene::of(document.level());
         rebuilt.set_mask(document.scene().mask().clone());
         assert!(drawn(document.scene()) == drawn(&rebuilt), "the scene after step {step}");
         assert!(
@@ -84,10 +96,10 @@ fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
         for (text, kept) in &mut searches {
             let search = Search::of(zone, text, kept.take());
             let holds = |object: &engine_map::Object<'_>| {
-                let by_value = object.property("Title").is_some_and(|it| it[0].contains(*text));
+                let by_value = object.property("Title").is_some_and(|values| values[0].contains(*text));
                 object.type_name().as_str().contains(*text) || by_value || object.index().to_string() == *text
             };
-            let wanted: Vec<_> = zone.objects().filter(holds).map(|it| it.index()).collect();
+            let wanted: Vec<_> = zone.objects().filter(holds).map(|object| object.index()).collect();
             assert_eq!((0..search.count()).map(|place| search.index(place).unwrap()).collect::<Vec<_>>(), wanted);
             assert!((0..zone.object_count()).filter_map(|index| search.place(index)).eq(0..wanted.len()));
             *kept = Some(search);
@@ -98,13 +110,17 @@ fn all_that_is_kept_up_step_by_step_equals_a_rebuild() {
 #[test]
 fn a_pick_finds_what_trying_every_object_finds() {
     let project = Project::new(&forest(5, 600));
-    let (level, mut rng, mut objects_hit) = (project.level(), fastrand::Rng::with_seed(1), 0);
+    let level = project.level();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut objects_hit = 0;
     let scene = Scene::of(&level);
     let models: Vec<_> = (level.map.objects(ids(&level.map)).iter())
-        .map(|it| {
-            let model =
-                level.assets.model(&level.map.declaration(it.zone().id(), it.type_name()).unwrap().path).unwrap();
-            (it.id(), model, it.world_transform().matrix(level.project.rotation_order).inverse())
+        .map(|object| {
+            let model = level
+                .assets
+                .model(&level.map.declaration(object.zone().id(), object.type_name()).unwrap().path)
+                .unwrap();
+            (object.id(), model, object.world_transform().matrix(level.project.rotation_order).inverse())
         })
         .collect();
     for _ in 0..60 {
@@ -114,7 +130,7 @@ fn a_pick_finds_what_trying_every_object_finds() {
             models.iter().filter_map(|(id, model, inverse)| Some((model.cast(&ray.transformed(inverse))?, Some(*id))));
         let mut wanted: Vec<_> = met.chain([(origin.distance(target), None)]).collect();
         wanted.sort_by(|left, right| left.0.total_cmp(&right.0));
-        assert!(scene.hits(&ray, 0.0).iter().map(|hit| hit.object).eq(wanted.iter().map(|it| it.1)));
+        assert!(scene.hits(&ray, 0.0).iter().map(|hit| hit.object).eq(wanted.iter().map(|hit| hit.1)));
         assert_eq!(scene.pick(&ray, 0.0).unwrap().object, wanted[0].1);
         objects_hit += usize::from(wanted[0].1.is_some());
     }
@@ -149,7 +165,7 @@ fn changes_far_apart_in_a_large_zone_merge_as_if_made_in_turn() {
 fn a_file_of_nothing_but_errors_lists_the_first_and_counts_the_rest() {
     let project = Project::new(&forest(1, 0).replace("[\\zone ", &("oops\n".repeat(10_500) + "[\\zone ")));
     let mut problems = editor_edit::check::check(&project.level(), LoadMode::Wait);
-    problems.retain(|it| it.problem.code == "syntax");
+    problems.retain(|finding| finding.problem.code == "syntax");
     let last = problems.last().unwrap();
     assert_eq!((problems.len(), last.line - problems[0].line), (10_001, 10_000));
     assert_eq!(last.problem.message, "500 more places from here on could not be understood either");
@@ -157,8 +173,10 @@ fn a_file_of_nothing_but_errors_lists_the_first_and_counts_the_rest() {
 
 #[test]
 fn cancelled_work_stops_and_leaves_nothing_behind() {
-    let (project, handle) = (Project::new(&forest(1, 300)), ProgressHandle::default());
-    let (mut document, text) = (open(&project), project.text());
+    let project = Project::new(&forest(1, 300));
+    let handle = ProgressHandle::default();
+    let mut document = open(&project);
+    let text = project.text();
     let removal = Command::Remove(ids(&document.level().map));
     handle.cancel();
     assert!(handle.measure(|| Document::open(&project.map, None)).is_err());
@@ -175,8 +193,8 @@ fn dragging_very_many_moves_only_their_outline_until_the_end() {
     let project = Project::new(&forest(1, 2500));
     let mut document = open(&project);
     document.change_selection(SelectionChange::All);
-    let (drag, visited) =
-        (Command::Arrange(document.selected_ids(), Motion::by(DVec3::Y * 3.0)), document.objects_visited());
+    let drag = Command::Arrange(document.selected_ids(), Motion::by(DVec3::Y * 3.0));
+    let visited = document.objects_visited();
     let lift = |document: &Document| document.selected_placed()[0].matrix.translation.y;
     document.preview(&drag).unwrap();
     assert_eq!((lift(&document), document.objects_visited()), (3.0, visited));
@@ -185,15 +203,15 @@ fn dragging_very_many_moves_only_their_outline_until_the_end() {
     document.preview(&drag).unwrap();
     let prepared = document.prepare_edit(drag)().unwrap();
     document.apply_prepared(prepared);
-    assert!(lift(&document) == 0.0 && document.selected_objects().iter().all(|it| it.transform().pos.y == 3.0));
+    assert!(lift(&document) == 0.0 && document.selected_objects().iter().all(|object| object.transform().pos.y == 3.0));
     assert!(drawn(document.scene()) == drawn(&Scene::of(document.level())));
 }
 
 #[test]
 fn a_version_that_is_read_in_parts_is_the_same_as_one_read_whole() {
     let text = forest(3, 3000).replace('\n', "\r\n");
-    let (base, edited) =
-        (Map::read(&*text).unwrap(), text.replace("Pos = 1.", "Pos = 2.").replacen("[oak\\]", "[oak]", 3));
+    let base = Map::read(&*text).unwrap();
+    let edited = text.replace("Pos = 1.", "Pos = 2.").replacen("[oak\\]", "[oak]", 3);
     let parts = base.read_variant(edited.as_bytes(), None).unwrap().unwrap();
     assert!(parts.to_bytes() == edited.as_bytes() && values(&parts) == values(&Map::read(&*edited).unwrap()));
     assert_eq!(parts.damage().count(), 3);
@@ -208,7 +226,7 @@ fn many_links_are_mended_in_one_step() {
         (0..29).fold(whole.clone(), |text, zone| text.replace(&format!("Neighbors = {zone}; "), "Neighbors = -1; "));
     let project = Project::new(&broken);
     let mut document = open(&project);
-    let one_way = document.problems().filter(|it| it.code == "one-way-link");
+    let one_way = document.problems().filter(|problem| problem.code == "one-way-link");
     document.execute(&editor_edit::check::fix_all(one_way, document.level()).unwrap()).unwrap();
     assert_eq!((text_of(document.level()), document.history().undo_label()), (whole, Some("Fix 29 problems")));
 }

@@ -11,8 +11,9 @@ const ISLAND: &str =
     "[zone 2\\]\n  [nanoterra\\]\n    Pos = 900; 0; 0;\n    Location = island;\n  [\\nanoterra]\n[\\zone 2]\n";
 
 fn random_op(rng: &mut fastrand::Rng) -> Value {
-    let mut name = || rng.choice(["well", "coin", "door", "a", "B", "b", "c", "d"]).unwrap();
-    let (name, other) = (name(), name());
+    let mut random_name = || rng.choice(["well", "coin", "door", "a", "B", "b", "c", "d"]).unwrap();
+    let name = random_name();
+    let other = random_name();
     let model = rng.choice(["Models\\rock.x", "Models\\oak.glb"]).unwrap();
     // Only one zone of each location gets objects, or a declaration that moves would leave an empty block behind.
     let zone = rng.choice([0, 2]).unwrap();
@@ -38,8 +39,10 @@ fn outcome(level: &Level) -> (String, String, u32) {
 fn a_script_builds_what_its_lines_build_one_at_a_time_and_undoes_them_one_at_a_time() {
     let start = Project::new(&format!("{YARD}{ISLAND}"));
     for seed in 0..40 {
-        let (mut rng, mut level) = (fastrand::Rng::with_seed(seed), start.level());
-        let (mut ops, mut states) = (Vec::new(), vec![outcome(&level)]);
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut level = start.level();
+        let mut ops = Vec::new();
+        let mut states = vec![outcome(&level)];
         for op in (0..30).map(|_| random_op(&mut rng)) {
             match editor_session::script::run(&mut level, &op.to_string()) {
                 Ok(_) => ops.push(op),
@@ -47,7 +50,7 @@ fn a_script_builds_what_its_lines_build_one_at_a_time_and_undoes_them_one_at_a_t
                     let script: String = ops
                         .iter()
                         .chain([&op, &ops.last().cloned().unwrap_or_default()])
-                        .map(|it| format!("{it}\n"))
+                        .map(|line| format!("{line}\n"))
                         .collect();
                     let together = editor_session::script::run(&mut start.level(), &script).unwrap_err();
                     assert_eq!(
@@ -83,7 +86,9 @@ fn undo_and_redo_in_the_middle_of_a_script_take_one_line_each() {
     let project = Project::new(YARD);
     for seed in 0..200 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (mut ops, mut done, mut undone) = (Vec::new(), Vec::new(), Vec::new());
+        let mut ops = Vec::new();
+        let mut done = Vec::new();
+        let mut undone = Vec::new();
         for line in 0..14 {
             let op = match rng.u32(..9) {
                 0..3 => json!({"op": "add", "zone": 0, "type": "oak", "pos": [line, 0, 0]}),

@@ -18,7 +18,8 @@ const TYPES: [&str; 3] = ["pine", "rock", "bush"];
 type Fields = [String; 6];
 
 fn fields(object: &Object<'_>) -> Fields {
-    let (at, property) = (object.world_transform(), |name| format!("{:?}", object.property(name)));
+    let at = object.world_transform();
+    let property = |name| format!("{:?}", object.property(name));
     [
         object.type_name().to_string(),
         format!("{:.4}", at.pos + 0.0),
@@ -51,9 +52,11 @@ fn addition(random: &mut Rng, zone: u32) -> Value {
 /// It leaves alone the objects that are `taken`.
 fn random_op(random: &mut Rng, map: &Map, taken: &BTreeSet<ObjectId>) -> Value {
     let zone = &map.zones()[random.usize(..4)];
-    let mut free: Vec<_> = zone.objects().skip(1).filter(|it| !taken.contains(&it.id())).map(|it| it.index()).collect();
+    let mut free: Vec<_> =
+        zone.objects().skip(1).filter(|object| !taken.contains(&object.id())).map(|object| object.index()).collect();
     random.shuffle(&mut free);
-    let (zone, count) = (zone.number().unwrap(), if random.u8(..5) == 0 { random.usize(2..5) } else { 1 });
+    let zone = zone.number().unwrap();
+    let count = if random.u8(..5) == 0 { random.usize(2..5) } else { 1 };
     let by = |random: &mut Rng, reach| [number(random, reach), 0.0, number(random, reach)];
     let mut op = match random.u8(..20) {
         _ if free.is_empty() => return addition(random, zone),
@@ -76,7 +79,8 @@ fn random_op(random: &mut Rng, map: &Map, taken: &BTreeSet<ObjectId>) -> Value {
 
 /// The level after a script, and the objects that it named.
 fn random_side(random: &mut Rng, base: &Level, taken: &BTreeSet<ObjectId>) -> (Level, BTreeSet<ObjectId>) {
-    let (mut level, mut named) = (base.clone(), BTreeSet::new());
+    let mut level = base.clone();
+    let mut named = BTreeSet::new();
     for _ in 0..random.usize(1..=8) {
         let op = random_op(random, &level.map, taken);
         let zone = level.map.zone_numbered(op["zone"].as_u64().unwrap() as u32).unwrap();
@@ -90,13 +94,16 @@ fn random_side(random: &mut Rng, base: &Level, taken: &BTreeSet<ObjectId>) -> (L
 /// What an object must become. `Err` where the two edits clash.
 fn truth(base: &Fields, sides: [Option<&Fields>; 2]) -> Result<Option<Fields>, ()> {
     let [Some(ours), Some(theirs)] = sides else {
-        return if sides.iter().flatten().all(|it| *it == base) { Ok(None) } else { Err(()) };
+        return if sides.iter().flatten().all(|side| *side == base) { Ok(None) } else { Err(()) };
     };
-    let clashes = (0..6).any(|it| ours[it] != base[it] && theirs[it] != base[it] && ours[it] != theirs[it]);
+    let clashes =
+        (0..6).any(|field| ours[field] != base[field] && theirs[field] != base[field] && ours[field] != theirs[field]);
     if clashes {
         Err(())
     } else {
-        Ok(Some(std::array::from_fn(|it| if ours[it] == base[it] { &theirs[it] } else { &ours[it] }.clone())))
+        Ok(Some(std::array::from_fn(|field| {
+            if ours[field] == base[field] { &theirs[field] } else { &ours[field] }.clone()
+        })))
     }
 }
 
@@ -107,15 +114,17 @@ fn is_right(
     merged: &Map,
     reported: &BTreeSet<ObjectId>,
 ) -> bool {
-    let (mut found, mut wrong): (Vec<_>, _) = (states(merged).into_values().collect(), Vec::new());
-    let mut take = |wanted: &Fields| found.iter().position(|it| it == wanted).map(|at| found.swap_remove(at)).is_some();
+    let mut found: Vec<_> = states(merged).into_values().collect();
+    let mut wrong = Vec::new();
+    let mut take =
+        |wanted: &Fields| found.iter().position(|fields| fields == wanted).map(|at| found.swap_remove(at)).is_some();
     for (id, was) in base.iter().filter(|(id, _)| !reported.contains(id)) {
-        if !truth(was, [ours.get(id), theirs.get(id)]).is_ok_and(|wanted| wanted.is_none_or(|it| take(&it))) {
+        if !truth(was, [ours.get(id), theirs.get(id)]).is_ok_and(|wanted| wanted.is_none_or(|fields| take(&fields))) {
             wrong.push(*id);
         }
     }
     let added = ours.iter().chain(theirs).filter(|(id, _)| !base.contains_key(id));
-    let lost = added.filter(|(_, it)| !take(it)).count();
+    let lost = added.filter(|(_, fields)| !take(fields)).count();
     wrong.is_empty() && lost.max(found.len()) <= reported.len()
 }
 
@@ -137,7 +146,8 @@ impl Score {
 /// With `--nocapture` it prints its figures beside those of `git merge-file`.
 #[test]
 fn no_random_merge_loses_an_edit_and_those_of_different_objects_are_clean() {
-    let (project, mut random) = (quarters([USUAL; 4]), Rng::with_seed(2008));
+    let project = quarters([USUAL; 4]);
+    let mut random = Rng::with_seed(2008);
     let base =
         save(&project, &edited(&project, &(0..60).map(|index| addition(&mut random, index % 4)).collect::<Vec<_>>()));
     let ids: Vec<_> = objects(&base.map).map(|object| object.id()).collect();
@@ -147,10 +157,12 @@ fn no_random_merge_loses_an_edit_and_those_of_different_objects_are_clean() {
         let (ours, named) = random_side(random, &base, &BTreeSet::new());
         let (theirs, also_named) =
             random_side(random, &base, &if seed % 3 == 0 { named.clone() } else { BTreeSet::new() });
-        let (levels, is_disjoint) = ([&base, &ours, &theirs], named.is_disjoint(&also_named));
-        let (known, texts) = (levels.map(|it| states(&it.map)), levels.map(|it| it.map.to_bytes()));
+        let levels = [&base, &ours, &theirs];
+        let is_disjoint = named.is_disjoint(&also_named);
+        let known = levels.map(|level| states(&level.map));
+        let texts = levels.map(|level| level.map.to_bytes());
         let merged = compare::merge(
-            texts.clone().map(|it| Version::of_map(Map::read(it).unwrap())).each_ref(),
+            texts.clone().map(|bytes| Version::of_map(Map::read(bytes).unwrap())).each_ref(),
             &Strategy::default(),
         );
         let object = |subject: &Subject| {
@@ -163,7 +175,8 @@ fn no_random_merge_loses_an_edit_and_those_of_different_objects_are_clean() {
         assert!(
             objects(&level.map)
                 .skip(1)
-                .all(|it| it.is_terrain() || level.map.declaration(it.zone().id(), it.type_name()).is_some()),
+                .all(|object| object.is_terrain()
+                    || level.map.declaration(object.zone().id(), object.type_name()).is_some()),
             "{seed}"
         );
         disjoint += usize::from(is_disjoint);

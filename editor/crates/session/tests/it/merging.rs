@@ -75,8 +75,8 @@ fn objects_on_one_line_merge_by_property_too() {
 
 #[test]
 fn a_conflict_keeps_ours_says_what_each_did_and_spares_the_rest_of_the_object() {
-    let (ours, theirs) =
-        (with(&yard(), &[("6; 0; 5", "7; 0; 5")]), with(&yard(), &[("6; 0; 5", "6; 0; 9"), ("3.1416", "1")]));
+    let ours = with(&yard(), &[("6; 0; 5", "7; 0; 5")]);
+    let theirs = with(&yard(), &[("6; 0; 5", "6; 0; 9"), ("3.1416", "1")]);
     let (text, conflicts) = merge_texts([&yard(), &ours, &theirs]);
     assert_eq!(text, with(&ours, &[("3.1416", "1")]));
     assert!(conflicts[0].starts_with(
@@ -102,7 +102,8 @@ fn a_guess_about_an_object_that_the_other_side_touched_is_a_conflict() {
     let rocks = |places: &[f64]| {
         yard_with(&places.iter().map(|x| ("rock", [*x, 0.0, 0.0])).chain([("well", [0.0; 3])]).collect::<Vec<_>>())
     };
-    let (base, ours) = (rocks(&[1.0, 3.0]), rocks(&[2.0]));
+    let base = rocks(&[1.0, 3.0]);
+    let ours = rocks(&[2.0]);
     let turned = with(&base, &[("Pos = 1; 0; 0;", "Pos = 1; 0; 0; Rotate = 0; 1; 0;")]);
     let (text, conflicts) = merge_texts([&base, &ours, &turned]);
     assert!(text == ours && conflicts[0].contains("unless that was another object"), "{conflicts:?}");
@@ -110,7 +111,8 @@ fn a_guess_about_an_object_that_the_other_side_touched_is_a_conflict() {
 
 #[test]
 fn a_side_that_changes_the_line_ends_or_the_encoding_changes_them_for_both() {
-    let (ours, theirs) = (yard_with(&[("rock", [1.0; 3])]), with(YARD, &[("keep", "беречь")]));
+    let ours = yard_with(&[("rock", [1.0; 3])]);
+    let theirs = with(YARD, &[("keep", "беречь")]);
     let as_windows = |text: &str| encoding_rs::WINDOWS_1251.encode(&text.replace('\n', "\r\n")).0.into_owned();
     let versions = [version(YARD), version(&*ours), version(as_windows(&theirs))];
     let merged = compare::merge(versions.each_ref(), &Strategy::default());
@@ -183,7 +185,8 @@ fn the_uniqueness_rule_and_the_links_hold_after_a_merge() {
 
 #[test]
 fn work_in_a_zone_that_the_other_side_removed_is_a_conflict_and_either_side_can_be_taken_whole() {
-    let (project, remove) = (quarters([USUAL; 4]), [json!({"op": "remove_zone", "zone": 3})]);
+    let project = quarters([USUAL; 4]);
+    let remove = [json!({"op": "remove_zone", "zone": 3})];
     let works = [[add(3, "pine")], [json!({"op": "raise", "points": [[20, 20]], "radius": 3, "by": 1})]];
     for sides in works.iter().flat_map(|work| [[&remove[..], work], [work, &remove]]) {
         for (wish, side) in [(Strategy::default(), 0), (Strategy::Theirs, 1)] {
@@ -201,7 +204,8 @@ fn two_new_types_with_one_code_are_both_kept_with_their_comments() {
             "\r\n# The {name}\r\n[[types]]\r\nname = '{name}'\r\ncode = {code}\r\nmodel = '{name}.x'\r\n\r\n[[types.properties]]\r\nname = 'Lit'\r\nkind = 'flag'\r\n\r\n[play]"
         )
     };
-    let (renamed, remodelled) = (("'rock'", "'stone'"), ("rock.x'", "rock.glb' # new"));
+    let renamed = ("'rock'", "'stone'");
+    let remodelled = ("rock.x'", "rock.glb' # new");
     let ours = with(base, &[("\r\n[play]", &entry("lamp", 3)), renamed]);
     let theirs = with(base, &[("\r\n[play]", &entry("oak", 3)), remodelled]);
     let merged = compare::merge_projects([base, &ours, &theirs].map(str::as_bytes), &Strategy::default());
@@ -216,8 +220,9 @@ fn two_new_types_with_one_code_are_both_kept_with_their_comments() {
 fn reverting_the_differences_one_at_a_time_ends_at_the_old_bytes() {
     let (project, level) = busy_day();
     for seed in 0..12 {
-        let (old, mut new, mut random) =
-            (version(project.text()), Version::of_map(level.map.clone()), fastrand::Rng::with_seed(seed));
+        let old = version(project.text());
+        let mut new = Version::of_map(level.map.clone());
+        let mut random = fastrand::Rng::with_seed(seed);
         for _ in 0..200 {
             let Some(difference) = random.choice(compare::diff(&old, &new).0) else { break };
             let before = compare::diff(&old, &new).object_counts().get(&compare::Verb::Moved).copied();
@@ -249,14 +254,16 @@ fn a_new_zone_stays_in_its_location_whatever_the_other_side_does_to_locations() 
         (Some(north), json!({"op": "merge_locations", "zone": 2, "with": 1}), vec![vec![0, 1, 4, 2, 3]]),
     ];
     for (before, other, expected) in cases {
-        let (project, other) = (quarters([USUAL; 4]), [other]);
+        let project = quarters([USUAL; 4]);
+        let other = [other];
         project.write("yard.map", text_of(&edited(&project, before.as_slice())));
         for sides in [[&grow[..], &other], [&other, &grow]] {
             let (Level { map, .. }, merged) = merge_scripts(&project, sides, &Strategy::default());
             let numbers = |zones| {
-                map.zones().get::<std::ops::Range<_>>(zones).unwrap().iter().filter_map(|it| it.number()).collect()
+                map.zones().get::<std::ops::Range<_>>(zones).unwrap().iter().filter_map(|zone| zone.number()).collect()
             };
-            let locations: Vec<Vec<u32>> = map.locations().all().iter().map(|it| numbers(it.zones())).collect();
+            let locations: Vec<Vec<u32>> =
+                map.locations().all().iter().map(|location| numbers(location.zones())).collect();
             assert_eq!((locations, merged.conflicts.len()), (expected.clone(), 0));
         }
     }
@@ -267,7 +274,8 @@ fn work_in_a_shared_image_follows_a_zone_that_got_its_own() {
     let project = quarters([USUAL; 4]);
     project.write("yard.map", project.text().replace("1.png", "0.png"));
     let raise = |x: f64, z: f64| json!({"op": "raise", "points": [[x, z]], "radius": 3, "by": 2});
-    let (ours, theirs) = ([raise(-10.0, -10.0)], [raise(16.0, -16.0), raise(-22.0, -22.0)]);
+    let ours = [raise(-10.0, -10.0)];
+    let theirs = [raise(16.0, -16.0), raise(-22.0, -22.0)];
     for sides in [[&ours[..], &theirs], [&theirs, &ours]] {
         let (level, merged) = merge_scripts(&project, sides, &Strategy::default());
         let hills = [[-10.0, -10.0], [16.0, -16.0], [-22.0, -22.0], [10.0, -22.0]].map(|at| height(&level, at) > 1.9);
@@ -281,12 +289,13 @@ fn work_in_a_shared_image_follows_a_zone_that_got_its_own() {
 fn of_images_that_both_sides_added_only_paint_is_merged() {
     let image =
         |colour, pixels: [[u16; 4]; 2]| Raster::from_fn(glam::UVec2::new(2, 1), colour, |at| pixels[at.x as usize]);
-    let (snow, road) = ([0; 4], [u16::MAX, 0, 0, u16::MAX]);
+    let snow = [0; 4];
+    let road = [u16::MAX, 0, 0, u16::MAX];
     let [ours, theirs, both] =
-        [[snow, UNPAINTED], [UNPAINTED, road], [snow, road]].map(|it| image(ColorType::Rgba8, it));
+        [[snow, UNPAINTED], [UNPAINTED, road], [snow, road]].map(|pixels| image(ColorType::Rgba8, pixels));
     let merged = compare::merge_images("paint", None, [&ours, &theirs], &Strategy::default());
     assert!(merged.result == both && merged.conflicts.is_empty());
-    let [ours, theirs] = [[road, UNPAINTED], [UNPAINTED, road]].map(|it| image(ColorType::Rgb16, it));
+    let [ours, theirs] = [[road, UNPAINTED], [UNPAINTED, road]].map(|pixels| image(ColorType::Rgb16, pixels));
     let merged = compare::merge_images("heights", None, [&ours, &theirs], &Strategy::default());
     assert!(merged.result == ours && merged.conflicts.len() == 1);
 }
@@ -310,14 +319,14 @@ fn a_project_loses_no_comment_and_gains_no_shared_code() {
 fn two_new_ground_textures_in_one_place_conflict() {
     let with_texture = |name: &str| format!("[[ground_textures]]\n\n[[ground_textures]]\nname = '{name}'\n");
     let files = ["[[ground_textures]]\n".to_owned(), with_texture("ice"), with_texture("lava")];
-    let merged = compare::merge_projects(files.each_ref().map(|it| it.as_bytes()), &Strategy::default());
+    let merged = compare::merge_projects(files.each_ref().map(|text| text.as_bytes()), &Strategy::default());
     assert_eq!((merged.conflicts.len(), String::from_utf8(merged.result).unwrap()), (1, with_texture("ice")));
 }
 
 #[test]
 fn a_group_that_was_cut_and_pasted_takes_the_other_side_s_edit_along() {
-    let (group, later) =
-        ([("well", [1.0, 0.0, 1.0]), ("rock", [3.0, 0.0, 1.0]), ("rock", [2.0, 0.0, 4.0])], ("well", [9.0; 3]));
+    let group = [("well", [1.0, 0.0, 1.0]), ("rock", [3.0, 0.0, 1.0]), ("rock", [2.0, 0.0, 4.0])];
+    let later = ("well", [9.0; 3]);
     let base = yard_with(&[&group[..], &[later]].concat());
     let moved = group.map(|(name, [x, y, z])| (name, [x - 7.5, y + 0.25, z - 8.0]));
     let ours = yard_with(&[&[later], &moved[..]].concat());
@@ -347,7 +356,8 @@ fn a_zone_s_move_to_another_location_is_one_difference_that_can_be_reverted() {
     for (zone, place) in
         [(0, r#""with": 25"#), (4, r#""with": 25"#), (0, r#""name": "village""#), (4, r#""name": "wood""#)]
     {
-        let (old, mut level) = (Version::of_map(valley().map), valley());
+        let old = Version::of_map(valley().map);
+        let mut level = valley();
         let moves = format!(r#"{{"op": "move_to_location", "zone": {zone}, {place}}}"#);
         editor_session::script::run(&mut level, &moves).unwrap();
         let new = Version::of_map(level.map);

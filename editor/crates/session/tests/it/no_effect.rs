@@ -8,8 +8,8 @@ use serde_json::json;
 use crate::fixtures::{edit, edited};
 
 fn messages(project: &Project) -> Vec<String> {
-    let problems = check(&project.level(), LoadMode::Wait).into_iter().map(|it| it.problem);
-    problems.filter(|it| it.code == "no-effect").map(|it| it.message).collect()
+    let problems = check(&project.level(), LoadMode::Wait).into_iter().map(|finding| finding.problem);
+    problems.filter(|problem| problem.code == "no-effect").map(|problem| problem.message).collect()
 }
 
 #[test]

@@ -114,7 +114,8 @@ fn both_formats_show_the_texture_upright_unmirrored_and_from_the_front_only() {
 #[test]
 fn both_formats_reach_the_same_known_pose() {
     let project = flags([255; 4]);
-    let pictures = ["animmesh flag flag.x", "animmesh flag flag.gltf"].map(|it| draw_flags(&project, it, &[""], 1.0));
+    let pictures = ["animmesh flag flag.x", "animmesh flag flag.gltf"]
+        .map(|declaration| draw_flags(&project, declaration, &[""], 1.0));
     let colours = [[-1.5, 0.5, 0.25], [-1.5, 1.5, 0.75], [1.0, 1.0, 0.5]].map(|at| colour_at(&pictures[0], at));
     assert_eq!(colours, [Some(RED), Some(GREEN), None]);
     assert!(differing(&pictures[0], &pictures[1]) < 8);
@@ -145,7 +146,8 @@ fn clear_pixels_are_cut_out_and_translucent_ones_blend_in_any_order() {
     assert_eq!([[1.5, 0.5, 0.75], [1.5, 1.5, 0.75]].map(|at| colour_at(&picture, at)), [None, Some(GREEN)]);
 
     project.write("glass.x", FLAG_X.replace("1;1;1;1;;", "1;1;1;0.5;;"));
-    let (near, far) = ("Pos = 0.9; 0; -0.5", "");
+    let near = "Pos = 0.9; 0; -0.5";
+    let far = "";
     let [first, second] =
         [[near, far], [far, near]].map(|objects| draw_flags(&project, "mesh flag glass.x", &objects, 0.0));
     let [red, green, ..] = pixel_at(&first, &front(0.0), [1.7, 1.5, 0.85]);
@@ -155,7 +157,8 @@ fn clear_pixels_are_cut_out_and_translucent_ones_blend_in_any_order() {
 
 #[test]
 fn high_quality_casts_shadows_and_fog_hides_the_distance() {
-    let (project, map) = (Project::new(""), YARD.replace("Pos = -6.00; 0.00; 2.00;", "Scale = 3; 3; 3;"));
+    let project = Project::new("");
+    let map = YARD.replace("Pos = -6.00; 0.00; 2.00;", "Scale = 3; 3; 3;");
     let view = View::new(Camera::looking_at(DVec3::new(0.0, 30.0, -1.0), DVec3::ZERO));
     let [low, high] = [Quality::Low, Quality::High].map(|quality| draw(&project, &map, view, quality));
     let darkening = |at| i32::from(pixel_at(&low, &view, at)[1]) - i32::from(pixel_at(&high, &view, at)[1]);

@@ -126,8 +126,9 @@ fn a_jump_has_its_height_clears_a_fence_and_a_low_step_needs_none() {
 fn a_world_that_wraps_around_is_walked_and_seen_without_a_break() {
     let links = [(0, 1), (2, 3)].map(|(zone, to)| json!({"op": "link", "zone": zone, "side": "left", "to": to}));
     play(&links, [20.0, 9.0], |lockstep| {
-        let grounds =
-            |lockstep: &Lockstep| lockstep.plays[0].picture().2.iter().filter(|it| it.batch.ground.is_some()).count();
+        let grounds = |lockstep: &Lockstep| {
+            lockstep.plays[0].picture().2.iter().filter(|placed| placed.batch.ground.is_some()).count()
+        };
         assert_eq!(grounds(lockstep), 12);
         assert_near(lockstep.hold(moving(1.0, 0.0), 4.0), [-24.0, 0.0, 9.0]);
         let play = &mut lockstep.plays[1];
@@ -151,7 +152,7 @@ fn what_stands_beyond_a_wrapping_link_is_seen_felt_and_reached() {
     play(&[link, json!({"op": "add", "type": "coin", "at": [-31.8, 9]})], [20.0, 9.0], |lockstep| {
         lockstep.hold(Input::default(), 1.0 / 6.0);
         let is_coin =
-            |it: &engine_level::scene::Placed| it.matrix.translation.xz().abs_diff_eq([32.2, 9.0].into(), 0.01);
+            |placed: &engine_level::scene::Placed| placed.matrix.translation.xz().abs_diff_eq([32.2, 9.0].into(), 0.01);
         assert!(lockstep.plays[0].picture().2.iter().any(is_coin));
         assert!(lockstep.hold(moving(1.0, 0.0), 14.0 / 6.0).x > 31.0 && lockstep.plays[0].world().count("coin") == 1.0);
     });
@@ -188,7 +189,7 @@ fn the_third_person_camera_shows_the_figure_and_stays_this_side_of_a_wall() {
                 .actor(world.player().unwrap())
                 .unwrap()
                 .components()
-                .any(|(_, it)| it.kind() == ComponentKind::SkeletalMesh && it.is_shown())
+                .any(|(_, component)| component.kind() == ComponentKind::SkeletalMesh && component.is_shown())
         };
         assert!(!shows_figure(lockstep));
         lockstep.each(|play| play.set_third_person(true));
@@ -225,7 +226,8 @@ fn the_sample_can_be_played_from_its_start_over_the_bridge_and_on_to_the_island(
     for goal in route.map(glam::DVec2::from) {
         let until = play.world().time() + 20.0;
         while play.position().xz().distance(goal) > 0.2 && play.zone().number() != Some(25) {
-            let (ahead, mut input) = (goal - play.position().xz(), moving(0.0, 1.0));
+            let ahead = goal - play.position().xz();
+            let mut input = moving(0.0, 1.0);
             input.look.x = ahead.x.atan2(ahead.y) - play.yaw();
             play.update(&input, 1.0 / 60.0);
             assert!(play.world().time() < until, "stuck at {} on the way to {goal}", play.position());

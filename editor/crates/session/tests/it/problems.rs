@@ -99,7 +99,11 @@ fn each_fault_is_reported_at_its_line_and_its_fix_leaves_a_clean_map() {
         project.write("yard.map", &text);
         let mut level = project.level();
         let found = check(&level, LoadMode::Wait);
-        assert_eq!(found.iter().map(|it| (it.problem.code, it.line)).collect::<Vec<_>>(), [(code, line)], "{text}");
+        assert_eq!(
+            found.iter().map(|finding| (finding.problem.code, finding.line)).collect::<Vec<_>>(),
+            [(code, line)],
+            "{text}"
+        );
         let fix = fixes(&found[0].problem, &level).remove(0);
         apply(&mut level, &fix.command);
         assert_eq!(codes_in(&level), [""; 0], "{}: {}", fix.label, text_of(&level));
@@ -121,14 +125,17 @@ fn a_limtex_that_disagrees_with_its_model_is_reported() {
         "[zone 0\\] [zoneobjects\\] mesh nanoterra Models/water.glb; [\\zoneobjects]\n[nanoterra\\] Pos = 0; 0; 0; HeightRange = 0; 4;\nLimTex = slope.png; [\\nanoterra] [\\zone 0]",
     );
     let found = check(&project.level(), LoadMode::Wait);
-    assert_eq!(found.iter().map(|it| (it.problem.code, it.line)).collect::<Vec<_>>(), [("limtex-mismatch", 3)]);
+    assert_eq!(
+        found.iter().map(|finding| (finding.problem.code, finding.line)).collect::<Vec<_>>(),
+        [("limtex-mismatch", 3)]
+    );
 }
 
 #[test]
 fn all_of_a_kind_are_fixed_in_one_step_across_pages_and_zones() {
     let rocks = |closing: &str| {
         (0..300)
-            .map(|it| format!("  [rock\\]\n    Pos = 1; 0; {};\n{closing}", f64::from(it) / 100.0))
+            .map(|index| format!("  [rock\\]\n    Pos = 1; 0; {};\n{closing}", f64::from(index) / 100.0))
             .collect::<Vec<_>>()
             .concat()
     };
@@ -136,9 +143,12 @@ fn all_of_a_kind_are_fixed_in_one_step_across_pages_and_zones() {
     let project = Project::new(&with(""));
     let mut level = project.level();
     let found = check(&level, LoadMode::Wait);
-    let command = fix_all(found.iter().map(|it| &it.problem), &level).unwrap();
+    let command = fix_all(found.iter().map(|finding| &finding.problem), &level).unwrap();
     apply(&mut level, &command);
-    assert_eq!(found.iter().map(|it| it.problem.code).filter(|it| *it != "unclosed-tag").collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        found.iter().map(|finding| finding.problem.code).filter(|code| *code != "unclosed-tag").collect::<Vec<_>>(),
+        [""; 0]
+    );
     assert_eq!((found.len(), text_of(&level)), (600, with("  [\\rock]\n")));
 }
 
@@ -150,8 +160,8 @@ fn a_waiver_goes_with_its_object_and_a_type_or_a_tolerance_covers_many() {
     let first = |level: &Level| check(level, LoadMode::Wait).remove(0).problem;
     let waive = waiver::toggle(&level, &first(&level)).unwrap();
     apply(&mut level, &waive);
-    let (zone, ids): (_, Vec<_>) =
-        (level.map.zones()[0].id(), level.map.zones()[0].objects().map(|it| it.id()).collect());
+    let zone = level.map.zones()[0].id();
+    let ids: Vec<_> = level.map.zones()[0].objects().map(|object| object.id()).collect();
     apply(&mut level, &Command::Reorder { targets: vec![ids[3]], after: ids[0] });
     apply(&mut level, &Command::Zones(ZoneEdit::Secede(zone, "far".into())));
     project.write("yard.map", text_of(&level));

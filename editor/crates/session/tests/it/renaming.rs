@@ -12,7 +12,8 @@ use crate::fixtures::{edit, edited};
 #[test]
 fn objects_values_and_locks_follow_a_renaming_and_undo_takes_it_back() {
     let project = locked_yard();
-    let (before, mut level) = (project.level(), edited(&project, &rename_everything()));
+    let before = project.level();
+    let mut level = edited(&project, &rename_everything());
     let expected = project.text().replace("coin", "gold").replace("gold.glb", "coin.glb");
     assert_eq!(text_of(&level), expected.replace("Worth", "Value").replace("Needs", "Key"));
     assert_eq!(codes_in(&level), [""; 0]);
@@ -36,7 +37,8 @@ fn needs_follows_in_every_spelling_and_in_a_default_and_other_text_does_not() {
             rename("coin", "gold"),
         ],
     );
-    let values = |name| level.map.zones()[0].objects().filter_map(|it| it.property(name)).flatten().collect::<Vec<_>>();
+    let values =
+        |name| level.map.zones()[0].objects().filter_map(|object| object.property(name)).flatten().collect::<Vec<_>>();
     assert_eq!(values("Needs"), ["gold 1", "coins 1", "gold"]);
     assert_eq!(values("Title"), ["coin"]);
     assert!(String::from_utf8_lossy(&level.project.source).contains("default = \"gold 2\""));
@@ -82,7 +84,7 @@ fn a_clip_that_the_model_lacks_is_a_problem_whose_fix_is_the_nearest_clip() {
     let mut level = edited(&project, &[figure(1.0, "stnad"), figure(3.0, "WALK")]);
     let found = check(&level, LoadMode::Wait);
     assert!(found.len() == 1 && found[0].problem.message.contains("no clip `stnad`"));
-    fix_all(found.iter().map(|it| &it.problem), &level).unwrap().plan(&level).unwrap().swap.apply(&mut level);
+    fix_all(found.iter().map(|finding| &finding.problem), &level).unwrap().plan(&level).unwrap().swap.apply(&mut level);
     assert!(text_of(&level).contains("Clip = stand;"));
 
     edit(&mut level, &[json!({"op": "set_type", "type": "figure", "keys": {"clip": "dance"}})]);
@@ -110,6 +112,7 @@ fn a_script_places_at_the_types_scale_unless_it_gives_one() {
             add("rock", [2.0, 0.0], json!({})),
         ],
     );
-    let scales: Vec<_> = level.map.zones()[0].objects().skip(3).map(|it| it.transform().scale.to_array()).collect();
+    let scales: Vec<_> =
+        level.map.zones()[0].objects().skip(3).map(|object| object.transform().scale.to_array()).collect();
     assert_eq!(scales, [[0.01; 3], [1.0, 0.01, 2.0], [0.01; 3], [1.0; 3]]);
 }

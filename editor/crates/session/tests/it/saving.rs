@@ -25,7 +25,8 @@ fn into(project: &Project, copies_assets: bool) -> Destination {
 fn files_that_were_deleted_are_put_back_whether_or_not_that_was_noticed() {
     for is_noticed in [false, true] {
         let project = hilly(HILL);
-        let (mut document, types) = (open(&project), project.read("project.toml"));
+        let mut document = open(&project);
+        let types = project.read("project.toml");
         for name in ["0.png", "project.toml"] {
             fs::remove_file(project.folder.path().join(name)).unwrap();
         }
@@ -52,7 +53,8 @@ fn a_model_that_is_only_in_memory_is_named_by_the_save() {
 
 #[test]
 fn an_image_that_a_colleague_has_just_replaced_is_taken_in_and_not_put_back() {
-    let (project, theirs) = (hilly(HILL), hilly(ELSEWHERE));
+    let project = hilly(HILL);
+    let theirs = hilly(ELSEWHERE);
     let mut document = open(&project);
     fs::copy(theirs.folder.path().join("0.png"), project.folder.path().join("0.png")).unwrap();
     assert!(document.save_to(&project.map).unwrap_err().to_string().contains("0.png: it has changed on disk"));
@@ -63,7 +65,8 @@ fn an_image_that_a_colleague_has_just_replaced_is_taken_in_and_not_put_back() {
 
 #[test]
 fn a_project_inside_this_one_with_its_own_images_does_not_share_them() {
-    let (project, inner) = (hilly(HILL), hilly(HILL));
+    let project = hilly(HILL);
+    let inner = hilly(HILL);
     copy_folder(inner.folder.path(), &project.folder.path().join("inner"));
     #[cfg(unix)]
     std::os::unix::fs::symlink("/", project.folder.path().join("disk")).unwrap();
@@ -75,7 +78,8 @@ fn a_project_inside_this_one_with_its_own_images_does_not_share_them() {
 #[test]
 fn a_map_that_is_saved_into_another_project_keeps_its_ground_and_so_does_that_project() {
     for (copies_assets, is_sculpted) in [(true, false), (false, false), (true, true)] {
-        let (ours, theirs) = (hilly(HILL), hilly(ELSEWHERE));
+        let ours = hilly(HILL);
+        let theirs = hilly(ELSEWHERE);
         let to = into(&theirs, copies_assets);
         let mut session = driven::start(&ours);
         if is_sculpted {
@@ -122,7 +126,8 @@ fn a_copied_model_keeps_its_own_texture_wherever_it_names_that_from() {
 
 #[test]
 fn undoing_an_edit_of_a_type_after_save_as_leaves_the_other_project_its_own_file() {
-    let (ours, theirs) = (Project::new(YARD), Project::new(YARD));
+    let ours = Project::new(YARD);
+    let theirs = Project::new(YARD);
     theirs.write("project.toml", format!("# Hers\n{}", theirs.read("project.toml")));
     let to = into(&theirs, true);
     let mut session = driven::start(&ours);

@@ -8,7 +8,13 @@ use serde_json::json;
 use crate::fixtures::{edit, edited};
 
 fn of_type<'a>(level: &'a Level, name: &str) -> Vec<Object<'a>> {
-    level.map.zones().iter().flat_map(|zone| zone.objects()).filter(|it| it.type_name().as_str() == name).collect()
+    level
+        .map
+        .zones()
+        .iter()
+        .flat_map(|zone| zone.objects())
+        .filter(|object| object.type_name().as_str() == name)
+        .collect()
 }
 
 fn places(level: &Level, name: &str) -> Vec<DVec3> {
@@ -20,7 +26,8 @@ fn a_stroke_fills_the_zones_under_it_by_weight_and_spacing_and_is_repeatable() {
     let project = quarters([USUAL; 4]);
     let stroke = |seed| json!({"op": "scatter", "types": {"pine": 3, "oak": 1}, "points": [[-8, 0], [8, 0]], "radius": 22, "falloff": 0, "density": 40, "spacing": 1.5, "scale": [2, 3], "tilt": 5, "seed": seed});
     let level = edited(&project, &[json!({"op": "raise", "points": [[0, 0]], "radius": 30, "by": 3}), stroke(1)]);
-    let (pines, oaks) = (places(&level, "pine"), places(&level, "oak"));
+    let pines = places(&level, "pine");
+    let oaks = places(&level, "oak");
     assert!((2.2..4.0).contains(&(pines.len() as f64 / oaks.len() as f64)) && oaks.len() > 50);
     let all = [pines, oaks].concat();
     assert!(
@@ -29,8 +36,9 @@ fn a_stroke_fills_the_zones_under_it_by_weight_and_spacing_and_is_repeatable() {
             .all(|(index, one)| all[..index].iter().all(|other| one.xz().distance(other.xz()) >= 1.5))
     );
     assert!(all.iter().all(|at| at.xz().distance([at.x.clamp(-8.0, 8.0), 0.0].into()) <= 22.01));
-    let varies =
-        |it: &Object<'_>| (2.0..=3.0).contains(&it.transform().scale.y) && it.transform().rotate.xz().length() <= 0.089;
+    let varies = |object: &Object<'_>| {
+        (2.0..=3.0).contains(&object.transform().scale.y) && object.transform().rotate.xz().length() <= 0.089
+    };
     assert!(of_type(&level, "pine").iter().all(varies) && codes_in(&level).is_empty());
     let texts = [vec![stroke(1)], vec![stroke(1), stroke(1)], vec![stroke(2)], vec![stroke(1), json!({"op": "undo"})]]
         .map(|ops| text_of(&edited(&project, &ops)));
@@ -58,7 +66,8 @@ fn the_eraser_takes_only_its_types_under_the_brush() {
         &quarters([USUAL; 4]),
         &[json!({"op": "fill", "zone": [0, 1], "types": ["pine", "oak"], "density": 10})],
     );
-    let (pines, oaks) = (places(&level, "pine"), places(&level, "oak"));
+    let pines = places(&level, "pine");
+    let oaks = places(&level, "oak");
     edit(&mut level, &[json!({"op": "erase", "types": "pine", "points": [[-32, -10], [32, -10]], "radius": 5})]);
     let kept: Vec<_> = pines.iter().copied().filter(|at| (at.z + 10.0).abs() > 5.0).collect();
     assert!(kept.len() < pines.len() && places(&level, "pine") == kept && places(&level, "oak") == oaks);
@@ -71,13 +80,15 @@ fn a_fence_is_laid_end_to_end_up_a_slope_and_round_a_corner() {
         &quarters([USUAL; 4]),
         &[ramp, json!({"op": "place_along", "types": "fence", "points": [[-9, 3], [6, 3], [11, 15]]})],
     );
-    let ends = |it: &Object<'_>| {
-        [-1.0, 1.0].map(|x| it.world_transform().matrix(Default::default()).transform_point3(DVec3::X * x))
+    let ends = |object: &Object<'_>| {
+        [-1.0, 1.0].map(|x| object.world_transform().matrix(Default::default()).transform_point3(DVec3::X * x))
     };
     let mut pieces: Vec<_> = of_type(&level, "fence").iter().map(ends).collect();
     pieces.sort_by(|left, right| left[0].x.total_cmp(&right[0].x));
     assert!(pieces.len() == 15 && pieces.windows(2).all(|pair| pair[0][1].distance(pair[1][0]) < 0.01), "{pieces:?}");
-    pieces.iter().flatten().for_each(|end| assert_close(end.y, height(&level, end.xz().into()), 0.01));
+    for end in pieces.iter().flatten() {
+        assert_close(end.y, height(&level, end.xz().into()), 0.01);
+    }
     assert!(pieces[14][1].xz().abs_diff_eq([11.0, 15.0].into(), 0.01) && codes_in(&level).is_empty());
 }
 
@@ -196,16 +207,21 @@ fn scatter_keeps_out_of_a_building_s_real_footprint_and_fills_the_ground_beside_
             let matrix = of_type(&level, "keep")[0].world_transform().matrix(Default::default());
             let distance = |point: DVec3| {
                 let own = matrix.inverse().transform_point3(point).xz();
-                let nearest = |it: &[f64; 4]| own.clamp([it[0], it[1]].into(), [it[2], it[3]].into()).extend(0.0).xzy();
+                let nearest = |rectangle: &[f64; 4]| {
+                    own.clamp([rectangle[0], rectangle[1]].into(), [rectangle[2], rectangle[3]].into())
+                        .extend(0.0)
+                        .xzy()
+                };
                 shape
                     .iter()
-                    .map(|it| matrix.transform_point3(nearest(it)).xz().distance(point.xz()))
+                    .map(|rectangle| matrix.transform_point3(nearest(rectangle)).xz().distance(point.xz()))
                     .fold(f64::MAX, f64::min)
             };
             let pines = places(&level, "pine");
             assert_eq!(pines.iter().find(|pine| distance(**pine) < 0.3), None, "case {place}");
-            let ground = (0..15 * 15)
-                .map(|it| DVec3::new(f64::from(middle + it % 15 * 2 - 14), 0.0, f64::from(middle + it / 15 * 2 - 14)));
+            let ground = (0..15 * 15).map(|index| {
+                DVec3::new(f64::from(middle + index % 15 * 2 - 14), 0.0, f64::from(middle + index / 15 * 2 - 14))
+            });
             let mut open = ground.filter(|point| distance(*point) > 1.5);
             assert_eq!(
                 open.find(|point| pines.iter().all(|pine| pine.xz().distance(point.xz()) > 1.2)),
@@ -239,12 +255,14 @@ fn a_fence_and_what_was_aligned_to_the_slope_go_on_leaning_with_ground_that_is_s
             ramp([-6, 12]),
         ];
         let level = edited(&quarters([USUAL; 4]), &ops);
-        let matrix = |it: &Object<'_>| it.world_transform().matrix(Default::default());
+        let matrix = |object: &Object<'_>| object.world_transform().matrix(Default::default());
         let ends = of_type(&level, "fence")
             .iter()
-            .flat_map(|it| [-1.0, 1.0].map(|x| matrix(it).transform_point3(DVec3::X * x)))
+            .flat_map(|object| [-1.0, 1.0].map(|x| matrix(object).transform_point3(DVec3::X * x)))
             .collect::<Vec<_>>();
-        ends.iter().for_each(|end| assert_close(end.y, height(&level, end.xz().into()), 0.02));
+        for end in &ends {
+            assert_close(end.y, height(&level, end.xz().into()), 0.02);
+        }
         let joined = ends.iter().filter(|end| ends.iter().filter(|other| other.distance(**end) < 0.02).count() == 2);
         assert_eq!(joined.count(), ends.len() - 2);
         let up = |name| matrix(&of_type(&level, name)[0]).transform_vector3(DVec3::Y);

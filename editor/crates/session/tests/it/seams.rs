@@ -37,10 +37,8 @@ const MIXES: [[GroundSpec; 4]; 5] = [
 ];
 
 fn stroke() -> impl Strategy<Value = Value> {
-    let (op, point) = (
-        prop::sample::select(vec!["raise", "lower", "noise", "smooth", "flatten", "ramp"]),
-        [-14.0..14.0, -14.0..14.0],
-    );
+    let op = prop::sample::select(vec!["raise", "lower", "noise", "smooth", "flatten", "ramp"]);
+    let point = [-14.0..14.0, -14.0..14.0];
     (op, [point.clone(), point], 1.0..14.0, 0.0..=1.0).prop_map(
         |(op, points, radius, falloff)| json!({"op": op, "points": points, "radius": radius, "falloff": falloff}),
     )
@@ -68,7 +66,9 @@ fn where_four_zones_meet_all_four_rise_alike() {
         let project = quarters(mix);
         let level =
             save(&project, &edited(&project, &[json!({"op": "raise", "points": [[0, 0]], "radius": 12, "by": 6})]));
-        (0..4).for_each(|zone| assert_close(height_in(&level, zone, [0.0, 0.0]), 6.0, 0.41));
+        for zone in 0..4 {
+            assert_close(height_in(&level, zone, [0.0, 0.0]), 6.0, 0.41);
+        }
         assert!(widest_gap(&level) <= 0.1 && codes_in(&level).is_empty(), "{mix:?}");
     }
 }

@@ -52,7 +52,7 @@ fn a_location_loads_whole_near_a_link_and_its_zones_come_alive_by_distance() {
         .world()
         .actors()
         .flat_map(|(_, actor)| actor.components())
-        .filter(|(_, it)| it.kind() == ComponentKind::Terrain);
+        .filter(|(_, component)| component.kind() == ComponentKind::Terrain);
     assert_eq!(terrains.count(), 3);
     run_to(&mut play, -70.0);
     assert_eq!(numbers(&play)[0], [0, 1, 2]);
@@ -90,7 +90,7 @@ fn a_location_that_is_loaded_for_a_portal_is_neither_seen_nor_felt() {
     let mut play = start_at(&edited(&project, &ops), [-20.0, 0.0]);
     run_to(&mut play, -19.0);
     assert_eq!(numbers(&play)[0], [0, 1]);
-    assert_eq!(play.picture().2.iter().filter(|it| it.batch.ground.is_some()).count(), 1);
+    assert_eq!(play.picture().2.iter().filter(|placed| placed.batch.ground.is_some()).count(), 1);
     play.update(&moving(1.0, 0.0), 0.3);
     assert!(play.position().x > 15.0, "{}", play.position());
 }

@@ -35,12 +35,16 @@ fn colleague(project: &Project, document: &mut Document, edit: impl FnOnce(&mut 
 fn any_order_of_edits_undos_saves_and_reloads_takes_back_only_our_own() {
     for seed in 0..30 {
         let rocks: Vec<_> = (0..4).map(|row| ("rock", [0.0, 0.0, f64::from(row) * 3.0 - 11.0])).collect();
-        let (project, mut rng) = (Project::new(&yard_with(&rocks)), fastrand::Rng::with_seed(seed));
+        let project = Project::new(&yard_with(&rocks));
+        let mut rng = fastrand::Rng::with_seed(seed);
         let mut ours = open(&project);
         // The first three objects are ours to move, and the other three theirs.
-        let (mut states, mut done, mut theirs) = (vec![xs(&ours)[..3].to_vec()], 0, xs(&ours)[3..].to_vec());
+        let mut states = vec![xs(&ours)[..3].to_vec()];
+        let mut done = 0;
+        let mut theirs = xs(&ours)[3..].to_vec();
         for turn in 1..40 {
-            let (index, x) = (rng.usize(..3), f64::from(turn) / 8.0);
+            let index = rng.usize(..3);
+            let x = f64::from(turn) / 8.0;
             match rng.u8(..7) {
                 0..=2 => {
                     set_x(&mut ours, index + 1, x);
@@ -102,7 +106,8 @@ fn a_conflict_stays_open_through_an_undo_and_taking_theirs_is_final_once_saved()
 #[test]
 fn strokes_are_taken_back_around_a_colleague_s_but_not_from_under_it() {
     let project = quarters([USUAL; 4]);
-    let (mut ours, places) = (open(&project), [[-26.0, -26.0], [-8.0, -8.0], [-26.0, -8.0]]);
+    let mut ours = open(&project);
+    let places = [[-26.0, -26.0], [-8.0, -8.0], [-26.0, -8.0]];
     let raised = |document: &Document| places.map(|at| height(document.level(), at) > 0.2);
     sculpt(&mut ours, places[0]);
     sculpt(&mut ours, places[1]);

@@ -61,7 +61,9 @@ fn every_edit_that_needs_the_heights_of_an_unreadable_lim_tex_is_refused_with_th
     ];
     let row = [json!({"op": "duplicate", "zone": 2, "index": 1, "by": [6, 0, 0]}), json!({"op": "repeat", "count": 3})];
     with_each_loss(&project, &images_of_the_hill(&project)[0], |assert_told| {
-        ops.iter().for_each(|op| assert_told(&refusal(&project, std::slice::from_ref(op))));
+        for op in &ops {
+            assert_told(&refusal(&project, std::slice::from_ref(op)));
+        }
         assert_told(&refusal(&project, &row));
         assert_eq!(project.level().ground_height([16.0, 16.0].into()), None);
     });
@@ -123,7 +125,9 @@ fn an_unreadable_terrain_model_leaves_both_the_heights_and_the_size_unknown() {
             json!({"op": "add_zone", "beside": 0, "side": "left"}),
             json!({"op": "duplicate_zone", "zone": 0, "by": [24, 0, 0]}),
         ];
-        refused.into_iter().for_each(|op| assert_told(&refusal(&project, &[op])));
+        for op in refused {
+            assert_told(&refusal(&project, &[op]));
+        }
         let onto_it = [
             json!({"op": "add", "type": "oak", "at": [0, 20]}),
             json!({"op": "slide", "zone": 1, "index": 1, "by": [0, -15]}),
@@ -135,7 +139,9 @@ fn an_unreadable_terrain_model_leaves_both_the_heights_and_the_size_unknown() {
             json!({"op": "link_touching"}),
             json!({"op": "raise", "points": [[0, 14]], "radius": 6}),
         ];
-        told.into_iter().for_each(|op| assert_told(&warnings(&project, op)));
+        for op in told {
+            assert_told(&warnings(&project, op));
+        }
         assert_told(&Play::start(project.level(), Start::default()).err().unwrap().to_string());
     });
     project.write("plain.x", "xof 0303txt 0032\nFrame Empty { }");

@@ -50,7 +50,7 @@ fn locations(map: &Map) -> Vec<Vec<u32>> {
     map.locations()
         .all()
         .iter()
-        .map(|it| map.zones()[it.zones()].iter().map(|zone| zone.number().unwrap()).collect())
+        .map(|location| map.zones()[location.zones()].iter().map(|zone| zone.number().unwrap()).collect())
         .collect()
 }
 
@@ -136,7 +136,9 @@ impl Step {
     /// With the zone or the object that it tells to move, if any.
     fn command(&self, map: &Map) -> (Command, Option<ZoneId>, Option<ObjectId>) {
         let [zone, other] = self.zones.map(|index| index.get(map.zones()));
-        let (id, side, step) = (zone.id(), self.side, self.side.outward().extend(0.0).xzy() * 24.0);
+        let id = zone.id();
+        let side = self.side;
+        let step = self.side.outward().extend(0.0).xzy() * 24.0;
         let object = zone.object(self.object.index(zone.object_count())).unwrap().id();
         let edit = match self.kind {
             0 => ZoneEdit::Add { beside: id, side, is_backdrop: id == other.id() },
@@ -186,13 +188,16 @@ impl Step {
 
 /// Where each object is, and for a terrain also its model.
 fn places(map: &Map) -> HashMap<ObjectId, (ZoneId, DVec3, Option<String>)> {
-    let model = |it: &engine_map::Object<'_>| {
-        map.declaration(it.zone().id(), it.type_name()).filter(|_| it.is_terrain()).map(|it| it.path.clone())
+    let model = |object: &engine_map::Object<'_>| {
+        if !object.is_terrain() {
+            return None;
+        }
+        map.declaration(object.zone().id(), object.type_name()).map(|declaration| declaration.path.clone())
     };
     map.zones()
         .iter()
         .flat_map(|zone| zone.objects())
-        .map(|it| (it.id(), (it.zone().id(), it.world_transform().pos, model(&it))))
+        .map(|object| (object.id(), (object.zone().id(), object.world_transform().pos, model(&object))))
         .collect()
 }
 
@@ -217,12 +222,13 @@ proptest! {
         for step in &steps {
             let before = document.level().map.clone();
             let (command, moved_zone, moved_object) = step.command(&before);
-            let refusal = document.execute(&command).err().map(|it| it.to_string()).unwrap_or_default();
-            prop_assert!(["", "is there already", "terrain", "at least one zone"].iter().any(|it| refusal == *it || (!it.is_empty() && refusal.contains(it))), "{refusal}");
+            let refusal = document.execute(&command).err().map(|error| error.to_string()).unwrap_or_default();
+            prop_assert!(["", "is there already", "terrain", "at least one zone"].iter().any(|reason| refusal == *reason || (!reason.is_empty() && refusal.contains(reason))), "{refusal}");
             catch_up(&mut document);
-            let (level, after) = (document.level(), places(&document.level().map));
+            let level = document.level();
+            let after = places(&document.level().map);
             let fresh = check(level, LoadMode::Wait);
-            prop_assert!(fresh.iter().all(|it| it.problem.severity == Severity::Warning && it.problem.code != "redeclared-mesh" && it.problem.code != "one-way-link"), "{fresh:?}\n{}", text_of(level));
+            prop_assert!(fresh.iter().all(|finding| finding.problem.severity == Severity::Warning && finding.problem.code != "redeclared-mesh" && finding.problem.code != "one-way-link"), "{fresh:?}\n{}", text_of(level));
             prop_assert_eq!(locate(level, document.problems()), fresh);
             for (id, (zone, place, model)) in places(&before).into_iter().filter(|(id, _)| after.contains_key(id)) {
                 prop_assert!(after[&id].2 == model && (after[&id].1 == place || Some(zone) == moved_zone || Some(id) == moved_object), "{}", text_of(level));
@@ -255,17 +261,21 @@ fn a_new_zone_runs_out_from_a_hill_with_no_ridges() {
         {"op": "add_zone", "beside": 0, "side": "right"}"#;
     script::run(&mut level, script).unwrap();
     let heights: Vec<_> = (32..96).map(|x| height(&level, [f64::from(x), 0.0])).collect();
-    let bends: Vec<_> =
-        heights.windows(3).map(|it| it[0] - 2.0 * it[1] + it[2]).filter(|it| it.abs() > 0.005).collect();
+    let bends: Vec<_> = heights
+        .windows(3)
+        .map(|triple| triple[0] - 2.0 * triple[1] + triple[2])
+        .filter(|bend| bend.abs() > 0.005)
+        .collect();
     assert!(heights.is_sorted_by(|near, far| near >= far) && heights[0] > 19.0, "{heights:?}");
-    assert_eq!(bends.windows(2).filter(|it| it[0] * it[1] < 0.0).count(), 1, "{bends:?}");
+    assert_eq!(bends.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count(), 1, "{bends:?}");
 }
 
 #[test]
 fn a_portal_is_a_problem_while_its_zone_is_gone() {
     let text =
         YARD.replace("[\\zone 0]", "[portal\\] Zone = 1; [\\portal] [portal\\] Zone = 7; [\\portal]\n[\\zone 0]");
-    let (mut level, mut checker) = (Project::new(&text).level(), editor_edit::check::Checker::default());
+    let mut level = Project::new(&text).level();
+    let mut checker = editor_edit::check::Checker::default();
     for (op, dead) in [
         ("", &["zone 7"][..]),
         (r#"{"op": "renumber_zone", "zone": 1, "number": 7}"#, &[]),
@@ -273,8 +283,13 @@ fn a_portal_is_a_problem_while_its_zone_is_gone() {
     ] {
         script::run(&mut level, op).unwrap();
         checker.advance(&level, engine_assets::LoadMode::Wait, None);
-        let found: Vec<_> = checker.problems().filter(|it| it.code == "dead-portal").map(|it| &*it.message).collect();
-        let wanted: Vec<_> = dead.iter().map(|it| format!("this portal leads to {it}, which does not exist")).collect();
+        let found: Vec<_> = checker
+            .problems()
+            .filter(|problem| problem.code == "dead-portal")
+            .map(|problem| &*problem.message)
+            .collect();
+        let wanted: Vec<_> =
+            dead.iter().map(|target| format!("this portal leads to {target}, which does not exist")).collect();
         assert_eq!(found, wanted, "{op}");
     }
 }

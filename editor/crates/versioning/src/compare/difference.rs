@@ -129,7 +129,7 @@ impl Differences {
     /// How many objects each kind of change happened to.
     pub fn object_counts(&self) -> BTreeMap<Verb, usize> {
         let mut counts = BTreeMap::new();
-        for difference in self.0.iter().filter(|it| matches!(it.subject, Subject::Object(_))) {
+        for difference in self.0.iter().filter(|difference| matches!(difference.subject, Subject::Object(_))) {
             for verb in difference.verbs() {
                 *counts.entry(verb).or_default() += 1;
             }
@@ -141,7 +141,7 @@ impl Differences {
     pub fn summary(&self) -> String {
         const MOST_ZONES_NAMED: usize = 3;
         let mut groups = BTreeMap::<_, Vec<&Difference>>::new();
-        for difference in self.0.iter().filter(|it| !matches!(it.subject, Subject::Object(_))) {
+        for difference in self.0.iter().filter(|difference| !matches!(difference.subject, Subject::Object(_))) {
             groups.entry((Category::of(&difference.subject), difference.verb())).or_default().push(difference);
         }
         let mut parts: Vec<_> =

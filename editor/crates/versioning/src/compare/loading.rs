@@ -75,9 +75,9 @@ pub fn add_images_by_stamp(
 ) {
     for uses in uses_by_path(versions, wanted).values() {
         let first = &uses[0];
-        let has_one_origin = first.version == BASE || uses.iter().all(|it| it.version == first.version);
+        let has_one_origin = first.version == BASE || uses.iter().all(|image_use| image_use.version == first.version);
         let is_like_first = |image: &TerrainImage| image.stamp == first.image.stamp && image.range == first.image.range;
-        let is_unchanged = has_one_origin && uses.iter().all(|it| is_like_first(&it.image));
+        let is_unchanged = has_one_origin && uses.iter().all(|image_use| is_like_first(&image_use.image));
         for ImageUse { version, image } in uses {
             if image.is_unknown()
                 && let Some(path) = &image.path

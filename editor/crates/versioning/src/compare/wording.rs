@@ -72,7 +72,7 @@ pub fn joined(details: &[Detail]) -> String {
 }
 
 pub fn vector(vector: DVec3) -> String {
-    format!("({})", vector.to_array().map(|it| number::write(it, Default::default())).join(", "))
+    format!("({})", vector.to_array().map(|coordinate| number::write(coordinate, Default::default())).join(", "))
 }
 
 fn degrees(radians: DVec3) -> String {

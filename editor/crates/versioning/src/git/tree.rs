@@ -120,7 +120,7 @@ impl Tree {
     fn submodule_with(&self, file: &Path) -> Option<&Self> {
         let top = self.repository.top();
         let Submodule { path, commit, tree } =
-            self.submodules.iter().find(|it| file.starts_with(top.join(&it.path)))?;
+            self.submodules.iter().find(|submodule| file.starts_with(top.join(&submodule.path)))?;
         let read = || {
             let tree = Self::read(self.repository.submodule(path), commit);
             tree.inspect_err(|error| log::info!("cannot read {path}: {error}")).ok()

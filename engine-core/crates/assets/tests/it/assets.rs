@@ -112,7 +112,8 @@ fn a_texture_that_appears_or_changes_reaches_its_model() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "a.x", triangle(1, "skin.bmp"));
     let assets = Assets::new(folder.path().into());
-    let width = || assets.model("a.x").unwrap().parts[0].material.texture.image.as_ref().map(|it| it.levels[0].width());
+    let width =
+        || assets.model("a.x").unwrap().parts[0].material.texture.image.as_ref().map(|image| image.levels[0].width());
     assert_eq!(width(), None);
     for side in [2, 4] {
         write(folder.path(), "skin.bmp", encoded(RgbImage::new(side, side), ImageFormat::Bmp));

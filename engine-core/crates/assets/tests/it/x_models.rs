@@ -23,7 +23,7 @@ fn binary_quad(float: fn(f64) -> Vec<u8>) -> Vec<u8> {
     let token = |code: u16, count: usize, data: Vec<u8>| {
         [&code.to_le_bytes()[..], &(count as u32).to_le_bytes(), &data].concat()
     };
-    let integers = |list: &[u32]| token(6, list.len(), list.iter().flat_map(|it| it.to_le_bytes()).collect());
+    let integers = |list: &[u32]| token(6, list.len(), list.iter().flat_map(|integer| integer.to_le_bytes()).collect());
     let points = [0.0, 0.0, 0.0, 0.0, 2.0, 0.0, 1.0, 2.0, 0.0, 1.0, 0.0, 0.0].into_iter().flat_map(float).collect();
     [
         token(1, 4, b"Mesh".into()),
@@ -85,7 +85,9 @@ fn a_file_cut_before_its_last_face_ends_gives_an_error_with_a_place() {
             b"txt " => "; }".len(),
             b"bin " => 2,
             // Its last compressed block holds only the closing brace.
-            _ if &file[8..16] == b"bzip0064" => file.len() - (file.windows(2).rposition(|it| it == b"CK").unwrap() - 4),
+            _ if &file[8..16] == b"bzip0064" => {
+                file.len() - (file.windows(2).rposition(|pair| pair == b"CK").unwrap() - 4)
+            }
             _ => 0,
         };
         for length in 16..file.len() - spare {
@@ -173,8 +175,10 @@ fn frames_place_a_named_mesh_and_a_mirror_keeps_it_facing_out() {
 
 #[test]
 fn packed_vertex_data_and_vertex_colours_are_read() {
-    let words =
-        [0, 1_f32.to_bits(), 0, 0.25_f32.to_bits(), 0.75_f32.to_bits()].map(|it| format!("{it},")).concat().repeat(4);
+    let words = [0, 1_f32.to_bits(), 0, 0.25_f32.to_bits(), 0.75_f32.to_bits()]
+        .map(|word| format!("{word},"))
+        .concat()
+        .repeat(4);
     for packed in
         [format!("DeclData {{ 2; 2;0;3;0;, 1;0;5;0;; 20; {words} }}"), format!("FVFData {{ {}; 20; {words} }}", 0x110)]
     {

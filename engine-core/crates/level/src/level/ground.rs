@@ -37,7 +37,7 @@ impl Level {
     }
 
     fn lim_tex(&self, zone: &Zone, load_mode: LoadMode) -> GroundFile<Arc<Raster>> {
-        self.terrain_image(zone, LIM_TEX, zone.terrain().and_then(|it| it.lim_tex.as_deref()), load_mode)
+        self.terrain_image(zone, LIM_TEX, zone.terrain().and_then(|terrain| terrain.lim_tex.as_deref()), load_mode)
     }
 
     fn terrain_image(
@@ -75,14 +75,15 @@ impl Level {
         let offset = |other: &Zone| (other.centre() - zone.centre()).xz();
         let distance = |side: Side| Some(offset(self.map.neighbor(zone, side)?).dot(side.outward()));
         let along = |side: Side| {
-            [side, side.opposite()].into_iter().filter_map(distance).filter(|it| *it > 0.0).reduce(f64::min)
+            [side, side.opposite()].into_iter().filter_map(distance).filter(|distance| *distance > 0.0).reduce(f64::min)
         };
         let width = along(Side::Left);
         let depth = along(Side::Top);
         let either = width.or(depth).unwrap_or_else(|| {
-            let others = &self.map.zones()[self.map.location_of(zone.id()).map(|it| it.zones()).unwrap_or_default()];
+            let others =
+                &self.map.zones()[self.map.location_of(zone.id()).map(|location| location.zones()).unwrap_or_default()];
             let distances = others.iter().map(|other| offset(other).abs().max_element());
-            distances.filter(|it| *it > 0.0).fold(DEFAULT_SIZE.x, f64::min)
+            distances.filter(|distance| *distance > 0.0).fold(DEFAULT_SIZE.x, f64::min)
         });
         DVec2::new(width.unwrap_or(either), depth.unwrap_or(either))
     }
@@ -113,7 +114,8 @@ pub impl Level {
 
     /// The zone that lies under a point, or else one of unknown size that is likely to.
     fn likely_zone_at(&self, point: DVec2) -> Option<&Arc<Zone>> {
-        let is_under = |zone: &&Arc<Zone>| self.likely_footprint(zone).is_some_and(|it| it.contains(point));
+        let is_under =
+            |zone: &&Arc<Zone>| self.likely_footprint(zone).is_some_and(|footprint| footprint.contains(point));
         self.zone_at(point).or_else(|| self.map.zones().iter().find(is_under))
     }
 
@@ -123,14 +125,15 @@ pub impl Level {
         // Both are asked for before either is looked at, so that they load side by side.
         let (surface, lim_tex) = self.surface(zone, load_mode).zip(self.lim_tex(zone, load_mode))?;
         // With a LimTex, a size and a height range, the model is only what is drawn.
-        let needs_model =
-            zone.terrain().is_some_and(|it| it.lim_tex.is_none() || it.size.is_none() || it.height_range.is_none());
+        let needs_model = zone.terrain().is_some_and(|terrain| {
+            terrain.lim_tex.is_none() || terrain.size.is_none() || terrain.height_range.is_none()
+        });
         let unknown = match (&lim_tex, &surface) {
             (Err(unknown), _) => Some(unknown.clone()),
             (_, Err(unknown)) if needs_model => Some(unknown.clone()),
             _ => damaged_value(zone),
         };
-        let is_sized = surface.is_ok() && zone.terrain().is_none_or(|it| !it.has_damaged_size);
+        let is_sized = surface.is_ok() && zone.terrain().is_none_or(|terrain| !terrain.has_damaged_size);
         let size = if is_sized { DEFAULT_SIZE } else { self.likely_size(zone) };
         let ground = Ground::new(zone.terrain(), surface.ok().flatten(), lim_tex.ok().flatten(), size);
         Some(Ground { unknown: unknown.map(Arc::new), ..ground })
@@ -157,7 +160,12 @@ pub impl Level {
 
     /// What is painted on a zone's ground: `None` while that is loading, and `Ok(None)` if nothing is.
     fn paint(&self, zone: &Zone, load_mode: LoadMode) -> GroundFile<Arc<Raster>> {
-        self.terrain_image(zone, GROUND_TEX, zone.terrain().and_then(|it| it.ground_tex.as_deref()), load_mode)
+        self.terrain_image(
+            zone,
+            GROUND_TEX,
+            zone.terrain().and_then(|terrain| terrain.ground_tex.as_deref()),
+            load_mode,
+        )
     }
 
     /// What is painted on a zone's ground, or why that cannot be read. It waits while that loads.

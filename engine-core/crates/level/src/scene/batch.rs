@@ -62,7 +62,8 @@ impl Batch {
     pub fn new(shapes: impl Into<Arc<[Shape]>>, instances: Vec<Instance>) -> Self {
         let shapes = shapes.into();
         let boxes: Vec<_> = shapes.iter().map(ShapeBox::of).collect();
-        let spheres = instances.iter().map(|it| boxes[it.shape as usize].bounding_sphere(it.matrix)).collect();
+        let spheres =
+            instances.iter().map(|instance| boxes[instance.shape as usize].bounding_sphere(instance.matrix)).collect();
         Self { bounds: bounds_around(&instances, &boxes), shapes, instances, spheres, ranks: Vec::new(), ground: None }
     }
 

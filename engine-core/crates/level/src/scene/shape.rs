@@ -75,10 +75,10 @@ impl Shape {
         let shape = if declaration.kind == MeshKind::Static {
             Self::still(model)
         } else {
-            let clip_name = object_type.and_then(|it| it.clip.as_deref());
-            Self::playing(model, clip_name, object_type.and_then(|it| it.ticks_per_second))
+            let clip_name = object_type.and_then(|object_type| object_type.clip.as_deref());
+            Self::playing(model, clip_name, object_type.and_then(|object_type| object_type.ticks_per_second))
         };
-        Self { collision: object_type.map(|it| it.collision).unwrap_or_default(), ..shape }
+        Self { collision: object_type.map(|object_type| object_type.collision).unwrap_or_default(), ..shape }
     }
 
     /// The box around the model, in every pose of its clip.

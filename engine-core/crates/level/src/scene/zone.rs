@@ -72,7 +72,9 @@ impl ZoneScene {
             ground_batch,
             project: level.project.clone(),
             shapes: shapes.collect(),
-            lacks_terrain_model: zone.terrain().is_some_and(|it| shape_of(&it.type_name) == Some(Shape::missing())),
+            lacks_terrain_model: zone
+                .terrain()
+                .is_some_and(|terrain| shape_of(&terrain.type_name) == Some(Shape::missing())),
             mask: old.map(|old| old.mask.clone()).unwrap_or_default(),
             shape_table: ShapeTable::default(),
             cells: Cells::default(),

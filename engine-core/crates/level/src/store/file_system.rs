@@ -25,7 +25,7 @@ pub fn folder_of(file: &Path) -> &Path {
 
 /// Whether a path leads to something like a pipe or a terminal, which cannot be replaced, only written to.
 pub fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|it| !it.is_file())
+    path.metadata().is_ok_and(|metadata| !metadata.is_file())
 }
 
 /// Whether an error says that the file system has no such operation, which each says in its own way.

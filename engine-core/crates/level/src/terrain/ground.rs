@@ -68,7 +68,8 @@ impl Ground {
         size_without_model: DVec2,
     ) -> Self {
         let model_bounds = surface.as_ref().map(Surface::bounds).filter(|bounds| !bounds.is_empty());
-        let model_footprint = model_bounds.map(|bounds| bounds.footprint()).filter(|it| it.size().min_element() > 0.0);
+        let model_footprint =
+            model_bounds.map(|bounds| bounds.footprint()).filter(|footprint| footprint.size().min_element() > 0.0);
         let footprint = match terrain.and_then(|terrain| terrain.size) {
             Some(size) => Footprint::centred(size),
             None => model_footprint.unwrap_or(Footprint::centred(size_without_model)),

@@ -12,7 +12,7 @@ pub fn smoothstep(value: f64, from: f64, to: f64) -> f64 {
 /// A number from 0 to 1 that looks unrelated to those of nearby cells and seeds.
 #[inline]
 pub fn cell_hash(cell: I64Vec2, seed: u64) -> f64 {
-    let [x, y] = cell.to_array().map(|it| it as u64);
+    let [x, y] = cell.to_array().map(|coordinate| coordinate as u64);
     let start = x.wrapping_mul(0x9e37_79b9_7f4a_7c15)
         ^ y.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)
         ^ seed.wrapping_add(1).wrapping_mul(0xd6e8_feb8_6659_fd93);

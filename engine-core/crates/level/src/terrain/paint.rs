@@ -19,7 +19,7 @@ pub fn shares(pixel: Pixel) -> Vec4 {
 /// The pixel that holds these shares.
 #[inline]
 pub fn pixel(shares: Vec4) -> Pixel {
-    let [red, green, blue, fourth] = (shares * f32::from(u16::MAX) + 0.5).to_array().map(|it| it as u16);
+    let [red, green, blue, fourth] = (shares * f32::from(u16::MAX) + 0.5).to_array().map(|share| share as u16);
     [red, green, blue, !fourth]
 }
 

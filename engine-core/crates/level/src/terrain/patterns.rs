@@ -19,7 +19,8 @@ pub fn grain() -> Arc<Texture> {
         let grass = octaves(at, &[(6, 0.2), (19, 0.25), (53, 0.25), (128, 0.3)], 1);
         let crack = smoothstep((octaves(at, &[(5, 0.75), (17, 0.25)], 2) - 0.5).abs(), 0.0, 0.035);
         let rock = octaves(at, &[(4, 0.35), (13, 0.3), (41, 0.2), (128, 0.15)], 3) * (0.72 + 0.28 * crack);
-        DVec3::new(grass, rock, octaves(at, &[(6, 0.6), (19, 0.28), (47, 0.12)], 4)).map(|it| to_srgb(it as f32).into())
+        DVec3::new(grass, rock, octaves(at, &[(6, 0.6), (19, 0.28), (47, 0.12)], 4))
+            .map(|channel| to_srgb(channel as f32).into())
     };
     MADE.get_or_init(|| texture(pattern)).clone()
 }

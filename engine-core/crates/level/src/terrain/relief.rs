@@ -51,7 +51,7 @@ pub fn chunks(image: &Raster, old: Option<(&Raster, &[Chunk])>) -> Vec<Chunk> {
 
 /// The triangles of a chunk at a level, clockwise from above. Each cell is split as [`Raster::height`] splits it.
 pub fn triangles(cells: UVec2, level: usize) -> impl Iterator<Item = [UVec2; 3]> {
-    grid(cells.map(|it| it.div_ceil(1 << level))).flat_map(move |cell| {
+    grid(cells.map(|count| count.div_ceil(1 << level))).flat_map(move |cell| {
         let corner = |x, y| ((cell + UVec2::new(x, y)) << level as u32).min(cells);
         [[corner(0, 0), corner(0, 1), corner(1, 1)], [corner(0, 0), corner(1, 1), corner(1, 0)]]
     })
@@ -66,8 +66,8 @@ impl Chunk {
         for level in 1..LEVELS {
             errors[level] = errors[level - 1] + error_added_by(level, cells, height) / scale;
         }
-        let extremes = pixels.iter().fold([u16::MAX, 0], |[low, high], it| [low.min(it[0]), high.max(it[0])]);
-        Self { corner, cells, extremes: extremes.map(|it| f32::from(it) / scale), errors }
+        let extremes = pixels.iter().fold([u16::MAX, 0], |[low, high], pixel| [low.min(pixel[0]), high.max(pixel[0])]);
+        Self { corner, cells, extremes: extremes.map(|extreme| f32::from(extreme) / scale), errors }
     }
 
     /// The coarsest level that is off by no more than this.

@@ -88,7 +88,8 @@ impl Case {
 
     /// Cut short just after its commit point.
     fn interrupted() -> Self {
-        let (case, renames) = (Self::new(), Cell::new(0));
+        let case = Self::new();
+        let renames = Cell::new(0);
         let gate = |operation, _: &Path| {
             renames.set(renames.get() + usize::from(operation == Operation::Rename));
             if renames.get() > 1 { Err(ErrorKind::Other.into()) } else { Ok(()) }
@@ -100,7 +101,8 @@ impl Case {
 
 /// Runs something with the operations in a range failing, and says whether it got that far.
 fn failing<T>(range: impl std::ops::RangeBounds<usize>, run: impl FnOnce(Disk<'_>) -> T) -> (T, bool) {
-    let (count, has_failed) = (Cell::new(0), Cell::new(false));
+    let count = Cell::new(0);
+    let has_failed = Cell::new(false);
     let gate = |_, _: &Path| {
         let fails = range.contains(&count.replace(count.get() + 1));
         has_failed.set(has_failed.get() || fails);
@@ -139,7 +141,8 @@ fn after_a_crash_at_any_point_opening_gives_the_whole_old_save_or_the_whole_new_
             if !failing(first.., |disk| case.save(disk)).1 {
                 break 'crashes;
             }
-            let (left, seen) = (case.files(), case.read());
+            let left = case.files();
+            let seen = case.read();
             assert!(case.files() == left, "a reader repairs nothing");
             has_committed |= seen == case.states[1];
             assert_eq!(seen, case.states[usize::from(has_committed)], "{first}");
@@ -159,25 +162,28 @@ fn after_a_crash_at_any_point_opening_gives_the_whole_old_save_or_the_whole_new_
 /// A power cut keeps only what was synced.
 #[test]
 fn everything_is_synced_before_the_commit_and_again_before_the_manifest_goes() {
-    let (case, log) = (Case::new(), RefCell::new(Vec::new()));
+    let case = Case::new();
+    let log = RefCell::new(Vec::new());
     let gate = |operation, path: &Path| {
         log.borrow_mut().push((operation, path.to_owned()));
         Ok(())
     };
     case.save(Disk(&gate)).unwrap();
-    let (mut unsynced, mut renames) = (Vec::<PathBuf>::new(), 0);
+    let mut unsynced = Vec::<PathBuf>::new();
+    let mut renames = 0;
     for (operation, path) in log.take() {
         let is_manifest = path.ends_with(".a.map.saving");
         renames += usize::from(operation == Operation::Rename);
         // The manifest's own temporary name need not last.
-        unsynced.retain(|it| !(is_manifest && operation == Operation::Rename && Some(&**it) == path.parent()));
+        unsynced
+            .retain(|pending| !(is_manifest && operation == Operation::Rename && Some(&**pending) == path.parent()));
         assert!(
             unsynced.is_empty() || !(is_manifest || (operation, renames) == (Operation::Rename, 2)),
             "{unsynced:?} at {path:?}"
         );
         match operation {
             Operation::Write => unsynced.push(path),
-            Operation::Sync | Operation::SyncFolder => unsynced.retain(|it| *it != path),
+            Operation::Sync | Operation::SyncFolder => unsynced.retain(|pending| *pending != path),
             _ => unsynced.push(path.parent().unwrap().to_owned()),
         }
     }
@@ -213,12 +219,13 @@ fn no_path_in_a_manifest_or_a_map_leads_a_write_out_of_the_root() {
                 .path()
                 .read_dir()
                 .unwrap()
-                .map(|it| it.unwrap().file_name())
+                .map(|entry| entry.unwrap().file_name())
                 .collect::<std::collections::BTreeSet<_>>()
         };
         let waiting = case.root("new").read_dir().unwrap().next().unwrap().unwrap();
         fs::copy(waiting.path(), case.folder.path().join(waiting.file_name())).unwrap();
-        let (manifest, before) = (case.root("maps/.a.map.saving"), outside(&case));
+        let manifest = case.root("maps/.a.map.saving");
+        let before = outside(&case);
         let text = fs::read_to_string(&manifest).unwrap();
         fs::write(&manifest, text.replace("new\\paint.png", path)).unwrap();
         let refusal = store::finish_save(&case.map, None, IfChanged::Finish, Disk::REAL).unwrap_err().to_string();
@@ -236,7 +243,8 @@ fn no_path_in_a_manifest_or_a_map_leads_a_write_out_of_the_root() {
 fn a_file_that_is_read_only_or_somebody_else_s_stops_the_whole_save() {
     for name in ["maps/a.map", "project.toml", "old.png"] {
         let case = Case::new();
-        let (file, before) = (case.root(name), case.files());
+        let file = case.root(name);
+        let before = case.files();
         let mut permissions = file.metadata().unwrap().permissions();
         permissions.set_readonly(true);
         fs::set_permissions(&file, permissions).unwrap();
@@ -259,10 +267,12 @@ fn an_image_that_cannot_be_read_is_only_overwritten_by_agreement_which_covers_no
     let case = Case::new();
     fs::write(case.root("old.png"), "version https://git-lfs.github.com/spec/v1\n").unwrap();
     fs::write(&case.map, OLD_MAP.replace("0; 0; 0", "1; 0; 0")).unwrap();
-    let (before, images) = (case.files(), Images::default());
+    let before = case.files();
+    let images = Images::default();
     let known =
         Known { map: Some(&case.old.map), project: &case.old.project.source, images: &images, may_overwrite: false };
-    let (places, mut agreed) = (Places::of(&case.new, &case.map), Vec::new());
+    let places = Places::of(&case.new, &case.map);
+    let mut agreed = Vec::new();
     assert!(matches!(case.save(Disk::REAL), Err(StoreError::Changed { path }) if path.ends_with("old.png")));
     for name in ["old.png", "a.map"] {
         let refusal = store::save_level_over(&case.new, &places, known, &agreed, Disk::REAL);
@@ -306,7 +316,9 @@ fn a_save_keeps_each_file_s_group_and_acl() {
     let own_groups = String::from_utf8(std::process::Command::new("id").arg("-G").output().unwrap().stdout).unwrap();
     let groups = own_groups.split_whitespace().map(|group| group.parse().unwrap()).chain([4321]);
     for file in &files {
-        groups.clone().for_each(|group| drop(chown(file, None, Some(group))));
+        for group in groups.clone() {
+            drop(chown(file, None, Some(group)));
+        }
     }
     run("setfacl", &["-m", "u:1234:rw,g:2345:r,o::-"], &files[0]);
     run("setfacl", &["-m", "g:2345:rw"], &files[1]);
@@ -328,7 +340,8 @@ fn of_saves_that_start_together_one_goes_through_and_the_others_see_its_change()
     let save = |number: usize| {
         let mut level = case.old.clone();
         level.map = Map::read(format!("// {number}\n{OLD_MAP}")).unwrap();
-        let (project, images) = (&case.old.project.source, &case.old.images);
+        let project = &case.old.project.source;
+        let images = &case.old.images;
         let known = Known { map: Some(&case.old.map), project, images, may_overwrite: false };
         let gate = |_, _: &Path| {
             // The lock is in the folder itself, where another machine sees it.

@@ -28,7 +28,10 @@ fn a_mistake_in_the_project_has_a_line_and_spoils_nothing_else() {
     );
     let project = store::open(&write(folder.path(), "a.map", MEADOW), None).unwrap().project;
     assert_eq!(project.rotation_order, RotationOrder::Xyz);
-    assert_eq!(project.mistakes.iter().map(|it| (it.line, it.column)).collect::<Vec<_>>(), [(2, 13), (3, 1), (7, 8)]);
+    assert_eq!(
+        project.mistakes.iter().map(|mistake| (mistake.line, mistake.column)).collect::<Vec<_>>(),
+        [(2, 13), (3, 1), (7, 8)]
+    );
     assert_eq!(project.types.len(), 1);
 }
 
@@ -47,7 +50,8 @@ fn a_failed_save_leaves_the_old_file_and_no_litter() {
 fn saving_follows_a_link_keeps_permissions_and_respects_read_only() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = tempfile::tempdir().unwrap();
-    let (real, link) = (write(folder.path(), "real.map", "old"), folder.path().join("link.map"));
+    let real = write(folder.path(), "real.map", "old");
+    let link = folder.path().join("link.map");
     symlink(&real, &link).unwrap();
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     store::save(&Map::read(MEADOW).unwrap(), &link).unwrap();

@@ -118,14 +118,14 @@ fn blend_sides(model: &Silhouettes, axes: &Mat3A, towards: Vec3A) -> Option<(f32
     }
     let shares = areas / area;
     let mix = |[x, y, z]: [Vec3A; 3], weights: Vec3A| Mat3A::from_cols(x, y, z) * weights;
-    let bytes = |colour: Vec3A| (colour * 255.0 + 0.5).extend(0.0).to_array().map(|it| it as u8);
+    let bytes = |colour: Vec3A| (colour * 255.0 + 0.5).extend(0.0).to_array().map(|channel| channel as u8);
     let normal = mix(sides.map(|side| side.surface.normal), shares);
     let normal = (normal_matrix * normal).normalize_or_zero() * normal.length() * 127.0;
     let vertex = ImpostorVertex {
         position: Vec3::ZERO,
         colour: bytes(mix(sides.map(|side| side.surface.colour), shares * shares)),
         emissive: bytes(mix(sides.map(|side| side.surface.emissive), shares * shares)),
-        normal: normal.extend(0.0).to_array().map(|it| it as i8),
+        normal: normal.extend(0.0).to_array().map(|component| component as i8),
     };
     Some((area, vertex))
 }

@@ -68,8 +68,8 @@ fn hausdorff_distance(model: &Model, simpler: &Model) -> Option<f32> {
     let corners = simpler.vertices.iter().map(|vertex| vertex.position).collect();
     let remaining = TriMesh::new(corners, simpler.indices.as_chunks().0.to_vec()).ok()?;
     let triangles = model.indices.as_chunks::<3>().0.iter().step_by(model.triangle_count() / MOST_POINTS + 1);
-    let middles =
-        triangles.map(|corners| corners.map(|it| model.vertices[it as usize].position).iter().sum::<Vec3>() / 3.0);
+    let middles = triangles
+        .map(|corners| corners.map(|index| model.vertices[index as usize].position).iter().sum::<Vec3>() / 3.0);
     middles.map(|point| remaining.distance_to_local_point(point, false)).reduce(f32::max)
 }
 

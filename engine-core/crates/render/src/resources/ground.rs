@@ -192,7 +192,7 @@ fn normal_texels(image: &Raster, area: [UVec2; 2], gradient: Vec2) -> Vec<[u8; 4
         let along_x = derivative(at.x, size.x, height);
         let along_z = derivative(at.y, size.y, |steps| height(steps * size.x as isize));
         let slope = Vec2::new(along_x, along_z) * gradient;
-        let [x, z, y] = ((-slope).extend(1.0).normalize() * 127.5 + 128.0).to_array().map(|it| it as u8);
+        let [x, z, y] = ((-slope).extend(1.0).normalize() * 127.5 + 128.0).to_array().map(|component| component as u8);
         [x, y, z, if blocks(pixels[index]) { 255 } else { 0 }]
     };
     grid(last - first + 1).map(|step| texel(first - read_from + step)).collect()

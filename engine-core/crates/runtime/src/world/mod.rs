@@ -238,7 +238,9 @@ impl World {
     }
 
     fn shown<'a>(&'a self, list: &'a [(ActorId, ComponentId)]) -> impl Iterator<Item = &'a Component> {
-        list.iter().filter_map(|&(actor, component)| self.actor(actor)?.component(component)).filter(|it| it.is_shown())
+        list.iter()
+            .filter_map(|&(actor, component)| self.actor(actor)?.component(component))
+            .filter(|component| component.is_shown())
     }
 
     /// Sets which actors are there again because the world wraps around, each with how far away.

@@ -21,7 +21,9 @@ fn walked(map: &str, from: [f64; 2], movement: [f64; 2]) -> (DVec3, u32) {
     let ((level, _folder), mut start, mut input) = (slope(map), Start::default(), Input::default());
     (start.at, input.movement) = (Some(from.into()), movement.into());
     let mut play = Play::start(level, start).unwrap();
-    (0..8).for_each(|_| play.update(&input, 10.0 / Input::WALKING_SPEED / 8.0));
+    for _ in 0..8 {
+        play.update(&input, 10.0 / Input::WALKING_SPEED / 8.0);
+    }
     (play.position(), play.zone().number().unwrap())
 }
 

@@ -205,7 +205,9 @@ impl Differ<'_> {
                 }
                 [Some(_), Some(_)] | [None, None] => continue,
             };
-            if change.verb != Verb::Changed && declarations.iter().flatten().all(|it| self.is_in_both_maps(it)) {
+            if change.verb != Verb::Changed
+                && declarations.iter().flatten().all(|declaration| self.is_in_both_maps(declaration))
+            {
                 self.location_moves.add_possible_consequence(self.next_index(), self.locations(indices.map(Some)));
             }
             let subject = Subject::Model(Key::Base(indices[NEW]), name.clone());

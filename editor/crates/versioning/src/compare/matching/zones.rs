@@ -8,7 +8,7 @@ use crate::compare::values::{hash, quantized};
 
 /// What zones are paired by, from the surest evidence to the weakest.
 const SIGNATURES: [fn(&Zone) -> Option<u64>; 6] = [
-    |zone| Some(hash(&(zone.number(), quantized(zone.centre()), zone.terrain().map(|it| &it.type_name)))),
+    |zone| Some(hash(&(zone.number(), quantized(zone.centre()), zone.terrain().map(|terrain| &terrain.type_name)))),
     |zone| Some(hash(&(&zone.terrain()?.type_name, heights_path(zone), quantized(zone.centre())))),
     hash_of_objects,
     |zone| Some(hash(&(zone.number(), &zone.terrain()?.type_name, heights_path(zone)))),

@@ -106,9 +106,10 @@ impl FitChecker<'_> {
     fn check_seam(&self, pair: [usize; 2], edge: Side) {
         let merged = self.merged_pair(pair);
         let grounds = pair.map(|zone| self.grounds.of(self.keys[zone]));
-        let step_in = |side: usize| widest_step(self.pair_in(side, pair)?, edge, grounds.map(|it| it.ground_in(side)));
+        let step_in =
+            |side: usize| widest_step(self.pair_in(side, pair)?, edge, grounds.map(|ground| ground.ground_in(side)));
         let border = format!("the border of {} and {}", merged[0].title(), merged[1].title());
-        if let Some(step) = widest_step(merged, edge, grounds.map(|it| it.merged_ground())) {
+        if let Some(step) = widest_step(merged, edge, grounds.map(|ground| ground.merged_ground())) {
             let step_before = [OURS, THEIRS].into_iter().filter_map(step_in).fold(0.0, f64::max);
             if step > SEAM && step > step_before + SEAM / 10.0 {
                 self.report(pair, format!("{border} has opened by up to {step:.2}: the Problems list can close it"));

@@ -210,8 +210,10 @@ impl ImageMerger<'_> {
         }
 
         let was_flat = self.is_in_base && self.extents[BASE].model.is_none();
-        let has_one_size = versions.iter().filter_map(TerrainImage::pixels).all(|it| it.size() == our_pixels.size());
-        if let [Some(base_range), Some(our_range), Some(their_range)] = versions.each_ref().map(|it| self.range_of(it))
+        let has_one_size =
+            versions.iter().filter_map(TerrainImage::pixels).all(|pixels| pixels.size() == our_pixels.size());
+        if let [Some(base_range), Some(our_range), Some(their_range)] =
+            versions.each_ref().map(|version| self.range_of(version))
             && (base.path.is_some() || was_flat)
             && has_one_size
         {
@@ -243,7 +245,8 @@ impl ImageMerger<'_> {
             let stamp = as_stamp(ContentHash::of(stamps.join(" ").as_bytes()));
             return TerrainImage { stamp: Some(stamp), content: Content::NotLoaded, ..ours.clone() };
         }
-        let cause = versions.iter().find_map(TerrainImage::why_unknown).map(|it| it.to_string()).unwrap_or_default();
+        let cause =
+            versions.iter().find_map(TerrainImage::why_unknown).map(|reason| reason.to_string()).unwrap_or_default();
         let descriptions = [ours, theirs].map(|side| match side.range {
             Some([low, high]) if side.range != base.range => format!("made HeightRange {low} to {high}"),
             _ => "edited it".to_owned(),

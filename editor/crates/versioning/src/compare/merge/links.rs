@@ -46,8 +46,9 @@ pub fn of_portal(sides: &Sides<'_>, side: usize, object: Object<'_>) -> Option<L
 pub fn has_new_portal_to(sides: &Sides<'_>, side: usize, target: Key) -> bool {
     let map = &sides.indexed[side];
     let leads_there = |side: usize, object: Object<'_>| of_portal(sides, side, object) == Some(Link::To(target));
-    let led_there =
-        |index: usize| sides.object(sides.objects.key(side, index))[BASE].is_some_and(|it| leads_there(BASE, it));
+    let led_there = |index: usize| {
+        sides.object(sides.objects.key(side, index))[BASE].is_some_and(|object| leads_there(BASE, object))
+    };
     for (zone, key) in sides.zone_keys(side).enumerate() {
         if key != target
             && map.zone(zone).used_types().any(|name| is_portal(&sides.project, name))

@@ -73,8 +73,8 @@ fn finish_in_merged_format(
 impl<'a> Writer<'a> {
     fn write_map(&mut self) {
         let margins = self.sides.indexed.each_ref().map(pieces::margins);
-        let [head, tail] =
-            [0, 1].map(|end| text::merge_trivia(self.resolver, &Subject::Comments(None), margins.map(|it| it[end])));
+        let [head, tail] = [0, 1]
+            .map(|end| text::merge_trivia(self.resolver, &Subject::Comments(None), margins.map(|margin| margin[end])));
         self.out.text += &head;
         for &zone in &self.zones.order {
             self.end_open_comment();

@@ -251,7 +251,8 @@ impl<'a> ObjectMerger<'a> {
             GroundEffect::None => text,
             GroundEffect::Follows { y, rotate } => {
                 let text = text::with_values(text, POS, &[None, written(y), None], true);
-                let rotation_in = |side: usize| versions.objects[side].map(|it| quantized(it.transform().rotate));
+                let rotation_in =
+                    |side: usize| versions.objects[side].map(|object| quantized(object.transform().rotate));
                 // A rotation that the other side chose is kept.
                 match rotate {
                     Some(rotate) if rotation_in(other_side(side)) == rotation_in(BASE) => {
@@ -279,6 +280,6 @@ enum Edit {
 /// Whether an object is a terrain whose `Neighbors` are four whole numbers, or are not written.
 fn is_terrain_with_sound_neighbors(object: &Object<'_>) -> bool {
     let are_sound =
-        |values: Vec<String>| values.len() == 4 && values.iter().all(|it| number::parse_whole(it).is_some());
+        |values: Vec<String>| values.len() == 4 && values.iter().all(|value| number::parse_whole(value).is_some());
     object.is_terrain() && object.property(NEIGHBORS).is_none_or(are_sound)
 }

@@ -67,11 +67,13 @@ pub fn merge(
         None => return conflict_on_whole(["added it".into(), "added another of that name".into()]),
     };
     if base.size() != size || theirs.size() != size {
-        return conflict_on_whole(sides.map(|it| format!("changed it, at {} x {} pixels", it.size().x, it.size().y)));
+        return conflict_on_whole(
+            sides.map(|side| format!("changed it, at {} x {} pixels", side.size().x, side.size().y)),
+        );
     }
     if !ours.is_writable() {
         return conflict_on_whole(
-            sides.map(|it| format!("changed it, as a {} that cannot be written", it.extension())),
+            sides.map(|side| format!("changed it, as a {} that cannot be written", side.extension())),
         );
     }
 

@@ -40,7 +40,8 @@ fn is_changed_by(sides: &Sides<'_>, side: usize, zone: Key) -> bool {
         let before = TerrainImage::of(sides.versions[BASE], old, role);
         let after = TerrainImage::of(sides.versions[side], new, role);
         // An edit to an image is not lost while another zone shows it.
-        let is_still_shown = |path: &String| sides.map(other_side(side)).terrain_images().any(|it| same_path(it, path));
+        let is_still_shown =
+            |path: &String| sides.map(other_side(side)).terrain_images().any(|image| same_path(image, path));
         !after.has_same_pixels(&before) && !after.path.as_ref().is_some_and(is_still_shown)
     };
     old.number() != new.number()
@@ -55,7 +56,7 @@ fn is_changed_by(sides: &Sides<'_>, side: usize, zone: Key) -> bool {
 fn has_edited_text(sides: &Sides<'_>, side: usize, old_zone: usize, new_zone: usize) -> bool {
     let between_zones = sides.map(BASE).zones().iter().flat_map(|zone| pieces::trivia(zone.trailer()));
     let old_ids: HashSet<_> =
-        sides.pieces(BASE, old_zone, &[]).into_iter().chain(between_zones).map(|it| it.id).collect();
+        sides.pieces(BASE, old_zone, &[]).into_iter().chain(between_zones).map(|piece| piece.id).collect();
     let is_edit = |piece: &Piece<'_>| {
         let is_new_here = !old_ids.contains(&piece.id);
         let PieceId::Object(key) = piece.id else { return is_new_here && piece.is_comment() };

@@ -66,7 +66,7 @@ impl Behaviour for Portal {
 /// Whether a type is named after this behaviour, or has it.
 pub fn is_portal(project: &Project, type_name: &Name) -> bool {
     let behaviour = project.object_type(type_name).and_then(|listed| listed.behaviour.as_deref());
-    same_word(project.current_name(type_name).as_str(), NAME) || behaviour.is_some_and(|it| same_word(it, NAME))
+    same_word(project.current_name(type_name).as_str(), NAME) || behaviour.is_some_and(|name| same_word(name, NAME))
 }
 
 /// The number of the zone that an object leads to, if it is a stock portal that names one.

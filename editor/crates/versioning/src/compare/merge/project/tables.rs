@@ -97,9 +97,11 @@ fn normalized(item: &Item) -> String {
         Item::Value(Value::Integer(number)) => number.value().to_string(),
         Item::Value(Value::Float(number)) => number.value().to_string(),
         Item::Value(Value::Array(values)) => {
-            list(values.iter().map(|it| normalized(&Item::Value(it.clone()))).collect())
+            list(values.iter().map(|value| normalized(&Item::Value(value.clone()))).collect())
         }
-        Item::ArrayOfTables(tables) => list(tables.iter().map(|it| normalized(&Item::Table(it.clone()))).collect()),
+        Item::ArrayOfTables(tables) => {
+            list(tables.iter().map(|table| normalized(&Item::Table(table.clone()))).collect())
+        }
         _ => match item.as_table_like() {
             Some(table) => list(table.iter().map(|(key, item)| format!("{key} = {}", normalized(item))).collect()),
             None => item.clone().into_value().map(|value| value.decorated("", "").to_string()).unwrap_or_default(),

@@ -73,7 +73,8 @@ pub fn name_in_base(entry: &Table, base: &ArrayOfTables) -> Option<String> {
     if base.iter().any(|old| name_of(old) == name) {
         return name;
     }
-    let was_called = |new: &Table, old: &Table| former_names_of(new).any(|it| Some(it.to_lowercase()) == name_of(old));
+    let was_called =
+        |new: &Table, old: &Table| former_names_of(new).any(|former| Some(former.to_lowercase()) == name_of(old));
     let is_same = |old: &&Table| {
         was_called(entry, old) || was_called(old, entry) || (code_of(old).is_some() && code_of(old) == code_of(entry))
     };
