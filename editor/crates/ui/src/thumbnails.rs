@@ -89,7 +89,7 @@ impl Thumbnail {
         let placed: Vec<_> = self.batches.iter().map(at_origin).collect();
         let view = View { sky: false, ..View::new(framing.camera) };
         let content = Content { placed: &placed, ..Content::default() };
-        self.canvas.draw(renderer, (framing.pixels, Quality::Low), &view, content)?;
+        self.canvas.draw(renderer, framing.pixels, Quality::Low, &view, content)?;
         Ok(())
     }
 }

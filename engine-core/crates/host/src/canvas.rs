@@ -29,7 +29,8 @@ impl Canvas {
     pub fn draw(
         &mut self,
         renderer: &mut Renderer,
-        (size, quality): ([u32; 2], Quality),
+        size: [u32; 2],
+        quality: Quality,
         view: &View,
         content: Content<'_>,
     ) -> Result<Stats, RenderError> {

@@ -82,7 +82,7 @@ impl<G: Game> GameWindow<G> {
             session.pause();
         }
         view.is_paused = *is_paused;
-        if let Err(error) = view.show(ui, (canvas, renderer), (game, session), "Esc pauses") {
+        if let Err(error) = view.show(ui, canvas, renderer, game, session, "Esc pauses") {
             session.error = Some(error.to_string());
             session.leave_to_menu();
         }

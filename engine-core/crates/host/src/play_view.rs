@@ -47,8 +47,10 @@ impl PlayView {
     pub fn show(
         &mut self,
         ui: &mut egui::Ui,
-        (canvas, renderer): (&mut Canvas, &mut Renderer),
-        (game, session): (&mut dyn Game, &mut Session),
+        canvas: &mut Canvas,
+        renderer: &mut Renderer,
+        game: &mut dyn Game,
+        session: &mut Session,
         how_to_leave: &str,
     ) -> Result<(), RenderError> {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::CLICK | egui::Sense::DRAG);
@@ -132,7 +134,7 @@ impl PlayView {
         let guides = Guides { limits: self.aids.shows_limits, borders: self.aids.shows_limits, ..Guides::default() };
         let view = View { time, guides, ..View::new(camera) };
         let quality = if settings.high_quality { Quality::High } else { Quality::Low };
-        canvas.draw(renderer, (size, quality), &view, Content { placed: &placed, ..Content::default() })?;
+        canvas.draw(renderer, size, quality, &view, Content { placed: &placed, ..Content::default() })?;
         Ok(camera)
     }
 

@@ -82,7 +82,7 @@ pub fn texture(level: &Level, zone: &Zone, ground: &Ground) -> RgbImage {
         let shares = paint_image.as_ref().map(|image| paint::shares_at(image, fraction)).unwrap_or_default();
         let height = ground.height(point).unwrap_or(0.0);
         let flatness = ground.up(point).map_or(1.0, |up| up.y);
-        let colour = material.colour((zone.centre().xz() + point, texel_width), height, flatness, shares);
+        let colour = material.colour(zone.centre().xz() + point, texel_width, height, flatness, shares);
         let [red, green, blue, _] = colour_bytes(colour.map(to_srgb).extend(1.0));
         [red, green, blue].into()
     })

@@ -35,7 +35,8 @@ pub struct Copied {
 
 /// The root that a map saved at `path` would have, if that is not its present one.
 pub fn other_root(level: &Level, path: &Path) -> Option<PathBuf> {
-    let (folder, root) = (path.parent()?.real_or_given(), level.assets.root().real_or_given());
+    let folder = path.parent()?.real_or_given();
+    let root = level.assets.root().real_or_given();
     match store::project_folder(&folder) {
         Some(project) => (project != root).then_some(project),
         None if folder.starts_with(&root) => has_other_ground(level, &folder).then_some(folder),

@@ -81,7 +81,7 @@ impl GroundMaterial {
     }
 
     /// Linear light at a point of the world, for a height above its zone's centre and the Y of the normal.
-    pub fn colour(&self, (at, blur): (DVec2, f64), height: f64, flatness: f64, shares: Vec4) -> Vec3 {
+    pub fn colour(&self, at: DVec2, blur: f64, height: f64, flatness: f64, shares: Vec4) -> Vec3 {
         let grain = self.grain[0].sample(at, blur);
         let patches = f64::from(self.grain[1].sample(at, blur).z);
         let [lush, dry, sand, rock] = TINTS;

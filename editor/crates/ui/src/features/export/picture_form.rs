@@ -47,9 +47,9 @@ impl Popup for PictureForm {
         });
         let is_entered = !was_typing && ctx.input(|input| input.key_pressed(Key::Enter));
         let answer = modal.inner.or(is_entered.then_some(ACCEPT));
-        if answer == Some(ACCEPT)
-            && let Some(size) = size
-        {
+        if answer == Some(ACCEPT) {
+            // The form stays open, since it says why there is nothing to export.
+            let Some(size) = size else { return true };
             let export = Export::Picture { scope: self.scope.clone(), size };
             requests.run(move |workspace| super::choose_file_for(workspace, export));
         }

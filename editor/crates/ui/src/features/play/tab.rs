@@ -121,7 +121,7 @@ impl PlayTab {
         );
         // A player who moves further than this in one frame was teleported.
         let longest_stride = 5.0 + 60.0 * f64::from(ui.input(|input| input.stable_dt).min(0.25));
-        if let Err(error) = view.show(ui, (&mut self.canvas, renderer), (&mut PlayTest, &mut self.session), &leaving) {
+        if let Err(error) = view.show(ui, &mut self.canvas, renderer, &mut PlayTest, &mut self.session, &leaving) {
             requests.push(Request::error(error));
             requests.push(STOP);
         }

@@ -118,7 +118,8 @@ impl Picture {
         hovered.extend(tool.ghost.clone());
         hovered.extend(context.overlays.iter().flat_map(|overlay| overlay.outlines()).cloned());
         let content = Content { placed: &placed, selected: context.document.selected_placed(), hovered: &hovered };
-        match self.canvas.draw(context.renderer, inputs.target, &inputs.view, content) {
+        let (size, quality) = inputs.target;
+        match self.canvas.draw(context.renderer, size, quality, &inputs.view, content) {
             Ok(stats) => self.shows_animation = stats.animated,
             Err(error) => context.requests.push(Request::error(error)),
         }
