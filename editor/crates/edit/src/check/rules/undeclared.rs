@@ -1,4 +1,5 @@
-//! A type with no model in its location, or none in time. It is reported once a location, at its first object.
+//! A type that its location does not declare, or declares only after its first use. Each location reports it once, at
+//! its first object.
 
 use std::collections::HashSet;
 
