@@ -57,7 +57,11 @@ pub fn lost_model(level: &Level, name: &Name) -> Option<Declaration> {
         return Some(model.clone());
     }
     let is_used = level.map.zones().iter().any(|zone| zone.object_types().contains(name));
-    if is_used { Some(Declaration { kind: MeshKind::Static, name: name.clone(), path: String::new() }) } else { None }
+    if is_used && !level.map.is_built_in(&level.project, name) {
+        Some(Declaration { kind: MeshKind::Static, name: name.clone(), path: String::new() })
+    } else {
+        None
+    }
 }
 
 /// The models that the map declares, location by location.

@@ -1,7 +1,8 @@
 //! Counts and titles, as messages spell them.
 
 use engine_level::prelude::*;
-use engine_map::Map;
+use engine_map::syntax::relation::{NAME, has_built_in_name};
+use engine_map::{Map, Object};
 
 /// A count with its noun, such as "1 object" or "2 objects".
 pub fn counted(count: usize, noun: &str) -> String {
@@ -25,4 +26,20 @@ pub fn location_title(map: &Map, index: usize) -> String {
         Some(name) if !name.is_empty() => name.to_owned(),
         _ => format!("location {}", index + 1),
     }
+}
+
+/// What a designer calls an object: a group by its name or else its prefab, and anything else by its type.
+pub fn object_name(object: &Object<'_>) -> String {
+    if has_built_in_name(object.type_name()) {
+        let name = object.property(NAME).map(|values| values.join("; ")).filter(|name| !name.is_empty());
+        if let Some(name) = name.or_else(|| Some(object.prefab()?.to_string())) {
+            return name;
+        }
+    }
+    object.type_name().to_string()
+}
+
+/// An object with the place where it is listed, such as "the well at index 4 of zone 2".
+pub fn object_title(object: &Object<'_>) -> String {
+    format!("the {} at index {} of {}", object_name(object), object.index(), object.zone().title())
 }

@@ -3,8 +3,10 @@
 //! A [`Level`] joins a map to its project, its assets and its edited terrain [`images`]. [`terrain`] is the ground of
 //! one zone, [`scene`] is the level as things in space, and [`store`] opens and saves it.
 
-pub mod images;
+pub mod id_salt;
+mod images;
 mod level;
+pub mod prefabs;
 pub mod scene;
 pub mod store;
 pub mod terrain;
@@ -13,4 +15,5 @@ pub mod terrain;
 #[doc(hidden)]
 pub mod prelude;
 
+pub use id_salt::IdSalt;
 pub use level::Level;

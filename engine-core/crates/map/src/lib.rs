@@ -7,6 +7,7 @@
 //! [`syntax`] scans and splices text. [`project`] reads the types that a project lists.
 
 mod draft;
+mod hierarchy;
 mod ids;
 mod index;
 mod locations;
@@ -17,11 +18,13 @@ mod page;
 mod patch;
 pub mod project;
 mod read;
+mod relations;
 mod same_bytes;
 pub mod syntax;
 mod terrain;
 mod text_span;
 mod typed_properties;
+mod uid;
 mod zone;
 
 // Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
@@ -29,6 +32,7 @@ mod zone;
 pub mod prelude;
 
 pub use draft::{Change, Draft, DraftWarning, EditError};
+pub use hierarchy::{MAX_DEPTH, ObjectChange};
 pub use ids::{ObjectId, ZoneId};
 pub use locations::{Location, Locations};
 pub use locator::{LineColumn, Locator};
@@ -37,9 +41,11 @@ pub use object::{Object, Property};
 pub use page::{Page, PageChanges};
 pub use patch::Patch;
 pub use read::{ReadError, VersionReader};
+pub use relations::{Relations, changed_pages};
 pub use same_bytes::are_same_bytes;
 pub use syntax::content::{Declaration, MeshKind};
 pub use syntax::type_name::Name;
 pub use terrain::Terrain;
 pub use text_span::TextSpan;
+pub use uid::{NotAUid, Uid};
 pub use zone::Zone;

@@ -8,6 +8,7 @@ use easy_ext::ext;
 use engine_base::space::Side;
 
 use crate::syntax::content::Declaration;
+use crate::syntax::relation::has_built_in_name;
 use crate::syntax::type_name::Name;
 use crate::zone::Zone;
 
@@ -134,9 +135,10 @@ impl Locations {
 }
 
 /// Whether a zone itself declares every type that it uses. A terrain whose name nothing has declared is built from its
-/// LimTex, so it uses no model.
+/// LimTex, so it uses no model, and nor does a built-in type.
 fn declares_all_it_uses(zone: &Zone, current: &Location) -> bool {
     let own: HashSet<&Name> = zone.declarations().iter().map(|declaration| &declaration.name).collect();
     let terrain = zone.terrain().map(|terrain| &terrain.type_name).filter(|name| current.declared.contains_key(name));
-    zone.object_types().iter().chain(terrain).all(|name| own.contains(name))
+    let needs_model = |name: &&Name| !has_built_in_name(name) || current.declared.contains_key(name);
+    zone.object_types().iter().filter(needs_model).chain(terrain).all(|name| own.contains(name))
 }

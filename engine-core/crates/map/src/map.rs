@@ -14,6 +14,7 @@ use crate::index::{ZoneLookup, ZoneOfObject};
 use crate::locations::{Location, Locations};
 use crate::object::Object;
 use crate::page::{Page, PageChanges};
+use crate::relations::LazyRelations;
 use crate::same_bytes::are_same_bytes;
 use crate::syntax::content::Declaration;
 use crate::syntax::number::DecimalMark;
@@ -32,6 +33,7 @@ pub struct Map {
     pub(crate) lookup: Arc<ZoneLookup>,
     pub(crate) locations: Arc<Locations>,
     pub(crate) zone_of_object: ZoneOfObject,
+    pub(crate) relations: LazyRelations,
     pub(crate) next_object_id: u32,
     pub(crate) next_zone_id: u32,
 }
@@ -159,6 +161,7 @@ impl Map {
         for page in PageChanges::between(self.zones[index].pages(), zone.pages()).added {
             self.zone_of_object.record(&zone.pages()[page], zone.id());
         }
+        self.relations.invalidate();
         std::mem::replace(&mut self.zones[index], zone)
     }
 
@@ -171,6 +174,7 @@ impl Map {
                 }
             }
         }
+        self.relations.invalidate();
         self.lookup = Arc::new(ZoneLookup::new(&zones));
         std::mem::replace(&mut self.zones, zones)
     }
@@ -199,6 +203,11 @@ pub impl Map {
     /// The mark that new numbers are written with: the one that most of its transforms had when it was read.
     fn decimal_mark(&self) -> DecimalMark {
         self.decimal_mark
+    }
+
+    /// How many objects it has held since it was read. An undo never lowers that.
+    fn objects_ever(&self) -> u32 {
+        self.next_object_id
     }
 
     /// The runs of zones that load together.

@@ -11,8 +11,10 @@ use crate::page::Page;
 use crate::syntax::content::Row;
 use crate::syntax::name::same_word;
 use crate::syntax::properties::{ObjectText, TRANSFORM};
+use crate::syntax::relation::Relation;
 use crate::syntax::type_name::Name;
 use crate::text_span::TextSpan;
+use crate::uid::Uid;
 use crate::zone::{Zone, ZoneExt};
 
 /// A property as text.
@@ -128,6 +130,27 @@ pub impl<'a> Object<'a> {
     #[inline]
     fn has_properties(&self) -> bool {
         self.row().has_more
+    }
+
+    /// What ties it to other objects, if anything does.
+    #[inline]
+    fn relation(&self) -> Option<&'a Relation> {
+        if self.has_properties() { self.page().relations().get(self.row)?.as_deref() } else { None }
+    }
+
+    /// The id that is written for it.
+    fn uid(&self) -> Option<&'a Uid> {
+        self.relation()?.uid.as_ref()
+    }
+
+    /// The layer that it is on.
+    fn layer(&self) -> Option<&'a Name> {
+        self.relation()?.layer.as_ref()
+    }
+
+    /// The prefab that it names, if it is a group.
+    fn prefab(&self) -> Option<&'a Name> {
+        self.relation()?.prefab.as_ref()
     }
 
     /// Whether this one of `Pos`, `Rotate` and `Scale` is written but could not be read.

@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use crate::ids::ObjectId;
 use crate::syntax::content::{PageContent, PageStart};
 use crate::syntax::reader::read_page;
+use crate::syntax::relation::Relation;
 
 /// Some text with its objects. A page never changes, so its address tells whatever is derived from it whether it is
 /// still current.
@@ -24,13 +25,22 @@ pub struct Page {
     /// From the lowest of its ids to the highest.
     pub(crate) id_range: RangeInclusive<ObjectId>,
     line_breaks: OnceLock<usize>,
+    relations: OnceLock<Vec<Option<Arc<Relation>>>>,
 }
 
 impl Page {
     pub(crate) fn new(source: Arc<String>, start: usize, content: PageContent, ids: Vec<ObjectId>) -> Self {
         let lowest = ids.iter().copied().min().unwrap_or(ObjectId(1));
         let highest = ids.iter().copied().max().unwrap_or(ObjectId(0));
-        Self { source, start, content, ids, id_range: lowest..=highest, line_breaks: OnceLock::new() }
+        Self {
+            source,
+            start,
+            content,
+            ids,
+            id_range: lowest..=highest,
+            line_breaks: OnceLock::new(),
+            relations: OnceLock::new(),
+        }
     }
 
     /// The page above the first zone, from a text that starts a file.
@@ -51,6 +61,16 @@ impl Page {
 
     pub(crate) fn line_breaks(&self) -> usize {
         *self.line_breaks.get_or_init(|| lines::count_breaks(self.text()))
+    }
+
+    /// The relation of each row, or an empty list if no row has any. They are read when first asked for.
+    pub fn relations(&self) -> &[Option<Arc<Relation>>] {
+        self.relations.get_or_init(|| Relation::of_page(self.text(), &self.content))
+    }
+
+    /// Those of its objects that have a relation.
+    pub fn related_objects(&self) -> impl Iterator<Item = (ObjectId, &Arc<Relation>)> {
+        self.relations().iter().zip(&self.ids).filter_map(|(relation, id)| Some((*id, relation.as_ref()?)))
     }
 
     /// Whether it may hold any of some objects. It goes only by the range of its ids.

@@ -22,7 +22,7 @@ pub use behaviours::stock::player_start::player_start;
 pub use behaviours::stock::portal::{DESTINATION, destination, is_portal};
 pub use behaviours::{Behaviours, Spawning};
 pub use play::Play;
-pub use player::{Gait, Input};
+pub use player::{Gait, Input, figure};
 pub use start::{Start, StartError};
 pub use walkability::walkable_ground;
 pub use world::{Actor, ActorBuilder, ActorId, Behaviour, Component, ComponentId, ComponentKind, Event, Pose, World};

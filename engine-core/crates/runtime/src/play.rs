@@ -21,6 +21,8 @@ use crate::world::{Destination, Event, World, WorldExt};
 /// A level being played. It cannot change the map that it came from, and dropping it drops its [`World`].
 pub struct Play {
     level: Level,
+    /// The level as it was last given, with the layers that are only for the editor.
+    source: Level,
     /// The generation of the level's assets when the zones were last made from them.
     asset_generation: u64,
     world: World,
@@ -239,13 +241,16 @@ impl Play {
 pub impl Play {
     /// [`Play::start_with`] for a level whose scene is already built.
     fn start_from(level: Level, prepared: Scene, start: Start, behaviours: Behaviours) -> Result<Play, StartError> {
-        let spawn_point = start.resolve(&level)?;
         let mut world = World::default();
+        let source = level;
+        let level = as_played(&source, &mut world);
+        let spawn_point = start.resolve(&level)?;
         world.follow_project(&level.project);
         let player = Player::spawn(&mut world, &level, Body::on(spawn_point.candidates[0].clone()), start.yaw);
         let mut play = Self {
             asset_generation: level.assets.generation(),
             level,
+            source,
             world,
             player,
             streaming: Streaming::new(prepared),
@@ -281,9 +286,11 @@ pub impl Play {
         let asset_generation = level.assets.generation();
         let has_new_assets = self.asset_generation != asset_generation;
         self.asset_generation = asset_generation;
-        if !has_new_assets && is_same_state(&self.level, level) {
+        if !has_new_assets && is_same_state(&self.source, level) {
             return;
         }
+        self.source = level.clone();
+        let level = &as_played(level, &mut self.world);
         let ground = match self.ground_after_edit(level) {
             Ok(ground) => ground,
             Err(error) => {
@@ -339,4 +346,12 @@ fn is_same_state(one: &Level, other: &Level) -> bool {
     one.map.zones().iter().map(Arc::as_ptr).eq(other.map.zones().iter().map(Arc::as_ptr))
         && one.images.is_same(&other.images)
         && Arc::ptr_eq(&one.project, &other.project)
+}
+
+/// A level without the layers that are only for the editor. If damaged text keeps them in, the game is told.
+fn as_played(level: &Level, world: &mut World) -> Level {
+    level.without_editor_only_layers().unwrap_or_else(|error| {
+        world.send(Event::Warning(format!("the layers that are only for the editor are shown too: {error}")));
+        level.clone()
+    })
 }

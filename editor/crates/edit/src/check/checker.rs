@@ -1,5 +1,5 @@
 //! Keeps the problems of a level up to date. Each check runs again only when what it looks at has changed: a page,
-//! a zone, a ground, a border or the outline of the world.
+//! a zone, a ground, a border, an object with relations or the outline of the world.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,9 +16,12 @@ use foldhash::HashMap;
 
 use super::findings::Findings;
 use super::problem::Problem;
+use super::related_state::RelatedState;
 use super::rule::Check;
 use super::rules::all_checks;
+use super::scopes::Related;
 use super::scopes::{Border, Duplicates, Link, PageScope, World};
+use super::support_state::SupportState;
 use super::zone_state::{PageState, ZoneState};
 
 /// How many grounds keep their measurements. Zones often share one model and LimTex, and comparing those is slow.
@@ -39,6 +42,8 @@ pub struct Checker {
     are_borders_done: bool,
     /// The grounds that were measured last, the newest first.
     measured: Vec<MeasuredGround>,
+    related: RelatedState,
+    support: SupportState,
     last_revision: u64,
     version: u64,
     objects_visited: usize,
@@ -110,7 +115,7 @@ impl Checker {
     }
 
     pub fn is_done(&self) -> bool {
-        self.are_borders_done && self.due.is_empty()
+        self.are_borders_done && self.due.is_empty() && self.related.is_done() && self.support.is_done()
     }
 
     /// The share of the pages that have been checked.
@@ -138,7 +143,8 @@ impl Checker {
             let pages = state.pages.iter().flatten();
             of_zone.chain(borders.flat_map(|border| &border.problems)).chain(pages.flat_map(|page| &page.problems))
         });
-        self.world.iter().flatten().chain(of_zones)
+        let of_zones = of_zones.filter(|problem| self.support.counts(problem));
+        self.world.iter().flatten().chain(of_zones).chain(self.related.problems())
     }
 
     /// Forgets the results that the level's changes have made out of date.
@@ -148,6 +154,7 @@ impl Checker {
         let may_have_new_grounds = changed.project || changed.models || changed.images;
         let mut has_new_outline = may_have_new_grounds || changed.head;
         let mut has_new_numbers = has_new_list;
+        let revision_before = self.last_revision;
         for (index, zone) in level.map.zones().iter().enumerate() {
             let known = &self.zones[index].zone;
             if may_have_new_grounds || has_new_list || !Arc::ptr_eq(known, zone) {
@@ -155,6 +162,9 @@ impl Checker {
                 has_new_outline |= self.invalidate_zone(index, zone, level.sure_ground(zone, load_mode), &changed);
             }
         }
+        self.related.invalidate(level);
+        // A zone starts afresh when its terrain, its ground or the project has changed.
+        self.support.invalidate(level, changed.models || has_new_list || self.last_revision != revision_before);
         if has_new_numbers {
             for (index, state) in self.zones.iter_mut().enumerate() {
                 state.forget_pages(|depends_on| depends_on.zone_numbers);
@@ -250,6 +260,17 @@ impl Checker {
         if !self.are_borders_done {
             self.check_borders(pass);
         }
+        let Pass { level, load_mode, deadline, .. } = *pass;
+        let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
+        let run = |related: &Related<'_>| {
+            pass.run(|check, findings| {
+                if let Check::Related(check) = check {
+                    check(related, findings);
+                }
+            })
+        };
+        let has_changed = self.related.check(level, run, is_late);
+        pass.may_have_changed_problems |= has_changed | self.support.check(level, load_mode, is_late);
     }
 
     fn check_world(&mut self, pass: &mut Pass<'_>) {
@@ -283,6 +304,7 @@ impl Checker {
                 }
             });
             self.objects_visited += hashes.len();
+            self.support.note(&findings.problems);
             *page_state = Some(PageState { problems: findings.problems, hashes, depends_on: findings.depends_on });
             if pass.is_late() {
                 return false;
@@ -325,7 +347,7 @@ impl Checker {
         let findings = pass.run(|check, findings| match check {
             Check::Zone(check) => check(&state.zone, findings),
             Check::Duplicates(check) => check(&duplicates, findings),
-            Check::World(_) | Check::Page(_) | Check::Ground { .. } | Check::Border(_) => {}
+            Check::World(_) | Check::Page(_) | Check::Related(_) | Check::Ground { .. } | Check::Border(_) => {}
         });
         state.zone_problems = Some(findings.problems);
     }

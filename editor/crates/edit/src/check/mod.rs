@@ -9,9 +9,11 @@ mod duplicates;
 mod findings;
 mod locate;
 mod problem;
+mod related_state;
 mod rule;
 mod rules;
 mod scopes;
+mod support_state;
 pub mod waiver;
 mod zone_state;
 

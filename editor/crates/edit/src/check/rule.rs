@@ -6,7 +6,7 @@ use engine_map::Zone;
 
 use super::findings::Findings;
 use super::problem::{Fix, Problem};
-use super::scopes::{Border, Duplicates, PageScope, World};
+use super::scopes::{Border, Duplicates, PageScope, Related, World};
 
 pub struct Rule {
     pub codes: &'static [Code],
@@ -32,6 +32,8 @@ pub enum Check {
     Zone(fn(&Zone, &mut Findings<'_>)),
     /// Looks at the objects of one page.
     Page(fn(&PageScope<'_>, &mut Findings<'_>)),
+    /// Looks at one object that has relations, and at those that it is related to.
+    Related(fn(&Related<'_>, &mut Findings<'_>)),
     /// Looks at the objects of a zone that may be duplicates of each other.
     Duplicates(fn(&Duplicates<'_>, &mut Findings<'_>)),
     /// Measures each ground once, and reports what it finds for each zone that has that ground.

@@ -72,6 +72,13 @@ impl<'a> PageScope<'a> {
     }
 }
 
+/// An object that has an id, refers to one, or is on a layer.
+pub struct Related<'a> {
+    pub object: Object<'a>,
+    pub relation: &'a Relation,
+    pub templates: &'a Templates,
+}
+
 /// The objects of a zone that have the same hash of type and transform as another.
 pub struct Duplicates<'a> {
     pub zone: &'a Zone,

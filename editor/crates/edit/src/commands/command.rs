@@ -12,6 +12,7 @@ use super::batch::Batch;
 use super::displaced::Displaced;
 use super::edit::{AnyEdit, Edit, Planner, Precision, Progress, Remedy};
 use super::fragment::{Fragment, Landing};
+use super::groups::{Destination, Within};
 use super::land::LandEdit;
 use super::motion::Motion;
 use super::objects::add::NewObject;
@@ -144,6 +145,14 @@ impl Command {
         self.edit().targets()
     }
 
+    /// The same command, with whatever it places going to a destination.
+    pub fn within(self, destination: Destination) -> Self {
+        if destination == Destination::default() || !self.edit().places_objects() {
+            return self;
+        }
+        Self::new(Within { edit: Nested(self), destination })
+    }
+
     fn edit(&self) -> Box<dyn Edit + '_> {
         match self {
             Self::Add(new) => Box::new(&**new),
@@ -184,6 +193,28 @@ impl Command {
             _ => return false,
         }
         true
+    }
+}
+
+/// A command as the edit inside another.
+#[derive(Clone, Debug, PartialEq)]
+struct Nested(Command);
+
+impl Edit for Nested {
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
+        self.0.edit().plan(planner)
+    }
+
+    fn is_slight(&self) -> bool {
+        self.0.is_slight()
+    }
+
+    fn activity(&self) -> String {
+        self.0.activity()
+    }
+
+    fn targets(&self) -> Vec<ObjectId> {
+        self.0.targets()
     }
 }
 

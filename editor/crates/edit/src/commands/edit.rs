@@ -11,10 +11,13 @@ use engine_level::prelude::*;
 use engine_map::{Draft, EditError, ObjectId, ZoneId};
 
 use super::displaced::Displaced;
+use super::relations::ids::IdSource;
+use super::settle::{Settling, settle};
 use super::stamps::restamp;
 use super::survey::Survey;
 use super::swap::Swap;
 use super::warning::Warning;
+use engine_level::prefabs::Prefabs;
 
 /// One kind of change to a level. Only [`plan`](Self::plan) is required.
 pub trait Edit {
@@ -43,6 +46,11 @@ pub trait Edit {
 
     /// Whether it sees earlier edits through the draft alone, so that a batch can plan a run of them in one draft.
     fn can_share_draft(&self) -> bool {
+        false
+    }
+
+    /// Whether it makes objects out of nothing in the map, which then go to the open group and the current layer.
+    fn places_objects(&self) -> bool {
         false
     }
 
@@ -78,6 +86,10 @@ impl<E: Edit + ?Sized> Edit for &E {
 
     fn can_share_draft(&self) -> bool {
         E::can_share_draft(self)
+    }
+
+    fn places_objects(&self) -> bool {
+        E::places_objects(self)
     }
 }
 
@@ -156,7 +168,7 @@ pub(super) struct Remedy {
 pub struct Outcome {
     /// The zone that becomes the current one.
     pub new_zone: Option<ZoneId>,
-    /// The new objects, which become the selection.
+    /// The objects that become the selection. Most are new.
     pub added: Vec<ObjectId>,
     /// Each newest copy after the object that it follows, for a repeat to carry on from.
     pub pairs: Vec<(ObjectId, ObjectId)>,
@@ -177,6 +189,11 @@ pub struct Planner<'a> {
     pub project: Option<Vec<u8>>,
     /// New and changed terrain images, by path.
     pub images: Vec<(String, Arc<Raster>)>,
+    /// The project's prefabs, with the edit's changes.
+    pub prefabs: Prefabs,
+    pub ids: IdSource<'a>,
+    /// Whether the edit leaves every group and instance as it should be, so that nothing is carried or is an override.
+    pub follows_prefabs: bool,
     pub outcome: Outcome,
     pub precision: Precision,
     pub(super) progress: Option<Progress>,
@@ -193,6 +210,9 @@ impl<'a> Planner<'a> {
             draft: level.draft(),
             project: None,
             images: Vec::new(),
+            prefabs: level.prefabs.clone(),
+            ids: IdSource::new(level),
+            follows_prefabs: false,
             outcome: Outcome::default(),
             precision,
             progress: None,
@@ -243,6 +263,13 @@ impl<'a> Planner<'a> {
         if let Some(result) = &self.result {
             return Ok((Swap::between(self.level, result), self.outcome));
         }
+        let settling = match self.precision {
+            _ if self.follows_prefabs => Settling::References,
+            Precision::Preview => Settling::Shapes,
+            Precision::Exact => Settling::All,
+        };
+        let warnings = settle(&mut self.draft, self.level, settling, &|zone, point| self.survey.zone_at(zone, point))?;
+        self.outcome.warnings.extend(warnings);
         self.warn_of_unknown_sizes();
         if self.precision == Precision::Exact {
             restamp(&mut self.draft, self.level, &self.images)?;
@@ -250,6 +277,7 @@ impl<'a> Planner<'a> {
         self.outcome.displaced = Displaced::find(&self.draft, &self.level.map);
         let (patch, warnings) = self.draft.finish_with_typed_warnings()?;
         self.outcome.warnings.extend(warnings.into_iter().map(Warning::new));
-        Ok((Swap::new(self.level, patch, self.project, self.images), self.outcome))
+        let swap = Swap::new(self.level, patch, self.project, self.images).with_prefabs(self.level, &self.prefabs);
+        Ok((swap, self.outcome))
     }
 }

@@ -10,9 +10,12 @@ use engine_map::project::Project;
 use engine_map::syntax::damage::Fault;
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::{Change, Declaration, EditError, Locator, Map, Object, ReadError, Zone};
+use foldhash::HashMap;
 use glam::{DQuat, DVec3};
 
 use super::middle::middle_of;
+use super::prefab_links::Templates;
+use super::prefab_links::release::{OuterOverrides, release};
 use super::rounding::tidy;
 use super::survey::{STANDING, Survey};
 use super::types::update_names;
@@ -68,9 +71,10 @@ pub struct Landing {
 }
 
 impl Fragment {
-    /// The text of some objects with their declarations. Terrains are left out.
+    /// The text of some objects and all that is in them, with their declarations. Terrains are left out.
     pub fn write(level: &Level, objects: &[Object<'_>]) -> Result<String, EditError> {
-        let objects: Vec<_> = objects.iter().copied().filter(|object| !object.is_terrain()).collect();
+        let objects =
+            level.map.with_descendants(objects.iter().copied().filter(|object| !object.is_terrain()).collect());
         let origin = objects.first().ok_or_else(|| EditError::new("a terrain cannot be copied"))?.zone().centre();
         let mut text = comment(ORIGIN, &origin.to_array());
         for line in recorded_clearances(level, &objects).chunks(CLEARANCES_A_LINE) {
@@ -126,6 +130,15 @@ impl Fragment {
         all.filter(|object| !object.is_terrain() && !object.type_name().names_a_terrain()).collect()
     }
 
+    /// Those of its objects that are in no group of it.
+    pub fn outermost(&self) -> Vec<Object<'_>> {
+        self.map.outermost_among(self.objects())
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
     /// The model that one of its objects came with, or the project's if that file is gone or the type has been given
     /// another.
     pub fn model_of<'a>(&'a self, level: &'a Level, object: &Object<'_>) -> Option<&'a Declaration> {
@@ -137,14 +150,14 @@ impl Fragment {
         own.filter(is_current).or(listed.map(|listed| &listed.declaration)).or(own)
     }
 
-    /// The transform of each of its objects in a zone: at a landing, or else where they were in the world.
+    /// The transform of each of its outermost objects in a zone: at a landing, or else where they were in the world.
     pub fn layout<'a>(
         &self,
         survey: &Survey<'a>,
         zone: &'a Zone,
         landing: Option<Landing>,
     ) -> Result<Vec<Transform>, UnknownGround> {
-        let objects = self.objects();
+        let objects = self.outermost();
         let Some(landing) = landing else {
             return Ok(objects.iter().map(|object| self.in_place(object, zone)).collect());
         };
@@ -152,9 +165,9 @@ impl Fragment {
         let turn = DQuat::from_rotation_y(landing.yaw);
         let lowest = objects.iter().map(|object| object.world_transform().pos.y).fold(f64::MAX, f64::min);
         let anchor = middle_of(&objects).with_y(lowest);
-        let clearances = if landing.follows_ground { self.clearances.as_deref() } else { None };
+        let clearances = if landing.follows_ground { self.clearances_of(&objects) } else { None };
         // If none of them stood on the ground, the lowest does now.
-        let sink = match clearances.and_then(|all| all.iter().copied().reduce(f64::min)) {
+        let sink = match clearances.as_ref().and_then(|all| all.iter().copied().reduce(f64::min)) {
             Some(least) if least > STANDING => least,
             _ => 0.0,
         };
@@ -162,7 +175,7 @@ impl Fragment {
         for (index, object) in objects.iter().enumerate() {
             let old = object.world_transform();
             let mut pos = landing.pos + turn * (old.pos - anchor) * landing.scale;
-            if let Some(clearances) = clearances
+            if let Some(clearances) = &clearances
                 && let Some(ground) = survey.height(zone, pos)?
             {
                 pos.y = ground + (clearances[index] - sink) * landing.scale;
@@ -174,6 +187,13 @@ impl Fragment {
             });
         }
         Ok(transforms)
+    }
+
+    /// How far above the ground some of its objects were, if it says.
+    fn clearances_of(&self, objects: &[Object<'_>]) -> Option<Vec<f64>> {
+        let all = self.objects().into_iter().map(|object| object.id());
+        let by_id: HashMap<_, _> = all.zip(self.clearances.as_ref()?).collect();
+        objects.iter().map(|object| Some(**by_id.get(&object.id())?)).collect()
     }
 
     /// The transform in `zone` that puts an object where it was in the world. If the text does not say where that
@@ -204,11 +224,13 @@ fn in_one_zone(level: &Level, objects: &[Object<'_>], origin: DVec3) -> Result<M
     let mut map = Map::read(ZONE_TAGS.concat()).map_err(EditError::new)?;
     let zone = map.zones()[0].id();
     let mut draft = map.draft();
+    let mut links = release(&level.map, objects, &Templates::of(level), OuterOverrides::Keep);
     let mut copies = Vec::new();
     for &object in objects {
         let old = object.transform();
         let pos = old.pos + (object.zone().centre() - origin);
-        copies.push((object, Change::between(old, Transform { pos, ..old })));
+        let properties = links.remove(&object.id()).unwrap_or_default();
+        copies.push((object, Change { properties, ..Change::between(old, Transform { pos, ..old }) }));
         if let Some(model) = level.map.declaration(object.zone().id(), object.type_name()) {
             draft.carry_model(zone, model.clone());
         }

@@ -9,6 +9,7 @@ use engine_map::Object;
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::relations::Frame;
 use super::rounding::tidy;
 use super::survey::Survey;
 
@@ -37,6 +38,13 @@ pub enum Motion {
         about: About,
     },
     DropToGround,
+    /// Drops onto whatever is first below.
+    DropToSurface,
+    /// Reflects along one of the axes that `about` gives.
+    Mirror {
+        axis: usize,
+        about: About,
+    },
     AlignToSlope,
     /// Gives every origin one coordinate.
     Align {
@@ -96,6 +104,8 @@ impl Motion {
             | Self::Turn { about: About::EachWithWorldAxes | About::EachWithOwnAxes, .. }
             | Self::Scale { about: About::EachWithWorldAxes | About::EachWithOwnAxes, .. }
             | Self::DropToGround
+            | Self::DropToSurface
+            | Self::Mirror { .. }
             | Self::AlignToSlope
             | Self::Align { .. }
             | Self::Distribute { .. } => return None,
@@ -118,6 +128,8 @@ impl Motion {
             | Self::Turn { .. }
             | Self::Scale { .. }
             | Self::DropToGround
+            | Self::DropToSurface
+            | Self::Mirror { .. }
             | Self::AlignToSlope => vec![DVec3::ZERO; objects.len()],
         };
         let transform_all = |survey: &Survey<'a>, objects: &[Object<'a>], shifts: &[DVec3]| -> Result<Vec<_>, _> {
@@ -157,7 +169,9 @@ impl Motion {
             }
             Self::Turn { axis, radians, about } => moving.turned(axis, radians, about),
             Self::Scale { by, about } => moving.scaled(by, about),
-            Self::DropToGround => moving.dropped(),
+            // Arranging works a drop out for all its objects together.
+            Self::DropToGround | Self::DropToSurface => moving.dropped(),
+            Self::Mirror { axis, about } => moving.mirrored(axis, about),
             Self::AlignToSlope => moving.aligned_to_slope(),
             Self::Align { .. } | Self::Distribute { .. } => moving.moved_along_ground(shift),
         }
@@ -192,6 +206,10 @@ impl<'s, 'a> Moving<'s, 'a> {
 
     /// How much higher the ground is after a move than before it. It is 0 if either place has none.
     fn rise_of_ground(&self, by: DVec3) -> Result<f64, UnknownGround> {
+        // A member keeps its place in its group, whatever the ground does.
+        if self.survey.level.map.written_parent(self.object).is_some() {
+            return Ok(0.0);
+        }
         let to = self.survey.height(self.object.zone(), self.old.pos + by)?;
         let from = self.survey.height(self.object.zone(), self.old.pos)?;
         Ok(to.zip(from).map_or(0.0, |(to, from)| tidy(to - from)))
@@ -223,10 +241,22 @@ impl<'s, 'a> Moving<'s, 'a> {
         let own_axes = axes.inverse() * self.own_axes();
         let factors = DVec3::AXES.map(|axis| exact((own_axes * axis * by).length()));
         let mut shift = (axes * (axes.inverse() * offset * by) - offset).map(tidy);
-        if offset != DVec3::ZERO && self.survey.is_standing(self.object)? {
+        if offset != DVec3::ZERO
+            && self.survey.level.map.written_parent(self.object).is_none()
+            && self.survey.is_standing(self.object)?
+        {
             shift.y = 0.0;
         }
         Ok(Transform { scale: self.old.scale * DVec3::from(factors), ..self.moved_along_ground(shift)? })
+    }
+
+    fn mirrored(&self, axis: usize, about: About) -> Result<Transform, UnknownGround> {
+        let (axes, offset) = self.axes_and_offset(about);
+        let frame = Frame::turned(DVec3::ZERO, axes, self.order);
+        let mirror = frame.scaled(DVec3::ONE - 2.0 * DVec3::AXES[axis]);
+        let new = mirror.place(frame.local(Transform { pos: offset, ..self.old }));
+        let moved = self.moved_along_ground((new.pos - offset).map(exact))?;
+        Ok(Transform { pos: moved.pos, rotate: new.rotate.map(exact) + 0.0, scale: new.scale })
     }
 
     fn dropped(&self) -> Result<Transform, UnknownGround> {

@@ -118,6 +118,11 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// [`Survey::zone_for`] by ids. A zone that is new to the level keeps its objects.
+    pub fn zone_at(&self, own: ZoneId, point: DVec3) -> ZoneId {
+        self.level.map.zone(own).map_or(own, |zone| self.zone_for(zone, point.xz()).id())
+    }
+
     /// The ground's height under `pos`, both counted from the centre of `own`. `None` where there is no ground.
     pub fn height(&self, own: &'a Zone, pos: DVec3) -> Result<Option<f64>, UnknownGround> {
         let Some(under) = self.ground_under(own, pos)? else { return Ok(None) };

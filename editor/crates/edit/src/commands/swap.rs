@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_level::Level;
+use engine_level::prefabs::{PrefabFile, Prefabs};
 use engine_level::prelude::*;
-use engine_map::Patch;
 use engine_map::project::Project;
+use engine_map::{Name, Patch};
 
-/// Replacements for a level's zones, images and `project.toml`.
+/// Replacements for a level's zones, images, prefabs and `project.toml`.
 #[derive(Clone)]
 pub struct Swap {
     patch: Patch,
@@ -16,24 +17,31 @@ pub struct Swap {
     project: Option<[Vec<u8>; 2]>,
     /// The images by path, with `None` for one that does not exist.
     images: Vec<(String, Option<Arc<Raster>>)>,
+    /// The prefabs by name, with `None` for one that does not exist.
+    prefabs: Vec<(Name, Option<PrefabFile>)>,
 }
 
 impl Swap {
     /// `project` is the new bytes of `project.toml`, if they change.
     pub fn new(level: &Level, patch: Patch, project: Option<Vec<u8>>, images: Vec<(String, Arc<Raster>)>) -> Self {
         let images = images.into_iter().map(|(path, image)| (path, Some(image))).collect();
-        Self { patch, project: project.map(|new| [level.project.source.clone(), new]), images }
+        Self { patch, project: project.map(|new| [level.project.source.clone(), new]), images, prefabs: Vec::new() }
+    }
+
+    /// Has it also give the level these prefabs.
+    pub fn with_prefabs(self, level: &Level, prefabs: &Prefabs) -> Self {
+        Self { prefabs: prefabs.changes_from(&level.prefabs), ..self }
     }
 
     /// What turns one state of a level into another that was edited from it.
     pub fn between(old: &Level, new: &Level) -> Self {
         let project = if new.project.source == old.project.source { None } else { Some(new.project.source.clone()) };
         let images = new.images.changed_from(&old.images).map(|(path, image)| (path.to_owned(), image.clone()));
-        Self::new(old, Patch::between(&old.map, &new.map), project, images.collect())
+        Self::new(old, Patch::between(&old.map, &new.map), project, images.collect()).with_prefabs(old, &new.prefabs)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.patch.is_empty() && self.project.is_none() && self.images.is_empty()
+        self.patch.is_empty() && self.project.is_none() && self.images.is_empty() && self.prefabs.is_empty()
     }
 
     /// About how many bytes it holds that the level does not share.
@@ -47,7 +55,7 @@ impl Swap {
                 weight += image.unshared_bytes(level.images.get(path).map(|own| &**own));
             }
         }
-        weight
+        weight + self.prefabs.iter().filter_map(|(_, file)| Some(file.as_ref()?.bytes()?.len())).sum::<usize>()
     }
 
     pub fn edits_images(&self) -> bool {
@@ -60,6 +68,9 @@ impl Swap {
         for (path, image) in &mut self.images {
             // The file's own pixels are kept too, since a save may replace them before an undo.
             *image = level.images.replace(path, image.take()).or_else(|| level.assets.lim_tex(path).ok());
+        }
+        for (name, file) in &mut self.prefabs {
+            *file = level.prefabs.replace(name, file.take());
         }
         let Some([old, new]) = &mut self.project else { return };
         level.project = Arc::new(Project::from_bytes(level.project_file(), new.clone()));

@@ -53,3 +53,9 @@ pub fn portals_to(level: &Level, number: u32) -> Vec<ObjectId> {
     }
     portals
 }
+
+/// Whether the project lists a type, or the map declares it anywhere.
+pub fn is_known_type(level: &Level, name: &Name) -> bool {
+    let mut locations = level.map.locations().all().iter();
+    level.project.object_type(name).is_some() || locations.any(|location| location.declaration(name).is_some())
+}

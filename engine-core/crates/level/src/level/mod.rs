@@ -15,9 +15,11 @@ use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 use engine_map::prelude::*;
 use engine_map::project::Project;
-use engine_map::{Draft, Map};
+use engine_map::{Draft, EditError, Map, Object};
 
+use crate::id_salt::IdSalt;
 use crate::images::Images;
+use crate::prefabs::Prefabs;
 
 /// An open map. A clone is a cheap snapshot that later edits do not affect.
 #[derive(Clone)]
@@ -37,6 +39,13 @@ pub struct Level {
     // Hidden, since only the editor makes terrain images.
     #[doc(hidden)]
     pub image_salt: Arc<str>,
+    /// Its project's prefabs, with any edits.
+    // Hidden, since a map is finished without them, and only the editor reads them.
+    #[doc(hidden)]
+    pub prefabs: Prefabs,
+    // Hidden, since only the editor hands out ids.
+    #[doc(hidden)]
+    pub id_salt: IdSalt,
 }
 
 impl Level {
@@ -55,6 +64,8 @@ pub impl Level {
         Self {
             map,
             project: Arc::new(Project::load(&root)),
+            prefabs: Prefabs::load(&root),
+            id_salt: IdSalt::default(),
             assets: Arc::new(Assets::new(root)),
             images: Images::default(),
             image_salt: fastrand::u64(..).to_string().into(),
@@ -68,6 +79,33 @@ pub impl Level {
         let folder_in_root = folder.as_ref().zip(root).and_then(|(folder, root)| folder.strip_prefix(root).ok());
         let path = folder_in_root.unwrap_or(Path::new("")).join(map.file_name().unwrap_or_default());
         self.image_salt = folded_path(&path.to_string_lossy()).into();
+    }
+
+    /// Whether an object is of the built-in type `group`.
+    fn is_group(&self, object: &Object<'_>) -> bool {
+        self.map.is_built_in(&self.project, object.type_name())
+    }
+
+    /// The level as it is played and exported: without the objects on layers that are only for the editor, and without
+    /// whatever is in those.
+    fn without_editor_only_layers(&self) -> Result<Level, EditError> {
+        let mut level = self.clone();
+        let layers = self.project.layers().iter().filter(|layer| layer.is_editor_only);
+        let names: Vec<_> = layers.map(|layer| &layer.name).collect();
+        if !names.iter().any(|name| self.map.relations().layers.contains_key(name)) {
+            return Ok(level);
+        }
+        let pages = self.map.zones().iter().flat_map(|zone| zone.pages());
+        let related = pages.flat_map(|page| page.related_objects());
+        let on_them =
+            related.filter(|(_, relation)| relation.layer.as_ref().is_some_and(|layer| names.contains(&layer)));
+        let mut objects = self.map.with_descendants(self.map.objects(on_them.map(|(id, _)| id)));
+        objects.retain(|object| !object.is_terrain());
+        let mut draft = self.draft();
+        draft.remove(&objects.iter().map(Object::id).collect::<Vec<_>>())?;
+        let (mut patch, _) = draft.finish()?;
+        level.map.apply(&mut patch);
+        Ok(level)
     }
 
     /// Where `project.toml` is, or would be.

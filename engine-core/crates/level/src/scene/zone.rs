@@ -9,6 +9,7 @@ use engine_base::space::{Bounds, Ray, Transform};
 use engine_map::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::properties::CLIP;
+use engine_map::syntax::relation::has_built_in_name;
 use engine_map::{Name, Object, ObjectId, PageChanges, Zone};
 use glam::{DAffine3, DVec3};
 
@@ -30,7 +31,7 @@ pub struct ZoneScene {
     pub ground: Option<Ground>,
     pub ground_batch: Option<Arc<Batch>>,
     project: Arc<Project>,
-    /// What each type is drawn with.
+    /// What each type is drawn with. A built-in type is not drawn.
     shapes: BTreeMap<Name, Shape>,
     /// Whether the terrain's model cannot be read. The terrain is then drawn as a box too, to say so.
     lacks_terrain_model: bool,
@@ -57,8 +58,8 @@ impl ZoneScene {
 
     fn without_objects(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, load_mode: LoadMode) -> Self {
         let shape_of = |name| Some(Shape::of(level, level.map.declaration(zone.id(), name)?, load_mode));
-        let shapes =
-            zone.object_types().iter().map(|name| (name.clone(), shape_of(name).unwrap_or_else(Shape::missing)));
+        let drawn_types = zone.object_types().iter().filter(|name| !level.map.is_built_in(&level.project, name));
+        let shapes = drawn_types.map(|name| (name.clone(), shape_of(name).unwrap_or_else(Shape::missing)));
         let ground = level.ground(zone, load_mode);
         let ground_batch = match &ground {
             Some(ground) if zone.terrain().is_some() => {
@@ -84,10 +85,12 @@ impl ZoneScene {
     /// Whether an object that both have is drawn alike.
     fn draws_objects_as(&self, old: &Self) -> bool {
         let terrain_id = |scene: &Self| scene.zone.terrain().map(|terrain| terrain.id);
+        let is_drawn_alike = |name| self.shapes.get(name) == old.shapes.get(name);
         terrain_id(self) == terrain_id(old)
             && self.lacks_terrain_model == old.lacks_terrain_model
             && self.project.rotation_order == old.project.rotation_order
-            && self.shapes.iter().all(|(name, new)| old.shapes.get(name).is_none_or(|shape| shape == new))
+            && (self.mask.cut_above.is_none() || self.zone.centre().y == old.zone.centre().y)
+            && self.zone.object_types().intersection(old.zone.object_types()).all(is_drawn_alike)
     }
 
     /// Takes the cells of an earlier state, and changes them by the pages that differ. Gives how many objects it
@@ -274,7 +277,11 @@ impl ZoneScene {
     /// Some of its objects to draw, whether they are masked or not.
     pub fn placed_objects(&self, objects: &[Object<'_>]) -> Vec<Placed> {
         let has_terrain = objects.iter().any(Object::is_terrain);
-        let instances = objects.len() - usize::from(has_terrain && !self.lacks_terrain_model);
+        let is_drawn = |object: &&Object<'_>| match object.is_terrain() {
+            true => self.lacks_terrain_model,
+            false => !has_built_in_name(object.type_name()) || self.shapes.contains_key(object.type_name()),
+        };
+        let instances = objects.iter().filter(is_drawn).count();
         let is_all_that_is_shown = instances == self.cells.count()
             && (self.mask.is_empty() || !objects.iter().any(|object| self.mask.hides(object)));
         let cells = if is_all_that_is_shown {

@@ -17,6 +17,8 @@ use super::manifest::{self, Entry, Manifest, ManifestError};
 use super::places::{Part, Places};
 use super::reading::read_level;
 use crate::level::{Level, LevelExt};
+use crate::prefabs::PrefabFile;
+use engine_map::Name;
 
 /// What to do with an interrupted save if one of its files has changed since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +114,9 @@ impl Interrupted {
             match part {
                 Part::Map => {}
                 Part::Project => level.project = Arc::new(Project::from_bytes(level.project_file(), bytes()?)),
+                Part::Prefab(name) => {
+                    level.prefabs.replace(&Name::new(&name), Some(PrefabFile::Bytes(bytes()?.into())));
+                }
                 Part::Image(path_in_map) => {
                     let image = Raster::decode(&bytes()?).ok()?;
                     level.images.replace(&path_in_map, Some(Arc::new(image)));

@@ -141,7 +141,7 @@ impl Transaction<'_> {
     }
 
     fn write_temporary(&self, target: &Path, replacement: &Replacement<'_>) -> io::Result<()> {
-        if matches!(replacement.entry.part, Part::Image(_)) {
+        if matches!(replacement.entry.part, Part::Image(_) | Part::Prefab(_)) {
             self.disk.create_folder(folder_of(target))?;
         }
         self.disk.create(&self.manifest.temporary(target), Access::of(target)?, &replacement.write)

@@ -8,15 +8,18 @@ use super::error::{StoreError, cannot_save};
 use super::file_system::real_file;
 use super::root;
 use crate::level::{Level, LevelExt};
+use crate::prefabs;
 
-/// One of the files of a level, as a manifest names it. Only an image has a path, which counts from the root and cannot
-/// leave it.
+/// One of the files of a level, as a manifest names it. The path of an image or a prefab counts from the root, and
+/// cannot leave it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Part {
     Map,
     Project,
     Image(String),
+    /// A prefab, by its name.
+    Prefab(String),
 }
 
 /// Where the files of a level are.
@@ -37,6 +40,7 @@ impl Places {
         match part {
             Part::Map => real_file(&self.map).map_err(cannot_save(&self.map)),
             Part::Project => real_file(&self.project).map_err(cannot_save(&self.project)),
+            Part::Prefab(name) => self.file(&Part::Image(prefabs::written_path(name))),
             Part::Image(path) => {
                 let file = root::place_for(&self.root, path).and_then(|file| real_file(&file));
                 file.map_err(cannot_save(Path::new(path)))

@@ -17,8 +17,10 @@ use rayon::prelude::*;
 
 use super::error::{StoreError, cannot_open};
 use super::root;
+use crate::id_salt::IdSalt;
 use crate::images::Images;
 use crate::level::{Level, LevelExt};
+use crate::prefabs::Prefabs;
 
 /// How much one core reads at a time.
 const CHUNK_BYTES: usize = 1 << 22;
@@ -48,6 +50,8 @@ pub(super) fn read_level(
     let mut level = Level {
         map,
         project: Arc::new(project),
+        prefabs: Prefabs::load(&root),
+        id_salt: IdSalt::default(),
         assets: Arc::new(Assets::new(root)),
         images: Images::default(),
         image_salt: Arc::default(),

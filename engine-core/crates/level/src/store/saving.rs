@@ -1,4 +1,4 @@
-//! Saving a map with its images and its `project.toml`, over nobody else's work.
+//! Saving a map with its images, its prefabs and its `project.toml`, over nobody else's work.
 
 use std::collections::HashSet;
 use std::io::{self, ErrorKind, Write};
@@ -21,6 +21,7 @@ use super::manifest::{Entry, Replacement, replace_all};
 use super::places::{Part, Places};
 use crate::images::Images;
 use crate::level::Level;
+use crate::prefabs::{PrefabFile, Prefabs};
 
 /// What the files held when they were last read or written.
 #[derive(Clone, Copy)]
@@ -29,6 +30,7 @@ pub struct Known<'a> {
     pub map: Option<&'a Map>,
     pub project: &'a [u8],
     pub images: &'a Images,
+    pub prefabs: &'a Prefabs,
     /// Whether to write even over files that no longer hold that.
     pub may_overwrite: bool,
 }
@@ -62,12 +64,17 @@ pub fn save_level_over(
     let planner = Planner { level, places, known, agreed };
     let mut replacements = Vec::from_iter(planner.project()?);
     replacements.extend(planner.images()?);
+    let deleted_prefabs = planner.prefabs(&mut replacements)?;
     if is_stream {
         save_to_stream(&level.map, places, replacements, disk)?;
-        return Ok(None);
+    } else {
+        replacements.push(planner.map(&map_file)?);
+        if let Some(unfinished) = replace_all(places, &replacements, disk)? {
+            return Ok(Some(unfinished));
+        }
     }
-    replacements.push(planner.map(&map_file)?);
-    replace_all(places, &replacements, disk)
+    // Files are deleted after the commit, so that a crash can only leave a prefab too many.
+    Ok(deleted_prefabs.iter().find_map(|file| disk.remove(file).map_err(cannot_save(file)).err()))
 }
 
 /// Writes the map to a pipe or a terminal. No manifest can lie beside that, so the other files are replaced one by one.
@@ -123,6 +130,32 @@ impl<'a> Planner<'a> {
             self.require_consent(&self.places.project)?;
         }
         Ok(Some(replace_with_bytes(Part::Project, old, new.clone())))
+    }
+
+    /// Adds the prefabs that are new or edited to `replacements`, and gives the files of those that were deleted.
+    fn prefabs(&self, replacements: &mut Vec<Replacement<'a>>) -> Result<Vec<PathBuf>, StoreError> {
+        let mut deleted = Vec::new();
+        for (name, new) in self.level.prefabs.changes_from(self.known.prefabs) {
+            let part = Part::Prefab(name.to_string());
+            let file = self.places.file(&part)?;
+            let new = match &new {
+                Some(PrefabFile::Bytes(bytes)) => Some(&**bytes),
+                Some(PrefabFile::Unreadable(_)) => continue,
+                None => None,
+            };
+            let old = read_if_present(&file)?;
+            if old.as_deref() == new {
+                continue;
+            }
+            if old.is_some() && old.as_deref() != self.known.prefabs.file(&name).and_then(PrefabFile::bytes) {
+                self.require_consent(&file)?;
+            }
+            match new {
+                Some(new) => replacements.push(replace_with_bytes(part, old, new.to_vec())),
+                None => deleted.push(file),
+            }
+        }
+        Ok(deleted)
     }
 
     /// The edited images that the map still uses.

@@ -7,6 +7,7 @@ use crate::ids::ZoneId;
 use crate::object::Object;
 use crate::project::ObjectType;
 use crate::syntax::content::Declaration;
+use crate::syntax::relation::has_built_in_name;
 use crate::syntax::type_name::Name;
 use crate::typed_properties::PropertySpecObjectExt;
 
@@ -25,6 +26,7 @@ impl Draft<'_> {
         }
         match self.model_for(zone, type_name) {
             Some(model) => Ok(model.name),
+            None if has_built_in_name(type_name) => Ok(type_name.clone()),
             None => Err(EditError(Refusal::NoModel(type_name.clone()))),
         }
     }

@@ -80,6 +80,11 @@ pub impl<'a> Draft<'a> {
         &self.map
     }
 
+    /// Whether text was typed in or merged, and so must be taken as it is.
+    fn is_verbatim(&self) -> bool {
+        self.is_verbatim
+    }
+
     /// Takes a state of the map that only differs in some objects' values as the edits so far.
     fn resume(&mut self, map: &Map) {
         self.map = map.clone();

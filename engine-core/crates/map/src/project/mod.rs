@@ -6,6 +6,7 @@
 
 mod entry_edit;
 mod ground_texture;
+mod layer;
 pub(crate) mod load;
 mod mistake;
 mod name_index;
@@ -17,6 +18,7 @@ pub(crate) mod settings;
 
 pub use entry_edit::EntryEdit;
 pub use ground_texture::{GroundTexture, NoSuchGroundTexture};
+pub use layer::Layer;
 pub use load::FILE_NAME;
 pub use mistake::Mistake;
 pub use object_type::{Collision, ObjectType, TERRAIN_TYPE};

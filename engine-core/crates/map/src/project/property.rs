@@ -176,7 +176,7 @@ pub impl PropertyValue {
     }
 }
 
-fn colour(values: &[String]) -> Option<[u8; 3]> {
+pub(super) fn colour(values: &[String]) -> Option<[u8; 3]> {
     let channel = |text: &String| u8::try_from(number::parse_whole(text)?).ok();
     match values {
         [red, green, blue] => Some([channel(red)?, channel(green)?, channel(blue)?]),

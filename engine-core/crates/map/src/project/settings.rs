@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 use engine_base::space::RotationOrder;
 
 use super::ground_texture::{GroundTexture, NoSuchGroundTexture};
+use super::layer::Layer;
 use super::mistake::Mistake;
 use super::name_index::NameIndex;
 use super::object_type::{ObjectType, TERRAIN_TYPE};
@@ -46,6 +47,7 @@ pub struct Project {
     /// The lowest code above all that are or were in use, even by entries with a mistake.
     pub(super) next_code: u32,
     pub(super) index: NameIndex,
+    pub(super) layers: Vec<Layer>,
 }
 
 impl Project {
@@ -93,6 +95,11 @@ pub impl Project {
     /// The code for the next new type. The code of a type that was removed is not given out again.
     fn next_code(&self) -> u32 {
         self.next_code.max(TERRAIN_TYPE.1 + 1)
+    }
+
+    /// The layers that it lists, in file order.
+    fn layers(&self) -> &[Layer] {
+        &self.layers
     }
 
     /// The ground textures, in the order of a `GroundTex`'s channels.

@@ -105,6 +105,7 @@ pub(super) fn assemble(codec: Codec, head: Arc<Page>, pages: ZonePages, next_obj
         locations: Arc::new(Locations::find(&zones)),
         lookup: Arc::new(lookup),
         zone_of_object: ZoneOfObject::new(&zones),
+        relations: Default::default(),
         next_zone_id: zones.len() as u32,
         zones,
         next_object_id,

@@ -13,6 +13,7 @@ pub mod number;
 pub(crate) mod object_style;
 pub mod properties;
 pub mod reader;
+pub mod relation;
 pub mod scanner;
 pub mod splice;
 pub(crate) mod type_name;

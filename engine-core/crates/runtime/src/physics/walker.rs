@@ -29,16 +29,19 @@ impl Walker {
         Self::on(zone.clone(), level.ground(zone, LoadMode::Wait)?, at)
     }
 
-    /// Stands on each of many points of a zone's free ground, from the nearest to `wanted` outwards.
+    /// Many places to stand in a zone where its limits do not block the ground, from the nearest to `wanted` outwards.
     pub fn near(zone: &Arc<Zone>, ground: Ground, wanted: DVec2) -> impl Iterator<Item = Self> {
         const SAMPLES: u32 = 64;
+        const GOLDEN_ANGLE: f64 = 2.4;
+        const SPIRAL_SPACING: f64 = 0.6;
         let Footprint { min, max } = ground.footprint;
         let sample =
             |index| (DVec2::new(f64::from(index % SAMPLES), f64::from(index / SAMPLES)) + 0.5) / f64::from(SAMPLES);
         let mut points: Vec<_> = (0..SAMPLES * SAMPLES).map(|index| min + (max - min) * sample(index)).collect();
         // In a large zone the points of that grid lie far apart, so a spiral adds close ones.
-        let close = (0..SAMPLES * 4)
-            .map(|index| wanted + DVec2::from_angle(f64::from(index) * 2.4) * f64::from(index).sqrt() * 0.6);
+        let close = (0..SAMPLES * 4).map(|index| {
+            wanted + DVec2::from_angle(f64::from(index) * GOLDEN_ANGLE) * f64::from(index).sqrt() * SPIRAL_SPACING
+        });
         points.extend(close.filter(|point| ground.footprint.contains(*point)));
         points.sort_by(|left, right| left.distance_squared(wanted).total_cmp(&right.distance_squared(wanted)));
         let walkers = points.into_iter().filter_map(move |at| Self::on(zone.clone(), ground.clone(), at));

@@ -227,6 +227,11 @@ fn figure_model(world: &mut World, level: &Level) -> Option<Arc<Model>> {
     FIGURE.clone()
 }
 
+/// The built-in model of a person, which the editor also shows for scale.
+pub fn figure() -> Option<Arc<Model>> {
+    FIGURE.clone()
+}
+
 static FIGURE: LazyLock<Option<Arc<Model>>> = LazyLock::new(|| {
     let model = model_from_bytes(include_bytes!("../../../../../assets/stock/Models/figure.glb"), &|_| {
         Err(std::io::ErrorKind::NotFound.into())

@@ -48,7 +48,7 @@ impl ZoneActors {
         let types_with_behaviour: Vec<_> = scene.zone.object_types().iter().filter(has_behaviour).cloned().collect();
         let hidden = Marks { types: types_with_behaviour.iter().cloned().collect(), ..Marks::default() };
         Self {
-            scene: scene.masked(&Arc::new(Mask { hidden, isolated: None })),
+            scene: scene.masked(&Arc::new(Mask { hidden, ..Mask::default() })),
             scenery_actor: ActorId::default(),
             is_hidden: false,
             types_with_behaviour,

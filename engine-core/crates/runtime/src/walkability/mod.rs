@@ -36,6 +36,9 @@ struct Entrance {
 /// For each zone, an image that lies on it as a LimTex does and is red where a walker can get to. They start where
 /// a play-test does, in each location that has a `player_start` or that no link leads into from earlier ones.
 pub fn walkable_ground(level: &Level) -> HashMap<ZoneId, Arc<Raster>> {
+    // Where damaged text keeps those layers in, a play-test has them too.
+    let played = level.without_editor_only_layers();
+    let level = played.as_ref().unwrap_or(level);
     let mut flood = Flood::new(level);
     for location in level.map.locations().all() {
         if let Some(start) = start_in(level, location.zones()) {

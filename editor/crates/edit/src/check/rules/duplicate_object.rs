@@ -1,6 +1,7 @@
 //! Two objects of one type with one transform, in one zone.
 
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_map::Object;
 use foldhash::HashMap;
 
@@ -21,6 +22,10 @@ fn check(duplicates: &Duplicates<'_>, findings: &mut Findings<'_>) {
     let mut first_id_by_values = HashMap::default();
     for &(index, hash) in &duplicates.objects {
         let Some(object) = duplicates.zone.object(index) else { continue };
+        // Nested groups may well share a pivot. If they are doubled, so are their members.
+        if findings.level.is_group(&object) {
+            continue;
+        }
         let values: Vec<_> = object.properties().into_iter().map(|property| (property.name, property.values)).collect();
         let first = *first_index_by_hash.entry(hash).or_insert(index);
         let first_with_same_values = *first_id_by_values.entry((hash, values)).or_insert(object.id());

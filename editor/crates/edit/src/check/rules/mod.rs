@@ -8,6 +8,8 @@ mod bad_property;
 mod blocked_border;
 mod damage;
 mod dead_portal;
+mod dead_reference;
+mod duplicate_id;
 mod duplicate_object;
 mod duplicate_property;
 mod duplicate_zone;
@@ -23,6 +25,7 @@ mod one_way_link;
 mod outside_zone;
 mod redeclared;
 mod seam;
+mod stale_instance;
 mod terrain;
 mod undeclared;
 mod unknown_clip;
@@ -63,6 +66,9 @@ const ALL: &[Rule] = &[
     zero_scale::RULE,
     no_effect::RULE,
     dead_portal::RULE,
+    duplicate_id::RULE,
+    dead_reference::RULE,
+    stale_instance::RULE,
     one_way_link::RULE,
     link_mismatch::RULE,
     zone_overlap::RULE,

@@ -1,4 +1,5 @@
-//! An object whose origin is too far above or below the ground.
+//! An object whose origin is too far above or below the ground. A group counts as one object, and the checker leaves out
+//! whatever something else holds up.
 
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -9,10 +10,12 @@ use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::PageScope;
+use crate::check::support_state::{BURIED, FLOATING};
 use crate::commands::{Command, Motion, STANDING, tidy};
+use crate::wording::object_name;
 
 pub const RULE: Rule = Rule {
-    codes: &[Code::warning("floating", "Floating objects"), Code::warning("buried", "Buried objects")],
+    codes: &[Code::warning(FLOATING, "Floating objects"), Code::warning(BURIED, "Buried objects")],
     checks: &[Check::Page(check)],
     fixes,
 };
@@ -27,9 +30,10 @@ fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
         }
         let Some(height) = ground.height(pos.xz()) else { continue };
         let clearance = tidy(pos.y - height);
-        if clearance.abs() > tolerance && !object.is_terrain() && !object.has_damaged(POS) {
-            let (code, way) = if clearance > 0.0 { ("floating", "above") } else { ("buried", "below") };
-            let message = format!("this {} is {:.2} {way} the ground", object.type_name(), clearance.abs());
+        let is_member = object.relation().is_some_and(|relation| relation.parent.is_some());
+        if clearance.abs() > tolerance && !object.is_terrain() && !object.has_damaged(POS) && !is_member {
+            let (code, way) = if clearance > 0.0 { (FLOATING, "above") } else { (BURIED, "below") };
+            let message = format!("this {} is {:.2} {way} the ground", object_name(&object), clearance.abs());
             findings.warn_of_object(code, &object, Some(POS), message);
         }
     }

@@ -29,7 +29,7 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
     for location in map.locations().all() {
         let mut reported = HashSet::new();
         for (index, zone) in location.zones().zip(&map.zones()[location.zones()]) {
-            for name in zone.object_types() {
+            for name in zone.object_types().iter().filter(|name| !map.is_built_in(&world.level.project, name)) {
                 let declaring_zone = location.declaring_zone(name);
                 if declaring_zone.is_some_and(|declaring| declaring <= index) || !reported.insert(name) {
                     continue;

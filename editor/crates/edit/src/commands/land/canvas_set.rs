@@ -3,19 +3,21 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use engine_assets::LoadMode;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::{Change, EditError, Map, ObjectId, ZoneId};
-use glam::DVec2;
+use engine_map::{Change, EditError, Map, Object, ObjectId, ZoneId};
+use glam::{DVec2, Vec3Swizzles};
 
 use super::LandEdit;
 use super::canvas::{Canvas, Layer, Uneditable};
 use super::grounded::GroundedObjects;
 use super::weld::weld;
 use crate::commands::edit::{Planner, Precision};
-use crate::commands::geometry::distance_to;
+use crate::commands::geometry::{around, distance_to};
 use crate::commands::refusal::require;
+use crate::commands::support::{Bodies, riders};
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
 
 /// One layer of the ground of several zones, while it is being edited.
@@ -141,6 +143,9 @@ impl CanvasSet {
                 changes.extend(self.move_objects(changed, &all_changed, is_resumed));
             }
         }
+        if self.precision == Precision::Exact {
+            changes.extend(self.lift_riders(&changes));
+        }
         planner.draft.change(changes)?;
         self.last_planned = Some(planner.draft.map().clone());
         self.warn_of_unknown_shapes(planner, &all_changed);
@@ -181,6 +186,27 @@ impl CanvasSet {
             }
         }
         changes
+    }
+
+    /// The changes that keep objects on those that `changes` move with the ground.
+    fn lift_riders(&self, changes: &[(ObjectId, Change)]) -> Vec<(ObjectId, Change)> {
+        /// How far from the origin of what holds it up an object's own may be.
+        const WIDEST_SPAN: f64 = 64.0;
+        let off_the_ground = || self.grounded.values().flat_map(|grounded| &grounded.off_the_ground);
+        if off_the_ground().next().is_none() {
+            return Vec::new();
+        }
+        let map = &self.level.map;
+        let heights: HashMap<_, _> = changes.iter().filter_map(|(id, change)| Some((*id, change.pos[1]?))).collect();
+        let moved = map.objects(heights.keys().copied());
+        let rises =
+            moved.iter().map(|object| (object.id(), heights[&object.id()] - object.transform().pos.y)).collect();
+        let area = around(moved.iter().map(|object| object.world_transform().pos.xz()), WIDEST_SPAN);
+        let candidates = map.objects(off_the_ground().filter(|(_, point)| area.contains(*point)).map(|(id, _)| *id));
+        let lift = |(rider, rise): (Object<'_>, f64)| {
+            (rider.id(), Change { pos: [None, Some(rider.transform().pos.y + rise), None], ..Change::default() })
+        };
+        riders(&Bodies::new(&self.level, LoadMode::Wait), candidates, &rises).into_iter().map(lift).collect()
     }
 
     fn warn_of_unknown_shapes(&self, planner: &mut Planner<'_>, all_changed: &[Changed]) {

@@ -18,6 +18,7 @@ use glam::{DQuat, DVec2, DVec3, I64Vec2, UVec2, Vec3Swizzles};
 
 use super::canvas::Canvas;
 use crate::commands::rounding::tidy;
+use crate::commands::support::may_float;
 use crate::commands::survey::{STANDING, Survey};
 
 /// The least change of height, or of angle in radians, that moves an object.
@@ -59,6 +60,8 @@ struct Span {
 #[derive(Default)]
 pub struct GroundedObjects {
     pub all: Vec<GroundedObject>,
+    /// The others, each with its X and Z in the world. They may rest on those that stand.
+    pub off_the_ground: Vec<(ObjectId, DVec2)>,
     pub warnings: Vec<UnknownShape>,
 }
 
@@ -68,11 +71,6 @@ pub struct GroundedObjects {
 pub struct UnknownShape {
     type_name: String,
     cause: AssetError,
-}
-
-/// Whether objects of a type keep their own level when the ground changes, as water and bridges do.
-pub fn may_float(project: &Project, name: &Name) -> bool {
-    project.object_type(name).is_some_and(|listed| listed.waive.iter().any(|code| same_word(code, "floating")))
 }
 
 impl GroundedObjects {
@@ -85,14 +83,23 @@ impl GroundedObjects {
         let mut spans = HashMap::new();
         for object in zone.objects() {
             let type_name = object.type_name();
-            if object.is_terrain() || floating.contains(&type_name) {
+            // A member goes with its group.
+            if object.is_terrain() || floating.contains(&type_name) || level.map.parent_of(&object).is_some() {
                 continue;
             }
             let old = object.transform();
             let point = object.world_transform().pos.xz();
             let Some(ground) = canvas.former_height(point) else { continue };
             let is_standing = tidy(zone.centre().y + old.pos.y - ground).abs() <= tolerance;
-            if !is_standing || object.has_damaged(POS) || !canvas.lattice.footprint.contains(point) {
+            if object.has_damaged(POS) || !canvas.lattice.footprint.contains(point) {
+                continue;
+            }
+            let stands = |member: &Object<'_>| {
+                let clearance = level.map.object(member.id()).and_then(|member| survey.clearance(&member).ok()?);
+                clearance.is_some_and(|clearance| clearance.abs() <= tolerance)
+            };
+            if !is_standing && !level.map.descendants_of(&object).iter().any(stands) {
+                grounded.off_the_ground.push((object.id(), point));
                 continue;
             }
             let span = *spans.entry(type_name).or_insert_with(|| grounded.span_of(level, canvas, type_name));

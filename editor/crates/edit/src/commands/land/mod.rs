@@ -30,7 +30,7 @@ use stitch::Stitch;
 
 pub use super::edit::{Precision, Progress};
 pub use grid::Grid;
-pub use grounded::{ALIGNED, NOTICEABLE, may_float};
+pub use grounded::{ALIGNED, NOTICEABLE};
 pub use stroke::{Effect, Stroke};
 pub use weld::SEAM;
 

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use engine_level::prelude::*;
-use engine_map::{Change, EditError, Locator, Map, Object, ObjectId, ZoneId};
+use engine_map::{Change, EditError, Object, ObjectId, ZoneId};
 use glam::Vec3Swizzles;
 
 use super::set::warn_of_ineffective_transforms;
 use super::targets::{FEW_OBJECTS, activity, describe, existing};
 use crate::commands::edit::{Edit, Planner};
 use crate::commands::motion::Motion;
+use crate::commands::relations::placing::refuse_damaged;
+use crate::commands::support::{Bodies, Onto, falls};
+use engine_assets::LoadMode;
 
 /// Applies a motion, such as a drag, to objects. Each joins the zone that it ends over.
 pub struct Arrange<'a> {
@@ -20,19 +23,26 @@ pub struct Arrange<'a> {
 impl Edit for Arrange<'_> {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let map = &planner.level.map;
-        let mut objects = existing(map, self.targets)?;
+        // Members are carried along with their group when the edit is settled.
+        let mut objects = map.outermost_among(existing(map, self.targets)?);
         // A terrain moves with its objects, and turns or scales only alone. The other motions are not for it.
         let includes_terrains = match self.motion {
             Motion::Move { .. } | Motion::Nudge(_) => true,
             Motion::Turn { .. } | Motion::Scale { .. } => objects.len() == 1,
             Motion::Slide(_)
             | Motion::DropToGround
+            | Motion::DropToSurface
+            | Motion::Mirror { .. }
             | Motion::AlignToSlope
             | Motion::Align { .. }
             | Motion::Distribute { .. } => false,
         };
         objects.retain(|object| includes_terrains || !object.is_terrain());
-        self.arrange(planner, &objects)?;
+        match self.motion {
+            Motion::DropToGround => drop_onto(planner, &objects, Onto::Ground)?,
+            Motion::DropToSurface => drop_onto(planner, &objects, Onto::Surface)?,
+            _ => self.arrange(planner, &objects)?,
+        }
         planner.warn_of_unknown_sizes();
         warn_of_ineffective_transforms(planner);
         Ok(self.label(&describe(map, self.targets)))
@@ -90,6 +100,8 @@ impl Arrange<'_> {
             Motion::Turn { .. } => format!("Rotate {objects}"),
             Motion::Scale { .. } => format!("Scale {objects}"),
             Motion::DropToGround => format!("Drop {objects} to the ground"),
+            Motion::DropToSurface => format!("Drop {objects}"),
+            Motion::Mirror { .. } => format!("Mirror {objects}"),
             Motion::AlignToSlope => format!("Align {objects} to the slope"),
             Motion::Align { .. } => format!("Align {objects}"),
             Motion::Distribute { .. } => format!("Distribute {objects}"),
@@ -97,16 +109,13 @@ impl Arrange<'_> {
     }
 }
 
-/// Refuses to change a damaged vector. A drag counts from the old value, so it would overwrite the text with a guess.
-fn refuse_damaged(map: &Map, object: &Object<'_>, change: &Change) -> Result<(), EditError> {
-    for (name, numbers) in change.vectors() {
-        if numbers != [None; 3] && object.has_damaged(name) {
-            let line = Locator::new(map).place(&object.text_span(Some(name))).map_or(0, |place| place.line);
-            let type_name = object.type_name();
-            return Err(EditError::new(format!(
-                "{name} of this {type_name} is damaged on line {line}: set its numbers first"
-            )));
-        }
+fn drop_onto<'a>(planner: &mut Planner<'a>, objects: &[Object<'a>], onto: Onto) -> Result<(), EditError> {
+    let level = planner.level;
+    let mut changes = Vec::new();
+    for (object, height) in falls(&Bodies::new(level, LoadMode::Wait), objects, onto)? {
+        let change = Change { pos: [None, Some(height), None], ..Change::default() };
+        refuse_damaged(&level.map, &object, &change)?;
+        changes.push((object.id(), change));
     }
-    Ok(())
+    planner.draft.change(changes)
 }

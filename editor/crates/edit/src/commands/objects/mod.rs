@@ -5,7 +5,7 @@
 
 pub mod add;
 pub mod arrange;
-mod copies;
+pub(super) mod copies;
 pub mod duplicate;
 pub mod paste;
 pub mod rehome;

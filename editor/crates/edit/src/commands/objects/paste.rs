@@ -2,7 +2,7 @@
 
 use engine_map::{EditError, Zone, ZoneId};
 
-use super::copies::{PlacedCopy, add_copies};
+use super::copies::{PlacedCopy, Source, add_copies};
 use super::targets::FEW_OBJECTS;
 use crate::commands::edit::{Edit, Planner};
 use crate::commands::fragment::{Fragment, Landing, TextDamage};
@@ -28,11 +28,11 @@ impl Edit for Paste<'_> {
         let zone: &Zone = existing_zone(&level.map, self.zone)?;
         let fragment = self.fragment.with_current_names(&level.project)?;
         let transforms = fragment.layout(&planner.survey, zone, self.landing)?;
-        let mut copies = Vec::new();
-        for (source, transform) in fragment.objects().into_iter().zip(transforms) {
-            copies.push(PlacedCopy { source, model: fragment.model_of(level, &source), zone, transform });
-        }
-        planner.outcome.added = add_copies(planner, &copies)?;
+        let placed = fragment.outermost().into_iter().zip(transforms);
+        let copies: Vec<_> = placed.map(|(source, transform)| PlacedCopy { source, zone, transform }).collect();
+        let source =
+            Source { map: fragment.map(), model_of: &|object| fragment.model_of(level, object), keeps_parents: false };
+        planner.outcome.added = add_copies(planner, &source, &copies, copies.len())?;
         if let Some(damage) = fragment.first_left_out() {
             planner.warn(TextLeftOut(damage.clone()));
         }
@@ -41,6 +41,10 @@ impl Edit for Paste<'_> {
 
     fn is_slight(&self) -> bool {
         self.fragment.objects().len() <= FEW_OBJECTS
+    }
+
+    fn places_objects(&self) -> bool {
+        true
     }
 
     fn activity(&self) -> String {

@@ -4,7 +4,7 @@ use engine_level::prelude::*;
 use engine_map::{EditError, Object, ObjectId};
 use glam::{DQuat, DVec3};
 
-use super::copies::{PlacedCopy, add_copies};
+use super::copies::{PlacedCopy, add_own_copies};
 use super::targets::describe;
 use crate::commands::edit::{Edit, Planner};
 use crate::commands::rounding::tidy;
@@ -23,7 +23,7 @@ pub struct Repeat<'a> {
 impl Edit for Repeat<'_> {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let copies = self.copies(&planner.survey)?;
-        let added = add_copies(planner, &copies)?;
+        let added = add_own_copies(planner, &copies, self.pairs.len())?;
         // The next repeat carries on from the last two steps of the row.
         let width = self.pairs.len();
         let row: Vec<_> = self.pairs.iter().map(|(_, copy)| *copy).chain(added.iter().copied()).collect();
@@ -45,7 +45,8 @@ impl Repeat<'_> {
         if pairs.iter().all(|(first, second)| first.world_transform() == second.world_transform()) {
             return Err(EditError::new("there is no step to repeat: duplicate something, and move the copy"));
         }
-        if self.count.saturating_mul(pairs.len()) > MOST_REPEATED {
+        let objects_a_step: usize = pairs.iter().map(|(_, copy)| 1 + map.descendants_of(copy).len()).sum();
+        if self.count.saturating_mul(objects_a_step) > MOST_REPEATED {
             return Err(EditError::new(format!("a row can hold up to {MOST_REPEATED} objects")));
         }
         let mut ranked = Vec::new();
@@ -73,6 +74,8 @@ impl Repeat<'_> {
         let yaw = ahead.x.atan2(ahead.z);
         // The row follows the ground if both are equally far above it, or if a standing object was copied level.
         let kept_clearance = match survey.clearance(&first)?.zip(survey.clearance(&second)?) {
+            // A row within a group keeps to its own line.
+            _ if survey.level.map.written_parent(&second).is_some() => None,
             Some((first, second)) if (first - second).abs() < 0.005 => Some(first),
             Some((first, _)) if step.y == 0.0 && first.abs() <= STANDING => Some(first),
             _ => None,
@@ -87,7 +90,7 @@ impl Repeat<'_> {
             {
                 at.pos.y = tidy(ground + clearance);
             }
-            copies.push(PlacedCopy::of(&survey.level.map, second, at));
+            copies.push(PlacedCopy::of(second, at));
         }
         Ok(copies)
     }

@@ -4,6 +4,8 @@ use engine_map::{Declaration, EditError, Name, Object, ObjectId};
 
 use super::targets::{FEW_OBJECTS, activity, describe, existing, without_terrains};
 use crate::commands::edit::{Edit, Planner};
+use crate::commands::refusal::require;
+use engine_level::prelude::*;
 
 /// Changes the type of objects, and keeps their values.
 pub struct Replace<'a> {
@@ -16,7 +18,9 @@ pub struct Replace<'a> {
 impl Edit for Replace<'_> {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let map = &planner.level.map;
-        let objects = without_terrains(existing(map, self.targets)?, "replaced")?;
+        let mut objects = without_terrains(existing(map, self.targets)?, "replaced")?;
+        objects.retain(|object| !planner.level.is_group(object));
+        require(!objects.is_empty(), "a group cannot be replaced: open it, and replace what is in it")?;
         if let Some(model) = self.model {
             planner.draft.offer_model(model.clone());
         }

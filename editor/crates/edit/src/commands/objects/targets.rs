@@ -3,7 +3,7 @@
 use engine_level::prelude::*;
 use engine_map::{EditError, Map, Object, ObjectId};
 
-use crate::wording::counted;
+use crate::wording::{counted, object_name};
 
 /// The most objects that can be edited within a frame or two.
 pub const FEW_OBJECTS: usize = 2000;
@@ -29,12 +29,12 @@ pub fn without_terrains<'a>(mut objects: Vec<Object<'a>>, done: &str) -> Result<
     Ok(objects)
 }
 
-/// Names objects in a label: by the type of a single one, or else by how many there are.
+/// Names objects in a label: by the name of a single one, or else by how many there are.
 pub fn describe(map: &Map, targets: &[ObjectId]) -> String {
     if let [only] = targets
         && let Some(object) = map.object(*only)
     {
-        return object.type_name().to_string();
+        return object_name(&object);
     }
     counted(targets.len(), "object")
 }

@@ -35,7 +35,7 @@ pub enum Spread {
     Along(Row),
 }
 
-/// Adds objects of a mix of types.
+/// Adds objects of a mix of types and linked prefabs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scatter {
     pub mix: Mix,
@@ -56,12 +56,17 @@ impl Edit for Scatter {
         Ok(format!("{verb} {}", counted(count, "object")))
     }
 
+    fn places_objects(&self) -> bool {
+        true
+    }
+
     fn activity(&self) -> String {
         "Scattering".to_owned()
     }
 }
 
-/// The objects whose origins a brush passed over, of some types or else of any.
+/// The objects whose origins a brush passed over, of some types or prefabs, or else of any. A group goes by its
+/// pivot, and as a whole.
 pub fn under<'a>(level: &'a Level, trail: &Trail, types: Option<&[Name]>) -> Vec<Object<'a>> {
     let radius = trail.brush.radius;
     let area = around(trail.points.iter().copied(), radius);
@@ -70,7 +75,8 @@ pub fn under<'a>(level: &'a Level, trail: &Trail, types: Option<&[Name]>) -> Vec
         let point = object.world_transform().pos.xz();
         area.contains(point)
             && !object.is_terrain()
-            && types.as_ref().is_none_or(|types| types.contains(&object.type_name()))
+            && types.as_ref().is_none_or(|types| types.contains(&object.prefab().unwrap_or(object.type_name())))
+            && level.map.parent_of(object).is_none()
             && trail.segments().any(|line| nearest_on(line, point).distance <= radius)
     };
     let layout = ZoneLayout::around(level, trail.zone);

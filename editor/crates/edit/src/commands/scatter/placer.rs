@@ -18,8 +18,11 @@ use super::obstacles::{Obstacles, UnknownObstacle};
 use super::options::{Habitat, Mix, Purpose};
 use crate::commands::edit::Planner;
 use crate::commands::geometry::with_margin;
+use crate::commands::prefab_links::Templates;
+use crate::commands::prefabs::add_instances;
 use crate::commands::rounding::tidy;
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
+use crate::commands::zone_queries::is_known_type;
 use crate::commands::zone_queries::location_range;
 
 /// Ground with more than this share of a texture counts as painted with it.
@@ -65,11 +68,18 @@ pub struct Placer<'a> {
     unknown_obstacles: Vec<UnknownObstacle>,
     grounds: HashMap<ZoneId, Result<ZoneGround, UnknownGround>>,
     new_objects: BTreeMap<ZoneId, Vec<(Name, Change)>>,
+    templates: Templates,
+    /// The places of new instances, for each name of the mix that is a prefab's and no type's.
+    new_instances: BTreeMap<Name, Vec<(ZoneId, Transform)>>,
 }
 
 impl<'a> Placer<'a> {
     pub fn new(level: &'a Level, mix: &'a Mix) -> Self {
+        let names = mix.types.iter().map(|(name, _)| name);
+        let prefabs = names.filter(|name| !is_known_type(level, name) && level.prefabs.file(name).is_some());
         Self {
+            templates: Templates::of(level),
+            new_instances: prefabs.map(|name| (name.clone(), Vec::new())).collect(),
             level,
             mix,
             seed: mix.own_seed(),
@@ -150,6 +160,9 @@ impl<'a> Placer<'a> {
     /// The box around a type's model, if it has one with any triangles.
     pub fn bounds_of(&self, zone: ZoneId, name: &Name) -> Result<Option<Bounds>, AssetError> {
         let level = self.level;
+        if self.is_prefab(name) {
+            return self.bounds_of_prefab(zone, name);
+        }
         let in_project = || level.project.object_type(name).map(|listed| &listed.declaration);
         let elsewhere = || level.map.locations().all().iter().find_map(|location| location.declaration(name));
         let Some(declared) = level.map.declaration(zone, name).or_else(in_project).or_else(elsewhere) else {
@@ -157,6 +170,26 @@ impl<'a> Placer<'a> {
         };
         let bounds = level.assets.model(&declared.path)?.bounds();
         Ok(if bounds.is_empty() { None } else { Some(bounds) })
+    }
+
+    pub fn is_prefab(&self, name: &Name) -> bool {
+        self.new_instances.contains_key(name)
+    }
+
+    /// The box around a new instance, counted from its pivot. A prefab that cannot be read is refused at the end.
+    fn bounds_of_prefab(&self, zone: ZoneId, name: &Name) -> Result<Option<Bounds>, AssetError> {
+        let Ok(template) = self.templates.get(name) else { return Ok(None) };
+        let mut all = Bounds::EMPTY;
+        for (piece, at) in
+            template.pieces.iter().zip(template.layout(Transform { scale: template.scale, ..Transform::IDENTITY }))
+        {
+            if !self.is_prefab(&piece.type_name)
+                && let Some(bounds) = self.bounds_of(zone, &piece.type_name)?
+            {
+                all = all.union(bounds.transformed(&at.matrix(template.order)));
+            }
+        }
+        Ok(if all.is_empty() { None } else { Some(all) })
     }
 
     /// The scale that the project gives new objects of a type.
@@ -212,7 +245,10 @@ impl<'a> Placer<'a> {
         let [least, most] = variety.scale;
         at.rotate = (at.rotate + tilt.extend(yaw).xzy()).map(tidy);
         at.scale *= self.usual_scale(name) * tidy(least + (most - least) * random(Purpose::Scale));
-        self.new_objects.entry(zone).or_default().push((name.clone(), Change::to(at)));
+        match self.new_instances.get_mut(name) {
+            Some(places) => places.push((zone, at)),
+            None => self.new_objects.entry(zone).or_default().push((name.clone(), Change::to(at))),
+        }
     }
 
     /// Drafts the objects, and returns how many there are. It refuses if all the ground that was reached is unknown.
@@ -221,6 +257,9 @@ impl<'a> Placer<'a> {
         for (zone, objects) in &self.new_objects {
             planner.draft.add(*zone, objects)?;
             count += objects.len();
+        }
+        for (name, places) in &self.new_instances {
+            count += add_instances(planner, &*self.templates.get(name)?, places, None, &self.templates)?.len();
         }
         let mut unknown_grounds: Vec<_> = self.grounds.values().filter_map(|ground| ground.as_ref().err()).collect();
         unknown_grounds.sort_by_key(|unknown| &unknown.subject);

@@ -21,6 +21,7 @@ use project_text::ProjectText;
 
 pub use former_names::{Outdated, Renaming, update_names};
 pub use project_keys::with_keys;
+pub(super) use project_text::ProjectText;
 pub use project_text::project_bytes;
 
 /// An edit to the types of the project and of the map.
@@ -45,6 +46,8 @@ pub enum TypeEdit {
 
 impl Edit for TypeEdit {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
+        // A prefab knows a type by its former names too, so renaming one overrides nothing.
+        planner.follows_prefabs = true;
         let entries = self.plan_entries(&mut planner.draft, planner.level)?;
         planner.project = Self::write_entries(&planner.level.project, &entries)?;
         Ok(self.label())

@@ -1,7 +1,7 @@
-//! The keys of `project.toml` that a type and its properties are written as.
+//! The keys of `project.toml` that a type, its properties and a layer are written as.
 
 use engine_level::prelude::*;
-use engine_map::project::{Collision, Mistake, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
+use engine_map::project::{Collision, Layer, Mistake, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
 use engine_map::syntax::number::DecimalMark;
 use engine_map::{Declaration, MeshKind, Name};
 use toml_edit::{Item, Table, TableLike, Value};
@@ -79,6 +79,14 @@ pub fn property_keys(spec: &PropertySpec) -> Keys {
         ("max", max.map(number)),
         ("choices", choices),
         ("default", Some(default)),
+    ]
+}
+
+pub fn layer_keys(layer: &Layer) -> Keys {
+    vec![
+        ("name", Some(layer.name.as_str().into())),
+        ("colour", layer.colour.map(|colour| PropertyValue::Colour(colour).written(DecimalMark::Point).into())),
+        ("editor_only", if layer.is_editor_only { Some(true.into()) } else { None }),
     ]
 }
 

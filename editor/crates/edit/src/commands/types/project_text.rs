@@ -1,15 +1,15 @@
-//! Changes the types in `project.toml`, leaving its comments, spelling, line ends and encoding as they are.
+//! Changes the types and layers in `project.toml`, leaving its comments, spelling, line ends and encoding as they are.
 
 use engine_base::encoding::Codec;
 use engine_base::lines;
 use engine_level::prelude::*;
 use engine_map::EditError;
-use engine_map::project::{EntryEdit, FILE_NAME, ObjectType, Project, PropertySpec};
+use engine_map::project::{EntryEdit, FILE_NAME, Layer, ObjectType, Project, PropertySpec};
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::splice;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
-use super::project_keys::{PROPERTIES, TYPES, property_keys, type_keys, write_keys};
+use super::project_keys::{PROPERTIES, TYPES, layer_keys, property_keys, type_keys, write_keys};
 use crate::commands::text_diff::retyped;
 
 /// The text of a project's file, while its types are being edited.
@@ -62,6 +62,21 @@ impl<'a> ProjectText<'a> {
             if let Some(entry) = entry_named(list_in(entry, PROPERTIES), was.map(|was| was.name.as_str()), index) {
                 write_keys(entry, was.map(property_keys), property_keys(property));
             }
+        }
+    }
+
+    /// Changes the settings of a layer, lists a new one, or with no `new` takes one off the list.
+    pub fn set_layer(&mut self, old: Option<&Layer>, new: Option<&Layer>) {
+        let list = list_in(self.document.as_table_mut(), "layers");
+        let old_name = old.map(|old| old.name.as_str());
+        match (new, old_name) {
+            (Some(new), _) => {
+                if let Some(entry) = entry_named(list, old_name, 0) {
+                    write_keys(entry, old.map(layer_keys), layer_keys(new));
+                }
+            }
+            (None, Some(name)) => remove_named(list, name),
+            (None, None) => {}
         }
     }
 

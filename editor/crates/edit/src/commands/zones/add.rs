@@ -13,7 +13,10 @@ use super::links::{has_links, link, link_touching};
 use crate::commands::edit::Planner;
 use crate::commands::image_names::ImageOwner;
 use crate::commands::new_ground;
+use crate::commands::objects::copies::relink;
+use crate::commands::prefab_links::Templates;
 use crate::commands::refusal::{existing_zone, require};
+use crate::commands::relations::references::of_properties;
 use crate::commands::stamps::ImageRole;
 use crate::commands::survey::Survey;
 use crate::commands::zone_queries::location_range;
@@ -51,6 +54,7 @@ pub fn duplicate(planner: &mut Planner<'_>, id: ZoneId, by: DVec3) -> Result<Str
     let footprint = level.known_footprint(original)?.moved(by.xz());
     refuse_overlap(&planner.survey, original, &footprint)?;
     let copy = planner.draft.duplicate_zone(id, by)?;
+    give_own_ids(planner, original, copy)?;
     copy_images(planner, copy, &next_owner(map, Some(original), footprint)?)?;
     let is_backdrop = !has_links(map, original) && location_range(map, id).len() != 1;
     if !is_backdrop {
@@ -58,6 +62,18 @@ pub fn duplicate(planner: &mut Planner<'_>, id: ZoneId, by: DVec3) -> Result<Str
     }
     planner.outcome.new_zone = Some(copy);
     Ok(format!("Duplicate {}", original.title()))
+}
+
+/// Gives the objects of a duplicate ids of their own. One whose group is listed in another zone is in none.
+fn give_own_ids(planner: &mut Planner<'_>, original: &Zone, copy: ZoneId) -> Result<(), EditError> {
+    let level = planner.level;
+    let originals: Vec<_> = original.objects().collect();
+    let mut links = relink(planner, &level.map, &originals, &Templates::of(level), false);
+    let copies = existing_zone(planner.draft.map(), copy)?.objects().map(|object| object.id());
+    let pairs = originals.iter().zip(copies);
+    let changes: Vec<_> =
+        pairs.filter_map(|(original, copy)| Some((copy, of_properties(links.remove(&original.id())?)))).collect();
+    planner.draft.change(changes)
 }
 
 /// Refuses a footprint that overlaps a zone in the location of `member`.

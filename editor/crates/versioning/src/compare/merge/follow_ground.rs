@@ -4,7 +4,8 @@
 //! ground moves up or down to the merged ground. So one that merely followed one side's ground counts as untouched
 //! there.
 
-use editor_edit::commands::land::{ALIGNED, NOTICEABLE, may_float};
+use editor_edit::commands::land::{ALIGNED, NOTICEABLE};
+use editor_edit::commands::support::may_float;
 use editor_edit::commands::{STANDING, tidy};
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;

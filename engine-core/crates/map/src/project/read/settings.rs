@@ -5,13 +5,17 @@ use engine_base::space::RotationOrder;
 use engine_base::{encoding, lines};
 use toml::de::{DeTable, DeValue};
 
+use super::table::scalar_or_list;
 use super::table::{Entry, TableReader, non_empty_list, number, scalar};
 use super::types;
+use crate::project::Layer;
 use crate::project::ground_texture::GroundTexture;
+use crate::project::property::colour;
 use crate::project::settings::Project;
+use crate::syntax::type_name::Name;
 
 const SETTINGS: &[&str] =
-    &["code_page", "rotation_order", "ground_tolerance", "next_code", "types", "ground_textures", "play"];
+    &["code_page", "rotation_order", "ground_tolerance", "next_code", "types", "ground_textures", "play", "layers"];
 
 /// Reads the text of a whole file, which has only LF for line breaks.
 pub fn project(text: &str) -> Project {
@@ -27,6 +31,7 @@ pub fn project(text: &str) -> Project {
     read_conventions(&mut reader, table, &mut project);
     types::read(&mut reader, table, &mut project);
     read_play(&mut reader, table, &mut project);
+    read_layers(&mut reader, table, &mut project);
     for (channel, entry) in reader.entries(table, "ground_textures").into_iter().enumerate() {
         if channel < GroundTexture::COUNT {
             project.own_ground_textures.push(read_ground_texture(&mut reader, entry, channel));
@@ -58,6 +63,23 @@ fn read_play(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Pr
     let expected = r#"a list of the program and its arguments, such as ["./game", "{map}"]"#;
     project.play_command = reader.get(play, "command", expected, non_empty_list).unwrap_or_default();
     project.player_model = reader.string(play, "player_model");
+}
+
+fn read_layers(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Project) {
+    for entry in reader.entries(table, "layers") {
+        let table = entry.table;
+        reader.report_unknown_keys(table, &["name", "colour", "editor_only"]);
+        reader.require(entry, "layer", &["name"]);
+        let Some(name) = reader.string(table, "name").map(|name| Name::new(&name)) else { continue };
+        if project.layers.iter().any(|earlier| earlier.name == name) {
+            reader.report_key(table, "name", format!("the layer `{name}` is listed twice"));
+            continue;
+        }
+        let expected = r##"a colour in quotes, such as "#ffcc88""##;
+        let colour = reader.get(table, "colour", expected, |value| colour(&scalar_or_list(value)?));
+        let is_editor_only = reader.get(table, "editor_only", "true or false", DeValue::as_bool).unwrap_or(false);
+        project.layers.push(Layer { name, colour, is_editor_only });
+    }
 }
 
 /// Reads a ground texture. One with a mistake keeps its channel, or those after it would change their meaning.

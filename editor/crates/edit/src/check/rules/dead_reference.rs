@@ -1,0 +1,64 @@
+//! A reference to an id that nothing has, and a group that is inside itself.
+
+use engine_level::Level;
+use engine_level::prelude::*;
+use engine_map::MAX_DEPTH;
+use engine_map::syntax::name::same_word;
+use engine_map::syntax::relation::{PARENT, UID};
+
+use crate::check::findings::Findings;
+use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::rule::{Check, Code, Rule};
+use crate::check::scopes::Related;
+use crate::commands::Command;
+use crate::commands::relations::references::{Rewrite, of_properties, rewritten, single};
+
+pub const RULE: Rule = Rule {
+    codes: &[
+        Code::warning("dead-reference", "References to nothing"),
+        Code::error("parent-cycle", "Groups inside themselves"),
+    ],
+    checks: &[Check::Related(check)],
+    fixes,
+};
+
+fn check(Related { object, relation, .. }: &Related<'_>, findings: &mut Findings<'_>) {
+    let map = &findings.level.map;
+    let holders = &map.relations().holders;
+    if relation.parent.iter().chain(&relation.references).any(|uid| !holders.contains(uid)) {
+        rewritten(object, |property, uid| {
+            if !holders.contains(uid) {
+                let message = format!("{property} of this {} names {uid}, but nothing has that id", object.type_name());
+                findings.warn_of_object("dead-reference", object, Some(property), message);
+            }
+            Rewrite::Keep
+        });
+    }
+    if relation.uid.is_some() && map.written_parent(object).is_some() && map.parent_of(object).is_none() {
+        let message = format!(
+            "the {PARENT} of this {} leads back to itself, or through more than {MAX_DEPTH} groups",
+            object.type_name()
+        );
+        findings.error(
+            "parent-cycle",
+            Some(object.zone()),
+            Anchor::Object(object.id(), Some(PARENT.to_owned())),
+            message,
+        );
+    }
+}
+
+fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
+    let Anchor::Object(id, Some(property)) = &problem.anchor else { return None };
+    if same_word(property, PARENT) && level.map.object(*id)?.relation()?.parent.is_some() {
+        let command = Command::Set(vec![(*id, of_properties(vec![single(PARENT, None::<&str>)]))]);
+        return Some(vec![Fix::new("Leave it in no group", command).safe_if(true)]);
+    }
+    let holders = &level.map.relations().holders;
+    let dead = rewritten(&level.map.object(*id)?, |name, uid| {
+        let is_dead = same_word(name, property) && !same_word(name, UID) && !holders.contains(uid);
+        if is_dead { Rewrite::Remove } else { Rewrite::Keep }
+    });
+    // The value may be a game's own word, or name something that is still on another branch.
+    Some(vec![Fix::new("Remove the reference", Command::Set(vec![(*id, of_properties(dead))]))])
+}

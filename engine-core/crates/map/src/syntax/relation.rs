@@ -1,0 +1,126 @@
+//! The properties by which an object is tied to others: its id, group, layer, prefab and references.
+
+use std::sync::Arc;
+
+use super::content::PageContent;
+use super::name::same_word;
+use super::properties::{LOCATION, ObjectText, PropertyText};
+use super::type_name::Name;
+use crate::uid::Uid;
+
+/// The built-in type of a group.
+pub const GROUP: &str = "group";
+
+pub const UID: &str = "Uid";
+pub const PARENT: &str = "Parent";
+pub const NAME: &str = "Name";
+pub const LAYER: &str = "Layer";
+/// Where a group's origin was before its pivot was moved, in the group's own axes.
+pub const ORIGIN: &str = "Origin";
+/// The prefab that a group is an instance of.
+pub const PREFAB: &str = "Prefab";
+/// Which of the prefab's objects a piece of an instance stands for: that object's id, without the `@`.
+pub const PREFAB_PIECE: &str = "PrefabPiece";
+/// The values of a piece that do not follow the prefab.
+pub const PREFAB_OVERRIDES: &str = "PrefabOverrides";
+/// The prefab's pieces that an instance does without.
+pub const PREFAB_REMOVED: &str = "PrefabRemoved";
+
+/// The properties that hold a name, which stays a name even if it looks like an id.
+const NAMES: [&str; 4] = [NAME, LAYER, PREFAB, LOCATION];
+
+/// Whether a type is one of those that need no model. It is only built in where nothing gives it one.
+pub fn has_built_in_name(type_name: &Name) -> bool {
+    type_name.as_str().eq_ignore_ascii_case(GROUP)
+}
+
+/// All that ties one object to others.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Relation {
+    pub uid: Option<Uid>,
+    pub parent: Option<Uid>,
+    pub layer: Option<Name>,
+    /// Only an object of the type `group` has this.
+    pub prefab: Option<Name>,
+    /// Whether it has a `PrefabPiece`.
+    pub is_piece: bool,
+    /// The ids among the values of all its other properties.
+    pub references: Vec<Uid>,
+}
+
+/// The ids among the values of a property, each with its index.
+pub fn ids_in<'a>(property: &'a PropertyText, text: &'a str) -> impl Iterator<Item = (usize, Uid)> + 'a {
+    let name = &text[property.name.clone()];
+    let is_a_name = NAMES.iter().any(|own| same_word(own, name));
+    let holds_one_id = property.values.len() == 1 && (same_word(name, UID) || same_word(name, PARENT));
+    property.values.iter().enumerate().filter_map(move |(index, value)| {
+        // Quotes make a value text, except where nothing but an id could be meant.
+        if is_a_name || (value.quote.is_some() && !holds_one_id) {
+            return None;
+        }
+        Some((index, Uid::parse(&value.text(text))?))
+    })
+}
+
+impl Relation {
+    fn read(object: &ObjectText<'_>, type_name: &Name) -> Self {
+        let text = object.text;
+        let mut relation = Self::default();
+        for (index, property) in object.properties.iter().enumerate() {
+            let name = &text[property.name.clone()];
+            let only_value = || match &property.values[..] {
+                [value] => Some(value.text(text)).filter(|value| !value.is_empty()),
+                _ => None,
+            };
+            let is_list = property.values.len() != 1;
+            if same_word(name, UID) && !is_list {
+                relation.uid = only_value().and_then(|value| Uid::parse(&value));
+            } else if same_word(name, PARENT) && !is_list {
+                relation.parent = only_value().and_then(|value| Uid::parse(&value));
+            } else if same_word(name, LAYER) {
+                relation.layer = only_value().map(|value| Name::new(&value));
+            } else if same_word(name, PREFAB) && has_built_in_name(type_name) {
+                relation.prefab = only_value().map(|value| Name::new(&value));
+            } else if same_word(name, PREFAB_PIECE) {
+                relation.is_piece = only_value().is_some();
+            } else {
+                let mut ids = ids_in(property, text).map(|(_, id)| id).peekable();
+                // Of a repeated property, only the last counts.
+                if ids.peek().is_some()
+                    && !object.properties[index + 1..].iter().any(|later| later.is_named(text, name))
+                {
+                    relation.references.extend(ids);
+                }
+            }
+        }
+        // A game's own `Prefab` is on an object that has no id.
+        if relation.uid.is_none() {
+            relation.prefab = None;
+        }
+        relation
+    }
+
+    /// The relation of each row of a page, or an empty list if no row has any. Alike neighbours share one.
+    pub(crate) fn of_page(text: &str, content: &PageContent) -> Vec<Option<Arc<Self>>> {
+        let mut all = Vec::new();
+        let mut last: Option<Arc<Self>> = None;
+        for (index, row) in content.rows.iter().enumerate() {
+            // An id has an @ and `Layer` has a y, so this spares scanning most objects that have neither.
+            if !row.has_more || memchr::memchr3(b'@', b'y', b'Y', text[row.span()].as_bytes()).is_none() {
+                continue;
+            }
+            let relation = Self::read(&ObjectText::scan(text, row.span()), &content.types[row.type_index as usize]);
+            if relation == Self::default() {
+                continue;
+            }
+            let shared = match last.take() {
+                Some(last) if *last == relation => last,
+                _ => Arc::new(relation),
+            };
+            all.resize(content.rows.len(), None);
+            all[index] = Some(shared.clone());
+            last = Some(shared);
+        }
+        all
+    }
+}
