@@ -2,19 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use editor_edit::commands::{Command, Motion};
 use editor_session::document::{Document, Search, SelectionChange};
-use editor_session::settings::SettingsFolder;
-use editor_ui::{Editor, Launch};
-use eframe::egui::{Event, Key, Modifiers};
-use eframe::wgpu;
-use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
 use engine_base::space::Ray;
 use engine_map::ObjectId;
 use glam::DVec3;
 
+use crate::interface::Interface;
 use crate::report::{Cell, heading, median, row, time, timed};
 use crate::worlds::{COLUMNS, MILLION, OBJECTS_PER_ZONE, Worlds};
 
@@ -57,18 +52,19 @@ fn measure(worlds: &Worlds, per_zone: usize) -> Result<Vec<Cell>> {
     }
     drop(documents);
     let mut interface = Interface::open(&map)?;
+    interface.filter_draw_list()?;
     cells.push(Cell::under(interface.time_select_all()?, 0.2));
     cells.push(Cell::under(interface.time_panels()?, 4e-3));
     Ok(cells)
 }
 
-fn open(map: &Path) -> Result<Document> {
+pub fn open(map: &Path) -> Result<Document> {
     let mut document = Document::open(map, None)?;
     catch_up(&mut document);
     Ok(document)
 }
 
-fn catch_up(document: &mut Document) {
+pub fn catch_up(document: &mut Document) {
     while document.is_loading() || document.is_checking() {
         document.catch_up();
     }
@@ -125,87 +121,4 @@ fn large_work(document: &mut Document, step: usize) -> Result<[f64; 4]> {
     }
     let [[moving, undoing_move], [deleting, undoing_delete]] = samples.map(|pair| pair.map(median));
     Ok([moving, undoing_move, deleting, undoing_delete])
-}
-
-/// The editor's whole interface, drawn with no window.
-struct Interface {
-    harness: Harness<'static, Editor>,
-    device: wgpu::Device,
-}
-
-impl Interface {
-    /// Opens a map, and types a search into the draw list.
-    fn open(map: &Path) -> Result<Self> {
-        let launch = Launch {
-            map: Some(map.to_owned()),
-            root: None,
-            settings: SettingsFolder(None),
-            data_folder: None,
-            manual: Default::default(),
-        };
-        let builder = Harness::builder().with_accessibility_check(false).with_size([1920.0, 1080.0]);
-        let device = std::cell::OnceCell::new();
-        let harness = builder.wgpu().build_eframe(|creation| {
-            let state = creation.wgpu_render_state.as_ref().expect("the harness was asked for wgpu");
-            device.get_or_init(|| state.device.clone());
-            Editor::new(&creation.egui_ctx, state, launch).expect("a blank map needs nothing that can fail")
-        });
-        let mut interface = Self { harness, device: device.into_inner().context("no device")? };
-        interface.settle()?;
-        interface.harness.get_by_label("Search by type, index or property").click();
-        interface.settle()?;
-        interface.harness.event(Event::Text("prop3".to_owned()));
-        Ok(interface)
-    }
-
-    /// Runs frames until the editor and the GPU have nothing left to do.
-    fn settle(&mut self) -> Result<()> {
-        self.harness.run_steps(3);
-        while self.harness.state().is_busy() {
-            self.harness.run_steps(3);
-        }
-        self.device.poll(wgpu::PollType::wait_indefinitely())?;
-        Ok(())
-    }
-
-    /// The median seconds from Ctrl+A to the end of the frame that shows it, less drawing the viewport.
-    fn time_select_all(&mut self) -> Result<f64> {
-        let mut samples = Vec::new();
-        for _ in 0..LARGE_RUNS {
-            self.harness.key_press(Key::Enter);
-            self.harness.key_press(Key::Escape);
-            self.settle()?;
-            ensure!(self.harness.state().document().selection().is_empty());
-            let press = |pressed| Event::Key {
-                key: Key::A,
-                physical_key: None,
-                pressed,
-                repeat: false,
-                modifiers: Modifiers::COMMAND,
-            };
-            self.harness.input_mut().events.extend([true, false].map(press));
-            let before = self.harness.state().time_drawing();
-            let frames = timed(|| {
-                self.harness.run_steps(2);
-                Ok(())
-            })?;
-            samples.push(frames - (self.harness.state().time_drawing() - before).as_secs_f64());
-            self.settle()?;
-            ensure!(self.harness.state().document().selection().len() == MILLION);
-        }
-        Ok(median(samples))
-    }
-
-    /// The median seconds of a frame that does not draw the viewport again.
-    fn time_panels(&mut self) -> Result<f64> {
-        ensure!(self.harness.query_by_label("Select them").is_some(), "the list is not filtered");
-        let mut samples = Vec::new();
-        for _ in 0..101 {
-            samples.push(timed(|| {
-                self.harness.step();
-                Ok(self.harness.ctx.tessellate(self.harness.output().shapes.clone(), 1.0))
-            })?);
-        }
-        Ok(median(samples))
-    }
 }

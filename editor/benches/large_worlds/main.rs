@@ -1,6 +1,7 @@
 //! Measures worlds of up to a million objects against their targets, and prints the tables of `docs/performance.md`.
 //!
-//! `cargo bench --bench large_worlds [-- PART...]`, where a part is `programs`, `frames`, `editing` or `growth`.
+//! `cargo bench --bench large_worlds [-- PART...]`, where a part is `programs`, `frames`, `editing`, `pieces` or
+//! `growth`.
 //!
 //! `PEER_TOOLS` names a folder with `make_big_map.py` and `godot_peer.py`. The worlds then come from the first, and the
 //! second times Godot. It defaults to `shared/tools` beside the checkout. With none, the worlds are written here.
@@ -9,6 +10,8 @@ mod editing;
 mod frames;
 mod godot;
 mod growth;
+mod interface;
+mod pieces;
 mod programs;
 mod report;
 mod worlds;
@@ -58,6 +61,9 @@ fn measure(parts: &[String]) -> Result<()> {
     }
     if is_wanted("editing") {
         editing::run(&worlds)?;
+    }
+    if is_wanted("pieces") {
+        pieces::run(&worlds)?;
     }
     if is_wanted("growth") {
         growth::run(&worlds)?;

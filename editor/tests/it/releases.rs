@@ -203,7 +203,7 @@ fn the_project_settings_unsaved_work_and_earlier_saves_open_whole() {
         assert!(
             !driver.shows("damaged") && !driver.shows("not understood") && driver.harness.ctx.theme() == Theme::Light
         );
-        assert_eq!(driver.document().prefabs()[0].fragment.as_ref().unwrap().objects().len(), 2);
+        assert_eq!(driver.document().prefabs()[0].content.as_ref().unwrap().object_count(), 2);
         driver.click("Recover");
         assert_same_world(driver.document().level(), &open(&home, "recovered/farm.map"));
         assert_eq!(
@@ -265,7 +265,13 @@ fn store_this_release() {
                 true => Err(std::io::Error::other("the power failed")),
                 false => Ok(()),
             };
-        let known = Known { map: None, project: &old.project.source, images: &old.images, may_overwrite: true };
+        let known = Known {
+            map: None,
+            project: &old.project.source,
+            images: &old.images,
+            prefabs: &old.prefabs,
+            may_overwrite: true,
+        };
         let trouble = store::save_level(&new, &Places::of(&new, &at(into).join("farm.map")), known, Disk(&gate));
         assert_eq!(trouble.unwrap().is_some(), is_cut_short);
     }

@@ -37,6 +37,27 @@ pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
     categories
 }
 
+/// The names of what can be scattered, under their headings: the types, and the prefabs that have no type's name.
+pub fn scatterable(level: &Level) -> Vec<(String, Vec<Name>)> {
+    let names = |types: Vec<Declaration>| types.into_iter().map(|model| model.name).collect::<Vec<_>>();
+    let mut all: Vec<_> = categories(level, None).into_iter().map(|(heading, types)| (heading, names(types))).collect();
+    let prefabs = level.prefabs.all().map(|(name, _)| name).filter(|name| editable(level, name).is_none());
+    all.push(("Prefabs".to_owned(), prefabs.cloned().collect()));
+    all
+}
+
+/// The types of a kit that can stand in for one, itself included: those whose names start with the same word, as
+/// `wall` and `wall_window` do, or else all of its category.
+pub fn like_pieces(level: &Level, zone: Option<ZoneId>, name: &Name) -> Vec<Declaration> {
+    let first_word =
+        |name: &Name| name.folded().split(|letter: char| !letter.is_alphabetic()).next().map(str::to_owned);
+    let name = level.project.current_name(name);
+    let mut categories = categories(level, zone).into_iter().map(|(_, types)| types);
+    let category = categories.find(|types| types.iter().any(|model| model.name == *name)).unwrap_or_default();
+    let alike: Vec<_> = category.iter().filter(|model| first_word(&model.name) == first_word(name)).cloned().collect();
+    if alike.len() > 1 { alike } else { category }
+}
+
 /// A type as the project lists it, or else as it would start out there.
 pub fn editable(level: &Level, name: &Name) -> Option<ObjectType> {
     if let Some(listed) = level.project.object_type(name) {

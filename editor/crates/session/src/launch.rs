@@ -13,6 +13,7 @@ use editor_edit::commands::tidy;
 use editor_exchange::relocate;
 use engine_level::Level;
 use engine_level::images::Images;
+use engine_level::prelude::*;
 use engine_level::store::{self, Disk, Known, Places};
 use engine_map::project;
 use engine_map::syntax::number;
@@ -202,10 +203,11 @@ fn wait(child: &mut Child, stopped: &mpsc::Receiver<()>) -> std::io::Result<Exit
 
 /// Copies a level with all its assets, so that a game finds them by the usual rule and cannot touch the originals.
 fn copy_level(level: &Level, root: &Path, map: &Path, reporter: &Reporter) -> Result<()> {
-    let mut level = level.clone();
+    let mut level = level.without_editor_only_layers()?;
     let copied = relocate::copy_files(&mut level, root, map, true)?;
     let places = Places { map: map.to_owned(), project: root.join(project::FILE_NAME), root: root.to_owned() };
-    let known = Known { map: None, project: &[], images: &Images::default(), may_overwrite: true };
+    let known =
+        Known { map: None, project: &[], images: &Images::default(), prefabs: &level.prefabs, may_overwrite: true };
     if level.project.source.is_empty() {
         // Even an empty `project.toml` marks the root.
         std::fs::write(&places.project, "").context("cannot copy project.toml")?;

@@ -12,8 +12,10 @@ use editor_versioning::compare::Version;
 use engine_base::real_path::RealPath;
 use engine_level::Level;
 use engine_level::images::Images;
+use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
 use engine_level::store::{self, Disk, Known, Places, StoreError};
+use engine_map::Name;
 
 use crate::shared_images::PlannedSave;
 use crate::storage::{EarlierSaves, StorageError};
@@ -53,6 +55,8 @@ pub enum SaveWarning {
     NotInPlace(StoreError),
     #[error("{path} is no longer on disk as shown, and cannot be put back")]
     AssetLost { path: String },
+    #[error("The new project has another prefab `{0}`, which was kept. The instances are as they were")]
+    OtherPrefab(Name),
 }
 
 /// Saves a level, with whatever else differs from `opened`, which is the level as it was read from `origin`.
@@ -115,15 +119,18 @@ impl Save {
         let mut places = Places::of(&self.level, &self.to.path);
         let mut renames = Renames::default();
         let mut warnings = Vec::new();
+        let mut prefabs_on_disk = self.saved.prefabs.clone().unwrap_or_default();
         if let Some(root) = &self.to.new_root {
             self.save_types_in_old_root()?;
             places.root = root.clone();
             let copied = relocate::copy_files(&mut self.level, root, &self.to.path, self.to.copies_assets)?;
             renames = copied.renames;
             warnings.extend(copied.warnings.into_iter().map(SaveWarning::Relocation));
+            prefabs_on_disk = Prefabs::load(root);
+            warnings.extend(self.take_prefabs_along(&prefabs_on_disk));
         }
         let no_images = Images::default();
-        let known = self.expected_on_disk(&places, &no_images);
+        let known = self.expected_on_disk(&places, &no_images, &prefabs_on_disk);
         if let Some(folder) = &self.data_folder
             && let Err(error) = EarlierSaves::of(folder, &self.to.path).back_up(&places, &self.saved)
         {
@@ -136,17 +143,37 @@ impl Save {
     }
 
     /// What the files should hold now, by which the save tells whether somebody else has changed them.
-    fn expected_on_disk<'a>(&'a self, places: &Places, no_images: &'a Images) -> Known<'a> {
+    fn expected_on_disk<'a>(&'a self, places: &Places, no_images: &'a Images, prefabs: &'a Prefabs) -> Known<'a> {
         let path = &self.to.path;
         let is_in_place = self.origin.as_ref().is_some_and(|origin| origin == path || origin.is_same_file(path));
         let map = if is_in_place { Some(&self.saved.map) } else { None };
         if self.to.new_root.is_some() {
             // The only images there that differ from the level's are the copies that have just been made.
-            return Known { map, project: &self.level.project.source, images: no_images, may_overwrite: true };
+            return Known { map, project: &self.level.project.source, images: no_images, prefabs, may_overwrite: true };
         }
         // A `project.toml` that has been deleted is put back.
         let project = if places.project.exists() { &self.saved.project[..] } else { &[] };
-        Known { map, project, images: &self.saved.images, may_overwrite: false }
+        Known { map, project, images: &self.saved.images, prefabs, may_overwrite: false }
+    }
+
+    /// Gives the level the prefabs of a new root, and those of its own that it has edited or placed.
+    fn take_prefabs_along(&mut self, at_new_root: &Prefabs) -> Vec<SaveWarning> {
+        let mut prefabs = at_new_root.clone();
+        let mut warnings = Vec::new();
+        for (name, file) in self.level.prefabs.all() {
+            let saved = self.saved.prefab(name);
+            if saved == Some(file) && !self.level.map.relations().instances.contains(name) {
+                continue;
+            }
+            match at_new_root.file(name) {
+                Some(other) if other != file && Some(other) != saved => {
+                    warnings.push(SaveWarning::OtherPrefab(name.clone()))
+                }
+                Some(_) | None => drop(prefabs.replace(name, Some(file.clone()))),
+            }
+        }
+        self.level.prefabs = prefabs;
+        warnings
     }
 
     /// Writes unsaved edits of types to the project that the map is leaving, since they were made for that one.

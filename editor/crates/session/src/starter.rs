@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use editor_edit::commands::land::Grid;
 use editor_edit::commands::{Command, LandEdit};
+use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::Map;
@@ -35,8 +36,9 @@ pub fn new_map(open: &Document, grid: &Grid) -> Result<Document> {
 /// A level with no zones, in the project of another.
 fn empty_level_beside(other: &Level) -> Result<Level> {
     let mut level = other.clone();
-    // The project is read from disk, since unsaved types go with the map that they were added for.
+    // The project is read from disk, since unsaved types and prefabs go with the map that they were added for.
     level.project = Arc::new(Project::load(other.project_file().parent().unwrap_or(other.assets.root())));
+    level.prefabs = Prefabs::load(other.assets.root());
     level.images = Default::default();
     level.map = Map::read_in(Vec::new(), level.project.code_page, None)?;
     Ok(level)

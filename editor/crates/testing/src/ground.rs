@@ -68,8 +68,13 @@ pub fn quarters(grounds: [GroundSpec; 4]) -> Project {
 
 /// Saves a level over the project's map, and opens it again.
 pub fn save(project: &Project, level: &Level) -> Level {
-    let known =
-        store::Known { map: None, project: &level.project.source, images: &Default::default(), may_overwrite: true };
+    let known = store::Known {
+        map: None,
+        project: &level.project.source,
+        images: &Default::default(),
+        prefabs: &level.prefabs,
+        may_overwrite: true,
+    };
     store::save_level(level, &store::Places::of(level, &project.map), known, store::Disk::REAL).unwrap();
     project.level()
 }

@@ -20,13 +20,15 @@ pub enum Tab {
     Output,
     Changes,
     Conflicts,
+    Outliner,
 }
 
 impl Tab {
     /// The tabs that can be closed.
-    pub const PANELS: [Self; 12] = [
+    pub const PANELS: [Self; 13] = [
         Self::Palette,
         Self::Land,
+        Self::Outliner,
         Self::DrawList,
         Self::Inspector,
         Self::ZoneGraph,
@@ -43,6 +45,7 @@ impl Tab {
     fn partners(self) -> &'static [Self] {
         match self {
             Self::Land => &[Self::Palette],
+            Self::Outliner => &[Self::DrawList],
             Self::Play => &[Self::Viewport],
             Self::Problems | Self::Output | Self::Changes | Self::Conflicts => {
                 &[Self::Problems, Self::Output, Self::Changes, Self::Conflicts]
@@ -62,7 +65,9 @@ impl Tab {
         match self {
             Self::Problems | Self::Source | Self::Output | Self::Changes | Self::Conflicts => (Split::Below, 0.68),
             Self::Palette | Self::Land | Self::ZoneGraph => (Split::Left, 0.27),
-            Self::Viewport | Self::DrawList | Self::Inspector | Self::History | Self::Play => (Split::Right, 0.7),
+            Self::Viewport | Self::Outliner | Self::DrawList | Self::Inspector | Self::History | Self::Play => {
+                (Split::Right, 0.7)
+            }
         }
     }
 
@@ -75,6 +80,7 @@ impl Tab {
             Self::Output => "Output",
             Self::Changes => "Changes",
             Self::Conflicts => "Conflicts",
+            Self::Outliner => "Outliner",
             Self::DrawList => "Draw list",
             Self::Inspector => "Inspector",
             Self::ZoneGraph => "Zone graph",
@@ -94,7 +100,7 @@ impl Default for Layout {
         let tree = state.main_surface_mut();
         let [rest, left] = tree.split_left(NodeIndex::root(), 0.21, vec![Tab::Palette, Tab::Land]);
         tree.split_below(left, 0.56, vec![Tab::ZoneGraph]);
-        let [_, right] = tree.split_right(rest, 0.725, vec![Tab::DrawList, Tab::History]);
+        let [_, right] = tree.split_right(rest, 0.725, vec![Tab::Outliner, Tab::DrawList, Tab::History]);
         tree.split_below(right, 0.4, vec![Tab::Inspector]);
         Self(state)
     }

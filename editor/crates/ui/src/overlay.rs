@@ -9,6 +9,11 @@ use glam::{DVec2, DVec3};
 pub trait Overlay {
     fn paint(&self, painter: &OverlayPainter);
 
+    /// Models that the renderer should draw, although the map does not have them.
+    fn models(&self) -> &[Placed] {
+        &[]
+    }
+
     /// Models that the renderer should outline, although the map does not have them.
     fn outlines(&self) -> &[Placed] {
         &[]

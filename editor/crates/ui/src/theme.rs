@@ -10,6 +10,10 @@ pub const AXES: [Color32; 3] = [rgb(0xf05f64), rgb(0x8ccd50), rgb(0x5fa0ff)];
 
 pub const ERROR_PLATE: Color32 = rgb(0xc8323c);
 pub const WARNING_PLATE: Color32 = rgb(0xb87400);
+/// The instances of prefabs.
+pub const PREFAB: Color32 = rgb(0x5fa0ff);
+/// Where something will snap.
+pub const SNAP: Color32 = rgb(0x3df0e0);
 pub const WRAP_LINK: Color32 = rgb(0x2fb4d8);
 
 // The colours of what a comparison or a merge found.

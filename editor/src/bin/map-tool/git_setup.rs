@@ -54,10 +54,13 @@ fn configure(folder: &Path) -> Result<()> {
     let program = format!("'{}'", program.replace('\'', r"'\''"));
     let driver = format!("{} merge %O %A %B --name=%P", program.replace('%', "%%"));
     let settings = [
-        (format!("merge.{DRIVER}.name"), "maps, terrain images and project.toml".to_owned()),
+        (format!("merge.{DRIVER}.name"), "maps, prefabs, terrain images and project.toml".to_owned()),
         (format!("merge.{DRIVER}.driver"), driver.clone()),
         (format!("merge.{DRIVER}.recursive"), format!("{DRIVER}-base")),
-        (format!("merge.{DRIVER}-base.name"), "the merge bases of maps, terrain images and project.toml".to_owned()),
+        (
+            format!("merge.{DRIVER}-base.name"),
+            "the merge bases of maps, prefabs, terrain images and project.toml".to_owned(),
+        ),
         (format!("merge.{DRIVER}-base.driver"), format!("{driver} --virtual-base")),
         (format!("difftool.{DRIVER}.cmd"), format!("{program} diff \"$LOCAL\" \"$REMOTE\"")),
     ];
@@ -118,7 +121,8 @@ fn patterns(folder: &Path) -> Vec<String> {
             Err(error) => say(format_args!("warning: {error}")),
         }
     }
-    let mut patterns = vec![with_extension("map"), FILE_NAME.to_owned()];
+    let mut patterns =
+        vec![with_extension("map"), with_extension(engine_level::prefabs::EXTENSION), FILE_NAME.to_owned()];
     for relative in image_folders.iter().filter_map(|image_folder| image_folder.strip_prefix(folder).ok()) {
         let prefix = as_pattern(relative);
         patterns.extend(["png", "bmp", "tga"].map(|extension| format!("/{prefix}{}", with_extension(extension))));

@@ -72,6 +72,9 @@ fn version_on_disk(level: &Level) -> Version {
 fn level_holding(version: &Version, opened: &Level) -> Level {
     let mut level = opened.clone();
     level.map = version.map.clone();
+    if let Some(prefabs) = &version.prefabs {
+        level.prefabs = prefabs.clone();
+    }
     level.project = Arc::new(Project::from_bytes(opened.project_file(), version.project.clone()));
     for path in version.image_paths() {
         let edited =

@@ -261,7 +261,11 @@ impl Driver {
 
     /// Turns the wheel over the middle of the viewport.
     pub fn zoom(&mut self, points: f32) {
-        self.move_to(self.editor().viewport().0.center());
+        self.zoom_at(self.editor().viewport().0.center(), points);
+    }
+
+    pub fn zoom_at(&mut self, pos: Pos2, points: f32) {
+        self.move_to(pos);
         self.harness.event(Event::MouseWheel {
             unit: egui::MouseWheelUnit::Point,
             phase: egui::TouchPhase::Move,
@@ -311,6 +315,21 @@ impl Driver {
         let pos = self.on_screen(point);
         self.button(pos, PointerButton::Primary, true);
         self.release(pos);
+    }
+
+    pub fn double_click_at(&mut self, point: [f64; 3]) {
+        let pos = self.on_screen(point);
+        self.move_to(pos);
+        for pressed in [true, false, true, false] {
+            self.harness.event(Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers: self.held,
+            });
+            self.harness.step();
+        }
+        self.settle();
     }
 
     /// Drags with the primary button, and leaves it down.

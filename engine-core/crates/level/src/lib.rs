@@ -3,8 +3,8 @@
 //! A [`Level`] joins a map to its project, its assets and its edited terrain [`images`]. [`terrain`] is the ground of
 //! one zone, [`scene`] is the level as things in space, and [`store`] opens and saves it.
 
-pub mod id_salt;
-mod images;
+mod id_salt;
+pub mod images;
 mod level;
 pub mod prefabs;
 pub mod scene;

@@ -19,8 +19,7 @@ use super::problem::Problem;
 use super::related_state::RelatedState;
 use super::rule::Check;
 use super::rules::all_checks;
-use super::scopes::Related;
-use super::scopes::{Border, Duplicates, Link, PageScope, World};
+use super::scopes::{Border, Duplicates, Link, PageScope, Related, World};
 use super::support_state::SupportState;
 use super::zone_state::{PageState, ZoneState};
 

@@ -4,8 +4,11 @@ use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
+use engine_map::syntax::relation::Relation;
 use engine_map::{Map, Object, Page, Zone};
 use glam::{DVec2, Vec3Swizzles};
+
+use crate::commands::prefab_links::Templates;
 
 /// The zones as wholes. A check that sees this must not visit objects, since it runs after every change of outline.
 pub struct World<'a> {

@@ -47,7 +47,7 @@ impl Edit for Batch<'_> {
     }
 }
 
-fn apply_in_one_draft(edits: &[Box<dyn Edit + '_>], level: &mut Level) -> Result<Outcome, EditError> {
+pub fn apply_in_one_draft(edits: &[Box<dyn Edit + '_>], level: &mut Level) -> Result<Outcome, EditError> {
     let mut planner = Planner::new(level, Precision::Exact);
     for edit in edits {
         edit.plan(&mut planner)?;

@@ -46,6 +46,11 @@ pub enum Motion {
         about: About,
     },
     AlignToSlope,
+    /// Moves along the world's axes, and tilts each object so that it stands along a direction.
+    Seat {
+        by: DVec3,
+        up: DVec3,
+    },
     /// Gives every origin one coordinate.
     Align {
         axis: usize,
@@ -106,6 +111,7 @@ impl Motion {
             | Self::DropToGround
             | Self::DropToSurface
             | Self::Mirror { .. }
+            | Self::Seat { .. }
             | Self::AlignToSlope
             | Self::Align { .. }
             | Self::Distribute { .. } => return None,
@@ -130,6 +136,7 @@ impl Motion {
             | Self::DropToGround
             | Self::DropToSurface
             | Self::Mirror { .. }
+            | Self::Seat { .. }
             | Self::AlignToSlope => vec![DVec3::ZERO; objects.len()],
         };
         let transform_all = |survey: &Survey<'a>, objects: &[Object<'a>], shifts: &[DVec3]| -> Result<Vec<_>, _> {
@@ -173,6 +180,7 @@ impl Motion {
             Self::DropToGround | Self::DropToSurface => moving.dropped(),
             Self::Mirror { axis, about } => moving.mirrored(axis, about),
             Self::AlignToSlope => moving.aligned_to_slope(),
+            Self::Seat { by, up } => Ok(Transform { rotate: moving.tilted(up), ..moving.moved(by) }),
             Self::Align { .. } | Self::Distribute { .. } => moving.moved_along_ground(shift),
         }
     }
@@ -272,12 +280,15 @@ impl<'s, 'a> Moving<'s, 'a> {
     fn aligned_to_slope(&self) -> Result<Transform, UnknownGround> {
         let mut new = self.old;
         if let Some(normal) = self.survey.normal(self.object.zone(), new.pos)? {
-            let (axis, radians) = DQuat::from_rotation_arc(self.own_axes() * DVec3::Y, normal).to_axis_angle();
-            if radians > 1e-5 {
-                new.rotate = self.order.turned(new.rotate, axis, radians);
-            }
+            new.rotate = self.tilted(normal);
         }
         Ok(new)
+    }
+
+    /// Its angles once its own up has been turned to a direction.
+    fn tilted(&self, up: DVec3) -> DVec3 {
+        let (axis, radians) = DQuat::from_rotation_arc(self.own_axes() * DVec3::Y, up).to_axis_angle();
+        if radians > 1e-5 { self.order.turned(self.old.rotate, axis, radians) } else { self.old.rotate }
     }
 }
 

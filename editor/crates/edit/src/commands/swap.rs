@@ -58,6 +58,10 @@ impl Swap {
         weight + self.prefabs.iter().filter_map(|(_, file)| Some(file.as_ref()?.bytes()?.len())).sum::<usize>()
     }
 
+    pub fn edits_project(&self) -> bool {
+        self.project.is_some()
+    }
+
     pub fn edits_images(&self) -> bool {
         !self.images.is_empty()
     }

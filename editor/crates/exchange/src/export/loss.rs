@@ -64,6 +64,8 @@ pub enum Loss {
     Project,
     #[error("16-bit heights: a BMP holds 256, which are up to {step:.3} apart")]
     HeightPrecision { step: f64 },
+    #[error("{}, with any links to prefabs: the copy is flat, and has each piece where it stands", counted(*groups, "group"))]
+    Groups { groups: usize },
     #[error("the comments")]
     Comments,
     #[error("rotation_order: the angles are as they were, for a game that turns in that order")]

@@ -18,6 +18,7 @@ mod x_file;
 use std::path::{Path, PathBuf};
 
 use engine_base::real_path::RealPath;
+use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::ZoneId;
 
@@ -59,6 +60,7 @@ impl Export {
 
     fn make_files(&self, level: &Level, to: &Path) -> Result<Exported, ExportError> {
         let to = std::path::absolute(to)?;
+        let level = &level.without_editor_only_layers()?;
         let (bytes, losses) = match self {
             Self::Glb(scope) => glb::export(level, scope)?,
             Self::Picture { scope, size } => picture::export(level, scope, *size)?,

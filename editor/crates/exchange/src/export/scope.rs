@@ -1,5 +1,6 @@
 //! How much of a map an export takes.
 
+use engine_map::prelude::*;
 use engine_map::{Map, Object, ObjectId, Zone, ZoneId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +25,7 @@ impl Scope {
                 zones.map(|zone| ZoneContents { zone, objects: zone.objects().collect() }).collect()
             }
             Self::Objects(ids) => {
-                let objects = map.objects(ids.iter().copied());
+                let objects = map.with_descendants(map.objects(ids.iter().copied()));
                 let by_zone = objects.chunk_by(|left, right| left.zone().id() == right.zone().id());
                 by_zone.map(|objects| ZoneContents { zone: objects[0].zone(), objects: objects.to_vec() }).collect()
             }

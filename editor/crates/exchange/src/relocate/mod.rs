@@ -15,11 +15,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use editor_edit::prefabs;
 use engine_assets::paths::Resolver;
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
-use engine_level::{Level, store};
+use engine_level::{Level, prefabs, store};
 
 use copier::RootCopier;
 use error::{CopyError, CopyWarning};
@@ -104,7 +103,7 @@ pub fn files_used(level: &Level) -> BTreeSet<PathBuf> {
     let ground_textures = project.own_ground_textures.iter().filter_map(|texture| texture.image.as_deref());
     files.extend(map.terrain_images().chain(ground_textures).filter_map(|path| assets.locate(path).ok()));
 
-    let prefabs = prefabs::files(assets.root()).unwrap_or_default();
+    let prefabs = prefabs::files_under(assets.root()).unwrap_or_default();
     files.extend(project.file.iter().chain(&prefabs).filter_map(|file| file.real_path().ok()));
     files
 }

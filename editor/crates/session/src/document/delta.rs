@@ -6,8 +6,9 @@ use editor_edit::commands::Swap;
 use editor_versioning::compare::{self, Subject, Version};
 use engine_assets::Raster;
 use engine_level::Level;
+use engine_level::prefabs::PrefabFile;
 use engine_level::prelude::*;
-use engine_map::Patch;
+use engine_map::{Name, Patch};
 
 use super::Document;
 use super::merge_state::ConflictState;
@@ -18,6 +19,7 @@ pub(crate) struct Delta {
     /// The new `project.toml`, if it differs.
     project: Option<Vec<u8>>,
     images: Vec<ImageChange>,
+    prefabs: Vec<(Name, Option<PrefabFile>)>,
 }
 
 struct ImageChange {
@@ -31,7 +33,7 @@ impl Delta {
         let patch = if from.map.has_same_bytes(&to.map) {
             Patch::between(&from.map, &from.map)
         } else {
-            compare::keeping_ids(&from.map, &to.map)
+            compare::keeping_ids(from, to)
         };
         let project = if to.project == from.project { None } else { Some(to.project.clone()) };
         let mut images = Vec::new();
@@ -43,17 +45,21 @@ impl Delta {
                 images.push(ImageChange { path, old: old.cloned(), new: new.clone() });
             }
         }
-        Self { patch, project, images }
+        Self { patch, project, images, prefabs: to.changed_prefabs(from) }
     }
 
     fn is_empty(&self) -> bool {
-        self.patch.is_empty() && self.project.is_none() && self.images.is_empty()
+        self.patch.is_empty() && self.project.is_none() && self.images.is_empty() && self.prefabs.is_empty()
     }
 
     /// The swap that applies this to a level, which must hold the images as they were.
     pub(super) fn into_swap(self, level: &Level) -> Swap {
         let images = self.images.into_iter().map(|image| (image.path, image.new)).collect();
-        Swap::new(level, self.patch, self.project, images)
+        let mut prefabs = level.prefabs.clone();
+        for (name, file) in self.prefabs {
+            prefabs.replace(&name, file);
+        }
+        Swap::new(level, self.patch, self.project, images).with_prefabs(level, &prefabs)
     }
 }
 
@@ -98,9 +104,19 @@ impl Document {
     /// Gives the work of taking some subjects, or with `None` everything, back to an older version.
     pub(crate) fn prepare_revert(
         &self,
-        old: Version,
+        mut old: Version,
         subjects: Option<Vec<Subject>>,
     ) -> impl FnOnce() -> Delta + Send + use<> {
+        // A prefab that has been saved since may be in use in other maps, so going back altogether does not delete it.
+        if subjects.is_none()
+            && let Some(prefabs) = &mut old.prefabs
+        {
+            for (name, file) in self.level.prefabs.all() {
+                if prefabs.file(name).is_none() && self.saved.version.prefab(name).is_some() {
+                    prefabs.replace(name, Some(file.clone()));
+                }
+            }
+        }
         let current = self.current_version();
         move || match subjects {
             Some(subjects) => Delta::between(&current, &compare::revert(&old, &current, &subjects)),

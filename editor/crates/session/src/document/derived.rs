@@ -7,6 +7,7 @@ use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_level::scene::Placed;
 use engine_map::Object;
+use engine_map::prelude::*;
 
 use super::{Document, StepContext};
 
@@ -50,6 +51,7 @@ impl Document {
         let candidates = [self.context.current_zone, before.current_zone, map.zones().first().map(|zone| zone.id())];
         self.context.current_zone = candidates.into_iter().flatten().find(|zone| map.zone(*zone).is_some());
         self.follow_assets();
+        self.mark_new_members();
         self.sync_scene();
         self.follow_new_selection(true);
         self.check(CHECKING_TIME);
@@ -62,6 +64,9 @@ impl Document {
     }
 
     fn follow_assets(&mut self) {
+        if self.prefabs.get().is_some_and(|(templates, _)| !templates.are_of(&self.level)) {
+            self.prefabs.take();
+        }
         let generation = self.level.assets.generation();
         if generation != self.checked_generation {
             self.checked_generation = generation;
@@ -99,12 +104,13 @@ impl Document {
         let mut objects = self.level.map.objects(self.context.selection.iter().copied());
         if should_prune {
             if !self.scene.mask().is_empty() {
-                objects.retain(|object| !self.scene.mask().hides(object));
+                objects.retain(|object| !self.is_put_away(object));
             }
             if objects.len() < self.context.selection.len() {
                 self.context.selection = Arc::new(objects.iter().map(Object::id).collect());
             }
         }
+        self.context.open_group = self.group_to_open(&objects);
         let is_in_current_zone = objects.iter().any(|object| Some(object.zone().id()) == self.context.current_zone);
         if !is_in_current_zone && let Some(first) = objects.first() {
             self.context.current_zone = Some(first.zone().id());
@@ -114,8 +120,9 @@ impl Document {
     }
 
     fn derived_from(&self, objects: &[Object<'_>]) -> DerivedSelection {
+        let objects = self.shown().map.with_descendants(objects.to_vec());
         DerivedSelection {
-            placed: self.scene.placed_objects(self.shown(), objects),
+            placed: self.scene.placed_objects(self.shown(), &objects),
             is_any_locked: !self.locked.is_empty() && objects.iter().any(|object| self.locked.holds(object)),
         }
     }

@@ -12,6 +12,7 @@ use editor_versioning::git::{self, Unmerged};
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
 use engine_level::Level;
+use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
 use engine_level::store::{self, Part, Places};
 
@@ -166,6 +167,9 @@ impl DiskScan {
             Version::of(&store::open_like(&places.map, Some(&places.root), Some(&saved.map))?)
         };
 
+        // A folder that cannot be listed says nothing of what is in it.
+        let prefabs = Some(Prefabs::load(&places.root)).filter(|prefabs| prefabs.folder_error.is_none());
+        let version = Version { prefabs: prefabs.or_else(|| saved.prefabs.clone()), ..version };
         let decoded = std::mem::take(&mut self.last_scan.images);
         self.last_scan.lost_images.clear();
         Ok(version.completed(|path| {

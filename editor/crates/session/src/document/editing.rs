@@ -43,7 +43,7 @@ impl Document {
 
     fn plan_exactly(&self, command: &Command, mut progress: Option<Progress>) -> Result<Planned, EditError> {
         self.refuse_locked(command)?;
-        command.plan_further(&self.level, &mut progress, Precision::Exact)
+        self.directed(command).plan_further(&self.level, &mut progress, Precision::Exact)
     }
 
     /// Applies a command that has been planned, as one step of the history.
@@ -104,7 +104,7 @@ impl Document {
     fn preview_in_full(&mut self, command: &Command) -> Result<(), EditError> {
         self.refuse_locked(command)?;
         let mut progress = self.preview.as_mut().and_then(|preview| preview.progress.take());
-        let mut planned = command.plan_further(&self.level, &mut progress, Precision::Preview)?;
+        let mut planned = self.directed(command).plan_further(&self.level, &mut progress, Precision::Preview)?;
         let mut level = self.level.clone();
         planned.swap.apply(&mut level);
         let selection = if planned.added.is_empty() {

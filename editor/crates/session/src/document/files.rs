@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use editor_edit::commands::Revision;
 use editor_edit::palette;
-use editor_edit::prefabs::Prefab;
 use editor_versioning::compare::{self, Strategy, Version};
 use engine_assets::LoadMode;
 use engine_level::Level;
+use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
 use engine_level::store::{self, Places, StoreError};
 use engine_map::{Map, ReadError};
@@ -119,6 +119,10 @@ impl Document {
         ChangeStamp { revision: self.history.revision(), files_serial: self.saved.serial }
     }
 
+    pub(crate) fn files_serial(&self) -> u64 {
+        self.saved.serial
+    }
+
     pub fn has_unsaved_work(&self) -> bool {
         let lacks_files = self.saved.lacks_files || !self.lost_images().is_empty();
         Some(self.history.revision()) != self.saved.revision || lacks_files || self.has_unsaved_types()
@@ -180,12 +184,7 @@ impl Document {
             return false;
         }
         self.saved.version.project = on_disk;
-        self.saved.serial += 1;
-        let was_saved = self.saved.revision == Some(self.history.revision());
-        let current = self.current_version();
-        let wanted = Version { project: merged.result, ..current.clone() };
-        self.apply_external_change(Delta::between(&current, &wanted));
-        self.saved.revision = if was_saved { Some(self.history.revision()) } else { None };
+        self.take_in_reloaded(Version { project: merged.result, ..self.current_version() });
         true
     }
 
@@ -201,12 +200,23 @@ impl Document {
         self.saved.serial += 1;
     }
 
-    pub fn prefabs(&self) -> &[Prefab] {
-        &self.prefabs
+    /// Whether the prefabs on disk are not those that were last read or written.
+    pub(crate) fn has_outdated_prefabs(&self, on_disk: &Prefabs) -> bool {
+        self.saved.version.prefabs.as_ref() != Some(on_disk)
     }
 
-    pub(crate) fn set_prefabs(&mut self, prefabs: Vec<Prefab>) {
-        self.prefabs = prefabs;
-        self.version += 1;
+    /// Takes in the prefabs on disk, for a map that has no file and so no scan. In a conflict, ours stays.
+    pub(crate) fn reload_prefabs(&mut self, on_disk: Prefabs) {
+        let Some(saved) = self.saved.version.prefabs.replace(on_disk.clone()) else { return };
+        let sides = [&saved, &self.level.prefabs, &on_disk];
+        let merged = compare::merge_prefabs(sides, &self.level.project.source, &Strategy::default()).result;
+        self.take_in_reloaded(Version { prefabs: Some(merged), ..self.current_version() });
+    }
+
+    fn take_in_reloaded(&mut self, wanted: Version) {
+        self.saved.serial += 1;
+        let was_saved = self.saved.revision == Some(self.history.revision());
+        self.apply_external_change(Delta::between(&self.current_version(), &wanted));
+        self.saved.revision = if was_saved { Some(self.history.revision()) } else { None };
     }
 }

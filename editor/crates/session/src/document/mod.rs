@@ -15,7 +15,9 @@ mod editing;
 mod files;
 mod integrity;
 mod merge_state;
+mod open_group;
 mod open_merges;
+mod outline;
 mod prepared_edit;
 mod recovery;
 mod saving;
@@ -23,17 +25,19 @@ mod search;
 mod selection;
 mod undoing;
 mod visibility;
+mod work_place;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use editor_edit::check::{Checker, Problem, Tally};
+use editor_edit::commands::prefab_links::Templates;
 use editor_edit::commands::{Command, Context, History};
-use editor_edit::prefabs::Prefab;
+use editor_edit::prefabs::{self, Prefab};
 use engine_level::Level;
 use engine_level::scene::{Marks, Placed, Scene, ZoneScene};
-use engine_map::{Object, ObjectId, Zone, ZoneId};
+use engine_map::{Name, Object, ObjectId, Zone, ZoneId};
 
 use disk_scan::LastScan;
 use editing::Preview;
@@ -53,11 +57,13 @@ pub use editing::EditWarnings;
 pub use files::{ChangeStamp, Home};
 pub use integrity::Damage;
 pub use merge_state::{ConflictId, MergeSource};
+pub use outline::{Outline, OutlineRow};
 pub use recovery::{RecoveryError, RecoveryNote, Unfinished};
 pub use search::Search;
 pub use selection::SelectionChange;
 pub use undoing::UndoWarning;
 pub use visibility::VisibilityChange;
+pub use work_place::WorkHeight;
 
 /// The selected objects. The set is shared, because every step of the history remembers two.
 pub type Selection = Arc<BTreeSet<ObjectId>>;
@@ -69,6 +75,8 @@ pub struct StepContext {
     /// The newest duplicates, each as the original and its copy.
     duplicates: Arc<Vec<(ObjectId, ObjectId)>>,
     current_zone: Option<ZoneId>,
+    /// The group whose members are picked one by one.
+    open_group: Option<ObjectId>,
     conflicts: Arc<ConflictState>,
 }
 
@@ -97,7 +105,12 @@ pub struct Document {
     context: StepContext,
     last_selection: Selection,
     locked: Marks,
-    prefabs: Vec<Prefab>,
+    current_layer: Option<Name>,
+    work_height: Option<WorkHeight>,
+    /// A number that goes up whenever what is hidden or locked changes, or the current layer does.
+    view_version: u64,
+    /// The level's prefabs as read, once they have been asked for, and what they were read from.
+    prefabs: OnceCell<(Templates, Vec<Prefab>)>,
     /// The scene of the preview where there is one, and otherwise of the level.
     scene: Scene,
     /// The selected objects as that scene draws them.
@@ -130,7 +143,10 @@ impl Document {
             preview: None,
             last_selection: Selection::default(),
             locked: Marks::default(),
-            prefabs: Vec::new(),
+            current_layer: None,
+            work_height: None,
+            view_version: 0,
+            prefabs: OnceCell::new(),
             scene: Scene::default(),
             selected_placed: Vec::new(),
             dragged_placed: None,
@@ -167,6 +183,20 @@ impl Document {
 
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    /// Every prefab, sorted by name.
+    pub fn prefabs(&self) -> &[Prefab] {
+        &self.read_prefabs().1
+    }
+
+    /// The linked prefabs, each of which is read once.
+    pub fn templates(&self) -> &Templates {
+        &self.read_prefabs().0
+    }
+
+    fn read_prefabs(&self) -> &(Templates, Vec<Prefab>) {
+        self.prefabs.get_or_init(|| (Templates::of(&self.level), prefabs::all(&self.level)))
     }
 
     pub fn checker(&self) -> &Checker {

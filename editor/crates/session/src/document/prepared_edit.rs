@@ -31,9 +31,10 @@ impl Document {
         let level = self.level.clone();
         let scene = self.scene.clone();
         let lock_check = self.refuse_locked(&command);
+        let directed = self.directed(&command);
         move || {
             lock_check?;
-            let planned = command.plan(&level)?;
+            let planned = directed.plan(&level)?;
             progress::check_cancelled()?;
             let scene = scene_after(level, scene, [planned.swap.clone()]);
             Ok(PreparedEdit { command, planned, scene })

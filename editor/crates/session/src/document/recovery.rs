@@ -79,7 +79,7 @@ impl Document {
         let mut level = self.level.clone();
         // A path that cannot be planned places nothing, so there is nothing of it to keep.
         if let Some(path) = &unfinished.path
-            && let Ok(mut planned) = path.plan(&level)
+            && let Ok(mut planned) = self.directed(path).plan(&level)
         {
             planned.swap.apply(&mut level);
         }

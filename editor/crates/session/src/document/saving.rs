@@ -10,6 +10,7 @@ use editor_exchange::relocate::Renames;
 use editor_versioning::compare::{self, Strategy, Version};
 use engine_assets::{Assets, LoadMode, Raster};
 use engine_base::content_hash::ContentHash;
+use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::EditError;
@@ -36,6 +37,8 @@ pub(crate) struct FinishedSave {
     /// What the files hold now.
     version: Version,
     renames: Renames,
+    /// The prefabs of the snapshot, before the save took them to any new root.
+    prefabs: Prefabs,
     /// The assets under a new root, loaded already so that the view does not go blank.
     new_assets: Option<Arc<Assets>>,
 }
@@ -61,6 +64,7 @@ impl SaveJob {
         }
         let unwritable_images = self.include_lost_images();
         let Self { mut save, revision, .. } = self;
+        let prefabs = save.level.prefabs.clone();
         let Written { renames, mut warnings } = save.write()?;
         let level = &save.level;
         let new_assets = save.to.new_root.as_deref().map(|root| load_assets_under(root, level));
@@ -78,7 +82,10 @@ impl SaveJob {
                 save.saved.images.get(path).cloned()
             }
         });
-        Ok(SaveOutcome::Written(Box::new(FinishedSave { save, revision, version, renames, new_assets }), warnings))
+        Ok(SaveOutcome::Written(
+            Box::new(FinishedSave { save, revision, version, renames, prefabs, new_assets }),
+            warnings,
+        ))
     }
 
     /// Has the save write each image that is shown and that its file no longer holds. Gives those that it cannot write.
@@ -185,12 +192,17 @@ impl Document {
 
     /// Makes the save's destination the map's file.
     fn finish_save(&mut self, finished: FinishedSave) {
-        let FinishedSave { save, revision, mut version, renames, new_assets } = finished;
+        let FinishedSave { save, revision, mut version, renames, prefabs, new_assets } = finished;
         let mut saved_revision = Some(revision);
         if let Some(root) = &save.to.new_root
             && let Some(assets) = new_assets
         {
             let before_move = self.history.revision();
+            let edited_meanwhile = self.level.prefabs.changes_from(&prefabs);
+            self.level.prefabs = save.level.prefabs.clone();
+            for (name, file) in edited_meanwhile {
+                self.level.prefabs.replace(&name, file);
+            }
             version.project = self.move_to_root(root, assets, &save.level.project.source);
             if !self.follow_renames(&renames) {
                 saved_revision = None;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use engine_level::prelude::*;
 use engine_level::scene::Marks;
 use engine_map::{Name, Object, ObjectId};
 
@@ -19,7 +20,16 @@ pub enum SelectionChange {
     Inverse,
     /// What was selected before the last change.
     Last,
+    /// The objects of some types, in whatever group they are.
     OfTypes(BTreeSet<Name>),
+    /// The outermost objects and groups on a layer, or with `None` on none.
+    OnLayer(Option<Name>),
+    /// What has the type of a selected object, or is an instance of the same prefab.
+    Alike,
+    /// Opens a group, and selects nothing in it.
+    Open(ObjectId),
+    /// Closes the open group, and selects it.
+    Leave,
     /// Narrows the selection to one type, or with `false` takes that type out of it.
     KeepType(Name, bool),
 }
@@ -27,6 +37,9 @@ pub enum SelectionChange {
 impl Document {
     /// Changes the selection, and makes a zone that holds some of it current.
     pub fn change_selection(&mut self, change: SelectionChange) {
+        if let SelectionChange::Open(group) = change {
+            self.context.open_group = Some(group);
+        }
         let new = self.selection_after(change);
         let old = &self.context.selection;
         if !old.is_empty() && **old != new {
@@ -49,12 +62,26 @@ impl Document {
             SelectionChange::Last => {
                 self.selectable_among(map.objects(self.last_selection.iter().copied()).into_iter())
             }
-            SelectionChange::All => self.selectable_among(all),
+            SelectionChange::Open(_) => BTreeSet::new(),
+            SelectionChange::Leave => self.context.open_group.into_iter().collect(),
+            SelectionChange::All => self.units_among(self.free_among(all)),
             SelectionChange::AllInZone => match self.current_zone() {
-                Some(zone) => self.selectable_among(zone.objects()),
+                Some(zone) => self.units_among(self.free_among(zone.objects())),
                 None => BTreeSet::new(),
             },
-            SelectionChange::Inverse => self.selectable_among(all.filter(|object| !old.contains(&object.id()))),
+            SelectionChange::Inverse => &self.units_among(self.free_among(all)) - old,
+            SelectionChange::OnLayer(layer) => {
+                let on_it = self.free_among(all.filter(|object| object.layer() == layer.as_ref()));
+                map.outermost_among(on_it.collect()).iter().map(Object::id).collect()
+            }
+            SelectionChange::Alike => {
+                let kind = |object: &Object<'_>| (object.type_name().clone(), object.prefab().cloned());
+                let kinds: foldhash::HashSet<_> = self.selected_objects().iter().map(kind).collect();
+                let types: foldhash::HashSet<_> = kinds.iter().map(|(type_name, _)| type_name).collect();
+                let alike = all.filter(|object| types.contains(object.type_name()) && kinds.contains(&kind(object)));
+                let open = self.context.open_group;
+                self.selectable_among(alike.filter(|object| map.parent_of(object).map(|group| group.id()) == open))
+            }
             SelectionChange::OfTypes(types) => {
                 self.selectable_among(all.filter(|object| types.contains(object.type_name())))
             }
@@ -66,16 +93,21 @@ impl Document {
     }
 
     /// Those of some objects that are not terrains, hidden or locked.
-    fn selectable_among<'a>(&self, objects: impl Iterator<Item = Object<'a>>) -> BTreeSet<ObjectId> {
+    fn free_among<'a>(&self, objects: impl Iterator<Item = Object<'a>>) -> impl Iterator<Item = Object<'a>> {
         let are_all_free = self.locked.is_empty() && self.scene.mask().is_empty();
-        let selectable = objects.filter(|object| !object.is_terrain() && (are_all_free || self.is_free(object)));
-        selectable.map(|object| object.id()).collect()
+        objects.filter(move |object| !object.is_terrain() && (are_all_free || self.is_free(object)))
+    }
+
+    fn selectable_among<'a>(&self, objects: impl Iterator<Item = Object<'a>>) -> BTreeSet<ObjectId> {
+        self.free_among(objects).map(|object| object.id()).collect()
     }
 
     /// The selection as objects, or as their types.
     pub fn selected_marks(&self, by_type: bool) -> Marks {
         if by_type {
-            let types: foldhash::HashSet<_> = self.selected_objects().iter().map(Object::type_name).collect();
+            let objects = self.level.map.with_descendants(self.selected_objects());
+            let drawn = objects.iter().filter(|object| !self.level.is_group(object));
+            let types: foldhash::HashSet<_> = drawn.map(Object::type_name).collect();
             Marks { types: types.into_iter().cloned().collect(), ..Marks::default() }
         } else {
             Marks { objects: BTreeSet::clone(self.selection()), ..Marks::default() }

@@ -4,7 +4,7 @@ use std::error::Error;
 
 use editor_edit::wording::counted;
 use engine_assets::AssetError;
-use engine_map::EditError;
+use engine_map::{EditError, Uid};
 
 /// The first line of a script that could not be carried out.
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +37,8 @@ pub enum OpError {
     NoSuchZone(u32),
     #[error("zone {zone} has no index {index}: it lists {}, from 0", counted(*count, "object"))]
     NoSuchObject { zone: u32, index: usize, count: usize },
+    #[error("nothing has the id {0}")]
+    NoSuchId(Uid),
     #[error("there is no type `{0}`")]
     NoSuchType(String),
     #[error(transparent)]

@@ -1,8 +1,11 @@
 //! Finds the zones, sides and objects that a line names.
 
+use editor_edit::commands::{Survey, tidy};
 use engine_base::space::Side;
 use engine_level::Level;
-use engine_map::{ObjectId, Zone, ZoneId};
+use engine_level::prelude::*;
+use engine_map::{ObjectId, Uid, Zone, ZoneId};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::Deserialize;
 
 use super::error::OpError;
@@ -46,6 +49,34 @@ pub fn object_at(level: &Level, zone_number: u32, index: usize) -> Result<Object
         Some(object) => Ok(object.id()),
         None => Err(OpError::NoSuchObject { zone: zone_number, index, count: zone.object_count() }),
     }
+}
+
+/// Reads an id that a line may give.
+pub fn read_uid(text: Option<String>) -> Result<Option<Uid>, OpError> {
+    text.map(|text| text.parse().map_err(OpError::refused)).transpose()
+}
+
+/// The object that has an id.
+pub fn holder_of(level: &Level, uid: &str) -> Result<ObjectId, OpError> {
+    let uid: Uid = uid.parse().map_err(OpError::refused)?;
+    level.map.holder(&uid).map(|holder| holder.id()).ok_or(OpError::NoSuchId(uid))
+}
+
+/// The zone under a point of the world, and the position of the ground there in that zone.
+pub fn on_the_ground(level: &Level, at: DVec2) -> Result<(&Zone, DVec3), OpError> {
+    let zone = level.likely_zone_at(at).ok_or_else(|| OpError::refused(NoPlace::OffTheMap))?;
+    let pos = (at - zone.centre().xz()).extend(0.0).xzy();
+    let height = Survey::new(level).height(zone, pos).map_err(OpError::refused)?;
+    let height = height.ok_or_else(|| OpError::refused(NoPlace::NoGround))?;
+    Ok((zone, pos.with_y(tidy(height))))
+}
+
+#[derive(Debug, thiserror::Error)]
+enum NoPlace {
+    #[error("`at` does not lie on a zone")]
+    OffTheMap,
+    #[error("there is no ground at `at`")]
+    NoGround,
 }
 
 /// Takes `zone`, which is one number or a list of them.

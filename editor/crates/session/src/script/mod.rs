@@ -16,6 +16,7 @@ mod queue;
 mod runner;
 mod steps;
 mod stroke;
+mod targets;
 mod unwritten_types;
 mod warning;
 

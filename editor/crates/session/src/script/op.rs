@@ -38,8 +38,8 @@ impl Op {
 pub enum Batching {
     /// The queued objects are added before the line runs.
     AfterQueue,
-    /// The line queues one more object, and so always makes one undo step.
-    JoinsQueue,
+    /// The line queues one more object, and so always makes one undo step. Where this says so, it is an edit of its own.
+    JoinsQueueUnless(fn(&Line) -> bool),
     /// The queued objects may go on waiting, unless this says that they could change what the line means.
     AfterQueueIf(fn(&Line, &Level, &AddQueue) -> bool),
     /// The queued objects are added, and the line then undoes a step, which the history must have kept.

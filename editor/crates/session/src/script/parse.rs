@@ -46,7 +46,7 @@ fn set_undo_depths(statements: &mut [Statement]) {
         if let Ok((op, _)) = &statement.parsed {
             match op.batching {
                 Batching::Undoes => depth += 1,
-                Batching::JoinsQueue => depth = depth.saturating_sub(1),
+                Batching::JoinsQueueUnless(_) => depth = depth.saturating_sub(1),
                 Batching::AfterQueue | Batching::AfterQueueIf(_) => {}
             }
         }

@@ -3,7 +3,7 @@
 use editor_edit::commands::{Command, NewObject};
 use editor_exchange::export::Exported;
 use editor_exchange::import::Importer;
-use engine_level::Level;
+use engine_level::{IdSalt, Level};
 
 use super::error::{OpError, ScriptError};
 use super::line::Line;
@@ -38,6 +38,7 @@ pub fn run_with(level: &mut Level, script: &str, files: Files<'_>) -> Result<Rep
         importer: None,
         report: Report { warnings: Vec::new(), exports: Vec::new() },
     };
+    runner.level.id_salt = IdSalt::of_script(script, &level.map);
     let mut last_line = 0;
     for statement in parse(script) {
         last_line = statement.number;
@@ -47,6 +48,7 @@ pub fn run_with(level: &mut Level, script: &str, files: Files<'_>) -> Result<Rep
     runner.flush_queue()?;
     runner.steps.finish(&mut runner.level).map_err(|error| ScriptError { line: last_line, cause: error.into() })?;
     runner.report.warnings.sort_by_key(|warning| warning.line);
+    runner.level.id_salt = level.id_salt.clone();
     *level = runner.level;
     Ok(runner.report)
 }
@@ -85,7 +87,7 @@ impl Runner<'_> {
             return true;
         }
         match op.batching {
-            Batching::JoinsQueue => false,
+            Batching::JoinsQueueUnless(is_apart) => is_apart(line),
             Batching::AfterQueue | Batching::Undoes => true,
             // Steps that may be undone must be in the order of their lines.
             Batching::AfterQueueIf(depends) => self.steps.undo_depth > 0 || depends(line, &self.level, &self.queue),

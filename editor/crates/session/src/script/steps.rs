@@ -74,12 +74,17 @@ impl Steps {
         let after = Extras { pairs: self.pairs.clone(), entries: before.entries.clone() };
         // The history always keeps its last step. The earlier ones are freed once no line can go back to them.
         self.history.budget = if self.undo_depth <= 1 { 0 } else { usize::MAX };
+        let edits_project = swap.edits_project();
         self.history.record(level, String::new(), swap, [before, after]);
+        if edits_project {
+            self.types.follow_text(level);
+        }
     }
 
     /// Undoes the last step. Gives false if there is none.
     pub fn undo(&mut self, level: &mut Level) -> bool {
         let Some(extras) = self.history.undo(level) else { return false };
+        self.types.follow_text(level);
         self.types.revert(level, extras.entries.len());
         self.pairs = extras.pairs;
         true
@@ -88,6 +93,7 @@ impl Steps {
     /// Redoes the last step that was undone. Gives false if there is none.
     pub fn redo(&mut self, level: &mut Level) -> bool {
         let Some(extras) = self.history.redo(level) else { return false };
+        self.types.follow_text(level);
         self.types.apply(level, &extras.entries);
         self.pairs = extras.pairs;
         true

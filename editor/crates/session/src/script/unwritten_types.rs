@@ -13,7 +13,7 @@ use engine_map::EditError;
 use engine_map::project::{EntryEdit, Project};
 
 pub struct UnwrittenTypes {
-    /// The project before any of the edits.
+    /// The project as its text has it, without the edits.
     written: Arc<Project>,
     edits: Vec<EntryEdit>,
     /// Whether the text is known to be sound enough to edit.
@@ -83,6 +83,15 @@ impl UnwrittenTypes {
             project.file = Some(file);
             entry.apply(project);
             self.edits.push(entry.clone());
+        }
+    }
+
+    /// Makes the edits again, if a step has changed the text in another way, as one of a layer does.
+    pub fn follow_text(&mut self, level: &mut Level) {
+        if level.project.source != self.written.source {
+            self.written = level.project.clone();
+            let edits = std::mem::take(&mut self.edits);
+            self.apply(level, &edits);
         }
     }
 

@@ -4,10 +4,10 @@
 
 use editor_edit::commands::Command;
 use editor_versioning::compare::{Subject, Version};
-use engine_map::{EditError, ZoneId};
+use engine_map::{EditError, Name, ZoneId};
 
 use super::{Pending, Session};
-use crate::document::{ConflictId, EditWarnings, SelectionChange, VisibilityChange};
+use crate::document::{ConflictId, EditWarnings, SelectionChange, VisibilityChange, WorkHeight};
 
 /// The outcome of an edit that was not refused.
 pub struct EditReport {
@@ -56,6 +56,22 @@ impl Session {
 
     pub fn change_visibility(&mut self, change: VisibilityChange) {
         self.document.change_visibility(change);
+        self.remember_view();
+    }
+
+    /// Has new objects go to a layer, or with `None` to none.
+    pub fn set_current_layer(&mut self, layer: Option<Name>) {
+        self.document.set_current_layer(layer);
+        self.remember_view();
+    }
+
+    /// Has what is hidden, locked and current follow a layer to its new name.
+    pub fn follow_renamed_layer(&mut self, old: &Name, new: &Name) {
+        self.document.follow_renamed_layer(old, new);
+    }
+
+    pub fn set_work_height(&mut self, height: Option<WorkHeight>) {
+        self.document.set_work_height(height);
     }
 
     pub fn make_current(&mut self, zone: ZoneId) {

@@ -8,9 +8,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use editor_edit::prefabs;
 use engine_assets::{AssetError, Assets};
 use engine_base::content_hash::FileStamp;
+use engine_level::prefabs;
 use engine_level::prelude::*;
 
 use crate::document::Document;
@@ -110,7 +110,7 @@ impl Poller {
 
 /// The stamps of the prefabs and of `project.toml`. A folder that cannot be listed is reported when it is reloaded.
 fn stamps_of_project(root: &Path, project: &Path) -> Vec<(PathBuf, FileStamp)> {
-    let mut files = prefabs::files(root).unwrap_or_default();
+    let mut files = prefabs::files_under(root).unwrap_or_default();
     files.push(project.to_owned());
     files.into_iter().map(|file| (file.clone(), FileStamp::of(&file))).collect()
 }

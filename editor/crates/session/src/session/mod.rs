@@ -13,8 +13,8 @@ mod event;
 mod file_watcher;
 mod job;
 mod pending;
-mod prefabs;
 mod reloading;
+mod remembering;
 mod save_queue;
 
 use std::collections::VecDeque;
@@ -29,6 +29,7 @@ use crate::task::Waker;
 use autosaving::Autosave;
 use job::Job;
 use reloading::DiskMonitor;
+use remembering::Remembered;
 use save_queue::SaveQueue;
 
 pub use autosaving::Recovery;
@@ -70,6 +71,8 @@ pub struct Session {
     disk: DiskMonitor,
     autosave: Autosave,
     awaits_first_check: bool,
+    /// What was hidden and locked when that was last stored.
+    remembered: Remembered,
 }
 
 impl Session {
@@ -87,6 +90,7 @@ impl Session {
             saves: SaveQueue::default(),
             earlier_saves: Vec::new(),
             awaits_first_check: false,
+            remembered: Remembered::default(),
         };
         session.begin_document();
         session
@@ -142,6 +146,7 @@ impl Session {
         self.document.set_undo_budget(self.options.undo_budget);
         self.list_earlier_saves();
         self.reload_project_and_prefabs();
+        self.recall_view();
         self.awaits_first_check = true;
     }
 
@@ -156,6 +161,7 @@ impl Session {
         self.wait_for_save(Duration::ZERO);
         self.advance_scan(user);
         self.start_queued_save();
+        self.remember_view();
         if self.awaits_first_check && !self.document.is_loading() && !self.document.is_checking() {
             self.awaits_first_check = false;
             self.events.push_back(Event::FirstCheckEnded);

@@ -7,6 +7,7 @@ use anyhow::Result;
 use engine_assets::AssetError;
 use engine_base::lfs;
 use engine_base::progress::{self, Cancelled};
+use engine_level::prefabs::{self, Prefabs};
 use engine_level::prelude::*;
 
 use super::file_watcher::{FileChange, FileWatcher};
@@ -70,8 +71,15 @@ impl Session {
     }
 
     pub(super) fn reload_project_and_prefabs(&mut self) {
-        if let Err(error) = self.reload_prefabs() {
-            self.warn(error);
+        let root = self.document.level().assets.root();
+        let on_disk = Prefabs::load(root);
+        if let Some(cause) = &on_disk.folder_error {
+            self.warn(format!("cannot list the prefabs in {}: {cause}", prefabs::folder_under(root).display()));
+        } else if self.document.has_outdated_prefabs(&on_disk) {
+            match self.document.file() {
+                Some(_) => self.request_scan(),
+                None => self.document.reload_prefabs(on_disk),
+            }
         }
         if self.document.reload_project() {
             let first_mistake = self.document.level().project.mistakes.first().cloned();

@@ -158,7 +158,8 @@ impl AutosaveFolder {
             self.encoded.push(EncodedImage { image: image.clone(), blob });
             images.insert(path.to_owned(), blob);
         }
-        Ok(StoredVersion { map, project, images })
+        let prefabs = version.prefabs.as_ref().map(|prefabs| self.store.put_prefabs(prefabs)).transpose()?;
+        Ok(StoredVersion { map, project, images, prefabs })
     }
 
     fn put_image(&self, path: &str, image: &Arc<Raster>, known: &[EncodedImage]) -> Result<ContentHash, StorageError> {

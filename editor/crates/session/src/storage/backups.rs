@@ -8,6 +8,7 @@ use editor_versioning::compare::Version;
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
 use engine_base::real_path::RealPath;
+use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
 use engine_level::store::{Part, Places};
 use serde::{Deserialize, Serialize};
@@ -90,7 +91,7 @@ impl EarlierSaves {
         self.store.keep_only(&blobs_of(&index.saves))
     }
 
-    /// Stores the map, its project and its images. `None` if the map has no file yet.
+    /// Stores the map, its project, its prefabs and its images. `None` if the map has no file yet.
     fn put_files(&self, places: &Places, saved: &Version) -> Result<Option<StoredVersion>, StorageError> {
         let Some(on_disk) = ContentHash::of_file(&places.map)? else { return Ok(None) };
         let read = |part: Part| std::fs::read(places.file(&part).ok()?).ok();
@@ -99,7 +100,8 @@ impl EarlierSaves {
         } else {
             vec![self.store.put(&read(Part::Map).ok_or(StorageError::MapUnreadable)?)?]
         };
-        let mut files = StoredVersion { map, ..StoredVersion::default() };
+        let prefabs = Some(self.store.put_prefabs(&Prefabs::load(&places.root))?);
+        let mut files = StoredVersion { map, prefabs, ..StoredVersion::default() };
         if let Some(bytes) = read(Part::Project) {
             files.project.push(self.store.put(&bytes)?);
         }

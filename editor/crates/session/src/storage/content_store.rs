@@ -8,10 +8,11 @@ use std::sync::Arc;
 use editor_versioning::compare::Version;
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
+use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
 use engine_level::store;
-use engine_map::Map;
 use engine_map::project::Project;
+use engine_map::{Map, Name};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -29,11 +30,19 @@ pub(super) struct StoredVersion {
     pub map: Vec<ContentHash>,
     pub project: Vec<ContentHash>,
     pub images: BTreeMap<String, ContentHash>,
+    /// `None` if they are not known, as in what release 0.1.0 stored.
+    #[serde(default)]
+    pub prefabs: Option<BTreeMap<String, ContentHash>>,
 }
 
 impl StoredVersion {
     pub fn blobs(&self) -> impl Iterator<Item = ContentHash> + '_ {
-        self.map.iter().chain(&self.project).chain(self.images.values()).copied()
+        self.map
+            .iter()
+            .chain(&self.project)
+            .chain(self.images.values())
+            .chain(self.prefabs.iter().flat_map(BTreeMap::values))
+            .copied()
     }
 }
 
@@ -82,6 +91,12 @@ impl ContentStore {
         Ok(blobs)
     }
 
+    /// Stores the prefabs that could be read.
+    pub fn put_prefabs(&self, prefabs: &Prefabs) -> Result<BTreeMap<String, ContentHash>, StorageError> {
+        let readable = prefabs.all().filter_map(|(name, file)| Some((name, file.bytes()?)));
+        readable.map(|(name, bytes)| Ok((name.to_string(), self.put(bytes)?))).collect()
+    }
+
     /// The size of a blob in bytes. `None` if it is not there.
     pub fn size_of(&self, blob: ContentHash) -> Option<u64> {
         let metadata = self.file(blob).metadata().ok()?;
@@ -110,6 +125,10 @@ impl ContentStore {
         let project = Project::from_bytes(PathBuf::new(), self.get_joined(&stored.project)?);
         let mut version = Version::of_map(Map::read_in(self.get_joined(&stored.map)?, project.code_page, None)?);
         version.project = project.source;
+        if let Some(prefabs) = &stored.prefabs {
+            let files = prefabs.iter().map(|(name, blob)| Ok((Name::new(name), self.get(*blob)?)));
+            version.prefabs = Some(files.collect::<Result<_, StorageError>>()?);
+        }
         for (path, blob) in &stored.images {
             let image = Raster::decode(&self.get(*blob)?)
                 .map_err(|cause| StorageError::DecodeImage { path: path.clone(), cause: cause.to_string() })?;

@@ -12,6 +12,7 @@ mod backups;
 mod content_store;
 mod error;
 mod unsaved_work;
+mod view;
 
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
@@ -24,6 +25,7 @@ pub use backups::{EarlierSave, EarlierSaves};
 pub use error::StorageError;
 pub use unsaved_work::UnsavedWork;
 pub(crate) use unsaved_work::{OpenMerge, Origin, OverwrittenEdits};
+pub(crate) use view::{StoredMarks, StoredView};
 
 /// The editor's data folder for this user, if the system has one.
 pub fn user_data_folder() -> Option<PathBuf> {

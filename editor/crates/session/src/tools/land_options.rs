@@ -108,11 +108,10 @@ impl Sculpting {
 impl Assortment {
     /// The chosen types that a level offers, as it spells them, each with its weight.
     pub fn types_in(&self, level: &Level) -> Vec<(Name, f64)> {
-        let offered = palette::categories(level, None).into_iter().flat_map(|(_, types)| types);
         let mut types = Vec::new();
-        for model in offered {
-            if let Some((_, weight)) = self.types.iter().find(|(name, _)| Name::new(name) == model.name) {
-                types.push((model.name.clone(), *weight));
+        for offered in palette::scatterable(level).into_iter().flat_map(|(_, names)| names) {
+            if let Some((_, weight)) = self.types.iter().find(|(name, _)| Name::new(name) == offered) {
+                types.push((offered, *weight));
             }
         }
         types

@@ -14,6 +14,13 @@ pub struct ToolOptions {
     /// The step that turns snap to, in degrees.
     pub angle_step: f64,
     pub scale_step: f64,
+    /// A piece of a kit clicks onto the pieces near it.
+    pub snap_to_pieces: bool,
+    pub snap_to_vertices: bool,
+    /// A dragged object goes onto whatever is under the pointer.
+    pub snap_to_surfaces: bool,
+    /// How far the work height steps.
+    pub storey_height: f64,
     pub local_axes: bool,
     /// Several objects turn and scale each about its own origin, not about their middle.
     pub own_origins: bool,
@@ -33,6 +40,10 @@ impl Default for ToolOptions {
             grid_step: 1.0,
             angle_step: 15.0,
             scale_step: 0.1,
+            snap_to_pieces: true,
+            snap_to_vertices: false,
+            snap_to_surfaces: false,
+            storey_height: 4.0,
             local_axes: false,
             own_origins: false,
             place_on_objects: true,

@@ -41,6 +41,11 @@ pub struct ToolOutput {
     pub marquee: Option<[DVec2; 2]>,
     pub axis_guide: Option<AxisGuide>,
     pub ground_lines: Vec<GroundLine>,
+    /// The points that snap, and the lines along which pieces meet.
+    pub snap_points: Vec<DVec3>,
+    pub snap_lines: Vec<Vec<DVec3>>,
+    /// The two ends of a measurement.
+    pub ruler: Option<[DVec3; 2]>,
 }
 
 /// The line that a drag is confined to.

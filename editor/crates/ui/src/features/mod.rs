@@ -2,13 +2,16 @@
 //!
 //! A feature may use the actions and the public functions of another, as long as that makes no cycle.
 
+pub mod building;
 pub mod camera;
 pub mod export;
 pub mod files;
+pub mod groups;
 pub mod help;
 pub mod history;
 pub mod land;
 pub mod objects;
+pub mod outliner;
 pub mod palette;
 pub mod play;
 pub mod problems;
@@ -31,8 +34,11 @@ pub fn registry() -> Registry {
         export::register,
         history::register,
         objects::register,
+        groups::register,
+        outliner::register,
         palette::register,
         tool_options::register,
+        building::register,
         land::register,
         zones::register,
         camera::register,

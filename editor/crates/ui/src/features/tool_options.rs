@@ -4,17 +4,27 @@ use editor_session::document::SelectionChange;
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 
-use crate::workspace::keys::plain;
+use crate::workspace::keys::{alt, plain, shift};
 use crate::workspace::{Action, Group, OptionStrip, Registry};
 
 pub fn register(registry: &mut Registry) {
-    registry.add_actions(&[CANCEL, SNAP, LOCAL_AXES, OWN_ORIGINS]);
+    registry.add_actions(&[
+        CANCEL,
+        SNAP,
+        SNAP_TO_PIECES,
+        SNAP_TO_VERTICES,
+        SNAP_TO_SURFACES,
+        ALONG_NORMAL,
+        LOCAL_AXES,
+        OWN_ORIGINS,
+    ]);
 }
 
 /// A gesture in progress is cancelled before this is reached, as it is by any action of its group.
-pub const CANCEL: Action = Action::new(Group::Edit, "Cancel", "Cancel or deselect", |workspace| {
+pub const CANCEL: Action = Action::new(Group::Edit, "Cancel", "Cancel, leave the group or deselect", |workspace| {
     if !workspace.toolbox.activate_default() {
-        workspace.session.change_selection(SelectionChange::Only(Vec::new()));
+        // With no group open, this selects nothing.
+        workspace.session.change_selection(SelectionChange::Leave);
     }
 })
 .keys(&[plain(Key::Escape)]);
@@ -24,6 +34,35 @@ pub const SNAP: Action =
         .keys(&[plain(Key::S)])
         .on_when(|workspace| workspace.settings.tools.snap)
         .keeps_gesture_when(|_| true);
+
+pub const SNAP_TO_PIECES: Action =
+    Action::new(Group::Tools, "ToggleSnapToPieces", "Snap piece to piece", |workspace| {
+        workspace.settings.tools.snap_to_pieces ^= true
+    })
+    .keys(&[shift(Key::S)])
+    .on_when(|workspace| workspace.settings.tools.snap_to_pieces)
+    .keeps_gesture_when(|_| true);
+
+pub const SNAP_TO_VERTICES: Action =
+    Action::new(Group::Tools, "ToggleSnapToVertices", "Snap vertex to vertex", |workspace| {
+        workspace.settings.tools.snap_to_vertices ^= true
+    })
+    .keys(&[shift(Key::V)])
+    .on_when(|workspace| workspace.settings.tools.snap_to_vertices);
+
+pub const SNAP_TO_SURFACES: Action =
+    Action::new(Group::Tools, "ToggleSnapToSurfaces", "Drag onto surfaces", |workspace| {
+        workspace.settings.tools.snap_to_surfaces ^= true
+    })
+    .keys(&[alt(Key::S)])
+    .on_when(|workspace| workspace.settings.tools.snap_to_surfaces)
+    .keeps_gesture_when(|_| true);
+
+pub const ALONG_NORMAL: Action = Action::new(Group::Tools, "ToggleAlongNormal", "Tilt with the surface", |workspace| {
+    workspace.settings.tools.place_along_slope ^= true
+})
+.on_when(|workspace| workspace.settings.tools.place_along_slope)
+.keeps_gesture_when(|_| true);
 
 pub const LOCAL_AXES: Action = Action::new(Group::Tools, "ToggleLocalAxes", "Local axes", |workspace| {
     workspace.settings.tools.local_axes ^= true;
@@ -42,6 +81,12 @@ pub const OWN_ORIGINS: Action =
 pub fn show_grid_snap(ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
     strip.button(ui, SNAP, icons::ICON_GRID_ON, "Snap");
     OptionStrip::number(ui, &mut strip.options.grid_step, "Grid step", |field| field.range(0.001..=1e4).speed(0.05));
+}
+
+/// Draws the switches for snapping to what is in the map.
+pub fn show_object_snap(ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
+    strip.button(ui, SNAP_TO_PIECES, icons::ICON_EXTENSION, "");
+    strip.button(ui, SNAP_TO_VERTICES, icons::ICON_POLYLINE, "");
 }
 
 /// Draws the step that angles snap to.

@@ -3,11 +3,11 @@
 use eframe::egui;
 use egui_material_icons::icons;
 
-use crate::features::{export, files, help, history, land, objects, play, versions, viewport, window, zones};
+use crate::features::{export, files, groups, help, history, land, objects, play, versions, viewport, window, zones};
 use crate::workspace::{Action, Controls, Group, Requests, Workspace};
 
 /// In a narrower window, the toolbar's buttons have only their icons.
-const WIDTH_FOR_LABELS: f32 = 1330.0;
+const WIDTH_FOR_LABELS: f32 = 1420.0;
 
 pub fn show(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -16,6 +16,7 @@ pub fn show(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, reque
         controls.menu(ui, "Edit", objects::EDIT_MENU, requests);
         controls.menu(ui, "Select", objects::SELECT_MENU, requests);
         ui.menu_button("Arrange", |ui| objects::arrange_menu(ui, controls, requests));
+        controls.menu(ui, "Group", groups::MENU, requests);
         controls.menu(ui, "Land", land::MENU, requests);
         ui.menu_button("Zone", |ui| zones::menu(ui, controls, requests));
         ui.menu_button("View", |ui| viewport::menu(ui, workspace, controls, requests));

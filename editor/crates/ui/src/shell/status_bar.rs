@@ -97,7 +97,7 @@ fn show_locked_and_hidden(ui: &mut egui::Ui, document: &Document, controls: &Con
         controls.button(ui, objects::UNLOCK_ALL, icons::ICON_LOCK, &text, requests);
     }
     let mask = document.scene().mask();
-    if !mask.is_empty() {
+    if controls.is_enabled(objects::SHOW_ALL) {
         let text = match &mask.isolated {
             Some(isolated) => format!("{} isolated", count_of(isolated)),
             None => format!("{} hidden", count_of(&mask.hidden)),
@@ -108,7 +108,7 @@ fn show_locked_and_hidden(ui: &mut egui::Ui, document: &Document, controls: &Con
 
 /// Such as "2 objects and 1 type".
 fn count_of(marks: &Marks) -> String {
-    let counts = [(marks.objects.len(), "object"), (marks.types.len(), "type")];
+    let counts = [(marks.objects.len(), "object"), (marks.types.len(), "type"), (marks.layers.len(), "layer")];
     let words: Vec<_> =
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
     words.join(" and ")

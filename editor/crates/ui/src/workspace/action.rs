@@ -39,6 +39,7 @@ pub enum Group {
     Edit,
     Select,
     Arrange,
+    Groups,
     Tools,
     Land,
     Zone,
@@ -212,7 +213,7 @@ impl Action {
         let only_looks_around = self.group == Group::View && gesture == Gesture::Drawing;
         if only_looks_around || (self.keeps_gesture)(gesture) {
             GestureRule::Keep
-        } else if matches!(self.group, Group::Edit | Group::Select | Group::Arrange | Group::Zone) {
+        } else if matches!(self.group, Group::Edit | Group::Select | Group::Arrange | Group::Groups | Group::Zone) {
             GestureRule::Cancel
         } else {
             GestureRule::Finish

@@ -36,6 +36,7 @@ enum Category {
     Declaration,
     File,
     Image,
+    Prefab,
     Project,
 }
 
@@ -48,6 +49,7 @@ impl Category {
             Subject::Object(_) => Self::Object,
             Subject::Comments(_) => Self::Comments,
             Subject::Image(_) => Self::Image,
+            Subject::Prefab(_) => Self::Prefab,
             Subject::Setting(_) => Self::Project,
         }
     }
@@ -60,6 +62,7 @@ impl Category {
             Self::Declaration => "declaration",
             Self::File => "file",
             Self::Image => "image",
+            Self::Prefab => "prefab",
             Self::Project => "project",
         }
     }
@@ -151,7 +154,7 @@ impl Differences {
                 Category::Zone if group.len() <= MOST_ZONES_NAMED => {
                     parts.extend(group.iter().map(|zone| format!("{} {}", zone.title, verb.word())));
                 }
-                Category::Object | Category::Zone | Category::Declaration | Category::Image => {
+                Category::Object | Category::Zone | Category::Declaration | Category::Image | Category::Prefab => {
                     parts.push(format!("{} {}", counted(group.len(), category.word()), verb.word()));
                 }
                 Category::Project => parts.push(format!("{FILE_NAME} changed")),

@@ -41,6 +41,10 @@ impl<'a> IndexedMap<'a> {
             .expect("a zone holds every index from its start to the next's")
     }
 
+    pub fn index_of(&self, object: &Object<'_>) -> Option<usize> {
+        Some(self.starts[self.map.zone_index(object.zone().id())?] + object.index())
+    }
+
     pub fn zone(&self, zone: usize) -> &'a Zone {
         &self.map.zones()[zone]
     }

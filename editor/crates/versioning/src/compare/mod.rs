@@ -1,10 +1,10 @@
-//! Matching, diffing and merging versions of a map, its terrain images and its `project.toml`.
+//! Matching, diffing and merging versions of a map, its terrain images, its prefabs and its `project.toml`.
 //!
 //! A [`Version`] is all that a save writes. Nothing here reads a file: the caller loads the images, and `loading` says
 //! which ones matter. An image that was not loaded is known only by its path and its stamp, which is a hash of its
 //! pixels that the map records. An image that could not be read is unknown, and never counts as flat or unchanged.
 //!
-//! A map stores no ids, so each comparison starts by **matching**: working out which zone and object of the old
+//! Most objects have no id, so each comparison starts by **matching**: working out which zone and object of the old
 //! version is which of the new. Both are named by their **index** in file order (`indexed_map`). Where the text fits
 //! several explanations, the match is marked as **ambiguous**, so that a merge can stop instead of guessing.
 //!
@@ -21,6 +21,7 @@ mod difference;
 mod indexed_map;
 mod loading;
 mod matching;
+mod membership;
 mod merge;
 mod pieces;
 mod pixel_region;
@@ -38,7 +39,8 @@ pub(crate) use loading::images_of_same_zones;
 pub use loading::{add_images_by_stamp, images_in_question};
 pub use matching::keeping_ids;
 pub use merge::{
-    BASE, Conflict, Merged, OURS, Strategy, THEIRS, merge, merge_by_pixel, merge_images, merge_projects, revert,
+    BASE, Conflict, Merged, OURS, Strategy, THEIRS, merge, merge_by_pixel, merge_images, merge_prefabs, merge_projects,
+    revert,
 };
 pub use subject::{Figure, Key, Subject};
 pub use version::{Unreadable, Version};

@@ -28,6 +28,7 @@ pub enum Subject {
     Fit(Key, Key),
     /// A key of `project.toml`, or with an empty name the whole file.
     Setting(String),
+    Prefab(Name),
 }
 
 /// Where in the world something is in one version, and what it looks like.

@@ -8,15 +8,19 @@ use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::folded_path;
 use engine_level::Level;
 use engine_level::images::Images;
+use engine_level::prefabs::{PrefabFile, Prefabs};
 use engine_level::prelude::*;
-use engine_map::Map;
+use engine_map::project::{FILE_NAME, Project};
+use engine_map::{Map, Name};
 
-/// A map with its terrain images and its project. A clone is cheap.
+/// A map with its terrain images, its project and its prefabs. A clone is cheap.
 #[derive(Clone)]
 pub struct Version {
     pub map: Map,
     /// The bytes of `project.toml`.
     pub project: Vec<u8>,
+    /// `None` if they were not looked at, and so count as unchanged.
+    pub prefabs: Option<Prefabs>,
     /// A terrain image that is neither here nor unreadable is known only by its path and its stamp.
     pub images: Images,
     /// The terrain images that were looked for and could not be read, by their plain paths.
@@ -49,16 +53,31 @@ impl Unreadable {
 impl Version {
     /// A map alone, with an empty project and no images.
     pub fn of_map(map: Map) -> Self {
-        Self { map, project: Vec::new(), images: Images::default(), unreadable: BTreeMap::new() }
+        Self { map, project: Vec::new(), prefabs: None, images: Images::default(), unreadable: BTreeMap::new() }
     }
 
     /// The version that a level holds. Of its images, only the edited ones are included.
     pub fn of(level: &Level) -> Self {
-        Self { project: level.project.source.clone(), images: level.images.clone(), ..Self::of_map(level.map.clone()) }
+        Self {
+            project: level.project.source.clone(),
+            prefabs: Some(level.prefabs.clone()),
+            images: level.images.clone(),
+            ..Self::of_map(level.map.clone())
+        }
+    }
+
+    /// A linked prefab's file as a version of its own. `None` unless it reads as a map.
+    pub(crate) fn of_prefab(file: &PrefabFile, project: &[u8]) -> Option<Self> {
+        let map = Map::read(file.bytes()?.to_vec()).ok().filter(|map| map.zones().len() == 1)?;
+        Some(Self { project: project.to_vec(), ..Self::of_map(map) })
+    }
+
+    pub fn read_project(&self) -> Project {
+        Project::from_bytes(FILE_NAME.into(), self.project.clone())
     }
 
     pub fn without_images(self) -> Self {
-        Self { project: self.project, ..Self::of_map(self.map) }
+        Self { project: self.project, prefabs: self.prefabs, ..Self::of_map(self.map) }
     }
 
     /// The paths of the map's terrain images, with each file once.
@@ -103,9 +122,24 @@ impl Version {
         self.unreadable.get(&folded_path(path))
     }
 
-    /// Whether two versions have the same map and project, and the same pixels in each image that both hold.
+    /// Whether two versions have the same map, project and prefabs, and the same pixels in each image that both hold.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.project == other.project && self.map.has_same_bytes(&other.map) && self.changed_images(other).is_empty()
+        self.project == other.project
+            && self.changed_prefabs(other).is_empty()
+            && self.map.has_same_bytes(&other.map)
+            && self.changed_images(other).is_empty()
+    }
+
+    /// The prefabs that differ from those of an older version, with `None` for one that is gone.
+    pub fn changed_prefabs(&self, old: &Self) -> Vec<(Name, Option<PrefabFile>)> {
+        match (&self.prefabs, &old.prefabs) {
+            (Some(new), Some(old)) => new.changes_from(old),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn prefab(&self, name: &Name) -> Option<&PrefabFile> {
+        self.prefabs.as_ref()?.file(name)
     }
 
     /// The paths of this map's images that `other` has with other pixels.

@@ -1,6 +1,7 @@
 //! Says in a designer's words what happened to an object.
 
 use editor_edit::commands::is_stamp;
+use editor_edit::wording::object_name;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::number;
@@ -84,7 +85,7 @@ pub fn title(object: &Object<'_>) -> String {
     if object.is_terrain() {
         format!("the terrain of {}", object.zone().title())
     } else {
-        format!("{} {} in {}", object.type_name(), object.index(), object.zone().title())
+        format!("{} {} in {}", object_name(object), object.index(), object.zone().title())
     }
 }
 

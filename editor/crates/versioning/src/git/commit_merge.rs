@@ -16,7 +16,7 @@ use super::candidates::{self, Candidate};
 use super::command::{DRIVER, output_of};
 use super::merge_base::{BaseBlob, DriverCall, MergeBase, MergeFn, ThreeWay};
 use super::placeholder::MergedBlobs;
-use super::tree::{Blob, BlobForm, Tree};
+use super::tree::{Blob, BlobForm, Tree, read_prefabs};
 use super::{GitError, ParseError, Repository};
 use crate::compare::{self, BASE, OURS, THEIRS, Unreadable, Version};
 
@@ -177,6 +177,17 @@ impl CommitMerge {
         let mut versions: Vec<_> =
             maps.into_iter().zip(projects).map(|(map, project)| Version { project, ..Version::of_map(map) }).collect();
         self.load_images(&mut versions, places, only_for_image);
+        let prefabs: Vec<_> = self.trees.iter().map(|tree| tree.prefabs(&places.root)).collect();
+        // Reading each prefab takes a call of Git, so they are left unknown where they have no bearing on the merge.
+        let has_instances = || versions.iter().any(|version| !version.map.relations().instances.is_empty());
+        if only_for_image.is_none()
+            && prefabs.iter().any(|prefabs| !prefabs.is_empty())
+            && (prefabs.windows(2).any(|pair| pair[0] != pair[1]) || has_instances())
+        {
+            for (version, prefabs) in versions.iter_mut().zip(read_prefabs(&prefabs, self.form)?) {
+                version.prefabs = Some(prefabs);
+            }
+        }
         Ok(ThreeWay::from_commits(&self.merge_base, &versions, &Version::of_map(Map::read("")?), &compare::merge))
     }
 

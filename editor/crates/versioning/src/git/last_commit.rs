@@ -5,11 +5,11 @@ use engine_level::prelude::*;
 use engine_level::store::{Part, Places};
 use engine_map::Map;
 
-use super::tree::Tree;
+use super::tree::{Tree, read_prefabs};
 use super::{BlobForm, GitError, Repository};
 use crate::compare::{Unreadable, Version};
 
-/// The map, its project and its images, as `HEAD` has them.
+/// The map, its project, its prefabs and its images, as `HEAD` has them.
 pub fn last_commit(level: &Level, places: &Places) -> anyhow::Result<Version> {
     let map_file = places.file(&Part::Map)?;
     let tree = Tree::read(Repository::around(&map_file)?, "HEAD")?;
@@ -24,5 +24,6 @@ pub fn last_commit(level: &Level, places: &Places) -> anyhow::Result<Version> {
         Some(blob) => blob.image(),
         None => Err(Unreadable::because("the last commit does not have it")),
     };
-    Ok(Version { project, ..Version::of_map(map) }.with_images_read(|path| Some(image(path))))
+    let prefabs = read_prefabs(&[tree.prefabs(&places.root)], BlobForm::CheckedOut)?.pop();
+    Ok(Version { project, prefabs, ..Version::of_map(map) }.with_images_read(|path| Some(image(path))))
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use engine_base::path_spelling::{folded_path, same_path};
+use engine_level::prefabs::PrefabFile;
 use engine_level::prelude::*;
 use engine_level::store::Part;
-use engine_map::Map;
 use engine_map::syntax::damage::Fault;
+use engine_map::{Map, Name};
 
 use crate::compare::{self, BASE, Conflict, OURS, Strategy, Subject, THEIRS, Version};
 
@@ -21,6 +22,7 @@ pub struct ResolvedFiles {
     project: bool,
     /// The plain paths of the images.
     images: BTreeSet<String>,
+    prefabs: BTreeSet<Name>,
 }
 
 impl ResolvedFiles {
@@ -29,6 +31,7 @@ impl ResolvedFiles {
         match file_of(conflict) {
             Part::Image(path) => self.images.contains(&folded_path(&path)),
             Part::Project => self.project,
+            Part::Prefab(name) => self.prefabs.contains(&Name::new(&name)),
             Part::Map => self.map,
         }
     }
@@ -45,6 +48,11 @@ impl ResolvedFiles {
         for (path, image) in on_disk.images.all() {
             if self.images.contains(&folded_path(path)) {
                 merged.set_image(path, image.clone());
+            }
+        }
+        if let Some(prefabs) = &mut merged.prefabs {
+            for name in &self.prefabs {
+                prefabs.replace(name, on_disk.prefab(name).cloned());
             }
         }
         merged.completed(|path| on_disk.images.get(path).cloned())
@@ -75,6 +83,7 @@ fn file_of(conflict: &Conflict) -> Part {
     match &conflict.subject {
         Subject::Image(path) => Part::Image(path.clone()),
         Subject::Setting(_) => Part::Project,
+        Subject::Prefab(name) => Part::Prefab(name.to_string()),
         Subject::File
         | Subject::Zone(_)
         | Subject::Model(..)
@@ -107,7 +116,20 @@ pub fn where_git_left_off(
             images.insert(folded_path(path));
         }
     }
+    let mut prefabs = BTreeSet::new();
+    for (name, file) in on_disk.changed_prefabs(merged) {
+        let has_markers = file.as_ref().and_then(PrefabFile::bytes).is_some_and(has_marker_line);
+        // Git calls no driver for a file that one side has deleted, and keeps the other side's or none.
+        let is_from_a_side = sides[OURS..].iter().any(|side| side.prefab(&name) == file.as_ref());
+        let is_in_conflict = conflicts.iter().any(|conflict| conflict.subject == Subject::Prefab(name.clone()));
+        let is_open = is_unmerged(&Part::Prefab(name.to_string())) || (is_in_conflict && file.is_none());
+        let is_as_git_left_it = has_markers || (is_from_a_side && is_open);
+        if !is_as_git_left_it {
+            prefabs.insert(name);
+        }
+    }
     ResolvedFiles {
+        prefabs,
         map: !is_map_as_git_left_it(&on_disk.map, sides, merged) || is_added(Part::Map),
         project: !is_project_as_git_left_it(&on_disk.project, sides, merged) || is_added(Part::Project),
         images,
@@ -124,6 +146,9 @@ fn is_map_as_git_left_it(map: &Map, sides: &[Version; 3], merged: &Version) -> b
 }
 
 fn is_project_as_git_left_it(project: &[u8], sides: &[Version; 3], merged: &Version) -> bool {
-    let has_markers = project.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<<"));
-    has_markers || project == sides[OURS].project || project == merged.project
+    has_marker_line(project) || project == sides[OURS].project || project == merged.project
+}
+
+fn has_marker_line(file: &[u8]) -> bool {
+    file.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<<"))
 }

@@ -11,6 +11,10 @@ use engine_base::path_spelling::folded_path;
 use super::command::output_of;
 use super::{GitError, Repository, lfs};
 use crate::compare::Unreadable;
+use engine_base::real_path::RealPath;
+use engine_level::prefabs::{self, Prefabs};
+use engine_map::Name;
+use rayon::prelude::*;
 
 /// In which form to read a text file, whose line ends Git may convert.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,6 +106,14 @@ impl Tree {
         })
     }
 
+    /// What it has for each prefab under a root of the working tree.
+    pub fn prefabs(&self, root: &Path) -> BTreeMap<Name, Blob> {
+        let folder = prefabs::folder_under(&root.real_or_given());
+        let names =
+            self.files.keys().map(Path::new).filter(|path| prefabs::is_prefab(path)).filter_map(Path::file_name);
+        names.filter_map(|name| Some((prefabs::name_of(Path::new(name)), self.blob(&folder.join(name))?))).collect()
+    }
+
     fn blob_at(&self, file: &Path) -> Option<Blob> {
         let path = self.repository.path_of(file)?;
         match self.files.get_key_value(&path).or_else(|| self.file_in_any_case(&path)) {
@@ -127,6 +139,17 @@ impl Tree {
         };
         tree.get_or_init(read).as_ref()
     }
+}
+
+/// Reads the prefabs of some commits, each blob once.
+pub fn read_prefabs(commits: &[BTreeMap<Name, Blob>], form: BlobForm) -> Result<Vec<Prefabs>, GitError> {
+    let distinct: BTreeMap<_, _> = commits.iter().flat_map(BTreeMap::values).map(|blob| (&blob.id, blob)).collect();
+    let files = distinct.into_par_iter().map(|(id, blob)| Ok((id, blob.read(form)?)));
+    let files = files.collect::<Result<BTreeMap<_, _>, GitError>>()?;
+    let of_commit = |blobs: &BTreeMap<Name, Blob>| {
+        blobs.iter().map(|(name, blob)| (name.clone(), files[&blob.id].clone())).collect()
+    };
+    Ok(commits.iter().map(of_commit).collect())
 }
 
 /// One version of one file.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 use engine_level::Level;
+use engine_level::prefabs::{PrefabFile, Prefabs};
 use engine_level::prelude::*;
 use engine_level::store::{Part, Places};
 use engine_map::Map;
@@ -26,7 +27,7 @@ pub struct Unmerged {
 }
 
 impl Unmerged {
-    /// `None` unless the map, its images or its `project.toml` are among the unmerged files.
+    /// `None` unless the map, its images, its prefabs or its `project.toml` are among the unmerged files.
     pub fn find(places: &Places, on_disk: &Version) -> Option<Self> {
         let mut unmerged = Self { files: BTreeMap::new(), signature: Vec::new() };
         unmerged.add_files_under(&places.root);
@@ -119,14 +120,29 @@ impl Index<'_> {
     fn version(&self, side: usize) -> Result<Version, GitError> {
         let project = self.read(&self.places.file(&Part::Project)?, side, BlobForm::CheckedOut)?;
         let project = project.unwrap_or_else(|| self.on_disk.project.clone());
-        Ok(Version { project, ..Version::of_map(self.map(side)?) }.with_images_read(|path| {
-            let file = self.places.file(&Part::Image(path.to_owned())).ok()?;
-            let id = &self.files.get(&file)?[side];
-            if id.is_empty() {
-                return None;
+        Ok(Version { project, prefabs: self.prefabs(side)?, ..Version::of_map(self.map(side)?) }.with_images_read(
+            |path| {
+                let file = self.places.file(&Part::Image(path.to_owned())).ok()?;
+                let id = &self.files.get(&file)?[side];
+                if id.is_empty() {
+                    return None;
+                }
+                Some(Blob::new(&self.repository, &self.repository.path_of(&file)?, id).image())
+            },
+        ))
+    }
+
+    fn prefabs(&self, side: usize) -> Result<Option<Prefabs>, GitError> {
+        let Some(on_disk) = &self.on_disk.prefabs else { return Ok(None) };
+        let mut prefabs = on_disk.clone();
+        for (name, _) in on_disk.all() {
+            if let Some(bytes) =
+                self.read(&self.places.file(&Part::Prefab(name.to_string()))?, side, BlobForm::CheckedOut)?
+            {
+                prefabs.replace(name, if bytes.is_empty() { None } else { Some(PrefabFile::Bytes(bytes.into())) });
             }
-            Some(Blob::new(&self.repository, &self.repository.path_of(&file)?, id).image())
-        }))
+        }
+        Ok(Some(prefabs))
     }
 
     fn map(&self, side: usize) -> Result<Map, GitError> {
@@ -159,8 +175,9 @@ fn with_images_from_disk(side: &Version, level: &Level, on_disk: &Version) -> Ve
     })
 }
 
-/// The files of a version: its map, its project and its images.
+/// The files of a version: its map, its project, its images and its prefabs.
 pub(super) fn files_of(places: &Places, version: &Version) -> impl Iterator<Item = PathBuf> {
     let parts = [Part::Map, Part::Project].into_iter().chain(version.image_paths().into_iter().map(Part::Image));
-    parts.filter_map(|part| places.file(&part).ok())
+    let prefabs = version.prefabs.iter().flat_map(Prefabs::all).map(|(name, _)| Part::Prefab(name.to_string()));
+    parts.chain(prefabs.collect::<Vec<_>>()).filter_map(|part| places.file(&part).ok())
 }

@@ -65,7 +65,9 @@ fn merge_pixels([base, ours, theirs]: [&Option<Raster>; 3], strategy: &Strategy)
 fn merge_as_ground(commits: &CommitMerge, inputs: &Inputs<'_>) -> Result<Option<Merged<Raster>>> {
     let mut merges = Vec::new();
     for file in commits.changed_files_of_driver()? {
-        let may_be_a_map = image::ImageFormat::from_path(&file).is_err() && !file.ends_with(FILE_NAME);
+        let may_be_a_map = image::ImageFormat::from_path(&file).is_err()
+            && !file.ends_with(FILE_NAME)
+            && !engine_level::prefabs::is_prefab(&file);
         if may_be_a_map {
             merges.extend(merge_as_ground_of(&file, commits, inputs)?);
         }

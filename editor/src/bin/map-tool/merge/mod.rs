@@ -14,7 +14,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use editor_versioning::compare::{self, OURS, Strategy};
 use editor_versioning::git;
-use engine_map::ReadError;
+use engine_level::prefabs::{self, PrefabFile, Prefabs};
+use engine_map::prelude::*;
+use engine_map::project::Project;
+use engine_map::{Map, ReadError};
 
 use crate::shared::file_versions::FileVersions;
 use crate::shared::output::Outcome;
@@ -61,6 +64,7 @@ fn merge(inputs: &Inputs<'_>) -> Result<Outcome> {
         return merge_lines(inputs);
     }
     let report = match files? {
+        FileVersions::Maps(maps) if prefabs::is_prefab(inputs.name) => merge_prefabs(inputs, &maps)?,
         FileVersions::Maps(maps) => maps::merge(inputs, maps)?,
         FileVersions::Images(images) => images::merge(inputs, images)?,
         FileVersions::Projects(projects) => merge_projects(inputs, projects)?,
@@ -72,6 +76,19 @@ fn merge(inputs: &Inputs<'_>) -> Result<Outcome> {
         commits.record()?;
     }
     Ok(Outcome::well_if(report.is_clean()))
+}
+
+fn merge_prefabs(inputs: &Inputs<'_>, maps: &[Map; 3]) -> Result<Report> {
+    let name = prefabs::name_of(inputs.name);
+    // An empty file is how Git says that there was none.
+    let alone = |bytes: Vec<u8>| Prefabs::from_iter((!bytes.is_empty()).then(|| (name.clone(), bytes)));
+    let places = maps::MapFiles::locate(&inputs.file, inputs.root, Some(&maps[0])).places;
+    let project = Project::load(places.project.parent().unwrap_or(&places.root)).source;
+    let merge = |sides: [&Prefabs; 3], strategy: &Strategy| compare::merge_prefabs(sides, &project, strategy);
+    let given = maps.each_ref().map(|map| alone(map.to_bytes()));
+    let merged = inputs.three_way(given, |bytes| Ok(alone(bytes)), &merge)?.merge(&merge, PartialEq::eq);
+    inputs.save(|out| out.write_all(merged.result.file(&name).and_then(PrefabFile::bytes).unwrap_or_default()))?;
+    Ok(Report::of(merged))
 }
 
 fn merge_projects(inputs: &Inputs<'_>, projects: [Vec<u8>; 3]) -> Result<Report> {

@@ -6,8 +6,7 @@ use anyhow::{Context, Result};
 use editor_app::program::say;
 use editor_edit::check::check_files;
 use editor_exchange::export::damaged_text;
-use editor_session::save::{Destination, Save};
-use editor_versioning::compare::Version;
+use editor_session::save::{Destination, save_level};
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::ZoneId;
@@ -42,19 +41,11 @@ pub fn warn_of_files(level: &Level, map: &Path) {
 
 /// Saves the map, with whatever else differs from the level as it was `opened` from `origin`.
 pub fn save(level: &mut Level, opened: &Level, origin: &Path, to: Destination) -> Result<()> {
-    let as_read = |path: &str| level.images.get(path).and_then(|_| opened.assets.lim_tex(path).ok());
-    let saved = Version::of(opened).completed(as_read);
-    let mut save = Save { to, level: level.clone(), origin: Some(origin.to_owned()), saved, data_folder: None };
-    let mut warnings = Vec::new();
-    if let Some((copies, reason)) = save.edit_needed()? {
-        copies.plan(&save.level)?.swap.apply(&mut save.level);
-        warnings.push(reason);
-    }
-    warnings.extend(save.write()?.warnings);
+    let path = to.path.clone();
+    let warnings = save_level(level, opened, origin, to)?;
     for warning in warnings {
-        say(format_args!("{}: warning: {warning}", save.to.path.display()));
+        say(format_args!("{}: warning: {warning}", path.display()));
     }
-    *level = save.level;
     Ok(())
 }
 

@@ -63,6 +63,7 @@ impl Case {
             map: Some(&self.old.map),
             project: &self.old.project.source,
             images: &images,
+            prefabs: &Default::default(),
             may_overwrite: false,
         };
         store::save_level(&self.new, &Places::of(&self.new, &self.map), known, disk)
@@ -269,8 +270,13 @@ fn an_image_that_cannot_be_read_is_only_overwritten_by_agreement_which_covers_no
     fs::write(&case.map, OLD_MAP.replace("0; 0; 0", "1; 0; 0")).unwrap();
     let before = case.files();
     let images = Images::default();
-    let known =
-        Known { map: Some(&case.old.map), project: &case.old.project.source, images: &images, may_overwrite: false };
+    let known = Known {
+        map: Some(&case.old.map),
+        project: &case.old.project.source,
+        images: &images,
+        prefabs: &Default::default(),
+        may_overwrite: false,
+    };
     let places = Places::of(&case.new, &case.map);
     let mut agreed = Vec::new();
     assert!(matches!(case.save(Disk::REAL), Err(StoreError::Changed { path }) if path.ends_with("old.png")));
@@ -342,7 +348,8 @@ fn of_saves_that_start_together_one_goes_through_and_the_others_see_its_change()
         level.map = Map::read(format!("// {number}\n{OLD_MAP}")).unwrap();
         let project = &case.old.project.source;
         let images = &case.old.images;
-        let known = Known { map: Some(&case.old.map), project, images, may_overwrite: false };
+        let known =
+            Known { map: Some(&case.old.map), project, images, prefabs: &Default::default(), may_overwrite: false };
         let gate = |_, _: &Path| {
             // The lock is in the folder itself, where another machine sees it.
             assert!(case.root("maps/.saving-lock").exists());

@@ -10,8 +10,6 @@ use engine_assets::raster::grid;
 use engine_base::space::{RotationOrder, Transform};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::project::Project;
-use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::POS;
 use engine_map::{Change, Name, Object, ObjectId};
 use glam::{DQuat, DVec2, DVec3, I64Vec2, UVec2, Vec3Swizzles};

@@ -33,6 +33,7 @@ impl Edit for Arrange<'_> {
             | Motion::DropToGround
             | Motion::DropToSurface
             | Motion::Mirror { .. }
+            | Motion::Seat { .. }
             | Motion::AlignToSlope
             | Motion::Align { .. }
             | Motion::Distribute { .. } => false,
@@ -96,7 +97,9 @@ impl Arrange<'_> {
 
     fn label(&self, objects: &str) -> String {
         match self.motion {
-            Motion::Move { .. } | Motion::Nudge(_) | Motion::Slide(_) => format!("Move {objects}"),
+            Motion::Move { .. } | Motion::Nudge(_) | Motion::Slide(_) | Motion::Seat { .. } => {
+                format!("Move {objects}")
+            }
             Motion::Turn { .. } => format!("Rotate {objects}"),
             Motion::Scale { .. } => format!("Scale {objects}"),
             Motion::DropToGround => format!("Drop {objects} to the ground"),

@@ -11,7 +11,6 @@ use super::overrides;
 use super::template::{Template, root_key};
 use super::templates::Templates;
 use super::values::Properties;
-use crate::commands::relations::ids::IdSource;
 use crate::commands::relations::placing::as_written;
 use crate::commands::relations::references::{PropertyChange, Rewrite, rewritten, single};
 use crate::commands::relations::{Frame, differing_vectors, origin_of, origin_property};
@@ -26,12 +25,7 @@ pub struct Captured {
 }
 
 /// The file that holds an instance as it is. `old` is its prefab, or `None` if that is to be made.
-pub fn capture(
-    instance: &Instance<'_>,
-    old: Option<&Template>,
-    templates: &Templates,
-    ids: &mut IdSource<'_>,
-) -> Result<Captured, EditError> {
+pub fn capture(instance: &Instance<'_>, old: Option<&Template>, templates: &Templates) -> Result<Captured, EditError> {
     let mut file = match old {
         Some(old) => old.map.clone(),
         None => new_file(instance.root.transform().scale)?,
@@ -39,11 +33,20 @@ pub fn capture(
     let piece_of = |member: &Member<'_>| old?.piece(member.key.as_ref()?);
     let mut keys = Vec::new();
     let mut new_keys = Vec::new();
+    let mut taken = foldhash::HashSet::default();
     for member in &instance.members {
-        keys.push(piece_of(member).map_or_else(|| ids.fresh(), |piece| piece.key.clone()));
-        if piece_of(member).is_none() {
-            new_keys.extend(keys.last().map(|key| (member.object.id(), key.clone())));
+        if let Some(piece) = piece_of(member) {
+            keys.push(piece.key.clone());
+            continue;
         }
+        // The key follows from the member, so that two branches which both apply it agree.
+        let place = format!("{:.2}", instance.local(member, templates.project.rotation_order).pos);
+        let mut key = instance.uid.joined(&Uid::derived(&[member.object.type_name().folded(), &place]));
+        while file.relations().holders.contains(&key) || !taken.insert(key.clone()) {
+            key = key.joined(&key);
+        }
+        new_keys.push((member.object.id(), key.clone()));
+        keys.push(key);
     }
     let mut key_by_uid: HashMap<_, _> = instance
         .members

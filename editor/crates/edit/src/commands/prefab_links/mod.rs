@@ -14,6 +14,7 @@
 
 pub mod capture;
 pub mod instance;
+pub mod listing;
 pub mod overrides;
 pub mod release;
 mod template;

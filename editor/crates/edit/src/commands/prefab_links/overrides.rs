@@ -6,7 +6,7 @@ use engine_level::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::properties::TRANSFORM;
 use engine_map::syntax::relation::PARENT;
-use engine_map::{Change, Draft, EditError, Map, ObjectChange, ObjectId, Uid};
+use engine_map::{Change, Draft, EditError, Map, Object, ObjectChange, ObjectId, Uid};
 
 use super::instance::{Instance, Member};
 use super::release::{OuterOverrides, Relinks, release};
@@ -14,53 +14,65 @@ use super::template::{Template, owner_of};
 use super::templates::Templates;
 use super::values::{Fields, Properties, TYPE, removed_property, unlinked};
 use crate::commands::relations::differing_vectors;
-use crate::commands::relations::references::{of_properties, set_in};
+use crate::commands::relations::references::of_properties;
 
 /// Notes in a draft what it has done to the pieces of `base`: changed them, removed them or taken them out.
 pub fn record(draft: &mut Draft<'_>, base: &Map, templates: &Templates) -> Result<(), EditError> {
+    let touched = touched_instances(draft.map(), base);
+    // The pieces that have left go first, or one that has gone into another instance would pass for a piece of that.
+    let mut left = Vec::new();
+    for (old, _) in &touched {
+        let map = draft.map();
+        let is_own = |owner: Object<'_>| owner.id() == old.root.id() && owner.prefab() == old.root.prefab();
+        let has_left =
+            |piece: &Object<'_>| map.object(piece.id()).is_some_and(|now| !owner_of(map, &now).is_some_and(is_own));
+        left.extend(
+            old.members.iter().filter(|member| member.key.is_some()).map(|member| member.object).filter(has_left),
+        );
+    }
+    draft.change(as_changes(release(base, &left, templates, OuterOverrides::Keep)))?;
+
     let map = draft.map().clone();
+    let mut relinks = Relinks::default();
+    for (old, changed) in &touched {
+        let Some(new) = Instance::of(&map, old.root.id()).filter(|new| new.root.prefab() == old.root.prefab()) else {
+            continue;
+        };
+        let template = templates.of_instance(&old.root).ok();
+        let mut removed = new.removed.clone();
+        for before in &old.members {
+            let Some(key) = &before.key else { continue };
+            let Some(after) = new.index_of(key).map(|index| &new.members[index]) else {
+                removed.push(key.clone());
+                continue;
+            };
+            if changed.contains(&before.object.id()) {
+                let overrides =
+                    overrides_after([(old, before), (&new, after)], template.as_deref(), &templates.project);
+                if overrides != Fields::overridden_in(&after.object) {
+                    relinks.insert(after.object.id(), vec![overrides.as_overrides()]);
+                }
+            }
+        }
+        if new.removed != removed {
+            relinks.insert(new.root.id(), vec![removed_property(&removed)]);
+        }
+    }
+    draft.change(as_changes(relinks))
+}
+
+/// The instances of `base` in which a piece or a group has changed since, each with those objects.
+fn touched_instances<'a>(map: &Map, base: &'a Map) -> Vec<(Instance<'a>, BTreeSet<ObjectId>)> {
     let mut touched: BTreeMap<ObjectId, BTreeSet<ObjectId>> = BTreeMap::new();
     for ObjectChange { before, .. } in map.related_changes_since(base) {
         if let Some(before) = before
-            && before.relation().is_some_and(|relation| relation.is_piece)
+            && (before.relation().is_some_and(|relation| relation.is_piece) || base.has_members(&before))
             && let Some(owner) = owner_of(base, &before)
         {
             touched.entry(owner.id()).or_default().insert(before.id());
         }
     }
-    let mut relinks = Relinks::default();
-    let mut left = Vec::new();
-    for (owner, pieces) in touched {
-        let Some(old) = Instance::of(base, owner) else { continue };
-        let new = Instance::of(&map, owner).filter(|new| new.root.prefab() == old.root.prefab());
-        let template = templates.of_instance(&old.root).ok();
-        let mut removed = new.as_ref().map(|new| new.removed.clone()).unwrap_or_default();
-        for before in &old.members {
-            let Some(key) = &before.key else { continue };
-            let id = before.object.id();
-            let Some((new, after)) = new.as_ref().and_then(|new| Some((new, &new.members[new.index_of(key)?]))) else {
-                removed.push(key.clone());
-                left.extend(map.object(id).map(|_| before.object));
-                continue;
-            };
-            if pieces.contains(&id) {
-                let overrides =
-                    overrides_after([(&old, before), (new, after)], template.as_deref(), &templates.project);
-                if overrides != Fields::overridden_in(&after.object) {
-                    relinks.insert(id, vec![overrides.as_overrides()]);
-                }
-            }
-        }
-        if new.is_some_and(|new| new.removed != removed) {
-            relinks.insert(owner, vec![removed_property(&removed)]);
-        }
-    }
-    for (id, links) in release(base, &left, templates, OuterOverrides::Keep) {
-        for link in links {
-            set_in(relinks.entry(id).or_default(), link);
-        }
-    }
-    draft.change(as_changes(relinks))
+    touched.into_iter().filter_map(|(owner, changed)| Some((Instance::of(base, owner)?, changed))).collect()
 }
 
 /// A piece's overrides after an edit. A field that the edit has given the prefab's value again is one no longer.

@@ -35,7 +35,7 @@ impl Edit for ApplyPrefab {
         let standalone = standing_alone(map, &root, &before)?;
         let instance = Instance::of(&standalone, root.id()).ok_or_else(|| EditError::new("the instance has no id"))?;
         refuse_cycle(&instance, &template.name)?;
-        let Captured { bytes, new_keys } = capture(&instance, Some(&template), &before, &mut planner.ids)?;
+        let Captured { bytes, new_keys } = capture(&instance, Some(&template), &before)?;
         planner.prefabs.replace(&template.name, Some(PrefabFile::Bytes(bytes.into())));
         let after = Templates::new(planner.prefabs.clone(), level.project.clone());
         after.get(&template.name)?;

@@ -8,7 +8,9 @@ use engine_map::{EditError, Name, Object, ObjectId};
 use super::apply::{link_new_pieces, refuse_cycle};
 use super::follow::finish_by_updating;
 use super::unlink::unlink;
+use crate::commands::batch::apply_in_one_draft;
 use crate::commands::edit::{Edit, Planner};
+use crate::commands::groups::Group;
 use crate::commands::objects::targets::existing;
 use crate::commands::prefab_links::capture::{Captured, capture};
 use crate::commands::prefab_links::instance::Instance;
@@ -18,18 +20,38 @@ use crate::commands::refusal::require;
 use crate::commands::relations::references::{of_properties, single};
 use crate::wording::counted;
 
-/// Makes a prefab of a group, which becomes its first instance. It may replace one that holds only loose objects.
+/// Makes a prefab of a group, which becomes its first instance. Any other objects are grouped first. It may replace a
+/// prefab that holds only loose objects.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MakePrefab {
-    pub group: ObjectId,
+    pub targets: Vec<ObjectId>,
     pub name: Name,
 }
 
 impl Edit for MakePrefab {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let level = planner.level;
-        let group = existing(&level.map, &[self.group])?[0];
-        require(level.is_group(&group), "a prefab is made of a group: group the objects first")?;
+        if let [group] = level.map.outermost_among(existing(&level.map, &self.targets)?)[..]
+            && level.is_group(&group)
+        {
+            return self.plan_for(planner, group);
+        }
+        let mut edited = level.clone();
+        let group = Group { targets: self.targets.clone(), uid: None, name: None };
+        let targets = apply_in_one_draft(&[Box::new(group)], &mut edited)?.added;
+        planner.outcome = apply_in_one_draft(&[Box::new(Self { targets, name: self.name.clone() })], &mut edited)?;
+        planner.result = Some(edited);
+        Ok(format!("Make the prefab {}", self.name))
+    }
+
+    fn targets(&self) -> Vec<ObjectId> {
+        self.targets.clone()
+    }
+}
+
+impl MakePrefab {
+    fn plan_for(&self, planner: &mut Planner<'_>, group: Object<'_>) -> Result<String, EditError> {
+        let level = planner.level;
         require(level.map.has_members(&group), "the group is empty")?;
         require(
             group.relation().is_none_or(|relation| !relation.is_piece),
@@ -56,21 +78,17 @@ impl Edit for MakePrefab {
         }
         let map = planner.draft.map().clone();
         let instance =
-            Instance::of(&map, self.group).ok_or_else(|| EditError::new(format!("the group has no {UID}")))?;
+            Instance::of(&map, group.id()).ok_or_else(|| EditError::new(format!("the group has no {UID}")))?;
         refuse_cycle(&instance, &self.name)?;
-        let Captured { bytes, new_keys } = capture(&instance, None, &before, &mut planner.ids)?;
+        let Captured { bytes, new_keys } = capture(&instance, None, &before)?;
         planner.prefabs.replace(&self.name, Some(PrefabFile::Bytes(bytes.into())));
         let after = Templates::new(planner.prefabs.clone(), level.project.clone());
         let name = after.get(&self.name)?.name.clone();
-        planner.draft.change([(self.group, of_properties(vec![single(PREFAB, Some(&name))]))])?;
+        planner.draft.change([(group.id(), of_properties(vec![single(PREFAB, Some(&name))]))])?;
         link_new_pieces(planner, &group, new_keys, &after)?;
-        finish_by_updating(planner, [self.group], &after)?;
-        planner.outcome.added = vec![self.group];
+        finish_by_updating(planner, [group.id()], &after)?;
+        planner.outcome.added = vec![group.id()];
         Ok(format!("Make the prefab {name}"))
-    }
-
-    fn targets(&self) -> Vec<ObjectId> {
-        vec![self.group]
     }
 }
 

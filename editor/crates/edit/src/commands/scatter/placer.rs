@@ -22,8 +22,7 @@ use crate::commands::prefab_links::Templates;
 use crate::commands::prefabs::add_instances;
 use crate::commands::rounding::tidy;
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
-use crate::commands::zone_queries::is_known_type;
-use crate::commands::zone_queries::location_range;
+use crate::commands::zone_queries::{is_known_type, location_range};
 
 /// Ground with more than this share of a texture counts as painted with it.
 const PAINTED: f32 = 0.2;

@@ -17,7 +17,6 @@ use engine_map::{Declaration, Draft, EditError, Name, ObjectId};
 
 use super::edit::{Edit, Planner};
 use crate::wording::counted;
-use project_text::ProjectText;
 
 pub use former_names::{Outdated, Renaming, update_names};
 pub use project_keys::with_keys;

@@ -138,7 +138,7 @@ impl Exporter<'_> {
     fn declared_mesh(&mut self, object: &Object<'_>) -> Result<Option<Index<Mesh>>, ExportError> {
         let name = object.type_name();
         let Some(declared) = self.level.map.declaration(object.zone().id(), name) else {
-            if !object.is_terrain() {
+            if !object.is_terrain() && !self.level.is_group(object) {
                 self.add_losses([Loss::UndeclaredModel { name: name.clone() }]);
             }
             return Ok(None);

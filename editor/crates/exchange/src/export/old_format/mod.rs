@@ -27,6 +27,7 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
     // The copy has no project.toml to say what a former name means.
     let mut level = level.clone();
     update_names(&mut level.map, &level.project)?;
+    let groups = remove_groups(&mut level)?;
     let Level { map, project, .. } = &level;
 
     let mut assets = AssetConverter::new(&level, Output::new(to, level.assets.root())?);
@@ -57,6 +58,9 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
     let mut losses = assets.losses;
     losses
         .extend(writer.dropped_properties.into_iter().map(|(property, objects)| Loss::Property { property, objects }));
+    if groups > 0 {
+        losses.push(Loss::Groups { groups });
+    }
     losses.extend(losses_of_locations(map, &copy));
     if project.file.is_some() {
         losses.push(Loss::Project);
@@ -74,6 +78,17 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
         losses.push(Loss::CodePage { code_page: code_page.name() });
     }
     Ok(Exported::new(assets.output.finish(to, bytes), &losses))
+}
+
+/// Removes the groups, which a game of 2008 would have no model for, and says how many there were.
+fn remove_groups(level: &mut Level) -> Result<usize, ExportError> {
+    let objects = level.map.zones().iter().flat_map(|zone| zone.objects());
+    let groups: Vec<_> = objects.filter(|object| level.is_group(object)).map(|group| group.id()).collect();
+    let mut draft = level.map.draft();
+    draft.remove(&groups)?;
+    let (mut patch, _) = draft.finish()?;
+    level.map.apply(&mut patch);
+    Ok(groups.len())
 }
 
 /// Refuses a damaged map, since the copy is written from its values and would hide the damage.

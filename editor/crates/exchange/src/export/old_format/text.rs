@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use editor_edit::commands::is_stamp;
+use editor_edit::commands::prefab_links::values::is_prefab_link;
 use engine_base::space::Transform;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, SIZE, TRANSFORM};
+use engine_map::syntax::relation::PARENT;
 use engine_map::syntax::splice::{quoted, written_property, written_value};
 use engine_map::{Declaration, Map, Object, Zone};
 use glam::DVec3;
@@ -95,7 +97,10 @@ impl<'a> MapWriter<'a> {
             let is_among = |names: &[&str]| names.iter().any(|name| same_word(name, &property.name));
             // A stamp serves only merges, so nothing is lost with it.
             let is_terrains_own = object.is_terrain() && (is_among(&CARRIED_BY_TERRAIN) || is_stamp(&property.name));
-            if !is_among(&TRANSFORM) && !is_terrains_own {
+            // These went with the groups, which are a loss of their own.
+            let is_link = is_prefab_link(&property.name)
+                || (is_among(&[PARENT]) && object.relation().is_some_and(|relation| relation.parent.is_some()));
+            if !is_among(&TRANSFORM) && !is_link && !is_terrains_own {
                 *self.dropped_properties.entry(property.name).or_default() += 1;
             }
         }

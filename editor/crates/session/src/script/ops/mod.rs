@@ -4,17 +4,28 @@
 //! it in the `mod` lines and the `OPS` table of its folder. The tests then ask for its row in `docs/command-line.md`.
 
 mod exports;
+mod groups;
 mod history;
 mod land;
 mod objects;
+mod prefabs;
 mod scattering;
 mod types;
 mod zones;
 
 use super::op::Op;
 
-const TABLES: &[&[Op]] =
-    &[objects::OPS, zones::OPS, land::OPS, scattering::OPS, exports::OPS, types::OPS, history::OPS];
+const TABLES: &[&[Op]] = &[
+    objects::OPS,
+    groups::OPS,
+    prefabs::OPS,
+    zones::OPS,
+    land::OPS,
+    scattering::OPS,
+    exports::OPS,
+    types::OPS,
+    history::OPS,
+];
 
 pub fn all() -> impl Iterator<Item = &'static Op> {
     TABLES.iter().copied().flatten()

@@ -2,12 +2,16 @@
 
 use editor_edit::commands::{About, Command, Motion, Survey, tidy};
 use engine_base::space::Ray;
+use engine_level::scene::Hit;
 use engine_map::ObjectId;
+use engine_map::prelude::*;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::attraction;
 use super::gizmo::{Amount, GizmoKind, Pivot};
 use crate::tools::input::{Pointer, ToolContext};
 use crate::tools::output::AxisGuide;
+use crate::tools::snapping::{Guide, nearest_vertex};
 
 /// A drag never scales by less than this, so that it cannot flatten or mirror an object.
 const SMALLEST_FACTOR: f64 = 0.01;
@@ -29,6 +33,8 @@ pub struct Drag {
     /// The gizmo's last measurement, which stands in during a frame that has none.
     amount: Option<Amount>,
     motion: Option<Motion>,
+    /// What the motion has snapped to.
+    pub snapped_to: Guide,
 }
 
 /// What a drag has hold of.
@@ -43,29 +49,45 @@ pub enum Grip {
 pub struct HeldObject {
     /// The point of the object that was under the pointer.
     held: DVec3,
+    /// The vertex that is nearest to that point, while vertices snap.
+    vertex: Option<DVec3>,
     origin: DVec3,
     /// The ground under the origin, where that is in view and so can be followed.
     foot: Option<DVec3>,
 }
 
 impl Grip {
-    /// Takes hold of an object by the point `held`, which shows at `at` in the viewport.
-    pub fn on_object(context: &ToolContext<'_>, id: ObjectId, held: DVec3, at: DVec2) -> Option<Self> {
+    /// Takes hold of an object where it, or something in it, was hit. That shows at `at` in the viewport.
+    pub fn on_object(context: &ToolContext<'_>, id: ObjectId, hit: &Hit, at: DVec2) -> Option<Self> {
         let level = context.document.level();
+        let held = hit.point;
+        let vertex = if context.options.snap_to_vertices { nearest_vertex(level, hit) } else { None };
         let object = level.map.object(id)?;
         let origin = object.world_transform().pos;
         // Over unknown ground, the slide itself is refused.
         let clearance = Survey::new(level).clearance(&object).ok().flatten();
-        let foot = clearance.map(|clearance| origin - DVec3::Y * clearance);
+        // A member of a group slides on its own level.
+        let is_loose = level.map.parent_of(&object).is_none();
+        let foot = clearance.filter(|_| is_loose).map(|clearance| origin - DVec3::Y * clearance);
         let is_in_view =
             |foot: &DVec3| foot_under(context, at, held, *foot).is_some_and(|seen| seen.distance(*foot) < 0.5);
-        Some(Self::Object(HeldObject { held, origin, foot: foot.filter(is_in_view) }))
+        Some(Self::Object(HeldObject { held, vertex, origin, foot: foot.filter(is_in_view) }))
     }
 }
 
 impl Drag {
     pub fn new(grip: Grip, pivot: Pivot, targets: Vec<ObjectId>, from: DVec2, copies: bool) -> Self {
-        Self { grip, pivot, from, constraint: None, copies, targets, amount: None, motion: None }
+        Self {
+            grip,
+            pivot,
+            from,
+            constraint: None,
+            copies,
+            targets,
+            amount: None,
+            motion: None,
+            snapped_to: Guide::default(),
+        }
     }
 
     pub fn is_by_handle(&self) -> bool {
@@ -90,9 +112,36 @@ impl Drag {
             Grip::Object(object) if self.constraint == Some(1) => self.lift(context, pointer, to, object),
             Grip::Object(object) => self.slide(context, pointer, to, object),
         };
+        let attracted = self.attracted(context, pointer, to, motion);
+        let motion = attracted.as_ref().map(|(motion, _)| *motion).or(motion);
+        self.snapped_to = attracted.map(|(_, guide)| guide).unwrap_or_default();
         let has_changed = motion.is_some() && motion != self.motion;
         self.motion = motion.or(self.motion);
         has_changed
+    }
+
+    /// The motion that the drag makes in place of `free`, if it snaps to something in the map.
+    fn attracted(
+        &self,
+        context: &ToolContext<'_>,
+        pointer: &Pointer,
+        to: DVec2,
+        free: Option<Motion>,
+    ) -> Option<(Motion, Guide)> {
+        let options = context.options;
+        match (self.grip, &self.targets[..]) {
+            _ if self.constraint.is_some() || pointer.ctrl => None,
+            (Grip::Object(HeldObject { vertex: Some(vertex), .. }), targets) => {
+                attraction::to_vertex(context, targets, vertex, to)
+            }
+            (Grip::Object(object), targets) if options.snap_to_surfaces => {
+                attraction::to_surface(context, targets, object.origin, to)
+            }
+            (_, &[only]) if options.snap_to_pieces => {
+                attraction::to_piece(context, context.document.level().map.object(only)?, free?, self.copies)
+            }
+            _ => None,
+        }
     }
 
     /// The edit that the drag would make if it ended now.
@@ -104,7 +153,7 @@ impl Drag {
     /// How far the drag has gone, as text to show beside the pointer.
     pub fn read_out(&self) -> Option<String> {
         let amount = match self.motion? {
-            Motion::Move { by, .. } => changed_axes(by, 0.0),
+            Motion::Move { by, .. } | Motion::Seat { by, .. } => changed_axes(by, 0.0),
             Motion::Slide(by) => format!("{}   ({:.2} in all)", changed_axes(by.extend(0.0).xzy(), 0.0), by.length()),
             // Adding zero turns -0 into 0.
             Motion::Turn { radians, .. } => format!("{}°", tidy(radians.to_degrees()) + 0.0),
@@ -175,12 +224,12 @@ impl Drag {
     /// The motion of an object that is confined to going up and down.
     fn lift(&self, context: &ToolContext<'_>, pointer: &Pointer, to: DVec2, object: HeldObject) -> Option<Motion> {
         let by = along(context, object.held, DVec3::Y, [self.from, to])?;
-        Some(Motion::by(DVec3::Y * context.options.snapping(pointer.ctrl).grid.distance(0.0, by)))
+        Some(Motion::by(DVec3::Y * context.options.snapping(pointer.ctrl).grid.distance(object.origin.y, by)))
     }
 
     /// The motion of an object that follows the pointer over the ground, or else over a plane.
     fn slide(&self, context: &ToolContext<'_>, pointer: &Pointer, to: DVec2, object: HeldObject) -> Option<Motion> {
-        let HeldObject { held, origin, foot } = object;
+        let HeldObject { held, origin, foot, .. } = object;
         let by = if let Some(foot) = foot
             && let Some(new_foot) = foot_under(context, to, held, foot)
         {

@@ -18,6 +18,12 @@ use transform_gizmo::{
 use crate::tools::input::Projection;
 use crate::tools::options::ToolOptions;
 
+/// The length of a handle, in points.
+const USUAL_SIZE: f64 = 85.0;
+const LARGEST_SIZE: f64 = 150.0;
+/// The share of a handle's length, next to the pivot, in which `transform-gizmo` draws nothing.
+const HOLLOW_SHARE: f64 = 0.2;
+
 /// Which handles the selection has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GizmoKind {
@@ -96,6 +102,8 @@ pub struct GizmoFrame {
     pub position: DVec3,
     pub axes: DQuat,
     pub projection: Projection,
+    /// The handles keep out of this many points around the pivot, so as not to hide a small object.
+    pub clearance: f64,
 }
 
 impl Gizmo {
@@ -127,7 +135,7 @@ impl Gizmo {
     }
 
     fn update(&mut self, frame: &GizmoFrame, at: Option<DVec2>, interaction: GizmoInteraction) -> Option<GizmoResult> {
-        let GizmoFrame { kind, position, axes, projection } = frame;
+        let GizmoFrame { kind, position, axes, projection, clearance } = frame;
         let Projection { camera, size } = projection;
         self.0.update_config(GizmoConfig {
             view_matrix: (camera.view() * DMat4::from_translation(position - camera.eye)).into(),
@@ -141,7 +149,7 @@ impl Gizmo {
                 z_color: Color32::from_rgb(60, 140, 255),
                 highlight_color: Some(Color32::from_rgb(255, 230, 90)),
                 inactive_alpha: 0.95,
-                gizmo_size: 85.0,
+                gizmo_size: USUAL_SIZE.max(clearance / HOLLOW_SHARE).min(LARGEST_SIZE) as f32,
                 ..GizmoVisuals::default()
             },
             ..GizmoConfig::default()

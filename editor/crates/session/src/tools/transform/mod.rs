@@ -1,15 +1,18 @@
 //! The default tool: it selects by click or box, and moves, turns and scales the selection.
 
+mod attraction;
 mod drag;
 mod gizmo;
 mod picking;
 
 use editor_edit::wording::counted;
-use engine_level::scene::Hit;
-use glam::DVec2;
+use engine_level::prelude::*;
+use engine_level::scene::{Hit, bounds_of};
+use glam::{DVec2, DVec3};
 
 use super::input::{CLICK_SLOP, Pointer, ToolContext};
 use super::output::{Intent, ToolOutput};
+use super::snapping::nearest_vertex;
 use super::tool::{Gesture, Tool};
 use crate::document::{Document, SelectionChange};
 use drag::{Drag, Grip};
@@ -21,6 +24,8 @@ pub use gizmo::GizmoKind;
 const MOST_OUTLINED: usize = 20_000;
 /// A drag starts to count once the pointer has moved this many points.
 const DRAG_THRESHOLD: f64 = 2.0;
+/// A second click within this many seconds opens a group. A later one reaches what is behind.
+const DOUBLE_CLICK_SECONDS: f64 = 0.45;
 
 #[derive(Default)]
 enum State {
@@ -57,7 +62,8 @@ pub struct TransformTool {
     state: State,
     activity: Activity,
     gizmo: Gizmo,
-    last_click: Option<DVec2>,
+    /// Where the last click was, and when.
+    last_click: Option<(DVec2, f64)>,
     /// The pivot of the selection, with the version of the selection that it is for.
     pivot: Option<(u64, Option<Pivot>)>,
 }
@@ -141,6 +147,7 @@ impl TransformTool {
             position: pivot.position,
             axes: pivot.axes(kind, context.options),
             projection: context.projection,
+            clearance: clearance_for_small(context, pivot.position),
         })
     }
 
@@ -177,10 +184,12 @@ impl TransformTool {
         let document = context.document;
         let front = front.filter(|hit| hit.object.is_some())?;
         // What was reached by clicking again can be dragged from behind the rest.
-        let is_selected = |hit: &Hit| hit.object.is_some_and(|id| document.selection().contains(&id));
+        let is_selected =
+            |hit: &Hit| picking::unit_of(document, hit).is_some_and(|id| document.selection().contains(&id));
         let selected = picking::hits_at(context, at).into_iter().find(is_selected);
         let held = selected.unwrap_or(front);
-        let object = document.level().map.object(held.object?).filter(|object| !object.is_terrain())?;
+        let object =
+            document.level().map.object(picking::unit_of(document, &held)?).filter(|object| !object.is_terrain())?;
         let (pivot, targets) = match selected {
             // Just missing a ring or a scale handle must not move the object.
             Some(_) if matches!(self.handles, Some(GizmoKind::Rotate | GizmoKind::Scale)) => {
@@ -193,7 +202,7 @@ impl TransformTool {
                 (Pivot::of(&[object], document.level().project.rotation_order)?, vec![object.id()])
             }
         };
-        let grip = Grip::on_object(context, object.id(), held.point, at)?;
+        let grip = Grip::on_object(context, object.id(), &held, at)?;
         Some(State::Dragging(Box::new(Drag::new(grip, pivot, targets, at, pointer.shift))))
     }
 
@@ -236,17 +245,22 @@ impl TransformTool {
     /// What a click does to the selection. `None` if there is no object to click on.
     fn click(&mut self, context: &ToolContext<'_>, pointer: &Pointer, at: DVec2) -> Option<SelectionChange> {
         let hits = picking::hits_at(context, at);
-        let is_again = self.last_click.replace(at).is_some_and(|last| last.distance(at) <= CLICK_SLOP);
-        let front = hits.first().and_then(|hit| hit.object);
+        let document = context.document;
+        let last = self.last_click.replace((at, pointer.now)).filter(|(last, _)| last.distance(at) <= CLICK_SLOP);
+        let front = hits.first().and_then(|hit| picking::unit_of(document, hit));
         if pointer.ctrl || pointer.shift {
             return front.map(SelectionChange::Toggle);
         }
-        let selection = context.document.selection();
-        let behind = match selection.first() {
-            Some(&only) if is_again && selection.len() == 1 => picking::next_behind(&hits, only),
+        let selection = document.selection();
+        let further = match (selection.first(), last) {
+            (Some(&only), Some((_, time))) if selection.len() == 1 => {
+                let is_double = pointer.now - time <= DOUBLE_CLICK_SECONDS;
+                let member = hits.first().filter(|_| is_double).and_then(|hit| picking::member_of(document, hit, only));
+                member.or_else(|| picking::next_behind(document, &hits, only))
+            }
             _ => None,
         };
-        behind.or(front).map(|id| SelectionChange::Only(vec![id]))
+        further.or(front).map(|id| SelectionChange::Only(vec![id]))
     }
 
     /// Lights the handle or the object under the pointer.
@@ -267,13 +281,33 @@ impl TransformTool {
             self.activity = Activity::OverHandle;
             return;
         }
-        let object = picking::hit_at(context, at).and_then(|hit| hit.object);
+        let hit = picking::hit_at(context, at);
+        if context.options.snap_to_vertices {
+            output.snap_points.extend(hit.and_then(|hit| nearest_vertex(context.document.level(), &hit)));
+        }
+        let object = hit.and_then(|hit| picking::unit_of(context.document, &hit));
         output.hovered.extend(object);
         self.activity = match object {
             Some(id) if context.document.selection().contains(&id) => Activity::OverSelected,
             Some(_) => Activity::OverObject,
             None => Activity::Nothing,
         };
+    }
+}
+
+/// For a selection that is small in the picture, how many points around the pivot it takes up. Otherwise 0.
+fn clearance_for_small(context: &ToolContext<'_>, pivot: DVec3) -> f64 {
+    const SMALL: f64 = 45.0;
+    let document = context.document;
+    if document.selection().len() != 1 {
+        return 0.0;
+    }
+    let bounds = bounds_of(document.selected_placed().iter().cloned());
+    let edge =
+        pivot + context.projection.camera.rotation * DVec3::X * (bounds.radius() + bounds.centre().y - bounds.min.y);
+    match [pivot, edge].map(|point| context.projection.project(point)) {
+        [Some(centre), Some(edge)] if centre.distance(edge) <= SMALL => centre.distance(edge),
+        _ => 0.0,
     }
 }
 
@@ -297,6 +331,7 @@ fn follow_drag(
     }
     output.read_out = drag.read_out();
     output.axis_guide = drag.guide(context);
+    drag.snapped_to.show(output);
     let Some(command) = drag.command() else { return };
     if !pointer.is_down {
         output.intents.push(Intent::Edit(command));

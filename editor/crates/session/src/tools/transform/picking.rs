@@ -4,6 +4,7 @@ use engine_base::space::Bounds;
 use engine_level::prelude::*;
 use engine_level::scene::Hit;
 use engine_map::ObjectId;
+use engine_map::prelude::*;
 use glam::{DVec2, DVec3};
 
 use crate::document::Document;
@@ -27,14 +28,28 @@ pub fn hits_at(context: &ToolContext<'_>, at: DVec2) -> Vec<Hit> {
     hits
 }
 
-/// The object behind the selected one, or the first again. Even what is under the ground gets its turn.
-pub fn next_behind(hits: &[Hit], selected: ObjectId) -> Option<ObjectId> {
-    let objects: Vec<_> = hits.iter().filter_map(|hit| hit.object).collect();
+/// What a click on a hit selects.
+pub fn unit_of(document: &Document, hit: &Hit) -> Option<ObjectId> {
+    Some(document.unit_of(document.shown().map.object(hit.object?)?).id())
+}
+
+/// The member that a double click on a selected group selects. `None` if the hit is on no member of it.
+pub fn member_of(document: &Document, hit: &Hit, group: ObjectId) -> Option<ObjectId> {
+    let map = &document.shown().map;
+    let object = map.object(hit.object?)?;
+    let chain: Vec<_> = std::iter::once(object).chain(map.ancestors(&object)).map(|object| object.id()).collect();
+    chain.windows(2).find(|pair| pair[1] == group).map(|pair| pair[0])
+}
+
+/// What is behind the selected object, or the first again. Even what is under the ground gets its turn.
+pub fn next_behind(document: &Document, hits: &[Hit], selected: ObjectId) -> Option<ObjectId> {
+    let mut seen = foldhash::HashSet::default();
+    let objects: Vec<_> = hits.iter().filter_map(|hit| unit_of(document, hit)).filter(|id| seen.insert(*id)).collect();
     let place = objects.iter().position(|id| *id == selected)?;
     Some(objects[(place + 1) % objects.len()])
 }
 
-/// The objects whose origin or middle shows between two corners.
+/// The objects whose origin or middle shows between two corners, or the groups that they are in.
 pub fn in_box(context: &ToolContext<'_>, corners: [DVec2; 2]) -> Vec<ObjectId> {
     let document = context.document;
     let marquee =
@@ -49,11 +64,12 @@ pub fn in_box(context: &ToolContext<'_>, corners: [DVec2; 2]) -> Vec<ObjectId> {
             caught.swap_remove(first + place);
         }
     }
-    if document.locked().is_empty() {
+    let map = &document.shown().map;
+    if document.locked().is_empty() && map.relations().members.is_empty() {
         return caught;
     }
-    let objects = document.shown().map.objects(caught);
-    objects.iter().filter(|object| document.is_free(object)).map(|object| object.id()).collect()
+    let free = map.objects(caught).into_iter().filter(|object| document.is_free(object));
+    document.units_among(free).into_iter().collect()
 }
 
 /// A rectangle of the viewport, and so the part of the world that shows in it.

@@ -1,24 +1,32 @@
 //! Dropping, aligning and distributing the selection, and changing its place in the draw list.
 
-use editor_edit::commands::{Command, Edge, Motion};
+use editor_edit::commands::{About, Command, Edge, Motion, middle_of};
 use editor_session::document::Document;
 use eframe::egui::Key;
 use engine_map::{Object, Zone};
+use glam::DQuat;
 
-use crate::workspace::keys::{plain, shift};
+use crate::workspace::keys::{ctrl, plain, shift};
 use crate::workspace::{Action, Group, Registry, Workspace};
 
 pub fn register(registry: &mut Registry) {
-    registry.add_actions(&[DROP_TO_GROUND, ALIGN_TO_SLOPE]);
+    registry.add_actions(&[DROP, DROP_TO_GROUND, ALIGN_TO_SLOPE]);
+    registry.add_actions(MIRROR);
     registry.add_actions(&ALIGN.concat());
     registry.add_actions(DISTRIBUTE);
     registry.add_actions(DRAW_ORDER);
 }
 
-pub const DROP_TO_GROUND: Action = Action::new(Group::Arrange, "DropToGround", "Drop to the ground", |workspace| {
-    arrange(workspace, Motion::DropToGround);
+pub const DROP: Action = Action::new(Group::Arrange, "DropToGround", "Drop onto what is below", |workspace| {
+    arrange(workspace, Motion::DropToSurface);
 })
 .keys(&[plain(Key::End), plain(Key::PageDown)])
+.enabled_when(Workspace::has_selection);
+
+pub const DROP_TO_GROUND: Action = Action::new(Group::Arrange, "DropThrough", "Drop to the ground", |workspace| {
+    arrange(workspace, Motion::DropToGround);
+})
+.keys(&[ctrl(Key::End)])
 .enabled_when(Workspace::has_selection);
 
 pub const ALIGN_TO_SLOPE: Action = Action::new(Group::Arrange, "AlignToSlope", "Align to the slope", |workspace| {
@@ -53,11 +61,17 @@ pub const DISTRIBUTE: &[Action] = &[
     distribute("DistributeZ", "Distribute along Z", |workspace| distribute_along(workspace, Some(2))),
 ];
 
+pub const MIRROR: &[Action] = &[
+    on_selection("MirrorX", "Mirror along X", |workspace| mirror(workspace, 0)),
+    on_selection("MirrorY", "Mirror along Y", |workspace| mirror(workspace, 1)),
+    on_selection("MirrorZ", "Mirror along Z", |workspace| mirror(workspace, 2)),
+];
+
 pub const DRAW_ORDER: &[Action] = &[
-    list("ListFirst", "List first, after the terrain", |workspace| reorder(workspace, ListPlace::First)),
-    list("ListEarlier", "List earlier", |workspace| reorder(workspace, ListPlace::Earlier)),
-    list("ListLater", "List later", |workspace| reorder(workspace, ListPlace::Later)),
-    list("ListLast", "List last", |workspace| reorder(workspace, ListPlace::Last)),
+    on_selection("ListFirst", "List first, after the terrain", |workspace| reorder(workspace, ListPlace::First)),
+    on_selection("ListEarlier", "List earlier", |workspace| reorder(workspace, ListPlace::Earlier)),
+    on_selection("ListLater", "List later", |workspace| reorder(workspace, ListPlace::Later)),
+    on_selection("ListLast", "List last", |workspace| reorder(workspace, ListPlace::Last)),
 ];
 
 const fn align(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
@@ -68,12 +82,25 @@ const fn distribute(name: &'static str, label: &'static str, run: fn(&mut Worksp
     Action::new(Group::Arrange, name, label, run).enabled_when(|workspace| workspace.document().selection().len() >= 3)
 }
 
-const fn list(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
+const fn on_selection(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
     Action::new(Group::Arrange, name, label, run).enabled_when(Workspace::has_selection)
 }
 
 fn arrange(workspace: &mut Workspace, motion: Motion) {
     workspace.edit(Command::Arrange(workspace.document().selected_ids(), motion));
+}
+
+fn mirror(workspace: &mut Workspace, axis: usize) {
+    let objects = workspace.document().selected_objects();
+    let options = &workspace.settings.tools;
+    let about = if objects.len() > 1 && !options.own_origins {
+        About::Point(middle_of(&objects), DQuat::IDENTITY)
+    } else if options.local_axes {
+        About::EachWithOwnAxes
+    } else {
+        About::EachWithWorldAxes
+    };
+    arrange(workspace, Motion::Mirror { axis, about });
 }
 
 fn align_to(workspace: &mut Workspace, axis: usize, to: Edge) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use editor_edit::commands::Command;
-use editor_edit::wording::counted;
+use editor_edit::wording::{counted, object_name};
 use editor_session::document::{Document, Search, Selection, SelectionChange, VisibilityChange};
 use eframe::egui::{self, RichText};
 use egui_material_icons::{MaterialIcon, icons};
@@ -257,7 +257,7 @@ fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, request
         font.clone(),
         weak,
     );
-    let name = RichText::new(object.type_name().as_str());
+    let name = RichText::new(object_name(object));
     let name = widgets::row_text(ui, rect, index_width + 8.0, if is_hidden { name.weak() } else { name });
     paint_position(ui, object, rect, name.right(), &font, weak);
     let switches = [Switch::lock(document.locked().holds(object)), Switch::hide(is_hidden)];

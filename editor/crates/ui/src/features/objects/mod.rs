@@ -5,6 +5,7 @@ mod clipboard;
 mod draw_list;
 mod duplicate;
 mod inspector;
+mod like_pieces;
 mod menus;
 mod nudge;
 mod place_tool;
@@ -28,6 +29,7 @@ pub fn register(registry: &mut Registry) {
     nudge::register(registry);
     transform_tool::register(registry);
     place_tool::register(registry);
+    like_pieces::register(registry);
     inspector::register(registry);
     registry.add_feature::<draw_list::DrawList>();
 }

@@ -27,7 +27,7 @@ pub const SELECT_ZONE: Action = Action::new(Group::Select, "SelectZone", "Select
 .keys(&[ctrl_shift(Key::A)]);
 
 pub const SELECT_TYPE: Action = Action::new(Group::Select, "SelectType", "Select all of the type", |workspace| {
-    workspace.session.change_selection(SelectionChange::OfTypes(selected_types(workspace).types));
+    workspace.session.change_selection(SelectionChange::Alike);
 })
 .keys(&[shift(Key::A)])
 .enabled_when(Workspace::has_selection);
@@ -72,7 +72,10 @@ pub const SHOW_ALL: Action = Action::new(Group::Select, "ShowAll", "Show all", |
     workspace.session.change_visibility(VisibilityChange::ShowAll);
 })
 .keys(&[alt(Key::H)])
-.enabled_when(|workspace| !workspace.document().scene().mask().is_empty());
+.enabled_when(|workspace| {
+    let mask = workspace.document().scene().mask();
+    !mask.hidden.is_empty() || mask.isolated.is_some()
+});
 
 const LOCK: Action = Action::new(Group::Select, "Lock", "Lock", |workspace| {
     workspace.session.change_visibility(VisibilityChange::Lock(selected_objects(workspace)));

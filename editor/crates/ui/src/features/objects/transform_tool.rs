@@ -4,10 +4,11 @@ use editor_session::tools::transform::{Activity, GizmoKind, TransformTool};
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 
-use super::arrange::{ALIGN_TO_SLOPE, DROP_TO_GROUND};
+use super::arrange::{ALIGN_TO_SLOPE, DROP};
 use super::duplicate::{DUPLICATE, REPEAT};
 use crate::features::camera::FRAME;
-use crate::features::tool_options::{self, CANCEL, LOCAL_AXES, OWN_ORIGINS};
+use crate::features::groups;
+use crate::features::tool_options::{self, ALONG_NORMAL, CANCEL, LOCAL_AXES, OWN_ORIGINS, SNAP_TO_SURFACES};
 use crate::workspace::keys::plain;
 use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi, Workspace};
 
@@ -85,11 +86,16 @@ impl ToolUi for TransformTool {
         OptionStrip::number(ui, &mut strip.options.scale_step, "Scale step", |field| {
             field.range(0.001..=10.0).speed(0.01).prefix("×")
         });
+        tool_options::show_object_snap(ui, strip);
+        strip.button(ui, SNAP_TO_SURFACES, icons::ICON_MOVE_DOWN, "");
+        if strip.options.snap_to_surfaces {
+            strip.button(ui, ALONG_NORMAL, icons::ICON_SCREEN_ROTATION_ALT, "");
+        }
         ui.separator();
         strip.button(ui, LOCAL_AXES, icons::ICON_DEPLOYED_CODE, "Local axes");
         strip.button(ui, OWN_ORIGINS, icons::ICON_SCATTER_PLOT, "Own origins");
         ui.separator();
-        strip.button(ui, DROP_TO_GROUND, icons::ICON_VERTICAL_ALIGN_BOTTOM, "");
+        strip.button(ui, DROP, icons::ICON_VERTICAL_ALIGN_BOTTOM, "");
         strip.button(ui, ALIGN_TO_SLOPE, icons::ICON_LANDSCAPE, "");
         strip.button(ui, DUPLICATE, icons::ICON_CONTENT_COPY, "");
         strip.button(ui, REPEAT, icons::ICON_REPEAT, "");
@@ -112,6 +118,9 @@ impl ToolUi for TransformTool {
             }
             Activity::OverSelected if context.document.can_repeat() => {
                 context.list(&[SLIDE, COPY, &context.keys(&[REPEAT], "repeat the duplicate")])
+            }
+            Activity::OverSelected if groups::selected_group(context.document).is_some() => {
+                context.list(&[SLIDE, COPY, "Double click: open the group", MENU])
             }
             Activity::OverSelected => context.list(&[SLIDE, COPY, BEHIND, MENU]),
             Activity::OverObject => {

@@ -45,7 +45,7 @@ impl Item {
     pub fn name(&self) -> &str {
         match &self.kind {
             Kind::Type(model) => model.name.as_str(),
-            Kind::Prefab(prefab) => &prefab.name,
+            Kind::Prefab(prefab) => prefab.name.as_str(),
         }
     }
 
@@ -53,7 +53,7 @@ impl Item {
         match &self.kind {
             Kind::Type(model) => Ok(Placeable::Type(model.clone())),
             Kind::Prefab(prefab) => {
-                prefab.fragment.clone().map(|fragment| Placeable::Prefab(prefab.name.clone(), fragment))
+                prefab.content.clone().map(|content| Placeable::Prefab(prefab.name.clone(), content))
             }
         }
     }
@@ -71,7 +71,7 @@ impl Item {
     fn ghost_batch(&self, document: &Document) -> Option<Arc<Batch>> {
         let placeable = self.placeable().ok()?;
         let landing = Landing { pos: DVec3::ZERO, follows_ground: false, yaw: 0.0, scale: 1.0 };
-        let placement = Placement { zone: document.current_zone()?.id(), landing };
-        Some(placeable.ghost(document.level(), &ToolOptions::default(), placement)?.batch)
+        let placement = Placement { zone: document.current_zone()?.id(), landing, support: None };
+        Some(placeable.ghost(document.level(), &ToolOptions::default(), &[placement])?.batch)
     }
 }

@@ -90,7 +90,9 @@ impl Palette {
             requests.push(pick(placeable));
         }
         self.thumbnails.start_frame(4);
-        let revealed = self.revealed.take();
+        // A prefab that is being made is not listed yet.
+        let is_listed = |name: &mut String| found.iter().flat_map(|(_, items)| items).any(|item| item.name() == name);
+        let revealed = self.revealed.take_if(is_listed);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
             let columns = ((ui.available_width() + GAP) / (NARROWEST_TILE + GAP)).floor().max(1.0);

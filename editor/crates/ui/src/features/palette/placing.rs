@@ -12,8 +12,8 @@ pub fn placeables(document: &Document) -> Vec<Placeable> {
     let categories = palette::categories(document.level(), document.current_zone().map(|zone| zone.id()));
     let mut items: Vec<_> = categories.into_iter().flat_map(|(_, types)| types).map(Placeable::Type).collect();
     for prefab in document.prefabs() {
-        if let Ok(fragment) = &prefab.fragment {
-            items.push(Placeable::Prefab(prefab.name.clone(), fragment.clone()));
+        if let Ok(content) = &prefab.content {
+            items.push(Placeable::Prefab(prefab.name.clone(), content.clone()));
         }
     }
     items

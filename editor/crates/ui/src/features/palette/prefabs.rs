@@ -1,36 +1,52 @@
-//! Saving the selection as a prefab, and deleting a prefab.
+//! Making a prefab of the selection, and what a prefab's tile offers.
 
-use editor_edit::prefabs::Prefab;
-use eframe::egui::Key;
-use engine_map::syntax::name::same_word;
+use editor_edit::commands::Command;
+use editor_edit::commands::prefabs::{DeletePrefab, MakePrefab};
+use editor_edit::prefabs::Content;
+use editor_edit::wording::counted;
+use editor_session::document::{Document, SelectionChange};
+use eframe::egui::{self, Key};
+use engine_map::Name;
+use engine_map::prelude::*;
+use engine_map::syntax::relation::NAME;
 
 use crate::workspace::keys::ctrl;
-use crate::workspace::{Action, Group, Note, Prompt, Request, Workspace};
+use crate::workspace::{Action, Group, Note, Prompt, Requests, Workspace};
 
-pub const SAVE_PREFAB: Action = Action::new(Group::Edit, "SavePrefab", "Save as a prefab…", ask_for_name)
-    .keys(&[ctrl(Key::G)])
+pub const SAVE_PREFAB: Action = Action::new(Group::Groups, "SavePrefab", "Make a prefab…", ask_for_name)
+    .keys(&[ctrl(Key::P)])
     .enabled_when(Workspace::has_selection);
 
 fn ask_for_name(workspace: &mut Workspace) {
-    let prompt = Prompt::new("Save the selection as a prefab", "Save", |workspace, name| {
-        workspace.session.save_prefab(name)?;
+    let first_answer = match workspace.document().selected_objects()[..] {
+        [group] => group.property(NAME).unwrap_or_default().join(" "),
+        _ => String::new(),
+    };
+    let prompt = Prompt::new("Make a prefab of the selection", "Make", |workspace, name| {
         super::reveal(workspace, name);
-        Ok(None)
+        Ok(Some(Command::new(MakePrefab { targets: workspace.document().selected_ids(), name: Name::new(name) })))
     });
-    workspace.open_popup(prompt.field("Its name", "").warn_of_replacing(|document, name| {
-        let is_taken = document.prefabs().iter().any(|prefab| same_word(&prefab.name, name));
-        is_taken.then_some("There is a prefab of this name already")
+    let note = Note::Weak("The selection becomes its first instance. Its file is written when you save.".to_owned());
+    workspace.open_popup(prompt.field("Its name", first_answer).note(note).warn_of_replacing(|document, name| {
+        let namesake = document.prefabs().iter().find(|prefab| prefab.name == Name::new(name))?;
+        matches!(namesake.content, Ok(Content::Loose(_))).then_some("There is a prefab of this name already")
     }));
 }
 
-/// Asks for a prefab to be deleted, once the user has confirmed that.
-pub fn delete(prefab: &Prefab) -> Request {
-    let file = prefab.file.clone();
-    let note = Note::Plain(format!("{} goes for good. Objects placed from it stay.", file.display()));
-    let prompt = Prompt::new("Delete the prefab?", "Delete", move |workspace, _| {
-        workspace.session.delete_prefab(&file)?;
-        workspace.toolbox.activate_default();
-        Ok(None)
-    });
-    Request::run(|workspace| workspace.open_popup(prompt.note(note)))
+/// The menu of a prefab's tile.
+pub fn menu(ui: &mut egui::Ui, document: &Document, name: &Name, requests: &mut Requests) {
+    let instances = &document.level().map.relations().instances;
+    let select = egui::Button::new(format!("Select its {}", counted(instances.count(name), "instance")));
+    if ui.add_enabled(instances.contains(name), select).clicked() {
+        requests.push(SelectionChange::Only(instances.get(name).collect()));
+    }
+    if ui.button("Delete the prefab…").clicked() {
+        let note = "Its file goes when you save. Objects placed from it stay, and other maps will report it missing.";
+        let command = Command::new(DeletePrefab(name.clone()));
+        let prompt = Prompt::new(format!("Delete the prefab {name}?"), "Delete", move |workspace, _| {
+            workspace.toolbox.activate_default();
+            Ok(Some(command.clone()))
+        });
+        requests.run(|workspace| workspace.open_popup(prompt.note(Note::Plain(note.to_owned()))));
+    }
 }

@@ -1,5 +1,6 @@
 //! One tile of the palette: its thumbnail, its name, its tooltip, and what a click or a drag on it does.
 
+use editor_edit::prefabs::Content;
 use editor_edit::wording::counted;
 use editor_session::document::Document;
 use editor_session::tools::Placeable;
@@ -105,10 +106,7 @@ impl Tiles<'_> {
             .on_hover_ui(|ui| self.describe(ui, item))
             .context_menu(|ui| match &item.kind {
                 Kind::Type(model) => type_menu::show(ui, self.document, model, self.requests),
-                Kind::Prefab(prefab) if ui.button("Delete the prefab…").clicked() => {
-                    self.requests.push(prefabs::delete(prefab));
-                }
-                Kind::Prefab(_) => {}
+                Kind::Prefab(prefab) => prefabs::menu(ui, self.document, &prefab.name, self.requests),
             });
     }
 
@@ -133,11 +131,15 @@ impl Tiles<'_> {
     fn describe(&self, ui: &mut egui::Ui, item: &Item) {
         let level = self.document.level();
         let text = match &item.kind {
-            Kind::Prefab(prefab) => prefab
-                .fragment
-                .clone()
-                .map(|fragment| format!("A prefab of {}", counted(fragment.objects().len(), "object")))
-                .map_err(|error| error.to_string()),
+            Kind::Prefab(prefab) => match &prefab.content {
+                Ok(content @ Content::Linked(_)) => {
+                    Ok(format!("A linked prefab of {}", counted(content.object_count(), "object")))
+                }
+                Ok(content @ Content::Loose(_)) => {
+                    Ok(format!("A prefab of {}", counted(content.object_count(), "loose object")))
+                }
+                Err(error) => Err(error.to_string()),
+            },
             Kind::Type(model) => match level.assets.ask_model(&model.path, LoadMode::Background) {
                 Some(Err(error)) => Err(error.to_string()),
                 Some(Ok(loaded)) => Ok(format!("{}\n{} triangles", model.path, loaded.triangle_count())),

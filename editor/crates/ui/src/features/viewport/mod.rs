@@ -5,6 +5,7 @@ mod clock;
 mod labels;
 mod navigation;
 mod picture;
+mod place_bar;
 mod tool_output;
 mod walkability;
 
@@ -16,6 +17,7 @@ use glam::DVec2;
 
 use super::{camera, objects, tool_options};
 use crate::dock::Tab;
+use crate::features::building;
 use crate::overlay::OverlayPainter;
 use crate::workspace::keys::plain;
 use crate::workspace::{
@@ -58,7 +60,7 @@ pub const HIGH_QUALITY: Action = Action::new(Group::View, "ToggleQuality", "Shad
 /// The View menu.
 pub fn menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
     camera::menu(ui, workspace, controls, requests);
-    controls.items(ui, &[&[], &[GRID, ZONE_BORDERS, ANIMATIONS, HIGH_QUALITY]], requests);
+    controls.items(ui, &[&[], building::VIEW_MENU, &[GRID, ZONE_BORDERS, ANIMATIONS, HIGH_QUALITY]], requests);
 }
 
 pub struct Viewport {
@@ -98,6 +100,7 @@ impl Feature for Viewport {
         }
         labels::paint(&painter, context.document);
         tool_output::paint(&painter, &output, pointer.position);
+        place_bar::show(ui, rect, context);
         axis_widget::show(ui, rect, &context.camera.rig, context.controls, context.requests);
     }
 

@@ -10,6 +10,7 @@ use engine_host::Canvas;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Placed};
 use engine_map::ObjectId;
+use engine_map::prelude::*;
 use engine_render::{Content, Guides, Quality, View};
 use glam::{DAffine3, Vec3Swizzles};
 
@@ -27,8 +28,8 @@ struct Inputs {
     walkability_version: u64,
     hovered: Vec<ObjectId>,
     ghost: Option<(Arc<Batch>, DAffine3)>,
-    /// The outlines that the overlays ask for.
-    outlines: Vec<(Arc<Batch>, DAffine3)>,
+    /// The models and outlines that the overlays ask for.
+    extras: Vec<(Arc<Batch>, DAffine3)>,
 }
 
 pub struct Picture {
@@ -104,7 +105,12 @@ impl Picture {
             walkability_version: self.walkability.version,
             hovered: tool.hovered.clone(),
             ghost: tool.ghost.as_ref().map(identity),
-            outlines: context.overlays.iter().flat_map(|overlay| overlay.outlines()).map(identity).collect(),
+            extras: context
+                .overlays
+                .iter()
+                .flat_map(|overlay| overlay.models().iter().chain(overlay.outlines()))
+                .map(identity)
+                .collect(),
         }
     }
 
@@ -114,7 +120,9 @@ impl Picture {
         let level = context.document.shown();
         let mut placed = self.walkability.placed(scene);
         placed.extend(tool.ghost.clone());
-        let mut hovered = scene.placed_objects(level, &level.map.objects(tool.hovered.iter().copied()));
+        placed.extend(context.overlays.iter().flat_map(|overlay| overlay.models()).cloned());
+        let hovered = level.map.with_descendants(level.map.objects(tool.hovered.iter().copied()));
+        let mut hovered = scene.placed_objects(level, &hovered);
         hovered.extend(tool.ghost.clone());
         hovered.extend(context.overlays.iter().flat_map(|overlay| overlay.outlines()).cloned());
         let content = Content { placed: &placed, selected: context.document.selected_placed(), hovered: &hovered };

@@ -2,7 +2,7 @@
 
 use editor_session::tools::{AxisGuide, ToolOutput};
 use eframe::egui::{self, Align2, Color32, Pos2, Rect, Stroke};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use transform_gizmo::GizmoDrawData;
 
 use crate::overlay::OverlayPainter;
@@ -20,6 +20,12 @@ pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2
         };
         overlay.line(&line.points, stroke);
     }
+    for line in &output.snap_lines {
+        overlay.line(line, Stroke::new(2.0, theme::SNAP));
+    }
+    if let Some(ends) = output.ruler {
+        paint_ruler(overlay, ends);
+    }
     if let Some([from, to]) = output.marquee {
         let rect = Rect::from_two_pos(overlay.in_window(from), overlay.in_window(to));
         let fill = theme::ACCENT.gamma_multiply(0.12);
@@ -28,8 +34,24 @@ pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2
     if let Some(handles) = &output.handles {
         overlay.painter.add(mesh(handles, overlay.rect.min));
     }
+    for at in output.snap_points.iter().filter_map(|point| overlay.project(*point)) {
+        overlay.painter.circle(at, 4.5, theme::SNAP, Stroke::new(1.5, Color32::BLACK));
+    }
     if let (Some(text), Some(cursor)) = (&output.read_out, cursor) {
         overlay.label(overlay.in_window(cursor + 20.0), Align2::LEFT_TOP, text.clone(), &mut Vec::new());
+    }
+}
+
+fn paint_ruler(overlay: &OverlayPainter, [from, to]: [DVec3; 2]) {
+    overlay.line(&[from, to.with_y(from.y), to], Stroke::new(1.0, Color32::from_white_alpha(150)));
+    overlay.line(&[from, to], Stroke::new(2.0, theme::ACCENT));
+    for end in [from, to].into_iter().filter_map(|end| overlay.project(end)) {
+        overlay.painter.circle_filled(end, 3.5, theme::ACCENT);
+    }
+    if let Some(middle) = overlay.project(from.midpoint(to)) {
+        let span = to - from;
+        let text = format!("{:.2}   (across {:.2}, up {:.2})", span.length(), span.with_y(0.0).length(), span.y);
+        overlay.label(middle - egui::vec2(0.0, 8.0), Align2::CENTER_BOTTOM, text, &mut Vec::new());
     }
 }
 

@@ -2,18 +2,20 @@
 //!
 //! Each array of two holds the old version's entry and then the new one's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use editor_edit::commands::ImageRole;
 use editor_edit::wording::{counted, location_title};
 use engine_base::path_spelling::folded_path;
 use engine_base::progress::Stage;
+use engine_base::space::RotationOrder;
 use engine_level::prelude::*;
 use engine_map::syntax::damage::excerpt;
 use engine_map::syntax::properties::LOCATION;
 use engine_map::{Declaration, Name, Object, TextSpan, Zone};
 use foldhash::HashSet;
 
+use super::group_members;
 use super::location_moves::{LocationMoves, Locations};
 use crate::compare::indexed_map::IndexedMap;
 use crate::compare::matching::{Matching, NEW, OLD};
@@ -35,15 +37,19 @@ pub struct MapDiff {
 
 pub fn diff(old: &Version, new: &Version) -> MapDiff {
     let maps = [&old.map, &new.map].map(IndexedMap::of);
+    let order = new.read_project().rotation_order;
     let mut differ = Differ {
+        order,
+        causes: HashMap::new(),
         versions: [old, new],
         maps: maps.each_ref(),
-        matching: &Matching::of(&maps[OLD], &maps[NEW]),
+        matching: &Matching::of(&maps[OLD], &maps[NEW], order),
         location_moves: LocationMoves::default(),
         found: MapDiff::default(),
     };
     differ.diff_zones();
     differ.location_moves.fold_consequences(&mut differ.found.differences);
+    group_members::fold(&mut differ.found.differences, &differ.causes);
     let margins = maps.each_ref().map(|map| pieces::margins(map).into_iter().flat_map(pieces::trivia).collect());
     differ.diff_comments(None, "the comments around the zones".to_owned(), margins);
     differ.found
@@ -53,7 +59,10 @@ struct Differ<'a> {
     versions: [&'a Version; 2],
     maps: [&'a IndexedMap<'a>; 2],
     matching: &'a Matching,
+    order: RotationOrder,
     location_moves: LocationMoves,
+    /// For each object that only went along with its group, that group.
+    causes: HashMap<Subject, Subject>,
     found: MapDiff,
 }
 
@@ -247,6 +256,7 @@ impl Differ<'_> {
             self.location_moves.add_possible_consequence(self.next_index(), self.locations(zones));
         }
         if !changes.is_empty() {
+            self.note_cause(indices, objects);
             self.found.differences.push(Difference {
                 figures: [OLD, NEW].map(|side| indices[side].map(|index| maps[side].object_figure(index))),
                 spans: objects.map(|object| object.map(|object| object.text_span(None))),
@@ -254,6 +264,16 @@ impl Differ<'_> {
                 ..Difference::new(Subject::Object(revert_key(indices)), wording::title(&object), changes)
             });
         }
+    }
+
+    fn note_cause(&mut self, indices: Indices, objects: [Option<Object<'_>>; 2]) {
+        let Some((side, group)) = group_members::cause_of(self.maps.map(|indexed| indexed.map), objects, self.order)
+        else {
+            return;
+        };
+        let Some(index) = self.maps[side].index_of(&group) else { return };
+        let group = if side == NEW { [None, Some(index)] } else { [Some(index), self.matching.objects.new_of(index)] };
+        self.causes.insert(Subject::Object(revert_key(indices)), Subject::Object(revert_key(group)));
     }
 
     /// How an object that both versions have has changed. Empty if it has not.

@@ -1,15 +1,17 @@
 //! What happened between two versions.
 //!
-//! The maps are compared by zone and object, then the images by pixel, and last the projects by type. Text that differs
+//! The maps are compared by zone and object, then the images by pixel, the prefabs as maps, and last the projects by type. Text that differs
 //! only in its layout is reported only where the maps have no other difference.
 
+mod group_members;
 mod location_moves;
 mod map;
 
 use engine_base::path_spelling::folded_path;
+use engine_level::prefabs::PrefabFile;
 use engine_level::prelude::*;
-use engine_map::Map;
 use engine_map::project::{FILE_NAME, Project};
+use engine_map::{Map, Name};
 
 use super::{Detail, Difference, Differences, Figure, Subject, Verb, Version};
 use map::MapDiff;
@@ -23,6 +25,9 @@ pub fn diff(old: &Version, new: &Version) -> Differences {
     for path in new.image_paths() {
         let restamped_zone = restamped.get(&folded_path(&path));
         differences.extend(diff_image(old, new, path, restamped_zone));
+    }
+    for (name, file) in new.changed_prefabs(old) {
+        differences.push(diff_prefab([old.prefab(&name), file.as_ref()], name, new));
     }
     if old.project != new.project {
         differences.push(diff_project(&old.project, &new.project));
@@ -62,6 +67,19 @@ fn diff_image(old: &Version, new: &Version, path: String, restamped_zone: Option
     Some(Difference { figures, ..Difference::new(Subject::Image(path.clone()), path, vec![change]) })
 }
 
+/// The difference between two files of a prefab that have other bytes.
+fn diff_prefab(files: [Option<&PrefabFile>; 2], name: Name, within: &Version) -> Difference {
+    let change = match files {
+        [None, _] => Detail::new(Verb::Added, "added"),
+        [_, None] => Detail::new(Verb::Removed, "removed"),
+        [Some(old), Some(new)] => match [old, new].map(|file| Version::of_prefab(file, &within.project)) {
+            [Some(old), Some(new)] => Detail::new(Verb::Changed, format!("changed: {}", diff(&old, &new).summary())),
+            _ => Detail::new(Verb::Changed, "changed"),
+        },
+    };
+    Difference::new(Subject::Prefab(name.clone()), format!("the prefab {name}"), vec![change])
+}
+
 /// The difference between two `project.toml` files that have other bytes.
 fn diff_project(old: &[u8], new: &[u8]) -> Difference {
     let [old, new] = [old, new].map(|bytes| Project::from_bytes(FILE_NAME.into(), bytes.to_vec()));
@@ -80,6 +98,12 @@ fn diff_project(old: &[u8], new: &[u8]) -> Difference {
         };
         changes.push(Detail::new(Verb::Changed, text));
     }
+    let only_in_old = old.layers().iter().filter(|layer| new.layers().iter().all(|other| other.name != layer.name));
+    for layer in new.layers().iter().filter(|layer| !old.layers().contains(layer)) {
+        let verb = if old.layers().iter().any(|other| other.name == layer.name) { "changed" } else { "added" };
+        changes.push(Detail::new(Verb::Changed, format!("the layer {} {verb}", layer.name)));
+    }
+    changes.extend(only_in_old.map(|layer| Detail::new(Verb::Changed, format!("the layer {} removed", layer.name))));
     if changes.is_empty() {
         changes.push(Detail::new(Verb::Changed, "settings or comments changed"));
     }

@@ -51,12 +51,14 @@ pub struct Matcher<'a> {
     pub pairs: Pairs,
     /// The old objects for which it is a guess what became of them.
     pub ambiguous: HashSet<usize>,
+    /// The old objects with relations that neither identical text nor an id has paired.
+    pub unsettled: Vec<usize>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(maps: [&'a IndexedMap<'a>; 2], zones: &'a Pairs) -> Self {
         let pairs = Pairs::none(maps[OLD].object_count(), maps[NEW].object_count());
-        Self { maps, zones, pairs, ambiguous: HashSet::default() }
+        Self { maps, zones, pairs, ambiguous: HashSet::default(), unsettled: Vec::new() }
     }
 
     /// The zones that both maps have, as their old and new indices.

@@ -1,4 +1,4 @@
-//! Works out which zone and object of one version is which of another. Nothing in a map has an id to say so.
+//! Works out which zone and object of one version is which of another. Few of them have an id to say so.
 //!
 //! Zones are paired first, and then objects. Both go in passes from the surest evidence to the weakest. Each pass
 //! computes a **signature** of whatever is still unpaired, which is a hash of some of its values, and pairs old and new
@@ -6,16 +6,19 @@
 
 mod ambiguity;
 mod anchors;
+mod identity;
 mod matcher;
 mod objects;
 mod pairs;
 mod zones;
 
+use engine_base::space::RotationOrder;
 use engine_level::prelude::*;
-use engine_map::{Map, Patch};
+use engine_map::Patch;
 use foldhash::HashSet;
 
 use super::indexed_map::IndexedMap;
+use super::version::Version;
 use matcher::Matcher;
 
 pub use pairs::{NEW, OLD, Pairs, group_by_signature};
@@ -30,11 +33,15 @@ pub struct Matching {
 }
 
 impl Matching {
-    pub fn of(old: &IndexedMap<'_>, new: &IndexedMap<'_>) -> Self {
+    /// `order` is the project's, by which a member's place in its group is worked out.
+    pub fn of(old: &IndexedMap<'_>, new: &IndexedMap<'_>, order: RotationOrder) -> Self {
         let zones = pair_zones(old.map, new.map);
         let mut matcher = Matcher::new([old, new], &zones);
-        let ranges = matcher.pair_by_evidence();
+        let ranges = matcher.pair_untouched();
+        let identified = matcher.pair_by_identity(order);
+        matcher.pair_by_evidence(&ranges);
         matcher.guess_the_rest(&ranges);
+        matcher.trust_identities(&identified);
         let Matcher { pairs: objects, ambiguous, .. } = matcher;
         Self { zones, objects, ambiguous }
     }
@@ -46,9 +53,11 @@ impl Matching {
 }
 
 /// The patch that turns `old` into `new`, in which each zone and object that is still there keeps its id.
-pub fn keeping_ids(old: &Map, new: &Map) -> Patch {
+pub fn keeping_ids(old: &Version, new: &Version) -> Patch {
+    let order = new.read_project().rotation_order;
+    let [old, new] = [&old.map, &new.map];
     let indexed = IndexedMap::of(old);
-    let Matching { zones, objects, .. } = Matching::of(&indexed, &IndexedMap::of(new));
+    let Matching { zones, objects, .. } = Matching::of(&indexed, &IndexedMap::of(new), order);
     old.patch_to(
         new,
         |zone| Some(old.zones()[zones.old_of(zone)?].id()),

@@ -35,9 +35,16 @@ struct Votes {
 }
 
 impl Matcher<'_> {
-    /// Runs all the passes of this module. Gives the objects of each zone that both maps have.
-    pub fn pair_by_evidence(&mut self) -> Vec<Ranges> {
-        let zones: Vec<_> = self.paired_zones().map(|zones| self.pair_unmoved(zones)).collect();
+    /// Pairs the objects whose text is untouched. Gives the objects of each zone that both maps have.
+    pub fn pair_untouched(&mut self) -> Vec<Ranges> {
+        self.paired_zones().map(|zones| self.pair_untouched_in(zones)).collect()
+    }
+
+    /// Runs the other passes of this module.
+    pub fn pair_by_evidence(&mut self, zones: &[Ranges]) {
+        for ranges in zones {
+            self.pair_unmoved(ranges);
+        }
 
         // An object may be listed in another zone and still be at the same point of the world.
         let at_same_point =
@@ -51,7 +58,7 @@ impl Matcher<'_> {
         });
         self.join_all(&distinctive);
 
-        for ranges in &zones {
+        for ranges in zones {
             self.pair_by_order(ranges);
         }
 
@@ -60,11 +67,10 @@ impl Matcher<'_> {
         self.join_all(&next_door);
 
         self.pair_moved_together(&distinctive);
-        zones
     }
 
     /// The unpaired old and new objects that are alone in the whole maps with their signature.
-    fn unique_pairs(&self, signature: impl Fn(usize, &Object<'_>) -> Option<u64>) -> Vec<[usize; 2]> {
+    pub fn unique_pairs(&self, signature: impl Fn(usize, &Object<'_>) -> Option<u64>) -> Vec<[usize; 2]> {
         self.groups_in_map(signature).iter().filter_map(Group::only_pair).collect()
     }
 
@@ -74,8 +80,7 @@ impl Matcher<'_> {
         }
     }
 
-    /// Pairs the objects of a zone that stayed where they were.
-    fn pair_unmoved(&mut self, zones: [usize; 2]) -> Ranges {
+    fn pair_untouched_in(&mut self, zones: [usize; 2]) -> Ranges {
         let ranges = [OLD, NEW].map(|side| self.maps[side].objects_of(zones[side]));
         if let [Some(old), Some(new)] = [OLD, NEW].map(|side| self.maps[side].terrain_of(zones[side])) {
             self.pairs.join(old, new);
@@ -88,13 +93,17 @@ impl Matcher<'_> {
         let [olds, news] = ranges.clone();
         self.pair_while_identical(olds.clone().zip(news.clone()));
         self.pair_while_identical(olds.rev().zip(news.rev()));
+        ranges
+    }
+
+    /// Pairs the objects of a zone that stayed where they were.
+    fn pair_unmoved(&mut self, ranges: &Ranges) {
         for signature in UNMOVED_SIGNATURES {
-            if self.is_exhausted(&ranges) {
+            if self.is_exhausted(ranges) {
                 break;
             }
-            self.pair_by_signature(&ranges, signature);
+            self.pair_by_signature(ranges, signature);
         }
-        ranges
     }
 
     /// Pairs the common prefix or suffix of two lists.

@@ -52,6 +52,14 @@ impl Pairs {
         self.old_of_new[new] = NonZeroU32::new(old as u32 + 1);
     }
 
+    /// Takes back the pair of an old entry, if it has one.
+    pub(super) fn part(&mut self, old: usize) {
+        if let Some(new) = self.new_of(old) {
+            self.new_of_old[old] = None;
+            self.old_of_new[new] = None;
+        }
+    }
+
     pub(super) fn are_unpaired(&self, old: usize, new: usize) -> bool {
         self.new_of_old[old].is_none() && self.old_of_new[new].is_none()
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use engine_map::{EditError, ObjectId};
+use engine_map::{EditError, ObjectId, Uid};
 
 use crate::compare::{Figure, Subject};
 
@@ -51,4 +51,12 @@ pub enum MergeNote {
     TypeCodeChanged { name: String, old: i64, new: i64 },
     #[error("some objects keep the former name or model of their type: {0}")]
     TypeChangeNotApplied(EditError),
+    #[error("some instances are not up to date with their merged prefab: {0}")]
+    InstancesNotUpdated(EditError),
+    #[error("both sides gave a new object the id {old}, so theirs now has {new}")]
+    IdChanged { old: Uid, new: Uid },
+    #[error("both sides gave a new object the same id, and theirs could not be given another: {0}")]
+    IdNotChanged(EditError),
+    #[error("{property} of {object} was removed, since what it referred to is gone")]
+    ReferenceRemoved { property: String, object: String },
 }

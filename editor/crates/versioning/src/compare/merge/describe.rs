@@ -13,9 +13,12 @@ pub fn conflict(sides: &Sides<'_>, subject: &Subject) -> Conflict {
         Subject::Object(key) => object_conflict(sides, *key),
         Subject::Zone(key) => zone_conflict(sides, *key),
         Subject::Model(zone, name) => declaration_conflict(sides, *zone, name),
-        Subject::File | Subject::Comments(_) | Subject::Image(_) | Subject::Fit(..) | Subject::Setting(_) => {
-            Conflict::new(subject.clone(), "the text", ["changed", "changed"])
-        }
+        Subject::File
+        | Subject::Comments(_)
+        | Subject::Image(_)
+        | Subject::Fit(..)
+        | Subject::Setting(_)
+        | Subject::Prefab(_) => Conflict::new(subject.clone(), "the text", ["changed", "changed"]),
     }
 }
 

@@ -2,11 +2,12 @@
 
 use editor_edit::check::Border;
 use editor_edit::commands::land::SEAM;
+use editor_edit::commands::location_range;
 use engine_base::space::{Footprint, Side};
 use engine_level::prelude::*;
 use engine_level::terrain::{DEFAULT_SIZE, Ground};
-use engine_map::{Map, Zone};
-use glam::Vec3Swizzles;
+use engine_map::{Map, Zone, ZoneId};
+use glam::{DVec3, Vec3Swizzles};
 
 use super::conflict::Conflict;
 use super::grounds::Grounds;
@@ -25,6 +26,16 @@ fn footprint(map: &Map, zone: &Zone) -> Option<Footprint> {
         None => return None,
     };
     Some(Footprint::centred(size).moved(zone.centre().xz()))
+}
+
+/// The zone that an object of `own` belongs in at a point of the world: `own` unless another is known to be there.
+pub fn zone_under(map: &Map, own: ZoneId, point: DVec3) -> ZoneId {
+    let is_under = |zone: &Zone| footprint(map, zone).map(|footprint| footprint.contains(point.xz()));
+    if map.zone(own).is_none_or(|zone| is_under(zone) != Some(false)) {
+        return own;
+    }
+    let mut location = map.zones()[location_range(map, own)].iter();
+    location.find(|zone| is_under(zone) == Some(true)).map_or(own, |zone| zone.id())
 }
 
 /// Whether two zones, each with the map that it is in, are known to overlap.

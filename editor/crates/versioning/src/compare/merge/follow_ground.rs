@@ -77,6 +77,13 @@ impl<'a> ZoneHeights<'a> {
         (new_ground - old_ground).abs() > NOTICEABLE && drift.abs() <= MOST_DRIFT
     }
 
+    /// Whether a side has moved an object straight up or down where it has sculpted, as it does one that rests on others.
+    pub fn may_have_ridden(&self, side: usize, before: &Object<'_>, after: &Object<'_>) -> bool {
+        let [from, to] = [before, after].map(|object| object.transform().pos);
+        quantized(from.with_y(0.0)) == quantized(to.with_y(0.0))
+            && self.height_in(BASE, from.xz()) != self.height_in(side, to.xz())
+    }
+
     /// The side whose ground is nearest to the merged ground at a point. Ours, if they are as near.
     pub fn nearest_side(&self, point: DVec2) -> usize {
         let distance = |side: usize| Some((self.height_in(side, point)? - height(&self.merged, point)?).abs());
@@ -88,7 +95,13 @@ impl<'a> ZoneHeights<'a> {
 
     /// What the merged ground does to an object that is where a side put it. `is_newly_placed` says that the side added
     /// it or moved it sideways.
-    pub fn effect_on(&self, side: usize, object: &Object<'_>, is_newly_placed: bool) -> GroundEffect {
+    pub fn effect_on(
+        &self,
+        side: usize,
+        object: &Object<'_>,
+        members: &[Object<'_>],
+        is_newly_placed: bool,
+    ) -> GroundEffect {
         if object.is_terrain() {
             return GroundEffect::None;
         }
@@ -104,9 +117,13 @@ impl<'a> ZoneHeights<'a> {
         let pos = object.transform().pos;
         let tolerance = self.project.ground_tolerance.unwrap_or(STANDING);
         let stands_on = |ground: f64| tidy(pos.y - ground).abs() <= tolerance;
+        let is_standing_member = |member: &Object<'_>| {
+            let pos = member.world_transform().pos - object.zone().centre();
+            self.height_in(side, pos.xz()).is_some_and(|ground| tidy(pos.y - ground).abs() <= tolerance)
+        };
         let merged_height = height(&self.merged, pos.xz());
         if let (Some(own), Some(merged)) = (self.height_in(side, pos.xz()), merged_height)
-            && stands_on(own)
+            && (stands_on(own) || members.iter().any(is_standing_member))
             && (merged - own).abs() > NOTICEABLE
         {
             return GroundEffect::Follows { y: tidy(pos.y + merged - own), rotate: self.realigned(side, object) };

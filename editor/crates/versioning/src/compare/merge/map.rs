@@ -7,13 +7,13 @@ use engine_level::prelude::*;
 use engine_map::syntax::scanner::Scanner;
 use engine_map::{Map, Name, VersionReader};
 
-use super::declarations;
 use super::grounds::Grounds;
 use super::objects::ObjectMerger;
 use super::resolver::ConflictResolver;
 use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
 use super::text::{self, AlignedPiece, PieceVersions};
 use super::zone_list::ZoneList;
+use super::{declarations, relations};
 use crate::compare::pieces::{self, Kind, Piece, PieceId};
 use crate::compare::unchanged::Run;
 use crate::compare::{Key, Subject};
@@ -43,12 +43,16 @@ pub fn merge(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, zones: &ZoneLis
     };
     writer.write_map();
     let Writer { out, objects, object_count, .. } = writer;
-    objects.finish();
+    let related = objects.finish();
     let merged = finish_in_merged_format(out, sides.maps(), resolver)?;
     let reads_as_written = merged.zones().len() == zones.order.len()
         && merged.object_count() == object_count
         && merged.damage().count() <= ours.damage().count() + theirs.damage().count();
-    if reads_as_written { declarations::repair(merged, sides, resolver, zones).ok() } else { None }
+    if !reads_as_written {
+        return None;
+    }
+    let merged = declarations::repair(merged, sides, resolver, zones).ok()?;
+    relations::repair(merged, &related, sides, resolver).ok()
 }
 
 /// Parses the text. A side that changed the encoding or the line ends has changed them for the other side's text too.
@@ -129,7 +133,13 @@ impl<'a> Writer<'a> {
             [None, None] => Default::default(),
         };
         text::align(lists, |id, both_moved| match id {
-            PieceId::Object(object) => self.resolver.takes_their_move(&Subject::Object(object), both_moved),
+            PieceId::Object(object) => {
+                // Updating instances lists their new pieces in no order that a designer chose.
+                let is_piece = self.sides.object(object)[OURS]
+                    .and_then(|own| own.relation())
+                    .is_some_and(|relation| relation.is_piece);
+                self.resolver.takes_their_move(&Subject::Object(object), both_moved && !is_piece)
+            }
             PieceId::Other(..) => !both_moved && self.resolver.includes(&Subject::Comments(Some(key))),
         })
     }
@@ -150,7 +160,7 @@ impl<'a> Writer<'a> {
         for AlignedPiece { id, versions } in &aligned {
             match *id {
                 PieceId::Object(object) => {
-                    if let Some(text) = self.objects.text_in(key, object) {
+                    if let Some(text) = self.objects.text_in(key, object, self.object_count) {
                         self.out.text += &text;
                         self.object_count += 1;
                     }

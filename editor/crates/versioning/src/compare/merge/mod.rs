@@ -12,11 +12,12 @@
 //! A merge must mean what both sides meant in the world's terms, which is more than joining their text. Its steps are:
 //!
 //! 1. `project` merges `project.toml`, and `type_changes` gives a renamed type its new name in all three maps.
+//!    `prefabs` and `instances` do the like for prefabs, and `doubled_ids` keeps new ids apart.
 //! 2. `grounds` merges each zone's terrain images together with the properties that give them a meaning, by `pixels`
 //!    or, where the ranges differ, by `heights`.
 //! 3. `zone_list` decides which zones there are, in what order and under what numbers.
 //! 4. `map` writes the text. In it, `objects` follow the merged ground, links and portals follow their zones, and
-//!    `declarations` puts right what each location declares.
+//!    `declarations` puts right what each location declares. `relations` then mends groups and references.
 //! 5. `image_files` gives each merged image a file.
 //! 6. `fit` looks for zones that were sound on each side and no longer fit together. Such a conflict has no side to
 //!    choose, since the result holds the work of both.
@@ -25,18 +26,23 @@ mod added_zones;
 mod conflict;
 mod declarations;
 mod describe;
+mod doubled_ids;
 mod fit;
 mod follow_ground;
 mod grounds;
 mod heights;
 mod image_files;
+mod instances;
 mod links;
 mod locations;
 mod map;
 mod object_versions;
 mod objects;
 mod pixels;
+mod prefabs;
 mod project;
+mod relations;
+mod removed_groups;
 mod removed_zones;
 mod resolver;
 mod sides;
@@ -45,10 +51,13 @@ mod type_changes;
 mod zone_list;
 
 use engine_assets::Raster;
+use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
+use engine_map::Map;
 
 use super::{Subject, Version};
 use grounds::Grounds;
+use instances::InstanceUpdater;
 use pixels::ImageFile;
 use resolver::ConflictResolver;
 use sides::Sides;
@@ -63,15 +72,27 @@ pub fn merge(versions: [&Version; 3], strategy: &Strategy) -> Merged<Version> {
     let [base, ours, theirs] = versions;
     let resolver = ConflictResolver::new(strategy);
     let project = project::merge(&resolver, versions.map(|version| &version.project[..]));
+    let prefabs = prefabs::merge(versions, &project, &resolver);
     let world = if has_same_world(theirs, ours) || has_same_world(theirs, base) {
         ours.clone()
     } else if has_same_world(ours, base) {
         theirs.clone().completed(|path| ours.images.get(path).cloned())
     } else {
-        let updated = type_changes::apply_to_all(versions, &project, &resolver);
-        merge_worlds(&Sides::new(updated.each_ref(), &project), &resolver)
+        let mut updated = type_changes::apply_to_all(versions, &project, &resolver);
+        let goal = Version { project: project.clone(), prefabs: prefabs.clone(), ..ours.clone() };
+        let instances = InstanceUpdater::new(&versions, &goal, &resolver);
+        if let Some(instances) = &instances {
+            for version in &mut updated {
+                instances.update_side(&mut version.map);
+            }
+        }
+        let mut world = merge_with_distinct_ids(updated.each_ref(), &project, &resolver);
+        if let Some(instances) = &instances {
+            instances.update_result(&mut world.map);
+        }
+        world
     };
-    resolver.finish(Version { project, ..world })
+    resolver.finish(Version { project, prefabs, ..world })
 }
 
 /// The new version with one of its differences from the old taken back.
@@ -81,6 +102,18 @@ pub fn revert(old: &Version, new: &Version, subjects: &[Subject]) -> Version {
     }
     if let [Subject::Setting(_)] = subjects {
         return Version { project: old.project.clone(), ..new.clone() };
+    }
+    if let [Subject::Prefab(name)] = subjects {
+        let mut reverted = new.clone();
+        if let Some(prefabs) = &mut reverted.prefabs {
+            prefabs.replace(name, old.prefab(name).cloned());
+        }
+        if let Some(instances) =
+            InstanceUpdater::new(&[new, new], &reverted, &ConflictResolver::new(&Strategy::default()))
+        {
+            instances.update_result(&mut reverted.map);
+        }
+        return reverted;
     }
     merge_worlds(&Sides::for_revert(old, new), &ConflictResolver::new(&Strategy::Only(subjects.to_vec())))
 }
@@ -108,6 +141,28 @@ pub fn merge_projects(files: [&[u8]; 3], strategy: &Strategy) -> Merged<Vec<u8>>
     let resolver = ConflictResolver::new(strategy);
     let project = project::merge(&resolver, files);
     resolver.finish(project)
+}
+
+/// Merges the base's prefabs, ours and theirs, apart from any map. `project` is the merged `project.toml`.
+pub fn merge_prefabs(prefabs: [&Prefabs; 3], project: &[u8], strategy: &Strategy) -> Merged<Prefabs> {
+    let resolver = ConflictResolver::new(strategy);
+    let no_map = Version::of_map(Map::read("").expect("an empty text is a map"));
+    let versions = prefabs.map(|prefabs| Version { prefabs: Some(prefabs.clone()), ..no_map.clone() });
+    let merged = prefabs::merge(versions.each_ref(), project, &resolver);
+    resolver.finish(merged.unwrap_or_default())
+}
+
+fn merge_with_distinct_ids(versions: [&Version; 3], project: &[u8], resolver: &ConflictResolver<'_>) -> Version {
+    let sides = Sides::new(versions, project);
+    match doubled_ids::their_map_without(&sides, resolver) {
+        Ok(Some(map)) => {
+            let theirs = Version { map, ..versions[THEIRS].clone() };
+            return merge_worlds(&Sides::new([versions[BASE], versions[OURS], &theirs], project), resolver);
+        }
+        Ok(None) => {}
+        Err(error) => resolver.note(conflict::MergeNote::IdNotChanged(error)),
+    }
+    merge_worlds(&sides, resolver)
 }
 
 /// Whether two versions have the same map and images.

@@ -1,7 +1,7 @@
 //! One object in the three versions, and which of its differences are a designer's own edits.
 
 use engine_map::Object;
-use engine_map::syntax::properties::POS;
+use engine_map::syntax::properties::{POS, TRANSFORM};
 use engine_runtime::DESTINATION;
 
 use super::follow_ground::ZoneHeights;
@@ -9,8 +9,27 @@ use super::links::{self, Link};
 use super::sides::{BASE, OURS, Sides, THEIRS};
 use super::text::PieceVersions;
 use crate::compare::Key;
+use crate::compare::membership::Membership;
 use crate::compare::pieces::Piece;
 use crate::compare::values::quantized;
+
+/// Where an object's merged text comes from.
+#[derive(Clone, Copy)]
+pub enum Source {
+    /// One side's text, whole.
+    Side(usize),
+    /// Both sides' changes, with the zone and the position that one of them has.
+    Both { placed_by: usize },
+}
+
+impl Source {
+    /// The side whose zone and position the object gets.
+    pub fn placed_by(self) -> usize {
+        match self {
+            Self::Side(side) | Self::Both { placed_by: side } => side,
+        }
+    }
+}
 
 /// An object's zone and its position in that. The two are only ever merged together.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +49,9 @@ pub struct ObjectVersions<'a> {
     pub destinations: [Option<Link>; 3],
     /// Whether it is at another height only because that side sculpted under it.
     followed_ground: [bool; 3],
+    /// Whether it is where it was, seen from above, on ground that the side has sculpted.
+    is_over_sculpt: [bool; 3],
+    pub memberships: [Option<Membership<'a>>; 3],
 }
 
 impl<'a> ObjectVersions<'a> {
@@ -38,15 +60,21 @@ impl<'a> ObjectVersions<'a> {
         let objects = sides.object(key);
         let zones = sides.zones_of_object(key);
         let heights = zones[BASE].and_then(heights_of);
-        let followed_ground = [BASE, OURS, THEIRS].map(|side| match (heights, &objects[BASE], &objects[side]) {
-            (Some(heights), Some(before), Some(after)) => {
-                zones[side] == zones[BASE] && heights.only_followed_ground(side, before, after)
-            }
-            _ => false,
-        });
+        let on_each_side = |is_so: fn(&ZoneHeights<'h>, usize, &Object<'_>, &Object<'_>) -> bool| {
+            [BASE, OURS, THEIRS].map(|side| match (heights, &objects[BASE], &objects[side]) {
+                (Some(heights), Some(before), Some(after)) => {
+                    zones[side] == zones[BASE] && is_so(heights, side, before, after)
+                }
+                _ => false,
+            })
+        };
+        let followed_ground = on_each_side(ZoneHeights::only_followed_ground);
+        let is_over_sculpt = on_each_side(ZoneHeights::may_have_ridden);
         let pieces = objects.map(|object| object.map(|object| Piece::of_object(&object, key)));
         let destinations = [BASE, OURS, THEIRS].map(|side| links::of_portal(sides, side, objects[side]?));
-        Self { key, objects, pieces, zones, destinations, followed_ground }
+        let order = sides.project.rotation_order;
+        let memberships = [BASE, OURS, THEIRS].map(|side| Membership::of(sides.map(side), &objects[side]?, order));
+        Self { key, objects, pieces, zones, destinations, followed_ground, is_over_sculpt, memberships }
     }
 
     /// Where a version's text has it.
@@ -57,9 +85,34 @@ impl<'a> ObjectVersions<'a> {
         }
     }
 
-    /// Where a designer put it, which following the ground does not change.
+    /// Where a designer put it, which following the ground or its group does not change.
     pub fn chosen_placement(&self, side: usize) -> Placement {
-        self.written_placement(if self.followed_ground[side] { BASE } else { side })
+        let [kept_position, ..] = self.kept_in_group(BASE, side);
+        // Within a group, only its place there counts.
+        let has_followed = kept_position || (self.followed_ground[side] && !self.is_always_in_one_group());
+        self.written_placement(if has_followed { BASE } else { side })
+    }
+
+    /// Whether two versions have it in one group, with the same position, rotation and scale there.
+    fn kept_in_group(&self, left: usize, right: usize) -> [bool; 3] {
+        self.memberships[left]
+            .zip(self.memberships[right])
+            .map_or([false; 3], |(left, right)| left.kept_vectors(&right))
+    }
+
+    pub fn is_always_in_one_group(&self) -> bool {
+        let parents = self.memberships.map(|membership| Some(membership?.parent));
+        parents[BASE].is_some() && parents == [parents[BASE]; 3]
+    }
+
+    /// Whether a side has moved, turned or scaled it, other than with the ground or with its group.
+    pub fn is_transformed_by(&self, side: usize) -> bool {
+        let pose = |side: usize| {
+            self.objects[side].map(|object| [object.transform().rotate, object.transform().scale].map(quantized))
+        };
+        self.kept_in_group(BASE, side) != [true; 3]
+            && ((self.chosen_placement(side) != self.chosen_placement(BASE) && !self.is_over_sculpt[side])
+                || pose(side) != pose(BASE))
     }
 
     pub fn is_our_terrain(&self) -> bool {
@@ -71,7 +124,7 @@ impl<'a> ObjectVersions<'a> {
         self.objects.iter().zip(&self.destinations).all(|(object, link)| object.is_some() == link.is_some())
     }
 
-    /// Whether two versions of it differ in more than what merely followed from edits to the ground and the zones.
+    /// Whether two versions of it differ in more than what merely followed from edits to the ground, the zones and its group.
     pub fn differs(&self, left: usize, right: usize) -> bool {
         let (Some(left_piece), Some(right_piece)) = (&self.pieces[left], &self.pieces[right]) else {
             return self.pieces[left].is_some() != self.pieces[right].is_some();
@@ -80,6 +133,8 @@ impl<'a> ObjectVersions<'a> {
         if self.followed_ground[left] || self.followed_ground[right] {
             ignored.push(POS);
         }
+        let kept = self.kept_in_group(left, right);
+        ignored.extend(TRANSFORM.into_iter().zip(kept).filter_map(|(name, is_kept)| is_kept.then_some(name)));
         if self.is_always_a_portal() {
             ignored.push(DESTINATION);
         }

@@ -6,7 +6,7 @@ use editor_edit::commands::ImageRole;
 use editor_edit::wording::counted;
 use engine_map::Object;
 use engine_map::syntax::number;
-use engine_map::syntax::properties::{HEIGHT_RANGE, NEIGHBORS, POS, ROTATE};
+use engine_map::syntax::properties::{HEIGHT_RANGE, NEIGHBORS, POS, ROTATE, SCALE};
 use engine_runtime::prelude::*;
 use engine_runtime::{DESTINATION, destination};
 use foldhash::HashMap;
@@ -16,31 +16,15 @@ use super::conflict::Conflict;
 use super::follow_ground::{GroundEffect, ZoneHeights};
 use super::grounds::Grounds;
 use super::links::{Link, NO_NEIGHBOR};
-use super::object_versions::ObjectVersions;
+use super::object_versions::{ObjectVersions, Source};
+use super::relations::{Related, SETS};
+use super::removed_groups::Removals;
 use super::resolver::ConflictResolver;
 use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
 use super::text;
 use super::zone_list::ZoneList;
 use crate::compare::values::quantized;
 use crate::compare::{Figure, Key, Subject};
-
-/// Where an object's merged text comes from.
-#[derive(Clone, Copy)]
-enum Source {
-    /// One side's text, whole.
-    Side(usize),
-    /// Both sides' changes, with the zone and the position that one of them has.
-    Both { placed_by: usize },
-}
-
-impl Source {
-    /// The side whose zone and position the object gets.
-    fn placed_by(self) -> usize {
-        match self {
-            Self::Side(side) | Self::Both { placed_by: side } => side,
-        }
-    }
-}
 
 pub struct ObjectMerger<'a> {
     sides: &'a Sides<'a>,
@@ -51,6 +35,8 @@ pub struct ObjectMerger<'a> {
     changed_heights: HashMap<Key, ZoneHeights<'a>>,
     /// For each zone, how many objects we placed and they placed on ground whose change is not known.
     on_unknown_ground: BTreeMap<Key, [usize; 2]>,
+    removals: Removals,
+    related: Vec<Related<'a>>,
 }
 
 impl<'a> ObjectMerger<'a> {
@@ -72,13 +58,35 @@ impl<'a> ObjectMerger<'a> {
                 }
             }
         }
-        Self { sides, resolver, zones, grounds, changed_heights, on_unknown_ground: BTreeMap::new() }
+        Self {
+            sides,
+            resolver,
+            zones,
+            grounds,
+            changed_heights,
+            on_unknown_ground: BTreeMap::new(),
+            removals: Removals::default(),
+            related: Vec::new(),
+        }
     }
 
-    /// The merged text of an object, if it ends up in this zone.
-    pub fn text_in(&mut self, zone: Key, key: Key) -> Option<String> {
-        let versions = ObjectVersions::of(self.sides, key, |zone| self.changed_heights.get(&zone));
+    /// The merged text of an object, if it ends up in this zone. `index` is then its index in the merged map.
+    pub fn text_in(&mut self, zone: Key, key: Key, index: usize) -> Option<String> {
+        let versions = self.versions_of(key);
         let source = self.choose_source(&versions);
+        let text = self.merged_text(zone, &versions, source);
+        if versions.objects.iter().flatten().any(|object| object.relation().is_some()) {
+            self.related.push(Related { versions, source, index: text.as_ref().map(|_| index) });
+        }
+        text
+    }
+
+    fn versions_of(&self, key: Key) -> ObjectVersions<'a> {
+        ObjectVersions::of(self.sides, key, |zone| self.changed_heights.get(&zone))
+    }
+
+    fn merged_text(&mut self, zone: Key, versions: &ObjectVersions<'a>, source: Source) -> Option<String> {
+        let key = versions.key;
         let placed_by = source.placed_by();
         if versions.zones[placed_by] != Some(zone) {
             return None;
@@ -88,7 +96,7 @@ impl<'a> ObjectMerger<'a> {
             (Source::Both { .. }, [Some(base), Some(ours), Some(theirs)]) => {
                 let are_apart = versions.written_placement(OURS) != versions.written_placement(THEIRS);
                 let position_from = are_apart.then_some(placed_by);
-                let deferred = self.deferred_properties(&versions, zone, has_neighbors);
+                let deferred = self.deferred_properties(versions, zone, has_neighbors);
                 text::merge_object(self.resolver, &Subject::Object(key), [base, ours, theirs], position_from, &deferred)
             }
             (Source::Side(_) | Source::Both { .. }, pieces) => pieces[placed_by].as_ref()?.text.to_owned(),
@@ -98,18 +106,19 @@ impl<'a> ObjectMerger<'a> {
             let values = neighbors.map(|number| Some(number.to_string()));
             text = text::with_values(text, NEIGHBORS, &values, neighbors != [NO_NEIGHBOR; 4]);
         }
-        if let Some(number) = self.merged_destination(&versions, source) {
+        if let Some(number) = self.merged_destination(versions, source) {
             let mut objects = versions.objects.iter().flatten();
             let is_unchanged = objects.all(|object| destination(&self.sides.project, *object) == Some(number));
             text = text::with_values(text, DESTINATION, &[Some(number.to_string())], !is_unchanged);
         }
-        Some(self.put_on_merged_ground(text, &versions, zone, placed_by))
+        Some(self.put_on_merged_ground(text, versions, zone, placed_by))
     }
 
-    /// Reports the conflicts that no object's text brings up.
-    pub fn finish(self) {
+    /// Reports the conflicts that no object's text brings up, and gives the objects that have relations.
+    pub fn finish(self) -> Vec<Related<'a>> {
         self.report_ambiguous_removals();
         self.report_objects_on_unknown_ground();
+        self.related
     }
 
     /// Reports each object that both sides seem to have removed, but that may live on in one as a seeming addition.
@@ -153,6 +162,12 @@ impl<'a> ObjectMerger<'a> {
         };
         let whole = |side: usize| Source::Side(unless_zone_is_dropped(side));
         let lacks_zone = |side: usize, zone: Key| self.sides.zones.indices(zone)[side].is_none();
+        let differs = |key: Key, side: usize| self.versions_of(key).differs(BASE, side);
+        if !self.resolver.is_reverting()
+            && let Some(side) = self.removals.side_for(self.sides, self.resolver, versions, differs)
+        {
+            return whole(side);
+        }
         let base_zone = match zones {
             [None, None, Some(zone)] if lacks_zone(OURS, zone) || self.resolver.includes(&subject) => {
                 return whole(THEIRS);
@@ -185,6 +200,13 @@ impl<'a> ObjectMerger<'a> {
         }
         let placements @ [base, ours, theirs] = [BASE, OURS, THEIRS].map(|side| versions.chosen_placement(side));
         let placed_by = match (self.changed_heights.get(&base_zone), versions.objects[BASE]) {
+            // A member is given its place once its group has one, so this only says whose text to start from.
+            _ if versions.is_always_in_one_group()
+                || (versions.memberships[BASE].is_some() && placements == [base; 3]) =>
+            {
+                let written = [BASE, OURS, THEIRS].map(|side| versions.written_placement(side));
+                unless_zone_is_dropped(self.resolver.choose_silently(&subject, written))
+            }
             (Some(heights), Some(object)) if ours == base && theirs == base => {
                 heights.nearest_side(object.transform().pos.xz())
             }
@@ -195,7 +217,10 @@ impl<'a> ObjectMerger<'a> {
 
     /// The properties whose values are decided by their meaning, and set after the text has been merged.
     fn deferred_properties(&self, versions: &ObjectVersions<'_>, zone: Key, has_neighbors: bool) -> Vec<&'static str> {
-        let mut deferred = Vec::new();
+        let mut deferred = SETS.to_vec();
+        if versions.is_always_in_one_group() {
+            deferred.extend([ROTATE, SCALE]);
+        }
         if has_neighbors {
             deferred.push(NEIGHBORS);
         }
@@ -247,7 +272,12 @@ impl<'a> ObjectMerger<'a> {
             return text;
         }
         let written = |number: f64| Some(number::write(number, self.sides.map(OURS).decimal_mark()));
-        match heights.effect_on(side, &object, versions.is_newly_placed_by(side)) {
+        match heights.effect_on(
+            side,
+            &object,
+            &self.sides.map(side).descendants_of(&object),
+            versions.is_newly_placed_by(side),
+        ) {
             GroundEffect::None => text,
             GroundEffect::Follows { y, rotate } => {
                 let text = text::with_values(text, POS, &[None, written(y), None], true);

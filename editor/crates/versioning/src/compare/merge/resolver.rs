@@ -108,6 +108,10 @@ impl<'a> ConflictResolver<'a> {
         if takes_theirs { THEIRS } else { OURS }
     }
 
+    pub fn has_conflicts(&self) -> bool {
+        !self.conflicts.borrow().is_empty()
+    }
+
     pub fn note(&self, note: MergeNote) {
         self.notes.borrow_mut().push(note);
     }

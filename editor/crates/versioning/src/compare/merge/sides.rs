@@ -1,5 +1,6 @@
 //! The three maps of a merge, and what each zone and object is in the others.
 
+use engine_base::space::RotationOrder;
 use engine_level::prelude::*;
 use engine_map::project::{FILE_NAME, Project};
 use engine_map::{Map, Object, Zone};
@@ -99,19 +100,19 @@ impl<'a> Sides<'a> {
 
     /// The sides for taking back some of what happened since `old`. They have the very pairs that the diff had.
     pub fn for_revert(old: &'a Version, new: &'a Version) -> Self {
-        Self::matched([new, new, old], &new.project, |new, old| Matching::of(old, new).inverse())
+        Self::matched([new, new, old], &new.project, |new, old, order| Matching::of(old, new, order).inverse())
     }
 
     fn matched(
         versions: [&'a Version; 3],
         project: &[u8],
-        match_theirs: fn(&IndexedMap<'_>, &IndexedMap<'_>) -> Matching,
+        match_theirs: fn(&IndexedMap<'_>, &IndexedMap<'_>, RotationOrder) -> Matching,
     ) -> Self {
         let project = Project::from_bytes(FILE_NAME.into(), project.to_vec());
         let indexed = versions.map(|version| IndexedMap::of(&version.map));
         let (ours, theirs) = rayon::join(
-            || Matching::of(&indexed[BASE], &indexed[OURS]),
-            || match_theirs(&indexed[BASE], &indexed[THEIRS]),
+            || Matching::of(&indexed[BASE], &indexed[OURS], project.rotation_order),
+            || match_theirs(&indexed[BASE], &indexed[THEIRS], project.rotation_order),
         );
         let zone_counts = [OURS, THEIRS].map(|side| indexed[side].zone_count());
         let zones = Identities::new([ours.zones, theirs.zones], zone_counts, |side, index| {
@@ -140,6 +141,11 @@ impl<'a> Sides<'a> {
     /// The key of one version's zone.
     pub fn key_of_zone(&self, side: usize, zone: &Zone) -> Option<Key> {
         Some(self.zones.key(side, self.map(side).zone_index(zone.id())?))
+    }
+
+    /// The key of one version's object.
+    pub fn key_of_object(&self, side: usize, object: &Object<'_>) -> Option<Key> {
+        Some(self.objects.key(side, self.indexed[side].index_of(object)?))
     }
 
     /// A zone in each version that has it.

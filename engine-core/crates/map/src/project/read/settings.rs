@@ -5,8 +5,7 @@ use engine_base::space::RotationOrder;
 use engine_base::{encoding, lines};
 use toml::de::{DeTable, DeValue};
 
-use super::table::scalar_or_list;
-use super::table::{Entry, TableReader, non_empty_list, number, scalar};
+use super::table::{Entry, TableReader, non_empty_list, number, scalar, scalar_or_list};
 use super::types;
 use crate::project::Layer;
 use crate::project::ground_texture::GroundTexture;

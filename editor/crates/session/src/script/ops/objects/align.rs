@@ -3,10 +3,10 @@
 use editor_edit::commands::{Command, Edge, Motion};
 use serde::Deserialize;
 
-use super::targets::{Axis, take_targets};
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
+use crate::script::targets::{Axis, take_targets};
 
 pub const OP: Op = Op::new("align", run);
 

@@ -2,10 +2,10 @@
 
 use editor_edit::commands::{Command, Motion};
 
-use super::targets::take_targets;
 use crate::script::error::OpError;
 use crate::script::line::{Line, NoKeys};
 use crate::script::op::{Context, Op, Outcome};
+use crate::script::targets::take_targets;
 
 pub const OP: Op = Op::new("align_to_slope", run);
 

@@ -6,6 +6,7 @@ mod align_to_slope;
 mod distribute;
 mod drop;
 mod duplicate;
+mod mirror;
 mod paste;
 mod remove;
 mod reorder;
@@ -14,7 +15,6 @@ mod replace;
 mod scale;
 mod set;
 mod slide;
-mod targets;
 mod translate;
 mod turn;
 mod values;
@@ -30,6 +30,7 @@ pub const OPS: &[Op] = &[
     slide::OP,
     turn::OP,
     scale::OP,
+    mirror::OP,
     drop::OP,
     align_to_slope::OP,
     align::OP,

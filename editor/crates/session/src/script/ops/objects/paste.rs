@@ -2,13 +2,19 @@
 
 use std::sync::Arc;
 
-use editor_edit::commands::{Command, Fragment, FragmentError, Landing};
+use editor_edit::commands::prefabs::PlacePrefab;
+use editor_edit::commands::{Command, Fragment, FragmentError, Landing, Survey, tidy};
 use editor_edit::prefabs;
+use editor_edit::prefabs::Content;
+use engine_base::space::Transform;
+use engine_level::Level;
+use engine_map::Name;
+use glam::DVec3;
 use serde::Deserialize;
 
 use crate::script::error::OpError;
 use crate::script::line::Line;
-use crate::script::lookup::zone_id;
+use crate::script::lookup::{zone_id, zone_numbered};
 use crate::script::op::{Context, Op, Outcome};
 
 pub const OP: Op = Op::new("paste", run);
@@ -30,11 +36,23 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
         (Some(text), None) => {
             Arc::new(Fragment::parse(text).map_err(|cause| OpError::refused(Refusal::BadText(cause)))?)
         }
-        (None, Some(name)) => prefabs::named(context.level.assets.root(), name).map_err(OpError::refused)?,
+        (None, Some(name)) => match prefabs::named(context.level, &Name::new(name)).map_err(OpError::refused)? {
+            Content::Loose(fragment) => fragment,
+            Content::Linked(template) => return place_instance(context.level, &template.name, &keys),
+        },
         _ => return Err(OpError::refused(Refusal::NoSource)),
     };
     let landing = landing(&keys).map_err(OpError::refused)?;
     Ok(Command::Paste { fragment, zone: zone_id(context.level, keys.zone)?, landing }.into())
+}
+
+fn place_instance(level: &Level, name: &Name, keys: &Keys) -> Result<Outcome, OpError> {
+    let landing = landing(keys).and_then(|landing| landing.ok_or(Refusal::LinkedInPlace)).map_err(OpError::refused)?;
+    let zone = zone_numbered(level, keys.zone)?;
+    let ground = Survey::new(level).height(zone, landing.pos).map_err(OpError::refused)?;
+    let pos = landing.pos.with_y(ground.map_or(landing.pos.y, tidy));
+    let transforms = vec![Transform { pos, rotate: DVec3::Y * landing.yaw, scale: DVec3::splat(landing.scale) }];
+    Ok(Command::new(PlacePrefab { name: name.clone(), zone: zone.id(), transforms, uid: None }).into())
 }
 
 fn landing(keys: &Keys) -> Result<Option<Landing>, Refusal> {
@@ -56,6 +74,8 @@ enum Refusal {
     BadText(FragmentError),
     #[error("`yaw` and `scale` need `pos`")]
     NoPosition,
+    #[error("a linked prefab has no place of its own, so it needs `pos`")]
+    LinkedInPlace,
     #[error("`scale` must be more than 0")]
     ScaleNotPositive,
 }

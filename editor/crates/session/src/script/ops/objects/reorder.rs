@@ -3,11 +3,11 @@
 use editor_edit::commands::Command;
 use serde::Deserialize;
 
-use super::targets::take_targets;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::object_at;
 use crate::script::op::{Context, Op, Outcome};
+use crate::script::targets::take_targets;
 
 pub const OP: Op = Op::new("reorder", run);
 

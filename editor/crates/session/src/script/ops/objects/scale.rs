@@ -3,10 +3,10 @@
 use editor_edit::commands::{About, Command, Motion};
 use serde::Deserialize;
 
-use super::targets::{shared_pivot, take_targets};
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
+use crate::script::targets::{shared_pivot, take_targets};
 
 pub const OP: Op = Op::new("scale", run);
 

@@ -4,10 +4,10 @@ use editor_edit::commands::{About, Command, Motion};
 use glam::DVec3;
 use serde::Deserialize;
 
-use super::targets::{Axis, shared_pivot, take_targets};
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
+use crate::script::targets::{Axis, shared_pivot, take_targets};
 
 pub const OP: Op = Op::new("turn", run);
 

@@ -31,5 +31,7 @@ fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
 }
 
 fn is_known_type(level: &Level, name: &Name) -> bool {
-    palette::editable(level, name).is_some() || level.map.zones().iter().any(|zone| zone.object_types().contains(name))
+    palette::editable(level, name).is_some()
+        || level.prefabs.file(name).is_some()
+        || level.map.zones().iter().any(|zone| zone.object_types().contains(name))
 }

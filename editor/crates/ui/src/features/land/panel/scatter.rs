@@ -120,15 +120,15 @@ fn pick_type(ui: &mut egui::Ui, level: &Level, is_fresh: bool, is_offered: impl 
     let mut picked = None;
     // A popup keeps the size that a search shrank it to, unless it is given a minimum height.
     egui::ScrollArea::vertical().min_scrolled_height(390.0).max_height(390.0).show(ui, |ui| {
-        for (heading, mut types) in palette::categories(level, None) {
-            types.retain(|model| is_offered(&model.name) && model.name.folded().contains(&wanted));
+        for (heading, mut types) in palette::scatterable(level) {
+            types.retain(|name| is_offered(name) && name.folded().contains(&wanted));
             if !types.is_empty() {
                 ui.weak(&heading);
             }
-            for model in types {
-                let item = ui.button(model.name.as_str()).accessible_name(format!("{} item", model.name));
+            for name in types {
+                let item = ui.button(name.as_str()).accessible_name(format!("{name} item"));
                 if item.clicked() || (is_entered && !wanted.is_empty() && picked.is_none()) {
-                    picked = Some(model.name);
+                    picked = Some(name);
                 }
             }
         }

@@ -2,15 +2,17 @@
 
 mod entry;
 mod properties;
+mod relations;
 mod summary;
 mod transform;
 mod typing;
 
-use editor_edit::wording::{counted, grouped};
+use editor_edit::wording::{counted, grouped, object_name};
 use editor_session::document::{Document, Selection, SelectionChange, VisibilityChange};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_assets::LoadMode;
+use engine_level::prelude::*;
 use engine_level::prelude::*;
 use engine_map::Object;
 
@@ -119,6 +121,9 @@ impl Inspector {
                 });
                 ui.disable();
             }
+            if let Some(object) = only {
+                relations::show(ui, document, object, controls, requests);
+            }
             ui.separator();
             self.show_transform(ui, document, only, requests);
             ui.separator();
@@ -161,7 +166,7 @@ fn heading(
     let count = document.selection().len();
     widgets::row_from_right(ui, |ui| {
         ui.spacing_mut().button_padding.x = 3.0;
-        if !only.is_some_and(|object| object.is_terrain()) {
+        if !only.is_some_and(|object| object.is_terrain() || document.shown().is_group(&object)) {
             controls.button(ui, REPLACE, icons::ICON_SWAP_HORIZ, "", requests);
             if let [(name, _)] = &summary.types[..]
                 && widgets::icon_button(ui, icons::ICON_TUNE, palette::EDIT_TYPE.label()).clicked()
@@ -171,7 +176,7 @@ fn heading(
         }
         let (title, remark) = match (only, &summary.types[..]) {
             (Some(object), _) => {
-                (object.type_name().to_string(), format!("index {} of {}", object.index(), object.zone().title()))
+                (object_name(&object), format!("index {} of {}", object.index(), object.zone().title()))
             }
             (None, [(name, _)]) => (name.to_string(), counted(count, "object")),
             (None, types) => (counted(count, "object"), format!("of {} types", types.len())),
@@ -182,6 +187,7 @@ fn heading(
         });
     });
     match only {
+        Some(object) if document.shown().is_group(&object) => relations::show_group(ui, &object, controls, requests),
         Some(object) => model_line(ui, document, &object, requests),
         None if summary.types.len() > 1 => type_chips(ui, summary, requests),
         None => {}

@@ -103,7 +103,10 @@ impl Summary {
             }
             for property in object.properties() {
                 let is_described = listed.is_some_and(|listed| listed.property(&property.name).is_some());
-                if is_described || (object.is_terrain() && editor_edit::commands::is_stamp(&property.name)) {
+                if is_described
+                    || super::relations::stands_for(object, &property.name)
+                    || (object.is_terrain() && editor_edit::commands::is_stamp(&property.name))
+                {
                     continue;
                 }
                 let place = *plain_places.entry(property.name.to_lowercase()).or_insert_with(|| {

@@ -1,0 +1,36 @@
+//! `set_layer` lists a layer in the project, or changes the keys that it gives.
+
+use editor_edit::commands::Command;
+use editor_edit::commands::layers::{EditLayer, layers_of};
+use engine_map::Name;
+use engine_map::project::Layer;
+use serde::Deserialize;
+
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::op::{Context, Op, Outcome};
+
+pub const OP: Op = Op::new("set_layer", run);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    name: String,
+    rename: Option<String>,
+    /// Red, green and blue, from 0 to 255.
+    colour: Option<[u8; 3]>,
+    editor_only: Option<bool>,
+}
+
+fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
+    let keys: Keys = line.read()?;
+    let name = Name::new(&keys.name);
+    let old = layers_of(context.level).into_iter().find(|layer| layer.name == name);
+    let old = old.unwrap_or_else(|| Layer::named(name.clone()));
+    let to = Layer {
+        name: keys.rename.as_deref().map_or(old.name, Name::new),
+        colour: keys.colour.or(old.colour),
+        is_editor_only: keys.editor_only.unwrap_or(old.is_editor_only),
+    };
+    Ok(Command::new(EditLayer { name, to: Some(to) }).into())
+}

@@ -1,0 +1,17 @@
+//! `unlink_prefab` makes ordinary groups of instances.
+
+use editor_edit::commands::Command;
+use editor_edit::commands::prefabs::UnlinkPrefab;
+
+use crate::script::error::OpError;
+use crate::script::line::{Line, NoKeys};
+use crate::script::op::{Context, Op, Outcome};
+use crate::script::targets::take_targets;
+
+pub const OP: Op = Op::new("unlink_prefab", run);
+
+fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    let targets = take_targets(context.level, &mut line)?;
+    line.read::<NoKeys>()?;
+    Ok(Command::new(UnlinkPrefab(targets)).into())
+}
