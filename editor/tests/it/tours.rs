@@ -159,6 +159,7 @@ fn taking_over_an_old_map() {
     driver.harness.get_by_label_contains("has commas").click();
     driver.settle();
     driver.click("zone 1");
+    driver.show_tab("Draw list");
     driver.click("1 windmill");
     frame(&mut driver);
     driver.zoom(-250.0);
@@ -199,6 +200,7 @@ fn working_beside_a_colleague() {
     driver.menu(&["Zone", "Move the zone to another location…"]);
     driver.enter("new location");
     driver.enter("village");
+    driver.show_tab("Draw list");
     driver.click("1 well");
     driver.fill("Position X", "-1");
     driver.press(Key::Enter);

@@ -14,6 +14,7 @@ use crate::support::window::{CTRL, SHIFT};
 fn open(ops: &[Value]) -> (Driver, Project) {
     let project = site(ops);
     let mut driver = Driver::open(&project.map);
+    driver.show_tab("Outliner");
     driver.press(Key::F);
     driver.zoom_at(driver.on_screen([0.0; 3]), 150.0);
     (driver, project)

@@ -70,6 +70,7 @@ fn after_the_device_fails_a_new_window_has_the_work_its_history_and_the_cause() 
         driver.harness.step();
         let rescued = driver.harness.into_state().rescue();
         let mut driver = Driver::start_with(Some(project.map.clone()), None, [1200.0, 800.0], rescued);
+        driver.show_tab("Draw list");
         assert!(driver.shows(cause), "{cause}");
         driver.click("OK");
         assert!(driver.text().contains("7; 0; 5") && !driver.text().contains("[well") && project.text() == YARD);

@@ -186,16 +186,15 @@ fn text_from_an_editor_is_pasted_and_other_text_changes_nothing() {
 }
 
 #[test]
-fn a_prefab_is_kept_in_the_project_and_gives_ordinary_objects() {
+fn a_prefab_of_loose_objects_gives_ordinary_objects() {
     let project = Project::new(&yard_with(&[("rock", [-4.0, 0.0, 2.0])]));
     let mut driver = Driver::open(&project.map);
     driver.click("2 rock");
     driver.press_with(CTRL, Key::I);
-    driver.press_with(CTRL, Key::G);
+    project.write("Prefabs/Колодец.prefab", driver.take_to_clipboard(Event::Copy));
+    driver.press_with(CTRL, Key::P);
     driver.enter("../up");
     assert!(driver.shows("a prefab's name is a file's name"));
-    driver.enter("Колодец");
-    assert!(project.read("Prefabs/Колодец.prefab").contains("[well\\]"));
 
     project.write("Prefabs/bad.prefab", "[well\\]\n Pos = x; 0; 0;\n[\\well]");
     project.write("yard.map", on_slope(YARD));

@@ -42,7 +42,7 @@ impl Driver {
         Self::launch(Some(map.to_owned()), None)
     }
 
-    /// Starts the editor, and dismisses the first hint.
+    /// Starts the editor, dismisses the first hint, and shows the draw list, by whose rows the tests name objects.
     pub fn launch(map: Option<PathBuf>, settings: Option<&Path>) -> Self {
         let mut driver = Self::start(map, settings, [1200.0, 800.0]);
         if driver.shows("First steps") {
@@ -50,7 +50,16 @@ impl Driver {
             driver.harness.get_by_label("Got it").click_accesskit();
             driver.settle();
         }
+        driver.show_tab("Draw list");
         driver
+    }
+
+    /// Brings a panel to the front, if it is open.
+    pub fn show_tab(&mut self, title: &str) {
+        if let Some(tab) = self.harness.query_by_role_and_label(Role::Tab, title) {
+            tab.click_accesskit();
+            self.settle();
+        }
     }
 
     /// Starts the editor as a user finds it, with any hint still showing.

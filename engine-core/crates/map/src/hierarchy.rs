@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::relations::{Relations, changed_pages};
 use crate::syntax::relation::has_built_in_name;
 use crate::syntax::type_name::Name;
-use crate::uid::Uid;
+use crate::syntax::uid::Uid;
 use crate::zone::ZoneExt;
 
 /// How many groups deep an object may be. A longer chain counts as a circle.

@@ -24,7 +24,6 @@ pub mod syntax;
 mod terrain;
 mod text_span;
 mod typed_properties;
-mod uid;
 mod zone;
 
 // Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
@@ -45,7 +44,7 @@ pub use relations::{Relations, changed_pages};
 pub use same_bytes::are_same_bytes;
 pub use syntax::content::{Declaration, MeshKind};
 pub use syntax::type_name::Name;
+pub use syntax::uid::{NotAUid, Uid};
 pub use terrain::Terrain;
 pub use text_span::TextSpan;
-pub use uid::{NotAUid, Uid};
 pub use zone::Zone;

@@ -13,8 +13,8 @@ use crate::syntax::name::same_word;
 use crate::syntax::properties::{ObjectText, TRANSFORM};
 use crate::syntax::relation::Relation;
 use crate::syntax::type_name::Name;
+use crate::syntax::uid::Uid;
 use crate::text_span::TextSpan;
-use crate::uid::Uid;
 use crate::zone::{Zone, ZoneExt};
 
 /// A property as text.

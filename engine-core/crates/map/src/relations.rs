@@ -14,7 +14,7 @@ use crate::ids::ObjectId;
 use crate::page::{Page, PageChanges};
 use crate::syntax::relation::Relation;
 use crate::syntax::type_name::Name;
-use crate::uid::Uid;
+use crate::syntax::uid::Uid;
 use crate::zone::{Zone, ZoneExt};
 
 /// Fewer pages than twice this are not worth waking another core for.

@@ -47,7 +47,8 @@ impl Edit for MoveToLayer {
         // New text follows the spelling that the layer has.
         let known =
             layers_of(planner.level).into_iter().map(|layer| layer.name).find(|name| Some(name) == self.layer.as_ref());
-        let layer = known.as_ref().or(self.layer.as_ref());
+        let renamed = self.layer.as_ref().and_then(|name| planner.level.project.renamed_layer(name));
+        let layer = renamed.map(|layer| &layer.name).or(known.as_ref()).or(self.layer.as_ref());
         if let Some(name) = layer {
             require_name(name)?;
         }
@@ -90,14 +91,14 @@ impl Edit for EditLayer {
         let listed = level.project.layers().iter().find(|layer| layer.name == self.name);
         if listed.is_some() || self.to.is_some() {
             let mut text = ProjectText::open(&level.project)?;
-            text.set_layer(listed, self.to.as_ref());
+            text.set_layer(listed, self.to.clone().map(|new| with_former_name(new, old)).as_ref());
             planner.project = text.finish()?;
         }
         let new_name = self.to.as_ref().map(|layer| &layer.name);
         if old.is_some_and(|old| Some(old.name.as_str()) != new_name.map(Name::as_str)) {
             planner.follows_prefabs = true;
             rename_in(&mut planner.draft, &level.map, &self.name, new_name)?;
-            self.rename_in_prefabs(planner, new_name)?;
+            rename_in_prefabs(planner, &self.name, new_name)?;
         }
         Ok(match (old, new_name) {
             (None, _) => format!("Add the layer {}", self.name),
@@ -107,21 +108,55 @@ impl Edit for EditLayer {
     }
 }
 
-impl EditLayer {
-    fn rename_in_prefabs(&self, planner: &mut Planner<'_>, to: Option<&Name>) -> Result<(), EditError> {
+/// Gives the objects that are on a layer by a former name, in the map and in the prefabs, the name that it has now.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UpdateLayerName(pub Name);
+
+impl Edit for UpdateLayerName {
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let level = planner.level;
-        let templates = Templates::of(level);
-        for template in level.prefabs.all().filter_map(|(name, _)| templates.get(name).ok()) {
-            if template.map.relations().layers.contains_key(&self.name) {
-                let mut file = template.map.clone();
-                let mut draft = template.map.draft();
-                rename_in(&mut draft, &template.map, &self.name, to)?;
-                file.apply(&mut draft.finish()?.0);
-                planner.prefabs.replace(&template.name, Some(PrefabFile::Bytes(file.to_bytes().into())));
-            }
+        if let Some(layer) = level.project.renamed_layer(&self.0) {
+            planner.follows_prefabs = true;
+            rename_in(&mut planner.draft, &level.map, &self.0, Some(&layer.name))?;
+            rename_in_prefabs(planner, &self.0, Some(&layer.name))?;
         }
-        Ok(())
+        Ok(format!("Bring the name of the layer {} up to date", self.0))
     }
+
+    fn absorb(&mut self, next: &Self) -> bool {
+        self == next
+    }
+}
+
+/// A layer that remembers the name which it had, since other maps may still use that.
+fn with_former_name(mut new: Layer, old: Option<&Layer>) -> Layer {
+    if let Some(old) = old {
+        new.former_names =
+            old.former_names.iter().chain([&old.name]).filter(|name| **name != new.name).cloned().collect();
+    }
+    new
+}
+
+fn rename_in_prefabs(planner: &mut Planner<'_>, from: &Name, to: Option<&Name>) -> Result<(), EditError> {
+    let level = planner.level;
+    let templates = Templates::of(level);
+    for template in level.prefabs.all().filter_map(|(name, _)| templates.get(name).ok()) {
+        if template.map.relations().layers.contains_key(from) {
+            let mut file = template.map.clone();
+            rename_layer_in(&mut file, from, to)?;
+            planner.prefabs.replace(&template.name, Some(PrefabFile::Bytes(file.to_bytes().into())));
+        }
+    }
+    Ok(())
+}
+
+/// Moves the objects of a map that are on one layer to another, or to none.
+pub fn rename_layer_in(map: &mut Map, from: &Name, to: Option<&Name>) -> Result<(), EditError> {
+    let mut draft = map.draft();
+    rename_in(&mut draft, map, from, to)?;
+    let (mut patch, _) = draft.finish()?;
+    map.apply(&mut patch);
+    Ok(())
 }
 
 fn rename_in(draft: &mut Draft<'_>, map: &Map, from: &Name, to: Option<&Name>) -> Result<(), EditError> {

@@ -14,6 +14,8 @@ use glam::UVec2;
 pub enum Loss {
     #[error("the text that was not understood, in {}", counted(*places, "place"))]
     DamagedText { places: usize },
+    #[error("the layers that are left out of play and export, with {}", counted(*objects, "object"))]
+    EditorOnly { objects: usize },
     /// A file that a check finds missing or unreadable, in the words of that problem.
     #[error("{problem}")]
     UnreadableFile { problem: String },

@@ -60,7 +60,16 @@ impl Export {
 
     fn make_files(&self, level: &Level, to: &Path) -> Result<Exported, ExportError> {
         let to = std::path::absolute(to)?;
-        let level = &level.without_editor_only_layers()?;
+        let played = level.without_editor_only_layers()?;
+        let left_out = level.map.object_count() - played.map.object_count();
+        let mut exported = self.make_files_of_all(&played, to)?;
+        if left_out > 0 && !matches!(self, Self::Heightmap { .. }) {
+            exported.losses.push(Loss::EditorOnly { objects: left_out }.to_string());
+        }
+        Ok(exported)
+    }
+
+    fn make_files_of_all(&self, level: &Level, to: PathBuf) -> Result<Exported, ExportError> {
         let (bytes, losses) = match self {
             Self::Glb(scope) => glb::export(level, scope)?,
             Self::Picture { scope, size } => picture::export(level, scope, *size)?,

@@ -51,13 +51,13 @@ fn each_mode_shapes_the_ground_as_its_name_says() {
 
 #[test]
 fn objects_that_stood_on_the_ground_ride_and_one_undo_restores_both() {
-    let text = yard_with(&[("rock", [-6.0, 3.0, 3.0]), ("water", [-5.0, 0.2, 2.0]), ("rock", [-6.0, -0.25, 2.0])]);
+    let text = yard_with(&[("rock", [-6.0, 5.0, 3.0]), ("water", [-5.0, 0.2, 2.0]), ("rock", [-6.0, -0.25, 2.0])]);
     let project = Project::new(&text);
     let mut level = project.level();
     edit(&mut level, &[hill([-6.0, 2.0], 4.0)]);
     let heights: Vec<_> =
         level.map.zones()[0].objects().map(|object| (object.transform().pos.y * 20.0).round() / 20.0).collect();
-    assert_eq!(heights, [0.0, 4.0, 0.0, 3.0, 0.2, 3.75]);
+    assert_eq!(heights, [0.0, 4.0, 0.0, 5.0, 0.2, 3.75]);
     assert!(text_of(&level).contains("; 2.00; // keep") && text_of(&level).contains("HeightRange = -16; 48;"));
     let undone = edited(&Project::new(&text), &[hill([-6.0, 2.0], 4.0), json!({"op": "undo"})]);
     assert_eq!((text_of(&undone), lim_texes(&undone).len()), (text, 0));

@@ -4,7 +4,8 @@ use editor_edit::commands::{Command, NewObject};
 use editor_exchange::export::Scope;
 use editor_session::document::{Outline, OutlineRow, SelectionChange, VisibilityChange};
 use editor_session::{Session, SessionOptions};
-use editor_testing::{Project, glb_of};
+use editor_testing::{Project, codes_in, glb_of, text_of};
+use engine_level::prelude::*;
 use engine_level::scene::Marks;
 use engine_map::{Change, Name};
 use serde_json::json;
@@ -122,4 +123,18 @@ fn the_outline_lists_by_layer_and_group_and_a_search_finds_members() {
     outline.reveal(&level.map, &slab);
     assert_eq!(rows(&mut outline, ""), "Buildings:1 group >post >post >post >post >slab -:1 crate");
     assert_eq!(outline.row_of(&slab), Some(6));
+}
+
+#[test]
+fn another_map_keeps_a_renamed_layer_out_of_play_and_has_a_fix_for_its_name() {
+    let project = site(&[
+        json!({"op": "set_layer", "name": "Old", "editor_only": true}),
+        json!({"op": "add", "type": "crate", "at": [-20, -20], "layer": "Old"}),
+    ]);
+    let renamed = edited(&project, &[json!({"op": "set_layer", "name": "Old", "rename": "Guides"})]);
+    project.write("project.toml", &renamed.project.source);
+    let other = project.level();
+    assert_eq!(codes_in(&other), ["former-name"]);
+    assert!(of_type(&other.without_editor_only_layers().unwrap(), "crate").is_empty());
+    assert_eq!(text_of(&edited(&project, &[json!({"op": "fix", "code": "former-name"})])), text_of(&renamed));
 }

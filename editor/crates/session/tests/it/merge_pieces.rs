@@ -183,6 +183,16 @@ fn the_overrides_of_both_sides_are_kept() {
 }
 
 #[test]
+fn an_instance_that_one_side_unlinks_and_the_other_links_anew_has_each_piece_once() {
+    let project = site(&two_huts());
+    let link = [json!({"op": "make_prefab", "uids": ["@hut"], "name": "cabin"})];
+    let unlink = [json!({"op": "unlink_prefab", "uids": ["@hut"]})];
+    for level in in_conflict(&project, &link, &unlink) {
+        assert_eq!(shape(&level, "@hut"), shape(&project.level(), "@hut"));
+    }
+}
+
+#[test]
 fn what_happens_to_a_whole_group_is_one_difference_that_can_be_reverted() {
     let project = site(&grouped_hut());
     let old = version(&project.level());
@@ -196,5 +206,87 @@ fn what_happens_to_a_whole_group_is_one_difference_that_can_be_reverted() {
         assert_eq!(differences.summary(), summary);
         let reverted = compare::revert(&old, &new, &differences.0[0].subjects());
         assert_eq!(String::from_utf8(reverted.map.to_bytes()).unwrap(), project.text());
+    }
+}
+
+#[test]
+fn edits_to_a_group_that_the_other_side_makes_a_prefab_become_overrides() {
+    let project = site(&grouped_hut());
+    let edits = [
+        json!({"op": "translate", "zone": 0, "index": 1, "by": [0, 0, 1]}),
+        json!({"op": "set", "zone": 0, "index": 5, "properties": {"Title": "Inn"}}),
+    ];
+    let link = [json!({"op": "make_prefab", "uids": ["@hut"], "name": "hut"})];
+    for level in cleanly(&project, &edits, &link) {
+        assert_eq!(shape(&level, "@hut"), shape(&edited(&project, &edits), "@hut"));
+        assert_eq!(of_type(&level, "slab")[0].property("PrefabOverrides").unwrap(), ["Title"]);
+    }
+    let removal = [json!({"op": "remove", "zone": 0, "index": 1})];
+    assert_eq!(in_conflict(&project, &removal, &link).map(|level| of_type(&level, "post").len()), [3, 4]);
+}
+
+#[test]
+fn an_overridden_piece_outlives_the_other_sides_removal_of_it_from_the_prefab() {
+    let project = site(&two_huts());
+    let level = project.level();
+    let name_it = [json!({"op": "set", "objects": piece(&level, "@copy", "slab"), "properties": {"Title": "Inn"}})];
+    let remove_it = [
+        json!({"op": "remove", "objects": piece(&level, "@hut", "slab")}),
+        json!({"op": "apply_prefab", "uids": ["@hut"]}),
+    ];
+    let in_turn = edited(&project, &[&name_it[..], &remove_it].concat());
+    for level in cleanly(&project, &name_it, &remove_it).iter().chain([&in_turn]) {
+        let slabs = of_type(level, "slab");
+        assert_eq!((slabs.len(), slabs[0].property("PrefabPiece")), (1, None));
+        assert_eq!(slabs[0].property("Title").unwrap(), ["Inn"]);
+    }
+}
+
+#[test]
+fn setting_a_pivot_moves_no_member_of_a_group_that_the_other_side_moved() {
+    let project = site(&grouped_hut());
+    let moved = edited(&project, &move_hut());
+    for level in cleanly(&project, &move_hut(), &[json!({"op": "set_pivot", "uids": ["@hut"], "to": [-3, 0, -3]})]) {
+        assert!(places(&level, "slab")[0].abs_diff_eq(places(&moved, "slab")[0], 1e-3));
+        assert!(places(&level, "group")[0].abs_diff_eq(places(&moved, "post")[0], 1e-3));
+    }
+}
+
+#[test]
+fn what_one_side_put_on_a_roof_rides_the_other_sides_sculpt() {
+    let project = site(&grouped_hut());
+    let add = |y: f64| json!({"op": "add", "type": "crate", "zone": 0, "pos": [1, y, 1]});
+    let sculpt = [json!({"op": "raise", "points": [[-8, 3]], "radius": 14, "by": 4})];
+    for level in cleanly(&project, &[add(3.5), add(4.5)], &sculpt) {
+        let roof = places(&level, "slab")[0].y;
+        assert!(roof > 4.0);
+        assert_close(places(&level, "crate")[0].y - roof, 0.5, 1e-3);
+        assert_close(places(&level, "crate")[1].y - roof, 1.5, 1e-3);
+    }
+}
+
+#[test]
+fn new_objects_follow_the_other_sides_renaming_of_their_layer() {
+    let project =
+        site(&[grouped_hut(), vec![json!({"op": "move_to_layer", "uids": ["@hut"], "layer": "Old"})]].concat());
+    let add = [json!({"op": "add", "type": "crate", "at": [-20, -20], "layer": "Old"})];
+    let levels = [&[][..], &add, &[json!({"op": "set_layer", "name": "Old", "rename": "New"})]];
+    let (level, conflicts) = merged(levels.map(|ops| edited(&project, ops)).each_ref(), &Strategy::default());
+    assert_eq!((of_type(&level, "crate")[0].property("Layer").unwrap(), conflicts), (vec!["New".to_owned()], vec![]));
+}
+
+#[test]
+fn an_override_finds_its_piece_in_an_instance_that_the_other_side_unlinked_and_moved() {
+    let project = site(&two_huts());
+    let name_it =
+        [json!({"op": "set", "objects": piece(&project.level(), "@hut", "post"), "properties": {"Title": "A"}})];
+    let unlink = [&[json!({"op": "unlink_prefab", "uids": ["@hut"]})][..], &move_hut()].concat();
+    let in_turn = edited(&project, &[&name_it[..], &unlink].concat());
+    let named = |level: &Level| {
+        let post = of_type(level, "post").into_iter().find(|post| post.property("Title").is_some());
+        post.unwrap().world_transform().pos
+    };
+    for level in cleanly(&project, &name_it, &unlink) {
+        assert!(named(&level).abs_diff_eq(named(&in_turn), 1e-3));
     }
 }

@@ -217,3 +217,20 @@ fn saving_into_another_project_takes_the_prefabs_along() {
     );
     assert!(!session.document().has_unsaved_work());
 }
+
+#[test]
+fn quoted_text_that_looks_like_an_id_stays_text_in_every_instance() {
+    let project = site(&grouped_hut());
+    project.write("yard.map", project.text().replacen("[slab\\]", "[slab\\] Title = '@home'; Opens = 'nothing';", 1));
+    let slab = piece(&project.level(), "@hut", "slab");
+    let level = edited(
+        &project,
+        &[
+            json!({"op": "set", "objects": slab, "properties": {"Opens": "@hut"}}),
+            json!({"op": "make_prefab", "uids": ["@hut"], "name": "hut"}),
+            json!({"op": "place_prefab", "name": "hut", "at": [-15, -20], "uid": "@copy"}),
+        ],
+    );
+    assert_eq!((text_of(&level).matches("Title = '@home';").count(), codes_in(&level)), (2, vec![]));
+    assert!(text_of(&level).contains("Opens = @copy;"));
+}

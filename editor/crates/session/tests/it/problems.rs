@@ -155,7 +155,7 @@ fn all_of_a_kind_are_fixed_in_one_step_across_pages_and_zones() {
 #[test]
 fn a_waiver_goes_with_its_object_and_a_type_or_a_tolerance_covers_many() {
     let project =
-        Project::new(&yard_with(&[("rock", [0.0, 2.0, 0.0]), ("well", [0.0, 3.0, 0.0]), ("well", [1.0, 0.8, 0.0])]));
+        Project::new(&yard_with(&[("rock", [9.0, 2.0, 9.0]), ("well", [-9.0, 3.0, -9.0]), ("well", [9.0, 0.8, -9.0])]));
     let mut level = project.level();
     let first = |level: &Level| check(level, LoadMode::Wait).remove(0).problem;
     let waive = waiver::toggle(&level, &first(&level)).unwrap();

@@ -21,6 +21,9 @@ use crate::merge_pieces::{merged, version};
 /// What no edit and no merge may bring about. An instance is stale if generating it afresh would change it.
 const FAULTS: [&str; 5] = ["dead-reference", "duplicate-id", "parent-cycle", "stale-instance", "bad-prefab"];
 
+/// The properties that each side sets last, which a clean merge must keep.
+const MARKS: [&str; 2] = ["OurMark", "TheirMark"];
+
 fn objects(level: &Level) -> Vec<Object<'_>> {
     level.map.zones().iter().flat_map(|zone| zone.objects()).filter(|object| !object.is_terrain()).collect()
 }
@@ -119,6 +122,14 @@ fn work_on(level: &mut Level, rng: &mut Rng, count: usize, so_far: &str) -> Stri
     story
 }
 
+/// Sets a property on a random object, if there is any, and gives that op.
+fn leave_mark(level: &mut Level, rng: &mut Rng, mark: &str) -> String {
+    let Some(object) = rng.choice(objects(level)) else { return String::new() };
+    let op = json!({"op": "set", "zone": object.zone().number(), "index": object.index(), "properties": {mark: 1}});
+    script::run(level, &op.to_string()).unwrap();
+    format!("{op}\n")
+}
+
 /// The places of each group's members in it, by its id.
 fn shapes(level: &Level) -> BTreeMap<String, Vec<Transform>> {
     let mut shapes = BTreeMap::<_, Vec<_>>::new();
@@ -136,44 +147,45 @@ fn random_edits_undos_and_merges_leave_no_reference_dangling_and_no_group_bent()
     let seeds = std::env::var("SEEDS").map_or(100, |count| count.parse().unwrap());
     let mut clean = 0;
     for seed in 0..seeds {
-        let r = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            //TMP
-            let mut rng = Rng::with_seed(seed);
-            let mut base = project.level();
-            let heading = format!("seed {seed}:\n");
-            let start = heading.clone() + &work_on(&mut base, &mut rng, 8, &heading);
-            let [(ours, our_story), (theirs, their_story)] = [(); 2].map(|()| {
-                let mut side = base.clone();
-                let story = work_on(&mut side, &mut rng, 4, &start);
-                (side, story)
-            });
-            let story = format!("{start}ours:\n{our_story}theirs:\n{their_story}");
+        let mut rng = Rng::with_seed(seed);
+        let mut base = project.level();
+        let heading = format!("seed {seed}:\n");
+        let start = heading.clone() + &work_on(&mut base, &mut rng, 8, &heading);
+        let [(ours, our_story), (theirs, their_story)] = MARKS.map(|mark| {
+            let mut side = base.clone();
+            let story = work_on(&mut side, &mut rng, 3, &start) + &leave_mark(&mut side, &mut rng, mark);
+            (side, story)
+        });
+        let story = format!("{start}ours:\n{our_story}theirs:\n{their_story}");
 
-            let (result, conflicts) = merged([&base, &ours, &theirs], &Strategy::default());
-            assert_sound(&result, &format!("{story}{conflicts:?}"));
-            assert_sound(
-                &merged([&base, &ours, &theirs], &Strategy::Theirs).0,
-                &format!("{story}with theirs {conflicts:?}"),
-            );
-            clean += u64::from(conflicts.is_empty());
-
-            // A group that both sides left in one shape has that shape still.
-            let [in_base, in_ours, in_theirs] = [&base, &ours, &theirs].map(shapes);
-            let agree = |left: &[Transform], right: &[Transform]| {
-                left.len() == right.len()
-                    && left.iter().all(|one| right.iter().any(|other| is_same(&base, *one, *other)))
-            };
-            for (group, shape) in shapes(&result) {
-                if let [Some(old), Some(ours), Some(theirs)] =
-                    [&in_base, &in_ours, &in_theirs].map(|shapes| shapes.get(&group))
-                    && agree(old, ours)
-                    && agree(old, theirs)
-                {
-                    assert!(agree(old, &shape), "{group} is bent by the merge of {story}");
-                }
+        let (result, conflicts) = merged([&base, &ours, &theirs], &Strategy::default());
+        assert_sound(&result, &format!("{story}{conflicts:?}"));
+        assert_sound(
+            &merged([&base, &ours, &theirs], &Strategy::Theirs).0,
+            &format!("{story}with theirs {conflicts:?}"),
+        );
+        if conflicts.is_empty() {
+            clean += 1;
+            for (side, mark) in [&ours, &theirs].into_iter().zip(MARKS) {
+                assert_eq!(text_of(&result).contains(mark), text_of(side).contains(mark), "{mark} after {story}");
             }
-        }));
-        drop(r); //TMP
+        }
+
+        // A group that both sides left in one shape has that shape still.
+        let [in_base, in_ours, in_theirs] = [&base, &ours, &theirs].map(shapes);
+        let agree = |left: &[Transform], right: &[Transform]| {
+            left.len() == right.len() && left.iter().all(|one| right.iter().any(|other| is_same(&base, *one, *other)))
+        };
+        for (group, shape) in shapes(&result) {
+            if let [Some(old), Some(ours), Some(theirs)] =
+                [&in_base, &in_ours, &in_theirs].map(|shapes| shapes.get(&group))
+                && agree(old, ours)
+                && agree(old, theirs)
+            {
+                assert!(agree(old, &shape), "{group} is bent by the merge of {story}");
+            }
+        }
     }
-    assert!(clean * 2 + 9999 > seeds, "only {clean} merges were clean");
+    // So few objects make conflicts likely, but a merge that always stopped would prove little.
+    assert!(clean * 3 > seeds, "only {clean} merges were clean");
 }

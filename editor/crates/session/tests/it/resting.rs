@@ -3,7 +3,7 @@
 use editor_testing::{assert_close, codes_in};
 use serde_json::json;
 
-use crate::fixtures::kit::{loose_hut, places, site};
+use crate::fixtures::kit::{grouped_hut, loose_hut, places, site};
 use crate::fixtures::{catch_up, edit, edited, open};
 
 #[test]
@@ -52,4 +52,14 @@ fn a_loose_roof_rides_a_sculpt_on_its_posts() {
     let highest_post = places(&level, "post").iter().map(|pos| pos.y).fold(0.0, f64::max);
     assert!(highest_post > 1.0);
     assert_close(places(&level, "slab")[0].y, highest_post + 3.0, 0.01);
+}
+
+#[test]
+fn a_dropped_group_passes_what_lies_between_its_members() {
+    let ops = [
+        json!({"op": "translate", "uids": ["@hut"], "by": [0, 4, 0]}),
+        json!({"op": "add", "type": "crate", "at": [0, 0]}),
+        json!({"op": "drop", "uids": ["@hut"], "onto": "surface"}),
+    ];
+    assert_close(places(&edited(&site(&grouped_hut()), &ops), "post")[0].y, 0.0, 1e-3);
 }

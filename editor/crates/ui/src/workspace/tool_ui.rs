@@ -86,7 +86,7 @@ impl HintContext<'_> {
 
     /// What Ctrl does to snapping.
     pub fn snap(&self) -> &'static str {
-        if self.options.snap { "Ctrl: no snapping" } else { "Ctrl: snap" }
+        if self.options.snap { "Ctrl: no snapping" } else { "Ctrl: snap to grid" }
     }
 
     pub fn list(&self, hints: &[&str]) -> Vec<String> {

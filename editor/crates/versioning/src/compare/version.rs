@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use engine_assets::Raster;
+use engine_assets::{Assets, Raster};
 use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::folded_path;
 use engine_level::Level;
@@ -25,6 +25,8 @@ pub struct Version {
     pub images: Images,
     /// The terrain images that were looked for and could not be read, by their plain paths.
     pub unreadable: BTreeMap<String, Unreadable>,
+    /// Where its models are, if that is known. They are no part of the version.
+    pub assets: Option<Arc<Assets>>,
 }
 
 /// A terrain image whose pixels are unknown.
@@ -53,7 +55,14 @@ impl Unreadable {
 impl Version {
     /// A map alone, with an empty project and no images.
     pub fn of_map(map: Map) -> Self {
-        Self { map, project: Vec::new(), prefabs: None, images: Images::default(), unreadable: BTreeMap::new() }
+        Self {
+            map,
+            project: Vec::new(),
+            prefabs: None,
+            images: Images::default(),
+            unreadable: BTreeMap::new(),
+            assets: None,
+        }
     }
 
     /// The version that a level holds. Of its images, only the edited ones are included.
@@ -62,6 +71,7 @@ impl Version {
             project: level.project.source.clone(),
             prefabs: Some(level.prefabs.clone()),
             images: level.images.clone(),
+            assets: Some(level.assets.clone()),
             ..Self::of_map(level.map.clone())
         }
     }
@@ -77,7 +87,7 @@ impl Version {
     }
 
     pub fn without_images(self) -> Self {
-        Self { project: self.project, prefabs: self.prefabs, ..Self::of_map(self.map) }
+        Self { project: self.project, prefabs: self.prefabs, assets: self.assets, ..Self::of_map(self.map) }
     }
 
     /// The paths of the map's terrain images, with each file once.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use engine_assets::Raster;
+use engine_assets::{Assets, Raster};
 use engine_base::path_spelling::{folded_path, same_path};
 use engine_level::prelude::*;
 use engine_level::store::{Part, Places};
@@ -174,8 +174,9 @@ impl CommitMerge {
             Ok(Map::read_in(bytes.unwrap_or_default(), code_page, None)?)
         })?;
         let projects = self.projects(&places.file(&Part::Project)?)?;
-        let mut versions: Vec<_> =
-            maps.into_iter().zip(projects).map(|(map, project)| Version { project, ..Version::of_map(map) }).collect();
+        let assets = Some(Arc::new(Assets::new(places.root.clone())));
+        let version = |(map, project)| Version { project, assets: assets.clone(), ..Version::of_map(map) };
+        let mut versions: Vec<_> = maps.into_iter().zip(projects).map(version).collect();
         self.load_images(&mut versions, places, only_for_image);
         let prefabs: Vec<_> = self.trees.iter().map(|tree| tree.prefabs(&places.root)).collect();
         // Reading each prefab takes a call of Git, so they are left unknown where they have no bearing on the merge.

@@ -1,7 +1,9 @@
 //! Finds a merge that Git has stopped in, and reads its sides.
 
+use engine_assets::Assets;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
@@ -120,16 +122,16 @@ impl Index<'_> {
     fn version(&self, side: usize) -> Result<Version, GitError> {
         let project = self.read(&self.places.file(&Part::Project)?, side, BlobForm::CheckedOut)?;
         let project = project.unwrap_or_else(|| self.on_disk.project.clone());
-        Ok(Version { project, prefabs: self.prefabs(side)?, ..Version::of_map(self.map(side)?) }.with_images_read(
-            |path| {
+        let assets = Some(Arc::new(Assets::new(self.places.root.clone())));
+        Ok(Version { project, assets, prefabs: self.prefabs(side)?, ..Version::of_map(self.map(side)?) }
+            .with_images_read(|path| {
                 let file = self.places.file(&Part::Image(path.to_owned())).ok()?;
                 let id = &self.files.get(&file)?[side];
                 if id.is_empty() {
                     return None;
                 }
                 Some(Blob::new(&self.repository, &self.repository.path_of(&file)?, id).image())
-            },
-        ))
+            }))
     }
 
     fn prefabs(&self, side: usize) -> Result<Option<Prefabs>, GitError> {

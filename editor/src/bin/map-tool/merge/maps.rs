@@ -1,5 +1,6 @@
 //! Merges three maps, with as much of their images and projects as can be had.
 
+use engine_assets::{Assets, Raster};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,7 +8,6 @@ use anyhow::{Result, ensure};
 use editor_versioning::compare::{self, BASE, OURS, Subject, THEIRS, Unreadable, Version};
 use editor_versioning::git::{CommitMerge, FileOutcome, ThreeWay};
 use encoding_rs::Encoding;
-use engine_assets::Raster;
 use engine_base::path_spelling::same_path;
 use engine_level::prelude::*;
 use engine_level::store::{self, Part, Places};
@@ -104,7 +104,9 @@ fn with_images_from_disk(inputs: &Inputs<'_>, files: &MapFiles, maps: [Map; 3]) 
     }
     // The project only says what the types are. Merging it is a call of its own.
     let project = Project::load(files.places.project.parent().unwrap_or(&files.places.root)).source;
-    let mut versions = maps.map(|map| Version { project: project.clone(), ..Version::of_map(map) });
+    let assets = Some(Arc::new(Assets::new(files.places.root.clone())));
+    let mut versions =
+        maps.map(|map| Version { project: project.clone(), assets: assets.clone(), ..Version::of_map(map) });
     let wanted = compare::images_in_question(&versions, |_| false);
     compare::add_images_by_stamp(&mut versions, &wanted, |side, path| {
         own_files[side].as_ref().unwrap_or(files).read_image(path)

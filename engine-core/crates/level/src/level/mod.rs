@@ -61,12 +61,18 @@ impl Level {
 pub impl Level {
     /// A map that has no file, in the project at a root.
     fn under(root: PathBuf, map: Map) -> Self {
+        let project = Arc::new(Project::load(&root));
+        Self { prefabs: Prefabs::load(&root), ..Self::of_parts(map, project, Arc::new(Assets::new(root))) }
+    }
+
+    /// A level with no prefabs and no edited images.
+    fn of_parts(map: Map, project: Arc<Project>, assets: Arc<Assets>) -> Self {
         Self {
             map,
-            project: Arc::new(Project::load(&root)),
-            prefabs: Prefabs::load(&root),
+            project,
+            prefabs: Prefabs::default(),
             id_salt: IdSalt::default(),
-            assets: Arc::new(Assets::new(root)),
+            assets,
             images: Images::default(),
             image_salt: fastrand::u64(..).to_string().into(),
         }
@@ -91,7 +97,9 @@ pub impl Level {
     fn without_editor_only_layers(&self) -> Result<Level, EditError> {
         let mut level = self.clone();
         let layers = self.project.layers().iter().filter(|layer| layer.is_editor_only);
-        let names: Vec<_> = layers.map(|layer| &layer.name).collect();
+        let former_names = layers.clone().flat_map(|layer| &layer.former_names);
+        let former_names = former_names.filter(|name| self.project.renamed_layer(name).is_some());
+        let names: Vec<_> = layers.map(|layer| &layer.name).chain(former_names).collect();
         if !names.iter().any(|name| self.map.relations().layers.contains_key(name)) {
             return Ok(level);
         }

@@ -4,10 +4,12 @@ use super::error::{EditError, Refusal};
 use crate::map::Map;
 use crate::syntax::reader::is_type_name;
 use crate::syntax::type_name::Name;
+use crate::syntax::uid::marked_text;
 
 impl Map {
     /// Refuses text that would not stay one value, or that the file's encoding lacks.
     pub(super) fn check_writable(&self, text: &str) -> Result<(), EditError> {
+        let text = marked_text(text).unwrap_or(text);
         let is_line_break = |letter| matches!(letter, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
         if text.contains(is_line_break) {
             return Err(EditError(Refusal::LineBreakInValue(text.to_owned())));

@@ -6,6 +6,8 @@ use crate::syntax::type_name::Name;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
     pub name: Name,
+    /// The names that it had, which other maps may still use.
+    pub former_names: Vec<Name>,
     /// Red, green and blue, in sRGB. With none, the editor chooses one by its name.
     pub colour: Option<[u8; 3]>,
     /// Whether its objects are left out of play and export.
@@ -15,6 +17,6 @@ pub struct Layer {
 impl Layer {
     /// A layer with the usual settings.
     pub fn named(name: Name) -> Self {
-        Self { name, colour: None, is_editor_only: false }
+        Self { name, former_names: Vec::new(), colour: None, is_editor_only: false }
     }
 }

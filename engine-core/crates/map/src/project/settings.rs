@@ -102,6 +102,12 @@ pub impl Project {
         &self.layers
     }
 
+    /// The layer that had a name, unless another has it now.
+    fn renamed_layer(&self, name: &Name) -> Option<&Layer> {
+        let is_in_use = self.layers.iter().any(|layer| layer.name == *name);
+        if is_in_use { None } else { self.layers.iter().find(|layer| layer.former_names.contains(name)) }
+    }
+
     /// The ground textures, in the order of a `GroundTex`'s channels.
     fn ground_textures(&self) -> [GroundTexture; GroundTexture::COUNT] {
         std::array::from_fn(|channel| match self.own_ground_textures.get(channel) {

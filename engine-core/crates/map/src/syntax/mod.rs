@@ -17,6 +17,7 @@ pub mod relation;
 pub mod scanner;
 pub mod splice;
 pub(crate) mod type_name;
+pub(crate) mod uid;
 
 /// The largest map file that opens.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;

@@ -6,6 +6,7 @@ use super::damage::{Damage, Fault};
 use super::name::same_word;
 use super::number;
 use super::scanner::{Scanner, Tag, Value};
+use super::uid::{Uid, marked_as_text};
 
 pub const POS: &str = "Pos";
 pub const ROTATE: &str = "Rotate";
@@ -51,6 +52,15 @@ impl PropertyText {
     /// The values without their quotes.
     pub fn strings(&self, text: &str) -> Vec<String> {
         self.values.iter().map(|value| value.text(text).into_owned()).collect()
+    }
+
+    /// The values as a `Change` must have them in order to write the same, in which quoted text stays text.
+    pub fn strings_to_copy(&self, text: &str) -> Vec<String> {
+        let to_copy = |value: &Value| match value.text(text) {
+            string if value.quote.is_some() && Uid::is_one(&string) => marked_as_text(&string),
+            string => string.into_owned(),
+        };
+        self.values.iter().map(to_copy).collect()
     }
 
     /// Reads `N` numbers over `numbers`, leaving alone each one that is damaged. The error is the first damage.

@@ -6,7 +6,7 @@ use super::content::PageContent;
 use super::name::same_word;
 use super::properties::{LOCATION, ObjectText, PropertyText};
 use super::type_name::Name;
-use crate::uid::Uid;
+use super::uid::Uid;
 
 /// The built-in type of a group.
 pub const GROUP: &str = "group";

@@ -5,6 +5,7 @@ use engine_base::lines::{self, Span};
 use super::number::{self, DecimalMark};
 use super::properties::{ObjectText, PropertyText, TRANSFORM};
 use super::scanner::Value;
+use super::uid::{Uid, marked_text};
 
 /// Text to put in place of a span.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,8 +69,15 @@ pub fn quoted(value: &str, quote: char) -> String {
     format!("{quote}{}{quote}", value.replace(quote, &format!("{quote}{quote}")))
 }
 
-/// A value as it must be written to read back the same. It keeps the `quote` of the value that it replaces.
+/// A value as it must be written to read back the same. It keeps the `quote` of the value that it replaces, unless
+/// it is an id, which quotes would turn into text.
 pub fn written_value(value: &str, quote: Option<char>) -> String {
+    if let Some(text) = marked_text(value) {
+        return quoted(text, quote.unwrap_or('\''));
+    }
+    if Uid::is_one(value) {
+        return value.to_owned();
+    }
     let is_plain = |letter: char| !lines::is_space(letter) && !";=[]'\"".contains(letter);
     let needs_quotes = value.is_empty() || !value.chars().all(is_plain) || value.contains("//") || value.ends_with('/');
     match quote {

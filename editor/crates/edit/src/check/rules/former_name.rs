@@ -1,6 +1,7 @@
-//! A type or a property under a name that it had before it was renamed. It still works, for as long as
+//! A type, a property or a layer under a name that it had before it was renamed. It still works, for as long as
 //! `project.toml` lists that former name.
 
+use engine_map::syntax::relation::LAYER;
 use std::collections::HashSet;
 
 use engine_level::Level;
@@ -10,14 +11,15 @@ use engine_map::{Name, Zone};
 use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
-use crate::check::scopes::{PageScope, World};
+use crate::check::scopes::{PageScope, Related, World};
+use crate::commands::layers::UpdateLayerName;
 use crate::commands::{Command, Outdated, Renaming, TypeEdit, of_type_in_location};
 
 const CODE: &str = "former-name";
 
 pub const RULE: Rule = Rule {
     codes: &[Code::warning(CODE, "Names that have been changed")],
-    checks: &[Check::World(check_types), Check::Page(check_properties)],
+    checks: &[Check::World(check_types), Check::Page(check_properties), Check::Related(check_layer)],
     fixes,
 };
 
@@ -66,7 +68,23 @@ fn check_properties(page: &PageScope<'_>, findings: &mut Findings<'_>) {
     }
 }
 
+fn check_layer(Related { object, relation, .. }: &Related<'_>, findings: &mut Findings<'_>) {
+    if let Some(name) = &relation.layer
+        && let Some(layer) = findings.level.project.renamed_layer(name)
+    {
+        let message = format!("the layer `{name}` is now called `{}`", layer.name);
+        findings.warn_of_object(CODE, object, Some(LAYER), message);
+    }
+}
+
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
+    if let Anchor::Object(id, Some(property)) = &problem.anchor
+        && property == LAYER
+        && let Some(name) = level.map.object(*id)?.layer().filter(|name| level.project.renamed_layer(name).is_some())
+    {
+        let command = Command::new(UpdateLayerName(name.clone()));
+        return Some(vec![Fix::new("Use the layer's new name", command).safe_if(true)]);
+    }
     let update = || Fix::new("Bring the map's names up to date", Command::Types(TypeEdit::UpdateNames)).safe_if(true);
     Some(vec![fix_with_loss(problem, level).unwrap_or_else(update)])
 }

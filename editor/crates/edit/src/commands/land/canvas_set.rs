@@ -199,14 +199,17 @@ impl CanvasSet {
         let map = &self.level.map;
         let heights: HashMap<_, _> = changes.iter().filter_map(|(id, change)| Some((*id, change.pos[1]?))).collect();
         let moved = map.objects(heights.keys().copied());
-        let rises =
+        let rises: HashMap<_, _> =
             moved.iter().map(|object| (object.id(), heights[&object.id()] - object.transform().pos.y)).collect();
         let area = around(moved.iter().map(|object| object.world_transform().pos.xz()), WIDEST_SPAN);
         let candidates = map.objects(off_the_ground().filter(|(_, point)| area.contains(*point)).map(|(id, _)| *id));
         let lift = |(rider, rise): (Object<'_>, f64)| {
             (rider.id(), Change { pos: [None, Some(rider.transform().pos.y + rise), None], ..Change::default() })
         };
-        riders(&Bodies::new(&self.level, LoadMode::Wait), candidates, &rises).into_iter().map(lift).collect()
+        riders(&Bodies::new(&self.level, LoadMode::Wait), candidates, |unit| rises.get(&unit.id()).copied())
+            .into_iter()
+            .map(lift)
+            .collect()
     }
 
     fn warn_of_unknown_shapes(&self, planner: &mut Planner<'_>, all_changed: &[Changed]) {

@@ -147,11 +147,14 @@ pub fn from_differences(
     as_changes(relinks)
 }
 
-/// The changes that make added objects of an instance's pieces that the prefab no longer has.
-pub fn unlink_orphans(instance: &Instance<'_>, template: &Template) -> Vec<(ObjectId, Change)> {
+/// The changes that make an override of every way in which an instance differs. A piece that the prefab no longer has
+/// becomes an added object.
+pub fn of_all_differences(instance: &Instance<'_>, template: &Template, project: &Project) -> Vec<(ObjectId, Change)> {
+    let mut changes = from_differences(instance, template, project, |_, _| true, |_| true);
     let is_orphan = |member: &&Member<'_>| member.key.as_ref().is_some_and(|key| template.piece(key).is_none());
     let unlink = |member: &Member<'_>| (member.object.id(), of_properties(unlinked(&member.object)));
-    instance.members.iter().filter(is_orphan).map(unlink).collect()
+    changes.extend(instance.members.iter().filter(is_orphan).map(unlink));
+    changes
 }
 
 pub fn as_changes(relinks: Relinks) -> Vec<(ObjectId, Change)> {

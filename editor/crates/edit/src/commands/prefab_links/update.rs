@@ -1,6 +1,6 @@
 //! Bringing an instance up to date with its prefab. A new instance is an empty group that is brought up to date.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use engine_base::space::Transform;
 use engine_level::prelude::*;
@@ -13,7 +13,7 @@ use glam::DVec3;
 
 use super::instance::Instance;
 use super::template::{Piece, Template};
-use super::values::{Fields, Properties, TYPE, key_property};
+use super::values::{Fields, Properties, TYPE, key_property, unlinked};
 use crate::commands::relations::placing::{ZoneAt, as_written, in_zone, move_objects};
 use crate::commands::relations::references::{PropertyChange, of_properties, single};
 use crate::commands::relations::{Frame, differing_vectors, origin_of};
@@ -105,7 +105,10 @@ impl Update {
             (changed, "change"),
         ];
         let parts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, verb)| format!("{count} to {verb}"));
-        parts.collect::<Vec<_>>().join(", ")
+        let changes = self.properties.iter().flat_map(|(_, change)| &change.properties);
+        let names: BTreeSet<_> = changes.map(|(name, _)| name.as_str()).collect();
+        let summary = parts.collect::<Vec<_>>().join(", ");
+        if names.is_empty() { summary } else { format!("{summary} in {}", Vec::from_iter(names).join(", ")) }
     }
 
     fn add(&mut self, instance: &Instance<'_>, piece: &Piece, in_world: Transform, links: Links, template: &Template) {
@@ -160,6 +163,8 @@ impl Update {
                 let falls_back = values.is_none() && same_word(&name, LAYER);
                 changes.push(if falls_back { single(LAYER, instance.root.layer()) } else { (name, values) });
             }
+        } else if member.key.is_some() {
+            changes.extend(unlinked(&object));
         }
         if !changes.is_empty() {
             self.properties.push((object.id(), of_properties(changes)));
@@ -197,11 +202,16 @@ fn wanted_nodes<'t>(instance: &Instance<'_>, template: &'t Template, removed: &m
         let parent = parent.flatten();
         nodes.push(Node { member, piece: Some(piece), parent, local: piece.local, origin: piece.origin, overrides });
     }
+    let mut kept_pieces = BTreeSet::new();
     for (index, member) in instance.members.iter().enumerate() {
         if node_of_member[index].is_some() {
             continue;
         }
-        if member.key.is_some() {
+        // A piece that was given values of its own outlives the prefab's, as an added object, with all that is in it.
+        let is_in_kept_piece = member.parent.is_some_and(|parent| kept_pieces.contains(&parent));
+        if member.key.is_some() && (is_in_kept_piece || !Fields::overridden_in(&member.object).0.is_empty()) {
+            kept_pieces.insert(index);
+        } else if member.key.is_some() {
             removed.push(member.object.id());
             continue;
         }

@@ -45,7 +45,7 @@ impl Properties {
             let spec = project.object_type(object.type_name()).and_then(|listed| listed.property(name));
             let name = spec.map_or(name, |spec| &spec.name);
             properties.retain(|(earlier, _): &(String, _)| !same_word(earlier, name));
-            properties.push((name.to_owned(), property.strings(scanned.text)));
+            properties.push((name.to_owned(), property.strings_to_copy(scanned.text)));
         }
         Self(properties)
     }

@@ -95,14 +95,7 @@ impl Edit for KeepDifferences {
         let template = Templates::of(level).of_instance(&root)?;
         planner.follows_prefabs = true;
         if let Some(instance) = Instance::of(&level.map, root.id()) {
-            planner.draft.change(overrides::from_differences(
-                &instance,
-                &template,
-                &level.project,
-                |_, _| true,
-                |_| true,
-            ))?;
-            planner.draft.change(overrides::unlink_orphans(&instance, &template))?;
+            planner.draft.change(overrides::of_all_differences(&instance, &template, &level.project))?;
         }
         Ok(format!("Keep the differences of {}", describe(&level.map, &[root.id()])))
     }

@@ -34,7 +34,8 @@ pub fn rewritten(object: &Object<'_>, mut rewrite: impl FnMut(&str, &Uid) -> Rew
                 Rewrite::Replace(new) => Some(new.to_string()),
                 Rewrite::Remove => None,
             };
-            values.get_or_insert_with(|| property.strings(scanned.text).into_iter().map(Some).collect())[index] = new;
+            values.get_or_insert_with(|| property.strings_to_copy(scanned.text).into_iter().map(Some).collect())
+                [index] = new;
         }
         if let Some(values) = values {
             let kept: Vec<_> = values.into_iter().flatten().collect();

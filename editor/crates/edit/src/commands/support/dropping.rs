@@ -2,6 +2,7 @@
 
 use engine_base::space::Bounds;
 use engine_level::prelude::*;
+use engine_level::prelude::*;
 use engine_level::terrain::UnknownGround;
 use engine_map::{Object, ObjectId};
 use foldhash::{HashMap, HashSet};
@@ -100,7 +101,10 @@ impl<'a> Fall<'_, 'a> {
             // What has sunk a little into a surface comes back up onto it.
             let top_under =
                 |point: DVec3| Some(below.height_from(point + DVec3::Y * (STANDING - shift), -1.0)? + shift);
-            gaps.extend(top_under(origin).map(|top| origin.y - top));
+            // A group's pivot is no part of it, and may be over a gap between its members.
+            if !self.bodies.survey.level.is_group(&target) {
+                gaps.extend(top_under(origin).map(|top| origin.y - top));
+            }
             for point in own.iter().filter_map(|body| underside_over(body, &below)) {
                 // An origin goes on a surface as it does on the ground, so roots do not prop a tree up.
                 let point = point.with_y(point.y.max(origin.y));

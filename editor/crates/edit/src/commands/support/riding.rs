@@ -1,21 +1,21 @@
 //! Lifting what rests on objects that have risen or sunk with the ground.
 
-use engine_map::{Object, ObjectId};
-use foldhash::{HashMap, HashSet};
+use engine_map::Object;
+use foldhash::HashSet;
 
 use super::bodies::Bodies;
 use crate::commands::survey::STANDING;
 
-/// How far each supported unit among `candidates` rises, with all that it is joined to. `rises` has the units that
-/// stand, and that the ground has moved.
+/// How far each supported unit among `candidates` rises, with all that it is joined to. `rise_of` knows the units
+/// that stand, and that the ground has moved.
 ///
 /// What is joined stays rigid, and lies on the highest of the things that it rests on.
 pub fn riders<'a>(
     bodies: &Bodies<'a>,
     candidates: impl IntoIterator<Item = Object<'a>>,
-    rises: &HashMap<ObjectId, f64>,
+    rise_of: impl Fn(Object<'_>) -> Option<f64>,
 ) -> Vec<(Object<'a>, f64)> {
-    let stands = |unit: Object<'a>| rises.contains_key(&unit.id()) || bodies.stands(unit);
+    let stands = |unit: Object<'a>| rise_of(unit).is_some() || bodies.stands(unit);
     let mut seen = HashSet::default();
     let mut riders = Vec::new();
     for candidate in candidates {
@@ -31,7 +31,7 @@ pub fn riders<'a>(
             for neighbour in bodies.neighbours(unit) {
                 if stands(neighbour) {
                     let is_under = bodies.bounds_of(neighbour).max.y <= bodies.bounds_of(unit).min.y + STANDING;
-                    let rise = rises.get(&neighbour.id()).copied().unwrap_or(0.0);
+                    let rise = rise_of(neighbour).unwrap_or(0.0);
                     if is_under { under.push(rise) } else { beside.push(rise) }
                 } else if seen.insert(neighbour.id()) {
                     joined.push(neighbour);

@@ -85,6 +85,7 @@ pub fn property_keys(spec: &PropertySpec) -> Keys {
 pub fn layer_keys(layer: &Layer) -> Keys {
     vec![
         ("name", Some(layer.name.as_str().into())),
+        ("former_names", list(layer.former_names.iter().map(Name::as_str))),
         ("colour", layer.colour.map(|colour| PropertyValue::Colour(colour).written(DecimalMark::Point).into())),
         ("editor_only", if layer.is_editor_only { Some(true.into()) } else { None }),
     ]

@@ -147,7 +147,8 @@ impl TransformTool {
             position: pivot.position,
             axes: pivot.axes(kind, context.options),
             projection: context.projection,
-            clearance: clearance_for_small(context, pivot.position),
+            // The rings already lie well clear of the pivot.
+            clearance: if kind == GizmoKind::Rotate { 0.0 } else { clearance_for_small(context, pivot.position) },
         })
     }
 

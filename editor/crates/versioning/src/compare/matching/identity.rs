@@ -23,10 +23,8 @@ impl Matcher<'_> {
             }
         }
 
-        let by_group = |_, object: &Object<'_>| {
-            let relation = object.relation().filter(|relation| !relation.is_piece)?;
-            Some(hash(&(relation.parent.as_ref()?, object.type_name())))
-        };
+        // This also finds the pieces whose keys have come or gone, as their group was linked or unlinked.
+        let by_group = |_, object: &Object<'_>| Some(hash(&(object.relation()?.parent.as_ref()?, object.type_name())));
         for group in self.groups_in_map(by_group) {
             self.pair_by_place_in_group(&group, order, &mut paired);
         }

@@ -51,6 +51,10 @@ pub enum MergeNote {
     TypeCodeChanged { name: String, old: i64, new: i64 },
     #[error("some objects keep the former name or model of their type: {0}")]
     TypeChangeNotApplied(EditError),
+    #[error("some objects keep the former name of their layer: {0}")]
+    LayerNotRenamed(EditError),
+    #[error("a group whose pivot one side has set may have shifted: {0}")]
+    PivotNotSet(EditError),
     #[error("some instances are not up to date with their merged prefab: {0}")]
     InstancesNotUpdated(EditError),
     #[error("both sides gave a new object the id {old}, so theirs now has {new}")]

@@ -28,6 +28,8 @@ pub enum GroundEffect {
         y: f64,
         rotate: Option<DVec3>,
     },
+    /// None directly, but it may rest on something that the ground lifts.
+    OffTheGround,
     /// The ground under it has changed in a way that is not known.
     Unknown,
 }
@@ -131,6 +133,8 @@ impl<'a> ZoneHeights<'a> {
         let is_change_known = self.versions[side].is_some() && self.merged.is_some();
         if !is_change_known && is_newly_placed && !merged_height.is_some_and(stands_on) {
             GroundEffect::Unknown
+        } else if self.height_in(side, pos.xz()).is_some_and(|own| pos.y - own > tolerance) {
+            GroundEffect::OffTheGround
         } else {
             GroundEffect::None
         }

@@ -6,13 +6,14 @@
 
 use std::sync::Arc;
 
-use editor_edit::commands::prefab_links::instance::Instance;
+use editor_edit::commands::prefab_links::instance::{Instance, Member};
 use editor_edit::commands::prefab_links::update::{Host, Update};
-use editor_edit::commands::prefab_links::{Templates, is_own_instance};
+use editor_edit::commands::prefab_links::values::Fields;
+use editor_edit::commands::prefab_links::{Templates, is_own_instance, overrides};
 use editor_edit::commands::prefabs::update_instances;
 use editor_edit::commands::relations::differing_vectors;
 use engine_map::prelude::*;
-use engine_map::{EditError, Map, Object, ObjectId};
+use engine_map::{EditError, Map, Object, ObjectId, Uid};
 
 use super::conflict::MergeNote;
 use super::fit::zone_under;
@@ -47,6 +48,39 @@ impl<'a> InstanceUpdater<'a> {
         }
     }
 
+    /// Makes overrides of one side's edits to objects that only the other side had as pieces, which an update would
+    /// take back. A piece that was as it should be on either side can differ only by such an edit.
+    pub fn keep_edits(&self, map: &mut Map, sides: [&Map; 2]) {
+        let before = map.clone();
+        let project = &*self.goal.project;
+        let mut changes = Vec::new();
+        for root in self.outdated(&before) {
+            let (Ok(template), Some(instance)) = (self.goal.of_instance(&root), Instance::of(&before, root.id()))
+            else {
+                continue;
+            };
+            let on_the_sides = sides.into_iter().filter_map(|side| Instance::of(side, side.holder(instance.uid)?.id()));
+            let on_the_sides: Vec<_> = on_the_sides.filter(|own| own.root.prefab() == root.prefab()).collect();
+            let is_kept = |member: &Member<'_>, field: &str| {
+                let differences_in = |own: &Instance<'_>| {
+                    let key = member.key.as_ref()?;
+                    Some(own.differences(&own.members[own.index_of(key)?], template.piece(key)?, &template, project))
+                };
+                Fields::overridden_in(&member.object).has(field)
+                    || on_the_sides.iter().filter_map(differences_in).any(|differences| !differences.has(field))
+            };
+            let is_left_out = |key: &Uid| {
+                instance.removed.contains(key) || on_the_sides.iter().any(|own| own.index_of(key).is_some())
+            };
+            changes.extend(overrides::from_differences(&instance, &template, project, is_kept, is_left_out));
+        }
+        let mut draft = before.draft();
+        match draft.change(changes).and_then(|()| draft.finish()) {
+            Ok((mut patch, _)) => map.apply(&mut patch),
+            Err(error) => self.resolver.note(MergeNote::InstancesNotUpdated(error)),
+        }
+    }
+
     pub fn update_result(&self, map: &mut Map) {
         self.update(map, |_, root| {
             let mut on_the_sides =
@@ -58,12 +92,18 @@ impl<'a> InstanceUpdater<'a> {
     /// Updates the instances that are out of date, where that `is_due`.
     fn update(&self, map: &mut Map, is_due: impl Fn(&Map, &Object<'_>) -> bool) {
         let before = map.clone();
-        let instances = &before.relations().instances;
-        let mut roots = before.objects(instances.keys().flat_map(|name| instances.get(name)));
-        roots.retain(|root| is_own_instance(root) && !matches(&before, root, &self.goal) && is_due(&before, root));
+        let mut roots = self.outdated(&before);
+        roots.retain(|root| is_due(&before, root));
         if let Err(error) = self.write(map, &before, roots.iter().map(Object::id)) {
             self.resolver.note(MergeNote::InstancesNotUpdated(error));
         }
+    }
+
+    fn outdated<'m>(&self, map: &'m Map) -> Vec<Object<'m>> {
+        let instances = &map.relations().instances;
+        let mut roots = map.objects(instances.keys().flat_map(|name| instances.get(name)));
+        roots.retain(|root| is_own_instance(root) && !matches(map, root, &self.goal));
+        roots
     }
 
     fn write(&self, map: &mut Map, before: &Map, roots: impl Iterator<Item = ObjectId>) -> Result<(), EditError> {

@@ -11,6 +11,7 @@ use super::grounds::Grounds;
 use super::objects::ObjectMerger;
 use super::resolver::ConflictResolver;
 use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
+use super::supported::SideLevels;
 use super::text::{self, AlignedPiece, PieceVersions};
 use super::zone_list::ZoneList;
 use super::{declarations, relations};
@@ -32,11 +33,12 @@ struct Writer<'a> {
 /// The merged map. `None` if its text does not read as the zones and objects that were written.
 pub fn merge(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, zones: &ZoneList, grounds: &Grounds) -> Option<Map> {
     let [_, ours, theirs] = sides.maps();
+    let levels = SideLevels::default();
     let mut writer = Writer {
         sides,
         resolver,
         zones,
-        objects: ObjectMerger::new(sides, resolver, zones, grounds),
+        objects: ObjectMerger::new(sides, resolver, zones, grounds, &levels),
         out: VersionReader::of(ours),
         parses_early: ours.usual_line_break() == theirs.usual_line_break() && ours.codec() == theirs.codec(),
         object_count: 0,

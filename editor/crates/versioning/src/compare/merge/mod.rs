@@ -12,12 +12,13 @@
 //! A merge must mean what both sides meant in the world's terms, which is more than joining their text. Its steps are:
 //!
 //! 1. `project` merges `project.toml`, and `type_changes` gives a renamed type its new name in all three maps.
-//!    `prefabs` and `instances` do the like for prefabs, and `doubled_ids` keeps new ids apart.
+//!    `layer_names`, `prefabs`, `instances` and `pivots` do the like for those, and `doubled_ids` keeps new ids apart.
 //! 2. `grounds` merges each zone's terrain images together with the properties that give them a meaning, by `pixels`
 //!    or, where the ranges differ, by `heights`.
 //! 3. `zone_list` decides which zones there are, in what order and under what numbers.
-//! 4. `map` writes the text. In it, `objects` follow the merged ground, links and portals follow their zones, and
-//!    `declarations` puts right what each location declares. `relations` then mends groups and references.
+//! 4. `map` writes the text. In it, `objects` follow the merged ground or what they are `supported` by, links and
+//!    portals follow their zones, and `declarations` puts right what each location declares. `relations` then
+//!    mends groups and references.
 //! 5. `image_files` gives each merged image a file.
 //! 6. `fit` looks for zones that were sound on each side and no longer fit together. Such a conflict has no side to
 //!    choose, since the result holds the work of both.
@@ -33,11 +34,13 @@ mod grounds;
 mod heights;
 mod image_files;
 mod instances;
+mod layer_names;
 mod links;
 mod locations;
 mod map;
 mod object_versions;
 mod objects;
+mod pivots;
 mod pixels;
 mod prefabs;
 mod project;
@@ -46,6 +49,7 @@ mod removed_groups;
 mod removed_zones;
 mod resolver;
 mod sides;
+mod supported;
 mod text;
 mod type_changes;
 mod zone_list;
@@ -80,14 +84,22 @@ pub fn merge(versions: [&Version; 3], strategy: &Strategy) -> Merged<Version> {
     } else {
         let mut updated = type_changes::apply_to_all(versions, &project, &resolver);
         let goal = Version { project: project.clone(), prefabs: prefabs.clone(), ..ours.clone() };
+        let settings = goal.read_project();
+        if let Err(error) = layer_names::apply_to_all(&mut updated, &settings) {
+            resolver.note(conflict::MergeNote::LayerNotRenamed(error));
+        }
         let instances = InstanceUpdater::new(&versions, &goal, &resolver);
         if let Some(instances) = &instances {
             for version in &mut updated {
                 instances.update_side(&mut version.map);
             }
         }
+        if let Err(error) = pivots::apply_to_all(&mut updated, settings.rotation_order) {
+            resolver.note(conflict::MergeNote::PivotNotSet(error));
+        }
         let mut world = merge_with_distinct_ids(updated.each_ref(), &project, &resolver);
         if let Some(instances) = &instances {
+            instances.keep_edits(&mut world.map, [&updated[OURS].map, &updated[THEIRS].map]);
             instances.update_result(&mut world.map);
         }
         world

@@ -21,6 +21,7 @@ use super::relations::{Related, SETS};
 use super::removed_groups::Removals;
 use super::resolver::ConflictResolver;
 use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
+use super::supported::{SideLevels, Supports};
 use super::text;
 use super::zone_list::ZoneList;
 use crate::compare::values::quantized;
@@ -36,6 +37,7 @@ pub struct ObjectMerger<'a> {
     /// For each zone, how many objects we placed and they placed on ground whose change is not known.
     on_unknown_ground: BTreeMap<Key, [usize; 2]>,
     removals: Removals,
+    supports: Supports<'a>,
     related: Vec<Related<'a>>,
 }
 
@@ -45,6 +47,7 @@ impl<'a> ObjectMerger<'a> {
         resolver: &'a ConflictResolver<'a>,
         zones: &'a ZoneList,
         grounds: &'a Grounds,
+        levels: &'a SideLevels,
     ) -> Self {
         let mut changed_heights = HashMap::default();
         // A revert brings back the very values that it is asked for, so in it no object follows the ground.
@@ -66,6 +69,7 @@ impl<'a> ObjectMerger<'a> {
             changed_heights,
             on_unknown_ground: BTreeMap::new(),
             removals: Removals::default(),
+            supports: Supports::new(sides, levels),
             related: Vec::new(),
         }
     }
@@ -271,7 +275,8 @@ impl<'a> ObjectMerger<'a> {
         if (ours == base && theirs == base) || object.has_damaged(POS) {
             return text;
         }
-        let written = |number: f64| Some(number::write(number, self.sides.map(OURS).decimal_mark()));
+        let mark = self.sides.map(OURS).decimal_mark();
+        let written = |number: f64| Some(number::write(number, mark));
         match heights.effect_on(
             side,
             &object,
@@ -279,6 +284,12 @@ impl<'a> ObjectMerger<'a> {
             versions.is_newly_placed_by(side),
         ) {
             GroundEffect::None => text,
+            GroundEffect::OffTheGround => match self.rise_with_support(side, &object) {
+                Some(rise) => {
+                    text::with_values(text, POS, &[None, written(object.transform().pos.y + rise), None], true)
+                }
+                None => text,
+            },
             GroundEffect::Follows { y, rotate } => {
                 let text = text::with_values(text, POS, &[None, written(y), None], true);
                 let rotation_in =
@@ -296,6 +307,20 @@ impl<'a> ObjectMerger<'a> {
                 text
             }
         }
+    }
+
+    /// How far the merged ground lifts whatever a side has rested an object on.
+    fn rise_with_support(&mut self, side: usize, object: &Object<'_>) -> Option<f64> {
+        let map = self.sides.map(side);
+        let rise_of = |unit: Object<'_>| {
+            let heights = self.changed_heights.get(&self.sides.key_of_zone(side, unit.zone())?)?;
+            match heights.effect_on(side, &unit, &map.descendants_of(&unit), false) {
+                GroundEffect::Follows { y, .. } => Some(y - unit.transform().pos.y),
+                GroundEffect::None | GroundEffect::OffTheGround | GroundEffect::Unknown => None,
+            }
+        };
+        // A member gets its place from its group.
+        if map.parent_of(object).is_some() { None } else { self.supports.rise(side, object.id(), rise_of) }
     }
 }
 

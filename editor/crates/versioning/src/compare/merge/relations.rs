@@ -10,7 +10,7 @@ use editor_edit::commands::relations::{Frame, differing_vectors, origin_of};
 use editor_edit::wording::object_title;
 use engine_base::space::Transform;
 use engine_map::prelude::*;
-use engine_map::syntax::relation::{PARENT, PREFAB_OVERRIDES, PREFAB_REMOVED};
+use engine_map::syntax::relation::{PARENT, PREFAB_OVERRIDES, PREFAB_PIECE, PREFAB_REMOVED};
 use engine_map::{Draft, EditError, Map, Object, ObjectId, Uid};
 
 use super::conflict::{Conflict, MergeNote};
@@ -58,6 +58,7 @@ pub fn repair(
     repair.break_cycles(&mut draft)?;
     repair.remove_emptied_groups(&mut draft)?;
     repair.mend_references(&mut draft)?;
+    repair.restore_links(&mut draft)?;
     repair.unlink_strays(&mut draft)?;
     repair.place_members(&mut draft)?;
     let (mut patch, _) = draft.finish()?;
@@ -166,6 +167,30 @@ impl Repair<'_> {
         } else {
             self.resolver.note(note);
         }
+    }
+
+    /// Where one side unlinked an instance but the other side's link won, links its pieces as that side has them.
+    /// Otherwise the prefab would give the instance each of them a second time.
+    fn restore_links(&self, draft: &mut Draft<'_>) -> Result<(), EditError> {
+        let map = draft.map().clone();
+        let mut changes = Vec::new();
+        for (id, Related { versions, .. }) in &self.kept {
+            let Some(object) = map.object(*id) else { continue };
+            if object.relation().is_some_and(|relation| relation.is_piece) {
+                continue;
+            }
+            for side in [OURS, THEIRS] {
+                let Some(piece) = versions.objects[side] else { continue };
+                let Some(owner) = owner_of(self.sides.map(side), &piece) else { continue };
+                let link_in = |map: &Map| map.holder(owner.uid()?)?.prefab().cloned();
+                let was_unlinked = link_in(self.sides.map(other_side(side))).is_none();
+                if was_unlinked && link_in(&map).as_ref() == owner.prefab() {
+                    let links = [PREFAB_PIECE, PREFAB_OVERRIDES].map(|name| (name.to_owned(), piece.property(name)));
+                    changes.push((*id, of_properties(links.into())));
+                }
+            }
+        }
+        draft.change(changes)
     }
 
     /// Makes ordinary objects of the pieces that one side linked to an instance which the other took them out of.

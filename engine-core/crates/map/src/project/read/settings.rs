@@ -67,7 +67,7 @@ fn read_play(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Pr
 fn read_layers(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Project) {
     for entry in reader.entries(table, "layers") {
         let table = entry.table;
-        reader.report_unknown_keys(table, &["name", "colour", "editor_only"]);
+        reader.report_unknown_keys(table, &["name", "former_names", "colour", "editor_only"]);
         reader.require(entry, "layer", &["name"]);
         let Some(name) = reader.string(table, "name").map(|name| Name::new(&name)) else { continue };
         if project.layers.iter().any(|earlier| earlier.name == name) {
@@ -77,7 +77,9 @@ fn read_layers(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut 
         let expected = r##"a colour in quotes, such as "#ffcc88""##;
         let colour = reader.get(table, "colour", expected, |value| colour(&scalar_or_list(value)?));
         let is_editor_only = reader.get(table, "editor_only", "true or false", DeValue::as_bool).unwrap_or(false);
-        project.layers.push(Layer { name, colour, is_editor_only });
+        let former_names = reader.former_names(table, name.as_str(), |_| true);
+        let former_names = former_names.iter().map(|former| Name::new(former)).collect();
+        project.layers.push(Layer { name, former_names, colour, is_editor_only });
     }
 }
 

@@ -29,6 +29,7 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
     let old = old.unwrap_or_else(|| Layer::named(name.clone()));
     let to = Layer {
         name: keys.rename.as_deref().map_or(old.name, Name::new),
+        former_names: old.former_names,
         colour: keys.colour.or(old.colour),
         is_editor_only: keys.editor_only.unwrap_or(old.is_editor_only),
     };

@@ -5,12 +5,26 @@ use std::str::FromStr;
 
 use engine_base::content_hash::ContentHash;
 
-use crate::syntax::damage::excerpt;
-use crate::syntax::type_name::{Name, NameExt};
+use super::damage::excerpt;
+use super::type_name::{Name, NameExt};
 
 /// How many letters a generated id has. With 36 to choose from, a million ids share one about once in a hundred maps,
 /// and whoever hands one out checks that it is free.
 const GENERATED_LENGTH: usize = 9;
+
+/// Stands before a value of a `Change` that looks like an id but is text, and so must be written in quotes. No map can
+/// hold a control character, so no other value can be mistaken for a marked one.
+const TEXT_MARK: char = '\u{2}';
+
+/// Marks a value that looks like an id as text.
+pub fn marked_as_text(value: &str) -> String {
+    format!("{TEXT_MARK}{value}")
+}
+
+/// The text of a value that is marked so.
+pub fn marked_text(value: &str) -> Option<&str> {
+    value.strip_prefix(TEXT_MARK).filter(|text| Uid::is_one(text))
+}
 
 /// An id such as `@k3x9q2`. Unlike an `ObjectId` it is saved. Letter case does not matter.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
