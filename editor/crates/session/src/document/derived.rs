@@ -7,7 +7,6 @@ use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_level::scene::Placed;
 use engine_map::Object;
-use engine_map::prelude::*;
 
 use super::{Document, StepContext};
 

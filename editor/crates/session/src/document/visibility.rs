@@ -6,7 +6,6 @@ use std::sync::Arc;
 use editor_edit::commands::Command;
 use editor_edit::wording::object_name;
 use engine_level::prelude::*;
-use engine_level::prelude::*;
 use engine_level::scene::{Marks, Mask};
 use engine_map::{EditError, Map, Name, Object, ObjectId};
 

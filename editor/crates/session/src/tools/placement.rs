@@ -3,7 +3,6 @@
 use editor_edit::commands::{Landing, Survey, tidy};
 use engine_assets::LoadMode;
 use engine_level::Level;
-use engine_level::prelude::*;
 use engine_level::scene::{Hit, ModelState, Shape};
 use engine_level::terrain::UnknownGround;
 use engine_map::{ObjectId, Zone, ZoneId};

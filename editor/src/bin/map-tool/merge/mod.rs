@@ -15,7 +15,6 @@ use anyhow::{Context, Result, bail};
 use editor_versioning::compare::{self, OURS, Strategy};
 use editor_versioning::git;
 use engine_level::prefabs::{self, PrefabFile, Prefabs};
-use engine_map::prelude::*;
 use engine_map::project::Project;
 use engine_map::{Map, ReadError};
 

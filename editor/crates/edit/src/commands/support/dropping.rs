@@ -2,7 +2,6 @@
 
 use engine_base::space::Bounds;
 use engine_level::prelude::*;
-use engine_level::prelude::*;
 use engine_level::terrain::UnknownGround;
 use engine_map::{Object, ObjectId};
 use foldhash::{HashMap, HashSet};

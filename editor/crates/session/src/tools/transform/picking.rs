@@ -4,7 +4,6 @@ use engine_base::space::Bounds;
 use engine_level::prelude::*;
 use engine_level::scene::Hit;
 use engine_map::ObjectId;
-use engine_map::prelude::*;
 use glam::{DVec2, DVec3};
 
 use crate::document::Document;

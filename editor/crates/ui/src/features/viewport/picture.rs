@@ -10,7 +10,6 @@ use engine_host::Canvas;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Placed};
 use engine_map::ObjectId;
-use engine_map::prelude::*;
 use engine_render::{Content, Guides, Quality, View};
 use glam::{DAffine3, Vec3Swizzles};
 

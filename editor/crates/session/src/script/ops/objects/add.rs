@@ -4,7 +4,6 @@ use editor_edit::commands::groups::Destination;
 use editor_edit::commands::relations::ids::IdSource;
 use editor_edit::commands::relations::references::{set_in, single};
 use editor_edit::commands::{Command, NewObject};
-use engine_level::prelude::*;
 use engine_map::syntax::relation::{LAYER, UID};
 use engine_map::{Change, Declaration, MeshKind, Name};
 use serde::Deserialize;

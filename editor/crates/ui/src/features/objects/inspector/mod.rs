@@ -13,7 +13,6 @@ use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_assets::LoadMode;
 use engine_level::prelude::*;
-use engine_level::prelude::*;
 use engine_map::Object;
 
 use super::replace::REPLACE;
