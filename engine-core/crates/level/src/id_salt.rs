@@ -1,12 +1,13 @@
 //! What sets the ids that one designer hands out apart from those of another, who may be on another branch.
 
+use std::panic::UnwindSafe;
 use std::sync::{Arc, LazyLock};
 
 use engine_base::content_hash::ContentHash;
 use engine_map::Map;
 use engine_map::prelude::*;
 
-type Make = Box<dyn FnOnce() -> String + Send>;
+type Make = Box<dyn FnOnce() -> String + Send + UnwindSafe>;
 
 /// A word that goes into each new id. It is random unless it is a script's.
 #[derive(Clone)]
@@ -20,7 +21,7 @@ impl IdSalt {
         Self::lazy(move || String::from(script) + &String::from(ContentHash::of_pieces(map.encoded())))
     }
 
-    fn lazy(make: impl FnOnce() -> String + Send + 'static) -> Self {
+    fn lazy(make: impl FnOnce() -> String + Send + UnwindSafe + 'static) -> Self {
         Self(Arc::new(LazyLock::new(Box::new(make))))
     }
 

@@ -86,7 +86,7 @@ impl<'a> Locator<'a> {
     pub fn new(map: &'a Map) -> Self {
         let mut first_pages = Vec::with_capacity(map.zones.len());
         let mut next_page = 1;
-        for zone in &map.zones {
+        for zone in map.zones() {
             first_pages.push(next_page);
             next_page += zone.pages().len();
         }

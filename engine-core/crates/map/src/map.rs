@@ -29,7 +29,8 @@ pub struct Map {
     pub(crate) decimal_mark: DecimalMark,
     /// The text above the first zone.
     pub(crate) head: Arc<Page>,
-    pub(crate) zones: Vec<Arc<Zone>>,
+    /// The list is shared too, since the checks take a snapshot after every edit.
+    pub(crate) zones: Arc<Vec<Arc<Zone>>>,
     pub(crate) lookup: Arc<ZoneLookup>,
     pub(crate) locations: Arc<Locations>,
     pub(crate) zone_of_object: ZoneOfObject,
@@ -162,7 +163,7 @@ impl Map {
             self.zone_of_object.record(&zone.pages()[page], zone.id());
         }
         self.relations.invalidate();
-        std::mem::replace(&mut self.zones[index], zone)
+        std::mem::replace(&mut Arc::make_mut(&mut self.zones)[index], zone)
     }
 
     /// Replaces the whole list of zones, and gives the old one. The caller must then work out the locations.
@@ -176,7 +177,7 @@ impl Map {
         }
         self.relations.invalidate();
         self.lookup = Arc::new(ZoneLookup::new(&zones));
-        std::mem::replace(&mut self.zones, zones)
+        Arc::unwrap_or_clone(std::mem::replace(&mut self.zones, Arc::new(zones)))
     }
 }
 
@@ -229,7 +230,7 @@ pub impl Map {
     /// A `nanoterraN` that nothing in the map is called.
     fn unused_terrain_name(&self) -> Name {
         let mut highest = None;
-        for zone in &self.zones {
+        for zone in self.zones() {
             let declared = zone.declarations().iter().map(|declaration| &declaration.name);
             for name in zone.used_types().chain(declared) {
                 let number = name.folded().strip_prefix("nanoterra").and_then(|digits| digits.parse::<u32>().ok());

@@ -48,13 +48,13 @@ pub impl Patch {
         let mut patch =
             Self { zones: Vec::new(), file: None, next_object_id: new.next_object_id, next_zone_id: new.next_zone_id };
         if old.has_same_list(new) && old.codec == new.codec {
-            for (old_zone, new_zone) in old.zones.iter().zip(&new.zones) {
+            for (old_zone, new_zone) in old.zones.iter().zip(new.zones()) {
                 if !old_zone.same_text_and_ids(new_zone) {
                     patch.zones.push(new_zone.clone());
                 }
             }
         } else {
-            patch.zones = new.zones.clone();
+            patch.zones = new.zones.to_vec();
             patch.file = Some(FileParts { head: new.head.clone(), codec: new.codec, decimal_mark: new.decimal_mark });
         }
         patch
@@ -110,7 +110,7 @@ impl Map {
         if !Arc::ptr_eq(&self.head, &other.head) && self.head.text() != other.head.text() {
             return false;
         }
-        let mut pairs = self.zones.iter().zip(&other.zones);
+        let mut pairs = self.zones.iter().zip(other.zones());
         Arc::ptr_eq(&self.lookup, &other.lookup)
             || (self.zones.len() == other.zones.len()
                 && pairs.all(|(own, other)| own.id() == other.id() && own.number() == other.number()))

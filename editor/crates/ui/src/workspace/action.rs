@@ -83,7 +83,7 @@ pub(super) enum GestureRule {
     Keep,
 }
 
-/// An action is a constant, built with [`Action::new`] and the methods that follow it.
+/// An action is a constant, built with `Action::new` and the methods that follow it.
 #[derive(Clone, Copy)]
 pub struct Action {
     name: &'static str,

@@ -55,7 +55,7 @@ pub impl Draft<'_> {
             let is_settled =
                 zones.last().zip(self.map.zones[..end].last()).is_some_and(|(new, old)| Arc::ptr_eq(new, old));
             if is_settled || end == self.map.zones.len() {
-                let mut all = self.map.zones.clone();
+                let mut all = self.map.zones.to_vec();
                 all.splice(first.unwrap_or(0)..end, zones);
                 self.map.head = head;
                 self.map.replace_list(all);

@@ -62,7 +62,7 @@ impl Draft<'_> {
     }
 
     fn insert_at(&mut self, index: usize, zone: Arc<Zone>) {
-        let mut zones = self.map.zones.clone();
+        let mut zones = self.map.zones.to_vec();
         zones.insert(index, zone);
         self.map.replace_list(zones);
     }
@@ -72,7 +72,7 @@ impl Draft<'_> {
         let index = self.index_of(zone)?;
         let trailer = self.cut_end(index, self.map.zones[index].trailer_start())?;
         self.extend_end(Some(index), "")?;
-        let mut zones = self.map.zones.clone();
+        let mut zones = self.map.zones.to_vec();
         let taken = zones.remove(index);
         self.map.replace_list(zones);
         let before = index.checked_sub(1);

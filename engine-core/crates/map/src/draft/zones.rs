@@ -85,7 +85,7 @@ impl Draft<'_> {
         let Some(number) = target.number() else { return Ok(()) };
         let is_first = self.map.zone_numbered(number).is_some_and(|first| first.id() == zone);
         let mut links = Vec::new();
-        for other in &self.map.zones {
+        for other in self.map.zones() {
             let Some(terrain) = other.terrain() else { continue };
             for side in Side::ALL {
                 let is_answer =
@@ -141,7 +141,7 @@ pub impl Draft<'_> {
         let index = self.index_of(zone)?;
         let old = &self.map.zones[index];
         let text = splice::apply(&text_of(old.pages()), number_splices(old, number));
-        let mut zones = self.map.zones.clone();
+        let mut zones = self.map.zones.to_vec();
         zones[index] = reread_zone(old, text)?;
         self.map.replace_list(zones);
         Ok(())

@@ -107,7 +107,7 @@ pub(super) fn assemble(codec: Codec, head: Arc<Page>, pages: ZonePages, next_obj
         zone_of_object: ZoneOfObject::new(&zones),
         relations: Default::default(),
         next_zone_id: zones.len() as u32,
-        zones,
+        zones: Arc::new(zones),
         next_object_id,
     })
 }
