@@ -1,5 +1,6 @@
 //! The part of the usual menu in which a map and a zone are chosen.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Button, RichText};
@@ -16,6 +17,10 @@ pub struct MapChooser {
     listing: Option<Listing>,
     zone_list: Option<ZoneList>,
 }
+
+// The errors in it are only ever read, and games rely on a `Session` being safe across a caught panic.
+impl UnwindSafe for MapChooser {}
+impl RefUnwindSafe for MapChooser {}
 
 /// What the user did to the choice of map in one frame.
 pub struct MapChoice {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -48,6 +49,10 @@ pub struct Prefabs {
     /// Why their folder could not be listed.
     pub folder_error: Option<Arc<io::Error>>,
 }
+
+// An `io::Error` is only ever read here, and games rely on a `Level` being safe across a caught panic.
+impl UnwindSafe for Prefabs {}
+impl RefUnwindSafe for Prefabs {}
 
 impl Prefabs {
     /// Reads the prefabs under a root. What cannot be read is kept with its cause.
