@@ -4,6 +4,7 @@
 
 pub mod check;
 pub mod commands;
+pub mod fuzzy;
 pub mod palette;
 pub mod prefabs;
 pub mod typed_text;

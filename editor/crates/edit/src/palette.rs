@@ -1,6 +1,6 @@
 //! The types that a level offers: the project's, then the others that its map declares.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -17,6 +17,7 @@ pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
     let listed =
         level.project.types.iter().map(|listed| (listed.category.as_deref().unwrap_or("Project"), &listed.declaration));
     let mut categories = Vec::<Category>::new();
+    let mut places = HashMap::new();
     let mut seen = HashSet::new();
     for (heading, model) in listed.chain(declared(level).map(|model| ("Declared in the map", model))) {
         let name = level.project.current_name(&model.name);
@@ -29,7 +30,8 @@ pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
         if model.name != *name {
             model.name = name.clone();
         }
-        match categories.iter_mut().find(|(known, _)| known == heading) {
+        let place = *places.entry(heading).or_insert(categories.len());
+        match categories.get_mut(place) {
             Some((_, types)) => types.push(model),
             None => categories.push((heading.to_owned(), vec![model])),
         }
@@ -73,7 +75,7 @@ pub fn lost_model(level: &Level, name: &Name) -> Option<Declaration> {
     let listed = level.project.object_type(name).map(|listed| &listed.declaration);
     let is_of_type = |model: &&Declaration| level.project.current_name(&model.name) == level.project.current_name(name);
     let models: Vec<_> = declared(level).filter(is_of_type).chain(listed).collect();
-    let lost = models.iter().find(|model| level.assets.model(&model.path).is_err()).or(models.first());
+    let lost = models.iter().find(|model| level.model(model).is_err()).or(models.first());
     if let Some(&model) = lost {
         return Some(model.clone());
     }

@@ -15,6 +15,7 @@ pub mod starter;
 pub mod storage;
 pub mod task;
 pub mod tools;
+pub mod unused;
 
 pub use session::{
     EditReport, Event, Pending, Poll, Recovery, SaveError, SaveReport, Session, SessionOptions, UserActivity,

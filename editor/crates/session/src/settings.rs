@@ -16,6 +16,7 @@ use crate::tools::{CameraPose, ToolOptions};
 
 pub const SETTINGS_FILE: &str = "settings.json";
 const MOST_RECENT_FILES: usize = 10;
+const MOST_RECENT_TYPES: usize = 24;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Theme {
@@ -30,6 +31,23 @@ pub enum Theme {
 pub struct Bookmark {
     pub name: String,
     pub pose: CameraPose,
+}
+
+/// The types and prefabs of one project that the user keeps at hand, by name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PaletteMarks {
+    pub favourites: Vec<String>,
+    /// What was picked last, newest first.
+    pub recent: Vec<String>,
+}
+
+impl PaletteMarks {
+    pub fn remember(&mut self, name: &str) {
+        self.recent.retain(|known| known != name);
+        self.recent.insert(0, name.to_owned());
+        self.recent.truncate(MOST_RECENT_TYPES);
+    }
 }
 
 /// The window as it was when the editor was last closed.
@@ -77,6 +95,8 @@ pub struct Settings {
     pub trusted_commands: BTreeMap<String, Vec<String>>,
     /// The bookmarks of each map, by its path.
     pub bookmarks: BTreeMap<String, Vec<Bookmark>>,
+    /// The favourite and recent types of each project, by its root.
+    pub palettes: BTreeMap<String, PaletteMarks>,
 }
 
 impl Default for Settings {
@@ -99,6 +119,7 @@ impl Default for Settings {
             keys: BTreeMap::new(),
             trusted_commands: BTreeMap::new(),
             bookmarks: BTreeMap::new(),
+            palettes: BTreeMap::new(),
         }
     }
 }

@@ -14,8 +14,8 @@ pub fn lower_priority_of_workers() {
     }
 }
 
-/// This does nothing except on Linux, which alone gives a thread a niceness of its own.
-fn lower_own_priority() {
+/// Lets the window go before this thread. This does nothing except on Linux, which alone gives a thread a niceness of its own.
+pub fn lower_own_priority() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::nice(5) {
         log::warn!("a worker keeps its priority: {error}");

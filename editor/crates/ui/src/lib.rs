@@ -13,6 +13,7 @@ mod file_chooser;
 mod formula;
 mod launch;
 mod overlay;
+mod portraits;
 mod progress;
 mod shell;
 mod theme;

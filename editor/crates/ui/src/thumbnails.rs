@@ -1,4 +1,4 @@
-//! Small pictures of types, prefabs and zones, drawn once each by the viewport's own renderer.
+//! Small pictures of prefabs and zones, drawn once each by the viewport's own renderer.
 
 use std::collections::HashMap;
 use std::hash::Hash;

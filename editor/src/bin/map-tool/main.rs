@@ -16,6 +16,7 @@ mod repair;
 mod resolve;
 mod sample;
 mod shared;
+mod unused;
 mod walk;
 
 use std::path::PathBuf;
@@ -56,7 +57,7 @@ enum Command {
     GitSetup(git_setup::Arguments),
     /// Merge three maps, terrain images or project.toml files; exit 1 on conflicts
     Merge(merge::Arguments),
-    /// Describe a .x or glTF model as JSON
+    /// Describe a model file as JSON
     Model(model::Arguments),
     /// Draw a map into a PNG with the editor's renderer
     Render(render::Arguments),
@@ -66,6 +67,8 @@ enum Command {
     Resolve(resolve::Arguments),
     /// Write the built-in sample world into a folder
     Sample(sample::Arguments),
+    /// List the types and art files of a project that no map uses; exit 1 if there are any
+    Unused(unused::Arguments),
     /// Run the play-test's player straight at a point; exit 1 if they do not arrive
     Walk(walk::Arguments),
 }
@@ -86,6 +89,7 @@ fn main() -> ExitCode {
         Command::Repair(arguments) => repair::run(&arguments, root),
         Command::Resolve(arguments) => resolve::run(&arguments, root),
         Command::Sample(arguments) => sample::run(&arguments),
+        Command::Unused(arguments) => unused::run(&arguments, root),
         Command::Walk(arguments) => walk::run(&arguments, root),
     };
     match result {

@@ -12,7 +12,7 @@ use crate::shared::output::{Outcome, print_json};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .x, glTF or GLB file
+    /// A glTF, GLB, FBX, .x or OBJ file
     file: PathBuf,
 }
 
@@ -25,6 +25,12 @@ struct Description<'a> {
     skinned: bool,
     textures: Vec<&'a str>,
     clip_details: Vec<ClipDetails<'a>>,
+    /// The triangles of each of the artist's coarser levels of detail.
+    lods: Vec<usize>,
+    colliders: usize,
+    morph_targets: usize,
+    parts: Vec<String>,
+    pieces: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -54,6 +60,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                 ticks_per_second: clip.ticks_per_second,
             })
             .collect(),
+        lods: model.contents.lods.iter().map(|lod| lod.triangle_count()).collect(),
+        colliders: model.contents.colliders.len(),
+        morph_targets: model.rig.morphs.len(),
+        parts: model.part_names(),
+        pieces: model.pieces().iter().map(|piece| piece.name.as_str()).collect(),
     })?;
     Ok(Outcome::AllWell)
 }

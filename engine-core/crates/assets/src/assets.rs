@@ -1,23 +1,28 @@
 //! The assets under one root: found, loaded once, and loaded again when their files change.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use easy_ext::ext;
+use engine_base::path_spelling::{path_parts, same_path};
 use engine_base::real_path::RealPath;
+use engine_base::space::Fit;
 
 use crate::cache::{Cache, Dependencies, Loaded};
 use crate::error::AssetError;
-use crate::limits::{MAX_IMAGE_BYTES, MAX_MODEL_BYTES};
+use crate::limits::MAX_IMAGE_BYTES;
 use crate::load::{self, LoadError};
 use crate::lock::lock;
-use crate::model::{Model, TextureSource};
+use crate::model::Model;
+use crate::model::mesh::ModelExt;
+use crate::model::variants::ModelVariantsExt;
 use crate::paths::{NotFound, Resolver};
 use crate::raster::{Pixel, Raster};
-use crate::texture::Texture;
+use crate::texture::{Texture, Usage};
+use crate::{formats, texturing};
 
 /// Whether to wait for an asset that is not loaded yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,12 +47,18 @@ pub struct Reference {
     pub spellings: Vec<String>,
     /// The path by which it was found, with its links and `..` not yet resolved.
     pub found: Option<PathBuf>,
+    /// The index of the spelling by which it was found.
+    pub found_as: usize,
 }
 
+/// The images that a model is to use in place of some that it names. Each key is such a name, whole or without its
+/// folders, and each value is a path as a map would write it.
+pub type Relinks = BTreeMap<String, String>;
+
 /// What a file is loaded as. One image may be both a texture and a LimTex.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum AssetKind {
-    Model,
+    Model(Relinks),
     Texture,
     LimTex,
 }
@@ -67,9 +78,11 @@ pub struct Assets {
     resolver: Resolver,
     /// The real file behind each written path, so that a file with many names is loaded once.
     located: Mutex<HashMap<String, Result<PathBuf, AssetError>>>,
-    models: Cache<Model>,
-    textures: Cache<Texture>,
-    lim_texes: Cache<Raster>,
+    models: Cache<Model, Relinks>,
+    textures: Cache<Texture, Usage>,
+    lim_texes: Cache<Raster, ()>,
+    /// What the maps that are drawn on models are loaded for.
+    drawn_usage: Usage,
     queue: Mutex<Queue>,
     generation: AtomicU64,
 }
@@ -82,19 +95,24 @@ impl Assets {
 
     /// The model at a path as a map would write it, with its textures. The first call waits while it loads.
     pub fn model(&self, written: &str) -> Result<Arc<Model>, AssetError> {
-        self.models.get(&self.locate(written)?, &|path, dependencies| self.load_model(path, dependencies))
+        self.relinked_model(written, &Relinks::new())
     }
 
     /// Frees the models and images that are no longer in use. They are read again if they are asked for.
     pub fn release_unused(&self) {
         // Models first, since they hold textures.
-        self.models.release_unused();
-        self.textures.release_unused();
-        self.lim_texes.release_unused();
+        self.models.release_unused(|model| model.variants.release_unused());
+        self.textures.release_unused(|_| false);
+        self.lim_texes.release_unused(|_| false);
     }
 
     fn texture(&self, written: &str) -> Loaded<Texture> {
-        self.textures.get(&self.locate(written)?, &load_texture)
+        self.textures.get(&self.locate(written)?, &Usage::Ground, &load_texture)
+    }
+
+    fn relinked_model(&self, written: &str, relinks: &Relinks) -> Loaded<Model> {
+        let load = |path: &Path, relinks: &Relinks, dependencies: &_| self.load_model(path, relinks, dependencies);
+        self.models.get(&self.locate(written)?, relinks, &load)
     }
 
     /// Gives what `wait_for` gives, unless that would wait in [`LoadMode::Background`]. A worker then calls it.
@@ -103,13 +121,13 @@ impl Assets {
         written: &str,
         load_mode: LoadMode,
         kind: AssetKind,
-        wait_for: fn(&Self, &str) -> Loaded<T>,
+        wait_for: impl FnOnce(&Self, &str) -> Loaded<T> + Send + 'static,
     ) -> Option<Loaded<T>> {
         let path = match self.locate(written) {
-            Ok(path) if load_mode == LoadMode::Background && !self.is_ready(kind, &path) => path,
+            Ok(path) if load_mode == LoadMode::Background && !self.is_ready(&kind, &path) => path,
             _ => return Some(wait_for(self, written)),
         };
-        if lock(&self.queue).pending.insert((path.clone(), kind)) {
+        if lock(&self.queue).pending.insert((path.clone(), kind.clone())) {
             let assets = self.clone();
             let written = written.to_owned();
             rayon::spawn(move || {
@@ -124,11 +142,11 @@ impl Assets {
         None
     }
 
-    fn is_ready(&self, kind: AssetKind, path: &Path) -> bool {
+    fn is_ready(&self, kind: &AssetKind, path: &Path) -> bool {
         match kind {
-            AssetKind::Model => self.models.is_ready(path),
-            AssetKind::Texture => self.textures.is_ready(path),
-            AssetKind::LimTex => self.lim_texes.is_ready(path),
+            AssetKind::Model(relinks) => self.models.is_ready(path, relinks),
+            AssetKind::Texture => self.textures.is_ready(path, &Usage::Ground),
+            AssetKind::LimTex => self.lim_texes.is_ready(path, &()),
         }
     }
 
@@ -148,9 +166,17 @@ impl Assets {
         real_file(found, spellings.first().map_or("", String::as_str), model.parent().unwrap_or(&self.root))
     }
 
-    fn load_model(&self, path: &Path, dependencies: &RefCell<Dependencies>) -> Result<Model, LoadError> {
-        let find = |spellings: &[String]| {
-            let found = self.find_for_model(path, spellings);
+    fn load_model(
+        &self,
+        path: &Path,
+        relinks: &Relinks,
+        dependencies: &RefCell<Dependencies>,
+    ) -> Result<Arc<Model>, LoadError> {
+        let find = |named: &[String]| {
+            let (spellings, found) = match named.first().and_then(|name| relinked(relinks, name)) {
+                Some(written) => (std::slice::from_ref(written), self.locate_afresh(written)),
+                None => (named, self.find_for_model(path, named)),
+            };
             match &found {
                 Ok(file) => dependencies.borrow_mut().record(file),
                 Err(_) => dependencies.borrow_mut().missing.push(spellings.to_vec()),
@@ -158,8 +184,9 @@ impl Assets {
             found
         };
         let mut model = load::model(path, &find)?;
-        load::attach_textures(&mut model, path, &|name| self.textures.get(&find(name)?, &load_texture));
-        Ok(model)
+        let from_file = |name: &[String], usage| self.textures.get(&find(name)?, &usage, &load_texture);
+        texturing::attach_textures(&mut model, path, self.drawn_usage, &from_file);
+        Ok(Arc::new(model))
     }
 }
 
@@ -175,19 +202,40 @@ pub impl Assets {
             models: Cache::default(),
             textures: Cache::default(),
             lim_texes: Cache::default(),
+            drawn_usage: Usage::Colour,
             queue: Mutex::default(),
             generation: AtomicU64::new(0),
         }
     }
 
+    /// A cache whose models are for measuring, and not for drawing. It checks their images without decoding them.
+    fn for_inspecting(root: PathBuf) -> Self {
+        Self { drawn_usage: Usage::Stored, ..Self::new(root) }
+    }
+
     /// The LimTex at a path as a map would write it. The first call waits while it loads.
     fn lim_tex(&self, written: &str) -> Loaded<Raster> {
-        self.lim_texes.get(&self.locate(written)?, &load_lim_tex)
+        self.lim_texes.get(&self.locate(written)?, &(), &load_lim_tex)
     }
 
     /// A model, or `None` while it loads in the background.
     fn ask_model(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Model>> {
-        self.ask(written, load_mode, AssetKind::Model, Self::model)
+        self.ask_fitted_model(written, &Fit::default(), &Relinks::new(), load_mode)
+    }
+
+    /// A model as a type has it, or `None` while it loads in the background.
+    fn ask_fitted_model(
+        self: &Arc<Self>,
+        written: &str,
+        fit: &Fit,
+        relinks: &Relinks,
+        load_mode: LoadMode,
+    ) -> Option<Loaded<Model>> {
+        let kind = AssetKind::Model(relinks.clone());
+        let relinks = relinks.clone();
+        let whole =
+            self.ask(written, load_mode, kind, move |assets, written| assets.relinked_model(written, &relinks))?;
+        Some(whole.and_then(|whole| whole.fitted(fit).map_err(|cause| AssetError::bad(Path::new(written), cause))))
     }
 
     /// A LimTex, or `None` while it loads in the background.
@@ -195,7 +243,7 @@ pub impl Assets {
         self.ask(written, load_mode, AssetKind::LimTex, Self::lim_tex)
     }
 
-    /// A texture, or `None` while it loads in the background.
+    /// A texture for the ground, or `None` while it loads in the background.
     fn ask_texture(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Texture>> {
         self.ask(written, load_mode, AssetKind::Texture, Self::texture)
     }
@@ -241,20 +289,25 @@ pub impl Assets {
     /// Each name of a file in a model, once, with the file that it means.
     fn references_of_model(&self, written: &str) -> Result<Vec<Reference>, AssetError> {
         let path = self.locate(written)?;
-        let bytes = load::bytes(&path, MAX_MODEL_BYTES).map_err(|cause| AssetError::bad(&path, cause))?;
-        let mut names = load::references(&bytes);
+        let named = load::catching_panics(|| load::references(&path, &|name| self.find_for_model(&path, name)));
+        let mut names = named.map_err(|cause| AssetError::bad(&path, cause))?;
         // A model may have a namesake texture, which it does not name. One that cannot be loaded has none.
-        if let Ok(model) = self.model(written) {
-            for part in &model.parts {
-                if let Some(TextureSource::File(spellings)) = &part.material.texture.source {
-                    names.push(spellings.clone());
-                }
-            }
+        if formats::by_extension(&path).is_some_and(|format| format.takes_namesake_texture)
+            && let Ok(model) = self.model(written)
+        {
+            let sources = model.materials().filter_map(|material| material.texture.source.as_ref());
+            names.extend(sources.flat_map(|source| source.files()).map(<[String]>::to_vec));
         }
         let mut seen = HashSet::new();
         names.retain(|spellings| !spellings.is_empty() && seen.insert(spellings.clone()));
-        let find = |name: &String| self.resolver.find_for_model(&path, &self.root, name).ok();
-        Ok(names.into_iter().map(|spellings| Reference { found: spellings.iter().find_map(find), spellings }).collect())
+        let follow = |spellings: Vec<String>| {
+            let find = |(index, name): (_, &String)| {
+                Some((index, self.resolver.find_for_model(&path, &self.root, name).ok()?))
+            };
+            let (found_as, found) = spellings.iter().enumerate().find_map(find).unzip();
+            Reference { found, found_as: found_as.unwrap_or(0), spellings }
+        };
+        Ok(names.into_iter().map(follow).collect())
     }
 
     /// Loads again whatever changed on disk, and looks again for what was missing. A file that no longer
@@ -280,7 +333,8 @@ pub impl Assets {
             dependencies.have_changed()
                 || dependencies.missing.iter().any(|name| self.find_for_model(path, name).is_ok())
         };
-        outcomes.extend(self.models.reload(model_is_stale, &|path, dependencies| self.load_model(path, dependencies)));
+        let load = |path: &Path, relinks: &Relinks, dependencies: &_| self.load_model(path, relinks, dependencies);
+        outcomes.extend(self.models.reload(model_is_stale, &load));
         outcomes.extend(textures);
         if !outcomes.is_empty() {
             self.generation.fetch_add(1, Ordering::SeqCst);
@@ -291,7 +345,7 @@ pub impl Assets {
     /// How many files are in memory, and about how many bytes they take there.
     fn in_memory(&self) -> (usize, usize) {
         let mut sizes = self.models.sizes(|model| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..]));
-        sizes.extend(self.textures.sizes(|texture| texture.levels.iter().map(|level| level.len()).sum()));
+        sizes.extend(self.textures.sizes(Texture::bytes_held));
         sizes.extend(self.lim_texes.sizes(|image| image.size().element_product() as usize * size_of::<Pixel>()));
         (sizes.len(), sizes.iter().sum())
     }
@@ -321,10 +375,16 @@ fn real_file(found: Result<PathBuf, NotFound>, written: &str, folder: &Path) -> 
     }
 }
 
-fn load_texture(path: &Path, _: &RefCell<Dependencies>) -> Result<Texture, LoadError> {
-    Ok(load::texture(&load::bytes(path, MAX_IMAGE_BYTES)?)?)
+/// The path that stands for a name in a model. A key that is the whole name goes before one that is its last part.
+fn relinked<'a>(relinks: &'a Relinks, name: &str) -> Option<&'a String> {
+    let path_for = |name: &str| relinks.iter().find(|(key, _)| same_path(key, name)).map(|(_, path)| path);
+    path_for(name).or_else(|| path_for(path_parts(name).last()?))
 }
 
-fn load_lim_tex(path: &Path, _: &RefCell<Dependencies>) -> Result<Raster, LoadError> {
-    Ok(Raster::decode(&load::bytes(path, MAX_IMAGE_BYTES)?)?)
+fn load_texture(path: &Path, usage: &Usage, _: &RefCell<Dependencies>) -> Result<Arc<Texture>, LoadError> {
+    Ok(Texture::of_file(load::bytes(path, MAX_IMAGE_BYTES)?.into(), *usage)?)
+}
+
+fn load_lim_tex(path: &Path, (): &(), _: &RefCell<Dependencies>) -> Result<Arc<Raster>, LoadError> {
+    Ok(Arc::new(Raster::decode(&load::bytes(path, MAX_IMAGE_BYTES)?)?))
 }

@@ -1,7 +1,8 @@
 //! The cache for assets of one kind: each file is loaded once, by whichever thread asks first.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -39,37 +40,51 @@ struct Entry<T> {
     dependencies: Dependencies,
 }
 
-/// Reads the asset at a path, recording any other file that it uses.
-pub type Loader<'a, T> = &'a dyn Fn(&Path, &RefCell<Dependencies>) -> Result<T, LoadError>;
+/// Reads the asset at a path with some options, recording any other file that it uses.
+pub type Loader<'a, T, O> = &'a dyn Fn(&Path, &O, &RefCell<Dependencies>) -> Result<Arc<T>, LoadError>;
 
 /// Holds an entry once it has loaded. It is shared, so that a thread can wait on it without holding the cache's lock.
 type Slot<T> = Arc<OnceLock<Entry<T>>>;
 
-/// Assets of one kind, by the canonical paths of their files. A failure is kept too, so that it is not tried again.
-pub struct Cache<T>(Mutex<HashMap<PathBuf, Slot<T>>>);
+/// Assets of one kind, by the canonical paths of their files and the options that they were loaded with. A failure is
+/// kept too, so that it is not tried again.
+pub struct Cache<T, O>(Mutex<HashMap<(PathBuf, O), Slot<T>>>);
 
-impl<T> Default for Cache<T> {
+impl<T, O> Default for Cache<T, O> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<T> Cache<T> {
+impl<T, O: Clone + Eq + Hash> Cache<T, O> {
     /// Waits for the asset, loading it unless another thread is.
-    pub fn get(&self, path: &Path, loader: Loader<'_, T>) -> Loaded<T> {
-        let slot = lock(&self.0).entry(path.to_owned()).or_default().clone();
-        slot.get_or_init(|| load(path, loader)).loaded.clone()
+    pub fn get(&self, path: &Path, options: &O, loader: Loader<'_, T, O>) -> Loaded<T> {
+        let slot = lock(&self.0).entry((path.to_owned(), options.clone())).or_default().clone();
+        slot.get_or_init(|| load(path, options, loader)).loaded.clone()
     }
 
     /// Whether [`Cache::get`] would answer without waiting.
-    pub fn is_ready(&self, path: &Path) -> bool {
-        lock(&self.0).get(path).is_some_and(|slot| slot.get().is_some())
+    pub fn is_ready(&self, path: &Path, options: &O) -> bool {
+        lock(&self.0).get(&(path.to_owned(), options.clone())).is_some_and(|slot| slot.get().is_some())
     }
 
-    /// Forgets the assets that nothing else holds.
-    pub fn release_unused(&self) {
-        let is_unused = |entry: &Entry<T>| entry.loaded.as_ref().is_ok_and(|asset| Arc::strong_count(asset) == 1);
-        lock(&self.0).retain(|_, slot| !slot.get().is_some_and(is_unused));
+    /// Forgets the assets that nothing else holds, unless they are `still_needed`. Several files may share one asset.
+    pub fn release_unused(&self, still_needed: impl Fn(&T) -> bool) {
+        fn asset_of<T>(slot: &Slot<T>) -> Option<&Arc<T>> {
+            slot.get()?.loaded.as_ref().ok()
+        }
+        let mut slots = lock(&self.0);
+        let mut holders = HashMap::<*const T, usize>::new();
+        for asset in slots.values().filter_map(asset_of) {
+            *holders.entry(Arc::as_ptr(asset)).or_default() += 1;
+        }
+        let is_used = |asset: &Arc<T>| {
+            still_needed(asset) || Arc::strong_count(asset) > holders.get(&Arc::as_ptr(asset)).copied().unwrap_or(0)
+        };
+        let used: HashSet<_> =
+            slots.values().filter_map(asset_of).filter(|asset| is_used(asset)).map(Arc::as_ptr).collect();
+        let is_unused = |asset: *const T| holders.contains_key(&asset) && !used.contains(&asset);
+        slots.retain(|_, slot| !asset_of(slot).map(Arc::as_ptr).is_some_and(is_unused));
     }
 
     /// The size of each asset that it holds.
@@ -88,17 +103,17 @@ impl<T> Cache<T> {
     pub fn reload(
         &self,
         is_stale: impl Fn(&Path, &Dependencies) -> bool,
-        loader: Loader<'_, T>,
+        loader: Loader<'_, T, O>,
     ) -> Vec<Result<PathBuf, AssetError>> {
         // A copy, so that other threads are not held up while files are read.
         let slots = lock(&self.0).clone();
         let mut outcomes = Vec::new();
-        for (path, slot) in slots {
+        for ((path, options), slot) in slots {
             let Some(old) = slot.get() else { continue };
             if !is_stale(&path, &old.dependencies) {
                 continue;
             }
-            let mut new = load(&path, loader);
+            let mut new = load(&path, &options, loader);
             outcomes.push(match &new.loaded {
                 Ok(_) => Ok(path.clone()),
                 Err(error) => Err(error.clone()),
@@ -106,16 +121,16 @@ impl<T> Cache<T> {
             if new.loaded.is_err() && old.loaded.is_ok() {
                 new.loaded = old.loaded.clone();
             }
-            lock(&self.0).insert(path, Arc::new(OnceLock::from(new)));
+            lock(&self.0).insert((path, options), Arc::new(OnceLock::from(new)));
         }
         outcomes
     }
 }
 
-fn load<T>(path: &Path, loader: Loader<'_, T>) -> Entry<T> {
+fn load<T, O>(path: &Path, options: &O, loader: Loader<'_, T, O>) -> Entry<T> {
     let dependencies = RefCell::new(Dependencies::default());
     dependencies.borrow_mut().record(path);
-    let result = catching_panics(|| loader(path, &dependencies));
-    let loaded = result.map(Arc::new).map_err(|cause| AssetError::bad(path, cause));
+    let result = catching_panics(|| loader(path, options, &dependencies));
+    let loaded = result.map_err(|cause| AssetError::bad(path, cause));
     Entry { loaded, dependencies: dependencies.into_inner() }
 }

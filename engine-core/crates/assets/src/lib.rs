@@ -9,6 +9,7 @@ mod assets;
 mod builder;
 mod cache;
 mod colour;
+pub mod conventions;
 mod error;
 pub mod formats;
 mod image_file;
@@ -21,14 +22,15 @@ pub mod paths;
 pub mod raster;
 pub mod rig;
 pub mod texture;
+mod texturing;
 
 // Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
 #[doc(hidden)]
 pub mod prelude;
 
-pub use assets::{Assets, LoadMode, LoadProgress, Reference};
+pub use assets::{Assets, LoadMode, LoadProgress, Reference, Relinks};
 pub use error::AssetError;
-pub use image_file::ImageError;
+pub use image_file::{EXTENSIONS as IMAGE_EXTENSIONS, ImageError};
 pub use load::{LoadError, model_from_bytes};
 pub use model::Model;
 pub use raster::Raster;

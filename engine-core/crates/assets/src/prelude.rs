@@ -7,3 +7,4 @@ pub use engine_base::prelude::*;
 
 pub use crate::assets::AssetsExt as _;
 pub use crate::model::mesh::ModelExt as _;
+pub use crate::model::variants::ModelVariantsExt as _;

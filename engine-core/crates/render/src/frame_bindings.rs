@@ -15,8 +15,8 @@ use crate::view::View;
 
 /// The grid repeats after this distance, so the shader needs only the eye's place within it.
 const GRID_PERIOD: f64 = 1000.0;
-/// `JOINT_TEXTURE_WIDTH` in mesh.wgsl.
-const JOINT_TEXTURE_WIDTH: usize = 2048;
+/// `ROW_TEXTURE_WIDTH` in mesh.wgsl.
+const ROW_TEXTURE_WIDTH: usize = 2048;
 
 /// `Frame` in common.wgsl, which describes the fields. Positions are relative to the eye.
 #[repr(C)]
@@ -119,14 +119,14 @@ impl FrameBindings {
     }
 }
 
-/// Uploads the rows of the joints' matrices. They go in a texture, which any backend can read from a vertex shader.
-pub fn joint_texture(gpu: &Gpu, mut rows: Vec<Vec4>) -> wgpu::TextureView {
-    let width = rows.len().clamp(1, JOINT_TEXTURE_WIDTH);
+/// Uploads a list, such as the rows of the joints' matrices, as a texture. Any backend can read that in a vertex shader.
+pub fn row_texture(gpu: &Gpu, label: &'static str, mut rows: Vec<Vec4>) -> wgpu::TextureView {
+    let width = rows.len().clamp(1, ROW_TEXTURE_WIDTH);
     let height = rows.len().div_ceil(width).clamp(1, gpu.device.limits().max_texture_dimension_2d as usize);
     rows.resize(width * height, Vec4::ZERO);
     let size = [width as u32, height as u32];
     let descriptor =
-        texture_descriptor("joints", size, wgpu::TextureFormat::Rgba32Float, wgpu::TextureUsages::TEXTURE_BINDING);
+        texture_descriptor(label, size, wgpu::TextureFormat::Rgba32Float, wgpu::TextureUsages::TEXTURE_BINDING);
     let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), cast_slice(&rows));
     texture.create_view(&Default::default())
 }

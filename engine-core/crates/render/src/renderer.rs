@@ -6,7 +6,7 @@ use crate::culling::{Culler, DrawList, Viewpoint};
 use crate::device::{Gpu, RenderError};
 use crate::feature::{DrawContext, Feature, Frame};
 use crate::features;
-use crate::frame_bindings::{FrameBindings, FrameUniform, joint_texture};
+use crate::frame_bindings::{FrameBindings, FrameUniform, row_texture};
 use crate::lod::LodCache;
 use crate::phase::Phase;
 use crate::resources::Resources;
@@ -49,6 +49,13 @@ impl Renderer {
         }
     }
 
+    /// A renderer for small pictures. It draws with the previews of textures, which cost next to nothing to upload.
+    pub fn for_thumbnails(gpu: Gpu) -> Self {
+        let mut renderer = Self::new(gpu);
+        renderer.resources.textures.uses_previews = true;
+        renderer
+    }
+
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }
@@ -69,7 +76,9 @@ impl Renderer {
         let gpu = self.gpu.clone();
         let outcome = gpu.guarded(|| {
             if self.has_failed {
+                let uses_previews = self.resources.textures.uses_previews;
                 *self = Self::new(gpu.clone());
+                self.resources.textures.uses_previews = uses_previews;
                 // The old one's memory is only given back once the device has done with it.
                 gpu.finish()?;
             }
@@ -95,7 +104,7 @@ impl Renderer {
             feature.prepare(&frame);
         }
         let uniform = FrameUniform::new(view, target, &cascades);
-        let joints = joint_texture(&gpu, poses.joint_rows);
+        let joints = row_texture(&gpu, "joints", poses.joint_rows);
 
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         for (index, casters) in lists.shadow_casters.iter().enumerate() {

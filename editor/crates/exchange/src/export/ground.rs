@@ -24,12 +24,11 @@ pub fn model(ground: &Ground, most_cells: u32) -> Model {
     let vertex = |corner: UVec2| {
         let fraction = corner.as_dvec2() / cells.as_dvec2();
         let point = ground.footprint.min + ground.footprint.size() * fraction;
-        Vertex {
-            position: point.extend(ground.height(point).unwrap_or(0.0)).xzy().as_vec3(),
-            normal: ground.up(point).unwrap_or(DVec3::Y).as_vec3(),
-            uv: fraction.with_y(1.0 - fraction.y).as_vec2(),
-            colour: [255; 4],
-        }
+        Vertex::new(
+            point.extend(ground.height(point).unwrap_or(0.0)).xzy().as_vec3(),
+            ground.up(point).unwrap_or(DVec3::Y).as_vec3(),
+            fraction.with_y(1.0 - fraction.y).as_vec2(),
+        )
     };
     let mut vertices: Vec<_> = grid(cells + 1).map(vertex).collect();
     // With fewer cells than the LimTex, it may have stepped over the very highest and lowest.

@@ -28,8 +28,16 @@ pub enum Loss {
     EmptyModel { name: Name, path: String },
     #[error("a texture of `{name}`: {cause}")]
     UnreadableTexture { name: Name, cause: AssetError },
-    #[error("the animation of `{name}`, which is exported at rest")]
-    AnimationInGlb { name: Name },
+    #[error("the clips of `{name}`, which is not animated")]
+    ClipsOfStillType { name: Name },
+    #[error("the morph targets of `{name}`, which no clip moves")]
+    StillMorphs { name: Name },
+    #[error("the shear of some nodes of `{name}`, which a moving node cannot have")]
+    Shear { name: Name },
+    #[error("the coarser levels of detail of `{name}`, which other programs would draw all at once")]
+    LevelsOfDetail { name: Name },
+    #[error("what the model of `{name}` has that is not read: {}", what.join(", "))]
+    Unread { name: Name, what: Vec<String> },
 
     #[error("the ground of {zone}, because {cause}")]
     UnknownGround { zone: String, cause: UnknownGround },
@@ -48,8 +56,10 @@ pub enum Loss {
     // Only the format of 2008 has the rest.
     #[error("{zone} is now as large as its model, not as its Size")]
     ZoneSize { zone: String },
-    #[error("the animation of `{name}`: {path} is glTF, and becomes a still .x")]
+    #[error("the animation of `{name}`: {path} becomes a still .x")]
     AnimationInX { name: Name, path: String },
+    #[error("the colliders of {path}")]
+    Colliders { path: String },
     #[error("the glow texture of {path}")]
     EmissiveTexture { path: String },
     #[error("{}, which is outside the root", file.display())]

@@ -54,7 +54,7 @@ impl Mesh {
         let normals = list(self.vertices.iter().map(|vertex| numbers(&vertex.normal.to_array())));
         let mut text = format!("Mesh {{\n{positions}{faces}MeshNormals {{\n{normals}{faces}}}\n");
         if texture.is_some() {
-            let coordinates = list(self.vertices.iter().map(|vertex| numbers(&vertex.uv.to_array())));
+            let coordinates = list(self.vertices.iter().map(|vertex| numbers(&material.texture.uv(vertex).to_array())));
             text += &format!("MeshTextureCoords {{\n{coordinates}}}\n");
         }
         if self.vertices.iter().any(|vertex| vertex.colour != [255; 4]) {
@@ -77,8 +77,11 @@ fn vertex_colour(vertex: &Vertex, material: &Material) -> Vec4 {
 fn material_text(material: &Material, texture: Option<&str>) -> String {
     let colour = numbers(&material.colour.truncate().map(to_srgb).extend(material.colour.w).to_array());
     // The format has no emissive textures, and without its texture the colour would cover the whole part.
-    let emissive =
-        if material.emissive_texture.image.is_some() { [0.0; 3] } else { material.emissive.map(to_srgb).to_array() };
+    let emissive = if material.emissive_texture.image.is_some() {
+        [0.0; 3]
+    } else {
+        material.emissive.min(glam::Vec3::ONE).map(to_srgb).to_array()
+    };
     let texture = texture.map(|name| format!("TextureFilename {{ \"{name}\"; }}\n")).unwrap_or_default();
     format!("Material {{\n{colour};\n0.0;\n0.0;0.0;0.0;;\n{};\n{texture}}}\n", numbers(&emissive))
 }

@@ -5,14 +5,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use editor_edit::palette;
-use engine_assets::{AssetError, Assets, Model};
+use engine_assets::AssetError;
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::MeshKind;
 
 use super::error::{ImportError, ImportWarning};
-use super::layout::{Dependency, Destination, Source};
+use super::kit::KitModel;
+use super::layout::{Destination, Source};
+use super::textures::is_material_library;
 use crate::files::{have_same_bytes, join_ignoring_case};
 
 /// Where models go in a project that has none yet.
@@ -59,37 +61,44 @@ impl Withheld {
 /// Copies one model after another into a project.
 pub(super) struct ModelCopier {
     destination: Destination,
-    /// Reads the models of the folder that the last one was in, so that the folder is listed only once.
-    reader: Assets,
+    /// The files that have been copied since [`ModelCopier::begin`].
+    copied: Vec<PathBuf>,
 }
 
 impl ModelCopier {
     pub fn new(level: &Level) -> Result<Self, ImportError> {
         let root = real_path(level.assets.root())?;
         let models_folder = models_folder(level, &root);
-        Ok(Self { reader: Assets::new(root.clone()), destination: Destination::new(root, models_folder) })
+        Ok(Self { destination: Destination::new(root, models_folder), copied: Vec::new() })
     }
 
-    /// Reads a model, and copies it under the root if it is not there. It overwrites no file.
-    pub fn copy_into_project(&mut self, file: &Path) -> Result<ImportedModel, ImportError> {
-        let file = real_path(file)?;
-        let root = self.destination.root.clone();
-        let is_copy = !file.starts_with(&root);
-        let folder = if is_copy { file.parent().unwrap_or(&file) } else { &root };
-        if self.reader.root() != folder {
-            self.reader = Assets::new(folder.to_owned());
-        }
-        let relative = file.strip_prefix(folder).unwrap_or(&file);
-        let model = self.reader.model(&map_path(relative)?)?;
-        // The last model is released only now, so that a kit's shared texture is not read again for each.
-        self.reader.release_unused();
-        let references = self.reader.references_of_model(&map_path(relative)?)?;
-        let dependencies = references.iter().filter_map(Dependency::of).collect();
-        let source = Source { model: &file, dependencies, references: &references };
+    /// Starts on another kit.
+    pub fn begin(&mut self) {
+        self.copied.clear();
+        self.destination.forget_kit_folders();
+    }
 
-        let (path, withheld) = if is_copy { self.copy(&source)? } else { (relative.to_owned(), None) };
-        let warnings = self.warnings(&model, &source, &path, is_copy).iter().map(ImportWarning::to_string).collect();
-        Ok(ImportedModel { path: map_path(&path)?, kind: kind_of(&model), is_copy, warnings, withheld })
+    /// Removes what has been copied of this kit, with the folders that this leaves empty.
+    pub fn take_back(&mut self) -> Result<(), ImportError> {
+        for file in self.copied.drain(..) {
+            fs::remove_file(&file).map_err(|cause| ImportError::Write { file: file.clone(), cause })?;
+            let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.destination.root);
+            // This stops at the first folder that holds anything.
+            _ = folders.try_for_each(fs::remove_dir);
+        }
+        Ok(())
+    }
+
+    /// Copies a model under the root if it is not there. It overwrites no file.
+    pub fn copy_into_project(&mut self, model: &KitModel) -> Result<ImportedModel, ImportError> {
+        let source = Source::of(model);
+        let is_copy = !model.is_in_project;
+        let (path, withheld) = match model.file.strip_prefix(&self.destination.root) {
+            Ok(relative) if !is_copy => (relative.to_owned(), None),
+            _ => self.copy(&source)?,
+        };
+        let warnings = self.warnings(model, &source, &path, is_copy).iter().map(ImportWarning::to_string).collect();
+        Ok(ImportedModel { path: map_path(&path)?, kind: model.kind, is_copy, warnings, withheld })
     }
 
     /// Copies a model with those of its files that need no consent. Gives its path from the root, and the others.
@@ -116,6 +125,7 @@ impl ModelCopier {
         for (path, file) in harmless.into_iter().chain([(layout.model.clone(), source.model.to_owned())]) {
             if self.destination.file_at(&path).is_none() {
                 let copy = copy_file(&file, &root, &path)?;
+                self.copied.push(copy.clone());
                 self.destination.record_copy(&path, copy);
             }
         }
@@ -124,7 +134,7 @@ impl ModelCopier {
     }
 
     /// What is wrong with the files that a model names, now that it is at `path` from the root.
-    fn warnings(&self, model: &Model, source: &Source<'_>, path: &Path, is_copy: bool) -> Vec<ImportWarning> {
+    fn warnings(&self, model: &KitModel, source: &Source<'_>, path: &Path, is_copy: bool) -> Vec<ImportWarning> {
         let name = || source.model.file_name().unwrap_or_default().display().to_string();
         let mut warnings = Vec::new();
         for reference in source.references {
@@ -133,7 +143,10 @@ impl ModelCopier {
                 && self.destination.resolve(path, &reference.spellings, &HashMap::new()).is_none()
                 && let Some(texture) = reference.spellings.first()
             {
-                warnings.push(ImportWarning::MissingTexture { model: name(), texture: texture.clone() });
+                warnings.push(match is_material_library(texture) {
+                    true => ImportWarning::MissingMaterials { model: name(), library: texture.clone() },
+                    false => ImportWarning::MissingTexture { model: name(), texture: texture.clone() },
+                });
             }
         }
         for cause in model.warnings.iter().filter(|warning| matches!(warning, AssetError::Bad { .. })) {
@@ -148,15 +161,9 @@ impl ModelCopier {
     }
 }
 
-fn kind_of(model: &Model) -> MeshKind {
-    let moves = model.rig.clips.iter().any(|clip| clip.seconds() > 0.0);
-    let is_posed = model.rig.skinned && !model.rig.clips.is_empty();
-    if moves || is_posed { MeshKind::Animated } else { MeshKind::Static }
-}
-
 /// Copies a file to a path from the root, and gives the copy. It goes into the folders that are there, whatever their
 /// letter case, and replaces no file.
-fn copy_file(file: &Path, root: &Path, path: &Path) -> Result<PathBuf, ImportError> {
+pub(super) fn copy_file(file: &Path, root: &Path, path: &Path) -> Result<PathBuf, ImportError> {
     let mut copy = join_ignoring_case(root, path.parent().unwrap_or(Path::new("")));
     copy.extend(path.file_name());
     if copy.exists() {
@@ -167,7 +174,7 @@ fn copy_file(file: &Path, root: &Path, path: &Path) -> Result<PathBuf, ImportErr
     Ok(copy)
 }
 
-fn real_path(file: &Path) -> Result<PathBuf, ImportError> {
+pub(super) fn real_path(file: &Path) -> Result<PathBuf, ImportError> {
     file.real_path().map_err(|cause| ImportError::Read { file: file.to_owned(), cause })
 }
 
@@ -188,7 +195,7 @@ fn models_folder(level: &Level, root: &Path) -> PathBuf {
 }
 
 /// A relative path as a map writes it.
-fn map_path(relative: &Path) -> Result<String, ImportError> {
+pub(super) fn map_path(relative: &Path) -> Result<String, ImportError> {
     match relative.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>() {
         Some(parts) => Ok(parts.join("\\")),
         None => Err(ImportError::NotUnicode { file: relative.to_owned() }),

@@ -4,6 +4,8 @@ use std::io;
 use std::path::PathBuf;
 
 use engine_assets::AssetError;
+use engine_assets::formats::listed_names;
+use engine_base::progress::Cancelled;
 use engine_map::Name;
 
 #[derive(Debug, thiserror::Error)]
@@ -14,9 +16,9 @@ pub enum ImportError {
     Write { file: PathBuf, cause: io::Error },
     #[error("{} is there already", file.display())]
     Exists { file: PathBuf },
-    #[error("{} is not a .x, .gltf or .glb file", file.display())]
+    #[error("{} is neither a zip nor a {} file", file.display(), listed_names())]
     NotAModel { file: PathBuf },
-    #[error("{} holds no .x, .gltf or .glb file", folder.display())]
+    #[error("{} holds no {} file", folder.display(), listed_names())]
     NoModels { folder: PathBuf },
     #[error("{} is {depth} folders down, which is too deep to search", folder.display())]
     TooDeep { folder: PathBuf, depth: usize },
@@ -24,8 +26,33 @@ pub enum ImportError {
     AmbiguousNames { model: PathBuf },
     #[error("the name of {} is not Unicode, so a map cannot hold it", file.display())]
     NotUnicode { file: PathBuf },
+    #[error("{} is damaged or cut short, or is not a zip: {cause}", archive.display())]
+    Archive { archive: PathBuf, cause: zip::result::ZipError },
+    #[error("{} has more than the limit of {limit} files", archive.display())]
+    TooManyEntries { archive: PathBuf, limit: usize },
+    #[error("{} in {}: {fault}", entry.escape_debug(), archive.display())]
+    Entry { archive: PathBuf, entry: String, fault: EntryFault },
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
     #[error(transparent)]
     Asset(#[from] AssetError),
+}
+
+/// Why one file of an archive is not unpacked.
+#[derive(Debug, thiserror::Error)]
+pub enum EntryFault {
+    #[error("its path leads out of the archive's folder")]
+    LeadsOut,
+    #[error("it is a link, which could lead anywhere")]
+    Link,
+    #[error("it would unpack to {} MiB, and only {} MiB are left of the limit for this archive", .size >> 20, .room >> 20)]
+    TooLarge { size: u64, room: u64 },
+    #[error("it unpacks to more than it says")]
+    LongerThanDeclared,
+    #[error("{0}")]
+    Zip(#[from] zip::result::ZipError),
+    #[error("{0}")]
+    Io(#[from] io::Error),
 }
 
 /// A `model` is the name of the model's file.
@@ -33,6 +60,10 @@ pub enum ImportError {
 pub enum ImportWarning {
     #[error("{path} is the type `{name}` already")]
     AlreadyAType { path: String, name: Name },
+    #[error("{count} of the models are types already, and have not changed")]
+    AlreadyTypes { count: usize },
+    #[error("the materials of {model}: {library} is not found")]
+    MissingMaterials { model: String, library: String },
     #[error("a texture of {model}: {texture} is not found")]
     MissingTexture { model: String, texture: String },
     #[error("a texture of {model}: {cause}")]

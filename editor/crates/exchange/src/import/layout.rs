@@ -11,13 +11,20 @@ use engine_assets::paths::{Resolver, SearchPath, is_absolute, places_for_model};
 use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 
-use crate::files::have_same_bytes;
+use super::kit::KitModel;
+use crate::files::{have_same_bytes, join_ignoring_case};
 
 /// The kinds of file that a model may bring along unasked from outside its own folder.
 const ART_EXTENSIONS: &[&str] = &[
-    "avif", "basis", "bin", "bmp", "dds", "exr", "fx", "gif", "hdr", "jpeg", "jpg", "ktx", "ktx2", "png", "psd", "tga",
-    "tif", "tiff", "webp",
+    "avif", "basis", "bin", "bmp", "dds", "exr", "fx", "gif", "hdr", "jpeg", "jpg", "ktx", "ktx2", "mtl", "png", "psd",
+    "tga", "tif", "tiff", "webp",
 ];
+
+/// Whether a file is of a kind that models name, by its extension.
+pub fn is_art(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    ART_EXTENSIONS.iter().any(|art| extension.eq_ignore_ascii_case(art))
+}
 
 /// A file that a model names, and that exists.
 pub(super) struct Dependency<'a> {
@@ -25,6 +32,8 @@ pub(super) struct Dependency<'a> {
     /// Its path as the model reaches it, through any links.
     path: PathBuf,
     pub real: PathBuf,
+    /// The spelling by which it was found.
+    found_as: &'a str,
     is_named_absolutely: bool,
 }
 
@@ -32,16 +41,14 @@ impl<'a> Dependency<'a> {
     pub fn of(reference: &'a Reference) -> Option<Self> {
         let found = reference.found.as_ref()?;
         let real = found.real_or_given();
-        let is_named_absolutely =
-            reference.spellings.iter().any(|name| is_absolute(name) && Path::new(name).is_same_file(&real));
-        Some(Self { spellings: &reference.spellings, path: without_dots(found), real, is_named_absolutely })
+        let found_as = &reference.spellings[reference.found_as];
+        let is_named_absolutely = is_absolute(found_as) && Path::new(found_as).is_same_file(&real);
+        Some(Self { spellings: &reference.spellings, path: without_dots(found), real, found_as, is_named_absolutely })
     }
 
     /// Whether it may be any file of the designer's, which a downloaded model could get into a shared project.
     pub fn needs_consent(&self, model_folder: &Path) -> bool {
-        let extension = self.real.extension().unwrap_or_default();
-        let is_art = ART_EXTENSIONS.iter().any(|art| extension.eq_ignore_ascii_case(art));
-        let is_suspect = !is_art || self.spellings.iter().any(|name| is_absolute(name));
+        let is_suspect = !is_art(&self.real) || is_absolute(self.found_as);
         self.is_named_absolutely || (is_suspect && !self.real.starts_with(model_folder))
     }
 }
@@ -57,9 +64,20 @@ pub(super) struct Source<'a> {
     pub model: &'a Path,
     pub dependencies: Vec<Dependency<'a>>,
     pub references: &'a [Reference],
+    in_kit: &'a KitModel,
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    pub fn of(in_kit: &'a KitModel) -> Self {
+        let references = &in_kit.references;
+        Self {
+            model: &in_kit.file,
+            dependencies: references.iter().filter_map(Dependency::of).collect(),
+            references,
+            in_kit,
+        }
+    }
+
     /// The layout in which everything goes beside the model, as far as it is not below it already.
     fn flat_layout(&self, folder: &Path) -> Layout {
         self.layout_from(self.model.parent().unwrap_or(self.model), folder, 1)
@@ -106,11 +124,17 @@ pub(super) struct Destination {
     resolver: Resolver,
     /// The files copied so far. The resolver lists each folder only once, so it lacks these in another letter case.
     copies: HashMap<String, PathBuf>,
+    /// The new folder of each kit of this import, for those of its models that cannot go among the others.
+    kit_folders: HashMap<String, PathBuf>,
 }
 
 impl Destination {
     pub fn new(root: PathBuf, models_folder: PathBuf) -> Self {
-        Self { root, models_folder, resolver: Resolver::default(), copies: HashMap::new() }
+        Self { root, models_folder, resolver: Resolver::default(), copies: HashMap::new(), kit_folders: HashMap::new() }
+    }
+
+    pub fn forget_kit_folders(&mut self) {
+        self.kit_folders.clear();
     }
 
     /// The file that is at a path from the root.
@@ -125,12 +149,20 @@ impl Destination {
         self.copies.insert(key(path), copy);
     }
 
-    /// Puts a model among the other models if possible, and else in a folder of its own. `None` if its names cannot be
-    /// kept apart.
-    pub fn choose_layout(&self, source: &Source<'_>) -> Option<Layout> {
-        let shared = source.flat_layout(&self.models_folder);
-        if self.can_share_folder(source, &shared) && self.keeps_references(source, &shared) {
-            return Some(shared);
+    /// Puts a model among the other models if possible, or else with the rest of its kit, or else in a folder of its
+    /// own. `None` if its names cannot be kept apart.
+    pub fn choose_layout(&mut self, source: &Source<'_>) -> Option<Layout> {
+        if !source.in_kit.wants_own_folder {
+            let shared = source.flat_layout(&self.models_folder);
+            if self.lacks_nothing(source, &shared) && self.can_share(&self.models_folder, source, &shared) {
+                return Some(shared);
+            }
+            if let Some(folder) = source.in_kit.kit_name.as_ref().map(|kit| self.kit_folder(kit))
+                && let with_kit = source.flat_layout(&folder)
+                && self.can_share(&folder, source, &with_kit)
+            {
+                return Some(with_kit);
+            }
         }
         let flat = self.in_own_folder(source, |folder| source.flat_layout(folder));
         if self.keeps_references(source, &flat) {
@@ -142,31 +174,36 @@ impl Destination {
             .find(|nested| self.keeps_references(source, nested))
     }
 
-    fn can_share_folder(&self, source: &Source<'_>, layout: &Layout) -> bool {
+    fn kit_folder(&mut self, kit: &str) -> PathBuf {
+        let is_free = |folder: &PathBuf| !join_ignoring_case(&self.root, folder).exists();
+        let first_free = || numbered_folders(&self.models_folder, kit).find(is_free).unwrap_or_default();
+        self.kit_folders.entry(kit.to_owned()).or_insert_with(first_free).clone()
+    }
+
+    fn can_share(&self, folder: &Path, source: &Source<'_>, layout: &Layout) -> bool {
+        self.has_room(source, layout)
+            && !self.shadows_a_file(folder, source, layout)
+            && self.keeps_references(source, layout)
+    }
+
+    fn lacks_nothing(&self, source: &Source<'_>, layout: &Layout) -> bool {
         // A file that a model lacks may be one of the project's. If it is not, then among other models this one would
         // take the next file of that name that any of them brings.
         let is_in_project =
             |missing: &Reference| self.resolve(&layout.model, &missing.spellings, &HashMap::new()).is_some();
         source.missing_references().all(is_in_project)
-            && self.has_room(source, layout)
-            && !self.shadows_a_file(source, layout)
     }
 
     /// Lays a model out in the first folder that is named after it and is free for it.
     fn in_own_folder(&self, source: &Source<'_>, lay_out: impl Fn(&Path) -> Layout) -> Layout {
-        let stem = source.model.file_stem().unwrap_or_default().display();
-        let mut folder = self.models_folder.join(stem.to_string());
-        let mut number = 1;
-        loop {
-            let layout = lay_out(&folder);
+        let mut layouts =
+            numbered_folders(&self.models_folder, &source.in_kit.name).map(|folder| (lay_out(&folder), folder));
+        let is_free = |(layout, folder): &(Layout, PathBuf)| {
             // A folder that is there is another model's, unless this one was imported into it before.
-            let is_own = !self.root.join(&folder).exists() || self.file_at(&layout.model).is_some();
-            if is_own && self.has_room(source, &layout) {
-                return layout;
-            }
-            number += 1;
-            folder = self.models_folder.join(format!("{stem}-{number}"));
-        }
+            let is_own = !self.root.join(folder).exists() || self.file_at(&layout.model).is_some();
+            is_own && self.has_room(source, layout)
+        };
+        layouts.find(is_free).expect("the numbers never run out").0
     }
 
     /// Whether each path of a layout is free, or has the right file already.
@@ -177,12 +214,12 @@ impl Destination {
         })
     }
 
-    /// Whether a model that is in the models' folder already could take a new file for one that it finds further away.
-    fn shadows_a_file(&self, source: &Source<'_>, layout: &Layout) -> bool {
+    /// Whether a model that is in a folder already could take a new file for one that it finds further away.
+    fn shadows_a_file(&self, folder: &Path, source: &Source<'_>, layout: &Layout) -> bool {
         let dependencies = layout.dependencies.iter().zip(&source.dependencies);
         dependencies.filter(|(path, _)| self.file_at(path).is_none()).any(|(path, dependency)| {
-            let name = path.strip_prefix(&self.models_folder).unwrap_or(path);
-            let shorter = (1..name.iter().count()).map(|parts| self.models_folder.join(last_parts(name, parts)));
+            let name = path.strip_prefix(folder).unwrap_or(path);
+            let shorter = (1..name.iter().count()).map(|parts| folder.join(last_parts(name, parts)));
             let mut shadowed = shorter.chain([name.to_owned()]).filter_map(|other| self.file_at(&other));
             shadowed.any(|other| !have_same_bytes(&other, &dependency.real))
         })
@@ -221,6 +258,14 @@ impl Destination {
         }
         None
     }
+}
+
+/// The folders `name`, `name-2`, `name-3` and so on, without end.
+pub(super) fn numbered_folders(parent: &Path, name: &str) -> impl Iterator<Item = PathBuf> {
+    // A map holds the path in quotes, and these could end it or are forbidden on some system.
+    let name = name.replace(['\'', '"', ';', ':', '\\', '<', '>', '|', '?', '*'], "_");
+    let name = name.trim_matches(['.', ' ']).to_owned();
+    (1_u64..).map(move |number| parent.join(if number == 1 { name.clone() } else { format!("{name}-{number}") }))
 }
 
 /// A form of a path that is the same for all its spellings.

@@ -1,171 +1,176 @@
 //! Imports model files into a project, as types.
 //!
+//! It takes three steps, so that a designer can look before anything changes. A [`Kit`] is what some files, folders and
+//! zips hold. [`Importer::propose`] says which type each model would become, or which it updates. [`Importer::import`]
+//! then copies the files, and gives one edit for the caller to make.
+//!
 //! A model outside the root is copied under it with every file that it names (`copy`), to paths at which those names
-//! still lead to the same files (`layout`). No file is ever overwritten or rewritten. Files that may be private are
-//! [`Withheld`] until the designer agrees. The [`Importer`] then gives each model a type, for the caller to add.
+//! still lead to the same files (`layout`). No file is ever overwritten or rewritten, so an update is a new copy, and
+//! can be undone. Files that may be private are [`Withheld`] until the designer agrees.
 
+mod archive;
 mod copy;
 mod error;
+mod kit;
+mod known_types;
 mod layout;
+mod naming;
+mod proposal;
+mod search;
+pub mod textures;
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 
-use editor_edit::palette;
-use engine_base::path_spelling::folded_path;
+use editor_edit::commands::TypeEdit;
+use editor_edit::wording::counted;
 use engine_base::progress::Stage;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::ObjectType;
-use engine_map::syntax::reader::is_type_name;
-use engine_map::syntax::scanner::is_name_letter;
-use engine_map::{Declaration, Name};
 
 use copy::ModelCopier;
 use error::ImportWarning;
+use known_types::KnownTypes;
 
 pub use copy::{ImportedModel, Withheld};
 pub use error::ImportError;
+pub use kit::{Kit, KitModel};
+pub use layout::is_art;
+pub use proposal::{Choices, Proposal, Standing};
+pub use search::{is_importable, is_model};
 
-/// How many folders down a search goes. It is enough for any art folder, and puts an end to links that loop.
-const MOST_DEPTH: usize = 12;
+/// More warnings than this of models that are types already become one.
+const MOST_NAMED_AS_KNOWN: usize = 3;
 
-/// The outcome of importing some files and folders.
+/// The outcome of importing a kit.
 #[derive(Default)]
 pub struct Imported {
-    pub types: Vec<ObjectType>,
+    pub added: Vec<ObjectType>,
+    /// The types that have a new model or new settings.
+    pub updated: Vec<ObjectType>,
     pub warnings: Vec<String>,
     pub withheld: Vec<Withheld>,
-    /// Why each file or folder that was asked for gave no model at all.
+    /// Why some of the models could not be copied.
     pub failures: Vec<String>,
-    /// Why each file in a folder was passed over, where others in it were good.
-    pub skipped: Vec<String>,
 }
 
-/// Whether a file has the extension of a model.
-pub fn is_model(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|own| engine_assets::formats::extensions().any(|known| own.eq_ignore_ascii_case(known)))
+impl Imported {
+    /// The one edit that adds and updates the types.
+    pub fn edit(&self) -> TypeEdit {
+        if self.updated.is_empty() {
+            return TypeEdit::Add(self.added.clone());
+        }
+        let label = match self.added.len() {
+            0 => format!("Update {}", counted(self.updated.len(), "type")),
+            added => format!("Add {}, and update {}", counted(added, "type"), self.updated.len()),
+        };
+        TypeEdit::Update { label, types: [&self.updated[..], &self.added].concat() }
+    }
 }
 
 /// Reads a model, and copies it with the files that it names under the root if it is not there. It overwrites no file.
 pub fn bring(level: &Level, file: &Path) -> anyhow::Result<ImportedModel> {
-    let brought = ModelCopier::new(level)?.copy_into_project(file);
+    let kit = Kit::survey(level.assets.root(), &[file.to_owned()])?;
+    let [model] = &kit.models[..] else {
+        anyhow::ensure!(kit.models.is_empty(), "{} holds several models", file.display());
+        anyhow::bail!("{}", kit.failures.join("; "));
+    };
+    let brought = ModelCopier::new(level)?.copy_into_project(model);
     level.assets.look_again();
     Ok(brought?)
 }
 
-/// Makes types of models. It serves for as long as the level gains no other types than those that it gave.
+/// Makes types of models. It serves for as long as the level's types change only by the edits that it gave.
 pub struct Importer {
     copier: ModelCopier,
-    taken_names: HashSet<Name>,
-    /// The type that has each model, by its plain path.
-    type_of_model: HashMap<String, Name>,
+    known: KnownTypes,
 }
 
 impl Importer {
     pub fn new(level: &Level) -> anyhow::Result<Self> {
-        let former_names = level.project.types.iter().flat_map(|listed| &listed.former_names);
-        let taken_names = palette::known(level).map(|model| &model.name).chain(former_names).cloned().collect();
-        let mut type_of_model = HashMap::new();
-        for model in palette::known(level) {
-            type_of_model.entry(folded_path(&model.path)).or_insert_with(|| model.name.clone());
-        }
-        Ok(Self { copier: ModelCopier::new(level)?, taken_names, type_of_model })
+        Ok(Self { copier: ModelCopier::new(level)?, known: KnownTypes::of(level) })
     }
 
-    /// Makes a type for each model among some files and folders. A folder's name becomes the category.
-    pub fn import(&mut self, level: &Level, paths: &[PathBuf]) -> Imported {
+    /// The types that a kit would give, in the order of its models.
+    pub fn propose(&self, level: &Level, kit: &Kit, choices: &Choices) -> Vec<Proposal> {
+        proposal::all(level, &self.known, kit, choices)
+    }
+
+    /// Copies the files of some proposals. If that is cancelled, it leaves nothing behind, and the importer is spent.
+    pub fn import(&mut self, level: &Level, kit: &Kit, proposals: &[Proposal]) -> Result<Imported, ImportError> {
         let mut imported = Imported::default();
-        for path in paths {
-            self.import_path(path, &mut imported);
+        let mut unchanged = Vec::new();
+        let stage = Stage::begin("Copying models", proposals.len());
+        self.copier.begin();
+        for of_model in proposals.chunk_by(|left, right| left.model == right.model) {
+            if let Err(cancelled) = stage.advance(of_model.len()) {
+                self.copier.take_back()?;
+                return Err(cancelled.into());
+            }
+            if let Err(error) =
+                self.import_model(level, &kit.models[of_model[0].model], of_model, &mut imported, &mut unchanged)
+            {
+                imported.failures.push(kit.in_users_terms(error.to_string()));
+            }
         }
+        if unchanged.len() > MOST_NAMED_AS_KNOWN {
+            unchanged = vec![ImportWarning::AlreadyTypes { count: unchanged.len() }];
+        }
+        let warnings =
+            std::mem::take(&mut imported.warnings).into_iter().chain(unchanged.iter().map(ToString::to_string));
+        imported.warnings = warnings.map(|warning| kit.in_users_terms(warning)).collect();
         level.assets.look_again();
-        imported
+        Ok(imported)
     }
 
-    fn import_path(&mut self, path: &Path, imported: &mut Imported) {
-        let mut files = Vec::new();
-        let mut errors = Vec::new();
-        find_models(path, 0, &mut files, &mut errors);
-        if files.is_empty() && errors.is_empty() {
-            errors.push(ImportError::NoModels { folder: path.to_owned() });
-        }
-        let stage = Stage::begin("Adding models", files.len());
-        let mut has_good_model = false;
-        for file in &files {
-            // After a cancellation, the models that are in already still become types.
-            if stage.advance(1).is_err() {
-                break;
+    fn import_model(
+        &mut self,
+        level: &Level,
+        model: &KitModel,
+        proposals: &[Proposal],
+        imported: &mut Imported,
+        unchanged: &mut Vec<ImportWarning>,
+    ) -> Result<(), ImportError> {
+        // A pack that has gained a piece need not be copied again.
+        let same = proposals.iter().find(|proposal| proposal.standing == Standing::Unchanged);
+        let mut warnings = Vec::new();
+        let path = match same {
+            Some(same) => same.object_type.declaration.path.clone(),
+            None => {
+                let copy = self.copier.copy_into_project(model)?;
+                imported.withheld.extend(copy.withheld);
+                warnings = copy.warnings;
+                copy.path
             }
-            let category = match file.parent().and_then(Path::file_name) {
-                Some(folder) if file != path => folder.to_string_lossy().into_owned(),
-                _ => "Added".to_owned(),
+        };
+        let before = imported.added.len() + imported.updated.len();
+        for proposal in proposals {
+            let mut new = proposal.object_type.clone();
+            if proposal.standing != Standing::Unchanged {
+                new.declaration.path.clone_from(&path);
+                new.model_settings.source = (!model.is_in_project).then(|| model.source.clone());
+            }
+            let holder = match proposal.standing {
+                Standing::New => self.known.holder_of(&path, new.model_settings.fit.node.as_deref()),
+                _ if editor_edit::palette::editable(level, &new.declaration.name).as_ref() == Some(&new) => {
+                    Some(&new.declaration.name)
+                }
+                Standing::Changed | Standing::Unchanged => None,
             };
-            match self.import_model(file, category, imported) {
-                Ok(()) => has_good_model = true,
-                Err(error) => errors.push(error),
+            if let Some(name) = holder {
+                unchanged.push(ImportWarning::AlreadyAType { path: path.clone(), name: name.clone() });
+                continue;
             }
+            if proposal.standing == Standing::New {
+                new.declaration.name = self.known.free_name(new.declaration.name.as_str(), &HashSet::new());
+            }
+            self.known.add(&new);
+            if proposal.standing == Standing::New { &mut imported.added } else { &mut imported.updated }.push(new);
         }
-        let list = if has_good_model { &mut imported.skipped } else { &mut imported.failures };
-        list.extend(errors.iter().map(ImportError::to_string));
-    }
-
-    fn import_model(&mut self, file: &Path, category: String, imported: &mut Imported) -> Result<(), ImportError> {
-        let ImportedModel { path, kind, warnings, withheld, .. } = self.copier.copy_into_project(file)?;
-        imported.withheld.extend(withheld);
-        if let Some(name) = self.type_of_model.get(&folded_path(&path)) {
-            imported.warnings.push(ImportWarning::AlreadyAType { path, name: name.clone() }.to_string());
-            return Ok(());
+        if imported.added.len() + imported.updated.len() > before {
+            imported.warnings.extend(warnings);
         }
-        let name = self.take_free_name(file);
-        self.type_of_model.insert(folded_path(&path), name.clone());
-        let mut new_type = ObjectType::new(Declaration { kind, name, path });
-        new_type.category = Some(category);
-        imported.types.push(new_type);
-        imported.warnings.extend(warnings);
         Ok(())
-    }
-
-    /// A type name that is made from a file's name, and that no other type has or had.
-    fn take_free_name(&mut self, file: &Path) -> Name {
-        let mut stem =
-            file.file_stem().unwrap_or_default().to_string_lossy().replace(|letter| !is_name_letter(letter), "_");
-        if !is_type_name(&stem) || Name::new(&stem).names_a_terrain() {
-            stem = format!("model_{stem}");
-        }
-        let mut name = Name::new(&stem);
-        let mut number = 1;
-        while !self.taken_names.insert(name.clone()) {
-            number += 1;
-            name = Name::new(&format!("{stem}{number}"));
-        }
-        name
-    }
-}
-
-/// Adds the models at or under a path, in the order of their names. Hidden files and folders are passed over.
-fn find_models(path: &Path, depth: usize, models: &mut Vec<PathBuf>, errors: &mut Vec<ImportError>) {
-    if !path.is_dir() {
-        if is_model(path) {
-            models.push(path.to_owned());
-        } else if depth == 0 {
-            errors.push(ImportError::NotAModel { file: path.to_owned() });
-        }
-        return;
-    }
-    if depth == MOST_DEPTH {
-        errors.push(ImportError::TooDeep { folder: path.to_owned(), depth });
-        return;
-    }
-    match path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>()) {
-        Ok(mut entries) => {
-            entries.retain(|entry| !entry.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
-            entries.sort();
-            for entry in entries {
-                find_models(&entry, depth + 1, models, errors);
-            }
-        }
-        Err(cause) => errors.push(ImportError::Read { file: path.to_owned(), cause }),
     }
 }

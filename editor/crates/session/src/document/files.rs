@@ -68,7 +68,7 @@ impl Document {
         let deadline = Instant::now() + MODEL_WAIT_PER_OBJECT * level.map.object_count() as u32;
         for model in palette::declared(&level) {
             // This only starts the load. A failure becomes one of the map's problems.
-            drop(level.assets.ask_model(&model.path, LoadMode::Background));
+            drop(level.ask_model(model, LoadMode::Background));
         }
         while level.assets.progress().is_some() && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));

@@ -36,7 +36,7 @@ fn model_path(level: &Level, name: &str) -> String {
 fn colours(project: &Project, name: &str) -> Vec<Option<[u8; 4]>> {
     let level = project.level();
     let model = level.assets.model(&model_path(&level, name)).unwrap();
-    model.parts.iter().map(|part| Some(part.material.texture.image.as_ref()?.levels[0].get_pixel(0, 0).0)).collect()
+    model.parts.iter().map(|part| Some(part.material.texture.image.as_ref()?.preview[0].get_pixel(0, 0).0)).collect()
 }
 
 #[test]

@@ -182,9 +182,12 @@ impl Browser {
         let shown = path.display();
         match self.purpose {
             Purpose::ModelFolder => (!path.is_dir()).then(|| format!("There is no folder {shown}")),
-            Purpose::Open | Purpose::Model | Purpose::Heightmap | Purpose::Compare => {
-                (!path.exists()).then(|| format!("There is no file {shown}"))
-            }
+            Purpose::Open
+            | Purpose::Model
+            | Purpose::ModelOrZip
+            | Purpose::Texture
+            | Purpose::Heightmap
+            | Purpose::Compare => (!path.exists()).then(|| format!("There is no file {shown}")),
             Purpose::ProjectFolder => path.is_file().then(|| format!("{shown} is a file, not a folder")),
             Purpose::SaveAs
             | Purpose::SaveHeightmap

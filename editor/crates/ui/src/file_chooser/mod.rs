@@ -83,18 +83,19 @@ fn ask_system(ctx: egui::Context, purpose: Purpose, folder: &Path, file_name: &s
     let of_maps = || dialog.clone().add_filter("Maps", &["map", "MAP"]).add_filter("All files", &["*"]);
     let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
         Purpose::Open | Purpose::Compare => Box::pin(of_maps().pick_file()),
-        Purpose::Heightmap => {
-            Box::pin(dialog.add_filter("Images", &IMAGES).add_filter("All files", &["*"]).pick_file())
+        Purpose::Heightmap | Purpose::Texture => {
+            Box::pin(dialog.add_filter("Images", IMAGES).add_filter("All files", &["*"]).pick_file())
         }
         Purpose::SaveGlb => Box::pin(dialog.add_filter("GLB", &["glb"]).set_file_name(file_name).save_file()),
         Purpose::SaveHeightmap | Purpose::SavePicture => {
             Box::pin(dialog.add_filter("PNG", &["png"]).set_file_name(file_name).save_file())
         }
         Purpose::SaveAs | Purpose::SaveOldFormat => Box::pin(of_maps().set_file_name(file_name).save_file()),
-        Purpose::Model => {
+        Purpose::Model | Purpose::ModelOrZip => {
             // On Linux, a filter tells letter cases apart.
             let both_cases = |extension: &str| [extension.to_owned(), extension.to_uppercase()];
-            let extensions: Vec<_> = engine_assets::formats::extensions().flat_map(both_cases).collect();
+            let zip = (purpose == Purpose::ModelOrZip).then_some("zip");
+            let extensions: Vec<_> = engine_assets::formats::extensions().chain(zip).flat_map(both_cases).collect();
             Box::pin(dialog.add_filter("Models", &extensions).pick_file())
         }
         Purpose::ProjectFolder | Purpose::ModelFolder => {

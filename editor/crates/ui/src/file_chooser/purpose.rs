@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// The extensions of the image formats that can be read.
-pub const IMAGES: [&str; 6] = ["png", "bmp", "tga", "jpg", "jpeg", "dds"];
+pub use engine_assets::IMAGE_EXTENSIONS as IMAGES;
 
 /// What a file or a folder is being chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +11,9 @@ pub enum Purpose {
     SaveAs,
     ProjectFolder,
     Model,
+    ModelOrZip,
     ModelFolder,
+    Texture,
     Heightmap,
     SaveHeightmap,
     SaveOldFormat,
@@ -22,14 +23,16 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    /// The title of the dialog. For a model, `name` names the type that it is for.
+    /// The title of the dialog. For a model or a texture, `name` says what it is for.
     pub fn title(self, name: &str) -> String {
         let title = match self {
             Self::Model if !name.is_empty() => return format!("Choose the model of {name}"),
+            Self::Texture => return format!("Find {name}"),
             Self::Open => "Open a map",
             Self::SaveAs => "Save the map as",
             Self::ProjectFolder => "Choose a folder for the map and its assets",
             Self::Model => "Choose a model",
+            Self::ModelOrZip => "Choose a model or a zip",
             Self::ModelFolder => "Choose a folder of models",
             Self::Heightmap => "Choose a heightmap",
             Self::SaveHeightmap => "Export the heightmap as",
@@ -47,9 +50,14 @@ impl Purpose {
             Self::SaveAs | Self::SaveOldFormat => Some("map"),
             Self::SaveHeightmap | Self::SavePicture => Some("png"),
             Self::SaveGlb => Some("glb"),
-            Self::Open | Self::ProjectFolder | Self::Model | Self::ModelFolder | Self::Heightmap | Self::Compare => {
-                None
-            }
+            Self::Open
+            | Self::ProjectFolder
+            | Self::Model
+            | Self::ModelOrZip
+            | Self::ModelFolder
+            | Self::Texture
+            | Self::Heightmap
+            | Self::Compare => None,
         }
     }
 
@@ -61,7 +69,9 @@ impl Purpose {
     pub fn verb(self) -> &'static str {
         match self {
             Self::Open => "Open",
-            Self::Model | Self::ModelFolder | Self::Heightmap | Self::Compare => "Choose",
+            Self::Model | Self::ModelOrZip | Self::ModelFolder | Self::Texture | Self::Heightmap | Self::Compare => {
+                "Choose"
+            }
             Self::SaveHeightmap | Self::SaveOldFormat | Self::SaveGlb | Self::SavePicture => "Export",
             Self::SaveAs | Self::ProjectFolder => "Save here",
         }
@@ -73,7 +83,10 @@ impl Purpose {
         match self {
             Self::Open | Self::SaveAs | Self::SaveOldFormat | Self::Compare => true,
             Self::SaveGlb => has_extension("glb"),
-            Self::Heightmap | Self::SaveHeightmap | Self::SavePicture => IMAGES.into_iter().any(has_extension),
+            Self::Heightmap | Self::SaveHeightmap | Self::SavePicture | Self::Texture => {
+                IMAGES.iter().copied().any(has_extension)
+            }
+            Self::ModelOrZip => editor_exchange::import::is_importable(file),
             Self::Model => editor_exchange::import::is_model(file),
             Self::ProjectFolder | Self::ModelFolder => false,
         }

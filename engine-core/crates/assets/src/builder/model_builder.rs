@@ -1,18 +1,23 @@
 //! Places meshes at their nodes, and binds them to joints.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
-use glam::{Mat3, Mat4, Vec3};
+use glam::{Mat4, Vec3};
 
+use super::instance::{Instance, Placement};
 use super::normals::{Normals, face_normal};
-use super::source::{SkinJoint, SourceMesh};
+use super::source::{Placing, SkinJoint, SourceMesh};
+use crate::conventions::{Marked, Role};
 use crate::model::mesh::ModelExt;
-use crate::model::{Material, Model, Part, Vertex};
-use crate::rig::{Binding, Clip, Influence, Interpolation, Joint, Node, Rig, Track};
+use crate::model::{Material, Model, NodeMesh, Part, Vertex, roles};
+use crate::rig::{Binding, Clip, Interpolation, Joint, Morph, MorphOffset, Node, Rig, Track};
 
 /// A small file can place one mesh a great many times, so the result needs a limit of its own.
-const MAX_TRIANGLES: usize = 1 << 23;
+pub const MAX_TRIANGLES: usize = 1 << 23;
 const MAX_JOINTS: usize = 1 << 16;
+/// As many as fit the smallest texture that every driver has, at two texels each.
+const MAX_MORPH_OFFSETS: usize = 1 << 21;
 
 /// Stands for a scale of zero at rest in an animated model. Vertices are stored as they rest, and a clip
 /// could not grow them back from a single point.
@@ -25,6 +30,8 @@ pub enum BuildError {
     TooManyTriangles,
     #[error("it has more than the limit of {MAX_JOINTS} joints")]
     TooManyJoints,
+    #[error("its morph targets move more than the limit of {MAX_MORPH_OFFSETS} vertices in all")]
+    TooManyMorphOffsets,
     #[error("a face has a material that does not exist")]
     NoSuchMaterial,
     #[error("point {0} of a mesh is not at a finite place")]
@@ -50,43 +57,12 @@ pub struct ModelBuilder {
     /// Each material, with the indices of its triangles.
     materials: Vec<(Material, Vec<u32>)>,
     triangles: usize,
-}
-
-/// One placing of a mesh.
-struct Instance<'a> {
-    mesh: &'a SourceMesh,
-    skin_size: usize,
-    /// What takes the mesh to its bind pose.
-    bind: Placement,
-    /// What takes it to its place at rest: for its own node, then for each joint. `None` if `bind` does.
-    joints_at_rest: Option<Vec<Mat4>>,
-    /// The joint of its own node, which those of its skin follow. `None` if nothing in the model can move.
-    own_joint: Option<u32>,
-}
-
-impl Instance<'_> {
-    fn at_rest(&self, point: usize) -> Placement {
-        let Some(matrices) = &self.joints_at_rest else { return self.bind };
-        let Influence { joints, weights } = self.influence(point, 0);
-        Placement::new((0..4).map(|slot| matrices[joints[slot] as usize] * weights[slot]).sum())
-    }
-
-    /// A point's influence, with its joints counted from `own_joint`. One that no bone claims follows its mesh's node.
-    fn influence(&self, point: usize, own_joint: u32) -> Influence {
-        let mut influence = self.mesh.influences.get(point).copied().unwrap_or_default();
-        for (joint, weight) in influence.joints.iter_mut().zip(&mut influence.weights) {
-            if (*joint as usize) < self.skin_size && weight.is_finite() && *weight > 0.0 {
-                *joint += own_joint + 1;
-            } else {
-                *joint = own_joint;
-                *weight = 0.0;
-            }
-        }
-        let total: f32 = influence.weights.iter().sum();
-        influence.weights =
-            if total > 0.0 { influence.weights.map(|weight| weight / total) } else { [1.0, 0.0, 0.0, 0.0] };
-        influence
-    }
+    /// Until the end, their runs count in `materials` and in the indices of each.
+    meshes: Vec<NodeMesh>,
+    /// What the name of each of those meshes says of it.
+    mesh_roles: Vec<Option<Role>>,
+    morphs: Vec<Morph>,
+    morph_offsets: Vec<MorphOffset>,
 }
 
 impl ModelBuilder {
@@ -107,14 +83,24 @@ impl ModelBuilder {
                 material.double_sided = true;
             }
         }
-        let node_matrices = Rig::accumulate(&nodes, nodes.iter().map(|node| node.rest).collect());
-        let materials = materials.into_iter().map(|material| (material, Vec::new())).collect();
-        let rig = Rig { nodes, clips, ..Rig::default() };
-        Self { rest_pose, rig, node_matrices, vertices: Vec::new(), materials, triangles: 0 }
+        let rig = Rig { nodes: nodes.into(), clips: clips.into(), ..Rig::default() };
+        Self {
+            rest_pose,
+            node_matrices: rig.rest_matrices(),
+            rig,
+            vertices: Vec::new(),
+            materials: materials.into_iter().map(|material| (material, Vec::new())).collect(),
+            triangles: 0,
+            meshes: Vec::new(),
+            mesh_roles: Vec::new(),
+            morphs: Vec::new(),
+            morph_offsets: Vec::new(),
+        }
     }
 
     /// Places a mesh at a node.
-    pub fn add(&mut self, mesh: &SourceMesh, node: Option<usize>, skin: &[SkinJoint]) -> Result<(), BuildError> {
+    pub fn add(&mut self, mesh: &SourceMesh, placing: Placing<'_>) -> Result<(), BuildError> {
+        let Placing { node, skin, morph_weights } = placing;
         self.rig.skinned |= !skin.is_empty();
         if mesh.triangles.is_empty() {
             return Ok(());
@@ -132,8 +118,31 @@ impl ModelBuilder {
             None => node.map(|node| self.node_matrices[node]),
         };
         let bind = Placement::new(bind.unwrap_or(Mat4::IDENTITY));
+        let first_joint = self.rig.joints.len() as u32;
+        let first_vertex = self.vertices.len() as u32;
         let own_joint = self.add_joints(node, bind.matrix, skin)?;
-        self.add_triangles(&Instance { mesh, skin_size: skin.len(), bind, joints_at_rest, own_joint })
+        let first_morph = self.add_morphs(mesh, placing);
+        let instance =
+            Instance { mesh, skin_size: skin.len(), bind, joints_at_rest, own_joint, morph_weights, first_morph };
+        let runs = self.add_triangles(&instance)?;
+        let vertices = first_vertex..self.vertices.len() as u32;
+        self.meshes.push(NodeMesh { node, vertices, runs, joints: first_joint..self.rig.joints.len() as u32 });
+        // As in Godot, a mesh's own name can make it solid, but cannot hide it.
+        let role = Marked::of(&mesh.name).role;
+        self.mesh_roles.push(role.filter(|role| matches!(role, Role::Collider { is_drawn: true, .. })));
+        Ok(())
+    }
+
+    /// Lists a mesh's morph targets, and gives the index of the first. The meshes of one node share theirs.
+    fn add_morphs(&mut self, mesh: &SourceMesh, placing: Placing<'_>) -> usize {
+        let node = placing.node.unwrap_or_default();
+        let shared = self.morphs.iter().rev().take_while(|morph| morph.node == node).count();
+        let first = self.morphs.len() - shared;
+        for (target, source) in mesh.morph_targets.iter().enumerate().skip(shared) {
+            let rest_weight = placing.morph_weights.get(target).copied().unwrap_or(0.0);
+            self.morphs.push(Morph { name: source.name.clone(), node, target, rest_weight });
+        }
+        first
     }
 
     /// What takes a mesh to its place at rest: for its own node, then for each joint. `None` if its node alone does.
@@ -174,14 +183,17 @@ impl ModelBuilder {
         Ok(Some(first as u32))
     }
 
-    /// Adds a mesh's triangles, with one vertex for each pair of a point and a normal that they use.
-    fn add_triangles(&mut self, instance: &Instance<'_>) -> Result<(), BuildError> {
+    /// Adds a mesh's triangles, with one vertex for each pair of a point and a normal that they use. Gives the
+    /// indices that each of its materials gained.
+    fn add_triangles(&mut self, instance: &Instance<'_>) -> Result<Vec<(usize, Range<u32>)>, BuildError> {
         const UNUSED: u32 = u32::MAX;
         let mesh = instance.mesh;
         let normals = Normals::of(mesh);
         // Most points have one normal, so remember the first with its vertex, and look the others up.
         let mut first_use = vec![(UNUSED, 0); mesh.points.len()];
         let mut other_uses = HashMap::new();
+        let mut run_starts = BTreeMap::new();
+        let mut last_material = None;
         for (index, (triangle, normal_triangle)) in mesh.triangles.iter().zip(normals.triangles.iter()).enumerate() {
             let mut corners = [0; 3];
             for ((corner, &point), &normal) in corners.iter_mut().zip(triangle).zip(normal_triangle) {
@@ -206,14 +218,20 @@ impl ModelBuilder {
             }
             let material = mesh.materials.get(index).or(mesh.materials.last()).copied().unwrap_or(0);
             let (_, indices) = self.materials.get_mut(material as usize).ok_or(BuildError::NoSuchMaterial)?;
+            if last_material.replace(material) != Some(material) {
+                run_starts.entry(material as usize).or_insert(indices.len() as u32);
+            }
             indices.extend(corners);
         }
-        Ok(())
+        let end_of = |material: usize| self.materials[material].1.len() as u32;
+        Ok(run_starts.into_iter().map(|(material, start)| (material, start..end_of(material))).collect())
     }
 
     fn add_vertex(&mut self, instance: &Instance<'_>, point: usize, normal: Vec3) -> Result<(), BuildError> {
         let mesh = instance.mesh;
-        let (position, rest_normal) = instance.at_rest(point).apply(mesh.points[point], normal);
+        let (morphed, normal) = instance.morphed(point, normal);
+        let at_rest = instance.at_rest(point);
+        let (position, rest_normal) = at_rest.apply(morphed, normal);
         // Far below f32's range, so that areas and distances stay finite as well.
         if !position.abs().cmplt(Vec3::splat(1e12)).all() {
             return Err(BuildError::PointNotFinite(point));
@@ -223,28 +241,70 @@ impl ModelBuilder {
             normal: rest_normal,
             uv: mesh.uvs.get(point).copied().unwrap_or_default(),
             colour: mesh.colours.get(point).copied().unwrap_or([255; 4]),
+            second_uv: mesh.second_uvs.get(point).copied().unwrap_or_default(),
+            tangent: mesh.tangents.get(point).map(|given| at_rest.tangent(*given)).unwrap_or_default(),
         });
         if let Some(own_joint) = instance.own_joint {
-            let (bind_position, bind_normal) = instance.bind.apply(mesh.points[point], normal);
+            let (bind_position, bind_normal) = instance.bind.apply(morphed, normal);
+            let morph_offsets = self.add_morph_offsets(instance, point, normal)?;
             self.rig.bindings.push(Binding {
                 influence: instance.influence(point, own_joint),
                 position_offset: bind_position - position,
                 normal_offset: bind_normal - rest_normal,
+                morph_offsets,
             });
         }
         Ok(())
     }
 
-    /// The model, with a part for each material that has triangles.
-    pub fn finish(self) -> Model {
+    /// Lists the morph targets that move a point. Gives the index of the first entry, and how many there are.
+    fn add_morph_offsets(
+        &mut self,
+        instance: &Instance<'_>,
+        point: usize,
+        normal: Vec3,
+    ) -> Result<[u32; 2], BuildError> {
+        let first = self.morph_offsets.len();
+        for (index, target) in instance.mesh.morph_targets.iter().enumerate() {
+            let (position, normal_offset) = target.offsets(point);
+            if position != Vec3::ZERO || normal_offset != Vec3::ZERO {
+                self.morph_offsets.push(MorphOffset {
+                    position: instance.bind.matrix.transform_vector3(position),
+                    morph: (instance.first_morph + index) as f32,
+                    normal: instance.bind.normal_offset(normal, normal_offset),
+                    padding: 0.0,
+                });
+            }
+        }
+        if self.morph_offsets.len() > MAX_MORPH_OFFSETS {
+            return Err(BuildError::TooManyMorphOffsets);
+        }
+        Ok([first as u32, (self.morph_offsets.len() - first) as u32])
+    }
+
+    /// The model, with a part for each material that has triangles, and with its levels and colliders set apart.
+    pub fn finish(mut self) -> Model {
         let mut indices = Vec::with_capacity(self.triangles * 3);
         let mut parts = Vec::new();
-        for (material, own) in self.materials.into_iter().filter(|(_, own)| !own.is_empty()) {
+        // For each material, its part and where that starts.
+        let mut places = Vec::new();
+        for (material, own) in self.materials {
             let start = indices.len() as u32;
-            indices.extend(own);
-            parts.push(Part { indices: start..indices.len() as u32, material });
+            places.push((parts.len(), start));
+            if !own.is_empty() {
+                indices.extend(own);
+                parts.push(Part { indices: start..indices.len() as u32, material });
+            }
         }
-        Model::new(self.vertices, indices, parts, self.rig)
+        for (part, run) in self.meshes.iter_mut().flat_map(|mesh| &mut mesh.runs) {
+            let start;
+            (*part, start) = places[*part];
+            *run = start + run.start..start + run.end;
+        }
+        let rig = Rig { morphs: self.morphs.into(), morph_offsets: self.morph_offsets.into(), ..self.rig };
+        let mut all = Model::new(self.vertices, indices, parts, rig);
+        all.contents.meshes = self.meshes;
+        roles::separate(all, &self.mesh_roles)
     }
 }
 
@@ -257,27 +317,4 @@ fn mirrors(track: &Track, nodes: &[Node]) -> bool {
             .values
             .iter()
             .any(|key| key.truncate().element_product() * nodes[track.node].rest.determinant() < 0.0)
-}
-
-/// A matrix, with what it does to normals and to winding.
-#[derive(Clone, Copy)]
-struct Placement {
-    matrix: Mat4,
-    /// The inverse transpose but for its length, which also exists for a matrix that flattens.
-    normal_matrix: Mat3,
-    is_mirrored: bool,
-}
-
-impl Placement {
-    fn new(matrix: Mat4) -> Self {
-        let linear @ Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(matrix);
-        let determinant = linear.determinant();
-        let normal_matrix = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * determinant.signum();
-        Self { matrix, normal_matrix, is_mirrored: determinant < 0.0 }
-    }
-
-    /// A point and its normal, transformed.
-    fn apply(&self, point: Vec3, normal: Vec3) -> (Vec3, Vec3) {
-        (self.matrix.transform_point3(point), (self.normal_matrix * normal).normalize_or(Vec3::Y))
-    }
 }

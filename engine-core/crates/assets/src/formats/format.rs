@@ -8,6 +8,14 @@ pub type BoxedError = Box<dyn std::error::Error + Send + Sync>;
 /// Gives the bytes of a file that a model names, from the spellings that the name may stand for.
 pub type ReadSibling<'a> = &'a dyn Fn(&[String]) -> Result<Vec<u8>, BoxedError>;
 
+/// What a reader knows of the place that its file is in.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// The name of the file without its extension.
+    pub stem: &'a str,
+    pub read: ReadSibling<'a>,
+}
+
 /// One format of model file. Its functions get the file without any byte order mark or white space at its start.
 pub struct ModelFormat {
     /// What messages call its kinds of file.
@@ -17,10 +25,12 @@ pub struct ModelFormat {
     /// Whether a file is of this format, by its first bytes.
     pub recognises: fn(&[u8]) -> bool,
     /// Reads a whole file into map space. It says where each texture is, and the cache then loads them.
-    pub read: fn(&[u8], ReadSibling<'_>) -> Result<Model, BoxedError>,
-    /// The spellings of each file name in a model, including those of files that nothing here draws, such as normal
+    pub read: fn(&[u8], Surroundings<'_>) -> Result<Model, BoxedError>,
+    /// The spellings of each file name in a model, including those of files that nothing here uses, such as specular
     /// maps. A damaged file gives those that can be read.
-    pub references: fn(&[u8]) -> Vec<Vec<String>>,
+    pub references: fn(&[u8], Surroundings<'_>) -> Vec<Vec<String>>,
+    /// Whether its Z is negated on the way in.
+    pub is_right_handed: bool,
     /// Whether a model that names no texture takes the image that lies beside it under the same name.
     pub takes_namesake_texture: bool,
 }

@@ -6,17 +6,22 @@
 //!
 //! A file is recognised by its content, since old assets are often misnamed. Extensions are for listing files.
 
+mod fbx;
 mod format;
 mod gltf;
+mod handedness;
+mod obj;
+mod spellings;
+mod ufbx_scene;
 mod x;
 
 use std::path::Path;
 
 use format::ModelFormat;
-pub(crate) use format::{BoxedError, ReadSibling};
+pub(crate) use format::{BoxedError, Surroundings};
 
-/// Every format, in the order in which they are tried and listed.
-const FORMATS: &[ModelFormat] = &[x::FORMAT, gltf::FORMAT];
+/// Every format, in the order in which they are tried and listed. Where a kit has a model in several, the first wins.
+const FORMATS: &[ModelFormat] = &[gltf::FORMAT, fbx::FORMAT, x::FORMAT, obj::FORMAT];
 
 /// The extensions of all model files, in lower case and without the dot.
 pub fn extensions() -> impl Iterator<Item = &'static str> {
@@ -34,8 +39,8 @@ pub(crate) fn by_extension(path: &Path) -> Option<&'static ModelFormat> {
     FORMATS.iter().find(|format| format.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-/// The names of all formats for a message, such as ".x, glTF or GLB".
-pub(crate) fn listed_names() -> String {
+/// The names of all formats for a message, such as "glTF, GLB or FBX".
+pub fn listed_names() -> String {
     let mut names: Vec<&str> = FORMATS.iter().flat_map(|format| format.names).copied().collect();
     let last = names.pop().unwrap_or_default();
     format!("{} or {last}", names.join(", "))

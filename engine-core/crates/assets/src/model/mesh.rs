@@ -1,38 +1,54 @@
 //! A model's triangles, with their bounds and ray casts.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use bytemuck::{Pod, Zeroable};
 use easy_ext::ext;
 use engine_base::prelude::*;
 use engine_base::space::{Bounds, Ray};
-use glam::{Vec2, Vec3};
-use parry3d::bounding_volume::Aabb;
+use glam::Vec3;
 use parry3d::query::RayCast;
-use parry3d::shape::{TriMesh, Triangle};
+use parry3d::shape::Triangle;
 
-use super::material::{Material, TextureSource};
+use super::collider::Collider;
+use super::material::Material;
+use super::pack::Piece;
+use super::surface::Surface;
+use super::variants::Variants;
+use super::vertex::Vertex;
 use crate::error::AssetError;
-use crate::rig::Rig;
-
-/// A corner of a triangle, with its node's transform applied.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct Vertex {
-    pub position: Vec3,
-    pub normal: Vec3,
-    /// (0, 0) is the texture's top left.
-    pub uv: Vec2,
-    /// sRGB, with straight alpha.
-    pub colour: [u8; 4],
-}
+use crate::rig::{Moment, Rig};
 
 /// The triangles that share a material.
 #[derive(Clone)]
 pub struct Part {
     pub indices: Range<u32>,
     pub material: Material,
+}
+
+/// The triangles that one node of the file places.
+#[derive(Clone)]
+pub struct NodeMesh {
+    pub node: Option<usize>,
+    pub vertices: Range<u32>,
+    /// Each part that it has triangles in, with where those are among the model's indices.
+    pub runs: Vec<(usize, Range<u32>)>,
+    /// The joint of its own node, and then those of its skin. There are none in a model without clips.
+    pub joints: Range<u32>,
+}
+
+/// What a model's file holds besides the triangles that are drawn from near.
+#[derive(Clone, Default)]
+pub struct Contents {
+    /// Which of its triangles belong to which node.
+    pub meshes: Vec<NodeMesh>,
+    /// The coarser levels of detail that its artist made, the finest first.
+    pub lods: Vec<Arc<Model>>,
+    /// If it has any, these stop the player in place of what is drawn.
+    pub colliders: Vec<Collider>,
+    /// What the file has that was not read, such as "cameras".
+    pub unread: Vec<String>,
+    pub is_right_handed: bool,
 }
 
 /// Triangles, materials and animation. Front faces are clockwise.
@@ -46,13 +62,18 @@ pub struct Model {
     pub parts: Vec<Part>,
     #[doc(hidden)]
     pub rig: Rig,
-    /// What was wrong with its textures.
+    #[doc(hidden)]
+    pub contents: Contents,
+    /// What was wrong with the files that it names.
     #[doc(hidden)]
     pub warnings: Vec<AssetError>,
     bounds: Bounds,
     clip_bounds: Vec<OnceLock<Bounds>>,
     part_centres: OnceLock<Vec<Vec3>>,
-    collider: OnceLock<Option<TriMesh>>,
+    surface: OnceLock<Surface>,
+    solid: OnceLock<Surface>,
+    pub(super) pieces: OnceLock<Vec<Piece>>,
+    pub(crate) variants: Variants,
 }
 
 impl Model {
@@ -89,7 +110,11 @@ pub impl Model {
             bounds,
             clip_bounds,
             part_centres: OnceLock::new(),
-            collider: OnceLock::new(),
+            contents: Contents::default(),
+            surface: OnceLock::new(),
+            solid: OnceLock::new(),
+            pieces: OnceLock::new(),
+            variants: Variants::default(),
         }
     }
 
@@ -101,7 +126,7 @@ pub impl Model {
             let points = self.vertices.iter().enumerate().step_by(self.vertices.len() / MAX_POINTS + 1);
             let mut sampled = Bounds::EMPTY;
             for step in 0..=TIME_STEPS {
-                let pose = self.rig.pose(&self.rig.clips[clip], step as f32 / TIME_STEPS as f32);
+                let pose = self.rig.pose(Moment { clip, progress: step as f32 / TIME_STEPS as f32 });
                 for (index, vertex) in points.clone() {
                     let point = self.rig.posed_point(&pose, index, vertex.position).as_dvec3();
                     sampled = sampled.union(Bounds { min: point, max: point });
@@ -120,7 +145,7 @@ pub impl Model {
     /// How far along a ray its nearest triangle is, `progress` (0 to 1) through a clip.
     fn cast_in_clip(&self, ray: &Ray, clip: usize, progress: f32) -> Option<f64> {
         let (enter, _) = ray.through(&self.bounds_in_clip(clip))?;
-        let pose = self.rig.pose(&self.rig.clips[clip], progress);
+        let pose = self.rig.pose(Moment { clip, progress });
         let vertices = self.vertices.iter().enumerate();
         let points: Vec<Vec3> =
             vertices.map(|(index, vertex)| self.rig.posed_point(&pose, index, vertex.position)).collect();
@@ -142,38 +167,51 @@ pub impl Model {
 
     /// How far along a ray its nearest triangle is, at rest.
     fn cast(&self, ray: &Ray) -> Option<f64> {
-        let (enter, _) = ray.through(&self.bounds)?;
-        // Starting just outside the box keeps f32 precise for a ray from far away.
-        let skipped = (enter - self.bounds.radius() / ray.direction.length()).max(0.0);
-        let near = parry3d::query::Ray::new(ray.at(skipped).as_vec3(), ray.direction.as_vec3());
-        let distance = self.collider()?.cast_local_ray(&near, f32::MAX, false)?;
-        Some(skipped + f64::from(distance))
+        // Most rays miss the box, and those need no BVH.
+        ray.through(&self.bounds)?;
+        self.surface().cast(ray)
     }
 
-    /// The triangles at rest that may lie in a box.
-    fn triangles_in(&self, bounds: Bounds) -> Vec<[Vec3; 3]> {
-        let Some(mesh) = self.collider() else { return Vec::new() };
-        let aabb = Aabb::new(bounds.min.as_vec3(), bounds.max.as_vec3());
-        mesh.bvh().intersect_aabb(&aabb).map(|index| *mesh.triangle(index).vertices()).collect()
-    }
-
-    /// Its triangles at rest with their BVH, built when first needed. `None` where there are no triangles.
-    fn collider(&self) -> Option<&TriMesh> {
+    /// The triangles that are drawn, at rest. Their BVH is built when it is first needed.
+    fn surface(&self) -> &Surface {
         let points = || self.vertices.iter().map(|vertex| vertex.position).collect();
-        self.collider.get_or_init(|| TriMesh::new(points(), self.indices.as_chunks().0.to_vec()).ok()).as_ref()
+        self.surface.get_or_init(|| Surface::new(points(), self.indices.as_chunks().0.to_vec()))
+    }
+
+    /// The triangles that stop the player: those of its colliders, or with none those that are drawn.
+    fn solid(&self) -> &Surface {
+        match &self.contents.colliders[..] {
+            [] => self.surface(),
+            colliders => self.solid.get_or_init(|| Collider::joined(colliders)),
+        }
+    }
+
+    /// The box around what is drawn at rest and its colliders, which may be the larger.
+    fn bounds_with_colliders(&self) -> Bounds {
+        if self.contents.colliders.is_empty() { self.bounds } else { self.bounds.union(self.solid().bounds()) }
     }
 
     /// The base-colour file names as the model spells them, each once.
     fn texture_names(&self) -> Vec<&str> {
+        let sources = self.parts.iter().filter_map(|part| part.material.texture.source.as_ref());
         let mut names = Vec::new();
-        for part in &self.parts {
-            if let Some(TextureSource::File(spellings)) = &part.material.texture.source
-                && let Some(name) = spellings.first()
-                && !names.contains(&name.as_str())
-            {
+        for name in sources.flat_map(|source| source.files()).filter_map(<[String]>::first) {
+            if !names.contains(&name.as_str()) {
                 names.push(name.as_str());
             }
         }
         names
+    }
+
+    /// The materials of its parts, at every level of detail.
+    fn materials(&self) -> impl Iterator<Item = &Material> {
+        let coarser = self.contents.lods.iter().flat_map(|lod| &lod.parts);
+        self.parts.iter().chain(coarser).map(|part| &part.material)
+    }
+
+    /// Whether it is of any use to play its clips.
+    fn is_animated(&self) -> bool {
+        let moves = self.rig.clips.iter().any(|clip| clip.seconds() > 0.0);
+        moves || (self.rig.skinned && !self.rig.clips.is_empty())
     }
 }

@@ -21,7 +21,7 @@ fn first_pixel(image: &[u8]) -> Result<[u8; 4], String> {
     write(folder.path(), "a.x", triangle(1, "C:\\\\Artist\\\\skin.IMG"));
     let model = Assets::new(folder.path().into()).model("a.x").unwrap();
     let texture = model.parts[0].material.texture.image.as_ref();
-    texture.map(|texture| texture.levels[0].get_pixel(0, 0).0).ok_or_else(|| model.warnings[0].to_string())
+    texture.map(|texture| texture.preview[0].get_pixel(0, 0).0).ok_or_else(|| model.warnings[0].to_string())
 }
 
 /// `format` is the pixel format's flags, four-letter code, bit count and four masks.
@@ -86,9 +86,9 @@ fn a_bad_texture_is_a_warning_that_names_the_file_and_the_cause() {
 fn mipmaps_average_light_and_ignore_hidden_pixels() {
     let halves =
         |left: [u8; 4], right: [u8; 4]| Texture::new(RgbaImage::from_fn(2, 1, |x, _| [left, right][x as usize].into()));
-    assert_eq!(halves([0, 0, 0, 255], [255; 4]).levels[1].get_pixel(0, 0).0, [188, 188, 188, 255]);
+    assert_eq!(halves([0, 0, 0, 255], [255; 4]).preview[1].get_pixel(0, 0).0, [188, 188, 188, 255]);
     let leaf = halves([0, 255, 0, 255], [0; 4]);
-    assert_eq!((leaf.levels[1].get_pixel(0, 0).0, leaf.suggested_alpha), ([0, 255, 0, 128], Alpha::CutOut(0.5)));
+    assert_eq!((leaf.preview[1].get_pixel(0, 0).0, leaf.suggested_alpha), ([0, 255, 0, 128], Alpha::CutOut(0.5)));
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_texture_that_appears_or_changes_reaches_its_model() {
     write(folder.path(), "a.x", triangle(1, "skin.bmp"));
     let assets = Assets::new(folder.path().into());
     let width =
-        || assets.model("a.x").unwrap().parts[0].material.texture.image.as_ref().map(|image| image.levels[0].width());
+        || assets.model("a.x").unwrap().parts[0].material.texture.image.as_ref().map(|image| image.preview[0].width());
     assert_eq!(width(), None);
     for side in [2, 4] {
         write(folder.path(), "skin.bmp", encoded(RgbImage::new(side, side), ImageFormat::Bmp));

@@ -2,6 +2,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use engine_assets::model::Alpha;
 use engine_assets::prelude::*;
+use engine_assets::rig::Moment;
 use engine_assets::{Model, model_from_bytes};
 use engine_testing::assert_near;
 use glam::{Mat4, Vec3};
@@ -73,7 +74,7 @@ fn step_linear_and_cubic_keys_give_their_known_poses() {
         let sampler = json!({ "input": 2, "output": output, "interpolation": interpolation });
         let clip = json!([{ "samplers": [sampler], "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }] }]);
         let Model { rig, vertices, .. } = triangle(|file| file["animations"] = clip).unwrap();
-        assert_near(rig.posed_point(&rig.pose(&rig.clips[0], 0.25), 0, vertices[0].position), expected);
+        assert_near(rig.posed_point(&rig.pose(Moment { clip: 0, progress: 0.25 }), 0, vertices[0].position), expected);
     }
 }
 
@@ -149,7 +150,10 @@ fn a_skin_rests_where_its_joints_put_it_and_clips_start_from_its_bind_pose() {
     assert_near(model.bounds().max, [1.0, 1.0, 0.0]);
     let rig = &model.rig;
     let tip = model.vertices.iter().position(|vertex| vertex.position.y > 0.5).unwrap();
-    assert_near(rig.posed_point(&rig.pose(&rig.clips[0], 0.0), tip, model.vertices[tip].position), [0.0, 2.0, 0.0]);
+    assert_near(
+        rig.posed_point(&rig.pose(Moment { clip: 0, progress: 0.0 }), tip, model.vertices[tip].position),
+        [0.0, 2.0, 0.0],
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use engine_assets::model::{Alpha, Part};
 use engine_assets::prelude::*;
+use engine_assets::rig::Moment;
 use engine_assets::{Model, model_from_bytes};
 use engine_testing::assert_near;
 use flate2::{Compress, Compression, FlushCompress};
@@ -207,7 +208,10 @@ fn rotation_keys_are_conjugated_normalised_and_take_the_short_arc() {
     };
     let animated = |before, ticks| text(&format!("{before} Frame arm {{ {QUAD} }} {}", keys(ticks))).unwrap();
     let Model { rig, vertices, .. } = animated("", 160);
-    assert_near(rig.posed_point(&rig.pose(&rig.clips[0], 0.5), 3, vertices[3].position), [0.7075, 0.0, -0.7075]);
+    assert_near(
+        rig.posed_point(&rig.pose(Moment { clip: 0, progress: 0.5 }), 3, vertices[3].position),
+        [0.7075, 0.0, -0.7075],
+    );
     let rates = [("", 160), ("", 1), ("", 40), ("AnimTicksPerSecond { 24; }", 160)];
     assert_eq!(
         rates.map(|(before, ticks)| animated(before, ticks).rig.clips[0].ticks_per_second),
@@ -260,5 +264,8 @@ fn a_loose_track_in_another_letter_case_grows_a_frame_from_nothing() {
     let frame = format!("Frame Arm {{ FrameTransformMatrix {{ 0,0,0,0, 0,0,0,0, 0,0,0,0, 0,0,0,1;; }} {QUAD} }}");
     let Model { rig, vertices, .. } =
         text(&format!("{frame} Animation {{ {{arm}} AnimationKey {{ 1; 1; 0;3;1,1,1;; }} }}")).unwrap();
-    assert_near(rig.posed_point(&rig.pose(&rig.clips[0], 0.0), 2, vertices[2].position), [1.0, 2.0, 0.0]);
+    assert_near(
+        rig.posed_point(&rig.pose(Moment { clip: 0, progress: 0.0 }), 2, vertices[2].position),
+        [1.0, 2.0, 0.0],
+    );
 }

@@ -4,6 +4,7 @@
 //! position far from the origin keeps its precision. A point on the ground is a `DVec2` whose `y` is the world's Z.
 
 pub(crate) mod bounds;
+mod fit;
 pub(crate) mod footprint;
 mod ray;
 pub(crate) mod rotation;
@@ -11,6 +12,7 @@ pub(crate) mod side;
 mod transform;
 
 pub use bounds::Bounds;
+pub use fit::{Facing, Fit, Keyword, Origin, UpAxis};
 pub use footprint::{Footprint, with_corner_shifts};
 pub use ray::Ray;
 pub use rotation::{RotationOrder, facing, yaw_and_pitch};

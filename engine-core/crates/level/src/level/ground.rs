@@ -11,6 +11,7 @@ use engine_map::prelude::*;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, ROTATE, SCALE, SIZE};
 use glam::{DVec2, Vec3Swizzles};
 
+use super::models::LevelModelsExt;
 use super::{Level, LevelExt};
 use crate::terrain::{DEFAULT_SIZE, Ground, Surface, UnknownGround, Unreadable};
 
@@ -61,7 +62,7 @@ impl Level {
         if let Some(name) = [ROTATE, SCALE].into_iter().find(is_damaged) {
             return Some(Err(UnknownGround::new(name, zone, Unreadable::DamagedText)));
         }
-        let cause = match self.assets.ask_model(&declaration.path, load_mode)? {
+        let cause = match self.ask_model(declaration, load_mode)? {
             Ok(model) if model.triangle_count() == 0 => Unreadable::EmptyModel(declaration.path.clone()),
             Ok(model) => return Some(Ok(Some(Surface::new(model, terrain, self.project.rotation_order)))),
             Err(error) => error.into(),

@@ -1,9 +1,10 @@
 //! A map together with what gives it meaning: its project and its assets.
 //!
-//! A [`Level`] only joins those parts. Its methods answer the questions that need several of them, and `ground` has all
-//! those about the ground of a zone.
+//! A [`Level`] only joins those parts. Its methods answer the questions that need several of them, and `ground` and
+//! `models` have those about the ground of a zone and the model of a type.
 
 pub(crate) mod ground;
+pub(crate) mod models;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -24,12 +24,18 @@ pub struct Instance {
 pub(super) struct ShapeBox {
     centre: Vec3A,
     half_extents: Vec3A,
+    /// The centre and half extents of a box that also holds its colliders, which the player meets unseen.
+    outer: (Vec3A, Vec3A),
 }
 
 impl ShapeBox {
     pub fn of(shape: &Shape) -> Self {
-        let bounds = shape.bounds();
-        Self { centre: bounds.centre().as_vec3a(), half_extents: ((bounds.max - bounds.min) / 2.0).as_vec3a() }
+        let measure = |bounds: Bounds| (bounds.centre().as_vec3a(), ((bounds.max - bounds.min) / 2.0).as_vec3a());
+        let drawn = shape.bounds();
+        let (centre, half_extents) = measure(drawn);
+        let has_colliders = !shape.model.contents.colliders.is_empty();
+        let outer = if has_colliders { drawn.union(shape.model.bounds_with_colliders()) } else { drawn };
+        Self { centre, half_extents, outer: measure(outer) }
     }
 
     /// The centre and radius of a sphere around one copy.
@@ -115,7 +121,7 @@ impl Batch {
         }
         let ray = ray.transformed(&to_model);
         match shape.clip {
-            Some(clip) => shape.model.cast_in_clip(&ray, clip.index, shape.progress(time, instance.phase)),
+            Some(clip) => shape.model.cast_in_clip(&ray, clip.index, clip.moment(time, instance.phase).progress),
             None => shape.model.cast(&ray),
         }
     }
@@ -127,9 +133,9 @@ pub(super) fn bounds_around(instances: &[Instance], boxes: &[ShapeBox]) -> Bound
     let mut max = Vec3A::NEG_INFINITY;
     for instance in instances {
         let matrix = Affine3A::from(instance.matrix);
-        let shape_box = &boxes[instance.shape as usize];
-        let centre = matrix.transform_point3a(shape_box.centre);
-        let half_extents = matrix.matrix3.abs() * shape_box.half_extents;
+        let (centre, half_extents) = boxes[instance.shape as usize].outer;
+        let centre = matrix.transform_point3a(centre);
+        let half_extents = matrix.matrix3.abs() * half_extents;
         if (centre + half_extents).is_finite() {
             min = min.min(centre - half_extents);
             max = max.max(centre + half_extents);

@@ -30,6 +30,7 @@ use rayon::prelude::*;
 
 use crate::images::Images;
 use crate::level::Level;
+use crate::level::models::LevelModelsExt;
 use zone_bvh::ZoneBvh;
 
 pub use batch::{Batch, Instance, Placed, bounds_of};
@@ -38,7 +39,7 @@ pub use ground::GroundScene;
 pub use hit::Hit;
 pub use mask::{Marks, Mask};
 pub use placeholder::MISSING_COLOUR;
-pub use shape::{ModelState, Playback, Shape};
+pub use shape::{Fade, ModelState, Playback, Shape};
 pub use zone::ZoneScene;
 
 /// Fewer zones than twice this are not worth waking another core for.
@@ -84,7 +85,7 @@ impl Scene {
         let mut scene = Self::default();
         // Asking first without waiting has the files load side by side.
         for declaration in level.map.zones().iter().flat_map(|zone| zone.declarations()) {
-            level.assets.ask_model(&declaration.path, LoadMode::Background);
+            level.ask_model(declaration, LoadMode::Background);
         }
         scene.sync(level, LoadMode::Wait);
         scene

@@ -6,7 +6,7 @@ use engine_assets::Model;
 use engine_assets::model::{Material, Part, Vertex};
 use engine_assets::prelude::*;
 use engine_assets::rig::Rig;
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 const SIDE: f32 = 2.0;
 /// The pink of whatever could not be read, as linear light.
@@ -27,12 +27,8 @@ fn standing_box(colour: Vec4) -> Arc<Model> {
     let vertices = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).flat_map(|normal| {
         let across = Vec3::new(normal.y, normal.z, normal.x);
         let up = normal.cross(across);
-        [-across - up, across - up, across + up, up - across].map(|corner| Vertex {
-            position: (normal + corner + Vec3::Y) * SIDE / 2.0,
-            normal,
-            uv: Default::default(),
-            colour: [255; 4],
-        })
+        [-across - up, across - up, across + up, up - across]
+            .map(|corner| Vertex::new((normal + corner + Vec3::Y) * SIDE / 2.0, normal, Vec2::ZERO))
     });
     let indices: Vec<u32> = (0..6).flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| face * 4 + corner)).collect();
     let parts = vec![Part { indices: 0..indices.len() as u32, material: Material { colour, ..Material::default() } }];

@@ -3,13 +3,17 @@
 use std::sync::Arc;
 
 use engine_assets::prelude::*;
+use engine_assets::rig::{Moment, Pose};
 use engine_assets::{LoadMode, Model};
 use engine_base::space::Bounds;
-use engine_map::project::Collision;
-use engine_map::{Declaration, MeshKind};
+use engine_map::prelude::*;
+use engine_map::project::{Collision, Project};
+use engine_map::syntax::properties::{CLIP, HIDDEN_PARTS};
+use engine_map::{Declaration, MeshKind, Object};
 
 use super::placeholder;
 use crate::level::Level;
+use crate::level::models::LevelModelsExt;
 
 /// Whether a shape is its own model, or a box that stands in for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +32,31 @@ pub struct Playback {
     pub seconds: f32,
 }
 
+impl Playback {
+    /// Where in the clip a copy with some phase is at a time.
+    pub fn moment(self, time: f64, phase: u8) -> Moment {
+        let plays = time / f64::from(self.seconds) + f64::from(phase) / 256.0;
+        Moment { clip: self.index, progress: if self.seconds > 0.0 { plays.rem_euclid(1.0) as f32 } else { 0.0 } }
+    }
+}
+
+/// A clip that another is taking over from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fade {
+    pub from: Playback,
+    /// How much of it is left in the pose, from 1 down to 0.
+    pub weight: f32,
+}
+
 /// A model, and the clip that it plays.
 #[derive(Clone)]
 pub struct Shape {
     pub model: Arc<Model>,
+    /// The model before any of its parts were switched off.
+    pub with_all_parts: Arc<Model>,
     pub state: ModelState,
     pub clip: Option<Playback>,
+    pub fade: Option<Fade>,
     /// What of it stops the player.
     pub collision: Collision,
 }
@@ -41,7 +64,14 @@ pub struct Shape {
 impl Shape {
     /// A model at rest, which stops nobody.
     pub fn still(model: Arc<Model>) -> Self {
-        Self { model, state: ModelState::Loaded, clip: None, collision: Collision::None }
+        Self {
+            with_all_parts: model.clone(),
+            model,
+            state: ModelState::Loaded,
+            clip: None,
+            fade: None,
+            collision: Collision::None,
+        }
     }
 
     /// A model that plays the clip with this name, or else the first that moves, or else its first. With no clips, it
@@ -51,7 +81,7 @@ impl Shape {
         if clips.is_empty() || model.vertices.is_empty() {
             return Self::still(model);
         }
-        let named = clip_name.and_then(|name| clips.iter().position(|clip| clip.name.eq_ignore_ascii_case(name)));
+        let named = clip_name.and_then(|name| model.rig.clip_named(name));
         let index = named.or_else(|| clips.iter().position(|clip| clip.seconds() > 0.0)).unwrap_or(0);
         let own_rate = clips[index].ticks_per_second;
         let seconds = clips[index].seconds() * own_rate / ticks_per_second.unwrap_or(own_rate);
@@ -65,7 +95,7 @@ impl Shape {
 
     /// What objects with this declaration are drawn with.
     pub fn of(level: &Level, declaration: &Declaration, load_mode: LoadMode) -> Self {
-        let model = match level.assets.ask_model(&declaration.path, load_mode) {
+        let model = match level.ask_model_with_all_parts(declaration, load_mode) {
             None => return Self { state: ModelState::Loading, ..Self::still(placeholder::for_loading()) },
             Some(Ok(model)) if model.triangle_count() > 0 => model,
             // The map's problems say why.
@@ -78,30 +108,54 @@ impl Shape {
             let clip_name = object_type.and_then(|object_type| object_type.clip.as_deref());
             Self::playing(model, clip_name, object_type.and_then(|object_type| object_type.ticks_per_second))
         };
-        Self { collision: object_type.map(|object_type| object_type.collision).unwrap_or_default(), ..shape }
+        let collision = object_type.map(|object_type| object_type.collision).unwrap_or_default();
+        Self { collision, ..shape }.without_parts(level.hidden_parts(&declaration.name))
+    }
+
+    /// The same shape with these parts switched off, and all others on.
+    pub fn without_parts(self, names: &[String]) -> Self {
+        Self { model: self.with_all_parts.without_parts(names), ..self }
+    }
+
+    /// What one object is drawn with, where this is its type's shape.
+    pub fn of_object(&self, object: &Object<'_>, project: &Project) -> Self {
+        let mut shape = self.clone();
+        if !object.has_properties() || self.state != ModelState::Loaded {
+            return shape;
+        }
+        if let Some(parts) = object.property(HIDDEN_PARTS) {
+            shape = shape.without_parts(&parts);
+        }
+        if self.clip.is_some()
+            && let Some(clip) = object.property(CLIP)
+        {
+            let rate = project.object_type(object.type_name()).and_then(|listed| listed.ticks_per_second);
+            shape.clip = Self::playing(shape.model.clone(), clip.first().map(String::as_str), rate).clip;
+        }
+        shape
     }
 
     /// The box around the model, in every pose of its clip.
     pub fn bounds(&self) -> Bounds {
-        match self.clip {
-            Some(clip) => self.model.bounds_in_clip(clip.index),
-            None => self.model.bounds(),
-        }
+        let clips = self.clip.into_iter().chain(self.fade.map(|fade| fade.from));
+        clips.map(|clip| self.model.bounds_in_clip(clip.index)).reduce(Bounds::union).unwrap_or(self.model.bounds())
     }
 
-    /// How far through its clip, from 0 to 1, a copy with some phase is at a time.
-    pub fn progress(&self, time: f64, phase: u8) -> f32 {
-        match self.clip {
-            Some(clip) if clip.seconds > 0.0 => {
-                (time / f64::from(clip.seconds) + f64::from(phase) / 256.0).rem_euclid(1.0) as f32
-            }
-            _ => 0.0,
-        }
+    /// The pose of a copy with some phase at a time. `None` if it plays no clip.
+    pub fn pose(&self, time: f64, phase: u8) -> Option<Pose> {
+        let moment = self.clip?.moment(time, phase);
+        Some(match self.fade {
+            Some(Fade { from, weight }) => self.model.rig.blended_pose(moment, from.moment(time, phase), weight),
+            None => self.model.rig.pose(moment),
+        })
     }
 }
 
 impl PartialEq for Shape {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.model, &other.model) && self.clip == other.clip && self.collision == other.collision
+        Arc::ptr_eq(&self.model, &other.model)
+            && self.clip == other.clip
+            && self.fade == other.fade
+            && self.collision == other.collision
     }
 }

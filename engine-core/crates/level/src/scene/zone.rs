@@ -8,7 +8,6 @@ use engine_assets::prelude::*;
 use engine_base::space::{Bounds, Ray, Transform};
 use engine_map::prelude::*;
 use engine_map::project::Project;
-use engine_map::syntax::properties::CLIP;
 use engine_map::syntax::relation::has_built_in_name;
 use engine_map::{Name, Object, ObjectId, PageChanges, Zone};
 use glam::{DAffine3, DVec3};
@@ -155,15 +154,7 @@ impl ZoneScene {
         if object.is_terrain() {
             return self.lacks_terrain_model.then(Shape::missing);
         }
-        let of_type = self.shapes.get(object.type_name())?;
-        if of_type.clip.is_some()
-            && let Some(own_clip) = object.property(CLIP)
-        {
-            let rate = self.project.object_type(object.type_name()).and_then(|listed| listed.ticks_per_second);
-            let shape = Shape::playing(of_type.model.clone(), own_clip.first().map(String::as_str), rate);
-            return Some(Shape { collision: of_type.collision, ..shape });
-        }
-        Some(of_type.clone())
+        Some(self.shapes.get(object.type_name())?.of_object(object, &self.project))
     }
 
     /// Leaves out what a mask hides, and nothing else.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use engine_assets::model::to_linear;
 use engine_assets::prelude::*;
-use engine_assets::texture::Texture;
+use engine_assets::texture::{Mipmaps, Texture};
 use engine_assets::{Assets, LoadMode};
 use engine_map::prelude::*;
 use engine_map::project::Project;
@@ -29,6 +29,8 @@ const PATCH_SPAN: f64 = 250.0;
 #[derive(Clone)]
 pub struct Layer {
     pub texture: Arc<Texture>,
+    /// Its pixels, held here so that a sample takes no lock.
+    levels: Mipmaps,
     pub span: f64,
 }
 
@@ -53,13 +55,17 @@ impl Layer {
         let listed = project.ground_textures();
         std::array::from_fn(|channel| {
             let own = listed[channel].image.as_ref().and_then(|path| assets.ask_texture(path, load_mode)?.ok());
-            Self { texture: own.unwrap_or_else(|| patterns::painted(channel)), span: listed[channel].span }
+            Self::new(own.unwrap_or_else(|| patterns::painted(channel)), listed[channel].span)
         })
+    }
+
+    fn new(texture: Arc<Texture>, span: f64) -> Self {
+        Self { levels: texture.held_mipmaps(), texture, span }
     }
 
     /// Linear light at a point of the world, averaged over about `blur` units.
     fn sample(&self, at: DVec2, blur: f64) -> Vec3 {
-        let levels = &self.texture.levels;
+        let levels = &self.levels;
         let level = (blur / self.span * f64::from(levels[0].width())).log2().round().max(0.0) as usize;
         let image = &levels[level.min(levels.len() - 1)];
         let size = IVec2::new(image.width() as i32, image.height() as i32);
@@ -77,7 +83,7 @@ impl Layer {
 
 impl GroundMaterial {
     pub fn new(painted: Option<[Layer; 4]>) -> Self {
-        Self { grain: [GRAIN_SPAN, PATCH_SPAN].map(|span| Layer { texture: patterns::grain(), span }), painted }
+        Self { grain: [GRAIN_SPAN, PATCH_SPAN].map(|span| Layer::new(patterns::grain(), span)), painted }
     }
 
     /// Linear light at a point of the world, for a height above its zone's centre and the Y of the normal.

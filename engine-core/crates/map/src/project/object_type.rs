@@ -3,6 +3,7 @@
 use easy_ext::ext;
 use engine_base::path_spelling::same_path;
 
+use super::model_settings::ModelSettings;
 use super::property::{PropertySpec, PropertySpecExt};
 use crate::syntax::content::Declaration;
 use crate::syntax::type_name::Name;
@@ -27,6 +28,13 @@ pub struct ObjectType {
     /// The palette's heading for it.
     #[doc(hidden)]
     pub category: Option<String>,
+    /// The words that the palette also finds it by.
+    pub tags: Vec<String>,
+    /// Whether the player is seen as one of these.
+    pub is_player: bool,
+    /// How it takes its model. `Level::model` applies these.
+    #[doc(hidden)]
+    pub model_settings: ModelSettings,
     /// What of it stops a walker.
     pub collision: Collision,
     /// The name of what it does in a game.
@@ -49,7 +57,7 @@ pub struct ObjectType {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Collision {
-    /// The model's own triangles.
+    /// The model's colliders, or with none its own triangles.
     #[default]
     Mesh,
     /// The box around the model.
@@ -93,6 +101,9 @@ pub impl ObjectType {
             former_models: Vec::new(),
             code: None,
             category: None,
+            tags: Vec::new(),
+            is_player: false,
+            model_settings: ModelSettings::default(),
             collision: Collision::default(),
             behaviour: None,
             scale: None,

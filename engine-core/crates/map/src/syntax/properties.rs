@@ -20,6 +20,8 @@ pub const LOCATION: &str = "Location";
 pub const WAIVE: &str = "Waive";
 /// The property of an animated object that names the clip to play.
 pub const CLIP: &str = "Clip";
+/// The parts of its model that an object is without, in place of those that its type is without.
+pub const HIDDEN_PARTS: &str = "HiddenParts";
 
 /// The properties that make up a transform, in the order that they are written.
 pub const TRANSFORM: [&str; 3] = [POS, ROTATE, SCALE];

@@ -131,7 +131,9 @@ impl<'a> Culler<'a> {
                 }
                 Lod::Mesh { max_error, is_small } => {
                     let error_in_model = max_error * bucket.radius / radius;
-                    let level = bucket.lods.level_within(&bucket.model, bucket.radius, error_in_model);
+                    let share = || self.pixel_size.share_of_picture(centre.length(), radius);
+                    let level = (bucket.lods.artists_level(&bucket.model, share))
+                        .unwrap_or_else(|| bucket.lods.level_within(&bucket.model, bucket.radius, error_in_model));
                     let shape = &batch.shapes[instance.shape as usize];
                     let extra = match self.poses.first_joint(shape, instance.phase, self.time) {
                         Some(first_joint) => Vec4::X * first_joint as f32,

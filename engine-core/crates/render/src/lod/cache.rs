@@ -11,6 +11,10 @@ use crate::arc_cache::ArcCache;
 /// A model is not simplified until it may be off by this share of its radius.
 const MIN_RELATIVE_ERROR: f32 = 1.0 / 2000.0;
 
+/// The share of the picture's height below which an artist's first coarser level is drawn. Each next one takes over at
+/// half the size of the one before.
+const FIRST_LEVEL_SHARE: f32 = 0.2;
+
 /// The simplified meshes and the silhouettes of one model.
 pub struct ModelLods {
     is_ground: bool,
@@ -28,9 +32,18 @@ impl ModelLods {
         levels.partition_point(|level| level.error <= max_error)
     }
 
-    /// The mesh of a level that [`ModelLods::level_within`] gave.
+    /// The level for a model that fills a share of the picture's height, if its artist has made levels. Those of a
+    /// ground are passed over, since their edges need not meet its neighbours'.
+    #[inline]
+    pub fn artists_level(&self, model: &Model, share: impl FnOnce() -> f32) -> Option<usize> {
+        let count = model.contents.lods.len();
+        (count > 0 && !self.is_ground).then(|| ((FIRST_LEVEL_SHARE / share()).log2().ceil() as usize).min(count))
+    }
+
+    /// The mesh of a level that [`ModelLods::artists_level`] or [`ModelLods::level_within`] gave.
     pub fn model_at<'a>(&'a self, model: &'a Arc<Model>, level: usize) -> &'a Arc<Model> {
         match self.levels.get() {
+            None if level > 0 => &model.contents.lods[level - 1],
             Some(levels) if level > 0 => &levels[level - 1].model,
             _ => model,
         }

@@ -21,6 +21,8 @@ const FOG_ALLOWANCE: f32 = 3.0;
 pub struct PixelSize {
     at_eye: f32,
     per_unit_of_distance: f32,
+    /// How many pixels high the picture is.
+    picture_height: f32,
     /// The radius in pixels below which objects are thinned out, and those that are left grow to make up for it.
     thinning_radius: f32,
     /// One over the distance at which fog hides everything, or 0 for no fog.
@@ -47,6 +49,7 @@ impl PixelSize {
         Self {
             at_eye: at(0.0),
             per_unit_of_distance: at(1.0) - at(0.0),
+            picture_height: target.size[1] as f32,
             thinning_radius: match target.quality {
                 Quality::Low => 1.0,
                 Quality::High => 0.6,
@@ -58,6 +61,11 @@ impl PixelSize {
     #[inline]
     pub fn at(self, distance: f32) -> f32 {
         self.at_eye + self.per_unit_of_distance * distance.max(0.0)
+    }
+
+    /// How much of the picture's height a sphere fills.
+    pub fn share_of_picture(self, distance: f32, radius: f32) -> f32 {
+        2.0 * radius / (self.at(distance) * self.picture_height)
     }
 
     /// The lowest [rank](engine_level::scene::Batch::ranks) that is still drawn at this distance.

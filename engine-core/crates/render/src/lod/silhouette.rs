@@ -152,10 +152,10 @@ fn samples_in_triangle(corners: [Vec2; 3], signed_area: f32) -> impl Iterator<It
 
 /// The opacity and the surface at a point of a triangle.
 fn shade(corners: [&Vertex; 3], weights: Vec3, material: &Material, is_back: bool) -> (f32, Surface) {
-    let uv: Vec2 = (0..3).map(|at| corners[at].uv * weights[at]).sum();
+    let sample = |slot: &TextureSlot| texel(slot, (0..3).map(|at| slot.uv(corners[at]) * weights[at]).sum());
     let vertex_colour: Vec4 = (0..3).map(|at| linear_colour(corners[at].colour) * weights[at]).sum();
     let normal = (0..3).map(|at| corners[at].normal * weights[at]).sum::<Vec3>().normalize_or_zero();
-    let colour = vertex_colour * material.colour * texel(&material.texture, uv);
+    let colour = vertex_colour * material.colour * sample(&material.texture);
     let opacity = match material.alpha {
         Alpha::CutOut(cut_off) => f32::from(colour.w >= cut_off),
         Alpha::Blend => colour.w,
@@ -163,8 +163,7 @@ fn shade(corners: [&Vertex; 3], weights: Vec3, material: &Material, is_back: boo
     };
     // An unlit colour counts as emitted.
     let lit = f32::from(!material.unlit);
-    let emissive =
-        material.emissive * texel(&material.emissive_texture, uv).truncate() + colour.truncate() * (1.0 - lit);
+    let emissive = material.emissive * sample(&material.emissive_texture).truncate() + colour.truncate() * (1.0 - lit);
     let surface = Surface {
         colour: Vec3A::from_vec4(colour * lit).sqrt(),
         emissive: Vec3A::from(emissive).sqrt(),
@@ -175,7 +174,7 @@ fn shade(corners: [&Vertex; 3], weights: Vec3, material: &Material, is_back: boo
 
 /// The nearest texel as linear light, or white where there is no texture.
 fn texel(slot: &TextureSlot, uv: Vec2) -> Vec4 {
-    let Some(image) = slot.image.as_ref().and_then(|texture| texture.levels.first()) else { return Vec4::ONE };
+    let Some(image) = slot.image.as_ref().and_then(|texture| texture.preview.first()) else { return Vec4::ONE };
     let size = UVec2::from(image.dimensions());
     let at = (uv.fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
     linear_colour(image.get_pixel(at.x, at.y).0)

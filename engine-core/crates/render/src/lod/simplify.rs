@@ -84,8 +84,8 @@ struct Mesh {
 
 impl Mesh {
     fn of(model: &Model) -> Self {
-        let mut mesh =
-            Self { parts: model.parts.clone(), indices: Vec::new(), vertices: Vec::new(), rig: Rig::default() };
+        let rig = Rig { morph_offsets: model.rig.morph_offsets.clone(), ..Rig::default() };
+        let mut mesh = Self { parts: model.parts.clone(), indices: Vec::new(), vertices: Vec::new(), rig };
         // For each of the model's vertices, the last part that used it, and the index of its copy for that part.
         let mut last_copy = vec![(usize::MAX, 0); model.vertices.len()];
         for (part, Part { indices, material }) in model.parts.iter().enumerate() {
@@ -151,7 +151,7 @@ impl Mesh {
         triangles.sort_by_key(part_of);
 
         let mut vertices = Vec::new();
-        let mut rig = Rig::default();
+        let mut rig = Rig { morph_offsets: self.rig.morph_offsets.clone(), ..Rig::default() };
         let mut new_indices = vec![None; self.vertices.len()];
         let mut new_index_of = |old: usize| {
             *new_indices[old].get_or_insert_with(|| {
@@ -161,6 +161,7 @@ impl Mesh {
                     normal: Vec3::from_slice(own).normalize_or(self.vertices[old].0.normal),
                     uv: Vec2::from_slice(&own[3..]),
                     colour: colour_bytes(Vec4::from_slice(&own[5..])),
+                    ..self.vertices[old].0
                 });
                 rig.bindings.extend(self.rig.bindings.get(old));
                 vertices.len() as u32 - 1

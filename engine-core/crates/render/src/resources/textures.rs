@@ -16,12 +16,14 @@ pub struct Textures {
     views: ArcCache<Texture, wgpu::TextureView>,
     samplers: HashMap<Sampling, wgpu::Sampler>,
     white: wgpu::TextureView,
+    /// Whether previews will do, so that the full pixels are left for another renderer to take.
+    pub uses_previews: bool,
 }
 
 impl Textures {
     pub fn new(gpu: &Gpu) -> Self {
         let white = upload(gpu, &[RgbaImage::from_pixel(1, 1, [255; 4].into())]);
-        Self { views: ArcCache::default(), samplers: HashMap::new(), white }
+        Self { views: ArcCache::default(), samplers: HashMap::new(), white, uses_previews: false }
     }
 
     pub fn free_unused(&mut self) {
@@ -30,10 +32,15 @@ impl Textures {
 
     /// A texture on the GPU, or a white one for `None`.
     pub fn view(&mut self, gpu: &Gpu, texture: Option<&Arc<Texture>>) -> wgpu::TextureView {
-        match texture {
-            Some(texture) => self.views.get_or_insert_with(texture, || upload(gpu, &texture.levels)).clone(),
-            None => self.white.clone(),
-        }
+        let Some(texture) = texture else { return self.white.clone() };
+        let levels = || match self.uses_previews {
+            true => texture.preview.clone(),
+            false => texture.take_mipmaps().unwrap_or_else(|cause| {
+                log::error!("a texture is drawn blurred, since it no longer decodes: {cause}");
+                texture.preview.clone()
+            }),
+        };
+        self.views.get_or_insert_with(texture, || upload(gpu, &levels())).clone()
     }
 
     pub fn sampler(&mut self, gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {

@@ -40,7 +40,9 @@ impl Obstacles {
         for instance in &batch.instances {
             let shape = &batch.shapes[instance.shape as usize];
             let matrix = batch_to_world * instance.matrix.as_daffine3();
-            if shape.collision == Collision::None || !overlaps(&shape.model.bounds().transformed(&matrix), area) {
+            if shape.collision == Collision::None
+                || !overlaps(&shape.model.bounds_with_colliders().transformed(&matrix), area)
+            {
                 continue;
             }
             for in_model in collision_triangles(shape, &matrix, area) {
@@ -127,6 +129,6 @@ fn collision_triangles(shape: &Shape, to_world: &DAffine3, area: &Bounds) -> Vec
     if !to_model.is_finite() {
         return Vec::new();
     }
-    let triangles = shape.model.triangles_in(area.transformed(&to_model));
+    let triangles = shape.model.solid().triangles_in(area.transformed(&to_model));
     triangles.into_iter().map(|triangle| triangle.map(|corner| corner.as_dvec3())).collect()
 }

@@ -4,21 +4,23 @@
 //! `camera` then follow, and never the other way round.
 
 mod camera;
+mod figure;
 pub mod input;
 
 use std::f64::consts::{FRAC_PI_2, PI};
-use std::sync::{Arc, LazyLock};
 
-use engine_assets::{Model, model_from_bytes};
+use engine_assets::rig::Pace;
 use engine_base::space::facing;
 use engine_level::Level;
 use engine_level::scene::Camera;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use crate::physics::{Body, GRAVITY, Walker};
-use crate::world::{Actor, ActorId, Component, ComponentId, Event, Pose, World};
+use crate::world::{Actor, ActorId, Component, ComponentId, Pose, World};
 use camera::{BOOM_DIRECTION, PlayerCamera, room_for_boom};
+use figure::Figure;
 
+pub use figure::figure;
 pub use input::{Gait, Input};
 
 const EYE_HEIGHT: f64 = 1.7;
@@ -30,14 +32,14 @@ const FLYING_BOOST: f64 = 4.0;
 /// A clip of the figure, and how fast it plays.
 #[derive(Clone, Copy, PartialEq)]
 struct Animation {
-    clip: &'static str,
+    pace: Pace,
     speed: f64,
 }
 
-const STANDING: Animation = Animation { clip: "stand", speed: 1.0 };
-const WALKING: Animation = Animation { clip: "walk", speed: 1.7 };
-const RUNNING: Animation = Animation { clip: "walk", speed: 2.6 };
-const IN_THE_AIR: Animation = Animation { clip: "walk", speed: 0.4 };
+const STANDING: Animation = Animation { pace: Pace::Idle, speed: 1.0 };
+const WALKING: Animation = Animation { pace: Pace::Walk, speed: 1.7 };
+const RUNNING: Animation = Animation { pace: Pace::Run, speed: 1.7 };
+const IN_THE_AIR: Animation = Animation { pace: Pace::Walk, speed: 0.4 };
 
 pub struct Player {
     pub actor: ActorId,
@@ -56,14 +58,13 @@ pub struct Player {
     animation: Animation,
     eyes: ComponentId,
     figure: ComponentId,
+    appearance: Option<Figure>,
 }
 
 impl Player {
     pub fn spawn(world: &mut World, level: &Level, body: Body, yaw: f64) -> Self {
-        let mut figure = match figure_model(world, level) {
-            Some(model) => Component::skeletal_mesh(model, STANDING.clip),
-            None => Component::empty(),
-        };
+        let appearance = Figure::of(world, level);
+        let mut figure = appearance.as_ref().map_or_else(Component::empty, Figure::component);
         figure.hidden = true;
         let mut builder = Actor::builder("player", Component::empty()).at(Pose::at(body.feet()));
         let figure = builder.attach(ComponentId::ROOT, figure);
@@ -84,6 +85,7 @@ impl Player {
             animation: STANDING,
             eyes,
             figure,
+            appearance,
         }
     }
 
@@ -166,9 +168,10 @@ impl Player {
         };
         if animation != self.animation
             && let Some(actor) = world.actor_mut(self.actor)
+            && let Some(appearance) = &self.appearance
         {
             self.animation = animation;
-            actor.play_clip(self.figure, animation.clip, animation.speed);
+            appearance.clips.play(actor, self.figure, animation.pace, animation.speed);
         }
     }
 
@@ -190,7 +193,8 @@ impl Player {
         actor.set_relative(self.eyes, Pose { rotation: tilt, ..Pose::at(camera_location) });
         // Models face -Z.
         let figure_rotation = actor.pose.rotation.inverse() * self.heading * DQuat::from_rotation_y(PI);
-        actor.set_relative(self.figure, Pose { rotation: figure_rotation, ..Pose::IDENTITY });
+        let scale = DVec3::splat(self.appearance.as_ref().map_or(1.0, |appearance| appearance.scale));
+        actor.set_relative(self.figure, Pose { rotation: figure_rotation, scale, ..Pose::IDENTITY });
         actor.set_hidden(self.figure, boom_length < MIN_BOOM_TO_SHOW_FIGURE);
     }
 
@@ -215,26 +219,3 @@ impl Player {
         self.teleport(body, None);
     }
 }
-
-/// The project's model of the player, or else the built-in one.
-fn figure_model(world: &mut World, level: &Level) -> Option<Arc<Model>> {
-    if let Some(path) = &level.project.player_model {
-        match level.assets.model(path) {
-            Ok(model) => return Some(model),
-            Err(error) => world.send(Event::Warning(format!("the player's model: {error}"))),
-        }
-    }
-    FIGURE.clone()
-}
-
-/// The built-in model of a person, which the editor also shows for scale.
-pub fn figure() -> Option<Arc<Model>> {
-    FIGURE.clone()
-}
-
-static FIGURE: LazyLock<Option<Arc<Model>>> = LazyLock::new(|| {
-    let model = model_from_bytes(include_bytes!("../../../../../assets/stock/Models/figure.glb"), &|_| {
-        Err(std::io::ErrorKind::NotFound.into())
-    });
-    model.inspect_err(|cause| log::error!("the built-in figure: {cause}")).ok().map(Arc::new)
-});

@@ -236,7 +236,7 @@ fn load(level: &Level, location: usize, prepared: &Scene) -> Vec<ZoneScene> {
     let location = &level.map.locations().all()[location];
     // The models load side by side. What cannot be loaded is reported when the zones are taken in.
     let declarations: Vec<_> = location.declarations().collect();
-    declarations.into_par_iter().for_each(|declaration| drop(level.assets.model(&declaration.path)));
+    declarations.into_par_iter().for_each(|declaration| drop(level.model(declaration)));
 
     let mut scenes = Vec::new();
     for index in location.zones() {
@@ -248,7 +248,7 @@ fn load(level: &Level, location: usize, prepared: &Scene) -> Vec<ZoneScene> {
     // Colliders are built now, or the first step against a large model would stall.
     for shape in scenes.iter().flat_map(ZoneScene::shapes) {
         if shape.collision == Collision::Mesh && shape.state == ModelState::Loaded {
-            shape.model.collider();
+            shape.model.solid();
         }
     }
     scenes

@@ -44,7 +44,7 @@ pub fn unreadable_assets(level: &Level, scene: &ZoneScene) -> Vec<LoadWarning> {
     for name in scene.zone.used_types() {
         let Some(declaration) = level.map.declaration(scene.zone.id(), name) else { continue };
         let type_name = declaration.name.clone();
-        match level.assets.model(&declaration.path) {
+        match level.model(declaration) {
             Err(cause) => warnings.push(LoadWarning::Model { type_name, cause }),
             Ok(model) if model.triangle_count() == 0 => {
                 warnings.push(LoadWarning::EmptyModel { type_name, path: declaration.path.clone() });

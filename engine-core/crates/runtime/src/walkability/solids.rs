@@ -36,9 +36,9 @@ impl Solid {
             .filter(|(_, shape)| shape.state == ModelState::Loaded && shape.collision != Collision::None)
             .collect();
         zone.objects().filter(|object| !object.is_terrain()).filter_map(move |object| {
-            let shape = shapes.get(object.type_name())?.clone();
+            let shape = shapes.get(object.type_name())?.of_object(&object, &level.project);
             let matrix = object.world_transform().matrix(level.project.rotation_order);
-            let bounds = shape.model.bounds().transformed(&matrix);
+            let bounds = shape.model.bounds_with_colliders().transformed(&matrix);
             let to_model = matrix.inverse();
             to_model.is_finite().then_some(Self { shape, to_model, bounds })
         })
@@ -56,7 +56,7 @@ impl Solid {
         if self.shape.collision == Collision::Box {
             ray.through(&self.shape.model.bounds()).map(|(enter, _)| enter)
         } else {
-            self.shape.model.cast(&ray)
+            self.shape.model.solid().cast(&ray)
         }
     }
 }

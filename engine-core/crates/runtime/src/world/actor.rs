@@ -1,11 +1,14 @@
 //! A thing in the world, and how one is put together.
 
-use engine_level::scene::{Placed, Shape};
+use engine_level::scene::{Fade, Placed, Shape};
 
 use super::World;
 use super::actor_id::ActorId;
 use super::component::{Component, ComponentId, ComponentKind, Placement};
 use super::pose::Pose;
+
+/// How long one clip takes to blend into the next.
+const BLEND_SECONDS: f64 = 0.2;
 
 /// What an actor does.
 pub trait Behaviour {
@@ -29,6 +32,8 @@ pub struct Actor {
     pub(super) behaviours: Vec<Box<dyn Behaviour>>,
     /// Whether it was put where it is at once, and so is not drawn on the way there.
     has_jumped: bool,
+    /// Whether any of its components may be between two clips.
+    is_blending: bool,
 }
 
 impl Actor {
@@ -40,6 +45,7 @@ impl Actor {
             components: vec![root],
             behaviours: Vec::new(),
             has_jumped: true,
+            is_blending: false,
         })
     }
 
@@ -72,7 +78,8 @@ impl Actor {
         self.components.iter().enumerate().map(|(index, component)| (ComponentId(index), component))
     }
 
-    /// Has a skeletal mesh play the clip with this name, so many times as fast as usual. Anything else is left alone.
+    /// Has a skeletal mesh play the clip with this name, so many times as fast as usual. It blends into that over a
+    /// fifth of a second. Anything else is left alone.
     pub fn play_clip(&mut self, id: ComponentId, clip: &str, speed: f64) {
         let Some(component) = self.components.get_mut(id.0) else { return };
         if component.kind != ComponentKind::SkeletalMesh {
@@ -83,8 +90,34 @@ impl Actor {
             if let Some(playback) = &mut playback {
                 playback.seconds = if speed > 0.0 { playback.seconds / speed as f32 } else { 0.0 };
             }
-            Shape { clip: playback, ..old.clone() }
+            let fade = match (old.clip, old.fade) {
+                _ if playback == old.clip => old.fade,
+                // Turning back in mid-blend starts from the pose that is shown.
+                (Some(from), Some(fade)) if Some(fade.from) == playback => {
+                    Some(Fade { from, weight: 1.0 - fade.weight })
+                }
+                (_, Some(fade)) if fade.weight > 0.5 => Some(fade),
+                (from, _) => from.map(|from| Fade { from, weight: 1.0 }),
+            };
+            Shape { clip: playback, fade, ..old.clone() }
         });
+        self.is_blending = true;
+    }
+
+    /// Lets the clips that it has stopped playing fade out.
+    pub(super) fn blend_clips(&mut self, seconds: f64) {
+        if !std::mem::take(&mut self.is_blending) {
+            return;
+        }
+        for component in self.components.iter_mut().filter(|component| component.kind == ComponentKind::SkeletalMesh) {
+            component.change_shapes(|old| {
+                let faded =
+                    old.fade.map(|fade| Fade { weight: fade.weight - (seconds / BLEND_SECONDS) as f32, ..fade });
+                Shape { fade: faded.filter(|fade| fade.weight > 0.0), ..old.clone() }
+            });
+            let mut shapes = component.batches.iter().flat_map(|batch| batch.shapes.iter());
+            self.is_blending |= shapes.any(|shape| shape.fade.is_some());
+        }
     }
 
     /// Puts it somewhere else at once. Setting [`Actor::pose`] has it drawn on the way there.

@@ -198,6 +198,7 @@ impl World {
             }
         }
         for actor in self.actors.values_mut().flatten() {
+            actor.blend_clips(seconds);
             actor.place_components();
         }
     }

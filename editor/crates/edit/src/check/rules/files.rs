@@ -22,7 +22,7 @@ pub fn check_files(findings: &mut Findings<'_>) {
     let level = findings.level;
     // Asking for all the models first has them load side by side.
     for declaration in level.map.zones().iter().flat_map(|zone| zone.declarations()) {
-        level.assets.ask_model(&declaration.path, LoadMode::Background);
+        level.ask_model(declaration, LoadMode::Background);
     }
     let mut seen_models = HashSet::new();
     for zone in level.map.zones() {
@@ -37,7 +37,7 @@ fn check_models(zone: &Zone, seen_models: &mut HashSet<*const Model>, findings: 
     for (index, declaration) in zone.declarations().iter().enumerate() {
         let name = &declaration.name;
         let anchor = Anchor::Declaration(zone.id(), index);
-        match findings.level.assets.ask_model(&declaration.path, findings.load_mode) {
+        match findings.level.ask_model(declaration, findings.load_mode) {
             Some(Err(error)) => {
                 findings.error(code(&error), Some(zone), anchor, format!("the model of `{name}`: {error}"));
             }
@@ -74,9 +74,11 @@ fn check_project_files(findings: &mut Findings<'_>) {
             findings.error(code(&error), None, Anchor::Project { line, column: 1 }, format!("{subject}: {error}"));
         problem.severity = Severity::Warning;
     };
-    if let Some(path) = &level.project.player_model
-        && let Some(Err(error)) = level.assets.ask_model(path, load_mode)
-    {
+    let player = match level.project.types.iter().find(|listed| listed.is_player) {
+        Some(listed) => level.ask_model(&listed.declaration, load_mode),
+        None => level.project.player_model.as_ref().and_then(|path| level.assets.ask_model(path, load_mode)),
+    };
+    if let Some(Err(error)) = player {
         warn(1, "the player's model", error);
     }
     for texture in &level.project.own_ground_textures {

@@ -30,6 +30,7 @@ mod terrain;
 mod undeclared;
 mod unknown_clip;
 mod unknown_neighbor;
+mod unknown_part;
 mod unreachable;
 mod unused_mesh;
 mod zero_scale;
@@ -59,6 +60,7 @@ const ALL: &[Rule] = &[
     former_model::RULE,
     former_name::RULE,
     unknown_clip::RULE,
+    unknown_part::RULE,
     redeclared::RULE,
     unused_mesh::RULE,
     duplicate_property::RULE,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use engine_assets::{LoadMode, Model};
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::project::{ObjectType, PACE_CLIP_KEYS};
 use engine_map::syntax::properties::CLIP;
 use engine_map::{Change, Declaration, MeshKind, Object};
 
@@ -45,14 +46,32 @@ fn check_types(world: &World<'_>, findings: &mut Findings<'_>) {
     for zone in level.map.zones() {
         for (place, declared) in zone.declarations().iter().enumerate() {
             if declared.kind == MeshKind::Animated
-                && let Some(clip) = level.project.object_type(&declared.name).and_then(|listed| listed.clip.as_deref())
-                && let Some(fault) = missing_clip(level, declared, clip, findings.load_mode)
+                && let Some(listed) = level.project.object_type(&declared.name)
+                && let Some((index, fault)) = first_missing_clip(level, declared, listed, findings.load_mode)
             {
-                let message = format!("the `clip` of `{}` in project.toml: {fault}", declared.name);
+                let key = if index == 0 { "clip" } else { PACE_CLIP_KEYS[index - 1] };
+                let message = format!("the `{key}` of `{}` in project.toml: {fault}", declared.name);
                 findings.warn(CODE, zone, Anchor::Declaration(zone.id(), place), message);
             }
         }
     }
+}
+
+/// A type's `clip`, and then its clips for each pace.
+fn clips_of_type(listed: &ObjectType) -> impl Iterator<Item = Option<&str>> {
+    std::iter::once(&listed.clip).chain(&listed.model_settings.pace_clips).map(Option::as_deref)
+}
+
+/// The index among [`clips_of_type`] of the first that the model lacks, and what to say of it.
+fn first_missing_clip(
+    level: &Level,
+    declared: &Declaration,
+    listed: &ObjectType,
+    load_mode: LoadMode,
+) -> Option<(usize, String)> {
+    clips_of_type(listed)
+        .enumerate()
+        .find_map(|(index, clip)| Some((index, missing_clip(level, declared, clip?, load_mode)?)))
 }
 
 /// The clip that an object names, and its model.
@@ -63,7 +82,7 @@ fn clip_of<'a>(level: &'a Level, object: &Object<'_>) -> Option<(String, &'a Dec
 
 /// A declared model, once it has loaded. One that cannot be loaded is a problem of its own.
 fn loaded(level: &Level, declared: &Declaration, load_mode: LoadMode) -> Option<Arc<Model>> {
-    level.assets.ask_model(&declared.path, load_mode)?.ok()
+    level.ask_model(declared, load_mode)?.ok()
 }
 
 /// Says that a model lacks a clip, and which it has. `None` if it has that one.
@@ -87,9 +106,10 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     }
     let declared = problem.anchor.declaration(&level.map)?;
     let listed = level.project.object_type(&declared.name)?;
-    Some(respell_or_remove(level, declared, listed.clip.as_deref()?, |clip| {
+    let (index, _) = first_missing_clip(level, declared, listed, LoadMode::Background)?;
+    Some(respell_or_remove(level, declared, clips_of_type(listed).nth(index)??, |clip| {
         let mut to = listed.clone();
-        to.clip = clip;
+        *if index == 0 { &mut to.clip } else { &mut to.model_settings.pace_clips[index - 1] } = clip;
         Command::Types(TypeEdit::Change { from: listed.declaration.clone(), to: Box::new(to) })
     }))
 }

@@ -112,7 +112,7 @@ impl GroundedObjects {
     /// The span of a type's model at the height of its origin, if the model is long and narrow.
     fn span_of(&mut self, level: &Level, canvas: &Canvas, name: &Name) -> Option<Span> {
         let declared = level.map.declaration(canvas.zone.id(), name)?;
-        let bounds = match level.assets.model(&declared.path) {
+        let bounds = match level.model(declared) {
             Ok(model) => model.bounds(),
             Err(cause) => {
                 self.warnings.push(UnknownShape { type_name: name.to_string(), cause });

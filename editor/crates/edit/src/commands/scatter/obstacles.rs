@@ -84,7 +84,7 @@ impl Obstacles {
             }
             let Some(declared) = level.map.declaration(zone.id(), name) else { continue };
             let is_scattered = mix.types.iter().any(|(own, _)| project.current_name(own) == project.current_name(name));
-            match level.assets.model(&declared.path) {
+            match level.model(declared) {
                 Ok(model) if model.triangle_count() == 0 => {}
                 Ok(model) => {
                     let Bounds { min, max } = model.bounds();

@@ -167,7 +167,7 @@ impl<'a> Placer<'a> {
         let Some(declared) = level.map.declaration(zone, name).or_else(in_project).or_else(elsewhere) else {
             return Ok(None);
         };
-        let bounds = level.assets.model(&declared.path)?.bounds();
+        let bounds = level.model(declared)?.bounds();
         Ok(if bounds.is_empty() { None } else { Some(bounds) })
     }
 

@@ -62,7 +62,7 @@ impl Body<'_> {
         let Bounds { min, max } = other.model.bounds();
         let their_box = Bounds { min: min - margin, max: max + margin };
         let aabb = Aabb::new(their_box.min.as_vec3(), their_box.max.as_vec3());
-        self.model.triangles_in(their_box.transformed(&to_other.inverse())).into_iter().any(|corners| {
+        self.model.surface().triangles_in(their_box.transformed(&to_other.inverse())).into_iter().any(|corners| {
             let corners = corners.map(|corner| to_other.transform_point3(corner.as_dvec3()).as_vec3());
             intersection_test_aabb_triangle(&aabb, &Triangle::from(corners))
         })
@@ -174,7 +174,7 @@ impl<'a> Bodies<'a> {
     fn of_zone(&self, zone: &'a Zone) -> Rc<ZoneBodies<'a>> {
         let level = self.survey.level;
         let solid = |name: &'a Name| {
-            let loaded = level.assets.ask_model(&level.map.declaration(zone.id(), name)?.path, self.load_mode);
+            let loaded = level.ask_model(level.map.declaration(zone.id(), name)?, self.load_mode);
             self.is_waiting.set(self.is_waiting.get() || loaded.is_none());
             // A model that cannot be read is among the map's problems, and holds nothing up.
             let model = loaded?.ok().filter(|model| model.triangle_count() > 0)?;

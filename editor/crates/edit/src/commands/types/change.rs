@@ -10,6 +10,7 @@ use engine_runtime::STOCK_BEHAVIOURS;
 
 use super::entry;
 use super::former_names::Renaming;
+use crate::palette;
 
 /// Turns the type that is declared as `from` into `to`. Drafts the map's share, and returns the project's.
 pub fn change_type(
@@ -51,6 +52,27 @@ pub fn change_type(
         change_model(draft, &names, from, &to.declaration)?;
     }
     Ok(entries)
+}
+
+/// Changes the listed types of these names, and lists the others. Their names and properties stay as they are.
+pub fn update_all(draft: &mut Draft<'_>, level: &Level, types: &[ObjectType]) -> Result<Vec<EntryEdit>, EditError> {
+    let project = &*level.project;
+    let mut entries = Vec::new();
+    let mut unlisted = Vec::new();
+    for to in types {
+        let mut new = to.clone();
+        if let Some(ObjectType { declaration: from, .. }) = palette::editable(level, &to.declaration.name)
+            && from != to.declaration
+        {
+            note_former_model(&mut new, level, &from);
+            change_model(draft, &new.names().cloned().collect::<Vec<_>>(), &from, &to.declaration)?;
+        }
+        match project.index_of(&to.declaration.name) {
+            Some(place) => entries.extend(entry::change(project, place, &new, entry::next_code(project, &entries))),
+            None => unlisted.push(new),
+        }
+    }
+    entry::add_after(project, entries, &unlisted)
 }
 
 /// Gives a type another file wherever it has the file of `from`, or has none.

@@ -1,8 +1,10 @@
 //! Plans the change to one entry of the project's list of types.
 
+use std::collections::BTreeSet;
+
 use engine_level::prelude::*;
-use engine_map::EditError;
 use engine_map::project::{EntryEdit, ObjectType, Project, TERRAIN_TYPE};
+use engine_map::{EditError, Name};
 
 use super::project_text::ProjectText;
 
@@ -13,7 +15,15 @@ pub(super) fn next_code(project: &Project, edits: &[EntryEdit]) -> u32 {
 
 /// Adds types at the end, each with the next code.
 pub(super) fn add(project: &Project, types: &[ObjectType]) -> Result<Vec<EntryEdit>, EditError> {
-    let mut edits = Vec::<EntryEdit>::new();
+    add_after(project, Vec::new(), types)
+}
+
+/// Some changes of entries, followed by the adding of types.
+pub(super) fn add_after(
+    project: &Project,
+    mut edits: Vec<EntryEdit>,
+    types: &[ObjectType],
+) -> Result<Vec<EntryEdit>, EditError> {
     for (place, new) in (project.types.len()..).zip(types) {
         let next_code = next_code(project, &edits);
         let new = with_code(new, None, next_code);
@@ -32,8 +42,20 @@ pub(super) fn change(project: &Project, place: usize, new: &ObjectType, next_cod
     if is_same { None } else { Some(EntryEdit { place, old: Some(old.clone()), new: Some(new), next_code }) }
 }
 
-pub(super) fn remove(project: &Project, place: usize) -> EntryEdit {
-    EntryEdit { place, old: Some(project.types[place].clone()), new: None, next_code: project.next_code() }
+/// Removes types from the last to the first, so that the places of the others hold.
+pub(super) fn remove(project: &Project, names: &[Name]) -> Result<Vec<EntryEdit>, EditError> {
+    let place_of = |name: &Name| match project.index_of(name) {
+        Some(place) if project.renamed(name).is_none() => Ok(place),
+        _ => Err(EditError::new(format!("project.toml lists no type `{name}`"))),
+    };
+    let places = names.iter().map(place_of).collect::<Result<BTreeSet<_>, _>>()?;
+    let edit = |place: usize| EntryEdit {
+        place,
+        old: Some(project.types[place].clone()),
+        new: None,
+        next_code: project.next_code(),
+    };
+    Ok(places.into_iter().rev().map(edit).collect())
 }
 
 /// A type with the code that it has already, or else with the next. The terrain's code is fixed.

@@ -31,10 +31,14 @@ pub enum TypeEdit {
     /// Changes a type, listing it if only the map knew it. The map follows a new name or model, and the
     /// new name of any property that has its old one among its former names.
     Change { from: Declaration, to: Box<ObjectType> },
+    /// Changes or lists several types at once, by their names. The map follows each new model.
+    Update { label: String, types: Vec<ObjectType> },
     /// Gives a type another file wherever it has the file of `from`, or has none.
     Relink { from: Declaration, path: String },
     /// Takes a type off the project's list. Its objects stay.
     Remove(Name),
+    /// Takes several off it at once.
+    RemoveAll(Vec<Name>),
     /// Replaces the former names of types and properties throughout the map.
     UpdateNames,
     /// Gives the declarations that are like this one the model that their type has now.
@@ -59,6 +63,8 @@ impl TypeEdit {
             Self::Add(types) if types.len() == 1 => format!("Add the type {}", types[0].declaration.name),
             Self::Add(types) => format!("Add {}", counted(types.len(), "type")),
             Self::Change { to, .. } => format!("Edit the type {}", to.declaration.name),
+            Self::Update { label, .. } => label.clone(),
+            Self::RemoveAll(names) => format!("Remove {}", counted(names.len(), "type")),
             Self::Relink { from, .. } => format!("Relink {}", from.name),
             Self::Remove(name) => format!("Remove the type {name}"),
             Self::UpdateNames => "Bring names up to date".to_owned(),
@@ -86,10 +92,9 @@ impl TypeEdit {
             Self::Add(types) => entry::add(project, types),
             Self::Change { from, to } => change::change_type(draft, level, from, to),
             Self::Relink { from, path } => change::relink(draft, level, from, path),
-            Self::Remove(name) => match project.index_of(name) {
-                Some(place) if project.renamed(name).is_none() => Ok(vec![entry::remove(project, place)]),
-                _ => Err(EditError::new(format!("project.toml lists no type `{name}`"))),
-            },
+            Self::Update { types, .. } => change::update_all(draft, level, types),
+            Self::Remove(name) => entry::remove(project, std::slice::from_ref(name)),
+            Self::RemoveAll(names) => entry::remove(project, names),
             Self::UpdateNames => {
                 Renaming::all(project).apply(draft)?;
                 Ok(Vec::new())

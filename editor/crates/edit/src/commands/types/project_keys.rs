@@ -1,7 +1,11 @@
 //! The keys of `project.toml` that a type, its properties and a layer are written as.
 
+use engine_base::space::Keyword;
 use engine_level::prelude::*;
-use engine_map::project::{Collision, Layer, Mistake, ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
+use engine_map::project::{
+    Collision, Layer, Mistake, ModelSettings, ObjectType, PACE_CLIP_KEYS, Project, PropertyKind, PropertySpec,
+    PropertyValue,
+};
 use engine_map::syntax::number::DecimalMark;
 use engine_map::{Declaration, MeshKind, Name};
 use toml_edit::{Item, Table, TableLike, Value};
@@ -43,13 +47,24 @@ pub fn with_keys(
 /// The keys of a type, apart from its properties.
 pub fn type_keys(listed: &ObjectType) -> Keys {
     let Declaration { name, path, kind } = &listed.declaration;
+    let ModelSettings { fit, hidden_parts, textures, pace_clips, source } = &listed.model_settings;
+    let pace_clip = |pace: usize| (PACE_CLIP_KEYS[pace], pace_clips[pace].as_deref().map(Value::from));
     vec![
         ("name", Some(name.as_str().into())),
         ("former_names", list(listed.former_names.iter().map(Name::as_str))),
         ("code", listed.code.map(|code| i64::from(code).into())),
         ("model", if path.is_empty() { None } else { Some(path.as_str().into()) }),
         ("former_models", list(listed.former_models.iter().map(String::as_str))),
+        ("source", source.as_deref().map(Value::from)),
+        ("node", fit.node.as_deref().map(Value::from)),
         ("category", listed.category.as_deref().map(Value::from)),
+        ("tags", list(listed.tags.iter().map(String::as_str))),
+        ("up", keyword(fit.up)),
+        ("facing", keyword(fit.facing)),
+        ("origin", keyword(fit.origin)),
+        ("hidden_parts", list(hidden_parts.iter().map(String::as_str))),
+        ("textures", if textures.is_empty() { None } else { Some(textures.iter().collect()) }),
+        ("player", if listed.is_player { Some(true.into()) } else { None }),
         ("animated", if *kind == MeshKind::Animated { Some(true.into()) } else { None }),
         (
             "collision",
@@ -58,6 +73,9 @@ pub fn type_keys(listed: &ObjectType) -> Keys {
         ("behaviour", listed.behaviour.as_deref().map(Value::from)),
         ("scale", listed.scale.map(number)),
         ("clip", listed.clip.as_deref().map(Value::from)),
+        pace_clip(0),
+        pace_clip(1),
+        pace_clip(2),
         ("ticks_per_second", listed.ticks_per_second.map(|rate| number(rate.into()))),
         ("waive", list(listed.waive.iter().map(String::as_str))),
     ]
@@ -109,6 +127,11 @@ pub fn write_keys(table: &mut dyn TableLike, old: Option<Keys>, new: Keys) {
             table.insert(key, Item::Value(value));
         }
     }
+}
+
+/// A setting's word, or no key at all for its default.
+fn keyword<T: Keyword>(value: T) -> Option<Value> {
+    if value == T::default() { None } else { Some(value.word().into()) }
 }
 
 /// An array of strings, or no key at all if there are none.

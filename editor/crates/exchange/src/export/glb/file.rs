@@ -30,6 +30,17 @@ impl GlbFile {
         Ok(Index::new(self.node_count - 1))
     }
 
+    /// The index that the next node will get.
+    pub fn next_node(&self) -> u32 {
+        self.node_count
+    }
+
+    pub fn use_extension(&mut self, name: &str) {
+        if !self.root.extensions_used.iter().any(|used| used == name) {
+            self.root.extensions_used.push(name.to_owned());
+        }
+    }
+
     /// Appends bytes to the buffer, which stays aligned to four.
     pub fn add_view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
         let offset = self.buffer.len();
@@ -49,18 +60,34 @@ impl GlbFile {
 
     /// Adds a vertex attribute of 2, 3 or 4 floats.
     pub fn add_attribute<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>) -> Index<Accessor> {
-        let values: Vec<_> = values.collect();
+        self.add_floats(values, Some(Target::ArrayBuffer))
+    }
+
+    /// Adds numbers, vectors or matrices. What is infinite or not a number becomes 0, since glTF forbids it.
+    pub fn add_floats<const N: usize>(
+        &mut self,
+        values: impl Iterator<Item = [f32; N]>,
+        target: Option<Target>,
+    ) -> Index<Accessor> {
+        let values: Vec<_> = values.map(finite).collect();
         let bytes: Vec<_> = values.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
-        let view = self.add_view(&bytes, Some(Target::ArrayBuffer));
+        let view = self.add_view(&bytes, target);
         let extreme = |pick: fn(f32, f32) -> f32| {
             json!((0..N).map(|axis| values.iter().map(|value| value[axis]).reduce(pick)).collect::<Vec<_>>())
         };
-        let vector = const { [Type::Vec2, Type::Vec3, Type::Vec4][N - 2] };
+        let element =
+            const { if N == 16 { Type::Mat4 } else { [Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4][N - 1] } };
         self.root.push(Accessor {
             min: Some(extreme(f32::min)),
             max: Some(extreme(f32::max)),
-            ..accessor(view, values.len(), ComponentType::F32, vector)
+            ..accessor(view, values.len(), ComponentType::F32, element)
         })
+    }
+
+    pub fn add_joints(&mut self, joints: &[[u16; 4]]) -> Index<Accessor> {
+        let bytes: Vec<_> = joints.as_flattened().iter().flat_map(|joint| joint.to_le_bytes()).collect();
+        let view = self.add_view(&bytes, Some(Target::ArrayBuffer));
+        self.root.push(accessor(view, joints.len(), ComponentType::U16, Type::Vec4))
     }
 
     pub fn add_indices(&mut self, indices: &[u32]) -> Index<Accessor> {
@@ -96,6 +123,10 @@ impl GlbFile {
         }
         Ok(bytes)
     }
+}
+
+pub fn finite<const N: usize>(values: [f32; N]) -> [f32; N] {
+    values.map(|value| if value.is_finite() { value } else { 0.0 })
 }
 
 fn accessor(view: Index<View>, count: usize, component: ComponentType, element: Type) -> Accessor {

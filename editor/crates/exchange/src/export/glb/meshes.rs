@@ -1,204 +1,130 @@
-//! Models as glTF has them: right-handed, with linear colours and front faces that run anticlockwise.
+//! Triangles as glTF has them: right-handed, with linear colours and front faces that run anticlockwise.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use engine_assets::Model;
-use engine_assets::model::{Alpha, Material, Sampling, TextureSlot, Vertex, Wrap, to_linear};
-use engine_assets::texture::Texture;
+use engine_assets::model::{Material, Vertex, to_linear};
 use glam::Vec3;
-use gltf::json::extensions::material::{Material as MaterialExtensions, Unlit};
-use gltf::json::image::MimeType;
-use gltf::json::material::{
-    AlphaCutoff, AlphaMode, EmissiveFactor, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor,
-};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode};
+use gltf::json::mesh::{Mode, MorphTarget, Primitive, Semantic};
 use gltf::json::validation::Checked::{self, Valid};
-use gltf::json::{self, Accessor, Image, Index, Mesh};
-use image::ImageFormat;
+use gltf::json::{self, Accessor, Index, Mesh};
 
 use super::file::GlbFile;
-use crate::export::ExportError;
-use crate::export::encoding::encode_image;
 
-const UNLIT: &str = "KHR_materials_unlit";
-
-/// Adds models to a file, with each image once.
+/// The vertices of one mesh in map space, with all that goes by vertex.
 #[derive(Default)]
-pub struct MeshWriter {
-    images: HashMap<*const Texture, Index<Image>>,
-    /// The names that are taken, in lower case since importers may make files of them.
-    material_names: HashSet<String>,
+pub struct Geometry {
+    pub vertices: Vec<Vertex>,
+    /// For a skinned mesh, each vertex's joints in its skin and their weights.
+    pub influences: Vec<([u16; 4], [f32; 4])>,
+    /// For each morph target, how far it moves each vertex and its normal.
+    pub targets: Vec<Vec<(Vec3, Vec3)>>,
+    pub parts: Vec<GeometryPart>,
 }
 
-impl MeshWriter {
-    /// Adds a model as a mesh. `None` if it has no triangles. `baked_jpeg` takes the place of every base colour
-    /// texture.
-    pub fn add_mesh(
-        &mut self,
-        file: &mut GlbFile,
-        name: &str,
-        model: &Model,
-        baked_jpeg: Option<&[u8]>,
-    ) -> Result<Option<Index<Mesh>>, ExportError> {
-        let parts: Vec<_> = model.parts.iter().filter(|part| !part.indices.is_empty()).collect();
-        if parts.is_empty() {
-            return Ok(None);
-        }
-        let has_texture =
-            |material: &Material| material.texture.image.is_some() || material.emissive_texture.image.is_some();
-        let is_textured = baked_jpeg.is_some() || parts.iter().any(|part| has_texture(&part.material));
-        let attributes = add_attributes(file, &model.vertices, is_textured);
+/// Clockwise triangles that share a material.
+pub struct GeometryPart {
+    pub triangles: Vec<[u32; 3]>,
+    pub material: Index<json::Material>,
+    /// How many sets of texture coordinates that material needs.
+    pub uv_sets: u32,
+}
+
+/// How many sets of texture coordinates a material needs.
+pub fn uv_sets_of(material: &Material) -> u32 {
+    let textured = material.slots().into_iter().filter(|slot| slot.image.is_some());
+    textured.map(|slot| 1 + u32::from(slot.uses_second_uv)).max().unwrap_or(0)
+}
+
+impl Geometry {
+    /// A whole model at rest. `materials` has that of each part.
+    pub fn of_model(model: &Model, materials: &[Index<json::Material>]) -> Self {
+        let parts = model.parts.iter().zip(materials).map(|(part, material)| GeometryPart {
+            triangles: model.indices[part.indices.start as usize..part.indices.end as usize].as_chunks().0.to_vec(),
+            material: *material,
+            uv_sets: uv_sets_of(&part.material),
+        });
+        Self { vertices: model.vertices.clone(), parts: parts.collect(), ..Self::default() }
+    }
+
+    /// Adds its data to the file, and gives a primitive for each part that has triangles.
+    pub fn write(&self, file: &mut GlbFile) -> Vec<Primitive> {
+        let parts: Vec<_> = self.parts.iter().filter(|part| !part.triangles.is_empty()).collect();
+        let Some(uv_sets) = parts.iter().map(|part| part.uv_sets).max() else { return Vec::new() };
+        let attributes = self.write_attributes(file, uv_sets);
+        let targets: Vec<_> = self.targets.iter().map(|offsets| write_target(file, offsets)).collect();
+        let mut tangents = None;
         let mut primitives = Vec::new();
         for part in parts {
-            let (triangles, _) = model.indices[part.indices.start as usize..part.indices.end as usize].as_chunks();
-            let reversed: Vec<_> = triangles.iter().flat_map(|&[a, b, c]| [a, c, b]).collect();
+            let mut attributes = attributes.clone();
+            let corners = part.triangles.as_flattened();
+            if corners.iter().all(|corner| self.vertices[*corner as usize].tangent.get().is_some()) {
+                let written = *tangents.get_or_insert_with(|| file.add_attribute(self.vertices.iter().map(tangent)));
+                attributes.insert(Valid(Semantic::Tangents), written);
+            }
+            let reversed: Vec<_> = part.triangles.iter().flat_map(|&[a, b, c]| [a, c, b]).collect();
             primitives.push(Primitive {
-                attributes: attributes.clone(),
+                attributes,
                 indices: Some(file.add_indices(&reversed)),
-                material: Some(self.add_material(file, name, &part.material, baked_jpeg)?),
+                material: Some(part.material),
                 mode: Valid(Mode::Triangles),
-                targets: None,
+                targets: (!targets.is_empty()).then(|| targets.clone()),
                 extensions: None,
-                extras: Default::default(),
+                extras: None,
             });
         }
-        let name = Some(name.to_owned());
-        Ok(Some(file.root.push(Mesh { name, primitives, weights: None, extensions: None, extras: Default::default() })))
+        primitives
     }
 
-    fn add_material(
-        &mut self,
-        file: &mut GlbFile,
-        model_name: &str,
-        material: &Material,
-        baked_jpeg: Option<&[u8]>,
-    ) -> Result<Index<json::Material>, ExportError> {
-        let base_color_texture = match baked_jpeg {
-            Some(bytes) => {
-                let image = add_image(file, bytes, ImageFormat::Jpeg);
-                Some(add_texture(file, image, Sampling { wrap: [Wrap::Clamp; 2], pixelated: false }))
-            }
-            None => self.add_slot(file, &material.texture, material.sampling)?,
-        };
-        let emissive_texture = self.add_slot(file, &material.emissive_texture, material.sampling)?;
-        let (alpha_mode, alpha_cutoff) = match material.alpha {
-            Alpha::CutOut(cutoff) => (AlphaMode::Mask, Some(AlphaCutoff(cutoff.max(0.0)))),
-            Alpha::Blend => (AlphaMode::Blend, None),
-            Alpha::Opaque | Alpha::AsTextureSuggests => (AlphaMode::Opaque, None),
-        };
-        let mut extensions = None;
-        if material.unlit {
-            extensions = Some(MaterialExtensions { unlit: Some(Unlit {}), ..Default::default() });
-            file.root.extensions_used = vec![UNLIT.to_owned()];
+    fn write_attributes(&self, file: &mut GlbFile, uv_sets: u32) -> BTreeMap<Checked<Semantic>, Index<Accessor>> {
+        let vertices = || self.vertices.iter();
+        let mut attributes = vec![
+            (Semantic::Positions, file.add_attribute(vertices().map(|vertex| right_handed(vertex.position)))),
+            (
+                Semantic::Normals,
+                file.add_attribute(vertices().map(|vertex| right_handed(vertex.normal.normalize_or(Vec3::Y)))),
+            ),
+        ];
+        for set in 0..uv_sets {
+            let uvs = vertices().map(|vertex| if set == 0 { vertex.uv } else { vertex.second_uv }.to_array());
+            attributes.push((Semantic::TexCoords(set), file.add_attribute(uvs)));
         }
-        Ok(file.root.push(json::Material {
-            name: Some(self.free_material_name(model_name)),
-            pbr_metallic_roughness: PbrMetallicRoughness {
-                base_color_factor: PbrBaseColorFactor(colour_factor(material.colour.to_array())),
-                base_color_texture,
-                metallic_factor: StrengthFactor(0.0),
-                roughness_factor: StrengthFactor(1.0),
-                ..Default::default()
-            },
-            emissive_factor: EmissiveFactor(colour_factor(material.emissive.to_array())),
-            emissive_texture,
-            alpha_mode: Valid(alpha_mode),
-            alpha_cutoff,
-            double_sided: material.double_sided,
-            extensions,
-            ..Default::default()
-        }))
-    }
-
-    /// A name that no other material has. Importers such as Godot's take materials of one name for one material.
-    fn free_material_name(&mut self, model_name: &str) -> String {
-        let mut name = model_name.to_owned();
-        let mut number = 1;
-        while !self.material_names.insert(name.to_lowercase()) {
-            number += 1;
-            name = format!("{model_name}_{number}");
+        if vertices().any(|vertex| vertex.colour != [255; 4]) {
+            attributes.push((Semantic::Colors(0), file.add_attribute(vertices().map(linear_colour))));
         }
-        name
-    }
-
-    /// Adds the texture of a material's slot, if it has one.
-    fn add_slot(
-        &mut self,
-        file: &mut GlbFile,
-        slot: &TextureSlot,
-        sampling: Sampling,
-    ) -> Result<Option<Info>, ExportError> {
-        let Some(texture) = &slot.image else { return Ok(None) };
-        let image = match self.images.get(&Arc::as_ptr(texture)) {
-            Some(known) => *known,
-            None => add_image(file, &encode_image(texture.levels[0].clone(), ImageFormat::Png)?, ImageFormat::Png),
-        };
-        self.images.insert(Arc::as_ptr(texture), image);
-        Ok(Some(add_texture(file, image, sampling)))
+        if !self.influences.is_empty() {
+            let (joints, weights): (Vec<_>, Vec<_>) = self.influences.iter().copied().unzip();
+            attributes.push((Semantic::Joints(0), file.add_joints(&joints)));
+            attributes.push((Semantic::Weights(0), file.add_attribute(weights.into_iter())));
+        }
+        attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect()
     }
 }
 
-fn add_attributes(
-    file: &mut GlbFile,
-    vertices: &[Vertex],
-    is_textured: bool,
-) -> BTreeMap<Checked<Semantic>, Index<Accessor>> {
-    let right_handed = |vector: Vec3| finite([vector.x, vector.y, -vector.z]);
-    let positions = file.add_attribute(vertices.iter().map(|vertex| right_handed(vertex.position)));
-    let normals = file.add_attribute(vertices.iter().map(|vertex| right_handed(vertex.normal.normalize_or(Vec3::Y))));
-    let mut attributes = BTreeMap::from([(Valid(Semantic::Positions), positions), (Valid(Semantic::Normals), normals)]);
-    if is_textured {
-        let coordinates = file.add_attribute(vertices.iter().map(|vertex| finite(vertex.uv.to_array())));
-        attributes.insert(Valid(Semantic::TexCoords(0)), coordinates);
+/// A mesh with no morph weights.
+pub fn mesh(name: String, primitives: Vec<Primitive>) -> Mesh {
+    Mesh { name: Some(name), primitives, weights: None, extensions: None, extras: None }
+}
+
+pub fn right_handed(vector: Vec3) -> [f32; 3] {
+    [vector.x, vector.y, -vector.z]
+}
+
+fn write_target(file: &mut GlbFile, offsets: &[(Vec3, Vec3)]) -> MorphTarget {
+    MorphTarget {
+        positions: Some(file.add_attribute(offsets.iter().map(|(position, _)| right_handed(*position)))),
+        normals: Some(file.add_attribute(offsets.iter().map(|(_, normal)| right_handed(*normal)))),
+        tangents: None,
     }
-    if vertices.iter().any(|vertex| vertex.colour != [255; 4]) {
-        attributes.insert(Valid(Semantic::Colors(0)), file.add_attribute(vertices.iter().map(linear_colour)));
-    }
-    attributes
+}
+
+/// A vertex that has none belongs to a primitive without tangents, and any direction will do for it.
+fn tangent(vertex: &Vertex) -> [f32; 4] {
+    let (direction, sign) = vertex.tangent.get().unwrap_or((Vec3::X, 1.0));
+    [direction.x, direction.y, -direction.z, -sign]
 }
 
 fn linear_colour(vertex: &Vertex) -> [f32; 4] {
     let [red, green, blue, alpha] = vertex.colour.map(|byte| f32::from(byte) / 255.0);
     [to_linear(red), to_linear(green), to_linear(blue), alpha].map(|channel| channel.min(1.0))
-}
-
-/// The values with 0 for each that is infinite or not a number, which glTF forbids.
-fn finite<const N: usize>(values: [f32; N]) -> [f32; N] {
-    values.map(|value| if value.is_finite() { value } else { 0.0 })
-}
-
-fn colour_factor<const N: usize>(channels: [f32; N]) -> [f32; N] {
-    finite(channels).map(|channel| channel.clamp(0.0, 1.0))
-}
-
-fn add_image(file: &mut GlbFile, bytes: &[u8], format: ImageFormat) -> Index<Image> {
-    let view = file.add_view(bytes, None);
-    file.root.push(Image {
-        buffer_view: Some(view),
-        mime_type: Some(MimeType(format.to_mime_type().to_owned())),
-        uri: None,
-        name: None,
-        extensions: None,
-        extras: Default::default(),
-    })
-}
-
-fn add_texture(file: &mut GlbFile, source: Index<Image>, Sampling { wrap, pixelated }: Sampling) -> Info {
-    let [wrap_s, wrap_t] = wrap.map(|wrap| match wrap {
-        Wrap::Repeat => Valid(WrappingMode::Repeat),
-        Wrap::Clamp => Valid(WrappingMode::ClampToEdge),
-        Wrap::Mirror => Valid(WrappingMode::MirroredRepeat),
-    });
-    let sampler = file.root.push(Sampler {
-        wrap_s,
-        wrap_t,
-        mag_filter: Some(Valid(if pixelated { MagFilter::Nearest } else { MagFilter::Linear })),
-        min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
-        ..Default::default()
-    });
-    let texture =
-        json::Texture { source, sampler: Some(sampler), name: None, extensions: None, extras: Default::default() };
-    Info { index: file.root.push(texture), tex_coord: 0, extensions: None, extras: Default::default() }
 }

@@ -1,33 +1,40 @@
-//! The placed world as one GLB: a node for each zone, and under it one for each object.
+//! The placed world as one GLB: a node for each zone, and under it one for each object, with members under their group.
 //!
-//! Objects with one model share one mesh. Sculpted ground has no model, so it is baked into a mesh and a texture first.
-//! The map's axes are left-handed and glTF's are right-handed, so Z is negated throughout.
+//! Objects with one model share its meshes. Sculpted ground has no model, so it is baked into a mesh and a texture
+//! first. The map's axes are left-handed and glTF's are right-handed, so Z is negated throughout.
 
+mod clips;
+mod colliders;
 mod file;
+mod materials;
 mod meshes;
+mod models;
 mod nodes;
+mod rigged;
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use engine_assets::{LoadMode, Model};
 use engine_base::progress::Stage;
-use engine_base::space::Transform;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_level::scene::{ModelState, Shape};
 use engine_level::terrain::Ground;
-use engine_map::{MeshKind, Object, Zone};
-use glam::DVec3;
-use gltf::json::{Index, Mesh, Node};
+use engine_map::project::Collision;
+use engine_map::{Declaration, Object, ObjectId, Zone};
+use glam::{DQuat, DVec3};
+use gltf::json::{Index, Node};
 use image::codecs::jpeg::JpegEncoder;
 use rayon::prelude::*;
 
 use super::scope::ZoneContents;
 use super::{ExportError, Loss, Scope, ground, loss};
 use file::GlbFile;
-use meshes::MeshWriter;
-use nodes::{ObjectNode, ZoneNode};
+use models::{ModelWriter, NodeContent};
+use nodes::{NodePose, ObjectNode, ZoneNode};
 
+/// How deep groups nest as nodes. Deeper ones stand under their zone, since readers limit the depth of a tree.
+const MAX_GROUP_DEPTH: usize = 64;
 /// The most cells that a side of a baked ground has.
 const MOST_CELLS: u32 = 512;
 const JPEG_QUALITY: u8 = 90;
@@ -41,16 +48,18 @@ struct BakedGround {
 struct Exporter<'a> {
     level: &'a Level,
     file: GlbFile,
-    meshes: MeshWriter,
-    /// The mesh of each model by its address. Each entry holds its model, so that the address stays its own.
-    models: HashMap<*const Model, (Arc<Model>, Option<Index<Mesh>>)>,
+    models: ModelWriter,
+    /// The shape of each declaration by its address, or `None` if it has no triangles to export.
+    shapes: HashMap<*const Declaration, Option<Shape>>,
+    /// The members of each group, as far as both are exported.
+    members: HashMap<ObjectId, Vec<Object<'a>>>,
     /// Each loss once, by its message.
     losses: BTreeMap<String, Loss>,
 }
 
 /// The file, and what could not be carried over.
 pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<Loss>), ExportError> {
-    let zones = scope.contents(&level.map);
+    let mut zones = scope.contents(&level.map);
     if zones.is_empty() {
         return Err(ExportError::Empty);
     }
@@ -58,8 +67,9 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<Loss>), Expo
     let mut exporter = Exporter {
         level,
         file: GlbFile::default(),
-        meshes: MeshWriter::default(),
-        models: HashMap::new(),
+        models: ModelWriter::default(),
+        shapes: HashMap::new(),
+        members: take_members(level, &mut zones),
         losses: BTreeMap::new(),
     };
     let stage = Stage::begin("Exporting zones", zones.len());
@@ -68,8 +78,32 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<Loss>), Expo
         stage.advance(1)?;
         zone_nodes.push(exporter.add_zone(contents, ground)?);
     }
-    exporter.add_losses(loss::damaged_text(&level.map));
+    exporter.models.add_clips(&mut exporter.file);
+    let of_models = std::mem::take(&mut exporter.models.losses);
+    exporter.add_losses(of_models.into_iter().chain(loss::damaged_text(&level.map)));
     Ok((exporter.file.finish(zone_nodes)?, exporter.losses.into_values().collect()))
+}
+
+/// Takes the objects whose group is exported too out of their zones' lists, and gives them by that group.
+fn take_members<'a>(level: &Level, zones: &mut [ZoneContents<'a>]) -> HashMap<ObjectId, Vec<Object<'a>>> {
+    let objects = zones.iter().flat_map(|contents| &contents.objects);
+    let groups: HashSet<_> = objects.filter(|object| level.is_group(object)).map(Object::id).collect();
+    let mut members = HashMap::<_, Vec<_>>::new();
+    if groups.is_empty() {
+        return members;
+    }
+    for contents in zones {
+        contents.objects.retain(|object| {
+            let is_nested = !object.is_terrain() && level.map.ancestors(object).len() < MAX_GROUP_DEPTH;
+            let Some(group) = level.map.parent_of(object).filter(|group| is_nested && groups.contains(&group.id()))
+            else {
+                return true;
+            };
+            members.entry(group.id()).or_default().push(*object);
+            false
+        });
+    }
+    members
 }
 
 /// A zone's ground, if its terrain is among the objects and has no model.
@@ -99,6 +133,14 @@ fn bake(level: &Level, zone: &Zone, ground: &Ground) -> Result<BakedGround, Expo
     Ok(BakedGround { model: ground::model(ground, MOST_CELLS), jpeg })
 }
 
+/// The place and turn in the world of a node that others are under. It has no scale, which could shear them.
+#[derive(Clone, Copy)]
+struct Parent {
+    zone_centre: DVec3,
+    position_in_zone: DVec3,
+    rotation: DQuat,
+}
+
 impl Exporter<'_> {
     fn add_losses(&mut self, losses: impl IntoIterator<Item = Loss>) {
         self.losses.extend(losses.into_iter().map(|loss| (loss.to_string(), loss)));
@@ -116,49 +158,73 @@ impl Exporter<'_> {
                 Err(cause) => self.add_losses([Loss::UnknownGround { zone: zone.title(), cause }]),
             }
         }
+        let parent = Parent { zone_centre: zone.centre(), position_in_zone: DVec3::ZERO, rotation: DQuat::IDENTITY };
         let mut children = Vec::new();
         for object in &contents.objects {
-            let mut mesh = self.declared_mesh(object)?;
-            let mut transform = object.transform();
-            if object.is_terrain() {
-                // A terrain's position is its zone's centre, which the zone's node has.
-                transform.pos = DVec3::ZERO;
-                if let Some(BakedGround { model, jpeg }) = &baked {
-                    let name = format!("ground of {}", zone.title());
-                    mesh = self.meshes.add_mesh(&mut self.file, &name, model, Some(jpeg))?;
-                    transform = Transform::IDENTITY;
-                }
-            }
-            children.push(self.file.add_node(&ObjectNode::new(&self.level.project, object, mesh, transform))?);
+            children.push(match &baked {
+                Some(baked) if object.is_terrain() => self.add_ground(object, baked)?,
+                _ => self.add_object(object, parent)?,
+            });
         }
         self.file.add_node(&ZoneNode::new(&self.level.map, zone, children))
     }
 
-    /// The mesh of the model that an object's type declares, which is added when it is first asked for.
-    fn declared_mesh(&mut self, object: &Object<'_>) -> Result<Option<Index<Mesh>>, ExportError> {
+    fn add_ground(&mut self, terrain: &Object<'_>, baked: &BakedGround) -> Result<Index<Node>, ExportError> {
+        let name = format!("ground of {}", terrain.zone().title());
+        let mesh = self.models.add_ground(&mut self.file, &name, &baked.model, &baked.jpeg)?;
+        let pose = NodePose { position: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
+        let content = NodeContent { mesh: Some(mesh), children: Vec::new() };
+        self.file.add_node(&ObjectNode::new(self.level, terrain, content, pose))
+    }
+
+    fn add_object(&mut self, object: &Object<'_>, parent: Parent) -> Result<Index<Node>, ExportError> {
+        let level = self.level;
+        let transform = object.transform();
+        let own = Parent {
+            zone_centre: object.zone().centre(),
+            // A terrain's position is its zone's centre, which the zone's node has.
+            position_in_zone: if object.is_terrain() { DVec3::ZERO } else { transform.pos },
+            rotation: level.project.rotation_order.rotation(transform.rotate),
+        };
+        let offset = own.zone_centre - parent.zone_centre + own.position_in_zone - parent.position_in_zone;
+        let back = parent.rotation.inverse();
+        let mut pose = NodePose { position: back * offset, rotation: back * own.rotation, scale: transform.scale };
+
+        let mut content = NodeContent::default();
+        if let Some(shape) = self.shape_of(object) {
+            let rate = level.project.object_type(object.type_name()).and_then(|listed| listed.ticks_per_second);
+            content = self.models.add_object(&mut self.file, object.type_name(), &shape, rate)?;
+        }
+        for member in self.members.remove(&object.id()).unwrap_or_default() {
+            pose.scale = DVec3::ONE;
+            content.children.push(self.add_object(&member, own)?);
+        }
+        self.file.add_node(&ObjectNode::new(level, object, content, pose))
+    }
+
+    /// What an object is drawn with. `None`, and mostly a loss, if that is nothing or a box that stands in for its model.
+    fn shape_of(&mut self, object: &Object<'_>) -> Option<Shape> {
+        let level = self.level;
         let name = object.type_name();
-        let Some(declared) = self.level.map.declaration(object.zone().id(), name) else {
-            if !object.is_terrain() && !self.level.is_group(object) {
+        let Some(declared) = level.map.declaration(object.zone().id(), name) else {
+            if !object.is_terrain() && !level.is_group(object) {
                 self.add_losses([Loss::UndeclaredModel { name: name.clone() }]);
             }
-            return Ok(None);
+            return None;
         };
-        let model = match self.level.assets.model(&declared.path) {
-            Ok(model) => model,
-            Err(cause) => {
-                self.add_losses([Loss::UnreadableModel { name: name.clone(), cause }]);
-                return Ok(None);
+        let key = std::ptr::from_ref(declared);
+        if !self.shapes.contains_key(&key) {
+            match level.model(declared) {
+                Ok(model) => self.add_losses(loss::of_model(name, &declared.path, &model)),
+                Err(cause) => self.add_losses([Loss::UnreadableModel { name: name.clone(), cause }]),
             }
-        };
-        if let Some((_, mesh)) = self.models.get(&Arc::as_ptr(&model)) {
-            return Ok(*mesh);
+            let shape = Shape::of(level, declared, LoadMode::Wait);
+            self.shapes.insert(key, (shape.state == ModelState::Loaded).then_some(shape));
         }
-        if declared.kind == MeshKind::Animated && !model.rig.clips.is_empty() {
-            self.add_losses([Loss::AnimationInGlb { name: name.clone() }]);
-        }
-        self.add_losses(loss::of_model(name, &declared.path, &model));
-        let mesh = self.meshes.add_mesh(&mut self.file, name.as_str(), &model, None)?;
-        self.models.insert(Arc::as_ptr(&model), (model, mesh));
-        Ok(mesh)
+        let of_type = self.shapes[&key].as_ref()?;
+        Some(match object.is_terrain() {
+            true => Shape { collision: Collision::Mesh, ..Shape::still(of_type.model.clone()) },
+            false => of_type.of_object(object, &level.project),
+        })
     }
 }

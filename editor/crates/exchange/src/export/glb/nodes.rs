@@ -4,14 +4,26 @@
 //! origin, and they would all have to be held until the end, where these are written out one by one.
 
 use editor_edit::wording::location_title;
-use engine_base::space::Transform;
+use engine_assets::conventions::unmarked;
+use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::{Project, PropertyValue, TERRAIN_TYPE};
+use engine_map::syntax::relation::NAME;
 use engine_map::{Map, Object, Zone};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use gltf::json::{Index, Mesh, Node};
 use serde::Serialize;
 use serde_json::{Value, json};
+
+use super::models::NodeContent;
+
+/// Where a node is relative to its parent, in map space.
+#[derive(Clone, Copy)]
+pub struct NodePose {
+    pub position: DVec3,
+    pub rotation: DQuat,
+    pub scale: DVec3,
+}
 
 #[derive(Serialize)]
 pub struct ZoneNode {
@@ -44,8 +56,10 @@ impl ZoneNode {
 }
 
 #[derive(Serialize)]
-pub struct ObjectNode<'a> {
-    name: &'a str,
+pub struct ObjectNode {
+    name: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    children: Vec<Index<Node>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mesh: Option<Index<Mesh>>,
     translation: [f64; 3],
@@ -64,21 +78,30 @@ struct ObjectExtras {
     properties: serde_json::Map<String, Value>,
 }
 
-impl<'a> ObjectNode<'a> {
-    /// `transform` places the mesh in the object's zone.
-    pub fn new(project: &Project, object: &Object<'a>, mesh: Option<Index<Mesh>>, transform: Transform) -> Self {
-        let rotation = project.rotation_order.rotation(transform.rotate).normalize();
+impl ObjectNode {
+    /// The node is named after its type, or after its `Name` if it is a group.
+    pub fn new(level: &Level, object: &Object<'_>, content: NodeContent, pose: NodePose) -> Self {
+        let project = &*level.project;
+        let NodePose { position, rotation, scale } = pose;
+        let rotation = rotation.normalize();
+        let own_name = if level.is_group(object) {
+            object.property(NAME).and_then(|values| values.into_iter().next())
+        } else {
+            None
+        };
+        let name = unmarked(own_name.as_deref().filter(|name| !name.is_empty()).unwrap_or(object.type_name().as_str()));
         let extras = ObjectExtras {
             r#type: project.current_name(object.type_name()).as_str().to_owned(),
             code: type_code(project, object),
             properties: properties(project, object),
         };
         Self {
-            name: object.type_name().as_str(),
-            mesh,
-            translation: right_handed(transform.pos),
-            rotation: (transform.rotate != DVec3::ZERO).then_some([-rotation.x, -rotation.y, rotation.z, rotation.w]),
-            scale: (transform.scale != DVec3::ONE).then_some(transform.scale.to_array()),
+            name,
+            children: content.children,
+            mesh: content.mesh,
+            translation: right_handed(position),
+            rotation: (rotation != DQuat::IDENTITY).then_some([-rotation.x, -rotation.y, rotation.z, rotation.w]),
+            scale: (scale != DVec3::ONE).then_some(scale.to_array()),
             extras,
         }
     }

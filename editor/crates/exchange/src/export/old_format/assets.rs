@@ -35,8 +35,8 @@ pub struct AssetConverter<'a> {
     pub losses: Vec<Loss>,
     /// The widest step between two heights of a BMP that was made from a 16-bit image.
     pub coarsest_step: f64,
-    /// Each model's path in the copy, by its path in the map.
-    model_paths: HashMap<String, String>,
+    /// Each model's path in the copy, by its path in the map and its address, which the entry keeps from being reused.
+    model_paths: HashMap<(String, *const Model), (Arc<Model>, String)>,
     /// The number in the name of the next baked terrain.
     next_terrain_number: u64,
 }
@@ -107,7 +107,7 @@ impl<'a> AssetConverter<'a> {
     /// The declaration that stands for one of the map's in the copy. One whose model cannot be read stays as it is.
     pub fn convert_model(&mut self, declared: &Declaration) -> Result<Declaration, ExportError> {
         let Declaration { kind, name, path } = declared;
-        let model = match self.level.assets.model(path) {
+        let model = match self.level.model(declared) {
             Ok(model) => model,
             Err(cause) => {
                 self.add_losses([Loss::UnreadableModel { name: name.clone(), cause }]);
@@ -115,19 +115,20 @@ impl<'a> AssetConverter<'a> {
             }
         };
         self.add_losses(loss::of_model(name, path, &model));
-        let is_x = Path::new(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("x"));
+        // A game of 2008 knows nothing of a type's settings, so a model that they change is written anew.
+        let is_x = Path::new(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("x"))
+            && self.level.assets.model(path).is_ok_and(|plain| Arc::ptr_eq(&plain, &model));
         if !is_x && *kind == MeshKind::Animated && !model.rig.clips.is_empty() {
             self.add_losses([Loss::AnimationInX { name: name.clone(), path: path.clone() }]);
         }
-        if is_x && !self.model_paths.contains_key(path) {
-            self.copy_x_model(path)?;
-            self.model_paths.insert(path.clone(), path.clone());
-        } else if !self.model_paths.contains_key(path) {
-            let new_path = self.write_as_x(&model, path)?;
-            self.model_paths.insert(path.clone(), new_path);
+        let key = (path.clone(), Arc::as_ptr(&model));
+        if !self.model_paths.contains_key(&key) {
+            let new_path =
+                if is_x { self.copy_x_model(path).map(|()| path.clone()) } else { self.write_as_x(&model, path) };
+            self.model_paths.insert(key.clone(), (model, new_path?));
         }
         let kind = if is_x { *kind } else { MeshKind::Static };
-        Ok(Declaration { kind, name: name.clone(), path: self.model_paths[path].clone() })
+        Ok(Declaration { kind, name: name.clone(), path: self.model_paths[&key].1.clone() })
     }
 
     /// Copies a `.x` model as it is, with its textures, to the same paths under the new root.
@@ -154,6 +155,9 @@ impl<'a> AssetConverter<'a> {
     /// Writes a model of another format as `.x`, with its textures. Gives its path in the copy.
     fn write_as_x(&mut self, model: &Model, path: &str) -> Result<String, ExportError> {
         let mut textures = Vec::new();
+        if !model.contents.colliders.is_empty() {
+            self.add_losses([Loss::Colliders { path: path.to_owned() }]);
+        }
         for part in &model.parts {
             if part.material.emissive_texture.image.is_some() {
                 self.add_losses([Loss::EmissiveTexture { path: path.to_owned() }]);
@@ -170,7 +174,7 @@ impl<'a> AssetConverter<'a> {
             Some(TextureSource::File(spellings)) if !spellings.is_empty() => file_stem(&spellings[0]),
             _ => file_stem(model_path),
         };
-        let image = DynamicImage::from(texture.levels[0].clone());
+        let image = DynamicImage::from(texture.image().map_err(ExportError::encoding)?);
         let path = if material.alpha == Alpha::Opaque {
             self.output.add_made(&stem, "bmp", encode_image(image.into_rgb8(), ImageFormat::Bmp)?)?
         } else {

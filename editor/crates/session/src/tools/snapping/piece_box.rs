@@ -92,7 +92,7 @@ fn fills_side(model: &Model, axis: usize, at: f64) -> bool {
     let mut slice = bounds;
     slice.min[axis] = at - 0.005 * size[axis];
     slice.max[axis] = at + 0.005 * size[axis];
-    let vertices = model.triangles_in(slice).into_iter().flatten().map(|vertex| vertex.as_dvec3());
+    let vertices = model.surface().triangles_in(slice).into_iter().flatten().map(|vertex| vertex.as_dvec3());
     let covered = Bounds::around(vertices.filter(|vertex| (slice.min[axis]..=slice.max[axis]).contains(&vertex[axis])));
     let mut others = [1, 2 - axis];
     others.sort_by(|left, right| size[*right].total_cmp(&size[*left]));

@@ -18,7 +18,7 @@ fn triangles_near(level: &Level, hit: &Hit, distance: f64) -> Option<Vec<[DVec3;
     let body = Bodies::new(level, LoadMode::Background).body(level.map.object(hit.object?)?)?;
     let around = Bounds { min: hit.point - distance, max: hit.point + distance };
     let to_model = Some(body.matrix.inverse()).filter(|matrix| matrix.is_finite())?;
-    let triangles = body.model.triangles_in(around.transformed(&to_model)).into_iter();
+    let triangles = body.model.surface().triangles_in(around.transformed(&to_model)).into_iter();
     Some(triangles.map(|corners| corners.map(|corner| body.matrix.transform_point3(corner.as_dvec3()))).collect())
 }
 

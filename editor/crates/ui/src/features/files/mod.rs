@@ -65,10 +65,10 @@ const OWN_FILE_CHOOSER: Action =
     })
     .on_when(|workspace| workspace.settings.own_file_chooser);
 
-/// Asks for files and folders to be opened. Models and folders become types, and anything else is taken for a map.
+/// Asks for files and folders to be opened. Models, zips and folders become types, and anything else is taken for a map.
 pub fn open_any(paths: Vec<PathBuf>) -> Request {
     Request::after_gesture(move |workspace| {
-        let is_for_palette = |path: &PathBuf| path.is_dir() || editor_exchange::import::is_model(path);
+        let is_for_palette = |path: &PathBuf| path.is_dir() || editor_exchange::import::is_importable(path);
         let (models, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_for_palette);
         match others.into_iter().next() {
             Some(map) if models.is_empty() => close_then(workspace, |workspace| opening::open(workspace, map, None)),
@@ -89,7 +89,7 @@ pub fn menu_start(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls,
 pub fn menu_end(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
     controls.items(
         ui,
-        &[&[], &[palette::ADD_MODEL, palette::ADD_MODEL_FOLDER], &[OWN_FILE_CHOOSER], &[QUIT]],
+        &[&[], &[palette::ADD_MODEL, palette::ADD_MODEL_FOLDER, palette::LIST_UNUSED], &[OWN_FILE_CHOOSER], &[QUIT]],
         requests,
     );
 }

@@ -1,22 +1,28 @@
-//! Adding models as new types, while editing goes on.
+//! Adding models as types, while editing goes on.
+//!
+//! A kit is read in the background, shown in the [sheet](super::sheet), and then copied in the background. One new model
+//! that is no pack and has no namesake needs no sheet.
 
 use std::path::PathBuf;
 
-use editor_edit::commands::{Command, TypeEdit};
+use editor_edit::commands::Command;
 use editor_edit::wording::counted;
-use editor_exchange::import::{Imported, Importer};
+use editor_exchange::import::{Choices, Imported, Importer, Kit, Proposal, Standing};
 use editor_session::task::{Task, TaskHandle};
 use editor_session::tools::Placeable;
 use editor_session::tools::place::PlaceTool;
 use engine_map::Declaration;
 
 use super::model_chooser;
+use super::panel::Palette;
+use super::sheet::{Decisions, Sheet};
 use super::types::edit_type;
 use crate::file_chooser::Purpose;
 use crate::workspace::{Action, Feature, Group, Workspace};
 
-pub const ADD_MODEL: Action =
-    Action::new(Group::Types, "AddModel", "Add a model…", |workspace| choose_and_import(workspace, Purpose::Model));
+pub const ADD_MODEL: Action = Action::new(Group::Types, "AddModel", "Add a model or a zip…", |workspace| {
+    choose_and_import(workspace, Purpose::ModelOrZip)
+});
 
 pub const ADD_MODEL_FOLDER: Action =
     Action::new(Group::Types, "AddModelFolder", "Add a folder of models…", |workspace| {
@@ -24,15 +30,19 @@ pub const ADD_MODEL_FOLDER: Action =
     });
 
 #[derive(Default)]
-pub struct Importing(Option<Task<Imported>>);
+pub struct Importing {
+    reading: Option<Task<(Kit, Vec<Proposal>)>>,
+    copying: Option<Task<Imported>>,
+}
 
 impl Feature for Importing {
     fn reset(&mut self) {
-        self.0 = None;
+        *self = Self::default();
     }
 
     fn task(&self) -> Option<(&'static str, &TaskHandle)> {
-        Some(("Adding models", self.0.as_ref()?.handle()))
+        let handle = self.reading.as_ref().map(Task::handle).or(self.copying.as_ref().map(Task::handle))?;
+        Some(("Adding models", handle))
     }
 }
 
@@ -40,39 +50,92 @@ fn choose_and_import(workspace: &mut Workspace, purpose: Purpose) {
     model_chooser::choose(workspace, purpose, None, "", |workspace, path| import_models(workspace, vec![path]));
 }
 
-/// Starts to bring in models, and the models in folders.
+/// Starts to read models, and the models in folders and zips.
 pub fn import_models(workspace: &mut Workspace, paths: Vec<PathBuf>) {
     let (importing, session) = workspace.feature_and_session::<Importing>();
-    if importing.0.is_some() {
+    if importing.task().is_some() {
         return workspace.notices.warn("Models are still being added: try again when that is done");
     }
     let level = session.document().level().clone();
-    importing.0 = Some(Task::start(session.waker(), move || Ok(Importer::new(&level)?.import(&level, &paths))));
+    importing.reading = Some(Task::start(session.waker(), move || {
+        let kit = Kit::survey(level.assets.root(), &paths)?;
+        let proposals = Importer::new(&level)?.propose(&level, &kit, &Choices::default());
+        Ok((kit, proposals))
+    }));
 }
 
-/// Adds the types once their files are in, and no drag would be cut short by it.
-pub fn finish_import(workspace: &mut Workspace) {
+/// Starts to copy a kit. Its types are proposed afresh, since a colleague's may have come in while the sheet was open.
+pub(super) fn copy_kit(workspace: &mut Workspace, kit: Kit, decisions: Decisions) {
+    let (importing, session) = workspace.feature_and_session::<Importing>();
+    let level = session.document().level().clone();
+    importing.copying = Some(Task::start(session.waker(), move || {
+        let mut importer = Importer::new(&level)?;
+        let proposals = importer.propose(&level, &kit, &decisions.choices);
+        let taken = proposals.iter().filter(|proposal| decisions.takes(proposal));
+        let decided: Vec<_> = taken.map(|proposal| decisions.applied_to(proposal)).collect();
+        Ok(importer.import(&level, &kit, &decided)?)
+    }));
+}
+
+/// Goes on to the next step of an import, once no drag would be cut short by it.
+pub fn follow_import(workspace: &mut Workspace) {
     if workspace.toolbox.is_dragging() {
         return;
     }
-    let imported = match Task::take(&mut workspace.feature_mut::<Importing>().0) {
-        None => return,
-        Some(Ok(imported)) => imported,
-        Some(Err(error)) => return workspace.notices.error(format!("Not added: {error:#}")),
+    if !workspace.is_modal() {
+        match Task::take(&mut workspace.feature_mut::<Importing>().reading) {
+            Some(Ok((kit, proposals))) => offer_kit(workspace, kit, proposals),
+            Some(Err(error)) => workspace.notices.error(format!("Not added: {error:#}")),
+            None => {}
+        }
+    }
+    match Task::take(&mut workspace.feature_mut::<Importing>().copying) {
+        Some(Ok(imported)) => add_types(workspace, imported),
+        Some(Err(error)) => workspace.notices.error(format!("Not added: {error:#}")),
+        None => {}
+    }
+}
+
+fn offer_kit(workspace: &mut Workspace, kit: Kit, proposals: Vec<Proposal>) {
+    let needs_sheet = match &proposals[..] {
+        [] => false,
+        [only] if only.standing == Standing::New => kit.models[0].pieces.len() > 1 || only.has_namesake,
+        [only] => only.standing == Standing::Changed,
+        _ => true,
     };
+    if needs_sheet {
+        let portraits = workspace.feature::<Palette>().portraits.clone();
+        return workspace.open_popup(Sheet::new(kit, proposals, portraits));
+    }
+    for failure in kit.failures.iter().chain(&kit.skipped) {
+        workspace.notices.error(format!("Not added: {failure}"));
+    }
+    if !proposals.is_empty() {
+        copy_kit(workspace, kit, Decisions::default());
+    }
+}
+
+fn add_types(workspace: &mut Workspace, imported: Imported) {
+    let edit = imported.edit();
     workspace.notices.warn_of(imported.warnings);
-    for failure in imported.failures.iter().chain(&imported.skipped) {
+    for failure in &imported.failures {
         workspace.notices.error(format!("Not added: {failure}"));
     }
     model_chooser::offer_to_copy(workspace, imported.withheld);
-    let Some(first) = imported.types.first().map(|first| first.declaration.clone()) else { return };
-    let count = imported.types.len();
-    workspace.edit_then(Command::Types(TypeEdit::Add(imported.types)), move |workspace| {
+    let Some(first) = imported.added.first().or(imported.updated.first()) else { return };
+    let first = first.declaration.clone();
+    let is_one_new_type = imported.added.len() == 1 && imported.updated.is_empty();
+    let summary = match (imported.added.len(), imported.updated.len()) {
+        (added, 0) => format!("Added {} to the palette", counted(added, "type")),
+        (0, updated) => format!("Updated {}", counted(updated, "type")),
+        (added, updated) => format!("Added {}, and updated {updated}", counted(added, "type")),
+    };
+    workspace.edit_then(Command::Types(edit), move |workspace| {
         super::reveal(workspace, first.name.as_str());
-        if count > 1 || !offer_to_scale(workspace, &first) {
-            workspace.notices.info(format!("Added {} to the palette", counted(count, "type")));
+        if !is_one_new_type || !offer_to_scale(workspace, &first) {
+            workspace.notices.info(summary);
         }
-        if count == 1 {
+        if is_one_new_type {
             workspace.use_tool::<PlaceTool>(|tool| tool.pick(Placeable::Type(first)));
         }
     });
@@ -80,9 +143,11 @@ pub fn finish_import(workspace: &mut Workspace) {
 
 /// Says how large a new type is, since models come in all sorts of units. False if its model cannot be read.
 fn offer_to_scale(workspace: &mut Workspace, new_type: &Declaration) -> bool {
-    let Ok(model) = workspace.document().level().assets.model(&new_type.path) else { return false };
-    let height = model.bounds().max.y - model.bounds().min.y;
-    let below_origin = -model.bounds().min.y;
+    let level = workspace.document().level();
+    let Ok(model) = level.model(new_type) else { return false };
+    let scale = level.project.object_type(&new_type.name).and_then(|listed| listed.scale).unwrap_or(1.0);
+    let height = (model.bounds().max.y - model.bounds().min.y) * scale;
+    let below_origin = -model.bounds().min.y * scale;
     let mut text = format!("Added {}, which is {height:.2} high", new_type.name);
     if below_origin > height / 4.0 {
         text += &format!(". Its origin goes on the ground, so {below_origin:.2} of that will be under it");

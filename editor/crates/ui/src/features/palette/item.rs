@@ -8,10 +8,11 @@ use editor_edit::palette;
 use editor_edit::prefabs::{Prefab, PrefabError};
 use editor_session::document::Document;
 use editor_session::tools::{Placeable, Placement, ToolOptions};
-use engine_assets::LoadMode;
 use engine_level::scene::{Batch, Shape};
 use engine_map::Declaration;
 use glam::{DAffine3, DVec3};
+
+use crate::portraits::Subject;
 
 pub enum Kind {
     Type(Declaration),
@@ -20,25 +21,32 @@ pub enum Kind {
 
 pub struct Item {
     pub kind: Kind,
-    /// What its thumbnail shows, once it has been in view.
+    /// Its folder, with a slash before each folder inside another.
+    pub folder: String,
+    pub tags: Vec<String>,
+    /// What a prefab's thumbnail shows, once it has been in view.
     batch: OnceCell<Arc<Batch>>,
 }
 
-/// A heading, and what stands under it.
-pub type Category = (String, Vec<Item>);
-
 /// The types by category, and then the prefabs.
-pub fn list(document: &Document) -> Vec<Category> {
-    let item = |kind| Item { kind, batch: OnceCell::new() };
-    let mut categories = Vec::new();
-    for (heading, types) in palette::categories(document.level(), document.current_zone().map(|zone| zone.id())) {
-        categories.push((heading, types.into_iter().map(Kind::Type).map(item).collect()));
+pub fn list(document: &Document) -> Vec<Item> {
+    let level = document.level();
+    let item = |kind, folder: &str, tags| Item { kind, folder: folder.to_owned(), tags, batch: OnceCell::new() };
+    let mut items = Vec::new();
+    for (heading, types) in palette::categories(level, document.current_zone().map(|zone| zone.id())) {
+        for model in types {
+            let tags = level.project.object_type(&model.name).map(|listed| listed.tags.clone());
+            items.push(item(Kind::Type(model), &heading, tags.unwrap_or_default()));
+        }
     }
-    let prefabs: Vec<_> = document.prefabs().iter().cloned().map(Kind::Prefab).map(item).collect();
-    if !prefabs.is_empty() {
-        categories.push(("Prefabs".to_owned(), prefabs));
-    }
-    categories
+    items.extend(document.prefabs().iter().map(|prefab| item(Kind::Prefab(prefab.clone()), "Prefabs", Vec::new())));
+    items
+}
+
+/// What the thumbnail of a type shows.
+pub fn subject(document: &Document, model: &Declaration) -> Subject {
+    let level = document.level();
+    Subject::of_type(level.assets.root(), model, level.project.object_type(&model.name))
 }
 
 impl Item {
@@ -58,13 +66,10 @@ impl Item {
         }
     }
 
-    /// What the item's thumbnail shows.
+    /// What the thumbnail of a prefab shows.
     pub fn batch(&self, document: &Document) -> &Arc<Batch> {
-        let alone = |shape| Arc::new(Batch::single(shape, DAffine3::IDENTITY));
-        self.batch.get_or_init(|| match &self.kind {
-            Kind::Type(model) => alone(Shape::of(document.level(), model, LoadMode::Background)),
-            Kind::Prefab(_) => self.ghost_batch(document).unwrap_or_else(|| alone(Shape::missing())),
-        })
+        let missing = || Arc::new(Batch::single(Shape::missing(), DAffine3::IDENTITY));
+        self.batch.get_or_init(|| self.ghost_batch(document).unwrap_or_else(missing))
     }
 
     /// The item as it would look if it were placed at the current zone's centre.

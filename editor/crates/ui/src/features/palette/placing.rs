@@ -5,6 +5,7 @@ use editor_session::document::Document;
 use editor_session::tools::Placeable;
 use editor_session::tools::place::PlaceTool;
 
+use super::marks;
 use crate::workspace::Request;
 
 /// Every type and prefab that can be placed in the current zone.
@@ -21,10 +22,17 @@ pub fn placeables(document: &Document) -> Vec<Placeable> {
 
 /// Asks for each click in the viewport to place this.
 pub fn pick(item: Placeable) -> Request {
-    Request::after_gesture(|workspace| workspace.use_tool::<PlaceTool>(|tool| tool.pick(item)))
+    use_item(item, PlaceTool::pick)
 }
 
 /// Asks for one of this to be placed where the button, which is down, is released.
 pub fn carry(item: Placeable) -> Request {
-    Request::after_gesture(|workspace| workspace.use_tool::<PlaceTool>(|tool| tool.carry(item)))
+    use_item(item, PlaceTool::carry)
+}
+
+fn use_item(item: Placeable, hand_over: fn(&mut PlaceTool, Placeable)) -> Request {
+    Request::after_gesture(move |workspace| {
+        marks::change(workspace, |marks| marks.remember(item.name()));
+        workspace.use_tool::<PlaceTool>(|tool| hand_over(tool, item));
+    })
 }

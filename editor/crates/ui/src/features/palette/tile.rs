@@ -6,38 +6,29 @@ use editor_session::document::Document;
 use editor_session::tools::Placeable;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
-use engine_assets::LoadMode;
-use engine_base::space::{Bounds, facing};
-use engine_level::prelude::*;
-use engine_level::scene::{Batch, Camera, ModelState};
-use engine_map::Name;
+use engine_level::scene::{Marks, ModelState};
+use engine_map::Declaration;
 use engine_render::Renderer;
 use glam::DVec3;
 
-use super::item::{Item, Kind};
+use super::item::{Item, Kind, subject};
 use super::placing::{carry, pick};
-use super::{prefabs, type_menu};
+use super::{marks, prefabs, type_menu};
 use crate::features::tool_options::CANCEL;
+use crate::portraits::{Facts, Portrait, Portraits, portrait_camera};
 use crate::thumbnails::{Framing, Thumbnails};
 use crate::workspace::{Request, Requests};
 use crate::{theme, widgets};
 
 const NAME_HEIGHT: f32 = 18.0;
 
-/// Frames a thumbnail from afar through a narrow lens, which distorts less. Twice the size shown smooths its edges.
-fn portrait(batch: &Batch) -> Framing {
-    let bounds = if batch.bounds.is_empty() { Bounds::around([DVec3::ZERO]) } else { batch.bounds };
-    let camera = Camera { vertical_view: 0.4, ..Camera::new(bounds.centre(), facing(0.55, 0.35)) };
-    let distance = camera.distance_to_fit(&bounds, 1.0).max(1e-6);
-    Framing {
-        pixels: [144; 2],
-        camera: Camera {
-            eye: camera.eye - camera.forward() * distance,
-            near: distance / 100.0,
-            far: distance * 10.0,
-            ..camera
-        },
-    }
+fn picture_side(side: f32) -> f32 {
+    (side - 6.0).min(72.0)
+}
+
+/// How high a tile of some width is.
+pub fn height(side: f32) -> f32 {
+    picture_side(side) + NAME_HEIGHT + 4.0
 }
 
 /// What the tiles of one frame share.
@@ -47,17 +38,16 @@ pub struct Tiles<'a> {
     pub picked: Option<&'a Placeable>,
     pub renderer: &'a mut Renderer,
     pub requests: &'a mut Requests,
-    pub thumbnails: &'a mut Thumbnails<(bool, String)>,
+    pub favourites: &'a [String],
+    pub portraits: &'a mut Portraits,
+    pub thumbnails: &'a mut Thumbnails<String>,
     pub side: f32,
 }
 
 impl Tiles<'_> {
     pub fn show(&mut self, ui: &mut egui::Ui, item: &Item) {
-        let picture_side = (self.side - 6.0).min(72.0);
-        let (rect, response) = ui.allocate_exact_size(
-            egui::vec2(self.side, picture_side + NAME_HEIGHT + 4.0),
-            egui::Sense::click_and_drag(),
-        );
+        let (rect, response) =
+            ui.allocate_exact_size(egui::vec2(self.side, height(self.side)), egui::Sense::click_and_drag());
         let is_prefab = matches!(item.kind, Kind::Prefab(_));
         let is_picked = self
             .picked
@@ -80,16 +70,18 @@ impl Tiles<'_> {
         }
         let fill = background(ui, is_picked, response.hovered());
         ui.painter().rect_filled(rect, 5.0, fill);
-        let batch = item.batch(self.document);
         let inside = rect.shrink(3.0);
-        let picture = egui::Align2::CENTER_TOP.align_size_within_rect(egui::Vec2::splat(picture_side), inside);
-        let key = (is_prefab, item.name().to_owned());
-        if let Err(error) =
-            self.thumbnails.paint(ui.painter(), picture, key, vec![batch.clone()], self.renderer, || portrait(batch))
-        {
-            self.requests.push(Request::error(error));
-        }
-        let is_missing = batch.shapes.iter().any(|shape| shape.state == ModelState::Missing);
+        let picture =
+            egui::Align2::CENTER_TOP.align_size_within_rect(egui::Vec2::splat(picture_side(self.side)), inside);
+        let portrait = match &item.kind {
+            Kind::Type(model) => self.portraits.get(&subject(self.document, model)),
+            Kind::Prefab(_) => None,
+        };
+        let is_missing = if is_prefab {
+            self.paint_prefab(ui, picture, item)
+        } else {
+            paint_portrait(ui, picture, portrait.as_ref())
+        };
         let colour = if is_missing { ui.visuals().error_fg_color } else { ui.visuals().text_color() };
         let name = widgets::clipped_name(
             ui,
@@ -98,27 +90,44 @@ impl Tiles<'_> {
             self.side - 4.0,
         );
         ui.painter().galley(egui::Align2::CENTER_BOTTOM.align_size_within_rect(name.size(), inside).min, name, colour);
-        if let Kind::Type(model) = &item.kind {
-            self.paint_badges(ui, inside, &model.name);
-        }
-        response
-            .on_hover_and_drag_cursor(egui::CursorIcon::Grab)
-            .on_hover_ui(|ui| self.describe(ui, item))
-            .context_menu(|ui| match &item.kind {
-                Kind::Type(model) => type_menu::show(ui, self.document, model, self.requests),
+        let is_favourite = self.favourites.iter().any(|name| name.eq_ignore_ascii_case(item.name()));
+        let lacks_files = matches!(&portrait, Some(Ok(portrait)) if portrait.facts.lacks_files);
+        self.paint_badges(ui, inside, item, is_favourite, lacks_files);
+        let response = response.on_hover_and_drag_cursor(egui::CursorIcon::Grab);
+        response.on_hover_ui(|ui| self.describe(ui, item, portrait.as_ref())).context_menu(|ui| {
+            if ui.button(if is_favourite { "Remove from the favourites" } else { "Add to the favourites" }).clicked() {
+                self.requests.push(marks::set_favourite(item.name().to_owned(), !is_favourite));
+            }
+            match &item.kind {
+                Kind::Type(model) => type_menu::show(ui, self.document, model, lacks_files, self.requests),
                 Kind::Prefab(prefab) => prefabs::menu(ui, self.document, &prefab.name, self.requests),
-            });
+            }
+        });
     }
 
-    /// Marks a type that is hidden or locked.
-    fn paint_badges(&self, ui: &egui::Ui, inside: egui::Rect, name: &Name) {
-        let mut badges = String::new();
-        if self.document.scene().mask().hidden.types.contains(name) {
-            badges.push_str(icons::ICON_VISIBILITY_OFF.codepoint);
+    /// Paints a prefab's thumbnail, and gives whether any of its models is missing.
+    fn paint_prefab(&mut self, ui: &egui::Ui, picture: egui::Rect, item: &Item) -> bool {
+        let batch = item.batch(self.document);
+        // Twice the size shown smooths its edges.
+        let framing = || Framing { pixels: [144; 2], camera: portrait_camera(batch.bounds, 1.0) };
+        let key = item.name().to_owned();
+        if let Err(error) =
+            self.thumbnails.paint(ui.painter(), picture, key, vec![batch.clone()], self.renderer, framing)
+        {
+            self.requests.push(Request::error(error));
         }
-        if self.document.locked().types.contains(name) {
-            badges.push_str(icons::ICON_LOCK.codepoint);
-        }
+        batch.shapes.iter().any(|shape| shape.state == ModelState::Missing)
+    }
+
+    fn paint_badges(&self, ui: &egui::Ui, inside: egui::Rect, item: &Item, is_favourite: bool, lacks_files: bool) {
+        let is_in = |marks: &Marks| matches!(&item.kind, Kind::Type(model) if marks.types.contains(&model.name));
+        let badges = [
+            (is_in(&self.document.scene().mask().hidden), icons::ICON_VISIBILITY_OFF),
+            (is_in(self.document.locked()), icons::ICON_LOCK),
+            (lacks_files, icons::ICON_BROKEN_IMAGE),
+            (is_favourite, icons::ICON_STAR),
+        ];
+        let badges: String = badges.iter().filter(|(is_shown, _)| *is_shown).map(|(_, icon)| icon.codepoint).collect();
         ui.painter().text(
             inside.right_top(),
             egui::Align2::RIGHT_TOP,
@@ -128,8 +137,7 @@ impl Tiles<'_> {
         );
     }
 
-    fn describe(&self, ui: &mut egui::Ui, item: &Item) {
-        let level = self.document.level();
+    fn describe(&self, ui: &mut egui::Ui, item: &Item, portrait: Option<&Result<Portrait, String>>) {
         let text = match &item.kind {
             Kind::Prefab(prefab) => match &prefab.content {
                 Ok(content @ Content::Linked(_)) => {
@@ -140,14 +148,14 @@ impl Tiles<'_> {
                 }
                 Err(error) => Err(error.to_string()),
             },
-            Kind::Type(model) => match level.assets.ask_model(&model.path, LoadMode::Background) {
-                Some(Err(error)) => Err(error.to_string()),
-                Some(Ok(loaded)) => Ok(format!("{}\n{} triangles", model.path, loaded.triangle_count())),
+            Kind::Type(model) => match portrait {
+                Some(Err(error)) => Err(error.clone()),
+                Some(Ok(portrait)) => Ok(format!("{}\n{}", model.path, self.measures(model, &portrait.facts))),
                 None => Ok(model.path.clone()),
             },
         };
         let code = match &item.kind {
-            Kind::Type(model) => level.project.object_type(&model.name).and_then(|listed| listed.code),
+            Kind::Type(model) => self.document.level().project.object_type(&model.name).and_then(|listed| listed.code),
             Kind::Prefab(_) => None,
         };
         ui.strong(code.map_or(item.name().to_owned(), |code| format!("{}, code {code}", item.name())));
@@ -155,8 +163,48 @@ impl Tiles<'_> {
             Ok(text) => ui.label(text),
             Err(error) => widgets::error_label(ui, &error),
         };
+        ui.label(item.tags.iter().fold(format!("In {}", item.folder), |text, tag| format!("{text}  #{tag}")));
         ui.weak("Click, or drag into the viewport  ·  Right click: menu");
     }
+
+    fn measures(&self, model: &Declaration, facts: &Facts) -> String {
+        let scale =
+            self.document.level().project.object_type(&model.name).and_then(|listed| listed.scale).unwrap_or(1.0);
+        let lack = if facts.lacks_files { "\nA texture is missing or damaged" } else { "" };
+        format!("{}, in {}{lack}", size_text(DVec3::from(facts.size) * scale), counted(facts.triangles, "triangle"))
+    }
+}
+
+/// A model's width, height and depth.
+pub fn size_text(size: DVec3) -> String {
+    let digits = if size.max_element() < 0.1 {
+        4
+    } else if size.max_element() < 100.0 {
+        2
+    } else {
+        0
+    };
+    size.to_array().map(|side| format!("{side:.digits$}")).join(" × ")
+}
+
+/// Paints a thumbnail or what stands in for it, and gives whether its model cannot be read.
+pub fn paint_portrait(ui: &egui::Ui, rect: egui::Rect, portrait: Option<&Result<Portrait, String>>) -> bool {
+    let (icon, colour) = match portrait {
+        Some(Ok(portrait)) => {
+            portrait.paint(ui.painter(), rect);
+            return false;
+        }
+        Some(Err(_)) => (icons::ICON_ERROR, ui.visuals().error_fg_color),
+        None => (icons::ICON_DEPLOYED_CODE, ui.visuals().weak_text_color()),
+    };
+    ui.painter().text(
+        rect.center(),
+        egui::Align2::CENTER_CENTER,
+        icon.codepoint,
+        egui::FontId::proportional(24.0),
+        colour,
+    );
+    portrait.is_some()
 }
 
 fn background(ui: &egui::Ui, is_picked: bool, is_hovered: bool) -> egui::Color32 {

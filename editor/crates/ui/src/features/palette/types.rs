@@ -39,7 +39,7 @@ pub fn relink(name: Name) -> Request {
 }
 
 /// The type being placed, or else that of the first object selected.
-fn type_in_hand(workspace: &Workspace) -> Option<Name> {
+pub(super) fn type_in_hand(workspace: &Workspace) -> Option<Name> {
     if let Some(Placeable::Type(model)) = workspace.toolbox.active::<PlaceTool>().and_then(PlaceTool::item) {
         return Some(model.name.clone());
     }

@@ -5,6 +5,7 @@ use editor_edit::commands::Command;
 use editor_session::document::Document;
 use eframe::egui::{self, Button, RichText};
 use egui_material_icons::icons;
+use engine_assets::LoadMode;
 
 use crate::features::palette;
 use crate::widgets::{self, ROW_HEIGHT};
@@ -73,6 +74,12 @@ impl FixCache {
             && let Some(name) = problem.anchor.type_name(&level.map)
         {
             offers.push(Offer::new("Choose a model…", palette::relink(name.clone())));
+        }
+        if problem.code == "missing-file"
+            && let Some(model) = problem.anchor.declaration(&level.map)
+            && palette::first_missing(level, model, LoadMode::Background).is_some()
+        {
+            offers.push(Offer::new("Find the texture…", palette::find_texture(model.name.clone())));
         }
         let verb = if problem.is_waived { "Stop waiving" } else { "Waive" };
         if let Some(command) = waiver::toggle(level, problem) {

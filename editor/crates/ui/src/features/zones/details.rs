@@ -180,15 +180,14 @@ impl Cost {
             models: Vec::new(),
         };
         for declaration in location.declarations() {
-            let model = level.assets.ask_model(&declaration.path, LoadMode::Background).and_then(Result::ok);
+            let model = level.ask_model(declaration, LoadMode::Background).and_then(Result::ok);
             let Some(model) = model.filter(|model| seen.insert(Arc::as_ptr(model).addr())) else { continue };
             let images = model
                 .parts
                 .iter()
                 .flat_map(|part| [&part.material.texture, &part.material.emissive_texture])
                 .filter_map(|slot| slot.image.as_ref());
-            let own: HashMap<_, usize> =
-                images.map(|image| (Arc::as_ptr(image), image.levels.iter().map(|level| level.len()).sum())).collect();
+            let own: HashMap<_, usize> = images.map(|image| (Arc::as_ptr(image), image.bytes_uploaded())).collect();
             let mesh = size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..]);
             cost.models.push((declaration.name.to_string(), mesh + own.values().sum::<usize>()));
             cost.triangles += model.triangle_count();

@@ -83,15 +83,33 @@ impl Document<'_> {
     }
 }
 
+/// What an accessor's integers are divided by: their greatest value if it is normalized, and else 1.
+pub fn full_scale(accessor: &Accessor) -> f32 {
+    match accessor.component_type {
+        Valid(component) if accessor.normalized => greatest(component.0) as f32,
+        _ => 1.0,
+    }
+}
+
+fn greatest(component: ComponentType) -> f64 {
+    match component {
+        ComponentType::I8 => 127.0,
+        ComponentType::U8 => 255.0,
+        ComponentType::I16 => 32767.0,
+        ComponentType::U16 => 65535.0,
+        ComponentType::U32 | ComponentType::F32 => 1.0,
+    }
+}
+
 /// One component. A normalized integer becomes a share of its full scale.
 fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> f64 {
-    let (value, full_scale) = match (component, bytes) {
-        (ComponentType::I8, &[a]) => (f64::from(a.cast_signed()), 127.0),
-        (ComponentType::U8, &[a]) => (f64::from(a), 255.0),
-        (ComponentType::I16, &[a, b]) => (f64::from(i16::from_le_bytes([a, b])), 32767.0),
-        (ComponentType::U16, &[a, b]) => (f64::from(u16::from_le_bytes([a, b])), 65535.0),
-        (ComponentType::U32, &[a, b, c, d]) => return f64::from(u32::from_le_bytes([a, b, c, d])),
+    let value = match (component, bytes) {
+        (ComponentType::I8, &[a]) => f64::from(a.cast_signed()),
+        (ComponentType::U8, &[a]) => f64::from(a),
+        (ComponentType::I16, &[a, b]) => f64::from(i16::from_le_bytes([a, b])),
+        (ComponentType::U16, &[a, b]) => f64::from(u16::from_le_bytes([a, b])),
+        (ComponentType::U32, &[a, b, c, d]) => f64::from(u32::from_le_bytes([a, b, c, d])),
         _ => return bytes.first_chunk().map_or(0.0, |bytes| f64::from(f32::from_le_bytes(*bytes))),
     };
-    if normalized { (value / full_scale).max(-1.0) } else { value }
+    if normalized { (value / greatest(component)).max(-1.0) } else { value }
 }

@@ -8,7 +8,7 @@ use gltf::json::validation::Checked::Valid;
 
 use super::document::Document;
 use super::error::GltfError;
-use super::handedness::{FLIP_ROTATION, FLIP_Z};
+use crate::formats::handedness::{FLIP_ROTATION, FLIP_Z};
 use crate::rig::{Clip, Curve, Interpolation, Track};
 
 /// A clip for each animation. `rig_indices` gives each of the file's nodes its index in the rig.
@@ -29,12 +29,7 @@ fn clip(
     for channel in &source.channels {
         let Some(&Some(node)) = rig_indices.get(channel.target.node.value()) else { continue };
         let track = tracks.entry(node).or_insert_with(|| Track { node, ..Track::default() });
-        let (curve, to_map_space) = match channel.target.path {
-            Valid(Property::Translation) => (&mut track.position, FLIP_Z.extend(0.0)),
-            Valid(Property::Rotation) => (&mut track.rotation, FLIP_ROTATION),
-            Valid(Property::Scale) => (&mut track.scale, Vec4::ONE),
-            _ => continue,
-        };
+        let Valid(property) = channel.target.path else { continue };
         let sampler = source.samplers.get(channel.sampler.value()).ok_or(GltfError::NoSuchSampler)?;
         let (interpolation, values_per_key) = match sampler.interpolation {
             Valid(animation::Interpolation::Step) => (Interpolation::Step, 1),
@@ -42,6 +37,23 @@ fn clip(
             _ => (Interpolation::Linear, 1),
         };
         let times = document.floats::<1>(sampler.input)?.into_flattened();
+        let (curve, to_map_space) = match property {
+            Property::Translation => (&mut track.position, FLIP_Z.extend(0.0)),
+            Property::Rotation => (&mut track.rotation, FLIP_ROTATION),
+            Property::Scale => (&mut track.scale, Vec4::ONE),
+            Property::MorphTargetWeights => {
+                let weights = document.floats::<1>(sampler.output)?.into_flattened();
+                let targets = weights.len().checked_div(times.len() * values_per_key).unwrap_or(0);
+                document.reserve((weights.len() * size_of::<Vec4>() + targets * size_of::<Curve>()) as u64)?;
+                // Each value lists the weights of all targets.
+                let curve_of = |target| {
+                    let values = weights[target..].iter().step_by(targets).map(|weight| Vec4::X * *weight).collect();
+                    Curve { interpolation, times: times.clone(), values }
+                };
+                track.weights = (0..targets).map(curve_of).collect();
+                continue;
+            }
+        };
         let values: Vec<_> =
             document.floats(sampler.output)?.into_iter().map(|value| Vec4::from(value) * to_map_space).collect();
         if values.len() < times.len() * values_per_key {

@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::collections::HashMap;
 
 use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
 
 use super::error::GltfError;
+use super::extensions;
+use super::meshopt::Compression;
 use super::uri::Uri;
 use crate::formats::format::ReadSibling;
 use crate::limits::MAX_MODEL_BYTES;
@@ -15,6 +18,8 @@ use crate::limits::MAX_MODEL_BYTES;
 pub struct Document<'a> {
     pub root: Root,
     buffers: Vec<Cow<'a, [u8]>>,
+    /// The bytes of each view that was compressed, by its index.
+    unpacked_views: HashMap<usize, Vec<u8>>,
     /// Accessors can overlap or have no data at all, so what they unpack to is counted against the limit.
     unpacked_bytes: Cell<u64>,
 }
@@ -36,6 +41,7 @@ impl<'a> Document<'a> {
         let mut total_bytes = 0;
         for (index, buffer) in root.buffers.iter().enumerate() {
             let data = match &buffer.uri {
+                _ if is_fallback(buffer) => Ok(Cow::default()),
                 Some(uri) => read_buffer(uri, read_sibling).map(Cow::Owned),
                 None => binary_chunk.take().ok_or(GltfError::NoData),
             };
@@ -46,7 +52,25 @@ impl<'a> Document<'a> {
             }
             buffers.push(data);
         }
-        Ok(Self { root, buffers, unpacked_bytes: Cell::new(0) })
+        let mut document = Self { root, buffers, unpacked_views: HashMap::new(), unpacked_bytes: Cell::new(0) };
+        for (index, view) in document.root.buffer_views.iter().enumerate() {
+            if let Some(bytes) = document.unpack(view, index).map_err(|error| error.within("buffer view", index))? {
+                document.unpacked_views.insert(index, bytes);
+            }
+        }
+        Ok(document)
+    }
+
+    /// The bytes of a view, if it is compressed.
+    fn unpack(&self, view: &json::buffer::View, index: usize) -> Result<Option<Vec<u8>>, GltfError> {
+        let others = view.extensions.as_ref().map(|extensions| &extensions.others);
+        for name in extensions::MESHOPT {
+            let Some(compression) = extensions::get::<Compression>(others, name)? else { continue };
+            self.reserve((compression.count as u64).saturating_mul(compression.byte_stride as u64))?;
+            let packed = self.bytes_in(compression.buffer, compression.byte_offset, compression.byte_length);
+            return compression.unpack(packed.ok_or(GltfError::ViewPastBuffer { view: index })?).map(Some);
+        }
+        Ok(None)
     }
 
     /// An entry of one of the file's lists. `kind` is what an error calls it.
@@ -60,15 +84,18 @@ impl<'a> Document<'a> {
     /// A view's bytes, and the stride that it gives.
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), GltfError> {
         let view = self.get(index, "buffer view")?;
-        let bytes = self.bytes_of(view).ok_or(GltfError::ViewPastBuffer { view: index.value() })?;
+        let bytes = match self.unpacked_views.get(&index.value()) {
+            Some(unpacked) => Some(&unpacked[..]),
+            None => {
+                self.bytes_in(view.buffer.value(), view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0)
+            }
+        };
+        let bytes = bytes.ok_or(GltfError::ViewPastBuffer { view: index.value() })?;
         Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|stride| *stride > 0)))
     }
 
-    fn bytes_of(&self, view: &json::buffer::View) -> Option<&[u8]> {
-        let buffer = self.buffers.get(view.buffer.value())?;
-        let start = usize::try_from(view.byte_offset.map_or(0, |offset| offset.0)).ok()?;
-        let length = usize::try_from(view.byte_length.0).ok()?;
-        buffer.get(start..)?.get(..length)
+    fn bytes_in(&self, buffer: usize, offset: u64, length: u64) -> Option<&[u8]> {
+        self.buffers.get(buffer)?.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
     }
 
     /// Counts bytes that are about to be allocated against the limit.
@@ -90,6 +117,14 @@ pub fn without_padding(mut text: &[u8]) -> &[u8] {
     text
 }
 
+/// Whether a buffer is only for readers that cannot unpack meshopt. It need not exist.
+fn is_fallback(buffer: &json::Buffer) -> bool {
+    let says_so = |name| {
+        buffer.extensions.as_ref().and_then(|own| own.others.get(name)).is_some_and(|own| own["fallback"] == true)
+    };
+    extensions::MESHOPT.into_iter().any(says_so)
+}
+
 fn read_buffer(uri: &str, read_sibling: ReadSibling<'_>) -> Result<Vec<u8>, GltfError> {
     match Uri::parse(uri)? {
         Uri::Data(data) => Ok(data),
@@ -107,7 +142,8 @@ struct Requirements {
 
 fn parse(text: &[u8]) -> Result<Root, GltfError> {
     let required: Requirements = json::deserialize::from_slice(text).map_err(GltfError::Json)?;
-    if let Some(extension) = required.extensions.into_iter().find(|extension| !is_supported(extension)) {
+    if let Some(extension) = required.extensions.into_iter().find(|extension| !extensions::can_be_drawn_with(extension))
+    {
         return Err(GltfError::UnsupportedExtension(extension));
     }
     if let Some(asset) = &required.asset
@@ -116,12 +152,6 @@ fn parse(text: &[u8]) -> Result<Root, GltfError> {
         return Err(GltfError::Version1);
     }
     Root::from_slice(text).or_else(|error| with_optional_parts_filled(text).ok_or(GltfError::Json(error)))
-}
-
-/// Whether a file that requires an extension can be drawn. Those that only refine lighting are safe to ignore.
-fn is_supported(extension: &str) -> bool {
-    extension.starts_with("KHR_materials_")
-        || ["KHR_texture_transform", "KHR_mesh_quantization", "KHR_lights_punctual"].contains(&extension)
 }
 
 /// Parses a file that the `gltf` crate refused for lacking a scene's nodes or a channel's node, which the
@@ -137,5 +167,6 @@ fn with_optional_parts_filled(text: &[u8]) -> Option<Root> {
     for animation in each(&mut root, "animations") {
         animation.get_mut("channels")?.as_array_mut()?.retain(|channel| !channel["target"]["node"].is_null());
     }
-    json::deserialize::from_value(root).ok()
+    // Parsing text, unlike converting a value, can keep `extras` as they are written.
+    Root::from_slice(root.to_string().as_bytes()).ok()
 }

@@ -1,5 +1,6 @@
 //! Why a glTF file cannot be read.
 
+use super::scene::MAX_INSTANCES;
 use crate::builder::BuildError;
 use crate::formats::format::BoxedError;
 use crate::limits::MAX_NESTING;
@@ -21,6 +22,8 @@ pub enum GltfError {
     Json(gltf::json::Error),
     #[error("it needs the extension {0}, which is not supported: export it without")]
     UnsupportedExtension(String),
+    #[error("its {name} is damaged: {cause}")]
+    Extension { name: &'static str, cause: gltf::json::Error },
     #[error("it is glTF 1, which is not supported: export it as glTF 2.0")]
     Version1,
 
@@ -39,6 +42,13 @@ pub enum GltfError {
     #[error("buffer view {view} reaches past the end of its buffer")]
     ViewPastBuffer { view: usize },
 
+    #[error("its Draco data is damaged or too large: {0}")]
+    Draco(draco_core::DracoError),
+    #[error("its Draco data lacks attribute {0}")]
+    NoSuchDracoAttribute(u32),
+    #[error("its meshopt data is damaged")]
+    Meshopt,
+
     #[error("its type is unknown")]
     UnknownAccessorType,
     #[error("its sparse indices' type is unknown")]
@@ -54,6 +64,8 @@ pub enum GltfError {
     NoSuchSampler,
     #[error("a sampler has {values} values for {keys} keys")]
     TooFewValues { values: usize, keys: usize },
+    #[error("it places more than the limit of {MAX_INSTANCES} instances")]
+    TooManyInstances,
     #[error("it is nested deeper than the limit of {MAX_NESTING}")]
     TooDeep,
     #[error("node {node} has two parents, or is its own ancestor")]

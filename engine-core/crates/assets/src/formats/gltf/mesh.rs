@@ -1,69 +1,148 @@
 //! Meshes and their primitives.
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Accessor, Index};
+use serde::Deserialize;
 
 use super::document::Document;
+use super::draco::DracoMesh;
 use super::error::GltfError;
-use super::handedness::FLIP_Z;
-use super::material;
-use crate::builder::SourceMesh;
+use super::material::UvSets;
+use crate::builder::{MorphTarget, SourceMesh};
+use crate::formats::handedness::{FLIP_TANGENT, FLIP_Z};
 use crate::model::{colour_bytes, to_srgb};
 use crate::rig::Influence;
 
-/// One mesh for each primitive that has triangles. Points and lines are left out.
-pub fn read(document: &Document<'_>, mesh: &gltf::json::Mesh) -> Result<Vec<SourceMesh>, GltfError> {
-    mesh.primitives.iter().filter_map(|primitive| read_primitive(document, primitive).transpose()).collect()
+/// The custom by which exporters name a mesh's morph targets.
+#[derive(Deserialize)]
+struct MeshExtras {
+    #[serde(rename = "targetNames")]
+    target_names: Vec<String>,
 }
 
-fn read_primitive(document: &Document<'_>, primitive: &Primitive) -> Result<Option<SourceMesh>, GltfError> {
-    let attribute = |semantic| primitive.attributes.get(&Valid(semantic)).copied();
-    let Some(positions) = attribute(Semantic::Positions) else { return Ok(None) };
-    let flipped =
-        |vectors: Vec<[f32; 3]>| vectors.into_iter().map(|vector| Vec3::from(vector) * FLIP_Z).collect::<Vec<_>>();
-    let points = flipped(document.floats(positions)?);
-    let indices = match primitive.indices {
-        Some(indices) => document.integers::<1>(indices)?.into_flattened(),
-        None => (0..points.len() as u32).collect(),
-    };
-    if let Some(&index) = indices.iter().find(|&&index| index as usize >= points.len()) {
-        return Err(GltfError::NoSuchPoint { index, count: points.len() });
+/// One mesh for each primitive that has triangles. Points and lines are left out. `uv_sets` goes by material, with the
+/// default one first.
+pub fn read(document: &Document<'_>, mesh: &json::Mesh, uv_sets: &[UvSets]) -> Result<Vec<SourceMesh>, GltfError> {
+    // `extras` may hold anything.
+    let extras = mesh.extras.as_ref().and_then(|text| serde_json::from_str::<MeshExtras>(text.get()).ok());
+    let target_names = extras.map(|extras| extras.target_names).unwrap_or_default();
+    let mut meshes = Vec::new();
+    for primitive in &mesh.primitives {
+        let reader = PrimitiveReader { document, primitive, draco: DracoMesh::of(document, primitive)? };
+        let Some(mut source) = reader.read(uv_sets)? else { continue };
+        source.name = mesh.name.clone().unwrap_or_default();
+        for (target, name) in source.morph_targets.iter_mut().zip(&target_names) {
+            target.name.clone_from(name);
+        }
+        meshes.push(source);
     }
-    let Some(triangles) = clockwise_triangles(primitive, &indices) else { return Ok(None) };
-    let material = primitive.material.map(|index| document.get(index, "material")).transpose()?;
-    let (uv_set, uv_transform) = material.and_then(material::uv_mapping).unwrap_or((0, Affine2::IDENTITY));
-    let mut mesh = SourceMesh {
-        triangles,
-        faceted: true,
-        materials: vec![primitive.material.map_or(0, |index| index.value() as u32 + 1)],
-        ..SourceMesh::default()
-    };
-    if let Some(normals) = attribute(Semantic::Normals) {
-        let normals = flipped(document.floats(normals)?);
-        if normals.len() >= points.len() {
-            mesh.normals = normals;
+    Ok(meshes)
+}
+
+struct PrimitiveReader<'a> {
+    document: &'a Document<'a>,
+    primitive: &'a Primitive,
+    draco: Option<DracoMesh>,
+}
+
+impl PrimitiveReader<'_> {
+    fn read(&self, uv_sets: &[UvSets]) -> Result<Option<SourceMesh>, GltfError> {
+        let points = self.attribute(Semantic::Positions, flipped)?;
+        if points.is_empty() && !self.primitive.attributes.contains_key(&Valid(Semantic::Positions)) {
+            return Ok(None);
+        }
+        let Some(triangles) = clockwise_triangles(self.primitive, &self.indices(points.len())?) else {
+            return Ok(None);
+        };
+        let mut material = 0;
+        if let Some(index) = self.primitive.material {
+            self.document.get(index, "material")?;
+            material = index.value() + 1;
+        }
+        let (first_set, second_set) = uv_sets[material];
+        let uvs = |set| self.attribute(Semantic::TexCoords(set), Vec2::from);
+        let encode = |[r, g, b, a]: [f32; 4]| colour_bytes(Vec4::new(to_srgb(r), to_srgb(g), to_srgb(b), a));
+        let normals = self.attribute(Semantic::Normals, flipped)?;
+        Ok(Some(SourceMesh {
+            triangles,
+            faceted: true,
+            materials: vec![material as u32],
+            normals: if normals.len() >= points.len() { normals } else { Vec::new() },
+            tangents: self.attribute(Semantic::Tangents, |tangent| Vec4::from(tangent) * FLIP_TANGENT)?,
+            uvs: uvs(first_set)?,
+            second_uvs: second_set.map(uvs).transpose()?.unwrap_or_default(),
+            colours: self.attribute(Semantic::Colors(0), encode)?,
+            influences: self.influences(points.len())?,
+            morph_targets: self.morph_targets()?,
+            points,
+            ..SourceMesh::default()
+        }))
+    }
+
+    /// An attribute's elements, or none if the primitive lacks it.
+    fn attribute<const N: usize, T>(
+        &self,
+        semantic: Semantic,
+        convert: impl Fn([f32; N]) -> T,
+    ) -> Result<Vec<T>, GltfError> {
+        let Some(&index) = self.primitive.attributes.get(&Valid(semantic.clone())) else { return Ok(Vec::new()) };
+        let unpacked = match &self.draco {
+            Some(draco) => draco.floats(self.document, &semantic, self.document.get(index, "accessor")?)?,
+            None => None,
+        };
+        Ok(unpacked.map_or_else(|| self.document.floats(index), Ok)?.into_iter().map(convert).collect())
+    }
+
+    fn indices(&self, count: usize) -> Result<Vec<u32>, GltfError> {
+        let indices = match (&self.draco, self.primitive.indices) {
+            (Some(draco), _) => draco.indices(),
+            (None, Some(indices)) => self.document.integers::<1>(indices)?.into_flattened(),
+            (None, None) => (0..count as u32).collect(),
+        };
+        match indices.iter().find(|&&index| index as usize >= count) {
+            Some(&index) => Err(GltfError::NoSuchPoint { index, count }),
+            None => Ok(indices),
         }
     }
-    if let Some(uvs) = attribute(Semantic::TexCoords(uv_set)) {
-        mesh.uvs = document.floats(uvs)?.into_iter().map(|uv| uv_transform.transform_point2(Vec2::from(uv))).collect();
-    }
-    if let Some(colours) = attribute(Semantic::Colors(0)) {
-        let encode = |[r, g, b, a]: [f32; 4]| colour_bytes(Vec4::new(to_srgb(r), to_srgb(g), to_srgb(b), a));
-        mesh.colours = document.floats(colours)?.into_iter().map(encode).collect();
-    }
-    for set in 0.. {
-        let Some(joints) = attribute(Semantic::Joints(set)) else { break };
-        let Some(weights) = attribute(Semantic::Weights(set)) else { break };
-        mesh.influences.resize(points.len(), Influence::default());
-        let pairs = document.integers::<4>(joints)?.into_iter().zip(document.floats::<4>(weights)?);
-        for (influence, (joints, weights)) in mesh.influences.iter_mut().zip(pairs) {
-            for (joint, weight) in joints.into_iter().zip(weights) {
-                influence.add(joint, weight);
+
+    fn influences(&self, count: usize) -> Result<Vec<Influence>, GltfError> {
+        let mut influences = Vec::new();
+        for set in 0.. {
+            let joints = self.attribute(Semantic::Joints(set), |joints: [f32; 4]| joints.map(|joint| joint as u32))?;
+            let weights = self.attribute(Semantic::Weights(set), |weights: [f32; 4]| weights)?;
+            if joints.is_empty() || weights.is_empty() {
+                break;
+            }
+            influences.resize(count, Influence::default());
+            for (influence, (joints, weights)) in influences.iter_mut().zip(joints.into_iter().zip(weights)) {
+                for (joint, weight) in joints.into_iter().zip(weights) {
+                    influence.add(joint, weight);
+                }
             }
         }
+        Ok(influences)
     }
-    Ok(Some(SourceMesh { points, ..mesh }))
+
+    fn morph_targets(&self) -> Result<Vec<MorphTarget>, GltfError> {
+        let offsets = |accessor: Option<Index<Accessor>>| -> Result<Vec<Vec3>, GltfError> {
+            let Some(accessor) = accessor else { return Ok(Vec::new()) };
+            Ok(self.document.floats(accessor)?.into_iter().map(flipped).collect())
+        };
+        let read = |target: &json::mesh::MorphTarget| {
+            Ok(MorphTarget {
+                name: String::new(),
+                positions: offsets(target.positions)?,
+                normals: offsets(target.normals)?,
+            })
+        };
+        self.primitive.targets.iter().flatten().map(read).collect()
+    }
+}
+
+fn flipped(vector: [f32; 3]) -> Vec3 {
+    Vec3::from(vector) * FLIP_Z
 }
 
 /// A primitive's triangles, wound the other way, since glTF's front faces are anticlockwise. `None` for points and

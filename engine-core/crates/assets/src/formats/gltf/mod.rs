@@ -6,10 +6,12 @@
 mod accessor;
 mod animation;
 mod document;
+mod draco;
 mod error;
-mod handedness;
+mod extensions;
 mod material;
 mod mesh;
+mod meshopt;
 mod references;
 mod scene;
 mod uri;
@@ -20,7 +22,8 @@ pub const FORMAT: ModelFormat = ModelFormat {
     names: &["glTF", "GLB"],
     extensions: &["gltf", "glb"],
     recognises: |bytes| bytes.starts_with(b"glTF") || bytes.starts_with(b"{"),
-    read: |bytes, read_sibling| Ok(scene::read(bytes, read_sibling)?),
-    references: references::names_in,
+    read: |bytes, surroundings| Ok(scene::read(bytes, surroundings.read)?),
+    references: |bytes, _| references::names_in(bytes),
+    is_right_handed: true,
     takes_namesake_texture: false,
 };

@@ -1,24 +1,49 @@
 //! The tree of nodes, and the meshes and skins that they place.
 
 use glam::{Mat4, Vec3, Vec4};
-use gltf::json::{self, Index};
+use gltf::json::mesh::Mode;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Accessor, Index};
+use serde::Deserialize;
 
 use super::document::Document;
 use super::error::GltfError;
-use super::handedness::to_map_space;
-use super::{animation, material, mesh};
-use crate::builder::{ModelBuilder, NEAR_ZERO_SCALE, RestPose, SkinJoint, SourceMesh};
+use super::{animation, extensions, material, mesh};
+use crate::builder::{ModelBuilder, NEAR_ZERO_SCALE, Placing, RestPose, SkinJoint, SourceMesh};
 use crate::formats::format::ReadSibling;
+use crate::formats::handedness::to_map_space;
 use crate::limits::MAX_NESTING;
 use crate::model::Model;
 use crate::rig::{Node, unit_rotation};
+
+/// How many copies `EXT_mesh_gpu_instancing` may place in one file.
+pub const MAX_INSTANCES: usize = 1 << 20;
+
+#[derive(Deserialize)]
+struct Instancing {
+    attributes: InstanceAttributes,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+struct InstanceAttributes {
+    translation: Option<Index<Accessor>>,
+    rotation: Option<Index<Accessor>>,
+    scale: Option<Index<Accessor>>,
+}
+
+#[derive(Deserialize)]
+struct Visibility {
+    visible: Option<bool>,
+}
 
 /// Reads a whole file. `read_sibling` gives the bytes of a buffer file, from the spellings of its name.
 pub fn read(bytes: &[u8], read_sibling: ReadSibling<'_>) -> Result<Model, GltfError> {
     let document = Document::open(bytes, read_sibling)?;
     let tree = Tree::new(&document)?;
     let clips = animation::clips(&document, &tree.rig_indices)?;
-    let mut builder = ModelBuilder::new(tree.nodes, clips, material::all(&document)?, RestPose::ByJoints);
+    let (materials, uv_sets) = material::all(&document)?;
+    let mut builder = ModelBuilder::new(tree.nodes, clips, materials, RestPose::ByJoints);
     // Each mesh is read once, however many nodes place it.
     let mut meshes: Vec<Option<Vec<SourceMesh>>> = document.root.meshes.iter().map(|_| None).collect();
     for (rig_index, node) in tree.shown {
@@ -26,17 +51,40 @@ pub fn read(bytes: &[u8], read_sibling: ReadSibling<'_>) -> Result<Model, GltfEr
         let mesh = document.get(mesh_index, "mesh")?;
         let primitives = match &mut meshes[mesh_index.value()] {
             Some(known) => known,
-            slot => slot.insert(mesh::read(&document, mesh).map_err(|error| error.within("mesh", mesh_index.value()))?),
+            slot => slot.insert(
+                mesh::read(&document, mesh, &uv_sets).map_err(|error| error.within("mesh", mesh_index.value()))?,
+            ),
         };
         let skin = match node.skin {
             Some(skin) => skin_joints(&document, skin, &tree.rig_indices)?,
             None => Vec::new(),
         };
+        let morph_weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
         for primitive in primitives.iter() {
-            builder.add(primitive, Some(rig_index), &skin)?;
+            builder.add(primitive, Placing { node: Some(rig_index), skin: &skin, morph_weights })?;
         }
     }
-    Ok(builder.finish())
+    let mut model = builder.finish();
+    model.contents.unread = unread(&document.root);
+    Ok(model)
+}
+
+/// What a file has that a model cannot hold.
+fn unread(root: &json::Root) -> Vec<String> {
+    let mut unread: Vec<_> = extensions::unread(root).cloned().collect();
+    if !root.cameras.is_empty() {
+        unread.push("cameras".to_owned());
+    }
+    let mut modes = root.meshes.iter().flat_map(|mesh| &mesh.primitives).map(|primitive| primitive.mode);
+    if modes.any(|mode| !matches!(mode, Valid(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan))) {
+        unread.push("points and lines".to_owned());
+    }
+    let mut glossy =
+        root.materials.iter().filter_map(|material| material.extensions.as_ref()?.pbr_specular_glossiness.as_ref());
+    if glossy.any(|glossy| glossy.specular_glossiness_texture.is_some()) {
+        unread.push("specular maps".to_owned());
+    }
+    unread
 }
 
 /// The file's nodes, parents first.
@@ -104,14 +152,56 @@ impl<'a> Tree<'a> {
             return Err(GltfError::NotATree { node: index.value() });
         }
         let is_animated = !document.root.animations.is_empty();
-        self.nodes.push(Node { parent, rest: to_map_space(rest_matrix(node, is_animated)) });
-        if is_shown {
-            self.shown.push((rig_index, node));
-        }
+        let mesh_name = || document.root.get(node.mesh?)?.name.clone();
+        let name = node.name.clone().or_else(mesh_name).unwrap_or_default();
+        self.nodes.push(Node { name, parent, rest: to_map_space(rest_matrix(node, is_animated)) });
+        let is_shown = is_shown && self.show(document, node).map_err(|error| error.within("node", index.value()))?;
         for &child in node.children.as_deref().unwrap_or_default() {
             self.add(document, child, Some(rig_index), is_shown, depth + 1)?;
         }
         Ok(())
+    }
+
+    /// Shows the node that was added last, and gives whether it is visible. Each instance becomes a nameless child.
+    fn show(&mut self, document: &Document<'_>, node: &'a json::Node) -> Result<bool, GltfError> {
+        let rig_index = self.nodes.len() - 1;
+        let others = node.extensions.as_ref().map(|own| &own.others);
+        if let Some(Visibility { visible: Some(false) }) = extensions::get(others, extensions::VISIBILITY)? {
+            return Ok(false);
+        }
+        let Some(Instancing { attributes }) = extensions::get(others, extensions::INSTANCING)? else {
+            self.shown.push((rig_index, node));
+            return Ok(true);
+        };
+        for matrix in attributes.matrices(document, MAX_INSTANCES.saturating_sub(self.shown.len()))? {
+            self.shown.push((self.nodes.len(), node));
+            self.nodes.push(Node { name: String::new(), parent: Some(rig_index), rest: to_map_space(matrix) });
+        }
+        Ok(true)
+    }
+}
+
+impl InstanceAttributes {
+    /// The matrix of each copy, unless there are more than `room` of them.
+    fn matrices(&self, document: &Document<'_>, room: usize) -> Result<Vec<Mat4>, GltfError> {
+        for index in [self.translation, self.rotation, self.scale].into_iter().flatten() {
+            if document.get(index, "accessor")?.count.0 > room as u64 {
+                return Err(GltfError::TooManyInstances);
+            }
+        }
+        let read = |accessor: Option<_>| accessor.map_or(Ok(Vec::new()), |accessor| document.floats::<4>(accessor));
+        let translations = read(self.translation)?;
+        let rotations = read(self.rotation)?;
+        let scales = read(self.scale)?;
+        let matrix = |index: usize| {
+            let of = |list: &[[f32; 4]], absent: Vec4| list.get(index).copied().map_or(absent, Vec4::from);
+            Mat4::from_scale_rotation_translation(
+                of(&scales, Vec4::ONE).truncate(),
+                unit_rotation(of(&rotations, Vec4::W)),
+                of(&translations, Vec4::ZERO).truncate(),
+            )
+        };
+        Ok((0..translations.len().max(rotations.len()).max(scales.len())).map(matrix).collect())
     }
 }
 

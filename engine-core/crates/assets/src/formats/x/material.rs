@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::error::XError;
 use super::tokens::{Item, Tokens, is};
+use crate::formats::spellings;
 use crate::model::{Alpha, Material, TextureSlot, TextureSource, to_linear};
 
 /// Reads the rest of a `Material`.
@@ -22,7 +23,7 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, XError> {
         if is(template, "TextureFilename") {
             let name = tokens.string()?.trim_ascii();
             if source.is_none() && !name.is_empty() {
-                source = Some(TextureSource::File(spellings(name)));
+                source = Some(TextureSource::File(spellings::in_any_code_page(name)));
             }
         }
         tokens.skip_object()?;
@@ -33,7 +34,7 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, XError> {
         colour = Vec3::ONE;
     }
     let opacity = if numbers[3] == 0.0 { 1.0 } else { numbers[3] };
-    let texture = TextureSlot { source, image: None };
+    let texture = TextureSlot::of(source);
     Ok(Material {
         colour: colour.extend(opacity),
         emissive: Vec3::from_slice(&numbers[8..]).map(to_linear),
@@ -45,15 +46,7 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, XError> {
     })
 }
 
-/// What a file name may stand for. A `.x` file does not say which code page it is in, so this offers the likely ones.
-pub fn spellings(name: &[u8]) -> Vec<String> {
-    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
-    match std::str::from_utf8(name) {
-        Ok(name) => vec![name.to_owned()],
-        Err(_) => [WINDOWS_1251, WINDOWS_1252, SHIFT_JIS, GBK]
-            .iter()
-            .filter_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(name))
-            .map(Into::into)
-            .collect(),
-    }
+/// The name of a frame or a material, to show.
+pub fn text(name: &[u8]) -> String {
+    spellings::in_any_code_page(name).into_iter().next().unwrap_or_default()
 }

@@ -28,7 +28,7 @@ pub struct Mesh<'a> {
 
 /// A material of a mesh's list: written there with its name, or referred to by name.
 pub enum MaterialEntry<'a> {
-    Inline(&'a [u8], Material),
+    Inline(&'a [u8], Box<Material>),
     Named(&'a [u8]),
 }
 
@@ -184,7 +184,7 @@ impl<'a> Mesh<'a> {
         while let Some(item) = tokens.child()? {
             match item {
                 Item::Object { template, name } if is(template, "Material") => {
-                    self.materials.push(MaterialEntry::Inline(name, material::read(tokens)?));
+                    self.materials.push(MaterialEntry::Inline(name, material::read(tokens)?.into()));
                 }
                 Item::Reference(name) => self.materials.push(MaterialEntry::Named(name)),
                 Item::Object { .. } | Item::Close | Item::EndOfFile => tokens.skip_object()?,

@@ -27,7 +27,8 @@ pub const FORMAT: ModelFormat = ModelFormat {
     extensions: &["x"],
     recognises: |bytes| bytes.starts_with(b"xof"),
     read: |bytes, _| Ok(read(bytes)?),
-    references: references::names_in,
+    references: |bytes, _| references::names_in(bytes),
+    is_right_handed: false,
     // Many games gave a model its texture in code.
     takes_namesake_texture: true,
 };

@@ -2,9 +2,9 @@
 
 use super::binary::BinaryTokens;
 use super::container::{self, Form};
-use super::material::spellings;
 use super::text::TextTokens;
 use super::tokens::{Item, Tokens, is};
+use crate::formats::spellings::in_any_code_page;
 
 /// The spellings of the name of every texture and effect.
 pub fn names_in(bytes: &[u8]) -> Vec<Vec<String>> {
@@ -34,7 +34,7 @@ fn collect<'a>(mut tokens: impl Tokens<'a>) -> Vec<Vec<String>> {
         };
         let name = name.unwrap_or_default().trim_ascii();
         if !name.is_empty() {
-            names.push(spellings(name));
+            names.push(in_any_code_page(name));
         }
     }
     names

@@ -9,7 +9,7 @@ use super::error::{Fault, XError};
 use super::material;
 use super::mesh::{self, MaterialEntry, Mesh};
 use super::tokens::{Item, Tokens, is};
-use crate::builder::{ModelBuilder, RestPose, SkinJoint};
+use crate::builder::{ModelBuilder, Placing, RestPose, SkinJoint};
 use crate::limits::MAX_NESTING;
 use crate::model::{Material, Model};
 use crate::rig::{Clip, Node, Track};
@@ -68,7 +68,7 @@ impl<'a> MaterialTable<'a> {
     }
 
     fn define(&mut self, name: &'a [u8], meshes_before: usize, material: &Material) -> u32 {
-        let index = self.push(material.clone());
+        let index = self.push(Material { name: material::text(name), ..material.clone() });
         self.definitions.entry(name).or_default().push((meshes_before, index));
         index
     }
@@ -114,7 +114,7 @@ pub fn read<'a>(mut tokens: impl Tokens<'a>) -> Result<Model, XError> {
                 }
                 open_frames.push(scene.nodes.len());
                 scene.node_names.entry(name).or_insert(scene.nodes.len());
-                scene.nodes.push(Node { parent: frame, rest: Mat4::IDENTITY });
+                scene.nodes.push(Node { name: material::text(name), parent: frame, rest: Mat4::IDENTITY });
             }
             Item::Object { template, name } => scene.read_object(&mut tokens, template, name, frame)?,
         }
@@ -183,7 +183,7 @@ impl<'a> Scene<'a> {
                 skin.push(SkinJoint { node: self.node_names.get(bone).copied(), inverse_bind });
             }
             for frame in frames {
-                builder.add(&mesh.source, frame, &skin)?;
+                builder.add(&mesh.source, Placing { node: frame, skin: &skin, ..Placing::default() })?;
             }
         }
         Ok(builder.finish())
@@ -226,7 +226,7 @@ impl<'a> Scene<'a> {
                 for &mesh in meshes {
                     placements[mesh].push(Some(self.nodes.len()));
                 }
-                self.nodes.push(Node { parent: Some(parent), rest: self.nodes[node].rest });
+                self.nodes.push(Node { parent: Some(parent), ..self.nodes[node].clone() });
             }
         }
         Ok(placements)

@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use toml::de::{DeTable, DeValue};
 
-use super::properties;
 use super::table::{A_WORD, Entry, TableReader, number, scalar, scalar_list, scalar_or_list, still_in_use};
+use super::{model_settings, properties};
 use crate::project::object_type::{Collision, CollisionExt, ObjectType, TERRAIN_TYPE};
 use crate::project::settings::Project;
 use crate::syntax::content::{Declaration, MeshKind};
@@ -20,10 +20,22 @@ const TYPE_KEYS: &[&str] = &[
     "former_models",
     "animated",
     "category",
+    "tags",
+    "player",
+    "node",
+    "up",
+    "facing",
+    "origin",
+    "hidden_parts",
+    "textures",
+    "source",
     "collision",
     "behaviour",
     "scale",
     "clip",
+    "idle_clip",
+    "walk_clip",
+    "run_clip",
     "ticks_per_second",
     "waive",
     "properties",
@@ -68,6 +80,9 @@ impl TypeReader<'_, '_> {
         let collision = reader.get(table, "collision", "\"mesh\", \"box\" or \"none\"", collision);
         let waive = reader.get(table, "waive", "a list of codes, such as [\"floating\"]", scalar_or_list);
         let former_models = reader.get(table, "former_models", "a list of paths in quotes", scalar_list);
+        let tags = reader.get(table, "tags", "a list of words in quotes", scalar_or_list);
+        let model_settings = model_settings::read(reader, table);
+        let is_player = self.read_player(table);
         let code = self.read_code(table, name.as_ref());
         let is_terrain = name.as_ref().is_some_and(Name::names_a_terrain);
         let properties = properties::read(self.reader, table, is_terrain);
@@ -96,6 +111,9 @@ impl TypeReader<'_, '_> {
             former_models: former_models.unwrap_or_default(),
             code,
             category,
+            tags: tags.unwrap_or_default(),
+            is_player,
+            model_settings,
             collision: collision.unwrap_or_default(),
             behaviour,
             scale,
@@ -105,6 +123,16 @@ impl TypeReader<'_, '_> {
             properties,
         });
         self.project.index.push(listed);
+    }
+
+    /// Whether a type is the player, which only the first to say so can be.
+    fn read_player(&mut self, table: &DeTable<'_>) -> bool {
+        if self.reader.get(table, "player", "true or false", DeValue::as_bool) != Some(true) {
+            return false;
+        }
+        let Some(other) = self.project.types.iter().find(|other| other.is_player) else { return true };
+        self.reader.report_key(table, "player", format!("`{}` is the player already", other.declaration.name));
+        false
     }
 
     /// A type's former names, without any that another type answers to, so that no name means two types.

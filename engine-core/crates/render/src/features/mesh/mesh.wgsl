@@ -2,37 +2,46 @@
 
 override TEXTURED: bool = false;
 override EMISSIVE_TEXTURED: bool = false;
+override MORPHED: bool = false;
 override CUT_OUT: bool = false;
 override BLENDED: bool = false;
 override GROUND_LINES: bool = false;
 
-const JOINT_TEXTURE_WIDTH = 2048u;
+const ROW_TEXTURE_WIDTH = 2048u;
 
 struct Material {
     colour: vec4f,
     emissive: vec3f,
     cut_off: f32,
     lit: f32,
+    // The rows of each texture's transform. W is 1 where it goes by the second coordinates.
+    base_uv_rows: mat2x4f,
+    emissive_uv_rows: mat2x4f,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
 @group(2) @binding(1) var base_texture: texture_2d<f32>;
 @group(2) @binding(2) var emissive_texture: texture_2d<f32>;
 @group(2) @binding(3) var base_sampler: sampler;
+@group(2) @binding(4) var emissive_sampler: sampler;
+// Two texels for each `MorphOffset`.
+@group(2) @binding(5) var morph_offsets: texture_2d<f32>;
 
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) colour: vec4f,
+    @location(13) second_uv: vec2f,
 }
 
-// The joints that move a vertex, and how far its morph targets have moved it.
+// `Binding` describes the fields.
 struct SkinWeights {
     @location(8) joints: vec4u,
     @location(9) weights: vec4f,
     @location(10) position_offset: vec3f,
     @location(11) normal_offset: vec3f,
+    @location(12) morph_offsets: vec2u,
 }
 
 struct Varyings {
@@ -42,6 +51,7 @@ struct Varyings {
     @location(2) uv: vec2f,
     @location(3) colour: vec4f,
     @location(4) @interpolate(flat, either) footprint: vec4f,
+    @location(5) emissive_uv: vec2f,
 }
 
 // Transforms a normal by the cofactors, which stay right under uneven scale. The sign keeps a mirrored normal pointing out.
@@ -50,12 +60,24 @@ fn transform_normal(rows: mat3x4f, normal: vec3f) -> vec3f {
     return normalize(normal * cofactors) * select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
 }
 
+fn texture_uv(vertex: Vertex, rows: mat2x4f) -> vec2f {
+    return vec4f(select(vertex.uv, vertex.second_uv, rows[0].w > 0.0), 1.0, 0.0) * rows;
+}
+
 fn transform_vertex(vertex: Vertex, instance: Instance) -> Varyings {
     let rows = mat3x4f(instance.row_x, instance.row_y, instance.row_z);
     let position = vec4f(vertex.position, 1.0) * rows;
     let colour = vec4f(to_linear(vertex.colour.rgb), vertex.colour.a) * material.colour;
     let clip = frame.view_projection * vec4f(position, 1.0);
-    return Varyings(clip, position, transform_normal(rows, vertex.normal), vertex.uv, colour, instance.extra);
+    var uv = vec2f(0.0);
+    if TEXTURED {
+        uv = texture_uv(vertex, material.base_uv_rows);
+    }
+    var emissive_uv = vec2f(0.0);
+    if EMISSIVE_TEXTURED {
+        emissive_uv = texture_uv(vertex, material.emissive_uv_rows);
+    }
+    return Varyings(clip, position, transform_normal(rows, vertex.normal), uv, colour, instance.extra, emissive_uv);
 }
 
 @vertex
@@ -63,8 +85,12 @@ fn vertex_rigid(vertex: Vertex, instance: Instance) -> Varyings {
     return transform_vertex(vertex, instance);
 }
 
+fn place_of_row(index: u32) -> vec2u {
+    return vec2u(index % ROW_TEXTURE_WIDTH, index / ROW_TEXTURE_WIDTH);
+}
+
 fn joint_row(index: u32) -> vec4f {
-    return textureLoad(joint_rows, vec2u(index % JOINT_TEXTURE_WIDTH, index / JOINT_TEXTURE_WIDTH), 0);
+    return textureLoad(joint_rows, place_of_row(index), 0);
 }
 
 fn joint(index: u32) -> mat3x4f {
@@ -76,8 +102,19 @@ fn vertex_skinned(vertex: Vertex, instance: Instance, skinning: SkinWeights) -> 
     let joints = skinning.joints + u32(instance.extra.x);
     let weights = skinning.weights;
     let skin = joint(joints.x) * weights.x + joint(joints.y) * weights.y + joint(joints.z) * weights.z + joint(joints.w) * weights.w;
-    let position = vec4f(vertex.position + skinning.position_offset, 1.0) * skin;
-    return transform_vertex(Vertex(position, transform_normal(skin, vertex.normal + skinning.normal_offset), vertex.uv, vertex.colour), instance);
+    var position = vertex.position + skinning.position_offset;
+    var normal = vertex.normal + skinning.normal_offset;
+    if MORPHED {
+        for (var entry = skinning.morph_offsets.x; entry < skinning.morph_offsets.x + skinning.morph_offsets.y; entry++) {
+            let offset = textureLoad(morph_offsets, place_of_row(entry * 2u), 0);
+            // A pose's weights stand before its joints, the first one last.
+            let weight = joint_row(u32(instance.extra.x) * 3u - 1u - u32(offset.w)).x;
+            position += offset.xyz * weight;
+            normal += textureLoad(morph_offsets, place_of_row(entry * 2u + 1u), 0).xyz * weight;
+        }
+    }
+    let posed = Vertex(vec4f(position, 1.0) * skin, transform_normal(skin, normal), vertex.uv, vertex.colour, vertex.second_uv);
+    return transform_vertex(posed, instance);
 }
 
 fn texel(point: Varyings) -> vec4f {
@@ -130,7 +167,7 @@ fn fragment_tinted(point: Varyings, @builtin(front_facing) is_front: bool) -> @l
 fn shade_surface(point: Varyings, surface: vec4f, is_front: bool) -> vec4f {
     var emissive = material.emissive;
     if EMISSIVE_TEXTURED {
-        emissive *= textureSample(emissive_texture, base_sampler, point.uv).rgb;
+        emissive *= textureSample(emissive_texture, emissive_sampler, point.emissive_uv).rgb;
     }
     let normal = normalize(point.normal) * select(-1.0, 1.0, is_front);
     var colour = surface.rgb * mix(vec3f(1.0), light_at(point.position, normal), material.lit) + emissive;

@@ -15,12 +15,12 @@ use crate::view::Quality;
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 3] = [
     vertex_buffer::<Vertex>(
         VertexStepMode::Vertex,
-        &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4],
+        &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 13 => Float32x2],
     ),
     GpuInstance::LAYOUT,
     vertex_buffer::<Binding>(
         VertexStepMode::Vertex,
-        &wgpu::vertex_attr_array![8 => Uint32x4, 9 => Float32x4, 10 => Float32x3, 11 => Float32x3],
+        &wgpu::vertex_attr_array![8 => Uint32x4, 9 => Float32x4, 10 => Float32x3, 11 => Float32x3, 12 => Uint32x2],
     ),
 ];
 
@@ -58,6 +58,7 @@ pub struct Variant {
     alpha: AlphaMode,
     has_texture: bool,
     has_emissive_texture: bool,
+    has_morphs: bool,
     has_ground_lines: bool,
     has_ground_tint: bool,
     is_mirrored: bool,
@@ -83,6 +84,7 @@ impl Variant {
             alpha,
             has_texture: (output.is_scene() || alpha == AlphaMode::CutOut) && material.texture.image.is_some(),
             has_emissive_texture: output.is_scene() && is_emissive && material.emissive_texture.image.is_some(),
+            has_morphs: run.flags.is_skinned && !run.model.rig.morph_offsets.is_empty(),
             has_ground_lines: context.shows_ground_lines() && run.flags.is_ground,
             has_ground_tint: context.shows_ground_tint() && run.tinted_ground.is_some(),
             is_mirrored: run.flags.is_mirrored,
@@ -116,6 +118,7 @@ impl Variant {
             options: vec![
                 ("TEXTURED", self.has_texture),
                 ("EMISSIVE_TEXTURED", self.has_emissive_texture),
+                ("MORPHED", self.has_morphs),
                 ("CUT_OUT", self.alpha == AlphaMode::CutOut),
                 ("BLENDED", blends),
                 ("GROUND_LINES", self.has_ground_lines),

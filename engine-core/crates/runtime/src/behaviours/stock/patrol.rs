@@ -1,9 +1,11 @@
 //! Walks round its `Route` at `Speed`, or else there and back over a `Distance`. It waits for a player in its way.
 
+use engine_assets::rig::Pace;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::proximity::is_player_within;
 use crate::behaviours::spawning::Spawning;
+use crate::pace_clips::PaceClips;
 use crate::world::{ActorBuilder, ActorId, Behaviour, ComponentId, Pose, World};
 
 pub const NAME: &str = "patrol";
@@ -12,9 +14,13 @@ pub const NAME: &str = "patrol";
 const WAITING_DISTANCE: f64 = 1.3;
 /// How fast it turns, in radians a second.
 const TURNING_SPEED: f64 = 6.0;
+/// At this speed or more, it runs.
+const RUNNING_SPEED: f64 = 3.5;
 
 struct Patrol {
     speed: f64,
+    /// `None` if its model cannot be read.
+    clips: Option<PaceClips>,
     /// The X and Z of each waypoint in the world. The last is where it started.
     waypoints: Vec<DVec2>,
     next_waypoint: usize,
@@ -31,7 +37,11 @@ pub fn make(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
     if speed <= 0.0 || waypoints.iter().all(|waypoint| waypoint.distance(home.location.xz()) < 0.01) {
         return actor;
     }
-    actor.behaviour(Patrol { speed, waypoints, next_waypoint: 0, clearance: None, was_walking: None })
+    let Spawning { level, object, .. } = spawning;
+    let model =
+        level.map.declaration(object.zone().id(), object.type_name()).and_then(|declared| level.model(declared).ok());
+    let clips = model.map(|model| PaceClips::of(&model, level.project.object_type(object.type_name())));
+    actor.behaviour(Patrol { speed, clips, waypoints, next_waypoint: 0, clearance: None, was_walking: None })
 }
 
 fn waypoints(spawning: &Spawning<'_>, home: Pose) -> Vec<DVec2> {
@@ -70,9 +80,11 @@ impl Behaviour for Patrol {
             if distance > 0.0 { DQuat::from_rotation_y((-direction.x).atan2(-direction.y)) } else { pose.rotation };
         actor.pose.location = location;
         actor.pose.rotation = pose.rotation.rotate_towards(facing, TURNING_SPEED * seconds);
-        if self.was_walking != Some(is_walking) {
-            self.was_walking = Some(is_walking);
-            actor.play_clip(ComponentId::ROOT, if is_walking { "walk" } else { "stand" }, 1.0);
+        if self.was_walking.replace(is_walking) != Some(is_walking)
+            && let Some(clips) = &self.clips
+        {
+            let pace = if self.speed >= RUNNING_SPEED { Pace::Run } else { Pace::Walk };
+            clips.play(actor, ComponentId::ROOT, if is_walking { pace } else { Pace::Idle }, 1.0);
         }
     }
 }

@@ -1,13 +1,13 @@
-//! `add_types` adds model files, or folders of them, as types.
+//! `add_types` adds model files, or folders or zips of them, as types, and updates those that it added before.
 
 use std::path::PathBuf;
 
-use editor_edit::commands::TypeEdit;
-use editor_exchange::import::Importer;
+use editor_exchange::import::{Choices, Importer, Kit, Proposal};
 use serde::Deserialize;
 
+use super::set_type::with_json_keys;
 use crate::script::error::OpError;
-use crate::script::line::Line;
+use crate::script::line::{JsonObject, Line};
 use crate::script::op::{Batching, Context, Op, Outcome};
 use crate::script::warning::Warning;
 
@@ -17,10 +17,21 @@ pub const OP: Op = Op {
     ..Op::new("add_types", run)
 };
 
+/// The keys that each type has a value of its own for.
+const OWN_KEYS: [&str; 7] = ["name", "former_names", "code", "model", "former_models", "node", "source"];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Keys {
     files: Vec<PathBuf>,
+    /// Whether each top-level node becomes a type. A file that was split before is split again.
+    split: Option<bool>,
+    /// Whether a model updates the type that has its name, wherever that one came from.
+    #[serde(default)]
+    update: bool,
+    /// Keys of `project.toml` to set for every type.
+    #[serde(default)]
+    keys: JsonObject,
     /// Whether to copy even the files that a model names and that may be private.
     #[serde(default)]
     copy_all: bool,
@@ -34,10 +45,29 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
         Some(importer) => importer,
         None => context.importer.insert(Importer::new(level).map_err(OpError::Exchange)?),
     };
-    let imported = importer.import(level, &files);
+    if let Some(key) = OWN_KEYS.into_iter().find(|key| keys.keys.contains_key(*key)) {
+        return Err(OpError::refused(NotForAll(key)));
+    }
+    let kit = Kit::survey(level.assets.root(), &files).map_err(OpError::refused)?;
+    if !kit.failures.is_empty() {
+        return Err(OpError::refused(Failures(kit.failures)));
+    }
+    let split = keys.split.into_iter().flat_map(|split| (0..kit.models.len()).map(move |model| (model, split)));
+    let mut proposals =
+        importer.propose(level, &kit, &Choices { split: split.collect(), updates_namesakes: keys.update });
+    if !keys.keys.is_empty() {
+        for Proposal { object_type, .. } in &mut proposals {
+            // A type must have a model to be read, and a new one has no path yet.
+            let path = std::mem::replace(&mut object_type.declaration.path, "?".to_owned());
+            *object_type = with_json_keys(object_type, keys.keys.clone())?;
+            object_type.declaration.path = path;
+        }
+    }
+    let imported = importer.import(level, &kit, &proposals).map_err(OpError::refused)?;
     if !imported.failures.is_empty() {
         return Err(OpError::refused(Failures(imported.failures)));
     }
+    let edit = imported.edit();
     for withheld in imported.withheld {
         if keys.copy_all {
             withheld.copy(level).map_err(OpError::Exchange)?;
@@ -45,10 +75,14 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
             context.warnings.push(Warning::other(LeftOut::Withheld(withheld.warning())));
         }
     }
-    context.warnings.extend(imported.skipped.into_iter().map(|fault| Warning::other(LeftOut::Skipped(fault))));
+    context.warnings.extend(kit.skipped.into_iter().map(|fault| Warning::other(LeftOut::Skipped(fault))));
     context.warnings.extend(imported.warnings.into_iter().map(Warning::other));
-    Ok(TypeEdit::Add(imported.types).into())
+    Ok(edit.into())
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` cannot be set for all types at once: use `set_type` afterwards")]
+struct NotForAll(&'static str);
 
 /// Why each of some files gave no model.
 #[derive(Debug, thiserror::Error)]

@@ -35,8 +35,7 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
         ObjectType::new(Declaration { kind: MeshKind::Static, name: Name::new(&type_name), path: String::new() })
     });
     let entries = keys.get("properties").and_then(Value::as_array).cloned().unwrap_or_default();
-    let toml_keys = keys.into_iter().map(|(key, value)| (key, toml_value(value)));
-    let mut new = with_keys(&old, toml_keys).map_err(OpError::refused)?;
+    let mut new = with_json_keys(&old, keys)?;
     let renamed = keep_former_names(&old.properties, &mut new.properties, &entries);
     context.warnings.extend(renamed.into_iter().map(Warning::other));
     if new.declaration.path != old.declaration.path
@@ -45,6 +44,11 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
         context.warnings.push(Warning::other(error));
     }
     Ok(TypeEdit::Change { from: old.declaration, to: Box::new(new) }.into())
+}
+
+/// A type with some keys of its entry replaced, or removed by `null`.
+pub(super) fn with_json_keys(old: &ObjectType, keys: JsonObject) -> Result<ObjectType, OpError> {
+    with_keys(old, keys.into_iter().map(|(key, value)| (key, toml_value(value)))).map_err(OpError::refused)
 }
 
 /// Whether the line changes which type a name means, or edits the type of a queued object.

@@ -25,7 +25,7 @@ impl Swatches {
         for (channel, (listed, layer)) in level.project.ground_textures().iter().zip(layers).enumerate() {
             self.0[channel].take_if(|(shown, _)| !Arc::ptr_eq(shown, &layer.texture));
             let (_, handle) = self.0[channel].get_or_insert_with(|| {
-                let levels = &layer.texture.levels;
+                let levels = &layer.texture.preview;
                 let small = &levels[levels.partition_point(|level| level.width().max(level.height()) > SIDE)];
                 let image =
                     egui::ColorImage::from_rgba_unmultiplied([small.width() as usize, small.height() as usize], small);

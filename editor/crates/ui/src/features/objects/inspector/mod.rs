@@ -1,5 +1,6 @@
 //! The selection's type, transform and properties, for one object or for many.
 
+mod character;
 mod entry;
 mod properties;
 mod relations;
@@ -20,6 +21,7 @@ use crate::dock::Tab;
 use crate::features::palette;
 use crate::widgets;
 use crate::workspace::{Controls, Feature, PanelContext, Registry, Request, Requests};
+use character::Preview;
 use entry::{Entered, Entry};
 use summary::{Numbers, Summary};
 use typing::Typing;
@@ -29,7 +31,10 @@ const GAP: f32 = 3.0;
 const MOST_TYPES_SHOWN: usize = 24;
 
 pub fn register(registry: &mut Registry) {
-    registry.add_feature::<Inspector>();
+    registry.add_feature_with(|startup| Inspector {
+        preview: Some(Preview::new(startup.render_state)),
+        ..Inspector::default()
+    });
     registry.on_commit_typing(|workspace| {
         let ctx = workspace.ctx.clone();
         for entry in workspace.feature_mut::<Inspector>().finish_typing(&ctx) {
@@ -53,6 +58,7 @@ struct Inspector {
     new_value: String,
     /// The objects that the new property is being typed for.
     new_targets: Selection,
+    preview: Option<Preview>,
 }
 
 impl Feature for Inspector {
@@ -62,11 +68,11 @@ impl Feature for Inspector {
     }
 
     fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
-        self.show(ui, context.document, context.controls, context.requests);
+        self.show(ui, context);
     }
 
     fn reset(&mut self) {
-        *self = Self::default();
+        *self = Self { preview: self.preview.take(), ..Self::default() };
     }
 
     fn finish_drag(&mut self, document: &Document) -> Option<Request> {
@@ -98,7 +104,8 @@ impl Inspector {
         Some(Entry { targets: self.new_targets.clone(), entered: Entered::NewProperty { name, value } })
     }
 
-    fn show(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {
+    fn show(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        let PanelContext { document, controls, .. } = *context;
         let selection = document.selection();
         let only = match selection.first() {
             Some(id) if selection.len() == 1 => document.shown().map.object(*id),
@@ -107,6 +114,7 @@ impl Inspector {
         let summary =
             self.summary.take().filter(|summary| summary.is_current(document)).unwrap_or_else(|| Summary::of(document));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let requests = &mut *context.requests;
             heading(ui, document, only, &summary, controls, requests);
             if document.is_selection_locked() {
                 ui.horizontal(|ui| {
@@ -135,9 +143,16 @@ impl Inspector {
             }
             self.new_targets = selection.clone();
             self.show_new_property(ui, requests);
+            if let Some(preview) = &mut self.preview
+                && summary.types.len() == 1
+                && !is_terrain
+                && let Some(first) = selection.first().and_then(|id| document.shown().map.object(*id))
+            {
+                preview.show(ui, &first, context);
+            }
         });
         self.summary = Some(summary);
-        self.enter_held_value(ui, requests);
+        self.enter_held_value(ui, context.requests);
     }
 
     /// Enters the value of a slider or a colour once the button is released, unless that was cancelled.
@@ -196,10 +211,9 @@ fn heading(
 fn model_line(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) {
     let level = document.shown();
     let (text, is_missing) = match level.map.declaration(object.zone().id(), object.type_name()) {
-        Some(model) => (
-            model.path.as_str(),
-            level.assets.ask_model(&model.path, LoadMode::Background).is_some_and(|loaded| loaded.is_err()),
-        ),
+        Some(model) => {
+            (model.path.as_str(), level.ask_model(model, LoadMode::Background).is_some_and(|loaded| loaded.is_err()))
+        }
         None if object.is_terrain() => ("Built from its LimTex, so rotation and scale do not apply", false),
         None => ("No model is declared for this type", true),
     };
@@ -207,6 +221,12 @@ fn model_line(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, reque
         if is_missing && ui.button("Relink…").on_hover_text("Choose the model for every object of this type").clicked()
         {
             requests.push(palette::relink(object.type_name().clone()));
+        }
+        let declared = level.map.declaration(object.zone().id(), object.type_name());
+        if let Some(texture) = declared.and_then(|model| palette::first_missing(level, model, LoadMode::Background))
+            && ui.button("Find the texture…").on_hover_text(format!("{texture} is not found")).clicked()
+        {
+            requests.push(palette::find_texture(object.type_name().clone()));
         }
         let text = if is_missing {
             RichText::new(text).color(ui.visuals().error_fg_color)

@@ -1,21 +1,27 @@
 //! The form that edits one type's entry in `project.toml`, as one step of the history.
 
+mod merge;
+mod model_fields;
 mod property_row;
+
+use std::sync::Arc;
 
 use editor_edit::commands::{Command, TypeEdit};
 use editor_session::document::Document;
 use eframe::egui::{self, TextEdit};
-use engine_assets::LoadMode;
-use engine_map::project::{Collision, ObjectType, Project, PropertyKind, PropertySpec};
+use engine_assets::{AssetError, LoadMode, Model};
+use engine_map::project::{Collision, ModelSettings, ObjectType, Project, PropertyKind, PropertySpec};
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::{Declaration, MeshKind, Name};
 use engine_runtime::prelude::*;
 
+use super::fit_fields::split_tags;
 use super::model_chooser;
 use crate::file_chooser::Purpose;
 use crate::formula::Formula;
 use crate::widgets;
 use crate::workspace::{Popup, Request, Requests, Workspace};
+use merge::with_changes;
 use property_row::PropertyRow;
 
 /// Why the form cannot be applied.
@@ -40,6 +46,8 @@ pub struct TypeForm {
     model: String,
     is_animated: bool,
     category: String,
+    tags: String,
+    model_settings: ModelSettings,
     collision: Collision,
     behaviour: String,
     scale: String,
@@ -56,6 +64,8 @@ impl TypeForm {
             model: old.declaration.path.clone(),
             is_animated: old.declaration.kind == MeshKind::Animated,
             category: old.category.clone().unwrap_or_default(),
+            tags: old.tags.join(", "),
+            model_settings: old.model_settings.clone(),
             collision: old.collision,
             behaviour: old.behaviour.clone().unwrap_or_default(),
             scale: number_text(old.scale),
@@ -87,7 +97,7 @@ impl Popup for TypeForm {
         let was_busy = ctx
             .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("form busy")), was_busy));
         let modal = widgets::modal(ctx, "type form").show(ctx, |ui| {
-            ui.set_width(600.0);
+            ui.set_width(660.0);
             ui.heading(format!("The type {}", self.old.declaration.name));
             egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 190.0).show(ui, |ui| {
                 egui::Grid::new("fields").num_columns(2).show(ui, |ui| self.show_fields(ui, document, requests));
@@ -160,10 +170,15 @@ impl TypeForm {
         });
         ui.end_row();
         ui.label("");
-        self.show_model_size(ui, document);
+        let ModelSettings { fit, textures, .. } = &self.model_settings;
+        let loaded = level.assets.ask_fitted_model(self.model.trim(), fit, textures, LoadMode::Background);
+        self.show_model_size(ui, loaded.as_ref());
         ui.end_row();
+        let model = loaded.and_then(Result::ok);
+        model_fields::show(ui, &mut self.model_settings, model.as_deref());
         row(ui, "Scale", &mut self.scale, "of new objects, such as 0.01 for a model in centimetres");
-        row(ui, "Category", &mut self.category, "its heading in the palette");
+        row(ui, "Category", &mut self.category, "its folder in the palette, such as Dungeon/Walls");
+        row(ui, "Tags", &mut self.tags, "words to find it by, with commas between them");
         ui.label("Collision");
         ui.horizontal(|ui| {
             for collision in Collision::ALL {
@@ -187,16 +202,29 @@ impl TypeForm {
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.is_animated, "Animated");
             ui.add_enabled_ui(self.is_animated, |ui| {
-                field(ui, &mut self.clip, "Type's clip", "the clip, if not the first", 200.0)
+                field(ui, &mut self.clip, "Type's clip", "the clip, if not the first", 200.0);
+                ui.menu_button("Clips…", |ui| {
+                    egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+                        for clip in model.iter().flat_map(|model| model.rig.clips.iter()) {
+                            if ui.button(&clip.name).clicked() {
+                                self.clip.clone_from(&clip.name);
+                            }
+                        }
+                    });
+                });
             });
         });
         ui.end_row();
+        if let Some(model) = model.filter(|model| self.is_animated && model.rig.clips.len() > 1) {
+            ui.label("As a character").on_hover_text("The clips that it plays as a patrol, or as the player");
+            ui.horizontal(|ui| model_fields::show_pace_clips(ui, &mut self.model_settings, &model));
+            ui.end_row();
+        }
     }
 
     /// Says how large the model is at the typed scale, or why it cannot be loaded.
-    fn show_model_size(&self, ui: &mut egui::Ui, document: &Document) {
-        let level = document.level();
-        match level.assets.ask_model(self.model.trim(), LoadMode::Background) {
+    fn show_model_size(&self, ui: &mut egui::Ui, loaded: Option<&Result<Arc<Model>, AssetError>>) {
+        match loaded {
             Some(Ok(model)) => {
                 let scale = optional_number("", &self.scale).ok().flatten().unwrap_or(1.0);
                 let size = (model.bounds().max - model.bounds().min) * scale;
@@ -250,6 +278,12 @@ impl TypeForm {
         new.behaviour = optional(&self.behaviour);
         new.clip = optional(&self.clip);
         new.collision = self.collision;
+        new.tags = split_tags(&self.tags);
+        new.model_settings = self.model_settings.clone();
+        if new.declaration.path != self.old.declaration.path {
+            // Importing the old model's kit again must not take this one away.
+            new.model_settings.source = None;
+        }
         new.scale = optional_number("The scale", &self.scale)?;
         new.properties = self.properties.iter().map(PropertyRow::spec).collect::<Result<_, _>>()?;
         // Somebody else's change to the type may have been taken in since the form was opened.
@@ -257,33 +291,6 @@ impl TypeForm {
         let to = Box::new(with_changes(current.clone(), &self.old, new)?);
         Ok(Command::Types(TypeEdit::Change { from: current.declaration.clone(), to }))
     }
-}
-
-/// Merges three ways: `current` takes each field in which `new` differs from `old`, unless both have changed it.
-fn with_changes(mut current: ObjectType, old: &ObjectType, new: ObjectType) -> Result<ObjectType, FormError> {
-    fn merge<T: PartialEq>(field: &'static str, current: &mut T, old: &T, new: T) -> Result<(), FormError> {
-        if new != *old && *current != *old && *current != new {
-            return Err(FormError::ChangedMeanwhile { field });
-        }
-        if new != *old {
-            *current = new;
-        }
-        Ok(())
-    }
-    // Names are equal in any letter case, and a new spelling is a change too.
-    let mut name = current.declaration.name.to_string();
-    merge("name", &mut name, &old.declaration.name.to_string(), new.declaration.name.to_string())?;
-    current.declaration.name = Name::new(&name);
-    merge("model", &mut current.declaration.path, &old.declaration.path, new.declaration.path)?;
-    merge("animation", &mut current.declaration.kind, &old.declaration.kind, new.declaration.kind)?;
-    merge("former names", &mut current.former_names, &old.former_names, new.former_names)?;
-    merge("category", &mut current.category, &old.category, new.category)?;
-    merge("collision", &mut current.collision, &old.collision, new.collision)?;
-    merge("behaviour", &mut current.behaviour, &old.behaviour, new.behaviour)?;
-    merge("scale", &mut current.scale, &old.scale, new.scale)?;
-    merge("clip", &mut current.clip, &old.clip, new.clip)?;
-    merge("properties", &mut current.properties, &old.properties, new.properties)?;
-    Ok(current)
 }
 
 fn field(ui: &mut egui::Ui, text: &mut String, name: &str, hint: &str, width: f32) {

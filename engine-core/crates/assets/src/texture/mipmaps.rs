@@ -1,4 +1,4 @@
-//! A colour image with its mipmaps, ready to upload.
+//! Makes the mipmaps of a colour image, and judges its alpha channel.
 
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -11,45 +11,35 @@ use crate::colour::{to_linear, to_srgb};
 /// The lowest alpha that a cut-out texture shows.
 const CUTOFF: u8 = 128;
 
-/// A decoded image with its mipmaps.
-pub struct Texture {
-    /// sRGB with straight alpha, from full size down to one pixel.
-    pub levels: Vec<RgbaImage>,
-    /// What its alpha channel looks meant for.
-    pub suggested_alpha: Alpha,
-}
-
-impl Texture {
-    /// Makes the mipmaps of an image, and judges its alpha channel.
-    pub fn new(mut image: RgbaImage) -> Self {
-        // Old tools write an alpha channel of zeros where they mean none.
-        if image.pixels().all(|pixel| pixel[3] == 0) {
-            for pixel in image.pixels_mut() {
-                pixel[3] = 255;
-            }
+/// An image and its halvings down to one pixel, with what its alpha channel looks meant for.
+pub fn of(mut image: RgbaImage) -> (Vec<RgbaImage>, Alpha) {
+    // Old tools write an alpha channel of zeros where they mean none.
+    if image.pixels().all(|pixel| pixel[3] == 0) {
+        for pixel in image.pixels_mut() {
+            pixel[3] = 255;
         }
-        let coverage = share_with_alpha(&image, CUTOFF..=255);
-        let translucent = share_with_alpha(&image, 24..=231);
-        let suggested_alpha = if translucent > 0.3 {
-            Alpha::Blend
-        } else if coverage < 1.0 {
-            Alpha::CutOut(0.5)
-        } else {
-            Alpha::Opaque
-        };
-        let mut levels = vec![image];
-        while let Some(last) = levels.last()
-            && last.width().max(last.height()) > 1
-        {
-            levels.push(halve(last));
-        }
-        if matches!(suggested_alpha, Alpha::CutOut(_)) {
-            for level in &mut levels[1..] {
-                keep_coverage(level, coverage);
-            }
-        }
-        Self { levels, suggested_alpha }
     }
+    let coverage = share_with_alpha(&image, CUTOFF..=255);
+    let translucent = share_with_alpha(&image, 24..=231);
+    let suggested_alpha = if translucent > 0.3 {
+        Alpha::Blend
+    } else if coverage < 1.0 {
+        Alpha::CutOut(0.5)
+    } else {
+        Alpha::Opaque
+    };
+    let mut levels = vec![image];
+    while let Some(last) = levels.last()
+        && last.width().max(last.height()) > 1
+    {
+        levels.push(halve(last));
+    }
+    if matches!(suggested_alpha, Alpha::CutOut(_)) {
+        for level in &mut levels[1..] {
+            keep_coverage(level, coverage);
+        }
+    }
+    (levels, suggested_alpha)
 }
 
 /// The share of an image's pixels, from 0 to 1, whose alpha lies in a range.

@@ -1,0 +1,183 @@
+//! What a model's place in a kit says: its name, its category, and which other files are the same model.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use engine_assets::conventions::{Marked, Role};
+use engine_assets::formats;
+
+use super::search::{Found, file_name, is_model};
+
+/// The words of a folder's name that only say which format its files have.
+const FORMAT_WORDS: &[&str] = &[
+    "ascii",
+    "binary",
+    "draco",
+    "embedded",
+    "export",
+    "exports",
+    "fbx",
+    "files",
+    "format",
+    "glb",
+    "gltf",
+    "godot",
+    "obj",
+    "unity",
+    "unreal",
+    "wavefront",
+];
+/// Folders that every kit has.
+const COMMON_FOLDERS: &[&str] =
+    &["addons", "asset", "assets", "mesh", "meshes", "model", "models", "source", "sourcefiles"];
+/// What stores call a model, whatever it is of.
+const COMMON_STEM: &str = "scene";
+
+fn words(name: &str) -> impl Iterator<Item = String> {
+    name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
+fn names_a_format(folder: &str) -> bool {
+    words(folder).all(|word| FORMAT_WORDS.contains(&&*word))
+}
+
+fn says_nothing(folder: &str) -> bool {
+    words(folder).all(|word| FORMAT_WORDS.contains(&&*word) || COMMON_FOLDERS.contains(&&*word))
+}
+
+/// A folder's name without what differs between two downloads of one kit: formats, a version, a browser's ` (1)`.
+fn essence(folder: &str) -> String {
+    let is_number =
+        |text: &str| !text.is_empty() && text.chars().all(|letter| letter.is_ascii_digit() || letter == '.');
+    let is_version = |part: &str| {
+        (is_number(part) && part.contains('.'))
+            || part.strip_prefix(['v', 'V']).is_some_and(is_number)
+            || part.strip_prefix('(').and_then(|part| part.strip_suffix(')')).is_some_and(is_number)
+    };
+    let parts = folder.split([' ', '_', '-']).filter(|part| !is_version(part)).flat_map(words);
+    parts.filter(|word| !FORMAT_WORDS.contains(&&**word)).collect::<Vec<_>>().join("-")
+}
+
+impl Found {
+    /// The file's name without its extensions, of which `barrel.gltf.glb` has two.
+    fn stem(&self) -> String {
+        let mut name = file_name(&self.file);
+        while is_model(Path::new(&name)) {
+            name.truncate(name.rfind('.').unwrap_or(0));
+        }
+        name
+    }
+
+    /// The folders that it is in, from the outermost, without those that lead to the user's own.
+    fn all_folders(&self) -> Vec<String> {
+        let home = std::env::home_dir().unwrap_or_default();
+        let above = self.above.strip_prefix(&home).unwrap_or(&self.above);
+        let named = above.components().filter(|part| matches!(part, std::path::Component::Normal(_)));
+        named.map(|part| part.as_os_str().to_string_lossy().into_owned()).chain(self.folders.iter().cloned()).collect()
+    }
+
+    /// Whether it is named after its folder, since its own name says nothing.
+    pub fn takes_folders_name(&self) -> bool {
+        self.stem().eq_ignore_ascii_case(COMMON_STEM)
+    }
+
+    /// The name that its type should have.
+    pub fn name(&self) -> String {
+        let own = file_name(&self.file);
+        let folder = if self.takes_folders_name() {
+            self.all_folders().into_iter().rfind(|folder| !says_nothing(folder))
+        } else {
+            None
+        };
+        let name = folder.as_deref().unwrap_or(&own);
+        name.split('.').find(|part| !part.is_empty()).unwrap_or(name).to_owned()
+    }
+
+    /// The name of the kit that it came in, if it came in one.
+    pub fn kit_name(&self) -> Option<String> {
+        self.folders.first()?;
+        self.category().split('/').next().map(str::to_owned)
+    }
+
+    /// Its folder in the palette: those of its own that say something, from the one that was dropped.
+    pub fn category(&self) -> String {
+        let mut folders: Vec<_> = self.folders.iter().filter(|folder| !says_nothing(folder)).cloned().collect();
+        // A zip mostly holds one folder of its own name.
+        folders.dedup_by_key(|folder| essence(folder));
+        if self.takes_folders_name() && folders.pop().is_some() && folders.is_empty() {
+            return "Added".to_owned();
+        }
+        match self.folders.first() {
+            _ if !folders.is_empty() => folders.join("/"),
+            Some(dropped) if names_a_format(dropped) => {
+                self.all_folders().into_iter().rfind(|folder| !says_nothing(folder)).unwrap_or_else(|| dropped.clone())
+            }
+            Some(dropped) => dropped.clone(),
+            None => "Added".to_owned(),
+        }
+    }
+
+    /// What it is known by when it is imported again, in any format: its folders in the kit, and its name. It takes two
+    /// folders at the least, since many kits have a `props`.
+    pub fn source(&self) -> String {
+        let essences = |folders: &[String]| -> Vec<String> {
+            let mut all: Vec<_> =
+                folders.iter().filter(|folder| !says_nothing(folder)).map(|folder| essence(folder)).collect();
+            all.retain(|folder| !folder.is_empty());
+            all.dedup();
+            all
+        };
+        let mut parts = essences(&self.all_folders());
+        parts.drain(..parts.len().saturating_sub(essences(&self.folders).len().max(2)));
+        parts.push(self.stem().to_lowercase());
+        parts.join("/")
+    }
+
+    /// What the files of one model in several formats share.
+    fn twin_key(&self, stem: &str) -> String {
+        let folders = self
+            .all_folders()
+            .into_iter()
+            .map(|folder| words(&folder).filter(|word| !FORMAT_WORDS.contains(&&**word)).collect::<Vec<_>>().join("-"));
+        folders.filter(|folder| !folder.is_empty()).chain([stem.to_lowercase()]).collect::<Vec<_>>().join("/")
+    }
+}
+
+/// Whether two sources are one model's. One may have more folders, if a folder further up was dropped that time.
+pub fn is_same_source(one: &str, other: &str) -> bool {
+    let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+    short == long
+        || (short.matches('/').count() >= 2 && long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/')))
+}
+
+/// Sorts files into models, each with its files from the best format to the worst. A file that was asked for by name is
+/// always a model of its own. One that is only a coarser level of another file's model is passed over.
+pub fn twins(found: Vec<Found>) -> Vec<Vec<Found>> {
+    let level_and_key = |file: &Found| {
+        let Marked { role, base } = Marked::of(&file.stem());
+        (if let Some(Role::Lod(level)) = role { level } else { 0 }, file.twin_key(&base))
+    };
+    let finest: HashSet<_> =
+        found.iter().map(level_and_key).filter(|(level, _)| *level == 0).map(|(_, key)| key).collect();
+    let mut models = Vec::<Vec<Found>>::new();
+    let mut index_of_key = HashMap::new();
+    for file in found {
+        let (level, base_key) = level_and_key(&file);
+        if file.folders.is_empty() {
+            models.push(vec![file]);
+        } else if level == 0 || !finest.contains(&base_key) {
+            let index = *index_of_key.entry(file.twin_key(&file.stem())).or_insert(models.len());
+            match models.get_mut(index) {
+                Some(twins) => twins.push(file),
+                None => models.push(vec![file]),
+            }
+        }
+    }
+    for twins in &mut models {
+        twins.sort_by_key(|twin| {
+            formats::extensions()
+                .position(|known| twin.file.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
+        });
+    }
+    models
+}

@@ -1,0 +1,156 @@
+//! Points a type to a texture that its model lacks, and looks in the same folder for what other models lack.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use editor_edit::commands::TypeEdit;
+use editor_edit::palette;
+use editor_edit::wording::counted;
+use engine_assets::paths::Resolver;
+use engine_assets::{AssetError, Assets, IMAGE_EXTENSIONS, LoadMode, Model};
+use engine_base::path_spelling::{path_parts, same_path};
+use engine_base::progress::Stage;
+use engine_level::Level;
+use engine_level::prelude::*;
+use engine_map::Name;
+use engine_map::project::ObjectType;
+
+use super::copy::{copy_file, map_path, real_path};
+use super::error::ImportError;
+use super::layout::numbered_folders;
+use crate::files::{have_same_bytes, join_ignoring_case};
+
+/// Where the images go that are copied into the project.
+const FOLDER: &str = "Textures";
+
+/// Why no texture was pointed to.
+#[derive(Debug, thiserror::Error)]
+pub enum FindError {
+    #[error("the model of `{0}` lacks no texture")]
+    LacksNone(Name),
+    #[error("the model of `{name}` does not lack {wanted}, but {}", lacking.join(", "))]
+    LacksOthers { name: Name, wanted: String, lacking: Vec<String> },
+    #[error(transparent)]
+    Import(#[from] ImportError),
+}
+
+pub(super) fn is_material_library(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".mtl")
+}
+
+/// The images that a type's model names and that are not found, as the model spells them.
+pub fn missing(model: &Model, listed: Option<&ObjectType>) -> Vec<String> {
+    let relinks = listed.into_iter().flat_map(|listed| &listed.model_settings.textures);
+    let named = |warning: &AssetError| match warning {
+        AssetError::Missing { written, .. } | AssetError::Network { written, .. } if !is_material_library(written) => {
+            // An image that was pointed to may have gone since.
+            Some(relinks.clone().find(|(_, path)| *path == written).map_or(written, |(name, _)| name).clone())
+        }
+        _ => None,
+    };
+    model.warnings.iter().filter_map(named).collect()
+}
+
+/// The edit that gives a type an image for a texture that it lacks, which is its first if `texture` is `None`. Every type
+/// then gets that image for the same name, and any image of that folder for another name that it lacks.
+pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path) -> Result<TypeEdit, FindError> {
+    let reader = Arc::new(Assets::for_inspecting(level.assets.root().to_owned()));
+    let lacking_in = |listed: &ObjectType| {
+        let settings = &listed.model_settings;
+        let model =
+            reader.ask_fitted_model(&listed.declaration.path, &Default::default(), &settings.textures, LoadMode::Wait);
+        // A model that cannot be read is a problem of its own.
+        let lacking = model.and_then(Result::ok).map(|model| missing(&model, Some(listed))).unwrap_or_default();
+        reader.release_unused();
+        lacking
+    };
+    let lacking = palette::editable(level, type_name).map(|listed| lacking_in(&listed)).unwrap_or_default();
+    let is_wanted =
+        |name: &&String| texture.is_none_or(|wanted| same_path(name, wanted) || same_path(file_name(name), wanted));
+    let pointed = match (lacking.iter().find(is_wanted), texture) {
+        (Some(name), _) => name,
+        (None, Some(wanted)) if !lacking.is_empty() => {
+            return Err(FindError::LacksOthers { name: type_name.clone(), wanted: wanted.to_owned(), lacking });
+        }
+        (None, _) => return Err(FindError::LacksNone(type_name.clone())),
+    };
+    let image = real_path(image)?;
+    let folder = image.parent().unwrap_or(&image);
+    let written = map_path(Path::new(image.file_name().unwrap_or_default()))?;
+    Arc::new(Assets::new(folder.to_owned()))
+        .ask_texture(&written, LoadMode::Wait)
+        .transpose()
+        .map_err(ImportError::from)?;
+
+    let mut seen = HashSet::new();
+    let names: Vec<_> = palette::known(level)
+        .map(|model| level.project.current_name(&model.name))
+        .filter(|name| seen.insert(*name))
+        .collect();
+    let stage = Stage::begin("Looking for textures", names.len());
+    let resolver = Resolver::default();
+    let mut paths = HashMap::<PathBuf, String>::new();
+    let mut types = Vec::new();
+    for mut listed in names.into_iter().filter_map(|name| palette::editable(level, name)) {
+        stage.advance(1).map_err(ImportError::from)?;
+        let lacking = lacking_in(&listed);
+        let before = listed.model_settings.textures.clone();
+        for name in &lacking {
+            let is_unique = lacking.iter().filter(|other| same_path(file_name(other), file_name(name))).count() == 1;
+            // Of two images with one name, from two folders, only the designer can say which is which.
+            let found = if same_path(name, pointed) {
+                Some(image.clone())
+            } else if is_unique {
+                in_folder(&resolver, folder, name)
+            } else {
+                None
+            };
+            let Some(found) = found else { continue };
+            if !paths.contains_key(&found) {
+                paths.insert(found.clone(), in_project(level, &found)?);
+            }
+            let key = if is_unique && !before.contains_key(name) { file_name(name) } else { name };
+            listed.model_settings.textures.insert(key.to_owned(), paths[&found].clone());
+        }
+        if listed.model_settings.textures != before {
+            types.push(listed);
+        }
+    }
+    level.assets.look_again();
+    Ok(TypeEdit::Update {
+        label: format!("Find {} for {}", counted(paths.len(), "texture"), counted(types.len(), "type")),
+        types,
+    })
+}
+
+fn file_name(path: &str) -> &str {
+    path_parts(path).last().copied().unwrap_or(path)
+}
+
+/// The image in a folder that has a texture's name, or else that name with another extension.
+fn in_folder(resolver: &Resolver, folder: &Path, name: &str) -> Option<PathBuf> {
+    let name = file_name(name);
+    let (stem, own) = name.rsplit_once('.').unwrap_or((name, ""));
+    let own = IMAGE_EXTENSIONS.iter().filter(|known| known.eq_ignore_ascii_case(own));
+    own.chain(IMAGE_EXTENSIONS).find_map(|extension| resolver.find(folder, &format!("{stem}.{extension}")).ok())
+}
+
+/// An image's path from the root, after copying it there if it is outside. No file is overwritten.
+fn in_project(level: &Level, image: &Path) -> Result<String, ImportError> {
+    let root = real_path(level.assets.root())?;
+    if let Ok(relative) = image.strip_prefix(&root) {
+        return map_path(relative);
+    }
+    let mut paths =
+        numbered_folders(Path::new(""), FOLDER).map(|folder| folder.join(image.file_name().unwrap_or_default()));
+    let has_room = |path: &PathBuf| {
+        let present = join_ignoring_case(&root, path);
+        !present.exists() || have_same_bytes(&present, image)
+    };
+    let path = paths.find(has_room).expect("the numbers never run out");
+    if !join_ignoring_case(&root, &path).exists() {
+        copy_file(image, &root, &path)?;
+    }
+    map_path(&path)
+}

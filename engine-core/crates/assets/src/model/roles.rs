@@ -1,0 +1,101 @@
+//! Sorts a file's meshes by their [roles](crate::conventions): what is drawn at each level of detail, and colliders.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use glam::Mat4;
+
+use super::collider::Collider;
+use super::mesh::Model;
+use super::subset;
+use crate::conventions::{Marked, Role};
+
+/// Each level holds its own copy of the meshes that have no levels, so their number needs a limit.
+const MAX_LEVELS: usize = 8;
+
+/// The model without its unseen meshes, and with its levels and colliders set apart. `own_roles` has what the name of
+/// each mesh itself says, which counts where no node says anything.
+pub fn separate(all: Model, own_roles: &[Option<Role>]) -> Model {
+    let mut marks = marks_of_meshes(&all);
+    for (mark, own) in marks.iter_mut().zip(own_roles) {
+        mark.role = mark.role.or(*own);
+    }
+    if marks.iter().all(|mark| mark.role.is_none()) {
+        return all;
+    }
+    let mut levels = levels(&marks);
+    if levels[0].is_empty() {
+        // A file of nothing but colliders could be neither seen nor picked.
+        levels = vec![(0..marks.len()).collect()];
+    }
+    let meshes = &all.contents.meshes;
+    let level_of =
+        |shown: &Vec<usize>| subset::of_meshes(&all, shown.iter().map(|mesh| &meshes[*mesh]), Mat4::IDENTITY);
+    let mut model = level_of(&levels[0]);
+    model.contents.lods = levels[1..].iter().map(|shown| Arc::new(level_of(shown))).collect();
+    for (mesh, mark) in meshes.iter().zip(&marks) {
+        if let Some(Role::Collider { is_convex, .. }) = mark.role {
+            model.contents.colliders.push(Collider::of(&all, mesh, is_convex));
+        }
+    }
+    model
+}
+
+/// The mark of each mesh's node, or of the nearest node above that speaks for it. Base names are in lower case.
+fn marks_of_meshes(model: &Model) -> Vec<Marked> {
+    let with_mesh: HashSet<_> = model.contents.meshes.iter().filter_map(|mesh| mesh.node).collect();
+    let mut marks = Vec::<Marked>::new();
+    for node in model.rig.nodes.iter() {
+        let own = Marked::of(&node.name.to_lowercase());
+        let speaks_for_it = |parent: &usize| match marks[*parent].role {
+            _ if node.name.is_empty() => true,
+            // Exporters put a mesh in a child of the node that was named. A collider's own children are drawn.
+            Some(Role::Collider { .. }) => !with_mesh.contains(parent),
+            Some(Role::Lod(_) | Role::Ignored) => true,
+            None => false,
+        };
+        marks.push(match node.parent.filter(speaks_for_it) {
+            Some(parent) if own.role.is_none() => marks[parent].clone(),
+            _ => own,
+        });
+    }
+    let of_mesh = |node: Option<usize>| node.map_or_else(|| Marked::of(""), |node| marks[node].clone());
+    model.contents.meshes.iter().map(|mesh| of_mesh(mesh.node)).collect()
+}
+
+/// The meshes that are drawn at each level, the finest first. There is at least one level.
+fn levels(marks: &[Marked]) -> Vec<Vec<usize>> {
+    let numbered = |number_fits: fn(u32) -> bool| -> HashSet<&str> {
+        let fits = |mark: &&Marked| matches!(mark.role, Some(Role::Lod(number)) if number_fits(number));
+        marks.iter().filter(fits).map(|mark| mark.base.as_str()).collect()
+    };
+    let with_levels = numbered(|_| true);
+    let with_level_zero = numbered(|number| number == 0);
+    let mut always = Vec::new();
+    let mut by_level = HashMap::<u32, Vec<usize>>::new();
+    for (mesh, Marked { role, base }) in marks.iter().enumerate() {
+        match role {
+            Some(Role::Lod(number)) => by_level.entry(*number).or_default().push(mesh),
+            Some(Role::Ignored | Role::Collider { is_drawn: false, .. }) => {}
+            // `Rock` beside `Rock_LOD1` is that one's level 0.
+            _ if with_levels.contains(&**base) && !with_level_zero.contains(&**base) => {
+                by_level.entry(0).or_default().push(mesh);
+            }
+            None | Some(Role::Collider { is_drawn: true, .. }) => always.push(mesh),
+        }
+    }
+    let bases = |meshes: &[usize]| meshes.iter().map(|mesh| marks[*mesh].base.as_str()).collect::<HashSet<_>>();
+    let mut levels = Vec::new();
+    let mut finer = Vec::new();
+    for number in by_level.keys().collect::<BTreeSet<_>>().into_iter().take(MAX_LEVELS) {
+        let mut shown = by_level[number].clone();
+        // What has run out of levels stays at its last, unless something new, such as a billboard, stands for it all.
+        let own = bases(&shown);
+        if own.is_subset(&bases(&finer)) {
+            shown.extend(finer.iter().filter(|mesh| !own.contains(marks[**mesh].base.as_str())));
+        }
+        levels.push([&always[..], &shown].concat());
+        finer = shown;
+    }
+    if levels.is_empty() { vec![always] } else { levels }
+}
