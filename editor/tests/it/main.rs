@@ -23,6 +23,7 @@ mod renaming;
 mod saving;
 mod support;
 mod tours;
+mod ui_art;
 mod ui_building;
 mod ui_device;
 mod ui_editing;

@@ -80,8 +80,12 @@ fn dropped_models_are_copied_in_with_their_textures_and_get_the_next_codes() {
     }
 
     driver.drop_file(folder);
+    driver.click("1 file cannot be read…");
+    assert!(driver.shows("cut.glb"));
+    driver.press(Key::Escape);
+    driver.click("Import");
     assert_eq!(codes(&driver), ["well 7", "rock 40", "big_barn 41", "rock2 42"]);
-    assert!(driver.shows("cut.glb") && project.folder.path().join("Models/roof.png").exists());
+    assert!(project.folder.path().join("Models/roof.png").exists());
     assert_eq!(
         project.read("Models/rock.x").into_bytes(),
         stock("rock.x"),
@@ -91,8 +95,11 @@ fn dropped_models_are_copied_in_with_their_textures_and_get_the_next_codes() {
     driver.click_at([0.0, 0.0, -6.0]);
     driver.press_with(CTRL, Key::S);
     let added = "\r\n[[types]]\r\nname = \"big_barn\"\r\ncode = 41\r\nmodel = 'Models\\big barn.X'\r\ncategory = \"Ферма\"\r\n\
-                 \r\n[[types]]\r\nname = \"rock2\"\r\ncode = 42\r\nmodel = 'Models\\rock\\rock.x'\r\ncategory = \"old\"\r\nanimated = true\r\n";
-    assert_eq!(project.read("project.toml"), format!("{TYPES}{added}"));
+                 \r\n[[types]]\r\nname = \"rock2\"\r\ncode = 42\r\nmodel = 'Models\\rock\\rock.x'\r\ncategory = \"Ферма/old\"\r\nanimated = true\r\n";
+    // A source names the temporary folder.
+    let without_sources: String =
+        project.read("project.toml").split_inclusive('\n').filter(|line| !line.starts_with("source")).collect();
+    assert_eq!(without_sources, format!("{TYPES}{added}"));
     for _ in 0..2 {
         driver.press_with(CTRL, Key::Z);
     }

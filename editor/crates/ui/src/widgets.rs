@@ -165,6 +165,13 @@ pub fn modal(ctx: &egui::Context, name: &str) -> egui::Modal {
     egui::Modal::new(egui::Id::unique(name)).frame(egui::Frame::popup(&ctx.global_style()).inner_margin(14.0))
 }
 
+/// Whether a field or a list had the keyboard at the end of the last frame. Call it once a frame, after drawing a dialog
+/// in which Escape should first leave those, and only then close it.
+pub fn was_busy(ctx: &egui::Context) -> bool {
+    let is_busy = ctx.any_popup_open() || ctx.memory(|memory| memory.focused().is_some());
+    ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("dialog busy")), is_busy))
+}
+
 /// A message for the window, with quotation marks where the command line has backticks.
 pub fn prose(message: &str) -> String {
     if !message.matches('`').count().is_multiple_of(2) {

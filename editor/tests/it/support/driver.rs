@@ -143,6 +143,22 @@ impl Driver {
         self.settle();
     }
 
+    pub fn click_containing(&mut self, text: &str) {
+        self.harness.get_by_label_contains(text).click();
+        self.settle();
+    }
+
+    /// Opens a drop-down list or a menu of plain buttons, and chooses from it.
+    pub fn choose(&mut self, list: &str, item: &str) {
+        self.click(list);
+        self.click(item);
+    }
+
+    pub fn scroll_to(&mut self, label: &str) {
+        self.harness.get_by_label(label).scroll_to_me();
+        self.harness.run_steps(8);
+    }
+
     /// Opens menus in turn, and chooses the item that is named last.
     pub fn menu(&mut self, path: &[&str]) {
         let (item, menus) = path.split_last().unwrap();

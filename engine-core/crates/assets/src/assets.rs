@@ -16,9 +16,9 @@ use crate::error::AssetError;
 use crate::limits::MAX_IMAGE_BYTES;
 use crate::load::{self, LoadError};
 use crate::lock::lock;
-use crate::model::Model;
 use crate::model::mesh::ModelExt;
 use crate::model::variants::ModelVariantsExt;
+use crate::model::{Material, Model, variants};
 use crate::paths::{NotFound, Resolver};
 use crate::raster::{Pixel, Raster};
 use crate::texture::{Texture, Usage};
@@ -100,10 +100,21 @@ impl Assets {
 
     /// Frees the models and images that are no longer in use. They are read again if they are asked for.
     pub fn release_unused(&self) {
-        // Models first, since they hold textures.
-        self.models.release_unused(|model| model.variants.release_unused());
-        self.textures.release_unused(|_| false);
-        self.lim_texes.release_unused(|_| false);
+        // Textures are shared with other caches, so who holds one says nothing of whether these models do.
+        let mut textures = HashSet::new();
+        self.models.release_unused(|model, _| {
+            let is_used = variants::is_in_use(model);
+            if is_used {
+                let slots = model.materials().flat_map(Material::slots);
+                textures.extend(slots.filter_map(|slot| slot.image.as_ref()).map(Arc::as_ptr));
+            }
+            is_used
+        });
+        self.textures.release_unused(|texture, usage| match usage {
+            Usage::Ground => Arc::strong_count(texture) > 1,
+            Usage::Colour | Usage::Stored => textures.contains(&Arc::as_ptr(texture)),
+        });
+        self.lim_texes.release_unused(|image, ()| Arc::strong_count(image) > 1);
     }
 
     fn texture(&self, written: &str) -> Loaded<Texture> {

@@ -1,7 +1,7 @@
 //! The cache for assets of one kind: each file is loaded once, by whichever thread asks first.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -68,23 +68,12 @@ impl<T, O: Clone + Eq + Hash> Cache<T, O> {
         lock(&self.0).get(&(path.to_owned(), options.clone())).is_some_and(|slot| slot.get().is_some())
     }
 
-    /// Forgets the assets that nothing else holds, unless they are `still_needed`. Several files may share one asset.
-    pub fn release_unused(&self, still_needed: impl Fn(&T) -> bool) {
-        fn asset_of<T>(slot: &Slot<T>) -> Option<&Arc<T>> {
-            slot.get()?.loaded.as_ref().ok()
-        }
-        let mut slots = lock(&self.0);
-        let mut holders = HashMap::<*const T, usize>::new();
-        for asset in slots.values().filter_map(asset_of) {
-            *holders.entry(Arc::as_ptr(asset)).or_default() += 1;
-        }
-        let is_used = |asset: &Arc<T>| {
-            still_needed(asset) || Arc::strong_count(asset) > holders.get(&Arc::as_ptr(asset)).copied().unwrap_or(0)
-        };
-        let used: HashSet<_> =
-            slots.values().filter_map(asset_of).filter(|asset| is_used(asset)).map(Arc::as_ptr).collect();
-        let is_unused = |asset: *const T| holders.contains_key(&asset) && !used.contains(&asset);
-        slots.retain(|_, slot| !asset_of(slot).map(Arc::as_ptr).is_some_and(is_unused));
+    /// Forgets the assets that are no longer used. `is_used` is asked once for each, with the options it was loaded with.
+    pub fn release_unused(&self, mut is_used: impl FnMut(&Arc<T>, &O) -> bool) {
+        lock(&self.0).retain(|(_, options), slot| match slot.get() {
+            Some(Entry { loaded: Ok(asset), .. }) => is_used(asset, options),
+            _ => true,
+        });
     }
 
     /// The size of each asset that it holds.

@@ -6,3 +6,5 @@ pub const MAX_MODEL_BYTES: u64 = 256 << 20;
 pub const MAX_IMAGE_BYTES: u64 = 1 << 32;
 /// The depth of a model's tree of nodes.
 pub const MAX_NESTING: usize = 256;
+/// How many copies of its meshes one file may ask for by a list of instances.
+pub const MAX_INSTANCES: usize = 1 << 20;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use engine_base::{file_signature, lfs};
 
 use crate::error::AssetError;
-use crate::formats::{self, BoxedError, Surroundings};
+use crate::formats::{self, BoxedError, Surroundings, without_preamble};
 use crate::image_file::ImageError;
 use crate::limits::MAX_MODEL_BYTES;
 use crate::model::Model;
@@ -94,11 +94,6 @@ fn decode_model(bytes: &[u8], surroundings: Surroundings<'_>) -> Result<Model, L
     } else {
         Err(LoadError::UnknownFormat)
     }
-}
-
-/// A file without the byte order mark and the white space that a text editor may have put at its start.
-pub fn without_preamble(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start()
 }
 
 /// The bytes of a file that a model needs in order to load, such as a glTF buffer.

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
+pub mod gltf;
+
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;

@@ -10,8 +10,7 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use super::error::{EntryFault, ImportError};
-use super::layout::is_art;
-use super::search::is_model;
+use super::paths::{is_archive, is_art, is_model};
 
 const STAGING_PREFIX: &str = ".importing-";
 /// A staging folder that is older than this was left by a program that was killed.
@@ -22,10 +21,6 @@ const MAX_ENTRIES: usize = 100_000;
 const FREE_BYTES: u64 = 128 << 20;
 const MAX_EXPANSION: u64 = 50;
 const MAX_BYTES: u64 = 16 << 30;
-
-pub fn is_archive(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-}
 
 /// A folder that is removed with all that was unpacked in it when this is dropped.
 pub struct Staging {

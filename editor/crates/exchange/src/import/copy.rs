@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use editor_edit::palette;
 use engine_assets::AssetError;
-use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::MeshKind;
@@ -14,7 +13,7 @@ use engine_map::MeshKind;
 use super::error::{ImportError, ImportWarning};
 use super::kit::KitModel;
 use super::layout::{Destination, Source};
-use super::textures::is_material_library;
+use super::paths::{is_material_library, map_path, real_path};
 use crate::files::{have_same_bytes, join_ignoring_case};
 
 /// Where models go in a project that has none yet.
@@ -174,10 +173,6 @@ pub(super) fn copy_file(file: &Path, root: &Path, path: &Path) -> Result<PathBuf
     Ok(copy)
 }
 
-pub(super) fn real_path(file: &Path) -> Result<PathBuf, ImportError> {
-    file.real_path().map_err(|cause| ImportError::Read { file: file.to_owned(), cause })
-}
-
 /// The folder that holds most of the level's models, from the root.
 fn models_folder(level: &Level, root: &Path) -> PathBuf {
     let mut counts = BTreeMap::<PathBuf, usize>::new();
@@ -191,13 +186,5 @@ fn models_folder(level: &Level, root: &Path) -> PathBuf {
     match counts.into_iter().max_by_key(|(_, count)| *count) {
         Some((folder, _)) => folder,
         None => DEFAULT_FOLDER.into(),
-    }
-}
-
-/// A relative path as a map writes it.
-pub(super) fn map_path(relative: &Path) -> Result<String, ImportError> {
-    match relative.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>() {
-        Some(parts) => Ok(parts.join("\\")),
-        None => Err(ImportError::NotUnicode { file: relative.to_owned() }),
     }
 }

@@ -13,9 +13,9 @@ use engine_map::MeshKind;
 use rayon::prelude::*;
 
 use super::archive::Staging;
-use super::copy::{map_path, real_path};
 use super::error::ImportError;
 use super::naming;
+use super::paths::{map_path, real_path};
 use super::search::{Found, Search};
 
 /// How many models are read side by side before their memory is given back.

@@ -14,9 +14,9 @@ use engine_map::syntax::relation::has_built_in_name;
 use engine_map::syntax::scanner::is_name_letter;
 use engine_map::{Declaration, Name};
 
-use super::copy::map_path;
 use super::kit::KitModel;
 use super::naming::is_same_source;
+use super::paths::map_path;
 use crate::files::have_same_bytes;
 
 /// A type that has some model, and the node that it takes of it, in lower case.

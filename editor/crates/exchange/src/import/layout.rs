@@ -12,19 +12,8 @@ use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 
 use super::kit::KitModel;
+use super::paths::is_art;
 use crate::files::{have_same_bytes, join_ignoring_case};
-
-/// The kinds of file that a model may bring along unasked from outside its own folder.
-const ART_EXTENSIONS: &[&str] = &[
-    "avif", "basis", "bin", "bmp", "dds", "exr", "fx", "gif", "hdr", "jpeg", "jpg", "ktx", "ktx2", "mtl", "png", "psd",
-    "tga", "tif", "tiff", "webp",
-];
-
-/// Whether a file is of a kind that models name, by its extension.
-pub fn is_art(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default();
-    ART_EXTENSIONS.iter().any(|art| extension.eq_ignore_ascii_case(art))
-}
 
 /// A file that a model names, and that exists.
 pub(super) struct Dependency<'a> {

@@ -15,6 +15,7 @@ mod kit;
 mod known_types;
 mod layout;
 mod naming;
+mod paths;
 mod proposal;
 mod search;
 pub mod textures;
@@ -36,9 +37,8 @@ use known_types::KnownTypes;
 pub use copy::{ImportedModel, Withheld};
 pub use error::ImportError;
 pub use kit::{Kit, KitModel};
-pub use layout::is_art;
+pub use paths::{is_art, is_importable, is_model};
 pub use proposal::{Choices, Proposal, Standing};
-pub use search::{is_importable, is_model};
 
 /// More warnings than this of models that are types already become one.
 const MOST_NAMED_AS_KNOWN: usize = 3;

@@ -6,7 +6,8 @@ use std::path::Path;
 use engine_assets::conventions::{Marked, Role};
 use engine_assets::formats;
 
-use super::search::{Found, file_name, is_model};
+use super::paths::{file_name, is_model};
+use super::search::Found;
 
 /// The words of a folder's name that only say which format its files have.
 const FORMAT_WORDS: &[&str] = &[
@@ -104,7 +105,10 @@ impl Found {
         let mut folders: Vec<_> = self.folders.iter().filter(|folder| !says_nothing(folder)).cloned().collect();
         // A zip mostly holds one folder of its own name.
         folders.dedup_by_key(|folder| essence(folder));
-        if self.takes_folders_name() && folders.pop().is_some() && folders.is_empty() {
+        // A folder that is named after one model is no category.
+        let is_models_own =
+            |folder: &mut String| self.takes_folders_name() || folder.eq_ignore_ascii_case(&self.name());
+        if folders.pop_if(is_models_own).is_some() && folders.is_empty() {
             return "Added".to_owned();
         }
         match self.folders.first() {

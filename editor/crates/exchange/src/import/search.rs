@@ -2,27 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use engine_assets::formats;
 use engine_base::progress::check_cancelled;
 use engine_base::real_path::RealPath;
 
-use super::archive::{Staging, is_archive};
+use super::archive::Staging;
 use super::error::ImportError;
+use super::paths::{file_name, is_archive, is_model};
 
 /// How many folders down a search goes. It is enough for any art folder, and puts an end to links that loop.
 const MOST_DEPTH: usize = 12;
 /// Stores wrap an artist's zip in one of their own, and a designer may zip several of those.
 const MOST_NESTED_ARCHIVES: usize = 3;
-
-/// Whether a file has the extension of a model.
-pub fn is_model(path: &Path) -> bool {
-    path.extension().is_some_and(|own| formats::extensions().any(|known| own.eq_ignore_ascii_case(known)))
-}
-
-/// Whether a dropped file is for the importer.
-pub fn is_importable(path: &Path) -> bool {
-    is_model(path) || is_archive(path)
-}
 
 /// A model file, and where it is as the designer sees it.
 pub struct Found {
@@ -140,8 +130,4 @@ impl<'a> Search<'a> {
             }
         }
     }
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

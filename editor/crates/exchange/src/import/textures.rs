@@ -16,9 +16,10 @@ use engine_level::prelude::*;
 use engine_map::Name;
 use engine_map::project::ObjectType;
 
-use super::copy::{copy_file, map_path, real_path};
+use super::copy::copy_file;
 use super::error::ImportError;
 use super::layout::numbered_folders;
+use super::paths::{is_material_library, map_path, real_path};
 use crate::files::{have_same_bytes, join_ignoring_case};
 
 /// Where the images go that are copied into the project.
@@ -33,10 +34,6 @@ pub enum FindError {
     LacksOthers { name: Name, wanted: String, lacking: Vec<String> },
     #[error(transparent)]
     Import(#[from] ImportError),
-}
-
-pub(super) fn is_material_library(name: &str) -> bool {
-    name.to_ascii_lowercase().ends_with(".mtl")
 }
 
 /// The images that a type's model names and that are not found, as the model spells them.

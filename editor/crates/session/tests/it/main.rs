@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
+mod art_export;
+mod art_in_play;
 mod behaviours;
 mod detail;
 mod driven;
@@ -10,6 +12,7 @@ mod fixtures;
 mod groups;
 mod importing;
 mod invariants;
+mod kits;
 mod land;
 mod land_pictures;
 mod large_maps;

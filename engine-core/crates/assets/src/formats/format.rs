@@ -34,3 +34,8 @@ pub struct ModelFormat {
     /// Whether a model that names no texture takes the image that lies beside it under the same name.
     pub takes_namesake_texture: bool,
 }
+
+/// A file without the byte order mark and the white space that a text editor may have put at its start.
+pub fn without_preamble(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start()
+}

@@ -18,7 +18,7 @@ mod x;
 use std::path::Path;
 
 use format::ModelFormat;
-pub(crate) use format::{BoxedError, Surroundings};
+pub(crate) use format::{BoxedError, Surroundings, without_preamble};
 
 /// Every format, in the order in which they are tried and listed. Where a kit has a model in several, the first wins.
 const FORMATS: &[ModelFormat] = &[gltf::FORMAT, fbx::FORMAT, x::FORMAT, obj::FORMAT];

@@ -1,10 +1,9 @@
 //! Wavefront OBJ models, with their MTL files. They have no units or axes, and are taken to have glTF's.
 
-use super::format::{ModelFormat, Surroundings};
+use super::format::{ModelFormat, Surroundings, without_preamble};
 use super::spellings::in_any_code_page;
 use super::ufbx_scene::{self, TextureNames, UfbxError};
 use crate::error::AssetError;
-use crate::load::without_preamble;
 use crate::model::Model;
 
 pub const FORMAT: ModelFormat = ModelFormat {

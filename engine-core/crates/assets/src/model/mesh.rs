@@ -12,9 +12,9 @@ use parry3d::shape::Triangle;
 
 use super::collider::Collider;
 use super::material::Material;
-use super::pack::Piece;
+use super::piece::Piece;
 use super::surface::Surface;
-use super::variants::Variants;
+use super::variant_cache::VariantCache;
 use super::vertex::Vertex;
 use crate::error::AssetError;
 use crate::rig::{Moment, Rig};
@@ -73,7 +73,7 @@ pub struct Model {
     surface: OnceLock<Surface>,
     solid: OnceLock<Surface>,
     pub(super) pieces: OnceLock<Vec<Piece>>,
-    pub(crate) variants: Variants,
+    pub(super) variants: VariantCache<Model>,
 }
 
 impl Model {
@@ -114,7 +114,7 @@ pub impl Model {
             surface: OnceLock::new(),
             solid: OnceLock::new(),
             pieces: OnceLock::new(),
-            variants: Variants::default(),
+            variants: VariantCache::default(),
         }
     }
 

@@ -4,23 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use engine_base::prelude::*;
 use engine_base::space::Bounds;
-use glam::Vec3;
 
 use super::mesh::Model;
+use super::piece::Piece;
 use crate::conventions::Marked;
-
-/// One model of a pack.
-#[derive(Clone, Debug)]
-pub struct Piece {
-    /// The name of its top-level node without any marks. No two pieces share one, in any letter case.
-    pub name: String,
-    /// The box around it at rest, from its node's origin.
-    pub bounds: Bounds,
-    /// Where that origin is in the whole model.
-    pub(super) origin: Vec3,
-    /// The nodes of its meshes, its levels of detail and its colliders.
-    pub(super) nodes: HashSet<usize>,
-}
 
 /// A piece for each top-level node that has something to draw. Nodes that only wrap all the others are looked into.
 pub fn pieces(model: &Model) -> Vec<Piece> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Mat4;
 
 use super::collider::Collider;
-use super::mesh::Model;
+use super::mesh::{Model, NodeMesh};
 use super::subset;
 use crate::conventions::{Marked, Role};
 
@@ -35,7 +35,7 @@ pub fn separate(all: Model, own_roles: &[Option<Role>]) -> Model {
     model.contents.lods = levels[1..].iter().map(|shown| Arc::new(level_of(shown))).collect();
     for (mesh, mark) in meshes.iter().zip(&marks) {
         if let Some(Role::Collider { is_convex, .. }) = mark.role {
-            model.contents.colliders.push(Collider::of(&all, mesh, is_convex));
+            model.contents.colliders.push(collider_of(&all, mesh, is_convex));
         }
     }
     model
@@ -94,8 +94,25 @@ fn levels(marks: &[Marked]) -> Vec<Vec<usize>> {
         if own.is_subset(&bases(&finer)) {
             shown.extend(finer.iter().filter(|mesh| !own.contains(marks[**mesh].base.as_str())));
         }
-        levels.push([&always[..], &shown].concat());
+        let mut level = [&always[..], &shown].concat();
+        level.sort_unstable();
+        levels.push(level);
         finer = shown;
     }
     if levels.is_empty() { vec![always] } else { levels }
+}
+
+/// One of a model's meshes, or its convex hull. A flat mesh has no hull, and serves as it is.
+fn collider_of(model: &Model, mesh: &NodeMesh, as_hull: bool) -> Collider {
+    let vertices = &model.vertices[mesh.vertices.start as usize..mesh.vertices.end as usize];
+    let points: Vec<_> = vertices.iter().map(|vertex| vertex.position).collect();
+    if as_hull
+        && let Ok((points, triangles)) = parry3d::transformation::try_convex_hull(&points)
+        && !triangles.is_empty()
+    {
+        return Collider { node: mesh.node, is_convex: true, points, triangles };
+    }
+    let indices = mesh.runs.iter().flat_map(|(_, run)| &model.indices[run.start as usize..run.end as usize]);
+    let indices: Vec<_> = indices.map(|index| index - mesh.vertices.start).collect();
+    Collider { node: mesh.node, is_convex: false, points, triangles: indices.as_chunks().0.to_vec() }
 }

@@ -2,46 +2,27 @@
 //!
 //! Each variant is made once and kept by the model that it was made from, so all who ask for it share one `Arc`.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex};
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use easy_ext::ext;
 use engine_base::space::Fit;
 use glam::Mat4;
 
 use super::mesh::Model;
-use super::pack::{self, Piece};
-use super::subset;
+use super::piece::Piece;
+use super::variant_cache::VariantKey;
+use super::{pack, subset};
 use crate::conventions::Marked;
-use crate::lock::lock;
 
 /// A fit names a node that the model's file lacks.
 #[derive(Debug, thiserror::Error)]
 #[error("it has no top-level node `{0}`")]
 pub struct NoSuchNode(String);
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Key {
-    Fitted(Fit),
-    /// The names of the parts, in lower case.
-    Without(Vec<String>),
-}
-
-/// The variants that have been made of one model.
-#[derive(Default)]
-pub struct Variants(Mutex<HashMap<Key, Arc<Model>>>);
-
-impl Variants {
-    fn get_or_make(&self, key: Key, make: impl FnOnce() -> Model) -> Arc<Model> {
-        lock(&self.0).entry(key).or_insert_with(|| Arc::new(make())).clone()
-    }
-
-    /// Forgets those that nothing else holds, and gives whether any is left.
-    pub fn release_unused(&self) -> bool {
-        let mut variants = lock(&self.0);
-        variants.retain(|_, variant| variant.variants.release_unused() || Arc::strong_count(variant) > 1);
-        !variants.is_empty()
-    }
+/// Whether anything but its one owner holds a model or one of its variants. It forgets the variants that nothing holds.
+pub fn is_in_use(model: &Arc<Model>) -> bool {
+    model.variants.retain(is_in_use) || Arc::strong_count(model) > 1
 }
 
 /// Making variants of a model, and listing what they can be made of.
@@ -56,9 +37,9 @@ pub impl Model {
         if *fit == Fit::default() {
             return Ok(self.clone());
         }
-        let key = Key::Fitted(fit.clone());
-        if let Some(known) = lock(&self.variants.0).get(&key) {
-            return Ok(known.clone());
+        let key = VariantKey::Fitted(fit.clone());
+        if let Some(known) = self.variants.get(&key) {
+            return Ok(known);
         }
         let is_right_handed = self.contents.is_right_handed;
         let Some(name) = &fit.node else {
@@ -95,7 +76,7 @@ pub impl Model {
         let names: Vec<_> = names.iter().map(|name| name.to_lowercase()).collect();
         let is_kept = |node| !names_above(self, node).any(|own| names.contains(&own.to_lowercase()));
         let make = || subset::of_nodes(self, is_kept, Mat4::IDENTITY);
-        let variant = self.variants.get_or_make(Key::Without(names.clone()), make);
+        let variant = self.variants.get_or_make(VariantKey::Without(names.clone()), make);
         if variant.triangle_count() > 0 { variant } else { self.clone() }
     }
 }

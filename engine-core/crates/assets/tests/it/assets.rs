@@ -162,9 +162,9 @@ fn a_jpeg_cut_short_is_refused_and_a_paletted_dds_is_read() {
 
 #[test]
 fn the_registry_lists_every_format() {
-    assert_eq!(engine_assets::formats::extensions().collect::<Vec<_>>(), ["x", "gltf", "glb"]);
+    assert_eq!(engine_assets::formats::extensions().collect::<Vec<_>>(), ["gltf", "glb", "fbx", "x", "obj"]);
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "a.x", encoded(RgbImage::new(2, 2), ImageFormat::Png));
     let error = Assets::new(folder.path().into()).model("a.x").err().unwrap().to_string();
-    assert!(error.ends_with("this is not a .x, glTF or GLB model: it is a PNG image"), "{error}");
+    assert!(error.ends_with("this is not a glTF, GLB, FBX, .x or OBJ model: it is a PNG image"), "{error}");
 }

@@ -63,7 +63,10 @@ fn a_material_gives_its_alpha_mode_sides_and_texture_transform() {
     });
     let model = model.unwrap();
     assert_eq!((model.parts[0].material.alpha, model.parts[0].material.double_sided), (Alpha::CutOut(0.25), true));
-    assert_eq!((model.vertices[1].uv.to_array(), model.texture_names()), ([0.5, 3.0], vec!["leaf.png"]));
+    assert_eq!(
+        (model.parts[0].material.texture.uv(&model.vertices[1]).to_array(), model.texture_names()),
+        ([0.5, 3.0], vec!["leaf.png"])
+    );
 }
 
 #[test]
@@ -81,10 +84,7 @@ fn step_linear_and_cubic_keys_give_their_known_poses() {
 #[test]
 fn a_bad_file_is_refused_with_its_place() {
     let cases = [
-        (
-            triangle(|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])),
-            "KHR_draco_mesh_compression",
-        ),
+        (triangle(|file| file["extensionsRequired"] = json!(["ACME_mesh_packing"])), "ACME_mesh_packing"),
         (triangle(|file| file["accessors"][0]["count"] = json!(4)), "accessor 0: its 4 elements reach past"),
         (triangle(|file| file["accessors"][0]["count"] = json!(1_u64 << 40)), "limit of 256 MiB"),
         (triangle(|file| file["nodes"][1]["mesh"] = json!(7)), "mesh 7 does not exist"),

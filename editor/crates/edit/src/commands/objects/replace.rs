@@ -1,6 +1,6 @@
 //! Gives objects another type.
 
-use engine_map::{Declaration, EditError, Name, Object, ObjectId};
+use engine_map::{Change, Declaration, EditError, Name, Object, ObjectId};
 
 use super::targets::{FEW_OBJECTS, activity, describe, existing, without_terrains};
 use crate::commands::edit::{Edit, Planner};
@@ -26,6 +26,15 @@ impl Edit for Replace<'_> {
         }
         let ids: Vec<_> = objects.iter().map(Object::id).collect();
         planner.draft.replace_type(&ids, self.type_name)?;
+        // Kits come in different units, so an object keeps its size relative to its type's, and not its `Scale`.
+        let usual_scale = |name| planner.level.project.object_type(name).and_then(|listed| listed.scale).unwrap_or(1.0);
+        let rescaled = objects.iter().filter_map(|object| {
+            let ratio = usual_scale(self.type_name) / usual_scale(object.type_name());
+            let scale = (object.transform().scale * ratio).to_array().map(Some);
+            (ratio != 1.0).then(|| (object.id(), Change { scale, ..Change::default() }))
+        });
+        let rescaled: Vec<_> = rescaled.collect();
+        planner.draft.change(rescaled)?;
         Ok(format!("Replace {} with {}", describe(map, self.targets), self.type_name))
     }
 

@@ -65,7 +65,7 @@ pub fn import_models(workspace: &mut Workspace, paths: Vec<PathBuf>) {
 }
 
 /// Starts to copy a kit. Its types are proposed afresh, since a colleague's may have come in while the sheet was open.
-pub(super) fn copy_kit(workspace: &mut Workspace, kit: Kit, decisions: Decisions) {
+fn copy_kit(workspace: &mut Workspace, kit: Kit, decisions: Decisions) {
     let (importing, session) = workspace.feature_and_session::<Importing>();
     let level = session.document().level().clone();
     importing.copying = Some(Task::start(session.waker(), move || {
@@ -105,7 +105,7 @@ fn offer_kit(workspace: &mut Workspace, kit: Kit, proposals: Vec<Proposal>) {
     };
     if needs_sheet {
         let portraits = workspace.feature::<Palette>().portraits.clone();
-        return workspace.open_popup(Sheet::new(kit, proposals, portraits));
+        return workspace.open_popup(Sheet::new(kit, proposals, portraits, copy_kit));
     }
     for failure in kit.failures.iter().chain(&kit.skipped) {
         workspace.notices.error(format!("Not added: {failure}"));

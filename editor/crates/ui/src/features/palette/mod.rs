@@ -18,7 +18,7 @@ mod types;
 mod unused;
 
 use crate::dock::Tab;
-use crate::workspace::{Registry, Workspace};
+use crate::workspace::{Action, Registry, Workspace};
 
 pub use import::{ADD_MODEL, ADD_MODEL_FOLDER, import_models};
 pub use placing::{pick, placeables};
@@ -26,6 +26,8 @@ pub use prefabs::SAVE_PREFAB;
 pub use textures::{find_texture, first_missing};
 pub use types::{EDIT_TYPE, RELINK, edit_type, relink};
 pub use unused::LIST_UNUSED;
+
+const MENU: &[&[Action]] = &[&[ADD_MODEL, ADD_MODEL_FOLDER], &[SAVE_PREFAB], &[LIST_UNUSED]];
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[
@@ -37,7 +39,7 @@ pub fn register(registry: &mut Registry) {
         textures::FIND_TEXTURE,
         LIST_UNUSED,
     ]);
-    registry.add_feature_with(panel::Palette::new);
+    registry.add_feature_with(|startup| panel::Palette::new(startup, MENU));
     registry.add_feature::<import::Importing>();
     registry.add_feature::<model_chooser::ModelFolder>();
     registry.add_feature::<textures::Finding>();

@@ -13,18 +13,15 @@ use egui_material_icons::icons;
 use engine_level::prelude::*;
 
 use super::folders::{self, Folder, Row};
-use super::import::{ADD_MODEL, ADD_MODEL_FOLDER};
 use super::item::{Item, list};
 use super::marks;
 use super::placing::pick;
-use super::prefabs::SAVE_PREFAB;
 use super::tile::{self, Tiles};
-use super::unused::LIST_UNUSED;
 use crate::dock::Tab;
 use crate::portraits::Portraits;
 use crate::thumbnails::Thumbnails;
 use crate::widgets::ROW_HEIGHT;
-use crate::workspace::{Feature, PanelContext, Startup};
+use crate::workspace::{Action, Feature, PanelContext, Startup};
 use crate::{theme, widgets};
 
 const NARROWEST_TILE: f32 = 70.0;
@@ -51,6 +48,8 @@ struct Listing {
 }
 
 pub struct Palette {
+    /// The sections of the menu beside the search field.
+    menu: &'static [&'static [Action]],
     search: String,
     shelf: Shelf,
     listing: Option<Listing>,
@@ -86,9 +85,10 @@ impl Feature for Palette {
 }
 
 impl Palette {
-    pub fn new(startup: &Startup<'_>) -> Self {
+    pub fn new(startup: &Startup<'_>, menu: &'static [&'static [Action]]) -> Self {
         let portraits = Portraits::new(startup.ctx, startup.gpu, startup.launch.data_folder.as_deref());
         Self {
+            menu,
             search: String::new(),
             shelf: Shelf::All,
             listing: None,
@@ -151,11 +151,7 @@ impl Palette {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding.x = 2.0;
             let add = ui.menu_button(icons::ICON_ADD.rich_text().size(15.0), |ui| {
-                context.controls.items(
-                    ui,
-                    &[&[ADD_MODEL, ADD_MODEL_FOLDER], &[SAVE_PREFAB], &[LIST_UNUSED]],
-                    context.requests,
-                );
+                context.controls.items(ui, self.menu, context.requests);
             });
             add.response
                 .accessible_name("Add to the palette")

@@ -1,9 +1,8 @@
 //! Why a glTF file cannot be read.
 
-use super::scene::MAX_INSTANCES;
 use crate::builder::BuildError;
 use crate::formats::format::BoxedError;
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_INSTANCES, MAX_NESTING};
 
 /// What is wrong with a glTF file. Indices are those of the file's own lists.
 #[derive(Debug, thiserror::Error)]

@@ -12,12 +12,9 @@ use super::{animation, extensions, material, mesh};
 use crate::builder::{ModelBuilder, NEAR_ZERO_SCALE, Placing, RestPose, SkinJoint, SourceMesh};
 use crate::formats::format::ReadSibling;
 use crate::formats::handedness::to_map_space;
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_INSTANCES, MAX_NESTING};
 use crate::model::Model;
 use crate::rig::{Node, unit_rotation};
-
-/// How many copies `EXT_mesh_gpu_instancing` may place in one file.
-pub const MAX_INSTANCES: usize = 1 << 20;
 
 #[derive(Deserialize)]
 struct Instancing {

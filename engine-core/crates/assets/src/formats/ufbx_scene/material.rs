@@ -147,17 +147,24 @@ fn opacity_of(material: &ufbx::Material) -> f32 {
 
 /// How a texture lies on the surface.
 fn mapping(texture: &ufbx::Texture) -> TextureSlot {
-    let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
-    let mut transform = Affine2::IDENTITY;
-    if texture.has_uv_transform {
-        // This is the texture's tiling and offset, with V running up.
+    let option = |name: &str| texture.element.props.find_prop(name);
+    let pair =
+        |name: &str| option(name).map(|option| Vec2::new(option.value_vec4.x as f32, option.value_vec4.y as f32));
+    // An FBX has the tiling and the offset in the texture, and an MTL in options before its name.
+    let in_file = if texture.has_uv_transform {
         let ufbx::Matrix { m00, m10, m01, m11, m03, m13, .. } = texture.texture_to_uv;
-        let in_file = Affine2::from_cols_array(&[m00, m10, m01, m11, m03, m13].map(|number| number as f32));
-        let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
-        if in_file.is_finite() && in_file.matrix2.determinant() != 0.0 {
-            transform = flip * in_file * flip;
-        }
+        Affine2::from_cols_array(&[m00, m10, m01, m11, m03, m13].map(|number| number as f32))
+    } else {
+        Affine2::from_scale_angle_translation(pair("s").unwrap_or(Vec2::ONE), 0.0, pair("o").unwrap_or_default())
+    };
+    // V runs up in the file.
+    let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
+    let is_usable = in_file.is_finite() && in_file.matrix2.determinant() != 0.0;
+    let is_clamped = option("clamp").is_some_and(|option| option.value_str == "on");
+    let wrap = |mode| if is_clamped || mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+    TextureSlot {
+        sampling: Sampling { wrap: [texture.wrap_u, texture.wrap_v].map(wrap), pixelated: false },
+        transform: if is_usable { flip * in_file * flip } else { Affine2::IDENTITY },
+        ..TextureSlot::default()
     }
-    let sampling = Sampling { wrap: [texture.wrap_u, texture.wrap_v].map(wrap), pixelated: false };
-    TextureSlot { sampling, transform, ..TextureSlot::default() }
 }

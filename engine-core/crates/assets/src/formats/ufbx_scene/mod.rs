@@ -65,7 +65,7 @@ pub fn options<'a>(bytes: &[u8]) -> ufbx::LoadOpts<'a> {
         temp_allocator: allocator(bytes.len()),
         result_allocator: allocator(bytes.len()),
         node_depth_limit: MAX_NESTING as u32,
-        index_error_handling: ufbx::IndexErrorHandling::Clamp,
+        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
         clean_skin_weights: true,
         ..Default::default()
     }

@@ -14,7 +14,6 @@ use eframe::egui;
 use engine_level::Level;
 use engine_level::prelude::*;
 
-use super::import::copy_kit;
 use crate::portraits::{Portraits, Subject};
 use crate::widgets;
 use crate::workspace::{Popup, Requests, Workspace};
@@ -30,7 +29,11 @@ pub struct Sheet {
     rows: Rows,
     portraits: Rc<RefCell<Portraits>>,
     error: String,
+    import: Import,
 }
+
+/// What carries out the designer's decisions.
+type Import = fn(&mut Workspace, Kit, Decisions);
 
 /// The types that the kit would give, and what the designer has done with them.
 #[derive(Default)]
@@ -106,10 +109,10 @@ impl Context<'_> {
 }
 
 impl Sheet {
-    pub fn new(kit: Kit, proposals: Vec<Proposal>, portraits: Rc<RefCell<Portraits>>) -> Self {
+    pub fn new(kit: Kit, proposals: Vec<Proposal>, portraits: Rc<RefCell<Portraits>>, import: Import) -> Self {
         let mut rows = Rows::default();
         rows.replace(proposals);
-        Self { kit: Some(kit), rows, portraits, error: String::new() }
+        Self { kit: Some(kit), rows, portraits, error: String::new(), import }
     }
 
     /// Draws all but the buttons at its end.
@@ -147,10 +150,6 @@ impl Popup for Sheet {
     }
 
     fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool {
-        // Escape first leaves a field or a list, and only then drops the whole sheet.
-        let is_busy = ctx.any_popup_open() || ctx.memory(|memory| memory.focused().is_some());
-        let was_busy = ctx
-            .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("sheet busy")), is_busy));
         let modal = widgets::modal(ctx, "import sheet").show(ctx, |ui| {
             self.show_body(ui, workspace.document().level());
             ui.add_space(8.0);
@@ -165,7 +164,8 @@ impl Popup for Sheet {
                     _ => format!("Adds {}, and updates {updated}", counted(added, "type")),
                 });
                 widgets::error_label(ui, &self.error);
-                let pressed = |key| !was_busy && !is_busy && ui.input(|input| input.key_pressed(key));
+                let was_busy = widgets::was_busy(ctx);
+                let pressed = |key| !was_busy && ui.input(|input| input.key_pressed(key));
                 (
                     import.clicked() || (import.enabled() && pressed(egui::Key::Enter)),
                     cancel.clicked() || pressed(egui::Key::Escape),
@@ -176,7 +176,8 @@ impl Popup for Sheet {
         let (imports, cancels) = modal.inner;
         if imports && let Some(kit) = self.kit.take() {
             let decisions = std::mem::take(&mut self.rows.decisions);
-            requests.run(|workspace| copy_kit(workspace, kit, decisions));
+            let import = self.import;
+            requests.run(move |workspace| import(workspace, kit, decisions));
         }
         !imports && !cancels
     }

@@ -92,10 +92,7 @@ impl Popup for TypeForm {
 
     fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool {
         let document = workspace.document();
-        // Escape first leaves a field or a list, and only then drops the whole form.
-        let was_busy = ctx.any_popup_open() || ctx.memory(|memory| memory.focused().is_some());
-        let was_busy = ctx
-            .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("form busy")), was_busy));
+        let mut was_busy = false;
         let modal = widgets::modal(ctx, "type form").show(ctx, |ui| {
             ui.set_width(660.0);
             ui.heading(format!("The type {}", self.old.declaration.name));
@@ -105,6 +102,7 @@ impl Popup for TypeForm {
                 self.show_properties(ui);
             });
             widgets::error_label(ui, &self.error);
+            was_busy = widgets::was_busy(ctx);
             let entered =
                 ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
             widgets::dialog_buttons(ui, &["Apply", "Cancel"]).or((entered && was_busy).then_some(0))

@@ -6,7 +6,7 @@ use engine_map::project::FILE_NAME;
 use toml_edit::{ArrayOfTables, Item, Table, Value};
 
 use super::comments::merge_decor;
-use super::types::{self, FORMER_NAMES, NEXT_CODE};
+use super::types::{self, FORMER_NAMES, NEXT_CODE, SOURCE};
 use crate::compare::Subject;
 use crate::compare::merge::conflict::Conflict;
 use crate::compare::merge::resolver::ConflictResolver;
@@ -37,6 +37,8 @@ pub fn merge_table(resolver: &ConflictResolver<'_>, path: &str, base: &Table, ou
             // Former names that we changed are joined with theirs once the entry's own name is merged.
             (Some(our_item), Some(_))
                 if name == FORMER_NAMES && Some(normalized(our_item)) != base_item.map(normalized) => {}
+            // Two designers may keep one kit in different folders. That is only a hint for the next import, and no conflict.
+            (Some(our_item), Some(_)) if name == SOURCE && Some(normalized(our_item)) != base_item.map(normalized) => {}
             (Some(our_item), Some(their_item)) if path == NEXT_CODE => {
                 if their_item.as_integer() > our_item.as_integer() {
                     *our_item = their_item.clone();

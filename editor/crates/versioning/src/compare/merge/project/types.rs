@@ -10,6 +10,7 @@ use crate::compare::merge::resolver::ConflictResolver;
 
 pub const FORMER_NAMES: &str = "former_names";
 pub const NEXT_CODE: &str = "next_code";
+pub const SOURCE: &str = "source";
 const TYPES: &str = "types";
 const NAME: &str = "name";
 const CODE: &str = "code";
