@@ -82,6 +82,7 @@ fn a_large_palette_is_found_in_by_folder_search_tag_and_shelf_and_loads_only_wha
     driver.right_click(tile);
     driver.click("Add to the favourites");
     driver.fill("Search types", "");
+    driver.press(Key::Backspace);
     let shown = |driver: &Driver| ["Place stone_wall_1234", "Place stone_wall_77"].map(|label| driver.shows(label));
     driver.click("Recent types");
     assert_eq!(shown(&driver), [true, false]);
@@ -114,9 +115,9 @@ fn a_clip_and_parts_are_chosen_for_an_object_and_then_for_its_type() {
     assert_eq!(listed(&driver, "knight").unwrap().clip.as_deref(), Some("Idle"));
     driver.click_at([0.0, 0.0, -4.0]);
     driver.press(Key::Escape);
-    driver.click("4 knight");
+    driver.click("3 knight");
     let steps = driver.steps_done();
-    driver.scroll_to("Sword");
+    driver.scroll_to("Time in the clip");
     driver.click("Time in the clip");
     assert!(driver.shows("0.50 / 1.00 s") && driver.steps_done() == steps);
     driver.choose("The clip that it plays", "Cheer");

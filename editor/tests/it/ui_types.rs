@@ -95,7 +95,7 @@ fn dropped_models_are_copied_in_with_their_textures_and_get_the_next_codes() {
     driver.click_at([0.0, 0.0, -6.0]);
     driver.press_with(CTRL, Key::S);
     let added = "\r\n[[types]]\r\nname = \"big_barn\"\r\ncode = 41\r\nmodel = 'Models\\big barn.X'\r\ncategory = \"Ферма\"\r\n\
-                 \r\n[[types]]\r\nname = \"rock2\"\r\ncode = 42\r\nmodel = 'Models\\rock\\rock.x'\r\ncategory = \"Ферма/old\"\r\nanimated = true\r\n";
+                 \r\n[[types]]\r\nname = \"rock2\"\r\ncode = 42\r\nmodel = 'Models\\Ферма\\rock.x'\r\ncategory = \"Ферма/old\"\r\nanimated = true\r\n";
     // A source names the temporary folder.
     let without_sources: String =
         project.read("project.toml").split_inclusive('\n').filter(|line| !line.starts_with("source")).collect();

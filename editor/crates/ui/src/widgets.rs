@@ -225,17 +225,15 @@ pub fn part_switches(ui: &mut egui::Ui, parts: &[String], hidden: &mut Vec<Strin
     let is_on: Vec<_> = parts.iter().map(|part| !hidden.iter().any(|name| same(name, part))).collect();
     let is_last = is_on.iter().filter(|is_on| **is_on).count() == 1;
     let mut is_changed = false;
-    egui::ScrollArea::vertical().id_salt("parts").max_height(220.0).show(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            for (part, mut is_on) in parts.iter().zip(is_on) {
-                if ui.add_enabled(!(is_on && is_last), egui::Checkbox::new(&mut is_on, part)).changed() {
-                    hidden.retain(|name| !name.is_empty() && !same(name, part));
-                    hidden.extend((!is_on).then(|| part.clone()));
-                    is_changed = true;
-                }
+    ui.horizontal_wrapped(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for (part, mut is_on) in parts.iter().zip(is_on) {
+            if ui.add_enabled(!(is_on && is_last), egui::Checkbox::new(&mut is_on, part)).changed() {
+                hidden.retain(|name| !name.is_empty() && !same(name, part));
+                hidden.extend((!is_on).then(|| part.clone()));
+                is_changed = true;
             }
-        });
+        }
     });
     is_changed
 }

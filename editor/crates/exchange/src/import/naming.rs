@@ -183,5 +183,7 @@ pub fn twins(found: Vec<Found>) -> Vec<Vec<Found>> {
                 .position(|known| twin.file.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
         });
     }
+    // The files were found format by format, and a kit may have only some of its models in each.
+    models.sort_by_cached_key(|twins| (twins[0].asked, twins[0].category(), twins[0].name().to_lowercase()));
     models
 }

@@ -85,12 +85,12 @@ fn a_kit_gives_each_model_once_under_a_name_and_a_folder_that_say_something() {
     let warnings = run(&mut level, &[add_types(&art.0.path().join("Castle"))]).unwrap();
     assert!(warnings.len() == 1 && warnings[0].contains("cut.glb"), "{warnings:?}");
     let wanted = [
+        "Castle: cliff_LOD0 Models\\cliff_LOD0.glb",
         "Castle: cut Models\\cut.obj",
         "Castle: keg Models\\keg.gltf.glb",
+        "Castle: old_oak Models\\old_oak\\scene.gltf",
         "Castle: only Models\\only.obj",
         "Castle/Props: keg2 Models\\keg.glb",
-        "Castle: cliff_LOD0 Models\\cliff_LOD0.glb",
-        "Castle: old_oak Models\\old_oak\\scene.gltf",
     ];
     assert_eq!(new_types(&project, &level), wanted);
 }

@@ -126,7 +126,8 @@ impl ModelBuilder {
             Instance { mesh, skin_size: skin.len(), bind, joints_at_rest, own_joint, morph_weights, first_morph };
         let runs = self.add_triangles(&instance)?;
         let vertices = first_vertex..self.vertices.len() as u32;
-        self.meshes.push(NodeMesh { node, vertices, runs, joints: first_joint..self.rig.joints.len() as u32 });
+        let joints = first_joint..self.rig.joints.len() as u32;
+        self.meshes.push(NodeMesh { node, vertices, runs, joints, is_skinned: !skin.is_empty() });
         // As in Godot, a mesh's own name can make it solid, but cannot hide it.
         let role = Marked::of(&mesh.name).role;
         self.mesh_roles.push(role.filter(|role| matches!(role, Role::Collider { is_drawn: true, .. })));

@@ -35,6 +35,7 @@ pub struct NodeMesh {
     pub runs: Vec<(usize, Range<u32>)>,
     /// The joint of its own node, and then those of its skin. There are none in a model without clips.
     pub joints: Range<u32>,
+    pub is_skinned: bool,
 }
 
 /// What a model's file holds besides the triangles that are drawn from near.

@@ -10,6 +10,7 @@ use super::piece::Piece;
 use crate::conventions::Marked;
 
 /// A piece for each top-level node that has something to draw. Nodes that only wrap all the others are looked into.
+/// A character has none.
 pub fn pieces(model: &Model) -> Vec<Piece> {
     let rig = &model.rig;
     // Each node's line of descent, from the top down.
@@ -33,6 +34,11 @@ pub fn pieces(model: &Model) -> Vec<Piece> {
         let piece = &mut pieces[index];
         let vertices = &model.vertices[mesh.vertices.start as usize..mesh.vertices.end as usize];
         let own = Bounds::around(vertices.iter().map(|vertex| (vertex.position - piece.origin).as_dvec3()));
+        // Skinned meshes side by side are whole characters that share a skeleton, or else the limbs of one.
+        let is_limb = mesh.is_skinned && line.len() == depth + 1 && height(own) < height(model.bounds()) / 2.0;
+        if is_limb {
+            return Vec::new();
+        }
         piece.bounds = piece.bounds.union(own);
         piece.nodes.extend(mesh.node);
     }
@@ -59,6 +65,10 @@ fn depth_of_pieces(model: &Model, lines: &[Vec<usize>]) -> usize {
     let is_wrapper =
         |depth: usize| lines.iter().all(|line| line.get(depth) == first.get(depth) && has_name_below(line, depth));
     (0..first.len()).take_while(|depth| is_wrapper(*depth)).count()
+}
+
+fn height(bounds: Bounds) -> f64 {
+    bounds.max.y - bounds.min.y
 }
 
 fn free_name(wanted: &str, taken: &HashMap<String, usize>) -> String {

@@ -79,6 +79,27 @@ fn a_piece_of_a_pack_takes_its_own_levels_and_colliders_to_its_nodes_origin() {
 }
 
 #[test]
+fn characters_that_share_a_skeleton_are_pieces_and_the_limbs_of_one_are_not() {
+    let count_pieces = |second_height: f32| {
+        let mut file = Gltf::of_boxes(&[("First", 1.0, 2.0), ("Second", 1.0, second_height)]);
+        let hips = file.push("nodes", json!({"name": "Hips"}));
+        file.push("skins", json!({"joints": [hips]}));
+        let corners = box_corners([0.0; 3], [1.0; 3]).len();
+        let weights = file.accessor(&vec![[1.0, 0.0, 0.0, 0.0]; corners]);
+        let zeros = file.view(&vec![0; corners * 4]);
+        let joints = json!({"bufferView": zeros, "componentType": 5121, "count": corners, "type": "VEC4"});
+        let joints = file.push("accessors", joints);
+        for mesh in 0..2 {
+            file.document["nodes"][mesh]["skin"] = json!(0);
+            file.primitive(mesh)["attributes"]["JOINTS_0"] = json!(joints);
+            file.primitive(mesh)["attributes"]["WEIGHTS_0"] = json!(weights);
+        }
+        load(&file).pieces().len()
+    };
+    assert_eq!([count_pieces(1.7), count_pieces(0.4)], [2, 0]);
+}
+
+#[test]
 fn a_fit_stands_a_model_up_with_its_clips() {
     let mut file = Gltf::default();
     // With Z up in the file, it is 5 high, 2 wide, and 1 deep.

@@ -178,7 +178,7 @@ impl Tiles<'_> {
 /// A model's width, height and depth.
 pub fn size_text(size: DVec3) -> String {
     let digits = if size.max_element() < 0.1 {
-        4
+        3
     } else if size.max_element() < 100.0 {
         2
     } else {

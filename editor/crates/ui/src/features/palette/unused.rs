@@ -35,6 +35,9 @@ pub fn show_when_found(workspace: &mut Workspace) {
     match Task::take(&mut workspace.feature_mut::<Listing>().0) {
         None => {}
         Some(Err(error)) => workspace.notices.error(format!("Nothing is listed: {error:#}")),
+        Some(Ok(unused)) if unused.types.is_empty() && unused.files.is_empty() => {
+            workspace.notices.info("Every type and file is in use")
+        }
         Some(Ok(unused)) => workspace.open_popup(UnusedList { is_ticked: vec![true; unused.types.len()], unused }),
     }
 }
@@ -51,7 +54,7 @@ impl Popup for UnusedList {
             ui.set_width(720.0);
             ui.heading("Unused types and files");
             ui.weak(format!(
-                "No prefab has these, and none of the project's {}.",
+                "These are in no prefab and no map. The project has {}.",
                 counted(self.unused.maps, "saved map")
             ));
             let height = (ui.content_rect().height() - 240.0).min(380.0);

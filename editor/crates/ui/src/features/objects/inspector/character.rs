@@ -23,6 +23,8 @@ use crate::widgets;
 use crate::workspace::{PanelContext, Request};
 
 const PREVIEW_HEIGHT: f32 = 150.0;
+/// A longer list of parts, such as that of a whole pack, starts closed.
+const MOST_PARTS_SHOWN: usize = 40;
 
 /// A small picture of the object in a clip, which can be played and scrubbed without changing anything.
 pub struct Preview {
@@ -56,9 +58,11 @@ impl Preview {
         }
         let parts = shape.with_all_parts.part_names();
         if parts.len() > 1 {
+            let is_short = parts.len() <= MOST_PARTS_SHOWN;
             ui.separator();
-            let header =
-                egui::CollapsingHeader::new(format!("Parts ({})", parts.len())).id_salt("parts").default_open(true);
+            let header = egui::CollapsingHeader::new(format!("Parts ({})", parts.len()))
+                .id_salt(("parts", is_short))
+                .default_open(is_short);
             header.show_unindented(ui, |ui| show_parts(ui, object, &parts, context));
         }
     }

@@ -37,7 +37,8 @@ pub fn show(ui: &mut egui::Ui, settings: &mut ModelSettings, model: Option<&Mode
     let names = model.map(|model| model.part_names()).unwrap_or_default();
     if names.len() > 1 {
         ui.label("Parts");
-        ui.vertical(|ui| widgets::part_switches(ui, &names, &mut settings.hidden_parts));
+        let area = egui::ScrollArea::vertical().id_salt("parts").min_scrolled_height(110.0).max_height(110.0);
+        ui.vertical(|ui| area.show(ui, |ui| widgets::part_switches(ui, &names, &mut settings.hidden_parts)));
         ui.end_row();
     }
     if !settings.textures.is_empty() {
