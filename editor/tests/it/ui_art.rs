@@ -26,7 +26,7 @@ fn the_sheet_sets_all_or_some_splits_a_pack_and_is_one_step() {
     let kit = art.write("Inn/cut.glb", "glTF").parent().unwrap().to_owned();
     let mut driver = Driver::open(&project.map);
     driver.drop_file(kit.clone());
-    assert!(driver.shows("Import 4 models") && driver.shows("1 file cannot be read"));
+    assert!(driver.shows("Import 4 models") && driver.shows("1 file left out"));
     driver.click("Cancel");
     assert!(!project.folder.path().join("Models/keg.gltf").exists());
 

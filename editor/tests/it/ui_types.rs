@@ -80,7 +80,7 @@ fn dropped_models_are_copied_in_with_their_textures_and_get_the_next_codes() {
     }
 
     driver.drop_file(folder);
-    driver.click("1 file cannot be read…");
+    driver.click("1 file left out…");
     assert!(driver.shows("cut.glb"));
     driver.press(Key::Escape);
     driver.click("Import");

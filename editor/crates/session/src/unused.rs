@@ -1,11 +1,11 @@
 //! The types and the art files of a project that no map uses.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use editor_edit::prefabs::{self, Content};
 use editor_exchange::import::{is_art, is_model};
-use engine_assets::Assets;
+use engine_assets::{AssetError, Assets};
 use engine_base::progress::{Cancelled, Stage};
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
@@ -39,6 +39,8 @@ pub enum UnusedError {
     Map { file: PathBuf, cause: store::StoreError },
     #[error("what {} uses is unknown, since some of its text is not understood", file.display())]
     DamagedMap { file: PathBuf },
+    #[error("what a model uses is unknown: {0}")]
+    Model(AssetError),
     #[error("what a prefab uses is unknown: {0}")]
     Prefab(prefabs::PrefabError),
     #[error(transparent)]
@@ -79,28 +81,34 @@ pub fn find(level: &Level) -> Result<Unused, UnusedError> {
 
     let stage = Stage::begin("Following the models", project.types.len() + uses.models.len());
     let reader = Assets::for_inspecting(root.clone());
-    // A file that is missing is no file to list.
-    let files_of_model = |path: &str| {
+    // The pieces of a pack share one file, which is read once.
+    let mut known = HashMap::<String, Vec<PathBuf>>::new();
+    let mut files_of_model = |path: &str, is_used: bool| {
         stage.advance(1)?;
-        reader.release_unused();
-        Ok::<_, Cancelled>(reader.files_of_model(path).unwrap_or_default())
-    };
-    let files_of_type = |listed: &ObjectType| {
-        let relinked = listed.model_settings.textures.values().filter_map(|path| reader.locate(path).ok());
-        Ok::<_, Cancelled>(files_of_model(&listed.declaration.path)?.into_iter().chain(relinked).collect::<Vec<_>>())
+        if !known.contains_key(path) {
+            reader.release_unused();
+            if is_used && let Err(cause @ AssetError::Bad { .. }) = reader.model(path) {
+                return Err(UnusedError::Model(cause));
+            }
+            // A file that is missing is no file to list.
+            known.insert(path.to_owned(), reader.files_of_model(path).unwrap_or_default());
+        }
+        Ok(known[path].clone())
     };
     let ground_textures = project.own_ground_textures.iter().filter_map(|texture| texture.image.as_ref());
     let mut used: HashSet<_> =
         uses.images.iter().chain(ground_textures).filter_map(|path| reader.locate(path).ok()).collect();
     for path in uses.models.iter().chain(&project.player_model) {
-        used.extend(files_of_model(path)?);
+        used.extend(files_of_model(path, true)?);
     }
     for listed in used_types {
-        used.extend(files_of_type(listed)?);
+        used.extend(files_of_model(&listed.declaration.path, true)?);
+        used.extend(listed.model_settings.added_files(&reader));
     }
     let mut type_of_file = BTreeMap::new();
     for listed in &unused_types {
-        for file in files_of_type(listed)? {
+        let own = files_of_model(&listed.declaration.path, false)?;
+        for file in own.into_iter().chain(listed.model_settings.added_files(&reader)) {
             type_of_file.entry(file).or_insert(&listed.declaration.name);
         }
     }

@@ -47,6 +47,7 @@ pub fn glb_of(level: &Level, scope: Scope) -> (serde_json::Value, engine_assets:
     Export::Glb(scope).prepare(level, None, &path).unwrap().write().unwrap();
     let bytes = std::fs::read(&path).unwrap();
     let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    assert!(!String::from_utf8_lossy(&bytes[20..20 + length]).contains(":null"), "glTF allows no null");
     (serde_json::from_slice(&bytes[20..20 + length]).unwrap(), engine_assets::Assets::read_model_file(&path).unwrap())
 }
 

@@ -21,6 +21,7 @@ use crate::model::variants::ModelVariantsExt;
 use crate::model::{Material, Model, variants};
 use crate::paths::{NotFound, Resolver};
 use crate::raster::{Pixel, Raster};
+use crate::rig::ClipLibrary;
 use crate::texture::{Texture, Usage};
 use crate::{formats, texturing};
 
@@ -51,14 +52,19 @@ pub struct Reference {
     pub found_as: usize,
 }
 
-/// The images that a model is to use in place of some that it names. Each key is such a name, whole or without its
-/// folders, and each value is a path as a map would write it.
-pub type Relinks = BTreeMap<String, String>;
+/// The files that a type gives its model, each by a path as a map would write it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Additions {
+    /// The images to use in place of some that it names. Each key is such a name, whole or without its folders.
+    pub textures: BTreeMap<String, String>,
+    /// The models whose clips it gets.
+    pub clip_files: Vec<String>,
+}
 
 /// What a file is loaded as. One image may be both a texture and a LimTex.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum AssetKind {
-    Model(Relinks),
+    Model(Additions),
     Texture,
     LimTex,
 }
@@ -78,7 +84,7 @@ pub struct Assets {
     resolver: Resolver,
     /// The real file behind each written path, so that a file with many names is loaded once.
     located: Mutex<HashMap<String, Result<PathBuf, AssetError>>>,
-    models: Cache<Model, Relinks>,
+    models: Cache<Model, Additions>,
     textures: Cache<Texture, Usage>,
     lim_texes: Cache<Raster, ()>,
     /// What the maps that are drawn on models are loaded for.
@@ -95,7 +101,7 @@ impl Assets {
 
     /// The model at a path as a map would write it, with its textures. The first call waits while it loads.
     pub fn model(&self, written: &str) -> Result<Arc<Model>, AssetError> {
-        self.relinked_model(written, &Relinks::new())
+        self.model_with(written, &Additions::default())
     }
 
     /// Frees the models and images that are no longer in use. They are read again if they are asked for.
@@ -121,9 +127,10 @@ impl Assets {
         self.textures.get(&self.locate(written)?, &Usage::Ground, &load_texture)
     }
 
-    fn relinked_model(&self, written: &str, relinks: &Relinks) -> Loaded<Model> {
-        let load = |path: &Path, relinks: &Relinks, dependencies: &_| self.load_model(path, relinks, dependencies);
-        self.models.get(&self.locate(written)?, relinks, &load)
+    fn model_with(&self, written: &str, additions: &Additions) -> Loaded<Model> {
+        let load =
+            |path: &Path, additions: &Additions, dependencies: &_| self.load_model(path, additions, dependencies);
+        self.models.get(&self.locate(written)?, additions, &load)
     }
 
     /// Gives what `wait_for` gives, unless that would wait in [`LoadMode::Background`]. A worker then calls it.
@@ -155,7 +162,7 @@ impl Assets {
 
     fn is_ready(&self, kind: &AssetKind, path: &Path) -> bool {
         match kind {
-            AssetKind::Model(relinks) => self.models.is_ready(path, relinks),
+            AssetKind::Model(additions) => self.models.is_ready(path, additions),
             AssetKind::Texture => self.textures.is_ready(path, &Usage::Ground),
             AssetKind::LimTex => self.lim_texes.is_ready(path, &()),
         }
@@ -180,11 +187,11 @@ impl Assets {
     fn load_model(
         &self,
         path: &Path,
-        relinks: &Relinks,
+        additions: &Additions,
         dependencies: &RefCell<Dependencies>,
     ) -> Result<Arc<Model>, LoadError> {
         let find = |named: &[String]| {
-            let (spellings, found) = match named.first().and_then(|name| relinked(relinks, name)) {
+            let (spellings, found) = match named.first().and_then(|name| relinked(&additions.textures, name)) {
                 Some(written) => (std::slice::from_ref(written), self.locate_afresh(written)),
                 None => (named, self.find_for_model(path, named)),
             };
@@ -194,10 +201,28 @@ impl Assets {
             }
             found
         };
-        let mut model = load::model(path, &find)?;
+        let mut libraries = Vec::new();
+        let mut failures = Vec::new();
+        for written in &additions.clip_files {
+            match self.load_clips(written, dependencies) {
+                Ok(library) => libraries.push(library),
+                Err(error) => failures.push(error),
+            }
+        }
+        let mut model = load::model(path, &find, &libraries)?;
+        model.warnings.extend(failures);
         let from_file = |name: &[String], usage| self.textures.get(&find(name)?, &usage, &load_texture);
         texturing::attach_textures(&mut model, path, self.drawn_usage, &from_file);
         Ok(Arc::new(model))
+    }
+
+    fn load_clips(&self, written: &str, dependencies: &RefCell<Dependencies>) -> Result<ClipLibrary, AssetError> {
+        let found = self.locate_afresh(written);
+        let file = found.inspect_err(|_| dependencies.borrow_mut().missing.push(vec![written.to_owned()]))?;
+        dependencies.borrow_mut().record(&file);
+        let model = load::model(&file, &|name| self.find_for_model(&file, name), &[]);
+        let model = model.map_err(|cause| AssetError::bad(&file, cause))?;
+        Ok(ClipLibrary::new(&model.rig, &file.file_stem().unwrap_or_default().to_string_lossy()))
     }
 }
 
@@ -231,7 +256,7 @@ pub impl Assets {
 
     /// A model, or `None` while it loads in the background.
     fn ask_model(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Model>> {
-        self.ask_fitted_model(written, &Fit::default(), &Relinks::new(), load_mode)
+        self.ask_fitted_model(written, &Fit::default(), &Additions::default(), load_mode)
     }
 
     /// A model as a type has it, or `None` while it loads in the background.
@@ -239,13 +264,13 @@ pub impl Assets {
         self: &Arc<Self>,
         written: &str,
         fit: &Fit,
-        relinks: &Relinks,
+        additions: &Additions,
         load_mode: LoadMode,
     ) -> Option<Loaded<Model>> {
-        let kind = AssetKind::Model(relinks.clone());
-        let relinks = relinks.clone();
+        let kind = AssetKind::Model(additions.clone());
+        let additions = additions.clone();
         let whole =
-            self.ask(written, load_mode, kind, move |assets, written| assets.relinked_model(written, &relinks))?;
+            self.ask(written, load_mode, kind, move |assets, written| assets.model_with(written, &additions))?;
         Some(whole.and_then(|whole| whole.fitted(fit).map_err(|cause| AssetError::bad(Path::new(written), cause))))
     }
 
@@ -344,7 +369,8 @@ pub impl Assets {
             dependencies.have_changed()
                 || dependencies.missing.iter().any(|name| self.find_for_model(path, name).is_ok())
         };
-        let load = |path: &Path, relinks: &Relinks, dependencies: &_| self.load_model(path, relinks, dependencies);
+        let load =
+            |path: &Path, additions: &Additions, dependencies: &_| self.load_model(path, additions, dependencies);
         outcomes.extend(self.models.reload(model_is_stale, &load));
         outcomes.extend(textures);
         if !outcomes.is_empty() {
@@ -373,7 +399,7 @@ pub impl Assets {
         let absolute = std::path::absolute(path).map_err(|error| AssetError::bad(path, error))?;
         let assets = Self::new(absolute.parent().unwrap_or(&absolute).to_owned());
         let find = |spellings: &[String]| assets.find_for_model(&absolute, spellings);
-        load::catching_panics(|| load::model(&absolute, &find)).map_err(|cause| AssetError::bad(path, cause))
+        load::catching_panics(|| load::model(&absolute, &find, &[])).map_err(|cause| AssetError::bad(path, cause))
     }
 }
 
@@ -387,7 +413,7 @@ fn real_file(found: Result<PathBuf, NotFound>, written: &str, folder: &Path) -> 
 }
 
 /// The path that stands for a name in a model. A key that is the whole name goes before one that is its last part.
-fn relinked<'a>(relinks: &'a Relinks, name: &str) -> Option<&'a String> {
+fn relinked<'a>(relinks: &'a BTreeMap<String, String>, name: &str) -> Option<&'a String> {
     let path_for = |name: &str| relinks.iter().find(|(key, _)| same_path(key, name)).map(|(_, path)| path);
     path_for(name).or_else(|| path_for(path_parts(name).last()?))
 }

@@ -28,7 +28,7 @@ mod texturing;
 #[doc(hidden)]
 pub mod prelude;
 
-pub use assets::{Assets, LoadMode, LoadProgress, Reference, Relinks};
+pub use assets::{Additions, Assets, LoadMode, LoadProgress, Reference};
 pub use error::AssetError;
 pub use image_file::{EXTENSIONS as IMAGE_EXTENSIONS, ImageError};
 pub use load::{LoadError, model_from_bytes};

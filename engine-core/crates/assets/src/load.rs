@@ -11,6 +11,7 @@ use crate::formats::{self, BoxedError, Surroundings, without_preamble};
 use crate::image_file::ImageError;
 use crate::limits::MAX_MODEL_BYTES;
 use crate::model::Model;
+use crate::rig::ClipLibrary;
 
 /// Why a file that is there could not be loaded. [`AssetError::Bad`] adds its path.
 #[derive(Debug, thiserror::Error)]
@@ -57,18 +58,18 @@ pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>, LoadError> {
 
 /// A model from the bytes of its file, known by content. Its textures are not loaded.
 pub fn model_from_bytes(bytes: &[u8], read_sibling: ByName<'_, Vec<u8>, io::Error>) -> Result<Model, LoadError> {
-    decode_model(bytes, Surroundings { stem: "", read: &|spellings| Ok(read_sibling(spellings)?) })
+    decode_model(bytes, Surroundings { stem: "", read: &|spellings| Ok(read_sibling(spellings)?), libraries: &[] })
 }
 
 /// A model from its file, without its textures. `find` locates the files that it names.
-pub fn model(path: &Path, find: ByName<'_, PathBuf>) -> Result<Model, LoadError> {
+pub fn model(path: &Path, find: ByName<'_, PathBuf>, libraries: &[ClipLibrary]) -> Result<Model, LoadError> {
     let bytes = bytes(path, MAX_MODEL_BYTES)?;
-    in_surroundings(path, find, |surroundings| decode_model(&bytes, surroundings))
+    in_surroundings(path, find, |surroundings| decode_model(&bytes, Surroundings { libraries, ..surroundings }))
 }
 
 fn in_surroundings<T>(path: &Path, find: ByName<'_, PathBuf>, read: impl FnOnce(Surroundings<'_>) -> T) -> T {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    read(Surroundings { stem: &stem, read: &|spellings| Ok(sibling_bytes(&find(spellings)?)?) })
+    read(Surroundings { stem: &stem, read: &|spellings| Ok(sibling_bytes(&find(spellings)?)?), libraries: &[] })
 }
 
 /// The spellings of each file name in a model's file. A damaged file gives those that can be read.

@@ -1,9 +1,10 @@
 //! Gives a model that has been read its textures. One that fails leaves a warning, and the material's plain colour.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use engine_base::content_hash::ContentHash;
 use glam::{Vec2, Vec3};
 
 use crate::error::AssetError;
@@ -11,13 +12,25 @@ use crate::formats;
 use crate::model::{Alpha, Material, Model, TextureSlot, TextureSource};
 use crate::texture::{Packed, Texture, Usage};
 
+/// A model's images may have this many pixels, and [`PIXELS_A_BYTE`] more for each byte of their files. A small file of
+/// many huge, plain images could otherwise take all memory.
+const FREE_PIXELS: i64 = 1 << 27;
+const PIXELS_A_BYTE: i64 = 128;
+
 /// Gives the texture in a file that a model names, from the spellings that the name may stand for.
 pub type FromFile<'a> = &'a dyn Fn(&[String], Usage) -> Result<Arc<Texture>, AssetError>;
 
 /// Fills in the slots of every level of detail. The maps that are drawn are loaded for `drawn_usage`.
 pub fn attach_textures(model: &mut Model, path: &Path, drawn_usage: Usage, from_file: FromFile<'_>) {
     take_namesake_texture(model, path, drawn_usage, from_file);
-    let mut loader = Loader { path, from_file, embedded: HashMap::new(), warnings: Vec::new() };
+    let mut loader = Loader {
+        path,
+        from_file,
+        embedded: HashMap::new(),
+        warnings: Vec::new(),
+        drawn: HashSet::new(),
+        pixels_left: FREE_PIXELS,
+    };
     let coarser = model.contents.lods.iter_mut().filter_map(Arc::get_mut).flat_map(|lod| &mut lod.parts);
     for part in model.parts.iter_mut().chain(coarser) {
         loader.fill_in(&mut part.material, drawn_usage);
@@ -31,13 +44,19 @@ struct Loader<'a> {
     /// The outcome for each embedded image by its label, so that its bytes are hashed once.
     embedded: HashMap<(String, Usage), Result<Arc<Texture>, AssetError>>,
     warnings: Vec<AssetError>,
+    /// The images that have been counted against `pixels_left`.
+    drawn: HashSet<ContentHash>,
+    pixels_left: i64,
 }
 
 impl Loader<'_> {
     fn fill_in(&mut self, material: &mut Material, drawn_usage: Usage) {
-        let usages = [drawn_usage, drawn_usage, Usage::Stored, Usage::Stored, Usage::Stored];
-        for (slot, usage) in material.slots_mut().into_iter().zip(usages) {
-            slot.image = slot.source.as_mut().and_then(|source| self.load(source, usage));
+        let [colour, emissive, others @ ..] = material.slots_mut();
+        for slot in [colour, emissive] {
+            slot.image = slot.source.as_mut().and_then(|source| self.load_drawn(source, drawn_usage));
+        }
+        for slot in others {
+            slot.image = slot.source.as_mut().and_then(|source| self.load(source, Usage::Stored));
         }
         // Without its texture, the emissive colour would drown the model's shape.
         if material.emissive_texture.source.is_some() && material.emissive_texture.image.is_none() {
@@ -47,6 +66,29 @@ impl Loader<'_> {
             material.alpha = material.texture.image.as_ref().map_or(Alpha::Opaque, |texture| texture.suggested_alpha);
             // Leaves and fences are single sheets, and the format cannot say so.
             material.double_sided |= matches!(material.alpha, Alpha::CutOut(_));
+        }
+    }
+
+    fn load_drawn(&mut self, source: &mut TextureSource, usage: Usage) -> Option<Arc<Texture>> {
+        // Once they are spent, only the header is read, to tell whether the image is one that has been paid for.
+        if self.pixels_left < 0
+            && let hash = self.load(&mut source.clone(), Usage::Stored)?.hash()
+            && !self.drawn.contains(&hash)
+        {
+            self.warn(AssetError::bad(self.path, "its images have too many pixels for the size of their files"));
+            return None;
+        }
+        let texture = self.load(source, usage)?;
+        if self.drawn.insert(texture.hash()) {
+            let pixels = i64::from(texture.size[0]) * i64::from(texture.size[1]);
+            self.pixels_left += texture.file_bytes() as i64 * PIXELS_A_BYTE - pixels;
+        }
+        Some(texture)
+    }
+
+    fn warn(&mut self, error: AssetError) {
+        if !self.warnings.contains(&error) {
+            self.warnings.push(error);
         }
     }
 
@@ -71,12 +113,7 @@ impl Loader<'_> {
                     .map_err(|cause| AssetError::bad(path, format_args!("one of its images: {cause}")))
             }
         };
-        if let Err(error) = &outcome
-            && !self.warnings.contains(error)
-        {
-            self.warnings.push(error.clone());
-        }
-        outcome.ok()
+        outcome.map_err(|error| self.warn(error)).ok()
     }
 }
 

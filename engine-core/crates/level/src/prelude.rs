@@ -7,4 +7,4 @@ pub use engine_map::prelude::*;
 
 pub use crate::level::LevelExt as _;
 pub use crate::level::ground::LevelGroundExt as _;
-pub use crate::level::models::LevelModelsExt as _;
+pub use crate::level::models::{LevelModelsExt as _, ModelSettingsExt as _};

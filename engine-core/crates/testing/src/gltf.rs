@@ -76,6 +76,23 @@ impl Gltf {
         self.push("nodes", json!({"name": name, "mesh": mesh}))
     }
 
+    /// Adds a joint, and binds to it all of each box so far. Gives its node.
+    pub fn skin(&mut self, joint_name: &str) -> usize {
+        let joint = self.push("nodes", json!({"name": joint_name}));
+        let skin = self.push("skins", json!({"joints": [joint]}));
+        let corners = box_corners([0.0; 3], [1.0; 3]).len();
+        let weights = self.accessor(&vec![[1.0, 0.0, 0.0, 0.0]; corners]);
+        let zeros = self.view(&vec![0; corners * 4]);
+        let joints = self
+            .push("accessors", json!({"bufferView": zeros, "componentType": 5121, "count": corners, "type": "VEC4"}));
+        for mesh in 0..joint {
+            self.document["nodes"][mesh]["skin"] = json!(skin);
+            self.primitive(mesh)["attributes"]["JOINTS_0"] = json!(joints);
+            self.primitive(mesh)["attributes"]["WEIGHTS_0"] = json!(weights);
+        }
+        joint
+    }
+
     /// The one primitive of a mesh.
     pub fn primitive(&mut self, mesh: usize) -> &mut Value {
         &mut self.document["meshes"][mesh]["primitives"][0]

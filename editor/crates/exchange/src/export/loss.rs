@@ -26,10 +26,12 @@ pub enum Loss {
     UnreadableModel { name: Name, cause: AssetError },
     #[error("the model of `{name}`: {path} has no triangles")]
     EmptyModel { name: Name, path: String },
-    #[error("a texture of `{name}`: {cause}")]
+    #[error("{} of `{name}`: {cause}", cause.part_of_model())]
     UnreadableTexture { name: Name, cause: AssetError },
     #[error("the clips of `{name}`, which is not animated")]
     ClipsOfStillType { name: Name },
+    #[error("the skin of `{name}`, which no clip moves")]
+    StillSkin { name: Name },
     #[error("the morph targets of `{name}`, which no clip moves")]
     StillMorphs { name: Name },
     #[error("the shear of some nodes of `{name}`, which a moving node cannot have")]

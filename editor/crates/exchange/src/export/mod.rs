@@ -25,6 +25,7 @@ use engine_map::ZoneId;
 use crate::relocate;
 
 pub use error::ExportError;
+pub(crate) use glb::ALL_AT_ONCE;
 pub use loss::{Loss, damaged_text};
 pub use scope::Scope;
 

@@ -22,6 +22,11 @@ const FREE_BYTES: u64 = 128 << 20;
 const MAX_EXPANSION: u64 = 50;
 const MAX_BYTES: u64 = 16 << 30;
 
+/// Whether a path from the root leads into a folder in which an archive is unpacked.
+pub fn is_staged(relative: &Path) -> bool {
+    relative.to_string_lossy().starts_with(STAGING_PREFIX)
+}
+
 /// A folder that is removed with all that was unpacked in it when this is dropped.
 pub struct Staging {
     folder: TempDir,

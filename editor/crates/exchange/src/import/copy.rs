@@ -10,14 +10,18 @@ use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::MeshKind;
 
+use super::archive::is_staged;
 use super::error::{ImportError, ImportWarning};
 use super::kit::KitModel;
-use super::layout::{Destination, Source};
+use super::layout::{Destination, Source, numbered_folders};
 use super::paths::{is_material_library, map_path, real_path};
+use super::textures;
 use crate::files::{have_same_bytes, join_ignoring_case};
 
 /// Where models go in a project that has none yet.
 const DEFAULT_FOLDER: &str = "Models";
+/// Where the images go that no model finds by itself.
+const TEXTURE_FOLDER: &str = "Textures";
 
 /// A model that is under the root.
 pub struct ImportedModel {
@@ -97,7 +101,30 @@ impl ModelCopier {
             _ => self.copy(&source)?,
         };
         let warnings = self.warnings(model, &source, &path, is_copy).iter().map(ImportWarning::to_string).collect();
-        Ok(ImportedModel { path: map_path(&path)?, kind: model.kind, is_copy, warnings, withheld })
+        Ok(ImportedModel { path: map_path(&path)?, kind: model.kind(), is_copy, warnings, withheld })
+    }
+
+    /// An image's path from the root, after copying it there if it is not one of the project's. No file is overwritten.
+    pub fn copy_image(&mut self, image: &Path) -> Result<String, ImportError> {
+        let root = &self.destination.root;
+        if let Ok(relative) = image.strip_prefix(root)
+            && !is_staged(relative)
+        {
+            return map_path(relative);
+        }
+        let name = image.file_name().unwrap_or_default();
+        let has_room = |path: &PathBuf| {
+            let present = join_ignoring_case(root, path);
+            !present.exists() || have_same_bytes(&present, image)
+        };
+        let mut paths = numbered_folders(Path::new(""), TEXTURE_FOLDER).map(|folder| folder.join(name));
+        let path = paths.find(has_room).expect("the numbers never run out");
+        if !join_ignoring_case(root, &path).exists() {
+            let copy = copy_file(image, root, &path)?;
+            self.copied.push(copy.clone());
+            self.destination.record_copy(&path, copy);
+        }
+        map_path(&path)
     }
 
     /// Copies a model with those of its files that need no consent. Gives its path from the root, and the others.
@@ -141,6 +168,7 @@ impl ModelCopier {
             if reference.found.is_none()
                 && self.destination.resolve(path, &reference.spellings, &HashMap::new()).is_none()
                 && let Some(texture) = reference.spellings.first()
+                && !model.stray_textures.contains_key(textures::file_name(texture))
             {
                 warnings.push(match is_material_library(texture) {
                     true => ImportWarning::MissingMaterials { model: name(), library: texture.clone() },
@@ -162,7 +190,7 @@ impl ModelCopier {
 
 /// Copies a file to a path from the root, and gives the copy. It goes into the folders that are there, whatever their
 /// letter case, and replaces no file.
-pub(super) fn copy_file(file: &Path, root: &Path, path: &Path) -> Result<PathBuf, ImportError> {
+fn copy_file(file: &Path, root: &Path, path: &Path) -> Result<PathBuf, ImportError> {
     let mut copy = join_ignoring_case(root, path.parent().unwrap_or(Path::new("")));
     copy.extend(path.file_name());
     if copy.exists() {
@@ -173,10 +201,13 @@ pub(super) fn copy_file(file: &Path, root: &Path, path: &Path) -> Result<PathBuf
     Ok(copy)
 }
 
-/// The folder that holds most of the level's models, from the root.
+/// The folder that holds most of the level's own models, from the root. Imported ones do not count, or each kit would
+/// go inside the folder of the one before.
 fn models_folder(level: &Level, root: &Path) -> PathBuf {
     let mut counts = BTreeMap::<PathBuf, usize>::new();
-    for model in palette::known(level) {
+    let is_imported =
+        |name| level.project.object_type(name).is_some_and(|listed| listed.model_settings.source.is_some());
+    for model in palette::known(level).filter(|model| !is_imported(&model.name)) {
         if let Ok(file) = level.assets.locate(&model.path)
             && let Some(folder) = file.parent().and_then(|folder| folder.strip_prefix(root).ok())
         {

@@ -18,6 +18,12 @@ pub enum ImportError {
     Exists { file: PathBuf },
     #[error("{} is neither a zip nor a {} file", file.display(), listed_names())]
     NotAModel { file: PathBuf },
+    #[error("{} has no triangles", file.display())]
+    NothingToPlace { file: PathBuf },
+    #[error("{} has only clips: add it together with a character that has its skeleton and its format", file.display())]
+    OnlyClips { file: PathBuf },
+    #[error("{} is not opened, since there are models beside it: add it by itself", archive.display())]
+    ArchiveAmongModels { archive: PathBuf },
     #[error("{} holds no {} file", folder.display(), listed_names())]
     NoModels { folder: PathBuf },
     #[error("{} is {depth} folders down, which is too deep to search", folder.display())]

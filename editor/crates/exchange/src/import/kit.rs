@@ -1,11 +1,11 @@
 //! A download that has been looked through, and of which nothing has been copied yet.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_assets::rig::Pace;
-use engine_assets::{AssetError, Assets, Model, Reference};
+use engine_assets::rig::{ClipLibrary, Node, Pace};
+use engine_assets::{AssetError, Assets, Reference};
 use engine_base::progress::{Stage, check_cancelled};
 use engine_base::space::Bounds;
 use engine_level::prelude::*;
@@ -14,9 +14,10 @@ use rayon::prelude::*;
 
 use super::archive::Staging;
 use super::error::ImportError;
-use super::naming;
 use super::paths::{map_path, real_path};
 use super::search::{Found, Search};
+use super::{companions, naming};
+use crate::export::ALL_AT_ONCE;
 
 /// How many models are read side by side before their memory is given back.
 const BATCH: usize = 32;
@@ -41,14 +42,26 @@ pub struct KitModel {
     pub is_in_project: bool,
     pub name: String,
     pub category: String,
-    pub kind: MeshKind,
+    /// The index of the path that it was found at or under.
+    asked: usize,
+    is_animated: bool,
     pub bounds: Bounds,
     pub is_right_handed: bool,
     pub triangles: usize,
     /// The name and the bounds of each model that it could be split into.
     pub pieces: Vec<(String, Bounds)>,
-    /// The clip to stand with, if that is not the one that would play anyway.
-    pub(super) idle_clip: Option<String>,
+    /// The name of each of its own clips, and whether that one moves.
+    clips: Vec<(String, bool)>,
+    /// Its nodes, if it has a skin.
+    pub(super) skeleton: Arc<[Node]>,
+    /// Its clips, if they are meant for another file's character.
+    pub(super) library: Option<ClipLibrary>,
+    /// The files of the kit whose clips it gets.
+    pub(super) clip_files: Vec<Arc<KitModel>>,
+    /// The kit's image for each file name that it lacks.
+    pub stray_textures: BTreeMap<String, PathBuf>,
+    /// Whether its own file was dropped, and not a folder or a zip that holds it.
+    pub(super) is_lone: bool,
     pub(super) source: String,
     pub(super) kit_name: Option<String>,
     pub(super) wants_own_folder: bool,
@@ -74,7 +87,7 @@ impl Kit {
             search.add(path);
         }
         check_cancelled()?;
-        let Search { staging, found, mut errors, .. } = search;
+        let Search { staging, found, images, mut errors, .. } = search;
         let files = found.len();
         let groups = naming::twins(found);
         let mut kit = Self {
@@ -85,7 +98,7 @@ impl Kit {
             staging,
         };
 
-        let mut has_good_model = vec![false; paths.len()];
+        let mut good_models = vec![0; paths.len()];
         let mut readers = HashMap::new();
         let stage = Stage::begin("Reading models", groups.len());
         for batch in groups.chunks(BATCH) {
@@ -93,7 +106,7 @@ impl Kit {
             check_cancelled()?;
             for (twins, (model, faults)) in batch.iter().zip(outcomes) {
                 for twin in twins {
-                    has_good_model[twin.asked] |= model.is_some();
+                    good_models[twin.asked] += usize::from(model.is_some());
                 }
                 for (twin, fault) in twins.iter().zip(faults) {
                     errors[twin.asked].push(fault);
@@ -101,9 +114,14 @@ impl Kit {
                 kit.models.extend(model);
             }
         }
-        for (errors, has_good_model) in errors.into_iter().zip(has_good_model) {
+        companions::add_stray_textures(&mut kit.models, &images);
+        for clips in companions::hand_out_clips(&mut kit.models) {
+            good_models[clips.asked] -= 1;
+            errors[clips.asked].push(ImportError::OnlyClips { file: clips.file });
+        }
+        for (errors, good_models) in errors.into_iter().zip(good_models) {
             let messages: Vec<_> = errors.iter().map(|error| kit.in_users_terms(error.to_string())).collect();
-            if has_good_model { &mut kit.skipped } else { &mut kit.failures }.extend(messages);
+            if good_models > 0 { &mut kit.skipped } else { &mut kit.failures }.extend(messages);
         }
         Ok(kit)
     }
@@ -159,30 +177,53 @@ impl KitModel {
     fn read(found: &Found, Located { reader, file, is_in_project }: Located) -> Result<Self, ImportError> {
         let written = map_path(file.strip_prefix(reader.root()).unwrap_or(&file))?;
         let model = reader.model(&written)?;
+        let is_lone = found.folders.is_empty();
+        let is_empty = model.triangle_count() == 0;
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let library = (is_empty || stem.contains('@')).then(|| ClipLibrary::new(&model.rig, &stem));
+        let library = library.filter(|library| !library.clips.is_empty());
+        // An empty model that is asked for by name can still serve as a marker.
+        if is_empty && library.is_none() && !is_lone {
+            return Err(ImportError::NothingToPlace { file });
+        }
         Ok(Self {
             references: reader.references_of_model(&written)?,
             file,
             is_in_project,
             name: found.name(),
             category: found.category(),
-            kind: if model.is_animated() { MeshKind::Animated } else { MeshKind::Static },
+            asked: found.asked,
+            is_animated: model.is_animated(),
             bounds: model.bounds(),
             is_right_handed: model.contents.is_right_handed,
             triangles: model.triangle_count(),
             pieces: model.pieces().iter().map(|piece| (piece.name.clone(), piece.bounds)).collect(),
-            idle_clip: idle_clip(&model),
+            clips: model.rig.clips.iter().map(|clip| (clip.name.clone(), clip.seconds() > 0.0)).collect(),
+            skeleton: if model.rig.skinned { model.rig.nodes.clone() } else { Arc::default() },
+            library,
+            clip_files: Vec::new(),
+            stray_textures: BTreeMap::new(),
+            is_lone,
             source: found.source(),
             kit_name: found.kit_name(),
             wants_own_folder: found.takes_folders_name(),
             warnings: model.warnings.clone(),
         })
     }
-}
 
-/// A character's clips are mostly in the order of their names, so the first is as likely as not an attack.
-fn idle_clip(model: &Model) -> Option<String> {
-    let clips = &model.rig.clips;
-    let idle = model.rig.likely_clip(Pace::Idle)?;
-    let usual = clips.iter().position(|clip| clip.seconds() > 0.0)?;
-    (idle != usual).then(|| clips[idle].name.clone())
+    pub fn kind(&self) -> MeshKind {
+        if self.is_animated || !self.clip_files.is_empty() { MeshKind::Animated } else { MeshKind::Static }
+    }
+
+    /// The clip to stand with, unless that one would play anyway. A character's clips are mostly in the order of their
+    /// names, so the first is as likely as not an attack.
+    pub(super) fn idle_clip(&self) -> Option<String> {
+        let own = self.clips.iter().map(|(name, moves)| (name.as_str(), *moves));
+        let added = self.clip_files.iter().flat_map(|file| &file.library).flat_map(|library| &library.clips);
+        let clips: Vec<_> = own.chain(added.map(|clip| (clip.name.as_str(), true))).collect();
+        let idle = Pace::Idle.likeliest(clips.iter().map(|(name, _)| *name))?;
+        let usual = clips.iter().position(|(_, moves)| *moves)?;
+        // A level that we exported moves all its characters with its first clip.
+        (idle != usual && clips[usual].0 != ALL_AT_ONCE).then(|| clips[idle].0.to_owned())
+    }
 }

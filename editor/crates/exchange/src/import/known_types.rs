@@ -15,7 +15,7 @@ use engine_map::syntax::scanner::is_name_letter;
 use engine_map::{Declaration, Name};
 
 use super::kit::KitModel;
-use super::naming::is_same_source;
+use super::naming::without_extension;
 use super::paths::map_path;
 use crate::files::have_same_bytes;
 
@@ -27,7 +27,7 @@ pub(super) struct KnownTypes {
     names: HashSet<Name>,
     /// By the plain path of their model.
     by_model: HashMap<String, Vec<Holder>>,
-    /// By the last part of their source, each with the whole of it.
+    /// By their source without its extension, each with the whole of it.
     by_source: HashMap<String, Vec<(String, Holder)>>,
 }
 
@@ -50,7 +50,7 @@ impl KnownTypes {
         self.add_model(&listed.declaration, node);
         if let Some(source) = &listed.model_settings.source {
             let holder = (listed.declaration.name.clone(), node.map(str::to_lowercase));
-            self.by_source.entry(last_part(source).to_owned()).or_default().push((source.clone(), holder));
+            self.by_source.entry(without_extension(source).to_owned()).or_default().push((source.clone(), holder));
         }
     }
 
@@ -74,10 +74,10 @@ impl KnownTypes {
             let path = model.file.strip_prefix(root).ok().and_then(|relative| map_path(relative).ok());
             holders.extend(path.and_then(|path| self.by_model.get(&folded_path(&path))).into_iter().flatten());
         } else {
-            let namesakes = self.by_source.get(last_part(&model.source)).into_iter().flatten();
-            holders.extend(
-                namesakes.filter(|(source, _)| is_same_source(source, &model.source)).map(|(_, holder)| holder),
-            );
+            let namesakes = self.by_source.get(without_extension(&model.source)).into_iter().flatten();
+            // A kit may come in another format, but `model.obj` and `model.glb` among one's downloads are two things.
+            let same = namesakes.filter(|(source, _)| !model.is_lone || *source == model.source);
+            holders.extend(same.map(|(_, holder)| holder));
         }
         let mut by_node = HashMap::<_, Vec<_>>::new();
         for (name, node) in holders {
@@ -93,10 +93,12 @@ impl KnownTypes {
     pub fn free_name(&self, wanted: &str, also_taken: &HashSet<Name>) -> Name {
         let stem = plain_name(wanted);
         let mut name = stem.clone();
+        // A second `wall_1` must not read as `wall_12`.
+        let separator = if stem.as_str().ends_with(|letter: char| letter.is_ascii_digit()) { "_" } else { "" };
         let mut number = 1;
         while self.names.contains(&name) || also_taken.contains(&name) {
             number += 1;
-            name = Name::new(&format!("{stem}{number}"));
+            name = Name::new(&format!("{stem}{separator}{number}"));
         }
         name
     }
@@ -122,8 +124,4 @@ pub(super) fn has_same_files(level: &Level, path: &str, model: &KitModel) -> boo
     };
     level.assets.locate(path).is_ok_and(|file| have_same_bytes(&file, &model.file))
         && level.assets.references_of_model(path).is_ok_and(|ours| ours.iter().zip(&model.references).all(is_same))
-}
-
-fn last_part(source: &str) -> &str {
-    source.rsplit('/').next().unwrap_or(source)
 }

@@ -12,7 +12,7 @@ use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 
 use super::kit::KitModel;
-use super::paths::is_art;
+use super::paths::{file_name, is_art};
 use crate::files::{have_same_bytes, join_ignoring_case};
 
 /// A file that a model names, and that exists.
@@ -99,6 +99,17 @@ impl<'a> Source<'a> {
         dependencies.map(|(path, dependency)| (&**path, &*dependency.real)).chain([(&*layout.model, self.model)])
     }
 
+    /// Whether it would find a file only by a guess at its extension or its folder. Among other models, the next file
+    /// of that name that any of them brings could be a likelier guess.
+    fn relies_on_guesses(&self, layout: &Layout) -> bool {
+        self.dependencies.iter().zip(&layout.dependencies).any(|(dependency, path)| {
+            let named = &dependency.spellings[0];
+            let extension = |name: &str| name.rsplit('.').next().map(str::to_lowercase);
+            extension(named) != extension(dependency.found_as)
+                || (named != dependency.found_as && path.parent() != layout.model.parent())
+        })
+    }
+
     /// The names that lead to no file where the model is now.
     fn missing_references(&self) -> impl Iterator<Item = &Reference> {
         self.references.iter().filter(|reference| reference.found.is_none())
@@ -114,7 +125,7 @@ pub(super) struct Destination {
     /// The files copied so far. The resolver lists each folder only once, so it lacks these in another letter case.
     copies: HashMap<String, PathBuf>,
     /// The new folder of each kit of this import, for those of its models that cannot go among the others.
-    kit_folders: HashMap<String, PathBuf>,
+    kit_folders: HashMap<PathBuf, PathBuf>,
 }
 
 impl Destination {
@@ -143,13 +154,13 @@ impl Destination {
     pub fn choose_layout(&mut self, source: &Source<'_>) -> Option<Layout> {
         if !source.in_kit.wants_own_folder {
             let shared = source.flat_layout(&self.models_folder);
-            if self.lacks_nothing(source, &shared) && self.can_share(&self.models_folder, source, &shared) {
+            if self.lacks_nothing(source, &shared)
+                && !source.relies_on_guesses(&shared)
+                && self.can_share(&self.models_folder, source, &shared)
+            {
                 return Some(shared);
             }
-            if let Some(folder) = source.in_kit.kit_name.as_ref().map(|kit| self.kit_folder(kit))
-                && let with_kit = source.flat_layout(&folder)
-                && self.can_share(&folder, source, &with_kit)
-            {
+            if let Some(with_kit) = self.with_its_kit(source) {
                 return Some(with_kit);
             }
         }
@@ -163,10 +174,20 @@ impl Destination {
             .find(|nested| self.keeps_references(source, nested))
     }
 
-    fn kit_folder(&mut self, kit: &str) -> PathBuf {
-        let is_free = |folder: &PathBuf| !join_ignoring_case(&self.root, folder).exists();
-        let first_free = || numbered_folders(&self.models_folder, kit).find(is_free).unwrap_or_default();
-        self.kit_folders.entry(kit.to_owned()).or_insert_with(first_free).clone()
+    /// Puts a model in a new folder for its kit, or else in one inside that for the kit's folder that it was in.
+    fn with_its_kit(&mut self, source: &Source<'_>) -> Option<Layout> {
+        let kit = source.in_kit.kit_name.as_ref()?;
+        let mut folder = self.models_folder.clone();
+        for from in [Path::new(kit), source.model.parent()?] {
+            let is_free = |folder: &PathBuf| !join_ignoring_case(&self.root, folder).exists();
+            let first_free = || numbered_folders(&folder, &file_name(from)).find(is_free).unwrap_or_default();
+            folder = self.kit_folders.entry(from.to_owned()).or_insert_with(first_free).clone();
+            let layout = source.flat_layout(&folder);
+            if self.can_share(&folder, source, &layout) {
+                return Some(layout);
+            }
+        }
+        None
     }
 
     fn can_share(&self, folder: &Path, source: &Source<'_>, layout: &Layout) -> bool {

@@ -9,6 +9,7 @@
 //! can be undone. Files that may be private are [`Withheld`] until the designer agrees.
 
 mod archive;
+mod companions;
 mod copy;
 mod error;
 mod kit;
@@ -25,9 +26,11 @@ use std::path::Path;
 
 use editor_edit::commands::TypeEdit;
 use editor_edit::wording::counted;
+use engine_base::path_spelling::same_path;
 use engine_base::progress::Stage;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::MeshKind;
 use engine_map::project::ObjectType;
 
 use copy::ModelCopier;
@@ -79,6 +82,18 @@ pub fn bring(level: &Level, file: &Path) -> anyhow::Result<ImportedModel> {
     let brought = ModelCopier::new(level)?.copy_into_project(model);
     level.assets.look_again();
     Ok(brought?)
+}
+
+/// Gives a type some files of clips, each in place of any that it has of the same name.
+fn add_clip_files(listed: &mut ObjectType, paths: &[String]) {
+    let own = &mut listed.model_settings.clip_files;
+    for path in paths {
+        match own.iter_mut().find(|old| same_path(textures::file_name(old), textures::file_name(path))) {
+            Some(old) => old.clone_from(path),
+            None => own.push(path.clone()),
+        }
+        listed.declaration.kind = MeshKind::Animated;
+    }
 }
 
 /// Makes types of models. It serves for as long as the level's types change only by the edits that it gave.
@@ -144,9 +159,19 @@ impl Importer {
                 copy.path
             }
         };
+        let mut textures = Vec::new();
+        for (name, image) in &model.stray_textures {
+            textures.push((name.clone(), self.copier.copy_image(image)?));
+        }
+        let mut clip_files = Vec::new();
+        for clips in &model.clip_files {
+            clip_files.push(self.copier.copy_into_project(clips)?.path);
+        }
         let before = imported.added.len() + imported.updated.len();
         for proposal in proposals {
             let mut new = proposal.object_type.clone();
+            new.model_settings.textures.extend(textures.clone());
+            add_clip_files(&mut new, &clip_files);
             if proposal.standing != Standing::Unchanged {
                 new.declaration.path.clone_from(&path);
                 new.model_settings.source = (!model.is_in_project).then(|| model.source.clone());

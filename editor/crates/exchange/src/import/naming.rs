@@ -5,6 +5,7 @@ use std::path::Path;
 
 use engine_assets::conventions::{Marked, Role};
 use engine_assets::formats;
+use engine_base::content_hash::ContentHash;
 
 use super::paths::{file_name, is_model};
 use super::search::Found;
@@ -44,6 +45,13 @@ fn names_a_format(folder: &str) -> bool {
 
 fn says_nothing(folder: &str) -> bool {
     words(folder).all(|word| FORMAT_WORDS.contains(&&*word) || COMMON_FOLDERS.contains(&&*word))
+}
+
+/// A folder's name without any words that say its format. `Files` alone says none, as it does in `OBJ files`.
+fn without_format(folder: &str) -> String {
+    let is_format = |word: &String| FORMAT_WORDS.contains(&word.as_str());
+    let has_format = words(folder).any(|word| is_format(&word) && !["export", "exports", "files"].contains(&&*word));
+    words(folder).filter(|word| !(has_format && is_format(word))).collect::<Vec<_>>().join("-")
 }
 
 /// A folder's name without what differs between two downloads of one kit: formats, a version, a browser's ` (1)`.
@@ -106,8 +114,11 @@ impl Found {
         // A zip mostly holds one folder of its own name.
         folders.dedup_by_key(|folder| essence(folder));
         // A folder that is named after one model is no category.
-        let is_models_own =
-            |folder: &mut String| self.takes_folders_name() || folder.eq_ignore_ascii_case(&self.name());
+        let is_models_own = |folder: &mut String| {
+            self.takes_folders_name()
+                || (folder.eq_ignore_ascii_case(&self.name())
+                    && self.folders.iter().rev().take(2).any(|near| near == folder))
+        };
         if folders.pop_if(is_models_own).is_some() && folders.is_empty() {
             return "Added".to_owned();
         }
@@ -121,37 +132,34 @@ impl Found {
         }
     }
 
-    /// What it is known by when it is imported again, in any format: its folders in the kit, and its name. It takes two
-    /// folders at the least, since many kits have a `props`.
+    /// What it is known by when it is imported again: a hash of its folders, which may be private, and its name.
+    /// Versions count only inside the kit, where `Walls 1.5` and `Walls 2.5` are two things.
     pub fn source(&self) -> String {
-        let essences = |folders: &[String]| -> Vec<String> {
-            let mut all: Vec<_> =
-                folders.iter().filter(|folder| !says_nothing(folder)).map(|folder| essence(folder)).collect();
-            all.retain(|folder| !folder.is_empty());
-            all.dedup();
-            all
-        };
-        let mut parts = essences(&self.all_folders());
-        parts.drain(..parts.len().saturating_sub(essences(&self.folders).len().max(2)));
-        parts.push(self.stem().to_lowercase());
-        parts.join("/")
+        let all = self.all_folders();
+        let outer = all.len() - self.folders.len().saturating_sub(1);
+        let mut folders = Vec::<String>::new();
+        for (depth, folder) in all.iter().enumerate().filter(|(_, folder)| !says_nothing(folder)) {
+            // A zip mostly holds one folder of its own name.
+            if folders.last() != Some(&essence(folder)) {
+                folders.push(if depth < outer { essence(folder) } else { without_format(folder) });
+            }
+        }
+        folders.retain(|folder| !folder.is_empty());
+        let place = ContentHash::of(folders.join("/").as_bytes()).0 as u32;
+        let extension = self.file.extension().unwrap_or_default().to_string_lossy();
+        format!("{place:08x}/{}.{extension}", self.stem()).to_lowercase()
     }
 
     /// What the files of one model in several formats share.
     fn twin_key(&self, stem: &str) -> String {
-        let folders = self
-            .all_folders()
-            .into_iter()
-            .map(|folder| words(&folder).filter(|word| !FORMAT_WORDS.contains(&&**word)).collect::<Vec<_>>().join("-"));
+        let folders = self.all_folders().into_iter().map(|folder| without_format(&folder));
         folders.filter(|folder| !folder.is_empty()).chain([stem.to_lowercase()]).collect::<Vec<_>>().join("/")
     }
 }
 
-/// Whether two sources are one model's. One may have more folders, if a folder further up was dropped that time.
-pub fn is_same_source(one: &str, other: &str) -> bool {
-    let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
-    short == long
-        || (short.matches('/').count() >= 2 && long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/')))
+/// What a model's sources in several formats share.
+pub fn without_extension(source: &str) -> &str {
+    source.rsplit_once('.').map_or(source, |(rest, _)| rest)
 }
 
 /// Sorts files into models, each with its files from the best format to the worst. A file that was asked for by name is

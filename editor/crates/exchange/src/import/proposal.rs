@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use editor_edit::palette;
-use engine_base::space::Bounds;
+use engine_base::space::{Bounds, Origin};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::ObjectType;
@@ -12,6 +12,7 @@ use glam::DAffine3;
 
 use super::kit::{Kit, KitModel};
 use super::known_types::{KnownTypes, has_same_files, plain_name};
+use super::naming::without_extension;
 
 /// What decides which types a kit gives.
 #[derive(Clone, Default, PartialEq)]
@@ -57,6 +58,10 @@ impl Proposal {
 pub(super) fn all(level: &Level, known: &KnownTypes, kit: &Kit, choices: &Choices) -> Vec<Proposal> {
     let made_of: Vec<_> = kit.models.iter().map(|model| known.made_of(level, model)).collect();
     let with_own_model: HashSet<_> = made_of.iter().flat_map(HashMap::values).flatten().collect();
+    let mut models_by_source = HashMap::<_, usize>::new();
+    for model in &kit.models {
+        *models_by_source.entry(without_extension(&model.source)).or_default() += 1;
+    }
     let mut proposals = Vec::new();
     // The names of the proposals so far, so that no two add or update one type.
     let mut taken = HashSet::new();
@@ -74,6 +79,10 @@ pub(super) fn all(level: &Level, known: &KnownTypes, kit: &Kit, choices: &Choice
             let wanted = node.unwrap_or(&model.name);
             let names = earlier.get(&node.map(|node| node.to_lowercase())).into_iter().flatten();
             let mut existing: Vec<_> = names.filter_map(|name| palette::editable(level, name)).collect();
+            // Where models cannot be told apart by their sources, only its files say which of them a type is.
+            if models_by_source[without_extension(&model.source)] > 1 && !model.is_in_project {
+                existing.retain(|listed| is_same(&listed.declaration.path));
+            }
             if existing.is_empty()
                 && let Some(namesake) = palette::editable(level, &plain_name(wanted))
                 && !with_own_model.contains(&namesake.declaration.name)
@@ -90,7 +99,7 @@ pub(super) fn all(level: &Level, known: &KnownTypes, kit: &Kit, choices: &Choice
                 proposals.push(Proposal {
                     model: index,
                     standing: Standing::New,
-                    object_type: new_type(model, name, node),
+                    object_type: new_type(model, name, node, bounds),
                     has_namesake,
                     bounds,
                 });
@@ -105,14 +114,19 @@ pub(super) fn all(level: &Level, known: &KnownTypes, kit: &Kit, choices: &Choice
     proposals
 }
 
-fn new_type(model: &KitModel, name: Name, node: Option<&String>) -> ObjectType {
-    let mut new = ObjectType::new(Declaration { kind: model.kind, name, path: String::new() });
+fn new_type(model: &KitModel, name: Name, node: Option<&String>, bounds: Bounds) -> ObjectType {
+    let mut new = ObjectType::new(Declaration { kind: model.kind(), name, path: String::new() });
     new.category = Some(match (node, &model.kit_name) {
         (None, _) => model.category.clone(),
         (Some(_), None) => model.name.clone(),
         (Some(_), Some(_)) => format!("{}/{}", model.category, model.name),
     });
-    new.clip = model.idle_clip.clone();
+    new.clip = model.idle_clip();
     new.model_settings.fit.node = node.cloned();
+    // The pieces of an OBJ, or of a pack whose transforms were applied, all have the origin of the whole.
+    let gap = glam::DVec3::ZERO.clamp(bounds.min, bounds.max).with_y(0.0).length();
+    if node.is_some() && gap > bounds.min.distance(bounds.max) / 10.0 {
+        new.model_settings.fit.origin = Origin::BottomCentre;
+    }
     new
 }

@@ -1,7 +1,9 @@
 //! Finds the model files in what a designer has dropped: files, folders and zips.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use engine_assets::IMAGE_EXTENSIONS;
 use engine_base::progress::check_cancelled;
 use engine_base::real_path::RealPath;
 
@@ -9,7 +11,7 @@ use super::archive::Staging;
 use super::error::ImportError;
 use super::paths::{file_name, is_archive, is_model};
 
-/// How many folders down a search goes. It is enough for any art folder, and puts an end to links that loop.
+/// How many folders down a search goes. It is enough for any art folder.
 const MOST_DEPTH: usize = 12;
 /// Stores wrap an artist's zip in one of their own, and a designer may zip several of those.
 const MOST_NESTED_ARCHIVES: usize = 3;
@@ -29,6 +31,9 @@ pub struct Search<'a> {
     root: &'a Path,
     pub staging: Option<Staging>,
     pub found: Vec<Found>,
+    pub images: Vec<PathBuf>,
+    /// The real folders that have been searched for the last path, since links may lead to one again.
+    visited: HashSet<PathBuf>,
     /// What went wrong under each of the paths that were asked for.
     pub errors: Vec<Vec<ImportError>>,
 }
@@ -43,12 +48,13 @@ struct Place {
 
 impl<'a> Search<'a> {
     pub fn new(root: &'a Path) -> Self {
-        Self { root, staging: None, found: Vec::new(), errors: Vec::new() }
+        Self { root, staging: None, found: Vec::new(), images: Vec::new(), visited: HashSet::new(), errors: Vec::new() }
     }
 
     /// Adds the models at or under a path, in the order of their names. Hidden files and folders are passed over.
     pub fn add(&mut self, path: &Path) {
         let mut errors = Vec::new();
+        self.visited.clear();
         let before = self.found.len();
         let real = path.real_or_given();
         let place = Place { above: real.parent().unwrap_or(&real).to_owned(), folders: Vec::new(), archives: 0 };
@@ -76,9 +82,12 @@ impl<'a> Search<'a> {
         let before = self.found.len();
         let mut archives = Vec::new();
         self.walk(folder, name, place, &mut archives, errors);
-        if self.found.len() == before {
-            for (archive, place) in archives {
+        let has_models = self.found.len() > before;
+        for (archive, place) in archives {
+            if !has_models {
                 self.add_archive(&archive, place, errors);
+            } else if !archive.with_extension("").is_dir() {
+                errors.push(ImportError::ArchiveAmongModels { archive });
             }
         }
     }
@@ -109,6 +118,9 @@ impl<'a> Search<'a> {
         archives: &mut Vec<(PathBuf, Place)>,
         errors: &mut Vec<ImportError>,
     ) {
+        if !self.visited.insert(folder.real_or_given()) {
+            return;
+        }
         if place.folders.len() == MOST_DEPTH {
             return errors.push(ImportError::TooDeep { folder: folder.to_owned(), depth: MOST_DEPTH });
         }
@@ -127,6 +139,11 @@ impl<'a> Search<'a> {
                 self.push(entry, place.clone());
             } else if is_archive(&entry) {
                 archives.push((entry, place.clone()));
+            } else if entry
+                .extension()
+                .is_some_and(|own| IMAGE_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+            {
+                self.images.push(entry);
             }
         }
     }

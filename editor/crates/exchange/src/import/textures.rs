@@ -8,7 +8,7 @@ use editor_edit::commands::TypeEdit;
 use editor_edit::palette;
 use editor_edit::wording::counted;
 use engine_assets::paths::Resolver;
-use engine_assets::{AssetError, Assets, IMAGE_EXTENSIONS, LoadMode, Model};
+use engine_assets::{Additions, AssetError, Assets, IMAGE_EXTENSIONS, LoadMode, Model};
 use engine_base::path_spelling::{path_parts, same_path};
 use engine_base::progress::Stage;
 use engine_level::Level;
@@ -16,14 +16,9 @@ use engine_level::prelude::*;
 use engine_map::Name;
 use engine_map::project::ObjectType;
 
-use super::copy::copy_file;
+use super::copy::ModelCopier;
 use super::error::ImportError;
-use super::layout::numbered_folders;
-use super::paths::{is_material_library, map_path, real_path};
-use crate::files::{have_same_bytes, join_ignoring_case};
-
-/// Where the images go that are copied into the project.
-const FOLDER: &str = "Textures";
+use super::paths::{map_path, real_path};
 
 /// Why no texture was pointed to.
 #[derive(Debug, thiserror::Error)]
@@ -40,7 +35,7 @@ pub enum FindError {
 pub fn missing(model: &Model, listed: Option<&ObjectType>) -> Vec<String> {
     let relinks = listed.into_iter().flat_map(|listed| &listed.model_settings.textures);
     let named = |warning: &AssetError| match warning {
-        AssetError::Missing { written, .. } | AssetError::Network { written, .. } if !is_material_library(written) => {
+        AssetError::Missing { written, .. } | AssetError::Network { written, .. } if warning.is_of_texture() => {
             // An image that was pointed to may have gone since.
             Some(relinks.clone().find(|(_, path)| *path == written).map_or(written, |(name, _)| name).clone())
         }
@@ -53,14 +48,18 @@ pub fn missing(model: &Model, listed: Option<&ObjectType>) -> Vec<String> {
 /// then gets that image for the same name, and any image of that folder for another name that it lacks.
 pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path) -> Result<TypeEdit, FindError> {
     let reader = Arc::new(Assets::for_inspecting(level.assets.root().to_owned()));
-    let lacking_in = |listed: &ObjectType| {
-        let settings = &listed.model_settings;
-        let model =
-            reader.ask_fitted_model(&listed.declaration.path, &Default::default(), &settings.textures, LoadMode::Wait);
-        // A model that cannot be read is a problem of its own.
-        let lacking = model.and_then(Result::ok).map(|model| missing(&model, Some(listed))).unwrap_or_default();
-        reader.release_unused();
-        lacking
+    // The pieces of a pack share one file, which is read once.
+    let mut known = HashMap::new();
+    let mut lacking_in = |listed: &ObjectType| -> Vec<String> {
+        let path = &listed.declaration.path;
+        let additions = Additions { textures: listed.model_settings.textures.clone(), clip_files: Vec::new() };
+        let read = || {
+            reader.release_unused();
+            let model = reader.ask_fitted_model(path, &Default::default(), &additions, LoadMode::Wait);
+            // A model that cannot be read is a problem of its own.
+            model.and_then(Result::ok).map(|model| missing(&model, Some(listed))).unwrap_or_default()
+        };
+        known.entry((path.clone(), additions.clone())).or_insert_with(read).clone()
     };
     let lacking = palette::editable(level, type_name).map(|listed| lacking_in(&listed)).unwrap_or_default();
     let is_wanted =
@@ -87,6 +86,7 @@ pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path
         .collect();
     let stage = Stage::begin("Looking for textures", names.len());
     let resolver = Resolver::default();
+    let mut copier = ModelCopier::new(level)?;
     let mut paths = HashMap::<PathBuf, String>::new();
     let mut types = Vec::new();
     for mut listed in names.into_iter().filter_map(|name| palette::editable(level, name)) {
@@ -105,7 +105,7 @@ pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path
             };
             let Some(found) = found else { continue };
             if !paths.contains_key(&found) {
-                paths.insert(found.clone(), in_project(level, &found)?);
+                paths.insert(found.clone(), copier.copy_image(&found)?);
             }
             let key = if is_unique && !before.contains_key(name) { file_name(name) } else { name };
             listed.model_settings.textures.insert(key.to_owned(), paths[&found].clone());
@@ -121,7 +121,7 @@ pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path
     })
 }
 
-fn file_name(path: &str) -> &str {
+pub(super) fn file_name(path: &str) -> &str {
     path_parts(path).last().copied().unwrap_or(path)
 }
 
@@ -131,23 +131,4 @@ fn in_folder(resolver: &Resolver, folder: &Path, name: &str) -> Option<PathBuf> 
     let (stem, own) = name.rsplit_once('.').unwrap_or((name, ""));
     let own = IMAGE_EXTENSIONS.iter().filter(|known| known.eq_ignore_ascii_case(own));
     own.chain(IMAGE_EXTENSIONS).find_map(|extension| resolver.find(folder, &format!("{stem}.{extension}")).ok())
-}
-
-/// An image's path from the root, after copying it there if it is outside. No file is overwritten.
-fn in_project(level: &Level, image: &Path) -> Result<String, ImportError> {
-    let root = real_path(level.assets.root())?;
-    if let Ok(relative) = image.strip_prefix(&root) {
-        return map_path(relative);
-    }
-    let mut paths =
-        numbered_folders(Path::new(""), FOLDER).map(|folder| folder.join(image.file_name().unwrap_or_default()));
-    let has_room = |path: &PathBuf| {
-        let present = join_ignoring_case(&root, path);
-        !present.exists() || have_same_bytes(&present, image)
-    };
-    let path = paths.find(has_room).expect("the numbers never run out");
-    if !join_ignoring_case(&root, &path).exists() {
-        copy_file(image, &root, &path)?;
-    }
-    map_path(&path)
 }

@@ -100,8 +100,7 @@ pub fn files_used(level: &Level) -> BTreeSet<PathBuf> {
         files.extend(assets.files_of_model(path).unwrap_or_default());
     }
 
-    let relinked = project.types.iter().flat_map(|listed| listed.model_settings.textures.values());
-    files.extend(relinked.filter_map(|path| assets.locate(path).ok()));
+    files.extend(project.types.iter().flat_map(|listed| listed.model_settings.added_files(assets)));
 
     let ground_textures = project.own_ground_textures.iter().filter_map(|texture| texture.image.as_deref());
     files.extend(map.terrain_images().chain(ground_textures).filter_map(|path| assets.locate(path).ok()));

@@ -60,6 +60,19 @@ fn a_material_keeps_every_map_and_factor_with_one_copy_of_each_image() {
     assert_eq!(describe(&read_back), describe(&level.assets.model("thing.gltf").unwrap()));
 }
 
+#[test]
+fn each_primitive_lists_only_its_own_vertices() {
+    let mut model = Gltf::of_boxes(&[("Red", 1.0, 1.0), ("Blue", 2.0, 2.0)]);
+    model.paint(0, [1.0, 0.0, 0.0, 1.0]);
+    model.paint(1, [0.0, 0.0, 1.0, 1.0]);
+    let (level, _project) = level_with(&model, json!({}), json!({}));
+    let (json, _) = glb_of(&level, objects_of(&level));
+    let top = |primitive: &Value| {
+        json["accessors"][primitive["attributes"]["POSITION"].as_u64().unwrap() as usize]["max"][1].as_f64().unwrap()
+    };
+    assert_eq!(json["meshes"][0]["primitives"].as_array().unwrap().iter().map(top).collect::<Vec<_>>(), [1.0, 2.0]);
+}
+
 /// Where a clip puts each vertex.
 fn posed(model: &Model, clip: &str, progress: f32) -> Vec<Vec3> {
     let pose = model.rig.pose(Moment { clip: model.rig.clip_named(clip).unwrap(), progress });

@@ -17,30 +17,30 @@ use engine_testing::gltf::{Gltf, plain_png};
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
-const TRIANGLE_OBJ: &str = "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n";
+pub const TRIANGLE_OBJ: &str = "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n";
 
 /// Runs a script, and gives its warnings or its error.
-fn run(level: &mut Level, ops: &[Value]) -> Result<Vec<String>, String> {
+pub fn run(level: &mut Level, ops: &[Value]) -> Result<Vec<String>, String> {
     let script: Vec<_> = ops.iter().map(Value::to_string).collect();
     let done = run_with(level, &script.join("\n"), Files { folder: Path::new(""), map: None })
         .map_err(|error| error.cause.to_string())?;
     Ok(done.warnings.iter().map(|warning| warning.message.to_string()).collect())
 }
 
-fn add_types(path: &Path) -> Value {
+pub fn add_types(path: &Path) -> Value {
     json!({"op": "add_types", "files": [path]})
 }
 
-fn cube(height: f32) -> String {
+pub fn cube(height: f32) -> String {
     Gltf::of_boxes(&[("Cube", 1.0, height)]).text()
 }
 
-fn listed<'a>(level: &'a Level, name: &str) -> &'a ObjectType {
+pub fn listed<'a>(level: &'a Level, name: &str) -> &'a ObjectType {
     level.project.object_type(&name.into()).unwrap_or_else(|| panic!("there is no type {name}"))
 }
 
 /// The category, name and file of each type that the project had not at first.
-fn new_types(project: &Project, level: &Level) -> Vec<String> {
+pub fn new_types(project: &Project, level: &Level) -> Vec<String> {
     let describe = |listed: &ObjectType| {
         format!("{}: {} {}", listed.category.as_deref().unwrap(), listed.declaration.name, listed.declaration.path)
     };
@@ -48,11 +48,11 @@ fn new_types(project: &Project, level: &Level) -> Vec<String> {
 }
 
 /// The height of a type as the map declares it.
-fn height(level: &Level, name: &str) -> f64 {
+pub fn height(level: &Level, name: &str) -> f64 {
     level.model(level.map.declaration(level.map.zones()[0].id(), &name.into()).unwrap()).unwrap().bounds().max.y
 }
 
-fn zip_of(entries: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip_of(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in entries {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -81,9 +81,11 @@ fn a_kit_gives_each_model_once_under_a_name_and_a_folder_that_say_something() {
         art.write(&format!("Castle/Models/OBJ format/{name}.obj"), TRIANGLE_OBJ);
     }
     art.write("Castle/Models/OBJ format/m.mtl", "newmtl a");
+    art.write("Castle/Models/glTF/dance.gltf", Gltf::default().text());
     let mut level = project.level();
     let warnings = run(&mut level, &[add_types(&art.0.path().join("Castle"))]).unwrap();
-    assert!(warnings.len() == 1 && warnings[0].contains("cut.glb"), "{warnings:?}");
+    assert!(warnings.len() == 2 && warnings[0].contains("cut.glb"), "{warnings:?}");
+    assert!(warnings[1].contains("dance.gltf has no triangles"));
     let wanted = [
         "Castle: cliff_LOD0 Models\\cliff_LOD0.glb",
         "Castle: cut Models\\cut.obj",
@@ -257,6 +259,11 @@ fn what_no_map_or_prefab_uses_is_listed_unless_a_map_cannot_be_read() {
         [Some(Some("birch".into())), Some(None), None, None]
     );
 
+    let model = project.folder.path().join("Models/rock.x");
+    let bytes = fs::read(&model).unwrap();
+    fs::write(&model, "damaged").unwrap();
+    assert!(unused::find(&project.level()).err().unwrap().to_string().contains("rock.x"));
+    fs::write(&model, bytes).unwrap();
     fs::write(project.folder.path().join("more/other.map"), plain_png(2, RED)).unwrap();
     assert!(unused::find(&project.level()).err().unwrap().to_string().contains("other.map"));
 }

@@ -12,6 +12,7 @@ mod fixtures;
 mod groups;
 mod importing;
 mod invariants;
+mod kit_companions;
 mod kits;
 mod land;
 mod land_pictures;

@@ -58,7 +58,7 @@ impl Subject {
         let folder = if file.starts_with(root) { root } else { file.parent().unwrap_or(file) };
         let model = file.strip_prefix(folder).unwrap_or(file).to_string_lossy().into_owned();
         let mut subject = Self { model, is_lasting: false, ..Self::of_type(folder, &future.declaration, Some(future)) };
-        for path in subject.settings.textures.values_mut() {
+        for path in subject.settings.textures.values_mut().chain(&mut subject.settings.clip_files) {
             *path = root.join(&*path).to_string_lossy().into_owned();
         }
         subject

@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 
 use anyhow::Context;
 use eframe::egui;
-use engine_assets::{Assets, LoadMode, Model};
+use engine_assets::{Additions, AssetError, Assets, LoadMode};
 use engine_base::space::{Bounds, facing};
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Camera, Placed, Shape};
@@ -66,7 +66,7 @@ impl Painter {
         let theirs = shared.clone();
         let thread = std::thread::spawn(move || {
             editor_session::task::lower_own_priority();
-            let mut easel = Easel { gpu, renderer: None, cache: cache_folder.map(Cache::open), last_model: None };
+            let mut easel = Easel { gpu, renderer: None, cache: cache_folder.map(Cache::open), last_reader: None };
             while let Some(job) = next_job(&theirs) {
                 let outcome = easel.work(&job);
                 let mut queue = theirs.queue();
@@ -126,8 +126,33 @@ struct Easel {
     /// It is made when the cache first lacks a picture.
     renderer: Option<Renderer>,
     cache: Option<Cache>,
-    /// It is held until the next has loaded, so that the atlas of a kit is decoded once.
-    last_model: Option<Arc<Model>>,
+    /// It serves each piece of a pack, and is held until the next has loaded, so that a kit's atlas is decoded once.
+    last_reader: Option<Reader>,
+}
+
+/// A cache that holds one model as its files were at some time.
+#[derive(Clone)]
+struct Reader {
+    assets: Arc<Assets>,
+    model: String,
+    additions: Additions,
+    facts: Facts,
+}
+
+impl Reader {
+    fn new(Subject { root, model, settings, .. }: &Subject) -> Result<Self, AssetError> {
+        let assets = Arc::new(Assets::new(root.clone()));
+        let files = [assets.files_of_model(model)?, settings.added_files(&assets)].concat();
+        let facts = Facts { triangles: 0, size: [0.0; 3], lacks_files: false, fingerprint: fingerprint(&files), files };
+        Ok(Self { assets, model: model.clone(), additions: settings.additions(), facts })
+    }
+
+    fn serves(&self, Subject { root, model, settings, .. }: &Subject) -> bool {
+        self.assets.root() == root
+            && self.model == *model
+            && self.additions == settings.additions()
+            && self.facts.are_current()
+    }
 }
 
 impl Easel {
@@ -154,25 +179,18 @@ impl Easel {
     }
 
     fn paint(&mut self, subject: &Subject) -> anyhow::Result<(RgbaImage, Facts)> {
-        let Subject { root, model: path, settings, clip, .. } = subject;
-        // A new cache sees the files as they are now.
-        let assets = Arc::new(Assets::new(root.clone()));
-        let mut files = assets.files_of_model(path)?;
-        files.extend(settings.textures.values().filter_map(|image| assets.locate(image).ok()));
-        let fingerprint = fingerprint(&files);
-        let model = assets
-            .ask_fitted_model(path, &settings.fit, &settings.textures, LoadMode::Wait)
-            .context("it is not loaded")??;
-        let model = self.last_model.insert(model).without_parts(&settings.hidden_parts);
-        anyhow::ensure!(model.triangle_count() > 0, "{path} has no triangles");
-        let size = (model.bounds().max - model.bounds().min).to_array();
-        let facts = Facts {
-            triangles: model.triangle_count(),
-            size,
-            lacks_files: !model.warnings.is_empty(),
-            files,
-            fingerprint,
+        let Subject { model: path, settings, clip, .. } = subject;
+        let mut reader = match &self.last_reader {
+            Some(last) if last.serves(subject) => last.clone(),
+            _ => Reader::new(subject)?,
         };
+        let model = reader.assets.ask_fitted_model(path, &settings.fit, &reader.additions, LoadMode::Wait);
+        let model = model.context("it is not loaded")??.without_parts(&settings.hidden_parts);
+        anyhow::ensure!(model.triangle_count() > 0, "{path} has no triangles");
+        reader.facts.triangles = model.triangle_count();
+        reader.facts.size = (model.bounds().max - model.bounds().min).to_array();
+        reader.facts.lacks_files = !model.warnings.is_empty();
+        let facts = self.last_reader.insert(reader).facts.clone();
 
         let shape = match clip {
             Some(clip) => Shape::playing(model, Some(clip), None),

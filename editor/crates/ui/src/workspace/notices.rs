@@ -45,8 +45,25 @@ impl Notices {
     }
 
     pub fn warn_of(&mut self, warnings: impl IntoIterator<Item = impl Display>) {
-        for warning in warnings {
-            self.warn(warning);
+        self.add_all(Severity::Warning, warnings);
+    }
+
+    pub fn errors(&mut self, errors: impl IntoIterator<Item = impl Display>) {
+        self.add_all(Severity::Error, errors);
+    }
+
+    /// Adds the first few, and one notice for the rest. A kit's thousand warnings would take an hour to pass.
+    fn add_all(&mut self, severity: Severity, texts: impl IntoIterator<Item = impl Display>) {
+        const MOST_IN_FULL: usize = 3;
+        let texts: Vec<_> = texts.into_iter().map(|text| text.to_string()).collect();
+        let in_full = if texts.len() > MOST_IN_FULL { MOST_IN_FULL - 1 } else { texts.len() };
+        for text in &texts[..in_full] {
+            self.add(severity, text, None);
+        }
+        if texts.len() > in_full {
+            let summary = format!("And {} more of this sort", texts.len() - in_full);
+            let request = Request::immediate(move |workspace| workspace.ctx.copy_text(texts.join("\n")));
+            self.add(severity, summary, Some(Offer { button: "Copy them all".to_owned(), request }));
         }
     }
 

@@ -19,7 +19,7 @@ pub struct Instance<'a> {
     /// The weight of each morph target at rest.
     pub morph_weights: &'a [f32],
     /// The index of its first morph target in the rig.
-    pub first_morph: usize,
+    pub first_morph: Option<usize>,
 }
 
 impl Instance<'_> {

@@ -1,6 +1,6 @@
 //! Places meshes at their nodes, and binds them to joints.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use glam::{Mat4, Vec3};
@@ -63,6 +63,9 @@ pub struct ModelBuilder {
     mesh_roles: Vec<Option<Role>>,
     morphs: Vec<Morph>,
     morph_offsets: Vec<MorphOffset>,
+    /// The nodes whose morph targets some clip moves.
+    morphed_nodes: HashSet<usize>,
+    has_dropped_morphs: bool,
 }
 
 impl ModelBuilder {
@@ -83,6 +86,8 @@ impl ModelBuilder {
                 material.double_sided = true;
             }
         }
+        let tracks = clips.iter().flat_map(|clip| &clip.tracks);
+        let morphed_nodes = tracks.filter(|track| !track.weights.is_empty()).map(|track| track.node).collect();
         let rig = Rig { nodes: nodes.into(), clips: clips.into(), ..Rig::default() };
         Self {
             rest_pose,
@@ -95,6 +100,8 @@ impl ModelBuilder {
             mesh_roles: Vec::new(),
             morphs: Vec::new(),
             morph_offsets: Vec::new(),
+            morphed_nodes,
+            has_dropped_morphs: false,
         }
     }
 
@@ -135,15 +142,23 @@ impl ModelBuilder {
     }
 
     /// Lists a mesh's morph targets, and gives the index of the first. The meshes of one node share theirs.
-    fn add_morphs(&mut self, mesh: &SourceMesh, placing: Placing<'_>) -> usize {
+    ///
+    /// A face may have dozens that no clip moves. Those are only applied at rest if they would crowd out the others.
+    fn add_morphs(&mut self, mesh: &SourceMesh, placing: Placing<'_>) -> Option<usize> {
         let node = placing.node.unwrap_or_default();
+        let is_crowding =
+            self.morph_offsets.len() + mesh.morph_targets.len() * mesh.points.len() > MAX_MORPH_OFFSETS / 4;
+        if is_crowding && !mesh.morph_targets.is_empty() && !self.morphed_nodes.contains(&node) {
+            self.has_dropped_morphs = true;
+            return None;
+        }
         let shared = self.morphs.iter().rev().take_while(|morph| morph.node == node).count();
         let first = self.morphs.len() - shared;
         for (target, source) in mesh.morph_targets.iter().enumerate().skip(shared) {
             let rest_weight = placing.morph_weights.get(target).copied().unwrap_or(0.0);
             self.morphs.push(Morph { name: source.name.clone(), node, target, rest_weight });
         }
-        first
+        Some(first)
     }
 
     /// What takes a mesh to its place at rest: for its own node, then for each joint. `None` if its node alone does.
@@ -266,12 +281,13 @@ impl ModelBuilder {
         normal: Vec3,
     ) -> Result<[u32; 2], BuildError> {
         let first = self.morph_offsets.len();
+        let Some(first_morph) = instance.first_morph else { return Ok([first as u32, 0]) };
         for (index, target) in instance.mesh.morph_targets.iter().enumerate() {
             let (position, normal_offset) = target.offsets(point);
             if position != Vec3::ZERO || normal_offset != Vec3::ZERO {
                 self.morph_offsets.push(MorphOffset {
                     position: instance.bind.matrix.transform_vector3(position),
-                    morph: (instance.first_morph + index) as f32,
+                    morph: (first_morph + index) as f32,
                     normal: instance.bind.normal_offset(normal, normal_offset),
                     padding: 0.0,
                 });
@@ -305,6 +321,7 @@ impl ModelBuilder {
         let rig = Rig { morphs: self.morphs.into(), morph_offsets: self.morph_offsets.into(), ..self.rig };
         let mut all = Model::new(self.vertices, indices, parts, rig);
         all.contents.meshes = self.meshes;
+        all.contents.unread.extend(self.has_dropped_morphs.then(|| "morph targets that no clip moves".to_owned()));
         roles::separate(all, &self.mesh_roles)
     }
 }

@@ -39,7 +39,7 @@ fn options(bytes: &[u8]) -> ufbx::LoadOpts<'static> {
 
 fn read(bytes: &[u8], surroundings: Surroundings<'_>) -> Result<Model, UfbxError> {
     let scene = ufbx_scene::load(bytes, options(bytes))?;
-    ufbx_scene::model(&scene, TextureNames { model_stem: surroundings.stem, folder: "" }, bytes.len())
+    ufbx_scene::model(&scene, TextureNames { model_stem: surroundings.stem, folder: "" }, surroundings, bytes.len())
 }
 
 fn references(bytes: &[u8], surroundings: Surroundings<'_>) -> Vec<Vec<String>> {

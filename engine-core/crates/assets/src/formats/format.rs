@@ -1,6 +1,7 @@
 //! What a model format must provide.
 
 use crate::model::Model;
+use crate::rig::{Clip, ClipLibrary, Node};
 
 /// The error of one format's own reader, or of whoever supplies its files.
 pub type BoxedError = Box<dyn std::error::Error + Send + Sync>;
@@ -14,6 +15,16 @@ pub struct Surroundings<'a> {
     /// The name of the file without its extension.
     pub stem: &'a str,
     pub read: ReadSibling<'a>,
+    /// The files whose clips it is to have besides its own.
+    pub libraries: &'a [ClipLibrary],
+}
+
+impl Surroundings<'_> {
+    /// A model's own clips, and then those of the libraries.
+    pub fn all_clips(&self, mut own: Vec<Clip>, nodes: &[Node]) -> Vec<Clip> {
+        own.extend(self.libraries.iter().flat_map(|library| library.clips_for(nodes)));
+        own
+    }
 }
 
 /// One format of model file. Its functions get the file without any byte order mark or white space at its start.

@@ -18,7 +18,7 @@ pub const FORMAT: ModelFormat = ModelFormat {
 
 /// The format has no signature, so this goes by the first word that is no comment.
 fn recognises(bytes: &[u8]) -> bool {
-    const KEYWORDS: [&[u8]; 8] = [b"v", b"vt", b"vn", b"o", b"g", b"s", b"mtllib", b"usemtl"];
+    const KEYWORDS: [&[u8]; 10] = [b"v", b"vt", b"vn", b"vp", b"o", b"g", b"s", b"mg", b"mtllib", b"usemtl"];
     let mut lines = bytes.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
     let first = lines.find(|line| !line.is_empty() && line[0] != b'#').unwrap_or_default();
     first.split(u8::is_ascii_whitespace).next().is_some_and(|word| KEYWORDS.contains(&word))
@@ -80,7 +80,8 @@ fn library_names(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     memchr::memmem::find_iter(bytes, KEYWORD).filter(starts_line).flat_map(|at| {
         let line = bytes[at + KEYWORD.len()..].split(|byte| *byte == b'\n').next().unwrap_or_default().trim_ascii();
         let words: Vec<_> = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
-        if words.iter().all(|word| word.to_ascii_lowercase().ends_with(b".mtl")) { words } else { vec![line] }
+        let unquoted = line.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(line);
+        if words.iter().all(|word| word.to_ascii_lowercase().ends_with(b".mtl")) { words } else { vec![unquoted] }
     })
 }
 
@@ -90,7 +91,7 @@ fn read(bytes: &[u8], surroundings: Surroundings<'_>) -> Result<Model, UfbxError
     if scene.meshes.iter().all(|mesh| mesh.num_faces == 0) {
         return Err(UfbxError::NoFaces);
     }
-    let mut model = ufbx_scene::model(&scene, libraries.texture_names(surroundings), bytes.len())?;
+    let mut model = ufbx_scene::model(&scene, libraries.texture_names(surroundings), surroundings, bytes.len())?;
     model.warnings = libraries.failures;
     Ok(model)
 }

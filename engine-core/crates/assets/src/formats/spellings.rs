@@ -14,9 +14,8 @@ pub fn in_any_code_page(name: &[u8]) -> Vec<String> {
     }
 }
 
-/// Where kits keep their images, from a model's folder.
-const TEXTURE_FOLDERS: [&str; 7] =
-    ["", "textures/", "texture/", "../textures/", "../texture/", "../../textures/", "../../texture/"];
+/// Where kits keep the images that several folders of models share, from one of those.
+const FOLDERS_ABOVE: [&str; 4] = ["../textures/", "../texture/", "../../textures/", "../../texture/"];
 /// What a kit ships in place of the image that its artist worked on, such as a PSD.
 const SHIPPED_EXTENSIONS: [&str; 3] = ["png", "tga", "jpg"];
 
@@ -29,11 +28,13 @@ pub fn with_likely_places(name: &[u8], model_stem: &str) -> Vec<String> {
     let stem = file.rsplit_once('.').map_or(&*file, |(stem, _)| stem);
     let shipped = SHIPPED_EXTENSIONS.map(|extension| format!("{stem}.{extension}"));
     let unpacked_media = format!("{model_stem}.fbm/");
-    for file in std::iter::once(&file).chain(&shipped) {
-        for folder in TEXTURE_FOLDERS.into_iter().chain([&*unpacked_media]) {
-            let guess = format!("{folder}{file}");
-            if !spellings.contains(&guess) {
-                spellings.push(guess);
+    // The model's own folders come first, whatever the extension, so that no other kit's image takes its place.
+    for folders in [&["", &unpacked_media, "textures/", "texture/"], &FOLDERS_ABOVE] {
+        for file in std::iter::once(&file).chain(&shipped) {
+            for guess in folders.map(|folder| format!("{folder}{file}")) {
+                if !spellings.contains(&guess) {
+                    spellings.push(guess);
+                }
             }
         }
     }

@@ -13,17 +13,15 @@ use crate::conventions::Marked;
 /// A character has none.
 pub fn pieces(model: &Model) -> Vec<Piece> {
     let rig = &model.rig;
-    // Each node's line of descent, from the top down.
-    let line_to = |node: Option<usize>| rig.ancestry(node).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>();
-    let drawn: Vec<_> = model.contents.meshes.iter().map(|mesh| line_to(mesh.node)).collect();
-    let depth = depth_of_pieces(model, &drawn);
+    let tops = tops_of_nodes(model);
+    let top_of = |node: Option<usize>| tops[node?];
 
     let matrices = rig.rest_matrices();
     let mut pieces = Vec::<Piece>::new();
     let mut piece_of_top = HashMap::new();
     let mut piece_of_name = HashMap::new();
-    for (mesh, line) in model.contents.meshes.iter().zip(&drawn) {
-        let Some(&top) = line.get(depth) else { continue };
+    for mesh in &model.contents.meshes {
+        let Some(top) = top_of(mesh.node) else { continue };
         let index = *piece_of_top.entry(top).or_insert_with(|| {
             let name = free_name(&Marked::of(&rig.nodes[top].name).base, &piece_of_name);
             piece_of_name.insert(name.to_lowercase(), pieces.len());
@@ -35,7 +33,7 @@ pub fn pieces(model: &Model) -> Vec<Piece> {
         let vertices = &model.vertices[mesh.vertices.start as usize..mesh.vertices.end as usize];
         let own = Bounds::around(vertices.iter().map(|vertex| (vertex.position - piece.origin).as_dvec3()));
         // Skinned meshes side by side are whole characters that share a skeleton, or else the limbs of one.
-        let is_limb = mesh.is_skinned && line.len() == depth + 1 && height(own) < height(model.bounds()) / 2.0;
+        let is_limb = mesh.is_skinned && mesh.node == Some(top) && height(own) < height(model.bounds()) / 2.0;
         if is_limb {
             return Vec::new();
         }
@@ -46,25 +44,56 @@ pub fn pieces(model: &Model) -> Vec<Piece> {
     // A coarser level or a collider is under its piece's node, or else beside it and named after it.
     let coarser = model.contents.lods.iter().flat_map(|lod| &lod.contents.meshes).map(|mesh| mesh.node);
     for node in coarser.chain(model.contents.colliders.iter().map(|collider| collider.node)) {
-        let Some(&top) = line_to(node).get(depth) else { continue };
+        let Some(top) = top_of(node) else { continue };
+        if let Some(&index) = piece_of_top.get(&top) {
+            pieces[index].nodes.extend(node);
+            continue;
+        }
         let base = Marked::of(&rig.nodes[top].name).base.to_lowercase();
         let mut stems = std::iter::successors(Some(&*base), |name| Some(name.rsplit_once(['_', '.'])?.0));
-        if let Some(&index) = piece_of_top.get(&top).or_else(|| stems.find_map(|stem| piece_of_name.get(stem))) {
+        if let Some(&index) = stems.find_map(|stem| piece_of_name.get(stem)) {
+            piece_of_top.insert(top, index);
             pieces[index].nodes.extend(node);
         }
     }
     pieces
 }
 
-/// How many nodes down the pieces are: at the first node that has a mesh, or where the lines first part.
-fn depth_of_pieces(model: &Model, lines: &[Vec<usize>]) -> usize {
-    let Some(first) = lines.first() else { return 0 };
-    // Nodes with no name are an exporter's own, such as the copies of an instanced mesh.
-    let has_name_below =
-        |line: &[usize], depth: usize| line.iter().skip(depth + 1).any(|node| !model.rig.nodes[*node].name.is_empty());
-    let is_wrapper =
-        |depth: usize| lines.iter().all(|line| line.get(depth) == first.get(depth) && has_name_below(line, depth));
-    (0..first.len()).take_while(|depth| is_wrapper(*depth)).count()
+/// For each node, the one at the depth of the pieces that it is or hangs from.
+fn tops_of_nodes(model: &Model) -> Vec<Option<usize>> {
+    let wanted = depth_of_pieces(model);
+    let mut depths = Vec::<usize>::new();
+    let mut tops = Vec::new();
+    for (index, node) in model.rig.nodes.iter().enumerate() {
+        depths.push(node.parent.map_or(0, |parent| depths[parent] + 1));
+        tops.push(if depths[index] == wanted { Some(index) } else { node.parent.and_then(|parent| tops[parent]) });
+    }
+    tops
+}
+
+/// How many nodes down the pieces are: at the first node that has a mesh, or where the meshes' lines of descent part.
+fn depth_of_pieces(model: &Model) -> usize {
+    #[derive(Clone, Copy, Default)]
+    struct Line {
+        length: usize,
+        /// How many of its nodes the first mesh's line has too.
+        shared: usize,
+        /// The depth of its last node with a name. Others are an exporter's own, such as the copies of a mesh.
+        last_named: usize,
+    }
+    let meshes = &model.contents.meshes;
+    let first: HashSet<_> = model.rig.ancestry(meshes.first().and_then(|mesh| mesh.node)).collect();
+    let mut lines = Vec::<Line>::new();
+    for (index, node) in model.rig.nodes.iter().enumerate() {
+        let above = node.parent.map_or_else(Line::default, |parent| lines[parent]);
+        lines.push(Line {
+            length: above.length + 1,
+            shared: above.shared + usize::from(first.contains(&index)),
+            last_named: if node.name.is_empty() { above.last_named } else { above.length },
+        });
+    }
+    let wrappers = |node: usize| lines[node].shared.min(lines[node].last_named);
+    meshes.iter().map(|mesh| mesh.node.map_or(0, wrappers)).min().unwrap_or(0)
 }
 
 fn height(bounds: Bounds) -> f64 {

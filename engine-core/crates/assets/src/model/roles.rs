@@ -20,6 +20,7 @@ pub fn separate(all: Model, own_roles: &[Option<Role>]) -> Model {
     for (mark, own) in marks.iter_mut().zip(own_roles) {
         mark.role = mark.role.or(*own);
     }
+    align_levels(&mut marks);
     if marks.iter().all(|mark| mark.role.is_none()) {
         return all;
     }
@@ -41,12 +42,23 @@ pub fn separate(all: Model, own_roles: &[Option<Role>]) -> Model {
     model
 }
 
-/// The mark of each mesh's node, or of the nearest node above that speaks for it. Base names are in lower case.
-fn marks_of_meshes(model: &Model) -> Vec<Marked> {
+/// What a name says of a mesh. A file may place a million meshes under one long name, so this only numbers it.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    role: Option<Role>,
+    /// It is the same for all that have one base name, in any letter case.
+    base: usize,
+}
+
+/// The mark of each mesh's node, or of the nearest node above that speaks for it.
+fn marks_of_meshes(model: &Model) -> Vec<Mark> {
     let with_mesh: HashSet<_> = model.contents.meshes.iter().filter_map(|mesh| mesh.node).collect();
-    let mut marks = Vec::<Marked>::new();
+    let mut marks = Vec::<Mark>::new();
+    let mut bases = HashMap::from([(String::new(), 0)]);
     for node in model.rig.nodes.iter() {
-        let own = Marked::of(&node.name.to_lowercase());
+        let Marked { role, base } = Marked::of(&node.name.to_lowercase());
+        let next = bases.len();
+        let own = Mark { role, base: *bases.entry(base).or_insert(next) };
         let speaks_for_it = |parent: &usize| match marks[*parent].role {
             _ if node.name.is_empty() => true,
             // Exporters put a mesh in a child of the node that was named. A collider's own children are drawn.
@@ -55,36 +67,56 @@ fn marks_of_meshes(model: &Model) -> Vec<Marked> {
             None => false,
         };
         marks.push(match node.parent.filter(speaks_for_it) {
-            Some(parent) if own.role.is_none() => marks[parent].clone(),
+            Some(parent) if own.role.is_none() => marks[parent],
             _ => own,
         });
     }
-    let of_mesh = |node: Option<usize>| node.map_or_else(|| Marked::of(""), |node| marks[node].clone());
+    let of_mesh = |node: Option<usize>| node.map_or_else(Mark::default, |node| marks[node]);
     model.contents.meshes.iter().map(|mesh| of_mesh(mesh.node)).collect()
 }
 
+/// Makes level 0 of each model in a file its finest, whatever number that has. A lone late level, such as a billboard,
+/// stays where it is.
+fn align_levels(marks: &mut [Mark]) {
+    let mut numbers = HashMap::<usize, BTreeSet<u32>>::new();
+    for mark in &*marks {
+        match mark.role {
+            Some(Role::Lod(number)) => numbers.entry(mark.base).or_default().insert(number),
+            None => numbers.entry(mark.base).or_default().insert(0),
+            Some(Role::Collider { .. } | Role::Ignored) => continue,
+        };
+    }
+    for mark in marks {
+        if let Some(Role::Lod(number)) = &mut mark.role
+            && numbers[&mark.base].len() > 1
+        {
+            *number -= numbers[&mark.base].first().unwrap_or(&0);
+        }
+    }
+}
+
 /// The meshes that are drawn at each level, the finest first. There is at least one level.
-fn levels(marks: &[Marked]) -> Vec<Vec<usize>> {
-    let numbered = |number_fits: fn(u32) -> bool| -> HashSet<&str> {
-        let fits = |mark: &&Marked| matches!(mark.role, Some(Role::Lod(number)) if number_fits(number));
-        marks.iter().filter(fits).map(|mark| mark.base.as_str()).collect()
+fn levels(marks: &[Mark]) -> Vec<Vec<usize>> {
+    let numbered = |number_fits: fn(u32) -> bool| -> HashSet<usize> {
+        let fits = |mark: &&Mark| matches!(mark.role, Some(Role::Lod(number)) if number_fits(number));
+        marks.iter().filter(fits).map(|mark| mark.base).collect()
     };
     let with_levels = numbered(|_| true);
     let with_level_zero = numbered(|number| number == 0);
     let mut always = Vec::new();
     let mut by_level = HashMap::<u32, Vec<usize>>::new();
-    for (mesh, Marked { role, base }) in marks.iter().enumerate() {
+    for (mesh, Mark { role, base }) in marks.iter().enumerate() {
         match role {
             Some(Role::Lod(number)) => by_level.entry(*number).or_default().push(mesh),
             Some(Role::Ignored | Role::Collider { is_drawn: false, .. }) => {}
             // `Rock` beside `Rock_LOD1` is that one's level 0.
-            _ if with_levels.contains(&**base) && !with_level_zero.contains(&**base) => {
+            _ if with_levels.contains(base) && !with_level_zero.contains(base) => {
                 by_level.entry(0).or_default().push(mesh);
             }
             None | Some(Role::Collider { is_drawn: true, .. }) => always.push(mesh),
         }
     }
-    let bases = |meshes: &[usize]| meshes.iter().map(|mesh| marks[*mesh].base.as_str()).collect::<HashSet<_>>();
+    let bases = |meshes: &[usize]| meshes.iter().map(|mesh| marks[*mesh].base).collect::<HashSet<_>>();
     let mut levels = Vec::new();
     let mut finer = Vec::new();
     for number in by_level.keys().collect::<BTreeSet<_>>().into_iter().take(MAX_LEVELS) {
@@ -92,7 +124,7 @@ fn levels(marks: &[Marked]) -> Vec<Vec<usize>> {
         // What has run out of levels stays at its last, unless something new, such as a billboard, stands for it all.
         let own = bases(&shown);
         if own.is_subset(&bases(&finer)) {
-            shown.extend(finer.iter().filter(|mesh| !own.contains(marks[**mesh].base.as_str())));
+            shown.extend(finer.iter().filter(|mesh| !own.contains(&marks[**mesh].base)));
         }
         let mut level = [&always[..], &shown].concat();
         level.sort_unstable();

@@ -57,7 +57,15 @@ pub impl Model {
     /// The names of the parts that can be switched off, each once, in the file's order.
     fn part_names(&self) -> Vec<String> {
         let mut seen = HashSet::new();
-        let names = self.contents.meshes.iter().filter_map(|mesh| names_above(self, mesh.node).next());
+        let mut visited = HashSet::new();
+        let named = |node| {
+            self.rig
+                .ancestry(node)
+                .take_while(|node| visited.insert(*node))
+                .map(|node| Marked::of(&self.rig.nodes[node].name).base)
+                .find(|name| !name.is_empty())
+        };
+        let names = self.contents.meshes.iter().map(|mesh| mesh.node).filter_map(named);
         names.filter(|name| seen.insert(name.to_lowercase())).collect()
     }
 

@@ -4,6 +4,7 @@
 //! [`Clip`] gives a [`Pose`], which first offsets each vertex by its morph targets and then moves it with its joints.
 
 mod clip;
+mod library;
 mod pace;
 mod pose;
 
@@ -13,6 +14,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3};
 
 pub use clip::{Clip, Curve, Interpolation, Track, decompose, unit_rotation};
+pub use library::ClipLibrary;
 pub use pace::Pace;
 pub use pose::{Moment, Pose};
 

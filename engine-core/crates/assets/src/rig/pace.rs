@@ -21,19 +21,34 @@ impl Pace {
             Self::Run => &["run", "running", "jog", "sprint"],
         }
     }
+
+    /// The index of the name that suggests it. The one that says least besides wins, so `Walking_A` beats
+    /// `Walking_Backwards`, and `Idle` beats `Sit_Floor_Idle`.
+    pub fn likeliest<'a>(self, names: impl Iterator<Item = &'a str>) -> Option<usize> {
+        let rank = |name: &str| {
+            let words = words_of(name);
+            let place = self.words().iter().position(|known| words.iter().any(|word| word == known))?;
+            let word = self.words()[place];
+            // `Stand_Up` and `Standing_Jump` are no way to stand still.
+            let is_doubtful = self == Self::Idle && words.len() > 1 && !words.iter().any(|word| word == "idle");
+            Some((is_doubtful, name.len().saturating_sub(word.len()), place))
+        };
+        names.enumerate().filter_map(|(index, name)| Some((rank(name)?, index))).min().map(|(_, index)| index)
+    }
+}
+
+/// The words of a name in lower case, also where only a capital parts them, as in `WalkForward`.
+fn words_of(name: &str) -> Vec<String> {
+    let letters: Vec<_> = name.chars().collect();
+    let runs = letters.chunk_by(|left, right| {
+        left.is_alphabetic() && right.is_alphabetic() && !(left.is_lowercase() && right.is_uppercase())
+    });
+    runs.filter(|run| run[0].is_alphabetic()).map(|run| String::from_iter(run).to_lowercase()).collect()
 }
 
 impl Rig {
-    /// The clip whose name suggests a pace. The one that says least besides wins, so `Walking_A` beats
-    /// `Walking_Backwards`, and `Idle` beats `Sit_Floor_Idle`.
+    /// The clip whose name suggests a pace.
     pub fn likely_clip(&self, pace: Pace) -> Option<usize> {
-        let rank = |name: &str| {
-            let name = name.to_lowercase();
-            let words: Vec<_> = name.split(|letter: char| !letter.is_alphabetic()).collect();
-            let place = pace.words().iter().position(|word| words.contains(word))?;
-            Some((name.len() - pace.words()[place].len(), place))
-        };
-        let ranked = self.clips.iter().enumerate().filter_map(|(index, clip)| Some((rank(&clip.name)?, index)));
-        ranked.min().map(|(_, index)| index)
+        pace.likeliest(self.clips.iter().map(|clip| clip.name.as_str()))
     }
 }

@@ -112,6 +112,15 @@ impl Texture {
         }
     }
 
+    /// The size of the files that it was decoded from.
+    pub(crate) fn file_bytes(&self) -> usize {
+        match &self.content {
+            Content::File(bytes) => bytes.len(),
+            Content::Packed(packed) => packed.images.iter().flatten().map(|image| image.file_bytes()).sum(),
+            Content::Made(_) => 0,
+        }
+    }
+
     /// Its pixels at full size.
     pub fn image(&self) -> Result<RgbaImage, ImageError> {
         let held = lock(&self.pixels).clone();

@@ -82,18 +82,7 @@ fn a_piece_of_a_pack_takes_its_own_levels_and_colliders_to_its_nodes_origin() {
 fn characters_that_share_a_skeleton_are_pieces_and_the_limbs_of_one_are_not() {
     let count_pieces = |second_height: f32| {
         let mut file = Gltf::of_boxes(&[("First", 1.0, 2.0), ("Second", 1.0, second_height)]);
-        let hips = file.push("nodes", json!({"name": "Hips"}));
-        file.push("skins", json!({"joints": [hips]}));
-        let corners = box_corners([0.0; 3], [1.0; 3]).len();
-        let weights = file.accessor(&vec![[1.0, 0.0, 0.0, 0.0]; corners]);
-        let zeros = file.view(&vec![0; corners * 4]);
-        let joints = json!({"bufferView": zeros, "componentType": 5121, "count": corners, "type": "VEC4"});
-        let joints = file.push("accessors", joints);
-        for mesh in 0..2 {
-            file.document["nodes"][mesh]["skin"] = json!(0);
-            file.primitive(mesh)["attributes"]["JOINTS_0"] = json!(joints);
-            file.primitive(mesh)["attributes"]["WEIGHTS_0"] = json!(weights);
-        }
+        file.skin("Hips");
         load(&file).pieces().len()
     };
     assert_eq!([count_pieces(1.7), count_pieces(0.4)], [2, 0]);
@@ -143,4 +132,15 @@ fn the_clips_of_a_character_are_known_by_their_names() {
     }
     let model = load(&file);
     assert_eq!(Pace::ALL.map(|pace| model.rig.likely_clip(pace)), [Some(1), Some(6), Some(4)]);
+}
+
+#[test]
+fn each_model_of_a_file_starts_at_its_own_finest_level() {
+    assert_eq!(levels_of(&["Rock_LOD0", "Rock_LOD1", "Tree_LOD1", "Tree_LOD2"]), [(3.0, 2), (4.0, 2)]);
+}
+
+#[test]
+fn a_pace_is_not_taken_from_a_clip_that_only_has_its_word() {
+    assert_eq!(Pace::Idle.likeliest(["Stand_Up", "Idle_01", "Attack"].into_iter()), Some(1));
+    assert_eq!(Pace::Walk.likeliest(["Sidewalk", "WalkForward"].into_iter()), Some(1));
 }

@@ -100,3 +100,39 @@ fn models_that_hold_one_image_share_one_texture_which_lets_its_pixels_go_once_th
     assert_eq!(before - one.bytes_held(), 512 * 512 * 4);
     assert_eq!(one.take_mipmaps().unwrap(), uploaded, "another renderer gets the same");
 }
+
+#[test]
+fn primitives_that_share_their_vertices_each_read_only_their_own() {
+    // Reading all 60,000 points for each of 2,000 primitives would pass the limit on memory.
+    let corners: Vec<_> = (0..60_000_u16).map(|index| [f32::from(index), f32::from(index % 3 / 2), 0.0]).collect();
+    let mut file = Gltf::default();
+    file.node("Strip", &corners);
+    let shared = file.primitive(0).clone();
+    let primitives = (0..2000_u32).map(|number| {
+        let view = file.view(&[0, 1, 2].map(|corner: u32| (number * 30 + corner).to_le_bytes()).concat());
+        let mut own = shared.clone();
+        let indices = json!({"bufferView": view, "componentType": 5125, "count": 3, "type": "SCALAR"});
+        own["indices"] = file.push("accessors", indices).into();
+        own
+    });
+    file.document["meshes"][0]["primitives"] = primitives.collect();
+    let model = load(&file);
+    assert_eq!(model.triangle_count(), 2000);
+    assert_near(model.bounds().max, [59_972.0, 1.0, 0.0]);
+}
+
+#[test]
+fn morph_targets_that_no_clip_moves_do_not_put_a_character_past_the_limit() {
+    let corners: Vec<_> = (0..42_000_u16).map(|index| [f32::from(index), f32::from(index % 3 / 2), 0.0]).collect();
+    let mut file = Gltf::default();
+    file.node("Face", &corners);
+    let target = json!({"POSITION": file.accessor(&vec![[0.0, 2.0, 0.0]; corners.len()])});
+    file.primitive(0)["targets"] = vec![target; 52].into();
+    file.document["meshes"][0]["weights"] = json!([0.5]);
+    file.clip("Nod", 0, "translation", [[0.0; 3], [1.0; 3]]);
+    let model = load(&file);
+    assert_eq!(
+        (model.bounds().max.y, &model.contents.unread[..]),
+        (2.0, &["morph targets that no clip moves".to_owned()][..])
+    );
+}

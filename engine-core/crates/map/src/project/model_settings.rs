@@ -14,6 +14,8 @@ pub struct ModelSettings {
     pub hidden_parts: Vec<String>,
     /// For some images that the model names, the path of the one to use instead.
     pub textures: BTreeMap<String, String>,
+    /// The paths of the models whose clips it has besides its own.
+    pub clip_files: Vec<String>,
     /// The clips of [`PACE_CLIP_KEYS`]. One that is left out is found by its name.
     pub pace_clips: [Option<String>; 3],
     /// Where in its kit the model was, by which importing that kit again finds the type.

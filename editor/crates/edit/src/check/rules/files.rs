@@ -46,7 +46,12 @@ fn check_models(zone: &Zone, seen_models: &mut HashSet<*const Model>, findings: 
                     findings.warn("bad-file", zone, anchor.clone(), format!("the model of `{name}` has no triangles"));
                 }
                 for error in &model.warnings {
-                    findings.warn(code(error), zone, anchor.clone(), format!("a texture of `{name}`: {error}"));
+                    findings.warn(
+                        code(error),
+                        zone,
+                        anchor.clone(),
+                        format!("{} of `{name}`: {error}", error.part_of_model()),
+                    );
                 }
             }
             Some(Ok(_)) | None => {}

@@ -47,7 +47,7 @@ pub fn with_keys(
 /// The keys of a type, apart from its properties.
 pub fn type_keys(listed: &ObjectType) -> Keys {
     let Declaration { name, path, kind } = &listed.declaration;
-    let ModelSettings { fit, hidden_parts, textures, pace_clips, source } = &listed.model_settings;
+    let ModelSettings { fit, hidden_parts, textures, clip_files, pace_clips, source } = &listed.model_settings;
     let pace_clip = |pace: usize| (PACE_CLIP_KEYS[pace], pace_clips[pace].as_deref().map(Value::from));
     vec![
         ("name", Some(name.as_str().into())),
@@ -64,6 +64,7 @@ pub fn type_keys(listed: &ObjectType) -> Keys {
         ("origin", keyword(fit.origin)),
         ("hidden_parts", list(hidden_parts.iter().map(String::as_str))),
         ("textures", if textures.is_empty() { None } else { Some(textures.iter().collect()) }),
+        ("clip_files", list(clip_files.iter().map(String::as_str))),
         ("player", if listed.is_player { Some(true.into()) } else { None }),
         ("animated", if *kind == MeshKind::Animated { Some(true.into()) } else { None }),
         (

@@ -18,7 +18,7 @@ use gltf::json::{Index, Node};
 use super::file::GlbFile;
 use super::rigged::Skeleton;
 
-const ALL_AT_ONCE: &str = "level";
+pub const ALL_AT_ONCE: &str = "level";
 /// The most times that a short clip is repeated to fill the animation of the whole level.
 const MAX_PLAYS: usize = 32;
 

@@ -109,7 +109,9 @@ impl MaterialWriter {
         if slot.transform != Affine2::IDENTITY {
             let (scale, angle, offset) = scale_angle_offset(slot.transform);
             file.use_extension(TEXTURE_TRANSFORM);
-            map["extensions"][TEXTURE_TRANSFORM] = json!({ "offset": offset, "rotation": -angle, "scale": scale });
+            // The set is repeated, since the `gltf` crate would write a null for it, which the format forbids.
+            map["extensions"][TEXTURE_TRANSFORM] =
+                json!({ "offset": offset, "rotation": -angle, "scale": scale, "texCoord": map["texCoord"] });
         }
         Ok(Some(map))
     }

@@ -49,56 +49,65 @@ impl Geometry {
 
     /// Adds its data to the file, and gives a primitive for each part that has triangles.
     pub fn write(&self, file: &mut GlbFile) -> Vec<Primitive> {
-        let parts: Vec<_> = self.parts.iter().filter(|part| !part.triangles.is_empty()).collect();
-        let Some(uv_sets) = parts.iter().map(|part| part.uv_sets).max() else { return Vec::new() };
-        let attributes = self.write_attributes(file, uv_sets);
-        let targets: Vec<_> = self.targets.iter().map(|offsets| write_target(file, offsets)).collect();
-        let mut tangents = None;
-        let mut primitives = Vec::new();
-        for part in parts {
-            let mut attributes = attributes.clone();
-            let corners = part.triangles.as_flattened();
-            if corners.iter().all(|corner| self.vertices[*corner as usize].tangent.get().is_some()) {
-                let written = *tangents.get_or_insert_with(|| file.add_attribute(self.vertices.iter().map(tangent)));
-                attributes.insert(Valid(Semantic::Tangents), written);
-            }
-            let reversed: Vec<_> = part.triangles.iter().flat_map(|&[a, b, c]| [a, c, b]).collect();
-            primitives.push(Primitive {
-                attributes,
-                indices: Some(file.add_indices(&reversed)),
-                material: Some(part.material),
-                mode: Valid(Mode::Triangles),
-                targets: (!targets.is_empty()).then(|| targets.clone()),
-                extensions: None,
-                extras: None,
-            });
-        }
-        primitives
+        self.parts.iter().filter(|part| !part.triangles.is_empty()).map(|part| self.write_part(file, part)).collect()
     }
 
-    fn write_attributes(&self, file: &mut GlbFile, uv_sets: u32) -> BTreeMap<Checked<Semantic>, Index<Accessor>> {
-        let vertices = || self.vertices.iter();
-        let mut attributes = vec![
-            (Semantic::Positions, file.add_attribute(vertices().map(|vertex| right_handed(vertex.position)))),
-            (
-                Semantic::Normals,
-                file.add_attribute(vertices().map(|vertex| right_handed(vertex.normal.normalize_or(Vec3::Y)))),
-            ),
-        ];
-        for set in 0..uv_sets {
-            let uvs = vertices().map(|vertex| if set == 0 { vertex.uv } else { vertex.second_uv }.to_array());
-            attributes.push((Semantic::TexCoords(set), file.add_attribute(uvs)));
+    /// A primitive has only its own vertices, since importers copy all that it lists.
+    fn write_part(&self, file: &mut GlbFile, part: &GeometryPart) -> Primitive {
+        let mut used = part.triangles.as_flattened().to_vec();
+        used.sort_unstable();
+        used.dedup();
+        let renumbered = |old: u32| used.partition_point(|other| *other < old) as u32;
+        let reversed: Vec<_> = part.triangles.iter().flat_map(|&[a, b, c]| [a, c, b]).map(renumbered).collect();
+        let targets: Vec<_> = self.targets.iter().map(|offsets| write_target(file, &picked(offsets, &used))).collect();
+        let vertices = picked(&self.vertices, &used);
+        Primitive {
+            attributes: write_attributes(file, &vertices, &picked(&self.influences, &used), part.uv_sets),
+            indices: Some(file.add_indices(&reversed)),
+            material: Some(part.material),
+            mode: Valid(Mode::Triangles),
+            targets: (!targets.is_empty()).then_some(targets),
+            extensions: None,
+            extras: None,
         }
-        if vertices().any(|vertex| vertex.colour != [255; 4]) {
-            attributes.push((Semantic::Colors(0), file.add_attribute(vertices().map(linear_colour))));
-        }
-        if !self.influences.is_empty() {
-            let (joints, weights): (Vec<_>, Vec<_>) = self.influences.iter().copied().unzip();
-            attributes.push((Semantic::Joints(0), file.add_joints(&joints)));
-            attributes.push((Semantic::Weights(0), file.add_attribute(weights.into_iter())));
-        }
-        attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect()
     }
+}
+
+/// The entries of a list by vertex at some indices. An empty list stays empty.
+fn picked<T: Copy>(list: &[T], indices: &[u32]) -> Vec<T> {
+    indices.iter().filter_map(|index| list.get(*index as usize)).copied().collect()
+}
+
+fn write_attributes(
+    file: &mut GlbFile,
+    vertices: &[Vertex],
+    influences: &[([u16; 4], [f32; 4])],
+    uv_sets: u32,
+) -> BTreeMap<Checked<Semantic>, Index<Accessor>> {
+    let vertices = || vertices.iter();
+    let mut attributes = vec![
+        (Semantic::Positions, file.add_attribute(vertices().map(|vertex| right_handed(vertex.position)))),
+        (
+            Semantic::Normals,
+            file.add_attribute(vertices().map(|vertex| right_handed(vertex.normal.normalize_or(Vec3::Y)))),
+        ),
+    ];
+    for set in 0..uv_sets {
+        let uvs = vertices().map(|vertex| if set == 0 { vertex.uv } else { vertex.second_uv }.to_array());
+        attributes.push((Semantic::TexCoords(set), file.add_attribute(uvs)));
+    }
+    if vertices().any(|vertex| vertex.colour != [255; 4]) {
+        attributes.push((Semantic::Colors(0), file.add_attribute(vertices().map(linear_colour))));
+    }
+    if let Some(tangents) = vertices().map(tangent).collect::<Option<Vec<_>>>() {
+        attributes.push((Semantic::Tangents, file.add_attribute(tangents.into_iter())));
+    }
+    if !influences.is_empty() {
+        let (joints, weights): (Vec<_>, Vec<_>) = influences.iter().copied().unzip();
+        attributes.push((Semantic::Joints(0), file.add_joints(&joints)));
+        attributes.push((Semantic::Weights(0), file.add_attribute(weights.into_iter())));
+    }
+    attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect()
 }
 
 /// A mesh with no morph weights.
@@ -118,10 +127,9 @@ fn write_target(file: &mut GlbFile, offsets: &[(Vec3, Vec3)]) -> MorphTarget {
     }
 }
 
-/// A vertex that has none belongs to a primitive without tangents, and any direction will do for it.
-fn tangent(vertex: &Vertex) -> [f32; 4] {
-    let (direction, sign) = vertex.tangent.get().unwrap_or((Vec3::X, 1.0));
-    [direction.x, direction.y, -direction.z, -sign]
+fn tangent(vertex: &Vertex) -> Option<[f32; 4]> {
+    let (direction, sign) = vertex.tangent.get()?;
+    Some([direction.x, direction.y, -direction.z, -sign])
 }
 
 fn linear_colour(vertex: &Vertex) -> [f32; 4] {

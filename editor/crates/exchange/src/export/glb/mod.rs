@@ -12,6 +12,8 @@ mod models;
 mod nodes;
 mod rigged;
 
+pub use clips::ALL_AT_ONCE;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use engine_assets::{LoadMode, Model};

@@ -126,11 +126,14 @@ impl ModelWriter {
 
     fn note_losses(&mut self, type_name: &Name, Written { model, skeleton, .. }: &Written) {
         let name = || type_name.clone();
+        let rig = &model.rig;
         match skeleton {
-            Some(skeleton) if skeleton.had_shear => self.losses.push(Loss::Shear { name: name() }),
-            None if model.is_animated() => self.losses.push(Loss::ClipsOfStillType { name: name() }),
-            None if !model.rig.morphs.is_empty() => self.losses.push(Loss::StillMorphs { name: name() }),
-            Some(_) | None => {}
+            Some(skeleton) => self.losses.extend(skeleton.had_shear.then(|| Loss::Shear { name: name() })),
+            None if !rig.clips.is_empty() => self.losses.push(Loss::ClipsOfStillType { name: name() }),
+            None => {
+                self.losses.extend(rig.skinned.then(|| Loss::StillSkin { name: name() }));
+                self.losses.extend((!rig.morphs.is_empty()).then(|| Loss::StillMorphs { name: name() }));
+            }
         }
         if !model.contents.lods.is_empty() {
             self.losses.push(Loss::LevelsOfDetail { name: name() });

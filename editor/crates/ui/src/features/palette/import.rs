@@ -107,9 +107,7 @@ fn offer_kit(workspace: &mut Workspace, kit: Kit, proposals: Vec<Proposal>) {
         let portraits = workspace.feature::<Palette>().portraits.clone();
         return workspace.open_popup(Sheet::new(kit, proposals, portraits, copy_kit));
     }
-    for failure in kit.failures.iter().chain(&kit.skipped) {
-        workspace.notices.error(format!("Not added: {failure}"));
-    }
+    workspace.notices.errors(kit.failures.iter().chain(&kit.skipped).map(|failure| format!("Not added: {failure}")));
     if !proposals.is_empty() {
         copy_kit(workspace, kit, Decisions::default());
     }
@@ -118,9 +116,7 @@ fn offer_kit(workspace: &mut Workspace, kit: Kit, proposals: Vec<Proposal>) {
 fn add_types(workspace: &mut Workspace, imported: Imported) {
     let edit = imported.edit();
     workspace.notices.warn_of(imported.warnings);
-    for failure in &imported.failures {
-        workspace.notices.error(format!("Not added: {failure}"));
-    }
+    workspace.notices.errors(imported.failures.iter().map(|failure| format!("Not added: {failure}")));
     model_chooser::offer_to_copy(workspace, imported.withheld);
     let Some(first) = imported.added.first().or(imported.updated.first()) else { return };
     let first = first.declaration.clone();

@@ -1,5 +1,7 @@
 //! Accessors: typed lists of numbers inside buffers.
 
+use std::ops::Range;
+
 use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Accessor, Index};
@@ -8,23 +10,35 @@ use super::document::Document;
 use super::error::GltfError;
 use crate::builder::finite_or_zero;
 
+pub const ALL: Range<u64> = 0..u64::MAX;
+
 impl Document<'_> {
     /// The elements as floats. Components that the accessor lacks are 1, as the alpha of a colour is.
     pub fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>, GltfError> {
+        self.floats_within(index, ALL)
+    }
+
+    /// Those of the [floats](Self::floats) whose indices are in a range.
+    pub fn floats_within<const N: usize>(
+        &self,
+        index: Index<Accessor>,
+        wanted: Range<u64>,
+    ) -> Result<Vec<[f32; N]>, GltfError> {
         let accessor = self.get(index, "accessor")?;
         let convert = |number| finite_or_zero(number as f32);
-        self.elements(accessor, 1.0, convert).map_err(|error| error.within("accessor", index.value()))
+        self.elements(accessor, wanted, 1.0, convert).map_err(|error| error.within("accessor", index.value()))
     }
 
     /// The elements as whole numbers. Components that the accessor lacks are 0.
     pub fn integers<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[u32; N]>, GltfError> {
         let accessor = self.get(index, "accessor")?;
-        self.elements(accessor, 0, |number| number as u32).map_err(|error| error.within("accessor", index.value()))
+        self.elements(accessor, ALL, 0, |number| number as u32).map_err(|error| error.within("accessor", index.value()))
     }
 
     fn elements<T: Copy, const N: usize>(
         &self,
         accessor: &Accessor,
+        wanted: Range<u64>,
         missing: T,
         convert: impl Fn(f64) -> T,
     ) -> Result<Vec<[T; N]>, GltfError> {
@@ -42,10 +56,17 @@ impl Document<'_> {
         let count = accessor.count.0;
         let size = component.size() * shape.multiplicity();
         let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
-        self.reserve(count.saturating_mul(size_of::<[T; N]>() as u64))?;
+        let wanted = wanted.start.min(count)..wanted.end.min(count);
+        let length = wanted.end - wanted.start;
+        self.reserve(length.saturating_mul(size_of::<[T; N]>() as u64))?;
         let mut elements: Vec<_> = match accessor.buffer_view {
-            Some(view) => self.rows(view, offset, count, size)?.map(element).collect(),
-            None => vec![element(&vec![0; size]); count as usize],
+            Some(view) => self
+                .rows(view, offset, count, size)?
+                .skip(wanted.start as usize)
+                .take(length as usize)
+                .map(element)
+                .collect(),
+            None => vec![element(&vec![0; size]); length as usize],
         };
         if let Some(sparse) = &accessor.sparse {
             let Valid(index_type) = sparse.indices.component_type else { return Err(GltfError::UnknownSparseType) };
@@ -56,10 +77,13 @@ impl Document<'_> {
                 self.rows(sparse.indices.buffer_view, sparse.indices.byte_offset.0, count, index_type.size())?;
             let values = self.rows(sparse.values.buffer_view, sparse.values.byte_offset.0, count, size)?;
             for (index, value) in indices.zip(values) {
-                let Some(slot) = elements.get_mut(number(index, index_type, false) as usize) else {
+                let index = number(index, index_type, false) as u64;
+                if index >= accessor.count.0 {
                     return Err(GltfError::SparseIndexPastEnd);
-                };
-                *slot = element(value);
+                }
+                if wanted.contains(&index) {
+                    elements[(index - wanted.start) as usize] = element(value);
+                }
             }
         }
         Ok(elements)
@@ -79,7 +103,8 @@ impl Document<'_> {
         if count > 0 && end > bytes.len() as u128 {
             return Err(GltfError::ElementsPastView { count, view: view.value() });
         }
-        Ok((0..count as usize).map(move |row| &bytes[offset as usize + row * stride..][..size]))
+        // Windows can be skipped without being visited.
+        Ok(bytes.get(offset as usize..).unwrap_or_default().windows(size).step_by(stride.max(1)).take(count as usize))
     }
 }
 

@@ -1,11 +1,14 @@
 //! Meshes and their primitives.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3, Vec4};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Accessor, Index};
 use serde::Deserialize;
 
+use super::accessor::ALL;
 use super::document::Document;
 use super::draco::DracoMesh;
 use super::error::GltfError;
@@ -30,7 +33,7 @@ pub fn read(document: &Document<'_>, mesh: &json::Mesh, uv_sets: &[UvSets]) -> R
     let target_names = extras.map(|extras| extras.target_names).unwrap_or_default();
     let mut meshes = Vec::new();
     for primitive in &mesh.primitives {
-        let reader = PrimitiveReader { document, primitive, draco: DracoMesh::of(document, primitive)? };
+        let reader = PrimitiveReader { document, primitive, draco: DracoMesh::of(document, primitive)?, span: ALL };
         let Some(mut source) = reader.read(uv_sets)? else { continue };
         source.name = mesh.name.clone().unwrap_or_default();
         for (target, name) in source.morph_targets.iter_mut().zip(&target_names) {
@@ -45,15 +48,22 @@ struct PrimitiveReader<'a> {
     document: &'a Document<'a>,
     primitive: &'a Primitive,
     draco: Option<DracoMesh>,
+    /// Which vertices are read. Some exporters give every primitive of a mesh the vertices of all of them.
+    span: Range<u64>,
 }
 
 impl PrimitiveReader<'_> {
-    fn read(&self, uv_sets: &[UvSets]) -> Result<Option<SourceMesh>, GltfError> {
+    fn read(mut self, uv_sets: &[UvSets]) -> Result<Option<SourceMesh>, GltfError> {
+        let Some(&positions) = self.primitive.attributes.get(&Valid(Semantic::Positions)) else { return Ok(None) };
+        let listed = match (&self.draco, self.primitive.indices) {
+            (Some(draco), _) => Some(draco.indices()),
+            (None, Some(indices)) => Some(self.narrow_span(indices, positions)?),
+            (None, None) => None,
+        };
         let points = self.attribute(Semantic::Positions, flipped)?;
-        if points.is_empty() && !self.primitive.attributes.contains_key(&Valid(Semantic::Positions)) {
-            return Ok(None);
-        }
-        let Some(triangles) = clockwise_triangles(self.primitive, &self.indices(points.len())?) else {
+        let indices = listed.unwrap_or_else(|| (0..points.len() as u32).collect());
+        check_indices(&indices, points.len())?;
+        let Some(triangles) = clockwise_triangles(self.primitive, &indices) else {
             return Ok(None);
         };
         let mut material = 0;
@@ -92,19 +102,20 @@ impl PrimitiveReader<'_> {
             Some(draco) => draco.floats(self.document, &semantic, self.document.get(index, "accessor")?)?,
             None => None,
         };
-        Ok(unpacked.map_or_else(|| self.document.floats(index), Ok)?.into_iter().map(convert).collect())
+        Ok(unpacked
+            .map_or_else(|| self.document.floats_within(index, self.span.clone()), Ok)?
+            .into_iter()
+            .map(convert)
+            .collect())
     }
 
-    fn indices(&self, count: usize) -> Result<Vec<u32>, GltfError> {
-        let indices = match (&self.draco, self.primitive.indices) {
-            (Some(draco), _) => draco.indices(),
-            (None, Some(indices)) => self.document.integers::<1>(indices)?.into_flattened(),
-            (None, None) => (0..count as u32).collect(),
-        };
-        match indices.iter().find(|&&index| index as usize >= count) {
-            Some(&index) => Err(GltfError::NoSuchPoint { index, count }),
-            None => Ok(indices),
-        }
+    /// Reads the indices, narrows the span to the vertices that they name, and gives them as counted from its start.
+    fn narrow_span(&mut self, indices: Index<Accessor>, positions: Index<Accessor>) -> Result<Vec<u32>, GltfError> {
+        let indices = self.document.integers::<1>(indices)?.into_flattened();
+        check_indices(&indices, self.document.get(positions, "accessor")?.count.0 as usize)?;
+        let first = indices.iter().copied().min().unwrap_or(0);
+        self.span = first.into()..indices.iter().max().map_or(0, |last| u64::from(*last) + 1);
+        Ok(indices.into_iter().map(|index| index - first).collect())
     }
 
     fn influences(&self, count: usize) -> Result<Vec<Influence>, GltfError> {
@@ -128,7 +139,7 @@ impl PrimitiveReader<'_> {
     fn morph_targets(&self) -> Result<Vec<MorphTarget>, GltfError> {
         let offsets = |accessor: Option<Index<Accessor>>| -> Result<Vec<Vec3>, GltfError> {
             let Some(accessor) = accessor else { return Ok(Vec::new()) };
-            Ok(self.document.floats(accessor)?.into_iter().map(flipped).collect())
+            Ok(self.document.floats_within(accessor, self.span.clone())?.into_iter().map(flipped).collect())
         };
         let read = |target: &json::mesh::MorphTarget| {
             Ok(MorphTarget {
@@ -138,6 +149,13 @@ impl PrimitiveReader<'_> {
             })
         };
         self.primitive.targets.iter().flatten().map(read).collect()
+    }
+}
+
+fn check_indices(indices: &[u32], count: usize) -> Result<(), GltfError> {
+    match indices.iter().find(|&&index| index as usize >= count) {
+        Some(&index) => Err(GltfError::NoSuchPoint { index, count }),
+        None => Ok(()),
     }
 }
 

@@ -22,7 +22,7 @@ pub const FORMAT: ModelFormat = ModelFormat {
     names: &["glTF", "GLB"],
     extensions: &["gltf", "glb"],
     recognises: |bytes| bytes.starts_with(b"glTF") || bytes.starts_with(b"{"),
-    read: |bytes, surroundings| Ok(scene::read(bytes, surroundings.read)?),
+    read: |bytes, surroundings| Ok(scene::read(bytes, surroundings)?),
     references: |bytes, _| references::names_in(bytes),
     is_right_handed: true,
     takes_namesake_texture: false,

@@ -10,7 +10,7 @@ use super::document::Document;
 use super::error::GltfError;
 use super::{animation, extensions, material, mesh};
 use crate::builder::{ModelBuilder, NEAR_ZERO_SCALE, Placing, RestPose, SkinJoint, SourceMesh};
-use crate::formats::format::ReadSibling;
+use crate::formats::format::Surroundings;
 use crate::formats::handedness::to_map_space;
 use crate::limits::{MAX_INSTANCES, MAX_NESTING};
 use crate::model::Model;
@@ -34,11 +34,11 @@ struct Visibility {
     visible: Option<bool>,
 }
 
-/// Reads a whole file. `read_sibling` gives the bytes of a buffer file, from the spellings of its name.
-pub fn read(bytes: &[u8], read_sibling: ReadSibling<'_>) -> Result<Model, GltfError> {
-    let document = Document::open(bytes, read_sibling)?;
+/// Reads a whole file.
+pub fn read(bytes: &[u8], surroundings: Surroundings<'_>) -> Result<Model, GltfError> {
+    let document = Document::open(bytes, surroundings.read)?;
     let tree = Tree::new(&document)?;
-    let clips = animation::clips(&document, &tree.rig_indices)?;
+    let clips = surroundings.all_clips(animation::clips(&document, &tree.rig_indices)?, &tree.nodes);
     let (materials, uv_sets) = material::all(&document)?;
     let mut builder = ModelBuilder::new(tree.nodes, clips, materials, RestPose::ByJoints);
     // Each mesh is read once, however many nodes place it.
@@ -62,7 +62,7 @@ pub fn read(bytes: &[u8], read_sibling: ReadSibling<'_>) -> Result<Model, GltfEr
         }
     }
     let mut model = builder.finish();
-    model.contents.unread = unread(&document.root);
+    model.contents.unread.extend(unread(&document.root));
     Ok(model)
 }
 

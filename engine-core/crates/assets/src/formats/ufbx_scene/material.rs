@@ -43,11 +43,14 @@ pub struct MaterialReader<'a> {
     names: TextureNames<'a>,
     /// The bytes of each embedded image by the index of its file, so that they are copied once.
     embedded: HashMap<u32, Arc<[u8]>>,
+    /// Blender's FBX has the reciprocal of a texture's tiling.
+    has_inverse_tiling: bool,
 }
 
 impl<'a> MaterialReader<'a> {
-    pub fn new(names: TextureNames<'a>) -> Self {
-        Self { names, embedded: HashMap::new() }
+    pub fn new(names: TextureNames<'a>, scene: &ufbx::Scene) -> Self {
+        let has_inverse_tiling = scene.metadata.exporter == ufbx::Exporter::BlenderBinary;
+        Self { names, embedded: HashMap::new(), has_inverse_tiling }
     }
 
     pub fn read<'m>(&mut self, source: &'m ufbx::Material) -> (Material, UvSetNames<'m>) {
@@ -80,7 +83,7 @@ impl<'a> MaterialReader<'a> {
             colour: base_colour.min(Vec3::ONE).extend(opacity_factor),
             emissive: if emissive.is_some() { Vec3::splat(number(&pbr.emission_factor, 1.0)) } else { glow },
             metallic: if metal.is_some() { 1.0 } else { number(&pbr.metalness, 0.0).min(1.0) },
-            roughness: if smoothness.is_some() { 1.0 } else { number(&pbr.roughness, 1.0).min(1.0) },
+            roughness: if smoothness.is_some() { 1.0 } else { roughness_of(source) },
             alpha: if opacity_factor < 1.0 { Alpha::Blend } else { Alpha::AsTextureSuggests },
             double_sided: source.features.double_sided.enabled,
             unlit: source.features.unlit.enabled,
@@ -95,7 +98,7 @@ impl<'a> MaterialReader<'a> {
                     (None, [only, _]) => only,
                 },
                 uses_second_uv: second_set == Some(&leading.uv_set),
-                ..mapping(leading)
+                ..mapping(leading, self.has_inverse_tiling)
             };
         }
         (material, (first_set, second_set))
@@ -131,6 +134,18 @@ fn tinted(colour: &MaterialMap, factor: &MaterialMap, absent: f32) -> Vec3 {
     colour * number(factor, 1.0)
 }
 
+/// An MTL without `Pr` has only the exponent `Ns`, which runs to 1000, where FBX's runs to 100.
+fn roughness_of(material: &ufbx::Material) -> f32 {
+    let exponent = &material.fbx.specular_exponent;
+    if material.shader_type == ShaderType::WavefrontMtl
+        && exponent.has_value
+        && material.element.props.find_prop("Pr").is_none()
+    {
+        return 1.0 - (number(exponent, 0.0) / 1000.0).sqrt().min(1.0);
+    }
+    number(&material.pbr.roughness, 1.0).min(1.0)
+}
+
 /// Programs disagree on what FBX's transparency means, so a plain `Opacity` goes first. One of 0 is never meant.
 fn opacity_of(material: &ufbx::Material) -> f32 {
     let ufbx::Material { pbr, fbx, .. } = material;
@@ -146,14 +161,16 @@ fn opacity_of(material: &ufbx::Material) -> f32 {
 }
 
 /// How a texture lies on the surface.
-fn mapping(texture: &ufbx::Texture) -> TextureSlot {
+fn mapping(texture: &ufbx::Texture, has_inverse_tiling: bool) -> TextureSlot {
     let option = |name: &str| texture.element.props.find_prop(name);
     let pair =
         |name: &str| option(name).map(|option| Vec2::new(option.value_vec4.x as f32, option.value_vec4.y as f32));
     // An FBX has the tiling and the offset in the texture, and an MTL in options before its name.
     let in_file = if texture.has_uv_transform {
         let ufbx::Matrix { m00, m10, m01, m11, m03, m13, .. } = texture.texture_to_uv;
-        Affine2::from_cols_array(&[m00, m10, m01, m11, m03, m13].map(|number| number as f32))
+        let written = Affine2::from_cols_array(&[m00, m10, m01, m11, m03, m13].map(|number| number as f32));
+        let tiling = vector(texture.uv_transform.scale).truncate();
+        if has_inverse_tiling { written * Affine2::from_scale((tiling * tiling).recip()) } else { written }
     } else {
         Affine2::from_scale_angle_translation(pair("s").unwrap_or(Vec2::ONE), 0.0, pair("o").unwrap_or_default())
     };

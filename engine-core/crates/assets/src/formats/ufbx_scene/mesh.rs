@@ -32,7 +32,7 @@ struct Corner {
 }
 
 /// The distinct corners of a part, which become the points of a [`SourceMesh`].
-struct Points {
+pub struct Points {
     corners: Vec<Corner>,
     /// For each point, its vertex in the mesh, and the point before it at that vertex.
     links: Vec<(u32, u32)>,
@@ -41,6 +41,18 @@ struct Points {
 }
 
 impl Points {
+    /// It serves for each part of the mesh in turn, so that many parts do not each pay for all its vertices.
+    pub fn for_mesh(mesh: &ufbx::Mesh) -> Self {
+        Self { corners: Vec::new(), links: Vec::new(), latest: vec![NONE; mesh.num_vertices] }
+    }
+
+    fn clear(&mut self) {
+        self.corners.clear();
+        for (vertex, _) in self.links.drain(..) {
+            self.latest[vertex as usize] = NONE;
+        }
+    }
+
     fn find_or_add(&mut self, vertex: u32, corner: Corner) -> u32 {
         let mut point = self.latest[vertex as usize];
         for _ in 0..MOST_COMPARED {
@@ -68,13 +80,13 @@ impl Points {
 
 impl MeshPart<'_> {
     /// The mesh, without its material. Its morph targets may take up to `memory_limit` bytes.
-    pub fn read(&self, memory_limit: usize) -> Result<SourceMesh, UfbxError> {
+    pub fn read(&self, points: &mut Points, memory_limit: usize) -> Result<SourceMesh, UfbxError> {
         let mesh = self.mesh;
         let named = |name: &str| mesh.uv_sets.iter().find(|set| set.name == name).map(|set| &set.vertex_uv);
         let uvs = self.uv_sets.0.and_then(named).unwrap_or(&mesh.vertex_uv);
         let second_uvs = self.uv_sets.1.map(|name| named(name).unwrap_or(&mesh.vertex_uv));
 
-        let mut points = Points { corners: Vec::new(), links: Vec::new(), latest: vec![NONE; mesh.num_vertices] };
+        points.clear();
         let mut triangles = Vec::with_capacity(self.part.num_triangles);
         let mut corners = vec![0; mesh.max_face_triangles * 3];
         for face in self.part.face_indices.iter().map(|face| mesh.faces[*face as usize]) {
@@ -92,7 +104,7 @@ impl MeshPart<'_> {
         {
             return Err(UfbxError::TooLarge);
         }
-        let has_colours = mesh.vertex_color.exists && has_colours(&points);
+        let has_colours = mesh.vertex_color.exists && has_colours(points);
         Ok(SourceMesh {
             points: points.vertices().map(|vertex| vector(mesh.vertices[vertex]) * FLIP_Z).collect(),
             triangles,
@@ -101,8 +113,8 @@ impl MeshPart<'_> {
             uvs: points.column(uvs.exists, |corner| corner.uv),
             second_uvs: points.column(second_uvs.is_some(), |corner| corner.second_uv),
             colours: points.column(has_colours, |corner| corner.colour),
-            influences: mesh.skin_deformers.first().map(|skin| influences(skin, &points)).unwrap_or_default(),
-            morph_targets: blend_channels(mesh).map(|channel| morph_target(channel, &points)).collect(),
+            influences: mesh.skin_deformers.first().map(|skin| influences(skin, points)).unwrap_or_default(),
+            morph_targets: blend_channels(mesh).map(|channel| morph_target(channel, points)).collect(),
             ..SourceMesh::default()
         })
     }

@@ -12,10 +12,11 @@ use glam::{Mat4, Vec3};
 use super::handedness::to_map_space;
 use crate::builder::{BuildError, ModelBuilder, Placing, RestPose, SkinJoint, finite_or_zero};
 use crate::conventions::Marked;
+use crate::formats::format::Surroundings;
 use crate::limits::MAX_NESTING;
 use crate::model::{Material, Model};
 use crate::rig::Node;
-use mesh::MeshPart;
+use mesh::{MeshPart, Points};
 
 pub use material::TextureNames;
 
@@ -75,23 +76,30 @@ pub fn load(bytes: &[u8], options: ufbx::LoadOpts<'_>) -> Result<ufbx::SceneRoot
     Ok(ufbx::load_memory(bytes, options)?)
 }
 
-pub fn model(scene: &ufbx::Scene, names: TextureNames<'_>, file_size: usize) -> Result<Model, UfbxError> {
+pub fn model(
+    scene: &ufbx::Scene,
+    names: TextureNames<'_>,
+    surroundings: Surroundings<'_>,
+    file_size: usize,
+) -> Result<Model, UfbxError> {
     // The library lists parents first, so a node's id serves as its index in the rig.
     let nodes: Vec<_> = scene.nodes.iter().map(|node| rig_node(node)).collect();
     let is_shown = shown_nodes(scene, &nodes);
-    let mut reader = material::MaterialReader::new(names);
+    let mut reader = material::MaterialReader::new(names, scene);
     let grey = Material { colour: Vec3::splat(0.6).extend(1.0), ..Material::default() };
     let (materials, uv_sets): (Vec<_>, Vec<_>) = scene.materials.iter().map(|material| reader.read(material)).unzip();
     let materials = std::iter::once(grey).chain(materials).collect();
-    let mut builder = ModelBuilder::new(nodes, animation::clips(scene, file_size)?, materials, RestPose::ByJoints);
+    let clips = surroundings.all_clips(animation::clips(scene, file_size)?, &nodes);
+    let mut builder = ModelBuilder::new(nodes, clips, materials, RestPose::ByJoints);
     for mesh in &scene.meshes {
         let skin = skin_joints(mesh);
         let morph_weights: Vec<_> = mesh::blend_channels(mesh).map(|channel| channel.weight as f32).collect();
+        let mut points = Points::for_mesh(mesh);
         for part in &mesh.material_parts {
             // The mesh is read once, though each node that places it may give it other materials.
             let own_material = mesh.materials.get(part.index as usize);
             let uv_sets = own_material.map(|material| uv_sets[material.element.typed_id as usize]).unwrap_or_default();
-            let mut source = MeshPart { mesh, part, uv_sets }.read(memory_limit(file_size))?;
+            let mut source = MeshPart { mesh, part, uv_sets }.read(&mut points, memory_limit(file_size))?;
             for node in mesh.element.instances.iter().filter(|node| is_shown[node.element.typed_id as usize]) {
                 let material = node.materials.get(part.index as usize).or(own_material);
                 source.materials = vec![material.map_or(0, |material| material.element.typed_id + 1)];
@@ -106,7 +114,7 @@ pub fn model(scene: &ufbx::Scene, names: TextureNames<'_>, file_size: usize) -> 
         (scene.lights.len(), "lights"),
         (scene.nurbs_surfaces.len(), "NURBS surfaces"),
     ];
-    model.contents.unread = unread.iter().filter(|(count, _)| *count > 0).map(|(_, what)| (*what).to_owned()).collect();
+    model.contents.unread.extend(unread.iter().filter(|(count, _)| *count > 0).map(|(_, what)| (*what).to_owned()));
     Ok(model)
 }
 

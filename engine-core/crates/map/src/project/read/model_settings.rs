@@ -23,6 +23,7 @@ pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> ModelSettings 
         fit,
         hidden_parts: hidden_parts.unwrap_or_default(),
         textures: textures.unwrap_or_default(),
+        clip_files: reader.get(table, "clip_files", "a list of paths in quotes", scalar_or_list).unwrap_or_default(),
         pace_clips: PACE_CLIP_KEYS.map(|key| reader.string(table, key)),
         source: reader.string(table, "source"),
     }

@@ -27,6 +27,7 @@ const TYPE_KEYS: &[&str] = &[
     "facing",
     "origin",
     "hidden_parts",
+    "clip_files",
     "textures",
     "source",
     "collision",

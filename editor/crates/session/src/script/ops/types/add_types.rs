@@ -68,6 +68,10 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
         return Err(OpError::refused(Failures(imported.failures)));
     }
     let edit = imported.edit();
+    if !imported.updated.is_empty() {
+        let names = imported.updated.iter().map(|listed| format!("`{}`", listed.declaration.name)).collect();
+        context.warnings.push(Warning::other(Updated(names)));
+    }
     for withheld in imported.withheld {
         if keys.copy_all {
             withheld.copy(level).map_err(OpError::Exchange)?;
@@ -83,6 +87,11 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
 #[derive(Debug, thiserror::Error)]
 #[error("`{0}` cannot be set for all types at once: use `set_type` afterwards")]
 struct NotForAll(&'static str);
+
+/// The names of the types that an import has changed.
+#[derive(Debug, thiserror::Error)]
+#[error("updated, and not added: {}", .0.join(", "))]
+struct Updated(Vec<String>);
 
 /// Why each of some files gave no model.
 #[derive(Debug, thiserror::Error)]

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use editor_edit::commands::{Command, TypeEdit};
 use editor_edit::palette;
 use editor_session::document::Document;
-use eframe::egui;
+use eframe::egui::{self, RectAlign};
 use eframe::egui_wgpu::RenderState;
 use egui_material_icons::icons;
 use engine_assets::LoadMode;
+use engine_assets::rig::Clip;
 use engine_host::Canvas;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, ModelState, Placed, Playback, Shape};
@@ -19,7 +20,7 @@ use engine_render::{Content, Quality, View};
 use glam::DAffine3;
 
 use crate::portraits::portrait_camera;
-use crate::widgets;
+use crate::widgets::{self, ROW_HEIGHT};
 use crate::workspace::{PanelContext, Request};
 
 const PREVIEW_HEIGHT: f32 = 150.0;
@@ -36,11 +37,19 @@ pub struct Preview {
     is_playing: bool,
     /// The clip that the pointer is over in the list.
     hovered: Option<usize>,
+    filter: String,
 }
 
 impl Preview {
     pub fn new(state: &RenderState) -> Self {
-        Self { canvas: Canvas::new(state), drawn: None, progress: 0.0, is_playing: false, hovered: None }
+        Self {
+            canvas: Canvas::new(state),
+            drawn: None,
+            progress: 0.0,
+            is_playing: false,
+            hovered: None,
+            filter: String::new(),
+        }
     }
 
     /// `object` stands for all that are selected.
@@ -76,7 +85,6 @@ impl Preview {
         context: &mut PanelContext<'_>,
     ) {
         let clips = &shape.model.rig.clips;
-        let name_of = |index: usize| if clips[index].name.is_empty() { "(no name)" } else { &clips[index].name };
         let hovered = self.hovered.take().filter(|index| *index < clips.len());
         let shown = hovered.map_or(own, |index| Playback { index, seconds: clips[index].seconds() });
         if (self.is_playing || hovered.is_some()) && shown.seconds > 0.0 {
@@ -99,23 +107,50 @@ impl Preview {
         widgets::row_from_right(ui, |ui| {
             let set_on_type = |listed: &mut ObjectType| listed.clip = Some(clips[own.index].name.clone());
             offer_for_type(ui, object, CLIP, "clip", set_on_type, context);
-            let list = egui::ComboBox::from_id_salt("clip")
-                .selected_text(name_of(own.index))
-                .width(ui.available_width())
-                .truncate();
-            let list = list.show_ui(ui, |ui| {
-                for (index, clip) in clips.iter().enumerate() {
-                    let row = ui.selectable_label(index == own.index, name_of(index));
-                    if row.hovered() {
-                        self.hovered = Some(index);
-                    }
-                    if row.clicked() {
-                        context.requests.push(set_property(context.document, CLIP, Some(vec![clip.name.clone()])));
-                    }
+            let button =
+                egui::Button::new(name_of(&clips[own.index])).right_text(icons::ICON_ARROW_DROP_DOWN).truncate();
+            let button =
+                ui.add_sized([ui.available_width(), ROW_HEIGHT], button).accessible_name("The clip that it plays");
+            // The list opens to one side, where it does not cover the picture.
+            let list = egui::Popup::menu(&button)
+                .align(RectAlign::LEFT_END)
+                .align_alternatives(&[RectAlign::LEFT_START, RectAlign::RIGHT_END, RectAlign::RIGHT_START])
+                .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+            list.show(|ui| {
+                if let Some(clip) = self.show_list(ui, clips, own.index, button.clicked()) {
+                    context.requests.push(set_property(context.document, CLIP, Some(vec![clip.name.clone()])));
+                    ui.close();
                 }
             });
-            list.response.accessible_name("The clip that it plays");
         });
+    }
+
+    /// Lists the clips under a filter, and gives the one that is clicked.
+    fn show_list<'a>(&mut self, ui: &mut egui::Ui, clips: &'a [Clip], own: usize, is_fresh: bool) -> Option<&'a Clip> {
+        ui.set_width(220.0);
+        if is_fresh {
+            self.filter.clear();
+        }
+        ui.horizontal(|ui| widgets::wide_field(ui, &mut self.filter, "Find a clip")).inner.request_focus();
+        let wanted = self.filter.trim().to_lowercase();
+        let height = (clips.len() as f32 * (ROW_HEIGHT + ui.spacing().item_spacing.y)).min(360.0);
+        let mut chosen = None;
+        egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false).show(ui, |ui| {
+            for (index, clip) in clips.iter().enumerate().filter(|(_, clip)| clip.name.to_lowercase().contains(&wanted))
+            {
+                let row = ui.selectable_label(index == own, name_of(clip));
+                if is_fresh && index == own {
+                    row.scroll_to_me(Some(egui::Align::Center));
+                }
+                if row.hovered() {
+                    self.hovered = Some(index);
+                }
+                if row.clicked() {
+                    chosen = Some(clip);
+                }
+            }
+        });
+        chosen
     }
 
     fn show_picture(&mut self, ui: &mut egui::Ui, shape: &Shape, clip: usize, context: &mut PanelContext<'_>) {
@@ -139,6 +174,10 @@ impl Preview {
         ui.painter().rect_filled(rect, 5.0, ui.visuals().widgets.inactive.bg_fill);
         self.canvas.paint(ui.painter(), rect);
     }
+}
+
+fn name_of(clip: &Clip) -> &str {
+    if clip.name.is_empty() { "(no name)" } else { &clip.name }
 }
 
 fn show_parts(ui: &mut egui::Ui, object: &Object<'_>, parts: &[String], context: &mut PanelContext<'_>) {

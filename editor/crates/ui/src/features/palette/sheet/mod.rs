@@ -104,7 +104,12 @@ struct Context<'a> {
 
 impl Context<'_> {
     fn subject(&self, decided: &Proposal) -> Subject {
-        Subject::of_file(self.level.assets.root(), &self.kit.models[decided.model].file, &decided.object_type)
+        let model = &self.kit.models[decided.model];
+        let mut future = decided.object_type.clone();
+        for (name, image) in &model.stray_textures {
+            future.model_settings.textures.insert(name.clone(), image.to_string_lossy().into_owned());
+        }
+        Subject::of_file(self.level.assets.root(), &model.file, &future)
     }
 }
 
@@ -194,7 +199,7 @@ fn show_heading(ui: &mut egui::Ui, kit: &Kit) {
         }
         let faults: Vec<_> = kit.failures.iter().chain(&kit.skipped).collect();
         if !faults.is_empty() {
-            let label = egui::RichText::new(format!("{} cannot be read…", counted(faults.len(), "file")))
+            let label = egui::RichText::new(format!("{} left out…", counted(faults.len(), "file")))
                 .color(ui.visuals().error_fg_color);
             ui.menu_button(label, |ui| {
                 ui.set_width(620.0);

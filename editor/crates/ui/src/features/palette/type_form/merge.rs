@@ -40,6 +40,7 @@ pub(super) fn with_changes(
     merge("axes or origin", &mut current_model.fit, &old.fit, new.fit)?;
     merge("parts", &mut current_model.hidden_parts, &old.hidden_parts, new.hidden_parts)?;
     merge("textures", &mut current_model.textures, &old.textures, new.textures)?;
+    merge("clip files", &mut current_model.clip_files, &old.clip_files, new.clip_files)?;
     merge("clips", &mut current_model.pace_clips, &old.pace_clips, new.pace_clips)?;
     merge("source", &mut current_model.source, &old.source, new.source)?;
     Ok(current)

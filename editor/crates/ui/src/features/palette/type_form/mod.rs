@@ -168,8 +168,13 @@ impl TypeForm {
         });
         ui.end_row();
         ui.label("");
-        let ModelSettings { fit, textures, .. } = &self.model_settings;
-        let loaded = level.assets.ask_fitted_model(self.model.trim(), fit, textures, LoadMode::Background);
+        let settings = &self.model_settings;
+        let loaded = level.assets.ask_fitted_model(
+            self.model.trim(),
+            &settings.fit,
+            &settings.additions(),
+            LoadMode::Background,
+        );
         self.show_model_size(ui, loaded.as_ref());
         ui.end_row();
         let model = loaded.and_then(Result::ok);

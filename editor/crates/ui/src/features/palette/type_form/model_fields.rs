@@ -43,20 +43,25 @@ pub fn show(ui: &mut egui::Ui, settings: &mut ModelSettings, model: Option<&Mode
     }
     if !settings.textures.is_empty() {
         ui.label("Textures");
-        ui.vertical(|ui| {
-            settings.textures.retain(|name, path| {
-                !ui.horizontal(|ui| {
-                    let is_removed =
-                        widgets::icon_button(ui, egui_material_icons::icons::ICON_CLOSE, &format!("Forget {name}"))
-                            .clicked();
-                    widgets::truncated_label(ui, format!("{path}, for {name}"));
-                    is_removed
-                })
-                .inner
-            });
-        });
+        ui.vertical(|ui| settings.textures.retain(|name, path| is_kept(ui, name, format!("{path}, for {name}"))));
         ui.end_row();
     }
+    if !settings.clip_files.is_empty() {
+        ui.label("Clips from");
+        let area = egui::ScrollArea::vertical().id_salt("clip files").min_scrolled_height(80.0).max_height(80.0);
+        ui.vertical(|ui| area.show(ui, |ui| settings.clip_files.retain(|path| is_kept(ui, path, path.clone()))));
+        ui.end_row();
+    }
+}
+
+/// Draws a line of text after a button that removes it.
+fn is_kept(ui: &mut egui::Ui, name: &str, text: String) -> bool {
+    let row = ui.horizontal(|ui| {
+        let button = widgets::icon_button(ui, egui_material_icons::icons::ICON_CLOSE, &format!("Forget {name}"));
+        widgets::truncated_label(ui, text);
+        !button.clicked()
+    });
+    row.inner
 }
 
 /// A list for each pace, which shows the clip that is found by its name until another is chosen.
