@@ -23,6 +23,7 @@ pub mod raster;
 pub mod rig;
 pub mod texture;
 mod texturing;
+mod warning;
 
 // Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
 #[doc(hidden)]

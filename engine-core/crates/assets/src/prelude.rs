@@ -6,6 +6,6 @@
 pub use engine_base::prelude::*;
 
 pub use crate::assets::AssetsExt as _;
-pub use crate::error::AssetErrorExt as _;
 pub use crate::model::mesh::ModelExt as _;
 pub use crate::model::variants::ModelVariantsExt as _;
+pub use crate::warning::AssetErrorExt as _;

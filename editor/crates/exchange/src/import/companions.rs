@@ -7,9 +7,8 @@ use std::sync::Arc;
 use engine_base::path_spelling::same_path;
 use engine_base::real_path::RealPath;
 
-use super::kit::KitModel;
-use super::paths::{file_name, is_material_library};
-use super::textures;
+use super::kit_model::KitModel;
+use super::paths::{file_name, is_material_library, last_part};
 
 /// Gives each model the kit's images for those that it names and lacks. An artist's paths seldom hold in a download.
 pub fn add_stray_textures(models: &mut [KitModel], images: &[PathBuf]) {
@@ -18,7 +17,7 @@ pub fn add_stray_textures(models: &mut [KitModel], images: &[PathBuf]) {
         by_stem.entry(stem(&file_name(image))).or_default().push(image);
     }
     for model in models {
-        let names = || model.references.iter().map(|reference| textures::file_name(&reference.spellings[0]));
+        let names = || model.references.iter().map(|reference| last_part(&reference.spellings[0]));
         for (reference, name) in model.references.iter().zip(names()) {
             let is_unique = names().filter(|other| same_path(other, name)).count() == 1;
             if reference.found.is_none()

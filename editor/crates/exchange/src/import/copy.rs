@@ -12,10 +12,9 @@ use engine_map::MeshKind;
 
 use super::archive::is_staged;
 use super::error::{ImportError, ImportWarning};
-use super::kit::KitModel;
+use super::kit_model::KitModel;
 use super::layout::{Destination, Source, numbered_folders};
-use super::paths::{is_material_library, map_path, real_path};
-use super::textures;
+use super::paths::{is_material_library, last_part, map_path, real_path};
 use crate::files::{have_same_bytes, join_ignoring_case};
 
 /// Where models go in a project that has none yet.
@@ -168,7 +167,7 @@ impl ModelCopier {
             if reference.found.is_none()
                 && self.destination.resolve(path, &reference.spellings, &HashMap::new()).is_none()
                 && let Some(texture) = reference.spellings.first()
-                && !model.stray_textures.contains_key(textures::file_name(texture))
+                && !model.stray_textures.contains_key(last_part(texture))
             {
                 warnings.push(match is_material_library(texture) {
                     true => ImportWarning::MissingMaterials { model: name(), library: texture.clone() },

@@ -14,7 +14,7 @@ use engine_map::syntax::relation::has_built_in_name;
 use engine_map::syntax::scanner::is_name_letter;
 use engine_map::{Declaration, Name};
 
-use super::kit::KitModel;
+use super::kit_model::KitModel;
 use super::naming::without_extension;
 use super::paths::map_path;
 use crate::files::have_same_bytes;

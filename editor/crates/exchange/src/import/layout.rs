@@ -11,7 +11,7 @@ use engine_assets::paths::{Resolver, SearchPath, is_absolute, places_for_model};
 use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 
-use super::kit::KitModel;
+use super::kit_model::KitModel;
 use super::paths::{file_name, is_art};
 use crate::files::{have_same_bytes, join_ignoring_case};
 

@@ -13,6 +13,7 @@ mod companions;
 mod copy;
 mod error;
 mod kit;
+mod kit_model;
 mod known_types;
 mod layout;
 mod naming;
@@ -36,10 +37,12 @@ use engine_map::project::ObjectType;
 use copy::ModelCopier;
 use error::ImportWarning;
 use known_types::KnownTypes;
+use paths::last_part;
 
 pub use copy::{ImportedModel, Withheld};
 pub use error::ImportError;
-pub use kit::{Kit, KitModel};
+pub use kit::Kit;
+pub use kit_model::KitModel;
 pub use paths::{is_art, is_importable, is_model};
 pub use proposal::{Choices, Proposal, Standing};
 
@@ -88,7 +91,7 @@ pub fn bring(level: &Level, file: &Path) -> anyhow::Result<ImportedModel> {
 fn add_clip_files(listed: &mut ObjectType, paths: &[String]) {
     let own = &mut listed.model_settings.clip_files;
     for path in paths {
-        match own.iter_mut().find(|old| same_path(textures::file_name(old), textures::file_name(path))) {
+        match own.iter_mut().find(|old| same_path(last_part(old), last_part(path))) {
             Some(old) => old.clone_from(path),
             None => own.push(path.clone()),
         }

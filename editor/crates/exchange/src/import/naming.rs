@@ -117,7 +117,7 @@ impl Found {
         let is_models_own = |folder: &mut String| {
             self.takes_folders_name()
                 || (folder.eq_ignore_ascii_case(&self.name())
-                    && self.folders.iter().rev().take(2).any(|near| near == folder))
+                    && self.folders.iter().rev().take(2).any(|near| near.eq_ignore_ascii_case(folder)))
         };
         if folders.pop_if(is_models_own).is_some() && folders.is_empty() {
             return "Added".to_owned();

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use engine_assets::formats;
+use engine_base::path_spelling::path_parts;
 use engine_base::real_path::RealPath;
 
 use super::error::ImportError;
@@ -51,4 +52,9 @@ pub fn map_path(relative: &Path) -> Result<String, ImportError> {
 
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The file name in a path as a map or a model writes it.
+pub fn last_part(written: &str) -> &str {
+    path_parts(written).last().copied().unwrap_or(written)
 }

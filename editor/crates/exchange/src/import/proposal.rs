@@ -10,7 +10,8 @@ use engine_map::project::ObjectType;
 use engine_map::{Declaration, Name};
 use glam::DAffine3;
 
-use super::kit::{Kit, KitModel};
+use super::kit::Kit;
+use super::kit_model::KitModel;
 use super::known_types::{KnownTypes, has_same_files, plain_name};
 use super::naming::without_extension;
 

@@ -9,7 +9,7 @@ use editor_edit::palette;
 use editor_edit::wording::counted;
 use engine_assets::paths::Resolver;
 use engine_assets::{Additions, AssetError, Assets, IMAGE_EXTENSIONS, LoadMode, Model};
-use engine_base::path_spelling::{path_parts, same_path};
+use engine_base::path_spelling::same_path;
 use engine_base::progress::Stage;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -18,7 +18,7 @@ use engine_map::project::ObjectType;
 
 use super::copy::ModelCopier;
 use super::error::ImportError;
-use super::paths::{map_path, real_path};
+use super::paths::{last_part, map_path, real_path};
 
 /// Why no texture was pointed to.
 #[derive(Debug, thiserror::Error)]
@@ -63,7 +63,7 @@ pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path
     };
     let lacking = palette::editable(level, type_name).map(|listed| lacking_in(&listed)).unwrap_or_default();
     let is_wanted =
-        |name: &&String| texture.is_none_or(|wanted| same_path(name, wanted) || same_path(file_name(name), wanted));
+        |name: &&String| texture.is_none_or(|wanted| same_path(name, wanted) || same_path(last_part(name), wanted));
     let pointed = match (lacking.iter().find(is_wanted), texture) {
         (Some(name), _) => name,
         (None, Some(wanted)) if !lacking.is_empty() => {
@@ -94,7 +94,7 @@ pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path
         let lacking = lacking_in(&listed);
         let before = listed.model_settings.textures.clone();
         for name in &lacking {
-            let is_unique = lacking.iter().filter(|other| same_path(file_name(other), file_name(name))).count() == 1;
+            let is_unique = lacking.iter().filter(|other| same_path(last_part(other), last_part(name))).count() == 1;
             // Of two images with one name, from two folders, only the designer can say which is which.
             let found = if same_path(name, pointed) {
                 Some(image.clone())
@@ -107,7 +107,7 @@ pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path
             if !paths.contains_key(&found) {
                 paths.insert(found.clone(), copier.copy_image(&found)?);
             }
-            let key = if is_unique && !before.contains_key(name) { file_name(name) } else { name };
+            let key = if is_unique && !before.contains_key(name) { last_part(name) } else { name };
             listed.model_settings.textures.insert(key.to_owned(), paths[&found].clone());
         }
         if listed.model_settings.textures != before {
@@ -121,13 +121,9 @@ pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path
     })
 }
 
-pub(super) fn file_name(path: &str) -> &str {
-    path_parts(path).last().copied().unwrap_or(path)
-}
-
 /// The image in a folder that has a texture's name, or else that name with another extension.
 fn in_folder(resolver: &Resolver, folder: &Path, name: &str) -> Option<PathBuf> {
-    let name = file_name(name);
+    let name = last_part(name);
     let (stem, own) = name.rsplit_once('.').unwrap_or((name, ""));
     let own = IMAGE_EXTENSIONS.iter().filter(|known| known.eq_ignore_ascii_case(own));
     own.chain(IMAGE_EXTENSIONS).find_map(|extension| resolver.find(folder, &format!("{stem}.{extension}")).ok())

@@ -9,7 +9,7 @@ use engine_assets::rig::Moment;
 use engine_testing::gltf::{Gltf, plain_png};
 use serde_json::json;
 
-use crate::kits::{TRIANGLE_OBJ, add_types, cube, height, listed, new_types, run, zip_of};
+use crate::kits::{TRIANGLE_OBJ, add_types, cube, listed, new_types, run, zip_of};
 
 fn character(joint_name: &str) -> String {
     let mut file = Gltf::of_boxes(&[("Body", 1.0, 2.0)]);
@@ -92,11 +92,8 @@ fn no_import_gives_a_type_a_model_that_only_has_its_name() {
         let lines: Vec<_> = dropped.iter().filter(|folder| folder.exists()).map(|folder| add_types(folder)).collect();
         let mut level = project.level();
         run(&mut level, &[&lines[..], &lines[..]].concat()).unwrap();
-        assert_eq!(
-            (new_types(&project, &level).len(), height(&level, "slab") + height(&level, "slab2")),
-            (2, 3.0),
-            "{pair:?}"
-        );
+        let height = |name| level.model(&listed(&level, name).declaration).unwrap().bounds().max.y;
+        assert_eq!((new_types(&project, &level).len(), height("slab") + height("slab2")), (2, 3.0), "{pair:?}");
     }
 }
 

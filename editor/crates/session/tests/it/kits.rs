@@ -48,7 +48,7 @@ pub fn new_types(project: &Project, level: &Level) -> Vec<String> {
 }
 
 /// The height of a type as the map declares it.
-pub fn height(level: &Level, name: &str) -> f64 {
+fn height(level: &Level, name: &str) -> f64 {
     level.model(level.map.declaration(level.map.zones()[0].id(), &name.into()).unwrap()).unwrap().bounds().max.y
 }
 
