@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use engine_assets::AssetError;
 use engine_base::path_spelling::same_path;
 use engine_base::real_path::RealPath;
 
@@ -27,6 +28,10 @@ pub fn add_stray_textures(models: &mut [KitModel], images: &[PathBuf]) {
                     by_stem.get(&stem(name)).and_then(|namesakes| nearest(namesakes, name, &model.file))
             {
                 model.stray_textures.insert(name.to_owned(), image.real_or_given());
+                let named = &reference.spellings[0];
+                model
+                    .warnings
+                    .retain(|warning| !matches!(warning, AssetError::Missing { written, .. } if written == named));
             }
         }
     }

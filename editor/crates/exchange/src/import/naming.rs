@@ -162,6 +162,16 @@ pub fn without_extension(source: &str) -> &str {
     source.rsplit_once('.').map_or(source, |(rest, _)| rest)
 }
 
+/// What sorts `wall_2` before `wall_10`.
+fn natural_key(name: &str) -> String {
+    let letters: Vec<_> = name.to_lowercase().chars().collect();
+    let runs = letters.chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit());
+    let padded = |run: &[char]| {
+        if run[0].is_ascii_digit() { format!("{:0>12}", String::from_iter(run)) } else { run[0].to_string() }
+    };
+    runs.map(padded).collect()
+}
+
 /// Sorts files into models, each with its files from the best format to the worst. A file that was asked for by name is
 /// always a model of its own. One that is only a coarser level of another file's model is passed over.
 pub fn twins(found: Vec<Found>) -> Vec<Vec<Found>> {
@@ -192,6 +202,6 @@ pub fn twins(found: Vec<Found>) -> Vec<Vec<Found>> {
         });
     }
     // The files were found format by format, and a kit may have only some of its models in each.
-    models.sort_by_cached_key(|twins| (twins[0].asked, twins[0].category(), twins[0].name().to_lowercase()));
+    models.sort_by_cached_key(|twins| (twins[0].asked, twins[0].category(), natural_key(&twins[0].name())));
     models
 }

@@ -61,6 +61,15 @@ fn a_material_keeps_every_map_and_factor_with_one_copy_of_each_image() {
 }
 
 #[test]
+fn a_morph_target_without_a_name_gets_one() {
+    let mut model = Gltf::of_boxes(&[("Cube", 2.0, 2.0)]);
+    model.primitive(0)["targets"] = json!([{"POSITION": model.accessor(&[[0.0, 4.0, 1.0]; 36])}]);
+    model.clip("Swell", 0, "weights", [[0.0], [1.0]]);
+    let (level, _project) = level_with(&model, json!({}), json!({}));
+    assert_eq!(glb_of(&level, objects_of(&level)).0["meshes"][0]["extras"]["targetNames"], json!(["target 0"]));
+}
+
+#[test]
 fn each_primitive_lists_only_its_own_vertices() {
     let mut model = Gltf::of_boxes(&[("Red", 1.0, 1.0), ("Blue", 2.0, 2.0)]);
     model.paint(0, [1.0, 0.0, 0.0, 1.0]);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use engine_assets::Model;
 use engine_assets::conventions::unmarked;
 use engine_assets::model::{NodeMesh, Tangent, Vertex};
-use engine_assets::rig::{Influence, Joint, decompose};
+use engine_assets::rig::{Influence, Joint, Morph, decompose};
 use glam::{Mat3, Mat4, Vec3};
 use gltf::json::scene::UnitQuaternion;
 use gltf::json::{self, Accessor, Index, Node, Skin};
@@ -53,7 +53,11 @@ impl Skeleton {
             let mut mesh = mesh(name, builder.geometry.write(file));
             if !builder.morphs.is_empty() {
                 let morphs = || builder.morphs.iter().map(|morph| &model.rig.morphs[*morph]);
-                let names: Vec<_> = morphs().map(|morph| &morph.name).collect();
+                // Blender cannot import a target whose name is empty.
+                let name_of = |morph: &Morph| {
+                    if morph.name.is_empty() { format!("target {}", morph.target) } else { morph.name.clone() }
+                };
+                let names: Vec<_> = morphs().map(name_of).collect();
                 mesh.weights = Some(morphs().map(|morph| morph.rest_weight).collect());
                 let extras = serde_json::value::to_raw_value(&json!({ "targetNames": names }));
                 mesh.extras = Some(extras.map_err(ExportError::encoding)?);
