@@ -18,6 +18,6 @@ pub struct ModelSettings {
     pub clip_files: Vec<String>,
     /// The clips of [`PACE_CLIP_KEYS`]. One that is left out is found by its name.
     pub pace_clips: [Option<String>; 3],
-    /// Where in its kit the model was, by which importing that kit again finds the type.
+    /// What stands for the place that the model came from, by which importing that kit again finds the type.
     pub source: Option<String>,
 }
