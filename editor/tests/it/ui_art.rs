@@ -158,3 +158,16 @@ fn a_missing_texture_is_found_through_the_file_chooser_and_unused_types_are_remo
     driver.press_with(Modifiers::COMMAND, Key::Z);
     assert_eq!(driver.document().level().project.types.len(), count);
 }
+
+#[test]
+fn a_kits_many_warnings_become_one_notice() {
+    let project = Project::new(YARD);
+    let art = Downloads::new();
+    for number in 0..9 {
+        art.model(&format!("Inn/keg{number}"), &["lost.png"], &[]);
+    }
+    let mut driver = Driver::open(&project.map);
+    driver.drop_file(art.0.path().join("Inn"));
+    driver.click("Import");
+    assert!(driver.shows("And 7 more of this sort") && driver.shows("Added 9 types to the palette"));
+}

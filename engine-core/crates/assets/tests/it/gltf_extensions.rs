@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use engine_assets::Assets;
+use engine_assets::prelude::*;
 use engine_assets::rig::Moment;
-use engine_testing::assert_near;
 use engine_testing::gltf::{Gltf, plain_png};
+use engine_testing::{assert_near, encoded, write};
 use glam::Vec3;
+use image::{ImageFormat, RgbaImage};
 use serde_json::json;
 
 use crate::support::{load, load_among};
@@ -135,4 +138,24 @@ fn morph_targets_that_no_clip_moves_do_not_put_a_character_past_the_limit() {
         (model.bounds().max.y, &model.contents.unread[..]),
         (2.0, &["morph targets that no clip moves".to_owned()][..])
     );
+}
+
+#[test]
+fn a_small_file_of_many_huge_images_keeps_only_the_first() {
+    let mut file = Gltf::of_boxes(&[("First", 1.0, 1.0), ("Second", 1.0, 2.0), ("Third", 1.0, 3.0)]);
+    for (mesh, red) in [1, 2, 1].into_iter().enumerate() {
+        // A GIF's frame may be smaller than its picture, whose size is in these four bytes.
+        let mut gif = encoded(RgbaImage::from_pixel(1, 1, [red, 0, 0, 255].into()), ImageFormat::Gif);
+        gif[6..10].copy_from_slice(&[16_000_u16.to_le_bytes(); 2].concat());
+        // This is about what a plain image of that size would take.
+        gif.resize(300_000, 0);
+        let texture = file.texture(&gif);
+        file.set_material(mesh, json!({"pbrMetallicRoughness": {"baseColorTexture": texture}}));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "model.gltf", file.text());
+    let model = Assets::for_inspecting(folder.path().to_owned()).model("model.gltf").unwrap();
+    let has_image: Vec<_> = model.parts.iter().map(|part| part.material.texture.image.is_some()).collect();
+    assert_eq!(has_image, [true, false, true], "{:?}", model.warnings);
+    assert!(model.warnings[0].to_string().contains("too many pixels"));
 }

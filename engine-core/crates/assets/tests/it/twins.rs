@@ -219,3 +219,13 @@ fn a_cut_or_lying_file_is_refused_by_name_and_never_panics() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn an_mtls_exponent_gives_the_roughness_unless_it_has_one_and_its_name_may_be_quoted() {
+    let text = format!("mtllib \"my m.mtl\"\n{TRIANGLE_OBJ}");
+    let roughness = |lines: &str| {
+        let library = format!("newmtl bark\n{lines}");
+        load_among(&[("a.obj", text.as_bytes()), ("my m.mtl", library.as_bytes())]).unwrap().parts[0].material.roughness
+    };
+    assert_eq!([roughness("Ns 250"), roughness("Ns 250\nPr 0.25")], [0.5, 0.25]);
+}

@@ -42,7 +42,7 @@ pub enum UfbxError {
 impl From<ufbx::Error> for UfbxError {
     fn from(error: ufbx::Error) -> Self {
         match error.type_ {
-            ufbx::ErrorType::TruncatedFile => Self::CutShort,
+            ufbx::ErrorType::TruncatedFile | ufbx::ErrorType::EmptyFile => Self::CutShort,
             ufbx::ErrorType::MemoryLimit | ufbx::ErrorType::OutOfMemory => Self::TooLarge,
             ufbx::ErrorType::BadIndex => Self::NoSuchPoint,
             ufbx::ErrorType::NodeDepthLimit => Self::TooDeep,
