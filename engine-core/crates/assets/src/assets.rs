@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use easy_ext::ext;
-use engine_base::path_spelling::{path_parts, same_path};
+use engine_base::path_spelling::{last_part, same_path};
 use engine_base::real_path::RealPath;
 use engine_base::space::Fit;
 
@@ -415,7 +415,7 @@ fn real_file(found: Result<PathBuf, NotFound>, written: &str, folder: &Path) -> 
 /// The path that stands for a name in a model. A key that is the whole name goes before one that is its last part.
 fn relinked<'a>(relinks: &'a BTreeMap<String, String>, name: &str) -> Option<&'a String> {
     let path_for = |name: &str| relinks.iter().find(|(key, _)| same_path(key, name)).map(|(_, path)| path);
-    path_for(name).or_else(|| path_for(path_parts(name).last()?))
+    path_for(name).or_else(|| path_for(last_part(name)))
 }
 
 fn load_texture(path: &Path, usage: &Usage, _: &RefCell<Dependencies>) -> Result<Arc<Texture>, LoadError> {

@@ -21,3 +21,8 @@ pub fn fold_file_name(name: &str) -> String {
 pub fn same_path(left: &str, right: &str) -> bool {
     left == right || folded_path(left) == folded_path(right)
 }
+
+/// The file name in a path as a map or a model writes it.
+pub fn last_part(written: &str) -> &str {
+    path_parts(written).last().copied().unwrap_or(written)
+}

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine_assets::AssetError;
-use engine_base::path_spelling::same_path;
+use engine_base::path_spelling::{last_part, same_path};
 use engine_base::real_path::RealPath;
 
 use super::kit_model::KitModel;
-use super::paths::{file_name, is_material_library, last_part};
+use super::paths::{file_name, has_extension, is_material_library};
 
 /// Gives each model the kit's images for those that it names and lacks. An artist's paths seldom hold in a download.
 pub fn add_stray_textures(models: &mut [KitModel], images: &[PathBuf]) {
@@ -20,9 +20,9 @@ pub fn add_stray_textures(models: &mut [KitModel], images: &[PathBuf]) {
     for model in models {
         let names = || model.references.iter().map(|reference| last_part(&reference.spellings[0]));
         for (reference, name) in model.references.iter().zip(names()) {
-            let is_unique = names().filter(|other| same_path(other, name)).count() == 1;
+            let is_unique = || names().filter(|other| same_path(other, name)).count() == 1;
             if reference.found.is_none()
-                && is_unique
+                && is_unique()
                 && !is_material_library(name)
                 && let Some(image) =
                     by_stem.get(&stem(name)).and_then(|namesakes| nearest(namesakes, name, &model.file))
@@ -81,7 +81,7 @@ pub fn hand_out_clips(models: &mut Vec<KitModel>) -> Vec<KitModel> {
 
 /// FBX and glTF turn their bones differently, so clips serve only a character of their own format.
 fn takes(character: &KitModel, clips: &KitModel) -> bool {
-    let is_fbx = |model: &KitModel| model.file.extension().is_some_and(|own| own.eq_ignore_ascii_case("fbx"));
+    let is_fbx = |model: &KitModel| has_extension(&model.file, &["fbx"]);
     character.is_right_handed
         && is_fbx(character) == is_fbx(clips)
         && clips.library.as_ref().is_some_and(|library| library.fits(&character.skeleton))

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use editor_edit::palette;
 use engine_assets::AssetError;
+use engine_base::path_spelling::last_part;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::MeshKind;
@@ -14,7 +15,7 @@ use super::archive::is_staged;
 use super::error::{ImportError, ImportWarning};
 use super::kit_model::KitModel;
 use super::layout::{Destination, Source, numbered_folders};
-use super::paths::{is_material_library, last_part, map_path, real_path};
+use super::paths::{is_material_library, map_path, real_path};
 use crate::files::{have_same_bytes, join_ignoring_case};
 
 /// Where models go in a project that has none yet.

@@ -27,7 +27,7 @@ use std::path::Path;
 
 use editor_edit::commands::TypeEdit;
 use editor_edit::wording::counted;
-use engine_base::path_spelling::same_path;
+use engine_base::path_spelling::{last_part, same_path};
 use engine_base::progress::Stage;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -37,7 +37,6 @@ use engine_map::project::ObjectType;
 use copy::ModelCopier;
 use error::ImportWarning;
 use known_types::KnownTypes;
-use paths::last_part;
 
 pub use copy::{ImportedModel, Withheld};
 pub use error::ImportError;

@@ -7,7 +7,7 @@ use engine_assets::conventions::{Marked, Role};
 use engine_assets::formats;
 use engine_base::content_hash::ContentHash;
 
-use super::paths::{file_name, is_model};
+use super::paths::{file_name, has_extension, is_model};
 use super::search::Found;
 
 /// The words of a folder's name that only say which format its files have.
@@ -196,10 +196,7 @@ pub fn twins(found: Vec<Found>) -> Vec<Vec<Found>> {
         }
     }
     for twins in &mut models {
-        twins.sort_by_key(|twin| {
-            formats::extensions()
-                .position(|known| twin.file.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
-        });
+        twins.sort_by_key(|twin| formats::extensions().position(|known| has_extension(&twin.file, &[known])));
     }
     // The files were found format by format, and a kit may have only some of its models in each.
     models.sort_by_cached_key(|twins| (twins[0].asked, twins[0].category(), natural_key(&twins[0].name())));

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use engine_assets::formats;
-use engine_base::path_spelling::path_parts;
+use engine_assets::{IMAGE_EXTENSIONS, formats};
 use engine_base::real_path::RealPath;
 
 use super::error::ImportError;
@@ -16,13 +15,21 @@ const ART_EXTENSIONS: &[&str] = &[
 
 /// Whether a file is of a kind that models name, by its extension.
 pub fn is_art(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default();
-    ART_EXTENSIONS.iter().any(|art| extension.eq_ignore_ascii_case(art))
+    has_extension(file, ART_EXTENSIONS)
+}
+
+pub fn is_image(file: &Path) -> bool {
+    has_extension(file, IMAGE_EXTENSIONS)
+}
+
+/// Whether a file has one of some extensions, in any letter case.
+pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 /// Whether a file has the extension of a model.
 pub fn is_model(path: &Path) -> bool {
-    path.extension().is_some_and(|own| formats::extensions().any(|known| own.eq_ignore_ascii_case(known)))
+    formats::by_extension(path).is_some()
 }
 
 /// Whether a dropped file is for the importer.
@@ -31,7 +38,7 @@ pub fn is_importable(path: &Path) -> bool {
 }
 
 pub fn is_archive(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    has_extension(path, &["zip"])
 }
 
 pub fn is_material_library(name: &str) -> bool {
@@ -52,9 +59,4 @@ pub fn map_path(relative: &Path) -> Result<String, ImportError> {
 
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The file name in a path as a map or a model writes it.
-pub fn last_part(written: &str) -> &str {
-    path_parts(written).last().copied().unwrap_or(written)
 }

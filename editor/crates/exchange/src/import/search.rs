@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use engine_assets::IMAGE_EXTENSIONS;
 use engine_base::progress::check_cancelled;
 use engine_base::real_path::RealPath;
 
 use super::archive::Staging;
 use super::error::ImportError;
-use super::paths::{file_name, is_archive, is_model};
+use super::paths::{file_name, is_archive, is_image, is_model};
 
 /// How many folders down a search goes. It is enough for any art folder.
 const MOST_DEPTH: usize = 12;
@@ -139,10 +138,7 @@ impl<'a> Search<'a> {
                 self.push(entry, place.clone());
             } else if is_archive(&entry) {
                 archives.push((entry, place.clone()));
-            } else if entry
-                .extension()
-                .is_some_and(|own| IMAGE_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
-            {
+            } else if is_image(&entry) {
                 self.images.push(entry);
             }
         }

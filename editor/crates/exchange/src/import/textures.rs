@@ -9,7 +9,7 @@ use editor_edit::palette;
 use editor_edit::wording::counted;
 use engine_assets::paths::Resolver;
 use engine_assets::{Additions, AssetError, Assets, IMAGE_EXTENSIONS, LoadMode, Model};
-use engine_base::path_spelling::same_path;
+use engine_base::path_spelling::{last_part, same_path};
 use engine_base::progress::Stage;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -18,7 +18,7 @@ use engine_map::project::ObjectType;
 
 use super::copy::ModelCopier;
 use super::error::ImportError;
-use super::paths::{last_part, map_path, real_path};
+use super::paths::{map_path, real_path};
 
 /// Why no texture was pointed to.
 #[derive(Debug, thiserror::Error)]

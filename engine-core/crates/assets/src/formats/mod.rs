@@ -34,7 +34,7 @@ pub(crate) fn by_content(content: &[u8]) -> Option<&'static ModelFormat> {
 }
 
 /// The format that a file's extension stands for, in any letter case.
-pub(crate) fn by_extension(path: &Path) -> Option<&'static ModelFormat> {
+pub fn by_extension(path: &Path) -> Option<&'static ModelFormat> {
     let extension = path.extension()?;
     FORMATS.iter().find(|format| format.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }

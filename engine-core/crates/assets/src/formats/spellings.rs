@@ -1,5 +1,7 @@
 //! The spellings that a file name in a model may stand for.
 
+use engine_base::path_spelling::last_part;
+
 /// What a file name may stand for. Older formats do not say which code page they are in, so this offers the likely
 /// ones.
 pub fn in_any_code_page(name: &[u8]) -> Vec<String> {
@@ -24,7 +26,7 @@ const SHIPPED_EXTENSIONS: [&str; 3] = ["png", "tga", "jpg"];
 pub fn with_likely_places(name: &[u8], model_stem: &str) -> Vec<String> {
     let mut spellings = in_any_code_page(name);
     let Some(first) = spellings.first() else { return spellings };
-    let file = first.rsplit(['\\', '/']).next().unwrap_or(first).to_owned();
+    let file = last_part(first).to_owned();
     let stem = file.rsplit_once('.').map_or(&*file, |(stem, _)| stem);
     let shipped = SHIPPED_EXTENSIONS.map(|extension| format!("{stem}.{extension}"));
     let unpacked_media = format!("{model_stem}.fbm/");

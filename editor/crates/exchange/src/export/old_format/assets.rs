@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use engine_assets::Model;
 use engine_assets::model::{Alpha, Material, TextureSource};
+use engine_base::path_spelling::last_part;
 use engine_base::real_path::RealPath;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -97,7 +98,7 @@ impl<'a> AssetConverter<'a> {
         let texture = encode_image(ground::texture(self.level, zone, ground), ImageFormat::Bmp)?;
         let texture = self.output.add_made(&format!("{stem}-ground"), "bmp", texture)?;
         let model = ground::model(ground, MOST_CELLS);
-        let text = x_file::write(&model, &[Some(file_name(&texture).to_owned())]);
+        let text = x_file::write(&model, &[Some(last_part(&texture).to_owned())]);
         let path = self.output.add_made(stem, "x", text.into_bytes())?;
         let name = Name::new(&format!("nanoterra{}", self.next_terrain_number));
         self.next_terrain_number += 1;
@@ -180,15 +181,10 @@ impl<'a> AssetConverter<'a> {
         } else {
             self.output.add_made(&stem, "tga", encode_image(image, ImageFormat::Tga)?)?
         };
-        Ok(Some(file_name(&path).to_owned()))
+        Ok(Some(last_part(&path).to_owned()))
     }
 }
 
-/// The last part of a path with either slash.
-fn file_name(path: &str) -> &str {
-    path.rsplit(['\\', '/']).next().unwrap_or(path)
-}
-
 fn file_stem(path: &str) -> String {
-    Path::new(file_name(path)).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    Path::new(last_part(path)).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

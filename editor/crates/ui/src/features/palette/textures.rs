@@ -5,6 +5,7 @@ use editor_edit::palette;
 use editor_exchange::import::textures;
 use editor_session::task::{Task, TaskHandle};
 use engine_assets::LoadMode;
+use engine_base::path_spelling::last_part;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::{Declaration, Name};
@@ -51,7 +52,7 @@ fn choose_image(workspace: &mut Workspace, name: Name) {
     let Some(texture) = listed.and_then(|listed| first_missing(level, &listed.declaration, LoadMode::Wait)) else {
         return workspace.notices.info(format!("No texture of `{name}` is missing"));
     };
-    let title = format!("{} of {name}", texture.rsplit(['\\', '/']).next().unwrap_or_default());
+    let title = format!("{} of {name}", last_part(&texture));
     model_chooser::choose(workspace, Purpose::Texture, None, &title, move |workspace, image| {
         let (finding, session) = workspace.feature_and_session::<Finding>();
         let level = session.document().level().clone();

@@ -6,6 +6,7 @@ use editor_edit::commands::{Command, TypeEdit};
 use editor_edit::palette;
 use editor_session::tools::Placeable;
 use editor_session::tools::place::PlaceTool;
+use engine_base::path_spelling::last_part;
 use engine_map::Name;
 use engine_map::syntax::name::same_word;
 
@@ -60,7 +61,7 @@ fn choose_new_model(workspace: &mut Workspace, name: &Name) {
     let Some(from) = declared.cloned().or_else(|| palette::lost_model(level, name)) else {
         return workspace.notices.warn(format!("`{name}` is built from its LimTex, and has no model"));
     };
-    let title = format!("{}, in place of {}", from.name, from.path.rsplit(['\\', '/']).next().unwrap_or_default());
+    let title = format!("{}, in place of {}", from.name, last_part(&from.path));
     let near = workspace.users_root().and_then(|root| nearest_folder(root, &from.path));
     model_chooser::choose(workspace, Purpose::Model, near, &title, |workspace, file| {
         if let Some(brought) = model_chooser::bring(workspace, &file) {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use engine_base::path_spelling::last_part;
 use glam::{Affine2, Vec2, Vec3};
 use ufbx::{MaterialMap, ShaderType};
 
@@ -111,7 +112,7 @@ impl<'a> MaterialReader<'a> {
         }
         // The label must tell it from the file's other images, which may have its name.
         let number = if texture.has_file { texture.file_index } else { u32::MAX - texture.element.typed_id };
-        let name = texture.filename.rsplit(['\\', '/']).next().unwrap_or_default();
+        let name = last_part(&texture.filename);
         let bytes = self.embedded.entry(number).or_insert_with(|| texture.content[..].into()).clone();
         Some(TextureSource::Embedded { label: format!("embedded image {number}, {name}"), bytes })
     }
