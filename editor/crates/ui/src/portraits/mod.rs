@@ -13,7 +13,6 @@ use std::path::{Path, PathBuf};
 use eframe::egui;
 use engine_map::project::{ModelSettings, ObjectType};
 use engine_map::{Declaration, MeshKind};
-use engine_render::Gpu;
 
 use painter::{Job, Outcome, Painter};
 
@@ -105,8 +104,8 @@ pub struct Portraits {
 
 impl Portraits {
     /// With no `data_folder`, nothing is kept on disk.
-    pub fn new(ctx: &egui::Context, gpu: &Gpu, data_folder: Option<&Path>) -> Self {
-        let painter = Painter::start(ctx.clone(), gpu.clone(), data_folder.map(|folder| folder.join("thumbnails")));
+    pub fn new(ctx: &egui::Context, data_folder: Option<&Path>) -> Self {
+        let painter = Painter::start(ctx.clone(), data_folder.map(|folder| folder.join("thumbnails")));
         Self {
             ctx: ctx.clone(),
             painter,

@@ -61,12 +61,12 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn start(ctx: egui::Context, gpu: Gpu, cache_folder: Option<PathBuf>) -> Self {
+    pub fn start(ctx: egui::Context, cache_folder: Option<PathBuf>) -> Self {
         let shared = Arc::<Shared>::default();
         let theirs = shared.clone();
         let thread = std::thread::spawn(move || {
             editor_session::task::lower_own_priority();
-            let mut easel = Easel { gpu, renderer: None, cache: cache_folder.map(Cache::open), last_reader: None };
+            let mut easel = Easel { renderer: None, cache: cache_folder.map(Cache::open), last_reader: None };
             while let Some(job) = next_job(&theirs) {
                 let outcome = easel.work(&job);
                 let mut queue = theirs.queue();
@@ -122,9 +122,9 @@ fn next_job(shared: &Shared) -> Option<Job> {
 
 /// What the thread keeps from one picture to the next.
 struct Easel {
-    gpu: Gpu,
-    /// It is made when the cache first lacks a picture.
-    renderer: Option<Renderer>,
+    /// It is made when the cache first lacks a picture. Its device is its own, since wgpu cannot resize a window while
+    /// another thread submits work to that window's device.
+    renderer: Option<(Gpu, Renderer)>,
     cache: Option<Cache>,
     /// It serves each piece of a pack, and is held until the next has loaded, so that a kit's atlas is decoded once.
     last_reader: Option<Reader>,
@@ -206,10 +206,16 @@ impl Easel {
             |(shape, matrix)| Placed { batch: Arc::new(Batch::single(shape, matrix)), matrix: DAffine3::IDENTITY };
         let placed: Vec<_> = things.into_iter().map(place).collect();
         let view = View { sky: false, lod: false, ..View::new(portrait_camera(bounds, 1.0)) };
-        let target = Target::new(&self.gpu, [side; 2], Quality::Low)?;
-        let renderer = self.renderer.get_or_insert_with(|| Renderer::for_thumbnails(self.gpu.clone()));
+        let (gpu, renderer) = match &mut self.renderer {
+            Some(made) => made,
+            absent => {
+                let gpu = Gpu::headless()?;
+                absent.insert((gpu.clone(), Renderer::for_thumbnails(gpu)))
+            }
+        };
+        let target = Target::new(gpu, [side; 2], Quality::Low)?;
         renderer.try_draw(&target, &view, Content { placed: &placed, ..Content::default() })?;
-        Ok((target.read(&self.gpu)?, facts))
+        Ok((target.read(gpu)?, facts))
     }
 }
 

@@ -86,7 +86,7 @@ impl Feature for Palette {
 
 impl Palette {
     pub fn new(startup: &Startup<'_>, menu: &'static [&'static [Action]]) -> Self {
-        let portraits = Portraits::new(startup.ctx, startup.gpu, startup.launch.data_folder.as_deref());
+        let portraits = Portraits::new(startup.ctx, startup.launch.data_folder.as_deref());
         Self {
             menu,
             search: String::new(),
