@@ -4,7 +4,9 @@ use glam::{Mat4, Vec3, vec3};
 use serde_json::{Value, json};
 
 use crate::model::{Clip, Model, Paint, Part};
+use crate::textures::normal_map_name;
 
+const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 const FLIP_Z: Vec3 = vec3(1.0, 1.0, -1.0);
 const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
@@ -72,19 +74,27 @@ impl Buffer {
     }
 }
 
-fn material(paint: &Paint, textures: &mut Vec<&'static str>) -> Value {
+fn material(paint: &Paint, textures: &mut Vec<String>) -> Value {
     let linear = paint.colour.powf(2.2);
-    let mut surface = json!({ "baseColorFactor": linear.extend(paint.opacity).to_array(), "metallicFactor": 0 });
-    if let Some(name) = paint.texture {
-        surface["baseColorTexture"] = json!({ "index": textures.len() });
-        textures.push(name);
-    }
-    json!({
-        "pbrMetallicRoughness": surface,
-        "emissiveFactor": (linear * f32::from(paint.is_emissive)).to_array(),
+    let mut material = json!({
+        "pbrMetallicRoughness": {
+            "baseColorFactor": linear.extend(paint.opacity).to_array(),
+            "metallicFactor": u8::from(paint.is_metal),
+            "roughnessFactor": paint.roughness,
+        },
+        "emissiveFactor": (linear * paint.glow.min(1.0)).to_array(),
         "alphaMode": if paint.opacity < 1.0 { "BLEND" } else { "OPAQUE" },
         "doubleSided": paint.opacity < 1.0,
-    })
+    });
+    if let Some(name) = paint.texture {
+        material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": textures.len() });
+        material["normalTexture"] = json!({ "index": textures.len() + 1 });
+        textures.extend([name.to_owned(), normal_map_name(name)]);
+    }
+    if paint.glow > 1.0 {
+        material["extensions"][EMISSIVE_STRENGTH] = json!({ "emissiveStrength": paint.glow });
+    }
+    material
 }
 
 /// Removes the fields of a JSON object that are empty lists, which glTF does not allow.
@@ -114,6 +124,7 @@ pub fn write(model: &Model) -> Vec<u8> {
     let roots = [children(None), vec![bones.len()]].concat();
     let document = without_empty_lists(json!({
         "asset": { "version": "2.0" },
+        "extensionsUsed": Vec::from_iter(model.parts.iter().any(|(paint, _)| paint.glow > 1.0).then_some(EMISSIVE_STRENGTH)),
         "scene": 0,
         "scenes": [{ "nodes": roots }],
         "nodes": Vec::from_iter(joints.chain([mesh_node])),

@@ -9,8 +9,10 @@ pub struct Paint {
     /// The base colour, in sRGB.
     pub colour: Vec3,
     pub opacity: f32,
-    /// Whether the surface also emits its base colour.
-    pub is_emissive: bool,
+    /// How much light it emits, in multiples of its base colour.
+    pub glow: f32,
+    pub is_metal: bool,
+    pub roughness: f32,
     /// The name of an image file beside the model. The texture repeats every two units.
     pub texture: Option<&'static str>,
 }
@@ -20,13 +22,19 @@ pub const fn paint(rgb: u32) -> Paint {
     Paint {
         colour: vec3(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0),
         opacity: 1.0,
-        is_emissive: false,
+        glow: 0.0,
+        is_metal: false,
+        roughness: 0.9,
         texture: None,
     }
 }
 
+pub const fn metal(rgb: u32, roughness: f32) -> Paint {
+    Paint { is_metal: true, roughness, ..paint(rgb) }
+}
+
 pub const fn textured(rgb: u32, texture: &'static str) -> Paint {
-    Paint { texture: Some(texture), ..paint(rgb) }
+    Paint { texture: Some(texture), roughness: 0.7, ..paint(rgb) }
 }
 
 #[derive(Clone, Copy)]

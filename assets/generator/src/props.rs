@@ -4,10 +4,10 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3, vec3};
 
-use crate::buildings::{BOARDS, MASONRY, TIMBER};
-use crate::model::{Model, Paint, build, paint};
+use crate::buildings::{BOARDS, FLAME, MASONRY, TIMBER};
+use crate::model::{Model, Paint, build, metal, paint};
 
-const IRON: Paint = paint(0x34363c);
+const IRON: Paint = metal(0x55585f, 0.45);
 
 /// Builds two units of fence along X.
 pub fn fence() -> Model {
@@ -25,7 +25,7 @@ pub fn lamp() -> Model {
     build(|lamp| {
         lamp.cylinder(IRON, 6, (-0.3, 0.2), (0.5, 0.11));
         lamp.cylinder(IRON, 6, (0.5, 0.06), (2.6, 0.05));
-        lamp.cylinder(Paint { is_emissive: true, ..paint(0xffd27a) }, 4, (2.6, 0.16), (3.05, 0.27));
+        lamp.cylinder(FLAME, 4, (2.6, 0.16), (3.05, 0.27));
         lamp.cylinder(IRON, 4, (3.05, 0.38), (3.35, 0.0));
     })
 }
@@ -67,8 +67,8 @@ pub fn door() -> Model {
 pub fn coin() -> Model {
     build(|coin| {
         coin.placed(Vec3::Y * 0.7, Quat::from_rotation_x(FRAC_PI_2), |coin| {
-            coin.cylinder(paint(0xe0a81e), 12, (-0.04, 0.32), (0.04, 0.32));
-            coin.cylinder(paint(0xffd84a), 12, (-0.06, 0.22), (0.06, 0.22));
+            coin.cylinder(metal(0xf0b82e, 0.35), 12, (-0.04, 0.32), (0.04, 0.32));
+            coin.cylinder(metal(0xffdc5a, 0.3), 12, (-0.06, 0.22), (0.06, 0.22));
         });
     })
 }
@@ -83,7 +83,7 @@ pub fn wall() -> Model {
 
 /// Builds the player start: a flag, and an arrow that points the way that the player will face.
 pub fn start() -> Model {
-    let green = Paint { is_emissive: true, ..paint(0x1f9d4a) };
+    let green = Paint { glow: 1.0, ..paint(0x1f9d4a) };
     build(|start| {
         start.cylinder(IRON, 6, (0.0, 0.04), (1.8, 0.04));
         start.block(green, [0.0, 1.35, 0.35], [0.04, 0.42, 0.66]);
@@ -99,6 +99,6 @@ pub fn portal() -> Model {
             portal.block(MASONRY, [x, -0.4, 0.0], [0.5, 3.1, 0.6]);
         }
         portal.block(MASONRY, [0.0, 2.7, 0.0], [3.2, 0.45, 0.8]);
-        portal.block(Paint { opacity: 0.6, is_emissive: true, ..paint(0x7a4fe0) }, [0.0, 0.0, 0.0], [1.8, 2.7, 0.04]);
+        portal.block(Paint { opacity: 0.6, glow: 1.0, ..paint(0x7a4fe0) }, [0.0, 0.0, 0.0], [1.8, 2.7, 0.04]);
     })
 }

@@ -46,9 +46,17 @@ fn extras(name: &str) -> String {
     let no_collision = "collision = \"none\"\n".to_owned();
     let box_collision = "collision = \"box\"\n".to_owned();
     let behaviour = |name| format!("behaviour = \"{name}\"\n");
+    let light = |keys: &str| format!("\n[[types.lights]]\n{keys}at_night = true\n");
+    let porch_light = |z: f32| {
+        light(&format!("at = [0, 2.4, {z}]\ncolour = \"#ffb866\"\nintensity = 45\nrange = 7\nflicker = 0.25\n"))
+    };
     let needs = property("Needs", "text", "");
     let lines = match name {
+        "pine" => vec!["sway = 0.5\n".to_owned()],
+        "oak" | "birch" => vec!["sway = 0.8\n".to_owned()],
         "bush" => vec![no_collision],
+        "cottage" => vec![porch_light(-2.7)],
+        "house" => vec![porch_light(-3.1)],
         "water" => vec![no_collision, "waive = [\"floating\", \"buried\"]\n".to_owned()],
         "bridge" => vec!["waive = [\"floating\"]\n".to_owned()],
         "fence" | "wall" => vec![box_collision],
@@ -71,8 +79,9 @@ fn extras(name: &str) -> String {
         "start" => vec![no_collision, behaviour("player_start")],
         "portal" => vec![no_collision, behaviour("portal"), property("Zone", "number", "min = 0\n"), needs],
         "lamp" => vec![
+            light("at = [0, 2.8, 0]\ncolour = \"#ffcc88\"\nintensity = 350\nrange = 14\nradius = 0.6\n"),
             property("Lit", "flag", "default = true\n"),
-            property("Brightness", "number", "min = 0\nmax = 10\ndefault = 4\n"),
+            property("Brightness", "number", "min = 0\nmax = 10\ndefault = 1\n"),
             property("Glow", "colour", "default = \"#ffcc88\"\n"),
         ],
         _ => Vec::new(),
@@ -96,6 +105,7 @@ pub fn write(root: &Path) -> Result<()> {
         project += &extras(name);
     }
     for (name, image) in textures::all() {
+        write_image(&root.join("Models").join(textures::normal_map_name(name)), textures::normal_map(&image))?;
         write_image(&root.join("Models").join(name), image)?;
     }
     write_file(&root.join("project.toml"), project)

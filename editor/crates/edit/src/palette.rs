@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::ObjectType;
+use engine_map::syntax::relation::LIGHT;
 use engine_map::{Declaration, MeshKind, Name, ZoneId};
 
 /// A heading, and the types under it.
@@ -37,6 +38,16 @@ pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
         }
     }
     categories
+}
+
+/// The built-in type `light` as something to place, unless the level has a type of its own by that name.
+pub fn lamp(level: &Level) -> Option<Declaration> {
+    let name = Name::new(LIGHT);
+    level.map.is_built_in(&level.project, &name).then_some(Declaration {
+        kind: MeshKind::Static,
+        name,
+        path: String::new(),
+    })
 }
 
 /// The names of what can be scattered, under their headings: the types, and the prefabs that have no type's name.

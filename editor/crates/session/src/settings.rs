@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 use engine_level::store;
-use engine_render::Quality;
+use engine_render::{Quality, ViewMode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -74,6 +74,11 @@ pub struct Settings {
     pub recent: Vec<PathBuf>,
     /// With `None`, the quality is chosen to suit the graphics driver.
     pub quality: Option<Quality>,
+    /// Whether the viewport is lit by a clear day, whatever the location's environment.
+    pub neutral_light: bool,
+    /// It is not kept, since a wireframe would be a puzzling sight to start with.
+    #[serde(skip)]
+    pub view_mode: ViewMode,
     pub grid: bool,
     pub zone_borders: bool,
     pub animations: bool,
@@ -104,6 +109,8 @@ impl Default for Settings {
         Self {
             recent: Vec::new(),
             quality: None,
+            neutral_light: false,
+            view_mode: ViewMode::Lit,
             grid: false,
             zone_borders: true,
             animations: true,

@@ -10,6 +10,7 @@ use engine_base::progress::{Cancelled, Stage};
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
+use engine_map::look::panoramas;
 use engine_map::project::{self, ObjectType};
 use engine_map::{Map, Name};
 
@@ -62,7 +63,7 @@ impl Uses {
             self.types.extend(zone.used_types().cloned());
             self.models.extend(zone.declarations().iter().map(|declared| declared.path.clone()));
         }
-        self.images.extend(map.terrain_images().map(str::to_owned));
+        self.images.extend(map.terrain_images().map(str::to_owned).chain(panoramas(map)));
     }
 }
 

@@ -21,13 +21,15 @@ pub enum Tab {
     Changes,
     Conflicts,
     Outliner,
+    Environment,
 }
 
 impl Tab {
     /// The tabs that can be closed.
-    pub const PANELS: [Self; 13] = [
+    pub const PANELS: [Self; 14] = [
         Self::Palette,
         Self::Land,
+        Self::Environment,
         Self::Outliner,
         Self::DrawList,
         Self::Inspector,
@@ -44,7 +46,7 @@ impl Tab {
     /// The tabs whose place it shares when it is opened.
     fn partners(self) -> &'static [Self] {
         match self {
-            Self::Land => &[Self::Palette],
+            Self::Land | Self::Environment => &[Self::Palette],
             Self::Outliner => &[Self::DrawList],
             Self::Play => &[Self::Viewport],
             Self::Problems | Self::Output | Self::Changes | Self::Conflicts => {
@@ -64,7 +66,7 @@ impl Tab {
     fn split_of_viewport(self) -> (Split, f32) {
         match self {
             Self::Problems | Self::Source | Self::Output | Self::Changes | Self::Conflicts => (Split::Below, 0.68),
-            Self::Palette | Self::Land | Self::ZoneGraph => (Split::Left, 0.27),
+            Self::Palette | Self::Land | Self::Environment | Self::ZoneGraph => (Split::Left, 0.27),
             Self::Viewport | Self::Outliner | Self::DrawList | Self::Inspector | Self::History | Self::Play => {
                 (Split::Right, 0.7)
             }
@@ -76,6 +78,7 @@ impl Tab {
             Self::Viewport => "Viewport",
             Self::Palette => "Palette",
             Self::Land => "Land",
+            Self::Environment => "Environment",
             Self::Play => "Play-test",
             Self::Output => "Output",
             Self::Changes => "Changes",

@@ -18,6 +18,7 @@ mod progress;
 mod shell;
 mod theme;
 mod thumbnails;
+mod value_field;
 mod widgets;
 mod workspace;
 

@@ -7,12 +7,15 @@ use anyhow::{Context, Result, ensure};
 use editor_exchange::export::{Scope, picture};
 use editor_exchange::relocate;
 use editor_session::tools::CameraRig;
+use engine_assets::LoadMode;
 use engine_base::real_path::RealPath;
+use engine_level::lighting::Lighting;
 use engine_level::prelude::*;
 use engine_level::scene::{Camera, Scene, bounds_of};
 use engine_level::{Level, store};
 use engine_map::ZoneId;
-use engine_render::{Content, Gpu, Quality, Renderer, Target, View};
+use engine_map::look::Environment;
+use engine_render::{Content, Gpu, Quality, Renderer, Target, View, ViewMode};
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ImageFormat};
 use serde_json::json;
@@ -48,7 +51,7 @@ pub struct Arguments {
     /// The picture's width and height
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     size: [u32; 2],
-    /// `low` has no shadows or anti-aliasing
+    /// `low` has no shadows, anti-aliasing, ambient occlusion or bloom
     #[arg(long, value_parser = ["low", "high"], default_value = "high")]
     quality: String,
     /// Draw everything in full, however far away
@@ -57,7 +60,13 @@ pub struct Arguments {
     /// Time this many frames after warming up
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
-    /// How long animated objects have been playing
+    /// What to show of the scene
+    #[arg(long, value_name = "MODE", value_parser = ViewMode::ALL.map(|(_, name)| name), default_value = "lit", conflicts_with = "top")]
+    view: String,
+    /// Draw it at this hour, from 0 to 24, instead of the location's own
+    #[arg(long, value_name = "H", value_parser = hour, conflicts_with = "top")]
+    hour: Option<f64>,
+    /// How long the game has run: for clips, wind, water, and a day that runs
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0")]
     time: f64,
 }
@@ -66,6 +75,14 @@ impl Arguments {
     fn quality(&self) -> Quality {
         if self.quality == "low" { Quality::Low } else { Quality::High }
     }
+
+    fn mode(&self) -> ViewMode {
+        ViewMode::ALL.into_iter().find(|(_, name)| *name == self.view).map_or(ViewMode::Lit, |(mode, _)| mode)
+    }
+}
+
+fn hour(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|hour| (0.0..=24.0).contains(hour)).ok_or("expected a number from 0 to 24")
 }
 
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
@@ -110,11 +127,13 @@ fn draw_in_perspective(arguments: &Arguments, level: &Level, zone: Option<ZoneId
     let target = Target::new(&gpu, arguments.size, arguments.quality())?;
     let mut renderer = gpu.guarded(|| Renderer::new(gpu.clone()))?;
     let placed: Vec<_> = scene.placed().collect();
+    let lighting = lighting(arguments, level, &scene, &view, zone);
+    let content = Content { placed: &placed, lighting: Some(&lighting), ..Content::default() };
     let warm_up = if arguments.frames.is_some() { WARM_UP_FRAMES } else { 0 };
     let mut frames = Vec::new();
     for _ in 0..arguments.frames.unwrap_or(1).saturating_add(warm_up) {
         let start = Instant::now();
-        let stats = renderer.try_draw(&target, &view, Content { placed: &placed, ..Content::default() })?;
+        let stats = renderer.try_draw(&target, &view, content)?;
         gpu.finish()?;
         frames.push((start.elapsed(), stats));
     }
@@ -128,8 +147,25 @@ fn draw_in_perspective(arguments: &Arguments, level: &Level, zone: Option<ZoneId
         "draw_calls": stats.draw_calls,
         "instances": stats.instances,
         "triangles": stats.triangles,
+        "lamps": stats.lamps,
+        "lamp_shadows": stats.lamp_shadows,
         "driver": gpu.info.name,
     }))
+}
+
+/// The lighting of the location that was asked for, or else of the one that the camera is in or looks at.
+fn lighting(arguments: &Arguments, level: &Level, scene: &Scene, view: &View, zone: Option<ZoneId>) -> Lighting {
+    let locations = level.map.locations().all();
+    let location = match (zone, arguments.target) {
+        (Some(zone), _) => level.map.location_of(zone),
+        (None, Some(target)) => {
+            scene.location_seen(level, view.camera.eye, target.into(), None).map(|index| &locations[index])
+        }
+        (None, None) => locations.first(),
+    };
+    let environment = location.map(|location| Environment::of(&level.map, location)).unwrap_or_default();
+    let hour = arguments.hour.unwrap_or(environment.hour_after(arguments.time));
+    Lighting::of(level, &environment, hour, LoadMode::Wait)
 }
 
 fn save_png(path: &Path, picture: DynamicImage) -> Result<()> {
@@ -157,6 +193,7 @@ fn view(arguments: &Arguments, level: &Level, scene: &Scene, zone: Option<ZoneId
     Ok(View {
         camera: Camera { far: arguments.far.unwrap_or(view.camera.far), ..view.camera },
         time: arguments.time,
+        mode: arguments.mode(),
         lod: !arguments.no_lod,
         ..view
     })

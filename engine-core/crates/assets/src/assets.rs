@@ -13,12 +13,13 @@ use engine_base::space::Fit;
 
 use crate::cache::{Cache, Dependencies, Loaded};
 use crate::error::AssetError;
-use crate::limits::MAX_IMAGE_BYTES;
+use crate::limits::{MAX_IMAGE_BYTES, MAX_PANORAMA_BYTES};
 use crate::load::{self, LoadError};
 use crate::lock::lock;
 use crate::model::mesh::ModelExt;
 use crate::model::variants::ModelVariantsExt;
 use crate::model::{Material, Model, variants};
+use crate::panorama::Panorama;
 use crate::paths::{NotFound, Resolver};
 use crate::raster::{Pixel, Raster};
 use crate::rig::ClipLibrary;
@@ -67,6 +68,7 @@ enum AssetKind {
     Model(Additions),
     Texture,
     LimTex,
+    Panorama,
 }
 
 /// The loads that run in the background.
@@ -87,6 +89,7 @@ pub struct Assets {
     models: Cache<Model, Additions>,
     textures: Cache<Texture, Usage>,
     lim_texes: Cache<Raster, ()>,
+    panoramas: Cache<Panorama, ()>,
     /// What the maps that are drawn on models are loaded for.
     drawn_usage: Usage,
     queue: Mutex<Queue>,
@@ -118,9 +121,10 @@ impl Assets {
         });
         self.textures.release_unused(|texture, usage| match usage {
             Usage::Ground => Arc::strong_count(texture) > 1,
-            Usage::Colour | Usage::Stored => textures.contains(&Arc::as_ptr(texture)),
+            Usage::Colour | Usage::Data | Usage::Stored => textures.contains(&Arc::as_ptr(texture)),
         });
         self.lim_texes.release_unused(|image, ()| Arc::strong_count(image) > 1);
+        self.panoramas.release_unused(|image, ()| Arc::strong_count(image) > 1);
     }
 
     fn texture(&self, written: &str) -> Loaded<Texture> {
@@ -165,6 +169,7 @@ impl Assets {
             AssetKind::Model(additions) => self.models.is_ready(path, additions),
             AssetKind::Texture => self.textures.is_ready(path, &Usage::Ground),
             AssetKind::LimTex => self.lim_texes.is_ready(path, &()),
+            AssetKind::Panorama => self.panoramas.is_ready(path, &()),
         }
     }
 
@@ -238,6 +243,7 @@ pub impl Assets {
             models: Cache::default(),
             textures: Cache::default(),
             lim_texes: Cache::default(),
+            panoramas: Cache::default(),
             drawn_usage: Usage::Colour,
             queue: Mutex::default(),
             generation: AtomicU64::new(0),
@@ -282,6 +288,13 @@ pub impl Assets {
     /// A texture for the ground, or `None` while it loads in the background.
     fn ask_texture(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Texture>> {
         self.ask(written, load_mode, AssetKind::Texture, Self::texture)
+    }
+
+    /// A panorama, or `None` while it loads in the background.
+    fn ask_panorama(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Panorama>> {
+        let wait_for =
+            |assets: &Self, written: &str| assets.panoramas.get(&assets.locate(written)?, &(), &load_panorama);
+        self.ask(written, load_mode, AssetKind::Panorama, wait_for)
     }
 
     /// How far loading in the background has got. `None` when nothing is loading.
@@ -363,6 +376,7 @@ pub impl Assets {
         }
         let has_changed = |_: &Path, dependencies: &Dependencies| dependencies.have_changed();
         outcomes.extend(self.lim_texes.reload(has_changed, &load_lim_tex));
+        outcomes.extend(self.panoramas.reload(has_changed, &load_panorama));
         // Textures go before models, which take them from the cache as they load.
         let textures = self.textures.reload(has_changed, &load_texture);
         let model_is_stale = |path: &Path, dependencies: &Dependencies| {
@@ -384,6 +398,7 @@ pub impl Assets {
         let mut sizes = self.models.sizes(|model| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..]));
         sizes.extend(self.textures.sizes(Texture::bytes_held));
         sizes.extend(self.lim_texes.sizes(|image| image.size().element_product() as usize * size_of::<Pixel>()));
+        sizes.extend(self.panoramas.sizes(|own| own.levels.iter().map(|level| size_of_val(&level.pixels[..])).sum()));
         (sizes.len(), sizes.iter().sum())
     }
 
@@ -420,6 +435,10 @@ fn relinked<'a>(relinks: &'a BTreeMap<String, String>, name: &str) -> Option<&'a
 
 fn load_texture(path: &Path, usage: &Usage, _: &RefCell<Dependencies>) -> Result<Arc<Texture>, LoadError> {
     Ok(Texture::of_file(load::bytes(path, MAX_IMAGE_BYTES)?.into(), *usage)?)
+}
+
+fn load_panorama(path: &Path, (): &(), _: &RefCell<Dependencies>) -> Result<Arc<Panorama>, LoadError> {
+    Ok(Arc::new(Panorama::decode(&load::bytes(path, MAX_PANORAMA_BYTES)?)?))
 }
 
 fn load_lim_tex(path: &Path, (): &(), _: &RefCell<Dependencies>) -> Result<Arc<Raster>, LoadError> {

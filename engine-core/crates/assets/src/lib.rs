@@ -1,4 +1,4 @@
-//! Models, textures and LimTex images: finding their files, reading them and keeping them loaded.
+//! Models, textures, panoramas and LimTex images: finding their files, reading them and keeping them loaded.
 //!
 //! [`Assets`] is the cache for one root. It finds a file through [`paths`], reads it with the one of the [`formats`]
 //! that recognises its content, and shares the [`Model`] among all who ask. A texture that fails costs its model only a
@@ -18,6 +18,7 @@ mod limits;
 mod load;
 mod lock;
 pub mod model;
+pub mod panorama;
 pub mod paths;
 pub mod raster;
 pub mod rig;

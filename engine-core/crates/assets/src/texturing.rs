@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 
 use crate::error::AssetError;
 use crate::formats;
-use crate::model::{Alpha, Material, Model, TextureSlot, TextureSource};
+use crate::model::{Alpha, Material, Model, Part, TextureSlot, TextureSource};
 use crate::texture::{Packed, Texture, Usage};
 
 /// A model's images may have this many pixels, and [`PIXELS_A_BYTE`] more for each byte of their files. A small file of
@@ -31,9 +31,9 @@ pub fn attach_textures(model: &mut Model, path: &Path, drawn_usage: Usage, from_
         drawn: HashSet::new(),
         pixels_left: FREE_PIXELS,
     };
-    let coarser = model.contents.lods.iter_mut().filter_map(Arc::get_mut).flat_map(|lod| &mut lod.parts);
-    for part in model.parts.iter_mut().chain(coarser) {
-        loader.fill_in(&mut part.material, drawn_usage);
+    loader.fill_in_parts(model, drawn_usage);
+    for lod in model.contents.lods.iter_mut().filter_map(Arc::get_mut) {
+        loader.fill_in_parts(lod, drawn_usage);
     }
     model.warnings.append(&mut loader.warnings);
 }
@@ -50,13 +50,24 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
+    fn fill_in_parts(&mut self, model: &mut Model, drawn_usage: Usage) {
+        for Part { indices, material } in &mut model.parts {
+            self.fill_in(material, drawn_usage);
+            let mut corners = model.indices[indices.start as usize..indices.end as usize].iter();
+            material.has_hard_edges = material.texture.image.as_ref().is_some_and(|image| image.has_hard_edges)
+                && material.colour.w >= 1.0
+                && corners.all(|index| model.vertices[*index as usize].colour[3] == 255);
+        }
+    }
+
     fn fill_in(&mut self, material: &mut Material, drawn_usage: Usage) {
         let [colour, emissive, others @ ..] = material.slots_mut();
         for slot in [colour, emissive] {
             slot.image = slot.source.as_mut().and_then(|source| self.load_drawn(source, drawn_usage));
         }
+        let data_usage = if drawn_usage == Usage::Stored { Usage::Stored } else { Usage::Data };
         for slot in others {
-            slot.image = slot.source.as_mut().and_then(|source| self.load(source, Usage::Stored));
+            slot.image = slot.source.as_mut().and_then(|source| self.load_drawn(source, data_usage));
         }
         // Without its texture, the emissive colour would drown the model's shape.
         if material.emissive_texture.source.is_some() && material.emissive_texture.image.is_none() {

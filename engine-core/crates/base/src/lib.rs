@@ -1,4 +1,4 @@
-//! What every other layer stands on: space, text encodings, progress, content hashes and paths.
+//! What every other layer stands on: space, lights, text encodings, progress, content hashes and paths.
 //!
 //! Nothing here knows what a map is.
 
@@ -6,6 +6,7 @@ pub mod content_hash;
 pub mod encoding;
 pub mod file_signature;
 pub mod lfs;
+pub mod light;
 pub mod lines;
 pub mod path_spelling;
 pub mod progress;

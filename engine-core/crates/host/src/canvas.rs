@@ -6,7 +6,7 @@ use engine_render::{Content, Gpu, Quality, RenderError, Renderer, Stats, Target,
 
 /// The device that an egui program draws with.
 pub fn gpu_of(state: &RenderState) -> Gpu {
-    Gpu { device: state.device.clone(), queue: state.queue.clone(), info: state.adapter.get_info() }
+    Gpu::new(&state.adapter, state.device.clone(), state.queue.clone())
 }
 
 /// Keeps the last picture drawn, so that a frame in which only the panels changed costs no drawing.

@@ -134,7 +134,9 @@ impl PlayView {
         let guides = Guides { limits: self.aids.shows_limits, borders: self.aids.shows_limits, ..Guides::default() };
         let view = View { time, guides, ..View::new(camera) };
         let quality = if settings.high_quality { Quality::High } else { Quality::Low };
-        canvas.draw(renderer, size, quality, &view, Content { placed: &placed, ..Content::default() })?;
+        let lighting = self.play.lighting(time);
+        let content = Content { placed: &placed, lighting: Some(&lighting), ..Content::default() };
+        canvas.draw(renderer, size, quality, &view, content)?;
         Ok(camera)
     }
 

@@ -1,11 +1,12 @@
 //! A map with what gives it meaning, and its files on disk. It knows nothing of the GPU or of history.
 //!
 //! A [`Level`] joins a map to its project, its assets and its edited terrain [`images`]. [`terrain`] is the ground of
-//! one zone, [`scene`] is the level as things in space, and [`store`] opens and saves it.
+//! one zone, [`scene`] is the level as things in space, [`lighting`] is its sun and sky, and [`store`] opens and saves it.
 
 mod id_salt;
 pub mod images;
 mod level;
+pub mod lighting;
 pub mod prefabs;
 pub mod scene;
 pub mod store;

@@ -4,7 +4,8 @@
 //! each [`Object`]. Typed values are only ever read from the text, so saving is concatenation, and a clone of a map is
 //! a snapshot that shares every page. A map changes only by a [`Patch`], which a [`Draft`] works out.
 //!
-//! [`syntax`] scans and splices text. [`project`] reads the types that a project lists.
+//! [`syntax`] scans and splices text. [`project`] reads the types that a project lists, and [`look`] the properties
+//! that say how things are lit and drawn.
 
 mod draft;
 mod hierarchy;
@@ -12,6 +13,7 @@ mod ids;
 mod index;
 mod locations;
 mod locator;
+pub mod look;
 mod map;
 mod object;
 mod page;

@@ -2,6 +2,7 @@
 
 use std::panic::AssertUnwindSafe;
 
+use bytemuck::Pod;
 use wgpu::{BindingType, TextureSampleType};
 
 use crate::view::Quality;
@@ -9,6 +10,9 @@ use crate::view::Quality;
 /// What to tell somebody who has no graphics driver.
 pub const NO_DRIVER: &str = "no graphics driver was found. Install your graphics card's Vulkan or OpenGL driver, \
     or a software one: on Debian and Ubuntu, `sudo apt install mesa-vulkan-drivers libvulkan1`";
+
+/// `ROW_TEXTURE_WIDTH` in common.wgsl.
+const ROW_TEXTURE_WIDTH: usize = 2048;
 
 /// Why a picture could not be drawn. The texts that it holds are the driver's own.
 #[derive(Debug, thiserror::Error)]
@@ -31,9 +35,30 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
+    pub abilities: Abilities,
+}
+
+/// What the renderer uses where an adapter has it, and does without elsewhere.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Abilities {
+    /// Drawing into textures of floats. Without it there is no ambient occlusion and no bloom.
+    pub float_targets: bool,
+    /// Choosing a pixel's samples in a shader. Without it, the edges of leaves are not anti-aliased.
+    pub sample_masks: bool,
 }
 
 impl Gpu {
+    pub fn new(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let info = adapter.get_info();
+        let floats = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba16Float);
+        let abilities = Abilities {
+            float_targets: floats.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT),
+            // The shaders cannot be translated to OpenGL's form of a sample mask.
+            sample_masks: info.backend != wgpu::Backend::Gl,
+        };
+        Self { device, queue, info, abilities }
+    }
+
     /// A device with no window. `WGPU_BACKEND` chooses the backend.
     pub fn headless() -> Result<Self, RenderError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
@@ -46,7 +71,7 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| RenderError::Driver(error.to_string()))?;
-        Ok(Self { device, queue, info: adapter.get_info() })
+        Ok(Self::new(&adapter, device, queue))
     }
 
     /// Whether the processor does the drawing.
@@ -101,10 +126,71 @@ impl Gpu {
 
     /// Makes a layout of bindings in the order given, from binding 0, for both vertex and fragment shaders.
     pub(crate) fn bind_group_layout(&self, label: &str, types: &[BindingType]) -> wgpu::BindGroupLayout {
-        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let for_both: Vec<_> = types.iter().map(|ty| (wgpu::ShaderStages::VERTEX_FRAGMENT, *ty)).collect();
+        self.staged_bind_group_layout(label, &for_both)
+    }
+
+    /// Makes a layout that says which shaders see each binding. A shader is only sure to have room for 16 textures.
+    pub(crate) fn staged_bind_group_layout(
+        &self,
+        label: &str,
+        types: &[(wgpu::ShaderStages, BindingType)],
+    ) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         let entries: Vec<_> = (0..).zip(types).map(entry).collect();
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+    }
+
+    /// Makes a sampler that filters within and between levels, with a mode for across and one for down.
+    pub(crate) fn linear_sampler(&self, label: &str, modes: [wgpu::AddressMode; 2]) -> wgpu::Sampler {
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some(label),
+            address_mode_u: modes[0],
+            address_mode_v: modes[1],
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        })
+    }
+
+    /// Makes a texture to sample, of its mip levels one after another.
+    pub(crate) fn filled_texture(
+        &self,
+        label: &'static str,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        levels: &[&[u8]],
+    ) -> wgpu::TextureView {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let mip_level_count = levels.len() as u32;
+        let descriptor = wgpu::TextureDescriptor { mip_level_count, ..texture_descriptor(label, size, format, usage) };
+        let texture = self.device.create_texture(&descriptor);
+        for (mip_level, bytes) in (0..).zip(levels) {
+            let size = descriptor.size.mip_level_size(mip_level, descriptor.dimension);
+            let bytes_per_row = Some(bytes.len() as u32 / size.height);
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+            self.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
+                bytes,
+                layout,
+                size,
+            );
+        }
+        texture.create_view(&Default::default())
+    }
+
+    /// Uploads a list, such as the rows of the joints' matrices, as a texture. Any backend can read that in any shader.
+    pub(crate) fn row_texture<T: Pod>(
+        &self,
+        label: &'static str,
+        format: wgpu::TextureFormat,
+        mut rows: Vec<T>,
+    ) -> wgpu::TextureView {
+        let width = rows.len().clamp(1, ROW_TEXTURE_WIDTH);
+        let height = rows.len().div_ceil(width).clamp(1, self.device.limits().max_texture_dimension_2d as usize);
+        rows.resize(width * height, T::zeroed());
+        self.filled_texture(label, [width as u32, height as u32], format, &[bytemuck::cast_slice(&rows)])
     }
 
     /// Binds resources in the order given, from binding 0.

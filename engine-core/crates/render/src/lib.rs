@@ -2,8 +2,8 @@
 //!
 //! The [`Renderer`] makes a frame in three steps:
 //!
-//! 1. `culling` finds what the camera and each shadow cascade can see, and `lod` chooses how much detail each object
-//!    gets.
+//! 1. `culling` finds what the camera and each light can see, `lod` chooses how much detail each object gets, and
+//!    `lamps` sorts the lamps by where they reach.
 //! 2. Each of the `features` uploads what it needs.
 //! 3. For each `phase` in turn, every feature that takes part in it records its draw calls.
 //!
@@ -16,8 +16,12 @@ mod device;
 mod feature;
 mod features;
 mod frame_bindings;
+mod frame_uniform;
+mod lamps;
 mod lod;
+mod noise;
 mod packing;
+mod passes;
 mod phase;
 mod pipeline;
 mod renderer;
@@ -26,9 +30,10 @@ mod shadows;
 mod stats;
 mod target;
 mod view;
+mod visibility;
 
-pub use device::{Gpu, NO_DRIVER, RenderError};
+pub use device::{Abilities, Gpu, NO_DRIVER, RenderError};
 pub use renderer::Renderer;
 pub use stats::Stats;
 pub use target::Target;
-pub use view::{Content, Guides, Quality, View};
+pub use view::{Content, Guides, Quality, View, ViewMode};

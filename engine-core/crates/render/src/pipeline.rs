@@ -6,18 +6,22 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use wgpu::{ColorWrites, CompareFunction};
+use wgpu::{ColorWrites, CompareFunction, PrimitiveTopology};
 
 use crate::device::Gpu;
 use crate::frame_bindings;
 use crate::phase::Output;
-use crate::target::{COLOUR_FORMAT, DEPTH_FORMAT};
+use crate::target::{CASCADE_FORMAT, COLOUR_FORMAT, DEPTH_FORMAT};
 use crate::view::Quality;
 
 /// Declares bind group 0, and converts colours. Every shader starts with it.
 const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
-/// Sunlight, shadows and fog, for a shader to include.
-pub const LIGHTING_WGSL: &str = include_str!("shaders/lighting.wgsl");
+/// The sky, fog, shadows and the shading of a surface, for a shader to include.
+pub const LIGHTING_WGSL: &str = concat!(
+    include_str!("shaders/sky_light.wgsl"),
+    include_str!("shaders/shadows.wgsl"),
+    include_str!("shaders/lighting.wgsl")
+);
 /// The vertex attributes of a [`GpuInstance`](crate::culling::GpuInstance), for a shader to include.
 pub const INSTANCE_WGSL: &str = include_str!("shaders/instance.wgsl");
 /// A zone's ground as bind group 1, and the guides that are drawn on it, for a shader to include.
@@ -40,6 +44,8 @@ pub struct PipelineSpec<'a> {
     pub blends: bool,
     /// Whether it writes the scene's depth. It is always tested against that.
     pub writes_depth: bool,
+    /// Whether its indices are pairs, each for a line.
+    pub draws_lines: bool,
 }
 
 impl PipelineSpec<'_> {
@@ -56,42 +62,46 @@ impl PipelineSpec<'_> {
             culls_back_faces: false,
             blends: false,
             writes_depth: true,
+            draws_lines: false,
         }
     }
 
     fn colour_targets(&self) -> Vec<Option<wgpu::ColorTargetState>> {
-        let (write_mask, blends) = match self.output {
-            Output::ShadowMap => return Vec::new(),
-            Output::Scene(_) | Output::Picture => (ColorWrites::ALL, self.blends),
-            Output::SelectedMask => (ColorWrites::RED, false),
-            Output::HoveredMask => (ColorWrites::GREEN, false),
+        let (format, write_mask, blends) = match self.output {
+            Output::SunShadowMap | Output::LampShadowMap | Output::Prepass => return Vec::new(),
+            Output::Scene(_) | Output::SceneColour(_) => (COLOUR_FORMAT, ColorWrites::ALL, self.blends),
+            Output::Texture(format) => (format, ColorWrites::ALL, self.blends),
+            Output::SelectedMask => (COLOUR_FORMAT, ColorWrites::RED, false),
+            Output::HoveredMask => (COLOUR_FORMAT, ColorWrites::GREEN, false),
         };
         let blend = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
-        vec![Some(wgpu::ColorTargetState { format: COLOUR_FORMAT, blend, write_mask })]
+        vec![Some(wgpu::ColorTargetState { format, blend, write_mask })]
     }
 
     fn depth_state(&self) -> Option<wgpu::DepthStencilState> {
-        let state = |writes, compare, bias| wgpu::DepthStencilState {
-            format: DEPTH_FORMAT,
+        let state = |format, writes, compare, bias| wgpu::DepthStencilState {
+            format,
             depth_write_enabled: Some(writes),
             depth_compare: Some(compare),
             stencil: Default::default(),
             bias,
         };
+        let shadow_bias = wgpu::DepthBiasState { constant: 0, slope_scale: 1.5, clamp: 0.0 };
         match self.output {
             // The camera's depth is reversed, so nearer is greater.
-            Output::Scene(_) => Some(state(self.writes_depth, CompareFunction::GreaterEqual, Default::default())),
-            Output::ShadowMap => {
-                let bias = wgpu::DepthBiasState { constant: 0, slope_scale: 1.5, clamp: 0.0 };
-                Some(state(true, CompareFunction::Less, bias))
+            Output::Scene(_) | Output::Prepass => {
+                Some(state(DEPTH_FORMAT, self.writes_depth, CompareFunction::GreaterEqual, Default::default()))
             }
-            Output::SelectedMask | Output::HoveredMask | Output::Picture => None,
+            Output::SunShadowMap => Some(state(CASCADE_FORMAT, true, CompareFunction::Less, shadow_bias)),
+            Output::LampShadowMap => Some(state(DEPTH_FORMAT, true, CompareFunction::Less, shadow_bias)),
+            Output::SceneColour(_) | Output::SelectedMask | Output::HoveredMask | Output::Texture(_) => None,
         }
     }
 
     fn primitive_state(&self) -> wgpu::PrimitiveState {
-        let culls = self.culls_back_faces && self.output != Output::ShadowMap;
+        let culls = self.culls_back_faces && !self.output.is_shadow_map();
         wgpu::PrimitiveState {
+            topology: if self.draws_lines { PrimitiveTopology::LineList } else { PrimitiveTopology::TriangleList },
             front_face: self.front_face,
             cull_mode: culls.then_some(wgpu::Face::Back),
             ..Default::default()
@@ -99,8 +109,18 @@ impl PipelineSpec<'_> {
     }
 
     fn constants(&self) -> Vec<(&'static str, f64)> {
-        let high_quality = ("HIGH_QUALITY", self.output == Output::Scene(Quality::High));
-        self.options.iter().chain([&high_quality]).map(|&(name, is_on)| (name, f64::from(is_on))).collect()
+        let mut constants: Vec<_> = self.options.iter().map(|&(name, is_on)| (name, f64::from(is_on))).collect();
+        if let Some(shading) = self.output.shading() {
+            constants.extend([
+                ("HIGH_QUALITY", f64::from(shading.quality == Quality::High)),
+                ("VIEW_MODE", f64::from(shading.mode as u8)),
+                ("LAMPS", f64::from(shading.has_lamps)),
+                ("PANORAMA", f64::from(shading.has_panorama)),
+                ("FOG", f64::from(shading.has_fog)),
+                ("OCCLUSION", f64::from(shading.has_occlusion)),
+            ]);
+        }
+        constants
     }
 }
 
@@ -147,7 +167,7 @@ fn compile(
     });
     let constants = spec.constants();
     let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-    let samples = if let Output::Scene(quality) = spec.output { quality.samples() } else { 1 };
+    let samples = if let Output::Scene(shading) = spec.output { shading.quality.samples() } else { 1 };
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(&label),
         layout: Some(&layout),
@@ -182,8 +202,8 @@ pub const fn vertex_buffer<T>(
 /// The fragment entry point for an output, in a shader of solid things that has these three.
 pub fn solid_fragment_entry(output: Output) -> &'static str {
     match output {
-        Output::Scene(_) | Output::Picture => "fragment_lit",
-        Output::ShadowMap => "fragment_shadow",
+        Output::Scene(_) | Output::SceneColour(_) | Output::Texture(_) => "fragment_lit",
+        Output::SunShadowMap | Output::LampShadowMap | Output::Prepass => "fragment_depth",
         Output::SelectedMask | Output::HoveredMask => "fragment_mask",
     }
 }

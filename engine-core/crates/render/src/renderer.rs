@@ -1,39 +1,35 @@
 //! Makes a frame: culls the content, then runs the phases in their render passes.
 
-use wgpu::{LoadOp, StoreOp};
+use bytemuck::Zeroable;
+use engine_level::lighting::Lighting;
+use wgpu::LoadOp;
 
-use crate::culling::{Culler, DrawList, Viewpoint};
+use crate::culling::{Culler, DrawList, StandIns};
 use crate::device::{Gpu, RenderError};
-use crate::feature::{DrawContext, Feature, Frame};
-use crate::features;
-use crate::frame_bindings::{FrameBindings, FrameUniform, row_texture};
-use crate::lod::LodCache;
-use crate::phase::Phase;
+use crate::feature::{DrawContext, Feature, Frame, Moment, Recorder};
+use crate::frame_bindings::{FrameBindings, FrameTextures};
+use crate::frame_uniform::FrameUniform;
+use crate::lamps::{self, LampUniform, ShadowAtlas, UploadedLamps};
+use crate::phase::{Phase, Shading};
 use crate::resources::Resources;
-use crate::shadows::{self, Cascade, ShadowMaps};
+use crate::shadows::ShadowMaps;
 use crate::stats::Stats;
 use crate::target::Target;
-use crate::view::{Content, Quality, View};
+use crate::view::{Content, View};
+use crate::visibility::Visibility;
+use crate::{features, passes};
 
 /// The one renderer of the editor, the play-test and the command line.
 pub struct Renderer {
     gpu: Gpu,
     features: Vec<Box<dyn Feature>>,
     resources: Resources,
-    lods: LodCache,
+    stand_ins: StandIns,
     bindings: FrameBindings,
-    /// They are made for the first frame that has shadows.
+    /// Each of these is made for the first frame that has such shadows.
     shadow_maps: Option<ShadowMaps>,
+    lamp_shadows: Option<ShadowAtlas>,
     has_failed: bool,
-}
-
-/// What each point of view of a frame can see.
-struct DrawLists {
-    scene: DrawList,
-    selected: DrawList,
-    hovered: DrawList,
-    /// One for each cascade, or none at low quality.
-    shadow_casters: Vec<DrawList>,
 }
 
 impl Renderer {
@@ -41,9 +37,10 @@ impl Renderer {
         Self {
             features: features::create_all(&gpu),
             resources: Resources::new(&gpu),
-            lods: LodCache::default(),
+            stand_ins: StandIns::default(),
             bindings: FrameBindings::new(&gpu),
             shadow_maps: None,
+            lamp_shadows: None,
             has_failed: false,
             gpu,
         }
@@ -63,7 +60,7 @@ impl Renderer {
     /// Frees what it uploaded for models and grounds that are gone. Each frame does this too.
     pub fn free_unused(&mut self) {
         // Simplified models go first, since they have uploads of their own.
-        self.lods.free_unused();
+        self.stand_ins.free_unused();
         for feature in &mut self.features {
             feature.free_unused();
         }
@@ -92,48 +89,133 @@ impl Renderer {
     pub fn draw(&mut self, target: &Target, view: &View, content: Content<'_>) -> Stats {
         self.free_unused();
         let gpu = self.gpu.clone();
-        let cascades = shadows::cascades(view);
+        let clear_day = Lighting::default();
+        let lighting = content.lighting.filter(|_| view.mode.is_lit()).unwrap_or(&clear_day);
 
-        let mut culler = Culler::new(view, target, &mut self.lods, gpu.device.limits().max_buffer_size);
-        let lists = cull(&mut culler, target, view, content, &cascades);
+        let mut culler = Culler::new(view, target, &mut self.stand_ins, gpu.device.limits().max_buffer_size);
+        let visible = Visibility::of(&mut culler, target, view, content, lighting);
         let (geometry, poses) = culler.finish();
 
-        let has_outlines = !lists.selected.is_empty() || !lists.hovered.is_empty();
-        let frame = Frame { gpu: &gpu, target, view, content, geometry: &geometry, has_outlines };
+        let frame = Frame {
+            gpu: &gpu,
+            target,
+            view,
+            content,
+            lighting,
+            shading: shading(target, view, lighting, &visible),
+            geometry: &geometry,
+            has_outlines: !visible.selected.is_empty() || !visible.hovered.is_empty(),
+            has_water: !visible.scene.waters.is_empty(),
+        };
         for feature in &mut self.features {
             feature.prepare(&frame);
         }
-        let uniform = FrameUniform::new(view, target, &cascades);
-        let joints = row_texture(&gpu, "joints", poses.joint_rows);
+        let lamps = lamps::upload(&gpu, &visible.lamps, view, target);
+        let lamp_uniform = lamps.as_ref().map_or(LampUniform::zeroed(), |lamps| lamps.uniform);
+        let uniform = FrameUniform::new(view, target, lighting, &visible.cascades, lamp_uniform);
+        // The passes that draw the other textures must not also have them bound.
+        let joints = gpu.row_texture("joints", wgpu::TextureFormat::Rgba32Float, poses.joint_rows);
+        let early_textures = FrameTextures { joints, ..self.bindings.placeholders.clone() };
 
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
-        for (index, casters) in lists.shadow_casters.iter().enumerate() {
-            let from_sun = self.bindings.bind(&gpu, uniform.seen_through(&cascades[index]), &joints, None);
-            let maps = self.shadow_maps.get_or_insert_with(|| ShadowMaps::full_size(&gpu));
-            let mut pass = begin_shadow_pass(&mut encoder, &maps.layers[index]);
-            pass.set_bind_group(0, &from_sun, &[]);
-            self.run_phase(&mut pass, &frame, Phase::Shadow, casters);
+        self.draw_shadows(&mut encoder, &frame, &visible, uniform, &early_textures);
+        if let Some(depth) = &target.prepass_depth
+            && (frame.shading.has_occlusion || frame.has_water)
+        {
+            let group = self.bindings.bind(&gpu, uniform, &early_textures);
+            let pass = passes::of_depth(&mut encoder, "prepass", depth, 0.0);
+            self.run_pass(pass, &group, &frame, &[Phase::Prepass], &visible.scene);
+            self.record_passes(Moment::AfterPrepass, &mut encoder, &group, &frame);
         }
-        let from_camera = self.bindings.bind(&gpu, uniform, &joints, self.shadow_maps.as_ref());
-        let stats = self.draw_scene(&mut encoder, &frame, &from_camera, &lists.scene);
-        self.draw_overlays(&mut encoder, &frame, &from_camera, &lists);
+        let textures = self.scene_textures(&frame, early_textures, lamps);
+        let group = self.bindings.bind(&gpu, uniform, &textures);
+        let stats = self.draw_scene(&mut encoder, &frame, &group, &visible.scene);
+        self.record_passes(Moment::AfterScene, &mut encoder, &group, &frame);
+        self.draw_overlays(&mut encoder, &frame, &group, &visible);
         gpu.queue.submit([encoder.finish()]);
 
-        Stats { animated: poses.is_any_moving, tiles_uploaded: self.resources.grounds.take_tiles_uploaded(), ..stats }
+        Stats {
+            lamps: visible.lamps.all.len(),
+            lamp_shadows: visible.lamps.shadow_count,
+            animated: poses.is_any_moving || visible.is_stirring(lighting),
+            tiles_uploaded: self.resources.grounds.take_tiles_uploaded(),
+            ..stats
+        }
+    }
+
+    fn draw_shadows(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame<'_>,
+        visible: &Visibility,
+        uniform: FrameUniform,
+        textures: &FrameTextures,
+    ) {
+        let gpu = frame.gpu;
+        for (index, (cascade, casters)) in visible.cascades.iter().zip(&visible.sun_casters).enumerate() {
+            let group = self.bindings.bind(gpu, uniform.seen_through(cascade.view_projection), textures);
+            let maps = self.shadow_maps.get_or_insert_with(|| ShadowMaps::full_size(gpu));
+            let pass = passes::of_depth(encoder, "shadow cascade", &maps.layers[index], 1.0);
+            self.run_pass(pass, &group, frame, &[Phase::SunShadow], casters);
+        }
+        if visible.lamps.shadow_count == 0 {
+            return;
+        }
+        let atlas = self.lamp_shadows.get_or_insert_with(|| ShadowAtlas::full_size(gpu));
+        let mut pass = passes::of_depth(encoder, "lamp shadows", &atlas.view, 1.0);
+        for (face, casters) in &visible.lamp_casters {
+            face.confine(&mut pass);
+            pass.set_bind_group(0, &self.bindings.bind(gpu, uniform.seen_through(face.view_projection), textures), &[]);
+            self.run_phase(&mut pass, frame, Phase::LampShadow, casters);
+        }
+    }
+
+    /// Puts all that the scene's shaders read in the place of the placeholders.
+    fn scene_textures(
+        &mut self,
+        frame: &Frame<'_>,
+        mut textures: FrameTextures,
+        lamps: Option<UploadedLamps>,
+    ) -> FrameTextures {
+        if let Some(maps) = &self.shadow_maps {
+            textures.shadow_maps = maps.array.clone();
+        }
+        if let Some(atlas) = &self.lamp_shadows {
+            textures.lamp_shadows = atlas.view.clone();
+        }
+        if let Some(lamps) = lamps {
+            textures.lamp_rows = lamps.rows;
+            textures.clusters = lamps.clusters;
+        }
+        if let Some(panorama) = &frame.lighting.panorama {
+            textures.panorama = self.resources.textures.panorama(frame.gpu, &panorama.image);
+        }
+        if let Some(effects) = &frame.target.effects {
+            textures.occlusion = effects.occlusion.clone();
+        }
+        textures
     }
 
     fn draw_scene(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame<'_>,
-        frame_group: &wgpu::BindGroup,
+        group: &wgpu::BindGroup,
         list: &DrawList,
     ) -> Stats {
-        let mut pass = begin_scene_pass(encoder, frame.target);
-        pass.set_bind_group(0, frame_group, &[]);
-        let mut stats = Stats::default();
-        for phase in Phase::SCENE {
-            stats = stats + self.run_phase(&mut pass, frame, phase, list);
+        const PHASES: [Phase; 5] = [Phase::Opaque, Phase::Ground, Phase::Background, Phase::Water, Phase::Transparent];
+        let target = frame.target;
+        let pass = passes::of_scene(encoder, target, true);
+        if !frame.has_water || target.prepass_depth.is_some() {
+            return self.run_pass(pass, group, frame, &PHASES, list);
+        }
+        // Water reads the scene's own depth, which a pass cannot do while it has that attached.
+        let mut stats = self.run_pass(pass, group, frame, &PHASES[..3], list);
+        let pass = passes::of_colour(encoder, "water", &target.colour, LoadOp::Load);
+        stats = stats + self.run_pass(pass, group, frame, &[Phase::Water], list);
+        if !list.transparent_parts.is_empty() {
+            stats = stats
+                + self.run_pass(passes::of_scene(encoder, target, false), group, frame, &[Phase::Transparent], list);
         }
         stats
     }
@@ -143,21 +225,48 @@ impl Renderer {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame<'_>,
-        frame_group: &wgpu::BindGroup,
-        lists: &DrawLists,
+        group: &wgpu::BindGroup,
+        visible: &Visibility,
     ) {
         if frame.has_outlines {
-            let mask = colour_attachment(&frame.target.outline_mask, LoadOp::Clear(wgpu::Color::TRANSPARENT));
-            let mut pass = begin_colour_pass(encoder, "outline mask", mask);
-            pass.set_bind_group(0, frame_group, &[]);
-            self.run_phase(&mut pass, frame, Phase::SelectedMask, &lists.selected);
-            self.run_phase(&mut pass, frame, Phase::HoveredMask, &lists.hovered);
+            let mut pass = passes::of_colour(encoder, "outline mask", &frame.target.outline_mask, passes::CLEAR);
+            pass.set_bind_group(0, group, &[]);
+            self.run_phase(&mut pass, frame, Phase::SelectedMask, &visible.selected);
+            self.run_phase(&mut pass, frame, Phase::HoveredMask, &visible.hovered);
         }
         if self.features.iter().any(|feature| feature.draws_in(Phase::Overlay, frame)) {
-            let mut pass = begin_colour_pass(encoder, "overlay", colour_attachment(&frame.target.colour, LoadOp::Load));
-            pass.set_bind_group(0, frame_group, &[]);
-            self.run_phase(&mut pass, frame, Phase::Overlay, &lists.scene);
+            let pass = passes::of_colour(encoder, "overlay", &frame.target.colour, LoadOp::Load);
+            self.run_pass(pass, group, frame, &[Phase::Overlay], &visible.scene);
         }
+    }
+
+    fn record_passes(
+        &mut self,
+        moment: Moment,
+        encoder: &mut wgpu::CommandEncoder,
+        frame_group: &wgpu::BindGroup,
+        frame: &Frame<'_>,
+    ) {
+        for feature in &mut self.features {
+            feature.record_passes(moment, &mut Recorder { encoder, frame_group }, frame);
+        }
+    }
+
+    /// Runs some phases in a pass, and ends it.
+    fn run_pass(
+        &mut self,
+        mut pass: wgpu::RenderPass<'_>,
+        group: &wgpu::BindGroup,
+        frame: &Frame<'_>,
+        phases: &[Phase],
+        list: &DrawList,
+    ) -> Stats {
+        pass.set_bind_group(0, group, &[]);
+        let mut stats = Stats::default();
+        for phase in phases {
+            stats = stats + self.run_phase(&mut pass, frame, *phase, list);
+        }
+        stats
     }
 
     /// Has each feature that takes part in a phase draw.
@@ -179,74 +288,14 @@ impl Renderer {
     }
 }
 
-fn cull(
-    culler: &mut Culler<'_>,
-    target: &Target,
-    view: &View,
-    content: Content<'_>,
-    cascades: &[Cascade],
-) -> DrawLists {
-    let camera = Viewpoint::of_camera(&view.camera, target.aspect());
-    let mut lists = DrawLists {
-        scene: culler.cull(content.placed, &camera),
-        selected: culler.cull(content.selected, &camera),
-        hovered: culler.cull(content.hovered, &camera),
-        shadow_casters: Vec::new(),
-    };
-    if target.quality == Quality::High {
-        for cascade in cascades {
-            lists.shadow_casters.push(culler.cull(content.placed, &Viewpoint::of_sun(cascade, view.camera.far)));
-        }
+fn shading(target: &Target, view: &View, lighting: &Lighting, visible: &Visibility) -> Shading {
+    Shading {
+        quality: target.quality,
+        mode: view.mode,
+        has_lamps: !visible.lamps.all.is_empty(),
+        has_panorama: lighting.panorama.is_some(),
+        // A view that has no haze, such as a plan, has no other fog either.
+        has_fog: lighting.fog_density + lighting.ground_fog_density > 0.0 && view.inverse_far() > 0.0,
+        has_occlusion: target.effects.is_some() && view.mode.is_lit(),
     }
-    lists
-}
-
-fn begin_shadow_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, map: &wgpu::TextureView) -> wgpu::RenderPass<'a> {
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("shadow cascade"),
-        depth_stencil_attachment: Some(depth_attachment(map, 1.0, StoreOp::Store)),
-        ..Default::default()
-    })
-}
-
-fn begin_scene_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, target: &Target) -> wgpu::RenderPass<'a> {
-    let mut colour = colour_attachment(&target.colour, LoadOp::Clear(wgpu::Color::TRANSPARENT));
-    if let Some(multisampled) = &target.multisampled {
-        colour.view = multisampled;
-        colour.resolve_target = Some(&target.colour);
-        colour.ops.store = StoreOp::Discard;
-    }
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("scene"),
-        color_attachments: &[Some(colour)],
-        depth_stencil_attachment: Some(depth_attachment(&target.depth, 0.0, StoreOp::Discard)),
-        ..Default::default()
-    })
-}
-
-/// Begins a pass that has no depth.
-fn begin_colour_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    label: &str,
-    colour: wgpu::RenderPassColorAttachment<'_>,
-) -> wgpu::RenderPass<'a> {
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some(label),
-        color_attachments: &[Some(colour)],
-        ..Default::default()
-    })
-}
-
-fn colour_attachment(view: &wgpu::TextureView, load: LoadOp<wgpu::Color>) -> wgpu::RenderPassColorAttachment<'_> {
-    let ops = wgpu::Operations { load, store: StoreOp::Store };
-    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
-}
-
-fn depth_attachment(
-    view: &wgpu::TextureView,
-    clear_to: f32,
-    store: StoreOp,
-) -> wgpu::RenderPassDepthStencilAttachment<'_> {
-    let depth_ops = Some(wgpu::Operations { load: LoadOp::Clear(clear_to), store });
-    wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
 }

@@ -1,21 +1,15 @@
-//! The sun, and the cascades of shadow maps that it casts into.
+//! The cascades of shadow maps that the sun or the moon casts into.
 
-use engine_base::space::facing;
+use engine_base::space::{facing, yaw_and_pitch};
 use glam::dcamera::lh::proj::directx;
 use glam::{DMat4, DQuat, DVec3};
 
 use crate::device::{Gpu, texture_descriptor};
-use crate::target::DEPTH_FORMAT;
+use crate::target::CASCADE_FORMAT;
 use crate::view::View;
 
 pub const CASCADES: usize = 3;
 const RESOLUTION: u32 = 2048;
-
-/// The sun's rotation, whose +Z is the way the light travels: from behind the left shoulder of somebody looking along
-/// the world's +Z.
-pub fn sun_rotation() -> DQuat {
-    facing(1.0, 0.72)
-}
 
 /// The part of the world that one shadow map covers.
 pub struct Cascade {
@@ -23,13 +17,17 @@ pub struct Cascade {
     pub view_projection: DMat4,
     /// How wide a texel is in the world.
     pub texel_size: f64,
+    /// Its +Z is the way that the light travels.
+    pub rotation: DQuat,
 }
 
 /// The cascades of a view, the nearest first. Each is a few times wider than the last.
-pub fn cascades(view: &View) -> [Cascade; CASCADES] {
+pub fn cascades(view: &View, towards_light: DVec3) -> [Cascade; CASCADES] {
     // The radius changes in steps, so that shadows do not crawl while the camera zooms.
     let nearest = 1.5_f64.powf((view.focus * 0.9).clamp(6.0, 3000.0).log(1.5).round());
-    let to_sun_space = sun_rotation().inverse();
+    let (yaw, pitch) = yaw_and_pitch(-towards_light);
+    let rotation = facing(yaw, pitch);
+    let to_sun_space = rotation.inverse();
     std::array::from_fn(|index| {
         let radius = nearest * 3.4_f64.powi(index as i32);
         let texel_size = 2.0 * radius / f64::from(RESOLUTION);
@@ -41,12 +39,9 @@ pub fn cascades(view: &View) -> [Cascade; CASCADES] {
         Cascade {
             view_projection: projection * DMat4::from_translation(-middle) * DMat4::from_quat(to_sun_space),
             texel_size,
+            rotation,
         }
     })
-}
-
-pub fn towards_sun() -> DVec3 {
-    sun_rotation() * DVec3::NEG_Z
 }
 
 pub struct ShadowMaps {
@@ -68,7 +63,7 @@ impl ShadowMaps {
 
     fn new(gpu: &Gpu, side: u32) -> Self {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let mut descriptor = texture_descriptor("shadow maps", [side; 2], DEPTH_FORMAT, usage);
+        let mut descriptor = texture_descriptor("shadow maps", [side; 2], CASCADE_FORMAT, usage);
         descriptor.size.depth_or_array_layers = CASCADES as u32;
         let texture = gpu.device.create_texture(&descriptor);
         let layer = |index| wgpu::TextureViewDescriptor {

@@ -6,6 +6,9 @@ pub struct Stats {
     pub draw_calls: usize,
     pub instances: usize,
     pub triangles: usize,
+    /// How many lamps lit it, and how many of those had shadows.
+    pub lamps: usize,
+    pub lamp_shadows: usize,
     /// How many tiles of terrain images it had to upload.
     pub tiles_uploaded: usize,
     /// Whether anything in view moves by itself, so that the next frame would differ.
@@ -20,6 +23,8 @@ impl std::ops::Add for Stats {
             draw_calls: self.draw_calls + more.draw_calls,
             instances: self.instances + more.instances,
             triangles: self.triangles + more.triangles,
+            lamps: self.lamps + more.lamps,
+            lamp_shadows: self.lamp_shadows + more.lamp_shadows,
             tiles_uploaded: self.tiles_uploaded + more.tiles_uploaded,
             animated: self.animated || more.animated,
         }

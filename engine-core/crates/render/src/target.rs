@@ -9,6 +9,10 @@ use crate::view::Quality;
 /// The format of the picture. It holds gamma-space values, which is what egui expects of a texture.
 pub const COLOUR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+/// The depth of the sun's shadow maps is linear, so 16 bits will do.
+pub const CASCADE_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
+/// How many halvings of the picture bloom is blurred over.
+const BLOOM_LEVELS: u32 = 6;
 
 /// A picture, with the other attachments that drawing it takes.
 pub struct Target {
@@ -18,8 +22,35 @@ pub struct Target {
     pub colour: wgpu::TextureView,
     pub(crate) multisampled: Option<wgpu::TextureView>,
     pub(crate) depth: wgpu::TextureView,
+    /// The depth of the prepass, at high quality.
+    pub(crate) prepass_depth: Option<wgpu::TextureView>,
+    /// It is there at high quality, if the adapter can draw into it.
+    pub(crate) effects: Option<EffectTextures>,
     /// Where the outlined objects are: red for selected, green for hovered.
     pub(crate) outline_mask: wgpu::TextureView,
+}
+
+/// What ambient occlusion and bloom work in. Each is half the picture's size or less.
+pub(crate) struct EffectTextures {
+    pub raw_occlusion: wgpu::TextureView,
+    pub occlusion: wgpu::TextureView,
+    /// Each is half the size of the one before.
+    pub bloom: Vec<wgpu::TextureView>,
+}
+
+impl EffectTextures {
+    fn new(gpu: &Gpu, picture_size: [u32; 2]) -> Self {
+        let texture = |label, halvings: u32, format| {
+            let size = picture_size.map(|side| side.div_ceil(1 << halvings));
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+            gpu.device.create_texture(&texture_descriptor(label, size, format, usage)).create_view(&Default::default())
+        };
+        Self {
+            raw_occlusion: texture("raw occlusion", 1, TextureFormat::Rg16Float),
+            occlusion: texture("occlusion", 1, TextureFormat::R8Unorm),
+            bloom: (1..=BLOOM_LEVELS).map(|halvings| texture("bloom", halvings, TextureFormat::Rgba16Float)).collect(),
+        }
+    }
 }
 
 impl Target {
@@ -37,15 +68,25 @@ impl Target {
                 .create_view(&Default::default())
         };
         let samples = quality.samples();
+        let is_high = quality == Quality::High;
+        let depth_usage = if is_high { TextureUsages::empty() } else { TextureUsages::TEXTURE_BINDING };
         gpu.guarded(|| Self {
             size,
             quality,
             colour: attachment("picture", COLOUR_FORMAT, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
             multisampled: (samples > 1)
                 .then(|| attachment("multisampled picture", COLOUR_FORMAT, samples, TextureUsages::empty())),
-            depth: attachment("depth", DEPTH_FORMAT, samples, TextureUsages::empty()),
+            depth: attachment("depth", DEPTH_FORMAT, samples, depth_usage),
+            prepass_depth: is_high
+                .then(|| attachment("prepass depth", DEPTH_FORMAT, 1, TextureUsages::TEXTURE_BINDING)),
+            effects: (is_high && gpu.abilities.float_targets).then(|| EffectTextures::new(gpu, size)),
             outline_mask: attachment("outline mask", COLOUR_FORMAT, 1, TextureUsages::TEXTURE_BINDING),
         })
+    }
+
+    /// The depth of all that is solid, with one sample a pixel, for a shader to read.
+    pub(crate) fn solid_depth(&self) -> &wgpu::TextureView {
+        self.prepass_depth.as_ref().unwrap_or(&self.depth)
     }
 
     pub fn aspect(&self) -> f64 {

@@ -1,12 +1,13 @@
 //! What a caller asks of a frame: the things to draw, and how to look at them.
 
 use engine_base::space::Footprint;
+use engine_level::lighting::Lighting;
 use engine_level::scene::{Camera, Placed};
 
 /// How much to spend on a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Quality {
-    /// No shadows, anti-aliasing or clouds.
+    /// No shadows, anti-aliasing, ambient occlusion or bloom.
     Low,
     High,
 }
@@ -18,6 +19,39 @@ impl Quality {
             Self::Low => 1,
             Self::High => 4,
         }
+    }
+}
+
+/// What a picture shows of the scene. The order is that of the constants in common.wgsl.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ViewMode {
+    #[default]
+    Lit,
+    /// The light on surfaces that are all one grey.
+    LightingOnly,
+    /// The colours of surfaces, with no light.
+    Unlit,
+    Wireframe,
+    /// Only what stops the player.
+    Colliders,
+    /// A colour for each level of detail.
+    LevelOfDetail,
+}
+
+impl ViewMode {
+    /// Each mode, with its name on the command line.
+    pub const ALL: [(Self, &str); 6] = [
+        (Self::Lit, "lit"),
+        (Self::Unlit, "unlit"),
+        (Self::Wireframe, "wireframe"),
+        (Self::LightingOnly, "lighting"),
+        (Self::Colliders, "colliders"),
+        (Self::LevelOfDetail, "lod"),
+    ];
+
+    /// Whether it shows the environment, lamps and shadows.
+    pub fn is_lit(self) -> bool {
+        matches!(self, Self::Lit | Self::LightingOnly)
     }
 }
 
@@ -52,9 +86,10 @@ pub struct View {
     pub camera: Camera,
     /// How far away the things of interest are, which decides where shadows are sharpest.
     pub focus: f64,
-    /// The seconds that clips have played for.
+    /// The seconds that clips, wind, water and flames have moved for.
     pub time: f64,
     pub guides: Guides,
+    pub mode: ViewMode,
     /// Whether the sky is drawn. With no sky there is no fog either, and the background is transparent.
     pub sky: bool,
     /// Whether what is far away may be drawn with fewer triangles.
@@ -64,7 +99,7 @@ pub struct View {
 impl View {
     /// The view of somebody who stands on the ground.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, focus: 20.0, time: 0.0, guides: Guides::default(), sky: true, lod: true }
+        Self { camera, focus: 20.0, time: 0.0, guides: Guides::default(), mode: ViewMode::Lit, sky: true, lod: true }
     }
 
     /// One over the distance at which fog hides everything, or 0 for no fog.
@@ -82,6 +117,8 @@ impl View {
 #[derive(Clone, Copy, Default)]
 pub struct Content<'a> {
     pub placed: &'a [Placed],
+    /// With `None`, it is a clear day.
+    pub lighting: Option<&'a Lighting>,
     /// These are outlined strongly, through whatever hides them.
     pub selected: &'a [Placed],
     /// These are outlined faintly.

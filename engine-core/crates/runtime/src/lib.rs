@@ -5,6 +5,7 @@
 //! body. `walkability` applies the same rules to a whole map, with no play.
 
 mod behaviours;
+mod day;
 mod pace_clips;
 mod physics;
 mod play;

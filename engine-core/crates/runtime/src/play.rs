@@ -6,12 +6,14 @@ use std::sync::Arc;
 use easy_ext::ext;
 use engine_base::space::Bounds;
 use engine_level::Level;
+use engine_level::lighting::Lighting;
 use engine_level::prelude::*;
 use engine_level::scene::{Camera, Placed, Scene};
 use engine_map::{ObjectId, Zone, ZoneId};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::behaviours::Behaviours;
+use crate::day::Day;
 use crate::physics::{Body, Obstacles, Walker};
 use crate::player::{Gait, Input, Player};
 use crate::start::{SpawnPoint, Start, StartError};
@@ -28,6 +30,7 @@ pub struct Play {
     world: World,
     player: Player,
     streaming: Streaming,
+    day: Day,
     behaviours: Behaviours,
     /// The objects whose actors were destroyed in play.
     destroyed_objects: HashSet<ObjectId>,
@@ -97,6 +100,7 @@ impl Play {
 
     fn update_streaming(&mut self) {
         let player = self.player.body.walker.clone();
+        self.day.follow(&self.level, player.zone().id(), self.world.time());
         let (streaming, mut context) = self.streaming_and_context();
         streaming.update(&mut context, &player);
     }
@@ -224,6 +228,16 @@ impl Play {
         self.player.body.walker.zone()
     }
 
+    /// The hour in the player's location, from 0 to 24.
+    pub fn hour(&self) -> f64 {
+        self.day.hour(self.world.time())
+    }
+
+    /// Makes it this hour in the player's location. The clocks of the others move by as much.
+    pub fn set_hour(&mut self, hour: f64) {
+        self.day.set_hour(hour, self.world.time());
+    }
+
     /// Whether a worker is loading a location.
     pub fn is_loading(&self) -> bool {
         self.streaming.is_loading()
@@ -249,6 +263,7 @@ pub impl Play {
         let player = Player::spawn(&mut world, &level, Body::on(spawn_point.candidates[0].clone()), start.yaw);
         let mut play = Self {
             asset_generation: level.assets.generation(),
+            day: Day::new(&level, spawn_point.candidates[0].zone().id()),
             level,
             source,
             world,
@@ -332,6 +347,11 @@ pub impl Play {
         };
         let time = self.world.time() + (blend - 1.0) * Self::STEP;
         (camera, time, self.world.placed(blend).collect())
+    }
+
+    /// The sun, sky and fog at the game time that [`PlayExt::picture`] gave.
+    fn lighting(&self, time: f64) -> Lighting {
+        self.day.lighting(&self.level, time)
     }
 
     /// The triangles that would stop the player, within some distance.

@@ -12,6 +12,7 @@ mod command;
 pub(crate) mod declarations;
 mod displaced;
 mod edit;
+pub mod environment;
 mod fragment;
 mod geometry;
 pub mod groups;

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use editor_edit::wording::counted;
 use engine_assets::{AssetError, Model};
 use engine_level::prelude::*;
+use engine_level::scene::Look;
 use engine_level::terrain::UnknownGround;
-use engine_map::{Map, Name};
+use engine_map::look::{Settings, Tint};
+use engine_map::{Map, Name, Object};
 use glam::UVec2;
 
 /// Something of the level that the exported files lack. A `name` is a type's, and a `zone` or `location` is a title.
@@ -40,6 +42,17 @@ pub enum Loss {
     LevelsOfDetail { name: Name },
     #[error("what the model of `{name}` has that is not read: {}", what.join(", "))]
     Unread { name: Name, what: Vec<String> },
+
+    #[error("the tints of `{name}`, which are only among its nodes' properties")]
+    Tint { name: Name },
+    #[error("the swaying of `{name}`")]
+    Sway { name: Name },
+    #[error("the ripples and depth of `{name}`, which is plain glass there")]
+    Water { name: Name },
+    #[error("the flicker of lamps, and their being on only at night")]
+    LampTiming,
+    #[error("the hour, sky and fog, which are only among the properties of the terrain's node")]
+    Environment,
 
     #[error("the ground of {zone}, because {cause}")]
     UnknownGround { zone: String, cause: UnknownGround },
@@ -80,6 +93,8 @@ pub enum Loss {
     HeightPrecision { step: f64 },
     #[error("{}, with any links to prefabs: the copy is flat, and has each piece where it stands", counted(*groups, "group"))]
     Groups { groups: usize },
+    #[error("{}", counted(*lamps, "lamp"))]
+    Lamps { lamps: usize },
     #[error("the comments")]
     Comments,
     #[error("rotation_order: the angles are as they were, for a game that turns in that order")]
@@ -97,6 +112,16 @@ pub fn of_model(name: &Name, path: &str, model: &Model) -> Vec<Loss> {
     for cause in &model.warnings {
         losses.push(Loss::UnreadableTexture { name: name.clone(), cause: cause.clone() });
     }
+    losses
+}
+
+/// What glTF cannot say of how an object is drawn.
+pub fn of_look(object: &Object<'_>, look: &Look) -> Vec<Loss> {
+    let name = || object.type_name().clone();
+    let mut losses = Vec::new();
+    losses.extend((Tint::NONE.with_those_of(object) != Tint::NONE).then(|| Loss::Tint { name: name() }));
+    losses.extend((look.sway > 0.0).then(|| Loss::Sway { name: name() }));
+    losses.extend(look.water.map(|_| Loss::Water { name: name() }));
     losses
 }
 

@@ -1,4 +1,5 @@
-//! The world from straight above, with +Z at the top. It is drawn in tiles, so no graphics driver limits its size.
+//! The world from straight above, with +Z at the top, in the light of a clear day. It is drawn in tiles, so no graphics
+//! driver limits its size.
 
 use std::collections::BTreeSet;
 

@@ -17,6 +17,7 @@ mod kit_model;
 mod known_types;
 mod layout;
 mod naming;
+mod panorama;
 mod paths;
 mod proposal;
 mod search;
@@ -42,6 +43,7 @@ pub use copy::{ImportedModel, Withheld};
 pub use error::ImportError;
 pub use kit::Kit;
 pub use kit_model::KitModel;
+pub use panorama::bring_panorama;
 pub use paths::{is_art, is_importable, is_model};
 pub use proposal::{Choices, Proposal, Standing};
 

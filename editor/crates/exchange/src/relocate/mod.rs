@@ -19,6 +19,7 @@ use engine_assets::paths::Resolver;
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, prefabs, store};
+use engine_map::look::panoramas;
 
 use copier::RootCopier;
 use error::{CopyError, CopyWarning};
@@ -104,6 +105,8 @@ pub fn files_used(level: &Level) -> BTreeSet<PathBuf> {
 
     let ground_textures = project.own_ground_textures.iter().filter_map(|texture| texture.image.as_deref());
     files.extend(map.terrain_images().chain(ground_textures).filter_map(|path| assets.locate(path).ok()));
+
+    files.extend(panoramas(map).filter_map(|path| assets.locate(&path).ok()));
 
     let prefabs = prefabs::files_under(assets.root()).unwrap_or_default();
     files.extend(project.file.iter().chain(&prefabs).filter_map(|file| file.real_path().ok()));

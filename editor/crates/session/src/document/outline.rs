@@ -11,7 +11,7 @@ use editor_edit::commands::layers::layers_of;
 use engine_level::Level;
 use engine_map::prelude::*;
 use engine_map::project::Layer;
-use engine_map::syntax::relation::{NAME, has_built_in_name};
+use engine_map::syntax::relation::{NAME, is_named_group};
 use engine_map::{Map, Name, Object, ObjectId, Relations, Uid, Zone, ZoneId};
 use rayon::prelude::*;
 
@@ -75,7 +75,7 @@ impl ZoneList {
                 }
             };
             if is_listed {
-                let is_loose = !has_built_in_name(object.type_name());
+                let is_loose = !is_named_group(object.type_name());
                 by_layer.entry(object.layer()).or_default()[usize::from(is_loose)].push(object.index());
             }
         }
@@ -167,7 +167,7 @@ impl Outline {
 
     fn list_members(&self, map: &Map, group: &Object<'_>, depth: usize, rows: &mut Vec<(ObjectId, usize)>) {
         let mut members = map.members_of(group);
-        members.sort_by_key(|member| !has_built_in_name(member.type_name()));
+        members.sort_by_key(|member| !is_named_group(member.type_name()));
         for member in members {
             rows.push((member.id(), depth));
             if self.expanded_groups.contains(&member.id()) {

@@ -18,6 +18,7 @@ mod steps;
 mod stroke;
 mod targets;
 mod unwritten_types;
+mod values;
 mod warning;
 
 pub use error::{OpError, ScriptError};

@@ -7,6 +7,7 @@
 pub mod brush;
 mod camera;
 mod input;
+pub mod lamp_icons;
 mod land_options;
 mod options;
 mod output;

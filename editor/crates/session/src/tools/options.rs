@@ -17,6 +17,8 @@ pub struct ToolOptions {
     /// A piece of a kit clicks onto the pieces near it.
     pub snap_to_pieces: bool,
     pub snap_to_vertices: bool,
+    /// Lamps then cannot be clicked either.
+    pub hides_lamp_icons: bool,
     /// A dragged object goes onto whatever is under the pointer.
     pub snap_to_surfaces: bool,
     /// How far the work height steps.
@@ -42,6 +44,7 @@ impl Default for ToolOptions {
             scale_step: 0.1,
             snap_to_pieces: true,
             snap_to_vertices: false,
+            hides_lamp_icons: false,
             snap_to_surfaces: false,
             storey_height: 4.0,
             local_axes: false,

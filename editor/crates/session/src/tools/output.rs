@@ -44,6 +44,9 @@ pub struct ToolOutput {
     /// The points that snap, and the lines along which pieces meet.
     pub snap_points: Vec<DVec3>,
     pub snap_lines: Vec<Vec<DVec3>>,
+    /// The outline of a lamp's reach, and its handles, each with whether the pointer has it.
+    pub lamp_lines: Vec<Vec<DVec3>>,
+    pub lamp_handles: Vec<(DVec3, bool)>,
     /// The two ends of a measurement.
     pub ruler: Option<[DVec3; 2]>,
 }

@@ -7,16 +7,20 @@ use editor_edit::commands::relations::placing::carried;
 use editor_edit::commands::{Command, Landing, NewObject, NewObjects, Survey};
 use editor_edit::prefabs::Content;
 use engine_assets::LoadMode;
+use engine_base::light::Light;
 use engine_base::space::Transform;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::scene::{Batch, Instance, ModelState, Placed, Shape};
+use engine_level::scene::{Batch, Instance, Lamp, ModelState, Placed, Shape};
 use engine_map::{Change, Declaration, Name, Zone};
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::options::ToolOptions;
 use super::placement::Placement;
 use super::snapping::PieceBox;
+
+/// How far above the point that is clicked a lamp is placed. On the surface itself it would light nothing.
+const LAMP_HEIGHT: f64 = 2.5;
 
 /// What a click places.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,24 +71,31 @@ impl Placeable {
         let mut names: Vec<&Name> = Vec::new();
         let mut shapes = Vec::new();
         let mut instances = Vec::new();
+        let mut lamps = Vec::new();
         for placement in placements {
             for (name, model, transform) in self.parts(level, options, zone, placement)? {
+                if level.map.is_built_in(&level.project, name) {
+                    let light = Light { position: transform.pos.as_vec3(), ..Light::default() };
+                    // The settings of a prefab's lamps are not at hand, so only a lamp by itself lights its way.
+                    lamps.extend(matches!(self, Self::Type(_)).then_some(Lamp { object: None, light }));
+                    continue;
+                }
                 let shape = names.iter().position(|known| *known == name).unwrap_or_else(|| {
                     names.push(name);
                     shapes.push(shape_in(level, zone, name, model));
                     shapes.len() - 1
                 });
                 let matrix = transform.matrix(level.project.rotation_order).as_affine3();
-                instances.push(Instance { matrix, shape: shape.try_into().ok()?, phase: 0 });
+                instances.push(Instance::new(matrix, shape.try_into().ok()?));
             }
         }
         Some(Placed {
-            batch: Arc::new(Batch::new(shapes, instances)),
+            batch: Arc::new(Batch::new(shapes, instances).with_lamps(lamps)),
             matrix: DAffine3::from_translation(zone.centre()),
         })
     }
 
-    /// The objects with models that one placement makes, each with its type, its own model and its transform.
+    /// The objects that one placement makes, each with its type, its own model and its transform.
     fn parts<'a>(
         &'a self,
         level: &'a Level,
@@ -111,7 +122,6 @@ impl Placeable {
                 }
             }
         }
-        parts.retain(|(name, ..)| !level.map.is_built_in(&level.project, name));
         Some(parts)
     }
 
@@ -127,6 +137,9 @@ impl Placeable {
 
     fn transform(&self, level: &Level, options: &ToolOptions, zone: &Zone, placement: &Placement) -> Transform {
         let Landing { pos, yaw, scale, .. } = placement.landing;
+        if matches!(self, Self::Type(model) if level.map.is_built_in(&level.project, &model.name)) {
+            return Transform::at(pos + DVec3::Y * LAMP_HEIGHT);
+        }
         let mut rotate = DVec3::Y * yaw;
         if options.place_along_slope
             && let Some(up) = placement.normal(level, zone)

@@ -4,6 +4,7 @@
 
 pub mod building;
 pub mod camera;
+pub mod environment;
 pub mod export;
 pub mod files;
 pub mod groups;
@@ -43,6 +44,7 @@ pub fn registry() -> Registry {
         zones::register,
         camera::register,
         viewport::register,
+        environment::register,
         problems::register,
         source::register,
         window::register,

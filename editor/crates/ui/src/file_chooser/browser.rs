@@ -186,6 +186,7 @@ impl Browser {
             | Purpose::Model
             | Purpose::ModelOrZip
             | Purpose::Texture
+            | Purpose::Panorama
             | Purpose::Heightmap
             | Purpose::Compare => (!path.exists()).then(|| format!("There is no file {shown}")),
             Purpose::ProjectFolder => path.is_file().then(|| format!("{shown} is a file, not a folder")),

@@ -12,10 +12,10 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use eframe::egui;
+use purpose::{IMAGES, PANORAMAS};
 
 use crate::widgets;
 use browser::Browser;
-use purpose::IMAGES;
 
 pub use purpose::{Choice, Purpose};
 
@@ -85,6 +85,9 @@ fn ask_system(ctx: egui::Context, purpose: Purpose, folder: &Path, file_name: &s
         Purpose::Open | Purpose::Compare => Box::pin(of_maps().pick_file()),
         Purpose::Heightmap | Purpose::Texture => {
             Box::pin(dialog.add_filter("Images", IMAGES).add_filter("All files", &["*"]).pick_file())
+        }
+        Purpose::Panorama => {
+            Box::pin(dialog.add_filter("Panoramas", PANORAMAS).add_filter("All files", &["*"]).pick_file())
         }
         Purpose::SaveGlb => Box::pin(dialog.add_filter("GLB", &["glb"]).set_file_name(file_name).save_file()),
         Purpose::SaveHeightmap | Purpose::SavePicture => {

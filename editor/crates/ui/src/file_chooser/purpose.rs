@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 pub use engine_assets::IMAGE_EXTENSIONS as IMAGES;
+pub use engine_assets::panorama::EXTENSIONS as PANORAMAS;
 
 /// What a file or a folder is being chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,7 @@ pub enum Purpose {
     ModelOrZip,
     ModelFolder,
     Texture,
+    Panorama,
     Heightmap,
     SaveHeightmap,
     SaveOldFormat,
@@ -34,6 +36,7 @@ impl Purpose {
             Self::Model => "Choose a model",
             Self::ModelOrZip => "Choose a model or a zip",
             Self::ModelFolder => "Choose a folder of models",
+            Self::Panorama => "Choose a panorama",
             Self::Heightmap => "Choose a heightmap",
             Self::SaveHeightmap => "Export the heightmap as",
             Self::SaveOldFormat => "Export in the format of 2008 as",
@@ -56,6 +59,7 @@ impl Purpose {
             | Self::ModelOrZip
             | Self::ModelFolder
             | Self::Texture
+            | Self::Panorama
             | Self::Heightmap
             | Self::Compare => None,
         }
@@ -69,9 +73,13 @@ impl Purpose {
     pub fn verb(self) -> &'static str {
         match self {
             Self::Open => "Open",
-            Self::Model | Self::ModelOrZip | Self::ModelFolder | Self::Texture | Self::Heightmap | Self::Compare => {
-                "Choose"
-            }
+            Self::Model
+            | Self::ModelOrZip
+            | Self::ModelFolder
+            | Self::Texture
+            | Self::Panorama
+            | Self::Heightmap
+            | Self::Compare => "Choose",
             Self::SaveHeightmap | Self::SaveOldFormat | Self::SaveGlb | Self::SavePicture => "Export",
             Self::SaveAs | Self::ProjectFolder => "Save here",
         }
@@ -86,6 +94,7 @@ impl Purpose {
             Self::Heightmap | Self::SaveHeightmap | Self::SavePicture | Self::Texture => {
                 IMAGES.iter().copied().any(has_extension)
             }
+            Self::Panorama => PANORAMAS.iter().copied().any(has_extension),
             Self::ModelOrZip => editor_exchange::import::is_importable(file),
             Self::Model => editor_exchange::import::is_model(file),
             Self::ProjectFolder | Self::ModelFolder => false,

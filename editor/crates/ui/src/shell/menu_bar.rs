@@ -3,7 +3,9 @@
 use eframe::egui;
 use egui_material_icons::icons;
 
-use crate::features::{export, files, groups, help, history, land, objects, play, versions, viewport, window, zones};
+use crate::features::{
+    environment, export, files, groups, help, history, land, objects, play, versions, viewport, window, zones,
+};
 use crate::workspace::{Action, Controls, Group, Requests, Workspace};
 
 /// In a narrower window, the toolbar's buttons have only their icons.
@@ -61,6 +63,7 @@ fn toolbar(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, reques
     button(ui, viewport::GRID, icons::ICON_GRID_4X4, "");
     button(ui, viewport::ANIMATIONS, icons::ICON_ANIMATION, "");
     button(ui, viewport::HIGH_QUALITY, icons::ICON_SUNNY, "");
+    button(ui, environment::SHOW_PANEL, icons::ICON_WB_TWILIGHT, "");
     ui.separator();
     if play::is_playing(workspace) {
         button(ui, play::STOP, icons::ICON_STOP, "Stop");

@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
+use engine_base::light::Light;
 use glam::{Mat4, Vec3};
 
 use super::instance::{Instance, Placement};
 use super::normals::{Normals, face_normal};
 use super::source::{Placing, SkinJoint, SourceMesh};
 use crate::conventions::{Marked, Role};
+use crate::limits::MAX_LIGHTS;
 use crate::model::mesh::ModelExt;
-use crate::model::{Material, Model, NodeMesh, Part, Vertex, roles};
+use crate::model::{Material, Model, NodeLight, NodeMesh, Part, Vertex, roles};
 use crate::rig::{Binding, Clip, Interpolation, Joint, Morph, MorphOffset, Node, Rig, Track};
 
 /// A small file can place one mesh a great many times, so the result needs a limit of its own.
@@ -66,6 +68,7 @@ pub struct ModelBuilder {
     /// The nodes whose morph targets some clip moves.
     morphed_nodes: HashSet<usize>,
     has_dropped_morphs: bool,
+    lights: Vec<NodeLight>,
 }
 
 impl ModelBuilder {
@@ -102,6 +105,7 @@ impl ModelBuilder {
             morph_offsets: Vec::new(),
             morphed_nodes,
             has_dropped_morphs: false,
+            lights: Vec::new(),
         }
     }
 
@@ -139,6 +143,14 @@ impl ModelBuilder {
         let role = Marked::of(&mesh.name).role;
         self.mesh_roles.push(role.filter(|role| matches!(role, Role::Collider { is_drawn: true, .. })));
         Ok(())
+    }
+
+    /// Places a light at a node, as that stands at rest.
+    pub fn add_light(&mut self, light: Light, node: usize) {
+        let light = light.transformed(self.node_matrices[node]);
+        if light.position.is_finite() {
+            self.lights.push(NodeLight { node, light });
+        }
     }
 
     /// Lists a mesh's morph targets, and gives the index of the first. The meshes of one node share theirs.
@@ -322,7 +334,11 @@ impl ModelBuilder {
         let mut all = Model::new(self.vertices, indices, parts, rig);
         all.contents.meshes = self.meshes;
         all.contents.unread.extend(self.has_dropped_morphs.then(|| "morph targets that no clip moves".to_owned()));
-        roles::separate(all, &self.mesh_roles)
+        all.contents.unread.extend((self.lights.len() > MAX_LIGHTS).then(|| format!("more than {MAX_LIGHTS} lights")));
+        let mut model = roles::separate(all, &self.mesh_roles);
+        self.lights.truncate(MAX_LIGHTS);
+        model.contents.lights = self.lights;
+        model
     }
 }
 

@@ -87,6 +87,8 @@ pub struct Material {
     pub emissive_texture: TextureSlot,
     pub metallic: f32,
     pub roughness: f32,
+    /// A factor on how much a surface that is no metal reflects. At 0 it is wholly matte.
+    pub specular: f32,
     /// Its green multiplies the roughness, and its blue the metalness.
     pub metallic_roughness_texture: TextureSlot,
     /// In tangent space, with green up.
@@ -96,11 +98,22 @@ pub struct Material {
     pub occlusion_texture: TextureSlot,
     pub occlusion_strength: f32,
     pub alpha: Alpha,
+    /// Whether it is marked as blended, but its texture is only ever solid or clear, as that of leaves is.
+    pub has_hard_edges: bool,
     pub double_sided: bool,
     pub unlit: bool,
 }
 
 impl Material {
+    /// What its alpha does when it is drawn. Cutting out needs no sorting and casts shadows, which blending cannot.
+    pub fn drawn_alpha(&self) -> Alpha {
+        match self.alpha {
+            Alpha::Blend if self.has_hard_edges => Alpha::CutOut(0.5),
+            Alpha::AsTextureSuggests => Alpha::Opaque,
+            alpha @ (Alpha::Opaque | Alpha::CutOut(_) | Alpha::Blend) => alpha,
+        }
+    }
+
     /// Every slot, with the base colour and the emissive one first.
     pub fn slots(&self) -> [&TextureSlot; 5] {
         [
@@ -134,12 +147,14 @@ impl Default for Material {
             emissive_texture: TextureSlot::default(),
             metallic: 0.0,
             roughness: 1.0,
+            specular: 1.0,
             metallic_roughness_texture: TextureSlot::default(),
             normal_texture: TextureSlot::default(),
             normal_scale: 1.0,
             occlusion_texture: TextureSlot::default(),
             occlusion_strength: 1.0,
             alpha: Alpha::Opaque,
+            has_hard_edges: false,
             double_sided: false,
             unlit: false,
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use easy_ext::ext;
+use engine_base::light::Light;
 use engine_base::prelude::*;
 use engine_base::space::{Bounds, Ray};
 use glam::Vec3;
@@ -38,6 +39,13 @@ pub struct NodeMesh {
     pub is_skinned: bool,
 }
 
+/// A light that one node of the file places, in the model's space.
+#[derive(Clone, Copy)]
+pub struct NodeLight {
+    pub node: usize,
+    pub light: Light,
+}
+
 /// What a model's file holds besides the triangles that are drawn from near.
 #[derive(Clone, Default)]
 pub struct Contents {
@@ -47,6 +55,7 @@ pub struct Contents {
     pub lods: Vec<Arc<Model>>,
     /// If it has any, these stop the player in place of what is drawn.
     pub colliders: Vec<Collider>,
+    pub lights: Vec<NodeLight>,
     /// What the file has that was not read, such as "cameras".
     pub unread: Vec<String>,
     pub is_right_handed: bool,

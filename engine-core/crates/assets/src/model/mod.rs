@@ -20,7 +20,7 @@ mod vertex;
 
 pub use collider::Collider;
 pub use material::{Material, Sampling, TextureSlot, TextureSource, Wrap};
-pub use mesh::{Contents, Model, NodeMesh, Part};
+pub use mesh::{Contents, Model, NodeLight, NodeMesh, Part};
 pub use piece::Piece;
 pub use surface::Surface;
 pub use variants::NoSuchNode;

@@ -41,9 +41,10 @@ pub fn pieces(model: &Model) -> Vec<Piece> {
         piece.nodes.extend(mesh.node);
     }
 
-    // A coarser level or a collider is under its piece's node, or else beside it and named after it.
+    // A coarser level, a collider or a light is under its piece's node, or else beside it and named after it.
     let coarser = model.contents.lods.iter().flat_map(|lod| &lod.contents.meshes).map(|mesh| mesh.node);
-    for node in coarser.chain(model.contents.colliders.iter().map(|collider| collider.node)) {
+    let lights = model.contents.lights.iter().map(|light| Some(light.node));
+    for node in coarser.chain(model.contents.colliders.iter().map(|collider| collider.node)).chain(lights) {
         let Some(top) = top_of(node) else { continue };
         if let Some(&index) = piece_of_top.get(&top) {
             pieces[index].nodes.extend(node);

@@ -13,6 +13,6 @@ pub struct Piece {
     pub bounds: Bounds,
     /// Where that origin is in the whole model.
     pub(super) origin: Vec3,
-    /// The nodes of its meshes, its levels of detail and its colliders.
+    /// The nodes of its meshes, its levels of detail, its colliders and its lights.
     pub(super) nodes: HashSet<usize>,
 }

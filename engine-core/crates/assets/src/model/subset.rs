@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use glam::Mat4;
 
-use super::mesh::{Contents, Model, ModelExt, NodeMesh, Part};
+use super::mesh::{Contents, Model, ModelExt, NodeLight, NodeMesh, Part};
 use super::vertex::{Tangent, Vertex};
 use crate::rig::{Binding, Joint, MorphOffset, Rig};
 
-/// A model of the nodes that are kept, with their levels of detail and colliders, turned and moved by a rigid matrix.
+/// A model of the nodes that are kept, with their levels, colliders and lights, turned and moved by a rigid matrix.
 pub fn of_nodes(model: &Model, is_kept: impl Fn(Option<usize>) -> bool, matrix: Mat4) -> Model {
     let kept_of =
         |level: &Model| of_meshes(level, level.contents.meshes.iter().filter(|mesh| is_kept(mesh.node)), matrix);
@@ -25,6 +25,8 @@ pub fn of_nodes(model: &Model, is_kept: impl Fn(Option<usize>) -> bool, matrix: 
     }
     let colliders = model.contents.colliders.iter().filter(|collider| is_kept(collider.node));
     subset.contents.colliders = colliders.map(|collider| collider.transformed(matrix)).collect();
+    let lights = model.contents.lights.iter().filter(|own| is_kept(Some(own.node)));
+    subset.contents.lights = lights.map(|own| NodeLight { light: own.light.transformed(matrix), ..*own }).collect();
     subset
 }
 

@@ -28,7 +28,7 @@ impl Vertex {
 /// The direction in which a normal map's red points, and the sign that turns `normal × tangent` into that of its
 /// green. It is all zeros where the file gives none.
 #[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 pub struct Tangent([i16; 4]);
 
 impl Tangent {

@@ -4,7 +4,8 @@
 //! renderer has taken them, and are decoded again for whoever asks later. The `pool` shares textures by the hash of
 //! those bytes, so a kit whose every file embeds one atlas decodes and uploads it once.
 
-mod mipmaps;
+mod alpha_channel;
+pub(crate) mod mipmaps;
 mod packed;
 mod pool;
 
@@ -17,12 +18,13 @@ use crate::alpha::Alpha;
 use crate::image_file::{self, ImageError};
 use crate::lock::lock;
 
+pub use mipmaps::{of_data as data_mipmaps, store_coverage};
 pub use packed::{Packed, Packing};
 
 /// The longest side of a preview.
 const PREVIEW_SIDE: u32 = 256;
 
-/// sRGB pixels with straight alpha, each level half the size of the one before, down to one pixel.
+/// Pixels with straight alpha, each level half the size of the one before, down to one pixel.
 pub type Mipmaps = Arc<[RgbaImage]>;
 
 /// What a texture is wanted for, which decides how much of it is decoded and kept.
@@ -30,6 +32,8 @@ pub type Mipmaps = Arc<[RgbaImage]>;
 pub enum Usage {
     /// It is drawn on a model.
     Colour,
+    /// It holds numbers for a model's material, such as normals, which are not sRGB.
+    Data,
     /// It is drawn on the ground, and also sampled without a GPU, so its pixels stay.
     Ground,
     /// Nothing draws it. Its file is checked, and is not decoded until somebody asks.
@@ -46,7 +50,7 @@ enum Content {
 pub struct Texture {
     content: Content,
     hash: ContentHash,
-    usage: Usage,
+    pub usage: Usage,
     pixels: Mutex<Option<Mipmaps>>,
     /// Its mipmaps from 256 pixels a side down. One that is only stored has a white pixel.
     pub preview: Mipmaps,
@@ -54,15 +58,16 @@ pub struct Texture {
     pub size: [u32; 2],
     /// What its alpha channel looks meant for.
     pub suggested_alpha: Alpha,
+    /// Whether it is solid or clear everywhere but at the edges between those.
+    pub has_hard_edges: bool,
 }
 
 impl Texture {
     /// A texture of pixels that have no file.
     pub fn new(image: RgbaImage) -> Self {
         let hash = ContentHash::of(&image);
-        let (levels, suggested_alpha) = mipmaps::of(image);
-        let levels = Mipmaps::from(levels);
-        Self::decoded(Content::Made(levels.clone()), hash, Usage::Ground, levels, suggested_alpha)
+        let levels = Mipmaps::from(mipmaps::of_colours(image));
+        Self::decoded(Content::Made(levels.clone()), hash, Usage::Ground, levels)
     }
 
     /// The texture in an image file's bytes.
@@ -78,8 +83,8 @@ impl Texture {
 
     fn load(content: Content, hash: ContentHash, usage: Usage) -> Result<Self, ImageError> {
         if usage != Usage::Stored {
-            let (levels, suggested_alpha) = mipmaps::of(content.decode()?);
-            return Ok(Self::decoded(content, hash, usage, levels.into(), suggested_alpha));
+            let levels = content.mipmaps(usage)?;
+            return Ok(Self::decoded(content, hash, usage, levels));
         }
         let size = match &content {
             Content::File(bytes) => image_file::inspect(bytes)?,
@@ -87,16 +92,28 @@ impl Texture {
             Content::Made(levels) => levels[0].dimensions().into(),
         };
         let preview = [RgbaImage::from_pixel(1, 1, [255; 4].into())].into();
-        Ok(Self { content, hash, usage, pixels: Mutex::default(), preview, size, suggested_alpha: Alpha::Opaque })
+        Ok(Self {
+            content,
+            hash,
+            usage,
+            pixels: Mutex::default(),
+            preview,
+            size,
+            suggested_alpha: Alpha::Opaque,
+            has_hard_edges: false,
+        })
     }
 
-    fn decoded(content: Content, hash: ContentHash, usage: Usage, levels: Mipmaps, suggested_alpha: Alpha) -> Self {
+    fn decoded(content: Content, hash: ContentHash, usage: Usage, levels: Mipmaps) -> Self {
         let preview = match levels.partition_point(|level| level.width().max(level.height()) > PREVIEW_SIDE) {
             0 => levels.clone(),
             first => levels[first..].into(),
         };
         let size = levels[0].dimensions().into();
-        Self { content, hash, usage, pixels: Mutex::new(Some(levels)), preview, size, suggested_alpha }
+        let suggested_alpha =
+            if usage == Usage::Data { Alpha::Opaque } else { alpha_channel::suggested_use(&levels[0]) };
+        let has_hard_edges = suggested_alpha != Alpha::Opaque && alpha_channel::has_hard_edges(&levels[0]);
+        Self { content, hash, usage, pixels: Mutex::new(Some(levels)), preview, size, suggested_alpha, has_hard_edges }
     }
 
     /// What tells it from any texture with other content.
@@ -136,7 +153,7 @@ impl Texture {
     pub fn take_mipmaps(&self) -> Result<Mipmaps, ImageError> {
         let is_needed = self.usage == Usage::Ground || self.preview[0].dimensions() == self.size.into();
         let held = if is_needed { lock(&self.pixels).clone() } else { lock(&self.pixels).take() };
-        held.map_or_else(|| Ok(mipmaps::of(self.content.decode()?).0.into()), Ok)
+        held.map_or_else(|| self.content.mipmaps(self.usage), Ok)
     }
 
     /// How much memory it takes outside the GPU.
@@ -151,6 +168,11 @@ impl Texture {
 }
 
 impl Content {
+    fn mipmaps(&self, usage: Usage) -> Result<Mipmaps, ImageError> {
+        let image = self.decode()?;
+        Ok(if usage == Usage::Data { mipmaps::of_data(image) } else { mipmaps::of_colours(image) }.into())
+    }
+
     fn decode(&self) -> Result<RgbaImage, ImageError> {
         match self {
             Self::File(bytes) => Ok(image_file::decode(bytes)?.into_rgba8()),

@@ -54,6 +54,13 @@ pub impl Bounds {
         })
     }
 
+    /// The triangles of a box's faces, as indices of its corners. They are clockwise from outside.
+    fn triangles() -> [[u32; 3]; 12] {
+        const FACES: [[u32; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        std::array::from_fn(|index| [0, 1 + index % 2, 2 + index % 2].map(|corner| FACES[index / 2][corner]))
+    }
+
     /// The box around this one after a transform.
     fn transformed(&self, matrix: &DAffine3) -> Self {
         if self.is_empty() {

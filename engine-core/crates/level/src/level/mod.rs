@@ -16,6 +16,7 @@ use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 use engine_map::prelude::*;
 use engine_map::project::Project;
+use engine_map::syntax::relation::{is_named_group, is_named_light};
 use engine_map::{Draft, EditError, Map, Object};
 
 use crate::id_salt::IdSalt;
@@ -90,6 +91,16 @@ pub impl Level {
 
     /// Whether an object is of the built-in type `group`.
     fn is_group(&self, object: &Object<'_>) -> bool {
+        is_named_group(object.type_name()) && self.is_built_in(object)
+    }
+
+    /// Whether an object is of the built-in type `light`.
+    fn is_lamp(&self, object: &Object<'_>) -> bool {
+        is_named_light(object.type_name()) && self.is_built_in(object)
+    }
+
+    /// Whether an object is of a type that has no model, and needs none.
+    fn is_built_in(&self, object: &Object<'_>) -> bool {
         self.map.is_built_in(&self.project, object.type_name())
     }
 

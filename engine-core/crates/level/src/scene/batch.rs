@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use engine_assets::prelude::*;
+use engine_base::light::Light;
 use engine_base::space::{Bounds, Ray};
+use engine_map::ObjectId;
+use engine_map::look::Tint;
 use glam::{Affine3, Affine3A, DAffine3, Vec3A, Vec4};
 
 use super::ground::GroundScene;
@@ -17,7 +20,26 @@ pub struct Instance {
     pub shape: u32,
     /// Where in its clip it starts, in 256ths. Copies with one phase share a pose.
     pub phase: u8,
+    pub tint: Tint,
 }
+
+impl Instance {
+    /// A copy with no phase and no tint.
+    pub fn new(matrix: Affine3, shape: u32) -> Self {
+        Self { matrix, shape, phase: 0, tint: Tint::NONE }
+    }
+}
+
+/// A light that stands by itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lamp {
+    /// It is `None` for one that is about to be placed.
+    pub object: Option<ObjectId>,
+    pub light: Light,
+}
+
+/// Half the side of the box that a lamp counts as, for framing it.
+const LAMP_HALF_SIZE: f64 = 0.5;
 
 /// The box around a shape, in the form that is quickest to move.
 #[derive(Clone, Copy)]
@@ -26,6 +48,7 @@ pub(super) struct ShapeBox {
     half_extents: Vec3A,
     /// The centre and half extents of a box that also holds its colliders, which the player meets unseen.
     outer: (Vec3A, Vec3A),
+    has_lights: bool,
 }
 
 impl ShapeBox {
@@ -35,7 +58,7 @@ impl ShapeBox {
         let (centre, half_extents) = measure(drawn);
         let has_colliders = !shape.model.contents.colliders.is_empty();
         let outer = if has_colliders { drawn.union(shape.model.bounds_with_colliders()) } else { drawn };
-        Self { centre, half_extents, outer: measure(outer) }
+        Self { centre, half_extents, outer: measure(outer), has_lights: !shape.look.lights.is_empty() }
     }
 
     /// The centre and radius of a sphere around one copy.
@@ -59,6 +82,9 @@ pub struct Batch {
     /// fall from first to last, so those above any limit come first, and are a fair sample of the rest.
     pub ranks: Vec<f32>,
     pub bounds: Bounds,
+    pub lamps: Vec<Lamp>,
+    /// Whether the shape of any instance carries lights.
+    pub carries_lights: bool,
     /// The ground that this batch is, if any. It shows the grid and the zone's border.
     pub ground: Option<Arc<GroundScene>>,
 }
@@ -70,12 +96,37 @@ impl Batch {
         let boxes: Vec<_> = shapes.iter().map(ShapeBox::of).collect();
         let spheres =
             instances.iter().map(|instance| boxes[instance.shape as usize].bounding_sphere(instance.matrix)).collect();
-        Self { bounds: bounds_around(&instances, &boxes), shapes, instances, spheres, ranks: Vec::new(), ground: None }
+        Self::of_measured(shapes, &boxes, instances, spheres, Vec::new())
+    }
+
+    /// A batch of instances whose spheres are known. `boxes` are those of the shapes.
+    pub(super) fn of_measured(
+        shapes: Arc<[Shape]>,
+        boxes: &[ShapeBox],
+        instances: Vec<Instance>,
+        spheres: Vec<Vec4>,
+        ranks: Vec<f32>,
+    ) -> Self {
+        let bounds = bounds_around(&instances, boxes);
+        let carries_lights = instances.iter().any(|instance| boxes[instance.shape as usize].has_lights);
+        Self { shapes, instances, spheres, ranks, bounds, lamps: Vec::new(), carries_lights, ground: None }
+    }
+
+    /// A batch of nothing but lamps.
+    pub fn of_lamps(lamps: Vec<Lamp>) -> Self {
+        Self::new(Vec::new(), Vec::new()).with_lamps(lamps)
+    }
+
+    /// The same instances, with these lamps.
+    pub fn with_lamps(self, lamps: Vec<Lamp>) -> Self {
+        let places = lamps.iter().map(|lamp| lamp.light.position.as_dvec3()).filter(|place| place.is_finite());
+        let boxes = places.map(|place| Bounds { min: place - LAMP_HALF_SIZE, max: place + LAMP_HALF_SIZE });
+        Self { bounds: boxes.fold(self.bounds, Bounds::union), lamps, ..self }
     }
 
     /// One copy of one shape.
     pub fn single(shape: Shape, matrix: DAffine3) -> Self {
-        Self::new(vec![shape], vec![Instance { matrix: matrix.as_affine3(), shape: 0, phase: 0 }])
+        Self::new(vec![shape], vec![Instance::new(matrix.as_affine3(), 0)])
     }
 
     /// The batch of a zone's ground. It has an instance only if the ground has a model.
@@ -128,7 +179,7 @@ impl Batch {
 }
 
 /// The box around some instances, without those that are not finite. `boxes` are those of their shapes.
-pub(super) fn bounds_around(instances: &[Instance], boxes: &[ShapeBox]) -> Bounds {
+fn bounds_around(instances: &[Instance], boxes: &[ShapeBox]) -> Bounds {
     let mut min = Vec3A::INFINITY;
     let mut max = Vec3A::NEG_INFINITY;
     for instance in instances {

@@ -13,7 +13,7 @@ use engine_map::ObjectId;
 use engine_map::prelude::*;
 use glam::{DVec3, Vec4};
 
-use super::batch::{Batch, Instance, ShapeBox, bounds_around};
+use super::batch::{Batch, Instance, ShapeBox};
 use super::shape::Shape;
 use super::traversal::nearer_first;
 
@@ -272,15 +272,10 @@ impl Cells {
     fn leaf<'a>(in_order: impl Iterator<Item = &'a Entry> + Clone, table: &ShapeTable) -> Self {
         let instances: Vec<_> = in_order.clone().map(|entry| entry.instance).collect();
         let count = instances.len();
-        let bounds = bounds_around(&instances, &table.boxes);
-        let batch = Arc::new(Batch {
-            shapes: table.shapes.clone(),
-            instances,
-            spheres: in_order.clone().map(|entry| entry.sphere).collect(),
-            ranks: in_order.clone().map(|entry| entry.rank).collect(),
-            bounds,
-            ground: None,
-        });
+        let spheres = in_order.clone().map(|entry| entry.sphere).collect();
+        let ranks = in_order.clone().map(|entry| entry.rank).collect();
+        let batch = Arc::new(Batch::of_measured(table.shapes.clone(), &table.boxes, instances, spheres, ranks));
+        let bounds = batch.bounds;
         let kind = NodeKind::Leaf(Cell { batch, ids: in_order.map(|entry| entry.id).collect() });
         Self(Some(Arc::new(Node { count, bounds, kind })))
     }

@@ -7,8 +7,11 @@
 mod batch;
 mod camera;
 mod cells;
+mod described;
 mod ground;
 mod hit;
+mod lamps;
+mod look;
 mod mask;
 mod placeholder;
 mod shape;
@@ -24,8 +27,9 @@ use engine_base::progress::Stage;
 use engine_base::space::Ray;
 use engine_map::prelude::*;
 use engine_map::project::Project;
-use engine_map::{Locations, Object, ObjectId};
+use engine_map::{Locations, Object, ObjectId, ZoneId};
 use foldhash::HashMap;
+use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::images::Images;
@@ -33,10 +37,13 @@ use crate::level::Level;
 use crate::level::models::LevelModelsExt;
 use zone_bvh::ZoneBvh;
 
-pub use batch::{Batch, Instance, Placed, bounds_of};
+pub use batch::{Batch, Instance, Lamp, Placed, bounds_of};
 pub use camera::Camera;
+pub use described::described_properties;
 pub use ground::GroundScene;
 pub use hit::Hit;
+pub use lamps::light_of;
+pub use look::Look;
 pub use mask::{Marks, Mask};
 pub use placeholder::MISSING_COLOUR;
 pub use shape::{Fade, ModelState, Playback, Shape};
@@ -178,6 +185,28 @@ impl Scene {
     /// All that there is to draw.
     pub fn placed(&self) -> impl Iterator<Item = Placed> {
         self.zones.iter().flat_map(|zone| zone.placed())
+    }
+
+    /// The index of the location whose environment a view takes: the one that the eye is in, or else the one nearest
+    /// to what it looks at. Among equals, that of the zone `preferred` wins.
+    pub fn location_seen(&self, level: &Level, eye: DVec3, target: DVec3, preferred: Option<ZoneId>) -> Option<usize> {
+        /// An eye that is higher than this above a zone looks in from outside.
+        const HEADROOM: f64 = 40.0;
+        let locations = level.map.locations();
+        if locations.all().len() <= 1 || self.zones.len() != level.map.zones().len() {
+            return (!locations.all().is_empty()).then_some(0);
+        }
+        let preferred = preferred.and_then(|zone| level.map.zone_index(zone)).map(|zone| locations.index_of_zone(zone));
+        let rank = |(index, zone): (usize, &Arc<ZoneScene>)| {
+            let bounds = Some(zone.bounds()).filter(|bounds| !bounds.is_empty() && bounds.radius().is_finite())?;
+            let distance = |point: DVec3| point.distance(point.clamp(bounds.min, bounds.max + DVec3::Y * HEADROOM));
+            let location = locations.index_of_zone(index);
+            let is_outside = distance(eye) > 0.0;
+            let distance = if is_outside { distance(target) as u64 } else { 0 };
+            Some((is_outside, distance, Some(location) != preferred, location))
+        };
+        let best = self.zones.iter().enumerate().filter_map(rank).min();
+        best.map(|(.., location)| location).or(preferred).or(Some(0))
     }
 
     /// The nearest ground along a ray. Where two grounds meet, the first in the file wins.

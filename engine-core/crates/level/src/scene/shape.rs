@@ -11,6 +11,7 @@ use engine_map::project::{Collision, Project};
 use engine_map::syntax::properties::{CLIP, HIDDEN_PARTS};
 use engine_map::{Declaration, MeshKind, Object};
 
+use super::look::Look;
 use super::placeholder;
 use crate::level::Level;
 use crate::level::models::LevelModelsExt;
@@ -59,12 +60,14 @@ pub struct Shape {
     pub fade: Option<Fade>,
     /// What of it stops the player.
     pub collision: Collision,
+    pub look: Look,
 }
 
 impl Shape {
     /// A model at rest, which stops nobody.
     pub fn still(model: Arc<Model>) -> Self {
         Self {
+            look: Look::of_model(&model),
             with_all_parts: model.clone(),
             model,
             state: ModelState::Loaded,
@@ -109,12 +112,15 @@ impl Shape {
             Self::playing(model, clip_name, object_type.and_then(|object_type| object_type.ticks_per_second))
         };
         let collision = object_type.map(|object_type| object_type.collision).unwrap_or_default();
-        Self { collision, ..shape }.without_parts(level.hidden_parts(&declaration.name))
+        let listed_look = object_type.map(|listed| listed.look.clone()).unwrap_or_default();
+        let look = Look::of_type(level.project.current_name(&declaration.name), &listed_look, &shape.model);
+        Self { collision, look, ..shape }.without_parts(level.hidden_parts(&declaration.name))
     }
 
     /// The same shape with these parts switched off, and all others on.
     pub fn without_parts(self, names: &[String]) -> Self {
-        Self { model: self.with_all_parts.without_parts(names), ..self }
+        let model = self.with_all_parts.without_parts(names);
+        Self { look: self.look.with_model(&model), model, ..self }
     }
 
     /// What one object is drawn with, where this is its type's shape.
@@ -126,6 +132,7 @@ impl Shape {
         if let Some(parts) = object.property(HIDDEN_PARTS) {
             shape = shape.without_parts(&parts);
         }
+        shape.look = shape.look.of_object(object);
         if self.clip.is_some()
             && let Some(clip) = object.property(CLIP)
         {
@@ -157,5 +164,6 @@ impl PartialEq for Shape {
             && self.clip == other.clip
             && self.fade == other.fade
             && self.collision == other.collision
+            && self.look == other.look
     }
 }

@@ -1,4 +1,4 @@
-//! One zone as batches: one for its ground, and one for each cell of its objects.
+//! One zone as batches: one for its ground, one for each cell of its objects, and those of its lamps.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,16 +6,18 @@ use std::sync::Arc;
 use engine_assets::LoadMode;
 use engine_assets::prelude::*;
 use engine_base::space::{Bounds, Ray, Transform};
+use engine_map::look::{Settings, Tint};
 use engine_map::prelude::*;
 use engine_map::project::Project;
-use engine_map::syntax::relation::has_built_in_name;
+use engine_map::syntax::relation::{has_built_in_name, is_named_light};
 use engine_map::{Name, Object, ObjectId, PageChanges, Zone};
 use glam::{DAffine3, DVec3};
 
-use super::batch::{Batch, Instance, Placed};
+use super::batch::{Batch, Instance, Lamp, Placed};
 use super::cells::{Cells, Entry, Key, ShapeTable};
 use super::ground::GroundScene;
 use super::hit::Hit;
+use super::lamps::{self, ZoneLamps};
 use super::mask::Mask;
 use super::shape::{ModelState, Shape};
 use crate::level::Level;
@@ -38,6 +40,9 @@ pub struct ZoneScene {
     shape_table: ShapeTable,
     /// The objects that are not masked, relative to the zone's centre.
     cells: Cells,
+    /// Whether the type `light` is the built-in one.
+    has_built_in_light: bool,
+    lamps: ZoneLamps,
 }
 
 impl ZoneScene {
@@ -52,7 +57,15 @@ impl ZoneScene {
                 zone.object_count()
             }
         };
+        let known = old.filter(|old| scene.draws_objects_as(old)).map(|old| old.lamps.clone());
+        scene.read_lamps(&known.unwrap_or_default());
         (scene, visited)
+    }
+
+    fn read_lamps(&mut self, known: &ZoneLamps) {
+        if self.has_built_in_light {
+            self.lamps = ZoneLamps::of(&self.zone, self.project.rotation_order, &self.mask, known);
+        }
     }
 
     fn without_objects(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, load_mode: LoadMode) -> Self {
@@ -78,6 +91,9 @@ impl ZoneScene {
             mask: old.map(|old| old.mask.clone()).unwrap_or_default(),
             shape_table: ShapeTable::default(),
             cells: Cells::default(),
+            has_built_in_light: (zone.object_types().iter())
+                .any(|name| is_named_light(name) && level.map.is_built_in(&level.project, name)),
+            lamps: ZoneLamps::default(),
         }
     }
 
@@ -123,7 +139,12 @@ impl ZoneScene {
         added: impl IntoIterator<Item = Object<'a>>,
     ) {
         let key = |object: Object<'a>| Key::new(object.id(), transform_in_zone(&object).pos);
-        let mut removed: Vec<_> = removed.into_iter().map(key).collect();
+        // Leaving out what never had an entry keeps the cell at its place as it is.
+        let had_entry = |object: &Object<'_>| match object.is_terrain() {
+            true => self.lacks_terrain_model,
+            false => !(self.has_built_in_light && is_named_light(object.type_name())),
+        };
+        let mut removed: Vec<_> = removed.into_iter().filter(had_entry).map(key).collect();
         let mut table = self.shape_table.clone();
         let added = self.entries(added.into_iter().filter(|object| !self.mask.hides(object)), &mut table);
         self.cells = self.cells.changed(&mut removed, &added, &table);
@@ -144,7 +165,9 @@ impl ZoneScene {
             };
             let Some(shape) = shape else { continue };
             let matrix = transform_in_zone(&object).matrix(self.project.rotation_order).as_affine3();
-            entries.push(Entry::new(object.id(), Instance { matrix, shape, phase: object.id().phase() }, table));
+            let instance =
+                Instance { matrix, shape, phase: object.id().phase(), tint: Tint::NONE.with_those_of(&object) };
+            entries.push(Entry::new(object.id(), instance, table));
         }
         entries
     }
@@ -179,6 +202,7 @@ impl ZoneScene {
             }
         }
         self.change(hidden, shown);
+        self.read_lamps(&ZoneLamps::default());
         self
     }
 
@@ -210,7 +234,13 @@ impl ZoneScene {
 
     /// The batches of the objects that are not masked, relative to its centre.
     pub fn scenery(&self) -> impl Iterator<Item = &Arc<Batch>> {
-        self.cells.all().map(|cell| &cell.batch)
+        self.cells.all().map(|cell| &cell.batch).chain(self.lamps.batches())
+    }
+
+    /// Its objects of the type `light` that are not masked, each with where it is in the world.
+    pub fn lamps(&self) -> impl Iterator<Item = (&Lamp, DVec3)> {
+        let lamps = self.lamps.batches().flat_map(|batch| &batch.lamps);
+        lamps.map(|lamp| (lamp, self.zone.centre() + lamp.light.position.as_dvec3()))
     }
 
     /// All that there is to draw of it.
@@ -228,6 +258,7 @@ impl ZoneScene {
         found: &mut Vec<ObjectId>,
     ) {
         let centre = self.zone.centre();
+        found.extend(self.lamps().filter(|(_, place)| is_inside(*place)).filter_map(|(lamp, _)| lamp.object));
         let verdict_on_all = verdict(&self.in_world(self.cells.bounds()));
         for cell in self.cells.all() {
             let Batch { instances, spheres, bounds, .. } = &*cell.batch;
@@ -283,7 +314,10 @@ impl ZoneScene {
             Cells::default().changed(&mut [], &entries, &table)
         };
         let ground = if has_terrain { self.ground_batch.as_ref() } else { None };
-        cells.all().map(|cell| &cell.batch).chain(ground).map(|batch| self.place(batch)).collect()
+        let lamps =
+            self.has_built_in_light.then(|| lamps::batch_of(objects.iter().copied(), self.project.rotation_order));
+        let lamps = lamps.filter(|batch| !batch.lamps.is_empty()).map(Arc::new);
+        cells.all().map(|cell| &cell.batch).chain(ground).chain(&lamps).map(|batch| self.place(batch)).collect()
     }
 
     pub(super) fn pick_ground(&self, ray: &Ray) -> Option<Hit> {

@@ -29,7 +29,7 @@ fn value_noise(at: DVec2, seed: u64) -> f64 {
 }
 
 /// Value noise for a texture: `at` runs from 0 to 1, over so many features that it then repeats.
-pub(super) fn repeating(at: DVec2, features: [i64; 2], seed: u64) -> f64 {
+pub fn repeating(at: DVec2, features: [i64; 2], seed: u64) -> f64 {
     let features = I64Vec2::from(features);
     between_corners(at * features.as_dvec2(), |cell| cell_hash(cell.rem_euclid(features), seed))
 }

@@ -69,7 +69,7 @@ impl Draft<'_> {
 
     /// Gives the draft's map the locations that it is meant to have. Call it after the list of zones has changed.
     pub(super) fn intend_locations(&mut self) {
-        self.map.locations = Arc::new(Locations::with_starts(&self.map.zones, &self.intended_starts()));
+        self.map.locations = Arc::new(self.intended_locations());
     }
 
     /// For each zone, whether a location is meant to start there. A boundary is meant to move only where a zone was
@@ -154,6 +154,11 @@ fn stays_behind(base: &Map, zone: ZoneId, moving: &[ZoneId], name: &Name) -> boo
 /// Moving zones between locations.
 #[ext(DraftLocationsExt)]
 pub impl Draft<'_> {
+    /// The locations that the map will have once the draft is finished.
+    fn intended_locations(&self) -> Locations {
+        Locations::with_starts(&self.map.zones, &self.intended_starts())
+    }
+
     /// Gives a zone's terrain an unused name, so that it has no model.
     fn part_terrain_from_model(&mut self, zone: ZoneId) -> Result<(), EditError> {
         self.rename_terrain(zone, None).map(drop)

@@ -9,6 +9,7 @@ use crate::ids::ZoneId;
 use crate::map::Map;
 use crate::project::Project;
 use crate::syntax::content::Declaration;
+use crate::syntax::relation::has_built_in_name;
 use crate::syntax::type_name::Name;
 
 /// Edits in the making, which [`Draft::finish`] turns into a [`Patch`](crate::Patch). The map that it came from is
@@ -57,7 +58,10 @@ impl Map {
 impl Draft<'_> {
     /// Names the model to declare if its type turns out to be new to a location.
     pub fn offer_model(&mut self, declaration: Declaration) {
-        self.offered_models.insert(declaration.name.clone(), declaration);
+        // The palette has a built-in type as a declaration with no path.
+        if !(declaration.path.is_empty() && has_built_in_name(&declaration.name)) {
+            self.offered_models.insert(declaration.name.clone(), declaration);
+        }
     }
 
     pub(super) fn warn_once(&mut self, warning: DraftWarning) {

@@ -16,6 +16,7 @@ pub(crate) mod object_type;
 pub(crate) mod property;
 mod read;
 pub(crate) mod settings;
+mod type_look;
 
 pub use entry_edit::EntryEdit;
 pub use ground_texture::{GroundTexture, NoSuchGroundTexture};
@@ -26,3 +27,4 @@ pub use model_settings::{ModelSettings, PACE_CLIP_KEYS};
 pub use object_type::{Collision, ObjectType, TERRAIN_TYPE};
 pub use property::{BadValue, PropertyKind, PropertySpec, PropertyValue};
 pub use settings::Project;
+pub use type_look::TypeLook;

@@ -5,6 +5,7 @@ use engine_base::path_spelling::same_path;
 
 use super::model_settings::ModelSettings;
 use super::property::{PropertySpec, PropertySpecExt};
+use super::type_look::TypeLook;
 use crate::syntax::content::Declaration;
 use crate::syntax::type_name::Name;
 
@@ -35,6 +36,9 @@ pub struct ObjectType {
     /// How it takes its model. `Level::model` applies these.
     #[doc(hidden)]
     pub model_settings: ModelSettings,
+    /// The lights that it carries, and whether it sways or is water.
+    #[doc(hidden)]
+    pub look: TypeLook,
     /// What of it stops a walker.
     pub collision: Collision,
     /// The name of what it does in a game.
@@ -104,6 +108,7 @@ pub impl ObjectType {
             tags: Vec::new(),
             is_player: false,
             model_settings: ModelSettings::default(),
+            look: TypeLook::default(),
             collision: Collision::default(),
             behaviour: None,
             scale: None,

@@ -10,6 +10,8 @@ use super::uid::Uid;
 
 /// The built-in type of a group.
 pub const GROUP: &str = "group";
+/// The built-in type of a lamp.
+pub const LIGHT: &str = "light";
 
 pub const UID: &str = "Uid";
 pub const PARENT: &str = "Parent";
@@ -31,7 +33,15 @@ const NAMES: [&str; 4] = [NAME, LAYER, PREFAB, LOCATION];
 
 /// Whether a type is one of those that need no model. It is only built in where nothing gives it one.
 pub fn has_built_in_name(type_name: &Name) -> bool {
+    is_named_group(type_name) || is_named_light(type_name)
+}
+
+pub fn is_named_group(type_name: &Name) -> bool {
     type_name.as_str().eq_ignore_ascii_case(GROUP)
+}
+
+pub fn is_named_light(type_name: &Name) -> bool {
+    type_name.as_str().eq_ignore_ascii_case(LIGHT)
 }
 
 /// All that ties one object to others.
@@ -79,7 +89,7 @@ impl Relation {
                 relation.parent = only_value().and_then(|value| Uid::parse(&value));
             } else if same_word(name, LAYER) {
                 relation.layer = only_value().map(|value| Name::new(&value));
-            } else if same_word(name, PREFAB) && has_built_in_name(type_name) {
+            } else if same_word(name, PREFAB) && is_named_group(type_name) {
                 relation.prefab = only_value().map(|value| Name::new(&value));
             } else if same_word(name, PREFAB_PIECE) {
                 relation.is_piece = only_value().is_some();

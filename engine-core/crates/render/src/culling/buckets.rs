@@ -9,6 +9,7 @@ use engine_level::scene::{Batch, GroundScene, Shape};
 use foldhash::HashMap;
 use glam::Vec3A;
 
+use super::colliders::ColliderModels;
 use super::draw_list::{GpuInstance, MeshFlags, MeshRun};
 use crate::lod::{LodCache, ModelLods};
 
@@ -19,7 +20,11 @@ pub struct Bucket {
     pub radius: f32,
     pub lods: Arc<ModelLods>,
     pub is_ground: bool,
-    is_skinned: bool,
+    pub is_skinned: bool,
+    /// One over the model's height, if it sways.
+    pub inverse_height: Option<f32>,
+    /// Whether its instances are left out, as those that stop nobody are from the view of colliders.
+    pub is_hidden: bool,
     tinted_ground: Option<Arc<GroundScene>>,
     /// The lists go by level of detail, then by whether the instances are small, then by whether they are mirrored.
     instances: Vec<[[Vec<GpuInstance>; 2]; 2]>,
@@ -48,7 +53,13 @@ impl Bucket {
                 frame_instances.extend(list);
                 runs.push(MeshRun {
                     model: model.clone(),
-                    flags: MeshFlags { is_ground: self.is_ground, is_skinned: self.is_skinned, is_mirrored, is_small },
+                    flags: MeshFlags {
+                        is_ground: self.is_ground,
+                        is_skinned: self.is_skinned,
+                        sways: self.inverse_height.is_some(),
+                        is_mirrored,
+                        is_small,
+                    },
                     parts: 0..model.parts.len(),
                     instances: first..frame_instances.len() as u32,
                     tinted_ground: self.tinted_ground.clone(),
@@ -63,10 +74,28 @@ struct BucketKey {
     model: *const Model,
     is_ground: bool,
     is_skinned: bool,
+    sways: bool,
+    is_hidden: bool,
     tinted_ground: Option<*const GroundScene>,
 }
 
+/// What is kept from one frame to the next to stand in for models.
+#[derive(Default)]
+pub struct StandIns {
+    lods: LodCache,
+    colliders: ColliderModels,
+}
+
+impl StandIns {
+    pub fn free_unused(&mut self) {
+        // Colliders go first, since they have levels of detail of their own.
+        self.colliders.free_unused();
+        self.lods.free_unused();
+    }
+}
+
 pub struct Buckets {
+    shows_colliders: bool,
     /// Whether the guides tint the ground, so that two zones cannot share a draw call even if they share a model.
     tints_ground: bool,
     all: Vec<Bucket>,
@@ -78,8 +107,9 @@ pub struct Buckets {
 }
 
 impl Buckets {
-    pub fn new(tints_ground: bool) -> Self {
+    pub fn new(tints_ground: bool, shows_colliders: bool) -> Self {
         Self {
+            shows_colliders,
             tints_ground,
             all: Vec::new(),
             index_by_key: HashMap::default(),
@@ -100,32 +130,42 @@ impl Buckets {
 
     /// The bucket for one of the current batch's shapes.
     #[inline]
-    pub fn of_shape(&mut self, batch: &Batch, shape: usize, lods: &mut LodCache) -> &mut Bucket {
+    pub fn of_shape(&mut self, batch: &Batch, shape: usize, stand_ins: &mut StandIns) -> &mut Bucket {
         let index = match self.index_by_shape[shape] {
             Some(index) => index,
-            None => self.find_or_add(batch, shape, lods),
+            None => self.find_or_add(batch, shape, stand_ins),
         };
         &mut self.all[index]
     }
 
-    fn find_or_add(&mut self, batch: &Batch, shape_index: usize, lods: &mut LodCache) -> usize {
+    fn find_or_add(&mut self, batch: &Batch, shape_index: usize, stand_ins: &mut StandIns) -> usize {
         let shape = &batch.shapes[shape_index];
         let is_ground = batch.ground.is_some();
-        let is_skinned = shape.clip.is_some();
+        let as_collider = self.shows_colliders && !is_ground;
+        let collider = if as_collider { stand_ins.colliders.of(shape) } else { None };
+        let model = collider.as_ref().unwrap_or(&shape.model);
+        let is_hidden = as_collider && collider.is_none();
+        let is_skinned = shape.clip.is_some() && !as_collider;
+        let height = model.bounds().max.y as f32;
+        let sways = shape.look.sway > 0.0 && height > 0.0 && !as_collider;
         let tinted_ground = if self.tints_ground { batch.ground.as_ref() } else { None };
         let key = BucketKey {
-            model: Arc::as_ptr(&shape.model),
+            model: Arc::as_ptr(model),
             is_ground,
             is_skinned,
+            sways,
+            is_hidden,
             tinted_ground: tinted_ground.map(Arc::as_ptr),
         };
         let index = *self.index_by_key.entry(key).or_insert_with(|| {
             self.all.push(Bucket {
-                model: shape.model.clone(),
+                model: model.clone(),
                 radius: shape.bounds().radius() as f32,
-                lods: lods.of(&shape.model, is_ground),
+                lods: stand_ins.lods.of(model, is_ground),
                 is_ground,
                 is_skinned,
+                inverse_height: sways.then(|| height.recip()),
+                is_hidden,
                 tinted_ground: tinted_ground.cloned(),
                 instances: Vec::new(),
             });
@@ -149,7 +189,7 @@ impl Buckets {
 pub fn transparent_parts(runs: &[MeshRun], frame_instances: &[GpuInstance]) -> Vec<MeshRun> {
     let mut by_distance = Vec::new();
     for run in runs {
-        for part in run.parts.clone().filter(|part| run.model.parts[*part].material.alpha == Alpha::Blend) {
+        for part in run.parts.clone().filter(|part| run.model.parts[*part].material.drawn_alpha() == Alpha::Blend) {
             let centre = run.model.part_centres()[part].extend(1.0);
             for instance in run.instances.clone() {
                 let from_eye = Vec3A::from(frame_instances[instance as usize].rows.map(|row| row.dot(centre)));

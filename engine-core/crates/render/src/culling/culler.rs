@@ -7,14 +7,14 @@ use engine_level::prelude::*;
 use engine_level::scene::{Batch, Placed};
 use glam::{Affine3A, DAffine3, DVec3, Vec3A, Vec3Swizzles, Vec4};
 
-use super::buckets::{Buckets, transparent_parts};
-use super::draw_list::{DrawList, FrameGeometry, GpuInstance, VisibleGround};
+use super::buckets::{Buckets, StandIns, transparent_parts};
+use super::draw_list::{DrawList, FrameGeometry, GpuInstance, VisibleGround, WaterSurface};
 use super::poses::Poses;
-use super::viewpoint::{Viewpoint, distance_from_eye};
-use crate::lod::{ImpostorMesh, Lod, LodCache, PixelSize};
+use super::viewpoint::{Purpose, Viewpoint, distance_from_eye};
+use crate::lod::{ImpostorMesh, Lod, PixelSize};
 use crate::packing::footprint_corners;
 use crate::target::Target;
-use crate::view::View;
+use crate::view::{View, ViewMode};
 
 /// Makes the draw lists of one frame, and collects the vertex data and poses that they share.
 pub struct Culler<'a> {
@@ -22,7 +22,8 @@ pub struct Culler<'a> {
     time: f64,
     pixel_size: PixelSize,
     tints_ground: bool,
-    lods: &'a mut LodCache,
+    mode: ViewMode,
+    stand_ins: &'a mut StandIns,
     /// How many more objects the frame's buffers are sure to hold.
     capacity_left: usize,
     geometry: FrameGeometry,
@@ -39,13 +40,14 @@ struct VisibleBatch<'a> {
 }
 
 impl<'a> Culler<'a> {
-    pub fn new(view: &View, target: &Target, lods: &'a mut LodCache, max_buffer_size: u64) -> Self {
+    pub fn new(view: &View, target: &Target, stand_ins: &'a mut StandIns, max_buffer_size: u64) -> Self {
         Self {
             eye: view.camera.eye,
             time: view.time,
             pixel_size: PixelSize::new(view, target),
             tints_ground: view.guides.has_tint(),
-            lods,
+            mode: view.mode,
+            stand_ins,
             capacity_left: (max_buffer_size / ImpostorMesh::MAX_BYTES_EACH) as usize,
             geometry: FrameGeometry::default(),
             poses: Poses::default(),
@@ -57,7 +59,8 @@ impl<'a> Culler<'a> {
     pub fn cull(&mut self, placed: &[Placed], viewpoint: &Viewpoint) -> DrawList {
         let impostors_before = self.geometry.impostors.count;
         let first_impostor_index = self.geometry.impostors.indices.len() as u32;
-        let mut buckets = Buckets::new(self.tints_ground);
+        let mut buckets = Buckets::new(self.tints_ground, self.mode == ViewMode::Colliders);
+        let mut waters = Vec::new();
         let mut grounds = Vec::new();
         for Placed { batch, matrix } in placed {
             let to_eye = DAffine3 { translation: matrix.translation - self.eye, ..*matrix };
@@ -71,7 +74,7 @@ impl<'a> Culler<'a> {
                 grounds.push(VisibleGround { scene: scene.clone(), zone_to_eye: to_eye, footprint });
             }
             let visible = VisibleBatch { batch, to_eye: to_eye.as_affine3a(), bounds, footprint };
-            self.cull_instances(&visible, viewpoint, &mut buckets);
+            self.cull_instances(&visible, viewpoint, &mut buckets, &mut waters);
         }
 
         let mut meshes = buckets.into_runs(&mut self.geometry.instances);
@@ -82,6 +85,7 @@ impl<'a> Culler<'a> {
             frustum: viewpoint.frustum,
             meshes,
             transparent_parts,
+            waters,
             grounds,
             impostor_count: self.geometry.impostors.count - impostors_before,
             impostor_indices: first_impostor_index..self.geometry.impostors.indices.len() as u32,
@@ -92,8 +96,14 @@ impl<'a> Culler<'a> {
         (self.geometry, self.poses)
     }
 
-    /// Makes each instance that is in view an impostor, or puts it in its bucket.
-    fn cull_instances(&mut self, visible: &VisibleBatch<'_>, viewpoint: &Viewpoint, buckets: &mut Buckets) {
+    /// Makes each instance that is in view an impostor or water, or puts it in its bucket.
+    fn cull_instances(
+        &mut self,
+        visible: &VisibleBatch<'_>,
+        viewpoint: &Viewpoint,
+        buckets: &mut Buckets,
+        waters: &mut Vec<WaterSurface>,
+    ) {
         let VisibleBatch { batch, to_eye, .. } = *visible;
         let scale = Vec3A::from([0, 1, 2].map(|axis| to_eye.matrix3.col(axis).length())).max_element();
         let min_rank = self.pixel_size.min_rank(distance_from_eye(&visible.bounds) as f32);
@@ -116,7 +126,18 @@ impl<'a> Culler<'a> {
             self.capacity_left -= 1;
 
             let matrix = to_eye * Affine3A::from(instance.matrix);
-            let bucket = buckets.of_shape(batch, instance.shape as usize, self.lods);
+            let bucket = buckets.of_shape(batch, instance.shape as usize, self.stand_ins);
+            let shape = &batch.shapes[instance.shape as usize];
+            if bucket.is_hidden {
+                continue;
+            }
+            if let Some(water) = shape.look.water
+                && self.mode.is_lit()
+                && viewpoint.purpose != Purpose::Outline
+            {
+                waters.push(WaterSurface { model: shape.model.clone(), to_eye: matrix, water, tint: instance.tint });
+                continue;
+            }
             let lod = if bucket.is_ground {
                 Lod::Mesh { max_error: self.pixel_size.at(centre.length() - radius), is_small: false }
             } else {
@@ -125,20 +146,40 @@ impl<'a> Culler<'a> {
             };
             match lod {
                 Lod::ThinnedOut => {}
+                // What is so small in the picture casts no shadow that could be seen.
+                Lod::Impostor { .. } if viewpoint.purpose == Purpose::LampShadow => {}
                 Lod::Impostor { corners, area_scale } => {
                     let silhouettes = bucket.lods.silhouettes(&bucket.model);
-                    self.geometry.impostors.add(silhouettes, &matrix, viewpoint.facing, corners, area_scale);
+                    self.geometry.impostors.add(
+                        silhouettes,
+                        &matrix,
+                        instance.tint,
+                        viewpoint.facing,
+                        corners,
+                        area_scale,
+                    );
                 }
                 Lod::Mesh { max_error, is_small } => {
                     let error_in_model = max_error * bucket.radius / radius;
                     let share = || self.pixel_size.share_of_picture(centre.length(), radius);
                     let level = (bucket.lods.artists_level(&bucket.model, share))
                         .unwrap_or_else(|| bucket.lods.level_within(&bucket.model, bucket.radius, error_in_model));
-                    let shape = &batch.shapes[instance.shape as usize];
-                    let extra = match self.poses.first_joint(shape, instance.phase, self.time) {
-                        Some(first_joint) => Vec4::X * first_joint as f32,
-                        None => visible.footprint,
-                    };
+                    let mut extra = visible.footprint;
+                    if !bucket.is_ground {
+                        let [red, green, blue] = instance.tint.0;
+                        let tint = u32::from_be_bytes([0, red, green, blue]) as f32;
+                        let first_joint = if bucket.is_skinned {
+                            self.poses.first_joint(shape, instance.phase, self.time)
+                        } else {
+                            None
+                        };
+                        extra = Vec4::new(
+                            first_joint.unwrap_or(0) as f32,
+                            shape.look.sway,
+                            bucket.inverse_height.unwrap_or(0.0),
+                            if self.mode == ViewMode::LevelOfDetail { level as f32 } else { tint },
+                        );
+                    }
                     let new = GpuInstance::new(matrix, extra);
                     let list = bucket.list(level, is_small, matrix.matrix3.determinant() < 0.0);
                     // A damaged file can pile thousands on one spot, and each would fill the same pixels again.

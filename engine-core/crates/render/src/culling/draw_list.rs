@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use engine_assets::Model;
 use engine_level::scene::GroundScene;
+use engine_map::look::{Tint, Water};
 use glam::{Affine3A, DAffine3, Vec4};
 
 use super::viewpoint::Frustum;
@@ -18,7 +19,8 @@ use crate::packing::affine_rows;
 pub struct GpuInstance {
     /// The matrix from the model to positions relative to the eye.
     pub rows: [Vec4; 3],
-    /// For ground, the corners of its footprint. For a skinned model, X is the index of its first joint.
+    /// For ground, the corners of its footprint. For an object: the index of its first joint, how far it sways, one
+    /// over its model's height, and its tint.
     extra: Vec4,
 }
 
@@ -47,6 +49,7 @@ pub struct FrameGeometry {
 pub struct MeshFlags {
     pub is_ground: bool,
     pub is_skinned: bool,
+    pub sways: bool,
     /// The triangles of a mirrored instance wind the other way.
     pub is_mirrored: bool,
     /// Whether it covers so few pixels that it can be lit at its vertices.
@@ -62,6 +65,14 @@ pub struct MeshRun {
     pub instances: Range<u32>,
     /// The ground that this model is, if the guides tint it.
     pub tinted_ground: Option<Arc<GroundScene>>,
+}
+
+/// An object that is drawn as water.
+pub struct WaterSurface {
+    pub model: Arc<Model>,
+    pub to_eye: Affine3A,
+    pub water: Water,
+    pub tint: Tint,
 }
 
 /// A zone's ground, some of which may be in view.
@@ -80,6 +91,7 @@ pub struct DrawList {
     pub meshes: Vec<MeshRun>,
     /// The blended parts of each instance, one by one, farthest first.
     pub transparent_parts: Vec<MeshRun>,
+    pub waters: Vec<WaterSurface>,
     pub grounds: Vec<VisibleGround>,
     pub impostor_count: usize,
     /// Which of the frame's indices of impostors belong to this list.

@@ -8,11 +8,13 @@
 //! hidden behind something else.
 
 mod buckets;
+mod colliders;
 mod culler;
 mod draw_list;
 mod poses;
 mod viewpoint;
 
+pub use buckets::StandIns;
 pub use culler::Culler;
-pub use draw_list::{DrawList, FrameGeometry, GpuInstance, MeshRun, VisibleGround};
-pub use viewpoint::{Frustum, Viewpoint, distance_from_eye};
+pub use draw_list::{DrawList, FrameGeometry, GpuInstance, MeshRun, VisibleGround, WaterSurface};
+pub use viewpoint::{Frustum, Purpose, Viewpoint, distance_from_eye};

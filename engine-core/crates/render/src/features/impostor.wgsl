@@ -14,22 +14,45 @@ struct Varyings {
 
 // The mean of the sun on normals with this mean. It is exact for a sheet, and close for a sphere.
 fn mean_sun(normal: vec3f) -> f32 {
-    let along = dot(normal, frame.towards_sun.xyz);
+    let along = dot(normal, frame.environment.towards_light);
     let agreement = max(dot(normal, normal), 1e-4);
     let spread = 0.324 * saturate(1.0 - agreement) * saturate(1.0 - along * along / agreement);
     return (along + sqrt(along * along + spread)) / 2.0;
 }
 
+// The colour of impostors in a diagram of the levels of detail.
+const IMPOSTOR = vec3f(0.5, 0.1, 0.8);
+
+fn light_on(position: vec3f, normal: vec3f) -> vec3f {
+    var sun = mean_sun(normal);
+    // Shadows are looked up a few pixels towards the light, clear of the one that it casts itself.
+    let clearance = 3.0 * (frame.skirt_depth.x + frame.skirt_depth.y * length(position));
+    if HIGH_QUALITY {
+        sun *= sun_visibility(position + frame.environment.towards_light * clearance, vec3f(0.0));
+    }
+    var light = Light(ambient_light(normal) + frame.environment.light * sun, vec3f(0.0));
+    if LAMPS {
+        light = with_lamps(light, matte_surface(position, normal, vec3f(1.0)), vec3f(0.0));
+    }
+    return light.diffuse;
+}
+
 @vertex
 fn vertex_impostor(corner: ImpostorVertex) -> Varyings {
-    let distance = length(corner.position);
-    var sun = mean_sun(corner.normal.xyz);
-    if HIGH_QUALITY {
-        // The shadow is looked up a few pixels towards the sun, clear of the one that it casts itself.
-        sun *= sun_visibility(corner.position + frame.towards_sun.xyz * 3.0 * (frame.skirt_depth.x + frame.skirt_depth.y * distance), vec3f(0.0));
+    var light = corner.colour.rgb * corner.colour.rgb;
+    if VIEW_MODE == LIGHTING_ONLY {
+        light = CLAY;
     }
-    let colour = corner.colour.rgb * corner.colour.rgb * daylight(corner.normal.xyz, sun) + corner.emissive.rgb * corner.emissive.rgb;
-    return Varyings(frame.view_projection * vec4f(corner.position, 1.0), through_fog(colour, corner.position / distance, distance));
+    if VIEW_MODE < UNLIT {
+        light *= light_on(corner.position, corner.normal.xyz);
+    }
+    light += corner.emissive.rgb * corner.emissive.rgb * frame.environment.exposure;
+    if VIEW_MODE == WIREFRAME {
+        light = WIRE;
+    } else if VIEW_MODE == LEVEL_OF_DETAIL {
+        light = IMPOSTOR;
+    }
+    return Varyings(frame.view_projection * vec4f(corner.position, 1.0), to_srgb(tone_curve(through_fog(light, corner.position))));
 }
 
 @fragment
@@ -38,7 +61,7 @@ fn fragment_lit(point: Varyings) -> @location(0) vec4f {
 }
 
 @fragment
-fn fragment_shadow(point: Varyings) {}
+fn fragment_depth(point: Varyings) {}
 
 @fragment
 fn fragment_mask(point: Varyings) -> @location(0) vec4f {

@@ -3,11 +3,14 @@
 //! To add a feature, write a module with a `create` function that gives a [`Feature`], and list it in [`create_all`].
 //! `sky` is the shortest example. Features do not use each other.
 
+mod bloom;
 mod impostor;
 mod mesh;
+mod occlusion;
 mod outline;
 mod sky;
 mod terrain;
+mod water;
 
 use crate::device::Gpu;
 use crate::feature::Feature;
@@ -19,6 +22,9 @@ pub fn create_all(gpu: &Gpu) -> Vec<Box<dyn Feature>> {
         Box::new(impostor::create(gpu)),
         Box::new(terrain::create(gpu)),
         Box::new(sky::create(gpu)),
+        Box::new(water::create(gpu)),
+        Box::new(occlusion::create(gpu)),
+        Box::new(bloom::create(gpu)),
         Box::new(outline::create(gpu)),
     ]
 }

@@ -36,7 +36,7 @@ impl Feature for Outline {
         let describe = || PipelineSpec {
             bind_groups: vec![Some(&self.mask_layout)],
             blends: true,
-            ..PipelineSpec::new(output, "vertex_outline", "fragment_outline")
+            ..PipelineSpec::new(output, "vertex_full_screen", "fragment_outline")
         };
         pass.set_pipeline(self.pipelines.get(output, describe));
         let mask = wgpu::BindingResource::TextureView(&target.outline_mask);

@@ -5,11 +5,6 @@
 const SELECTED = vec3f(1.0, 0.62, 0.1);
 const HOVERED = vec3f(1.0, 1.0, 1.0);
 
-@vertex
-fn vertex_outline(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(full_screen_corner(index), 0.0, 1.0);
-}
-
 fn mask_at(at: vec2i) -> vec2f {
     return textureLoad(mask, clamp(at, vec2i(0), vec2i(textureDimensions(mask)) - 1), 0).rg;
 }

@@ -1,4 +1,4 @@
-//! The sky, with its sun and clouds, wherever nothing else was drawn.
+//! The sky, with its sun, moon, stars and clouds, wherever nothing else was drawn.
 
 use crate::device::Gpu;
 use crate::feature::{DrawContext, Feature, Frame};
@@ -7,7 +7,8 @@ use crate::pipeline::{LIGHTING_WGSL, PipelineSpec, Pipelines};
 use crate::stats::Stats;
 
 struct Sky {
-    pipelines: Pipelines<Output>,
+    /// Each is for an output, and for the sky of the night or of the day.
+    pipelines: Pipelines<(Output, bool)>,
 }
 
 pub fn create(gpu: &Gpu) -> impl Feature + use<> {
@@ -21,9 +22,13 @@ impl Feature for Sky {
 
     fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, context: &mut DrawContext<'_>) -> Stats {
         let output = context.output();
-        let describe =
-            || PipelineSpec { writes_depth: false, ..PipelineSpec::new(output, "vertex_sky", "fragment_sky") };
-        pass.set_pipeline(self.pipelines.get(output, describe));
+        let is_night = context.frame.lighting.towards_sun.y < 0.0;
+        let describe = || PipelineSpec {
+            options: vec![("NIGHT_SKY", is_night)],
+            writes_depth: false,
+            ..PipelineSpec::new(output, "vertex_sky", "fragment_sky")
+        };
+        pass.set_pipeline(self.pipelines.get((output, is_night), describe));
         pass.draw(0..3, 0..1);
         Stats { draw_calls: 1, ..Stats::default() }
     }

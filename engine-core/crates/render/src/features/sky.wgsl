@@ -1,5 +1,7 @@
 // The sky, drawn wherever nothing else was.
 
+override NIGHT_SKY: bool = false;
+
 struct SkyVaryings {
     @builtin(position) clip: vec4f,
     @location(0) direction: vec3f,
@@ -12,30 +14,42 @@ fn vertex_sky(@builtin(vertex_index) index: u32) -> SkyVaryings {
     return SkyVaryings(vec4f(corner, 0.0, 1.0), direction.xyz);
 }
 
-fn cloud_hash(cell: vec2f) -> f32 {
-    var bits = bitcast<vec2u>(vec2i(cell));
-    var mixed = (bits.x * 1597334677u) ^ (bits.y * 3812015801u);
-    mixed = (mixed ^ (mixed >> 15u)) * 2246822519u;
-    return f32(mixed >> 8u) / 16777216.0;
+// Each cell of a grid over the sky may hold one star.
+fn starlight(direction: vec3f) -> f32 {
+    let at = direction.xz / (1.0 + abs(direction.y)) * 90.0;
+    let cell = vec2i(floor(at));
+    let chance = cell_hash(cell);
+    let offset = fract(at) - 0.25 - 0.5 * fract(chance * vec2f(137.0, 719.0));
+    // A star stays about a pixel wide, or it would twinkle as the camera turns.
+    let radius = clamp(frame.pixel_size.y * 70.0, 0.06, 0.25);
+    let magnitude = saturate((chance - 0.9) * 10.0);
+    return saturate(1.0 - length(offset) / radius) * magnitude * magnitude * magnitude * saturate(direction.y * 4.0);
 }
 
-fn cloud_noise(at: vec2f) -> f32 {
-    let cell = floor(at);
-    let t = smoothstep(vec2f(0.0), vec2f(1.0), at - cell);
-    let low = mix(cloud_hash(cell), cloud_hash(cell + vec2f(1.0, 0.0)), t.x);
-    let high = mix(cloud_hash(cell + vec2f(0.0, 1.0)), cloud_hash(cell + 1.0), t.x);
-    return mix(low, high, t.y);
+fn moonlight(direction: vec3f) -> vec3f {
+    let offset = direction + frame.environment.towards_sun;
+    let from_centre = length(offset);
+    let seas = textureSampleLevel(noise, noise_sampler, (offset.xz + offset.y * vec2f(0.8, -0.6)) * 4.0, 2.0).b;
+    let disc = smoothstep(0.0, 0.002, 0.028 - from_centre) * (0.55 + 0.9 * seas);
+    return vec3f(0.8, 0.88, 1.0) * (disc + 0.0003 / (from_centre * from_centre + 0.004));
 }
 
 @fragment
 fn fragment_sky(point: SkyVaryings) -> @location(0) vec4f {
     let direction = normalize(point.direction);
-    let from_sun = 1.0 - dot(direction, frame.towards_sun.xyz);
-    var colour = sky_gradient(direction) + vec3f(1.0, 0.9, 0.7) * 0.0012 / (from_sun + 0.0006) * saturate(direction.y * 4.0);
-    if HIGH_QUALITY && direction.y > 0.0 {
-        let at = direction.xz / (direction.y + 0.16) * 1.7;
-        let density = cloud_noise(at) * 0.55 + cloud_noise(at * 2.3) * 0.28 + cloud_noise(at * 5.9) * 0.17;
-        colour = mix(colour, vec3f(0.96), smoothstep(0.52, 0.78, density) * smoothstep(0.01, 0.16, direction.y) * 0.85);
+    let shown = frame.environment.open_air * saturate(direction.y * 40.0);
+    var colour = sky_gradient(direction);
+    if NIGHT_SKY {
+        colour += (moonlight(direction) + starlight(direction)) * (shown * frame.environment.stars * frame.environment.exposure);
+    } else {
+        let from_sun = max(1.0 - dot(direction, frame.environment.towards_sun), 0.0);
+        let sun = 0.0008 / (from_sun + 0.0012) + 12.0 * saturate((0.00022 - from_sun) * 2e4);
+        colour += frame.environment.light * (sun * shown);
     }
-    return vec4f(to_srgb(colour), 1.0);
+    colour = behind_clouds(colour, direction);
+    if PANORAMA {
+        colour = mix(colour, panorama_light(direction, 0.0), frame.environment.panorama_share);
+    }
+    let weather = weather_along(direction, 1.0 / max(frame.inverse_far, 1e-5));
+    return vec4f(dithered(to_srgb(tone_curve(colour * weather.a + weather.rgb)), point.clip.xy), 1.0);
 }

@@ -19,16 +19,19 @@ use crate::culling::{Frustum, GpuInstance, VisibleGround, distance_from_eye};
 use crate::device::Gpu;
 use crate::feature::{DrawContext, Feature, Frame};
 use crate::lod::LodTolerance;
+use crate::packing::edges_of;
 use crate::phase::{Output, Phase};
 use crate::pipeline::{GROUND_WGSL, INSTANCE_WGSL, LIGHTING_WGSL, PipelineSpec, Pipelines, solid_fragment_entry};
 use crate::stats::Stats;
+use crate::view::{Quality, ViewMode};
 
 /// An index holds X and Y within the chunk, seven bits each, and this bit for the foot of a skirt.
 const SKIRT_BIT: u32 = 1 << 14;
 
 struct Terrain {
     pipelines: Pipelines<Variant>,
-    index_buffers: HashMap<ChunkGrid, IndexBuffer>,
+    /// Each is for a grid, and holds either its triangles or their edges.
+    index_buffers: HashMap<(ChunkGrid, bool), IndexBuffer>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,6 +40,7 @@ struct Variant {
     is_painted: bool,
     has_lines: bool,
     has_tint: bool,
+    draws_lines: bool,
 }
 
 /// What decides a chunk's triangles. Chunks that agree in it are drawn together.
@@ -86,33 +90,57 @@ impl Feature for Terrain {
                 is_painted: scene.paint.is_some() && context.output().is_scene(),
                 has_lines: context.shows_ground_lines(),
                 has_tint: context.shows_ground_tint(),
+                draws_lines: false,
             };
-            pass.set_pipeline(self.pipelines.get(variant, || variant.spec(&context.resources.grounds.layout)));
             pass.set_bind_group(1, &context.resources.ground_bind_group(gpu, scene), &[]);
             stats.instances += 1;
-            for run in runs_of_zone {
-                let indices = self.index_buffers.entry(run.grid).or_insert_with(|| IndexBuffer::new(gpu, run.grid));
-                pass.set_index_buffer(indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..indices.count, 0, run.instances.clone());
-                stats.triangles += indices.count as usize / 3 * run.instances.len();
+            stats.triangles += self.draw_runs(pass, context, variant, runs_of_zone) / 3;
+            if context.output().is_scene() && context.frame.view.mode == ViewMode::Wireframe {
+                self.draw_runs(pass, context, Variant { draws_lines: true, ..variant }, runs_of_zone);
             }
         }
         stats
     }
 }
 
+impl Terrain {
+    /// Gives how many indices it drew.
+    fn draw_runs(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        context: &DrawContext<'_>,
+        variant: Variant,
+        runs: &[ChunkRun<'_>],
+    ) -> usize {
+        pass.set_pipeline(self.pipelines.get(variant, || variant.spec(&context.resources.grounds.layout)));
+        let mut drawn = 0;
+        for run in runs {
+            let new = || IndexBuffer::new(context.frame.gpu, run.grid, variant.draws_lines);
+            let indices = self.index_buffers.entry((run.grid, variant.draws_lines)).or_insert_with(new);
+            pass.set_index_buffer(indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..indices.count, 0, run.instances.clone());
+            drawn += indices.count as usize * run.instances.len();
+        }
+        drawn
+    }
+}
+
 impl Variant {
     fn spec(self, ground_layout: &wgpu::BindGroupLayout) -> PipelineSpec<'_> {
+        let fragment_entry = if self.draws_lines { "fragment_line" } else { solid_fragment_entry(self.output) };
         PipelineSpec {
             bind_groups: vec![Some(ground_layout)],
             options: vec![
                 ("PAINTED", self.is_painted),
                 ("GROUND_LINES", self.has_lines),
                 ("GROUND_TINT", self.has_tint),
+                ("GLOSSY", self.output.shading().is_some_and(|shading| shading.quality == Quality::High)),
+                ("LINES", self.draws_lines),
             ],
             vertex_buffers: &[GpuInstance::LAYOUT],
             culls_back_faces: true,
-            ..PipelineSpec::new(self.output, "vertex_chunk", solid_fragment_entry(self.output))
+            draws_lines: self.draws_lines,
+            ..PipelineSpec::new(self.output, "vertex_chunk", fragment_entry)
         }
     }
 }
@@ -133,10 +161,11 @@ fn runs_in_view<'a>(
         for alike in chunks.chunk_by(|left, right| left.0 == right.0) {
             let first = instances.len() as u32;
             for (_, corner) in alike {
-                // Ground is neither turned nor sheared, which leaves room in its matrix for the chunk's corner.
+                // Ground is neither turned nor sheared, which leaves room in its matrix for the chunk's corner and level.
                 let mut instance = GpuInstance::new(image_to_eye.as_affine3a(), ground.footprint);
                 instance.rows[0].y = corner.x as f32;
                 instance.rows[2].y = corner.y as f32;
+                instance.rows[1].x = alike[0].0.level as f32;
                 instances.push(instance);
             }
             runs.push(ChunkRun { scene: &ground.scene, grid: alike[0].0, instances: first..instances.len() as u32 });
@@ -158,7 +187,7 @@ fn chunks_in_view(
         let [lowest, highest] = chunk.extremes;
         let corners = [in_image(chunk.corner, lowest), in_image(chunk.corner + chunk.cells, highest)];
         let bounds = Bounds::around(corners).transformed(image_to_eye);
-        if frustum.touches_box(&bounds) {
+        if frustum.touches_box_closely(&bounds) {
             let max_error = tolerance.at(distance_from_eye(&bounds)) / image_to_eye.y_axis.length();
             let grid = ChunkGrid { level: chunk.level_within(max_error as f32), cells: chunk.cells.to_array() };
             chunks.push((grid, chunk.corner));
@@ -168,7 +197,7 @@ fn chunks_in_view(
 }
 
 impl IndexBuffer {
-    fn new(gpu: &Gpu, grid: ChunkGrid) -> Self {
+    fn new(gpu: &Gpu, grid: ChunkGrid, holds_edges: bool) -> Self {
         let cells = UVec2::from(grid.cells);
         let index_of = |pixel: UVec2| pixel.x | pixel.y << 7;
         let is_on_edge =
@@ -183,6 +212,9 @@ impl IndexBuffer {
                     indices.extend([to, from, from | SKIRT_BIT, to, from | SKIRT_BIT, to | SKIRT_BIT]);
                 }
             }
+        }
+        if holds_edges {
+            indices = edges_of(&indices);
         }
         let buffer = gpu.buffer("terrain indices", BufferUsages::INDEX, cast_slice(&indices));
         Self { buffer, count: indices.len() as u32 }

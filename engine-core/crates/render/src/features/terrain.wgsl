@@ -3,12 +3,13 @@
 override PAINTED: bool = false;
 override GROUND_LINES: bool = false;
 override GROUND_TINT: bool = false;
+override LINES: bool = false;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
-    // From 0 to 1 across the zone, then the height above its centre.
-    @location(1) place: vec3f,
+    // From 0 to 1 across the zone, then the height above its centre, then the chunk's level of detail.
+    @location(1) place: vec4f,
     @location(2) @interpolate(flat, either) footprint: vec4f,
 }
 
@@ -20,7 +21,10 @@ fn vertex_chunk(@builtin(vertex_index) index: u32, instance: Instance) -> Varyin
     let scale = vec3f(instance.row_x.x, instance.row_y.y, instance.row_z.z);
     var position = vec3f(pixel.x, red, pixel.y) * scale + vec3f(instance.row_x.w, instance.row_y.w, instance.row_z.w);
     position.y -= f32(index >> 14u) * (0.02 + frame.skirt_depth.x + frame.skirt_depth.y * length(position));
-    let place = vec3f(pixel / ground.cells, mix(ground.height_range.x, ground.height_range.y, red));
+    if LINES {
+        position = in_front(position);
+    }
+    let place = vec4f(pixel / ground.cells, mix(ground.height_range.x, ground.height_range.y, red), instance.row_y.x);
     return Varyings(frame.view_projection * vec4f(position, 1.0), position, place, instance.extra);
 }
 
@@ -30,6 +34,15 @@ fn painted(image: texture_2d<f32>, layer: vec4f, share: f32, place: vec2f, acros
         return vec3f(0.0);
     }
     return textureSampleGrad(image, repeating, place * layer.xy + layer.zw, across * layer.xy, down * layer.xy).rgb * share;
+}
+
+// Tilts a normal by how a small height changes from pixel to pixel. It fades where the bumps are smaller than those.
+fn bumped(normal: vec3f, position: vec3f, height: f32) -> vec3f {
+    let across = cross(dpdy(position), normal);
+    let down = cross(normal, dpdx(position));
+    let area = dot(dpdx(position), across);
+    let slope = (across * dpdx(height) + down * dpdy(height)) * sign(area) / max(abs(area), 1e-12);
+    return normalize(normal - slope * saturate(1.5 - sqrt(abs(area)) * 12.0) / max(length(slope) * 1.5, 1.0));
 }
 
 @fragment
@@ -43,6 +56,7 @@ fn fragment_lit(point: Varyings) -> @location(0) vec4f {
     let sandy = smoothstep(-0.1, 0.5, -point.place.z - patches * 0.6 - grain.r * 0.4);
     let rocky = smoothstep(0.07, 0.14, 1.0 - normal.y - patches * 0.08 - grain.g * 0.12);
     var surface = mix(mix(grass, ground.tints[2].rgb * (0.8 + 0.4 * grain.r), sandy), ground.tints[3].rgb * (0.45 + 1.1 * grain.g), rocky);
+    var painted_share = 0.0;
     if PAINTED {
         let shares = textureSampleLevel(paint_shares, clamping, on_image(place, textureDimensions(paint_shares)), 0.0);
         let across = dpdx(place);
@@ -52,21 +66,43 @@ fn fragment_lit(point: Varyings) -> @location(0) vec4f {
             + painted(second_paint, ground.layers[3], shares.g, place, across, down)
             + painted(third_paint, ground.layers[4], shares.b, place, across, down)
             + painted(fourth_paint, ground.layers[5], shares.a, place, across, down);
-        surface = mix(surface, paint / max(cover, 0.001), smoothstep(0.05, 0.7, cover * (0.4 + 1.2 * grain.r)));
+        painted_share = smoothstep(0.05, 0.7, cover * (0.4 + 1.2 * grain.r));
+        surface = mix(surface, paint / max(cover, 0.001), painted_share);
     }
-    if GROUND_TINT {
-        surface = with_ground_tint(surface, place, point.clip.xy);
+    var lit = matte_surface(point.position, normal, surface);
+    if GLOSSY {
+        // Whatever is lighter stands higher, and is worn smoother: stones over their joints, and rock over its cracks.
+        let shade = sqrt(dot(surface, vec3f(0.3, 0.55, 0.15)));
+        lit.normal = bumped(normal, point.position, shade * mix(0.1, 0.3, max(rocky, painted_share)));
+        lit.roughness = mix(0.95, 0.55, max(sandy, painted_share * shade));
+        lit.reflectance = vec2f(0.03, mix(0.1, 0.6, max(sandy, painted_share)));
     }
-    var colour = surface * light_at(point.position, normal);
+    lit.occlusion = occlusion_at(point.clip.xy);
+    if VIEW_MODE == WIREFRAME {
+        lit.colour = BEHIND_WIRES;
+    } else if VIEW_MODE == COLLIDERS {
+        lit.colour = CLAY * 0.5;
+    } else if VIEW_MODE == LEVEL_OF_DETAIL {
+        lit.colour = level_colour(point.place.w) * 0.45;
+    }
+    var light = light_leaving(lit);
     if GROUND_LINES {
-        colour = with_ground_lines(colour, point.position, point.footprint);
+        light = with_ground_lines(light, point.position, point.footprint);
     }
-    let distance = length(point.position);
-    return vec4f(through_fog(colour, point.position / distance, distance), 1.0);
+    var colour = to_picture(through_fog(light, point.position), point.clip.xy);
+    if GROUND_TINT {
+        colour = with_ground_tint(colour, place, point.clip.xy);
+    }
+    return vec4f(colour, 1.0);
 }
 
 @fragment
-fn fragment_shadow(point: Varyings) {}
+fn fragment_line(point: Varyings) -> @location(0) vec4f {
+    return vec4f(to_srgb(through_fog(WIRE * 0.4, point.position)), 1.0);
+}
+
+@fragment
+fn fragment_depth(point: Varyings) {}
 
 @fragment
 fn fragment_mask(point: Varyings) -> @location(0) vec4f {

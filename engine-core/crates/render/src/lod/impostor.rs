@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use bytemuck::{Pod, Zeroable};
+use engine_map::look::Tint;
 use glam::{Affine3A, DQuat, DVec3, Mat3A, Vec2, Vec3, Vec3A};
 
 use super::silhouette::Silhouettes;
@@ -69,11 +70,25 @@ impl ImpostorMesh {
 
     /// Adds the impostor of a model that `matrix` places relative to the eye. It covers `area_scale` times what the
     /// model would.
-    pub fn add(&mut self, model: &Silhouettes, matrix: &Affine3A, facing: Facing, corners: usize, area_scale: f32) {
+    pub fn add(
+        &mut self,
+        model: &Silhouettes,
+        matrix: &Affine3A,
+        tint: Tint,
+        facing: Facing,
+        corners: usize,
+        area_scale: f32,
+    ) {
         let axes = matrix.matrix3;
         let middle = matrix.transform_point3a(model.middle);
         let towards = facing.towards.unwrap_or_else(|| -middle.normalize());
-        let Some((area, vertex)) = blend_sides(model, &axes, towards) else { return };
+        let Some((area, mut vertex)) = blend_sides(model, &axes, towards) else { return };
+        if tint != Tint::NONE {
+            // sRGB is near enough to the square root that the colour is stored as.
+            for (channel, factor) in vertex.colour.iter_mut().zip(tint.0) {
+                *channel = (u16::from(*channel) * u16::from(factor) / 255) as u8;
+            }
+        }
 
         // The polygon is stretched and sheared to the outline of the model's ellipsoid.
         let right = towards.cross(facing.up).normalize_or(Vec3A::X);

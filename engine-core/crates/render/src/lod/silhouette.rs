@@ -1,9 +1,12 @@
 //! What a model looks like from far away, measured by drawing it small from six sides.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use engine_assets::Model;
 use engine_assets::model::{Alpha, Material, TextureSlot, Vertex, to_linear};
+use engine_assets::texture::Texture;
+use engine_level::terrain::noise::cell_hash;
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 /// How many samples wide and high each side is drawn.
@@ -156,7 +159,13 @@ fn shade(corners: [&Vertex; 3], weights: Vec3, material: &Material, is_back: boo
     let vertex_colour: Vec4 = (0..3).map(|at| linear_colour(corners[at].colour) * weights[at]).sum();
     let normal = (0..3).map(|at| corners[at].normal * weights[at]).sum::<Vec3>().normalize_or_zero();
     let colour = vertex_colour * material.colour * sample(&material.texture);
-    let opacity = match material.alpha {
+    // The preview of a large texture has averaged its thin blades, so that share of the samples is kept.
+    let is_averaged = |image: &Arc<Texture>| image.size != <[u32; 2]>::from(image.preview[0].dimensions());
+    let dice = || cell_hash((weights.truncate() * 1e4).as_i64vec2(), 0) as f32;
+    let opacity = match material.drawn_alpha() {
+        Alpha::CutOut(1e-3..) if material.texture.image.as_ref().is_some_and(is_averaged) => {
+            f32::from(colour.w > dice())
+        }
         Alpha::CutOut(cut_off) => f32::from(colour.w >= cut_off),
         Alpha::Blend => colour.w,
         Alpha::Opaque | Alpha::AsTextureSuggests => 1.0,

@@ -89,7 +89,7 @@ impl Mesh {
         // For each of the model's vertices, the last part that used it, and the index of its copy for that part.
         let mut last_copy = vec![(usize::MAX, 0); model.vertices.len()];
         for (part, Part { indices, material }) in model.parts.iter().enumerate() {
-            let is_textured = material.texture.image.is_some() || material.emissive_texture.image.is_some();
+            let is_textured = material.slots().iter().any(|slot| slot.image.is_some());
             for &index in &model.indices[indices.start as usize..indices.end as usize] {
                 let (last_part, copy) = &mut last_copy[index as usize];
                 if *last_part != part {

@@ -35,6 +35,8 @@ struct GroundUniform {
 pub struct Grounds {
     /// The layout of the bind group that ground.wgsl declares.
     pub layout: wgpu::BindGroupLayout,
+    /// The layout of its first two bindings alone.
+    pub tint_layout: wgpu::BindGroupLayout,
     by_zone: ArcCache<(), GpuGround>,
     tiles_uploaded: usize,
 }
@@ -54,8 +56,12 @@ struct GpuGround {
 impl Grounds {
     pub fn new(gpu: &Gpu) -> Self {
         let heights = texture_binding(wgpu::TextureSampleType::Uint);
-        let layout = gpu.bind_group_layout("ground", &[&[UNIFORM, heights][..], &[TEXTURE; 8], &[SAMPLER; 2]].concat());
-        Self { layout, by_zone: ArcCache::default(), tiles_uploaded: 0 }
+        let layout = gpu.bind_group_layout(
+            "ground",
+            &[&[TEXTURE, TEXTURE, UNIFORM, heights][..], &[TEXTURE; 6], &[SAMPLER; 2]].concat(),
+        );
+        let tint_layout = gpu.bind_group_layout("ground tint", &[TEXTURE; 2]);
+        Self { layout, tint_layout, by_zone: ArcCache::default(), tiles_uploaded: 0 }
     }
 
     pub fn free_unused(&mut self) {
@@ -83,6 +89,19 @@ impl Grounds {
         let group = ground.bind(gpu, &self.layout, textures, scene);
         ground.bound = Some((Arc::downgrade(scene), group.clone()));
         group
+    }
+
+    pub(super) fn tint_bind_group(
+        &mut self,
+        gpu: &Gpu,
+        textures: &mut Textures,
+        scene: &Arc<GroundScene>,
+    ) -> wgpu::BindGroup {
+        self.bind_group(gpu, textures, scene);
+        let ground = self.by_zone.get_or_insert_with(&scene.identity, GpuGround::new);
+        let views = [&ground.normals_and_limits, &ground.walkability]
+            .map(|image| image.view().unwrap_or_else(|| textures.view(gpu, None)));
+        gpu.bind_group("ground tint", &self.tint_layout, &views.each_ref().map(BindingResource::TextureView))
     }
 }
 
@@ -122,7 +141,7 @@ impl GpuGround {
     ) -> wgpu::BindGroup {
         let uniform = gpu.buffer("ground", wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&GroundUniform::of(scene)));
         let mut views = Vec::new();
-        for image in [&self.heights, &self.normals_and_limits, &self.paint, &self.walkability] {
+        for image in [&self.normals_and_limits, &self.walkability, &self.heights, &self.paint] {
             views.push(image.view().unwrap_or_else(|| textures.view(gpu, None)));
         }
         // The first two layers have one texture.
@@ -132,8 +151,8 @@ impl GpuGround {
         let samplers = [Wrap::Clamp, Wrap::Repeat]
             .map(|wrap| textures.sampler(gpu, Sampling { wrap: [wrap; 2], pixelated: false }));
 
-        let mut resources = vec![uniform.as_entire_binding()];
-        resources.extend(views.iter().map(BindingResource::TextureView));
+        let mut resources: Vec<_> = views.iter().map(BindingResource::TextureView).collect();
+        resources.insert(2, uniform.as_entire_binding());
         resources.extend(samplers.iter().map(BindingResource::Sampler));
         gpu.bind_group("ground", layout, &resources)
     }

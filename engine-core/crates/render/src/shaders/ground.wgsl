@@ -11,11 +11,12 @@ struct Ground {
     cells: vec2f,
 }
 
-@group(1) @binding(0) var<uniform> ground: Ground;
-@group(1) @binding(1) var heights: texture_2d<u32>;
-@group(1) @binding(2) var normals_and_limits: texture_2d<f32>;
-@group(1) @binding(3) var paint_shares: texture_2d<f32>;
-@group(1) @binding(4) var walkability: texture_2d<f32>;
+// A ground that has a model binds only the first two.
+@group(1) @binding(0) var normals_and_limits: texture_2d<f32>;
+@group(1) @binding(1) var walkability: texture_2d<f32>;
+@group(1) @binding(2) var<uniform> ground: Ground;
+@group(1) @binding(3) var heights: texture_2d<u32>;
+@group(1) @binding(4) var paint_shares: texture_2d<f32>;
 @group(1) @binding(5) var grain_texture: texture_2d<f32>;
 @group(1) @binding(6) var first_paint: texture_2d<f32>;
 @group(1) @binding(7) var second_paint: texture_2d<f32>;
@@ -24,9 +25,10 @@ struct Ground {
 @group(1) @binding(10) var clamping: sampler;
 @group(1) @binding(11) var repeating: sampler;
 
-const BLOCKED = vec3f(0.85, 0.04, 0.03);
-const WALKABLE = vec3f(0.0, 0.2, 1.0);
-const UNREACHABLE = vec3f(0.02, 0.01, 0.04);
+// The tints are sRGB, since they go over the finished colour and so show by night too.
+const BLOCKED = vec3f(0.95, 0.12, 0.1);
+const WALKABLE = vec3f(0.0, 0.45, 1.0);
+const UNREACHABLE = vec3f(0.14, 0.09, 0.22);
 const BORDER = vec3f(0.85, 0.9, 1.0);
 const CURRENT_BORDER = vec3f(1.0, 0.72, 0.1);
 
@@ -46,7 +48,8 @@ fn with_ground_lines(colour: vec3f, at: vec3f, footprint: vec4f) -> vec3f {
     let pixel = max(fwidth(at.xz), vec2f(1e-6));
     let in_grid = at.xz + frame.eye_in_grid;
     let lines = max(max(grid_lines(in_grid, pixel, 1.0) * 0.5, grid_lines(in_grid, pixel, 10.0) * 0.8), grid_lines(in_grid, pixel, 100.0));
-    var result = colour * (1.0 - 0.42 * lines * frame.shows_grid);
+    // The lines darken bright ground, and lighten dark ground.
+    var result = mix(colour, select(colour * 0.58, colour + 0.04, brightest(colour) < 0.05), lines * frame.shows_grid);
     // The borders of a thousand zones must not hide what is on them.
     let boldness = clamp((footprint.z - footprint.x) / pixel.x / 120.0, 0.12, 0.5);
     result = mix(result, BORDER, saturate(1.3 - pixels_from_edge(at, pixel, footprint)) * boldness * frame.shows_borders);
@@ -69,6 +72,6 @@ fn with_ground_tint(colour: vec3f, place: vec2f, screen: vec2f) -> vec3f {
     let is_blocked = textureLoad(normals_and_limits, nearest_pixel(place, textureDimensions(normals_and_limits)), 0).a;
     let is_walkable = textureLoad(walkability, nearest_pixel(place, textureDimensions(walkability)), 0).r;
     let stripe = step(0.5, fract((screen.x + screen.y) / 10.0));
-    let tinted = mix(colour, mix(UNREACHABLE, WALKABLE, is_walkable), mix(0.75, 0.33, is_walkable) * frame.shows_walkability);
-    return mix(tinted, BLOCKED, is_blocked * (0.35 + 0.2 * stripe) * frame.shows_limits);
+    let tinted = mix(colour, mix(UNREACHABLE, WALKABLE, is_walkable), mix(0.6, 0.45, is_walkable) * frame.shows_walkability);
+    return mix(tinted, BLOCKED, is_blocked * (0.42 + 0.2 * stripe) * frame.shows_limits);
 }

@@ -11,9 +11,6 @@ use parry3d::shape::{Segment, Triangle};
 
 use crate::world::World;
 
-/// The corners of each face of a box, as [`Bounds::corners`] numbers them.
-const BOX_FACES: [[usize; 4]; 6] = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
-
 /// Some triangles, both of whose sides are solid.
 pub struct Obstacles {
     /// What the triangles count from, which keeps them precise in f32.
@@ -122,8 +119,7 @@ fn overlaps(one: &Bounds, other: &Bounds) -> bool {
 fn collision_triangles(shape: &Shape, to_world: &DAffine3, area: &Bounds) -> Vec<[DVec3; 3]> {
     if shape.collision == Collision::Box {
         let corners = shape.model.bounds().corners();
-        let triangles = BOX_FACES.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]);
-        return triangles.map(|triangle| triangle.map(|index| corners[index])).collect();
+        return Bounds::triangles().map(|triangle| triangle.map(|index| corners[index as usize])).into();
     }
     let to_model = to_world.inverse();
     if !to_model.is_finite() {

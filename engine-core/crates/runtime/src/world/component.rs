@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use engine_assets::Model;
 use engine_level::scene::{Batch, Instance, Shape};
+use engine_map::look::Tint;
 use engine_map::project::Collision;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
@@ -105,19 +106,21 @@ impl Component {
 
     /// A model that does not move by itself.
     pub fn static_mesh(model: Arc<Model>) -> Self {
-        Self::of_shape(Shape::still(model), 0)
+        Self::of_shape(Shape::still(model), 0, Tint::NONE)
     }
 
     /// A model that plays the clip with this name, or else its first that moves. See also
     /// [`Actor::play_clip`](crate::Actor::play_clip).
     pub fn skeletal_mesh(model: Arc<Model>, clip: &str) -> Self {
-        Self { kind: ComponentKind::SkeletalMesh, ..Self::of_shape(Shape::playing(model, Some(clip), None), 0) }
+        Self {
+            kind: ComponentKind::SkeletalMesh,
+            ..Self::of_shape(Shape::playing(model, Some(clip), None), 0, Tint::NONE)
+        }
     }
 
     /// Copies of a model that are drawn together, each placed relative to the component.
     pub fn scenery(model: Arc<Model>, poses: impl IntoIterator<Item = Pose>) -> Self {
-        let instances =
-            poses.into_iter().map(|pose| Instance { matrix: pose.matrix().as_affine3(), shape: 0, phase: 0 });
+        let instances = poses.into_iter().map(|pose| Instance::new(pose.matrix().as_affine3(), 0));
         Self::new(ComponentKind::Scenery, vec![Arc::new(Batch::new(vec![Shape::still(model)], instances.collect()))])
     }
 
@@ -127,9 +130,9 @@ impl Component {
     }
 
     /// One copy of a shape, which starts its clip at a phase.
-    pub(crate) fn of_shape(shape: Shape, phase: u8) -> Self {
+    pub(crate) fn of_shape(shape: Shape, phase: u8, tint: Tint) -> Self {
         let kind = if shape.clip.is_some() { ComponentKind::SkeletalMesh } else { ComponentKind::StaticMesh };
-        let instance = Instance { matrix: Default::default(), shape: 0, phase };
+        let instance = Instance { matrix: Default::default(), shape: 0, phase, tint };
         Self::new(kind, vec![Arc::new(Batch::new(vec![shape], vec![instance]))])
     }
 
@@ -144,7 +147,7 @@ impl Component {
         for batch in self.batches.iter_mut().filter(|batch| batch.ground.is_none()) {
             let shapes: Arc<[_]> = batch.shapes.iter().map(&change).collect();
             if shapes != batch.shapes {
-                *batch = Arc::new(Batch::new(shapes, batch.instances.clone()));
+                *batch = Arc::new(Batch::new(shapes, batch.instances.clone()).with_lamps(batch.lamps.clone()));
             }
         }
     }

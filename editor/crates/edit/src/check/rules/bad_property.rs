@@ -1,7 +1,12 @@
-//! A value that its type's entry in `project.toml` does not allow.
+//! A value that its type's entry in `project.toml` does not allow, or that a built-in property cannot have.
+
+use std::collections::BTreeMap;
 
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_level::scene::described_properties;
+use engine_map::look::{Environment, Settings};
+use engine_map::project::PropertySpec;
 use engine_map::project::needs::NEEDS;
 use engine_map::{Change, Object};
 
@@ -18,27 +23,38 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
-    let project = &findings.level.project;
+    let mut specs_by_type = BTreeMap::new();
     for object in page.objects().filter(Object::has_properties) {
-        let Some(listed) = project.object_type(object.type_name()) else { continue };
-        for spec in &listed.properties {
-            let Some(mut values) = spec.written(&object) else { continue };
-            if spec.answers_to(NEEDS) {
-                for value in &mut values {
-                    *value = Renaming::all(project).in_needs(value);
-                }
+        let specs = specs_by_type.entry((object.type_name(), object.is_terrain())).or_insert_with(|| {
+            findings.depends_on.models = true;
+            let mut specs = described_properties(findings.level, &object, findings.load_mode);
+            if object.is_terrain() {
+                specs.extend(Environment::default().specs());
             }
-            if let Err(rule) = spec.read(&values) {
-                let name = spec.name_in(&object).unwrap_or(&spec.name);
-                let message = format!("{name} of this {} {rule}", object.type_name());
-                findings.error(
-                    "bad-property",
-                    Some(page.zone),
-                    Anchor::Object(object.id(), Some(name.to_owned())),
-                    message,
-                );
-            }
+            specs
+        });
+        for spec in specs {
+            check_value(&object, spec, findings);
         }
+    }
+}
+
+fn check_value(object: &Object<'_>, spec: &PropertySpec, findings: &mut Findings<'_>) {
+    let Some(mut values) = spec.written(object) else { return };
+    if spec.answers_to(NEEDS) {
+        for value in &mut values {
+            *value = Renaming::all(&findings.level.project).in_needs(value);
+        }
+    }
+    if let Err(rule) = spec.read(&values) {
+        let name = spec.name_in(object).unwrap_or(&spec.name);
+        let message = format!("{name} of this {} {rule}", object.type_name());
+        findings.error(
+            "bad-property",
+            Some(object.zone()),
+            Anchor::Object(object.id(), Some(name.to_owned())),
+            message,
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-//! A model, texture or LimTex that is absent or unreadable.
+//! A model, texture, LimTex or panorama that is absent or unreadable.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 use engine_assets::{AssetError, LoadMode, Model};
 use engine_level::prelude::*;
 use engine_map::Zone;
+use engine_map::look::{Environment, PANORAMA, environment_holder};
 
 use crate::check::findings::{Findings, on_terrain};
 use crate::check::problem::{Anchor, Severity};
@@ -29,7 +30,21 @@ pub fn check_files(findings: &mut Findings<'_>) {
         check_models(zone, &mut seen_models, findings);
         check_terrain_images(zone, findings);
     }
+    check_panoramas(findings);
     check_project_files(findings);
+}
+
+fn check_panoramas(findings: &mut Findings<'_>) {
+    let level = findings.level;
+    for location in level.map.locations().all() {
+        let path = Environment::of(&level.map, location).panorama;
+        if !path.is_empty()
+            && let Some(zone) = environment_holder(&level.map, location).map(|terrain| terrain.zone())
+            && let Some(Err(error)) = level.assets.ask_panorama(&path, findings.load_mode)
+        {
+            findings.error(code(&error), Some(zone), on_terrain(zone, PANORAMA), format!("the panorama: {error}"));
+        }
+    }
 }
 
 /// The flaws of a model that loads are reported only once, at its first declaration.

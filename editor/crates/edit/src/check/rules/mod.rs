@@ -6,6 +6,7 @@
 mod bad_project;
 mod bad_property;
 mod blocked_border;
+mod crowded_lamps;
 mod damage;
 mod dead_portal;
 mod dead_reference;
@@ -65,6 +66,7 @@ const ALL: &[Rule] = &[
     unused_mesh::RULE,
     duplicate_property::RULE,
     duplicate_object::RULE,
+    crowded_lamps::RULE,
     zero_scale::RULE,
     no_effect::RULE,
     dead_portal::RULE,

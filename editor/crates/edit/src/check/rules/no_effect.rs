@@ -3,9 +3,11 @@
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
+use engine_map::look::{Environment, Settings, TINT};
+use engine_map::project::PropertyKind;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, NEIGHBORS, ROTATE, SCALE, WAIVE};
-use engine_map::{Change, MeshKind, Object};
+use engine_map::{Change, MeshKind, Object, Property};
 use glam::DVec3;
 
 use super::all_codes;
@@ -19,7 +21,7 @@ const CODE: &str = "no-effect";
 
 pub const RULE: Rule = Rule {
     codes: &[Code::warning(CODE, "Values that have no effect")],
-    checks: &[Check::Page(check_objects), Check::World(check_types)],
+    checks: &[Check::Page(check_objects), Check::World(check_types), Check::World(check_environments)],
     fixes,
 };
 
@@ -71,6 +73,11 @@ fn check_object(level: &Level, object: &Object<'_>, report: &mut impl FnMut(&str
             report(name, "it is not its zone's terrain");
         }
     }
+    if listed.is_none_or(|listed| listed.property(TINT).is_none())
+        && object.property(TINT).is_some_and(|values| PropertyKind::Colour.read(&values).is_err())
+    {
+        report(TINT, "it is not a colour such as #ffcc88");
+    }
     let behaviour = listed.and_then(|listed| listed.behaviour.as_deref());
     let is_patrol = behaviour.is_some_and(|behaviour| same_word(behaviour, "patrol"));
     if is_patrol && object.property("Route").is_some() && object.property("Distance").is_some() {
@@ -85,6 +92,28 @@ fn why_not_waived(word: &str) -> Option<String> {
         Some(known) if known.is_waivable => None,
         Some(_) => Some(format!("`{code}` is an error, and errors cannot be waived")),
         None => Some(format!("there is no warning `{code}`")),
+    }
+}
+
+fn check_environments(world: &World<'_>, findings: &mut Findings<'_>) {
+    let map = &world.level.map;
+    for location in map.locations().all() {
+        let mut terrains = map.zones()[location.zones()].iter().filter_map(|zone| zone.terrain_object());
+        let Some(first) = terrains.next() else { continue };
+        // Looking for the start of their names spares scanning nearly every terrain.
+        let may_have_any =
+            |terrain: &Object<'_>| terrain.text().as_bytes().windows(3).any(|three| three.eq_ignore_ascii_case(b"env"));
+        for terrain in terrains.filter(may_have_any) {
+            for Property { name, .. } in terrain.properties().iter().filter(|own| Environment::has_property(&own.name))
+            {
+                let holder = first.zone().title();
+                let message = format!(
+                    "{name} of {} has no effect: its location's environment is on {holder}",
+                    terrain.zone().title()
+                );
+                findings.warn_of_object(CODE, &terrain, Some(name), message);
+            }
+        }
     }
 }
 

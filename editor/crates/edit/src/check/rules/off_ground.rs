@@ -1,5 +1,5 @@
-//! An object whose origin is too far above or below the ground. A group counts as one object, and the checker leaves out
-//! whatever something else holds up.
+//! An object whose origin is too far above or below the ground. A group counts as one object, a lamp may hang
+//! anywhere, and the checker leaves out whatever something else holds up.
 
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -31,7 +31,12 @@ fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
         let Some(height) = ground.height(pos.xz()) else { continue };
         let clearance = tidy(pos.y - height);
         let is_member = object.relation().is_some_and(|relation| relation.parent.is_some());
-        if clearance.abs() > tolerance && !object.is_terrain() && !object.has_damaged(POS) && !is_member {
+        if clearance.abs() > tolerance
+            && !object.is_terrain()
+            && !object.has_damaged(POS)
+            && !is_member
+            && !findings.level.is_lamp(&object)
+        {
             let (code, way) = if clearance > 0.0 { (FLOATING, "above") } else { (BURIED, "below") };
             let message = format!("this {} is {:.2} {way} the ground", object_name(&object), clearance.abs());
             findings.warn_of_object(code, &object, Some(POS), message);

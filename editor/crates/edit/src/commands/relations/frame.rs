@@ -6,7 +6,7 @@ use engine_base::space::{RotationOrder, Transform};
 use engine_level::prelude::*;
 use engine_map::Object;
 use engine_map::syntax::number::{self, DecimalMark};
-use engine_map::syntax::relation::{ORIGIN, has_built_in_name};
+use engine_map::syntax::relation::{ORIGIN, is_named_group};
 use glam::{DMat3, DQuat, DVec3};
 
 use super::references::PropertyChange;
@@ -130,7 +130,7 @@ pub fn differing_vectors(first: Transform, second: Transform, order: RotationOrd
 
 /// Where a group's frame starts, counted from its pivot. Moving the pivot changes this, so that the frame stays.
 pub fn origin_of(object: &Object<'_>) -> DVec3 {
-    if !has_built_in_name(object.type_name()) {
+    if !is_named_group(object.type_name()) {
         return DVec3::ZERO;
     }
     let values = object.property(ORIGIN).unwrap_or_default();

@@ -1,8 +1,10 @@
 //! What follows from any edit to objects that are related to others.
 //!
 //! An edit only drafts what it is about. These steps then look at what has changed, and so keep the invariants for
-//! every kind of edit at once: no group is bent, no reference dangles, and what was done to an instance is an override.
+//! every kind of edit at once: no group is bent, no reference dangles, what was done to an instance is an override,
+//! and no location loses its environment.
 
+mod environments;
 mod groups;
 mod references;
 
@@ -31,7 +33,11 @@ pub fn settle(
     settling: Settling,
     zone_at: ZoneAt<'_>,
 ) -> Result<Vec<Warning>, EditError> {
-    if draft.is_verbatim() || !draft.map().has_related_changes_since(&level.map) {
+    if draft.is_verbatim() {
+        return Ok(Vec::new());
+    }
+    environments::follow_locations(draft, &level.map)?;
+    if !draft.map().has_related_changes_since(&level.map) {
         return Ok(Vec::new());
     }
     if settling != Settling::References {

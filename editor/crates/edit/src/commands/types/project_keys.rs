@@ -1,14 +1,16 @@
 //! The keys of `project.toml` that a type, its properties and a layer are written as.
 
+use engine_base::light::Light;
 use engine_base::space::Keyword;
 use engine_level::prelude::*;
+use engine_map::look::Settings;
 use engine_map::project::{
     Collision, Layer, Mistake, ModelSettings, ObjectType, PACE_CLIP_KEYS, Project, PropertyKind, PropertySpec,
     PropertyValue,
 };
 use engine_map::syntax::number::DecimalMark;
 use engine_map::{Declaration, MeshKind, Name};
-use toml_edit::{Item, Table, TableLike, Value};
+use toml_edit::{InlineTable, Item, Table, TableLike, Value};
 
 pub const TYPES: &str = "types";
 pub const PROPERTIES: &str = "properties";
@@ -65,6 +67,9 @@ pub fn type_keys(listed: &ObjectType) -> Keys {
         ("hidden_parts", list(hidden_parts.iter().map(String::as_str))),
         ("textures", if textures.is_empty() { None } else { Some(textures.iter().collect()) }),
         ("clip_files", list(clip_files.iter().map(String::as_str))),
+        ("sway", (listed.look.sway != 0.0).then(|| number(listed.look.sway))),
+        ("water", listed.look.is_water.map(Value::from)),
+        ("lights", listed.look.lights.as_ref().map(|lights| lights.iter().map(light_table).collect())),
         ("player", if listed.is_player { Some(true.into()) } else { None }),
         ("animated", if *kind == MeshKind::Animated { Some(true.into()) } else { None }),
         (
@@ -82,14 +87,34 @@ pub fn type_keys(listed: &ObjectType) -> Keys {
     ]
 }
 
-pub fn property_keys(spec: &PropertySpec) -> Keys {
-    let [min, max] = if let PropertyKind::Number { min, max } = spec.kind { [min, max] } else { [None, None] };
-    let choices = if let PropertyKind::Choice(choices) = &spec.kind { Some(choices.iter().collect()) } else { None };
-    let default = match &spec.default {
+/// A light, with only the keys in which it differs from the default.
+fn light_table(light: &Light) -> Value {
+    let usual = Light::default();
+    let mut table = InlineTable::new();
+    for (key, own, usual) in [("at", light.position, usual.position), ("direction", light.direction, usual.direction)] {
+        if own != usual {
+            // Going through text keeps 0.1 from becoming 0.10000000149.
+            let numbers = own.to_array().map(|own| number(own.to_string().parse().unwrap_or(own.into())));
+            table.insert(key, numbers.into_iter().collect());
+        }
+    }
+    for setting in Light::ALL.iter().filter(|setting| setting.get(light) != setting.get(&usual)) {
+        table.insert(setting.key, typed_value(&setting.get(light)));
+    }
+    table.into()
+}
+
+fn typed_value(value: &PropertyValue) -> Value {
+    match value {
         PropertyValue::Number(value) => number(*value),
         PropertyValue::Flag(flag) => (*flag).into(),
         other => other.written(DecimalMark::Point).into(),
-    };
+    }
+}
+
+pub fn property_keys(spec: &PropertySpec) -> Keys {
+    let [min, max] = if let PropertyKind::Number { min, max } = spec.kind { [min, max] } else { [None, None] };
+    let choices = if let PropertyKind::Choice(choices) = &spec.kind { Some(choices.iter().collect()) } else { None };
     vec![
         ("name", Some(spec.name.as_str().into())),
         ("former_names", list(spec.former_names.iter().map(String::as_str))),
@@ -97,7 +122,7 @@ pub fn property_keys(spec: &PropertySpec) -> Keys {
         ("min", min.map(number)),
         ("max", max.map(number)),
         ("choices", choices),
-        ("default", Some(default)),
+        ("default", Some(typed_value(&spec.default))),
     ]
 }
 

@@ -2,6 +2,8 @@
 
 use engine_assets::Model;
 use engine_assets::model::Vertex;
+use engine_base::space::Bounds;
+use engine_level::prelude::*;
 use engine_map::project::Collision;
 use glam::{Vec2, Vec3};
 use gltf::json::{Index, Mesh};
@@ -10,9 +12,6 @@ use super::file::GlbFile;
 use super::materials::MaterialWriter;
 use super::meshes::{Geometry, GeometryPart, mesh};
 use crate::export::ExportError;
-
-/// The faces of a box, by corners whose bits say which axes are at their maximum.
-const BOX_FACES: [[u32; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 /// What a drawn mesh's name ends with. On the mesh, and not on its node, it leaves the node the name of its type.
 pub fn suffix_of_drawn(model: &Model, collision: Collision) -> &'static str {
@@ -35,10 +34,8 @@ pub fn add(
                 .collect()
         }
         Collision::Box if !model.bounds().is_empty() => {
-            let [min, max] = [model.bounds().min, model.bounds().max].map(|corner| corner.as_vec3());
-            let corner = |bits: u32| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), max, min);
-            let triangles = BOX_FACES.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]);
-            vec![(true, (0..8).map(corner).collect(), triangles.collect())]
+            let corners = model.bounds().corners().map(|corner| corner.as_vec3());
+            vec![(true, corners.into(), Bounds::triangles().into())]
         }
         _ => Vec::new(),
     };

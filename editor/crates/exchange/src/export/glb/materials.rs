@@ -19,6 +19,7 @@ use crate::export::encoding::encode_image;
 
 const UNLIT: &str = "KHR_materials_unlit";
 const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+const SPECULAR: &str = "KHR_materials_specular";
 const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 
 #[derive(Default)]
@@ -178,6 +179,10 @@ fn describe(file: &mut GlbFile, material: &Material, maps: Vec<Option<Value>>) -
         }
         Alpha::Blend => all["alphaMode"] = "BLEND".into(),
         Alpha::Opaque | Alpha::AsTextureSuggests => {}
+    }
+    if material.specular < 1.0 && !material.unlit {
+        file.use_extension(SPECULAR);
+        all["extensions"][SPECULAR] = json!({ "specularFactor": unit([material.specular])[0] });
     }
     // glTF forbids the two together, and the strength of an unlit surface means nothing.
     if material.unlit {

@@ -6,6 +6,7 @@
 mod clips;
 mod colliders;
 mod file;
+mod lights;
 mod materials;
 mod meshes;
 mod models;
@@ -17,11 +18,13 @@ pub use clips::ALL_AT_ONCE;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use engine_assets::{LoadMode, Model};
+use engine_base::light::Light;
 use engine_base::progress::Stage;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{ModelState, Shape};
 use engine_level::terrain::Ground;
+use engine_map::look::{Environment, Settings};
 use engine_map::project::Collision;
 use engine_map::{Declaration, Object, ObjectId, Zone};
 use glam::{DQuat, DVec3};
@@ -32,6 +35,7 @@ use rayon::prelude::*;
 use super::scope::ZoneContents;
 use super::{ExportError, Loss, Scope, ground, loss};
 use file::GlbFile;
+use lights::LightWriter;
 use models::{ModelWriter, NodeContent};
 use nodes::{NodePose, ObjectNode, ZoneNode};
 
@@ -51,6 +55,7 @@ struct Exporter<'a> {
     level: &'a Level,
     file: GlbFile,
     models: ModelWriter,
+    lights: LightWriter,
     /// The shape of each declaration by its address, or `None` if it has no triangles to export.
     shapes: HashMap<*const Declaration, Option<Shape>>,
     /// The members of each group, as far as both are exported.
@@ -70,6 +75,7 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<Loss>), Expo
         level,
         file: GlbFile::default(),
         models: ModelWriter::default(),
+        lights: LightWriter::default(),
         shapes: HashMap::new(),
         members: take_members(level, &mut zones),
         losses: BTreeMap::new(),
@@ -83,6 +89,7 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<Loss>), Expo
     exporter.models.add_clips(&mut exporter.file);
     let of_models = std::mem::take(&mut exporter.models.losses);
     exporter.add_losses(of_models.into_iter().chain(loss::damaged_text(&level.map)));
+    exporter.lights.finish(&mut exporter.file);
     Ok((exporter.file.finish(zone_nodes)?, exporter.losses.into_values().collect()))
 }
 
@@ -160,6 +167,10 @@ impl Exporter<'_> {
                 Err(cause) => self.add_losses([Loss::UnknownGround { zone: zone.title(), cause }]),
             }
         }
+        let terrain = contents.objects.iter().find(|object| object.is_terrain());
+        if terrain.is_some_and(|terrain| Environment::default().with_those_of(terrain) != Environment::default()) {
+            self.add_losses([Loss::Environment]);
+        }
         let parent = Parent { zone_centre: zone.centre(), position_in_zone: DVec3::ZERO, rotation: DQuat::IDENTITY };
         let mut children = Vec::new();
         for object in &contents.objects {
@@ -193,9 +204,18 @@ impl Exporter<'_> {
         let mut pose = NodePose { position: back * offset, rotation: back * own.rotation, scale: transform.scale };
 
         let mut content = NodeContent::default();
-        if let Some(shape) = self.shape_of(object) {
+        let mut lights = Vec::new();
+        if level.is_lamp(object) {
+            lights.push(Light::default().with_those_of(object));
+        } else if let Some(shape) = self.shape_of(object) {
             let rate = level.project.object_type(object.type_name()).and_then(|listed| listed.ticks_per_second);
             content = self.models.add_object(&mut self.file, object.type_name(), &shape, rate)?;
+            lights.extend(shape.look.lights.iter());
+            self.add_losses(loss::of_look(object, &shape.look));
+        }
+        for light in &lights {
+            content.children.push(self.lights.add(&mut self.file, light)?);
+            self.add_losses((light.flicker > 0.0 || light.is_night_only).then_some(Loss::LampTiming));
         }
         for member in self.members.remove(&object.id()).unwrap_or_default() {
             pose.scale = DVec3::ONE;
@@ -209,7 +229,7 @@ impl Exporter<'_> {
         let level = self.level;
         let name = object.type_name();
         let Some(declared) = level.map.declaration(object.zone().id(), name) else {
-            if !object.is_terrain() && !level.is_group(object) {
+            if !object.is_terrain() && !level.is_built_in(object) {
                 self.add_losses([Loss::UndeclaredModel { name: name.clone() }]);
             }
             return None;

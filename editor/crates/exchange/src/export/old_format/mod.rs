@@ -15,7 +15,7 @@ use editor_edit::wording::location_title;
 use encoding_rs::WINDOWS_1251;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::{Locator, Map};
+use engine_map::{Locator, Map, Object};
 
 use super::{ExportError, Exported, Loss};
 use assets::AssetConverter;
@@ -27,7 +27,8 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
     // The copy has no project.toml to say what a former name means.
     let mut level = level.clone();
     update_names(&mut level.map, &level.project)?;
-    let groups = remove_groups(&mut level)?;
+    let groups = remove_built_in(&mut level, Level::is_group)?;
+    let lamps = remove_built_in(&mut level, Level::is_lamp)?;
     let Level { map, project, .. } = &level;
 
     let mut assets = AssetConverter::new(&level, Output::new(to, level.assets.root())?);
@@ -61,6 +62,9 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
     if groups > 0 {
         losses.push(Loss::Groups { groups });
     }
+    if lamps > 0 {
+        losses.push(Loss::Lamps { lamps });
+    }
     losses.extend(losses_of_locations(map, &copy));
     if project.file.is_some() {
         losses.push(Loss::Project);
@@ -80,15 +84,15 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
     Ok(Exported::new(assets.output.finish(to, bytes), &losses))
 }
 
-/// Removes the groups, which a game of 2008 would have no model for, and says how many there were.
-fn remove_groups(level: &mut Level) -> Result<usize, ExportError> {
+/// Removes the objects of a built-in type, which a game of 2008 would have no model for, and says how many there were.
+fn remove_built_in(level: &mut Level, is_one: fn(&Level, &Object<'_>) -> bool) -> Result<usize, ExportError> {
     let objects = level.map.zones().iter().flat_map(|zone| zone.objects());
-    let groups: Vec<_> = objects.filter(|object| level.is_group(object)).map(|group| group.id()).collect();
+    let ids: Vec<_> = objects.filter(|object| is_one(level, object)).map(|object| object.id()).collect();
     let mut draft = level.map.draft();
-    draft.remove(&groups)?;
+    draft.remove(&ids)?;
     let (mut patch, _) = draft.finish()?;
     level.map.apply(&mut patch);
-    Ok(groups.len())
+    Ok(ids.len())
 }
 
 /// Refuses a damaged map, since the copy is written from its values and would hide the damage.

@@ -3,6 +3,7 @@
 mod attraction;
 mod drag;
 mod gizmo;
+mod lamp_handles;
 mod picking;
 
 use editor_edit::wording::counted;
@@ -17,6 +18,7 @@ use super::tool::{Gesture, Tool};
 use crate::document::{Document, SelectionChange};
 use drag::{Drag, Grip};
 use gizmo::{Gizmo, GizmoFrame, Pivot};
+use lamp_handles::{LampDrag, SelectedLamp};
 
 pub use gizmo::GizmoKind;
 
@@ -37,6 +39,7 @@ enum State {
         hit: Option<Hit>,
     },
     Dragging(Box<Drag>),
+    ShapingLamp(Box<LampDrag>),
     Boxing {
         from: DVec2,
     },
@@ -50,9 +53,11 @@ pub enum Activity {
     #[default]
     Nothing,
     OverHandle,
+    OverLampHandle,
     OverObject,
     OverSelected,
     Dragging,
+    ShapingLamp,
     Boxing,
 }
 
@@ -103,13 +108,20 @@ impl Tool for TransformTool {
         } else if frame.is_some() && matches!(&self.state, State::Dragging(drag) if drag.is_by_handle()) {
             output.handles = Some(self.gizmo.picture());
         }
+        if let Some(lamp) = SelectedLamp::of(context) {
+            let active = match &self.state {
+                State::ShapingLamp(drag) => Some(drag.handle),
+                _ => pointer.hover().and_then(|at| lamp.handle_at(context, at)),
+            };
+            lamp.show(active, output);
+        }
     }
 
     fn gesture(&self) -> Gesture {
         match self.state {
             State::Idle => Gesture::None,
             State::Pressed { .. } => Gesture::Pressed,
-            State::Dragging(_) | State::Boxing { .. } => Gesture::Dragging,
+            State::Dragging(_) | State::ShapingLamp(_) | State::Boxing { .. } => Gesture::Dragging,
             State::Missed => Gesture::Cancelled,
         }
     }
@@ -136,7 +148,7 @@ impl TransformTool {
         let kind = self.handles?;
         let pivot = match &self.state {
             State::Dragging(drag) => drag.pivot,
-            State::Idle | State::Pressed { .. } | State::Boxing { .. } | State::Missed => {
+            State::Idle | State::Pressed { .. } | State::ShapingLamp(_) | State::Boxing { .. } | State::Missed => {
                 self.pivot(context.document)?
             }
         };
@@ -163,6 +175,11 @@ impl TransformTool {
     }
 
     fn press(&mut self, context: &ToolContext<'_>, frame: Option<&GizmoFrame>, pointer: &Pointer, at: DVec2) -> State {
+        if let Some(lamp) = SelectedLamp::of(context)
+            && let Some(handle) = lamp.handle_at(context, at)
+        {
+            return State::ShapingLamp(Box::new(LampDrag::new(lamp, handle, at)));
+        }
         if let Some(frame) = frame
             && self.gizmo.grab(frame, at)
             && let Some(pivot) = self.pivot(context.document)
@@ -226,6 +243,10 @@ impl TransformTool {
                 }
                 Activity::Dragging
             }
+            State::ShapingLamp(drag) => {
+                drag.follow(context, pointer, output);
+                Activity::ShapingLamp
+            }
             &mut State::Boxing { from } => {
                 follow_box(from, context, pointer, output);
                 Activity::Boxing
@@ -278,6 +299,10 @@ impl TransformTool {
             output.handles = Some(self.gizmo.picture());
         }
         let Some(at) = pointer.hover() else { return };
+        if SelectedLamp::of(context).is_some_and(|lamp| lamp.handle_at(context, at).is_some()) {
+            self.activity = Activity::OverLampHandle;
+            return;
+        }
         if is_on_handle {
             self.activity = Activity::OverHandle;
             return;

@@ -8,15 +8,27 @@ use glam::{DVec2, DVec3};
 
 use crate::document::Document;
 use crate::tools::input::{Projection, ToolContext};
+use crate::tools::lamp_icons::{self, LampIcon};
 
 fn is_free(document: &Document, id: ObjectId) -> bool {
     document.locked().is_empty() || document.shown().map.object(id).is_some_and(|object| document.is_free(&object))
 }
 
-/// The nearest ground or object under a point.
+/// The icons under a point, of the lamps that are not locked, nearest first.
+fn icons_at(context: &ToolContext<'_>, at: DVec2) -> impl Iterator<Item = LampIcon> {
+    let is_free = |icon: &LampIcon| icon.hit.object.is_some_and(|id| is_free(context.document, id));
+    lamp_icons::in_picture(context)
+        .into_iter()
+        .filter(move |icon| icon.at.distance(at) <= lamp_icons::RADIUS && is_free(icon))
+}
+
+/// The nearest ground, object or icon under a point.
 pub fn hit_at(context: &ToolContext<'_>, at: DVec2) -> Option<Hit> {
     let document = context.document;
-    document.scene().pick_among(&context.projection.ray(at), context.time, |id| is_free(document, id))
+    match icons_at(context, at).find(|icon| icon.is_shown(context)) {
+        Some(icon) => Some(icon.hit),
+        None => document.scene().pick_among(&context.projection.ray(at), context.time, |id| is_free(document, id)),
+    }
 }
 
 /// The ground and the objects under a point, nearest first.
@@ -24,6 +36,10 @@ pub fn hits_at(context: &ToolContext<'_>, at: DVec2) -> Vec<Hit> {
     let document = context.document;
     let mut hits = document.scene().hits(&context.projection.ray(at), context.time);
     hits.retain(|hit| hit.object.is_none_or(|id| is_free(document, id)));
+    // An icon that shows is painted over everything.
+    let (shown, hidden): (Vec<_>, Vec<_>) = icons_at(context, at).partition(|icon| icon.is_shown(context));
+    hits.splice(0..0, shown.iter().map(|icon| icon.hit));
+    hits.extend(hidden.iter().map(|icon| icon.hit));
     hits
 }
 

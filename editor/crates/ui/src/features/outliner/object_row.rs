@@ -40,6 +40,8 @@ pub fn show(
             None => icons::ICON_FOLDER.rich_text(),
         };
         left += widgets::row_text(ui, room, left, icon).width() + 4.0;
+    } else if level.is_lamp(object) {
+        left += widgets::row_text(ui, room, left, icons::ICON_LIGHTBULB.rich_text()).width() + 4.0;
     }
 
     let is_hidden = document.is_put_away(object);

@@ -16,6 +16,8 @@ use crate::portraits::Subject;
 
 pub enum Kind {
     Type(Declaration),
+    /// The built-in type `light`.
+    Lamp(Declaration),
     Prefab(Prefab),
 }
 
@@ -39,6 +41,8 @@ pub fn list(document: &Document) -> Vec<Item> {
             items.push(item(Kind::Type(model), &heading, tags.unwrap_or_default()));
         }
     }
+    let tags = ["lamp", "point", "spot"].map(str::to_owned).into();
+    items.extend(palette::lamp(level).map(|lamp| item(Kind::Lamp(lamp), "Built in", tags)));
     items.extend(document.prefabs().iter().map(|prefab| item(Kind::Prefab(prefab.clone()), "Prefabs", Vec::new())));
     items
 }
@@ -52,14 +56,14 @@ pub fn subject(document: &Document, model: &Declaration) -> Subject {
 impl Item {
     pub fn name(&self) -> &str {
         match &self.kind {
-            Kind::Type(model) => model.name.as_str(),
+            Kind::Type(model) | Kind::Lamp(model) => model.name.as_str(),
             Kind::Prefab(prefab) => prefab.name.as_str(),
         }
     }
 
     pub fn placeable(&self) -> Result<Placeable, PrefabError> {
         match &self.kind {
-            Kind::Type(model) => Ok(Placeable::Type(model.clone())),
+            Kind::Type(model) | Kind::Lamp(model) => Ok(Placeable::Type(model.clone())),
             Kind::Prefab(prefab) => {
                 prefab.content.clone().map(|content| Placeable::Prefab(prefab.name.clone(), content))
             }

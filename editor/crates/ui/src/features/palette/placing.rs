@@ -11,7 +11,12 @@ use crate::workspace::Request;
 /// Every type and prefab that can be placed in the current zone.
 pub fn placeables(document: &Document) -> Vec<Placeable> {
     let categories = palette::categories(document.level(), document.current_zone().map(|zone| zone.id()));
-    let mut items: Vec<_> = categories.into_iter().flat_map(|(_, types)| types).map(Placeable::Type).collect();
+    let mut items: Vec<_> = categories
+        .into_iter()
+        .flat_map(|(_, types)| types)
+        .chain(palette::lamp(document.level()))
+        .map(Placeable::Type)
+        .collect();
     for prefab in document.prefabs() {
         if let Ok(content) = &prefab.content {
             items.push(Placeable::Prefab(prefab.name.clone(), content.clone()));

@@ -3,6 +3,8 @@
 mod axis_widget;
 mod clock;
 mod labels;
+mod lamp_icons;
+mod mode_note;
 mod navigation;
 mod picture;
 mod place_bar;
@@ -15,7 +17,7 @@ use eframe::egui::{self, Key, PointerButton};
 use engine_render::Quality;
 use glam::DVec2;
 
-use super::{camera, objects, tool_options};
+use super::{camera, environment, objects, tool_options};
 use crate::dock::Tab;
 use crate::features::building;
 use crate::overlay::OverlayPainter;
@@ -52,15 +54,18 @@ pub const ANIMATIONS: Action = Action::new(Group::View, "ToggleAnimations", "Pla
 })
 .on_when(|workspace| workspace.settings.animations);
 
-pub const HIGH_QUALITY: Action = Action::new(Group::View, "ToggleQuality", "Shadows and anti-aliasing", |workspace| {
-    workspace.settings.quality = Some(if workspace.quality() == Quality::High { Quality::Low } else { Quality::High });
-})
-.on_when(|workspace| workspace.quality() == Quality::High);
+pub const HIGH_QUALITY: Action =
+    Action::new(Group::View, "ToggleQuality", "High quality: shadows, occlusion and bloom", |workspace| {
+        workspace.settings.quality =
+            Some(if workspace.quality() == Quality::High { Quality::Low } else { Quality::High });
+    })
+    .on_when(|workspace| workspace.quality() == Quality::High);
 
 /// The View menu.
 pub fn menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
     camera::menu(ui, workspace, controls, requests);
     controls.items(ui, &[&[], building::VIEW_MENU, &[GRID, ZONE_BORDERS, ANIMATIONS, HIGH_QUALITY]], requests);
+    environment::menu(ui, controls, requests);
 }
 
 pub struct Viewport {
@@ -99,6 +104,8 @@ impl Feature for Viewport {
             overlay.paint(&painter);
         }
         labels::paint(&painter, context.document);
+        lamp_icons::paint(&painter, &output, &tool_context(context));
+        mode_note::paint(&painter, context.settings);
         tool_output::paint(&painter, &output, pointer.position);
         place_bar::show(ui, rect, context);
         axis_widget::show(ui, rect, &context.camera.rig, context.controls, context.requests);
@@ -156,12 +163,7 @@ impl Viewport {
         if context.toolbox.is_dragging() && !ui.input(|input| input.focused) {
             context.requests.push(tool_options::CANCEL);
         }
-        let tool_context = ToolContext {
-            document: context.document,
-            projection: context.camera.projection(),
-            time: context.camera.time,
-            options: &context.settings.tools,
-        };
+        let tool_context = tool_context(context);
         let mut output = context.toolbox.update(&tool_context, pointer);
         self.show_context_menu(response, &output, context);
         for intent in output.intents.drain(..) {
@@ -190,6 +192,15 @@ impl Viewport {
         if menu.show(|ui| objects::selection_menu(ui, controls, requests)).is_none() {
             camera.menu_at = None;
         }
+    }
+}
+
+fn tool_context<'a>(context: &PanelContext<'a>) -> ToolContext<'a> {
+    ToolContext {
+        document: context.document,
+        projection: context.camera.projection(),
+        time: context.camera.time,
+        options: &context.settings.tools,
     }
 }
 

@@ -7,6 +7,7 @@ use editor_session::tools::ToolOutput;
 use eframe::egui;
 use eframe::egui_wgpu::RenderState;
 use engine_host::Canvas;
+use engine_level::lighting::Lighting;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Placed};
 use engine_map::ObjectId;
@@ -15,13 +16,15 @@ use glam::{DAffine3, Vec3Swizzles};
 
 use super::clock::Clock;
 use super::walkability::Walkability;
-use crate::features::land;
+use crate::features::{environment, land};
 use crate::workspace::{PanelContext, Request};
 
 /// Everything that the picture depends on. While it stays the same, nothing is drawn.
 #[derive(PartialEq)]
 struct Inputs {
     view: View,
+    /// `None` stands for neutral light.
+    lighting: Option<Lighting>,
     target: ([u32; 2], Quality),
     document_version: u64,
     walkability_version: u64,
@@ -98,7 +101,8 @@ impl Picture {
         };
         let identity = |placed: &Placed| (placed.batch.clone(), placed.matrix);
         Inputs {
-            view: View { time: self.clock.time(), guides, ..context.camera.rig.view() },
+            view: View { time: self.clock.time(), guides, mode: settings.view_mode, ..context.camera.rig.view() },
+            lighting: (!settings.neutral_light).then(|| environment::lighting_in_view(document, &context.camera.rig)),
             target: (Canvas::pixels_in(ui, context.camera.rect), context.quality),
             document_version: document.version(),
             walkability_version: self.walkability.version,
@@ -124,7 +128,12 @@ impl Picture {
         let mut hovered = scene.placed_objects(level, &hovered);
         hovered.extend(tool.ghost.clone());
         hovered.extend(context.overlays.iter().flat_map(|overlay| overlay.outlines()).cloned());
-        let content = Content { placed: &placed, selected: context.document.selected_placed(), hovered: &hovered };
+        let content = Content {
+            placed: &placed,
+            lighting: inputs.lighting.as_ref(),
+            selected: context.document.selected_placed(),
+            hovered: &hovered,
+        };
         let (size, quality) = inputs.target;
         match self.canvas.draw(context.renderer, size, quality, &inputs.view, content) {
             Ok(stats) => self.shows_animation = stats.animated,

@@ -23,6 +23,15 @@ pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2
     for line in &output.snap_lines {
         overlay.line(line, Stroke::new(2.0, theme::SNAP));
     }
+    for line in &output.lamp_lines {
+        overlay.line(line, Stroke::new(1.0, theme::ACCENT));
+    }
+    for &(point, is_active) in &output.lamp_handles {
+        if let Some(at) = overlay.project(point) {
+            let fill = if is_active { Color32::WHITE } else { theme::ACCENT };
+            overlay.painter.circle(at, 5.5, fill, Stroke::new(1.5, Color32::BLACK));
+        }
+    }
     if let Some(ends) = output.ruler {
         paint_ruler(overlay, ends);
     }

@@ -10,7 +10,7 @@ use editor_edit::commands::relations::{Frame, differing_vectors, origin_of};
 use editor_edit::wording::object_title;
 use engine_base::space::Transform;
 use engine_map::prelude::*;
-use engine_map::syntax::relation::{PARENT, PREFAB_OVERRIDES, PREFAB_PIECE, PREFAB_REMOVED};
+use engine_map::syntax::relation::{PARENT, PREFAB_OVERRIDES, PREFAB_PIECE, PREFAB_REMOVED, is_named_group};
 use engine_map::{Draft, EditError, Map, Object, ObjectId, Uid};
 
 use super::conflict::{Conflict, MergeNote};
@@ -106,9 +106,9 @@ impl Repair<'_> {
         loop {
             let map = draft.map().clone();
             let empty = parents.iter().filter(|uid| !map.relations().members.contains(uid));
-            let groups = empty
-                .filter_map(|uid| map.holder(uid))
-                .filter(|group| map.is_built_in(&self.sides.project, group.type_name()));
+            let groups = empty.filter_map(|uid| map.holder(uid)).filter(|group| {
+                is_named_group(group.type_name()) && map.is_built_in(&self.sides.project, group.type_name())
+            });
             let ids: Vec<_> = groups.map(|group| group.id()).collect();
             if ids.is_empty() {
                 return Ok(());

@@ -10,6 +10,8 @@ pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compress
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub const VISIBILITY: &str = "KHR_node_visibility";
 pub const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
+pub const SPECULAR: &str = "KHR_materials_specular";
+pub const LIGHTS: &str = "KHR_lights_punctual";
 /// Each of these gives a texture an image in another format.
 pub const IMAGE_SOURCES: [&str; 3] = ["EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds"];
 /// The rest of those that are read.
@@ -44,7 +46,8 @@ const HARMLESS_SUBJECTS: [&str; 16] = [
 pub type Others = serde_json::Map<String, Value>;
 
 fn is_read(name: &str) -> bool {
-    let lists: [&[&str]; 4] = [&[DRACO, INSTANCING, VISIBILITY, TEXTURE_TRANSFORM], &MESHOPT, &IMAGE_SOURCES, &OTHERS];
+    let lists: [&[&str]; 4] =
+        [&[DRACO, INSTANCING, VISIBILITY, TEXTURE_TRANSFORM, SPECULAR, LIGHTS], &MESHOPT, &IMAGE_SOURCES, &OTHERS];
     lists.iter().any(|list| list.contains(&name))
 }
 

@@ -60,6 +60,14 @@ struct OtherSource {
     source: Index<json::Image>,
 }
 
+/// The part of `KHR_materials_specular` that is read.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Specular {
+    specular_factor: Option<f32>,
+    specular_color_factor: Option<[f32; 3]>,
+}
+
 struct MaterialReader<'a> {
     document: &'a Document<'a>,
     /// Each image is read once, however many materials use it.
@@ -69,6 +77,11 @@ struct MaterialReader<'a> {
 impl MaterialReader<'_> {
     fn read(&mut self, source: &json::Material) -> Result<(Material, UvSets), GltfError> {
         let mut material = factors(source);
+        let others = source.extensions.as_ref().map(|own| &own.others);
+        if let Some(specular) = extensions::get::<Specular>(others, extensions::SPECULAR)? {
+            let colour = specular.specular_color_factor.map_or(Vec3::ONE, Vec3::from);
+            material.specular = (specular.specular_factor.unwrap_or(1.0) * colour.max_element()).clamp(0.0, 1.0);
+        }
         let mappings = mappings(source)?;
         let mut sets = mappings.iter().flatten().map(|mapping| mapping.uv_set);
         let first = sets.next().unwrap_or(0);

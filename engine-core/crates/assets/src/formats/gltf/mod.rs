@@ -9,6 +9,7 @@ mod document;
 mod draco;
 mod error;
 mod extensions;
+mod lights;
 mod material;
 mod mesh;
 mod meshopt;

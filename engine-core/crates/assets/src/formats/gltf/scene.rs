@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::document::Document;
 use super::error::GltfError;
-use super::{animation, extensions, material, mesh};
+use super::{animation, extensions, lights, material, mesh};
 use crate::builder::{ModelBuilder, NEAR_ZERO_SCALE, Placing, RestPose, SkinJoint, SourceMesh};
 use crate::formats::format::Surroundings;
 use crate::formats::handedness::to_map_space;
@@ -43,7 +43,11 @@ pub fn read(bytes: &[u8], surroundings: Surroundings<'_>) -> Result<Model, GltfE
     let mut builder = ModelBuilder::new(tree.nodes, clips, materials, RestPose::ByJoints);
     // Each mesh is read once, however many nodes place it.
     let mut meshes: Vec<Option<Vec<SourceMesh>>> = document.root.meshes.iter().map(|_| None).collect();
+    let lights = lights::all(&document.root)?;
     for (rig_index, node) in tree.shown {
+        if let Some(light) = lights::of_node(node, &lights)? {
+            builder.add_light(light, rig_index);
+        }
         let Some(mesh_index) = node.mesh else { continue };
         let mesh = document.get(mesh_index, "mesh")?;
         let primitives = match &mut meshes[mesh_index.value()] {
@@ -63,6 +67,7 @@ pub fn read(bytes: &[u8], surroundings: Surroundings<'_>) -> Result<Model, GltfE
     }
     let mut model = builder.finish();
     model.contents.unread.extend(unread(&document.root));
+    model.contents.unread.extend(lights.contains(&None).then(|| "directional lights".to_owned()));
     Ok(model)
 }
 
@@ -78,7 +83,11 @@ fn unread(root: &json::Root) -> Vec<String> {
     }
     let mut glossy =
         root.materials.iter().filter_map(|material| material.extensions.as_ref()?.pbr_specular_glossiness.as_ref());
-    if glossy.any(|glossy| glossy.specular_glossiness_texture.is_some()) {
+    let speculars = root.materials.iter().filter_map(|own| own.extensions.as_ref()?.others.get(extensions::SPECULAR));
+    let mut specular_keys = speculars.filter_map(|specular| specular.as_object()).flat_map(|specular| specular.keys());
+    if glossy.any(|glossy| glossy.specular_glossiness_texture.is_some())
+        || specular_keys.any(|key| key.ends_with("Texture"))
+    {
         unread.push("specular maps".to_owned());
     }
     unread

@@ -7,14 +7,17 @@ use super::tokens::{Item, Tokens, is};
 use crate::formats::spellings;
 use crate::model::{Alpha, Material, TextureSlot, TextureSource, to_linear};
 
+/// Where the specular power is among a material's numbers.
+const POWER: usize = 4;
+
 /// Reads the rest of a `Material`.
 pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, XError> {
     // Face colour, power, specular and emissive. Some exporters stop early.
     let mut numbers = [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
-    for number in &mut numbers {
+    for (index, number) in numbers.iter_mut().enumerate() {
         tokens.expect_more("the last colours of a material")?;
         if tokens.at_number() {
-            *number = tokens.float()?.clamp(0.0, 1.0);
+            *number = tokens.float()?.clamp(0.0, if index == POWER { f32::MAX } else { 1.0 });
         }
     }
     let mut source = None;
@@ -35,9 +38,13 @@ pub fn read<'a>(tokens: &mut impl Tokens<'a>) -> Result<Material, XError> {
     }
     let opacity = if numbers[3] == 0.0 { 1.0 } else { numbers[3] };
     let texture = TextureSlot::of(source);
+    let power = numbers[POWER];
     Ok(Material {
         colour: colour.extend(opacity),
         emissive: Vec3::from_slice(&numbers[8..]).map(to_linear),
+        // This GGX lobe is as wide as the Blinn-Phong one of that power. A power of 0 means no highlight.
+        roughness: (2.0 / (power + 2.0)).powf(0.25),
+        specular: if power > 0.0 { Vec3::from_slice(&numbers[POWER + 1..]).max_element() } else { 0.0 },
         alpha: if opacity < 1.0 { Alpha::Blend } else { Alpha::AsTextureSuggests },
         // Direct3D multiplies the emissive light with the texture too.
         emissive_texture: texture.clone(),

@@ -7,6 +7,7 @@ mod model_settings;
 mod properties;
 mod settings;
 mod table;
+mod type_look;
 mod types;
 
 pub(super) use settings::project;

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use toml::de::{DeTable, DeValue};
 
 use super::table::{A_WORD, Entry, TableReader, number, scalar, scalar_list, scalar_or_list, still_in_use};
-use super::{model_settings, properties};
+use super::{model_settings, properties, type_look};
 use crate::project::object_type::{Collision, CollisionExt, ObjectType, TERRAIN_TYPE};
 use crate::project::settings::Project;
 use crate::syntax::content::{Declaration, MeshKind};
@@ -30,6 +30,9 @@ const TYPE_KEYS: &[&str] = &[
     "clip_files",
     "textures",
     "source",
+    "lights",
+    "sway",
+    "water",
     "collision",
     "behaviour",
     "scale",
@@ -83,6 +86,7 @@ impl TypeReader<'_, '_> {
         let former_models = reader.get(table, "former_models", "a list of paths in quotes", scalar_list);
         let tags = reader.get(table, "tags", "a list of words in quotes", scalar_or_list);
         let model_settings = model_settings::read(reader, table);
+        let look = type_look::read(reader, table);
         let is_player = self.read_player(table);
         let code = self.read_code(table, name.as_ref());
         let is_terrain = name.as_ref().is_some_and(Name::names_a_terrain);
@@ -115,6 +119,7 @@ impl TypeReader<'_, '_> {
             tags: tags.unwrap_or_default(),
             is_player,
             model_settings,
+            look,
             collision: collision.unwrap_or_default(),
             behaviour,
             scale,

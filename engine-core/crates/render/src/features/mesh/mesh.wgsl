@@ -1,125 +1,10 @@
-// Places, skins and lights models.
+// Shades models.
 
-override TEXTURED: bool = false;
-override EMISSIVE_TEXTURED: bool = false;
-override MORPHED: bool = false;
-override CUT_OUT: bool = false;
-override BLENDED: bool = false;
 override GROUND_LINES: bool = false;
 
-const ROW_TEXTURE_WIDTH = 2048u;
-
-struct Material {
-    colour: vec4f,
-    emissive: vec3f,
-    cut_off: f32,
-    lit: f32,
-    // The rows of each texture's transform. W is 1 where it goes by the second coordinates.
-    base_uv_rows: mat2x4f,
-    emissive_uv_rows: mat2x4f,
-}
-
-@group(2) @binding(0) var<uniform> material: Material;
-@group(2) @binding(1) var base_texture: texture_2d<f32>;
-@group(2) @binding(2) var emissive_texture: texture_2d<f32>;
-@group(2) @binding(3) var base_sampler: sampler;
-@group(2) @binding(4) var emissive_sampler: sampler;
-// Two texels for each `MorphOffset`.
-@group(2) @binding(5) var morph_offsets: texture_2d<f32>;
-
-struct Vertex {
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
-    @location(3) colour: vec4f,
-    @location(13) second_uv: vec2f,
-}
-
-// `Binding` describes the fields.
-struct SkinWeights {
-    @location(8) joints: vec4u,
-    @location(9) weights: vec4f,
-    @location(10) position_offset: vec3f,
-    @location(11) normal_offset: vec3f,
-    @location(12) morph_offsets: vec2u,
-}
-
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
-    @location(3) colour: vec4f,
-    @location(4) @interpolate(flat, either) footprint: vec4f,
-    @location(5) emissive_uv: vec2f,
-}
-
-// Transforms a normal by the cofactors, which stay right under uneven scale. The sign keeps a mirrored normal pointing out.
-fn transform_normal(rows: mat3x4f, normal: vec3f) -> vec3f {
-    let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
-    return normalize(normal * cofactors) * select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
-}
-
-fn texture_uv(vertex: Vertex, rows: mat2x4f) -> vec2f {
-    return vec4f(select(vertex.uv, vertex.second_uv, rows[0].w > 0.0), 1.0, 0.0) * rows;
-}
-
-fn transform_vertex(vertex: Vertex, instance: Instance) -> Varyings {
-    let rows = mat3x4f(instance.row_x, instance.row_y, instance.row_z);
-    let position = vec4f(vertex.position, 1.0) * rows;
-    let colour = vec4f(to_linear(vertex.colour.rgb), vertex.colour.a) * material.colour;
-    let clip = frame.view_projection * vec4f(position, 1.0);
-    var uv = vec2f(0.0);
+fn base_texel(point: Varyings) -> vec4f {
     if TEXTURED {
-        uv = texture_uv(vertex, material.base_uv_rows);
-    }
-    var emissive_uv = vec2f(0.0);
-    if EMISSIVE_TEXTURED {
-        emissive_uv = texture_uv(vertex, material.emissive_uv_rows);
-    }
-    return Varyings(clip, position, transform_normal(rows, vertex.normal), uv, colour, instance.extra, emissive_uv);
-}
-
-@vertex
-fn vertex_rigid(vertex: Vertex, instance: Instance) -> Varyings {
-    return transform_vertex(vertex, instance);
-}
-
-fn place_of_row(index: u32) -> vec2u {
-    return vec2u(index % ROW_TEXTURE_WIDTH, index / ROW_TEXTURE_WIDTH);
-}
-
-fn joint_row(index: u32) -> vec4f {
-    return textureLoad(joint_rows, place_of_row(index), 0);
-}
-
-fn joint(index: u32) -> mat3x4f {
-    return mat3x4f(joint_row(index * 3u), joint_row(index * 3u + 1u), joint_row(index * 3u + 2u));
-}
-
-@vertex
-fn vertex_skinned(vertex: Vertex, instance: Instance, skinning: SkinWeights) -> Varyings {
-    let joints = skinning.joints + u32(instance.extra.x);
-    let weights = skinning.weights;
-    let skin = joint(joints.x) * weights.x + joint(joints.y) * weights.y + joint(joints.z) * weights.z + joint(joints.w) * weights.w;
-    var position = vertex.position + skinning.position_offset;
-    var normal = vertex.normal + skinning.normal_offset;
-    if MORPHED {
-        for (var entry = skinning.morph_offsets.x; entry < skinning.morph_offsets.x + skinning.morph_offsets.y; entry++) {
-            let offset = textureLoad(morph_offsets, place_of_row(entry * 2u), 0);
-            // A pose's weights stand before its joints, the first one last.
-            let weight = joint_row(u32(instance.extra.x) * 3u - 1u - u32(offset.w)).x;
-            position += offset.xyz * weight;
-            normal += textureLoad(morph_offsets, place_of_row(entry * 2u + 1u), 0).xyz * weight;
-        }
-    }
-    let posed = Vertex(vec4f(position, 1.0) * skin, transform_normal(skin, normal), vertex.uv, vertex.colour, vertex.second_uv);
-    return transform_vertex(posed, instance);
-}
-
-fn texel(point: Varyings) -> vec4f {
-    if TEXTURED {
-        return textureSample(base_texture, base_sampler, point.uv);
+        return textureSample(base_texture, base_sampler, point.base_and_emissive_uv.xy);
     }
     return vec4f(1.0);
 }
@@ -136,73 +21,156 @@ struct PrelitVaryings {
 // A software driver shades 16 pixels for a triangle that covers one, so small models leave it little to do.
 @vertex
 fn vertex_prelit(vertex: Vertex, instance: Instance) -> PrelitVaryings {
-    let point = transform_vertex(vertex, instance);
-    let distance = length(point.position);
-    let fog = fog_at(distance);
-    let light = point.colour.rgb * mix(vec3f(1.0), light_at(point.position, point.normal), material.lit) * (1.0 - fog);
-    let fog_light = sky_gradient(point.position / distance) * fog;
-    return PrelitVaryings(point.clip, select(to_srgb(light + fog_light), light, TEXTURED), fog_light, point.uv);
+    let point = place_vertex(vertex, instance);
+    let fog = fog_to(point.position);
+    var light = light_leaving(matte_surface(point.position, point.normal, point.colour.rgb)) * fog.a;
+    if !TEXTURED {
+        light = to_srgb(tone_curve(light + fog.rgb));
+    }
+    return PrelitVaryings(point.clip, light, fog.rgb, point.base_and_emissive_uv.xy);
 }
 
 @fragment
 fn fragment_prelit(point: PrelitVaryings) -> @location(0) vec4f {
     if TEXTURED {
-        return vec4f(to_srgb(textureSample(base_texture, base_sampler, point.uv).rgb * point.light + point.fog), 1.0);
+        return vec4f(to_srgb(tone_curve(textureSample(base_texture, base_sampler, point.uv).rgb * point.light + point.fog)), 1.0);
     }
     return vec4f(point.light, 1.0);
 }
 
+// The normal that the map gives, as MikkTSpace asks: from the interpolated vectors, which are not normalised first.
+fn mapped_normal(point: Varyings) -> vec3f {
+    let stored = textureSample(normal_map, normal_sampler, point.rough_and_normal_uv.zw).xyz * 2.0 - 1.0;
+    let bitangent = cross(point.normal, point.tangent.xyz) * sign(point.tangent.w);
+    let across = (point.tangent.xyz * stored.x + bitangent * stored.y) * material.normal_scale;
+    return normalize(across + point.normal * max(stored.z, 1e-3));
+}
+
+fn surface_at(point: Varyings, colour: vec3f, is_front: bool) -> Surface {
+    let side = select(-1.0, 1.0, is_front);
+    var surface = matte_surface(point.position, normalize(point.normal) * side, colour);
+    if VIEW_MODE == COLLIDERS {
+        surface.smooth_normal = normalize(cross(dpdx(point.position), dpdy(point.position)));
+    }
+    if NORMAL_MAPPED {
+        surface.normal = mapped_normal(point) * side;
+    }
+    if OCCLUSION_MAPPED {
+        surface.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, point.occlusion_uv).r, material.occlusion_strength);
+    }
+    if !BLENDED {
+        surface.occlusion = min(surface.occlusion, occlusion_at(point.clip.xy));
+    }
+    if GLOSSY {
+        var factors = vec2f(material.roughness, material.metallic);
+        if ROUGHNESS_MAPPED {
+            factors *= textureSample(roughness_map, roughness_sampler, point.rough_and_normal_uv.xy).gb;
+        }
+        // Where the normal turns within a pixel, a sharp highlight would sparkle.
+        let turning = brightest(max(abs(dpdx(surface.smooth_normal)), abs(dpdy(surface.smooth_normal))));
+        surface.roughness = min(max(factors.x, 0.045) + turning, 1.0);
+        surface.metallic = factors.y;
+        surface.reflectance = vec2f(0.04, 1.0) * material.specular;
+    }
+    return surface;
+}
+
+fn shade_pixel(point: Varyings, texel: vec4f, is_front: bool) -> vec4f {
+    let colour = select(texel.rgb, vec3f(1.0), VIEW_MODE >= WIREFRAME) * point.colour.rgb;
+    let surface = surface_at(point, colour, is_front);
+    var light = colour;
+    if !SELF_LIT {
+        light = light_leaving(surface);
+    }
+    if VIEW_MODE < WIREFRAME {
+        var emissive = material.emissive * frame.environment.exposure;
+        if EMISSIVE_MAPPED {
+            emissive *= textureSample(emissive_map, emissive_sampler, point.base_and_emissive_uv.zw).rgb;
+        }
+        light += emissive;
+    }
+    if GROUND_LINES {
+        light = with_ground_lines(light, point.position, point.footprint);
+    }
+    var alpha = 1.0;
+    if BLENDED {
+        alpha = texel.a * point.colour.a;
+        if GLOSSY {
+            // Glass mirrors the sky when seen at a slant, and so hides more.
+            let slant = 1.0 - abs(dot(towards_eye(point.position), surface.normal));
+            alpha = mix(alpha, 1.0, slant * slant * slant * slant * slant * saturate(alpha * 4.0) * (1.0 - surface.roughness));
+        }
+    }
+    light = through_fog(light, point.position);
+    if SELF_LIT || VIEW_MODE == UNLIT {
+        return vec4f(to_srgb(light), alpha);
+    }
+    return vec4f(to_picture(light, point.clip.xy), alpha);
+}
+
+fn is_cut_away(point: Varyings, texel: vec4f) -> bool {
+    if !CUT_OUT {
+        return false;
+    }
+    let coverage = coverage_at(point.base_and_emissive_uv.xy, texel.a, point.colour.a);
+    return coverage.share < coverage.dice;
+}
+
 @fragment
 fn fragment_lit(point: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    return shade_surface(point, texel(point) * point.colour, is_front);
+    let texel = base_texel(point);
+    let colour = shade_pixel(point, texel, is_front);
+    if is_cut_away(point, texel) {
+        discard;
+    }
+    return colour;
+}
+
+struct MaskedColour {
+    @location(0) colour: vec4f,
+    @builtin(sample_mask) samples: u32,
+}
+
+// Keeps as many of a pixel's four samples as a cut-out covers. Alpha to coverage would keep the same ones in every
+// layer of leaves, and the crown would stay as thin as one.
+@fragment
+fn fragment_masked(point: Varyings, @builtin(front_facing) is_front: bool) -> MaskedColour {
+    let texel = base_texel(point);
+    let coverage = coverage_at(point.base_and_emissive_uv.xy, texel.a, point.colour.a);
+    let kept = (1u << u32(coverage.share * 4.0 + coverage.dice)) - 1u;
+    let samples = ((kept * 17u) >> (u32(coverage.dice * 256.0) & 3u)) & 15u;
+    return MaskedColour(shade_pixel(point, texel, is_front), samples);
 }
 
 @fragment
 fn fragment_tinted(point: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let surface = texel(point) * point.colour;
+    let texel = base_texel(point);
+    let colour = shade_pixel(point, texel, is_front);
+    if is_cut_away(point, texel) {
+        discard;
+    }
     let in_zone = (point.position.xz - point.footprint.xy) / (point.footprint.zw - point.footprint.xy);
-    return shade_surface(point, vec4f(with_ground_tint(surface.rgb, in_zone, point.clip.xy), surface.a), is_front);
-}
-
-fn shade_surface(point: Varyings, surface: vec4f, is_front: bool) -> vec4f {
-    var emissive = material.emissive;
-    if EMISSIVE_TEXTURED {
-        emissive *= textureSample(emissive_texture, emissive_sampler, point.emissive_uv).rgb;
-    }
-    let normal = normalize(point.normal) * select(-1.0, 1.0, is_front);
-    var colour = surface.rgb * mix(vec3f(1.0), light_at(point.position, normal), material.lit) + emissive;
-    if GROUND_LINES {
-        colour = with_ground_lines(colour, point.position, point.footprint);
-    }
-    if CUT_OUT && surface.a < material.cut_off {
-        discard;
-    }
-    let distance = length(point.position);
-    let direction = point.position / distance;
-    var alpha = 1.0;
-    if BLENDED {
-        // Water and glass mirror the sky when seen at a slant.
-        let slant = 1.0 - abs(dot(direction, normal));
-        let mirrored = slant * slant * slant * slant * material.lit * saturate(surface.a * 2.0);
-        colour = mix(colour, sky_gradient(reflect(direction, normal)), mirrored * 0.8);
-        alpha = mix(surface.a, 1.0, mirrored * surface.a);
-    }
-    return vec4f(through_fog(colour, direction, distance), alpha);
-}
-
-fn discard_if_cut_out(point: Varyings) {
-    if CUT_OUT && texel(point).a * point.colour.a < material.cut_off {
-        discard;
-    }
+    return vec4f(with_ground_tint(colour.rgb, in_zone, point.clip.xy), colour.a);
 }
 
 @fragment
-fn fragment_shadow(point: Varyings) {
-    discard_if_cut_out(point);
+fn fragment_line(point: Varyings) -> @location(0) vec4f {
+    let colour = select(point.colour.rgb * 0.15, WIRE, VIEW_MODE == WIREFRAME);
+    return vec4f(to_srgb(through_fog(colour, point.position)), 1.0);
 }
 
+@fragment
+fn fragment_depth(point: Varyings) {
+    if is_cut_away(point, base_texel(point)) {
+        discard;
+    }
+}
+
+// An outline goes around each hole, so it takes a plain cut without the dice.
 @fragment
 fn fragment_mask(point: Varyings) -> @location(0) vec4f {
-    discard_if_cut_out(point);
+    if CUT_OUT && coverage_at(point.base_and_emissive_uv.xy, base_texel(point).a, point.colour.a).share < 0.15 {
+        discard;
+    }
     return vec4f(1.0);
 }

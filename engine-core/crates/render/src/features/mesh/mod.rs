@@ -1,32 +1,34 @@
 //! Models, still or skinned, drawn with instancing. A zone's ground is drawn here too if it has a model.
 //!
 //! Culling has sorted the instances into runs of one model. Each part of that model is one draw call, with the pipeline
-//! that its material needs. `variant` chooses that pipeline, and `upload` keeps the models on the GPU.
+//! that its material needs, which `variant` chooses.
 
-mod upload;
 mod variant;
 
 use bytemuck::cast_slice;
+use engine_assets::model::Material;
+use glam::Vec3;
 
 use crate::culling::MeshRun;
 use crate::device::Gpu;
 use crate::feature::{DrawContext, Feature, Frame};
 use crate::phase::Phase;
 use crate::pipeline::{GROUND_WGSL, INSTANCE_WGSL, LIGHTING_WGSL, Pipelines};
+use crate::resources::GpuModel;
 use crate::stats::Stats;
-use upload::GpuModels;
+use crate::view::ViewMode;
 use variant::{AlphaMode, Variant};
 
 struct Meshes {
     pipelines: Pipelines<Variant>,
-    models: GpuModels,
     /// This frame's instances.
     instances: Option<wgpu::Buffer>,
 }
 
 pub fn create(gpu: &Gpu) -> impl Feature + use<> {
-    let sources = [LIGHTING_WGSL, INSTANCE_WGSL, GROUND_WGSL, include_str!("mesh.wgsl")];
-    Meshes { pipelines: Pipelines::new(gpu, "mesh", &sources), models: GpuModels::new(gpu), instances: None }
+    let own = [include_str!("material.wgsl"), include_str!("vertices.wgsl"), include_str!("mesh.wgsl")];
+    let sources = [[LIGHTING_WGSL, INSTANCE_WGSL, GROUND_WGSL], own];
+    Meshes { pipelines: Pipelines::new(gpu, "mesh", sources.as_flattened()), instances: None }
 }
 
 impl Feature for Meshes {
@@ -45,8 +47,10 @@ impl Feature for Meshes {
             Phase::Opaque => list.object_meshes(),
             Phase::Ground => list.ground_meshes(),
             Phase::Transparent => &list.transparent_parts,
-            Phase::Shadow | Phase::SelectedMask | Phase::HoveredMask => &list.meshes,
-            Phase::Background | Phase::Overlay => &[],
+            Phase::SunShadow | Phase::LampShadow | Phase::Prepass | Phase::SelectedMask | Phase::HoveredMask => {
+                &list.meshes
+            }
+            Phase::Background | Phase::Water | Phase::Overlay => &[],
         };
         let mut stats = Stats::default();
         for run in runs {
@@ -61,7 +65,6 @@ impl Feature for Meshes {
 
     fn free_unused(&mut self) {
         self.instances = None;
-        self.models.free_unused();
     }
 }
 
@@ -69,30 +72,48 @@ impl Meshes {
     /// Draws those of a run's parts that belong in the phase.
     fn draw_run(&mut self, pass: &mut wgpu::RenderPass<'_>, context: &mut DrawContext<'_>, run: &MeshRun) -> Stats {
         let gpu = context.frame.gpu;
-        let mut stats = Stats::default();
-        let Some(instances) = &self.instances else { return stats };
-        let Some(uploaded) = self.models.get(gpu, &mut context.resources.textures, &run.model) else { return stats };
+        let Some(instances) = &self.instances else { return Stats::default() };
+        let Some(uploaded) = context.resources.model(gpu, &run.model) else { return Stats::default() };
         if context.shows_ground_tint()
             && let Some(scene) = &run.tinted_ground
         {
-            pass.set_bind_group(1, &context.resources.ground_bind_group(gpu, scene), &[]);
+            pass.set_bind_group(1, &context.resources.ground_tint_bind_group(gpu, scene), &[]);
         }
-        pass.set_index_buffer(uploaded.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.set_vertex_buffer(0, uploaded.vertices.slice(..));
         pass.set_vertex_buffer(1, instances.slice(..));
         if let Some(skin_weights) = &uploaded.skin_weights {
             pass.set_vertex_buffer(2, skin_weights.slice(..));
         }
+        let stats = self.draw_parts(pass, context, run, &uploaded, false);
+        let mode = context.frame.view.mode;
+        let has_edges = mode == ViewMode::Wireframe || (mode == ViewMode::Colliders && !run.flags.is_ground);
+        if has_edges && context.output().is_scene() {
+            self.draw_parts(pass, context, run, &uploaded, true);
+        }
+        stats
+    }
+
+    fn draw_parts(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        context: &DrawContext<'_>,
+        run: &MeshRun,
+        uploaded: &GpuModel,
+        draws_lines: bool,
+    ) -> Stats {
+        let (indices, factor) =
+            if draws_lines { (uploaded.edges(context.frame.gpu, &run.model), 2) } else { (&uploaded.indices, 1) };
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        let mut stats = Stats::default();
         for index in run.parts.clone() {
             let part = &run.model.parts[index];
-            if !belongs_in(context.phase, AlphaMode::of(&part.material)) {
+            if !belongs_in(context.phase, &part.material) {
                 continue;
             }
-            let variant = Variant::of(context, run, &part.material);
-            let describe = || variant.spec(&context.resources.grounds.layout, &self.models.material_layout);
-            pass.set_pipeline(self.pipelines.get(variant, describe));
+            let variant = Variant::of(context, run, &part.material, draws_lines);
+            pass.set_pipeline(self.pipelines.get(variant, || variant.spec(context.resources)));
             pass.set_bind_group(2, &uploaded.materials[index], &[]);
-            pass.draw_indexed(part.indices.clone(), 0, run.instances.clone());
+            pass.draw_indexed(part.indices.start * factor..part.indices.end * factor, 0, run.instances.clone());
             stats.draw_calls += 1;
             stats.triangles += part.indices.len() / 3 * run.instances.len();
         }
@@ -101,11 +122,15 @@ impl Meshes {
 }
 
 /// Whether a part is drawn in a phase. Blended parts are outlined, but cast no shadow.
-fn belongs_in(phase: Phase, alpha: AlphaMode) -> bool {
+fn belongs_in(phase: Phase, material: &Material) -> bool {
+    let is_blended = AlphaMode::of(material) == AlphaMode::Blend;
+    // What glows all over is a bulb or a flame, and may have a lamp inside it.
+    let is_bulb = || material.emissive.cmpge(Vec3::splat(0.5)).any() && material.emissive_texture.image.is_none();
     match phase {
-        Phase::Shadow | Phase::Opaque | Phase::Ground => alpha != AlphaMode::Blend,
-        Phase::Transparent => alpha == AlphaMode::Blend,
+        Phase::SunShadow | Phase::Prepass | Phase::Opaque | Phase::Ground => !is_blended,
+        Phase::LampShadow => !is_blended && !is_bulb(),
+        Phase::Transparent => is_blended,
         Phase::SelectedMask | Phase::HoveredMask => true,
-        Phase::Background | Phase::Overlay => false,
+        Phase::Background | Phase::Water | Phase::Overlay => false,
     }
 }

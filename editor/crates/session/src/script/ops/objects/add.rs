@@ -9,12 +9,12 @@ use engine_map::{Change, Declaration, MeshKind, Name};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::values::{PartialVector, read_properties};
 use crate::script::error::OpError;
 use crate::script::line::{JsonObject, Line};
 use crate::script::lookup::{holder_of, on_the_ground, read_uid, zone_numbered};
 use crate::script::op::{Batching, Context, Op, Outcome};
 use crate::script::queue::warn_of_unused_model;
+use crate::script::values::{PartialVector, read_properties};
 
 pub const OP: Op = Op {
     batching: Batching::JoinsQueueUnless(has_relations),

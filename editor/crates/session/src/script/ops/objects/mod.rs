@@ -17,7 +17,6 @@ mod set;
 mod slide;
 mod translate;
 mod turn;
-mod values;
 
 use crate::script::op::Op;
 

@@ -4,11 +4,11 @@ use editor_edit::commands::Command;
 use engine_map::Change;
 use serde::Deserialize;
 
-use super::values::{PartialVector, read_properties};
 use crate::script::error::OpError;
 use crate::script::line::{JsonObject, Line};
 use crate::script::op::{Context, Op, Outcome};
 use crate::script::targets::take_targets;
+use crate::script::values::{PartialVector, read_properties};
 
 pub const OP: Op = Op::new("set", run);
 

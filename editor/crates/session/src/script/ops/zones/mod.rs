@@ -11,6 +11,7 @@ mod move_zone;
 mod remove_zone;
 mod renumber_zone;
 mod replace_text;
+mod set_environment;
 mod start_location;
 mod unlink;
 
@@ -28,6 +29,7 @@ pub const OPS: &[Op] = &[
     start_location::OP,
     move_to_location::OP,
     merge_locations::OP,
+    set_environment::OP,
     replace_text::OP,
     fix::OP,
 ];

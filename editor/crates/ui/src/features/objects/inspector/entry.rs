@@ -2,10 +2,14 @@
 
 use editor_edit::commands::Command;
 use editor_session::document::Selection;
+use editor_session::tools::Intent;
 use eframe::egui;
+use engine_assets::LoadMode;
 use engine_base::space::Transform;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_level::scene::described_properties;
+use engine_map::look::{Settings, Tint};
 use engine_map::project::{PropertyKind, PropertySpec, PropertyValue};
 use engine_map::syntax::properties::terrain_value_count;
 use engine_map::{Change, Name, Object};
@@ -111,6 +115,15 @@ impl From<Entry> for Request {
 }
 
 impl Entry {
+    /// Asks for the viewport to show what it would do. One that would be refused shows nothing until it is entered.
+    pub fn preview(self) -> Request {
+        Request::immediate(move |workspace| {
+            if let Ok(command) = self.command(workspace.document().level()) {
+                workspace.apply(Intent::Preview(command));
+            }
+        })
+    }
+
     pub fn commit(&self, workspace: &mut Workspace) {
         match self.command(workspace.document().level()) {
             Ok(command) => workspace.edit(command),
@@ -134,11 +147,7 @@ impl Entered {
         let formula = |field: &Field, text: &str| {
             Formula::parse(text).ok_or_else(|| EntryError::NotANumber { field: field.clone(), text: text.to_owned() })
         };
-        let listed = || level.project.object_type(object.type_name());
-        let has = |name| {
-            let spec = listed().and_then(|listed| listed.property(name));
-            spec.map_or_else(|| object.property(name), |spec| spec.written(object)).is_some()
-        };
+        let has = |name| spec_of(level, object, name).written(object).is_some();
         match self {
             Self::Text(field @ Field::Number(vector, axis), text) => {
                 Ok(vector.change(*axis, formula(field, text)?.apply(vector.shown(&object.transform(), *axis))))
@@ -150,10 +159,12 @@ impl Entered {
                 Ok(Change { scale, ..Change::default() })
             }
             Self::Text(field @ Field::Typed(name), text) => {
-                let value = match listed().and_then(|listed| listed.value(object, name)) {
-                    Some(PropertyValue::Number(old)) => PropertyValue::Number(formula(field, text)?.apply(old)),
-                    _ => PropertyValue::Text(text.clone()),
-                };
+                let spec = spec_of(level, object, name);
+                let value =
+                    match spec.written(object).and_then(|values| spec.read(&values).ok()).unwrap_or(spec.default) {
+                        PropertyValue::Number(old) => PropertyValue::Number(formula(field, text)?.apply(old)),
+                        _ => PropertyValue::Text(text.clone()),
+                    };
                 typed_change(level, object, name, &value)
             }
             Self::Value(name, value) => typed_change(level, object, name, value),
@@ -180,11 +191,19 @@ impl Entered {
     }
 }
 
+/// What describes one of an object's properties. One that nothing describes is text.
+fn spec_of(level: &Level, object: &Object<'_>, name: &str) -> PropertySpec {
+    let named = |specs: Vec<PropertySpec>| specs.into_iter().find(|spec| spec.answers_to(name));
+    let listed = level.project.object_type(object.type_name()).and_then(|listed| listed.property(name));
+    (listed.cloned())
+        .or_else(|| named(Tint::NONE.specs()))
+        .or_else(|| named(described_properties(level, object, LoadMode::Background)))
+        .unwrap_or_else(|| PropertySpec::new(name.to_owned(), PropertyKind::Text))
+}
+
 /// Sets a property that the object's type describes, keeping to the form in which the map has it written.
 fn typed_change(level: &Level, object: &Object<'_>, name: &str, value: &PropertyValue) -> Result<Change, EntryError> {
-    let plain = PropertySpec::new(name.to_owned(), PropertyKind::Text);
-    let listed = level.project.object_type(object.type_name());
-    let spec = listed.and_then(|listed| listed.property(name)).unwrap_or(&plain);
+    let spec = spec_of(level, object, name);
     let written = spec.written(object);
     let old = written.clone().unwrap_or_default();
     let values = match value {

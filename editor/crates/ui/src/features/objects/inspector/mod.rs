@@ -10,6 +10,7 @@ mod typing;
 
 use editor_edit::wording::{counted, grouped, object_name};
 use editor_session::document::{Document, Selection, SelectionChange, VisibilityChange};
+use editor_session::tools::Intent;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_assets::LoadMode;
@@ -159,8 +160,8 @@ impl Inspector {
     fn enter_held_value(&mut self, ui: &egui::Ui, requests: &mut Requests) {
         let is_down = ui.input(|input| input.pointer.any_down());
         let escaped = ui.input(|input| input.key_pressed(egui::Key::Escape));
-        if self.is_cancelled || (escaped && !is_down) {
-            self.held = None;
+        if (self.is_cancelled || (escaped && !is_down)) && self.held.take().is_some() {
+            requests.push(Intent::CancelPreview);
         }
         self.is_cancelled &= is_down;
         if !is_down && let Some(entry) = self.held.take() {
@@ -180,7 +181,7 @@ fn heading(
     let count = document.selection().len();
     widgets::row_from_right(ui, |ui| {
         ui.spacing_mut().button_padding.x = 3.0;
-        if !only.is_some_and(|object| object.is_terrain() || document.shown().is_group(&object)) {
+        if !only.is_some_and(|object| object.is_terrain() || document.shown().is_built_in(&object)) {
             controls.button(ui, REPLACE, icons::ICON_SWAP_HORIZ, "", requests);
             if let [(name, _)] = &summary.types[..]
                 && widgets::icon_button(ui, icons::ICON_TUNE, palette::EDIT_TYPE.label()).clicked()
@@ -202,6 +203,9 @@ fn heading(
     });
     match only {
         Some(object) if document.shown().is_group(&object) => relations::show_group(ui, &object, controls, requests),
+        Some(object) if document.shown().is_lamp(&object) => {
+            widgets::truncated_label(ui, RichText::new("A lamp. As a spot light, it shines along its own -Y").weak());
+        }
         Some(object) => model_line(ui, document, &object, requests),
         None if summary.types.len() > 1 => type_chips(ui, summary, requests),
         None => {}

@@ -1,6 +1,6 @@
 //! The selection's other properties: a proper widget for each that its type describes, and text for the rest.
 
-use editor_edit::commands::{Command, tidy};
+use editor_edit::commands::{Command, FEW_OBJECTS, tidy};
 use editor_session::document::Selection;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
@@ -14,8 +14,8 @@ use engine_map::syntax::properties::{NEIGHBORS, terrain_value_count};
 use super::entry::{Entered, Entry, Field};
 use super::summary::{PlainRow, TypedRow};
 use super::{GAP, Inspector};
-use crate::widgets;
 use crate::workspace::{Request, Requests};
+use crate::{value_field, widgets};
 
 /// A number gets a slider only where its row has more room than this.
 const ROOM_FOR_SLIDER: f32 = 110.0;
@@ -38,8 +38,14 @@ impl Inspector {
             widgets::rest_of_row(ui, |ui| {
                 show_typed_label(ui, row, label_width, selected);
                 if let Some(value) = self.show_widget(ui, row, requests) {
-                    self.held =
-                        Some(Entry { targets: row.holders.clone(), entered: Entered::Value(name.clone(), value) });
+                    let entry = Entry { targets: row.holders.clone(), entered: Entered::Value(name.clone(), value) };
+                    if !self.is_cancelled
+                        && row.holders.len() <= FEW_OBJECTS
+                        && ui.input(|input| input.pointer.any_down())
+                    {
+                        requests.push(entry.clone().preview());
+                    }
+                    self.held = Some(entry);
                 }
             });
         });
@@ -67,9 +73,7 @@ impl Inspector {
                 if room > ROOM_FOR_SLIDER =>
             {
                 ui.spacing_mut().slider_width = room - SLIDER_FIELD_WIDTH - GAP;
-                let slider = ui.add(
-                    egui::Slider::new(&mut number, min..=max).show_value(false).clamping(egui::SliderClamping::Edits),
-                );
+                let slider = ui.add(value_field::slider(&mut number, min, max));
                 field(ui, SLIDER_FIELD_WIDTH);
                 slider
                     .accessible_name(format!("{name} slider"))

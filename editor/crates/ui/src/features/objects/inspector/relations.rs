@@ -11,7 +11,7 @@ use egui_material_icons::icons;
 use engine_level::prelude::*;
 use engine_map::Object;
 use engine_map::syntax::name::same_word;
-use engine_map::syntax::relation::{LAYER, ORIGIN, PARENT, PREFAB, UID, has_built_in_name};
+use engine_map::syntax::relation::{LAYER, ORIGIN, PARENT, PREFAB, UID, is_named_group};
 
 use crate::features::groups::{self, layers};
 use crate::features::palette::SAVE_PREFAB;
@@ -29,7 +29,7 @@ pub fn stands_for(object: &Object<'_>, property: &str) -> bool {
         || (is(PARENT) && relation.parent.is_some())
         || (is(LAYER) && relation.layer.is_some())
         || (is(PREFAB) && relation.prefab.is_some())
-        || (is(ORIGIN) && has_built_in_name(object.type_name()))
+        || (is(ORIGIN) && is_named_group(object.type_name()))
         || (is_prefab_link(property) && (relation.is_piece || relation.prefab.is_some()))
 }
 

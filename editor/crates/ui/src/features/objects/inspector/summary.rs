@@ -5,9 +5,14 @@ use std::sync::Arc;
 
 use editor_edit::commands::{OBJECTS_A_TASK, Revision};
 use editor_session::document::{Document, Selection};
+use engine_assets::LoadMode;
 use engine_base::space::{Bounds, Transform};
+use engine_level::Level;
 use engine_level::prelude::*;
+use engine_level::scene::described_properties;
+use engine_map::look::{Settings, TINT, Tint};
 use engine_map::project::{Project, PropertySpec, PropertyValue};
+use engine_map::syntax::name::same_word;
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::syntax::properties::TRANSFORM;
 use engine_map::{Name, Object};
@@ -25,7 +30,8 @@ pub struct Numbers {
 
 /// The selection's types and properties. The transform is kept apart, in [`Numbers`], as a drag changes it every frame.
 pub struct Summary {
-    made_from: (Selection, Revision, Arc<Project>),
+    /// The last is the generation of the assets, since a model that has loaded may bring lights.
+    made_from: (Selection, Revision, Arc<Project>, u64),
     /// Each type with its number of objects, the commonest first.
     pub types: Vec<(Name, usize)>,
     pub typed: Vec<TypedRow>,
@@ -82,27 +88,29 @@ impl Numbers {
 
 impl Summary {
     pub fn is_current(&self, document: &Document) -> bool {
-        let (selection, revision, project) = &self.made_from;
+        let (selection, revision, project, assets) = &self.made_from;
         Arc::ptr_eq(selection, document.selection())
             && *revision == document.history().revision()
             && Arc::ptr_eq(project, &document.level().project)
+            && *assets == document.level().assets.generation()
     }
 
     pub fn of(document: &Document) -> Self {
-        let objects = document.selected_objects();
-        let project = &document.level().project;
-        let parts: Vec<_> = objects.par_chunks(OBJECTS_A_TASK).map(|objects| Census::of(objects, project)).collect();
+        let level = document.level();
+        let objects = level.map.objects(document.selection().iter().copied());
+        let parts: Vec<_> = objects.par_chunks(OBJECTS_A_TASK).map(|objects| Census::of(objects, level)).collect();
 
         let mut typed = Vec::new();
         let mut plain = Vec::new();
         let mut plain_places = BTreeMap::new();
-        for object in parts.iter().flat_map(|part| &part.with_properties) {
-            let listed = project.object_type(object.type_name());
-            for spec in listed.iter().flat_map(|listed| &listed.properties) {
+        let has_tint = !objects.is_empty() && parts.iter().all(|part| part.can_all_be_tinted);
+        for (object, specs) in parts.iter().flat_map(|part| &part.with_properties) {
+            for spec in specs.iter() {
                 add_typed(&mut typed, spec, object);
             }
             for property in object.properties() {
-                let is_described = listed.is_some_and(|listed| listed.property(&property.name).is_some());
+                let is_described = specs.iter().any(|spec| spec.answers_to(&property.name))
+                    || (has_tint && same_word(&property.name, TINT));
                 if is_described
                     || super::relations::stands_for(object, &property.name)
                     || (object.is_terrain() && editor_edit::commands::is_stamp(&property.name))
@@ -118,6 +126,11 @@ impl Summary {
             }
         }
 
+        if has_tint {
+            let with_properties = parts.iter().flat_map(|part| &part.with_properties).map(|(object, _)| object);
+            typed.extend(tint_row(with_properties, &objects, document.selection()));
+        }
+
         let mut counts = BTreeMap::<&Name, usize>::new();
         for (name, count) in parts.iter().flat_map(|part| &part.type_counts) {
             *counts.entry(name).or_default() += count;
@@ -125,7 +138,12 @@ impl Summary {
         let mut types: Vec<_> = counts.into_iter().map(|(name, count)| (name.clone(), count)).collect();
         types.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         Self {
-            made_from: (document.selection().clone(), document.history().revision(), project.clone()),
+            made_from: (
+                document.selection().clone(),
+                document.history().revision(),
+                level.project.clone(),
+                level.assets.generation(),
+            ),
             types,
             typed,
             plain,
@@ -167,28 +185,48 @@ fn add_typed(rows: &mut Vec<TypedRow>, spec: &PropertySpec, object: &Object<'_>)
     }
 }
 
+/// The row of `Tint`, which every selected object can have. It visits only those that have properties, and one other.
+fn tint_row<'a>(
+    with_properties: impl Iterator<Item = &'a Object<'a>>,
+    all: &'a [Object<'a>],
+    selection: &Selection,
+) -> Option<TypedRow> {
+    let spec = Tint::NONE.specs().pop()?;
+    let mut rows = Vec::new();
+    for object in with_properties.chain(all.iter().find(|object| !object.has_properties())) {
+        add_typed(&mut rows, &spec, object);
+    }
+    Some(TypedRow { holders: selection.clone(), ..rows.pop()? })
+}
+
 /// What one task finds in its share of the selection.
 struct Census<'a> {
     type_counts: Vec<(&'a Name, usize)>,
-    /// The objects that have properties, or whose type describes some.
-    with_properties: Vec<Object<'a>>,
+    /// The objects that have properties, or whose type describes some, each with those that are described.
+    with_properties: Vec<(Object<'a>, Arc<[PropertySpec]>)>,
+    /// Whether each has a model, and no type has a `Tint` of its own.
+    can_all_be_tinted: bool,
 }
 
 impl<'a> Census<'a> {
-    fn of(objects: &[Object<'a>], project: &Project) -> Self {
+    fn of(objects: &[Object<'a>], level: &Level) -> Self {
         let mut types = foldhash::HashMap::default();
         let mut with_properties = Vec::new();
+        let mut can_all_be_tinted = true;
         for object in objects {
-            let describes =
-                || project.object_type(object.type_name()).is_some_and(|listed| !listed.properties.is_empty());
-            let (count, is_described) = types.entry(object.type_name()).or_insert_with(|| (0, describes()));
+            let (count, specs) = types.entry(object.type_name()).or_insert_with(|| {
+                let specs: Arc<[_]> = described_properties(level, object, LoadMode::Background).into();
+                let has_own_tint = specs.iter().any(|spec| spec.answers_to(TINT));
+                can_all_be_tinted &= !object.is_terrain() && !level.is_built_in(object) && !has_own_tint;
+                (0, specs)
+            });
             *count += 1;
-            if *is_described || object.has_properties() {
-                with_properties.push(*object);
+            if !specs.is_empty() || object.has_properties() {
+                with_properties.push((*object, specs.clone()));
             }
         }
         let type_counts = types.into_iter().map(|(name, (count, _))| (name, count)).collect();
-        Self { type_counts, with_properties }
+        Self { type_counts, with_properties, can_all_be_tinted }
     }
 }
 

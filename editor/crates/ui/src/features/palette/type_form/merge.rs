@@ -34,6 +34,9 @@ pub(super) fn with_changes(
     merge("clip", &mut current.clip, &old.clip, new.clip)?;
     merge("properties", &mut current.properties, &old.properties, new.properties)?;
     merge("tags", &mut current.tags, &old.tags, new.tags)?;
+    merge("lights", &mut current.look.lights, &old.look.lights, new.look.lights)?;
+    merge("sway", &mut current.look.sway, &old.look.sway, new.look.sway)?;
+    merge("water", &mut current.look.is_water, &old.look.is_water, new.look.is_water)?;
     let current_model = &mut current.model_settings;
     let old = &old.model_settings;
     let new = new.model_settings;

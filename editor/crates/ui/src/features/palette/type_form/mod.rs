@@ -1,5 +1,6 @@
 //! The form that edits one type's entry in `project.toml`, as one step of the history.
 
+mod look_fields;
 mod merge;
 mod model_fields;
 mod property_row;
@@ -10,7 +11,7 @@ use editor_edit::commands::{Command, TypeEdit};
 use editor_session::document::Document;
 use eframe::egui::{self, TextEdit};
 use engine_assets::{AssetError, LoadMode, Model};
-use engine_map::project::{Collision, ModelSettings, ObjectType, Project, PropertyKind, PropertySpec};
+use engine_map::project::{Collision, ModelSettings, ObjectType, Project, PropertyKind, PropertySpec, TypeLook};
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::{Declaration, MeshKind, Name};
 use engine_runtime::prelude::*;
@@ -48,6 +49,7 @@ pub struct TypeForm {
     category: String,
     tags: String,
     model_settings: ModelSettings,
+    look: TypeLook,
     collision: Collision,
     behaviour: String,
     scale: String,
@@ -66,6 +68,7 @@ impl TypeForm {
             category: old.category.clone().unwrap_or_default(),
             tags: old.tags.join(", "),
             model_settings: old.model_settings.clone(),
+            look: old.look.clone(),
             collision: old.collision,
             behaviour: old.behaviour.clone().unwrap_or_default(),
             scale: number_text(old.scale),
@@ -97,7 +100,10 @@ impl Popup for TypeForm {
             ui.set_width(660.0);
             ui.heading(format!("The type {}", self.old.declaration.name));
             egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 190.0).show(ui, |ui| {
-                egui::Grid::new("fields").num_columns(2).show(ui, |ui| self.show_fields(ui, document, requests));
+                let fields =
+                    egui::Grid::new("fields").num_columns(2).show(ui, |ui| self.show_fields(ui, document, requests));
+                ui.separator();
+                look_fields::show_lights(ui, &mut self.look, fields.inner.as_deref());
                 ui.separator();
                 self.show_properties(ui);
             });
@@ -145,7 +151,8 @@ fn choose_model(workspace: &mut Workspace) {
 }
 
 impl TypeForm {
-    fn show_fields(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {
+    /// Gives the model as the form has it, if that has loaded.
+    fn show_fields(&mut self, ui: &mut egui::Ui, document: &Document, requests: &mut Requests) -> Option<Arc<Model>> {
         let level = document.level();
         let row = |ui: &mut egui::Ui, label: &str, text: &mut String, hint: &str| {
             ui.label(label);
@@ -218,11 +225,13 @@ impl TypeForm {
             });
         });
         ui.end_row();
-        if let Some(model) = model.filter(|model| self.is_animated && model.rig.clips.len() > 1) {
+        if let Some(model) = model.as_ref().filter(|model| self.is_animated && model.rig.clips.len() > 1) {
             ui.label("As a character").on_hover_text("The clips that it plays as a patrol, or as the player");
-            ui.horizontal(|ui| model_fields::show_pace_clips(ui, &mut self.model_settings, &model));
+            ui.horizontal(|ui| model_fields::show_pace_clips(ui, &mut self.model_settings, model));
             ui.end_row();
         }
+        look_fields::show_surface(ui, &mut self.look);
+        model
     }
 
     /// Says how large the model is at the typed scale, or why it cannot be loaded.
@@ -281,6 +290,7 @@ impl TypeForm {
         new.behaviour = optional(&self.behaviour);
         new.clip = optional(&self.clip);
         new.collision = self.collision;
+        new.look = self.look.clone();
         new.tags = split_tags(&self.tags);
         new.model_settings = self.model_settings.clone();
         if new.declaration.path != self.old.declaration.path {

@@ -1,0 +1,224 @@
+//! The Environment panel. A slider is previewed while it is dragged, and becomes one step when it is released.
+
+use editor_edit::commands::Command;
+use editor_edit::commands::environment::SetEnvironment;
+use editor_edit::wording::location_title;
+use editor_session::document::Document;
+use editor_session::tools::Intent;
+use eframe::egui::{self, RichText};
+use egui_material_icons::icons;
+use engine_assets::LoadMode;
+use engine_base::path_spelling::last_part;
+use engine_level::prelude::*;
+use engine_map::ZoneId;
+use engine_map::look::{Environment, PRESETS, Settings};
+
+use super::{NEUTRAL_LIGHT, location_in_view, panorama};
+use crate::dock::Tab;
+use crate::workspace::{Feature, PanelContext, Request};
+use crate::{value_field, widgets};
+
+const LABEL_WIDTH: f32 = 84.0;
+
+/// A setting's key, its label and its tooltip.
+type Row = (&'static str, &'static str, &'static str);
+
+const TIME: &[Row] = &[
+    ("hour", "Hour", "The sun rises at 6 and sets at 18"),
+    ("day_minutes", "Day length", "The minutes of play that a whole day takes. At 0 the hour stands still"),
+];
+const SUN: &[Row] = &[
+    ("sun", "Sun strength", "A factor on the light of the sun and the moon"),
+    ("sun_height", "Noon height", "How many degrees above the horizon the sun is at noon"),
+    ("sun_turn", "Sun's path", "Turns the sun's whole path, in degrees. At 0 it rises at +X"),
+];
+const SKY: &[Row] = &[
+    ("indoors", "Indoors", "No sun and no sky: only an even light, and every lamp is on"),
+    ("ambient", "Sky strength", "A factor on the sky and the light that it gives"),
+    ("ambient_colour", "Sky tint", "A tint on the sky and the light that it gives"),
+    ("clouds", "Clouds", "The share of the sky that they cover. Past half, they dim the sun"),
+];
+const PANORAMA_TURN: Row = ("panorama_turn", "Its turn", "Turns the panorama, in degrees");
+const FOG: &[Row] = &[
+    ("fog_distance", "Visibility", "How far one can see through the fog. At 0 there is none"),
+    ("ground_fog", "Ground fog", "How thick the fog is that lies below its height"),
+    ("fog_height", "Its height", "The height in the world up to which ground fog lies"),
+    ("fog_colour", "Fog tint", "A tint on both kinds of fog"),
+];
+const AIR: &[Row] = &[
+    ("wind", "Wind", "In units a second. It moves the clouds, and the types that sway"),
+    ("wind_direction", "Its direction", "Which way it blows, in degrees to the right of +Z"),
+    ("exposure", "Exposure", "In stops: each one doubles the picture's light"),
+];
+
+#[derive(Default)]
+pub struct EnvironmentPanel {
+    /// The change that is being dragged.
+    held: Option<SetEnvironment>,
+    /// Whether that was cancelled. A slider goes on reporting values until the button is released.
+    is_cancelled: bool,
+}
+
+impl Feature for EnvironmentPanel {
+    fn tab(&self, _: &Document) -> Option<Tab> {
+        Some(Tab::Environment)
+    }
+
+    fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        let map = &context.document.shown().map;
+        let Some(index) = location_in_view(context.document, &context.camera.rig) else {
+            return widgets::empty_state(ui, "This map has no zones to light");
+        };
+        let location = &map.locations().all()[index];
+        let mut form = Form {
+            zone: map.zones()[location.zones().start].id(),
+            environment: Environment::of(map, location),
+            moved: None,
+        };
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            form.show_heading(ui, location_title(map, index), context);
+            form.show_rows(ui, context);
+        });
+        self.follow_drag(ui, form.moved, context);
+    }
+
+    fn reset(&mut self) {
+        *self = Self::default();
+    }
+
+    fn finish_drag(&mut self, _: &Document) -> Option<Request> {
+        let held = self.held.take()?;
+        self.is_cancelled = true;
+        Some(Command::new(held).into())
+    }
+
+    fn cancel_drag(&mut self) -> bool {
+        self.is_cancelled |= self.held.take().is_some();
+        self.is_cancelled
+    }
+}
+
+impl EnvironmentPanel {
+    fn follow_drag(&mut self, ui: &egui::Ui, moved: Option<SetEnvironment>, context: &mut PanelContext<'_>) {
+        let is_down = ui.input(|input| input.pointer.any_down());
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) && self.cancel_drag() {
+            context.requests.push(Intent::CancelPreview);
+        }
+        if let Some(moved) = moved.filter(|_| !self.is_cancelled) {
+            if is_down {
+                context.requests.push(Intent::Preview(Command::new(moved.clone())));
+            }
+            self.held = Some(moved);
+        }
+        self.is_cancelled &= is_down;
+        if !is_down && let Some(held) = self.held.take() {
+            context.requests.push(Command::new(held));
+        }
+    }
+}
+
+/// The panel's widgets during one frame.
+struct Form {
+    zone: ZoneId,
+    environment: Environment,
+    moved: Option<SetEnvironment>,
+}
+
+impl Form {
+    fn show_heading(&self, ui: &mut egui::Ui, title: String, context: &mut PanelContext<'_>) {
+        widgets::row_from_right(ui, |ui| {
+            ui.menu_button("Presets…", |ui| {
+                for (name, make) in PRESETS {
+                    if ui.button(name[..1].to_uppercase() + &name[1..]).clicked() {
+                        let edit = SetEnvironment::to_all_of(self.zone, &make(Environment::default()));
+                        context.requests.push(Command::new(edit));
+                    }
+                }
+            });
+            let minutes = (self.environment.hour * 60.0).round() as u32;
+            ui.weak(format!("{}:{:02}", minutes / 60, minutes % 60));
+            widgets::rest_of_row(ui, |ui| {
+                widgets::truncated_label(ui, RichText::new(title).size(16.0).strong())
+                    .on_hover_text("The location that the viewport is in, or looks at");
+            });
+        });
+        let mut is_neutral = context.settings.neutral_light;
+        if ui.checkbox(&mut is_neutral, "Work in neutral light").on_hover_text("Only the viewport changes").changed() {
+            context.requests.push(NEUTRAL_LIGHT);
+        }
+    }
+
+    fn show_rows(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        for rows in [TIME, SUN, SKY] {
+            self.show_group(ui, rows);
+        }
+        self.show_panorama(ui, context);
+        for rows in [FOG, AIR] {
+            self.show_group(ui, rows);
+        }
+    }
+
+    fn show_group(&mut self, ui: &mut egui::Ui, rows: &[Row]) {
+        ui.separator();
+        for row in rows {
+            self.show_row(ui, *row);
+        }
+    }
+
+    fn show_row(&mut self, ui: &mut egui::Ui, (key, label, tooltip): Row) {
+        let Some(setting) = Environment::setting(key) else { return };
+        let value = setting.get(&self.environment);
+        let usual = setting.get(&Environment::default());
+        let is_set = value != usual;
+        widgets::row_from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let reset =
+                ui.add_enabled_ui(is_set, |ui| widgets::icon_button(ui, icons::ICON_UNDO, &format!("Reset {label}")));
+            let moved = widgets::rest_of_row(ui, |ui| {
+                show_label(ui, label, is_set).on_hover_text(tooltip);
+                value_field::show(ui, label, &setting.kind(), value)
+            });
+            if let Some(value) = moved.or(reset.inner.clicked().then_some(usual)) {
+                self.moved = Some(SetEnvironment { zone: self.zone, values: vec![(setting.key, value)] });
+            }
+        });
+    }
+
+    fn show_panorama(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        let zone = self.zone;
+        let path = self.environment.panorama.clone();
+        widgets::row_from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let remove = ui.add_enabled_ui(!path.is_empty(), |ui| {
+                widgets::icon_button(ui, icons::ICON_UNDO, "Remove the panorama")
+            });
+            if remove.inner.clicked() {
+                self.moved = Some(panorama::set_panorama(zone, String::new()));
+            }
+            widgets::rest_of_row(ui, |ui| {
+                show_label(ui, "Panorama", !path.is_empty())
+                    .on_hover_text("An HDR or EXR image in place of the computed sky");
+                let name = if path.is_empty() { "Choose…" } else { last_part(&path) };
+                if ui.add(egui::Button::new(name).truncate()).accessible_name("Choose a panorama").clicked() {
+                    context.requests.run(move |workspace| panorama::choose(workspace, zone));
+                }
+            });
+        });
+        if path.is_empty() {
+            return;
+        }
+        if let Some(Err(error)) = context.document.level().assets.ask_panorama(&path, LoadMode::Background) {
+            widgets::error_label(ui, &error.to_string());
+        }
+        self.show_row(ui, PANORAMA_TURN);
+    }
+}
+
+/// Names a setting, in bold if the map sets it.
+fn show_label(ui: &mut egui::Ui, label: &str, is_set: bool) -> egui::Response {
+    let (rect, response) =
+        ui.allocate_exact_size(egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y), egui::Sense::hover());
+    let text = if is_set { RichText::new(label).strong() } else { RichText::new(label) };
+    widgets::row_text(ui, rect.with_max_x(rect.right() + 8.0), 0.0, text);
+    response
+}

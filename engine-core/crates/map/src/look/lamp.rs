@@ -1,0 +1,54 @@
+//! The properties of an object of the type `light`, and of one that carries lights.
+
+use engine_base::light::{CONES, Light, MAX_INTENSITY, RANGES};
+
+use super::setting::{Setting, Settings};
+
+impl Settings for Light {
+    const ALL: &'static [Setting<Self>] = &[
+        Setting::flag("lit", "Lit", |own| &mut own.is_on),
+        Setting::colour("colour", "Colour", |own| &mut own.colour),
+        Setting::number("intensity", "Intensity", [0.0, MAX_INTENSITY], |own| &mut own.intensity),
+        Setting::number("range", "Range", RANGES, |own| &mut own.range),
+        Setting::flag("spot", "Spot", |own| &mut own.is_spot),
+        Setting::number("cone", "Cone", CONES, |own| &mut own.cone),
+        Setting::number("softness", "Softness", [0.0, 1.0], |own| &mut own.softness),
+        Setting::number("flicker", "Flicker", [0.0, 1.0], |own| &mut own.flicker),
+        Setting::flag("at_night", "AtNight", |own| &mut own.is_night_only),
+        Setting::flag("shadows", "Shadows", |own| &mut own.casts_shadows),
+        Setting::number("radius", "Radius", [0.02, 5.0], |own| &mut own.radius),
+    ];
+}
+
+/// How one object differs from its type in the lights that it carries.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LampAdjustment {
+    is_on: bool,
+    brightness: f64,
+    colour: [u8; 3],
+}
+
+impl Settings for LampAdjustment {
+    const ALL: &'static [Setting<Self>] = &[
+        Setting::flag("lit", "Lit", |own| &mut own.is_on),
+        Setting::number("brightness", "Brightness", [0.0, 10.0], |own| &mut own.brightness),
+        Setting::colour("glow", "Glow", |own| &mut own.colour),
+    ];
+}
+
+impl LampAdjustment {
+    /// What an object has that says nothing, where this is the first of its lights.
+    pub fn none(first: &Light) -> Self {
+        Self { is_on: first.is_on, brightness: 1.0, colour: first.colour }
+    }
+
+    /// A light with what differs between this and `usual`.
+    pub fn apply(&self, usual: &Self, light: Light) -> Light {
+        Light {
+            is_on: if self.is_on == usual.is_on { light.is_on } else { self.is_on },
+            intensity: light.intensity * self.brightness,
+            colour: if self.colour == usual.colour { light.colour } else { self.colour },
+            ..light
+        }
+    }
+}

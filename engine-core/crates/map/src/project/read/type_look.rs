@@ -1,0 +1,51 @@
+//! Reads the keys of a type that say how it is lit and drawn.
+
+use engine_base::light::Light;
+use glam::{DVec3, Vec3};
+use toml::de::{DeTable, DeValue};
+
+use super::table::{TableReader, number, scalar_or_list};
+use crate::look::Settings;
+use crate::project::TypeLook;
+use crate::project::property::PropertyKindExt;
+
+pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> TypeLook {
+    let expected = format!("a number from 0 to {}", TypeLook::MAX_SWAY);
+    let sway = |value: &DeValue<'_>| number(value).filter(|sway| (0.0..=TypeLook::MAX_SWAY).contains(sway));
+    TypeLook {
+        lights: table.contains_key("lights").then(|| read_lights(reader, table)),
+        sway: reader.get(table, "sway", &expected, sway).unwrap_or(0.0),
+        is_water: reader.get(table, "water", "true or false", DeValue::as_bool),
+    }
+}
+
+fn read_lights(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> Vec<Light> {
+    let entries = reader.entries(table, "lights");
+    if let Some(extra) = entries.get(TypeLook::MAX_LIGHTS) {
+        reader.report(extra.at, format!("a type has at most {} lights", TypeLook::MAX_LIGHTS));
+    }
+    entries.iter().take(TypeLook::MAX_LIGHTS).map(|entry| read_light(reader, entry.table)).collect()
+}
+
+fn read_light(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> Light {
+    let keys: Vec<_> = Light::ALL.iter().map(|setting| setting.key).chain(["at", "direction"]).collect();
+    reader.report_unknown_keys(table, &keys);
+    let mut light = Light::default();
+    light.position = reader.get(table, "at", "three numbers, such as [0, 2.5, 0]", vector).unwrap_or(light.position);
+    let direction = |value: &DeValue<'_>| vector(value).filter(|way| way.try_normalize().is_some());
+    light.direction = reader.get(table, "direction", "three numbers, not all 0", direction).unwrap_or(light.direction);
+    for setting in Light::ALL {
+        let kind = setting.kind();
+        let read = |value: &DeValue<'_>| kind.read(&scalar_or_list(value)?).ok();
+        if let Some(value) = reader.get(table, setting.key, &kind.description(), read) {
+            setting.set(&mut light, value);
+        }
+    }
+    light
+}
+
+fn vector(value: &DeValue<'_>) -> Option<Vec3> {
+    let numbers: Vec<_> = value.as_array()?.iter().map(|item| number(item.get_ref())).collect::<Option<_>>()?;
+    let vector = DVec3::from_array(numbers.try_into().ok()?).as_vec3();
+    vector.is_finite().then_some(vector)
+}

@@ -1,0 +1,86 @@
+// Water: clear where it is shallow, its own colour where it is deep, and a mirror of the sky at a slant.
+
+// The depth of all that is solid.
+@group(1) @binding(0) var solid_depth: texture_2d<f32>;
+
+// `WaterInstance` describes the fields.
+struct WaterInstance {
+    @location(4) row_x: vec4f,
+    @location(5) row_y: vec4f,
+    @location(6) row_z: vec4f,
+    @location(7) settings: vec4f,
+    @location(8) colour: vec4f,
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) @interpolate(flat, either) settings: vec4f,
+    @location(3) @interpolate(flat, either) colour: vec3f,
+}
+
+@vertex
+fn vertex_water(@location(0) own_position: vec3f, @location(1) own_normal: vec3f, instance: WaterInstance) -> Varyings {
+    let rows = mat3x4f(instance.row_x, instance.row_y, instance.row_z);
+    let position = vec4f(own_position, 1.0) * rows;
+    let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+    return Varyings(frame.view_projection * vec4f(position, 1.0), position, normalize(own_normal * cofactors), instance.settings, instance.colour.rgb);
+}
+
+// How far ahead of the eye the solid things behind a pixel are.
+fn solid_ahead(pixel: vec2i) -> f32 {
+    var value = textureLoad(solid_depth, pixel, 0).r;
+    if HIGH_QUALITY {
+        // At the edge of something in front, some samples of a pixel are water and its one depth is not.
+        let last = vec2i(textureDimensions(solid_depth)) - 1;
+        let beside = min(textureLoad(solid_depth, min(pixel + 1, last), 0).r, textureLoad(solid_depth, max(pixel - 1, vec2i(0)), 0).r);
+        let across = min(textureLoad(solid_depth, clamp(pixel + vec2i(1, -1), vec2i(0), last), 0).r, textureLoad(solid_depth, clamp(pixel + vec2i(-1, 1), vec2i(0), last), 0).r);
+        value = select(value, min(beside, across), min(beside, across) < value * 0.98);
+    }
+    return depth_ahead(value);
+}
+
+// Layers of ripples drift against each other, and all move with the flow. Each span divides the period of `eye_in_grid`.
+fn ripples_at(place: vec2f) -> vec4f {
+    var sum = textureSample(noise, noise_sampler, place / 12.5 + frame.time * vec2f(0.013, 0.009))
+        + textureSample(noise, noise_sampler, place.yx / 5.0 + frame.time * vec2f(-0.027, 0.019)).grba - 1.0;
+    if HIGH_QUALITY {
+        sum += textureSample(noise, noise_sampler, place / 50.0 + frame.time * vec2f(-0.005, 0.003)) - 0.5;
+    }
+    return sum;
+}
+
+@fragment
+fn fragment_water(point: Varyings) -> @location(0) vec4f {
+    let clarity = point.settings.z;
+    let view = towards_eye(point.position);
+    let level = normalize(point.normal) * select(-1.0, 1.0, dot(point.normal, view) > 0.0);
+    let ripples = ripples_at(point.position.xz + frame.eye_in_grid - point.settings.xy * frame.time);
+    let slope = vec3f(ripples.x, 0.0, ripples.y) * point.settings.w * 0.7;
+
+    let forward = frame.view_axes[2].xyz;
+    let thickness = min((solid_ahead(vec2i(point.clip.xy)) - dot(point.position, forward)) / -dot(view, forward), 1e4);
+    let depth = thickness * dot(view, level);
+    // Light goes down through the water before it comes back along the line of sight.
+    let murk = 1.0 - exp(-1.5 * max(thickness + depth, 0.0) / clarity);
+    let shallow = sqrt(point.colour * vec3f(0.3, 0.75, 0.3)) * sqrt(brightest(point.colour));
+    let foam = saturate(1.0 - depth / 0.22) * saturate(ripples.a * 2.5 + 0.4) * saturate(point.settings.w * 1.5);
+    let colour = mix(mix(shallow, point.colour * 0.3, 1.0 - exp(-1.5 * max(depth, 0.0) / clarity)), vec3f(0.9), foam);
+    let opacity = max(murk, foam * 0.8);
+
+    // Ripples that are smaller than a pixel blur the reflection instead.
+    let pixel = frame.pixel_size.x + frame.pixel_size.y * length(point.position);
+    let roughness = 0.07 + point.settings.w * (0.06 + 0.25 * saturate(pixel * 2.0));
+    var normal = normalize(level - slope);
+    // No ripple can show the side that faces away, or mirror what is under the horizon.
+    normal = normalize(normal + view * max(0.5 * dot(view, level) - dot(view, normal), 0.0));
+    let light = shade(Surface(point.position, normal, level, colour, 0.0, roughness, vec2f(0.02, 1.0), 1.0));
+
+    let mirrored = dot(vec2f(0.02, 1.0), reflection_terms(saturate(dot(normal, view)), roughness));
+    let alpha = max(1.0 - (1.0 - opacity) * (1.0 - mirrored), saturate(brightest(light.specular)));
+    let seen = (light.diffuse * opacity + light.specular) / max(alpha, 1e-3);
+    let shore = smoothstep(0.0, 0.06, depth);
+    // The picture is blended as sRGB, in which a thin layer counts for too little.
+    return vec4f(to_picture(through_fog(seen, point.position), point.clip.xy), mix(alpha, sqrt(alpha), 0.4) * shore);
+}
