@@ -11,7 +11,7 @@ pub const TIMBER: Paint = paint(0x6a4a30);
 pub const BOARDS: Paint = textured(0xb98c5c, PLANKS);
 pub const MASONRY: Paint = textured(0xc4bfb4, STONES);
 const PLASTER: Paint = paint(0xf2e8d2);
-pub const FLAME: Paint = Paint { glow: 6.0, ..paint(0xffc060) };
+pub const FLAME: Paint = Paint { glow: 5.0, ..paint(0xffd668) };
 const GLASS: Paint = Paint { roughness: 0.08, ..paint(0x47637a) };
 const RED_ROOF: Paint = Paint { roughness: 0.5, ..textured(0xd0623f, TILES) };
 
@@ -51,7 +51,7 @@ fn dwelling(width: f32, depth: f32, floors: u8, tiles: Paint) -> Model {
             house.placed(Vec3::ZERO, Quat::from_rotation_y(FRAC_PI_2), |house| window(house, 0.0, sill, width));
         }
         house.block(BOARDS, [0.0, 0.05, -depth / 2.0], [1.1, 2.15, 0.3]);
-        house.block(FLAME, [0.0, 2.3, -depth / 2.0 - 0.12], [0.16, 0.2, 0.2]);
+        house.block(FLAME, [0.85, 1.9, -depth / 2.0 - 0.12], [0.16, 0.2, 0.2]);
         roof(house, tiles, PLASTER, eaves, [width, depth * 0.48, depth]);
         house.block(MASONRY, [width * 0.27, eaves, depth * 0.17], [0.7, depth * 0.48 + 0.7, 0.7]);
     })

@@ -48,7 +48,7 @@ fn extras(name: &str) -> String {
     let behaviour = |name| format!("behaviour = \"{name}\"\n");
     let light = |keys: &str| format!("\n[[types.lights]]\n{keys}at_night = true\n");
     let porch_light = |z: f32| {
-        light(&format!("at = [0, 2.4, {z}]\ncolour = \"#ffb866\"\nintensity = 45\nrange = 7\nflicker = 0.25\n"))
+        light(&format!("at = [0.85, 2, {z}]\ncolour = \"#ffb866\"\nintensity = 45\nrange = 7\nflicker = 0.25\n"))
     };
     let needs = property("Needs", "text", "");
     let lines = match name {
@@ -79,7 +79,7 @@ fn extras(name: &str) -> String {
         "start" => vec![no_collision, behaviour("player_start")],
         "portal" => vec![no_collision, behaviour("portal"), property("Zone", "number", "min = 0\n"), needs],
         "lamp" => vec![
-            light("at = [0, 2.8, 0]\ncolour = \"#ffcc88\"\nintensity = 350\nrange = 14\nradius = 0.6\n"),
+            light("at = [0, 2.8, 0]\ncolour = \"#ffcc88\"\nintensity = 350\nrange = 14\nradius = 0.3\n"),
             property("Lit", "flag", "default = true\n"),
             property("Brightness", "number", "min = 0\nmax = 10\ndefault = 1\n"),
             property("Glow", "colour", "default = \"#ffcc88\"\n"),

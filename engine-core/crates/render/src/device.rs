@@ -126,17 +126,8 @@ impl Gpu {
 
     /// Makes a layout of bindings in the order given, from binding 0, for both vertex and fragment shaders.
     pub(crate) fn bind_group_layout(&self, label: &str, types: &[BindingType]) -> wgpu::BindGroupLayout {
-        let for_both: Vec<_> = types.iter().map(|ty| (wgpu::ShaderStages::VERTEX_FRAGMENT, *ty)).collect();
-        self.staged_bind_group_layout(label, &for_both)
-    }
-
-    /// Makes a layout that says which shaders see each binding. A shader is only sure to have room for 16 textures.
-    pub(crate) fn staged_bind_group_layout(
-        &self,
-        label: &str,
-        types: &[(wgpu::ShaderStages, BindingType)],
-    ) -> wgpu::BindGroupLayout {
-        let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         let entries: Vec<_> = (0..).zip(types).map(entry).collect();
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
     }

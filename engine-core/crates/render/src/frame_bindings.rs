@@ -1,6 +1,6 @@
 //! Bind group 0, which gives every shader the frame's numbers, its poses, shadows and lamps, and its sky.
 
-use wgpu::{AddressMode, BindingResource, BindingType, ShaderStages, TextureFormat, TextureSampleType, TextureView};
+use wgpu::{AddressMode, BindingResource, BindingType, TextureFormat, TextureSampleType, TextureView};
 
 use crate::device::{Gpu, SAMPLER, TEXTURE, UNFILTERED_TEXTURE, UNIFORM, texture_binding};
 use crate::frame_uniform::FrameUniform;
@@ -15,31 +15,29 @@ pub fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
         view_dimension: wgpu::TextureViewDimension::D2Array,
         multisampled: false,
     };
-    let both = ShaderStages::VERTEX_FRAGMENT;
     let entries = [
-        (both, UNIFORM),
-        (ShaderStages::VERTEX, UNFILTERED_TEXTURE),
-        (both, shadow_maps),
-        (both, texture_binding(TextureSampleType::Depth)),
-        (both, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
-        (both, UNFILTERED_TEXTURE),
-        (both, texture_binding(TextureSampleType::Uint)),
-        (both, TEXTURE),
-        (both, SAMPLER),
-        (ShaderStages::FRAGMENT, TEXTURE),
-        (both, TEXTURE),
-        (both, SAMPLER),
+        UNIFORM,
+        UNFILTERED_TEXTURE,
+        shadow_maps,
+        texture_binding(TextureSampleType::Depth),
+        BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+        texture_binding(TextureSampleType::Uint),
+        TEXTURE,
+        SAMPLER,
+        TEXTURE,
+        TEXTURE,
+        SAMPLER,
     ];
-    gpu.staged_bind_group_layout("frame", &entries)
+    gpu.bind_group_layout("frame", &entries)
 }
 
 /// The textures that differ from one frame or pass to the next.
 #[derive(Clone)]
 pub struct FrameTextures {
-    pub joints: TextureView,
+    /// The lamps and the poses.
+    pub rows: TextureView,
     pub shadow_maps: TextureView,
     pub lamp_shadows: TextureView,
-    pub lamp_rows: TextureView,
     pub clusters: TextureView,
     pub panorama: TextureView,
     pub occlusion: TextureView,
@@ -67,10 +65,9 @@ impl FrameBindings {
         });
         let white = gpu.filled_texture("placeholder", [1; 2], TextureFormat::Rgba8Unorm, &[&[255; 4]]);
         let placeholders = FrameTextures {
-            joints: white.clone(),
+            rows: white.clone(),
             shadow_maps: ShadowMaps::placeholder(gpu).array,
             lamp_shadows: ShadowAtlas::placeholder(gpu).view,
-            lamp_rows: white.clone(),
             clusters: gpu.row_texture("no clusters", TextureFormat::R32Uint, vec![0_u32]),
             panorama: white.clone(),
             occlusion: white,
@@ -89,11 +86,10 @@ impl FrameBindings {
         let buffer = gpu.buffer("frame", wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&uniform));
         let resources = [
             buffer.as_entire_binding(),
-            BindingResource::TextureView(&textures.joints),
+            BindingResource::TextureView(&textures.rows),
             BindingResource::TextureView(&textures.shadow_maps),
             BindingResource::TextureView(&textures.lamp_shadows),
             BindingResource::Sampler(&self.shadow_sampler),
-            BindingResource::TextureView(&textures.lamp_rows),
             BindingResource::TextureView(&textures.clusters),
             BindingResource::TextureView(&textures.panorama),
             BindingResource::Sampler(&self.panorama_sampler),

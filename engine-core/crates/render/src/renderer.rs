@@ -114,8 +114,9 @@ impl Renderer {
         let lamp_uniform = lamps.as_ref().map_or(LampUniform::zeroed(), |lamps| lamps.uniform);
         let uniform = FrameUniform::new(view, target, lighting, &visible.cascades, lamp_uniform);
         // The passes that draw the other textures must not also have them bound.
-        let joints = gpu.row_texture("joints", wgpu::TextureFormat::Rgba32Float, poses.joint_rows);
-        let early_textures = FrameTextures { joints, ..self.bindings.placeholders.clone() };
+        let rows = [lamps.as_ref().map_or(&[][..], |lamps| &lamps.rows), &poses.joint_rows].concat();
+        let rows = gpu.row_texture("lamps and poses", wgpu::TextureFormat::Rgba32Float, rows);
+        let early_textures = FrameTextures { rows, ..self.bindings.placeholders.clone() };
 
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         self.draw_shadows(&mut encoder, &frame, &visible, uniform, &early_textures);
@@ -184,7 +185,6 @@ impl Renderer {
             textures.lamp_shadows = atlas.view.clone();
         }
         if let Some(lamps) = lamps {
-            textures.lamp_rows = lamps.rows;
             textures.clusters = lamps.clusters;
         }
         if let Some(panorama) = &frame.lighting.panorama {

@@ -22,7 +22,7 @@ pub fn suggested_use(image: &RgbaImage) -> Alpha {
 }
 
 /// Whether an image has solid and clear areas, and is translucent only where those meet. Glass and smoke are
-/// translucent far from any edge.
+/// evenly translucent far from any edge.
 pub fn has_hard_edges(image: &RgbaImage) -> bool {
     let (width, height) = image.dimensions();
     let edge_width = (width.max(height) / 200).max(2) as i32;
@@ -42,8 +42,9 @@ pub fn has_hard_edges(image: &RgbaImage) -> bool {
             solid += 1;
         } else {
             translucent += 1;
-            far_from_edges += usize::from(ways.iter().all(|way| TRANSLUCENT.contains(&alpha_at(x, y, *way))));
+            let is_alike = |alpha: u8| TRANSLUCENT.contains(&alpha) && alpha.abs_diff(pixel[3]) < 32;
+far_from_edges += usize::from(ways.iter().all(|way| is_alike(alpha_at(x, y, *way))));
         }
     }
-    clear > 0 && translucent <= solid && far_from_edges * 50 < solid
+    clear > 0 && translucent <= 2 * solid && far_from_edges * 50 < solid
 }

@@ -128,7 +128,7 @@ impl<'a> Culler<'a> {
             let matrix = to_eye * Affine3A::from(instance.matrix);
             let bucket = buckets.of_shape(batch, instance.shape as usize, self.stand_ins);
             let shape = &batch.shapes[instance.shape as usize];
-            if bucket.is_hidden {
+            if bucket.is_hidden || viewpoint.purpose == (Purpose::LampShadow { housing: Some(centre) }) {
                 continue;
             }
             if let Some(water) = shape.look.water
@@ -147,7 +147,7 @@ impl<'a> Culler<'a> {
             match lod {
                 Lod::ThinnedOut => {}
                 // What is so small in the picture casts no shadow that could be seen.
-                Lod::Impostor { .. } if viewpoint.purpose == Purpose::LampShadow => {}
+                Lod::Impostor { .. } if matches!(viewpoint.purpose, Purpose::LampShadow { .. }) => {}
                 Lod::Impostor { corners, area_scale } => {
                     let silhouettes = bucket.lods.silhouettes(&bucket.model);
                     self.geometry.impostors.add(

@@ -10,12 +10,13 @@ use crate::lod::Facing;
 use crate::shadows::Cascade;
 
 /// What a list of things is wanted for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Picture,
     Outline,
     SunShadow,
-    LampShadow,
+    /// The object whose middle is at `housing` is left out.
+    LampShadow { housing: Option<Vec3A> },
 }
 
 #[derive(Clone, Copy)]
@@ -42,9 +43,9 @@ impl Viewpoint {
         Self { purpose: Purpose::SunShadow, frustum, facing: Facing::parallel(cascade.rotation) }
     }
 
-    pub fn of_lamp(view_projection: DMat4, position: Vec3A, range: f32) -> Self {
+    pub fn of_lamp(view_projection: DMat4, position: Vec3A, range: f32, housing: Option<Vec3A>) -> Self {
         let frustum = Frustum::new(view_projection, position, range);
-        Self { purpose: Purpose::LampShadow, frustum, facing: Facing::parallel(DQuat::IDENTITY) }
+        Self { purpose: Purpose::LampShadow { housing }, frustum, facing: Facing::parallel(DQuat::IDENTITY) }
     }
 }
 

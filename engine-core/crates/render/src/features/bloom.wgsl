@@ -7,7 +7,7 @@
 const THRESHOLD = 1.5;
 // The picture's top step stands for all light from about here up.
 const BRIGHTEST = 7.0;
-const STRENGTH = 0.22;
+const STRENGTH = 0.4;
 
 struct Varyings {
     @builtin(position) clip: vec4f,

@@ -36,12 +36,17 @@ fn painted(image: texture_2d<f32>, layer: vec4f, share: f32, place: vec2f, acros
     return textureSampleGrad(image, repeating, place * layer.xy + layer.zw, across * layer.xy, down * layer.xy).rgb * share;
 }
 
-// Tilts a normal by how a small height changes from pixel to pixel. It fades where the bumps are smaller than those.
-fn bumped(normal: vec3f, position: vec3f, height: f32) -> vec3f {
+// How a height changes from one pixel to the next, across and down.
+fn rise_of(height: f32) -> vec2f {
+    return vec2f(dpdx(height), dpdy(height));
+}
+
+// Tilts a normal by the rise of small bumps. That fades where they are smaller than a pixel.
+fn bumped(normal: vec3f, position: vec3f, rise: vec2f) -> vec3f {
     let across = cross(dpdy(position), normal);
     let down = cross(normal, dpdx(position));
     let area = dot(dpdx(position), across);
-    let slope = (across * dpdx(height) + down * dpdy(height)) * sign(area) / max(abs(area), 1e-12);
+    let slope = (across * rise.x + down * rise.y) * sign(area) / max(abs(area), 1e-12);
     return normalize(normal - slope * saturate(1.5 - sqrt(abs(area)) * 12.0) / max(length(slope) * 1.5, 1.0));
 }
 
@@ -57,6 +62,7 @@ fn fragment_lit(point: Varyings) -> @location(0) vec4f {
     let rocky = smoothstep(0.07, 0.14, 1.0 - normal.y - patches * 0.08 - grain.g * 0.12);
     var surface = mix(mix(grass, ground.tints[2].rgb * (0.8 + 0.4 * grain.r), sandy), ground.tints[3].rgb * (0.45 + 1.1 * grain.g), rocky);
     var painted_share = 0.0;
+    var paint_shade = 0.0;
     if PAINTED {
         let shares = textureSampleLevel(paint_shares, clamping, on_image(place, textureDimensions(paint_shares)), 0.0);
         let across = dpdx(place);
@@ -66,15 +72,16 @@ fn fragment_lit(point: Varyings) -> @location(0) vec4f {
             + painted(second_paint, ground.layers[3], shares.g, place, across, down)
             + painted(third_paint, ground.layers[4], shares.b, place, across, down)
             + painted(fourth_paint, ground.layers[5], shares.a, place, across, down);
+        paint_shade = sqrt(dot(paint, vec3f(0.3, 0.55, 0.15)) / max(cover, 0.001));
         painted_share = smoothstep(0.05, 0.7, cover * (0.4 + 1.2 * grain.r));
         surface = mix(surface, paint / max(cover, 0.001), painted_share);
     }
     var lit = matte_surface(point.position, normal, surface);
     if GLOSSY {
         // Whatever is lighter stands higher, and is worn smoother: stones over their joints, and rock over its cracks.
-        let shade = sqrt(dot(surface, vec3f(0.3, 0.55, 0.15)));
-        lit.normal = bumped(normal, point.position, shade * mix(0.1, 0.3, max(rocky, painted_share)));
-        lit.roughness = mix(0.95, 0.55, max(sandy, painted_share * shade));
+        let natural_rise = mix(rise_of(grain.r) * mix(0.04, 0.015, sandy), rise_of(grain.g) * 0.16, rocky);
+        lit.normal = bumped(normal, point.position, mix(natural_rise, rise_of(paint_shade) * 0.2, painted_share));
+        lit.roughness = mix(0.95, 0.55, max(sandy, painted_share * paint_shade));
         lit.reflectance = vec2f(0.03, mix(0.1, 0.6, max(sandy, painted_share)));
     }
     lit.occlusion = occlusion_at(point.clip.xy);

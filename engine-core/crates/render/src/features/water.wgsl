@@ -57,7 +57,7 @@ fn fragment_water(point: Varyings) -> @location(0) vec4f {
     let view = towards_eye(point.position);
     let level = normalize(point.normal) * select(-1.0, 1.0, dot(point.normal, view) > 0.0);
     let ripples = ripples_at(point.position.xz + frame.eye_in_grid - point.settings.xy * frame.time);
-    let slope = vec3f(ripples.x, 0.0, ripples.y) * point.settings.w * 0.7;
+    let slope = vec3f(ripples.x, 0.0, ripples.y) * point.settings.w * 0.45;
 
     let forward = frame.view_axes[2].xyz;
     let thickness = min((solid_ahead(vec2i(point.clip.xy)) - dot(point.position, forward)) / -dot(view, forward), 1e4);

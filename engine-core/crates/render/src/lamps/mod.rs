@@ -28,11 +28,12 @@ pub use shadows::{ShadowAtlas, ShadowFace, faces_of};
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LampUniform {
     slicing: Vec2,
-    padding: Vec2,
+    rows: u32,
+    padding: u32,
     shadows: [Vec4; MAX_SHADOWS],
 }
 
-/// A lamp as three rows of `lamp_rows`.
+/// A lamp as three rows of `frame_rows`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct GpuLamp {
@@ -49,7 +50,7 @@ struct GpuLamp {
 /// What the shaders need of a frame's lamps.
 pub struct UploadedLamps {
     pub uniform: LampUniform,
-    pub rows: wgpu::TextureView,
+    pub rows: Vec<Vec4>,
     pub clusters: wgpu::TextureView,
 }
 
@@ -59,14 +60,14 @@ pub fn upload(gpu: &Gpu, lamps: &FrameLamps, view: &View, target: &Target) -> Op
         return None;
     }
     let clusters = Clusters::of(lamps, &view.camera, target.aspect());
-    let mut uniform = LampUniform { slicing: clusters.slicing, ..LampUniform::zeroed() };
+    let mut uniform = LampUniform { slicing: clusters.slicing, rows: 3 * lamps.all.len() as u32, ..LampUniform::zeroed() };
     for (entry, lamp) in uniform.shadows.iter_mut().zip(lamps.shadowed()) {
         *entry = Vec4::new(lamp.radius, lamp.shadow_strength, 0.0, 0.0);
     }
     let rows: Vec<_> = lamps.all.iter().map(GpuLamp::of).collect();
     Some(UploadedLamps {
         uniform,
-        rows: gpu.row_texture::<Vec4>("lamps", TextureFormat::Rgba32Float, bytemuck::pod_collect_to_vec(&rows)),
+        rows: bytemuck::pod_collect_to_vec(&rows),
         clusters: gpu.row_texture("clusters", TextureFormat::R32Uint, clusters.entries),
     })
 }

@@ -7,7 +7,7 @@ use engine_level::lighting::{Lighting, WHITE_LUMINANCE, linear};
 use engine_level::prelude::*;
 use engine_level::scene::Placed;
 use engine_level::terrain::noise::cell_hash;
-use glam::{Affine3A, DAffine3, FloatExt, I64Vec2, Vec3};
+use glam::{Affine3A, DAffine3, FloatExt, I64Vec2, Vec3, Vec3A};
 
 use crate::culling::Frustum;
 use crate::lod::PixelSize;
@@ -21,6 +21,9 @@ pub const MAX_SHADOWS: usize = 12;
 /// A lamp fades in while its range grows between these many pixels, and its shadows between the next two.
 const LAMP_FADE_PIXELS: [f32; 2] = [1.5, 5.0];
 const SHADOW_FADE_PIXELS: [f32; 2] = [16.0, 40.0];
+/// An object that carries a light and is no larger than this in radius is its housing, as a torch or a lamp post is.
+/// A larger one, such as a house, blocks its own lights.
+const LARGEST_HOUSING: f32 = 2.0;
 /// A lamp must outrank the best that is left out by this share to count in full.
 const RANK_MARGIN: f32 = 0.3;
 
@@ -40,6 +43,8 @@ pub struct VisibleLamp {
     pub cone: Option<Cone>,
     /// What a white, matte surface shows of it from one unit away.
     pub light: Vec3,
+    /// The middle of the small object that carries it, which would otherwise cast a huge shadow.
+    pub housing: Option<Vec3A>,
     /// From 0 for no shadows to 1.
     pub shadow_strength: f32,
     /// How much it matters to the picture. It changes smoothly with the camera, and is 0 as the lamp leaves the view.
@@ -73,11 +78,13 @@ impl FrameLamps {
             }
             let to_eye = DAffine3 { translation: matrix.translation - view.camera.eye, ..*matrix }.as_affine3a();
             for lamp in &batch.lamps {
-                gatherer.add(&lamp.light, &to_eye, lamp.object.map_or(0, |id| id.phase().into()));
+                gatherer.add(&lamp.light, &to_eye, None, lamp.object.map_or(0, |id| id.phase().into()));
             }
-            for instance in &batch.instances {
+            for (instance, sphere) in batch.instances.iter().zip(&batch.spheres) {
+                let housing = (sphere.w <= LARGEST_HOUSING).then(|| to_eye.transform_point3a(Vec3A::from_vec4(*sphere)));
                 for (index, light) in (0..).zip(batch.shapes[instance.shape as usize].look.lights.iter()) {
-                    gatherer.add(light, &(to_eye * Affine3A::from(instance.matrix)), i64::from(instance.phase) + index);
+                    let carrier = to_eye * Affine3A::from(instance.matrix);
+gatherer.add(light, &carrier, housing, i64::from(instance.phase) + index);
                 }
             }
         }
@@ -123,7 +130,7 @@ fn share_above(rank: f32, cut: f32) -> f32 {
 
 impl Gatherer<'_> {
     /// Adds a light if it shines into the picture. `seed` sets its flicker apart from others'.
-    fn add(&mut self, light: &Light, to_eye: &Affine3A, seed: i64) {
+    fn add(&mut self, light: &Light, to_eye: &Affine3A, housing: Option<Vec3A>, seed: i64) {
         let position = to_eye.transform_point3a(light.position.into());
         let range = light.range as f32;
         let is_on = if light.is_night_only { self.lighting.night } else { 1.0 } * f32::from(light.is_on);
@@ -148,6 +155,7 @@ impl Gatherer<'_> {
             radius: light.radius as f32,
             cone: light.is_spot.then_some(Cone { direction, inner, outer }),
             light: linear(light.colour) * strength * is_on * flame * fade(LAMP_FADE_PIXELS),
+            housing,
             shadow_strength: f32::from(light.casts_shadows) * fade(SHADOW_FADE_PIXELS),
             rank: in_view * range.sqrt() / (distance + 1.0),
         });

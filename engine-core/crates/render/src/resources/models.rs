@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable, cast_slice};
 use engine_assets::Model;
 use engine_assets::model::{Alpha, Material, TextureSlot};
 use glam::{Vec3, Vec4};
-use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureFormat};
+use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use super::tangents::Geometry;
 use super::textures::Textures;
@@ -56,10 +56,9 @@ pub struct GpuModels {
 
 impl GpuModels {
     pub fn new(gpu: &Gpu) -> Self {
-        let mut entries = vec![(ShaderStages::VERTEX_FRAGMENT, UNIFORM), (ShaderStages::VERTEX, UNFILTERED_TEXTURE)];
-        entries.extend([[TEXTURE; 5], [SAMPLER; 5]].as_flattened().iter().map(|ty| (ShaderStages::FRAGMENT, *ty)));
+        let entries = [&[UNIFORM, UNFILTERED_TEXTURE][..], &[TEXTURE; 5], &[SAMPLER; 5]].concat();
         Self {
-            material_layout: gpu.staged_bind_group_layout("material", &entries),
+            material_layout: gpu.bind_group_layout("material", &entries),
             no_morphs: gpu.row_texture::<Vec4>("no morph offsets", TextureFormat::Rgba32Float, Vec::new()),
             uploaded: ArcCache::default(),
         }

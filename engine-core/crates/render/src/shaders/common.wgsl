@@ -56,6 +56,8 @@ struct Environment {
 struct LampFrame {
     // A depth's slice of clusters is X plus Y times its logarithm.
     slicing: vec2f,
+    // How many of `frame_rows` the lamps take.
+    rows: u32,
     // For each lamp that has shadows: its radius, and how far those have faded in.
     shadows: array<vec4f, 12>,
 }
@@ -95,19 +97,19 @@ struct Frame {
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var joint_rows: texture_2d<f32>;
+// Three rows for each lamp, and then the poses. They share a texture, since OpenGL has room for only 16 in all.
+@group(0) @binding(1) var frame_rows: texture_2d<f32>;
 @group(0) @binding(2) var shadow_maps: texture_depth_2d_array;
 @group(0) @binding(3) var lamp_shadows: texture_depth_2d;
 @group(0) @binding(4) var shadow_sampler: sampler_comparison;
-@group(0) @binding(5) var lamp_rows: texture_2d<f32>;
-@group(0) @binding(6) var clusters: texture_2d<u32>;
-@group(0) @binding(7) var panorama: texture_2d<f32>;
+@group(0) @binding(5) var clusters: texture_2d<u32>;
+@group(0) @binding(6) var panorama: texture_2d<f32>;
 // It repeats from left to right only.
-@group(0) @binding(8) var panorama_sampler: sampler;
-@group(0) @binding(9) var screen_occlusion: texture_2d<f32>;
+@group(0) @binding(7) var panorama_sampler: sampler;
+@group(0) @binding(8) var screen_occlusion: texture_2d<f32>;
 // The slope of ripples in red and green, and two cloud patterns in blue and alpha.
-@group(0) @binding(10) var noise: texture_2d<f32>;
-@group(0) @binding(11) var noise_sampler: sampler;
+@group(0) @binding(9) var noise: texture_2d<f32>;
+@group(0) @binding(10) var noise_sampler: sampler;
 
 // Where an entry of a list is in a texture that holds it row by row.
 fn place_of_row(index: u32) -> vec2u {
@@ -137,8 +139,11 @@ const SHOULDER = 0.76;
 // The shoulder of Khronos's PBR Neutral curve. Its toe is left out, since that would blacken a night.
 fn tone_curve(light: vec3f) -> vec3f {
     let peak = max(brightest(light), SHOULDER);
-    let new_peak = 1.0 - (1.0 - SHOULDER) * (1.0 - SHOULDER) / (peak + 1.0 - 2.0 * SHOULDER);
-    return mix(vec3f(new_peak), light * (new_peak / peak), 1.0 / (0.15 * (peak - new_peak) + 1.0));
+    // The peak becomes 1 - (1 - SHOULDER)^2 / span, and the colour pales. This is that, with only one division.
+    let span = peak + 1.0 - 2.0 * SHOULDER;
+    let paling = 0.15 * (peak - SHOULDER) * (peak - SHOULDER);
+    let scale = (span - (1.0 - SHOULDER) * (1.0 - SHOULDER)) / (span * peak * (span + paling));
+    return light * (span * scale) + peak * paling * scale;
 }
 
 // A number from 0 to 1 for each pixel, which is evenly spread among any few neighbours.

@@ -98,9 +98,9 @@ struct LampRay {
 // The light of one entry of a cluster at a point. `GpuLamp` describes the rows.
 fn lamp_ray(entry: u32, position: vec3f) -> LampRay {
     let lamp = textureLoad(clusters, place_of_row(entry), 0).r;
-    let place = textureLoad(lamp_rows, place_of_row(lamp * 3u), 0);
-    let light = textureLoad(lamp_rows, place_of_row(lamp * 3u + 1u), 0);
-    let cone = textureLoad(lamp_rows, place_of_row(lamp * 3u + 2u), 0);
+    let place = textureLoad(frame_rows, place_of_row(lamp * 3u), 0);
+    let light = textureLoad(frame_rows, place_of_row(lamp * 3u + 1u), 0);
+    let cone = textureLoad(frame_rows, place_of_row(lamp * 3u + 2u), 0);
     let offset = place.xyz - position;
     let squared = max(dot(offset, offset), 1e-8);
     let towards = offset * inverseSqrt(squared);

@@ -38,7 +38,8 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
 }
 
 // These are the same in lamps/shadows.rs.
-const LAMP_TILES = vec2u(9u, 8u);
+const LAMP_COLUMNS = 9u;
+const LAMP_ROWS = 8u;
 const LAMP_TILE_SIDE = 256.0;
 const LAMP_FACE_SPREAD = 1.03;
 
@@ -59,8 +60,8 @@ fn lamp_visibility(lamp: u32, from_lamp: vec3f, normal: vec3f) -> f32 {
     let tile = lamp * 6u + face + u32(own.z < 0.0);
     let ahead = max(abs(own.z), 1e-4);
     let in_tile = own.xy / (ahead * LAMP_FACE_SPREAD) * vec2f(0.5, -0.5) + 0.5;
-    let at = (vec2f(vec2u(tile % LAMP_TILES.x, tile / LAMP_TILES.x)) + in_tile) / vec2f(LAMP_TILES);
-    let step = 0.6 / (LAMP_TILE_SIDE * vec2f(LAMP_TILES));
+    let at = (vec2f(vec2u(tile % LAMP_COLUMNS, tile / LAMP_COLUMNS)) + in_tile) / vec2f(vec2u(LAMP_COLUMNS, LAMP_ROWS));
+    let step = 0.6 / vec2f(textureDimensions(lamp_shadows));
     let shadow = frame.lamps.shadows[lamp];
     let depth = max(1.0 - shadow.x / (ahead * 0.995), 0.0);
     let lit = textureSampleCompareLevel(lamp_shadows, shadow_sampler, at + step, depth)

@@ -1,37 +1,48 @@
 // The sky as it is seen, as it is reflected and as it lights things, and the fog that fades to it.
 
+// What the computed sky is drawn from. It is a struct so that sky.wgsl can bring it by a quicker way than the uniform.
+struct Sky {
+    towards_sun: vec3f,
+    zenith: vec3f,
+    horizon: vec3f,
+    below: vec3f,
+    glow: vec3f,
+    cloud_light: vec3f,
+    // Their drift along X and Z, their cover, and how much of them is shown.
+    clouds: vec4f,
+}
+
+fn frame_sky() -> Sky {
+    let own = frame.environment;
+    return Sky(own.towards_sun, own.zenith, own.horizon, own.below, own.glow, own.cloud_light.rgb, vec4f(own.cloud_drift, own.clouds, own.open_air * saturate(own.clouds * 20.0)));
+}
+
 // The glow that the sun adds to the horizon in some direction.
-fn glow_towards(direction: vec3f) -> vec3f {
-    let sunward = dot(direction, frame.environment.towards_sun) * 0.5 + 0.5;
+fn glow_towards(sky: Sky, direction: vec3f) -> vec3f {
+    let sunward = dot(direction, sky.towards_sun) * 0.5 + 0.5;
     let squared = sunward * sunward;
-    return frame.environment.glow * (squared * squared);
+    return sky.glow * (squared * squared);
 }
 
 // The computed sky without its sun and clouds. Far things fade to it, and so melt into what is behind them.
-fn sky_gradient(direction: vec3f) -> vec3f {
+fn sky_gradient(sky: Sky, direction: vec3f) -> vec3f {
     let level = 1.0 - abs(direction.y);
     let squared = level * level;
-    let away = select(frame.environment.below, frame.environment.zenith, direction.y > 0.0);
-    return mix(away, frame.environment.horizon + glow_towards(direction), squared * squared);
-}
-
-// Where a direction meets the layer of clouds, on their texture.
-fn cloud_place(direction: vec3f) -> vec2f {
-    return direction.xz / (max(direction.y, 0.0) + 0.14) * 0.11 - frame.environment.cloud_drift;
+    return mix(select(sky.below, sky.zenith, direction.y > 0.0), sky.horizon + glow_towards(sky, direction), squared * squared);
 }
 
 // Lays the clouds over a colour of the sky.
-fn behind_clouds(colour: vec3f, direction: vec3f) -> vec3f {
-    let place = cloud_place(direction);
+fn behind_clouds(sky: Sky, colour: vec3f, direction: vec3f) -> vec3f {
+    let place = direction.xz / (max(direction.y, 0.0) + 0.14) * 0.11 - sky.clouds.xy;
     var density = textureSampleLevel(noise, noise_sampler, place, 0.0).b;
     if HIGH_QUALITY {
         density += (textureSampleLevel(noise, noise_sampler, place * 5.0, 0.0).a - 0.5) * 0.2;
     }
-    let thickness = density - mix(0.92, 0.0, frame.environment.clouds);
-    let cover = smoothstep(0.0, 0.22, thickness) * smoothstep(0.0, 0.14, direction.y) * frame.environment.open_air;
+    let thickness = density - mix(0.92, 0.0, sky.clouds.z);
+    let cover = smoothstep(0.0, 0.22, thickness) * saturate(direction.y * 8.0) * sky.clouds.w;
     // A cloud is darker where it is thick.
-    let cloud = frame.environment.cloud_light * (1.0 - 0.55 * saturate(thickness - 0.1)) + glow_towards(direction) * 0.3;
-    return mix(colour, cloud, cover * 0.95);
+    let cloud = sky.cloud_light * (1.0 - 0.55 * saturate(thickness - 0.1)) + glow_towards(sky, direction) * 0.3;
+    return mix(colour, cloud, cover);
 }
 
 // A direction of the world in the panorama's own axes.
@@ -68,9 +79,9 @@ override REFLECTS_CLOUDS: bool = false;
 
 // What a surface of some roughness reflects from a direction.
 fn reflected_sky(direction: vec3f, roughness: f32) -> vec3f {
-    var sharp = sky_gradient(direction);
+    var sharp = sky_gradient(frame_sky(), direction);
     if REFLECTS_CLOUDS {
-        sharp = behind_clouds(sharp, direction);
+        sharp = mix(sharp, behind_clouds(frame_sky(), sharp, direction), saturate(1.0 - roughness * 7.0));
     }
     sharp = mix(sharp, frame.environment.from_below, saturate(-direction.y / (0.12 + roughness)));
     let blurred = mix(frame.environment.from_below, frame.environment.from_above, direction.y * 0.5 + 0.5);
@@ -103,7 +114,7 @@ fn weather_along(direction: vec3f, distance: f32) -> vec4f {
     let in_ground_fog = distance * (ground_fog_up_to(safe_rise) - ground_fog_up_to(0.0)) / safe_rise;
     let in_fog = distance / sqrt(1.0 + max(rise, 0.0) * max(rise, 0.0) / (FOG_CEILING * FOG_CEILING));
     let passed = exp(-in_fog * frame.environment.fog_density - in_ground_fog * frame.environment.ground_fog_density);
-    let light = mix(frame.environment.horizon, frame.environment.from_above * 1.3, 0.35) + glow_towards(direction) * 0.5;
+    let light = mix(frame.environment.horizon, frame.environment.from_above * 1.3, 0.35) + glow_towards(frame_sky(), direction) * 0.5;
     return vec4f(light * frame.environment.fog_tint * (1.0 - passed), passed);
 }
 
@@ -113,7 +124,7 @@ fn fog_to(position: vec3f) -> vec4f {
     let direction = position / distance;
     let share = saturate(distance * frame.inverse_far);
     let haze = share * (0.7 + 0.3 * share * share);
-    var sky = sky_gradient(direction);
+    var sky = sky_gradient(frame_sky(), direction);
     if PANORAMA {
         // Near things fade to its blurred colours, and far ones to what it shows behind them.
         let level = (frame.environment.mirror_level + 5.0) * (1.0 - share * share * share * share);

@@ -122,7 +122,7 @@ fn vertex_rigid(vertex: Vertex, instance: Instance) -> Varyings {
 }
 
 fn joint_row(index: u32) -> vec4f {
-    return textureLoad(joint_rows, place_of_row(index), 0);
+    return textureLoad(frame_rows, place_of_row(frame.lamps.rows + index), 0);
 }
 
 fn joint(index: u32) -> mat3x4f {
