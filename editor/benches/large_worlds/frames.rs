@@ -50,7 +50,7 @@ pub fn run(worlds: &Worlds, godot: Option<Godot>) -> Result<()> {
     compare_pictures(&worlds.map(MILLION, 1000)?, gpu)
 }
 
-fn frame_time(worlds: &Worlds, map: &Path, view: &[&str], frames: u32) -> Result<f64> {
+pub fn frame_time(worlds: &Worlds, map: &Path, view: &[&str], frames: u32) -> Result<f64> {
     let output = tool(&[&"render", &map, &"-o", &worlds.scratch("frame.png"), &"--frames", &frames.to_string()])
         .args(view)
         .output()?;

@@ -1,7 +1,7 @@
 //! Measures worlds of up to a million objects against their targets, and prints the tables of `docs/performance.md`.
 //!
-//! `cargo bench --bench large_worlds [-- PART...]`, where a part is `programs`, `frames`, `editing`, `pieces` or
-//! `growth`.
+//! `cargo bench --bench large_worlds [-- PART...]`, where a part is `programs`, `frames`, `lamps`, `editing`,
+//! `pieces` or `growth`.
 //!
 //! `PEER_TOOLS` names a folder with `make_big_map.py` and `godot_peer.py`. The worlds then come from the first, and the
 //! second times Godot. It defaults to `shared/tools` beside the checkout. With none, the worlds are written here.
@@ -11,6 +11,7 @@ mod frames;
 mod godot;
 mod growth;
 mod interface;
+mod lamps;
 mod pieces;
 mod programs;
 mod report;
@@ -58,6 +59,9 @@ fn measure(parts: &[String]) -> Result<()> {
     }
     if is_wanted("frames") {
         frames::run(&worlds, godot)?;
+    }
+    if is_wanted("lamps") {
+        lamps::run(&worlds)?;
     }
     if is_wanted("editing") {
         editing::run(&worlds)?;

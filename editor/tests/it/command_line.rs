@@ -132,6 +132,29 @@ fn render_gives_the_same_picture_on_gl_and_says_what_to_install_with_no_driver()
     assert!(render("metal").messages.contains("apt install mesa-vulkan-drivers"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn lamps_water_and_fog_look_alike_on_gl_and_follow_the_hour_that_is_asked_for() {
+    let project = Project::new(&on_slope(YARD));
+    let ops = [
+        json!({"op": "set_environment", "zone": 0, "preset": "mist"}),
+        json!({"op": "add", "zone": 0, "type": "water", "pos": [0, -1, 0], "scale": [24, 1, 24]}),
+        json!({"op": "add", "zone": 0, "type": "light", "pos": [3, 4, 2], "properties": {"AtNight": true}}),
+    ];
+    assert_eq!(edit(&project, &ops).code, 0);
+    for quality in ["low", "high"] {
+        let render = |backend, hour| {
+            let line = format!("render yard.map -o a.png --size 160x120 --zone 0 --quality {quality} --hour {hour}");
+            let done = run_with(&project, &Vec::from_iter(line.split(' ')), &[("WGPU_BACKEND", backend)]);
+            (image::open(project.folder.path().join("a.png")).unwrap().into_rgba8(), done.json()["lamps"].clone())
+        };
+        let [(vulkan, lamps), (gl, _), (noon, lamps_at_noon)] =
+            [("vulkan", 23), ("gl", 23), ("vulkan", 12)].map(|(backend, hour)| render(backend, hour));
+        assert_eq!([lamps, lamps_at_noon], [1, 0]);
+        assert!(differing(&vulkan, &gl) < 160 * 120 / 20 && differing(&vulkan, &noon) > 160 * 120 / 2, "{quality}");
+    }
+}
+
 #[test]
 fn scripts_arrange_duplicate_and_replace_as_the_tools_do() {
     let project = Project::new(&on_slope(YARD));

@@ -31,6 +31,7 @@ mod ui_files;
 mod ui_hidden;
 mod ui_jobs;
 mod ui_land;
+mod ui_lighting;
 mod ui_moving;
 mod ui_placing;
 mod ui_play;

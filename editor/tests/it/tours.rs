@@ -57,6 +57,20 @@ fn frame(driver: &mut Driver) {
 }
 
 #[test]
+fn a_night_village() {
+    let home = Project::new("");
+    let mut driver = first_start(None, &home, "Dark");
+    driver.command("Environment: hour");
+    driver.choose("Presets…", "Dusk");
+    driver.zoom(250.0);
+    driver.click("Place a lamp");
+    driver.click_at(on_ground(&driver, [2.0, -4.0]));
+    driver.press(Key::Escape);
+    take_picture(&mut driver, "dusk");
+    assert_eq!((object_count(&driver, "light"), codes_in(driver.document().level())), (1, vec![]));
+}
+
+#[test]
 fn the_tutorial() {
     let home = Project::new("");
     let mut driver = first_start(None, &home, "Dark");

@@ -58,7 +58,7 @@ impl Session {
     /// A control for each of the [`Settings`](crate::Settings).
     pub fn usual_settings(&mut self, ui: &mut egui::Ui) {
         let settings = &mut self.settings;
-        ui.checkbox(&mut settings.high_quality, "Shadows and anti-aliasing");
+        ui.checkbox(&mut settings.high_quality, "High quality: shadows, occlusion and bloom");
         ui.checkbox(&mut settings.third_person, "Third person");
         ui.checkbox(&mut settings.invert_look, "Invert looking up and down");
         ui.add(

@@ -81,7 +81,8 @@ fn casters_of(
     picture: &Frustum,
 ) -> Vec<(ShadowFace, DrawList)> {
     let with_casters = |face: ShadowFace| {
-        let list = culler.cull(near, &Viewpoint::of_lamp(face.view_projection, lamp.position.into(), lamp.range, lamp.housing));
+        let list = culler
+            .cull(near, &Viewpoint::of_lamp(face.view_projection, lamp.position.into(), lamp.range, lamp.housing));
         (face, list)
     };
     lamps::faces_of(index, lamp, picture).map(with_casters).collect()

@@ -19,6 +19,7 @@ mod land_pictures;
 mod large_maps;
 mod layers;
 mod long_scripts;
+mod look;
 mod merge_pairs;
 mod merge_pieces;
 mod merging;

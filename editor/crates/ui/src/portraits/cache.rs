@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Subject;
 
 /// It goes up whenever models are drawn differently, so that older pictures are not found.
-const LOOK: u32 = 1;
+const LOOK: u32 = 2;
 /// Past this many files, the older half is removed when the editor starts.
 const MOST_FILES: usize = 40_000;
 

@@ -43,7 +43,7 @@ pub fn has_hard_edges(image: &RgbaImage) -> bool {
         } else {
             translucent += 1;
             let is_alike = |alpha: u8| TRANSLUCENT.contains(&alpha) && alpha.abs_diff(pixel[3]) < 32;
-far_from_edges += usize::from(ways.iter().all(|way| is_alike(alpha_at(x, y, *way))));
+            far_from_edges += usize::from(ways.iter().all(|way| is_alike(alpha_at(x, y, *way))));
         }
     }
     clear > 0 && translucent <= 2 * solid && far_from_edges * 50 < solid

@@ -16,7 +16,9 @@ pub enum Purpose {
     Outline,
     SunShadow,
     /// The object whose middle is at `housing` is left out.
-    LampShadow { housing: Option<Vec3A> },
+    LampShadow {
+        housing: Option<Vec3A>,
+    },
 }
 
 #[derive(Clone, Copy)]

@@ -60,7 +60,8 @@ pub fn upload(gpu: &Gpu, lamps: &FrameLamps, view: &View, target: &Target) -> Op
         return None;
     }
     let clusters = Clusters::of(lamps, &view.camera, target.aspect());
-    let mut uniform = LampUniform { slicing: clusters.slicing, rows: 3 * lamps.all.len() as u32, ..LampUniform::zeroed() };
+    let mut uniform =
+        LampUniform { slicing: clusters.slicing, rows: 3 * lamps.all.len() as u32, ..LampUniform::zeroed() };
     for (entry, lamp) in uniform.shadows.iter_mut().zip(lamps.shadowed()) {
         *entry = Vec4::new(lamp.radius, lamp.shadow_strength, 0.0, 0.0);
     }

@@ -81,10 +81,11 @@ impl FrameLamps {
                 gatherer.add(&lamp.light, &to_eye, None, lamp.object.map_or(0, |id| id.phase().into()));
             }
             for (instance, sphere) in batch.instances.iter().zip(&batch.spheres) {
-                let housing = (sphere.w <= LARGEST_HOUSING).then(|| to_eye.transform_point3a(Vec3A::from_vec4(*sphere)));
+                let housing =
+                    (sphere.w <= LARGEST_HOUSING).then(|| to_eye.transform_point3a(Vec3A::from_vec4(*sphere)));
                 for (index, light) in (0..).zip(batch.shapes[instance.shape as usize].look.lights.iter()) {
                     let carrier = to_eye * Affine3A::from(instance.matrix);
-gatherer.add(light, &carrier, housing, i64::from(instance.phase) + index);
+                    gatherer.add(light, &carrier, housing, i64::from(instance.phase) + index);
                 }
             }
         }

@@ -13,7 +13,7 @@ use engine_map::look::Environment;
 use engine_render::ViewMode;
 
 use crate::dock::Tab;
-use crate::workspace::keys::{alt, plain};
+use crate::workspace::keys::alt;
 use crate::workspace::{Action, Controls, Group, Registry, Requests};
 
 pub fn register(registry: &mut Registry) {
@@ -32,7 +32,7 @@ pub const SHOW_PANEL: Action =
 const NEUTRAL_LIGHT: Action = Action::new(Group::View, "ToggleNeutralLight", "Neutral light", |workspace| {
     workspace.settings.neutral_light ^= true
 })
-.keys(&[plain(Key::N)])
+.keys(&[alt(Key::N)])
 .on_when(|workspace| workspace.settings.neutral_light)
 .keeps_gesture_when(|_| true);
 

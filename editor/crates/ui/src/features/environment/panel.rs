@@ -4,7 +4,7 @@ use editor_edit::commands::Command;
 use editor_edit::commands::environment::SetEnvironment;
 use editor_edit::wording::location_title;
 use editor_session::document::Document;
-use editor_session::tools::Intent;
+use editor_session::tools::{Intent, Placeable};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_assets::LoadMode;
@@ -15,6 +15,7 @@ use engine_map::look::{Environment, PRESETS, Settings};
 
 use super::{NEUTRAL_LIGHT, location_in_view, panorama};
 use crate::dock::Tab;
+use crate::features::palette;
 use crate::workspace::{Feature, PanelContext, Request};
 use crate::{value_field, widgets};
 
@@ -142,10 +143,17 @@ impl Form {
                     .on_hover_text("The location that the viewport is in, or looks at");
             });
         });
-        let mut is_neutral = context.settings.neutral_light;
-        if ui.checkbox(&mut is_neutral, "Work in neutral light").on_hover_text("Only the viewport changes").changed() {
-            context.requests.push(NEUTRAL_LIGHT);
-        }
+        ui.horizontal_wrapped(|ui| {
+            if let Some(lamp) = editor_edit::palette::lamp(context.document.level())
+                && ui.button("Place a lamp").on_hover_text("Then click where it should hang").clicked()
+            {
+                context.requests.push(palette::pick(Placeable::Type(lamp)));
+            }
+            let mut is_neutral = context.settings.neutral_light;
+            if ui.checkbox(&mut is_neutral, "Neutral light").on_hover_text("Only the viewport changes").changed() {
+                context.requests.push(NEUTRAL_LIGHT);
+            }
+        });
     }
 
     fn show_rows(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
