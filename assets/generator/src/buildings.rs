@@ -13,6 +13,8 @@ pub const MASONRY: Paint = textured(0xc4bfb4, STONES);
 const PLASTER: Paint = paint(0xf2e8d2);
 pub const FLAME: Paint = Paint { glow: 5.0, ..paint(0xffd668) };
 const GLASS: Paint = Paint { roughness: 0.08, ..paint(0x47637a) };
+/// A house carries a light that is on at night, so this glows only then.
+const LIT_GLASS: Paint = Paint { glow: 0.8, glow_colour: Some(paint(0xffb45e).colour), ..GLASS };
 const RED_ROOF: Paint = Paint { roughness: 0.5, ..textured(0xd0623f, TILES) };
 
 /// Adds a pitched roof whose ridge runs along X, over gables painted with `wall`.
@@ -28,10 +30,10 @@ fn roof(model: &mut Model, tiles: Paint, wall: Paint, eaves: f32, [width, rise, 
 }
 
 /// Adds a window that runs through the whole house, so that it shows on both sides.
-fn window(model: &mut Model, x: f32, y: f32, depth: f32) {
+fn window(model: &mut Model, glass: Paint, x: f32, y: f32, depth: f32) {
     model.block(TIMBER, [x, y, 0.0], [1.0, 1.0, depth + 0.08]);
     for pane in [-0.21, 0.21] {
-        model.block(GLASS, [x + pane, y + 0.1, 0.0], [0.34, 0.8, depth + 0.12]);
+        model.block(glass, [x + pane, y + 0.1, 0.0], [0.34, 0.8, depth + 0.12]);
     }
 }
 
@@ -46,9 +48,11 @@ fn dwelling(width: f32, depth: f32, floors: u8, tiles: Paint) -> Model {
         for sill in (0..floors).map(|floor| 1.25 + 2.5 * f32::from(floor)) {
             house.block(TIMBER, [0.0, sill + 1.45, 0.0], [width + 0.1, 0.2, depth + 0.1]);
             for share in [-0.3, 0.3] {
-                window(house, share * width, sill, depth);
+                window(house, LIT_GLASS, share * width, sill, depth);
             }
-            house.placed(Vec3::ZERO, Quat::from_rotation_y(FRAC_PI_2), |house| window(house, 0.0, sill, width));
+            house.placed(Vec3::ZERO, Quat::from_rotation_y(FRAC_PI_2), |house| {
+                window(house, LIT_GLASS, 0.0, sill, width)
+            });
         }
         house.block(BOARDS, [0.0, 0.05, -depth / 2.0], [1.1, 2.15, 0.3]);
         house.block(FLAME, [0.85, 1.9, -depth / 2.0 - 0.12], [0.16, 0.2, 0.2]);
@@ -96,7 +100,7 @@ pub fn windmill() -> Model {
         mill.cylinder(PLASTER, 8, (2.6, 2.5), (8.4, 1.8));
         mill.cylinder(RED_ROOF, 8, (8.4, 2.25), (11.0, 0.0));
         mill.block(BOARDS, [0.0, 0.0, -2.5], [1.2, 2.2, 0.5]);
-        window(mill, 0.0, 4.2, 4.3);
+        window(mill, GLASS, 0.0, 4.2, 4.3);
         let hub = vec3(0.0, 8.2, -2.7);
         let sails = mill.bone("sails", Some(tower), hub);
         mill.block(TIMBER, [0.0, hub.y - 0.25, -2.2], [0.5, 0.5, 1.5]);

@@ -82,7 +82,7 @@ fn material(paint: &Paint, textures: &mut Vec<String>) -> Value {
             "metallicFactor": u8::from(paint.is_metal),
             "roughnessFactor": paint.roughness,
         },
-        "emissiveFactor": (linear * paint.glow.min(1.0)).to_array(),
+        "emissiveFactor": (paint.glow_colour.unwrap_or(paint.colour).powf(2.2) * paint.glow.min(1.0)).to_array(),
         "alphaMode": if paint.opacity < 1.0 { "BLEND" } else { "OPAQUE" },
         "doubleSided": paint.opacity < 1.0,
     });

@@ -9,8 +9,9 @@ pub struct Paint {
     /// The base colour, in sRGB.
     pub colour: Vec3,
     pub opacity: f32,
-    /// How much light it emits, in multiples of its base colour.
+    /// How much light it emits, in multiples of `glow_colour`, or else of its base colour.
     pub glow: f32,
+    pub glow_colour: Option<Vec3>,
     pub is_metal: bool,
     pub roughness: f32,
     /// The name of an image file beside the model. The texture repeats every two units.
@@ -23,6 +24,7 @@ pub const fn paint(rgb: u32) -> Paint {
         colour: vec3(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0),
         opacity: 1.0,
         glow: 0.0,
+        glow_colour: None,
         is_metal: false,
         roughness: 0.9,
         texture: None,

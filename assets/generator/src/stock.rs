@@ -82,7 +82,6 @@ fn extras(name: &str) -> String {
             light("at = [0, 2.8, 0]\ncolour = \"#ffcc88\"\nintensity = 350\nrange = 14\nradius = 0.3\n"),
             property("Lit", "flag", "default = true\n"),
             property("Brightness", "number", "min = 0\nmax = 10\ndefault = 1\n"),
-            property("Glow", "colour", "default = \"#ffcc88\"\n"),
         ],
         _ => Vec::new(),
     };

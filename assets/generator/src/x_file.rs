@@ -89,7 +89,7 @@ fn mesh(model: &Model) -> String {
 }
 
 fn material(paint: &Paint) -> String {
-    let emissive = numbers(&(paint.colour * paint.glow.min(1.0)).to_array(), ";");
+    let emissive = numbers(&(paint.glow_colour.unwrap_or(paint.colour) * paint.glow.min(1.0)).to_array(), ";");
     let texture = paint.texture.map(|name| format!(" TextureFilename {{ \"{name}\"; }}")).unwrap_or_default();
     format!(
         "Material {{ {};; 0; 0;0;0;; {emissive};;{texture} }}\n",

@@ -56,9 +56,7 @@ fn write_night(sample: &Path, count: u32, map: &Path) -> Result<()> {
         let [near, far] = AHEAD.map(|ahead| ahead * ahead);
         let ahead = (near + (far - near) * (f64::from(rank) + 0.5) / f64::from(count)).sqrt();
         let across = (f64::from(rank) * 0.618_034 + 0.5).fract() * 2.0 - 1.0;
-        let uid = format!("@lamp{rank}");
-        lines.push(json!({"op": "add", "type": "light", "at": [across * ahead * 0.85, EYE_Z + ahead], "uid": uid}));
-        lines.push(json!({"op": "translate", "uids": [uid], "by": [0, 3, 0]}));
+        lines.push(json!({"op": "add", "type": "light", "at": [across * ahead * 0.85, EYE_Z + ahead]}));
     }
     save_edited(sample, &lines, map)
 }

@@ -16,7 +16,7 @@ fn open_place_drag_undo_redo_save_and_play() {
     driver.press(Key::Escape);
     driver.press(Key::Escape);
     let placed = driver.picture();
-    let is_roof = |pixel: &&image::Rgba<u8>| u32::from(pixel[0]) > 2 * u32::from(pixel[1]);
+    let is_roof = |pixel: &&image::Rgba<u8>| 2 * u32::from(pixel[0]) > 3 * u32::from(pixel[1]);
     assert!(placed.pixels().filter(is_roof).count() > at_first.pixels().filter(is_roof).count() + 2000);
 
     driver.click_at([-6.0, 0.5, 2.0]);

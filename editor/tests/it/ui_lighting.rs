@@ -1,6 +1,6 @@
 use editor_testing::pictures::differing;
 use editor_testing::{YARD, assert_close, assert_near};
-use eframe::egui::{Key, Modifiers, vec2};
+use eframe::egui::{Event, Key, Modifiers, vec2};
 use engine_map::look::Environment;
 use engine_map::prelude::*;
 use glam::DVec3;
@@ -134,6 +134,42 @@ fn a_lamps_range_and_cone_are_dragged_by_their_handles() {
 }
 
 #[test]
+fn a_handle_that_would_be_out_of_the_picture_comes_nearer_and_none_covers_the_icon() {
+    let text = with_lamp("    Spot = true;\n    Range = 64;\n    Cone = 20;\n");
+    let (mut driver, _project) = open(&text);
+    driver.press(Key::Num1);
+    driver.click("3 light");
+    let below = |distance: f64| DVec3::new(0.0, 4.0 - distance, 0.0);
+    let picture = driver.editor().viewport().0.shrink(24.0);
+    let at = [64.0, 32.0, 16.0, 8.0]
+        .into_iter()
+        .find(|distance| picture.contains(driver.on_screen(below(*distance))))
+        .unwrap();
+    assert!(at < 64.0);
+    driver.drag(driver.on_screen(below(at)), driver.on_screen(below(at * 0.75)));
+    assert_close(number_of_lamp(&driver, "Range"), 48.0, 1.0);
+
+    // From above, the end of its axis lies under its icon.
+    driver.press(Key::Num7);
+    driver.drag(driver.on_screen(below(0.0)), driver.on_screen([3.0, 4.0, -3.0]));
+    assert_close(number_of_lamp(&driver, "Range"), 48.0, 1.0);
+    assert!(driver.transform(3).pos.x > 2.0);
+}
+
+#[test]
+fn a_lamp_that_is_placed_on_a_wall_hangs_just_before_it() {
+    let (mut driver, _project) = yard();
+    driver.click("Place cottage");
+    driver.click_at([0.0, 0.0, -5.0]);
+    driver.press(Key::Num1);
+    driver.command("Environment: hour");
+    driver.click("Place a lamp");
+    driver.click_at([-1.0, 2.4, -5.0]);
+    let pos = driver.transform(4).pos;
+    assert!((pos.y - 2.4).abs() < 0.7 && pos.z < -7.0, "{pos}");
+}
+
+#[test]
 fn the_inspector_has_a_lamps_settings_and_writes_only_those_that_are_changed() {
     let text = with_lamp("");
     let (mut driver, _project) = open(&text);
@@ -142,4 +178,16 @@ fn the_inspector_has_a_lamps_settings_and_writes_only_those_that_are_changed() {
     driver.click("AtNight flag");
     assert_eq!(driver.text(), with_lamp("    AtNight = true;\n"));
     driver.assert_undoes_to(&text);
+}
+
+#[test]
+fn a_number_that_is_typed_within_the_frame_of_its_tab_is_kept() {
+    let (mut driver, _project) = yard();
+    driver.command("Environment: hour");
+    driver.fill("Hour", "1");
+    let tab =
+        Event::Key { key: Key::Tab, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+    driver.harness.input_mut().events.extend([Event::Text("9".to_owned()), tab]);
+    driver.harness.run_steps(4);
+    assert_eq!(environment(&driver).hour, 19.0);
 }

@@ -37,7 +37,7 @@ fn typed_properties_have_widgets_that_write_only_what_was_changed() {
     driver.press_with(eframe::egui::Modifiers::SHIFT, Key::A);
     driver.click("Brightness value");
     driver.enter("+=1,5");
-    assert_eq!(driver.text().matches("Brightness = 5.5;").count(), 2);
+    assert_eq!(driver.text().matches("Brightness = 2.5;").count(), 2);
     driver.click("Brightness value");
     driver.enter("11");
     assert!(driver.shows("must be a number from 0 to 10, not “11”"));

@@ -32,8 +32,10 @@ pub enum LoadError {
     Model(BoxedError),
     #[error(transparent)]
     Image(#[from] ImageError),
-    #[error("it is {width} x {height} pixels, past a panorama's limit of 8,192 x 4,096")]
-    PanoramaTooLarge { width: u32, height: u32 },
+    #[error("it is not an HDR, EXR, PNG, JPEG or WebP image")]
+    NotAPanorama,
+    #[error("it is {width} x {height} pixels, past a panorama's limit of {most} x {}", most / 2)]
+    PanoramaTooLarge { width: u32, height: u32, most: u32 },
     #[error("the file is damaged in a way that its decoder did not expect")]
     DecoderPanicked,
 }

@@ -4,6 +4,8 @@ use glam::{Mat4, Vec3};
 
 /// The least and the most that a light's range can be.
 pub const RANGES: [f64; 2] = [0.1, 1000.0];
+/// The least and the most that its radius can be.
+pub const RADII: [f64; 2] = [0.02, 5.0];
 /// The most candela that a light can have.
 pub const MAX_INTENSITY: f64 = 1e6;
 /// The narrowest and the widest cone of a spot light, in degrees.

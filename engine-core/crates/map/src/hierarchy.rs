@@ -43,6 +43,11 @@ pub impl Map {
             && self.locations.all().iter().all(|location| location.declaration(type_name).is_none())
     }
 
+    /// Whether it has objects of a built-in type. Giving that name a model would turn them into ordinary ones.
+    fn uses_built_in(&self, project: &Project, type_name: &Name) -> bool {
+        self.is_built_in(project, type_name) && self.zones.iter().any(|zone| zone.object_types().contains(type_name))
+    }
+
     /// The object that has an id.
     fn holder(&self, uid: &Uid) -> Option<Object<'_>> {
         let holders = &self.relations().holders;

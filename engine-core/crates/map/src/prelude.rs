@@ -19,6 +19,7 @@ pub use crate::hierarchy::MapHierarchyExt as _;
 pub use crate::ids::ObjectIdExt as _;
 pub use crate::locations::LocationExt as _;
 pub use crate::locator::MapSpansExt as _;
+pub use crate::look::reading::SettingsObjectExt as _;
 pub use crate::map::MapExt as _;
 pub use crate::object::ObjectExt as _;
 pub use crate::object::ZoneObjectsExt as _;

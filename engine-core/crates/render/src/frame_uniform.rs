@@ -154,7 +154,7 @@ impl EnvironmentUniform {
             cloud_light: (lighting.cloud_light * exposure).extend(0.0),
             fog_tint: lighting.fog_tint.extend(0.0),
             wind: lighting.wind,
-            cloud_drift: (lighting.wind.as_dvec2() * view.time * CLOUD_SPEED).fract().as_vec2(),
+            cloud_drift: (lighting.wind_travel(view.time) * CLOUD_SPEED).fract().as_vec2(),
             ..Self::zeroed()
         };
         if let Some(panorama) = &lighting.panorama {

@@ -92,7 +92,7 @@ impl Renderer {
         let clear_day = Lighting::default();
         let lighting = content.lighting.filter(|_| view.mode.is_lit()).unwrap_or(&clear_day);
 
-        let mut culler = Culler::new(view, target, &mut self.stand_ins, gpu.device.limits().max_buffer_size);
+        let mut culler = Culler::new(view, target, lighting, &mut self.stand_ins, gpu.device.limits().max_buffer_size);
         let visible = Visibility::of(&mut culler, target, view, content, lighting);
         let (geometry, poses) = culler.finish();
 
@@ -138,7 +138,7 @@ impl Renderer {
         Stats {
             lamps: visible.lamps.all.len(),
             lamp_shadows: visible.lamps.shadow_count,
-            animated: poses.is_any_moving || visible.is_stirring(lighting),
+            animated: poses.is_any_moving || visible.is_animated(lighting),
             tiles_uploaded: self.resources.grounds.take_tiles_uploaded(),
             ..stats
         }

@@ -57,7 +57,7 @@ impl Visibility {
     }
 
     /// Whether wind, water or flames would make the next frame differ.
-    pub fn is_stirring(&self, lighting: &Lighting) -> bool {
+    pub fn is_animated(&self, lighting: &Lighting) -> bool {
         let sways = lighting.wind != Vec2::ZERO && self.scene.meshes.iter().any(|run| run.flags.sways);
         sways || self.lamps.is_flickering || self.scene.waters.iter().any(|surface| surface.water.ripples > 0.0)
     }

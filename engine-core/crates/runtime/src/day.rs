@@ -68,7 +68,10 @@ impl Day {
     }
 
     pub fn lighting(&self, level: &Level, time: f64) -> Lighting {
-        let now = Lighting::of(level, &self.environment, self.hour(time), LoadMode::Background);
+        let mut now = Lighting::of(level, &self.environment, self.hour(time), LoadMode::Background);
+        if let Some((before, since)) = &self.before {
+            now.wind_start = before.wind_travel(*since) - now.wind_travel(*since);
+        }
         match &self.before {
             Some((before, since)) if time - since < BLEND_SECONDS => {
                 let share = ((time - since) / BLEND_SECONDS).max(0.0) as f32;

@@ -23,6 +23,11 @@ impl SetEnvironment {
         Self { zone, values: Environment::ALL.iter().map(|setting| (setting.key, setting.get(environment))).collect() }
     }
 
+    /// The edit that gives a zone's location a panorama, or with an empty path the computed sky.
+    pub fn panorama(zone: ZoneId, path: String) -> Self {
+        Self { zone, values: vec![("panorama", PropertyValue::Text(path))] }
+    }
+
     fn value_of(&self, setting: &Setting<Environment>) -> Option<&PropertyValue> {
         self.values.iter().rfind(|(key, _)| *key == setting.key).map(|(_, value)| value)
     }

@@ -7,7 +7,8 @@ use engine_assets::{AssetError, Model};
 use engine_level::prelude::*;
 use engine_level::scene::Look;
 use engine_level::terrain::UnknownGround;
-use engine_map::look::{Settings, Tint};
+use engine_map::look::Tint;
+use engine_map::project::Project;
 use engine_map::{Map, Name, Object};
 use glam::UVec2;
 
@@ -49,7 +50,7 @@ pub enum Loss {
     Sway { name: Name },
     #[error("the ripples and depth of `{name}`, which is plain glass there")]
     Water { name: Name },
-    #[error("the flicker of lamps, and their being on only at night")]
+    #[error("the flicker of lamps and their being on only at night, which are only among their extras")]
     LampTiming,
     #[error("the hour, sky and fog, which are only among the properties of the terrain's node")]
     Environment,
@@ -116,10 +117,10 @@ pub fn of_model(name: &Name, path: &str, model: &Model) -> Vec<Loss> {
 }
 
 /// What glTF cannot say of how an object is drawn.
-pub fn of_look(object: &Object<'_>, look: &Look) -> Vec<Loss> {
+pub fn of_look(object: &Object<'_>, look: &Look, project: &Project) -> Vec<Loss> {
     let name = || object.type_name().clone();
     let mut losses = Vec::new();
-    losses.extend((Tint::NONE.with_those_of(object) != Tint::NONE).then(|| Loss::Tint { name: name() }));
+    losses.extend((Tint::of(object, project) != Tint::NONE).then(|| Loss::Tint { name: name() }));
     losses.extend((look.sway > 0.0).then(|| Loss::Sway { name: name() }));
     losses.extend(look.water.map(|_| Loss::Water { name: name() }));
     losses

@@ -1,4 +1,4 @@
-//! Takes a map's models, textures, prefabs and `project.toml` to another root.
+//! Takes a map's models, textures, panoramas, prefabs and `project.toml` to another root.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -9,6 +9,7 @@ use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
+use engine_map::look::panoramas;
 use engine_map::project;
 
 use super::copier::{RootCopier, map_path};
@@ -26,6 +27,12 @@ pub fn copy_assets(copier: &mut RootCopier, level: &Level) -> Result<(), CopyErr
         let Ok(files) = level.assets.files_of_model(path) else { continue };
         copy_model(copier, path, &files)?;
         done.extend(files);
+    }
+
+    for path in BTreeSet::from_iter(panoramas(&level.map)) {
+        let Ok(file) = level.assets.locate(&path) else { continue };
+        copy_panorama(copier, &path, &file)?;
+        done.insert(file);
     }
 
     // The map does not name the other files, so they cannot be given new paths.
@@ -62,16 +69,7 @@ fn copy_model(copier: &mut RootCopier, path: &str, files: &[PathBuf]) -> Result<
         // The model's own file cannot be copied, and the others are of no use without it.
         _ => return Ok(()),
     };
-    let folder_numbered = |number: u32| match number {
-        0 => PathBuf::new(),
-        1 => PathBuf::from(&copier.map_name),
-        _ => PathBuf::from(format!("{}-{number}", copier.map_name)),
-    };
-    let is_free = |folder: &PathBuf| {
-        !copier.destination(folder).is_file()
-            && copies.iter().all(|(file, relative)| !copier.is_taken(&folder.join(relative), file))
-    };
-    let folder = (0..u32::MAX).map(folder_numbered).find(is_free).ok_or(CopyError::NoFreeFolder)?;
+    let folder = free_folder(copier, &copies)?;
     for (file, relative) in &copies {
         copier.copy(file, &folder.join(relative))?;
     }
@@ -90,6 +88,30 @@ fn copy_model(copier: &mut RootCopier, path: &str, files: &[PathBuf]) -> Result<
     copier.warn(CopyWarning::ModelsMoved { folder: copier.new_root.join(folder) });
     copier.renames.models.push((path.to_owned(), map_path(&new_model)));
     Ok(())
+}
+
+/// Copies a panorama. If its path is taken, it goes into a new folder.
+fn copy_panorama(copier: &mut RootCopier, path: &str, file: &PathBuf) -> Result<(), CopyError> {
+    let Some(relative) = relative_to_old_root(copier, file) else { return Ok(()) };
+    let new_path = free_folder(copier, &[(file, relative.clone())])?.join(&relative);
+    if new_path != relative {
+        copier.renames.panoramas.push((path.to_owned(), map_path(&new_path)));
+    }
+    copier.copy(file, &new_path)
+}
+
+/// The first folder in which the paths of some files are all free: the new root itself, or one named after the map.
+fn free_folder(copier: &RootCopier, copies: &[(&PathBuf, PathBuf)]) -> Result<PathBuf, CopyError> {
+    let folder_numbered = |number: u32| match number {
+        0 => PathBuf::new(),
+        1 => PathBuf::from(&copier.map_name),
+        _ => PathBuf::from(format!("{}-{number}", copier.map_name)),
+    };
+    let is_free = |folder: &PathBuf| {
+        !copier.destination(folder).is_file()
+            && copies.iter().all(|(file, relative)| !copier.is_taken(&folder.join(relative), file))
+    };
+    (0..u32::MAX).map(folder_numbered).find(is_free).ok_or(CopyError::NoFreeFolder)
 }
 
 /// Writes the level's `project.toml`, unless the new root has one of its own.

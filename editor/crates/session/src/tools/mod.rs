@@ -28,7 +28,7 @@ pub use input::{Pointer, Projection, ToolContext};
 pub use land_options::{Assortment, BrushKind, LandOptions, NoTypes, Sculpting};
 pub use options::ToolOptions;
 pub use output::{AxisGuide, GroundLine, Intent, ToolOutput};
-pub use placeable::Placeable;
+pub use placeable::{LAMP_HEIGHT, Placeable};
 pub use placement::Placement;
 pub use tool::{Gesture, Tool};
 pub use toolbox::Toolbox;

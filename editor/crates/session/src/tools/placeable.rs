@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use editor_edit::commands::prefabs::PlacePrefab;
 use editor_edit::commands::relations::placing::carried;
-use editor_edit::commands::{Command, Landing, NewObject, NewObjects, Survey};
+use editor_edit::commands::{Command, Landing, NewObject, NewObjects, Survey, tidy};
 use editor_edit::prefabs::Content;
 use engine_assets::LoadMode;
 use engine_base::light::Light;
@@ -16,11 +16,12 @@ use engine_map::{Change, Declaration, Name, Zone};
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::options::ToolOptions;
-use super::placement::Placement;
+use super::placement::{LEAST_UP_OF_A_TOP, Placement};
 use super::snapping::PieceBox;
 
-/// How far above the point that is clicked a lamp is placed. On the surface itself it would light nothing.
-const LAMP_HEIGHT: f64 = 2.5;
+/// How far above a floor a lamp is placed, and how far from a wall or a ceiling. On the surface it would light nothing.
+pub const LAMP_HEIGHT: f64 = 2.5;
+const LAMP_CLEARANCE: f64 = 0.6;
 
 /// What a click places.
 #[derive(Clone, Debug, PartialEq)]
@@ -138,7 +139,11 @@ impl Placeable {
     fn transform(&self, level: &Level, options: &ToolOptions, zone: &Zone, placement: &Placement) -> Transform {
         let Landing { pos, yaw, scale, .. } = placement.landing;
         if matches!(self, Self::Type(model) if level.map.is_built_in(&level.project, &model.name)) {
-            return Transform::at(pos + DVec3::Y * LAMP_HEIGHT);
+            let offset = match placement.support {
+                Some((_, normal)) if normal.y < LEAST_UP_OF_A_TOP => (normal * LAMP_CLEARANCE).map(tidy),
+                _ => DVec3::Y * LAMP_HEIGHT,
+            };
+            return Transform::at(pos + offset);
         }
         let mut rotate = DVec3::Y * yaw;
         if options.place_along_slope

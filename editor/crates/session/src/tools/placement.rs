@@ -12,7 +12,7 @@ use super::input::ToolContext;
 use super::snapping;
 
 /// A surface whose normal has less than this of Y is a side, up which the grid goes on.
-const LEAST_UP_OF_A_TOP: f64 = 0.5;
+pub(super) const LEAST_UP_OF_A_TOP: f64 = 0.5;
 
 /// Where in a zone something is to be placed.
 #[derive(Clone, Copy)]

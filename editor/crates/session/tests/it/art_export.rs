@@ -163,7 +163,8 @@ fn groups_are_nodes_colliders_have_godots_names_and_it_renders_as_the_level_did(
         &[
             json!({"op": "add", "type": "cottage", "at": [8, 4], "rotate": [0, 1, 0], "uid": "@a"}),
             json!({"op": "add", "type": "oak", "at": [-6, 2], "scale": [-1, 2, 1], "uid": "@b"}),
-            json!({"op": "set_type", "type": "oak", "keys": {"collision": "box"}}),
+            json!({"op": "set_type", "type": "oak", "keys": {"collision": "box", "sway": null}}),
+            json!({"op": "set_type", "type": "cottage", "keys": {"lights": null}}),
             json!({"op": "group", "uids": ["@a", "@b"], "uid": "@g", "name": "Farm_LOD1"}),
             json!({"op": "turn", "uids": ["@g"], "by": 0.7}),
         ],

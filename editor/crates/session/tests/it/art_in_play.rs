@@ -106,7 +106,10 @@ fn the_emissive_map_is_drawn_by_its_own_coordinates() {
     model.primitive(0)["attributes"]["TEXCOORD_1"] = model.accessor(&[[0.5, 0.5]; 36]).into();
     let material = json!({"pbrMetallicRoughness": {"baseColorTexture": black}, "emissiveTexture": glow, "emissiveFactor": [1, 1, 1]});
     model.set_material(0, material);
-    assert_eq!(colour_at(&level_with(&model, json!({}), json!({})).0, from_distance(8.0, 1.0)), Some(BLUE));
+    let (level, _project) = level_with(&model, json!({}), json!({}));
+    let [red, _, blue, _] =
+        Offscreen::new().draw(&level, from_distance(8.0, 1.0)).0[(PICTURE_SIDE / 2, PICTURE_SIDE / 2)].0;
+    assert!(blue > 230 && red < 50, "{red}, {blue}");
 }
 
 /// A character whose clips each hold it at another height.

@@ -46,7 +46,10 @@ fn flags(last: [u8; 4]) -> Project {
         "asset": { "version": "2.0" },
         "nodes": [{ "mesh": 0 }],
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "mode": 6, "material": 0 }] }],
-        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+        "materials": [{
+            "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicFactor": 0 },
+            "extensions": { "KHR_materials_specular": { "specularFactor": 0 } },
+        }],
         "textures": [{ "source": 0 }],
         "images": [{ "uri": "flag.png" }],
         "animations": [{ "samplers": [{ "input": 2, "output": 3 }], "channels": [{ "sampler": 0, "target": { "node": 0, "path": "rotation" } }] }],
@@ -173,11 +176,14 @@ fn an_emissive_texture_lights_a_black_surface() {
     let project = flags([255; 4]);
     let mut gltf: serde_json::Value =
         serde_json::from_slice(&std::fs::read(project.folder.path().join("flag.gltf")).unwrap()).unwrap();
-    gltf["materials"][0] = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveFactor": [1, 1, 1], "emissiveTexture": { "index": 0 } });
+    let material = &mut gltf["materials"][0];
+    material["pbrMetallicRoughness"] = json!({ "baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0 });
+    material["emissiveFactor"] = json!([0.503, 0.503, 0.503]);
+    material["emissiveTexture"] = json!({ "index": 0 });
     project.write("flag.gltf", gltf.to_string());
     assert_eq!(
         pixel_at(&draw_flags(&project, "mesh flag flag.gltf", &[""], 0.0), &front(0.0), [1.5, 1.5, 0.75]),
-        [0, 255, 0, 255]
+        [0, 188, 0, 255]
     );
 }
 

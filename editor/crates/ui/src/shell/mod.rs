@@ -5,6 +5,7 @@ mod menu_bar;
 mod preferences;
 mod rescue;
 mod status_bar;
+mod typing_order;
 mod window;
 
 use std::time::Duration;
@@ -64,6 +65,7 @@ impl Editor {
     ) -> Self {
         watch_device(ctx, render_state);
         theme::install(ctx);
+        ctx.add_plugin(typing_order::TypingOrder::default());
         let (preferences, stored) = Preferences::read(launch.settings.clone());
         let session = start_session(SessionOptions {
             data_folder: launch.data_folder.clone(),

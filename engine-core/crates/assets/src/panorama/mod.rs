@@ -12,7 +12,7 @@ use image::imageops::{self, FilterType};
 use image::{ColorType, Rgb32FImage};
 
 use crate::colour::to_linear;
-use crate::image_file;
+use crate::image_file::{self, ImageError};
 use crate::load::LoadError;
 use crate::texture::mipmaps::halve;
 
@@ -46,9 +46,12 @@ pub struct Panorama {
 
 impl Panorama {
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, LoadError> {
-        let [width, height] = image_file::inspect(bytes)?;
+        let [width, height] = image_file::inspect(bytes).map_err(|error| match error {
+            ImageError::Unrecognised(_) | ImageError::Unsupported(_) => LoadError::NotAPanorama,
+            other => other.into(),
+        })?;
         if width > MAX_WIDTH || height > MAX_WIDTH / 2 {
-            return Err(LoadError::PanoramaTooLarge { width, height });
+            return Err(LoadError::PanoramaTooLarge { width, height, most: MAX_WIDTH });
         }
         let decoded = image_file::decode(bytes)?;
         let is_linear = matches!(decoded.color(), ColorType::Rgb32F | ColorType::Rgba32F);
@@ -89,8 +92,9 @@ impl PanoramaLevel {
 /// The image twice as wide as high, and a power of two in width.
 fn at_kept_size(mut image: Rgb32FImage) -> Rgb32FImage {
     let width = image.width().next_power_of_two().clamp(MIRROR_WIDTH, KEPT_WIDTH);
-    if image.dimensions() == (width * 2, width) {
-        return half_of(&image);
+    // Halving takes a small share of the time and the memory that resizing does.
+    if image.width() > width * 3 / 2 && image.height() > 1 {
+        image = half_of(&image);
     }
     if image.dimensions() == (width, width / 2) {
         return image;
@@ -107,7 +111,7 @@ fn half_of(image: &Rgb32FImage) -> Rgb32FImage {
     halve(image, |four| (four.iter().map(|pixel| Vec3::from(pixel.0)).sum::<Vec3>() / 4.0).to_array().into())
 }
 
-/// The mean of the rows between two shares of the height. A sun among them counts for no more than white.
+/// The mean of the rows between two shares of the height. A sun among them counts for no more than four times white.
 fn mean_of_rows(image: &Rgb32FImage, shares: std::ops::Range<f32>) -> Vec3 {
     let is_among = |y: u32| shares.contains(&(y as f32 / image.height() as f32));
     let pixels = image.enumerate_pixels().filter(|(_, y, _)| is_among(*y));

@@ -44,7 +44,7 @@ fn corners(model: &Model) -> Vec<(Vertex, Vec3, Option<[u8; 4]>)> {
 
 #[test]
 fn the_cottage_stands_faces_and_is_textured_alike_in_every_format() {
-    let original = corners(&stock("cottage.glb"));
+    let original = corners(&twin("cottage.glb"));
     // The text file says that its numbers are centimetres.
     let scales = [1.0, 100.0, 1.0, 1.0, 1.0];
     for (name, scale) in

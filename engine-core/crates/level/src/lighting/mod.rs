@@ -13,7 +13,7 @@ use engine_assets::model::to_linear;
 use engine_assets::panorama::Panorama;
 use engine_assets::prelude::*;
 use engine_map::look::Environment;
-use glam::{DQuat, DVec3, FloatExt, Vec2, Vec3};
+use glam::{DQuat, DVec2, DVec3, FloatExt, Vec2, Vec3};
 
 use crate::level::Level;
 use daylight::Daylight;
@@ -74,6 +74,8 @@ pub struct Lighting {
     pub fog_tint: Vec3,
     /// Along X and Z, in units a second.
     pub wind: Vec2,
+    /// Where the air was at the time 0. It keeps the clouds in their place when the wind changes.
+    pub wind_start: DVec2,
     /// The factor on all light.
     pub exposure: f32,
 }
@@ -127,8 +129,14 @@ impl Lighting {
             fog_height: environment.fog_height,
             fog_tint: linear(environment.fog_colour),
             wind: Vec2::new(wind_x as f32, wind_z as f32) * environment.wind as f32,
+            wind_start: DVec2::ZERO,
             exposure: environment.exposure.exp2() as f32,
         }
+    }
+
+    /// How far the wind has carried the air at some time.
+    pub fn wind_travel(&self, time: f64) -> DVec2 {
+        self.wind_start + self.wind.as_dvec2() * time
     }
 
     /// A point on the way to another, from 0 to 1.
@@ -157,6 +165,7 @@ impl Lighting {
             fog_height: self.fog_height.lerp(other.fog_height, share.into()),
             fog_tint: self.fog_tint.lerp(other.fog_tint, share),
             wind: self.wind.lerp(other.wind, share),
+            wind_start: self.wind_start.lerp(other.wind_start, share.into()),
             exposure: mix(|own| own.exposure.log2()).exp2(),
         }
     }

@@ -38,6 +38,28 @@ pub struct Lamp {
     pub light: Light,
 }
 
+/// Where some lights are, and how far they shine. It lets a frame pass over all of them at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LightReach {
+    pub places: Bounds,
+    pub longest_range: f32,
+}
+
+impl LightReach {
+    /// `None` if there are no lights.
+    fn of<'a>(lights: impl Iterator<Item = &'a Light>) -> Option<Self> {
+        let of_one = |light: &Light| {
+            let place = light.position.as_dvec3();
+            Self { places: Bounds { min: place, max: place }, longest_range: light.range as f32 }
+        };
+        lights.filter(|light| light.position.is_finite()).map(of_one).reduce(Self::union)
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { places: self.places.union(other.places), longest_range: self.longest_range.max(other.longest_range) }
+    }
+}
+
 /// Half the side of the box that a lamp counts as, for framing it.
 const LAMP_HALF_SIZE: f64 = 0.5;
 
@@ -48,7 +70,7 @@ pub(super) struct ShapeBox {
     half_extents: Vec3A,
     /// The centre and half extents of a box that also holds its colliders, which the player meets unseen.
     outer: (Vec3A, Vec3A),
-    has_lights: bool,
+    light_reach: Option<LightReach>,
 }
 
 impl ShapeBox {
@@ -58,7 +80,7 @@ impl ShapeBox {
         let (centre, half_extents) = measure(drawn);
         let has_colliders = !shape.model.contents.colliders.is_empty();
         let outer = if has_colliders { drawn.union(shape.model.bounds_with_colliders()) } else { drawn };
-        Self { centre, half_extents, outer: measure(outer), has_lights: !shape.look.lights.is_empty() }
+        Self { centre, half_extents, outer: measure(outer), light_reach: LightReach::of(shape.look.lights.iter()) }
     }
 
     /// The centre and radius of a sphere around one copy.
@@ -83,8 +105,8 @@ pub struct Batch {
     pub ranks: Vec<f32>,
     pub bounds: Bounds,
     pub lamps: Vec<Lamp>,
-    /// Whether the shape of any instance carries lights.
-    pub carries_lights: bool,
+    /// That of its lamps and of the lights that its instances carry, if there are any.
+    pub light_reach: Option<LightReach>,
     /// The ground that this batch is, if any. It shows the grid and the zone's border.
     pub ground: Option<Arc<GroundScene>>,
 }
@@ -108,8 +130,12 @@ impl Batch {
         ranks: Vec<f32>,
     ) -> Self {
         let bounds = bounds_around(&instances, boxes);
-        let carries_lights = instances.iter().any(|instance| boxes[instance.shape as usize].has_lights);
-        Self { shapes, instances, spheres, ranks, bounds, lamps: Vec::new(), carries_lights, ground: None }
+        let reach_of = |instance: &Instance| {
+            let own = boxes[instance.shape as usize].light_reach?;
+            Some(LightReach { places: own.places.transformed(&instance.matrix.as_daffine3()), ..own })
+        };
+        let light_reach = instances.iter().filter_map(reach_of).reduce(LightReach::union);
+        Self { shapes, instances, spheres, ranks, bounds, lamps: Vec::new(), light_reach, ground: None }
     }
 
     /// A batch of nothing but lamps.
@@ -121,7 +147,9 @@ impl Batch {
     pub fn with_lamps(self, lamps: Vec<Lamp>) -> Self {
         let places = lamps.iter().map(|lamp| lamp.light.position.as_dvec3()).filter(|place| place.is_finite());
         let boxes = places.map(|place| Bounds { min: place - LAMP_HALF_SIZE, max: place + LAMP_HALF_SIZE });
-        Self { bounds: boxes.fold(self.bounds, Bounds::union), lamps, ..self }
+        let of_lamps = LightReach::of(lamps.iter().map(|lamp| &lamp.light));
+        let light_reach = of_lamps.into_iter().chain(self.light_reach).reduce(LightReach::union);
+        Self { bounds: boxes.fold(self.bounds, Bounds::union), lamps, light_reach, ..self }
     }
 
     /// One copy of one shape.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use engine_base::light::Light;
 use engine_base::space::RotationOrder;
-use engine_map::look::Settings;
 use engine_map::prelude::*;
 use engine_map::syntax::relation::is_named_light;
 use engine_map::{Object, Page, Zone};

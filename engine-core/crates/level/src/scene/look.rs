@@ -6,7 +6,8 @@ use engine_assets::Model;
 use engine_assets::model::Alpha;
 use engine_base::light::Light;
 use engine_map::look::{LampAdjustment, Settings, Water};
-use engine_map::project::{PropertySpec, TypeLook};
+use engine_map::prelude::*;
+use engine_map::project::{Project, PropertySpec, TypeLook};
 use engine_map::{Name, Object};
 
 #[derive(Clone, Default, PartialEq)]
@@ -47,15 +48,21 @@ impl Look {
     }
 
     /// That of one object, where this is its type's.
-    pub(super) fn of_object(mut self, object: &Object<'_>) -> Self {
-        self.water = self.water.map(|water| water.with_those_of(object));
+    pub(super) fn of_object(mut self, object: &Object<'_>, project: &Project) -> Self {
+        self.water = self.water.map(|water| water.with_those_of_typed(object, project));
         if let Some(usual) = self.lights.first().map(LampAdjustment::none) {
-            let own = usual.with_those_of(object);
+            let own = usual.with_those_of_typed(object, project);
             if own != usual {
                 self.lights = self.lights.iter().map(|light| own.apply(&usual, *light)).collect();
             }
         }
         self
+    }
+
+    /// Whether it carries lights and they are all off. Its emissive parts, such as a flame, are then dark too.
+    pub fn is_switched_off(&self, is_night: bool) -> bool {
+        let shines = |light: &Light| light.is_on && light.intensity > 0.0 && (is_night || !light.is_night_only);
+        !self.lights.is_empty() && !self.lights.iter().any(shines)
     }
 
     /// The properties by which an object can differ from this.

@@ -37,7 +37,7 @@ use crate::level::Level;
 use crate::level::models::LevelModelsExt;
 use zone_bvh::ZoneBvh;
 
-pub use batch::{Batch, Instance, Lamp, Placed, bounds_of};
+pub use batch::{Batch, Instance, Lamp, LightReach, Placed, bounds_of};
 pub use camera::Camera;
 pub use described::described_properties;
 pub use ground::GroundScene;

@@ -126,13 +126,15 @@ impl Shape {
     /// What one object is drawn with, where this is its type's shape.
     pub fn of_object(&self, object: &Object<'_>, project: &Project) -> Self {
         let mut shape = self.clone();
-        if !object.has_properties() || self.state != ModelState::Loaded {
+        if self.state != ModelState::Loaded {
             return shape;
         }
-        if let Some(parts) = object.property(HIDDEN_PARTS) {
+        if object.has_properties()
+            && let Some(parts) = object.property(HIDDEN_PARTS)
+        {
             shape = shape.without_parts(&parts);
         }
-        shape.look = shape.look.of_object(object);
+        shape.look = shape.look.of_object(object, project);
         if self.clip.is_some()
             && let Some(clip) = object.property(CLIP)
         {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use engine_assets::LoadMode;
 use engine_assets::prelude::*;
 use engine_base::space::{Bounds, Ray, Transform};
-use engine_map::look::{Settings, Tint};
+use engine_map::look::Tint;
 use engine_map::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::relation::{has_built_in_name, is_named_light};
@@ -101,9 +101,16 @@ impl ZoneScene {
     fn draws_objects_as(&self, old: &Self) -> bool {
         let terrain_id = |scene: &Self| scene.zone.terrain().map(|terrain| terrain.id);
         let is_drawn_alike = |name| self.shapes.get(name) == old.shapes.get(name);
+        // A type's properties may give its objects their tint, their lights or their ripples.
+        let has_same_properties = |name| {
+            let [new, old] =
+                [self, old].map(|scene| scene.project.object_type(name).map(|listed| &listed.properties[..]));
+            new.unwrap_or_default() == old.unwrap_or_default()
+        };
         terrain_id(self) == terrain_id(old)
             && self.lacks_terrain_model == old.lacks_terrain_model
             && self.project.rotation_order == old.project.rotation_order
+            && (Arc::ptr_eq(&self.project, &old.project) || self.zone.object_types().iter().all(has_same_properties))
             && (self.mask.cut_above.is_none() || self.zone.centre().y == old.zone.centre().y)
             && self.zone.object_types().intersection(old.zone.object_types()).all(is_drawn_alike)
     }
@@ -157,16 +164,15 @@ impl ZoneScene {
         let mut shape_of_type = foldhash::HashMap::default();
         let mut entries = Vec::new();
         for object in objects {
-            let mut look_up = || Some(table.index_of(&self.shape_of(&object)?));
+            let mut look_up = || Some((table.index_of(&self.shape_of(&object)?), Tint::of(&object, &self.project)));
             let shape = if object.is_terrain() || object.has_properties() {
                 look_up()
             } else {
                 *shape_of_type.entry(std::ptr::from_ref(object.type_name())).or_insert_with(look_up)
             };
-            let Some(shape) = shape else { continue };
+            let Some((shape, tint)) = shape else { continue };
             let matrix = transform_in_zone(&object).matrix(self.project.rotation_order).as_affine3();
-            let instance =
-                Instance { matrix, shape, phase: object.id().phase(), tint: Tint::NONE.with_those_of(&object) };
+            let instance = Instance { matrix, shape, phase: object.id().phase(), tint };
             entries.push(Entry::new(object.id(), instance, table));
         }
         entries

@@ -15,12 +15,14 @@ use super::error::{EditError, Refusal};
 use super::rewrite::{PageEdits, PageIndex};
 use super::state::Draft;
 use super::warning::DraftWarning;
+use crate::hierarchy::MapHierarchyExt;
 use crate::ids::ZoneId;
 use crate::locations::{Location, LocationExt, Locations};
 use crate::object::ObjectExt;
 use crate::syntax::content::{Declaration, MeshKindExt};
 use crate::syntax::properties::LOCATION;
 use crate::syntax::reader::DECLARATION_BLOCK;
+use crate::syntax::relation::{GROUP, LIGHT};
 use crate::syntax::scanner::Scanner;
 use crate::syntax::splice::{Splice, deeper, quoted};
 use crate::syntax::type_name::Name;
@@ -47,7 +49,18 @@ impl Draft<'_> {
         }
         let starts = self.intended_starts();
         self.declare_what_is_needed(&starts)?;
+        self.warn_of_declared_built_ins();
         self.hold_boundaries(&starts)
+    }
+
+    fn warn_of_declared_built_ins(&mut self) {
+        let Some(project) = self.project else { return };
+        for name in [GROUP, LIGHT].map(Name::new) {
+            let declares_it = |zone: &Zone| zone.declarations().iter().any(|model| model.name == name);
+            if self.base.uses_built_in(project, &name) && self.map.zones.iter().any(|zone| declares_it(zone)) {
+                self.warn_once(DraftWarning::BuiltInDeclared(name));
+            }
+        }
     }
 
     fn warn_of_changed_models(&mut self) {

@@ -13,6 +13,9 @@ pub enum DraftWarning {
     /// A zone came to a location in which its terrain's type stands for another model.
     #[error("the terrain of {zone} is now `{new}`, since `{old}` is another ground there")]
     TerrainRenamed { zone: String, old: Name, new: Name },
+    /// A model was declared under the name of a built-in type that the map uses.
+    #[error("`{0}` now has a model, so the map's objects of that built-in type have become ordinary ones")]
+    BuiltInDeclared(Name),
     /// Copies were added although their type could not be declared.
     #[error(transparent)]
     NotDeclared(EditError),

@@ -2,10 +2,11 @@
 //!
 //! Their names start with `Env`, since a stored map may have a game's own `Fog` or `Sky` there.
 
-use super::setting::{Setting, Settings};
+use super::reading::SettingsObjectExt;
 use crate::locations::Location;
 use crate::map::{Map, MapExt};
 use crate::object::Object;
+use crate::project::setting::{Setting, Settings, TURN};
 
 /// The property that holds the path of a location's panorama.
 pub const PANORAMA: &str = "EnvPanorama";
@@ -47,8 +48,6 @@ pub struct Environment {
     /// In stops. Each one doubles the picture's light.
     pub exposure: f64,
 }
-
-const TURN: [f64; 2] = [-180.0, 180.0];
 
 const CLEAR_DAY: Environment = Environment {
     hour: 14.5,

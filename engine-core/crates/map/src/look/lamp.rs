@@ -1,8 +1,8 @@
 //! The properties of an object of the type `light`, and of one that carries lights.
 
-use engine_base::light::{CONES, Light, MAX_INTENSITY, RANGES};
+use engine_base::light::{CONES, Light, MAX_INTENSITY, RADII, RANGES};
 
-use super::setting::{Setting, Settings};
+use crate::project::setting::{Setting, Settings};
 
 impl Settings for Light {
     const ALL: &'static [Setting<Self>] = &[
@@ -16,7 +16,7 @@ impl Settings for Light {
         Setting::number("flicker", "Flicker", [0.0, 1.0], |own| &mut own.flicker),
         Setting::flag("at_night", "AtNight", |own| &mut own.is_night_only),
         Setting::flag("shadows", "Shadows", |own| &mut own.casts_shadows),
-        Setting::number("radius", "Radius", [0.02, 5.0], |own| &mut own.radius),
+        Setting::number("radius", "Radius", RADII, |own| &mut own.radius),
     ];
 }
 

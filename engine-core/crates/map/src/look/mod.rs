@@ -6,10 +6,11 @@
 
 mod environment;
 mod lamp;
-mod setting;
+pub(crate) mod reading;
 mod surface;
 
 pub use environment::{Environment, PANORAMA, PRESETS, environment_holder, panoramas};
 pub use lamp::LampAdjustment;
-pub use setting::{Setting, Settings};
 pub use surface::{TINT, Tint, Water};
+
+pub use crate::project::setting::{Setting, Settings};

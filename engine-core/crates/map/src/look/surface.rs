@@ -1,6 +1,9 @@
 //! The properties that change one object's surface.
 
-use super::setting::{Setting, Settings};
+use super::reading::SettingsObjectExt;
+use crate::object::Object;
+use crate::project::Project;
+use crate::project::setting::{Setting, Settings, TURN};
 
 pub const TINT: &str = "Tint";
 
@@ -10,6 +13,10 @@ pub struct Tint(pub [u8; 3]);
 
 impl Tint {
     pub const NONE: Self = Self([255; 3]);
+
+    pub fn of(object: &Object<'_>, project: &Project) -> Self {
+        Self::NONE.with_those_of_typed(object, project)
+    }
 }
 
 impl Settings for Tint {
@@ -40,6 +47,6 @@ impl Settings for Water {
         Setting::number("clarity", "Clarity", [0.1, 30.0], |own| &mut own.clarity),
         Setting::number("ripples", "Ripples", [0.0, 1.0], |own| &mut own.ripples),
         Setting::number("flow", "Flow", [0.0, 10.0], |own| &mut own.flow),
-        Setting::number("flow_direction", "FlowDirection", [-180.0, 180.0], |own| &mut own.flow_direction),
+        Setting::number("flow_direction", "FlowDirection", TURN, |own| &mut own.flow_direction),
     ];
 }

@@ -15,6 +15,7 @@ pub mod needs;
 pub(crate) mod object_type;
 pub(crate) mod property;
 mod read;
+pub(crate) mod setting;
 pub(crate) mod settings;
 mod type_look;
 

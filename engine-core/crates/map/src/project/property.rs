@@ -83,7 +83,7 @@ pub enum PropertyKind {
     Flag,
     /// One of some words, in any letter case.
     Choice(Vec<String>),
-    /// `#rrggbb`, or three numbers from 0 to 255.
+    /// `#rrggbb`, or three whole numbers from 0 to 255, or three shares such as `1; 0.5; 0`.
     Colour,
 }
 
@@ -178,8 +178,15 @@ pub impl PropertyValue {
 
 pub(super) fn colour(values: &[String]) -> Option<[u8; 3]> {
     let channel = |text: &String| u8::try_from(number::parse_whole(text)?).ok();
+    let share = |text: &String| {
+        let share = number::parse(text).filter(|share| (0.0..=1.0).contains(share))?;
+        Some((share * 255.0).round() as u8)
+    };
     match values {
-        [red, green, blue] => Some([channel(red)?, channel(green)?, channel(blue)?]),
+        [red, green, blue] => {
+            let as_bytes = || Some([channel(red)?, channel(green)?, channel(blue)?]);
+            as_bytes().or_else(|| Some([share(red)?, share(green)?, share(blue)?]))
+        }
         [text] => {
             let digits = text.trim_start_matches('#');
             let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());

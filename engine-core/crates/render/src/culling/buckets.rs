@@ -25,6 +25,7 @@ pub struct Bucket {
     pub inverse_height: Option<f32>,
     /// Whether its instances are left out, as those that stop nobody are from the view of colliders.
     pub is_hidden: bool,
+    pub is_switched_off: bool,
     tinted_ground: Option<Arc<GroundScene>>,
     /// The lists go by level of detail, then by whether the instances are small, then by whether they are mirrored.
     instances: Vec<[[Vec<GpuInstance>; 2]; 2]>,
@@ -57,6 +58,7 @@ impl Bucket {
                         is_ground: self.is_ground,
                         is_skinned: self.is_skinned,
                         sways: self.inverse_height.is_some(),
+                        is_switched_off: self.is_switched_off,
                         is_mirrored,
                         is_small,
                     },
@@ -76,6 +78,7 @@ struct BucketKey {
     is_skinned: bool,
     sways: bool,
     is_hidden: bool,
+    is_switched_off: bool,
     tinted_ground: Option<*const GroundScene>,
 }
 
@@ -95,6 +98,7 @@ impl StandIns {
 }
 
 pub struct Buckets {
+    is_night: bool,
     shows_colliders: bool,
     /// Whether the guides tint the ground, so that two zones cannot share a draw call even if they share a model.
     tints_ground: bool,
@@ -107,8 +111,9 @@ pub struct Buckets {
 }
 
 impl Buckets {
-    pub fn new(tints_ground: bool, shows_colliders: bool) -> Self {
+    pub fn new(tints_ground: bool, shows_colliders: bool, is_night: bool) -> Self {
         Self {
+            is_night,
             shows_colliders,
             tints_ground,
             all: Vec::new(),
@@ -148,6 +153,7 @@ impl Buckets {
         let is_skinned = shape.clip.is_some() && !as_collider;
         let height = model.bounds().max.y as f32;
         let sways = shape.look.sway > 0.0 && height > 0.0 && !as_collider;
+        let is_switched_off = shape.look.is_switched_off(self.is_night);
         let tinted_ground = if self.tints_ground { batch.ground.as_ref() } else { None };
         let key = BucketKey {
             model: Arc::as_ptr(model),
@@ -155,6 +161,7 @@ impl Buckets {
             is_skinned,
             sways,
             is_hidden,
+            is_switched_off,
             tinted_ground: tinted_ground.map(Arc::as_ptr),
         };
         let index = *self.index_by_key.entry(key).or_insert_with(|| {
@@ -166,6 +173,7 @@ impl Buckets {
                 is_skinned,
                 inverse_height: sways.then(|| height.recip()),
                 is_hidden,
+                is_switched_off,
                 tinted_ground: tinted_ground.cloned(),
                 instances: Vec::new(),
             });

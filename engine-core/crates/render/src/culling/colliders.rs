@@ -31,6 +31,7 @@ impl ColliderModels {
         match shape.collision {
             Collision::Mesh => Some(self.of_meshes.get_or_insert_with(model, || of_mesh(model)).clone()),
             Collision::Box => Some(self.of_boxes.get_or_insert_with(model, || of_box(model)).clone()),
+            // The enum is open to games, and all but these two stop nobody.
             _ => None,
         }
     }

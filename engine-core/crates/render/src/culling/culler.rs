@@ -3,6 +3,7 @@
 use std::sync::Once;
 
 use engine_base::space::Bounds;
+use engine_level::lighting::Lighting;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Placed};
 use glam::{Affine3A, DAffine3, DVec3, Vec3A, Vec3Swizzles, Vec4};
@@ -11,7 +12,7 @@ use super::buckets::{Buckets, StandIns, transparent_parts};
 use super::draw_list::{DrawList, FrameGeometry, GpuInstance, VisibleGround, WaterSurface};
 use super::poses::Poses;
 use super::viewpoint::{Purpose, Viewpoint, distance_from_eye};
-use crate::lod::{ImpostorMesh, Lod, PixelSize};
+use crate::lod::{Finish, ImpostorMesh, Lod, PixelSize};
 use crate::packing::footprint_corners;
 use crate::target::Target;
 use crate::view::{View, ViewMode};
@@ -23,6 +24,7 @@ pub struct Culler<'a> {
     pixel_size: PixelSize,
     tints_ground: bool,
     mode: ViewMode,
+    is_night: bool,
     stand_ins: &'a mut StandIns,
     /// How many more objects the frame's buffers are sure to hold.
     capacity_left: usize,
@@ -40,13 +42,20 @@ struct VisibleBatch<'a> {
 }
 
 impl<'a> Culler<'a> {
-    pub fn new(view: &View, target: &Target, stand_ins: &'a mut StandIns, max_buffer_size: u64) -> Self {
+    pub fn new(
+        view: &View,
+        target: &Target,
+        lighting: &Lighting,
+        stand_ins: &'a mut StandIns,
+        max_buffer_size: u64,
+    ) -> Self {
         Self {
             eye: view.camera.eye,
             time: view.time,
             pixel_size: PixelSize::new(view, target),
             tints_ground: view.guides.has_tint(),
             mode: view.mode,
+            is_night: lighting.night > 0.0,
             stand_ins,
             capacity_left: (max_buffer_size / ImpostorMesh::MAX_BYTES_EACH) as usize,
             geometry: FrameGeometry::default(),
@@ -59,7 +68,7 @@ impl<'a> Culler<'a> {
     pub fn cull(&mut self, placed: &[Placed], viewpoint: &Viewpoint) -> DrawList {
         let impostors_before = self.geometry.impostors.count;
         let first_impostor_index = self.geometry.impostors.indices.len() as u32;
-        let mut buckets = Buckets::new(self.tints_ground, self.mode == ViewMode::Colliders);
+        let mut buckets = Buckets::new(self.tints_ground, self.mode == ViewMode::Colliders, self.is_night);
         let mut waters = Vec::new();
         let mut grounds = Vec::new();
         for Placed { batch, matrix } in placed {
@@ -79,6 +88,8 @@ impl<'a> Culler<'a> {
 
         let mut meshes = buckets.into_runs(&mut self.geometry.instances);
         let transparent_parts = transparent_parts(&meshes, &self.geometry.instances);
+        // Water is transparent, so the furthest comes first.
+        waters.sort_by(|left, right| right.to_eye.translation.length().total_cmp(&left.to_eye.translation.length()));
         // Large things are near, and come first so that what they hide is never shaded.
         meshes.sort_by_key(|run| (run.flags.is_ground, run.flags.is_small));
         DrawList {
@@ -153,7 +164,7 @@ impl<'a> Culler<'a> {
                     self.geometry.impostors.add(
                         silhouettes,
                         &matrix,
-                        instance.tint,
+                        Finish { tint: instance.tint, glows: !bucket.is_switched_off },
                         viewpoint.facing,
                         corners,
                         area_scale,

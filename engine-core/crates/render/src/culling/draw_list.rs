@@ -50,6 +50,8 @@ pub struct MeshFlags {
     pub is_ground: bool,
     pub is_skinned: bool,
     pub sways: bool,
+    /// Whether the lights that it carries are off, so that nothing of it glows.
+    pub is_switched_off: bool,
     /// The triangles of a mirrored instance wind the other way.
     pub is_mirrored: bool,
     /// Whether it covers so few pixels that it can be lit at its vertices.

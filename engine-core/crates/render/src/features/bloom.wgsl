@@ -62,5 +62,5 @@ fn fragment_glow(point: Varyings) -> @location(0) vec4f {
     let glow = textureSampleLevel(source, source_sampler, point.place, 0.0).rgb * STRENGTH;
     let peak = max(brightest(glow), 1e-6);
     let share = peak / (1.0 + peak);
-    return vec4f(sqrt(glow / peak), mix(share, sqrt(share), 0.35) * (0.9 + 0.2 * pixel_noise(point.clip.xy)));
+    return vec4f(sqrt(glow / peak), mix(share, sqrt(share), 0.35) + (pixel_noise(point.clip.xy) - 0.5) / 260.0);
 }

@@ -2,6 +2,8 @@
 
 override NIGHT_SKY: bool = false;
 
+const VOID = 0.1;
+
 // A software driver takes far longer to read a uniform than a varying, and the sky can fill the whole picture.
 struct SkyVaryings {
     @builtin(position) clip: vec4f,
@@ -21,7 +23,12 @@ struct SkyVaryings {
 fn vertex_sky(@builtin(vertex_index) index: u32) -> SkyVaryings {
     let corner = full_screen_corner(index);
     let direction = frame.view_axes[0] * corner.x + frame.view_axes[1] * corner.y + frame.view_axes[2];
-    let sky = frame_sky();
+    var sky = frame_sky();
+    // Indoors, the even light is no sky. What shows between the walls is darker than they are.
+    let shown = mix(VOID, 1.0, frame.environment.open_air);
+    sky.zenith *= shown;
+    sky.horizon *= shown;
+    sky.below *= shown;
     let at_night = vec3f(frame.environment.stars * frame.environment.exposure);
     let light = select(frame.environment.light, at_night, NIGHT_SKY) * frame.environment.open_air;
     return SkyVaryings(vec4f(corner, 0.0, 1.0), direction.xyz, sky.towards_sun, sky.zenith, sky.horizon, sky.below, sky.glow, sky.cloud_light, sky.clouds, light);

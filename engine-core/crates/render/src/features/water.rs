@@ -17,13 +17,18 @@ use crate::phase::{Output, Phase};
 use crate::pipeline::{LIGHTING_WGSL, PipelineSpec, Pipelines, vertex_buffer};
 use crate::stats::Stats;
 
+/// Every layer of ripples repeats within this distance, so a drift that starts again there shows no jump.
+const RIPPLE_PERIOD: f64 = 50.0;
+
 /// `WaterInstance` in water.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct WaterInstance {
     rows: [Vec4; 3],
-    /// The flow along the world's X and Z, the clarity and the ripples.
-    settings: Vec4,
+    /// How far the flow has carried the ripples along the world's X and Z.
+    drift: Vec2,
+    clarity: f32,
+    ripples: f32,
     colour: Vec4,
 }
 
@@ -53,7 +58,7 @@ impl Feature for Water {
     }
 
     fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, context: &mut DrawContext<'_>) -> Stats {
-        let Frame { gpu, target, .. } = context.frame;
+        let Frame { gpu, target, view, .. } = context.frame;
         let output = context.output();
         let describe = || PipelineSpec {
             bind_groups: vec![Some(&self.depth_layout)],
@@ -75,7 +80,8 @@ impl Feature for Water {
             pass.set_vertex_buffer(0, uploaded.vertices.slice(..));
             for part in &model.parts {
                 let colour = mean_colour(&part.material);
-                let instances: Vec<_> = alike.iter().map(|surface| WaterInstance::new(surface, colour)).collect();
+                let instances: Vec<_> =
+                    alike.iter().map(|surface| WaterInstance::new(surface, colour, view.time)).collect();
                 let buffer = gpu.buffer("water instances", wgpu::BufferUsages::VERTEX, cast_slice(&instances));
                 pass.set_vertex_buffer(1, buffer.slice(..));
                 pass.draw_indexed(part.indices.clone(), 0, 0..instances.len() as u32);
@@ -88,14 +94,16 @@ impl Feature for Water {
 }
 
 impl WaterInstance {
-    fn new(surface: &WaterSurface, colour: Vec3) -> Self {
+    fn new(surface: &WaterSurface, colour: Vec3, time: f64) -> Self {
         let WaterSurface { to_eye, water, tint, .. } = surface;
         let (right, ahead) = (water.flow_direction as f32).to_radians().sin_cos();
         let axes = [to_eye.x_axis, to_eye.z_axis].map(|axis| axis.xz().normalize_or_zero());
         let flow = (axes[0] * right + axes[1] * ahead) * water.flow as f32;
         Self {
             rows: affine_rows((*to_eye).into()),
-            settings: Vec4::from((flow, Vec2::new(water.clarity as f32, water.ripples as f32))),
+            drift: (flow.as_dvec2() * time).map(|along| along.rem_euclid(RIPPLE_PERIOD)).as_vec2(),
+            clarity: water.clarity as f32,
+            ripples: water.ripples as f32,
             colour: (colour * linear(tint.0)).extend(1.0),
         }
     }

@@ -8,6 +8,7 @@ struct WaterInstance {
     @location(4) row_x: vec4f,
     @location(5) row_y: vec4f,
     @location(6) row_z: vec4f,
+    // The drift in XY, the clarity in Z and the ripples in W.
     @location(7) settings: vec4f,
     @location(8) colour: vec4f,
 }
@@ -53,11 +54,13 @@ fn ripples_at(place: vec2f) -> vec4f {
 
 @fragment
 fn fragment_water(point: Varyings) -> @location(0) vec4f {
+    let drift = point.settings.xy;
     let clarity = point.settings.z;
+    let choppiness = point.settings.w;
     let view = towards_eye(point.position);
     let level = normalize(point.normal) * select(-1.0, 1.0, dot(point.normal, view) > 0.0);
-    let ripples = ripples_at(point.position.xz + frame.eye_in_grid - point.settings.xy * frame.time);
-    let slope = vec3f(ripples.x, 0.0, ripples.y) * point.settings.w * 0.45;
+    let ripples = ripples_at(point.position.xz + frame.eye_in_grid - drift);
+    let slope = vec3f(ripples.x, 0.0, ripples.y) * choppiness * 0.45;
 
     let forward = frame.view_axes[2].xyz;
     let thickness = min((solid_ahead(vec2i(point.clip.xy)) - dot(point.position, forward)) / -dot(view, forward), 1e4);
@@ -65,13 +68,13 @@ fn fragment_water(point: Varyings) -> @location(0) vec4f {
     // Light goes down through the water before it comes back along the line of sight.
     let murk = 1.0 - exp(-1.5 * max(thickness + depth, 0.0) / clarity);
     let shallow = sqrt(point.colour * vec3f(0.3, 0.75, 0.3)) * sqrt(brightest(point.colour));
-    let foam = saturate(1.0 - depth / 0.22) * saturate(ripples.a * 2.5 + 0.4) * saturate(point.settings.w * 1.5);
+    let foam = saturate(1.0 - depth / 0.22) * saturate(ripples.a * 2.5 + 0.4) * saturate(choppiness * 1.5);
     let colour = mix(mix(shallow, point.colour * 0.3, 1.0 - exp(-1.5 * max(depth, 0.0) / clarity)), vec3f(0.9), foam);
     let opacity = max(murk, foam * 0.8);
 
     // Ripples that are smaller than a pixel blur the reflection instead.
     let pixel = frame.pixel_size.x + frame.pixel_size.y * length(point.position);
-    let roughness = 0.07 + point.settings.w * (0.06 + 0.25 * saturate(pixel * 2.0));
+    let roughness = 0.07 + choppiness * (0.06 + 0.25 * saturate(pixel * 2.0));
     var normal = normalize(level - slope);
     // No ripple can show the side that faces away, or mirror what is under the horizon.
     normal = normalize(normal + view * max(0.5 * dot(view, level) - dot(view, normal), 0.0));

@@ -4,20 +4,26 @@
 use engine_level::scene::Camera;
 use glam::{USizeVec2, Vec2, Vec3};
 
-use super::selection::FrameLamps;
+use super::selection::{FrameLamps, MAX_SHADOWS};
 
 /// `CLUSTER_GRID` in lighting.wgsl.
 const TILES: USizeVec2 = USizeVec2::new(32, 18);
 const SLICES: usize = 16;
 const CELLS: usize = TILES.x * TILES.y * SLICES;
-/// The most lamps that light one cell. The least important are left out.
-const MAX_LAMPS_A_CELL: usize = 96;
+/// A cell's word holds, from its lowest bit: how many lamps it has, how many of those have shadows, and where its list
+/// starts, in steps of `LIST_ALIGNMENT`. `cluster_at` in lighting.wgsl reads it.
+const COUNT_BITS: usize = 8;
+const SHADOW_BITS: usize = 4;
+const LIST_ALIGNMENT: usize = 4;
+/// The most lamps that light one cell. Those that give it the least light are left out.
+const MAX_LAMPS_A_CELL: usize = (1 << COUNT_BITS) - 1;
+const _: () = assert!(MAX_SHADOWS < 1 << SHADOW_BITS);
+const _: () = assert!(CELLS * (MAX_LAMPS_A_CELL + 2) / LIST_ALIGNMENT < 1 << (32 - COUNT_BITS - SHADOW_BITS));
 
 pub struct Clusters {
     /// A depth's slice is X plus Y times its logarithm.
     pub slicing: Vec2,
-    /// First a word for each cell: where its list starts, then four bits for how many of its lamps have shadows, then
-    /// seven for how many it has. The lists follow, as indices of lamps.
+    /// First a word for each cell, and then the cells' lists, as indices of lamps.
     pub entries: Vec<u32>,
 }
 
@@ -26,6 +32,14 @@ struct Slice {
     depths: [f32; 2],
     /// Half the picture's width and height at each.
     half_sizes: [Vec2; 2],
+}
+
+/// A lamp that touches a cell.
+#[derive(Clone, Copy)]
+struct Listed {
+    lamp: u32,
+    /// The square of its distance from the nearest point of the cell.
+    distance_squared: f32,
 }
 
 impl Clusters {
@@ -50,21 +64,38 @@ impl Clusters {
                 slice.add(lamp, centre, range, &mut lists);
             }
             for (tile, list) in lists.iter_mut().enumerate() {
-                let shadowed = list.partition_point(|lamp| (*lamp as usize) < lamps.shadow_count);
+                keep_strongest(list, lamps);
+                let shadowed = list.partition_point(|listed| (listed.lamp as usize) < lamps.shadow_count);
+                let start = entries.len() / LIST_ALIGNMENT;
                 entries[index * TILES.element_product() + tile] =
-                    (entries.len() << 11 | shadowed << 7 | list.len()) as u32;
-                entries.append(list);
+                    (((start << SHADOW_BITS) | shadowed) << COUNT_BITS | list.len()) as u32;
+                entries.extend(list.drain(..).map(|listed| listed.lamp));
+                entries.resize(entries.len().next_multiple_of(LIST_ALIGNMENT), 0);
             }
         }
         Self { slicing, entries }
     }
 }
 
+/// Cuts a list that is too long down to the lamps that can give its cell the most light, in the order that they had.
+fn keep_strongest(list: &mut Vec<Listed>, lamps: &FrameLamps) {
+    if list.len() <= MAX_LAMPS_A_CELL {
+        return;
+    }
+    let light = |listed: &Listed| lamps.all[listed.lamp as usize].light.max_element() / (listed.distance_squared + 1.0);
+    list.select_nth_unstable_by(MAX_LAMPS_A_CELL, |left, right| {
+        light(right).total_cmp(&light(left)).then(left.lamp.cmp(&right.lamp))
+    });
+    list.truncate(MAX_LAMPS_A_CELL);
+    list.sort_unstable_by_key(|listed| listed.lamp);
+}
+
 impl Slice {
     /// Adds a lamp to the list of each tile whose box its sphere touches. `centre` is in the camera's axes.
-    fn add(&self, lamp: u32, centre: Vec3, range: f32, lists: &mut [Vec<u32>]) {
+    fn add(&self, lamp: u32, centre: Vec3, range: f32, lists: &mut [Vec<Listed>]) {
         let [near, far] = self.depths;
-        let squared = range * range - (centre.z.max(near).min(far) - centre.z).powi(2);
+        let depth_squared = (centre.z.max(near).min(far) - centre.z).powi(2);
+        let squared = range * range - depth_squared;
         if squared <= 0.0 {
             return;
         }
@@ -81,8 +112,9 @@ impl Slice {
                 let [from, to] = [0.0, 1.0].map(|end| (Vec2::new(x as f32, y as f32) + end) / tiles * 2.0 - 1.0);
                 let closest =
                     centre.max((from * near_half).min(from * far_half)).min((to * near_half).max(to * far_half));
-                if list.len() < MAX_LAMPS_A_CELL && closest.distance_squared(centre) < squared {
-                    list.push(lamp);
+                let across_squared = closest.distance_squared(centre);
+                if across_squared < squared {
+                    list.push(Listed { lamp, distance_squared: across_squared + depth_squared });
                 }
             }
         }

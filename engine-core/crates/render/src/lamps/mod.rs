@@ -3,8 +3,8 @@
 //! `selection` gathers the lamps that reach into the picture and ranks them. `clusters` lists them by cell of a grid
 //! over the view, so that a pixel only visits those near it. `shadows` gives the nearest a cube of shadow maps each.
 //!
-//! All of it is worked out afresh for each frame, so moving a lamp costs nothing more. Each limit is approached by
-//! fading, so that no lamp and no shadow pops as the camera moves.
+//! All of it is worked out afresh for each frame, so moving a lamp costs nothing more. The budgets of lamps and of
+//! shadows are approached by fading, so that nothing pops as the camera moves.
 
 mod clusters;
 mod selection;

@@ -5,9 +5,9 @@ use std::f32::consts::PI;
 use engine_base::light::Light;
 use engine_level::lighting::{Lighting, WHITE_LUMINANCE, linear};
 use engine_level::prelude::*;
-use engine_level::scene::Placed;
+use engine_level::scene::{Batch, LightReach, Placed};
 use engine_level::terrain::noise::cell_hash;
-use glam::{Affine3A, DAffine3, FloatExt, I64Vec2, Vec3, Vec3A};
+use glam::{Affine3A, DAffine3, DVec3, FloatExt, I64Vec2, Vec3, Vec3A};
 
 use crate::culling::Frustum;
 use crate::lod::PixelSize;
@@ -16,6 +16,8 @@ use crate::view::{Quality, View};
 
 /// The most lamps that light one picture.
 const MAX_LAMPS: usize = 1024;
+/// Where there are more than that, at most so many within one cubic unit count.
+const MOST_ON_A_SPOT: usize = 32;
 /// The most lamps that have shadows in one picture.
 pub const MAX_SHADOWS: usize = 12;
 /// A lamp fades in while its range grows between these many pixels, and its shadows between the next two.
@@ -24,8 +26,11 @@ const SHADOW_FADE_PIXELS: [f32; 2] = [16.0, 40.0];
 /// An object that carries a light and is no larger than this in radius is its housing, as a torch or a lamp post is.
 /// A larger one, such as a house, blocks its own lights.
 const LARGEST_HOUSING: f32 = 2.0;
-/// A lamp must outrank the best that is left out by this share to count in full.
+/// A lamp that outranks the best that is left out by this share counts in full.
 const RANK_MARGIN: f32 = 0.3;
+/// So many lamps, and so many shadows, count in full even where all lamps rank nearly alike, as they do from afar.
+const FULL_LAMPS: usize = 896;
+const FULL_SHADOWS: usize = 9;
 
 #[derive(Clone, Copy)]
 pub struct Cone {
@@ -64,6 +69,7 @@ struct Gatherer<'a> {
     frustum: &'a Frustum,
     pixel_size: PixelSize,
     lighting: &'a Lighting,
+    eye: DVec3,
     time: f64,
     found: FrameLamps,
 }
@@ -71,22 +77,13 @@ struct Gatherer<'a> {
 impl FrameLamps {
     pub fn gather(placed: &[Placed], view: &View, target: &Target, frustum: &Frustum, lighting: &Lighting) -> Self {
         let pixel_size = PixelSize::new(view, target);
-        let mut gatherer = Gatherer { frustum, pixel_size, lighting, time: view.time, found: Self::default() };
+        let mut gatherer =
+            Gatherer { frustum, pixel_size, lighting, eye: view.camera.eye, time: view.time, found: Self::default() };
         for Placed { batch, matrix } in placed {
-            if batch.lamps.is_empty() && !batch.carries_lights {
-                continue;
-            }
+            let Some(reach) = batch.light_reach else { continue };
             let to_eye = DAffine3 { translation: matrix.translation - view.camera.eye, ..*matrix }.as_affine3a();
-            for lamp in &batch.lamps {
-                gatherer.add(&lamp.light, &to_eye, None, lamp.object.map_or(0, |id| id.phase().into()));
-            }
-            for (instance, sphere) in batch.instances.iter().zip(&batch.spheres) {
-                let housing =
-                    (sphere.w <= LARGEST_HOUSING).then(|| to_eye.transform_point3a(Vec3A::from_vec4(*sphere)));
-                for (index, light) in (0..).zip(batch.shapes[instance.shape as usize].look.lights.iter()) {
-                    let carrier = to_eye * Affine3A::from(instance.matrix);
-                    gatherer.add(light, &carrier, housing, i64::from(instance.phase) + index);
-                }
+            if gatherer.may_see(&reach, &to_eye) {
+                gatherer.add_batch(batch, &to_eye);
             }
         }
         let mut lamps = gatherer.found;
@@ -104,32 +101,82 @@ impl FrameLamps {
     /// Sorts them, the best first, and drops those past the limit.
     fn keep_best(&mut self) {
         self.all.sort_by(|left, right| right.rank.total_cmp(&left.rank));
+        if self.all.len() > MAX_LAMPS {
+            self.thin_out_piles();
+        }
         let Some(cut) = self.all.get(MAX_LAMPS).map(|lamp| lamp.rank) else { return };
         self.all.truncate(MAX_LAMPS);
-        // Where a pile of lamps is tied for the last place, they must not all fade.
-        let cut = cut.min(self.all[0].rank / (1.0 + RANK_MARGIN));
+        let fade = RankFade::new(cut, self.all[FULL_LAMPS - 1].rank);
         for lamp in &mut self.all {
-            lamp.light *= share_above(lamp.rank, cut);
+            lamp.light *= fade.share(lamp.rank);
         }
+    }
+
+    /// Keeps a pile of lamps on one spot from taking the places of all others.
+    fn thin_out_piles(&mut self) {
+        let mut counts = foldhash::HashMap::default();
+        self.all.retain(|lamp| {
+            let count = counts.entry(lamp.position.round().as_ivec3()).or_insert(0);
+            *count += 1;
+            *count <= MOST_ON_A_SPOT
+        });
     }
 
     fn choose_shadows(&mut self) {
         let rank = |lamp: &VisibleLamp| lamp.shadow_strength * lamp.rank;
         self.all.sort_by(|left, right| rank(right).total_cmp(&rank(left)));
-        let cut = self.all.get(MAX_SHADOWS).map_or(0.0, rank);
-        for lamp in self.all.iter_mut().take(MAX_SHADOWS) {
-            lamp.shadow_strength *= share_above(rank(lamp), cut);
+        if let Some(cut) = self.all.get(MAX_SHADOWS).map(rank) {
+            let fade = RankFade::new(cut, rank(&self.all[FULL_SHADOWS - 1]));
+            for lamp in &mut self.all[..MAX_SHADOWS] {
+                lamp.shadow_strength *= fade.share(rank(lamp));
+            }
         }
         self.shadow_count = self.all.iter().take(MAX_SHADOWS).take_while(|lamp| lamp.shadow_strength > 0.0).count();
     }
 }
 
-/// From 0 for a rank that is at the cut, to 1 for one that is well above it.
-fn share_above(rank: f32, cut: f32) -> f32 {
-    if cut > 0.0 { ((rank / cut - 1.0) / RANK_MARGIN).clamp(0.0, 1.0) } else { 1.0 }
+/// Fades out those that are near the end of a budget, so that nothing pops when two change places there.
+struct RankFade {
+    /// The rank of the best that is left out.
+    cut: f32,
+    /// The least rank that counts in full.
+    full: f32,
+}
+
+impl RankFade {
+    fn new(cut: f32, last_guaranteed: f32) -> Self {
+        Self { cut, full: last_guaranteed.min(cut * (1.0 + RANK_MARGIN)) }
+    }
+
+    fn share(&self, rank: f32) -> f32 {
+        if rank >= self.full { 1.0 } else { f32::inverse_lerp(self.cut, self.full, rank) }
+    }
 }
 
 impl Gatherer<'_> {
+    /// Whether any light of a batch could shine into the picture, and be large enough there to be drawn.
+    fn may_see(&self, reach: &LightReach, to_eye: &Affine3A) -> bool {
+        let places = reach.places.transformed(&to_eye.as_daffine3());
+        let centre = places.centre().as_vec3a();
+        let radius = places.radius() as f32;
+        let nearest = (centre.length() - radius).max(0.0);
+        self.frustum.touches_sphere(centre, radius + reach.longest_range)
+            && reach.longest_range > self.pixel_size.at(nearest) * LAMP_FADE_PIXELS[0]
+    }
+
+    fn add_batch(&mut self, batch: &Batch, to_eye: &Affine3A) {
+        for lamp in &batch.lamps {
+            self.add(&lamp.light, to_eye, None, lamp.object.map_or(0, |id| id.phase().into()));
+        }
+        for (instance, sphere) in batch.instances.iter().zip(&batch.spheres) {
+            let housing = (sphere.w <= LARGEST_HOUSING).then(|| to_eye.transform_point3a(Vec3A::from_vec4(*sphere)));
+            let carrier = *to_eye * Affine3A::from(instance.matrix);
+            for (index, light) in (0..).zip(batch.shapes[instance.shape as usize].look.lights.iter()) {
+                self.add(light, &carrier, housing, i64::from(instance.phase) + index);
+            }
+        }
+    }
+
     /// Adds a light if it shines into the picture. `seed` sets its flicker apart from others'.
     fn add(&mut self, light: &Light, to_eye: &Affine3A, housing: Option<Vec3A>, seed: i64) {
         let position = to_eye.transform_point3a(light.position.into());
@@ -158,9 +205,16 @@ impl Gatherer<'_> {
             light: linear(light.colour) * strength * is_on * flame * fade(LAMP_FADE_PIXELS),
             housing,
             shadow_strength: f32::from(light.casts_shadows) * fade(SHADOW_FADE_PIXELS),
-            rank: in_view * range.sqrt() / (distance + 1.0),
+            rank: in_view * range.sqrt() / (distance + 1.0) * tie_breaker(self.eye + position.as_dvec3()),
         });
     }
+}
+
+/// A factor near 1 that varies quickly but smoothly over the world. Lamps that are equally far away would otherwise all
+/// change places at once, which leaves no room to fade.
+fn tie_breaker(place: DVec3) -> f32 {
+    let cycles = place.dot(DVec3::new(0.618, 0.414, 0.732));
+    0.8 + 0.8 * (cycles.rem_euclid(1.0) as f32 - 0.5).abs()
 }
 
 /// How far a flame has sunk, from 0 to 1: a slow wander and a quick one.

@@ -9,7 +9,7 @@ use crate::target::DEPTH_FORMAT;
 
 /// These are the same in shadows.wgsl.
 const TILES: UVec2 = UVec2::new(9, 8);
-const TILE_SIDE: u32 = 256;
+const TILE_SIDE: u32 = 384;
 /// A face sees a little more than a right angle, so that filtering near its edge stays within its tile.
 const FACE_SPREAD: f64 = 1.03;
 /// The angle between a face's axis and its corners.

@@ -74,7 +74,7 @@ impl ImpostorMesh {
         &mut self,
         model: &Silhouettes,
         matrix: &Affine3A,
-        tint: Tint,
+        Finish { tint, glows }: Finish,
         facing: Facing,
         corners: usize,
         area_scale: f32,
@@ -83,6 +83,9 @@ impl ImpostorMesh {
         let middle = matrix.transform_point3a(model.middle);
         let towards = facing.towards.unwrap_or_else(|| -middle.normalize());
         let Some((area, mut vertex)) = blend_sides(model, &axes, towards) else { return };
+        if !glows {
+            vertex.emissive = [0; 4];
+        }
         if tint != Tint::NONE {
             // sRGB is near enough to the square root that the colour is stored as.
             for (channel, factor) in vertex.colour.iter_mut().zip(tint.0) {
@@ -110,6 +113,13 @@ impl ImpostorMesh {
         self.indices.extend((2..corners as u32).flat_map(|last| [first, first + last - 1, first + last]));
         self.count += 1;
     }
+}
+
+/// How one object's surface differs from its model's.
+#[derive(Clone, Copy)]
+pub struct Finish {
+    pub tint: Tint,
+    pub glows: bool,
 }
 
 /// Blends the three sides of a model that face a direction. Gives the area that they cover, and a vertex with their

@@ -12,5 +12,5 @@ mod silhouette;
 mod simplify;
 
 pub use cache::{LodCache, ModelLods};
-pub use impostor::{Facing, ImpostorMesh, ImpostorVertex};
+pub use impostor::{Facing, Finish, ImpostorMesh, ImpostorVertex};
 pub use selection::{Lod, LodTolerance, PixelSize};

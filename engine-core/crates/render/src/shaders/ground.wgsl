@@ -52,9 +52,11 @@ fn with_ground_lines(colour: vec3f, at: vec3f, footprint: vec4f) -> vec3f {
     var result = mix(colour, select(colour * 0.58, colour + 0.04, brightest(colour) < 0.05), lines * frame.shows_grid);
     // The borders of a thousand zones must not hide what is on them.
     let boldness = clamp((footprint.z - footprint.x) / pixel.x / 120.0, 0.12, 0.5);
-    result = mix(result, BORDER, saturate(1.3 - pixels_from_edge(at, pixel, footprint)) * boldness * frame.shows_borders);
+    // At night they would outshine all else.
+    let dimming = saturate(0.15 + brightest(colour) * 5.0);
+    result = mix(result, BORDER * dimming, saturate(1.3 - pixels_from_edge(at, pixel, footprint)) * boldness * frame.shows_borders);
     let has_current = f32(frame.current_zone.z > frame.current_zone.x);
-    return mix(result, CURRENT_BORDER, saturate(1.8 - pixels_from_edge(at, pixel, frame.current_zone)) * has_current * frame.shows_borders);
+    return mix(result, CURRENT_BORDER * dimming, saturate(1.8 - pixels_from_edge(at, pixel, frame.current_zone)) * has_current * frame.shows_borders);
 }
 
 // The texture coordinates of a place on the zone. The outermost pixels' centres lie on the zone's edges.

@@ -85,7 +85,7 @@ fn cluster_at(position: vec3f) -> vec3u {
     let cell = vec3f(across, frame.lamps.slicing.x + frame.lamps.slicing.y * log2(depth));
     let index = dot(floor(clamp(cell, vec3f(0.0), CLUSTER_GRID - 0.5)), vec3f(1.0, CLUSTER_GRID.x, CLUSTER_GRID.x * CLUSTER_GRID.y));
     let packed = textureLoad(clusters, place_of_row(u32(index)), 0).r;
-    return (packed >> 11u) + vec3u(0u, (packed >> 7u) & 15u, packed & 127u);
+    return (packed >> 12u) * 4u + vec3u(0u, (packed >> 8u) & 15u, packed & 255u);
 }
 
 struct LampRay {

@@ -40,7 +40,7 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
 // These are the same in lamps/shadows.rs.
 const LAMP_COLUMNS = 9u;
 const LAMP_ROWS = 8u;
-const LAMP_TILE_SIDE = 256.0;
+const LAMP_TILE_SIDE = 384.0;
 const LAMP_FACE_SPREAD = 1.03;
 
 // How much of a lamp reaches a point that lies at `from_lamp`. Each lamp has a tile for each face of a cube.

@@ -8,7 +8,7 @@ use engine_base::space::Footprint;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Marks, Mask, ZoneScene};
-use engine_map::look::{Settings, Tint};
+use engine_map::look::Tint;
 use engine_map::{Name, Object, ObjectId};
 use glam::Vec3Swizzles;
 
@@ -182,7 +182,7 @@ impl ZoneActors {
         let level = context.level;
         let make = context.behaviours.of_type(level, object.type_name())?;
         let root =
-            Component::of_shape(self.scene.shape_of(&object)?, object.id().phase(), Tint::NONE.with_those_of(&object));
+            Component::of_shape(self.scene.shape_of(&object)?, object.id().phase(), Tint::of(&object, &level.project));
         let transform = object.world_transform();
         let rotation = level.project.rotation_order.rotation(transform.rotate);
         let pose = Pose { location: transform.pos, rotation, scale: transform.scale };

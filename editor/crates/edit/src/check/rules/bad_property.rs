@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use engine_base::light::Light;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::scene::described_properties;
 use engine_map::look::{Environment, Settings};
 use engine_map::project::PropertySpec;
 use engine_map::project::needs::NEEDS;
@@ -23,20 +23,28 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
+    let level = findings.level;
     let mut specs_by_type = BTreeMap::new();
     for object in page.objects().filter(Object::has_properties) {
-        let specs = specs_by_type.entry((object.type_name(), object.is_terrain())).or_insert_with(|| {
-            findings.depends_on.models = true;
-            let mut specs = described_properties(findings.level, &object, findings.load_mode);
-            if object.is_terrain() {
-                specs.extend(Environment::default().specs());
-            }
-            specs
-        });
-        for spec in specs {
+        let key = (object.type_name(), object.is_terrain());
+        for spec in specs_by_type.entry(key).or_insert_with(|| binding_specs(level, &object)) {
             check_value(&object, spec, findings);
         }
     }
+}
+
+/// The properties whose values must be right. Those of water and of carried lights are not among them, since a stored
+/// map may have a game's own data under their names.
+fn binding_specs(level: &Level, object: &Object<'_>) -> Vec<PropertySpec> {
+    if level.is_lamp(object) {
+        return Light::default().specs();
+    }
+    let listed = level.project.object_type(object.type_name());
+    let mut specs = listed.map(|listed| listed.properties.clone()).unwrap_or_default();
+    if object.is_terrain() {
+        specs.extend(Environment::default().specs());
+    }
+    specs
 }
 
 fn check_value(object: &Object<'_>, spec: &PropertySpec, findings: &mut Findings<'_>) {

@@ -1,10 +1,11 @@
 //! A value that is valid, but that nothing uses where it stands.
 
+use engine_base::light::Light;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_level::scene::described_properties;
 use engine_level::terrain::Ground;
-use engine_map::look::{Environment, Settings, TINT};
-use engine_map::project::PropertyKind;
+use engine_map::look::{Environment, LampAdjustment, Settings, TINT, Tint, Water};
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, NEIGHBORS, ROTATE, SCALE, WAIVE};
 use engine_map::{Change, MeshKind, Object, Property};
@@ -21,7 +22,12 @@ const CODE: &str = "no-effect";
 
 pub const RULE: Rule = Rule {
     codes: &[Code::warning(CODE, "Values that have no effect")],
-    checks: &[Check::Page(check_objects), Check::World(check_types), Check::World(check_environments)],
+    checks: &[
+        Check::Page(check_objects),
+        Check::Page(check_looks),
+        Check::World(check_types),
+        Check::World(check_environments),
+    ],
     fixes,
 };
 
@@ -73,15 +79,36 @@ fn check_object(level: &Level, object: &Object<'_>, report: &mut impl FnMut(&str
             report(name, "it is not its zone's terrain");
         }
     }
-    if listed.is_none_or(|listed| listed.property(TINT).is_none())
-        && object.property(TINT).is_some_and(|values| PropertyKind::Colour.read(&values).is_err())
-    {
-        report(TINT, "it is not a colour such as #ffcc88");
+    if level.is_lamp(object) && object.property("Color").is_some() {
+        report("Color", "a lamp's is spelt Colour");
     }
     let behaviour = listed.and_then(|listed| listed.behaviour.as_deref());
     let is_patrol = behaviour.is_some_and(|behaviour| same_word(behaviour, "patrol"));
     if is_patrol && object.property("Route").is_some() && object.property("Distance").is_some() {
         report("Distance", "it follows its Route");
+    }
+}
+
+/// Reports a tint, or a setting of water or of carried lights, that is not allowed and so counts as its default.
+fn check_looks(page: &PageScope<'_>, findings: &mut Findings<'_>) {
+    let level = findings.level;
+    let specs =
+        [Tint::NONE.specs(), Water::default().specs(), LampAdjustment::none(&Light::default()).specs()].concat();
+    for object in page.objects().filter(|object| object.has_properties() && !object.is_terrain()) {
+        let listed = level.project.object_type(object.type_name());
+        for Property { name, values, .. } in object.properties() {
+            let Some(spec) = specs.iter().find(|spec| spec.answers_to(&name)) else { continue };
+            let Err(rule) = spec.read(&values) else { continue };
+            if level.is_lamp(&object) || listed.is_some_and(|listed| listed.property(&name).is_some()) {
+                continue;
+            }
+            findings.depends_on.models = true;
+            let described = described_properties(level, &object, findings.load_mode);
+            if spec.answers_to(TINT) || described.iter().any(|own| own.answers_to(&name)) {
+                let message = format!("{name} of this {} has no effect: it {rule}", object.type_name());
+                findings.warn_of_object(CODE, &object, Some(&name), message);
+            }
+        }
     }
 }
 

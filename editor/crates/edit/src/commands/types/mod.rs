@@ -90,7 +90,13 @@ impl TypeEdit {
         let project = &*level.project;
         match self {
             Self::Add(types) => entry::add(project, types),
-            Self::Change { from, to } => change::change_type(draft, level, from, to),
+            Self::Change { from, to } => {
+                let Declaration { name, path, .. } = &to.declaration;
+                if !path.is_empty() && level.map.uses_built_in(project, name) {
+                    return Err(EditError::new(format!("`{name}` is a built-in type that this map uses")));
+                }
+                change::change_type(draft, level, from, to)
+            }
             Self::Relink { from, path } => change::relink(draft, level, from, path),
             Self::Update { types, .. } => change::update_all(draft, level, types),
             Self::Remove(name) => entry::remove(project, std::slice::from_ref(name)),

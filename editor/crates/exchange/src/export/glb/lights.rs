@@ -56,6 +56,13 @@ fn describe(light: &Light) -> Value {
         "color": linear(light.colour).to_array(),
         "intensity": if light.is_on { light.intensity } else { 0.0 },
         "range": light.range,
+        // glTF has no words for these, and only our own reader takes them back.
+        "extras": {
+            "radius": light.radius,
+            "flicker": light.flicker,
+            "at_night": light.is_night_only,
+            "shadows": light.casts_shadows,
+        },
     });
     if light.is_spot {
         let [inner, outer] = light.cone_angles();

@@ -24,7 +24,7 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{ModelState, Shape};
 use engine_level::terrain::Ground;
-use engine_map::look::{Environment, Settings};
+use engine_map::look::Environment;
 use engine_map::project::Collision;
 use engine_map::{Declaration, Object, ObjectId, Zone};
 use glam::{DQuat, DVec3};
@@ -211,7 +211,7 @@ impl Exporter<'_> {
             let rate = level.project.object_type(object.type_name()).and_then(|listed| listed.ticks_per_second);
             content = self.models.add_object(&mut self.file, object.type_name(), &shape, rate)?;
             lights.extend(shape.look.lights.iter());
-            self.add_losses(loss::of_look(object, &shape.look));
+            self.add_losses(loss::of_look(object, &shape.look, &self.level.project));
         }
         for light in &lights {
             content.children.push(self.lights.add(&mut self.file, light)?);

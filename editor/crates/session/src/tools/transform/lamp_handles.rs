@@ -15,6 +15,10 @@ use crate::tools::output::{Intent, ToolOutput};
 
 /// How many points from a handle the pointer still takes it.
 const GRAB_RADIUS: f64 = 9.0;
+/// A handle keeps so many points from the picture's edge, and from the lamp's icon.
+const MARGIN: f64 = 24.0;
+/// A plane is too nearly edge-on to measure in if a ray meets it at a sine below this.
+const LEAST_SLANT: f64 = 0.2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Handle {
@@ -32,6 +36,9 @@ pub struct SelectedLamp {
     axis: DVec3,
     /// The way from that axis to the handle of its cone.
     side: DVec3,
+    /// The share of the range at which the handles sit. It is below 1 where they would be out of the picture, and
+    /// `None` where they cannot be used at all.
+    share: Option<f64>,
 }
 
 impl SelectedLamp {
@@ -44,15 +51,28 @@ impl SelectedLamp {
         let camera = &context.projection.camera;
         let axis = if light.is_spot { light.direction.as_dvec3() } else { camera.rotation * DVec3::X };
         let side = axis.cross(camera.forward()).normalize_or(camera.rotation * DVec3::X);
-        Some(Self { id, light, position: object.world_transform().pos, axis, side })
+        let lamp = Self { id, light, position: object.world_transform().pos, axis, side, share: None };
+        let mut nearer_and_nearer = (0..8).map(|halvings| Self { share: Some(0.5_f64.powi(halvings)), ..lamp });
+        Some(nearer_and_nearer.find(|lamp| lamp.has_usable_handles(context)).unwrap_or(lamp))
+    }
+
+    fn has_usable_handles(&self, context: &ToolContext<'_>) -> bool {
+        let projection = &context.projection;
+        let Some(icon) = projection.project(self.position) else { return false };
+        let is_clear = |at: DVec2| {
+            at.min_element() > MARGIN && (projection.size - at).min_element() > MARGIN && at.distance(icon) > MARGIN
+        };
+        projection.ray(icon).direction.normalize().dot(self.axis.cross(self.side)).abs() > LEAST_SLANT
+            && self.handles().into_iter().all(|(_, point)| projection.project(point).is_some_and(is_clear))
     }
 
     fn handles(&self) -> Vec<(Handle, DVec3)> {
-        let at_range = |direction: DVec3| self.position + direction * self.light.range;
+        let Some(share) = self.share else { return Vec::new() };
+        let along = |direction: DVec3| self.position + direction * self.light.range * share;
         let (sine, cosine) = self.light.cone_angles()[1].sin_cos();
-        let mut handles = vec![(Handle::Range, at_range(self.axis))];
+        let mut handles = vec![(Handle::Range, along(self.axis))];
         if self.light.is_spot {
-            handles.push((Handle::Cone, at_range(self.axis * cosine + self.side * sine)));
+            handles.push((Handle::Cone, along(self.axis * cosine + self.side * sine)));
         }
         handles
     }
@@ -76,11 +96,11 @@ impl SelectedLamp {
             let [across, up] = [side, axis.cross(side)].map(|way| way * sine * light.range);
             output.lamp_lines.push(circle(centre, across, up));
             output.lamp_lines.extend([across, -across, up, -up].map(|out| vec![position, centre + out]));
-            output.lamp_lines.push(vec![position, position + axis * light.range]);
         } else {
             output.lamp_lines.push(circle(position, axis * light.range, side * light.range));
             output.lamp_lines.push(circle(position, DVec3::X * light.range, DVec3::Z * light.range));
         }
+        output.lamp_lines.push(vec![position, position + axis * light.range]);
         output.lamp_handles.extend(self.handles().into_iter().map(|(handle, point)| (point, active == Some(handle))));
     }
 }
@@ -117,15 +137,15 @@ impl LampDrag {
     }
 
     fn measure(&self, context: &ToolContext<'_>, at: DVec2) -> Option<f64> {
-        let SelectedLamp { position, axis, side, light, .. } = self.lamp;
+        let SelectedLamp { position, axis, side, light, share, .. } = self.lamp;
         let ray = context.projection.ray(at);
         let normal = axis.cross(side);
         let distance = (position - ray.origin).dot(normal) / ray.direction.dot(normal);
         let offset = Some(ray.at(distance) - position).filter(|offset| offset.is_finite() && distance > 0.0)?;
         Some(match self.handle {
             Handle::Range => {
-                let range = if light.is_spot { offset.dot(axis) } else { offset.length() };
-                ((range * 10.0).round() / 10.0).clamp(RANGES[0], RANGES[1])
+                let distance = if light.is_spot { offset.dot(axis) } else { offset.length() };
+                ((distance / share? * 10.0).round() / 10.0).clamp(RANGES[0], RANGES[1])
             }
             Handle::Cone => {
                 (2.0 * offset.dot(side).abs().atan2(offset.dot(axis)).to_degrees()).round().clamp(CONES[0], CONES[1])

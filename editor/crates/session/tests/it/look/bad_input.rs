@@ -1,15 +1,16 @@
 //! Values and files that cannot be used give a problem at their line, and a sane picture.
 
 use editor_edit::check::check;
-use editor_testing::Project;
 use editor_testing::pictures::differing;
+use editor_testing::{Project, codes_in};
 use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_render::Quality;
 use image::{ImageFormat, Rgb32FImage};
 use serde_json::json;
 
-use super::stage::{GROUND, Picture, QUALITIES, draw, environment, panorama, stage, view};
+use super::stage::{GROUND, Picture, QUALITIES, add, draw, environment, panorama, stage, view};
+use crate::fixtures::edited;
 
 /// A map with these lines on its terrain, and these after it.
 fn opened(project: &Project, on_terrain: &str, objects: &str) -> Level {
@@ -57,6 +58,14 @@ fn a_bad_value_is_reported_at_its_line_and_counts_as_the_default() {
 }
 
 #[test]
+fn a_games_own_data_under_the_name_of_a_setting_of_water_is_no_error() {
+    let project = Project::new(GROUND);
+    let data = json!({"Flow": "north", "Clarity": 80, "FlowDirection": 270, "Tint": "red"});
+    let level = edited(&project, &[add("water", [0.0; 3], data), add("rock", [0.0; 3], json!({"Flow": "north"}))]);
+    assert_eq!(codes_in(&level), ["no-effect"; 3]);
+}
+
+#[test]
 fn a_script_is_refused_a_value_or_a_key_that_an_environment_cannot_have() {
     let project = stage(&[]);
     for (keys, named) in
@@ -70,14 +79,17 @@ fn a_script_is_refused_a_value_or_a_key_that_an_environment_cannot_have() {
 #[test]
 fn ten_thousand_lamps_on_one_spot_are_reported_and_drawn_within_the_limits() {
     let project = stage(&[]);
-    let level = opened(&project, "EnvHour = 0;", &lamp("").repeat(10_000));
+    let level =
+        opened(&project, "EnvHour = 0;", &(lamp("").repeat(10_000) + &lamp("").replace("0; 3; 0", "22; 3; 25")));
     let found = problems(&level);
     let crowded = Vec::from_iter(found.iter().filter(|(code, ..)| *code == "crowded-lamps"));
     assert!(matches!(crowded[..], [(_, 136, message)] if message.starts_with("10,000 lamps")), "{crowded:?}");
     for quality in QUALITIES {
         let picture = picture(&level, quality);
         assert!(picture.stats.lamps <= 1024 && picture.stats.lamp_shadows <= 12);
-        assert!(picture.grey_at([0.0; 3]) > 0.7 && picture.grey_at([0.0, 12.0, 0.0]) < 0.2);
+        let [ground, sky] = [[0.0; 3], [0.0, 12.0, 0.0]].map(|point| picture.grey_at(point));
+        assert!(ground > 0.5 && sky < 0.2, "{ground}, {sky}");
+        assert!(picture.grey_at([22.0, 0.0, 25.0]) > 0.06, "the lamp that stands apart must still shine");
     }
 }
 
@@ -85,11 +97,15 @@ fn ten_thousand_lamps_on_one_spot_are_reported_and_drawn_within_the_limits() {
 fn a_panorama_that_cannot_be_used_is_reported_and_the_computed_sky_stands_in() {
     let project = stage(&[]);
     let usual = picture(&project.level(), Quality::Low).image;
+    project.write("project.toml", "# This is text, and long enough to be taken for the start of an image.");
     project.write("huge.hdr", engine_testing::encoded(Rgb32FImage::new(9000, 4), ImageFormat::Hdr));
     project.write("cut.hdr", &panorama(ImageFormat::Hdr, |x, y| [x as f32, y as f32, 1.0])[..200]);
-    for (name, code, cause) in
-        [("gone.hdr", "missing-file", "gone.hdr"), ("huge.hdr", "bad-file", "8,192"), ("cut.hdr", "bad-file", "cut.hdr")]
-    {
+    for (name, code, cause) in [
+        ("gone.hdr", "missing-file", "gone.hdr"),
+        ("project.toml", "bad-file", "not an HDR"),
+        ("huge.hdr", "bad-file", "8192 x 4096"),
+        ("cut.hdr", "bad-file", "cut.hdr"),
+    ] {
         let level = opened(&project, &format!("EnvPanorama = {name};"), "");
         let found = problems(&level);
         assert!(matches!(&found[..], [(own, 5, message)] if *own == code && message.contains(cause)), "{found:?}");

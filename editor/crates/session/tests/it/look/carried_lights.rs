@@ -8,7 +8,7 @@ use engine_render::Quality;
 use engine_testing::gltf::Gltf;
 use serde_json::{Value, json};
 
-use super::stage::{add, block, darkness, draw, stage, view};
+use super::stage::{add, block, darkness, draw, environment, stage, view};
 use crate::fixtures::{edit, edited};
 
 const POST_LIGHT: &str = "[[types.lights]]\nat = [6, 2, 0]\ncolour = '#ff0000'\nrange = 5";
@@ -46,6 +46,9 @@ fn an_object_carries_the_lights_of_its_type_or_else_of_its_model() {
     assert_eq!(around(POST_LIGHT, json!({}), 0.0), [Some(0), None, None, None]);
     assert_eq!(around(POST_LIGHT, json!({"Glow": "#0000ff"}), 0.0), [Some(2), None, None, None]);
     assert_eq!(around(POST_LIGHT, json!({"Lit": false}), 0.0), [None; 4]);
+    let off_unless_on = "[[types.properties]]\nname = 'On'\nformer_names = ['Lit']\nkind = 'flag'\ndefault = false";
+    assert_eq!(around(off_unless_on, json!({}), 0.0), [None; 4]);
+    assert_eq!(around(off_unless_on, json!({"On": true}), 0.0), [None, None, Some(1), None]);
     assert_eq!(around("lights = []", json!({}), 0.0), [None; 4]);
 }
 
@@ -85,7 +88,7 @@ fn a_prefab_carries_its_lamps() {
 #[test]
 fn lights_go_out_in_a_glb_and_come_back_as_they_were() {
     let project = stage(&[("post", &block(0.3, 2.0), POST_LIGHT)]);
-    let spot = json!({"Spot": true, "Cone": 50, "Softness": 0.2, "Colour": "#4080c0", "Intensity": 90, "Range": 7});
+    let spot = json!({"Spot": true, "Cone": 50, "Softness": 0.2, "Colour": "#4080c0", "Intensity": 90, "Range": 7, "Radius": 1, "AtNight": true});
     let ops = [
         add("light", [1.0, 5.0, 3.0], spot),
         json!({"op": "set", "zone": 0, "index": 1, "rotate": [-std::f64::consts::FRAC_PI_2, 0, 0]}),
@@ -96,6 +99,7 @@ fn lights_go_out_in_a_glb_and_come_back_as_they_were() {
     let lights: Vec<Light> = model.contents.lights.iter().map(|own| own.light).collect();
     let [spot, point] = [true, false].map(|is_spot| *lights.iter().find(|light| light.is_spot == is_spot).unwrap());
     assert_eq!((lights.len(), spot.colour, spot.intensity, spot.range), (2, [0x40, 0x80, 0xc0], 90.0, 7.0));
+    assert_eq!((spot.radius, spot.is_night_only, point.is_night_only), (1.0, true, false));
     assert_near(spot.position.into(), [1.0, 5.0, 3.0]);
     assert_near(spot.direction.into(), [0.0, 0.0, 1.0]);
     assert_close(spot.cone, 50.0, 1e-6);
@@ -110,4 +114,34 @@ fn a_type_named_light_that_has_a_model_is_no_lamp() {
     let level = edited(&project, &[darkness(), add("light", [0.0, 3.0, 0.0], json!({"Range": "far"}))]);
     let picture = draw(&level, view([0.0, 30.0, -1.0], [0.0; 3]), Quality::Low);
     assert_eq!((picture.stats.lamps, picture.brightness() < 1.0, codes_in(&level)), (0, true, vec![]));
+}
+
+#[test]
+fn giving_the_name_light_to_a_model_is_refused_or_warned_of_if_the_map_has_lamps() {
+    let project = stage(&[("post", &block(1.0, 1.0), "")]);
+    let rename = json!({"op": "set_type", "type": "post", "keys": {"name": "light"}});
+    assert_eq!(edit(&mut project.level(), std::slice::from_ref(&rename)), [""; 0]);
+    let mut level = edited(&project, &[add("light", [0.0; 3], json!({}))]);
+    for op in [rename, json!({"op": "add", "zone": 0, "type": "light", "model": "post.gltf"})] {
+        assert!(editor_session::script::run(&mut level, &op.to_string()).is_err(), "{op}");
+    }
+    let text = "[zoneobjects\\]\nmesh light 'post.gltf';\n[\\zoneobjects]\n[light\\]\n[\\light]";
+    let ops = [json!({"op": "add_zone", "beside": 0, "side": "top"}), json!({"op": "paste", "zone": 1, "text": text})];
+    let warnings = edit(&mut level, &ops);
+    assert!(matches!(&warnings[..], [only] if only.contains("`light` now has a model")), "{warnings:?}");
+}
+
+#[test]
+fn what_carries_lights_glows_only_while_one_of_them_is_on() {
+    let mut lantern = block(2.0, 2.0);
+    lantern.document["materials"][0] =
+        json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}, "emissiveFactor": [0.5, 0, 0]});
+    let at_night = format!("{POST_LIGHT}\nat_night = true");
+    let glows = |keys: &str, hour: u32, properties: Value| {
+        let project = stage(&[("lantern", &lantern, keys)]);
+        let level = edited(&project, &[environment(json!({"hour": hour})), add("lantern", [0.0; 3], properties)]);
+        draw(&level, view([0.0, 1.0, -5.0], [0.0, 1.0, 0.0]), Quality::Low).light_at([0.0, 1.0, -1.0]).x > 0.4
+    };
+    assert_eq!([glows("", 12, json!({})), glows(&at_night, 0, json!({}))], [true; 2]);
+    assert_eq!([glows(&at_night, 12, json!({})), glows(&at_night, 0, json!({"Lit": false}))], [false; 2]);
 }

@@ -1,17 +1,20 @@
 //! An environment in the map: how it is set, follows its location, merges, and runs in play.
 
+use editor_session::save::{Destination, save_level};
 use editor_testing::player::start_at;
 use editor_testing::{Project, YARD, assert_close, codes_in, text_of};
 use editor_versioning::compare::Strategy;
+use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::lighting::Lighting;
 use engine_map::look::{Environment, PRESETS};
 use engine_map::prelude::*;
 use engine_runtime::prelude::*;
 use engine_runtime::{Input, Play};
+use image::ImageFormat;
 use serde_json::{Value, json};
 
-use super::stage::environment;
+use super::stage::{environment, panorama};
 use crate::fixtures::{edit, edited};
 use crate::merge_pieces::merged;
 
@@ -74,9 +77,53 @@ fn environments_merge_key_by_key() {
     );
     let (ours, conflicts) = merge(environment(json!({"hour": 7})), environment(json!({"hour": 9})));
     assert_eq!((hours(&ours), conflicts.len()), (vec![7.0], 1));
-    // The hour's zone is gone on the other side, which must not lose it unasked.
-    let (level, conflicts) = merge(environment(json!({"hour": 7})), json!({"op": "remove_zone", "zone": 0}));
-    assert!(!conflicts.is_empty() || hours(&level) == [7.0]);
+}
+
+#[test]
+fn an_edit_of_an_environment_stays_with_its_location_when_the_other_side_regroups_the_zones() {
+    let project = Project::new(YARD);
+    let cellar = [
+        json!({"op": "add_grid", "size": 24, "at": [500, 0], "location": "Cellar"}),
+        json!({"op": "set_environment", "zone": 2, "keys": {"hour": 23}}),
+    ];
+    let base = edited(&project, &cellar);
+    let [mut at_seven, mut regrouped] = [base.clone(), base.clone()];
+    edit(&mut at_seven, &[environment(json!({"hour": 7}))]);
+    let cases: [(Value, &[f64], bool); 3] = [
+        (json!({"op": "move_to_location", "zone": 0, "with": 2}), &[7.0, 23.0], false),
+        (json!({"op": "start_location", "zone": 1, "name": "Field"}), &[7.0, 7.0, 23.0], false),
+        (json!({"op": "merge_locations", "zone": 0, "with": 2}), &[23.0], true),
+    ];
+    for (op, wanted, is_conflict) in cases {
+        regrouped.clone_from(&base);
+        edit(&mut regrouped, std::slice::from_ref(&op));
+        let (level, conflicts) = merged([&base, &regrouped, &at_seven], &Strategy::default());
+        assert_eq!((&hours(&level)[..], !conflicts.is_empty()), (wanted, is_conflict), "{op}: {conflicts:?}");
+        assert_eq!(text_of(&level).matches("EnvHour").count(), wanted.len(), "{op}");
+        assert_eq!(hours(&merged([&base, &at_seven, &regrouped], &Strategy::Theirs).0), wanted, "{op}");
+        if is_conflict {
+            assert_eq!(hours(&merged([&base, &regrouped, &at_seven], &Strategy::Theirs).0), [7.0]);
+        }
+    }
+}
+
+#[test]
+fn a_panorama_goes_along_to_another_root_that_has_a_different_file_at_its_path() {
+    let [project, other] = [YARD; 2].map(Project::new);
+    let skies = [(&project, 0.25), (&other, 4.0)];
+    for (owner, light) in skies {
+        owner.write("sky.hdr", panorama(ImageFormat::Hdr, |_, _| [light; 3]));
+    }
+    let mut level = edited(&project, &[environment(json!({"panorama": "sky.hdr"}))]);
+    let to = Destination {
+        copies_assets: true,
+        new_root: Some(other.folder.path().to_owned()),
+        ..Destination::at(&other.folder.path().join("moved.map"))
+    };
+    save_level(&mut level, &project.level(), &project.map, to).unwrap();
+    let moved = engine_level::store::open(&other.folder.path().join("moved.map"), None).unwrap();
+    let sky = Lighting::of(&moved, &environments(&moved)[0], 12.0, LoadMode::Wait).sky;
+    assert_close(sky.zenith.x.into(), 0.25, 0.01);
 }
 
 fn run(play: &mut Play, input: Input, seconds: f64) {
@@ -119,5 +166,8 @@ fn the_look_blends_when_the_player_crosses_into_another_location() {
         shares.push(sunlight(&play));
     }
     assert_eq!([shares[0], shares[80]], [1.0, 0.0]);
+    // There is no wind indoors, and the clouds have stopped where they were rather than gone back.
+    let time = play.world().time();
+    assert!(play.lighting(time).wind_travel(time).length() > 0.5);
     assert!(shares.windows(2).all(|pair| (0.0..0.05).contains(&(pair[0] - pair[1]))), "{shares:?}");
 }

@@ -75,7 +75,7 @@ fn leaves_cast_the_shadow_of_their_shape_and_glass_casts_none() {
     let shade_under = |alpha_mode: &str, alpha: u8| {
         let half = png(64, |x, _| [255, 255, 255, alpha * u8::from(x < 32)]);
         let project = stage(&[("card", &card(|model| leaves(model, &half, alpha_mode)), "")]);
-        let roof = json!({"op": "add", "zone": 0, "type": "card", "pos": [0, 8, 0], "rotate": [1.5708, 0, 0], "scale": [4, 4, 4]});
+        let roof = json!({"op": "add", "zone": 0, "type": "card", "pos": [0, 8, 0], "rotate": [std::f64::consts::FRAC_PI_2, 0, 0], "scale": [4, 4, 4]});
         let noon = environment(json!({"hour": 12, "sun_height": 90}));
         let [bare, roofed] = [&[noon.clone()][..], &[noon, roof]]
             .map(|ops| draw(&edited(&project, ops), view([0.0, 5.0, -6.0], [0.0; 3]), Quality::High));

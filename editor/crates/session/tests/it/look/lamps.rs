@@ -24,7 +24,7 @@ fn night_is_dark_but_readable_and_a_lamp_lights_the_ground_within_its_range() {
     let night = draw(&level, from_above(), Quality::Low);
     assert!((15.0..day / 2.0).contains(&night.brightness()), "{} by night, {day} by day", night.brightness());
 
-    edit(&mut level, &[add("light", [-8.0, 3.0, 0.0], json!({"Range": 12}))]);
+    edit(&mut level, &[json!({"op": "add", "type": "light", "at": [-8, 0], "properties": {"Range": 12}})]);
     assert_eq!(codes_in(&level), [""; 0]);
     for quality in QUALITIES {
         let lit = draw(&level, from_above(), quality);
@@ -89,14 +89,43 @@ fn only_the_nearest_lamps_have_shadows_and_those_fade_as_the_camera_moves() {
     ops.extend((0..12).map(|rank| add("light", [f64::from(rank) * 0.1, 8.0, -12.0], json!({"Intensity": 0.001}))));
     let level = edited(&project, &ops);
     let behind_wall = [2.0, 0.0, 0.0];
-    let greys = Vec::from_iter((0..=20).map(|step| {
-        let picture = draw(&level, view([2.0, 8.0, -2.0 - f64::from(step) * 0.25], behind_wall), Quality::High);
+    let greys = Vec::from_iter((0..=40).map(|step| {
+        let picture = draw(&level, view([2.0, 8.0, -0.5 - f64::from(step) * 0.2], behind_wall), Quality::High);
         assert!(picture.stats.lamps == 13 && picture.stats.lamp_shadows <= 12);
         picture.grey_at(behind_wall)
     }));
-    let open = greys[20];
+    let open = greys[40];
     assert!(greys[0] < open * 0.1 && open > 0.01, "{greys:?}");
     assert!(greys.windows(2).all(|pair| (pair[1] - pair[0]).abs() < open * 0.4), "{greys:?}");
+}
+
+#[test]
+fn most_lamps_keep_their_shadows_where_more_than_twelve_are_equally_far() {
+    let project = stage(&[("wall", &block(1.5, 3.0), "")]);
+    let places =
+        Vec::from_iter((0..16).map(|rank| [f64::from(rank % 4) * 7.0 - 10.5, f64::from(rank / 4) * 7.0 - 10.5]));
+    let [open, walled] = [false, true].map(|has_walls| {
+        let mut ops = vec![darkness()];
+        for &[x, z] in &places {
+            ops.push(add("light", [x - 2.0, 2.0, z], json!({"Range": 9})));
+            ops.extend(has_walls.then(|| add("wall", [x, 0.0, z], json!({}))));
+        }
+        let mut view = view([0.0, 200.0, -2.0], [0.0; 3]);
+        view.camera.orthographic = Some(14.0);
+        draw(&edited(&project, &ops), view, Quality::High)
+    });
+    let behind_walls = places.iter().map(|[x, z]| [x + 1.3, 0.0, *z]);
+    let shaded = behind_walls.filter(|point| walled.grey_at(*point) < 0.9 * open.grey_at(*point)).count();
+    assert!((9..=12).contains(&shaded), "{shaded}");
+}
+
+#[test]
+fn where_too_many_lamps_overlap_each_place_keeps_those_that_are_nearest_to_it() {
+    let project = stage(&[]);
+    let mut ops = vec![darkness(), add("light", [0.0, 2.0, 60.0], json!({"Range": 200}))];
+    ops.extend((0..300).map(|_| add("light", [0.0, 2.0, -40.0], json!({"Range": 200, "Intensity": 1}))));
+    let picture = draw(&edited(&project, &ops), view([0.0, 60.0, -50.0], [0.0, 0.0, 60.0]), Quality::Low);
+    assert!(picture.grey_at([0.0, 0.0, 60.0]) > 0.02);
 }
 
 #[test]

@@ -11,7 +11,8 @@ use engine_testing::gltf::{Gltf, plain_png};
 use serde_json::{Value, json};
 
 use super::stage::{
-    ALOFT, QUALITIES, add, add_card, block, card, darkness, draw, draw_with, environment, facing, matte, stage, view,
+    ALOFT, QUALITIES, add, add_card, block, card, darkness, draw, draw_with, environment, facing, matte, panorama,
+    stage, view,
 };
 use crate::fixtures::edited;
 
@@ -42,7 +43,8 @@ fn contrast_in_furnace(grey: f32, metallic: f32, roughness: f32) -> u8 {
     let factors =
         json!({"baseColorFactor": [grey, grey, grey, 1], "metallicFactor": metallic, "roughnessFactor": roughness});
     let project = stage(&[("ball", &sphere(json!({"pbrMetallicRoughness": factors})), "")]);
-    let furnace = environment(json!({"indoors": true, "exposure": 2.5}));
+    project.write("furnace.hdr", panorama(image::ImageFormat::Hdr, |_, _| [0.375; 3]));
+    let furnace = environment(json!({"panorama": "furnace.hdr", "sun": 0}));
     let image = draw(&edited(&project, &[furnace, add("ball", MIDDLE, json!({}))]), facing(3.0), Quality::Low).image;
     let around = image.get_pixel(0, 0)[0];
     assert!((120..220).contains(&around), "the furnace must be neither black nor burnt out, and is {around}");
@@ -151,6 +153,9 @@ fn a_tint_multiplies_one_objects_colours() {
     let plain = by_day(&grey, json!({}), facing(3.0));
     let tinted = by_day(&grey, json!({"Tint": "#ff8000"}), facing(3.0));
     assert!(tinted.abs_diff_eq(plain * glam::vec3(1.0, 0.216, 0.0), 0.01), "{tinted}, {plain}");
+    assert_eq!(by_day(&grey, json!({"Tint": [255, 128, 0]}), facing(3.0)), tinted);
+    assert_eq!(by_day(&grey, json!({"Tint": [1, 0.5, 0]}), facing(3.0)), tinted);
+    assert_eq!(by_day(&grey, json!({"Tint": [1, 1, 1]}), facing(3.0)), plain);
 }
 
 #[test]

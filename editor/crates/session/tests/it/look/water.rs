@@ -63,6 +63,8 @@ fn ripples_move_and_the_flow_carries_them() {
         differing(&picture(properties.clone(), 0.0).image, &picture(properties, seconds).image)
     };
     assert_eq!(change(json!({"Ripples": 0, "Flow": 3}), 5.0), 0);
+    let [before, after] = [999.999, 1000.001].map(|time| picture(json!({"Ripples": 1, "Flow": 0.777}), time).image);
+    assert!(differing(&before, &after) < 20, "the shaders' clock starts again there");
     assert!(change(json!({"Ripples": 1}), 5.0) > 200);
     assert!(change(json!({"Ripples": 1, "Flow": 3}), 0.1) > 3 * change(json!({"Ripples": 1}), 0.1).max(50));
 }

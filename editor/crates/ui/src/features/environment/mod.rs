@@ -20,8 +20,8 @@ pub fn register(registry: &mut Registry) {
     registry.add_actions(&[SHOW_PANEL, NEUTRAL_LIGHT, LAMP_ICONS]);
     registry.add_actions(VIEW_MODES);
     registry.add_feature::<panel::EnvironmentPanel>();
-    registry.add_feature::<panorama::Bringing>();
-    registry.on_update(panorama::finish_bringing);
+    registry.add_feature::<panorama::PanoramaImport>();
+    registry.on_update(panorama::finish_import);
 }
 
 pub const SHOW_PANEL: Action =

@@ -34,14 +34,14 @@ const SUN: &[Row] = &[
     ("sun_turn", "Sun's path", "Turns the sun's whole path, in degrees. At 0 it rises at +X"),
 ];
 const SKY: &[Row] = &[
-    ("indoors", "Indoors", "No sun and no sky: only an even light, and every lamp is on"),
+    ("indoors", "Indoors", "No sun and no sky: only an even light. Lamps that are on at night are on"),
     ("ambient", "Sky strength", "A factor on the sky and the light that it gives"),
     ("ambient_colour", "Sky tint", "A tint on the sky and the light that it gives"),
     ("clouds", "Clouds", "The share of the sky that they cover. Past half, they dim the sun"),
 ];
 const PANORAMA_TURN: Row = ("panorama_turn", "Its turn", "Turns the panorama, in degrees");
 const FOG: &[Row] = &[
-    ("fog_distance", "Visibility", "How far one can see through the fog. At 0 there is none"),
+    ("fog_distance", "Fog distance", "How far one can see through the fog. At 0 there is none"),
     ("ground_fog", "Ground fog", "How thick the fog is that lies below its height"),
     ("fog_height", "Its height", "The height in the world up to which ground fog lies"),
     ("fog_colour", "Fog tint", "A tint on both kinds of fog"),
@@ -51,6 +51,9 @@ const AIR: &[Row] = &[
     ("wind_direction", "Its direction", "Which way it blows, in degrees to the right of +Z"),
     ("exposure", "Exposure", "In stops: each one doubles the picture's light"),
 ];
+
+/// The settings that change nothing in an indoor location.
+const OUTDOOR_KEYS: [&str; 4] = ["sun", "sun_height", "sun_turn", "clouds"];
 
 #[derive(Default)]
 pub struct EnvironmentPanel {
@@ -178,7 +181,11 @@ impl Form {
         let value = setting.get(&self.environment);
         let usual = setting.get(&Environment::default());
         let is_set = value != usual;
+        let is_idle = self.environment.is_indoors && OUTDOOR_KEYS.contains(&key);
         widgets::row_from_right(ui, |ui| {
+            if is_idle {
+                ui.disable();
+            }
             ui.spacing_mut().item_spacing.x = 3.0;
             let reset =
                 ui.add_enabled_ui(is_set, |ui| widgets::icon_button(ui, icons::ICON_UNDO, &format!("Reset {label}")));
@@ -201,7 +208,7 @@ impl Form {
                 widgets::icon_button(ui, icons::ICON_UNDO, "Remove the panorama")
             });
             if remove.inner.clicked() {
-                self.moved = Some(panorama::set_panorama(zone, String::new()));
+                self.moved = Some(SetEnvironment::panorama(zone, String::new()));
             }
             widgets::rest_of_row(ui, |ui| {
                 show_label(ui, "Panorama", !path.is_empty())
@@ -229,4 +236,18 @@ fn show_label(ui: &mut egui::Ui, label: &str, is_set: bool) -> egui::Response {
     let text = if is_set { RichText::new(label).strong() } else { RichText::new(label) };
     widgets::row_text(ui, rect.with_max_x(rect.right() + 8.0), 0.0, text);
     response
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn every_setting_has_a_row() {
+        let rows = [TIME, SUN, SKY, &[PANORAMA_TURN], FOG, AIR].concat();
+        let keys = BTreeSet::from_iter(rows.iter().map(|(key, ..)| *key).chain(["panorama"]));
+        assert_eq!(keys, Environment::ALL.iter().map(|setting| setting.key).collect());
+    }
 }

@@ -61,6 +61,14 @@ impl Item {
         }
     }
 
+    /// The tags that the project gave it. Those of a built-in type only help a search.
+    pub fn own_tags(&self) -> &[String] {
+        match self.kind {
+            Kind::Type(_) | Kind::Prefab(_) => &self.tags,
+            Kind::Lamp(_) => &[],
+        }
+    }
+
     pub fn placeable(&self) -> Result<Placeable, PrefabError> {
         match &self.kind {
             Kind::Type(model) | Kind::Lamp(model) => Ok(Placeable::Type(model.clone())),

@@ -165,7 +165,7 @@ impl Palette {
                     self.shelf = if self.shelf == shelf { Shelf::All } else { shelf };
                 }
             }
-            if items.iter().any(|item| !item.tags.is_empty()) {
+            if items.iter().any(|item| !item.own_tags().is_empty()) {
                 let tags = ui.menu_button(icons::ICON_TAG.rich_text().size(15.0), |ui| self.show_tags(ui, items));
                 tags.response.accessible_name("Tags").on_hover_text("Show the types that have a tag");
             }
@@ -174,8 +174,7 @@ impl Palette {
     }
 
     fn show_tags(&mut self, ui: &mut egui::Ui, items: &[Item]) {
-        let tags: BTreeSet<_> =
-            items.iter().flat_map(|item| &item.tags).map(|tag| fuzzy::as_search_word(tag)).collect();
+        let tags: BTreeSet<_> = items.iter().flat_map(Item::own_tags).map(|tag| fuzzy::as_search_word(tag)).collect();
         egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for tag in tags.iter().map(|tag| format!("#{tag}")) {
                 if ui.button(&tag).clicked() {

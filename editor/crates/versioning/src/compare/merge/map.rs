@@ -14,7 +14,7 @@ use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
 use super::supported::SideLevels;
 use super::text::{self, AlignedPiece, PieceVersions};
 use super::zone_list::ZoneList;
-use super::{declarations, relations};
+use super::{declarations, environments, relations};
 use crate::compare::pieces::{self, Kind, Piece, PieceId};
 use crate::compare::unchanged::Run;
 use crate::compare::{Key, Subject};
@@ -54,6 +54,7 @@ pub fn merge(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, zones: &ZoneLis
         return None;
     }
     let merged = declarations::repair(merged, sides, resolver, zones).ok()?;
+    let merged = environments::repair(merged, &zones.order, sides, resolver).ok()?;
     relations::repair(merged, &related, sides, resolver).ok()
 }
 

@@ -18,7 +18,7 @@
 //! 3. `zone_list` decides which zones there are, in what order and under what numbers.
 //! 4. `map` writes the text. In it, `objects` follow the merged ground or what they are `supported` by, links and
 //!    portals follow their zones, and `declarations` puts right what each location declares. `relations` then
-//!    mends groups and references.
+//!    mends groups and references, and `environments` keeps each with its location.
 //! 5. `image_files` gives each merged image a file.
 //! 6. `fit` looks for zones that were sound on each side and no longer fit together. Such a conflict has no side to
 //!    choose, since the result holds the work of both.
@@ -28,6 +28,7 @@ mod conflict;
 mod declarations;
 mod describe;
 mod doubled_ids;
+mod environments;
 mod fit;
 mod follow_ground;
 mod grounds;

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_4;
 
-use engine_base::light::{CONES, Light, MAX_INTENSITY, RANGES};
+use engine_base::light::{CONES, Light, MAX_INTENSITY, RADII, RANGES};
 use glam::Vec3;
 use gltf::json::{self, Root};
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use crate::model::{colour_bytes, to_srgb};
 
 /// A light with no range of its own ends where it has fallen to so many lux, which a picture barely shows.
 const FAINTEST: f64 = 0.5;
-/// The file does not say how large a light is, and it is mostly inside a bulb or a flame.
+/// A file seldom says how large a light is, and it is mostly inside a bulb or a flame.
 const RADIUS: f64 = 0.25;
 
 #[derive(Deserialize)]
@@ -29,6 +29,9 @@ struct Punctual {
     range: Option<f64>,
     #[serde(default)]
     spot: Spot,
+    /// Any program may put anything here. Ours puts what glTF has no words for.
+    #[serde(default)]
+    extras: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -75,7 +78,10 @@ impl Punctual {
             is_spot: self.r#type == "spot",
             cone,
             softness: (1.0 - inner_cone / cone).clamp(0.0, 1.0),
-            radius: RADIUS,
+            radius: self.extras["radius"].as_f64().map_or(RADIUS, |radius| radius.clamp(RADII[0], RADII[1])),
+            flicker: self.extras["flicker"].as_f64().unwrap_or(0.0).clamp(0.0, 1.0),
+            is_night_only: self.extras["at_night"] == true,
+            casts_shadows: self.extras["shadows"] != false,
             ..Light::default()
         })
     }

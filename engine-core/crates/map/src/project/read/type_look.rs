@@ -5,9 +5,9 @@ use glam::{DVec3, Vec3};
 use toml::de::{DeTable, DeValue};
 
 use super::table::{TableReader, number, scalar_or_list};
-use crate::look::Settings;
 use crate::project::TypeLook;
 use crate::project::property::PropertyKindExt;
+use crate::project::setting::Settings;
 
 pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> TypeLook {
     let expected = format!("a number from 0 to {}", TypeLook::MAX_SWAY);

@@ -1,6 +1,7 @@
 // A part's material as bind group 2, and the coverage of one that is cut out.
 
 override TEXTURED: bool = false;
+override EMISSIVE: bool = false;
 override EMISSIVE_MAPPED: bool = false;
 override ROUGHNESS_MAPPED: bool = false;
 override NORMAL_MAPPED: bool = false;
@@ -43,7 +44,7 @@ struct Coverage {
     // How much of a pixel the material fills.
     share: f32,
     // A number from 0 to 1 to round that share with.
-    dice: f32,
+    dither: f32,
 }
 
 // From near, the cut is a sharp line through the texture. From afar, its smaller levels hold the share that passes, and

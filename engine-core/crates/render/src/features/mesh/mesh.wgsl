@@ -82,7 +82,7 @@ fn shade_pixel(point: Varyings, texel: vec4f, is_front: bool) -> vec4f {
     if !SELF_LIT {
         light = light_leaving(surface);
     }
-    if VIEW_MODE < WIREFRAME {
+    if EMISSIVE && VIEW_MODE < WIREFRAME {
         var emissive = material.emissive * frame.environment.exposure;
         if EMISSIVE_MAPPED {
             emissive *= textureSample(emissive_map, emissive_sampler, point.base_and_emissive_uv.zw).rgb;
@@ -113,7 +113,7 @@ fn is_cut_away(point: Varyings, texel: vec4f) -> bool {
         return false;
     }
     let coverage = coverage_at(point.base_and_emissive_uv.xy, texel.a, point.colour.a);
-    return coverage.share < coverage.dice;
+    return coverage.share < coverage.dither;
 }
 
 @fragment
@@ -137,8 +137,8 @@ struct MaskedColour {
 fn fragment_masked(point: Varyings, @builtin(front_facing) is_front: bool) -> MaskedColour {
     let texel = base_texel(point);
     let coverage = coverage_at(point.base_and_emissive_uv.xy, texel.a, point.colour.a);
-    let kept = (1u << u32(coverage.share * 4.0 + coverage.dice)) - 1u;
-    let samples = ((kept * 17u) >> (u32(coverage.dice * 256.0) & 3u)) & 15u;
+    let kept = (1u << u32(coverage.share * 4.0 + coverage.dither)) - 1u;
+    let samples = ((kept * 17u) >> (u32(coverage.dither * 256.0) & 3u)) & 15u;
     return MaskedColour(shade_pixel(point, texel, is_front), samples);
 }
 
@@ -166,7 +166,7 @@ fn fragment_depth(point: Varyings) {
     }
 }
 
-// An outline goes around each hole, so it takes a plain cut without the dice.
+// An outline goes around each hole, so it takes a plain cut without the dither.
 @fragment
 fn fragment_mask(point: Varyings) -> @location(0) vec4f {
     if CUT_OUT && coverage_at(point.base_and_emissive_uv.xy, base_texel(point).a, point.colour.a).share < 0.15 {

@@ -60,6 +60,7 @@ pub struct Variant {
     /// Which of the material's maps are read, in the order of [`Material::slots`].
     maps: [bool; 5],
     is_glossy: bool,
+    is_emissive: bool,
     is_self_lit: bool,
     /// Whether a cut-out keeps some of a pixel's samples, and not just all or none.
     masks_samples: bool,
@@ -79,7 +80,7 @@ impl Variant {
         let alpha = if draws_lines { AlphaMode::Opaque } else { AlphaMode::of(material) };
         let shading = output.shading().filter(|_| !draws_lines);
         let is_low = shading.is_some_and(|shading| shading.quality == Quality::Low);
-        let is_emissive = material.emissive != Vec3::ZERO;
+        let is_emissive = material.emissive != Vec3::ZERO && !run.flags.is_switched_off && shading.is_some();
         let is_plain = alpha == AlphaMode::Opaque && !material.double_sided && !is_emissive && !material.unlit;
         let is_lit = shading.is_some_and(|shading| shading.mode.is_lit()) && !material.unlit;
         let has_ground_lines = context.shows_ground_lines() && run.flags.is_ground;
@@ -102,12 +103,13 @@ impl Variant {
             alpha,
             maps: [
                 base && (shading.is_some() || alpha == AlphaMode::CutOut),
-                emissive && is_emissive && shading.is_some(),
+                emissive && is_emissive,
                 roughness && is_glossy,
                 normal && is_shaded,
                 occlusion && is_shaded,
             ],
             is_glossy,
+            is_emissive,
             is_self_lit: material.unlit && shading.is_some_and(|shading| shading.mode.is_lit()),
             masks_samples: alpha == AlphaMode::CutOut
                 && shading.is_some()
@@ -135,6 +137,7 @@ impl Variant {
         let maps = ["TEXTURED", "EMISSIVE_MAPPED", "ROUGHNESS_MAPPED", "NORMAL_MAPPED", "OCCLUSION_MAPPED"];
         let mut options = vec![
             ("GLOSSY", self.is_glossy),
+            ("EMISSIVE", self.is_emissive),
             ("SELF_LIT", self.is_self_lit),
             // A sheet with holes that is seen from both sides is foliage, or as thin.
             ("TRANSLUCENT", is_cut_out && self.is_double_sided),

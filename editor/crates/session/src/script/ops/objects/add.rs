@@ -4,7 +4,8 @@ use editor_edit::commands::groups::Destination;
 use editor_edit::commands::relations::ids::IdSource;
 use editor_edit::commands::relations::references::{set_in, single};
 use editor_edit::commands::{Command, NewObject};
-use engine_map::syntax::relation::{LAYER, UID};
+use engine_level::prelude::*;
+use engine_map::syntax::relation::{LAYER, UID, is_named_light};
 use engine_map::{Change, Declaration, MeshKind, Name};
 use serde::Deserialize;
 use serde_json::Value;
@@ -15,6 +16,7 @@ use crate::script::lookup::{holder_of, on_the_ground, read_uid, zone_numbered};
 use crate::script::op::{Batching, Context, Op, Outcome};
 use crate::script::queue::warn_of_unused_model;
 use crate::script::values::{PartialVector, read_properties};
+use crate::tools::LAMP_HEIGHT;
 
 pub const OP: Op = Op {
     batching: Batching::JoinsQueueUnless(has_relations),
@@ -56,15 +58,21 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
     let is_apart = has_relations(&line);
     let keys: Keys = line.read()?;
     let level = context.level;
+    let type_name = Name::new(&keys.type_name);
+    if keys.model.is_some() && level.map.uses_built_in(&level.project, &type_name) {
+        return Err(OpError::refused(Refusal::BuiltIn(type_name)));
+    }
     let (zone, pos) = match (keys.zone, keys.at, keys.pos) {
         (Some(zone), None, pos) => (zone_numbered(level, zone)?, pos.unwrap_or_default()),
         (None, Some(at), None) => {
             let (zone, pos) = on_the_ground(level, at.into())?;
-            (zone, pos.to_array().map(Some))
+            let is_lamp =
+                is_named_light(&type_name) && keys.model.is_none() && level.map.is_built_in(&level.project, &type_name);
+            let lift = if is_lamp { LAMP_HEIGHT } else { 0.0 };
+            (zone, pos.with_y(pos.y + lift).to_array().map(Some))
         }
         _ => return Err(OpError::refused(Refusal::NoPlace)),
     };
-    let type_name = Name::new(&keys.type_name);
     let default_scale = level.project.object_type(&type_name).and_then(|listed| listed.scale);
     let mut properties = read_properties(keys.properties)?;
     if let Some(uid) = read_uid(keys.uid)? {
@@ -94,4 +102,6 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
 enum Refusal {
     #[error("add needs either `zone`, with or without `pos`, or else `at`")]
     NoPlace,
+    #[error("`{0}` is a built-in type that this map uses, so it cannot be given a model")]
+    BuiltIn(Name),
 }

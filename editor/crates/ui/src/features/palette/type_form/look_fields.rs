@@ -46,7 +46,13 @@ pub fn show_lights(ui: &mut egui::Ui, look: &mut TypeLook, model: Option<&Model>
             let top = model.map(|model| model.bounds()).map(|bounds| bounds.centre().with_y(bounds.max.y));
             let position =
                 top.filter(|top| top.is_finite()).unwrap_or_default().map(|along| (along * 100.0).round() / 100.0);
-            lights.push(Light { position: position.as_vec3(), radius: 0.25, ..Light::default() });
+            lights.push(Light {
+                position: position.as_vec3(),
+                intensity: 100.0,
+                range: 10.0,
+                radius: 0.25,
+                ..Light::default()
+            });
         }
         look.lights.is_some() && !of_model.is_empty() && ui.button("Use the model's own").clicked()
     });
@@ -91,7 +97,7 @@ fn show_vector(ui: &mut egui::Ui, label: &str, which: &str, vector: &mut Vec3) {
     for (axis, name) in ["X", "Y", "Z"].into_iter().enumerate() {
         let mut number = tidy(vector[axis].into());
         if ui
-            .add(widgets::number(&mut number).speed(0.01))
+            .add(widgets::number(&mut number).speed(0.01).prefix(format!("{name} ")))
             .accessible_name(format!("{label} {name} of {which}"))
             .changed()
         {

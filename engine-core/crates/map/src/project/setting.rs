@@ -1,8 +1,9 @@
 //! Ties the fields of a struct to the properties that hold them.
 
-use crate::object::{Object, ObjectExt};
-use crate::project::property::PropertyKindExt;
-use crate::project::{PropertyKind, PropertySpec, PropertyValue};
+use super::property::{BadValue, PropertyKind, PropertyKindExt, PropertySpec, PropertyValue};
+
+/// The limits of an angle in degrees. A quarter turn to the left may be typed as -90 or as 270.
+pub(crate) const TURN: [f64; 2] = [-360.0, 360.0];
 
 /// How to reach one field of a `T`, by the kind of its value.
 enum Field<T> {
@@ -22,7 +23,7 @@ pub struct Setting<T> {
 }
 
 impl<T: Clone> Setting<T> {
-    pub(super) const fn number(
+    pub(crate) const fn number(
         key: &'static str,
         property: &'static str,
         limits: [f64; 2],
@@ -31,15 +32,15 @@ impl<T: Clone> Setting<T> {
         Self { key, property, field: Field::Number(field, limits) }
     }
 
-    pub(super) const fn flag(key: &'static str, property: &'static str, field: fn(&mut T) -> &mut bool) -> Self {
+    pub(crate) const fn flag(key: &'static str, property: &'static str, field: fn(&mut T) -> &mut bool) -> Self {
         Self { key, property, field: Field::Flag(field) }
     }
 
-    pub(super) const fn colour(key: &'static str, property: &'static str, field: fn(&mut T) -> &mut [u8; 3]) -> Self {
+    pub(crate) const fn colour(key: &'static str, property: &'static str, field: fn(&mut T) -> &mut [u8; 3]) -> Self {
         Self { key, property, field: Field::Colour(field) }
     }
 
-    pub(super) const fn text(key: &'static str, property: &'static str, field: fn(&mut T) -> &mut String) -> Self {
+    pub(crate) const fn text(key: &'static str, property: &'static str, field: fn(&mut T) -> &mut String) -> Self {
         Self { key, property, field: Field::Text(field) }
     }
 
@@ -50,6 +51,16 @@ impl<T: Clone> Setting<T> {
             Field::Colour(_) => PropertyKind::Colour,
             Field::Text(_) => PropertyKind::Text,
         }
+    }
+
+    /// Reads its values from a map. Nobody means `1; 1; 1` as nearly black, so in a colour 1 counts as full.
+    pub fn read(&self, values: &[String]) -> Result<PropertyValue, BadValue> {
+        Ok(match self.kind().read(values)? {
+            PropertyValue::Colour(colour @ [0..=1, 0..=1, 0..=1]) if values.len() == 3 => {
+                PropertyValue::Colour(colour.map(|channel| channel * 255))
+            }
+            value => value,
+        })
     }
 
     pub fn get(&self, from: &T) -> PropertyValue {
@@ -87,22 +98,6 @@ pub trait Settings: Clone + 'static {
     /// Whether a property is one of its settings, in any letter case.
     fn has_property(name: &str) -> bool {
         Self::ALL.iter().any(|setting| setting.property.eq_ignore_ascii_case(name))
-    }
-
-    /// These values, with those in their place that an object has and that are allowed.
-    fn with_those_of(mut self, object: &Object<'_>) -> Self {
-        if !object.has_properties() {
-            return self;
-        }
-        let scanned = object.scan();
-        for setting in Self::ALL {
-            if let Some(written) = scanned.find(setting.property)
-                && let Ok(value) = setting.kind().read(&written.strings(scanned.text))
-            {
-                setting.set(&mut self, value);
-            }
-        }
-        self
     }
 
     /// Its settings as typed properties, whose defaults are these values.
