@@ -89,7 +89,7 @@ fn open(home: &Project, map: &str) -> engine_level::Level {
 fn text_apart_from_image_labels(level: &engine_level::Level) -> String {
     let text = text_of(level);
     let line = |line: &str| match line.split_once('=').map(|(name, _)| name) {
-        Some(name) if editor_edit::commands::is_stamp(name.trim()) => String::new(),
+        Some(name) if engine_map::ImageRole::is_stamp(name.trim()) => String::new(),
         Some(name) if ["LimTex", "GroundTex"].contains(&name.trim()) => format!("{name}\n"),
         _ => line.to_owned(),
     };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use editor_edit::commands::{ImageRole, stamp_of};
+use editor_edit::commands::stamp_of;
 use engine_assets::Raster;
 use engine_base::path_spelling::folded_path;
 use engine_base::space::Side;
@@ -14,7 +14,7 @@ use foldhash::HashSet;
 use super::Version;
 use super::matching::pair_zones;
 use super::merge::BASE;
-use super::terrain_image::TerrainImage;
+use super::terrain_image::{TerrainImage, roles_of};
 
 /// The plain paths of the images that can bear on a merge. They are those of each zone whose terrain is not the same
 /// in all the versions or whose image `has_changed`, and the heights of its neighbours, whose edges it must meet.
@@ -95,8 +95,8 @@ fn uses_by_path(versions: &[Version], wanted: &BTreeSet<String>) -> BTreeMap<Str
     let mut uses = BTreeMap::<String, Vec<ImageUse>>::new();
     for (index, version) in versions.iter().enumerate() {
         for zone in version.map.zones() {
-            for role in ImageRole::ALL {
-                let image = TerrainImage::of(version, zone, role);
+            for role in roles_of([&**zone]) {
+                let image = TerrainImage::of(version, zone, &role);
                 if let Some(path) = image.path.as_deref().map(folded_path)
                     && wanted.contains(&path)
                 {

@@ -1,12 +1,13 @@
 //! A zone's terrain images in one version, with the properties that give their pixels a meaning.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use editor_edit::commands::ImageRole;
 use engine_assets::Raster;
 use engine_base::path_spelling::{folded_path, same_path};
+use engine_level::prelude::*;
 use engine_level::terrain::{DEFAULT_SIZE, Ground};
-use engine_map::{Map, Zone};
+use engine_map::{ImageRole, Map, Zone};
 use glam::DVec2;
 
 use super::values::{hash, quantized};
@@ -30,27 +31,33 @@ pub enum UnknownPixels<'a> {
     NotLoaded { path: &'a str },
 }
 
-/// The heights or the paint of one zone. The default stands for a zone that has no such image.
+/// The role of each image that some version of a zone has. The heights are first, even if no version has them.
+pub fn roles_of<'a>(zones: impl IntoIterator<Item = &'a Zone>) -> BTreeSet<ImageRole> {
+    let images = zones.into_iter().filter_map(Zone::terrain).flat_map(|terrain| terrain.images_by_role());
+    images.map(|(role, _)| role).chain([ImageRole::Heights]).collect()
+}
+
+/// One image of one zone. The default stands for a zone that has no such image.
 #[derive(Clone, Default)]
 pub struct TerrainImage {
     pub path: Option<String>,
     pub stamp: Option<String>,
-    /// `HeightRange`, if it is written. Paint has none.
+    /// `HeightRange`, if it is written. Only the heights have one.
     pub range: Option<[f64; 2]>,
     pub content: Content,
 }
 
 impl TerrainImage {
-    pub fn of(version: &Version, zone: &Zone, role: ImageRole) -> Self {
+    pub fn of(version: &Version, zone: &Zone, role: &ImageRole) -> Self {
         let (Some(terrain), Some(object)) = (zone.terrain(), zone.terrain_object()) else { return Self::default() };
-        let range = if role == ImageRole::Heights { terrain.height_range } else { None };
-        let Some(path) = role.path(terrain) else { return Self { range, ..Self::default() } };
+        let range = if *role == ImageRole::Heights { terrain.height_range } else { None };
+        let Some(path) = terrain.image(role) else { return Self { range, ..Self::default() } };
         let content = match (version.images.get(path), version.unreadable_image(path)) {
             (Some(image), _) => Content::Known(image.clone()),
             (None, Some(unreadable)) => Content::Unreadable(unreadable.clone()),
             (None, None) => Content::NotLoaded,
         };
-        let stamp = object.property(role.stamp_property()).map(|values| values.concat());
+        let stamp = object.property(&role.stamp_property()).map(|values| values.concat());
         Self { path: Some(path.to_owned()), stamp, range, content }
     }
 

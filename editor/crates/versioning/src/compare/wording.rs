@@ -1,12 +1,11 @@
 //! Says in a designer's words what happened to an object.
 
-use editor_edit::commands::is_stamp;
 use editor_edit::wording::object_name;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::TRANSFORM;
-use engine_map::{Declaration, Object};
+use engine_map::{Declaration, ImageRole, Object};
 use glam::DVec3;
 
 use super::values::{normalized_properties, quantized};
@@ -141,7 +140,7 @@ fn property_changes(old: &Object<'_>, new: &Object<'_>) -> Vec<Detail> {
     let mut details = Vec::new();
     for name in after.iter().chain(removed).map(|property| &property.name) {
         // A stamp only echoes a change to an image, which is a difference of its own.
-        if new.is_terrain() && is_stamp(name) {
+        if new.is_terrain() && ImageRole::is_stamp(name) {
             continue;
         }
         let folded = name.to_lowercase();

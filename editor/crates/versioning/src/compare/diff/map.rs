@@ -4,7 +4,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use editor_edit::commands::ImageRole;
 use editor_edit::wording::{counted, location_title};
 use engine_base::path_spelling::folded_path;
 use engine_base::progress::Stage;
@@ -21,7 +20,7 @@ use crate::compare::indexed_map::IndexedMap;
 use crate::compare::matching::{Matching, NEW, OLD};
 use crate::compare::pieces::{self, Piece};
 use crate::compare::sequence::longest_increasing;
-use crate::compare::terrain_image::TerrainImage;
+use crate::compare::terrain_image::{TerrainImage, roles_of};
 use crate::compare::unchanged::{self, LaterZone};
 use crate::compare::{Detail, Difference, Figure, Key, Subject, Verb, Version, wording};
 
@@ -279,6 +278,7 @@ impl Differ<'_> {
     /// How an object that both versions have has changed. Empty if it has not.
     fn object_changes(&mut self, old: &Object<'_>, new: &Object<'_>, key: Key, has_changed_zone: bool) -> Vec<Detail> {
         let stamps = if new.is_terrain() { self.record_restamped(old.zone(), new.zone()) } else { Vec::new() };
+        let stamps: Vec<_> = stamps.iter().map(String::as_str).collect();
         let has_other_text = Piece::of_object(old, key).differs_apart_from(&Piece::of_object(new, key), &stamps);
         if !has_other_text && !has_changed_zone {
             return Vec::new();
@@ -292,11 +292,11 @@ impl Differ<'_> {
 
     /// Records the images of a zone whose stamps show a change. Gives the names of those stamp properties, which are no
     /// differences of their own.
-    fn record_restamped(&mut self, old_zone: &Zone, new_zone: &Zone) -> Vec<&'static str> {
+    fn record_restamped(&mut self, old_zone: &Zone, new_zone: &Zone) -> Vec<String> {
         let mut stamps = Vec::new();
-        for role in ImageRole::ALL {
-            let old = TerrainImage::of(self.versions[OLD], old_zone, role);
-            let new = TerrainImage::of(self.versions[NEW], new_zone, role);
+        for role in roles_of([old_zone, new_zone]) {
+            let old = TerrainImage::of(self.versions[OLD], old_zone, &role);
+            let new = TerrainImage::of(self.versions[NEW], new_zone, &role);
             if let Some(path) = &new.path
                 && old.stamp != new.stamp
                 && !old.has_same_pixels(&new)

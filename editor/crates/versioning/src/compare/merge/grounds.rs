@@ -5,26 +5,28 @@
 
 use std::sync::Arc;
 
-use editor_edit::commands::{ImageRole, as_stamp, stamp_of};
+use editor_edit::commands::{as_stamp, stamp_of};
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
-use engine_level::terrain::Ground;
-use engine_map::Zone;
+use engine_level::terrain::{Ground, paint};
+use engine_map::{ImageRole, Zone};
 use foldhash::HashMap;
 use glam::DVec2;
+use image::ColorType;
 
 use super::conflict::Conflict;
 use super::heights::{self, Heightmap};
 use super::pixels::{self, ImageFile};
 use super::resolver::ConflictResolver;
 use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
-use crate::compare::terrain_image::{Content, Extent, TerrainImage};
+use crate::compare::terrain_image::{Content, Extent, TerrainImage, roles_of};
 use crate::compare::{Figure, Key, Subject};
 
 /// One image of one zone, in the three versions and in the result.
 pub struct MergedImage {
+    pub role: ImageRole,
     pub versions: [TerrainImage; 3],
     pub result: TerrainImage,
     /// Whether a side changed the pixels. If so, the path, the stamp and the range are not merged as text.
@@ -33,8 +35,8 @@ pub struct MergedImage {
 
 /// The ground of one zone, in the three versions and in the result.
 pub struct ZoneGround {
-    /// The heights and the paint, in the order of [`ImageRole::ALL`].
-    pub images: [MergedImage; 2],
+    /// Each image that some version has. The heights are always there, and first.
+    pub images: Vec<MergedImage>,
     pub extents: [Extent; 3],
     pub merged_extent: Extent,
     /// The side whose terrain is taken whole, because the sides disagree on what the images lie on.
@@ -92,17 +94,18 @@ fn merge_zone(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, key: Key, zone
     let only_side = [OURS, THEIRS].into_iter().find(|side| zones[other_side(*side)].is_none());
     let is_in_base = zones[BASE].is_some();
     let mut merger = ImageMerger { sides, resolver, zone, is_in_base, terrain, extents, terrain_from: None };
-    let images = ImageRole::ALL.map(|role| {
+    let merge_image = |role: ImageRole| {
         let image_in = |side: usize| match zones[side] {
-            Some(zone) => TerrainImage::of(sides.versions[side], zone, role),
+            Some(zone) => TerrainImage::of(sides.versions[side], zone, &role),
             None => TerrainImage::default(),
         };
         let versions = with_shared_pixels([BASE, OURS, THEIRS].map(image_in));
         match only_side {
-            Some(side) => MergedImage { result: versions[side].clone(), versions, is_edited: false },
+            Some(side) => MergedImage { role, result: versions[side].clone(), versions, is_edited: false },
             None => merger.merge(role, versions),
         }
-    });
+    };
+    let images = roles_of(zones.into_iter().flatten()).into_iter().map(merge_image).collect();
     let ImageMerger { terrain, terrain_from, .. } = merger;
     let extent_from = only_side.or(terrain_from).unwrap_or_else(|| resolver.choose_silently(&terrain, extents));
     ZoneGround { images, extents, merged_extent: extents[extent_from], terrain_from }
@@ -142,7 +145,7 @@ impl ImageMerger<'_> {
         let mut they_edited = !theirs.has_same_pixels(base);
         if !we_edited && !they_edited {
             if ours.has_same_pixels(theirs) {
-                return MergedImage { result: self.merge_as_text(&versions), versions, is_edited: false };
+                return MergedImage { role, result: self.merge_as_text(&versions), versions, is_edited: false };
             }
             // With a base that is not loaded, only the sides' differing shows that somebody has changed the pixels.
             we_edited = true;
@@ -165,9 +168,9 @@ impl ImageMerger<'_> {
         } else if !we_changed_ground {
             with_merged_path(theirs.clone(), &versions)
         } else {
-            self.merge_both_edits(role, &versions)
+            self.merge_both_edits(&role, &versions)
         };
-        MergedImage { result, versions, is_edited: true }
+        MergedImage { role, result, versions, is_edited: true }
     }
 
     /// What merging the terrain's text will give, for an image whose pixels nobody changed.
@@ -191,7 +194,7 @@ impl ImageMerger<'_> {
     }
 
     /// Joins what both sides did to an image.
-    fn merge_both_edits(&self, role: ImageRole, versions: &[TerrainImage; 3]) -> TerrainImage {
+    fn merge_both_edits(&self, role: &ImageRole, versions: &[TerrainImage; 3]) -> TerrainImage {
         let [base, ours, theirs] = versions;
         let (Some(path), Some(_)) = (&ours.path, &theirs.path) else {
             let descriptions =
@@ -203,8 +206,9 @@ impl ImageMerger<'_> {
         };
         let file = ImageFile { path, map: Some(self.sides.map(OURS)) };
         let has_one_range = base.range == ours.range && ours.range == theirs.range;
-        if role == ImageRole::Paint || (has_one_range && base.path.is_some()) {
-            let base_pixels = base.pixels().map(|pixels| &**pixels);
+        if *role != ImageRole::Heights || (has_one_range && base.path.is_some()) {
+            let blank = Raster::filled(our_pixels.size(), ColorType::Rgba16, paint::blank(role));
+            let base_pixels = Some(base.pixels().map_or(&blank, |pixels| &**pixels));
             let merged = pixels::merge(self.resolver, &file, base_pixels, [our_pixels, their_pixels]);
             return with_merged_pixels(merged, ours.range, versions);
         }

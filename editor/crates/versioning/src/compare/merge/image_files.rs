@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use editor_edit::commands::{ImageRole, stamp_of};
+use editor_edit::commands::stamp_of;
 use engine_assets::Raster;
 use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
@@ -22,7 +22,6 @@ struct ImageUse<'a> {
     /// The zone's index in the merged map.
     zone: usize,
     key: Key,
-    role: ImageRole,
     image: &'a MergedImage,
 }
 
@@ -53,9 +52,9 @@ pub fn assign(
 ) -> Result<Version, EditError> {
     let mut files = UsesByFile::new();
     for (zone, &key) in keys.iter().enumerate() {
-        for (role, image) in ImageRole::ALL.into_iter().zip(&grounds.of(key).images) {
+        for image in &grounds.of(key).images {
             let path = image.result.path.as_deref().map(folded_path);
-            files.entry(path).or_default().push(ImageUse { zone, key, role, image });
+            files.entry(path).or_default().push(ImageUse { zone, key, image });
         }
     }
     for uses in files.values() {
@@ -105,18 +104,18 @@ fn path_for_copy(path: &str, pixels: &Raster) -> String {
 
 /// Adds to a terrain's `change` the properties in which it does not yet describe the `wanted` image.
 fn set_properties(change: &mut Change, merged: &Version, image_use: &ImageUse<'_>, wanted: &TerrainImage) {
-    let role = image_use.role;
+    let role = &image_use.image.role;
     let written = TerrainImage::of(merged, &merged.map.zones()[image_use.zone], role);
     let mut set = |name: &str, values: Option<Vec<String>>| change.properties.push((name.to_owned(), values));
     if !written.has_same_path(wanted) {
-        set(role.property(), wanted.path.clone().map(|path| vec![path]));
+        set(&role.property(), wanted.path.clone().map(|path| vec![path]));
     }
     // Where no side changed the pixels, merging the text has seen to the stamp and the range.
     if !image_use.image.is_edited {
         return;
     }
     if written.stamp != wanted.stamp {
-        set(role.stamp_property(), wanted.stamp.clone().map(|stamp| vec![stamp]));
+        set(&role.stamp_property(), wanted.stamp.clone().map(|stamp| vec![stamp]));
     }
     if written.range != wanted.range {
         set(

@@ -1,12 +1,12 @@
 //! Decides which zone an object ends up in, and writes its merged text.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use editor_edit::commands::ImageRole;
 use editor_edit::wording::counted;
-use engine_map::Object;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::{HEIGHT_RANGE, NEIGHBORS, POS, ROTATE, SCALE};
+use engine_map::{ImageRole, Object};
 use engine_runtime::prelude::*;
 use engine_runtime::{DESTINATION, destination};
 use foldhash::HashMap;
@@ -101,6 +101,7 @@ impl<'a> ObjectMerger<'a> {
                 let are_apart = versions.written_placement(OURS) != versions.written_placement(THEIRS);
                 let position_from = are_apart.then_some(placed_by);
                 let deferred = self.deferred_properties(versions, zone, has_neighbors);
+                let deferred: Vec<_> = deferred.iter().map(AsRef::as_ref).collect();
                 text::merge_object(self.resolver, &Subject::Object(key), [base, ours, theirs], position_from, &deferred)
             }
             (Source::Side(_) | Source::Both { .. }, pieces) => pieces[placed_by].as_ref()?.text.to_owned(),
@@ -220,7 +221,12 @@ impl<'a> ObjectMerger<'a> {
     }
 
     /// The properties whose values are decided by their meaning, and set after the text has been merged.
-    fn deferred_properties(&self, versions: &ObjectVersions<'_>, zone: Key, has_neighbors: bool) -> Vec<&'static str> {
+    fn deferred_properties(
+        &self,
+        versions: &ObjectVersions<'_>,
+        zone: Key,
+        has_neighbors: bool,
+    ) -> Vec<Cow<'static, str>> {
         let mut deferred = SETS.to_vec();
         if versions.is_always_in_one_group() {
             deferred.extend([ROTATE, SCALE]);
@@ -231,14 +237,15 @@ impl<'a> ObjectMerger<'a> {
         if versions.is_always_a_portal() {
             deferred.push(DESTINATION);
         }
+        let mut deferred: Vec<_> = deferred.into_iter().map(Cow::from).collect();
         if versions.is_our_terrain() {
-            for (role, image) in ImageRole::ALL.into_iter().zip(&self.grounds.of(zone).images) {
-                deferred.push(role.stamp_property());
+            for image in &self.grounds.of(zone).images {
+                deferred.push(image.role.stamp_property().into());
                 if image.is_edited {
-                    deferred.push(role.property());
+                    deferred.push(image.role.property());
                 }
-                if image.is_edited && role == ImageRole::Heights {
-                    deferred.push(HEIGHT_RANGE);
+                if image.is_edited && image.role == ImageRole::Heights {
+                    deferred.push(HEIGHT_RANGE.into());
                 }
             }
         }

@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use editor_edit::commands::ImageRole;
 use engine_base::path_spelling::same_path;
 use engine_base::space::Side;
 use engine_level::prelude::*;
 use engine_map::syntax::properties::{LOCATION, NEIGHBORS};
-use engine_map::{Name, Zone};
+use engine_map::{ImageRole, Name, Zone};
 use foldhash::HashSet;
 
 use super::links;
 use super::resolver::ConflictResolver;
 use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
 use crate::compare::pieces::{self, Piece, PieceId};
-use crate::compare::terrain_image::TerrainImage;
+use crate::compare::terrain_image::{TerrainImage, roles_of};
 use crate::compare::values::{NormalizedValue, normalized_properties, quantized};
 use crate::compare::{Key, Subject};
 
@@ -36,7 +35,7 @@ fn is_changed_by(sides: &Sides<'_>, side: usize, zone: Key) -> bool {
         let neighbor = sides.map(side).neighbor(new, edge).and_then(|neighbor| sides.key_of_zone(side, neighbor));
         matches!(neighbor, Some(Key::Ours(_) | Key::Theirs(_)))
     };
-    let has_edited_image = |role: ImageRole| {
+    let has_edited_image = |role: &ImageRole| {
         let before = TerrainImage::of(sides.versions[BASE], old, role);
         let after = TerrainImage::of(sides.versions[side], new, role);
         // An edit to an image is not lost while another zone shows it.
@@ -45,7 +44,7 @@ fn is_changed_by(sides: &Sides<'_>, side: usize, zone: Key) -> bool {
         !after.has_same_pixels(&before) && !after.path.as_ref().is_some_and(is_still_shown)
     };
     old.number() != new.number()
-        || ImageRole::ALL.into_iter().any(has_edited_image)
+        || roles_of([old, new]).iter().any(has_edited_image)
         || links::has_new_portal_to(sides, side, zone)
         || Side::ALL.into_iter().any(is_linked_to_new_zone)
         || has_edited_text(sides, side, old_index, new_index)
