@@ -11,8 +11,8 @@ use editor_versioning::compare::{self, Strategy, Version};
 use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::terrain::paint;
-use engine_map::Zone;
 use engine_map::project::Project as Settings;
+use engine_map::{ImageRole, Zone};
 use engine_runtime::destination;
 use engine_runtime::prelude::*;
 use fastrand::Rng;
@@ -40,7 +40,10 @@ fn world_of(level: &Level) -> World {
     let mut world = World::new();
     for zone in level.map.zones() {
         let ground = level.ground(zone, LoadMode::Wait).unwrap();
-        let painted = level.ground_tex(zone, LoadMode::Wait);
+        let painted = level.known_image(zone, &ImageRole::Paint).unwrap();
+        let further =
+            [ImageRole::Holes, ImageRole::Tint, ImageRole::Texture("rock".into()), ImageRole::Cover("grass".into())];
+        let further = further.map(|role| (level.known_image(zone, &role).unwrap(), role));
         let values = world.entry(format!("zone at {:?}", place_of(zone))).or_default();
         for at in (0..33 * 33).map(|index| DVec2::new(f64::from(index % 33), f64::from(index / 33)) - 16.0) {
             let shares = painted.as_ref().map(|image| paint::shares_at(image, ground.place_on_image(at)));
@@ -48,6 +51,11 @@ fn world_of(level: &Level) -> World {
             values.insert(format!("limit at {at}"), vec![f64::from(u8::from(ground.is_blocked(at)))]);
             for (layer, share) in shares.unwrap_or_default().to_array().into_iter().enumerate() {
                 values.insert(format!("paint {layer} at {at}"), vec![f64::from(share)]);
+            }
+            for (image, role) in &further {
+                let pixel = image.as_ref().map_or(paint::blank(role), |image| image.nearest(ground.place_on_image(at)));
+                values
+                    .insert(format!("{} at {at}", role.property()), paint::shares(pixel).as_dvec4().to_array().into());
             }
         }
         for object in zone.objects().filter(|object| !object.is_terrain()) {
@@ -128,10 +136,10 @@ fn random_op(random: &mut Rng, level: &Level) -> Value {
     let name_of = |name: &str| level.project.current_name(&name.into()).to_string();
     let index = random.usize(..zone.object_count());
     let side = random.choice(["left", "top", "right", "bottom"]).unwrap();
-    match random.u8(..24) {
+    match random.u8(..28) {
         0..5 => with(stroke(random, "raise"), "by", json!(random.i32(2..9))),
         5 => stroke(random, "block"),
-        6..8 => with(stroke(random, "paint"), "texture", json!(random.choice(["road", "snow"]))),
+        6..8 => with(stroke(random, "paint"), "texture", json!(random.choice(["road", "snow", "rock"]))),
         8..11 => json!({"op": "height_range", "zone": number, "range": [-random.i32(1..90), random.i32(9..200)]}),
         11 => json!({"op": "add_zone", "beside": number, "side": side}),
         12 => json!({"op": "duplicate_zone", "zone": number, "by": [random.choice([-32, 32, 64]), 0, 0]}),
@@ -145,6 +153,10 @@ fn random_op(random: &mut Rng, level: &Level) -> Value {
         18 => json!({"op": "slide", "zone": number, "index": index.max(1), "by": [1, -1]}),
         19 => json!({"op": "turn", "zone": number, "index": index.max(1), "by": random.i32(1..3)}),
         20 => json!({"op": "remove", "zone": number, "index": index.max(1)}),
+        21 => stroke(random, "hole"),
+        22 => with(stroke(random, "tint"), "colour", json!(random.choice([[255, 0, 0], [0, 255, 255]]))),
+        23 => with(stroke(random, "sow"), "cover", json!("grass")),
+        24 => with(stroke(random, "clear_cover"), "cover", json!("grass")),
         _ => {
             let name = name_of(random.choice(["coin", "rock"]).unwrap());
             json!({"op": "add", "type": name, "at": point(random, 12), "properties": {"Title": title}})

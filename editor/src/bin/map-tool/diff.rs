@@ -39,9 +39,8 @@ pub fn run(Arguments { old, new, json }: &Arguments, root: Option<&Path>) -> Res
             versions = projects.map(|project| Version { project, ..blank.clone() });
             compare::diff(&versions[0], &versions[1])
         }
-        FileVersions::Images([Some(before), Some(after)]) if before == after => Differences::default(),
         FileVersions::Images([Some(before), Some(after)]) => {
-            Differences(vec![Difference::of_image(new.display().to_string(), &before, &after, None)])
+            Differences(Vec::from_iter(Difference::of_images(new.display().to_string(), &before, &after)))
         }
         FileVersions::Images(_) => bail!("an empty file is no image"),
     };

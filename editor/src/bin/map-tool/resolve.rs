@@ -33,7 +33,7 @@ pub fn run(Arguments { map, ours, theirs }: &Arguments, root: Option<&Path>) -> 
     let name = map.display();
     let opened = open_to_edit(map, root)?;
     let places = Places::of(&opened, map);
-    let on_disk = version_on_disk(&opened);
+    let on_disk = Version::of(&opened);
     let unmerged =
         Unmerged::find(&places, &on_disk).with_context(|| format!("Git has left no file of {name} unmerged"))?;
     let pending = PendingMerge::new(&unmerged, &opened, &places, &on_disk)?;
@@ -63,11 +63,6 @@ pub fn run(Arguments { map, ours, theirs }: &Arguments, root: Option<&Path>) -> 
     Ok(Outcome::AllWell)
 }
 
-/// A level that has just been opened, with all its images read.
-fn version_on_disk(level: &Level) -> Version {
-    Version::of(level).completed(|path| level.assets.lim_tex(path).ok())
-}
-
 /// The opened level, changed to hold a version. Only the images that differ from their files count as edited.
 fn level_holding(version: &Version, opened: &Level) -> Level {
     let mut level = opened.clone();
@@ -88,11 +83,10 @@ fn level_holding(version: &Version, opened: &Level) -> Level {
 /// and would then pass for having resolved it.
 pub fn ensure_ground_is_merged(level: &Level, map: &Path) -> Result<()> {
     let places = Places::of(level, map);
-    let Some(unmerged) = Unmerged::find(&places, &Version::of(level)) else { return Ok(()) };
-    let on_disk = version_on_disk(level);
-    let merged = PendingMerge::new(&unmerged, level, &places, &on_disk)?.result;
+    let on_disk = Version::of(level);
+    let Some(unmerged) = Unmerged::find(&places, &on_disk) else { return Ok(()) };
     ensure!(
-        merged.image_paths().iter().all(|path| merged.images.get(path) == on_disk.images.get(path)),
+        !PendingMerge::new(&unmerged, level, &places, &on_disk)?.changes_an_image(),
         "the merge of the ground of {} is unfinished: run `map-tool resolve` on it first",
         map.display()
     );

@@ -6,9 +6,10 @@ use editor_edit::wording::counted;
 use engine_assets::Raster;
 use engine_map::project::FILE_NAME;
 use engine_map::{Map, ObjectId, TextSpan};
+use glam::UVec2;
 
 use super::pixel_region::PixelRegion;
-use super::{Detail, Figure, Subject, Verb, wording};
+use super::{Detail, Figure, ImageChange, Subject, Unreadable, Verb, wording};
 
 /// All that happened to one subject between two versions.
 #[derive(Clone, Debug)]
@@ -81,19 +82,35 @@ impl Difference {
         }
     }
 
-    /// The difference between two images that are not equal. With a `map` that uses the image, it gets a figure.
-    pub fn of_image(path: String, old: &Raster, new: &Raster, map: Option<&Map>) -> Self {
-        let region = if old.size() == new.size() { PixelRegion::differing(old, new) } else { PixelRegion::default() };
-        let text = if region.count == 0 {
-            format!("resized from {} x {} to {} x {}", old.size().x, old.size().y, new.size().x, new.size().y)
-        } else {
-            format!("changed in {}", region.describe(new.size()))
+    /// The difference between two images, if they have other pixels.
+    pub fn of_images(path: String, old: &Raster, new: &Raster) -> Option<Self> {
+        Some(Self::of_image(path, &ImageChange::of(old, new)?, None))
+    }
+
+    /// With a `map` that uses the image, the difference gets a figure.
+    pub(super) fn of_image(path: String, change: &ImageChange, map: Option<&Map>) -> Self {
+        let not_compared = |when: &str, cause: &Unreadable| {
+            Detail::new(Verb::Unreadable, format!("cannot be compared, since it cannot be read as it {when}: {cause}"))
         };
-        let figure = map.and_then(|map| region.figure(map, &path, new.size()));
-        Self {
-            figures: [figure.clone(), figure],
-            ..Self::new(Subject::Image(path.clone()), path, vec![Detail::new(Verb::Changed, text)])
-        }
+        let detail = match change {
+            ImageChange::Pixels { region, size } => {
+                Detail::new(Verb::Changed, format!("changed in {}", region.describe(*size)))
+            }
+            ImageChange::Resized { from, to } => {
+                Detail::new(Verb::Changed, format!("resized from {} x {} to {} x {}", from.x, from.y, to.x, to.y))
+            }
+            ImageChange::WasUnreadable(cause) => not_compared("was", cause),
+            ImageChange::IsUnreadable(cause) => not_compared("is now", cause),
+        };
+        let (region, size) = match change {
+            ImageChange::Pixels { region, size } => (*region, *size),
+            ImageChange::Resized { .. } | ImageChange::WasUnreadable(_) | ImageChange::IsUnreadable(_) => {
+                (PixelRegion::default(), UVec2::ONE)
+            }
+        };
+        let figure = map.and_then(|map| region.figure(map, &path, size));
+        let title = wording::image_title(map, &path);
+        Self { figures: [figure.clone(), figure], ..Self::new(Subject::Image(path), title, vec![detail]) }
     }
 
     /// The subject and its consequences, which is what [`revert`](super::revert) takes.

@@ -18,6 +18,7 @@
 
 mod diff;
 mod difference;
+mod image_change;
 mod indexed_map;
 mod loading;
 mod matching;
@@ -34,9 +35,11 @@ mod version;
 mod wording;
 
 pub use diff::diff;
+pub(crate) use diff::{ComparedImages, diff_with};
 pub use difference::{Difference, Differences};
-pub(crate) use loading::images_of_same_zones;
+pub(crate) use image_change::ImageChange;
 pub use loading::{add_images_by_stamp, images_in_question};
+pub(crate) use loading::{images_of_same_zones, images_of_two_sided_merge, images_to_restore};
 pub use matching::keeping_ids;
 pub use merge::{
     BASE, Conflict, Merged, OURS, Strategy, THEIRS, merge, merge_by_pixel, merge_images, merge_prefabs, merge_projects,

@@ -37,6 +37,12 @@ pub fn roles_of<'a>(zones: impl IntoIterator<Item = &'a Zone>) -> BTreeSet<Image
     images.map(|(role, _)| role).chain([ImageRole::Heights]).collect()
 }
 
+/// Whether a zone's gaining or losing an image is a difference of its own. A LimTex and a GroundTex come with other
+/// properties of the terrain, and so are part of its difference.
+pub fn stands_alone(role: &ImageRole) -> bool {
+    !matches!(role, ImageRole::Heights | ImageRole::Paint)
+}
+
 /// One image of one zone. The default stands for a zone that has no such image.
 #[derive(Clone, Default)]
 pub struct TerrainImage {

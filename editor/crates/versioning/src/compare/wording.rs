@@ -1,11 +1,12 @@
 //! Says in a designer's words what happened to an object.
 
 use editor_edit::wording::object_name;
+use engine_base::path_spelling::same_path;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::TRANSFORM;
-use engine_map::{Declaration, ImageRole, Object};
+use engine_map::{Declaration, ImageRole, Map, Object, Zone};
 use glam::DVec3;
 
 use super::values::{normalized_properties, quantized};
@@ -86,6 +87,25 @@ pub fn title(object: &Object<'_>) -> String {
     } else {
         format!("{} {} in {}", object_name(object), object.index(), object.zone().title())
     }
+}
+
+/// Names a zone's image by what it shows, such as "the holes in zone 0". A LimTex and a GroundTex go by their paths.
+pub fn role_title(role: &ImageRole, zone: &Zone) -> Option<String> {
+    let shown = match role {
+        ImageRole::Heights | ImageRole::Paint => return None,
+        ImageRole::Holes => "holes".to_owned(),
+        ImageRole::Tint => "colour".to_owned(),
+        ImageRole::Texture(name) => format!("paint of {name}"),
+        ImageRole::Cover(name) => format!("cover {name}"),
+    };
+    Some(format!("the {shown} in {}", zone.title()))
+}
+
+/// Names an image by what it shows in the first zone that uses it, or else by its path.
+pub fn image_title(map: Option<&Map>, path: &str) -> String {
+    let role_in = |zone: &Zone| Some(zone.terrain()?.images_by_role().find(|(_, own)| same_path(own, path))?.0);
+    let first_use = map.and_then(|map| map.zones().iter().find_map(|zone| Some((role_in(zone)?, zone))));
+    first_use.and_then(|(role, zone)| role_title(&role, zone)).unwrap_or_else(|| path.to_owned())
 }
 
 pub fn model(declaration: &Declaration) -> String {

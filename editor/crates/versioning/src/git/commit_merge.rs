@@ -213,7 +213,17 @@ impl CommitMerge {
                 file_of(path).is_some_and(|file| is_same_file(file, image))
             }),
             None => {
-                compare::images_in_question(versions, |path| file_of(path).is_some_and(|file| self.has_changed(file)))
+                let blobs: BTreeMap<_, _> =
+                    files.iter().filter_map(|(path, file)| Some((path, self.blobs(file.as_ref()?)))).collect();
+                let differs = |commit: usize, path: &str| {
+                    blobs.get(&folded_path(path)).is_some_and(|blobs| blobs[commit] != blobs[0])
+                };
+                match (<&[Version; 3]>::try_from(&*versions), &self.merge_base) {
+                    (Ok(sides), MergeBase::Commit(_)) => compare::images_of_two_sided_merge(sides, differs),
+                    _ => {
+                        compare::images_in_question(versions, |path| (1..versions.len()).any(|own| differs(own, path)))
+                    }
+                }
             }
         };
         let mut tracked = BTreeMap::new();
@@ -230,10 +240,6 @@ impl CommitMerge {
         compare::add_images_by_stamp(versions, &untracked, |_, path| {
             Unreadable::decode(&std::fs::read(file_of(path)?).ok()?).ok()
         });
-    }
-
-    fn has_changed(&self, file: &Path) -> bool {
-        self.blobs(file).windows(2).any(|pair| pair[0] != pair[1])
     }
 
     /// What Git will leave in an image file.

@@ -40,4 +40,4 @@ pub use repository::Repository;
 pub use resolved::{ResolvedFiles, has_markers, where_git_left_off};
 pub use staging::mark_settled;
 pub use tree::BlobForm;
-pub use unmerged::Unmerged;
+pub use unmerged::{Unmerged, with_images_of_merge};

@@ -3,8 +3,8 @@
 use engine_level::Level;
 use engine_level::store::Places;
 
-use super::Unmerged;
 use super::resolved::{ResolvedFiles, where_git_left_off};
+use super::{Unmerged, with_images_of_merge};
 use crate::compare::{self, Conflict, Merged, Strategy, Version};
 
 /// What is left to do of a merge that Git has stopped in.
@@ -23,9 +23,10 @@ pub struct PendingMerge {
 }
 
 impl PendingMerge {
-    /// Reads the sides out of Git and merges them. `on_disk` must have the map's images.
+    /// Reads the sides out of Git and merges them. `on_disk` need have no images.
     pub fn new(unmerged: &Unmerged, level: &Level, places: &Places, on_disk: &Version) -> anyhow::Result<Self> {
         let sides = unmerged.sides(level, places, on_disk)?;
+        let on_disk = &with_images_of_merge(on_disk, &sides, places);
         let Merged { result, conflicts, notes } = compare::merge(sides.each_ref(), &Strategy::default());
         let resolved_files =
             where_git_left_off(on_disk, &sides, &result, &conflicts, |file| unmerged.includes(places, file));
@@ -33,6 +34,14 @@ impl PendingMerge {
             conflicts.into_iter().partition(|conflict| resolved_files.covers(conflict));
         let result = resolved_files.keep_in(result, on_disk, &sides);
         Ok(Self { sides, result, conflicts, resolved_conflicts, notes, resolved_files, on_disk: on_disk.clone() })
+    }
+
+    /// Whether an image's file does not hold yet what it should.
+    pub fn changes_an_image(&self) -> bool {
+        let differs = |path: &String| {
+            self.result.images.get(path).is_some_and(|image| self.on_disk.images.get(path) != Some(image))
+        };
+        self.result.image_paths().iter().any(differs)
     }
 
     /// What the files should hold if theirs is taken in every open conflict.

@@ -96,7 +96,8 @@ fn file_of(conflict: &Conflict) -> Part {
 /// Finds the files that have been resolved by hand. `merged` and `conflicts` are what merging the sides gives.
 ///
 /// A file is as Git left it if it is the merged one, or what Git gives with a driver that saw only this file, or with
-/// no driver. A map or project that has conflicts is also resolved if it has been added to the index.
+/// no driver. A map or project that has conflicts is also resolved if it has been added to the index. `on_disk` must
+/// have the images that [`with_images_of_merge`](super::with_images_of_merge) gives it.
 pub fn where_git_left_off(
     on_disk: &Version,
     sides: &[Version; 3],

@@ -152,6 +152,31 @@ pub fn read_prefabs(commits: &[BTreeMap<Name, Blob>], form: BlobForm) -> Result<
     Ok(commits.iter().map(of_commit).collect())
 }
 
+/// For each blob and a file, whether adding that file would give the blob. Git is called once for each repository.
+pub fn are_in_files(pairs: &[(Option<Blob>, &Path)]) -> Result<Vec<bool>, GitError> {
+    let mut by_repository = BTreeMap::<&Path, Vec<(usize, &Blob, String)>>::new();
+    for (index, (blob, file)) in pairs.iter().enumerate() {
+        // Git takes one path a line, and would unquote one that starts with a quotation mark.
+        if let Some(blob) = blob
+            && let Some(path) = blob.repository.path_of(&file.real_or_given())
+            && !path.contains(['\n', '\r', '"'])
+            && file.is_file()
+        {
+            by_repository.entry(blob.repository.top()).or_default().push((index, blob, path));
+        }
+    }
+    let mut answers = vec![false; pairs.len()];
+    for files in by_repository.values() {
+        let (_, first, _) = files[0];
+        let paths: String = files.iter().flat_map(|(_, _, path)| [path, "\n"]).collect();
+        let ids = output_of(first.repository.git().args(["hash-object", "--stdin-paths"]), paths.as_bytes())?;
+        for ((index, blob, _), id) in files.iter().zip(String::from_utf8_lossy(&ids).lines()) {
+            answers[*index] = blob.id == id;
+        }
+    }
+    Ok(answers)
+}
+
 /// One version of one file.
 #[derive(Clone, PartialEq)]
 pub struct Blob {

@@ -16,7 +16,7 @@ use engine_map::Map;
 use super::commit_merge::{CommitMerge, MergeLookup};
 use super::tree::{Blob, BlobForm};
 use super::{GitError, Repository, placeholder, run};
-use crate::compare::{self, BASE, OURS, THEIRS, Version};
+use crate::compare::{self, BASE, OURS, THEIRS, Unreadable, Version};
 
 /// The ids of the base, ours and theirs for one file. One that does not exist is empty.
 type Stages = [String; 3];
@@ -88,7 +88,7 @@ impl Unmerged {
             let given =
                 if *file == map_file { Some([index.map(base)?, index.map(OURS)?, index.map(THEIRS)?]) } else { None };
             let three_way = merge.sides_of_map(places, level.project.code_page, given, None)?;
-            return Ok(three_way.sides().map(|side| with_images_from_disk(side, level, on_disk)));
+            return Ok(three_way.sides().map(|side| with_images_from_disk(side, on_disk)));
         }
         if has_virtual_base {
             return Err(GitError::MergeBasesNotFound.into());
@@ -109,12 +109,18 @@ struct Index<'a> {
 impl Index<'_> {
     fn sides(&self) -> Result<[Version; 3], GitError> {
         let mut sides = [self.version(BASE)?, self.version(OURS)?, self.version(THEIRS)?];
-        let is_merged = |path: &String| {
-            self.places.file(&Part::Image(path.clone())).is_ok_and(|file| !self.files.contains_key(&file))
+        let is_unmerged = |path: &str| {
+            self.places.file(&Part::Image(path.to_owned())).is_ok_and(|file| self.files.contains_key(&file))
         };
-        let merged =
-            sides.iter().flat_map(Version::image_paths).filter(is_merged).map(|path| folded_path(&path)).collect();
-        compare::add_images_by_stamp(&mut sides, &merged, |_, path| self.on_disk.images.get(path).cloned());
+        let in_question = compare::images_in_question(&sides, is_unmerged);
+        let is_wanted = |path: &String| {
+            (in_question.contains(&folded_path(path)) || self.on_disk.images.get(path).is_some()) && !is_unmerged(path)
+        };
+        let wanted =
+            sides.iter().flat_map(Version::image_paths).filter(is_wanted).map(|path| folded_path(&path)).collect();
+        let on_disk =
+            with_images_from_files(self.on_disk, self.places, |path| in_question.contains(&folded_path(path)));
+        compare::add_images_by_stamp(&mut sides, &wanted, |_, path| on_disk.images.get(path).cloned());
         Ok(sides)
     }
 
@@ -167,13 +173,31 @@ impl Index<'_> {
     }
 }
 
-/// An image that has no bearing on the merge is the same in every commit, and is taken as it is on disk.
-fn with_images_from_disk(side: &Version, level: &Level, on_disk: &Version) -> Version {
+/// An image that has no bearing on the merge is as Git has left it, and is taken from disk if it is loaded anyway.
+fn with_images_from_disk(side: &Version, on_disk: &Version) -> Version {
     side.clone().completed(|path| {
         if side.unreadable_image(path).is_some() {
             return None;
         }
-        on_disk.images.get(path).cloned().or_else(|| level.assets.lim_tex(path).ok())
+        on_disk.images.get(path).cloned()
+    })
+}
+
+/// What is on disk, with the pixels of each image that the sides of a merge have a bearing on.
+pub fn with_images_of_merge(on_disk: &Version, sides: &[Version; 3], places: &Places) -> Version {
+    with_images_from_files(on_disk, places, |path| {
+        sides.iter().any(|side| side.images.get(path).is_some() || side.unreadable_image(path).is_some())
+    })
+}
+
+/// An image that cannot be read is left out, so that the merge puts its own in that file.
+fn with_images_from_files(on_disk: &Version, places: &Places, is_wanted: impl Fn(&str) -> bool) -> Version {
+    on_disk.clone().completed(|path| {
+        if !is_wanted(path) {
+            return None;
+        }
+        let file = places.file(&Part::Image(path.to_owned())).ok()?;
+        Unreadable::decode(&std::fs::read(file).ok()?).ok()
     })
 }
 

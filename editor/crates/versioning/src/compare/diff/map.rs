@@ -10,6 +10,7 @@ use engine_base::progress::Stage;
 use engine_base::space::RotationOrder;
 use engine_level::prelude::*;
 use engine_map::syntax::damage::excerpt;
+use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::LOCATION;
 use engine_map::{Declaration, Name, Object, TextSpan, Zone};
 use foldhash::HashSet;
@@ -20,7 +21,7 @@ use crate::compare::indexed_map::IndexedMap;
 use crate::compare::matching::{Matching, NEW, OLD};
 use crate::compare::pieces::{self, Piece};
 use crate::compare::sequence::longest_increasing;
-use crate::compare::terrain_image::{TerrainImage, roles_of};
+use crate::compare::terrain_image::{TerrainImage, roles_of, stands_alone};
 use crate::compare::unchanged::{self, LaterZone};
 use crate::compare::{Detail, Difference, Figure, Key, Subject, Verb, Version, wording};
 
@@ -277,37 +278,52 @@ impl Differ<'_> {
 
     /// How an object that both versions have has changed. Empty if it has not.
     fn object_changes(&mut self, old: &Object<'_>, new: &Object<'_>, key: Key, has_changed_zone: bool) -> Vec<Detail> {
-        let stamps = if new.is_terrain() { self.record_restamped(old.zone(), new.zone()) } else { Vec::new() };
-        let stamps: Vec<_> = stamps.iter().map(String::as_str).collect();
-        let has_other_text = Piece::of_object(old, key).differs_apart_from(&Piece::of_object(new, key), &stamps);
+        let told = if new.is_terrain() { self.diff_images(old.zone(), new.zone()) } else { Vec::new() };
+        let told: Vec<_> = told.iter().map(String::as_str).collect();
+        let has_other_text = Piece::of_object(old, key).differs_apart_from(&Piece::of_object(new, key), &told);
         if !has_other_text && !has_changed_zone {
             return Vec::new();
         }
         let mut changes = wording::object_changes(old, new, has_changed_zone);
+        changes.retain(|change| !told.iter().any(|property| same_word(property, change.topic())));
         if changes.is_empty() {
             changes.push(Detail::new(Verb::Respelt, "comments or spelling changed"));
         }
         changes
     }
 
-    /// Records the images of a zone whose stamps show a change. Gives the names of those stamp properties, which are no
-    /// differences of their own.
-    fn record_restamped(&mut self, old_zone: &Zone, new_zone: &Zone) -> Vec<String> {
-        let mut stamps = Vec::new();
+    /// Lists the images that a zone has gained or lost, and records those whose stamps show a change. Gives the names
+    /// of the properties that tell of these, which are no differences of their own.
+    fn diff_images(&mut self, old_zone: &Zone, new_zone: &Zone) -> Vec<String> {
+        let mut told = Vec::new();
         for role in roles_of([old_zone, new_zone]) {
             let old = TerrainImage::of(self.versions[OLD], old_zone, &role);
             let new = TerrainImage::of(self.versions[NEW], new_zone, &role);
-            if let Some(path) = &new.path
-                && old.stamp != new.stamp
-                && !old.has_same_pixels(&new)
-            {
-                stamps.push(role.stamp_property());
-                if old.has_same_path(&new) {
-                    self.found.restamped.insert(folded_path(path), Figure::of_zone(new_zone));
+            match (&old.path, &new.path) {
+                (None, Some(path)) | (Some(path), None) if stands_alone(&role) => {
+                    told.extend([role.property().into_owned(), role.stamp_property()]);
+                    let change = match old.path {
+                        None => Detail::new(Verb::Added, format!("added, as {path}")),
+                        Some(_) => Detail::new(Verb::Removed, "removed"),
+                    };
+                    let title = wording::role_title(&role, new_zone).unwrap_or_else(|| path.clone());
+                    let zones = [old_zone, new_zone];
+                    self.found.differences.push(Difference {
+                        figures: zones.map(|zone| Some(Figure::of_zone(zone))),
+                        spans: zones.map(|zone| zone.terrain_object().map(|terrain| terrain.text_span(None))),
+                        ..Difference::new(Subject::Image(path.clone()), title, vec![change])
+                    });
                 }
+                (_, Some(path)) if old.stamp != new.stamp && !old.has_same_pixels(&new) => {
+                    told.push(role.stamp_property());
+                    if old.has_same_path(&new) {
+                        self.found.restamped.insert(folded_path(path), Figure::of_zone(new_zone));
+                    }
+                }
+                _ => {}
             }
         }
-        stamps
+        told
     }
 
     /// Lists the comments that were added or removed. One that only moved is no difference.

@@ -3,9 +3,12 @@
 //! The maps are compared by zone and object, then the images by pixel, the prefabs as maps, and last the projects by type. Text that differs
 //! only in its layout is reported only where the maps have no other difference.
 
+mod ground_settings;
 mod group_members;
 mod location_moves;
 mod map;
+
+use std::collections::BTreeMap;
 
 use engine_base::path_spelling::folded_path;
 use engine_level::prefabs::PrefabFile;
@@ -13,18 +16,30 @@ use engine_level::prelude::*;
 use engine_map::project::{FILE_NAME, Project};
 use engine_map::{Map, Name};
 
-use super::{Detail, Difference, Differences, Figure, Subject, Verb, Version};
+use super::{Detail, Difference, Differences, Figure, ImageChange, Subject, Verb, Version, wording};
 use map::MapDiff;
+
+/// The images that have been compared already, by their plain paths. One that has not changed has `None`.
+pub type ComparedImages = BTreeMap<String, Option<ImageChange>>;
 
 /// Lists all that differs between two versions.
 pub fn diff(old: &Version, new: &Version) -> Differences {
-    let MapDiff { mut differences, restamped } = map::diff(old, new);
+    diff_with(old, new, &ComparedImages::new())
+}
+
+/// Lists all that differs between two versions, which need not hold the `compared` images.
+pub fn diff_with(old: &Version, new: &Version, compared: &ComparedImages) -> Differences {
+    let MapDiff { mut differences, mut restamped } = map::diff(old, new);
+    restamped.retain(|path, _| !matches!(compared.get(path), Some(None)));
     if differences.is_empty() && restamped.is_empty() && !old.map.has_same_bytes(&new.map) {
         differences.push(diff_layout(&old.map, &new.map));
     }
     for path in new.image_paths() {
-        let restamped_zone = restamped.get(&folded_path(&path));
-        differences.extend(diff_image(old, new, path, restamped_zone));
+        let file = folded_path(&path);
+        differences.extend(match compared.get(&file) {
+            Some(change) => change.as_ref().map(|change| Difference::of_image(path, change, Some(&new.map))),
+            None => diff_image(old, new, path, restamped.get(&file)),
+        });
     }
     for (name, file) in new.changed_prefabs(old) {
         differences.push(diff_prefab([old.prefab(&name), file.as_ref()], name, new));
@@ -48,23 +63,19 @@ fn diff_layout(old: &Map, new: &Map) -> Difference {
 
 /// Compares two versions of an image. `restamped_zone` is the zone whose stamp says that it has changed, if any.
 fn diff_image(old: &Version, new: &Version, path: String, restamped_zone: Option<&Figure>) -> Option<Difference> {
-    if let (Some(before), Some(after)) = (old.images.get(&path), new.images.get(&path)) {
-        return if before == after { None } else { Some(Difference::of_image(path, before, after, Some(&new.map))) };
-    }
-    let not_compared = |when: &str, cause: &str| {
-        Detail::new(Verb::Unreadable, format!("cannot be compared, since it cannot be read as it {when}: {cause}"))
-    };
-    let change = if let Some(unreadable) = new.unreadable_image(&path) {
-        not_compared("is now", &unreadable.cause)
+    let change = if let (Some(before), Some(after)) = (old.images.get(&path), new.images.get(&path)) {
+        ImageChange::of(before, after)?
+    } else if let Some(unreadable) = new.unreadable_image(&path) {
+        ImageChange::IsUnreadable(unreadable.clone())
     } else if let Some(unreadable) = old.unreadable_image(&path) {
-        not_compared("was", &unreadable.cause)
-    } else if restamped_zone.is_some() {
-        Detail::new(Verb::Changed, "changed, by its stamp")
+        ImageChange::WasUnreadable(unreadable.clone())
     } else {
-        return None;
+        let figures = [Some(restamped_zone?.clone()), restamped_zone.cloned()];
+        let title = wording::image_title(Some(&new.map), &path);
+        let changes = vec![Detail::new(Verb::Changed, "changed, by its stamp")];
+        return Some(Difference { figures, ..Difference::new(Subject::Image(path), title, changes) });
     };
-    let figures = [restamped_zone.cloned(), restamped_zone.cloned()];
-    Some(Difference { figures, ..Difference::new(Subject::Image(path.clone()), path, vec![change]) })
+    Some(Difference::of_image(path, &change, Some(&new.map)))
 }
 
 /// The difference between two files of a prefab that have other bytes.
@@ -104,6 +115,7 @@ fn diff_project(old: &[u8], new: &[u8]) -> Difference {
         changes.push(Detail::new(Verb::Changed, format!("the layer {} {verb}", layer.name)));
     }
     changes.extend(only_in_old.map(|layer| Detail::new(Verb::Changed, format!("the layer {} removed", layer.name))));
+    changes.extend(ground_settings::changes(&old.ground, &new.ground));
     if changes.is_empty() {
         changes.push(Detail::new(Verb::Changed, "settings or comments changed"));
     }

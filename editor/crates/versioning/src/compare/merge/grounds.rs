@@ -10,19 +10,18 @@ use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
-use engine_level::terrain::{Ground, paint};
+use engine_level::terrain::Ground;
 use engine_map::{ImageRole, Zone};
 use foldhash::HashMap;
 use glam::DVec2;
-use image::ColorType;
 
 use super::conflict::Conflict;
 use super::heights::{self, Heightmap};
 use super::pixels::{self, ImageFile};
 use super::resolver::ConflictResolver;
 use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
-use crate::compare::terrain_image::{Content, Extent, TerrainImage, roles_of};
-use crate::compare::{Figure, Key, Subject};
+use crate::compare::terrain_image::{Content, Extent, TerrainImage, roles_of, stands_alone};
+use crate::compare::{Figure, Key, Subject, wording};
 
 /// One image of one zone, in the three versions and in the result.
 pub struct MergedImage {
@@ -156,12 +155,12 @@ impl ImageMerger<'_> {
         let [we_resized, they_resized] = [OURS, THEIRS].map(|side| self.extents[side] != self.extents[BASE]);
         let is_resized_under_an_edit =
             self.extents[OURS] != self.extents[THEIRS] && ((we_resized && they_edited) || (they_resized && we_edited));
-        let result = if !self.includes_theirs(ours, theirs) {
+        let result = if !self.includes_theirs(&role, ours, theirs) {
             ours.clone()
         } else if is_resized_under_an_edit {
             let descriptions = [we_resized, they_resized]
                 .map(|resized| if resized { "gave the terrain another size or model" } else { "edited the image" });
-            let side = self.report(&versions, "", descriptions);
+            let side = self.report(&role, &versions, "", descriptions);
             versions[*self.terrain_from.get_or_insert(side)].clone()
         } else if !they_changed_ground || ours.gives_same_ground(theirs) {
             with_merged_path(ours.clone(), &versions)
@@ -182,11 +181,16 @@ impl ImageMerger<'_> {
 
     /// Whether the merge takes their change to an image. A revert takes an image back together with the properties
     /// that give its pixels their meaning, whichever of the two it was asked for.
-    fn includes_theirs(&self, ours: &TerrainImage, theirs: &TerrainImage) -> bool {
+    fn includes_theirs(&self, role: &ImageRole, ours: &TerrainImage, theirs: &TerrainImage) -> bool {
         if !self.resolver.is_reverting() {
             return true;
         }
-        let includes_image = ours.path.clone().is_some_and(|path| self.resolver.includes(&Subject::Image(path)));
+        let includes_file =
+            |image: &TerrainImage| image.path.clone().is_some_and(|path| self.resolver.includes(&Subject::Image(path)));
+        let includes_image = includes_file(ours);
+        if stands_alone(role) && ours.path.is_some() != theirs.path.is_some() {
+            return includes_image || includes_file(theirs);
+        }
         let includes_text =
             self.resolver.includes(&self.terrain) && (ours.range != theirs.range || !ours.has_same_path(theirs));
         let can_be_restored = !theirs.is_unknown() || !ours.has_same_path(theirs);
@@ -199,16 +203,15 @@ impl ImageMerger<'_> {
         let (Some(path), Some(_)) = (&ours.path, &theirs.path) else {
             let descriptions =
                 [ours, theirs].map(|side| if side.path.is_some() { "edited it" } else { "took it off the terrain" });
-            return versions[self.report(versions, "", descriptions)].clone();
+            return versions[self.report(role, versions, "", descriptions)].clone();
         };
         let (Some(our_pixels), Some(their_pixels), false) = (ours.pixels(), theirs.pixels(), base.is_unknown()) else {
-            return self.merge_without_pixels(versions);
+            return self.merge_without_pixels(role, versions);
         };
-        let file = ImageFile { path, map: Some(self.sides.map(OURS)) };
+        let file = ImageFile { path, map: Some(self.sides.map(OURS)), role: Some(role) };
         let has_one_range = base.range == ours.range && ours.range == theirs.range;
         if *role != ImageRole::Heights || (has_one_range && base.path.is_some()) {
-            let blank = Raster::filled(our_pixels.size(), ColorType::Rgba16, paint::blank(role));
-            let base_pixels = Some(base.pixels().map_or(&blank, |pixels| &**pixels));
+            let base_pixels = base.pixels().map(|pixels| &**pixels);
             let merged = pixels::merge(self.resolver, &file, base_pixels, [our_pixels, their_pixels]);
             return with_merged_pixels(merged, ours.range, versions);
         }
@@ -232,12 +235,12 @@ impl ImageMerger<'_> {
         }
         let descriptions = [our_pixels, their_pixels]
             .map(|pixels| format!("made it anew, at {} x {} pixels", pixels.size().x, pixels.size().y));
-        versions[self.report(versions, "", descriptions)].clone()
+        versions[self.report(role, versions, "", descriptions)].clone()
     }
 
     /// Merges an image that some version lacks the pixels of. Only one that keeps its file and its range can be left to
     /// a merge of that file alone.
-    fn merge_without_pixels(&self, versions: &[TerrainImage; 3]) -> TerrainImage {
+    fn merge_without_pixels(&self, role: &ImageRole, versions: &[TerrainImage; 3]) -> TerrainImage {
         let [base, ours, theirs] = versions;
         let is_unreadable = versions.iter().any(|image| matches!(image.content, Content::Unreadable(_)));
         let keeps_file = ours.has_same_path(theirs) && (base.path.is_none() || base.has_same_path(ours));
@@ -255,7 +258,8 @@ impl ImageMerger<'_> {
             Some([low, high]) if side.range != base.range => format!("made HeightRange {low} to {high}"),
             _ => "edited it".to_owned(),
         });
-        versions[self.report(versions, &format!(", which cannot be merged because {cause}"), descriptions)].clone()
+        versions[self.report(role, versions, &format!(", which cannot be merged because {cause}"), descriptions)]
+            .clone()
     }
 
     /// The heights that no red and full red stand for. `None` where only the terrain's model could say.
@@ -269,9 +273,16 @@ impl ImageMerger<'_> {
     }
 
     /// Reports a conflict over a whole image, and gives the side to take. `remark` ends its title.
-    fn report(&self, versions: &[TerrainImage; 3], remark: &str, descriptions: [impl Into<String>; 2]) -> usize {
+    fn report(
+        &self,
+        role: &ImageRole,
+        versions: &[TerrainImage; 3],
+        remark: &str,
+        descriptions: [impl Into<String>; 2],
+    ) -> usize {
         let path = [OURS, THEIRS, BASE].into_iter().find_map(|side| versions[side].path.clone()).unwrap_or_default();
-        let title = format!("{path} of {}{remark}", self.zone.title());
+        let title = wording::role_title(role, self.zone).unwrap_or_else(|| format!("{path} of {}", self.zone.title()));
+        let title = title + remark;
         let conflict = Conflict::new(Subject::Image(path), title, descriptions);
         self.resolver.report(conflict.shown_at(Some(Figure::of_zone(self.zone))))
     }

@@ -21,7 +21,7 @@
 //!    mends groups and references, and `environments` keeps each with its location.
 //! 5. `image_files` gives each merged image a file.
 //! 6. `fit` looks for zones that were sound on each side and no longer fit together. Such a conflict has no side to
-//!    choose, since the result holds the work of both.
+//!    choose, since the result holds the work of both. Nor has `lost_paint`, for which the project has no texture left.
 
 mod added_zones;
 mod conflict;
@@ -38,6 +38,7 @@ mod instances;
 mod layer_names;
 mod links;
 mod locations;
+mod lost_paint;
 mod map;
 mod object_versions;
 mod objects;
@@ -70,6 +71,7 @@ use zone_list::ZoneList;
 
 pub use conflict::Conflict;
 pub use resolver::{Merged, Strategy};
+pub(super) use sides::other_side;
 pub use sides::{BASE, OURS, THEIRS};
 
 /// Merges the base, ours and theirs.
@@ -105,7 +107,9 @@ pub fn merge(versions: [&Version; 3], strategy: &Strategy) -> Merged<Version> {
         }
         world
     };
-    resolver.finish(Version { project, prefabs, ..world })
+    let merged = Version { project, prefabs, ..world };
+    lost_paint::report(versions, &merged, &resolver);
+    resolver.finish(merged)
 }
 
 /// The new version with one of its differences from the old taken back.
@@ -134,7 +138,7 @@ pub fn revert(old: &Version, new: &Version, subjects: &[Subject]) -> Version {
 /// Merges our image and theirs by pixel and channel, whatever it means. `name` is what its conflicts call it.
 pub fn merge_images(name: &str, base: Option<&Raster>, sides: [&Raster; 2], strategy: &Strategy) -> Merged<Raster> {
     let resolver = ConflictResolver::new(strategy);
-    let image = pixels::merge(&resolver, &ImageFile { path: name, map: None }, base, sides);
+    let image = pixels::merge(&resolver, &ImageFile { path: name, map: None, role: None }, base, sides);
     resolver.finish(image)
 }
 

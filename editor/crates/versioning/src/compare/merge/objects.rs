@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use editor_edit::wording::counted;
 use engine_map::syntax::number;
-use engine_map::syntax::properties::{HEIGHT_RANGE, NEIGHBORS, POS, ROTATE, SCALE};
+use engine_map::syntax::properties::{GROUND_TEX_NAMES, HEIGHT_RANGE, NEIGHBORS, POS, ROTATE, SCALE};
 use engine_map::{ImageRole, Object};
 use engine_runtime::prelude::*;
 use engine_runtime::{DESTINATION, destination};
@@ -239,6 +239,14 @@ impl<'a> ObjectMerger<'a> {
         }
         let mut deferred: Vec<_> = deferred.into_iter().map(Cow::from).collect();
         if versions.is_our_terrain() {
+            // One side may know a texture by its new name, and the other by its old one.
+            let [ours, theirs] = [OURS, THEIRS].map(|side| {
+                let terrain = versions.objects[side]?.zone().terrain()?;
+                Some(self.sides.project.ground.textures_of_channels(terrain))
+            });
+            if ours == theirs {
+                deferred.push(GROUND_TEX_NAMES.into());
+            }
             for image in &self.grounds.of(zone).images {
                 deferred.push(image.role.stamp_property().into());
                 if image.is_edited {

@@ -1,28 +1,46 @@
-//! Merges a terrain image by pixel and channel.
+//! Merges a terrain image by pixel, and by channel where each channel stands for a thing of its own.
 
 use engine_assets::Raster;
-use engine_level::terrain::paint::UNPAINTED;
-use engine_map::Map;
+use engine_assets::raster::Pixel;
+use engine_level::terrain::paint::{self, UNPAINTED};
+use engine_map::{ImageRole, Map};
 use glam::UVec2;
 use image::{ColorType, ImageFormat};
 
 use super::conflict::Conflict;
 use super::resolver::ConflictResolver;
 use super::sides::{OURS, THEIRS};
-use crate::compare::Subject;
 use crate::compare::pixel_region::PixelRegion;
+use crate::compare::{Subject, wording};
 
 /// The image that is being merged, for reporting its conflicts.
 pub struct ImageFile<'a> {
     pub path: &'a str,
     /// A map that uses the image, which gives a conflict its place in the world.
     pub map: Option<&'a Map>,
+    /// What the image is to that map.
+    pub role: Option<&'a ImageRole>,
 }
 
 impl ImageFile<'_> {
     fn conflict(&self, region: PixelRegion, size: UVec2, descriptions: [String; 2]) -> Conflict {
         let figure = self.map.and_then(|map| region.figure(map, self.path, size));
-        Conflict::new(Subject::Image(self.path.to_owned()), self.path, descriptions).shown_at(figure)
+        let title = wording::image_title(self.map, self.path);
+        Conflict::new(Subject::Image(self.path.to_owned()), title, descriptions).shown_at(figure)
+    }
+
+    /// The pixel that an image which both sides added started from. Heights have no such past.
+    fn blank(&self, sides: [&Raster; 2]) -> Option<Pixel> {
+        match self.role {
+            Some(ImageRole::Heights) => None,
+            Some(role) => Some(paint::blank(role)),
+            None => sides.iter().all(|side| side.has_alpha()).then_some(UNPAINTED),
+        }
+    }
+
+    /// Whether a pixel's channels are one value, such as a colour, of which a mix would be neither side's.
+    fn has_whole_pixels(&self) -> bool {
+        !matches!(self.role, None | Some(ImageRole::Heights | ImageRole::Paint))
     }
 
     /// Reports pixels that both sides changed, and gives the side to take in them.
@@ -60,11 +78,10 @@ pub fn merge(
     let size = ours.size();
     let conflict_on_whole =
         |descriptions| take(resolver.report(file.conflict(PixelRegion::default(), size, descriptions)));
-    let base = match base {
-        Some(base) => base,
-        // Paint starts from nothing. Any other image that both sides added has no past to merge from.
-        None if ours.has_alpha() && theirs.has_alpha() => &Raster::filled(size, ColorType::Rgba16, UNPAINTED),
-        None => return conflict_on_whole(["added it".into(), "added another of that name".into()]),
+    let base = match (base, file.blank(sides)) {
+        (Some(base), _) => base,
+        (None, Some(blank)) => &Raster::filled(size, ColorType::Rgba16, blank),
+        (None, None) => return conflict_on_whole(["added it".into(), "added another of that name".into()]),
     };
     if base.size() != size || theirs.size() != size {
         return conflict_on_whole(
@@ -77,21 +94,29 @@ pub fn merge(
         );
     }
 
+    let has_whole_pixels = file.has_whole_pixels();
+    let is_conflict = |base: Pixel, ours: Pixel, theirs: Pixel| match has_whole_pixels {
+        true => ours != base && theirs != base && ours != theirs,
+        false => channels_conflict(base, ours, theirs),
+    };
+    let merge_pixel = |base: Pixel, winner: Pixel, loser: Pixel| {
+        if has_whole_pixels && winner != base { winner } else { merge_channels(base, winner, loser) }
+    };
     let mut merged = widened(ours, theirs);
     let mut conflicts = Vec::new();
     let mut region = PixelRegion::default();
     merged.update([UVec2::ZERO, size - 1], |at, our_pixel| {
         let base_pixel = base.get(at);
         let their_pixel = theirs.get(at);
-        if channels_conflict(base_pixel, our_pixel, their_pixel) {
+        if is_conflict(base_pixel, our_pixel, their_pixel) {
             conflicts.push(at);
             region.add(at);
         }
-        merge_channels(base_pixel, our_pixel, their_pixel)
+        merge_pixel(base_pixel, our_pixel, their_pixel)
     });
     if !conflicts.is_empty() && file.report_pixels(resolver, region, size) == THEIRS {
         for at in conflicts {
-            merged.set(at, merge_channels(base.get(at), theirs.get(at), ours.get(at)));
+            merged.set(at, merge_pixel(base.get(at), theirs.get(at), ours.get(at)));
         }
     }
     merged

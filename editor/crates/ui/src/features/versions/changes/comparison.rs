@@ -4,11 +4,11 @@ use anyhow::Result;
 use editor_session::Session;
 use editor_session::document::{ChangeStamp, Document};
 use editor_session::task::{Task, TaskHandle};
-use editor_versioning::compare::{self, Difference, Differences, Subject, Unreadable, Verb, Version};
+use editor_versioning::baseline::Baseline;
+use editor_versioning::compare::{Difference, Differences, Subject, Verb};
 use eframe::egui::Color32;
 use engine_assets::LoadMode;
 use engine_base::progress;
-use engine_level::prelude::*;
 
 use crate::features::versions::markers::{Marker, Markers};
 use crate::theme;
@@ -24,7 +24,7 @@ pub struct Found {
 /// A step that takes differences back.
 pub struct Reversal {
     pub label: String,
-    pub old: Version,
+    pub old: Baseline,
     /// What to take from the old version. `None` is everything.
     pub subjects: Option<Vec<Subject>>,
 }
@@ -33,7 +33,7 @@ pub struct Reversal {
 #[derive(Default)]
 pub struct Comparison {
     /// The other version, with its name.
-    other: Option<(String, Version)>,
+    other: Option<(String, Baseline)>,
     task: Option<Task<Found>>,
     /// The state of the document that the last task was started for.
     started_at: Option<ChangeStamp>,
@@ -41,8 +41,8 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn with(name: String, version: Version) -> Self {
-        Self { other: Some((name, version)), ..Self::default() }
+    pub fn with(name: String, baseline: Baseline) -> Self {
+        Self { other: Some((name, baseline)), ..Self::default() }
     }
 
     pub fn name(&self) -> &str {
@@ -53,8 +53,11 @@ impl Comparison {
         self.task.as_ref().map(Task::handle)
     }
 
-    fn old(&self, document: &Document) -> Version {
-        self.other.as_ref().map_or(document.saved_version(), |(_, version)| version).clone()
+    fn old(&self, document: &Document) -> Baseline {
+        match &self.other {
+            Some((_, baseline)) => baseline.clone(),
+            None => Baseline::with_source(document.saved_version().clone(), document.level().assets.clone()),
+        }
     }
 
     /// Compares again, on another thread, if the document has changed. True if new differences have come in.
@@ -83,8 +86,7 @@ impl Comparison {
         let stamp = document.change_stamp();
         self.started_at = Some(stamp);
         self.task = Some(Task::start(session.waker(), move || {
-            let new = new.with_images_read(|path| Some(level.assets.lim_tex(path).map_err(Unreadable::because)));
-            let differences = compare::diff(&old, &new);
+            let differences = old.diff(&new)?;
             progress::check_cancelled()?;
             let marker = |difference: &Difference| {
                 (

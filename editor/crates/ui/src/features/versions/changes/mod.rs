@@ -9,10 +9,10 @@ use anyhow::Result;
 use editor_session::document::Document;
 use editor_session::task::TaskHandle;
 use editor_session::{Session, storage};
-use editor_versioning::compare::{Unreadable, Version};
+use editor_versioning::baseline::Baseline;
+use editor_versioning::compare::{Subject, Version};
 use editor_versioning::git;
 use eframe::egui::{self, Key};
-use engine_level::prelude::*;
 use engine_level::store;
 
 use crate::dock::{Layout, Tab};
@@ -41,7 +41,10 @@ const WITH_COMMIT: Action =
 pub const WITH_BEFORE_EXTERNAL_CHANGE: Action =
     Action::new(Group::Versions, "CompareWithBeforeNews", "Compare with before the last change on disk", |workspace| {
         if let Some(before) = workspace.feature::<Changes>().before_external_change.clone() {
-            show_comparison(workspace, Comparison::with("before the change on disk".to_owned(), before));
+            show_comparison(
+                workspace,
+                Comparison::with("before the change on disk".to_owned(), Baseline::held(before)),
+            );
         }
     })
     .enabled_when(|workspace| workspace.feature::<Changes>().before_external_change.is_some());
@@ -119,7 +122,9 @@ pub fn compare_menu(ui: &mut egui::Ui, session: &Session, controls: &Controls, r
 fn compare_with_earlier_save(workspace: &mut Workspace, index: usize) {
     let Some(store) = workspace.session.earlier_save_store() else { return };
     let Some(save) = workspace.session.earlier_saves().get(index).cloned() else { return };
-    read_and_compare(workspace, format!("the save of {}", storage::ago(save.time)), move || store.version(&save));
+    read_and_compare(workspace, format!("the save of {}", storage::ago(save.time)), move || {
+        Ok(Baseline::held(store.version(&save)?))
+    });
 }
 
 fn compare_with_file(workspace: &mut Workspace, file: PathBuf) {
@@ -128,11 +133,11 @@ fn compare_with_file(workspace: &mut Workspace, file: PathBuf) {
     read_and_compare(workspace, name, move || {
         let other = store::open_like(&file, None, Some(&level.map))?;
         let version = Version { project: level.project.source.clone(), ..Version::of(&other) };
-        Ok(version.with_images_read(|path| Some(other.assets.lim_tex(path).map_err(Unreadable::because))))
+        Ok(Baseline::with_source(version, other.assets.clone()))
     });
 }
 
-fn read_and_compare(workspace: &mut Workspace, name: String, read: impl FnOnce() -> Result<Version> + Send + 'static) {
+fn read_and_compare(workspace: &mut Workspace, name: String, read: impl FnOnce() -> Result<Baseline> + Send + 'static) {
     workspace.run_job("Reading the other version", read, |workspace, version| match version {
         Ok(version) => show_comparison(workspace, Comparison::with(name, version)),
         Err(error) => workspace.alert("There is nothing to compare with", error),
@@ -149,6 +154,15 @@ fn revert(workspace: &mut Workspace, row: Option<usize>) {
     workspace.cancel_gesture();
     let reversal = workspace.feature::<Changes>().comparison.reversal(workspace.document(), row);
     let Some(Reversal { label, old, subjects }) = reversal else { return };
+    let current = workspace.document().current_version();
+    let read = move || old.for_revert(&current, subjects.as_deref()).map(|old| (old, subjects));
+    workspace.run_job("Reading the other version", read, |workspace, read| match read {
+        Ok((old, subjects)) => revert_to(workspace, label, old, subjects),
+        Err(error) => workspace.alert("Nothing was reverted", error),
+    });
+}
+
+fn revert_to(workspace: &mut Workspace, label: String, old: Version, subjects: Option<Vec<Subject>>) {
     let pending = workspace.session.revert(label, old, subjects);
     workspace.when_ready(pending, |workspace, has_changed| {
         if !has_changed {

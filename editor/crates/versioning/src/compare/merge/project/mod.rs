@@ -2,8 +2,11 @@
 //!
 //! Our document is changed in place, so whatever they did not touch keeps our layout. `tables` merges the keys,
 //! `comments` the text around them, and `types` knows what makes two entries one type and keeps their codes unique.
+//! `ground` merges the ground's textures, rules and covers, which must not end with any of the `ground_faults`.
 
 mod comments;
+mod ground;
+mod ground_faults;
 mod tables;
 mod types;
 
@@ -40,6 +43,7 @@ pub fn merge(resolver: &ConflictResolver<'_>, files: [&[u8]; 3]) -> Vec<u8> {
     ours.set_trailing(comments::merge(trailing));
     let repeated_before = [types::repeated_codes(&ours), types::repeated_codes(&theirs)].concat();
     tables::merge_table(resolver, "", &base, &mut ours, &theirs);
+    ground::merge(resolver, &base, &mut ours, &theirs);
     if let Some(code) = types::repeated_codes(&ours).into_iter().find(|code| !repeated_before.contains(code)) {
         let reason = format!("two types would have the code {code}");
         return conflict_on_whole_file(&reason, ["gave it to one", "gave it to another"]);

@@ -6,14 +6,13 @@ use engine_map::project::FILE_NAME;
 use toml_edit::{ArrayOfTables, Item, Table, Value};
 
 use super::comments::merge_decor;
+use super::ground;
 use super::types::{self, FORMER_NAMES, NEXT_CODE, SOURCE};
 use crate::compare::Subject;
 use crate::compare::merge::conflict::Conflict;
 use crate::compare::merge::resolver::ConflictResolver;
 use crate::compare::merge::sides::{BASE, OURS, THEIRS};
 use crate::compare::sequence::merged_order;
-
-const GROUND_TEXTURES: &str = "ground_textures";
 
 /// Merges their table into ours.
 pub fn merge_table(resolver: &ConflictResolver<'_>, path: &str, base: &Table, ours: &mut Table, theirs: &Table) {
@@ -22,6 +21,9 @@ pub fn merge_table(resolver: &ConflictResolver<'_>, path: &str, base: &Table, ou
     let no_entries = ArrayOfTables::new();
     let removed = base.iter().filter(|(name, _)| !theirs.contains_key(name));
     for (name, _) in theirs.iter().chain(removed) {
+        if path.is_empty() && ground::LISTS.contains(&name) {
+            continue;
+        }
         let path = if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
         let base_item = base.get(name);
         match (ours.get_mut(name), theirs.get(name)) {
@@ -32,7 +34,8 @@ pub fn merge_table(resolver: &ConflictResolver<'_>, path: &str, base: &Table, ou
             (Some(Item::ArrayOfTables(our_entries)), their_item @ (Some(Item::ArrayOfTables(_)) | None)) => {
                 let [base_entries, their_entries] =
                     [base_item, their_item].map(|item| item.and_then(Item::as_array_of_tables).unwrap_or(&no_entries));
-                *our_entries = merge_entries(resolver, &path, [base_entries, our_entries, their_entries]);
+                let lists = [base_entries, &*our_entries, their_entries];
+                *our_entries = merge_entries(resolver, &path, lists, &ListPolicy::by_name(lists));
             }
             // Former names that we changed are joined with theirs once the entry's own name is merged.
             (Some(our_item), Some(_))
@@ -50,7 +53,14 @@ pub fn merge_table(resolver: &ConflictResolver<'_>, path: &str, base: &Table, ou
 }
 
 /// Gives our table one side's item for a key, with the merged comments.
-fn merge_key(resolver: &ConflictResolver<'_>, path: &str, name: &str, base: &Table, ours: &mut Table, theirs: &Table) {
+pub fn merge_key(
+    resolver: &ConflictResolver<'_>,
+    path: &str,
+    name: &str,
+    base: &Table,
+    ours: &mut Table,
+    theirs: &Table,
+) {
     let tables = [base, ours, theirs];
     let key_decor = merge_decor(tables.map(|table| Some(table.key(name)?.leaf_decor())));
     let value_decor = merge_decor(tables.map(|table| Some(table.get(name)?.as_value()?.decor())));
@@ -112,7 +122,7 @@ fn normalized(item: &Item) -> String {
 }
 
 /// Clears the positions that their tables have in their own file, which mean nothing in ours.
-fn forget_positions(item: &mut Item) {
+pub fn forget_positions(item: &mut Item) {
     let tables = match item {
         Item::Table(table) => vec![table],
         Item::ArrayOfTables(tables) => tables.iter_mut().collect(),
@@ -126,18 +136,38 @@ fn forget_positions(item: &mut Item) {
     }
 }
 
+/// How the entries of a list are told apart and merged.
+pub struct ListPolicy<'a> {
+    /// What each entry of each version is known by.
+    pub ids: [Vec<String>; 3],
+    /// Whether an entry that both sides have is merged by key, given its id and whether the base has it too.
+    pub merges_keys: &'a dyn Fn(&str, bool) -> bool,
+    /// Whether an entry that they moved goes where they put it, given whether we moved it too.
+    pub takes_their_move: &'a dyn Fn(bool) -> bool,
+}
+
+impl ListPolicy<'_> {
+    /// Entries are known by their names in the base, and keep our order.
+    pub fn by_name(lists: [&ArrayOfTables; 3]) -> Self {
+        let ids = lists.map(|list| entry_ids(list, |entry| types::name_in_base(entry, lists[BASE])));
+        Self { ids, merges_keys: &|_, _| true, takes_their_move: &|_| false }
+    }
+}
+
 /// Merges the base's array of tables, ours and theirs.
-fn merge_entries(resolver: &ConflictResolver<'_>, path: &str, lists: [&ArrayOfTables; 3]) -> ArrayOfTables {
-    // Paint knows a ground texture only by its index, so no entry may move to make room for another.
-    let is_by_index = path == GROUND_TEXTURES;
-    let ids = lists.map(|list| entry_ids(list, lists[BASE], is_by_index));
-    let ids = ids.each_ref().map(|ids| ids.iter().map(String::as_str).collect::<Vec<_>>());
+pub fn merge_entries(
+    resolver: &ConflictResolver<'_>,
+    path: &str,
+    lists: [&ArrayOfTables; 3],
+    policy: &ListPolicy<'_>,
+) -> ArrayOfTables {
+    let ids = policy.ids.each_ref().map(|ids| ids.iter().map(String::as_str).collect::<Vec<_>>());
     let mut merged = ArrayOfTables::new();
-    for id in merged_order(ids.each_ref().map(Vec::as_slice), |_, _| false) {
+    for id in merged_order(ids.each_ref().map(Vec::as_slice), |_, both_moved| (policy.takes_their_move)(both_moved)) {
         let entry_in = |side: usize| lists[side].get(ids[side].iter().position(|own| *own == id)?).cloned();
         let path = format!("{path}.{id}");
         match [BASE, OURS, THEIRS].map(entry_in) {
-            [base, Some(ours), Some(theirs)] if !is_by_index => {
+            [base, Some(ours), Some(theirs)] if (policy.merges_keys)(id, base.is_some()) => {
                 let base = base.unwrap_or_default();
                 let mut entry = ours.clone();
                 merge_table(resolver, &path, &base, &mut entry, &theirs);
@@ -159,12 +189,12 @@ fn merge_entries(resolver: &ConflictResolver<'_>, path: &str, lists: [&ArrayOfTa
     merged
 }
 
-/// What each entry of a list is known by in every version: its name in the base, or else its index, such as `#2`.
-fn entry_ids(list: &ArrayOfTables, base: &ArrayOfTables, is_by_index: bool) -> Vec<String> {
+/// What each entry of a list is known by: its name if no earlier one has that, or else its index, such as `#2`.
+pub fn entry_ids(list: &ArrayOfTables, name_of: impl Fn(&Table) -> Option<String>) -> Vec<String> {
     let mut ids = Vec::new();
     for (index, entry) in list.iter().enumerate() {
-        match types::name_in_base(entry, base) {
-            Some(name) if !is_by_index && !ids.contains(&name) => ids.push(name),
+        match name_of(entry) {
+            Some(name) if !ids.contains(&name) => ids.push(name),
             _ => ids.push(format!("#{}", index + 1)),
         }
     }

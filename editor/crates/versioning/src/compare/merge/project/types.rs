@@ -12,11 +12,11 @@ pub const FORMER_NAMES: &str = "former_names";
 pub const NEXT_CODE: &str = "next_code";
 pub const SOURCE: &str = "source";
 const TYPES: &str = "types";
-const NAME: &str = "name";
+pub const NAME: &str = "name";
 const CODE: &str = "code";
 
 /// An entry's name in lower case.
-fn name_of(entry: &Table) -> Option<String> {
+pub fn name_of(entry: &Table) -> Option<String> {
     entry.get(NAME)?.as_str().map(str::to_lowercase)
 }
 
