@@ -1,28 +1,29 @@
 //! The assets under one root: found, loaded once, and loaded again when their files change.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use easy_ext::ext;
 use engine_base::path_spelling::{last_part, same_path};
-use engine_base::real_path::RealPath;
 use engine_base::space::Fit;
 
 use crate::cache::{Cache, Dependencies, Loaded};
 use crate::error::AssetError;
+use crate::ground_surface::{GroundMaps, GroundSurface};
 use crate::limits::{MAX_IMAGE_BYTES, MAX_PANORAMA_BYTES};
 use crate::load::{self, LoadError};
+use crate::locator::{Locator, real_file};
 use crate::lock::lock;
 use crate::model::mesh::ModelExt;
 use crate::model::variants::ModelVariantsExt;
 use crate::model::{Material, Model, variants};
 use crate::panorama::Panorama;
-use crate::paths::{NotFound, Resolver};
-use crate::raster::{Pixel, Raster};
+use crate::raster::Raster;
 use crate::rig::ClipLibrary;
+use crate::streaming::{LazyRaster, RasterStore};
 use crate::texture::{Texture, Usage};
 use crate::{formats, texturing};
 
@@ -62,12 +63,11 @@ pub struct Additions {
     pub clip_files: Vec<String>,
 }
 
-/// What a file is loaded as. One image may be both a texture and a LimTex.
+/// What a file is loaded as.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum AssetKind {
     Model(Additions),
-    Texture,
-    LimTex,
+    GroundSurface(GroundMaps),
     Panorama,
 }
 
@@ -82,13 +82,11 @@ struct Queue {
 /// The models and images under one root, by the paths that a map writes. Each file is loaded once, and threads can
 /// share it.
 pub struct Assets {
-    root: PathBuf,
-    resolver: Resolver,
-    /// The real file behind each written path, so that a file with many names is loaded once.
-    located: Mutex<HashMap<String, Result<PathBuf, AssetError>>>,
+    locator: Arc<Locator>,
     models: Cache<Model, Additions>,
     textures: Cache<Texture, Usage>,
-    lim_texes: Cache<Raster, ()>,
+    ground_surfaces: Cache<GroundSurface, GroundMaps>,
+    terrain_images: RasterStore,
     panoramas: Cache<Panorama, ()>,
     /// What the maps that are drawn on models are loaded for.
     drawn_usage: Usage,
@@ -99,7 +97,7 @@ pub struct Assets {
 impl Assets {
     /// The folder that paths start at.
     pub fn root(&self) -> &Path {
-        &self.root
+        &self.locator.root
     }
 
     /// The model at a path as a map would write it, with its textures. The first call waits while it loads.
@@ -119,16 +117,16 @@ impl Assets {
             }
             is_used
         });
-        self.textures.release_unused(|texture, usage| match usage {
-            Usage::Ground => Arc::strong_count(texture) > 1,
-            Usage::Colour | Usage::Data | Usage::Stored => textures.contains(&Arc::as_ptr(texture)),
-        });
-        self.lim_texes.release_unused(|image, ()| Arc::strong_count(image) > 1);
+        self.textures.release_unused(|texture, _| textures.contains(&Arc::as_ptr(texture)));
+        self.ground_surfaces.release_unused(|surface, _| Arc::strong_count(surface) > 1);
+        self.terrain_images.release_unused();
         self.panoramas.release_unused(|image, ()| Arc::strong_count(image) > 1);
     }
 
-    fn texture(&self, written: &str) -> Loaded<Texture> {
-        self.textures.get(&self.locate(written)?, &Usage::Ground, &load_texture)
+    fn ground_surface(&self, written: &str, maps: &GroundMaps) -> Loaded<GroundSurface> {
+        let load =
+            |path: &Path, maps: &_, dependencies: &_| GroundSurface::load(path, maps, &self.locator, dependencies);
+        self.ground_surfaces.get(&self.locate(written)?, maps, &load)
     }
 
     fn model_with(&self, written: &str, additions: &Additions) -> Loaded<Model> {
@@ -167,26 +165,9 @@ impl Assets {
     fn is_ready(&self, kind: &AssetKind, path: &Path) -> bool {
         match kind {
             AssetKind::Model(additions) => self.models.is_ready(path, additions),
-            AssetKind::Texture => self.textures.is_ready(path, &Usage::Ground),
-            AssetKind::LimTex => self.lim_texes.is_ready(path, &()),
+            AssetKind::GroundSurface(maps) => self.ground_surfaces.is_ready(path, maps),
             AssetKind::Panorama => self.panoramas.is_ready(path, &()),
         }
-    }
-
-    fn locate_afresh(&self, written: &str) -> Result<PathBuf, AssetError> {
-        real_file(self.resolver.find(&self.root, written), written, &self.root)
-    }
-
-    /// The file that a name in a model means: that of the first of its spellings that is found.
-    fn find_for_model(&self, model: &Path, spellings: &[String]) -> Result<PathBuf, AssetError> {
-        let mut found = Err(NotFound::Absent);
-        for written in spellings {
-            found = self.resolver.find_for_model(model, &self.root, written);
-            if found.is_ok() {
-                break;
-            }
-        }
-        real_file(found, spellings.first().map_or("", String::as_str), model.parent().unwrap_or(&self.root))
     }
 
     fn load_model(
@@ -197,8 +178,8 @@ impl Assets {
     ) -> Result<Arc<Model>, LoadError> {
         let find = |named: &[String]| {
             let (spellings, found) = match named.first().and_then(|name| relinked(&additions.textures, name)) {
-                Some(written) => (std::slice::from_ref(written), self.locate_afresh(written)),
-                None => (named, self.find_for_model(path, named)),
+                Some(written) => (std::slice::from_ref(written), self.locator.locate_afresh(written)),
+                None => (named, self.locator.find_for_model(path, named)),
             };
             match &found {
                 Ok(file) => dependencies.borrow_mut().record(file),
@@ -222,10 +203,10 @@ impl Assets {
     }
 
     fn load_clips(&self, written: &str, dependencies: &RefCell<Dependencies>) -> Result<ClipLibrary, AssetError> {
-        let found = self.locate_afresh(written);
+        let found = self.locator.locate_afresh(written);
         let file = found.inspect_err(|_| dependencies.borrow_mut().missing.push(vec![written.to_owned()]))?;
         dependencies.borrow_mut().record(&file);
-        let model = load::model(&file, &|name| self.find_for_model(&file, name), &[]);
+        let model = load::model(&file, &|name| self.locator.find_for_model(&file, name), &[]);
         let model = model.map_err(|cause| AssetError::bad(&file, cause))?;
         Ok(ClipLibrary::new(&model.rig, &file.file_stem().unwrap_or_default().to_string_lossy()))
     }
@@ -236,13 +217,13 @@ impl Assets {
 pub impl Assets {
     /// A cache with nothing loaded yet.
     fn new(root: PathBuf) -> Self {
+        let locator = Arc::new(Locator::new(root));
         Self {
-            root,
-            resolver: Resolver::default(),
-            located: Mutex::default(),
+            terrain_images: RasterStore::new(locator.clone()),
+            locator,
             models: Cache::default(),
             textures: Cache::default(),
-            lim_texes: Cache::default(),
+            ground_surfaces: Cache::default(),
             panoramas: Cache::default(),
             drawn_usage: Usage::Colour,
             queue: Mutex::default(),
@@ -255,9 +236,39 @@ pub impl Assets {
         Self { drawn_usage: Usage::Stored, ..Self::new(root) }
     }
 
-    /// The LimTex at a path as a map would write it. The first call waits while it loads.
+    /// The terrain image at a path as a map would write it. This reads nothing.
+    fn terrain_image(&self, written: &str) -> Arc<LazyRaster> {
+        self.terrain_images.get(written)
+    }
+
+    /// The pixels of a terrain image. It waits while they load.
     fn lim_tex(&self, written: &str) -> Loaded<Raster> {
-        self.lim_texes.get(&self.locate(written)?, &(), &load_lim_tex)
+        self.terrain_image(written).pixels(LoadMode::Wait).expect("waiting always gives an answer")
+    }
+
+    /// The terrain images whose pixels are in view or were used lately, with their paths.
+    fn resident_terrain_images(&self) -> Vec<(String, Arc<Raster>)> {
+        self.terrain_images.resident()
+    }
+
+    /// The files that have been read as terrain images without a fault.
+    fn readable_terrain_files(&self) -> Vec<PathBuf> {
+        self.terrain_images.readable_files()
+    }
+
+    /// Has the summaries of terrain images kept under a folder.
+    fn keep_summaries_in(&self, folder: PathBuf) {
+        self.terrain_images.keep_summaries_in(folder);
+    }
+
+    /// Sets how many bytes of terrain images are kept for having been used lately.
+    fn set_terrain_budget(&self, bytes: usize) {
+        self.terrain_images.set_budget(bytes);
+    }
+
+    /// A counter that goes up whenever something of a terrain image has been read. That changes no answer but `None`.
+    fn terrain_arrivals(&self) -> u64 {
+        self.terrain_images.arrivals()
     }
 
     /// A model, or `None` while it loads in the background.
@@ -280,14 +291,15 @@ pub impl Assets {
         Some(whole.and_then(|whole| whole.fitted(fit).map_err(|cause| AssetError::bad(Path::new(written), cause))))
     }
 
-    /// A LimTex, or `None` while it loads in the background.
-    fn ask_lim_tex(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Raster>> {
-        self.ask(written, load_mode, AssetKind::LimTex, Self::lim_tex)
-    }
-
-    /// A texture for the ground, or `None` while it loads in the background.
-    fn ask_texture(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Texture>> {
-        self.ask(written, load_mode, AssetKind::Texture, Self::texture)
+    /// A material of the ground by the path of its colours, or `None` while it loads in the background.
+    fn ask_ground_surface(
+        self: &Arc<Self>,
+        written: &str,
+        maps: GroundMaps,
+        load_mode: LoadMode,
+    ) -> Option<Loaded<GroundSurface>> {
+        let kind = AssetKind::GroundSurface(maps.clone());
+        self.ask(written, load_mode, kind, move |assets, written| assets.ground_surface(written, &maps))
     }
 
     /// A panorama, or `None` while it loads in the background.
@@ -299,26 +311,26 @@ pub impl Assets {
 
     /// How far loading in the background has got. `None` when nothing is loading.
     fn progress(&self) -> Option<LoadProgress> {
+        let of_terrain = self.terrain_images.progress();
         let queue = lock(&self.queue);
-        if queue.pending.is_empty() {
-            return None;
-        }
-        Some(LoadProgress { done: queue.done, total: queue.done + queue.pending.len() })
+        let done = queue.done + of_terrain.done;
+        let total = queue.done + queue.pending.len() + of_terrain.total;
+        (total > 0).then_some(LoadProgress { done, total })
+    }
+
+    /// Whether anything but terrain images is loading in the background. Those of a large land can take minutes.
+    fn is_loading_models(&self) -> bool {
+        !lock(&self.queue).pending.is_empty()
     }
 
     /// A counter that goes up whenever asking again could give another answer.
     fn generation(&self) -> u64 {
-        self.generation.load(Ordering::SeqCst)
+        self.generation.load(Ordering::SeqCst) + self.terrain_images.changes()
     }
 
     /// The file that a written path means.
     fn locate(&self, written: &str) -> Result<PathBuf, AssetError> {
-        if let Some(known) = lock(&self.located).get(written) {
-            return known.clone();
-        }
-        let found = self.locate_afresh(written);
-        lock(&self.located).insert(written.to_owned(), found.clone());
-        found
+        self.locator.locate(written)
     }
 
     /// A model's own file, and every one that it names and that exists, whether or not it is drawn.
@@ -327,7 +339,7 @@ pub impl Assets {
         // A model that cannot be read is still listed, so that whoever copies it meets that error.
         let references = self.references_of_model(written).unwrap_or_default();
         for found in references.into_iter().filter_map(|reference| reference.found) {
-            let file = real_file(Ok(found), written, &self.root)?;
+            let file = real_file(Ok(found), written, &self.locator.root)?;
             if !files.contains(&file) {
                 files.push(file);
             }
@@ -338,7 +350,7 @@ pub impl Assets {
     /// Each name of a file in a model, once, with the file that it means.
     fn references_of_model(&self, written: &str) -> Result<Vec<Reference>, AssetError> {
         let path = self.locate(written)?;
-        let named = load::catching_panics(|| load::references(&path, &|name| self.find_for_model(&path, name)));
+        let named = load::catching_panics(|| load::references(&path, &|name| self.locator.find_for_model(&path, name)));
         let mut names = named.map_err(|cause| AssetError::bad(&path, cause))?;
         // A model may have a namesake texture, which it does not name. One that cannot be loaded has none.
         if formats::by_extension(&path).is_some_and(|format| format.takes_namesake_texture)
@@ -351,7 +363,7 @@ pub impl Assets {
         names.retain(|spellings| !spellings.is_empty() && seen.insert(spellings.clone()));
         let follow = |spellings: Vec<String>| {
             let find = |(index, name): (_, &String)| {
-                Some((index, self.resolver.find_for_model(&path, &self.root, name).ok()?))
+                Some((index, self.locator.resolver.find_for_model(&path, &self.locator.root, name).ok()?))
             };
             let (found_as, found) = spellings.iter().enumerate().find_map(find).unzip();
             Reference { found, found_as: found_as.unwrap_or(0), spellings }
@@ -362,26 +374,21 @@ pub impl Assets {
     /// Loads again whatever changed on disk, and looks again for what was missing. A file that no longer
     /// reads, as a half-written one does not, keeps its last good version. Gives each file's outcome.
     fn refresh(&self) -> Vec<Result<PathBuf, AssetError>> {
-        self.resolver.forget();
-        let known = lock(&self.located).clone();
-        let mut outcomes = Vec::new();
-        for (written, old) in known {
-            // A file that vanishes is often about to be written again, so the old one stays on screen.
-            if let Ok(path) = self.locate_afresh(&written)
-                && old.as_ref() != Ok(&path)
-            {
-                lock(&self.located).insert(written, Ok(path.clone()));
-                outcomes.push(Ok(path));
-            }
-        }
+        let mut outcomes: Vec<_> = self.locator.refresh().into_iter().map(Ok).collect();
         let has_changed = |_: &Path, dependencies: &Dependencies| dependencies.have_changed();
-        outcomes.extend(self.lim_texes.reload(has_changed, &load_lim_tex));
+        outcomes.extend(self.terrain_images.refresh());
+        let surface_is_stale = |_: &Path, dependencies: &Dependencies| {
+            dependencies.have_changed() || dependencies.missing.iter().flatten().any(|name| self.locate(name).is_ok())
+        };
+        let load =
+            |path: &Path, maps: &_, dependencies: &_| GroundSurface::load(path, maps, &self.locator, dependencies);
+        outcomes.extend(self.ground_surfaces.reload(surface_is_stale, &load));
         outcomes.extend(self.panoramas.reload(has_changed, &load_panorama));
         // Textures go before models, which take them from the cache as they load.
         let textures = self.textures.reload(has_changed, &load_texture);
         let model_is_stale = |path: &Path, dependencies: &Dependencies| {
             dependencies.have_changed()
-                || dependencies.missing.iter().any(|name| self.find_for_model(path, name).is_ok())
+                || dependencies.missing.iter().any(|name| self.locator.find_for_model(path, name).is_ok())
         };
         let load =
             |path: &Path, additions: &Additions, dependencies: &_| self.load_model(path, additions, dependencies);
@@ -397,15 +404,16 @@ pub impl Assets {
     fn in_memory(&self) -> (usize, usize) {
         let mut sizes = self.models.sizes(|model| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..]));
         sizes.extend(self.textures.sizes(Texture::bytes_held));
-        sizes.extend(self.lim_texes.sizes(|image| image.size().element_product() as usize * size_of::<Pixel>()));
+        sizes.extend(self.ground_surfaces.sizes(GroundSurface::bytes));
+        sizes.extend(self.terrain_images.resident().iter().map(|(_, image)| image.unshared_bytes(None)));
         sizes.extend(self.panoramas.sizes(|own| own.levels.iter().map(|level| size_of_val(&level.pixels[..])).sum()));
         (sizes.len(), sizes.iter().sum())
     }
 
     /// Forgets which files were missing, since some have just been put in place.
     fn look_again(&self) {
-        self.resolver.forget();
-        lock(&self.located).retain(|_, found| found.is_ok());
+        self.locator.forget_missing();
+        self.terrain_images.forget_missing();
         self.generation.fetch_add(1, Ordering::SeqCst);
     }
 
@@ -413,17 +421,8 @@ pub impl Assets {
     fn read_model_file(path: &Path) -> Result<Model, AssetError> {
         let absolute = std::path::absolute(path).map_err(|error| AssetError::bad(path, error))?;
         let assets = Self::new(absolute.parent().unwrap_or(&absolute).to_owned());
-        let find = |spellings: &[String]| assets.find_for_model(&absolute, spellings);
+        let find = |spellings: &[String]| assets.locator.find_for_model(&absolute, spellings);
         load::catching_panics(|| load::model(&absolute, &find, &[])).map_err(|cause| AssetError::bad(path, cause))
-    }
-}
-
-/// The canonical path of a file that was looked for under `folder`, or else the error that says why there is none.
-fn real_file(found: Result<PathBuf, NotFound>, written: &str, folder: &Path) -> Result<PathBuf, AssetError> {
-    match found {
-        Ok(path) => path.real_path().map_err(|error| AssetError::bad(&path, error)),
-        Err(NotFound::Absent) => Err(AssetError::Missing { written: written.to_owned(), folder: folder.to_owned() }),
-        Err(NotFound::Network) => Err(AssetError::Network { written: written.to_owned() }),
     }
 }
 
@@ -439,8 +438,4 @@ fn load_texture(path: &Path, usage: &Usage, _: &RefCell<Dependencies>) -> Result
 
 fn load_panorama(path: &Path, (): &(), _: &RefCell<Dependencies>) -> Result<Arc<Panorama>, LoadError> {
     Ok(Arc::new(Panorama::decode(&load::bytes(path, MAX_PANORAMA_BYTES)?)?))
-}
-
-fn load_lim_tex(path: &Path, (): &(), _: &RefCell<Dependencies>) -> Result<Arc<Raster>, LoadError> {
-    Ok(Arc::new(Raster::decode(&load::bytes(path, MAX_IMAGE_BYTES)?)?))
 }

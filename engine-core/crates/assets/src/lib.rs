@@ -1,4 +1,4 @@
-//! Models, textures, panoramas and LimTex images: finding their files, reading them and keeping them loaded.
+//! Models, textures, panoramas and terrain images: finding their files, reading them and keeping them loaded.
 //!
 //! [`Assets`] is the cache for one root. It finds a file through [`paths`], reads it with the one of the [`formats`]
 //! that recognises its content, and shares the [`Model`] among all who ask. A texture that fails costs its model only a
@@ -12,16 +12,19 @@ mod colour;
 pub mod conventions;
 mod error;
 pub mod formats;
+mod ground_surface;
 mod image_file;
 pub mod lim_tex;
 mod limits;
 mod load;
+mod locator;
 mod lock;
 pub mod model;
 pub mod panorama;
 pub mod paths;
 pub mod raster;
 pub mod rig;
+pub mod streaming;
 pub mod texture;
 mod texturing;
 mod warning;
@@ -32,7 +35,8 @@ pub mod prelude;
 
 pub use assets::{Additions, Assets, LoadMode, LoadProgress, Reference};
 pub use error::AssetError;
-pub use image_file::{EXTENSIONS as IMAGE_EXTENSIONS, ImageError};
+pub use ground_surface::{GroundMaps, GroundSurface};
+pub use image_file::{EXTENSIONS as IMAGE_EXTENSIONS, ImageError, decode_upright};
 pub use load::{LoadError, model_from_bytes};
 pub use model::Model;
 pub use raster::Raster;

@@ -32,12 +32,16 @@ pub enum LoadError {
     Model(BoxedError),
     #[error(transparent)]
     Image(#[from] ImageError),
+    #[error(transparent)]
+    OtherFile(#[from] AssetError),
     #[error("it is not an HDR, EXR, PNG, JPEG or WebP image")]
     NotAPanorama,
     #[error("it is {width} x {height} pixels, past a panorama's limit of {most} x {}", most / 2)]
     PanoramaTooLarge { width: u32, height: u32, most: u32 },
     #[error("the file is damaged in a way that its decoder did not expect")]
     DecoderPanicked,
+    #[error("the file has changed while it was in use")]
+    ChangedInUse,
 }
 
 /// Gives something for a file that a model names, from the spellings that the name may stand for.

@@ -60,13 +60,25 @@ struct TileArea {
 impl Raster {
     /// A new image, which is saved as a PNG of this colour type.
     pub fn from_fn(size: UVec2, colour: ColorType, pixel: impl Fn(UVec2) -> Pixel) -> Self {
+        Self::from_exact(size, colour, |at| quantised(pixel(at), colour))
+    }
+
+    /// [`Raster::from_fn`] for pixels that need no rounding. Tiles of one colour are shared, as most of any paint is.
+    fn from_exact(size: UVec2, colour: ColorType, pixel: impl Fn(UVec2) -> Pixel) -> Self {
+        let mut plain_tiles = HashMap::new();
         let tile = |corner: UVec2| {
             let own = (size - corner).min(UVec2::splat(Tile::SIDE));
-            let pixels = grid(own).map(|at| quantised(pixel(corner + at), colour)).collect();
-            Tile::new(pixels, own.x)
+            let mut pixels = Vec::with_capacity(own.element_product() as usize);
+            for y in 0..own.y {
+                pixels.extend((0..own.x).map(|x| pixel(corner + UVec2::new(x, y))));
+            }
+            if pixels.iter().any(|pixel| *pixel != pixels[0]) {
+                return Tile::new(pixels, own.x);
+            }
+            plain_tiles.entry((own, pixels[0])).or_insert_with(|| Tile::new(pixels, own.x)).clone()
         };
-        let tiles = grid(size.map(|side| side.div_ceil(Tile::SIDE))).map(|at| tile(at * Tile::SIDE)).collect();
-        Self { size, tiles, format: ImageFormat::Png, colour }
+        let corners = grid(size.map(|side| side.div_ceil(Tile::SIDE))).map(|at| at * Tile::SIDE);
+        Self { size, tiles: corners.map(tile).collect(), format: ImageFormat::Png, colour }
     }
 
     /// A new image of one colour, whose tiles share their pixels until they are changed.
@@ -86,9 +98,18 @@ impl Raster {
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
         let image = image_file::decode(bytes)?;
         let colour = image.color();
-        let image = image.into_rgba16();
-        let size = UVec2::from(image.dimensions());
-        let raster = Self::from_fn(size, colour, |at| image.get_pixel(at.x, size.y - 1 - at.y).0);
+        let size = UVec2::new(image.width(), image.height());
+        let index = |at: UVec2| (size.y - 1 - at.y) as usize * size.x as usize + at.x as usize;
+        // Widening an 8-bit image as a whole would take as long as decoding it.
+        let raster = if is_16_bit(colour) {
+            let image = image.into_rgba16();
+            let (pixels, _) = image.as_chunks::<4>();
+            Self::from_exact(size, colour, |at| pixels[index(at)])
+        } else {
+            let image = image.into_rgba8();
+            let (pixels, _) = image.as_chunks::<4>();
+            Self::from_exact(size, colour, |at| pixels[index(at)].map(|byte| u16::from(byte) * 257))
+        };
         Ok(Self { format: image_file::format_of(bytes), ..raster })
     }
 

@@ -85,6 +85,11 @@ struct FileState {
 }
 
 impl FileStamp {
+    /// A hash to keep in a cache. It may differ from one release to the next.
+    pub fn fingerprint(&self) -> ContentHash {
+        ContentHash::of(format!("{self:?}").as_bytes())
+    }
+
     /// The present stamp of a file. All files that are missing or out of reach have the same one.
     pub fn of(path: &Path) -> Self {
         #[cfg(unix)]

@@ -14,6 +14,9 @@ pub fn path_parts(written: &str) -> Vec<&str> {
 
 /// A file name without its letter case and Unicode form.
 pub fn fold_file_name(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
     name.nfc().flat_map(char::to_lowercase).collect()
 }
 

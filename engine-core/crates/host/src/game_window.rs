@@ -50,7 +50,7 @@ pub struct GameWindow<G> {
 impl<G: Game> GameWindow<G> {
     /// A window that starts in the menu.
     pub fn new(state: &RenderState, game: G, launch: Launch) -> Self {
-        let renderer = Renderer::new(gpu_of(state));
+        let renderer = Renderer::for_window(gpu_of(state));
         let mut session = Session { launch, ..Session::default() };
         session.settings.high_quality = renderer.gpu().usual_quality() == Quality::High;
         Self { game, session, view: None, is_paused: false, canvas: Canvas::new(state), renderer }

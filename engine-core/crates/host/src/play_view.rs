@@ -61,7 +61,7 @@ impl PlayView {
             ui.request_repaint();
         }
 
-        let camera = self.draw_world(canvas, renderer, Canvas::pixels_in(ui, rect), &session.settings)?;
+        let camera = self.draw_world(ui, canvas, renderer, Canvas::pixels_in(ui, rect), &session.settings)?;
         if let Some(target) = canvas.target() {
             let frame = Frame {
                 device: &renderer.gpu().device,
@@ -124,6 +124,7 @@ impl PlayView {
     /// Draws the world into the canvas, and gives the camera that it was seen through.
     fn draw_world(
         &self,
+        ctx: &egui::Context,
         canvas: &mut Canvas,
         renderer: &mut Renderer,
         size: [u32; 2],
@@ -136,7 +137,9 @@ impl PlayView {
         let quality = if settings.high_quality { Quality::High } else { Quality::Low };
         let lighting = self.play.lighting(time);
         let content = Content { placed: &placed, lighting: Some(&lighting), ..Content::default() };
-        canvas.draw(renderer, size, quality, &view, content)?;
+        if canvas.draw(renderer, size, quality, &view, content)?.is_loading {
+            ctx.request_repaint();
+        }
         Ok(camera)
     }
 

@@ -5,8 +5,11 @@ use engine_base::space::{Side, Transform};
 use glam::DVec2;
 
 use crate::ids::ObjectId;
+use crate::image_role::ImageRole;
 use crate::syntax::damage::{Damage, Fault};
-use crate::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, ObjectText, POS, SIZE};
+use crate::syntax::properties::{
+    GROUND_TEX, GROUND_TEX_NAMES, HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, ObjectText, POS, SIZE,
+};
 use crate::syntax::type_name::Name;
 
 /// What a zone's terrain says about the zone.
@@ -42,6 +45,9 @@ pub struct Terrain {
     /// Whether `HeightRange` is written but cannot be understood, so that its default would be a guess.
     #[doc(hidden)]
     pub has_damaged_range: bool,
+    /// Its images other than the LimTex and the GroundTex.
+    pub(crate) further_images: Vec<(ImageRole, String)>,
+    pub(crate) ground_tex_names: Vec<String>,
     pub(crate) damage: Vec<Damage>,
 }
 
@@ -67,6 +73,8 @@ impl Terrain {
             has_damaged_size: size.is_none() && object.find(SIZE).is_some(),
             has_damaged_range: height_range.is_none() && object.find(HEIGHT_RANGE).is_some(),
             location: reader.text(LOCATION),
+            further_images: reader.further_images(),
+            ground_tex_names: object.find(GROUND_TEX_NAMES).map(|names| names.strings(object.text)).unwrap_or_default(),
             damage: reader.damage,
         }
     }
@@ -82,7 +90,23 @@ impl Terrain {
 pub impl Terrain {
     /// The paths of its images.
     fn images(&self) -> impl Iterator<Item = &str> {
-        [self.lim_tex.as_deref(), self.ground_tex.as_deref()].into_iter().flatten()
+        self.images_by_role().map(|(_, path)| path)
+    }
+
+    fn images_by_role(&self) -> impl Iterator<Item = (ImageRole, &str)> {
+        let first = [(ImageRole::Heights, &self.lim_tex), (ImageRole::Paint, &self.ground_tex)];
+        let first = first.into_iter().filter_map(|(role, path)| Some((role, path.as_deref()?)));
+        first.chain(self.further_images.iter().map(|(role, path)| (role.clone(), path.as_str())))
+    }
+
+    /// The path of the image that has a role.
+    fn image(&self, role: &ImageRole) -> Option<&str> {
+        self.images_by_role().find(|(own, _)| own == role).map(|(_, path)| path)
+    }
+
+    /// The ground textures that it records for the channels of its GroundTex. With none, the project says.
+    fn ground_tex_names(&self) -> &[String] {
+        &self.ground_tex_names
     }
 }
 
@@ -108,6 +132,22 @@ impl Reader<'_> {
             }
         }
         Some(numbers)
+    }
+
+    fn further_images(&mut self) -> Vec<(ImageRole, String)> {
+        let object = self.object;
+        let mut images = Vec::new();
+        for property in &object.properties {
+            let name = &object.text[property.name.clone()];
+            if let Some(role) = ImageRole::of_property(name)
+                && !matches!(role, ImageRole::Heights | ImageRole::Paint)
+                && images.iter().all(|(known, _)| *known != role)
+                && let Some(path) = self.text(name).filter(|path| !path.is_empty())
+            {
+                images.push((role, path));
+            }
+        }
+        images
     }
 
     fn text(&mut self, name: &str) -> Option<String> {

@@ -20,6 +20,14 @@ impl<Source, Value> ArcCache<Source, Value> {
         value
     }
 
+    pub fn get(&self, source: &Arc<Source>) -> Option<&Value> {
+        self.0.get(&Arc::as_ptr(source).addr()).map(|(_, value)| value)
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.0.values_mut().map(|(_, value)| value)
+    }
+
     /// Drops the values whose sources are gone.
     pub fn free_unused(&mut self) {
         self.0.retain(|_, (source, _)| source.strong_count() > 0);

@@ -42,7 +42,10 @@ pub struct FrameUniform {
     pixel_size: Vec2,
     picture_size: Vec2,
     is_parallel: f32,
-    padding: f32,
+    eye_height: f32,
+    contour_interval: f32,
+    shows_slopes: f32,
+    padding: Vec2,
     environment: EnvironmentUniform,
     lamps: LampUniform,
 }
@@ -112,7 +115,10 @@ impl FrameUniform {
             pixel_size: Vec2::new(at_eye as f32, (one_ahead - at_eye) as f32),
             picture_size: UVec2::from(target.size).as_vec2(),
             is_parallel: camera.orthographic.is_some().into(),
-            padding: 0.0,
+            eye_height: camera.eye.y as f32,
+            contour_interval: guides.contours.unwrap_or(0.0),
+            shows_slopes: guides.slopes.into(),
+            padding: Vec2::ZERO,
             environment: EnvironmentUniform::new(lighting, view),
             lamps,
         }

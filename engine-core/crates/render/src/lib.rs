@@ -2,8 +2,8 @@
 //!
 //! The [`Renderer`] makes a frame in three steps:
 //!
-//! 1. `culling` finds what the camera and each light can see, `lod` chooses how much detail each object gets, and
-//!    `lamps` sorts the lamps by where they reach.
+//! 1. `ground` reads the terrain images that are in view, `culling` finds what the camera and each light can see, `lod`
+//!    chooses how much detail each object gets, and `lamps` sorts the lamps by where they reach.
 //! 2. Each of the `features` uploads what it needs.
 //! 3. For each `phase` in turn, every feature that takes part in it records its draw calls.
 //!
@@ -17,6 +17,7 @@ mod feature;
 mod features;
 mod frame_bindings;
 mod frame_uniform;
+mod ground;
 mod lamps;
 mod lod;
 mod noise;

@@ -1,22 +1,25 @@
 //! Makes a frame: culls the content, then runs the phases in their render passes.
 
 use bytemuck::Zeroable;
+use engine_assets::LoadMode;
 use engine_level::lighting::Lighting;
 use wgpu::LoadOp;
 
-use crate::culling::{Culler, DrawList, StandIns};
+use crate::culling::{Culler, DrawList, Horizon, StandIns, Viewpoint, VisibleGround};
 use crate::device::{Gpu, RenderError};
 use crate::feature::{DrawContext, Feature, Frame, Moment, Recorder};
 use crate::frame_bindings::{FrameBindings, FrameTextures};
 use crate::frame_uniform::FrameUniform;
+use crate::ground::{CoverCells, CoverView};
 use crate::lamps::{self, LampUniform, ShadowAtlas, UploadedLamps};
+use crate::lod::LodTolerance;
 use crate::phase::{Phase, Shading};
 use crate::resources::Resources;
 use crate::shadows::ShadowMaps;
 use crate::stats::Stats;
 use crate::target::Target;
-use crate::view::{Content, View};
-use crate::visibility::Visibility;
+use crate::view::{Content, View, ViewMode};
+use crate::visibility::{Land, Visibility};
 use crate::{features, passes};
 
 /// The one renderer of the editor, the play-test and the command line.
@@ -29,6 +32,9 @@ pub struct Renderer {
     /// Each of these is made for the first frame that has such shadows.
     shadow_maps: Option<ShadowMaps>,
     lamp_shadows: Option<ShadowAtlas>,
+    cover: CoverCells,
+    /// Whether a frame waits for the images of the ground in view, or makes do with what has loaded.
+    load_mode: LoadMode,
     has_failed: bool,
 }
 
@@ -41,9 +47,16 @@ impl Renderer {
             bindings: FrameBindings::new(&gpu),
             shadow_maps: None,
             lamp_shadows: None,
+            cover: CoverCells::default(),
+            load_mode: LoadMode::Wait,
             has_failed: false,
             gpu,
         }
+    }
+
+    /// A renderer whose frames never wait for a file. While [`Stats::is_loading`], the next frame would show more.
+    pub fn for_window(gpu: Gpu) -> Self {
+        Self { load_mode: LoadMode::Background, ..Self::new(gpu) }
     }
 
     /// A renderer for small pictures. It draws with the previews of textures, which cost next to nothing to upload.
@@ -74,7 +87,7 @@ impl Renderer {
         let outcome = gpu.guarded(|| {
             if self.has_failed {
                 let uses_previews = self.resources.textures.uses_previews;
-                *self = Self::new(gpu.clone());
+                *self = Self { load_mode: self.load_mode, ..Self::new(gpu.clone()) };
                 self.resources.textures.uses_previews = uses_previews;
                 // The old one's memory is only given back once the device has done with it.
                 gpu.finish()?;
@@ -92,9 +105,11 @@ impl Renderer {
         let clear_day = Lighting::default();
         let lighting = content.lighting.filter(|_| view.mode.is_lit()).unwrap_or(&clear_day);
 
+        let land = self.prepare_land(target, view, content);
         let mut culler = Culler::new(view, target, lighting, &mut self.stand_ins, gpu.device.limits().max_buffer_size);
-        let visible = Visibility::of(&mut culler, target, view, content, lighting);
+        let visible = Visibility::of(&mut culler, target, view, content, lighting, land);
         let (geometry, poses) = culler.finish();
+        self.resources.grounds.prepare(&gpu, visible.other_grounds(), self.load_mode);
 
         let frame = Frame {
             gpu: &gpu,
@@ -135,12 +150,33 @@ impl Renderer {
         self.draw_overlays(&mut encoder, &frame, &group, &visible);
         gpu.queue.submit([encoder.finish()]);
 
+        let (tiles_uploaded, is_loading) = self.resources.grounds.end_frame();
         Stats {
             lamps: visible.lamps.all.len(),
             lamp_shadows: visible.lamps.shadow_count,
             animated: poses.is_any_moving || visible.is_animated(lighting),
-            tiles_uploaded: self.resources.grounds.take_tiles_uploaded(),
+            tiles_uploaded,
+            is_loading: is_loading || self.cover.is_growing,
             ..stats
+        }
+    }
+
+    /// Gets the ground in view ready, with what grows on it and what it hides.
+    fn prepare_land(&mut self, target: &Target, view: &View, content: Content<'_>) -> Land {
+        let eye = view.camera.eye;
+        let frustum = Viewpoint::of_camera(&view.camera, target.aspect()).frustum;
+        let visible: Vec<_> =
+            content.placed.iter().filter_map(|placed| VisibleGround::of(placed, eye, &frustum)).collect();
+        let grounds = &mut self.resources.grounds;
+        grounds.begin_frame(LodTolerance::new(view, target));
+        grounds.prepare(&self.gpu, visible.iter(), self.load_mode);
+
+        let has_perspective = view.camera.orthographic.is_none();
+        let has_cover = view.cover && has_perspective && (view.mode.is_lit() || view.mode == ViewMode::Unlit);
+        let cover_view = CoverView { eye, frustum: &frustum, quality: target.quality, load_mode: self.load_mode };
+        Land {
+            cover: self.cover.in_view(grounds, if has_cover { &visible } else { &[] }, content.placed, &cover_view),
+            horizon: if view.lod && has_perspective { Horizon::of(&visible, grounds) } else { Horizon::default() },
         }
     }
 

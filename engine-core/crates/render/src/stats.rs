@@ -13,6 +13,8 @@ pub struct Stats {
     pub tiles_uploaded: usize,
     /// Whether anything in view moves by itself, so that the next frame would differ.
     pub animated: bool,
+    /// Whether some ground is still loading, so that the next frame would show more.
+    pub is_loading: bool,
 }
 
 impl std::ops::Add for Stats {
@@ -27,6 +29,7 @@ impl std::ops::Add for Stats {
             lamp_shadows: self.lamp_shadows + more.lamp_shadows,
             tiles_uploaded: self.tiles_uploaded + more.tiles_uploaded,
             animated: self.animated || more.animated,
+            is_loading: self.is_loading || more.is_loading,
         }
     }
 }

@@ -66,6 +66,10 @@ pub struct Guides {
     pub limits: bool,
     /// Tints the ground by whether a player can get there.
     pub walkability: bool,
+    /// Draws a contour line at each multiple of this height.
+    pub contours: Option<f32>,
+    /// Tints the ground by how steep it is.
+    pub slopes: bool,
 }
 
 impl Guides {
@@ -76,7 +80,7 @@ impl Guides {
 
     /// Whether the ground is tinted.
     pub(crate) fn has_tint(&self) -> bool {
-        self.limits || self.walkability
+        self.limits || self.walkability || self.contours.is_some() || self.slopes
     }
 }
 
@@ -94,12 +98,23 @@ pub struct View {
     pub sky: bool,
     /// Whether what is far away may be drawn with fewer triangles.
     pub lod: bool,
+    /// Whether grass and other ground cover is drawn.
+    pub cover: bool,
 }
 
 impl View {
     /// The view of somebody who stands on the ground.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, focus: 20.0, time: 0.0, guides: Guides::default(), mode: ViewMode::Lit, sky: true, lod: true }
+        Self {
+            camera,
+            focus: 20.0,
+            time: 0.0,
+            guides: Guides::default(),
+            mode: ViewMode::Lit,
+            sky: true,
+            lod: true,
+            cover: true,
+        }
     }
 
     /// One over the distance at which fog hides everything, or 0 for no fog.

@@ -5,11 +5,18 @@ use engine_level::prelude::*;
 use engine_level::scene::Placed;
 use glam::{DVec3, Vec2, Vec3};
 
-use crate::culling::{Culler, DrawList, Frustum, Purpose, Viewpoint};
+use crate::culling::{Culler, DrawList, Frustum, Horizon, Purpose, Viewpoint, VisibleGround};
 use crate::lamps::{self, FrameLamps, ShadowFace, VisibleLamp};
 use crate::shadows::{self, CASCADES, Cascade};
 use crate::target::Target;
 use crate::view::{Content, Quality, View};
+
+/// What the ground in view adds to the camera's picture, and takes from it.
+#[derive(Default)]
+pub struct Land {
+    pub cover: Vec<Placed>,
+    pub horizon: Horizon,
+}
 
 pub struct Visibility {
     pub scene: DrawList,
@@ -29,11 +36,12 @@ impl Visibility {
         view: &View,
         content: Content<'_>,
         lighting: &Lighting,
+        land: Land,
     ) -> Self {
         let camera = Viewpoint::of_camera(&view.camera, target.aspect());
         let for_outlines = Viewpoint { purpose: Purpose::Outline, ..camera };
         let mut visibility = Self {
-            scene: culler.cull(content.placed, &camera),
+            scene: culler.cull_within(content.placed.iter().chain(&land.cover), &camera, land.horizon),
             selected: culler.cull(content.selected, &for_outlines),
             hovered: culler.cull(content.hovered, &for_outlines),
             lamps: FrameLamps::default(),
@@ -54,6 +62,12 @@ impl Visibility {
             visibility.lamp_casters.extend(casters_of(culler, &near, index, lamp, &camera.frustum));
         }
         visibility
+    }
+
+    /// The grounds that are outlined or cast shadows, which need not be in view.
+    pub fn other_grounds(&self) -> impl Iterator<Item = &VisibleGround> {
+        let casters = self.sun_casters.iter().chain(self.lamp_casters.iter().map(|(_, list)| list));
+        casters.chain([&self.selected, &self.hovered]).flat_map(|list| &list.grounds)
     }
 
     /// Whether wind, water or flames would make the next frame differ.

@@ -120,7 +120,7 @@ impl Play {
     fn arrive(&mut self, spawn_point: SpawnPoint) {
         let mut body = Body::on(spawn_point.candidates[0].clone());
         if let Some(height) = spawn_point.height {
-            body.height = height;
+            body = Body::at_height(body.walker, height, true);
             body.vertical_speed = Some(0.0);
         }
         self.player.teleport(body, spawn_point.yaw);
@@ -151,10 +151,11 @@ impl Play {
     /// stays with that, and one who flies stays in the air.
     fn move_player_onto(&mut self, ground: Walker) {
         let old = &self.player.body;
-        let is_on_the_ground = old.height - old.walker.position().y < 1e-6;
+        let is_on_the_ground = !old.is_off_the_land() && old.height - old.walker.position().y < 1e-6;
         let height_with_zone = old.height + ground.zone().centre().y - old.walker.zone().centre().y;
-        let height = if is_on_the_ground { ground.position().y } else { height_with_zone.max(ground.position().y) };
-        let body = Body { height, vertical_speed: old.vertical_speed, ..Body::on(ground) };
+        let height = if is_on_the_ground { ground.position().y } else { height_with_zone };
+        let mut body = Body::at_height(ground, height, old.is_underground);
+        body.vertical_speed = old.vertical_speed;
         let flight = self.player.flight;
         self.player.teleport(body, None);
         if flight.is_some() {

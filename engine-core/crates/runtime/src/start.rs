@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use engine_assets::LoadMode;
+use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
-use engine_map::{Zone, ZoneId};
+use engine_map::{ImageRole, Zone, ZoneId};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::behaviours::stock::player_start::player_start;
-use crate::physics::Walker;
+use crate::physics::{BODY_HEIGHT, Walker};
 
 /// The most places that are tried for one that has nothing solid on it.
 const MAX_CANDIDATES: usize = 200;
@@ -52,7 +53,7 @@ pub(crate) struct SpawnPoint {
     pub candidates: Vec<Walker>,
     /// Which way to face, if the map says.
     pub yaw: Option<f64>,
-    /// The height in the world to start at, if the map has that above the ground.
+    /// The height in the world to start at, if the map has that above the ground or in a cave.
     pub height: Option<f64>,
 }
 
@@ -96,7 +97,9 @@ fn in_zone(level: &Level, zone: &Arc<Zone>, at: Option<DVec2>) -> Result<SpawnPo
         // Models face -Z.
         let ahead = level.project.rotation_order.rotation(marker.rotate) * DVec3::NEG_Z;
         spawn_point.yaw = Some(ahead.x.atan2(ahead.z));
-        if ground.height(wanted).is_some_and(|below| marker.pos.y > below + 0.5) {
+        let clearance = ground.height(wanted).map_or(0.0, |surface| marker.pos.y - surface);
+        let is_in_cave = clearance < -BODY_HEIGHT && has_holes_nearby(level, zone);
+        if clearance > 0.5 || is_in_cave || ground.is_hole(wanted) {
             spawn_point.height = Some(zone.centre().y + marker.pos.y);
             // What the marker stands on may lead over blocked ground, so the point right below it comes first.
             spawn_point.candidates.extend(Walker::at(level, zone, wanted));
@@ -108,4 +111,11 @@ fn in_zone(level: &Level, zone: &Arc<Zone>, at: Option<DVec2>) -> Result<SpawnPo
         return Err(StartError::AllBlocked(zone.title()));
     }
     Ok(spawn_point)
+}
+
+/// Whether a zone or one that it links to has holes, without which nothing under its ground is a cave.
+fn has_holes_nearby(level: &Level, zone: &Zone) -> bool {
+    let neighbors = Side::ALL.into_iter().filter_map(|side| level.map.neighbor(zone, side));
+    let mut terrains = neighbors.map(|zone| &**zone).chain([zone]).filter_map(Zone::terrain);
+    terrains.any(|terrain| terrain.image(&ImageRole::Holes).is_some())
 }

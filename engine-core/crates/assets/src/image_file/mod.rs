@@ -62,6 +62,16 @@ pub fn decode(bytes: &[u8]) -> Result<DynamicImage, ImageError> {
     }
 }
 
+/// [`decode`], with the image turned as its file says that it is to be shown.
+pub fn decode_upright(bytes: &[u8]) -> Result<DynamicImage, ImageError> {
+    let mut image = decode(bytes)?;
+    let format = format_of(bytes);
+    if format != ImageFormat::Dds && !ktx::is_ktx2_or_basis(bytes) {
+        image.apply_orientation(open(bytes, format)?.orientation().map_err(|cause| failure(format, cause))?);
+    }
+    Ok(image)
+}
+
 /// An image's width and height. It refuses most files that are cut short, without the cost of decoding them.
 pub fn inspect(bytes: &[u8]) -> Result<[u32; 2], ImageError> {
     if ktx::is_ktx2_or_basis(bytes) {

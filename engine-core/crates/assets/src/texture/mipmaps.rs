@@ -17,6 +17,15 @@ pub fn of_colours(mut image: RgbaImage) -> Vec<RgbaImage> {
     chain(image, mean_colour)
 }
 
+/// A colour image whose alpha holds a number, and its halvings down to one pixel.
+pub fn of_colours_and_data(image: RgbaImage) -> Vec<RgbaImage> {
+    chain(image, |four| {
+        let opaque = four.map(|pixel| Rgba([pixel[0], pixel[1], pixel[2], 255]));
+        let [red, green, blue, _] = mean_colour(opaque.each_ref()).0;
+        [red, green, blue, mean(four.map(|pixel| pixel[3]))].into()
+    })
+}
+
 /// An image of numbers, such as normals, and its halvings down to one pixel.
 pub fn of_data(image: RgbaImage) -> Vec<RgbaImage> {
     chain(image, |four| std::array::from_fn(|channel| mean(four.map(|pixel| pixel[channel]))).into())

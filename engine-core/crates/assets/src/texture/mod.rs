@@ -1,4 +1,4 @@
-//! Images for materials and for the ground, each held once however many files contain it.
+//! Images for materials, each held once however many files contain it.
 //!
 //! A [`Texture`] keeps the compressed bytes that it came from, and a small preview. Its full pixels stay only until the
 //! renderer has taken them, and are decoded again for whoever asks later. The `pool` shares textures by the hash of
@@ -34,8 +34,8 @@ pub enum Usage {
     Colour,
     /// It holds numbers for a model's material, such as normals, which are not sRGB.
     Data,
-    /// It is drawn on the ground, and also sampled without a GPU, so its pixels stay.
-    Ground,
+    /// The program made it, and also samples it without a GPU, so its pixels stay.
+    Made,
     /// Nothing draws it. Its file is checked, and is not decoded until somebody asks.
     Stored,
 }
@@ -67,7 +67,7 @@ impl Texture {
     pub fn new(image: RgbaImage) -> Self {
         let hash = ContentHash::of(&image);
         let levels = Mipmaps::from(mipmaps::of_colours(image));
-        Self::decoded(Content::Made(levels.clone()), hash, Usage::Ground, levels)
+        Self::decoded(Content::Made(levels.clone()), hash, Usage::Made, levels)
     }
 
     /// The texture in an image file's bytes.
@@ -144,14 +144,14 @@ impl Texture {
         held.map_or_else(|| self.content.decode(), |levels| Ok(levels[0].clone()))
     }
 
-    /// Its mipmaps if they are in memory, as those of the ground always are, or else its preview.
+    /// Its mipmaps if they are in memory, as those that the program made always are, or else its preview.
     pub fn held_mipmaps(&self) -> Mipmaps {
         lock(&self.pixels).clone().unwrap_or_else(|| self.preview.clone())
     }
 
     /// Its mipmaps, to upload. It then stops holding them, unless they are needed.
     pub fn take_mipmaps(&self) -> Result<Mipmaps, ImageError> {
-        let is_needed = self.usage == Usage::Ground || self.preview[0].dimensions() == self.size.into();
+        let is_needed = self.usage == Usage::Made || self.preview[0].dimensions() == self.size.into();
         let held = if is_needed { lock(&self.pixels).clone() } else { lock(&self.pixels).take() };
         held.map_or_else(|| self.content.mipmaps(self.usage), Ok)
     }

@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use easy_ext::ext;
 use engine_assets::prelude::*;
+use engine_assets::streaming::LazyRaster;
 use engine_assets::{LoadMode, Raster};
 use engine_base::space::{Footprint, Side};
-use engine_map::Zone;
 use engine_map::prelude::*;
-use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, ROTATE, SCALE, SIZE};
+use engine_map::syntax::properties::{HEIGHT_RANGE, ROTATE, SCALE, SIZE};
+use engine_map::{ImageRole, Zone};
 use glam::{DVec2, Vec3Swizzles};
 
 use super::models::LevelModelsExt;
 use super::{Level, LevelExt};
-use crate::terrain::{DEFAULT_SIZE, Ground, Surface, UnknownGround, Unreadable};
+use crate::terrain::paint::Paint;
+use crate::terrain::{DEFAULT_SIZE, Ground, GroundSource, Surface, UnknownGround, Unreadable};
 
 /// One file of a ground: `None` while it is loading, and `Ok(None)` if the terrain names none.
 type GroundFile<T> = Option<Result<Option<T>, UnknownGround>>;
@@ -30,29 +32,11 @@ impl Level {
         self.map.zones().iter().find(|zone| self.footprint(zone).is_some_and(|footprint| footprint.contains(point)))
     }
 
-    /// The height in the world that a walker stands at, at an X and Z. `None` where no zone has ground, or where the
-    /// ground cannot be read.
+    /// The height in the world that a walker stands at, at an X and Z. `None` where no zone has ground, in a hole, or
+    /// where the ground cannot be read.
     pub fn ground_height(&self, point: DVec2) -> Option<f64> {
         let zone = self.zone_at(point)?;
-        Some(zone.centre().y + self.ground(zone, LoadMode::Wait)?.height(point - zone.centre().xz())?)
-    }
-
-    fn lim_tex(&self, zone: &Zone, load_mode: LoadMode) -> GroundFile<Arc<Raster>> {
-        self.terrain_image(zone, LIM_TEX, zone.terrain().and_then(|terrain| terrain.lim_tex.as_deref()), load_mode)
-    }
-
-    fn terrain_image(
-        &self,
-        zone: &Zone,
-        property: &str,
-        path: Option<&str>,
-        load_mode: LoadMode,
-    ) -> GroundFile<Arc<Raster>> {
-        let Some(path) = path else { return Some(Ok(None)) };
-        Some(match self.image(path, load_mode)? {
-            Ok(image) => Ok(Some(image)),
-            Err(error) => Err(UnknownGround::new(property, zone, error)),
-        })
+        Some(zone.centre().y + self.ground(zone, LoadMode::Wait)?.solid_height(point - zone.centre().xz())?)
     }
 
     fn surface(&self, zone: &Zone, load_mode: LoadMode) -> GroundFile<Surface> {
@@ -120,63 +104,67 @@ pub impl Level {
         self.zone_at(point).or_else(|| self.map.zones().iter().find(is_under))
     }
 
+    /// What a zone's ground is made of, or `None` while its model is loading. This reads no image.
+    fn ground_source(&self, zone: &Zone, load_mode: LoadMode) -> Option<GroundSource> {
+        let surface = self.surface(zone, load_mode)?;
+        let terrain = zone.terrain();
+        // With a LimTex, a size and a height range, the model is only what is drawn.
+        let needs_model = terrain.is_some_and(|terrain| {
+            terrain.lim_tex.is_none() || terrain.size.is_none() || terrain.height_range.is_none()
+        });
+        let unknown = match &surface {
+            Err(unknown) if needs_model => Some(unknown.clone()),
+            _ => damaged_value(zone),
+        };
+        let is_sized = surface.is_ok() && terrain.is_none_or(|terrain| !terrain.has_damaged_size);
+        let size = if is_sized { DEFAULT_SIZE } else { self.likely_size(zone) };
+        let image = |role| Some(self.lazy_image(terrain?.image(&role)?));
+        let holes = if matches!(surface, Ok(None)) { image(ImageRole::Holes) } else { None };
+        let lacks_model = surface.is_err();
+        let bare =
+            Ground { unknown: unknown.map(Arc::new), ..Ground::new(terrain, surface.ok().flatten(), None, size) };
+        Some(GroundSource::new(zone, bare, image(ImageRole::Heights), holes, lacks_model))
+    }
+
     /// A zone's ground, or `None` while its files are loading. If its heights cannot be read, it is a stand-in that
     /// says why.
     fn ground(&self, zone: &Zone, load_mode: LoadMode) -> Option<Ground> {
-        // Both are asked for before either is looked at, so that they load side by side.
-        let (surface, lim_tex) = self.surface(zone, load_mode).zip(self.lim_tex(zone, load_mode))?;
-        // With a LimTex, a size and a height range, the model is only what is drawn.
-        let needs_model = zone.terrain().is_some_and(|terrain| {
-            terrain.lim_tex.is_none() || terrain.size.is_none() || terrain.height_range.is_none()
-        });
-        let unknown = match (&lim_tex, &surface) {
-            (Err(unknown), _) => Some(unknown.clone()),
-            (_, Err(unknown)) if needs_model => Some(unknown.clone()),
-            _ => damaged_value(zone),
-        };
-        let is_sized = surface.is_ok() && zone.terrain().is_none_or(|terrain| !terrain.has_damaged_size);
-        let size = if is_sized { DEFAULT_SIZE } else { self.likely_size(zone) };
-        let ground = Ground::new(zone.terrain(), surface.ok().flatten(), lim_tex.ok().flatten(), size);
-        Some(Ground { unknown: unknown.map(Arc::new), ..ground })
+        self.ground_source(zone, load_mode)?.load(load_mode)
     }
 
     /// A zone's ground with its model and LimTex, or why there is none. It waits while they load.
     fn known_ground(&self, zone: &Zone) -> Result<Ground, UnknownGround> {
-        let terrain = zone.terrain().ok_or_else(|| UnknownGround::new("ground", zone, Unreadable::NoTerrain))?;
-        let lim_tex = waited(self.lim_tex(zone, LoadMode::Wait))?;
-        let surface = waited(self.surface(zone, LoadMode::Wait))?;
-        match damaged_value(zone) {
-            Some(unknown) => Err(unknown),
-            None => Ok(Ground::new(Some(terrain), surface, lim_tex, DEFAULT_SIZE)),
-        }
+        let ground = zone.terrain().and_then(|_| self.ground(zone, LoadMode::Wait));
+        let ground = ground.ok_or_else(|| UnknownGround::new("ground", zone, Unreadable::NoTerrain))?;
+        ground.require_known()?;
+        waited(self.surface(zone, LoadMode::Wait))?;
+        Ok(ground)
     }
 
-    /// A zone's ground, or `None` while it is loading or if it cannot be read.
-    fn sure_ground(&self, zone: &Zone, load_mode: LoadMode) -> Option<Ground> {
-        // Both are asked for before either is looked at, so that they load side by side.
-        let (surface, lim_tex) = self.surface(zone, load_mode).zip(self.lim_tex(zone, load_mode))?;
-        let ground = Ground::new(Some(zone.terrain()?), surface.ok()?, lim_tex.ok()?, DEFAULT_SIZE);
-        damaged_value(zone).is_none().then_some(ground)
+    /// What a zone's ground is made of, or `None` while its model is loading or if anything is known to be unreadable.
+    fn sure_ground_source(&self, zone: &Zone, load_mode: LoadMode) -> Option<GroundSource> {
+        zone.terrain()?;
+        self.ground_source(zone, load_mode).filter(GroundSource::is_sure)
     }
 
-    /// What is painted on a zone's ground: `None` while that is loading, and `Ok(None)` if nothing is.
-    fn paint(&self, zone: &Zone, load_mode: LoadMode) -> GroundFile<Arc<Raster>> {
-        self.terrain_image(
-            zone,
-            GROUND_TEX,
-            zone.terrain().and_then(|terrain| terrain.ground_tex.as_deref()),
-            load_mode,
-        )
+    /// The images that a zone's ground is painted, tinted and sown with. This reads none of them.
+    fn paint_source(&self, zone: &Zone) -> Paint<Arc<LazyRaster>> {
+        let of_terrain = |terrain| Paint::of(terrain, &self.project.ground, |path| self.lazy_image(path));
+        zone.terrain().map(of_terrain).unwrap_or_default()
     }
 
     /// What is painted on a zone's ground, or why that cannot be read. It waits while that loads.
-    fn known_paint(&self, zone: &Zone) -> Result<Option<Arc<Raster>>, UnknownGround> {
-        waited(self.paint(zone, LoadMode::Wait))
+    fn known_paint(&self, zone: &Zone) -> Result<Paint<Arc<Raster>>, UnknownGround> {
+        self.paint_source(zone).try_map(|role, image| {
+            let loaded = image.pixels(LoadMode::Wait).transpose();
+            loaded.map_err(|error| UnknownGround::new(&role.property(), zone, error))
+        })
     }
 
-    /// The paint to draw. It is `None` if there is none, while it is loading, or if it cannot be read.
-    fn ground_tex(&self, zone: &Zone, load_mode: LoadMode) -> Option<Arc<Raster>> {
-        self.paint(zone, load_mode)?.ok()?
+    /// One of a zone's images, or why it cannot be read. It waits while that loads.
+    fn known_image(&self, zone: &Zone, role: &ImageRole) -> Result<Option<Arc<Raster>>, UnknownGround> {
+        let loaded = zone.terrain().and_then(|terrain| self.image(terrain.image(role)?, LoadMode::Wait));
+        loaded.transpose().map_err(|error| UnknownGround::new(&role.property(), zone, error))
     }
 }
 

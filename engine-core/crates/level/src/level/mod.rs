@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use easy_ext::ext;
 use engine_assets::prelude::*;
+use engine_assets::streaming::LazyRaster;
 use engine_assets::{AssetError, Assets, LoadMode, Raster};
 use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
@@ -18,6 +19,7 @@ use engine_map::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::relation::{is_named_group, is_named_light};
 use engine_map::{Draft, EditError, Map, Object};
+use rayon::prelude::*;
 
 use crate::id_salt::IdSalt;
 use crate::images::Images;
@@ -135,9 +137,38 @@ pub impl Level {
 
     /// A terrain's image as it is now, edited or not. `None` while it is loading.
     fn image(&self, path: &str, load_mode: LoadMode) -> Option<Result<Arc<Raster>, AssetError>> {
-        match self.images.get(path) {
-            Some(edited) => Some(Ok(edited.clone())),
-            None => self.assets.ask_lim_tex(path, load_mode),
+        self.lazy_image(path).pixels(load_mode)
+    }
+
+    /// The same image, without reading it.
+    fn lazy_image(&self, path: &str) -> Arc<LazyRaster> {
+        self.images.lazy(path).cloned().unwrap_or_else(|| self.assets.terrain_image(path))
+    }
+
+    /// Whether it has so few terrain images that reading them all is no burden. Otherwise each waits until it is needed.
+    fn has_small_land(&self) -> bool {
+        const MOST_IMAGES: usize = 16;
+        self.map.terrain_images().nth(MOST_IMAGES).is_none()
+    }
+
+    /// Has the summaries of a large land kept in the user's cache folder, or in the one that `MAP_EDITOR_CACHE` names.
+    fn use_summary_cache(&self) {
+        let usual = || Some(directories::ProjectDirs::from("", "", "map-editor")?.cache_dir().to_owned());
+        let named = std::env::var_os("MAP_EDITOR_CACHE").filter(|folder| !folder.is_empty());
+        if !self.has_small_land()
+            && let Some(folder) = named.map(PathBuf::from).or_else(usual)
+        {
+            self.assets.keep_summaries_in(folder.join("summaries"));
+        }
+    }
+
+    /// Finds out which of some terrain images can be read, on every core. It waits for that only in [`LoadMode::Wait`].
+    fn outline_images<'a>(&self, paths: impl Iterator<Item = &'a str>, load_mode: LoadMode) {
+        let images = paths.map(|path| self.lazy_image(path));
+        let unknown: Vec<_> = images.filter(|image| image.known().is_none()).collect();
+        match load_mode {
+            LoadMode::Wait => unknown.par_iter().for_each(|image| drop(image.outline(load_mode))),
+            LoadMode::Background => unknown.iter().for_each(|image| drop(image.outline(load_mode))),
         }
     }
 }

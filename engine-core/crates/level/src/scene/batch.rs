@@ -109,6 +109,8 @@ pub struct Batch {
     pub light_reach: Option<LightReach>,
     /// The ground that this batch is, if any. It shows the grid and the zone's border.
     pub ground: Option<Arc<GroundScene>>,
+    /// For ground cover, the distance by which all its instances have shrunk to nothing, in the order of their phases.
+    pub fades_out_at: Option<f32>,
 }
 
 impl Batch {
@@ -135,7 +137,17 @@ impl Batch {
             Some(LightReach { places: own.places.transformed(&instance.matrix.as_daffine3()), ..own })
         };
         let light_reach = instances.iter().filter_map(reach_of).reduce(LightReach::union);
-        Self { shapes, instances, spheres, ranks, bounds, lamps: Vec::new(), light_reach, ground: None }
+        Self {
+            shapes,
+            instances,
+            spheres,
+            ranks,
+            bounds,
+            lamps: Vec::new(),
+            light_reach,
+            ground: None,
+            fades_out_at: None,
+        }
     }
 
     /// A batch of nothing but lamps.
@@ -159,7 +171,7 @@ impl Batch {
 
     /// The batch of a zone's ground. It has an instance only if the ground has a model.
     pub(super) fn of_ground(scene: Arc<GroundScene>) -> Self {
-        let batch = match &scene.ground.surface {
+        let batch = match scene.ground.surface() {
             Some(surface) => Self::single(Shape::still(surface.model.clone()), surface.matrix),
             None => Self { bounds: scene.ground.bounds, ..Self::new(Vec::new(), Vec::new()) },
         };

@@ -1,114 +1,91 @@
-//! All that the renderer is told about one zone's ground.
+//! All that the renderer is told about one zone's ground. It holds no pixels, and the renderer reads those that it needs.
 
-use std::sync::{Arc, LazyLock};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use engine_assets::{LoadMode, Raster};
+use engine_assets::streaming::LazyRaster;
+use engine_assets::{Assets, Raster};
+use engine_base::path_spelling::folded_path;
 use engine_map::Zone;
-use glam::{DAffine3, DVec2, UVec2, Vec3Swizzles};
-use image::ColorType;
+use engine_map::prelude::*;
+use engine_map::project::GroundSettings;
+use glam::DVec3;
 
+use crate::level::Level;
 use crate::level::ground::LevelGroundExt;
-use crate::level::{Level, LevelExt};
-use crate::terrain::material::{GroundMaterial, Layer};
-use crate::terrain::relief::{self, Chunk};
-use crate::terrain::{Ground, UnknownGround};
+use crate::terrain::paint::{Paint, PaintImage};
+use crate::terrain::{GroundSource, UnknownGround};
 
-/// The heights of a ground that has no LimTex. It blocks nothing.
-static FLAT: LazyLock<Arc<Raster>> =
-    LazyLock::new(|| Arc::new(Raster::from_fn(UVec2::splat(2), ColorType::Rgb8, |_| [0; 4])));
-
-/// One state of a zone's ground, ready to draw.
+/// One state of a zone's ground.
 #[derive(Clone)]
 pub struct GroundScene {
     /// Every state of one zone shares this, so that the renderer can keep its textures and replace only some tiles.
     pub identity: Arc<()>,
-    pub ground: Ground,
+    pub ground: Arc<GroundSource>,
     /// Where its zone's centre is, which makes textures run on across borders.
-    pub centre: DVec2,
-    /// The LimTex at a size that can be drawn, or a flat stand-in.
-    pub heights: Arc<Raster>,
-    /// The GroundTex at a size that can be drawn.
-    pub paint: Option<Arc<Raster>>,
-    /// Why it is drawn without its paint.
+    pub centre: DVec3,
+    /// A model has its own materials, and so has none.
+    pub paint: Paint<Arc<LazyRaster>>,
+    /// Why it is drawn without some of its paint, as far as that had been found out when this was made.
     pub unknown_paint: Option<UnknownGround>,
     /// An image that is red where a player can get to, for the overlay that shows that.
     pub reached: Option<Arc<Raster>>,
-    /// The chunks of `heights`. There are none where a model is drawn instead.
-    pub chunks: Vec<Chunk>,
-    pub material: GroundMaterial,
-    /// The image that `paint` was made from.
-    ground_tex: Option<Arc<Raster>>,
+    pub settings: Arc<GroundSettings>,
+    /// Where the files that `settings` names are.
+    pub assets: Arc<Assets>,
+    /// The plain paths of the terrain's images.
+    image_paths: Vec<String>,
 }
 
 impl GroundScene {
-    /// Gives `old` itself if nothing has changed, and else takes from it whatever still fits.
-    pub(super) fn build(
-        level: &Level,
-        zone: &Zone,
-        ground: &Ground,
-        old: Option<&Arc<Self>>,
-        load_mode: LoadMode,
-    ) -> Arc<Self> {
-        let centre = zone.centre().xz();
-        let has_model = ground.surface.is_some();
-        let (ground_tex, unknown_paint) = match level.paint(zone, load_mode) {
-            // A model has its own materials.
-            _ if has_model => (None, None),
-            Some(Ok(image)) => (image, None),
-            Some(Err(unknown)) => (None, Some(unknown)),
-            None => (None, None),
+    /// Gives `old` itself if nothing has changed.
+    pub(super) fn build(level: &Level, zone: &Zone, ground: &Arc<GroundSource>, old: Option<&Arc<Self>>) -> Arc<Self> {
+        let paint = if ground.surface().is_some() { Paint::default() } else { level.paint_source(zone) };
+        let failure = |own: &PaintImage<Arc<LazyRaster>>| {
+            own.image.known()?.err().map(|error| UnknownGround::new(&own.role.property(), zone, error))
         };
-        let material =
-            GroundMaterial::new(ground_tex.as_ref().map(|_| Layer::painted(&level.project, &level.assets, load_mode)));
-        if let Some(old) = old
-            && old.ground.is_same(ground)
-            && old.centre == centre
-            && old.material == material
-            && old.unknown_paint == unknown_paint
-            && is_same_image(&old.ground_tex, &ground_tex)
-        {
-            return old.clone();
-        }
-        let heights = relief::drawable(ground.lim_tex.as_ref().unwrap_or(&FLAT));
-        let chunks = match old {
-            _ if has_model => Vec::new(),
-            Some(old) if !old.chunks.is_empty() => relief::chunks(&heights, Some((&old.heights, &old.chunks))),
-            _ => relief::chunks(&heights, None),
-        };
-        Arc::new(Self {
+        let new = Self {
             identity: old.map(|old| old.identity.clone()).unwrap_or_default(),
             ground: ground.clone(),
-            centre,
-            heights,
-            paint: ground_tex.as_ref().map(relief::drawable),
-            unknown_paint,
+            centre: zone.centre(),
+            unknown_paint: paint.images.iter().find_map(failure),
+            paint,
             reached: None,
-            chunks,
-            material,
-            ground_tex,
-        })
+            settings: level.project.ground.clone(),
+            assets: level.assets.clone(),
+            image_paths: zone.terrain().into_iter().flat_map(|terrain| terrain.images()).map(folded_path).collect(),
+        };
+        match old {
+            Some(old) if old.looks_as(&new) => old.clone(),
+            _ => Arc::new(new),
+        }
     }
 
-    /// Whether it was made from the images that the level has now.
-    pub(super) fn has_images_of(&self, level: &Level, zone: &Zone) -> bool {
-        let path = zone.terrain().and_then(|terrain| terrain.lim_tex.as_ref());
-        let lim_tex = path.and_then(|path| level.image(path, LoadMode::Background)?.ok());
-        is_same_image(&lim_tex, &self.ground.lim_tex)
-            && is_same_image(&level.ground_tex(zone, LoadMode::Background), &self.ground_tex)
+    fn looks_as(&self, other: &Self) -> bool {
+        let [own_images, other_images] = [&self.paint.images, &other.paint.images];
+        let is_same_image = |(own, other): (&PaintImage<Arc<LazyRaster>>, &PaintImage<Arc<LazyRaster>>)| {
+            own.meaning == other.meaning && own.image.is_same(&other.image)
+        };
+        self.ground.is_same(&other.ground)
+            && self.ground.bounds == other.ground.bounds
+            && self.centre == other.centre
+            && self.image_paths == other.image_paths
+            && self.unknown_paint == other.unknown_paint
+            && own_images.len() == other_images.len()
+            && own_images.iter().zip(other_images).all(is_same_image)
+            && Arc::ptr_eq(&self.assets, &other.assets)
+            && (Arc::ptr_eq(&self.settings, &other.settings) || self.settings == other.settings)
     }
 
-    /// The heights of no red and of full red in `heights`.
-    pub fn height_range(&self) -> [f64; 2] {
-        if self.ground.lim_tex.is_some() { self.ground.height_range } else { [0.0; 2] }
+    /// Whether its zone uses any of some images, by their plain paths.
+    pub(super) fn uses_any(&self, paths: &BTreeSet<String>) -> bool {
+        self.image_paths.iter().any(|path| paths.contains(path))
     }
 
-    /// The matrix to the zone's own space, from a pixel of `heights` as X and Z, and its red, from 0 to 1, as Y.
-    pub fn image_to_zone(&self) -> DAffine3 {
-        let footprint = self.ground.footprint;
-        let [low, high] = self.height_range();
-        let cell = footprint.size() / self.heights.cells().as_dvec2();
-        DAffine3::from_translation(footprint.min.extend(low).xzy())
-            * DAffine3::from_scale(cell.extend(high - low).xzy())
+    /// Its images: the LimTex, the holes and then the paint.
+    pub fn images(&self) -> impl Iterator<Item = &Arc<LazyRaster>> {
+        let of_paint = self.paint.images.iter().map(|own| &own.image);
+        self.ground.lim_tex.iter().chain(&self.ground.holes).chain(of_paint)
     }
 }
 
@@ -117,8 +94,4 @@ impl PartialEq for GroundScene {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }
-}
-
-fn is_same_image(left: &Option<Arc<Raster>>, right: &Option<Arc<Raster>>) -> bool {
-    left.as_ref().map(Arc::as_ptr) == right.as_ref().map(Arc::as_ptr)
 }

@@ -28,6 +28,11 @@ impl Look {
         Self { has_lights_of_model: true, ..Self::default() }.with_model(model)
     }
 
+    /// That of a plant which carries no lights.
+    pub fn swaying(sway: f32) -> Self {
+        Self { sway, ..Self::default() }
+    }
+
     pub(super) fn of_type(name: &Name, listed: &TypeLook, model: &Model) -> Self {
         let is_transparent = || model.parts.iter().all(|part| part.material.alpha == Alpha::Blend);
         let is_water =

@@ -33,8 +33,8 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::images::Images;
-use crate::level::Level;
 use crate::level::models::LevelModelsExt;
+use crate::level::{Level, LevelExt};
 use zone_bvh::ZoneBvh;
 
 pub use batch::{Batch, Instance, Lamp, LightReach, Placed, bounds_of};
@@ -60,6 +60,8 @@ pub struct Scene {
     images: Images,
     mask: Arc<Mask>,
     bvh: ZoneBvh,
+    /// Whether picking waits for the images of a ground, as it does once the scene has waited for its models.
+    waits_for_ground: bool,
 }
 
 /// What the zones took their models from. If any of it changes, every zone must look its models up again.
@@ -87,8 +89,14 @@ impl ModelSources {
 }
 
 impl Scene {
-    /// A scene with every asset loaded.
+    /// A scene with every model loaded, and the exact bounds of every ground.
     pub fn of(level: &Level) -> Self {
+        level.outline_images(height_images(level), LoadMode::Wait);
+        Self::with_rough_bounds(level)
+    }
+
+    /// A scene with every model loaded, for which no terrain image is read. A ground's box may be too high.
+    pub fn with_rough_bounds(level: &Level) -> Self {
         let mut scene = Self::default();
         // Asking first without waiting has the files load side by side.
         for declaration in level.map.zones().iter().flat_map(|zone| zone.declarations()) {
@@ -104,6 +112,7 @@ impl Scene {
         let stale = self.stale_zones(level, &model_sources);
         self.model_sources = Some(model_sources);
         self.images = level.images.clone();
+        self.waits_for_ground = load_mode == LoadMode::Wait;
 
         let rebuilt = self.rebuild_zones(level, &stale, load_mode);
         let has_same_length = self.zones.len() == level.map.zones().len();
@@ -130,10 +139,10 @@ impl Scene {
     fn stale_zones(&self, level: &Level, model_sources: &ModelSources) -> Vec<usize> {
         let zones = level.map.zones();
         let has_same_models = self.model_sources.as_ref().is_some_and(|old| old.is_same(model_sources));
-        let has_same_images = self.images.is_same(&level.images);
+        let changed_images = self.images.differing_paths(&level.images);
         let is_current = |index: usize| {
             let Some(old) = self.zones.get(index) else { return false };
-            has_same_models && Arc::ptr_eq(&old.zone, &zones[index]) && (has_same_images || old.has_images_of(level))
+            has_same_models && Arc::ptr_eq(&old.zone, &zones[index]) && !old.has_outdated_ground(&changed_images)
         };
         (0..zones.len()).filter(|index| !is_current(*index)).collect()
     }
@@ -211,9 +220,19 @@ impl Scene {
 
     /// The nearest ground along a ray. Where two grounds meet, the first in the file wins.
     pub fn pick_ground(&self, ray: &Ray) -> Option<Hit> {
+        self.pick_land(ray, true)
+    }
+
+    /// [`Scene::pick_ground`] as if no ground had holes, which is where a brush works.
+    pub fn pick_surface(&self, ray: &Ray) -> Option<Hit> {
+        self.pick_land(ray, false)
+    }
+
+    fn pick_land(&self, ray: &Ray, heeds_holes: bool) -> Option<Hit> {
+        let load_mode = if self.waits_for_ground { LoadMode::Wait } else { LoadMode::Background };
         let mut nearest: Option<(Hit, usize)> = None;
         self.bvh.visit_along(ray, f64::INFINITY, |index, limit| {
-            let Some(hit) = self.zones[index].pick_ground(ray) else { return };
+            let Some(hit) = self.zones[index].pick_ground(ray, load_mode, heeds_holes) else { return };
             if nearest.is_none_or(|(best, best_index)| (hit.distance, index) < (best.distance, best_index)) {
                 nearest = Some((hit, index));
                 *limit = hit.distance;
@@ -262,4 +281,8 @@ impl Scene {
         };
         by_zone.into_par_iter().with_min_len(MIN_ZONES_PER_TASK).filter_map(placed).flatten_iter().collect()
     }
+}
+
+fn height_images(level: &Level) -> impl Iterator<Item = &str> {
+    level.map.zones().iter().filter_map(|zone| zone.terrain()?.lim_tex.as_deref())
 }

@@ -1,6 +1,6 @@
 //! One zone as batches: one for its ground, one for each cell of its objects, and those of its lamps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use engine_assets::LoadMode;
@@ -22,14 +22,14 @@ use super::mask::Mask;
 use super::shape::{ModelState, Shape};
 use crate::level::Level;
 use crate::level::ground::LevelGroundExt;
-use crate::terrain::Ground;
+use crate::terrain::GroundSource;
 
 /// One zone, ready to draw and to pick.
 #[derive(Clone)]
 pub struct ZoneScene {
     pub zone: Arc<Zone>,
-    /// The zone's ground, or `None` while its files are loading.
-    pub ground: Option<Ground>,
+    /// What the zone's ground is made of, or `None` while its model is loading.
+    pub ground: Option<Arc<GroundSource>>,
     pub ground_batch: Option<Arc<Batch>>,
     project: Arc<Project>,
     /// What each type is drawn with. A built-in type is not drawn.
@@ -72,10 +72,10 @@ impl ZoneScene {
         let shape_of = |name| Some(Shape::of(level, level.map.declaration(zone.id(), name)?, load_mode));
         let drawn_types = zone.object_types().iter().filter(|name| !level.map.is_built_in(&level.project, name));
         let shapes = drawn_types.map(|name| (name.clone(), shape_of(name).unwrap_or_else(Shape::missing)));
-        let ground = level.ground(zone, load_mode);
+        let ground = level.ground_source(zone, load_mode).map(Arc::new);
         let ground_batch = match &ground {
             Some(ground) if zone.terrain().is_some() => {
-                Some(ground_batch(level, zone, ground, old.and_then(|old| old.ground_batch.as_ref()), load_mode))
+                Some(ground_batch(level, zone, ground, old.and_then(|old| old.ground_batch.as_ref())))
             }
             _ => None,
         };
@@ -212,10 +212,11 @@ impl ZoneScene {
         self
     }
 
-    /// Whether its ground was made from the images that the level has now.
-    pub(super) fn has_images_of(&self, level: &Level) -> bool {
-        let scene = self.ground_batch.as_ref().and_then(|batch| batch.ground.as_ref());
-        scene.is_some_and(|scene| scene.has_images_of(level, &self.zone))
+    /// Whether its ground uses one of some changed images, by their plain paths, or more is known of it by now.
+    pub(super) fn has_outdated_ground(&self, changed_images: &BTreeSet<String>) -> bool {
+        let Some(scene) = self.ground_batch.as_ref().and_then(|batch| batch.ground.as_ref()) else { return false };
+        (!changed_images.is_empty() && scene.uses_any(changed_images))
+            || self.ground.as_ref().is_some_and(|ground| ground.has_outdated_bounds())
     }
 
     /// The box around its ground in the world, which a stray object cannot stretch. With no ground, it is the box
@@ -326,9 +327,17 @@ impl ZoneScene {
         cells.all().map(|cell| &cell.batch).chain(ground).chain(&lamps).map(|batch| self.place(batch)).collect()
     }
 
-    pub(super) fn pick_ground(&self, ray: &Ray) -> Option<Hit> {
+    /// In [`LoadMode::Background`], the ray meets the ground as it is drawn, and all of it is then read for the next.
+    pub(super) fn pick_ground(&self, ray: &Ray, load_mode: LoadMode, heeds_holes: bool) -> Option<Hit> {
         self.zone.terrain()?;
-        let distance = self.ground.as_ref()?.cast(&self.local(ray))?;
+        let source = self.ground.as_ref()?;
+        let mut ground = match load_mode {
+            LoadMode::Wait => source.load(load_mode),
+            LoadMode::Background => source.resident().or_else(|| source.load(load_mode)),
+        }?;
+        ground.holes.take_if(|_| !heeds_holes);
+        let distance = ground.cast(&self.local(ray))?;
+        source.load(LoadMode::Background);
         Some(self.hit(ray, None, distance))
     }
 
@@ -365,15 +374,9 @@ impl ZoneScene {
 }
 
 /// The batch of a zone's ground, which is `old` itself if nothing has changed.
-fn ground_batch(
-    level: &Level,
-    zone: &Zone,
-    ground: &Ground,
-    old: Option<&Arc<Batch>>,
-    load_mode: LoadMode,
-) -> Arc<Batch> {
+fn ground_batch(level: &Level, zone: &Zone, ground: &Arc<GroundSource>, old: Option<&Arc<Batch>>) -> Arc<Batch> {
     let old_scene = old.and_then(|batch| batch.ground.as_ref());
-    let scene = GroundScene::build(level, zone, ground, old_scene, load_mode);
+    let scene = GroundScene::build(level, zone, ground, old_scene);
     match old {
         Some(old) if old_scene == Some(&scene) => old.clone(),
         _ => Arc::new(Batch::of_ground(scene)),

@@ -57,6 +57,7 @@ pub(super) fn read_level(
         image_salt: Arc::default(),
     };
     level.name_images_for(path);
+    level.use_summary_cache();
     Ok(level)
 }
 

@@ -8,6 +8,7 @@ use engine_base::space::{Bounds, Footprint, Ray, RotationOrder, Transform};
 use engine_map::Terrain;
 use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3Swizzles};
 
+use super::paint;
 use super::unknown::UnknownGround;
 
 /// The footprint of a terrain that has neither a model nor `Size`.
@@ -50,6 +51,8 @@ pub struct Ground {
     /// The heights of no red and of full red in the LimTex.
     pub height_range: [f64; 2],
     pub lim_tex: Option<Arc<Raster>>,
+    /// The HoleTex, which is red where there is no ground.
+    pub holes: Option<Arc<Raster>>,
     pub surface: Option<Surface>,
     /// The box around what is drawn.
     pub bounds: Bounds,
@@ -77,13 +80,22 @@ impl Ground {
         let model_range = model_bounds.map(|bounds| [bounds.min.y, bounds.max.y]);
         let height_range =
             terrain.and_then(|terrain| terrain.height_range).or(model_range).unwrap_or(DEFAULT_HEIGHT_RANGE);
-        let [low, high] = match &lim_tex {
-            Some(image) => image.extremes().map(|share| lerp_range(height_range, share)),
-            None => [0.0; 2],
-        };
-        let corners = [footprint.min.extend(low).xzy(), footprint.max.extend(high).xzy()];
-        let bounds = model_bounds.unwrap_or(Bounds::around(corners));
-        Self { footprint, height_range, lim_tex, surface, bounds, unknown: None }
+        let bounds = model_bounds.unwrap_or(bounds_between(&footprint, [0.0; 2]));
+        Self { footprint, height_range, lim_tex: None, holes: None, surface, bounds, unknown: None }
+            .with_lim_tex(lim_tex)
+    }
+
+    pub(super) fn with_lim_tex(self, lim_tex: Option<Arc<Raster>>) -> Self {
+        let bounds = lim_tex.as_ref().map_or(self.bounds, |image| self.bounds_with(image.extremes()));
+        Self { lim_tex, bounds, ..self }
+    }
+
+    /// The box around what is drawn, if the red of its LimTex has these extremes.
+    pub(super) fn bounds_with(&self, extremes: [f64; 2]) -> Bounds {
+        match self.surface {
+            Some(_) => self.bounds,
+            None => bounds_between(&self.footprint, extremes.map(|share| lerp_range(self.height_range, share))),
+        }
     }
 
     /// Gives an error if this is only a stand-in.
@@ -94,8 +106,28 @@ impl Ground {
         }
     }
 
-    /// The height that a walker stands at: the LimTex's, else the model's, else 0. `None` off the model, or if
-    /// it is unknown.
+    /// The height that a walker stands at. It is [`Ground::height`], but `None` in a hole.
+    pub fn solid_height(&self, at: DVec2) -> Option<f64> {
+        if self.is_hole(at) { None } else { self.height(at) }
+    }
+
+    /// Whether the ground is cut away here. The rim lies where red, blended between pixels, is at half.
+    pub fn is_hole(&self, at: DVec2) -> bool {
+        self.holes.as_ref().is_some_and(|image| paint::shares_at(image, self.place_on_image(at)).x > 0.5)
+    }
+
+    /// Whether any pixel of a hole lies in an area.
+    pub fn has_hole_in(&self, area: Footprint) -> bool {
+        let Some(image) = &self.holes else { return false };
+        let cells = (image.size() - 1).as_dvec2();
+        let [from, to] = [area.min, area.max].map(|corner| self.place_on_image(corner) * cells);
+        let pixels = [from.floor().min(cells), to.ceil().min(cells)].map(|corner| corner.as_uvec2());
+        let is_on_image = to.min_element() >= 0.0 && from.cmple(cells).all();
+        is_on_image && image.region(pixels).into_iter().any(|pixel| paint::shares(pixel).x > 0.5)
+    }
+
+    /// The height of its surface, which goes on over holes: the LimTex's, else the model's, else 0. `None` off the
+    /// model, or if it is unknown.
     pub fn height(&self, at: DVec2) -> Option<f64> {
         if self.unknown.is_some() {
             None
@@ -144,26 +176,21 @@ impl Ground {
         let crossed = (ray.direction.xz().abs() * (leave - enter) / self.footprint.size() * cells).max_element();
         let steps = (crossed * 2.0).ceil().clamp(1.0, 1e5) as u32;
         let distance_at = |step: u32| enter + (leave - enter) * f64::from(step) / f64::from(steps);
-        let step = (1..=steps).find(|&step| is_above(distance_at(step - 1)) && !is_above(distance_at(step)))?;
-        let mut above = distance_at(step - 1);
-        let mut below = distance_at(step);
-        for _ in 0..48 {
-            let middle = above.midpoint(below);
-            if is_above(middle) { above = middle } else { below = middle }
-        }
-        Some(below)
-    }
-
-    /// Whether the two give the same heights, limits and picture.
-    pub fn is_same(&self, other: &Self) -> bool {
-        let image = |ground: &Self| ground.lim_tex.as_ref().map(Arc::as_ptr);
-        let model =
-            |ground: &Self| ground.surface.as_ref().map(|surface| (Arc::as_ptr(&surface.model), surface.matrix));
-        self.footprint == other.footprint
-            && self.height_range == other.height_range
-            && image(self) == image(other)
-            && model(self) == model(other)
-            && self.unknown == other.unknown
+        let crossing = |step: u32| {
+            let mut before = distance_at(step - 1);
+            let mut after = distance_at(step);
+            let was_above = is_above(before);
+            // Only ground that has holes can be seen from below.
+            if was_above == is_above(after) || !(was_above || self.holes.is_some()) {
+                return None;
+            }
+            for _ in 0..48 {
+                let middle = before.midpoint(after);
+                if is_above(middle) == was_above { before = middle } else { after = middle }
+            }
+            (!self.is_hole(ray.at(after).xz())).then_some(after)
+        };
+        (1..=steps).find_map(crossing)
     }
 
     fn image_height(&self, at: DVec2) -> f64 {
@@ -187,6 +214,10 @@ pub fn slope_normal(footprint: &Footprint, at: DVec2, height: impl Fn(DVec2) -> 
         Some((height(to)? - height(from)?) / (to - from).dot(way))
     };
     DVec3::new(-slope(DVec2::X)?, 1.0, -slope(DVec2::Y)?).try_normalize()
+}
+
+fn bounds_between(footprint: &Footprint, [low, high]: [f64; 2]) -> Bounds {
+    Bounds::around([footprint.min.extend(low).xzy(), footprint.max.extend(high).xzy()])
 }
 
 fn lerp_range(range: [f64; 2], share: f64) -> f64 {

@@ -3,38 +3,68 @@
 use std::f64::consts::TAU;
 use std::sync::{Arc, OnceLock};
 
+use engine_assets::GroundSurface;
 use engine_assets::model::{colour_bytes, to_srgb};
 use engine_assets::texture::Texture;
-use glam::{DVec2, DVec3, I64Vec2};
+use engine_map::project::Pattern;
+use glam::{DVec2, DVec3, I64Vec2, Vec3};
 use image::RgbaImage;
 
 use super::noise::{cell_hash, repeating, smoothstep};
 
 const SIDE: u32 = 256;
 
+/// Lush grass, dry grass, sand and rock, as linear light.
+pub const TINTS: [Vec3; 4] = [
+    Vec3::new(0.11, 0.30, 0.05),
+    Vec3::new(0.29, 0.43, 0.075),
+    Vec3::new(0.66, 0.53, 0.27),
+    Vec3::new(0.29, 0.26, 0.22),
+];
+
 /// Three patterns in one, each from 0 to 1 as linear light: the grain of grass, that of rock, and broad patches.
-pub fn grain() -> Arc<Texture> {
+pub fn grain() -> &'static Arc<Texture> {
     static MADE: OnceLock<Arc<Texture>> = OnceLock::new();
     let pattern = |at: DVec2| {
-        let grass = octaves(at, &[(6, 0.2), (19, 0.25), (53, 0.25), (128, 0.3)], 1);
-        let crack = smoothstep((octaves(at, &[(5, 0.75), (17, 0.25)], 2) - 0.5).abs(), 0.0, 0.035);
-        let rock = octaves(at, &[(4, 0.35), (13, 0.3), (41, 0.2), (128, 0.15)], 3) * (0.72 + 0.28 * crack);
-        DVec3::new(grass, rock, octaves(at, &[(6, 0.6), (19, 0.28), (47, 0.12)], 4))
-            .map(|channel| to_srgb(channel as f32).into())
+        encoded(Vec3::new(grass_grain(at), rock_grain(at), octaves(at, &[(6, 0.6), (19, 0.28), (47, 0.12)], 4) as f32))
     };
-    MADE.get_or_init(|| texture(pattern)).clone()
+    MADE.get_or_init(|| Arc::new(Texture::new(image(pattern))))
 }
 
-/// What a channel of a `GroundTex` paints unless the project names an image.
-pub fn painted(channel: usize) -> Arc<Texture> {
-    static MADE: [OnceLock<Arc<Texture>>; 4] = [const { OnceLock::new() }; 4];
-    MADE[channel].get_or_init(|| texture([road, cobbles, field, snow][channel])).clone()
+/// A built-in material. With no pattern, it is a plain grey.
+pub fn surface(pattern: Option<Pattern>) -> Arc<GroundSurface> {
+    static MADE: [OnceLock<Arc<GroundSurface>>; 8] = [const { OnceLock::new() }; 8];
+    let colour: fn(DVec2) -> DVec3 = match pattern {
+        Some(Pattern::Road) => road,
+        Some(Pattern::Cobbles) => cobbles,
+        Some(Pattern::Field) => field,
+        Some(Pattern::Snow) => snow,
+        Some(Pattern::Grass) => |at| encoded(TINTS[0] * (0.62 + 0.7 * grass_grain(at))),
+        Some(Pattern::Sand) => |at| encoded(TINTS[2] * (0.8 + 0.4 * grass_grain(at))),
+        Some(Pattern::Rock) => |at| encoded(TINTS[3] * (0.45 + 1.1 * rock_grain(at))),
+        None => |at| DVec3::splat(0.45 + 0.15 * f64::from(grass_grain(at))),
+    };
+    let made = &MADE[pattern.map_or(MADE.len() - 1, |pattern| pattern as usize)];
+    made.get_or_init(|| Arc::new(GroundSurface::of_colours(image(colour)))).clone()
 }
 
-fn texture(srgb: fn(DVec2) -> DVec3) -> Arc<Texture> {
+fn image(srgb: fn(DVec2) -> DVec3) -> RgbaImage {
     let pixel =
         |x, y| colour_bytes(srgb(DVec2::new(f64::from(x), f64::from(y)) / f64::from(SIDE)).as_vec3().extend(1.0));
-    Arc::new(Texture::new(RgbaImage::from_fn(SIDE, SIDE, |x, y| pixel(x, y).into())))
+    RgbaImage::from_fn(SIDE, SIDE, |x, y| pixel(x, y).into())
+}
+
+fn encoded(light: Vec3) -> DVec3 {
+    light.map(to_srgb).as_dvec3()
+}
+
+fn grass_grain(at: DVec2) -> f32 {
+    octaves(at, &[(6, 0.2), (19, 0.25), (53, 0.25), (128, 0.3)], 1) as f32
+}
+
+fn rock_grain(at: DVec2) -> f32 {
+    let crack = smoothstep((octaves(at, &[(5, 0.75), (17, 0.25)], 2) - 0.5).abs(), 0.0, 0.035);
+    (octaves(at, &[(4, 0.35), (13, 0.3), (41, 0.2), (128, 0.15)], 3) * (0.72 + 0.28 * crack)) as f32
 }
 
 /// Sums layers of noise that tiles, each given by how many features it has a side and by its weight.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_assets::raster::{Tile, grid};
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 use image::ColorType;
 
 /// How many levels of detail a chunk has. Level 0 draws every cell, and each further one has cells twice as wide.
@@ -115,4 +115,37 @@ fn error_added_by(level: usize, cells: UVec2, height: impl Fn(u32, u32) -> f32) 
         }
     }
     worst
+}
+
+/// The lowest height in each block of a grid over a zone.
+pub struct LowestHeights {
+    blocks: UVec2,
+    heights: Vec<f32>,
+}
+
+impl LowestHeights {
+    const MOST_BLOCKS: u32 = 32;
+
+    /// `range` is the heights of no red and of full red.
+    pub fn of(image: &Raster, [low, high]: [f64; 2]) -> Self {
+        let cells = image.cells();
+        let blocks = cells.min(UVec2::splat(Self::MOST_BLOCKS));
+        let lowest = |block: UVec2| {
+            let area = [block * cells / blocks, ((block + 1) * cells + blocks - 1) / blocks];
+            let heights = image
+                .region(area)
+                .into_iter()
+                .map(|pixel| low + (high - low) * f64::from(pixel[0]) / f64::from(u16::MAX));
+            heights.fold(f64::INFINITY, f64::min) as f32
+        };
+        Self { blocks, heights: grid(blocks).map(lowest).collect() }
+    }
+
+    /// No ground is lower than this between two places, each from (0, 0) to (1, 1).
+    pub fn between(&self, from: DVec2, to: DVec2) -> f32 {
+        let [first, last] = [from, to].map(|place| (place * self.blocks.as_dvec2()).as_uvec2().min(self.blocks - 1));
+        let rows = (first.y..=last.y)
+            .map(|y| &self.heights[(y * self.blocks.x) as usize..][first.x as usize..=last.x as usize]);
+        rows.flatten().copied().fold(f32::INFINITY, f32::min)
+    }
 }

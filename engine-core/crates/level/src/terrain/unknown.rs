@@ -29,7 +29,11 @@ pub enum Unreadable {
 
 impl UnknownGround {
     pub fn new(part: &str, zone: &Zone, cause: impl Into<Unreadable>) -> Self {
-        Self { subject: format!("the {part} of {}", zone.title()), cause: cause.into() }
+        Self::of_titled(part, &zone.title(), cause)
+    }
+
+    pub(super) fn of_titled(part: &str, zone_title: &str, cause: impl Into<Unreadable>) -> Self {
+        Self { subject: format!("the {part} of {zone_title}"), cause: cause.into() }
     }
 }
 

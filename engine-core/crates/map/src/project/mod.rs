@@ -5,7 +5,7 @@
 //! go on working. The editor changes the file's text elsewhere, and mirrors that here with an [`EntryEdit`].
 
 mod entry_edit;
-mod ground_texture;
+mod ground;
 mod layer;
 pub(crate) mod load;
 mod mistake;
@@ -20,7 +20,7 @@ pub(crate) mod settings;
 mod type_look;
 
 pub use entry_edit::EntryEdit;
-pub use ground_texture::{GroundTexture, NoSuchGroundTexture};
+pub use ground::{CoverShape, GroundCover, GroundRule, GroundSettings, GroundTexture, NoSuchName, Pattern};
 pub use layer::Layer;
 pub use load::FILE_NAME;
 pub use mistake::Mistake;

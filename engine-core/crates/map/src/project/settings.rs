@@ -1,17 +1,17 @@
 //! A project's settings, and looking things up in them.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use easy_ext::ext;
 use encoding_rs::Encoding;
 use engine_base::space::RotationOrder;
 
-use super::ground_texture::{GroundTexture, NoSuchGroundTexture};
+use super::ground::GroundSettings;
 use super::layer::Layer;
 use super::mistake::Mistake;
 use super::name_index::NameIndex;
 use super::object_type::{ObjectType, TERRAIN_TYPE};
-use crate::syntax::name::same_word;
 use crate::syntax::type_name::Name;
 
 /// A project's settings. With no `project.toml` they are the defaults.
@@ -28,9 +28,9 @@ pub struct Project {
     pub ground_tolerance: Option<f64>,
     /// Its object types, in file order.
     pub types: Vec<ObjectType>,
-    /// What takes the place of the usual ground textures, from the first on.
+    /// The textures, rules and covers of sculptable ground.
     #[doc(hidden)]
-    pub own_ground_textures: Vec<GroundTexture>,
+    pub ground: Arc<GroundSettings>,
     /// The program that plays a map as the team's game, and its arguments.
     #[doc(hidden)]
     pub play_command: Vec<String>,
@@ -62,7 +62,7 @@ impl Project {
     }
 }
 
-/// Following a project's renamed types, and finding its codes and ground textures.
+/// Following a project's renamed types, and finding its codes and layers.
 #[ext(ProjectExt)]
 pub impl Project {
     /// The type that has this among its former names.
@@ -106,22 +106,5 @@ pub impl Project {
     fn renamed_layer(&self, name: &Name) -> Option<&Layer> {
         let is_in_use = self.layers.iter().any(|layer| layer.name == *name);
         if is_in_use { None } else { self.layers.iter().find(|layer| layer.former_names.contains(name)) }
-    }
-
-    /// The ground textures, in the order of a `GroundTex`'s channels.
-    fn ground_textures(&self) -> [GroundTexture; GroundTexture::COUNT] {
-        std::array::from_fn(|channel| match self.own_ground_textures.get(channel) {
-            Some(own) => own.clone(),
-            None => GroundTexture::built_in(channel),
-        })
-    }
-
-    /// The channel of the ground texture with this name.
-    fn ground_channel(&self, name: &str) -> Result<usize, NoSuchGroundTexture> {
-        let names = self.ground_textures().map(|texture| texture.name);
-        match names.iter().position(|own| same_word(own, name)) {
-            Some(channel) => Ok(channel),
-            None => Err(NoSuchGroundTexture { name: name.to_owned(), known: names.into() }),
-        }
     }
 }

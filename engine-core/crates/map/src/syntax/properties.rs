@@ -14,6 +14,8 @@ pub const SCALE: &str = "Scale";
 pub const NEIGHBORS: &str = "Neighbors";
 pub const LIM_TEX: &str = "LimTex";
 pub const GROUND_TEX: &str = "GroundTex";
+/// The ground textures that the channels of the GroundTex were painted with.
+pub const GROUND_TEX_NAMES: &str = "GroundTexNames";
 pub const SIZE: &str = "Size";
 pub const HEIGHT_RANGE: &str = "HeightRange";
 pub const LOCATION: &str = "Location";
@@ -156,6 +158,14 @@ pub(crate) fn conflict_marker(scanner: &mut Scanner<'_>) -> Option<Damage> {
 
 /// How many values a terrain's property must have, if the format gives that name a meaning.
 pub fn terrain_value_count(name: &str) -> Option<usize> {
-    let counts = [(NEIGHBORS, 4), (LIM_TEX, 1), (GROUND_TEX, 1), (SIZE, 2), (HEIGHT_RANGE, 2), (LOCATION, 1)];
+    let counts = [
+        (NEIGHBORS, 4),
+        (LIM_TEX, 1),
+        (GROUND_TEX, 1),
+        (SIZE, 2),
+        (HEIGHT_RANGE, 2),
+        (LOCATION, 1),
+        (GROUND_TEX_NAMES, 4),
+    ];
     counts.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, count)| count)
 }

@@ -9,8 +9,10 @@ use engine_level::scene::{Batch, GroundScene, Shape};
 use foldhash::HashMap;
 use glam::Vec3A;
 
+use super::canopy::Canopy;
 use super::colliders::ColliderModels;
 use super::draw_list::{GpuInstance, MeshFlags, MeshRun};
+use crate::arc_cache::ArcCache;
 use crate::lod::{LodCache, ModelLods};
 
 /// The instances of one model.
@@ -87,6 +89,7 @@ struct BucketKey {
 pub struct StandIns {
     lods: LodCache,
     colliders: ColliderModels,
+    canopies: ArcCache<Batch, Option<Arc<Canopy>>>,
 }
 
 impl StandIns {
@@ -94,6 +97,11 @@ impl StandIns {
         // Colliders go first, since they have levels of detail of their own.
         self.colliders.free_unused();
         self.lods.free_unused();
+        self.canopies.free_unused();
+    }
+
+    pub(super) fn canopy_of(&mut self, batch: &Arc<Batch>) -> Option<Arc<Canopy>> {
+        self.canopies.get_or_insert_with(batch, || Canopy::of(batch, &mut self.lods).map(Arc::new)).clone()
     }
 }
 

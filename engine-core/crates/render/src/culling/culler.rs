@@ -1,6 +1,6 @@
 //! The walk over batches and their instances. It is the hottest loop of a frame.
 
-use std::sync::Once;
+use std::sync::{Arc, Once};
 
 use engine_base::space::Bounds;
 use engine_level::lighting::Lighting;
@@ -9,11 +9,12 @@ use engine_level::scene::{Batch, Placed};
 use glam::{Affine3A, DAffine3, DVec3, Vec3A, Vec3Swizzles, Vec4};
 
 use super::buckets::{Buckets, StandIns, transparent_parts};
+use super::canopy::{Canopy, Crowd, Sight};
 use super::draw_list::{DrawList, FrameGeometry, GpuInstance, VisibleGround, WaterSurface};
+use super::horizon::Horizon;
 use super::poses::Poses;
 use super::viewpoint::{Purpose, Viewpoint, distance_from_eye};
 use crate::lod::{Finish, ImpostorMesh, Lod, PixelSize};
-use crate::packing::footprint_corners;
 use crate::target::Target;
 use crate::view::{View, ViewMode};
 
@@ -25,6 +26,8 @@ pub struct Culler<'a> {
     tints_ground: bool,
     mode: ViewMode,
     is_night: bool,
+    /// Whether crowds may hide their own objects, which needs levels of detail and perspective.
+    has_canopies: bool,
     stand_ins: &'a mut StandIns,
     /// How many more objects the frame's buffers are sure to hold.
     capacity_left: usize,
@@ -39,6 +42,8 @@ struct VisibleBatch<'a> {
     bounds: Bounds,
     /// The corners of its footprint if it is ground, or else zero.
     footprint: Vec4,
+    /// What it is as a crowd, if it is dense enough to hide some of itself.
+    canopy: Option<(Arc<Canopy>, Sight)>,
 }
 
 impl<'a> Culler<'a> {
@@ -55,6 +60,7 @@ impl<'a> Culler<'a> {
             pixel_size: PixelSize::new(view, target),
             tints_ground: view.guides.has_tint(),
             mode: view.mode,
+            has_canopies: view.lod && view.camera.orthographic.is_none() && view.mode != ViewMode::Colliders,
             is_night: lighting.night > 0.0,
             stand_ins,
             capacity_left: (max_buffer_size / ImpostorMesh::MAX_BYTES_EACH) as usize,
@@ -63,27 +69,53 @@ impl<'a> Culler<'a> {
         }
     }
 
-    /// Finds what a viewpoint sees. The level of detail goes by the distance from the camera's eye for every viewpoint,
-    /// or things would cast shadows on themselves.
+    /// Finds what a viewpoint sees, or would if nothing were in the way.
     pub fn cull(&mut self, placed: &[Placed], viewpoint: &Viewpoint) -> DrawList {
+        self.cull_within(placed.iter(), viewpoint, Horizon::default())
+    }
+
+    /// Finds what a viewpoint sees before a horizon. The level of detail goes by the distance from the camera's eye for every viewpoint,
+    /// or things would cast shadows on themselves.
+    pub fn cull_within<'p>(
+        &mut self,
+        placed: impl Iterator<Item = &'p Placed>,
+        viewpoint: &Viewpoint,
+        horizon: Horizon,
+    ) -> DrawList {
         let impostors_before = self.geometry.impostors.count;
         let first_impostor_index = self.geometry.impostors.indices.len() as u32;
         let mut buckets = Buckets::new(self.tints_ground, self.mode == ViewMode::Colliders, self.is_night);
         let mut waters = Vec::new();
         let mut grounds = Vec::new();
-        for Placed { batch, matrix } in placed {
+        let mut crowd = Crowd::default();
+        let mut batches = Vec::new();
+        for placed @ Placed { batch, matrix } in placed {
             let to_eye = DAffine3 { translation: matrix.translation - self.eye, ..*matrix };
             let bounds = batch.bounds.transformed(&to_eye);
-            if !viewpoint.frustum.touches_box(&bounds) {
+            if !viewpoint.frustum.touches_box(&bounds) || horizon.hides(&bounds) {
                 continue;
             }
-            let mut footprint = Vec4::ZERO;
-            if let Some(scene) = &batch.ground {
-                footprint = footprint_corners(scene.ground.footprint.moved(to_eye.translation.xz()));
-                grounds.push(VisibleGround { scene: scene.clone(), zone_to_eye: to_eye, footprint });
+            let ground = VisibleGround::of(placed, self.eye, &viewpoint.frustum);
+            if batch.ground.is_some() && ground.is_none() {
+                continue;
             }
-            let visible = VisibleBatch { batch, to_eye: to_eye.as_affine3a(), bounds, footprint };
-            self.cull_instances(&visible, viewpoint, &mut buckets, &mut waters);
+            let footprint = ground.as_ref().map_or(Vec4::ZERO, |ground| ground.footprint);
+            grounds.extend(ground);
+            let mut canopy = None;
+            if self.has_canopies
+                && viewpoint.purpose == Purpose::Picture
+                && !batch.ranks.is_empty()
+                && let Some(own) = self.stand_ins.canopy_of(batch)
+            {
+                canopy =
+                    crowd.add(&own, to_eye.translation.xz().as_vec2(), bounds.max.y as f32).map(|sight| (own, sight));
+            }
+            batches.push(VisibleBatch { batch, to_eye: to_eye.as_affine3a(), bounds, footprint, canopy });
+        }
+        // With the nearest first, what they hide is never shaded.
+        batches.sort_by_cached_key(|visible| distance_from_eye(&visible.bounds) as u32);
+        for visible in &batches {
+            self.cull_instances(visible, viewpoint, &crowd, &mut buckets, &mut waters);
         }
 
         let mut meshes = buckets.into_runs(&mut self.geometry.instances);
@@ -94,6 +126,7 @@ impl<'a> Culler<'a> {
         meshes.sort_by_key(|run| (run.flags.is_ground, run.flags.is_small));
         DrawList {
             frustum: viewpoint.frustum,
+            horizon,
             meshes,
             transparent_parts,
             waters,
@@ -112,12 +145,15 @@ impl<'a> Culler<'a> {
         &mut self,
         visible: &VisibleBatch<'_>,
         viewpoint: &Viewpoint,
+        crowd: &Crowd,
         buckets: &mut Buckets,
         waters: &mut Vec<WaterSurface>,
     ) {
         let VisibleBatch { batch, to_eye, .. } = *visible;
         let scale = Vec3A::from([0, 1, 2].map(|axis| to_eye.matrix3.col(axis).length())).max_element();
         let min_rank = self.pixel_size.min_rank(distance_from_eye(&visible.bounds) as f32);
+        let canopy = visible.canopy.as_ref().map(|(canopy, sight)| (&canopy.tops, crowd.hidden_below(*sight)));
+        let largest_hidden = self.pixel_size.small_radius(distance_from_eye(&visible.bounds) as f32);
         buckets.begin_batch(batch);
         for (index, (instance, sphere)) in batch.instances.iter().zip(&batch.spheres).enumerate() {
             let rank = batch.ranks.get(index).map(|rank| rank * scale * scale);
@@ -125,9 +161,16 @@ impl<'a> Culler<'a> {
                 // Ranks fall from first to last, so the rest are thinned out too.
                 break;
             }
+            if canopy.is_some_and(|(tops, hidden_below)| tops[index] < hidden_below) && sphere.w < largest_hidden {
+                continue;
+            }
             let centre = to_eye.transform_point3a(Vec3A::from_vec4(*sphere));
             let radius = sphere.w * scale;
             if !viewpoint.frustum.touches_sphere(centre, radius) {
+                continue;
+            }
+            let size = batch.fades_out_at.map(|range| faded_size(centre.length() / range, instance.phase));
+            if size == Some(0.0) {
                 continue;
             }
             if self.capacity_left == 0 {
@@ -136,7 +179,10 @@ impl<'a> Culler<'a> {
             }
             self.capacity_left -= 1;
 
-            let matrix = to_eye * Affine3A::from(instance.matrix);
+            let mut matrix = to_eye * Affine3A::from(instance.matrix);
+            if let Some(size) = size {
+                matrix.matrix3 *= size;
+            }
             let bucket = buckets.of_shape(batch, instance.shape as usize, self.stand_ins);
             let shape = &batch.shapes[instance.shape as usize];
             if bucket.is_hidden || viewpoint.purpose == (Purpose::LampShadow { housing: Some(centre) }) {
@@ -151,6 +197,8 @@ impl<'a> Culler<'a> {
             }
             let lod = if bucket.is_ground {
                 Lod::Mesh { max_error: self.pixel_size.at(centre.length() - radius), is_small: false }
+            } else if size.is_some() {
+                Lod::Mesh { max_error: 0.0, is_small: true }
             } else {
                 let plainness = || bucket.lods.silhouettes(&bucket.model).plainness;
                 self.pixel_size.choose_lod(centre.length(), radius, rank, plainness)
@@ -201,6 +249,13 @@ impl<'a> Culler<'a> {
             }
         }
     }
+}
+
+/// The size of a tuft of cover, from 1 down to 0, at a share of the distance at which the last has faded out.
+#[inline]
+fn faded_size(share_of_range: f32, phase: u8) -> f32 {
+    let rank = f32::from(phase) / 255.0;
+    ((0.35 + 0.65 * rank * rank - share_of_range) * 6.0).clamp(0.0, 1.0)
 }
 
 #[cold]

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use engine_assets::Model;
-use engine_level::scene::GroundScene;
+use engine_level::prelude::*;
+use engine_level::scene::{GroundScene, Placed};
 use engine_map::look::{Tint, Water};
-use glam::{Affine3A, DAffine3, Vec4};
+use glam::{Affine3A, DAffine3, DVec3, Vec3Swizzles, Vec4};
 
-use super::viewpoint::Frustum;
+use super::horizon::Horizon;
+use super::viewpoint::{Frustum, distance_from_eye};
 use crate::lod::ImpostorMesh;
-use crate::packing::affine_rows;
+use crate::packing::{affine_rows, footprint_corners};
 
 /// `Instance` in instance.wgsl.
 #[repr(C)]
@@ -83,12 +85,30 @@ pub struct VisibleGround {
     pub zone_to_eye: DAffine3,
     /// The corners of its footprint, relative to the eye.
     pub footprint: Vec4,
+    /// How far from the eye the nearest point of its box is.
+    pub distance: f64,
+}
+
+impl VisibleGround {
+    /// `None` unless a batch is ground that may be within a frustum.
+    pub fn of(placed: &Placed, eye: DVec3, frustum: &Frustum) -> Option<Self> {
+        let scene = placed.batch.ground.as_ref()?;
+        let zone_to_eye = DAffine3 { translation: placed.matrix.translation - eye, ..placed.matrix };
+        let bounds = placed.batch.bounds.transformed(&zone_to_eye);
+        frustum.touches_box_closely(&bounds).then(|| Self {
+            scene: scene.clone(),
+            zone_to_eye,
+            footprint: footprint_corners(scene.ground.footprint.moved(zone_to_eye.translation.xz())),
+            distance: distance_from_eye(&bounds),
+        })
+    }
 }
 
 /// What can be seen from one viewpoint.
 pub struct DrawList {
     /// What the list was culled against, for a feature that culls finer.
     pub frustum: Frustum,
+    pub horizon: Horizon,
     /// The runs of objects, and then those of ground.
     pub meshes: Vec<MeshRun>,
     /// The blended parts of each instance, one by one, farthest first.

@@ -63,6 +63,11 @@ impl PixelSize {
         self.at_eye + self.per_unit_of_distance * distance.max(0.0)
     }
 
+    /// The largest radius that counts as small at this distance.
+    pub fn small_radius(self, distance: f32) -> f32 {
+        MAX_SMALL_RADIUS * self.at(distance)
+    }
+
     /// How much of the picture's height a sphere fills.
     pub fn share_of_picture(self, distance: f32, radius: f32) -> f32 {
         2.0 * radius / (self.at(distance) * self.picture_height)

@@ -2,8 +2,6 @@
 //!
 //! Each is uploaded when it is first drawn, and freed once nothing holds the asset that it was made from.
 
-mod ground;
-mod mirrored_image;
 mod models;
 mod tangents;
 mod textures;
@@ -14,11 +12,11 @@ use engine_assets::Model;
 use engine_level::scene::GroundScene;
 
 use crate::device::Gpu;
-use ground::Grounds;
+use crate::ground::Grounds;
 use models::GpuModels;
-use textures::Textures;
 
 pub use models::GpuModel;
+pub use textures::Textures;
 
 pub struct Resources {
     pub textures: Textures,
@@ -42,13 +40,8 @@ impl Resources {
         self.models.get(gpu, &mut self.textures, model)
     }
 
-    /// The part of a ground's bind group that its tints need, which leaves a model room for its own textures.
-    pub fn ground_tint_bind_group(&mut self, gpu: &Gpu, scene: &Arc<GroundScene>) -> wgpu::BindGroup {
-        self.grounds.tint_bind_group(gpu, &mut self.textures, scene)
-    }
-
-    /// The bind group that ground.wgsl declares, brought up to date with a zone's ground.
-    pub fn ground_bind_group(&mut self, gpu: &Gpu, scene: &Arc<GroundScene>) -> wgpu::BindGroup {
+    /// The bind group that ground.wgsl declares, if anything of that ground has loaded.
+    pub fn ground_bind_group(&mut self, gpu: &Gpu, scene: &GroundScene) -> Option<wgpu::BindGroup> {
         self.grounds.bind_group(gpu, &mut self.textures, scene)
     }
 }

@@ -92,6 +92,10 @@ struct Frame {
     picture_size: vec2f,
     // It is 1 in a view with no perspective.
     is_parallel: f32,
+    eye_height: f32,
+    // The height from one contour line to the next, or 0 for none.
+    contour_interval: f32,
+    shows_slopes: f32,
     environment: Environment,
     lamps: LampFrame,
 }

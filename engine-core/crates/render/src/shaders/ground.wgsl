@@ -1,14 +1,45 @@
 // A zone's ground, and the guides on it: the grid, zone borders and tints.
 // Guides are painted by the ground's own pixels, so they follow any terrain.
 
+// One material on one zone.
+struct Layer {
+    // Where the zone's origin lies in the texture, and how far one unit leads in that.
+    placing: vec4f,
+    // Its colour is multiplied by the one tint or the other, in broad patches.
+    first_tint: vec3f,
+    // Its layer in the array textures.
+    index: f32,
+    second_tint: vec3f,
+    // How far a patch of it may be shifted in the texture.
+    shift: f32,
+}
+
+// The limits of a rule on the slope, the altitude and the height above the zone's centre.
+struct Bands {
+    least: vec4f,
+    most: vec4f,
+}
+
+const FIRST_RULE_LAYER = 40u;
+
+// A zone's origin is its corner of least X and Z, at the height of its centre.
 struct Ground {
     // Lush grass, dry grass, sand and rock.
     tints: array<vec4f, 4>,
-    // From a place on the zone to a texture: scale, then offset. Two are of grain, and four are painted.
-    layers: array<vec4f, 6>,
+    // The placing of the grain: close up, as patches, and as the broadest patches.
+    grains: array<vec4f, 3>,
     // The heights of no red and of full red.
     height_range: vec2f,
     cells: vec2f,
+    size: vec2f,
+    // The size of one page of `paint_pages`, and how many of those hold shares. The next holds the tint.
+    page_size: vec2f,
+    centre_height: f32,
+    pages: u32,
+    rule_count: u32,
+    rules: array<Bands, 8>,
+    // Four for each page, and then one for each rule.
+    layers: array<Layer, 48>,
 }
 
 // A ground that has a model binds only the first two.
@@ -16,14 +47,14 @@ struct Ground {
 @group(1) @binding(1) var walkability: texture_2d<f32>;
 @group(1) @binding(2) var<uniform> ground: Ground;
 @group(1) @binding(3) var heights: texture_2d<u32>;
-@group(1) @binding(4) var paint_shares: texture_2d<f32>;
-@group(1) @binding(5) var grain_texture: texture_2d<f32>;
-@group(1) @binding(6) var first_paint: texture_2d<f32>;
-@group(1) @binding(7) var second_paint: texture_2d<f32>;
-@group(1) @binding(8) var third_paint: texture_2d<f32>;
-@group(1) @binding(9) var fourth_paint: texture_2d<f32>;
-@group(1) @binding(10) var clamping: sampler;
-@group(1) @binding(11) var repeating: sampler;
+@group(1) @binding(4) var holes: texture_2d<f32>;
+@group(1) @binding(5) var paint_pages: texture_2d<f32>;
+@group(1) @binding(6) var grain_texture: texture_2d<f32>;
+// Colour with height, and normal with roughness.
+@group(1) @binding(7) var ground_colours: texture_2d_array<f32>;
+@group(1) @binding(8) var ground_reliefs: texture_2d_array<f32>;
+@group(1) @binding(9) var clamping: sampler;
+@group(1) @binding(10) var repeating: sampler;
 
 // The tints are sRGB, since they go over the finished colour and so show by night too.
 const BLOCKED = vec3f(0.95, 0.12, 0.1);
@@ -68,9 +99,28 @@ fn nearest_pixel(place: vec2f, size: vec2u) -> vec2u {
     return vec2u(saturate(place) * vec2f(size - 1u) + 0.5);
 }
 
+// Green where it is level, yellow at 30 degrees, orange up to the 50 that the player can climb, and purple beyond.
+fn slope_colour(normal: vec3f) -> vec3f {
+    let angle = degrees(acos(clamp(normal.y, -1.0, 1.0)));
+    let gentle = mix(vec3f(0.2, 0.7, 0.35), vec3f(0.95, 0.88, 0.2), saturate(angle / 30.0));
+    return mix(mix(gentle, vec3f(0.95, 0.42, 0.1), saturate(angle / 20.0 - 1.5)), vec3f(0.5, 0.08, 0.55), saturate(angle - 49.5));
+}
+
+// How far a pixel is on a contour line. Every fifth is bolder, and they fade out before they crowd together.
+fn contour_lines(at: vec3f) -> f32 {
+    // The offset keeps level ground at a round height from being one great line.
+    let steps = (at.y + frame.eye_height + 0.02) / max(frame.contour_interval, 1e-6);
+    let pixel = max(fwidth(steps), 1e-5);
+    let away = abs(fract(vec2f(steps, steps / 5.0) + 0.5) - 0.5) * vec2f(1.0, 5.0) / pixel;
+    let lines = saturate(vec2f(1.0, 1.4) - away) * saturate(1.3 - pixel * vec2f(4.0, 0.8)) * vec2f(0.6, 0.85);
+    return max(lines.x, lines.y) * f32(frame.contour_interval > 0.0);
+}
+
 // Tints by the limits and the walkability of the nearest pixel, as the player's movement reads them.
 // Blocked ground is striped, so that it does not rest on colour alone.
-fn with_ground_tint(colour: vec3f, place: vec2f, screen: vec2f) -> vec3f {
+fn with_ground_tint(lit: vec3f, at: vec3f, normal: vec3f, place: vec2f, screen: vec2f) -> vec3f {
+    let by_slope = mix(lit, slope_colour(normal) * (0.55 + 0.6 * brightest(lit)), 0.75 * frame.shows_slopes);
+    let colour = mix(by_slope, select(by_slope * 0.2, by_slope + 0.5, brightest(by_slope) < 0.25), contour_lines(at));
     let is_blocked = textureLoad(normals_and_limits, nearest_pixel(place, textureDimensions(normals_and_limits)), 0).a;
     let is_walkable = textureLoad(walkability, nearest_pixel(place, textureDimensions(walkability)), 0).r;
     let stripe = step(0.5, fract((screen.x + screen.y) / 10.0));

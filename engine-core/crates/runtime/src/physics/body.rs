@@ -2,6 +2,8 @@
 //!
 //! It moves in strides much shorter than its radius, and is pushed out of whatever each one ends in. So it slides
 //! along things, and cannot pass through them at any speed.
+//!
+//! The ground holds it up except in a hole. From there a floor can lead on under the ground, which is then a ceiling.
 
 use engine_base::space::Bounds;
 use engine_level::Level;
@@ -23,6 +25,10 @@ const STRIDE: f64 = 0.1;
 const MAX_FALLING_SPEED: f64 = 60.0;
 /// How far under the feet an object still counts as what they are over.
 const MAX_FLOOR_DEPTH: f64 = 4.0;
+/// A fall through a hole that is longer than this has no end.
+const LONGEST_FALL: f64 = 120.0;
+/// How far back from the rim of a hole one is put who has fallen through it.
+const FOOTING_DISTANCE: f64 = 1.0;
 
 #[derive(Clone)]
 pub struct Body {
@@ -34,6 +40,12 @@ pub struct Body {
     pub vertical_speed: Option<f64>,
     /// How far it has been moved at once, as by links to zones that lie elsewhere, since this was last taken.
     pub teleported_by: DVec3,
+    /// Whether it has gone under the ground by way of a hole.
+    pub is_underground: bool,
+    /// Where it last stood on the ground, clear of any hole. It comes back there from a fall that does not end.
+    last_footing: Walker,
+    /// The height that it last stood at.
+    fell_from: f64,
 }
 
 /// Where a move along the ground would end.
@@ -49,7 +61,29 @@ struct TrialMove {
 impl Body {
     /// A body that stands on the ground.
     pub fn on(walker: Walker) -> Self {
-        Self { height: walker.position().y, walker, vertical_speed: None, teleported_by: DVec3::ZERO }
+        let height = walker.position().y;
+        Self {
+            height,
+            last_footing: walker.clone(),
+            walker,
+            vertical_speed: None,
+            teleported_by: DVec3::ZERO,
+            is_underground: false,
+            fell_from: height,
+        }
+    }
+
+    /// A body at a height over or under a point of the ground. Only one that may be `is_underground` stays below it.
+    pub fn at_height(walker: Walker, height: f64, is_underground: bool) -> Self {
+        let depth = walker.position().y - height;
+        let is_underground = is_underground && depth > STEP_HEIGHT && !walker.is_over_hole();
+        let height = if is_underground || walker.is_over_hole() { height } else { height.max(walker.position().y) };
+        Self { height, is_underground, fell_from: height, ..Self::on(walker) }
+    }
+
+    /// Whether there is no ground beneath it, so that only objects can hold it up.
+    pub fn is_off_the_land(&self) -> bool {
+        self.is_underground || self.walker.is_over_hole()
     }
 
     pub fn feet(&self) -> DVec3 {
@@ -92,6 +126,20 @@ impl Body {
             }
             self.stride(level, &obstacles, by / strides);
             self.move_vertically(&obstacles, rise / strides);
+        }
+        self.note_footing();
+    }
+
+    /// Remembers where it stands, or puts it back there if it has fallen out of the world.
+    fn note_footing(&mut self) {
+        if !self.is_in_the_air() {
+            self.fell_from = self.height;
+        }
+        if self.is_on_the_ground() && !self.walker.has_hole_within(FOOTING_DISTANCE) {
+            self.last_footing = self.walker.clone();
+        } else if self.is_off_the_land() && self.fell_from - self.height > LONGEST_FALL {
+            let teleported_by = self.teleported_by + self.last_footing.position() - self.feet();
+            *self = Self { teleported_by, ..Self::on(self.last_footing.clone()) };
         }
     }
 
@@ -138,21 +186,33 @@ impl Body {
                 return;
             }
         }
+        let was_off_the_land = self.is_off_the_land();
         self.walker = trial.walker;
+        self.is_underground = was_off_the_land && trial.rise > STEP_HEIGHT && !self.walker.is_over_hole();
         self.height += trial.teleported_by.y;
         self.teleported_by += trial.teleported_by;
     }
 
     fn try_move(&self, level: &Level, obstacles: &Obstacles, by: DVec2) -> TrialMove {
-        // Limits are the ground's, so a bridge can lead over them.
+        let is_off_the_land = self.is_off_the_land();
         let is_blocked = |walker: &Walker| {
-            walker.is_on_blocked_ground()
-                && self.floor_over(walker, obstacles).is_none_or(|floor| floor < walker.position().y)
+            let headroom = walker.position().y - self.height;
+            if walker.is_over_hole() {
+                false
+            } else if is_off_the_land && headroom > STEP_HEIGHT {
+                // The side of a hole is a wall, unless a floor leads on under the ground.
+                headroom < BODY_HEIGHT || (!self.is_underground && self.floor_over(walker, obstacles).is_none())
+            } else {
+                // Limits are the ground's, so a bridge can lead over them.
+                walker.is_on_blocked_ground()
+                    && self.floor_over(walker, obstacles).is_none_or(|floor| floor < walker.position().y)
+            }
         };
         let mut walker = self.walker.clone();
         let teleported_by = walker.walk(level, by, &is_blocked);
         let rise = walker.position().y - teleported_by.y - self.height;
         let wall = match walker.ground_normal() {
+            _ if is_off_the_land || walker.is_over_hole() => None,
             Some(normal) if normal.y < CLIMBABLE && rise > 0.0 => Some(normal.xz().normalize_or_zero()),
             _ => None,
         };
@@ -161,7 +221,12 @@ impl Body {
 
     /// Follows the floor, steps off it, flies on or lands.
     fn move_vertically(&mut self, obstacles: &Obstacles, rise: f64) {
-        let ground = self.walker.position().y;
+        let surface = self.walker.position().y;
+        if self.is_underground && rise > 0.0 && self.height + rise + BODY_HEIGHT > surface {
+            self.vertical_speed = Some(0.0);
+            return;
+        }
+        let ground = if self.is_off_the_land() { f64::NEG_INFINITY } else { surface };
         let floor = self.floor_over(&self.walker, obstacles).map_or(ground, |object| ground.max(object));
         match self.vertical_speed {
             None if self.height - floor <= STEP_HEIGHT => self.height = floor,
@@ -193,7 +258,7 @@ impl Body {
 
     /// Whether it stands on the ground itself, and not on an object.
     fn is_on_the_ground(&self) -> bool {
-        !self.is_in_the_air() && self.height - self.walker.position().y < 1e-6
+        !self.is_in_the_air() && !self.is_off_the_land() && self.height - self.walker.position().y < 1e-6
     }
 
     /// The box around it, with margins to the sides, below its feet and above its head.

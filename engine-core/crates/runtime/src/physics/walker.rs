@@ -29,7 +29,7 @@ impl Walker {
         Self::on(zone.clone(), level.ground(zone, LoadMode::Wait)?, at)
     }
 
-    /// Many places to stand in a zone where its limits do not block the ground, from the nearest to `wanted` outwards.
+    /// Many places to stand in a zone where the ground is neither blocked nor cut away, from the nearest to `wanted` outwards.
     pub fn near(zone: &Arc<Zone>, ground: Ground, wanted: DVec2) -> impl Iterator<Item = Self> {
         const SAMPLES: u32 = 64;
         const GOLDEN_ANGLE: f64 = 2.4;
@@ -45,7 +45,7 @@ impl Walker {
         points.extend(close.filter(|point| ground.footprint.contains(*point)));
         points.sort_by(|left, right| left.distance_squared(wanted).total_cmp(&right.distance_squared(wanted)));
         let walkers = points.into_iter().filter_map(move |at| Self::on(zone.clone(), ground.clone(), at));
-        walkers.filter(|walker| !walker.is_on_blocked_ground())
+        walkers.filter(|walker| !walker.is_on_blocked_ground() && !walker.is_over_hole())
     }
 
     fn on(zone: Arc<Zone>, ground: Ground, at: DVec2) -> Option<Self> {
@@ -108,6 +108,15 @@ impl Walker {
 
     pub fn is_on_blocked_ground(&self) -> bool {
         self.ground.is_blocked(self.feet.xz())
+    }
+
+    /// Whether the ground is cut away here. The walker then only marks where its surface would be.
+    pub fn is_over_hole(&self) -> bool {
+        self.ground.is_hole(self.feet.xz())
+    }
+
+    pub fn has_hole_within(&self, distance: f64) -> bool {
+        self.ground.has_hole_in(Footprint::centred(DVec2::splat(2.0 * distance)).moved(self.feet.xz()))
     }
 
     /// Enters a neighbour at its opposite side, wherever it lies: straight on if it is there, else in proportion.

@@ -60,9 +60,12 @@ pub fn room_for_boom(world: &World, eyes: DVec3, rotation: DQuat) -> f64 {
     let obstacles = Obstacles::within(world, Bounds::around([eyes, eyes + back * (BOOM_LENGTH + CLEARANCE)]));
     let to_object = obstacles.cast(eyes, back, |_| true);
 
+    // In a cave the ground is overhead, and in a hole it may be either.
+    let is_under_ground = world.ground_height(eyes).is_none_or(|ground| ground > eyes.y);
     let is_buried = |distance: &f64| {
         let point = eyes + back * *distance;
-        world.ground_height(point).is_some_and(|ground| ground + 0.15 > point.y)
+        let depth = world.ground_height(point).map(|ground| ground - point.y);
+        depth.is_some_and(|depth| depth > -0.15 && (!is_under_ground || depth < 0.5))
     };
     let samples = ((BOOM_LENGTH + CLEARANCE) * 10.0) as u32;
     let to_ground = (1..=samples).map(|sample| f64::from(sample) * 0.1).find(is_buried);

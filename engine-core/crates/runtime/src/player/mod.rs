@@ -109,7 +109,8 @@ impl Player {
     /// Puts them somewhere else at once, and ends any flight.
     pub fn teleport(&mut self, body: Body, yaw: Option<f64>) {
         let teleported_by = body.feet() - self.feet() + self.body.teleported_by;
-        self.body = Body { teleported_by, ..body };
+        self.body = body;
+        self.body.teleported_by = teleported_by;
         self.flight = None;
         if let Some(yaw) = yaw {
             self.yaw = yaw;
@@ -205,7 +206,9 @@ impl Player {
 
     /// Moves the body to the ground that they are flying over.
     pub fn fly_over(&mut self, ground: Walker) {
-        self.body = Body { teleported_by: self.body.teleported_by, ..Body::on(ground) };
+        let teleported_by = self.body.teleported_by;
+        self.body = Body::on(ground);
+        self.body.teleported_by = teleported_by;
     }
 
     /// Ends a flight. They drop if their body is right below, and else go back to it.
@@ -213,7 +216,9 @@ impl Player {
         let Some(feet) = self.flight else { return };
         let mut body = self.body.clone();
         if body.feet().xz().distance(feet.xz()) < 0.01 && feet.y > body.height {
-            body.height = feet.y;
+            let teleported_by = body.teleported_by;
+            body = Body::at_height(body.walker, feet.y, body.is_underground);
+            body.teleported_by = teleported_by;
             body.vertical_speed = Some(0.0);
         }
         self.teleport(body, None);

@@ -8,7 +8,7 @@ mod layout;
 mod warnings;
 mod zone_actors;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -24,7 +24,7 @@ use rayon::prelude::*;
 
 use crate::physics::Walker;
 use layout::WrappedZone;
-use warnings::{send_each_once, unknown_behaviours, unreadable_assets};
+use warnings::{send_each_once, unknown_behaviours, unreadable_assets, unreadable_ground};
 
 pub use zone_actors::{SpawnContext, ZoneActors};
 
@@ -32,6 +32,9 @@ pub use zone_actors::{SpawnContext, ZoneActors};
 const LOADING: Hysteresis = Hysteresis { starts_within: 60.0, stops_beyond: 90.0 };
 /// How near a zone the player must be for it to be alive.
 const LIVING: Hysteresis = Hysteresis { starts_within: 80.0, stops_beyond: 110.0 };
+
+/// How far the player goes before the zones near them are listed again.
+const NEARBY_MARGIN: f64 = 32.0;
 
 /// Two distances, so that something does not start and stop with each step across one.
 struct Hysteresis {
@@ -51,9 +54,15 @@ pub struct Streaming {
     pub zones: BTreeMap<usize, ZoneActors>,
     /// The workers that are loading, by the index of their location.
     workers: BTreeMap<usize, JoinHandle<Vec<ZoneScene>>>,
+    /// The locations that were wanted in the last step.
+    wanted: BTreeSet<usize>,
     /// A scene whose batches are taken over instead of being built again.
     prepared: Scene,
     wrapped_zones: Vec<WrappedZone>,
+    /// The zones of a large land whose images have been looked at, and warned of if need be.
+    grounds_read: HashSet<ZoneId>,
+    /// The zones that are so near that they may wake or sleep, as of the player's place when they were listed.
+    nearby: Option<(DVec2, Vec<usize>)>,
     /// The player's location when the layout was last worked out, or `None` if zones have come or gone since.
     laid_out_for: Option<usize>,
     /// Counts down the steps until what was unloaded has left the world, and its assets can be released.
@@ -69,12 +78,17 @@ impl Streaming {
     pub fn update(&mut self, context: &mut SpawnContext<'_>, player: &Walker) {
         let Some(home) = location_of(&context.level.map, player.zone().id()) else { return };
         let wanted = self.wanted_locations(context, home, player.position().xz());
-        self.start_loading(context.level, &wanted);
-        self.take_in_loaded(context, |location, is_finished| location == home || is_finished);
-        self.unload_all_but(context, &wanted);
+        let has_changed = self.laid_out_for.is_none() || wanted != self.wanted || !self.workers.is_empty();
+        if has_changed {
+            self.start_loading(context.level, &wanted);
+            self.take_in_loaded(context, |location, is_finished| location == home || is_finished);
+            self.unload_all_but(context, &wanted);
+            self.wanted = wanted;
+        }
 
         if self.laid_out_for != Some(home) {
             self.laid_out_for = Some(home);
+            self.nearby = None;
             layout::hide_other_locations(&mut self.zones, context, home);
             self.wrapped_zones = layout::wrapped_zones(&self.zones, &context.level.map);
         }
@@ -140,6 +154,9 @@ impl Streaming {
         let expected_zones = context.world.expected_zones.iter().filter_map(|number| map.zone_numbered(*number));
         wanted.extend(expected_zones.filter_map(|zone| location_of(map, zone.id())));
 
+        if map.locations().all().len() == 1 {
+            return wanted;
+        }
         for (_, zone) in self.zones.range(map.locations().all()[home].zones()) {
             let Some(footprint) = zone.footprint() else { continue };
             if distance(&footprint, player) > LOADING.stops_beyond {
@@ -203,22 +220,36 @@ impl Streaming {
 
     /// Wakes the zones of the player's location that are near them, and puts all others to sleep.
     fn wake_near_zones(&mut self, context: &mut SpawnContext<'_>, home: usize, player: &Walker) {
-        for (&index, zone) in &mut self.zones {
-            let mut nearest = f64::INFINITY;
-            if let Some(footprint) = zone.footprint() {
-                let shifts = self.wrapped_zones.iter().filter(|copy| copy.index == index).map(|copy| copy.shift);
-                for shift in shifts.chain([DVec2::ZERO]) {
-                    nearest = nearest.min(distance(&footprint.moved(shift), player.position().xz()));
-                }
-            }
+        let place = player.position().xz();
+        if self.nearby.as_ref().is_none_or(|(listed_at, _)| listed_at.distance(place) > NEARBY_MARGIN) {
+            let is_nearby = |index: &usize| {
+                self.zones[index].is_alive() || self.distance_to(*index, place) <= LIVING.stops_beyond + NEARBY_MARGIN
+            };
+            self.nearby = Some((place, self.zones.keys().copied().filter(is_nearby).collect()));
+        }
+        let own = context.level.map.zone_index(player.zone().id());
+        let due: BTreeSet<_> = self.nearby.iter().flat_map(|(_, zones)| zones.iter().copied()).chain(own).collect();
+        for index in due {
+            let nearest = self.distance_to(index, place);
+            let Some(zone) = self.zones.get_mut(&index) else { continue };
             let is_near = LIVING.is_on(nearest, zone.is_alive()) || zone.scene.zone.id() == player.zone().id();
             let should_live = is_near && context.level.map.locations().index_of_zone(index) == home;
             if should_live && !zone.is_alive() {
                 zone.wake(context);
+                if !context.level.has_small_land() && self.grounds_read.insert(zone.scene.zone.id()) {
+                    send_each_once(context.world, &unreadable_ground(context.level, &zone.scene));
+                }
             } else if !should_live && zone.is_alive() {
                 zone.sleep(context);
             }
         }
+    }
+
+    /// How far a point is from a loaded zone, or from the nearest copy of it in a world that wraps around.
+    fn distance_to(&self, index: usize, point: DVec2) -> f64 {
+        let Some(footprint) = self.zones.get(&index).and_then(ZoneActors::footprint) else { return f64::INFINITY };
+        let shifts = self.wrapped_zones.iter().filter(|copy| copy.index == index).map(|copy| copy.shift);
+        shifts.chain([DVec2::ZERO]).map(|shift| distance(&footprint.moved(shift), point)).fold(f64::INFINITY, f64::min)
     }
 }
 

@@ -7,6 +7,8 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::ZoneScene;
 use engine_level::terrain::UnknownGround;
+use engine_level::terrain::material::Material;
+use engine_level::terrain::paint::PaintImage;
 use engine_map::Name;
 
 use crate::behaviours::Behaviours;
@@ -34,12 +36,8 @@ pub enum LoadWarning {
 /// What a zone is played without, because it cannot be read.
 pub fn unreadable_assets(level: &Level, scene: &ZoneScene) -> Vec<LoadWarning> {
     let mut warnings = Vec::new();
-    if let Some(ground) = scene.ground_batch.as_ref().and_then(|batch| batch.ground.as_ref()) {
-        warnings.extend(ground.ground.unknown.as_deref().cloned().map(LoadWarning::Ground));
-        warnings.extend(ground.unknown_paint.clone().map(LoadWarning::Paint));
-        if ground.paint.is_some() {
-            warnings.extend(unreadable_ground_textures(level));
-        }
+    if level.has_small_land() {
+        warnings.extend(unreadable_ground(level, scene));
     }
     for name in scene.zone.used_types() {
         let Some(declaration) = level.map.declaration(scene.zone.id(), name) else { continue };
@@ -59,11 +57,25 @@ pub fn unreadable_assets(level: &Level, scene: &ZoneScene) -> Vec<LoadWarning> {
     warnings
 }
 
-fn unreadable_ground_textures(level: &Level) -> impl Iterator<Item = LoadWarning> {
-    level.project.own_ground_textures.iter().filter_map(|texture| {
-        let cause = level.assets.ask_texture(texture.image.as_ref()?, LoadMode::Wait)?.err()?;
-        Some(LoadWarning::GroundTexture { name: texture.name.to_string(), cause })
-    })
+/// What a zone's ground is played without. In a large land, this is only asked once the player comes near.
+pub fn unreadable_ground(level: &Level, scene: &ZoneScene) -> Vec<LoadWarning> {
+    let Some(ground) = scene.ground_batch.as_ref().and_then(|batch| batch.ground.as_ref()) else { return Vec::new() };
+    let unknown = ground.ground.load(LoadMode::Wait).and_then(|ground| ground.unknown);
+    let mut warnings = Vec::from_iter(unknown.as_deref().cloned().map(LoadWarning::Ground));
+    for PaintImage { role, image, .. } in &ground.paint.images {
+        if let Some(Err(cause)) = image.outline(LoadMode::Wait) {
+            warnings.push(LoadWarning::Paint(UnknownGround::new(&role.property(), &scene.zone, cause)));
+        }
+    }
+    let settings = &ground.settings;
+    let of_rules = settings.rules.iter().filter_map(|rule| settings.find_texture(&rule.texture));
+    for texture in ground.paint.layers().map(|(index, ..)| index).chain(of_rules).map(|index| &settings.textures[index])
+    {
+        if let Some(Err(cause)) = Material::own_surface(texture, &level.assets, LoadMode::Wait) {
+            warnings.push(LoadWarning::GroundTexture { name: texture.name.clone(), cause });
+        }
+    }
+    warnings
 }
 
 /// The types of a zone for which the project names a behaviour that the game does not have.

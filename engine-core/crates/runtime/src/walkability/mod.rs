@@ -15,12 +15,13 @@ use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::ZoneId;
-use glam::Vec3Swizzles;
+use glam::{UVec2, Vec3Swizzles};
+use image::ColorType;
 
 use crate::behaviours::stock::player_start::player_start;
 use crate::physics::Walker;
 use crate::start::Start;
-use grid::{Grid, Stance};
+use grid::{Grid, Reached, Stance};
 use solids::Solid;
 
 /// Among objects, points lie a unit apart so that a gate is found, unless the world would then have more than this.
@@ -50,14 +51,16 @@ pub fn walkable_ground(level: &Level) -> HashMap<ZoneId, Arc<Raster>> {
             flood.add(&entrance);
         }
     }
-    let grids = level.map.zones().iter().zip(flood.grids);
-    grids.filter_map(|(zone, grid)| Some((zone.id(), Arc::new(grid?.into_image())))).collect()
+    let nowhere = Arc::new(Raster::filled(UVec2::splat(2), ColorType::Rgb16, [0, 0, 0, u16::MAX]));
+    let image = |reached: Option<Reached>| reached.map_or_else(|| nowhere.clone(), |own| Arc::new(own.into_image()));
+    level.map.zones().iter().zip(flood.reached).map(|(zone, reached)| (zone.id(), image(reached))).collect()
 }
 
 /// The search through a whole map. Its lists go by the index of the zone.
 struct Flood<'a> {
     level: &'a Level,
-    grids: Vec<Option<Grid>>,
+    reached: Vec<Option<Reached>>,
+    spacing_among_objects: f64,
     overhanging_solids: Vec<Vec<Solid>>,
     /// The stances that are yet to be flooded from. They are kept by zone, so that its objects are gathered once for
     /// many.
@@ -71,19 +74,24 @@ impl<'a> Flood<'a> {
         let footprints = zones.iter().filter_map(|zone| level.footprint(zone));
         let area: f64 = footprints.map(|footprint| footprint.size().element_product()).sum();
         let spacing_among_objects = (area / MAX_POINTS).sqrt().max(1.0);
-        let mut grids = Vec::new();
-        for (zone, overhanging) in zones.iter().zip(&overhanging_solids) {
-            let has_objects = zone.object_count() > 1 || !overhanging.is_empty();
-            let spacing = has_objects.then_some(spacing_among_objects);
-            grids.push(level.ground(zone, LoadMode::Wait).map(|ground| Grid::new(ground, zone.centre(), spacing)));
-        }
-        Self { level, grids, overhanging_solids, waiting: BTreeMap::new() }
+        let reached = zones.iter().map(|_| None).collect();
+        Self { level, reached, spacing_among_objects, overhanging_solids, waiting: BTreeMap::new() }
+    }
+
+    /// A zone's grid, for which its ground is read.
+    fn grid(&mut self, index: usize) -> Option<Grid<'_>> {
+        let zone = &self.level.map.zones()[index];
+        let ground = self.level.ground(zone, LoadMode::Wait)?;
+        let has_objects = zone.object_count() > 1 || !self.overhanging_solids[index].is_empty();
+        let spacing = has_objects.then_some(self.spacing_among_objects);
+        let reached = self.reached[index].get_or_insert_with(|| Reached::new(&ground, spacing));
+        Some(Grid { ground, centre: zone.centre(), reached })
     }
 
     fn add(&mut self, entrance: &Entrance) {
         let zone = entrance.walker.zone();
         if let Some(index) = self.level.map.zone_index(zone.id())
-            && let Some(grid) = &self.grids[index]
+            && let Some(grid) = self.grid(index)
         {
             let pixel = grid.pixel_at((entrance.walker.position() - zone.centre()).xz());
             self.waiting.entry(index).or_default().push(Stance { pixel, lift: entrance.lift });
@@ -94,8 +102,9 @@ impl<'a> Flood<'a> {
     fn flood_zone(&mut self, index: usize, stances: Vec<Stance>) -> Vec<Entrance> {
         let level = self.level;
         let zone = &level.map.zones()[index];
-        let Some(grid) = &mut self.grids[index] else { return Vec::new() };
-        let solids = || Solid::all_of(level, zone).chain(self.overhanging_solids[index].iter().cloned()).collect();
+        let overhanging = self.overhanging_solids[index].clone();
+        let Some(mut grid) = self.grid(index) else { return Vec::new() };
+        let solids = || Solid::all_of(level, zone).chain(overhanging).collect();
         let mut entrances = Vec::new();
         for (stance, side) in grid.flood(stances, solids) {
             if level.map.neighbor(zone, side).is_some()

@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use easy_ext::ext;
+use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_level::scene::{Camera, Placed};
 use engine_map::Name;
@@ -116,13 +117,18 @@ impl World {
         Some(shortest)
     }
 
-    /// The height of the ground at an X and Z. Where zones overlap, that of the one nearest to `point`.
+    /// The height of the ground at an X and Z. Where zones overlap, that of the one nearest to `point`. There is none
+    /// in a hole.
     pub fn ground_height(&self, point: DVec3) -> Option<f64> {
         let heights = self.shown(&self.terrains).filter_map(|terrain| {
-            let ground = &terrain.batches.first()?.ground.as_ref()?.ground;
+            let source = &terrain.batches.first()?.ground.as_ref()?.ground;
             let origin = terrain.world_matrix().translation;
             let at = (point - origin).xz();
-            if ground.footprint.contains(at) { Some(ground.height(at)? + origin.y) } else { None }
+            if source.footprint.contains(at) {
+                Some(source.load(LoadMode::Wait)?.solid_height(at)? + origin.y)
+            } else {
+                None
+            }
         });
         heights.min_by(|left, right| (left - point.y).abs().total_cmp(&(right - point.y).abs()))
     }

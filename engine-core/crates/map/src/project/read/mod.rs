@@ -3,6 +3,7 @@
 //! Serde would stop at the first error, and a designer needs the rest of the types while one is being repaired. So the
 //! functions here walk the parsed tables through a `TableReader`, which records each mistake with its place.
 
+mod ground;
 mod model_settings;
 mod properties;
 mod settings;

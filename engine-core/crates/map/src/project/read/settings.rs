@@ -1,20 +1,31 @@
 //! Reads the top level of `project.toml`.
 
+use std::sync::Arc;
+
+use engine_base::encoding;
 use engine_base::prelude::*;
 use engine_base::space::RotationOrder;
-use engine_base::{encoding, lines};
 use toml::de::{DeTable, DeValue};
 
-use super::table::{Entry, TableReader, non_empty_list, number, scalar, scalar_or_list};
-use super::types;
+use super::table::{TableReader, non_empty_list, number, scalar, scalar_or_list};
+use super::{ground, types};
 use crate::project::Layer;
-use crate::project::ground_texture::GroundTexture;
 use crate::project::property::colour;
 use crate::project::settings::Project;
 use crate::syntax::type_name::Name;
 
-const SETTINGS: &[&str] =
-    &["code_page", "rotation_order", "ground_tolerance", "next_code", "types", "ground_textures", "play", "layers"];
+const SETTINGS: &[&str] = &[
+    "code_page",
+    "rotation_order",
+    "ground_tolerance",
+    "next_code",
+    "types",
+    "ground_textures",
+    "ground_rules",
+    "ground_covers",
+    "play",
+    "layers",
+];
 
 /// Reads the text of a whole file, which has only LF for line breaks.
 pub fn project(text: &str) -> Project {
@@ -31,13 +42,7 @@ pub fn project(text: &str) -> Project {
     types::read(&mut reader, table, &mut project);
     read_play(&mut reader, table, &mut project);
     read_layers(&mut reader, table, &mut project);
-    for (channel, entry) in reader.entries(table, "ground_textures").into_iter().enumerate() {
-        if channel < GroundTexture::COUNT {
-            project.own_ground_textures.push(read_ground_texture(&mut reader, entry, channel));
-        } else {
-            reader.report(entry.at, "there can be four ground textures at most".to_owned());
-        }
-    }
+    project.ground = Arc::new(ground::read(&mut reader, table));
     project.mistakes = reader.mistakes;
     project.mistakes.sort_by_key(|mistake| mistake.line);
     project
@@ -81,17 +86,4 @@ fn read_layers(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut 
         let former_names = former_names.iter().map(|former| Name::new(former)).collect();
         project.layers.push(Layer { name, former_names, colour, is_editor_only });
     }
-}
-
-/// Reads a ground texture. One with a mistake keeps its channel, or those after it would change their meaning.
-fn read_ground_texture(reader: &mut TableReader<'_>, entry: Entry<'_, '_>, channel: usize) -> GroundTexture {
-    let table = entry.table;
-    reader.report_unknown_keys(table, &["name", "image", "span"]);
-    let built_in = GroundTexture::built_in(channel);
-    let name = reader.string(table, "name").unwrap_or(built_in.name);
-    let image = reader.string(table, "image");
-    let span =
-        reader.get(table, "span", "a number of 0.01 or more", |value| number(value).filter(|span| *span >= 0.01));
-    let line = lines::count_breaks(&reader.text[..entry.at]) + 1;
-    GroundTexture { name, image, span: span.unwrap_or(built_in.span), line }
 }

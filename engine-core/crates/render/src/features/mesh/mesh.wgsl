@@ -150,7 +150,7 @@ fn fragment_tinted(point: Varyings, @builtin(front_facing) is_front: bool) -> @l
         discard;
     }
     let in_zone = (point.position.xz - point.footprint.xy) / (point.footprint.zw - point.footprint.xy);
-    return vec4f(with_ground_tint(colour.rgb, in_zone, point.clip.xy), colour.a);
+    return vec4f(with_ground_tint(colour.rgb, point.position, normalize(point.normal), in_zone, point.clip.xy), colour.a);
 }
 
 @fragment

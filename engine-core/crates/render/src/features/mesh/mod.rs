@@ -77,7 +77,7 @@ impl Meshes {
         if context.shows_ground_tint()
             && let Some(scene) = &run.tinted_ground
         {
-            pass.set_bind_group(1, &context.resources.ground_tint_bind_group(gpu, scene), &[]);
+            pass.set_bind_group(1, &context.resources.grounds.tint_bind_group(gpu, scene), &[]);
         }
         pass.set_vertex_buffer(0, uploaded.vertices.slice(..));
         pass.set_vertex_buffer(1, instances.slice(..));

@@ -150,7 +150,7 @@ impl Variant {
             ("LINES", self.draws_lines),
         ];
         options.extend(maps.into_iter().zip(self.maps));
-        let ground_layout = self.has_ground_tint.then_some(&resources.grounds.tint_layout);
+        let ground_layout = self.has_ground_tint.then_some(&resources.grounds.bindings.tint_layout);
         PipelineSpec {
             output: self.output,
             vertex_entry,

@@ -6,6 +6,7 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use super::proximity::is_player_within;
 use crate::behaviours::spawning::Spawning;
 use crate::pace_clips::PaceClips;
+use crate::physics::BODY_HEIGHT;
 use crate::world::{ActorBuilder, ActorId, Behaviour, ComponentId, Pose, World};
 
 pub const NAME: &str = "patrol";
@@ -71,7 +72,8 @@ impl Behaviour for Patrol {
         let measure_clearance = || world.ground_height(pose.location).map_or(0.0, |ground| pose.location.y - ground);
         let clearance = *self.clearance.get_or_insert_with(measure_clearance);
         let mut location = pose.location + (direction * stride).extend(0.0).xzy();
-        if let Some(ground) = world.ground_height(location) {
+        // One who is in a cave keeps their own level.
+        if let Some(ground) = world.ground_height(location).filter(|_| clearance > -BODY_HEIGHT) {
             location.y = ground + clearance;
         }
 
