@@ -9,22 +9,24 @@ use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::images::Images;
 use engine_level::prelude::*;
-use engine_level::terrain::Ground;
+use engine_level::terrain::{Ground, GroundSource};
 use engine_map::project::Project;
-use engine_map::{Locations, Map, Page, Zone, ZoneId};
+use engine_map::{Locations, Map, Page, Zone};
 use foldhash::HashMap;
 
+use super::border_state::Borders;
 use super::findings::Findings;
 use super::problem::Problem;
 use super::related_state::RelatedState;
 use super::rule::Check;
 use super::rules::all_checks;
-use super::scopes::{Border, Duplicates, Link, PageScope, Related, World};
+use super::scopes::{Duplicates, Link, PageScope, Related, World};
 use super::support_state::SupportState;
 use super::zone_state::{PageState, ZoneState};
 
 /// How many grounds keep their measurements. Zones often share one model and LimTex, and comparing those is slow.
 const GROUNDS_REMEMBERED: usize = 32;
+const READ_AHEAD: usize = 8;
 
 /// The problems of one level, as far as they have been found.
 #[derive(Default)]
@@ -36,9 +38,9 @@ pub struct Checker {
     due: BTreeSet<usize>,
     /// The problems of the world's outline, or `None` while they are out of date.
     world: Option<Vec<Problem>>,
-    /// The borders, by the zone and the side that report them.
-    borders: HashMap<(ZoneId, u8), BorderState>,
-    are_borders_done: bool,
+    borders: Borders,
+    /// Whether the last call stopped for terrain images that are still loading.
+    is_waiting: bool,
     /// The grounds that were measured last, the newest first.
     measured: Vec<MeasuredGround>,
     related: RelatedState,
@@ -66,14 +68,8 @@ struct InputChanges {
     head: bool,
 }
 
-struct BorderState {
-    /// The revisions of the two zones when it was checked.
-    revisions: [u64; 2],
-    problems: Vec<Problem>,
-}
-
 struct MeasuredGround {
-    ground: Ground,
+    ground: Arc<GroundSource>,
     /// What each check of grounds found in it.
     faults: Vec<Option<String>>,
 }
@@ -88,7 +84,7 @@ struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+        is_past(self.deadline)
     }
 
     /// Offers every check to `run`, which calls those of its own scope.
@@ -105,6 +101,11 @@ impl<'a> Pass<'a> {
 impl Checker {
     /// Catches up with the level. Past `deadline` it stops, having done something, for the next call to go on.
     pub fn advance(&mut self, level: &Level, load_mode: LoadMode, deadline: Option<Instant>) {
+        if load_mode == LoadMode::Wait {
+            // A ground counts as sure until one of its images has been found unreadable.
+            level.outline_images(level.map.terrain_images(), load_mode);
+        }
+        self.is_waiting = false;
         self.invalidate(level, load_mode);
         let mut pass = Pass { level, load_mode, deadline, may_have_changed_problems: false };
         self.check_what_is_due(&mut pass);
@@ -114,7 +115,12 @@ impl Checker {
     }
 
     pub fn is_done(&self) -> bool {
-        self.are_borders_done && self.due.is_empty() && self.related.is_done() && self.support.is_done()
+        self.borders.is_done && self.due.is_empty() && self.related.is_done() && self.support.is_done()
+    }
+
+    /// Whether calling again is of no use until more terrain images have loaded.
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting
     }
 
     /// The share of the pages that have been checked.
@@ -138,9 +144,8 @@ impl Checker {
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         let of_zones = self.zones.iter().flat_map(|state| {
             let of_zone = state.zone_problems.iter().chain(&state.ground_problems).flatten();
-            let borders = (0..4).filter_map(|side| self.borders.get(&(state.zone.id(), side)));
             let pages = state.pages.iter().flatten();
-            of_zone.chain(borders.flat_map(|border| &border.problems)).chain(pages.flat_map(|page| &page.problems))
+            of_zone.chain(self.borders.problems_of(state.zone.id())).chain(pages.flat_map(|page| &page.problems))
         });
         let of_zones = of_zones.filter(|problem| self.support.counts(problem));
         self.world.iter().flatten().chain(of_zones).chain(self.related.problems())
@@ -158,7 +163,8 @@ impl Checker {
             let known = &self.zones[index].zone;
             if may_have_new_grounds || has_new_list || !Arc::ptr_eq(known, zone) {
                 has_new_numbers |= zone.number() != known.number();
-                has_new_outline |= self.invalidate_zone(index, zone, level.sure_ground(zone, load_mode), &changed);
+                has_new_outline |=
+                    self.invalidate_zone(index, zone, level.sure_ground_source(zone, load_mode), &changed);
             }
         }
         self.related.invalidate(level);
@@ -174,7 +180,7 @@ impl Checker {
         }
         if has_new_outline || has_new_numbers {
             self.world = None;
-            self.are_borders_done = false;
+            self.borders.is_done = false;
             self.version += 1;
         }
     }
@@ -221,7 +227,7 @@ impl Checker {
         &mut self,
         index: usize,
         zone: &Arc<Zone>,
-        ground: Option<Ground>,
+        ground: Option<GroundSource>,
         changed: &InputChanges,
     ) -> bool {
         let state = &mut self.zones[index];
@@ -230,7 +236,7 @@ impl Checker {
         let has_new_outline = is_changed_throughout || !state.zone.same_outline(zone);
         if is_changed_throughout {
             self.last_revision += 1;
-            *state = ZoneState { ground, revision: self.last_revision, ..ZoneState::new(zone) };
+            *state = ZoneState { ground: ground.map(Arc::new), revision: self.last_revision, ..ZoneState::new(zone) };
         } else if !Arc::ptr_eq(&state.zone, zone) {
             let drops_problems = state.keep_unchanged_pages(zone);
             self.version += u64::from(drops_problems);
@@ -249,18 +255,26 @@ impl Checker {
             self.check_world(pass);
         }
         while let Some(&index) = self.due.first() {
-            if !self.check_pages(index, pass) {
+            // The workers read the next zones' images while this one is checked.
+            for next in self.due.iter().skip(1).take(READ_AHEAD) {
+                self.heights_of(*next, LoadMode::Background);
+            }
+            let Some(heights) = self.heights_of(index, pass.load_mode) else {
+                self.is_waiting = true;
+                return;
+            };
+            if !self.check_pages(index, heights.as_ref(), pass) {
                 return;
             }
-            self.check_ground(index, pass);
+            self.check_ground(index, heights.as_ref(), pass);
             self.check_zone(index, pass);
             self.due.pop_first();
         }
-        if !self.are_borders_done {
+        if !self.borders.is_done {
             self.check_borders(pass);
         }
         let Pass { level, load_mode, deadline, .. } = *pass;
-        let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
+        let is_late = || is_past(deadline);
         let run = |related: &Related<'_>| {
             pass.run(|check, findings| {
                 if let Check::Related(check) = check {
@@ -283,7 +297,7 @@ impl Checker {
     }
 
     /// Checks the pages of a zone that are due. Returns false if it stops for the deadline.
-    fn check_pages(&mut self, zone_index: usize, pass: &mut Pass<'_>) -> bool {
+    fn check_pages(&mut self, zone_index: usize, heights: Option<&Ground>, pass: &mut Pass<'_>) -> bool {
         let state = &mut self.zones[zone_index];
         while let Some(hashes) = state.stale_hashes.pop() {
             state.duplicates.remove_page(&hashes);
@@ -296,7 +310,7 @@ impl Checker {
                 continue;
             }
             let hashes = state.duplicates.add_page(&state.zone, index);
-            let page = PageScope { zone: &state.zone, index, ground: state.ground.as_ref() };
+            let page = PageScope { zone: &state.zone, index, ground: state.ground.as_deref(), heights };
             let findings = pass.run(|check, findings| {
                 if let Check::Page(check) = check {
                     check(&page, findings);
@@ -312,19 +326,19 @@ impl Checker {
         true
     }
 
-    fn check_ground(&mut self, zone_index: usize, pass: &mut Pass<'_>) {
+    fn check_ground(&mut self, zone_index: usize, heights: Option<&Ground>, pass: &mut Pass<'_>) {
         let state = &mut self.zones[zone_index];
         if state.ground_problems.is_some() {
             return;
         }
         pass.may_have_changed_problems = true;
-        let Some(ground) = &state.ground else {
+        let Some((source, ground)) = state.ground.as_ref().zip(heights) else {
             state.ground_problems = Some(Vec::new());
             return;
         };
-        let measured = match self.measured.iter().position(|known| known.ground.is_same(ground)) {
+        let measured = match self.measured.iter().position(|known| known.ground.is_same(source)) {
             Some(index) => self.measured.remove(index),
-            None => MeasuredGround::of(ground),
+            None => MeasuredGround::of(source, ground),
         };
         let mut faults = measured.faults.iter();
         let findings = pass.run(|check, findings| {
@@ -351,51 +365,44 @@ impl Checker {
         state.zone_problems = Some(findings.problems);
     }
 
-    /// Checks the borders at which a zone has changed, and forgets those that are gone.
     fn check_borders(&mut self, pass: &mut Pass<'_>) {
         pass.may_have_changed_problems = true;
-        let map = &pass.level.map;
-        let ground_and_revision = |zone: &Zone| {
-            let state = &self.zones[map.zone_index(zone.id())?];
-            state.footprint()?;
-            Some((state.ground.as_ref()?, state.revision))
+        let Pass { level, load_mode, deadline, .. } = *pass;
+        let run = |link: Link<'_>, measure| {
+            let findings = pass.run(|check, findings| {
+                if let Check::Border(check) = check {
+                    check(link, measure, findings);
+                }
+            });
+            findings.problems
         };
-        let mut old = std::mem::take(&mut self.borders);
-        let mut has_checked_one = false;
-        self.are_borders_done = true;
-        for Link { zone, side, other } in Link::without_answers(map) {
-            let Some((own_ground, own_revision)) = ground_and_revision(zone) else { continue };
-            let Some((their_ground, their_revision)) = ground_and_revision(other) else { continue };
-            let key = (zone.id(), side as u8);
-            let revisions = [own_revision, their_revision];
-            if let Some(known) = old.remove(&key)
-                && known.revisions == revisions
-            {
-                self.borders.insert(key, known);
-            } else if has_checked_one && pass.is_late() {
-                self.are_borders_done = false;
-            } else {
-                let border = Border { side, zones: [zone, other], grounds: [own_ground, their_ground] };
-                let findings = pass.run(|check, findings| {
-                    if let Check::Border(check) = check {
-                        check(&border, findings);
-                    }
-                });
-                self.borders.insert(key, BorderState { revisions, problems: findings.problems });
-                has_checked_one = true;
-            }
+        self.is_waiting = self.borders.check(&level.map, &self.zones, load_mode, || is_past(deadline), run);
+    }
+
+    /// The ground of a zone with its images, if its checks need those. `None` while they load.
+    fn heights_of(&self, index: usize, load_mode: LoadMode) -> Option<Option<Ground>> {
+        let state = &self.zones[index];
+        let is_needed =
+            |ground: &&Arc<GroundSource>| ground.surface().is_some() || state.zone.objects().nth(1).is_some();
+        match state.ground.as_ref().filter(is_needed) {
+            Some(ground) => Some(Some(ground.load(load_mode)?).filter(|ground| ground.unknown.is_none())),
+            None => Some(None),
         }
     }
 }
 
+fn is_past(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() > deadline)
+}
+
 impl MeasuredGround {
-    fn of(ground: &Ground) -> Self {
+    fn of(source: &Arc<GroundSource>, ground: &Ground) -> Self {
         let mut faults = Vec::new();
         for check in all_checks() {
             if let Check::Ground { measure, .. } = check {
                 faults.push(measure(ground));
             }
         }
-        Self { ground: ground.clone(), faults }
+        Self { ground: source.clone(), faults }
     }
 }

@@ -4,6 +4,7 @@
 //! as a page of objects or a border, and the [`Checker`] runs it again only when that has changed. A [`Problem`] is
 //! anchored to ids, and gets its line only when it is shown.
 
+mod border_state;
 mod checker;
 mod duplicates;
 mod findings;
@@ -19,6 +20,7 @@ mod zone_state;
 
 use engine_assets::LoadMode;
 use engine_level::Level;
+use engine_level::prelude::*;
 
 use findings::Findings;
 
@@ -35,8 +37,12 @@ pub fn check(level: &Level, load_mode: LoadMode) -> Vec<Located> {
     locate(level, checker.problems().filter(|problem| !problem.is_waived))
 }
 
-/// Only the files that are missing or cannot be read, which takes no look at any object.
+/// Only the files that are missing or cannot be read, which takes no look at any object. Of a large land, only the
+/// images that have been read so far count.
 pub fn check_files(level: &Level) -> Vec<Located> {
+    if level.has_small_land() {
+        level.outline_images(level.map.terrain_images(), LoadMode::Wait);
+    }
     let mut findings = Findings::new(level, LoadMode::Wait);
     rules::check_files(&mut findings);
     locate(level, findings.problems.iter().filter(|problem| !problem.is_waived))

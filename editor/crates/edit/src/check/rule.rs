@@ -6,7 +6,7 @@ use engine_map::Zone;
 
 use super::findings::Findings;
 use super::problem::{Fix, Problem};
-use super::scopes::{Border, Duplicates, PageScope, Related, World};
+use super::scopes::{BorderMeasure, Duplicates, Link, PageScope, Related, World};
 
 pub struct Rule {
     pub codes: &'static [Code],
@@ -38,8 +38,8 @@ pub enum Check {
     Duplicates(fn(&Duplicates<'_>, &mut Findings<'_>)),
     /// Measures each ground once, and reports what it finds for each zone that has that ground.
     Ground { measure: fn(&Ground) -> Option<String>, report: fn(&Zone, &str, &mut Findings<'_>) },
-    /// Looks at the grounds on both sides of a link.
-    Border(fn(&Border<'_>, &mut Findings<'_>)),
+    /// Looks at how the grounds on both sides of a link meet.
+    Border(fn(Link<'_>, BorderMeasure, &mut Findings<'_>)),
 }
 
 impl Code {

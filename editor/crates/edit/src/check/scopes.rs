@@ -3,7 +3,7 @@
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::terrain::Ground;
+use engine_level::terrain::{Ground, GroundSource};
 use engine_map::syntax::relation::Relation;
 use engine_map::{Map, Object, Page, Zone};
 use glam::{DVec2, Vec3Swizzles};
@@ -62,7 +62,9 @@ pub struct PageScope<'a> {
     /// The index of the page in the zone.
     pub index: usize,
     /// The zone's ground, if all its files are there.
-    pub ground: Option<&'a Ground>,
+    pub ground: Option<&'a GroundSource>,
+    /// The same with its images, unless the zone has no object to stand on it.
+    pub heights: Option<&'a Ground>,
 }
 
 impl<'a> PageScope<'a> {
@@ -97,9 +99,17 @@ pub struct Border<'a> {
     pub grounds: [&'a Ground; 2],
 }
 
-impl<'a> Border<'a> {
+/// How two grounds meet.
+#[derive(Clone, Copy)]
+pub struct BorderMeasure {
+    pub highest_step: f64,
+    /// Whether they meet, and cannot be crossed anywhere.
+    pub is_blocked: bool,
+}
+
+impl Border<'_> {
     /// Pairs of points that meet, each within its own zone. There are none unless the two touch or wrap around.
-    pub(super) fn crossings(&self) -> Vec<[DVec2; 2]> {
+    fn crossings(&self) -> Vec<[DVec2; 2]> {
         const MOST_STEPS: f64 = 2048.0;
         let side = self.side;
         let along = side.along();
@@ -131,7 +141,13 @@ impl<'a> Border<'a> {
         self.crossings().into_iter().filter_map(|at| Some(height(0, at)? - height(1, at)?)).collect()
     }
 
-    pub(super) fn link(&self) -> Link<'a> {
-        Link { zone: self.zones[0], side: self.side, other: self.zones[1] }
+    pub(super) fn measure(&self) -> BorderMeasure {
+        let crossings = self.crossings();
+        let is_blocked =
+            |[own, theirs]: &[DVec2; 2]| self.grounds[0].is_blocked(*own) || self.grounds[1].is_blocked(*theirs);
+        BorderMeasure {
+            highest_step: self.steps().into_iter().map(f64::abs).fold(0.0, f64::max),
+            is_blocked: !crossings.is_empty() && crossings.iter().all(is_blocked),
+        }
     }
 }

@@ -95,10 +95,10 @@ impl SupportState {
         let is_buried =
             |object: &Object<'a>| bodies.clearance(object).is_none_or(|clearance| clearance < -bodies.tolerance());
         if is_buried(&object) {
-            let is_reported = bodies.survey.level.map.descendants_of(&object).iter().all(is_buried);
+            let (is_in_a_cave, examined) = bodies.is_in_a_cave(object);
+            let is_reported = !is_in_a_cave && bodies.survey.level.map.descendants_of(&object).iter().all(is_buried);
             self.due.remove(&object.id());
-            self.judged
-                .insert(object.id(), Judged { is_reported, is_supported: true, examined: bodies.bounds_of(object) });
+            self.judged.insert(object.id(), Judged { is_reported, is_supported: true, examined });
             return;
         }
         let known = |id: ObjectId| {

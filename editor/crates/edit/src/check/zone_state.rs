@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use engine_base::space::Footprint;
 use engine_level::prelude::*;
-use engine_level::terrain::Ground;
+use engine_level::terrain::GroundSource;
 use engine_map::{PageChanges, Zone};
 use glam::Vec3Swizzles;
 
@@ -15,7 +15,7 @@ use super::problem::Problem;
 pub struct ZoneState {
     pub zone: Arc<Zone>,
     /// The zone's ground, if all its files are there.
-    pub ground: Option<Ground>,
+    pub ground: Option<Arc<GroundSource>>,
     /// A number that changes with the terrain, the ground and the project. It is 0 until the ground has been asked for.
     pub revision: u64,
     /// `None` for a page that is yet to be checked.
@@ -65,7 +65,7 @@ impl ZoneState {
     }
 
     /// Whether a newer version of the zone has the same terrain, under the same number, and this ground.
-    pub fn has_same_terrain(&self, zone: &Zone, ground: Option<&Ground>) -> bool {
+    pub fn has_same_terrain(&self, zone: &Zone, ground: Option<&GroundSource>) -> bool {
         let is_same_ground = match (ground, &self.ground) {
             (Some(new), Some(old)) => new.is_same(old),
             (new, old) => new.is_none() && old.is_none(),

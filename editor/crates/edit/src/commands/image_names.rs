@@ -10,8 +10,7 @@ use engine_base::real_path::RealPath;
 use engine_base::space::Footprint;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
-
-use super::stamps::ImageRole;
+use engine_map::ImageRole;
 
 /// The folder for the terrain images of a map that has none yet.
 pub const USUAL_FOLDER: &str = "Terrain";
@@ -27,13 +26,30 @@ pub struct ImageOwner<'a> {
 
 impl ImageOwner<'_> {
     /// A free path for one of its images, such as `Terrain\zone3-ground-5f0c21ab.png`.
-    pub fn image_path(&self, level: &Level, role: ImageRole, extension: &str) -> String {
+    pub fn image_path(&self, level: &Level, role: &ImageRole, extension: &str) -> String {
         let Footprint { min, max } = self.footprint;
         // Adding 0 turns a negative zero into the plain one.
         let purpose = format!("{} {:?} {:.3} {:.3}", level.image_salt, self.location, min + 0.0, max + 0.0);
         let hash = ContentHash::of(purpose.as_bytes()).0 as u32;
-        let layer = if role == ImageRole::Paint { "-ground" } else { "" };
+        let layer = match role {
+            ImageRole::Heights => String::new(),
+            ImageRole::Paint => "-ground".to_owned(),
+            ImageRole::Holes => "-holes".to_owned(),
+            ImageRole::Tint => "-tint".to_owned(),
+            ImageRole::Texture(name) => format!("-paint-{}", in_file_name(name.as_str())),
+            ImageRole::Cover(name) => format!("-cover-{}", in_file_name(name.as_str())),
+        };
         free_image_path(level, &format!("zone{}{layer}-{hash:08x}", self.zone), extension)
+    }
+}
+
+/// A name in letters that any file system and any map can hold. Two names never give the same.
+fn in_file_name(name: &str) -> String {
+    let name = name.to_lowercase();
+    if name.len() <= 32 && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_') {
+        name
+    } else {
+        format!("{:08x}", ContentHash::of(name.as_bytes()).0 as u32)
     }
 }
 

@@ -11,52 +11,8 @@ use engine_base::content_hash::ContentHash;
 use engine_base::path_spelling::folded_path;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::syntax::name::same_word;
-use engine_map::syntax::properties::{GROUND_TEX, LIM_TEX};
-use engine_map::{Change, Draft, EditError, Terrain};
+use engine_map::{Change, Draft, EditError};
 use foldhash::HashMap;
-
-/// What an image is to a terrain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ImageRole {
-    /// The `LimTex`, which also says where the ground is blocked.
-    Heights,
-    /// The `GroundTex`.
-    Paint,
-}
-
-impl ImageRole {
-    pub const ALL: [Self; 2] = [Self::Heights, Self::Paint];
-
-    /// The property that holds the image's path.
-    pub fn property(self) -> &'static str {
-        match self {
-            Self::Heights => LIM_TEX,
-            Self::Paint => GROUND_TEX,
-        }
-    }
-
-    /// The property that holds the image's stamp.
-    pub fn stamp_property(self) -> &'static str {
-        match self {
-            Self::Heights => "LimTexStamp",
-            Self::Paint => "GroundTexStamp",
-        }
-    }
-
-    /// The path that a terrain gives for this image.
-    pub fn path(self, terrain: &Terrain) -> Option<&str> {
-        match self {
-            Self::Heights => terrain.lim_tex.as_deref(),
-            Self::Paint => terrain.ground_tex.as_deref(),
-        }
-    }
-}
-
-/// Whether a terrain's property of this name is a stamp.
-pub fn is_stamp(property: &str) -> bool {
-    ImageRole::ALL.iter().any(|role| same_word(role.stamp_property(), property))
-}
 
 /// The stamp of an image with these pixels.
 pub fn stamp_of(image: &Raster) -> String {
@@ -79,11 +35,11 @@ pub(super) fn restamp(draft: &mut Draft<'_>, level: &Level, images: &[(String, A
         let Some(old) = level.map.zone(zone.id()).and_then(|old| old.terrain()) else { continue };
         let Some(terrain) = zone.terrain() else { continue };
         let mut change = Change::default();
-        for role in ImageRole::ALL {
-            let Some(image) = role.path(terrain).and_then(|path| edited.get(&folded_path(path))) else { continue };
-            let is_mere_copy = role.path(old).and_then(|path| level.images.get(path)) == Some(image);
+        for (role, path) in terrain.images_by_role() {
+            let Some(image) = edited.get(&folded_path(path)) else { continue };
+            let is_mere_copy = old.image(&role).and_then(|path| level.images.get(path)) == Some(image);
             if !is_mere_copy {
-                change.properties.push((role.stamp_property().to_owned(), Some(vec![stamp_of(image)])));
+                change.properties.push((role.stamp_property(), Some(vec![stamp_of(image)])));
             }
         }
         if !change.properties.is_empty() {

@@ -13,10 +13,14 @@ use engine_map::{Object, Zone, ZoneId};
 use foldhash::HashMap;
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
+use super::geometry::around;
 use super::zone_queries::location_range;
 
 /// An object whose origin is within this of the ground stands on it.
 pub const STANDING: f64 = 0.5;
+
+/// The most grounds that are held at once, so that an edit of a whole land does not hold all of it.
+const MOST_GROUNDS: usize = 64;
 
 /// Answers questions about the ground of a level, and remembers each footprint and ground that it loads.
 pub struct Survey<'a> {
@@ -123,16 +127,30 @@ impl<'a> Survey<'a> {
         self.level.map.zone(own).map_or(own, |zone| self.zone_for(zone, point.xz()).id())
     }
 
-    /// The ground's height under `pos`, both counted from the centre of `own`. `None` where there is no ground.
+    /// The ground's height under `pos`, both counted from the centre of `own`. `None` where there is no ground, as in a hole.
     pub fn height(&self, own: &'a Zone, pos: DVec3) -> Result<Option<f64>, UnknownGround> {
         let Some(under) = self.ground_under(own, pos)? else { return Ok(None) };
-        Ok(under.ground.height(under.at).map(|height| height + under.lift))
+        Ok(under.ground.solid_height(under.at).map(|height| height + under.lift))
     }
 
     /// The ground's height under a point, both counted in the world.
     pub fn height_in_world(&self, own: &'a Zone, point: DVec2) -> Result<Option<f64>, UnknownGround> {
         let height = self.height(own, (point - own.centre().xz()).extend(0.0).xzy())?;
         Ok(height.map(|height| height + own.centre().y))
+    }
+
+    /// Whether there is a hole in the ground under `pos`, or within a distance of it.
+    pub fn has_hole_near(&self, own: &'a Zone, pos: DVec3, distance: f64) -> bool {
+        let has_hole = |offset: DVec2| {
+            // Unknown ground is reported by whoever asks for its height.
+            let under = self.ground_under(own, pos + offset.extend(0.0).xzy()).ok().flatten();
+            under.is_some_and(|under| match distance > 0.0 {
+                true => under.ground.has_hole_in(around([under.at - offset], distance)),
+                false => under.ground.is_hole(under.at),
+            })
+        };
+        let steps = [-distance, 0.0, distance];
+        steps.into_iter().any(|x| steps.into_iter().any(|z| has_hole(DVec2::new(x, z))))
     }
 
     /// The ground's normal under `pos`, which is counted from the centre of `own`.
@@ -223,6 +241,10 @@ impl<'a> Survey<'a> {
             zone.terrain()?;
             self.level.ground(zone, LoadMode::Wait).map(Rc::new)
         };
-        self.grounds.borrow_mut().entry(zone.id()).or_insert_with(load).clone()
+        let mut grounds = self.grounds.borrow_mut();
+        if grounds.len() >= MOST_GROUNDS && !grounds.contains_key(&zone.id()) {
+            grounds.clear();
+        }
+        grounds.entry(zone.id()).or_insert_with(load).clone()
     }
 }

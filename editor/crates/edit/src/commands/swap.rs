@@ -62,10 +62,6 @@ impl Swap {
         self.project.is_some()
     }
 
-    pub fn edits_images(&self) -> bool {
-        !self.images.is_empty()
-    }
-
     /// Exchanges what it holds with the level, so that applying it again undoes it.
     pub fn apply(&mut self, level: &mut Level) {
         level.map.apply(&mut self.patch);

@@ -2,12 +2,11 @@
 
 use engine_level::Level;
 use engine_level::prelude::*;
-use glam::DVec2;
 
 use crate::check::findings::Findings;
 use crate::check::problem::{Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
-use crate::check::scopes::Border;
+use crate::check::scopes::{BorderMeasure, Link};
 use crate::commands::{Command, ZoneEdit};
 
 pub const RULE: Rule = Rule {
@@ -16,14 +15,11 @@ pub const RULE: Rule = Rule {
     fixes,
 };
 
-fn check(border: &Border<'_>, findings: &mut Findings<'_>) {
-    let crossings = border.crossings();
-    let is_blocked =
-        |[own, theirs]: &[DVec2; 2]| border.grounds[0].is_blocked(*own) || border.grounds[1].is_blocked(*theirs);
-    if !crossings.is_empty() && crossings.iter().all(is_blocked) {
-        let [own, theirs] = border.zones.map(|zone| zone.title());
+fn check(link: Link<'_>, measure: BorderMeasure, findings: &mut Findings<'_>) {
+    if measure.is_blocked {
+        let [own, theirs] = [link.zone, link.other].map(|zone| zone.title());
         let message = format!("the whole border of {own} with {theirs} is blocked");
-        findings.warn_of_border("blocked-border", border.link(), message);
+        findings.warn_of_border("blocked-border", link, message);
     }
 }
 

@@ -5,20 +5,26 @@ use std::sync::Arc;
 
 use engine_assets::{AssetError, LoadMode, Model};
 use engine_level::prelude::*;
+use engine_level::terrain::material::Material;
 use engine_map::Zone;
 use engine_map::look::{Environment, PANORAMA, environment_holder};
 
 use crate::check::findings::{Findings, on_terrain};
 use crate::check::problem::{Anchor, Severity};
 use crate::check::rule::{Check, Code, Rule, no_fix};
-use crate::commands::ImageRole;
 
 pub const RULE: Rule = Rule {
     codes: &[Code::warning("missing-file", "Missing files"), Code::warning("bad-file", "Files that cannot be read")],
-    checks: &[Check::World(|_, findings| check_files(findings))],
+    checks: &[Check::World(|_, findings| check_all(findings))],
     fixes: no_fix,
 };
 
+fn check_all(findings: &mut Findings<'_>) {
+    findings.level.outline_images(findings.level.map.terrain_images(), findings.load_mode);
+    check_files(findings);
+}
+
+/// Of the terrain images, this reports only those that have been read.
 pub fn check_files(findings: &mut Findings<'_>) {
     let level = findings.level;
     // Asking for all the models first has them load side by side.
@@ -76,12 +82,10 @@ fn check_models(zone: &Zone, seen_models: &mut HashSet<*const Model>, findings: 
 
 fn check_terrain_images(zone: &Zone, findings: &mut Findings<'_>) {
     let Some(terrain) = zone.terrain() else { return };
-    for role in ImageRole::ALL {
-        if let Some(path) = role.path(terrain)
-            && let Some(Err(error)) = findings.level.image(path, findings.load_mode)
-        {
+    for (role, path) in terrain.images_by_role() {
+        if let Some(Err(error)) = findings.level.lazy_image(path).known() {
             let message = format!("the {} of {}: {error}", role.property(), zone.title());
-            findings.error(code(&error), Some(zone), on_terrain(zone, role.property()), message);
+            findings.error(code(&error), Some(zone), on_terrain(zone, &role.property()), message);
         }
     }
 }
@@ -101,11 +105,14 @@ fn check_project_files(findings: &mut Findings<'_>) {
     if let Some(Err(error)) = player {
         warn(1, "the player's model", error);
     }
-    for texture in &level.project.own_ground_textures {
-        if let Some(path) = &texture.image
-            && let Some(Err(error)) = level.assets.ask_texture(path, load_mode)
-        {
+    for texture in &level.project.ground.textures {
+        if let Some(Err(error)) = Material::own_surface(texture, &level.assets, load_mode) {
             warn(texture.line, &format!("the ground texture `{}`", texture.name), error);
+        }
+    }
+    for cover in &level.project.ground.covers {
+        if let Some(Err(error)) = cover.model.as_ref().and_then(|path| level.assets.ask_model(path, load_mode)) {
+            warn(cover.line, &format!("the ground cover `{}`", cover.name), error);
         }
     }
 }

@@ -4,11 +4,11 @@ use engine_base::light::Light;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::described_properties;
-use engine_level::terrain::Ground;
+use engine_level::terrain::GroundSource;
 use engine_map::look::{Environment, LampAdjustment, Settings, TINT, Tint, Water};
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, NEIGHBORS, ROTATE, SCALE, WAIVE};
-use engine_map::{Change, MeshKind, Object, Property};
+use engine_map::{Change, ImageRole, MeshKind, Object, Property};
 use glam::DVec3;
 
 use super::all_codes;
@@ -41,7 +41,7 @@ fn check_objects(page: &PageScope<'_>, findings: &mut Findings<'_>) {
         if !object.is_terrain() {
             check_object(level, &object, &mut report);
         } else if let Some(ground) = page.ground {
-            check_terrain(&object, ground, &mut report);
+            check_terrain(&object, level, ground, &mut report);
         }
         for word in object.property(WAIVE).unwrap_or_default() {
             if let Some(reason) = why_not_waived(&word) {
@@ -52,18 +52,29 @@ fn check_objects(page: &PageScope<'_>, findings: &mut Findings<'_>) {
 }
 
 /// Reports each property of a terrain that has no effect, with the reason.
-fn check_terrain(object: &Object<'_>, ground: &Ground, report: &mut impl FnMut(&str, &str)) {
+fn check_terrain(object: &Object<'_>, level: &Level, ground: &GroundSource, report: &mut impl FnMut(&str, &str)) {
     let Some(terrain) = object.zone().terrain() else { return };
     let transform = object.transform();
-    let has_model = ground.surface.is_some();
+    let has_model = ground.surface().is_some();
     if !has_model && transform.scale != DVec3::ONE {
         report(SCALE, "ground with no model takes Size and HeightRange instead");
     }
     if !has_model && transform.rotate != DVec3::ZERO {
         report(ROTATE, "ground with no model cannot be turned");
     }
-    if has_model && terrain.ground_tex.is_some() {
-        report(GROUND_TEX, "its model is drawn, with the model's own textures");
+    let settings = &level.project.ground;
+    for (role, _) in terrain.images_by_role() {
+        let reason = match &role {
+            ImageRole::Heights => None,
+            ImageRole::Holes if has_model => Some("a model has only the holes that it was made with".to_owned()),
+            _ if has_model => Some("its model is drawn, with the model's own textures".to_owned()),
+            ImageRole::Texture(name) => settings.texture_named(name.as_str()).err().map(|error| error.to_string()),
+            ImageRole::Cover(name) => settings.cover_named(name.as_str()).err().map(|error| error.to_string()),
+            ImageRole::Paint | ImageRole::Holes | ImageRole::Tint => None,
+        };
+        if let Some(reason) = reason {
+            report(&role.property(), &reason);
+        }
     }
     if terrain.height_range.is_some() && ground.lim_tex.is_none() {
         report(HEIGHT_RANGE, "it has no LimTex to take heights from");

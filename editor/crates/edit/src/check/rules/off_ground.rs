@@ -1,5 +1,6 @@
 //! An object whose origin is too far above or below the ground. A group counts as one object, a lamp may hang
-//! anywhere, and the checker leaves out whatever something else holds up.
+//! anywhere, and the checker leaves out whatever something else holds up, and the parts of caves. Over a hole there is
+//! no ground to be off.
 
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -21,14 +22,14 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
-    let Some(ground) = page.ground else { return };
+    let Some(ground) = page.heights else { return };
     let tolerance = findings.level.project.ground_tolerance.unwrap_or(STANDING);
     for object in page.objects() {
         let pos = object.transform().pos;
         if !ground.footprint.contains(pos.xz()) {
             continue;
         }
-        let Some(height) = ground.height(pos.xz()) else { continue };
+        let Some(height) = ground.solid_height(pos.xz()) else { continue };
         let clearance = tidy(pos.y - height);
         let is_member = object.relation().is_some_and(|relation| relation.parent.is_some());
         if clearance.abs() > tolerance

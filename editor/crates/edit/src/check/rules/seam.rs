@@ -12,20 +12,20 @@ use glam::DVec3;
 use crate::check::findings::Findings;
 use crate::check::problem::{Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
-use crate::check::scopes::{Border, Link};
+use crate::check::scopes::{Border, BorderMeasure, Link};
 use crate::commands::land::SEAM;
 use crate::commands::{Command, LandEdit, ZoneEdit, tidy};
 
 pub const RULE: Rule =
     Rule { codes: &[Code::warning("seam", "Steps at borders")], checks: &[Check::Border(check)], fixes };
 
-fn check(border: &Border<'_>, findings: &mut Findings<'_>) {
-    let step = border.steps().into_iter().map(f64::abs).fold(0.0, f64::max);
+fn check(link: Link<'_>, measure: BorderMeasure, findings: &mut Findings<'_>) {
+    let step = measure.highest_step;
     if step > SEAM {
-        let [own, theirs] = border.zones.map(|zone| zone.title());
+        let [own, theirs] = [link.zone, link.other].map(Zone::title);
         let message =
-            format!("the {} edge of {own} differs from that of {theirs} by up to {step:.2}", border.side.name());
-        findings.warn_of_border("seam", border.link(), message);
+            format!("the {} edge of {own} differs from that of {theirs} by up to {step:.2}", link.side.name());
+        findings.warn_of_border("seam", link, message);
     }
 }
 
@@ -54,7 +54,7 @@ fn move_fix(zone: &Zone, steps: &[f64]) -> Option<Fix> {
 
 /// Bends the zone that a link is from, if it is sculptable.
 fn bend_fix(level: &Level, Link { zone, side, other }: Link<'_>) -> Option<Fix> {
-    if level.sure_ground(zone, LoadMode::Background)?.surface.is_some() {
+    if level.sure_ground_source(zone, LoadMode::Background)?.surface().is_some() {
         return None;
     }
     let command = Command::Land(LandEdit::Stitch { zone: zone.id(), side, to: other.id() });
@@ -65,7 +65,8 @@ fn bend_fix(level: &Level, Link { zone, side, other }: Link<'_>) -> Option<Fix> 
 fn steps_around(level: &Level, zone: &Zone) -> Vec<Vec<f64>> {
     let steps = |side: Side| {
         let zones = [zone, level.map.neighbor(zone, side)?];
-        let [own, theirs] = zones.map(|zone| level.sure_ground(zone, LoadMode::Background));
+        let [own, theirs] =
+            zones.map(|zone| level.sure_ground_source(zone, LoadMode::Background)?.load(LoadMode::Wait));
         Some(Border { side, zones, grounds: [&own?, &theirs?] }.steps())
     };
     Side::ALL.into_iter().filter_map(steps).collect()

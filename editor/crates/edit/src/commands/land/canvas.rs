@@ -11,8 +11,9 @@ use engine_base::space::Footprint;
 use engine_level::prelude::*;
 use engine_level::terrain::{Ground, UnknownGround, paint, slope_normal};
 use engine_level::{Level, store};
-use engine_map::syntax::properties::HEIGHT_RANGE;
-use engine_map::{Change, Zone};
+use engine_map::syntax::properties::{GROUND_TEX_NAMES, HEIGHT_RANGE};
+use engine_map::{Change, ImageRole, Zone};
+use engine_map::{Uid, marked_as_text};
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use image::{ColorType, ImageFormat};
 
@@ -20,20 +21,22 @@ use super::lattice::{FULL, Lattice};
 use crate::commands::geometry::{around, with_margin};
 use crate::commands::image_names::ImageOwner;
 use crate::commands::new_ground::{HEADROOM, numbers, usual_cells};
-use crate::commands::stamps::ImageRole;
 use crate::commands::zone_layout::PlacedZone;
 use crate::commands::zone_queries::own_number;
 
 const MOST_PAINT_CELLS: u32 = 1024;
 
 /// What an edit changes.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Layer {
     /// The heights in the LimTex of sculptable ground.
     Heights,
     /// The blocked areas in a LimTex, also that of a terrain with a model.
     Limits,
-    Paint,
+    /// All the images of a zone's paint, with room for these of the project's textures.
+    Paint(Vec<usize>),
+    /// The holes, the tint or one cover.
+    Image(ImageRole),
 }
 
 /// Why a zone cannot be edited.
@@ -68,7 +71,9 @@ pub struct Canvas {
     pub is_remade: bool,
     /// The first and last pixel of all that has been changed since the last plan.
     pub touched: Option<[UVec2; 2]>,
-    layer: Layer,
+    pub role: ImageRole,
+    /// The project's texture that each channel paints, if this is paint.
+    pub textures: [Option<usize>; 4],
     /// The path that the image came from, as long as that file's format can hold the result.
     source: Option<String>,
     /// The path that the result goes to, once it has been chosen.
@@ -76,11 +81,32 @@ pub struct Canvas {
 }
 
 impl Layer {
-    fn role(self) -> ImageRole {
-        match self {
-            Self::Heights | Self::Limits => ImageRole::Heights,
-            Self::Paint => ImageRole::Paint,
+    /// The images of a zone that the edit works on, of which some may have to be made.
+    fn roles(&self, level: &Level, zone: &Zone) -> Vec<ImageRole> {
+        let wanted = match self {
+            Self::Heights | Self::Limits => return vec![ImageRole::Heights],
+            Self::Image(role) => return vec![role.clone()],
+            Self::Paint(wanted) => wanted,
+        };
+        let present = level.paint_source(zone).images.into_iter().map(|image| image.role);
+        let mut roles: Vec<_> = present.filter(ImageRole::is_paint).collect();
+        let paints = |role: &ImageRole, texture: usize| textures_of(level, zone, role).contains(&Some(texture));
+        for &texture in wanted {
+            if !roles.iter().any(|role| paints(role, texture)) {
+                let own_image = ImageRole::Texture(level.project.ground.textures[texture].name_in_property());
+                roles.push(if paints(&ImageRole::Paint, texture) { ImageRole::Paint } else { own_image });
+            }
         }
+        if roles.is_empty() { vec![ImageRole::Paint] } else { roles }
+    }
+}
+
+fn textures_of(level: &Level, zone: &Zone, role: &ImageRole) -> [Option<usize>; 4] {
+    let settings = &level.project.ground;
+    match (role, zone.terrain()) {
+        (ImageRole::Paint, Some(terrain)) => settings.textures_of_channels(terrain),
+        (ImageRole::Texture(name), _) => [settings.find_texture(name.as_str()), None, None, None],
+        _ => [None; 4],
     }
 }
 
@@ -91,34 +117,37 @@ impl Uneditable {
 }
 
 impl Canvas {
-    /// Opens one of a zone's images for editing, and makes it if the zone has none.
-    pub fn open(level: &Level, placed: &PlacedZone, layer: Layer) -> Result<Self, Uneditable> {
-        let PlacedZone { zone, footprint } = placed;
+    /// Opens the images of one layer of a zone for editing, and makes those that the zone lacks.
+    pub fn open_layer(level: &Level, placed: &PlacedZone, layer: &Layer) -> Result<Vec<Self>, Uneditable> {
+        let zone = &placed.zone;
         let unknown = |cause| Uneditable::Unknown { zone: zone.title(), cause };
         let ground = level.known_ground(zone).map_err(unknown)?;
-        if ground.surface.is_some() && layer != Layer::Limits {
+        if ground.surface.is_some() && *layer != Layer::Limits {
             return Err(Uneditable::Modelled { zone: zone.title() });
         }
-        let own = match layer.role() {
-            ImageRole::Paint => level.known_paint(zone).map_err(unknown)?,
-            ImageRole::Heights => ground.lim_tex.clone(),
-        };
+        let open = |role| Self::open(level, placed, ground.clone(), role).map_err(unknown);
+        layer.roles(level, zone).into_iter().map(open).collect()
+    }
+
+    fn open(level: &Level, placed: &PlacedZone, ground: Ground, role: ImageRole) -> Result<Self, UnknownGround> {
+        let PlacedZone { zone, footprint } = placed;
+        let own = level.known_image(zone, &role)?;
         let mut source = None;
-        if own.as_ref().is_some_and(|own| can_take_result(own, layer)) {
-            source = zone.terrain().and_then(|terrain| layer.role().path(terrain)).map(str::to_owned);
+        if own.as_ref().is_some_and(|own| can_take_result(own, &role)) {
+            source = zone.terrain().and_then(|terrain| terrain.image(&role)).map(str::to_owned);
         }
         let cells = ground.cells().filter(|cells| cells.min_element() > 1).unwrap_or(usual_cells(footprint));
         let mut range = ground.height_range;
-        let image = match (own, layer.role()) {
-            (Some(own), ImageRole::Paint) if own.has_alpha() && own.is_writable() => Raster::clone(&own),
-            (Some(own), ImageRole::Paint) => own.converted(ImageFormat::Png, ColorType::Rgba8),
-            (Some(own), ImageRole::Heights) if own.is_writable() => Raster::clone(&own),
-            (Some(own), ImageRole::Heights) => own.converted(ImageFormat::Png, ColorType::Rgb16),
-            (None, ImageRole::Paint) => {
-                let cells = (cells.max(usual_cells(footprint)) * 2).min(UVec2::splat(MOST_PAINT_CELLS));
-                Raster::filled(cells + 1, ColorType::Rgba8, paint::UNPAINTED)
+        let image = match own {
+            Some(own) if own.is_writable() && (own.has_alpha() || role != ImageRole::Paint) => Raster::clone(&own),
+            Some(own) => own.converted(ImageFormat::Png, colour_of(&role)),
+            None if role != ImageRole::Heights => {
+                // Tint and cover have no sharp edges, and need no finer pixels than the heights.
+                let fineness = if role.is_paint() || role == ImageRole::Holes { 2 } else { 1 };
+                let cells = (cells.max(usual_cells(footprint)) * fineness).min(UVec2::splat(MOST_PAINT_CELLS));
+                Raster::filled(cells + 1, colour_of(&role), paint::blank(&role))
             }
-            (None, ImageRole::Heights) => {
+            None => {
                 let has_room_to_sculpt = range[0] < 0.0 && 0.0 < range[1];
                 if ground.surface.is_none() && !has_room_to_sculpt {
                     range = [-HEADROOM[0], HEADROOM[1]];
@@ -137,12 +166,13 @@ impl Canvas {
             overflow: Overflow::default(),
             is_remade: false,
             touched: None,
-            layer,
+            textures: textures_of(level, zone, &role),
+            role,
             source,
             path: OnceCell::new(),
         };
         // An image that is one pixel wide has no cells to edit.
-        if layer != Layer::Paint && canvas.image.size().min_element() < 2 {
+        if canvas.role == ImageRole::Heights && canvas.image.size().min_element() < 2 {
             canvas.remake(cells, range);
             canvas.is_remade = false;
         }
@@ -193,6 +223,15 @@ impl Canvas {
             if new == now { pixel } else { with_red(pixel, lattice.red(new), is_grey) }
         });
         self.overflow = overflow;
+    }
+
+    /// Changes every height, for an edit that passes only once. `change` is given each point and its height.
+    pub fn shape_whole(&mut self, change: impl Fn(DVec2, f64) -> f64) {
+        self.shape(self.whole_area(), |point, now, _| change(point, now));
+        if self.image.is_16_bit() {
+            // The two are equal, and a large land would hold each tile twice.
+            self.wanted = self.image.deepened();
+        }
     }
 
     /// Sets a height in the result, and leaves what is wanted alone.
@@ -249,11 +288,19 @@ impl Canvas {
         let path = self.path.get_or_init(|| self.choose_path(level));
         let mut change = Change::default();
         if self.source.as_ref() != Some(path) {
-            change.properties.push((self.layer.role().property().to_owned(), Some(vec![path.clone()])));
+            change.properties.push((self.role.property().into_owned(), Some(vec![path.clone()])));
         }
         let range = self.lattice.range.map(|height| height - self.zone.centre().y);
-        if self.layer != Layer::Paint && !DVec2::from(range).abs_diff_eq(self.ground.height_range.into(), 1e-6) {
+        if self.role == ImageRole::Heights && !DVec2::from(range).abs_diff_eq(self.ground.height_range.into(), 1e-6) {
             change.properties.push((HEIGHT_RANGE.to_owned(), Some(numbers(&level.map, range))));
+        }
+        // With the names beside it, the paint keeps its meaning whatever becomes of the project's list.
+        let settings = &level.project.ground;
+        let lacks_names = self.zone.terrain().is_some_and(|terrain| terrain.ground_tex_names().is_empty());
+        if self.role == ImageRole::Paint && lacks_names && settings.lists_textures() {
+            let names = self.textures.map(|own| own.map(|own| settings.textures[own].name.clone()).unwrap_or_default());
+            let as_text = |name: String| if Uid::is_one(&name) { marked_as_text(&name) } else { name };
+            change.properties.push((GROUND_TEX_NAMES.to_owned(), Some(names.map(as_text).into())));
         }
         (path.clone(), change)
     }
@@ -271,7 +318,7 @@ impl Canvas {
         };
         let location = level.map.location_of(self.zone.id()).and_then(|location| location.name());
         let owner = ImageOwner { zone, location, footprint: self.lattice.footprint };
-        owner.image_path(level, self.layer.role(), self.image.extension())
+        owner.image_path(level, &self.role, self.image.extension())
     }
 
     /// The normal of the edited ground, measured as [`Ground::up`] measures it.
@@ -285,9 +332,19 @@ impl Canvas {
     }
 }
 
-/// Whether the file of an image can hold an edit of this layer. Paint needs alpha, which only a PNG can be given.
-fn can_take_result(image: &Raster, layer: Layer) -> bool {
-    image.is_writable() && (layer != Layer::Paint || image.has_alpha() || image.extension() == "png")
+/// Whether the file of an image can hold an edit. A GroundTex needs alpha, which only a PNG can be given.
+fn can_take_result(image: &Raster, role: &ImageRole) -> bool {
+    image.is_writable() && (*role != ImageRole::Paint || image.has_alpha() || image.extension() == "png")
+}
+
+/// The colour type of a new file.
+fn colour_of(role: &ImageRole) -> ColorType {
+    match role {
+        ImageRole::Heights => ColorType::Rgb16,
+        ImageRole::Paint => ColorType::Rgba8,
+        ImageRole::Holes | ImageRole::Texture(_) => ColorType::L8,
+        ImageRole::Tint | ImageRole::Cover(_) => ColorType::Rgb8,
+    }
 }
 
 /// A LimTex for ground that has none. It is blocked wherever the ground has no height.

@@ -4,11 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use engine_assets::LoadMode;
+use engine_base::progress::Stage;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_level::terrain::noise::smoothstep;
 use engine_map::{Change, EditError, Map, Object, ObjectId, ZoneId};
 use glam::{DVec2, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::LandEdit;
 use super::canvas::{Canvas, Layer, Uneditable};
@@ -67,8 +70,10 @@ impl CanvasSet {
     pub fn of(level: &Level, layer: Layer, zones: &[ZoneId]) -> Result<Self, EditError> {
         require(!zones.is_empty(), "it needs at least one zone")?;
         let mut set = Self::new(level, layer);
+        let stage = Stage::begin("Reading the ground", zones.len());
         for zone in zones {
             set.open(&PlacedZone::of(level, *zone)?);
+            stage.advance(1).map_err(EditError::new)?;
         }
         match set.skipped.first() {
             Some((_, reason)) => Err(EditError::new(reason)),
@@ -88,8 +93,8 @@ impl CanvasSet {
         if self.has_canvas_for(id) || self.skipped.iter().any(|(skipped, _)| skipped.zone.id() == id) {
             return;
         }
-        match Canvas::open(&self.level, placed, self.layer) {
-            Ok(canvas) => self.canvases.push(canvas),
+        match Canvas::open_layer(&self.level, placed, &self.layer) {
+            Ok(canvases) => self.canvases.extend(canvases),
             Err(reason) => self.skipped.push((placed.clone(), reason)),
         }
     }
@@ -103,6 +108,16 @@ impl CanvasSet {
         let distance = |canvas: &Canvas| distance_to(&canvas.lattice.footprint, point);
         let nearest = self.canvases.iter().min_by(|left, right| distance(left).total_cmp(&distance(right)))?;
         Some(nearest.lattice.height_at(&nearest.wanted, point))
+    }
+
+    /// Changes every canvas, on all cores, as a stage of the work that has this name.
+    pub fn change_all(&mut self, name: &'static str, change: impl Fn(&mut Canvas) + Sync) -> Result<(), EditError> {
+        let stage = Stage::begin(name, self.canvases.len());
+        let change_one = |canvas: &mut Canvas| {
+            change(canvas);
+            stage.advance(1)
+        };
+        self.canvases.par_iter_mut().try_for_each(change_one).map_err(EditError::new)
     }
 
     /// Closes the edges between the canvases. See [`weld`].
@@ -261,4 +276,10 @@ fn wider_range(canvas: &Canvas) -> [f64; 2] {
     let below = if canvas.overflow.below { room } else { 0.0 };
     let above = if canvas.overflow.above { room } else { 0.0 };
     [(low - below).floor(), (high + above).ceil()]
+}
+
+/// How much an edit of this radius acts at a point. It fades to nothing towards the zones that cannot follow it.
+pub fn fade_towards(skipped: &[(PlacedZone, Uneditable)], point: DVec2, cell: f64, radius: f64) -> f64 {
+    let distances = skipped.iter().map(|(placed, _)| distance_to(&placed.footprint, point));
+    distances.map(|distance| smoothstep(distance, cell * 0.99, cell + radius / 2.0)).product()
 }

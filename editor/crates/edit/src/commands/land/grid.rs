@@ -1,25 +1,34 @@
-//! Adds a block of linked zones, flat or with hills.
+//! Adds a block of linked zones, flat or with a landform.
 
 use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_assets::raster::grid;
-use engine_base::space::{Footprint, Side};
+use engine_base::progress::Stage;
+use engine_base::space::{Footprint, Side, Transform};
 use engine_level::prelude::*;
 use engine_level::terrain::noise::{layered, smoothstep};
 use engine_map::syntax::properties::NEIGHBORS;
-use engine_map::{Change, EditError};
-use glam::{DVec2, IVec2, UVec2};
+use engine_map::{Change, EditError, ImageRole, Name};
+use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::field::Field;
+use super::landform::{Landform, SEA_LEVEL};
 use super::lattice::Lattice;
 use crate::commands::edit::Planner;
-use crate::commands::geometry::distance_to;
+use crate::commands::geometry::{distance_to, with_margin};
 use crate::commands::image_names::ImageOwner;
 use crate::commands::new_ground::{self, HEADROOM, usual_cells};
 use crate::commands::refusal::{check_points, require};
-use crate::commands::stamps::ImageRole;
+use crate::commands::zone_queries::is_known_type;
 use crate::wording::counted;
+
+/// The type that the sea around an island is an object of.
+const WATER: &str = "water";
+/// The most pixels that the heights of one grid may have.
+const MOST_PIXELS: u64 = 320 << 20;
 
 /// The shape of a block of new zones.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,8 +40,9 @@ pub struct Grid {
     pub size: f64,
     /// How many cells each LimTex has along a side.
     pub cells: Option<u32>,
-    /// How high the hills are. 0 is flat.
+    /// How high the hills are. 0 is flat, or with another landform, a height that suits its size.
     pub hills: f64,
+    pub landform: Landform,
     pub seed: u64,
     /// Whether to add a ring of zones around it that have no links. With hills, they rise to hide the world's end.
     pub backdrop: bool,
@@ -42,6 +52,10 @@ pub struct Grid {
     pub location: Option<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("the island has no sea, since the project has no type `{WATER}`: its shore is at Y {SEA_LEVEL}")]
+struct NoWater;
+
 impl Default for Grid {
     fn default() -> Self {
         Self {
@@ -50,6 +64,7 @@ impl Default for Grid {
             size: 128.0,
             cells: None,
             hills: 0.0,
+            landform: Landform::Hills,
             seed: 1,
             backdrop: false,
             at: [0.0; 2],
@@ -60,7 +75,7 @@ impl Default for Grid {
 
 impl Grid {
     /// The most columns, and the most rows.
-    pub const MOST_A_SIDE: u32 = 16;
+    pub const MOST_A_SIDE: u32 = 32;
 
     pub(super) fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         self.check()?;
@@ -68,28 +83,29 @@ impl Grid {
         let first_number = level.map.next_zone_number()?;
         let slots = self.slots();
         let inner = Footprint::centred(self.count().as_dvec2() * self.size).moved(self.at.into());
-        let highest_hill = self.hills * if self.backdrop { 4.0 } else { 1.0 };
+        let highest_hill = self.peak() * if self.backdrop && self.landform == Landform::Hills { 4.0 } else { 1.0 };
         let range = [-HEADROOM[0], HEADROOM[1] + highest_hill.ceil()];
         let location = match (&self.location, level.map.locations().all().len()) {
             (Some(name), _) => Some(name.clone()),
             (None, 0) => None,
             (None, count) => Some(format!("location{}", count + 1)),
         };
+        let mut lattices = Vec::new();
         for (number, &slot) in (u64::from(first_number)..).zip(&slots) {
             let min = inner.min + slot.as_dvec2() * self.size;
             let footprint = Footprint { min, max: min + self.size };
             let owner = ImageOwner { zone: number.to_string(), location: location.as_deref(), footprint };
-            let path = owner.image_path(level, ImageRole::Heights, "png");
+            let path = owner.image_path(level, &ImageRole::Heights, "png");
             let links = Side::ALL.map(|side| self.link(&slots, slot, side, first_number).to_string());
             let mut terrain = new_ground::terrain(&level.map, footprint, 0.0, &path, range);
             terrain.properties.splice(..1, Change::property(NEIGHBORS, links.into()).properties);
             let zone = planner.draft.add_zone(None, &terrain)?;
             planner.outcome.new_zone.get_or_insert(zone);
-
-            let cells = self.cells.map_or(usual_cells(&footprint), UVec2::splat);
-            let lattice = Lattice { footprint, cells, range };
-            let pixel = |at| [lattice.red(self.height(lattice.point(at), &inner)), 0, 0, u16::MAX];
-            planner.images.push((path, Arc::new(Raster::from_fn(cells + 1, image::ColorType::Rgb16, pixel))));
+            lattices.push((path, Lattice { footprint, cells: self.cells_of_zone(), range }));
+        }
+        planner.images.extend(self.images(lattices, inner)?);
+        if self.landform == Landform::Island {
+            self.add_sea(planner, inner)?;
         }
         if let Some(first_zone) = planner.outcome.new_zone
             && let Some(name) = &location
@@ -97,6 +113,74 @@ impl Grid {
             planner.draft.start_location(first_zone, name)?;
         }
         Ok(format!("Add {}", counted(slots.len(), "zone")))
+    }
+
+    /// The height of the highest ground.
+    pub fn peak(&self) -> f64 {
+        let width = f64::from(self.columns.min(self.rows)) * self.size;
+        match self.landform {
+            Landform::Island if self.hills == 0.0 => (width * 0.075).round(),
+            Landform::Valley if self.hills == 0.0 => (width * 0.14).round(),
+            Landform::Mountains if self.hills == 0.0 => (width * 0.13).round(),
+            Landform::Hills | Landform::Island | Landform::Valley | Landform::Mountains => self.hills,
+        }
+    }
+
+    fn cells_of_zone(&self) -> UVec2 {
+        self.cells.map_or(usual_cells(&Footprint::centred(DVec2::splat(self.size))), UVec2::splat)
+    }
+
+    /// The rectangle around all the zones, the backdrop included.
+    fn outer(&self, inner: Footprint) -> Footprint {
+        with_margin(inner, if self.backdrop { self.size } else { 0.0 })
+    }
+
+    fn images(
+        &self,
+        lattices: Vec<(String, Lattice)>,
+        inner: Footprint,
+    ) -> Result<Vec<(String, Arc<Raster>)>, EditError> {
+        let area = if self.landform == Landform::Island { inner } else { self.outer(inner) };
+        let cells = self.cells_of_zone().x * self.columns.max(self.rows);
+        let shaped = || self.landform.heights(area.size(), cells, self.peak(), self.seed);
+        let shape = (self.landform != Landform::Hills).then(shaped).transpose().map_err(EditError::new)?;
+        let stage = Stage::begin("Making the ground", lattices.len());
+        let image = |(path, lattice): (String, Lattice)| {
+            let height = |point| match &shape {
+                Some(shape) => self.roughened(shape, area, point),
+                None => self.height(point, &inner),
+            };
+            let pixel = |at| [lattice.red(height(lattice.point(at))), 0, 0, u16::MAX];
+            stage.advance(1).map_err(EditError::new)?;
+            Ok((path, Arc::new(Raster::from_fn(lattice.cells + 1, image::ColorType::Rgb16, pixel))))
+        };
+        lattices.into_par_iter().map(image).collect()
+    }
+
+    /// A landform's height at a point, with bumps that are too small for its own grid.
+    fn roughened(&self, shape: &Field, area: Footprint, point: DVec2) -> f64 {
+        let height = shape.sample((point - area.min) / area.size());
+        let cell = area.size().x / f64::from(shape.cells().x);
+        let roughness = cell * 0.35 * smoothstep(height, 0.0, self.peak() * 0.5);
+        height + (layered((point - area.min) / (cell * 3.0), 2, self.seed) - 0.5) * roughness
+    }
+
+    /// Lays one object of the project's water over the whole grid and far beyond it.
+    fn add_sea(&self, planner: &mut Planner<'_>, inner: Footprint) -> Result<(), EditError> {
+        let level = planner.level;
+        let name = Name::new(WATER);
+        let listed = level.project.object_type(&name).filter(|_| is_known_type(level, &name));
+        let model = listed.map(|listed| level.model(&listed.declaration)).transpose().map_err(EditError::new)?;
+        let width = model.map(|model| model.bounds().footprint().size().min_element()).filter(|width| *width > 0.0);
+        let Some((width, zone)) = width.zip(planner.outcome.new_zone) else {
+            planner.warn(NoWater);
+            return Ok(());
+        };
+        let centre = planner.draft.map().zone(zone).map(|zone| zone.centre().xz()).unwrap_or_default();
+        let scale = (self.outer(inner).size().max_element() * 4.0 / width).ceil();
+        let pos = (inner.centre() - centre).extend(SEA_LEVEL).xzy();
+        let transform = Transform { scale: DVec3::new(scale, 1.0, scale), ..Transform::at(pos) };
+        planner.draft.add(zone, &[(name, Change::to(transform))]).map(drop)
     }
 
     fn count(&self) -> IVec2 {
@@ -137,15 +221,18 @@ impl Grid {
         self.hills * (smoothstep(layered(at, 4, self.seed), 0.15, 0.95) + outside * (0.4 + 2.6 * ridges * ridges))
     }
 
-    fn check(&self) -> Result<(), EditError> {
+    /// Refuses numbers that are out of range.
+    pub fn check(&self) -> Result<(), EditError> {
         let is_count = |count| (1..=Self::MOST_A_SIDE).contains(&count);
         check_points(&[self.at.into()])?;
-        require(is_count(self.columns) && is_count(self.rows), "a grid has from 1 to 16 columns and rows")?;
+        require(is_count(self.columns) && is_count(self.rows), "a grid has from 1 to 32 columns and rows")?;
         require((1.0..=1e5).contains(&self.size), "the size of a zone must be from 1 to 100000")?;
         require(
             self.cells.is_none_or(|cells| (1..=1024).contains(&cells)),
             "a zone has from 1 to 1024 cells each way",
         )?;
+        let pixels = u64::from((self.cells_of_zone() + 1).element_product()) * u64::from(self.columns * self.rows);
+        require(pixels <= MOST_PIXELS, "so many zones must have fewer cells each")?;
         require((0.0..=1e4).contains(&self.hills), "the hills must be from 0 to 10000 high")
     }
 }

@@ -1,20 +1,19 @@
 //! One grey image for the heights of a block of zones. It covers the rectangle around them, as a LimTex covers a zone.
 
-use std::cell::Cell;
-use std::io::{self, Cursor};
-use std::path::{Path, PathBuf};
+use std::ops::Range;
 
+use engine_assets::LoadMode;
 use engine_assets::raster::grid;
-use engine_assets::{ImageError, LoadMode, Raster};
+use engine_base::progress::Stage;
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::{EditError, ZoneId};
 use glam::{DVec2, UVec2, Vec3Swizzles};
-use image::ColorType;
 
 use super::canvas::{Canvas, Layer};
 use super::canvas_set::CanvasSet;
+use super::field::Field;
 use super::lattice::Lattice;
 use super::stitch::{CloseSeams, Stitch};
 use super::weld::SEAM;
@@ -29,76 +28,10 @@ const MOST_CELLS_A_ZONE: u32 = 2048;
 /// The most cells each way of an exported image, so that it can be read again.
 const MOST_CELLS_IN_ALL: u32 = 8192;
 
-/// The keyword of the PNG text chunk in which an exported image records its range.
-const RANGE_KEYWORD: &str = "HeightRange";
-
-/// A heightmap as read from a file.
-pub struct Heightmap {
-    pub image: Raster,
-    /// The heights in the world of black and of white, if the file records them.
-    pub range: Option<[f64; 2]>,
-}
-
 #[derive(Debug, thiserror::Error)]
 #[error("the import has moved the edges beside {}", zones.join(", "))]
 struct EdgesMoved {
     zones: Vec<String>,
-}
-
-/// Why a file cannot be used as a heightmap.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot open {}: {fault}", file.display())]
-pub struct HeightmapError {
-    file: PathBuf,
-    fault: Fault,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Fault {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Image(#[from] ImageError),
-    #[error("the {RANGE_KEYWORD} that it records, `{0}`, is not two heights")]
-    BadRange(String),
-}
-
-/// Reads an image file as a heightmap.
-pub fn read(file: &Path) -> Result<Heightmap, HeightmapError> {
-    decode(file).map_err(|fault| HeightmapError { file: file.to_owned(), fault })
-}
-
-fn decode(file: &Path) -> Result<Heightmap, Fault> {
-    let bytes = std::fs::read(file)?;
-    Ok(Heightmap { image: Raster::decode(&bytes)?, range: recorded_range(&bytes)? })
-}
-
-fn recorded_range(bytes: &[u8]) -> Result<Option<[f64; 2]>, Fault> {
-    // Only a PNG records a range.
-    let Ok(reader) = png::Decoder::new(Cursor::new(bytes)).read_info() else { return Ok(None) };
-    let chunks = &reader.info().uncompressed_latin1_text;
-    let Some(chunk) = chunks.iter().find(|chunk| chunk.keyword == RANGE_KEYWORD) else { return Ok(None) };
-    let heights: Vec<_> = chunk.text.split(';').map(|height| height.trim().parse::<f64>()).collect();
-    match heights[..] {
-        [Ok(black), Ok(white)] => Ok(Some([black, white])),
-        _ => Err(Fault::BadRange(chunk.text.clone())),
-    }
-}
-
-/// A 16-bit grey PNG of an image's heights, which records their range.
-pub fn encode(image: &Raster, [low, high]: [f64; 2]) -> Result<Vec<u8>, png::EncodingError> {
-    let size = image.size();
-    let heights: Vec<u8> = grid(size).flat_map(|at| image.get(at.with_y(size.y - 1 - at.y))[0].to_be_bytes()).collect();
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
-    encoder.set_color(png::ColorType::Grayscale);
-    encoder.set_depth(png::BitDepth::Sixteen);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.add_text_chunk(RANGE_KEYWORD.to_owned(), format!("{low}; {high}"))?;
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&heights)?;
-    writer.finish()?;
-    Ok(bytes)
 }
 
 /// The heights in the world of black and of white, unless told otherwise: what all the zones can hold.
@@ -106,7 +39,7 @@ pub fn usual_range(level: &Level, zones: &[ZoneId]) -> [f64; 2] {
     let mut low = f64::INFINITY;
     let mut high = f64::NEG_INFINITY;
     for zone in zones.iter().filter_map(|zone| level.map.zone(*zone)) {
-        let Some(ground) = level.ground(zone, LoadMode::Wait) else { continue };
+        let Some(ground) = level.ground_source(zone, LoadMode::Wait) else { continue };
         for height in ground.height_range {
             low = low.min(height + zone.centre().y);
             high = high.max(height + zone.centre().y);
@@ -119,23 +52,25 @@ pub fn usual_range(level: &Level, zones: &[ZoneId]) -> [f64; 2] {
 pub(super) fn import(
     planner: &mut Planner<'_>,
     zones: &[ZoneId],
-    image: &Raster,
+    image: &Field,
     range: [f64; 2],
 ) -> Result<String, EditError> {
     check_range(range)?;
     let mut set = CanvasSet::of(planner.level, Layer::Heights, zones)?;
     let footprint = around_all(set.canvases.iter().map(|canvas| canvas.lattice.footprint));
     let source = Lattice { footprint, cells: image.cells(), range };
-    for canvas in &mut set.canvases {
+    let height_of = |share: f64| range[0] + (range[1] - range[0]) * share;
+    let extremes = image.extremes().map(|share| height_of(share.into()));
+    set.change_all("Importing the heights", |canvas| {
         let own = canvas.lattice;
         let source_cells = (own.footprint.size() / source.cell()).round().as_uvec2();
         let cells = source_cells.min(UVec2::splat(MOST_CELLS_A_ZONE)).max(own.cells);
-        if cells != own.cells || (image.is_16_bit() && !canvas.image.is_16_bit()) {
+        if cells != own.cells || !canvas.image.is_16_bit() {
             canvas.remake(cells, own.range);
         }
-        canvas.make_room(image.extremes().map(|share| range[0] + (range[1] - range[0]) * share));
-        canvas.shape(canvas.whole_area(), |point, _, _| source.height_at(image, point));
-    }
+        canvas.make_room(extremes);
+        canvas.shape_whole(|point, _| height_of(image.sample(source.uv(point))));
+    })?;
     set.weld(&|_, _, _| true);
     set.plan(planner)?;
     offer_to_stitch(planner, &set);
@@ -172,40 +107,75 @@ fn has_edge_moved(canvas: &Canvas, side: Side) -> bool {
     })
 }
 
-/// The heights of zones as one image: at 16 bits, and as fine as the finest of them. Where there is no zone, the
+/// The heights of zones as shares of a range, on a grid as fine as the finest of them. Where there is no zone, the
 /// nearest one's edge goes on.
-pub fn export(level: &Level, zones: &[ZoneId], range: [f64; 2]) -> Result<Raster, EditError> {
+pub fn export(level: &Level, zones: &[ZoneId], range: [f64; 2]) -> Result<Field, EditError> {
     check_range(range)?;
     require(!zones.is_empty(), "it needs at least one zone")?;
-    let mut placed_zones = Vec::new();
-    let mut grounds = Vec::new();
-    let mut finest_cell = DVec2::INFINITY;
-    for zone in zones {
-        let placed = PlacedZone::of(level, *zone)?;
-        let ground = level.known_ground(&placed.zone)?;
-        let cells = ground.cells().unwrap_or(usual_cells(&placed.footprint));
-        finest_cell = finest_cell.min(placed.footprint.size() / cells.as_dvec2());
-        placed_zones.push(placed);
-        grounds.push(ground);
-    }
+    let (placed_zones, finest_cell) = measure(level, zones)?;
     let footprint = around_all(placed_zones.iter().map(|placed| placed.footprint));
     let cells = (footprint.size() / finest_cell).round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(MOST_CELLS_IN_ALL));
     let lattice = Lattice { footprint, cells, range };
-    // Most pixels lie on the same zone as the one before them, so the search starts there.
-    let nearest = Cell::new(0);
-    let pixel = |at: UVec2| {
-        let point = lattice.point(at);
-        let distance = |index: &usize| distance_to(&placed_zones[*index].footprint, point);
-        if distance(&nearest.get()) > 0.0 {
-            nearest.set((0..zones.len()).min_by(|left, right| distance(left).total_cmp(&distance(right))).unwrap_or(0));
+    let stage = Stage::begin("Sampling the ground", zones.len());
+    let mut field = Field::from_fn(cells + 1, |_| 0.0);
+    let shares = field.values_mut();
+    for (placed, runs) in placed_zones.iter().zip(runs_of_zones(&lattice, &placed_zones)) {
+        let ground = level.known_ground(&placed.zone)?;
+        let centre = placed.zone.centre();
+        for Run { row, columns } in runs {
+            for column in columns {
+                let point = lattice.point(UVec2::new(column, row)) - centre.xz();
+                let height = ground.height(point.clamp(ground.footprint.min, ground.footprint.max));
+                let share = height.map_or(0.0, |height| (height + centre.y - range[0]) / (range[1] - range[0]));
+                shares[(row * (cells.x + 1) + column) as usize] = share.clamp(0.0, 1.0) as f32;
+            }
         }
-        let centre = placed_zones[nearest.get()].zone.centre();
-        let ground = &grounds[nearest.get()];
-        let local = (point - centre.xz()).clamp(ground.footprint.min, ground.footprint.max);
-        let red = ground.height(local).map_or(0, |height| lattice.red(height + centre.y));
-        [red, red, red, u16::MAX]
-    };
-    Ok(Raster::from_fn(cells + 1, ColorType::L16, pixel))
+        stage.advance(1).map_err(EditError::new)?;
+    }
+    Ok(field)
+}
+
+/// Where some zones lie, and the size of their finest cell.
+fn measure(level: &Level, zones: &[ZoneId]) -> Result<(Vec<PlacedZone>, DVec2), EditError> {
+    let stage = Stage::begin("Reading the ground", zones.len());
+    let mut placed_zones = Vec::new();
+    let mut finest_cell = DVec2::INFINITY;
+    for zone in zones {
+        let placed = PlacedZone::of(level, *zone)?;
+        let cells = level.known_ground(&placed.zone)?.cells().unwrap_or(usual_cells(&placed.footprint));
+        finest_cell = finest_cell.min(placed.footprint.size() / cells.as_dvec2());
+        placed_zones.push(placed);
+        stage.advance(1).map_err(EditError::new)?;
+    }
+    Ok((placed_zones, finest_cell))
+}
+
+/// Some pixels side by side.
+#[derive(Clone)]
+struct Run {
+    row: u32,
+    columns: Range<u32>,
+}
+
+/// The pixels that each zone is the nearest to. With these, only one zone's ground is needed at a time.
+fn runs_of_zones(lattice: &Lattice, zones: &[PlacedZone]) -> Vec<Vec<Run>> {
+    let mut runs = vec![Vec::<Run>::new(); zones.len()];
+    let mut nearest = 0;
+    for at in grid(lattice.cells + 1) {
+        let point = lattice.point(at);
+        let distance = |index: &usize| distance_to(&zones[*index].footprint, point);
+        // Most pixels lie on the same zone as the one before them.
+        if distance(&nearest) > 0.0 {
+            let mut all = 0..zones.len();
+            let closest = || (0..zones.len()).min_by(|left, right| distance(left).total_cmp(&distance(right)));
+            nearest = all.find(|index| zones[*index].footprint.contains(point)).or_else(closest).unwrap_or(0);
+        }
+        match runs[nearest].last_mut() {
+            Some(run) if run.row == at.y && run.columns.end == at.x => run.columns.end += 1,
+            _ => runs[nearest].push(Run { row: at.y, columns: at.x..at.x + 1 }),
+        }
+    }
+    runs
 }
 
 /// Refuses a range of heights that is empty, upside down or too far out.

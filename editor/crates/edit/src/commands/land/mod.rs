@@ -9,19 +9,23 @@ mod blur;
 mod canvas;
 mod canvas_set;
 mod copy_images;
+mod deterrace;
+mod effect;
+mod erosion;
+mod field;
 mod grid;
 mod grounded;
 mod height_range;
 pub mod heightmap;
+mod landform;
 mod lattice;
 mod modelled;
+mod painting;
+mod stamp;
 mod stitch;
 mod stroke;
 mod weld;
 
-use std::sync::Arc;
-
-use engine_assets::Raster;
 use engine_base::space::Side;
 use engine_map::{EditError, ZoneId};
 
@@ -29,9 +33,15 @@ use super::edit::{Edit, Planner};
 use stitch::Stitch;
 
 pub use super::edit::{Precision, Progress};
+pub use deterrace::deterraced;
+pub use effect::{Effect, Sowing};
+pub use erosion::Erosion;
+pub use field::Field;
 pub use grid::Grid;
 pub use grounded::{ALIGNED, NOTICEABLE};
-pub use stroke::{Effect, Stroke};
+pub use landform::Landform;
+pub use stamp::{GroundCopy, Stamp, StampShape};
+pub use stroke::{Stroke, Tip};
 pub use weld::SEAM;
 
 /// An edit to the images of terrains.
@@ -59,9 +69,22 @@ pub enum LandEdit {
     /// Takes the heights of zones from a heightmap. `range` is the heights in the world of black and of white.
     Import {
         zones: Vec<ZoneId>,
-        image: Arc<Raster>,
+        image: Field,
         range: [f64; 2],
     },
+    /// Paints one of the project's textures as a mask says, which covers the rectangle around the zones.
+    ImportPaint {
+        zones: Vec<ZoneId>,
+        texture: usize,
+        mask: Field,
+    },
+    /// `amount` is from 0 to 1.
+    Erode {
+        zones: Vec<ZoneId>,
+        erosion: Erosion,
+        amount: f64,
+    },
+    Stamp(Box<Stamp>),
     AddGrid(Grid),
     /// Has every terrain that uses an image at the first path use a copy of it at the second.
     CopyImages(Vec<(String, String)>),
@@ -79,6 +102,9 @@ impl Edit for LandEdit {
             Self::Bake(zone) => modelled::bake(planner, *zone),
             Self::Convert(zone) => modelled::convert(planner, *zone),
             Self::Import { zones, image, range } => heightmap::import(planner, zones, image, *range),
+            Self::ImportPaint { zones, texture, mask } => painting::import(planner, zones, *texture, mask),
+            Self::Erode { zones, erosion, amount } => erosion.plan(planner, zones, *amount),
+            Self::Stamp(stamp) => stamp.plan(planner),
             Self::AddGrid(grid) => grid.plan(planner),
             Self::CopyImages(copies) => copy_images::plan(planner, copies),
         }

@@ -1,57 +1,45 @@
 //! One stroke of a brush over the ground, which can be carried on from where it has got to.
 
 use engine_assets::lim_tex::with_limit;
-use engine_assets::raster::Pixel;
 use engine_base::space::Footprint;
 use engine_level::Level;
-use engine_level::prelude::*;
+use engine_level::terrain::UnknownGround;
 use engine_level::terrain::noise::{layered, smoothstep};
-use engine_level::terrain::{UnknownGround, paint};
 use engine_map::EditError;
-use glam::{DVec2, Vec4};
+use glam::{DVec2, Vec3, Vec4};
 
 use super::blur::BlurredGround;
 use super::canvas::Layer;
-use super::canvas_set::CanvasSet;
+use super::canvas_set::{CanvasSet, fade_towards};
+use super::effect::{Effect, Sowing};
+use super::field::Field;
+use super::painting::set_share;
 use crate::commands::brush::{Brush, Trail};
 use crate::commands::edit::Planner;
-use crate::commands::geometry::{around, distance_to, nearest_on};
-use crate::commands::refusal::{check_heights, require};
+use crate::commands::geometry::{around, nearest_on};
 use crate::commands::survey::Survey;
 use crate::commands::zone_layout::ZoneLayout;
 
 /// How far one dab at full strength raises the ground, as a share of the radius.
 const RISE: f64 = 0.06;
-
-/// What a brush does to the ground.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Effect {
-    /// Raises it the more the longer the brush stays, or with a number, by exactly that at the brush's middle.
-    Raise(Option<f64>),
-    Lower(Option<f64>),
-    Smooth,
-    /// Levels it to a height in the world, or else to that under the first point.
-    Flatten(Option<f64>),
-    /// Lays an even slope from each point to the next: through these heights, or else those of the ground there.
-    Ramp(Option<Vec<f64>>),
-    /// Roughens it. `scale` is the width of a bump, or else half the radius. A negative `sign` undoes the same noise.
-    Noise {
-        seed: u64,
-        scale: Option<f64>,
-        sign: f64,
-    },
-    Block,
-    Free,
-    /// Paints the ground texture of this channel.
-    Paint(usize),
-    Unpaint,
-}
+/// How far one dab at full strength takes the ground towards a tint.
+const TINT_FLOW: f32 = 0.5;
 
 /// An effect applied along the trail of a brush.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stroke {
     pub trail: Trail,
     pub effect: Effect,
+    /// With none, the brush is plain and round.
+    pub tip: Option<Tip>,
+}
+
+/// An image that shapes a brush, which acts where that is light.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tip {
+    pub image: Field,
+    /// Clockwise from above, in degrees.
+    pub turn: f64,
 }
 
 /// A stroke as far as it has gone. It is kept between previews, so that a new point costs only its own dabs.
@@ -61,43 +49,43 @@ struct StrokeProgress {
     set: CanvasSet,
     /// The heights that flattening and ramps aim for: one in all, or one for each point.
     target_heights: Vec<f64>,
+    dabs_done: u64,
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error("the stroke touches no zone")]
 struct TouchesNoZone;
 
-impl Effect {
-    fn layer(&self) -> Layer {
-        match self {
-            Self::Block | Self::Free => Layer::Limits,
-            Self::Paint(_) | Self::Unpaint => Layer::Paint,
-            Self::Raise(_) | Self::Lower(_) | Self::Smooth | Self::Flatten(_) | Self::Ramp(_) | Self::Noise { .. } => {
-                Layer::Heights
-            }
-        }
+/// The brush as one canvas feels it.
+struct FittedBrush<'a> {
+    brush: Brush,
+    tip: Option<&'a Tip>,
+}
+
+impl<'a> FittedBrush<'a> {
+    /// Widens a brush that could fall between the pixels of cells of this size.
+    fn on(stroke: &'a Stroke, cell: f64) -> Self {
+        let brush = stroke.trail.brush;
+        Self { brush: Brush { radius: brush.radius.max(cell * 0.75), ..brush }, tip: stroke.tip.as_ref() }
     }
 
-    fn label(&self, level: &Level) -> String {
-        let label = match self {
-            Self::Raise(_) => "Raise the ground",
-            Self::Lower(_) => "Lower the ground",
-            Self::Smooth => "Smooth the ground",
-            Self::Flatten(_) => "Flatten the ground",
-            Self::Ramp(_) => "Make a ramp",
-            Self::Noise { .. } => "Roughen the ground",
-            Self::Block => "Block ground",
-            Self::Free => "Free ground",
-            Self::Paint(channel) => return format!("Paint {}", level.project.ground_textures()[*channel].name),
-            Self::Unpaint => "Erase paint",
-        };
-        label.to_owned()
+    /// How much the brush acts at an offset from its middle.
+    fn weight(&self, offset: DVec2) -> f64 {
+        let round = self.brush.weight(offset.length());
+        match self.tip {
+            Some(Tip { image, turn }) if round > 0.0 => {
+                let turned = DVec2::from_angle(turn.to_radians()).rotate(offset) / self.brush.radius;
+                round * image.sample(turned / 2.0 + 0.5).clamp(0.0, 1.0)
+            }
+            Some(_) | None => round,
+        }
     }
 }
 
 impl Stroke {
     pub(super) fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
-        self.check()?;
+        self.trail.check()?;
+        self.effect.check(self.trail.points.len(), &planner.level.project.ground)?;
         let mut progress = match planner.take_progress::<StrokeProgress>() {
             Some(progress) if self.carries_on_from(&progress.stroke) => progress,
             _ => StrokeProgress::start(planner.level, self)?,
@@ -106,34 +94,15 @@ impl Stroke {
         let planned = progress.plan(planner);
         planner.keep_progress(progress);
         planned?;
-        Ok(self.effect.label(planner.level))
+        Ok(self.effect.label(&planner.level.project.ground))
     }
 
     /// Whether it only adds points to an earlier stroke. A ramp is always laid afresh.
     fn carries_on_from(&self, earlier: &Self) -> bool {
         self.effect == earlier.effect
+            && self.tip == earlier.tip
             && self.trail.carries_on_from(&earlier.trail)
             && !matches!(self.effect, Effect::Ramp(_))
-    }
-
-    fn check(&self) -> Result<(), EditError> {
-        self.trail.check()?;
-        match &self.effect {
-            Effect::Raise(height) | Effect::Lower(height) | Effect::Flatten(height) => check_heights(*height),
-            Effect::Ramp(heights) => {
-                require(self.trail.points.len() > 1, "a ramp needs two points")?;
-                require(
-                    heights.as_ref().is_none_or(|heights| heights.len() == self.trail.points.len()),
-                    "a ramp needs one height for each point",
-                )?;
-                check_heights(heights.iter().flatten().copied())
-            }
-            Effect::Noise { scale, .. } => {
-                require(scale.is_none_or(|scale| scale >= 0.01), "the scale must be 0.01 or more")
-            }
-            Effect::Paint(channel) => require(*channel < 4, "there are four ground textures"),
-            Effect::Smooth | Effect::Block | Effect::Free | Effect::Unpaint => Ok(()),
-        }
     }
 }
 
@@ -141,10 +110,11 @@ impl StrokeProgress {
     /// The progress of a stroke before its first point.
     fn start(level: &Level, stroke: &Stroke) -> Result<Self, UnknownGround> {
         let mut progress = Self {
-            stroke: Stroke { trail: Trail { points: Vec::new(), ..stroke.trail }, effect: stroke.effect.clone() },
+            stroke: Stroke { trail: Trail { points: Vec::new(), ..stroke.trail }, ..stroke.clone() },
             layout: ZoneLayout::around(level, stroke.trail.zone),
-            set: CanvasSet::new(level, stroke.effect.layer()),
+            set: CanvasSet::new(level, stroke.effect.layer(&level.project.ground)),
             target_heights: Vec::new(),
+            dabs_done: 0,
         };
         let points = &stroke.trail.points;
         progress.target_heights = match &stroke.effect {
@@ -154,14 +124,7 @@ impl StrokeProgress {
             Effect::Ramp(None) => {
                 points.iter().map(|point| progress.starting_height(level, *point)).collect::<Result<_, _>>()?
             }
-            Effect::Raise(_)
-            | Effect::Lower(_)
-            | Effect::Smooth
-            | Effect::Noise { .. }
-            | Effect::Block
-            | Effect::Free
-            | Effect::Paint(_)
-            | Effect::Unpaint => Vec::new(),
+            _ => Vec::new(),
         };
         Ok(progress)
     }
@@ -189,6 +152,7 @@ impl StrokeProgress {
             for shift in self.shifts(around([centre], stroke.trail.brush.radius)) {
                 self.dab(centre + shift);
             }
+            self.dabs_done += 1;
         }
     }
 
@@ -196,7 +160,7 @@ impl StrokeProgress {
         let set = &mut self.set;
         set.require_known_ground()?;
         set.precision = planner.precision;
-        if self.stroke.effect.layer() == Layer::Heights {
+        if self.stroke.effect.layer(&set.level.project.ground) == Layer::Heights {
             set.weld(&|_, _, _| false);
         }
         set.plan(planner)?;
@@ -237,16 +201,40 @@ impl StrokeProgress {
                     now + (layered(point / scale, 3, seed) - 0.5) * height * weight
                 });
             }
-            Effect::Block => self.mark(centre, |_, pixel| with_limit(pixel, true)),
-            Effect::Free => self.mark(centre, |_, pixel| with_limit(pixel, false)),
-            Effect::Paint(channel) => self.mark(centre, |weight, pixel| {
-                let shares = paint::shares(pixel);
-                // The share stops at the brush's weight, or its soft rim would fill up as it moves.
-                let more = (weight as f32 - shares[channel]).max(0.0) * strength as f32;
-                paint::pixel(shares.lerp(Vec4::AXES[channel], more / (1.0 - shares[channel]).max(1e-6)))
+            Effect::Terrace(step) => self.shape(line, |_, weight, now, before| {
+                let steps = before() / step;
+                let target = (steps.floor() + smoothstep(steps - steps.floor(), 0.35, 0.65)) * step;
+                now + (target - now) * weight * strength
             }),
-            Effect::Unpaint => {
-                self.mark(centre, |weight, pixel| paint::pixel(paint::shares(pixel) - (weight * strength) as f32))
+            Effect::Erode(erosion) => {
+                let wear = erosion.under_brush(&self.set, centre, radius, self.dabs_done);
+                self.shape(line, |point, weight, now, _| now + wear.at(point) * weight * strength);
+            }
+            Effect::Block => self.limit(centre, true),
+            Effect::Free => self.limit(centre, false),
+            Effect::Hole => self.cut(centre, true),
+            Effect::FillHole => self.cut(centre, false),
+            Effect::Paint(texture) => {
+                for of_zone in self.set.by_zone() {
+                    let fitted = FittedBrush::on(&self.stroke, of_zone[0].lattice.cell().max_element());
+                    // The share stops at the brush's weight, or its soft rim would fill up as it moves.
+                    set_share(of_zone, texture, around(line, fitted.brush.radius), |point, share| {
+                        share + (fitted.weight(point - centre) as f32 - share).max(0.0) * strength as f32
+                    });
+                }
+            }
+            Effect::Unpaint => self.mark(centre, |amount, shares| shares - amount),
+            Effect::Tint(colour) => {
+                let colour = (Vec3::from(colour.map(f32::from)) / 255.0).extend(0.0);
+                self.mark(centre, |amount, own| own.lerp(colour, amount * TINT_FLOW));
+            }
+            Effect::Cover(_, sowing) => {
+                let target = match sowing {
+                    Sowing::Sow => Vec4::X,
+                    Sowing::Clear => Vec4::Y,
+                    Sowing::Reset => Vec4::ZERO,
+                };
+                self.mark(centre, |amount, own| own.lerp(target, amount));
             }
             Effect::Ramp(_) => {}
         }
@@ -278,37 +266,50 @@ impl StrokeProgress {
     /// Changes the heights along a line. `change` is given each point, the brush's weight there, its height now, and
     /// its height before the stroke.
     fn shape(&mut self, line: [DVec2; 2], change: impl Fn(DVec2, f64, f64, &dyn Fn() -> f64) -> f64) {
-        let skipped = &self.set.skipped;
         for canvas in &mut self.set.canvases {
             let cell = canvas.lattice.cell().max_element();
-            let brush = at_least_a_pixel(self.stroke.trail.brush, cell);
-            // The effect fades to nothing towards a zone that cannot follow it.
-            let fade = |point| {
-                let distances = skipped.iter().map(|(placed, _)| distance_to(&placed.footprint, point));
-                distances.map(|distance| smoothstep(distance, cell * 0.99, cell + brush.radius / 2.0)).product::<f64>()
-            };
-            canvas.shape(around(line, brush.radius), |point, now, before| {
-                let distance =
-                    if line[0] == line[1] { line[0].distance(point) } else { nearest_on(line, point).distance };
-                let weight = brush.weight(distance) * fade(point);
+            let fitted = FittedBrush::on(&self.stroke, cell);
+            let radius = fitted.brush.radius;
+            canvas.shape(around(line, radius), |point, now, before| {
+                let offset =
+                    if line[0] == line[1] { point - line[0] } else { DVec2::X * nearest_on(line, point).distance };
+                let weight = fitted.weight(offset) * fade_towards(&self.set.skipped, point, cell, radius);
                 if weight > 0.0 { change(point, weight, now, before) } else { now }
             });
         }
     }
 
-    /// Changes the pixels under the brush. `change` is given the brush's weight at each, and its value.
-    fn mark(&mut self, centre: DVec2, change: impl Fn(f64, Pixel) -> Pixel) {
+    /// Changes the channels under the brush. `change` is given how much the brush does at a pixel, and its channels.
+    fn mark(&mut self, centre: DVec2, change: impl Fn(f32, Vec4) -> Vec4) {
         for canvas in &mut self.set.canvases {
-            let brush = at_least_a_pixel(self.stroke.trail.brush, canvas.lattice.cell().max_element());
-            canvas.update(around([centre], brush.radius), |_, point, pixel| {
-                let distance = centre.distance(point);
-                if distance <= brush.radius { change(brush.weight(distance), pixel) } else { pixel }
+            let fitted = FittedBrush::on(&self.stroke, canvas.lattice.cell().max_element());
+            canvas.change_shares(around([centre], fitted.brush.radius), |point, channels| {
+                let amount = fitted.weight(point - centre) * fitted.brush.strength;
+                (amount > 0.0).then(|| change(amount as f32, channels))
             });
         }
     }
-}
 
-/// Widens a brush that could fall between the pixels of cells of this size.
-fn at_least_a_pixel(brush: Brush, cell: f64) -> Brush {
-    Brush { radius: brush.radius.max(cell * 0.75), ..brush }
+    fn limit(&mut self, centre: DVec2, blocks: bool) {
+        for canvas in &mut self.set.canvases {
+            let radius = FittedBrush::on(&self.stroke, canvas.lattice.cell().max_element()).brush.radius;
+            canvas.update(around([centre], radius), |_, point, pixel| {
+                if centre.distance(point) <= radius { with_limit(pixel, blocks) } else { pixel }
+            });
+        }
+    }
+
+    /// Cuts or fills a hole. Its rim is where the image crosses a half, so a ramp across it keeps it round.
+    fn cut(&mut self, centre: DVec2, is_hole: bool) {
+        for canvas in &mut self.set.canvases {
+            let cell = canvas.lattice.cell().max_element();
+            // Filling reaches further, so that the brush which cut a hole leaves nothing of it.
+            let radius = FittedBrush::on(&self.stroke, cell).brush.radius + if is_hole { 0.0 } else { 2.0 * cell };
+            canvas.change_shares(around([centre], radius + cell), |point, own| {
+                let inside = (0.5 + (radius - centre.distance(point)) / (2.0 * cell)).clamp(0.0, 1.0) as f32;
+                let new = if is_hole { own.x.max(inside) } else { own.x.min(1.0 - inside) };
+                (new != own.x).then_some(Vec4::splat(new))
+            });
+        }
+    }
 }

@@ -9,7 +9,8 @@ use engine_base::space::{Bounds, Footprint, Transform};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::noise::cell_hash;
-use engine_level::terrain::{Ground, UnknownGround, paint};
+use engine_level::terrain::paint::Paint;
+use engine_level::terrain::{Ground, UnknownGround};
 use engine_map::{Change, EditError, Name, Zone, ZoneId};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
@@ -48,7 +49,7 @@ pub enum ScatterWarning {
 /// The ground of one zone, with its paint if that matters.
 struct ZoneGround {
     ground: Ground,
-    paint: Option<Arc<Raster>>,
+    paint: Paint<Arc<Raster>>,
 }
 
 /// Collects the objects of one scatter.
@@ -59,8 +60,8 @@ pub struct Placer<'a> {
     pub warnings: Vec<ScatterWarning>,
     /// The limits on where objects may go. A row has none.
     habitat: Option<&'a Habitat>,
-    /// The channels of the ground textures that the habitat keeps off.
-    avoided_channels: Vec<usize>,
+    /// The ground textures that the habitat keeps off.
+    avoided_textures: Vec<usize>,
     /// The spacing around each origin, of old objects and of new.
     occupied: CircleGrid<()>,
     obstacles: Obstacles,
@@ -84,7 +85,7 @@ impl<'a> Placer<'a> {
             seed: mix.own_seed(),
             warnings: Vec::new(),
             habitat: None,
-            avoided_channels: Vec::new(),
+            avoided_textures: Vec::new(),
             occupied: CircleGrid::new(1.0),
             obstacles: Obstacles::default(),
             unknown_obstacles: Vec::new(),
@@ -97,7 +98,7 @@ impl<'a> Placer<'a> {
     pub fn limit_to(&mut self, habitat: &'a Habitat) -> Result<(), EditError> {
         habitat.check()?;
         for name in &habitat.keep_off {
-            self.avoided_channels.push(self.level.project.ground_channel(name).map_err(EditError::new)?);
+            self.avoided_textures.push(self.level.project.ground.texture_named(name).map_err(EditError::new)?);
         }
         self.habitat = Some(habitat);
         self.occupied = CircleGrid::new(habitat.spacing);
@@ -127,8 +128,8 @@ impl<'a> Placer<'a> {
     fn ground_of(&self, zone: &Zone) -> Result<ZoneGround, UnknownGround> {
         let ground = self.level.known_ground(zone)?;
         // Paint only has to be known where some of it is kept off, and a model is drawn without it.
-        let needs_paint = !self.avoided_channels.is_empty() && ground.surface.is_none();
-        let paint = if needs_paint { self.level.known_paint(zone)? } else { None };
+        let needs_paint = !self.avoided_textures.is_empty() && ground.surface.is_none();
+        let paint = if needs_paint { self.level.known_paint(zone)? } else { Paint::default() };
         Ok(ZoneGround { ground, paint })
     }
 
@@ -201,7 +202,7 @@ impl<'a> Placer<'a> {
         let zone = zone_under(zones, point)?;
         let ground = &self.grounds.get(&zone.id())?.as_ref().ok()?.ground;
         let at = (point - zone.centre().xz()).map(tidy).clamp(ground.footprint.min, ground.footprint.max);
-        Some((zone, at.extend(tidy(ground.height(at)?)).xzy()))
+        Some((zone, at.extend(tidy(ground.solid_height(at)?)).xzy()))
     }
 
     pub fn is_unknown_at(&self, zones: &[PlacedZone], point: DVec2) -> bool {
@@ -229,7 +230,7 @@ impl<'a> Placer<'a> {
             && !(habitat.keep_off_blocked && ground.is_blocked(pos.xz()))
             && self.occupied.covering(in_world.xz()).next().is_none()
             && ground.up(pos.xz()).is_some_and(|up| (gentlest..=steepest).contains(&up.y.min(1.0).acos().to_degrees()))
-            && !zone_ground.is_painted_near(pos.xz(), habitat.margin, &self.avoided_channels)
+            && !zone_ground.is_painted_near(pos.xz(), habitat.margin, &self.avoided_textures)
             && !self.obstacles.cover(in_world)
     }
 
@@ -285,12 +286,14 @@ impl<'a> Placer<'a> {
 }
 
 impl ZoneGround {
-    /// Whether one of these channels is painted at a point, or on one of the rings that fill the margin around it.
-    fn is_painted_near(&self, point: DVec2, margin: f64, channels: &[usize]) -> bool {
-        let Some(image) = &self.paint else { return false };
+    /// Whether one of these textures is painted at a point, or on one of the rings that fill the margin around it.
+    fn is_painted_near(&self, point: DVec2, margin: f64, textures: &[usize]) -> bool {
+        if self.paint.images.is_empty() {
+            return false;
+        }
         let is_painted = |offset: DVec2| {
-            let shares = paint::shares_at(image, self.ground.place_on_image(point + offset));
-            channels.iter().any(|channel| shares[*channel] > PAINTED)
+            let mut painted = self.paint.textures_at(self.ground.place_on_image(point + offset));
+            painted.any(|(texture, share)| share > PAINTED && textures.contains(&texture))
         };
         let rings = (margin / MARGIN_STEP).ceil() as u32;
         let is_ring_painted = |ring: u32| {

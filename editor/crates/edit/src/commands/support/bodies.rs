@@ -10,7 +10,7 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::name::same_word;
-use engine_map::{Name, Object, Zone, ZoneId};
+use engine_map::{ImageRole, Name, Object, ObjectId, Zone, ZoneId};
 use foldhash::{HashMap, HashSet};
 use glam::{DAffine3, DVec2, DVec3, IVec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
@@ -159,11 +159,21 @@ pub struct Bodies<'a> {
     load_mode: LoadMode,
     zones: RefCell<HashMap<ZoneId, Rc<ZoneBodies<'a>>>>,
     is_waiting: Cell<bool>,
+    has_holes: OnceCell<bool>,
+    /// The units that have been found to be parts of caves.
+    in_caves: RefCell<HashSet<ObjectId>>,
 }
 
 impl<'a> Bodies<'a> {
     pub fn new(level: &'a Level, load_mode: LoadMode) -> Self {
-        Self { survey: Survey::new(level), load_mode, zones: RefCell::default(), is_waiting: Cell::new(false) }
+        Self {
+            survey: Survey::new(level),
+            load_mode,
+            zones: RefCell::default(),
+            is_waiting: Cell::new(false),
+            has_holes: OnceCell::new(),
+            in_caves: RefCell::default(),
+        }
     }
 
     /// Whether some answer has had to do without a model that is still loading.
@@ -271,6 +281,33 @@ impl<'a> Bodies<'a> {
                 || self.clearance(object).is_none_or(|clearance| clearance <= self.tolerance())
         };
         stands(&unit) || level.map.descendants_of(&unit).iter().any(stands)
+    }
+
+    /// Whether a unit is part of a cave or a cellar, which lies under the ground on purpose: it is near a hole, or
+    /// touches something that is, by way of any number of others. Also gives what was looked at.
+    pub fn is_in_a_cave(&self, unit: Object<'a>) -> (bool, Bounds) {
+        /// How far from a hole something may lie that nothing connects to it.
+        const NEAR: f64 = 4.0;
+        let mut examined = self.bounds_of(unit);
+        let has_holes = |zone: &Arc<Zone>| zone.terrain().is_some_and(|own| own.image(&ImageRole::Holes).is_some());
+        if !*self.has_holes.get_or_init(|| self.survey.level.map.zones().iter().any(has_holes)) {
+            return (false, examined);
+        }
+        let mut met = vec![unit];
+        let mut seen: HashSet<_> = [unit.id()].into_iter().collect();
+        while let Some(current) = met.pop() {
+            let bounds = self.bounds_of(current);
+            examined = examined.union(grown(bounds, TOUCHING));
+            let reach = bounds.footprint().size().max_element() / 2.0 + NEAR;
+            if self.in_caves.borrow().contains(&current.id())
+                || self.survey.has_hole_near(current.zone(), bounds.centre() - current.zone().centre(), reach)
+            {
+                self.in_caves.borrow_mut().extend(seen);
+                return (true, examined);
+            }
+            met.extend(self.neighbours(current).into_iter().filter(|other| seen.insert(other.id())));
+        }
+        (false, examined)
     }
 
     /// Whether one unit that touches another lies on top of it, more than beside it or below it.

@@ -13,6 +13,8 @@ use crate::commands::survey::STANDING;
 
 /// How far down a surface is looked for where there is no ground.
 const DEEPEST: f64 = 1000.0;
+/// An object under the ground may be in a cave if there is a hole within this distance.
+const CAVE_REACH: f64 = 200.0;
 
 /// What a dropped object lands on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -76,8 +78,14 @@ impl<'a> Fall<'_, 'a> {
     fn landing_height(&self, target: Object<'a>) -> Result<Option<f64>, UnknownGround> {
         let pos = target.transform().pos;
         let ground = self.bodies.survey.height(target.zone(), pos)?;
-        if self.onto == Onto::Ground || ground.is_some_and(|ground| ground >= pos.y) {
+        if self.onto == Onto::Ground {
             return Ok(ground);
+        }
+        if let Some(ground) = ground.filter(|ground| *ground >= pos.y) {
+            // In a cave, the ground is the ceiling.
+            let is_deep = ground - pos.y > STANDING && self.bodies.survey.has_hole_near(target.zone(), pos, CAVE_REACH);
+            let gap = if is_deep { self.gap_below(target, DEEPEST) } else { None };
+            return Ok(Some(gap.map_or(ground, |gap| pos.y - gap)));
         }
         let to_ground = ground.map(|ground| pos.y - ground);
         let gap = self.gap_below(target, to_ground.unwrap_or(DEEPEST)).into_iter().chain(to_ground).reduce(f64::min);

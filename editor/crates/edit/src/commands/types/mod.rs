@@ -7,6 +7,7 @@
 mod change;
 mod entry;
 mod former_names;
+mod ground;
 mod project_keys;
 mod project_text;
 
@@ -19,6 +20,7 @@ use super::edit::{Edit, Planner};
 use crate::wording::counted;
 
 pub use former_names::{Outdated, Renaming, update_names};
+pub use ground::GroundEdit;
 pub use project_keys::with_keys;
 pub(super) use project_text::ProjectText;
 pub use project_text::project_bytes;

@@ -16,7 +16,7 @@ pub const TYPES: &str = "types";
 pub const PROPERTIES: &str = "properties";
 
 /// A table's keys in the order that new ones are written. `None` is a key that is left out.
-type Keys = Vec<(&'static str, Option<Value>)>;
+pub type Keys = Vec<(&'static str, Option<Value>)>;
 
 /// A key or a value that `project.toml` does not allow. It was never in the file, so it has no line.
 #[derive(Debug, thiserror::Error)]
@@ -161,11 +161,11 @@ fn keyword<T: Keyword>(value: T) -> Option<Value> {
 }
 
 /// An array of strings, or no key at all if there are none.
-fn list<'a>(strings: impl ExactSizeIterator<Item = &'a str>) -> Option<Value> {
+pub fn list<'a>(strings: impl ExactSizeIterator<Item = &'a str>) -> Option<Value> {
     if strings.len() == 0 { None } else { Some(strings.collect()) }
 }
 
 /// A number, without a fraction if it is whole.
-fn number(value: f64) -> Value {
+pub fn number(value: f64) -> Value {
     if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
 }

@@ -1,4 +1,4 @@
-//! Changes the types and layers in `project.toml`, leaving its comments, spelling, line ends and encoding as they are.
+//! Changes the lists in `project.toml`, leaving its comments, spelling, line ends and encoding as they are.
 
 use engine_base::encoding::Codec;
 use engine_base::lines;
@@ -9,7 +9,7 @@ use engine_map::syntax::name::same_word;
 use engine_map::syntax::splice;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
-use super::project_keys::{PROPERTIES, TYPES, layer_keys, property_keys, type_keys, write_keys};
+use super::project_keys::{Keys, PROPERTIES, TYPES, layer_keys, property_keys, type_keys, write_keys};
 use crate::commands::text_diff::retyped;
 
 /// The text of a project's file, while its types are being edited.
@@ -18,6 +18,15 @@ pub struct ProjectText<'a> {
     codec: Codec,
     text: String,
     document: DocumentMut,
+}
+
+/// One table of a list, as it is to be.
+pub struct ListEntry {
+    /// Its place in the file's list, if it is there.
+    pub index: Option<usize>,
+    /// The keys that it has there, or `None` to write them all.
+    pub old: Option<Keys>,
+    pub new: Keys,
 }
 
 impl<'a> ProjectText<'a> {
@@ -77,6 +86,24 @@ impl<'a> ProjectText<'a> {
             }
             (None, Some(name)) => remove_named(list, name),
             (None, None) => {}
+        }
+    }
+
+    /// Makes a list of these entries, in this order. One that has an index keeps the text of the table that is there.
+    pub fn set_list(&mut self, key: &str, entries: Vec<ListEntry>) {
+        let old = self.document.get(key).cloned().and_then(|list| list.into_array_of_tables().ok()).unwrap_or_default();
+        let mut positions = old.iter().map(Table::position);
+        let mut tables = ArrayOfTables::new();
+        for ListEntry { index, old: old_keys, new } in entries {
+            let mut table = index.and_then(|index| old.get(index)).cloned().unwrap_or_default();
+            table.set_position(positions.next().flatten());
+            write_keys(&mut table, old_keys, new);
+            tables.push(table);
+        }
+        if tables.is_empty() {
+            self.document.remove(key);
+        } else {
+            self.document.insert(key, Item::ArrayOfTables(tables));
         }
     }
 

@@ -6,7 +6,7 @@ use engine_assets::LoadMode;
 use engine_base::space::{Footprint, Side};
 use engine_level::prelude::*;
 use engine_level::terrain::DEFAULT_SIZE;
-use engine_map::{Change, EditError, Map, Zone, ZoneId};
+use engine_map::{Change, EditError, ImageRole, Map, Zone, ZoneId};
 use glam::{DVec3, Vec3Swizzles};
 
 use super::links::{has_links, link, link_touching};
@@ -17,7 +17,6 @@ use crate::commands::objects::copies::relink;
 use crate::commands::prefab_links::Templates;
 use crate::commands::refusal::{existing_zone, require};
 use crate::commands::relations::references::of_properties;
-use crate::commands::stamps::ImageRole;
 use crate::commands::survey::Survey;
 use crate::commands::zone_queries::location_range;
 
@@ -90,7 +89,7 @@ fn refuse_overlap(survey: &Survey<'_>, member: &Zone, footprint: &Footprint) -> 
 fn add_sculptable(planner: &mut Planner<'_>, beside: Option<&Zone>, footprint: Footprint) -> Result<ZoneId, EditError> {
     let level = planner.level;
     let (image, range) = new_ground::meeting_edges(&planner.survey, beside, footprint)?;
-    let path = next_owner(&level.map, beside, footprint)?.image_path(level, ImageRole::Heights, "png");
+    let path = next_owner(&level.map, beside, footprint)?.image_path(level, &ImageRole::Heights, "png");
     let height = beside.map_or(0.0, |zone| zone.centre().y);
     let terrain = new_ground::terrain(&level.map, footprint, height, &path, range);
     planner.images.push((path, Arc::new(image)));
@@ -111,13 +110,13 @@ fn copy_images(planner: &mut Planner<'_>, copy: ZoneId, owner: &ImageOwner<'_>) 
     let level = planner.level;
     let Some(terrain) = existing_zone(planner.draft.map(), copy)?.terrain().cloned() else { return Ok(()) };
     let mut change = Change::default();
-    for role in ImageRole::ALL {
-        let Some(image) = role.path(&terrain).and_then(|path| level.image(path, LoadMode::Wait)) else { continue };
+    for (role, path) in terrain.images_by_role() {
+        let Some(image) = level.image(path, LoadMode::Wait) else { continue };
         let image =
             image.map_err(|error| EditError::new(format!("its {} cannot be copied: {error}", role.property())))?;
         if image.is_writable() {
-            let path = owner.image_path(level, role, image.extension());
-            change.properties.push((role.property().to_owned(), Some(vec![path.clone()])));
+            let path = owner.image_path(level, &role, image.extension());
+            change.properties.push((role.property().into_owned(), Some(vec![path.clone()])));
             planner.images.push((path, image));
         }
     }
