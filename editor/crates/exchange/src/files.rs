@@ -37,3 +37,6 @@ pub fn have_same_bytes(left: &Path, right: &Path) -> bool {
     };
     left == right || compare().unwrap_or(false)
 }
+
+/// The largest image that is read: one of the most pixels, with four floats each.
+pub const MOST_IMAGE_BYTES: u64 = 1 << 32;

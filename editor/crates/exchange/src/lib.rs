@@ -1,7 +1,8 @@
-//! Files that enter or leave a project: importing models, exporting levels, and copying a map to another root.
+//! Files that enter or leave a project: heightmaps, models and textures, exported levels, and a map copied to another root.
 
 pub mod export;
 mod files;
+pub mod heightmap;
 pub mod import;
 pub mod relocate;
 

@@ -96,10 +96,9 @@ pub fn find(level: &Level) -> Result<Unused, UnusedError> {
         }
         Ok(known[path].clone())
     };
-    let ground_textures = project.own_ground_textures.iter().filter_map(|texture| texture.image.as_ref());
-    let mut used: HashSet<_> =
-        uses.images.iter().chain(ground_textures).filter_map(|path| reader.locate(path).ok()).collect();
-    for path in uses.models.iter().chain(&project.player_model) {
+    let images = uses.images.iter().map(String::as_str).chain(project.ground.images());
+    let mut used: HashSet<_> = images.filter_map(|path| reader.locate(path).ok()).collect();
+    for path in uses.models.iter().chain(&project.player_model).chain(project.ground.models()) {
         used.extend(files_of_model(path, true)?);
     }
     for listed in used_types {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use editor_edit::commands::land::heightmap;
 use editor_exchange::export::{Export, Scope};
+use editor_exchange::heightmap::SAVED_EXTENSIONS;
 use engine_level::prelude::*;
 use serde_json::json;
 
@@ -16,7 +17,8 @@ use crate::shared::output::{Outcome, print_json};
 pub struct Arguments {
     /// The map to export
     map: PathBuf,
-    /// A .glb gets the placed world. A .map gets the format of 2008, with its models and images. A .png is a heightmap
+    /// A .glb gets the placed world. A .map gets the format of 2008, with its models and images. A .png, .tif, .exr,
+    /// .r16, .raw or .r32 is a heightmap
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Only these zones, instead of all for a GLB, or the first location's for a heightmap
@@ -25,13 +27,19 @@ pub struct Arguments {
     /// The heights of a heightmap's black and white, instead of what the zones can hold
     #[arg(long, value_name = "LOW,HIGH", value_parser = coordinates::<2>, allow_hyphen_values = true)]
     range: Option<[f64; 2]>,
+    /// Give a TIFF heightmap 32-bit floats, instead of 16 bits
+    #[arg(long)]
+    float: bool,
 }
 
-pub fn run(Arguments { map, output, zone, range }: &Arguments, root: Option<&Path>) -> Result<Outcome> {
+pub fn run(Arguments { map, output, zone, range, float }: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let level = open(map, root)?;
     let mut report = json!({});
     let mut zones = zone.iter().map(|number| zone_numbered(&level, map, *number)).collect::<Result<Vec<_>>>()?;
-    let export = match output.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+    let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_heightmap = SAVED_EXTENSIONS.contains(&extension.as_str());
+    ensure!(is_heightmap || !float, "--float is for a heightmap");
+    let export = match extension.as_str() {
         "glb" => {
             ensure!(range.is_none(), "--range is for a heightmap");
             Export::Glb(if zones.is_empty() { Scope::World } else { Scope::Zones(zones) })
@@ -43,7 +51,7 @@ pub fn run(Arguments { map, output, zone, range }: &Arguments, root: Option<&Pat
             );
             Export::OldFormat
         }
-        "png" => {
+        _ if is_heightmap => {
             if zones.is_empty()
                 && let Some(first_location) = level.map.locations().all().first()
             {
@@ -51,9 +59,12 @@ pub fn run(Arguments { map, output, zone, range }: &Arguments, root: Option<&Pat
             }
             let range = range.unwrap_or_else(|| heightmap::usual_range(&level, &zones));
             report["range"] = json!(range);
-            Export::Heightmap { zones, range }
+            Export::Heightmap { zones, range, is_float: *float }
         }
-        _ => bail!("cannot export {}: its name must end in .glb, .map or .png", output.display()),
+        _ => bail!(
+            "cannot export {}: its name must end in .glb, .map, .png, .tif, .exr, .r16, .raw or .r32",
+            output.display()
+        ),
     };
     let exported = export.prepare(&level, Some(map), output)?;
     exported.write()?;

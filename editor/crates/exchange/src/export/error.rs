@@ -10,6 +10,8 @@ use engine_level::terrain::UnknownGround;
 use engine_map::{EditError, ReadError};
 use engine_render::RenderError;
 
+use crate::heightmap::FormatError;
+
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     /// Another of these errors, with the file that was asked for.
@@ -27,8 +29,8 @@ pub enum ExportError {
     Empty,
     #[error("a GLB cannot be larger than 4 GiB")]
     GlbTooLarge,
-    #[error("a heightmap is a 16-bit PNG, so its name must end in .png")]
-    HeightmapNotPng,
+    #[error(transparent)]
+    HeightmapFormat(#[from] FormatError),
     #[error("a picture can have up to {longest_side} pixels a side")]
     PictureTooLarge { longest_side: u32 },
     #[error("there is no ground to draw")]

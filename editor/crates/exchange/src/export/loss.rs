@@ -68,10 +68,27 @@ pub enum Loss {
     GroundDetail { zone: String, cells: UVec2, most_cells: u32 },
     #[error("the ground of {zone} is cut off at the ends of the range")]
     HeightsOutOfRange { zone: String },
+    #[error("the holes in the ground, over which the heights go on")]
+    HolesInHeightmap,
+    #[error(
+        "its size and range, which a RAW file does not record: {} x {} pixels, from {} to {}",
+        size.x, size.y, range[0], range[1]
+    )]
+    RawHeader { size: UVec2, range: [f64; 2] },
+    #[error("the normals and roughness of the ground texture `{texture}`: only its colours are baked")]
+    GroundRelief { texture: String },
+    #[error("the ground cover `{cover}`")]
+    GroundCover { cover: String },
 
     // Only the format of 2008 has the rest.
     #[error("{zone} is now as large as its model, not as its Size")]
     ZoneSize { zone: String },
+    #[error("the way through the holes of {zone}: they are open in its model, but blocked in its LimTex")]
+    HolesBlocked { zone: String },
+    #[error("the ground's tint, which is baked into the image of its look")]
+    GroundTint,
+    #[error("the paint of the ground texture `{texture}`, which is baked into the image of the ground's look")]
+    GroundPaint { texture: Name },
     #[error("the animation of `{name}`: {path} becomes a still .x")]
     AnimationInX { name: Name, path: String },
     #[error("the colliders of {path}")]

@@ -8,6 +8,7 @@ mod encoding;
 mod error;
 mod glb;
 mod ground;
+mod ground_mesh;
 mod heightmap;
 mod loss;
 mod old_format;
@@ -22,6 +23,7 @@ use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::ZoneId;
 
+use crate::heightmap::Format;
 use crate::relocate;
 
 pub use error::ExportError;
@@ -38,8 +40,9 @@ pub enum Export {
     Picture { scope: Scope, size: [u32; 2] },
     /// A map with the tags and properties of 2008 only, and all that it needs.
     OldFormat,
-    /// A 16-bit PNG. `range` is the heights in the world of black and of white.
-    Heightmap { zones: Vec<ZoneId>, range: [f64; 2] },
+    /// A heightmap in the format that its name asks for. `range` is the heights in the world of black and of white, and
+    /// `is_float` gives a TIFF floats in place of 16 bits.
+    Heightmap { zones: Vec<ZoneId>, range: [f64; 2], is_float: bool },
 }
 
 /// Files that are ready to be written.
@@ -74,7 +77,9 @@ impl Export {
         let (bytes, losses) = match self {
             Self::Glb(scope) => glb::export(level, scope)?,
             Self::Picture { scope, size } => picture::export(level, scope, *size)?,
-            Self::Heightmap { zones, range } => heightmap::export(level, zones, *range, &to)?,
+            Self::Heightmap { zones, range, is_float } => {
+                heightmap::export(level, zones, *range, Format::of_file(&to, *is_float)?)?
+            }
             Self::OldFormat => return old_format::export(level, &to),
         };
         Ok(Exported::new(vec![(to, bytes)], &losses))

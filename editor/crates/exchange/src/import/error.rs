@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use engine_assets::AssetError;
 use engine_assets::formats::listed_names;
+use engine_assets::{AssetError, ImageError};
 use engine_base::progress::Cancelled;
 use engine_map::Name;
 
@@ -12,6 +12,8 @@ use engine_map::Name;
 pub enum ImportError {
     #[error("cannot read {}: {cause}", file.display())]
     Read { file: PathBuf, cause: io::Error },
+    #[error("cannot read {}: {cause}", file.display())]
+    Image { file: PathBuf, cause: ImageError },
     #[error("cannot write {}: {cause}", file.display())]
     Write { file: PathBuf, cause: io::Error },
     #[error("{} is there already", file.display())]

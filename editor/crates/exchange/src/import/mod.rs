@@ -12,6 +12,8 @@ mod archive;
 mod companions;
 mod copy;
 mod error;
+pub mod ground_textures;
+mod image_check;
 mod kit;
 mod kit_model;
 mod known_types;

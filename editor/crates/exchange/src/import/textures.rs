@@ -18,7 +18,8 @@ use engine_map::project::ObjectType;
 
 use super::copy::ModelCopier;
 use super::error::ImportError;
-use super::paths::{map_path, real_path};
+use super::image_check::require_readable_image;
+use super::paths::real_path;
 
 /// Why no texture was pointed to.
 #[derive(Debug, thiserror::Error)]
@@ -73,11 +74,7 @@ pub fn find(level: &Level, type_name: &Name, texture: Option<&str>, image: &Path
     };
     let image = real_path(image)?;
     let folder = image.parent().unwrap_or(&image);
-    let written = map_path(Path::new(image.file_name().unwrap_or_default()))?;
-    Arc::new(Assets::new(folder.to_owned()))
-        .ask_texture(&written, LoadMode::Wait)
-        .transpose()
-        .map_err(ImportError::from)?;
+    require_readable_image(&image)?;
 
     let mut seen = HashSet::new();
     let names: Vec<_> = palette::known(level)

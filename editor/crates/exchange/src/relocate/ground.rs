@@ -1,5 +1,6 @@
 //! Takes a map's terrain images to another root. They are part of the map, so they always go along.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,14 +27,16 @@ pub fn copy_images(copier: &mut RootCopier, level: &mut Level) -> Result<(), Cop
 }
 
 fn copy_image(copier: &mut RootCopier, level: &mut Level, path: &str) -> Result<(), CopyError> {
-    let pixels = level.image(path, LoadMode::Wait).and_then(Result::ok);
+    // Most images are copied as files, and a large land has thousands.
+    let image = level.lazy_image(path);
+    let pixels = LazyCell::new(|| image.pixels(LoadMode::Wait).and_then(Result::ok));
     let file = level.assets.locate(path).ok().filter(|file| file.is_file());
     if file.is_none() {
         // The pixels in memory are the only ones, so the save must write them.
         level.images.replace(path, pixels.clone());
     }
     let relative = file.as_ref().and_then(|file| file.strip_prefix(&copier.old_root).ok());
-    let holds_this_image = |other: &Path| match (&pixels, &file) {
+    let holds_this_image = |other: &Path| match (&*pixels, &file) {
         (Some(pixels), _) => {
             fs::read(other).is_ok_and(|bytes| Raster::decode(&bytes).is_ok_and(|raster| raster == **pixels))
         }

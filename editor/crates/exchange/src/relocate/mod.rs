@@ -97,14 +97,15 @@ pub fn files_used(level: &Level) -> BTreeSet<PathBuf> {
 
     let declared = map.zones().iter().flat_map(|zone| zone.declarations());
     let listed = project.types.iter().map(|listed| &listed.declaration);
-    for path in declared.chain(listed).map(|model| &model.path).chain(&project.player_model) {
+    for path in
+        declared.chain(listed).map(|model| &model.path).chain(&project.player_model).chain(project.ground.models())
+    {
         files.extend(assets.files_of_model(path).unwrap_or_default());
     }
 
     files.extend(project.types.iter().flat_map(|listed| listed.model_settings.added_files(assets)));
 
-    let ground_textures = project.own_ground_textures.iter().filter_map(|texture| texture.image.as_deref());
-    files.extend(map.terrain_images().chain(ground_textures).filter_map(|path| assets.locate(path).ok()));
+    files.extend(map.terrain_images().chain(project.ground.images()).filter_map(|path| assets.locate(path).ok()));
 
     files.extend(panoramas(map).filter_map(|path| assets.locate(&path).ok()));
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use editor_edit::commands::land::heightmap;
 use editor_edit::commands::{Command, LandEdit};
 use editor_exchange::export::{Export, Scope};
 use editor_testing::ground::{GroundSpec, LimTexFormat, USUAL, height, is_blocked, quarters};
@@ -180,7 +179,7 @@ fn a_tinted_model_with_vertex_colours_keeps_its_look_as_a_2008_model() {
 fn a_heightmap_comes_back_at_the_heights_that_it_was_exported_with() {
     let project = quarters([USUAL; 4]);
     let level = edited(&project, &[json!({"op": "raise", "points": [[16, 20]], "radius": 8, "by": 6})]);
-    let export = Export::Heightmap { zones: vec![level.map.zones()[3].id()], range: [-2.5, 100.0] };
+    let export = Export::Heightmap { zones: vec![level.map.zones()[3].id()], range: [-2.5, 100.0], is_float: false };
     export.prepare(&level, None, &project.folder.path().join("hill.png")).unwrap().write().unwrap();
     let back =
         |range| edited(&project, &[json!({"op": "import_heightmap", "zone": 3, "file": "hill.png", "range": range})]);
@@ -192,7 +191,7 @@ fn a_heightmap_comes_back_at_the_heights_that_it_was_exported_with() {
 fn an_import_that_moves_an_edge_offers_to_close_the_seams() {
     let project = quarters([USUAL; 4]);
     let mut level = project.level();
-    let image = heightmap::read(&project.folder.path().join("slope.png")).unwrap().image.into();
+    let image = editor_exchange::heightmap::read(&project.folder.path().join("slope.png"), None).unwrap().shares;
     let import = LandEdit::Import { zones: vec![level.map.zones()[3].id()], image, range: [1.0, 4.0] };
     let mut planned = Command::Land(import).plan(&level).unwrap();
     planned.swap.apply(&mut level);

@@ -187,11 +187,13 @@ impl Browser {
             | Purpose::ModelOrZip
             | Purpose::Texture
             | Purpose::Panorama
+            | Purpose::GroundTexture
             | Purpose::Heightmap
+            | Purpose::Mask
             | Purpose::Compare => (!path.exists()).then(|| format!("There is no file {shown}")),
             Purpose::ProjectFolder => path.is_file().then(|| format!("{shown} is a file, not a folder")),
             Purpose::SaveAs
-            | Purpose::SaveHeightmap
+            | Purpose::SaveHeightmap(_)
             | Purpose::SaveOldFormat
             | Purpose::SaveGlb
             | Purpose::SavePicture => {

@@ -81,22 +81,27 @@ impl Chooser {
 fn ask_system(ctx: egui::Context, purpose: Purpose, folder: &Path, file_name: &str) -> mpsc::Receiver<SystemAnswer> {
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title(file_name)).set_directory(folder);
     let of_maps = || dialog.clone().add_filter("Maps", &["map", "MAP"]).add_filter("All files", &["*"]);
+    // On Linux, a filter tells letter cases apart.
+    let both_cases = |extension: &str| [extension.to_owned(), extension.to_uppercase()];
     let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
         Purpose::Open | Purpose::Compare => Box::pin(of_maps().pick_file()),
-        Purpose::Heightmap | Purpose::Texture => {
+        Purpose::Heightmap | Purpose::Mask => {
+            let extensions: Vec<_> = editor_exchange::heightmap::extensions().flat_map(both_cases).collect();
+            Box::pin(dialog.add_filter("Images and RAW", &extensions).add_filter("All files", &["*"]).pick_file())
+        }
+        Purpose::Texture | Purpose::GroundTexture => {
             Box::pin(dialog.add_filter("Images", IMAGES).add_filter("All files", &["*"]).pick_file())
         }
         Purpose::Panorama => {
             Box::pin(dialog.add_filter("Panoramas", PANORAMAS).add_filter("All files", &["*"]).pick_file())
         }
         Purpose::SaveGlb => Box::pin(dialog.add_filter("GLB", &["glb"]).set_file_name(file_name).save_file()),
-        Purpose::SaveHeightmap | Purpose::SavePicture => {
-            Box::pin(dialog.add_filter("PNG", &["png"]).set_file_name(file_name).save_file())
+        Purpose::SaveHeightmap(format) => {
+            Box::pin(dialog.add_filter(format.label(), &[format.extension()]).set_file_name(file_name).save_file())
         }
+        Purpose::SavePicture => Box::pin(dialog.add_filter("PNG", &["png"]).set_file_name(file_name).save_file()),
         Purpose::SaveAs | Purpose::SaveOldFormat => Box::pin(of_maps().set_file_name(file_name).save_file()),
         Purpose::Model | Purpose::ModelOrZip => {
-            // On Linux, a filter tells letter cases apart.
-            let both_cases = |extension: &str| [extension.to_owned(), extension.to_uppercase()];
             let zip = (purpose == Purpose::ModelOrZip).then_some("zip");
             let extensions: Vec<_> = engine_assets::formats::extensions().chain(zip).flat_map(both_cases).collect();
             Box::pin(dialog.add_filter("Models", &extensions).pick_file())

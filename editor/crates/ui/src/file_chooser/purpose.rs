@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use editor_exchange::heightmap::{self, Format};
 pub use engine_assets::IMAGE_EXTENSIONS as IMAGES;
 pub use engine_assets::panorama::EXTENSIONS as PANORAMAS;
 
@@ -16,8 +17,10 @@ pub enum Purpose {
     ModelFolder,
     Texture,
     Panorama,
+    GroundTexture,
     Heightmap,
-    SaveHeightmap,
+    Mask,
+    SaveHeightmap(Format),
     SaveOldFormat,
     SaveGlb,
     SavePicture,
@@ -30,6 +33,7 @@ impl Purpose {
         let title = match self {
             Self::Model if !name.is_empty() => return format!("Choose the model of {name}"),
             Self::Texture => return format!("Find {name}"),
+            Self::GroundTexture if !name.is_empty() => return format!("Choose {name}"),
             Self::Open => "Open a map",
             Self::SaveAs => "Save the map as",
             Self::ProjectFolder => "Choose a folder for the map and its assets",
@@ -38,7 +42,9 @@ impl Purpose {
             Self::ModelFolder => "Choose a folder of models",
             Self::Panorama => "Choose a panorama",
             Self::Heightmap => "Choose a heightmap",
-            Self::SaveHeightmap => "Export the heightmap as",
+            Self::GroundTexture => "Choose any image of a ground texture",
+            Self::Mask => "Choose a mask",
+            Self::SaveHeightmap(_) => "Export the heightmap as",
             Self::SaveOldFormat => "Export in the format of 2008 as",
             Self::SaveGlb => "Export the GLB as",
             Self::SavePicture => "Export the picture as",
@@ -51,7 +57,8 @@ impl Purpose {
     pub fn extension_to_save(self) -> Option<&'static str> {
         match self {
             Self::SaveAs | Self::SaveOldFormat => Some("map"),
-            Self::SaveHeightmap | Self::SavePicture => Some("png"),
+            Self::SaveHeightmap(format) => Some(format.extension()),
+            Self::SavePicture => Some("png"),
             Self::SaveGlb => Some("glb"),
             Self::Open
             | Self::ProjectFolder
@@ -60,7 +67,9 @@ impl Purpose {
             | Self::ModelFolder
             | Self::Texture
             | Self::Panorama
+            | Self::GroundTexture
             | Self::Heightmap
+            | Self::Mask
             | Self::Compare => None,
         }
     }
@@ -78,9 +87,11 @@ impl Purpose {
             | Self::ModelFolder
             | Self::Texture
             | Self::Panorama
+            | Self::GroundTexture
             | Self::Heightmap
+            | Self::Mask
             | Self::Compare => "Choose",
-            Self::SaveHeightmap | Self::SaveOldFormat | Self::SaveGlb | Self::SavePicture => "Export",
+            Self::SaveHeightmap(_) | Self::SaveOldFormat | Self::SaveGlb | Self::SavePicture => "Export",
             Self::SaveAs | Self::ProjectFolder => "Save here",
         }
     }
@@ -91,9 +102,8 @@ impl Purpose {
         match self {
             Self::Open | Self::SaveAs | Self::SaveOldFormat | Self::Compare => true,
             Self::SaveGlb => has_extension("glb"),
-            Self::Heightmap | Self::SaveHeightmap | Self::SavePicture | Self::Texture => {
-                IMAGES.iter().copied().any(has_extension)
-            }
+            Self::Heightmap | Self::Mask | Self::SaveHeightmap(_) => heightmap::extensions().any(has_extension),
+            Self::SavePicture | Self::Texture | Self::GroundTexture => IMAGES.iter().copied().any(has_extension),
             Self::Panorama => PANORAMAS.iter().copied().any(has_extension),
             Self::ModelOrZip => editor_exchange::import::is_importable(file),
             Self::Model => editor_exchange::import::is_model(file),

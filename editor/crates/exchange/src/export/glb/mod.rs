@@ -26,12 +26,13 @@ use engine_level::scene::{ModelState, Shape};
 use engine_level::terrain::Ground;
 use engine_map::look::Environment;
 use engine_map::project::Collision;
-use engine_map::{Declaration, Object, ObjectId, Zone};
+use engine_map::{Declaration, Object, ObjectId};
 use glam::{DQuat, DVec3};
 use gltf::json::{Index, Node};
 use image::codecs::jpeg::JpegEncoder;
 use rayon::prelude::*;
 
+use super::ground_mesh::GroundMesh;
 use super::scope::ZoneContents;
 use super::{ExportError, Loss, Scope, ground, loss};
 use file::GlbFile;
@@ -70,7 +71,6 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<Loss>), Expo
     if zones.is_empty() {
         return Err(ExportError::Empty);
     }
-    let grounds = bake_grounds(level, &zones)?;
     let mut exporter = Exporter {
         level,
         file: GlbFile::default(),
@@ -82,9 +82,13 @@ pub fn export(level: &Level, scope: &Scope) -> Result<(Vec<u8>, Vec<Loss>), Expo
     };
     let stage = Stage::begin("Exporting zones", zones.len());
     let mut zone_nodes = Vec::new();
-    for (contents, ground) in zones.iter().zip(grounds) {
-        stage.advance(1)?;
-        zone_nodes.push(exporter.add_zone(contents, ground)?);
+    // Only as many grounds are held as are baked side by side.
+    for batch in zones.chunks(rayon::current_num_threads()) {
+        let grounds: Vec<_> = batch.par_iter().map(|contents| bake_ground(level, contents)).collect();
+        for (contents, ground) in batch.iter().zip(grounds) {
+            stage.advance(1)?;
+            zone_nodes.push(exporter.add_zone(contents, ground?)?);
+        }
     }
     exporter.models.add_clips(&mut exporter.file);
     let of_models = std::mem::take(&mut exporter.models.losses);
@@ -123,23 +127,15 @@ fn sculpted_ground(level: &Level, ZoneContents { zone, objects }: &ZoneContents<
     level.ground(zone, LoadMode::Wait).filter(|ground| ground.surface.is_none())
 }
 
-/// Bakes the sculpted ground of each zone that has it, unless its heights are unknown.
-fn bake_grounds(level: &Level, zones: &[ZoneContents<'_>]) -> Result<Vec<Option<BakedGround>>, ExportError> {
-    let stage = Stage::begin("Baking the ground", zones.len());
-    let bake_zone = |contents: &ZoneContents<'_>| {
-        let known = sculpted_ground(level, contents).filter(|ground| ground.unknown.is_none());
-        let baked = known.map(|ground| bake(level, contents.zone, &ground));
-        stage.advance(1)?;
-        baked.transpose()
+/// Bakes a zone's sculpted ground, if it has that and its heights are known.
+fn bake_ground(level: &Level, contents: &ZoneContents<'_>) -> Result<Option<BakedGround>, ExportError> {
+    let Some(ground) = sculpted_ground(level, contents).filter(|ground| ground.unknown.is_none()) else {
+        return Ok(None);
     };
-    zones.par_iter().map(bake_zone).collect()
-}
-
-fn bake(level: &Level, zone: &Zone, ground: &Ground) -> Result<BakedGround, ExportError> {
     let mut jpeg = Vec::new();
     let encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);
-    ground::texture(level, zone, ground).write_with_encoder(encoder).map_err(ExportError::encoding)?;
-    Ok(BakedGround { model: ground::model(ground, MOST_CELLS), jpeg })
+    ground::texture(level, contents.zone, &ground).write_with_encoder(encoder).map_err(ExportError::encoding)?;
+    Ok(Some(BakedGround { model: GroundMesh::new(&ground, MOST_CELLS).into_model(), jpeg }))
 }
 
 /// The place and turn in the world of a node that others are under. It has no scale, which could shear them.
@@ -184,9 +180,13 @@ impl Exporter<'_> {
 
     fn add_ground(&mut self, terrain: &Object<'_>, baked: &BakedGround) -> Result<Index<Node>, ExportError> {
         let name = format!("ground of {}", terrain.zone().title());
-        let mesh = self.models.add_ground(&mut self.file, &name, &baked.model, &baked.jpeg)?;
+        // A ground may be all hole, and glTF allows no empty mesh.
+        let mesh = match baked.model.triangle_count() {
+            0 => None,
+            _ => Some(self.models.add_ground(&mut self.file, &name, &baked.model, &baked.jpeg)?),
+        };
         let pose = NodePose { position: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
-        let content = NodeContent { mesh: Some(mesh), children: Vec::new() };
+        let content = NodeContent { mesh, children: Vec::new() };
         self.file.add_node(&ObjectNode::new(self.level, terrain, content, pose))
     }
 

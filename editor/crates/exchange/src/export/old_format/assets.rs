@@ -11,12 +11,13 @@ use engine_base::real_path::RealPath;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::{DEFAULT_SIZE, Ground, Surface};
-use engine_map::{Declaration, MeshKind, Name, Zone};
+use engine_map::{Declaration, ImageRole, MeshKind, Name, Zone};
 use glam::DAffine3;
 use image::{DynamicImage, ImageFormat};
 
 use super::output::Output;
 use crate::export::encoding::encode_image;
+use crate::export::ground_mesh::GroundMesh;
 use crate::export::{ExportError, Loss, ground, loss, x_file};
 
 /// The most cells that a side of a baked ground has.
@@ -95,9 +96,17 @@ impl<'a> AssetConverter<'a> {
     /// Writes sculpted ground as a textured `.x` model. Gives that model, and its declaration.
     fn bake_ground(&mut self, zone: &Zone, ground: &Ground, stem: &str) -> Result<(Model, Declaration), ExportError> {
         self.add_losses(ground::losses(self.level, zone, ground, MOST_CELLS));
+        self.add_losses(ground.has_hole_in(ground.footprint).then(|| Loss::HolesBlocked { zone: zone.title() }));
+        for (role, _) in zone.terrain().into_iter().flat_map(|terrain| terrain.images_by_role()) {
+            self.add_losses(match role {
+                ImageRole::Tint => Some(Loss::GroundTint),
+                ImageRole::Texture(texture) => Some(Loss::GroundPaint { texture }),
+                ImageRole::Heights | ImageRole::Paint | ImageRole::Holes | ImageRole::Cover(_) => None,
+            });
+        }
         let texture = encode_image(ground::texture(self.level, zone, ground), ImageFormat::Bmp)?;
         let texture = self.output.add_made(&format!("{stem}-ground"), "bmp", texture)?;
-        let model = ground::model(ground, MOST_CELLS);
+        let model = GroundMesh::new(ground, MOST_CELLS).with_exact_bounds().into_model();
         let text = x_file::write(&model, &[Some(last_part(&texture).to_owned())]);
         let path = self.output.add_made(stem, "x", text.into_bytes())?;
         let name = Name::new(&format!("nanoterra{}", self.next_terrain_number));

@@ -2,22 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use editor_edit::commands::is_stamp;
 use editor_edit::commands::prefab_links::values::is_prefab_link;
 use engine_base::space::Transform;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::number;
-use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, SIZE, TRANSFORM};
+use engine_map::syntax::properties::{HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, SIZE, TRANSFORM};
 use engine_map::syntax::relation::PARENT;
 use engine_map::syntax::splice::{quoted, written_property, written_value};
-use engine_map::{Declaration, Map, Object, Zone};
+use engine_map::{Declaration, ImageRole, Map, Object, Zone};
 use glam::DVec3;
 
 use super::assets::OldTerrain;
 
-/// The properties of a terrain that the copy has, in this form or another.
-const CARRIED_BY_TERRAIN: [&str; 6] = [NEIGHBORS, LIM_TEX, SIZE, HEIGHT_RANGE, GROUND_TEX, LOCATION];
+/// The properties of a terrain that the copy has, in this form or another, besides its images.
+const CARRIED_BY_TERRAIN: [&str; 4] = [NEIGHBORS, SIZE, HEIGHT_RANGE, LOCATION];
 
 pub struct MapWriter<'a> {
     map: &'a Map,
@@ -95,8 +94,10 @@ impl<'a> MapWriter<'a> {
     fn count_dropped_properties(&mut self, object: &Object<'_>) {
         for property in object.properties() {
             let is_among = |names: &[&str]| names.iter().any(|name| same_word(name, &property.name));
-            // A stamp serves only merges, so nothing is lost with it.
-            let is_terrains_own = object.is_terrain() && (is_among(&CARRIED_BY_TERRAIN) || is_stamp(&property.name));
+            // A stamp serves only merges, and what is lost of an image is listed as it is baked.
+            let is_of_image =
+                || ImageRole::is_stamp(&property.name) || ImageRole::of_property(&property.name).is_some();
+            let is_terrains_own = object.is_terrain() && (is_among(&CARRIED_BY_TERRAIN) || is_of_image());
             // These went with the groups, which are a loss of their own.
             let is_link = is_prefab_link(&property.name)
                 || (is_among(&[PARENT]) && object.relation().is_some_and(|relation| relation.parent.is_some()));

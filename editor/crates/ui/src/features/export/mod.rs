@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use editor_exchange::export::{Export, Scope};
+use editor_exchange::heightmap::Format;
 use editor_session::task::{Task, TaskHandle};
 use engine_base::progress::{self, Cancelled};
+use engine_map::ZoneId;
 
 use crate::file_chooser::Purpose;
 use crate::workspace::{Action, Feature, Group, Registry, Workspace};
@@ -72,17 +74,29 @@ pub fn is_exporting(workspace: &Workspace) -> bool {
 
 /// Asks where to write an export, and then starts it.
 pub fn choose_file_for(workspace: &mut Workspace, export: Export) {
+    let (purpose, ending) = match export {
+        Export::OldFormat => (Purpose::SaveOldFormat, "-2008"),
+        Export::Heightmap { .. } => (Purpose::SaveHeightmap(Format::Png), "-heights"),
+        Export::Glb(_) => (Purpose::SaveGlb, ""),
+        Export::Picture { .. } => (Purpose::SavePicture, "-top"),
+    };
+    choose_file(workspace, export, purpose, ending);
+}
+
+/// Asks where to write a heightmap. A name with another extension than that of `format` gets that one's format.
+pub fn choose_heightmap_file(workspace: &mut Workspace, zones: Vec<ZoneId>, range: [f64; 2], format: Format) {
+    let export = Export::Heightmap { zones, range, is_float: format == Format::TiffFloat };
+    choose_file(workspace, export, Purpose::SaveHeightmap(format), "-heights");
+}
+
+/// `ending` follows the map's name in the one that is suggested.
+fn choose_file(workspace: &mut Workspace, export: Export, purpose: Purpose, ending: &str) {
     if is_exporting(workspace) {
         return workspace.notices.warn("The last export has not finished");
     }
     let map = PathBuf::from(workspace.document().file_name());
     let stem = map.file_stem().unwrap_or_default().display();
-    let (purpose, name) = match export {
-        Export::OldFormat => (Purpose::SaveOldFormat, format!("{stem}-2008.map")),
-        Export::Heightmap { .. } => (Purpose::SaveHeightmap, format!("{stem}-heights.png")),
-        Export::Glb(_) => (Purpose::SaveGlb, format!("{stem}.glb")),
-        Export::Picture { .. } => (Purpose::SavePicture, format!("{stem}-top.png")),
-    };
+    let name = format!("{stem}{ending}.{}", purpose.extension_to_save().unwrap_or_default());
     workspace.choose_file(purpose, &name, move |workspace, file| start(workspace, export, file));
 }
 

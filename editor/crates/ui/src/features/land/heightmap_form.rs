@@ -1,107 +1,136 @@
 //! The zones and the heights that a heightmap is imported to, or exported from.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use editor_edit::commands::land::heightmap;
-use editor_edit::commands::{Command, LandEdit, zones_of_location};
-use editor_exchange::export::Export;
+use anyhow::Result;
+use editor_edit::commands::land::heightmap::{check_range, usual_range};
+use editor_edit::commands::{Command, LandEdit};
+use editor_exchange::heightmap::{self, Format, Heightmap, HeightmapError};
 use eframe::egui;
 use engine_level::Level;
 use engine_map::ZoneId;
+use glam::UVec2;
 
 use super::form::{Form, FormPopup};
+use super::image_form::{ImageForm, PREVIEW_SIDE, Preview, ZoneList, choose_image};
 use crate::features::export;
 use crate::file_chooser::Purpose;
 use crate::widgets;
-use crate::workspace::{Popup, Request, Workspace};
+use crate::workspace::{Request, Workspace};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Direction {
-    Import,
-    Export,
+pub fn import(workspace: &mut Workspace) {
+    choose_image::<ImportForm>(workspace);
 }
 
-pub struct HeightmapForm {
-    direction: Direction,
-    current: ZoneId,
-    /// The zones' numbers, as typed.
-    zones: String,
+pub fn export(workspace: &mut Workspace) {
+    workspace.in_current_zone(|workspace, current| {
+        let extent = Extent::new(workspace.document().level(), current, None);
+        workspace.open_popup(FormPopup::new(ExportForm { extent, format: Format::Png }));
+    });
+}
+
+/// What a heightmap covers: some zones, and the heights of black and of white.
+struct Extent {
+    zones: ZoneList,
     range: [f64; 2],
-    /// `range` is only for an image that records none of its own.
-    prefers_recorded_range: bool,
+    /// Whether the range was typed or read from the file. Otherwise it follows the zones.
+    is_range_given: bool,
 }
 
-impl HeightmapForm {
-    pub fn popup(level: &Level, current: ZoneId, direction: Direction) -> impl Popup + use<> {
-        let mut form = Self { direction, current, zones: String::new(), range: [0.0; 2], prefers_recorded_range: true };
-        form.choose_zones(level, &[current]);
-        FormPopup::new(form)
-    }
-
-    fn choose_zones(&mut self, level: &Level, zones: &[ZoneId]) {
-        let numbers: Vec<_> =
-            zones.iter().filter_map(|zone| Some(level.map.zone(*zone)?.number()?.to_string())).collect();
-        self.zones = numbers.join(", ");
-        self.range = heightmap::usual_range(level, zones);
-    }
-}
-
-impl Form for HeightmapForm {
-    fn title_and_verb(&self) -> (&'static str, &'static str) {
-        match self.direction {
-            Direction::Import => ("Import a heightmap", "Choose the image…"),
-            Direction::Export => ("Export a heightmap", "Choose the file…"),
+impl Extent {
+    fn new(level: &Level, current: ZoneId, range: Option<[f64; 2]>) -> Self {
+        Self {
+            zones: ZoneList::new(level, current),
+            range: range.unwrap_or_else(|| usual_range(level, &[current])),
+            is_range_given: range.is_some(),
         }
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, level: &Level) {
+        if let Some(zones) = self.zones.show(ui, level)
+            && !self.is_range_given
+        {
+            self.range = usual_range(level, &zones);
+        }
+        let before = self.range;
+        widgets::pair(ui, "Heights", ["black", "white"], &mut self.range, |field| field.speed(0.2));
+        self.is_range_given |= self.range != before;
+    }
+
+    fn checked(&self, level: &Level) -> Result<(Vec<ZoneId>, [f64; 2])> {
+        check_range(self.range)?;
+        Ok((self.zones.zones(level)?, self.range))
+    }
+}
+
+struct ImportForm {
+    heightmap: Heightmap,
+    preview: Preview,
+    extent: Extent,
+}
+
+impl ImageForm for ImportForm {
+    const PURPOSE: Purpose = Purpose::Heightmap;
+    const JOB: &str = "Reading the heightmap";
+    const FAILURE: &str = "The heightmap was not imported";
+
+    fn read(level: &Level, current: ZoneId, file: &Path, size: Option<UVec2>) -> Result<Self, HeightmapError> {
+        let heightmap = heightmap::read(file, size)?;
+        let picture = heightmap::shaded_preview(&heightmap.shares, PREVIEW_SIDE);
+        Ok(Self {
+            preview: Preview::new(picture, file, heightmap.shares.size()),
+            extent: Extent::new(level, current, heightmap.range),
+            heightmap,
+        })
+    }
+}
+
+impl Form for ImportForm {
+    fn title_and_verb(&self) -> (&'static str, &'static str) {
+        ("Import a heightmap", "Import")
     }
 
     fn show_fields(&mut self, ui: &mut egui::Ui, level: &Level) {
-        widgets::labelled(ui, "Zones", |ui| widgets::wide_field(ui, &mut self.zones, "Their numbers"));
-        widgets::labelled(ui, "", |ui| {
-            if ui.button("This zone").clicked() {
-                self.choose_zones(level, &[self.current]);
-            }
-            if ui.button("Its whole location").clicked() {
-                self.choose_zones(level, &zones_of_location(&level.map, self.current));
-            }
-        });
-        let before = self.range;
-        widgets::pair(ui, "Heights", ["black", "white"], &mut self.range, |field| field.speed(0.2));
-        self.prefers_recorded_range &= self.range == before;
-        if self.direction == Direction::Import {
-            widgets::labelled(ui, "", |ui| {
-                ui.checkbox(&mut self.prefers_recorded_range, "Unless the image records its own")
-            });
+        self.preview.show(ui);
+        self.extent.show(ui, level);
+        if self.heightmap.range == Some(self.extent.range) {
+            ui.weak("These heights are the file's own.");
         }
-        ui.weak("The image covers the rectangle around these zones, with +Z at its top.");
+        if self.heightmap.is_smoothed {
+            ui.weak("Its coarse steps have been smoothed into slopes. Cliffs are kept.");
+        }
     }
 
     fn request(&self, level: &Level) -> Result<Request> {
-        let mut zones = Vec::new();
-        for word in self.zones.split([',', ';', ' ']).filter(|word| !word.is_empty()) {
-            let zone = word.parse().ok().and_then(|number| level.map.zone_numbered(number));
-            zones.push(zone.with_context(|| format!("There is no zone {word}"))?.id());
-        }
-        let Self { direction, range, prefers_recorded_range, .. } = *self;
-        heightmap::check_range(range)?;
-        ensure!(!zones.is_empty(), "Give the number of at least one zone");
-        Ok(Request::run(move |workspace| match direction {
-            Direction::Export => export::choose_file_for(workspace, Export::Heightmap { zones, range }),
-            Direction::Import => workspace.choose_file(Purpose::Heightmap, "", move |workspace, file| {
-                import(workspace, file, zones, range, prefers_recorded_range);
-            }),
-        }))
+        let (zones, range) = self.extent.checked(level)?;
+        Ok(Command::Land(LandEdit::Import { zones, image: self.heightmap.shares.clone(), range }).into())
     }
 }
 
-fn import(workspace: &mut Workspace, file: PathBuf, zones: Vec<ZoneId>, range: [f64; 2], prefers_recorded_range: bool) {
-    let read = move || heightmap::read(&file);
-    workspace.run_job("Reading the heightmap", read, move |workspace, heightmap| match heightmap {
-        Ok(heightmap) => {
-            let range = if prefers_recorded_range { heightmap.range.unwrap_or(range) } else { range };
-            workspace.edit(Command::Land(LandEdit::Import { zones, image: Arc::new(heightmap.image), range }));
-        }
-        Err(error) => workspace.alert("The heightmap was not imported", error),
-    });
+struct ExportForm {
+    extent: Extent,
+    format: Format,
+}
+
+impl Form for ExportForm {
+    fn title_and_verb(&self) -> (&'static str, &'static str) {
+        ("Export a heightmap", "Choose the file…")
+    }
+
+    fn show_fields(&mut self, ui: &mut egui::Ui, level: &Level) {
+        self.extent.show(ui, level);
+        widgets::labelled(ui, "Format", |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for format in Format::ALL {
+                    ui.selectable_value(&mut self.format, format, format.label());
+                }
+            });
+        });
+    }
+
+    fn request(&self, level: &Level) -> Result<Request> {
+        let (zones, range) = self.extent.checked(level)?;
+        let format = self.format;
+        Ok(Request::run(move |workspace| export::choose_heightmap_file(workspace, zones, range, format)))
+    }
 }

@@ -20,11 +20,14 @@ struct Keys {
     file: PathBuf,
     /// The heights of black and white.
     range: Option<[f64; 2]>,
+    /// Whether a TIFF holds floats in place of 16 bits.
+    #[serde(default)]
+    float: bool,
 }
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     let zones = take_zones(context.level, &mut line)?;
     let keys: Keys = line.read()?;
     let range = keys.range.unwrap_or_else(|| heightmap::usual_range(context.level, &zones));
-    prepare(context, &Export::Heightmap { range, zones }, &keys.file)
+    prepare(context, &Export::Heightmap { range, zones, is_float: keys.float }, &keys.file)
 }

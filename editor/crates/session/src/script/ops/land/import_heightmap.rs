@@ -1,10 +1,10 @@
 //! `import_heightmap` gives some zones the heights of an image.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use editor_edit::commands::LandEdit;
-use editor_edit::commands::land::heightmap;
+use editor_edit::commands::land::heightmap::usual_range;
+use editor_exchange::heightmap;
 use serde::Deserialize;
 
 use crate::script::error::OpError;
@@ -20,12 +20,15 @@ struct Keys {
     file: PathBuf,
     /// The heights of black and white.
     range: Option<[f64; 2]>,
+    /// The width and height of a RAW file that is not square.
+    size: Option<[u32; 2]>,
 }
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     let zones = take_zones(context.level, &mut line)?;
     let keys: Keys = line.read()?;
-    let imported = heightmap::read(&context.files.folder.join(keys.file)).map_err(OpError::refused)?;
-    let range = keys.range.or(imported.range).unwrap_or_else(|| heightmap::usual_range(context.level, &zones));
-    Ok(LandEdit::Import { image: Arc::new(imported.image), range, zones }.into())
+    let file = context.files.folder.join(keys.file);
+    let imported = heightmap::read(&file, keys.size.map(Into::into)).map_err(OpError::refused)?;
+    let range = keys.range.or(imported.range).unwrap_or_else(|| usual_range(context.level, &zones));
+    Ok(LandEdit::Import { image: imported.shares, range, zones }.into())
 }
