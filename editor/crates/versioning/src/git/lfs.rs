@@ -23,6 +23,7 @@ pub fn smudge(repository: &Repository, path: &str, bytes: Vec<u8>) -> Result<Vec
 
 /// Stores a file's content in Git LFS, and gives the pointer to it.
 pub fn clean(repository: &Repository, path: &str, content: &[u8]) -> Result<Vec<u8>, GitError> {
-    output_of(repository.git().args(["lfs", "clean", "--", path]), content)
+    // Given the path, Git LFS goes by the size of the file that is there, and cuts the content short if that is small.
+    output_of(repository.git().args(["lfs", "clean"]), content)
         .map_err(|cause| GitError::LfsClean { path: path.to_owned(), cause: cause.into() })
 }
