@@ -90,7 +90,8 @@ fn time_steps(level: &Level, effect: &Effect, radius: f64) -> Result<Vec<f64>> {
     let mut times = Vec::new();
     for step in 0..STEPS {
         trail.points.push(DVec2::from_angle(f64::from(step) * brush.spacing() / 30.0) * 30.0);
-        let command = Command::Land(LandEdit::Stroke(Stroke { trail: trail.clone(), effect: effect.clone() }));
+        let command =
+            Command::Land(LandEdit::Stroke(Stroke { trail: trail.clone(), effect: effect.clone(), tip: None }));
         let start = Instant::now();
         document.preview(&command)?;
         times.push(start.elapsed().as_secs_f64() * 1e3);

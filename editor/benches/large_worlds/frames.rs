@@ -28,6 +28,8 @@ struct Case {
     view: &'static [&'static str],
     /// The target, as a multiple of Godot's frame.
     most: f64,
+    /// The same for the crowded world.
+    most_crowded: f64,
 }
 
 pub fn run(worlds: &Worlds, godot: Option<Godot>) -> Result<()> {
@@ -35,19 +37,51 @@ pub fn run(worlds: &Worlds, godot: Option<Godot>) -> Result<()> {
     println!("\nFrames are drawn by {}.", gpu.info.name);
     heading(&COLUMNS);
     let cases = [
-        Case { name: "a frame of 100,000", objects: 100_000, view: &NEAR_VIEW, most: 0.5 },
-        Case { name: "the same frame at a million", objects: MILLION, view: &NEAR_VIEW, most: 0.6 },
-        Case { name: "the whole world in view", objects: MILLION, view: &WHOLE_VIEW, most: 1.5 },
+        Case { name: "a frame of 100,000", objects: 100_000, view: &NEAR_VIEW, most: 0.5, most_crowded: f64::INFINITY },
+        Case { name: "the same frame at a million", objects: MILLION, view: &NEAR_VIEW, most: 0.6, most_crowded: 3.0 },
+        Case {
+            name: "the whole world in view",
+            objects: MILLION,
+            view: &WHOLE_VIEW,
+            most: 1.5,
+            most_crowded: f64::INFINITY,
+        },
     ];
-    for Case { name, objects, view, most } in cases {
+    for Case { name, objects, view, most, most_crowded } in cases {
         let sparse =
             (0..5).map(|_| frame_time(worlds, &worlds.map(objects, 1000)?, view, 60)).collect::<Result<_>>()?;
         let crowded = frame_time(worlds, &worlds.map(objects, 100_000)?, view, 9)?;
-        let cells =
-            [Cell::relative(median(sparse), time, godot.map(|godot| godot.frame), most), Cell::plain(time(crowded))];
-        row(&[name, &format!("{most}x Godot's frame")], cells);
+        let cell = |seconds, most| Cell::relative(seconds, time, godot.map(|godot| godot.frame), most);
+        let in_a_crowd =
+            if most_crowded.is_finite() { format!(", and {most_crowded}x in the crowd") } else { String::new() };
+        row(
+            &[name, &format!("{most}x Godot's frame{in_a_crowd}")],
+            [cell(median(sparse), most), cell(crowded, most_crowded)],
+        );
     }
-    compare_pictures(&worlds.map(MILLION, 1000)?, gpu)
+    compare_pictures(&worlds.map(MILLION, 1000)?, gpu)?;
+    let wrong = wrong_in_crowd(worlds)?;
+    row(
+        &["that frame among 100,000 a zone"],
+        [Cell { text: format!("{:.2}%", wrong * 100.0), is_missed: wrong > MOST_WRONG }],
+    );
+    Ok(())
+}
+
+/// The share of wrong pixels in the timed frame of the crowded world.
+fn wrong_in_crowd(worlds: &Worlds) -> Result<f64> {
+    let crowded = worlds.map(MILLION, 100_000)?;
+    let gpu = Gpu::headless()?;
+    let all: Vec<_> = Scene::of(&store::open(&crowded, None)?).placed().collect();
+    let eye = DVec3::new(0.0, 20.0, 0.0);
+    let view = View::new(Camera { far: 600.0, ..Camera::looking_at(eye, eye + DVec3::NEG_Z) });
+    let target = Target::new(&gpu, [1280, 720], Quality::Low)?;
+    let mut renderer = Renderer::new(gpu.clone());
+    let mut draw = |placed: &[Placed], lod| {
+        renderer.draw(&target, &View { lod, ..view }, Content { placed, ..Content::default() });
+        target.read(&gpu)
+    };
+    Ok(share_wrong(&draw(&all, true)?, &draw(&all, false)?, &draw(&within(&all, eye, 0.0), false)?))
 }
 
 pub fn frame_time(worlds: &Worlds, map: &Path, view: &[&str], frames: u32) -> Result<f64> {

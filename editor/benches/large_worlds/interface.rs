@@ -9,6 +9,7 @@ use eframe::egui::{Event, Key, Modifiers};
 use eframe::wgpu;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use glam::DVec3;
 
 use crate::report::{median, timed};
 use crate::worlds::MILLION;
@@ -22,6 +23,13 @@ pub struct Interface {
 
 impl Interface {
     pub fn open(map: &Path) -> Result<Self> {
+        let mut interface = Self::start(map)?;
+        interface.settle()?;
+        Ok(interface)
+    }
+
+    /// Opens a map, and does not wait for its files or its checks.
+    pub fn start(map: &Path) -> Result<Self> {
         let launch = Launch {
             map: Some(map.to_owned()),
             root: None,
@@ -37,8 +45,20 @@ impl Interface {
             Editor::new(&creation.egui_ctx, state, launch).expect("a blank map needs nothing that can fail")
         });
         let mut interface = Self { harness, device: device.into_inner().context("no device")? };
-        interface.settle()?;
+        while interface.harness.state().document().file().is_none() {
+            ensure!(interface.harness.state().is_busy(), "{} did not open", map.display());
+            interface.harness.step();
+        }
         Ok(interface)
+    }
+
+    /// The seconds of one whole frame from a new place, until the GPU has drawn it.
+    pub fn time_frame_from(&mut self, eye: DVec3, target: DVec3) -> Result<f64> {
+        self.harness.state_mut().look_from(eye, target);
+        timed(|| {
+            self.harness.step();
+            Ok(self.device.poll(wgpu::PollType::wait_indefinitely())?)
+        })
     }
 
     pub fn click(&mut self, label: &str) -> Result<()> {

@@ -1,7 +1,7 @@
-//! Measures worlds of up to a million objects against their targets, and prints the tables of `docs/performance.md`.
+//! Measures large worlds and large lands against their targets, and prints the tables of `docs/performance.md`.
 //!
 //! `cargo bench --bench large_worlds [-- PART...]`, where a part is `programs`, `frames`, `lamps`, `editing`,
-//! `pieces` or `growth`.
+//! `pieces`, `growth` or `land`.
 //!
 //! `PEER_TOOLS` names a folder with `make_big_map.py` and `godot_peer.py`. The worlds then come from the first, and the
 //! second times Godot. It defaults to `shared/tools` beside the checkout. With none, the worlds are written here.
@@ -12,6 +12,7 @@ mod godot;
 mod growth;
 mod interface;
 mod lamps;
+mod land;
 mod pieces;
 mod programs;
 mod report;
@@ -36,6 +37,7 @@ fn main() -> Result<()> {
             Ok(())
         }
         [flag, program, rest @ ..] if flag == COST_OF => programs::print_cost(program, rest),
+        [flag, map, side] if flag == land::FLY => land::print_flight(Path::new(map), side.parse()?),
         parts => measure(parts),
     }
 }
@@ -71,6 +73,9 @@ fn measure(parts: &[String]) -> Result<()> {
     }
     if is_wanted("growth") {
         growth::run(&worlds)?;
+    }
+    if is_wanted("land") {
+        land::run(&worlds)?;
     }
     Ok(())
 }

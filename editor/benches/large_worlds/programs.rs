@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
@@ -21,6 +21,9 @@ pub const JUST_OPEN: &str = "--just-open";
 /// process that starts it.
 pub const COST_OF: &str = "--cost-of";
 
+/// The variable that names the folder in which the programs keep summaries of terrain images.
+pub const CACHE: &str = "MAP_EDITOR_CACHE";
+
 const RUNS: usize = 9;
 pub const ONE_EDIT: &str = r#"{"op": "translate", "zone": 0, "index": 1, "by": [0.5, 0, 0]}"#;
 pub const NEAR_VIEW: [&str; 8] = ["--quality", "low", "--eye", "0,20,0", "--target", "0,20,-100", "--far", "600"];
@@ -30,6 +33,15 @@ pub const NEAR_VIEW: [&str; 8] = ["--quality", "low", "--eye", "0,20,0", "--targ
 pub struct Cost {
     pub seconds: f64,
     pub peak_bytes: f64,
+    /// How many cores it keeps busy on average.
+    pub cores: f64,
+}
+
+impl Cost {
+    pub fn median(runs: &[Self]) -> Self {
+        let of = |figure: fn(&Self) -> f64| median(runs.iter().map(figure).collect());
+        Self { seconds: of(|run| run.seconds), peak_bytes: of(|run| run.peak_bytes), cores: of(|run| run.cores) }
+    }
 }
 
 /// A command line of `map-tool`.
@@ -41,28 +53,35 @@ pub fn tool(arguments: &[&dyn AsRef<OsStr>]) -> Command {
 
 /// The medians for each command, with the exit code that it must give. They take turns, so a slow spell hits them all.
 pub fn costs<const N: usize>(commands: [(Command, i32); N]) -> Result<[Cost; N]> {
-    let mut samples = [(); N].map(|()| (Vec::new(), Vec::new()));
+    let mut samples = [(); N].map(|()| Vec::new());
     for _ in 0..RUNS {
-        for ((command, code), (times, peaks)) in commands.iter().zip(&mut samples) {
-            let output = Command::new(std::env::current_exe()?)
-                .arg(COST_OF)
-                .arg(command.get_program())
-                .args(command.get_args())
-                .output()?;
-            let (given, seconds, bytes): (Option<i32>, f64, f64) = serde_json::from_slice(&output.stdout)?;
-            ensure!(given == Some(*code), "{command:?} ended with {given:?}");
-            times.push(seconds);
-            peaks.push(bytes);
+        for ((command, code), own) in commands.iter().zip(&mut samples) {
+            own.push(cost(command, *code)?);
         }
     }
-    Ok(samples.map(|(times, peaks)| Cost { seconds: median(times), peak_bytes: median(peaks) }))
+    Ok(samples.map(|own| Cost::median(&own)))
 }
 
-/// Runs a program, and prints its exit code, seconds and peak of memory for [`costs`] to read.
+/// What one run of a command takes, which must end with this exit code.
+pub fn cost(command: &Command, code: i32) -> Result<Cost> {
+    let output = Command::new(std::env::current_exe()?)
+        .arg(COST_OF)
+        .arg(command.get_program())
+        .args(command.get_args())
+        .envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))))
+        .output()?;
+    let (given, seconds, peak_bytes, cores): (Option<i32>, f64, f64, f64) = serde_json::from_slice(&output.stdout)?;
+    ensure!(given == Some(code), "{command:?} ended with {given:?}");
+    Ok(Cost { seconds, peak_bytes, cores })
+}
+
+/// Runs a program, and prints its exit code and what it took for [`cost`] to read.
 pub fn print_cost(program: &str, arguments: &[String]) -> Result<()> {
     let start = Instant::now();
     let end = Command::new(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
-    println!("{}", json!([end.status.code(), start.elapsed().as_secs_f64(), end.rusage.maxrss]));
+    let seconds = start.elapsed().as_secs_f64();
+    let cores = (end.rusage.utime + end.rusage.stime).as_secs_f64() / seconds;
+    println!("{}", json!([end.status.code(), seconds, end.rusage.maxrss, cores]));
     Ok(())
 }
 
@@ -112,7 +131,7 @@ fn measure(worlds: &Worlds, map: &Path, godot: Option<f64>) -> Result<[Cell; 9]>
         (tool(&[&"merge", &map, &ours, &theirs, &"-o", &merged]), 0),
     ])?;
     let [check, render] = costs([(tool(&[&"check", &map]), 0), (render, 0)])?;
-    let first_frame = match first_frame(worlds, map) {
+    let first_frame = match first_frame(worlds, map, 5, || Ok(worlds.scratch("cache"))) {
         Ok(seconds) => Cell::relative(seconds, time, godot, 1.0),
         Err(error) => Cell::plain(format!("not timed: {error:#}")),
     };
@@ -166,14 +185,15 @@ impl Drop for Running {
 }
 
 /// The seconds until the editor has presented a frame that shows the map and its models, in a real window on an X
-/// server of its own.
-fn first_frame(worlds: &Worlds, map: &Path) -> Result<f64> {
+/// server of its own. It is the median of some runs, for each of which `cache` gives the folder of summaries.
+pub fn first_frame(worlds: &Worlds, map: &Path, runs: usize, cache: impl Fn() -> Result<PathBuf>) -> Result<f64> {
     let mut server = Command::new("Xvfb");
     server.args(["-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"]);
     let mut server = Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().context("no Xvfb")?);
     let display = BufReader::new(server.0.stdout.take().context("no pipe")?).lines().next().context("no display")??;
     let once = |_| {
         let mut editor = Command::new(env!("CARGO_BIN_EXE_map-editor"));
+        editor.env(CACHE, cache()?);
         let start = Instant::now();
         editor
             .arg(map)
@@ -186,5 +206,5 @@ fn first_frame(worlds: &Worlds, map: &Path) -> Result<f64> {
         ensure!(log.any(|line| line.contains("on screen")), "the editor stopped");
         Ok(start.elapsed().as_secs_f64())
     };
-    (0..5).map(once).collect::<Result<_>>().map(median)
+    (0..runs).map(once).collect::<Result<_>>().map(median)
 }

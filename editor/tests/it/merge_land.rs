@@ -224,15 +224,15 @@ fn an_image_that_was_taken_off_the_terrain_comes_back_from_the_commit() {
     assert!(work_at(driver.document().level(), HERE)[0] && driver.shows("No differences"));
 }
 
-/// Eight zones in a row, of 32 units from the origin along X, each with a LimTex and a GroundTex of its own.
-fn row_of_zones() -> Project {
+/// Zones in a row, of 32 units from the origin along X, each with a LimTex and a GroundTex of its own.
+fn row_of_zones(count: i32) -> Project {
     let project = quarters([USUAL; 4]);
     let folder = project.folder.path();
     let mut text = String::new();
-    for number in 0..8 {
+    for number in 0..count {
         std::fs::copy(folder.join("0.png"), folder.join(format!("h{number}.png"))).unwrap();
         std::fs::copy(folder.join("slope.png"), folder.join(format!("p{number}.png"))).unwrap();
-        let [x, left, right] = [number * 32, number - 1, if number < 7 { number + 1 } else { -1 }];
+        let [x, left, right] = [number * 32, number - 1, if number + 1 < count { number + 1 } else { -1 }];
         text += &format!(
             "[zone {number}\\]\n[nanoterra\\]\nPos = {x}; 0; 0;\nNeighbors = {left}; -1; {right}; -1;\nLimTex = h{number}.png;\n\
              GroundTex = p{number}.png;\nSize = 32; 32;\nHeightRange = -17; 34;\n[\\nanoterra]\n[\\zone {number}]\n"
@@ -250,7 +250,7 @@ fn held(version: &Version) -> Vec<&str> {
 
 #[test]
 fn a_merge_holds_only_the_heights_around_what_both_sides_touched() {
-    let project = row_of_zones();
+    let project = row_of_zones(8);
     let everywhere: Vec<_> = (0..8).map(|zone| hill([f64::from(zone) * 32.0, 0.0], 5.0)).collect();
     diverge(&project, [&[hill([0.0, 0.0], 2.0)], &everywhere]);
     stops(&project, "merge theirs");
@@ -266,8 +266,29 @@ fn a_merge_holds_only_the_heights_around_what_both_sides_touched() {
 }
 
 #[test]
+fn the_editor_settles_and_reverts_the_ground_of_a_land_that_it_does_not_hold() {
+    let project = row_of_zones(40);
+    let far = [38.0 * 32.0, 0.0];
+    diverge(&project, [&[hill(far, 2.0)], &[hill(far, 5.0), hill([640.0, 0.0], 3.0)]]);
+    stops(&project, "merge theirs");
+    let mut driver = Driver::open(&project.map);
+    driver.wait_until(|driver| driver.document().unsettled_conflicts() == 1);
+    driver.click("All theirs");
+    let heights = |driver: &Driver| [far, [640.0, 0.0]].map(|at| height(driver.document().level(), at).round());
+    assert_eq!(heights(&driver), [5.0, 3.0]);
+    driver.command("last commit");
+    driver.click("Revert h20.png");
+    assert_eq!(heights(&driver), [5.0, 0.0]);
+    driver.command("with the saved file");
+    assert!(driver.shows("2 images changed"));
+    driver.click("Revert all");
+    assert_eq!(heights(&driver), [2.0, 3.0]);
+    assert_eq!(held(&driver.document().current_version()), ["h20.png", "h37.png", "h38.png", "h39.png"]);
+}
+
+#[test]
 fn the_last_commit_gives_only_the_images_that_a_revert_needs() {
-    let project = row_of_zones();
+    let project = row_of_zones(8);
     assert_eq!(edit(&project, &[hill([32.0, 0.0], 2.0)]).code, 0);
     // A paint program leaves no stamp.
     image::RgbaImage::from_pixel(2, 2, [0, 9, 0, 255].into()).save(project.folder.path().join("p6.png")).unwrap();
@@ -296,7 +317,7 @@ impl ImageSource for Logged {
 
 #[test]
 fn comparing_again_and_again_decodes_each_changed_image_once_and_no_other() {
-    let [old, new] = [row_of_zones(), row_of_zones()];
+    let [old, new] = [row_of_zones(8), row_of_zones(8)];
     let source = Arc::new(Logged(Assets::new(old.folder.path().to_owned()), Mutex::default()));
     let baseline = Baseline::with_source(Version::of(&old.level()), source.clone());
     for (zone, summary) in [(1.0, "1 image changed"), (5.0, "2 images changed")] {

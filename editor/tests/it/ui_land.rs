@@ -138,7 +138,7 @@ fn a_new_map_is_a_grid_of_hills_that_saves_and_exports() {
     driver.enter("heights");
     assert_eq!(image::image_dimensions(project.folder.path().join("heights.png")).unwrap(), (257, 129));
     driver.menu(&["Land", "Import a heightmap…"]);
-    driver.click("Choose the image…");
     driver.enter("slope.png");
+    driver.click("Import");
     assert_eq!(driver.document().history().undo_label(), Some("Import a heightmap"));
 }

@@ -88,8 +88,9 @@ pub(crate) fn may_be_map_with_ground(file: &Path) -> bool {
     names_terrain_image(&text)
 }
 
-/// Whether a text has `LimTex` or `GroundTex` in any case. It searches for their last letter, which is rare.
+/// Whether a text has a property that names a terrain image, in any case. It searches for their rarest letter.
 fn names_terrain_image(text: &[u8]) -> bool {
-    let follows = |at: usize, word: &[u8]| text[at.saturating_sub(word.len())..at].eq_ignore_ascii_case(word);
-    memchr::memchr2_iter(b'x', b'X', text).any(|at| follows(at, b"limte") || follows(at, b"groundte"))
+    const BEFORE_X: [&str; 6] = ["limte", "groundte", "holete", "tintte", "paintte", "coverte"];
+    let follows = |at: usize, word: &str| text[at.saturating_sub(word.len())..at].eq_ignore_ascii_case(word.as_bytes());
+    memchr::memchr2_iter(b'x', b'X', text).any(|at| BEFORE_X.iter().any(|word| follows(at, word)))
 }

@@ -84,6 +84,11 @@ pub struct Settings {
     pub animations: bool,
     pub limits_overlay: bool,
     pub reach_overlay: bool,
+    pub shows_contours: bool,
+    /// The height from one contour line to the next.
+    pub contour_step: f32,
+    pub shows_slopes: bool,
+    pub shows_cover: bool,
     /// Whether files are chosen inside the editor, and not with the system's dialog.
     pub own_file_chooser: bool,
     /// Whether the hint about the controls shows, as it does until it is dismissed.
@@ -116,6 +121,10 @@ impl Default for Settings {
             animations: true,
             limits_overlay: false,
             reach_overlay: false,
+            shows_contours: false,
+            contour_step: 2.0,
+            shows_slopes: false,
+            shows_cover: true,
             own_file_chooser: false,
             first_steps: true,
             window: WindowShape::default(),

@@ -221,6 +221,10 @@ impl<'a> PlannedSave<'a> {
             }
         }
         files.remove(&self.path.real_or_given());
+        // A large land has thousands of images, which need not be opened to know that they are no maps.
+        for image in self.level.map.terrain_images() {
+            files.remove(&root.join(image.replace('\\', "/")));
+        }
         Ok(files)
     }
 

@@ -21,16 +21,20 @@ pub fn sample() -> Result<Document> {
     Ok(Document::new(level, home))
 }
 
-/// A new map with a grid of zones: in the project of the open map if that lists types to place, else with the stock ones.
-pub fn new_map(open: &Document, grid: &Grid) -> Result<Document> {
-    let (mut level, home) = if open.is_built_in() || open.level().project.types.is_empty() {
-        unpack(write_stock)?
-    } else {
-        (empty_level_beside(open.level())?, Home::Untitled)
-    };
-    let mut planned = Command::Land(LandEdit::AddGrid(grid.clone())).plan(&level)?;
-    planned.swap.apply(&mut level);
-    Ok(Document::new(level, home))
+/// Gives the work of making a new map with a grid of zones: in the project of the open map if that lists types to
+/// place, else with the stock ones.
+pub(crate) fn prepare_new_map(open: &Document, grid: Grid) -> impl FnOnce() -> Result<Document> + Send + use<> {
+    let has_own_types = !open.is_built_in() && !open.level().project.types.is_empty();
+    let sibling = has_own_types.then(|| open.level().clone());
+    move || {
+        let (mut level, home) = match sibling {
+            Some(sibling) => (empty_level_beside(&sibling)?, Home::Untitled),
+            None => unpack(write_stock)?,
+        };
+        let mut planned = Command::Land(LandEdit::AddGrid(grid)).plan(&level)?;
+        planned.swap.apply(&mut level);
+        Ok(Document::new(level, home))
+    }
 }
 
 /// A level with no zones, in the project of another.

@@ -68,9 +68,10 @@ pub fn quarters(grounds: [GroundSpec; 4]) -> Project {
 
 /// Saves a level over the project's map, and opens it again.
 pub fn save(project: &Project, level: &Level) -> Level {
+    let settings = std::fs::read(level.project_file()).unwrap_or_default();
     let known = store::Known {
         map: None,
-        project: &level.project.source,
+        project: &settings,
         images: &Default::default(),
         prefabs: &level.prefabs,
         may_overwrite: true,
@@ -119,5 +120,5 @@ pub fn raising(level: &Level, points: &[[f64; 2]], strength: f64) -> Command {
     let zone = level.map.zones()[0].id();
     let brush = Brush { radius: 3.0, strength, falloff: 0.5 };
     let trail = Trail { zone, brush, points: points.iter().copied().map(DVec2::from).collect() };
-    Command::Land(LandEdit::Stroke(Stroke { trail, effect: Effect::Raise(None) }))
+    Command::Land(LandEdit::Stroke(Stroke { trail, effect: Effect::Raise(None), tip: None }))
 }

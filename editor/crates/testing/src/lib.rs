@@ -6,6 +6,7 @@
 
 pub mod downloads;
 pub mod ground;
+pub mod large_land;
 mod maps;
 pub mod pictures;
 pub mod player;

@@ -59,7 +59,9 @@ impl EditorCamera {
         if self.first_framing.take() == Some(self.rig) {
             self.frame_selection(document);
             self.rig.arrive();
-            if document.is_loading() {
+            // The box of a ground is too high until its heights have been read.
+            let ground = document.current_zone().and_then(|zone| document.zone_scene(zone.id())?.ground.as_ref());
+            if document.is_loading_models() || ground.is_some_and(|ground| !ground.has_exact_bounds()) {
                 self.first_framing = Some(self.rig);
             }
         }

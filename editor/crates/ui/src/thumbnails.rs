@@ -26,6 +26,8 @@ struct Thumbnail {
     /// What the canvas shows.
     batches: Vec<Arc<Batch>>,
     canvas: Canvas,
+    /// Some of its ground had not loaded when it was rendered.
+    lacks_ground: bool,
     was_painted: bool,
 }
 
@@ -61,10 +63,15 @@ impl<K: Eq + Hash> Thumbnails<K> {
         renderer: &mut Renderer,
         framing: impl FnOnce() -> Framing,
     ) -> Result<(), RenderError> {
-        let blank = || Thumbnail { batches: Vec::new(), canvas: Canvas::new(&self.state), was_painted: true };
+        let blank = || Thumbnail {
+            batches: Vec::new(),
+            canvas: Canvas::new(&self.state),
+            lacks_ground: false,
+            was_painted: true,
+        };
         let thumbnail = self.cache.entry(key).or_insert_with(blank);
         thumbnail.was_painted = true;
-        if thumbnail.shows(&batches) {
+        if !thumbnail.lacks_ground && thumbnail.shows(&batches) {
             // With the new pointers, the next comparison is by address alone.
             thumbnail.batches = batches;
         } else if self.budget > 0 {
@@ -87,9 +94,10 @@ impl Thumbnail {
     fn render(&mut self, renderer: &mut Renderer, framing: Framing) -> Result<(), RenderError> {
         let at_origin = |batch: &Arc<Batch>| Placed { batch: batch.clone(), matrix: DAffine3::IDENTITY };
         let placed: Vec<_> = self.batches.iter().map(at_origin).collect();
-        let view = View { sky: false, ..View::new(framing.camera) };
+        let view = View { sky: false, cover: false, ..View::new(framing.camera) };
         let content = Content { placed: &placed, ..Content::default() };
-        self.canvas.draw(renderer, framing.pixels, Quality::Low, &view, content)?;
+        self.lacks_ground = false;
+        self.lacks_ground = self.canvas.draw(renderer, framing.pixels, Quality::Low, &view, content)?.is_loading;
         Ok(())
     }
 }

@@ -75,6 +75,11 @@ pub fn number(value: &mut f64) -> egui::DragValue<'_> {
         .custom_parser(move |text| Some(crate::formula::Formula::parse(text)?.apply(old)))
 }
 
+/// Sets a number up as the angle of a slope.
+pub fn slope(number: egui::DragValue<'_>) -> egui::DragValue<'_> {
+    number.range(1.0..=89.0).speed(0.2).max_decimals(0).suffix("°")
+}
+
 /// A row of buttons to end a dialog, of which the first is the usual one. Gives the index of the one clicked.
 pub fn dialog_buttons(ui: &mut egui::Ui, labels: &[&str]) -> Option<usize> {
     ui.add_space(8.0);

@@ -89,12 +89,10 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let level = open(&arguments.map, root)?;
     check_output(arguments, &level)?;
     let zone = arguments.zone.map(|number| zone_numbered(&level, &arguments.map, number)).transpose()?;
-    if arguments.top {
-        draw_from_above(arguments, &level, zone)?;
-    } else {
-        draw_in_perspective(arguments, &level, zone)?;
-    }
-    Ok(Outcome::AllWell)
+    let draw = if arguments.top { draw_from_above } else { draw_in_perspective };
+    let drawn = draw(arguments, &level, zone);
+    warn_of_files(&level, &arguments.map);
+    drawn.map(|()| Outcome::AllWell)
 }
 
 /// Refuses to write over one of the map's own files, or under the extension of another format.
@@ -108,7 +106,6 @@ fn check_output(Arguments { map, output, .. }: &Arguments, level: &Level) -> Res
 }
 
 fn draw_from_above(arguments: &Arguments, level: &Level, zone: Option<ZoneId>) -> Result<()> {
-    warn_of_files(level, &arguments.map);
     let scope = match zone {
         Some(zone) => Scope::Zones(vec![zone]),
         None => Scope::World,
@@ -120,9 +117,10 @@ fn draw_from_above(arguments: &Arguments, level: &Level, zone: Option<ZoneId>) -
 
 /// Draws one frame or several, and reports the one that took the median time.
 fn draw_in_perspective(arguments: &Arguments, level: &Level, zone: Option<ZoneId>) -> Result<()> {
-    let scene = Scene::of(level);
+    // Only framing needs to know how high every zone is, which in a large land is much to read.
+    let is_rough = arguments.eye.is_some() && !level.has_small_land();
+    let scene = if is_rough { Scene::with_rough_bounds(level) } else { Scene::of(level) };
     let view = view(arguments, level, &scene, zone)?;
-    warn_of_files(level, &arguments.map);
     let gpu = Gpu::headless()?;
     let target = Target::new(&gpu, arguments.size, arguments.quality())?;
     let mut renderer = gpu.guarded(|| Renderer::new(gpu.clone()))?;

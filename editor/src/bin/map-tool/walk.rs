@@ -34,10 +34,13 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let mut start = Start::default();
     start.at = Some(arguments.from.into());
     let level = open(&arguments.map, root)?;
+    let walked = Play::start(level.clone(), start).map(|mut play| {
+        let arrived = run_at(&mut play, arguments.to.into());
+        play.finish_loading();
+        (play, arrived)
+    });
     warn_of_files(&level, &arguments.map);
-    let mut play = Play::start(level, start).with_context(|| arguments.map.display().to_string())?;
-    let arrived = run_at(&mut play, arguments.to.into());
-    play.finish_loading();
+    let (play, arrived) = walked.with_context(|| arguments.map.display().to_string())?;
     print_json(&json!({
         "arrived": arrived,
         "position": play.position().to_array().map(|coordinate| (coordinate * 1e4).round() / 1e4 + 0.0),

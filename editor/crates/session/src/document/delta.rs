@@ -88,6 +88,7 @@ impl Document {
         let mut swap = self.swap_for(delta);
         let before = self.level_with_images();
         swap.apply(&mut self.level);
+        self.edit_tracker.skip_to(&self.level.map);
         self.history.note_outside_change(&before, swap.unshared_bytes(&self.level));
         self.preview = None;
         self.after_step(Some(self.context.clone()));
@@ -118,9 +119,13 @@ impl Document {
             }
         }
         let current = self.current_version();
-        move || match subjects {
-            Some(subjects) => Delta::between(&current, &compare::revert(&old, &current, &subjects)),
-            None => Delta::between(&current, &old),
+        let assets = self.level.assets.clone();
+        move || {
+            let current = current.completed(|path| old.images.get(path).and_then(|_| assets.lim_tex(path).ok()));
+            match subjects {
+                Some(subjects) => Delta::between(&current, &compare::revert(&old, &current, &subjects)),
+                None => Delta::between(&current, &old),
+            }
         }
     }
 

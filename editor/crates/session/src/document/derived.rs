@@ -22,7 +22,15 @@ struct DerivedSelection {
 impl Document {
     /// Whether assets are loading, or have loaded and are not shown yet.
     pub fn is_loading(&self) -> bool {
-        self.level.assets.progress().is_some() || self.checked_generation != self.level.assets.generation()
+        let assets = &self.level.assets;
+        assets.progress().is_some()
+            || self.checked_generation != assets.generation()
+            || self.seen_arrivals != assets.terrain_arrivals()
+    }
+
+    /// [`Document::is_loading`], terrain images apart. Those of a large land are read for long after it can be used.
+    pub fn is_loading_models(&self) -> bool {
+        self.level.assets.is_loading_models() || self.checked_generation != self.level.assets.generation()
     }
 
     pub fn is_checking(&self) -> bool {
@@ -36,9 +44,25 @@ impl Document {
 
     pub(crate) fn catch_up_for(&mut self, checking_time: Duration) {
         if self.checked_generation != self.level.assets.generation() {
-            self.derive_all();
-        } else if self.is_checking() {
+            return self.derive_all();
+        }
+        self.follow_terrain_arrivals();
+        if self.is_checking() {
             self.check(checking_time);
+        }
+    }
+
+    /// A zone's bounds are a guess until its heights have been read.
+    fn follow_terrain_arrivals(&mut self) {
+        let arrivals = self.level.assets.terrain_arrivals();
+        if std::mem::replace(&mut self.seen_arrivals, arrivals) == arrivals {
+            return;
+        }
+        self.hold_images();
+        let before = self.scene.zones().to_vec();
+        self.sync_scene();
+        if !before.iter().zip(self.scene.zones()).all(|(old, new)| Arc::ptr_eq(old, new)) {
+            self.version += 1;
         }
     }
 
@@ -66,11 +90,8 @@ impl Document {
         if self.prefabs.get().is_some_and(|(templates, _)| !templates.are_of(&self.level)) {
             self.prefabs.take();
         }
-        let generation = self.level.assets.generation();
-        if generation != self.checked_generation {
-            self.checked_generation = generation;
-            self.note_loaded_images();
-        }
+        self.checked_generation = self.level.assets.generation();
+        self.hold_images();
     }
 
     fn check(&mut self, time: Duration) {

@@ -19,6 +19,7 @@ use engine_level::store::{self, Part, Places};
 use super::Document;
 use super::delta::Delta;
 use super::files::ChangeStamp;
+use super::held_images::HeldImages;
 use super::integrity::{ensure_no_new_markers, ensure_whole};
 use super::merge_state::{MergeLog, MergeSource};
 
@@ -92,14 +93,14 @@ impl DiskScan {
 
     /// `None` if the files hold nothing new.
     fn prepare_change(&mut self) -> Result<Option<PreparedChange>> {
-        let on_disk = self.read_files()?;
+        let mut on_disk = self.read_files()?;
         let git_merge = self.find_new_git_merge(&on_disk);
         if git_merge.is_none() && on_disk.is_same(&self.saved) {
             return Ok(None);
         }
         let mut log = MergeLog::default();
         let theirs = match &git_merge {
-            Some(git_merge) => self.redo_git_merge(git_merge, &on_disk, &mut log)?,
+            Some(git_merge) => self.redo_git_merge(git_merge, &mut on_disk, &mut log)?,
             None => on_disk.clone(),
         };
 
@@ -138,8 +139,9 @@ impl DiskScan {
     }
 
     /// Merges Git's three sides, and keeps what has been resolved in the files since Git stopped.
-    fn redo_git_merge(&self, git_merge: &Unmerged, on_disk: &Version, log: &mut MergeLog) -> Result<Version> {
+    fn redo_git_merge(&self, git_merge: &Unmerged, on_disk: &mut Version, log: &mut MergeLog) -> Result<Version> {
         let sides = git_merge.sides(&self.level, &self.places, on_disk)?;
+        *on_disk = git::with_images_of_merge(on_disk, &sides, &self.places);
         let mut own_log = MergeLog::default();
         let merged = own_log.merge(MergeSource::Git, sides.clone());
         let conflicts = own_log.conflicted.first().map_or(&[][..], |merge| &merge.conflicts);
@@ -172,7 +174,11 @@ impl DiskScan {
         let version = Version { prefabs: prefabs.or_else(|| saved.prefabs.clone()), ..version };
         let decoded = std::mem::take(&mut self.last_scan.images);
         self.last_scan.lost_images.clear();
+        let wanted = HeldImages::beside(&version.map, [&self.saved, &self.current]);
         Ok(version.completed(|path| {
+            if !wanted.includes(path) {
+                return None;
+            }
             if let Some((hash, image)) = self.read_image(path, &decoded) {
                 self.last_scan.images.insert(hash, image.clone());
                 return Some(image);

@@ -67,9 +67,6 @@ impl Document {
             after.selection = Arc::new(added.iter().copied().collect());
         }
 
-        if planned.swap.edits_images() {
-            self.note_loaded_images();
-        }
         let context = self.history.apply(&mut self.level, planned, [self.context.clone(), after]);
         self.reveal(if let Command::Replace { targets, .. } = command { targets } else { &added });
         self.after_step(context);

@@ -1,5 +1,6 @@
 //! A document and the files that it comes from.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -38,7 +39,7 @@ pub enum Home {
 pub(super) struct Saved {
     /// The step of the history that the files hold. `None` if they hold none.
     pub revision: Option<Revision>,
-    /// The content of the files. An image joins it when it has loaded, so that a later change to its file can be told.
+    /// The content of the files. It holds some of the images, so that a later change to their files can be merged.
     pub version: Version,
     /// A number that goes up whenever the files are read or written.
     pub serial: u64,
@@ -161,12 +162,6 @@ impl Document {
         level
     }
 
-    /// Adds the images that have loaded since the last call to the saved version.
-    pub(super) fn note_loaded_images(&mut self) {
-        let loaded = |path: &str| self.level.assets.ask_lim_tex(path, LoadMode::Background)?.ok();
-        self.saved.version = self.saved.version.clone().completed(loaded);
-    }
-
     /// Takes in a `project.toml` that was changed by hand, unless that would drop unsaved edits. True if it did.
     pub fn reload_project(&mut self) -> bool {
         // A map with a file merges its types along with everything else, in a scan.
@@ -188,10 +183,10 @@ impl Document {
         true
     }
 
-    /// Whether a file is one of the map's terrain images, and not just an asset.
-    pub(crate) fn has_terrain_image(&self, file: &Path) -> bool {
-        let mut images = self.saved.version.images.all().chain(self.level.images.all());
-        images.any(|(path, _)| self.level.assets.locate(path).is_ok_and(|located| located == file))
+    /// The files that are the map's terrain images, and not just assets.
+    pub(crate) fn terrain_files(&self) -> HashSet<PathBuf> {
+        let held = self.saved.version.images.all().chain(self.level.images.all()).map(|(path, _)| path);
+        held.chain(self.level.map.terrain_images()).filter_map(|path| self.level.assets.locate(path).ok()).collect()
     }
 
     /// Notes a new file under the root. A built-in map's folder goes when the map does, so there it is unsaved work.

@@ -13,6 +13,7 @@ mod derived;
 mod disk_scan;
 mod editing;
 mod files;
+mod held_images;
 mod integrity;
 mod merge_state;
 mod open_group;
@@ -36,17 +37,20 @@ use editor_edit::commands::prefab_links::Templates;
 use editor_edit::commands::{Command, Context, History};
 use editor_edit::prefabs::{self, Prefab};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::{Marks, Placed, Scene, ZoneScene};
 use engine_map::{Name, Object, ObjectId, Zone, ZoneId};
 
 use disk_scan::LastScan;
 use editing::Preview;
 use files::Saved;
+use held_images::EditTracker;
 use merge_state::{ConflictState, Merges};
 
 pub(crate) use derived::CHECKING_TIME;
 pub(crate) use disk_scan::ScanResult;
 pub(crate) use files::NEW_MAP_NAME;
+pub(crate) use held_images::is_held_whole;
 pub(crate) use recovery::Recovered;
 pub(crate) use saving::{SaveOutcome, SaveProgress};
 
@@ -99,6 +103,7 @@ pub struct Document {
     home: Home,
     history: History<StepContext>,
     saved: Saved,
+    edit_tracker: EditTracker,
     last_scan: LastScan,
     merges: Merges,
     preview: Option<Preview>,
@@ -123,6 +128,8 @@ pub struct Document {
     tallies: OnceCell<HashMap<Option<ZoneId>, Tally>>,
     /// The generation of the assets that the scene and the problems were found with.
     checked_generation: u64,
+    /// How much of the terrain images had been read when the scene last followed them.
+    seen_arrivals: u64,
     version: u64,
     selection_version: u64,
     objects_visited: usize,
@@ -131,10 +138,12 @@ pub struct Document {
 impl Document {
     /// Makes a document of a level. Its assets load in the background: see [`Document::catch_up`].
     pub fn new(level: Level, home: Home) -> Self {
+        level.use_summary_cache();
         let current_zone = level.map.zones().first().map(|zone| zone.id());
         let mut document = Self {
             context: StepContext { current_zone, ..StepContext::default() },
             saved: Saved::of(&level),
+            edit_tracker: EditTracker::new(&level.map),
             last_scan: LastScan::default(),
             merges: Merges::default(),
             level,
@@ -154,6 +163,7 @@ impl Document {
             checker: Checker::default(),
             tallies: OnceCell::new(),
             checked_generation: u64::MAX,
+            seen_arrivals: 0,
             version: 0,
             selection_version: 0,
             objects_visited: 0,

@@ -15,6 +15,7 @@ use engine_level::store::{self, StoreError};
 use engine_map::ReadError;
 
 use super::delta::Delta;
+use super::held_images::HeldImages;
 use super::integrity::{Damage, ensure_no_new_markers, ensure_whole};
 use super::merge_state::{MergeLog, MergeSource};
 use super::{Document, Home};
@@ -139,8 +140,13 @@ impl Document {
 
     /// Merges unsaved work into a document that has just been opened, and gives the notes of the merge.
     fn merge_work(&mut self, work: UnsavedWork) -> Vec<String> {
-        // Any image may bear on the work, as ground that somebody has since sculpted under a new object does.
-        let from_file = |path: &str| self.level.assets.lim_tex(path).ok();
+        // An image that was not edited may bear on the work, as ground that somebody has since sculpted under a new object does.
+        let under_work = HeldImages::under_edits(&work.saved, &work.current);
+        let beside_work = HeldImages::beside(&self.level.map, [&work.saved, &work.current]);
+        let from_file = |path: &str| {
+            let is_wanted = under_work.includes(path) || beside_work.includes(path);
+            is_wanted.then(|| self.level.assets.lim_tex(path).ok()).flatten()
+        };
         self.saved.version = self.saved.version.clone().completed(from_file);
         let now = self.current_version();
         let their_map = if self.file().is_some() { &now.map } else { &work.saved.map };

@@ -19,7 +19,7 @@ use rayon::prelude::*;
 
 use super::delta::Delta;
 use super::files::Saved;
-use super::{Document, Home};
+use super::{Document, Home, is_held_whole};
 use crate::save::{Destination, Save, SaveWarning, Written};
 
 /// A save of a snapshot of the document, which any thread can run.
@@ -77,7 +77,7 @@ impl SaveJob {
             if let Some(edited) = level.images.get(path) {
                 Some(edited.clone())
             } else if let Some(assets) = &new_assets {
-                assets.lim_tex(path).ok()
+                is_held_whole(&level.map).then(|| assets.lim_tex(path).ok()).flatten()
             } else {
                 save.saved.images.get(path).cloned()
             }
@@ -129,7 +129,7 @@ fn lost_models(level: &Level) -> BTreeSet<String> {
     declared.filter(|path| level.assets.locate(path).is_ok_and(|file| !file.exists())).cloned().collect()
 }
 
-/// Loads a level's models and terrain images from another root.
+/// Loads a level's models from another root.
 fn load_assets_under(root: &Path, level: &Level) -> Arc<Assets> {
     let assets = Assets::new(root.to_owned());
     let declared = level.map.zones().iter().flat_map(|zone| zone.declarations());
@@ -137,9 +137,6 @@ fn load_assets_under(root: &Path, level: &Level) -> Arc<Assets> {
     // The cache keeps a file that does not load as a failure, which becomes one of the map's problems.
     for model in declared.chain(listed) {
         drop(assets.model(&model.path));
-    }
-    for path in level.map.terrain_images() {
-        drop(assets.lim_tex(path));
     }
     Arc::new(assets)
 }
@@ -149,10 +146,12 @@ impl Document {
     pub(crate) fn start_save(&self, to: Destination, data_folder: Option<&Path>) -> SaveJob {
         let mut saved = self.saved.version.clone();
         // An undo may have brought back ground that the last save did not use.
-        for path in self.level.map.terrain_images() {
-            if saved.images.get(path).is_none() && self.level.images.get(path).is_none() {
-                let loaded = self.level.assets.ask_lim_tex(path, LoadMode::Background).and_then(Result::ok);
-                saved.images.replace(path, loaded);
+        if is_held_whole(&self.level.map) {
+            for path in self.level.map.terrain_images() {
+                if saved.images.get(path).is_none() && self.level.images.get(path).is_none() {
+                    let loaded = self.level.image(path, LoadMode::Background).and_then(Result::ok);
+                    saved.images.replace(path, loaded);
+                }
             }
         }
         let origin = self.file().map(Path::to_owned);
@@ -233,6 +232,7 @@ impl Document {
         }
         self.level.project = Arc::new(project);
         self.level.assets = assets;
+        self.level.use_summary_cache();
         if self.level.project.source != before.project.source {
             // Without this, undoing an edit of a type would put the old project's whole file in place of this one.
             self.history.note_outside_change(&before, before.project.source.len());

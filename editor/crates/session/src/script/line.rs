@@ -18,6 +18,12 @@ pub struct Line(JsonObject);
 #[serde(deny_unknown_fields)]
 pub struct NoKeys {}
 
+impl From<JsonObject> for Line {
+    fn from(keys: JsonObject) -> Self {
+        Self(keys)
+    }
+}
+
 impl Line {
     pub fn parse(text: &str) -> Result<Self, OpError> {
         serde_json::from_str(text).map(Self).map_err(OpError::NotJson)
@@ -44,6 +50,19 @@ impl Line {
     /// Takes a key out and reads its value.
     pub fn take<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<Option<T>, OpError> {
         self.remove(key).map(|value| read_value(key, value)).transpose()
+    }
+
+    /// Takes a key out into `value`, if it is there. A `null` gives that its `usual` value.
+    pub fn take_into<T: DeserializeOwned>(
+        &mut self,
+        key: &'static str,
+        value: &mut T,
+        usual: T,
+    ) -> Result<(), OpError> {
+        if let Some(given) = self.take::<Option<T>>(key)? {
+            *value = given.unwrap_or(usual);
+        }
+        Ok(())
     }
 
     /// Reads all the keys that are left, apart from `op`.

@@ -71,8 +71,18 @@ pub fn on_the_ground(level: &Level, at: DVec2) -> Result<(&Zone, DVec3), OpError
     Ok((zone, pos.with_y(tidy(height))))
 }
 
+/// The zone with a number, or else the one under a point of the world.
+pub fn zone_under(level: &Level, number: Option<u32>, at: DVec2) -> Result<ZoneId, OpError> {
+    match number {
+        Some(number) => zone_id(level, number),
+        None => level.likely_zone_at(at).map(|zone| zone.id()).ok_or_else(|| OpError::refused(NoPlace::NoZone(at))),
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 enum NoPlace {
+    #[error("{0} does not lie on a zone")]
+    NoZone(DVec2),
     #[error("`at` does not lie on a zone")]
     OffTheMap,
     #[error("there is no ground at `at`")]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use editor_edit::commands::{Command, LandEdit, TypeEdit, ZoneEdit};
+use editor_edit::commands::{Command, GroundEdit, LandEdit, TypeEdit, ZoneEdit};
 use editor_exchange::export::Exported;
 use editor_exchange::import::Importer;
 use engine_level::Level;
@@ -96,6 +96,12 @@ impl From<ZoneEdit> for Outcome {
 impl From<LandEdit> for Outcome {
     fn from(edit: LandEdit) -> Self {
         Self::Edit(Command::Land(edit))
+    }
+}
+
+impl From<GroundEdit> for Outcome {
+    fn from(edit: GroundEdit) -> Self {
+        Self::Edit(Command::new(edit))
     }
 }
 

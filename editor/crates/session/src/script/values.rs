@@ -1,6 +1,9 @@
 //! The keys that give an object's transform and properties.
 
+use engine_level::prelude::*;
+use engine_map::project::{PropertyKind, PropertyValue};
 use engine_map::syntax::number::{self, DecimalMark};
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::script::error::OpError;
@@ -16,6 +19,24 @@ type PropertyChange = (String, Option<Vec<String>>);
 #[error("the values of `{property}` must be strings or numbers")]
 struct NestedValue {
     property: String,
+}
+
+/// An sRGB colour, written in any way that a map allows.
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Colour(pub [u8; 3]);
+
+impl TryFrom<Value> for Colour {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        let values = if let Value::Array(values) = value { values } else { vec![value] };
+        let texts: Result<Vec<_>, _> = values.into_iter().map(|value| text_of("colour", value)).collect();
+        match texts.map(|texts| PropertyKind::Colour.read(&texts)) {
+            Ok(Ok(PropertyValue::Colour(colour))) => Ok(Self(colour)),
+            _ => Err(r##"a colour is written as "#ffcc88", or as three numbers from 0 to 255"##),
+        }
+    }
 }
 
 /// Turns `properties` into the values that a map holds.

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use engine_assets::{AssetError, Assets};
 use engine_base::content_hash::FileStamp;
@@ -17,6 +17,9 @@ use crate::document::Document;
 use crate::task::Waker;
 
 const INTERVAL: Duration = Duration::from_millis(700);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(3);
+/// Among thousands of files, the thread rests so many times as long as a poll took.
+const REST_PER_POLL: u32 = 20;
 
 pub enum FileChange {
     /// A file that was loaded again, or why it could not be.
@@ -41,12 +44,15 @@ impl FileWatcher {
         let mut poller = Poller::new(document);
         let waker = waker.clone();
         std::thread::spawn(move || {
-            while dropped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            let mut interval = INTERVAL;
+            while dropped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+                let start = Instant::now();
                 for change in poller.poll() {
                     if report.send(change).is_ok() {
                         waker.wake();
                     }
                 }
+                interval = (start.elapsed() * REST_PER_POLL).clamp(INTERVAL, LONGEST_INTERVAL);
             }
         });
         let assets = Arc::downgrade(&document.level().assets);

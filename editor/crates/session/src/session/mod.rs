@@ -21,9 +21,11 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use editor_edit::commands::land::Grid;
 use engine_level::store::StoreError;
 
 use crate::document::{CHECKING_TIME, Document};
+use crate::starter;
 use crate::storage::EarlierSave;
 use crate::task::Waker;
 use autosaving::Autosave;
@@ -130,6 +132,15 @@ impl Session {
         })
     }
 
+    /// Makes a new map in place of the document, as a job. It does not ask about unsaved work.
+    pub fn open_new_map(&mut self, grid: Grid) -> Pending<anyhow::Result<()>> {
+        let make = starter::prepare_new_map(&self.document, grid);
+        self.start_job("Making a new map", make, |session, made| {
+            session.replace_document(made?);
+            Ok(())
+        })
+    }
+
     /// Takes up another document, and drops the autosave of the last one.
     pub fn replace_document(&mut self, document: Document) {
         self.document = document;
@@ -171,9 +182,10 @@ impl Session {
     /// How soon [`Session::update`] has more to do that no wake will announce.
     pub fn next_update(&self) -> Option<Duration> {
         const WHILE_LOADING: Duration = Duration::from_millis(40);
-        if self.document.is_checking() && !self.is_job_running() {
+        let is_checking = self.document.is_checking();
+        if is_checking && !self.document.checker().is_waiting() && !self.is_job_running() {
             Some(Duration::ZERO)
-        } else if self.document.is_loading() || self.awaits_first_check {
+        } else if is_checking || self.document.is_loading() || self.awaits_first_check {
             Some(WHILE_LOADING)
         } else {
             None

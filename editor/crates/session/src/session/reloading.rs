@@ -3,6 +3,8 @@
 //! The [`FileWatcher`] only notices that a file's size or times have changed. A **scan** then reads the map and its
 //! images on another thread, and works out how to reload them, or how to merge them with the unsaved work.
 
+use std::cell::OnceCell;
+
 use anyhow::Result;
 use engine_assets::AssetError;
 use engine_base::lfs;
@@ -49,12 +51,13 @@ impl Session {
         if !self.disk.watcher.watches(&self.document) {
             self.disk.watcher = FileWatcher::start(&self.document, &self.waker);
         }
+        let terrain_files = OnceCell::new();
         for change in self.disk.watcher.take_changes() {
             match change {
                 FileChange::Map => self.request_scan(),
                 // A terrain image is part of the map, so it may have to be merged.
                 FileChange::Asset(Ok(path) | Err(AssetError::Bad { path, .. }))
-                    if self.document.has_terrain_image(&path) =>
+                    if terrain_files.get_or_init(|| self.document.terrain_files()).contains(&path) =>
                 {
                     self.request_scan();
                 }

@@ -1,4 +1,6 @@
 //! Backups: the last few states of a map's files, as they were before each save.
+//!
+//! Of a large land, a backup has only the images that saves have replaced since. The rest are still in their files.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -15,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content_store::{ContentStore, StoredVersion};
 use super::error::StorageError;
+use crate::document::is_held_whole;
 
 const FOLDER: &str = "earlier";
 const INDEX: &str = "saves.json";
@@ -80,6 +83,14 @@ impl EarlierSaves {
             other => other?,
         };
         let time = places.map.metadata()?.modified()?.max(SystemTime::UNIX_EPOCH);
+        if !is_held_whole(&saved.map) {
+            // An image that an older backup left in its file may now be replaced there.
+            for (path, blob) in &files.images {
+                for backup in &mut backups {
+                    backup.files.images.entry(path.clone()).or_insert(*blob);
+                }
+            }
+        }
         backups.retain(|backup| backup.files != files);
         backups.insert(0, EarlierSave { time, files });
         backups.truncate(MOST_KEPT);
@@ -105,7 +116,8 @@ impl EarlierSaves {
         if let Some(bytes) = read(Part::Project) {
             files.project.push(self.store.put(&bytes)?);
         }
-        for path in saved.image_paths() {
+        let is_whole = is_held_whole(&saved.map);
+        for path in saved.image_paths().into_iter().filter(|path| is_whole || saved.images.get(path).is_some()) {
             if let Some(bytes) = read(Part::Image(path.clone()))
                 && (saved.images.get(&path).is_some() || Raster::decode(&bytes).is_ok())
             {

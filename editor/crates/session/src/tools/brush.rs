@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use editor_edit::commands::land::{Effect, Stroke};
+use editor_edit::commands::land::{Effect, Stroke, Tip};
 use editor_edit::commands::scatter::{self, Spread};
 use editor_edit::commands::{Brush, Command, LandEdit, Survey, Trail, tidy};
 use engine_level::scene::{Hit, Scene};
@@ -10,8 +10,9 @@ use engine_map::Object;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::input::{Pointer, ToolContext};
-use super::land_options::{BrushKind, LandOptions, NoTypes, Sculpting};
+use super::land_options::{BrushKind, LandOptions, NoTypes};
 use super::output::{GroundLine, Intent, ToolOutput};
+use super::stamping::Stamping;
 use super::tool::{Gesture, Tool};
 use crate::document::Document;
 
@@ -24,10 +25,15 @@ const SHORTEST_RAMP: f64 = 0.1;
 pub struct BrushTool {
     pub kind: BrushKind,
     stroke: Option<ActiveStroke>,
+    stamping: Stamping,
 }
 
 impl Tool for BrushTool {
     fn update(&mut self, context: &ToolContext<'_>, pointer: &Pointer, output: &mut ToolOutput) {
+        let starts_stamp = self.stroke.is_none() && context.options.land.is_stamping(self.kind) && !pointer.shift;
+        if starts_stamp || self.stamping.is_dragging() {
+            return self.stamping.update(context, pointer, output);
+        }
         if self.stroke.is_none()
             && let Some(at) = pointer.pressed_at
         {
@@ -41,17 +47,18 @@ impl Tool for BrushTool {
             }
             self.stroke = None;
         }
-        if let Some(hit) = pointer.hover().and_then(|at| context.ground_at(at)) {
+        if let Some(hit) = pointer.hover().and_then(|at| context.surface_at(at)) {
             show_brush(context.document, &hit, context.options.land.brush(self.kind), output);
         }
     }
 
     fn gesture(&self) -> Gesture {
-        if self.stroke.is_some() { Gesture::Dragging } else { Gesture::None }
+        if self.stroke.is_some() || self.stamping.is_dragging() { Gesture::Dragging } else { Gesture::None }
     }
 
     fn cancel(&mut self) {
         self.stroke = None;
+        self.stamping.cancel();
     }
 }
 
@@ -65,6 +72,7 @@ enum Operation {
 struct ActiveStroke {
     operation: Operation,
     trail: Trail,
+    tip: Option<Tip>,
     /// The pointer goes by the ground as it was, or the brush would creep towards the eye as that rises.
     scene_before: Scene,
     last_dab: f64,
@@ -74,13 +82,10 @@ struct ActiveStroke {
 impl ActiveStroke {
     fn begin(kind: BrushKind, context: &ToolContext<'_>, pointer: &Pointer, at: DVec2) -> Option<Self> {
         let options = &context.options.land;
-        let hit = context.ground_at(at)?;
+        let hit = context.surface_at(at)?;
         let operation = match kind {
-            BrushKind::Sculpt => Operation::Ground(sculpting(options, pointer)),
-            BrushKind::Paint => match options.texture {
-                Some(texture) if !pointer.ctrl => Operation::Ground(Effect::Paint(texture)),
-                _ => Operation::Ground(Effect::Unpaint),
-            },
+            BrushKind::Sculpt => Operation::Ground(options.sculpting_effect(pointer)?),
+            BrushKind::Paint => Operation::Ground(options.painting_effect(pointer)),
             BrushKind::Limits if options.blocks != pointer.ctrl => Operation::Ground(Effect::Block),
             BrushKind::Limits => Operation::Ground(Effect::Free),
             BrushKind::Scatter if options.erases != pointer.ctrl => Operation::Erase,
@@ -89,6 +94,7 @@ impl ActiveStroke {
         Some(Self {
             operation,
             trail: Trail { zone: hit.zone, brush: options.brush(kind), points: vec![hit.point.xz()] },
+            tip: options.tip_of(kind),
             scene_before: context.document.scene().clone(),
             last_dab: pointer.now,
             previewed: None,
@@ -96,7 +102,7 @@ impl ActiveStroke {
     }
 
     fn update(&mut self, context: &ToolContext<'_>, pointer: &Pointer, output: &mut ToolOutput) -> Result<(), NoTypes> {
-        let hit = pointer.position.and_then(|at| self.scene_before.pick_ground(&context.projection.ray(at)));
+        let hit = pointer.position.and_then(|at| self.scene_before.pick_surface(&context.projection.ray(at)));
         if let Some(hit) = &hit {
             self.extend_to(hit.point.xz(), pointer);
         }
@@ -125,8 +131,11 @@ impl ActiveStroke {
 
     /// Whether the brush goes on working while it is held still.
     fn is_airbrush(&self) -> bool {
-        use Effect::{Flatten, Lower, Noise, Raise, Smooth};
-        matches!(self.operation, Operation::Ground(Raise(_) | Lower(_) | Smooth | Flatten(_) | Noise { .. }))
+        use Effect::{Erode, Flatten, Lower, Noise, Raise, Smooth, Terrace};
+        matches!(
+            self.operation,
+            Operation::Ground(Raise(_) | Lower(_) | Smooth | Flatten(_) | Noise { .. } | Terrace(_) | Erode(_))
+        )
     }
 
     fn is_ramp(&self) -> bool {
@@ -158,9 +167,11 @@ impl ActiveStroke {
         let trail = self.trail.clone();
         match &self.operation {
             Operation::Ground(Effect::Ramp(_)) if trail.points.len() < 2 => Ok(None),
-            Operation::Ground(effect) => {
-                Ok(Some(Command::Land(LandEdit::Stroke(Stroke { trail, effect: effect.clone() }))))
-            }
+            Operation::Ground(effect) => Ok(Some(Command::Land(LandEdit::Stroke(Stroke {
+                trail,
+                effect: effect.clone(),
+                tip: self.tip.clone(),
+            })))),
             Operation::Scatter => options.scatter(level, Spread::Brush(trail, options.habitat_in(level))).map(Some),
             Operation::Erase => erasure(context.document, options, &trail),
         }
@@ -197,21 +208,6 @@ fn erasure(document: &Document, options: &LandOptions, trail: &Trail) -> Result<
         return Ok(None);
     }
     Ok(Some(Command::Remove(objects.iter().map(Object::id).collect())))
-}
-
-/// What a sculpting stroke does. Shift smooths, and Ctrl does the opposite where there is one.
-fn sculpting(options: &LandOptions, pointer: &Pointer) -> Effect {
-    match (options.sculpting, pointer.ctrl) {
-        _ if pointer.shift => Effect::Smooth,
-        (Sculpting::Raise, false) | (Sculpting::Lower, true) => Effect::Raise(None),
-        (Sculpting::Raise, true) | (Sculpting::Lower, false) => Effect::Lower(None),
-        (Sculpting::Smooth, _) => Effect::Smooth,
-        (Sculpting::Flatten, _) => Effect::Flatten(options.level),
-        (Sculpting::Ramp, _) => Effect::Ramp(None),
-        (Sculpting::Noise, is_inverted) => {
-            Effect::Noise { seed: options.seed, scale: None, sign: if is_inverted { -1.0 } else { 1.0 } }
-        }
-    }
 }
 
 /// Shows the brush's rim, and the ring where it starts to fade.

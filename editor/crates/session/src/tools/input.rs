@@ -25,6 +25,11 @@ impl ToolContext<'_> {
     pub fn ground_at(&self, point: DVec2) -> Option<Hit> {
         self.document.scene().pick_ground(&self.projection.ray(point))
     }
+
+    /// The same as if the ground had no holes, which is where a brush works.
+    pub fn surface_at(&self, point: DVec2) -> Option<Hit> {
+        self.document.scene().pick_surface(&self.projection.ray(point))
+    }
 }
 
 /// The viewport's camera and size, which turn points of it into rays and back.

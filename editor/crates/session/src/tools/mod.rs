@@ -19,13 +19,14 @@ mod placement;
 pub mod ruler;
 mod run;
 mod snapping;
+mod stamping;
 mod tool;
 mod toolbox;
 pub mod transform;
 
 pub use camera::{AxisView, CameraPose, CameraRig};
 pub use input::{Pointer, Projection, ToolContext};
-pub use land_options::{Assortment, BrushKind, LandOptions, NoTypes, Sculpting};
+pub use land_options::{Assortment, BrushKind, LandOptions, NoTypes, Painting, Sculpting, ShapeImage};
 pub use options::ToolOptions;
 pub use output::{AxisGuide, GroundLine, Intent, ToolOutput};
 pub use placeable::{LAMP_HEIGHT, Placeable};

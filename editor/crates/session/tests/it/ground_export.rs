@@ -57,14 +57,19 @@ fn a_glb_has_the_holes_and_the_colours_of_the_ground() {
         }
     }
     assert!(open > 200, "{open}");
-    let look = model.parts[0].material.texture.image.as_ref().unwrap().image().unwrap();
+    let file = project.folder.path().join("world.glb");
+    let exported = Export::Glb(scope).prepare(&level, None, &file).unwrap();
+    exported.write().unwrap();
+    let bytes = std::fs::read(file).unwrap();
+    let start_of_jpeg = bytes.windows(10).position(|start| start.starts_with(b"\xff\xd8") && start.ends_with(b"JFIF"));
+    let look = image::load_from_memory(&bytes[start_of_jpeg.unwrap()..]).unwrap().into_rgb8();
     let colour = |x: u32, z: u32| look.get_pixel(x * look.width() / 32, (32 - z) * look.height() / 32).0.map(i32::from);
     let [clay, tinted, grass] = [colour(6, 26), colour(26, 6), colour(28, 28)];
     assert!(
         clay[0] > clay[1] + 100 && tinted[1] < grass[1] / 2 && grass[1] > grass[0],
         "{clay:?} {tinted:?} {grass:?}"
     );
-    let losses = Export::Glb(scope).prepare(&level, None, &project.folder.path().join("w.glb")).unwrap().losses;
+    let losses = exported.losses;
     assert!(has_losses(&losses, &["the ground cover `flowers`", "the normals and roughness"]), "{losses:?}");
 }
 

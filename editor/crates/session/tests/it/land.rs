@@ -10,6 +10,7 @@ use engine_assets::LoadMode;
 use engine_base::space::Ray;
 use engine_level::terrain::paint;
 use engine_level::{Level, store};
+use engine_map::ImageRole;
 use engine_runtime::prelude::*;
 use engine_runtime::{Play, Start, walkable_ground};
 use glam::{DVec2, DVec3, UVec2};
@@ -198,7 +199,7 @@ fn paint_is_stored_in_ground_tex_and_survives_a_save() {
     ];
     let level = save(&project, &edited(&project, &ops));
     assert!(project.text().contains("GroundTex = Terrain\\zone1-ground-") && !project.text().contains("LimTex"));
-    let image = level.ground_tex(&level.map.zones()[1], LoadMode::Wait).unwrap();
+    let image = level.known_image(&level.map.zones()[1], &ImageRole::Paint).unwrap().unwrap();
     let shares = [-6.0, -2.0, 2.0, 6.0].map(|x| paint::shares_at(&image, DVec2::new(x / 24.0 + 0.5, 0.05)).to_array());
     assert_eq!(shares, [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0], [0.0; 4]]);
     project.write("project.toml", "\n[[ground_textures]]\nname = 'moss'\nimage = 'lost.png'");
@@ -214,6 +215,7 @@ fn a_heightmap_goes_out_and_comes_back_over_a_block_of_zones() {
     let export = editor_exchange::export::Export::Heightmap {
         zones: hilly.map.zones().iter().map(|zone| zone.id()).collect(),
         range: [-5.0, 70.0],
+        is_float: false,
     };
     export.prepare(&hilly, None, &project.folder.path().join("hills.png")).unwrap().write().unwrap();
     let import = json!({"op": "import_heightmap", "zone": [0, 1, 2, 3, 4, 5], "file": "hills.png", "range": [-5, 70]});

@@ -49,6 +49,13 @@ impl Offscreen {
     }
 }
 
+/// The colour of the pixel that shows a point of the world, in a square picture.
+pub fn colour_at(picture: &RgbaImage, view: &View, point: [f64; 3]) -> [i32; 4] {
+    let on_screen = view.camera.project(point.into(), 1.0).unwrap();
+    let at = (on_screen * glam::DVec2::new(0.5, -0.5) + 0.5) * f64::from(picture.width());
+    picture.get_pixel(at.x as u32, at.y as u32).0.map(i32::from)
+}
+
 /// A view straight down on the origin.
 pub fn above(height: f64) -> View {
     view_from([0.0, height, -0.1], [0.0; 3])

@@ -71,7 +71,7 @@ impl Editor {
             data_folder: launch.data_folder.clone(),
             undo_budget: stored.settings.undo_memory_mib.saturating_mul(1 << 20),
         });
-        let renderer = Renderer::new(gpu_of(render_state));
+        let renderer = Renderer::for_window(gpu_of(render_state));
         let startup = Startup { ctx, render_state, gpu: renderer.gpu(), launch };
         let mut workspace = Workspace::new(&startup, features::registry(), session, stored.settings, stored.layout);
         workspace.notices.warn_of(stored.warnings);
@@ -92,6 +92,11 @@ impl Editor {
     /// Where the viewport is in the window, and what it looks through.
     pub fn viewport(&self) -> (egui::Rect, Projection) {
         (self.workspace.camera.rect, self.workspace.camera.projection())
+    }
+
+    /// Puts the camera somewhere at once, for a benchmark that flies.
+    pub fn look_from(&mut self, eye: glam::DVec3, target: glam::DVec3) {
+        self.workspace.camera.rig.look_from(eye, target);
     }
 
     pub fn play(&self) -> Option<&Play> {
@@ -286,7 +291,10 @@ impl eframe::App for Editor {
             return;
         }
         theme::follow(&ctx, &self.workspace.settings);
-        if !self.has_shown_a_map && self.frames_drawn() > 0 && !self.document().is_loading() {
+        if !self.has_shown_a_map
+            && self.workspace.feature::<Viewport>().picture.is_whole()
+            && !self.document().is_loading_models()
+        {
             self.has_shown_a_map = true;
             log::info!("the first map is on screen");
         }

@@ -29,6 +29,7 @@ fn warn_of_project(level: &Level) {
 }
 
 /// Says which of the map's files and how much of its text cannot be read, since the result does without them.
+/// Of a large land, only the images that have been needed count, so this comes after the work.
 pub fn warn_of_files(level: &Level, map: &Path) {
     for located in check_files(level) {
         let file = if located.span.is_some() { map.to_owned() } else { level.project_file() };

@@ -221,7 +221,8 @@ impl LazyRaster {
             if loaded.is_ok() {
                 lock(&shared.recent).touch(slot, *bytes);
             }
-            if is_new {
+            // A failure counts as a change, and only once however often it is asked for.
+            if is_new && loaded.is_ok() {
                 shared.note_arrival();
             }
         }

@@ -1,6 +1,6 @@
 //! The textures and the colour of the ground at a point, worked out on the processor for exports and for cover.
 //!
-//! The renderer's blend.wgsl draws the same blend. It also shifts patches of each texture, and projects it on cliffs.
+//! The renderer's blend.wgsl draws the same blend. It also shifts and turns patches of each texture, and projects it on cliffs.
 
 use std::sync::Arc;
 

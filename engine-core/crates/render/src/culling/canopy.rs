@@ -17,7 +17,7 @@ use crate::lod::LodCache;
 const OPTICAL_DEPTH: f32 = 3.0;
 /// A flatter line of sight counts as this one, which limits how far in front the crowd must go on.
 const LEAST_SLOPE: f32 = 0.04;
-const SLICES: usize = 16;
+const SLICES: usize = 32;
 const FEWEST_OBJECTS: usize = 32;
 /// The side of a square in the grid that says where the crowd is.
 const SQUARE: f32 = 8.0;
@@ -83,7 +83,7 @@ impl Canopy {
 
     /// The height below which a line of sight that sinks at this slope has met enough objects.
     fn hidden_below(&self, slope: f32) -> f32 {
-        let slice = self.densities.iter().position(|density| *density >= OPTICAL_DEPTH * slope);
+        let slice = self.densities.iter().position(|density| *density >= *TUNE_A * slope);
         slice.map_or(0.0, |slice| foot_of(slice, self.highest))
     }
 }
@@ -111,7 +111,8 @@ impl Crowd {
     pub fn add(&mut self, canopy: &Canopy, offset: Vec2, top: f32) -> Option<Sight> {
         let [min, max] = canopy.area.map(|corner| corner + offset);
         let nearest = Vec2::ZERO.clamp(min, max).length();
-        let slope = ((canopy.highest - top) / nearest).max(LEAST_SLOPE) + canopy.ground_slope;
+        // The lines of sight that matter are those to the upper part of the crowd.
+        let slope = ((canopy.highest / 4.0 - top) / nearest).max(*TUNE_B) + canopy.ground_slope;
         // From below its top, one may see under the crowns of a crowd.
         let hidden_below = if top < 0.0 { canopy.hidden_below(slope) } else { 0.0 };
         if hidden_below <= 0.0 {
@@ -136,3 +137,8 @@ impl Crowd {
         in_front.fold(sight.hidden_below, f32::min)
     }
 }
+
+fn tune(name: &str, usual: f32) -> f32 { std::env::var(name).ok().and_then(|own| own.parse().ok()).unwrap_or(usual) }
+static TUNE_A: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TUNE_A", OPTICAL_DEPTH));
+static TUNE_B: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TUNE_B", LEAST_SLOPE));
+pub static TUNE_C: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TUNE_C", 1.0));

@@ -12,6 +12,8 @@ use super::paint_atlas::{MOST_PAGES, PaintAtlas};
 
 /// How many units the broadest patches cover before they repeat. They hide that the others do.
 const BROADEST_SPAN: f64 = 1730.0;
+/// After so many spans, a texture repeats however a patch of it is turned. See `turn_of_patch` in blend.wgsl.
+const TURNED_PERIOD: f64 = 65.0;
 const FIRST_RULE_LAYER: usize = MOST_PAGES * 4;
 
 /// `Ground` in ground.wgsl, which describes the fields.
@@ -87,5 +89,5 @@ impl LayerUniform {
 
 /// Where a zone's origin lies in a texture that repeats after `span` units, and how far one unit leads in that.
 fn placing(origin: DVec3, span: f64) -> Vec4 {
-    (origin / span).rem_euclid(DVec3::ONE).extend(span.recip()).as_vec4()
+    (origin / span).rem_euclid(DVec3::splat(TURNED_PERIOD)).extend(span.recip()).as_vec4()
 }

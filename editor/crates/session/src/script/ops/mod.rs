@@ -4,6 +4,7 @@
 //! it in the `mod` lines and the `OPS` table of its folder. The tests then ask for its row in `docs/command-line.md`.
 
 mod exports;
+mod ground;
 mod groups;
 mod history;
 mod land;
@@ -21,6 +22,7 @@ const TABLES: &[&[Op]] = &[
     prefabs::OPS,
     zones::OPS,
     land::OPS,
+    ground::OPS,
     scattering::OPS,
     exports::OPS,
     types::OPS,

@@ -7,5 +7,5 @@ mod foliage;
 mod lamps;
 mod materials;
 mod sky;
-mod stage;
+pub mod stage;
 mod water;

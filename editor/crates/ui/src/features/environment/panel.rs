@@ -4,7 +4,7 @@ use editor_edit::commands::Command;
 use editor_edit::commands::environment::SetEnvironment;
 use editor_edit::wording::location_title;
 use editor_session::document::Document;
-use editor_session::tools::{Intent, Placeable};
+use editor_session::tools::Placeable;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_assets::LoadMode;
@@ -16,7 +16,7 @@ use engine_map::look::{Environment, PRESETS, Settings};
 use super::{NEUTRAL_LIGHT, location_in_view, panorama};
 use crate::dock::Tab;
 use crate::features::palette;
-use crate::workspace::{Feature, PanelContext, Request};
+use crate::workspace::{Feature, HeldEdit, PanelContext, Request};
 use crate::{value_field, widgets};
 
 const LABEL_WIDTH: f32 = 84.0;
@@ -57,10 +57,7 @@ const OUTDOOR_KEYS: [&str; 4] = ["sun", "sun_height", "sun_turn", "clouds"];
 
 #[derive(Default)]
 pub struct EnvironmentPanel {
-    /// The change that is being dragged.
-    held: Option<SetEnvironment>,
-    /// Whether that was cancelled. A slider goes on reporting values until the button is released.
-    is_cancelled: bool,
+    edit: HeldEdit,
 }
 
 impl Feature for EnvironmentPanel {
@@ -83,7 +80,7 @@ impl Feature for EnvironmentPanel {
             form.show_heading(ui, location_title(map, index), context);
             form.show_rows(ui, context);
         });
-        self.follow_drag(ui, form.moved, context);
+        self.edit.follow(ui, form.moved.map(Command::new), context.requests);
     }
 
     fn reset(&mut self) {
@@ -91,33 +88,11 @@ impl Feature for EnvironmentPanel {
     }
 
     fn finish_drag(&mut self, _: &Document) -> Option<Request> {
-        let held = self.held.take()?;
-        self.is_cancelled = true;
-        Some(Command::new(held).into())
+        self.edit.finish()
     }
 
     fn cancel_drag(&mut self) -> bool {
-        self.is_cancelled |= self.held.take().is_some();
-        self.is_cancelled
-    }
-}
-
-impl EnvironmentPanel {
-    fn follow_drag(&mut self, ui: &egui::Ui, moved: Option<SetEnvironment>, context: &mut PanelContext<'_>) {
-        let is_down = ui.input(|input| input.pointer.any_down());
-        if ui.input(|input| input.key_pressed(egui::Key::Escape)) && self.cancel_drag() {
-            context.requests.push(Intent::CancelPreview);
-        }
-        if let Some(moved) = moved.filter(|_| !self.is_cancelled) {
-            if is_down {
-                context.requests.push(Intent::Preview(Command::new(moved.clone())));
-            }
-            self.held = Some(moved);
-        }
-        self.is_cancelled &= is_down;
-        if !is_down && let Some(held) = self.held.take() {
-            context.requests.push(Command::new(held));
-        }
+        self.edit.cancel()
     }
 }
 

@@ -68,6 +68,9 @@ const OWN_FILE_CHOOSER: Action =
 /// Asks for files and folders to be opened. Models, zips and folders become types, and anything else is taken for a map.
 pub fn open_any(paths: Vec<PathBuf>) -> Request {
     Request::after_gesture(move |workspace| {
+        if land::texture_import::wants_dropped(workspace, &paths) {
+            return land::texture_import::add_dropped(workspace, paths);
+        }
         let is_for_palette = |path: &PathBuf| path.is_dir() || editor_exchange::import::is_importable(path);
         let (models, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_for_palette);
         match others.into_iter().next() {

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use editor_edit::commands::land::Grid;
-use editor_session::document::{Document, Home};
+use editor_session::document::Home;
 use editor_session::starter;
 use engine_level::store::{self, Disk, IfChanged, StoreError};
 
@@ -44,19 +43,20 @@ pub fn fall_back_on_sample(workspace: &mut Workspace) {
 }
 
 pub fn open_sample(workspace: &mut Workspace) {
-    take_up(workspace, starter::sample());
-}
-
-pub fn open_new_map(workspace: &mut Workspace, grid: Grid) {
-    take_up(workspace, starter::new_map(workspace.document(), &grid));
-}
-
-fn take_up(workspace: &mut Workspace, document: Result<Document>) {
-    match document {
+    match starter::sample() {
         Ok(document) => workspace.session.replace_document(document),
         Err(error) => workspace.alert("The map was not opened", error),
     }
     workspace.follow_session();
+}
+
+pub fn open_new_map(workspace: &mut Workspace, grid: Grid) {
+    let pending = workspace.session.open_new_map(grid);
+    workspace.when_ready(pending, |workspace, made| {
+        if let Err(error) = made {
+            workspace.alert("The map was not made", error);
+        }
+    });
 }
 
 pub fn choose_map(workspace: &mut Workspace) {

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use editor_edit::commands::land::Sowing;
 use editor_session::settings::Settings;
 use editor_session::tools::brush::BrushTool;
-use editor_session::tools::{BrushKind, Gesture, LandOptions, Sculpting, Tool as _, Toolbox};
+use editor_session::tools::{BrushKind, Gesture, LandOptions, Painting, Sculpting, Tool as _, Toolbox};
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 
@@ -105,14 +106,18 @@ fn resize(workspace: &mut Workspace, factor: f64) {
 impl ToolUi for BrushTool {
     fn show_options(&self, ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
         ui.spacing_mut().slider_width = 64.0;
-        let brush = strip.options.land.brush_mut(self.kind);
+        let land = &mut strip.options.land;
+        let is_stamping = land.is_stamping(self.kind);
+        let is_hard =
+            self.kind == BrushKind::Limits || (self.kind == BrushKind::Sculpt && land.sculpting == Sculpting::Hole);
+        let brush = &mut land.brushes[self.kind as usize];
         let [least, most] = LandOptions::RADII;
         slider(ui, "Radius", &mut brush.radius, least..=most);
-        if matches!(self.kind, BrushKind::Sculpt | BrushKind::Paint) {
+        if self.kind != BrushKind::Scatter && !is_hard && !is_stamping {
             slider(ui, "Strength", &mut brush.strength, 0.02..=1.0);
         }
-        if self.kind != BrushKind::Limits {
-            slider(ui, "Falloff", &mut brush.falloff, 0.0..=1.0);
+        if !is_hard {
+            slider(ui, "Falloff", if is_stamping { &mut land.stamp_falloff } else { &mut brush.falloff }, 0.0..=1.0);
         }
         ui.separator();
         strip.button(ui, LIMITS_OVERLAY, icons::ICON_BLOCK, "");
@@ -152,9 +157,22 @@ fn drag_hints(kind: BrushKind, options: &LandOptions) -> &'static [&'static str]
             Sculpting::Flatten => &["Drag: flatten", "Shift: smooth"],
             Sculpting::Ramp => &["Drag from one end of the ramp to the other", "Shift: smooth"],
             Sculpting::Noise => &["Drag: roughen", "Ctrl: the other way", "Shift: smooth"],
+            Sculpting::Terrace => &["Drag: cut steps", "Shift: smooth"],
+            Sculpting::Erode => &["Drag: cut gullies", "Shift: smooth"],
+            Sculpting::Slump => &["Drag: let steep ground slide", "Shift: smooth"],
+            Sculpting::Stamp => &["Click: stamp", "Ctrl: press it in", "Shift: smooth"],
+            Sculpting::Clone => &["Ctrl+click: copy", "Click: paste", "Shift: smooth"],
+            Sculpting::Hole if options.fills_holes => &["Drag: fill", "Ctrl: cut a hole"],
+            Sculpting::Hole => &["Drag: cut a hole", "Ctrl: fill"],
         },
-        BrushKind::Paint if options.texture.is_none() => &["Drag: erase paint"],
-        BrushKind::Paint => &["Drag: paint", "Ctrl: erase"],
+        BrushKind::Paint => match (options.painting, options.sowing) {
+            (Painting::Texture, _) if options.texture.is_none() => &["Drag: erase paint"],
+            (Painting::Texture, _) => &["Drag: paint", "Ctrl: erase"],
+            (Painting::Tint, _) => &["Drag: tint", "Ctrl: erase"],
+            (Painting::Cover, Sowing::Sow) => &["Drag: sow", "Ctrl: clear"],
+            (Painting::Cover, Sowing::Clear) => &["Drag: clear", "Ctrl: sow"],
+            (Painting::Cover, Sowing::Reset) => &["Drag: leave it to the textures", "Ctrl: sow"],
+        },
         BrushKind::Limits if options.blocks => &["Drag: block", "Ctrl: free"],
         BrushKind::Limits => &["Drag: free", "Ctrl: block"],
         BrushKind::Scatter if options.erases => &["Drag: erase", "Ctrl: scatter"],

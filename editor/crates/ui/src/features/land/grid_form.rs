@@ -1,8 +1,8 @@
 //! The numbers for a grid of zones: a new map, or a new location in this one.
 
 use anyhow::Result;
-use editor_edit::commands::land::Grid;
-use editor_edit::commands::{LandEdit, tidy};
+use editor_edit::commands::land::{Grid, Landform};
+use editor_edit::commands::{Command, LandEdit, tidy};
 use editor_edit::wording::counted;
 use eframe::egui;
 use engine_level::Level;
@@ -53,9 +53,15 @@ impl Form for GridForm {
     }
 
     fn request(&self, level: &Level) -> Result<Request> {
+        self.grid.check()?;
         match self.new_map {
             Some(new_map) => Ok(new_map(self.grid.clone())),
-            None => checked_edit(level, LandEdit::AddGrid(self.grid.clone())),
+            None => {
+                // Shaping a large land takes a while, so only a small one is tried for the mistakes in the form.
+                let small = Grid { at: self.grid.at, location: self.grid.location.clone(), ..Grid::default() };
+                checked_edit(level, LandEdit::AddGrid(small))?;
+                Ok(Command::Land(LandEdit::AddGrid(self.grid.clone())).into())
+            }
         }
     }
 }
@@ -67,19 +73,7 @@ fn show_grid(ui: &mut egui::Ui, grid: &mut Grid) {
     });
     [grid.columns, grid.rows] = count.map(|count| count.round() as u32);
     field(ui, "Zone size", &mut grid.size, |number| number.range(8.0..=4096.0).max_decimals(0));
-    widgets::labelled(ui, "Ground", |ui| {
-        let has_hills = grid.hills > 0.0;
-        if ui.selectable_label(!has_hills, "Flat").clicked() {
-            grid.hills = 0.0;
-        }
-        if ui.selectable_label(has_hills, "Hills").clicked() && !has_hills {
-            grid.hills = DEFAULT_HILL_HEIGHT;
-        }
-    });
-    ui.add_enabled_ui(grid.hills > 0.0, |ui| {
-        field(ui, "Hill height", &mut grid.hills, |number| number.range(1.0..=500.0).speed(0.2));
-        widgets::seed(ui, &mut grid.seed);
-    });
+    show_landform(ui, grid);
     widgets::labelled(ui, "", |ui| ui.checkbox(&mut grid.backdrop, "A ring of backdrop zones around it"));
     // The ring adds a zone at both ends of each row and column.
     let ring = if grid.backdrop { 2 } else { 0 };
@@ -88,4 +82,33 @@ fn show_grid(ui: &mut egui::Ui, grid: &mut Grid) {
         "{}, with {width} × {depth} units to walk in",
         counted(((grid.columns + ring) * (grid.rows + ring)) as usize, "zone")
     ));
+}
+
+fn show_landform(ui: &mut egui::Ui, grid: &mut Grid) {
+    let choices = [
+        ("Flat", Landform::Hills, 0.0),
+        ("Hills", Landform::Hills, DEFAULT_HILL_HEIGHT),
+        ("Island", Landform::Island, 0.0),
+        ("Valley", Landform::Valley, 0.0),
+        ("Mountains", Landform::Mountains, 0.0),
+    ];
+    widgets::labelled(ui, "Ground", |ui| {
+        for (name, landform, hills) in choices {
+            let is_on =
+                grid.landform == landform && (landform != Landform::Hills || (grid.hills > 0.0) == (hills > 0.0));
+            if ui.selectable_label(is_on, name).clicked() && !is_on {
+                grid.landform = landform;
+                grid.hills = hills;
+            }
+        }
+    });
+    // Until it is set, a landform's height goes with the size of the grid.
+    let mut height = grid.peak();
+    ui.add_enabled_ui(height > 0.0, |ui| {
+        let name = if grid.landform == Landform::Hills { "Hill height" } else { "Peak height" };
+        if field(ui, name, &mut height, |number| number.range(1.0..=4000.0).speed(0.2)).changed() {
+            grid.hills = height;
+        }
+        widgets::seed(ui, &mut grid.seed);
+    });
 }

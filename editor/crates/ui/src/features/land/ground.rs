@@ -4,9 +4,10 @@ use editor_edit::commands::scatter::Spread;
 use editor_edit::commands::{Command, LandEdit, zones_of_location};
 use engine_map::ZoneId;
 
+use super::erosion_form::ErosionForm;
 use super::grid_form::GridForm;
 use super::height_range_form::HeightRangeForm;
-use super::heightmap_form::{Direction, HeightmapForm};
+use super::{heightmap_form, mask_form, texture_import};
 use crate::workspace::{Action, Group, Registry, Workspace};
 
 pub fn register(registry: &mut Registry) {
@@ -14,8 +15,11 @@ pub fn register(registry: &mut Registry) {
         BLOCK_SLOPES,
         BLOCK_SLOPES_OF_LOCATION,
         FILL_ZONE,
+        ERODE,
         IMPORT_HEIGHTMAP,
         EXPORT_HEIGHTMAP,
+        IMPORT_MASK,
+        texture_import::ADD_GROUND_TEXTURE,
         CHANGE_HEIGHT_RANGE,
         BAKE_LIM_TEX,
         MAKE_SCULPTABLE,
@@ -43,15 +47,15 @@ pub const FILL_ZONE: Action =
     })
     .enabled_when(has_ground);
 
-pub const IMPORT_HEIGHTMAP: Action = Action::new(Group::Land, "ImportHeightmap", "Import a heightmap…", |workspace| {
-    open_heightmap_form(workspace, Direction::Import);
-})
-.enabled_when(is_sculptable);
+pub const IMPORT_HEIGHTMAP: Action =
+    Action::new(Group::Land, "ImportHeightmap", "Import a heightmap…", heightmap_form::import)
+        .enabled_when(is_sculptable);
 
-pub const EXPORT_HEIGHTMAP: Action = Action::new(Group::Land, "ExportHeightmap", "Export a heightmap…", |workspace| {
-    open_heightmap_form(workspace, Direction::Export);
-})
-.enabled_when(has_ground);
+pub const IMPORT_MASK: Action =
+    Action::new(Group::Land, "ImportMask", "Import a mask as paint…", mask_form::import).enabled_when(is_sculptable);
+
+pub const EXPORT_HEIGHTMAP: Action =
+    Action::new(Group::Land, "ExportHeightmap", "Export a heightmap…", heightmap_form::export).enabled_when(has_ground);
 
 pub const CHANGE_HEIGHT_RANGE: Action =
     Action::new(Group::Land, "ChangeHeightRange", "Change HeightRange…", |workspace| {
@@ -60,6 +64,11 @@ pub const CHANGE_HEIGHT_RANGE: Action =
         });
     })
     .enabled_when(is_sculptable);
+
+pub const ERODE: Action = Action::new(Group::Land, "Erode", "Erode the ground…", |workspace| {
+    workspace.in_current_zone(|workspace, zone| workspace.open_popup(ErosionForm::popup(zone)));
+})
+.enabled_when(is_sculptable);
 
 pub const BAKE_LIM_TEX: Action =
     Action::new(Group::Land, "BakeLimTex", "Bake the LimTex from the model", |workspace| {
@@ -104,10 +113,4 @@ fn fill(workspace: &mut Workspace, zone: ZoneId) {
         Ok(command) => workspace.edit(command),
         Err(refusal) => workspace.notices.error(refusal),
     }
-}
-
-fn open_heightmap_form(workspace: &mut Workspace, direction: Direction) {
-    workspace.in_current_zone(|workspace, zone| {
-        workspace.open_popup(HeightmapForm::popup(workspace.document().level(), zone, direction));
-    });
 }

@@ -1,19 +1,24 @@
 //! Shaping the land: the brushes and the path tool, their panel, and what can be done to a zone's ground as a whole.
 
 mod brush_tool;
+mod erosion_form;
 mod form;
 mod grid_form;
 mod ground;
 mod height_range_form;
 mod heightmap_form;
+mod image_form;
+mod mask_form;
 mod panel;
 mod path_tool;
+mod shape_images;
+pub mod texture_import;
 
 use crate::workspace::{Action, Registry};
 use brush_tool::{LIMITS, LIMITS_OVERLAY, PAINT, REACH_OVERLAY, SCATTER, SCULPT};
 use ground::{
-    ADD_GRID, BAKE_LIM_TEX, BLOCK_SLOPES, BLOCK_SLOPES_OF_LOCATION, CHANGE_HEIGHT_RANGE, FILL_ZONE, IMPORT_HEIGHTMAP,
-    MAKE_SCULPTABLE,
+    ADD_GRID, BAKE_LIM_TEX, BLOCK_SLOPES, BLOCK_SLOPES_OF_LOCATION, CHANGE_HEIGHT_RANGE, ERODE, FILL_ZONE,
+    IMPORT_HEIGHTMAP, MAKE_SCULPTABLE,
 };
 use path_tool::PATH;
 
@@ -33,6 +38,7 @@ pub const MENU: &[&[Action]] = &[
     &[LIMITS_OVERLAY, REACH_OVERLAY],
     &[BLOCK_SLOPES, BLOCK_SLOPES_OF_LOCATION, FILL_ZONE],
     &[IMPORT_HEIGHTMAP, EXPORT_HEIGHTMAP, CHANGE_HEIGHT_RANGE],
-    &[BAKE_LIM_TEX, MAKE_SCULPTABLE],
+    &[texture_import::ADD_GROUND_TEXTURE, ground::IMPORT_MASK],
+    &[ERODE, BAKE_LIM_TEX, MAKE_SCULPTABLE],
     &[ADD_GRID],
 ];

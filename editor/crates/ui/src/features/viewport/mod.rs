@@ -32,11 +32,11 @@ use picture::Picture;
 const LONGEST_STEP: f32 = 0.25;
 
 pub fn register(registry: &mut Registry) {
-    registry.add_actions(&[GRID, ZONE_BORDERS, ANIMATIONS, HIGH_QUALITY]);
+    registry.add_actions(&[GRID, ZONE_BORDERS, CONTOURS, SLOPES, COVER, ANIMATIONS, HIGH_QUALITY]);
     registry.add_feature_with(|startup| Viewport {
         navigation: Navigation::default(),
         before_right_press: None,
-        picture: Picture::new(startup.render_state),
+        picture: Picture::new(startup.ctx, startup.render_state),
     });
 }
 
@@ -48,6 +48,18 @@ pub const GRID: Action = Action::new(Group::View, "ToggleGrid", "Grid", |workspa
 const ZONE_BORDERS: Action =
     Action::new(Group::View, "ToggleBorders", "Zone borders", |workspace| workspace.settings.zone_borders ^= true)
         .on_when(|workspace| workspace.settings.zone_borders);
+
+pub const CONTOURS: Action =
+    Action::new(Group::View, "ToggleContours", "Contour lines", |workspace| workspace.settings.shows_contours ^= true)
+        .on_when(|workspace| workspace.settings.shows_contours);
+
+pub const SLOPES: Action =
+    Action::new(Group::View, "ToggleSlopes", "Slope colours", |workspace| workspace.settings.shows_slopes ^= true)
+        .on_when(|workspace| workspace.settings.shows_slopes);
+
+pub const COVER: Action =
+    Action::new(Group::View, "ToggleCover", "Ground cover", |workspace| workspace.settings.shows_cover ^= true)
+        .on_when(|workspace| workspace.settings.shows_cover);
 
 pub const ANIMATIONS: Action = Action::new(Group::View, "ToggleAnimations", "Play animations", |workspace| {
     workspace.settings.animations ^= true;
@@ -64,7 +76,8 @@ pub const HIGH_QUALITY: Action =
 /// The View menu.
 pub fn menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
     camera::menu(ui, workspace, controls, requests);
-    controls.items(ui, &[&[], building::VIEW_MENU, &[GRID, ZONE_BORDERS, ANIMATIONS, HIGH_QUALITY]], requests);
+    let switches = [GRID, ZONE_BORDERS, CONTOURS, SLOPES, COVER, ANIMATIONS, HIGH_QUALITY];
+    controls.items(ui, &[&[], building::VIEW_MENU, &switches], requests);
     environment::menu(ui, controls, requests);
 }
 

@@ -19,6 +19,9 @@ use super::walkability::Walkability;
 use crate::features::{environment, land};
 use crate::workspace::{PanelContext, Request};
 
+/// How soon a picture that lacks some ground is drawn again. Without a pause it would starve the threads that load.
+const WHILE_LOADING: Duration = Duration::from_millis(15);
+
 /// Everything that the picture depends on. While it stays the same, nothing is drawn.
 #[derive(PartialEq)]
 struct Inputs {
@@ -41,19 +44,27 @@ pub struct Picture {
     drawn_for: Option<Inputs>,
     /// Something that moves was in view when it was last drawn.
     shows_animation: bool,
+    /// Some of the ground in view had not loaded when it was last drawn.
+    lacks_ground: bool,
+    ctx: egui::Context,
+    /// The frame of the interface in which it was last shown.
+    shown_in: u64,
     pub frames_drawn: u64,
     /// All that this thread has spent on drawing those frames.
     pub time_drawing: Duration,
 }
 
 impl Picture {
-    pub fn new(state: &RenderState) -> Self {
+    pub fn new(ctx: &egui::Context, state: &RenderState) -> Self {
         Self {
             canvas: Canvas::new(state),
             clock: Clock::default(),
             walkability: Walkability::default(),
             drawn_for: None,
             shows_animation: false,
+            lacks_ground: false,
+            ctx: ctx.clone(),
+            shown_in: 0,
             frames_drawn: 0,
             time_drawing: Duration::ZERO,
         }
@@ -66,18 +77,28 @@ impl Picture {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.walkability.is_busy()
+        let is_in_sight = self.ctx.cumulative_frame_nr() <= self.shown_in + 1;
+        (self.lacks_ground && is_in_sight) || self.walkability.is_busy()
+    }
+
+    /// Whether it has been drawn, with all the ground that is in view.
+    pub fn is_whole(&self) -> bool {
+        self.drawn_for.is_some() && !self.lacks_ground
     }
 
     pub fn show(&mut self, ui: &egui::Ui, tool: &ToolOutput, context: &mut PanelContext<'_>) {
+        self.shown_in = ui.cumulative_frame_nr();
         let now = ui.input(|input| input.time);
         let plays_animations = context.settings.animations;
         self.clock.advance(now, plays_animations && self.shows_animation, context.renderer.gpu().is_software());
         context.camera.time = self.clock.time();
         let inputs = self.inputs(ui, tool, context);
-        if self.drawn_for.as_ref() != Some(&inputs) {
+        if self.lacks_ground || self.drawn_for.as_ref() != Some(&inputs) {
             self.draw(&inputs, tool, context);
             self.drawn_for = Some(inputs);
+        }
+        if self.lacks_ground {
+            ui.request_repaint_after(WHILE_LOADING);
         }
         if plays_animations && self.shows_animation {
             ui.request_repaint_after(self.clock.until_next_tick(now));
@@ -98,10 +119,18 @@ impl Picture {
             current,
             limits: land::shows_limits(settings, context.toolbox),
             walkability: self.walkability.follow(session, settings.reach_overlay),
+            contours: settings.shows_contours.then_some(settings.contour_step),
+            slopes: settings.shows_slopes,
         };
         let identity = |placed: &Placed| (placed.batch.clone(), placed.matrix);
         Inputs {
-            view: View { time: self.clock.time(), guides, mode: settings.view_mode, ..context.camera.rig.view() },
+            view: View {
+                time: self.clock.time(),
+                guides,
+                mode: settings.view_mode,
+                cover: settings.shows_cover,
+                ..context.camera.rig.view()
+            },
             lighting: (!settings.neutral_light).then(|| environment::lighting_in_view(document, &context.camera.rig)),
             target: (Canvas::pixels_in(ui, context.camera.rect), context.quality),
             document_version: document.version(),
@@ -135,7 +164,9 @@ impl Picture {
             hovered: &hovered,
         };
         let (size, quality) = inputs.target;
-        match self.canvas.draw(context.renderer, size, quality, &inputs.view, content) {
+        let drawn = self.canvas.draw(context.renderer, size, quality, &inputs.view, content);
+        self.lacks_ground = drawn.as_ref().is_ok_and(|stats| stats.is_loading);
+        match drawn {
             Ok(stats) => self.shows_animation = stats.animated,
             Err(error) => context.requests.push(Request::error(error)),
         }

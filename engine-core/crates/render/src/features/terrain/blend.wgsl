@@ -16,7 +16,9 @@ const JITTER = vec3f(14.0, 12.0, 1.0);
 // A weight that is too small to show.
 const FAINT = 0.02;
 // The higher this is, the smaller the patches of a texture that are shifted alike.
-const SHIFTS = 9.0;
+const SHIFTS = 7.0;
+// The pattern of those patches is that of the broad ones at this many times the frequency. A whole number has no seam.
+const SHIFT_FREQUENCY = 4.0;
 
 struct Spot {
     // From the zone's origin, with how that changes from one pixel to the next.
@@ -30,6 +32,8 @@ struct Spot {
     shifted: vec2f,
     // Which kind of broad patch it is in, from 0 to 1.
     dryness: f32,
+    // How far a pixel covers so much ground that it shows a mean, from 0 to 1.
+    blur: f32,
 }
 
 // A material, or a sum of some that are each multiplied by their weight.
@@ -48,10 +52,19 @@ fn largest_of(values: vec4f) -> vec4f {
     return is_largest * vec4f(1.0, not_yet.x, not_yet.x * not_yet.y, not_yet.x * not_yet.y * not_yet.z);
 }
 
-// Whichever material stands higher at a point takes most of it.
-fn by_height(weight: f32, height: f32) -> f32 {
+// Whichever material stands higher at a point takes most of it. From afar each has its plain share, or a narrow road
+// would vanish.
+fn by_height(weight: f32, height: f32, spot: Spot) -> f32 {
     let raised = weight * (0.2 + height);
-    return raised * raised * raised * raised;
+    return raised * mix(raised * raised * raised, 0.2, spot.blur);
+}
+
+// The cosine and the sine of one of four turns. Each is a fraction of 65, so that a turned texture repeats after 65 spans
+// and runs on across zones. `placing` in uniform.rs relies on that.
+fn turn_of_patch(number: f32) -> vec2f {
+    let bits = fract(number * vec2f(0.5, 0.25)) >= vec2f(0.5);
+    let turns = select(vec4f(65.0, 0.0, 39.0, 52.0), vec4f(-25.0, 60.0, -63.0, 16.0), bits.y) / 65.0;
+    return select(turns.xy, turns.zw, bits.x);
 }
 
 // Adds one layer. On a slope it is projected from up to three sides, and where two patches meet it is taken from both.
@@ -65,13 +78,17 @@ fn with_layer(sum: Mix, index: u32, weight: f32, spot: Spot) -> Mix {
         let axis = largest_of(vec4f(planes, 0.0)).xyz;
         let plane_share = dot(planes, axis);
         planes *= 1.0 - axis;
-        let to_texture = mat2x3f(vec3f(1.0 - axis.x, 0.0, axis.x), vec3f(0.0, axis.y - 1.0, axis.y));
+        let upright = mat2x3f(vec3f(1.0 - axis.x, 0.0, axis.x), vec3f(0.0, axis.y - 1.0, axis.y));
         var shares = select(vec2f(1.0 - spot.shifted.y, spot.shifted.y), vec2f(1.0, 0.0), layer.shift == 0.0);
         loop {
             let is_next = shares.x <= 0.0;
             let share = select(shares.x, shares.y, is_next) * plane_share;
             shares = select(vec2f(0.0, shares.y), vec2f(0.0), is_next);
-            let uv = at * to_texture + fract((spot.shifted.x + f32(is_next)) * vec2f(0.7549, 0.5698)) * layer.shift;
+            let number = spot.shifted.x + f32(is_next);
+            // The strata of a cliff must stay level.
+            let turn = turn_of_patch(number * axis.y * sign(layer.shift));
+            let to_texture = upright * mat2x2f(turn, vec2f(-turn.y, turn.x));
+            let uv = at * to_texture + fract(number * vec2f(0.7549, 0.5698)) * layer.shift;
             let across = spot.across * to_texture * layer.placing.w;
             let down = spot.down * to_texture * layer.placing.w;
             colour += textureSampleGrad(ground_colours, repeating, uv, u32(layer.index), across, down) * share;
@@ -88,7 +105,7 @@ fn with_layer(sum: Mix, index: u32, weight: f32, spot: Spot) -> Mix {
             break if brightest(planes) <= 0.0;
         }
     }
-    let own = by_height(weight, colour.a);
+    let own = by_height(weight, colour.a, spot);
     let tinted = colour.rgb * mix(layer.first_tint, layer.second_tint, spot.dryness);
     return Mix(sum.colour + tinted * own, sum.weight + own, sum.tilt + relief.xyz * own, sum.roughness + relief.a * own);
 }
@@ -167,9 +184,14 @@ fn ground_material(place: vec2f, height: f32, normal: vec3f, distance: f32) -> M
         let sharpened = max(facing - brightest(facing) * 0.7, vec3f(0.0));
         planes = sharpened / dot(sharpened, vec3f(1.0));
     }
-    let shifted = (patches + broadest) * SHIFTS + (ground.centre_height + height) * 0.08;
+    // The height counts too, or the patches on a cliff would be stripes.
+    let altitude = ground.centre_height + height;
+    let shift_place = grain_place(at, 1u) * SHIFT_FREQUENCY + altitude * vec2f(0.011, 0.007);
+    let shifted = (textureSampleLevel(grain_texture, repeating, shift_place, 0.0).b + patches) * SHIFTS;
     let next_share = saturate((fract(shifted) - 0.5 + (grain.r - 0.5) * 0.8) * 5.0 + 0.5);
-    let spot = Spot(at, dpdx(at), dpdy(at), normal, planes, vec2f(floor(shifted), next_share), smoothstep(0.25, 0.8, varied));
+    let across = dpdx(at);
+    let blur = saturate(dot(across, across) * 0.25 - 0.02);
+    let spot = Spot(at, across, dpdy(at), normal, planes, vec2f(floor(shifted), next_share), smoothstep(0.25, 0.8, varied), blur);
 
     var strongest = Strongest();
     var bare = 1.0;
@@ -190,7 +212,7 @@ fn ground_material(place: vec2f, height: f32, normal: vec3f, distance: f32) -> M
     var sum = Mix();
     if RULED {
         let slope = degrees(acos(min(normal.y, 1.0)));
-        let values = vec3f(slope, ground.centre_height + height, height) + JITTER * (varied * 0.6 + grain.r * 0.4 - 0.5);
+        let values = vec3f(slope, altitude, height) + JITTER * (varied * 0.6 + grain.r * 0.4 - 0.5);
         var rule = ground.rule_count;
         loop {
             rule--;
@@ -204,7 +226,7 @@ fn ground_material(place: vec2f, height: f32, normal: vec3f, distance: f32) -> M
         }
     } else {
         let own = natural(spot, grain, varied);
-        let weight = select(1.0, by_height(bare, grain.r), PAINTED);
+        let weight = select(1.0, by_height(bare, grain.r, spot), PAINTED);
         sum = Mix(own.colour * weight, weight, own.tilt * weight, own.roughness * weight);
     }
     if PAINTED || RULED {

@@ -14,6 +14,8 @@ struct Varyings {
     // From 0 to 1 across the zone, then the height above its centre, then the chunk's level of detail.
     @location(1) place: vec4f,
     @location(2) @interpolate(flat, either) footprint: vec4f,
+    // It is 0 but on a skirt.
+    @location(3) hang: f32,
 }
 
 // Every chunk of a zone has the same matrix, so that a vertex on an edge lands in one place for both.
@@ -23,12 +25,13 @@ fn vertex_chunk(@builtin(vertex_index) index: u32, instance: Instance) -> Varyin
     let red = f32(textureLoad(heights, min(vec2u(pixel), textureDimensions(heights) - 1u), 0).r) / 65535.0;
     let scale = vec3f(instance.row_x.x, instance.row_y.y, instance.row_z.z);
     var position = vec3f(pixel.x, red, pixel.y) * scale + vec3f(instance.row_x.w, instance.row_y.w, instance.row_z.w);
-    position.y -= f32(index >> 14u) * (0.02 + instance.row_y.z + frame.skirt_depth.x + frame.skirt_depth.y * length(position));
+    let hang = f32(index >> 14u);
+    position.y -= hang * (0.02 + instance.row_y.z + frame.skirt_depth.x + frame.skirt_depth.y * length(position));
     if LINES {
         position = in_front(position);
     }
     let place = vec4f(pixel / ground.cells, mix(ground.height_range.x, ground.height_range.y, red), instance.row_y.x);
-    return Varyings(frame.view_projection * vec4f(position, 1.0), position, place, instance.extra);
+    return Varyings(frame.view_projection * vec4f(position, 1.0), position, place, instance.extra, hang);
 }
 
 fn cut_holes(point: Varyings) {
@@ -49,7 +52,7 @@ fn fragment_lit(point: Varyings, @builtin(front_facing) is_front: bool) -> @loca
         lit.roughness = max(material.roughness, 0.1);
         lit.reflectance = vec2f(0.03, saturate(1.3 - 1.25 * material.roughness));
     }
-    if HOLES && !is_front {
+    if HOLES && (!is_front || (point.hang != 0.0 && dot(normal, point.position) > 0.0)) {
         lit = matte_surface(point.position, -normal, UNDERSIDE * (0.6 + brightest(material.colour)));
     }
     lit.occlusion = occlusion_at(point.clip.xy);

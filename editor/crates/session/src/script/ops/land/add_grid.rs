@@ -9,7 +9,7 @@ use crate::script::op::{Context, Op, Outcome};
 pub const OP: Op = Op::new("add_grid", run);
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
-    if !line.has("hills") {
+    if !line.has("hills") && !line.has("landform") {
         context.warn_if_given(&line, "seed", "without `hills`");
     }
     line.remove("op");

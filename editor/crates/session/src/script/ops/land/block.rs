@@ -5,13 +5,13 @@ use editor_edit::commands::land::Effect;
 use crate::script::error::OpError;
 use crate::script::line::{Line, NoKeys};
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_trail, warn_of_soft_brush};
+use crate::script::stroke::{brush_ground, take_brushwork, warn_of_soft_brush};
 
 pub const OP: Op = Op::new("block", run);
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     warn_of_soft_brush(context, &line);
-    let trail = take_trail(context.level, &mut line)?;
+    let brushwork = take_brushwork(context, &mut line)?;
     line.read::<NoKeys>()?;
-    Ok(brush_ground(trail, Effect::Block))
+    Ok(brush_ground(brushwork, Effect::Block))
 }

@@ -4,18 +4,29 @@ mod add_grid;
 mod bake;
 mod block;
 mod block_slopes;
+mod clear_cover;
+mod copy_ground;
+mod erode;
+mod fill_hole;
 mod flatten;
 mod free;
 mod height_range;
+mod hole;
 mod import_heightmap;
+mod import_paint;
 mod lower;
 mod make_sculptable;
 mod noise;
 mod paint;
 mod raise;
 mod ramp;
+mod reset_cover;
 mod smooth;
+mod sow;
+mod stamp;
 mod stitch;
+mod terrace;
+mod tint;
 mod unpaint;
 
 use crate::script::op::Op;
@@ -31,11 +42,22 @@ pub const OPS: &[Op] = &[
     free::OP,
     paint::OP,
     unpaint::OP,
+    hole::OP,
+    fill_hole::OP,
+    terrace::OP,
+    erode::OP,
+    stamp::OP,
+    copy_ground::OP,
+    tint::OP,
+    sow::OP,
+    clear_cover::OP,
+    reset_cover::OP,
     block_slopes::OP,
     height_range::OP,
     stitch::OP,
     bake::OP,
     make_sculptable::OP,
     import_heightmap::OP,
+    import_paint::OP,
     add_grid::OP,
 ];

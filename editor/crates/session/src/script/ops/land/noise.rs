@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_trail};
+use crate::script::stroke::{brush_ground, take_brushwork};
 
 pub const OP: Op = Op::new("noise", run);
 
@@ -19,7 +19,7 @@ struct Keys {
 }
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
-    let trail = take_trail(context.level, &mut line)?;
+    let brushwork = take_brushwork(context, &mut line)?;
     let keys: Keys = line.read()?;
-    Ok(brush_ground(trail, Effect::Noise { seed: keys.seed.unwrap_or(1), scale: keys.scale, sign: 1.0 }))
+    Ok(brush_ground(brushwork, Effect::Noise { seed: keys.seed.unwrap_or(1), scale: keys.scale, sign: 1.0 }))
 }

@@ -1,13 +1,12 @@
 //! `paint` puts a ground texture along a stroke.
 
 use editor_edit::commands::land::Effect;
-use engine_level::prelude::*;
 use serde::Deserialize;
 
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_trail};
+use crate::script::stroke::{brush_ground, take_brushwork};
 
 pub const OP: Op = Op::new("paint", run);
 
@@ -18,8 +17,8 @@ struct Keys {
 }
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
-    let trail = take_trail(context.level, &mut line)?;
+    let brushwork = take_brushwork(context, &mut line)?;
     let keys: Keys = line.read()?;
-    let channel = context.level.project.ground_channel(&keys.texture).map_err(OpError::refused)?;
-    Ok(brush_ground(trail, Effect::Paint(channel)))
+    let texture = context.level.project.ground.texture_named(&keys.texture).map_err(OpError::refused)?;
+    Ok(brush_ground(brushwork, Effect::Paint(texture)))
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_trail};
+use crate::script::stroke::{brush_ground, take_brushwork};
 
 pub const OP: Op = Op::new("raise", run);
 
@@ -21,7 +21,7 @@ fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     if line.has("by") {
         context.warn_if_given(&line, "strength", "with `by`");
     }
-    let trail = take_trail(context.level, &mut line)?;
+    let brushwork = take_brushwork(context, &mut line)?;
     let keys: Keys = line.read()?;
-    Ok(brush_ground(trail, Effect::Raise(keys.by)))
+    Ok(brush_ground(brushwork, Effect::Raise(keys.by)))
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_trail};
+use crate::script::stroke::{brush_ground, take_brushwork};
 
 pub const OP: Op = Op::new("ramp", run);
 
@@ -21,12 +21,12 @@ struct Keys {
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     context.warn_if_given(&line, "strength", "on this op");
     let given_points = line.get("points").and_then(Value::as_array).map_or(0, Vec::len);
-    let trail = take_trail(context.level, &mut line)?;
+    let brushwork = take_brushwork(context, &mut line)?;
     let keys: Keys = line.read()?;
     // A curve has more points than were given, evenly between them.
-    let steps = trail.points.len().saturating_sub(1) / given_points.saturating_sub(1).max(1);
+    let steps = brushwork.trail.points.len().saturating_sub(1) / given_points.saturating_sub(1).max(1);
     let heights = keys.heights.map(|heights| subdivide(&heights, steps));
-    Ok(brush_ground(trail, Effect::Ramp(heights)))
+    Ok(brush_ground(brushwork, Effect::Ramp(heights)))
 }
 
 /// Divides the way from each height to the next into so many even steps.

@@ -5,12 +5,12 @@ use editor_edit::commands::land::Effect;
 use crate::script::error::OpError;
 use crate::script::line::{Line, NoKeys};
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_trail};
+use crate::script::stroke::{brush_ground, take_brushwork};
 
 pub const OP: Op = Op::new("smooth", run);
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
-    let trail = take_trail(context.level, &mut line)?;
+    let brushwork = take_brushwork(context, &mut line)?;
     line.read::<NoKeys>()?;
-    Ok(brush_ground(trail, Effect::Smooth))
+    Ok(brush_ground(brushwork, Effect::Smooth))
 }

@@ -1,26 +1,34 @@
 //! The options of the land tools. The brush's own are in the viewport's strip.
 
+mod covers;
+mod painting;
+mod rules;
 mod scatter;
+mod sculpting;
 mod swatches;
+mod texture_fields;
+mod tiles;
 
+use editor_edit::commands::Command;
 use editor_session::document::Document;
-use editor_session::tools::{BrushKind, LandOptions, Sculpting, ToolOptions};
-use eframe::egui::{self, Button, RichText};
-use egui_material_icons::{MaterialIcon, icons};
+use editor_session::tools::{BrushKind, LandOptions, ToolOptions};
+use eframe::egui::{self, Button};
+use egui_material_icons::icons;
 
 use super::brush_tool::{LIMITS, PAINT, REACH_OVERLAY, SCATTER, SCULPT, active_brush};
-use super::ground::{
-    BLOCK_SLOPES, BLOCK_SLOPES_OF_LOCATION, CHANGE_HEIGHT_RANGE, EXPORT_HEIGHTMAP, IMPORT_HEIGHTMAP, MAKE_SCULPTABLE,
-};
+use super::ground::{BLOCK_SLOPES, BLOCK_SLOPES_OF_LOCATION};
 use super::path_tool::PATH;
+use super::shape_images::{self, Slot};
 use crate::dock::Tab;
 use crate::widgets;
-use crate::workspace::{Action, Controls, Feature, PanelContext, Requests, ToolButton};
+use crate::workspace::{Action, Controls, Feature, HeldEdit, PanelContext, Request, Requests, ToolButton};
 use swatches::Swatches;
+use tiles::{Tile, choose_mode, tiles};
 
 #[derive(Default)]
 pub struct Land {
     swatches: Swatches,
+    edit: HeldEdit,
 }
 
 impl Feature for Land {
@@ -34,9 +42,12 @@ impl Feature for Land {
         ui.separator();
         let level = document.level();
         let mut options = settings.tools.land.clone();
+        let mut moved = None;
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match active_brush(toolbox) {
-            Some(BrushKind::Sculpt) => show_sculpting(ui, &mut options, controls, requests),
-            Some(BrushKind::Paint) => self.swatches.show(ui, level, &mut options.texture),
+            Some(BrushKind::Sculpt) => sculpting::show(ui, &mut options, controls, requests),
+            Some(BrushKind::Paint) => {
+                moved = painting::show(ui, document.shown(), &mut self.swatches, &mut options, requests)
+            }
             Some(BrushKind::Limits) => show_limits(ui, &mut options, controls, requests),
             Some(BrushKind::Scatter) => scatter::show_brush(ui, level, &mut options, controls, requests),
             None if controls.is_on(PATH.action) => scatter::show_path(ui, level, &mut options),
@@ -45,9 +56,22 @@ impl Feature for Land {
                 "Choose a tool, then drag over the ground. Strokes run on across zone borders.",
             ),
         });
+        self.edit.follow(ui, moved.map(Command::new), requests);
         if options != settings.tools.land {
             requests.push(ToolOptions { land: options, ..settings.tools.clone() });
         }
+    }
+
+    fn reset(&mut self) {
+        *self = Self::default();
+    }
+
+    fn finish_drag(&mut self, _: &Document) -> Option<Request> {
+        self.edit.finish()
+    }
+
+    fn cancel_drag(&mut self) -> bool {
+        self.edit.cancel()
     }
 }
 
@@ -62,108 +86,53 @@ fn show_tools(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
     }
 }
 
-/// A button with an icon over its name.
-struct Tile {
-    icon: MaterialIcon,
-    name: &'static str,
-    is_on: bool,
-    tooltip: String,
-}
-
-/// Shows a grid of tiles, and gives the index of the one that was clicked. `kind` ends each accessible name.
-fn tiles(ui: &mut egui::Ui, columns: usize, kind: &str, tiles: &[Tile]) -> Option<usize> {
-    const GAP: f32 = 3.0;
-    let width = (ui.available_width() + GAP) / columns as f32 - GAP;
-    let mut clicked = None;
-    for (row, tiles) in tiles.chunks(columns).enumerate() {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = GAP;
-            for (column, Tile { icon, name, is_on, tooltip }) in tiles.iter().enumerate() {
-                let tile = ui.add_sized([width.floor(), 42.0], Button::new("").selected(*is_on).small());
-                let middle = tile.rect.center();
-                let colour = if *is_on { ui.visuals().strong_text_color() } else { ui.visuals().text_color() };
-                for (text, rise) in [(icon.rich_text().size(18.0), 8.0), (RichText::new(*name).size(11.0), -12.0)] {
-                    let galley = widgets::clipped_text(ui, text, width);
-                    ui.painter().galley(middle - galley.size() / 2.0 - egui::vec2(0.0, rise), galley, colour);
-                }
-                if tile.accessible_name(format!("{name} {kind}")).on_hover_text(tooltip).clicked() {
-                    clicked = Some(row * columns + column);
-                }
-            }
-        });
-    }
-    clicked
-}
-
 fn action_button(ui: &mut egui::Ui, action: Action, text: &str, controls: &Controls, requests: &mut Requests) {
     if ui.add_enabled(controls.is_enabled(action), Button::new(text)).on_hover_text(action.label()).clicked() {
         requests.push(action);
     }
 }
 
-fn show_sculpting(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Controls, requests: &mut Requests) {
-    let modes = Sculpting::ALL.map(|mode| {
-        let (icon, name, tooltip) = match mode {
-            Sculpting::Raise => (icons::ICON_ARROW_UPWARD, "Raise", "The longer it stays, the higher"),
-            Sculpting::Lower => (icons::ICON_ARROW_DOWNWARD, "Lower", "The longer it stays, the deeper"),
-            Sculpting::Smooth => (icons::ICON_BLUR_ON, "Smooth", "Also with Shift, in any mode"),
-            Sculpting::Flatten => (icons::ICON_HORIZONTAL_RULE, "Flatten", "To the height where the stroke starts"),
-            Sculpting::Ramp => (icons::ICON_TRENDING_UP, "Ramp", "An even slope between the ends of a drag"),
-            Sculpting::Noise => (icons::ICON_GRAIN, "Noise", "Bumps, which grow with the brush"),
-        };
-        Tile { icon, name, is_on: mode == options.sculpting, tooltip: tooltip.to_owned() }
-    });
-    if let Some(place) = tiles(ui, 3, "mode", &modes) {
-        options.sculpting = Sculpting::ALL[place];
-    }
-    match options.sculpting {
-        Sculpting::Flatten => {
-            ui.horizontal(|ui| {
-                let mut is_fixed = options.level.is_some();
-                let mut level = options.level.unwrap_or(0.0);
-                ui.checkbox(&mut is_fixed, "To a set height");
-                ui.add_enabled(is_fixed, widgets::number(&mut level).speed(0.05))
-                    .accessible_name("Height to flatten to");
-                options.level = is_fixed.then_some(level);
-            });
+/// A row that chooses the image in a slot of the options, or takes it away. `without` is what no image is called.
+fn shape_row(
+    ui: &mut egui::Ui,
+    label: &str,
+    without: &str,
+    slot: Slot,
+    options: &mut LandOptions,
+    requests: &mut Requests,
+) {
+    widgets::labelled(ui, label, |ui| {
+        let chosen = slot(options);
+        if chosen.is_some()
+            && widgets::icon_button(ui, icons::ICON_CLOSE, &format!("Remove the {}", label.to_lowercase())).clicked()
+        {
+            *chosen = None;
         }
-        Sculpting::Noise => widgets::seed(ui, &mut options.seed),
-        Sculpting::Raise | Sculpting::Lower | Sculpting::Smooth | Sculpting::Ramp => {}
-    }
-    ui.separator();
-    if controls.is_enabled(MAKE_SCULPTABLE) {
-        ui.weak("The current zone's ground is a model, which cannot be sculpted.");
-        action_button(ui, MAKE_SCULPTABLE, "Make it sculptable", controls, requests);
-    }
-    widgets::labelled(ui, "Heightmap", |ui| {
-        action_button(ui, IMPORT_HEIGHTMAP, "Import…", controls, requests);
-        action_button(ui, EXPORT_HEIGHTMAP, "Export…", controls, requests);
+        let button = Button::new(chosen.as_ref().map_or(without, |chosen| &chosen.name)).truncate();
+        if ui.add(button).accessible_name(format!("Choose a {}", label.to_lowercase())).clicked() {
+            requests.run(move |workspace| shape_images::choose(workspace, slot));
+        }
     });
-    widgets::labelled(ui, "Zone", |ui| action_button(ui, CHANGE_HEIGHT_RANGE, "HeightRange…", controls, requests));
+}
+
+fn show_turn(ui: &mut egui::Ui, options: &mut LandOptions) {
+    widgets::field(ui, "Turn", &mut options.turn, |number| number.range(-360.0..=360.0).max_decimals(0).suffix("°"));
+}
+
+fn show_tip(ui: &mut egui::Ui, options: &mut LandOptions, requests: &mut Requests) {
+    shape_row(ui, "Brush shape", "Round…", |options| &mut options.tip, options, requests);
+    if options.tip.is_some() {
+        show_turn(ui, options);
+    }
 }
 
 fn show_limits(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Controls, requests: &mut Requests) {
-    let modes = [
-        Tile {
-            icon: icons::ICON_BLOCK,
-            name: "Block",
-            is_on: options.blocks,
-            tooltip: "The player cannot walk there".to_owned(),
-        },
-        Tile {
-            icon: icons::ICON_DIRECTIONS_WALK,
-            name: "Free",
-            is_on: !options.blocks,
-            tooltip: "The player can walk there again".to_owned(),
-        },
-    ];
-    if let Some(place) = tiles(ui, 2, "mode", &modes) {
-        options.blocks = place == 0;
-    }
-    ui.separator();
-    widgets::field(ui, "Slopes over", &mut options.steepest, |number| {
-        number.range(1.0..=89.0).speed(0.2).max_decimals(0).suffix("°")
+    choose_mode(ui, 2, &[true, false], &mut options.blocks, |blocks| match blocks {
+        true => (icons::ICON_BLOCK, "Block", "The player cannot walk there"),
+        false => (icons::ICON_DIRECTIONS_WALK, "Free", "The player can walk there again"),
     });
+    ui.separator();
+    widgets::field(ui, "Slopes over", &mut options.steepest, widgets::slope);
     widgets::labelled(ui, "Block them", |ui| {
         action_button(ui, BLOCK_SLOPES, "In the zone", controls, requests);
         action_button(ui, BLOCK_SLOPES_OF_LOCATION, "Location", controls, requests);

@@ -166,7 +166,7 @@ fn show_habitat(ui: &mut egui::Ui, level: &Level, habitat: &mut Habitat) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
             ui.toggle_value(&mut habitat.keep_off_blocked, "blocked").accessible_name("Keep off blocked ground");
-            for name in level.project.ground_textures().map(|texture| texture.name) {
+            for name in level.project.ground.textures.iter().map(|texture| texture.name.clone()) {
                 let mut is_kept_off = habitat.keep_off.iter().any(|own| same_word(own, &name));
                 if ui.toggle_value(&mut is_kept_off, &name).accessible_name(format!("Keep off {name}")).changed() {
                     habitat.keep_off.retain(|own| !same_word(own, &name));
@@ -190,7 +190,12 @@ fn show_variety(ui: &mut egui::Ui, variety: &mut Variety) {
 }
 
 /// A least and a greatest number, either of which pushes the other along.
-fn span(ui: &mut egui::Ui, name: &str, [least, most]: &mut [f64; 2], set_up: impl Fn(DragValue<'_>) -> DragValue<'_>) {
+pub fn span(
+    ui: &mut egui::Ui,
+    name: &str,
+    [least, most]: &mut [f64; 2],
+    set_up: impl Fn(DragValue<'_>) -> DragValue<'_>,
+) {
     if ui.add(set_up(widgets::number(least))).accessible_name(format!("Least {name}")).changed() {
         *most = most.max(*least);
     }

@@ -2,49 +2,86 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{self, Button};
+use eframe::egui::{self, Button, RichText};
 use egui_material_icons::icons;
-use engine_assets::LoadMode;
-use engine_assets::texture::Texture;
+use engine_assets::{GroundSurface, LoadMode};
 use engine_level::Level;
-use engine_level::prelude::*;
-use engine_level::terrain::material::Layer;
+use engine_level::terrain::material::Material;
+use engine_map::project::GroundTexture;
+
+use crate::widgets;
 
 /// A swatch shows the largest mip level whose sides are no longer than this, in pixels.
 const SIDE: u32 = 128;
+const LEAST_WIDTH: f32 = 58.0;
+const HEIGHT: f32 = 56.0;
+const GAP: f32 = 3.0;
 
-/// For each channel of paint, its texture and the small copy that egui draws.
+/// The surface of each texture that has loaded, and the small copy that egui draws.
 #[derive(Default)]
-pub struct Swatches([Option<(Arc<Texture>, egui::TextureHandle)>; 4]);
+pub struct Swatches(Vec<(Arc<GroundSurface>, egui::TextureHandle)>);
 
 impl Swatches {
-    /// `chosen` is the channel to paint, or `None` for the eraser.
+    /// `chosen` is the texture to paint, or `None` for the eraser.
     pub fn show(&mut self, ui: &mut egui::Ui, level: &Level, chosen: &mut Option<usize>) {
-        let layers = Layer::painted(&level.project, &level.assets, LoadMode::Background);
-        let size = egui::vec2(ui.available_width(), 40.0);
-        for (channel, (listed, layer)) in level.project.ground_textures().iter().zip(layers).enumerate() {
-            self.0[channel].take_if(|(shown, _)| !Arc::ptr_eq(shown, &layer.texture));
-            let (_, handle) = self.0[channel].get_or_insert_with(|| {
-                let levels = &layer.texture.preview;
-                let small = &levels[levels.partition_point(|level| level.width().max(level.height()) > SIDE)];
-                let image =
-                    egui::ColorImage::from_rgba_unmultiplied([small.width() as usize, small.height() as usize], small);
-                (layer.texture.clone(), ui.load_texture(&listed.name, image, egui::TextureOptions::LINEAR))
+        let textures = &level.project.ground.textures;
+        let known = std::mem::take(&mut self.0);
+        let columns = ((ui.available_width() + GAP) / (LEAST_WIDTH + GAP)).floor().max(1.0);
+        let size = egui::vec2(((ui.available_width() + GAP) / columns - GAP).floor(), HEIGHT);
+        let choices: Vec<_> = (0..textures.len()).map(Some).chain([None]).collect();
+        for row in choices.chunks(columns as usize) {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = GAP;
+                for &choice in row {
+                    let button = ui.add_sized(size, Button::new("").selected(*chosen == choice).small());
+                    let texture = choice.map(|index| &textures[index]);
+                    let picture = texture.and_then(|texture| self.picture(ui, level, texture, &known));
+                    paint(ui, button.rect, texture, picture);
+                    let name = texture.map_or("Erase paint".to_owned(), |texture| format!("{} texture", texture.name));
+                    if button.accessible_name(&name).on_hover_text(name).clicked() {
+                        *chosen = choice;
+                    }
+                }
             });
-            let picture = egui::Image::new((handle.id(), egui::vec2(56.0, 32.0))).corner_radius(3.0);
-            let button = Button::selectable(*chosen == Some(channel), (picture, &listed.name, egui::Atom::grow()))
-                .min_size(size);
-            if ui.add(button).accessible_name(format!("{} texture", listed.name)).clicked() {
-                *chosen = Some(channel);
-            }
         }
-        let eraser = Button::selectable(
-            chosen.is_none(),
-            (icons::ICON_INK_ERASER.rich_text().size(18.0), "Erase paint", egui::Atom::grow()),
-        );
-        if ui.add(eraser.min_size(size)).accessible_name("Erase paint").clicked() {
-            *chosen = None;
-        }
-        ui.weak("Under the paint, steep ground is rock, low ground is sand, and the rest is grass. project.toml can name textures of your own.");
     }
+
+    /// `None` while the texture loads.
+    fn picture(
+        &mut self,
+        ui: &egui::Ui,
+        level: &Level,
+        texture: &GroundTexture,
+        known: &[(Arc<GroundSurface>, egui::TextureHandle)],
+    ) -> Option<egui::TextureId> {
+        let surface = Material::of(texture, &level.assets, LoadMode::Background)?.surface;
+        let handle = match known.iter().find(|(own, _)| Arc::ptr_eq(own, &surface)) {
+            Some((_, handle)) => handle.clone(),
+            None => {
+                let small = surface.colour.iter().find(|level| level.width() <= SIDE)?;
+                // Its alpha is the height.
+                let colours: Vec<_> = small.pixels().flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
+                let image = egui::ColorImage::from_rgb([small.width() as usize, small.height() as usize], &colours);
+                ui.load_texture(&texture.name, image, egui::TextureOptions::LINEAR)
+            }
+        };
+        let id = handle.id();
+        self.0.push((surface, handle));
+        Some(id)
+    }
+}
+
+fn paint(ui: &egui::Ui, rect: egui::Rect, texture: Option<&GroundTexture>, picture: Option<egui::TextureId>) {
+    let (top, bottom) = rect.shrink(3.0).split_top_bottom_at_y(rect.bottom() - 17.0);
+    let centred = |area: egui::Rect, galley: Arc<egui::Galley>| {
+        ui.painter().galley(area.center() - galley.size() / 2.0, galley, ui.visuals().text_color());
+    };
+    if let Some(picture) = picture {
+        let part = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1.0, top.aspect_ratio().recip()));
+        egui::Image::new((picture, top.size())).uv(part).corner_radius(2.0).paint_at(ui, top);
+    } else if texture.is_none() {
+        centred(top, widgets::clipped_text(ui, icons::ICON_INK_ERASER.rich_text().size(20.0), top.width()));
+    }
+    let name = texture.map_or("Erase", |texture| &texture.name);
+    centred(bottom, widgets::clipped_name(ui, name, |name| RichText::new(name).size(11.0), bottom.width()));
 }

@@ -113,7 +113,7 @@ impl Summary {
                     || (has_tint && same_word(&property.name, TINT));
                 if is_described
                     || super::relations::stands_for(object, &property.name)
-                    || (object.is_terrain() && editor_edit::commands::is_stamp(&property.name))
+                    || (object.is_terrain() && engine_map::ImageRole::is_stamp(&property.name))
                 {
                     continue;
                 }

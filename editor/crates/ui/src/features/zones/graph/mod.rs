@@ -111,7 +111,7 @@ impl ZoneGraph {
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 0.0, ui.visuals().extreme_bg_color);
         // A picture would be drawn again for every step of a drag.
-        self.thumbnails.start_frame(if ui.input(|input| input.pointer.any_down()) || document.is_loading() {
+        self.thumbnails.start_frame(if ui.input(|input| input.pointer.any_down()) || document.is_loading_models() {
             0
         } else {
             2

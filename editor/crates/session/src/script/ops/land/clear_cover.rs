@@ -1,0 +1,14 @@
+//! `clear_cover` takes a ground cover off along a stroke, whatever the texture there.
+
+use editor_edit::commands::land::Sowing;
+
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::op::{Context, Op, Outcome};
+use crate::script::stroke::brush_cover;
+
+pub const OP: Op = Op::new("clear_cover", run);
+
+fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
+    brush_cover(context, line, Sowing::Clear)
+}
