@@ -79,6 +79,23 @@ fn a_night_village() {
 }
 
 #[test]
+fn a_meadow_by_the_village() {
+    let home = Project::new("");
+    let mut driver = first_start(None, &home, "Dark");
+    driver.command("Zone borders");
+    driver.zoom(420.0);
+    let middle = driver.editor().viewport().0.center();
+    driver.hold(Modifiers::ALT);
+    driver.drag(middle, middle + eframe::egui::vec2(60.0, -45.0));
+    driver.hold(Modifiers::NONE);
+    driver.press(Key::P);
+    driver.click("field texture");
+    stroke(&mut driver, &[[-10.0, -8.0], [-4.0, -10.0]]);
+    take_picture(&mut driver, "ground");
+    assert_eq!((driver.steps_done(), codes_in(driver.document().level())), (1, vec![]));
+}
+
+#[test]
 fn the_tutorial() {
     let home = Project::new("");
     let mut driver = first_start(None, &home, "Dark");

@@ -102,9 +102,11 @@ fn a_rule_a_tint_and_a_cover_each_change_the_picture() {
     let (mut driver, _project) = yard();
     driver.press(Key::P);
     driver.click("Rules for unpainted ground");
+    driver.scroll_to("Texture of rule 1");
     let plain = driver.picture();
     driver.choose("Texture of rule 1", "snow");
     let ruled = driver.picture();
+    driver.scroll_to("Colour mode");
     driver.click("Colour mode");
     stroke(&mut driver, [-8.0, -6.0], [8.0, -6.0]);
     let tinted = driver.picture();

@@ -87,7 +87,7 @@ impl Page {
 #[cfg(target_os = "linux")]
 fn run_line(line: &str, home: &Path, folder: &mut PathBuf) -> String {
     let words: Vec<_> = line.split_whitespace().skip_while(|word| word.contains('=')).collect();
-    if ["cargo", "sudo", "tar", ".ci/test", "packaging/build"].contains(&words[0]) {
+    if ["cargo", "node", "sudo", "tar", ".ci/test", "packaging/build"].contains(&words[0]) {
         check_what_it_names(&words);
         return String::new();
     }
@@ -124,6 +124,7 @@ fn check_what_it_names(words: &[&str]) {
         match pair[0] {
             "-p" | "--bin" | "--bench" => assert!(manifests.contains(&format!("name = \"{}\"", pair[1])), "{words:?}"),
             "--path" | "--fuzz-dir" => assert!(in_repository(pair[1]).join("Cargo.toml").is_file(), "{words:?}"),
+            "node" => assert!(in_repository(pair[1]).is_file(), "{words:?}"),
             _ => {}
         }
     }

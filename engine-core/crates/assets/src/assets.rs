@@ -15,6 +15,7 @@ use crate::error::AssetError;
 use crate::ground_surface::{GroundMaps, GroundSurface};
 use crate::limits::{MAX_IMAGE_BYTES, MAX_PANORAMA_BYTES};
 use crate::load::{self, LoadError};
+use crate::load_mode::{LoadMode, LoadProgress};
 use crate::locator::{Locator, real_file};
 use crate::lock::lock;
 use crate::model::mesh::ModelExt;
@@ -26,22 +27,6 @@ use crate::rig::ClipLibrary;
 use crate::streaming::{LazyRaster, RasterStore};
 use crate::texture::{Texture, Usage};
 use crate::{formats, texturing};
-
-/// Whether to wait for an asset that is not loaded yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LoadMode {
-    /// Answer once it has loaded.
-    Wait,
-    /// Answer `None`, and have a worker thread load it.
-    Background,
-}
-
-/// How many of the files asked for in the background are done.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct LoadProgress {
-    pub done: usize,
-    pub total: usize,
-}
 
 /// A file that a model names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -264,6 +249,16 @@ pub impl Assets {
     /// Sets how many bytes of terrain images are kept for having been used lately.
     fn set_terrain_budget(&self, bytes: usize) {
         self.terrain_images.set_budget(bytes);
+    }
+
+    /// A counter that goes up whenever a terrain image has been replaced, or has turned out to be unreadable.
+    fn terrain_changes(&self) -> u64 {
+        self.terrain_images.changes()
+    }
+
+    /// The part of [`AssetsExt::refresh`] that is about terrain images.
+    fn refresh_terrain_images(&self) -> Vec<Result<PathBuf, AssetError>> {
+        self.terrain_images.refresh()
     }
 
     /// A counter that goes up whenever something of a terrain image has been read. That changes no answer but `None`.

@@ -17,6 +17,7 @@ mod image_file;
 pub mod lim_tex;
 mod limits;
 mod load;
+mod load_mode;
 mod locator;
 mod lock;
 pub mod model;
@@ -33,10 +34,11 @@ mod warning;
 #[doc(hidden)]
 pub mod prelude;
 
-pub use assets::{Additions, Assets, LoadMode, LoadProgress, Reference};
+pub use assets::{Additions, Assets, Reference};
 pub use error::AssetError;
 pub use ground_surface::{GroundMaps, GroundSurface};
 pub use image_file::{EXTENSIONS as IMAGE_EXTENSIONS, ImageError, decode_upright};
 pub use load::{LoadError, model_from_bytes};
+pub use load_mode::{LoadMode, LoadProgress};
 pub use model::Model;
 pub use raster::Raster;

@@ -30,6 +30,7 @@ mod resources;
 mod shadows;
 mod stats;
 mod target;
+mod textures;
 mod view;
 mod visibility;
 

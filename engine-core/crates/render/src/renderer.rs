@@ -176,7 +176,7 @@ impl Renderer {
         let cover_view = CoverView { eye, frustum: &frustum, quality: target.quality, load_mode: self.load_mode };
         Land {
             cover: self.cover.in_view(grounds, if has_cover { &visible } else { &[] }, content.placed, &cover_view),
-            horizon: if view.lod && has_perspective { Horizon::of(&visible, grounds) } else { Horizon::default() },
+            horizon: if view.lod && has_perspective { grounds.horizon(&visible) } else { Horizon::default() },
         }
     }
 

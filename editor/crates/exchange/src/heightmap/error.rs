@@ -8,8 +8,6 @@ use engine_base::lfs;
 use engine_base::progress::Cancelled;
 use glam::UVec2;
 
-use super::samples::RANGE_KEYWORD;
-
 #[derive(Debug, thiserror::Error)]
 #[error("cannot open {}: {fault}", file.display())]
 pub struct HeightmapError {
@@ -46,7 +44,7 @@ pub(super) enum Fault {
     NotFinite { count: usize, first: UVec2 },
     #[error("it has no data in {count} of its pixels: fill those in first")]
     NoData { count: usize },
-    #[error("the {RANGE_KEYWORD} that it records, `{0}`, is not two heights")]
+    #[error("the HeightRange that it records, `{0}`, is not two heights")]
     BadRange(String),
     #[error("the TIFF is damaged, cut short or of an unknown kind ({0})")]
     Tiff(#[from] tiff::TiffError),

@@ -22,6 +22,7 @@ use super::files::ChangeStamp;
 use super::held_images::HeldImages;
 use super::integrity::{ensure_no_new_markers, ensure_whole};
 use super::merge_state::{MergeLog, MergeSource};
+use crate::storage::is_held_whole;
 
 /// What the last scan found, which spares the next some work.
 #[derive(Clone, Default)]
@@ -97,6 +98,10 @@ impl DiskScan {
         let git_merge = self.find_new_git_merge(&on_disk);
         if git_merge.is_none() && on_disk.is_same(&self.saved) {
             return Ok(None);
+        }
+        if !is_held_whole(&on_disk.map) {
+            // The images that are not held come in with the rest. One that cannot be read becomes a problem of the map.
+            drop(self.level.assets.refresh_terrain_images());
         }
         let mut log = MergeLog::default();
         let theirs = match &git_merge {

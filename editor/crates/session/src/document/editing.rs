@@ -6,6 +6,7 @@ use std::sync::Arc;
 use editor_edit::commands::land::{Precision, Progress};
 use editor_edit::commands::{Command, Displaced, FEW_OBJECTS, Offer, Planned, Warning};
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::Placed;
 use engine_map::EditError;
 use glam::DAffine3;
@@ -25,12 +26,15 @@ pub(super) struct Preview {
     pub selection: Selection,
     /// How far a stroke has been planned, so that the next frame can carry on from there.
     progress: Option<Progress>,
+    /// The count of replaced terrain images when that was planned.
+    terrain_changes: u64,
 }
 
 impl Document {
     /// Makes an edit as one step of the history. What it adds becomes the selection.
     pub fn execute(&mut self, command: &Command) -> Result<EditWarnings, EditError> {
-        let progress = self.preview.take().and_then(|preview| preview.progress);
+        let progress = self.take_progress();
+        self.preview = None;
         match self.plan_exactly(command, progress) {
             Ok(planned) => Ok(self.commit(command, planned)),
             Err(refusal) => {
@@ -41,9 +45,23 @@ impl Document {
         }
     }
 
+    /// What the preview has planned, unless somebody else's images have come in since. Work that started from the old
+    /// pixels would undo theirs.
+    fn take_progress(&mut self) -> Option<Progress> {
+        let terrain_changes = self.level.assets.terrain_changes();
+        self.preview.as_mut().filter(|preview| preview.terrain_changes == terrain_changes)?.progress.take()
+    }
+
     fn plan_exactly(&self, command: &Command, mut progress: Option<Progress>) -> Result<Planned, EditError> {
         self.refuse_locked(command)?;
-        self.directed(command).plan_further(&self.level, &mut progress, Precision::Exact)
+        loop {
+            let terrain_changes = self.level.assets.terrain_changes();
+            let planned = self.directed(command).plan_further(&self.level, &mut progress, Precision::Exact)?;
+            if self.level.assets.terrain_changes() == terrain_changes {
+                return Ok(planned);
+            }
+            progress = None;
+        }
     }
 
     /// Applies a command that has been planned, as one step of the history.
@@ -100,7 +118,8 @@ impl Document {
 
     fn preview_in_full(&mut self, command: &Command) -> Result<(), EditError> {
         self.refuse_locked(command)?;
-        let mut progress = self.preview.as_mut().and_then(|preview| preview.progress.take());
+        let terrain_changes = self.level.assets.terrain_changes();
+        let mut progress = self.take_progress();
         let mut planned = self.directed(command).plan_further(&self.level, &mut progress, Precision::Preview)?;
         let mut level = self.level.clone();
         planned.swap.apply(&mut level);
@@ -109,7 +128,7 @@ impl Document {
         } else {
             Arc::new(planned.added.into_iter().collect())
         };
-        self.preview = Some(Preview { level, selection, progress });
+        self.preview = Some(Preview { level, selection, progress, terrain_changes });
         self.derive_scene();
         Ok(())
     }

@@ -14,19 +14,13 @@ use engine_level::prelude::*;
 use engine_map::{ImageRole, Map, Zone};
 
 use super::Document;
-
-/// The most images that a land can have and still be held whole.
-const MOST_HELD_WHOLE: usize = 64;
+use crate::storage::is_held_whole;
 
 /// Some of a map's terrain images.
 pub(crate) enum HeldImages {
     All,
     /// These, by their plain paths.
     Only(BTreeSet<String>),
-}
-
-pub(crate) fn is_held_whole(map: &Map) -> bool {
-    map.terrain_images().nth(MOST_HELD_WHOLE).is_none()
 }
 
 impl HeldImages {
@@ -38,7 +32,9 @@ impl HeldImages {
         let mut paths: BTreeSet<_> = now.images.all().map(|(path, _)| folded_path(path)).collect();
         for zone in saved.map.zones() {
             let own = zone.number().and_then(|number| now.map.zone_numbered(number));
-            if !own.is_some_and(|own| own.objects().map(|object| object.text()).eq(zone.objects().map(|object| object.text()))) {
+            if !own.is_some_and(|own| {
+                own.objects().map(|object| object.text()).eq(zone.objects().map(|object| object.text()))
+            }) {
                 paths.extend(images_under_edit(zone, own.is_some()));
             }
         }

@@ -50,7 +50,6 @@ use merge_state::{ConflictState, Merges};
 pub(crate) use derived::CHECKING_TIME;
 pub(crate) use disk_scan::ScanResult;
 pub(crate) use files::NEW_MAP_NAME;
-pub(crate) use held_images::is_held_whole;
 pub(crate) use recovery::Recovered;
 pub(crate) use saving::{SaveOutcome, SaveProgress};
 

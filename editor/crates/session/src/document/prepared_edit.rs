@@ -4,6 +4,7 @@ use editor_edit::commands::{Command, Planned, Swap};
 use engine_assets::LoadMode;
 use engine_base::progress;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::scene::Scene;
 use engine_map::EditError;
 
@@ -14,6 +15,8 @@ pub struct PreparedEdit {
     command: Command,
     planned: Planned,
     scene: Scene,
+    /// The count of replaced terrain images when the work began.
+    terrain_changes: u64,
 }
 
 /// The scene of a level after some swaps, built on its scene from before them.
@@ -34,17 +37,22 @@ impl Document {
         let directed = self.directed(&command);
         move || {
             lock_check?;
+            let terrain_changes = level.assets.terrain_changes();
             let planned = directed.plan(&level)?;
             progress::check_cancelled()?;
             let scene = scene_after(level, scene, [planned.swap.clone()]);
-            Ok(PreparedEdit { command, planned, scene })
+            Ok(PreparedEdit { command, planned, scene, terrain_changes })
         }
     }
 
-    /// Applies a prepared edit as one step of the history.
-    pub fn apply_prepared(&mut self, edit: PreparedEdit) -> EditWarnings {
+    /// Applies a prepared edit as one step of the history. If a terrain image has changed on disk meanwhile, it is planned
+    /// again.
+    pub fn apply_prepared(&mut self, edit: PreparedEdit) -> Result<EditWarnings, EditError> {
+        if self.level.assets.terrain_changes() != edit.terrain_changes {
+            return self.execute(&edit.command);
+        }
         self.scene = edit.scene;
         self.preview = None;
-        self.commit(&edit.command, edit.planned)
+        Ok(self.commit(&edit.command, edit.planned))
     }
 }

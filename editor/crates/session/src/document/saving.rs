@@ -19,8 +19,9 @@ use rayon::prelude::*;
 
 use super::delta::Delta;
 use super::files::Saved;
-use super::{Document, Home, is_held_whole};
+use super::{Document, Home};
 use crate::save::{Destination, Save, SaveWarning, Written};
+use crate::storage::is_held_whole;
 
 /// A save of a snapshot of the document, which any thread can run.
 pub(crate) struct SaveJob {

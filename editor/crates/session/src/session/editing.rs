@@ -28,7 +28,7 @@ impl Session {
         self.start_job(title, prepare, |session, prepared| {
             let prepared = prepared.inspect_err(|_| session.document.cancel_preview())?;
             let before = session.document.history().revision();
-            let warnings = session.document.apply_prepared(prepared);
+            let warnings = session.document.apply_prepared(prepared)?;
             Ok(EditReport { is_step: session.document.history().revision() != before, warnings })
         })
     }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content_store::{ContentStore, StoredVersion};
 use super::error::StorageError;
-use crate::document::is_held_whole;
+use super::land_size::is_held_whole;
 
 const FOLDER: &str = "earlier";
 const INDEX: &str = "saves.json";

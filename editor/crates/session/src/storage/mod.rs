@@ -11,6 +11,7 @@ mod autosave_writer;
 mod backups;
 mod content_store;
 mod error;
+mod land_size;
 mod unsaved_work;
 mod view;
 
@@ -23,6 +24,7 @@ pub use autosave::AbandonedAutosave;
 pub use autosave_writer::AutosaveWriter;
 pub use backups::{EarlierSave, EarlierSaves};
 pub use error::StorageError;
+pub(crate) use land_size::is_held_whole;
 pub use unsaved_work::UnsavedWork;
 pub(crate) use unsaved_work::{OpenMerge, Origin, OverwrittenEdits};
 pub(crate) use view::{StoredMarks, StoredView};

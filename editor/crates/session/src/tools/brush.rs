@@ -9,9 +9,10 @@ use engine_level::scene::{Hit, Scene};
 use engine_map::Object;
 use glam::{DVec2, Vec3Swizzles};
 
-use super::input::{Pointer, ToolContext};
+use super::input::ToolContext;
 use super::land_options::{BrushKind, LandOptions, NoTypes};
 use super::output::{GroundLine, Intent, ToolOutput};
+use super::pointer::Pointer;
 use super::stamping::Stamping;
 use super::tool::{Gesture, Tool};
 use crate::document::Document;

@@ -9,7 +9,7 @@ use engine_map::{Name, ZoneId};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::input::Pointer;
+use super::pointer::Pointer;
 
 const NO_TINT: [u8; 3] = [u8::MAX; 3];
 

@@ -5,8 +5,9 @@ use editor_edit::commands::scatter::{Row, Spread};
 use engine_map::ZoneId;
 use glam::{DVec2, Vec3Swizzles};
 
-use super::input::{Pointer, ToolContext};
+use super::input::ToolContext;
 use super::output::{GroundLine, Intent, ToolOutput};
+use super::pointer::Pointer;
 use super::tool::{Gesture, Tool};
 
 /// A click within this many points of the last corner finishes the path.

@@ -3,8 +3,9 @@
 use editor_edit::commands::Command;
 use editor_edit::commands::groups::SetPivot;
 
-use super::input::{Pointer, ToolContext};
+use super::input::ToolContext;
 use super::output::{Intent, ToolOutput};
+use super::pointer::Pointer;
 use super::snapping::point_or_vertex;
 use super::tool::{Gesture, Tool};
 

@@ -6,11 +6,12 @@ use editor_edit::commands::{Command, Landing, Survey, tidy};
 use engine_map::{Object, ObjectId};
 use glam::{DVec2, Vec3Swizzles};
 
-use super::input::{CLICK_SLOP, Pointer, ToolContext};
+use super::input::{CLICK_SLOP, ToolContext};
 use super::options::ToolOptions;
 use super::output::{Intent, ToolOutput};
 use super::placeable::Placeable;
 use super::placement::Placement;
+use super::pointer::Pointer;
 use super::run::tiles;
 use super::snapping::{self, Guide};
 use super::tool::{Gesture, Tool};

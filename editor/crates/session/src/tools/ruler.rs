@@ -2,8 +2,9 @@
 
 use glam::DVec3;
 
-use super::input::{Pointer, ToolContext};
+use super::input::ToolContext;
 use super::output::ToolOutput;
+use super::pointer::Pointer;
 use super::snapping::point_or_vertex;
 use super::tool::{Gesture, Tool};
 

@@ -7,10 +7,11 @@ use editor_edit::wording::counted;
 use engine_base::space::Bounds;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::input::{Pointer, ToolContext};
+use super::input::ToolContext;
 use super::output::ToolOutput;
 use super::placeable::Placeable;
 use super::placement::Placement;
+use super::pointer::Pointer;
 use super::snapping::{self, Form};
 
 /// A drag lays no more pieces than this along a side.

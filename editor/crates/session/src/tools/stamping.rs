@@ -6,9 +6,10 @@ use engine_level::scene::{Hit, Scene};
 use engine_map::{EditError, ZoneId};
 use glam::{DVec2, Vec3Swizzles};
 
-use super::input::{Pointer, ToolContext};
+use super::input::ToolContext;
 use super::land_options::{BrushKind, Sculpting};
 use super::output::{GroundLine, Intent, ToolOutput};
+use super::pointer::Pointer;
 
 #[derive(Debug, thiserror::Error)]
 enum Refusal {

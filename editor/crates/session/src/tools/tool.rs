@@ -4,8 +4,9 @@ use std::any::Any;
 
 use editor_edit::commands::Command;
 
-use super::input::{Pointer, ToolContext};
+use super::input::ToolContext;
 use super::output::ToolOutput;
+use super::pointer::Pointer;
 
 /// How far a tool has got with the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use editor_edit::commands::Command;
 
-use super::input::{Pointer, ToolContext};
+use super::input::ToolContext;
 use super::output::{Intent, ToolOutput};
+use super::pointer::Pointer;
 use super::tool::{Gesture, Tool};
 use super::transform::TransformTool;
 

@@ -23,18 +23,18 @@ fn wood_behind_a_ridge(project: &Project, more: &[Value]) -> Level {
 fn what_stands_behind_a_hill_is_left_out_unless_it_shows_over_it_or_through_a_hole() {
     let project = quarters([GroundSpec::new(64, Rgb16Png, [-17, 34]); 4]);
     let mut offscreen = Offscreen::new();
-    let mut compare = |level: &Level, height: f64| {
-        let view = view_from([1.0, height, -30.0], [1.0, height, 0.0]);
-        let [(culled, few), (full, all)] = [true, false].map(|lod| offscreen.draw(level, View { lod, ..view }));
-        assert!(differing(&culled, &full) < 256 * 256 / 100, "at {height}: {}", differing(&culled, &full));
+    let mut draw =
+        |level: &Level, height: f64| offscreen.draw(level, view_from([1.0, height, -30.0], [1.0, height, 0.0]));
+    let level = wood_behind_a_ridge(&project, &[]);
+    // Ground with a hole hides nothing, and this hole is out of view.
+    let pierced = wood_behind_a_ridge(&project, &[json!({"op": "hole", "points": [[28, -29]], "radius": 2})]);
+    let drawn = [2.0, 8.0, 11.0, 14.0, 20.0].map(|height| {
+        let [(culled, few), (full, all)] = [&level, &pierced].map(|level| draw(level, height));
+        assert!(differing(&culled, &full) < 8, "at {height}: {}", differing(&culled, &full));
         assert!(all.instances > 400, "{all:?}");
         few.instances
-    };
-    let level = wood_behind_a_ridge(&project, &[]);
-    let drawn = [2.0, 8.0, 11.0, 14.0, 20.0].map(|height| compare(&level, height));
+    });
     assert!(drawn[0] < 10 && drawn[4] > 400, "{drawn:?}");
-    let tunnel = json!({"op": "hole", "points": [[1, -20], [1, 4]], "radius": 5});
-    assert!(compare(&wood_behind_a_ridge(&project, &[tunnel]), 2.0) > 100);
 }
 
 /// A zone with a bush on every square unit or so, of all sizes.

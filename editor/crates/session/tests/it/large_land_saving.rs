@@ -90,6 +90,21 @@ fn a_stroke_on_ground_that_a_colleague_has_just_saved_keeps_their_work() {
 }
 
 #[test]
+fn ground_that_a_colleague_saves_in_the_middle_of_an_edit_keeps_their_work() {
+    for is_job in [false, true] {
+        let project = land();
+        let mut document = open(&project);
+        let stroke = raising(document.level(), &[HERE; 3], 1.0);
+        document.preview(&stroke).unwrap();
+        let prepared = document.prepare_edit(stroke.clone())().unwrap();
+        somebody_raises(&project, NEARBY);
+        assert!(!document.level().assets.refresh().is_empty());
+        if is_job { document.apply_prepared(prepared) } else { document.execute(&stroke) }.unwrap();
+        assert_eq!(raised(document.level()), [true, false, false, true]);
+    }
+}
+
+#[test]
 fn a_moved_object_rides_what_a_colleague_sculpted_under_it() {
     let project = land();
     let level = edited(&project, &[json!({"op": "add", "type": "rock", "at": [40, 0]})]);

@@ -202,7 +202,7 @@ fn dragging_very_many_moves_only_their_outline_until_the_end() {
     assert_eq!(lift(&document), 0.0);
     document.preview(&drag).unwrap();
     let prepared = document.prepare_edit(drag)().unwrap();
-    document.apply_prepared(prepared);
+    document.apply_prepared(prepared).unwrap();
     assert!(lift(&document) == 0.0 && document.selected_objects().iter().all(|object| object.transform().pos.y == 3.0));
     assert!(drawn(document.scene()) == drawn(&Scene::of(document.level())));
 }

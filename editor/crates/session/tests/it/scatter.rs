@@ -118,7 +118,7 @@ fn bad_lines_are_refused_with_their_cause() {
         (json!({"op": "fill", "zone": 0, "types": "oak", "radius": 1}), "unknown field `radius`"),
         (json!({"op": "place_along", "types": "oak", "points": [[0, 0], [9, 9]], "spacing": 0}), "the spacing"),
         (json!({"op": "erase", "types": "pien", "points": [[0, 0]], "radius": 1}), "no type `pien`"),
-        (json!({"op": "add_grid", "columns": 0}), "from 1 to 16"),
+        (json!({"op": "add_grid", "columns": 0}), "from 1 to 32"),
     ];
     let project = quarters([USUAL; 4]);
     for (op, cause) in cases {

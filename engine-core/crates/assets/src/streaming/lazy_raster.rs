@@ -1,36 +1,22 @@
 //! One terrain image, whose pixels may or may not be in memory.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, Weak};
 
 use engine_base::content_hash::{ContentHash, FileStamp};
-use glam::UVec2;
 
-use super::store::Shared;
+use super::outline::Outline;
+use super::shared::{Shared, Slot};
 use super::summary::{Detail, Summary, reduced};
 use super::workers::Urgency;
-use crate::assets::LoadMode;
 use crate::cache::Loaded;
 use crate::error::AssetError;
 use crate::limits::MAX_IMAGE_BYTES;
 use crate::load::{self, LoadError};
+use crate::load_mode::LoadMode;
 use crate::lock::lock;
 use crate::raster::Raster;
-
-/// What is remembered of an image once it has been read.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Outline {
-    pub size: UVec2,
-    /// Its lowest and highest red, from 0 to 1.
-    pub extremes: [f64; 2],
-}
-
-impl Outline {
-    fn of(image: &Raster) -> Self {
-        Self { size: image.size(), extremes: image.extremes() }
-    }
-}
 
 /// One state of an image. It always gives the same pixels, or an error if its file no longer holds them.
 pub struct LazyRaster {
@@ -59,13 +45,6 @@ struct State {
     slots: [Weak<Slot>; 3],
     /// The pixels may outlive their slot, and are then not read again.
     full: Weak<Raster>,
-}
-
-/// Where the pixels of one level of detail arrive, with how many bytes they take.
-#[derive(Default)]
-pub(super) struct Slot {
-    loaded: OnceLock<(Loaded<Raster>, usize)>,
-    is_asked: AtomicBool,
 }
 
 /// Keeps an image's pixels in memory. Dropping it before a worker has started on them calls that off.

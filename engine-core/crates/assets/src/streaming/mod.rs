@@ -6,12 +6,15 @@
 //! whatever the caller will not wait for.
 
 mod lazy_raster;
+mod outline;
 mod recent;
+mod shared;
 mod store;
 mod summary;
 mod summary_cache;
 mod workers;
 
-pub use lazy_raster::{LazyRaster, Lease, Outline};
+pub use lazy_raster::{LazyRaster, Lease};
+pub use outline::Outline;
 pub(crate) use store::RasterStore;
 pub use summary::{Detail, reduced};

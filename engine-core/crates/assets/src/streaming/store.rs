@@ -2,44 +2,20 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
 
 use engine_base::content_hash::FileStamp;
 
-use super::lazy_raster::{LazyRaster, Slot};
-use super::recent::Recent;
+use super::lazy_raster::LazyRaster;
+use super::shared::Shared;
 use super::summary::Detail;
 use super::summary_cache::SummaryCache;
-use super::workers::Workers;
-use crate::assets::{LoadMode, LoadProgress};
 use crate::error::AssetError;
+use crate::load_mode::{LoadMode, LoadProgress};
 use crate::locator::Locator;
 use crate::lock::lock;
 use crate::raster::Raster;
-
-/// How many bytes of pixels are kept for having been used lately, besides those that are leased.
-const BUDGET: usize = 96 << 20;
-
-/// What the images of one store share.
-pub(super) struct Shared {
-    pub locator: Arc<Locator>,
-    pub recent: Mutex<Recent<Slot>>,
-    pub workers: Workers,
-    pub summaries: OnceLock<SummaryCache>,
-    arrivals: AtomicU64,
-    changes: AtomicU64,
-}
-
-impl Shared {
-    pub fn note_arrival(&self) {
-        self.arrivals.fetch_add(1, Ordering::SeqCst);
-    }
-
-    pub fn note_change(&self) {
-        self.changes.fetch_add(1, Ordering::SeqCst);
-    }
-}
 
 pub struct RasterStore {
     shared: Arc<Shared>,
@@ -48,15 +24,7 @@ pub struct RasterStore {
 
 impl RasterStore {
     pub fn new(locator: Arc<Locator>) -> Self {
-        let shared = Shared {
-            locator,
-            recent: Mutex::new(Recent::new(BUDGET)),
-            workers: Workers::default(),
-            summaries: OnceLock::new(),
-            arrivals: AtomicU64::new(0),
-            changes: AtomicU64::new(0),
-        };
-        Self { shared: Arc::new(shared), images: Mutex::default() }
+        Self { shared: Arc::new(Shared::new(locator)), images: Mutex::default() }
     }
 
     /// Has summaries kept under a folder from now on.

@@ -16,7 +16,7 @@ use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use glam::UVec2;
 
-use super::lazy_raster::Outline;
+use super::outline::Outline;
 use super::summary::{Detail, Summary, of_rows};
 
 /// The end of each file's name. It changes with what the files hold.

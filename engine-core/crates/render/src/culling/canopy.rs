@@ -138,7 +138,9 @@ impl Crowd {
     }
 }
 
-fn tune(name: &str, usual: f32) -> f32 { std::env::var(name).ok().and_then(|own| own.parse().ok()).unwrap_or(usual) }
+fn tune(name: &str, usual: f32) -> f32 {
+    std::env::var(name).ok().and_then(|own| own.parse().ok()).unwrap_or(usual)
+}
 static TUNE_A: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TUNE_A", OPTICAL_DEPTH));
 static TUNE_B: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TUNE_B", LEAST_SLOPE));
 pub static TUNE_C: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TUNE_C", 1.0));

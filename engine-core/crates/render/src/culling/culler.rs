@@ -153,7 +153,8 @@ impl<'a> Culler<'a> {
         let scale = Vec3A::from([0, 1, 2].map(|axis| to_eye.matrix3.col(axis).length())).max_element();
         let min_rank = self.pixel_size.min_rank(distance_from_eye(&visible.bounds) as f32);
         let canopy = visible.canopy.as_ref().map(|(canopy, sight)| (&canopy.tops, crowd.hidden_below(*sight)));
-        let largest_hidden = *super::canopy::TUNE_C * self.pixel_size.small_radius(distance_from_eye(&visible.bounds) as f32);
+        let largest_hidden =
+            *super::canopy::TUNE_C * self.pixel_size.small_radius(distance_from_eye(&visible.bounds) as f32);
         buckets.begin_batch(batch);
         for (index, (instance, sphere)) in batch.instances.iter().zip(&batch.spheres).enumerate() {
             let rank = batch.ranks.get(index).map(|rank| rank * scale * scale);

@@ -8,18 +8,15 @@ use std::f64::consts::TAU;
 
 use engine_base::space::{Bounds, Footprint};
 use engine_level::prelude::*;
-use glam::{DVec2, Vec3Swizzles};
-
-use super::draw_list::VisibleGround;
-use crate::ground::{DrawnGround, Grounds};
+use engine_level::terrain::Ground;
+use engine_level::terrain::relief::LowestHeights;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 const SECTORS: usize = 192;
 const RINGS: usize = 48;
 /// The radius of the first ring, and how many times larger each is than the last.
 const FIRST_RADIUS: f64 = 8.0;
 const GROWTH: f64 = 1.13;
-/// Only so many of the nearest zones hide anything.
-const MOST_ZONES: usize = 48;
 /// The ground may be drawn a pixel lower than it is, and things sway.
 const SLOPE_MARGIN: f32 = 0.006;
 /// Ground with less relief than this is not worth the work.
@@ -33,25 +30,22 @@ pub struct Horizon {
 }
 
 /// One zone's ground, with the eye at the origin.
-struct Occluder<'a> {
+pub struct Occluder<'a> {
     area: Footprint,
     centre_height: f64,
-    drawn: &'a DrawnGround,
+    ground: &'a Ground,
+    lowest_heights: &'a LowestHeights,
 }
 
 impl Horizon {
-    pub fn of(visible: &[VisibleGround], grounds: &Grounds) -> Self {
-        let mut nearest: Vec<_> = visible.iter().collect();
-        nearest.sort_by(|left, right| left.distance.total_cmp(&right.distance));
-        let occluders: Vec<_> =
-            nearest.iter().take(MOST_ZONES).filter_map(|ground| Occluder::of(ground, grounds)).collect();
-        let bounds = occluders.iter().map(|own| own.drawn.loaded.ground.bounds);
+    pub fn of(occluders: &[Occluder<'_>]) -> Self {
+        let bounds = occluders.iter().map(|own| own.ground.bounds);
         let has_relief = bounds.into_iter().any(|bounds| bounds.max.y - bounds.min.y > LEAST_RELIEF);
         let mut under_eye = occluders.iter().filter(|own| own.area.contains(DVec2::ZERO)).peekable();
         if !has_relief || under_eye.peek().is_none() || !under_eye.all(Occluder::is_below_eye) {
             return Self::default();
         }
-        Self { slopes: (0..SECTORS).map(|sector| slopes_of(sector, &occluders)).collect() }
+        Self { slopes: (0..SECTORS).map(|sector| slopes_of(sector, occluders)).collect() }
     }
 
     /// Whether hills hide all of a box that counts from the eye.
@@ -77,17 +71,16 @@ impl Horizon {
 }
 
 impl<'a> Occluder<'a> {
-    fn of(visible: &VisibleGround, grounds: &'a Grounds) -> Option<Self> {
-        let drawn = grounds.drawn(&visible.scene)?;
-        let ground = &drawn.loaded.ground;
-        let centre = visible.zone_to_eye.translation;
+    /// `None` for ground that may not hide what is behind it. `centre` counts from the eye.
+    pub fn new(ground: &'a Ground, centre: DVec3, lowest_heights: &'a LowestHeights) -> Option<Self> {
         let is_solid = ground.surface.is_none() && ground.holes.is_none() && ground.unknown.is_none();
-        is_solid.then(|| Self { area: ground.footprint.moved(centre.xz()), centre_height: centre.y, drawn })
+        let area = ground.footprint.moved(centre.xz());
+        is_solid.then_some(Self { area, centre_height: centre.y, ground, lowest_heights })
     }
 
     fn is_below_eye(&self) -> bool {
-        let ground = &self.drawn.loaded.ground;
-        ground.height(ground.footprint.min - self.area.min).is_some_and(|height| self.centre_height + height < 0.0)
+        let height = self.ground.height(self.ground.footprint.min - self.area.min);
+        height.is_some_and(|height| self.centre_height + height < 0.0)
     }
 }
 
@@ -121,7 +114,7 @@ fn lowest_between(points: [DVec2; 4], occluders: &[Occluder<'_>]) -> Option<f64>
             *is_covered |= own.area.contains(point);
         }
         let [from, to] = [min, max].map(|corner| (corner - own.area.min) / own.area.size());
-        lowest = lowest.min(own.centre_height + f64::from(own.drawn.lowest_heights().between(from, to)));
+        lowest = lowest.min(own.centre_height + f64::from(own.lowest_heights.between(from, to)));
     }
     (is_covered == [true; 4]).then_some(lowest)
 }

@@ -19,5 +19,5 @@ mod viewpoint;
 pub use buckets::StandIns;
 pub use culler::Culler;
 pub use draw_list::{DrawList, FrameGeometry, GpuInstance, MeshRun, VisibleGround, WaterSurface};
-pub use horizon::Horizon;
+pub use horizon::{Horizon, Occluder};
 pub use viewpoint::{Frustum, Purpose, Viewpoint, distance_from_eye};

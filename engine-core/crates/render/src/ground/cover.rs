@@ -18,7 +18,7 @@ use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::Grounds;
-use super::drawn::Loaded;
+use super::loaded::Loaded;
 use crate::culling::{Frustum, VisibleGround, distance_from_eye};
 use crate::view::Quality;
 

@@ -1,30 +1,27 @@
 //! One zone's ground at one level of detail, with its textures. An edit replaces only the tiles that it touched.
 
-use std::convert::Infallible;
 use std::sync::{Arc, LazyLock, OnceLock, Weak};
 
+use engine_assets::Raster;
 use engine_assets::model::{Sampling, Wrap};
-use engine_assets::streaming::{Detail, Lease, reduced};
-use engine_assets::{LoadMode, Raster};
+use engine_assets::streaming::reduced;
 use engine_level::prelude::*;
 use engine_level::scene::GroundScene;
-use engine_level::terrain::Ground;
-use engine_level::terrain::blend::Blend;
 use engine_level::terrain::material::{self, Material};
 use engine_level::terrain::relief::{self, Chunk, LowestHeights};
-use engine_map::project::GroundSettings;
-use glam::{DAffine3, DVec2, DVec3, UVec2, Vec2, Vec3Swizzles};
+use glam::{DAffine3, DVec2, UVec2, Vec2, Vec3Swizzles};
 use image::ColorType;
 use wgpu::{BindingResource, BindingType, TextureFormat, TextureSampleType};
 
 use super::detail::height_error;
+use super::loaded::Loaded;
 use super::materials::MaterialArrays;
 use super::mirrored_image::MirroredImage;
 use super::paint_atlas::PaintAtlas;
 use super::texels::{self, NORMAL_MARGIN};
 use super::uniform::GroundUniform;
 use crate::device::{Gpu, SAMPLER, TEXTURE, UNIFORM, texture_binding};
-use crate::resources::Textures;
+use crate::textures::Textures;
 
 /// The heights of a ground that has no LimTex. It blocks nothing.
 static FLAT: LazyLock<Arc<Raster>> =
@@ -65,40 +62,6 @@ impl Bindings {
     pub(super) fn tint_bind_group(&self, gpu: &Gpu, drawn: Option<&DrawnGround>) -> wgpu::BindGroup {
         let views = drawn.map(|drawn| [drawn.images.normals_and_limits.view(), drawn.images.walkability.view()]);
         gpu.bind_group("ground tint", &self.tint_layout, &views.unwrap_or_default().map(|view| self.or_blank(view)))
-    }
-}
-
-/// The pixels and materials of a zone's ground at one level of detail.
-pub struct Loaded {
-    pub ground: Ground,
-    pub blend: Blend,
-    pub centre: DVec3,
-    pub detail: Detail,
-    pub settings: Arc<GroundSettings>,
-}
-
-impl Loaded {
-    /// `None` while anything loads in the background. The leases are on the scene's images, in their order.
-    pub fn of(scene: &GroundScene, leases: &[Lease], detail: Detail, load_mode: LoadMode) -> Option<Self> {
-        // All are asked for before any is looked at, so that they load side by side.
-        let asked: Vec<_> = leases.iter().map(|lease| lease.get(load_mode)).collect();
-        let mut images = asked.into_iter().collect::<Option<Vec<_>>>()?.into_iter();
-        let [lim_tex, holes] =
-            [&scene.ground.lim_tex, &scene.ground.holes].map(|own| own.as_ref().and_then(|_| images.next()));
-        // The map's problems say why an image of paint is left out.
-        let Ok(paint) = scene.paint.try_map(|_, _| Ok::<_, Infallible>(images.next().and_then(Result::ok)));
-        Some(Self {
-            ground: scene.ground.with_images(lim_tex, holes),
-            blend: Blend::new(paint, &scene.settings, &scene.assets, load_mode)?,
-            centre: scene.centre,
-            detail,
-            settings: scene.settings.clone(),
-        })
-    }
-
-    /// The heights of no red and of full red in what is drawn.
-    pub fn height_range(&self) -> [f64; 2] {
-        if self.ground.lim_tex.is_some() { self.ground.height_range } else { [0.0; 2] }
     }
 }
 

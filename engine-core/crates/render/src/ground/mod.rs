@@ -7,6 +7,7 @@
 mod cover;
 mod detail;
 mod drawn;
+mod loaded;
 mod materials;
 mod mirrored_image;
 mod paint_atlas;
@@ -22,12 +23,13 @@ use engine_level::scene::GroundScene;
 use rayon::prelude::*;
 
 use crate::arc_cache::ArcCache;
-use crate::culling::VisibleGround;
+use crate::culling::{Horizon, Occluder, VisibleGround};
 use crate::device::Gpu;
 use crate::lod::LodTolerance;
-use crate::resources::Textures;
+use crate::textures::Textures;
 use detail::DetailChooser;
-use drawn::{Bindings, Loaded};
+use drawn::Bindings;
+use loaded::Loaded;
 
 pub use cover::{CoverCells, CoverView};
 pub use drawn::DrawnGround;
@@ -38,6 +40,8 @@ const SPARE_BYTES: usize = 48 << 20;
 const PATIENCE: u64 = 16;
 /// How long a frame that must not wait spends on ground that it has not drawn before.
 const TIME_A_FRAME: Duration = Duration::from_millis(12);
+/// Only so many of the nearest zones hide anything.
+const MOST_OCCLUDERS: usize = 48;
 
 pub struct Grounds {
     pub bindings: Bindings,
@@ -179,6 +183,17 @@ impl Grounds {
     pub fn drawn(&self, scene: &GroundScene) -> Option<&DrawnGround> {
         let zone = self.zones.get(&scene.identity)?;
         zone.levels[zone.shown? as usize].drawn.as_deref()
+    }
+
+    /// What the nearest of some grounds hide.
+    pub fn horizon(&self, visible: &[VisibleGround]) -> Horizon {
+        let mut nearest: Vec<_> = visible.iter().collect();
+        nearest.sort_by(|left, right| left.distance.total_cmp(&right.distance));
+        let occluder = |ground: &&VisibleGround| {
+            let drawn = self.drawn(&ground.scene)?;
+            Occluder::new(&drawn.loaded.ground, ground.zone_to_eye.translation, drawn.lowest_heights())
+        };
+        Horizon::of(&nearest.iter().take(MOST_OCCLUDERS).filter_map(occluder).collect::<Vec<_>>())
     }
 
     /// The bind group that ground.wgsl declares.

@@ -6,7 +6,7 @@ use engine_level::terrain::material::{GRAIN_SPANS, Material, TINTS};
 use engine_map::project::GroundRule;
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::drawn::Loaded;
+use super::loaded::Loaded;
 use super::materials::MaterialArrays;
 use super::paint_atlas::{MOST_PAGES, PaintAtlas};
 

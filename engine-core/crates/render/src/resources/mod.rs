@@ -4,7 +4,6 @@
 
 mod models;
 mod tangents;
-mod textures;
 
 use std::sync::Arc;
 
@@ -13,10 +12,10 @@ use engine_level::scene::GroundScene;
 
 use crate::device::Gpu;
 use crate::ground::Grounds;
+use crate::textures::Textures;
 use models::GpuModels;
 
 pub use models::GpuModel;
-pub use textures::Textures;
 
 pub struct Resources {
     pub textures: Textures,

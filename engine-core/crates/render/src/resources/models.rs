@@ -9,10 +9,10 @@ use glam::{Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use super::tangents::Geometry;
-use super::textures::Textures;
 use crate::arc_cache::ArcCache;
 use crate::device::{Gpu, SAMPLER, TEXTURE, UNFILTERED_TEXTURE, UNIFORM};
 use crate::packing::edges_of;
+use crate::textures::Textures;
 
 pub struct GpuModel {
     pub vertices: wgpu::Buffer,

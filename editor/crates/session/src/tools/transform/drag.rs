@@ -9,8 +9,9 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::attraction;
 use super::gizmo::{Amount, GizmoKind, Pivot};
-use crate::tools::input::{Pointer, ToolContext};
+use crate::tools::input::ToolContext;
 use crate::tools::output::AxisGuide;
+use crate::tools::pointer::Pointer;
 use crate::tools::snapping::{Guide, nearest_vertex};
 
 /// A drag never scales by less than this, so that it cannot flatten or mirror an object.

@@ -10,8 +10,9 @@ use engine_map::project::PropertyValue;
 use engine_map::{Change, ObjectId};
 use glam::{DVec2, DVec3};
 
-use crate::tools::input::{Pointer, ToolContext};
+use crate::tools::input::ToolContext;
 use crate::tools::output::{Intent, ToolOutput};
+use crate::tools::pointer::Pointer;
 
 /// How many points from a handle the pointer still takes it.
 const GRAB_RADIUS: f64 = 9.0;

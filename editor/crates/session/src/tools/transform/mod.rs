@@ -11,8 +11,9 @@ use engine_level::prelude::*;
 use engine_level::scene::{Hit, bounds_of};
 use glam::{DVec2, DVec3};
 
-use super::input::{CLICK_SLOP, Pointer, ToolContext};
+use super::input::{CLICK_SLOP, ToolContext};
 use super::output::{Intent, ToolOutput};
+use super::pointer::Pointer;
 use super::snapping::nearest_vertex;
 use super::tool::{Gesture, Tool};
 use crate::document::{Document, SelectionChange};

@@ -4,19 +4,13 @@ use engine_map::project::{CoverShape, FILE_NAME, Pattern};
 use toml_edit::{ArrayOfTables, Item, Table, value};
 
 use super::ground_faults::faults_of;
+use super::ground_keys::{CHANNEL, COVERS, LISTS, RULES, TEXTURE, TEXTURES};
 use super::tables::{ListPolicy, entry_ids, forget_positions, merge_entries, merge_key};
 use super::types::{NAME, name_of};
 use crate::compare::Subject;
 use crate::compare::merge::conflict::Conflict;
 use crate::compare::merge::resolver::ConflictResolver;
 use crate::compare::merge::sides::{OURS, THEIRS};
-
-pub const TEXTURES: &str = "ground_textures";
-pub const RULES: &str = "ground_rules";
-pub const COVERS: &str = "ground_covers";
-pub const LISTS: [&str; 3] = [TEXTURES, RULES, COVERS];
-pub const CHANNEL: &str = "channel";
-pub const TEXTURE: &str = "texture";
 
 /// Merges their lists into our project. If the result has a fault that neither side had, all three come from one side,
 /// since they refer to each other.

@@ -9,7 +9,7 @@ use engine_map::project::{FILE_NAME, GroundCover, GroundRule, GroundSettings, Gr
 use foldhash::HashSet;
 use toml_edit::{DocumentMut, Item, Table, Value};
 
-use super::ground::{CHANNEL, COVERS, LISTS, RULES, TEXTURE, TEXTURES};
+use super::ground_keys::{CHANNEL, COVERS, LISTS, RULES, TEXTURE, TEXTURES};
 use super::types::name_of;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -7,6 +7,7 @@
 mod comments;
 mod ground;
 mod ground_faults;
+mod ground_keys;
 mod tables;
 mod types;
 

@@ -6,7 +6,7 @@ use engine_map::project::FILE_NAME;
 use toml_edit::{ArrayOfTables, Item, Table, Value};
 
 use super::comments::merge_decor;
-use super::ground;
+use super::ground_keys;
 use super::types::{self, FORMER_NAMES, NEXT_CODE, SOURCE};
 use crate::compare::Subject;
 use crate::compare::merge::conflict::Conflict;
@@ -21,7 +21,7 @@ pub fn merge_table(resolver: &ConflictResolver<'_>, path: &str, base: &Table, ou
     let no_entries = ArrayOfTables::new();
     let removed = base.iter().filter(|(name, _)| !theirs.contains_key(name));
     for (name, _) in theirs.iter().chain(removed) {
-        if path.is_empty() && ground::LISTS.contains(&name) {
+        if path.is_empty() && ground_keys::LISTS.contains(&name) {
             continue;
         }
         let path = if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
