@@ -94,3 +94,23 @@ fn the_viewport_fills_in_by_itself_and_then_rests() {
     driver.settle();
     assert_eq!(driver.editor().frames_drawn(), frames);
 }
+
+/// A driver that compiles a shader again for each zone takes a megabyte for each in every frame.
+#[cfg(target_os = "linux")]
+#[test]
+fn more_frames_of_painted_and_ruled_ground_take_no_more_memory() {
+    let project = large_land::project(4, 16);
+    project.write(
+        "project.toml",
+        "[[ground_rules]]\ntexture = 'grass'\n[[ground_rules]]\ntexture = 'rock'\nslope = [30, 90]\n",
+    );
+    let peak_kilobytes = |frames: &str| {
+        let mut command = std::process::Command::new("time");
+        command.args(["-f", "%M", env!("CARGO_BIN_EXE_map-tool"), "render", "yard.map", "-o", "view.png"]);
+        command.args(["--size", "160x90", "--quality", "low", "--frames", frames]).current_dir(project.folder.path());
+        let messages = String::from_utf8(command.output().unwrap().stderr).unwrap();
+        messages.trim().parse::<u32>().expect(&messages)
+    };
+    let [few, many] = ["1", "30"].map(peak_kilobytes);
+    assert!(many < few + 100_000, "{few} kB, and then {many} kB");
+}

@@ -89,10 +89,14 @@ fn a_meadow_by_the_village() {
     driver.drag(middle, middle + eframe::egui::vec2(60.0, -45.0));
     driver.hold(Modifiers::NONE);
     driver.press(Key::P);
-    driver.click("field texture");
-    stroke(&mut driver, &[[-10.0, -8.0], [-4.0, -10.0]]);
+    driver.click("Cover mode");
+    for cover in ["grass cover", "flowers cover"] {
+        driver.click(cover);
+        driver.click("Grows on grass");
+    }
+    driver.click("Texture mode");
     take_picture(&mut driver, "ground");
-    assert_eq!((driver.steps_done(), codes_in(driver.document().level())), (1, vec![]));
+    assert_eq!((driver.steps_done(), codes_in(driver.document().level())), (2, vec![]));
 }
 
 #[test]

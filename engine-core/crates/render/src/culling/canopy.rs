@@ -12,11 +12,12 @@ use foldhash::HashMap;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::lod::LodCache;
+use crate::view::Quality;
 
-/// A line of sight has met so many objects on average before it gets to one that is left out.
-const OPTICAL_DEPTH: f32 = 3.0;
+/// A cell is a canopy if its objects' circles cover its ground so many times, for each unit of slope.
+const LEAST_DENSITY: f32 = 6.0;
 /// A flatter line of sight counts as this one, which limits how far in front the crowd must go on.
-const LEAST_SLOPE: f32 = 0.04;
+const LEAST_SLOPE: f32 = 0.02;
 const SLICES: usize = 32;
 const FEWEST_OBJECTS: usize = 32;
 /// The side of a square in the grid that says where the crowd is.
@@ -46,7 +47,7 @@ impl Canopy {
         let size = (max - min).xz().max(Vec2::ONE);
         let ground_slope = (max.y - min.y) / size.min_element();
         let most_area: f32 = batch.spheres.iter().map(|sphere| 2.0 * sphere.w * sphere.w).sum();
-        let is_dense = most_area / size.element_product() > 2.0 * OPTICAL_DEPTH * (LEAST_SLOPE + ground_slope);
+        let is_dense = most_area / size.element_product() > LEAST_DENSITY * (2.0 * LEAST_SLOPE + ground_slope);
         if batch.ranks.len() < FEWEST_OBJECTS || !is_dense || size.max_element() > SQUARE * MOST_SQUARES_A_SIDE as f32 {
             return None;
         }
@@ -81,9 +82,9 @@ impl Canopy {
         Some(Self { tops, highest, densities, area: [min.xz(), max.xz()], ground_slope })
     }
 
-    /// The height below which a line of sight that sinks at this slope has met enough objects.
-    fn hidden_below(&self, slope: f32) -> f32 {
-        let slice = self.densities.iter().position(|density| *density >= *TUNE_A * slope);
+    /// The height below which a line of sight that sinks at this slope has met `optical_depth` objects on average.
+    fn hidden_below(&self, slope: f32, optical_depth: f32) -> f32 {
+        let slice = self.densities.iter().position(|density| *density >= optical_depth * slope);
         slice.map_or(0.0, |slice| foot_of(slice, self.highest))
     }
 }
@@ -103,25 +104,38 @@ pub struct Sight {
 }
 
 /// Where the dense cells of one frame are.
-#[derive(Default)]
-pub struct Crowd(HashMap<IVec2, f32>);
+pub struct Crowd {
+    /// The height below which the cell in each square hides things.
+    squares: HashMap<IVec2, f32>,
+    /// How many objects a line of sight must have met before it gets to one that is left out. It meets more than a
+    /// canopy's densities say, since they count each object's narrower side.
+    optical_depth: f32,
+}
 
 impl Crowd {
+    pub fn new(quality: Quality) -> Self {
+        let optical_depth = match quality {
+            Quality::Low => 0.75,
+            Quality::High => 3.0,
+        };
+        Self { squares: HashMap::default(), optical_depth }
+    }
+
     /// Adds a cell whose batch is moved by `offset` from the eye, and whose top is at `top` from there.
     pub fn add(&mut self, canopy: &Canopy, offset: Vec2, top: f32) -> Option<Sight> {
         let [min, max] = canopy.area.map(|corner| corner + offset);
         let nearest = Vec2::ZERO.clamp(min, max).length();
         // The lines of sight that matter are those to the upper part of the crowd.
-        let slope = ((canopy.highest / 4.0 - top) / nearest).max(*TUNE_B) + canopy.ground_slope;
+        let slope = ((canopy.highest / 4.0 - top) / nearest).max(LEAST_SLOPE) + canopy.ground_slope;
         // From below its top, one may see under the crowns of a crowd.
-        let hidden_below = if top < 0.0 { canopy.hidden_below(slope) } else { 0.0 };
+        let hidden_below = if top < 0.0 { canopy.hidden_below(slope, self.optical_depth) } else { 0.0 };
         if hidden_below <= 0.0 {
             return None;
         }
         let first = ((min - 1.0) / SQUARE - 0.5).ceil().as_ivec2();
         let last = ((max + 1.0) / SQUARE - 0.5).floor().as_ivec2();
         for square in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
-            self.0.insert(square, hidden_below);
+            self.squares.insert(square, hidden_below);
         }
         let depth_in_front = (max - min).length() / 2.0 + (canopy.highest - hidden_below) / slope;
         Some(Sight { hidden_below, middle: min.midpoint(max), depth_in_front })
@@ -132,15 +146,8 @@ impl Crowd {
         let towards_eye = -sight.middle.normalize_or_zero() * sight.depth_in_front / POINTS_IN_FRONT as f32;
         let in_front = (1..=POINTS_IN_FRONT).map(|step| {
             let square = ((sight.middle + towards_eye * step as f32) / SQUARE).floor().as_ivec2();
-            self.0.get(&square).copied().unwrap_or(0.0)
+            self.squares.get(&square).copied().unwrap_or(0.0)
         });
         in_front.fold(sight.hidden_below, f32::min)
     }
 }
-
-fn tune(name: &str, usual: f32) -> f32 {
-    std::env::var(name).ok().and_then(|own| own.parse().ok()).unwrap_or(usual)
-}
-static TUNE_A: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TUNE_A", OPTICAL_DEPTH));
-static TUNE_B: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TUNE_B", LEAST_SLOPE));
-pub static TUNE_C: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("TUNE_C", 1.0));

@@ -16,7 +16,7 @@ use super::poses::Poses;
 use super::viewpoint::{Purpose, Viewpoint, distance_from_eye};
 use crate::lod::{Finish, ImpostorMesh, Lod, PixelSize};
 use crate::target::Target;
-use crate::view::{View, ViewMode};
+use crate::view::{Quality, View, ViewMode};
 
 /// Makes the draw lists of one frame, and collects the vertex data and poses that they share.
 pub struct Culler<'a> {
@@ -25,6 +25,7 @@ pub struct Culler<'a> {
     pixel_size: PixelSize,
     tints_ground: bool,
     mode: ViewMode,
+    quality: Quality,
     is_night: bool,
     /// Whether crowds may hide their own objects, which needs levels of detail and perspective.
     has_canopies: bool,
@@ -60,6 +61,7 @@ impl<'a> Culler<'a> {
             pixel_size: PixelSize::new(view, target),
             tints_ground: view.guides.has_tint(),
             mode: view.mode,
+            quality: target.quality,
             has_canopies: view.lod && view.camera.orthographic.is_none() && view.mode != ViewMode::Colliders,
             is_night: lighting.night > 0.0,
             stand_ins,
@@ -87,7 +89,7 @@ impl<'a> Culler<'a> {
         let mut buckets = Buckets::new(self.tints_ground, self.mode == ViewMode::Colliders, self.is_night);
         let mut waters = Vec::new();
         let mut grounds = Vec::new();
-        let mut crowd = Crowd::default();
+        let mut crowd = Crowd::new(self.quality);
         let mut batches = Vec::new();
         for placed @ Placed { batch, matrix } in placed {
             let to_eye = DAffine3 { translation: matrix.translation - self.eye, ..*matrix };
@@ -153,8 +155,7 @@ impl<'a> Culler<'a> {
         let scale = Vec3A::from([0, 1, 2].map(|axis| to_eye.matrix3.col(axis).length())).max_element();
         let min_rank = self.pixel_size.min_rank(distance_from_eye(&visible.bounds) as f32);
         let canopy = visible.canopy.as_ref().map(|(canopy, sight)| (&canopy.tops, crowd.hidden_below(*sight)));
-        let largest_hidden =
-            *super::canopy::TUNE_C * self.pixel_size.small_radius(distance_from_eye(&visible.bounds) as f32);
+        let largest_hidden = self.pixel_size.largest_hidden_radius(distance_from_eye(&visible.bounds) as f32);
         buckets.begin_batch(batch);
         for (index, (instance, sphere)) in batch.instances.iter().zip(&batch.spheres).enumerate() {
             let rank = batch.ranks.get(index).map(|rank| rank * scale * scale);

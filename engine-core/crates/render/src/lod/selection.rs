@@ -13,6 +13,8 @@ const MAX_IMPOSTOR_RADIUS: f32 = 5.0;
 const IMPOSTOR_CORNERS: [(usize, f32); 3] = [(3, 2.0), (4, 3.5), (6, MAX_IMPOSTOR_RADIUS)];
 /// The largest radius of a bounding sphere, in pixels, at which a mesh can be lit at its vertices.
 const MAX_SMALL_RADIUS: f32 = 24.0;
+/// The largest radius of a bounding sphere, in pixels, that is left out for being deep in a crowd.
+const MAX_HIDDEN_RADIUS: f32 = 48.0;
 /// Fog hides errors. Where it is thickest, a pixel counts as larger by this many times its size.
 const FOG_ALLOWANCE: f32 = 3.0;
 
@@ -63,9 +65,9 @@ impl PixelSize {
         self.at_eye + self.per_unit_of_distance * distance.max(0.0)
     }
 
-    /// The largest radius that counts as small at this distance.
-    pub fn small_radius(self, distance: f32) -> f32 {
-        MAX_SMALL_RADIUS * self.at(distance)
+    /// The largest radius of an object that a crowd may hide at this distance.
+    pub fn largest_hidden_radius(self, distance: f32) -> f32 {
+        MAX_HIDDEN_RADIUS * self.at(distance)
     }
 
     /// How much of the picture's height a sphere fills.

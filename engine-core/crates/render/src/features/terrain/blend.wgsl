@@ -164,6 +164,12 @@ fn natural(spot: Spot, grain: vec2f, patches: f32) -> Mix {
     return Mix(colour, 1.0, tilt, mix(0.95, 0.55, sandy));
 }
 
+// A count, in a form that no driver can tell is the same for every pixel. Where a uniform ends a loop, Mesa 22's software
+// driver compiles the shader again for each zone in each frame, and never frees it.
+fn loop_count(count: u32, place: vec2f) -> u32 {
+    return count + u32(place.x > 1e9);
+}
+
 fn grain_place(at: vec3f, scale: u32) -> vec2f {
     return at.xz * ground.grains[scale].w + ground.grains[scale].xz;
 }
@@ -196,6 +202,7 @@ fn ground_material(place: vec2f, height: f32, normal: vec3f, distance: f32) -> M
     var strongest = Strongest();
     var bare = 1.0;
     if PAINTED {
+        let pages = loop_count(ground.pages, place);
         var page = 0u;
         loop {
             let shares = page_at(page, place);
@@ -204,7 +211,7 @@ fn ground_material(place: vec2f, height: f32, normal: vec3f, distance: f32) -> M
             strongest = with_candidate(with_candidate(strongest, shares.b, page * 4u + 2u), shares.a, page * 4u + 3u);
             continuing {
                 page++;
-                break if page >= ground.pages;
+                break if page >= pages;
             }
         }
         bare = max(bare, 0.0) * BARE_WEIGHT;
@@ -213,7 +220,7 @@ fn ground_material(place: vec2f, height: f32, normal: vec3f, distance: f32) -> M
     if RULED {
         let slope = degrees(acos(min(normal.y, 1.0)));
         let values = vec3f(slope, altitude, height) + JITTER * (varied * 0.6 + grain.r * 0.4 - 0.5);
-        var rule = ground.rule_count;
+        var rule = loop_count(ground.rule_count, place);
         loop {
             rule--;
             // The first rule takes whatever the others leave.
