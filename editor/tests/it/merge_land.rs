@@ -116,6 +116,25 @@ fn two_branches_that_work_in_one_zone_keep_both_whether_or_not_it_had_the_images
 }
 
 #[test]
+fn holes_and_sowing_that_overlap_are_joined() {
+    let beside = [HERE[0] + 4.0, HERE[1]];
+    let project = branches(&[], [&[hole(HERE), sow(HERE)], &[hole(beside), sow(beside)]]);
+    let level = cleanly(&project, "merge theirs");
+    assert_eq!([HERE, beside].map(|at| work_at(&level, at)), [[true, false, false, true]; 2]);
+}
+
+#[test]
+fn new_images_merge_where_one_side_made_the_zone_finer_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("level.r16");
+    std::fs::write(&file, vec![0; 257 * 257 * 2]).unwrap();
+    let finer = json!({"op": "import_heightmap", "zone": [0, 1, 2, 3], "file": file, "range": [0, 9]});
+    let project = branches(&[], [&everything(HERE), &[vec![finer], everything(THERE)].concat()]);
+    let level = cleanly(&project, "merge theirs");
+    assert_eq!([HERE, THERE, ELSEWHERE].map(|at| work_at(&level, at)), [[true; 4], [true; 4], [false; 4]]);
+}
+
+#[test]
 fn two_branches_that_each_add_a_texture_and_paint_with_it_keep_both() {
     let work = |name: &str, at| [set_texture(name, json!({})), paint_with(name, at)];
     let level = cleanly(&branches(&[], [&work("moss", HERE), &work("lava", THERE)]), "merge theirs");

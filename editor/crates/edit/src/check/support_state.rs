@@ -92,8 +92,10 @@ impl SupportState {
     }
 
     fn judge<'a>(&mut self, bodies: &Bodies<'a>, object: Object<'a>) {
-        let is_buried =
-            |object: &Object<'a>| bodies.clearance(object).is_none_or(|clearance| clearance < -bodies.tolerance());
+        let is_buried = |object: &Object<'a>| match bodies.clearance(object) {
+            Some(clearance) => clearance < -bodies.tolerance(),
+            None => !bodies.hangs_over_a_hole(*object),
+        };
         if is_buried(&object) {
             let (is_in_a_cave, examined) = bodies.is_in_a_cave(object);
             let is_reported = !is_in_a_cave && bodies.survey.level.map.descendants_of(&object).iter().all(is_buried);

@@ -153,6 +153,12 @@ impl<'a> Survey<'a> {
         steps.into_iter().any(|x| steps.into_iter().any(|z| has_hole(DVec2::new(x, z))))
     }
 
+    /// How far above a hole `pos` is, counted from where the ground would be. `None` unless there is a hole.
+    pub fn clearance_over_hole(&self, own: &'a Zone, pos: DVec3) -> Option<f64> {
+        let under = self.ground_under(own, pos).ok().flatten().filter(|under| under.ground.is_hole(under.at))?;
+        Some(pos.y - under.ground.height(under.at)? - under.lift)
+    }
+
     /// The ground's normal under `pos`, which is counted from the centre of `own`.
     pub fn normal(&self, own: &'a Zone, pos: DVec3) -> Result<Option<DVec3>, UnknownGround> {
         Ok(self.ground_under(own, pos)?.and_then(|under| under.ground.up(under.at)))

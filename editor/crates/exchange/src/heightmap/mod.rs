@@ -72,6 +72,7 @@ fn decode(file: &Path, size: Option<UVec2>, channel: image_file::Channel) -> Res
         _ => image_file::decode(&bytes, channel)?,
     };
     samples.require_finite()?;
+    samples.require_no_voids()?;
     Ok(samples)
 }
 

@@ -29,6 +29,16 @@ pub struct Samples {
 }
 
 impl Samples {
+    /// Elevation models mark a void with the lowest number that they can hold, and do not always say so.
+    pub fn require_no_voids(&self) -> Result<(), Fault> {
+        let is_void =
+            |value: &&f32| value.abs() > 1e30 || (self.unit == Unit::WholeHeight && **value == f32::from(i16::MIN));
+        match self.field.values().iter().filter(is_void).count() {
+            0 => Ok(()),
+            count => Err(Fault::NoData { count }),
+        }
+    }
+
     pub fn require_finite(&self) -> Result<(), Fault> {
         let mut bad = from_top(&self.field).enumerate().filter(|(_, value)| !value.is_finite());
         let Some((index, _)) = bad.next() else { return Ok(()) };

@@ -109,6 +109,7 @@ fn what_the_project_could_not_hold_is_refused() {
         (r#"{"op": "set_ground_rules", "rules": [{"texture": "rock", "slope": [50, 20]}]}"#, "the lesser first"),
         (r#"{"op": "set_ground_cover", "name": "grass", "keys": {"density": 900}}"#, "from 0.01 to 16"),
         (r#"{"op": "set_ground_cover", "name": "x", "keys": {"shape": "tree"}}"#, "no shape `tree`"),
+        (r#"{"op": "set_ground_cover", "name": "x", "keys": {"keep_off": ["raod"]}}"#, "no ground texture `raod`"),
         (r#"{"op": "remove_ground_texture", "name": "grass"}"#, "cannot be removed"),
     ] {
         let error = editor_session::script::run(&mut project.level(), script).err().unwrap().to_string();

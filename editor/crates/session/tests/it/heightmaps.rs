@@ -170,6 +170,8 @@ fn a_file_that_is_cut_has_nans_or_cannot_be_sized_is_refused_with_the_cause() {
         ("nan.exr", exr(33, vec![("Y", holed.clone())]), none(), nan),
         ("nan.tif", tiff::<Gray32Float>(33, &holed, Tag::Orientation, 1_u16), none(), nan),
         ("void.tif", tiff::<GrayI16>(2, &[5, -9999, 6, 7], Tag::GdalNodata, "-9999"), none(), "no data in 1 of"),
+        ("srtm.tif", tiff::<GrayI16>(2, &[5, i16::MIN, 6, 7], Tag::Orientation, 1_u16), none(), "no data in 1 of"),
+        ("void.r32", r32(&[5.0, f32::MIN, 6.0, 7.0]), json!({"range": [0, 9]}), "no data in 1 of"),
         ("cut.tif", halved(tiff::<Gray32Float>(33, &noise, Tag::Orientation, 1_u16)), none(), "damaged"),
         ("cut.exr", halved(exr(33, vec![("Y", noise.clone())])), none(), "cut short"),
         ("cut.png", halved(png.get_ref().clone()), none(), "damaged"),

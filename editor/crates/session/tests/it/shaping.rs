@@ -100,13 +100,14 @@ fn copied_ground_brings_its_paint_and_is_scaled_and_set_on_the_ground_that_is_th
     let ops = [
         json!({"op": "raise", "points": [[-18, -16]], "radius": 3, "falloff": 1, "by": 2}),
         json!({"op": "paint", "texture": "rock", "points": [[-18, -16]], "radius": 2, "falloff": 0}),
+        json!({"op": "paint", "texture": "snow", "points": [[-13, -16]], "radius": 1, "falloff": 0}),
         json!({"op": "flatten", "points": vec![[12, 12]; 4], "radius": 19, "falloff": 0, "height": 5}),
         json!({"op": "copy_ground", "from": [-16, -16], "radius": 6, "at": [12, 12], "scale": 2, "turn": 180}),
     ];
     let level = save(&project, &edited(&project, &ops));
     assert_close(height(&level, [16.0, 12.0]), 9.0, 0.05);
     assert_close(height(&level, [6.0, 12.0]), 5.0, 0.05);
-    assert_eq!([[16.0, 12.0], [6.0, 12.0]].map(|at| textures_at(&level, at)), [vec!["rock"], vec![]]);
+    assert_eq!([[16.0, 12.0], [6.0, 12.0]].map(|at| textures_at(&level, at)), [["rock"], ["snow"]]);
     assert_close(height(&level, [-18.0, -16.0]), 2.0, 0.01);
 }
 

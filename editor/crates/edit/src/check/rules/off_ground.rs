@@ -1,6 +1,6 @@
 //! An object whose origin is too far above or below the ground. A group counts as one object, a lamp may hang
-//! anywhere, and the checker leaves out whatever something else holds up, and the parts of caves. Over a hole there is
-//! no ground to be off.
+//! anywhere, and the checker leaves out whatever something else holds up, and the parts of caves. What has had the
+//! ground cut from under it floats too.
 
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -12,7 +12,7 @@ use crate::check::problem::{Anchor, Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::PageScope;
 use crate::check::support_state::{BURIED, FLOATING};
-use crate::commands::{Command, Motion, STANDING, tidy};
+use crate::commands::{Command, Motion, STANDING, Survey, tidy};
 use crate::wording::object_name;
 
 pub const RULE: Rule = Rule {
@@ -29,23 +29,31 @@ fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
         if !ground.footprint.contains(pos.xz()) {
             continue;
         }
-        let Some(height) = ground.solid_height(pos.xz()) else { continue };
+        let Some(height) = ground.height(pos.xz()) else { continue };
         let clearance = tidy(pos.y - height);
         let is_member = object.relation().is_some_and(|relation| relation.parent.is_some());
-        if clearance.abs() > tolerance
-            && !object.is_terrain()
-            && !object.has_damaged(POS)
-            && !is_member
-            && !findings.level.is_lamp(&object)
+        let is_over_a_hole = ground.is_hole(pos.xz());
+        let is_off = if is_over_a_hole { clearance >= -tolerance } else { clearance.abs() > tolerance };
+        if is_off && !object.is_terrain() && !object.has_damaged(POS) && !is_member && !findings.level.is_lamp(&object)
         {
-            let (code, way) = if clearance > 0.0 { (FLOATING, "above") } else { (BURIED, "below") };
-            let message = format!("this {} is {:.2} {way} the ground", object_name(&object), clearance.abs());
+            let (code, place) = if is_over_a_hole {
+                (FLOATING, "over a hole in".to_owned())
+            } else if clearance > 0.0 {
+                (FLOATING, format!("{clearance:.2} above"))
+            } else {
+                (BURIED, format!("{:.2} below", -clearance))
+            };
+            let message = format!("this {} is {place} the ground", object_name(&object));
             findings.warn_of_object(code, &object, Some(POS), message);
         }
     }
 }
 
-fn fixes(problem: &Problem, _: &Level) -> Option<Vec<Fix>> {
+fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     let Anchor::Object(id, _) = problem.anchor else { return None };
+    let object = level.map.object(id)?;
+    if Survey::new(level).has_hole_near(object.zone(), object.transform().pos, 0.0) {
+        return None;
+    }
     Some(vec![Fix::new("Seat it on the ground", Command::Arrange(vec![id], Motion::DropToGround))])
 }

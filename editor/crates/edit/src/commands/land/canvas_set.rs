@@ -1,5 +1,6 @@
 //! The canvases of all the zones that one edit reaches, and turning them into a plan.
 
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -145,6 +146,8 @@ impl CanvasSet {
         }
         let all_changed = self.take_changed();
         let mut changes = Vec::new();
+        // A zone may have several canvases, and its terrain can take only one change.
+        let mut of_terrains = BTreeMap::<ObjectId, Change>::new();
         for changed in &all_changed {
             let canvas = &self.canvases[changed.index];
             let (path, change) = canvas.destination(&self.level);
@@ -152,12 +155,13 @@ impl CanvasSet {
             if let Some(terrain) = canvas.zone.terrain()
                 && change != Change::default()
             {
-                changes.push((terrain.id, change));
+                of_terrains.entry(terrain.id).or_default().properties.extend(change.properties);
             }
             if self.layer == Layer::Heights {
                 changes.extend(self.move_objects(changed, &all_changed, is_resumed));
             }
         }
+        changes.extend(of_terrains);
         if self.precision == Precision::Exact {
             changes.extend(self.lift_riders(&changes));
         }

@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use engine_assets::raster::grid;
 use engine_assets::{LoadMode, Model};
 use engine_base::space::{Bounds, Ray};
 use engine_level::Level;
@@ -12,7 +13,7 @@ use engine_map::project::Project;
 use engine_map::syntax::name::same_word;
 use engine_map::{ImageRole, Name, Object, ObjectId, Zone, ZoneId};
 use foldhash::{HashMap, HashSet};
-use glam::{DAffine3, DVec2, DVec3, IVec2, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::query::details::intersection_test_aabb_triangle;
 use parry3d::shape::Triangle;
@@ -278,9 +279,24 @@ impl<'a> Bodies<'a> {
         let level = self.survey.level;
         let stands = |object: &Object<'a>| {
             may_float(&level.project, object.type_name())
-                || self.clearance(object).is_none_or(|clearance| clearance <= self.tolerance())
+                || match self.clearance(object) {
+                    Some(clearance) => clearance <= self.tolerance(),
+                    None => !self.hangs_over_a_hole(*object),
+                }
         };
         stands(&unit) || level.map.descendants_of(&unit).iter().any(stands)
+    }
+
+    /// Whether the ground has been cut from under an object. One that lies down in the hole is part of a cave, and one
+    /// with solid ground under an edge or a corner bridges it.
+    pub fn hangs_over_a_hole(&self, object: Object<'a>) -> bool {
+        let clearance = self.survey.clearance_over_hole(object.zone(), object.transform().pos);
+        if clearance.is_none_or(|clearance| clearance < -self.tolerance()) {
+            return false;
+        }
+        let area = self.bounds_of(object).footprint();
+        let mut points = grid(UVec2::splat(3)).map(|step| area.min + area.size() * step.as_dvec2() / 2.0);
+        points.all(|point| matches!(self.survey.height_in_world(object.zone(), point), Ok(None)))
     }
 
     /// Whether a unit is part of a cave or a cellar, which lies under the ground on purpose: it is near a hole, or

@@ -146,7 +146,9 @@ impl Lists<'_> {
         self.write_rules(&rules);
         let mut covers = self.covers();
         for cover in &mut covers {
+            let usual = GroundCover::named(&cover.name, cover.shape).keep_off;
             cover.on.retain(|name| stays(name));
+            cover.keep_off.retain(|name| stays(name) || usual.contains(name));
         }
         self.write_covers(&covers);
         Ok(format!("Remove the ground texture {}", gone.name))

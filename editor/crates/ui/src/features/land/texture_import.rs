@@ -53,7 +53,8 @@ fn apply(workspace: &mut Workspace, Brought { edit, warnings }: Brought) {
         _ => Vec::new(),
     };
     workspace.edit_then(Command::new(edit), move |workspace| {
-        if !added.is_empty() {
+        if let Some(first) = added.first() {
+            workspace.settings.tools.land.texture = workspace.document().level().project.ground.find_texture(first);
             workspace.notices.info(format!("Ready to paint with: {}", added.join(", ")));
         }
         for warning in warnings {

@@ -43,6 +43,11 @@ impl ImageFile<'_> {
         !matches!(self.role, None | Some(ImageRole::Heights | ImageRole::Paint))
     }
 
+    /// Whether a stroke can only add to an image or take from it, so that two which do the same agree.
+    fn is_mask(&self) -> bool {
+        matches!(self.role, Some(ImageRole::Holes | ImageRole::Cover(_)))
+    }
+
     /// Reports pixels that both sides changed, and gives the side to take in them.
     pub fn report_pixels(&self, resolver: &ConflictResolver<'_>, region: PixelRegion, size: UVec2) -> usize {
         let descriptions = [format!("changed {}", region.describe(size)), "changed the same pixels otherwise".into()];
@@ -62,6 +67,25 @@ pub fn merge_channels<const N: usize>(base: [u16; N], winner: [u16; N], loser: [
     std::array::from_fn(|channel| if winner[channel] == base[channel] { loser[channel] } else { winner[channel] })
 }
 
+/// The further of two changes to a pixel, if both go the same way in every channel.
+fn furthest(base: Pixel, ours: Pixel, theirs: Pixel) -> Option<Pixel> {
+    let ways = |side: Pixel| [0, 1, 2, 3].map(|channel| side[channel].cmp(&base[channel]));
+    let further = |channel: usize| match ours[channel] > base[channel] {
+        true => ours[channel].max(theirs[channel]),
+        false => ours[channel].min(theirs[channel]),
+    };
+    (ways(ours) == ways(theirs)).then(|| std::array::from_fn(further))
+}
+
+/// An image of shares at the size of a finer one, and in its format.
+fn resampled_as(image: &Raster, finer: &Raster) -> Raster {
+    let mut resampled = widened(finer, image);
+    let last = finer.size() - 1;
+    let cells = last.max(UVec2::ONE).as_dvec2();
+    resampled.update([UVec2::ZERO, last], |at, _| paint::pixel(paint::shares_at(image, at.as_dvec2() / cells)));
+    resampled
+}
+
 /// Merges our image and theirs. `base` is `None` if both added it.
 pub fn merge(
     resolver: &ConflictResolver<'_>,
@@ -74,6 +98,13 @@ pub fn merge(
     let subject = Subject::Image(file.path.to_owned());
     if let Some(side) = resolver.choose_trivially(&subject, &[base, Some(ours), Some(theirs)]) {
         return take(side);
+    }
+    // A new image is as fine as its zone's heights, which one side may have replaced.
+    if base.is_none() && ours.size() != theirs.size() && file.role.is_some() && file.blank(sides).is_some() {
+        return match ours.size().element_product() > theirs.size().element_product() {
+            true => merge(resolver, file, None, [ours, &resampled_as(theirs, ours)]),
+            false => merge(resolver, file, None, [&resampled_as(ours, theirs), theirs]),
+        };
     }
     let size = ours.size();
     let conflict_on_whole =
@@ -109,6 +140,11 @@ pub fn merge(
         let base_pixel = base.get(at);
         let their_pixel = theirs.get(at);
         if is_conflict(base_pixel, our_pixel, their_pixel) {
+            if file.is_mask()
+                && let Some(agreed) = furthest(base_pixel, our_pixel, their_pixel)
+            {
+                return agreed;
+            }
             conflicts.push(at);
             region.add(at);
         }

@@ -31,6 +31,12 @@ pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> GroundSettings
         for error in cover.on.iter().filter_map(|name| settings.texture_named(name).err()) {
             reader.report_key(cover_entries[index].table, "on", error.to_string());
         }
+        // Every cover starts by keeping off two built-in textures, which a project need not have.
+        let usual = GroundCover::named(&cover.name, cover.shape).keep_off;
+        let own = cover.keep_off.iter().filter(|name| !usual.contains(name));
+        for error in own.filter_map(|name| settings.texture_named(name).err()) {
+            reader.report_key(cover_entries[index].table, "keep_off", error.to_string());
+        }
     }
     for (index, entry) in at_most(reader, table, "ground_rules", GroundRule::MOST).into_iter().enumerate() {
         let rule = read_rule(reader, entry, index, &settings);

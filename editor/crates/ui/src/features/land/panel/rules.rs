@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Button};
 use egui_material_icons::icons;
-use engine_map::project::{GroundRule, GroundSettings};
+use engine_map::project::{GroundRule, GroundSettings, Pattern};
 
 use super::scatter::span;
 use crate::widgets;
@@ -24,7 +24,11 @@ pub fn show(ui: &mut egui::Ui, ground: &GroundSettings) -> Option<Vec<GroundRule
                 removed = Some(index);
             }
         });
-        show_conditions(ui, &title, rule);
+        if index == 0 {
+            ui.weak("Wherever no other rule holds");
+        } else {
+            show_conditions(ui, &title, rule);
+        }
         ui.separator();
     }
     if let Some(index) = raised {
@@ -33,7 +37,7 @@ pub fn show(ui: &mut egui::Ui, ground: &GroundSettings) -> Option<Vec<GroundRule
         rules.remove(index);
     }
     if ui.add_enabled(old.len() < GroundRule::MOST, Button::new("Add a rule")).clicked() {
-        let texture = ground.textures[0].name.clone();
+        let texture = ground.textures[ground.find_texture(Pattern::Snow.name()).unwrap_or(0)].name.clone();
         rules.push(GroundRule { texture, altitude: Some(USUAL_ALTITUDE), ..GroundRule::default() });
     }
     ui.weak("Each rule lies over those above it, wherever all its conditions hold.");
