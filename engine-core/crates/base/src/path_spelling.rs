@@ -22,10 +22,41 @@ pub fn fold_file_name(name: &str) -> String {
 
 /// Whether two paths differ at most in their slashes, letter case and Unicode form.
 pub fn same_path(left: &str, right: &str) -> bool {
-    left == right || folded_path(left) == folded_path(right)
+    // Most paths differ near their end, which can be seen without folding them.
+    let is_plain = |byte: &u8| byte.is_ascii() && !matches!(byte, b'/' | b'\\');
+    let from_the_end = left.bytes().rev().zip(right.bytes().rev());
+    let mut plain_ends = from_the_end.take_while(|(left, right)| is_plain(left) && is_plain(right));
+    let ends_differ = !left.ends_with('.')
+        && !right.ends_with('.')
+        && plain_ends.any(|(left, right)| !left.eq_ignore_ascii_case(&right));
+    left == right || (!ends_differ && folded_path(left) == folded_path(right))
 }
 
 /// The file name in a path as a map or a model writes it.
 pub fn last_part(written: &str) -> &str {
     path_parts(written).last().copied().unwrap_or(written)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_are_the_same_exactly_when_they_fold_alike() {
+        let paths = [
+            "a/B.png",
+            "A\\b.PNG",
+            "./a//b.png/",
+            "a/b.png/.",
+            "ab.png",
+            "c/b.png",
+            "a/\u{e9}",
+            "a/e\u{301}",
+            "a/e",
+            "",
+        ];
+        for (left, right) in paths.iter().flat_map(|left| paths.map(|right| (left, right))) {
+            assert_eq!(same_path(left, right), folded_path(left) == folded_path(right), "{left} and {right}");
+        }
+    }
 }

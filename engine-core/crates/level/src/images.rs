@@ -60,7 +60,7 @@ impl Images {
     }
 
     /// The plain paths of the images that either lacks, or has others for.
-    pub(crate) fn differing_paths(&self, other: &Self) -> BTreeSet<String> {
+    pub fn differing_paths(&self, other: &Self) -> BTreeSet<String> {
         if self.is_same(other) {
             return BTreeSet::new();
         }

@@ -4,9 +4,10 @@
 use std::sync::Arc;
 
 use engine_assets::LoadMode;
+use engine_base::space::Side;
 use engine_level::terrain::GroundSource;
 use engine_map::{Map, Zone, ZoneId};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::DVec3;
 use rayon::prelude::*;
 
@@ -21,10 +22,12 @@ const BATCH: usize = 32;
 pub struct Borders {
     /// By the zone and the side that report them.
     known: HashMap<(ZoneId, u8), BorderState>,
-    pub is_done: bool,
+    /// The zones whose borders are out of date. With `None` any may be, and the links may be others.
+    due_at: Option<HashSet<ZoneId>>,
 }
 
 struct BorderState {
+    side: Side,
     ends: [End; 2],
     measure: BorderMeasure,
     problems: Vec<Problem>,
@@ -32,6 +35,7 @@ struct BorderState {
 
 /// One of the two zones, as it was when its border was checked.
 struct End {
+    zone: ZoneId,
     revision: u64,
     centre: DVec3,
     ground: Arc<GroundSource>,
@@ -44,6 +48,35 @@ impl End {
 }
 
 impl Borders {
+    pub fn is_done(&self) -> bool {
+        self.due_at.as_ref().is_some_and(HashSet::is_empty)
+    }
+
+    pub fn invalidate_all(&mut self) {
+        self.due_at = None;
+    }
+
+    /// Has the borders of a zone checked again whose ground has changed, but neither its links nor its place.
+    pub fn invalidate_at(&mut self, zone: ZoneId) {
+        if let Some(zones) = &mut self.due_at {
+            zones.insert(zone);
+        }
+    }
+
+    /// Takes out the borders that may be out of date, and gives them with the links that are there in their place.
+    fn take_due<'a>(&mut self, map: &'a Map) -> (HashMap<(ZoneId, u8), BorderState>, Vec<Link<'a>>) {
+        let Some(zones) = &self.due_at else {
+            return (std::mem::take(&mut self.known), Link::without_answers(map).collect());
+        };
+        let is_due = |_: &_, border: &mut BorderState| border.ends.iter().any(|end| zones.contains(&end.zone));
+        let due: HashMap<_, _> = self.known.extract_if(is_due).collect();
+        let link = |BorderState { side, ends: [own, theirs], .. }: &BorderState| {
+            Some(Link { zone: map.zone(own.zone)?, side: *side, other: map.zone(theirs.zone)? })
+        };
+        let links = due.values().filter_map(link).collect();
+        (due, links)
+    }
+
     pub fn problems_of(&self, zone: ZoneId) -> impl Iterator<Item = &Problem> {
         (0..4).filter_map(move |side| self.known.get(&(zone, side))).flat_map(|border| &border.problems)
     }
@@ -61,13 +94,18 @@ impl Borders {
         let end_at = |zone: &Zone| {
             let state = &zones[map.zone_index(zone.id())?];
             state.footprint()?;
-            Some(End { revision: state.revision, centre: zone.centre(), ground: state.ground.clone()? })
+            Some(End {
+                zone: zone.id(),
+                revision: state.revision,
+                centre: zone.centre(),
+                ground: state.ground.clone()?,
+            })
         };
         let key = |link: Link<'_>| (link.zone.id(), link.side as u8);
-        let mut old = std::mem::take(&mut self.known);
+        let (mut old, links) = self.take_due(map);
         self.known.reserve(old.len());
         let mut unmeasured = Vec::new();
-        for link in Link::without_answers(map) {
+        for link in links {
             let (Some(own), Some(theirs)) = (end_at(link.zone), end_at(link.other)) else { continue };
             let ends = [own, theirs];
             let both = |known: &BorderState, test: fn(&End, &End) -> bool| {
@@ -99,9 +137,10 @@ impl Borders {
             };
             for ((link, ends), measure) in batch.into_iter().zip(measures) {
                 match measure {
-                    Some(measure) => {
-                        drop(self.known.insert(key(link), BorderState { ends, measure, problems: run(link, measure) }))
-                    }
+                    Some(measure) => drop(self.known.insert(
+                        key(link),
+                        BorderState { side: link.side, ends, measure, problems: run(link, measure) },
+                    )),
                     None => is_waiting = true,
                 }
             }
@@ -109,7 +148,7 @@ impl Borders {
                 break;
             }
         }
-        self.is_done = unmeasured.is_empty() && !is_waiting;
+        self.due_at = (unmeasured.is_empty() && !is_waiting).then(HashSet::default);
         is_waiting
     }
 }

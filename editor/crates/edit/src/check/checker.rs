@@ -19,7 +19,7 @@ use super::findings::Findings;
 use super::problem::Problem;
 use super::related_state::RelatedState;
 use super::rule::Check;
-use super::rules::all_checks;
+use super::rules::{all_checks, files};
 use super::scopes::{Duplicates, Link, PageScope, Related, World};
 use super::support_state::SupportState;
 use super::zone_state::{PageState, ZoneState};
@@ -64,7 +64,8 @@ struct SharedInputs {
 struct InputChanges {
     project: bool,
     models: bool,
-    images: bool,
+    /// The plain paths of the terrain images that have been edited.
+    images: BTreeSet<String>,
     head: bool,
 }
 
@@ -115,7 +116,7 @@ impl Checker {
     }
 
     pub fn is_done(&self) -> bool {
-        self.borders.is_done && self.due.is_empty() && self.related.is_done() && self.support.is_done()
+        self.borders.is_done() && self.due.is_empty() && self.related.is_done() && self.support.is_done()
     }
 
     /// Whether calling again is of no use until more terrain images have loaded.
@@ -155,14 +156,22 @@ impl Checker {
     fn invalidate(&mut self, level: &Level, load_mode: LoadMode) {
         let Some(changed) = self.update_inputs(level) else { return };
         let has_new_list = self.follow_zone_list(&level.map);
-        let may_have_new_grounds = changed.project || changed.models || changed.images;
-        let mut has_new_outline = may_have_new_grounds || changed.head;
+        let may_have_new_grounds = changed.project || changed.models;
+        // An edited image may stand in for a file that could not be read, or leave its path to one.
+        let may_have_new_files = !changed.images.is_empty()
+            && (self.world.iter().flatten().any(files::is_about_a_file)
+                || changed.images.iter().any(|path| level.images.get(path).is_none()));
+        let mut has_new_outline = may_have_new_grounds || may_have_new_files || changed.head;
         let mut has_new_numbers = has_new_list;
         let revision_before = self.last_revision;
         for (index, zone) in level.map.zones().iter().enumerate() {
-            let known = &self.zones[index].zone;
-            if may_have_new_grounds || has_new_list || !Arc::ptr_eq(known, zone) {
-                has_new_numbers |= zone.number() != known.number();
+            let known = &self.zones[index];
+            if may_have_new_grounds
+                || has_new_list
+                || !Arc::ptr_eq(&known.zone, zone)
+                || known.uses_any(&changed.images)
+            {
+                has_new_numbers |= zone.number() != known.zone.number();
                 has_new_outline |=
                     self.invalidate_zone(index, zone, level.sure_ground_source(zone, load_mode), &changed);
             }
@@ -180,7 +189,7 @@ impl Checker {
         }
         if has_new_outline || has_new_numbers {
             self.world = None;
-            self.borders.is_done = false;
+            self.borders.invalidate_all();
             self.version += 1;
         }
     }
@@ -198,10 +207,10 @@ impl Checker {
                 project: !Arc::ptr_eq(&before.project, &now.project),
                 models: before.asset_generation != now.asset_generation
                     || !Arc::ptr_eq(&before.locations, &now.locations),
-                images: !before.images.is_same(&now.images),
+                images: before.images.differing_paths(&now.images),
                 head: !Arc::ptr_eq(&before.head, &now.head),
             },
-            None => InputChanges { project: true, models: true, images: true, head: true },
+            None => InputChanges { project: true, models: true, images: BTreeSet::new(), head: true },
         };
         self.inputs = Some(now);
         Some(changed)
@@ -233,10 +242,15 @@ impl Checker {
         let state = &mut self.zones[index];
         let is_changed_throughout =
             changed.project || state.revision == 0 || !state.has_same_terrain(zone, ground.as_ref());
-        let has_new_outline = is_changed_throughout || !state.zone.same_outline(zone);
+        let has_new_place = is_changed_throughout && !state.differs_only_in_pixels(zone, ground.as_ref());
+        let has_new_outline = has_new_place || !state.zone.same_outline(zone);
         if is_changed_throughout {
+            self.borders.invalidate_at(zone.id());
+            self.version += 1;
             self.last_revision += 1;
-            *state = ZoneState { ground: ground.map(Arc::new), revision: self.last_revision, ..ZoneState::new(zone) };
+            *state = ZoneState::new(zone);
+            state.ground = ground.map(Arc::new);
+            state.revision = self.last_revision;
         } else if !Arc::ptr_eq(&state.zone, zone) {
             let drops_problems = state.keep_unchanged_pages(zone);
             self.version += u64::from(drops_problems);
@@ -270,7 +284,7 @@ impl Checker {
             self.check_zone(index, pass);
             self.due.pop_first();
         }
-        if !self.borders.is_done {
+        if !self.borders.is_done() {
             self.check_borders(pass);
         }
         let Pass { level, load_mode, deadline, .. } = *pass;

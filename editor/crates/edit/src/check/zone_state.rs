@@ -1,11 +1,13 @@
 //! What the checker remembers of one zone: the problems of each part that has not changed since it was checked.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use engine_base::path_spelling::folded_path;
 use engine_base::space::Footprint;
 use engine_level::prelude::*;
 use engine_level::terrain::GroundSource;
-use engine_map::{PageChanges, Zone};
+use engine_map::{ImageRole, PageChanges, Zone};
 use glam::Vec3Swizzles;
 
 use super::duplicates::DuplicateIndex;
@@ -16,6 +18,8 @@ pub struct ZoneState {
     pub zone: Arc<Zone>,
     /// The zone's ground, if all its files are there.
     pub ground: Option<Arc<GroundSource>>,
+    /// The plain paths of its terrain's images.
+    image_paths: Vec<String>,
     /// A number that changes with the terrain, the ground and the project. It is 0 until the ground has been asked for.
     pub revision: u64,
     /// `None` for a page that is yet to be checked.
@@ -42,6 +46,7 @@ impl ZoneState {
         Self {
             zone: zone.clone(),
             ground: None,
+            image_paths: zone.terrain().iter().flat_map(|terrain| terrain.images()).map(folded_path).collect(),
             revision: 0,
             pages: zone.pages().iter().map(|_| None).collect(),
             duplicates: DuplicateIndex::default(),
@@ -77,6 +82,22 @@ impl ZoneState {
             (new, old) => new.is_none() && old.is_none(),
         };
         is_same_ground && is_same_text
+    }
+
+    pub fn uses_any(&self, image_paths: &BTreeSet<String>) -> bool {
+        !image_paths.is_empty() && self.image_paths.iter().any(|path| image_paths.contains(path))
+    }
+
+    /// Whether a newer version of the zone has the same terrain in the same place, but for what its images hold.
+    pub fn differs_only_in_pixels(&self, zone: &Zone, ground: Option<&GroundSource>) -> bool {
+        let without_stamps = |zone: &Zone| {
+            let terrain = zone.terrain_object().filter(|terrain| !terrain.is_damaged())?;
+            let mut properties = terrain.properties();
+            properties.retain(|property| !ImageRole::is_stamp(&property.name));
+            Some((terrain.id(), terrain.transform(), zone.terrain()?.has_pos, properties))
+        };
+        ground.zip(self.ground.as_ref()).is_some_and(|(new, old)| new.footprint == old.footprint)
+            && without_stamps(zone).is_some_and(|new| Some(new) == without_stamps(&self.zone))
     }
 
     /// Has the pages that depend on something that has changed checked again.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
-use engine_base::path_spelling::folded_path;
+use engine_base::path_spelling::{folded_path, same_path};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::{Change, Draft, EditError};
@@ -26,14 +26,17 @@ pub fn as_stamp(fingerprint: ContentHash) -> String {
 
 /// Stamps each terrain that an edit gives new pixels. A new zone needs none, since adding it changes the map anyway.
 pub(super) fn restamp(draft: &mut Draft<'_>, level: &Level, images: &[(String, Arc<Raster>)]) -> Result<(), EditError> {
+    const FEW_IMAGES: usize = 8;
     if images.is_empty() {
         return Ok(());
     }
     let edited: HashMap<_, _> = images.iter().map(|(path, image)| (folded_path(path), image)).collect();
     let mut changes = Vec::new();
+    // Comparing with a stroke's few paths is quicker than folding each of a large land's.
+    let may_be_edited = |path: &str| images.len() > FEW_IMAGES || images.iter().any(|(own, _)| same_path(own, path));
     for zone in draft.map().zones() {
+        let Some(terrain) = zone.terrain().filter(|terrain| terrain.images().any(may_be_edited)) else { continue };
         let Some(old) = level.map.zone(zone.id()).and_then(|old| old.terrain()) else { continue };
-        let Some(terrain) = zone.terrain() else { continue };
         let mut change = Change::default();
         for (role, path) in terrain.images_by_role() {
             let Some(image) = edited.get(&folded_path(path)) else { continue };

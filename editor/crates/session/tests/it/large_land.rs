@@ -207,3 +207,24 @@ fn a_narrow_road_still_shows_from_afar() {
     // The roads are about 400 pixels long and one wide.
     assert!(differing(&with_roads, &bare) > 150, "{}", differing(&with_roads, &bare));
 }
+
+#[test]
+fn a_seam_comes_and_goes_with_edits_that_change_only_pixels() {
+    let project = large_land::project(4, 16);
+    let file = |number: u32| project.folder.path().join(format!("Terrain/zone{number}.png"));
+    fs::copy(file(15), file(1)).unwrap();
+    let mut document = open(&project);
+    let seams = |document: &mut editor_session::document::Document| {
+        catch_up(document);
+        let found = document.problems().filter(|problem| problem.code == "seam").count();
+        assert_eq!(found, editor_testing::codes_in(document.level()).iter().filter(|code| **code == "seam").count());
+        found
+    };
+    let before = seams(&mut document);
+    let seam = document.problems().find(|problem| problem.code == "seam").unwrap().clone();
+    let fix = editor_edit::check::fixes(&seam, document.level()).remove(0);
+    document.execute(&fix.command).unwrap();
+    assert!(seams(&mut document) < before);
+    document.undo();
+    assert_eq!(seams(&mut document), before);
+}

@@ -24,9 +24,12 @@ pub fn project_folder(folder: &Path) -> Option<PathBuf> {
 
 /// The folder at or above this one from which most of a map's paths lead to files. The nearest wins a tie.
 pub(super) fn where_most_paths_resolve(map: &Map, folder: &Path) -> PathBuf {
+    const MOST_IMAGES_TRIED: usize = 64;
     let models = map.zones().iter().flat_map(|zone| zone.declarations()).map(|declaration| declaration.path.as_str());
     let images = map.terrain_images();
-    let paths: BTreeSet<&str> = models.chain(images).collect();
+    // A few of a large land's thousands of images tell as much as all.
+    let step = map.terrain_images().count().div_ceil(MOST_IMAGES_TRIED).max(1);
+    let paths: BTreeSet<&str> = models.chain(images.step_by(step)).collect();
     let resolver = Resolver::default();
     let mut best = folder;
     let mut most_found = 0;

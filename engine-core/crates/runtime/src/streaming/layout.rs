@@ -20,6 +20,9 @@ pub struct WrappedZone {
 /// joins the two, and where no zone of the player's own location lies.
 pub fn hide_other_locations(zones: &mut BTreeMap<usize, ZoneActors>, context: &mut SpawnContext<'_>, home: usize) {
     let map = &context.level.map;
+    if map.locations().all().len() == 1 && zones.values().all(|zone| !zone.is_hidden()) {
+        return;
+    }
     let joined = locations_joined_to(home, zones, map);
     let home_zones = zones.range(map.locations().all()[home].zones());
     let home_footprints: Vec<_> = home_zones.filter_map(|(_, zone)| zone.footprint()).collect();

@@ -34,6 +34,8 @@ pub struct Actor {
     has_jumped: bool,
     /// Whether any of its components may be between two clips.
     is_blending: bool,
+    /// How many more updates must place its components. Most of a large land's actors are never touched.
+    placings_due: u8,
 }
 
 impl Actor {
@@ -46,6 +48,7 @@ impl Actor {
             behaviours: Vec::new(),
             has_jumped: true,
             is_blending: false,
+            placings_due: 0,
         })
     }
 
@@ -132,6 +135,19 @@ impl Actor {
             let matrix = component.matrix_at(blend);
             component.batches.iter().map(move |batch| Placed { batch: batch.clone(), matrix })
         })
+    }
+
+    /// Notes that it may be moved. One update then takes it there, and a second ends the blend from where it was.
+    pub(super) fn touch(&mut self) -> &mut Self {
+        self.placings_due = 2;
+        self
+    }
+
+    pub(super) fn place_components_if_touched(&mut self) {
+        if self.placings_due > 0 {
+            self.placings_due -= 1;
+            self.place_components();
+        }
     }
 
     /// Works out where each of its components is in the world.

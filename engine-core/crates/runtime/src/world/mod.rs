@@ -86,7 +86,7 @@ impl World {
 
     /// An [actor](World::actor), to change.
     pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
-        self.actors.get_mut(id.0)?.as_mut()
+        self.actors.get_mut(id.0)?.as_mut().map(Actor::touch)
     }
 
     /// Every living actor.
@@ -205,7 +205,7 @@ impl World {
         }
         for actor in self.actors.values_mut().flatten() {
             actor.blend_clips(seconds);
-            actor.place_components();
+            actor.place_components_if_touched();
         }
     }
 

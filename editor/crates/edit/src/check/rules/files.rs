@@ -10,7 +10,7 @@ use engine_map::Zone;
 use engine_map::look::{Environment, PANORAMA, environment_holder};
 
 use crate::check::findings::{Findings, on_terrain};
-use crate::check::problem::{Anchor, Severity};
+use crate::check::problem::{Anchor, Problem, Severity};
 use crate::check::rule::{Check, Code, Rule, no_fix};
 
 pub const RULE: Rule = Rule {
@@ -115,6 +115,10 @@ fn check_project_files(findings: &mut Findings<'_>) {
             warn(cover.line, &format!("the ground cover `{}`", cover.name), error);
         }
     }
+}
+
+pub fn is_about_a_file(problem: &Problem) -> bool {
+    matches!(problem.code, "missing-file" | "bad-file")
 }
 
 fn code(error: &AssetError) -> &'static str {

@@ -14,7 +14,7 @@ mod duplicate_id;
 mod duplicate_object;
 mod duplicate_property;
 mod duplicate_zone;
-mod files;
+pub(super) mod files;
 mod former_model;
 mod former_name;
 mod limtex_mismatch;

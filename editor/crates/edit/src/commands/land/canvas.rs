@@ -363,7 +363,8 @@ fn with_red([old, green, blue, alpha]: Pixel, red: u16, is_grey: bool) -> Pixel 
 
 /// Whether a file may be written, and only one terrain uses it, however others spell it.
 fn is_own_file(level: &Level, path: &str) -> bool {
-    let file = level.assets.locate(path).ok();
+    // Whether other paths lead to the same file is found out at an image's first edit, since a large land has thousands.
+    let file = if level.images.get(path).is_some() { None } else { level.assets.locate(path).ok() };
     let is_same = |other: &&str| same_path(other, path) || (file.is_some() && level.assets.locate(other).ok() == file);
     let users = level.map.terrain_images().filter(is_same);
     users.count() == 1 && store::place_for(level.assets.root(), path).is_ok()
