@@ -1,6 +1,6 @@
 //! Heightmaps and masks in the formats that terrain tools write.
 //!
-//! Each format's module decodes a file into [`Samples`], upright and checked for size. [`read`] then works out what the
+//! Each format's module decodes a file into `Samples`, upright and checked for size. [`read`] then works out what the
 //! numbers mean, so that every heightmap ends as shares of a range of heights, whatever its file held.
 
 mod error;

@@ -62,7 +62,7 @@ pub fn decode(bytes: &[u8]) -> Result<DynamicImage, ImageError> {
     }
 }
 
-/// [`decode`], with the image turned as its file says that it is to be shown.
+/// Decodes an image, and turns it as its file says that it is to be shown.
 pub fn decode_upright(bytes: &[u8]) -> Result<DynamicImage, ImageError> {
     let mut image = decode(bytes)?;
     let format = format_of(bytes);
