@@ -22,7 +22,7 @@ pub trait SettingsObjectExt: Settings {
         self
     }
 
-    /// [`Settings::with_those_of`], where a property that the object's type lists has the default and the former names
+    /// [`Self::with_those_of`], where a property that the object's type lists has the default and the former names
     /// that it has there.
     fn with_those_of_typed(self, object: &Object<'_>, project: &Project) -> Self {
         let mut settings = self.with_those_of(object);
