@@ -4,6 +4,7 @@ use editor_testing::ground::{height, is_blocked};
 use editor_testing::pictures::differing;
 use editor_testing::{YARD, assert_close};
 use eframe::egui::{Key, Modifiers, PointerButton};
+use egui_kittest::kittest::Queryable;
 
 use crate::support::driver::Driver;
 use crate::support::window::{CTRL, SHIFT, object_count, open, yard};
@@ -49,7 +50,9 @@ fn the_end_of_the_range_offers_to_widen_it() {
     let (mut driver, _project) = open(&YARD.replacen("Size = 24; 24;", "Size = 24; 24; HeightRange = -0.1; 0.1;", 1));
     driver.press(Key::B);
     stroke(&mut driver, [0.0, -4.0], [3.0, -4.0]);
-    driver.click("Widen it");
+    // Another notice can move this one while a pointer is on its way to the button.
+    driver.harness.get_by_label("Widen it").click_accesskit();
+    driver.wait_until(|driver| driver.steps_done() == 2);
     assert!(driver.text().contains("HeightRange = -1; 17;"));
 }
 
