@@ -38,8 +38,7 @@ pub fn losses(level: &Level, zone: &Zone, ground: &Ground, most_cells: u32) -> V
     }
     let settings = &level.project.ground;
     let paint = level.paint_source(zone);
-    let of_rules = settings.rules.iter().filter_map(|rule| settings.find_texture(&rule.texture));
-    for texture in paint.layers().map(|(index, ..)| index).chain(of_rules).map(|index| &settings.textures[index]) {
+    for texture in paint.textures_in_use(settings).map(|index| &settings.textures[index]) {
         if let Some(Err(cause)) = Material::own_surface(texture, &level.assets, LoadMode::Wait) {
             losses.push(Loss::UnreadableGroundTexture { texture: texture.name.clone(), cause });
         } else if texture.normal.is_some() || texture.roughness.is_some() {

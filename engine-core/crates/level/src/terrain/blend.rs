@@ -56,7 +56,7 @@ impl Blend {
         let rules: Vec<_> = rules.collect();
         let mut materials = vec![None; settings.textures.len()];
         let mut is_loading = false;
-        for index in paint.layers().map(|(texture, ..)| texture).chain(rules.iter().map(|(texture, _)| *texture)) {
+        for index in paint.textures_in_use(settings) {
             materials[index] = Material::of(&settings.textures[index], assets, load_mode);
             is_loading |= materials[index].is_none();
         }

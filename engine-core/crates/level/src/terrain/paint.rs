@@ -90,6 +90,12 @@ impl<I> Paint<I> {
         })
     }
 
+    /// The index of each texture that the zone shows: those that are painted, and then those that rules lay.
+    pub fn textures_in_use(&self, settings: &GroundSettings) -> impl Iterator<Item = usize> {
+        let of_rules = settings.rules.iter().filter_map(|rule| settings.find_texture(&rule.texture));
+        self.layers().map(|(texture, ..)| texture).chain(of_rules)
+    }
+
     pub fn image_of(&self, meaning: Meaning) -> Option<&I> {
         self.images.iter().find(|own| own.meaning == meaning).map(|own| &own.image)
     }

@@ -68,9 +68,7 @@ pub fn unreadable_ground(level: &Level, scene: &ZoneScene) -> Vec<LoadWarning> {
         }
     }
     let settings = &ground.settings;
-    let of_rules = settings.rules.iter().filter_map(|rule| settings.find_texture(&rule.texture));
-    for texture in ground.paint.layers().map(|(index, ..)| index).chain(of_rules).map(|index| &settings.textures[index])
-    {
+    for texture in ground.paint.textures_in_use(settings).map(|index| &settings.textures[index]) {
         if let Some(Err(cause)) = Material::own_surface(texture, &level.assets, LoadMode::Wait) {
             warnings.push(LoadWarning::GroundTexture { name: texture.name.clone(), cause });
         }

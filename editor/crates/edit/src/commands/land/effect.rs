@@ -69,9 +69,7 @@ impl Effect {
             }
             Self::Terrace(step) => require((0.05..=1e4).contains(step), "a step must be from 0.05 to 10000 high"),
             Self::Erode(erosion) => erosion.check(),
-            Self::Paint(texture) => {
-                require(*texture < settings.textures.len(), "the project no longer has that ground texture")
-            }
+            Self::Paint(texture) => check_texture(*texture, settings),
             Self::Cover(cover, _) => {
                 require(*cover < settings.covers.len(), "the project no longer has that ground cover")
             }
@@ -121,4 +119,8 @@ impl Effect {
         };
         label.to_owned()
     }
+}
+
+pub(super) fn check_texture(texture: usize, settings: &GroundSettings) -> Result<(), EditError> {
+    require(texture < settings.textures.len(), "the project no longer has that ground texture")
 }

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, UVec2};
 use rayon::prelude::*;
 
+/// The steps from a value to the eight around it.
+pub(super) const NEIGHBOURS: [[i32; 2]; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
+
 /// Its values count from the bottom left, row by row. A clone shares them.
 #[derive(Clone)]
 pub struct Field {

@@ -13,7 +13,7 @@ use glam::{DVec2, IVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
 use super::erosion::thermal;
-use super::field::Field;
+use super::field::{Field, NEIGHBOURS};
 
 /// The height of the sea around an island. Ground is sandy from a little above it.
 pub const SEA_LEVEL: f64 = -2.0;
@@ -125,11 +125,10 @@ fn approach_balance(heights: &mut Field, inland: &Field, uplift: &Field, seed: u
 /// This is a priority flood, so water finds its way out of any hollow. A cell joins a lower neighbour at random, which
 /// keeps rivers from following the grid.
 fn drainage(heights: &Field, inland: &Field, seed: u64) -> Vec<(usize, usize)> {
-    const STEPS: [[i32; 2]; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
     let size = heights.size().as_ivec2();
     let neighbours = |index: usize| {
         let at = IVec2::new(index as i32 % size.x, index as i32 / size.x);
-        let around = STEPS.into_iter().map(move |step| at + IVec2::from(step));
+        let around = NEIGHBOURS.into_iter().map(move |step| at + IVec2::from(step));
         around
             .filter(move |next| next.min_element() >= 0 && next.cmplt(size).all())
             .map(move |next| (next.y * size.x + next.x) as usize)

@@ -9,10 +9,10 @@ use glam::{DVec2, Vec4};
 
 use super::canvas::{Canvas, Layer};
 use super::canvas_set::CanvasSet;
+use super::effect::check_texture;
 use super::field::Field;
 use crate::commands::edit::Planner;
 use crate::commands::geometry::around_all;
-use crate::commands::refusal::require;
 
 /// A pixel of an image that has one value, which is grey so that image editors show it.
 pub fn grey(value: f32) -> Pixel {
@@ -69,13 +69,9 @@ impl CanvasSet {
     }
 }
 
-pub fn check_texture(planner: &Planner<'_>, texture: usize) -> Result<(), EditError> {
-    require(texture < planner.level.project.ground.textures.len(), "the project no longer has that ground texture")
-}
-
 /// Has a texture painted as a mask says, which covers the rectangle around some zones.
 pub fn import(planner: &mut Planner<'_>, zones: &[ZoneId], texture: usize, mask: &Field) -> Result<String, EditError> {
-    check_texture(planner, texture)?;
+    check_texture(texture, &planner.level.project.ground)?;
     let mut set = CanvasSet::of(planner.level, Layer::Paint(vec![texture]), zones)?;
     let area = around_all(set.canvases.iter().map(|canvas| canvas.lattice.footprint));
     let stage = engine_base::progress::Stage::begin("Painting", zones.len());

@@ -75,8 +75,7 @@ struct Lists<'a> {
 impl Lists<'_> {
     /// The textures that are listed, and the built-in ones that have a channel and would be lost by listing others.
     fn textures(&self) -> Vec<GroundTexture> {
-        let is_kept = |texture: &&GroundTexture| texture.entry.is_some() || texture.channel.is_some();
-        self.settings.textures.iter().filter(is_kept).cloned().collect()
+        self.settings.textures.iter().filter(|texture| texture.is_listed()).cloned().collect()
     }
 
     /// The list of [`Self::textures`] with one more if that is needed, and where in it the one with a name is.
@@ -135,7 +134,7 @@ impl Lists<'_> {
     fn remove_texture(&mut self, name: &str) -> Result<String, EditError> {
         let (mut textures, index) = self.textures_with(name)?;
         let gone = textures.remove(index);
-        require(gone.entry.is_some() || gone.channel.is_some(), "the built-in grass, sand and rock cannot be removed")?;
+        require(gone.is_listed(), "the built-in grass, sand and rock cannot be removed")?;
         require(!textures.is_empty(), "the last ground texture cannot be removed")?;
         self.write_textures(&textures);
         let built_in = GroundSettings::default();

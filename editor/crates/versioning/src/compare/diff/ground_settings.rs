@@ -45,7 +45,7 @@ fn texture_changes(old: &GroundSettings, new: &GroundSettings) -> Vec<String> {
     let removed = old.textures.iter().enumerate().filter(|(index, _)| !kept.contains(index));
     texts.extend(removed.map(|(_, texture)| format!("the ground texture {} removed", texture.name)));
     // The built-in ones that have no channel come last until they are listed, and that moves no other.
-    kept.retain(|index| old.textures[*index].entry.is_some() || old.textures[*index].channel.is_some());
+    kept.retain(|index| old.textures[*index].is_listed());
     if !kept.is_sorted() {
         texts.push("the ground textures reordered".to_owned());
     }

@@ -98,6 +98,11 @@ impl GroundTexture {
         of_channel.or_else(|| all.find(|pattern| self.was_called(pattern.name())))
     }
 
+    /// Whether it has a place in the project's list. The built-in grass, sand and rock only follow that list.
+    pub fn is_listed(&self) -> bool {
+        self.entry.is_some() || self.channel.is_some()
+    }
+
     fn was_called(&self, name: &str) -> bool {
         self.names().any(|own| same_word(own, name))
     }

@@ -2,9 +2,8 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::commands::land::field::Field;
+use crate::commands::land::field::{Field, NEIGHBOURS};
 
-const NEIGHBOURS: [[i32; 2]; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
 /// The share of an excess that moves to one neighbour in a round. More would overshoot.
 const RATE: f32 = 0.11;
 

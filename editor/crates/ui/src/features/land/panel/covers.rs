@@ -31,7 +31,7 @@ pub fn show(
             ui.selectable_value(&mut options.cover, index, &cover.name)
                 .accessible_name(format!("{} cover", cover.name));
         }
-        let listed = ground.covers.iter().filter(|cover| cover.entry.is_some()).count();
+        let listed = listed_count(ground);
         if ui.add_enabled(listed < GroundCover::MOST, Button::new("New…")).accessible_name("Add a cover").clicked() {
             requests.run(ask_for_name);
         }
@@ -51,9 +51,14 @@ pub fn show(
     }
     // A built-in cover joins the end of the project's own when it is first changed.
     if old.entry.is_none() {
-        options.cover = ground.covers.iter().filter(|cover| cover.entry.is_some()).count();
+        options.cover = listed_count(ground);
     }
     Some(GroundEdit::SetCover(new))
+}
+
+/// How many covers the project lists, which is also the index that the next one gets.
+fn listed_count(ground: &GroundSettings) -> usize {
+    ground.covers.iter().filter(|cover| cover.entry.is_some()).count()
 }
 
 fn show_model(ui: &mut egui::Ui, level: &Level, cover: &mut GroundCover) {
@@ -118,8 +123,7 @@ fn show_textures(ui: &mut egui::Ui, label: &str, ground: &GroundSettings, names:
 
 fn ask_for_name(workspace: &mut Workspace) {
     let prompt = Prompt::new("A new ground cover", "Add", |workspace, name| {
-        let covers = &workspace.document().level().project.ground.covers;
-        let place = covers.iter().filter(|cover| cover.entry.is_some()).count();
+        let place = listed_count(&workspace.document().level().project.ground);
         workspace.session.edit_now(&Command::new(GroundEdit::AddCover(GroundCover::named(name, CoverShape::Grass))))?;
         workspace.settings.tools.land.cover = place;
         Ok(None)

@@ -64,7 +64,7 @@ fn show_list_buttons(
 ) -> Option<GroundEdit> {
     let texture = &textures[*index];
     // The built-in grass, sand and rock come last until they are changed.
-    let listed = textures.iter().filter(|texture| texture.entry.is_some() || texture.channel.is_some()).count();
+    let listed = textures.iter().filter(|texture| texture.is_listed()).count();
     let is_listed = *index < listed;
     let mut edit = None;
     ui.horizontal(|ui| {
