@@ -15,6 +15,7 @@ use engine_base::progress::Stage;
 use engine_level::prelude::*;
 use rayon::prelude::*;
 
+use crate::compare::beneath_shapes::without_shapes;
 use crate::compare::{self, ComparedImages, Differences, ImageChange, Subject, Unreadable, Version};
 
 /// Where the images of a version are kept.
@@ -174,10 +175,16 @@ impl Baseline {
     }
 
     fn compare_image(&self, new: &Version, path: &str) -> Option<ImageChange> {
-        let after = match new.images.get(path) {
-            Some(image) => Ok(image.clone()),
-            None => ImageSource::read(&**new.assets.as_ref()?, path),
+        let after = |path: &str| match new.images.get(path) {
+            Some(image) => Some(Ok(image.clone())),
+            None => Some(ImageSource::read(&**new.assets.as_ref()?, path)),
         };
-        ImageChange::of_read(self.image(path)?, after)
+        let change = ImageChange::of_read(self.image(path)?, after(path)?)?;
+        Some(without_shapes(
+            change,
+            [&self.version.map, &new.map],
+            path,
+            [&|path| self.image(path)?.ok(), &|path| after(path)?.ok()],
+        ))
     }
 }

@@ -27,6 +27,16 @@ pub fn with_limit(pixel: Pixel, is_blocked: bool) -> Pixel {
     }
 }
 
+/// Whether a pixel is paved, so that nothing grows on it: it has no green, and all its blue.
+pub fn is_paved(pixel: Pixel) -> bool {
+    pixel[1] == 0 && pixel[2] == u16::MAX
+}
+
+/// The pixel made paved, and so free.
+pub fn paved([red, _, _, alpha]: Pixel) -> Pixel {
+    [red, 0, u16::MAX, alpha]
+}
+
 impl Raster {
     /// How many cells lie between the pixels, each way.
     pub fn cells(&self) -> UVec2 {

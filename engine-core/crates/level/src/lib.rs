@@ -1,7 +1,8 @@
 //! A map with what gives it meaning, and its files on disk. It knows nothing of the GPU or of history.
 //!
 //! A [`Level`] joins a map to its project, its assets and its edited terrain [`images`]. [`terrain`] is the ground of
-//! one zone, [`scene`] is the level as things in space, [`lighting`] is its sun and sky, and [`store`] opens and saves it.
+//! one zone, [`scene`] is the level as things in space, [`lighting`] is its sun and sky, [`water`] is that
+//! of its rivers and lakes, and [`store`] opens and saves it.
 
 mod id_salt;
 pub mod images;
@@ -11,6 +12,7 @@ pub mod prefabs;
 pub mod scene;
 pub mod store;
 pub mod terrain;
+pub mod water;
 
 // Hidden, or rustdoc would list these traits on the types that `engine-core` shows.
 #[doc(hidden)]

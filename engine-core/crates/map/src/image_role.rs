@@ -11,6 +11,7 @@ const HOLE_TEX: &str = "HoleTex";
 const TINT_TEX: &str = "TintTex";
 const PAINT_TEX: &str = "PaintTex";
 const COVER_TEX: &str = "CoverTex";
+const UNDER: &str = "Under";
 const STAMP: &str = "Stamp";
 
 /// What an image is to a terrain.
@@ -26,6 +27,8 @@ pub enum ImageRole {
     Texture(Name),
     /// Where a ground cover has been sown or cleared.
     Cover(Name),
+    /// What shapes have done to the heights or the paint of another role: each such pixel as it was, and as they left it.
+    Underlay(Box<Self>),
 }
 
 impl ImageRole {
@@ -43,7 +46,16 @@ impl ImageRole {
     }
 
     fn of_parts(stem: &str, name: Option<&str>) -> Option<Self> {
-        let is_named = |role: &Self| same_word(role.stem(), stem);
+        if let Some((start, rest)) = stem.split_at_checked(UNDER.len())
+            && same_word(start, UNDER)
+        {
+            return Self::of_plain_parts(rest, name)?.underlay();
+        }
+        Self::of_plain_parts(stem, name)
+    }
+
+    fn of_plain_parts(stem: &str, name: Option<&str>) -> Option<Self> {
+        let is_named = |role: &Self| same_word(&role.stem(), stem);
         match name {
             None => [Self::Heights, Self::Paint, Self::Holes, Self::Tint].into_iter().find(is_named),
             Some("") => None,
@@ -55,7 +67,7 @@ impl ImageRole {
     pub fn property(&self) -> Cow<'static, str> {
         match self.name() {
             Some(name) => format!("{}_{name}", self.stem()).into(),
-            None => self.stem().into(),
+            None => self.stem(),
         }
     }
 
@@ -71,6 +83,7 @@ impl ImageRole {
     pub fn name(&self) -> Option<&Name> {
         match self {
             Self::Texture(name) | Self::Cover(name) => Some(name),
+            Self::Underlay(role) => role.name(),
             Self::Heights | Self::Paint | Self::Holes | Self::Tint => None,
         }
     }
@@ -80,15 +93,25 @@ impl ImageRole {
         matches!(self, Self::Paint | Self::Texture(_))
     }
 
-    fn stem(&self) -> &'static str {
-        match self {
+    /// The role of its underlay, if shapes can change it.
+    pub fn underlay(&self) -> Option<Self> {
+        (*self == Self::Heights || self.is_paint()).then(|| Self::Underlay(Box::new(self.clone())))
+    }
+
+    pub fn is_underlay(&self) -> bool {
+        matches!(self, Self::Underlay(_))
+    }
+
+    fn stem(&self) -> Cow<'static, str> {
+        Cow::Borrowed(match self {
+            Self::Underlay(role) => return format!("{UNDER}{}", role.stem()).into(),
             Self::Heights => LIM_TEX,
             Self::Paint => GROUND_TEX,
             Self::Holes => HOLE_TEX,
             Self::Tint => TINT_TEX,
             Self::Texture(_) => PAINT_TEX,
             Self::Cover(_) => COVER_TEX,
-        }
+        })
     }
 }
 

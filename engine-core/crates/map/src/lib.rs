@@ -33,7 +33,7 @@ mod zone;
 #[doc(hidden)]
 pub mod prelude;
 
-pub use draft::{Change, Draft, DraftWarning, EditError};
+pub use draft::{Change, Draft, DraftWarning, EditError, Insertion};
 pub use hierarchy::{MAX_DEPTH, ObjectChange};
 pub use ids::{ObjectId, ZoneId};
 pub use image_role::{ImageRole, name_in_property};

@@ -9,6 +9,7 @@ use engine_base::space::Transform;
 use crate::ids::ObjectId;
 use crate::page::Page;
 use crate::syntax::content::Row;
+use crate::syntax::generated::{GENERATED_BY, GeneratedTag};
 use crate::syntax::name::same_word;
 use crate::syntax::properties::{ObjectText, TRANSFORM};
 use crate::syntax::relation::Relation;
@@ -81,7 +82,7 @@ impl<'a> Object<'a> {
 
     /// The values of a property, by its name in any letter case.
     pub fn property(&self, name: &str) -> Option<Vec<String>> {
-        if !self.has_properties() && !TRANSFORM.iter().any(|own| same_word(own, name)) {
+        if self.has_only_a_transform() && !TRANSFORM.iter().any(|own| same_word(own, name)) {
             return None;
         }
         let scanned = self.scan();
@@ -90,7 +91,7 @@ impl<'a> Object<'a> {
 
     /// Every property but `Pos`, `Rotate` and `Scale`, in file order. Of a repeated one, the last counts.
     pub fn properties(&self) -> Vec<Property> {
-        if !self.has_properties() {
+        if self.has_only_a_transform() {
             return Vec::new();
         }
         let scanned = self.scan();
@@ -113,6 +114,11 @@ impl<'a> Object<'a> {
     }
 
     #[inline]
+    fn has_only_a_transform(&self) -> bool {
+        !self.row().has_more && !self.row().is_tagged
+    }
+
+    #[inline]
     pub(crate) fn span(&self) -> Span {
         self.row().span()
     }
@@ -126,7 +132,7 @@ impl<'a> Object<'a> {
 /// An object as text: where it is written, and what is wrong with it.
 #[ext(ObjectExt)]
 pub impl<'a> Object<'a> {
-    /// Whether it may have any property but `Pos`, `Rotate` and `Scale`.
+    /// Whether it may have any property but `Pos`, `Rotate`, `Scale` and `GeneratedBy`.
     #[inline]
     fn has_properties(&self) -> bool {
         self.row().has_more
@@ -135,12 +141,22 @@ pub impl<'a> Object<'a> {
     /// What ties it to other objects, if anything does.
     #[inline]
     fn relation(&self) -> Option<&'a Relation> {
-        if self.has_properties() { self.page().relations().get(self.row)?.as_deref() } else { None }
+        if self.has_only_a_transform() { None } else { self.page().relations().get(self.row)?.as_deref() }
     }
 
     /// The id that is written for it.
     fn uid(&self) -> Option<&'a Uid> {
         self.relation()?.uid.as_ref()
+    }
+
+    /// The id of the shape that made it, and keeps it up to date.
+    #[inline]
+    fn maker(&self) -> Option<&'a Uid> {
+        if self.row().is_tagged { self.relation()?.maker.as_ref() } else { None }
+    }
+
+    fn generated_tag(&self) -> Option<GeneratedTag> {
+        self.maker().and_then(|_| GeneratedTag::read(self.property(GENERATED_BY)?))
     }
 
     /// The layer that it is on.
@@ -232,6 +248,13 @@ pub impl Zone {
     fn objects_among<'a>(&'a self, ids: &'a BTreeSet<ObjectId>) -> impl Iterator<Item = Object<'a>> {
         let pages = (0..self.pages().len()).filter(|page| self.pages()[*page].may_hold_any(ids));
         pages.flat_map(|page| self.objects_of_page(page)).filter(|object| ids.contains(&object.id()))
+    }
+
+    /// Its objects of the types that pass a test. Only the pages that have such a type are looked at.
+    fn objects_of_types(&self, is_wanted: impl Fn(&Name) -> bool + Copy) -> impl Iterator<Item = Object<'_>> {
+        let pages = (0..self.pages().len()).filter(move |page| self.pages()[*page].content.types.iter().any(is_wanted));
+        let objects = pages.flat_map(|page| self.objects_of_page(page));
+        objects.filter(move |object| is_wanted(object.type_name()) && !object.is_terrain())
     }
 
     /// The objects of one page, in order.

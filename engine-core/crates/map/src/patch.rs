@@ -60,6 +60,11 @@ pub impl Patch {
         patch
     }
 
+    /// The zones that it would give a map.
+    fn zones(&self) -> &[Arc<Zone>] {
+        &self.zones
+    }
+
     /// About how many bytes it holds that a map does not share.
     fn unshared_bytes(&self, map: &Map) -> usize {
         let weight = |zone: &Arc<Zone>| match map.zone(zone.id()) {

@@ -10,6 +10,7 @@ pub use crate::draft::copy::DraftMoveExt as _;
 pub use crate::draft::declarations::DraftDeclarationsExt as _;
 pub use crate::draft::error::EditErrorExt as _;
 pub use crate::draft::finish::DraftFinishExt as _;
+pub use crate::draft::insert::DraftInsertExt as _;
 pub use crate::draft::locations::DraftLocationsExt as _;
 pub use crate::draft::state::DraftExt as _;
 pub use crate::draft::text::DraftTextExt as _;

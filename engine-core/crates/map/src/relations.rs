@@ -79,6 +79,8 @@ pub struct Relations {
     pub referrers: Table<Uid>,
     /// The groups that name each prefab.
     pub instances: Table<Name>,
+    /// The objects that each shape has made.
+    pub generated: Table<Uid>,
     /// How many objects each layer has.
     pub layers: imbl::OrdMap<Name, usize>,
 }
@@ -93,7 +95,7 @@ impl Relations {
     fn change(&mut self, objects: &[(ObjectId, &Arc<Relation>)], is_added: bool) {
         for run in objects.chunk_by(|left, right| Arc::ptr_eq(left.1, right.1)) {
             let ids: Vec<_> = run.iter().map(|(id, _)| *id).collect();
-            let Relation { uid, parent, layer, prefab, references, is_piece: _ } = &**run[0].1;
+            let Relation { uid, parent, layer, prefab, references, maker, is_piece: _ } = &**run[0].1;
             if let Some(uid) = uid {
                 self.holders.change(uid, &ids, is_added);
             }
@@ -105,6 +107,9 @@ impl Relations {
             }
             if let Some(prefab) = prefab {
                 self.instances.change(prefab, &ids, is_added);
+            }
+            if let Some(maker) = maker {
+                self.generated.change(maker, &ids, is_added);
             }
             if let Some(layer) = layer {
                 let count = self.layers.entry(layer.clone()).or_default();

@@ -104,6 +104,11 @@ pub impl Terrain {
         self.images_by_role().find(|(own, _)| own == role).map(|(_, path)| path)
     }
 
+    /// Whether shapes have changed any of its images.
+    fn has_underlay(&self) -> bool {
+        self.further_images.iter().any(|(role, _)| role.is_underlay())
+    }
+
     /// The ground textures that it records for the channels of its GroundTex. With none, the project says.
     fn ground_tex_names(&self) -> &[String] {
         &self.ground_tex_names

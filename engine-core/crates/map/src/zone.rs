@@ -15,6 +15,7 @@ use crate::same_bytes::are_same_bytes;
 use crate::syntax::content::{Declaration, PageContent};
 use crate::syntax::damage::{Damage, Fault};
 use crate::syntax::properties::ObjectText;
+use crate::syntax::relation::is_named_for_shapes;
 use crate::syntax::type_name::Name;
 use crate::terrain::Terrain;
 use crate::text_span::TextSpan;
@@ -77,6 +78,7 @@ impl TerrainRow {
 struct Outline {
     declarations: Vec<Declaration>,
     object_types: BTreeSet<Name>,
+    has_shape_types: bool,
 }
 
 /// What a message calls a zone, such as "zone 3".
@@ -153,7 +155,7 @@ impl Zone {
                 object_types.insert(name.clone());
             }
         }
-        Outline { declarations, object_types }
+        Outline { declarations, has_shape_types: object_types.iter().any(is_named_for_shapes), object_types }
     }
 
     /// The types of a page's objects, without one that only the terrain has.
@@ -251,6 +253,12 @@ pub impl Zone {
     /// The types of all its objects.
     fn used_types(&self) -> impl Iterator<Item = &Name> {
         self.terrain().map(|terrain| &terrain.type_name).into_iter().chain(self.object_types())
+    }
+
+    /// Whether any of its objects has a type with the name of a shape, or of something that only shapes make.
+    #[inline]
+    fn has_shape_types(&self) -> bool {
+        self.outline.has_shape_types
     }
 
     /// Its pages in file order. There is at least one.

@@ -56,6 +56,8 @@ pub struct Frame<'a> {
     /// Whether anything selected or hovered is in view, so that the outline mask is drawn.
     pub has_outlines: bool,
     pub has_water: bool,
+    /// Whether any of that water is a river's, which may overlap a lake or another river.
+    pub has_river: bool,
 }
 
 /// What a feature records its own passes with.

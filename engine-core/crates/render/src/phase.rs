@@ -11,6 +11,8 @@ pub enum Phase {
     LampShadow,
     /// Depth as the camera sees it, with one sample a pixel, at high quality only.
     Prepass,
+    /// The depth of the nearest water, in a frame that has a river. Where two waters meet, only that one is drawn.
+    WaterDepth,
     /// Objects that hide what is behind them.
     Opaque,
     /// The ground. It comes after the objects, so that what they hide of it is never shaded.
@@ -66,7 +68,7 @@ impl Phase {
         match self {
             Self::SunShadow => Output::SunShadowMap,
             Self::LampShadow => Output::LampShadowMap,
-            Self::Prepass => Output::Prepass,
+            Self::Prepass | Self::WaterDepth => Output::Prepass,
             // With no prepass, the depth that water reads is the scene's own.
             Self::Water if shading.quality == Quality::Low => Output::SceneColour(shading),
             Self::Opaque | Self::Ground | Self::Background | Self::Water | Self::Transparent => Output::Scene(shading),

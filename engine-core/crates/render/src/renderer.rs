@@ -121,6 +121,7 @@ impl Renderer {
             geometry: &geometry,
             has_outlines: !visible.selected.is_empty() || !visible.hovered.is_empty(),
             has_water: !visible.scene.waters.is_empty(),
+            has_river: visible.scene.waters.iter().any(|surface| surface.water.follows_course),
         };
         for feature in &mut self.features {
             feature.prepare(&frame);
@@ -142,6 +143,11 @@ impl Renderer {
             let pass = passes::of_depth(&mut encoder, "prepass", depth, 0.0);
             self.run_pass(pass, &group, &frame, &[Phase::Prepass], &visible.scene);
             self.record_passes(Moment::AfterPrepass, &mut encoder, &group, &frame);
+        }
+        if frame.has_river {
+            let group = self.bindings.bind(&gpu, uniform, &early_textures);
+            let pass = passes::of_depth(&mut encoder, "water depth", target.water_depth(&gpu), 0.0);
+            self.run_pass(pass, &group, &frame, &[Phase::WaterDepth], &visible.scene);
         }
         let textures = self.scene_textures(&frame, early_textures, lamps);
         let group = self.bindings.bind(&gpu, uniform, &textures);

@@ -1,5 +1,7 @@
 //! The picture that frames are drawn into.
 
+use std::sync::OnceLock;
+
 use image::RgbaImage;
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -24,6 +26,8 @@ pub struct Target {
     pub(crate) depth: wgpu::TextureView,
     /// The depth of the prepass, at high quality.
     pub(crate) prepass_depth: Option<wgpu::TextureView>,
+    /// It is made when a river first comes into view.
+    water_depth: OnceLock<wgpu::TextureView>,
     /// It is there at high quality, if the adapter can draw into it.
     pub(crate) effects: Option<EffectTextures>,
     /// Where the outlined objects are: red for selected, green for hovered.
@@ -79,6 +83,7 @@ impl Target {
             depth: attachment("depth", DEPTH_FORMAT, samples, depth_usage),
             prepass_depth: is_high
                 .then(|| attachment("prepass depth", DEPTH_FORMAT, 1, TextureUsages::TEXTURE_BINDING)),
+            water_depth: OnceLock::new(),
             effects: (is_high && gpu.abilities.float_targets).then(|| EffectTextures::new(gpu, size)),
             outline_mask: attachment("outline mask", COLOUR_FORMAT, 1, TextureUsages::TEXTURE_BINDING),
         })
@@ -87,6 +92,15 @@ impl Target {
     /// The depth of all that is solid, with one sample a pixel, for a shader to read.
     pub(crate) fn solid_depth(&self) -> &wgpu::TextureView {
         self.prepass_depth.as_ref().unwrap_or(&self.depth)
+    }
+
+    /// The depth of the nearest water.
+    pub(crate) fn water_depth(&self, gpu: &Gpu) -> &wgpu::TextureView {
+        self.water_depth.get_or_init(|| {
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+            let descriptor = texture_descriptor("water depth", self.size, DEPTH_FORMAT, usage);
+            gpu.device.create_texture(&descriptor).create_view(&Default::default())
+        })
     }
 
     pub fn aspect(&self) -> f64 {

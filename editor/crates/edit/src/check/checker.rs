@@ -20,7 +20,8 @@ use super::problem::Problem;
 use super::related_state::RelatedState;
 use super::rule::Check;
 use super::rules::{all_checks, files};
-use super::scopes::{Duplicates, Link, PageScope, Related, World};
+use super::scopes::{Duplicates, Link, PageScope, Related, Shapes, World};
+use super::shape_state::ShapeState;
 use super::support_state::SupportState;
 use super::zone_state::{PageState, ZoneState};
 
@@ -45,6 +46,7 @@ pub struct Checker {
     measured: Vec<MeasuredGround>,
     related: RelatedState,
     support: SupportState,
+    shapes: ShapeState,
     last_revision: u64,
     version: u64,
     objects_visited: usize,
@@ -116,7 +118,11 @@ impl Checker {
     }
 
     pub fn is_done(&self) -> bool {
-        self.borders.is_done() && self.due.is_empty() && self.related.is_done() && self.support.is_done()
+        self.borders.is_done()
+            && self.due.is_empty()
+            && self.related.is_done()
+            && self.support.is_done()
+            && self.shapes.is_done()
     }
 
     /// Whether calling again is of no use until more terrain images have loaded.
@@ -149,7 +155,7 @@ impl Checker {
             of_zone.chain(self.borders.problems_of(state.zone.id())).chain(pages.flat_map(|page| &page.problems))
         });
         let of_zones = of_zones.filter(|problem| self.support.counts(problem));
-        self.world.iter().flatten().chain(of_zones).chain(self.related.problems())
+        self.world.iter().flatten().chain(of_zones).chain(self.related.problems()).chain(&self.shapes.problems)
     }
 
     /// Forgets the results that the level's changes have made out of date.
@@ -298,6 +304,16 @@ impl Checker {
         };
         let has_changed = self.related.check(level, run, is_late);
         pass.may_have_changed_problems |= has_changed | self.support.check(level, load_mode, is_late);
+        let run = |shapes: &Shapes| {
+            let findings = pass.run(|check, findings| {
+                if let Check::Shapes(check) = check {
+                    check(shapes, findings);
+                }
+            });
+            findings.problems
+        };
+        let has_changed = self.shapes.check(level, load_mode, deadline, run);
+        pass.may_have_changed_problems |= has_changed;
     }
 
     fn check_world(&mut self, pass: &mut Pass<'_>) {
@@ -374,7 +390,12 @@ impl Checker {
         let findings = pass.run(|check, findings| match check {
             Check::Zone(check) => check(&state.zone, findings),
             Check::Duplicates(check) => check(&duplicates, findings),
-            Check::World(_) | Check::Page(_) | Check::Related(_) | Check::Ground { .. } | Check::Border(_) => {}
+            Check::World(_)
+            | Check::Page(_)
+            | Check::Related(_)
+            | Check::Shapes(_)
+            | Check::Ground { .. }
+            | Check::Border(_) => {}
         });
         state.zone_problems = Some(findings.problems);
     }

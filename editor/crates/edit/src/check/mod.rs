@@ -14,6 +14,7 @@ mod related_state;
 mod rule;
 mod rules;
 mod scopes;
+mod shape_state;
 mod support_state;
 pub mod waiver;
 mod zone_state;

@@ -6,7 +6,7 @@ use engine_map::Zone;
 
 use super::findings::Findings;
 use super::problem::{Fix, Problem};
-use super::scopes::{BorderMeasure, Duplicates, Link, PageScope, Related, World};
+use super::scopes::{BorderMeasure, Duplicates, Link, PageScope, Related, Shapes, World};
 
 pub struct Rule {
     pub codes: &'static [Code],
@@ -36,6 +36,8 @@ pub enum Check {
     Related(fn(&Related<'_>, &mut Findings<'_>)),
     /// Looks at the objects of a zone that may be duplicates of each other.
     Duplicates(fn(&Duplicates<'_>, &mut Findings<'_>)),
+    /// Looks at all the shapes, and at whether what they generate is up to date.
+    Shapes(fn(&Shapes, &mut Findings<'_>)),
     /// Measures each ground once, and reports what it finds for each zone that has that ground.
     Ground { measure: fn(&Ground) -> Option<String>, report: fn(&Zone, &str, &mut Findings<'_>) },
     /// Looks at how the grounds on both sides of a link meet.

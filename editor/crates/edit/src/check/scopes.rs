@@ -9,6 +9,8 @@ use engine_map::{Map, Object, Page, Zone};
 use glam::{DVec2, Vec3Swizzles};
 
 use crate::commands::prefab_links::Templates;
+use crate::commands::shapes::Report;
+use crate::shape::Shape;
 
 /// The zones as wholes. A check that sees this must not visit objects, since it runs after every change of outline.
 pub struct World<'a> {
@@ -82,6 +84,14 @@ pub struct Related<'a> {
     pub object: Object<'a>,
     pub relation: &'a Relation,
     pub templates: &'a Templates,
+}
+
+/// The roads, rivers, lakes, areas and lines of a level.
+#[derive(Default)]
+pub struct Shapes {
+    pub faulty: Vec<Shape>,
+    /// What generating again would change, unless some file that it needs cannot be read.
+    pub stale: Option<Report>,
 }
 
 /// The objects of a zone that have the same hash of type and transform as another.

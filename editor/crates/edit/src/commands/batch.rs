@@ -7,6 +7,7 @@ use engine_level::Level;
 use engine_map::{EditError, ObjectId};
 
 use super::edit::{Edit, Outcome, Planner, Precision};
+use super::shapes;
 use super::warning::Warning;
 
 /// Makes edits one after another. Each is planned on the level as those before it have left it.
@@ -52,7 +53,7 @@ pub fn apply_in_one_draft(edits: &[Box<dyn Edit + '_>], level: &mut Level) -> Re
     for edit in edits {
         edit.plan(&mut planner)?;
     }
-    let (mut swap, outcome) = planner.finish()?;
+    let (mut swap, outcome) = shapes::finish(planner)?;
     swap.apply(level);
     Ok(outcome)
 }

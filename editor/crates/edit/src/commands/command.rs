@@ -25,6 +25,7 @@ use super::objects::repeat::Repeat;
 use super::objects::replace::Replace;
 use super::objects::set::Set;
 use super::scatter::Scatter;
+use super::shapes;
 use super::swap::Swap;
 use super::text::SpliceText;
 use super::types::TypeEdit;
@@ -112,7 +113,7 @@ impl Command {
         let label = self.edit().plan(&mut planner);
         *progress = planner.progress.take();
         let label = label?;
-        let (swap, outcome) = planner.finish()?;
+        let (swap, outcome) = shapes::finish(planner)?;
         Ok(Planned {
             label,
             swap,

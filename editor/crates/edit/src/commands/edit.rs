@@ -156,6 +156,20 @@ pub enum Precision {
 /// The work that an edit has done for one preview, kept so that the next preview need not start again.
 pub struct Progress(Box<dyn Any + Send>);
 
+/// What an edit means to the level's shapes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Intention {
+    /// A designer wants each object that it touches to be just so.
+    #[default]
+    ByHand,
+    /// It touches many objects, and means none of them in particular, as a scatter or a renaming does.
+    InBulk,
+    /// All that shapes generate is to be made again.
+    Remake,
+    /// The shapes have followed it already, or it is typed text, which is taken as it is.
+    Finished,
+}
+
 /// A warning, with the edit that would put it right and the text of the button that makes that edit.
 pub(super) struct Remedy {
     pub warning: Warning,
@@ -172,6 +186,7 @@ pub struct Outcome {
     pub added: Vec<ObjectId>,
     /// Each newest copy after the object that it follows, for a repeat to carry on from.
     pub pairs: Vec<(ObjectId, ObjectId)>,
+    pub(super) intention: Intention,
     pub(super) displaced: Vec<Displaced>,
     pub(super) warnings: Vec<Warning>,
     pub(super) remedies: Vec<Remedy>,
@@ -194,6 +209,8 @@ pub struct Planner<'a> {
     pub ids: IdSource<'a>,
     /// Whether the edit leaves every group and instance as it should be, so that nothing is carried or is an override.
     pub follows_prefabs: bool,
+    /// Whether the edit leaves every reference as it should be too, so that nothing follows from it.
+    pub(super) is_settled: bool,
     pub outcome: Outcome,
     pub precision: Precision,
     pub(super) progress: Option<Progress>,
@@ -213,6 +230,7 @@ impl<'a> Planner<'a> {
             prefabs: level.prefabs.clone(),
             ids: IdSource::new(level),
             follows_prefabs: false,
+            is_settled: false,
             outcome: Outcome::default(),
             precision,
             progress: None,
@@ -260,16 +278,23 @@ impl<'a> Planner<'a> {
 
     /// Turns what has been drafted into a swap. The draft may still refuse it.
     pub(super) fn finish(mut self) -> Result<(Swap, Outcome), EditError> {
+        if self.result.is_some() || self.draft.is_verbatim() {
+            self.outcome.intention = Intention::Finished;
+        } else if self.outcome.intention == Intention::ByHand && (self.follows_prefabs || self.project.is_some()) {
+            self.outcome.intention = Intention::InBulk;
+        }
         if let Some(result) = &self.result {
             return Ok((Swap::between(self.level, result), self.outcome));
         }
         let settling = match self.precision {
             _ if self.follows_prefabs => Settling::References,
-            Precision::Preview => Settling::Shapes,
+            Precision::Preview => Settling::Members,
             Precision::Exact => Settling::All,
         };
-        let warnings = settle(&mut self.draft, self.level, settling, &|zone, point| self.survey.zone_at(zone, point))?;
-        self.outcome.warnings.extend(warnings);
+        if !self.is_settled {
+            let zone_at = |zone, point| self.survey.zone_at(zone, point);
+            self.outcome.warnings.extend(settle(&mut self.draft, self.level, settling, &zone_at)?);
+        }
         self.warn_of_unknown_sizes();
         if self.precision == Precision::Exact {
             restamp(&mut self.draft, self.level, &self.images)?;

@@ -33,6 +33,7 @@ impl ImageOwner<'_> {
         let hash = ContentHash::of(purpose.as_bytes()).0 as u32;
         let layer = match role {
             ImageRole::Heights => String::new(),
+            ImageRole::Underlay(_) => "-under".to_owned(),
             ImageRole::Paint => "-ground".to_owned(),
             ImageRole::Holes => "-holes".to_owned(),
             ImageRole::Tint => "-tint".to_owned(),

@@ -10,6 +10,7 @@ use engine_map::{Change, Map, Zone};
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 
 use super::survey::Survey;
+use super::underlay::lifted_ground;
 
 const FEWEST_CELLS: u32 = 64;
 const MOST_CELLS: u32 = 1024;
@@ -110,7 +111,7 @@ fn grounds_along(
     for zone in zones {
         if let Some(ground) = survey.level.ground(zone, LoadMode::Wait) {
             ground.require_known()?;
-            grounds.push((zone.centre(), ground));
+            grounds.push((zone.centre(), lifted_ground(survey.level, zone, ground)?));
         }
     }
     Ok(grounds)

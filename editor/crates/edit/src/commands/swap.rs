@@ -7,7 +7,7 @@ use engine_level::Level;
 use engine_level::prefabs::{PrefabFile, Prefabs};
 use engine_level::prelude::*;
 use engine_map::project::Project;
-use engine_map::{Name, Patch};
+use engine_map::{Name, Patch, Zone};
 
 /// Replacements for a level's zones, images, prefabs and `project.toml`.
 #[derive(Clone)]
@@ -56,6 +56,11 @@ impl Swap {
             }
         }
         weight + self.prefabs.iter().filter_map(|(_, file)| Some(file.as_ref()?.bytes()?.len())).sum::<usize>()
+    }
+
+    /// The zones that it would give the level.
+    pub(super) fn zones(&self) -> &[Arc<Zone>] {
+        self.patch.zones()
     }
 
     pub fn edits_project(&self) -> bool {

@@ -49,9 +49,7 @@ impl ZoneLayout {
     pub fn under(&self, area: Footprint) -> impl Iterator<Item = &PlacedZone> {
         let home = || self.all[self.home.clone()].iter().flatten();
         let others = self.all[..self.home.start].iter().chain(&self.all[self.home.end..]).flatten();
-        let is_near = move |placed: &&PlacedZone| {
-            placed.footprint.min.cmple(area.max).all() && area.min.cmple(placed.footprint.max).all()
-        };
+        let is_near = move |placed: &&PlacedZone| placed.footprint.meets(&area);
         let is_clear_of_home = move |placed: &&PlacedZone| !home().any(|own| own.footprint.overlaps(&placed.footprint));
         home().filter(is_near).chain(others.filter(is_near).filter(is_clear_of_home))
     }

@@ -113,6 +113,10 @@ pub enum Loss {
     Groups { groups: usize },
     #[error("{}", counted(*lamps, "lamp"))]
     Lamps { lamps: usize },
+    #[error("{}: the copy has the ground and the objects as they have left them", counted(*shapes, "shape"))]
+    Shapes { shapes: usize },
+    #[error("the water of rivers and lakes")]
+    WaterOfShapes,
     #[error("the comments")]
     Comments,
     #[error("rotation_order: the angles are as they were, for a game that turns in that order")]

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use editor_edit::commands::{NewObject, Swap};
+use editor_edit::commands::{NewObject, Swap, shapes};
 use engine_base::path_spelling::same_path;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -95,7 +95,7 @@ pub fn plan(level: &Level, objects: &[QueuedObject]) -> Result<Swap, EditError> 
     }
     // A draft only warns of objects that arrive from another zone, and here there are none.
     let (patch, _) = draft.finish()?;
-    Ok(Swap::new(level, patch, None, Vec::new()))
+    shapes::followed(level, Swap::new(level, patch, None, Vec::new()))
 }
 
 /// A warning, if an object comes with a model and its location has another for its type.

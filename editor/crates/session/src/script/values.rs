@@ -55,7 +55,8 @@ pub fn read_properties(properties: Option<JsonObject>) -> Result<Vec<PropertyCha
     Ok(changes)
 }
 
-fn text_of(property: &str, value: Value) -> Result<String, OpError> {
+/// One value as a map would hold it.
+pub fn text_of(property: &str, value: Value) -> Result<String, OpError> {
     match value {
         Value::String(text) => Ok(text),
         Value::Bool(flag) => Ok(flag.to_string()),

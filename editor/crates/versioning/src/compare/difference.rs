@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use editor_edit::shape::Kind;
 use editor_edit::wording::counted;
 use engine_assets::Raster;
 use engine_map::project::FILE_NAME;
@@ -26,6 +27,8 @@ pub struct Difference {
     pub spans: [Option<TextSpan>; 2],
     /// The object's id in the new version.
     pub object: Option<ObjectId>,
+    /// The kind of shape that the object is, if it is one.
+    pub shape: Option<Kind>,
 }
 
 /// The kinds of subject that a summary counts apart, in the order in which it lists them.
@@ -79,6 +82,7 @@ impl Difference {
             figures: [None, None],
             spans: [None, None],
             object: None,
+            shape: None,
         }
     }
 
@@ -99,14 +103,16 @@ impl Difference {
             ImageChange::Resized { from, to } => {
                 Detail::new(Verb::Changed, format!("resized from {} x {} to {} x {}", from.x, from.y, to.x, to.y))
             }
+            ImageChange::ByShapes => Detail::new(Verb::Changed, "changed by shapes"),
             ImageChange::WasUnreadable(cause) => not_compared("was", cause),
             ImageChange::IsUnreadable(cause) => not_compared("is now", cause),
         };
         let (region, size) = match change {
             ImageChange::Pixels { region, size } => (*region, *size),
-            ImageChange::Resized { .. } | ImageChange::WasUnreadable(_) | ImageChange::IsUnreadable(_) => {
-                (PixelRegion::default(), UVec2::ONE)
-            }
+            ImageChange::Resized { .. }
+            | ImageChange::ByShapes
+            | ImageChange::WasUnreadable(_)
+            | ImageChange::IsUnreadable(_) => (PixelRegion::default(), UVec2::ONE),
         };
         let figure = map.and_then(|map| region.figure(map, &path, size));
         let title = wording::image_title(map, &path);
@@ -164,8 +170,22 @@ impl Differences {
         for difference in self.0.iter().filter(|difference| !matches!(difference.subject, Subject::Object(_))) {
             groups.entry((Category::of(&difference.subject), difference.verb())).or_default().push(difference);
         }
-        let mut parts: Vec<_> =
-            self.object_counts().iter().map(|(verb, count)| format!("{count} {}", verb.word())).collect();
+        let mut of_objects = self.object_counts();
+        let mut of_shapes = BTreeMap::<_, usize>::new();
+        for (kind, difference) in self.0.iter().filter_map(|difference| Some((difference.shape?, difference))) {
+            for verb in difference.verbs() {
+                *of_shapes.entry((kind, verb)).or_default() += 1;
+                of_objects.entry(verb).and_modify(|count| *count -= 1);
+            }
+        }
+        let named = |kind: Kind, count| if count == 1 { kind.word().to_owned() } else { counted(count, kind.word()) };
+        let mut parts: Vec<_> = of_shapes
+            .into_iter()
+            .map(|((kind, verb), count)| format!("{} {}", named(kind, count), verb.word()))
+            .collect();
+        parts.extend(
+            of_objects.iter().filter(|(_, count)| **count > 0).map(|(verb, count)| format!("{count} {}", verb.word())),
+        );
         for ((category, verb), group) in groups {
             match category {
                 Category::Zone if group.len() <= MOST_ZONES_NAMED => {

@@ -10,8 +10,16 @@ use super::pixel_region::PixelRegion;
 
 #[derive(Clone)]
 pub enum ImageChange {
-    Pixels { region: PixelRegion, size: UVec2 },
-    Resized { from: UVec2, to: UVec2 },
+    Pixels {
+        region: PixelRegion,
+        size: UVec2,
+    },
+    Resized {
+        from: UVec2,
+        to: UVec2,
+    },
+    /// Only what shapes have done to it differs.
+    ByShapes,
     WasUnreadable(Unreadable),
     IsUnreadable(Unreadable),
 }

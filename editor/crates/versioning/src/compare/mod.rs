@@ -16,6 +16,7 @@
 //! spelling and comments survive a merge. A **run** of objects that no version touched is one piece (`unchanged`), so
 //! the work grows with the changes and not with the map.
 
+pub(crate) mod beneath_shapes;
 mod diff;
 mod difference;
 mod image_change;
@@ -41,9 +42,10 @@ pub(crate) use image_change::ImageChange;
 pub use loading::{add_images_by_stamp, images_in_question};
 pub(crate) use loading::{images_of_same_zones, images_of_two_sided_merge, images_to_restore};
 pub use matching::keeping_ids;
+pub(crate) use merge::images_under_any_shape;
 pub use merge::{
-    BASE, Conflict, Merged, OURS, Strategy, THEIRS, merge, merge_by_pixel, merge_images, merge_prefabs, merge_projects,
-    revert,
+    BASE, Conflict, Merged, OURS, Strategy, THEIRS, merge, merge_by_pixel, merge_images, merge_into_files,
+    merge_prefabs, merge_projects, revert,
 };
 pub use subject::{Figure, Key, Subject};
 pub use version::{Unreadable, Version};

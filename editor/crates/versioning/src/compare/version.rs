@@ -86,6 +86,18 @@ impl Version {
         Project::from_bytes(FILE_NAME.into(), self.project.clone())
     }
 
+    /// The level that it is, in which an image that it does not hold is the one under the root. `None` with no root.
+    pub(crate) fn as_level(&self) -> Option<Level> {
+        let assets = self.assets.clone()?;
+        let prefabs = self.prefabs.clone().unwrap_or_else(|| Prefabs::load(assets.root()));
+        let mut level = Level::of_parts(self.map.clone(), Arc::new(self.read_project()), assets);
+        level.images = self.images.clone();
+        level.prefabs = prefabs;
+        // Everybody who makes one merge must come to the same names for any new images.
+        level.image_salt = self.map.terrain_images().next().map(folded_path).unwrap_or_default().into();
+        Some(level)
+    }
+
     pub fn without_images(self) -> Self {
         Self { project: self.project, prefabs: self.prefabs, assets: self.assets, ..Self::of_map(self.map) }
     }

@@ -93,6 +93,7 @@ pub fn title(object: &Object<'_>) -> String {
 pub fn role_title(role: &ImageRole, zone: &Zone) -> Option<String> {
     let shown = match role {
         ImageRole::Heights | ImageRole::Paint => return None,
+        ImageRole::Underlay(_) => "ground beneath the shapes".to_owned(),
         ImageRole::Holes => "holes".to_owned(),
         ImageRole::Tint => "colour".to_owned(),
         ImageRole::Texture(name) => format!("paint of {name}"),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use editor_edit::commands::shapes::FileFate;
 use encoding_rs::Encoding;
 use engine_assets::{Assets, Raster};
 use engine_base::path_spelling::{folded_path, same_path};
@@ -18,7 +19,7 @@ use super::merge_base::{BaseBlob, DriverCall, MergeBase, MergeFn, ThreeWay};
 use super::placeholder::MergedBlobs;
 use super::tree::{Blob, BlobForm, Tree, read_prefabs};
 use super::{GitError, ParseError, Repository};
-use crate::compare::{self, BASE, OURS, THEIRS, Unreadable, Version};
+use crate::compare::{self, BASE, Merged, OURS, Strategy, THEIRS, Unreadable, Version};
 
 /// What three versions of a file turn out to be.
 pub enum MergeLookup {
@@ -208,7 +209,15 @@ impl CommitMerge {
             files.entry(folded_path(&path)).or_insert_with(|| places.file(&Part::Image(path)).ok());
         }
         let file_of = |path: &str| files.get(&folded_path(path))?.as_deref();
+        let under_shapes = compare::images_under_any_shape(versions);
         let wanted = match only_for_image {
+            // Merged shapes may lie where neither side had any, and each image's driver must come to the same ground.
+            _ if !under_shapes.is_empty() => {
+                let has_changed = |path: &str| {
+                    file_of(path).is_some_and(|file| self.blobs(file).windows(2).any(|pair| pair[0] != pair[1]))
+                };
+                &compare::images_in_question(versions, has_changed) | &under_shapes
+            }
             Some(image) => compare::images_of_same_zones(versions, |path| {
                 file_of(path).is_some_and(|file| is_same_file(file, image))
             }),
@@ -240,6 +249,22 @@ impl CommitMerge {
         compare::add_images_by_stamp(versions, &untracked, |_, path| {
             Unreadable::decode(&std::fs::read(file_of(path)?).ok()?).ok()
         });
+    }
+
+    /// Merges a map's versions so that the result agrees with the image files that Git takes without asking.
+    pub fn merge_map(&self, places: &Places, versions: [&Version; 3], strategy: &Strategy) -> Merged<Version> {
+        let fate = |path: &str| {
+            let Ok(file) = places.file(&Part::Image(path.to_owned())) else { return FileFate::Written };
+            match self.outcome(&file) {
+                FileOutcome::Merged | FileOutcome::Taken(Err(_)) => FileFate::Written,
+                FileOutcome::Taken(Ok(image)) => FileFate::Fixed(Some(image)),
+                FileOutcome::Deleted => FileFate::Fixed(None),
+                FileOutcome::Untracked => {
+                    FileFate::Fixed(std::fs::read(file).ok().and_then(|bytes| Unreadable::decode(&bytes).ok()))
+                }
+            }
+        };
+        compare::merge_into_files(versions, strategy, Some(&fate))
     }
 
     /// What Git will leave in an image file.

@@ -97,7 +97,8 @@ fn merge_as_ground_of(map: &Path, commits: &CommitMerge, inputs: &Inputs<'_>) ->
         return Ok(None);
     };
     let has_same_image = |left: &Version, right: &Version| left.images.get(&path) == right.images.get(&path);
-    let Merged { result, mut conflicts, .. } = three_way.merge(&compare::merge, has_same_image);
+    let merge = |versions: [&Version; 3], strategy: &Strategy| commits.merge_map(&places, versions, strategy);
+    let Merged { result, mut conflicts, .. } = three_way.merge(&merge, has_same_image);
     let Some(image) = result.images.get(&path) else { return Ok(None) };
     if !result.map.terrain_images().any(|used| same_path(used, &path)) {
         return Ok(None);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use editor_versioning::compare::{self, BASE, OURS, Subject, THEIRS, Unreadable, Version};
+use editor_versioning::compare::{self, BASE, OURS, Strategy, Subject, THEIRS, Unreadable, Version};
 use editor_versioning::git::{CommitMerge, FileOutcome, ThreeWay};
 use encoding_rs::Encoding;
 use engine_base::path_spelling::same_path;
@@ -70,7 +70,11 @@ pub fn merge(inputs: &Inputs<'_>, maps: [Map; 3]) -> Result<Report> {
         Some(commits) => commits.sides_of_map(&files.places, files.code_page, Some(maps), None)?,
         None => with_images_from_disk(inputs, &files, maps)?,
     };
-    let merged = three_way.merge(&compare::merge, Version::is_same);
+    let merge = |versions: [&Version; 3], strategy: &Strategy| match &inputs.commits {
+        Some(commits) => commits.merge_map(&files.places, versions, strategy),
+        None => compare::merge(versions, strategy),
+    };
+    let merged = three_way.merge(&merge, Version::is_same);
     inputs.save(|out| merged.result.map.write_to(out))?;
 
     let image_merges =

@@ -76,6 +76,12 @@ pub impl Footprint {
         [Side::Left, Side::Top].into_iter().all(|side| self.shared_along(other, side).is_some())
     }
 
+    /// Whether the two have any point in common, if only on their edges.
+    #[inline]
+    fn meets(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     /// The middle of a side.
     fn middle_of(&self, side: Side) -> DVec2 {
         self.centre() + side.outward() * self.size() / 2.0

@@ -17,7 +17,7 @@ use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 use engine_map::prelude::*;
 use engine_map::project::Project;
-use engine_map::syntax::relation::{is_named_group, is_named_light};
+use engine_map::syntax::relation::{is_named_for_shapes, is_named_group, is_named_light, is_named_shape};
 use engine_map::{Draft, EditError, Map, Object};
 use rayon::prelude::*;
 
@@ -99,6 +99,16 @@ pub impl Level {
     /// Whether an object is of the built-in type `light`.
     fn is_lamp(&self, object: &Object<'_>) -> bool {
         is_named_light(object.type_name()) && self.is_built_in(object)
+    }
+
+    /// Whether an object is a road, a river, a lake, an area or a line.
+    fn is_shape(&self, object: &Object<'_>) -> bool {
+        is_named_shape(object.type_name()) && !object.is_terrain() && self.is_built_in(object)
+    }
+
+    /// Whether an object is a shape, the water of one, or something that one has cleared.
+    fn is_for_shapes(&self, object: &Object<'_>) -> bool {
+        is_named_for_shapes(object.type_name()) && !object.is_terrain() && self.is_built_in(object)
     }
 
     /// Whether an object is of a type that has no model, and needs none.

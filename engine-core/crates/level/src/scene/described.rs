@@ -3,9 +3,10 @@
 use engine_assets::LoadMode;
 use engine_base::light::Light;
 use engine_map::Object;
-use engine_map::look::Settings;
+use engine_map::look::{Settings, Water};
 use engine_map::prelude::*;
 use engine_map::project::PropertySpec;
+use engine_map::syntax::relation::is_named_water_surface;
 
 use super::shape::Shape;
 use crate::level::{Level, LevelExt};
@@ -16,6 +17,9 @@ use crate::level::{Level, LevelExt};
 pub fn described_properties(level: &Level, object: &Object<'_>, load_mode: LoadMode) -> Vec<PropertySpec> {
     if level.is_lamp(object) {
         return Light::default().specs();
+    }
+    if is_named_water_surface(object.type_name()) && level.is_built_in(object) {
+        return Water::default().specs();
     }
     let mut specs =
         level.project.object_type(object.type_name()).map(|listed| listed.properties.clone()).unwrap_or_default();

@@ -16,6 +16,7 @@ mod mask;
 mod placeholder;
 mod shape;
 mod traversal;
+mod waters;
 mod zone;
 mod zone_bvh;
 

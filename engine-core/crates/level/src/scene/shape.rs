@@ -6,6 +6,7 @@ use engine_assets::prelude::*;
 use engine_assets::rig::{Moment, Pose};
 use engine_assets::{LoadMode, Model};
 use engine_base::space::Bounds;
+use engine_map::look::Water;
 use engine_map::prelude::*;
 use engine_map::project::{Collision, Project};
 use engine_map::syntax::properties::{CLIP, HIDDEN_PARTS};
@@ -15,6 +16,7 @@ use super::look::Look;
 use super::placeholder;
 use crate::level::Level;
 use crate::level::models::LevelModelsExt;
+use crate::water::WaterSurface;
 
 /// Whether a shape is its own model, or a box that stands in for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,6 +117,15 @@ impl Shape {
         let listed_look = object_type.map(|listed| listed.look.clone()).unwrap_or_default();
         let look = Look::of_type(level.project.current_name(&declaration.name), &listed_look, &shape.model);
         Self { collision, look, ..shape }.without_parts(level.hidden_parts(&declaration.name))
+    }
+
+    /// What an object of the type `water_surface` is drawn with, unless it has no area.
+    pub fn of_water_surface(object: &Object<'_>) -> Option<Self> {
+        let surface = WaterSurface::of(object);
+        let mut shape = Self::still(surface.model()?);
+        shape.look.water =
+            Some(Water { follows_course: surface.has_course(), ..Water::default().with_those_of(object) });
+        Some(shape)
     }
 
     /// The same shape with these parts switched off, and all others on.

@@ -9,7 +9,7 @@ use engine_base::space::{Bounds, Ray, Transform};
 use engine_map::look::Tint;
 use engine_map::prelude::*;
 use engine_map::project::Project;
-use engine_map::syntax::relation::{has_built_in_name, is_named_light};
+use engine_map::syntax::relation::{has_built_in_name, is_named_light, is_named_water_surface};
 use engine_map::{Name, Object, ObjectId, PageChanges, Zone};
 use glam::{DAffine3, DVec3};
 
@@ -20,6 +20,7 @@ use super::hit::Hit;
 use super::lamps::{self, ZoneLamps};
 use super::mask::Mask;
 use super::shape::{ModelState, Shape};
+use super::waters::ZoneWaters;
 use crate::level::Level;
 use crate::level::ground::LevelGroundExt;
 use crate::terrain::GroundSource;
@@ -43,6 +44,7 @@ pub struct ZoneScene {
     /// Whether the type `light` is the built-in one.
     has_built_in_light: bool,
     lamps: ZoneLamps,
+    waters: ZoneWaters,
 }
 
 impl ZoneScene {
@@ -57,8 +59,9 @@ impl ZoneScene {
                 zone.object_count()
             }
         };
-        let known = old.filter(|old| scene.draws_objects_as(old)).map(|old| old.lamps.clone());
-        scene.read_lamps(&known.unwrap_or_default());
+        let known = old.filter(|old| scene.draws_objects_as(old));
+        scene.read_lamps(&known.map(|old| old.lamps.clone()).unwrap_or_default());
+        scene.read_waters(&known.map(|old| old.waters.clone()).unwrap_or_default());
         (scene, visited)
     }
 
@@ -66,6 +69,18 @@ impl ZoneScene {
         if self.has_built_in_light {
             self.lamps = ZoneLamps::of(&self.zone, self.project.rotation_order, &self.mask, known);
         }
+    }
+
+    fn read_waters(&mut self, known: &ZoneWaters) {
+        if self.zone.has_shape_types() {
+            let surfaces = self.zone.objects_of_types(is_named_water_surface);
+            let shown = surfaces.filter(|object| self.is_water_surface(object) && !self.mask.hides(object));
+            self.waters = ZoneWaters::of(shown, self.project.rotation_order, known);
+        }
+    }
+
+    fn is_water_surface(&self, object: &Object<'_>) -> bool {
+        is_named_water_surface(object.type_name()) && !self.shapes.contains_key(object.type_name())
     }
 
     fn without_objects(level: &Level, zone: &Arc<Zone>, old: Option<&Self>, load_mode: LoadMode) -> Self {
@@ -94,6 +109,7 @@ impl ZoneScene {
             has_built_in_light: (zone.object_types().iter())
                 .any(|name| is_named_light(name) && level.map.is_built_in(&level.project, name)),
             lamps: ZoneLamps::default(),
+            waters: ZoneWaters::default(),
         }
     }
 
@@ -209,6 +225,7 @@ impl ZoneScene {
         }
         self.change(hidden, shown);
         self.read_lamps(&ZoneLamps::default());
+        self.read_waters(&self.waters.clone());
         self
     }
 
@@ -227,7 +244,7 @@ impl ZoneScene {
 
     /// The box around all that a ray can meet in it.
     pub(super) fn picking_bounds(&self) -> Bounds {
-        let mut bounds = self.cells.bounds();
+        let mut bounds = self.cells.bounds().union(self.waters.bounds());
         if let Some(ground) = &self.ground {
             bounds = bounds.union(ground.bounds);
         }
@@ -241,7 +258,8 @@ impl ZoneScene {
 
     /// The batches of the objects that are not masked, relative to its centre.
     pub fn scenery(&self) -> impl Iterator<Item = &Arc<Batch>> {
-        self.cells.all().map(|cell| &cell.batch).chain(self.lamps.batches())
+        let waters = self.waters.all().iter().map(|water| &water.batch);
+        self.cells.all().map(|cell| &cell.batch).chain(self.lamps.batches()).chain(waters)
     }
 
     /// Its objects of the type `light` that are not masked, each with where it is in the world.
@@ -324,7 +342,10 @@ impl ZoneScene {
         let lamps =
             self.has_built_in_light.then(|| lamps::batch_of(objects.iter().copied(), self.project.rotation_order));
         let lamps = lamps.filter(|batch| !batch.lamps.is_empty()).map(Arc::new);
-        cells.all().map(|cell| &cell.batch).chain(ground).chain(&lamps).map(|batch| self.place(batch)).collect()
+        let surfaces = objects.iter().copied().filter(|object| self.is_water_surface(object));
+        let waters = ZoneWaters::of(surfaces, self.project.rotation_order, &self.waters);
+        let apart = ground.into_iter().chain(&lamps).chain(waters.all().iter().map(|water| &water.batch));
+        cells.all().map(|cell| &cell.batch).chain(apart).map(|batch| self.place(batch)).collect()
     }
 
     /// In [`LoadMode::Background`], the ray meets the ground as it is drawn, and all of it is then read for the next.
@@ -344,6 +365,11 @@ impl ZoneScene {
     /// Tells of each object that a ray meets before `limit`, which `found` may lower.
     pub(super) fn pick_objects(&self, ray: &Ray, time: f64, limit: &mut f64, found: &mut impl FnMut(Hit, &mut f64)) {
         let local = self.local(ray);
+        for water in self.waters.all().iter().filter(|water| local.through(&water.batch.bounds).is_some()) {
+            if let Some(distance) = water.batch.cast(0, &local, time).filter(|distance| *distance <= *limit) {
+                found(self.hit(ray, Some(water.object), distance), limit);
+            }
+        }
         self.cells.visit_along(&local, limit, &mut |cell, limit| {
             for (enter, index) in cell.batch.spheres_along(&local, *limit) {
                 if enter <= *limit

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use engine_assets::prelude::*;
-use engine_assets::{Model, Raster};
+use engine_assets::{Model, Raster, lim_tex};
 use engine_base::space::{Bounds, Footprint, Ray, RotationOrder, Transform};
 use engine_map::Terrain;
 use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3Swizzles};
@@ -161,6 +161,11 @@ impl Ground {
     /// Whether the LimTex forbids walking here.
     pub fn is_blocked(&self, at: DVec2) -> bool {
         self.lim_tex.as_ref().is_some_and(|image| image.is_blocked(self.place_on_image(at)))
+    }
+
+    /// Whether the LimTex says that nothing grows here, as on a road.
+    pub fn is_paved(&self, at: DVec2) -> bool {
+        self.lim_tex.as_ref().is_some_and(|image| lim_tex::is_paved(image.nearest(self.place_on_image(at))))
     }
 
     /// How far along a ray the ground is, as it is drawn.

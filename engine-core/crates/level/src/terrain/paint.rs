@@ -59,7 +59,7 @@ impl<I> Paint<I> {
                 }
                 ImageRole::Tint => Meaning::Tint,
                 ImageRole::Cover(name) => Meaning::Cover(settings.cover_named(name.as_str()).ok()?),
-                ImageRole::Heights | ImageRole::Holes => return None,
+                ImageRole::Heights | ImageRole::Holes | ImageRole::Underlay(_) => return None,
             };
             Some(PaintImage { role, image: image_at(path), meaning })
         };

@@ -125,8 +125,8 @@ pub impl Draft<'_> {
         let anchor = self.existing_object(after)?;
         let mut edits = PageEdits::new();
         let splices = vec![Splice::lines_after(anchor.page().text(), anchor.span().end, &text, style.line_break)];
-        *self.edit_of(&mut edits, &anchor)? =
-            PageEdit { splices, inserted, inserted_at: Some(anchor.row + 1), ..PageEdit::default() };
+        let inserted_at = vec![anchor.row + 1; inserted.len()];
+        *self.edit_of(&mut edits, &anchor)? = PageEdit { splices, inserted, inserted_at, ..PageEdit::default() };
         self.rewrite(edits)
     }
 }

@@ -15,6 +15,7 @@ pub(crate) mod declarations;
 pub(crate) mod error;
 pub(crate) mod finish;
 mod former_names;
+pub(crate) mod insert;
 pub(crate) mod locations;
 mod objects;
 mod rewrite;
@@ -27,5 +28,6 @@ pub(crate) mod zones;
 
 pub use change::Change;
 pub use error::EditError;
+pub use insert::Insertion;
 pub use state::Draft;
 pub use warning::DraftWarning;

@@ -33,8 +33,8 @@ pub(super) struct PageEdit {
     pub removed_rows: Vec<usize>,
     /// The ids for the objects that the splices add.
     pub inserted: Vec<ObjectId>,
-    /// Where those go among the rows that stay. `None` is the end.
-    pub inserted_at: Option<usize>,
+    /// How many of the rows that stay come before each of those. One that is not listed goes at the end.
+    pub inserted_at: Vec<usize>,
 }
 
 impl PageEdit {
@@ -238,8 +238,10 @@ impl<'a> EditedText<'a> {
                 reusable.extend(page.content.reusable_row(index, page.text()));
             }
         }
-        let at = edit.inserted_at.unwrap_or(expected.len());
-        expected.splice(at..at, edit.inserted.iter().map(|&id| ExpectedObject { id, length: None }));
+        for (count, &id) in edit.inserted.iter().enumerate() {
+            let at = edit.inserted_at.get(count).map_or(expected.len(), |at| at + count);
+            expected.insert(at, ExpectedObject { id, length: None });
+        }
         Self { text: splice::apply(page.text(), edit.splices), reusable, expected }
     }
 

@@ -34,11 +34,13 @@ pub struct Water {
     pub flow: f64,
     /// In degrees to the right of the object's own +Z.
     pub flow_direction: f64,
+    /// Whether it flows the way that its model's texture coordinates point, as a river does.
+    pub follows_course: bool,
 }
 
 impl Default for Water {
     fn default() -> Self {
-        Self { clarity: 4.0, ripples: 0.4, flow: 0.0, flow_direction: 0.0 }
+        Self { clarity: 4.0, ripples: 0.4, flow: 0.0, flow_direction: 0.0, follows_course: false }
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) mod property;
 mod read;
 pub(crate) mod setting;
 pub(crate) mod settings;
+mod style;
 mod type_look;
 
 pub use entry_edit::EntryEdit;
@@ -28,4 +29,5 @@ pub use model_settings::{ModelSettings, PACE_CLIP_KEYS};
 pub use object_type::{Collision, ObjectType, TERRAIN_TYPE};
 pub use property::{BadValue, PropertyKind, PropertySpec, PropertyValue};
 pub use settings::Project;
+pub use style::Style;
 pub use type_look::TypeLook;

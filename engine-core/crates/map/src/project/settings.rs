@@ -12,6 +12,7 @@ use super::layer::Layer;
 use super::mistake::Mistake;
 use super::name_index::NameIndex;
 use super::object_type::{ObjectType, TERRAIN_TYPE};
+use super::style::Style;
 use crate::syntax::type_name::Name;
 
 /// A project's settings. With no `project.toml` they are the defaults.
@@ -48,6 +49,7 @@ pub struct Project {
     pub(super) next_code: u32,
     pub(super) index: NameIndex,
     pub(super) layers: Vec<Layer>,
+    pub(super) styles: Vec<Style>,
 }
 
 impl Project {
@@ -100,6 +102,11 @@ pub impl Project {
     /// The layers that it lists, in file order.
     fn layers(&self) -> &[Layer] {
         &self.layers
+    }
+
+    /// The styles of shapes that it lists, in file order.
+    fn styles(&self) -> &[Style] {
+        &self.styles
     }
 
     /// The layer that had a name, unless another has it now.

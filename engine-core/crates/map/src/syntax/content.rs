@@ -59,8 +59,10 @@ pub struct Row {
     pub(super) end: u32,
     /// Which of the page's `types` it has.
     pub type_index: u32,
-    /// Whether it holds anything but `Pos`, `Rotate` and `Scale`.
+    /// Whether it holds anything but `Pos`, `Rotate`, `Scale` and `GeneratedBy`.
     pub has_more: bool,
+    /// Whether it holds `GeneratedBy`. A wood has so many such objects that they must be as quick as plain ones.
+    pub is_tagged: bool,
     /// Whether any of its text could not be understood.
     pub is_damaged: bool,
     /// Transform values written with a decimal comma, less those written with a point.
@@ -74,7 +76,7 @@ impl Row {
     pub(super) fn new(span: Span, type_index: u32, transform: Transform, comma_balance: i8) -> Self {
         let start = span.start as u32;
         let end = span.end as u32;
-        Self { start, end, type_index, has_more: false, is_damaged: false, comma_balance, transform }
+        Self { start, end, type_index, has_more: false, is_tagged: false, is_damaged: false, comma_balance, transform }
     }
 
     /// Its text, from the opening tag to the closing one, or to the last thing that an unclosed object holds.

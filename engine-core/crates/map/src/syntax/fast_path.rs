@@ -1,10 +1,11 @@
 //! Reads simple objects, which most of a large map is made of, many times as fast as the scanner does. A simple object
-//! has an ASCII name, and no more than `Pos`, `Rotate` and `Scale` in that order, with short numbers.
-//! Anything else is declined.
+//! has an ASCII name, and no more than `Pos`, `Rotate` and `Scale` in that order, with short numbers, and
+//! then perhaps `GeneratedBy`. Anything else is declined.
 
 use engine_base::lines::Span;
 use engine_base::space::Transform;
 
+use super::generated::GENERATED_BY;
 use super::properties::TRANSFORM;
 use super::scanner::is_name_letter;
 
@@ -20,6 +21,7 @@ pub struct SimpleObject {
     pub transform: Transform,
     /// Decimal commas, less decimal points.
     pub comma_balance: i8,
+    pub is_tagged: bool,
 }
 
 /// The object whose opening tag starts at `at`. `note` is told where each number is, with its property and its axis.
@@ -48,11 +50,27 @@ pub fn read(text: &str, at: usize, mut note: impl FnMut(usize, usize, Span)) -> 
             cursor.skip_blanks();
         }
     }
+    let is_tagged = cursor.expect(GENERATED_BY.as_bytes()).is_some();
+    if is_tagged {
+        cursor.skip_spaces();
+        cursor.expect(b"=")?;
+        for _ in 0..3 {
+            cursor.skip_spaces();
+            cursor.word()?;
+        }
+        cursor.skip_blanks();
+    }
     cursor.expect(b"[\\")?;
     cursor.expect(name)?;
     cursor.expect(b"]")?;
     let Cursor { rest, comma_balance } = cursor;
-    Some(SimpleObject { name: at + 1..at + 1 + length, end: text.len() - rest.len(), transform, comma_balance })
+    Some(SimpleObject {
+        name: at + 1..at + 1 + length,
+        end: text.len() - rest.len(),
+        transform,
+        comma_balance,
+        is_tagged,
+    })
 }
 
 struct Cursor<'a> {
@@ -88,6 +106,13 @@ impl Cursor<'_> {
             self.rest = rest;
         }
         before - self.rest.len()
+    }
+
+    /// A value that needs no quotes, and its semicolon.
+    fn word(&mut self) -> Option<()> {
+        let length = self.rest.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b":-_".contains(byte))?;
+        self.rest = self.rest[length..].strip_prefix(b";").filter(|_| length > 0)?;
+        Some(())
     }
 
     /// A number and its semicolon.

@@ -8,6 +8,7 @@
 pub(crate) mod content;
 pub mod damage;
 pub(crate) mod fast_path;
+pub mod generated;
 pub mod name;
 pub mod number;
 pub(crate) mod object_style;

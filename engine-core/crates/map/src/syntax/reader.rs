@@ -9,6 +9,7 @@ use foldhash::HashMap;
 
 use super::content::{Declaration, MeshKind, MeshKindExt, PageContent, PageStart, ReusableRow, Row};
 use super::damage::{Damage, Fault};
+use super::generated::GENERATED_BY;
 use super::name::same_word;
 use super::properties::{self, PropertyText, conflict_marker};
 use super::scanner::{Direction, Scanner, Tag, is_name};
@@ -169,10 +170,11 @@ impl<'a> Reader<'a> {
             let old = &reusable[index];
             self.reusable = &reusable[index + 1..];
             let type_index = self.type_index(old.type_name.as_str(), |_| old.type_name.clone());
-            Row::new(start..start + old.text.len(), type_index, old.row.transform, old.row.comma_balance)
+            Row { start: start as u32, end: (start + old.text.len()) as u32, type_index, ..old.row.clone() }
         } else if let Some(object) = fast_path::read(text, start, |_, _, _| {}) {
             let type_index = self.type_index(&text[object.name], Name::new);
-            Row::new(start..object.end, type_index, object.transform, object.comma_balance)
+            let row = Row::new(start..object.end, type_index, object.transform, object.comma_balance);
+            Row { is_tagged: object.is_tagged, ..row }
         } else {
             return false;
         };
@@ -355,7 +357,7 @@ impl<'a> Reader<'a> {
             page.may_repeat.push(row_index);
         }
         self.names_seen |= bit;
-        let Row { transform, has_more, comma_balance, .. } = &mut page.rows[row_index];
+        let Row { transform, has_more, is_tagged, comma_balance, .. } = &mut page.rows[row_index];
         let mut damage =
             property.values.iter().find_map(|value| Some(Damage { fault: value.fault?, span: value.span.clone() }));
         let is = |name| property.is_named(text, name);
@@ -368,7 +370,9 @@ impl<'a> Reader<'a> {
         } else {
             None
         };
-        *has_more |= vector.is_none();
+        let is_tag = is(GENERATED_BY);
+        *is_tagged |= is_tag;
+        *has_more |= vector.is_none() && !is_tag;
         if let Some((vector, default)) = vector {
             let mut numbers = [default; 3];
             let result = property.read_numbers(text, &mut numbers);
@@ -424,7 +428,7 @@ mod tests {
             ["0", "-0", "7.", "1,25", "-126.375", "0.1", "123456789.012345", "1234567890.1234567", ".5", "", "-"];
         let mut read_quickly = 0;
         for (number, gap) in numbers.into_iter().flat_map(|number| [" ", "", "\r\n\t"].map(|gap| (number, gap))) {
-            for rest in ["", "Scale=2;2;2;", "4;", "Pos = 1; 1; 1;", "Scale = 1; 1;"] {
+            for rest in ["", "Scale=2;2;2;", "4;", "Pos = 1; 1; 1;", "Scale = 1; 1;", "GeneratedBy = a; -1:2; f;"] {
                 let text = format!("[Rock\\]{gap}Pos = {number}; 0.3;{number};{gap}{rest}{gap}[\\Rock] // a\n");
                 let [quick, slow] =
                     [text.clone(), text.replace("Pos", "POS")].map(|text| read_page(&text, PageStart::Object(None)));
@@ -432,6 +436,6 @@ mod tests {
                 read_quickly += usize::from(fast_path::read(&text, 0, |_, _, _| {}).is_some());
             }
         }
-        assert_eq!(read_quickly, 7 * 3 * 2);
+        assert_eq!(read_quickly, 7 * 3 * 3);
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::content::PageContent;
+use super::generated::{GENERATED_BY, GeneratedTag, start_of_tag};
 use super::name::same_word;
 use super::properties::{LOCATION, ObjectText, PropertyText};
 use super::type_name::Name;
@@ -13,6 +14,12 @@ pub const GROUP: &str = "group";
 /// The built-in type of a lamp.
 pub const LIGHT: &str = "light";
 
+/// The built-in types of shapes, from which the editor generates ground and objects.
+pub const SHAPES: [&str; 5] = ["road", "river", "lake", "area", "line"];
+/// The built-in type of the water of a river or a lake, which holds its own outline.
+pub const WATER_SURFACE: &str = "water_surface";
+/// The built-in type that stands in for an object while a shape is in its place.
+pub const CLEARED: &str = "cleared";
 pub const UID: &str = "Uid";
 pub const PARENT: &str = "Parent";
 pub const NAME: &str = "Name";
@@ -33,7 +40,24 @@ const NAMES: [&str; 4] = [NAME, LAYER, PREFAB, LOCATION];
 
 /// Whether a type is one of those that need no model. It is only built in where nothing gives it one.
 pub fn has_built_in_name(type_name: &Name) -> bool {
-    is_named_group(type_name) || is_named_light(type_name)
+    is_named_group(type_name) || is_named_light(type_name) || is_named_for_shapes(type_name)
+}
+
+/// Whether a type has the name of a shape, or of something that only shapes make.
+pub fn is_named_for_shapes(type_name: &Name) -> bool {
+    is_named_shape(type_name) || is_named_water_surface(type_name) || is_named_cleared(type_name)
+}
+
+pub fn is_named_shape(type_name: &Name) -> bool {
+    SHAPES.iter().any(|own| type_name.as_str().eq_ignore_ascii_case(own))
+}
+
+pub fn is_named_water_surface(type_name: &Name) -> bool {
+    type_name.as_str().eq_ignore_ascii_case(WATER_SURFACE)
+}
+
+pub fn is_named_cleared(type_name: &Name) -> bool {
+    type_name.as_str().eq_ignore_ascii_case(CLEARED)
 }
 
 pub fn is_named_group(type_name: &Name) -> bool {
@@ -54,6 +78,8 @@ pub struct Relation {
     pub prefab: Option<Name>,
     /// Whether it has a `PrefabPiece`.
     pub is_piece: bool,
+    /// The shape that its `GeneratedBy` names.
+    pub maker: Option<Uid>,
     /// The ids among the values of all its other properties.
     pub references: Vec<Uid>,
 }
@@ -93,6 +119,10 @@ impl Relation {
                 relation.prefab = only_value().map(|value| Name::new(&value));
             } else if same_word(name, PREFAB_PIECE) {
                 relation.is_piece = only_value().is_some();
+            } else if same_word(name, GENERATED_BY)
+                && let Some(tag) = GeneratedTag::read(property.strings(text))
+            {
+                relation.maker = Some(tag.shape);
             } else {
                 let mut ids = ids_in(property, text).map(|(_, id)| id).peekable();
                 // Of a repeated property, only the last counts.
@@ -114,9 +144,17 @@ impl Relation {
     pub(crate) fn of_page(text: &str, content: &PageContent) -> Vec<Option<Arc<Self>>> {
         let mut all = Vec::new();
         let mut last: Option<Arc<Self>> = None;
+        let mut last_tag = None;
         for (index, row) in content.rows.iter().enumerate() {
+            // The trees of a wood need no scanning after the first.
+            let tag = if row.is_tagged && !row.has_more { start_of_tag(&text[row.span()]) } else { None };
+            if tag.is_some() && tag == last_tag {
+                all[index] = last.clone();
+                continue;
+            }
             // An id has an @ and `Layer` has a y, so this spares scanning most objects that have neither.
-            if !row.has_more || memchr::memchr3(b'@', b'y', b'Y', text[row.span()].as_bytes()).is_none() {
+            let may_have_any = || memchr::memchr3(b'@', b'y', b'Y', text[row.span()].as_bytes()).is_some();
+            if !(row.is_tagged || (row.has_more && may_have_any())) {
                 continue;
             }
             let relation = Self::read(&ObjectText::scan(text, row.span()), &content.types[row.type_index as usize]);
@@ -130,6 +168,7 @@ impl Relation {
             all.resize(content.rows.len(), None);
             all[index] = Some(shared.clone());
             last = Some(shared);
+            last_tag = tag;
         }
         all
     }

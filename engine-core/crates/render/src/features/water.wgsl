@@ -2,6 +2,14 @@
 
 // The depth of all that is solid.
 @group(1) @binding(0) var solid_depth: texture_2d<f32>;
+// The depth of the nearest water, if waters may overlap.
+@group(1) @binding(1) var water_depth: texture_2d<f32>;
+
+override MAY_OVERLAP: bool = false;
+override FOLLOWS_COURSE: bool = false;
+
+// A river carries its ripples for so many seconds, and then starts them again, or bends would stretch them without end.
+const CARRYING_TIME: f32 = 3.0;
 
 // `WaterInstance` describes the fields.
 struct WaterInstance {
@@ -10,6 +18,7 @@ struct WaterInstance {
     @location(6) row_z: vec4f,
     // The drift in XY, the clarity in Z and the ripples in W.
     @location(7) settings: vec4f,
+    // The colour in RGB, and the speed along its course in A.
     @location(8) colour: vec4f,
 }
 
@@ -19,15 +28,20 @@ struct Varyings {
     @location(1) normal: vec3f,
     @location(2) @interpolate(flat, either) settings: vec4f,
     @location(3) @interpolate(flat, either) colour: vec3f,
+    @location(4) current: vec2f,
 }
 
 @vertex
-fn vertex_water(@location(0) own_position: vec3f, @location(1) own_normal: vec3f, instance: WaterInstance) -> Varyings {
+fn vertex_water(@location(0) own_position: vec3f, @location(1) own_normal: vec3f, @location(2) downstream: vec2f, instance: WaterInstance) -> Varyings {
     let rows = mat3x4f(instance.row_x, instance.row_y, instance.row_z);
     let position = vec4f(own_position, 1.0) * rows;
     let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
-    return Varyings(frame.view_projection * vec4f(position, 1.0), position, normalize(own_normal * cofactors), instance.settings, instance.colour.rgb);
+    let current = (vec4f(downstream.x, 0.0, downstream.y, 0.0) * rows).xz * instance.colour.a;
+    return Varyings(frame.view_projection * vec4f(position, 1.0), position, normalize(own_normal * cofactors), instance.settings, instance.colour.rgb, current);
 }
+
+@fragment
+fn fragment_water_depth() {}
 
 // How far ahead of the eye the solid things behind a pixel are.
 fn solid_ahead(pixel: vec2i) -> f32 {
@@ -52,6 +66,15 @@ fn ripples_at(place: vec2f) -> vec4f {
     return sum;
 }
 
+// Two sets of ripples are carried half a period apart, and each is faded out when it starts again.
+fn ripples_in_current(place: vec2f, current: vec2f) -> vec4f {
+    let phase = fract(frame.time / CARRYING_TIME);
+    let first = ripples_at(place - current * CARRYING_TIME * (phase - 0.5));
+    let second = ripples_at(place + 7.3 - current * CARRYING_TIME * (fract(phase + 0.5) - 0.5));
+    let share = abs(2.0 * phase - 1.0);
+    return mix(first, second, share) / length(vec2f(share, 1.0 - share));
+}
+
 @fragment
 fn fragment_water(point: Varyings) -> @location(0) vec4f {
     let drift = point.settings.xy;
@@ -59,7 +82,13 @@ fn fragment_water(point: Varyings) -> @location(0) vec4f {
     let choppiness = point.settings.w;
     let view = towards_eye(point.position);
     let level = normalize(point.normal) * select(-1.0, 1.0, dot(point.normal, view) > 0.0);
-    let ripples = ripples_at(point.position.xz + frame.eye_in_grid - drift);
+    let place = point.position.xz + frame.eye_in_grid - drift;
+    var ripples: vec4f;
+    if FOLLOWS_COURSE {
+        ripples = ripples_in_current(place, point.current);
+    } else {
+        ripples = ripples_at(place);
+    }
     let slope = vec3f(ripples.x, 0.0, ripples.y) * choppiness * 0.45;
 
     let forward = frame.view_axes[2].xyz;
@@ -83,7 +112,10 @@ fn fragment_water(point: Varyings) -> @location(0) vec4f {
     let mirrored = dot(vec2f(0.02, 1.0), reflection_terms(saturate(dot(normal, view)), roughness));
     let alpha = max(1.0 - (1.0 - opacity) * (1.0 - mirrored), saturate(brightest(light.specular)));
     let seen = (light.diffuse * opacity + light.specular) / max(alpha, 1e-3);
-    let shore = smoothstep(0.0, 0.06, depth);
+    var shore = smoothstep(0.0, 0.06, depth);
+    if MAY_OVERLAP {
+        shore *= step(textureLoad(water_depth, vec2i(point.clip.xy), 0).r * 0.9998, point.clip.z);
+    }
     // The picture is blended as sRGB, in which a thin layer counts for too little.
     return vec4f(to_picture(through_fog(seen, point.position), point.clip.xy), mix(alpha, sqrt(alpha), 0.4) * shore);
 }

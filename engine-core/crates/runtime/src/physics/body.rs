@@ -4,6 +4,7 @@
 //! along things, and cannot pass through them at any speed.
 //!
 //! The ground holds it up except in a hole. From there a floor can lead on under the ground, which is then a ceiling.
+//! Water slows it, and holds it up where that is too deep to stand in.
 
 use engine_base::space::Bounds;
 use engine_level::Level;
@@ -12,6 +13,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::constants::{BODY_HEIGHT, BODY_RADIUS, CLIMBABLE, GRAVITY};
 use super::obstacles::Obstacles;
 use super::walker::Walker;
+use super::waters::Waters;
 use crate::world::World;
 
 /// The cosine of the gentlest slope that is slid down.
@@ -29,6 +31,10 @@ const MAX_FLOOR_DEPTH: f64 = 4.0;
 const LONGEST_FALL: f64 = 120.0;
 /// How far back from the rim of a hole one is put who has fallen through it.
 const FOOTING_DISTANCE: f64 = 1.0;
+/// How far under the surface a swimmer's feet are, which leaves the head above it.
+const SWIMMING_DEPTH: f64 = 1.3;
+/// The share of its speed that a swimmer has. A wader has more, the shallower the water is.
+const SWIMMING_PACE: f64 = 0.55;
 
 #[derive(Clone)]
 pub struct Body {
@@ -46,6 +52,9 @@ pub struct Body {
     last_footing: Walker,
     /// The height that it last stood at.
     fell_from: f64,
+    waters: Waters,
+    /// The height of the water's surface where it is.
+    water_level: Option<f64>,
 }
 
 /// Where a move along the ground would end.
@@ -70,6 +79,8 @@ impl Body {
             teleported_by: DVec3::ZERO,
             is_underground: false,
             fell_from: height,
+            waters: Waters::default(),
+            water_level: None,
         }
     }
 
@@ -103,6 +114,10 @@ impl Body {
 
     /// Moves for some time. `velocity` is what its legs want, and `jump_speed` is how fast it is to leave the ground.
     pub fn advance(&mut self, level: &Level, world: &World, velocity: DVec2, jump_speed: Option<f64>, seconds: f64) {
+        self.waters.follow(level, self.walker.zone());
+        self.water_level = if self.is_underground { None } else { self.waters.height_at(self.feet().xz()) };
+        let immersion = self.water_level.map_or(0.0, |level| ((level - self.height) / SWIMMING_DEPTH).clamp(0.0, 1.0));
+        let velocity = velocity * (1.0 - immersion * (1.0 - SWIMMING_PACE));
         let sliding = self.sliding_direction();
         if !self.is_in_the_air() && sliding.is_none() {
             self.vertical_speed = jump_speed;
@@ -228,6 +243,7 @@ impl Body {
         }
         let ground = if self.is_off_the_land() { f64::NEG_INFINITY } else { surface };
         let floor = self.floor_over(&self.walker, obstacles).map_or(ground, |object| ground.max(object));
+        let floor = self.water_level.map_or(floor, |level| floor.max(level - SWIMMING_DEPTH));
         match self.vertical_speed {
             None if self.height - floor <= STEP_HEIGHT => self.height = floor,
             None => self.vertical_speed = Some(0.0),

@@ -7,6 +7,7 @@ mod body;
 mod constants;
 mod obstacles;
 mod walker;
+mod waters;
 
 pub use body::Body;
 pub use constants::{BODY_HEIGHT, CLIMBABLE, GRAVITY};

@@ -22,8 +22,8 @@ fn check(duplicates: &Duplicates<'_>, findings: &mut Findings<'_>) {
     let mut first_id_by_values = HashMap::default();
     for &(index, hash) in &duplicates.objects {
         let Some(object) = duplicates.zone.object(index) else { continue };
-        // Nested groups may well share a pivot. If they are doubled, so are their members.
-        if findings.level.is_group(&object) {
+        // Nested groups may well share a pivot. If they are doubled, so are their members. Shapes may start at one point.
+        if findings.level.is_group(&object) || findings.level.is_for_shapes(&object) {
             continue;
         }
         let values: Vec<_> = object.properties().into_iter().map(|property| (property.name, property.values)).collect();

@@ -5,6 +5,7 @@
 
 mod bad_project;
 mod bad_property;
+mod bad_shape;
 mod blocked_border;
 mod crowded_lamps;
 mod damage;
@@ -27,6 +28,7 @@ mod outside_zone;
 mod redeclared;
 mod seam;
 mod stale_instance;
+mod stale_shape;
 mod terrain;
 mod undeclared;
 mod unknown_clip;
@@ -73,6 +75,8 @@ const ALL: &[Rule] = &[
     duplicate_id::RULE,
     dead_reference::RULE,
     stale_instance::RULE,
+    bad_shape::RULE,
+    stale_shape::RULE,
     one_way_link::RULE,
     link_mismatch::RULE,
     zone_overlap::RULE,

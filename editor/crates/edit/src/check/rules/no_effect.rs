@@ -65,7 +65,7 @@ fn check_terrain(object: &Object<'_>, level: &Level, ground: &GroundSource, repo
     let settings = &level.project.ground;
     for (role, _) in terrain.images_by_role() {
         let reason = match &role {
-            ImageRole::Heights => None,
+            ImageRole::Heights | ImageRole::Underlay(_) => None,
             ImageRole::Holes if has_model => Some("a model has only the holes that it was made with".to_owned()),
             _ if has_model => Some("its model is drawn, with the model's own textures".to_owned()),
             ImageRole::Texture(name) => settings.texture_named(name.as_str()).err().map(|error| error.to_string()),

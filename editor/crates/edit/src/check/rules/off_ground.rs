@@ -1,6 +1,6 @@
 //! An object whose origin is too far above or below the ground. A group counts as one object, a lamp may hang
 //! anywhere, and the checker leaves out whatever something else holds up, and the parts of caves. What has had the
-//! ground cut from under it floats too.
+//! ground cut from under it floats too. Shapes put their own objects where they belong, as on a bridge.
 
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -23,7 +23,8 @@ pub const RULE: Rule = Rule {
 
 fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
     let Some(ground) = page.heights else { return };
-    let tolerance = findings.level.project.ground_tolerance.unwrap_or(STANDING);
+    let level = findings.level;
+    let tolerance = level.project.ground_tolerance.unwrap_or(STANDING);
     for object in page.objects() {
         let pos = object.transform().pos;
         if !ground.footprint.contains(pos.xz()) {
@@ -34,8 +35,8 @@ fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
         let is_member = object.relation().is_some_and(|relation| relation.parent.is_some());
         let is_over_a_hole = ground.is_hole(pos.xz());
         let is_off = if is_over_a_hole { clearance >= -tolerance } else { clearance.abs() > tolerance };
-        if is_off && !object.is_terrain() && !object.has_damaged(POS) && !is_member && !findings.level.is_lamp(&object)
-        {
+        let may_be_off = || level.is_lamp(&object) || level.is_for_shapes(&object) || object.maker().is_some();
+        if is_off && !object.is_terrain() && !object.has_damaged(POS) && !is_member && !may_be_off() {
             let (code, place) = if is_over_a_hole {
                 (FLOATING, "over a hole in".to_owned())
             } else if clearance > 0.0 {

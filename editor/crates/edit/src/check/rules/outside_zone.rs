@@ -23,7 +23,11 @@ pub const RULE: Rule = Rule {
 fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
     let Some(ground) = page.ground else { return };
     for object in page.objects() {
-        if ground.footprint.contains(object.transform().pos.xz()) || object.is_terrain() {
+        if ground.footprint.contains(object.transform().pos.xz())
+            || object.is_terrain()
+            || findings.level.is_for_shapes(&object)
+            || object.maker().is_some()
+        {
             continue;
         }
         let message = format!("this {} stands outside {}", object.type_name(), page.zone.title());

@@ -21,6 +21,7 @@ use super::lattice::{FULL, Lattice};
 use crate::commands::geometry::{around, with_margin};
 use crate::commands::image_names::ImageOwner;
 use crate::commands::new_ground::{HEADROOM, numbers, usual_cells};
+use crate::commands::underlay::{Underlay, underlay_path};
 use crate::commands::zone_layout::PlacedZone;
 use crate::commands::zone_queries::own_number;
 
@@ -55,10 +56,27 @@ pub struct Overflow {
     pub above: bool,
 }
 
+/// What a canvas has to do with shapes.
+pub enum UnderShapes {
+    /// None has changed its image.
+    No,
+    /// It holds the ground beneath them. Objects follow only once the shapes have been laid on it again.
+    Lifted,
+    /// It holds the finished ground.
+    Laid {
+        underlay: Underlay,
+        has_changed: bool,
+        /// The level on whose ground the objects stand, if they have yet to follow an edit of the lifted ground.
+        before_lifting: Option<Box<Level>>,
+    },
+}
+
 pub struct Canvas {
     pub zone: Arc<Zone>,
     /// The ground before the edit.
     pub ground: Ground,
+    /// The ground that objects stand on, if it is another.
+    pub former_ground: Option<Ground>,
     pub lattice: Lattice,
     /// The image before the edit, on the present lattice.
     pub base: Raster,
@@ -72,6 +90,7 @@ pub struct Canvas {
     /// The first and last pixel of all that has been changed since the last plan.
     pub touched: Option<[UVec2; 2]>,
     pub role: ImageRole,
+    pub under_shapes: UnderShapes,
     /// The project's texture that each channel paints, if this is paint.
     pub textures: [Option<usize>; 4],
     /// The path that the image came from, as long as that file's format can hold the result.
@@ -117,8 +136,27 @@ impl Uneditable {
 }
 
 impl Canvas {
-    /// Opens the images of one layer of a zone for editing, and makes those that the zone lacks.
+    /// Opens the images of one layer of a zone as they are beneath the shapes, and makes those that the zone lacks.
     pub fn open_layer(level: &Level, placed: &PlacedZone, layer: &Layer) -> Result<Vec<Self>, Uneditable> {
+        let mut canvases = Self::open_finished(level, placed, layer)?;
+        for canvas in &mut canvases {
+            if let Some(underlay) = canvas.read_underlay(level)? {
+                canvas.base = underlay.lifted(&canvas.base);
+                canvas.wanted = canvas.base.deepened();
+                canvas.image = canvas.base.clone();
+                canvas.under_shapes = UnderShapes::Lifted;
+            }
+        }
+        Ok(canvases)
+    }
+
+    pub fn read_underlay(&self, level: &Level) -> Result<Option<Underlay>, Uneditable> {
+        Underlay::of(level, &self.zone, &self.role, self.image.size())
+            .map_err(|cause| Uneditable::Unknown { zone: self.zone.title(), cause })
+    }
+
+    /// Opens them as they are drawn, with all that shapes have done to them.
+    pub fn open_finished(level: &Level, placed: &PlacedZone, layer: &Layer) -> Result<Vec<Self>, Uneditable> {
         let zone = &placed.zone;
         let unknown = |cause| Uneditable::Unknown { zone: zone.title(), cause };
         let ground = level.known_ground(zone).map_err(unknown)?;
@@ -159,6 +197,7 @@ impl Canvas {
         let mut canvas = Self {
             zone: zone.clone(),
             ground,
+            former_ground: None,
             lattice: Lattice { footprint: *footprint, cells: image.cells(), range },
             base: image.clone(),
             wanted: image.deepened(),
@@ -168,6 +207,7 @@ impl Canvas {
             touched: None,
             textures: textures_of(level, zone, &role),
             role,
+            under_shapes: UnderShapes::No,
             source,
             path: OnceCell::new(),
         };
@@ -274,7 +314,8 @@ impl Canvas {
     }
 
     pub fn has_changed(&self) -> bool {
-        self.is_remade || self.image != self.base
+        let has_other_underlay = matches!(self.under_shapes, UnderShapes::Laid { has_changed: true, .. });
+        self.is_remade || has_other_underlay || self.image != self.base
     }
 
     /// The area whose heights may have changed since this was last called.
@@ -305,6 +346,36 @@ impl Canvas {
         (path.clone(), change)
     }
 
+    /// Its underlay with the path to put that at, unless it needs none. What the terrain must say is added to `change`.
+    pub fn underlay_destination(&self, image_path: &str, change: &mut Change) -> Option<(String, Raster)> {
+        let role = self.role.underlay()?;
+        let written = self.zone.terrain()?.image(&role);
+        let image = match &self.under_shapes {
+            UnderShapes::No => return None,
+            UnderShapes::Lifted => Underlay::blank(self.image.size(), &self.role).image,
+            UnderShapes::Laid { underlay, .. } if underlay.is_blank() => {
+                if written.is_some() {
+                    change.properties.extend([(role.property().into_owned(), None), (role.stamp_property(), None)]);
+                }
+                return None;
+            }
+            UnderShapes::Laid { underlay, .. } => underlay.image.clone(),
+        };
+        let path = underlay_path(image_path);
+        if written != Some(&path) {
+            change.properties.push((role.property().into_owned(), Some(vec![path.clone()])));
+        }
+        Some((path, image))
+    }
+
+    /// Has the result go to the path that it came from, without the search for other zones that share that file. That
+    /// is good enough for a preview.
+    pub fn keep_path(&self) {
+        if let Some(source) = &self.source {
+            self.path.get_or_init(|| source.clone());
+        }
+    }
+
     fn choose_path(&self, level: &Level) -> String {
         if let Some(source) = &self.source
             && is_own_file(level, source)
@@ -328,7 +399,12 @@ impl Canvas {
 
     /// The height of the ground as it was, with or without a LimTex.
     pub fn former_height(&self, point: DVec2) -> Option<f64> {
-        Some(self.ground.height(point - self.zone.centre().xz())? + self.zone.centre().y)
+        Some(self.stood_on().height(point - self.zone.centre().xz())? + self.zone.centre().y)
+    }
+
+    /// The ground that objects stood on before the edit.
+    pub fn stood_on(&self) -> &Ground {
+        self.former_ground.as_ref().unwrap_or(&self.ground)
     }
 }
 
@@ -341,6 +417,7 @@ fn can_take_result(image: &Raster, role: &ImageRole) -> bool {
 fn colour_of(role: &ImageRole) -> ColorType {
     match role {
         ImageRole::Heights => ColorType::Rgb16,
+        ImageRole::Underlay(_) => ColorType::Rgba16,
         ImageRole::Paint => ColorType::Rgba8,
         ImageRole::Holes | ImageRole::Texture(_) => ColorType::L8,
         ImageRole::Tint | ImageRole::Cover(_) => ColorType::Rgb8,
@@ -357,7 +434,7 @@ fn new_lim_tex(ground: &Ground, cells: UVec2, range: [f64; 2]) -> Raster {
 }
 
 /// A pixel with another height. One of a grey image stays grey.
-fn with_red([old, green, blue, alpha]: Pixel, red: u16, is_grey: bool) -> Pixel {
+pub fn with_red([old, green, blue, alpha]: Pixel, red: u16, is_grey: bool) -> Pixel {
     if is_grey && old == green && green == blue { [red, red, red, alpha] } else { [red, green, blue, alpha] }
 }
 

@@ -10,12 +10,12 @@ use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::noise::smoothstep;
-use engine_map::{Change, EditError, Map, Object, ObjectId, ZoneId};
+use engine_map::{Change, EditError, ImageRole, Map, Object, ObjectId, ZoneId};
 use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::LandEdit;
-use super::canvas::{Canvas, Layer, Uneditable};
+use super::canvas::{Canvas, Layer, UnderShapes, Uneditable};
 use super::grounded::GroundedObjects;
 use super::weld::weld;
 use crate::commands::edit::{Planner, Precision};
@@ -150,14 +150,17 @@ impl CanvasSet {
         let mut of_terrains = BTreeMap::<ObjectId, Change>::new();
         for changed in &all_changed {
             let canvas = &self.canvases[changed.index];
-            let (path, change) = canvas.destination(&self.level);
+            let (path, mut change) = canvas.destination(&self.level);
+            let underlay = canvas.underlay_destination(&path, &mut change);
+            planner.images.extend(underlay.map(|(path, image)| (path, Arc::new(image))));
             planner.images.push((path, Arc::new(canvas.image.clone())));
             if let Some(terrain) = canvas.zone.terrain()
                 && change != Change::default()
             {
                 of_terrains.entry(terrain.id).or_default().properties.extend(change.properties);
             }
-            if self.layer == Layer::Heights {
+            let is_lifted = matches!(canvas.under_shapes, UnderShapes::Lifted);
+            if self.layer == Layer::Heights && canvas.role == ImageRole::Heights && !is_lifted {
                 changes.extend(self.move_objects(changed, &all_changed, is_resumed));
             }
         }
@@ -188,11 +191,15 @@ impl CanvasSet {
         let canvas = &self.canvases[own.index];
         let new_height = |point: DVec2| {
             let mut canvases = all_changed.iter().map(|changed| &self.canvases[changed.index]);
-            let under = canvases.find(|canvas| canvas.lattice.footprint.contains(point))?;
+            let under = canvases
+                .find(|canvas| canvas.role == ImageRole::Heights && canvas.lattice.footprint.contains(point))?;
             Some(under.lattice.height_at(&under.image, point))
         };
-        let grounded =
-            self.grounded.entry(canvas.zone.id()).or_insert_with(|| GroundedObjects::of(&self.level, canvas));
+        let stood_on = match &canvas.under_shapes {
+            UnderShapes::Laid { before_lifting: Some(level), .. } => level,
+            UnderShapes::No | UnderShapes::Lifted | UnderShapes::Laid { .. } => &self.level,
+        };
+        let grounded = self.grounded.entry(canvas.zone.id()).or_insert_with(|| GroundedObjects::of(stood_on, canvas));
         let mut changes = Vec::new();
         for object in &grounded.all {
             if is_resumed && !own.touched.is_some_and(|area| area.contains(object.point)) {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use engine_assets::Raster;
 use engine_assets::raster::grid;
 use engine_base::progress::Stage;
-use engine_base::space::{Footprint, Side, Transform};
+use engine_base::space::{Footprint, Side};
 use engine_level::prelude::*;
 use engine_level::terrain::noise::{layered, smoothstep};
 use engine_map::syntax::properties::NEIGHBORS;
+use engine_map::syntax::relation::{NAME, UID};
 use engine_map::{Change, EditError, ImageRole, Name};
-use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
+use glam::{DVec2, IVec2, UVec2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -22,11 +23,11 @@ use crate::commands::geometry::{distance_to, with_margin};
 use crate::commands::image_names::ImageOwner;
 use crate::commands::new_ground::{self, HEADROOM, usual_cells};
 use crate::commands::refusal::{check_points, require};
-use crate::commands::zone_queries::is_known_type;
+use crate::commands::relations::references::single;
+use crate::shape::catalogue::{LEVEL, SEA};
+use crate::shape::{Kind, Point};
 use crate::wording::counted;
 
-/// The type that the sea around an island is an object of.
-const WATER: &str = "water";
 /// The most pixels that the heights of one grid may have.
 const MOST_PIXELS: u64 = 320 << 20;
 
@@ -53,8 +54,8 @@ pub struct Grid {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the island has no sea, since the project has no type `{WATER}`: its shore is at Y {SEA_LEVEL}")]
-struct NoWater;
+#[error("the island has no sea, since `lake` is a type of the project's own: its shore is at Y {SEA_LEVEL}")]
+struct NoSea;
 
 impl Default for Grid {
     fn default() -> Self {
@@ -105,7 +106,7 @@ impl Grid {
         }
         planner.images.extend(self.images(lattices, inner)?);
         if self.landform == Landform::Island {
-            self.add_sea(planner, inner)?;
+            Self::add_sea(planner)?;
         }
         if let Some(first_zone) = planner.outcome.new_zone
             && let Some(name) = &location
@@ -165,22 +166,22 @@ impl Grid {
         height + (layered((point - area.min) / (cell * 3.0), 2, self.seed) - 0.5) * roughness
     }
 
-    /// Lays one object of the project's water over the whole grid and far beyond it.
-    fn add_sea(&self, planner: &mut Planner<'_>, inner: Footprint) -> Result<(), EditError> {
+    /// Adds a lake that covers all the ground below the island's shore.
+    fn add_sea(planner: &mut Planner<'_>) -> Result<(), EditError> {
         let level = planner.level;
-        let name = Name::new(WATER);
-        let listed = level.project.object_type(&name).filter(|_| is_known_type(level, &name));
-        let model = listed.map(|listed| level.model(&listed.declaration)).transpose().map_err(EditError::new)?;
-        let width = model.map(|model| model.bounds().footprint().size().min_element()).filter(|width| *width > 0.0);
-        let Some((width, zone)) = width.zip(planner.outcome.new_zone) else {
-            planner.warn(NoWater);
+        let name = Name::new(Kind::Lake.word());
+        let Some(zone) = planner.outcome.new_zone.filter(|_| level.map.is_built_in(&level.project, &name)) else {
+            planner.warn(NoSea);
             return Ok(());
         };
-        let centre = planner.draft.map().zone(zone).map(|zone| zone.centre().xz()).unwrap_or_default();
-        let scale = (self.outer(inner).size().max_element() * 4.0 / width).ceil();
-        let pos = (inner.centre() - centre).extend(SEA_LEVEL).xzy();
-        let transform = Transform { scale: DVec3::new(scale, 1.0, scale), ..Transform::at(pos) };
-        planner.draft.add(zone, &[(name, Change::to(transform))]).map(drop)
+        let properties = vec![
+            single(UID, Some(planner.ids.fresh())),
+            single(NAME, Some("Sea")),
+            single(LEVEL.property, Some(SEA_LEVEL)),
+            single(SEA.property, Some(true)),
+            (Point { rank: 1.0, ..Point::default() }.property(), Some(vec!["0".to_owned(); 2])),
+        ];
+        planner.draft.add(zone, &[(name, Change { properties, ..Change::default() })]).map(drop)
     }
 
     fn count(&self) -> IVec2 {

@@ -81,8 +81,13 @@ impl GroundedObjects {
         let mut spans = HashMap::new();
         for object in zone.objects() {
             let type_name = object.type_name();
-            // A member goes with its group.
-            if object.is_terrain() || floating.contains(&type_name) || level.map.parent_of(&object).is_some() {
+            // A member goes with its group, and what a shape has made is made again.
+            if object.maker().is_some()
+                || object.is_terrain()
+                || level.is_shape(&object)
+                || floating.contains(&type_name)
+                || level.map.parent_of(&object).is_some()
+            {
                 continue;
             }
             let old = object.transform();
@@ -170,7 +175,7 @@ fn lean_of<'a>(survey: &Survey<'a>, canvas: &Canvas, object: &Object<'a>, span: 
         return Lean::Never;
     }
     let up = order.rotation(old.rotate) * DVec3::Y;
-    match canvas.ground.up(old.pos.xz()) {
+    match canvas.stood_on().up(old.pos.xz()) {
         Some(normal) if normal.angle_between(up) <= ALIGNED => Lean::WithSlope(normal),
         _ => Lean::Never,
     }

@@ -3,7 +3,7 @@
 use engine_level::prelude::*;
 use engine_map::{EditError, ZoneId};
 
-use super::canvas::{Canvas, Layer};
+use super::canvas::{Canvas, Layer, UnderShapes};
 use super::canvas_set::CanvasSet;
 use super::heightmap::check_range;
 use crate::commands::edit::Planner;
@@ -22,8 +22,13 @@ pub fn plan(planner: &mut Planner<'_>, ranges: &[(ZoneId, [f64; 2])]) -> Result<
 
 fn set_range(canvas: &mut Canvas, range: [f64; 2]) -> Result<(), EditError> {
     check_range(range)?;
-    let lowest = canvas.ground.bounds.min.y;
-    let highest = canvas.ground.bounds.max.y;
+    // The ground beneath the shapes must fit too.
+    let [least, most] = canvas.ground.height_range;
+    let [one, other] = canvas.base.extremes().map(|share| least + (most - least) * share);
+    let is_lifted = matches!(canvas.under_shapes, UnderShapes::Lifted);
+    let bounds = canvas.ground.bounds;
+    let lowest = if is_lifted { bounds.min.y.min(one.min(other)) } else { bounds.min.y };
+    let highest = if is_lifted { bounds.max.y.max(one.max(other)) } else { bounds.max.y };
     let holds_ground = range[0] <= lowest + canvas.step() && highest - canvas.step() <= range[1];
     if !holds_ground {
         let zone = canvas.zone.title();

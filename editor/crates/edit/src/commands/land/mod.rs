@@ -3,6 +3,8 @@
 //! An edit opens a `Canvas`, a working copy of one image, for each zone that it reaches, and a `CanvasSet` holds
 //! them all. Once the pixels are changed, `weld` closes the edges between the canvases, and the objects that stood on
 //! the ground follow it. The result is new images, and changes to the text of the terrains and of those objects.
+//!
+//! Where shapes have changed an image, the canvas holds the ground beneath them. They are laid on again after the edit.
 
 mod block_slopes;
 mod blur;
@@ -33,6 +35,8 @@ use super::edit::{Edit, Planner};
 use stitch::Stitch;
 
 pub use super::edit::{Precision, Progress};
+pub(super) use canvas::{Canvas, Layer, UnderShapes, Uneditable, with_red};
+pub(super) use canvas_set::CanvasSet;
 pub use deterrace::deterraced;
 pub use effect::{Effect, Sowing};
 pub use erosion::Erosion;
@@ -40,6 +44,7 @@ pub use field::Field;
 pub use grid::Grid;
 pub use grounded::{ALIGNED, NOTICEABLE};
 pub use landform::Landform;
+pub(super) use lattice::Lattice;
 pub use stamp::{GroundCopy, Stamp, StampShape};
 pub use stroke::{Stroke, Tip};
 pub use weld::SEAM;

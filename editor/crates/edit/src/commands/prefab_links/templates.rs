@@ -1,7 +1,7 @@
 //! Reading linked prefabs, each once, with the prefabs that are nested in them.
 
-use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 use engine_base::lfs;
 use engine_level::Level;
@@ -44,13 +44,19 @@ impl From<TemplateError> for EditError {
 pub struct Templates {
     prefabs: Prefabs,
     pub project: Arc<Project>,
-    /// A prefab that is being read is here as a cycle, which is what asking for it again would be.
-    cache: RefCell<HashMap<Name, Result<Arc<Template>, TemplateError>>>,
+    cache: Mutex<Cache>,
+}
+
+#[derive(Default)]
+struct Cache {
+    read: HashMap<Name, Result<Arc<Template>, TemplateError>>,
+    /// A thread that asks for a prefab which it is still reading has found a cycle.
+    being_read: HashSet<(ThreadId, Name)>,
 }
 
 impl Templates {
     pub fn new(prefabs: Prefabs, project: Arc<Project>) -> Self {
-        Self { prefabs, project, cache: RefCell::default() }
+        Self { prefabs, project, cache: Mutex::default() }
     }
 
     pub fn of(level: &Level) -> Self {
@@ -63,13 +69,22 @@ impl Templates {
     }
 
     pub fn get(&self, name: &Name) -> Result<Arc<Template>, TemplateError> {
-        if let Some(known) = self.cache.borrow().get(name) {
+        if let Some(known) = self.cache().read.get(name) {
             return known.clone();
         }
-        self.cache.borrow_mut().insert(name.clone(), Err(TemplateError::Cycle(name.clone())));
+        let reading = (thread::current().id(), name.clone());
+        if !self.cache().being_read.insert(reading.clone()) {
+            return Err(TemplateError::Cycle(name.clone()));
+        }
         let template = self.read(name).map(Arc::new);
-        self.cache.borrow_mut().insert(name.clone(), template.clone());
+        let mut cache = self.cache();
+        cache.being_read.remove(&reading);
+        cache.read.insert(name.clone(), template.clone());
         template
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The template of the prefab that an instance names.

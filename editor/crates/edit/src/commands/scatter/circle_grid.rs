@@ -1,7 +1,6 @@
 //! A spatial hash of circles on the ground, for finding those that cover a point.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use glam::{DVec2, I64Vec2};
 
 /// A circle that is more cells wide than this stays out of the grid, and is tested for every point.
@@ -23,7 +22,7 @@ pub struct CircleGrid<T> {
 
 impl<T: Copy> CircleGrid<T> {
     pub fn new(usual_radius: f64) -> Self {
-        Self { cell_size: (usual_radius * 3.0).max(2.0), cells: HashMap::new(), large: Vec::new() }
+        Self { cell_size: (usual_radius * 3.0).max(2.0), cells: HashMap::default(), large: Vec::new() }
     }
 
     pub fn add(&mut self, centre: DVec2, radius: f64, item: T) {

@@ -5,27 +5,35 @@
 
 mod area;
 mod circle_grid;
+mod models;
 mod obstacles;
 mod options;
 mod path;
 mod placer;
-mod polyline;
+pub(super) mod polyline;
+mod soil;
 
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::syntax::relation::is_named_for_shapes;
 use engine_map::{EditError, Name, Object, ZoneId};
 use glam::Vec3Swizzles;
 
 use super::brush::Trail;
-use super::edit::{Edit, Planner};
+use super::edit::{Edit, Intention, Planner};
 use super::geometry::{around, nearest_on};
 use super::zone_layout::ZoneLayout;
 use crate::wording::counted;
 use placer::Placer;
 
+pub(super) use circle_grid::CircleGrid;
+pub(super) use models::{ModelFit, Models, usual_scale};
+pub(super) use obstacles::Obstacles;
+pub(super) use options::Purpose;
 pub use options::{Habitat, Mix, Variety};
 pub use path::Row;
 pub use polyline::curve_through;
+pub(super) use soil::Soil;
 
 /// Where objects are placed.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +53,9 @@ pub struct Scatter {
 impl Edit for Scatter {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         self.mix.check()?;
+        if !matches!(self.spread, Spread::Along(_)) {
+            planner.outcome.intention = Intention::InBulk;
+        }
         let mut placer = Placer::new(planner.level, &self.mix);
         match &self.spread {
             Spread::Brush(trail, habitat) => area::brush(&mut placer, trail, habitat)?,
@@ -75,6 +86,7 @@ pub fn under<'a>(level: &'a Level, trail: &Trail, types: Option<&[Name]>) -> Vec
         let point = object.world_transform().pos.xz();
         area.contains(point)
             && !object.is_terrain()
+            && !(is_named_for_shapes(object.type_name()) && level.is_built_in(object))
             && types.as_ref().is_none_or(|types| types.contains(&object.prefab().unwrap_or(object.type_name())))
             && level.map.parent_of(object).is_none()
             && trail.segments().any(|line| nearest_on(line, point).distance <= radius)

@@ -11,11 +11,10 @@ use engine_base::space::{Bounds, Footprint, Ray};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::Collision;
-use engine_map::{Name, Zone};
+use engine_map::{Name, Object, Zone};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
 use super::circle_grid::CircleGrid;
-use super::options::Mix;
 use crate::commands::geometry::distance_to;
 
 /// How far an origin stays from a wall.
@@ -72,9 +71,16 @@ impl Default for Obstacles {
 }
 
 impl Obstacles {
-    /// Adds the solid objects of a zone that reach into an area, and returns the types there that it could not allow
+    /// Adds the solid objects of a zone that count and reach into an area, and returns the types there that it could not allow
     /// for. Of the types that are being scattered only the insides count, or crowns could never touch.
-    pub fn add_zone(&mut self, level: &Level, zone: &Zone, mix: &Mix, area: Footprint) -> Vec<UnknownObstacle> {
+    pub fn add_zone(
+        &mut self,
+        level: &Level,
+        zone: &Zone,
+        scattered: &[(Name, f64)],
+        area: Footprint,
+        counts: impl Fn(&Object<'_>) -> bool,
+    ) -> Vec<UnknownObstacle> {
         let project = &level.project;
         let mut solid_types = Vec::new();
         let mut unknown = Vec::new();
@@ -83,7 +89,7 @@ impl Obstacles {
                 continue;
             }
             let Some(declared) = level.map.declaration(zone.id(), name) else { continue };
-            let is_scattered = mix.types.iter().any(|(own, _)| project.current_name(own) == project.current_name(name));
+            let is_scattered = scattered.iter().any(|(own, _)| project.current_name(own) == project.current_name(name));
             match level.model(declared) {
                 Ok(model) if model.triangle_count() == 0 => {}
                 Ok(model) => {
@@ -99,13 +105,19 @@ impl Obstacles {
             }
         }
         if !solid_types.is_empty() {
-            self.add_objects(level, zone, &solid_types, area);
+            self.add_objects(level, zone.objects().filter(counts), &solid_types, area);
         }
         unknown
     }
 
-    fn add_objects(&mut self, level: &Level, zone: &Zone, solid_types: &[SolidType<'_>], area: Footprint) {
-        for object in zone.objects().filter(|object| !object.is_terrain()) {
+    fn add_objects<'a>(
+        &mut self,
+        level: &Level,
+        objects: impl Iterator<Item = Object<'a>>,
+        solid_types: &[SolidType<'_>],
+        area: Footprint,
+    ) {
+        for object in objects.filter(|object| !object.is_terrain()) {
             let Some(solid) = solid_types.iter().find(|solid| solid.name == object.type_name()) else { continue };
             let mut transform = object.world_transform();
             if distance_to(&area, transform.pos.xz()) <= (solid.extent * transform.scale).length() + CLEARANCE {

@@ -1,10 +1,18 @@
 //! What is scattered, how it varies, and where it may stand.
 
+use std::f64::consts::TAU;
+
+use engine_base::space::Transform;
+use engine_level::Level;
 use engine_level::prelude::*;
+use engine_level::terrain::noise::cell_hash;
 use engine_map::{EditError, Name};
+use glam::{DVec2, I64Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::models::usual_scale;
 use crate::commands::refusal::require;
+use crate::commands::rounding::tidy;
 
 const WIDEST_MARGIN: f64 = 20.0;
 
@@ -95,8 +103,28 @@ impl Mix {
         self.types.iter().fold(self.seed, |seed, (name, _)| seed.wrapping_add(hash(name)))
     }
 
+    /// Draws the type of the object in a cell, and varies its pose.
+    pub(in crate::commands) fn draw(
+        &self,
+        level: &Level,
+        seed: u64,
+        cell: I64Vec2,
+        mut at: Transform,
+    ) -> Option<(&Name, Transform)> {
+        let random = |purpose: Purpose| cell_hash(cell, purpose.salt(seed));
+        let name = self.pick(random(Purpose::Type))?;
+        let variety = &self.variety;
+        let yaw = if variety.random_yaw { random(Purpose::Yaw) * TAU } else { 0.0 };
+        let tilt_direction = DVec2::from_angle(random(Purpose::TiltDirection) * TAU);
+        let tilt = tilt_direction * random(Purpose::TiltAngle).sqrt() * variety.tilt.to_radians();
+        let [least, most] = variety.scale;
+        at.rotate = (at.rotate + tilt.extend(yaw).xzy()).map(tidy);
+        at.scale *= usual_scale(level, name) * tidy(least + (most - least) * random(Purpose::Scale));
+        Some((name, at))
+    }
+
     /// The type that a random number from 0 to 1 picks, by the weights.
-    pub(super) fn pick(&self, random: f64) -> Option<&Name> {
+    pub(in crate::commands) fn pick(&self, random: f64) -> Option<&Name> {
         let mut left = random * self.types.iter().map(|(_, weight)| weight).sum::<f64>();
         for (name, weight) in &self.types {
             left -= weight;
@@ -130,6 +158,9 @@ pub enum Purpose {
     TiltDirection = 6,
     TiltAngle = 7,
     Scale = 8,
+    /// Which positions go where an area thins out.
+    Thinning = 9,
+    Clumps = 10,
 }
 
 impl Purpose {

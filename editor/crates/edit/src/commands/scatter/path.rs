@@ -1,17 +1,14 @@
 //! Objects along a path: end to end for a fence, or at intervals for an avenue.
 
-use std::f64::consts::FRAC_PI_2;
-
-use engine_base::space::Transform;
 use engine_level::prelude::*;
 use engine_map::{EditError, ZoneId};
-use glam::{DQuat, DVec2, DVec3, I64Vec2, Vec3Swizzles};
+use glam::{DVec2, I64Vec2};
 
+use super::models::{ModelFit, usual_scale};
 use super::placer::{Placer, ScatterWarning};
 use super::polyline::{self, OnLine, curve_through};
 use crate::commands::geometry::around;
 use crate::commands::refusal::{check_points, require};
-use crate::commands::rounding::tidy;
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
 
 const MOST_OBJECTS: f64 = 100_000.0;
@@ -29,17 +26,6 @@ pub struct Row {
     pub offset: f64,
     /// Whether its corners are rounded.
     pub is_curved: bool,
-}
-
-/// How the model of the first type lies along the path, at its usual scale.
-struct ModelFit {
-    /// Its longer level axis, which goes along the path.
-    axis: usize,
-    /// The yaw that turns that axis to X.
-    yaw: f64,
-    length: f64,
-    /// From its origin to its middle, on the level.
-    middle: DVec3,
 }
 
 impl Row {
@@ -67,10 +53,12 @@ impl Row {
                 if self.spacing.is_some() { intervals(&line, spacing) } else { self.pieces(&line, spacing) };
             for (index, [from, to]) in (0..).zip(stretches) {
                 let Some((zone, pos)) = placer.on_ground(&zones, from.midpoint(to)) else { continue };
-                let upright = Transform { pos, rotate: DVec3::Y * model.yaw_along(to - from), scale: DVec3::ONE };
+                let order = placer.level.project.rotation_order;
                 let transform = match self.spacing {
-                    Some(_) => Some(upright),
-                    None => model.between_ends(placer, &zones, [from, to], upright),
+                    Some(_) => Some(model.upright(pos, to - from)),
+                    None => {
+                        rise_between(placer, &zones, [from, to]).map(|rise| model.spanning(pos, to - from, rise, order))
+                    }
                 };
                 if let Some(transform) = transform {
                     placer.place(zone.id(), I64Vec2::new(index, row), transform);
@@ -83,7 +71,7 @@ impl Row {
     /// Measures the model of the first type. Objects cannot stand end to end unless it can be read.
     fn fit_model(&self, placer: &mut Placer<'_>) -> Result<ModelFit, EditError> {
         let type_name = &placer.mix.types[0].0;
-        let bounds = match placer.bounds_of(self.zone, type_name) {
+        let bounds = match placer.models.bounds_of(self.zone, type_name) {
             Ok(bounds) => bounds,
             Err(cause) if self.spacing.is_none() => {
                 return Err(EditError::new(format!("the length of a `{type_name}` is unknown: {cause}")));
@@ -93,11 +81,7 @@ impl Row {
                 None
             }
         };
-        let Some(bounds) = bounds else { return Ok(ModelFit { axis: 0, yaw: 0.0, length: 1.0, middle: DVec3::ZERO }) };
-        let scale = placer.usual_scale(type_name);
-        let size = (bounds.max - bounds.min) * scale;
-        let (axis, yaw) = if size.z > size.x { (2, FRAC_PI_2) } else { (0, 0.0) };
-        Ok(ModelFit { axis, yaw, length: size.x.max(size.z), middle: bounds.centre().with_y(0.0) * scale })
+        Ok(ModelFit::of(bounds, usual_scale(placer.level, type_name)))
     }
 
     /// The ends of pieces that fill the line exactly, stretched a little. None goes round a sharp corner.
@@ -117,34 +101,13 @@ impl Row {
     }
 }
 
-impl ModelFit {
-    fn yaw_along(&self, direction: DVec2) -> f64 {
-        self.yaw - direction.to_angle()
+/// How much higher the ground is at the second end of a piece. `None` if an end is on unknown ground.
+fn rise_between(placer: &Placer<'_>, zones: &[PlacedZone], [from, to]: [DVec2; 2]) -> Option<f64> {
+    if placer.is_unknown_at(zones, from) || placer.is_unknown_at(zones, to) {
+        return None;
     }
-
-    /// Leans, stretches and centres an upright piece, so that it reaches from the ground at one end to that at the
-    /// other. `None` if it ends on unknown ground, which it cannot lean with.
-    fn between_ends(
-        &self,
-        placer: &Placer<'_>,
-        zones: &[PlacedZone],
-        [from, to]: [DVec2; 2],
-        upright: Transform,
-    ) -> Option<Transform> {
-        if placer.is_unknown_at(zones, from) || placer.is_unknown_at(zones, to) {
-            return None;
-        }
-        let height = |end| placer.on_ground(zones, end).map(|(zone, pos)| zone.centre().y + pos.y);
-        let rise = height(to).zip(height(from)).map_or(0.0, |(to, from)| to - from);
-        let run = to - from;
-        let across = run.normalize_or(DVec2::X).perp().extend(0.0).xzy();
-        let rotate = placer.level.project.rotation_order.turned(upright.rotate, across, rise.atan2(run.length()));
-        let mut scale = DVec3::ONE;
-        scale[self.axis] = tidy(run.length().hypot(rise) / self.length);
-        // A model need not have its origin in its middle.
-        let to_middle = DQuat::from_rotation_y(self.yaw_along(run)) * (self.middle * scale);
-        Some(Transform { pos: (upright.pos - to_middle).map(tidy), rotate, scale })
-    }
+    let height = |end| placer.on_ground(zones, end).map(|(zone, pos)| zone.centre().y + pos.y);
+    Some(height(to).zip(height(from)).map_or(0.0, |(to, from)| to - from))
 }
 
 /// Places at even intervals from the start of a line, each as a very short piece that also gives the direction there.

@@ -1,34 +1,29 @@
 //! Decides whether an object may stand somewhere, draws its type and pose, and lists it in its zone.
 
 use std::collections::{BTreeMap, HashMap};
-use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use engine_assets::{AssetError, Raster};
-use engine_base::space::{Bounds, Footprint, Transform};
+use engine_base::space::{Footprint, Transform};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::terrain::noise::cell_hash;
 use engine_level::terrain::paint::Paint;
 use engine_level::terrain::{Ground, UnknownGround};
 use engine_map::{Change, EditError, Name, Zone, ZoneId};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
 use super::circle_grid::CircleGrid;
+use super::models::Models;
 use super::obstacles::{Obstacles, UnknownObstacle};
-use super::options::{Habitat, Mix, Purpose};
+use super::options::{Habitat, Mix};
+use super::soil::Soil;
 use crate::commands::edit::Planner;
 use crate::commands::geometry::with_margin;
-use crate::commands::prefab_links::Templates;
 use crate::commands::prefabs::add_instances;
 use crate::commands::rounding::tidy;
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
-use crate::commands::zone_queries::{is_known_type, location_range};
+use crate::commands::zone_queries::location_range;
 
-/// Ground with more than this share of a texture counts as painted with it.
-const PAINTED: f32 = 0.2;
-/// How closely the margin around an origin is searched for painted ground.
-const MARGIN_STEP: f64 = 0.8;
 /// No object is placed this close to one that is in the map already, even with a spacing of 0.
 const SAME_SPOT: f64 = 0.01;
 
@@ -68,7 +63,7 @@ pub struct Placer<'a> {
     unknown_obstacles: Vec<UnknownObstacle>,
     grounds: HashMap<ZoneId, Result<ZoneGround, UnknownGround>>,
     new_objects: BTreeMap<ZoneId, Vec<(Name, Change)>>,
-    templates: Templates,
+    pub models: Models<'a>,
     /// The places of new instances, for each name of the mix that is a prefab's and no type's.
     new_instances: BTreeMap<Name, Vec<(ZoneId, Transform)>>,
 }
@@ -76,10 +71,11 @@ pub struct Placer<'a> {
 impl<'a> Placer<'a> {
     pub fn new(level: &'a Level, mix: &'a Mix) -> Self {
         let names = mix.types.iter().map(|(name, _)| name);
-        let prefabs = names.filter(|name| !is_known_type(level, name) && level.prefabs.file(name).is_some());
+        let models = Models::of(level);
+        let prefabs = names.filter(|name| models.is_prefab(name));
         Self {
-            templates: Templates::of(level),
             new_instances: prefabs.map(|name| (name.clone(), Vec::new())).collect(),
+            models,
             level,
             mix,
             seed: mix.own_seed(),
@@ -141,7 +137,7 @@ impl<'a> Placer<'a> {
         let others = under.filter(|zone| map.zone_index(zone.id()).is_some_and(|index| !location.contains(&index)));
         self.obstacles = Obstacles::default();
         for zone in map.zones()[location.clone()].iter().chain(others) {
-            for unknown in self.obstacles.add_zone(self.level, zone, self.mix, area) {
+            for unknown in self.obstacles.add_zone(self.level, zone, &self.mix.types, area, |_| true) {
                 if !self.unknown_obstacles.contains(&unknown) {
                     self.unknown_obstacles.push(unknown);
                 }
@@ -155,46 +151,6 @@ impl<'a> Placer<'a> {
             Some(Err(unknown)) => Err(unknown.clone()),
             Some(Ok(_)) | None => Ok(()),
         }
-    }
-
-    /// The box around a type's model, if it has one with any triangles.
-    pub fn bounds_of(&self, zone: ZoneId, name: &Name) -> Result<Option<Bounds>, AssetError> {
-        let level = self.level;
-        if self.is_prefab(name) {
-            return self.bounds_of_prefab(zone, name);
-        }
-        let in_project = || level.project.object_type(name).map(|listed| &listed.declaration);
-        let elsewhere = || level.map.locations().all().iter().find_map(|location| location.declaration(name));
-        let Some(declared) = level.map.declaration(zone, name).or_else(in_project).or_else(elsewhere) else {
-            return Ok(None);
-        };
-        let bounds = level.model(declared)?.bounds();
-        Ok(if bounds.is_empty() { None } else { Some(bounds) })
-    }
-
-    pub fn is_prefab(&self, name: &Name) -> bool {
-        self.new_instances.contains_key(name)
-    }
-
-    /// The box around a new instance, counted from its pivot. A prefab that cannot be read is refused at the end.
-    fn bounds_of_prefab(&self, zone: ZoneId, name: &Name) -> Result<Option<Bounds>, AssetError> {
-        let Ok(template) = self.templates.get(name) else { return Ok(None) };
-        let mut all = Bounds::EMPTY;
-        for (piece, at) in
-            template.pieces.iter().zip(template.layout(Transform { scale: template.scale, ..Transform::IDENTITY }))
-        {
-            if !self.is_prefab(&piece.type_name)
-                && let Some(bounds) = self.bounds_of(zone, &piece.type_name)?
-            {
-                all = all.union(bounds.transformed(&at.matrix(template.order)));
-            }
-        }
-        Ok(if all.is_empty() { None } else { Some(all) })
-    }
-
-    /// The scale that the project gives new objects of a type.
-    pub fn usual_scale(&self, name: &Name) -> f64 {
-        self.level.project.object_type(name).and_then(|listed| listed.scale).unwrap_or(1.0)
     }
 
     /// The zone under a point, and the point on its ground, counted from its centre.
@@ -223,28 +179,16 @@ impl<'a> Placer<'a> {
     fn is_allowed(&self, zone: &Zone, pos: DVec3) -> bool {
         let Some(habitat) = self.habitat else { return false };
         let Some(Ok(zone_ground)) = self.grounds.get(&zone.id()) else { return false };
-        let ground = &zone_ground.ground;
         let in_world = zone.centre() + pos;
-        let [gentlest, steepest] = habitat.slope;
-        habitat.height.is_none_or(|[low, high]| (low..=high).contains(&in_world.y))
-            && !(habitat.keep_off_blocked && ground.is_blocked(pos.xz()))
-            && self.occupied.covering(in_world.xz()).next().is_none()
-            && ground.up(pos.xz()).is_some_and(|up| (gentlest..=steepest).contains(&up.y.min(1.0).acos().to_degrees()))
-            && !zone_ground.is_painted_near(pos.xz(), habitat.margin, &self.avoided_textures)
+        let ZoneGround { ground, paint } = zone_ground;
+        self.occupied.covering(in_world.xz()).next().is_none()
+            && habitat.suits(Soil { ground, paint, avoided_textures: &self.avoided_textures }, pos.xz(), in_world.y)
             && !self.obstacles.cover(in_world)
     }
 
     /// Adds an object with a random type, and varies its pose. `cell` decides its random numbers.
-    pub fn place(&mut self, zone: ZoneId, cell: I64Vec2, mut at: Transform) {
-        let random = |purpose: Purpose| cell_hash(cell, purpose.salt(self.seed));
-        let Some(name) = self.mix.pick(random(Purpose::Type)) else { return };
-        let variety = &self.mix.variety;
-        let yaw = if variety.random_yaw { random(Purpose::Yaw) * TAU } else { 0.0 };
-        let tilt_direction = DVec2::from_angle(random(Purpose::TiltDirection) * TAU);
-        let tilt = tilt_direction * random(Purpose::TiltAngle).sqrt() * variety.tilt.to_radians();
-        let [least, most] = variety.scale;
-        at.rotate = (at.rotate + tilt.extend(yaw).xzy()).map(tidy);
-        at.scale *= self.usual_scale(name) * tidy(least + (most - least) * random(Purpose::Scale));
+    pub fn place(&mut self, zone: ZoneId, cell: I64Vec2, at: Transform) {
+        let Some((name, at)) = self.mix.draw(self.level, self.seed, cell, at) else { return };
         match self.new_instances.get_mut(name) {
             Some(places) => places.push((zone, at)),
             None => self.new_objects.entry(zone).or_default().push((name.clone(), Change::to(at))),
@@ -258,8 +202,9 @@ impl<'a> Placer<'a> {
             planner.draft.add(*zone, objects)?;
             count += objects.len();
         }
+        let templates = &self.models.templates;
         for (name, places) in &self.new_instances {
-            count += add_instances(planner, &*self.templates.get(name)?, places, None, &self.templates)?.len();
+            count += add_instances(planner, &*templates.get(name)?, places, None, templates)?.len();
         }
         let mut unknown_grounds: Vec<_> = self.grounds.values().filter_map(|ground| ground.as_ref().err()).collect();
         unknown_grounds.sort_by_key(|unknown| &unknown.subject);
@@ -282,26 +227,6 @@ impl<'a> Placer<'a> {
             planner.warn(warning);
         }
         Ok(count)
-    }
-}
-
-impl ZoneGround {
-    /// Whether one of these textures is painted at a point, or on one of the rings that fill the margin around it.
-    fn is_painted_near(&self, point: DVec2, margin: f64, textures: &[usize]) -> bool {
-        if self.paint.images.is_empty() {
-            return false;
-        }
-        let is_painted = |offset: DVec2| {
-            let mut painted = self.paint.textures_at(self.ground.place_on_image(point + offset));
-            painted.any(|(texture, share)| share > PAINTED && textures.contains(&texture))
-        };
-        let rings = (margin / MARGIN_STEP).ceil() as u32;
-        let is_ring_painted = |ring: u32| {
-            let radius = margin * f64::from(ring) / f64::from(rings);
-            let steps = 4 * ring;
-            (0..steps).any(|step| is_painted(DVec2::from_angle(TAU * f64::from(step) / f64::from(steps)) * radius))
-        };
-        is_painted(DVec2::ZERO) || (1..=rings).any(is_ring_painted)
     }
 }
 

@@ -21,7 +21,7 @@ use super::warning::Warning;
 pub enum Settling {
     All,
     /// Only what can be seen, for a preview.
-    Shapes,
+    Members,
     /// The edit has itself placed every member, and made instances follow their prefabs.
     References,
 }
@@ -43,7 +43,7 @@ pub fn settle(
     if settling != Settling::References {
         groups::carry_members(draft, level, zone_at)?;
     }
-    if settling == Settling::Shapes {
+    if settling == Settling::Members {
         return Ok(Vec::new());
     }
     if settling == Settling::All {

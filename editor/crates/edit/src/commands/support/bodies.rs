@@ -11,6 +11,7 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::name::same_word;
+use engine_map::syntax::relation::is_named_water_surface;
 use engine_map::{ImageRole, Name, Object, ObjectId, Zone, ZoneId};
 use foldhash::{HashMap, HashSet};
 use glam::{DAffine3, DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
@@ -33,7 +34,10 @@ const SEARCHES_WITHOUT_GRID: u32 = 8;
 
 /// Whether objects of a type keep their own level whatever the ground does, as water and bridges do.
 pub fn may_float(project: &Project, name: &Name) -> bool {
-    project.object_type(name).is_some_and(|listed| listed.waive.iter().any(|code| same_word(code, "floating")))
+    match project.object_type(name) {
+        Some(listed) => listed.waive.iter().any(|code| same_word(code, "floating")),
+        None => is_named_water_surface(name),
+    }
 }
 
 /// An object with its model.

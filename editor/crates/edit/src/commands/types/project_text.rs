@@ -3,10 +3,10 @@
 use engine_base::encoding::Codec;
 use engine_base::lines;
 use engine_level::prelude::*;
-use engine_map::EditError;
 use engine_map::project::{EntryEdit, FILE_NAME, Layer, ObjectType, Project, PropertySpec};
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::splice;
+use engine_map::{EditError, Name};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
 use super::project_keys::{Keys, PROPERTIES, TYPES, layer_keys, property_keys, type_keys, write_keys};
@@ -86,6 +86,23 @@ impl<'a> ProjectText<'a> {
             }
             (None, Some(name)) => remove_named(list, name),
             (None, None) => {}
+        }
+    }
+
+    /// Has the style of some name hold just these keys, or with none takes it off the list.
+    pub fn set_style(&mut self, name: &Name, keys: Option<Keys>) {
+        let list = list_in(self.document.as_table_mut(), "styles");
+        let Some(keys) = keys else { return remove_named(list, name.as_str()) };
+        if let Some(entry) = entry_named(list, Some(name.as_str()), 0) {
+            let others: Vec<_> = entry
+                .iter()
+                .map(|(key, _)| key.to_owned())
+                .filter(|key| keys.iter().all(|(own, _)| own != key))
+                .collect();
+            for key in others {
+                entry.remove(&key);
+            }
+            write_keys(entry, None, keys);
         }
     }
 

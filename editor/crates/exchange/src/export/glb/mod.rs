@@ -26,6 +26,7 @@ use engine_level::scene::{ModelState, Shape};
 use engine_level::terrain::Ground;
 use engine_map::look::Environment;
 use engine_map::project::Collision;
+use engine_map::syntax::relation::is_named_water_surface;
 use engine_map::{Declaration, Object, ObjectId};
 use glam::{DQuat, DVec3};
 use gltf::json::{Index, Node};
@@ -229,6 +230,9 @@ impl Exporter<'_> {
         let level = self.level;
         let name = object.type_name();
         let Some(declared) = level.map.declaration(object.zone().id(), name) else {
+            if is_named_water_surface(name) && level.is_built_in(object) {
+                return Shape::of_water_surface(object);
+            }
             if !object.is_terrain() && !level.is_built_in(object) {
                 self.add_losses([Loss::UndeclaredModel { name: name.clone() }]);
             }

@@ -101,7 +101,11 @@ impl<'a> AssetConverter<'a> {
             self.add_losses(match role {
                 ImageRole::Tint => Some(Loss::GroundTint),
                 ImageRole::Texture(texture) => Some(Loss::GroundPaint { texture }),
-                ImageRole::Heights | ImageRole::Paint | ImageRole::Holes | ImageRole::Cover(_) => None,
+                ImageRole::Heights
+                | ImageRole::Paint
+                | ImageRole::Holes
+                | ImageRole::Cover(_)
+                | ImageRole::Underlay(_) => None,
             });
         }
         let texture = encode_image(ground::texture(self.level, zone, ground), ImageFormat::Bmp)?;

@@ -15,6 +15,7 @@ use editor_edit::wording::location_title;
 use encoding_rs::WINDOWS_1251;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_level::water::surfaces_in;
 use engine_map::{Locator, Map, Object};
 
 use super::{ExportError, Exported, Loss};
@@ -29,6 +30,9 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
     update_names(&mut level.map, &level.project)?;
     let groups = remove_built_in(&mut level, Level::is_group)?;
     let lamps = remove_built_in(&mut level, Level::is_lamp)?;
+    let shapes = remove_built_in(&mut level, Level::is_shape)?;
+    let has_water = level.map.zones().iter().any(|zone| !surfaces_in(&level, zone).is_empty());
+    remove_built_in(&mut level, Level::is_for_shapes)?;
     let Level { map, project, .. } = &level;
 
     let mut assets = AssetConverter::new(&level, Output::new(to, level.assets.root())?);
@@ -64,6 +68,12 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
     }
     if lamps > 0 {
         losses.push(Loss::Lamps { lamps });
+    }
+    if shapes > 0 {
+        losses.push(Loss::Shapes { shapes });
+    }
+    if has_water {
+        losses.push(Loss::WaterOfShapes);
     }
     losses.extend(losses_of_locations(map, &copy));
     if project.file.is_some() {

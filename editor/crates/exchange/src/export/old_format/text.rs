@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use editor_edit::commands::prefab_links::values::is_prefab_link;
 use engine_base::space::Transform;
 use engine_level::prelude::*;
+use engine_map::syntax::generated::GENERATED_BY;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::number;
 use engine_map::syntax::properties::{HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, SIZE, TRANSFORM};
@@ -100,6 +101,7 @@ impl<'a> MapWriter<'a> {
             let is_terrains_own = object.is_terrain() && (is_among(&CARRIED_BY_TERRAIN) || is_of_image());
             // These went with the groups, which are a loss of their own.
             let is_link = is_prefab_link(&property.name)
+                || is_among(&[GENERATED_BY])
                 || (is_among(&[PARENT]) && object.relation().is_some_and(|relation| relation.parent.is_some()));
             if !is_among(&TRANSFORM) && !is_link && !is_terrains_own {
                 *self.dropped_properties.entry(property.name).or_default() += 1;

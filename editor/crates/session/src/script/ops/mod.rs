@@ -11,6 +11,7 @@ mod land;
 mod objects;
 mod prefabs;
 mod scattering;
+mod shapes;
 mod types;
 mod zones;
 
@@ -24,6 +25,7 @@ const TABLES: &[&[Op]] = &[
     land::OPS,
     ground::OPS,
     scattering::OPS,
+    shapes::OPS,
     exports::OPS,
     types::OPS,
     history::OPS,

@@ -4,19 +4,21 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use editor_edit::shape::KEPT;
 use editor_edit::wording::{counted, location_title};
 use engine_base::path_spelling::folded_path;
 use engine_base::progress::Stage;
-use engine_base::space::RotationOrder;
 use engine_level::prelude::*;
+use engine_map::project::Project;
 use engine_map::syntax::damage::excerpt;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::LOCATION;
-use engine_map::{Declaration, Name, Object, TextSpan, Zone};
+use engine_map::{Declaration, ImageRole, Name, Object, TextSpan, Zone};
 use foldhash::HashSet;
+use glam::Vec3Swizzles;
 
-use super::group_members;
 use super::location_moves::{LocationMoves, Locations};
+use super::{generated, group_members};
 use crate::compare::indexed_map::IndexedMap;
 use crate::compare::matching::{Matching, NEW, OLD};
 use crate::compare::pieces::{self, Piece};
@@ -33,13 +35,22 @@ pub struct MapDiff {
     pub differences: Vec<Difference>,
     /// The images whose stamps show a change to their pixels, by their plain paths, each with its zone.
     pub restamped: BTreeMap<String, Figure>,
+    /// The images that zones have gained and that shapes lie on, by their plain paths, each with its difference.
+    pub added_under_shapes: BTreeMap<String, Difference>,
+    /// The images whose underlays have changed too, by their plain paths.
+    pub relaid: HashSet<String>,
+    /// What has been left off the list, since shapes have done it.
+    pub by_shapes: Vec<Subject>,
 }
 
 pub fn diff(old: &Version, new: &Version) -> MapDiff {
     let maps = [&old.map, &new.map].map(IndexedMap::of);
-    let order = new.read_project().rotation_order;
+    let project = new.read_project();
+    let order = project.rotation_order;
     let mut differ = Differ {
-        order,
+        project,
+        riders: Vec::new(),
+        is_relaid: false,
         causes: HashMap::new(),
         versions: [old, new],
         maps: maps.each_ref(),
@@ -50,6 +61,7 @@ pub fn diff(old: &Version, new: &Version) -> MapDiff {
     differ.diff_zones();
     differ.location_moves.fold_consequences(&mut differ.found.differences);
     group_members::fold(&mut differ.found.differences, &differ.causes);
+    generated::fold_riders(&mut differ.found.differences, &differ.riders);
     let margins = maps.each_ref().map(|map| pieces::margins(map).into_iter().flat_map(pieces::trivia).collect());
     differ.diff_comments(None, "the comments around the zones".to_owned(), margins);
     differ.found
@@ -59,7 +71,11 @@ struct Differ<'a> {
     versions: [&'a Version; 2],
     maps: [&'a IndexedMap<'a>; 2],
     matching: &'a Matching,
-    order: RotationOrder,
+    project: Project,
+    /// Whether shapes have changed the heights of the zone that is being compared.
+    is_relaid: bool,
+    /// The objects that have only gone up or down in such zones.
+    riders: Vec<Subject>,
     location_moves: LocationMoves,
     /// For each object that only went along with its group, that group.
     causes: HashMap<Subject, Subject>,
@@ -169,6 +185,14 @@ impl Differ<'_> {
             return;
         }
         self.diff_declarations(zones);
+        let underlay = |side: usize| {
+            TerrainImage::of(
+                self.versions[side],
+                self.maps[side].zone(zones[side]),
+                &ImageRole::Underlay(ImageRole::Heights.into()),
+            )
+        };
+        self.is_relaid = underlay(OLD).stamp != underlay(NEW).stamp;
 
         let pairs = &self.matching.objects;
         let [olds, news] = [OLD, NEW].map(|side| self.maps[side].objects_of(zones[side]));
@@ -236,8 +260,21 @@ impl Differ<'_> {
 
     fn diff_object(&mut self, indices: Indices, is_reordered: bool) {
         let maps = self.maps;
-        let objects = [OLD, NEW].map(|side| indices[side].map(|index| maps[side].object(index)));
-        let Some(object) = objects[NEW].or(objects[OLD]) else { return };
+        let mut objects = [OLD, NEW].map(|side| indices[side].map(|index| maps[side].object(index)));
+        let is_generated = [OLD, NEW]
+            .map(|side| objects[side].is_some_and(|own| generated::is_generated(maps[side].map, &self.project, &own)));
+        let is_released =
+            |side: usize| objects[side].is_some_and(|own| own.maker().is_some() || own.property(KEPT).is_some());
+        // A generated object and an ordinary one of its type are only taken for each other by a guess.
+        let is_dropped = [(OLD, NEW), (NEW, OLD)]
+            .map(|(side, other)| is_generated[side] && (is_generated[other] || !is_released(other)));
+        for side in [OLD, NEW].into_iter().filter(|side| is_dropped[*side]) {
+            objects[side] = None;
+        }
+        let Some(object) = objects[NEW].or(objects[OLD]) else {
+            return self.found.by_shapes.push(Subject::Object(revert_key(indices)));
+        };
+        let shape = generated::kind_of(maps[NEW].map, &self.project, &object);
         let with_position =
             |verb: Verb| Detail::new(verb, format!("{} at {}", verb.word(), wording::vector(object.transform().pos)));
         let zones = [OLD, NEW].map(|side| indices[side].map(|index| maps[side].zone_of(index)));
@@ -249,6 +286,20 @@ impl Differ<'_> {
             [None, _] => vec![with_position(Verb::Added)],
             [Some(_), None] => vec![with_position(Verb::Removed)],
         };
+        if let [Some(old), Some(new)] = &objects
+            && !changes.is_empty()
+        {
+            let subject = Subject::Object(revert_key(indices));
+            let has_only_risen = matches!(&changes[..], [only] if only.verb == Verb::Moved)
+                && old.transform().pos.xz() == new.transform().pos.xz();
+            if generated::is_cleared_or_given_back([old, new], &changes) || (shape.is_some() && has_only_risen) {
+                return self.found.by_shapes.push(subject);
+            } else if shape.is_some() {
+                generated::reword([old, new], &mut changes);
+            } else if self.is_relaid && has_only_risen && !new.is_terrain() {
+                self.riders.push(subject);
+            }
+        }
         if is_reordered && let Some(old) = objects[OLD] {
             changes.push(Detail::new(Verb::Reordered, format!("listed elsewhere, from place {}", old.index())));
         }
@@ -261,13 +312,15 @@ impl Differ<'_> {
                 figures: [OLD, NEW].map(|side| indices[side].map(|index| maps[side].object_figure(index))),
                 spans: objects.map(|object| object.map(|object| object.text_span(None))),
                 object: objects[NEW].map(|object| object.id()),
+                shape,
                 ..Difference::new(Subject::Object(revert_key(indices)), wording::title(&object), changes)
             });
         }
     }
 
     fn note_cause(&mut self, indices: Indices, objects: [Option<Object<'_>>; 2]) {
-        let Some((side, group)) = group_members::cause_of(self.maps.map(|indexed| indexed.map), objects, self.order)
+        let Some((side, group)) =
+            group_members::cause_of(self.maps.map(|indexed| indexed.map), objects, self.project.rotation_order)
         else {
             return;
         };
@@ -299,8 +352,20 @@ impl Differ<'_> {
         for role in roles_of([old_zone, new_zone]) {
             let old = TerrainImage::of(self.versions[OLD], old_zone, &role);
             let new = TerrainImage::of(self.versions[NEW], new_zone, &role);
+            if role.is_underlay() {
+                told.extend([role.property().into_owned(), role.stamp_property()]);
+                continue;
+            }
+            let underlays = role.underlay().map(|role| {
+                [(OLD, old_zone), (NEW, new_zone)]
+                    .map(|(side, zone)| TerrainImage::of(self.versions[side], zone, &role))
+            });
+            let is_relaid = underlays.is_some_and(|[old, new]| old.stamp != new.stamp);
+            self.found.relaid.extend(new.path.as_deref().filter(|_| is_relaid).map(folded_path));
             match (&old.path, &new.path) {
-                (None, Some(path)) | (Some(path), None) if stands_alone(&role) => {
+                (None, Some(path)) | (Some(path), None)
+                    if stands_alone(&role) || (is_relaid && role == ImageRole::Paint) =>
+                {
                     told.extend([role.property().into_owned(), role.stamp_property()]);
                     let change = match old.path {
                         None => Detail::new(Verb::Added, format!("added, as {path}")),
@@ -308,11 +373,16 @@ impl Differ<'_> {
                     };
                     let title = wording::role_title(&role, new_zone).unwrap_or_else(|| path.clone());
                     let zones = [old_zone, new_zone];
-                    self.found.differences.push(Difference {
+                    let difference = Difference {
                         figures: zones.map(|zone| Some(Figure::of_zone(zone))),
                         spans: zones.map(|zone| zone.terrain_object().map(|terrain| terrain.text_span(None))),
                         ..Difference::new(Subject::Image(path.clone()), title, vec![change])
-                    });
+                    };
+                    if is_relaid && old.path.is_none() {
+                        self.found.added_under_shapes.insert(folded_path(path), difference);
+                    } else {
+                        self.found.differences.push(difference);
+                    }
                 }
                 (_, Some(path)) if old.stamp != new.stamp && !old.has_same_pixels(&new) => {
                     told.push(role.stamp_property());

@@ -3,12 +3,13 @@
 //! The maps are compared by zone and object, then the images by pixel, the prefabs as maps, and last the projects by type. Text that differs
 //! only in its layout is reported only where the maps have no other difference.
 
+mod generated;
 mod ground_settings;
 mod group_members;
 mod location_moves;
 mod map;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use engine_base::path_spelling::folded_path;
 use engine_level::prefabs::PrefabFile;
@@ -16,6 +17,7 @@ use engine_level::prelude::*;
 use engine_map::project::{FILE_NAME, Project};
 use engine_map::{Map, Name};
 
+use super::beneath_shapes::{holds_other_work, underlay_of, without_shapes};
 use super::{Detail, Difference, Differences, Figure, ImageChange, Subject, Verb, Version, wording};
 use map::MapDiff;
 
@@ -29,16 +31,51 @@ pub fn diff(old: &Version, new: &Version) -> Differences {
 
 /// Lists all that differs between two versions, which need not hold the `compared` images.
 pub fn diff_with(old: &Version, new: &Version, compared: &ComparedImages) -> Differences {
-    let MapDiff { mut differences, mut restamped } = map::diff(old, new);
+    let MapDiff { mut differences, mut restamped, mut added_under_shapes, relaid, mut by_shapes } = map::diff(old, new);
     restamped.retain(|path, _| !matches!(compared.get(path), Some(None)));
-    if differences.is_empty() && restamped.is_empty() && !old.map.has_same_bytes(&new.map) {
+    let is_explained = !(differences.is_empty() && restamped.is_empty() && relaid.is_empty() && by_shapes.is_empty());
+    if !is_explained && !old.map.has_same_bytes(&new.map) {
         differences.push(diff_layout(&old.map, &new.map));
     }
+    let has_changed_shape = differences.iter().any(|difference| difference.shape.is_some());
+    let images = new.map.zones().iter().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images_by_role());
+    let underlays: BTreeSet<_> =
+        images.filter(|(role, _)| role.is_underlay()).map(|(_, path)| folded_path(path)).collect();
+    let read_new = |path: &str| new.images.get(path).cloned().or_else(|| new.assets.as_ref()?.lim_tex(path).ok());
     for path in new.image_paths() {
         let file = folded_path(&path);
-        differences.extend(match compared.get(&file) {
-            Some(change) => change.as_ref().map(|change| Difference::of_image(path, change, Some(&new.map))),
-            None => diff_image(old, new, path, restamped.get(&file)),
+        let change = compared.get(&file).cloned().or_else(|| compare_image(old, new, &path));
+        let difference = match (added_under_shapes.remove(&file), change) {
+            (Some(added), _) if holds_other_work(&new.map, &path, &read_new) => Some(added),
+            (None, Some(None)) => continue,
+            (None, Some(Some(change @ (ImageChange::WasUnreadable(_) | ImageChange::IsUnreadable(_))))) => {
+                Some(Difference::of_image(path.clone(), &change, Some(&new.map)))
+            }
+            _ if underlays.contains(&file) => continue,
+            (Some(_), _) | (None, Some(Some(ImageChange::ByShapes))) => None,
+            (None, Some(Some(change))) => Some(Difference::of_image(path.clone(), &change, Some(&new.map))),
+            (None, None) if has_changed_shape && relaid.contains(&file) => None,
+            (None, None) => match restamped.get(&file) {
+                Some(zone) => Some(changed_by_stamp(new, path.clone(), zone)),
+                None => continue,
+            },
+        };
+        // An image and its underlay only have a meaning together.
+        let underlay = [&new.map, &old.map].into_iter().find_map(|map| underlay_of(map, &path));
+        let underlay = underlay.map(|(_, own)| Subject::Image(own.to_owned()));
+        match difference {
+            Some(difference) => differences.push(Difference { consequences: Vec::from_iter(underlay), ..difference }),
+            None => by_shapes.extend(underlay.into_iter().chain([Subject::Image(path)])),
+        }
+    }
+    if differences.is_empty()
+        && old.project == new.project
+        && let Some(subject) = by_shapes.pop()
+    {
+        let changes = vec![Detail::new(Verb::Changed, "made again")];
+        differences.push(Difference {
+            consequences: by_shapes,
+            ..Difference::new(subject, "what the shapes generate".to_owned(), changes)
         });
     }
     for (name, file) in new.changed_prefabs(old) {
@@ -61,21 +98,25 @@ fn diff_layout(old: &Map, new: &Map) -> Difference {
     Difference::new(Subject::File, "the file".to_owned(), vec![Detail::new(Verb::Respelt, text)])
 }
 
-/// Compares two versions of an image. `restamped_zone` is the zone whose stamp says that it has changed, if any.
-fn diff_image(old: &Version, new: &Version, path: String, restamped_zone: Option<&Figure>) -> Option<Difference> {
-    let change = if let (Some(before), Some(after)) = (old.images.get(&path), new.images.get(&path)) {
-        ImageChange::of(before, after)?
-    } else if let Some(unreadable) = new.unreadable_image(&path) {
-        ImageChange::IsUnreadable(unreadable.clone())
-    } else if let Some(unreadable) = old.unreadable_image(&path) {
-        ImageChange::WasUnreadable(unreadable.clone())
-    } else {
-        let figures = [Some(restamped_zone?.clone()), restamped_zone.cloned()];
-        let title = wording::image_title(Some(&new.map), &path);
-        let changes = vec![Detail::new(Verb::Changed, "changed, by its stamp")];
-        return Some(Difference { figures, ..Difference::new(Subject::Image(path), title, changes) });
-    };
-    Some(Difference::of_image(path, &change, Some(&new.map)))
+/// Compares two versions of an image, as an entry of [`ComparedImages`]. `None` if either is not loaded.
+fn compare_image(old: &Version, new: &Version, path: &str) -> Option<Option<ImageChange>> {
+    if let (Some(before), Some(after)) = (old.images.get(path), new.images.get(path)) {
+        let [read_old, read_new] = [old, new].map(|version| move |path: &str| version.images.get(path).cloned());
+        let change = ImageChange::of(before, after);
+        return Some(change.map(|change| without_shapes(change, [&old.map, &new.map], path, [&read_old, &read_new])));
+    }
+    let is_unreadable = new.unreadable_image(path).cloned().map(ImageChange::IsUnreadable);
+    is_unreadable.or_else(|| old.unreadable_image(path).cloned().map(ImageChange::WasUnreadable)).map(Some)
+}
+
+/// The difference of an image that is not loaded, and whose zone's stamp says that it has changed.
+fn changed_by_stamp(new: &Version, path: String, zone: &Figure) -> Difference {
+    let title = wording::image_title(Some(&new.map), &path);
+    let changes = vec![Detail::new(Verb::Changed, "changed, by its stamp")];
+    Difference {
+        figures: [Some(zone.clone()), Some(zone.clone())],
+        ..Difference::new(Subject::Image(path), title, changes)
+    }
 }
 
 /// The difference between two files of a prefab that have other bytes.

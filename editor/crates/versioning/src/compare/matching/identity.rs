@@ -1,6 +1,7 @@
-//! The passes that pair objects by what is written to identify them: an id, a prefab's key, or a place in a group.
+//! The passes that pair objects by what is written to identify them: an id, a prefab's key, a slot, or a place in a group.
 
 use editor_edit::commands::prefab_links::values::key_of;
+use editor_edit::shape::KEPT;
 use engine_base::space::RotationOrder;
 use engine_map::Object;
 use engine_map::prelude::*;
@@ -15,8 +16,14 @@ impl Matcher<'_> {
     pub fn pair_by_identity(&mut self, order: RotationOrder) -> Vec<usize> {
         let by_id = |object: &Object<'_>| object.uid().map(hash);
         let by_key = |object: &Object<'_>| Some(hash(&(key_of(object)?, &object.relation()?.parent)));
+        let by_slot = |object: &Object<'_>| object.generated_tag().map(|tag| hash(&(tag.shape, tag.slot)));
+        // An object that was taken out of its shape's hands remembers its slot.
+        let by_former_slot = |object: &Object<'_>| {
+            let kept = || object.has_properties().then(|| object.property(KEPT)?.into_iter().next())?;
+            Some(hash(&object.generated_tag().map(|tag| tag.slot).or_else(kept).filter(|slot| slot != "true")?))
+        };
         let mut paired = Vec::new();
-        for signature in [by_id, by_key] {
+        for signature in [by_id, by_key, by_slot, by_former_slot] {
             for [old, new] in self.unique_pairs(|_, object| signature(object)) {
                 self.pairs.join(old, new);
                 paired.push(old);

@@ -57,6 +57,8 @@ pub enum MergeNote {
     PivotNotSet(EditError),
     #[error("some instances are not up to date with their merged prefab: {0}")]
     InstancesNotUpdated(EditError),
+    #[error("what the shapes generate may be out of date, which `check --fix` puts right: {0}")]
+    ShapesNotRegenerated(EditError),
     #[error("both sides gave a new object the id {old}, so theirs now has {new}")]
     IdChanged { old: Uid, new: Uid },
     #[error("both sides gave a new object the same id, and theirs could not be given another: {0}")]

@@ -76,9 +76,12 @@ fn names_gone<'a>(
         ImageRole::Cover(name) if merged.cover_named(name.as_str()).is_err() => {
             Vec::from_iter(own.cover_named(name.as_str()).ok().map(|index| (own.covers[index].name.as_str(), None)))
         }
-        ImageRole::Heights | ImageRole::Holes | ImageRole::Tint | ImageRole::Texture(_) | ImageRole::Cover(_) => {
-            Vec::new()
-        }
+        ImageRole::Heights
+        | ImageRole::Holes
+        | ImageRole::Tint
+        | ImageRole::Texture(_)
+        | ImageRole::Cover(_)
+        | ImageRole::Underlay(_) => Vec::new(),
     }
 }
 

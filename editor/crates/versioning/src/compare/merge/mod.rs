@@ -13,6 +13,7 @@
 //!
 //! 1. `project` merges `project.toml`, and `type_changes` gives a renamed type its new name in all three maps.
 //!    `layer_names`, `prefabs`, `instances` and `pivots` do the like for those, and `doubled_ids` keeps new ids apart.
+//!    `shapes` takes out all that those have generated, and generates it again at the very end.
 //! 2. `grounds` merges each zone's terrain images together with the properties that give them a meaning, by `pixels`
 //!    or, where the ranges differ, by `heights`.
 //! 3. `zone_list` decides which zones there are, in what order and under what numbers.
@@ -50,12 +51,14 @@ mod relations;
 mod removed_groups;
 mod removed_zones;
 mod resolver;
+mod shapes;
 mod sides;
 mod supported;
 mod text;
 mod type_changes;
 mod zone_list;
 
+use editor_edit::commands::shapes::Files;
 use engine_assets::Raster;
 use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
@@ -66,16 +69,23 @@ use grounds::Grounds;
 use instances::InstanceUpdater;
 use pixels::ImageFile;
 use resolver::ConflictResolver;
+use shapes::Lifted;
 use sides::Sides;
 use zone_list::ZoneList;
 
 pub use conflict::Conflict;
 pub use resolver::{Merged, Strategy};
+pub use shapes::images_under_any_shape;
 pub(super) use sides::other_side;
 pub use sides::{BASE, OURS, THEIRS};
 
 /// Merges the base, ours and theirs.
 pub fn merge(versions: [&Version; 3], strategy: &Strategy) -> Merged<Version> {
+    merge_into_files(versions, strategy, None)
+}
+
+/// [`merge`] for Git, which writes only some of the images. `files` says what becomes of each.
+pub fn merge_into_files(versions: [&Version; 3], strategy: &Strategy, files: Option<Files<'_>>) -> Merged<Version> {
     let [base, ours, theirs] = versions;
     let resolver = ConflictResolver::new(strategy);
     let project = project::merge(&resolver, versions.map(|version| &version.project[..]));
@@ -85,6 +95,8 @@ pub fn merge(versions: [&Version; 3], strategy: &Strategy) -> Merged<Version> {
     } else if has_same_world(ours, base) {
         theirs.clone().completed(|path| ours.images.get(path).cloned())
     } else {
+        let lifted = Lifted::of(versions, &resolver);
+        let versions = lifted.as_ref().map_or(versions, |lifted| lifted.versions.each_ref());
         let mut updated = type_changes::apply_to_all(versions, &project, &resolver);
         let goal = Version { project: project.clone(), prefabs: prefabs.clone(), ..ours.clone() };
         let settings = goal.read_project();
@@ -105,6 +117,10 @@ pub fn merge(versions: [&Version; 3], strategy: &Strategy) -> Merged<Version> {
             instances.keep_edits(&mut world.map, [&updated[OURS].map, &updated[THEIRS].map]);
             instances.update_result(&mut world.map);
         }
+        if let Some(lifted) = &lifted {
+            world = Version { project: project.clone(), prefabs: prefabs.clone(), ..world };
+            lifted.finish(&mut world, files, &resolver);
+        }
         world
     };
     let merged = Version { project, prefabs, ..world };
@@ -117,6 +133,10 @@ pub fn revert(old: &Version, new: &Version, subjects: &[Subject]) -> Version {
     if let [Subject::File] = subjects {
         return Version { map: old.map.clone(), ..new.clone() };
     }
+    shapes::follow(new, revert_subjects(old, new, subjects))
+}
+
+fn revert_subjects(old: &Version, new: &Version, subjects: &[Subject]) -> Version {
     if let [Subject::Setting(_)] = subjects {
         return Version { project: old.project.clone(), ..new.clone() };
     }

@@ -104,7 +104,9 @@ impl Cover {
             let in_world = (chance.as_dvec2() + DVec2::new(random(Draw::Across), random(Draw::Along))) * spacing;
             let at = in_world - bed.centre.xz();
             let is_inside = at.cmpge(area.min).all() && at.cmplt(area.max).all();
-            let Some(height) = bed.ground.solid_height(at).filter(|_| is_inside) else { continue };
+            let Some(height) = bed.ground.solid_height(at).filter(|_| is_inside && !bed.ground.is_paved(at)) else {
+                continue;
+            };
             let spot = bed.blend.spot(bed.ground, bed.centre, at, COLOUR_BLUR);
             let thickness = self.thickness(bed, &spot, at, in_world);
             let foot = at.extend(height).xzy();

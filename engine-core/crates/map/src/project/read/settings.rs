@@ -12,6 +12,8 @@ use super::{ground, types};
 use crate::project::Layer;
 use crate::project::property::colour;
 use crate::project::settings::Project;
+use crate::project::style::Style;
+use crate::syntax::relation::{SHAPES, is_named_shape};
 use crate::syntax::type_name::Name;
 
 const SETTINGS: &[&str] = &[
@@ -25,6 +27,7 @@ const SETTINGS: &[&str] = &[
     "ground_covers",
     "play",
     "layers",
+    "styles",
 ];
 
 /// Reads the text of a whole file, which has only LF for line breaks.
@@ -42,6 +45,7 @@ pub fn project(text: &str) -> Project {
     types::read(&mut reader, table, &mut project);
     read_play(&mut reader, table, &mut project);
     read_layers(&mut reader, table, &mut project);
+    read_styles(&mut reader, table, &mut project);
     project.ground = Arc::new(ground::read(&mut reader, table));
     project.mistakes = reader.mistakes;
     project.mistakes.sort_by_key(|mistake| mistake.line);
@@ -85,5 +89,29 @@ fn read_layers(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut 
         let former_names = reader.former_names(table, name.as_str(), |_| true);
         let former_names = former_names.iter().map(|former| Name::new(former)).collect();
         project.layers.push(Layer { name, former_names, colour, is_editor_only });
+    }
+}
+
+fn read_styles(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Project) {
+    const OWN_KEYS: [&str; 2] = ["name", "shape"];
+    for entry in reader.entries(table, "styles") {
+        let table = entry.table;
+        reader.require(entry, "style", &OWN_KEYS);
+        let expected = format!("one of {}", SHAPES.join(", "));
+        let shape = reader.get(table, "shape", &expected, |value| value.as_str().map(Name::new).filter(is_named_shape));
+        let Some((name, shape)) = reader.string(table, "name").map(|name| Name::new(&name)).zip(shape) else {
+            continue;
+        };
+        if project.styles.iter().any(|earlier| earlier.name == name) {
+            reader.report_key(table, "name", format!("the style `{name}` is listed twice"));
+            continue;
+        }
+        let mut options = Vec::new();
+        for key in table.keys().map(|key| &**key.get_ref()).filter(|key| !OWN_KEYS.contains(key)) {
+            let values = reader.get(table, key, "a value or a list of values", scalar_or_list);
+            options.extend(values.map(|values| (key.to_owned(), values)));
+        }
+        let line = engine_base::lines::count_breaks(&reader.text[..entry.at]) + 1;
+        project.styles.push(Style { name, shape, options, line });
     }
 }

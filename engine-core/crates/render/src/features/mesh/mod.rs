@@ -50,7 +50,7 @@ impl Feature for Meshes {
             Phase::SunShadow | Phase::LampShadow | Phase::Prepass | Phase::SelectedMask | Phase::HoveredMask => {
                 &list.meshes
             }
-            Phase::Background | Phase::Water | Phase::Overlay => &[],
+            Phase::Background | Phase::WaterDepth | Phase::Water | Phase::Overlay => &[],
         };
         let mut stats = Stats::default();
         for run in runs {
@@ -131,6 +131,6 @@ fn belongs_in(phase: Phase, material: &Material) -> bool {
         Phase::LampShadow => !is_blended && !is_bulb(),
         Phase::Transparent => is_blended,
         Phase::SelectedMask | Phase::HoveredMask => true,
-        Phase::Background | Phase::Water | Phase::Overlay => false,
+        Phase::Background | Phase::WaterDepth | Phase::Water | Phase::Overlay => false,
     }
 }

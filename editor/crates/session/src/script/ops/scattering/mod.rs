@@ -10,4 +10,6 @@ mod scatter;
 
 use crate::script::op::Op;
 
+pub(super) use keys::take_types;
+
 pub const OPS: &[Op] = &[scatter::OP, fill::OP, erase::OP, place_along::OP];

@@ -1,0 +1,148 @@
+//! The objects that shapes generate. Each shape says which it wants, and `sync` changes the map to match.
+//!
+//! Water and rows are few, so all of a shape's are compared whenever anything near it has changed. A wood may be vast,
+//! so it is only grown in the region that has.
+
+mod rows;
+mod surroundings;
+mod sync;
+mod wanted;
+mod water;
+mod wood;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use engine_level::prelude::*;
+use engine_map::{EditError, Map, Object, Uid};
+use glam::Vec3Swizzles;
+
+use super::dirt::Dirt;
+use super::overrides::omit_property;
+use super::site::{require_known, sites_of};
+use super::stack::Stack;
+use crate::commands::edit::Planner;
+use crate::commands::geometry::around;
+use crate::commands::relations::references::of_properties;
+use crate::commands::scatter::Models;
+use crate::shape::Kind;
+use sync::Changes;
+use wanted::{Context, Wanted};
+
+/// How the objects are brought up to date.
+pub struct Placing<'a> {
+    pub stack: &'a Stack,
+    /// The shapes before the edit.
+    pub old: Option<&'a Stack>,
+    /// Whether no shape is to have any object.
+    pub is_lifting: bool,
+    /// A map that says where in its zones' lists the objects of each shape go, if they are not there yet.
+    pub like: Option<&'a Map>,
+}
+
+impl Placing<'_> {
+    /// Drafts the changes, and gives how many objects of each shape they concern.
+    pub fn plan(&self, planner: &mut Planner<'_>, dirt: &mut Dirt) -> Result<BTreeMap<Uid, usize>, EditError> {
+        let level = planner.level;
+        let sites = sites_of(level);
+        let context = Context { level, stack: self.stack, sites: &sites, models: Models::of(level) };
+        let generated = &level.map.relations().generated;
+        let members = |uid: &Uid| level.map.objects(generated.get(uid));
+        let mut changes = Changes::new(level);
+
+        let is_due = |uid: &Uid| dirt.objects.is_everywhere() || dirt.shapes.contains(uid);
+        for uid in generated.keys().filter(|uid| is_due(uid) && self.stack.index_of(uid).is_none()) {
+            changes.remove_all(uid, members(uid));
+        }
+        let mut laid = BTreeMap::new();
+        // A shape that has a fault keeps the objects that it has, until someone has put that right.
+        let sound = self.stack.entries.iter().enumerate().filter(|(_, entry)| entry.shape.faults.is_empty());
+        for (index, entry) in sound {
+            let shape = &entry.shape;
+            if self.is_lifting {
+                changes.remove_all(&shape.uid, members(&shape.uid));
+            } else if shape.kind != Kind::Area && (is_due(&shape.uid) || self.is_disturbed(index, dirt)) {
+                let mut wanted = match shape.kind {
+                    Kind::River | Kind::Lake => water::surfaces(&context, index),
+                    Kind::Road | Kind::Line | Kind::Area => rows::lay(&context, self.stack, index)?,
+                };
+                let omitted = self.carried_omissions(&context, index, &wanted)?;
+                if omitted != shape.omitted {
+                    planner.draft.change([(shape.id, of_properties(vec![omit_property(&omitted)]))])?;
+                }
+                wanted.retain(|own| !omitted.contains(&own.slot));
+                laid.insert(index, wanted.iter().map(Wanted::as_occupant).collect());
+                changes.match_whole(shape, members(&shape.uid), wanted);
+            }
+        }
+        if !self.is_lifting {
+            for (point, radius) in changes.places() {
+                dirt.objects.add(around([point], radius));
+            }
+            let growth = wood::grow(&context, &dirt.objects, laid, planner.precision)?;
+            for (index, wanted) in growth.plants {
+                let shape = &self.stack.entries[index].shape;
+                let zones = sites[self.stack.entries[index].site]
+                    .zones
+                    .iter()
+                    .filter(|own| growth.region.touches(own.placed.footprint));
+                let is_own = |object: &Object<'_>| {
+                    growth.region.contains(object.world_transform().pos.xz()) && object.maker() == Some(&shape.uid)
+                };
+                let present = match growth.region.is_everywhere() {
+                    true => members(&shape.uid),
+                    false => zones
+                        .filter_map(|own| level.map.zone(own.placed.zone.id()))
+                        .flat_map(|zone| zone.objects())
+                        .filter(is_own)
+                        .collect(),
+                };
+                changes.match_part(shape, present, wanted);
+            }
+        }
+        require_known(&sites)?;
+        changes.write(planner, &context.models.templates, self.like)
+    }
+
+    /// Whether the ground or the shapes have changed under a shape's rows or water. A lake says so itself.
+    fn is_disturbed(&self, index: usize, dirt: &Dirt) -> bool {
+        self.stack.entries[index].shape.kind != Kind::Lake && self.stack.may_reach_region(index, &dirt.objects)
+    }
+
+    /// The slots that a shape leaves empty. Slots count from points, so when points come or go, each gap goes to the
+    /// nearest slot of its row.
+    fn carried_omissions(
+        &self,
+        context: &Context<'_>,
+        index: usize,
+        wanted: &[Wanted],
+    ) -> Result<BTreeSet<String>, EditError> {
+        let shape = &self.stack.entries[index].shape;
+        let old = self.old.and_then(|old| Some((old, old.index_of(&shape.uid)?)));
+        let Some((old, old_index)) =
+            old.filter(|_| !shape.omitted.is_empty() && matches!(shape.kind, Kind::Road | Kind::Line))
+        else {
+            return Ok(shape.omitted.clone());
+        };
+        let before = &old.entries[old_index].shape;
+        let moved =
+            before.points.iter().zip(&shape.points).filter(|(old, new)| old.rank != new.rank || !old.is_at(new));
+        let keeps_its_points =
+            before.points.len() == shape.points.len() && moved.clone().all(|(old, new)| old.rank == new.rank);
+        let is_reversed =
+            moved.count() > 1 && before.points.iter().zip(shape.points.iter().rev()).all(|(old, new)| old.is_at(new));
+        if (keeps_its_points && !is_reversed)
+            || before.omitted != shape.omitted
+            || old.sites.len() != context.sites.len()
+        {
+            return Ok(shape.omitted.clone());
+        }
+        let nearest = |gap: &Wanted| {
+            let distance = |own: &&Wanted| own.at.distance(gap.at);
+            let alike =
+                wanted.iter().filter(|own| own.slot.get(..1) == gap.slot.get(..1) && distance(own) < gap.radius + 2.0);
+            alike.min_by(|left, right| distance(left).total_cmp(&distance(right))).map(|own| own.slot.clone())
+        };
+        let pieces = rows::lay(context, old, old_index)?;
+        Ok(pieces.iter().filter(|own| shape.omitted.contains(&own.slot)).filter_map(nearest).collect())
+    }
+}

@@ -1,0 +1,352 @@
+//! Objects along a shape: the pieces of a line, and the lamps, fences and bridges of a road.
+//!
+//! A row is cut into **runs** at its points, and each run is filled exactly, with its pieces stretched a little. So moving
+//! a point lays only the runs beside it again.
+
+use engine_base::space::Transform;
+use engine_map::prelude::*;
+use engine_map::{EditError, Name, Zone};
+use glam::{DVec2, I64Vec2, Vec3Swizzles};
+
+use super::wanted::{Context, Wanted};
+use crate::commands::geometry::around;
+use crate::commands::refusal::require;
+use crate::commands::scatter::polyline::{self, OnLine};
+use crate::commands::scatter::{Mix, ModelFit, usual_scale};
+use crate::commands::shapes::earthwork::Earthwork;
+use crate::commands::shapes::site::Site;
+use crate::commands::shapes::stack::Stack;
+use crate::shape::catalogue as option;
+use crate::shape::{Curve, Kind, Point, Segment, Shape, Station};
+
+const MOST_PIECES: f64 = 100_000.0;
+/// A run goes on past smooth points until it has room for this many pieces, which limits how far they are stretched.
+const FEWEST_A_RUN: f64 = 4.0;
+/// The width of a gate that has no type.
+const GAP: f64 = 3.0;
+/// The cosine of the least turn that counts as a corner.
+const STRAIGHT: f64 = 0.985;
+/// How far a bridge reaches onto the land at each end.
+const BEARING: f64 = 0.4;
+
+/// Something that is laid along a shape.
+struct Row {
+    /// The letter that its slots start with.
+    letter: char,
+    mix: Mix,
+    /// With none, its pieces stand end to end.
+    spacing: Option<f64>,
+    /// 1 for the left, -1 for the right, and 0 for the shape's own line.
+    side: f64,
+    /// How far it is from the shape's edge.
+    offset: f64,
+}
+
+/// A corner of a row's line.
+#[derive(Clone, Copy)]
+struct Node {
+    at: DVec2,
+    station: Station,
+    direction: DVec2,
+    /// Whether the row turns here at a sharp point.
+    is_corner: bool,
+}
+
+struct RowLayer<'a> {
+    context: &'a Context<'a>,
+    stack: &'a Stack,
+    index: usize,
+    shape: &'a Shape,
+    site: &'a Site,
+    curve: &'a Curve,
+    pieces: Vec<Wanted>,
+}
+
+/// All the pieces of the shape at an index of a stack, in order.
+pub fn lay(context: &Context<'_>, stack: &Stack, index: usize) -> Result<Vec<Wanted>, EditError> {
+    let entry = &stack.entries[index];
+    let (shape, options) = (&entry.shape, &entry.shape.options);
+    let row =
+        |letter, types, spacing, side, offset| Row { letter, mix: context.mix(shape, types), spacing, side, offset };
+    let mut rows = Vec::new();
+    let curve = match stack.earthwork(index) {
+        Some(Earthwork::Road(road)) => {
+            let verge = options.number(&option::VERGE);
+            // Fences stand behind the lamps.
+            let behind = if options.types(&option::LAMPS, context.level).is_empty() { 0.0 } else { 0.6 };
+            for (side, _) in [(1.0, "right"), (-1.0, "left")]
+                .into_iter()
+                .filter(|(_, other)| options.name(&option::SIDE) != Some(other))
+            {
+                rows.push(row('f', &option::FENCES, None, side, verge + behind));
+                let spacing = options.given_number(&option::LAMP_SPACING);
+                rows.push(row('l', &option::LAMPS, spacing, side, verge));
+            }
+            &road.curve
+        }
+        _ if shape.kind == Kind::Line => {
+            let offset = options.number(&option::OFFSET);
+            let sides: &[f64] = if offset > 0.0 { &[1.0, -1.0] } else { &[0.0] };
+            rows.extend(
+                sides
+                    .iter()
+                    .map(|side| row('p', &option::TYPES, options.given_number(&option::INTERVAL), *side, offset)),
+            );
+            entry.curve()
+        }
+        _ => return Ok(Vec::new()),
+    };
+    let mut layer =
+        RowLayer { context, stack, index, shape, site: &context.sites[entry.site], curve, pieces: Vec::new() };
+    for row in rows.iter().filter(|row| !row.mix.types.is_empty()) {
+        layer.lay_row(row)?;
+    }
+    layer.lay_bridges()?;
+    Ok(layer.pieces)
+}
+
+impl RowLayer<'_> {
+    fn fit(&self, name: &Name) -> Result<ModelFit, EditError> {
+        let bounds = self.context.models.bounds_of(self.shape.zone, name);
+        let bounds = bounds.map_err(|cause| EditError::new(format!("the length of a `{name}` is unknown: {cause}")))?;
+        Ok(ModelFit::of(bounds, usual_scale(self.context.level, name)))
+    }
+
+    fn fits<'m>(&self, mix: &'m Mix) -> Result<Vec<(&'m Name, ModelFit)>, EditError> {
+        mix.types.iter().map(|(name, _)| Ok((name, self.fit(name)?))).collect()
+    }
+
+    fn point_of(&self, node: &Node) -> &Point {
+        &self.curve.points[node.station.stretch]
+    }
+
+    /// The line of a row. A straight stretch has only its ends, or the inside of a sharp corner would fold over.
+    fn nodes(&self, row: &Row) -> Vec<Node> {
+        let curve = self.curve;
+        let is_bent = |index: usize| {
+            let [before, own, after] = [index - 1, index, index + 1].map(|index| curve.stations[index]);
+            (own.at - before.at).perp_dot(after.at - own.at).abs() > 1e-6 || before.half_width != after.half_width
+        };
+        let node = |index: usize| {
+            let station = curve.stations[index];
+            let direction = curve.direction(index);
+            let ahead = curve.stations.get(index + 1).or(curve.is_closed.then(|| &curve.stations[1]));
+            let straightness = ahead.map_or(1.0, |next| direction.dot((next.at - station.at).normalize_or(direction)));
+            let at =
+                station.at + direction.perp() * row.side * (station.half_width + row.offset) / straightness.max(0.5);
+            let is_corner =
+                station.is_point && curve.sharp[station.stretch] && 2.0 * straightness.powi(2) - 1.0 < STRAIGHT;
+            Node { at, station, direction, is_corner }
+        };
+        (0..curve.stations.len()).filter(|index| curve.stations[*index].is_point || is_bent(*index)).map(node).collect()
+    }
+
+    fn lay_row(&mut self, row: &Row) -> Result<(), EditError> {
+        let fits = self.fits(&row.mix)?;
+        let step = row.spacing.unwrap_or(fits[0].1.length).max(0.01);
+        let nodes = self.nodes(row);
+        let line: Vec<_> = nodes.iter().map(|node| node.at).collect();
+        require(polyline::length(&line) / step <= MOST_PIECES, "a row would have more than 100,000 objects")?;
+        let gates = self.context.mix(self.shape, &option::GATE);
+        let gate_width = gates.types.first().map_or(Ok(GAP), |(name, _)| self.fit(name).map(|fit| fit.length))?;
+        let last = nodes.len() - 1;
+
+        let mut start = 0;
+        for end in (1..=last).filter(|end| nodes[*end].station.is_point) {
+            let [from, to] = [nodes[start], nodes[end]];
+            let length = polyline::length(&line[start..=end]);
+            let is_gate = |node: &Node| self.point_of(node).is_gate;
+            let is_broken = is_gate(&to) || to.station.is_bridge != from.station.is_bridge;
+            if end < last && !to.is_corner && !is_broken && length < FEWEST_A_RUN * step {
+                continue;
+            }
+            let [first, cut] = [from, to].map(|node| if is_gate(&node) { gate_width / 2.0 } else { 0.0 });
+            let run = Run {
+                row,
+                fits: &fits,
+                line: &line[start..=end],
+                span: [first, length - cut],
+                point: *self.point_of(&from),
+            };
+            let is_open_end = |index: usize| !self.curve.is_closed && (index == 0 || index == last);
+            let [is_first, is_last] = [start, end].map(is_open_end);
+            let has_post = self.lay_post(row, &from, is_first)?;
+            let has_last_post = is_last && self.lay_post(row, &to, true)?;
+            match row.spacing {
+                _ if from.station.is_bridge => {}
+                Some(_) => self.lay_at_intervals(&run, step, has_post, (is_last && !has_last_post) || is_broken),
+                None => self.lay_end_to_end(&run, step),
+            }
+            start = end;
+        }
+        Ok(())
+    }
+
+    /// Places the gate, the end or the corner at a point, and says whether that stands in for the row's own piece there.
+    fn lay_post(&mut self, row: &Row, node: &Node, is_end: bool) -> Result<bool, EditError> {
+        let point = *self.point_of(node);
+        let (letter, types) = match (point.is_gate, is_end, node.is_corner) {
+            (true, ..) => ('g', &option::GATE),
+            (false, true, _) => ('e', &option::END),
+            (false, false, true) => ('c', &option::CORNER),
+            (false, false, false) => return Ok(false),
+        };
+        let row = Row { letter, mix: self.context.mix(self.shape, types), spacing: None, ..*row };
+        let fits = self.fits(&row.mix)?;
+        let run = Run { row: &row, fits: &fits, line: &[], span: [0.0; 2], point };
+        if point.is_gate {
+            let half = fits.first().map_or(0.0, |(_, fit)| fit.length / 2.0);
+            self.place_between(&run, 0, [-half, half].map(|along| node.at + node.direction * along), false);
+        } else {
+            // A corner piece is square to the stretch that it starts.
+            let next = self.curve.points.get(node.station.stretch + 1).unwrap_or(&self.curve.points[0]);
+            let direction = if is_end { node.direction } else { next.at - point.at };
+            self.place_upright(&run, 0, OnLine { point: node.at, direction });
+        }
+        Ok(!fits.is_empty() && !point.is_gate)
+    }
+
+    fn lay_end_to_end(&mut self, run: &Run<'_>, step: f64) {
+        let ends = run.places(step);
+        if run.span[1] - run.span[0] > step / 4.0 {
+            for (number, ends) in ends.windows(2).enumerate() {
+                self.place_between(run, number, [ends[0].point, ends[1].point], true);
+            }
+        }
+    }
+
+    fn lay_at_intervals(&mut self, run: &Run<'_>, step: f64, skips_first: bool, has_last: bool) {
+        let mut places = run.places(step);
+        places.truncate(places.len().saturating_sub(usize::from(!has_last)));
+        for (number, place) in places.into_iter().enumerate().skip(usize::from(skips_first)) {
+            // The two sides of a road mirror each other, so that lamps with arms reach over it.
+            let way = if self.shape.kind == Kind::Road { run.row.side } else { 1.0 };
+            self.place_upright(run, number, OnLine { direction: place.direction * way, ..place });
+        }
+    }
+
+    /// Whether a piece may stand at a point of the ground.
+    fn has_room(&self, point: DVec2, height: f64) -> bool {
+        let is_road = self.shape.kind == Kind::Road;
+        let site = self.stack.entries[self.index].site;
+        let local = self.stack.local(site, self.stack.entries.len(), around([point], 0.0), 0.5);
+        let keeps_off = |option| is_road || self.shape.options.flag(option);
+        !(keeps_off(&option::KEEP_OFF_ROADS) && local.is_road_at(point, if is_road { 0.1 } else { 0.5 })
+            || keeps_off(&option::KEEP_OFF_WATER) && local.is_water_at(point, height, 0.0))
+    }
+
+    fn place_upright(&mut self, run: &Run<'_>, number: usize, place: OnLine) {
+        let Some(foothold) = self.site.foothold(place.point).filter(|own| self.has_room(place.point, own.in_world().y))
+        else {
+            return;
+        };
+        let piece = run
+            .piece(self.context, number, &foothold.zone.placed.zone, |fit| fit.upright(foothold.pos, place.direction));
+        self.pieces.extend(piece.map(|piece| Wanted { radius: 2.0, ..piece }));
+    }
+
+    fn place_between(&mut self, run: &Run<'_>, number: usize, [from, to]: [DVec2; 2], needs_room: bool) {
+        let middle = from.midpoint(to);
+        let Some(foothold) =
+            self.site.foothold(middle).filter(|own| !needs_room || self.has_room(middle, own.in_world().y))
+        else {
+            return;
+        };
+        let height = |end| self.site.foothold(end).map(|own| own.in_world().y);
+        let rise = height(to).zip(height(from)).filter(|_| needs_room).map_or(0.0, |(to, from)| to - from);
+        let order = self.context.level.project.rotation_order;
+        let piece = run.piece(self.context, number, &foothold.zone.placed.zone, |fit| {
+            fit.spanning(foothold.pos, to - from, rise, order)
+        });
+        self.pieces.extend(piece.map(|piece| Wanted { radius: from.distance(to) / 2.0 + 0.6, ..piece }));
+    }
+
+    /// Lays the deck of each stretch that is a bridge, as wide as the road.
+    fn lay_bridges(&mut self) -> Result<(), EditError> {
+        let row = Row {
+            letter: 'b',
+            mix: self.context.mix(self.shape, &option::BRIDGE),
+            spacing: None,
+            side: 0.0,
+            offset: 0.0,
+        };
+        let segments: Vec<_> = self.curve.segments().filter(|segment| segment.0.is_bridge).collect();
+        if segments.is_empty() || row.mix.types.is_empty() {
+            return Ok(());
+        }
+        let fits = self.fits(&row.mix)?;
+        let order = self.context.level.project.rotation_order;
+        for stretch in segments.chunk_by(|left, right| left.0.stretch == right.0.stretch) {
+            let (Segment(first, second), Segment(last_but_one, last)) = (stretch[0], stretch[stretch.len() - 1]);
+            let beyond = |end: Station, inner: Station| end.at + (end.at - inner.at).normalize_or_zero() * BEARING;
+            let inner = stretch[1..].iter().map(|segment| segment.0.at);
+            let line: Vec<_> =
+                [beyond(first, second)].into_iter().chain(inner).chain([beyond(last, last_but_one)]).collect();
+            let run = Run {
+                row: &row,
+                fits: &fits,
+                line: &line,
+                span: [0.0, polyline::length(&line)],
+                point: self.curve.points[first.stretch],
+            };
+            let ends = run.places(fits[0].1.length.max(0.5));
+            let count = ends.len().saturating_sub(1) as f64;
+            for (number, ends) in ends.windows(2).enumerate() {
+                let (from, to) = (ends[0].point, ends[1].point);
+                let Some(zone) = self.site.zone_at(from.midpoint(to)).map(|own| &own.placed.zone) else { continue };
+                let share = (number as f64 + 0.5) / count;
+                let pos =
+                    from.midpoint(to).extend(first.height + (last.height - first.height) * share).xzy() - zone.centre();
+                let width = 2.0 * (first.half_width + (last.half_width - first.half_width) * share);
+                self.pieces.extend(run.piece(self.context, number, zone, |fit| {
+                    let mut transform = fit.spanning(pos, to - from, (last.height - first.height) / count, order);
+                    transform.scale[2 - fit.axis] = (width / fit.width.max(0.01) * 1e3).round() / 1e3;
+                    transform
+                }));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A part of a row that is filled on its own.
+struct Run<'a> {
+    row: &'a Row,
+    fits: &'a [(&'a Name, ModelFit)],
+    line: &'a [DVec2],
+    /// How far along that line it starts and ends.
+    span: [f64; 2],
+    /// The point that it starts at.
+    point: Point,
+}
+
+impl Run<'_> {
+    /// Places from its start to its end, as near to a step apart as fills it.
+    fn places(&self, step: f64) -> Vec<OnLine> {
+        let [from, to] = self.span;
+        if to <= from {
+            return Vec::new();
+        }
+        let count = ((to - from) / step).round().max(1.0);
+        (0..=count as u32)
+            .filter_map(|number| polyline::along(self.line, from + (to - from) * f64::from(number) / count))
+            .collect()
+    }
+
+    /// Draws the type of a piece, which `pose` then stands in a zone.
+    fn piece(
+        &self,
+        context: &Context<'_>,
+        number: usize,
+        zone: &Zone,
+        pose: impl Fn(&ModelFit) -> Transform,
+    ) -> Option<Wanted> {
+        let Row { letter, mix, side, .. } = self.row;
+        let cell = I64Vec2::new(number as i64, (self.point.rank * 1e6) as i64 * 4 + *side as i64);
+        let (name, _) = mix.draw(context.level, mix.seed, cell, Transform::IDENTITY)?;
+        let (_, fit) = self.fits.iter().find(|(own, _)| *own == name)?;
+        let (name, transform) = mix.draw(context.level, mix.seed, cell, pose(fit))?;
+        let side = if *side < 0.0 { "r" } else { "" };
+        Some(context.wanted(format!("{letter}{side}{}:{number}", self.point.spelt_rank()), zone, name, transform))
+    }
+}

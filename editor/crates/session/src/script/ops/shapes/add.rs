@@ -1,0 +1,51 @@
+//! `add_road`, `add_river`, `add_lake`, `add_area` and `add_line` each make a shape of their kind.
+
+use editor_edit::commands::Command;
+use editor_edit::commands::shapes::AddShape;
+use editor_edit::shape::{Kind, Point};
+use engine_level::Level;
+use engine_level::prelude::*;
+use engine_map::ZoneId;
+use glam::{DVec2, Vec3Swizzles};
+
+use super::keys::{read_options, take_points};
+use crate::script::error::OpError;
+use crate::script::line::Line;
+use crate::script::lookup::{read_uid, zone_id};
+use crate::script::op::{Context, Op, Outcome};
+
+pub const ROAD: Op = Op::new("add_road", |context, line| run(Kind::Road, context, line));
+pub const RIVER: Op = Op::new("add_river", |context, line| run(Kind::River, context, line));
+pub const LAKE: Op = Op::new("add_lake", |context, line| run(Kind::Lake, context, line));
+pub const AREA: Op = Op::new("add_area", |context, line| run(Kind::Area, context, line));
+pub const LINE: Op = Op::new("add_line", |context, line| run(Kind::Line, context, line));
+
+#[derive(Debug, thiserror::Error)]
+#[error("the shape does not lie on any zone")]
+struct OffTheMap;
+
+fn run(kind: Kind, context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+    let level = context.level;
+    let points = take_points(kind, &mut line)?;
+    let zone = match line.take("zone")? {
+        Some(number) => zone_id(level, number)?,
+        None => zone_of(level, kind, &points).ok_or_else(|| OpError::refused(OffTheMap))?,
+    };
+    let uid = read_uid(line.take("uid")?)?;
+    let name = line.take("name")?;
+    let options = read_options(level, kind, line)?;
+    Ok(Command::new(AddShape { kind, zone, points, options, uid, name }).into())
+}
+
+/// The zone under a point of a shape, or else one that the rectangle around those overlaps.
+fn zone_of(level: &Level, kind: Kind, points: &[Point]) -> Option<ZoneId> {
+    let places = || points.iter().map(|point| point.at);
+    let under_a_point = places().find_map(|at| level.likely_zone_at(at));
+    if under_a_point.is_some() || kind == Kind::Lake {
+        return under_a_point.map(|zone| zone.id());
+    }
+    // With no points at all, any zone serves for the refusal that says so.
+    let Some(min) = places().reduce(DVec2::min) else { return level.map.zones().first().map(|zone| zone.id()) };
+    let max = places().fold(min, DVec2::max);
+    level.map.zones().iter().find_map(|zone| Some(level.likely_zone_at(zone.centre().xz().clamp(min, max))?.id()))
+}

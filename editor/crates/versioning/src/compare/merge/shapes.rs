@@ -1,0 +1,173 @@
+//! Keeps what shapes generate out of a merge.
+//!
+//! All three versions are **lifted**: their generated objects are taken out, and their ground becomes that beneath the
+//! shapes. What is left is all somebody's own work, and merges as usual. The merged shapes then generate anew.
+
+use std::collections::BTreeSet;
+
+use editor_edit::commands::shapes::{
+    Files, Regeneration, has_shapes, images_under_shapes, is_as_made, omit_property, release,
+};
+use editor_edit::shape::OMIT;
+use engine_base::path_spelling::folded_path;
+use engine_level::prelude::*;
+use engine_map::syntax::relation::is_named_shape;
+use engine_map::{Change, Draft, EditError, Map, Object, Uid};
+
+use super::conflict::MergeNote;
+use super::resolver::ConflictResolver;
+use super::sides::{BASE, OURS, THEIRS};
+use crate::compare::{Version, add_images_by_stamp};
+
+/// The versions of a merge without what their shapes have generated.
+pub struct Lifted {
+    pub versions: [Version; 3],
+    /// Ours as it came, with the images under its shapes. `None` if nothing can be generated for want of some image.
+    ours: Option<Version>,
+    /// The plain paths of the images that the caller had loaded.
+    given: BTreeSet<String>,
+}
+
+impl Lifted {
+    /// `None` if no version has a shape.
+    pub fn of(versions: [&Version; 3], resolver: &ConflictResolver<'_>) -> Option<Self> {
+        if !versions.iter().any(|version| has_shapes(&version.map)) {
+            return None;
+        }
+        let given =
+            versions.iter().flat_map(|version| version.images.all()).map(|(path, _)| folded_path(path)).collect();
+        let mut versions = versions.map(Version::clone);
+        let mut loaded = with_images_under_shapes(&versions);
+        let ours = loaded[OURS].clone();
+        let lift =
+            |version: &mut Version| regenerate(version, Regeneration { is_lifting: true, ..Regeneration::default() });
+        let lifted = release_contested(&mut loaded).and_then(|()| loaded.iter_mut().try_for_each(lift));
+        let Err(error) = lifted.and_then(|()| unite_omissions(&mut loaded)) else {
+            return Some(Self { versions: loaded, ours: Some(ours), given });
+        };
+        // Our generated objects then count as our own additions, which nothing can conflict with.
+        resolver.note(MergeNote::ShapesNotRegenerated(error));
+        let stripped = [BASE, THEIRS].into_iter().try_for_each(|side| remove_generated(&mut versions[side]));
+        stripped.and_then(|()| unite_omissions(&mut versions)).ok()?;
+        Some(Self { versions, ours: None, given })
+    }
+
+    /// Lays the merged shapes on the merged ground.
+    pub fn finish(&self, merged: &mut Version, files: Option<Files<'_>>, resolver: &ConflictResolver<'_>) {
+        let Some(ours) = &self.ours else { return };
+        if let Err(error) = regenerate(merged, Regeneration { files, like: Some(&ours.map), ..Regeneration::default() })
+        {
+            resolver.note(MergeNote::ShapesNotRegenerated(error));
+        }
+        // An image that was only read for the shapes' sake is no part of the result.
+        for (path, image) in ours.images.all() {
+            if !self.given.contains(&folded_path(path)) && merged.images.get(path) == Some(image) {
+                merged.images.replace(path, None);
+            }
+        }
+    }
+}
+
+/// Has the shapes follow a change to a version, such as a revert. If they cannot, `check` says that they are out of date.
+pub fn follow(before: &Version, mut after: Version) -> Version {
+    if (has_shapes(&before.map) || has_shapes(&after.map))
+        && let (Some(since), Some(mut level)) = (before.as_level(), after.as_level())
+        && (Regeneration { since: Some(&since), like: Some(&before.map), ..Regeneration::default() })
+            .run(&mut level)
+            .is_ok()
+    {
+        (after.map, after.images) = (level.map, level.images);
+    }
+    after
+}
+
+/// The plain paths of the images that the shapes of any of some versions lie on.
+pub fn images_under_any_shape(versions: &[Version]) -> BTreeSet<String> {
+    let levels = versions.iter().filter(|version| has_shapes(&version.map)).filter_map(Version::as_level);
+    levels.flat_map(|level| images_under_shapes(&level)).collect()
+}
+
+fn with_images_under_shapes(versions: &[Version; 3]) -> [Version; 3] {
+    let mut loaded = versions.clone();
+    add_images_by_stamp(&mut loaded, &images_under_any_shape(versions), |side, path| {
+        let version = &versions[side];
+        version.assets.as_ref().filter(|_| version.unreadable_image(path).is_none())?.lim_tex(path).ok()
+    });
+    loaded
+}
+
+fn regenerate(version: &mut Version, regeneration: Regeneration<'_>) -> Result<(), EditError> {
+    let mut level = version.as_level().ok_or_else(|| EditError::new("the map's files are not at hand"))?;
+    // The file under the root may be another version's.
+    let is_lacking = |path: &String| version.images.get(path).is_none();
+    if regeneration.is_lifting
+        && let Some(path) = images_under_shapes(&level).into_iter().find(is_lacking)
+    {
+        return Err(EditError::new(format!("{path} is not at hand in every version")));
+    }
+    regeneration.run(&mut level)?;
+    (version.map, version.images) = (level.map, level.images);
+    Ok(())
+}
+
+fn edit(map: &mut Map, plan: impl FnOnce(&mut Draft<'_>) -> Result<(), EditError>) -> Result<(), EditError> {
+    let mut draft = map.draft();
+    plan(&mut draft)?;
+    let (mut patch, _) = draft.finish()?;
+    map.apply(&mut patch);
+    Ok(())
+}
+
+fn remove_generated(version: &mut Version) -> Result<(), EditError> {
+    let (map, project) = (&version.map, version.read_project());
+    let generated = &map.relations().generated;
+    let mut roots = map.objects(generated.keys().flat_map(|uid| generated.get(uid)));
+    roots.retain(|object| is_as_made(&project, object));
+    let ids: Vec<_> = map.with_descendants(roots).iter().map(Object::id).collect();
+    edit(&mut version.map, |draft| draft.remove(&ids))
+}
+
+/// For each shape that both sides have, the slots that it leaves empty in each version.
+fn omissions(versions: &[Version; 3]) -> Vec<(Uid, [BTreeSet<String>; 3])> {
+    let slots = |version: &Version, uid: &Uid| {
+        let listed = version.map.holder(uid).and_then(|shape| shape.property(OMIT));
+        listed.into_iter().flatten().filter(|slot| !slot.is_empty()).collect()
+    };
+    let zones = versions[OURS].map.zones().iter().filter(|zone| zone.has_shape_types());
+    let uids = zones.flat_map(|zone| zone.objects_of_types(is_named_shape)).filter_map(|shape| shape.uid());
+    let in_all = uids.filter(|uid| versions.iter().all(|version| version.map.holder(uid).is_some()));
+    in_all.map(|uid| (uid.clone(), versions.each_ref().map(|version| slots(version, uid)))).collect()
+}
+
+/// Makes an ordinary object, in the base, of each that both sides have moved, edited or deleted by hand. It then merges or
+/// conflicts as any other, and does not come out twice.
+fn release_contested(versions: &mut [Version; 3]) -> Result<(), EditError> {
+    let map = versions[BASE].map.clone();
+    let mut changes = Vec::new();
+    for (uid, [base, ours, theirs]) in omissions(versions) {
+        let contested = &(&ours & &theirs) - &base;
+        if !contested.is_empty() {
+            let members = map.objects(map.relations().generated.get(&uid));
+            let is_contested =
+                |object: &&Object<'_>| object.generated_tag().is_some_and(|tag| contested.contains(&tag.slot));
+            changes.extend(members.iter().filter(is_contested).map(|object| (object.id(), release(object))));
+        }
+    }
+    edit(&mut versions[BASE].map, |draft| draft.change(changes))
+}
+
+/// Merges the slots that each shape leaves empty as a set, where both sides have changed them.
+fn unite_omissions(versions: &mut [Version; 3]) -> Result<(), EditError> {
+    for (uid, [base, ours, theirs]) in omissions(versions) {
+        if ours == base || theirs == base || ours == theirs {
+            continue;
+        }
+        let united = &(&(&ours | &theirs) - &base) | &(&ours & &theirs);
+        for version in &mut versions[OURS..] {
+            let change = Change { properties: vec![omit_property(&united)], ..Change::default() };
+            let shape = version.map.holder(&uid).map(|shape| (shape.id(), change));
+            edit(&mut version.map, |draft| draft.change(shape))?;
+        }
+    }
+    Ok(())
+}
