@@ -3,7 +3,7 @@
 use editor_edit::commands::middle_of;
 use editor_session::document::Document;
 use editor_session::settings::Bookmark;
-use editor_session::tools::{AxisView, CameraPose, CameraRig, Projection};
+use editor_session::tools::{AxisView, CameraPose, CameraRig, GroundLine, Projection};
 use eframe::egui;
 use engine_base::space::{Bounds, facing};
 use engine_level::prelude::*;
@@ -115,9 +115,15 @@ impl EditorCamera {
 
     /// Frames the selection, or with nothing selected, the current zone.
     pub fn frame_selection(&mut self, document: &Document) {
+        let mut bounds = bounds_of(document.selected_placed().iter().cloned());
+        for shape in document.selected_shapes() {
+            let line = GroundLine::draped(document, shape.zone, shape.points.iter().map(|point| point.at));
+            bounds =
+                line.points.into_iter().map(|at| Bounds { min: at - 8.0, max: at + 8.0 }).fold(bounds, Bounds::union);
+        }
         match document.current_zone() {
-            Some(zone) if document.selected_placed().is_empty() => self.frame_zone(document, zone.id()),
-            _ => self.frame(&bounds_of(document.selected_placed().iter().cloned())),
+            Some(zone) if bounds.is_empty() => self.frame_zone(document, zone.id()),
+            _ => self.frame(&bounds),
         }
     }
 

@@ -18,6 +18,8 @@ mod progress;
 mod shell;
 mod theme;
 mod thumbnails;
+mod tiles;
+mod type_picker;
 mod value_field;
 mod widgets;
 mod workspace;

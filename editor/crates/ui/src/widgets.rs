@@ -112,8 +112,13 @@ pub fn rest_of_row<R>(ui: &mut egui::Ui, add: impl FnOnce(&mut egui::Ui) -> R) -
 
 /// A row of a form: a name of fixed width, then whatever it names.
 pub fn labelled<R>(ui: &mut egui::Ui, name: &str, add: impl FnOnce(&mut egui::Ui) -> R) -> R {
+    labelled_within(ui, name, 70.0, add)
+}
+
+/// [`labelled`] for a form whose names need another width.
+pub fn labelled_within<R>(ui: &mut egui::Ui, name: &str, width: f32, add: impl FnOnce(&mut egui::Ui) -> R) -> R {
     let row = ui.horizontal(|ui| {
-        let (rect, _) = ui.allocate_exact_size(egui::vec2(70.0, ui.spacing().interact_size.y), egui::Sense::hover());
+        let (rect, _) = ui.allocate_exact_size(egui::vec2(width, ui.spacing().interact_size.y), egui::Sense::hover());
         row_text(ui, rect.with_max_x(rect.right() + 8.0), 0.0, name);
         add(ui)
     });
@@ -241,4 +246,20 @@ pub fn part_switches(ui: &mut egui::Ui, parts: &[String], hidden: &mut Vec<Strin
         }
     });
     is_changed
+}
+
+/// A least and a greatest number, either of which pushes the other along.
+pub fn span(
+    ui: &mut egui::Ui,
+    name: &str,
+    [least, most]: &mut [f64; 2],
+    set_up: impl Fn(egui::DragValue<'_>) -> egui::DragValue<'_>,
+) {
+    if ui.add(set_up(number(least))).accessible_name(format!("Least {name}")).changed() {
+        *most = most.max(*least);
+    }
+    ui.weak("to");
+    if ui.add(set_up(number(most))).accessible_name(format!("Greatest {name}")).changed() {
+        *least = least.min(*most);
+    }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use editor_edit::shape::{self, Shape};
 use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_level::scene::Placed;
@@ -86,7 +87,21 @@ impl Document {
         self.check(CHECKING_TIME);
     }
 
+    /// The shapes, in the order in which they apply.
+    pub fn shapes_in_order(&self) -> &[Shape] {
+        self.shapes.get_or_init(|| shape::in_order(&self.level))
+    }
+
+    /// The shapes among the selection, which may be vast.
+    pub fn selected_shapes(&self) -> Vec<&Shape> {
+        if self.selection().is_empty() {
+            return Vec::new();
+        }
+        self.shapes_in_order().iter().filter(|shape| self.selection().contains(&shape.id)).collect()
+    }
+
     fn follow_assets(&mut self) {
+        self.shapes.take();
         if self.prefabs.get().is_some_and(|(templates, _)| !templates.are_of(&self.level)) {
             self.prefabs.take();
         }

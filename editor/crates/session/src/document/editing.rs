@@ -8,7 +8,7 @@ use editor_edit::commands::{Command, Displaced, FEW_OBJECTS, Offer, Planned, War
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::Placed;
-use engine_map::EditError;
+use engine_map::{EditError, ObjectId};
 use glam::DAffine3;
 
 use super::{Document, Selection, StepContext};
@@ -131,6 +131,11 @@ impl Document {
         self.preview = Some(Preview { level, selection, progress, terrain_changes });
         self.derive_scene();
         Ok(())
+    }
+
+    /// Whether an object is selected, or would be if the gesture in progress ended now.
+    pub fn is_shown_selected(&self, id: ObjectId) -> bool {
+        self.preview.as_ref().map_or(&self.context.selection, |preview| &preview.selection).contains(&id)
     }
 
     pub fn cancel_preview(&mut self) {

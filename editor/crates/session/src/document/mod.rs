@@ -36,6 +36,7 @@ use editor_edit::check::{Checker, Problem, Tally};
 use editor_edit::commands::prefab_links::Templates;
 use editor_edit::commands::{Command, Context, History};
 use editor_edit::prefabs::{self, Prefab};
+use editor_edit::shape::Shape;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{Marks, Placed, Scene, ZoneScene};
@@ -123,6 +124,8 @@ pub struct Document {
     dragged_placed: Option<Vec<Placed>>,
     is_selection_locked: bool,
     checker: Checker,
+    /// The shapes in their order, once they have been asked for.
+    shapes: OnceCell<Vec<Shape>>,
     /// The counts of problems by zone, with those of the whole map under `None`.
     tallies: OnceCell<HashMap<Option<ZoneId>, Tally>>,
     /// The generation of the assets that the scene and the problems were found with.
@@ -160,6 +163,7 @@ impl Document {
             dragged_placed: None,
             is_selection_locked: false,
             checker: Checker::default(),
+            shapes: OnceCell::new(),
             tallies: OnceCell::new(),
             checked_generation: u64::MAX,
             seen_arrivals: 0,

@@ -11,7 +11,7 @@ use editor_edit::commands::layers::layers_of;
 use engine_level::Level;
 use engine_map::prelude::*;
 use engine_map::project::Layer;
-use engine_map::syntax::relation::{NAME, is_named_group};
+use engine_map::syntax::relation::{NAME, is_named_cleared, is_named_group, is_named_shape};
 use engine_map::{Map, Name, Object, ObjectId, Relations, Uid, Zone, ZoneId};
 use rayon::prelude::*;
 
@@ -42,7 +42,7 @@ pub struct Outline {
 /// The objects of one zone that are listed right under a layer.
 struct ZoneList {
     zone: Arc<Zone>,
-    /// The indices of the groups on each layer, and then those of the other objects.
+    /// The indices of the groups and shapes on each layer, and then those of the other objects.
     by_layer: BTreeMap<Option<Name>, [Arc<[usize]>; 2]>,
     /// Each id that its objects name as their parent, and whether anything had it.
     parents: Vec<(Uid, bool)>,
@@ -65,7 +65,8 @@ impl ZoneList {
         for object in zone.objects().filter(|object| !object.is_terrain()) {
             let is_listed = match object.relation().and_then(|relation| relation.parent.as_ref()) {
                 _ if !search.is_empty() => matches(&object, search),
-                None => true,
+                // A shape stands for all that it has made or cleared.
+                None => object.maker().is_none() && !is_named_cleared(object.type_name()),
                 Some(parent) => {
                     if parents.last().is_none_or(|(last, _)| last != parent) {
                         parents.push((parent.clone(), map.relations().holders.contains(parent)));
@@ -75,7 +76,7 @@ impl ZoneList {
                 }
             };
             if is_listed {
-                let is_loose = !is_named_group(object.type_name());
+                let is_loose = !is_named_group(object.type_name()) && !is_named_shape(object.type_name());
                 by_layer.entry(object.layer()).or_default()[usize::from(is_loose)].push(object.index());
             }
         }

@@ -82,11 +82,12 @@ impl Document {
         self.set_current_layer(current);
     }
 
-    /// Hides and locks the objects that have come into groups that are, as the new pieces of a prefab do.
+    /// Hides and locks the objects that have come into groups or shapes that are, as the new pieces of a prefab do.
     pub(super) fn mark_new_members(&mut self) {
         let map = &self.level.map;
         let mask = self.scene.mask();
-        if (mask.hidden.objects.is_empty() && self.locked.objects.is_empty()) || map.relations().members.is_empty() {
+        let has_wholes = !map.relations().members.is_empty() || !map.relations().generated.is_empty();
+        if (mask.hidden.objects.is_empty() && self.locked.objects.is_empty()) || !has_wholes {
             return;
         }
         self.locked = with_members(map, std::mem::take(&mut self.locked));
@@ -149,7 +150,13 @@ impl Document {
     }
 }
 
+/// Adds the members of the marked groups, and the objects that the marked shapes have generated.
 fn with_members(map: &Map, mut marks: Marks) -> Marks {
+    let generated = &map.relations().generated;
+    let makers =
+        generated.keys().filter(|uid| map.holder(uid).is_some_and(|shape| marks.objects.contains(&shape.id())));
+    let made: Vec<_> = makers.flat_map(|uid| generated.get(uid)).collect();
+    marks.objects.extend(made);
     if !marks.objects.is_empty() && !map.relations().members.is_empty() {
         marks.objects.extend(map.with_descendants(map.objects(marks.objects.iter().copied())).iter().map(Object::id));
     }

@@ -49,6 +49,31 @@ pub struct ToolOutput {
     pub lamp_handles: Vec<(DVec3, bool)>,
     /// The two ends of a measurement.
     pub ruler: Option<[DVec3; 2]>,
+    pub shape_handles: Vec<ShapeHandle>,
+}
+
+/// Something of a shape that can be dragged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShapeHandle {
+    pub kind: HandleKind,
+    /// The index of its point, or of the point before it.
+    pub index: usize,
+    pub at: DVec3,
+    /// Where that point is.
+    pub anchor: DVec3,
+    /// Whether the pointer has it, or it is the chosen point.
+    pub is_active: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandleKind {
+    Point {
+        is_sharp: bool,
+    },
+    /// It lies halfway between two points, and makes a new one.
+    Insert,
+    Width,
+    Height,
 }
 
 /// The line that a drag is confined to.

@@ -7,6 +7,7 @@ use editor_edit::commands::Command;
 use super::input::ToolContext;
 use super::output::ToolOutput;
 use super::pointer::Pointer;
+use crate::document::Document;
 
 /// How far a tool has got with the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +40,11 @@ pub trait Tool: Any {
 
     /// While [`Gesture::Drawing`], takes back the last point.
     fn remove_last_point(&mut self) {}
+
+    /// What the Delete key does in place of deleting the selection, if the tool has chosen a part of that.
+    fn deletion(&self, _document: &Document) -> Option<Command> {
+        None
+    }
 
     /// While [`Gesture::Drawing`], what finishing now would do. That counts as unsaved work.
     fn drawn_so_far(&self) -> Option<&Command> {

@@ -10,6 +10,7 @@ use super::output::{Intent, ToolOutput};
 use super::pointer::Pointer;
 use super::tool::{Gesture, Tool};
 use super::transform::TransformTool;
+use crate::document::Document;
 
 /// Each tool keeps its state while another is active. The default one is [`TransformTool`].
 pub struct Toolbox {
@@ -123,6 +124,11 @@ impl Toolbox {
 
     pub fn remove_last_point(&mut self) {
         self.active.remove_last_point();
+    }
+
+    /// What the Delete key does in place of deleting the selection.
+    pub fn deletion(&self, document: &Document) -> Option<Command> {
+        self.active.deletion(document)
     }
 
     /// What finishing the drawing now would do.

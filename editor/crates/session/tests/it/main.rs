@@ -45,6 +45,7 @@ mod resting;
 mod saving;
 mod scatter;
 mod seams;
+mod shapes;
 mod shaping;
 mod streaming;
 mod support;

@@ -16,6 +16,7 @@ pub mod outliner;
 pub mod palette;
 pub mod play;
 pub mod problems;
+pub mod shapes;
 pub mod source;
 pub mod tool_options;
 pub mod versions;
@@ -41,6 +42,7 @@ pub fn registry() -> Registry {
         tool_options::register,
         building::register,
         land::register,
+        shapes::register,
         zones::register,
         camera::register,
         viewport::register,

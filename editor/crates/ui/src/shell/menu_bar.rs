@@ -4,12 +4,12 @@ use eframe::egui;
 use egui_material_icons::icons;
 
 use crate::features::{
-    environment, export, files, groups, help, history, land, objects, play, versions, viewport, window, zones,
+    environment, export, files, groups, help, history, land, objects, play, shapes, versions, viewport, window, zones,
 };
 use crate::workspace::{Action, Controls, Group, Requests, Workspace};
 
 /// In a narrower window, the toolbar's buttons have only their icons.
-const WIDTH_FOR_LABELS: f32 = 1420.0;
+const WIDTH_FOR_LABELS: f32 = 1436.0;
 
 pub fn show(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -19,7 +19,10 @@ pub fn show(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, reque
         controls.menu(ui, "Select", objects::SELECT_MENU, requests);
         ui.menu_button("Arrange", |ui| objects::arrange_menu(ui, controls, requests));
         controls.menu(ui, "Group", groups::MENU, requests);
-        controls.menu(ui, "Land", land::MENU, requests);
+        ui.menu_button("Land", |ui| {
+            controls.items(ui, land::MENU, requests);
+            controls.menu(ui, "Shapes", shapes::MENU, requests);
+        });
         ui.menu_button("Zone", |ui| zones::menu(ui, controls, requests));
         ui.menu_button("View", |ui| viewport::menu(ui, workspace, controls, requests));
         controls.menu(ui, "Play", play::MENU, requests);

@@ -66,6 +66,8 @@ pub enum UnderShapes {
     Laid {
         underlay: Underlay,
         has_changed: bool,
+        /// Whether the terrain goes on naming the underlay though it is blank, so that its lines keep their order.
+        is_needed: bool,
         /// The level on whose ground the objects stand, if they have yet to follow an edit of the lifted ground.
         before_lifting: Option<Box<Level>>,
     },
@@ -353,7 +355,7 @@ impl Canvas {
         let image = match &self.under_shapes {
             UnderShapes::No => return None,
             UnderShapes::Lifted => Underlay::blank(self.image.size(), &self.role).image,
-            UnderShapes::Laid { underlay, .. } if underlay.is_blank() => {
+            UnderShapes::Laid { underlay, is_needed: false, .. } if underlay.is_blank() => {
                 if written.is_some() {
                     change.properties.extend([(role.property().into_owned(), None), (role.stamp_property(), None)]);
                 }

@@ -14,7 +14,7 @@ use engine_map::syntax::properties::POS;
 use engine_map::{Change, Name, Object, ObjectId};
 use glam::{DQuat, DVec2, DVec3, I64Vec2, UVec2, Vec3Swizzles};
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, UnderShapes};
 use crate::commands::rounding::tidy;
 use crate::commands::support::may_float;
 use crate::commands::survey::{STANDING, Survey};
@@ -191,7 +191,10 @@ impl GroundedObject {
         new_height: impl Fn(DVec2) -> Option<f64>,
     ) -> (Change, bool) {
         let mut change = Change::default();
-        let mut rise = canvas.lattice.height_at(&canvas.image, self.point) - self.ground;
+        let ground = canvas.lattice.height_at(&canvas.image, self.point);
+        // What shapes do is taken back again and again, so its roundings must cancel out.
+        let is_by_shapes = matches!(canvas.under_shapes, UnderShapes::Laid { .. });
+        let mut rise = if is_by_shapes { tidy(ground) - tidy(self.ground) } else { ground - self.ground };
         let mut is_turned = false;
         match self.lean {
             Lean::Never => {}
@@ -214,7 +217,7 @@ impl GroundedObject {
             }
         }
         change.pos[1] = Some(tidy(self.old.pos.y + rise));
-        (change, is_turned || rise.abs() > NOTICEABLE)
+        (change, is_turned || rise.abs() > if is_by_shapes { NOTICEABLE / 4.0 } else { NOTICEABLE })
     }
 
     /// Sets the rotation in a change: turned if the turn is noticeable, and otherwise as it was. Says which.

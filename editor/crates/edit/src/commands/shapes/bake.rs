@@ -35,7 +35,8 @@ impl Edit for BakeShapes {
         let dirt = Dirt { ground: region.clone(), objects: region, zones, shapes: Default::default() };
 
         // Each image gets these shapes alone, as its lifted ground. The others are laid on that again afterwards.
-        let (mut set, _) = Laying { stack: &stack, dirt: &dirt, counts, before: None, files: None }.canvases()?;
+        let (mut set, _) =
+            Laying { stack: &stack, dirt: &dirt, counts, before: None, files: None, is_lifting: false }.canvases()?;
         for canvas in &mut set.canvases {
             canvas.under_shapes = UnderShapes::Lifted;
             canvas.is_remade = true;

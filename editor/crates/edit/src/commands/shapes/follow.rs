@@ -218,7 +218,7 @@ impl<'a> Run<'a> {
         let counts = &|_| !is_lifting;
         let mut report = Report::default();
 
-        let laying = Laying { stack, dirt: &self.dirt, counts, before: since, files };
+        let laying = Laying { stack, dirt: &self.dirt, counts, before: since, files, is_lifting };
         report.grounds.extend(step(level, precision, outcome, |planner| laying.plan(planner))?);
 
         let mut placed_by_hand = HashSet::default();

@@ -46,6 +46,8 @@ pub struct Laying<'a> {
     /// The level before the edit, on whose ground the objects of a lifted zone still stand.
     pub before: Option<&'a Level>,
     pub files: Option<Files<'a>>,
+    /// Whether the shapes are only being taken off, to be laid again.
+    pub is_lifting: bool,
 }
 
 /// A zone whose finished ground has changed, with a shape that lies there.
@@ -176,9 +178,10 @@ impl Bed<'_> {
                 fit_to_files(canvas, &mut underlay, &stack.level, files);
             }
             let was_lifted = old.as_ref().is_some_and(Underlay::is_blank);
+            let is_needed = self.laying.is_lifting && old.is_some();
             let has_changed = was_lifted || old.map_or(!underlay.is_blank(), |old| old != underlay);
             let before_lifting = if was_lifted { self.stand_on_former_ground(canvas) } else { None };
-            canvas.under_shapes = UnderShapes::Laid { underlay, has_changed, before_lifting };
+            canvas.under_shapes = UnderShapes::Laid { underlay, has_changed, is_needed, before_lifting };
         }
         changed.dedup();
         Ok((canvases, changed))

@@ -1,4 +1,4 @@
-//! Shaping the land: the brushes and the path tool, their panel, and what can be done to a zone's ground as a whole.
+//! Shaping the land: the brushes, the path tool and the shape tool, their panel, and what can be done to a zone's ground as a whole.
 
 mod brush_tool;
 mod erosion_form;
@@ -12,6 +12,7 @@ mod mask_form;
 mod panel;
 mod path_tool;
 mod shape_images;
+mod shape_tool;
 pub mod texture_import;
 
 use crate::workspace::{Action, Registry};
@@ -29,6 +30,7 @@ pub use ground::EXPORT_HEIGHTMAP;
 pub fn register(registry: &mut Registry) {
     brush_tool::register(registry);
     path_tool::register(registry);
+    shape_tool::register(registry);
     ground::register(registry);
     registry.add_feature::<panel::Land>();
 }

@@ -27,11 +27,12 @@ pub const PATH: ToolButton = ToolButton {
     name: "Path",
 };
 
-const FINISH: Action =
-    Action::new(Group::Land, "FinishPath", "Finish the path", |workspace| workspace.toolbox.finish_drawing())
-        .keys(&[plain(Key::Enter)])
-        .enabled_when(|workspace| workspace.toolbox.is_drawing())
-        .keeps_gesture_when(|_| true);
+pub const FINISH: Action = Action::new(Group::Land, "FinishPath", "Finish the path or the shape", |workspace| {
+    workspace.toolbox.finish_drawing()
+})
+.keys(&[plain(Key::Enter)])
+.enabled_when(|workspace| workspace.toolbox.is_drawing())
+.keeps_gesture_when(|_| true);
 
 impl ToolUi for PathTool {
     fn show_options(&self, ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {

@@ -13,6 +13,7 @@ use crate::features::camera::FRAME;
 use crate::features::groups::{self, GROUP};
 use crate::features::history::{REDO, UNDO};
 use crate::features::palette::{EDIT_TYPE, RELINK, SAVE_PREFAB};
+use crate::features::shapes;
 use crate::features::tool_options::{
     ALONG_NORMAL, CANCEL, LOCAL_AXES, OWN_ORIGINS, SNAP, SNAP_TO_PIECES, SNAP_TO_SURFACES, SNAP_TO_VERTICES,
 };
@@ -52,6 +53,9 @@ pub fn selection_menu(ui: &mut egui::Ui, controls: &Controls, requests: &mut Req
     ];
     controls.items(ui, &groups, requests);
     controls.menu(ui, "Groups and prefabs", groups::MENU, requests);
+    if controls.is_enabled(shapes::BAKE) {
+        controls.menu(ui, "Shapes", shapes::MENU, requests);
+    }
     controls.menu(ui, "Hide or lock", &[HIDING, LOCKING], requests);
     controls.menu(ui, "Draw order", &[DRAW_ORDER], requests);
 }

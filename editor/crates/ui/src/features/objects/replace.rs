@@ -16,10 +16,17 @@ pub const REPLACE: Action = Action::new(Group::Edit, "Replace", "Replace the typ
     .keys(&[shift(Key::R)])
     .enabled_when(Workspace::has_selection);
 
-pub const DELETE: Action = Action::new(Group::Edit, "Delete", "Delete", delete_selection)
+pub const DELETE: Action = Action::new(Group::Edit, "Delete", "Delete", delete)
     .keys(&[plain(Key::Delete), plain(Key::Backspace)])
     .enabled_when(Workspace::has_selection)
     .removing_last_point();
+
+fn delete(workspace: &mut Workspace) {
+    match workspace.toolbox.deletion(workspace.document()) {
+        Some(command) => workspace.edit(command),
+        None => delete_selection(workspace),
+    }
+}
 
 /// A terrain that is selected along with other objects stays. Alone, it gets the refusal.
 pub fn delete_selection(workspace: &mut Workspace) {

@@ -1,6 +1,7 @@
 //! The row of one object or group.
 
 use editor_edit::commands::prefab_links::values::Fields;
+use editor_edit::shape::Kind;
 use editor_edit::wording::object_name;
 use editor_session::document::Document;
 use eframe::egui::{self, RichText};
@@ -11,6 +12,7 @@ use engine_map::Object;
 use engine_map::syntax::relation::NAME;
 
 use super::switches::{self, Switches, room_for_text};
+use crate::features::shapes;
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
 use crate::workspace::Requests;
@@ -40,6 +42,8 @@ pub fn show(
             None => icons::ICON_FOLDER.rich_text(),
         };
         left += widgets::row_text(ui, room, left, icon).width() + 4.0;
+    } else if let Some(kind) = Kind::named(object.type_name()).filter(|_| level.is_shape(object)) {
+        left += widgets::row_text(ui, room, left, shapes::icon_of(kind).rich_text()).width() + 4.0;
     } else if level.is_lamp(object) {
         left += widgets::row_text(ui, room, left, icons::ICON_LIGHTBULB.rich_text()).width() + 4.0;
     }

@@ -1,6 +1,6 @@
 //! Paints what the active tool shows over the picture: guides, lines on the ground, handles and read-outs.
 
-use editor_session::tools::{AxisGuide, ToolOutput};
+use editor_session::tools::{AxisGuide, HandleKind, ShapeHandle, ToolOutput};
 use eframe::egui::{self, Align2, Color32, Pos2, Rect, Stroke};
 use glam::{DVec2, DVec3};
 use transform_gizmo::GizmoDrawData;
@@ -32,6 +32,9 @@ pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2
             overlay.painter.circle(at, 5.5, fill, Stroke::new(1.5, Color32::BLACK));
         }
     }
+    for handle in output.shape_handles.iter().rev() {
+        paint_shape_handle(overlay, handle);
+    }
     if let Some(ends) = output.ruler {
         paint_ruler(overlay, ends);
     }
@@ -48,6 +51,32 @@ pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2
     }
     if let (Some(text), Some(cursor)) = (&output.read_out, cursor) {
         overlay.label(overlay.in_window(cursor + 20.0), Align2::LEFT_TOP, text.clone(), &mut Vec::new());
+    }
+}
+
+fn paint_shape_handle(overlay: &OverlayPainter, handle: &ShapeHandle) {
+    let Some(at) = overlay.project(handle.at) else { return };
+    let (colour, radius) = match handle.kind {
+        HandleKind::Point { .. } => (theme::ACCENT, 5.5),
+        HandleKind::Insert => (Color32::from_gray(70), 3.5),
+        HandleKind::Width => (theme::SNAP, 4.5),
+        HandleKind::Height => (theme::AXES[1], 4.5),
+    };
+    let fill = if handle.is_active { Color32::WHITE } else { colour };
+    let edge = Stroke::new(1.5, if handle.kind == HandleKind::Insert { theme::ACCENT } else { Color32::BLACK });
+    if matches!(handle.kind, HandleKind::Width | HandleKind::Height) {
+        overlay.line(&[handle.anchor, handle.at], Stroke::new(1.0, colour));
+    }
+    if handle.kind == (HandleKind::Point { is_sharp: true }) {
+        overlay.painter.rect(
+            Rect::from_center_size(at, egui::Vec2::splat(2.0 * radius)),
+            0.0,
+            fill,
+            edge,
+            egui::StrokeKind::Middle,
+        );
+    } else {
+        overlay.painter.circle(at, radius, fill, edge);
     }
 }
 

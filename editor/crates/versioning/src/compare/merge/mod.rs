@@ -51,6 +51,7 @@ mod relations;
 mod removed_groups;
 mod removed_zones;
 mod resolver;
+mod riders;
 mod shapes;
 mod sides;
 mod supported;

@@ -16,6 +16,7 @@ use engine_map::{Change, Draft, EditError, Map, Object, Uid};
 
 use super::conflict::MergeNote;
 use super::resolver::ConflictResolver;
+use super::riders::{self, riders};
 use super::sides::{BASE, OURS, THEIRS};
 use crate::compare::{Version, add_images_by_stamp};
 
@@ -38,12 +39,13 @@ impl Lifted {
             versions.iter().flat_map(|version| version.images.all()).map(|(path, _)| folded_path(path)).collect();
         let mut versions = versions.map(Version::clone);
         let mut loaded = with_images_under_shapes(&versions);
-        let ours = loaded[OURS].clone();
+        let finished = loaded.clone();
         let lift =
             |version: &mut Version| regenerate(version, Regeneration { is_lifting: true, ..Regeneration::default() });
         let lifted = release_contested(&mut loaded).and_then(|()| loaded.iter_mut().try_for_each(lift));
-        let Err(error) = lifted.and_then(|()| unite_omissions(&mut loaded)) else {
-            return Some(Self { versions: loaded, ours: Some(ours), given });
+        let settled = lifted.and_then(|()| settle_riders(&finished, &mut loaded));
+        let Err(error) = settled.and_then(|()| unite_omissions(&mut loaded)) else {
+            return Some(Self { versions: loaded, ours: Some(finished[OURS].clone()), given });
         };
         // Our generated objects then count as our own additions, which nothing can conflict with.
         resolver.note(MergeNote::ShapesNotRegenerated(error));
@@ -55,8 +57,14 @@ impl Lifted {
     /// Lays the merged shapes on the merged ground.
     pub fn finish(&self, merged: &mut Version, files: Option<Files<'_>>, resolver: &ConflictResolver<'_>) {
         let Some(ours) = &self.ours else { return };
-        if let Err(error) = regenerate(merged, Regeneration { files, like: Some(&ours.map), ..Regeneration::default() })
-        {
+        let moved = riders(&ours.map, &self.versions[OURS].map);
+        let laid = regenerate(merged, Regeneration { files, like: Some(&ours.map), ..Regeneration::default() });
+        let settled = laid.and_then(|()| {
+            let order = ours.read_project().rotation_order;
+            let changes = riders::like(&ours.map, &merged.map, order, |old, _| moved.contains(&old));
+            edit(&mut merged.map, |draft| draft.change(changes))
+        });
+        if let Err(error) = settled {
             resolver.note(MergeNote::ShapesNotRegenerated(error));
         }
         // An image that was only read for the shapes' sake is no part of the result.
@@ -115,6 +123,18 @@ fn edit(map: &mut Map, plan: impl FnOnce(&mut Draft<'_>) -> Result<(), EditError
     plan(&mut draft)?;
     let (mut patch, _) = draft.finish()?;
     map.apply(&mut patch);
+    Ok(())
+}
+
+/// Gives each side's riders the base's transforms, where nobody has moved them.
+fn settle_riders(finished: &[Version; 3], lifted: &mut [Version; 3]) -> Result<(), EditError> {
+    let moved = [BASE, OURS, THEIRS].map(|side| riders(&finished[side].map, &lifted[side].map));
+    let order = finished[OURS].read_project().rotation_order;
+    for side in [OURS, THEIRS].into_iter().filter(|side| !moved[BASE].is_empty() || !moved[*side].is_empty()) {
+        let is_rider = |old, new| moved[BASE].contains(&old) || moved[side].contains(&new);
+        let changes = riders::like(&lifted[BASE].map, &lifted[side].map, order, is_rider);
+        edit(&mut lifted[side].map, |draft| draft.change(changes))?;
+    }
     Ok(())
 }
 

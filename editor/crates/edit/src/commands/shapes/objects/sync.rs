@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use engine_base::space::Transform;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::generated::{GENERATED_BY, GeneratedTag};
@@ -296,7 +297,10 @@ fn is_alike(object: &Object<'_>, wanted: &Wanted, shape: &Shape) -> bool {
 
 /// Whether new values are all that it takes. An instance is placed afresh, and so is water, whose properties come and go.
 fn can_become(object: &Object<'_>, wanted: &Wanted) -> bool {
-    object.zone().id() == wanted.zone
+    // A new object has no line for a value that is the default.
+    let lines = |own: Transform| [own.pos == DVec3::ZERO, own.rotate == DVec3::ZERO, own.scale == DVec3::ONE];
+    lines(object.transform()) == lines(wanted.transform)
+        && object.zone().id() == wanted.zone
         && *object.type_name() == wanted.name
         && !wanted.is_prefab
         && wanted.properties.is_empty()

@@ -7,7 +7,6 @@ mod scatter;
 mod sculpting;
 mod swatches;
 mod texture_fields;
-mod tiles;
 
 use editor_edit::commands::Command;
 use editor_session::document::Document;
@@ -20,10 +19,11 @@ use super::ground::{BLOCK_SLOPES, BLOCK_SLOPES_OF_LOCATION};
 use super::path_tool::PATH;
 use super::shape_images::{self, Slot};
 use crate::dock::Tab;
+use crate::features::shapes::{self, SHAPE};
+use crate::tiles::{Tile, choose_mode, tiles};
 use crate::widgets;
 use crate::workspace::{Action, Controls, Feature, HeldEdit, PanelContext, Request, Requests, ToolButton};
 use swatches::Swatches;
-use tiles::{Tile, choose_mode, tiles};
 
 #[derive(Default)]
 pub struct Land {
@@ -51,6 +51,7 @@ impl Feature for Land {
             Some(BrushKind::Limits) => show_limits(ui, &mut options, controls, requests),
             Some(BrushKind::Scatter) => scatter::show_brush(ui, level, &mut options, controls, requests),
             None if controls.is_on(PATH.action) => scatter::show_path(ui, level, &mut options),
+            None if controls.is_on(SHAPE.action) => shapes::show_panel(ui, document, toolbox, requests),
             None => widgets::empty_state(
                 ui,
                 "Choose a tool, then drag over the ground. Strokes run on across zone borders.",
@@ -76,7 +77,7 @@ impl Feature for Land {
 }
 
 fn show_tools(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
-    const TOOLS: [ToolButton; 5] = [SCULPT, PAINT, LIMITS, SCATTER, PATH];
+    const TOOLS: [ToolButton; 6] = [SCULPT, PAINT, LIMITS, SCATTER, PATH, SHAPE];
     let buttons = TOOLS.map(|ToolButton { action, icon, name }| {
         let tooltip = format!("{}   {}", action.label(), controls.shortcut(ui, action));
         Tile { icon, name, is_on: controls.is_on(action), tooltip }

@@ -7,9 +7,9 @@ use egui_material_icons::icons;
 use engine_level::Level;
 
 use super::swatches::Swatches;
-use super::tiles::choose_mode;
 use super::{covers, rules, show_tip, texture_fields};
 use crate::features::land::texture_import;
+use crate::tiles::choose_mode;
 use crate::widgets;
 use crate::workspace::Requests;
 

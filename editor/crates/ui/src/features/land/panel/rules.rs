@@ -4,8 +4,8 @@ use eframe::egui::{self, Button};
 use egui_material_icons::icons;
 use engine_map::project::{GroundRule, GroundSettings, Pattern};
 
-use super::scatter::span;
 use crate::widgets;
+use crate::widgets::span;
 
 /// Gives the rules that the widgets were moved to.
 pub fn show(ui: &mut egui::Ui, ground: &GroundSettings) -> Option<Vec<GroundRule>> {

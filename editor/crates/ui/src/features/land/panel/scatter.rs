@@ -1,18 +1,18 @@
 //! The options of the scatter brush and of the path.
 
 use editor_edit::commands::scatter::{Habitat, Variety};
-use editor_edit::palette;
 use editor_session::tools::{Assortment, LandOptions};
 use eframe::egui::{self, DragValue};
 use egui_material_icons::icons;
 use engine_level::Level;
-use engine_level::prelude::*;
 use engine_map::Name;
 use engine_map::syntax::name::same_word;
 
-use super::{Tile, action_button, tiles};
+use super::action_button;
 use crate::features::land::ground::FILL_ZONE;
-use crate::widgets::{self, field, labelled};
+use crate::tiles::{Tile, tiles};
+use crate::type_picker;
+use crate::widgets::{self, field, labelled, span};
 use crate::workspace::{Controls, Requests};
 
 pub fn show_brush(
@@ -82,58 +82,10 @@ pub fn show_path(ui: &mut egui::Ui, level: &Level, options: &mut LandOptions) {
 
 fn show_types(ui: &mut egui::Ui, level: &Level, chosen: &mut Assortment) {
     let present = chosen.types_in(level);
-    let total: f64 = present.iter().map(|(_, weight)| weight).sum();
-    for (name, weight) in &present {
-        let Some(place) = chosen.types.iter().position(|(own, _)| Name::new(own) == *name) else { continue };
-        widgets::row_from_right(ui, |ui| {
-            let is_removed = widgets::icon_button(ui, icons::ICON_CLOSE, &format!("Leave out {name}")).clicked();
-            let own = widgets::number(&mut chosen.types[place].1).range(0.1..=100.0).speed(0.05);
-            ui.add(own).accessible_name(format!("Weight of {name}")).on_hover_text("Its weight");
-            ui.weak(format!("{:.0}%", weight / total * 100.0));
-            widgets::rest_of_row(ui, |ui| ui.add(egui::Label::new(name.as_str()).truncate()));
-            if is_removed {
-                chosen.types.remove(place);
-            }
-        });
-    }
-    let button = ui.button(format!("{} Add a type", icons::ICON_ADD.codepoint)).accessible_name("Add a type");
-    let menu = egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-    menu.show(|ui| {
-        if let Some(name) = pick_type(ui, level, button.clicked(), |name| present.iter().all(|(own, _)| own != name)) {
-            chosen.types.push((name.to_string(), 1.0));
-            ui.close();
-        }
-    });
-}
-
-/// A list with a search field, in which Enter takes the first that is found.
-fn pick_type(ui: &mut egui::Ui, level: &Level, is_fresh: bool, is_offered: impl Fn(&Name) -> bool) -> Option<Name> {
-    ui.set_width(190.0);
-    let key = egui::Id::unique("type search");
-    let mut search: String =
-        if is_fresh { String::new() } else { ui.data(|data| data.get_temp(key)).unwrap_or_default() };
-    let field = ui.horizontal(|ui| widgets::wide_field(ui, &mut search, "Find a type")).inner;
-    let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
-    let wanted = search.trim().to_lowercase();
-    ui.data_mut(|data| data.insert_temp(key, search));
-    field.request_focus();
-    let mut picked = None;
-    // A popup keeps the size that a search shrank it to, unless it is given a minimum height.
-    egui::ScrollArea::vertical().min_scrolled_height(390.0).max_height(390.0).show(ui, |ui| {
-        for (heading, mut types) in palette::scatterable(level) {
-            types.retain(|name| is_offered(name) && name.folded().contains(&wanted));
-            if !types.is_empty() {
-                ui.weak(&heading);
-            }
-            for name in types {
-                let item = ui.button(name.as_str()).accessible_name(format!("{name} item"));
-                if item.clicked() || (is_entered && !wanted.is_empty() && picked.is_none()) {
-                    picked = Some(name);
-                }
-            }
-        }
-    });
-    picked
+    let Some(mix) = type_picker::show_mix(ui, level, "type", &present) else { return };
+    // The types that this project lacks stay, for the project that has them.
+    chosen.types.retain(|(name, _)| present.iter().all(|(own, _)| *own != Name::new(name)));
+    chosen.types.extend(mix.into_iter().map(|(name, weight)| (name.to_string(), weight)));
 }
 
 fn show_habitat(ui: &mut egui::Ui, level: &Level, habitat: &mut Habitat) {
@@ -187,20 +139,4 @@ fn show_variety(ui: &mut egui::Ui, variety: &mut Variety) {
         ui.add(widgets::number(&mut variety.tilt).range(0.0..=90.0).speed(0.2).suffix("°")).accessible_name("Tilt");
         ui.checkbox(&mut variety.random_yaw, "Random yaw");
     });
-}
-
-/// A least and a greatest number, either of which pushes the other along.
-pub fn span(
-    ui: &mut egui::Ui,
-    name: &str,
-    [least, most]: &mut [f64; 2],
-    set_up: impl Fn(DragValue<'_>) -> DragValue<'_>,
-) {
-    if ui.add(set_up(widgets::number(least))).accessible_name(format!("Least {name}")).changed() {
-        *most = most.max(*least);
-    }
-    ui.weak("to");
-    if ui.add(set_up(widgets::number(most))).accessible_name(format!("Greatest {name}")).changed() {
-        *least = least.min(*most);
-    }
 }

@@ -4,9 +4,9 @@ use editor_session::tools::{BrushKind, LandOptions, Sculpting};
 use eframe::egui;
 use egui_material_icons::{MaterialIcon, icons};
 
-use super::tiles::choose_mode;
 use super::{action_button, shape_row, show_tip, show_turn};
 use crate::features::land::ground::{CHANGE_HEIGHT_RANGE, ERODE, EXPORT_HEIGHTMAP, IMPORT_HEIGHTMAP, MAKE_SCULPTABLE};
+use crate::tiles::choose_mode;
 use crate::widgets;
 use crate::workspace::{Controls, Requests};
 

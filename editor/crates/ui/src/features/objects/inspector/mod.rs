@@ -19,9 +19,9 @@ use engine_map::Object;
 
 use super::replace::REPLACE;
 use crate::dock::Tab;
-use crate::features::palette;
+use crate::features::{palette, shapes};
 use crate::widgets;
-use crate::workspace::{Controls, Feature, PanelContext, Registry, Request, Requests};
+use crate::workspace::{Controls, Feature, HeldEdit, PanelContext, Registry, Request, Requests};
 use character::Preview;
 use entry::{Entered, Entry};
 use summary::{Numbers, Summary};
@@ -53,6 +53,8 @@ struct Inspector {
     held: Option<Entry>,
     /// Whether the held value was cancelled. A slider goes on reporting values until the button is released.
     is_cancelled: bool,
+    /// The same for the options of a shape.
+    shape_edit: HeldEdit,
     numbers: Option<Numbers>,
     summary: Option<Summary>,
     new_name: String,
@@ -81,12 +83,12 @@ impl Feature for Inspector {
             self.is_cancelled = true;
             return Some(entry.into());
         }
-        Some(self.scrub.take()?.command(document).into())
+        self.shape_edit.finish().or_else(|| Some(self.scrub.take()?.command(document).into()))
     }
 
     fn cancel_drag(&mut self) -> bool {
         self.is_cancelled |= self.held.take().is_some();
-        self.scrub.take().is_some() || self.is_cancelled
+        self.shape_edit.cancel() | (self.scrub.take().is_some() || self.is_cancelled)
     }
 }
 
@@ -114,6 +116,7 @@ impl Inspector {
         };
         let summary =
             self.summary.take().filter(|summary| summary.is_current(document)).unwrap_or_else(|| Summary::of(document));
+        let mut moved = None;
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let requests = &mut *context.requests;
             heading(ui, document, only, &summary, controls, requests);
@@ -132,6 +135,7 @@ impl Inspector {
             if let Some(object) = only {
                 relations::show(ui, document, object, controls, requests);
             }
+            moved = shapes::show_form(ui, document, context.toolbox);
             ui.separator();
             self.show_transform(ui, document, only, requests);
             ui.separator();
@@ -153,6 +157,7 @@ impl Inspector {
             }
         });
         self.summary = Some(summary);
+        self.shape_edit.follow(ui, moved, context.requests);
         self.enter_held_value(ui, context.requests);
     }
 
@@ -206,6 +211,8 @@ fn heading(
         Some(object) if document.shown().is_lamp(&object) => {
             widgets::truncated_label(ui, RichText::new("A lamp. As a spot light, it shines along its own -Y").weak());
         }
+        Some(object) if document.shown().is_shape(&object) => shapes::show_buttons(ui, document, controls, requests),
+        Some(object) if document.shown().is_built_in(&object) => {}
         Some(object) => model_line(ui, document, &object, requests),
         None if summary.types.len() > 1 => type_chips(ui, summary, requests),
         None => {}

@@ -1,15 +1,17 @@
-//! How the selected object stands to others: its group, its layer, its prefab with the overrides, and what refers to it.
+//! How the selected object stands to others: its group, its shape, its layer, its prefab with the overrides, and what refers to it.
 
 use editor_edit::commands::Command;
 use editor_edit::commands::prefab_links::listing::{Override, overrides_of};
 use editor_edit::commands::prefab_links::values::{TYPE, is_prefab_link};
 use editor_edit::commands::prefabs::{RevertPrefab, RevertScope};
+use editor_edit::shape::{Kind, is_own_property};
 use editor_edit::wording::{counted, object_name};
 use editor_session::document::{Document, SelectionChange};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_level::prelude::*;
 use engine_map::Object;
+use engine_map::syntax::generated::GENERATED_BY;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::{LAYER, ORIGIN, PARENT, PREFAB, UID, is_named_group};
 
@@ -25,7 +27,9 @@ const MOST_LISTED: usize = 12;
 pub fn stands_for(object: &Object<'_>, property: &str) -> bool {
     let Some(relation) = object.relation() else { return false };
     let is = |name: &str| same_word(name, property);
-    (is(UID) && relation.uid.is_some())
+    (is(GENERATED_BY) && relation.maker.is_some())
+        || Kind::named(object.type_name()).is_some_and(|kind| relation.uid.is_some() && is_own_property(kind, property))
+        || (is(UID) && relation.uid.is_some())
         || (is(PARENT) && relation.parent.is_some())
         || (is(LAYER) && relation.layer.is_some())
         || (is(PREFAB) && relation.prefab.is_some())
@@ -50,12 +54,21 @@ pub fn show_group(ui: &mut egui::Ui, group: &Object<'_>, controls: &Controls, re
 pub fn show(ui: &mut egui::Ui, document: &Document, object: Object<'_>, controls: &Controls, requests: &mut Requests) {
     let map = &document.shown().map;
     let Some(relation) = object.relation() else { return };
+    let is_referred_to = relation.uid.as_ref().is_some_and(|uid| map.relations().referrers.contains(uid));
+    if document.shown().is_shape(&object) && relation.parent.is_none() && relation.layer.is_none() && !is_referred_to {
+        return;
+    }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         if let Some(group) = map.parent_of(&object)
             && link(ui, "In", object_name(&group))
         {
             requests.push(SelectionChange::Only(vec![group.id()]));
+        }
+        if let Some(shape) = relation.maker.as_ref().and_then(|maker| map.holder(maker))
+            && link(ui, "Made by", object_name(&shape))
+        {
+            requests.push(SelectionChange::Only(vec![shape.id()]));
         }
         if let Some(layer) = &relation.layer
             && link(ui, "On", layer.to_string())
