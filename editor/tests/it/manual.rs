@@ -77,6 +77,8 @@ fn it_names_every_command_op_problem_and_setting() {
     assert_names("command-line", "### ", subcommands());
     assert_names("command-line", "`", editor_session::script::op_names().map(str::to_owned).collect());
     assert_names("format", "`", editor_edit::check::codes().map(str::to_owned).collect());
+    let options = editor_edit::shape::Kind::ALL.into_iter().flat_map(|kind| kind.options());
+    assert_names("shapes", "`", options.map(|option| option.key.to_owned()).collect());
     let settings = serde_json::to_value(editor_session::settings::Settings::default()).unwrap();
     assert_names("editor", "`", settings.as_object().unwrap().keys().cloned().collect());
 }

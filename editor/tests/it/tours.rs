@@ -57,6 +57,20 @@ fn frame(driver: &mut Driver) {
 }
 
 #[test]
+fn moving_the_main_road() {
+    let home = Project::new("");
+    let mut driver = first_start(None, &home, "Dark");
+    driver.command("Zone borders");
+    driver.press(Key::D);
+    driver.click_at(on_ground(&driver, [-7.0, -43.0]));
+    let [from, to] = [[-12.0, -60.0], [-2.0, -52.0]].map(|at| driver.on_screen(on_ground(&driver, at)));
+    driver.drag(from, to);
+    assert_eq!(driver.document().history().undo_label(), Some("Reshape Main road"));
+    assert_eq!(codes_in(driver.document().level()), [""; 0]);
+    take_picture(&mut driver, "shapes");
+}
+
+#[test]
 fn a_night_village() {
     let home = Project::new("");
     let mut driver = first_start(None, &home, "Dark");
