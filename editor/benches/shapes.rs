@@ -67,7 +67,7 @@ fn time_filling(bare: &Level) -> Result<Level> {
         kind: Kind::Area,
         zone: bare.map.zones()[0].id(),
         points: corners.map(|corner| Point::from(DVec2::from(corner))).into(),
-        options: vec![(&TYPES, Some(Value::Mix(types.into()))), (&DENSITY, Some(Value::Number(6.4)))],
+        options: vec![(&TYPES, Some(Value::Mix(types.into()))), (&DENSITY, Some(Value::Number(7.2)))],
         uid: None,
         name: None,
     });

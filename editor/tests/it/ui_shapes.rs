@@ -76,6 +76,9 @@ fn a_road_is_widened_split_joined_styled_and_baked() {
     driver.command("Split the shape");
     driver.settle();
     assert_eq!(object_count(&driver, "road"), 2);
+    driver.drag(on_ground(&driver, [0.0, -6.0]), on_ground(&driver, [3.0, -6.0]));
+    let mut halves = driver.document().shapes_in_order().iter();
+    assert!(halves.all(|half| half.points.iter().any(|point| point.at.round().to_array() == [3.0, -6.0])));
     driver.hold(Modifiers::COMMAND);
     driver.click_at([-8.0, 0.0, -6.0]);
     driver.hold(Modifiers::NONE);

@@ -7,7 +7,6 @@ use engine_level::Level;
 use engine_map::{EditError, ObjectId};
 
 use super::edit::{Edit, Outcome, Planner, Precision};
-use super::shapes;
 use super::warning::Warning;
 
 /// Makes edits one after another. Each is planned on the level as those before it have left it.
@@ -24,7 +23,7 @@ impl Edit for Batch<'_> {
         // Finishing a draft looks at every zone, so as many edits as can do so share one.
         for run in self.edits.chunk_by(|left, right| left.can_share_draft() && right.can_share_draft()) {
             stage.advance(run.len())?;
-            let mut step = apply_in_one_draft(run, &mut edited)?;
+            let mut step = apply_in_one_draft(planner, run, &mut edited)?;
             step.warnings.retain(|warning| !said.contains(&warning.to_string()));
             said.extend(step.warnings.iter().map(Warning::to_string));
 
@@ -48,12 +47,18 @@ impl Edit for Batch<'_> {
     }
 }
 
-pub fn apply_in_one_draft(edits: &[Box<dyn Edit + '_>], level: &mut Level) -> Result<Outcome, EditError> {
+/// Makes some edits on a level, as a step of the plan of an `outer` planner.
+pub fn apply_in_one_draft(
+    outer: &Planner<'_>,
+    edits: &[Box<dyn Edit + '_>],
+    level: &mut Level,
+) -> Result<Outcome, EditError> {
     let mut planner = Planner::new(level, Precision::Exact);
+    planner.finish_step = outer.finish_step;
     for edit in edits {
         edit.plan(&mut planner)?;
     }
-    let (mut swap, outcome) = shapes::finish(planner)?;
+    let (mut swap, outcome) = (outer.finish_step)(planner)?;
     swap.apply(level);
     Ok(outcome)
 }

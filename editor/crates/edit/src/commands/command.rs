@@ -110,6 +110,7 @@ impl Command {
     ) -> Result<Planned, EditError> {
         let mut planner = Planner::new(level, precision);
         planner.progress = progress.take();
+        planner.finish_step = shapes::finish;
         let label = self.edit().plan(&mut planner);
         *progress = planner.progress.take();
         let label = label?;

@@ -192,6 +192,8 @@ pub struct Outcome {
     pub(super) remedies: Vec<Remedy>,
 }
 
+type FinishStep = fn(Planner<'_>) -> Result<(Swap, Outcome), EditError>;
+
 /// What an edit reads, and where it writes its changes.
 pub struct Planner<'a> {
     /// The level before the edit.
@@ -216,6 +218,8 @@ pub struct Planner<'a> {
     pub(super) progress: Option<Progress>,
     /// The level that a batch has made step by step. It stands in for the draft, the project and the images.
     pub(super) result: Option<Level>,
+    /// How each of those steps is finished. A command has the shapes follow it, which no edit needs to know of.
+    pub(super) finish_step: FinishStep,
     has_warned_of_sizes: bool,
 }
 
@@ -235,6 +239,7 @@ impl<'a> Planner<'a> {
             precision,
             progress: None,
             result: None,
+            finish_step: |planner| planner.finish(),
             has_warned_of_sizes: false,
         }
     }

@@ -12,6 +12,8 @@ use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::ImageRole;
 
+use super::underlay::underlay_path;
+
 /// The folder for the terrain images of a map that has none yet.
 pub const USUAL_FOLDER: &str = "Terrain";
 
@@ -33,7 +35,7 @@ impl ImageOwner<'_> {
         let hash = ContentHash::of(purpose.as_bytes()).0 as u32;
         let layer = match role {
             ImageRole::Heights => String::new(),
-            ImageRole::Underlay(_) => "-under".to_owned(),
+            ImageRole::Underlay(own) => return underlay_path(&self.image_path(level, own, extension)),
             ImageRole::Paint => "-ground".to_owned(),
             ImageRole::Holes => "-holes".to_owned(),
             ImageRole::Tint => "-tint".to_owned(),

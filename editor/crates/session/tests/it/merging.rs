@@ -356,15 +356,17 @@ fn a_zone_s_move_to_another_location_is_one_difference_that_can_be_reverted() {
     for (zone, place) in
         [(0, r#""with": 25"#), (4, r#""with": 25"#), (0, r#""name": "village""#), (4, r#""name": "wood""#)]
     {
-        let old = Version::of_map(valley().map);
+        let old = Version::of(&valley());
         let mut level = valley();
         let moves = format!(r#"{{"op": "move_to_location", "zone": {zone}, {place}}}"#);
         editor_session::script::run(&mut level, &moves).unwrap();
-        let new = Version::of_map(level.map);
+        let new = Version::of(&level);
         let found = compare::diff(&old, &new);
         assert_eq!(found.summary(), format!("zone {zone} moved"), "{moves}");
         let back = compare::revert(&old, &new, &found.0[0].subjects());
-        assert_eq!(compare::diff(&old, &back).summary(), "no differences", "{moves}");
+        let left: Vec<_> =
+            compare::diff(&old, &back).0.iter().map(|own| format!("{}: {}", own.title, own.details())).collect();
+        assert_eq!(left, [""; 0], "{moves}");
     }
 }
 

@@ -13,8 +13,8 @@ use foldhash::HashSet;
 
 use super::indexed_map::IndexedMap;
 use super::matching::pair_zones;
-use super::merge::{BASE, OURS, THEIRS, other_side};
 use super::pieces::own_text;
+use super::side::{BASE, OURS, THEIRS, other_side};
 use super::terrain_image::{TerrainImage, roles_of};
 use super::{Key, Subject, Version};
 

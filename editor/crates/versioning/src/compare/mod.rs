@@ -28,6 +28,7 @@ mod merge;
 mod pieces;
 mod pixel_region;
 mod sequence;
+mod side;
 mod subject;
 mod terrain_image;
 mod unchanged;

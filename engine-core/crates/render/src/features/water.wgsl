@@ -114,7 +114,9 @@ fn fragment_water(point: Varyings) -> @location(0) vec4f {
     let seen = (light.diffuse * opacity + light.specular) / max(alpha, 1e-3);
     var shore = smoothstep(0.0, 0.06, depth);
     if MAY_OVERLAP {
-        shore *= step(textureLoad(water_depth, vec2i(point.clip.xy), 0).r * 0.9998, point.clip.z);
+        // The two passes agree only to within a small part of a pixel.
+        let tolerance = max(fwidth(point.clip.z) * 0.05, point.clip.z * 2e-6);
+        shore *= step(textureLoad(water_depth, vec2i(point.clip.xy), 0).r - tolerance, point.clip.z);
     }
     // The picture is blended as sRGB, in which a thin layer counts for too little.
     return vec4f(to_picture(through_fog(seen, point.position), point.clip.xy), mix(alpha, sqrt(alpha), 0.4) * shore);

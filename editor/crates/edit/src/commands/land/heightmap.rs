@@ -11,7 +11,7 @@ use engine_level::prelude::*;
 use engine_map::{EditError, ZoneId};
 use glam::{DVec2, UVec2, Vec3Swizzles};
 
-use super::canvas::{Canvas, Layer};
+use super::canvas::{Canvas, Layer, UnderShapes};
 use super::canvas_set::CanvasSet;
 use super::field::Field;
 use super::lattice::Lattice;
@@ -63,18 +63,49 @@ pub(super) fn import(
     let extremes = image.extremes().map(|share| height_of(share.into()));
     set.change_all("Importing the heights", |canvas| {
         let own = canvas.lattice;
+        let finished = shows_the_shapes(canvas, |point| height_of(image.sample(source.uv(point)))).then(|| {
+            let (ground, centre) = (canvas.stood_on().clone(), canvas.zone.centre());
+            move |point: DVec2| {
+                Some(ground.height((point - centre.xz()).clamp(ground.footprint.min, ground.footprint.max))? + centre.y)
+            }
+        });
         let source_cells = (own.footprint.size() / source.cell()).round().as_uvec2();
         let cells = source_cells.min(UVec2::splat(MOST_CELLS_A_ZONE)).max(own.cells);
         if cells != own.cells || !canvas.image.is_16_bit() {
             canvas.remake(cells, own.range);
         }
         canvas.make_room(extremes);
-        canvas.shape_whole(|point, _| height_of(image.sample(source.uv(point))));
+        let imported = |point| height_of(image.sample(source.uv(point)));
+        match finished {
+            Some(finished) => {
+                canvas.shape_whole(|point, beneath| beneath + imported(point) - finished(point).unwrap_or(beneath))
+            }
+            None => canvas.shape_whole(|point, _| imported(point)),
+        }
     })?;
     set.weld(&|_, _, _| true);
     set.plan(planner)?;
     offer_to_stitch(planner, &set);
     Ok("Import a heightmap".to_owned())
+}
+
+/// Whether some heights have the cuttings and embankments of a canvas's shapes in them, as those do that were exported and
+/// then worked on. Only what was done to them since then belongs to the ground beneath.
+fn shows_the_shapes(canvas: &Canvas, imported: impl Fn(DVec2) -> f64) -> bool {
+    if !matches!(canvas.under_shapes, UnderShapes::Lifted) {
+        return false;
+    }
+    let mut by_shapes = 0.0;
+    let mut by_import = 0.0;
+    for at in grid(canvas.image.size()) {
+        let point = canvas.lattice.point(at);
+        let Some(finished) = canvas.former_height(point) else { continue };
+        let difference = (finished - canvas.lattice.pixel_height(&canvas.base, at)).abs();
+        // The deeper a cutting, the more it tells.
+        by_shapes += difference * difference;
+        by_import += difference * (imported(point) - finished).abs();
+    }
+    by_import < by_shapes / 2.0
 }
 
 /// Warns of the linked zones that an import has left at another height, and offers to bend them to meet it.

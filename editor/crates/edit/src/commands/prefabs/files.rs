@@ -38,8 +38,9 @@ impl Edit for MakePrefab {
         }
         let mut edited = level.clone();
         let group = Group { targets: self.targets.clone(), uid: None, name: None };
-        let targets = apply_in_one_draft(&[Box::new(group)], &mut edited)?.added;
-        planner.outcome = apply_in_one_draft(&[Box::new(Self { targets, name: self.name.clone() })], &mut edited)?;
+        let targets = apply_in_one_draft(planner, &[Box::new(group)], &mut edited)?.added;
+        planner.outcome =
+            apply_in_one_draft(planner, &[Box::new(Self { targets, name: self.name.clone() })], &mut edited)?;
         planner.result = Some(edited);
         Ok(format!("Make the prefab {}", self.name))
     }

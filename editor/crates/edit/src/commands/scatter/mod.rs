@@ -15,7 +15,7 @@ mod soil;
 
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::syntax::relation::is_named_for_shapes;
+use engine_map::syntax::relation::is_named_cleared;
 use engine_map::{EditError, Name, Object, ZoneId};
 use glam::Vec3Swizzles;
 
@@ -23,6 +23,7 @@ use super::brush::Trail;
 use super::edit::{Edit, Intention, Planner};
 use super::geometry::{around, nearest_on};
 use super::zone_layout::ZoneLayout;
+use crate::shape::WAS;
 use crate::wording::counted;
 use placer::Placer;
 
@@ -84,10 +85,18 @@ pub fn under<'a>(level: &'a Level, trail: &Trail, types: Option<&[Name]>) -> Vec
     let types: Option<Vec<_>> = types.map(|all| all.iter().flat_map(|name| level.project.synonyms(name)).collect());
     let is_under = |object: &Object<'_>| {
         let point = object.world_transform().pos.xz();
+        // What a shape has cleared would otherwise come back, into a wood that has been erased.
+        let was = || Some(Name::new(object.property(WAS)?.first()?)).filter(|_| is_named_cleared(object.type_name()));
+        let own_type = || {
+            if level.is_for_shapes(object) {
+                was()
+            } else {
+                Some(object.prefab().unwrap_or(object.type_name()).clone())
+            }
+        };
         area.contains(point)
             && !object.is_terrain()
-            && !(is_named_for_shapes(object.type_name()) && level.is_built_in(object))
-            && types.as_ref().is_none_or(|types| types.contains(&object.prefab().unwrap_or(object.type_name())))
+            && own_type().is_some_and(|own| types.as_ref().is_none_or(|types| types.contains(&&own)))
             && level.map.parent_of(object).is_none()
             && trail.segments().any(|line| nearest_on(line, point).distance <= radius)
     };

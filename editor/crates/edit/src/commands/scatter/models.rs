@@ -95,6 +95,21 @@ impl ModelFit {
         Transform { pos, rotate: DVec3::Y * (self.yaw - direction.to_angle()), scale: DVec3::ONE }
     }
 
+    /// How far its arms reach, if it is shaped like an L with its origin in the corner.
+    pub fn arm(&self) -> Option<f64> {
+        let aside = self.middle.xz().abs();
+        (aside.min_element() > 0.15 * self.length).then(|| aside.max_element() + self.length / 2.0)
+    }
+
+    /// Stands such a piece upright, with its arms to either side of a direction.
+    pub fn in_corner(&self, pos: DVec3, inside: DVec2) -> Transform {
+        Transform {
+            pos,
+            rotate: DVec3::Y * (self.middle.xz().signum().to_angle() - inside.to_angle()),
+            scale: DVec3::ONE,
+        }
+    }
+
     /// Leans, stretches and centres it, so that it covers a `run` on the level and a `rise`, with its middle at `pos`.
     pub fn spanning(&self, pos: DVec3, run: DVec2, rise: f64, order: RotationOrder) -> Transform {
         let upright = self.upright(pos, run);

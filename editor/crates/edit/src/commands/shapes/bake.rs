@@ -13,9 +13,16 @@ use super::region::Region;
 use super::site::require_known;
 use super::stack::Stack;
 use crate::commands::edit::{Edit, Intention, Planner};
+use crate::commands::geometry::around;
 use crate::commands::land::UnderShapes;
 use crate::commands::objects::targets::describe;
 use crate::commands::relations::references::{of_properties, single};
+use crate::commands::warning::Warning;
+use crate::wording::counted;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the baked ground is now beneath {}, which may have shifted where they meet: bake them together to keep all as it is", counted(*.0, "other shape"))]
+struct MayShift(usize);
 
 /// Makes what some shapes have done a part of the ground beneath the others, and removes them.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +65,22 @@ impl Edit for BakeShapes {
             planner.draft.change(members.map(|id| (id, of_properties(vec![single(GENERATED_BY, None::<&str>)]))))?;
         }
         planner.draft.remove(&gone)?;
+        // Baked ground is beneath every shape, whatever its place in the order was.
+        let lays_ground =
+            |index: &usize| stack.entries[*index].shape.changes_ground() && !stack.entries[*index].is_sea();
+        let (baked, others): (Vec<_>, Vec<_>) =
+            (0..stack.entries.len()).filter(lays_ground).partition(|index| counts(*index));
+        let meets = |own: &usize, other: &usize| {
+            let line = &stack.entries[*own].curve().stations;
+            let is_on_other =
+                |at| stack.earthwork(*other).is_some_and(|earthwork| earthwork.patch(around([at], 0.0), 0.0).is_some());
+            line.iter().any(|station| is_on_other(station.at))
+        };
+        let shifted =
+            others.iter().filter(|other| baked.iter().any(|own| meets(own, other) || meets(other, own))).count();
+        if shifted > 0 {
+            planner.outcome.warnings.push(Warning::new(MayShift(shifted)));
+        }
         planner.outcome.intention = Intention::InBulk;
         Ok(format!("Bake {}", describe(&level.map, &self.0)))
     }

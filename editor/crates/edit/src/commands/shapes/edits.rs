@@ -235,6 +235,25 @@ impl Edit for Reshape {
     }
 }
 
+/// Reshapes several shapes at once, as dragging a junction does. It is named after the first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReshapeTogether(pub Vec<Reshape>);
+
+impl Edit for ReshapeTogether {
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
+        let labels: Vec<_> = self.0.iter().map(|reshape| reshape.plan(planner)).collect::<Result<_, _>>()?;
+        Ok(labels.into_iter().next().unwrap_or_default())
+    }
+
+    fn activity(&self) -> String {
+        "Reshaping".to_owned()
+    }
+
+    fn targets(&self) -> Vec<ObjectId> {
+        self.0.iter().map(|reshape| reshape.target).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct SetOptions {
     pub targets: Vec<ObjectId>,

@@ -133,7 +133,7 @@ fn follow(before: &Level, swap: Swap, outcome: &mut Outcome, precision: Precisio
         Err(error) => return Err(error),
     }
     if precision == Precision::Exact {
-        advice::give(&old, &run.stack, &run.changed, outcome);
+        advice::give(&old, &run.stack, &level, &run.changed, outcome);
     }
     Ok(Swap::between(before, &level))
 }

@@ -30,7 +30,9 @@ mod topology;
 
 pub use bake::BakeShapes;
 pub use earthwork::Spill;
-pub use edits::{AddShape, OptionChange, RemakeShapes, ReorderShapes, Reshape, RestoreOmitted, SetOptions};
+pub use edits::{
+    AddShape, OptionChange, RemakeShapes, ReorderShapes, Reshape, ReshapeTogether, RestoreOmitted, SetOptions,
+};
 pub(super) use follow::finish;
 pub use follow::{Regeneration, Report, followed, has_shapes, has_traces_of_shapes, images_under_shapes};
 pub use ground::{FileFate, Files};

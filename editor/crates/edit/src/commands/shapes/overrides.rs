@@ -1,5 +1,6 @@
 //! What someone does to a generated object stays so: the object becomes an ordinary one, and its slot stays empty.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use engine_base::content_hash::ContentHash;
@@ -13,7 +14,7 @@ use engine_map::syntax::relation::{LAYER, ORIGIN, PREFAB, UID};
 use engine_map::{Change, Draft, EditError, Map, Name, Object, ObjectChange, Uid};
 
 use crate::commands::relations::references::{PropertyChange, of_properties, single};
-use crate::shape::{KEPT, OMIT};
+use crate::shape::{self, KEPT, OMIT, Point};
 
 /// The stamp of an object that is generated with this type or prefab, transform and properties.
 pub fn stamp<'a>(
@@ -76,17 +77,36 @@ pub fn generated_root<'a>(map: &'a Map, object: &Object<'a>) -> Option<Object<'a
     map.ancestors(object).into_iter().find(|group| group.maker().is_some())
 }
 
+/// The shapes of which an edit has made a copy, which is a new shape with the same points.
+fn copied_shapes(before: &Level, after: &Level) -> BTreeSet<Uid> {
+    let signature = |object: &Object<'_>| {
+        let points = object.properties().into_iter().filter(|own| Point::rank_in(&own.name).is_some());
+        (object.type_name().clone(), Vec::from_iter(points.map(|own| own.values)))
+    };
+    let copies: Vec<_> =
+        shape::objects(after).filter(|own| before.map.object(own.id()).is_none()).map(|own| signature(&own)).collect();
+    shape::objects(before).filter(|own| copies.contains(&signature(own))).filter_map(|own| own.uid().cloned()).collect()
+}
+
 /// Drafts what follows from an edit by hand having moved, changed, copied or deleted generated objects.
 pub fn record(draft: &mut Draft<'_>, before: &Level, after: &Level) -> Result<(), EditError> {
     let mut omitted = BTreeMap::<Uid, BTreeSet<String>>::new();
     let mut released = BTreeMap::new();
     let mut discarded = Vec::new();
+    let copied = OnceCell::new();
     for ObjectChange { before: old, after: new } in after.map.related_changes_since(&before.map) {
         let Some(old_root) = old.and_then(|old| generated_root(&before.map, &old)) else {
             // This is a copy of one, or something that was put into one.
             let Some(root) = new.and_then(|new| generated_root(&after.map, &new)) else { continue };
             if let Some(tag) = before.map.object(root.id()).and_then(|own| own.generated_tag()) {
                 omitted.entry(tag.shape).or_default().insert(tag.slot);
+            } else if root
+                .maker()
+                .is_some_and(|maker| copied.get_or_init(|| copied_shapes(before, after)).contains(maker))
+            {
+                // The copy of its shape makes its own.
+                discarded.push(root);
+                continue;
             }
             released.insert(root.id(), release(&root));
             continue;

@@ -1,7 +1,7 @@
 //! A drag of one handle of a shape.
 
 use editor_edit::commands::Command;
-use editor_edit::commands::shapes::{Reshape, SetOptions};
+use editor_edit::commands::shapes::{Reshape, ReshapeTogether, SetOptions};
 use editor_edit::shape::catalogue::{LEVEL, WIDTHS};
 use editor_edit::shape::{Kind, Point, Shape, Value};
 use engine_level::scene::Scene;
@@ -17,6 +17,8 @@ pub struct HandleDrag {
     /// The shape at the press, with the new point if that made one.
     shape: Shape,
     pub handle: ShapeHandle,
+    /// The other shapes that have a point in the same place, each with the index of that.
+    joined: Vec<(Shape, usize)>,
     from: DVec2,
     /// The scene at the press. A point that followed the ground which it is itself changing would never settle.
     scene: Scene,
@@ -29,7 +31,16 @@ pub struct HandleDrag {
 impl HandleDrag {
     pub fn new(context: &ToolContext<'_>, shape: Shape, handle: ShapeHandle, from: DVec2, is_new: bool) -> Self {
         let command = is_new.then(|| Command::new(Reshape { target: shape.id, points: shape.points.clone() }));
+        let document = context.document;
+        let own = shape.points[handle.index];
+        let may_follow = |other: &&Shape| {
+            let is_free = document.level().map.object(other.id).is_some_and(|object| document.is_free(&object));
+            other.kind == shape.kind && other.kind.has_ends() && other.id != shape.id && is_free && !is_new
+        };
+        let with_index =
+            |other: &Shape| Some((other.clone(), other.points.iter().position(|point| point.is_at(&own))?));
         Self {
+            joined: document.shapes_in_order().iter().filter(may_follow).filter_map(with_index).collect(),
             shape,
             handle,
             from,
@@ -78,7 +89,13 @@ impl HandleDrag {
         let mut points = self.shape.points.clone();
         match kind {
             HandleKind::Point { .. } | HandleKind::Insert => {
-                let junction = outlines.junction(context, self.shape.kind, at);
+                let joined = if pointer.shift { &[] } else { &self.joined[..] };
+                let junction = outlines.junction(
+                    context,
+                    self.shape.kind,
+                    at,
+                    &Vec::from_iter(joined.iter().map(|(shape, _)| shape.id)),
+                );
                 output.snap_points.extend(junction);
                 let moved =
                     || Some(points[index].at + self.ground_at(context, at)? - self.ground_at(context, self.from)?);
@@ -87,7 +104,14 @@ impl HandleDrag {
                 if points.iter().enumerate().any(|(own, point)| own != index && point.is_at(&Point::from(place))) {
                     return None;
                 }
-                points[index].at = place;
+                let moved = |shape: &Shape, index: usize| {
+                    let mut points = shape.points.clone();
+                    points[index].at = place;
+                    Reshape { target: shape.id, points }
+                };
+                let all = std::iter::once(moved(&self.shape, index))
+                    .chain(joined.iter().map(|(shape, index)| moved(shape, *index)));
+                return Some(Command::new(ReshapeTogether(all.collect())));
             }
             HandleKind::Width => {
                 let aside = (self.handle.at - anchor).xz().normalize_or_zero();

@@ -86,7 +86,7 @@ impl Drawing {
         let mut points = self.points.clone();
         let hover = pointer.hover().filter(|at| self.clicked_near(context, *at).is_none());
         points.extend(hover.and_then(|at| self.aim(context, pointer, outlines, at)));
-        output.snap_points.extend(hover.and_then(|at| outlines.junction(context, self.template.kind, at)));
+        output.snap_points.extend(hover.and_then(|at| outlines.junction(context, self.template.kind, at, &[])));
         let command = self.command(&points).filter(|_| !self.points.is_empty());
         if command != self.previewed {
             output.intents.push(command.clone().map_or(Intent::CancelPreview, Intent::Preview));
@@ -140,7 +140,7 @@ impl Drawing {
         let on_the_ground = || {
             self.scene.pick_surface(&context.projection.ray(at)).map(|hit| hit.point.map(snapped).with_y(hit.point.y))
         };
-        outlines.junction(context, self.template.kind, at).or_else(on_the_ground)
+        outlines.junction(context, self.template.kind, at, &[]).or_else(on_the_ground)
     }
 
     /// The edit that makes a shape of some points, if there are enough.

@@ -106,7 +106,9 @@ impl Outlines {
         // The others hardly change while one is dragged, and there may be hundreds.
         let is_previewing = !std::ptr::eq(level, document.level());
         let mut kept = std::mem::take(&mut self.all);
-        kept.retain(|outline| is_previewing && !outline.is_selected);
+        let is_as_it_was =
+            |id| level.map.object(id).map(|own| own.text()) == document.level().map.object(id).map(|own| own.text());
+        kept.retain(|outline| is_previewing && !outline.is_selected && is_as_it_was(outline.shape.id));
         let mut selected = 0;
         // With no eye, this runs after every edit and must not look at every object.
         let objects = match eye {
@@ -147,9 +149,15 @@ impl Outlines {
     }
 
     /// The place that a point of a shape snaps to, so that it meets another of its kind: a point of that, or else its line.
-    pub fn junction(&self, context: &ToolContext<'_>, kind: Kind, at: DVec2) -> Option<DVec3> {
-        let others =
-            || self.all.iter().filter(|outline| !outline.is_selected && outline.shape.kind == kind && kind.has_ends());
+    pub fn junction(&self, context: &ToolContext<'_>, kind: Kind, at: DVec2, except: &[ObjectId]) -> Option<DVec3> {
+        let others = || {
+            self.all.iter().filter(|outline| {
+                !outline.is_selected
+                    && outline.shape.kind == kind
+                    && kind.has_ends()
+                    && !except.contains(&outline.shape.id)
+            })
+        };
         let is_under =
             |point: &DVec3| context.projection.project(*point).is_some_and(|own| own.distance(at) <= GRAB_RADIUS);
         let on_a_line = || {

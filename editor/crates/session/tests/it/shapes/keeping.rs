@@ -112,3 +112,69 @@ fn what_another_program_does_to_a_finished_image_is_kept() {
     assert_close(height(&level, [-30.0, 0.0]), untouched[0] + 1.0, 0.01);
     assert_close(height(&level, [-30.0, 20.0]), untouched[1] + 1.0, 0.01);
 }
+
+#[test]
+fn a_duplicated_zone_has_its_own_road_its_own_ground_beneath_and_one_set_of_objects() {
+    let lane = json!({"op": "add_road", "uid": "@lane", "points": [[-55, -20], [-10, -20]], "lamps": "lamp"});
+    let project = hills(&[]);
+    let mut level = edited(&project, &[lane]);
+    let lamps = places(&level, "lamp").len();
+    edit(&mut level, &[json!({"op": "duplicate_zone", "zone": 0, "by": [0, 0, 500]})]);
+    assert_eq!(places(&level, "lamp").len(), 2 * lamps);
+    assert_close(height(&level, [-30.0, 480.0]), height(&level, [-30.0, -20.0]), 0.01);
+    let copy = nearest(&level, "road", [-30.0, 480.0]);
+    edit(&mut level, &[json!({"op": "remove", "objects": copy})]);
+    assert_eq!(height(&level, [-30.0, 478.0]), height(&project.level(), [-30.0, -22.0]));
+}
+
+#[test]
+fn gaps_stay_where_they_are_through_a_split_and_a_join() {
+    let project =
+        hills(&[json!({"op": "add_line", "uid": "@a", "types": "fence", "points": [[-40, 0], [0, 0], [0, 20]]})]);
+    let mut level = project.level();
+    for (op, at) in [
+        (json!({"op": "split_shape", "uids": ["@a"], "point": 1, "uid": "@b"}), 5.0),
+        (json!({"op": "join_shapes", "uids": ["@a", "@b"]}), 13.0),
+    ] {
+        let piece = nearest(&level, "fence", [0.0, at]);
+        edit(&mut level, &[json!({"op": "remove", "objects": piece})]);
+        let with_gaps = places(&level, "fence");
+        edit(&mut level, &[op]);
+        assert_eq!(places(&level, "fence"), with_gaps);
+    }
+}
+
+#[test]
+fn erasing_takes_the_trees_that_a_road_has_cleared_too() {
+    let project = hills(&[json!({"op": "fill", "zone": [0, 1], "types": "oak", "density": 3}), road(0.0)]);
+    let erase = json!({"op": "erase", "points": [[-64, 0], [64, 0]], "radius": 15, "types": "oak"});
+    assert!(places(&edited(&project, &[erase, removal("@road")]), "oak").iter().all(|at| at.z.abs() > 14.0));
+}
+
+#[test]
+fn a_heightmap_that_comes_back_does_not_press_the_shapes_into_the_ground() {
+    let project = hills(&[]);
+    let file = project.folder.path().join("heights.png");
+    let river = json!({"op": "add_river", "uid": "@river", "points": [[-50, 0], [50, 0]], "depth": 2});
+    let mut level = edited(&project, &[river]);
+    let range = [-16.0, 54.0];
+    let zones: Vec<_> = level.map.zones().iter().map(|zone| zone.id()).collect();
+    let exported = editor_edit::commands::land::heightmap::export(&level, &zones, range).unwrap();
+    std::fs::write(
+        &file,
+        editor_exchange::heightmap::Format::of_file(&file, false).unwrap().encode(&exported, range).unwrap(),
+    )
+    .unwrap();
+    edit(&mut level, &[json!({"op": "import_heightmap", "zone": [0, 1], "file": file}), removal("@river")]);
+    for x in (-60..60).map(f64::from) {
+        assert_close(height(&level, [x, 1.0]), height(&project.level(), [x, 1.0]), 0.01);
+    }
+}
+
+#[test]
+fn a_line_still_keeps_out_of_a_river_that_is_baked() {
+    let river = json!({"op": "add_river", "uid": "@river", "points": [[-30, 25], [-30, -25]]});
+    let project = hills(&[river, json!({"op": "add_line", "types": "fence", "points": [[-55, 0], [-5, 0]]})]);
+    let baked = edited(&project, &[json!({"op": "bake_shape", "uids": ["@river"]})]);
+    assert_eq!(places(&baked, "fence"), places(&project.level(), "fence"));
+}

@@ -1,10 +1,14 @@
 //! What each kind of shape does.
 
-use editor_edit::commands::shapes::inspect;
+use editor_edit::commands::Command;
+use editor_edit::commands::shapes::{AddShape, inspect};
+use editor_edit::shape::catalogue::GRADE;
+use editor_edit::shape::{self, Kind};
 use editor_exchange::export::Scope;
+use editor_session::document::{Document, Home};
 use editor_testing::ground::{height, is_blocked};
 use editor_testing::player::{Lockstep, moving};
-use editor_testing::{Project, assert_close, codes_in, glb_of};
+use editor_testing::{assert_close, codes_in, glb_of, in_repository};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::water::{WaterSurface, surfaces_in};
@@ -16,7 +20,9 @@ use crate::fixtures::{edit, edited, textures_at};
 
 /// One flat zone of 128 units around the origin, after some ops.
 fn flat(ops: &[Value]) -> Level {
-    edited(&Project::new(""), &[&[json!({"op": "add_grid"})], ops].concat())
+    let mut level = Level::under(in_repository("assets/stock"), engine_map::Map::read("").unwrap());
+    edit(&mut level, &[&[json!({"op": "add_grid"})], ops].concat());
+    level
 }
 
 fn hollow(at: [i32; 2]) -> Value {
@@ -142,7 +148,8 @@ fn an_area_thins_towards_its_edge_and_keeps_off_buildings_water_and_clearings() 
 #[test]
 fn an_area_flattens_and_paints_a_plot() {
     let plot = json!({"op": "add_area", "points": [[-12, -9], [12, -9], [12, 9], [-12, 9]], "flatten": true, "level": 2, "texture": "cobbles"});
-    let level = edited(&hills(&[]), &[plot]);
+    let project = hills(&[]);
+    let level = edited(&project, &[plot]);
     for at in [[-10.0, 7.0], [0.0, 0.0], [9.0, -7.0]] {
         assert_close(height(&level, at), 2.0, 0.01);
         assert_eq!(textures_at(&level, at), ["cobbles"]);
@@ -166,7 +173,8 @@ fn a_line_has_corners_ends_and_gates_and_follows_the_ground() {
 
 #[test]
 fn a_shape_is_split_joined_and_saved_as_a_style() {
-    let mut level = edited(&hills(&[]), &[wood(), road(10.0)]);
+    let project = hills(&[]);
+    let mut level = edited(&project, &[wood(), road(10.0)]);
     let whole = places(&level, "pine");
     edit(&mut level, &[json!({"op": "split_shape", "uids": ["@road"], "point": 1, "uid": "@east"})]);
     assert_eq!(places(&level, "road").len(), 2);
@@ -180,4 +188,47 @@ fn a_shape_is_split_joined_and_saved_as_a_style() {
         ],
     );
     assert_eq!(level.map.holder(&"@lane".parse().unwrap()).unwrap().property("Width").unwrap(), ["5"]);
+}
+
+#[test]
+fn a_road_that_dams_a_river_says_so_and_offers_a_bridge() {
+    let level = flat(&[json!({"op": "add_river", "points": [[0, 50], [0, -50]], "width": 6})]);
+    let points = [[-40.0, 0.0], [40.0, 0.0]].map(|at| glam::DVec2::from(at).into()).into();
+    let road = AddShape {
+        kind: Kind::Road,
+        zone: level.map.zones()[0].id(),
+        points,
+        options: vec![(&GRADE, Some(shape::Value::Number(2.0)))],
+        uid: None,
+        name: None,
+    };
+    let mut document = Document::new(level.clone(), Home::Untitled);
+    let offers = document.execute(&Command::new(road)).unwrap().offers;
+    assert!(matches!(&offers[..], [only] if only.warning.to_string().contains("dams")));
+    assert!(document.execute(&offers[0].command).unwrap().offers.is_empty());
+    assert_eq!(height(document.level(), [0.0, 0.0]), height(&level, [0.0, 0.0]));
+    assert!(!places(document.level(), "bridge").is_empty());
+}
+
+#[test]
+fn an_area_keeps_its_prefabs_apart_and_says_what_it_cannot_do() {
+    let square = json!([[-30, -30], [30, -30], [30, 30], [-30, 30]]);
+    let mut level = flat(&[
+        json!({"op": "add", "type": "barn", "at": [50, 50]}),
+        json!({"op": "group", "zone": 0, "index": 1, "uid": "@farm"}),
+        json!({"op": "make_prefab", "uids": ["@farm"], "name": "farm"}),
+    ]);
+    let warnings = edit(
+        &mut level,
+        &[json!({"op": "add_area", "points": square, "types": "farm", "count": 500, "clears": "weeds"})],
+    );
+    assert!(
+        matches!(&warnings[..], [first, second] if first.contains("`weeds`") && second.contains("room for only")),
+        "{warnings:?}"
+    );
+    let barns = places(&level, "barn");
+    assert!(
+        barns.len() > 4 && barns.iter().all(|own| barns.iter().filter(|other| other.distance(*own) < 9.0).count() == 1),
+        "{barns:?}"
+    );
 }

@@ -134,3 +134,32 @@ fn a_first_road_is_one_change_with_all_the_images_that_it_needs() {
     let level = edited(&project, &[road(0.0)]);
     assert_eq!(compare::diff(&whole(&project.level()), &whole(&level)).summary(), "road added");
 }
+
+#[test]
+fn reversing_or_splitting_a_line_conflicts_with_a_new_point_and_either_side_is_taken_whole() {
+    let project =
+        hills(&[json!({"op": "add_line", "uid": "@road", "types": "fence", "points": [[-40, 0], [0, 0], [0, 20]]})]);
+    let theirs = [reshape(json!([[-40, 0], [0, 0], [6, 10], [0, 20]]))];
+    for ours in
+        [json!({"op": "reverse_shape", "uids": ["@road"]}), json!({"op": "split_shape", "uids": ["@road"], "point": 1})]
+    {
+        let sides = [&[][..], &[ours], &theirs].map(|ops| edited(&project, ops));
+        let versions = sides.each_ref().map(whole);
+        for (strategy, wanted) in [(Strategy::default(), &sides[1]), (Strategy::Theirs, &sides[2])] {
+            let Merged { result, conflicts, .. } = compare::merge(versions.each_ref(), &strategy);
+            assert_eq!((conflicts.len(), places(&as_level(&project, result), "fence")), (1, places(wanted, "fence")));
+        }
+    }
+}
+
+#[test]
+fn a_tree_moved_by_hand_is_no_conflict_with_removing_or_baking_its_wood() {
+    let project = hills(&[wood()]);
+    let moved = [json!({"op": "slide", "objects": nearest(&project.level(), "pine", [0.0, 0.0]), "by": [0.5, 0]})];
+    for op in ["remove", "bake_shape"] {
+        let theirs = [json!({"op": op, "uids": ["@wood"]})];
+        let Merged { result, conflicts, .. } = merged(&project, &moved, &theirs);
+        assert!(conflicts.is_empty(), "{op}: {conflicts:?}");
+        assert_eq!(places(&result, "pine"), places(&edited(&project, &[&moved[..], &theirs].concat()), "pine"));
+    }
+}

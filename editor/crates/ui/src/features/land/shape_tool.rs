@@ -36,7 +36,7 @@ impl ToolUi for ShapeTool {
                 let back = context.keys(&[DELETE], "one point back");
                 context.list(&["Click: a point", &finish, "Click the first: close", &back, &stop])
             }
-            (Gesture::Dragging, _) => context.list(&[context.snap(), &stop]),
+            (Gesture::Dragging, _) => context.list(&[context.snap(), "Shift: leave the junction", &stop]),
             (_, Some(Kind::Lake)) => context.list(&["Click: fill the hollow there", &stop]),
             (_, Some(kind)) => context.list(&[&format!("Click: start the {}", kind.word()), context.snap(), &stop]),
             (_, None) if selected_shape(context.document).is_some() => {

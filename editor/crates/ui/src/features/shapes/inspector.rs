@@ -24,7 +24,8 @@ const POINT_HEIGHT: ShapeOption =
     of_point("Own height", OptionKind::Number(HEIGHTS), "Its height here, whatever the ground's");
 const BRIDGE: ShapeOption =
     of_point("Bridge on", OptionKind::Flag, "Whether it is a bridge from here to the next point");
-const GATE: ShapeOption = of_point("Gate here", OptionKind::Flag, "Whether its fences have a gate here");
+const GATE: ShapeOption =
+    of_point("Gate here", OptionKind::Flag, "Whether its pieces have a gate here, or with no type for one a gap");
 
 const fn of_point(label: &'static str, kind: OptionKind, help: &'static str) -> ShapeOption {
     ShapeOption { key: "", property: "", label, kind, default: &[], help }

@@ -268,6 +268,9 @@ impl Differ<'_> {
         // A generated object and an ordinary one of its type are only taken for each other by a guess.
         let is_dropped = [(OLD, NEW), (NEW, OLD)]
             .map(|(side, other)| is_generated[side] && (is_generated[other] || !is_released(other)));
+        if is_dropped == [true; 2] && objects[OLD].map(|own| own.text()) == objects[NEW].map(|own| own.text()) {
+            return;
+        }
         for side in [OLD, NEW].into_iter().filter(|side| is_dropped[*side]) {
             objects[side] = None;
         }

@@ -52,6 +52,7 @@ mod removed_groups;
 mod removed_zones;
 mod resolver;
 mod riders;
+mod shape_edits;
 mod shapes;
 mod sides;
 mod supported;
@@ -77,7 +78,6 @@ use zone_list::ZoneList;
 pub use conflict::Conflict;
 pub use resolver::{Merged, Strategy};
 pub use shapes::images_under_any_shape;
-pub(super) use sides::other_side;
 pub use sides::{BASE, OURS, THEIRS};
 
 /// Merges the base, ours and theirs.
@@ -134,7 +134,7 @@ pub fn revert(old: &Version, new: &Version, subjects: &[Subject]) -> Version {
     if let [Subject::File] = subjects {
         return Version { map: old.map.clone(), ..new.clone() };
     }
-    shapes::follow(new, revert_subjects(old, new, subjects))
+    shapes::follow(new, revert_subjects(old, new, subjects), &old.map)
 }
 
 fn revert_subjects(old: &Version, new: &Version, subjects: &[Subject]) -> Version {

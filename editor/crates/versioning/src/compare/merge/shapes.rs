@@ -5,18 +5,15 @@
 
 use std::collections::BTreeSet;
 
-use editor_edit::commands::shapes::{
-    Files, Regeneration, has_shapes, images_under_shapes, is_as_made, omit_property, release,
-};
-use editor_edit::shape::OMIT;
+use editor_edit::commands::shapes::{Files, Regeneration, has_shapes, images_under_shapes, is_as_made};
 use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
-use engine_map::syntax::relation::is_named_shape;
-use engine_map::{Change, Draft, EditError, Map, Object, Uid};
+use engine_map::{EditError, Map, Object};
 
 use super::conflict::MergeNote;
 use super::resolver::ConflictResolver;
 use super::riders::{self, riders};
+use super::shape_edits::{choose_between_numberings, edit, release_contested, unite_omissions};
 use super::sides::{BASE, OURS, THEIRS};
 use crate::compare::{Version, add_images_by_stamp};
 
@@ -44,6 +41,7 @@ impl Lifted {
             |version: &mut Version| regenerate(version, Regeneration { is_lifting: true, ..Regeneration::default() });
         let lifted = release_contested(&mut loaded).and_then(|()| loaded.iter_mut().try_for_each(lift));
         let settled = lifted.and_then(|()| settle_riders(&finished, &mut loaded));
+        let settled = settled.and_then(|()| choose_between_numberings(&mut loaded, resolver));
         let Err(error) = settled.and_then(|()| unite_omissions(&mut loaded)) else {
             return Some(Self { versions: loaded, ours: Some(finished[OURS].clone()), given });
         };
@@ -77,12 +75,11 @@ impl Lifted {
 }
 
 /// Has the shapes follow a change to a version, such as a revert. If they cannot, `check` says that they are out of date.
-pub fn follow(before: &Version, mut after: Version) -> Version {
+/// Objects that come back are listed where the map that it is to be `like` has them.
+pub fn follow(before: &Version, mut after: Version, like: &Map) -> Version {
     if (has_shapes(&before.map) || has_shapes(&after.map))
         && let (Some(since), Some(mut level)) = (before.as_level(), after.as_level())
-        && (Regeneration { since: Some(&since), like: Some(&before.map), ..Regeneration::default() })
-            .run(&mut level)
-            .is_ok()
+        && (Regeneration { since: Some(&since), like: Some(like), ..Regeneration::default() }).run(&mut level).is_ok()
     {
         (after.map, after.images) = (level.map, level.images);
     }
@@ -118,14 +115,6 @@ fn regenerate(version: &mut Version, regeneration: Regeneration<'_>) -> Result<(
     Ok(())
 }
 
-fn edit(map: &mut Map, plan: impl FnOnce(&mut Draft<'_>) -> Result<(), EditError>) -> Result<(), EditError> {
-    let mut draft = map.draft();
-    plan(&mut draft)?;
-    let (mut patch, _) = draft.finish()?;
-    map.apply(&mut patch);
-    Ok(())
-}
-
 /// Gives each side's riders the base's transforms, where nobody has moved them.
 fn settle_riders(finished: &[Version; 3], lifted: &mut [Version; 3]) -> Result<(), EditError> {
     let moved = [BASE, OURS, THEIRS].map(|side| riders(&finished[side].map, &lifted[side].map));
@@ -145,49 +134,4 @@ fn remove_generated(version: &mut Version) -> Result<(), EditError> {
     roots.retain(|object| is_as_made(&project, object));
     let ids: Vec<_> = map.with_descendants(roots).iter().map(Object::id).collect();
     edit(&mut version.map, |draft| draft.remove(&ids))
-}
-
-/// For each shape that both sides have, the slots that it leaves empty in each version.
-fn omissions(versions: &[Version; 3]) -> Vec<(Uid, [BTreeSet<String>; 3])> {
-    let slots = |version: &Version, uid: &Uid| {
-        let listed = version.map.holder(uid).and_then(|shape| shape.property(OMIT));
-        listed.into_iter().flatten().filter(|slot| !slot.is_empty()).collect()
-    };
-    let zones = versions[OURS].map.zones().iter().filter(|zone| zone.has_shape_types());
-    let uids = zones.flat_map(|zone| zone.objects_of_types(is_named_shape)).filter_map(|shape| shape.uid());
-    let in_all = uids.filter(|uid| versions.iter().all(|version| version.map.holder(uid).is_some()));
-    in_all.map(|uid| (uid.clone(), versions.each_ref().map(|version| slots(version, uid)))).collect()
-}
-
-/// Makes an ordinary object, in the base, of each that both sides have moved, edited or deleted by hand. It then merges or
-/// conflicts as any other, and does not come out twice.
-fn release_contested(versions: &mut [Version; 3]) -> Result<(), EditError> {
-    let map = versions[BASE].map.clone();
-    let mut changes = Vec::new();
-    for (uid, [base, ours, theirs]) in omissions(versions) {
-        let contested = &(&ours & &theirs) - &base;
-        if !contested.is_empty() {
-            let members = map.objects(map.relations().generated.get(&uid));
-            let is_contested =
-                |object: &&Object<'_>| object.generated_tag().is_some_and(|tag| contested.contains(&tag.slot));
-            changes.extend(members.iter().filter(is_contested).map(|object| (object.id(), release(object))));
-        }
-    }
-    edit(&mut versions[BASE].map, |draft| draft.change(changes))
-}
-
-/// Merges the slots that each shape leaves empty as a set, where both sides have changed them.
-fn unite_omissions(versions: &mut [Version; 3]) -> Result<(), EditError> {
-    for (uid, [base, ours, theirs]) in omissions(versions) {
-        if ours == base || theirs == base || ours == theirs {
-            continue;
-        }
-        let united = &(&(&ours | &theirs) - &base) | &(&ours & &theirs);
-        for version in &mut versions[OURS..] {
-            let change = Change { properties: vec![omit_property(&united)], ..Change::default() };
-            let shape = version.map.holder(&uid).map(|shape| (shape.id(), change));
-            edit(&mut version.map, |draft| draft.change(shape))?;
-        }
-    }
-    Ok(())
 }

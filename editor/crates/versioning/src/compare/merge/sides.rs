@@ -13,17 +13,7 @@ use crate::compare::unchanged::{self, LaterZone, Run};
 use crate::compare::values::{hash, hash_of_values};
 use crate::compare::{Key, Version};
 
-/// The index of the common ancestor in an array of a merge's three versions.
-pub const BASE: usize = 0;
-/// The index of our version in an array of a merge's three versions.
-pub const OURS: usize = 1;
-/// The index of their version in an array of a merge's three versions.
-pub const THEIRS: usize = 2;
-
-/// Theirs for ours, and ours for theirs.
-pub fn other_side(side: usize) -> usize {
-    if side == OURS { THEIRS } else { OURS }
-}
+pub use crate::compare::side::{BASE, OURS, THEIRS, other_side};
 
 /// Goes between the keys of zones, or of objects, and their indices in each version.
 pub struct Identities {

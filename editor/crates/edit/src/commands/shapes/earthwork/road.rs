@@ -22,6 +22,8 @@ pub struct Road {
     slope: Slope,
     /// Where heights that it must have make it steepest, with its rise there over 100 units, if that is past its grade.
     pub too_steep: Option<(DVec2, f64)>,
+    /// The first and the last station of a bridge that would span the first water which it fills in.
+    pub dam: Option<[usize; 2]>,
 }
 
 impl Road {
@@ -69,7 +71,8 @@ impl Road {
             station.bank_width = slope.width_for(section.difference_from(station.height));
         }
         curve.set_stations(stations);
-        Some(Self { curve, slope, too_steep })
+        let dam = dam(&curve, &sections);
+        Some(Self { curve, slope, too_steep, dam })
     }
 
     pub fn apply(&self, segments: &[Segment], point: DVec2, spot: &mut Spot) {
@@ -92,6 +95,16 @@ impl Spot {
     pub fn is_on_road(&self) -> bool {
         self.road > 0.999
     }
+}
+
+/// The stations to either side of the first water that a road crosses with no bridge, and is not under.
+fn dam(curve: &Curve, sections: &[Section]) -> Option<[usize; 2]> {
+    let is_wet = |index: &usize| sections[*index].middle.water.is_some() && !curve.stations[*index].is_bridge;
+    let first = (0..sections.len()).find(is_wet)?;
+    let last = (first..sections.len()).take_while(is_wet).last()?;
+    let is_a_ford = (first..=last).all(|index| sections[index].middle.water > Some(curve.stations[index].height));
+    (!is_a_ford && first > 0 && last + 1 < sections.len())
+        .then(|| [first.saturating_sub(2), (last + 2).min(sections.len() - 1)])
 }
 
 /// The height of each station that lies on an earlier road. A bridge goes over that.

@@ -3,6 +3,7 @@
 //! Water and rows are few, so all of a shape's are compared whenever anything near it has changed. A wood may be vast,
 //! so it is only grown in the region that has.
 
+mod gaps;
 mod rows;
 mod surroundings;
 mod sync;
@@ -10,7 +11,7 @@ mod wanted;
 mod water;
 mod wood;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use engine_level::prelude::*;
 use engine_map::{EditError, Map, Object, Uid};
@@ -65,7 +66,7 @@ impl Placing<'_> {
                     Kind::River | Kind::Lake => water::surfaces(&context, index),
                     Kind::Road | Kind::Line | Kind::Area => rows::lay(&context, self.stack, index)?,
                 };
-                let omitted = self.carried_omissions(&context, index, &wanted)?;
+                let omitted = gaps::carried(&context, self.old, shape, &wanted)?;
                 if omitted != shape.omitted {
                     planner.draft.change([(shape.id, of_properties(vec![omit_property(&omitted)]))])?;
                 }
@@ -106,43 +107,5 @@ impl Placing<'_> {
     /// Whether the ground or the shapes have changed under a shape's rows or water. A lake says so itself.
     fn is_disturbed(&self, index: usize, dirt: &Dirt) -> bool {
         self.stack.entries[index].shape.kind != Kind::Lake && self.stack.may_reach_region(index, &dirt.objects)
-    }
-
-    /// The slots that a shape leaves empty. Slots count from points, so when points come or go, each gap goes to the
-    /// nearest slot of its row.
-    fn carried_omissions(
-        &self,
-        context: &Context<'_>,
-        index: usize,
-        wanted: &[Wanted],
-    ) -> Result<BTreeSet<String>, EditError> {
-        let shape = &self.stack.entries[index].shape;
-        let old = self.old.and_then(|old| Some((old, old.index_of(&shape.uid)?)));
-        let Some((old, old_index)) =
-            old.filter(|_| !shape.omitted.is_empty() && matches!(shape.kind, Kind::Road | Kind::Line))
-        else {
-            return Ok(shape.omitted.clone());
-        };
-        let before = &old.entries[old_index].shape;
-        let moved =
-            before.points.iter().zip(&shape.points).filter(|(old, new)| old.rank != new.rank || !old.is_at(new));
-        let keeps_its_points =
-            before.points.len() == shape.points.len() && moved.clone().all(|(old, new)| old.rank == new.rank);
-        let is_reversed =
-            moved.count() > 1 && before.points.iter().zip(shape.points.iter().rev()).all(|(old, new)| old.is_at(new));
-        if (keeps_its_points && !is_reversed)
-            || before.omitted != shape.omitted
-            || old.sites.len() != context.sites.len()
-        {
-            return Ok(shape.omitted.clone());
-        }
-        let nearest = |gap: &Wanted| {
-            let distance = |own: &&Wanted| own.at.distance(gap.at);
-            let alike =
-                wanted.iter().filter(|own| own.slot.get(..1) == gap.slot.get(..1) && distance(own) < gap.radius + 2.0);
-            alike.min_by(|left, right| distance(left).total_cmp(&distance(right))).map(|own| own.slot.clone())
-        };
-        let pieces = rows::lay(context, old, old_index)?;
-        Ok(pieces.iter().filter(|own| shape.omitted.contains(&own.slot)).filter_map(nearest).collect())
     }
 }

@@ -4,17 +4,19 @@
 //! a point lays only the runs beside it again.
 
 use engine_base::space::Transform;
+use engine_level::water::WaterSurface;
 use engine_map::prelude::*;
 use engine_map::{EditError, Name, Zone};
-use glam::{DVec2, I64Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
+use super::surroundings::baked_water_in;
 use super::wanted::{Context, Wanted};
 use crate::commands::geometry::around;
 use crate::commands::refusal::require;
 use crate::commands::scatter::polyline::{self, OnLine};
 use crate::commands::scatter::{Mix, ModelFit, usual_scale};
 use crate::commands::shapes::earthwork::Earthwork;
-use crate::commands::shapes::site::Site;
+use crate::commands::shapes::site::{Foothold, Site};
 use crate::commands::shapes::stack::Stack;
 use crate::shape::catalogue as option;
 use crate::shape::{Curve, Kind, Point, Segment, Shape, Station};
@@ -59,6 +61,7 @@ struct RowLayer<'a> {
     shape: &'a Shape,
     site: &'a Site,
     curve: &'a Curve,
+    baked_water: Vec<WaterSurface>,
     pieces: Vec<Wanted>,
 }
 
@@ -96,8 +99,9 @@ pub fn lay(context: &Context<'_>, stack: &Stack, index: usize) -> Result<Vec<Wan
         }
         _ => return Ok(Vec::new()),
     };
-    let mut layer =
-        RowLayer { context, stack, index, shape, site: &context.sites[entry.site], curve, pieces: Vec::new() };
+    let site = &context.sites[entry.site];
+    let baked_water = site.zones.iter().flat_map(|own| baked_water_in(context.level, &own.placed.zone)).collect();
+    let mut layer = RowLayer { context, stack, index, shape, site, curve, baked_water, pieces: Vec::new() };
     for row in rows.iter().filter(|row| !row.mix.types.is_empty()) {
         layer.lay_row(row)?;
     }
@@ -149,6 +153,9 @@ impl RowLayer<'_> {
         require(polyline::length(&line) / step <= MOST_PIECES, "a row would have more than 100,000 objects")?;
         let gates = self.context.mix(self.shape, &option::GATE);
         let gate_width = gates.types.first().map_or(Ok(GAP), |(name, _)| self.fit(name).map(|fit| fit.length))?;
+        let corners = self.context.mix(self.shape, &option::CORNER);
+        let corner_fit = corners.types.first().map(|(name, _)| self.fit(name)).transpose()?;
+        let arm = corner_fit.filter(|_| row.spacing.is_none()).and_then(|fit| fit.arm()).unwrap_or(0.0);
         let last = nodes.len() - 1;
 
         let mut start = 0;
@@ -160,7 +167,11 @@ impl RowLayer<'_> {
             if end < last && !to.is_corner && !is_broken && length < FEWEST_A_RUN * step {
                 continue;
             }
-            let [first, cut] = [from, to].map(|node| if is_gate(&node) { gate_width / 2.0 } else { 0.0 });
+            let [first, cut] = [from, to].map(|node| match (is_gate(&node), node.is_corner) {
+                (true, _) => gate_width / 2.0,
+                (false, true) => arm,
+                (false, false) => 0.0,
+            });
             let run = Run {
                 row,
                 fits: &fits,
@@ -198,10 +209,14 @@ impl RowLayer<'_> {
             let half = fits.first().map_or(0.0, |(_, fit)| fit.length / 2.0);
             self.place_between(&run, 0, [-half, half].map(|along| node.at + node.direction * along), false);
         } else {
-            // A corner piece is square to the stretch that it starts.
+            // A post is square to the stretch that it starts, and a piece with two arms opens to the inside of the turn.
             let next = self.curve.points.get(node.station.stretch + 1).unwrap_or(&self.curve.points[0]);
-            let direction = if is_end { node.direction } else { next.at - point.at };
-            self.place_upright(&run, 0, OnLine { point: node.at, direction });
+            let ahead = (next.at - point.at).normalize_or(node.direction);
+            let inside = ahead.reject_from(node.direction);
+            self.place_standing(&run, 0, node.at, |fit, pos| match fit.arm() {
+                Some(_) if !is_end => fit.in_corner(pos, inside),
+                Some(_) | None => fit.upright(pos, if is_end { node.direction } else { ahead }),
+            });
         }
         Ok(!fits.is_empty() && !point.is_gate)
     }
@@ -221,35 +236,47 @@ impl RowLayer<'_> {
         for (number, place) in places.into_iter().enumerate().skip(usize::from(skips_first)) {
             // The two sides of a road mirror each other, so that lamps with arms reach over it.
             let way = if self.shape.kind == Kind::Road { run.row.side } else { 1.0 };
-            self.place_upright(run, number, OnLine { direction: place.direction * way, ..place });
+            self.place_standing(run, number, place.point, |fit, pos| fit.upright(pos, place.direction * way));
         }
     }
 
     /// Whether a piece may stand at a point of the ground.
-    fn has_room(&self, point: DVec2, height: f64) -> bool {
-        let is_road = self.shape.kind == Kind::Road;
+    fn has_room(&self, foothold: &Foothold<'_>) -> bool {
+        let in_world = foothold.in_world();
+        let point = in_world.xz();
         let site = self.stack.entries[self.index].site;
         let local = self.stack.local(site, self.stack.entries.len(), around([point], 0.0), 0.5);
-        let keeps_off = |option| is_road || self.shape.options.flag(option);
-        !(keeps_off(&option::KEEP_OFF_ROADS) && local.is_road_at(point, if is_road { 0.1 } else { 0.5 })
-            || keeps_off(&option::KEEP_OFF_WATER) && local.is_water_at(point, height, 0.0))
+        if self.shape.kind == Kind::Road {
+            let is_dry = local.spot(point, in_world.y).is_on_road() || !local.is_water_at(point, in_world.y, 0.0);
+            return is_dry && !local.is_road_at(point, 0.1);
+        }
+        let [keeps_off_roads, keeps_off_water] =
+            [&option::KEEP_OFF_ROADS, &option::KEEP_OFF_WATER].map(|own| self.shape.options.flag(own));
+        let is_wet = || {
+            local.is_water_at(point, in_world.y, 0.0)
+                || self.baked_water.iter().any(|own| own.height_at(point).is_some_and(|level| in_world.y < level))
+        };
+        // A road or a river that has been baked has left only its paving.
+        !((keeps_off_roads && local.is_road_at(point, 0.5))
+            || (keeps_off_water && is_wet())
+            || (keeps_off_roads && keeps_off_water && foothold.ground.is_paved(foothold.pos.xz())))
     }
 
-    fn place_upright(&mut self, run: &Run<'_>, number: usize, place: OnLine) {
-        let Some(foothold) = self.site.foothold(place.point).filter(|own| self.has_room(place.point, own.in_world().y))
-        else {
-            return;
-        };
-        let piece = run
-            .piece(self.context, number, &foothold.zone.placed.zone, |fit| fit.upright(foothold.pos, place.direction));
+    fn place_standing(
+        &mut self,
+        run: &Run<'_>,
+        number: usize,
+        point: DVec2,
+        pose: impl Fn(&ModelFit, DVec3) -> Transform,
+    ) {
+        let Some(foothold) = self.site.foothold(point).filter(|own| self.has_room(own)) else { return };
+        let piece = run.piece(self.context, number, &foothold.zone.placed.zone, |fit| pose(fit, foothold.pos));
         self.pieces.extend(piece.map(|piece| Wanted { radius: 2.0, ..piece }));
     }
 
     fn place_between(&mut self, run: &Run<'_>, number: usize, [from, to]: [DVec2; 2], needs_room: bool) {
         let middle = from.midpoint(to);
-        let Some(foothold) =
-            self.site.foothold(middle).filter(|own| !needs_room || self.has_room(middle, own.in_world().y))
-        else {
+        let Some(foothold) = self.site.foothold(middle).filter(|own| !needs_room || self.has_room(own)) else {
             return;
         };
         let height = |end| self.site.foothold(end).map(|own| own.in_world().y);

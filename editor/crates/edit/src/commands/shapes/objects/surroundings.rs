@@ -73,8 +73,7 @@ impl Surroundings {
     /// Adds the water of a zone that no shape keeps. It may reach any distance from there.
     fn add_water(&mut self, level: &Level, zone: &Zone) {
         let order = level.project.rotation_order;
-        let baked = surfaces_in(level, zone).into_iter().filter(|object| object.maker().is_none());
-        self.surfaces.extend(baked.map(|object| WaterSurface::in_world(&object, order)));
+        self.surfaces.extend(baked_water_in(level, zone));
         let may_be_water = |name: &&Name| {
             let listed = level.project.object_type(name).and_then(|listed| listed.look.is_water);
             listed.unwrap_or(name.folded() == "water")
@@ -97,6 +96,12 @@ impl Surroundings {
         self.pools.iter().any(|pool| point.y < pool.max.y && pool.footprint().contains(point.xz()))
             || self.surfaces.iter().any(|surface| surface.height_at(point.xz()).is_some_and(|level| point.y < level))
     }
+}
+
+/// The surfaces of a zone that no shape keeps.
+pub fn baked_water_in(level: &Level, zone: &Zone) -> Vec<WaterSurface> {
+    let baked = surfaces_in(level, zone).into_iter().filter(|object| object.maker().is_none());
+    baked.map(|object| WaterSurface::in_world(&object, level.project.rotation_order)).collect()
 }
 
 /// Whether an object is one of a wood's own kind that was put there by hand. Moving a tree must not fell its neighbours.

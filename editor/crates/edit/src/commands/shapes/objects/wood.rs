@@ -55,7 +55,7 @@ pub fn grow(
         return Ok(Growth { region: changed.clone(), plants: Vec::new() });
     }
     // A change is felt as far as an area keeps from things, and then as far as the next keeps from that area's objects.
-    let spacing = widest(&areas, &option::SPACING);
+    let spacing = areas.iter().map(|index| spacing_of(context, &stack.entries[*index].shape)).fold(0.0, f64::max);
     let mut region = changed
         .grown(spacing.max(widest(&areas, &option::MARGIN) + VERGE) + if areas.len() > 1 { spacing } else { 0.0 });
     let with_neighbours = |region: &Region| if areas.len() > 1 { region.grown(spacing) } else { region.clone() };
@@ -186,11 +186,22 @@ struct Grower<'a> {
     keeps_off_water: bool,
 }
 
-fn habitat_of(shape: &Shape) -> Habitat {
+/// An area's spacing, or more if its prefabs would otherwise stand in each other.
+fn spacing_of(context: &Context<'_>, shape: &Shape) -> f64 {
+    const WIDEST: f64 = 100.0;
+    let mix = context.mix(shape, &option::TYPES);
+    let prefabs = mix.types.iter().filter(|(name, _)| context.models.is_prefab(name));
+    // A model that cannot be read is among the map's problems.
+    let bounds = prefabs.filter_map(|(name, _)| context.models.bounds_of(shape.zone, name).ok()?);
+    let widths = bounds.map(|own| 2.0 * own.min.abs().max(own.max.abs()).xz().length() * mix.variety.scale[1]);
+    widths.fold(shape.options.number(&option::SPACING), f64::max).min(WIDEST)
+}
+
+fn habitat_of(context: &Context<'_>, shape: &Shape) -> Habitat {
     let options = &shape.options;
     Habitat {
         density: options.number(&option::DENSITY),
-        spacing: options.number(&option::SPACING),
+        spacing: spacing_of(context, shape),
         slope: options.span(&option::SLOPE).unwrap_or([0.0, 90.0]),
         height: options.span(&option::HEIGHT),
         keep_off_blocked: options.flag(&option::KEEP_OFF_BLOCKED),
@@ -206,7 +217,7 @@ impl<'a> Grower<'a> {
         let options = &entry.shape.options;
         let site = &context.sites[entry.site];
         let mix = context.mix(&entry.shape, &option::TYPES);
-        let habitat = habitat_of(&entry.shape);
+        let habitat = habitat_of(context, &entry.shape);
         let area = clipped(context.stack.reach(index).0, region.bounds());
         Self {
             context,
