@@ -189,10 +189,14 @@ impl Stack {
         let entry = &self.entries[index];
         let world = self.sites[entry.site].bounds;
         let (point, level) = self.point_and_level(index)?;
-        Some(Earthwork::Lake(match entry.is_sea() {
+        let mut lake = match entry.is_sea() {
             true => Lake::sea(level, world),
             false => Lake::flooded(point, level, world, &|points| self.sample(index, points)),
-        }))
+        };
+        for other in &self.sites {
+            lake.keep_off(other.bounds, world);
+        }
+        Some(Earthwork::Lake(lake))
     }
 
     fn point_and_level(&self, index: usize) -> Option<(DVec2, f64)> {

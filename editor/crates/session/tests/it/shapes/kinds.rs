@@ -232,3 +232,15 @@ fn an_area_keeps_its_prefabs_apart_and_says_what_it_cannot_do() {
         "{barns:?}"
     );
 }
+
+#[test]
+fn a_sea_goes_to_the_horizon_but_not_over_another_location() {
+    let level = flat(&[
+        json!({"op": "add_grid", "at": [1000, 0], "location": "isle"}),
+        json!({"op": "add_lake", "at": [1000, 0], "level": -1, "sea": true}),
+    ]);
+    assert_eq!(
+        [[0.0, 0.0], [500.0, 0.0], [9000.0, 0.0]].map(|at| water_at(&level, at)),
+        [None, Some(-1.0), Some(-1.0)]
+    );
+}

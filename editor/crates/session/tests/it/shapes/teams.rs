@@ -129,6 +129,15 @@ fn a_moved_road_is_one_change_and_reverting_it_keeps_the_sculpting() {
 }
 
 #[test]
+fn bushes_that_go_up_and_down_with_a_road_s_banks_are_no_change_of_their_own() {
+    let project = village();
+    let [old, new] = [project.level(), edited(&project, &[reshape(road_points(15.0))])].map(|level| whole(&level));
+    let differences = compare::diff(&old, &new);
+    assert_eq!(differences.summary(), "road moved");
+    assert_eq!(text_of(&as_level(&project, compare::revert(&old, &new, &differences.0[0].subjects()))), project.text());
+}
+
+#[test]
 fn a_first_road_is_one_change_with_all_the_images_that_it_needs() {
     let project = hills(&[wood()]);
     let level = edited(&project, &[road(0.0)]);

@@ -2,12 +2,15 @@
 //!
 //! Each array of two holds the old version's entry and then the new one's.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 
+use editor_edit::commands::Survey;
 use editor_edit::shape::KEPT;
 use editor_edit::wording::{counted, location_title};
 use engine_base::path_spelling::folded_path;
 use engine_base::progress::Stage;
+use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::Project;
 use engine_map::syntax::damage::excerpt;
@@ -49,6 +52,7 @@ pub fn diff(old: &Version, new: &Version) -> MapDiff {
     let order = project.rotation_order;
     let mut differ = Differ {
         project,
+        new_level: OnceCell::new(),
         riders: Vec::new(),
         is_relaid: false,
         causes: HashMap::new(),
@@ -72,6 +76,7 @@ struct Differ<'a> {
     maps: [&'a IndexedMap<'a>; 2],
     matching: &'a Matching,
     project: Project,
+    new_level: OnceCell<Option<Level>>,
     /// Whether shapes have changed the heights of the zone that is being compared.
     is_relaid: bool,
     /// The objects that have only gone up or down in such zones.
@@ -300,6 +305,9 @@ impl Differ<'_> {
             } else if shape.is_some() {
                 generated::reword([old, new], &mut changes);
             } else if self.is_relaid && has_only_risen && !new.is_terrain() {
+                if self.stands_on_the_ground(new) {
+                    return self.found.by_shapes.push(subject);
+                }
                 self.riders.push(subject);
             }
         }
@@ -319,6 +327,13 @@ impl Differ<'_> {
                 ..Difference::new(Subject::Object(revert_key(indices)), wording::title(&object), changes)
             });
         }
+    }
+
+    /// Whether an object of the new version is known to stand right on its ground.
+    fn stands_on_the_ground(&self, object: &Object<'_>) -> bool {
+        let Some(level) = self.new_level.get_or_init(|| self.versions[NEW].as_level()) else { return false };
+        let clearance = Survey::new(level).clearance(object);
+        clearance.is_ok_and(|clearance| clearance.is_some_and(|clearance| clearance.abs() < 0.02))
     }
 
     fn note_cause(&mut self, indices: Indices, objects: [Option<Object<'_>>; 2]) {

@@ -1,10 +1,12 @@
 //! The passes that pair objects by what is written to identify them: an id, a prefab's key, a slot, or a place in a group.
 
 use editor_edit::commands::prefab_links::values::key_of;
-use editor_edit::shape::KEPT;
+use editor_edit::commands::shapes::has_shapes;
+use editor_edit::shape::{KEPT, WAS};
 use engine_base::space::RotationOrder;
-use engine_map::Object;
 use engine_map::prelude::*;
+use engine_map::syntax::relation::is_named_cleared;
+use engine_map::{Name, Object};
 
 use super::matcher::{MOST_COMPARED, Matcher};
 use super::pairs::{Group, NEW, OLD};
@@ -27,6 +29,24 @@ impl Matcher<'_> {
             for [old, new] in self.unique_pairs(|_, object| signature(object)) {
                 self.pairs.join(old, new);
                 paired.push(old);
+            }
+        }
+
+        // An object that a shape has cleared or given back has another type, and has gone up or down with the ground.
+        let by_own_type = |_, object: &Object<'_>| {
+            let was =
+                is_named_cleared(object.type_name()).then(|| Some(Name::new(object.property(WAS)?.first()?))).flatten();
+            Some(hash(&(
+                was.as_ref().unwrap_or(object.type_name()),
+                quantized(object.world_transform().pos.with_y(0.0)),
+            )))
+        };
+        if self.maps.iter().any(|indexed| has_shapes(indexed.map)) {
+            for [old, new] in self.unique_pairs(by_own_type) {
+                if self.object(OLD, old).type_name() != self.object(NEW, new).type_name() {
+                    self.pairs.join(old, new);
+                    paired.push(old);
+                }
             }
         }
 

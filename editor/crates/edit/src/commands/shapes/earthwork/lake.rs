@@ -145,6 +145,19 @@ impl Lake {
         Self { level, pieces, reaches_edge: true }
     }
 
+    /// Ends the open sea around its own world where it comes to another, which it would otherwise flood.
+    pub fn keep_off(&mut self, other: Footprint, world: Footprint) {
+        let gaps = (other.min - world.max).max(world.min - other.max);
+        let axis = gaps.max_position();
+        for rectangle in self.pieces.values_mut().flatten().filter(|own| gaps[axis] > 0.0 && own.overlaps(&other)) {
+            if other.min[axis] > world.max[axis] {
+                rectangle.max[axis] = other.min[axis].floor();
+            } else {
+                rectangle.min[axis] = other.max[axis].ceil();
+            }
+        }
+    }
+
     pub fn flooded(point: DVec2, level: f64, world: Footprint, sample: Sampler<'_>) -> Self {
         let flood = |cell| {
             let mut grid = Grid::new(cell, world, sample);
