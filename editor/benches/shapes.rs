@@ -4,7 +4,6 @@
 //!
 //! The land is 8 by 4 zones of 256 units, with a pixel a unit. Each time is all that the editor does short of drawing.
 
-use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -14,8 +13,9 @@ use editor_edit::shape::catalogue::{DENSITY, TYPES};
 use editor_edit::shape::{self, Kind, Point, Value};
 use editor_session::document::{Document, Home};
 use editor_session::script;
-use engine_level::prelude::*;
-use engine_level::{Level, store};
+use editor_testing::Project;
+use editor_testing::ground::save;
+use engine_level::Level;
 use engine_map::Name;
 use glam::DVec2;
 use serde_json::json;
@@ -24,15 +24,12 @@ const RUNS: usize = 5;
 const STEPS_A_DRAG: u32 = 20;
 
 fn main() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    editor_testing::copy_folder(&editor_testing::in_repository("assets/stock"), folder.path());
-    let map = folder.path().join("land.map");
-    std::fs::write(&map, "")?;
-    let mut bare = store::open(&map, None)?;
+    let project = Project::new("");
+    let mut bare = project.level();
     script::run(&mut bare, r#"{"op": "add_grid", "columns": 8, "rows": 4, "size": 256, "cells": 256, "hills": 14}"#)?;
     let wooded = time_filling(&bare)?;
     time_dragging(wooded)?;
-    time_opening(bare, &map)
+    time_opening(bare, &project)
 }
 
 fn timed<T>(times: &mut Vec<f64>, work: impl FnOnce() -> T) -> T {
@@ -108,7 +105,7 @@ fn time_dragging(mut level: Level) -> Result<()> {
     Ok(())
 }
 
-fn time_opening(mut level: Level, map: &Path) -> Result<()> {
+fn time_opening(mut level: Level, project: &Project) -> Result<()> {
     for index in 0..200 {
         let [x, z] = [index % 20 * 100 - 980, index / 20 * 100 - 480];
         let points = json!([[x, z], [x + 60, z + 8], [x + 70, z + 60], [x + 5, z + 70]]);
@@ -123,20 +120,12 @@ fn time_opening(mut level: Level, map: &Path) -> Result<()> {
     let mut document = loaded(&level);
     document.execute(&Command::new(BakeShapes(shape::in_order(&level).iter().map(|shape| shape.id).collect())))?;
     for (name, level) in [("200 shapes", &level), ("the same baked", document.level())] {
-        let settings = std::fs::read(level.project_file())?;
-        let known = store::Known {
-            map: None,
-            project: &settings,
-            images: &Default::default(),
-            prefabs: &level.prefabs,
-            may_overwrite: true,
-        };
-        store::save_level(level, &store::Places::of(level, map), known, store::Disk::REAL)?;
+        save(project, level);
         let mut opening = Vec::new();
         let mut checking = Vec::new();
         for _ in 0..2 * RUNS {
             let mut opened = timed(&mut opening, || {
-                let mut opened = Document::open(map, None)?;
+                let mut opened = Document::open(&project.map, None)?;
                 while opened.is_loading_models() {
                     opened.catch_up();
                 }

@@ -1,13 +1,16 @@
 //! Random edits of shapes, sculpts, undos and reopenings.
 
+use editor_edit::shape::Kind;
 use editor_session::script;
 use editor_testing::ground::{height, save};
+use editor_versioning::compare::{Conflict, Merged};
 use engine_level::Level;
 use engine_level::prelude::*;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::nearest;
+use super::teams::merged_levels;
 use crate::fixtures::edit;
 use crate::fixtures::shapes::{assert_as_afresh, hills, places};
 
@@ -121,5 +124,34 @@ fn removing_every_shape_leaves_just_the_sculpting() {
             editor_testing::assert_close(height(&shaped, at), height(&plain, at), 0.01);
         }
         assert!(shaped.map.zones().iter().all(|zone| !zone.terrain().unwrap().has_underlay()));
+    }
+}
+
+#[test]
+fn a_merge_of_random_edits_is_up_to_date_and_never_conflicts_on_what_was_generated() {
+    let seeds = std::env::var("SHAPE_SEEDS").map_or(8, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        let mut rng = Rng::with_seed(1000 + seed);
+        let project = hills(&[]);
+        let mut edited = |mut level: Level, count: usize, may_sculpt: bool| {
+            for _ in 0..count {
+                let op = random_op(&level, &mut rng, false);
+                let is_on_shapes = !["raise", "paint", "block", "add"].contains(&op["op"].as_str().unwrap())
+                    && op.get("objects").is_none();
+                if (may_sculpt || is_on_shapes) && script::run(&mut level, &op.to_string()).is_ok() {
+                    println!("# seed {seed}\n{op}");
+                }
+            }
+            level
+        };
+        let base = save(&project, &edited(project.level(), 7, true));
+        let [ours, theirs] = [true, false].map(|may_sculpt| edited(base.clone(), 4, may_sculpt));
+        let Merged { result, conflicts, notes } = merged_levels(&project, [base, ours, theirs]);
+        let is_on_a_shape = |conflict: &Conflict| Kind::ALL.iter().any(|kind| conflict.title.contains(kind.word()));
+        assert!(
+            conflicts.iter().all(is_on_a_shape) && notes.iter().all(|note| note.contains("the id")),
+            "{conflicts:?} {notes:?}"
+        );
+        assert_as_afresh(&result);
     }
 }

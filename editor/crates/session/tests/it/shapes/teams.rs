@@ -22,7 +22,11 @@ fn as_level(project: &Project, version: Version) -> Level {
 }
 
 fn merged(project: &Project, ours: &[Value], theirs: &[Value]) -> Merged<Level> {
-    let versions = [&[], ours, theirs].map(|ops| whole(&edited(project, ops)));
+    merged_levels(project, [&[], ours, theirs].map(|ops| edited(project, ops)))
+}
+
+pub fn merged_levels(project: &Project, levels: [Level; 3]) -> Merged<Level> {
+    let versions = levels.each_ref().map(whole);
     let Merged { result, conflicts, notes } = compare::merge(versions.each_ref(), &Strategy::default());
     Merged { result: as_level(project, result), conflicts, notes }
 }

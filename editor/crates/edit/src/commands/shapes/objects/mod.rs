@@ -3,6 +3,7 @@
 //! Water and rows are few, so all of a shape's are compared whenever anything near it has changed. A wood may be vast,
 //! so it is only grown in the region that has.
 
+mod candidates;
 mod gaps;
 mod rows;
 mod surroundings;
