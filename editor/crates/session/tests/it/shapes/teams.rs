@@ -176,3 +176,13 @@ fn a_tree_moved_by_hand_is_no_conflict_with_removing_or_baking_its_wood() {
         assert_eq!(places(&result, "pine"), places(&edited(&project, &[&moved[..], &theirs].concat()), "pine"));
     }
 }
+
+#[test]
+fn styles_that_each_side_has_saved_are_merged_and_named_in_a_comparison() {
+    let project = hills(&[road(0.0)]);
+    let [ours, theirs] = ["Lane", "Track"]
+        .map(|name| whole(&edited(&project, &[json!({"op": "save_style", "uids": ["@road"], "name": name})])));
+    let base = whole(&project.level());
+    let both = compare::merge([&base, &ours, &theirs], &Strategy::default()).result;
+    assert_eq!(compare::diff(&base, &both).0[0].details(), "the style Lane added, the style Track added");
+}

@@ -156,6 +156,16 @@ fn diff_project(old: &[u8], new: &[u8]) -> Difference {
         changes.push(Detail::new(Verb::Changed, format!("the layer {} {verb}", layer.name)));
     }
     changes.extend(only_in_old.map(|layer| Detail::new(Verb::Changed, format!("the layer {} removed", layer.name))));
+    for name in old.styles().iter().chain(new.styles()).map(|style| &style.name).collect::<BTreeSet<_>>() {
+        let listed = [&old, &new].map(|project| project.styles().iter().find(|style| style.name == *name));
+        let verb = match listed.map(|style| style.map(|style| (&style.shape, &style.options))) {
+            [None, _] => "added",
+            [_, None] => "removed",
+            [before, after] if before != after => "changed",
+            [Some(_), Some(_)] => continue,
+        };
+        changes.push(Detail::new(Verb::Changed, format!("the style {name} {verb}")));
+    }
     changes.extend(ground_settings::changes(&old.ground, &new.ground));
     if changes.is_empty() {
         changes.push(Detail::new(Verb::Changed, "settings or comments changed"));
