@@ -177,6 +177,7 @@ impl Checker {
                 || !Arc::ptr_eq(&known.zone, zone)
                 || known.uses_any(&changed.images)
             {
+                self.shapes.note(zone);
                 has_new_numbers |= zone.number() != known.zone.number();
                 has_new_outline |=
                     self.invalidate_zone(index, zone, level.sure_ground_source(zone, load_mode), &changed);

@@ -9,10 +9,12 @@ use std::time::Instant;
 
 use engine_assets::LoadMode;
 use engine_level::Level;
+use engine_level::prelude::*;
+use engine_map::Zone;
 
 use super::problem::Problem;
 use super::scopes::Shapes;
-use crate::commands::shapes::{Regeneration, faulty_shapes, has_traces_of_shapes};
+use crate::commands::shapes::{Regeneration, faulty_shapes, has_shapes, zone_has_shapes};
 
 #[derive(Default)]
 pub struct ShapeState {
@@ -20,6 +22,8 @@ pub struct ShapeState {
     checked: Option<Level>,
     is_up_to_date: bool,
     is_due: bool,
+    /// Whether a zone with shapes has been seen. Until then, an edit need not visit every zone to look for one.
+    may_have_shapes: bool,
     running: Option<(Level, Receiver<Shapes>)>,
     pub problems: Vec<Problem>,
 }
@@ -44,6 +48,11 @@ impl ShapeState {
         !self.is_due
     }
 
+    /// Takes note of a zone that is new, or has changed.
+    pub fn note(&mut self, zone: &Zone) {
+        self.may_have_shapes |= zone_has_shapes(zone);
+    }
+
     /// Catches up with the level as far as the deadline allows, and says whether any problem may have changed.
     pub fn check(
         &mut self,
@@ -56,7 +65,7 @@ impl ShapeState {
         if !self.is_due {
             return false;
         }
-        if !has_traces_of_shapes(&level.map) {
+        if !(self.may_have_shapes && has_shapes(&level.map)) && level.map.relations().generated.is_empty() {
             let had_problems = !self.problems.is_empty();
             *self = Self::default();
             return had_problems;

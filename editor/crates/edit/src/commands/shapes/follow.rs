@@ -59,14 +59,12 @@ struct NotFollowed(EditError);
 
 /// Whether a map has shapes, or anything that one has left in its ground. This looks at no object.
 pub fn has_shapes(map: &Map) -> bool {
-    map.zones()
-        .iter()
-        .any(|zone| zone.has_shape_types() || zone.terrain().is_some_and(|terrain| terrain.has_underlay()))
+    map.zones().iter().any(|zone| zone_has_shapes(zone))
 }
 
-/// Whether a map has shapes, or anything at all that one has generated.
-pub fn has_traces_of_shapes(map: &Map) -> bool {
-    has_shapes(map) || !map.relations().generated.is_empty()
+/// [`has_shapes`] for one zone.
+pub fn zone_has_shapes(zone: &Zone) -> bool {
+    zone.has_shape_types() || zone.terrain().is_some_and(|terrain| terrain.has_underlay())
 }
 
 /// The plain paths of the images that a level's shapes read or write.

@@ -34,7 +34,7 @@ pub use edits::{
     AddShape, OptionChange, RemakeShapes, ReorderShapes, Reshape, ReshapeTogether, RestoreOmitted, SetOptions,
 };
 pub(super) use follow::finish;
-pub use follow::{Regeneration, Report, followed, has_shapes, has_traces_of_shapes, images_under_shapes};
+pub use follow::{Regeneration, Report, followed, has_shapes, images_under_shapes, zone_has_shapes};
 pub use ground::{FileFate, Files};
 pub use overrides::{generated_root, is_as_made, omit_property, release};
 pub use stack::{Inspection, faulty_shapes, inspect};
