@@ -1,6 +1,8 @@
 //! The five kinds of shape.
 
 use engine_map::Name;
+use engine_map::prelude::*;
+use engine_map::project::{Project, Style};
 use serde::{Deserialize, Serialize};
 
 use super::catalogue;
@@ -49,6 +51,11 @@ impl Kind {
     /// The option that scripts and styles know by a key.
     pub fn option(self, key: &str) -> Option<&'static ShapeOption> {
         self.options().iter().find(|option| option.key == key)
+    }
+
+    /// The styles of a project that are for this kind.
+    pub fn styles(self, project: &Project) -> impl Iterator<Item = &Style> {
+        project.styles().iter().filter(move |style| Self::named(&style.shape) == Some(self))
     }
 
     pub fn fewest_points(self) -> usize {

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
-use engine_map::syntax::relation::is_named_shape;
+use engine_map::syntax::relation::{is_named_cleared, is_named_shape};
 use engine_map::{Name, Object, ObjectId, Uid, ZoneId};
 use glam::{DAffine2, DMat2, Vec3Swizzles};
 
@@ -89,6 +89,19 @@ pub fn is_own_property(kind: Kind, property: &str) -> bool {
     Point::rank_in(property).is_some()
         || same_word(property, OMIT)
         || kind.options().iter().any(|option| same_word(option.property, property))
+}
+
+/// The slots that a shape's object says are left empty.
+pub fn omitted_by(object: &Object<'_>) -> BTreeSet<String> {
+    object.property(OMIT).into_iter().flatten().filter(|slot| !slot.is_empty()).collect()
+}
+
+/// The type that an object had before a shape cleared it. `None` unless one has.
+pub fn cleared_type(object: &Object<'_>) -> Option<Name> {
+    if !is_named_cleared(object.type_name()) {
+        return None;
+    }
+    Some(Name::new(object.property(WAS)?.first()?))
 }
 
 /// What turns the points that are written into those of the world. Only a turn about the vertical counts.

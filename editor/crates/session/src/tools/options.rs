@@ -90,6 +90,11 @@ impl SnapStep {
         if self.0 > 0.0 { Some((value / self.0).round() * self.0) } else { None }
     }
 
+    /// Rounds a value to a step, or else to a twentieth of a unit.
+    pub fn or_twentieth(self, value: f64) -> f64 {
+        self.nearest(value).unwrap_or((value * 20.0).round() / 20.0)
+    }
+
     /// Rounds a distance from `start` so that it ends on a step, or else so that it has no more than three decimals.
     pub fn distance(self, start: f64, by: f64) -> f64 {
         match self.nearest(start + by) {

@@ -109,7 +109,7 @@ fn lowest_between(points: [DVec2; 4], occluders: &[Occluder<'_>]) -> Option<f64>
     let max = points.into_iter().fold(DVec2::NEG_INFINITY, DVec2::max);
     let mut is_covered = [false; 4];
     let mut lowest = f64::INFINITY;
-    for own in occluders.iter().filter(|own| own.area.min.cmple(max).all() && min.cmple(own.area.max).all()) {
+    for own in occluders.iter().filter(|own| own.area.meets(&Footprint { min, max })) {
         for (is_covered, point) in is_covered.iter_mut().zip(points) {
             *is_covered |= own.area.contains(point);
         }

@@ -223,7 +223,7 @@ impl Site<'_> {
             let to_zone = batch_to_zone * instance.matrix.as_daffine3();
             let bounds = shape.model.bounds().transformed(&to_zone);
             let obstacle = || Obstacle { shape, to_model: to_zone.inverse(), bounds };
-            touch(&bounds.footprint(), &self.area).then(obstacle).filter(|obstacle| obstacle.to_model.is_finite())
+            bounds.footprint().meets(&self.area).then(obstacle).filter(|obstacle| obstacle.to_model.is_finite())
         })
     }
 }
@@ -254,14 +254,10 @@ fn range_of(size: f64, quality: Quality) -> f64 {
     usual * (size / USUAL_SIZE).clamp(RANGE_FACTORS[0], RANGE_FACTORS[1])
 }
 
-fn touch(one: &Footprint, other: &Footprint) -> bool {
-    one.min.cmple(other.max).all() && other.min.cmple(one.max).all()
-}
-
 /// The batches of a map's own objects over an area of the world. Actors come and go, and so are left out.
 fn scenery_over<'a>(placed: impl Iterator<Item = &'a Placed>, area: &Footprint) -> Vec<&'a Placed> {
     let scenery = placed.filter(|placed| !placed.batch.ranks.is_empty());
-    scenery.filter(|placed| touch(&placed.batch.bounds.transformed(&placed.matrix).footprint(), area)).collect()
+    scenery.filter(|placed| placed.batch.bounds.transformed(&placed.matrix).footprint().meets(area)).collect()
 }
 
 /// The cells of a zone that lie under an area, each with its own.

@@ -15,7 +15,6 @@ mod soil;
 
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::syntax::relation::is_named_cleared;
 use engine_map::{EditError, Name, Object, ZoneId};
 use glam::Vec3Swizzles;
 
@@ -23,7 +22,7 @@ use super::brush::Trail;
 use super::edit::{Edit, Intention, Planner};
 use super::geometry::{around, nearest_on};
 use super::zone_layout::ZoneLayout;
-use crate::shape::WAS;
+use crate::shape::cleared_type;
 use crate::wording::counted;
 use placer::Placer;
 
@@ -86,10 +85,9 @@ pub fn under<'a>(level: &'a Level, trail: &Trail, types: Option<&[Name]>) -> Vec
     let is_under = |object: &Object<'_>| {
         let point = object.world_transform().pos.xz();
         // What a shape has cleared would otherwise come back, into a wood that has been erased.
-        let was = || Some(Name::new(object.property(WAS)?.first()?)).filter(|_| is_named_cleared(object.type_name()));
         let own_type = || {
             if level.is_for_shapes(object) {
-                was()
+                cleared_type(object)
             } else {
                 Some(object.prefab().unwrap_or(object.type_name()).clone())
             }

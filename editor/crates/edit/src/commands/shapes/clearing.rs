@@ -20,7 +20,7 @@ use crate::commands::edit::Planner;
 use crate::commands::relations::references::{of_properties, single};
 use crate::commands::zone_queries::is_known_type;
 use crate::shape::catalogue::CLEARS;
-use crate::shape::{KEPT, WAS};
+use crate::shape::{KEPT, WAS, cleared_type};
 
 /// How far from a road or a river objects are cleared.
 const MARGIN: f64 = 1.0;
@@ -35,7 +35,7 @@ pub struct Clearing<'a> {
 /// The type that an object has, or had before it was cleared.
 fn own_type(object: &Object<'_>) -> Option<Name> {
     if is_named_cleared(object.type_name()) {
-        return Some(Name::new(object.property(WAS)?.first()?));
+        return cleared_type(object);
     }
     let is_plain = !object.has_properties() || object.properties().iter().all(|own| same_word(&own.name, LAYER));
     (is_plain && object.maker().is_none() && !object.is_terrain()).then(|| object.type_name().clone())

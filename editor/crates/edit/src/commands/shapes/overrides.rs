@@ -62,7 +62,7 @@ pub fn omit(draft: &mut Draft<'_>, slots: BTreeMap<Uid, BTreeSet<String>>) -> Re
     let map = draft.map().clone();
     let change = |(uid, mut slots): (Uid, BTreeSet<String>)| {
         let shape = map.holder(&uid)?;
-        slots.extend(shape.property(OMIT).into_iter().flatten().filter(|slot| !slot.is_empty()));
+        slots.extend(shape::omitted_by(&shape));
         Some((shape.id(), of_properties(vec![omit_property(&slots)])))
     };
     draft.change(slots.into_iter().filter_map(change))

@@ -85,7 +85,7 @@ impl HandleDrag {
     ) -> Option<Command> {
         let ShapeHandle { kind, index, anchor, .. } = self.handle;
         let grid = context.options.snapping(pointer.ctrl).grid;
-        let snapped = |value: f64| grid.nearest(value).unwrap_or((value * 20.0).round() / 20.0);
+        let snapped = |value: f64| grid.or_twentieth(value);
         let mut points = self.shape.points.clone();
         match kind {
             HandleKind::Point { .. } | HandleKind::Insert => {

@@ -4,7 +4,6 @@ use editor_edit::commands::Command;
 use editor_edit::commands::shapes::{AddShape, options_of_style};
 use editor_edit::shape::catalogue::{CLOSED, TYPES};
 use editor_edit::shape::{Kind, Point, Value};
-use engine_level::prelude::*;
 use engine_level::scene::Scene;
 use engine_map::{EditError, Name};
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -40,8 +39,7 @@ impl Drawing {
     ) -> Result<Option<Self>, EditError> {
         let level = context.document.level();
         let Some(hit) = context.surface_at(at) else { return Ok(None) };
-        let style =
-            level.project.styles().iter().find(|own| Some(&own.name) == style && Kind::named(&own.shape) == Some(kind));
+        let style = kind.styles(&level.project).find(|own| Some(&own.name) == style);
         let land = &context.options.land;
         let options = match (style, kind) {
             (Some(style), _) => options_of_style(style, kind)?,
@@ -136,7 +134,7 @@ impl Drawing {
     /// Where a click would lay a point.
     fn aim(&self, context: &ToolContext<'_>, pointer: &Pointer, outlines: &Outlines, at: DVec2) -> Option<DVec3> {
         let grid = context.options.snapping(pointer.ctrl).grid;
-        let snapped = |value: f64| grid.nearest(value).unwrap_or((value * 20.0).round() / 20.0);
+        let snapped = |value: f64| grid.or_twentieth(value);
         let on_the_ground = || {
             self.scene.pick_surface(&context.projection.ray(at)).map(|hit| hit.point.map(snapped).with_y(hit.point.y))
         };

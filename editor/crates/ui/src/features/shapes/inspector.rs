@@ -39,7 +39,7 @@ pub fn show_buttons(ui: &mut egui::Ui, document: &Document, controls: &Controls,
         ui.spacing_mut().item_spacing.x = 2.0;
         controls.button(ui, SHAPE.action, SHAPE.icon, "Points", requests);
         ui.menu_button("Style", |ui| {
-            for style in level.project.styles().iter().filter(|style| Kind::named(&style.shape) == Some(shape.kind)) {
+            for style in shape.kind.styles(&level.project) {
                 if ui.button(style.name.as_str()).clicked() {
                     let set = |changes| Command::new(SetOptions { targets: vec![shape.id], changes }).into();
                     requests.push(options_of_style(style, shape.kind).map_or_else(Request::error, set));

@@ -9,7 +9,6 @@ use editor_session::tools::Toolbox;
 use editor_session::tools::shape::ShapeTool;
 use eframe::egui::{self, RichText};
 use egui_material_icons::{MaterialIcon, icons};
-use engine_level::prelude::*;
 use engine_map::Name;
 
 use crate::features::camera::FRAME;
@@ -57,8 +56,7 @@ pub fn show_panel(ui: &mut egui::Ui, document: &Document, toolbox: &Toolbox, req
 }
 
 fn show_styles(ui: &mut egui::Ui, document: &Document, kind: Kind, chosen: &mut Option<Name>, requests: &mut Requests) {
-    let styles: Vec<_> =
-        document.level().project.styles().iter().filter(|style| Kind::named(&style.shape) == Some(kind)).collect();
+    let styles: Vec<_> = kind.styles(&document.level().project).collect();
     if styles.is_empty() {
         ui.weak("Its options are in the inspector once it is drawn, and can be saved there as a style.");
         return;

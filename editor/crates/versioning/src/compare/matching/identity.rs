@@ -2,11 +2,10 @@
 
 use editor_edit::commands::prefab_links::values::key_of;
 use editor_edit::commands::shapes::has_shapes;
-use editor_edit::shape::{KEPT, WAS};
+use editor_edit::shape::{KEPT, cleared_type};
 use engine_base::space::RotationOrder;
+use engine_map::Object;
 use engine_map::prelude::*;
-use engine_map::syntax::relation::is_named_cleared;
-use engine_map::{Name, Object};
 
 use super::matcher::{MOST_COMPARED, Matcher};
 use super::pairs::{Group, NEW, OLD};
@@ -34,8 +33,7 @@ impl Matcher<'_> {
 
         // An object that a shape has cleared or given back has another type, and has gone up or down with the ground.
         let by_own_type = |_, object: &Object<'_>| {
-            let was =
-                is_named_cleared(object.type_name()).then(|| Some(Name::new(object.property(WAS)?.first()?))).flatten();
+            let was = cleared_type(object);
             Some(hash(&(
                 was.as_ref().unwrap_or(object.type_name()),
                 quantized(object.world_transform().pos.with_y(0.0)),

@@ -33,10 +33,7 @@ fn set_properties(map: &mut Map, uid: &Uid, properties: Vec<(String, Option<Vec<
 
 /// For each shape of the base, the slots that it leaves empty in each version that has it.
 fn omissions(versions: &[Version; 3]) -> Vec<(Uid, [Option<Slots>; 3])> {
-    let slots = |version: &Version, uid: &Uid| {
-        let listed = version.map.holder(uid)?.property(OMIT);
-        Some(listed.into_iter().flatten().filter(|slot| !slot.is_empty()).collect())
-    };
+    let slots = |version: &Version, uid: &Uid| Some(shape::omitted_by(&version.map.holder(uid)?));
     let zones = versions[BASE].map.zones().iter().filter(|zone| zone.has_shape_types());
     let uids = zones.flat_map(|zone| zone.objects_of_types(is_named_shape)).filter_map(|shape| shape.uid());
     uids.map(|uid| (uid.clone(), versions.each_ref().map(|version| slots(version, uid)))).collect()
