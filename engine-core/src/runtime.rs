@@ -41,6 +41,6 @@
 //! ```
 
 pub use engine_runtime::{
-    Actor, ActorBuilder, ActorId, Behaviour, Behaviours, Component, ComponentId, ComponentKind, Event, Gait, Input,
-    Play, Pose, STOCK_BEHAVIOURS, Spawning, Start, StartError, World,
+    Action, Actor, ActorBuilder, ActorId, Behaviour, Behaviours, Component, ComponentId, ComponentKind, Event, Gait,
+    Input, Play, Pose, STOCK_BEHAVIOURS, Spawning, Start, StartError, World,
 };

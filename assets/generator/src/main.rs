@@ -2,6 +2,7 @@
 //!
 //! `samples/rebuild` runs it, and then builds the sample world from those models.
 
+mod adventure;
 mod buildings;
 mod figure;
 mod glb;

@@ -5,13 +5,13 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::model::Model;
-use crate::{buildings, figure, glb, nature, props, textures, write_file, write_image, x_file};
+use crate::{adventure, buildings, figure, glb, nature, props, textures, write_file, write_image, x_file};
 
 /// A type's model file, whose stem is the type's name, then its category and the function that builds the model.
 /// A type's position in `TYPES` gives its code, so new types go last.
 type StockType = (&'static str, &'static str, fn() -> Model);
 
-const TYPES: [StockType; 21] = [
+const TYPES: [StockType; 29] = [
     ("pine.x", "Nature", nature::pine),
     ("oak.glb", "Nature", nature::oak),
     ("birch.glb", "Nature", nature::birch),
@@ -33,6 +33,14 @@ const TYPES: [StockType; 21] = [
     ("wall.glb", "Props", props::wall),
     ("start.glb", "Props", props::start),
     ("portal.glb", "Props", props::portal),
+    ("lever.glb", "Adventure", adventure::lever),
+    ("button.glb", "Adventure", adventure::button),
+    ("key.glb", "Adventure", adventure::key),
+    ("gate.glb", "Adventure", adventure::gate),
+    ("lift.glb", "Adventure", adventure::lift),
+    ("sign.glb", "Adventure", adventure::sign),
+    ("spikes.glb", "Adventure", adventure::spikes),
+    ("chest.glb", "Adventure", adventure::chest),
 ];
 
 fn name_of(file: &str) -> &str {
@@ -45,7 +53,7 @@ fn extras(name: &str) -> String {
         |name, kind, rest: &str| format!("\n[[types.properties]]\nname = \"{name}\"\nkind = \"{kind}\"\n{rest}");
     let no_collision = "collision = \"none\"\n".to_owned();
     let box_collision = "collision = \"box\"\n".to_owned();
-    let behaviour = |name| format!("behaviour = \"{name}\"\n");
+    let behaviour = |name: &str| format!("behaviour = \"{name}\"\n");
     let light = |keys: &str| format!("\n[[types.lights]]\n{keys}at_night = true\n");
     let porch_light = |z: f32| {
         light(&format!("at = [0.85, 2, {z}]\ncolour = \"#ffb866\"\nintensity = 45\nrange = 7\nflicker = 0.25\n"))
@@ -76,6 +84,16 @@ fn extras(name: &str) -> String {
                 needs,
             ]
         }
+        "lever" | "button" | "sign" => vec![behaviour(name)],
+        "key" => vec![no_collision, behaviour("pick_up")],
+        "gate" => vec![
+            box_collision,
+            behaviour("door"),
+            property("Slides", "choice", "choices = [\"down\", \"up\", \"left\", \"right\", \"no\"]\n"),
+        ],
+        "lift" => vec![box_collision, behaviour("mover"), "waive = [\"floating\"]\n".to_owned()],
+        "spikes" => vec![no_collision, behaviour("hazard")],
+        "chest" => vec![box_collision, behaviour("goal")],
         "start" => vec![no_collision, behaviour("player_start")],
         "portal" => vec![no_collision, behaviour("portal"), property("Zone", "number", "min = 0\n"), needs],
         "lamp" => vec![

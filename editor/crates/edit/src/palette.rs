@@ -40,14 +40,19 @@ pub fn categories(level: &Level, zone: Option<ZoneId>) -> Vec<Category> {
     categories
 }
 
-/// The built-in type `light` as something to place, unless the level has a type of its own by that name.
-pub fn lamp(level: &Level) -> Option<Declaration> {
-    let name = Name::new(LIGHT);
+/// A built-in type as something to place, unless the level has a type of its own by that name.
+pub fn built_in(level: &Level, name: &str) -> Option<Declaration> {
+    let name = Name::new(name);
     level.map.is_built_in(&level.project, &name).then_some(Declaration {
         kind: MeshKind::Static,
         name,
         path: String::new(),
     })
+}
+
+/// The built-in type `light` as something to place.
+pub fn lamp(level: &Level) -> Option<Declaration> {
+    built_in(level, LIGHT)
 }
 
 /// The names of what can be scattered, under their headings: the types, and the prefabs that have no type's name.

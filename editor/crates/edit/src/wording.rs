@@ -2,6 +2,7 @@
 
 use engine_level::prelude::*;
 use engine_map::syntax::relation::{NAME, has_built_in_name};
+use engine_map::wire::{Wire, has_wire_name};
 use engine_map::{Map, Object};
 
 /// A count with its noun, such as "1 object" or "2 objects".
@@ -42,4 +43,29 @@ pub fn object_name(object: &Object<'_>) -> String {
 /// An object with the place where it is listed, such as "the well at index 4 of zone 2".
 pub fn object_title(object: &Object<'_>) -> String {
     format!("the {} at index {} of {}", object_name(object), object.index(), object.zone().title())
+}
+
+/// An object by its `Name` if it has one, or else by its type, as a list of wires or references shows it.
+pub fn short_name(object: &Object<'_>) -> String {
+    object
+        .property(NAME)
+        .map(|values| values.join("; "))
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| object_name(object))
+}
+
+/// The wire that one of an object's properties is, if it is a whole one.
+pub fn wire_in(object: &Object<'_>, property: &str) -> Option<Wire> {
+    if has_wire_name(property) { Wire::read(&object.property(property)?).ok() } else { None }
+}
+
+/// A wire in words, such as "`enter` to `open` @gate after 2 s".
+pub fn wire_title(wire: &Wire) -> String {
+    format!("`{}` to `{}` {}{}", wire.event, wire.action, wire.target, wire.options)
+}
+
+/// A property by its name, or if it is a wire, whose name says nothing, by what that does.
+pub fn property_title(object: &Object<'_>, property: &str) -> String {
+    wire_in(object, property)
+        .map_or(property.to_owned(), |wire| format!("the wire from `{}` to `{}`", wire.event, wire.action))
 }

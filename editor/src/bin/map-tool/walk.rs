@@ -1,10 +1,12 @@
-//! `map-tool walk` runs the play-test's player straight from one point to another.
+//! `map-tool walk` runs the play-test's player from one point to another: straight, or by a way that it finds.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use editor_app::program::say;
 use engine_runtime::prelude::*;
-use engine_runtime::{Input, Play, Start};
+use engine_runtime::{Autopilot, Input, Play, Progress, Start, find_way};
 use glam::{DVec2, Vec3Swizzles};
 use serde_json::json;
 
@@ -28,6 +30,9 @@ pub struct Arguments {
     /// Where to go
     #[arg(long, value_name = "X,Z", value_parser = coordinates::<2>, allow_hyphen_values = true)]
     to: [f64; 2],
+    /// Go round what is in the way, and fetch keys, pull levers and ride lifts if need be
+    #[arg(long)]
+    find_way: bool,
 }
 
 pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
@@ -35,7 +40,8 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     start.at = Some(arguments.from.into());
     let level = open(&arguments.map, root)?;
     let walked = Play::start(level.clone(), start).map(|mut play| {
-        let arrived = run_at(&mut play, arguments.to.into());
+        let goal = arguments.to.into();
+        let arrived = if arguments.find_way { walk_way(&mut play, start, goal) } else { run_at(&mut play, goal) };
         play.finish_loading();
         (play, arrived)
     });
@@ -48,6 +54,21 @@ pub fn run(arguments: &Arguments, root: Option<&Path>) -> Result<Outcome> {
         "loaded_zones": play.loaded_zones().map(|zone| zone.number()).collect::<Vec<_>>(),
     }))?;
     Ok(Outcome::well_if(arrived))
+}
+
+/// Walks the way that the navmesh gives, or stays put if it has none. True if they arrived.
+fn walk_way(play: &mut Play, start: Start, goal: DVec2) -> bool {
+    let Ok(Some(itinerary)) = find_way(play.level(), start, goal) else {
+        say(format_args!("no way leads there"));
+        return false;
+    };
+    let mut pilot = Autopilot::new(Arc::new(itinerary));
+    if pilot.run(play).is_err() || *pilot.progress() != Progress::Arrived {
+        say(format_args!("{}", pilot.caption(play)));
+        return false;
+    }
+    // The way ends in the middle of a cell of the navmesh.
+    run_at(play, goal)
 }
 
 /// Runs until the player arrives, is stuck or has gone twice the distance. True if they arrived.

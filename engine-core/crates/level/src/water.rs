@@ -25,13 +25,14 @@ const COLOUR: [u8; 3] = [0x2a, 0x7f, 0xa8];
 const OPACITY: f32 = 0.74;
 
 /// A corner of a surface, with the way that the water flows there.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Corner {
     position: DVec3,
     downstream: DVec2,
 }
 
 /// One object's water, as quadrilaterals.
+#[derive(PartialEq)]
 pub struct WaterSurface {
     quads: Vec<[Corner; 4]>,
     bounds: Bounds,
@@ -87,6 +88,19 @@ impl WaterSurface {
 
     fn of_quads(quads: Vec<[Corner; 4]>) -> Self {
         Self { bounds: Bounds::around(quads.iter().flatten().map(|corner| corner.position)), quads }
+    }
+
+    /// The part of it that may lie over an area. `None` if there is none.
+    pub fn within(&self, area: Footprint) -> Option<Self> {
+        if !self.bounds.footprint().meets(&area) {
+            return None;
+        }
+        let meets = |quad: &&[Corner; 4]| Bounds::around(quad.map(|corner| corner.position)).footprint().meets(&area);
+        Some(Self::of_quads(self.quads.iter().filter(meets).copied().collect())).filter(|part| !part.quads.is_empty())
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
     }
 
     /// Whether it is a river's, and so flows along its own course.

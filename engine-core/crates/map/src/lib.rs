@@ -5,7 +5,7 @@
 //! a snapshot that shares every page. A map changes only by a [`Patch`], which a [`Draft`] works out.
 //!
 //! [`syntax`] scans and splices text. [`project`] reads the types that a project lists, and [`look`] the properties
-//! that say how things are lit and drawn.
+//! that say how things are lit and drawn. [`wire`] and [`points`] read what connects objects in play, and their routes.
 
 mod draft;
 mod hierarchy;
@@ -19,6 +19,7 @@ mod map;
 mod object;
 mod page;
 mod patch;
+pub mod points;
 pub mod project;
 mod read;
 mod relations;
@@ -27,6 +28,7 @@ pub mod syntax;
 mod terrain;
 mod text_span;
 mod typed_properties;
+pub mod wire;
 mod zone;
 
 // Hidden, or rustdoc would list these traits on the types that `engine-core` shows.

@@ -1,6 +1,6 @@
 //! A play-test: a disposable world made from a snapshot of a level, with a player in it.
 
-use std::collections::HashSet;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use easy_ext::ext;
@@ -14,11 +14,16 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::behaviours::Behaviours;
 use crate::day::Day;
-use crate::physics::{Body, Obstacles, Walker};
-use crate::player::{Gait, Input, Player};
+use crate::navigation::{NavMesh, Purpose, way_for_patrol};
+use crate::physics::{Body, Solids, Walker};
+use crate::player::{Gait, Input, Player, offered};
 use crate::start::{SpawnPoint, Start, StartError};
-use crate::streaming::{SpawnContext, Streaming, ZoneActors};
-use crate::world::{Destination, Event, World, WorldExt};
+use crate::streaming::{Remains, SpawnContext, Streaming, ZoneActors};
+use crate::wiring::{Arrival, Circuit, Logic};
+use crate::world::{Event, LogEntry, World, WorldExt};
+
+/// How many patrols are told their way in one step.
+const WAYS_A_STEP: usize = 2;
 
 /// A level being played. It cannot change the map that it came from, and dropping it drops its [`World`].
 pub struct Play {
@@ -32,11 +37,22 @@ pub struct Play {
     streaming: Streaming,
     day: Day,
     behaviours: Behaviours,
-    /// The objects whose actors were destroyed in play.
-    destroyed_objects: HashSet<ObjectId>,
+    circuit: Arc<Circuit>,
+    remains: Remains,
+    /// The navmesh of one location, by its index, once a patrol there has asked its way.
+    navigation: Option<(usize, NavMesh)>,
+    /// Where a player who has no checkpoint comes back.
+    start: Start,
+    /// What the player would use now, and the words that offer it.
+    offer: Option<(ObjectId, String)>,
+    /// What last killed the player, and how many times anything has.
+    deaths: (Option<ObjectId>, u32),
+    /// How many times the player has been put somewhere at once.
+    arrivals: u32,
     seconds_since_step: f64,
     /// Whether a jump was asked for since the last step.
     is_jump_pending: bool,
+    is_use_pending: bool,
     /// Whether the latest state of the map had nowhere to stand, and so was not taken in.
     is_behind: bool,
 }
@@ -62,7 +78,13 @@ impl Play {
 
     fn step(&mut self, input: &Input) {
         let zone_before = self.zone().id();
+        let input = if self.finished_at().is_some() { &Input::default() } else { input };
         self.player.step(&mut self.world, &self.level, input, Self::STEP);
+        if input.interact
+            && let Some((object, _)) = self.offer
+        {
+            self.world.logic.operate(object);
+        }
         if let Some(feet) = self.player.flight
             && let Some(ground) = self.loaded_ground_at(feet.xz(), zone_before)
         {
@@ -70,12 +92,12 @@ impl Play {
         }
         self.update_streaming();
         self.world.update(Self::STEP);
-        if let Some(destination) = self.world.destination.take()
-            && let Err(error) = self.go_to_destination(&destination)
-        {
-            let number = destination.zone_number;
-            self.world.send(Event::Warning(format!("the player cannot be sent to zone {number}: {error}")));
-        }
+        let (streaming, mut context) = self.streaming_and_context();
+        streaming.follow_logic(&mut context);
+        self.answer_patrols();
+        let object = offered(&self.world, self.player.feet(), self.player.gaze());
+        self.offer = object.and_then(|object| Some((object, self.circuit.part(object)?.prompt.clone()?)));
+        self.follow_fate();
         if self.zone().id() != zone_before
             && let Some(number) = self.zone().number()
         {
@@ -94,8 +116,8 @@ impl Play {
 
     /// The streaming, and the rest of the game as it needs to see that.
     fn streaming_and_context(&mut self) -> (&mut Streaming, SpawnContext<'_>) {
-        let Self { streaming, world, level, behaviours, destroyed_objects, .. } = self;
-        (streaming, SpawnContext { world, level, behaviours, destroyed_objects })
+        let Self { streaming, world, level, behaviours, circuit, remains, .. } = self;
+        (streaming, SpawnContext { world, level, circuit, behaviours, remains })
     }
 
     fn update_streaming(&mut self) {
@@ -105,9 +127,62 @@ impl Play {
         streaming.update(&mut context, &player);
     }
 
-    fn go_to_destination(&mut self, destination: &Destination) -> Result<(), StartError> {
-        let zone = self.level.map.zone_numbered(destination.zone_number).ok_or(StartError::NoZone)?;
-        self.go_to(Start { zone: Some(zone.id()), at: destination.at.map(|at| at + zone.centre().xz()), yaw: 0.0 })
+    /// Finds the way for some of the patrols that have asked.
+    fn answer_patrols(&mut self) {
+        let map = &self.level.map;
+        let Some(home) = map.zone_index(self.zone().id()).map(|index| map.locations().index_of_zone(index)) else {
+            return;
+        };
+        self.navigation.take_if(|(location, _)| *location != home);
+        for _ in 0..WAYS_A_STEP {
+            let Some((actor, from, to)) = self.world.ways.asked.pop_front() else { return };
+            let Some(answer) = self.world.ways.answers.get_mut(&actor) else { continue };
+            let (_, mesh) = self.navigation.get_or_insert_with(|| {
+                let scenes = self.streaming.zones.values().map(|zone| &zone.scene);
+                (home, NavMesh::new(self.circuit.clone(), scenes, Purpose::Patrols))
+            });
+            *answer = Some(way_for_patrol(mesh, &self.world.logic, home, from, to));
+        }
+    }
+
+    /// Kills the player or sends them elsewhere, if the logic or the game has said so.
+    fn follow_fate(&mut self) {
+        let mut destination = self.world.fate.destination.take().map(|arrival| SpawnPoint::of(&self.level, arrival));
+        // One who flies is looking at the level, and one who has finished is safe.
+        let is_mortal = !self.is_flying() && self.finished_at().is_none();
+        if let Some(killer) = self.world.fate.killer.take().filter(|_| is_mortal) {
+            self.deaths = (Some(killer), self.deaths.1 + 1);
+            self.world.send(Event::Died);
+            let checkpoint = self.world.fate.checkpoint.filter(|object| self.level.map.object(*object).is_some());
+            destination = Some(match checkpoint {
+                Some(object) => SpawnPoint::of(&self.level, Arrival::AtObject(object)),
+                None => self.start.resolve(&self.level),
+            });
+        }
+        match destination {
+            Some(Ok(spawn_point)) => self.arrive(spawn_point),
+            Some(Err(error)) => self.world.send(Event::Warning(format!("the player cannot be sent there: {error}"))),
+            None => {}
+        }
+    }
+
+    /// The object that the player would use now.
+    pub(crate) fn offered(&self) -> Option<ObjectId> {
+        self.offer.as_ref().map(|(object, _)| *object)
+    }
+
+    /// What last killed the player, and how many times anything has.
+    pub(crate) fn deaths(&self) -> (Option<ObjectId>, u32) {
+        self.deaths
+    }
+
+    pub(crate) fn arrivals(&self) -> u32 {
+        self.arrivals
+    }
+
+    /// How far the player looks down, in radians.
+    pub(crate) fn pitch(&self) -> f64 {
+        -self.player.gaze().y.asin()
     }
 
     /// Takes the player elsewhere at once. They keep their yaw, unless a `player_start` has its own.
@@ -118,21 +193,16 @@ impl Play {
     }
 
     fn arrive(&mut self, spawn_point: SpawnPoint) {
-        let mut body = Body::on(spawn_point.candidates[0].clone());
-        if let Some(height) = spawn_point.height {
-            body = Body::at_height(body.walker, height, true);
-            body.vertical_speed = Some(0.0);
-        }
-        self.player.teleport(body, spawn_point.yaw);
+        self.player.teleport(spawn_point.first_body(), spawn_point.yaw);
+        self.offer = None;
+        self.arrivals += 1;
+        self.world.senses.has_appeared = true;
+        self.world.senses.carried_by = DVec3::ZERO;
         // What is solid there is only known once it has loaded.
         self.update_streaming();
         self.world.spawn_and_destroy();
-        // Only a `player_start` has a yaw, and it may be indoors on purpose.
-        if spawn_point.yaw.is_none() {
-            let mut bodies = spawn_point.candidates.into_iter().map(Body::on);
-            if let Some(body) = bodies.find(|body| body.is_in_the_open(&self.world)) {
-                self.player.teleport(body, None);
-            }
+        if let Some(body) = spawn_point.body_in_the_open(&self.world) {
+            self.player.teleport(body, None);
         }
         self.player.update_actor(&mut self.world, 1.0);
     }
@@ -167,6 +237,16 @@ impl Play {
     /// What has happened since this was last called, oldest first.
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.world.events)
+    }
+
+    /// The words that offer the player something to use, such as "Pull". [`Input::interact`] takes the offer.
+    pub fn prompt(&self) -> Option<&str> {
+        self.offer.as_ref().filter(|_| self.finished_at().is_none()).map(|(_, words)| words.as_str())
+    }
+
+    /// The game time at which the player came to a goal. From then on they stand still, while the world goes on.
+    pub fn finished_at(&self) -> Option<f64> {
+        self.world.fate.finished_at
     }
 
     /// The map that is being played.
@@ -260,7 +340,8 @@ pub impl Play {
         let source = level;
         let level = as_played(&source, &mut world);
         let spawn_point = start.resolve(&level)?;
-        world.follow_project(&level.project);
+        let circuit = behaviours.circuit(&level);
+        world.logic = Logic::start(circuit.clone(), circuit.connections.clone());
         let player = Player::spawn(&mut world, &level, Body::on(spawn_point.candidates[0].clone()), start.yaw);
         let mut play = Self {
             asset_generation: level.assets.generation(),
@@ -271,9 +352,16 @@ pub impl Play {
             player,
             streaming: Streaming::new(prepared),
             behaviours,
-            destroyed_objects: HashSet::new(),
+            circuit,
+            remains: Remains::default(),
+            navigation: None,
+            start,
+            offer: None,
+            deaths: (None, 0),
+            arrivals: 0,
             seconds_since_step: 0.0,
             is_jump_pending: false,
+            is_use_pending: false,
             is_behind: false,
         };
         play.arrive(spawn_point);
@@ -286,13 +374,32 @@ pub impl Play {
     fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
         self.player.look(input.look);
         self.is_jump_pending |= input.jump;
+        self.is_use_pending |= input.interact;
         if seconds.is_finite() {
             self.seconds_since_step += seconds.max(0.0);
         }
         while self.seconds_since_step >= Self::STEP - 1e-9 {
             self.seconds_since_step -= Self::STEP;
             let jump = std::mem::take(&mut self.is_jump_pending) || input.jump;
-            self.step(&Input { jump, ..*input });
+            let interact = std::mem::take(&mut self.is_use_pending);
+            self.step(&Input { jump, interact, ..*input });
+            after_step(self);
+        }
+    }
+
+    /// [`PlayExt::update_with`], where `pilot` gives the input for each step.
+    fn update_piloted(
+        &mut self,
+        seconds: f64,
+        mut pilot: impl FnMut(&Self) -> Input,
+        mut after_step: impl FnMut(&mut Self),
+    ) {
+        self.seconds_since_step += seconds;
+        while self.seconds_since_step >= Self::STEP - 1e-9 {
+            self.seconds_since_step -= Self::STEP;
+            let input = pilot(self);
+            self.player.look(input.look);
+            self.step(&input);
             after_step(self);
         }
     }
@@ -320,9 +427,11 @@ pub impl Play {
         };
         self.is_behind = false;
         let before = std::mem::replace(&mut self.level, level.clone());
-        self.world.follow_project(&level.project);
+        self.circuit = self.behaviours.circuit(level);
+        let affected = self.world.logic.follow(self.circuit.clone());
+        self.navigation = None;
         let (streaming, mut context) = self.streaming_and_context();
-        streaming.follow_edit(&mut context, &before, has_new_assets);
+        streaming.follow_edit(&mut context, &before, has_new_assets, &affected);
         self.move_player_onto(ground);
         self.update_streaming();
         self.world.spawn_and_destroy();
@@ -355,10 +464,20 @@ pub impl Play {
         self.day.lighting(&self.level, time)
     }
 
+    /// The latest events and actions of the level's logic, oldest first.
+    fn log(&self) -> &VecDeque<LogEntry> {
+        &self.world.log.entries
+    }
+
+    /// What a message calls an object of the level.
+    fn title_of(&self, object: ObjectId) -> String {
+        self.circuit.title(object)
+    }
+
     /// The triangles that would stop the player, within some distance.
     fn colliders(&self, distance: f64) -> Vec<[DVec3; 3]> {
         let area = Bounds { min: self.position() - distance, max: self.position() + distance };
-        Obstacles::within(&self.world, area).triangles().collect()
+        self.world.within(area).triangles().collect()
     }
 }
 

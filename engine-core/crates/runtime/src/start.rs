@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use engine_assets::LoadMode;
-use engine_base::space::Side;
+use engine_base::space::{Side, Transform};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
-use engine_map::{ImageRole, Zone, ZoneId};
+use engine_map::{ImageRole, Object, Zone, ZoneId};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::behaviours::stock::player_start::player_start;
-use crate::physics::{BODY_HEIGHT, Walker};
+use crate::physics::{Body, Solids, Walker};
+use crate::stature::BODY_HEIGHT;
+use crate::wiring::Arrival;
 
 /// The most places that are tried for one that has nothing solid on it.
 const MAX_CANDIDATES: usize = 200;
@@ -57,6 +59,34 @@ pub(crate) struct SpawnPoint {
     pub height: Option<f64>,
 }
 
+impl SpawnPoint {
+    /// Where a portal, a teleport or a checkpoint puts the player.
+    pub fn of(level: &Level, arrival: Arrival) -> Result<Self, StartError> {
+        match arrival {
+            Arrival::InZone(number, at) => {
+                in_zone(level, level.map.zone_numbered(number).ok_or(StartError::NoZone)?, at)
+            }
+            Arrival::AtObject(id) => at_object(level, &level.map.object(id).ok_or(StartError::NoZone)?),
+        }
+    }
+
+    /// The body at the first of its places.
+    pub fn first_body(&self) -> Body {
+        let walker = self.candidates[0].clone();
+        let Some(height) = self.height else { return Body::on(walker) };
+        let mut body = Body::at_height(walker, height, true);
+        body.vertical_speed = Some(0.0);
+        body
+    }
+
+    /// The body at the first of its places that has nothing solid on it or over it. `None` if there is none, or if an
+    /// object gave the place, which may be indoors on purpose.
+    pub fn body_in_the_open(&self, solids: &impl Solids) -> Option<Body> {
+        let mut bodies = self.candidates.iter().cloned().map(Body::on);
+        if self.yaw.is_some() { None } else { bodies.find(|body| body.is_in_the_open(solids)) }
+    }
+}
+
 fn ground_to_stand_on(level: &Level, zone: &Zone) -> Result<Ground, StartError> {
     let ground = level.ground(zone, LoadMode::Wait).ok_or(StartError::NoZone)?;
     ground.require_known().map_err(|unknown| StartError::UnknownGround(unknown.to_string()))?;
@@ -85,11 +115,32 @@ fn exactly_at(level: &Level, at: DVec2) -> Result<SpawnPoint, StartError> {
 
 /// Near a point that counts from the zone's centre, or else near its `player_start` or its middle.
 fn in_zone(level: &Level, zone: &Arc<Zone>, at: Option<DVec2>) -> Result<SpawnPoint, StartError> {
-    let ground = ground_to_stand_on(level, zone)?;
     // A program that is launched from the editor is only told the place, so a marker right there counts too.
     let marker = player_start(level, zone)
         .map(|object| object.transform())
         .filter(|marker| at.is_none_or(|at| at.distance(marker.pos.xz()) < 0.05));
+    around(level, zone, at, marker)
+}
+
+/// At an object, in whichever zone of its location that is over.
+fn at_object(level: &Level, object: &Object<'_>) -> Result<SpawnPoint, StartError> {
+    let transform = object.world_transform();
+    let own = level.map.zone(object.zone().id()).ok_or(StartError::NoZone)?;
+    let location = level.map.location_of(own.id()).map(|location| location.zones()).unwrap_or_default();
+    let is_under = |zone: &&Arc<Zone>| level.footprint(zone).is_some_and(|own| own.contains(transform.pos.xz()));
+    let zone = std::iter::once(own).chain(&level.map.zones()[location]).find(is_under);
+    let zone = zone.ok_or(StartError::NoGround(transform.pos.xz()))?;
+    around(level, zone, None, Some(Transform { pos: transform.pos - zone.centre(), ..transform }))
+}
+
+/// Near a point or a marker, both of which count from the zone's centre, or else near its middle.
+fn around(
+    level: &Level,
+    zone: &Arc<Zone>,
+    at: Option<DVec2>,
+    marker: Option<Transform>,
+) -> Result<SpawnPoint, StartError> {
+    let ground = ground_to_stand_on(level, zone)?;
     let wanted = at.or(marker.map(|marker| marker.pos.xz())).unwrap_or(ground.footprint.centre());
 
     let mut spawn_point = SpawnPoint { candidates: Vec::new(), yaw: None, height: None };

@@ -9,6 +9,7 @@ mod checker;
 mod duplicates;
 mod findings;
 mod locate;
+mod playability;
 mod problem;
 mod related_state;
 mod rule;
@@ -27,6 +28,7 @@ use findings::Findings;
 
 pub use checker::Checker;
 pub use locate::{Located, locate};
+pub use playability::{Playability, Verdict};
 pub use problem::{Anchor, Fix, Problem, Severity, Tally};
 pub use rules::{codes, fix_all, fixes, title};
 pub use scopes::Border;

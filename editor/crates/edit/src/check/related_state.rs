@@ -18,6 +18,8 @@ pub struct RelatedState {
     last: Option<(Map, Templates)>,
     /// The zones whose objects have yet to be looked at for the first time.
     unseen_zones: Vec<ZoneId>,
+    /// That of the level's assets. Whether an object can be switched on depends on its model's lights.
+    asset_generation: u64,
     due: BTreeSet<ObjectId>,
     problems: BTreeMap<ObjectId, Vec<Problem>>,
 }
@@ -35,15 +37,25 @@ impl RelatedState {
     pub fn invalidate(&mut self, level: &Level) {
         let map = &level.map;
         let Some((before, mut templates)) = self.last.take() else {
+            self.asset_generation = level.assets.generation();
             self.unseen_zones = map.zones().iter().rev().map(|zone| zone.id()).collect();
             self.last = Some((map.clone(), Templates::of(level)));
             return;
         };
         for ObjectChange { before: old, after: new } in map.related_changes_since(&before) {
+            let [old_kind, new_kind] = [old, new].map(|object| object.map(|own| (own.type_name(), own.relation())));
+            let has_other_actions = old_kind != new_kind;
             for (state, object) in [(&before, old), (map, new)] {
                 let Some(object) = object else { continue };
                 self.due.insert(object.id());
-                self.due.extend(state.ancestors(&object).iter().map(Object::id));
+                let groups = state.ancestors(&object);
+                self.due.extend(groups.iter().map(Object::id));
+                // Which actions a wire may end in depends on its target's type, or on the members of a group.
+                if has_other_actions {
+                    for uid in groups.iter().chain([&object]).filter_map(|own| own.uid()) {
+                        self.due.extend(map.relations().referrers.get(uid));
+                    }
+                }
             }
             if old.and_then(|old| old.relation()) != new.and_then(|new| new.relation()) {
                 let relations = map.relations();
@@ -57,6 +69,12 @@ impl RelatedState {
                     );
                 }
             }
+        }
+        let has_other_models =
+            std::mem::replace(&mut self.asset_generation, level.assets.generation()) != self.asset_generation;
+        if has_other_models || !templates.are_of(level) {
+            let referrers = &map.relations().referrers;
+            self.due.extend(referrers.keys().flat_map(|uid| referrers.get(uid)));
         }
         if !templates.are_of(level) {
             templates = Templates::of(level);

@@ -41,6 +41,7 @@ pub(crate) mod text_diff;
 mod types;
 mod underlay;
 mod warning;
+pub mod wiring;
 mod zone_layout;
 mod zone_queries;
 mod zones;

@@ -69,6 +69,8 @@ pub(super) const OF_AREAS: &[ShapeOption] = &[
     ORDER,
 ];
 
+pub(super) const OF_ROUTES: &[ShapeOption] = &[CLOSED];
+
 pub(super) const OF_LINES: &[ShapeOption] = &[
     TYPES,
     INTERVAL,

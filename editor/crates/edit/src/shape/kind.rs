@@ -1,8 +1,9 @@
-//! The five kinds of shape.
+//! The kinds of shape.
 
 use engine_map::Name;
 use engine_map::prelude::*;
 use engine_map::project::{Project, Style};
+use engine_map::syntax::relation::ROUTE;
 use serde::{Deserialize, Serialize};
 
 use super::catalogue;
@@ -17,11 +18,13 @@ pub enum Kind {
     #[default]
     Road,
     Line,
+    /// It makes nothing, and only leads a patrol or a platform.
+    Route,
 }
 
 impl Kind {
     /// In the order in which they are offered.
-    pub const ALL: [Self; 5] = [Self::Road, Self::River, Self::Lake, Self::Area, Self::Line];
+    pub const ALL: [Self; 6] = [Self::Road, Self::River, Self::Lake, Self::Area, Self::Line, Self::Route];
 
     /// The name of its type in a map.
     pub fn word(self) -> &'static str {
@@ -31,6 +34,7 @@ impl Kind {
             Self::Lake => "lake",
             Self::Area => "area",
             Self::Line => "line",
+            Self::Route => ROUTE,
         }
     }
 
@@ -45,6 +49,7 @@ impl Kind {
             Self::Lake => catalogue::OF_LAKES,
             Self::Area => catalogue::OF_AREAS,
             Self::Line => catalogue::OF_LINES,
+            Self::Route => catalogue::OF_ROUTES,
         }
     }
 
@@ -61,7 +66,7 @@ impl Kind {
     pub fn fewest_points(self) -> usize {
         match self {
             Self::Lake => 1,
-            Self::Road | Self::River | Self::Line => 2,
+            Self::Road | Self::River | Self::Line | Self::Route => 2,
             Self::Area => 3,
         }
     }
@@ -73,6 +78,6 @@ impl Kind {
 
     /// Whether it has two ends, and so can be split, joined and reversed.
     pub fn has_ends(self) -> bool {
-        matches!(self, Self::Road | Self::River | Self::Line)
+        matches!(self, Self::Road | Self::River | Self::Line | Self::Route)
     }
 }

@@ -1,4 +1,4 @@
-//! Roads, rivers, lakes, areas and lines, as a map holds them.
+//! Roads, rivers, lakes, areas, lines and routes, as a map holds them.
 //!
 //! A **shape** is one object of a built-in type. Each of its [`Point`]s and each of its [`Options`] is a property of its
 //! own, so two designers' changes merge one by one. This module only reads and spells those, and makes a [`Curve`] of
@@ -17,9 +17,9 @@ use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::{is_named_cleared, is_named_shape};
 use engine_map::{Name, Object, ObjectId, Uid, ZoneId};
-use glam::{DAffine2, DMat2, Vec3Swizzles};
 
 pub use curve::{Curve, Segment, Station};
+pub use engine_map::points::frame_of;
 pub use kind::Kind;
 pub use option::{BadOption, OptionKind, Options, ShapeOption, Value};
 pub use point::{Corner, Point, rank_points, with_ranks_of};
@@ -104,14 +104,6 @@ pub fn cleared_type(object: &Object<'_>) -> Option<Name> {
     Some(Name::new(object.property(WAS)?.first()?))
 }
 
-/// What turns the points that are written into those of the world. Only a turn about the vertical counts.
-pub fn frame_of(object: &Object<'_>) -> DAffine2 {
-    let transform = object.world_transform();
-    let scale = transform.scale.xz().map(|factor| if factor == 0.0 { 1.0 } else { factor });
-    let matrix = DMat2::from_angle(-transform.rotate.y) * DMat2::from_diagonal(scale);
-    DAffine2::from_mat2_translation(matrix, transform.pos.xz())
-}
-
 impl Shape {
     /// `None` unless the object is a shape, and has an id.
     pub fn read(level: &Level, object: &Object<'_>) -> Option<Self> {
@@ -180,7 +172,7 @@ impl Shape {
         match self.kind {
             Kind::Road | Kind::River | Kind::Lake => true,
             Kind::Area => self.options.flag(&catalogue::FLATTEN) || self.options.name(&catalogue::TEXTURE).is_some(),
-            Kind::Line => false,
+            Kind::Line | Kind::Route => false,
         }
     }
 

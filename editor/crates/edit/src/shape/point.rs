@@ -3,13 +3,13 @@
 //! The number in the name is its **rank**, with `_` for the decimal mark. A point that is put between two others takes a
 //! rank between theirs, so no other point's text changes, and a merge knows each point by its name.
 
+use engine_map::points::{self, POINT};
 use engine_map::syntax::damage::excerpt;
 use engine_map::syntax::number::{self, DecimalMark};
 use glam::{DAffine2, DVec2};
 
 use super::catalogue::{HEIGHTS, WIDTHS};
 
-const POINT: &str = "Point";
 const FARTHEST: f64 = 1e9;
 /// Points that are closer than this are one.
 const SAME_PLACE: f64 = 0.01;
@@ -36,13 +36,15 @@ pub struct Point {
     /// Whether the stretch from here to the next point is a bridge.
     pub is_bridge: bool,
     pub is_gate: bool,
+    /// The seconds that whoever follows a route stays here.
+    pub wait: f64,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadPoint {
     #[error("it must start with X and Z, no further out than 1e9")]
     NoPlace,
-    #[error("`{}` is none of: width from 0.5 to 200, height, sharp, smooth, bridge, gate", excerpt(.0))]
+    #[error("`{}` is none of: width from 0.5 to 200, height, sharp, smooth, bridge, gate, wait from 0 to 3,600", excerpt(.0))]
     UnknownWord(String),
 }
 
@@ -55,11 +57,7 @@ impl From<DVec2> for Point {
 impl Point {
     /// The rank in the name of a property, if that is a point.
     pub fn rank_in(property: &str) -> Option<f64> {
-        let (start, digits) = property.split_at_checked(POINT.len())?;
-        if !start.eq_ignore_ascii_case(POINT) || !digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_') {
-            return None;
-        }
-        number::parse(&digits.replace('_', "."))
+        points::rank_in(property)
     }
 
     /// Its rank as a part of a name.
@@ -89,7 +87,7 @@ impl Point {
                 ("smooth", None) => point.corner = Some(Corner::Smooth),
                 ("bridge", None) => point.is_bridge = true,
                 ("gate", None) => point.is_gate = true,
-                _ => return Err(BadPoint::UnknownWord(word.clone())),
+                _ => point.wait = points::wait_in(word).ok_or_else(|| BadPoint::UnknownWord(word.clone()))?,
             }
         }
         Ok(point)
@@ -104,6 +102,7 @@ impl Point {
         values.extend(self.corner.map(|corner| if corner == Corner::Sharp { "sharp" } else { "smooth" }.to_owned()));
         values.extend(self.is_bridge.then(|| "bridge".to_owned()));
         values.extend(self.is_gate.then(|| "gate".to_owned()));
+        values.extend((self.wait > 0.0).then(|| format!("wait {}", text(self.wait))));
         values
     }
 

@@ -19,6 +19,8 @@ pub enum Loss {
     DamagedText { places: usize },
     #[error("the layers that are left out of play and export, with {}", counted(*objects, "object"))]
     EditorOnly { objects: usize },
+    #[error("{} for colleagues", counted(*notes, "note"))]
+    Notes { notes: usize },
     /// A file that a check finds missing or unreadable, in the words of that problem.
     #[error("{problem}")]
     UnreadableFile { problem: String },
@@ -115,6 +117,8 @@ pub enum Loss {
     Lamps { lamps: usize },
     #[error("{}: the copy has the ground and the objects as they have left them", counted(*shapes, "shape"))]
     Shapes { shapes: usize },
+    #[error("the markers, triggers and other built-in parts of gameplay: {}", counted(*objects, "object"))]
+    Gameplay { objects: usize },
     #[error("the water of rivers and lakes")]
     WaterOfShapes,
     #[error("the comments")]

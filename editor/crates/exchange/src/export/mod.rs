@@ -10,6 +10,7 @@ mod glb;
 mod ground;
 mod ground_mesh;
 mod heightmap;
+mod leave_out;
 mod loss;
 mod old_format;
 pub mod picture;
@@ -21,7 +22,9 @@ use std::path::{Path, PathBuf};
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
+use engine_map::Object;
 use engine_map::ZoneId;
+use engine_map::syntax::relation::NOTE;
 
 use crate::heightmap::Format;
 use crate::relocate;
@@ -64,9 +67,15 @@ impl Export {
 
     fn make_files(&self, level: &Level, to: &Path) -> Result<Exported, ExportError> {
         let to = std::path::absolute(to)?;
-        let played = level.without_editor_only_layers()?;
+        let mut played = level.without_editor_only_layers()?;
         let left_out = level.map.object_count() - played.map.object_count();
+        let is_note =
+            |level: &Level, object: &Object<'_>| object.type_name().folded() == NOTE && level.is_built_in(object);
+        let notes = leave_out::remove_built_in(&mut played, is_note)?;
         let mut exported = self.make_files_of_all(&played, to)?;
+        if notes > 0 && !matches!(self, Self::Heightmap { .. }) {
+            exported.losses.push(Loss::Notes { notes }.to_string());
+        }
         if left_out > 0 && !matches!(self, Self::Heightmap { .. }) {
             exported.losses.push(Loss::EditorOnly { objects: left_out }.to_string());
         }

@@ -12,7 +12,7 @@ use engine_level::terrain::paint;
 use engine_level::{Level, store};
 use engine_map::ImageRole;
 use engine_runtime::prelude::*;
-use engine_runtime::{Play, Start, walkable_ground};
+use engine_runtime::{Navigator, Play, Start};
 use glam::{DVec2, DVec3, UVec2};
 use image::ColorType;
 use serde_json::{Value, json};
@@ -177,7 +177,8 @@ fn slopes_are_blocked_and_reach_goes_round_walls_but_not_into_a_ring() {
     ];
     let level = edited(&quarters([USUAL; 4]), &ops);
     assert_eq!([16.0, 23.0, 28.0].map(|x| is_blocked(&level, [x, 16.0])), [false, true, false]);
-    let found = walkable_ground(&level);
+    let found =
+        Navigator::default().overview(&level, &engine_level::scene::Scene::default()).unwrap().walkable_ground();
     let is_reached = |zone: usize, pixel: [u32; 2]| found[&level.map.zones()[zone].id()].get(pixel.into())[0] > 0;
     assert_eq!(
         [is_reached(1, [16, 16]), is_reached(3, [2, 2]), is_reached(3, [16, 16]), is_reached(1, [0, 9])],

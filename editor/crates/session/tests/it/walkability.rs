@@ -3,14 +3,15 @@
 use editor_testing::Project;
 use editor_testing::ground::{GroundSpec, USUAL, quarters};
 use engine_level::Level;
-use engine_runtime::walkable_ground;
+use engine_level::scene::Scene;
+use engine_runtime::Navigator;
 use glam::DVec2;
 use serde_json::{Value, json};
 
 use crate::fixtures::{edit, edited};
 
 fn reached<const N: usize>(level: &Level, points: [[f64; 2]; N]) -> [bool; N] {
-    let found = walkable_ground(level);
+    let found = Navigator::default().overview(level, &Scene::default()).unwrap().walkable_ground();
     points.map(DVec2::from).map(|point| {
         let zone = level.zone_at(point).unwrap();
         let footprint = level.footprint(zone).unwrap();

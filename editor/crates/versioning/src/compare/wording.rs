@@ -1,6 +1,6 @@
 //! Says in a designer's words what happened to an object.
 
-use editor_edit::wording::object_name;
+use editor_edit::wording::{object_name, wire_in, wire_title};
 use engine_base::path_spelling::same_path;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
@@ -176,6 +176,12 @@ fn property_changes(old: &Object<'_>, new: &Object<'_>) -> Vec<Detail> {
             (Some(from), Some(to)) => format!("{name} changed from `{from}` to `{to}`"),
             (None, Some(to)) => format!("{name} set to `{to}`"),
             (_, None) => format!("{name} removed"),
+        };
+        let text = match [old, new].map(|object| wire_in(object, name).map(|wire| wire_title(&wire))) {
+            [Some(from), Some(to)] => format!("the wire {from} changed to {to}"),
+            [None, Some(to)] if old.property(name).is_none() => format!("wired {to}"),
+            [Some(from), None] if new.property(name).is_none() => format!("the wire {from} removed"),
+            _ => text,
         };
         details.push(Detail { verb: Verb::Changed, text, property: Some(name.clone()) });
     }

@@ -1,6 +1,7 @@
 //! `map-tool check` lists a map's problems, as a compiler does or as JSON.
 
 mod fix;
+mod playable;
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -8,18 +9,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use editor_app::program::{print, say};
-use editor_edit::check::{Anchor, Located, Severity, check, fixes};
+use editor_edit::check::{Anchor, Located, Playability, Severity, Verdict, check, fixes, locate};
 use editor_edit::wording::counted;
 use editor_session::save::Destination;
 use engine_assets::LoadMode;
 use engine_level::prelude::*;
+use engine_level::scene::Scene;
 use engine_level::{Level, store};
 use engine_map::{LineColumn, Locator};
+use engine_runtime::Navigator;
 use serde::Serialize;
 
 use crate::shared::level::save;
 use crate::shared::output::{Outcome, print_json};
 use fix::Fixed;
+use playable::PlayableReport;
 
 /// How many problems are listed with their fix. Working one out can take far longer than finding the problem, and
 /// nobody reads further.
@@ -35,6 +39,9 @@ pub struct Arguments {
     /// First apply the fixes that need no judgement, and save
     #[arg(long)]
     fix: bool,
+    /// Also prove that the level can be finished, and give the route
+    #[arg(long)]
+    playable: bool,
 }
 
 #[derive(Serialize)]
@@ -42,6 +49,8 @@ struct Report<'a> {
     problems: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fixed: Option<Vec<FixedEntry<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    playable: Option<PlayableReport<'a>>,
 }
 
 #[derive(Serialize)]
@@ -67,22 +76,31 @@ struct Findings<'a> {
     problems: Vec<Located>,
     /// `None` without `--fix`.
     fixed: Option<Vec<Fixed>>,
+    /// `None` without `--playable`.
+    playability: Option<Playability>,
 }
 
-pub fn run(Arguments { map, json, fix }: &Arguments, root: Option<&Path>) -> Result<Outcome> {
+pub fn run(Arguments { map, json, fix, playable }: &Arguments, root: Option<&Path>) -> Result<Outcome> {
     let mut level = if *fix { store::open_to_edit(map, root)? } else { store::open(map, root)? };
     let fixed = if *fix { Some(fix_and_save(&mut level, map)?) } else { None };
-    let problems = check(&level, LoadMode::Wait);
+    let mut problems = check(&level, LoadMode::Wait);
+    let mut playability = None;
+    if *playable {
+        let found = Playability::of(&mut Navigator::default(), &level, &Scene::default())?;
+        problems.extend(locate(&level, found.problems.iter().filter(|problem| !problem.is_waived)));
+        playability = Some(found);
+    }
+    let is_playable = playability.as_ref().is_none_or(|found| found.verdict() != Verdict::Fails);
     let errors = problems.iter().filter(|located| located.problem.severity == Severity::Error).count();
     let warnings = problems.len() - errors;
-    let findings = Findings { map_file: map, project_file: level.project_file(), problems, fixed };
+    let findings = Findings { map_file: map, project_file: level.project_file(), problems, fixed, playability };
     if *json {
         print_json(&findings.report())?;
     } else {
         print(|out| findings.write_text(out, &level))?;
         say(format_args!("{}: {}, {}", map.display(), counted(errors, "error"), counted(warnings, "warning")));
     }
-    Ok(Outcome::well_if(errors == 0))
+    Ok(Outcome::well_if(errors == 0 && is_playable))
 }
 
 fn fix_and_save(level: &mut Level, map: &Path) -> Result<Vec<Fixed>> {
@@ -118,7 +136,7 @@ impl Findings<'_> {
                 .map(|Fixed { problem, label }| FixedEntry { problem: self.entry(problem), fix: label })
                 .collect()
         });
-        Report { problems, fixed }
+        Report { problems, fixed, playable: self.playability.as_ref().map(PlayableReport::of) }
     }
 
     fn write_text(&self, out: &mut dyn Write, level: &Level) -> io::Result<()> {
@@ -140,7 +158,7 @@ impl Findings<'_> {
                 writeln!(out, "{:>6} = {how}: {}", "", fix.label)?;
             }
         }
-        Ok(())
+        self.playability.iter().try_for_each(|found| PlayableReport::of(found).write_text(out))
     }
 }
 

@@ -42,6 +42,16 @@ pub impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The same box with a margin on every side.
+    fn grown(&self, by: f64) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    /// Whether the two overlap or touch.
+    fn meets(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     /// Half the diagonal.
     fn radius(&self) -> f64 {
         self.min.distance(self.max) / 2.0

@@ -17,7 +17,9 @@ use engine_base::path_spelling::folded_path;
 use engine_base::real_path::RealPath;
 use engine_map::prelude::*;
 use engine_map::project::Project;
-use engine_map::syntax::relation::{is_named_for_shapes, is_named_group, is_named_light, is_named_shape};
+use engine_map::syntax::relation::{
+    is_named_for_gameplay, is_named_for_shapes, is_named_group, is_named_light, is_named_shape,
+};
 use engine_map::{Draft, EditError, Map, Object};
 use rayon::prelude::*;
 
@@ -101,7 +103,12 @@ pub impl Level {
         is_named_light(object.type_name()) && self.is_built_in(object)
     }
 
-    /// Whether an object is a road, a river, a lake, an area or a line.
+    /// Whether an object is a marker, a trigger or another of the built-in types that gameplay is made of.
+    fn is_for_gameplay(&self, object: &Object<'_>) -> bool {
+        is_named_for_gameplay(object.type_name()) && !object.is_terrain() && self.is_built_in(object)
+    }
+
+    /// Whether an object is a road, a river, a lake, an area, a line or a route.
     fn is_shape(&self, object: &Object<'_>) -> bool {
         is_named_shape(object.type_name()) && !object.is_terrain() && self.is_built_in(object)
     }

@@ -64,6 +64,12 @@ impl Look {
         self
     }
 
+    /// The same look with all its lights on or off, whatever the hour.
+    pub fn switched(mut self, is_on: bool) -> Self {
+        self.lights = self.lights.iter().map(|light| Light { is_on, is_night_only: false, ..*light }).collect();
+        self
+    }
+
     /// Whether it carries lights and they are all off. Its emissive parts, such as a flame, are then dark too.
     pub fn is_switched_off(&self, is_night: bool) -> bool {
         let shines = |light: &Light| light.is_on && light.intensity > 0.0 && (is_night || !light.is_night_only);

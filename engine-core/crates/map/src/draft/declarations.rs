@@ -22,7 +22,7 @@ use crate::object::ObjectExt;
 use crate::syntax::content::{Declaration, MeshKindExt};
 use crate::syntax::properties::LOCATION;
 use crate::syntax::reader::DECLARATION_BLOCK;
-use crate::syntax::relation::{GROUP, LIGHT};
+use crate::syntax::relation::{GAMEPLAY, GROUP, LIGHT, ROUTE};
 use crate::syntax::scanner::Scanner;
 use crate::syntax::splice::{Splice, deeper, quoted};
 use crate::syntax::type_name::Name;
@@ -55,7 +55,7 @@ impl Draft<'_> {
 
     fn warn_of_declared_built_ins(&mut self) {
         let Some(project) = self.project else { return };
-        for name in [GROUP, LIGHT].map(Name::new) {
+        for name in [GROUP, LIGHT, ROUTE].into_iter().chain(GAMEPLAY).map(Name::new) {
             let declares_it = |zone: &Zone| zone.declarations().iter().any(|model| model.name == name);
             if self.base.uses_built_in(project, &name) && self.map.zones.iter().any(|zone| declares_it(zone)) {
                 self.warn_once(DraftWarning::BuiltInDeclared(name));

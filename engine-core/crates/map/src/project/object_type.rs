@@ -55,6 +55,10 @@ pub struct ObjectType {
     pub waive: Vec<String>,
     /// The properties that its objects may have.
     pub properties: Vec<PropertySpec>,
+    /// The events that a game's own behaviour has its objects fire, for wires to start from.
+    pub events: Vec<String>,
+    /// The actions that a game's own behaviour has its objects take, for wires to end in.
+    pub actions: Vec<String>,
 }
 
 /// The shape that stops a walker.
@@ -116,6 +120,8 @@ pub impl ObjectType {
             ticks_per_second: None,
             waive: Vec::new(),
             properties: Vec::new(),
+            events: Vec::new(),
+            actions: Vec::new(),
         }
     }
 

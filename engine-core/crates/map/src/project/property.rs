@@ -6,6 +6,7 @@ use super::needs::{self, NEEDS};
 use crate::syntax::damage::excerpt;
 use crate::syntax::name::same_word;
 use crate::syntax::number::{self, DecimalMark};
+use crate::syntax::uid::Uid;
 
 /// A property that a type gives its objects.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +38,7 @@ pub impl PropertySpec {
             PropertyKind::Number { min, max } => {
                 PropertyValue::Number(0_f64.min(max.unwrap_or(0.0)).max(min.unwrap_or(f64::MIN)))
             }
-            PropertyKind::Text => PropertyValue::Text(String::new()),
+            PropertyKind::Text | PropertyKind::Object => PropertyValue::Text(String::new()),
             PropertyKind::Flag => PropertyValue::Flag(false),
             PropertyKind::Choice(choices) => PropertyValue::Text(choices.first().cloned().unwrap_or_default()),
             PropertyKind::Colour => PropertyValue::Colour([255; 3]),
@@ -85,6 +86,8 @@ pub enum PropertyKind {
     Choice(Vec<String>),
     /// `#rrggbb`, or three whole numbers from 0 to 255, or three shares such as `1; 0.5; 0`.
     Colour,
+    /// The id of another object, or nothing. Its value is text.
+    Object,
 }
 
 /// The value of a typed property.
@@ -114,8 +117,14 @@ pub struct BadValue {
 #[ext(PropertyKindExt)]
 pub impl PropertyKind {
     /// One of each, with no range or choices.
-    const ALL: [PropertyKind; 5] =
-        [Self::Number { min: None, max: None }, Self::Text, Self::Flag, Self::Choice(Vec::new()), Self::Colour];
+    const ALL: [PropertyKind; 6] = [
+        Self::Number { min: None, max: None },
+        Self::Text,
+        Self::Flag,
+        Self::Choice(Vec::new()),
+        Self::Colour,
+        Self::Object,
+    ];
 
     /// The word that `project.toml` uses.
     fn word(&self) -> &'static str {
@@ -125,6 +134,7 @@ pub impl PropertyKind {
             Self::Flag => "flag",
             Self::Choice(_) => "choice",
             Self::Colour => "colour",
+            Self::Object => "object",
         }
     }
 
@@ -142,7 +152,10 @@ pub impl PropertyKind {
                 choices.iter().find(|choice| same_word(choice, text)).cloned().map(PropertyValue::Text)
             }
             (Self::Colour, _) => colour(values).map(PropertyValue::Colour),
-            (Self::Number { .. } | Self::Text | Self::Flag | Self::Choice(_), _) => None,
+            (Self::Object, [] | [_]) => {
+                Some(values.concat()).filter(|id| id.is_empty() || Uid::is_one(id)).map(PropertyValue::Text)
+            }
+            (Self::Number { .. } | Self::Text | Self::Flag | Self::Choice(_) | Self::Object, _) => None,
         };
         value.ok_or_else(|| BadValue { expected: self.description(), text: values.join("; ") })
     }
@@ -158,6 +171,7 @@ pub impl PropertyKind {
             Self::Flag => "true or false".to_owned(),
             Self::Choice(choices) => format!("one of {}", choices.join(", ")),
             Self::Colour => "a colour such as #ffcc88".to_owned(),
+            Self::Object => "the id of an object, such as @gate".to_owned(),
         }
     }
 }

@@ -14,8 +14,32 @@ pub const GROUP: &str = "group";
 /// The built-in type of a lamp.
 pub const LIGHT: &str = "light";
 
-/// The built-in types of shapes, from which the editor generates ground and objects.
-pub const SHAPES: [&str; 5] = ["road", "river", "lake", "area", "line"];
+/// The built-in type of a named place.
+pub const MARKER: &str = "marker";
+/// The built-in type of a volume that notices the player.
+pub const TRIGGER: &str = "trigger";
+/// The built-in type of a remark for colleagues, which is neither played nor exported.
+pub const NOTE: &str = "note";
+/// The built-in type of the way that a patrol or a platform takes.
+pub const ROUTE: &str = "route";
+/// The built-in types that a level's gameplay is made of, in the order in which they are offered.
+pub const GAMEPLAY: [&str; 12] = [
+    MARKER,
+    TRIGGER,
+    "hazard",
+    "checkpoint",
+    "teleport",
+    "goal",
+    "spawner",
+    "counter",
+    "timer",
+    "relay",
+    "message",
+    NOTE,
+];
+
+/// The built-in types of shapes. From all but a route, the editor generates ground and objects.
+pub const SHAPES: [&str; 6] = ["road", "river", "lake", "area", "line", ROUTE];
 /// The built-in type of the water of a river or a lake, which holds its own outline.
 pub const WATER_SURFACE: &str = "water_surface";
 /// The built-in type that stands in for an object while a shape is in its place.
@@ -40,7 +64,14 @@ const NAMES: [&str; 4] = [NAME, LAYER, PREFAB, LOCATION];
 
 /// Whether a type is one of those that need no model. It is only built in where nothing gives it one.
 pub fn has_built_in_name(type_name: &Name) -> bool {
-    is_named_group(type_name) || is_named_light(type_name) || is_named_for_shapes(type_name)
+    is_named_group(type_name)
+        || is_named_light(type_name)
+        || is_named_for_shapes(type_name)
+        || is_named_for_gameplay(type_name)
+}
+
+pub fn is_named_for_gameplay(type_name: &Name) -> bool {
+    GAMEPLAY.iter().any(|own| type_name.as_str().eq_ignore_ascii_case(own))
 }
 
 /// Whether a type has the name of a shape, or of something that only shapes make.

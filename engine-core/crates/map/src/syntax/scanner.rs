@@ -63,6 +63,11 @@ pub fn is_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(is_name_letter)
 }
 
+/// Whether the text can be the name of an event, an action or a count. It must not be taken for an id.
+pub fn is_signal_name(text: &str) -> bool {
+    is_name(text) && !text.starts_with('@')
+}
+
 /// A cursor over map text.
 #[derive(Clone)]
 pub struct Scanner<'a> {

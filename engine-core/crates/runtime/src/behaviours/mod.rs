@@ -1,21 +1,31 @@
 //! What the objects of a map do in a game, by name.
 //!
-//! When a zone comes alive, each object whose type has an entry in [`Behaviours`] gets an actor of its own. That entry
-//! is handed a [`Spawning`], to read the object's properties from, and finishes the actor. `stock` has the entries that
-//! every game starts with.
+//! Each object has a part in the level's logic, which `parts` reads. When a zone comes alive, each object with a
+//! behaviour also gets an actor. A game's own entry in [`Behaviours`], or else one of the `stock`, is handed a
+//! [`Spawning`] to read the object's properties from, and finishes that actor. `puppet` ties it to its part.
 
+mod parts;
+pub mod property;
+mod puppet;
 mod spawning;
 pub mod stock;
+mod type_behaviour;
+pub mod vocabulary;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use engine_level::Level;
 use engine_map::Name;
 
+use crate::wiring::{Circuit, Part};
 use crate::world::ActorBuilder;
+use puppet::Puppet;
 
+pub use parts::{circuit_of, looks_of};
 pub use spawning::Spawning;
+pub use type_behaviour::{OwnNames, TypeBehaviour};
 
 /// Finishes the actor of an object.
 type Factory = Rc<dyn Fn(&Spawning<'_>, ActorBuilder) -> ActorBuilder>;
@@ -23,17 +33,10 @@ type Factory = Rc<dyn Fn(&Spawning<'_>, ActorBuilder) -> ActorBuilder>;
 /// Says which objects become actors of their own, and what those do. All others are scenery.
 ///
 /// The default holds the [stock behaviours](crate::STOCK_BEHAVIOURS).
-#[derive(Clone)]
-pub struct Behaviours(BTreeMap<Name, Factory>);
-
-impl Default for Behaviours {
-    fn default() -> Self {
-        let mut behaviours = Self(BTreeMap::new());
-        for stock in stock::ALL {
-            behaviours.register(stock.name, stock.make);
-        }
-        behaviours
-    }
+#[derive(Clone, Default)]
+pub struct Behaviours {
+    own: BTreeMap<Name, Factory>,
+    names: OwnNames,
 }
 
 impl Behaviours {
@@ -41,21 +44,25 @@ impl Behaviours {
     /// `project.toml`. The type's own name comes first, then its former names. The actor arrives in place, with the
     /// model as its root.
     pub fn register(&mut self, name: &str, make: impl Fn(&Spawning<'_>, ActorBuilder) -> ActorBuilder + 'static) {
-        self.0.insert(Name::new(name), Rc::new(make));
+        self.own.insert(Name::new(name), Rc::new(make));
+        self.names.0.insert(Name::new(name));
     }
 
-    /// What finishes the actors of a type, or `None` if its objects are scenery.
-    pub(crate) fn of_type(&self, level: &Level, name: &Name) -> Option<&Factory> {
-        behaviour_names(level, name).into_iter().find_map(|name| self.0.get(&Name::new(name)))
+    pub(crate) fn of_type(&self, level: &Level, name: &Name) -> TypeBehaviour {
+        self.names.of_type(level, name)
     }
-}
 
-/// The names by which a type looks for its behaviour, in order. A game that knows it by a former name still finds it.
-/// A stock behaviour's name does not count as a former name, or the type could never be rid of that behaviour.
-fn behaviour_names<'a>(level: &'a Level, name: &'a Name) -> Vec<&'a str> {
-    let Some(listed) = level.project.object_type(name) else { return vec![name.as_str()] };
-    let mut names = vec![listed.declaration.name.as_str()];
-    names.extend(listed.names().skip(1).map(Name::as_str).filter(|former| !stock::is_stock(former)));
-    names.extend(listed.behaviour.as_deref());
-    names
+    pub(crate) fn circuit(&self, level: &Level) -> Arc<Circuit> {
+        circuit_of(level, self.names.clone())
+    }
+
+    /// Finishes the actor of a part. `spawning` has the object that it looks and behaves like.
+    pub(crate) fn finish(&self, spawning: &Spawning<'_>, part: &Arc<Part>, actor: ActorBuilder) -> ActorBuilder {
+        let actor = match self.of_type(spawning.level, spawning.object.type_name()) {
+            TypeBehaviour::Stock(stock) => (stock.make)(spawning, part, actor),
+            TypeBehaviour::Own(name) => self.own[&name](spawning, actor),
+            TypeBehaviour::None | TypeBehaviour::Unknown => actor,
+        };
+        Puppet::of(part).into_iter().fold(actor, ActorBuilder::behaviour)
+    }
 }

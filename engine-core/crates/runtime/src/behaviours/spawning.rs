@@ -4,11 +4,9 @@ use std::cell::RefCell;
 
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::Object;
 use engine_map::project::Project;
 use engine_map::syntax::number;
-
-use crate::world::Event;
+use engine_map::{Object, Uid};
 
 /// An object of the map that is coming alive.
 #[non_exhaustive]
@@ -17,7 +15,7 @@ pub struct Spawning<'a> {
     pub object: Object<'a>,
     /// The map that it is in.
     pub level: &'a Level,
-    warnings: RefCell<Vec<Event>>,
+    warnings: RefCell<Vec<String>>,
 }
 
 impl<'a> Spawning<'a> {
@@ -25,9 +23,19 @@ impl<'a> Spawning<'a> {
         Self { object, level, warnings: RefCell::default() }
     }
 
-    /// The events that [`Spawning::warn`] has made.
-    pub(crate) fn into_warnings(self) -> Vec<Event> {
+    /// What [`Spawning::warn`] has been told.
+    pub(crate) fn into_warnings(self) -> Vec<String> {
         self.warnings.into_inner()
+    }
+
+    /// The object whose id one of its properties holds. An id that nothing has gives a warning, and `None`.
+    pub fn reference(&self, name: &str) -> Option<Object<'a>> {
+        let uid = Uid::parse(self.values(name)?.first()?)?;
+        let holder = self.level.map.holder(&uid);
+        if holder.is_none() {
+            self.warn(&format!("its {name} is {uid}, but nothing in play has that id"));
+        }
+        holder
     }
 }
 
@@ -52,12 +60,12 @@ impl Spawning<'_> {
         self.numbers(name)?.first().copied()
     }
 
-    /// Says what is wrong with the object, as an [`Event::Warning`].
+    /// Says what is wrong with the object, as an [`Event::Warning`](crate::Event::Warning).
     pub fn warn(&self, cause: &str) {
         let object = &self.object;
         let text =
             format!("the {} at index {} of {}: {cause}", object.type_name(), object.index(), object.zone().title());
-        self.warnings.borrow_mut().push(Event::Warning(text));
+        self.warnings.borrow_mut().push(text);
     }
 }
 

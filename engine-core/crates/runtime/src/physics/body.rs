@@ -10,31 +10,23 @@ use engine_base::space::Bounds;
 use engine_level::Level;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::constants::{BODY_HEIGHT, BODY_RADIUS, CLIMBABLE, GRAVITY};
-use super::obstacles::Obstacles;
+use super::obstacles::{Obstacles, Solids};
 use super::walker::Walker;
 use super::waters::Waters;
-use crate::world::World;
+use crate::stature::{
+    BODY_HEIGHT, BODY_RADIUS, CLIMBABLE, GRAVITY, MAX_FLOOR_DEPTH, STEP_HEIGHT, STEP_HEIGHT_IN_THE_AIR, SWIMMING_DEPTH,
+    SWIMMING_PACE,
+};
 
 /// The cosine of the gentlest slope that is slid down.
 const SLIPPERY: f64 = 0.574;
 const SLIDING_SPEED: f64 = 5.0;
-/// The highest step that legs take from the ground.
-const STEP_HEIGHT: f64 = 0.5;
-const STEP_HEIGHT_IN_THE_AIR: f64 = 0.15;
-const FEET_WIDTH: f64 = 0.3;
 const STRIDE: f64 = 0.1;
 const MAX_FALLING_SPEED: f64 = 60.0;
-/// How far under the feet an object still counts as what they are over.
-const MAX_FLOOR_DEPTH: f64 = 4.0;
 /// A fall through a hole that is longer than this has no end.
 const LONGEST_FALL: f64 = 120.0;
 /// How far back from the rim of a hole one is put who has fallen through it.
 const FOOTING_DISTANCE: f64 = 1.0;
-/// How far under the surface a swimmer's feet are, which leaves the head above it.
-const SWIMMING_DEPTH: f64 = 1.3;
-/// The share of its speed that a swimmer has. A wader has more, the shallower the water is.
-const SWIMMING_PACE: f64 = 0.55;
 
 #[derive(Clone)]
 pub struct Body {
@@ -106,14 +98,21 @@ impl Body {
     }
 
     /// Whether it has nothing solid in it or over it.
-    pub fn is_in_the_open(&self, world: &World) -> bool {
-        let obstacles = Obstacles::within(world, self.surroundings(0.1, 0.0, 50.0));
+    pub fn is_in_the_open(&self, solids: &impl Solids) -> bool {
+        let obstacles = solids.within(self.surroundings(0.1, 0.0, 50.0));
         self.penetration(&obstacles).is_none()
             && obstacles.cast(self.feet() + DVec3::Y * STEP_HEIGHT, DVec3::Y, |_| true).is_none()
     }
 
     /// Moves for some time. `velocity` is what its legs want, and `jump_speed` is how fast it is to leave the ground.
-    pub fn advance(&mut self, level: &Level, world: &World, velocity: DVec2, jump_speed: Option<f64>, seconds: f64) {
+    pub fn advance(
+        &mut self,
+        level: &Level,
+        solids: &impl Solids,
+        velocity: DVec2,
+        jump_speed: Option<f64>,
+        seconds: f64,
+    ) {
         self.waters.follow(level, self.walker.zone());
         self.water_level = if self.is_underground { None } else { self.waters.height_at(self.feet().xz()) };
         let immersion = self.water_level.map_or(0.0, |level| ((level - self.height) / SWIMMING_DEPTH).clamp(0.0, 1.0));
@@ -131,7 +130,7 @@ impl Body {
 
         let strides = (by.length().max(rise.abs()) / STRIDE).ceil().clamp(1.0, 1e4);
         // Obstacles are gathered a few units at a time, since a link may lead anywhere.
-        let gather = |body: &Self| Obstacles::within(world, body.surroundings(1.5, MAX_FLOOR_DEPTH, 1.5));
+        let gather = |body: &Self| solids.within(body.surroundings(1.5, MAX_FLOOR_DEPTH, 1.5));
         let mut gathered_at = self.feet();
         let mut obstacles = gather(self);
         for _ in 0..strides as u32 {
@@ -143,6 +142,18 @@ impl Body {
             self.move_vertically(&obstacles, rise / strides);
         }
         self.note_footing();
+    }
+
+    /// Moves along with a platform, as far as walls allow.
+    pub fn carry(&mut self, level: &Level, solids: &impl Solids, by: DVec3) {
+        self.height += by.y;
+        let obstacles = solids.within(self.surroundings(1.5, MAX_FLOOR_DEPTH, 1.5));
+        let strides = (by.xz().length() / STRIDE).ceil().min(1e4);
+        for _ in 0..strides as u32 {
+            self.stride(level, &obstacles, by.xz() / strides);
+        }
+        // A lift may take it up out of a cave, by way of a hole or not.
+        self.is_underground &= self.walker.position().y - self.height > STEP_HEIGHT;
     }
 
     /// Remembers where it stands, or puts it back there if it has fallen out of the world.
@@ -258,7 +269,7 @@ impl Body {
 
     /// The height of the highest object that it could step onto, at a walker's X and Z.
     fn floor_over(&self, walker: &Walker, obstacles: &Obstacles) -> Option<f64> {
-        obstacles.floor_under(walker.position().with_y(self.height + self.step_height()), FEET_WIDTH, CLIMBABLE)
+        obstacles.floor_under(walker.position().with_y(self.height + self.step_height()))
     }
 
     /// The shortest way out of what its capsule is deepest in.

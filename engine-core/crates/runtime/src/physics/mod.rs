@@ -4,12 +4,10 @@
 //! floats over a walker, and that the [`Obstacles`] near it push aside and carry. Nothing else in a game has physics.
 
 mod body;
-mod constants;
 mod obstacles;
 mod walker;
 mod waters;
 
 pub use body::Body;
-pub use constants::{BODY_HEIGHT, CLIMBABLE, GRAVITY};
-pub use obstacles::Obstacles;
-pub use walker::Walker;
+pub use obstacles::{Obstacles, Solids, solid_triangles, spots_of_feet};
+pub use walker::{Walker, entrance};

@@ -3,13 +3,27 @@
 use engine_base::space::Bounds;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Shape};
+use engine_map::ObjectId;
 use engine_map::project::Collision;
 use glam::{DAffine3, DVec2, DVec3, Vec3, Vec3Swizzles};
 use parry3d::math::Pose;
 use parry3d::query::{ClosestPoints, Ray, RayCast, closest_points};
 use parry3d::shape::{Segment, Triangle};
 
+use crate::stature::{CLIMBABLE, FEET_WIDTH};
 use crate::world::World;
+
+/// Whatever has solid things in it.
+pub trait Solids {
+    /// Gathers what is solid within a box of the world.
+    fn within(&self, area: Bounds) -> Obstacles;
+}
+
+impl Solids for World {
+    fn within(&self, area: Bounds) -> Obstacles {
+        Obstacles::of_objects(self, area, |_| true)
+    }
+}
 
 /// Some triangles, both of whose sides are solid.
 pub struct Obstacles {
@@ -19,36 +33,26 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    /// Gathers what is solid and shown within a box of the world.
-    pub fn within(world: &World, area: Bounds) -> Self {
-        let mut obstacles = Self { origin: area.centre(), triangles: Vec::new() };
-        for (component, matrix) in world.shown_solids() {
-            for batch in &component.batches {
-                if overlaps(&batch.bounds.transformed(&matrix), &area) {
-                    obstacles.add_batch(batch, matrix, &area);
-                }
-            }
-        }
-        obstacles.triangles.retain(|triangle| triangle.normal().is_some());
-        obstacles
+    /// Gathers what is solid and shown within a box of the world, from the actors whose objects pass a test.
+    pub fn of_objects(world: &World, area: Bounds, counts: impl Fn(Option<ObjectId>) -> bool) -> Self {
+        let solids = world.shown_solids().filter(|(_, object, _)| counts(*object));
+        Self::of_batches(
+            solids.flat_map(|(own, _, matrix)| own.batches.iter().map(move |batch| (&**batch, matrix))),
+            area,
+        )
     }
 
-    fn add_batch(&mut self, batch: &Batch, batch_to_world: DAffine3, area: &Bounds) {
-        for instance in &batch.instances {
-            let shape = &batch.shapes[instance.shape as usize];
-            let matrix = batch_to_world * instance.matrix.as_daffine3();
-            if shape.collision == Collision::None
-                || !overlaps(&shape.model.bounds_with_colliders().transformed(&matrix), area)
-            {
-                continue;
-            }
-            for in_model in collision_triangles(shape, &matrix, area) {
-                let corners = in_model.map(|corner| matrix.transform_point3(corner));
-                if overlaps(&Bounds::around(corners), area) {
-                    self.triangles.push(Triangle::from(corners.map(|corner| (corner - self.origin).as_vec3())));
-                }
-            }
+    /// Gathers what is solid within a box of the world, from some batches with their matrices.
+    pub fn of_batches<'a>(batches: impl Iterator<Item = (&'a Batch, DAffine3)>, area: Bounds) -> Self {
+        let origin = area.centre();
+        let mut triangles = Vec::new();
+        for (batch, matrix) in batches {
+            solid_triangles(batch, matrix, &area, |corners| {
+                triangles.push(Triangle::from(corners.map(|corner| (corner - origin).as_vec3())));
+            });
         }
+        triangles.retain(|triangle| triangle.normal().is_some());
+        Self { origin, triangles }
     }
 
     /// The corners of each triangle in the world.
@@ -76,15 +80,38 @@ impl Obstacles {
             .max_by(|left, right| left.length_squared().total_cmp(&right.length_squared()))
     }
 
-    /// The height of the highest floor that is no higher than a point, under feet that are so wide. A floor's normal
-    /// has a Y of at least `min_normal_y`.
-    pub fn floor_under(&self, point: DVec3, width: f64, min_normal_y: f64) -> Option<f64> {
-        // The rays keep off the axes, where the edges of triangles tend to lie.
-        let aside = DVec2::new(0.8, 0.6) * width / 2.0;
-        let is_floor = |normal: Vec3| f64::from(normal.y.abs()) >= min_normal_y;
-        let offsets = [aside * 0.01, aside, aside.perp(), -aside, -aside.perp()];
-        let depths = offsets.iter().filter_map(|by| self.cast(point + by.extend(0.0).xzy(), DVec3::NEG_Y, is_floor));
-        Some(point.y - depths.reduce(f64::min)?)
+    /// The height of the highest floor that is no higher than a point, under any part of the feet.
+    pub fn floor_under(&self, point: DVec3) -> Option<f64> {
+        let is_floor = |normal: Vec3| f64::from(normal.y.abs()) >= CLIMBABLE;
+        let depth_at = |by: DVec2| self.cast(point + by.extend(0.0).xzy(), DVec3::NEG_Y, is_floor);
+        Some(point.y - spots_of_feet().into_iter().filter_map(depth_at).reduce(f64::min)?)
+    }
+}
+
+/// Where the feet feel for a floor: at their middle, and then all round. The spots keep off the axes, where the edges of
+/// triangles tend to lie.
+pub fn spots_of_feet() -> [DVec2; 5] {
+    let aside = DVec2::new(0.8, 0.6) * FEET_WIDTH / 2.0;
+    [aside * 0.01, aside, aside.perp(), -aside, -aside.perp()]
+}
+
+/// Calls `found` with the corners of each solid triangle of a batch that may lie in a box of the world.
+pub fn solid_triangles(batch: &Batch, batch_to_world: DAffine3, area: &Bounds, mut found: impl FnMut([DVec3; 3])) {
+    if !batch.bounds.transformed(&batch_to_world).meets(area) {
+        return;
+    }
+    for instance in &batch.instances {
+        let shape = &batch.shapes[instance.shape as usize];
+        let matrix = batch_to_world * instance.matrix.as_daffine3();
+        if shape.collision == Collision::None || !shape.model.bounds_with_colliders().transformed(&matrix).meets(area) {
+            continue;
+        }
+        for in_model in collision_triangles(shape, &matrix, area) {
+            let corners = in_model.map(|corner| matrix.transform_point3(corner));
+            if Bounds::around(corners).meets(area) {
+                found(corners);
+            }
+        }
     }
 }
 
@@ -108,10 +135,6 @@ fn push_out_of(triangle: &Triangle, axis: &Segment, radius: f32) -> Option<Vec3>
     // The axis itself touches the triangle, so the capsule leaves by the side that its top is on.
     let normal = triangle.normal()?;
     Some(normal * normal.dot(axis.b - triangle.a).signum() * radius)
-}
-
-fn overlaps(one: &Bounds, other: &Bounds) -> bool {
-    one.min.cmple(other.max).all() && other.min.cmple(one.max).all()
 }
 
 /// The solid triangles of a shape that may lie in a box of the world, in the model's own space. An animated model

@@ -10,7 +10,7 @@ use engine_level::terrain::Ground;
 use engine_map::Zone;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::constants::BODY_RADIUS;
+use crate::stature::BODY_RADIUS;
 
 const LONGEST_STRIDE: f64 = 0.1;
 
@@ -119,18 +119,25 @@ impl Walker {
         self.ground.has_hole_in(Footprint::centred(DVec2::splat(2.0 * distance)).moved(self.feet.xz()))
     }
 
-    /// Enters a neighbour at its opposite side, wherever it lies: straight on if it is there, else in proportion.
+    /// Enters a neighbour at its opposite side, wherever it lies.
     fn entering(&self, level: &Level, neighbor: &Arc<Zone>, side: Side, to: DVec2, past_edge: f64) -> Option<Self> {
         let ground = level.ground(neighbor, LoadMode::Wait)?;
-        let along = side.along();
-        let half_width = |ground: &Ground| ground.footprint.size().dot(along) / 2.0;
-        let entrance = ground.footprint.middle_of(side.opposite());
-        let straight_on = ((self.zone.centre() - neighbor.centre()).xz() + to - entrance).dot(along);
-        let offset = if straight_on.abs() <= half_width(&ground) {
-            straight_on
-        } else {
-            (to - self.ground.footprint.centre()).dot(along) / half_width(&self.ground) * half_width(&ground)
-        };
-        Self::on(neighbor.clone(), ground, entrance + along * offset + side.outward() * past_edge)
+        let shift = (self.zone.centre() - neighbor.centre()).xz();
+        let entrance = entrance(self.ground.footprint.moved(shift), ground.footprint, side, to + shift);
+        Self::on(neighbor.clone(), ground, entrance + side.outward() * past_edge)
+    }
+}
+
+/// Where one who leaves a footprint at a point of one side comes onto the opposite side of another: straight on if that
+/// is there, else in proportion.
+pub fn entrance(from: Footprint, to: Footprint, side: Side, point: DVec2) -> DVec2 {
+    let along = side.along();
+    let half_width = |footprint: Footprint| footprint.size().dot(along) / 2.0;
+    let middle = to.middle_of(side.opposite());
+    let straight_on = (point - middle).dot(along);
+    if straight_on.abs() <= half_width(to) {
+        middle + along * straight_on
+    } else {
+        middle + along * (point - from.centre()).dot(along) / half_width(from) * half_width(to)
     }
 }

@@ -5,7 +5,7 @@ use engine_level::prelude::*;
 use engine_level::scene::Camera;
 use glam::{DQuat, DVec3};
 
-use crate::physics::Obstacles;
+use crate::physics::Solids;
 use crate::world::World;
 
 /// How far behind the eyes a third-person camera is, with nothing in its way.
@@ -57,7 +57,7 @@ impl PlayerCamera {
 /// How long the boom can be, behind eyes that look some way, without putting the camera in an object or the ground.
 pub fn room_for_boom(world: &World, eyes: DVec3, rotation: DQuat) -> f64 {
     let back = rotation * BOOM_DIRECTION;
-    let obstacles = Obstacles::within(world, Bounds::around([eyes, eyes + back * (BOOM_LENGTH + CLEARANCE)]));
+    let obstacles = world.within(Bounds::around([eyes, eyes + back * (BOOM_LENGTH + CLEARANCE)]));
     let to_object = obstacles.cast(eyes, back, |_| true);
 
     // In a cave the ground is overhead, and in a hole it may be either.

@@ -15,6 +15,8 @@ pub struct Input {
     pub run: bool,
     /// Leave the ground, if on it.
     pub jump: bool,
+    /// Use what the [prompt](crate::Play::prompt) offers. Set it for one update, as for a jump.
+    pub interact: bool,
     /// Upwards while flying, from -1 to 1.
     pub climb: f64,
 }

@@ -6,6 +6,7 @@
 mod camera;
 mod figure;
 pub mod input;
+mod reach;
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -15,13 +16,16 @@ use engine_level::Level;
 use engine_level::scene::Camera;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
-use crate::physics::{Body, GRAVITY, Walker};
-use crate::world::{Actor, ActorId, Component, ComponentId, Pose, World};
+use crate::physics::{Body, Walker};
+use crate::pose::Pose;
+use crate::stature::GRAVITY;
+use crate::world::{Actor, ActorId, Component, ComponentId, World};
 use camera::{BOOM_DIRECTION, PlayerCamera, room_for_boom};
 use figure::Figure;
 
 pub use figure::figure;
 pub use input::{Gait, Input};
+pub use reach::offered;
 
 const EYE_HEIGHT: f64 = 1.7;
 /// With a shorter boom than this, the figure would fill the picture.
@@ -93,6 +97,11 @@ impl Player {
         self.flight.unwrap_or(self.body.feet())
     }
 
+    /// The way that they look.
+    pub fn gaze(&self) -> DVec3 {
+        facing(self.yaw, self.pitch) * DVec3::Z
+    }
+
     /// Whether they stand on the ground or on an object.
     pub fn is_standing(&self) -> bool {
         self.flight.is_none() && !self.body.is_in_the_air()
@@ -126,6 +135,11 @@ impl Player {
         }
         let velocity = facing(self.yaw, 0.0) * local_velocity;
 
+        let set_out_from = self.feet() - self.body.teleported_by;
+        let carried_by = std::mem::take(&mut world.senses.carried_by);
+        if carried_by != DVec3::ZERO && self.flight.is_none() {
+            self.body.carry(level, world, carried_by);
+        }
         let was_standing = self.is_standing();
         let before = self.feet() - self.body.teleported_by;
         if let Some(feet) = &mut self.flight {
@@ -137,6 +151,8 @@ impl Player {
             self.body.advance(level, world, velocity.xz(), jump_speed, seconds);
         }
         let moved = self.feet() - self.body.teleported_by - before;
+        world.senses.stride = self.feet() - self.body.teleported_by - set_out_from;
+        world.senses.is_in_the_air = !self.is_standing();
 
         let took_a_stair = was_standing && self.is_standing() && moved.y.abs() > moved.xz().length() * 1.3 + 0.05;
         if took_a_stair {

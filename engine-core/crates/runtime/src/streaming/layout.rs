@@ -7,7 +7,8 @@ use engine_level::prelude::*;
 use engine_map::Map;
 use glam::DVec2;
 
-use super::zone_actors::{SpawnContext, ZoneActors};
+use super::object_actor::SpawnContext;
+use super::zone_actors::ZoneActors;
 
 /// A zone that is there again, so far away, because a link wraps around to it.
 pub struct WrappedZone {

@@ -5,6 +5,7 @@
 //! changes nothing in the game. `layout` decides which loaded zones are seen, and where.
 
 mod layout;
+mod object_actor;
 mod warnings;
 mod zone_actors;
 
@@ -18,15 +19,20 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{ModelState, Scene, ZoneScene};
 use engine_map::project::Collision;
-use engine_map::{Map, ZoneId};
+use engine_map::syntax::relation::is_named_for_gameplay;
+use engine_map::{Map, Name, ObjectId, ZoneId};
 use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
+use crate::behaviours::{TypeBehaviour, vocabulary};
 use crate::physics::Walker;
+use crate::volume::BoxIndex;
+use crate::wiring::Part;
 use layout::WrappedZone;
 use warnings::{send_each_once, unknown_behaviours, unreadable_assets, unreadable_ground};
 
-pub use zone_actors::{SpawnContext, ZoneActors};
+pub use object_actor::{Remains, SpawnContext};
+pub use zone_actors::ZoneActors;
 
 /// How near a link the player must be for the location beyond it to be loaded.
 const LOADING: Hysteresis = Hysteresis { starts_within: 60.0, stops_beyond: 90.0 };
@@ -65,6 +71,8 @@ pub struct Streaming {
     nearby: Option<(DVec2, Vec<usize>)>,
     /// The player's location when the layout was last worked out, or `None` if zones have come or gone since.
     laid_out_for: Option<usize>,
+    /// The location whose triggers the world has, or `None` if the map has been edited since.
+    has_volumes_of: Option<usize>,
     /// Counts down the steps until what was unloaded has left the world, and its assets can be released.
     steps_until_release: u32,
 }
@@ -86,6 +94,9 @@ impl Streaming {
             self.wanted = wanted;
         }
 
+        if self.has_volumes_of.replace(home) != Some(home) {
+            register_volumes(context, home);
+        }
         if self.laid_out_for != Some(home) {
             self.laid_out_for = Some(home);
             self.nearby = None;
@@ -113,8 +124,33 @@ impl Streaming {
         self.take_in_loaded(context, |_, _| true);
     }
 
-    /// Takes in an edit. `context` has the level after it.
-    pub fn follow_edit(&mut self, context: &mut SpawnContext<'_>, before: &Level, has_new_assets: bool) {
+    /// Shows what the logic has done to objects since this was last called.
+    pub fn follow_logic(&mut self, context: &mut SpawnContext<'_>) {
+        let map = &context.level.map;
+        let spawned = std::mem::take(&mut context.world.objects.spawned);
+        let changed = std::mem::take(&mut context.world.objects.changed);
+        if spawned.is_empty() && changed.is_empty() {
+            return;
+        }
+        for id in &spawned {
+            context.start_afresh(*id);
+        }
+        let objects = map.objects(changed.union(&spawned).copied());
+        for of_zone in objects.chunk_by(|left, right| left.zone().id() == right.zone().id()) {
+            if let Some(zone) = map.zone_index(of_zone[0].zone().id()).and_then(|index| self.zones.get_mut(&index)) {
+                zone.follow_logic(context, of_zone, &spawned);
+            }
+        }
+    }
+
+    /// Takes in an edit. `context` has the level after it, and `affected` the objects that it changed from afar.
+    pub fn follow_edit(
+        &mut self,
+        context: &mut SpawnContext<'_>,
+        before: &Level,
+        has_new_assets: bool,
+        affected: &BTreeSet<ObjectId>,
+    ) {
         let level = context.level;
         let has_same_types = Arc::ptr_eq(&before.project, &level.project);
         let affects_every_zone = has_new_assets
@@ -132,7 +168,8 @@ impl Streaming {
                 continue;
             };
             let zone = &level.map.zones()[index];
-            if !affects_every_zone && Arc::ptr_eq(zone, &old.scene.zone) {
+            let is_affected = zone.objects_among(affected).next().is_some();
+            if !affects_every_zone && !is_affected && Arc::ptr_eq(zone, &old.scene.zone) {
                 self.zones.insert(index, old);
                 continue;
             }
@@ -141,9 +178,10 @@ impl Streaming {
             let told: BTreeSet<_> = unreadable_assets(before, &old.scene).iter().map(ToString::to_string).collect();
             let warnings = unreadable_assets(level, &scene).into_iter();
             new_warnings.extend(warnings.filter(|warning| !told.contains(&warning.to_string())));
-            self.zones.insert(index, old.follow_edit(context, scene, has_same_types));
+            self.zones.insert(index, old.follow_edit(context, scene, has_same_types, affected));
         }
         send_each_once(context.world, &new_warnings);
+        self.has_volumes_of = None;
         self.laid_out_for = None;
     }
 
@@ -251,6 +289,26 @@ impl Streaming {
         let shifts = self.wrapped_zones.iter().filter(|copy| copy.index == index).map(|copy| copy.shift);
         shifts.chain([DVec2::ZERO]).map(|shift| distance(&footprint.moved(shift), point)).fold(f64::INFINITY, f64::min)
     }
+}
+
+/// Gives the world the triggers and other volumes of a location. A large one may reach far beyond its own zone, so they
+/// do not sleep.
+fn register_volumes(context: &mut SpawnContext<'_>, location: usize) {
+    let level = context.level;
+    let is_volume = |name: &Name| {
+        vocabulary::is_volume_type(level, name)
+            && matches!(context.behaviours.of_type(level, name), TypeBehaviour::Stock(_))
+    };
+    let mut parts = Vec::new();
+    for zone in &level.map.zones()[level.map.locations().all()[location].zones()] {
+        let types: Vec<_> =
+            zone.object_types().iter().filter(|name| is_named_for_gameplay(name) && is_volume(name)).collect();
+        if !types.is_empty() {
+            let objects = zone.objects_of_types(|name| types.contains(&name));
+            parts.extend(objects.filter_map(|object| context.circuit.part(object.id())));
+        }
+    }
+    context.world.objects.volumes = BoxIndex::new(parts, |part: &Arc<Part>| part.body.bounds());
 }
 
 /// The index of the location that a zone is in.

@@ -11,7 +11,7 @@ use engine_level::terrain::material::Material;
 use engine_level::terrain::paint::PaintImage;
 use engine_map::Name;
 
-use crate::behaviours::Behaviours;
+use crate::behaviours::{Behaviours, TypeBehaviour};
 use crate::world::{Event, World};
 
 /// The cause of an [`Event::Warning`], which is documented to hold only the text.
@@ -81,7 +81,7 @@ pub fn unknown_behaviours(level: &Level, behaviours: &Behaviours, scene: &ZoneSc
     let mut warnings = Vec::new();
     for name in scene.zone.used_types() {
         if let Some(behaviour) = level.project.object_type(name).and_then(|listed| listed.behaviour.as_ref())
-            && behaviours.of_type(level, name).is_none()
+            && matches!(behaviours.of_type(level, name), TypeBehaviour::Unknown)
         {
             warnings.push(LoadWarning::UnknownBehaviour { type_name: name.clone(), behaviour: behaviour.to_string() });
         }

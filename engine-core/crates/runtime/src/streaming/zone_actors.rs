@@ -1,38 +1,28 @@
-//! The actors of one loaded zone: one for its ground and scenery, and while it is alive, one for each object that has a
-//! behaviour.
+//! The actors of one loaded zone: one for its ground and scenery, and while it is alive, one for each object of its cast.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use engine_base::space::Footprint;
-use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::scene::{Batch, Marks, Mask, ZoneScene};
-use engine_map::look::Tint;
+use engine_level::scene::ZoneScene;
 use engine_map::{Name, Object, ObjectId};
 use glam::Vec3Swizzles;
 
+use super::object_actor::{self, SpawnContext};
+use crate::behaviours::TypeBehaviour;
 use crate::behaviours::stock::player_start::is_player_start;
-use crate::behaviours::{Behaviours, Spawning};
-use crate::world::{Actor, ActorId, Component, ComponentId, ComponentKind, Pose, World};
-
-/// What the actors of every zone are made with.
-pub struct SpawnContext<'a> {
-    pub world: &'a mut World,
-    pub level: &'a Level,
-    pub behaviours: &'a Behaviours,
-    /// The objects whose actors were destroyed in play. They stay gone when their zone wakes again.
-    pub destroyed_objects: &'a mut HashSet<ObjectId>,
-}
+use crate::pose::Pose;
+use crate::wiring::{Cast, Role};
+use crate::world::{Actor, ActorId, Component, ComponentId, ComponentKind};
 
 pub struct ZoneActors {
-    /// The zone's scene, with the objects that have a behaviour masked.
+    /// The zone's scene, with its cast masked.
     pub scene: ZoneScene,
     /// The actor that holds the ground and the scenery.
     scenery_actor: ActorId,
     is_hidden: bool,
-    types_with_behaviour: Vec<Name>,
-    /// The actors of the objects that have a behaviour. It is `None` while the zone sleeps, and draws those as scenery.
+    cast: Cast,
+    /// The actors of its cast. It is `None` while the zone sleeps, and draws those as scenery.
     object_actors: Option<BTreeMap<ObjectId, ActorId>>,
 }
 
@@ -45,14 +35,19 @@ impl ZoneActors {
     }
 
     fn without_actors(context: &SpawnContext<'_>, scene: ZoneScene) -> Self {
-        let has_behaviour = |name: &&Name| context.behaviours.of_type(context.level, name).is_some();
-        let types_with_behaviour: Vec<_> = scene.zone.object_types().iter().filter(has_behaviour).cloned().collect();
-        let hidden = Marks { types: types_with_behaviour.iter().cloned().collect(), ..Marks::default() };
+        let level = context.level;
+        let has_actors = |name: &Name| match context.behaviours.of_type(level, name) {
+            TypeBehaviour::Own(_) => true,
+            // A trigger or a relay has nothing to draw or to update.
+            TypeBehaviour::Stock(_) => !level.map.is_built_in(&level.project, name),
+            TypeBehaviour::None | TypeBehaviour::Unknown => false,
+        };
+        let cast = Cast::of(&scene.zone, &context.circuit.connections, has_actors);
         Self {
-            scene: scene.masked(&Arc::new(Mask { hidden, ..Mask::default() })),
+            scene: scene.masked(&cast.mask()),
             scenery_actor: ActorId::default(),
             is_hidden: false,
-            types_with_behaviour,
+            cast,
             object_actors: None,
         }
     }
@@ -98,22 +93,27 @@ impl ZoneActors {
         context.world.destroy(self.scenery_actor);
     }
 
-    /// Takes in an edit. With `keeps_actors`, those of objects that it did not touch carry on as they are.
-    pub fn follow_edit(mut self, context: &mut SpawnContext<'_>, scene: ZoneScene, keeps_actors: bool) -> Self {
+    /// Takes in an edit. With `keeps_actors`, those of objects that it neither touched nor `affected` carry on as they are.
+    pub fn follow_edit(
+        mut self,
+        context: &mut SpawnContext<'_>,
+        scene: ZoneScene,
+        keeps_actors: bool,
+        affected: &BTreeSet<ObjectId>,
+    ) -> Self {
         let mut new = Self::without_actors(context, scene);
         new.is_hidden = self.is_hidden;
         new.object_actors = self.is_alive().then(BTreeMap::new);
-        new.respawn_scenery(context);
 
         let can_carry_on = keeps_actors && self.scene.zone.centre() == new.scene.zone.centre();
-        let after: BTreeMap<_, _> = new.objects_with_behaviour().map(|object| (object.id(), object)).collect();
+        let after: BTreeMap<_, _> = new.cast().map(|object| (object.id(), object)).collect();
         let mut untouched = Vec::new();
         let mut edited = Vec::new();
-        for before in self.objects_with_behaviour() {
+        for before in self.cast() {
             let is_same = |after: &Object<'_>| {
                 after.text() == before.text() && new.scene.shape_of(after) == self.scene.shape_of(&before)
             };
-            if can_carry_on && after.get(&before.id()).is_some_and(is_same) {
+            if can_carry_on && after.get(&before.id()).is_some_and(is_same) && !affected.contains(&before.id()) {
                 untouched.push(before.id());
             } else {
                 edited.push(before.id());
@@ -124,20 +124,44 @@ impl ZoneActors {
         }
         self.unload(context);
         // What a designer has just changed should be there to see.
-        for id in &edited {
-            context.destroyed_objects.remove(id);
+        for id in edited {
+            context.start_afresh(id);
         }
+        new.respawn_scenery(context);
         new.spawn_objects(context);
         new
     }
 
-    fn objects_with_behaviour(&self) -> impl Iterator<Item = Object<'_>> {
-        let zone = &self.scene.zone;
-        let types = &self.types_with_behaviour;
-        (0..zone.pages().len())
-            .filter(|page| zone.pages()[*page].content.types.iter().any(|name| types.contains(name)))
-            .flat_map(|page| zone.objects_of_page(page))
-            .filter(|object| types.contains(object.type_name()) && !object.is_terrain())
+    /// Shows what the logic has done to some of its objects. Those that are `spawned` start afresh.
+    pub fn follow_logic(
+        &mut self,
+        context: &mut SpawnContext<'_>,
+        changed: &[Object<'_>],
+        spawned: &BTreeSet<ObjectId>,
+    ) {
+        let mut changed = changed.iter().filter(|object| self.cast.has(object)).peekable();
+        let Some(actors) = &mut self.object_actors else {
+            if changed.peek().is_some() {
+                self.respawn_scenery(context);
+            }
+            return;
+        };
+        for object in changed {
+            let flags = context.world.logic.flags(object.id());
+            if (flags.is_gone || spawned.contains(&object.id()))
+                && let Some(actor) = actors.remove(&object.id())
+            {
+                context.world.destroy(actor);
+            }
+            match actors.get(&object.id()) {
+                Some(actor) => object_actor::show_state(context.world, *actor, flags),
+                None => actors.extend(object_actor::spawn(context, &self.scene, object).map(|own| (object.id(), own))),
+            }
+        }
+    }
+
+    fn cast(&self) -> impl Iterator<Item = Object<'_>> {
+        self.cast.objects(&self.scene.zone)
     }
 
     /// Replaces the actor of the ground and the scenery, since components cannot be added to one that is in the world.
@@ -148,59 +172,56 @@ impl ZoneActors {
         let mut builder = Actor::builder(scene.zone.title(), terrain).at(Pose::at(scene.zone.centre()));
         builder.attach(ComponentId::ROOT, Component::new(ComponentKind::Scenery, scene.scenery().cloned().collect()));
         if !self.is_alive() {
-            builder.attach(ComponentId::ROOT, Component::new(ComponentKind::Scenery, self.sleeping_batches(context)));
+            for component in self.sleeping_cast(context) {
+                builder.attach(ComponentId::ROOT, component);
+            }
         }
         let old = std::mem::replace(&mut self.scenery_actor, context.world.spawn(builder));
         context.world.destroy(old);
     }
 
-    /// The objects that have a behaviour, as the scenery that stands for them while the zone sleeps.
-    fn sleeping_batches(&self, context: &SpawnContext<'_>) -> Vec<Arc<Batch>> {
-        let is_shown = |object: &Object<'_>| {
-            !context.destroyed_objects.contains(&object.id()) && !is_player_start(context.level, object.type_name())
-        };
-        let objects: Vec<_> = self.objects_with_behaviour().filter(is_shown).collect();
-        self.scene.placed_objects(&objects).into_iter().map(|placed| placed.batch).collect()
+    /// The scenery that stands for its cast while the zone sleeps.
+    fn sleeping_cast(&self, context: &SpawnContext<'_>) -> Vec<Component> {
+        let mut components = Vec::new();
+        let mut as_mapped = Vec::new();
+        for object in self.cast() {
+            if context.remains.destroyed.contains(&object.id()) || is_player_start(context.level, object.type_name()) {
+                continue;
+            }
+            if object_actor::may_differ_from_map(context, &object) {
+                components.extend(object_actor::at_rest(context, &self.scene, &object));
+            } else {
+                as_mapped.push(object);
+            }
+        }
+        let batches = self.scene.placed_objects(&as_mapped).into_iter().map(|placed| placed.batch).collect();
+        components.push(Component::new(ComponentKind::Scenery, batches));
+        components
     }
 
     /// Spawns each object that should have an actor and has none.
     fn spawn_objects(&mut self, context: &mut SpawnContext<'_>) {
         let Some(mut actors) = self.object_actors.take() else { return };
-        for object in self.objects_with_behaviour() {
-            let id = object.id();
-            if !context.destroyed_objects.contains(&id)
-                && !actors.contains_key(&id)
-                && let Some(actor) = self.spawn_object(context, object)
+        for object in self.cast() {
+            if !actors.contains_key(&object.id())
+                && let Some(actor) = object_actor::spawn(context, &self.scene, &object)
             {
-                actors.insert(id, actor);
+                actors.insert(object.id(), actor);
             }
         }
         self.object_actors = Some(actors);
     }
 
-    fn spawn_object(&self, context: &mut SpawnContext<'_>, object: Object<'_>) -> Option<ActorId> {
-        let level = context.level;
-        let make = context.behaviours.of_type(level, object.type_name())?;
-        let root =
-            Component::of_shape(self.scene.shape_of(&object)?, object.id().phase(), Tint::of(&object, &level.project));
-        let transform = object.world_transform();
-        let rotation = level.project.rotation_order.rotation(transform.rotate);
-        let pose = Pose { location: transform.pos, rotation, scale: transform.scale };
-        let name = level.project.current_name(object.type_name());
-
-        let spawning = Spawning::new(object, level);
-        let actor = context.world.spawn(make(&spawning, Actor::builder(name.as_str(), root).at(pose)));
-        for warning in spawning.into_warnings() {
-            context.world.send(warning);
-        }
-        Some(actor)
-    }
-
-    /// Destroys the actors of its objects, and notes those that play had destroyed already.
+    /// Destroys the actors of its objects. It notes those that the game had destroyed already, and where patrols are.
     fn destroy_objects(&mut self, context: &mut SpawnContext<'_>) {
         let actors = self.object_actors.take().unwrap_or_default();
-        let already_destroyed = actors.iter().filter(|(_, actor)| context.world.is_destroyed(**actor));
-        context.destroyed_objects.extend(already_destroyed.map(|(object, _)| *object));
+        for (&object, &actor) in &actors {
+            if context.world.is_destroyed(actor) {
+                context.remains.destroyed.insert(object);
+            } else if context.circuit.part(object).is_some_and(|part| part.role == Role::Patrol) {
+                context.remains.poses.extend(context.world.actor(actor).map(|own| (object, own.pose)));
+            }
+        }
         for actor in actors.into_values() {
             context.world.destroy(actor);
         }

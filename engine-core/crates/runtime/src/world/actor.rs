@@ -1,11 +1,13 @@
 //! A thing in the world, and how one is put together.
 
 use engine_level::scene::{Fade, Placed, Shape};
+use engine_map::ObjectId;
 
 use super::World;
+use super::action::Action;
 use super::actor_id::ActorId;
 use super::component::{Component, ComponentId, ComponentKind, Placement};
-use super::pose::Pose;
+use crate::pose::Pose;
 
 /// How long one clip takes to blend into the next.
 const BLEND_SECONDS: f64 = 0.2;
@@ -14,6 +16,11 @@ const BLEND_SECONDS: f64 = 0.2;
 pub trait Behaviour {
     /// Runs once an update, for `seconds` of game time. It may spawn and destroy actors, its own included.
     fn update(&mut self, me: ActorId, world: &mut World, seconds: f64);
+
+    /// A wire has told its object to do something. An action that arrives while the object's zone sleeps is kept until
+    /// that wakes.
+    #[expect(unused_variables, reason = "the default does nothing, and the names are documentation")]
+    fn on_action(&mut self, me: ActorId, world: &mut World, action: &Action) {}
 }
 
 impl<F: FnMut(ActorId, &mut World, f64)> Behaviour for F {
@@ -27,6 +34,7 @@ pub struct Actor {
     /// Its place in the world.
     pub pose: Pose,
     name: String,
+    object: Option<ObjectId>,
     /// Its components, with each parent before its children.
     pub(super) components: Vec<Component>,
     pub(super) behaviours: Vec<Box<dyn Behaviour>>,
@@ -44,6 +52,7 @@ impl Actor {
         ActorBuilder(Self {
             pose: Pose::IDENTITY,
             name: name.into(),
+            object: None,
             components: vec![root],
             behaviours: Vec::new(),
             has_jumped: true,
@@ -55,6 +64,11 @@ impl Actor {
     /// Its name, which need not be unique.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The object of the map that it was made for, if any.
+    pub fn object(&self) -> Option<ObjectId> {
+        self.object
     }
 
     /// One of its components.
@@ -105,6 +119,11 @@ impl Actor {
             Shape { clip: playback, fade, ..old.clone() }
         });
         self.is_blending = true;
+    }
+
+    /// Turns all the lights of its root on or off.
+    pub(crate) fn switch_lights(&mut self, is_on: bool) {
+        self.components[0].switch_lights(is_on);
     }
 
     /// Lets the clips that it has stopped playing fade out.
@@ -168,8 +187,9 @@ impl Actor {
 pub struct ActorBuilder(pub(super) Actor);
 
 impl ActorBuilder {
-    pub(crate) fn pose(&self) -> Pose {
-        self.0.pose
+    pub(crate) fn of_object(mut self, object: ObjectId) -> Self {
+        self.0.object = Some(object);
+        self
     }
 
     /// Sets its place in the world.

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use engine_assets::Model;
-use engine_level::scene::{Batch, Instance, Shape};
+use engine_base::light::Light;
+use engine_level::scene::{Batch, Instance, Lamp, Shape};
 use engine_map::look::Tint;
 use engine_map::project::Collision;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use super::pose::Pose;
+use crate::pose::Pose;
 
 /// Names a component within its actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -149,6 +150,15 @@ impl Component {
             if shapes != batch.shapes {
                 *batch = Arc::new(Batch::new(shapes, batch.instances.clone()).with_lamps(batch.lamps.clone()));
             }
+        }
+    }
+
+    /// Turns all its lights on or off, whatever the hour.
+    pub(crate) fn switch_lights(&mut self, is_on: bool) {
+        self.change_shapes(|shape| Shape { look: shape.look.clone().switched(is_on), ..shape.clone() });
+        for batch in self.batches.iter_mut().filter(|batch| !batch.lamps.is_empty()) {
+            let switched = |lamp: &Lamp| Lamp { light: Light { is_on, is_night_only: false, ..lamp.light }, ..*lamp };
+            *batch = Arc::new(Batch::of_lamps(batch.lamps.iter().map(switched).collect()));
         }
     }
 

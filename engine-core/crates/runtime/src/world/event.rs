@@ -24,6 +24,19 @@ pub enum Event {
     },
     /// The player came into the zone with this number.
     EnteredZone(u32),
+    /// A sign, a message or a lock has something for the player to read.
+    Message {
+        /// What it says.
+        text: String,
+        /// For how long it should be shown.
+        seconds: f64,
+    },
+    /// The player has a new place to come back to.
+    ReachedCheckpoint,
+    /// The player was killed, and comes back at their last checkpoint, or else at the start.
+    Died,
+    /// The player has come to a goal. See [`Play::finished_at`](crate::Play::finished_at).
+    Finished,
     /// Something in the map is wrong, and the game goes on without it.
     Warning(String),
     /// Whatever a game's own behaviour has to say.

@@ -3,39 +3,40 @@
 //! A [`World`] owns [`Actor`]s, each of which has a tree of [`Component`]s and some [`Behaviour`]s. An update hands the
 //! whole world to each behaviour in turn, and then works out where every component is. The places from the update
 //! before are kept too, so that a frame can be drawn between the two.
+//!
+//! The world also holds its level's [`Logic`], which `wired` runs at the end of each update.
 
+mod action;
 mod actor;
 mod actor_id;
 mod component;
 mod event;
-mod pose;
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
+mod log;
+mod senses;
+mod ways;
+mod wired;
 
 use easy_ext::ext;
 use engine_assets::LoadMode;
-use engine_level::prelude::*;
 use engine_level::scene::{Camera, Placed};
-use engine_map::Name;
-use engine_map::project::Project;
+use engine_map::{Name, ObjectId};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use slotmap::{DefaultKey, SlotMap};
 
+use crate::wiring::{Arrival, Logic};
 use component::Placement;
+use log::Log;
+use senses::Senses;
+use ways::Ways;
+use wired::{Fate, Objects};
 
+pub use action::Action;
 pub use actor::{Actor, ActorBuilder, Behaviour};
 pub use actor_id::ActorId;
 pub use component::{Component, ComponentId, ComponentKind};
 pub use event::Event;
-pub use pose::Pose;
-
-/// Where the player is to be sent.
-pub(crate) struct Destination {
-    pub zone_number: u32,
-    /// An X and Z counted from the zone's centre.
-    pub at: Option<DVec2>,
-}
+pub use log::{Happening, LogEntry};
+pub use ways::{Corner, Way};
 
 /// The actors of one game. Spawning and destroying take effect at the start of the next update, so both
 /// are safe during one.
@@ -52,13 +53,15 @@ pub struct World {
     wrapped_actors: Vec<(ActorId, DVec3)>,
     /// Each distance by which the world wraps around, once.
     wrap_shifts: Vec<DVec3>,
-    counts: BTreeMap<Name, f64>,
-    /// Says which names count as one, because a type was renamed.
-    project: Arc<Project>,
     time: f64,
     pub(crate) player: Option<ActorId>,
     pub(crate) events: Vec<Event>,
-    pub(crate) destination: Option<Destination>,
+    pub(crate) logic: Logic,
+    pub(crate) objects: Objects,
+    pub(crate) senses: Senses,
+    pub(crate) fate: Fate,
+    pub(crate) ways: Ways,
+    pub(crate) log: Log,
     /// The numbers of the zones that the player may soon be sent to.
     pub(crate) expected_zones: Vec<u32>,
 }
@@ -136,25 +139,17 @@ impl World {
     /// How much the player has of something, by a name in any letter case. Pick-ups count under their type's name,
     /// and a former name of a type means the same count.
     pub fn count(&self, name: &str) -> f64 {
-        self.counts.get(self.project.current_name(&Name::new(name))).copied().unwrap_or(0.0)
+        self.logic.count(&Name::new(name))
     }
 
     /// Gives the player more of something, or takes some away.
     pub fn add_to_count(&mut self, name: &str, amount: f64) {
-        *self.counts.entry(self.project.current_name(&Name::new(name)).clone()).or_default() += amount;
+        self.logic.set_count(&Name::new(name), self.count(name) + amount);
     }
 
-    /// Takes in a new state of the project. What the player has so far goes along with a type that has been renamed.
-    pub(crate) fn follow_project(&mut self, project: &Arc<Project>) {
-        let earlier = std::mem::replace(&mut self.project, project.clone());
-        for (name, count) in std::mem::take(&mut self.counts) {
-            self.add_to_count(project.name_since(&earlier, &name).as_str(), count);
-        }
-    }
-
-    /// Every count that has ever changed, by name.
+    /// Every count that has ever changed, by name. That of a counter which names none has the counter's id as its name.
     pub fn counts(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.counts.iter().map(|(name, count)| (name.as_str(), *count))
+        self.logic.counts().map(|(name, count)| (name.as_str(), count))
     }
 
     /// Tells the game of something.
@@ -170,7 +165,7 @@ impl World {
     /// After this update, takes the player to the zone with a number: to an X and Z counted from its centre, or else
     /// to where a game would start there.
     pub fn send_player_to(&mut self, zone: u32, at: Option<DVec2>) {
-        self.destination = Some(Destination { zone_number: zone, at });
+        self.fate.destination = Some(Arrival::InZone(zone, at));
     }
 
     /// Has a zone's location loaded, for as long as this is called in every update.
@@ -183,29 +178,36 @@ impl World {
         self.time
     }
 
-    /// Spawns and destroys, runs each behaviour, then works out each component's place, parents first.
+    /// Spawns and destroys, runs each behaviour and the wires, then works out each component's place, parents first.
     /// [`Play`](crate::Play) calls this for its own world.
     pub fn update(&mut self, seconds: f64) {
         self.spawn_and_destroy();
         self.expected_zones.clear();
         self.time += seconds;
+        self.logic.run_until(self.time);
+        self.senses.within_reach.clear();
         let acting: Vec<_> =
             self.actors().filter(|(_, actor)| !actor.behaviours.is_empty()).map(|(id, _)| id).collect();
         for id in acting {
-            // They are taken out while they run, so that they can have the whole world.
-            let Some(mut behaviours) = self.actor_mut(id).map(|actor| std::mem::take(&mut actor.behaviours)) else {
-                continue;
-            };
-            for behaviour in &mut behaviours {
-                behaviour.update(id, self, seconds);
-            }
-            if let Some(actor) = self.actor_mut(id) {
-                actor.behaviours = behaviours;
-            }
+            self.with_behaviours(id, |behaviour, world| behaviour.update(id, world, seconds));
         }
+        self.run_logic();
         for actor in self.actors.values_mut().flatten() {
             actor.blend_clips(seconds);
             actor.place_components_if_touched();
+        }
+    }
+
+    /// Runs something for each behaviour of an actor. They are taken out meanwhile, so that they can have the whole world.
+    fn with_behaviours(&mut self, id: ActorId, mut run: impl FnMut(&mut dyn Behaviour, &mut Self)) {
+        let Some(mut behaviours) = self.actor_mut(id).map(|actor| std::mem::take(&mut actor.behaviours)) else {
+            return;
+        };
+        for behaviour in &mut behaviours {
+            run(behaviour.as_mut(), self);
+        }
+        if let Some(actor) = self.actor_mut(id) {
+            actor.behaviours = behaviours;
         }
     }
 
@@ -213,6 +215,7 @@ impl World {
     pub(crate) fn spawn_and_destroy(&mut self) {
         for (id, mut actor) in self.to_spawn.drain(..) {
             actor.place_components();
+            self.objects.actors.extend(actor.object().map(|object| (object, id)));
             for (own, component) in actor.components() {
                 match component.kind {
                     ComponentKind::Camera => self.cameras.push((id, own)),
@@ -232,6 +235,7 @@ impl World {
         if !self.to_destroy.is_empty() {
             for id in self.to_destroy.drain(..) {
                 self.actors.remove(id.0);
+                self.ways.answers.remove(&id);
             }
             for list in [&mut self.cameras, &mut self.terrains, &mut self.solids] {
                 list.retain(|(id, _)| self.actors.contains_key(id.0));
@@ -263,13 +267,18 @@ impl World {
             .filter_map(|(id, shift)| Some((self.actor(*id)?, DAffine3::from_translation(*shift))))
     }
 
-    /// The components that can stop the player, each with its matrix in the world.
-    pub(crate) fn shown_solids(&self) -> impl Iterator<Item = (&Component, DAffine3)> {
+    /// The components that can stop the player, each with its actor's object and its matrix in the world.
+    pub(crate) fn shown_solids(&self) -> impl Iterator<Item = (&Component, Option<ObjectId>, DAffine3)> {
         let wrapped = self.wrapped_actors().flat_map(|(actor, shift)| {
             let solids = actor.components.iter().filter(|component| component.is_shown() && component.is_solid());
-            solids.map(move |component| (component, shift * component.world_matrix()))
+            solids.map(move |component| (component, actor.object(), shift * component.world_matrix()))
         });
-        self.shown(&self.solids).map(|component| (component, component.world_matrix())).chain(wrapped)
+        let own = self.solids.iter().filter_map(|&(actor, component)| {
+            let actor = self.actor(actor)?;
+            let component = actor.component(component).filter(|component| component.is_shown())?;
+            Some((component, actor.object(), component.world_matrix()))
+        });
+        own.chain(wrapped)
     }
 }
 

@@ -9,6 +9,7 @@ use engine_map::look::{Environment, Settings};
 use engine_map::project::PropertySpec;
 use engine_map::project::needs::NEEDS;
 use engine_map::{Change, Object};
+use engine_runtime::{StockProperty, stock_properties};
 
 use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
@@ -38,6 +39,9 @@ fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
 fn binding_specs(level: &Level, object: &Object<'_>) -> Vec<PropertySpec> {
     if level.is_lamp(object) {
         return Light::default().specs();
+    }
+    if level.is_for_gameplay(object) {
+        return stock_properties(level, object).iter().map(StockProperty::spec).collect();
     }
     let listed = level.project.object_type(object.type_name());
     let mut specs = listed.map(|listed| listed.properties.clone()).unwrap_or_default();

@@ -29,7 +29,10 @@ fn check_styles(world: &World<'_>, findings: &mut Findings<'_>) {
     for style in world.level.project.styles() {
         let mistake = match Kind::named(&style.shape) {
             Some(kind) => options_of_style(style, kind).err().map(|error| error.to_string()),
-            None => Some(format!("the style `{}` is not for a road, a river, a lake, an area or a line", style.name)),
+            None => Some(format!(
+                "the style `{}` is not for a road, a river, a lake, an area, a line or a route",
+                style.name
+            )),
         };
         if let Some(message) = mistake {
             findings.error("bad-shape", None, Anchor::Project { line: style.line, column: 1 }, message);

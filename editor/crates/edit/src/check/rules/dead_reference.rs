@@ -5,6 +5,7 @@ use engine_level::prelude::*;
 use engine_map::MAX_DEPTH;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::{PARENT, UID};
+use engine_map::wire::has_wire_name;
 
 use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
@@ -12,6 +13,7 @@ use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::Related;
 use crate::commands::Command;
 use crate::commands::relations::references::{Rewrite, of_properties, rewritten, single};
+use crate::wording::property_title;
 
 pub const RULE: Rule = Rule {
     codes: &[
@@ -28,7 +30,8 @@ fn check(Related { object, relation, .. }: &Related<'_>, findings: &mut Findings
     if relation.parent.iter().chain(&relation.references).any(|uid| !holders.contains(uid)) {
         rewritten(object, |property, uid| {
             if !holders.contains(uid) {
-                let message = format!("{property} of this {} names {uid}, but nothing has that id", object.type_name());
+                let what = property_title(object, property);
+                let message = format!("{what} of this {} names {uid}, but nothing has that id", object.type_name());
                 findings.warn_of_object("dead-reference", object, Some(property), message);
             }
             Rewrite::Keep
@@ -60,5 +63,6 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
         if is_dead { Rewrite::Remove } else { Rewrite::Keep }
     });
     // The value may be a game's own word, or name something that is still on another branch.
-    Some(vec![Fix::new("Remove the reference", Command::Set(vec![(*id, of_properties(dead))]))])
+    let label = if has_wire_name(property) { "Remove the wire" } else { "Remove the reference" };
+    Some(vec![Fix::new(label, Command::Set(vec![(*id, of_properties(dead))]))])
 }

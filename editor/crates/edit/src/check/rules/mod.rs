@@ -6,6 +6,7 @@
 mod bad_project;
 mod bad_property;
 mod bad_shape;
+mod bad_wire;
 mod blocked_border;
 mod crowded_lamps;
 mod damage;
@@ -25,6 +26,7 @@ mod no_zones;
 mod off_ground;
 mod one_way_link;
 mod outside_zone;
+pub(super) mod playable;
 mod redeclared;
 mod seam;
 mod stale_instance;
@@ -74,6 +76,7 @@ const ALL: &[Rule] = &[
     dead_portal::RULE,
     duplicate_id::RULE,
     dead_reference::RULE,
+    bad_wire::RULE,
     stale_instance::RULE,
     bad_shape::RULE,
     stale_shape::RULE,
@@ -86,6 +89,7 @@ const ALL: &[Rule] = &[
     seam::RULE,
     blocked_border::RULE,
     limtex_mismatch::RULE,
+    playable::RULE,
 ];
 
 /// The checks of all the rules.

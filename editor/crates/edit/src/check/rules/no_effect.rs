@@ -6,9 +6,11 @@ use engine_level::prelude::*;
 use engine_level::scene::described_properties;
 use engine_level::terrain::GroundSource;
 use engine_map::look::{Environment, LampAdjustment, Settings, TINT, Tint, Water};
+use engine_map::project::PropertyKind;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, NEIGHBORS, ROTATE, SCALE, WAIVE};
 use engine_map::{Change, ImageRole, MeshKind, Object, Property};
+use engine_runtime::{StockProperty, stock_of, stock_properties};
 use glam::DVec3;
 
 use super::all_codes;
@@ -93,10 +95,27 @@ fn check_object(level: &Level, object: &Object<'_>, report: &mut impl FnMut(&str
     if level.is_lamp(object) && object.property("Color").is_some() {
         report("Color", "a lamp's is spelt Colour");
     }
+    if !level.is_built_in(object) && stock_of(level, object.type_name()).is_some() {
+        check_stock_properties(level, object, report);
+    }
     let behaviour = listed.and_then(|listed| listed.behaviour.as_deref());
     let is_patrol = behaviour.is_some_and(|behaviour| same_word(behaviour, "patrol"));
     if is_patrol && object.property("Route").is_some() && object.property("Distance").is_some() {
         report("Distance", "it follows its Route");
+    }
+}
+
+/// Reports each value that a stock behaviour cannot take. A reference or a text may be a game's own data, so those pass.
+fn check_stock_properties(level: &Level, object: &Object<'_>, report: &mut impl FnMut(&str, &str)) {
+    let listed = level.project.object_type(object.type_name());
+    for spec in stock_properties(level, object).iter().map(StockProperty::spec) {
+        let is_free = matches!(spec.kind, PropertyKind::Object | PropertyKind::Text);
+        if !is_free
+            && listed.is_none_or(|listed| listed.property(&spec.name).is_none())
+            && let Some(Err(rule)) = object.property(&spec.name).map(|values| spec.read(&values))
+        {
+            report(&spec.name, &format!("it {rule}"));
+        }
     }
 }
 

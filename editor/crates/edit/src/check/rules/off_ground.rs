@@ -1,5 +1,5 @@
-//! An object whose origin is too far above or below the ground. A group counts as one object, a lamp may hang
-//! anywhere, and the checker leaves out whatever something else holds up, and the parts of caves. What has had the
+//! An object whose origin is too far above or below the ground. A group counts as one object, a lamp or a trigger
+//! may hang anywhere, and the checker leaves out whatever something else holds up, and the parts of caves. What has had the
 //! ground cut from under it floats too. Shapes put their own objects where they belong, as on a bridge.
 
 use engine_level::Level;
@@ -35,7 +35,7 @@ fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
         let is_member = object.relation().is_some_and(|relation| relation.parent.is_some());
         let is_over_a_hole = ground.is_hole(pos.xz());
         let is_off = if is_over_a_hole { clearance >= -tolerance } else { clearance.abs() > tolerance };
-        let may_be_off = || level.is_lamp(&object) || level.is_for_shapes(&object) || object.maker().is_some();
+        let may_be_off = || (level.is_built_in(&object) && !level.is_group(&object)) || object.maker().is_some();
         if is_off && !object.is_terrain() && !object.has_damaged(POS) && !is_member && !may_be_off() {
             let (code, place) = if is_over_a_hole {
                 (FLOATING, "over a hole in".to_owned())

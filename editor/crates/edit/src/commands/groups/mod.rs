@@ -1,7 +1,7 @@
 //! Edits that make groups, take them apart and change what is in them. Moving one needs no edit of its own.
 
 mod group;
-mod identify;
+pub(super) mod identify;
 mod pivot;
 mod regroup;
 mod ungroup;

@@ -3,6 +3,7 @@
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::ids_in;
+use engine_map::wire::has_wire_name;
 use engine_map::{Change, Object, Uid};
 
 /// A property's name and its new values, or `None` if it is to be removed.
@@ -12,7 +13,7 @@ pub type PropertyChange = (String, Option<Vec<String>>);
 pub enum Rewrite {
     Keep,
     Replace(Uid),
-    /// The value goes, and its property with it if that has no other.
+    /// The value goes, and its property with it if that has no other, or is a wire.
     Remove,
 }
 
@@ -38,8 +39,9 @@ pub fn rewritten(object: &Object<'_>, mut rewrite: impl FnMut(&str, &Uid) -> Rew
                 [index] = new;
         }
         if let Some(values) = values {
+            let is_broken_wire = has_wire_name(name) && values.contains(&None);
             let kept: Vec<_> = values.into_iter().flatten().collect();
-            changes.push((name.to_owned(), if kept.is_empty() { None } else { Some(kept) }));
+            changes.push((name.to_owned(), if kept.is_empty() || is_broken_wire { None } else { Some(kept) }));
         }
     }
     changes

@@ -88,6 +88,9 @@ pub fn under<'a>(level: &'a Level, trail: &Trail, types: Option<&[Name]>) -> Vec
         let own_type = || {
             if level.is_for_shapes(object) {
                 cleared_type(object)
+            } else if level.is_for_gameplay(object) && types.is_none() {
+                // Nobody who thins a wood means to erase the triggers in it.
+                None
             } else {
                 Some(object.prefab().unwrap_or(object.type_name()).clone())
             }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use crate::commands::relations::references::{Rewrite, of_properties, rewritten};
 use crate::commands::warning::Warning;
-use crate::wording::{counted, object_title};
+use crate::wording::{counted, object_title, property_title};
 
 /// How many of the references that go with an object are named.
 const MOST_NAMED: usize = 3;
@@ -43,7 +43,7 @@ pub fn follow_ids(draft: &mut Draft<'_>, base: &Map) -> Result<Vec<Warning>, Edi
             None => Rewrite::Keep,
             Some(Some(new)) => Rewrite::Replace((*new).clone()),
             Some(None) => {
-                removed.push(format!("{property} of {}", object_title(&object)));
+                removed.push(format!("{} of {}", property_title(&object, property), object_title(&object)));
                 Rewrite::Remove
             }
         });

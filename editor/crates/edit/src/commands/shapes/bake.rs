@@ -16,8 +16,10 @@ use crate::commands::edit::{Edit, Intention, Planner};
 use crate::commands::geometry::around;
 use crate::commands::land::UnderShapes;
 use crate::commands::objects::targets::describe;
+use crate::commands::refusal::require;
 use crate::commands::relations::references::{of_properties, single};
 use crate::commands::warning::Warning;
+use crate::shape::Kind;
 use crate::wording::counted;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +34,9 @@ impl Edit for BakeShapes {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let level = planner.level;
         let stack = Stack::of(level);
+        let is_a_route =
+            stack.entries.iter().any(|own| own.shape.kind == Kind::Route && self.0.contains(&own.shape.id));
+        require(!is_a_route, "a route makes nothing, so there is nothing to bake")?;
         let counts = &|index: usize| self.0.contains(&stack.entries[index].shape.id);
         let mut region = Region::empty(stack.world());
         for part in (0..stack.entries.len()).filter(|index| counts(*index)).flat_map(|index| &stack.reach(index).1) {

@@ -135,7 +135,7 @@ impl Dirt {
             (Kind::Road | Kind::River, Some(curve)) => self.mark_segments(stack, index, curve.segments()),
             (Kind::Area | Kind::Lake, _) => stack.reach(index).1.iter().for_each(|part| self.mark(stack, index, *part)),
             // The pieces of a line mark their own places, as they change.
-            (Kind::Road | Kind::River | Kind::Line, _) => {}
+            (Kind::Road | Kind::River | Kind::Line | Kind::Route, _) => {}
         }
     }
 
@@ -152,7 +152,7 @@ impl Dirt {
                 return;
             }
             [Some(Earthwork::Plot(old)), Some(Earthwork::Plot(plot))] if old.level != plot.level => {}
-            _ if new.entries[index].shape.kind == Kind::Line => return,
+            _ if matches!(new.entries[index].shape.kind, Kind::Line | Kind::Route) => return,
             _ => {
                 if let [Some(old_curve), Some(new_curve)] = states.map(|(stack, index)| curve_of(stack, index)) {
                     return self.add_moved_segments(new, index, [old_curve, new_curve]);

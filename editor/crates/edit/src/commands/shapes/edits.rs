@@ -30,7 +30,7 @@ pub(super) fn existing_shape(level: &Level, id: ObjectId) -> Result<(Shape, Obje
             Err(EditError::new("this shape has no id yet: see the Problems panel, or `check`"))
         }
         None => Err(EditError::new(format!(
-            "this {} is not a road, a river, a lake, an area or a line",
+            "this {} is not a road, a river, a lake, an area, a line or a route",
             object.type_name()
         ))),
     }

@@ -129,7 +129,7 @@ impl Stack {
                     pieces.chain(around_point).map(|piece| clipped(piece, self.sites[entry.site].bounds)).collect()
                 }
                 Kind::Area if !entry.shape.points.is_empty() => vec![around_all(stretch_reaches(&entry.shape))],
-                Kind::Area | Kind::Road | Kind::River | Kind::Line => stretch_reaches(&entry.shape),
+                Kind::Area | Kind::Road | Kind::River | Kind::Line | Kind::Route => stretch_reaches(&entry.shape),
             };
             (if parts.is_empty() { around([], 0.0) } else { around_all(parts.iter().copied()) }, parts)
         })
@@ -171,7 +171,7 @@ impl Stack {
             Kind::River => River::of(shape, &sample).map(Earthwork::River),
             Kind::Lake if self.trusts_water => Some(Earthwork::Lake(self.lake_of_water(shape))),
             Kind::Lake => self.flood(index),
-            Kind::Area | Kind::Line => Plot::of(shape, &sample).map(Earthwork::Plot),
+            Kind::Area | Kind::Line | Kind::Route => Plot::of(shape, &sample).map(Earthwork::Plot),
         };
         earthwork.get_or_init(make).as_ref()
     }

@@ -4,9 +4,8 @@ use engine_base::path_spelling::same_path;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::{EntryEdit, ObjectType};
-use engine_map::syntax::name::same_word;
 use engine_map::{Declaration, Draft, EditError, Name};
-use engine_runtime::STOCK_BEHAVIOURS;
+use engine_runtime::stock_by_type_name;
 
 use super::entry;
 use super::former_names::Renaming;
@@ -140,8 +139,7 @@ fn with_former_name(old: Option<&ObjectType>, from: &Declaration, to: &ObjectTyp
     // A type that had a stock behaviour by its name alone keeps that behaviour.
     let names_no_behaviour = new.behaviour.is_none() && old.is_none_or(|old| old.behaviour.is_none());
     if existed && from.name != to.declaration.name && names_no_behaviour {
-        let by_name = STOCK_BEHAVIOURS.iter().find(|stock| same_word(stock, from.name.as_str()));
-        new.behaviour = by_name.map(|stock| (*stock).to_owned());
+        new.behaviour = stock_by_type_name(from.name.as_str()).map(|stock| stock.name.to_owned());
     }
     new
 }

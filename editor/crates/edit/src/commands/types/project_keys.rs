@@ -77,6 +77,8 @@ pub fn type_keys(listed: &ObjectType) -> Keys {
             if listed.collision == Collision::default() { None } else { Some(listed.collision.word().into()) },
         ),
         ("behaviour", listed.behaviour.as_deref().map(Value::from)),
+        ("events", list(listed.events.iter().map(String::as_str))),
+        ("actions", list(listed.actions.iter().map(String::as_str))),
         ("scale", listed.scale.map(number)),
         ("clip", listed.clip.as_deref().map(Value::from)),
         pace_clip(0),

@@ -16,8 +16,9 @@ use encoding_rs::WINDOWS_1251;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::water::surfaces_in;
-use engine_map::{Locator, Map, Object};
+use engine_map::{Locator, Map};
 
+use super::leave_out::remove_built_in;
 use super::{ExportError, Exported, Loss};
 use assets::AssetConverter;
 use output::Output;
@@ -30,6 +31,7 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
     update_names(&mut level.map, &level.project)?;
     let groups = remove_built_in(&mut level, Level::is_group)?;
     let lamps = remove_built_in(&mut level, Level::is_lamp)?;
+    let gameplay = remove_built_in(&mut level, Level::is_for_gameplay)?;
     let shapes = remove_built_in(&mut level, Level::is_shape)?;
     let has_water = level.map.zones().iter().any(|zone| !surfaces_in(&level, zone).is_empty());
     remove_built_in(&mut level, Level::is_for_shapes)?;
@@ -69,6 +71,9 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
     if lamps > 0 {
         losses.push(Loss::Lamps { lamps });
     }
+    if gameplay > 0 {
+        losses.push(Loss::Gameplay { objects: gameplay });
+    }
     if shapes > 0 {
         losses.push(Loss::Shapes { shapes });
     }
@@ -92,17 +97,6 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
         losses.push(Loss::CodePage { code_page: code_page.name() });
     }
     Ok(Exported::new(assets.output.finish(to, bytes), &losses))
-}
-
-/// Removes the objects of a built-in type, which a game of 2008 would have no model for, and says how many there were.
-fn remove_built_in(level: &mut Level, is_one: fn(&Level, &Object<'_>) -> bool) -> Result<usize, ExportError> {
-    let objects = level.map.zones().iter().flat_map(|zone| zone.objects());
-    let ids: Vec<_> = objects.filter(|object| is_one(level, object)).map(|object| object.id()).collect();
-    let mut draft = level.map.draft();
-    draft.remove(&ids)?;
-    let (mut patch, _) = draft.finish()?;
-    level.map.apply(&mut patch);
-    Ok(ids.len())
 }
 
 /// Refuses a damaged map, since the copy is written from its values and would hide the damage.

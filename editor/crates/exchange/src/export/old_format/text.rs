@@ -11,6 +11,7 @@ use engine_map::syntax::number;
 use engine_map::syntax::properties::{HEIGHT_RANGE, LIM_TEX, LOCATION, NEIGHBORS, SIZE, TRANSFORM};
 use engine_map::syntax::relation::PARENT;
 use engine_map::syntax::splice::{quoted, written_property, written_value};
+use engine_map::wire::has_wire_name;
 use engine_map::{Declaration, ImageRole, Map, Object, Zone};
 use glam::DVec3;
 
@@ -104,7 +105,9 @@ impl<'a> MapWriter<'a> {
                 || is_among(&[GENERATED_BY])
                 || (is_among(&[PARENT]) && object.relation().is_some_and(|relation| relation.parent.is_some()));
             if !is_among(&TRANSFORM) && !is_link && !is_terrains_own {
-                *self.dropped_properties.entry(property.name).or_default() += 1;
+                // Each wire has a name of its own, which would make a line each.
+                let name = if has_wire_name(&property.name) { "Wire".to_owned() } else { property.name };
+                *self.dropped_properties.entry(name).or_default() += 1;
             }
         }
     }

@@ -13,6 +13,7 @@ mod prefabs;
 mod scattering;
 mod shapes;
 mod types;
+mod wiring;
 mod zones;
 
 use super::op::Op;
@@ -26,6 +27,7 @@ const TABLES: &[&[Op]] = &[
     ground::OPS,
     scattering::OPS,
     shapes::OPS,
+    wiring::OPS,
     exports::OPS,
     types::OPS,
     history::OPS,

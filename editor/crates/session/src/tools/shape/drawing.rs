@@ -45,7 +45,7 @@ impl Drawing {
             (Some(style), _) => options_of_style(style, kind)?,
             (None, Kind::Area) => vec![(&TYPES, Some(Value::Mix(land.scattered.types_in(level))))],
             (None, Kind::Line) => vec![(&TYPES, Some(Value::Mix(land.lined_up.types_in(level))))],
-            (None, Kind::Road | Kind::River | Kind::Lake) => Vec::new(),
+            (None, Kind::Road | Kind::River | Kind::Lake | Kind::Route) => Vec::new(),
         };
         let template = AddShape { kind, zone: hit.zone, points: Vec::new(), options, uid: None, name: None };
         let scene = context.document.scene().clone();

@@ -79,7 +79,7 @@ impl Outline {
         match self.shape.kind {
             Kind::Road | Kind::River => self.curve.segments().any(is_on),
             Kind::Area => self.curve.encloses(point),
-            Kind::Lake | Kind::Line => false,
+            Kind::Lake | Kind::Line | Kind::Route => false,
         }
     }
 }

@@ -28,6 +28,7 @@ fn describe(mode: Option<Kind>) -> (MaterialIcon, &'static str, &'static str) {
         Some(Kind::Lake) => (icons::ICON_WATER, "Lake", "Fills the hollow around a point"),
         Some(Kind::Area) => (icons::ICON_FOREST, "Area", "A wood, a field, a clearing or a plot"),
         Some(Kind::Line) => (icons::ICON_FENCE, "Line", "A wall, a fence or an avenue"),
+        Some(Kind::Route) => (icons::ICON_ROUTE, "Route", "The way of a patrol or a moving platform"),
     }
 }
 

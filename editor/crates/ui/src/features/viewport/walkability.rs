@@ -44,7 +44,9 @@ impl Walkability {
         if self.pending.is_none() && self.asked != state {
             let level = document.level().clone();
             self.asked = state;
-            self.pending = Some(Task::start(session.waker(), move || Ok(engine_runtime::walkable_ground(&level))));
+            self.pending = Some(Task::start(session.waker(), move || {
+                Ok(engine_runtime::Navigator::default().overview(&level, &Scene::default())?.walkable_ground())
+            }));
         }
         self.found.is_some()
     }

@@ -65,6 +65,10 @@ fn read_property(reader: &mut TableReader<'_>, entry: Entry<'_, '_>, earlier: &[
         return None;
     }
     spec.former_names = reader.former_names(table, &spec.name, is_name);
+    if spec.kind == PropertyKind::Object && table.contains_key("default") {
+        reader.report_key(table, "default", "an object has no default, since ids belong to one map".to_owned());
+        return Some(spec);
+    }
     let expected = spec.kind.description();
     if let Some(default) = reader.get(table, "default", &expected, |value| spec.read(&scalar_or_list(value)?).ok()) {
         spec.default = default;
@@ -74,10 +78,11 @@ fn read_property(reader: &mut TableReader<'_>, entry: Entry<'_, '_>, earlier: &[
 
 fn read_kind(reader: &mut TableReader<'_>, entry: Entry<'_, '_>) -> Option<PropertyKind> {
     let table = entry.table;
-    let kind = reader.get(table, "kind", "\"number\", \"text\", \"flag\", \"choice\" or \"colour\"", |value| {
-        let word = value.as_str()?.to_lowercase().replace("color", "colour");
-        PropertyKind::ALL.into_iter().find(|kind| kind.word() == word)
-    })?;
+    let kind =
+        reader.get(table, "kind", "\"number\", \"text\", \"flag\", \"choice\", \"colour\" or \"object\"", |value| {
+            let word = value.as_str()?.to_lowercase().replace("color", "colour");
+            PropertyKind::ALL.into_iter().find(|kind| kind.word() == word)
+        })?;
     match kind {
         PropertyKind::Number { .. } => {
             let min = reader.get(table, "min", "a number", number);
@@ -91,6 +96,6 @@ fn read_kind(reader: &mut TableReader<'_>, entry: Entry<'_, '_>) -> Option<Prope
             let expected = "a list that is not empty, such as [\"oak\", \"iron\"]";
             reader.get(table, "choices", expected, non_empty_list).map(PropertyKind::Choice)
         }
-        PropertyKind::Text | PropertyKind::Flag | PropertyKind::Colour => Some(kind),
+        PropertyKind::Text | PropertyKind::Flag | PropertyKind::Colour | PropertyKind::Object => Some(kind),
     }
 }

@@ -10,6 +10,7 @@ use crate::project::settings::Project;
 use crate::syntax::content::{Declaration, MeshKind};
 use crate::syntax::name::same_word;
 use crate::syntax::reader::is_type_name;
+use crate::syntax::scanner::is_signal_name;
 use crate::syntax::type_name::{Name, NameExt};
 
 const TYPE_KEYS: &[&str] = &[
@@ -35,6 +36,8 @@ const TYPE_KEYS: &[&str] = &[
     "water",
     "collision",
     "behaviour",
+    "events",
+    "actions",
     "scale",
     "clip",
     "idle_clip",
@@ -77,6 +80,8 @@ impl TypeReader<'_, '_> {
         let path = reader.string(table, "model");
         let category = reader.string(table, "category");
         let behaviour = reader.string(table, "behaviour");
+        let events = reader.get(table, "events", "a list of plain words, such as [\"rung\"]", signal_names);
+        let actions = reader.get(table, "actions", "a list of plain words, such as [\"ring\"]", signal_names);
         let clip = reader.string(table, "clip");
         let scale = reader.get(table, "scale", "a number of more than 0", positive_number);
         let ticks_per_second = reader.get(table, "ticks_per_second", "a number of more than 0", positive_number);
@@ -127,6 +132,8 @@ impl TypeReader<'_, '_> {
             ticks_per_second: ticks_per_second.map(|rate| rate as f32),
             waive: waive.unwrap_or_default(),
             properties,
+            events: events.unwrap_or_default(),
+            actions: actions.unwrap_or_default(),
         });
         self.project.index.push(listed);
     }
@@ -190,6 +197,10 @@ impl TypeReader<'_, '_> {
 
 fn type_name(value: &DeValue<'_>) -> Option<Name> {
     value.as_str().filter(|name| is_type_name(name)).map(Name::new)
+}
+
+fn signal_names(value: &DeValue<'_>) -> Option<Vec<String>> {
+    scalar_or_list(value).filter(|names| names.iter().all(|name| is_signal_name(name)))
 }
 
 /// A number that is still above 0, and finite, as an `f32`.

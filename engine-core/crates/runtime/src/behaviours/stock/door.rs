@@ -1,73 +1,132 @@
-//! Swings open about its origin while the player is within `Radius` and has what it `Needs`.
+//! Swings about its origin, or slides: for a player who is near, for one who uses it, or for a wire.
 
 use engine_level::terrain::noise::smoothstep;
-use engine_map::syntax::name::same_word;
-use glam::DQuat;
+use glam::{DQuat, DVec3};
 
-use super::lock::Lock;
-use super::proximity::is_player_within;
+use super::definition::Stock;
+use super::shared::{self, KEY, NEEDS, SPENDS};
+use crate::behaviours::property::{NOT_NEGATIVE, SECONDS, StockProperty};
 use crate::behaviours::spawning::Spawning;
-use crate::world::{ActorBuilder, ActorId, Behaviour, Event, World};
+use crate::pose::Pose;
+use crate::volume::Volume;
+use crate::wiring::{Alarm, Connections, Context, Device, Effect, Lock, Part, Role, Touch};
 
-pub const NAME: &str = "door";
+const OPENS: StockProperty = StockProperty::choice("Opens", &["inwards", "outwards"], "Which way it swings");
+const SLIDES: StockProperty = StockProperty::choice(
+    "Slides",
+    &["no", "up", "down", "left", "right"],
+    "Which way it slides, by its own size, instead of swinging",
+);
+const RADIUS: StockProperty =
+    StockProperty::number("Radius", 3.0, NOT_NEGATIVE, "How near the player must come, unless a wire opens it");
+const BY_HAND: StockProperty = StockProperty::flag("ByHand", false, "The player opens and shuts it by using it");
+const OPENING_TIME: StockProperty = StockProperty::number("OpeningTime", 0.6, SECONDS, "The seconds that it takes");
+const STARTS_OPEN: StockProperty = StockProperty::flag("StartsOpen", false, "It is open as play starts");
+const STARTS_LOCKED: StockProperty =
+    StockProperty::flag("StartsLocked", false, "Nothing opens it until a wire unlocks it");
 
-/// How far it opens, in radians.
+pub const STOCK: Stock = Stock {
+    events: &["opened", "closed", Lock::REFUSED],
+    actions: &["open", "close", "toggle", "lock", "unlock"],
+    properties: &[OPENS, SLIDES, BY_HAND, RADIUS, OPENING_TIME, NEEDS, SPENDS, KEY, STARTS_OPEN, STARTS_LOCKED],
+    goes_by_name: true,
+    read,
+    ..Stock::named("door")
+};
+
+/// How far it swings, in radians.
 const SWING: f64 = 1.66;
-const SECONDS_TO_OPEN: f64 = 0.6;
+/// The share of its size that it slides by. The rest stays in sight, so that the player can tell a door from a gap.
+const SLIDE: f64 = 0.97;
 
 struct Door {
     lock: Lock,
-    radius: f64,
-    shut_rotation: DQuat,
+    seconds: f64,
+    is_by_hand: bool,
     /// How far it has turned when it is wide open, in radians.
-    open_angle: f64,
-    /// From 0 when it is shut to 1 when it is wide open.
-    openness: f64,
-    was_player_near: bool,
-    was_opening: bool,
+    angle: f64,
+    /// How far it has moved then.
+    shift: DVec3,
 }
 
-pub fn make(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
+fn read(spawning: &Spawning<'_>, connections: &Connections, part: &mut Part) {
+    let sides = part.body.matrix().matrix3;
+    let width = if sides.z_axis.length() > sides.x_axis.length() { sides.z_axis } else { sides.x_axis };
+    let shift = match SLIDES.words(spawning).as_str() {
+        "up" => sides.y_axis,
+        "down" => -sides.y_axis,
+        "left" => -width,
+        "right" => width,
+        _ => DVec3::ZERO,
+    } * SLIDE;
+    let swing = if OPENS.words(spawning) == "outwards" { SWING } else { -SWING };
     let door = Door {
-        lock: Lock::of(spawning),
-        radius: spawning.number("Radius").unwrap_or(3.0),
-        shut_rotation: actor.pose().rotation,
-        open_angle: if opens_outwards(spawning) { SWING } else { -SWING },
-        openness: 0.0,
-        was_player_near: false,
-        was_opening: false,
+        lock: shared::lock(spawning),
+        seconds: OPENING_TIME.amount(spawning),
+        is_by_hand: BY_HAND.is_set(spawning),
+        angle: if shift == DVec3::ZERO { swing } else { 0.0 },
+        shift,
     };
-    actor.behaviour(door)
-}
-
-fn opens_outwards(spawning: &Spawning<'_>) -> bool {
-    let Some(values) = spawning.values("Opens") else { return false };
-    let way = values.join(" ");
-    let is_outwards = same_word(&way, "outwards");
-    if !is_outwards && !same_word(&way, "inwards") {
-        spawning.warn("its Opens must be inwards or outwards");
+    if door.is_by_hand {
+        part.prompt = shared::prompt(spawning, "Open or shut");
+    } else if !connections.has_input(part.id, &["open", "toggle"]) {
+        part.sensor = Some(Volume::sphere(part.home.location, RADIUS.amount(spawning)));
     }
-    is_outwards
+    part.role = Role::Door;
+    part.initial.is_on = STARTS_OPEN.is_set(spawning);
+    part.initial.is_locked = STARTS_LOCKED.is_set(spawning);
+    part.lock = door.lock.clone();
+    part.whole_way = Some(door.seconds);
+    part.device = Box::new(door);
 }
 
-impl Behaviour for Door {
-    fn update(&mut self, me: ActorId, world: &mut World, seconds: f64) {
-        let is_player_near = is_player_within(world, me, self.radius);
-        let refusal = self.lock.refusal(world);
-        let is_opening = is_player_near && refusal.is_none();
-        match refusal {
-            Some(refusal) if is_player_near && !self.was_player_near => world.send(refusal),
-            None if is_opening && !self.was_opening => world.send(Event::Opened(me)),
+impl Door {
+    fn set_open(&self, context: &mut Context<'_>, is_open: bool) {
+        if context.head_for(is_open, self.seconds) && is_open {
+            context.cause(Effect::Opened(context.me));
+        }
+    }
+}
+
+impl Device for Door {
+    fn act(&self, context: &mut Context<'_>, action: &str, _: Option<&str>) {
+        match action {
+            "open" | "toggle" if !context.flags.is_on => {
+                let may_open = self.lock.admit(context);
+                self.set_open(context, may_open);
+            }
+            "close" | "toggle" => self.set_open(context, false),
+            "lock" => context.flags.is_locked = true,
+            "unlock" => context.flags.is_locked = false,
             _ => {}
         }
-        self.was_player_near = is_player_near;
-        self.was_opening = is_opening;
+    }
 
-        let change = if is_opening { seconds } else { -seconds } / SECONDS_TO_OPEN;
-        self.openness = (self.openness + change).clamp(0.0, 1.0);
-        let angle = smoothstep(self.openness, 0.0, 1.0) * self.open_angle;
-        if let Some(actor) = world.actor_mut(me) {
-            actor.pose.rotation = self.shut_rotation * DQuat::from_rotation_y(angle);
+    fn touch(&self, context: &mut Context<'_>, touch: Touch) {
+        let is_open = match touch {
+            Touch::Enter | Touch::Appear => self.lock.admit(context),
+            Touch::Stay => self.lock.admit_quietly(context),
+            Touch::Leave => false,
+        };
+        self.set_open(context, is_open);
+    }
+
+    fn operate(&self, context: &mut Context<'_>) {
+        if self.is_by_hand {
+            self.set_open(context, !context.flags.is_on);
+        }
+    }
+
+    fn wake(&self, context: &mut Context<'_>, _: Alarm) {
+        context.fire(if context.flags.is_on { "opened" } else { "closed" });
+    }
+
+    fn pose(&self, home: Pose, progress: f64) -> Pose {
+        let share = smoothstep(progress, 0.0, 1.0);
+        Pose {
+            location: home.location + self.shift * share,
+            rotation: home.rotation * DQuat::from_rotation_y(self.angle * share),
+            ..home
         }
     }
 }

@@ -1,30 +1,55 @@
 //! The behaviours that every game has, one to a file.
 //!
-//! To add one, write a module with a `NAME` and a `make` function, and list it in [`ALL`]. `spin` is the shortest
-//! example. `lock` and `proximity` are parts that several of them share.
+//! To add one, write a module with a `STOCK`, and list it in [`ALL`]. `relay` is the shortest example of one that answers
+//! wires, and `spin` of one that moves its actor. `shared` has the properties that several of them read.
 
+mod button;
+mod checkpoint;
+mod counter;
+mod definition;
 mod door;
-mod lock;
-mod patrol;
+mod goal;
+mod hazard;
+mod lever;
+mod message;
+pub mod mover;
+pub mod patrol;
 mod pick_up;
 pub mod player_start;
 pub mod portal;
-mod proximity;
+mod relay;
+pub mod shared;
+mod sign;
 mod spin;
+mod teleport;
+mod timer;
+mod trigger;
 
 use engine_map::syntax::name::same_word;
 
-use super::spawning::Spawning;
-use crate::world::ActorBuilder;
+pub use definition::Stock;
 
 /// Every stock behaviour, in the order in which the editor offers them.
-pub const ALL: &[StockBehaviour] = &[
-    StockBehaviour { name: player_start::NAME, make: player_start::make },
-    StockBehaviour { name: spin::NAME, make: spin::make },
-    StockBehaviour { name: pick_up::NAME, make: pick_up::make },
-    StockBehaviour { name: door::NAME, make: door::make },
-    StockBehaviour { name: patrol::NAME, make: patrol::make },
-    StockBehaviour { name: portal::NAME, make: portal::make },
+pub const ALL: &[Stock] = &[
+    player_start::STOCK,
+    spin::STOCK,
+    pick_up::STOCK,
+    door::STOCK,
+    patrol::STOCK,
+    portal::STOCK,
+    lever::STOCK,
+    button::STOCK,
+    mover::STOCK,
+    sign::STOCK,
+    trigger::STOCK,
+    hazard::STOCK,
+    checkpoint::STOCK,
+    teleport::STOCK,
+    goal::STOCK,
+    counter::STOCK,
+    timer::STOCK,
+    relay::STOCK,
+    message::STOCK,
 ];
 
 /// The names that a type's `behaviour` can have in any game.
@@ -39,13 +64,11 @@ pub const STOCK_BEHAVIOURS: &[&str] = &{
     names
 };
 
-pub struct StockBehaviour {
-    /// What `project.toml` calls it.
-    pub name: &'static str,
-    /// Finishes the actor of an object that has it.
-    pub make: fn(&Spawning<'_>, ActorBuilder) -> ActorBuilder,
+pub fn named(behaviour: &str) -> Option<&'static Stock> {
+    ALL.iter().find(|stock| same_word(stock.name, behaviour))
 }
 
-pub fn is_stock(behaviour: &str) -> bool {
-    STOCK_BEHAVIOURS.iter().any(|stock| same_word(stock, behaviour))
+/// The behaviour that a type has merely by having this name.
+pub fn by_type_name(name: &str) -> Option<&'static Stock> {
+    named(name).filter(|stock| stock.goes_by_name)
 }

@@ -4,14 +4,18 @@ use engine_level::Level;
 use engine_map::syntax::name::same_word;
 use engine_map::{Name, Object, Zone};
 
-use crate::behaviours::spawning::Spawning;
-use crate::world::{ActorBuilder, Component};
+use super::definition::Stock;
+use crate::wiring::Role;
+use crate::world::Component;
 
-pub const NAME: &str = "player_start";
+const NAME: &str = "player_start";
 
-pub fn make(_: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
-    actor.with_root(|_| Component::empty())
-}
+pub const STOCK: Stock = Stock {
+    goes_by_name: true,
+    read: |_, _, part| part.role = Role::Absent,
+    make: |_, _, actor| actor.with_root(|_| Component::empty()),
+    ..Stock::named(NAME)
+};
 
 /// A zone's first object whose type has the behaviour `player_start`.
 pub fn player_start<'a>(level: &Level, zone: &'a Zone) -> Option<Object<'a>> {

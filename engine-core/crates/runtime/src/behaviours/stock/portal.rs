@@ -6,32 +6,37 @@ use engine_map::syntax::number;
 use engine_map::{Name, Object};
 use glam::DVec2;
 
-use super::lock::Lock;
-use super::proximity::is_player_within;
+use super::definition::Stock;
+use super::shared::{KEY, NEEDS, SPENDS};
+use super::teleport;
+use crate::behaviours::property::{NOT_NEGATIVE, StockProperty};
 use crate::behaviours::spawning::{Spawning, property_values};
-use crate::world::{ActorBuilder, ActorId, Behaviour, World};
+use crate::volume::Volume;
+use crate::wiring::{Arrival, Connections, Lock, Part, Role};
+use crate::world::{ActorBuilder, ActorId, World};
 
-pub const NAME: &str = "portal";
+const NAME: &str = "portal";
 /// The property that says where a portal leads.
 pub const DESTINATION: &str = "Zone";
+const RADIUS: StockProperty = StockProperty::number("Radius", 1.0, NOT_NEGATIVE, "How near the player must come");
+
+pub const STOCK: Stock = Stock {
+    events: &["sent", Lock::REFUSED],
+    actions: &["send"],
+    properties: &[RADIUS, NEEDS, SPENDS, KEY],
+    goes_by_name: true,
+    read,
+    make,
+    ..Stock::named(NAME)
+};
 
 /// A portal has its destination loaded while the player is this near.
 const PRELOAD_DISTANCE: f64 = 40.0;
 
-struct Portal {
-    zone: u32,
-    /// The X and Z to arrive at, counted from that zone's centre.
-    at: Option<DVec2>,
-    lock: Lock,
-    radius: f64,
-    was_player_inside: bool,
-}
-
-pub fn make(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
+fn read(spawning: &Spawning<'_>, _: &Connections, part: &mut Part) {
     let named = spawning.number(DESTINATION).and_then(zone_number);
     let Some(zone) = named.filter(|number| spawning.level.map.zone_numbered(*number).is_some()) else {
-        spawning.warn("its Zone is not the number of a zone");
-        return actor;
+        return spawning.warn("its Zone is not the number of a zone");
     };
     let at = match spawning.numbers("At").as_deref() {
         None => None,
@@ -41,26 +46,17 @@ pub fn make(spawning: &Spawning<'_>, actor: ActorBuilder) -> ActorBuilder {
             None
         }
     };
-    let lock = Lock::of(spawning);
-    let radius = spawning.number("Radius").unwrap_or(1.0);
-    // One who arrives in a portal must step out of it before it works.
-    actor.behaviour(Portal { zone, at, lock, radius, was_player_inside: true })
+    part.sensor = Some(Volume::sphere(part.home.location, RADIUS.amount(spawning)));
+    teleport::lead_to(spawning, part, Arrival::InZone(zone, at));
 }
 
-impl Behaviour for Portal {
-    fn update(&mut self, me: ActorId, world: &mut World, _: f64) {
-        if is_player_within(world, me, PRELOAD_DISTANCE) {
-            world.expect_player_in(self.zone);
+fn make(_: &Spawning<'_>, part: &Part, actor: ActorBuilder) -> ActorBuilder {
+    let Role::Transport(Arrival::InZone(zone, _)) = part.role else { return actor };
+    actor.behaviour(move |me: ActorId, world: &mut World, _| {
+        if world.towards_player(me).is_some_and(|offset| offset.length() <= PRELOAD_DISTANCE) {
+            world.expect_player_in(zone);
         }
-        let is_player_inside = is_player_within(world, me, self.radius);
-        if is_player_inside && !self.was_player_inside {
-            match self.lock.refusal(world) {
-                Some(refusal) => world.send(refusal),
-                None => world.send_player_to(self.zone, self.at),
-            }
-        }
-        self.was_player_inside = is_player_inside;
-    }
+    })
 }
 
 /// Whether a type is named after this behaviour, or has it.

@@ -65,7 +65,7 @@ impl Placing<'_> {
             } else if shape.kind != Kind::Area && (is_due(&shape.uid) || self.is_disturbed(index, dirt)) {
                 let mut wanted = match shape.kind {
                     Kind::River | Kind::Lake => water::surfaces(&context, index),
-                    Kind::Road | Kind::Line | Kind::Area => rows::lay(&context, self.stack, index)?,
+                    Kind::Road | Kind::Line | Kind::Area | Kind::Route => rows::lay(&context, self.stack, index)?,
                 };
                 let omitted = gaps::carried(&context, self.old, shape, &wanted)?;
                 if omitted != shape.omitted {

@@ -1,4 +1,4 @@
-//! `add_road`, `add_river`, `add_lake`, `add_area` and `add_line` each make a shape of their kind.
+//! `add_road`, `add_river`, `add_lake`, `add_area`, `add_line` and `add_route` each make a shape of their kind.
 
 use editor_edit::commands::Command;
 use editor_edit::commands::shapes::AddShape;
@@ -19,6 +19,7 @@ pub const RIVER: Op = Op::new("add_river", |context, line| run(Kind::River, cont
 pub const LAKE: Op = Op::new("add_lake", |context, line| run(Kind::Lake, context, line));
 pub const AREA: Op = Op::new("add_area", |context, line| run(Kind::Area, context, line));
 pub const LINE: Op = Op::new("add_line", |context, line| run(Kind::Line, context, line));
+pub const ROUTE: Op = Op::new("add_route", |context, line| run(Kind::Route, context, line));
 
 #[derive(Debug, thiserror::Error)]
 #[error("the shape does not lie on any zone")]

@@ -5,6 +5,7 @@ use editor_edit::shape::catalogue::{HEIGHTS, TYPES, WIDTHS};
 use editor_edit::shape::{self, BadOption, Corner, Kind, OptionKind, Point, Shape, ShapeOption};
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::points::WAITS;
 use engine_map::syntax::number::DecimalMark;
 use engine_map::{Name, ObjectId};
 use glam::DVec2;
@@ -18,7 +19,7 @@ use crate::script::values::text_of;
 
 #[derive(Debug, thiserror::Error)]
 enum Refusal {
-    #[error("this {0} is not a road, a river, a lake, an area or a line")]
+    #[error("this {0} is not a road, a river, a lake, an area, a line or a route")]
     NoShape(Name),
     #[error("there is no style `{0}`")]
     NoStyle(Name),
@@ -44,6 +45,7 @@ struct FullPoint {
     bridge: bool,
     #[serde(default)]
     gate: bool,
+    wait: Option<f64>,
 }
 
 pub fn shape_of(level: &Level, id: ObjectId) -> Result<Shape, OpError> {
@@ -55,14 +57,23 @@ fn read_point(given: Value) -> Result<Point, OpError> {
     if !given.is_object() {
         return Ok(DVec2::from(read_value::<[f64; 2]>("points", given)?).into());
     }
-    let FullPoint { at, width, height, sharp, bridge, gate } = read_value("points", given)?;
-    for (key, value, limits) in [("width", width, WIDTHS), ("height", height, HEIGHTS)] {
+    let FullPoint { at, width, height, sharp, bridge, gate, wait } = read_value("points", given)?;
+    for (key, value, limits) in [("width", width, WIDTHS), ("height", height, HEIGHTS), ("wait", wait, WAITS)] {
         if value.is_some_and(|value| !(limits[0]..=limits[1]).contains(&value)) {
             return Err(OpError::refused(Refusal::OutOfRange(key, limits)));
         }
     }
     let corner = sharp.map(|is_sharp| if is_sharp { Corner::Sharp } else { Corner::Smooth });
-    Ok(Point { rank: 0.0, at: at.into(), width, height, corner, is_bridge: bridge, is_gate: gate })
+    Ok(Point {
+        rank: 0.0,
+        at: at.into(),
+        width,
+        height,
+        corner,
+        is_bridge: bridge,
+        is_gate: gate,
+        wait: wait.unwrap_or(0.0),
+    })
 }
 
 /// Takes `points`, or for a lake `at`.

@@ -1,4 +1,4 @@
-//! The ops that make and change roads, rivers, lakes, areas and lines.
+//! The ops that make and change roads, rivers, lakes, areas, lines and routes.
 
 mod add;
 mod bake_shape;
@@ -16,6 +16,7 @@ pub const OPS: &[Op] = &[
     add::LAKE,
     add::AREA,
     add::LINE,
+    add::ROUTE,
     reshape::OP,
     set_shape::OP,
     topology::SPLIT,

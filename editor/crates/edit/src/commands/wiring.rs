@@ -1,0 +1,157 @@
+//! The edits that wire objects together, and that have a property refer to an object.
+
+use engine_assets::LoadMode;
+use engine_level::Level;
+use engine_level::prelude::*;
+use engine_map::syntax::name::same_word;
+use engine_map::wire::{LONGEST_DELAY, Wire, WireOptions, wires_of};
+use engine_map::{Change, EditError, Name, Object, ObjectId};
+use engine_runtime::Vocabulary;
+
+use super::edit::{Edit, Planner};
+use super::groups::identify::ensure_id;
+use super::objects::targets::{describe, existing};
+use super::refusal::require;
+use super::relations::references::{of_properties, single};
+use crate::wording::short_name;
+
+/// Adds a wire to an object, or changes one that it has.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Connect {
+    pub source: ObjectId,
+    pub event: Name,
+    pub target: ObjectId,
+    pub action: Name,
+    pub options: WireOptions,
+    /// The property of the wire that it takes the place of.
+    pub replaces: Option<String>,
+}
+
+impl Connect {
+    /// The wire that a designer most likely means between two objects. It is refused if there can be none.
+    pub fn likeliest(level: &Level, source: ObjectId, target: ObjectId) -> Result<Self, EditError> {
+        let [from, to] = [existing(&level.map, &[source])?[0], existing(&level.map, &[target])?[0]];
+        let [events, actions] = [&from, &to].map(|object| Vocabulary::of(level, object, LoadMode::Background));
+        let lacks =
+            |object: &Object<'_>, what: &str| EditError::new(format!("this {} has no {what}", short_name(object)));
+        let event = events.events.first().ok_or_else(|| lacks(&from, "events for a wire to start from"))?;
+        let action = actions.actions.first().ok_or_else(|| lacks(&to, "actions for a wire to end in"))?;
+        // What is in sight from the start can only usefully be hidden.
+        let is_shown = to.property("StartsHidden").is_none();
+        let action = if action == "show" && is_shown { "hide" } else { action };
+        Ok(Self {
+            source,
+            event: Name::new(event),
+            target,
+            action: Name::new(action),
+            options: WireOptions::default(),
+            replaces: None,
+        })
+    }
+
+    /// The edit that would write an existing wire again, to be changed. `None` if its target is missing.
+    pub fn of_existing(level: &Level, source: ObjectId, property: &str, wire: &Wire) -> Option<Self> {
+        let Wire { event, action, options, target } = wire.clone();
+        let target = level.map.holder(&target)?.id();
+        Some(Self { source, event, target, action, options, replaces: Some(property.to_owned()) })
+    }
+}
+
+/// Refuses a name that is not among those that an object has.
+fn require_among(name: &Name, known: &[String], what: &str, object: &Object<'_>) -> Result<(), EditError> {
+    let listed = if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", known.join(", ")) };
+    let is_known = known.iter().any(|own| same_word(own, name.as_str()));
+    require(is_known, &format!("this {} has no {what} `{name}`: {listed}", object.type_name()))
+}
+
+impl Edit for Connect {
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
+        let level = planner.level;
+        let [source, target] = [existing(&level.map, &[self.source])?[0], existing(&level.map, &[self.target])?[0]];
+        require((0.0..=LONGEST_DELAY).contains(&self.options.delay), "a delay must be from 0 to 86,400 seconds")?;
+        let wires = wires_of(&source);
+        let old = wires.iter().find(|own| self.replaces.as_ref().is_some_and(|name| same_word(name, &own.property)));
+        let old = old.and_then(|own| own.wire.as_ref().ok());
+        // One half of a wire can be put right while the other is still wrong.
+        if old.is_none_or(|old| old.event != self.event) {
+            require_among(&self.event, &Vocabulary::of(level, &source, LoadMode::Wait).events, "event", &source)?;
+        }
+        if old.is_none_or(|old| old.action != self.action || target.uid() != Some(&old.target)) {
+            require_among(&self.action, &Vocabulary::of(level, &target, LoadMode::Wait).actions, "action", &target)?;
+        }
+
+        let (event, action, options) = (self.event.clone(), self.action.clone(), self.options.clone());
+        let wire = Wire { event, target: ensure_id(planner, &target)?, action, options };
+        let label = format!("Wire {} to {}", short_name(&source), short_name(&target));
+        if self.replaces.is_none() && wires.iter().any(|own| own.wire.as_ref() == Ok(&wire)) {
+            return Ok(label);
+        }
+        let name = self.replaces.clone().or_else(|| wire.names().find(|name| source.property(name).is_none()));
+        let change = Change::property(&name.unwrap_or_default(), wire.written(level.map.decimal_mark()));
+        planner.draft.change([(self.source, change)])?;
+        Ok(if self.replaces.is_some() { format!("Change a wire of {}", short_name(&source)) } else { label })
+    }
+
+    fn is_slight(&self) -> bool {
+        true
+    }
+
+    fn targets(&self) -> Vec<ObjectId> {
+        vec![self.source]
+    }
+}
+
+/// Removes some of an object's wires, by their properties.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Disconnect {
+    pub source: ObjectId,
+    pub properties: Vec<String>,
+}
+
+impl Edit for Disconnect {
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
+        let source = existing(&planner.level.map, &[self.source])?[0];
+        let removed = self.properties.iter().map(|name| (name.clone(), None)).collect();
+        planner.draft.change([(self.source, of_properties(removed))])?;
+        Ok(format!(
+            "Remove {} from {}",
+            if self.properties.len() == 1 { "a wire" } else { "wires" },
+            short_name(&source)
+        ))
+    }
+
+    fn is_slight(&self) -> bool {
+        true
+    }
+
+    fn targets(&self) -> Vec<ObjectId> {
+        vec![self.source]
+    }
+}
+
+/// Has a property of some objects refer to another, which gets an id if it has none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refer {
+    pub objects: Vec<ObjectId>,
+    pub property: String,
+    pub target: ObjectId,
+}
+
+impl Edit for Refer {
+    fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
+        let map = &planner.level.map;
+        let target = existing(map, &[self.target])?[0];
+        require(!target.is_terrain(), "a property cannot refer to a terrain")?;
+        let change = of_properties(vec![single(&self.property, Some(ensure_id(planner, &target)?))]);
+        planner.draft.change(self.objects.iter().map(|id| (*id, change.clone())))?;
+        Ok(format!("Set {} of {}", self.property, describe(map, &self.objects)))
+    }
+
+    fn is_slight(&self) -> bool {
+        self.objects.len() == 1
+    }
+
+    fn targets(&self) -> Vec<ObjectId> {
+        self.objects.clone()
+    }
+}

@@ -1,0 +1,77 @@
+//! Ties an actor to its part: it notices the player for that, and moves as that says.
+
+use std::sync::Arc;
+
+use engine_base::space::Bounds;
+use engine_level::prelude::*;
+use glam::DVec3;
+
+use crate::physics::Obstacles;
+use crate::wiring::{Part, Role};
+use crate::world::{ActorId, Behaviour, World};
+
+/// One who jumps on a platform goes along with it up to this height, and so lands where they took off.
+const CARRIED_UP_TO: f64 = 1.4;
+/// Feet that are this near to a deck stand on it.
+const STANDING: f64 = 0.03;
+
+pub struct Puppet {
+    part: Arc<Part>,
+    /// How far between off and on the actor has been put, or `None` before the first update.
+    progress: Option<f64>,
+}
+
+impl Puppet {
+    /// `None` if the part needs none.
+    pub fn of(part: &Arc<Part>) -> Option<Self> {
+        let is_needed = part.sensor.is_some() || part.prompt.is_some() || part.whole_way.is_some();
+        is_needed.then(|| Self { part: part.clone(), progress: None })
+    }
+
+    /// How far over its deck the player's feet are, if it carries them.
+    fn height_over_deck(&self, me: ActorId, world: &World, feet: DVec3) -> Option<f64> {
+        if self.part.role != Role::Mover {
+            return None;
+        }
+        let under_feet = Bounds::around([feet, feet - DVec3::Y * CARRIED_UP_TO]).grown(0.5);
+        let shift = world.actor(me)?.pose.location - self.part.home.location;
+        if !self.part.body.bounds().meets(&Bounds { min: under_feet.min - shift, max: under_feet.max - shift }) {
+            return None;
+        }
+        let own = Obstacles::of_objects(world, under_feet, |object| object == Some(self.part.id));
+        let deck = own.floor_under(feet + DVec3::Y * 0.1)?;
+        // One who stands on something else, as on a landing that the deck passes under, stays there.
+        Some(feet.y - deck)
+            .filter(|height| *height < STANDING || (*height < CARRIED_UP_TO && world.senses.is_in_the_air))
+    }
+}
+
+impl Behaviour for Puppet {
+    fn update(&mut self, me: ActorId, world: &mut World, _: f64) {
+        let Some(location) = world.actor(me).map(|actor| actor.pose.location) else { return };
+        let feet = world.towards_player(me).map(|offset| location + offset);
+        let over_deck = feet.and_then(|feet| self.height_over_deck(me, world, feet));
+        if let Some(feet) = feet {
+            // A door is noticed and used where it is when shut. Anything else takes its sensor along.
+            let moved = if self.part.role == Role::Door { DVec3::ZERO } else { location - self.part.home.location };
+            world.senses.notice(&self.part, feet - moved);
+        }
+        if over_deck.is_some_and(|height| height < STANDING || world.logic.touched().contains(&self.part.id)) {
+            world.senses.inside.push(self.part.id);
+        }
+
+        let Some(whole_way) = self.part.whole_way else { return };
+        let progress = world.logic.state(&self.part).progress(world.time(), whole_way);
+        if self.progress.replace(progress) == Some(progress) {
+            return;
+        }
+        let pose = self.part.device.pose(self.part.home, progress);
+        if let Some(height) = over_deck {
+            let moved = pose.location - location;
+            world.senses.carried_by = if height < STANDING { moved } else { moved.with_y(0.0) };
+        }
+        if let Some(actor) = world.actor_mut(me) {
+            actor.pose = pose;
+        }
+    }
+}

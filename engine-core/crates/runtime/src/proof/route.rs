@@ -1,0 +1,188 @@
+//! Turns the moves of a search into an itinerary that the real player can walk.
+
+use std::collections::BTreeSet;
+
+use engine_map::ObjectId;
+
+use super::regions::{Content, Edge};
+use super::setting::Setting;
+use super::situation::{Aside, Move, Record, Referee, Situation};
+use super::stopwatch::Stopwatch;
+use super::through::way_through;
+use crate::autopilot::{Deed, Itinerary, Leg};
+use crate::navigation::{NavMesh, Spot};
+use crate::wiring::{Contact, Role};
+
+/// The most things that a tour goes out of its way for.
+const MOST_SIGHTS: usize = 200;
+
+struct Writer<'a> {
+    setting: &'a Setting,
+    mesh: &'a mut NavMesh,
+    /// Where the last leg ended, and the edges that have been taken since.
+    from: (usize, Spot),
+    edges: Vec<&'a Edge>,
+    legs: Vec<Leg>,
+    seen: BTreeSet<ObjectId>,
+}
+
+/// Plays some moves again, and writes down the way. With `sees_sights` it also goes to all that it passes, and with an
+/// `end` it goes on to that.
+pub fn itinerary(
+    setting: &Setting,
+    mesh: &mut NavMesh,
+    moves: &[Move],
+    sees_sights: bool,
+    end: Option<Spot>,
+) -> Itinerary {
+    let mut record = Record::default();
+    let mut stopwatch = Stopwatch::default();
+    let Ok(mut situation) = (Referee { setting, mesh, record: &mut record }).start() else {
+        return Itinerary::default();
+    };
+    let from = (situation.region, situation.spot);
+    let mut writer = Writer { setting, mesh, from, edges: Vec::new(), legs: Vec::new(), seen: BTreeSet::new() };
+    writer.add_asides(std::mem::take(&mut record.asides));
+    for &chosen in moves {
+        if sees_sights {
+            writer.see_sights(&situation);
+        }
+        let Some((spot, seconds)) = stopwatch.time(setting, writer.mesh, &situation, chosen) else { break };
+        let Ok(next) =
+            Referee { setting, mesh: writer.mesh, record: &mut record }.play(&situation, chosen, spot, seconds)
+        else {
+            break;
+        };
+        let region = &setting.regions.all[situation.region];
+        match chosen {
+            Move::Go(index) => writer.go(&region.edges[index], &situation, record.asides.is_empty()),
+            Move::Visit(index) => writer.visit(region.contents[index]),
+            Move::Ride(..) | Move::Wait => {}
+        }
+        writer.add_asides(std::mem::take(&mut record.asides));
+        situation = next;
+    }
+    if sees_sights {
+        writer.see_sights(&situation);
+    }
+    if end.is_some() || !writer.edges.is_empty() {
+        writer.add(end, Deed::Arrive, None, "arrive".to_owned());
+    }
+    Itinerary { legs: writer.legs }
+}
+
+/// Has the player wait some seconds more before a leg.
+pub fn delay(itinerary: &mut Itinerary, leg: usize, seconds: f64) {
+    let Some(at) = itinerary.legs.get(leg).map(|leg| leg.from) else { return };
+    let is_a_wait = |before: &usize| matches!(itinerary.legs[*before].deed, Deed::Wait(_));
+    let index = leg.checked_sub(1).filter(is_a_wait).unwrap_or_else(|| {
+        let wait =
+            Leg { waypoints: Vec::new(), deed: Deed::Wait(0.0), from: at, at, object: None, text: String::new() };
+        itinerary.legs.insert(leg, wait);
+        leg
+    });
+    wait_longer(&mut itinerary.legs[index], seconds);
+}
+
+fn wait_longer(leg: &mut Leg, more: f64) {
+    if let Deed::Wait(seconds) = &mut leg.deed {
+        *seconds += more;
+        leg.text = format!("wait {seconds:.1} s");
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// Ends a leg, at a spot or else where the last edge leads in.
+    fn add(&mut self, end: Option<Spot>, deed: Deed, object: Option<ObjectId>, text: String) {
+        let edges = std::mem::take(&mut self.edges);
+        let start = self.from.1;
+        let (waypoints, end) = match end {
+            None if edges.is_empty() => (Vec::new(), start),
+            _ => way_through(self.setting, self.mesh, self.from, &edges, end),
+        };
+        self.from = (edges.last().map_or(self.from.0, |edge| edge.to), end);
+        self.legs.push(Leg { waypoints, deed, from: start.at, at: end.at, object, text });
+    }
+
+    fn go(&mut self, edge: &'a Edge, before: &Situation, is_all: bool) {
+        self.edges.push(edge);
+        let beyond = self.setting.sensors(&self.setting.regions.all[edge.to].marks);
+        let mut entered = beyond.chain(self.setting.sensors(&edge.marks));
+        let is_worth_telling = |id: &ObjectId| {
+            let is_new = !before.logic.touched().contains(id) && before.logic.flags(*id).is_active();
+            is_new
+                && self
+                    .setting
+                    .has_role(*id, |role| matches!(role, Role::PickUp { .. } | Role::Trigger | Role::Checkpoint))
+        };
+        if let Some(object) = entered.find(is_worth_telling).filter(|_| is_all) {
+            self.seen.insert(object);
+            self.add(None, Deed::Arrive, Some(object), self.words_for_touching(object));
+        }
+    }
+
+    fn words_for_touching(&self, object: ObjectId) -> String {
+        let is_taken = self.setting.has_role(object, |role| matches!(role, Role::PickUp { .. }));
+        format!("{} {}", if is_taken { "take" } else { "enter" }, self.setting.title(object))
+    }
+
+    fn visit(&mut self, Content { mark, spot }: Content) {
+        let (deed, text) = match mark.contact {
+            Contact::Usable => (Deed::Use(mark.object), format!("use {}", self.setting.title(mark.object))),
+            Contact::Overhead => (Deed::Leap, format!("jump to {}", self.words_for_touching(mark.object))),
+            _ => (Deed::Arrive, self.words_for_touching(mark.object)),
+        };
+        self.seen.insert(mark.object);
+        self.add(Some(spot), deed, Some(mark.object), text);
+    }
+
+    /// Goes to whatever is in the region and changes nothing that matters.
+    fn see_sights(&mut self, situation: &Situation) {
+        let relevance = &self.setting.relevance;
+        for content in self.setting.regions.all[situation.region].contents.iter().filter(|_| !situation.is_timed()) {
+            let object = content.mark.object;
+            let is_harmless = !relevance.objects.contains(&object) && situation.logic.flags(object).is_active();
+            if is_harmless
+                && self.seen.len() < MOST_SIGHTS
+                && !self.seen.contains(&object)
+                && self.setting.sought.contains(&object)
+            {
+                self.visit(*content);
+            }
+        }
+    }
+
+    fn add_asides(&mut self, asides: Vec<Aside>) {
+        for aside in asides {
+            let (deed, object, text, arrival) = match aside {
+                Aside::Waited(seconds) => {
+                    if !self.edges.is_empty() || !self.legs.last().is_some_and(|leg| matches!(leg.deed, Deed::Wait(_)))
+                    {
+                        self.add(None, Deed::Wait(0.0), None, String::new());
+                    }
+                    self.legs.last_mut().into_iter().for_each(|leg| wait_longer(leg, seconds));
+                    continue;
+                }
+                Aside::Sent(by, to) => {
+                    (Deed::BeSent, Some(by), format!("go through {}", self.setting.title(by)), Some(to))
+                }
+                Aside::Carried { mover, end, to } => (
+                    Deed::Ride { mover, end, to: to.at },
+                    Some(mover),
+                    format!("ride {}", self.setting.title(mover)),
+                    Some(to),
+                ),
+                Aside::Fell(to) => (Deed::Fall(to.at.y), None, "fall as the floor goes".to_owned(), Some(to)),
+                Aside::Finished(goal) => {
+                    (Deed::Finish, Some(goal), format!("finish at {}", self.setting.title(goal)), None)
+                }
+            };
+            self.add(None, deed, object, text);
+            if let Some(to) = arrival
+                && let Some(region) = self.setting.region_of(self.mesh, to.poly)
+            {
+                self.from = (region, to);
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The logic of a level: what its wires and stock behaviours do, with no actors and no physics.
+//!
+//! A [`Circuit`] is what the map says: its [`Connections`], and a [`Part`] for each object. A part's [`Device`] answers
+//! actions and the player. [`Logic`] runs a circuit. It holds the [`State`] of each object, the player's counts and a
+//! queue of what is due, and reports what the world must do as [`Effect`]s.
+//!
+//! None of that belongs to a zone, so it goes on while zones sleep. The proof runs this same logic, so the two cannot
+//! disagree about what a wire does.
+
+mod cast;
+mod circuit;
+mod connections;
+mod effect;
+mod lock;
+mod logic;
+mod machine;
+mod mark;
+mod part;
+pub mod signals;
+mod state;
+
+pub use cast::Cast;
+pub use circuit::Circuit;
+pub use connections::{Connection, Connections, TEMPLATE, template_of};
+pub use effect::{Arrival, Effect};
+pub use lock::{Key, Lock};
+pub use logic::Logic;
+pub use machine::{Alarm, Context, Pending};
+pub use mark::{Contact, Mark};
+pub use part::{Device, Part, REACH, Role, Touch, is_in_sight};
+pub use state::Flags;
