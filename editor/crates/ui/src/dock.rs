@@ -22,11 +22,12 @@ pub enum Tab {
     Conflicts,
     Outliner,
     Environment,
+    Debug,
 }
 
 impl Tab {
     /// The tabs that can be closed.
-    pub const PANELS: [Self; 14] = [
+    pub const PANELS: [Self; 15] = [
         Self::Palette,
         Self::Land,
         Self::Environment,
@@ -38,6 +39,7 @@ impl Tab {
         Self::Problems,
         Self::Source,
         Self::Play,
+        Self::Debug,
         Self::Output,
         Self::Changes,
         Self::Conflicts,
@@ -49,8 +51,8 @@ impl Tab {
             Self::Land | Self::Environment => &[Self::Palette],
             Self::Outliner => &[Self::DrawList],
             Self::Play => &[Self::Viewport],
-            Self::Problems | Self::Output | Self::Changes | Self::Conflicts => {
-                &[Self::Problems, Self::Output, Self::Changes, Self::Conflicts]
+            Self::Problems | Self::Debug | Self::Output | Self::Changes | Self::Conflicts => {
+                &[Self::Problems, Self::Debug, Self::Output, Self::Changes, Self::Conflicts]
             }
             Self::Viewport
             | Self::Palette
@@ -65,7 +67,9 @@ impl Tab {
     /// The side of the viewport on which it opens with no partner, and the share of the left or upper part.
     fn split_of_viewport(self) -> (Split, f32) {
         match self {
-            Self::Problems | Self::Source | Self::Output | Self::Changes | Self::Conflicts => (Split::Below, 0.68),
+            Self::Problems | Self::Source | Self::Debug | Self::Output | Self::Changes | Self::Conflicts => {
+                (Split::Below, 0.68)
+            }
             Self::Palette | Self::Land | Self::Environment | Self::ZoneGraph => (Split::Left, 0.27),
             Self::Viewport | Self::Outliner | Self::DrawList | Self::Inspector | Self::History | Self::Play => {
                 (Split::Right, 0.7)
@@ -80,6 +84,7 @@ impl Tab {
             Self::Land => "Land",
             Self::Environment => "Environment",
             Self::Play => "Play-test",
+            Self::Debug => "Debug",
             Self::Output => "Output",
             Self::Changes => "Changes",
             Self::Conflicts => "Conflicts",

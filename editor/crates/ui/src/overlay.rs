@@ -1,9 +1,17 @@
 //! Painting over the viewport's picture, at places in the world.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use editor_session::tools::Projection;
 use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect, Stroke};
+use engine_assets::Raster;
 use engine_level::scene::Placed;
+use engine_map::ZoneId;
 use glam::{DVec2, DVec3};
+
+/// For each zone, an image that is red where the player can get to.
+pub type WalkableGround = HashMap<ZoneId, Arc<Raster>>;
 
 /// Something that a feature shows in the viewport during one frame.
 pub trait Overlay {
@@ -17,6 +25,11 @@ pub trait Overlay {
     /// Models that the renderer should outline, although the map does not have them.
     fn outlines(&self) -> &[Placed] {
         &[]
+    }
+
+    /// The images that the renderer should tint the ground by.
+    fn walkable_ground(&self) -> Option<&Arc<WalkableGround>> {
+        None
     }
 }
 

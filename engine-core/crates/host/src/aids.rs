@@ -1,10 +1,14 @@
 //! The play-test's aids: where the player is, what is loaded, what just happened, and what is solid.
 
-use eframe::egui::{self, Align2, Color32, Painter, Rect};
+use eframe::egui::{self, Align2, Color32};
 use engine_level::scene::Camera;
 use engine_runtime::prelude::*;
 use engine_runtime::{Event, Play};
-use glam::DVec3;
+
+use crate::caption::{SMALL, caption};
+use crate::hud::named_counts;
+use crate::wire_flashes;
+use crate::world_painter::WorldPainter;
 
 const MESSAGE_SECONDS: f64 = 4.0;
 const MOST_MESSAGES: usize = 5;
@@ -18,6 +22,7 @@ struct Message {
 }
 
 pub struct Aids {
+    /// Whether the figures, the line of keys and the wires that fire are shown.
     pub shows_statistics: bool,
     /// Whether the ground's limits, the borders of zones and the colliders are shown.
     pub shows_limits: bool,
@@ -46,25 +51,27 @@ impl Aids {
         self.messages.push(Message { text, shown_until: now + seconds });
     }
 
-    /// Paints over the picture in `rect`. `help` is the line that lists the keys.
-    pub fn paint(&mut self, ui: &egui::Ui, rect: Rect, play: &Play, camera: &Camera, help: String) {
-        let painter = ui.painter_at(rect);
+    /// Paints over the picture, which `ui` covers. `help` is the line that lists the keys.
+    pub fn paint(&mut self, ui: &egui::Ui, play: &Play, camera: &Camera, help: &str) {
+        let rect = ui.max_rect();
+        let painter = WorldPainter { painter: ui.painter(), rect, camera };
         let frame_seconds = self.add_frame(ui.input(|input| f64::from(input.unstable_dt)));
         if self.shows_limits {
-            paint_colliders(&painter, rect, play, camera);
+            paint_colliders(&painter, play);
         }
         if self.shows_statistics {
-            caption(&painter, rect, Align2::LEFT_TOP, statistics(play, frame_seconds));
-            caption(&painter, rect, Align2::CENTER_BOTTOM, help);
+            wire_flashes::paint(&painter, play);
+            caption(ui, rect, Align2::LEFT_TOP, SMALL, &statistics(play, frame_seconds));
+            caption(ui, rect, Align2::CENTER_BOTTOM, SMALL, help);
         }
-        let counts: Vec<_> = play.world().counts().map(|(name, count)| format!("{name}: {count}")).collect();
-        caption(&painter, rect, Align2::RIGHT_TOP, counts.join("\n"));
+        let counts: Vec<_> = named_counts(play).map(|(name, count)| format!("{name}: {count}")).collect();
+        caption(ui, rect, Align2::RIGHT_TOP, SMALL, &counts.join("\n"));
 
         let now = ui.input(|input| input.time);
         self.messages.retain(|message| message.shown_until > now);
         let newest = &self.messages[self.messages.len().saturating_sub(MOST_MESSAGES)..];
         let lines: Vec<_> = newest.iter().map(|message| message.text.as_str()).collect();
-        caption(&painter, rect.with_max_y(rect.bottom() - 56.0), Align2::CENTER_BOTTOM, lines.join("\n"));
+        caption(ui, rect.with_max_y(rect.bottom() - 56.0), Align2::CENTER_BOTTOM, SMALL, &lines.join("\n"));
     }
 
     /// Takes the length of a frame into the running mean, and gives that.
@@ -110,36 +117,11 @@ fn statistics(play: &Play, frame_seconds: f64) -> String {
 }
 
 /// Paints the edges of the solid triangles near the player.
-fn paint_colliders(painter: &Painter, rect: Rect, play: &Play, camera: &Camera) {
-    let depth = |point: DVec3| camera.forward().dot(point - camera.eye) - 2.0 * camera.near;
-    let on_screen = |point: DVec3| {
-        let at = camera.project(point, f64::from(rect.aspect_ratio()))?.as_vec2();
-        Some(rect.center() + egui::vec2(at.x, -at.y) * rect.size() / 2.0)
-    };
-    // An end of an edge that lies behind the eye is cut off.
-    let clipped = |end: DVec3, other: DVec3| {
-        if depth(end) < 0.0 { end.lerp(other, (depth(end) / (depth(end) - depth(other))).clamp(0.0, 1.0)) } else { end }
-    };
+fn paint_colliders(painter: &WorldPainter<'_>, play: &Play) {
     let stroke = egui::Stroke::new(1.0, Color32::from_rgba_unmultiplied(0, 255, 230, 110));
     for [a, b, c] in play.colliders(COLLIDERS_WITHIN).into_iter().take(MOST_COLLIDER_TRIANGLES) {
         for (from, to) in [(a, b), (b, c), (c, a)] {
-            if let Some(start) = on_screen(clipped(from, to))
-                && let Some(end) = on_screen(clipped(to, from))
-            {
-                painter.line_segment([start, end], stroke);
-            }
+            painter.segment(from, to, stroke);
         }
     }
-}
-
-/// Paints text on a dark plate, in a corner or at a side of a rectangle.
-fn caption(painter: &Painter, within: Rect, corner: Align2, text: String) {
-    if text.is_empty() {
-        return;
-    }
-    let galley =
-        painter.layout(text, egui::FontId::proportional(13.0), Color32::WHITE, (within.width() - 32.0).max(60.0));
-    let rect = corner.align_size_within_rect(galley.size(), within.shrink(16.0));
-    painter.rect_filled(rect.expand2(egui::vec2(8.0, 4.0)), 4.0, Color32::from_black_alpha(150));
-    painter.galley(rect.min, galley, Color32::WHITE);
 }

@@ -55,7 +55,14 @@ pub trait Game {
     /// Draws with egui over the world and over what [`Game::render`] drew. `ui` covers the picture.
     fn hud(&mut self, ui: &mut egui::Ui, play: &Play) {}
 
-    /// Whether it has the play-test's aids: the overlay, flying, the line of keys and the messages about events.
+    /// Whether the engine shows what the level tells the player, under [`Game::hud`]: the [prompt](Play::prompt), messages
+    /// and signs, notices of dying and of checkpoints, and "Level complete". A game that draws these itself gives `false`.
+    fn has_usual_hud(&self) -> bool {
+        true
+    }
+
+    /// Whether it has the play-test's aids: the overlay, flying, the line of keys, the messages about events and the
+    /// wires that flash as they fire.
     fn has_aids(&self) -> bool {
         false
     }

@@ -6,10 +6,12 @@
 
 mod aids;
 mod canvas;
+mod caption;
 mod device;
 mod error;
 mod game;
 mod game_window;
+mod hud;
 mod keys;
 mod launch;
 mod map_chooser;
@@ -17,6 +19,8 @@ mod menus;
 mod play_view;
 mod session;
 mod window;
+mod wire_flashes;
+mod world_painter;
 
 pub use canvas::{Canvas, gpu_of};
 pub use device::{device_failure, drop_shapes_if_device_failed, watch_device};
@@ -24,6 +28,7 @@ pub use eframe::{egui, wgpu};
 pub use error::HostError;
 pub use game::{Frame, Game, PlayTest};
 pub use game_window::{GameWindow, run};
+pub use hud::named_counts;
 pub use keys::HeldKeys;
 pub use launch::{InvalidPoint, Launch, parse_point};
 pub use play_view::PlayView;

@@ -1,15 +1,17 @@
 //! A game in play as an egui widget: it reads the controls, steps the game and draws it.
 
-use eframe::egui::{self, CursorGrab, Key, ViewportCommand};
+use eframe::egui::{self, Align2, CursorGrab, Key, Rect, ViewportCommand};
 use engine_level::scene::Camera;
 use engine_render::{Content, Guides, Quality, RenderError, Renderer, View};
 use engine_runtime::prelude::*;
-use engine_runtime::{Event, Input, Play};
+use engine_runtime::{Autopilot, Event, Input, Play};
 use glam::DVec2;
 
 use crate::aids::Aids;
 use crate::canvas::Canvas;
+use crate::caption::caption;
 use crate::game::{Frame, Game};
+use crate::hud::Hud;
 use crate::keys::{HeldKeys, was_pressed};
 use crate::session::{Session, Settings};
 
@@ -17,16 +19,28 @@ const RADIANS_PER_POINT: f64 = 0.003;
 const KEY_TURN_PER_SECOND: f64 = 2.0;
 /// After a stall, the game loses time rather than jump.
 const LONGEST_FRAME: f32 = 0.25;
+/// The room on each side of the autopilot's caption, in points.
+const STATUS_MARGIN: f32 = 180.0;
+/// The keys that take the controls from the autopilot.
+const MOVEMENT_KEYS: [Key; 10] =
+    [Key::W, Key::A, Key::S, Key::D, Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight, Key::Space, Key::F];
 
 /// A game in play, with the state of its controls.
 pub struct PlayView {
     pub play: Play,
+    /// Whether a menu is over the game, so that time stands still and the controls are not read.
     pub is_paused: bool,
+    /// Whether time stands still for debugging. The player can still look around, and [`PlayView::step`] moves it on.
+    pub is_frozen: bool,
+    /// What steers the player, until a movement key is pressed.
+    pub autopilot: Option<Autopilot>,
     /// Whether the keys steer the player. If not, the game runs on with nobody at the controls.
     pub has_keyboard: bool,
     keys: HeldKeys,
     holds_mouse: bool,
+    steps_due: u32,
     aids: Aids,
+    hud: Hud,
     warnings: Vec<String>,
 }
 
@@ -35,10 +49,14 @@ impl PlayView {
         Self {
             play,
             is_paused: false,
+            is_frozen: false,
+            autopilot: None,
             has_keyboard: true,
             keys: HeldKeys::default(),
             holds_mouse: false,
+            steps_due: 0,
             aids: Aids::default(),
+            hud: Hud::default(),
             warnings: Vec::new(),
         }
     }
@@ -75,11 +93,14 @@ impl PlayView {
             game.render(&self.play, &frame);
         }
         canvas.paint(&ui.painter_at(rect), rect);
-        if game.has_aids() {
-            self.aids.paint(ui, rect, &self.play, &camera, self.help(how_to_leave));
-        }
-        game.hud(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)), &self.play);
+        self.paint_over(ui, rect, &camera, game, how_to_leave);
         Ok(())
+    }
+
+    /// Freezes time, and has the next frame take one [step](Play::STEP) with the keys that are then held.
+    pub fn step(&mut self) {
+        self.is_frozen = true;
+        self.steps_due += 1;
     }
 
     /// What has been found wrong with the map since this was last called.
@@ -149,15 +170,19 @@ impl PlayView {
         let now = ui.input(|input| input.time);
         let mut input = Input::default();
         if self.has_keyboard {
+            self.autopilot.take_if(|_| MOVEMENT_KEYS.iter().any(|key| was_pressed(ui, *key)));
             self.read_toggles(ui, game.has_aids(), &mut session.settings);
             input = self.read_controls(ui, response, &session.settings, seconds);
         }
         game.input(ui, &mut input);
         self.play.set_third_person(session.settings.third_person);
-        self.play.update_with(&input, seconds, |play| {
+        let steps_due = std::mem::take(&mut self.steps_due);
+        let seconds = if self.is_frozen { f64::from(steps_due) * Play::STEP } else { seconds };
+        let after_step = |play: &mut Play| {
             let was_third_person = play.is_third_person();
             for event in play.take_events() {
                 self.aids.note(&event, now);
+                self.hud.note(&event, play.world().time());
                 if let Event::Warning(warning) = &event {
                     self.warnings.push(warning.clone());
                 }
@@ -166,7 +191,31 @@ impl PlayView {
             game.update(play, session);
             // The game may have moved the camera, through the play or through the settings.
             session.settings.third_person ^= was_third_person != play.is_third_person();
-        });
+        };
+        match &mut self.autopilot {
+            Some(autopilot) => self.play.update_piloted(seconds, |play| autopilot.input(play), after_step),
+            None => self.play.update_with(&input, seconds, after_step),
+        }
+    }
+
+    /// Paints all that lies over the picture in `rect`.
+    fn paint_over(&mut self, ui: &mut egui::Ui, rect: Rect, camera: &Camera, game: &mut dyn Game, how_to_leave: &str) {
+        let mut over = ui.new_child(egui::UiBuilder::new().max_rect(rect));
+        over.shrink_clip_rect(rect);
+        if game.has_aids() {
+            let help = self.help(how_to_leave);
+            self.aids.paint(&over, &self.play, camera, &help);
+        }
+        if game.has_usual_hud() {
+            self.hud.paint(&over, &self.play);
+        }
+        let mut status = Vec::new();
+        status.extend(self.is_frozen.then(|| format!("Paused at {:.2} s", self.play.world().time())));
+        status.extend(self.autopilot.as_ref().map(|autopilot| autopilot.caption(&self.play).replace('`', "")));
+        // The corners are left to the figures and the counts.
+        let middle = rect.shrink2(egui::vec2(STATUS_MARGIN.min(0.3 * rect.width()), 0.0));
+        caption(&over, middle, Align2::CENTER_TOP, 15.0, &status.join("\n"));
+        game.hud(&mut over, &self.play);
     }
 
     fn read_toggles(&mut self, ui: &egui::Ui, has_aids: bool, settings: &mut Settings) {
@@ -192,6 +241,7 @@ impl PlayView {
         input.look = mouse * RADIANS_PER_POINT * settings.mouse_speed + DVec2::X * turn;
         input.run = ui.input(|input| input.modifiers.shift);
         input.jump = was_pressed(ui, Key::Space);
+        input.interact = was_pressed(ui, Key::E);
         input.climb = self.keys.axis(&[Key::Q], &[Key::E, Key::Space]);
         input
     }
@@ -215,10 +265,13 @@ impl PlayView {
         if !self.has_keyboard {
             return "Click to take the controls".to_owned();
         }
+        if self.autopilot.is_some() {
+            return format!("WASD takes over  ·  V view  ·  F3 figures  ·  F4 limits  ·  {how_to_leave}");
+        }
         let moves = if self.play.is_flying() {
             "WASD flies  ·  E up, Q down  ·  F lands"
         } else {
-            "WASD walks  ·  Shift runs  ·  Space jumps  ·  F flies"
+            "WASD walks  ·  Shift runs  ·  Space jumps  ·  E uses  ·  F flies"
         };
         let mouse = if self.holds_mouse { "" } else { "Click to look  ·  " };
         format!("{mouse}{moves}  ·  V view  ·  F3 figures  ·  F4 limits  ·  {how_to_leave}")

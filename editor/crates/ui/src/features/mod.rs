@@ -7,10 +7,12 @@ pub mod camera;
 pub mod environment;
 pub mod export;
 pub mod files;
+pub mod go_to;
 pub mod groups;
 pub mod help;
 pub mod history;
 pub mod land;
+pub mod navmesh;
 pub mod objects;
 pub mod outliner;
 pub mod palette;
@@ -46,6 +48,7 @@ pub fn registry() -> Registry {
         zones::register,
         camera::register,
         viewport::register,
+        navmesh::register,
         environment::register,
         problems::register,
         source::register,

@@ -4,7 +4,8 @@ use eframe::egui;
 use egui_material_icons::icons;
 
 use crate::features::{
-    environment, export, files, groups, help, history, land, objects, play, shapes, versions, viewport, window, zones,
+    environment, export, files, groups, help, history, land, objects, play, problems, shapes, versions, viewport,
+    window, zones,
 };
 use crate::workspace::{Action, Controls, Group, Requests, Workspace};
 
@@ -25,7 +26,7 @@ pub fn show(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, reque
         });
         ui.menu_button("Zone", |ui| zones::menu(ui, controls, requests));
         ui.menu_button("View", |ui| viewport::menu(ui, workspace, controls, requests));
-        controls.menu(ui, "Play", play::MENU, requests);
+        controls.menu(ui, "Play", &[play::MENU, problems::MENU].concat(), requests);
         ui.menu_button("Window", |ui| window::menu(ui, workspace, controls, requests));
         controls.menu(ui, "Help", help::MENU, requests);
         toolbar(ui, workspace, controls, requests);

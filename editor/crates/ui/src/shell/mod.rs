@@ -103,6 +103,11 @@ impl Editor {
         play::current_play(&self.workspace)
     }
 
+    /// The model of each tile of the navmesh that is drawn, for tests that an edit keeps the others.
+    pub fn navmesh_models(&self) -> &[engine_level::scene::Placed] {
+        crate::features::navmesh::tile_models(&self.workspace)
+    }
+
     pub fn is_running_a_program(&self) -> bool {
         play::is_running_a_program(&self.workspace)
     }

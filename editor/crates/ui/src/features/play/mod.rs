@@ -1,20 +1,23 @@
 //! Play-testing: in a tab of the editor, or in another program.
 
+mod debug;
 mod external;
 mod output;
 mod tab;
 mod trail;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use eframe::egui::Key;
 use engine_runtime::prelude::*;
-use engine_runtime::{Behaviours, Play, Start, player_start};
+use engine_runtime::{Behaviours, Itinerary, Play, Start, player_start};
 use glam::Vec3Swizzles;
 
 use crate::dock::Tab;
 use crate::workspace::keys::{alt, ctrl, plain, shift};
-use crate::workspace::{Action, Group, Registry, Workspace};
+use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+use debug::Debugger;
 use output::Output;
 use tab::PlayTab;
 
@@ -26,11 +29,16 @@ pub fn register(registry: &mut Registry) {
         PLAY_IN_WINDOW,
         PLAY_GAME,
         STOP,
+        PAUSE,
+        STEP,
+        SHOW_DEBUG,
         GO_TO_PLAYER,
         CLEAR_TRAIL,
     ]);
     registry.add_feature_with(|startup| PlayTab::new(startup.render_state));
     registry.add_feature::<Output>();
+    registry.add_feature::<Debugger>();
+    registry.on_update(debug::follow_play);
     registry.on_update(|workspace| {
         if let Some(failure) = workspace.feature_mut::<Output>().catch_up() {
             workspace.notices.error(failure);
@@ -87,6 +95,34 @@ pub const STOP: Action = Action::new(Group::Play, "Stop", "Stop", |workspace| {
 .enabled_when(|workspace| is_playing(workspace) || is_running_a_program(workspace))
 .global();
 
+const PAUSE: Action = Action::new(Group::Play, "PausePlay", "Pause time", |workspace| {
+    if let Some(view) = workspace.feature_mut::<PlayTab>().view_mut() {
+        view.is_frozen ^= true;
+    }
+    workspace.layout.reveal(Tab::Play);
+})
+.keys(&[plain(Key::F9)])
+.enabled_when(is_playing)
+.on_when(|workspace| workspace.feature::<PlayTab>().is_paused())
+.global();
+
+const STEP: Action = Action::new(Group::Play, "StepPlay", "Step time", |workspace| {
+    if let Some(view) = workspace.feature_mut::<PlayTab>().view_mut() {
+        view.step();
+    }
+    workspace.layout.reveal(Tab::Play);
+})
+.keys(&[plain(Key::F10)])
+.enabled_when(is_playing)
+.repeating()
+.global();
+
+const SHOW_DEBUG: Action = Action::new(Group::Play, "ShowDebug", "Show the event log and counts", |workspace| {
+    workspace.layout.reveal(Tab::Debug);
+})
+.keys(&[shift(Key::F9)])
+.global();
+
 const GO_TO_PLAYER: Action = Action::new(Group::Play, "GoToPlayer", "Go to where the player stood", |workspace| {
     if let Some((feet, yaw)) = workspace.feature::<PlayTab>().trail.end {
         workspace.camera.stand_behind(feet, yaw);
@@ -101,8 +137,12 @@ const CLEAR_TRAIL: Action = Action::new(Group::Play, "ClearTrail", "Clear the pa
 })
 .enabled_when(has_trail);
 
-pub const MENU: &[&[Action]] =
-    &[&[PLAY, PLAY_FROM_CURSOR, PLAY_BESIDE, STOP], &[PLAY_IN_WINDOW, PLAY_GAME], &[GO_TO_PLAYER, CLEAR_TRAIL]];
+pub const MENU: &[&[Action]] = &[
+    &[PLAY, PLAY_FROM_CURSOR, PLAY_BESIDE, STOP],
+    &[PAUSE, STEP, SHOW_DEBUG],
+    &[PLAY_IN_WINDOW, PLAY_GAME],
+    &[GO_TO_PLAYER, CLEAR_TRAIL],
+];
 
 fn has_zone(workspace: &Workspace) -> bool {
     workspace.document().current_zone().is_some()
@@ -162,17 +202,34 @@ fn start_play(workspace: &mut Workspace, from: StartAt) -> Option<Play> {
     start.zone = Some(ground.map_or(zone.id(), |hit| hit.zone));
     start.at = ground.map(|hit| hit.point.xz());
     start.yaw = workspace.camera.rig.yaw();
+    start_on_snapshot(workspace, start)
+}
+
+fn start_on_snapshot(workspace: &mut Workspace, start: Start) -> Option<Play> {
+    let document = workspace.document();
     let play = Play::start_from(document.level().clone(), document.scene().clone(), start, Behaviours::default());
     play.inspect_err(|error| workspace.notices.error(format!("Cannot play: {error}"))).ok()
 }
 
 fn play_in_tab(workspace: &mut Workspace, from: StartAt, is_beside_viewport: bool) {
     let Some(play) = start_play(workspace, from) else { return };
-    let ctx = workspace.ctx.clone();
-    workspace.feature_mut::<PlayTab>().start(&ctx, play);
     if is_beside_viewport {
         dock_beside_viewport(workspace);
     }
+    enter_tab(workspace, play);
+}
+
+/// Starts a game in the tab from where the proof starts, in which the player walks a route.
+pub fn watch(workspace: &mut Workspace, itinerary: Arc<Itinerary>) {
+    let Some(play) = start_on_snapshot(workspace, Start::default()) else { return };
+    enter_tab(workspace, play);
+    workspace.feature_mut::<PlayTab>().watch(itinerary);
+}
+
+fn enter_tab(workspace: &mut Workspace, play: Play) {
+    let ctx = workspace.ctx.clone();
+    workspace.feature_mut::<PlayTab>().start(&ctx, play);
+    workspace.feature_mut::<Debugger>().reset();
     workspace.layout.reveal(Tab::Play);
 }
 
@@ -187,6 +244,7 @@ pub fn stop_playing(workspace: &mut Workspace) {
     if !is_playing(workspace) {
         return;
     }
+    debug::follow_play(workspace);
     let ctx = workspace.ctx.clone();
     let tab = workspace.feature_mut::<PlayTab>();
     tab.stop(&ctx);

@@ -1,6 +1,7 @@
 //! The play-test, in a tab of its own.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use editor_session::document::Document;
 use eframe::egui;
@@ -8,8 +9,8 @@ use eframe::egui_wgpu::RenderState;
 use egui_material_icons::icons;
 use engine_host::{Canvas, PlayTest, PlayView, Session};
 use engine_render::Quality;
-use engine_runtime::Play;
 use engine_runtime::prelude::*;
+use engine_runtime::{Autopilot, Itinerary, Play};
 
 use super::trail::Trail;
 use super::{PLAY, PLAY_BESIDE, STOP};
@@ -61,6 +62,22 @@ impl PlayTab {
 
     pub fn play(&self) -> Option<&Play> {
         self.view.as_ref().map(|view| &view.play)
+    }
+
+    pub fn view_mut(&mut self) -> Option<&mut PlayView> {
+        self.view.as_mut()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.view.as_ref().is_some_and(|view| view.is_frozen)
+    }
+
+    /// Has the player of the game that was just started walk a route, with the camera behind them.
+    pub fn watch(&mut self, itinerary: Arc<Itinerary>) {
+        if let Some(view) = &mut self.view {
+            view.autopilot = Some(Autopilot::new(itinerary));
+            self.session.settings.third_person = true;
+        }
     }
 
     pub fn start(&mut self, ctx: &egui::Context, play: Play) {

@@ -40,10 +40,10 @@ impl Default for Filter {
 }
 
 impl Filter {
-    /// The document's problems that pass the filter.
-    pub fn apply<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = &'a Problem> {
+    /// Those of the document's problems and of the proof's that pass the filter.
+    pub fn apply<'a>(&'a self, document: &'a Document, of_proof: &'a [Problem]) -> impl Iterator<Item = &'a Problem> {
         let search = self.search.trim().to_lowercase();
-        document.checker().problems().filter(move |problem| {
+        document.checker().problems().chain(of_proof).filter(move |problem| {
             let matches = |text: &str| text.to_lowercase().contains(&search);
             self.shows_severity_of(problem)
                 && self.zone.is_none_or(|zone| problem.zone == Some(zone))
@@ -62,9 +62,9 @@ impl Filter {
     }
 
     /// The problems that pass the filter, by code, with the errors first.
-    pub fn groups(&self, document: &Document) -> Vec<Group> {
+    pub fn groups(&self, document: &Document, of_proof: &[Problem]) -> Vec<Group> {
         let mut groups = BTreeMap::new();
-        for problem in self.apply(document) {
+        for problem in self.apply(document, of_proof) {
             let empty = Group { code: problem.code, count: 0, listed: Vec::new(), has_fix: false };
             let group = groups.entry((problem.severity, problem.code)).or_insert(empty);
             group.count += 1;
@@ -80,8 +80,11 @@ impl Filter {
     }
 
     /// Draws the search field and the switches.
-    pub fn show(&mut self, ui: &mut egui::Ui, document: &Document) {
-        let tally = document.tally(None);
+    pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, of_proof: &[Problem]) {
+        let mut tally = document.tally(None);
+        for problem in of_proof {
+            tally.add(problem);
+        }
         widgets::row_from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             let mut is_local = self.zone.is_some();

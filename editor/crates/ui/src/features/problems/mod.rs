@@ -1,21 +1,27 @@
-//! The map's problems, and their fixes.
+//! The map's problems with their fixes, and the proof that the level can be finished.
 
 mod filter;
 mod fixes;
 mod panel;
+mod proof;
+mod route;
 
 use editor_edit::check::{self, Problem};
 use editor_edit::wording::counted;
 use editor_session::Event;
 use eframe::egui::Key;
+use engine_base::progress::Cancelled;
 
 use crate::dock::Tab;
-use crate::workspace::keys::ctrl_shift;
+use crate::features::{navmesh, play};
+use crate::workspace::keys::{ctrl_shift, plain, shift};
 use crate::workspace::{Action, Group, Registry, Request, Workspace};
+use panel::Problems;
 
 pub fn register(registry: &mut Registry) {
-    registry.add_actions(&[SHOW_PROBLEMS]);
-    registry.add_feature::<panel::Problems>();
+    registry.add_actions(&[SHOW_PROBLEMS, PROVE, WATCH]);
+    registry.add_feature::<Problems>();
+    registry.on_update(take_in_proof);
     registry.on_event(announce_first_check);
 }
 
@@ -23,6 +29,38 @@ pub const SHOW_PROBLEMS: Action = Action::new(Group::Window, "ShowProblems", "Sh
     workspace.layout.reveal(Tab::Problems);
 })
 .keys(&[ctrl_shift(Key::M)]);
+
+const PROVE: Action = Action::new(Group::Play, "Prove", "Prove that the level can be finished", |workspace| {
+    let navigator = navmesh::navigator(workspace);
+    let (problems, session) = workspace.feature_and_session::<Problems>();
+    problems.prover.start(session, navigator);
+    workspace.layout.reveal(Tab::Problems);
+})
+.keys(&[plain(Key::F12)])
+.enabled_when(|workspace| workspace.document().current_zone().is_some());
+
+const WATCH: Action = Action::new(Group::Play, "WatchRoute", "Watch the route", |workspace| {
+    if let Some(route) = workspace.feature::<Problems>().prover.route() {
+        let itinerary = route.itinerary.clone();
+        play::watch(workspace, itinerary);
+    }
+})
+.keys(&[shift(Key::F12)])
+.enabled_when(|workspace| {
+    let outcome = workspace.feature::<Problems>().prover.outcome.as_ref();
+    outcome.is_some_and(|outcome| outcome.route.is_some() && outcome.is_current(workspace.document()))
+});
+
+/// The proof's part of the Play menu.
+pub const MENU: &[&[Action]] = &[&[PROVE, WATCH]];
+
+fn take_in_proof(workspace: &mut Workspace) {
+    if let Err(error) = workspace.feature_mut::<Problems>().prover.catch_up()
+        && !error.is::<Cancelled>()
+    {
+        workspace.notices.error(format!("Cannot prove the level: {error:#}"));
+    }
+}
 
 /// Shows the problems of a map that was just opened, once all are known.
 fn announce_first_check(workspace: &mut Workspace, event: &Event) {

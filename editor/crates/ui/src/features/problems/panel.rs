@@ -5,36 +5,47 @@ use std::collections::HashSet;
 use editor_edit::check::{Anchor, Problem, Severity, title};
 use editor_edit::commands::of_type_in_location;
 use editor_session::document::{Document, SelectionChange};
+use editor_session::task::TaskHandle;
 use editor_session::tools::Intent;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_map::Locator;
 
+use super::PROVE;
 use super::filter::{Filter, Group};
 use super::fixes::FixCache;
-use crate::dock::Tab;
-use crate::features::{camera, source};
+use super::proof::Prover;
+use super::route::{ProofOverlay, Route};
+use crate::dock::{Layout, Tab};
+use crate::features::{camera, go_to, source};
+use crate::overlay::Overlay;
 use crate::widgets::{self, ROW_HEIGHT};
 use crate::workspace::{Feature, PanelContext, Requests};
 
 /// Where the text of a problem starts in its row, in points.
 const TEXT_INSET: f32 = 34.0;
+/// What stands for the route among the codes of collapsed groups.
+const ROUTE: &str = "route";
 
 #[derive(Default)]
 pub struct Problems {
+    pub prover: Prover,
     filter: Filter,
     listing: Option<Listing>,
     /// The codes whose groups are collapsed.
     collapsed: HashSet<&'static str>,
     selected: Option<Problem>,
+    /// The index of the selected step of the route.
+    selected_step: Option<usize>,
     /// Whether a problem has just been selected, so that its fixes must be scrolled into view.
     should_scroll: bool,
     fixes: FixCache,
 }
 
-/// The groups that one filter gave for one version of the checker.
+/// The groups that one filter gave for one version of the checker and of the proof.
 struct Listing {
     checker_version: u64,
+    proof_version: u64,
     filter: Filter,
     groups: Vec<Group>,
 }
@@ -46,6 +57,8 @@ enum Row<'a> {
     Problem(&'a Problem, Option<String>),
     Line(String),
     Fixes(&'a Problem),
+    RouteHeading(&'a Route),
+    Step(&'a Route, usize),
 }
 
 impl Feature for Problems {
@@ -55,16 +68,44 @@ impl Feature for Problems {
 
     fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
         let document = context.document;
-        self.filter.show(ui, document);
+        ui.horizontal(|ui| {
+            context.controls.button(ui, PROVE, icons::ICON_FLAG, "Prove", context.requests);
+            self.filter.show(ui, document, self.prover.problems());
+        });
+        self.prover.show(ui, context);
         let listing = self.take_listing(document);
-        if listing.groups.is_empty() {
-            widgets::empty_state(ui, why_empty(document));
+        let route = self.prover.route().cloned();
+        if listing.groups.is_empty() && route.is_none() {
+            widgets::empty_state(ui, why_empty(document, self.prover.problems()));
         }
         let selected_before = self.selected.clone();
-        let rows = self.rows(ui, document, &listing.groups);
+        let mut rows = self.rows(ui, document, &listing.groups);
+        if let Some(route) = &route {
+            rows.push(Row::RouteHeading(route));
+            if !self.collapsed.contains(ROUTE) {
+                rows.extend((0..route.itinerary.legs.len()).map(|index| Row::Step(route, index)));
+            }
+        }
         self.show_rows(ui, document, &rows, context.requests);
         self.should_scroll = self.selected != selected_before;
         self.listing = Some(listing);
+    }
+
+    fn overlay(&mut self, document: &Document, layout: &Layout) -> Option<Box<dyn Overlay>> {
+        let outcome = self.prover.outcome.as_ref().filter(|_| layout.is_in_front(Tab::Problems))?;
+        let playability = &outcome.playability;
+        let with_findings = playability.problems.iter().zip(&playability.proof.findings);
+        let unwaived = with_findings.filter(|(problem, _)| !problem.is_waived);
+        Some(Box::new(ProofOverlay {
+            route: outcome.route.clone().filter(|_| !self.collapsed.contains(ROUTE)),
+            selected_step: self.selected_step,
+            places: unwaived.filter_map(|(problem, finding)| Some((finding.place?.1, title(problem.code)))).collect(),
+            is_current: outcome.is_current(document),
+        }))
+    }
+
+    fn task(&self) -> Option<(&'static str, &TaskHandle)> {
+        Some(("Proving", self.prover.task()?))
     }
 
     fn reset(&mut self) {
@@ -76,10 +117,16 @@ impl Problems {
     /// Takes the last frame's listing, or makes a new one if that is out of date.
     fn take_listing(&mut self, document: &Document) -> Listing {
         let checker_version = document.checker().version();
-        match self.listing.take() {
-            Some(listing) if listing.checker_version == checker_version && listing.filter == self.filter => listing,
-            _ => Listing { checker_version, filter: self.filter.clone(), groups: self.filter.groups(document) },
+        let proof_version = self.prover.version;
+        if let Some(listing) = self.listing.take() {
+            if listing.proof_version != proof_version {
+                self.selected_step = None;
+            } else if listing.checker_version == checker_version && listing.filter == self.filter {
+                return listing;
+            }
         }
+        let groups = self.filter.groups(document, self.prover.problems());
+        Listing { checker_version, proof_version, filter: self.filter.clone(), groups }
     }
 
     fn rows<'a>(&self, ui: &egui::Ui, document: &Document, groups: &'a [Group]) -> Vec<Row<'a>> {
@@ -124,6 +171,15 @@ impl Problems {
                             self.fixes.show_row(ui, row.width(), document, problem, requests)
                         });
                     }
+                    Row::RouteHeading(route) => {
+                        let row = widgets::list_row(ui, false, || route.heading.clone());
+                        self.show_fold(ui, &row, row.rect, ROUTE, &route.heading);
+                    }
+                    Row::Step(route, step) => {
+                        if route.show_step(ui, document, *step, self.selected_step == Some(*step), requests) {
+                            self.selected_step = Some(*step);
+                        }
+                    }
                 });
             }
             if std::mem::take(&mut self.should_scroll) {
@@ -138,23 +194,37 @@ impl Problems {
         let room = widgets::row_buttons(ui, row.rect, |ui| {
             let can_fix_all = group.has_fix && group.count > 1;
             if can_fix_all && ui.small_button("Fix all").accessible_name(format!("Fix all {}", group.code)).clicked() {
-                let all =
-                    self.filter.apply(document).filter(|problem| problem.code == group.code && !problem.is_waived);
+                let all = self
+                    .filter
+                    .apply(document, self.prover.problems())
+                    .filter(|problem| problem.code == group.code && !problem.is_waived);
                 requests.push(super::fix_all(all.cloned().collect()));
             }
         });
-        let is_collapsed = self.collapsed.contains(group.code);
+        let painted = self.show_fold(ui, &row, room, group.code, &heading);
+        widgets::row_text(ui, room, painted.width() + 24.0, RichText::new(group.code).weak().size(11.0));
+    }
+
+    /// Paints a heading with its arrow in `room`, and gives where the text is. A click on the row folds or unfolds it.
+    fn show_fold(
+        &mut self,
+        ui: &egui::Ui,
+        row: &egui::Response,
+        room: egui::Rect,
+        code: &'static str,
+        heading: &str,
+    ) -> egui::Rect {
+        let is_collapsed = self.collapsed.contains(code);
         let arrow = if is_collapsed { icons::ICON_CHEVRON_RIGHT } else { icons::ICON_EXPAND_MORE };
         widgets::row_text(ui, room, 0.0, arrow.rich_text());
-        let painted = widgets::row_text(ui, room, 16.0, RichText::new(heading).strong());
-        widgets::row_text(ui, room, painted.width() + 24.0, RichText::new(group.code).weak().size(11.0));
         if row.clicked() {
             if is_collapsed {
-                self.collapsed.remove(group.code);
+                self.collapsed.remove(code);
             } else {
-                self.collapsed.insert(group.code);
+                self.collapsed.insert(code);
             }
         }
+        widgets::row_text(ui, room, 16.0, RichText::new(heading).strong())
     }
 
     fn show_problem(
@@ -179,9 +249,13 @@ impl Problems {
         widgets::row_text(ui, row.rect, TEXT_INSET, text);
         if row.clicked() {
             self.selected = Some(problem.clone());
-            go_to(document, problem, requests);
-            if let Some(span) = span {
-                requests.push(source::show_span(span));
+            if let Some(place) = self.prover.place_of(problem) {
+                go_to::points([place], requests);
+            } else {
+                go_to_subject(document, problem, requests);
+                if let Some(span) = span {
+                    requests.push(source::show_span(span));
+                }
             }
         }
         row.on_hover_ui(|ui| {
@@ -194,8 +268,8 @@ impl Problems {
     }
 }
 
-fn why_empty(document: &Document) -> &'static str {
-    if document.problems().next().is_some() {
+fn why_empty(document: &Document, of_proof: &[Problem]) -> &'static str {
+    if document.problems().chain(of_proof).any(|problem| !problem.is_waived) {
         "None passes the filter"
     } else if document.is_checking() {
         "Checking…"
@@ -251,7 +325,7 @@ fn scroll_to_fixes(ui: &egui::Ui, rows: &[Row<'_>], first_in_view: usize) {
 }
 
 /// Makes the problem's zone current, selects its object or else one of its type, and frames that.
-fn go_to(document: &Document, problem: &Problem, requests: &mut Requests) {
+fn go_to_subject(document: &Document, problem: &Problem, requests: &mut Requests) {
     let Some(zone) = problem.zone else { return };
     requests.push(Intent::MakeCurrent(zone));
     let map = &document.level().map;

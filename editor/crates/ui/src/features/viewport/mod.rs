@@ -76,7 +76,7 @@ pub const HIGH_QUALITY: Action =
 /// The View menu.
 pub fn menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
     camera::menu(ui, workspace, controls, requests);
-    let switches = [GRID, ZONE_BORDERS, CONTOURS, SLOPES, COVER, ANIMATIONS, HIGH_QUALITY];
+    let switches = [GRID, ZONE_BORDERS, CONTOURS, SLOPES, super::navmesh::NAVMESH, COVER, ANIMATIONS, HIGH_QUALITY];
     controls.items(ui, &[&[], building::VIEW_MENU, &switches], requests);
     environment::menu(ui, controls, requests);
 }

@@ -30,7 +30,7 @@ struct Inputs {
     lighting: Option<Lighting>,
     target: ([u32; 2], Quality),
     document_version: u64,
-    walkability_version: u64,
+    walkability: Walkability,
     hovered: Vec<ObjectId>,
     ghost: Option<(Arc<Batch>, DAffine3)>,
     /// The models and outlines that the overlays ask for.
@@ -40,7 +40,6 @@ struct Inputs {
 pub struct Picture {
     canvas: Canvas,
     clock: Clock,
-    walkability: Walkability,
     drawn_for: Option<Inputs>,
     /// Something that moves was in view when it was last drawn.
     shows_animation: bool,
@@ -59,7 +58,6 @@ impl Picture {
         Self {
             canvas: Canvas::new(state),
             clock: Clock::default(),
-            walkability: Walkability::default(),
             drawn_for: None,
             shows_animation: false,
             lacks_ground: false,
@@ -73,12 +71,11 @@ impl Picture {
     /// Starts afresh for another map.
     pub fn reset(&mut self) {
         self.drawn_for = None;
-        self.walkability = Walkability::default();
     }
 
     pub fn is_busy(&self) -> bool {
         let is_in_sight = self.ctx.cumulative_frame_nr() <= self.shown_in + 1;
-        (self.lacks_ground && is_in_sight) || self.walkability.is_busy()
+        self.lacks_ground && is_in_sight
     }
 
     /// Whether it has been drawn, with all the ground that is in view.
@@ -107,8 +104,9 @@ impl Picture {
         self.canvas.paint(&ui.painter_at(rect), rect);
     }
 
-    fn inputs(&mut self, ui: &egui::Ui, tool: &ToolOutput, context: &PanelContext<'_>) -> Inputs {
-        let PanelContext { session, document, settings, .. } = context;
+    fn inputs(&self, ui: &egui::Ui, tool: &ToolOutput, context: &PanelContext<'_>) -> Inputs {
+        let PanelContext { document, settings, .. } = context;
+        let walkability = Walkability(context.overlays.iter().find_map(|overlay| overlay.walkable_ground()).cloned());
         let current = document.current_zone().and_then(|zone| {
             let ground = document.zone_scene(zone.id())?.ground.as_ref()?;
             Some(ground.footprint.moved(zone.centre().xz()))
@@ -118,7 +116,7 @@ impl Picture {
             borders: settings.zone_borders,
             current,
             limits: land::shows_limits(settings, context.toolbox),
-            walkability: self.walkability.follow(session, settings.reach_overlay),
+            walkability: walkability.0.is_some(),
             contours: settings.shows_contours.then_some(settings.contour_step),
             slopes: settings.shows_slopes,
         };
@@ -134,7 +132,7 @@ impl Picture {
             lighting: (!settings.neutral_light).then(|| environment::lighting_in_view(document, &context.camera.rig)),
             target: (Canvas::pixels_in(ui, context.camera.rect), context.quality),
             document_version: document.version(),
-            walkability_version: self.walkability.version,
+            walkability,
             hovered: tool.hovered.clone(),
             ghost: tool.ghost.as_ref().map(identity),
             extras: context
@@ -150,7 +148,7 @@ impl Picture {
         let start = Instant::now();
         let scene = context.document.scene();
         let level = context.document.shown();
-        let mut placed = self.walkability.placed(scene);
+        let mut placed = inputs.walkability.placed(scene);
         placed.extend(tool.ghost.clone());
         placed.extend(context.overlays.iter().flat_map(|overlay| overlay.models()).cloned());
         let hovered = level.map.with_descendants(level.map.objects(tool.hovered.iter().copied()));
