@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::ObjectType;
-use engine_map::syntax::relation::LIGHT;
+use engine_map::syntax::relation::{GAMEPLAY, LIGHT};
 use engine_map::{Declaration, MeshKind, Name, ZoneId};
 
 /// A heading, and the types under it.
@@ -53,6 +53,11 @@ pub fn built_in(level: &Level, name: &str) -> Option<Declaration> {
 /// The built-in type `light` as something to place.
 pub fn lamp(level: &Level) -> Option<Declaration> {
     built_in(level, LIGHT)
+}
+
+/// The built-in types for gameplay, as things to place.
+pub fn gameplay(level: &Level) -> impl Iterator<Item = Declaration> {
+    GAMEPLAY.into_iter().filter_map(|name| built_in(level, name))
 }
 
 /// The names of what can be scattered, under their headings: the types, and the prefabs that have no type's name.

@@ -1,7 +1,7 @@
 //! Where the viewport looks from and what the cursor is over, which any feature may ask or change.
 
 use editor_edit::commands::middle_of;
-use editor_session::document::Document;
+use editor_session::document::{Document, Fixture};
 use editor_session::settings::Bookmark;
 use editor_session::tools::{AxisView, CameraPose, CameraRig, GroundLine, Projection};
 use eframe::egui;
@@ -121,6 +121,10 @@ impl EditorCamera {
             bounds =
                 line.points.into_iter().map(|at| Bounds { min: at - 8.0, max: at + 8.0 }).fold(bounds, Bounds::union);
         }
+        let selected = document.shown().map.with_descendants(document.selected_objects());
+        let fixtures = selected.iter().filter(|object| document.shown().is_for_gameplay(object));
+        let boxes = fixtures.filter_map(|object| Some(Fixture::of(document.shown(), object)?.bounds()));
+        bounds = boxes.fold(bounds, Bounds::union);
         match document.current_zone() {
             Some(zone) if bounds.is_empty() => self.frame_zone(document, zone.id()),
             _ => self.frame(&bounds),

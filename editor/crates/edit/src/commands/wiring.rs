@@ -13,7 +13,7 @@ use super::groups::identify::ensure_id;
 use super::objects::targets::{describe, existing};
 use super::refusal::require;
 use super::relations::references::{of_properties, single};
-use crate::wording::short_name;
+use crate::wording::{short_name, wire_in};
 
 /// Adds a wire to an object, or changes one that it has.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +47,16 @@ impl Connect {
             options: WireOptions::default(),
             replaces: None,
         })
+    }
+
+    /// The edit that leads one of an object's wires to another target. It keeps its action if that target has it.
+    pub fn led_to(level: &Level, source: ObjectId, property: &str, target: ObjectId) -> Result<Self, EditError> {
+        let [from, to] = [existing(&level.map, &[source])?[0], existing(&level.map, &[target])?[0]];
+        let Wire { event, action, options, .. } =
+            wire_in(&from, property).ok_or_else(|| EditError::new("that wire is no longer there"))?;
+        let has_action = Vocabulary::of(level, &to, LoadMode::Background).has_action(action.as_str());
+        let action = if has_action { action } else { Self::likeliest(level, source, target)?.action };
+        Ok(Self { source, event, target, action, options, replaces: Some(property.to_owned()) })
     }
 
     /// The edit that would write an existing wire again, to be changed. `None` if its target is missing.

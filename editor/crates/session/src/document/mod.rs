@@ -10,6 +10,7 @@
 mod conflicts;
 mod delta;
 mod derived;
+mod diagram;
 mod disk_scan;
 mod editing;
 mod files;
@@ -28,7 +29,7 @@ mod undoing;
 mod visibility;
 mod work_place;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -56,6 +57,7 @@ pub(crate) use saving::{SaveOutcome, SaveProgress};
 
 pub use crate::save::Destination;
 pub use conflicts::Choice;
+pub use diagram::{Diagram, Extent, Fixture, Link, Sheet};
 pub use disk_scan::{ExternalChange, ScanOutcome};
 pub use editing::EditWarnings;
 pub use files::{ChangeStamp, Home};
@@ -126,6 +128,8 @@ pub struct Document {
     checker: Checker,
     /// The shapes in their order, once they have been asked for.
     shapes: OnceCell<Vec<Shape>>,
+    /// It catches up with what is shown when it is asked for.
+    diagram: RefCell<Diagram>,
     /// The counts of problems by zone, with those of the whole map under `None`.
     tallies: OnceCell<HashMap<Option<ZoneId>, Tally>>,
     /// The generation of the assets that the scene and the problems were found with.
@@ -164,6 +168,7 @@ impl Document {
             is_selection_locked: false,
             checker: Checker::default(),
             shapes: OnceCell::new(),
+            diagram: RefCell::default(),
             tallies: OnceCell::new(),
             checked_generation: u64::MAX,
             seen_arrivals: 0,

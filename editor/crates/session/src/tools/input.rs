@@ -53,6 +53,16 @@ impl Projection {
         self.camera.project(in_world, self.aspect()).map(|point| (point * DVec2::new(0.5, -0.5) + 0.5) * self.size)
     }
 
+    /// How far from a point of the viewport a line shows, and the place on the line that shows nearest to it.
+    pub fn nearest_on(&self, line: &[DVec3], at: DVec2) -> Option<(f64, DVec3)> {
+        let on_segment = |ends: &[DVec3]| {
+            let [from, to] = [self.project(ends[0])?, self.project(ends[1])?];
+            let share = ((at - from).dot(to - from) / from.distance_squared(to).max(1e-9)).clamp(0.0, 1.0);
+            Some((from.lerp(to, share).distance(at), ends[0].lerp(ends[1], share)))
+        };
+        line.windows(2).filter_map(on_segment).min_by(|left, right| left.0.total_cmp(&right.0))
+    }
+
     /// Of three axes, the one nearest to a direction of the picture, given as right and up. Seen at a slant,
     /// up is along the ground.
     pub fn nearest_axis(&self, direction: DVec2, axes: DQuat) -> DVec3 {

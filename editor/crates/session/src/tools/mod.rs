@@ -4,14 +4,17 @@
 //! in a [`ToolOutput`] with previews while its gesture lasts, and with one edit when that ends. The [`Toolbox`] keeps
 //! one of each tool that has been used, and knows which is active.
 
+pub mod arrows;
 pub mod brush;
 mod camera;
+pub mod eyedropper;
+pub mod icons;
 mod input;
-pub mod lamp_icons;
 mod land_options;
 mod options;
 mod output;
 pub mod path;
+mod picking;
 pub mod pivot;
 pub mod place;
 mod placeable;
@@ -25,6 +28,8 @@ mod stamping;
 mod tool;
 mod toolbox;
 pub mod transform;
+pub mod wire;
+pub mod wireframe;
 
 pub use camera::{AxisView, CameraPose, CameraRig};
 pub use input::{Projection, ToolContext};

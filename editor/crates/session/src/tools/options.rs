@@ -19,6 +19,10 @@ pub struct ToolOptions {
     pub snap_to_vertices: bool,
     /// Lamps then cannot be clicked either.
     pub hides_lamp_icons: bool,
+    /// The same for markers, triggers, routes and the like.
+    pub hides_gameplay_icons: bool,
+    /// The wires and references of the selection are drawn even so.
+    pub hides_wires: bool,
     /// A dragged object goes onto whatever is under the pointer.
     pub snap_to_surfaces: bool,
     /// How far the work height steps.
@@ -45,6 +49,8 @@ impl Default for ToolOptions {
             snap_to_pieces: true,
             snap_to_vertices: false,
             hides_lamp_icons: false,
+            hides_gameplay_icons: false,
+            hides_wires: false,
             snap_to_surfaces: false,
             storey_height: 4.0,
             local_axes: false,

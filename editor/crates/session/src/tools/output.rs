@@ -6,7 +6,7 @@ use engine_map::{ObjectId, ZoneId};
 use glam::{DVec2, DVec3};
 use transform_gizmo::GizmoDrawData;
 
-use crate::document::{Document, SelectionChange, VisibilityChange};
+use crate::document::{Document, Fixture, SelectionChange, VisibilityChange};
 
 /// What a tool or a panel wants done to the document.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +33,7 @@ pub struct ToolOutput {
     pub hovered: Vec<ObjectId>,
     /// What a click would place.
     pub ghost: Option<Placed>,
+    pub ghost_fixture: Option<Fixture>,
     /// The triangles of the gizmo.
     pub handles: Option<GizmoDrawData>,
     /// A measurement to show beside the cursor.
@@ -44,9 +45,12 @@ pub struct ToolOutput {
     /// The points that snap, and the lines along which pieces meet.
     pub snap_points: Vec<DVec3>,
     pub snap_lines: Vec<Vec<DVec3>>,
-    /// The outline of a lamp's reach, and its handles, each with whether the pointer has it.
+    /// The outline of a lamp's reach.
     pub lamp_lines: Vec<Vec<DVec3>>,
-    pub lamp_handles: Vec<(DVec3, bool)>,
+    /// The handles of a lamp or a volume, each with whether the pointer has it.
+    pub size_handles: Vec<(DVec3, bool)>,
+    /// The two ends of a wire or a reference that is being made.
+    pub loose_wire: Option<[DVec3; 2]>,
     /// The two ends of a measurement.
     pub ruler: Option<[DVec3; 2]>,
     pub shape_handles: Vec<ShapeHandle>,

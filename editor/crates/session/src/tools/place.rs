@@ -274,6 +274,7 @@ fn show(context: &ToolContext<'_>, item: &Placeable, aim: &Aim, output: &mut Too
     match aim {
         Aim::Place(placement, guide) => {
             output.ghost = item.ghost(level, context.options, &[*placement]);
+            output.ghost_fixture = item.ghost_fixture(level, context.options, placement);
             guide.show(output);
         }
         Aim::Replace(id) => {

@@ -12,16 +12,24 @@ use engine_base::space::Transform;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Instance, Lamp, ModelState, Placed, Shape};
+use engine_map::syntax::relation::{is_named_for_gameplay, is_named_light};
 use engine_map::{Change, Declaration, Name, Zone};
+use engine_runtime::{Volume, is_volume_type};
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::options::ToolOptions;
 use super::placement::{LEAST_UP_OF_A_TOP, Placement};
 use super::snapping::PieceBox;
+use crate::document::{Extent, Fixture};
 
 /// How far above a floor a lamp is placed, and how far from a wall or a ceiling. On the surface it would light nothing.
 pub const LAMP_HEIGHT: f64 = 2.5;
 const LAMP_CLEARANCE: f64 = 0.6;
+/// How far above a floor something is placed that is only an icon, such as a timer.
+const ICON_HEIGHT: f64 = 1.0;
+/// A new volume spans a path, and is too high to jump over. A hazard is low, as spikes or a fire are.
+const VOLUME_SIZE: DVec3 = DVec3::new(4.0, 3.0, 4.0);
+const HAZARD_SIZE: DVec3 = DVec3::new(4.0, 1.0, 4.0);
 
 /// What a click places.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,7 +86,8 @@ impl Placeable {
                 if level.map.is_built_in(&level.project, name) {
                     let light = Light { position: transform.pos.as_vec3(), ..Light::default() };
                     // The settings of a prefab's lamps are not at hand, so only a lamp by itself lights its way.
-                    lamps.extend(matches!(self, Self::Type(_)).then_some(Lamp { object: None, light }));
+                    let is_lone_lamp = matches!(self, Self::Type(_)) && is_named_light(name);
+                    lamps.extend(is_lone_lamp.then_some(Lamp { object: None, light }));
                     continue;
                 }
                 let shape = names.iter().position(|known| *known == name).unwrap_or_else(|| {
@@ -94,6 +103,30 @@ impl Placeable {
             batch: Arc::new(Batch::new(shapes, instances).with_lamps(lamps)),
             matrix: DAffine3::from_translation(zone.centre()),
         })
+    }
+
+    /// What would be placed, if this is a built-in type for gameplay, which [`Placeable::ghost`] has no model for.
+    pub fn ghost_fixture(&self, level: &Level, options: &ToolOptions, placement: &Placement) -> Option<Fixture> {
+        let type_name = self.built_in_name(level).filter(|name| is_named_for_gameplay(name))?;
+        let zone = level.map.zone(placement.zone)?;
+        let transform = self.transform(level, options, zone, placement);
+        let position = zone.centre() + transform.pos;
+        let matrix = Transform { pos: position, ..transform }.matrix(level.project.rotation_order);
+        let extent = if is_volume_type(level, type_name) {
+            Extent::Volume(Box::new(Volume::new(matrix, false)))
+        } else if Fixture::is_arrival(type_name) {
+            Extent::Facing(matrix.transform_vector3(DVec3::Z))
+        } else {
+            Extent::None
+        };
+        Some(Fixture { type_name: type_name.clone(), position, extent })
+    }
+
+    fn built_in_name(&self, level: &Level) -> Option<&Name> {
+        match self {
+            Self::Type(model) => Some(&model.name).filter(|name| level.map.is_built_in(&level.project, name)),
+            Self::Prefab(..) => None,
+        }
     }
 
     /// The objects that one placement makes, each with its type, its own model and its transform.
@@ -138,10 +171,19 @@ impl Placeable {
 
     fn transform(&self, level: &Level, options: &ToolOptions, zone: &Zone, placement: &Placement) -> Transform {
         let Landing { pos, yaw, scale, .. } = placement.landing;
-        if matches!(self, Self::Type(model) if level.map.is_built_in(&level.project, &model.name)) {
+        if let Some(name) = self.built_in_name(level) {
+            let upright = Transform { pos, rotate: DVec3::Y * yaw, scale: DVec3::ONE };
+            if is_volume_type(level, name) {
+                let size = if name.folded() == "hazard" { HAZARD_SIZE } else { VOLUME_SIZE };
+                return Transform { pos: pos + DVec3::Y * size.y / 2.0, scale: size, ..upright };
+            }
+            if Fixture::is_arrival(name) {
+                return upright;
+            }
+            let height = if is_named_light(name) { LAMP_HEIGHT } else { ICON_HEIGHT };
             let offset = match placement.support {
                 Some((_, normal)) if normal.y < LEAST_UP_OF_A_TOP => (normal * LAMP_CLEARANCE).map(tidy),
-                _ => DVec3::Y * LAMP_HEIGHT,
+                _ => DVec3::Y * height,
             };
             return Transform::at(pos + offset);
         }

@@ -24,6 +24,7 @@ pub mod tool_options;
 pub mod versions;
 pub mod viewport;
 pub mod window;
+pub mod wiring;
 pub mod zones;
 
 use crate::workspace::{Action, Registry};
@@ -42,6 +43,7 @@ pub fn registry() -> Registry {
         outliner::register,
         palette::register,
         tool_options::register,
+        wiring::register,
         building::register,
         land::register,
         shapes::register,

@@ -2,6 +2,7 @@
 
 use engine_level::prelude::*;
 use engine_map::syntax::properties::{ROTATE, SCALE};
+use engine_map::wire::{Wire, has_wire_name};
 use engine_map::{Change, EditError, ObjectId};
 use glam::DVec3;
 
@@ -54,6 +55,9 @@ impl Set<'_> {
             (false, true) => "Scale".to_owned(),
             (false, false) if moves => "Move".to_owned(),
             (false, false) => match changes().find_map(|change| change.properties.first()) {
+                Some((name, Some(values))) if has_wire_name(name) && Wire::read(values).is_ok() => {
+                    "Change a wire of".to_owned()
+                }
                 Some((name, Some(_))) => format!("Set {name} of"),
                 Some((name, None)) => format!("Remove {name} from"),
                 None => "Edit".to_owned(),

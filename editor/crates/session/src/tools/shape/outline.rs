@@ -61,16 +61,6 @@ impl Outline {
         Self { shape, curve, line, points, spill: inspection.spill, is_selected }
     }
 
-    /// The place on its line that shows nearest to a point of the viewport, and how far from that it shows.
-    fn nearest_on_screen(&self, context: &ToolContext<'_>, at: DVec2) -> Option<(f64, DVec3)> {
-        let on_segment = |ends: &[DVec3]| {
-            let [from, to] = [context.projection.project(ends[0])?, context.projection.project(ends[1])?];
-            let share = ((at - from).dot(to - from) / from.distance_squared(to).max(1e-9)).clamp(0.0, 1.0);
-            Some((from.lerp(to, share).distance(at), ends[0].lerp(ends[1], share)))
-        };
-        self.line.windows(2).filter_map(on_segment).min_by(|left, right| left.0.total_cmp(&right.0))
-    }
-
     fn covers(&self, point: DVec2) -> bool {
         let is_on = |segment: shape::Segment| {
             let (distance, station) = segment.nearest(point);
@@ -132,8 +122,10 @@ impl Outlines {
 
     /// The shape under a point of the viewport: by its line, by an object that it has made, or by the ground that it covers.
     pub fn pick(&self, context: &ToolContext<'_>, at: DVec2) -> Option<ObjectId> {
-        let by_line =
-            self.all.iter().filter_map(|outline| Some((outline.nearest_on_screen(context, at)?.0, outline.shape.id)));
+        let by_line = self
+            .all
+            .iter()
+            .filter_map(|outline| Some((context.projection.nearest_on(&outline.line, at)?.0, outline.shape.id)));
         if let Some((_, id)) =
             by_line.filter(|(distance, _)| *distance <= GRAB_RADIUS).min_by(|left, right| left.0.total_cmp(&right.0))
         {
@@ -162,7 +154,7 @@ impl Outlines {
             |point: &DVec3| context.projection.project(*point).is_some_and(|own| own.distance(at) <= GRAB_RADIUS);
         let on_a_line = || {
             others()
-                .filter_map(|outline| outline.nearest_on_screen(context, at))
+                .filter_map(|outline| context.projection.nearest_on(&outline.line, at))
                 .find(|(distance, _)| *distance <= GRAB_RADIUS)
         };
         others().flat_map(|outline| outline.points.iter().copied()).find(is_under).or_else(|| Some(on_a_line()?.1))

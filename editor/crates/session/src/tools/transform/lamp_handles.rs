@@ -102,7 +102,7 @@ impl SelectedLamp {
             output.lamp_lines.push(circle(position, DVec3::X * light.range, DVec3::Z * light.range));
         }
         output.lamp_lines.push(vec![position, position + axis * light.range]);
-        output.lamp_handles.extend(self.handles().into_iter().map(|(handle, point)| (point, active == Some(handle))));
+        output.size_handles.extend(self.handles().into_iter().map(|(handle, point)| (point, active == Some(handle))));
     }
 }
 

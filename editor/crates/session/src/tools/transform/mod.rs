@@ -4,15 +4,17 @@ mod attraction;
 mod drag;
 mod gizmo;
 mod lamp_handles;
-mod picking;
+mod volume_handles;
 
 use editor_edit::wording::counted;
 use engine_level::prelude::*;
 use engine_level::scene::{Hit, bounds_of};
 use glam::{DVec2, DVec3};
 
+use super::icons;
 use super::input::{CLICK_SLOP, ToolContext};
 use super::output::{Intent, ToolOutput};
+use super::picking;
 use super::pointer::Pointer;
 use super::snapping::nearest_vertex;
 use super::tool::{Gesture, Tool};
@@ -20,6 +22,7 @@ use crate::document::{Document, SelectionChange};
 use drag::{Drag, Grip};
 use gizmo::{Gizmo, GizmoFrame, Pivot};
 use lamp_handles::{LampDrag, SelectedLamp};
+use volume_handles::{SelectedVolume, VolumeDrag};
 
 pub use gizmo::GizmoKind;
 
@@ -41,6 +44,7 @@ enum State {
     },
     Dragging(Box<Drag>),
     ShapingLamp(Box<LampDrag>),
+    SizingVolume(Box<VolumeDrag>),
     Boxing {
         from: DVec2,
     },
@@ -55,10 +59,11 @@ pub enum Activity {
     Nothing,
     OverHandle,
     OverLampHandle,
+    OverVolumeHandle,
     OverObject,
     OverSelected,
     Dragging,
-    ShapingLamp,
+    Sizing,
     Boxing,
 }
 
@@ -116,13 +121,22 @@ impl Tool for TransformTool {
             };
             lamp.show(active, output);
         }
+        if let Some(volume) = SelectedVolume::of(context) {
+            let active = match &self.state {
+                State::SizingVolume(drag) => Some(drag.face),
+                _ => pointer.hover().and_then(|at| volume.handle_at(context, at)),
+            };
+            volume.show(context, active, output);
+        }
     }
 
     fn gesture(&self) -> Gesture {
         match self.state {
             State::Idle => Gesture::None,
             State::Pressed { .. } => Gesture::Pressed,
-            State::Dragging(_) | State::ShapingLamp(_) | State::Boxing { .. } => Gesture::Dragging,
+            State::Dragging(_) | State::ShapingLamp(_) | State::SizingVolume(_) | State::Boxing { .. } => {
+                Gesture::Dragging
+            }
             State::Missed => Gesture::Cancelled,
         }
     }
@@ -149,9 +163,12 @@ impl TransformTool {
         let kind = self.handles?;
         let pivot = match &self.state {
             State::Dragging(drag) => drag.pivot,
-            State::Idle | State::Pressed { .. } | State::ShapingLamp(_) | State::Boxing { .. } | State::Missed => {
-                self.pivot(context.document)?
-            }
+            State::Idle
+            | State::Pressed { .. }
+            | State::ShapingLamp(_)
+            | State::SizingVolume(_)
+            | State::Boxing { .. }
+            | State::Missed => self.pivot(context.document)?,
         };
         // A pivot behind the camera has no place in the picture.
         context.projection.project(pivot.position)?;
@@ -180,6 +197,11 @@ impl TransformTool {
             && let Some(handle) = lamp.handle_at(context, at)
         {
             return State::ShapingLamp(Box::new(LampDrag::new(lamp, handle, at)));
+        }
+        if let Some(volume) = SelectedVolume::of(context)
+            && let Some(face) = volume.handle_at(context, at)
+        {
+            return State::SizingVolume(Box::new(VolumeDrag::new(volume, face, at)));
         }
         if let Some(frame) = frame
             && self.gizmo.grab(frame, at)
@@ -246,7 +268,11 @@ impl TransformTool {
             }
             State::ShapingLamp(drag) => {
                 drag.follow(context, pointer, output);
-                Activity::ShapingLamp
+                Activity::Sizing
+            }
+            State::SizingVolume(drag) => {
+                drag.follow(context, pointer, output);
+                Activity::Sizing
             }
             &mut State::Boxing { from } => {
                 follow_box(from, context, pointer, output);
@@ -304,6 +330,10 @@ impl TransformTool {
             self.activity = Activity::OverLampHandle;
             return;
         }
+        if SelectedVolume::of(context).is_some_and(|volume| volume.handle_at(context, at).is_some()) {
+            self.activity = Activity::OverVolumeHandle;
+            return;
+        }
         if is_on_handle {
             self.activity = Activity::OverHandle;
             return;
@@ -330,6 +360,9 @@ fn clearance_for_small(context: &ToolContext<'_>, pivot: DVec3) -> f64 {
         return 0.0;
     }
     let bounds = bounds_of(document.selected_placed().iter().cloned());
+    if bounds.is_empty() {
+        return icons::RADIUS;
+    }
     let edge =
         pivot + context.projection.camera.rotation * DVec3::X * (bounds.radius() + bounds.centre().y - bounds.min.y);
     match [pivot, edge].map(|point| context.projection.project(point)) {

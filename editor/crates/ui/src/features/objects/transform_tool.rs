@@ -111,8 +111,9 @@ impl ToolUi for TransformTool {
             Activity::Dragging => {
                 context.list(&["Release to finish", &context.keys(CONSTRAINTS, "one axis"), context.snap(), &cancel])
             }
-            Activity::ShapingLamp => context.list(&["Release to finish", &cancel]),
+            Activity::Sizing => context.list(&["Release to finish", &cancel]),
             Activity::OverLampHandle => context.list(&["Drag: change the lamp's range or cone"]),
+            Activity::OverVolumeHandle => context.list(&["Drag: change the volume's size", context.snap()]),
             Activity::Boxing => context.list(&["Release to select", "Ctrl or Shift: add to the selection", &cancel]),
             Activity::OverHandle => context.list(&["Drag the handle", COPY, context.snap()]),
             Activity::OverSelected if matches!(self.handles, Some(GizmoKind::Rotate | GizmoKind::Scale)) => {

@@ -13,6 +13,7 @@ use engine_map::syntax::relation::NAME;
 
 use super::switches::{self, Switches, room_for_text};
 use crate::features::shapes;
+use crate::features::wiring::Symbol;
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
 use crate::workspace::Requests;
@@ -44,8 +45,8 @@ pub fn show(
         left += widgets::row_text(ui, room, left, icon).width() + 4.0;
     } else if let Some(kind) = Kind::named(object.type_name()).filter(|_| level.is_shape(object)) {
         left += widgets::row_text(ui, room, left, shapes::icon_of(kind).rich_text()).width() + 4.0;
-    } else if level.is_lamp(object) {
-        left += widgets::row_text(ui, room, left, icons::ICON_LIGHTBULB.rich_text()).width() + 4.0;
+    } else if level.is_lamp(object) || level.is_for_gameplay(object) {
+        left += widgets::row_text(ui, room, left, Symbol::of(object.type_name()).icon.rich_text()).width() + 4.0;
     }
 
     let is_hidden = document.is_put_away(object);

@@ -12,12 +12,13 @@ use engine_level::scene::{Batch, Shape};
 use engine_map::Declaration;
 use glam::{DAffine3, DVec3};
 
+use crate::features::wiring::Symbol;
 use crate::portraits::Subject;
 
 pub enum Kind {
     Type(Declaration),
-    /// The built-in type `light`.
-    Lamp(Declaration),
+    /// A type that needs no model, such as `light` or `trigger`.
+    BuiltIn(Declaration),
     Prefab(Prefab),
 }
 
@@ -41,8 +42,12 @@ pub fn list(document: &Document) -> Vec<Item> {
             items.push(item(Kind::Type(model), &heading, tags.unwrap_or_default()));
         }
     }
-    let tags = ["lamp", "point", "spot"].map(str::to_owned).into();
-    items.extend(palette::lamp(level).map(|lamp| item(Kind::Lamp(lamp), "Built in", tags)));
+    let built_in = |model: Declaration, folder| {
+        let tags = Symbol::of(&model.name).tags.split(' ').map(str::to_owned).collect();
+        item(Kind::BuiltIn(model), folder, tags)
+    };
+    items.extend(palette::lamp(level).map(|lamp| built_in(lamp, "Built in")));
+    items.extend(palette::gameplay(level).map(|model| built_in(model, "Gameplay")));
     items.extend(document.prefabs().iter().map(|prefab| item(Kind::Prefab(prefab.clone()), "Prefabs", Vec::new())));
     items
 }
@@ -56,7 +61,7 @@ pub fn subject(document: &Document, model: &Declaration) -> Subject {
 impl Item {
     pub fn name(&self) -> &str {
         match &self.kind {
-            Kind::Type(model) | Kind::Lamp(model) => model.name.as_str(),
+            Kind::Type(model) | Kind::BuiltIn(model) => model.name.as_str(),
             Kind::Prefab(prefab) => prefab.name.as_str(),
         }
     }
@@ -65,13 +70,13 @@ impl Item {
     pub fn own_tags(&self) -> &[String] {
         match self.kind {
             Kind::Type(_) | Kind::Prefab(_) => &self.tags,
-            Kind::Lamp(_) => &[],
+            Kind::BuiltIn(_) => &[],
         }
     }
 
     pub fn placeable(&self) -> Result<Placeable, PrefabError> {
         match &self.kind {
-            Kind::Type(model) | Kind::Lamp(model) => Ok(Placeable::Type(model.clone())),
+            Kind::Type(model) | Kind::BuiltIn(model) => Ok(Placeable::Type(model.clone())),
             Kind::Prefab(prefab) => {
                 prefab.content.clone().map(|content| Placeable::Prefab(prefab.name.clone(), content))
             }

@@ -15,6 +15,7 @@ pub fn placeables(document: &Document) -> Vec<Placeable> {
         .into_iter()
         .flat_map(|(_, types)| types)
         .chain(palette::lamp(document.level()))
+        .chain(palette::gameplay(document.level()))
         .map(Placeable::Type)
         .collect();
     for prefab in document.prefabs() {

@@ -15,6 +15,7 @@ use super::item::{Item, Kind, subject};
 use super::placing::{carry, pick};
 use super::{marks, prefabs, type_menu};
 use crate::features::tool_options::CANCEL;
+use crate::features::wiring::Symbol;
 use crate::portraits::{Facts, Portrait, Portraits, portrait_camera};
 use crate::thumbnails::{Framing, Thumbnails};
 use crate::workspace::{Request, Requests};
@@ -75,19 +76,15 @@ impl Tiles<'_> {
             egui::Align2::CENTER_TOP.align_size_within_rect(egui::Vec2::splat(picture_side(self.side)), inside);
         let portrait = match &item.kind {
             Kind::Type(model) => self.portraits.get(&subject(self.document, model)),
-            Kind::Lamp(_) | Kind::Prefab(_) => None,
+            Kind::BuiltIn(_) | Kind::Prefab(_) => None,
         };
         let is_missing = match &item.kind {
             Kind::Type(_) => paint_portrait(ui, picture, portrait.as_ref()),
-            Kind::Lamp(_) => {
+            Kind::BuiltIn(model) => {
+                let symbol = Symbol::of(&model.name);
+                let colour = if ui.visuals().dark_mode { symbol.colour } else { ui.visuals().text_color() };
                 let font = egui::FontId::proportional(picture.height() * 0.6);
-                ui.painter().text(
-                    picture.center(),
-                    egui::Align2::CENTER_CENTER,
-                    icons::ICON_LIGHTBULB.codepoint,
-                    font,
-                    theme::ACCENT,
-                );
+                ui.painter().text(picture.center(), egui::Align2::CENTER_CENTER, symbol.icon.codepoint, font, colour);
                 false
             }
             Kind::Prefab(_) => self.paint_prefab(ui, picture, item),
@@ -110,7 +107,7 @@ impl Tiles<'_> {
             }
             match &item.kind {
                 Kind::Type(model) => type_menu::show(ui, self.document, model, lacks_files, self.requests),
-                Kind::Lamp(_) => {}
+                Kind::BuiltIn(_) => {}
                 Kind::Prefab(prefab) => prefabs::menu(ui, self.document, &prefab.name, self.requests),
             }
         });
@@ -131,7 +128,7 @@ impl Tiles<'_> {
     }
 
     fn paint_badges(&self, ui: &egui::Ui, inside: egui::Rect, item: &Item, is_favourite: bool, lacks_files: bool) {
-        let is_in = |marks: &Marks| matches!(&item.kind, Kind::Type(model) | Kind::Lamp(model) if marks.types.contains(&model.name));
+        let is_in = |marks: &Marks| matches!(&item.kind, Kind::Type(model) | Kind::BuiltIn(model) if marks.types.contains(&model.name));
         let badges = [
             (is_in(&self.document.scene().mask().hidden), icons::ICON_VISIBILITY_OFF),
             (is_in(self.document.locked()), icons::ICON_LOCK),
@@ -159,7 +156,7 @@ impl Tiles<'_> {
                 }
                 Err(error) => Err(error.to_string()),
             },
-            Kind::Lamp(_) => Ok("A point light, or a spot light".to_owned()),
+            Kind::BuiltIn(model) => Ok(Symbol::of(&model.name).description.to_owned()),
             Kind::Type(model) => match portrait {
                 Some(Err(error)) => Err(error.clone()),
                 Some(Ok(portrait)) => Ok(format!("{}\n{}", model.path, self.measures(model, &portrait.facts))),
@@ -168,7 +165,7 @@ impl Tiles<'_> {
         };
         let code = match &item.kind {
             Kind::Type(model) => self.document.level().project.object_type(&model.name).and_then(|listed| listed.code),
-            Kind::Lamp(_) | Kind::Prefab(_) => None,
+            Kind::BuiltIn(_) | Kind::Prefab(_) => None,
         };
         ui.strong(code.map_or(item.name().to_owned(), |code| format!("{}, code {code}", item.name())));
         match text {

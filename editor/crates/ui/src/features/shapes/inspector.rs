@@ -11,6 +11,7 @@ use editor_session::tools::{GroundLine, Toolbox};
 use eframe::egui;
 use egui_material_icons::icons;
 use engine_level::prelude::*;
+use engine_map::points::WAITS;
 
 use super::actions::{BAKE, FILL_GAPS, SAVE_STYLE, SHAPE};
 use super::option_field;
@@ -26,6 +27,10 @@ const BRIDGE: ShapeOption =
     of_point("Bridge on", OptionKind::Flag, "Whether it is a bridge from here to the next point");
 const GATE: ShapeOption =
     of_point("Gate here", OptionKind::Flag, "Whether its pieces have a gate here, or with no type for one a gap");
+const WAIT: ShapeOption = ShapeOption {
+    default: &["0"],
+    ..of_point("Wait", OptionKind::Number(WAITS), "The seconds that a patrol or a platform stays here")
+};
 
 const fn of_point(label: &'static str, kind: OptionKind, help: &'static str) -> ShapeOption {
     ShapeOption { key: "", property: "", label, kind, default: &[], help }
@@ -104,6 +109,11 @@ fn show_point(ui: &mut egui::Ui, document: &Document, mut shape: Shape, index: u
                 *own = if let Value::Number(number) = value { Some(number) } else { None };
             }
         }
+    }
+    if shape.kind == Kind::Route
+        && let Some(Value::Number(wait)) = option_field::show(ui, level, &WAIT, &Value::Number(point.wait), 0.0)
+    {
+        point.wait = wait;
     }
     let flags = [
         (&BRIDGE, &mut point.is_bridge, shape.kind == Kind::Road),

@@ -1,15 +1,17 @@
 //! The 3D view: it feeds the pointer to the camera and the active tool, and draws the scene when that has changed.
 
+mod arrows;
 mod axis_widget;
 mod clock;
+mod icons;
 mod labels;
-mod lamp_icons;
 mod mode_note;
 mod navigation;
 mod picture;
 mod place_bar;
 mod tool_output;
 mod walkability;
+mod wireframes;
 
 use editor_session::document::{Document, SelectionChange};
 use editor_session::tools::{CameraPose, Gesture, Pointer, ToolContext, ToolOutput};
@@ -17,9 +19,9 @@ use eframe::egui::{self, Key, PointerButton};
 use engine_render::Quality;
 use glam::DVec2;
 
-use super::{camera, environment, objects, tool_options};
+use super::{camera, environment, navmesh, objects, tool_options};
 use crate::dock::Tab;
-use crate::features::building;
+use crate::features::{building, wiring};
 use crate::overlay::OverlayPainter;
 use crate::workspace::keys::plain;
 use crate::workspace::{
@@ -76,8 +78,8 @@ pub const HIGH_QUALITY: Action =
 /// The View menu.
 pub fn menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
     camera::menu(ui, workspace, controls, requests);
-    let switches = [GRID, ZONE_BORDERS, CONTOURS, SLOPES, super::navmesh::NAVMESH, COVER, ANIMATIONS, HIGH_QUALITY];
-    controls.items(ui, &[&[], building::VIEW_MENU, &switches], requests);
+    let switches = [GRID, ZONE_BORDERS, CONTOURS, SLOPES, navmesh::NAVMESH, COVER, ANIMATIONS, HIGH_QUALITY];
+    controls.items(ui, &[&[], building::VIEW_MENU, wiring::VIEW_MENU, &switches], requests);
     environment::menu(ui, controls, requests);
 }
 
@@ -117,7 +119,10 @@ impl Feature for Viewport {
             overlay.paint(&painter);
         }
         labels::paint(&painter, context.document);
-        lamp_icons::paint(&painter, &output, &tool_context(context));
+        let mut labels_so_far = Vec::new();
+        for paint in [wireframes::paint, arrows::paint, icons::paint] {
+            paint(&painter, &output, &tool_context(context), &mut labels_so_far);
+        }
         mode_note::paint(&painter, context.settings);
         tool_output::paint(&painter, &output, pointer.position);
         place_bar::show(ui, rect, context);

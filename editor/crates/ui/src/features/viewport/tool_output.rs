@@ -26,12 +26,6 @@ pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2
     for line in &output.lamp_lines {
         overlay.line(line, Stroke::new(1.0, theme::ACCENT));
     }
-    for &(point, is_active) in &output.lamp_handles {
-        if let Some(at) = overlay.project(point) {
-            let fill = if is_active { Color32::WHITE } else { theme::ACCENT };
-            overlay.painter.circle(at, 5.5, fill, Stroke::new(1.5, Color32::BLACK));
-        }
-    }
     for handle in output.shape_handles.iter().rev() {
         paint_shape_handle(overlay, handle);
     }
@@ -45,6 +39,12 @@ pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2
     }
     if let Some(handles) = &output.handles {
         overlay.painter.add(mesh(handles, overlay.rect.min));
+    }
+    for &(point, is_active) in &output.size_handles {
+        if let Some(at) = overlay.project(point) {
+            let fill = if is_active { Color32::WHITE } else { theme::ACCENT };
+            overlay.painter.circle(at, 5.5, fill, Stroke::new(1.5, Color32::BLACK));
+        }
     }
     for at in output.snap_points.iter().filter_map(|point| overlay.project(*point)) {
         overlay.painter.circle(at, 4.5, theme::SNAP, Stroke::new(1.5, Color32::BLACK));

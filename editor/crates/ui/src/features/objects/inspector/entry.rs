@@ -12,8 +12,11 @@ use engine_level::scene::described_properties;
 use engine_map::look::{Settings, Tint};
 use engine_map::project::{PropertyKind, PropertySpec, PropertyValue};
 use engine_map::syntax::properties::terrain_value_count;
-use engine_map::{Change, Name, Object};
+use engine_map::wire::BadWire;
+use engine_map::{Change, Name, Object, ObjectId};
 
+use super::specs;
+use super::wire_entry::{WireEntry, WireField};
 use crate::formula::Formula;
 use crate::workspace::{Request, Workspace};
 
@@ -26,6 +29,8 @@ pub enum EntryError {
     BreaksRule { name: String, rule: String },
     #[error("This {type_name} has {name} already")]
     DuplicateProperty { type_name: Name, name: String },
+    #[error("The wire was not changed: {0}")]
+    BadWire(#[from] BadWire),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,6 +73,8 @@ pub enum Field {
     WholeScale,
     /// A property that the objects' type describes.
     Typed(String),
+    /// A part of a wire, which is known by its source and its property.
+    Wire(ObjectId, String, WireField),
 }
 
 impl Field {
@@ -81,6 +88,7 @@ impl Field {
             Self::Value(name, index) => format!("{name} {}", index + 1),
             Self::WholeScale => "Whole scale".to_owned(),
             Self::Typed(name) => format!("{name} value"),
+            Self::Wire(.., part) => part.name().to_owned(),
         }
     }
 }
@@ -98,6 +106,8 @@ pub enum Entered {
     Text(Field, String),
     /// A value from the widget of a property that the objects' type describes.
     Value(String, PropertyValue),
+    /// Something for the wire that a property is.
+    Wire(String, WireEntry),
     NewProperty {
         name: String,
         value: String,
@@ -167,6 +177,10 @@ impl Entered {
                     };
                 typed_change(level, object, name, &value)
             }
+            Self::Text(Field::Wire(_, property, part), text) => {
+                Ok(WireEntry::Text(*part, text.clone()).change(level, object, property)?)
+            }
+            Self::Wire(property, entry) => Ok(entry.change(level, object, property)?),
             Self::Value(name, value) => typed_change(level, object, name, value),
             Self::Text(Field::Value(name, index), text) => {
                 let mut values = values_of(name);
@@ -198,6 +212,7 @@ fn spec_of(level: &Level, object: &Object<'_>, name: &str) -> PropertySpec {
     (listed.cloned())
         .or_else(|| named(Tint::NONE.specs()))
         .or_else(|| named(described_properties(level, object, LoadMode::Background)))
+        .or_else(|| named(specs::of_gameplay(level, object, &[])))
         .unwrap_or_else(|| PropertySpec::new(name.to_owned(), PropertyKind::Text))
 }
 

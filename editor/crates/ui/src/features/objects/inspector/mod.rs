@@ -3,10 +3,14 @@
 mod character;
 mod entry;
 mod properties;
+mod reference;
 mod relations;
+mod specs;
 mod summary;
 mod transform;
 mod typing;
+mod wire_entry;
+mod wires;
 
 use editor_edit::wording::{counted, grouped, object_name};
 use editor_session::document::{Document, Selection, SelectionChange, VisibilityChange};
@@ -19,7 +23,7 @@ use engine_map::Object;
 
 use super::replace::REPLACE;
 use crate::dock::Tab;
-use crate::features::{palette, shapes};
+use crate::features::{palette, shapes, wiring};
 use crate::widgets;
 use crate::workspace::{Controls, Feature, HeldEdit, PanelContext, Registry, Request, Requests};
 use character::Preview;
@@ -57,6 +61,7 @@ struct Inspector {
     shape_edit: HeldEdit,
     numbers: Option<Numbers>,
     summary: Option<Summary>,
+    wires: wires::Wires,
     new_name: String,
     new_value: String,
     /// The objects that the new property is being typed for.
@@ -140,7 +145,10 @@ impl Inspector {
             self.show_transform(ui, document, only, requests);
             ui.separator();
             for row in &summary.typed {
-                self.show_typed(ui, row, selection.len(), requests);
+                self.show_typed(ui, document.shown(), row, selection.len(), requests);
+            }
+            if let Some(object) = only {
+                self.wires.show(ui, document, object, &mut self.typing, requests);
             }
             let is_terrain = only.is_some_and(|object| object.is_terrain());
             for row in &summary.plain {
@@ -212,6 +220,9 @@ fn heading(
             widgets::truncated_label(ui, RichText::new("A lamp. As a spot light, it shines along its own -Y").weak());
         }
         Some(object) if document.shown().is_shape(&object) => shapes::show_buttons(ui, document, controls, requests),
+        Some(object) if document.shown().is_for_gameplay(&object) => {
+            widgets::truncated_label(ui, RichText::new(wiring::Symbol::of(object.type_name()).description).weak());
+        }
         Some(object) if document.shown().is_built_in(&object) => {}
         Some(object) => model_line(ui, document, &object, requests),
         None if summary.types.len() > 1 => type_chips(ui, summary, requests),

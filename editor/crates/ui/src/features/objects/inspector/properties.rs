@@ -4,6 +4,7 @@ use editor_edit::commands::{Command, FEW_OBJECTS, tidy};
 use editor_session::document::Selection;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
+use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::Change;
 use engine_map::project::{PropertyKind, PropertyValue};
@@ -13,7 +14,7 @@ use engine_map::syntax::properties::{NEIGHBORS, terrain_value_count};
 
 use super::entry::{Entered, Entry, Field};
 use super::summary::{PlainRow, TypedRow};
-use super::{GAP, Inspector};
+use super::{GAP, Inspector, reference};
 use crate::workspace::{Request, Requests};
 use crate::{value_field, widgets};
 
@@ -24,20 +25,33 @@ const SLIDER_FIELD_WIDTH: f32 = 56.0;
 const MOST_VALUES_A_LINE: usize = 4;
 
 impl Inspector {
-    pub(super) fn show_typed(&mut self, ui: &mut egui::Ui, row: &TypedRow, selected: usize, requests: &mut Requests) {
+    pub(super) fn show_typed(
+        &mut self,
+        ui: &mut egui::Ui,
+        level: &Level,
+        row: &TypedRow,
+        selected: usize,
+        requests: &mut Requests,
+    ) {
         let name = &row.spec.name;
         let label_width = (ui.available_width() * 0.34).floor();
         widgets::row_from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = GAP;
             let reset = ui.add_enabled_ui(row.is_written, |ui| {
-                widgets::icon_button(ui, icons::ICON_UNDO, &format!("Reset {name} to its default"))
+                if row.spec.kind == PropertyKind::Object {
+                    widgets::icon_button(ui, icons::ICON_CLOSE, &format!("Clear {name}"))
+                } else {
+                    widgets::icon_button(ui, icons::ICON_UNDO, &format!("Reset {name} to its default"))
+                }
             });
             if reset.inner.clicked() {
                 requests.push(removal(name, &row.holders));
             }
             widgets::rest_of_row(ui, |ui| {
                 show_typed_label(ui, row, label_width, selected);
-                if let Some(value) = self.show_widget(ui, row, requests) {
+                if row.spec.kind == PropertyKind::Object {
+                    reference::show(ui, level, row, requests);
+                } else if let Some(value) = self.show_widget(ui, row, requests) {
                     let entry = Entry { targets: row.holders.clone(), entered: Entered::Value(name.clone(), value) };
                     if !self.is_cancelled
                         && row.holders.len() <= FEW_OBJECTS
@@ -211,8 +225,9 @@ fn show_typed_label(ui: &mut egui::Ui, row: &TypedRow, label_width: f32, selecte
         widgets::row_text(ui, rect, painted.width() + 4.0, RichText::new(format!("× {}", row.holders.len())).weak());
     }
     let default = row.spec.default.written(DecimalMark::Point);
+    let hint = row.hint.map(|hint| format!("{hint}\n")).unwrap_or_default();
     label.on_hover_text(format!(
-        "{name} is {}, and by default `{default}`{}",
+        "{hint}{name} is {}, and by default `{default}`{}",
         row.spec.kind.description(),
         share(&row.holders, selected)
     ));

@@ -5,7 +5,7 @@ use editor_edit::commands::prefab_links::listing::{Override, overrides_of};
 use editor_edit::commands::prefab_links::values::{TYPE, is_prefab_link};
 use editor_edit::commands::prefabs::{RevertPrefab, RevertScope};
 use editor_edit::shape::{Kind, is_own_property};
-use editor_edit::wording::{counted, object_name};
+use editor_edit::wording::{counted, object_name, wire_in};
 use editor_session::document::{Document, SelectionChange};
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
@@ -29,6 +29,7 @@ pub fn stands_for(object: &Object<'_>, property: &str) -> bool {
     let is = |name: &str| same_word(name, property);
     (is(GENERATED_BY) && relation.maker.is_some())
         || Kind::named(object.type_name()).is_some_and(|kind| relation.uid.is_some() && is_own_property(kind, property))
+        || wire_in(object, property).is_some()
         || (is(UID) && relation.uid.is_some())
         || (is(PARENT) && relation.parent.is_some())
         || (is(LAYER) && relation.layer.is_some())

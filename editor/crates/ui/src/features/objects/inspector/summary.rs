@@ -16,9 +16,11 @@ use engine_map::syntax::name::same_word;
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::syntax::properties::TRANSFORM;
 use engine_map::{Name, Object};
+use engine_runtime::stock_of;
 use rayon::prelude::*;
 
 use super::entry::Vector;
+use super::specs;
 
 /// The transform's numbers as text, and `None` where the objects differ.
 #[derive(Clone)]
@@ -48,6 +50,8 @@ pub struct TypedRow {
     pub is_written: bool,
     /// The first text that the type does not allow, and why.
     pub fault: Option<(String, String)>,
+    /// What a stock behaviour takes it to mean.
+    pub hint: Option<&'static str>,
 }
 
 /// A property that the objects' types do not describe, and which is therefore edited as text.
@@ -100,7 +104,7 @@ impl Summary {
         let objects = level.map.objects(document.selection().iter().copied());
         let parts: Vec<_> = objects.par_chunks(OBJECTS_A_TASK).map(|objects| Census::of(objects, level)).collect();
 
-        let mut typed = Vec::new();
+        let mut typed: Vec<TypedRow> = Vec::new();
         let mut plain = Vec::new();
         let mut plain_places = BTreeMap::new();
         let has_tint = !objects.is_empty() && parts.iter().all(|part| part.can_all_be_tinted);
@@ -126,6 +130,10 @@ impl Summary {
             }
         }
 
+        for row in &mut typed {
+            let first = row.holders.first().and_then(|id| level.map.object(*id));
+            row.hint = first.and_then(|first| specs::hint(level, &first, &row.spec));
+        }
         if has_tint {
             let with_properties = parts.iter().flat_map(|part| &part.with_properties).map(|(object, _)| object);
             typed.extend(tint_row(with_properties, &objects, document.selection()));
@@ -181,6 +189,7 @@ fn add_typed(rows: &mut Vec<TypedRow>, spec: &PropertySpec, object: &Object<'_>)
             value: Some(value),
             is_written: written.is_some(),
             fault: read.and_then(Result::err),
+            hint: None,
         }),
     }
 }
@@ -214,18 +223,24 @@ impl<'a> Census<'a> {
         let mut with_properties = Vec::new();
         let mut can_all_be_tinted = true;
         for object in objects {
-            let (count, specs) = types.entry(object.type_name()).or_insert_with(|| {
+            let (count, described, has_behaviour) = types.entry(object.type_name()).or_insert_with(|| {
                 let specs: Arc<[_]> = described_properties(level, object, LoadMode::Background).into();
                 let has_own_tint = specs.iter().any(|spec| spec.answers_to(TINT));
                 can_all_be_tinted &= !object.is_terrain() && !level.is_built_in(object) && !has_own_tint;
-                (0, specs)
+                (0, specs, level.is_for_gameplay(object) || stock_of(level, object.type_name()).is_some())
             });
             *count += 1;
+            let is_related = object.relation().is_some_and(|own| own.uid.is_some() || !own.references.is_empty());
+            let specs: Arc<[_]> = if *has_behaviour || is_related {
+                described.iter().cloned().chain(specs::of_gameplay(level, object, described)).collect()
+            } else {
+                described.clone()
+            };
             if !specs.is_empty() || object.has_properties() {
-                with_properties.push((*object, specs.clone()));
+                with_properties.push((*object, specs));
             }
         }
-        let type_counts = types.into_iter().map(|(name, (count, _))| (name, count)).collect();
+        let type_counts = types.into_iter().map(|(name, (count, ..))| (name, count)).collect();
         Self { type_counts, with_properties, can_all_be_tinted }
     }
 }

@@ -39,7 +39,20 @@ impl Typing {
         targets: &Selection,
         requests: &mut Requests,
     ) {
-        let (hint, shown) = shown.map_or(("mixed", ""), |shown| ("", shown));
+        self.hinted_field(ui, field, shown.ok_or("mixed"), width, targets, requests);
+    }
+
+    /// The same, with the hint to show where there is no text.
+    pub fn hinted_field(
+        &mut self,
+        ui: &mut egui::Ui,
+        field: Field,
+        shown: Result<&str, &str>,
+        width: f32,
+        targets: &Selection,
+        requests: &mut Requests,
+    ) {
+        let (hint, shown) = (shown.err().unwrap_or_default(), shown.unwrap_or_default());
         // Until it is typed in, a focused field follows the map, which a reload may change.
         self.0.take_if(|draft| draft.field == field && draft.text == draft.text_at_first && draft.text != shown);
         let own = self.0.as_ref().filter(|draft| draft.field == field);

@@ -30,6 +30,8 @@ pub(super) fn with_changes(
     merge("category", &mut current.category, &old.category, new.category)?;
     merge("collision", &mut current.collision, &old.collision, new.collision)?;
     merge("behaviour", &mut current.behaviour, &old.behaviour, new.behaviour)?;
+    merge("events", &mut current.events, &old.events, new.events)?;
+    merge("actions", &mut current.actions, &old.actions, new.actions)?;
     merge("scale", &mut current.scale, &old.scale, new.scale)?;
     merge("clip", &mut current.clip, &old.clip, new.clip)?;
     merge("properties", &mut current.properties, &old.properties, new.properties)?;

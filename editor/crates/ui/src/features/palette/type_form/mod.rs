@@ -13,6 +13,7 @@ use eframe::egui::{self, TextEdit};
 use engine_assets::{AssetError, LoadMode, Model};
 use engine_map::project::{Collision, ModelSettings, ObjectType, Project, PropertyKind, PropertySpec, TypeLook};
 use engine_map::syntax::number::{self, DecimalMark};
+use engine_map::syntax::scanner::is_signal_name;
 use engine_map::{Declaration, MeshKind, Name};
 use engine_runtime::prelude::*;
 
@@ -30,6 +31,8 @@ use property_row::PropertyRow;
 enum FormError {
     #[error("{what} must be a number, not `{text}`")]
     NotANumber { what: String, text: String },
+    #[error("An event or an action must be one plain word, not `{0}`")]
+    NotAWord(String),
     #[error("Each property needs a name")]
     UnnamedProperty,
     #[error("The default of {name} {rule}")]
@@ -52,6 +55,8 @@ pub struct TypeForm {
     look: TypeLook,
     collision: Collision,
     behaviour: String,
+    events: String,
+    actions: String,
     scale: String,
     clip: String,
     properties: Vec<PropertyRow>,
@@ -71,6 +76,8 @@ impl TypeForm {
             look: old.look.clone(),
             collision: old.collision,
             behaviour: old.behaviour.clone().unwrap_or_default(),
+            events: old.events.join(", "),
+            actions: old.actions.join(", "),
             scale: number_text(old.scale),
             clip: old.clip.clone().unwrap_or_default(),
             properties: old.properties.iter().map(PropertyRow::new).collect(),
@@ -208,6 +215,8 @@ impl TypeForm {
             });
         });
         ui.end_row();
+        row(ui, "Events", &mut self.events, "that the game's behaviour fires, such as: rung, cracked");
+        row(ui, "Actions", &mut self.actions, "that wires can ask of the game's behaviour, such as: ring");
         ui.label("Animation");
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.is_animated, "Animated");
@@ -288,6 +297,8 @@ impl TypeForm {
         new.former_names = split_names(&self.former_names).map(Name::new).collect();
         new.category = optional(&self.category);
         new.behaviour = optional(&self.behaviour);
+        new.events = signal_names(&self.events)?;
+        new.actions = signal_names(&self.actions)?;
         new.clip = optional(&self.clip);
         new.collision = self.collision;
         new.look = self.look.clone();
@@ -314,6 +325,12 @@ fn field(ui: &mut egui::Ui, text: &mut String, name: &str, hint: &str, width: f3
 
 fn split_names(text: &str) -> impl Iterator<Item = &str> {
     text.split([';', ' ']).filter(|name| !name.is_empty())
+}
+
+/// Reads a list of events or actions.
+fn signal_names(text: &str) -> Result<Vec<String>, FormError> {
+    let names = text.split([',', ';']).map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
+    names.map(|name| if is_signal_name(&name) { Ok(name) } else { Err(FormError::NotAWord(name)) }).collect()
 }
 
 fn number_text(value: Option<f64>) -> String {

@@ -77,6 +77,9 @@ impl PropertyRow {
                 ui.color_edit_button_srgb(&mut colour);
                 self.default = PropertyValue::Colour(colour).written(DecimalMark::Point);
             }
+            PropertyKind::Object => {
+                ui.weak("another object, chosen with the inspector's eyedropper");
+            }
             _ => field(ui, &mut self.default, &default_name, "default", 282.0),
         }
     }

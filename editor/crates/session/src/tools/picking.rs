@@ -3,32 +3,37 @@
 use engine_base::space::Bounds;
 use engine_level::prelude::*;
 use engine_level::scene::Hit;
-use engine_map::ObjectId;
+use engine_map::{Object, ObjectId};
 use glam::{DVec2, DVec3};
 
+use super::icons::{self, Icon};
+use super::input::{Projection, ToolContext};
+use super::wireframe;
 use crate::document::Document;
-use crate::tools::input::{Projection, ToolContext};
-use crate::tools::lamp_icons::{self, LampIcon};
 
 fn is_free(document: &Document, id: ObjectId) -> bool {
     document.locked().is_empty() || document.shown().map.object(id).is_some_and(|object| document.is_free(&object))
 }
 
-/// The icons under a point, of the lamps that are not locked, nearest first.
-fn icons_at(context: &ToolContext<'_>, at: DVec2) -> impl Iterator<Item = LampIcon> {
-    let is_free = |icon: &LampIcon| icon.hit.object.is_some_and(|id| is_free(context.document, id));
-    lamp_icons::in_picture(context)
-        .into_iter()
-        .filter(move |icon| icon.at.distance(at) <= lamp_icons::RADIUS && is_free(icon))
+/// What is under a point of the icons and the outlines of volumes that are not locked: first what shows, and then the
+/// icons that something hides.
+fn icons_at(context: &ToolContext<'_>, at: DVec2) -> (Vec<Hit>, Vec<Hit>) {
+    let mut free = icons::in_picture(context);
+    free.retain(|icon| icon.hit.object.is_some_and(|id| is_free(context.document, id)));
+    let (under, beside): (Vec<Icon>, Vec<Icon>) =
+        free.into_iter().partition(|icon| icon.at.distance(at) <= icons::RADIUS);
+    let (shown, hidden): (Vec<Icon>, Vec<Icon>) = under.into_iter().partition(|icon| icon.is_shown(context));
+    let edges = beside.iter().filter_map(|icon| icon.edge_at(context, at));
+    (shown.iter().map(|icon| icon.hit).chain(edges).collect(), hidden.iter().map(|icon| icon.hit).collect())
 }
 
 /// The nearest ground, object or icon under a point.
 pub fn hit_at(context: &ToolContext<'_>, at: DVec2) -> Option<Hit> {
     let document = context.document;
-    match icons_at(context, at).find(|icon| icon.is_shown(context)) {
-        Some(icon) => Some(icon.hit),
-        None => document.scene().pick_among(&context.projection.ray(at), context.time, |id| is_free(document, id)),
-    }
+    let (shown, _) = icons_at(context, at);
+    let in_scene =
+        || document.scene().pick_among(&context.projection.ray(at), context.time, |id| is_free(document, id));
+    shown.first().copied().or_else(in_scene)
 }
 
 /// The ground and the objects under a point, nearest first.
@@ -37,10 +42,17 @@ pub fn hits_at(context: &ToolContext<'_>, at: DVec2) -> Vec<Hit> {
     let mut hits = document.scene().hits(&context.projection.ray(at), context.time);
     hits.retain(|hit| hit.object.is_none_or(|id| is_free(document, id)));
     // An icon that shows is painted over everything.
-    let (shown, hidden): (Vec<_>, Vec<_>) = icons_at(context, at).partition(|icon| icon.is_shown(context));
-    hits.splice(0..0, shown.iter().map(|icon| icon.hit));
-    hits.extend(hidden.iter().map(|icon| icon.hit));
+    let (shown, hidden) = icons_at(context, at);
+    hits.splice(0..0, shown);
+    hits.extend(hidden);
     hits
+}
+
+/// The very object under a point, even in a closed group, or else with `takes_group` that group. It is never a terrain.
+pub fn object_at<'a>(context: &ToolContext<'a>, at: DVec2, takes_group: bool) -> Option<Object<'a>> {
+    let document = context.document;
+    let object = document.shown().map.object(hit_at(context, at)?.object?).filter(|object| !object.is_terrain())?;
+    Some(if takes_group { document.unit_of(object) } else { object })
 }
 
 /// What a click on a hit selects.
@@ -77,6 +89,12 @@ pub fn in_box(context: &ToolContext<'_>, corners: [DVec2; 2]) -> Vec<ObjectId> {
             && let Some(place) = caught[first..].iter().position(|id| *id == terrain.id)
         {
             caught.swap_remove(first + place);
+        }
+    }
+    if !context.options.hides_gameplay_icons {
+        for sheet in document.diagram().near(context.projection.camera.eye, icons::range(context)) {
+            let is_inside = |fixture| marquee.contains(wireframe::icon_point(document, sheet.zone, fixture));
+            caught.extend(sheet.fixtures.iter().filter(|(_, fixture)| is_inside(fixture)).map(|(id, _)| *id));
         }
     }
     let map = &document.shown().map;

@@ -1,0 +1,72 @@
+//! The interface of the tool that wires, and of the eyedropper, which the inspector switches to.
+
+use editor_session::tools::eyedropper::{EyedropperTool, Purpose};
+use editor_session::tools::wire::WireTool;
+use editor_session::tools::{Gesture, Tool as _};
+use eframe::egui::{self, Key};
+use egui_material_icons::icons;
+
+use crate::dock::Tab;
+use crate::features::tool_options::CANCEL;
+use crate::widgets;
+use crate::workspace::keys::plain;
+use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, Request, Requests, ToolButton, ToolUi};
+
+const WHOLE_GROUP: &str = "Ctrl: its whole group";
+
+pub fn register(registry: &mut Registry) {
+    registry.add_tool::<WireTool>(&[ToolButton { action: WIRE, icon: icons::ICON_CABLE, name: "" }]);
+    registry.add_tool::<EyedropperTool>(&[]);
+}
+
+pub const WIRE: Action = Action::new(Group::Tools, "WireTool", "Wire tool", |workspace| {
+    // What is hidden could not be wired.
+    workspace.settings.tools.hides_gameplay_icons = false;
+    workspace.use_tool::<WireTool>(|_| {});
+})
+.keys(&[plain(Key::A)])
+.on_when(|workspace| workspace.toolbox.active::<WireTool>().is_some());
+
+/// A button that has the next click in the viewport choose an object. `name` is its tooltip.
+pub fn eyedropper_button(ui: &mut egui::Ui, name: &str, purpose: impl FnOnce() -> Purpose, requests: &mut Requests) {
+    if widgets::icon_button(ui, icons::ICON_COLORIZE, name).clicked() {
+        requests.push(choose_for(purpose()));
+    }
+}
+
+/// Asks for the next click in the viewport to choose an object.
+pub fn choose_for(purpose: Purpose) -> Request {
+    Request::after_gesture(move |workspace| {
+        workspace.layout.reveal(Tab::Viewport);
+        workspace.use_tool::<EyedropperTool>(|tool| tool.purpose = Some(purpose));
+    })
+}
+
+impl ToolUi for WireTool {
+    fn show_options(&self, ui: &mut egui::Ui, _: &mut OptionStrip<'_>) {
+        ui.weak("Drag from the object whose event it is, to the object that acts. The inspector has the details.");
+    }
+
+    fn hints(&self, context: &HintContext<'_>) -> Vec<String> {
+        if self.gesture() == Gesture::Dragging {
+            return context.list(&["Release on the object that acts", WHOLE_GROUP, &context.keys(&[CANCEL], "cancel")]);
+        }
+        let stop = context.keys(&[CANCEL], "stop wiring");
+        context.list(&["Drag from one object to another: wire them", "Click: select, to see its wires", &stop])
+    }
+}
+
+impl ToolUi for EyedropperTool {
+    fn show_options(&self, ui: &mut egui::Ui, _: &mut OptionStrip<'_>) {
+        ui.label(icons::ICON_COLORIZE.rich_text().size(16.0));
+        ui.label(match &self.purpose {
+            Some(Purpose::Property { property, .. }) => format!("Click the object for {property}"),
+            Some(Purpose::NewWire { .. } | Purpose::WireTarget { .. }) | None => "Click the wire's target".to_owned(),
+        });
+    }
+
+    fn hints(&self, context: &HintContext<'_>) -> Vec<String> {
+        let cancel = context.keys(&[CANCEL], "cancel");
+        context.list(&["Click: choose the object", WHOLE_GROUP, "The camera moves as usual", &cancel])
+    }
+}
