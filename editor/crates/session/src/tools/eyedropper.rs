@@ -4,7 +4,7 @@ use editor_edit::commands::Command;
 use editor_edit::commands::wiring::{Connect, Refer};
 use editor_edit::wording::short_name;
 use engine_level::Level;
-use engine_map::{EditError, ObjectId};
+use engine_map::{EditError, Object, ObjectId};
 
 use super::input::ToolContext;
 use super::output::{Intent, ToolOutput};
@@ -57,7 +57,9 @@ impl Tool for EyedropperTool {
         let is_released = (self.is_pressed || pointer.pressed_at.is_some()) && !pointer.is_down;
         self.is_pressed = (self.is_pressed || pointer.pressed_at.is_some()) && pointer.is_down;
         let Some(at) = pointer.hover() else { return };
-        let target = picking::object_at(context, at, pointer.ctrl);
+        // A wire may end where it starts, as when a timer stops itself, but a reference to itself is a slip.
+        let is_a_slip = |target: &Object<'_>| matches!(purpose, Purpose::Property { .. }) && target.id() == source;
+        let target = picking::object_at(context, at, pointer.ctrl).filter(|target| !is_a_slip(target));
         show_loose_wire(context, source, target.map(|target| target.id()), at, output);
         let Some(target) = target else { return };
         output.hovered.push(target.id());

@@ -85,7 +85,7 @@ impl Icon {
                 .is_none_or(|hit| hit.distance > self.hit.distance)
     }
 
-    /// What the pointer meets of its volume's outline, if it has one, and nothing stands in front of that.
+    /// What the pointer meets of its volume's outline. That gives way to any model there, since volumes surround things.
     pub(super) fn edge_at(&self, context: &ToolContext<'_>, at: DVec2) -> Option<Hit> {
         let Subject::Fixture(Fixture { extent: Extent::Volume(volume), .. }) = &self.subject else { return None };
         let projection = &context.projection;
@@ -98,7 +98,13 @@ impl Icon {
         let (_, point) = nearest.find(|(distance, _)| *distance <= EDGE_RADIUS)?;
         let ray = projection.ray(at);
         let distance = point.distance(ray.origin) - HEAD_START;
-        let is_hidden = context.document.scene().pick(&ray, context.time).is_some_and(|hit| hit.distance < distance);
+        let map = &context.document.shown().map;
+        let is_a_model = |hit: &Hit| hit.object.and_then(|id| map.object(id)).is_some_and(|own| !own.is_terrain());
+        let is_hidden = context
+            .document
+            .scene()
+            .pick(&ray, context.time)
+            .is_some_and(|hit| hit.distance < distance || is_a_model(&hit));
         (!is_hidden).then_some(Hit { distance, point, ..self.hit })
     }
 }

@@ -26,7 +26,14 @@ impl ToolContext<'_> {
         self.document.scene().pick_ground(&self.projection.ray(point))
     }
 
-    /// The same as if the ground had no holes, which is where a brush works.
+    /// Whether the ground hides a point. One that is barely sunk into it still shows.
+    pub fn is_behind_ground(&self, point: DVec3) -> bool {
+        const DEPTH: f64 = 1.0;
+        let Some(ray) = self.projection.project(point).map(|at| self.projection.ray(at)) else { return false };
+        self.document.scene().pick_ground(&ray).is_some_and(|hit| hit.distance < point.distance(ray.origin) - DEPTH)
+    }
+
+    /// The ground under a point as if it had no holes, which is where a brush works.
     pub fn surface_at(&self, point: DVec2) -> Option<Hit> {
         self.document.scene().pick_surface(&self.projection.ray(point))
     }

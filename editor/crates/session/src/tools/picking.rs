@@ -49,9 +49,18 @@ pub fn hits_at(context: &ToolContext<'_>, at: DVec2) -> Vec<Hit> {
 }
 
 /// The very object under a point, even in a closed group, or else with `takes_group` that group. It is never a terrain.
+///
+/// A near miss counts, since levers are thin and a gate is mostly gaps.
 pub fn object_at<'a>(context: &ToolContext<'a>, at: DVec2, takes_group: bool) -> Option<Object<'a>> {
+    const NEAR_MISS: f64 = 4.0;
     let document = context.document;
-    let object = document.shown().map.object(hit_at(context, at)?.object?).filter(|object| !object.is_terrain())?;
+    let object_of = |hit: Hit| document.shown().map.object(hit.object?).filter(|object| !object.is_terrain());
+    let beside = |way: DVec2| {
+        let ray = context.projection.ray(at + way * NEAR_MISS);
+        object_of(document.scene().pick_among(&ray, context.time, |id| is_free(document, id))?)
+    };
+    let ways = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y, DVec2::ONE * 0.5, DVec2::NEG_ONE * 0.5];
+    let object = hit_at(context, at).and_then(object_of).or_else(|| ways.into_iter().find_map(beside))?;
     Some(if takes_group { document.unit_of(object) } else { object })
 }
 

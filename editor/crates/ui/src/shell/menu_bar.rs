@@ -49,6 +49,7 @@ fn file_menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requ
 }
 
 fn toolbar(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
+    ui.spacing_mut().item_spacing.x = 4.0;
     let has_room = ui.content_rect().width() > WIDTH_FOR_LABELS;
     let mut button = |ui: &mut egui::Ui, action, icon, label| {
         controls.button(ui, action, icon, if has_room { label } else { "" }, requests);

@@ -124,7 +124,7 @@ pub fn property_keys(spec: &PropertySpec) -> Keys {
         ("min", min.map(number)),
         ("max", max.map(number)),
         ("choices", choices),
-        ("default", Some(typed_value(&spec.default))),
+        ("default", (spec.kind != PropertyKind::Object).then(|| typed_value(&spec.default))),
     ]
 }
 

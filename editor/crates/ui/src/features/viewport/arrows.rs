@@ -18,7 +18,9 @@ const HIGHEST_ARCH: f64 = 8.0;
 const STACKING: f64 = 0.7;
 
 pub fn paint(overlay: &OverlayPainter, tool: &ToolOutput, context: &ToolContext<'_>, taken: &mut Vec<Rect>) {
-    let arrows = arrows::to_show(context);
+    let mut arrows = arrows::to_show(context);
+    arrows.retain(|arrow| arrow.is_selected || !arrow.ends.iter().all(|end| context.is_behind_ground(*end)));
+    let mut labelled = Vec::new();
     for (index, arrow) in arrows.iter().enumerate().rev() {
         let [from, to] = arrow.ends;
         let joins_the_same =
@@ -28,13 +30,12 @@ pub fn paint(overlay: &OverlayPainter, tool: &ToolOutput, context: &ToolContext<
             None => (REFERENCE, pieces().map(|share| from.lerp(to, share)).collect()),
         };
         let stroke =
-            if arrow.is_selected { Stroke::new(2.2, colour) } else { Stroke::new(1.0, colour.gamma_multiply(0.6)) };
+            if arrow.is_selected { Stroke::new(2.6, colour) } else { Stroke::new(1.0, colour.gamma_multiply(0.9)) };
         let shown = paint_arrow(overlay, &path, stroke, arrow.link.wire.is_none());
-        if arrow.is_selected
-            && let Some(middle) = shown.get(shown.len() / 2)
-        {
-            label(overlay, arrow, *middle, taken);
-        }
+        labelled.extend(arrow.is_selected.then_some((arrow, shown)));
+    }
+    for (arrow, path) in labelled.into_iter().rev() {
+        label(overlay, arrow, &path, taken);
     }
     if let Some(ends) = tool.loose_wire {
         paint_arrow(overlay, &arch(ends, 0), Stroke::new(2.2, Color32::WHITE), false);
@@ -85,10 +86,19 @@ fn paint_head(overlay: &OverlayPainter, path: &[Option<Pos2>], stroke: Stroke) {
     overlay.painter.add(Shape::convex_polygon(vec![tip, left, right], stroke.color, edge));
 }
 
-fn label(overlay: &OverlayPainter, arrow: &Arrow, at: Pos2, taken: &mut Vec<Rect>) {
+/// Labels an arrow at its middle, or as near to that as there is room.
+fn label(overlay: &OverlayPainter, arrow: &Arrow, path: &[Pos2], taken: &mut Vec<Rect>) {
     let text = match &arrow.link.wire {
         Some(wire) => format!("{} {} {}{}", wire.event, ICON_ARROW_RIGHT_ALT.codepoint, wire.action, wire.options),
         None => arrow.link.property.clone(),
     };
-    overlay.label(at, Align2::CENTER_CENTER, text, taken);
+    let before = taken.len();
+    for at in [3, 2, 4].into_iter().filter_map(|sixths| path.get(path.len() * sixths / 6)) {
+        for anchor in [Align2::CENTER_CENTER, Align2::CENTER_TOP, Align2::CENTER_BOTTOM] {
+            overlay.label(*at + anchor.to_sign() * -6.0, anchor, text.clone(), taken);
+            if taken.len() > before {
+                return;
+            }
+        }
+    }
 }

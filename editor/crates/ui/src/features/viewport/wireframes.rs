@@ -50,8 +50,10 @@ pub fn paint(overlay: &OverlayPainter, tool: &ToolOutput, context: &ToolContext<
             Stroke::new(1.8, theme::ACCENT)
         } else if tool.hovered.contains(&id) {
             Stroke::new(1.5, Color32::WHITE)
+        } else if is_behind_ground(context, fixture) {
+            continue;
         } else {
-            Stroke::new(1.0, Symbol::of(&fixture.type_name).colour.gamma_multiply(0.75))
+            Stroke::new(1.2, Symbol::of(&fixture.type_name).colour)
         };
         paint_extent(overlay, context, Some(zone), fixture, stroke);
         if is_selected && let Extent::Route(route) = &fixture.extent {
@@ -62,6 +64,12 @@ pub fn paint(overlay: &OverlayPainter, tool: &ToolOutput, context: &ToolContext<
             }
         }
     }
+}
+
+/// Whether a fixture is beyond a hill or in a cave. A route goes too far for one point to tell.
+fn is_behind_ground(context: &ToolContext<'_>, fixture: &Fixture) -> bool {
+    let top = fixture.position.with_y(fixture.bounds().max.y);
+    !matches!(fixture.extent, Extent::Route(_)) && context.is_behind_ground(top)
 }
 
 fn paint_extent(

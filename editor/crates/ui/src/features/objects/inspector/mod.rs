@@ -15,6 +15,7 @@ mod wires;
 use editor_edit::wording::{counted, grouped, object_name};
 use editor_session::document::{Document, Selection, SelectionChange, VisibilityChange};
 use editor_session::tools::Intent;
+use editor_session::tools::wire::WireTool;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_assets::LoadMode;
@@ -148,7 +149,8 @@ impl Inspector {
                 self.show_typed(ui, document.shown(), row, selection.len(), requests);
             }
             if let Some(object) = only {
-                self.wires.show(ui, document, object, &mut self.typing, requests);
+                let is_wiring = context.toolbox.active::<WireTool>().is_some();
+                self.wires.show(ui, document, object, is_wiring, &mut self.typing, requests);
             }
             let is_terrain = only.is_some_and(|object| object.is_terrain());
             for row in &summary.plain {

@@ -15,6 +15,7 @@ use engine_map::project::{Project, PropertySpec, PropertyValue};
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::number::{self, DecimalMark};
 use engine_map::syntax::properties::TRANSFORM;
+use engine_map::syntax::relation::NAME;
 use engine_map::{Name, Object};
 use engine_runtime::stock_of;
 use rayon::prelude::*;
@@ -134,6 +135,7 @@ impl Summary {
             let first = row.holders.first().and_then(|id| level.map.object(*id));
             row.hint = first.and_then(|first| specs::hint(level, &first, &row.spec));
         }
+        typed.sort_by_key(|row| row.spec.name != NAME);
         if has_tint {
             let with_properties = parts.iter().flat_map(|part| &part.with_properties).map(|(object, _)| object);
             typed.extend(tint_row(with_properties, &objects, document.selection()));

@@ -50,11 +50,13 @@ struct Row<'a> {
 }
 
 impl Wires {
+    /// While the Wire tool is in use, as `is_wiring` says, the wires of each newly selected object scroll into view.
     pub fn show(
         &mut self,
         ui: &mut egui::Ui,
         document: &Document,
         object: Object<'_>,
+        is_wiring: bool,
         typing: &mut Typing,
         requests: &mut Requests,
     ) {
@@ -65,12 +67,15 @@ impl Wires {
         let events = Vocabulary::of(level, &object, LoadMode::Background).events;
         // Any model can be used by the player, but plain scenery is spared the heading.
         let has_own_events = events.iter().any(|event| event != "used");
-        if self.shown.is_none_or(|(id, count)| id != object.id() || count < outputs.len()) {
+        let is_another = self.shown.is_none_or(|(id, _)| id != object.id());
+        let has_new_wire = !is_another && self.shown.is_some_and(|(_, count)| count < outputs.len());
+        if is_another || has_new_wire {
             // The newest wire is the one most likely to need a change.
             self.open = outputs.last().map(|newest| (object.id(), newest.property.clone()));
         }
         self.shown = Some((object.id(), outputs.len()));
 
+        let top = ui.cursor().top();
         if has_own_events || !outputs.is_empty() {
             ui.separator();
             widgets::row_from_right(ui, |ui| {
@@ -112,7 +117,10 @@ impl Wires {
             ui.weak(format!("These are the first, of those from {}", counted(referrers, "object")));
         }
         if has_own_events || !outputs.is_empty() || !inputs.is_empty() {
-            ui.separator();
+            let end = ui.separator().rect;
+            if has_new_wire || (is_another && is_wiring) {
+                ui.scroll_to_rect(end.with_min_y(top), None);
+            }
         }
     }
 
