@@ -1,6 +1,6 @@
 //! A model for each tile of the navmesh, with its polygons, jumps and drops.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use eframe::egui::Color32;
@@ -19,6 +19,8 @@ use super::legend::{DROP, JUMP, colour_of};
 /// How far the polygons float over what they lie on, so that this does not show through them.
 const LIFT: f64 = 0.1;
 const POLYGON_OPACITY: u8 = 130;
+/// Of the jumps or drops that start and end within cubes of this size, only one is drawn.
+const ARC_SPACING: f64 = 2.0;
 const ARC_SEGMENTS: u32 = 6;
 /// Half the width of an arc where it starts. It narrows to a point where it lands, which shows its direction.
 const ARC_RADIUS: f64 = 0.06;
@@ -58,10 +60,18 @@ fn model_of(overview: &Overview, tile: &TilePicture) -> Option<Placed> {
     for (kind, corners) in quads {
         mesh.add_quad(corners, colour_of(kind), POLYGON_OPACITY);
     }
+    let polygons_alone = mesh.to_model();
+    let mut drawn = HashSet::new();
     for (from, to, is_jump) in tile.hops() {
-        mesh.add_arc(from, to, is_jump);
+        if drawn.insert(([from, to].map(|end| (end / ARC_SPACING).floor().as_i64vec3()), is_jump)) {
+            mesh.add_arc(from, to, is_jump);
+        }
     }
-    let batch = Arc::new(Batch::single(Shape::still(mesh.into_model()), DAffine3::IDENTITY));
+    let mut model = mesh.to_model();
+    // From afar the arcs are only speckles. A level of detail of its own also keeps the renderer from simplifying each
+    // tile, which would stall the window.
+    model.contents.lods.push(Arc::new(polygons_alone));
+    let batch = Arc::new(Batch::single(Shape::still(Arc::new(model)), DAffine3::IDENTITY));
     Some(Placed { batch, matrix: DAffine3::from_translation(origin + DVec3::Y * LIFT) })
 }
 
@@ -96,11 +106,11 @@ impl QuadMesh {
         }
     }
 
-    fn into_model(self) -> Arc<Model> {
+    fn to_model(&self) -> Model {
         let quads = 0..self.vertices.len() as u32 / 4;
         let indices: Vec<u32> = quads.flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
         let material = Material { alpha: Alpha::Blend, double_sided: true, unlit: true, ..Material::default() };
         let parts = vec![Part { indices: 0..indices.len() as u32, material }];
-        Arc::new(Model::new(self.vertices, indices, parts, Rig::default()))
+        Model::new(self.vertices.clone(), indices, parts, Rig::default())
     }
 }

@@ -24,6 +24,8 @@ pub struct PlayTab {
     /// Whether the tab has taken the viewport's place in the dock. The viewport gets it back when play stops.
     pub has_borrowed_its_place: bool,
     view: Option<PlayView>,
+    /// Whether watching a route has put the camera behind the player. It goes back to their eyes when play stops.
+    has_moved_the_camera: bool,
     session: Session,
     canvas: Canvas,
     /// The pass in which it was last in sight. Time stands still while it is not.
@@ -54,6 +56,7 @@ impl PlayTab {
             has_borrowed_its_place: false,
             trail: Rc::default(),
             view: None,
+            has_moved_the_camera: false,
             session: Session::default(),
             canvas: Canvas::new(state),
             last_shown: 0,
@@ -76,7 +79,7 @@ impl PlayTab {
     pub fn watch(&mut self, itinerary: Arc<Itinerary>) {
         if let Some(view) = &mut self.view {
             view.autopilot = Some(Autopilot::new(itinerary));
-            self.session.settings.third_person = true;
+            self.has_moved_the_camera = !std::mem::replace(&mut self.session.settings.third_person, true);
         }
     }
 
@@ -90,6 +93,9 @@ impl PlayTab {
     pub fn stop(&mut self, ctx: &egui::Context) {
         if let Some(mut view) = self.view.take() {
             view.hold_mouse(ctx, false);
+        }
+        if std::mem::take(&mut self.has_moved_the_camera) {
+            self.session.settings.third_person = false;
         }
     }
 

@@ -9,7 +9,7 @@ use editor_session::task::TaskHandle;
 use editor_session::tools::Intent;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
-use engine_map::Locator;
+use engine_map::{Locator, TextSpan};
 
 use super::PROVE;
 use super::filter::{Filter, Group};
@@ -129,6 +129,11 @@ impl Problems {
         Listing { checker_version, proof_version, filter: self.filter.clone(), groups }
     }
 
+    /// A problem's place in the map's text. One that is about a place in the world has none.
+    fn span_of(&self, document: &Document, problem: &Problem) -> Option<TextSpan> {
+        if self.prover.place_of(problem).is_some() { None } else { problem.anchor.span(&document.level().map) }
+    }
+
     fn rows<'a>(&self, ui: &egui::Ui, document: &Document, groups: &'a [Group]) -> Vec<Row<'a>> {
         let mut rows = Vec::new();
         for group in groups {
@@ -138,7 +143,7 @@ impl Problems {
             }
             for problem in &group.listed {
                 if self.selected.as_ref() == Some(problem) {
-                    let mut lines = wrapped_message(ui, document, problem).into_iter();
+                    let mut lines = wrapped_message(ui, document, problem, self.span_of(document, problem)).into_iter();
                     rows.push(Row::Problem(problem, lines.next()));
                     rows.extend(lines.map(Row::Line));
                     rows.push(Row::Fixes(problem));
@@ -236,7 +241,7 @@ impl Problems {
         locator: &mut Locator<'_>,
         requests: &mut Requests,
     ) {
-        let span = problem.anchor.span(&document.level().map);
+        let span = self.span_of(document, problem);
         let place = span.as_ref().and_then(|span| locator.place(span));
         let message = message_with_line(problem, place.as_ref().map(|place| place.line));
         let row = widgets::list_row(ui, self.selected.as_ref() == Some(problem), || message.clone());
@@ -249,13 +254,12 @@ impl Problems {
         widgets::row_text(ui, row.rect, TEXT_INSET, text);
         if row.clicked() {
             self.selected = Some(problem.clone());
-            if let Some(place) = self.prover.place_of(problem) {
-                go_to::points([place], requests);
-            } else {
-                go_to_subject(document, problem, requests);
-                if let Some(span) = span {
-                    requests.push(source::show_span(span));
-                }
+            match self.prover.place_of(problem) {
+                Some(point) => go_to::points([point], requests),
+                None => go_to_subject(document, problem, requests),
+            }
+            if let Some(span) = span {
+                requests.push(source::show_span(span));
             }
         }
         row.on_hover_ui(|ui| {
@@ -299,9 +303,8 @@ fn message_with_line(problem: &Problem, line_of_map: Option<usize>) -> String {
 }
 
 /// The whole message of a problem, broken into lines that fit the panel.
-fn wrapped_message(ui: &egui::Ui, document: &Document, problem: &Problem) -> Vec<String> {
-    let map = &document.level().map;
-    let line = problem.anchor.span(map).and_then(|span| Some(Locator::new(map).place(&span)?.line));
+fn wrapped_message(ui: &egui::Ui, document: &Document, problem: &Problem, span: Option<TextSpan>) -> Vec<String> {
+    let line = span.and_then(|span| Some(Locator::new(&document.level().map).place(&span)?.line));
     let text = widgets::prose(&message_with_line(problem, line));
     let font = egui::TextStyle::Body.resolve(ui.style());
     let width = ui.available_width() - TEXT_INSET - 16.0;

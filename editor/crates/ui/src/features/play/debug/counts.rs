@@ -16,6 +16,7 @@ pub struct Counts {
 
 impl Counts {
     pub fn show(&mut self, ui: &mut egui::Ui, requests: &mut Requests) {
+        ui.strong("Counts");
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (name, count) in &self.all {
                 ui.push_id(name, |ui| show_count(ui, name, *count, requests));
