@@ -9,6 +9,7 @@ mod detail;
 mod driven;
 mod export;
 mod fixtures;
+mod gameplay;
 mod ground_cover;
 mod ground_export;
 mod ground_import;

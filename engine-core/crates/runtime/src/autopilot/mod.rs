@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use engine_base::progress::{Cancelled, check_cancelled};
 use engine_map::ObjectId;
-use glam::Vec3Swizzles;
+use glam::{DVec3, Vec3Swizzles};
 
 use crate::play::{Play, PlayExt};
 use crate::player::Input;
+use crate::stature::BODY_HEIGHT;
 use steering::{Steering, face, has_waited_enough, towards};
 
 pub(crate) use itinerary::Deed;
@@ -148,7 +149,7 @@ impl Autopilot {
         let logic = &play.world().logic;
         let stand = Some(Input::default());
         let input = match leg.deed {
-            Deed::Arrive => None,
+            Deed::Arrive => step_into_sensor(play, leg),
             Deed::Use(object) if play.offered() == Some(object) => {
                 return (Some(Input { interact: true, ..Input::default() }), true);
             }
@@ -163,10 +164,21 @@ impl Autopilot {
                 (!has_arrived).then(|| towards(play, (to - to_go).xz()))
             }),
             Deed::Fall(height) => stand.filter(|_| !play.is_standing() || play.position().y > height + 0.5),
-            Deed::BeSent | Deed::Finish => stand,
+            Deed::BeSent | Deed::Finish => step_into_sensor(play, leg).or(stand),
         };
         (input, false)
     }
+}
+
+/// What to press if a leg has ended at the very edge of its object's sensor, and that has not noticed the player.
+fn step_into_sensor(play: &Play, leg: &Leg) -> Option<Input> {
+    const SHORTFALL: f64 = 0.25;
+    let logic = &play.world().logic;
+    let object = leg.object.filter(|object| logic.flags(*object).is_active() && !logic.touched().contains(object))?;
+    let sensor = logic.part(object)?.sensor?;
+    let feet = play.position();
+    let is_at_edge = sensor.grown(SHORTFALL).meets_line(feet, feet + DVec3::Y * BODY_HEIGHT);
+    is_at_edge.then(|| towards(play, sensor.centre().xz()))
 }
 
 fn is_carried_by(play: &Play, mover: ObjectId) -> bool {

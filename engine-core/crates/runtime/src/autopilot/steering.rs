@@ -53,6 +53,8 @@ pub struct Steering {
     next: usize,
     /// Whether the hop to the next waypoint has begun.
     has_taken_off: bool,
+    /// The height that a vault has yet to rise to before it goes ahead.
+    vault_height: Option<f64>,
     /// The nearest that they have been to the next waypoint, and for how long they have come no nearer.
     nearest: Option<f64>,
     seconds_stuck: f64,
@@ -91,10 +93,23 @@ impl Steering {
         let here = play.position().xz();
         let mut input = match waypoint.motion {
             Motion::Wrap(side) => towards(play, here + side.outward()),
-            Motion::Walk | Motion::Jump | Motion::Drop | Motion::Fall => towards(play, waypoint.at.xz()),
+            Motion::Vault if self.is_rising_to_vault(play) => Input::default(),
+            Motion::Walk | Motion::Jump | Motion::Vault | Motion::Drop | Motion::Fall => {
+                towards(play, waypoint.at.xz())
+            }
         };
-        input.jump = !std::mem::replace(&mut self.has_taken_off, true) && waypoint.motion == Motion::Jump;
+        input.jump = !std::mem::replace(&mut self.has_taken_off, true) && waypoint.motion.is_jump();
         self.get_free(play, waypoint, input).map(Some)
+    }
+
+    fn is_rising_to_vault(&mut self, play: &Play) -> bool {
+        let height = play.position().y;
+        if !self.has_taken_off {
+            self.vault_height = Some(height + Motion::VAULT_HEIGHT);
+            return true;
+        }
+        self.vault_height.take_if(|wanted| height >= *wanted || play.is_standing());
+        self.vault_height.is_some()
     }
 
     fn has_reached(&self, play: &Play, waypoints: &[Waypoint]) -> bool {
@@ -107,7 +122,7 @@ impl Steering {
             Motion::Walk if is_passed_through => distance <= 0.9 * STRIDE + leeway,
             Motion::Walk => distance <= EXACTLY + leeway && play.is_standing(),
             Motion::Wrap(_) => distance <= 1.0,
-            Motion::Jump | Motion::Drop | Motion::Fall => {
+            Motion::Jump | Motion::Vault | Motion::Drop | Motion::Fall => {
                 self.has_taken_off && play.is_standing() && distance <= STRIDE + leeway && offset.y.abs() < 0.6
             }
         }

@@ -133,6 +133,11 @@ impl Finder<'_, '_> {
                 let straight =
                     Flight { takeoff, motion: Motion::Drop, direction, is_through_fixtures: false, may_slide };
                 let jump = Flight { motion: Motion::Jump, may_slide: false, ..straight };
+                let is_deadly =
+                    |next: &Floor| self.survey.label(next).iter().any(|mark| mark.contact == Contact::Deadly);
+                if self.survey.floors_of(&beyond).iter().any(is_deadly) {
+                    self.fly_both_ways(Flight { motion: Motion::Vault, ..jump });
+                }
                 self.fly_both_ways(straight);
                 if self.fly_both_ways(jump) && (is_small || along % FAN_SPACING == 0) {
                     for turn in [-3.0, -2.0, -1.0, 1.0, 2.0, 3.0] {
@@ -174,7 +179,7 @@ impl Finder<'_, '_> {
         let gravity = GRAVITY as f32;
         let start = flight.takeoff.floor.height;
         let mut findings = Findings::default();
-        let mut speed = if flight.motion == Motion::Jump { (2.0 * gravity * JUMP_HEIGHT).sqrt() } else { 0.0 };
+        let mut speed = if flight.motion.is_jump() { (2.0 * gravity * JUMP_HEIGHT).sqrt() } else { 0.0 };
         let mut height = start;
         let mut place = flight.takeoff.cell.as_dvec2() + 0.5;
         let mut here = self.survey.column(flight.takeoff.cell);
@@ -190,6 +195,9 @@ impl Finder<'_, '_> {
                 break;
             }
             height = next_height;
+            if flight.motion == Motion::Vault && speed > 0.0 && height < start + Motion::VAULT_HEIGHT as f32 {
+                continue;
+            }
 
             let cell = (place + flight.direction.as_dvec2()).floor().as_ivec2();
             let next = self.survey.column(cell);
@@ -382,7 +390,7 @@ impl Finder<'_, '_> {
         let Some(zone) = self.survey.zone_at(cell) else { return };
         let rise = (floor.height - takeoff.floor.height).max(0.0);
         let length = cell.as_vec2().distance(takeoff.cell.as_vec2());
-        let risk = length + 10.0 * (f32::from(motion == Motion::Jump) + rise) - 3.0 * depth.min(SAFE_DEPTH) as f32;
+        let risk = length + 10.0 * (f32::from(motion.is_jump()) + rise) - 3.0 * depth.min(SAFE_DEPTH) as f32;
         let marks: Label = marks.into();
         let index = *self.best.entry((destination, motion == Motion::Fall, marks.clone())).or_insert(self.hops.len());
         if self.hops.get(index).is_some_and(|(known, _)| *known <= risk) {

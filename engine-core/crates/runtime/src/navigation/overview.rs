@@ -18,7 +18,7 @@ use super::fixture::Purpose;
 use super::flood::Flood;
 use super::grid::cells_in;
 use super::mesh::NavMesh;
-use super::tile::{Motion, Poly, Surface, Tile};
+use super::tile::{Poly, Surface, Tile};
 use crate::behaviours::stock::player_start::player_start;
 use crate::behaviours::{OwnNames, circuit_of};
 use crate::start::Start;
@@ -203,7 +203,7 @@ impl TilePicture {
     /// Where each of its jumps and drops starts and ends, and whether it is a jump.
     pub fn hops(&self) -> impl Iterator<Item = (DVec3, DVec3, bool)> {
         let hops = self.islands.iter().filter_map(|island| self.tile.islands[*island as usize].hops.get());
-        hops.flat_map(|hops| &hops.all).map(|hop| (hop.from, hop.to, hop.motion == Motion::Jump))
+        hops.flat_map(|hops| &hops.all).map(|hop| (hop.from, hop.to, hop.motion.is_jump()))
     }
 
     fn polys(&self) -> impl Iterator<Item = &Poly> {

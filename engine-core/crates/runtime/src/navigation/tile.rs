@@ -75,12 +75,22 @@ pub struct Shore {
 pub enum Motion {
     Walk,
     Jump,
+    /// They jump straight up, and go ahead only from `VAULT_HEIGHT` on, so as to clear a hazard at their feet.
+    Vault,
     /// They walk off an edge, or slide down a slope.
     Drop,
     /// The floor goes from under them.
     Fall,
     /// They walk out by a side whose neighbour lies elsewhere.
     Wrap(Side),
+}
+
+impl Motion {
+    pub const VAULT_HEIGHT: f64 = 0.95;
+
+    pub fn is_jump(self) -> bool {
+        matches!(self, Self::Jump | Self::Vault)
+    }
 }
 
 /// A way through the air, which leads only one way.

@@ -11,7 +11,7 @@ use super::stopwatch::Stopwatch;
 use super::through::way_through;
 use crate::autopilot::{Deed, Itinerary, Leg};
 use crate::navigation::{NavMesh, Spot};
-use crate::wiring::{Contact, Role};
+use crate::wiring::{Contact, Role, template_of};
 
 /// The most things that a tour goes out of its way for.
 const MOST_SIGHTS: usize = 200;
@@ -41,7 +41,9 @@ pub fn itinerary(
         return Itinerary::default();
     };
     let from = (situation.region, situation.spot);
-    let mut writer = Writer { setting, mesh, from, edges: Vec::new(), legs: Vec::new(), seen: BTreeSet::new() };
+    let by_moves = if sees_sights { itinerary(setting, mesh, moves, false, end).legs } else { Vec::new() };
+    let seen = by_moves.iter().filter_map(|leg| leg.object).collect();
+    let mut writer = Writer { setting, mesh, from, edges: Vec::new(), legs: Vec::new(), seen };
     writer.add_asides(std::mem::take(&mut record.asides));
     for &chosen in moves {
         if sees_sights {
@@ -110,10 +112,11 @@ impl<'a> Writer<'a> {
         let mut entered = beyond.chain(self.setting.sensors(&edge.marks));
         let is_worth_telling = |id: &ObjectId| {
             let is_new = !before.logic.touched().contains(id) && before.logic.flags(*id).is_active();
-            is_new
-                && self
-                    .setting
-                    .has_role(*id, |role| matches!(role, Role::PickUp { .. } | Role::Trigger | Role::Checkpoint))
+            let is_told = |role: &Role| match role {
+                Role::Mover => self.setting.circuit.connections.has_output(*id, &["boarded"]),
+                _ => matches!(role, Role::PickUp { .. } | Role::Trigger | Role::Checkpoint),
+            };
+            is_new && self.setting.has_role(*id, is_told)
         };
         if let Some(object) = entered.find(is_worth_telling).filter(|_| is_all) {
             self.seen.insert(object);
@@ -122,8 +125,16 @@ impl<'a> Writer<'a> {
     }
 
     fn words_for_touching(&self, object: ObjectId) -> String {
-        let is_taken = self.setting.has_role(object, |role| matches!(role, Role::PickUp { .. }));
-        format!("{} {}", if is_taken { "take" } else { "enter" }, self.setting.title(object))
+        let circuit = &self.setting.circuit;
+        let title = circuit.title(object);
+        let is_spawner =
+            circuit.level.map.object(object).is_some_and(|own| template_of(&circuit.level, &own).is_some());
+        match circuit.part(object).as_ref().map(|part| &part.role) {
+            Some(Role::PickUp { count, .. }) if is_spawner => format!("take the {count} from {title}"),
+            Some(Role::PickUp { .. }) => format!("take {title}"),
+            Some(Role::Mover) => format!("step onto {title}"),
+            _ => format!("enter {title}"),
+        }
     }
 
     fn visit(&mut self, Content { mark, spot }: Content) {
@@ -136,16 +147,25 @@ impl<'a> Writer<'a> {
         self.add(Some(spot), deed, Some(mark.object), text);
     }
 
-    /// Goes to whatever is in the region and changes nothing that matters.
+    /// Goes to all in the region that no move goes to. A lever that could change the way is looked at, and left alone.
     fn see_sights(&mut self, situation: &Situation) {
-        let relevance = &self.setting.relevance;
-        for content in self.setting.regions.all[situation.region].contents.iter().filter(|_| !situation.is_timed()) {
+        let Setting { relevance, regions, sought, circuit, .. } = self.setting;
+        for content in regions.all[situation.region].contents.iter().filter(|_| !situation.is_timed()) {
             let object = content.mark.object;
-            let is_harmless = !relevance.objects.contains(&object) && situation.logic.flags(object).is_active();
-            if is_harmless
-                && self.seen.len() < MOST_SIGHTS
-                && !self.seen.contains(&object)
-                && self.setting.sought.contains(&object)
+            let is_new = sought.contains(&object) && !self.seen.contains(&object) && self.seen.len() < MOST_SIGHTS;
+            if !is_new || !situation.logic.flags(object).is_active() {
+                continue;
+            }
+            if content.mark.contact == Contact::Usable && relevance.objects.contains(&object) {
+                self.seen.insert(object);
+                self.add(
+                    Some(content.spot),
+                    Deed::Arrive,
+                    Some(object),
+                    format!("go to {}", self.setting.title(object)),
+                );
+            } else if circuit.part(object).is_some_and(|part| !relevance.is_sprung_by_touch(&part))
+                || !relevance.objects.contains(&object)
             {
                 self.visit(*content);
             }

@@ -20,6 +20,8 @@ const MOST_SITUATIONS: usize = 150_000;
 const MOST_IN_ORDER: usize = 30_000;
 /// How much further it is worth walking to spare doing something.
 const COST_OF_A_DEED: f64 = 5.0;
+/// A real jump may just miss what the navmesh's has grazed, so a route relies on that only if it must.
+const COST_OF_A_TOUCH_IN_THE_AIR: f64 = 1000.0;
 /// The most places that the tour of a level with no goal makes for.
 const LONGEST_TOUR: usize = 200;
 
@@ -156,7 +158,7 @@ impl Search {
                 (Ok(situation), _) => {
                     let waited =
                         self.record.asides.iter().map(|aside| if let Aside::Waited(own) = aside { *own } else { 0.0 });
-                    let effort = if matches!(chosen, Move::Go(_)) { 0.0 } else { COST_OF_A_DEED };
+                    let effort = effort_of(setting, from, chosen);
                     let cost = cost + from.spot.at.distance(spot.at) + effort + waited.sum::<f64>();
                     self.offer(Candidate { situation, cost, parent: Some((node, chosen)) });
                 }
@@ -254,6 +256,13 @@ pub fn leading_to(mut is_marked: Vec<bool>, links: impl Iterator<Item = (usize, 
         waiting.extend(predecessors[node].iter().filter(|before| !std::mem::replace(&mut is_marked[**before], true)));
     }
     is_marked
+}
+
+/// What a move costs beyond its length.
+fn effort_of(setting: &Setting, from: &Situation, chosen: Move) -> f64 {
+    let Move::Go(index) = chosen else { return COST_OF_A_DEED };
+    let in_the_air = &setting.regions.all[from.region].edges[index].marks;
+    if setting.sensors(in_the_air).next().is_some() { COST_OF_A_TOUCH_IN_THE_AIR } else { 0.0 }
 }
 
 /// The moves that are worth trying.

@@ -64,7 +64,7 @@ impl Stopwatch {
                 seconds += match waypoint.motion {
                     Motion::Walk => running,
                     Motion::Wrap(_) => 0.0,
-                    Motion::Jump | Motion::Drop | Motion::Fall => running.max(SECONDS_A_HOP),
+                    Motion::Jump | Motion::Vault | Motion::Drop | Motion::Fall => running.max(SECONDS_A_HOP),
                 };
                 last = waypoint.at;
             }

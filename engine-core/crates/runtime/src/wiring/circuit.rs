@@ -10,7 +10,7 @@ use engine_map::wire::wires_of;
 use engine_map::{Name, Object, ObjectId};
 use foldhash::HashMap;
 
-use super::connections::Connections;
+use super::connections::{Connection, Connections};
 use super::part::{Part, Role};
 
 /// Makes the part of an object.
@@ -71,6 +71,22 @@ impl Circuit {
 
     pub fn counters_of(&self, count: &Name) -> &[ObjectId] {
         self.counters.get(count).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether wires and counts lead on from the end of a wire back to its source.
+    pub fn is_in_loop(&self, connection: &Connection) -> bool {
+        let mut waiting = connection.receivers.to_vec();
+        let mut seen = BTreeSet::new();
+        while let Some(id) = waiting.pop() {
+            if !seen.insert(id) {
+                continue;
+            }
+            waiting.extend(self.connections.outputs(id).iter().flat_map(|next| &next.receivers));
+            if let Some(Role::Counter { count, .. }) = self.part(id).as_ref().map(|part| &part.role) {
+                waiting.extend(self.counters_of(count));
+            }
+        }
+        seen.contains(&connection.source)
     }
 
     /// The objects that are to start afresh after an edit, beyond those whose own text it changed: those that it

@@ -15,8 +15,10 @@ use super::part::{Part, Role, Touch};
 use super::signals;
 use super::state::{Flags, State};
 
-/// A wire that fires more often than this with no time between, or has more than this on the way, is in a loop.
-const MOST_FIRINGS: u32 = 1000;
+/// A wire of a loop is cut off once it has fired this often with no time between, or has this many firings on the way.
+const MOST_FIRINGS_IN_A_LOOP: u32 = 1000;
+/// The limit of any other wire. Relays that each fire the next one twice make no loop, and could still go on for hours.
+const MOST_FIRINGS: u32 = 20_000;
 
 /// A wire's source and name.
 type WireId = (ObjectId, Name);
@@ -237,8 +239,11 @@ impl Logic {
         }
         let load = self.loads.entry(id.clone()).or_default();
         *load += 1;
-        if *load > MOST_FIRINGS {
-            return self.cut_off(connection);
+        let is_in_loop = || self.circuit.as_ref().is_some_and(|circuit| circuit.is_in_loop(connection));
+        if *load == MOST_FIRINGS_IN_A_LOOP && is_in_loop() {
+            return self.cut_off(connection, "a loop of wires", MOST_FIRINGS_IN_A_LOOP);
+        } else if *load == MOST_FIRINGS {
+            return self.cut_off(connection, "a wire", MOST_FIRINGS);
         }
         if options.is_once {
             self.spent.insert(id);
@@ -246,7 +251,7 @@ impl Logic {
         self.machine.enqueue(options.delay, Pending::Wire(connection.clone()));
     }
 
-    fn cut_off(&mut self, connection: &Arc<Connection>) {
+    fn cut_off(&mut self, connection: &Arc<Connection>, what: &str, firings: u32) {
         let id = (connection.source, connection.name.clone());
         self.machine.queue.retain(|_, own| !matches!(own, Pending::Wire(other) if Arc::ptr_eq(other, connection)));
         self.loads.remove(&id);
@@ -255,7 +260,7 @@ impl Logic {
         let [source, target] = [connection.source, connection.target].map(|own| circuit.title(own));
         let (event, action) = (&connection.wire.event, &connection.wire.action);
         self.machine.effects.push(Effect::Warning(format!(
-            "a loop of wires is cut off: `{event}` of {source} has sent `{action}` to {target} {MOST_FIRINGS} times at once"
+            "{what} is cut off: `{event}` of {source} has sent `{action}` to {target} {firings} times at once"
         )));
     }
 

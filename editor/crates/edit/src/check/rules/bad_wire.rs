@@ -4,8 +4,9 @@ use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::Name;
-use engine_map::wire::wires_of;
-use engine_runtime::Vocabulary;
+use engine_map::syntax::number;
+use engine_map::wire::{Wire, wires_of};
+use engine_runtime::{Vocabulary, stock_of};
 
 use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
@@ -54,11 +55,19 @@ fn check(Related { object, .. }: &Related<'_>, findings: &mut Findings<'_>) {
                 }
             }
         }
+        faults.extend(written.wire.iter().filter_map(|wire| fault_of_amount(level, wire)));
         if !faults.is_empty() {
             let message = format!("a wire of this {} {}", object.type_name(), faults.join("; and it "));
             findings.warn_of_object(CODE, object, Some(&written.property), message);
         }
     }
+}
+
+/// What is wrong with a wire that hands a counter something other than a number.
+fn fault_of_amount(level: &Level, wire: &Wire) -> Option<String> {
+    let value = wire.options.value.as_ref().filter(|value| number::parse(value.trim()).is_none())?;
+    let stock = stock_of(level, level.map.holder(&wire.target)?.type_name())?;
+    (stock.name == "counter").then(|| format!("hands `{value}` to a counter, which takes only numbers"))
 }
 
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {

@@ -21,6 +21,7 @@ mod former_model;
 mod former_name;
 mod limtex_mismatch;
 mod link_mismatch;
+mod loose_end;
 mod no_effect;
 mod no_zones;
 mod off_ground;
@@ -73,6 +74,7 @@ const ALL: &[Rule] = &[
     crowded_lamps::RULE,
     zero_scale::RULE,
     no_effect::RULE,
+    loose_end::RULE,
     dead_portal::RULE,
     duplicate_id::RULE,
     dead_reference::RULE,

@@ -1,5 +1,6 @@
 //! A value that is valid, but that nothing uses where it stands.
 
+use engine_assets::LoadMode;
 use engine_base::light::Light;
 use engine_level::Level;
 use engine_level::prelude::*;
@@ -9,8 +10,9 @@ use engine_map::look::{Environment, LampAdjustment, Settings, TINT, Tint, Water}
 use engine_map::project::PropertyKind;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{GROUND_TEX, HEIGHT_RANGE, LIM_TEX, NEIGHBORS, ROTATE, SCALE, WAIVE};
-use engine_map::{Change, ImageRole, MeshKind, Object, Property};
-use engine_runtime::{StockProperty, stock_of, stock_properties};
+use engine_map::wire::has_wire_name;
+use engine_map::{Change, ImageRole, MeshKind, Object, Property, Uid};
+use engine_runtime::{StockProperty, Vocabulary, stock_of, stock_properties};
 use glam::DVec3;
 
 use super::all_codes;
@@ -98,6 +100,7 @@ fn check_object(level: &Level, object: &Object<'_>, report: &mut impl FnMut(&str
     if !level.is_built_in(object) && stock_of(level, object.type_name()).is_some() {
         check_stock_properties(level, object, report);
     }
+    check_wires_without_ids(level, object, report);
     let behaviour = listed.and_then(|listed| listed.behaviour.as_deref());
     let is_patrol = behaviour.is_some_and(|behaviour| same_word(behaviour, "patrol"));
     if is_patrol && object.property("Route").is_some() && object.property("Distance").is_some() {
@@ -115,6 +118,18 @@ fn check_stock_properties(level: &Level, object: &Object<'_>, report: &mut impl 
             && let Some(Err(rule)) = object.property(&spec.name).map(|values| spec.read(&values))
         {
             report(&spec.name, &format!("it {rule}"));
+        }
+    }
+}
+
+/// Reports each property that would be a wire, but for the `@` of its target.
+fn check_wires_without_ids(level: &Level, object: &Object<'_>, report: &mut impl FnMut(&str, &str)) {
+    for Property { name, values, .. } in object.properties().iter().filter(|own| has_wire_name(&own.name)) {
+        if let [event, target, _, ..] = values.as_slice()
+            && values.iter().all(|value| Uid::parse(value).is_none())
+            && Vocabulary::of(level, object, LoadMode::Background).has_event(event)
+        {
+            report(name, &format!("a wire leads to an id, which starts with @, and `{target}` is none"));
         }
     }
 }

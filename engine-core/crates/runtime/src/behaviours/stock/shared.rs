@@ -2,6 +2,7 @@
 
 use engine_level::prelude::*;
 use engine_map::Name;
+use engine_map::project::Collision;
 use engine_map::project::needs;
 use engine_map::syntax::relation::NAME;
 
@@ -51,13 +52,15 @@ pub fn prompt(spawning: &Spawning<'_>, usual: &str) -> Option<String> {
     Some(PROMPT.words(spawning)).filter(|own| !own.is_empty()).or(Some(usual.to_owned()))
 }
 
-/// Where an object with a `Shape` notices the player. A model's box is grown, since the player cannot enter a solid one.
+/// Where an object with a `Shape` notices the player. A solid model's box is grown, since the player cannot enter that.
 pub fn volume(spawning: &Spawning<'_>, part: &Part) -> Option<Volume> {
     let shape = SHAPE.words(spawning);
+    let listed = spawning.level.project.object_type(spawning.object.type_name());
+    let is_solid = listed.is_none_or(|listed| listed.collision != Collision::None);
     let volume = Volume::new(part.body.matrix(), shape == "sphere");
     match shape.as_str() {
         "none" => None,
-        _ if spawning.level.is_built_in(&spawning.object) => Some(volume),
+        _ if spawning.level.is_built_in(&spawning.object) || !is_solid => Some(volume),
         _ => Some(volume.grown(BODY_RADIUS + 0.2)),
     }
 }

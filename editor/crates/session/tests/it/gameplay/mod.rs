@@ -1,0 +1,9 @@
+//! Wires, the behaviours that they tie together, the navmesh and the proof.
+
+mod editing;
+mod navmesh;
+mod proof;
+mod puzzles;
+mod stage;
+mod stock;
+mod wires;
