@@ -84,12 +84,13 @@ fn a_night_village() {
     driver.hold(Modifiers::ALT);
     driver.drag(middle, middle + eframe::egui::vec2(60.0, -45.0));
     driver.hold(Modifiers::NONE);
+    let lamps = object_count(&driver, "light");
     driver.click("Place a lamp");
     driver.click_at(on_ground(&driver, [-10.0, -8.0]));
     driver.press(Key::Escape);
     driver.press(Key::Escape);
     take_picture(&mut driver, "dusk");
-    assert_eq!((object_count(&driver, "light"), codes_in(driver.document().level())), (1, vec![]));
+    assert_eq!((object_count(&driver, "light"), codes_in(driver.document().level())), (lamps + 1, vec![]));
 }
 
 #[test]

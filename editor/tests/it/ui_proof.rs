@@ -81,7 +81,7 @@ fn a_tap_of_e_while_paused_is_taken_by_the_next_step_and_the_log_leads_to_its_ob
     let (mut driver, _project) = open(&pen(LEVER_OUTSIDE));
     driver.press(Key::F5);
     driver.press_with(SHIFT, Key::F9);
-    assert!(driver.shows("E  Pull") && driver.shows("E uses"));
+    assert!(driver.shows("E  Pull the lever") && driver.shows("E uses"));
     driver.press(Key::F9);
     let paused_at = play(&driver).world().time();
     driver.harness.input_mut().events.extend(tap(Key::E));
@@ -276,14 +276,14 @@ fn a_game_shows_prompts_signs_and_notices_unless_it_opts_out() {
                 harness.key_down(Key::S);
             }
             harness.step();
-            for text in ["E  Read", "Mind the spikes", "Checkpoint", "You died"] {
+            for text in ["E  Read the sign", "Mind the spikes", "Checkpoint", "You died"] {
                 if harness.query_by_label(text).is_some() && !seen.contains(&text) {
                     seen.push(text);
                 }
             }
         }
         let expected: &[_] =
-            if has_usual_hud { &["E  Read", "Mind the spikes", "Checkpoint", "You died"] } else { &[] };
+            if has_usual_hud { &["E  Read the sign", "Mind the spikes", "Checkpoint", "You died"] } else { &[] };
         assert_eq!(seen, expected);
     }
 }

@@ -70,6 +70,7 @@ impl Playability {
     pub fn summary(&self) -> String {
         let Proof { has_goal, walked_in, is_exhaustive, situations, route, .. } = &self.proof;
         let walk = walked_in
+            .filter(|_| route.as_ref().is_some_and(|route| !route.legs.is_empty()))
             .map(|seconds| format!("The player ran the route in {}:{:02}.", seconds as u64 / 60, seconds as u64 % 60));
         let mut text = match (self.verdict(), has_goal) {
             (Verdict::Proven, true) => "Proven: the level can be finished.",

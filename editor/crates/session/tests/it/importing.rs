@@ -159,9 +159,9 @@ fn a_path_from_another_computer_brings_the_image_that_is_beside_the_model() {
     let project = Project::new(YARD);
     let art = Downloads::new();
     art.image("wood.png", RED);
-    assert_eq!(import(&project, &art.model("chest", &["Q:\\Art\\Chest\\wood.png"], &[])), [""; 0]);
+    assert_eq!(import(&project, &art.model("coffer", &["Q:\\Art\\Chest\\wood.png"], &[])), [""; 0]);
     drop(art);
-    assert_eq!(colours(&project, "chest"), [Some(RED)]);
+    assert_eq!(colours(&project, "coffer"), [Some(RED)]);
 }
 
 #[test]

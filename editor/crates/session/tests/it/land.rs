@@ -8,6 +8,7 @@ use editor_testing::ground::{GroundSpec, USUAL, height, is_blocked, lim_texes, q
 use editor_testing::{Project, YARD, assert_close, codes_in, in_repository, text_of, yard_with};
 use engine_assets::LoadMode;
 use engine_base::space::Ray;
+use engine_level::scene::Scene;
 use engine_level::terrain::paint;
 use engine_level::{Level, store};
 use engine_map::ImageRole;
@@ -163,7 +164,7 @@ fn the_picked_ground_the_walker_and_drop_to_ground_agree() {
     let mut start = Start::default();
     start.at = Some(DVec2::new(dropped.x, dropped.z));
     let ray = Ray { origin: dropped.with_y(50.0), direction: DVec3::NEG_Y };
-    assert_close(engine_level::scene::Scene::of(&level).pick_ground(&ray).unwrap().point.y, dropped.y, 0.001);
+    assert_close(Scene::of(&level).pick_ground(&ray).unwrap().point.y, dropped.y, 0.001);
     assert_close(Play::start(level, start).unwrap().position().y, dropped.y, 0.001);
     assert!(dropped.y.abs() > 0.05);
 }
@@ -177,9 +178,10 @@ fn slopes_are_blocked_and_reach_goes_round_walls_but_not_into_a_ring() {
     ];
     let level = edited(&quarters([USUAL; 4]), &ops);
     assert_eq!([16.0, 23.0, 28.0].map(|x| is_blocked(&level, [x, 16.0])), [false, true, false]);
-    let found =
-        Navigator::default().overview(&level, &engine_level::scene::Scene::default()).unwrap().walkable_ground();
-    let is_reached = |zone: usize, pixel: [u32; 2]| found[&level.map.zones()[zone].id()].get(pixel.into())[0] > 0;
+    let found = Navigator::default().overview(&level, &Scene::default()).unwrap().walkable_ground();
+    let is_reached = |zone: usize, at: [u32; 2]| {
+        found[&level.map.zones()[zone].id()].nearest(UVec2::from(at).as_dvec2() / 32.0)[0] > 0
+    };
     assert_eq!(
         [is_reached(1, [16, 16]), is_reached(3, [2, 2]), is_reached(3, [16, 16]), is_reached(1, [0, 9])],
         [true, true, false, false]

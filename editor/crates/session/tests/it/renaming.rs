@@ -71,9 +71,9 @@ fn a_former_name_is_not_given_to_another_type_until_it_is_freed() {
 fn a_type_that_had_a_stock_behaviour_by_its_name_keeps_it_and_can_lose_it() {
     let project = locked_yard();
     let no_behaviour = |name| json!({"op": "set_type", "type": name, "keys": {"behaviour": null}});
-    let mut level = edited(&project, &[no_behaviour("door"), rename("door", "gate"), rename("coin", "gold")]);
+    let mut level = edited(&project, &[no_behaviour("door"), rename("door", "hatch"), rename("coin", "gold")]);
     assert_the_door_opens(&level);
-    edit(&mut level, &[no_behaviour("gate")]);
+    edit(&mut level, &[no_behaviour("hatch")]);
     assert!(Lockstep::at(&level, [0.0, -1.0]).hold(moving(0.0, 1.0), 4.0).z < 8.0);
 }
 

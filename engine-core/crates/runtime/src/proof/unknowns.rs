@@ -18,6 +18,9 @@ pub fn find(setting: &Setting, search: &Search, mesh: &NavMesh) -> Vec<Finding> 
     let mut findings = own_behaviours(setting);
     findings.extend(unreadable_files(setting, mesh));
     let mut messages: Vec<_> = search.record.warnings.iter().cloned().collect();
+    // The search has gone by a default in place of each such value, which is not what the designer meant.
+    let deciding = setting.parts.iter().filter(|part| setting.relevance.objects.contains(&part.id));
+    messages.extend(deciding.flat_map(|part| part.warnings.iter().cloned()));
     if setting.flood.is_cut_short {
         messages.push(
             "the land that can be reached is past the limit of about 150 km², and the rest is not searched".to_owned(),

@@ -1,7 +1,7 @@
 //! The logic of a level: what its wires and stock behaviours do, with no actors and no physics.
 //!
 //! A [`Circuit`] is what the map says: its [`Connections`], and a [`Part`] for each object. A part's [`Device`] answers
-//! actions and the player. [`Logic`] runs a circuit. It holds the [`State`] of each object, the player's counts and a
+//! actions and the player. [`Logic`] runs a circuit. It holds the `State` of each object, the player's counts and a
 //! queue of what is due, and reports what the world must do as [`Effect`]s.
 //!
 //! None of that belongs to a zone, so it goes on while zones sleep. The proof runs this same logic, so the two cannot

@@ -1,6 +1,7 @@
 //! Brings the former names of types and properties in a map up to date.
 //!
-//! A type is named by its objects' tags, by its declarations, by `Needs`, and by waivers such as `unused-mesh:oak`.
+//! A type is named by its objects' tags, by its declarations, by `Needs`, by a counter's `Count`, by a wire's condition,
+//! and by waivers such as `unused-mesh:oak`.
 //! Two things are left for a designer to settle, because renaming them would lose something: a location that gives
 //! two names of one type different models, and an object that has different values under two names of one property.
 
@@ -13,6 +14,7 @@ use engine_map::project::{ObjectType, Project, PropertyKind, PropertySpec, Prope
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{WAIVE, terrain_value_count};
 use engine_map::syntax::splice::Splice;
+use engine_map::wire::{Condition, Wire, has_wire_name};
 use engine_map::{Declaration, Draft, EditError, Location, Map, Name, Object};
 
 /// The problems that are about a declaration, whose waivers name its type after a colon. The others name a side there.
@@ -182,12 +184,19 @@ impl<'a> Renaming<'a> {
                 Some(spec) => spec.answers_to(NEEDS),
                 None => same_word(name, NEEDS),
             };
-            if !is_needs && !same_word(name, WAIVE) {
+            let behaviour = listed.map_or(Some(object.type_name().as_str()), |listed| listed.behaviour.as_deref());
+            let is_count = same_word(name, "Count") && behaviour.is_some_and(|own| same_word(own, "counter"));
+            let rename = if is_needs || is_count {
+                Self::in_needs
+            } else if same_word(name, WAIVE) {
+                Self::in_waiver
+            } else if has_wire_name(name) && Wire::read(&property.strings(text.text)).is_ok() {
+                Self::in_wire
+            } else {
                 continue;
-            }
+            };
             let old = property.strings(text.text);
-            let new: Vec<_> =
-                old.iter().map(|value| if is_needs { self.in_needs(value) } else { self.in_waiver(value) }).collect();
+            let new: Vec<_> = old.iter().map(|value| rename(self, value)).collect();
             if let Some((former, current)) = old.iter().zip(&new).find(|(old, new)| old != new) {
                 found.push(outdated(former, current, text.replace_strings(property, &new)));
             }
@@ -203,6 +212,18 @@ impl<'a> Renaming<'a> {
     /// One value of a `Needs`, with today's names.
     pub fn in_needs(self, value: &str) -> String {
         needs::renamed(value, |name| self.new_name(&Name::new(name)).map(Name::as_str))
+    }
+
+    /// One value of a wire, with today's name if it is the condition.
+    fn in_wire(self, value: &str) -> String {
+        if let Some((keyword, rest)) = value.trim_start().split_once(char::is_whitespace)
+            && same_word(keyword, "if")
+            && let Ok(Condition { count, .. }) = rest.parse()
+            && let Some(current) = self.new_name(&count)
+        {
+            return format!("{keyword} {}", rest.replacen(count.as_str(), current.as_str(), 1));
+        }
+        value.to_owned()
     }
 
     /// One value of a `Waive`, with today's name.

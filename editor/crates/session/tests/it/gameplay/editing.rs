@@ -130,3 +130,13 @@ fn what_can_do_nothing_is_a_problem() {
     codes.sort_unstable();
     assert_eq!(codes, ["bad-wire", "loose-end", "loose-end"]);
 }
+
+#[test]
+fn conditions_and_counters_follow_a_type_that_is_renamed() {
+    let mut stage = gateway();
+    stage.add("counter", "purse", [9.0, 9.0], json!({"Count": "coin"}));
+    stage.wire_with("lever", "released", "gate", "close", json!({"if": "coin < 3", "with": "if coin"}));
+    stage.run(json!({"op": "set_type", "type": "coin", "keys": {"name": "ducat"}}));
+    let text = text_of(&stage.level);
+    assert!(text.contains("'with if coin'; 'if ducat < 3';") && text.contains("Count = ducat;"), "{text}");
+}

@@ -88,6 +88,11 @@ fn a_games_own_behaviour_is_never_called_proven_and_what_turns_on_it_never_unrea
 }
 
 #[test]
+fn a_value_that_cannot_be_read_keeps_what_turns_on_it_from_being_proven() {
+    assert_finds(&keep(json!({"Radius": "wide"})), Verdict::Unproven, &[("unproven", "its Radius is not a number")]);
+}
+
+#[test]
 fn the_route_waits_for_a_shuttling_lift_and_for_a_hazard_to_go_off() {
     let mut stage = Stage::new();
     stage.yard().volume("hazard", "flames", [6.0, 0.0], json!({})).add(

@@ -168,7 +168,10 @@ fn a_sign_is_read_by_using_it() {
     stage.add("sign", "sign", [5.0, 6.2], json!({"Text": "Mind the gap; it's deep"}));
     let mut play = stage.play([5.0, 5.0]);
     interact(&mut play);
-    assert_eq!((messages(&mut play), play.prompt()), (vec!["Mind the gap; it's deep".to_owned()], Some("Read")));
+    assert_eq!(
+        (messages(&mut play), play.prompt()),
+        (vec!["Mind the gap; it's deep".to_owned()], Some("Read the sign"))
+    );
 }
 
 #[test]

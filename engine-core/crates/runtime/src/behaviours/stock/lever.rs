@@ -28,7 +28,7 @@ struct Lever {
 }
 
 fn read(spawning: &Spawning<'_>, _: &Connections, part: &mut Part) {
-    part.prompt = shared::prompt(spawning, "Pull");
+    part.prompt = shared::prompt(spawning, "Pull the lever");
     part.lock = shared::lock(spawning);
     part.initial.is_on = STARTS_PULLED.is_set(spawning);
     part.whole_way = Some(SECONDS_TO_TILT);

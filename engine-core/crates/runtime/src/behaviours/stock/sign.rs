@@ -8,7 +8,7 @@ use crate::wiring::{Context, Device};
 pub const STOCK: Stock = Stock {
     properties: &[TEXT, PROMPT],
     read: |spawning, _, part| {
-        part.prompt = shared::prompt(spawning, "Read");
+        part.prompt = shared::prompt(spawning, "Read the sign");
         part.device = Box::new(Sign(Message::of(spawning)));
     },
     ..Stock::named("sign")

@@ -1,5 +1,8 @@
 //! A play-test: a disposable world made from a snapshot of a level, with a player in it.
 
+mod edits;
+mod step;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -9,21 +12,19 @@ use engine_level::Level;
 use engine_level::lighting::Lighting;
 use engine_level::prelude::*;
 use engine_level::scene::{Camera, Placed, Scene};
-use engine_map::{ObjectId, Zone, ZoneId};
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use engine_map::{ObjectId, Zone};
+use glam::DVec3;
 
 use crate::behaviours::Behaviours;
 use crate::day::Day;
-use crate::navigation::{NavMesh, Purpose, way_for_patrol};
-use crate::physics::{Body, Solids, Walker};
-use crate::player::{Gait, Input, Player, offered};
-use crate::start::{SpawnPoint, Start, StartError};
-use crate::streaming::{Remains, SpawnContext, Streaming, ZoneActors};
-use crate::wiring::{Arrival, Circuit, Logic};
+use crate::navigation::NavMesh;
+use crate::physics::{Body, Solids};
+use crate::player::{Gait, Input, Player};
+use crate::start::{Start, StartError};
+use crate::streaming::{Remains, Streaming};
+use crate::wiring::{Circuit, Logic};
 use crate::world::{Event, LogEntry, World, WorldExt};
-
-/// How many patrols are told their way in one step.
-const WAYS_A_STEP: usize = 2;
+use edits::as_played;
 
 /// A level being played. It cannot change the map that it came from, and dropping it drops its [`World`].
 pub struct Play {
@@ -76,96 +77,6 @@ impl Play {
         self.update_with(input, seconds, |_| {});
     }
 
-    fn step(&mut self, input: &Input) {
-        let zone_before = self.zone().id();
-        let input = if self.finished_at().is_some() { &Input::default() } else { input };
-        self.player.step(&mut self.world, &self.level, input, Self::STEP);
-        if input.interact
-            && let Some((object, _)) = self.offer
-        {
-            self.world.logic.operate(object);
-        }
-        if let Some(feet) = self.player.flight
-            && let Some(ground) = self.loaded_ground_at(feet.xz(), zone_before)
-        {
-            self.player.fly_over(ground);
-        }
-        self.update_streaming();
-        self.world.update(Self::STEP);
-        let (streaming, mut context) = self.streaming_and_context();
-        streaming.follow_logic(&mut context);
-        self.answer_patrols();
-        let object = offered(&self.world, self.player.feet(), self.player.gaze());
-        self.offer = object.and_then(|object| Some((object, self.circuit.part(object)?.prompt.clone()?)));
-        self.follow_fate();
-        if self.zone().id() != zone_before
-            && let Some(number) = self.zone().number()
-        {
-            self.world.send(Event::EnteredZone(number));
-        }
-    }
-
-    /// The ground of a loaded zone at an X and Z. Where zones overlap, `preferred` comes first.
-    fn loaded_ground_at(&self, point: DVec2, preferred: ZoneId) -> Option<Walker> {
-        let zones = &self.streaming.zones;
-        let is_under = |zone: &&ZoneActors| zone.footprint().is_some_and(|footprint| footprint.contains(point));
-        let preferred = self.level.map.zone_index(preferred).and_then(|index| zones.get(&index));
-        let zone = &preferred.filter(is_under).or_else(|| zones.values().find(is_under))?.scene.zone;
-        Walker::at(&self.level, zone, point - zone.centre().xz())
-    }
-
-    /// The streaming, and the rest of the game as it needs to see that.
-    fn streaming_and_context(&mut self) -> (&mut Streaming, SpawnContext<'_>) {
-        let Self { streaming, world, level, behaviours, circuit, remains, .. } = self;
-        (streaming, SpawnContext { world, level, circuit, behaviours, remains })
-    }
-
-    fn update_streaming(&mut self) {
-        let player = self.player.body.walker.clone();
-        self.day.follow(&self.level, player.zone().id(), self.world.time());
-        let (streaming, mut context) = self.streaming_and_context();
-        streaming.update(&mut context, &player);
-    }
-
-    /// Finds the way for some of the patrols that have asked.
-    fn answer_patrols(&mut self) {
-        let map = &self.level.map;
-        let Some(home) = map.zone_index(self.zone().id()).map(|index| map.locations().index_of_zone(index)) else {
-            return;
-        };
-        self.navigation.take_if(|(location, _)| *location != home);
-        for _ in 0..WAYS_A_STEP {
-            let Some((actor, from, to)) = self.world.ways.asked.pop_front() else { return };
-            let Some(answer) = self.world.ways.answers.get_mut(&actor) else { continue };
-            let (_, mesh) = self.navigation.get_or_insert_with(|| {
-                let scenes = self.streaming.zones.values().map(|zone| &zone.scene);
-                (home, NavMesh::new(self.circuit.clone(), scenes, Purpose::Patrols))
-            });
-            *answer = Some(way_for_patrol(mesh, &self.world.logic, home, from, to));
-        }
-    }
-
-    /// Kills the player or sends them elsewhere, if the logic or the game has said so.
-    fn follow_fate(&mut self) {
-        let mut destination = self.world.fate.destination.take().map(|arrival| SpawnPoint::of(&self.level, arrival));
-        // One who flies is looking at the level, and one who has finished is safe.
-        let is_mortal = !self.is_flying() && self.finished_at().is_none();
-        if let Some(killer) = self.world.fate.killer.take().filter(|_| is_mortal) {
-            self.deaths = (Some(killer), self.deaths.1 + 1);
-            self.world.send(Event::Died);
-            let checkpoint = self.world.fate.checkpoint.filter(|object| self.level.map.object(*object).is_some());
-            destination = Some(match checkpoint {
-                Some(object) => SpawnPoint::of(&self.level, Arrival::AtObject(object)),
-                None => self.start.resolve(&self.level),
-            });
-        }
-        match destination {
-            Some(Ok(spawn_point)) => self.arrive(spawn_point),
-            Some(Err(error)) => self.world.send(Event::Warning(format!("the player cannot be sent there: {error}"))),
-            None => {}
-        }
-    }
-
     /// The object that the player would use now.
     pub(crate) fn offered(&self) -> Option<ObjectId> {
         self.offer.as_ref().map(|(object, _)| *object)
@@ -192,54 +103,13 @@ impl Play {
         Ok(())
     }
 
-    fn arrive(&mut self, spawn_point: SpawnPoint) {
-        self.player.teleport(spawn_point.first_body(), spawn_point.yaw);
-        self.offer = None;
-        self.arrivals += 1;
-        self.world.senses.has_appeared = true;
-        self.world.senses.carried_by = DVec3::ZERO;
-        // What is solid there is only known once it has loaded.
-        self.update_streaming();
-        self.world.spawn_and_destroy();
-        if let Some(body) = spawn_point.body_in_the_open(&self.world) {
-            self.player.teleport(body, None);
-        }
-        self.player.update_actor(&mut self.world, 1.0);
-    }
-
-    /// Where the player's feet go in a later state of the map: to the same point of their zone, or else to its start.
-    fn ground_after_edit(&self, level: &Level) -> Result<Walker, StartError> {
-        let old_zone = self.player.body.walker.zone();
-        let in_zone = (self.player.body.feet() - old_zone.centre()).xz();
-        match level.map.zone(old_zone.id()).and_then(|zone| Walker::at(level, zone, in_zone)) {
-            Some(walker) => Ok(walker),
-            None => Ok(Start::default().resolve(level)?.candidates.swap_remove(0)),
-        }
-    }
-
-    /// Puts the player on the ground of an edited map. One who stands on the ground rides with it, one on a bridge
-    /// stays with that, and one who flies stays in the air.
-    fn move_player_onto(&mut self, ground: Walker) {
-        let old = &self.player.body;
-        let is_on_the_ground = !old.is_off_the_land() && old.height - old.walker.position().y < 1e-6;
-        let height_with_zone = old.height + ground.zone().centre().y - old.walker.zone().centre().y;
-        let height = if is_on_the_ground { ground.position().y } else { height_with_zone };
-        let mut body = Body::at_height(ground, height, old.is_underground);
-        body.vertical_speed = old.vertical_speed;
-        let flight = self.player.flight;
-        self.player.teleport(body, None);
-        if flight.is_some() {
-            self.player.flight = flight;
-            self.player.body.teleported_by = DVec3::ZERO;
-        }
-    }
-
     /// What has happened since this was last called, oldest first.
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.world.events)
     }
 
-    /// The words that offer the player something to use, such as "Pull". [`Input::interact`] takes the offer.
+    /// The words that offer the player something to use, such as "Pull the lever". [`Input::interact`] takes
+    /// the offer.
     pub fn prompt(&self) -> Option<&str> {
         self.offer.as_ref().filter(|_| self.finished_at().is_none()).map(|(_, words)| words.as_str())
     }
@@ -406,35 +276,7 @@ pub impl Play {
 
     /// Carries on in a later state of the same map. Only the actors of what has changed start afresh.
     fn follow(&mut self, level: &Level) {
-        let asset_generation = level.assets.generation();
-        let has_new_assets = self.asset_generation != asset_generation;
-        self.asset_generation = asset_generation;
-        if !has_new_assets && is_same_state(&self.source, level) {
-            return;
-        }
-        self.source = level.clone();
-        let level = &as_played(level, &mut self.world);
-        let ground = match self.ground_after_edit(level) {
-            Ok(ground) => ground,
-            Err(error) => {
-                // With nowhere to stand in the new map, the old one plays on.
-                if !self.is_behind {
-                    self.is_behind = true;
-                    self.world.send(Event::Warning(format!("the game goes on without the latest edits: {error}")));
-                }
-                return;
-            }
-        };
-        self.is_behind = false;
-        let before = std::mem::replace(&mut self.level, level.clone());
-        self.circuit = self.behaviours.circuit(level);
-        let affected = self.world.logic.follow(self.circuit.clone());
-        self.navigation = None;
-        let (streaming, mut context) = self.streaming_and_context();
-        streaming.follow_edit(&mut context, &before, has_new_assets, &affected);
-        self.move_player_onto(ground);
-        self.update_streaming();
-        self.world.spawn_and_destroy();
+        self.take_in(level);
     }
 
     /// The zones that have an actor, in file order.
@@ -479,19 +321,4 @@ pub impl Play {
         let area = Bounds { min: self.position() - distance, max: self.position() + distance };
         self.world.within(area).triangles().collect()
     }
-}
-
-/// Whether two snapshots of a level share their zones, their images and their project.
-fn is_same_state(one: &Level, other: &Level) -> bool {
-    one.map.zones().iter().map(Arc::as_ptr).eq(other.map.zones().iter().map(Arc::as_ptr))
-        && one.images.is_same(&other.images)
-        && Arc::ptr_eq(&one.project, &other.project)
-}
-
-/// A level without the layers that are only for the editor. If damaged text keeps them in, the game is told.
-fn as_played(level: &Level, world: &mut World) -> Level {
-    level.without_editor_only_layers().unwrap_or_else(|error| {
-        world.send(Event::Warning(format!("the layers that are only for the editor are shown too: {error}")));
-        level.clone()
-    })
 }

@@ -1,0 +1,88 @@
+//! Takes the edits of a map into the game that is being played on it.
+
+use std::sync::Arc;
+
+use engine_level::Level;
+use engine_level::prelude::*;
+use glam::{DVec3, Vec3Swizzles};
+
+use super::Play;
+use crate::physics::{Body, Walker};
+use crate::start::{Start, StartError};
+use crate::world::{Event, World};
+
+impl Play {
+    pub(super) fn take_in(&mut self, level: &Level) {
+        let asset_generation = level.assets.generation();
+        let has_new_assets = self.asset_generation != asset_generation;
+        self.asset_generation = asset_generation;
+        if !has_new_assets && is_same_state(&self.source, level) {
+            return;
+        }
+        self.source = level.clone();
+        let level = &as_played(level, &mut self.world);
+        let ground = match self.ground_after_edit(level) {
+            Ok(ground) => ground,
+            Err(error) => {
+                // With nowhere to stand in the new map, the old one plays on.
+                if !self.is_behind {
+                    self.is_behind = true;
+                    self.world.send(Event::Warning(format!("the game goes on without the latest edits: {error}")));
+                }
+                return;
+            }
+        };
+        self.is_behind = false;
+        let before = std::mem::replace(&mut self.level, level.clone());
+        self.circuit = self.behaviours.circuit(level);
+        let affected = self.world.logic.follow(self.circuit.clone());
+        self.navigation = None;
+        let (streaming, mut context) = self.streaming_and_context();
+        streaming.follow_edit(&mut context, &before, has_new_assets, &affected);
+        self.move_player_onto(ground);
+        self.update_streaming();
+        self.world.spawn_and_destroy();
+    }
+
+    /// Where the player's feet go in a later state of the map: to the same point of their zone, or else to its start.
+    fn ground_after_edit(&self, level: &Level) -> Result<Walker, StartError> {
+        let old_zone = self.player.body.walker.zone();
+        let in_zone = (self.player.body.feet() - old_zone.centre()).xz();
+        match level.map.zone(old_zone.id()).and_then(|zone| Walker::at(level, zone, in_zone)) {
+            Some(walker) => Ok(walker),
+            None => Ok(Start::default().resolve(level)?.candidates.swap_remove(0)),
+        }
+    }
+
+    /// Puts the player on the ground of an edited map. One who stands on the ground rides with it, one on a bridge
+    /// stays with that, and one who flies stays in the air.
+    fn move_player_onto(&mut self, ground: Walker) {
+        let old = &self.player.body;
+        let is_on_the_ground = !old.is_off_the_land() && old.height - old.walker.position().y < 1e-6;
+        let height_with_zone = old.height + ground.zone().centre().y - old.walker.zone().centre().y;
+        let height = if is_on_the_ground { ground.position().y } else { height_with_zone };
+        let mut body = Body::at_height(ground, height, old.is_underground);
+        body.vertical_speed = old.vertical_speed;
+        let flight = self.player.flight;
+        self.player.teleport(body, None);
+        if flight.is_some() {
+            self.player.flight = flight;
+            self.player.body.teleported_by = DVec3::ZERO;
+        }
+    }
+}
+
+/// Whether two snapshots of a level share their zones, their images and their project.
+fn is_same_state(one: &Level, other: &Level) -> bool {
+    one.map.zones().iter().map(Arc::as_ptr).eq(other.map.zones().iter().map(Arc::as_ptr))
+        && one.images.is_same(&other.images)
+        && Arc::ptr_eq(&one.project, &other.project)
+}
+
+/// A level without the layers that are only for the editor. If damaged text keeps them in, the game is told.
+pub(super) fn as_played(level: &Level, world: &mut World) -> Level {
+    level.without_editor_only_layers().unwrap_or_else(|error| {
+        world.send(Event::Warning(format!("the layers that are only for the editor are shown too: {error}")));
+        level.clone()
+    })
+}
