@@ -36,9 +36,12 @@ impl Connect {
             |object: &Object<'_>, what: &str| EditError::new(format!("this {} has no {what}", short_name(object)));
         let event = events.events.first().ok_or_else(|| lacks(&from, "events for a wire to start from"))?;
         let action = actions.actions.first().ok_or_else(|| lacks(&to, "actions for a wire to end in"))?;
-        // What is in sight from the start can only usefully be hidden.
-        let is_shown = to.property("StartsHidden").is_none();
-        let action = if action == "show" && is_shown { "hide" } else { action };
+        // What is in sight or at work from the start can only usefully be hidden or disabled.
+        let action = match action.as_str() {
+            "show" if to.property("StartsHidden").is_none() => "hide",
+            "enable" if to.property("StartsDisabled").is_none() => "disable",
+            other => other,
+        };
         Ok(Self {
             source,
             event: Name::new(event),

@@ -15,7 +15,7 @@ use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, Reques
 const WHOLE_GROUP: &str = "Ctrl: its whole group";
 
 pub fn register(registry: &mut Registry) {
-    registry.add_tool::<WireTool>(&[ToolButton { action: WIRE, icon: icons::ICON_CABLE, name: "" }]);
+    registry.add_tool::<WireTool>(&[ToolButton { action: WIRE, icon: icons::ICON_BOLT, name: "" }]);
     registry.add_tool::<EyedropperTool>(&[]);
 }
 

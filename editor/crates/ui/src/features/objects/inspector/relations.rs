@@ -56,7 +56,8 @@ pub fn show(ui: &mut egui::Ui, document: &Document, object: Object<'_>, controls
     let map = &document.shown().map;
     let Some(relation) = object.relation() else { return };
     let is_referred_to = relation.uid.as_ref().is_some_and(|uid| map.relations().referrers.contains(uid));
-    if document.shown().is_shape(&object) && relation.parent.is_none() && relation.layer.is_none() && !is_referred_to {
+    let is_tied = relation.parent.is_some() || relation.layer.is_some() || relation.maker.is_some() || is_referred_to;
+    if !is_tied && relation.prefab.is_none() {
         return;
     }
     ui.horizontal_wrapped(|ui| {
