@@ -4,7 +4,7 @@ use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
-use engine_map::wire::{LONGEST_DELAY, Wire, WireOptions, wires_of};
+use engine_map::wire::{LONGEST_DELAY, Wire, WireOptions, WrittenWire, wires_of};
 use engine_map::{Change, EditError, Name, Object, ObjectId};
 use engine_runtime::Vocabulary;
 
@@ -29,17 +29,24 @@ pub struct Connect {
 
 impl Connect {
     /// The wire that a designer most likely means between two objects. It is refused if there can be none.
+    ///
+    /// Events and actions are listed with each one's opposite after it. So once `pressed` opens a door, the next wire
+    /// is from `released` to `close`.
     pub fn likeliest(level: &Level, source: ObjectId, target: ObjectId) -> Result<Self, EditError> {
         let [from, to] = [existing(&level.map, &[source])?[0], existing(&level.map, &[target])?[0]];
         let [events, actions] = [&from, &to].map(|object| Vocabulary::of(level, object, LoadMode::Background));
         let lacks =
             |object: &Object<'_>, what: &str| EditError::new(format!("this {} has no {what}", short_name(object)));
-        let event = events.events.first().ok_or_else(|| lacks(&from, "events for a wire to start from"))?;
-        let action = actions.actions.first().ok_or_else(|| lacks(&to, "actions for a wire to end in"))?;
+        let leads_there = |own: &&WrittenWire| own.wire.as_ref().is_ok_and(|wire| Some(&wire.target) == to.uid());
+        let made = wires_of(&from).iter().filter(leads_there).count();
+        let event = events.events.iter().take(made + 1).next_back();
+        let event = event.ok_or_else(|| lacks(&from, "events for a wire to start from"))?;
+        let action = actions.actions.iter().take(made + 1).next_back();
+        let action = action.ok_or_else(|| lacks(&to, "actions for a wire to end in"))?;
         // What is in sight or at work from the start can only usefully be hidden or disabled.
         let action = match action.as_str() {
-            "show" if to.property("StartsHidden").is_none() => "hide",
-            "enable" if to.property("StartsDisabled").is_none() => "disable",
+            "show" if made == 0 && to.property("StartsHidden").is_none() => "hide",
+            "enable" if made == 0 && to.property("StartsDisabled").is_none() => "disable",
             other => other,
         };
         Ok(Self {

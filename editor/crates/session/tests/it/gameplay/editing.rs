@@ -1,12 +1,14 @@
 //! Wires and references follow copies, prefabs, deletions and merges, and bad ones can be fixed.
 
 use editor_edit::check::{check, fixes};
+use editor_edit::commands::wiring::Connect;
 use editor_testing::ground::save;
 use editor_testing::{codes_in, text_of};
 use editor_versioning::compare::Strategy;
 use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::Uid;
 use engine_map::wire::wires_of;
 use glam::Vec3Swizzles;
 use serde_json::json;
@@ -139,4 +141,18 @@ fn conditions_and_counters_follow_a_type_that_is_renamed() {
     stage.run(json!({"op": "set_type", "type": "coin", "keys": {"name": "ducat"}}));
     let text = text_of(&stage.level);
     assert!(text.contains("'with if coin'; 'if ducat < 3';") && text.contains("Count = ducat;"), "{text}");
+}
+
+#[test]
+fn the_likeliest_wire_suits_its_target_and_a_second_one_undoes_the_first() {
+    let mut stage = gateway();
+    stage.add("rock", "rock", [9.0, 9.0], json!({}));
+    stage.volume("trigger", "step", [20.0, 9.0], json!({}));
+    let id = |uid| stage.level.map.holder(&Uid::parse(uid).unwrap()).unwrap().id();
+    let guesses =
+        [("@lever", "@gate"), ("@step", "@gate"), ("@step", "@rock"), ("@lever", "@step")].map(|(source, target)| {
+            let Connect { event, action, .. } = Connect::likeliest(&stage.level, id(source), id(target)).unwrap();
+            format!("{event} {action}")
+        });
+    assert_eq!(guesses, ["released close", "enter open", "enter hide", "pulled disable"]);
 }

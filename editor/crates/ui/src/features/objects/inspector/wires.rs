@@ -37,6 +37,8 @@ pub struct Wires {
     shown: Option<(ObjectId, usize)>,
     /// The source and the property of the wire that is open.
     open: Option<(ObjectId, String)>,
+    /// The row that was clicked in the last frame. A frame with no row open would be short, and lose the panel's scroll.
+    clicked: Option<(ObjectId, String)>,
 }
 
 /// One wire of the list.
@@ -69,6 +71,9 @@ impl Wires {
         let has_own_events = events.iter().any(|event| event != "used");
         let is_another = self.shown.is_none_or(|(id, _)| id != object.id());
         let has_new_wire = !is_another && self.shown.is_some_and(|(_, count)| count < outputs.len());
+        if let Some(clicked) = self.clicked.take() {
+            self.open = Some(clicked).filter(|clicked| self.open.as_ref() != Some(clicked));
+        }
         if is_another || has_new_wire {
             // The newest wire is the one most likely to need a change.
             self.open = outputs.last().map(|newest| (object.id(), newest.property.clone()));
@@ -136,7 +141,8 @@ impl Wires {
         let is_open = self.open.as_ref() == Some(&key);
         ui.push_id(&key, |ui| {
             if row.show_heading(ui, level, is_open, requests) {
-                self.open = (!is_open).then(|| key.clone());
+                self.clicked = Some(key.clone());
+                ui.ctx().request_repaint();
             }
             if is_open {
                 ui.indent("form", |ui| row.show_form(ui, level, typing, requests));
