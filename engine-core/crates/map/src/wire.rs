@@ -70,6 +70,8 @@ pub enum BadWire {
     Condition(String),
     #[error("`{}` is none of: delay, if, once, with", excerpt(.0))]
     UnknownWord(String),
+    #[error("it has more than one `{}`", excerpt(.0))]
+    Repeated(String),
 }
 
 /// One property of an object that is meant as a wire.
@@ -116,9 +118,15 @@ impl Wire {
             return Err(BadWire::NotAWord(wrong.clone()));
         }
         let mut options = WireOptions::default();
+        let mut keywords = Vec::new();
         for word in words.iter().filter(|word| !word.is_empty()) {
             let (keyword, rest) = word.trim_start().split_once(char::is_whitespace).unwrap_or((word, ""));
-            match keyword.to_lowercase().as_str() {
+            let keyword = keyword.to_lowercase();
+            if keywords.contains(&keyword) {
+                return Err(BadWire::Repeated(keyword));
+            }
+            keywords.push(keyword.clone());
+            match keyword.as_str() {
                 "once" if rest.trim().is_empty() => options.is_once = true,
                 "delay" => {
                     let seconds = number::parse(rest.trim()).filter(|delay| (0.0..=LONGEST_DELAY).contains(delay));

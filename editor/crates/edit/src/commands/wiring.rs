@@ -34,7 +34,7 @@ impl Connect {
     /// is from `released` to `close`.
     pub fn likeliest(level: &Level, source: ObjectId, target: ObjectId) -> Result<Self, EditError> {
         let [from, to] = [existing(&level.map, &[source])?[0], existing(&level.map, &[target])?[0]];
-        let [events, actions] = [&from, &to].map(|object| Vocabulary::of(level, object, LoadMode::Background));
+        let [events, actions] = [&from, &to].map(|object| Vocabulary::of(level, object, LoadMode::Wait));
         let lacks =
             |object: &Object<'_>, what: &str| EditError::new(format!("this {} has no {what}", short_name(object)));
         let leads_there = |own: &&WrittenWire| own.wire.as_ref().is_ok_and(|wire| Some(&wire.target) == to.uid());

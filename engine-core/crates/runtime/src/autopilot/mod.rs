@@ -12,6 +12,7 @@ use glam::{DVec3, Vec3Swizzles};
 use crate::play::{Play, PlayExt};
 use crate::player::Input;
 use crate::stature::BODY_HEIGHT;
+use crate::wiring::Pending;
 use steering::{Steering, face, has_waited_enough, towards};
 
 pub(crate) use itinerary::Deed;
@@ -150,7 +151,7 @@ impl Autopilot {
         let stand = Some(Input::default());
         let input = match leg.deed {
             Deed::Arrive => step_into_sensor(play, leg),
-            Deed::Use(object) if play.offered() == Some(object) => {
+            Deed::Use(object) if play.offered() == Some(object) && !is_busy(play, object) => {
                 return (Some(Input { interact: true, ..Input::default() }), true);
             }
             Deed::Use(object) => logic.part(object).map(|part| face(play, part.body.centre())),
@@ -179,6 +180,13 @@ fn step_into_sensor(play: &Play, leg: &Leg) -> Option<Input> {
     let feet = play.position();
     let is_at_edge = sensor.grown(SHORTFALL).meets_line(feet, feet + DVec3::Y * BODY_HEIGHT);
     is_at_edge.then(|| towards(play, sensor.centre().xz()))
+}
+
+/// Whether something has yet to answer the last time that it was used, as a button does that is still down.
+fn is_busy(play: &Play, object: ObjectId) -> bool {
+    let logic = &play.world().logic;
+    let has_alarm = logic.pending().any(|(_, pending)| matches!(pending, Pending::Alarm(own, _) if *own == object));
+    has_alarm && !logic.flags(object).is_running
 }
 
 fn is_carried_by(play: &Play, mover: ObjectId) -> bool {

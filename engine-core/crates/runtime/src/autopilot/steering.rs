@@ -150,6 +150,9 @@ impl Steering {
             let is_new = |mark: &&Mark| mark.is_obstacle() && !before.contains(mark);
             for mark in waypoint.marks.iter().filter(is_new) {
                 if !play.world().logic.allows(mark) {
+                    if has_yet_to_notice(play, mark) {
+                        return false;
+                    }
                     self.has_seen_it_shut = true;
                     return true;
                 }
@@ -197,6 +200,13 @@ impl Steering {
         }
         Ok(Input { jump: self.dodge.is_none(), ..input })
     }
+}
+
+/// Whether a mark is that of a door which opens for a player who is nearer than this one is yet.
+fn has_yet_to_notice(play: &Play, mark: &Mark) -> bool {
+    let logic = &play.world().logic;
+    let opens_by_itself = logic.part(mark.object).is_some_and(|part| part.role == Role::Door && part.sensor.is_some());
+    opens_by_itself && mark.contact == Contact::Barred(false) && !logic.touched().contains(&mark.object)
 }
 
 /// Whether a lift or a hazard will stay as it is for long enough to get onto it, or past it. The waypoints start before it.

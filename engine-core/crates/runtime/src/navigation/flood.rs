@@ -31,6 +31,8 @@ pub struct Flood {
     pub passages: Vec<Passage>,
     /// Where each portal and teleport that was met leads.
     pub arrivals: BTreeMap<ObjectId, Vec<Spot>>,
+    /// Where the player comes back at each checkpoint that was met.
+    pub respawns: BTreeMap<ObjectId, Vec<Spot>>,
     /// The middle of the deck of each lift that was met, at each of its ends.
     pub decks: BTreeMap<(ObjectId, bool), Vec<Spot>>,
     /// Whether it stopped at its limit.
@@ -56,7 +58,7 @@ impl Flood {
         })
     }
 
-    /// Has it spread from wherever a portal, a teleport or a lift leads.
+    /// Has it spread from wherever a portal, a teleport, a checkpoint or a lift leads.
     pub fn add_beyond(&mut self, mesh: &mut NavMesh, object: ObjectId) {
         let Some(part) = mesh.circuit().part(object).filter(|_| self.met.insert(object)) else { return };
         let mut spots = Vec::new();
@@ -64,6 +66,10 @@ impl Flood {
             Role::Transport(arrival) => {
                 spots = spots_at(mesh, arrival);
                 self.arrivals.insert(object, spots.clone());
+            }
+            Role::Checkpoint => {
+                spots = spots_at(mesh, Arrival::AtObject(object));
+                self.respawns.insert(object, spots.clone());
             }
             Role::Mover => {
                 let Some(zone) = mesh.level().map.object(object).map(|own| own.zone().id()) else { return };

@@ -106,8 +106,10 @@ fn barriers(setting: &Setting, search: &Search, mesh: &NavMesh) -> BTreeMap<Obje
             let refusal = search.refusals.get(&(index, place)).copied();
             let floor = region.marks.iter().find(|mark| edge.is_fall && matches!(mark.contact, Contact::On(_)));
             let floor = floor.map(|mark| Mark { contact: Contact::Barred(false), ..*mark });
-            let barrier =
-                refusal.or(floor).map_or(Barrier::Diversion(met().next().map(|mark| mark.object)), Barrier::Mark);
+            let barrier = refusal.or(floor).map_or(
+                Barrier::Diversion(met().next().or(region.marks.first()).map(|mark| mark.object)),
+                Barrier::Mark,
+            );
             for mark in edge.marks.iter().filter(|mark| !mark.is_obstacle()) {
                 barriers.entry(mark.object).or_insert(first.or(Some(barrier)));
             }
@@ -200,6 +202,9 @@ impl Explainer<'_> {
         if let Some(key) = &part.lock.key {
             match key.object {
                 None => return "needs a key that is not in the level".to_owned(),
+                Some(key) if !self.setting.has_role(key, |role| matches!(role, Role::PickUp { .. })) => {
+                    return format!("needs {}, and that is no pick-up", self.setting.title(key));
+                }
                 Some(key) if self.is_behind(key, part.id) => {
                     return format!("needs {}, and that is {beyond_it}", self.setting.title(key));
                 }

@@ -13,6 +13,7 @@ mod finding;
 mod hope;
 mod regions;
 mod relevance;
+mod rides;
 mod route;
 mod search;
 mod setting;

@@ -28,7 +28,11 @@ pub struct Relevance {
 impl Relevance {
     /// `in_the_way` has the objects that the navmesh depends on, and `parts` all that are no mere scenery.
     pub fn of(circuit: &Circuit, in_the_way: BTreeSet<ObjectId>, parts: &[Arc<Part>]) -> Self {
-        let decides = |part: &&Arc<Part>| matches!(part.role, Role::Goal | Role::Transport(_) | Role::Hazard);
+        let has_hazards = parts.iter().any(|part| part.role == Role::Hazard);
+        let decides = |part: &&Arc<Part>| {
+            matches!(part.role, Role::Goal | Role::Transport(_) | Role::Hazard)
+                || (has_hazards && part.role == Role::Checkpoint)
+        };
         let mut waiting: Vec<_> =
             in_the_way.into_iter().chain(parts.iter().filter(decides).map(|part| part.id)).collect();
         let mut relevance = Self { objects: BTreeSet::new(), connections: Arc::default(), counts: BTreeMap::new() };

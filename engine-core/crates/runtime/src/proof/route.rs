@@ -59,7 +59,7 @@ pub fn itinerary(
         match chosen {
             Move::Go(index) => writer.go(&region.edges[index], &situation, record.asides.is_empty()),
             Move::Visit(index) => writer.visit(region.contents[index]),
-            Move::Ride(..) | Move::Wait => {}
+            Move::Ride(..) | Move::Wait | Move::Die(_) => {}
         }
         writer.add_asides(std::mem::take(&mut record.asides));
         situation = next;
@@ -193,6 +193,7 @@ impl<'a> Writer<'a> {
                     Some(to),
                 ),
                 Aside::Fell(to) => (Deed::Fall(to.at.y), None, "fall as the floor goes".to_owned(), Some(to)),
+                Aside::Died(to) => (Deed::BeSent, None, "die, which the proof does not try".to_owned(), Some(to)),
                 Aside::Finished(goal) => {
                     (Deed::Finish, Some(goal), format!("finish at {}", self.setting.title(goal)), None)
                 }

@@ -22,6 +22,8 @@ const MOST_IN_ORDER: usize = 30_000;
 const COST_OF_A_DEED: f64 = 5.0;
 /// A real jump may just miss what the navmesh's has grazed, so a route relies on that only if it must.
 const COST_OF_A_TOUCH_IN_THE_AIR: f64 = 1000.0;
+/// A route has the player die only if there is no other.
+const COST_OF_A_DEATH: f64 = 1e7;
 /// The most places that the tour of a level with no goal makes for.
 const LONGEST_TOUR: usize = 200;
 
@@ -29,8 +31,8 @@ pub struct Node {
     pub region: usize,
     pub spot: Spot,
     pub is_finished: bool,
-    /// Whether the player can die here, and so get back to a checkpoint.
-    pub can_die: bool,
+    /// The moves that the player dies of.
+    fatal_moves: Vec<Move>,
     /// The node that it was first come to from.
     parent: Option<(usize, Move)>,
     pub successors: Vec<(usize, Move)>,
@@ -138,7 +140,7 @@ impl Search {
         });
         self.indices.insert((region, situation.key), self.nodes.len());
         self.queued.remove(&(region, situation.key));
-        self.nodes.push(Node { region, spot, is_finished, can_die: false, parent, successors: Vec::new() });
+        self.nodes.push(Node { region, spot, is_finished, fatal_moves: Vec::new(), parent, successors: Vec::new() });
         self.nodes.len() - 1
     }
 
@@ -150,23 +152,31 @@ impl Search {
         (node, from): (usize, &Situation),
         cost: f64,
     ) {
-        for chosen in moves(setting, from) {
+        let mut untried = VecDeque::from(moves(setting, from));
+        while let Some(chosen) = untried.pop_front() {
             let Some((spot, seconds)) = stopwatch.time(setting, mesh, from, chosen) else { continue };
             self.record.asides.clear();
             let outcome = Referee { setting, mesh, record: &mut self.record }.play(from, chosen, spot, seconds);
             match (outcome, chosen) {
+                // Pulling a lever again and again before its delay is over would make situations without end.
+                (Ok(situation), _) if situation.backlog() > from.backlog().max(most_backlog(chosen)) => {}
                 (Ok(situation), _) => {
                     let waited =
                         self.record.asides.iter().map(|aside| if let Aside::Waited(own) = aside { *own } else { 0.0 });
-                    let effort = effort_of(setting, from, chosen);
+                    let mut effort = effort_of(setting, from, chosen);
+                    if self.record.asides.iter().any(|aside| matches!(aside, Aside::Died(_))) {
+                        self.nodes[node].fatal_moves.push(chosen);
+                        effort += COST_OF_A_DEATH;
+                    }
                     let cost = cost + from.spot.at.distance(spot.at) + effort + waited.sum::<f64>();
                     self.offer(Candidate { situation, cost, parent: Some((node, chosen)) });
                 }
                 (Err(Refusal::Shut(mark)), Move::Go(edge)) => {
-                    self.nodes[node].can_die |= mark.contact == Contact::Deadly;
+                    if mark.contact == Contact::Deadly && !untried.contains(&Move::Die(mark.object)) {
+                        untried.push_back(Move::Die(mark.object));
+                    }
                     self.refusals.entry((from.region, edge)).or_insert(mark);
                 }
-                (Err(Refusal::Dies), _) => self.nodes[node].can_die = true,
                 (Err(Refusal::Shut(_) | Refusal::Lost), _) => {}
             }
         }
@@ -226,7 +236,8 @@ impl Search {
                 moves.reverse();
                 return Some((node, moves));
             }
-            for &(next, chosen) in self.nodes[node].successors.iter().filter(|(next, _)| *next != from) {
+            let Node { successors, fatal_moves, .. } = &self.nodes[node];
+            for &(next, chosen) in successors.iter().filter(|(next, own)| *next != from && !fatal_moves.contains(own)) {
                 came_by.entry(next).or_insert_with(|| {
                     waiting.push_back(next);
                     (node, chosen)
@@ -256,6 +267,11 @@ pub fn leading_to(mut is_marked: Vec<bool>, links: impl Iterator<Item = (usize, 
         waiting.extend(predecessors[node].iter().filter(|before| !std::mem::replace(&mut is_marked[**before], true)));
     }
     is_marked
+}
+
+/// How many firings of one wire a move may leave on the way. A trigger may have to be crossed twice.
+fn most_backlog(chosen: Move) -> usize {
+    if matches!(chosen, Move::Visit(_)) { 1 } else { 2 }
 }
 
 /// What a move costs beyond its length.

@@ -8,6 +8,7 @@ use engine_map::{Name, ObjectId};
 
 use super::regions::Regions;
 use super::relevance::{Relevance, is_sought};
+use super::rides::Rides;
 use crate::behaviours::{OwnNames, TypeBehaviour};
 use crate::navigation::{Flood, NavMesh, PolyId, Spot};
 use crate::start::Start;
@@ -25,6 +26,7 @@ pub struct Setting {
     pub flood: Flood,
     pub relevance: Relevance,
     pub regions: Regions,
+    pub rides: Rides,
 }
 
 impl Setting {
@@ -40,8 +42,8 @@ impl Setting {
         for spot in &start {
             flood.add(mesh, spot.poly);
         }
-        // A wire can send the player from anywhere.
-        for part in parts.iter().filter(|part| circuit.connections.has_input(part.id, &["send"])) {
+        // A wire can send the player from anywhere, or set a checkpoint that they have never touched.
+        for part in parts.iter().filter(|part| circuit.connections.has_input(part.id, &["send", "set"])) {
             flood.add_beyond(mesh, part.id);
         }
         flood.spread(mesh)?;
@@ -53,6 +55,7 @@ impl Setting {
         let relevance = Relevance::of(&circuit, in_the_way.collect(), &parts);
         let is_meant = |part: &&Arc<Part>| is_sought(part) && !(part.initial.is_hidden && templates.contains(&part.id));
         Ok(Ok(Self {
+            rides: Rides::of(&parts, &relevance),
             regions: Regions::of(mesh, &flood, &relevance),
             sought: parts.iter().filter(is_meant).map(|part| part.id).collect(),
             goals: parts.iter().filter(is_meant).filter(|part| part.role == Role::Goal).map(|part| part.id).collect(),

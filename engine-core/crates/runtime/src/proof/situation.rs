@@ -26,6 +26,8 @@ pub enum Move {
     Ride(ObjectId, bool),
     /// Wait for the next thing that is due.
     Wait,
+    /// Walk into a hazard beside the region.
+    Die(ObjectId),
 }
 
 /// What happens to the player after a move, and is no move of theirs.
@@ -33,15 +35,20 @@ pub enum Move {
 pub enum Aside {
     Waited(f64),
     Sent(ObjectId, Spot),
-    Carried { mover: ObjectId, end: bool, to: Spot },
+    Carried {
+        mover: ObjectId,
+        end: bool,
+        to: Spot,
+    },
     Fell(Spot),
+    /// They die, and come back here.
+    Died(Spot),
     Finished(ObjectId),
 }
 
 /// Why a move leads to no situation.
 pub enum Refusal {
     Shut(Mark),
-    Dies,
     /// It cannot be followed any further, as where a teleport leads to no floor.
     Lost,
 }
@@ -66,7 +73,9 @@ pub struct Situation {
     pub region: usize,
     pub spot: Spot,
     pub logic: Rc<Logic>,
-    /// A hash of all in the logic that matters.
+    /// Where the player would come back, if not at the start.
+    checkpoint: Option<ObjectId>,
+    /// A hash of that, and of all in the logic that matters.
     pub key: u64,
     pub is_finished: bool,
 }
@@ -84,6 +93,8 @@ struct Turn {
     spot: Spot,
     logic: Logic,
     riding: Option<ObjectId>,
+    checkpoint: Option<ObjectId>,
+    has_died: bool,
     is_finished: bool,
 }
 
@@ -92,6 +103,17 @@ impl Situation {
     pub fn is_timed(&self) -> bool {
         self.logic.pending().next().is_some()
     }
+
+    /// The most firings that any one wire has on the way.
+    pub fn backlog(&self) -> usize {
+        let mut firings = BTreeMap::new();
+        for (_, pending) in self.logic.pending() {
+            if let Pending::Wire(wire) = pending {
+                *firings.entry((wire.source, &wire.name)).or_insert(0) += 1;
+            }
+        }
+        firings.into_values().max().unwrap_or(0)
+    }
 }
 
 impl Referee<'_> {
@@ -99,7 +121,8 @@ impl Referee<'_> {
         let Setting { circuit, relevance, start, .. } = self.setting;
         let logic = Logic::start(circuit.clone(), relevance.connections.clone());
         let (region, spot) = self.first_open(&logic, start).ok_or(Refusal::Lost)?;
-        let mut turn = Turn { region, spot, logic, riding: None, is_finished: false };
+        let mut turn =
+            Turn { region, spot, logic, riding: None, checkpoint: None, has_died: false, is_finished: false };
         self.sense(&mut turn, &[], true);
         self.finish(turn)
     }
@@ -124,13 +147,15 @@ impl Referee<'_> {
             spot: from.spot,
             logic: Logic::clone(&from.logic),
             riding: None,
+            checkpoint: from.checkpoint,
+            has_died: false,
             is_finished: false,
         };
         if from.is_timed() && chosen != Move::Wait {
             turn.logic.run_until(turn.logic.time() + seconds);
             self.settle(&mut turn, false)?;
             // What has moved the player meanwhile is played out by waiting instead.
-            if turn.spot != from.spot || turn.is_finished {
+            if turn.spot != from.spot || turn.has_died || turn.is_finished {
                 return Err(Refusal::Lost);
             }
         }
@@ -145,12 +170,15 @@ impl Referee<'_> {
             Move::Visit(index) => self.visit(&mut turn, region.contents[index]),
             Move::Ride(mover, end) => self.put_on_deck(&mut turn, mover, end)?,
             Move::Wait => self.wait(&mut turn, true),
+            Move::Die(object) => self.sense(&mut turn, &[Mark { object, contact: Contact::Inside }], false),
         }
         self.finish(turn)
     }
 
-    fn check<'m>(&self, logic: &Logic, mut marks: impl Iterator<Item = &'m Mark>) -> Result<(), Refusal> {
-        marks.find(|mark| !self.setting.allows(logic, mark)).map_or(Ok(()), |mark| Err(Refusal::Shut(*mark)))
+    /// It only names a hazard if nothing else is in the way, so that the player could walk into that.
+    fn check<'m>(&self, logic: &Logic, marks: impl Iterator<Item = &'m Mark>) -> Result<(), Refusal> {
+        let shut = marks.filter(|mark| !self.setting.allows(logic, mark));
+        shut.min_by_key(|mark| mark.contact == Contact::Deadly).map_or(Ok(()), |mark| Err(Refusal::Shut(*mark)))
     }
 
     fn first_open(&self, logic: &Logic, spots: &[Spot]) -> Option<(usize, Spot)> {
@@ -203,6 +231,25 @@ impl Referee<'_> {
         (turn.region, turn.spot) = self.first_open(&turn.logic, deck).ok_or(Refusal::Lost)?;
         turn.riding = None;
         self.record.asides.push(Aside::Carried { mover, end, to: turn.spot });
+        self.sense(turn, self.setting.rides.marks_of(mover), false);
+        Ok(())
+    }
+
+    /// Brings a player who has died back at their checkpoint, with all that they had.
+    fn respawn(&mut self, turn: &mut Turn) -> Result<(), Refusal> {
+        if std::mem::replace(&mut turn.has_died, true) {
+            let place = turn.checkpoint.map_or("the start".to_owned(), |checkpoint| self.setting.title(checkpoint));
+            self.record.warnings.insert(format!("a player who comes back at {place} can be killed again at once"));
+            return Err(Refusal::Lost);
+        }
+        let spots = match turn.checkpoint {
+            Some(checkpoint) => self.setting.flood.respawns.get(&checkpoint).ok_or(Refusal::Lost)?,
+            None => &self.setting.start,
+        };
+        (turn.region, turn.spot) = self.first_open(&turn.logic, spots).ok_or(Refusal::Lost)?;
+        turn.riding = None;
+        self.record.asides.push(Aside::Died(turn.spot));
+        self.sense(turn, &[], true);
         Ok(())
     }
 
@@ -212,8 +259,9 @@ impl Referee<'_> {
             let most = self.record.most.entry(name.clone()).or_default();
             *most = most.max(count);
         }
-        let Turn { region, spot, logic, is_finished, .. } = turn;
-        Ok(Situation { region, spot, key: key_of(self.setting, &logic), logic: Rc::new(logic), is_finished })
+        let key = key_of(self.setting, &turn);
+        let Turn { region, spot, logic, checkpoint, is_finished, .. } = turn;
+        Ok(Situation { region, spot, key, logic: Rc::new(logic), checkpoint, is_finished })
     }
 
     /// Plays out all that follows with no move of the player's. With `waits`, doors and lifts finish their moves, unless
@@ -230,7 +278,7 @@ impl Referee<'_> {
             if turn.is_finished {
                 return Ok(());
             }
-            let key = Some(key_of(self.setting, &turn.logic));
+            let key = Some(key_of(self.setting, turn));
             if std::mem::replace(&mut last_key, key) != key {
                 self.sense(turn, &[], false);
                 continue;
@@ -260,12 +308,14 @@ impl Referee<'_> {
     /// Carries out what the logic has done to the player. Gives whether that has sent them elsewhere.
     fn take_effects(&mut self, turn: &mut Turn) -> Result<bool, Refusal> {
         let mut sender = None;
+        let mut is_killed = false;
         for effect in turn.logic.take_effects() {
             match effect {
                 Effect::Happened(object, event) => drop(self.record.events.insert((object, event))),
                 Effect::Delivered(wire) => drop(self.record.delivered.insert((wire.source, wire.name.clone()))),
                 Effect::Warning(warning) => drop(self.record.warnings.insert(warning)),
-                Effect::Kill(_) if !turn.is_finished => return Err(Refusal::Dies),
+                Effect::Kill(_) => is_killed = true,
+                Effect::Checkpoint(object) => turn.checkpoint = Some(object),
                 Effect::Send(object, _) => sender = Some(object),
                 Effect::Finish(goal) if !turn.is_finished => {
                     turn.is_finished = true;
@@ -274,6 +324,9 @@ impl Referee<'_> {
                 }
                 _ => {}
             }
+        }
+        if is_killed && !turn.is_finished {
+            return self.respawn(turn).map(|()| true);
         }
         let Some(sender) = sender.filter(|_| !turn.is_finished) else { return Ok(false) };
         let spots = self.setting.flood.arrivals.get(&sender).ok_or(Refusal::Lost)?;
@@ -296,7 +349,7 @@ impl Referee<'_> {
         let region = &self.setting.regions.all[turn.region];
         for mark in region.marks.iter().filter(|mark| !self.setting.allows(&turn.logic, mark)) {
             match mark.contact {
-                Contact::Deadly => return Err(Refusal::Dies),
+                Contact::Deadly => return self.respawn(turn).map(|()| true),
                 Contact::On(_)
                     if turn.logic.flags(mark.object).is_there()
                         && self.setting.has_role(mark.object, |role| *role == Role::Mover) =>
@@ -305,8 +358,10 @@ impl Referee<'_> {
                     return Ok(true);
                 }
                 Contact::On(_) => {
-                    let edge = region.edges.iter().find(|edge| edge.is_fall).ok_or(Refusal::Dies)?;
-                    self.check(&turn.logic, edge.marks.iter()).map_err(|_| Refusal::Dies)?;
+                    let edge = region.edges.iter().find(|edge| edge.is_fall).ok_or(Refusal::Lost)?;
+                    if self.check(&turn.logic, edge.marks.iter()).is_err() {
+                        return self.respawn(turn).map(|()| true);
+                    }
                     turn.region = edge.to;
                     turn.spot = edge.entry_nearest(turn.spot.at);
                     self.record.asides.push(Aside::Fell(turn.spot));
@@ -321,8 +376,9 @@ impl Referee<'_> {
 }
 
 /// Two states of the logic with one key have the same future, but for small differences in what is due when.
-fn key_of(setting: &Setting, logic: &Logic) -> u64 {
+fn key_of(setting: &Setting, Turn { logic, checkpoint, .. }: &Turn) -> u64 {
     let mut hasher = DefaultHasher::new();
+    checkpoint.hash(&mut hasher);
     for (id, flags) in logic.changed() {
         if setting.circuit.part(id).is_some_and(|part| part.initial != flags) {
             (id, flags).hash(&mut hasher);

@@ -44,7 +44,7 @@ impl Stopwatch {
         let (edge, spot) = match chosen {
             Move::Go(index) => (Some(index), region.edges[index].entry_nearest(from.spot.at)),
             Move::Visit(index) => (None, region.contents[index].spot),
-            Move::Wait => return Some((from.spot, 0.0)),
+            Move::Wait | Move::Die(_) => return Some((from.spot, 0.0)),
             Move::Ride(mover, _) => return Some((from.spot, setting.circuit.part(mover)?.whole_way?)),
         };
         if !from.is_timed() {

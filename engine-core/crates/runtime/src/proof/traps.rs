@@ -28,19 +28,19 @@ pub fn find(setting: &Setting, search: &Search, mesh: &mut NavMesh) -> Vec<Findi
     }
     let is_safe = safe_regions(setting, search, mesh);
     let mut findings = traps(setting, search, mesh, &is_safe);
-    if search.is_exhaustive && !search.record.finished.is_empty() {
+    if search.is_exhaustive && (setting.goals.is_empty() || !search.record.finished.is_empty()) {
         findings.extend(dead_ends(setting, search, mesh, &is_safe));
     }
     findings
 }
 
-/// For each region, whether the player can ever get from there to the start or to a goal, or die and so come back.
+/// For each region, whether the player can ever get from there to the start or to a goal, if need be by dying.
 fn safe_regions(setting: &Setting, search: &Search, mesh: &NavMesh) -> Vec<bool> {
     let regions = &setting.regions.all;
     let mut is_safe = vec![false; regions.len()];
     let mut links = Vec::new();
     for (index, node) in search.nodes.iter().enumerate() {
-        is_safe[node.region] |= index == 0 || node.is_finished || node.can_die;
+        is_safe[node.region] |= index == 0 || node.is_finished;
         links.extend(node.successors.iter().map(|(to, _)| (node.region, search.nodes[*to].region)));
     }
     // Where the search has not been shown a way to the end, the way that was meant counts. What shuts that is reported
@@ -111,8 +111,11 @@ fn can_scramble_out(setting: &Setting, mesh: &mut NavMesh, spot: Spot, is_safe: 
 }
 
 fn dead_ends(setting: &Setting, search: &Search, mesh: &NavMesh, is_safe: &[bool]) -> Vec<Finding> {
+    // With no goal, it is the way back that must stay open.
+    let has_goal = !setting.goals.is_empty();
     let can_finish =
-        search.leading_to(|node| node.is_finished || (node.can_die && could_gain_by_dying(search, node.region)));
+        search.leading_to(|node| if has_goal { node.is_finished } else { node.region == search.nodes[0].region });
+    let loss = if has_goal { "the level can no longer be finished" } else { "there is no way back to the start" };
     let mut findings: Vec<Finding> = Vec::new();
     for node in search.nodes.iter().zip(&can_finish).filter(|(_, can)| **can).map(|(node, _)| node) {
         for &(to, chosen) in
@@ -133,10 +136,11 @@ fn dead_ends(setting: &Setting, search: &Search, mesh: &NavMesh, is_safe: &[bool
                         "comes to",
                     )
                 }
+                Move::Die(hazard) => (Some(hazard), "is killed by"),
                 Move::Wait => (None, "is too slow at"),
             };
             let what = object.map_or_else(|| place(next.spot.at), |object| setting.title(object));
-            let message = format!("the level can no longer be finished if the player {deed} {what} at the wrong time");
+            let message = format!("{loss} if the player {deed} {what} at the wrong time");
             let finding = match object {
                 Some(object) => Finding::of_object(FindingKind::DeadEnd, object, message),
                 None => Finding::at(FindingKind::DeadEnd, mesh.zone_of(next.spot.poly), next.spot.at, message),
@@ -150,11 +154,6 @@ fn dead_ends(setting: &Setting, search: &Search, mesh: &NavMesh, is_safe: &[bool
         }
     }
     findings
-}
-
-/// Whether dying in a region could help. It cannot in that of the start, since all that the player has done stays done.
-fn could_gain_by_dying(search: &Search, region: usize) -> bool {
-    region != search.nodes[0].region
 }
 
 fn place(point: DVec3) -> String {

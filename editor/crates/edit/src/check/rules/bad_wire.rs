@@ -85,7 +85,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
                     Command::new(Connect { event, ..connect.clone() }),
                 ));
             }
-        } else {
+        } else if !theirs.has_action(connect.action.as_str()) {
             for action in most_alike(&connect.action, &theirs.actions) {
                 fixes.push(Fix::new(format!("End in `{action}`"), Command::new(Connect { action, ..connect.clone() })));
             }

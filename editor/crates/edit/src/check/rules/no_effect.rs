@@ -122,14 +122,16 @@ fn check_stock_properties(level: &Level, object: &Object<'_>, report: &mut impl 
     }
 }
 
-/// Reports each property that would be a wire, but for the `@` of its target.
+/// Reports each property that starts as a wire does, but has no id among its values and so is none.
 fn check_wires_without_ids(level: &Level, object: &Object<'_>, report: &mut impl FnMut(&str, &str)) {
     for Property { name, values, .. } in object.properties().iter().filter(|own| has_wire_name(&own.name)) {
-        if let [event, target, _, ..] = values.as_slice()
+        let text = values.join(" ");
+        let words: Vec<_> = text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
+        if let [event, _, _, ..] = words.as_slice()
             && values.iter().all(|value| Uid::parse(value).is_none())
             && Vocabulary::of(level, object, LoadMode::Background).has_event(event)
         {
-            report(name, &format!("a wire leads to an id, which starts with @, and `{target}` is none"));
+            report(name, "a wire is an event, an id that starts with @ and an action, each ended by a semicolon");
         }
     }
 }

@@ -105,10 +105,12 @@ fn a_bad_wire_is_a_problem_and_its_first_fix_mends_it() {
     let stage = gateway();
     let text = text_of(&save(&stage.project, &stage.level));
     let mended = ["4 pulled 6 open".to_owned()];
-    let slips: [(_, _, _, &[String]); 5] = [
+    let slips: [(_, _, _, &[String]); 7] = [
         ("pulled;", "puled;", "bad-wire", &mended),
         ("open;", "opne;", "bad-wire", &mended),
         ("; @gate;", "; @gone;", "dead-reference", &[]),
+        ("; @gate; open", ", @gate, open", "no-effect", &[]),
+        ("open;", "open; 'if coin > 1'; 'if key > 1';", "bad-wire", &[]),
         ("; @gate;", "; gate;", "no-effect", &[]),
         ("open;", "open; 'delay soon';", "bad-wire", &[]),
     ];

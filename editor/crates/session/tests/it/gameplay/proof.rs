@@ -93,6 +93,71 @@ fn a_value_that_cannot_be_read_keeps_what_turns_on_it_from_being_proven() {
 }
 
 #[test]
+fn dying_gives_back_no_key_and_a_delay_hides_no_dead_end() {
+    let mut stage = keep(json!({"Needs": "key 1", "Spends": 1}));
+    stage.add("key", "key", [-9.0, -9.0], json!({})).add("spikes", "spikes", [-25.0, 25.0], json!({}));
+    stage.add("lever", "toll", [-20.0, 0.0], json!({"Needs": "key 1", "Spends": 1}));
+    stage.add("gate", "folly", [-20.0, 10.0], json!({})).add("lever", "free", [-25.0, -9.0], json!({}));
+    stage.wire("toll", "pulled", "folly", "open").wire_with("free", "pulled", "folly", "toggle", json!({"delay": 30}));
+    assert_finds(&stage, Verdict::Fails, &[("dead-end", "uses the lever `toll`")]);
+}
+
+#[test]
+fn a_checkpoint_in_a_pit_makes_its_spikes_no_way_out() {
+    let mut stage = Stage::new();
+    stage.add("start", "start", [-20.0, -20.0], json!({}));
+    stage.run(json!({"op": "flatten", "points": [[10, 10]], "radius": 6, "falloff": 0, "height": -6}));
+    stage.add_at([13.0, -6.0, 10.0], json!({"type": "spikes"}));
+    stage.add_at([8.0, -5.0, 10.0], json!({"type": "checkpoint", "scale": [2, 2, 2]}));
+    assert_finds(
+        &stage,
+        Verdict::Fails,
+        &[("dead-end", "no way back to the start if the player comes to the checkpoint")],
+    );
+}
+
+#[test]
+fn a_gate_that_only_a_death_opens_is_not_proven_and_not_called_shut() {
+    let mut stage = keep(json!({}));
+    stage.add("spikes", "spikes", [-9.0, -9.0], json!({})).wire("spikes", "killed", "gate", "open");
+    assert_finds(&stage, Verdict::Unproven, &[("unproven", "die")]);
+}
+
+#[test]
+fn a_key_is_taken_from_a_platform_that_passes_it() {
+    let mut stage = keep(json!({"Needs": "key 1"}));
+    stage.add("lift", "lift", [-15.0, 5.0], json!({"Rise": 12})).add_at([-15.0, 7.0, 5.0], json!({"type": "key"}));
+    assert_finds(&stage, Verdict::Proven, &[]);
+}
+
+#[test]
+fn a_trigger_at_the_foot_of_a_lift_is_not_met_again_on_the_way_up() {
+    let mut stage = Stage::new();
+    stage.add("start", "start", [-20.0, -20.0], json!({})).platform([8.7, 8.7], 4.0);
+    stage.add("lift", "lift", [4.1, 8.7], json!({"Rise": 3.8})).add_at([9.0, 4.0, 9.0], json!({"type": "chest"}));
+    stage.volume("trigger", "plate", [4.1, 8.7], json!({})).wire("plate", "enter", "lift", "toggle");
+    assert_eq!(
+        stage.prove().proof.walked_in.map(|seconds| seconds < 10.0),
+        Some(true),
+        "{:#?}",
+        stage.prove().problems
+    );
+}
+
+#[test]
+fn the_route_presses_a_button_twice_and_goes_right_up_to_a_short_sighted_gate() {
+    let mut stage = keep(json!({"Needs": "presses 2", "Radius": 0.8}));
+    stage.add("button", "button", [-9.0, -9.0], json!({})).add(
+        "counter",
+        "tally",
+        [-3.0, -3.0],
+        json!({"Count": "presses"}),
+    );
+    stage.wire("button", "pressed", "tally", "add");
+    assert_finds(&stage, Verdict::Proven, &[]);
+}
+
+#[test]
 fn the_route_waits_for_a_shuttling_lift_and_for_a_hazard_to_go_off() {
     let mut stage = Stage::new();
     stage.yard().volume("hazard", "flames", [6.0, 0.0], json!({})).add(
