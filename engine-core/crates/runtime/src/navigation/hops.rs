@@ -374,6 +374,14 @@ impl Finder<'_, '_> {
         depth: u32,
     ) {
         let label = self.survey.label(&floor).clone();
+        // Nobody can fly through what they then land on.
+        let is_landed_on = |mark: &Mark| match mark.contact {
+            Contact::Barred(end) => label.contains(&Mark { contact: Contact::On(end), ..*mark }),
+            _ => false,
+        };
+        if marks.iter().chain(self.label().iter()).any(is_landed_on) {
+            return;
+        }
         marks.retain(|mark| !label.contains(mark) && !self.label().contains(mark));
         marks.sort_unstable();
         marks.dedup();

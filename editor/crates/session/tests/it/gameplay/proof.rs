@@ -145,6 +145,16 @@ fn a_trigger_at_the_foot_of_a_lift_is_not_met_again_on_the_way_up() {
 }
 
 #[test]
+fn a_ferry_over_a_hazard_is_boarded_with_a_jump() {
+    let mut stage = Stage::new();
+    stage.add("start", "start", [5.0, -15.0], json!({})).add("chest", "end", [5.0, 22.0], json!({}));
+    stage.add_at([0.0, 0.0, 5.0], json!({"type": "hazard", "scale": [70, 1, 22]}));
+    stage.add_at([5.0, 0.6, 17.0], json!({"type": "marker", "uid": "@shore"}));
+    stage.add_at([5.0, 0.6, -7.0], json!({"type": "lift", "properties": {"To": "@shore"}}));
+    assert_finds(&stage, Verdict::Proven, &[]);
+}
+
+#[test]
 fn the_route_presses_a_button_twice_and_goes_right_up_to_a_short_sighted_gate() {
     let mut stage = keep(json!({"Needs": "presses 2", "Radius": 0.8}));
     stage.add("button", "button", [-9.0, -9.0], json!({})).add(
