@@ -19,8 +19,8 @@ use super::legend::{DROP, JUMP, colour_of};
 /// How far the polygons float over what they lie on, so that this does not show through them.
 const LIFT: f64 = 0.1;
 const POLYGON_OPACITY: u8 = 130;
-/// Of the jumps or drops that start and end within cubes of this size, only one is drawn.
-const ARC_SPACING: f64 = 2.0;
+/// Of the hops that start within a cube of this size, one that leads up is drawn, and one that does not.
+const ARC_SPACING: f64 = 4.0;
 const ARC_SEGMENTS: u32 = 6;
 /// Half the width of an arc where it starts. It narrows to a point where it lands, which shows its direction.
 const ARC_RADIUS: f64 = 0.06;
@@ -62,8 +62,11 @@ fn model_of(overview: &Overview, tile: &TilePicture) -> Option<Placed> {
     }
     let polygons_alone = mesh.to_model();
     let mut drawn = HashSet::new();
-    for (from, to, is_jump) in tile.hops() {
-        if drawn.insert(([from, to].map(|end| (end / ARC_SPACING).floor().as_i64vec3()), is_jump)) {
+    let mut hops: Vec<_> = tile.hops().collect();
+    // The shortest hop shows best what is crossed.
+    hops.sort_by(|left, right| left.0.distance(left.1).total_cmp(&right.0.distance(right.1)));
+    for (from, to, is_jump) in hops {
+        if drawn.insert(((from / ARC_SPACING).floor().as_i64vec3(), to.y > from.y)) {
             mesh.add_arc(from, to, is_jump);
         }
     }
