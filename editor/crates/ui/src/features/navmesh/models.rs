@@ -19,7 +19,7 @@ use super::legend::{DROP, JUMP, colour_of};
 /// How far the polygons float over what they lie on, so that this does not show through them.
 const LIFT: f64 = 0.1;
 const POLYGON_OPACITY: u8 = 130;
-/// Of the hops that start within a cube of this size, one that leads up is drawn, and one that does not.
+/// Of the hops that start within a cube of this size, only one jump and one drop are drawn.
 const ARC_SPACING: f64 = 4.0;
 const ARC_SEGMENTS: u32 = 6;
 /// Half the width of an arc where it starts. It narrows to a point where it lands, which shows its direction.
@@ -66,7 +66,7 @@ fn model_of(overview: &Overview, tile: &TilePicture) -> Option<Placed> {
     // The shortest hop shows best what is crossed.
     hops.sort_by(|left, right| left.0.distance(left.1).total_cmp(&right.0.distance(right.1)));
     for (from, to, is_jump) in hops {
-        if drawn.insert(((from / ARC_SPACING).floor().as_i64vec3(), to.y > from.y)) {
+        if drawn.insert(((from / ARC_SPACING).floor().as_i64vec3(), is_jump)) {
             mesh.add_arc(from, to, is_jump);
         }
     }
