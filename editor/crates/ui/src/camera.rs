@@ -106,7 +106,7 @@ impl EditorCamera {
         if !objects.is_empty() {
             let projection = self.projection();
             let middle = middle_of(&objects);
-            if projection.project(middle).is_some_and(|at| at == at.clamp(DVec2::ZERO, projection.size)) {
+            if projection.project(middle).is_some_and(|at| projection.contains(at)) {
                 target = middle;
             }
         }

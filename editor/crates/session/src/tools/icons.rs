@@ -70,7 +70,7 @@ impl Icon {
         subject: impl FnOnce() -> Subject,
     ) -> Option<Self> {
         let projection = &context.projection;
-        let at = projection.project(point).filter(|at| *at == at.clamp(DVec2::ZERO, projection.size))?;
+        let at = projection.project(point).filter(|at| projection.contains(*at))?;
         let distance = point.distance(projection.ray(at).origin) - HEAD_START;
         (distance < range(context)).then(|| Self { hit: Hit { zone, object, distance, point }, at, subject: subject() })
     }

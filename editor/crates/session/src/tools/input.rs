@@ -60,6 +60,11 @@ impl Projection {
         self.camera.project(in_world, self.aspect()).map(|point| (point * DVec2::new(0.5, -0.5) + 0.5) * self.size)
     }
 
+    /// Whether a point of the viewport is within the picture.
+    pub fn contains(&self, at: DVec2) -> bool {
+        at == at.clamp(DVec2::ZERO, self.size)
+    }
+
     /// How far from a point of the viewport a line shows, and the place on the line that shows nearest to it.
     pub fn nearest_on(&self, line: &[DVec3], at: DVec2) -> Option<(f64, DVec3)> {
         let on_segment = |ends: &[DVec3]| {

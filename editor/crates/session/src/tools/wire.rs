@@ -73,7 +73,7 @@ fn describe_source(context: &ToolContext<'_>, pointer: &Pointer, output: &mut To
 fn follow_drag(context: &ToolContext<'_>, pointer: &Pointer, source: ObjectId, output: &mut ToolOutput) {
     let level = context.document.level();
     let Some(at) = pointer.position else { return };
-    let is_inside = at == at.clamp(DVec2::ZERO, context.projection.size);
+    let is_inside = context.projection.contains(at);
     let target = picking::object_at(context, at, pointer.ctrl).filter(|target| is_inside && target.id() != source);
     output.hovered.push(source);
     show_loose_wire(context, source, target.map(|target| target.id()), at, output);

@@ -39,15 +39,20 @@ pub fn of_volume(volume: &Volume) -> Vec<Vec<DVec3>> {
 /// A route, laid on the ground.
 pub fn of_route(document: &Document, zone: ZoneId, route: &Route) -> Vec<DVec3> {
     let closing = route.stops.first().filter(|_| route.is_closed);
-    let stops: Vec<_> = route.stops.iter().chain(closing).map(|stop| stop.at).collect();
+    let stops: Vec<_> = route.stops.iter().chain(closing).map(|stop| stop.at.extend(0.0).xzy()).collect();
     let length: f64 = stops.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
-    let step = ROUTE_STEP.max(length / MOST_ROUTE_PIECES);
-    let mut points: Vec<_> = stops.first().copied().into_iter().collect();
-    for leg in stops.windows(2) {
-        let pieces = (leg[0].distance(leg[1]) / step).ceil().max(1.0) as u32;
-        points.extend(shares(pieces).skip(1).map(|share| leg[0].lerp(leg[1], share)));
+    let points = in_pieces(&stops, ROUTE_STEP.max(length / MOST_ROUTE_PIECES));
+    GroundLine::draped(document, zone, points.into_iter().map(|point| point.xz())).points
+}
+
+/// A line with more points on it, so that no piece is longer than some length.
+pub fn in_pieces(line: &[DVec3], longest: f64) -> Vec<DVec3> {
+    let mut points: Vec<_> = line.first().copied().into_iter().collect();
+    for ends in line.windows(2) {
+        let pieces = (ends[0].distance(ends[1]) / longest).ceil().max(1.0) as u32;
+        points.extend(shares(pieces).skip(1).map(|share| ends[0].lerp(ends[1], share)));
     }
-    GroundLine::draped(document, zone, points).points
+    points
 }
 
 /// Where a fixture's icon is. That of a route lies on the ground at its first point.
@@ -59,6 +64,6 @@ pub fn icon_point(document: &Document, zone: ZoneId, fixture: &Fixture) -> DVec3
 }
 
 /// The numbers from 0 to 1, both included, in so many steps.
-fn shares(steps: u32) -> impl Iterator<Item = f64> {
+pub fn shares(steps: u32) -> impl Iterator<Item = f64> {
     (0..=steps).map(move |step| f64::from(step) / f64::from(steps))
 }

@@ -5,7 +5,7 @@ use engine_map::Object;
 use engine_runtime::stock_of;
 
 use crate::check::findings::Findings;
-use crate::check::rule::{Check, Code, Rule};
+use crate::check::rule::{Check, Code, Rule, no_fix};
 use crate::check::scopes::PageScope;
 
 const CODE: &str = "loose-end";
@@ -13,7 +13,7 @@ const CODE: &str = "loose-end";
 pub const RULE: Rule = Rule {
     codes: &[Code::warning(CODE, "Teleports and spawners that refer to nothing")],
     checks: &[Check::Page(check)],
-    fixes: |_, _| None,
+    fixes: no_fix,
 };
 
 fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use editor_edit::wording::counted;
 use editor_session::document::{Document, SelectionChange};
+use editor_session::tools::wireframe::in_pieces;
 use eframe::egui::{self, Align2, Color32, RichText, Stroke};
 use engine_runtime::Itinerary;
 use glam::DVec3;
@@ -27,7 +28,7 @@ pub struct Route {
 impl Route {
     pub fn new(itinerary: Arc<Itinerary>) -> Self {
         let legs = itinerary.legs.iter();
-        let lines = legs.map(|leg| leg.lines().iter().map(|line| in_pieces(line)).collect()).collect();
+        let lines = legs.map(|leg| leg.lines().iter().map(|line| in_pieces(line, LONGEST_PIECE)).collect()).collect();
         let heading = format!("The route ({}, {:.0} units)", counted(itinerary.legs.len(), "step"), itinerary.length());
         Self { itinerary, heading, lines }
     }
@@ -53,15 +54,6 @@ impl Route {
         }
         row.on_hover_text(text).clicked()
     }
-}
-
-fn in_pieces(line: &[DVec3]) -> Vec<DVec3> {
-    let mut points: Vec<_> = line.first().copied().into_iter().collect();
-    for ends in line.windows(2) {
-        let pieces = (ends[0].distance(ends[1]) / LONGEST_PIECE).ceil().max(1.0);
-        points.extend((1..=pieces as u32).map(|piece| ends[0].lerp(ends[1], f64::from(piece) / pieces)));
-    }
-    points
 }
 
 /// What the viewport shows of a proof.

@@ -1,6 +1,7 @@
 //! Paints wires as arches and references as dashed lines, each with an arrowhead. The selection's stand out, with labels.
 
 use editor_session::tools::arrows::{self, Arrow};
+use editor_session::tools::wireframe::shares;
 use editor_session::tools::{ToolContext, ToolOutput, icons};
 use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke};
 use egui_material_icons::icons::ICON_ARROW_RIGHT_ALT;
@@ -27,7 +28,7 @@ pub fn paint(overlay: &OverlayPainter, tool: &ToolOutput, context: &ToolContext<
             |other: &&Arrow| other.link.wire.is_some() && [[from, to], [to, from]].contains(&other.ends);
         let (colour, path) = match arrow.link.wire {
             Some(_) => (WIRE, arch(arrow.ends, arrows[..index].iter().filter(joins_the_same).count())),
-            None => (REFERENCE, pieces().map(|share| from.lerp(to, share)).collect()),
+            None => (REFERENCE, shares(PIECES).map(|share| from.lerp(to, share)).collect()),
         };
         let stroke =
             if arrow.is_selected { Stroke::new(2.6, colour) } else { Stroke::new(1.0, colour.gamma_multiply(0.9)) };
@@ -42,15 +43,11 @@ pub fn paint(overlay: &OverlayPainter, tool: &ToolOutput, context: &ToolContext<
     }
 }
 
-fn pieces() -> impl Iterator<Item = f64> {
-    (0..=PIECES).map(|step| f64::from(step) / f64::from(PIECES))
-}
-
 /// The path of a wire that has so many others below it. It leans to one side, so that it is an arch from above too.
 fn arch([from, to]: [DVec3; 2], below: usize) -> Vec<DVec3> {
     let height = (from.distance(to) * ARCH).clamp(0.4, HIGHEST_ARCH) * (1.0 + STACKING * below as f64);
     let bulge = (DVec3::Y + (to - from).cross(DVec3::Y).normalize_or(DVec3::X) * 0.4) * height;
-    pieces().map(|share| from.lerp(to, share) + bulge * 4.0 * share * (1.0 - share)).collect()
+    shares(PIECES).map(|share| from.lerp(to, share) + bulge * 4.0 * share * (1.0 - share)).collect()
 }
 
 /// Gives the points of its path that are in the picture.

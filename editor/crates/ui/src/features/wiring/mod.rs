@@ -8,7 +8,6 @@ mod tools;
 use editor_session::document::SelectionChange;
 use editor_session::tools::arrows::anchor;
 use engine_map::ObjectId;
-use glam::DVec2;
 
 use crate::workspace::{Action, Group, Registry, Request};
 
@@ -40,7 +39,7 @@ pub fn go_to(id: ObjectId) -> Request {
         let document = workspace.session.document();
         let projection = workspace.camera.projection();
         let at = document.shown().map.object(id).and_then(|object| projection.project(anchor(document, &object)));
-        if at.is_none_or(|at| at != at.clamp(DVec2::ZERO, projection.size)) {
+        if at.is_none_or(|at| !projection.contains(at)) {
             workspace.camera.frame_selection(document);
         }
     })
