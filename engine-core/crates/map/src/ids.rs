@@ -20,6 +20,11 @@ pub impl ObjectId {
         self.0
     }
 
+    /// The id with a counter, for a copy of a map that has the ids of its original.
+    fn from_number(number: u32) -> ObjectId {
+        ObjectId(number)
+    }
+
     /// A hash of the id, above 0 and up to 1. It says nothing about the object, and is spread evenly over any run
     /// of ids.
     #[inline]
@@ -30,5 +35,17 @@ pub impl ObjectId {
     /// Where in its clip the object starts, in 256ths. Steps of the golden ratio keep neighbours far apart.
     fn phase(self) -> u8 {
         (self.0 as u8).wrapping_mul(157)
+    }
+}
+
+/// A zone's id as a number, for a copy of a map that has the ids of its original.
+#[ext(ZoneIdExt)]
+pub impl ZoneId {
+    fn counter(self) -> u32 {
+        self.0
+    }
+
+    fn from_counter(counter: u32) -> ZoneId {
+        ZoneId(counter)
     }
 }

@@ -17,7 +17,7 @@ pub use crate::draft::text::DraftTextExt as _;
 pub use crate::draft::zones::DraftZonesExt as _;
 pub use crate::draft::zones::MapZonesExt as _;
 pub use crate::hierarchy::MapHierarchyExt as _;
-pub use crate::ids::ObjectIdExt as _;
+pub use crate::ids::{ObjectIdExt as _, ZoneIdExt as _};
 pub use crate::locations::LocationExt as _;
 pub use crate::locator::MapSpansExt as _;
 pub use crate::look::reading::SettingsObjectExt as _;

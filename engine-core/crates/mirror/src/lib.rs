@@ -1,0 +1,1 @@
+//! A guest's copy of the host's level.

@@ -1,0 +1,1 @@
+//! Encrypted links between a host and its guests.
