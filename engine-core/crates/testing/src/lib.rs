@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
 pub mod gltf;
+pub mod relay;
 
 use std::path::{Path, PathBuf};
 
