@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
-use quinn::rustls::pki_types::PrivatePkcs8KeyDer;
+use quinn::rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
 use quinn::{AckFrequencyConfig, ClientConfig, Connection, ServerConfig, TransportConfig, VarInt, rustls};
 
 use crate::congestion::FlooredBbrFactory;
@@ -29,10 +29,8 @@ const LONGEST_ACK_DELAY: Duration = Duration::from_millis(80);
 
 /// A host's settings, with a new certificate.
 pub fn host(protocol: &Protocol) -> io::Result<(ServerConfig, Fingerprint)> {
-    let identity = rcgen::generate_simple_self_signed([SERVER_NAME.to_owned()]).map_err(io::Error::other)?;
-    let certificate = identity.cert.der().clone();
+    let (certificate, key) = self_signed().map_err(io::Error::other)?;
     let fingerprint = Fingerprint::of(&certificate);
-    let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
     let mut tls = rustls::ServerConfig::builder_with_provider(Arc::new(crypto_provider()))
         .with_protocol_versions(&[&rustls::version::TLS13])
         .map_err(io::Error::other)?
@@ -46,6 +44,13 @@ pub fn host(protocol: &Protocol) -> io::Result<(ServerConfig, Fingerprint)> {
     config.transport_config(transport(protocol, Side::Host)?);
     config.max_incoming(MOST_HANDSHAKES).incoming_buffer_size(HANDSHAKE_BUFFER);
     Ok((config, fingerprint))
+}
+
+fn self_signed() -> Result<(CertificateDer<'static>, PrivatePkcs8KeyDer<'static>), rcgen::Error> {
+    // Any stranger can make the host sign once, and this curve signs much faster than the default.
+    let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
+    let certificate = rcgen::CertificateParams::new([SERVER_NAME.to_owned()])?.self_signed(&key)?;
+    Ok((certificate.der().clone(), key.serialize_der().into()))
 }
 
 pub fn guest(protocol: &Protocol, host: Arc<PinnedHost>) -> io::Result<ClientConfig> {

@@ -1,7 +1,7 @@
 //! Encrypted links between a host and the guests who have its invite.
 //!
 //! This is a synchronous facade over QUIC. A [`Listener`] makes a self-signed certificate and a random token, and its
-//! [`Invite`] holds the token and the certificate's fingerprint. [`connect`] checks the certificate, and only then
+//! [`Invite`] holds the token and the certificate's fingerprint. [`connect()`] checks the certificate, and only then
 //! greets the host with the token and its version. If the host agrees, each side has a [`Link`].
 //!
 //! A link carries datagrams, which may be lost or reordered, and the reliable [`Channel`]s that its [`Protocol`] lists.

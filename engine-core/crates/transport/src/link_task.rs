@@ -9,6 +9,7 @@ use tokio::time::timeout;
 
 use crate::closed::Closed;
 use crate::config::open_windows;
+use crate::congestion::lift_window;
 use crate::framing::{Violation, read_messages, write_messages};
 use crate::limits::FLUSH_DEADLINE;
 use crate::link_state::LinkState;
@@ -30,6 +31,7 @@ impl LinkTask {
             reason = state.closing() => {
                 // What has not been sent by the deadline is given up. The other tasks end with the connection.
                 timeout(FLUSH_DEADLINE, writing).await.ok();
+                lift_window(connection);
                 connection.close(VarInt::from_u32(0), reason.as_bytes());
             }
             error = read_datagrams(state, connection) => {
