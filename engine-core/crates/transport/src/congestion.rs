@@ -1,7 +1,7 @@
 //! Congestion control for a line that loses packets without being congested, such as poor Wi-Fi.
 //!
-//! Cubic takes each loss for congestion, and at 5% it leaves too little even for the datagrams. BBR goes by the measured
-//! bandwidth instead, but shrinks its window to a few packets whenever it probes the round trip. Here it has a floor.
+//! Cubic takes each loss for congestion, and at 5% it leaves too little even for the datagrams. BBR goes by the
+//! measured bandwidth instead, but shrinks its window whenever it probes the round trip. Here it has a floor.
 
 use std::any::Any;
 use std::sync::Arc;
