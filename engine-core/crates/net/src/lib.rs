@@ -1,1 +1,29 @@
-//! Hosting and joining.
+//! Hosting and joining a game.
+//!
+//! A [`Party`] is one end of a shared game. It goes beside a `Play`, and is called before and after the steps of each
+//! frame. The `host` end has a `seat` for each guest, and the `guest` end a `connection` that [`Joining`] has made.
+//!
+//! Three crates do the work. The transport has the encrypted links, the mirror copies the level and its files, and the
+//! runtime says what there is to tell of the game. This one has the `protocol` between them, and the `review`: chat,
+//! pointing and notes. Nothing here waits for the network.
+
+mod connection;
+mod error;
+mod guest;
+mod host;
+mod joining;
+mod party;
+pub mod protocol;
+mod review;
+mod seat;
+mod text;
+
+pub use engine_mirror::Fetching;
+pub use engine_transport::{InvalidInvite, Invite, ListenError, shareable_addresses};
+pub use error::{Ended, JoinError};
+pub use host::HostOptions;
+pub use joining::{JoinOptions, JoinProgress, Joining};
+pub use party::{Party, Traffic};
+pub use protocol::{LARGEST_PICTURE, MOST_GUESTS, USUAL_PORT};
+pub use review::{ChatLine, Member, NewNote, Note, NoteError, Pointer};
+pub use text::{LONGEST_CHAT, LONGEST_NAME, LONGEST_NOTE, usual_name};

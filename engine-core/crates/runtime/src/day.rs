@@ -18,7 +18,7 @@ pub struct Day {
     /// The first zone of that location.
     location: Option<ZoneId>,
     /// How many hours the game has moved every location's clock on.
-    hours_skipped: f64,
+    pub hours_skipped: f64,
     /// The panorama of that location, held so that it is not freed as unused.
     panorama: Option<Arc<Panorama>>,
     /// What was shown when the player came into this location, and the game time then.

@@ -4,6 +4,7 @@
 //! actors for the zones near the player, and `behaviours` says what their objects do. `wiring` is the logic that ties
 //! those together. `physics` moves the player's body, and `navigation` applies the same rules to a whole map. From
 //! that and the logic, `proof` works out whether a level can be finished, and `autopilot` walks the route.
+//! `replication` keeps the games of a host and its guests alike.
 
 mod autopilot;
 mod behaviours;
@@ -13,8 +14,10 @@ mod pace_clips;
 mod physics;
 mod play;
 mod player;
+mod player_id;
 mod pose;
 mod proof;
+mod replication;
 mod start;
 mod stature;
 mod streaming;
@@ -34,10 +37,12 @@ pub use behaviours::stock::{STOCK_BEHAVIOURS, Stock, by_type_name as stock_by_ty
 pub use behaviours::vocabulary::{Vocabulary, is_volume_type, stock_of, stock_properties, volume_of};
 pub use behaviours::{Behaviours, Spawning};
 pub use navigation::{Navigator, Overview, PolyKind, TilePicture};
-pub use play::Play;
+pub use play::{Participant, Play};
 pub use player::{Gait, Input, figure};
+pub use player_id::PlayerId;
 pub use pose::Pose;
 pub use proof::{Finding, FindingKind, Proof, find_way, prove};
+pub use replication::{Commands, Snapshot, Update};
 pub use start::{Start, StartError};
 pub use volume::Volume;
 pub use world::{

@@ -4,6 +4,6 @@
 
 pub use engine_level::prelude::*;
 
-pub use crate::play::PlayExt as _;
+pub use crate::play::{PlayExt as _, PlayGuestExt as _, PlayHostExt as _};
 pub use crate::player::input::InputExt as _;
 pub use crate::world::WorldExt as _;

@@ -36,10 +36,10 @@ impl Closed {
 
 /// A peer's text, made safe to show on one line of a terminal or a window.
 pub(crate) fn printable(bytes: &[u8]) -> String {
-    let breaks_or_reorders = |character| matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    String::from_utf8_lossy(bytes)
-        .chars()
-        .filter(|&character| !character.is_control() && !breaks_or_reorders(character))
-        .take(LONGEST_REASON)
-        .collect()
+    String::from_utf8_lossy(bytes).chars().filter(|&character| is_printable(character)).take(LONGEST_REASON).collect()
+}
+
+/// Whether a character neither controls a terminal, nor breaks a line, nor reorders the text around it.
+pub fn is_printable(character: char) -> bool {
+    !character.is_control() && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -36,7 +36,7 @@ mod throttle;
 
 pub use addresses::shareable_addresses;
 pub use channel::Channel;
-pub use closed::Closed;
+pub use closed::{Closed, is_printable};
 pub use connect::{ConnectError, connect};
 pub use invite::{InvalidInvite, Invite};
 pub use link::Link;
@@ -44,6 +44,7 @@ pub use link_state::Stats;
 pub use listener::{ListenError, Listener};
 pub use protocol::{ChannelSpec, Limits, Protocol};
 pub use queue::SendError;
+pub use rate::Rate;
 
 /// Locks a mutex even if a thread panicked while holding it, so that links can still be closed during the unwinding.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

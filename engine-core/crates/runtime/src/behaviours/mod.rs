@@ -20,7 +20,7 @@ use engine_level::Level;
 use engine_map::Name;
 
 use crate::wiring::{Circuit, Part};
-use crate::world::ActorBuilder;
+use crate::world::{ActorBuilder, Authority};
 use puppet::Puppet;
 
 pub use parts::{circuit_of, looks_of};
@@ -48,6 +48,23 @@ impl Behaviours {
         self.names.0.insert(Name::new(name));
     }
 
+    /// The names that a game has registered.
+    pub(crate) fn own_names(&self) -> impl Iterator<Item = &Name> {
+        self.own.keys()
+    }
+
+    /// Has the objects be actors that are so on a host with these names registered, and no others.
+    pub(crate) fn like_those_of_host(mut self, names: &[String]) -> Self {
+        let mut matched = Self::default();
+        for name in names {
+            match self.own.remove(&Name::new(name)) {
+                Some(make) => matched.register(name, move |spawning, actor| make(spawning, actor)),
+                None => matched.register(name, |_, actor| actor),
+            }
+        }
+        matched
+    }
+
     pub(crate) fn of_type(&self, level: &Level, name: &Name) -> TypeBehaviour {
         self.names.of_type(level, name)
     }
@@ -57,12 +74,21 @@ impl Behaviours {
     }
 
     /// Finishes the actor of a part. `spawning` has the object that it looks and behaves like.
-    pub(crate) fn finish(&self, spawning: &Spawning<'_>, part: &Arc<Part>, actor: ActorBuilder) -> ActorBuilder {
-        let actor = match self.of_type(spawning.level, spawning.object.type_name()) {
+    pub(crate) fn finish(
+        &self,
+        spawning: &Spawning<'_>,
+        part: &Arc<Part>,
+        actor: ActorBuilder,
+        authority: Authority,
+    ) -> ActorBuilder {
+        let mut actor = match self.of_type(spawning.level, spawning.object.type_name()) {
             TypeBehaviour::Stock(stock) => (stock.make)(spawning, part, actor),
             TypeBehaviour::Own(name) => self.own[&name](spawning, actor),
             TypeBehaviour::None | TypeBehaviour::Unknown => actor,
         };
+        if authority == Authority::Guest && part.is_moved_by_host() {
+            actor = actor.without_behaviours();
+        }
         Puppet::of(part).into_iter().fold(actor, ActorBuilder::behaviour)
     }
 }

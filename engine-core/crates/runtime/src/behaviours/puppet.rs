@@ -1,4 +1,4 @@
-//! Ties an actor to its part: it notices the player for that, and moves as that says.
+//! Ties an actor to its part: it notices players for that, and moves as that says.
 
 use std::sync::Arc;
 
@@ -7,8 +7,9 @@ use engine_level::prelude::*;
 use glam::DVec3;
 
 use crate::physics::Obstacles;
+use crate::pose::Pose;
 use crate::wiring::{Part, Role};
-use crate::world::{ActorId, Behaviour, World};
+use crate::world::{ActorId, Behaviour, Presence, World};
 
 /// One who jumps on a platform goes along with it up to this height, and so lands where they took off.
 const CARRIED_UP_TO: f64 = 1.4;
@@ -28,8 +29,8 @@ impl Puppet {
         is_needed.then(|| Self { part: part.clone(), progress: None })
     }
 
-    /// How far over its deck the player's feet are, if it carries them.
-    fn height_over_deck(&self, me: ActorId, world: &World, feet: DVec3) -> Option<f64> {
+    /// How far over its deck a player's feet are, if it carries them.
+    fn height_over_deck(&self, me: ActorId, world: &World, player: &Presence, feet: DVec3) -> Option<f64> {
         if self.part.role != Role::Mover {
             return None;
         }
@@ -42,35 +43,42 @@ impl Puppet {
         let deck = own.floor_under(feet + DVec3::Y * 0.1)?;
         // One who stands on something else, as on a landing that the deck passes under, stays there.
         Some(feet.y - deck)
-            .filter(|height| *height < STANDING || (*height < CARRIED_UP_TO && world.senses.is_in_the_air))
+            .filter(|height| *height < STANDING || (*height < CARRIED_UP_TO && player.senses.is_in_the_air))
+    }
+
+    /// Where it is to be now, if that has changed.
+    fn next_pose(&mut self, world: &World) -> Option<Pose> {
+        let whole_way = self.part.whole_way?;
+        let progress = world.logic.state(&self.part).progress(world.time(), whole_way);
+        (self.progress.replace(progress) != Some(progress)).then(|| self.part.device.pose(self.part.home, progress))
     }
 }
 
 impl Behaviour for Puppet {
     fn update(&mut self, me: ActorId, world: &mut World, _: f64) {
         let Some(location) = world.actor(me).map(|actor| actor.pose.location) else { return };
-        let feet = world.towards_player(me).map(|offset| location + offset);
-        let over_deck = feet.and_then(|feet| self.height_over_deck(me, world, feet));
-        if let Some(feet) = feet {
-            // A door is noticed and used where it is when shut. Anything else takes its sensor along.
-            let moved = if self.part.role == Role::Door { DVec3::ZERO } else { location - self.part.home.location };
-            world.senses.notice(&self.part, feet - moved);
+        let next_pose = self.next_pose(world);
+        // A door is noticed and used where it is when shut. Anything else takes its sensor along.
+        let from_home = if self.part.role == Role::Door { DVec3::ZERO } else { location - self.part.home.location };
+        for index in 0..world.players.len() {
+            let player = &world.players[index];
+            let Some(offset) = world.offset_to(player, me).filter(|_| world.notices(player)) else { continue };
+            let over_deck = self.height_over_deck(me, world, player, location + offset);
+            let player = &mut world.players[index];
+            player.senses.notice(&self.part, location + offset - from_home);
+            let Some(height) = over_deck else { continue };
+            player.senses.platform = Some((self.part.id, location));
+            if height < STANDING || player.touched.contains(&self.part.id) {
+                player.senses.inside.push(self.part.id);
+            }
+            if let Some(pose) = next_pose {
+                let moved = pose.location - location;
+                player.senses.carried_by = if height < STANDING { moved } else { moved.with_y(0.0) };
+            }
         }
-        if over_deck.is_some_and(|height| height < STANDING || world.logic.touched().contains(&self.part.id)) {
-            world.senses.inside.push(self.part.id);
-        }
-
-        let Some(whole_way) = self.part.whole_way else { return };
-        let progress = world.logic.state(&self.part).progress(world.time(), whole_way);
-        if self.progress.replace(progress) == Some(progress) {
-            return;
-        }
-        let pose = self.part.device.pose(self.part.home, progress);
-        if let Some(height) = over_deck {
-            let moved = pose.location - location;
-            world.senses.carried_by = if height < STANDING { moved } else { moved.with_y(0.0) };
-        }
-        if let Some(actor) = world.actor_mut(me) {
+        if let Some(pose) = next_pose
+            && let Some(actor) = world.actor_mut(me)
+        {
             actor.pose = pose;
         }
     }

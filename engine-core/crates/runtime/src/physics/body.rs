@@ -84,6 +84,15 @@ impl Body {
         Self { height, is_underground, fell_from: height, ..Self::on(walker) }
     }
 
+    /// Puts it exactly where another copy of it is known to be.
+    pub fn put(&mut self, walker: Walker, height: f64, vertical_speed: Option<f64>, is_underground: bool) {
+        self.walker = walker;
+        self.height = height;
+        self.fell_from = height;
+        self.vertical_speed = vertical_speed;
+        self.is_underground = is_underground;
+    }
+
     /// Whether there is no ground beneath it, so that only objects can hold it up.
     pub fn is_off_the_land(&self) -> bool {
         self.is_underground || self.walker.is_over_hole()

@@ -8,6 +8,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::Play;
 use crate::physics::{Body, Walker};
+use crate::player::Player;
 use crate::start::{Start, StartError};
 use crate::world::{Event, World};
 
@@ -21,8 +22,9 @@ impl Play {
         }
         self.source = level.clone();
         let level = &as_played(level, &mut self.world);
-        let ground = match self.ground_after_edit(level) {
-            Ok(ground) => ground,
+        let grounds = self.players.all_mut().map(|player| ground_after_edit(&player.body, level));
+        let grounds: Vec<_> = match grounds.collect() {
+            Ok(grounds) => grounds,
             Err(error) => {
                 // With nowhere to stand in the new map, the old one plays on.
                 if !self.is_behind {
@@ -36,39 +38,41 @@ impl Play {
         let before = std::mem::replace(&mut self.level, level.clone());
         self.circuit = self.behaviours.circuit(level);
         let affected = self.world.logic.follow(self.circuit.clone());
-        self.navigation = None;
+        self.navigation.clear();
         let (streaming, mut context) = self.streaming_and_context();
         streaming.follow_edit(&mut context, &before, has_new_assets, &affected);
-        self.move_player_onto(ground);
+        for (player, ground) in self.players.all_mut().zip(grounds) {
+            move_onto(player, ground);
+        }
         self.update_streaming();
         self.world.spawn_and_destroy();
     }
+}
 
-    /// Where the player's feet go in a later state of the map: to the same point of their zone, or else to its start.
-    fn ground_after_edit(&self, level: &Level) -> Result<Walker, StartError> {
-        let old_zone = self.player.body.walker.zone();
-        let in_zone = (self.player.body.feet() - old_zone.centre()).xz();
-        match level.map.zone(old_zone.id()).and_then(|zone| Walker::at(level, zone, in_zone)) {
-            Some(walker) => Ok(walker),
-            None => Ok(Start::default().resolve(level)?.candidates.swap_remove(0)),
-        }
+/// Where a body's feet go in a later state of the map: to the same point of their zone, or else to its start.
+fn ground_after_edit(body: &Body, level: &Level) -> Result<Walker, StartError> {
+    let old_zone = body.walker.zone();
+    let in_zone = (body.feet() - old_zone.centre()).xz();
+    match level.map.zone(old_zone.id()).and_then(|zone| Walker::at(level, zone, in_zone)) {
+        Some(walker) => Ok(walker),
+        None => Ok(Start::default().resolve(level)?.candidates.swap_remove(0)),
     }
+}
 
-    /// Puts the player on the ground of an edited map. One who stands on the ground rides with it, one on a bridge
-    /// stays with that, and one who flies stays in the air.
-    fn move_player_onto(&mut self, ground: Walker) {
-        let old = &self.player.body;
-        let is_on_the_ground = !old.is_off_the_land() && old.height - old.walker.position().y < 1e-6;
-        let height_with_zone = old.height + ground.zone().centre().y - old.walker.zone().centre().y;
-        let height = if is_on_the_ground { ground.position().y } else { height_with_zone };
-        let mut body = Body::at_height(ground, height, old.is_underground);
-        body.vertical_speed = old.vertical_speed;
-        let flight = self.player.flight;
-        self.player.teleport(body, None);
-        if flight.is_some() {
-            self.player.flight = flight;
-            self.player.body.teleported_by = DVec3::ZERO;
-        }
+/// Puts a player on the ground of an edited map. One who stands on the ground rides with it, one on a bridge stays with
+/// that, and one who flies stays in the air.
+fn move_onto(player: &mut Player, ground: Walker) {
+    let old = &player.body;
+    let is_on_the_ground = !old.is_off_the_land() && old.height - old.walker.position().y < 1e-6;
+    let height_with_zone = old.height + ground.zone().centre().y - old.walker.zone().centre().y;
+    let height = if is_on_the_ground { ground.position().y } else { height_with_zone };
+    let mut body = Body::at_height(ground, height, old.is_underground);
+    body.vertical_speed = old.vertical_speed;
+    let flight = player.flight;
+    player.teleport(body, None);
+    if flight.is_some() {
+        player.flight = flight;
+        player.body.teleported_by = DVec3::ZERO;
     }
 }
 

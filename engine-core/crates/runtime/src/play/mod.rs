@@ -1,9 +1,14 @@
 //! A play-test: a disposable world made from a snapshot of a level, with a player in it.
+//!
+//! A game that is shared has more `players`. It is then either `hosting`, or a `replica` of the host's.
 
 mod edits;
+mod hosting;
+mod players;
+mod replica;
 mod step;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use easy_ext::ext;
@@ -19,12 +24,20 @@ use crate::behaviours::Behaviours;
 use crate::day::Day;
 use crate::navigation::NavMesh;
 use crate::physics::{Body, Solids};
-use crate::player::{Gait, Input, Player};
+use crate::player::{Gait, Input, Player, spot_ahead};
+use crate::player_id::PlayerId;
 use crate::start::{Start, StartError};
 use crate::streaming::{Remains, Streaming};
 use crate::wiring::{Circuit, Logic};
-use crate::world::{Event, LogEntry, World, WorldExt};
+use crate::world::{Authority, Event, LogEntry, World, WorldExt};
 use edits::as_played;
+use hosting::Hosting;
+use players::Players;
+use replica::Replica;
+
+pub use hosting::PlayHostExt;
+pub use players::Participant;
+pub use replica::PlayGuestExt;
 
 /// A level being played. It cannot change the map that it came from, and dropping it drops its [`World`].
 pub struct Play {
@@ -34,22 +47,18 @@ pub struct Play {
     /// The generation of the level's assets when the zones were last made from them.
     asset_generation: u64,
     world: World,
-    player: Player,
+    players: Players,
+    hosting: Option<Hosting>,
+    replica: Option<Replica>,
     streaming: Streaming,
     day: Day,
     behaviours: Behaviours,
     circuit: Arc<Circuit>,
     remains: Remains,
-    /// The navmesh of one location, by its index, once a patrol there has asked its way.
-    navigation: Option<(usize, NavMesh)>,
+    /// The navmesh of each location with a player in it, by its index, once a patrol there has asked its way.
+    navigation: BTreeMap<usize, NavMesh>,
     /// Where a player who has no checkpoint comes back.
     start: Start,
-    /// What the player would use now, and the words that offer it.
-    offer: Option<(ObjectId, String)>,
-    /// What last killed the player, and how many times anything has.
-    deaths: (Option<ObjectId>, u32),
-    /// How many times the player has been put somewhere at once.
-    arrivals: u32,
     seconds_since_step: f64,
     /// Whether a jump was asked for since the last step.
     is_jump_pending: bool,
@@ -79,27 +88,31 @@ impl Play {
 
     /// The object that the player would use now.
     pub(crate) fn offered(&self) -> Option<ObjectId> {
-        self.offer.as_ref().map(|(object, _)| *object)
+        self.players.own.offer.as_ref().map(|(object, _)| *object)
     }
 
     /// What last killed the player, and how many times anything has.
     pub(crate) fn deaths(&self) -> (Option<ObjectId>, u32) {
-        self.deaths
+        let deaths = self.players.own.deaths;
+        (deaths.last.map(|(killer, _)| killer), deaths.count)
     }
 
     pub(crate) fn arrivals(&self) -> u32 {
-        self.arrivals
+        self.players.own.arrivals
     }
 
     /// How far the player looks down, in radians.
     pub(crate) fn pitch(&self) -> f64 {
-        -self.player.gaze().y.asin()
+        -self.players.own.gaze().y.asin()
     }
 
-    /// Takes the player elsewhere at once. They keep their yaw, unless a `player_start` has its own.
+    /// Takes the player elsewhere at once. They keep their yaw, unless a `player_start` has its own. A guest's
+    /// player stays where the host has them.
     pub fn go_to(&mut self, start: Start) -> Result<(), StartError> {
         let spawn_point = start.resolve(&self.level)?;
-        self.arrive(spawn_point);
+        if !self.is_guest() {
+            self.arrive(self.players.own.id, &spawn_point);
+        }
         Ok(())
     }
 
@@ -111,12 +124,32 @@ impl Play {
     /// The words that offer the player something to use, such as "Pull the lever". [`Input::interact`] takes
     /// the offer.
     pub fn prompt(&self) -> Option<&str> {
-        self.offer.as_ref().filter(|_| self.finished_at().is_none()).map(|(_, words)| words.as_str())
+        let offer = self.players.own.offer.as_ref();
+        offer.filter(|_| self.finished_at().is_none() || self.is_shared()).map(|(_, words)| words.as_str())
     }
 
     /// The game time at which the player came to a goal. From then on they stand still, while the world goes on.
+    /// In a shared game it is when the first player did, and all can walk on.
     pub fn finished_at(&self) -> Option<f64> {
-        self.world.fate.finished_at
+        self.world.finished_at
+    }
+
+    /// Whether it is hosted or joined.
+    pub fn is_shared(&self) -> bool {
+        self.world.authority != Authority::Alone
+    }
+
+    /// Whether it is a copy of a host's game. Only the host's runs a game's behaviours and decides what happens.
+    pub fn is_guest(&self) -> bool {
+        self.world.authority == Authority::Guest
+    }
+
+    /// Has the host's game get an [`Event::Told`]. That is this game, unless it is a guest's.
+    pub fn tell_host(&mut self, text: &str) {
+        match &mut self.replica {
+            Some(replica) => replica.outbox.push(text.to_owned()),
+            None => self.world.send(Event::Told { from: PlayerId::HOST, text: text.to_owned() }),
+        }
     }
 
     /// The map that is being played.
@@ -136,47 +169,48 @@ impl Play {
 
     /// Where the player's feet are in the world.
     pub fn position(&self) -> DVec3 {
-        self.player.feet()
+        self.players.own.feet()
     }
 
     /// Which way the player faces, in radians to the right of +Z.
     pub fn yaw(&self) -> f64 {
-        self.player.yaw
+        self.players.own.yaw
     }
 
     /// Whether the player stands on the ground or on an object.
     pub fn is_standing(&self) -> bool {
-        self.player.is_standing()
+        self.players.own.is_standing()
     }
 
-    /// How the player gets about, to change.
+    /// How the player gets about, to change. In a shared game, the host's holds for everyone.
     pub fn gait_mut(&mut self) -> &mut Gait {
-        &mut self.player.gait
+        &mut self.players.own.gait
     }
 
     /// Whether the player flies, through everything and past every limit.
     pub fn is_flying(&self) -> bool {
-        self.player.flight.is_some()
+        self.players.own.flight.is_some()
     }
 
     /// Starts or stops flying. One who stops drops, or with no zone below, goes back to the last ground flown over.
     pub fn set_flying(&mut self, is_flying: bool) {
-        if is_flying { self.player.flight = Some(self.player.feet()) } else { self.player.land() }
+        let may_fly = self.replica.as_ref().is_none_or(|replica| replica.allows_flying);
+        self.players.own.set_flying(is_flying && may_fly);
     }
 
     /// Whether the camera is behind the player's figure, and not in its eyes.
     pub fn is_third_person(&self) -> bool {
-        self.player.is_third_person
+        self.players.own.is_third_person
     }
 
     /// Puts the camera behind the player's figure, or in its eyes.
     pub fn set_third_person(&mut self, is_third_person: bool) {
-        self.player.is_third_person = is_third_person;
+        self.players.own.is_third_person = is_third_person;
     }
 
     /// The zone that the player is in.
     pub fn zone(&self) -> &Zone {
-        self.player.body.walker.zone()
+        self.players.own.body.walker.zone()
     }
 
     /// The hour in the player's location, from 0 to 24.
@@ -184,9 +218,11 @@ impl Play {
         self.day.hour(self.world.time())
     }
 
-    /// Makes it this hour in the player's location. The clocks of the others move by as much.
+    /// Makes it this hour in the player's location. The clocks of the others move by as much. A guest cannot.
     pub fn set_hour(&mut self, hour: f64) {
-        self.day.set_hour(hour, self.world.time());
+        if !self.is_guest() {
+            self.day.set_hour(hour, self.world.time());
+        }
     }
 
     /// Whether a worker is loading a location.
@@ -199,6 +235,55 @@ impl Play {
         let (streaming, mut context) = self.streaming_and_context();
         streaming.finish_loading(&mut context);
     }
+
+    /// Starts a game in an empty world, which says whose game it is.
+    fn begin(
+        mut world: World,
+        source: Level,
+        prepared: Scene,
+        start: Start,
+        behaviours: Behaviours,
+    ) -> Result<Self, StartError> {
+        let level = as_played(&source, &mut world);
+        let spawn_point = start.resolve(&level)?;
+        let circuit = behaviours.circuit(&level);
+        world.logic = match world.authority {
+            Authority::Alone | Authority::Host => Logic::start(circuit.clone(), circuit.connections.clone()),
+            Authority::Guest => Logic::replica(circuit.clone()),
+        };
+        let id = world.own_player;
+        let own = Player::spawn(&mut world, &level, id, Body::on(spawn_point.candidates[0].clone()), start.yaw);
+        let mut play = Self {
+            asset_generation: level.assets.generation(),
+            day: Day::new(&level, spawn_point.candidates[0].zone().id()),
+            level,
+            source,
+            world,
+            players: Players { own, has_own: true, guests: BTreeMap::new() },
+            hosting: None,
+            replica: None,
+            streaming: Streaming::new(prepared),
+            behaviours,
+            circuit,
+            remains: Remains::default(),
+            navigation: BTreeMap::new(),
+            start,
+            seconds_since_step: 0.0,
+            is_jump_pending: false,
+            is_use_pending: false,
+            is_behind: false,
+        };
+        play.arrive(id, &spawn_point);
+        play.world.update(0.0);
+        play.level.assets.release_unused();
+        Ok(play)
+    }
+
+    fn follow_host_s_clock(&mut self) {
+        if let Some(replica) = &mut self.replica {
+            replica.clock.compare(&mut self.world.time);
+        }
+    }
 }
 
 /// What the window and the editor can do with a [`Play`], beyond what a game can.
@@ -206,43 +291,12 @@ impl Play {
 pub impl Play {
     /// [`Play::start_with`] for a level whose scene is already built.
     fn start_from(level: Level, prepared: Scene, start: Start, behaviours: Behaviours) -> Result<Play, StartError> {
-        let mut world = World::default();
-        let source = level;
-        let level = as_played(&source, &mut world);
-        let spawn_point = start.resolve(&level)?;
-        let circuit = behaviours.circuit(&level);
-        world.logic = Logic::start(circuit.clone(), circuit.connections.clone());
-        let player = Player::spawn(&mut world, &level, Body::on(spawn_point.candidates[0].clone()), start.yaw);
-        let mut play = Self {
-            asset_generation: level.assets.generation(),
-            day: Day::new(&level, spawn_point.candidates[0].zone().id()),
-            level,
-            source,
-            world,
-            player,
-            streaming: Streaming::new(prepared),
-            behaviours,
-            circuit,
-            remains: Remains::default(),
-            navigation: None,
-            start,
-            offer: None,
-            deaths: (None, 0),
-            arrivals: 0,
-            seconds_since_step: 0.0,
-            is_jump_pending: false,
-            is_use_pending: false,
-            is_behind: false,
-        };
-        play.arrive(spawn_point);
-        play.world.update(0.0);
-        play.level.assets.release_unused();
-        Ok(play)
+        Self::begin(World::default(), level, prepared, start, behaviours)
     }
 
     /// [`Play::update`], which calls `after_step` after each step.
     fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
-        self.player.look(input.look);
+        self.players.own.look(input.look);
         self.is_jump_pending |= input.jump;
         self.is_use_pending |= input.interact;
         if seconds.is_finite() {
@@ -255,6 +309,7 @@ pub impl Play {
             self.step(&Input { jump, interact, ..*input });
             after_step(self);
         }
+        self.follow_host_s_clock();
     }
 
     /// [`PlayExt::update_with`], where `pilot` gives the input for each step.
@@ -268,15 +323,32 @@ pub impl Play {
         while self.seconds_since_step >= Self::STEP - 1e-9 {
             self.seconds_since_step -= Self::STEP;
             let input = pilot(self);
-            self.player.look(input.look);
+            self.players.own.look(input.look);
             self.step(&input);
             after_step(self);
         }
+        self.follow_host_s_clock();
     }
 
     /// Carries on in a later state of the same map. Only the actors of what has changed start afresh.
     fn follow(&mut self, level: &Level) {
         self.take_in(level);
+    }
+
+    /// Every player, in the order of their ids.
+    fn participants(&self) -> Vec<Participant> {
+        self.list_participants()
+    }
+
+    /// Where the middle of the picture meets the ground or something solid.
+    fn spot_ahead(&self) -> Option<DVec3> {
+        let (camera, ..) = self.picture();
+        spot_ahead(&self.world, camera.eye, camera.forward())
+    }
+
+    /// The furthest that the host has had to move a guest's own player from where that was predicted.
+    fn largest_correction(&self) -> f64 {
+        self.replica.as_ref().map_or(0.0, |replica| replica.largest_correction)
     }
 
     /// The zones that have an actor, in file order.
@@ -293,9 +365,9 @@ pub impl Play {
     fn picture(&self) -> (Camera, f64, Vec<Placed>) {
         let blend = (self.seconds_since_step / Self::STEP).clamp(0.0, 1.0);
         let camera = match self.world.camera(blend) {
-            Some((actor, camera)) if actor != self.player.actor => camera,
+            Some((actor, camera)) if actor != self.players.own.avatar.actor => camera,
             // The player's own camera turns with the mouse between steps, which its component does not.
-            _ => self.player.camera(blend),
+            _ => self.players.own.camera(blend),
         };
         let time = self.world.time() + (blend - 1.0) * Self::STEP;
         (camera, time, self.world.placed(blend).collect())

@@ -1,28 +1,32 @@
 //! The player: a body with eyes and a figure, steered by input.
 //!
-//! Each step turns an [`Input`] into a move of the body, or of the feet alone in flight. The player's actor and
+//! Each step turns an [`Input`] into a move of the body, or of the feet alone in flight. The player's `avatar` and
 //! `camera` then follow, and never the other way round.
 
+mod aim;
+mod avatar;
 mod camera;
 mod figure;
 pub mod input;
 mod reach;
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::FRAC_PI_2;
 
-use engine_assets::rig::Pace;
 use engine_base::space::facing;
 use engine_level::Level;
 use engine_level::scene::Camera;
+use engine_map::ObjectId;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use crate::physics::{Body, Walker};
+use crate::player_id::PlayerId;
 use crate::pose::Pose;
 use crate::stature::GRAVITY;
-use crate::world::{Actor, ActorId, Component, ComponentId, World};
+use crate::world::World;
 use camera::{BOOM_DIRECTION, PlayerCamera, room_for_boom};
-use figure::Figure;
 
+pub use aim::spot_ahead;
+pub use avatar::{Avatar, Motion, Stance};
 pub use figure::figure;
 pub use input::{Gait, Input};
 pub use reach::offered;
@@ -33,50 +37,47 @@ const MIN_BOOM_TO_SHOW_FIGURE: f64 = 0.7;
 /// How many times faster flying is than walking or running.
 const FLYING_BOOST: f64 = 4.0;
 
-/// A clip of the figure, and how fast it plays.
-#[derive(Clone, Copy, PartialEq)]
-struct Animation {
-    pace: Pace,
-    speed: f64,
+/// How fast the drawn place of a corrected player catches up, as a share of the rest each second.
+const SMOOTHING_RATE: f64 = 10.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Deaths {
+    pub count: u32,
+    /// What killed them the last time, and where.
+    pub last: Option<(ObjectId, DVec3)>,
 }
 
-const STANDING: Animation = Animation { pace: Pace::Idle, speed: 1.0 };
-const WALKING: Animation = Animation { pace: Pace::Walk, speed: 1.7 };
-const RUNNING: Animation = Animation { pace: Pace::Run, speed: 1.7 };
-const IN_THE_AIR: Animation = Animation { pace: Pace::Walk, speed: 0.4 };
-
 pub struct Player {
-    pub actor: ActorId,
+    pub id: PlayerId,
+    pub avatar: Avatar,
     pub body: Body,
     /// Where the feet are while flying. The body waits on the last ground flown over.
     pub flight: Option<DVec3>,
     pub gait: Gait,
     pub is_third_person: bool,
     pub yaw: f64,
-    pitch: f64,
+    pub pitch: f64,
+    /// What they would use now, and the words that offer it.
+    pub offer: Option<(ObjectId, String)>,
+    pub deaths: Deaths,
+    /// How many times they have been put somewhere at once, and the way that they were turned the last time.
+    pub arrivals: u32,
+    pub arrival_yaw: Option<f64>,
+    /// How far a guest's own player is drawn from where they are, so that a correction by the host is no jolt.
+    pub smoothing: DVec3,
     /// The way that the figure faces.
     heading: DQuat,
     camera: PlayerCamera,
     /// How far the eyes lag below where a step up has put them.
     eye_lag: f64,
-    animation: Animation,
-    eyes: ComponentId,
-    figure: ComponentId,
-    appearance: Option<Figure>,
+    motion: Motion,
 }
 
 impl Player {
-    pub fn spawn(world: &mut World, level: &Level, body: Body, yaw: f64) -> Self {
-        let appearance = Figure::of(world, level);
-        let mut figure = appearance.as_ref().map_or_else(Component::empty, Figure::component);
-        figure.hidden = true;
-        let mut builder = Actor::builder("player", Component::empty()).at(Pose::at(body.feet()));
-        let figure = builder.attach(ComponentId::ROOT, figure);
-        let eyes = builder.attach(ComponentId::ROOT, Component::camera());
-        let actor = world.spawn(builder);
-        world.player = Some(actor);
+    pub fn spawn(world: &mut World, level: &Level, id: PlayerId, body: Body, yaw: f64) -> Self {
         Self {
-            actor,
+            id,
+            avatar: Avatar::spawn(world, level, id, body.feet()),
             camera: PlayerCamera::new(body.feet() + DVec3::Y * EYE_HEIGHT),
             body,
             flight: None,
@@ -84,12 +85,14 @@ impl Player {
             is_third_person: false,
             yaw,
             pitch: 0.0,
+            offer: None,
+            deaths: Deaths::default(),
+            arrivals: 0,
+            arrival_yaw: None,
+            smoothing: DVec3::ZERO,
             heading: facing(yaw, 0.0),
             eye_lag: 0.0,
-            animation: STANDING,
-            eyes,
-            figure,
-            appearance,
+            motion: Motion::Standing,
         }
     }
 
@@ -100,6 +103,11 @@ impl Player {
     /// The way that they look.
     pub fn gaze(&self) -> DVec3 {
         facing(self.yaw, self.pitch) * DVec3::Z
+    }
+
+    pub fn stance(&self) -> Stance {
+        let Self { yaw, heading, motion, .. } = *self;
+        Stance { zone: self.body.walker.zone().id(), feet: self.feet(), yaw, heading, motion }
     }
 
     /// Whether they stand on the ground or on an object.
@@ -121,27 +129,39 @@ impl Player {
         self.body = body;
         self.body.teleported_by = teleported_by;
         self.flight = None;
+        self.face(yaw);
+    }
+
+    /// Turns the view and the figure at once, if a way is given.
+    pub fn face(&mut self, yaw: Option<f64>) {
         if let Some(yaw) = yaw {
             self.yaw = yaw;
             self.heading = facing(yaw, 0.0);
         }
     }
 
-    pub fn step(&mut self, world: &mut World, level: &Level, input: &Input, seconds: f64) {
+    /// Goes along with the platform that they are on, as far as that has moved since this was last called.
+    pub fn ride(&mut self, world: &mut World, level: &Level) {
+        let Some(presence) = world.presence_mut(self.id) else { return };
+        let carried_by = std::mem::take(&mut presence.senses.carried_by);
+        if carried_by != DVec3::ZERO && self.flight.is_none() {
+            self.body.carry(level, world, carried_by);
+        }
+    }
+
+    /// Where their feet would be if no link and no teleport had moved them since their actor was last updated.
+    pub fn unbroken_feet(&self) -> DVec3 {
+        self.feet() - self.body.teleported_by
+    }
+
+    /// Moves the body, or in flight the feet, and nothing else. Gives the velocity that the input asks for.
+    pub fn advance(&mut self, world: &World, level: &Level, input: &Input, seconds: f64) -> DVec3 {
         let speed = if input.run { self.gait.running_speed } else { self.gait.walking_speed };
         let mut local_velocity = input.movement.clamp_length_max(1.0).extend(0.0).xzy() * speed;
         if !local_velocity.is_finite() {
             local_velocity = DVec3::ZERO;
         }
         let velocity = facing(self.yaw, 0.0) * local_velocity;
-
-        let set_out_from = self.feet() - self.body.teleported_by;
-        let carried_by = std::mem::take(&mut world.senses.carried_by);
-        if carried_by != DVec3::ZERO && self.flight.is_none() {
-            self.body.carry(level, world, carried_by);
-        }
-        let was_standing = self.is_standing();
-        let before = self.feet() - self.body.teleported_by;
         if let Some(feet) = &mut self.flight {
             let climb = if input.climb.is_nan() { 0.0 } else { input.climb.clamp(-1.0, 1.0) };
             *feet +=
@@ -150,20 +170,36 @@ impl Player {
             let jump_speed = if input.jump { self.jump_speed() } else { None };
             self.body.advance(level, world, velocity.xz(), jump_speed, seconds);
         }
-        let moved = self.feet() - self.body.teleported_by - before;
-        world.senses.stride = self.feet() - self.body.teleported_by - set_out_from;
-        world.senses.is_in_the_air = !self.is_standing();
+        velocity
+    }
+
+    /// [`Player::advance`], with the eyes and the figure following.
+    pub fn step(&mut self, world: &World, level: &Level, input: &Input, seconds: f64) {
+        let was_standing = self.is_standing();
+        let before = self.unbroken_feet();
+        let velocity = self.advance(world, level, input, seconds);
+        let moved = self.unbroken_feet() - before;
 
         let took_a_stair = was_standing && self.is_standing() && moved.y.abs() > moved.xz().length() * 1.3 + 0.05;
         if took_a_stair {
             self.eye_lag += moved.y.clamp(-0.5, 0.5);
         }
         self.eye_lag *= (-14.0 * seconds).exp();
-        if local_velocity != DVec3::ZERO {
+        self.smoothing *= (-SMOOTHING_RATE * seconds).exp();
+        if velocity != DVec3::ZERO {
             self.heading = self.heading.rotate_towards(facing(velocity.x.atan2(velocity.z), 0.0), 14.0 * seconds);
         }
-        self.animate(world, moved.xz().length() / seconds, input.run);
-        self.update_actor(world, seconds);
+        self.motion = if self.flight.is_some() {
+            Motion::Flying
+        } else if self.body.is_in_the_air() {
+            Motion::InTheAir
+        } else if moved.xz().length() / seconds < 0.5 {
+            Motion::Standing
+        } else if input.run {
+            Motion::Running
+        } else {
+            Motion::Walking
+        };
     }
 
     /// How fast they must leave the ground to reach the height of a jump, or `None` if they cannot jump.
@@ -171,48 +207,23 @@ impl Player {
         if self.gait.jump_height > 0.0 { Some((2.0 * GRAVITY * self.gait.jump_height).sqrt()) } else { None }
     }
 
-    fn animate(&mut self, world: &mut World, ground_speed: f64, is_running: bool) {
-        let animation = if self.flight.is_some() {
-            STANDING
-        } else if self.body.is_in_the_air() {
-            IN_THE_AIR
-        } else if ground_speed < 0.5 {
-            STANDING
-        } else if is_running {
-            RUNNING
-        } else {
-            WALKING
-        };
-        if animation != self.animation
-            && let Some(actor) = world.actor_mut(self.actor)
-            && let Some(appearance) = &self.appearance
-        {
-            self.animation = animation;
-            appearance.clips.play(actor, self.figure, animation.pace, animation.speed);
-        }
-    }
-
     /// Brings the actor and the camera up to date.
     pub fn update_actor(&mut self, world: &mut World, seconds: f64) {
         let teleported_by = std::mem::take(&mut self.body.teleported_by);
-        let eyes = self.feet() + DVec3::Y * (EYE_HEIGHT - self.eye_lag);
+        let stance = Stance { feet: self.feet() + self.smoothing, ..self.stance() };
+        self.avatar.show(world, &stance, teleported_by != DVec3::ZERO);
+        let Some(camera) = self.avatar.eyes else { return };
+
+        let eyes = stance.feet + DVec3::Y * (EYE_HEIGHT - self.eye_lag);
         let room = if self.is_third_person { room_for_boom(world, eyes, facing(self.yaw, self.pitch)) } else { 0.0 };
         self.camera.step(eyes, room, teleported_by, seconds);
-
-        let Some(actor) = world.actor_mut(self.actor) else { return };
-        actor.pose = Pose { rotation: facing(self.yaw, 0.0), ..Pose::at(self.feet()) };
-        if teleported_by != DVec3::ZERO {
-            actor.jump_to(actor.pose);
-        }
         let boom_length = self.camera.boom_length();
-        let tilt = facing(0.0, self.pitch);
-        let camera_location = DVec3::Y * EYE_HEIGHT + tilt * BOOM_DIRECTION * boom_length;
-        actor.set_relative(self.eyes, Pose { rotation: tilt, ..Pose::at(camera_location) });
-        // Models face -Z.
-        let figure_rotation = actor.pose.rotation.inverse() * self.heading * DQuat::from_rotation_y(PI);
-        let scale = DVec3::splat(self.appearance.as_ref().map_or(1.0, |appearance| appearance.scale));
-        actor.set_relative(self.figure, Pose { rotation: figure_rotation, scale, ..Pose::IDENTITY });
-        actor.set_hidden(self.figure, boom_length < MIN_BOOM_TO_SHOW_FIGURE);
+        self.avatar.set_figure_hidden(world, boom_length < MIN_BOOM_TO_SHOW_FIGURE);
+        if let Some(actor) = world.actor_mut(self.avatar.actor) {
+            let tilt = facing(0.0, self.pitch);
+            let location = DVec3::Y * EYE_HEIGHT + tilt * BOOM_DIRECTION * boom_length;
+            actor.set_relative(camera, Pose { rotation: tilt, ..Pose::at(location) });
+        }
     }
 
     /// Their camera at a point, from 0 to 1, between the step before the last and the last.
@@ -227,8 +238,13 @@ impl Player {
         self.body.teleported_by = teleported_by;
     }
 
+    /// Starts or stops flying.
+    pub fn set_flying(&mut self, is_flying: bool) {
+        if is_flying { self.flight = Some(self.feet()) } else { self.land() }
+    }
+
     /// Ends a flight. They drop if their body is right below, and else go back to it.
-    pub fn land(&mut self) {
+    fn land(&mut self) {
         let Some(feet) = self.flight else { return };
         let mut body = self.body.clone();
         if body.feet().xz().distance(feet.xz()) < 0.01 && feet.y > body.height {

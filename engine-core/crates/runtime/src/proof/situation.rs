@@ -191,7 +191,7 @@ impl Referee<'_> {
 
     fn visit(&mut self, turn: &mut Turn, content: Content) {
         match content.mark.contact {
-            Contact::Usable => turn.logic.operate(content.mark.object),
+            Contact::Usable => turn.logic.operate(content.mark.object, None),
             _ => self.sense(turn, &[Mark { contact: Contact::Inside, ..content.mark }], false),
         }
     }
@@ -309,7 +309,7 @@ impl Referee<'_> {
     fn take_effects(&mut self, turn: &mut Turn) -> Result<bool, Refusal> {
         let mut sender = None;
         let mut is_killed = false;
-        for effect in turn.logic.take_effects() {
+        for (effect, _) in turn.logic.take_effects() {
             match effect {
                 Effect::Happened(object, event) => drop(self.record.events.insert((object, event))),
                 Effect::Delivered(wire) => drop(self.record.delivered.insert((wire.source, wire.name.clone()))),

@@ -17,23 +17,48 @@ pub struct WrappedZone {
     pub shift: DVec2,
 }
 
-/// Hides the zones that are not part of the player's world. Those of another location are only part of it if a link
-/// joins the two, and where no zone of the player's own location lies.
-pub fn hide_other_locations(zones: &mut BTreeMap<usize, ZoneActors>, context: &mut SpawnContext<'_>, home: usize) {
+/// Works out what the world is like from each location that has a player in it, and gives the copies that each has. A zone
+/// that is part of it for no player is hidden.
+pub fn lay_out(
+    zones: &mut BTreeMap<usize, ZoneActors>,
+    context: &mut SpawnContext<'_>,
+    homes: &BTreeSet<usize>,
+) -> BTreeMap<usize, Vec<WrappedZone>> {
     let map = &context.level.map;
-    if map.locations().all().len() == 1 && zones.values().all(|zone| !zone.is_hidden()) {
-        return;
+    let left_out: BTreeMap<_, _> = homes.iter().map(|home| (*home, zones_apart_from(*home, zones, map))).collect();
+    for (index, zone) in &mut *zones {
+        zone.set_hidden(context, left_out.values().all(|apart| apart.contains(index)));
+    }
+    let views = &mut context.world.views;
+    views.locations.clear();
+    if homes.len() > 1 {
+        let located = zones.iter().map(|(index, zone)| (zone.scene.zone.id(), map.locations().index_of_zone(*index)));
+        views.locations.extend(located);
+    }
+    let mut wrapped = BTreeMap::new();
+    for (home, apart) in left_out {
+        let foreign = apart.iter().map(|index| &zones[index]).filter(|zone| !zone.is_hidden());
+        views.all.entry(home).or_default().foreign_zones = foreign.map(|zone| zone.scene.zone.id()).collect();
+        wrapped.insert(home, wrapped_zones(zones, &apart, map));
+    }
+    wrapped
+}
+
+/// The zones that are not part of the world of a player in `home`. Those of another location are only part of it if a
+/// link joins the two, and where no zone of the player's own location lies.
+fn zones_apart_from(home: usize, zones: &BTreeMap<usize, ZoneActors>, map: &Map) -> BTreeSet<usize> {
+    if map.locations().all().len() == 1 {
+        return BTreeSet::new();
     }
     let joined = locations_joined_to(home, zones, map);
     let home_zones = zones.range(map.locations().all()[home].zones());
     let home_footprints: Vec<_> = home_zones.filter_map(|(_, zone)| zone.footprint()).collect();
     let is_in_the_way = |footprint: Footprint| home_footprints.iter().any(|own| own.overlaps(&footprint));
-    for (&index, zone) in zones {
-        let location = map.locations().index_of_zone(index);
-        let is_hidden =
-            location != home && (!joined.contains(&location) || zone.footprint().is_some_and(is_in_the_way));
-        zone.set_hidden(context, is_hidden);
-    }
+    let is_apart = |index: &usize| {
+        let location = map.locations().index_of_zone(*index);
+        location != home && (!joined.contains(&location) || zones[index].footprint().is_some_and(is_in_the_way))
+    };
+    zones.keys().copied().filter(is_apart).collect()
 }
 
 /// The locations that a link of a loaded zone joins to `home`, in either direction.
@@ -53,10 +78,10 @@ fn locations_joined_to(home: usize, zones: &BTreeMap<usize, ZoneActors>, map: &M
 }
 
 /// The copies by which a world that wraps around goes on past its edge, wherever no zone lies there.
-pub fn wrapped_zones(zones: &BTreeMap<usize, ZoneActors>, map: &Map) -> Vec<WrappedZone> {
+fn wrapped_zones(zones: &BTreeMap<usize, ZoneActors>, apart: &BTreeSet<usize>, map: &Map) -> Vec<WrappedZone> {
     let shown: Vec<(usize, Footprint)> = zones
         .iter()
-        .filter(|(_, zone)| !zone.is_hidden())
+        .filter(|(index, _)| !apart.contains(index))
         .filter_map(|(index, zone)| Some((*index, zone.footprint()?)))
         .collect();
     let shift_across = |index: usize, own: &Footprint, side: Side| {

@@ -1,7 +1,7 @@
 //! Which locations are loaded, and which of their zones are alive.
 //!
-//! A location loads whole, on a worker, and each of its zones then has `zone_actors`. A zone near the player is alive:
-//! its objects have actors of their own. Only the player's own location has living zones, so how long a worker takes
+//! A location loads whole, on a worker, and each of its zones then has `zone_actors`. A zone near a player is alive:
+//! its objects have actors of their own. Only a location with a player in it has living zones, so how long a worker takes
 //! changes nothing in the game. `layout` decides which loaded zones are seen, and where.
 
 mod layout;
@@ -28,6 +28,7 @@ use crate::behaviours::{TypeBehaviour, vocabulary};
 use crate::physics::Walker;
 use crate::volume::BoxIndex;
 use crate::wiring::Part;
+use crate::world::World;
 use layout::WrappedZone;
 use warnings::{send_each_once, unknown_behaviours, unreadable_assets, unreadable_ground};
 
@@ -54,6 +55,22 @@ impl Hysteresis {
     }
 }
 
+/// Where a player is.
+#[derive(Clone, Copy)]
+pub struct Whereabouts {
+    /// The indexes of their zone and of its location.
+    zone: usize,
+    pub location: usize,
+    place: DVec2,
+}
+
+impl Whereabouts {
+    pub fn of(map: &Map, walker: &Walker) -> Option<Self> {
+        let zone = map.zone_index(walker.zone().id())?;
+        Some(Self { zone, location: map.locations().index_of_zone(zone), place: walker.position().xz() })
+    }
+}
+
 #[derive(Default)]
 pub struct Streaming {
     /// The loaded zones, by their index in the map.
@@ -64,15 +81,16 @@ pub struct Streaming {
     wanted: BTreeSet<usize>,
     /// A scene whose batches are taken over instead of being built again.
     prepared: Scene,
-    wrapped_zones: Vec<WrappedZone>,
+    /// The copies that each location with a player in it has.
+    wrapped_zones: BTreeMap<usize, Vec<WrappedZone>>,
     /// The zones of a large land whose images have been looked at, and warned of if need be.
     grounds_read: HashSet<ZoneId>,
-    /// The zones that are so near that they may wake or sleep, as of the player's place when they were listed.
-    nearby: Option<(DVec2, Vec<usize>)>,
-    /// The player's location when the layout was last worked out, or `None` if zones have come or gone since.
-    laid_out_for: Option<usize>,
-    /// The location whose triggers the world has, or `None` if the map has been edited since.
-    has_volumes_of: Option<usize>,
+    /// For each player, the zones that are so near that they may wake or sleep, as of their place when those were listed.
+    nearby: Vec<Option<(DVec2, Vec<usize>)>>,
+    /// The players' locations when the layout was last worked out, or `None` if zones have come or gone since.
+    laid_out_for: Option<BTreeSet<usize>>,
+    /// The locations whose triggers the world has, as the map is now.
+    has_volumes_of: BTreeSet<usize>,
     /// Counts down the steps until what was unloaded has left the world, and its assets can be released.
     steps_until_release: u32,
 }
@@ -82,37 +100,49 @@ impl Streaming {
         Self { prepared, ..Self::default() }
     }
 
-    /// Loads, unloads, wakes and puts to sleep, by where the player is. Their own location is loaded when this returns.
-    pub fn update(&mut self, context: &mut SpawnContext<'_>, player: &Walker) {
-        let Some(home) = location_of(&context.level.map, player.zone().id()) else { return };
-        let wanted = self.wanted_locations(context, home, player.position().xz());
+    /// Loads, unloads, wakes and puts to sleep, by where the players are. Their locations are loaded when this returns.
+    pub fn update(&mut self, context: &mut SpawnContext<'_>, players: &[Whereabouts]) {
+        let homes: BTreeSet<_> = players.iter().map(|player| player.location).collect();
+        let wanted: BTreeSet<_> =
+            players.iter().flat_map(|player| self.wanted_locations(context, player.location, player.place)).collect();
         let has_changed = self.laid_out_for.is_none() || wanted != self.wanted || !self.workers.is_empty();
         if has_changed {
             self.start_loading(context.level, &wanted);
-            self.take_in_loaded(context, |location, is_finished| location == home || is_finished);
+            self.take_in_loaded(context, |location, is_finished| homes.contains(&location) || is_finished);
             self.unload_all_but(context, &wanted);
             self.wanted = wanted;
         }
 
-        if self.has_volumes_of.replace(home) != Some(home) {
-            register_volumes(context, home);
+        if self.has_volumes_of != homes {
+            context.world.views.all.retain(|location, _| homes.contains(location));
+            for home in homes.difference(&self.has_volumes_of) {
+                register_volumes(context, *home);
+            }
+            self.has_volumes_of = homes.clone();
         }
-        if self.laid_out_for != Some(home) {
-            self.laid_out_for = Some(home);
-            self.nearby = None;
-            layout::hide_other_locations(&mut self.zones, context, home);
-            self.wrapped_zones = layout::wrapped_zones(&self.zones, &context.level.map);
+        if self.laid_out_for.as_ref() != Some(&homes) {
+            self.nearby.clear();
+            self.wrapped_zones = layout::lay_out(&mut self.zones, context, &homes);
+            self.laid_out_for = Some(homes);
         }
-        self.wake_near_zones(context, home, player);
-        let wrapped_actors = self.wrapped_zones.iter().flat_map(|wrapped| {
-            self.zones[&wrapped.index].actors().map(|actor| (actor, wrapped.shift.extend(0.0).xzy()))
-        });
-        context.world.set_wrapped_actors(wrapped_actors);
+        self.wake_near_zones(context, players);
+        for (home, copies) in &self.wrapped_zones {
+            let wrapped_actors = copies.iter().flat_map(|wrapped| {
+                self.zones[&wrapped.index].actors().map(|actor| (actor, wrapped.shift.extend(0.0).xzy()))
+            });
+            context.world.views.all.entry(*home).or_default().set_wrapped_actors(wrapped_actors);
+        }
 
         if self.steps_until_release == 1 {
             context.level.assets.release_unused();
         }
         self.steps_until_release = self.steps_until_release.saturating_sub(1);
+    }
+
+    /// Whether a zone is part of the world of the current view.
+    pub fn shows(&self, world: &World, map: &Map, zone: ZoneId) -> bool {
+        let loaded = map.zone_index(zone).and_then(|index| self.zones.get(&index));
+        loaded.is_some_and(|loaded| !loaded.is_hidden()) && world.views.current().has(Some(zone))
     }
 
     pub fn is_loading(&self) -> bool {
@@ -181,11 +211,11 @@ impl Streaming {
             self.zones.insert(index, old.follow_edit(context, scene, has_same_types, affected));
         }
         send_each_once(context.world, &new_warnings);
-        self.has_volumes_of = None;
+        self.has_volumes_of.clear();
         self.laid_out_for = None;
     }
 
-    /// The player's location, those that a nearby link leads into, and those that the player is expected in.
+    /// A player's location, those that a nearby link leads into, and those that any player is expected in.
     fn wanted_locations(&self, context: &SpawnContext<'_>, home: usize, player: DVec2) -> BTreeSet<usize> {
         let map = &context.level.map;
         let mut wanted = BTreeSet::from([home]);
@@ -256,22 +286,32 @@ impl Streaming {
         }
     }
 
-    /// Wakes the zones of the player's location that are near them, and puts all others to sleep.
-    fn wake_near_zones(&mut self, context: &mut SpawnContext<'_>, home: usize, player: &Walker) {
-        let place = player.position().xz();
-        if self.nearby.as_ref().is_none_or(|(listed_at, _)| listed_at.distance(place) > NEARBY_MARGIN) {
-            let is_nearby = |index: &usize| {
-                self.zones[index].is_alive() || self.distance_to(*index, place) <= LIVING.stops_beyond + NEARBY_MARGIN
-            };
-            self.nearby = Some((place, self.zones.keys().copied().filter(is_nearby).collect()));
+    /// Wakes the zones that are near a player in their location, and puts all others to sleep.
+    fn wake_near_zones(&mut self, context: &mut SpawnContext<'_>, players: &[Whereabouts]) {
+        if self.nearby.len() != players.len() {
+            self.nearby = vec![None; players.len()];
         }
-        let own = context.level.map.zone_index(player.zone().id());
-        let due: BTreeSet<_> = self.nearby.iter().flat_map(|(_, zones)| zones.iter().copied()).chain(own).collect();
+        for (index, player) in players.iter().enumerate() {
+            if self.nearby[index].as_ref().is_none_or(|(at, _)| at.distance(player.place) > NEARBY_MARGIN) {
+                let is_nearby = |zone: &usize| {
+                    self.zones[zone].is_alive()
+                        || self.distance_to(*zone, player) <= LIVING.stops_beyond + NEARBY_MARGIN
+                };
+                self.nearby[index] = Some((player.place, self.zones.keys().copied().filter(is_nearby).collect()));
+            }
+        }
+        let mut due: Vec<_> = self.nearby.iter().flatten().flat_map(|(_, zones)| zones.iter().copied()).collect();
+        due.extend(players.iter().map(|player| player.zone));
+        due.sort_unstable();
+        due.dedup();
         for index in due {
-            let nearest = self.distance_to(index, place);
+            let location = context.level.map.locations().index_of_zone(index);
+            let was_alive = self.zones.get(&index).is_some_and(ZoneActors::is_alive);
+            let should_live = players.iter().any(|player| {
+                player.zone == index
+                    || (player.location == location && LIVING.is_on(self.distance_to(index, player), was_alive))
+            });
             let Some(zone) = self.zones.get_mut(&index) else { continue };
-            let is_near = LIVING.is_on(nearest, zone.is_alive()) || zone.scene.zone.id() == player.zone().id();
-            let should_live = is_near && context.level.map.locations().index_of_zone(index) == home;
             if should_live && !zone.is_alive() {
                 zone.wake(context);
                 if !context.level.has_small_land() && self.grounds_read.insert(zone.scene.zone.id()) {
@@ -283,11 +323,12 @@ impl Streaming {
         }
     }
 
-    /// How far a point is from a loaded zone, or from the nearest copy of it in a world that wraps around.
-    fn distance_to(&self, index: usize, point: DVec2) -> f64 {
+    /// How far a player is from a loaded zone, or from the nearest copy of it in a world that wraps around.
+    fn distance_to(&self, index: usize, player: &Whereabouts) -> f64 {
         let Some(footprint) = self.zones.get(&index).and_then(ZoneActors::footprint) else { return f64::INFINITY };
-        let shifts = self.wrapped_zones.iter().filter(|copy| copy.index == index).map(|copy| copy.shift);
-        shifts.chain([DVec2::ZERO]).map(|shift| distance(&footprint.moved(shift), point)).fold(f64::INFINITY, f64::min)
+        let copies = self.wrapped_zones.get(&player.location).into_iter().flatten();
+        let shifts = copies.filter(|copy| copy.index == index).map(|copy| copy.shift).chain([DVec2::ZERO]);
+        shifts.map(|shift| distance(&footprint.moved(shift), player.place)).fold(f64::INFINITY, f64::min)
     }
 }
 
@@ -308,11 +349,12 @@ fn register_volumes(context: &mut SpawnContext<'_>, location: usize) {
             parts.extend(objects.filter_map(|object| context.circuit.part(object.id())));
         }
     }
-    context.world.objects.volumes = BoxIndex::new(parts, |part: &Arc<Part>| part.body.bounds());
+    context.world.views.all.entry(location).or_default().volumes =
+        BoxIndex::new(parts, |part: &Arc<Part>| part.body.bounds());
 }
 
 /// The index of the location that a zone is in.
-fn location_of(map: &Map, zone: ZoneId) -> Option<usize> {
+pub fn location_of(map: &Map, zone: ZoneId) -> Option<usize> {
     Some(map.locations().index_of_zone(map.zone_index(zone)?))
 }
 

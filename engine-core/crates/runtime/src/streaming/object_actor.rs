@@ -56,10 +56,12 @@ pub fn spawn(context: &mut SpawnContext<'_>, scene: &ZoneScene, object: &Object<
     let is_own = || matches!(context.behaviours.of_type(level, like.type_name()), TypeBehaviour::Own(_));
     let root = body(level, scene, object, state.flags).or_else(|| is_own().then(Component::empty))?;
     let name = level.project.current_name(like.type_name());
-    let builder = Actor::builder(name.as_str(), root).of_object(part.id).at(pose_now(context, &part));
+    let builder = Actor::builder(name.as_str(), root).of_object(part.id).in_zone(scene.zone.id());
+    let builder = builder.at(pose_now(context, &part));
 
     let spawning = Spawning::new(like, level);
-    let actor = context.world.spawn(context.behaviours.finish(&spawning, &part, builder));
+    let builder = context.behaviours.finish(&spawning, &part, builder, context.world.authority);
+    let actor = context.world.spawn(builder);
     let warnings: BTreeSet<_> = spawning.into_warnings().into_iter().chain(part.warnings.iter().cloned()).collect();
     for warning in warnings {
         context.world.send(Event::Warning(warning));

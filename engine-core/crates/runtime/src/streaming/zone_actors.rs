@@ -66,6 +66,11 @@ impl ZoneActors {
         std::iter::once(self.scenery_actor).chain(of_objects)
     }
 
+    /// The objects that have been given an actor, each with that. A game may have destroyed it since.
+    pub fn object_actors(&self) -> impl Iterator<Item = (ObjectId, ActorId)> {
+        self.object_actors.iter().flatten().map(|(object, actor)| (*object, *actor))
+    }
+
     pub fn is_hidden(&self) -> bool {
         self.is_hidden
     }
@@ -148,7 +153,7 @@ impl ZoneActors {
         };
         for object in changed {
             let flags = context.world.logic.flags(object.id());
-            if (flags.is_gone || spawned.contains(&object.id()))
+            if (flags.is_gone || spawned.contains(&object.id()) || context.remains.destroyed.contains(&object.id()))
                 && let Some(actor) = actors.remove(&object.id())
             {
                 context.world.destroy(actor);
@@ -169,7 +174,8 @@ impl ZoneActors {
         let scene = &self.scene;
         let mut terrain = Component::new(ComponentKind::Terrain, scene.ground_batch.iter().cloned().collect());
         terrain.hidden = self.is_hidden;
-        let mut builder = Actor::builder(scene.zone.title(), terrain).at(Pose::at(scene.zone.centre()));
+        let mut builder =
+            Actor::builder(scene.zone.title(), terrain).in_zone(scene.zone.id()).at(Pose::at(scene.zone.centre()));
         builder.attach(ComponentId::ROOT, Component::new(ComponentKind::Scenery, scene.scenery().cloned().collect()));
         if !self.is_alive() {
             for component in self.sleeping_cast(context) {

@@ -6,6 +6,11 @@ use engine_map::{Name, ObjectId};
 use glam::DVec2;
 
 use super::connections::Connection;
+use crate::player_id::PlayerId;
+
+/// The player who set something off, and whom its messages, teleports and hazards are for. What a counter, a timer or a
+/// game sets off has none, and is for every player.
+pub type Instigator = Option<PlayerId>;
 
 /// Where the player is to be sent.
 #[derive(Clone, Copy, Debug, PartialEq)]

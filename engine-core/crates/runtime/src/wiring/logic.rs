@@ -8,7 +8,7 @@ use engine_map::{Name, ObjectId};
 
 use super::circuit::Circuit;
 use super::connections::{Connection, Connections};
-use super::effect::Effect;
+use super::effect::{Effect, Instigator};
 use super::machine::{Alarm, Context, Machine, Pending, seconds, ticks};
 use super::mark::{Contact, Mark};
 use super::part::{Part, Role, Touch};
@@ -23,6 +23,16 @@ const MOST_FIRINGS: u32 = 20_000;
 /// A wire's source and name.
 type WireId = (ObjectId, Name);
 
+/// Which objects' sensors one player is in.
+pub struct Touching<'a> {
+    pub player: Instigator,
+    /// Those that they were in a step ago.
+    pub before: &'a [ObjectId],
+    pub inside: Vec<ObjectId>,
+    /// Whether they were put there at once.
+    pub has_appeared: bool,
+}
+
 /// A level's logic at one moment. A clone goes on by itself.
 #[derive(Clone, Default)]
 pub struct Logic {
@@ -36,8 +46,10 @@ pub struct Logic {
     /// How many times each wire is in the queue, or has left it since time last passed.
     loads: BTreeMap<WireId, u32>,
     delivered: Vec<WireId>,
-    /// The objects that have noticed the player.
+    /// The objects that have noticed any player.
     touched: Vec<ObjectId>,
+    /// Whether it runs no device, and only holds the states and counts that a host's logic has come to.
+    is_replica: bool,
 }
 
 impl Logic {
@@ -52,18 +64,34 @@ impl Logic {
         logic
     }
 
+    /// The logic of a guest, which is only told what the host's does.
+    pub fn replica(circuit: Arc<Circuit>) -> Self {
+        let mut logic = Self { is_replica: true, ..Self::default() };
+        logic.machine.project = circuit.level.project.clone();
+        logic.circuit = Some(circuit);
+        logic
+    }
+
+    /// The states of the objects that have changed, and the counts, for a host to copy out and for a guest to copy in.
+    pub fn ledger(&mut self) -> (&mut BTreeMap<ObjectId, State>, &mut BTreeMap<Name, f64>) {
+        (&mut self.machine.states, &mut self.machine.counts)
+    }
+
     /// Carries on in a later state of the map. Gives the objects that start afresh although their text is the same.
     pub fn follow(&mut self, circuit: Arc<Circuit>) -> BTreeSet<ObjectId> {
         self.connections = circuit.connections.clone();
         let Some(earlier) = self.circuit.replace(circuit.clone()) else { return BTreeSet::new() };
         let project = &circuit.level.project;
         let old_project = std::mem::replace(&mut self.machine.project, project.clone());
+        let affected = circuit.affected_since(&earlier);
+        if self.is_replica {
+            return affected;
+        }
         // What the player has so far goes along with a type that has been renamed.
         for (name, count) in std::mem::take(&mut self.machine.counts) {
             *self.machine.counts.entry(project.name_since(&old_project, &name).clone()).or_default() += count;
         }
 
-        let affected = circuit.affected_since(&earlier);
         let is_edited = |id: &ObjectId| {
             let [old, new] = [&earlier, &circuit].map(|own| own.level.map.object(*id).map(|object| object.text()));
             old != new || affected.contains(id)
@@ -117,7 +145,7 @@ impl Logic {
 
     /// What is due, the earliest first, each with the seconds until then.
     pub fn pending(&self) -> impl Iterator<Item = (f64, &Pending)> {
-        self.machine.queue.iter().map(|((due, _), pending)| ((seconds(*due) - self.time()).max(0.0), pending))
+        self.machine.queue.iter().map(|((due, _), (pending, _))| ((seconds(*due) - self.time()).max(0.0), pending))
     }
 
     pub fn touched(&self) -> &[ObjectId] {
@@ -149,7 +177,9 @@ impl Logic {
     }
 
     pub fn set_count(&mut self, name: &Name, value: f64) {
-        self.machine.set_count(name, value);
+        if !self.is_replica {
+            self.machine.set_count(name, value);
+        }
     }
 
     /// Has an object's event happen, unless it is disabled.
@@ -157,31 +187,58 @@ impl Logic {
         self.with_part(id, |_, context| context.fire(event));
     }
 
-    /// Has the player use an object.
-    pub fn operate(&mut self, id: ObjectId) {
+    /// Has a player use an object.
+    pub fn operate(&mut self, id: ObjectId, player: Instigator) {
+        self.machine.instigator = player;
         self.with_part(id, |part, context| {
             if context.flags.is_active() && part.lock.admit(context) {
                 context.fire(signals::USED);
                 part.device.operate(context);
             }
         });
+        self.machine.instigator = None;
     }
 
-    /// Says which objects' sensors the player is in, and whether they were put there at once.
-    pub fn sense(&mut self, mut inside: Vec<ObjectId>, has_appeared: bool) {
-        inside.retain(|id| self.flags(*id).is_active());
-        let before = std::mem::replace(&mut self.touched, inside.clone());
-        for id in before.iter().filter(|id| !inside.contains(id)) {
-            self.with_part(*id, |part, context| part.device.touch(context, Touch::Leave));
+    /// Says which objects' sensors the only player is in, and whether they were put there at once.
+    pub fn sense(&mut self, inside: Vec<ObjectId>, has_appeared: bool) {
+        let before = self.touched.clone();
+        self.sense_all(&mut [Touching { player: None, before: &before, inside, has_appeared }]);
+    }
+
+    /// Says where every player is, and keeps of each one's `inside` what has noticed them. An object is told of each who
+    /// comes, but only of the last who leaves, so that a door does not shut on the others.
+    pub fn sense_all(&mut self, players: &mut [Touching<'_>]) {
+        let mut touched = Vec::new();
+        for touching in &mut *players {
+            touching.inside.retain(|id| self.flags(*id).is_active());
+            for id in &touching.inside {
+                if !touched.contains(id) {
+                    touched.push(*id);
+                }
+            }
         }
-        for id in inside {
-            let touch = match has_appeared {
-                _ if before.contains(&id) => Touch::Stay,
-                true => Touch::Appear,
-                false => Touch::Enter,
-            };
-            self.with_part(id, |part, context| part.device.touch(context, touch));
+        for id in std::mem::replace(&mut self.touched, touched) {
+            if !self.touched.contains(&id) {
+                self.machine.instigator =
+                    players.iter().find(|own| own.before.contains(&id)).and_then(|own| own.player);
+                self.with_part(id, |part, context| part.device.touch(context, Touch::Leave));
+            }
         }
+        for touching in players {
+            for id in &touching.inside {
+                let touch = match touching.has_appeared {
+                    _ if touching.before.contains(id) => Touch::Stay,
+                    true => Touch::Appear,
+                    false => Touch::Enter,
+                };
+                self.machine.instigator = touching.player;
+                // Another player may have picked it up in this very step.
+                if self.flags(*id).is_active() {
+                    self.with_part(*id, |part, context| part.device.touch(context, touch));
+                }
+            }
+        }
+        self.machine.instigator = None;
     }
 
     /// Has an object stand still for good, as the proof does with one whose timing it takes for granted.
@@ -193,7 +250,8 @@ impl Logic {
     pub fn run_until(&mut self, time: f64) {
         self.follow_up();
         while let Some(next) = self.machine.queue.first_entry().filter(|next| next.key().0 <= ticks(time)) {
-            let ((due, _), pending) = next.remove_entry();
+            let ((due, _), (pending, instigator)) = next.remove_entry();
+            self.machine.instigator = instigator;
             self.machine.time = self.machine.time.max(seconds(due));
             match pending {
                 Pending::Wire(connection) => self.deliver(connection),
@@ -209,25 +267,28 @@ impl Logic {
         }
     }
 
-    pub fn take_effects(&mut self) -> Vec<Effect> {
+    pub fn take_effects(&mut self) -> Vec<(Effect, Instigator)> {
         std::mem::take(&mut self.machine.effects)
     }
 
     /// Tells counters of the counts that have changed, and queues the wires of the events that have happened.
     fn follow_up(&mut self) {
+        self.machine.instigator = None;
         for count in std::mem::take(&mut self.machine.changed_counts) {
             let counters = self.circuit.as_ref().map(|circuit| circuit.counters_of(&count).to_vec());
             for counter in counters.unwrap_or_default() {
                 self.with_part(counter, |part, context| part.device.recount(context));
             }
         }
-        for (source, event) in std::mem::take(&mut self.machine.events) {
+        for (source, event, instigator) in std::mem::take(&mut self.machine.events) {
+            self.machine.instigator = instigator;
             let connections = self.connections.clone();
-            self.machine.effects.push(Effect::Happened(source, event.clone()));
+            self.machine.cause(Effect::Happened(source, event.clone()));
             for connection in connections.outputs(source).iter().filter(|own| own.wire.event == event) {
                 self.send(connection);
             }
         }
+        self.machine.instigator = None;
     }
 
     fn send(&mut self, connection: &Arc<Connection>) {
@@ -253,20 +314,20 @@ impl Logic {
 
     fn cut_off(&mut self, connection: &Arc<Connection>, what: &str, firings: u32) {
         let id = (connection.source, connection.name.clone());
-        self.machine.queue.retain(|_, own| !matches!(own, Pending::Wire(other) if Arc::ptr_eq(other, connection)));
+        self.machine.queue.retain(|_, (own, _)| !matches!(own, Pending::Wire(other) if Arc::ptr_eq(other, connection)));
         self.loads.remove(&id);
         self.spent.insert(id);
         let Some(circuit) = &self.circuit else { return };
         let [source, target] = [connection.source, connection.target].map(|own| circuit.title(own));
         let (event, action) = (&connection.wire.event, &connection.wire.action);
-        self.machine.effects.push(Effect::Warning(format!(
+        self.machine.cause(Effect::Warning(format!(
             "{what} is cut off: `{event}` of {source} has sent `{action}` to {target} {firings} times at once"
         )));
     }
 
     fn deliver(&mut self, connection: Arc<Connection>) {
         self.delivered.push((connection.source, connection.name.clone()));
-        self.machine.effects.push(Effect::Delivered(connection.clone()));
+        self.machine.cause(Effect::Delivered(connection.clone()));
         for receiver in &connection.receivers {
             self.with_part(*receiver, |part, context| act(part, context, &connection));
         }
@@ -282,7 +343,7 @@ impl Logic {
 
     /// Lets something be done to an object, and keeps its state if that changes.
     fn with_part(&mut self, id: ObjectId, change: impl FnOnce(&Part, &mut Context<'_>)) {
-        let Some(part) = self.part(id) else { return };
+        let Some(part) = self.part(id).filter(|_| !self.is_replica) else { return };
         let before = self.state(&part);
         let mut context =
             Context { me: id, flags: before.flags, departure: before.departure, machine: &mut self.machine };
@@ -290,7 +351,7 @@ impl Logic {
         let after = State { flags: context.flags, departure: context.departure };
         if after != before {
             self.machine.states.insert(id, after);
-            self.machine.effects.push(Effect::Changed(id));
+            self.machine.cause(Effect::Changed(id));
         }
     }
 }

@@ -7,7 +7,7 @@ use engine_map::project::Project;
 use engine_map::{Name, ObjectId};
 
 use super::connections::Connection;
-use super::effect::Effect;
+use super::effect::{Effect, Instigator};
 use super::state::{Flags, State};
 
 /// The queue counts time in whole parts of a second, so that what is due together keeps its order.
@@ -39,15 +39,17 @@ pub(super) struct Machine {
     pub counts: BTreeMap<Name, f64>,
     /// Says which names count as one, because a type was renamed.
     pub project: Arc<Project>,
-    pub queue: BTreeMap<Due, Pending>,
+    pub queue: BTreeMap<Due, (Pending, Instigator)>,
     /// Where each object's alarm is in the queue. It has at most one.
     pub alarms: BTreeMap<ObjectId, Due>,
     queued_ever: u64,
     /// The events whose wires have yet to be looked at.
-    pub events: Vec<(ObjectId, Name)>,
+    pub events: Vec<(ObjectId, Name, Instigator)>,
     /// The counts whose counters have yet to be told.
     pub changed_counts: Vec<Name>,
-    pub effects: Vec<Effect>,
+    pub effects: Vec<(Effect, Instigator)>,
+    /// Who set off what is being carried out now.
+    pub instigator: Instigator,
 }
 
 pub(super) fn ticks(seconds: f64) -> u64 {
@@ -62,8 +64,16 @@ impl Machine {
     pub fn enqueue(&mut self, delay: f64, pending: Pending) -> Due {
         self.queued_ever += 1;
         let due = (ticks(self.time + delay), self.queued_ever);
-        self.queue.insert(due, pending);
+        let instigator = match pending {
+            Pending::Wire(_) => self.instigator,
+            Pending::Alarm(..) => None,
+        };
+        self.queue.insert(due, (pending, instigator));
         due
+    }
+
+    pub fn cause(&mut self, effect: Effect) {
+        self.effects.push((effect, self.instigator));
     }
 
     pub fn cancel_alarm(&mut self, object: ObjectId) {
@@ -96,12 +106,17 @@ impl Context<'_> {
     /// Has one of its events happen, unless it is disabled.
     pub fn fire(&mut self, event: &str) {
         if !self.flags.is_disabled {
-            self.machine.events.push((self.me, Name::new(event)));
+            self.machine.events.push((self.me, Name::new(event), self.machine.instigator));
         }
     }
 
     pub fn cause(&mut self, effect: Effect) {
-        self.machine.effects.push(effect);
+        self.machine.cause(effect);
+    }
+
+    /// Has all that it does from here on be for every player, and not only for the one who set it off.
+    pub fn address_everyone(&mut self) {
+        self.machine.instigator = None;
     }
 
     pub fn count(&self, name: &Name) -> f64 {

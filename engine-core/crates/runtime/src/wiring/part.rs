@@ -144,6 +144,11 @@ impl Part {
         matches!(self.role, Role::Door | Role::Mover)
     }
 
+    /// Whether its place does not follow from its state, so that a guest must be told where it is.
+    pub fn is_moved_by_host(&self) -> bool {
+        matches!(self.role, Role::Own | Role::Patrol)
+    }
+
     /// The middle of the top of its box, at one of its ends.
     pub fn deck(&self, is_on: bool) -> DVec3 {
         let top = self.body.centre().with_y(self.body.bounds().max.y);

@@ -1,7 +1,9 @@
 //! What can change about one object in play.
 
+use serde::{Deserialize, Serialize};
+
 /// All of an object's state that decides what can happen next, apart from time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Flags {
     pub is_hidden: bool,
     pub is_disabled: bool,
@@ -32,11 +34,11 @@ impl Flags {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub flags: Flags,
     /// How far on it was when it began to move, from 0 to 1, and the time then.
-    pub(super) departure: (f64, f64),
+    pub(crate) departure: (f64, f64),
 }
 
 impl State {

@@ -2,6 +2,8 @@
 
 use engine_map::ObjectId;
 
+use crate::player_id::PlayerId;
+
 /// The end of a wire. See [`Behaviour::on_action`](crate::Behaviour::on_action).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -12,4 +14,6 @@ pub struct Action {
     pub value: Option<String>,
     /// The object that the wire leads from.
     pub source: ObjectId,
+    /// The player who set it off. It is `None` if a counter, a timer or a game did.
+    pub player: Option<PlayerId>,
 }

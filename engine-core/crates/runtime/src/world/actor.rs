@@ -1,7 +1,7 @@
 //! A thing in the world, and how one is put together.
 
-use engine_level::scene::{Fade, Placed, Shape};
-use engine_map::ObjectId;
+use engine_level::scene::{Fade, Placed, Playback, Shape};
+use engine_map::{ObjectId, ZoneId};
 
 use super::World;
 use super::action::Action;
@@ -35,6 +35,8 @@ pub struct Actor {
     pub pose: Pose,
     name: String,
     object: Option<ObjectId>,
+    /// The zone that it belongs to, which says what location it is in. One that a game spawns outside any behaviour has none.
+    pub(crate) zone: Option<ZoneId>,
     /// Its components, with each parent before its children.
     pub(super) components: Vec<Component>,
     pub(super) behaviours: Vec<Box<dyn Behaviour>>,
@@ -53,6 +55,7 @@ impl Actor {
             pose: Pose::IDENTITY,
             name: name.into(),
             object: None,
+            zone: None,
             components: vec![root],
             behaviours: Vec::new(),
             has_jumped: true,
@@ -98,15 +101,23 @@ impl Actor {
     /// Has a skeletal mesh play the clip with this name, so many times as fast as usual. It blends into that over a
     /// fifth of a second. Anything else is left alone.
     pub fn play_clip(&mut self, id: ComponentId, clip: &str, speed: f64) {
+        self.blend_into(id, |old| {
+            let mut playback = Shape::playing(old.model.clone(), Some(clip), None).clip;
+            if let Some(playback) = &mut playback {
+                playback.seconds = if speed > 0.0 { playback.seconds / speed as f32 } else { 0.0 };
+            }
+            playback
+        });
+    }
+
+    /// Has a skeletal mesh blend into what `choose` gives for the shape that it has now.
+    pub(crate) fn blend_into(&mut self, id: ComponentId, choose: impl Fn(&Shape) -> Option<Playback>) {
         let Some(component) = self.components.get_mut(id.0) else { return };
         if component.kind != ComponentKind::SkeletalMesh {
             return;
         }
         component.change_shapes(|old| {
-            let mut playback = Shape::playing(old.model.clone(), Some(clip), None).clip;
-            if let Some(playback) = &mut playback {
-                playback.seconds = if speed > 0.0 { playback.seconds / speed as f32 } else { 0.0 };
-            }
+            let playback = choose(old);
             let fade = match (old.clip, old.fade) {
                 _ if playback == old.clip => old.fade,
                 // Turning back in mid-blend starts from the pose that is shown.
@@ -189,6 +200,16 @@ pub struct ActorBuilder(pub(super) Actor);
 impl ActorBuilder {
     pub(crate) fn of_object(mut self, object: ObjectId) -> Self {
         self.0.object = Some(object);
+        self
+    }
+
+    pub(crate) fn in_zone(mut self, zone: ZoneId) -> Self {
+        self.0.zone = Some(zone);
+        self
+    }
+
+    pub(crate) fn without_behaviours(mut self) -> Self {
+        self.0.behaviours.clear();
         self
     }
 

@@ -13,7 +13,7 @@ use crate::pose::Pose;
 
 /// Names a component within its actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ComponentId(pub(super) usize);
+pub struct ComponentId(pub(crate) usize);
 
 impl ComponentId {
     /// Every actor's first component, which the others hang from.
@@ -46,7 +46,7 @@ pub struct Component {
     pub hidden: bool,
     pub(super) kind: ComponentKind,
     pub(crate) batches: Vec<Arc<Batch>>,
-    pub(super) parent: Option<ComponentId>,
+    pub(crate) parent: Option<ComponentId>,
     pub(super) placement: Placement,
     /// Its matrix one update earlier, for drawing what lies between.
     pub(super) previous: DAffine3,
@@ -160,6 +160,12 @@ impl Component {
             let switched = |lamp: &Lamp| Lamp { light: Light { is_on, is_night_only: false, ..lamp.light }, ..*lamp };
             *batch = Arc::new(Batch::of_lamps(batch.lamps.iter().map(switched).collect()));
         }
+    }
+
+    /// The shape of a static or a skeletal mesh.
+    pub(crate) fn mesh(&self) -> Option<&Shape> {
+        let is_mesh = matches!(self.kind, ComponentKind::StaticMesh | ComponentKind::SkeletalMesh);
+        self.batches.first().filter(|_| is_mesh)?.shapes.first()
     }
 
     pub(super) fn is_solid(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What a world tells its game.
 
 use super::actor_id::ActorId;
+use crate::player_id::PlayerId;
 
 /// Something that happened, for a game to answer. See [`Play::take_events`](crate::Play::take_events).
 #[derive(Clone, Debug, PartialEq)]
@@ -41,4 +42,26 @@ pub enum Event {
     Warning(String),
     /// Whatever a game's own behaviour has to say.
     Other(String),
+    /// Somebody has come into a shared game. See [`World::player_name`](crate::World::player_name).
+    Joined(PlayerId),
+    /// Somebody has left a shared game, or lost their connection.
+    Left(PlayerId),
+    /// In a shared game, this says who it was, just before each [`Event::PickedUp`].
+    Took {
+        /// Who picked it up.
+        player: PlayerId,
+        /// Its type.
+        name: String,
+        /// By how much the count has gone up.
+        worth: f64,
+    },
+    /// A player's game has called [`Play::tell_host`](crate::Play::tell_host). Only the host gets this.
+    Told {
+        /// Whose game it was.
+        from: PlayerId,
+        /// What it said. A guest can send anything, so check it.
+        text: String,
+    },
+    /// The host has started the level again. Only guests get this.
+    StartedAgain,
 }

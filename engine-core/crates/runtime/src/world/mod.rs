@@ -4,7 +4,8 @@
 //! whole world to each behaviour in turn, and then works out where every component is. The places from the update
 //! before are kept too, so that a frame can be drawn between the two.
 //!
-//! The world also holds its level's [`Logic`], which `wired` runs at the end of each update.
+//! The world also holds its level's [`Logic`], which `wired` runs at the end of each update, and its `players`,
+//! with the `views` that keep those in different locations apart.
 
 mod action;
 mod actor;
@@ -12,23 +13,28 @@ mod actor_id;
 mod component;
 mod event;
 mod log;
+mod players;
 mod senses;
+mod views;
 mod ways;
 mod wired;
+
+use std::collections::BTreeMap;
 
 use easy_ext::ext;
 use engine_assets::LoadMode;
 use engine_level::scene::{Camera, Placed};
 use engine_map::{Name, ObjectId};
-use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use glam::{DAffine3, DVec3, Vec3Swizzles};
 use slotmap::{DefaultKey, SlotMap};
 
-use crate::wiring::{Arrival, Logic};
+use crate::player_id::PlayerId;
+use crate::wiring::Logic;
 use component::Placement;
 use log::Log;
-use senses::Senses;
+use views::Views;
 use ways::Ways;
-use wired::{Fate, Objects};
+use wired::Objects;
 
 pub use action::Action;
 pub use actor::{Actor, ActorBuilder, Behaviour};
@@ -36,6 +42,8 @@ pub use actor_id::ActorId;
 pub use component::{Component, ComponentId, ComponentKind};
 pub use event::Event;
 pub use log::{Happening, LogEntry};
+pub use players::{Authority, LONGEST_SHARED_TEXT, Presence};
+pub use senses::Senses;
 pub use ways::{Corner, Way};
 
 /// The actors of one game. Spawning and destroying take effect at the start of the next update, so both
@@ -49,20 +57,24 @@ pub struct World {
     cameras: Vec<(ActorId, ComponentId)>,
     terrains: Vec<(ActorId, ComponentId)>,
     solids: Vec<(ActorId, ComponentId)>,
-    /// Actors that are there again, so far away, because the world wraps around.
-    wrapped_actors: Vec<(ActorId, DVec3)>,
-    /// Each distance by which the world wraps around, once.
-    wrap_shifts: Vec<DVec3>,
-    time: f64,
-    pub(crate) player: Option<ActorId>,
+    pub(crate) time: f64,
+    /// The actor whose behaviour is running.
+    acting: Option<ActorId>,
+    pub(crate) authority: Authority,
+    pub(crate) own_player: PlayerId,
+    /// In the order of their ids.
+    pub(crate) players: Vec<Presence>,
+    pub(crate) names: BTreeMap<PlayerId, String>,
+    pub(crate) shared: BTreeMap<String, String>,
+    pub(crate) views: Views,
     pub(crate) events: Vec<Event>,
     pub(crate) logic: Logic,
     pub(crate) objects: Objects,
-    pub(crate) senses: Senses,
-    pub(crate) fate: Fate,
+    /// The game time at which a player came to a goal.
+    pub(crate) finished_at: Option<f64>,
     pub(crate) ways: Ways,
     pub(crate) log: Log,
-    /// The numbers of the zones that the player may soon be sent to.
+    /// The numbers of the zones that a player may soon be sent to.
     pub(crate) expected_zones: Vec<u32>,
 }
 
@@ -72,6 +84,9 @@ impl World {
         // An update is bound by memory, and no more can be attached.
         builder.0.components.shrink_to_fit();
         builder.0.behaviours.shrink_to_fit();
+        if builder.0.zone.is_none() {
+            builder.0.zone = self.acting.and_then(|parent| self.actor(parent)?.zone);
+        }
         let id = ActorId(self.actors.insert(None));
         self.to_spawn.push((id, builder.0));
         id
@@ -102,24 +117,6 @@ impl World {
         &self.cameras
     }
 
-    /// The player's actor, in a world that has one. Its place follows the player, and not the other way round.
-    pub fn player(&self) -> Option<ActorId> {
-        self.player
-    }
-
-    /// From an actor's origin to the player's feet, the shortest way in a world that wraps around.
-    pub fn towards_player(&self, from: ActorId) -> Option<DVec3> {
-        let direct = self.actor(self.player?)?.pose.location - self.actor(from)?.pose.location;
-        let mut shortest = direct;
-        for shift in &self.wrap_shifts {
-            let wrapped = direct - *shift;
-            if wrapped.length_squared() < shortest.length_squared() {
-                shortest = wrapped;
-            }
-        }
-        Some(shortest)
-    }
-
     /// The height of the ground at an X and Z. Where zones overlap, that of the one nearest to `point`. There is none
     /// in a hole.
     pub fn ground_height(&self, point: DVec3) -> Option<f64> {
@@ -136,13 +133,13 @@ impl World {
         heights.min_by(|left, right| (left - point.y).abs().total_cmp(&(right - point.y).abs()))
     }
 
-    /// How much the player has of something, by a name in any letter case. Pick-ups count under their type's name,
+    /// How much the player has of something, or in a shared game all of them together, by a name in any letter case. Pick-ups count under their type's name,
     /// and a former name of a type means the same count.
     pub fn count(&self, name: &str) -> f64 {
         self.logic.count(&Name::new(name))
     }
 
-    /// Gives the player more of something, or takes some away.
+    /// Gives the player more of something, or takes some away. On a guest it does nothing.
     pub fn add_to_count(&mut self, name: &str, amount: f64) {
         self.logic.set_count(&Name::new(name), self.count(name) + amount);
     }
@@ -150,22 +147,6 @@ impl World {
     /// Every count that has ever changed, by name. That of a counter which names none has the counter's id as its name.
     pub fn counts(&self) -> impl Iterator<Item = (&str, f64)> {
         self.logic.counts().map(|(name, count)| (name.as_str(), count))
-    }
-
-    /// Tells the game of something.
-    pub fn send(&mut self, event: Event) {
-        /// A game need not take its events, so only the newest are kept.
-        const MOST_KEPT: usize = 4096;
-        if self.events.len() >= 2 * MOST_KEPT {
-            self.events.drain(..MOST_KEPT);
-        }
-        self.events.push(event);
-    }
-
-    /// After this update, takes the player to the zone with a number: to an X and Z counted from its centre, or else
-    /// to where a game would start there.
-    pub fn send_player_to(&mut self, zone: u32, at: Option<DVec2>) {
-        self.fate.destination = Some(Arrival::InZone(zone, at));
     }
 
     /// Has a zone's location loaded, for as long as this is called in every update.
@@ -185,7 +166,10 @@ impl World {
         self.expected_zones.clear();
         self.time += seconds;
         self.logic.run_until(self.time);
-        self.senses.within_reach.clear();
+        for presence in &mut self.players {
+            presence.senses.within_reach.clear();
+            presence.senses.platform = None;
+        }
         let acting: Vec<_> =
             self.actors().filter(|(_, actor)| !actor.behaviours.is_empty()).map(|(id, _)| id).collect();
         for id in acting {
@@ -203,9 +187,15 @@ impl World {
         let Some(mut behaviours) = self.actor_mut(id).map(|actor| std::mem::take(&mut actor.behaviours)) else {
             return;
         };
+        let location = self.views.location_of(self.actor(id).and_then(|actor| actor.zone));
+        let usual_view = self.views.current;
+        self.views.current = location.unwrap_or(usual_view);
+        self.acting = Some(id);
         for behaviour in &mut behaviours {
             run(behaviour.as_mut(), self);
         }
+        self.acting = None;
+        self.views.current = usual_view;
         if let Some(actor) = self.actor_mut(id) {
             actor.behaviours = behaviours;
         }
@@ -249,22 +239,15 @@ impl World {
     }
 
     fn shown<'a>(&'a self, list: &'a [(ActorId, ComponentId)]) -> impl Iterator<Item = &'a Component> {
+        let view = self.views.current();
         list.iter()
-            .filter_map(|&(actor, component)| self.actor(actor)?.component(component))
+            .filter_map(|&(actor, component)| self.actor(actor).filter(|own| view.has(own.zone))?.component(component))
             .filter(|component| component.is_shown())
     }
 
-    /// Sets which actors are there again because the world wraps around, each with how far away.
-    pub(crate) fn set_wrapped_actors(&mut self, wrapped: impl Iterator<Item = (ActorId, DVec3)>) {
-        self.wrapped_actors = wrapped.collect();
-        self.wrap_shifts = self.wrapped_actors.iter().map(|(_, shift)| *shift).collect();
-        self.wrap_shifts.dedup();
-    }
-
     fn wrapped_actors(&self) -> impl Iterator<Item = (&Actor, DAffine3)> {
-        self.wrapped_actors
-            .iter()
-            .filter_map(|(id, shift)| Some((self.actor(*id)?, DAffine3::from_translation(*shift))))
+        let wrapped = self.views.current().wrapped_actors.iter();
+        wrapped.filter_map(|(id, shift)| Some((self.actor(*id)?, DAffine3::from_translation(*shift))))
     }
 
     /// The components that can stop the player, each with its actor's object and its matrix in the world.
@@ -273,8 +256,9 @@ impl World {
             let solids = actor.components.iter().filter(|component| component.is_shown() && component.is_solid());
             solids.map(move |component| (component, actor.object(), shift * component.world_matrix()))
         });
+        let view = self.views.current();
         let own = self.solids.iter().filter_map(|&(actor, component)| {
-            let actor = self.actor(actor)?;
+            let actor = self.actor(actor).filter(|actor| view.has(actor.zone))?;
             let component = actor.component(component).filter(|component| component.is_shown())?;
             Some((component, actor.object(), component.world_matrix()))
         });
@@ -299,6 +283,8 @@ pub impl World {
         let wrapped = self.wrapped_actors().flat_map(move |(actor, shift)| {
             actor.placed(blend).map(move |placed| Placed { matrix: shift * placed.matrix, ..placed })
         });
-        self.actors().flat_map(move |(_, actor)| actor.placed(blend)).chain(wrapped)
+        let view = self.views.current();
+        let in_view = self.actors().filter(|(_, actor)| view.has(actor.zone));
+        in_view.flat_map(move |(_, actor)| actor.placed(blend)).chain(wrapped)
     }
 }

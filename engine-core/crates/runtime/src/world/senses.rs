@@ -1,4 +1,4 @@
-//! What the objects have noticed of the player in one update.
+//! What the objects have noticed of a player in one update.
 
 use engine_map::ObjectId;
 use glam::DVec3;
@@ -27,6 +27,8 @@ pub struct Senses {
     pub within_reach: Vec<Usable>,
     /// How far a platform has taken them.
     pub carried_by: DVec3,
+    /// The platform that they are on, with where it was before that move.
+    pub platform: Option<(ObjectId, DVec3)>,
 }
 
 impl Senses {

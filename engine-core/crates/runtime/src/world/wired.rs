@@ -2,7 +2,6 @@
 
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::Arc;
 
 use engine_base::space::Bounds;
 use engine_level::prelude::*;
@@ -13,10 +12,9 @@ use glam::{DVec2, DVec3};
 use super::action::Action;
 use super::log::Happening;
 use super::ways::Way;
-use super::{ActorId, Event, World};
+use super::{ActorId, Authority, Event, World};
 use crate::stature::BODY_HEIGHT;
-use crate::volume::BoxIndex;
-use crate::wiring::{Arrival, Effect, Part, REACH};
+use crate::wiring::{Effect, Instigator, REACH, Touching};
 
 /// The most actions that are kept for one object while its zone sleeps. Older ones are dropped.
 const MOST_HELD_ACTIONS: usize = 1000;
@@ -27,9 +25,7 @@ pub struct Objects {
     pub(super) actors: HashMap<ObjectId, ActorId>,
     held_actions: BTreeMap<ObjectId, VecDeque<Action>>,
     kept: HashMap<ObjectId, HashMap<TypeId, Box<dyn Any>>>,
-    /// The parts in the player's location that notice them and have no actor. An idle one costs nothing.
-    pub volumes: BoxIndex<Arc<Part>>,
-    /// Those that are to be drawn differently, and those that are to start afresh.
+    /// The objects that are to be drawn differently, and those that are to start afresh.
     pub changed: BTreeSet<ObjectId>,
     pub spawned: BTreeSet<ObjectId>,
 }
@@ -39,16 +35,6 @@ impl Objects {
     pub fn forget(&mut self, object: ObjectId) {
         self.kept.remove(&object);
     }
-}
-
-/// What the logic has decided about the player, for `Play` to carry out.
-#[derive(Default)]
-pub struct Fate {
-    pub destination: Option<Arrival>,
-    pub checkpoint: Option<ObjectId>,
-    /// What has just killed them.
-    pub killer: Option<ObjectId>,
-    pub finished_at: Option<f64>,
 }
 
 impl World {
@@ -76,30 +62,49 @@ impl World {
         self.ways.take(me, from, to)
     }
 
-    /// Ends an update: the logic learns where the player is, and all that follows from that happens.
+    /// Ends an update: the logic learns where the players are, and all that follows from that happens.
     pub(super) fn run_logic(&mut self) {
-        if let Some(feet) = self.player.and_then(|player| self.actor(player)).map(|player| player.pose.location) {
-            for shift in std::iter::once(&DVec3::ZERO).chain(&self.wrap_shifts) {
-                let feet = feet - *shift;
-                let body = Bounds::around([feet, feet + DVec3::Y * BODY_HEIGHT, feet - self.senses.stride]);
-                for part in self.objects.volumes.near(body.grown(REACH)) {
-                    self.senses.notice(part, feet);
-                }
-            }
+        for index in 0..self.players.len() {
+            self.sense_volumes(index);
         }
-        let mut inside = std::mem::take(&mut self.senses.inside);
-        // The order of actors depends on when their zones loaded, which must not change the game.
-        inside.sort_unstable();
-        inside.dedup();
-        self.logic.sense(inside, std::mem::take(&mut self.senses.has_appeared));
+        let mut players = Vec::with_capacity(self.players.len());
+        for presence in &mut self.players {
+            let mut inside = std::mem::take(&mut presence.senses.inside);
+            // The order of actors depends on when their zones loaded, which must not change the game.
+            inside.sort_unstable();
+            inside.dedup();
+            let has_appeared = std::mem::take(&mut presence.senses.has_appeared);
+            players.push(Touching { player: Some(presence.id), before: &presence.touched, inside, has_appeared });
+        }
+        self.logic.sense_all(&mut players);
+        let touched: Vec<_> = players.into_iter().map(|touching| touching.inside).collect();
+        for (presence, touched) in self.players.iter_mut().zip(touched) {
+            presence.touched = touched;
+        }
         self.logic.run_until(self.time);
-        for effect in self.logic.take_effects() {
-            self.carry_out(effect);
+        for (effect, instigator) in self.logic.take_effects() {
+            self.carry_out(effect, instigator);
         }
         self.deliver_actions();
     }
 
-    fn carry_out(&mut self, effect: Effect) {
+    /// Has the triggers and other volumes of a player's location notice them.
+    fn sense_volumes(&mut self, index: usize) {
+        let presence = &self.players[index];
+        let Some(actor) = self.actor(presence.actor).filter(|_| self.notices(presence)) else { return };
+        let feet = actor.pose.location;
+        let view = self.views.of(presence.location);
+        let senses = &mut self.players[index].senses;
+        for shift in std::iter::once(&DVec3::ZERO).chain(&view.wrap_shifts) {
+            let feet = feet - *shift;
+            let body = Bounds::around([feet, feet + DVec3::Y * BODY_HEIGHT, feet - senses.stride]);
+            for part in view.volumes.near(body.grown(REACH)) {
+                senses.notice(part, feet);
+            }
+        }
+    }
+
+    fn carry_out(&mut self, effect: Effect, instigator: Instigator) {
         match effect {
             Effect::Happened(object, event) => self.log.add(self.time, Happening::Event { object, event }),
             Effect::Delivered(connection) => {
@@ -120,28 +125,48 @@ impl World {
                     name: connection.wire.action.folded().to_owned(),
                     value: connection.wire.options.value.clone(),
                     source: connection.source,
+                    player: instigator,
                 });
             }
             Effect::Changed(object) => drop(self.objects.changed.insert(object)),
             Effect::Spawned(object) => drop(self.objects.spawned.insert(object)),
-            Effect::PickedUp { count, worth } => self.send(Event::PickedUp { name: count.to_string(), worth }),
+            Effect::PickedUp { count, worth } => {
+                if let Some(player) = instigator.filter(|_| self.authority == Authority::Host) {
+                    self.send(Event::Took { player, name: count.to_string(), worth });
+                }
+                self.send(Event::PickedUp { name: count.to_string(), worth });
+            }
             Effect::Opened(object) => self.send(Event::Opened(self.actor_of(object).unwrap_or_default())),
-            Effect::Lacks { name, amount } => self.send(Event::Locked { name, lacking: amount }),
-            Effect::Message { text, seconds } => self.send(Event::Message { text, seconds }),
+            Effect::Lacks { name, amount } => self.tell(instigator, Event::Locked { name, lacking: amount }),
+            Effect::Message { text, seconds } => self.tell(instigator, Event::Message { text, seconds }),
             Effect::Warning(warning) => {
                 self.log.add(self.time, Happening::Warning(warning.clone()));
                 self.send(Event::Warning(warning));
             }
-            Effect::Send(_, arrival) => self.fate.destination = Some(arrival),
-            Effect::Checkpoint(object) => {
-                if self.fate.checkpoint.replace(object) != Some(object) {
-                    self.send(Event::ReachedCheckpoint);
+            Effect::Send(_, arrival) => {
+                for presence in self.addressed(instigator) {
+                    presence.fate.destination = Some(arrival);
                 }
             }
-            Effect::Kill(object) => self.fate.killer = Some(object),
+            Effect::Checkpoint(object) => {
+                let mut news_for = Vec::new();
+                for presence in self.addressed(instigator) {
+                    if presence.fate.checkpoint.replace(object) != Some(object) {
+                        news_for.push(presence.id);
+                    }
+                }
+                for player in news_for {
+                    self.send_to(player, Event::ReachedCheckpoint);
+                }
+            }
+            Effect::Kill(object) => {
+                for presence in self.addressed(instigator) {
+                    presence.fate.killer = Some(object);
+                }
+            }
             Effect::Finish(_) => {
-                if self.fate.finished_at.is_none() {
-                    self.fate.finished_at = Some(self.time);
+                if self.finished_at.is_none() {
+                    self.finished_at = Some(self.time);
                     self.send(Event::Finished);
                 }
             }

@@ -29,6 +29,7 @@ fn read(spawning: &Spawning<'_>, _: &Connections, part: &mut Part) {
 impl Goal {
     fn finish(&self, context: &mut Context<'_>) {
         if !std::mem::replace(&mut context.flags.is_on, true) {
+            context.address_everyone();
             self.message.say(context, None);
             context.cause(Effect::Finish(context.me));
             context.fire("finished");
