@@ -15,5 +15,10 @@
 //! host::run(MyGame, Launch::from_arguments(std::env::args_os().skip(1))?)?;
 //! # Ok::<(), host::HostError>(())
 //! ```
+//!
+//! Any game can be played together: see [`Session::host`] and [`Session::join`].
 
-pub use engine_host::{Frame, Game, HostError, Launch, Session, Settings, egui, run, wgpu};
+pub use engine_host::{
+    Frame, Game, HostError, Launch, Session, Settings, USUAL_PORT, egui, player_colour, run, shareable_addresses, wgpu,
+    who_can_reach,
+};

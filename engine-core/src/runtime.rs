@@ -42,5 +42,5 @@
 
 pub use engine_runtime::{
     Action, Actor, ActorBuilder, ActorId, Behaviour, Behaviours, Component, ComponentId, ComponentKind, Event, Gait,
-    Input, Play, Pose, STOCK_BEHAVIOURS, Spawning, Start, StartError, World,
+    Input, Play, PlayerId, Pose, STOCK_BEHAVIOURS, Spawning, Start, StartError, World,
 };

@@ -11,6 +11,9 @@ use crate::session::Session;
 ///
 /// A frame in play calls [`window_event`](Game::window_event) and [`input`](Game::input), then for each step that is
 /// due [`event`](Game::event) and [`update`](Game::update), then [`render`](Game::render) and [`hud`](Game::hud).
+///
+/// In a shared game all of them are called on each player's computer, but behaviours run only on the host's. Steps go
+/// on while it is paused or out of sight, with no call of `input`.
 #[expect(unused_variables, reason = "the defaults do nothing, and the names are documentation")]
 pub trait Game {
     /// Its name, for the window and the usual menu.
@@ -62,7 +65,7 @@ pub trait Game {
     }
 
     /// Whether it has the play-test's aids: the overlay, flying, the line of keys, the messages about events and the
-    /// wires that flash as they fire.
+    /// wires that flash as they fire. A host that has them also lets its guests fly and go to one another.
     fn has_aids(&self) -> bool {
         false
     }

@@ -3,9 +3,11 @@
 use eframe::egui::{self, Align2, Rect};
 use engine_runtime::{Event, Play};
 
-use crate::caption::{LARGE, caption};
+use crate::caption::{LARGE, SMALL, caption};
 
 const NOTICE_SECONDS: f64 = 2.5;
+/// Players of a shared game walk on after the goal, so "Level complete" gets out of their way after this long.
+const COMPLETE_SECONDS: f64 = 6.0;
 /// Longer messages are wrapped to this many points, so that they stay easy to read.
 const MESSAGE_WIDTH: f32 = 640.0;
 
@@ -39,6 +41,8 @@ impl Hud {
             self.notice = notice("You died");
         } else if *event == Event::ReachedCheckpoint {
             self.notice = notice("Checkpoint");
+        } else if *event == Event::StartedAgain {
+            *self = Self::default();
         }
     }
 
@@ -50,7 +54,9 @@ impl Hud {
         match play.finished_at() {
             Some(seconds) => {
                 let text = format!("Level complete in {}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
-                caption(ui, from_height(0.25), Align2::CENTER_TOP, 30.0, &text);
+                let is_old_news = play.is_shared() && time > seconds + COMPLETE_SECONDS;
+                let (height, size) = if is_old_news { (0.06, SMALL) } else { (0.25, 30.0) };
+                caption(ui, from_height(height), Align2::CENTER_TOP, size, &text);
             }
             None => caption(ui, from_height(0.25), Align2::CENTER_TOP, LARGE, self.notice.text_at(time)),
         }

@@ -41,20 +41,45 @@ impl HeldKeys {
         }
     }
 
+    pub fn is_down(&self, key: Key) -> bool {
+        self.down.contains(&key)
+    }
+
     /// -1, 0 or 1, by whether any of the keys for each end is down.
     pub fn axis(&self, negative: &[Key], positive: &[Key]) -> f64 {
-        let any = |keys: &[Key]| f64::from(keys.iter().any(|key| self.down.contains(key)));
+        let any = |keys: &[Key]| f64::from(keys.iter().any(|key| self.is_down(*key)));
         any(positive) - any(negative)
     }
 }
 
 /// Whether the key at a place on the keyboard went down in this frame, other than as a repeat or in a shortcut.
 pub fn was_pressed(ctx: &Context, wanted: Key) -> bool {
-    let is_press = |event: &Event| match *event {
+    ctx.input(|input| input.events.iter().any(|event| is_press(event, wanted)))
+}
+
+/// As [`was_pressed`], for a key that opens a text field. It drops the press and all that was typed before it, so that
+/// the field gets just what was typed after it in the same frame.
+pub fn take_press(ctx: &Context, wanted: Key) -> bool {
+    ctx.input_mut(|input| {
+        let Some(press) = input.events.iter().position(|event| is_press(event, wanted)) else { return false };
+        let has_own_text = wanted != Key::Enter && matches!(input.events.get(press + 1), Some(Event::Text(_)));
+        let later = input.events.split_off(press + 1 + usize::from(has_own_text));
+        input.events.retain(|event| !is_typing(event));
+        input.events.extend(later);
+        true
+    })
+}
+
+/// Whether an event is a key going down, or the text that one gives.
+pub fn is_typing(event: &Event) -> bool {
+    matches!(event, Event::Key { pressed: true, .. } | Event::Text(_))
+}
+
+fn is_press(event: &Event, wanted: Key) -> bool {
+    match *event {
         Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } => {
             physical_key.unwrap_or(key) == wanted && !modifiers.command
         }
         _ => false,
-    };
-    ctx.input(|input| input.events.iter().any(is_press))
+    }
 }

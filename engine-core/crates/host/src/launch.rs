@@ -1,18 +1,20 @@
 //! What a game is started with.
 //!
-//! Its three options are read by hand. clap would be built into every game, and would need as many lines again to give
+//! Its few options are read by hand. clap would be built into every game, and would need as many lines again to give
 //! these messages and to take a value that starts with a hyphen or an option that is given twice.
 
 use std::ffi::OsString;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use engine_level::store::{self, StoreError};
+use engine_net::{InvalidInvite, Invite, ListenError};
 use engine_runtime::{Behaviours, Play, Start, StartError};
 use glam::DVec2;
 
 use crate::error::HostError;
 
-const USAGE: &str = "[MAP] [--zone N] [--at X,Z] [--root DIR]";
+const USAGE: &str = "[MAP] [--zone N] [--at X,Z] [--root DIR] [--host ADDRESS:PORT] [--join INVITE] [--name NAME]";
 
 /// What is wrong with a game's arguments.
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +25,12 @@ enum ArgumentError {
     Zone,
     #[error("--at: {0}")]
     At(#[from] InvalidPoint),
+    #[error("--host needs an address of this computer and a port, such as 192.168.1.20:0")]
+    Host,
+    #[error("--join: {0}")]
+    Join(#[from] InvalidInvite),
+    #[error("--join goes with neither a map nor --host, since the map comes from the host")]
+    JoinWithMap,
     #[error("the arguments are {USAGE}")]
     Usage,
 }
@@ -43,9 +51,13 @@ pub enum LaunchError {
     NoSuchZone { map: PathBuf, number: u32 },
     #[error("{}: {cause}", map.display())]
     Start { map: PathBuf, cause: StartError },
+    #[error(transparent)]
+    Listen(#[from] ListenError),
+    #[error(transparent)]
+    Invite(#[from] InvalidInvite),
 }
 
-/// A map to play, and where in it. With no map, a game starts in its menu.
+/// A map to play, and where in it. With no map and no invite, a game starts in its menu.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Launch {
@@ -57,6 +69,12 @@ pub struct Launch {
     pub zone: Option<u32>,
     /// X and Z in the world.
     pub at: Option<DVec2>,
+    /// The address at which to [host](crate::Session::host) the map, as the window opens.
+    pub host: Option<SocketAddr>,
+    /// The invite of a game to [join](crate::Session::join) as the window opens, in place of playing a map.
+    pub join: Option<String>,
+    /// The [player's name](crate::Session::player_name) as the window opens, if it should not be the usual one.
+    pub name: Option<String>,
 }
 
 impl Launch {
@@ -65,8 +83,8 @@ impl Launch {
         Self { map: Some(map.into()), ..Self::default() }
     }
 
-    /// Reads `[MAP] [--zone N] [--at X,Z] [--root DIR]`, which is what the editor can pass to a game. Leave out the
-    /// program's own name.
+    /// Reads `[MAP] [--zone N] [--at X,Z] [--root DIR]`, which is what the editor can pass to a game, and
+    /// `[--host ADDRESS:PORT] [--join INVITE] [--name NAME]`. Leave out the program's own name.
     pub fn from_arguments(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, HostError> {
         Self::parse(arguments.into_iter()).map_err(HostError::new)
     }
@@ -83,6 +101,9 @@ impl Launch {
                 _ => launch.map = Some(argument.into()),
             }
         }
+        if launch.join.is_some() && (launch.map.is_some() || launch.host.is_some()) {
+            return Err(ArgumentError::JoinWithMap);
+        }
         Ok(launch)
     }
 
@@ -91,6 +112,9 @@ impl Launch {
             "--zone" => self.zone = Some(value.to_string_lossy().parse().map_err(|_| ArgumentError::Zone)?),
             "--at" => self.at = Some(parse_point(&value.to_string_lossy())?),
             "--root" if !value.is_empty() => self.root = Some(value.into()),
+            "--host" => self.host = Some(value.to_string_lossy().parse().map_err(|_| ArgumentError::Host)?),
+            "--join" => self.join = Some(value.to_string_lossy().parse::<Invite>()?.to_string()),
+            "--name" if !value.is_empty() => self.name = Some(value.to_string_lossy().into_owned()),
             _ => return Err(ArgumentError::Usage),
         }
         Ok(())

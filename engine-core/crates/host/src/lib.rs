@@ -3,11 +3,15 @@
 //! A [`PlayView`] is the widget: it reads the controls, steps the game and draws it into a [`Canvas`]. A [`GameWindow`]
 //! puts menus around one, which ask for changes through a [`Session`]. The editor shares the widget, the canvas and the
 //! watch for a failed graphics device.
+//!
+//! A view that has a party is one end of a shared game. It then goes by the wall clock, also while it is out of sight,
+//! and `together` adds the names, the chat, the pointers and the notes to its picture.
 
 mod aids;
 mod canvas;
 mod caption;
 mod device;
+mod dialogs;
 mod error;
 mod game;
 mod game_window;
@@ -18,13 +22,18 @@ mod map_chooser;
 mod menus;
 mod play_view;
 mod session;
+mod starting;
+mod together;
+mod widgets;
 mod window;
 mod wire_flashes;
 mod world_painter;
 
 pub use canvas::{Canvas, gpu_of};
 pub use device::{device_failure, drop_shapes_if_device_failed, watch_device};
+pub use dialogs::who_can_reach;
 pub use eframe::{egui, wgpu};
+pub use engine_net::{USUAL_PORT, shareable_addresses};
 pub use error::HostError;
 pub use game::{Frame, Game, PlayTest};
 pub use game_window::{GameWindow, run};
@@ -33,4 +42,5 @@ pub use keys::HeldKeys;
 pub use launch::{InvalidPoint, Launch, parse_point};
 pub use play_view::PlayView;
 pub use session::{Session, Settings};
+pub use together::{MemberAction, Roster, player_colour};
 pub use window::run_window;

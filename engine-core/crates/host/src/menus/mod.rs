@@ -1,11 +1,17 @@
-//! The menus of a game that has none of its own.
+//! The menus of a game that has none of its own, and the pieces from which a game can make its own.
+//!
+//! Each is a method of the [`Session`], and only asks it for things, as a game's menu would.
 
-use eframe::egui::{self, Button, RichText};
+mod dialog;
+mod pause;
 
-use crate::session::{Request, Session};
+use eframe::egui::{self, RichText};
+
+use crate::session::Session;
+use crate::widgets::large_button;
 
 impl Session {
-    /// A choice of map, zone and settings, and a button to play.
+    /// A choice of map, zone and settings, and buttons to play, host and join.
     pub fn usual_menu(&mut self, ui: &mut egui::Ui, title: &str) {
         let size = egui::vec2(520.0, 560.0).min(ui.available_size());
         let mut ui =
@@ -26,33 +32,20 @@ impl Session {
                 if can_play && (button.clicked() || choice.is_confirmed) {
                     self.play();
                 }
+                if ui.add_enabled(can_play, large_button("Host…")).clicked() {
+                    self.open_host_dialog();
+                }
+                if ui.add(large_button("Join…")).clicked() {
+                    self.open_join_dialog();
+                }
                 if ui.add(large_button("Quit")).clicked() {
                     self.quit();
                 }
             });
-            if let Some(error) = &self.error {
+            if let Some(error) = self.trouble() {
                 ui.colored_label(ui.visuals().error_fg_color, error);
             }
         });
-    }
-
-    /// Buttons to resume, start again, leave and quit, and the settings.
-    pub fn usual_pause_menu(&mut self, ui: &mut egui::Ui) {
-        ui.label(RichText::new("Paused").size(24.0).strong());
-        ui.horizontal(|ui| {
-            for (label, request) in [
-                ("Resume", Request::Resume),
-                ("Start again", Request::Play),
-                ("Menu", Request::Menu),
-                ("Quit", Request::Quit),
-            ] {
-                if ui.add(large_button(label).selected(request == Request::Resume)).clicked() {
-                    self.request = Some(request);
-                }
-            }
-        });
-        ui.separator();
-        self.usual_settings(ui);
     }
 
     /// A control for each of the [`Settings`](crate::Settings).
@@ -71,8 +64,4 @@ impl Session {
                 .text("Mouse speed"),
         );
     }
-}
-
-fn large_button(label: &str) -> Button<'_> {
-    Button::new(RichText::new(label).size(16.0)).min_size(egui::vec2(96.0, 34.0))
 }
