@@ -12,16 +12,18 @@ use engine_base::space::Fit;
 
 use crate::cache::{Cache, Dependencies, Loaded};
 use crate::error::AssetError;
+use crate::file_source::FileSource;
 use crate::ground_surface::{GroundMaps, GroundSurface};
 use crate::limits::{MAX_IMAGE_BYTES, MAX_PANORAMA_BYTES};
 use crate::load::{self, LoadError};
 use crate::load_mode::{LoadMode, LoadProgress};
-use crate::locator::{Locator, real_file};
+use crate::locator::{Locator, Origin};
 use crate::lock::lock;
 use crate::model::mesh::ModelExt;
 use crate::model::variants::ModelVariantsExt;
 use crate::model::{Material, Model, variants};
 use crate::panorama::Panorama;
+use crate::paths::Resolver;
 use crate::raster::Raster;
 use crate::rig::ClipLibrary;
 use crate::streaming::{LazyRaster, RasterStore};
@@ -108,6 +110,29 @@ impl Assets {
         self.panoramas.release_unused(|image, ()| Arc::strong_count(image) > 1);
     }
 
+    fn with_locator(locator: Locator) -> Self {
+        let locator = Arc::new(locator);
+        Self {
+            terrain_images: RasterStore::new(locator.clone()),
+            models: Cache::new(&locator),
+            textures: Cache::new(&locator),
+            ground_surfaces: Cache::new(&locator),
+            panoramas: Cache::new(&locator),
+            locator,
+            drawn_usage: Usage::Colour,
+            queue: Mutex::default(),
+            generation: AtomicU64::new(0),
+        }
+    }
+
+    fn load_texture(&self, path: &Path, usage: Usage) -> Result<Arc<Texture>, LoadError> {
+        Ok(Texture::of_file(load::bytes(&self.locator, path, MAX_IMAGE_BYTES)?.into(), usage)?)
+    }
+
+    fn load_panorama(&self, path: &Path) -> Result<Arc<Panorama>, LoadError> {
+        Ok(Arc::new(Panorama::decode(&load::bytes(&self.locator, path, MAX_PANORAMA_BYTES)?)?))
+    }
+
     fn ground_surface(&self, written: &str, maps: &GroundMaps) -> Loaded<GroundSurface> {
         let load =
             |path: &Path, maps: &_, dependencies: &_| GroundSurface::load(path, maps, &self.locator, dependencies);
@@ -180,9 +205,11 @@ impl Assets {
                 Err(error) => failures.push(error),
             }
         }
-        let mut model = load::model(path, &find, &libraries)?;
+        let mut model = load::model(&self.locator, path, &find, &libraries)?;
         model.warnings.extend(failures);
-        let from_file = |name: &[String], usage| self.textures.get(&find(name)?, &usage, &load_texture);
+        let from_file = |name: &[String], usage| {
+            self.textures.get(&find(name)?, &usage, &|file, usage, _| self.load_texture(file, *usage))
+        };
         texturing::attach_textures(&mut model, path, self.drawn_usage, &from_file);
         Ok(Arc::new(model))
     }
@@ -191,7 +218,7 @@ impl Assets {
         let found = self.locator.locate_afresh(written);
         let file = found.inspect_err(|_| dependencies.borrow_mut().missing.push(vec![written.to_owned()]))?;
         dependencies.borrow_mut().record(&file);
-        let model = load::model(&file, &|name| self.locator.find_for_model(&file, name), &[]);
+        let model = load::model(&self.locator, &file, &|name| self.locator.find_for_model(&file, name), &[]);
         let model = model.map_err(|cause| AssetError::bad(&file, cause))?;
         Ok(ClipLibrary::new(&model.rig, &file.file_stem().unwrap_or_default().to_string_lossy()))
     }
@@ -202,18 +229,12 @@ impl Assets {
 pub impl Assets {
     /// A cache with nothing loaded yet.
     fn new(root: PathBuf) -> Self {
-        let locator = Arc::new(Locator::new(root));
-        Self {
-            terrain_images: RasterStore::new(locator.clone()),
-            locator,
-            models: Cache::default(),
-            textures: Cache::default(),
-            ground_surfaces: Cache::default(),
-            panoramas: Cache::default(),
-            drawn_usage: Usage::Colour,
-            queue: Mutex::default(),
-            generation: AtomicU64::new(0),
-        }
+        Self::with_locator(Locator::new(root, Origin::Disk(Resolver::default())))
+    }
+
+    /// A cache that takes all its files from a source. `root` only stands for that in messages.
+    fn of_source(root: PathBuf, source: Arc<dyn FileSource>) -> Self {
+        Self::with_locator(Locator::new(root, Origin::Source(source)))
     }
 
     /// A cache whose models are for measuring, and not for drawing. It checks their images without decoding them.
@@ -299,8 +320,9 @@ pub impl Assets {
 
     /// A panorama, or `None` while it loads in the background.
     fn ask_panorama(self: &Arc<Self>, written: &str, load_mode: LoadMode) -> Option<Loaded<Panorama>> {
-        let wait_for =
-            |assets: &Self, written: &str| assets.panoramas.get(&assets.locate(written)?, &(), &load_panorama);
+        let wait_for = |assets: &Self, written: &str| {
+            assets.panoramas.get(&assets.locate(written)?, &(), &|file, (), _| assets.load_panorama(file))
+        };
         self.ask(written, load_mode, AssetKind::Panorama, wait_for)
     }
 
@@ -328,13 +350,19 @@ pub impl Assets {
         self.locator.locate(written)
     }
 
+    /// The file that a name in the model at `model` means, with the index of the spelling by which it was found.
+    fn locate_for_model(&self, model: &Path, spellings: &[String]) -> Option<(usize, PathBuf)> {
+        let find = |name| self.locator.find_for_model(model, std::slice::from_ref(name)).ok();
+        spellings.iter().enumerate().find_map(|(index, name)| Some((index, find(name)?)))
+    }
+
     /// A model's own file, and every one that it names and that exists, whether or not it is drawn.
     fn files_of_model(&self, written: &str) -> Result<Vec<PathBuf>, AssetError> {
         let mut files = vec![self.locate(written)?];
         // A model that cannot be read is still listed, so that whoever copies it meets that error.
         let references = self.references_of_model(written).unwrap_or_default();
         for found in references.into_iter().filter_map(|reference| reference.found) {
-            let file = real_file(Ok(found), written, &self.locator.root)?;
+            let file = self.locator.real_file(Ok(found), written, &self.locator.root)?;
             if !files.contains(&file) {
                 files.push(file);
             }
@@ -345,7 +373,9 @@ pub impl Assets {
     /// Each name of a file in a model, once, with the file that it means.
     fn references_of_model(&self, written: &str) -> Result<Vec<Reference>, AssetError> {
         let path = self.locate(written)?;
-        let named = load::catching_panics(|| load::references(&path, &|name| self.locator.find_for_model(&path, name)));
+        let named = load::catching_panics(|| {
+            load::references(&self.locator, &path, &|name| self.locator.find_for_model(&path, name))
+        });
         let mut names = named.map_err(|cause| AssetError::bad(&path, cause))?;
         // A model may have a namesake texture, which it does not name. One that cannot be loaded has none.
         if formats::by_extension(&path).is_some_and(|format| format.takes_namesake_texture)
@@ -358,7 +388,7 @@ pub impl Assets {
         names.retain(|spellings| !spellings.is_empty() && seen.insert(spellings.clone()));
         let follow = |spellings: Vec<String>| {
             let find = |(index, name): (_, &String)| {
-                Some((index, self.locator.resolver.find_for_model(&path, &self.locator.root, name).ok()?))
+                Some((index, self.locator.search_for_model(&path, std::slice::from_ref(name)).ok()?))
             };
             let (found_as, found) = spellings.iter().enumerate().find_map(find).unzip();
             Reference { found, found_as: found_as.unwrap_or(0), spellings }
@@ -378,9 +408,9 @@ pub impl Assets {
         let load =
             |path: &Path, maps: &_, dependencies: &_| GroundSurface::load(path, maps, &self.locator, dependencies);
         outcomes.extend(self.ground_surfaces.reload(surface_is_stale, &load));
-        outcomes.extend(self.panoramas.reload(has_changed, &load_panorama));
+        outcomes.extend(self.panoramas.reload(has_changed, &|file, (), _| self.load_panorama(file)));
         // Textures go before models, which take them from the cache as they load.
-        let textures = self.textures.reload(has_changed, &load_texture);
+        let textures = self.textures.reload(has_changed, &|file, usage, _| self.load_texture(file, *usage));
         let model_is_stale = |path: &Path, dependencies: &Dependencies| {
             dependencies.have_changed()
                 || dependencies.missing.iter().any(|name| self.locator.find_for_model(path, name).is_ok())
@@ -417,7 +447,8 @@ pub impl Assets {
         let absolute = std::path::absolute(path).map_err(|error| AssetError::bad(path, error))?;
         let assets = Self::new(absolute.parent().unwrap_or(&absolute).to_owned());
         let find = |spellings: &[String]| assets.locator.find_for_model(&absolute, spellings);
-        load::catching_panics(|| load::model(&absolute, &find, &[])).map_err(|cause| AssetError::bad(path, cause))
+        load::catching_panics(|| load::model(&assets.locator, &absolute, &find, &[]))
+            .map_err(|cause| AssetError::bad(path, cause))
     }
 }
 
@@ -425,12 +456,4 @@ pub impl Assets {
 fn relinked<'a>(relinks: &'a BTreeMap<String, String>, name: &str) -> Option<&'a String> {
     let path_for = |name: &str| relinks.iter().find(|(key, _)| same_path(key, name)).map(|(_, path)| path);
     path_for(name).or_else(|| path_for(last_part(name)))
-}
-
-fn load_texture(path: &Path, usage: &Usage, _: &RefCell<Dependencies>) -> Result<Arc<Texture>, LoadError> {
-    Ok(Texture::of_file(load::bytes(path, MAX_IMAGE_BYTES)?.into(), *usage)?)
-}
-
-fn load_panorama(path: &Path, (): &(), _: &RefCell<Dependencies>) -> Result<Arc<Panorama>, LoadError> {
-    Ok(Arc::new(Panorama::decode(&load::bytes(path, MAX_PANORAMA_BYTES)?)?))
 }

@@ -19,6 +19,11 @@ pub enum AssetError {
     #[error("{}: {cause}", path.display())]
     #[non_exhaustive]
     Bad { path: PathBuf, cause: String },
+    // Hidden, since it passes by itself, and only the guest of a shared game meets it.
+    #[doc(hidden)]
+    #[error("{written} has not yet arrived from the host")]
+    #[non_exhaustive]
+    Awaited { written: String },
 }
 
 impl AssetError {

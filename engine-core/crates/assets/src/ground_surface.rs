@@ -69,14 +69,14 @@ impl GroundSurface {
         locator: &Locator,
         dependencies: &RefCell<Dependencies>,
     ) -> Result<Arc<Self>, LoadError> {
-        let image = decode(file)?;
+        let image = decode(locator, file)?;
         let side = image.width().max(image.height()).next_power_of_two().clamp(4, maps.longest_side);
         let read = |written: &Option<String>| {
             let Some(written) = written else { return Ok(None) };
             let found = locator.locate(written);
             let other = found.inspect_err(|_| dependencies.borrow_mut().missing.push(vec![written.clone()]))?;
             dependencies.borrow_mut().record(&other);
-            let image = decode(&other).map_err(|cause| AssetError::bad(&other, cause))?;
+            let image = decode(locator, &other).map_err(|cause| AssetError::bad(&other, cause))?;
             Ok::<_, AssetError>(Some(squared(image, side)))
         };
         let mut colour = squared(image, side);
@@ -97,8 +97,8 @@ impl GroundSurface {
     }
 }
 
-fn decode(file: &Path) -> Result<DynamicImage, LoadError> {
-    Ok(image_file::decode(&load::bytes(file, MAX_IMAGE_BYTES)?)?)
+fn decode(locator: &Locator, file: &Path) -> Result<DynamicImage, LoadError> {
+    Ok(image_file::decode(&load::bytes(locator, file, MAX_IMAGE_BYTES)?)?)
 }
 
 fn squared(image: DynamicImage, side: u32) -> RgbaImage {

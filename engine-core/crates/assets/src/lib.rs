@@ -2,7 +2,7 @@
 //!
 //! [`Assets`] is the cache for one root. It finds a file through [`paths`], reads it with the one of the [`formats`]
 //! that recognises its content, and shares the [`Model`] among all who ask. A texture that fails costs its model only a
-//! warning. Nothing here knows of maps or the GPU.
+//! warning. A [`FileSource`] can take the place of the disk. Nothing here knows of maps or the GPU.
 
 mod alpha;
 mod assets;
@@ -11,6 +11,7 @@ mod cache;
 mod colour;
 pub mod conventions;
 mod error;
+mod file_source;
 pub mod formats;
 mod ground_surface;
 mod image_file;
@@ -36,6 +37,7 @@ pub mod prelude;
 
 pub use assets::{Additions, Assets, Reference};
 pub use error::AssetError;
+pub use file_source::FileSource;
 pub use ground_surface::{GroundMaps, GroundSurface};
 pub use image_file::{EXTENSIONS as IMAGE_EXTENSIONS, ImageError, decode_upright};
 pub use load::{LoadError, model_from_bytes};

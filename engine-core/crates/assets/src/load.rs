@@ -1,6 +1,6 @@
 //! Reading one file into an asset.
 
-use std::io::{self, Read};
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use crate::error::AssetError;
 use crate::formats::{self, BoxedError, Surroundings, without_preamble};
 use crate::image_file::ImageError;
 use crate::limits::MAX_MODEL_BYTES;
+use crate::locator::Locator;
 use crate::model::Model;
 use crate::rig::ClipLibrary;
 
@@ -53,15 +54,8 @@ pub fn catching_panics<T>(decode: impl FnOnce() -> Result<T, LoadError>) -> Resu
 }
 
 /// A file's bytes, refused before they are read if there are more than `limit`.
-pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>, LoadError> {
-    let file = std::fs::File::open(path)?;
-    let length = file.metadata()?.len();
-    if length > limit {
-        return Err(LoadError::TooLarge { limit });
-    }
-    let mut bytes = Vec::with_capacity(length as usize);
-    file.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
+pub fn bytes(locator: &Locator, path: &Path, limit: u64) -> Result<Vec<u8>, LoadError> {
+    locator.read(path, limit)?.ok_or(LoadError::TooLarge { limit })
 }
 
 /// A model from the bytes of its file, known by content. Its textures are not loaded.
@@ -70,22 +64,38 @@ pub fn model_from_bytes(bytes: &[u8], read_sibling: ByName<'_, Vec<u8>, io::Erro
 }
 
 /// A model from its file, without its textures. `find` locates the files that it names.
-pub fn model(path: &Path, find: ByName<'_, PathBuf>, libraries: &[ClipLibrary]) -> Result<Model, LoadError> {
-    let bytes = bytes(path, MAX_MODEL_BYTES)?;
-    in_surroundings(path, find, |surroundings| decode_model(&bytes, Surroundings { libraries, ..surroundings }))
+pub fn model(
+    locator: &Locator,
+    path: &Path,
+    find: ByName<'_, PathBuf>,
+    libraries: &[ClipLibrary],
+) -> Result<Model, LoadError> {
+    let bytes = bytes(locator, path, MAX_MODEL_BYTES)?;
+    in_surroundings(locator, path, find, |surroundings| {
+        decode_model(&bytes, Surroundings { libraries, ..surroundings })
+    })
 }
 
-fn in_surroundings<T>(path: &Path, find: ByName<'_, PathBuf>, read: impl FnOnce(Surroundings<'_>) -> T) -> T {
+fn in_surroundings<T>(
+    locator: &Locator,
+    path: &Path,
+    find: ByName<'_, PathBuf>,
+    read: impl FnOnce(Surroundings<'_>) -> T,
+) -> T {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    read(Surroundings { stem: &stem, read: &|spellings| Ok(sibling_bytes(&find(spellings)?)?), libraries: &[] })
+    read(Surroundings {
+        stem: &stem,
+        read: &|spellings| Ok(sibling_bytes(locator, &find(spellings)?)?),
+        libraries: &[],
+    })
 }
 
 /// The spellings of each file name in a model's file. A damaged file gives those that can be read.
-pub fn references(path: &Path, find: ByName<'_, PathBuf>) -> Result<Vec<Vec<String>>, LoadError> {
-    let bytes = bytes(path, MAX_MODEL_BYTES)?;
+pub fn references(locator: &Locator, path: &Path, find: ByName<'_, PathBuf>) -> Result<Vec<Vec<String>>, LoadError> {
+    let bytes = bytes(locator, path, MAX_MODEL_BYTES)?;
     let content = without_preamble(&bytes);
     let Some(format) = formats::by_content(content) else { return Ok(Vec::new()) };
-    Ok(in_surroundings(path, find, |surroundings| (format.references)(content, surroundings)))
+    Ok(in_surroundings(locator, path, find, |surroundings| (format.references)(content, surroundings)))
 }
 
 fn decode_model(bytes: &[u8], surroundings: Surroundings<'_>) -> Result<Model, LoadError> {
@@ -106,8 +116,8 @@ fn decode_model(bytes: &[u8], surroundings: Surroundings<'_>) -> Result<Model, L
 }
 
 /// The bytes of a file that a model needs in order to load, such as a glTF buffer.
-fn sibling_bytes(path: &Path) -> Result<Vec<u8>, AssetError> {
-    let content = bytes(path, MAX_MODEL_BYTES).map_err(|cause| AssetError::bad(path, cause))?;
+fn sibling_bytes(locator: &Locator, path: &Path) -> Result<Vec<u8>, AssetError> {
+    let content = bytes(locator, path, MAX_MODEL_BYTES).map_err(|cause| AssetError::bad(path, cause))?;
     // A buffer has no signature, so a pointer could pass for a small one.
     if lfs::is_pointer(&content) {
         return Err(AssetError::bad(path, LoadError::LfsPointer));

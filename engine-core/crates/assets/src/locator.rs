@@ -1,24 +1,35 @@
 //! The real file behind each path that a map writes, so that a file with many names is loaded once.
+//!
+//! Every file is found, stamped and read through here, so that a [`FileSource`] replaces the disk altogether.
 
 use std::collections::HashMap;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
+use engine_base::content_hash::FileStamp;
 use engine_base::real_path::RealPath;
 
 use crate::error::AssetError;
+use crate::file_source::FileSource;
 use crate::lock::lock;
 use crate::paths::{NotFound, Resolver};
 
+/// Where files come from.
+pub enum Origin {
+    Disk(Resolver),
+    Source(Arc<dyn FileSource>),
+}
+
 pub struct Locator {
     pub root: PathBuf,
-    pub resolver: Resolver,
+    origin: Origin,
     located: Mutex<HashMap<String, Result<PathBuf, AssetError>>>,
 }
 
 impl Locator {
-    pub fn new(root: PathBuf) -> Self {
-        Self { root, resolver: Resolver::default(), located: Mutex::default() }
+    pub fn new(root: PathBuf, origin: Origin) -> Self {
+        Self { root, origin, located: Mutex::default() }
     }
 
     pub fn locate(&self, written: &str) -> Result<PathBuf, AssetError> {
@@ -31,24 +42,60 @@ impl Locator {
     }
 
     pub fn locate_afresh(&self, written: &str) -> Result<PathBuf, AssetError> {
-        real_file(self.resolver.find(&self.root, written), written, &self.root)
+        let found = match &self.origin {
+            Origin::Disk(resolver) => resolver.find(&self.root, written),
+            Origin::Source(source) => source.find(written),
+        };
+        self.real_file(found, written, &self.root)
     }
 
     /// The file that a name in a model means: that of the first of its spellings that is found.
     pub fn find_for_model(&self, model: &Path, spellings: &[String]) -> Result<PathBuf, AssetError> {
+        let written = spellings.first().map_or("", String::as_str);
+        self.real_file(self.search_for_model(model, spellings), written, model.parent().unwrap_or(&self.root))
+    }
+
+    /// The same file, with its links and `..` not yet resolved.
+    pub fn search_for_model(&self, model: &Path, spellings: &[String]) -> Result<PathBuf, NotFound> {
+        let resolver = match &self.origin {
+            Origin::Disk(resolver) => resolver,
+            Origin::Source(source) => return source.find_for_model(model, spellings),
+        };
         let mut found = Err(NotFound::Absent);
         for written in spellings {
-            found = self.resolver.find_for_model(model, &self.root, written);
+            found = resolver.find_for_model(model, &self.root, written);
             if found.is_ok() {
                 break;
             }
         }
-        real_file(found, spellings.first().map_or("", String::as_str), model.parent().unwrap_or(&self.root))
+        found
+    }
+
+    pub fn stamp(&self, file: &Path) -> FileStamp {
+        match &self.origin {
+            Origin::Disk(_) => FileStamp::of(file),
+            Origin::Source(source) => FileStamp::of_version(source.version(file)),
+        }
+    }
+
+    /// A file's bytes, or `None`, before they are read, if there are more than `limit`.
+    pub fn read(&self, file: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+        if let Origin::Source(source) = &self.origin {
+            return if source.size(file)? > limit { Ok(None) } else { source.read(file).map(Some) };
+        }
+        let file = std::fs::File::open(file)?;
+        let length = file.metadata()?.len();
+        if length > limit {
+            return Ok(None);
+        }
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.take(limit).read_to_end(&mut bytes)?;
+        Ok(Some(bytes))
     }
 
     /// Looks for every path again, and gives the files that a path did not lead to before.
     pub fn refresh(&self) -> Vec<PathBuf> {
-        self.resolver.forget();
+        self.forget_listings();
         let known = lock(&self.located).clone();
         let mut found = Vec::new();
         for (written, old) in known {
@@ -64,16 +111,32 @@ impl Locator {
     }
 
     pub fn forget_missing(&self) {
-        self.resolver.forget();
+        self.forget_listings();
         lock(&self.located).retain(|_, found| found.is_ok());
     }
-}
 
-/// The canonical path of a file that was looked for under `folder`, or else the error that says why there is none.
-pub fn real_file(found: Result<PathBuf, NotFound>, written: &str, folder: &Path) -> Result<PathBuf, AssetError> {
-    match found {
-        Ok(path) => path.real_path().map_err(|error| AssetError::bad(&path, error)),
-        Err(NotFound::Absent) => Err(AssetError::Missing { written: written.to_owned(), folder: folder.to_owned() }),
-        Err(NotFound::Network) => Err(AssetError::Network { written: written.to_owned() }),
+    fn forget_listings(&self) {
+        if let Origin::Disk(resolver) = &self.origin {
+            resolver.forget();
+        }
+    }
+
+    /// The canonical path of a file that was looked for under `folder`, or else the error that says why there is none.
+    pub fn real_file(
+        &self,
+        found: Result<PathBuf, NotFound>,
+        written: &str,
+        folder: &Path,
+    ) -> Result<PathBuf, AssetError> {
+        let written = written.to_owned();
+        match found {
+            Ok(path) => match self.origin {
+                Origin::Disk(_) => path.real_path().map_err(|error| AssetError::bad(&path, error)),
+                Origin::Source(_) => Ok(path),
+            },
+            Err(NotFound::Absent) => Err(AssetError::Missing { written, folder: folder.to_owned() }),
+            Err(NotFound::Network) => Err(AssetError::Network { written }),
+            Err(NotFound::Awaited) => Err(AssetError::Awaited { written }),
+        }
     }
 }

@@ -14,6 +14,8 @@ pub enum NotFound {
     Absent,
     /// It is a network path. Opening it could send credentials to another machine.
     Network,
+    /// It is still on its way to a [`FileSource`](crate::FileSource).
+    Awaited,
 }
 
 /// Somewhere to look for a file.

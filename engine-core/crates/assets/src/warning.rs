@@ -15,7 +15,7 @@ pub impl AssetError {
     /// The words for it in a message.
     fn part_of_model(&self) -> &'static str {
         let file = match self {
-            Self::Missing { written, .. } | Self::Network { written } => Path::new(written),
+            Self::Missing { written, .. } | Self::Network { written } | Self::Awaited { written } => Path::new(written),
             Self::Bad { path, .. } => path,
         };
         match file.extension() {
@@ -24,6 +24,11 @@ pub impl AssetError {
             _ if formats::by_extension(file).is_some() && !matches!(self, Self::Bad { .. }) => "some clips",
             _ => TEXTURE,
         }
+    }
+
+    /// Whether the file is only still on its way from the host, which is no fault.
+    fn is_awaited(&self) -> bool {
+        matches!(self, Self::Awaited { .. })
     }
 
     fn is_of_texture(&self) -> bool {

@@ -90,6 +90,16 @@ impl FileStamp {
         ContentHash::of(format!("{self:?}").as_bytes())
     }
 
+    /// A stamp for a file that is not on disk, from a number that changes whenever its content does.
+    pub fn of_version(version: Option<u64>) -> Self {
+        Self(version.map(|length| FileState {
+            length,
+            modified: None,
+            #[cfg(unix)]
+            changed: [0; 2],
+        }))
+    }
+
     /// The present stamp of a file. All files that are missing or out of reach have the same one.
     pub fn of(path: &Path) -> Self {
         #[cfg(unix)]

@@ -6,6 +6,7 @@
 //!
 //! [`syntax`] scans and splices text. [`project`] reads the types that a project lists, and [`look`] the properties
 //! that say how things are lit and drawn. [`wire`] and [`points`] read what connects objects in play, and their routes.
+//! [`replica`] builds a copy of a map that has the ids of its original.
 
 mod draft;
 mod hierarchy;
@@ -23,6 +24,7 @@ pub mod points;
 pub mod project;
 mod read;
 mod relations;
+pub mod replica;
 mod same_bytes;
 pub mod syntax;
 mod terrain;

@@ -184,6 +184,11 @@ impl Map {
 /// A map as a file, and what holds across all its zones.
 #[ext(MapExt)]
 pub impl Map {
+    /// Whether the file's encoding has a character.
+    fn can_encode(&self, letter: char) -> bool {
+        self.codec.first_unwritable(letter.encode_utf8(&mut [0; 4])).is_none()
+    }
+
     /// The bytes of its file, a page at a time.
     fn encoded(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
         let pages = self.pages().map(|page| self.codec.encode(page.text()));

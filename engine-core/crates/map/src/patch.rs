@@ -38,6 +38,20 @@ impl Patch {
     pub fn is_empty(&self) -> bool {
         self.zones.is_empty() && self.file.is_none()
     }
+
+    /// What gives a map these very pages, even where its own have the same text and only end elsewhere.
+    pub(crate) fn to_pages(map: &Map, head: Arc<Page>, mut zones: Vec<Arc<Zone>>, next_object_id: u32) -> Self {
+        let next_zone_id = zones.iter().map(|zone| zone.id().0.saturating_add(1)).max().unwrap_or(0);
+        let place = |zone: &Arc<Zone>| (zone.id(), zone.number());
+        let mut file = None;
+        if Arc::ptr_eq(&map.head, &head) && map.zones.iter().map(place).eq(zones.iter().map(place)) {
+            let mut old = map.zones.iter();
+            zones.retain(|zone| old.next().is_none_or(|old| !Arc::ptr_eq(old, zone)));
+        } else {
+            file = Some(FileParts { head, codec: map.codec, decimal_mark: map.decimal_mark });
+        }
+        Self { zones, file, next_object_id, next_zone_id }
+    }
 }
 
 /// Making a patch from two states of a map, and measuring its memory.

@@ -228,7 +228,7 @@ impl LazyRaster {
             return Ok(seen);
         }
         let file = shared.locator.locate(written)?;
-        let stamp = FileStamp::of(&file);
+        let stamp = shared.locator.stamp(&file);
         Ok(lock(&self.state).seen.get_or_insert((file, stamp)).clone())
     }
 
@@ -278,7 +278,8 @@ impl LazyRaster {
         }
         self.known().transpose()?;
         let loaded = self.file(written, shared).and_then(|(file, _)| {
-            let decoded = load::catching_panics(|| self.decode(&load::bytes(&file, MAX_IMAGE_BYTES)?, shared));
+            let decoded =
+                load::catching_panics(|| self.decode(&load::bytes(&shared.locator, &file, MAX_IMAGE_BYTES)?, shared));
             decoded.map_err(|cause| AssetError::bad(&file, cause))
         });
         let outline = loaded.as_deref().map(Outline::of).map_err(AssetError::clone);
@@ -296,7 +297,7 @@ impl LazyRaster {
         let mut state = lock(&self.state);
         if state.content.is_some_and(|known| known != content) {
             // A file that was replaced under its old stamp has not changed in use. Only the cache is out of date.
-            let unchanged = state.seen.as_ref().filter(|(file, stamp)| FileStamp::of(file) == *stamp);
+            let unchanged = state.seen.as_ref().filter(|(file, stamp)| shared.locator.stamp(file) == *stamp);
             match (unchanged, shared.summaries.get()) {
                 (Some((file, _)), Some(cache)) if !state.has_been_read => cache.remove(file),
                 _ => return Err(LoadError::ChangedInUse),

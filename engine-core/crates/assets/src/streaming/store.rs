@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
-use engine_base::content_hash::FileStamp;
-
 use super::lazy_raster::LazyRaster;
 use super::shared::Shared;
 use super::summary::Detail;
@@ -90,7 +88,7 @@ impl RasterStore {
         let mut outcomes = Vec::new();
         for (written, old) in images.into_iter().filter(|(_, image)| image.known().is_some()) {
             let Ok(file) = self.shared.locator.locate(&written) else { continue };
-            let now = (file.clone(), FileStamp::of(&file));
+            let now = (file.clone(), self.shared.locator.stamp(&file));
             let seen = old.seen();
             if seen.as_ref() == Some(&now) {
                 continue;

@@ -23,6 +23,7 @@ use engine_map::syntax::relation::{
 use engine_map::{Draft, EditError, Map, Object};
 use rayon::prelude::*;
 
+use crate::cache_folder::cache_folder;
 use crate::id_salt::IdSalt;
 use crate::images::Images;
 use crate::prefabs::Prefabs;
@@ -170,10 +171,8 @@ pub impl Level {
 
     /// Has the summaries of a large land kept in the user's cache folder, or in the one that `MAP_EDITOR_CACHE` names.
     fn use_summary_cache(&self) {
-        let usual = || Some(directories::ProjectDirs::from("", "", "map-editor")?.cache_dir().to_owned());
-        let named = std::env::var_os("MAP_EDITOR_CACHE").filter(|folder| !folder.is_empty());
         if !self.has_small_land()
-            && let Some(folder) = named.map(PathBuf::from).or_else(usual)
+            && let Some(folder) = cache_folder()
         {
             self.assets.keep_summaries_in(folder.join("summaries"));
         }

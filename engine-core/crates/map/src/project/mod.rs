@@ -17,6 +17,7 @@ pub(crate) mod property;
 mod read;
 pub(crate) mod setting;
 pub(crate) mod settings;
+mod shared_text;
 mod style;
 mod type_look;
 
@@ -29,5 +30,6 @@ pub use model_settings::{ModelSettings, PACE_CLIP_KEYS};
 pub use object_type::{Collision, ObjectType, TERRAIN_TYPE};
 pub use property::{BadValue, PropertyKind, PropertySpec, PropertyValue};
 pub use settings::Project;
+pub use shared_text::shared_text;
 pub use style::Style;
 pub use type_look::TypeLook;

@@ -16,7 +16,7 @@ use crate::project::style::Style;
 use crate::syntax::relation::{SHAPES, is_named_shape};
 use crate::syntax::type_name::Name;
 
-const SETTINGS: &[&str] = &[
+pub const SETTINGS: &[&str] = &[
     "code_page",
     "rotation_order",
     "ground_tolerance",
