@@ -1,7 +1,7 @@
 //! Measures large worlds and large lands against their targets, and prints the tables of `docs/performance.md`.
 //!
 //! `cargo bench --bench large_worlds [-- PART...]`, where a part is `programs`, `frames`, `lamps`, `editing`,
-//! `pieces`, `growth` or `land`.
+//! `pieces`, `growth`, `land` or `network`.
 //!
 //! `PEER_TOOLS` names a folder with `make_big_map.py` and `godot_peer.py`. The worlds then come from the first, and the
 //! second times Godot. It defaults to `shared/tools` beside the checkout. With none, the worlds are written here.
@@ -13,6 +13,7 @@ mod growth;
 mod interface;
 mod lamps;
 mod land;
+mod network;
 mod pieces;
 mod programs;
 mod report;
@@ -76,6 +77,9 @@ fn measure(parts: &[String]) -> Result<()> {
     }
     if is_wanted("land") {
         land::run(&worlds)?;
+    }
+    if is_wanted("network") {
+        network::run(&worlds)?;
     }
     Ok(())
 }

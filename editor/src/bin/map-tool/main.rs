@@ -15,6 +15,7 @@ mod render;
 mod repair;
 mod resolve;
 mod sample;
+mod serve;
 mod shared;
 mod unused;
 mod walk;
@@ -67,6 +68,8 @@ enum Command {
     Resolve(resolve::Arguments),
     /// Write the built-in sample world into a folder
     Sample(sample::Arguments),
+    /// Host a map with no window, and print the invite
+    Serve(serve::Arguments),
     /// List the types and art files of a project that no map uses; exit 1 if there are any
     Unused(unused::Arguments),
     /// Run the play-test's player straight at a point; exit 1 if they do not arrive
@@ -89,6 +92,7 @@ fn main() -> ExitCode {
         Command::Repair(arguments) => repair::run(&arguments, root),
         Command::Resolve(arguments) => resolve::run(&arguments, root),
         Command::Sample(arguments) => sample::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments, root),
         Command::Unused(arguments) => unused::run(&arguments, root),
         Command::Walk(arguments) => walk::run(&arguments, root),
     };

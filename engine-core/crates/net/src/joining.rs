@@ -12,6 +12,7 @@ use engine_transport::Invite;
 use crate::connection::{Approach, Visitor};
 use crate::error::JoinError;
 use crate::guest::Guest;
+use crate::metronome::Metronome;
 use crate::party::Party;
 use crate::text;
 
@@ -50,6 +51,17 @@ impl Joining {
     /// Call this each frame until it gives something. `behaviours` is called in the one in which the game starts.
     pub fn poll(&mut self, behaviours: impl FnOnce() -> Behaviours) -> Option<Result<(Party, Play), JoinError>> {
         self.advance(behaviours).transpose()
+    }
+
+    /// Waits until it has joined, for a program with no window.
+    pub fn wait(mut self, behaviours: &Behaviours) -> Result<(Party, Play), JoinError> {
+        let mut metronome = Metronome::default();
+        loop {
+            metronome.wait();
+            if let Some(outcome) = self.poll(|| behaviours.clone()) {
+                return outcome;
+            }
+        }
     }
 
     fn advance(&mut self, behaviours: impl FnOnce() -> Behaviours) -> Result<Option<(Party, Play)>, JoinError> {

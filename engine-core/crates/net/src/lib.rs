@@ -12,6 +12,7 @@ mod error;
 mod guest;
 mod host;
 mod joining;
+mod metronome;
 mod party;
 pub mod protocol;
 mod review;
@@ -23,6 +24,7 @@ pub use engine_transport::{InvalidInvite, Invite, ListenError, shareable_address
 pub use error::{Ended, JoinError};
 pub use host::HostOptions;
 pub use joining::{JoinOptions, JoinProgress, Joining};
+pub use metronome::Metronome;
 pub use party::{Party, Traffic};
 pub use protocol::{LARGEST_PICTURE, MOST_GUESTS, USUAL_PORT};
 pub use review::{ChatLine, Member, NewNote, Note, NoteError, Pointer};

@@ -15,7 +15,7 @@ use crate::protocol::ToHost;
 use crate::review::{Board, ChatLine, Member, NewNote, Note, NoteError, Pointer, SentNote};
 use crate::text::{self, LONGEST_CHAT};
 
-/// Bytes of UDP, over all links so far.
+/// Bytes of packets with their headers, over all links so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traffic {
     pub sent: u64,

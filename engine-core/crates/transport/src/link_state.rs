@@ -17,15 +17,22 @@ use crate::queue::Queue;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
     pub round_trip: Duration,
-    /// The bytes of all UDP payloads, including the handshake, acknowledgements and repeats.
+    /// The bytes of all packets with their headers, including the handshake, acknowledgements and repeats.
     pub sent: u64,
     pub received: u64,
+}
+
+/// What IPv4 and UDP add to each packet.
+const HEADER_BYTES: u64 = 28;
+
+fn on_the_line(udp: quinn::UdpStats) -> u64 {
+    udp.bytes + udp.datagrams * HEADER_BYTES
 }
 
 impl Stats {
     fn of(connection: &Connection) -> Self {
         let stats = connection.stats();
-        Self { round_trip: stats.path.rtt, sent: stats.udp_tx.bytes, received: stats.udp_rx.bytes }
+        Self { round_trip: stats.path.rtt, sent: on_the_line(stats.udp_tx), received: on_the_line(stats.udp_rx) }
     }
 }
 

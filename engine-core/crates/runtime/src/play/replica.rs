@@ -108,6 +108,11 @@ pub impl Play {
             && self.world.player_name(self.players.own.id).is_some()
     }
 
+    /// How many of its latest steps are only predicted.
+    fn steps_ahead_of_host(&self) -> u32 {
+        self.replica.as_ref().map_or(0, |replica| replica.prediction.lead())
+    }
+
     /// Takes in where everybody is. One whose numbers are past all reason is dropped.
     fn apply_snapshot(&mut self, snapshot: Snapshot) {
         let Some(replica) = self.replica.as_mut().filter(|_| snapshot.is_sound()) else { return };

@@ -52,10 +52,11 @@ struct Step {
 pub struct Prediction {
     /// The last step that the host has played, and all since.
     steps: VecDeque<Step>,
-    /// The numbers of the last command that was made, that was sent, and that the host is known to have.
+    /// The numbers of the last command that was made, that was sent, that the host is known to have, and to have played.
     made: u32,
     sent: u32,
     received: u32,
+    played: u32,
 }
 
 impl Prediction {
@@ -72,6 +73,11 @@ impl Prediction {
         self.steps.clear();
     }
 
+    /// How many of the steps so far the host has not been heard to play.
+    pub fn lead(&self) -> u32 {
+        self.made.saturating_sub(self.played)
+    }
+
     /// The commands to send, once there are `fewest` new ones.
     pub fn take_commands(&mut self, fewest: u32) -> Option<Commands> {
         if self.made - self.sent < fewest {
@@ -86,6 +92,7 @@ impl Prediction {
     /// Drops the steps that the host is past, and gives whether it came to the same place.
     pub fn is_confirmed_by(&mut self, host: &OwnPlayer, level: &Level) -> bool {
         self.received = host.received;
+        self.played = host.played;
         self.steps.retain(|step| step.number >= host.played);
         let Some(feet) = host.body.feet(&level.map) else { return true };
         let (platform, origin) = host.platform.map(|(object, at)| (ObjectId::from_number(object), at.into())).unzip();

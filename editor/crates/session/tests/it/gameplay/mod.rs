@@ -6,4 +6,6 @@ mod proof;
 mod puzzles;
 mod stage;
 mod stock;
+mod table;
+mod together;
 mod wires;

@@ -1,0 +1,123 @@
+//! Coming, going and coming back.
+
+use std::time::Duration;
+
+use engine_base::space::Transform;
+use engine_map::Change;
+use engine_net::protocol::protocol;
+use engine_net::{Ended, JoinError};
+use engine_runtime::prelude::*;
+use engine_runtime::{Event, Play, PlayerId, Start};
+use engine_testing::relay::{Conditions, Relay};
+use engine_transport::{ConnectError, Protocol, connect};
+use glam::DVec3;
+
+use crate::room::{Room, sample};
+
+#[test]
+fn guests_see_each_other_walk_and_leave() {
+    let mut room = Room::new();
+    let [ann, twin] = ["Ann", "ann"].map(|name| room.join(name));
+    room.until(|room| room.guests[ann].names() == ["Hal", "Ann", "ann 2"]);
+    room.guests[ann].input.movement.y = 1.0;
+    room.until(|room| room.guests[twin].feet_of("Ann").is_some_and(|feet| feet.z > 5.0));
+    assert!(room.host().feet_of("Ann").unwrap().z > 5.0);
+    room.guests.remove(ann);
+    room.until(|room| room.guests[0].has_read("Ann has left") && room.guests[0].feet_of("Ann").is_none());
+}
+
+#[test]
+fn an_edit_reaches_a_guest_with_the_same_ids() {
+    let mut room = Room::new();
+    let ann = room.join("Ann");
+    let mut level = room.host().play.level().clone();
+    let tree = level.map.zones()[0].objects().nth(1).unwrap().id();
+    let mut draft = level.draft();
+    draft.change([(tree, Change::to(Transform::at(DVec3::X * 9.0)))]).unwrap();
+    let (mut patch, _) = draft.finish().unwrap();
+    level.map.apply(&mut patch);
+    room.host().play.follow(&level);
+    room.until(|room| room.guests[ann].play.level().map.object(tree).unwrap().transform().pos.x == 9.0);
+    assert_eq!(room.guests[ann].play.level().map.to_bytes(), level.map.to_bytes());
+}
+
+#[test]
+fn guests_are_told_when_the_host_ends_the_game() {
+    let mut room = Room::new();
+    let ann = room.join("Ann");
+    room.host = None;
+    room.until(|room| room.guests[ann].ended.is_some());
+    assert_eq!(room.guests[ann].ended.as_ref().unwrap().to_string(), "the host has ended the game");
+}
+
+#[test]
+fn one_who_is_removed_cannot_come_back_and_the_others_stay() {
+    let mut room = Room::new();
+    let old = room.invite();
+    let [ann, bob] = ["Ann", "Bob"].map(|name| room.join(name));
+    let id = room.guests[ann].play.world().own_player();
+    room.host().party.remove(id);
+    room.until(|room| room.guests[ann].ended.is_some() && room.guests[bob].names() == ["Hal", "Bob"]);
+    assert!(room.guests[ann].ended.as_ref().unwrap().to_string().contains("removed you"));
+    assert!(matches!(room.join_by(old, "Ann"), Err(JoinError::Connect(ConnectError::Refused))));
+    room.join("Cy");
+}
+
+#[test]
+fn a_guest_comes_back_by_itself_after_a_drop_and_sees_the_present_state() {
+    let mut room = Room::new();
+    let clear = Conditions { delay: Duration::ZERO, loss: 0.0, seed: 1 };
+    let invite = room.invite();
+    let relay = Relay::start(invite.address().parse().unwrap(), clear);
+    let ann = room.join_by(invite.with_address(relay.address().to_string()).unwrap(), "Ann").unwrap();
+    let id = room.guests[ann].play.world().own_player();
+    room.guests[ann].input.movement.y = 1.0;
+    room.until(|room| room.host().feet_of("Ann").unwrap().z > 4.0);
+    room.guests[ann].input.movement.y = 0.0;
+
+    relay.set_conditions(Conditions { loss: 1.0, ..clear });
+    room.until(|room| room.guests[ann].party.is_reconnecting() && room.host().feet_of("Ann").is_none());
+    room.host().play.world_mut().add_to_count("coin", 3.0);
+    relay.set_conditions(clear);
+    room.until(|room| room.guests[ann].play.world().count("coin") == 3.0);
+    assert!(room.host().feet_of("Ann").unwrap().z > 4.0 && room.host().has_read("Ann is back"));
+    assert_eq!(room.host().party.members()[1].id, id);
+
+    relay.set_conditions(Conditions { loss: 1.0, ..clear });
+    room.until(|room| room.guests[ann].ended.is_some());
+    assert!(matches!(room.guests[ann].ended, Some(Ended::Lost)));
+}
+
+#[test]
+fn the_host_starts_again_on_another_map_with_the_same_guests() {
+    let mut room = Room::new();
+    let ann = room.join("Ann");
+    room.host().play.world_mut().add_to_count("coin", 3.0);
+    room.until(|room| room.guests[ann].play.world().count("coin") == 3.0);
+    let host = room.host();
+    host.play = Play::start(sample(), Start::default()).unwrap();
+    host.party.start_again(&mut host.play);
+    let start = host.play.position();
+    room.until(|room| {
+        room.guests[ann].play.position().distance(start) < 0.01 && room.guests[ann].feet_of("Hal").is_some()
+    });
+    let play = &mut room.guests[ann].play;
+    assert!(play.take_events().contains(&Event::StartedAgain) && play.world().count("coin") == 0.0);
+}
+
+#[test]
+fn a_guest_s_game_tells_the_host_s() {
+    let mut room = Room::new();
+    let ann = room.join("Ann");
+    room.guests[ann].play.tell_host("ready");
+    let told = Event::Told { from: PlayerId::from_number(1), text: "ready".to_owned() };
+    room.until(|room| room.host().play.take_events().contains(&told));
+}
+
+#[test]
+fn another_version_is_refused_with_both_named() {
+    let mut room = Room::new();
+    let other = Protocol { version: "9.9.9 (protocol 9)".to_owned(), ..protocol() };
+    let message = connect(&room.invite(), &other).err().unwrap().to_string();
+    assert!(message.contains("9.9.9") && message.contains(env!("CARGO_PKG_VERSION")), "{message}");
+}
