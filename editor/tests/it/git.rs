@@ -6,7 +6,7 @@ use eframe::egui::Key;
 use serde_json::{Value, json};
 
 use crate::support::driver::Driver;
-use crate::support::git::{commit, diverge, git};
+use crate::support::git::{cleanly, commit, diverge, git};
 use crate::support::tool::{edit, run};
 use crate::support::window::{CTRL, launch};
 
@@ -76,7 +76,7 @@ fn the_editor_offers_each_conflict_that_git_has_left_with_or_without_the_driver(
         driver.press_with(CTRL, Key::S);
         driver.click("Keep ours and save");
         driver.click("Tell Git that the merge is settled");
-        assert!(git(&project, "commit -qm merge").0 && git(&project, "status --porcelain").1.is_empty());
+        cleanly(&project, "commit -qm merge");
         assert_eq!(
             (project.text(), project.level().map.zones().len(), codes_in(&project.level())),
             (driver.text(), 6, vec![])

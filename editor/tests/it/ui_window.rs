@@ -127,3 +127,25 @@ fn each_damaged_settings_file_is_set_aside_under_a_name_of_its_own() {
         assert!(driver.shows("settings.json was damaged") && driver.text() == YARD && project.read(aside) == text);
     }
 }
+
+#[test]
+fn a_notice_s_button_takes_a_click_whenever_the_notice_above_it_leaves() {
+    let (mut driver, _project) = yard();
+    // The notice of a save lasts 40 frames, so it leaves before, during and after the three frames of the click.
+    for frames_before_click in 35..42 {
+        driver.press(Key::F5);
+        driver.harness.key_down(Key::W);
+        driver.harness.run_steps(5);
+        driver.harness.key_up(Key::W);
+        driver.harness.key_press_modifiers(CTRL, Key::S);
+        driver.step_until(|driver| driver.shows("Saved "));
+        let saved_in = driver.harness.ctx.cumulative_frame_nr();
+        driver.harness.key_press(Key::F8);
+        while driver.harness.ctx.cumulative_frame_nr() < saved_in + frames_before_click {
+            driver.harness.step();
+        }
+        driver.click("Go to where the player stood");
+        assert!(!driver.shows("The path that you walked"), "after {frames_before_click} frames");
+        driver.step_until(|driver| !driver.shows("Saved "));
+    }
+}
