@@ -6,6 +6,7 @@
 pub mod document;
 pub mod launch;
 pub mod project_files;
+pub mod review;
 pub mod save;
 pub mod script;
 mod session;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, ErrorKind};
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
@@ -64,6 +65,15 @@ impl Default for WindowShape {
     }
 }
 
+/// What the designer chose when they last hosted a play-test. `None` stands for the usual choice.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct HostingChoices {
+    pub address: Option<IpAddr>,
+    pub port: Option<u16>,
+    pub name: Option<String>,
+}
+
 /// What `settings.json` holds.
 ///
 /// Unknown keys are ignored and absent ones take their defaults, so any version reads any other's file.
@@ -107,6 +117,7 @@ pub struct Settings {
     pub bookmarks: BTreeMap<String, Vec<Bookmark>>,
     /// The favourite and recent types of each project, by its root.
     pub palettes: BTreeMap<String, PaletteMarks>,
+    pub hosting: HostingChoices,
 }
 
 impl Default for Settings {
@@ -136,6 +147,7 @@ impl Default for Settings {
             trusted_commands: BTreeMap::new(),
             bookmarks: BTreeMap::new(),
             palettes: BTreeMap::new(),
+            hosting: HostingChoices::default(),
         }
     }
 }

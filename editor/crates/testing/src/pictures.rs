@@ -26,3 +26,11 @@ pub fn share_wrong(picture: &RgbaImage, full: &RgbaImage, bare: &RgbaImage) -> f
     };
     count(picture, 24.0) / count(bare, 0.5)
 }
+
+/// The bytes of a JPEG that is red at the left and blue at the right.
+pub fn jpeg(width: u32, height: u32) -> Vec<u8> {
+    let colour = |x: u32, _| image::Rgb(if x < width / 2 { [220, 30, 30] } else { [30, 30, 220] });
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image::RgbImage::from_fn(width, height, colour).write_to(&mut bytes, image::ImageFormat::Jpeg).unwrap();
+    bytes.into_inner()
+}

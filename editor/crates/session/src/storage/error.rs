@@ -1,11 +1,11 @@
-//! What can go wrong with an autosave or a backup.
+//! What can go wrong with an autosave, a backup or a note.
 
 use std::io;
 use std::path::PathBuf;
 
 use engine_map::ReadError;
 
-/// Why an autosave or a backup could not be written or read.
+/// Why an autosave, a backup or a note could not be written or read.
 #[derive(Debug, thiserror::Error)]
 pub enum StorageError {
     #[error("cannot write in {}: {cause}", folder.display())]

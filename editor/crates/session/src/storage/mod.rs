@@ -12,6 +12,7 @@ mod backups;
 mod content_store;
 mod error;
 mod land_size;
+mod note_folder;
 mod unsaved_work;
 mod view;
 
@@ -25,6 +26,7 @@ pub use autosave_writer::AutosaveWriter;
 pub use backups::{EarlierSave, EarlierSaves};
 pub use error::StorageError;
 pub(crate) use land_size::is_held_whole;
+pub(crate) use note_folder::{NoteFolder, StoredNote};
 pub use unsaved_work::UnsavedWork;
 pub(crate) use unsaved_work::{OpenMerge, Origin, OverwrittenEdits};
 pub(crate) use view::{StoredMarks, StoredView};

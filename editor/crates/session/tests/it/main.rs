@@ -43,6 +43,7 @@ mod problems;
 mod random_pieces;
 mod renaming;
 mod resting;
+mod review;
 mod saving;
 mod scatter;
 mod seams;
