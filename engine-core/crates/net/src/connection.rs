@@ -40,7 +40,7 @@ impl HostLink {
 
 impl Drop for HostLink {
     fn drop(&mut self) {
-        self.0.close("the guest has left");
+        self.0.leave("the guest has left");
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use engine_level::prelude::*;
 use engine_map::ZoneId;
 use engine_mirror::Fetching;
 use engine_runtime::prelude::*;

@@ -1,7 +1,7 @@
 //! Hosting and joining a game.
 //!
 //! A [`Party`] is one end of a shared game. It goes beside a `Play`, and is called before and after the steps of each
-//! frame. The `host` end has a `seat` for each guest, and the `guest` end a `connection` that [`Joining`] has made.
+//! frame. The `host` end has a seat for each guest, and the `guest` end a `connection` that [`Joining`] has made.
 //!
 //! Three crates do the work. The transport has the encrypted links, the mirror copies the level and its files, and the
 //! runtime says what there is to tell of the game. This one has the `protocol` between them, and the `review`: chat,
@@ -16,7 +16,6 @@ mod metronome;
 mod party;
 pub mod protocol;
 mod review;
-mod seat;
 mod text;
 
 pub use engine_mirror::Fetching;

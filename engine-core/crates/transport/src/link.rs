@@ -1,12 +1,13 @@
 //! The handle of a connection between the host and one guest.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::channel::Channel;
 use crate::closed::Closed;
 use crate::link_state::{LinkState, Stats};
+use crate::lock;
 use crate::network_thread::NetworkThread;
 
 /// One end of a connection between the host and a guest. Its clones are handles of the same end.
@@ -19,7 +20,7 @@ struct Handle {
     state: Arc<LinkState>,
     ticket_holder: Option<u32>,
     /// A guest's link has a thread of its own, while a host's runs on its listener's.
-    _thread: Option<NetworkThread>,
+    thread: Mutex<Option<NetworkThread>>,
 }
 
 impl Drop for Handle {
@@ -30,7 +31,7 @@ impl Drop for Handle {
 
 impl Link {
     pub(crate) fn new(state: Arc<LinkState>, ticket_holder: Option<u32>, thread: Option<NetworkThread>) -> Self {
-        Self(Arc::new(Handle { state, ticket_holder, _thread: thread }))
+        Self(Arc::new(Handle { state, ticket_holder, thread: Mutex::new(thread) }))
     }
 
     pub(crate) fn state(&self) -> &Arc<LinkState> {
@@ -66,6 +67,13 @@ impl Link {
     /// Closes the link without blocking. Queued messages get a brief moment to go out, and then the reason does.
     pub fn close(&self, reason: &str) {
         self.state().close(Closed::Here, reason);
+    }
+
+    /// Closes the link, and at a guest's end waits a fraction of a second for the host to be told. This is for a program
+    /// that may exit while other threads still hold handles.
+    pub fn leave(&self, reason: &str) {
+        self.close(reason);
+        drop(lock(&self.0.thread).take());
     }
 
     /// Why the link ended, if it has.

@@ -54,7 +54,8 @@ fn a_guest_answers_in_the_same_step_and_is_never_corrected_on_open_ground() {
 
 #[test]
 fn others_are_seen_to_walk_evenly() {
-    let mut table = two_guests(&field());
+    let stage = field();
+    let mut table = two_guests(&stage);
     table.guests[0].input = moving(0.0, 1.0);
     table.guests[0].input.look.x = -table.play(0).yaw();
     table.wait(1.5);
@@ -66,7 +67,7 @@ fn others_are_seen_to_walk_evenly() {
         })
         .collect();
     let even = strides.iter().filter(|stride| (0.7..1.3).contains(*stride)).count();
-    assert!(even >= 190, "{strides:?}");
+    assert!(even >= 190, "{strides:.2?}");
 }
 
 #[test]
@@ -275,7 +276,8 @@ fn a_game_s_behaviours_run_on_the_host_and_guests_see_what_they_do() {
 
 #[test]
 fn the_host_s_hour_and_gait_hold_for_guests() {
-    let mut table = two_guests(&field());
+    let stage = field();
+    let mut table = two_guests(&stage);
     table.host.set_hour(21.0);
     table.host.gait_mut().walking_speed = 2.0;
     table.play(0).set_hour(3.0);
@@ -289,8 +291,9 @@ fn the_host_s_hour_and_gait_hold_for_guests() {
 
 #[test]
 fn a_guest_flies_only_where_the_host_allows_it() {
+    let stage = field();
     for is_allowed in [true, false] {
-        let mut table = Table::serve(&field().level);
+        let mut table = Table::serve(&stage.level);
         table.host.open_to_guests(None, is_allowed);
         let ann = table.join("Ann");
         table.play(ann).set_flying(true);
@@ -303,7 +306,8 @@ fn a_guest_flies_only_where_the_host_allows_it() {
 
 #[test]
 fn one_who_comes_back_is_where_they_were() {
-    let mut table = two_guests(&field());
+    let stage = field();
+    let mut table = two_guests(&stage);
     table.walk(1, [0.0, -2.0]);
     let id = table.guests.remove(1).id;
     table.host.dismiss(id, true);
