@@ -82,6 +82,7 @@ impl Game for CoinHunt {
 
     fn started(&mut self, play: &mut Play) {
         self.won_at = None;
+        self.wants_to_cheer = false;
         play.set_third_person(true);
         self.say(play, "Five coins open the garden north of the village. WASD walks, Shift runs, Space jumps.");
     }
@@ -100,6 +101,7 @@ impl Game for CoinHunt {
                 let time = *self.won_at.insert(play.world().time());
                 self.best_time = Some(self.best_time.map_or(time, |best| best.min(time)));
             }
+            Event::StartedAgain => self.started(play),
             Event::Locked { lacking, .. } => self.say(play, format!("The door is locked. Find {lacking} more.")),
             Event::Opened(_) => self.say(play, "The door swings open."),
             Event::Other(text) => self.say(play, text),
@@ -154,7 +156,6 @@ fn referee(world: &mut World, event: &Event) {
                 world.share(FINDER, Some(&finder));
             }
         }
-        Event::Left(player) => scores::forget(world, *player),
         // A guest can send any text, so only what is expected counts.
         Event::Told { from, text } if text == CHEER => {
             world.send(Event::Other(format!("{} cheers!", name_of(world, *from))));

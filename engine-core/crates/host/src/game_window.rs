@@ -84,7 +84,6 @@ impl<G: Game> GameWindow<G> {
         self.joining = None;
         self.session.joining = None;
         self.session.shared = None;
-        self.session.join_dialog.wants_focus = true;
         if let Some(mut view) = self.view.take() {
             view.hold_mouse(ctx, false);
             self.game.stopping(&mut view.play);
@@ -198,7 +197,10 @@ impl<G: Game> GameWindow<G> {
                 view.party = Some(party);
                 self.enter(view);
             }
-            Err(error) => self.session.error = Some(sentence(error)),
+            Err(error) => {
+                self.session.error = Some(sentence(error));
+                self.session.join_dialog.wants_focus = true;
+            }
         }
     }
 
@@ -248,8 +250,9 @@ impl<G: Game> eframe::App for GameWindow<G> {
         if self.view.is_some() {
             self.show_play(ui);
         } else {
-            egui::CentralPanel::default().show(ui, |ui| self.game.menu(ui, &mut self.session));
+            // It comes first, so that the Enter that opens a dialog from the menu cannot also confirm it.
             self.session.show_dialog(ui);
+            egui::CentralPanel::default().show(ui, |ui| self.game.menu(ui, &mut self.session));
         }
         self.settle(ui);
         drop_shapes_if_device_failed(ui);

@@ -9,6 +9,7 @@ mod join;
 use eframe::egui::{self, RichText};
 use engine_net::LONGEST_NAME;
 
+use crate::keys::was_pressed;
 use crate::widgets::large_button;
 
 pub use address::who_can_reach;
@@ -40,7 +41,7 @@ fn foot<T>(ui: &mut egui::Ui, error: Option<&str>, label: &str, value: Option<T>
         ui.colored_label(ui.visuals().error_fg_color, error);
     }
     ui.add_space(6.0);
-    let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.memory(|it| it.focused().is_none());
+    let is_entered = was_pressed(ui, egui::Key::Enter) && ui.memory(|memory| memory.focused().is_none());
     let row = ui.horizontal(|ui| {
         let confirm = ui.add_enabled(value.is_some(), large_button(label).selected(value.is_some()));
         if ui.add(large_button("Cancel")).clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)) {

@@ -13,9 +13,9 @@ use crate::widgets::large_button;
 impl Session {
     /// A choice of map, zone and settings, and buttons to play, host and join.
     pub fn usual_menu(&mut self, ui: &mut egui::Ui, title: &str) {
-        let size = egui::vec2(520.0, 560.0).min(ui.available_size());
-        let mut ui =
-            ui.new_child(egui::UiBuilder::new().max_rect(egui::Rect::from_center_size(ui.max_rect().center(), size)));
+        let room = ui.available_rect_before_wrap();
+        let size = egui::vec2(520.0, 560.0).min(room.size());
+        let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(egui::Rect::from_center_size(room.center(), size)));
         egui::ScrollArea::vertical().show(&mut ui, |ui| {
             ui.spacing_mut().item_spacing.y = 6.0;
             ui.label(RichText::new(title).size(30.0).strong());

@@ -38,20 +38,18 @@ impl Session {
 
     /// The [invite](Session::invite), with a button that copies it. It shows only for the host of a shared game.
     pub fn usual_invite(&mut self, ui: &mut egui::Ui) {
-        let Some(mut invite) = self.invite() else { return };
-        let label = ui.label(RichText::new("Invite").strong());
+        let Some(invite) = self.invite() else { return };
         let id = ui.scope_id().with(("copied", invite));
         let now = ui.input(|input| input.time);
         let is_copied = ui.data(|data| data.get_temp::<f64>(id)).is_some_and(|at| now - at < COPIED_SECONDS);
         ui.horizontal(|ui| {
-            let button_size = egui::vec2(64.0, 20.0);
-            let width = ui.available_width() - button_size.x - ui.spacing().item_spacing.x;
-            ui.add_sized([width, button_size.y], egui::TextEdit::singleline(&mut invite)).labelled_by(label.id);
-            if ui.add_sized(button_size, egui::Button::new(if is_copied { "Copied" } else { "Copy" })).clicked() {
+            ui.label(RichText::new("Invite").strong());
+            if ui.add_sized([64.0, 20.0], egui::Button::new(if is_copied { "Copied" } else { "Copy" })).clicked() {
                 ui.copy_text(invite.to_owned());
                 ui.data_mut(|data| data.insert_temp(id, now));
             }
         });
+        ui.add(egui::Label::new(invite).wrap());
         ui.add_space(4.0);
     }
 

@@ -149,14 +149,15 @@ impl PlayView {
     }
 }
 
-/// Takes egui's focus if nothing has it, or else Tab would move it to some button, which Space and Enter would press.
-/// Gives whether the view has it.
+/// Takes egui's focus unless a text field has it. Otherwise Tab would move it to some button, which Space and Enter
+/// would press. Gives whether the view has it.
 fn hold_focus(ui: &egui::Ui, picture: egui::Rect) -> bool {
     let id = ui.scope_id().with("shared game");
     let response = ui.interact(picture, id, egui::Sense::focusable_noninteractive());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, "The shared game"));
+    let is_in_text_field = ui.text_edit_focused();
     ui.memory_mut(|memory| {
-        if memory.focused().is_none() {
+        if !is_in_text_field && !memory.has_focus(id) {
             memory.request_focus(id);
         }
         let filter = egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };

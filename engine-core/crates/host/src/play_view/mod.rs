@@ -188,12 +188,12 @@ impl PlayView {
     fn paint_over(&mut self, ui: &mut egui::Ui, rect: Rect, camera: &Camera, game: &mut dyn Game, how_to_leave: &str) {
         let mut over = ui.new_child(egui::UiBuilder::new().max_rect(rect));
         over.shrink_clip_rect(rect);
-        if let Some(party) = &self.party {
-            Overlay::paint_in_world(&WorldPainter { painter: over.painter(), rect, camera }, party, &self.play);
-        }
         if game.has_aids() {
             let help = self.help(how_to_leave);
             self.aids.paint(&over, &self.play, camera, &help);
+        }
+        if let Some(party) = &self.party {
+            Overlay::paint_in_world(&WorldPainter { painter: over.painter(), rect, camera }, party, &self.play);
         }
         if game.has_usual_hud() {
             self.hud.paint(&over, &self.play);
