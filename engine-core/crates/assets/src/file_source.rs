@@ -1,6 +1,7 @@
 //! Files that come from somewhere else than a folder on disk.
 
 use std::io;
+use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 
 use crate::paths::NotFound;
@@ -8,7 +9,7 @@ use crate::paths::NotFound;
 /// Stands in for the file system. Assets that have one never look for a file on disk, whatever a map or a model names.
 ///
 /// The paths that it gives only tell files apart and name them in messages. They are never opened.
-pub trait FileSource: Send + Sync {
+pub trait FileSource: Send + Sync + RefUnwindSafe {
     /// The file that a path in a map or a project means.
     fn find(&self, written: &str) -> Result<PathBuf, NotFound>;
 
