@@ -66,8 +66,8 @@ pub fn zone(map: &Map, id: ZoneId, pages: Vec<Arc<Page>>) -> Result<Arc<Zone>, N
     }))
 }
 
-/// Gives a map this text above its first zone, and these zones. No id may be in them twice, and all of the objects' must
-/// be below `objects_ever`.
+/// Gives a map this text above its first zone, and these zones. No id may be in them twice, and all of the objects'
+/// must be below `objects_ever`.
 pub fn replace(map: &mut Map, head: Arc<Page>, zones: Vec<Arc<Zone>>, objects_ever: u32) {
     map.apply(&mut Patch::to_pages(map, head, zones, objects_ever));
 }

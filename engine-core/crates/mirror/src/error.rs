@@ -10,7 +10,11 @@ use engine_transport::Closed;
 pub enum MirrorError {
     #[error(transparent)]
     Closed(#[from] Closed),
-    #[error("the level needs {} MiB, past the limit of {} MiB for a guest's cache", bytes.div_ceil(1 << 20), limit >> 20)]
+    #[error(
+        "the level needs {} MiB, past the limit of {} MiB for a guest's cache",
+        bytes.div_ceil(1 << 20),
+        limit >> 20
+    )]
     TooLarge { bytes: u64, limit: u64 },
     #[error("the level is past a guest's limit of {limit} {what}")]
     PastLimit { limit: u64, what: &'static str },

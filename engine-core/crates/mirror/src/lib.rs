@@ -6,7 +6,8 @@
 //!
 //! **Content** is known by its BLAKE3 digest. A guest's [`Mirror`] asks for what its cache lacks, a block at a time and
 //! nearest first. A large revision is content too, cut into chunks whose edges depend only on the bytes around them.
-//! The guest's assets are resolved against the manifest and read from the cache, so no path from the host is ever opened.
+//! The guest's assets are resolved against the manifest and read from the cache, so no path from the host is ever
+//! opened.
 //!
 //! [`wire`] has the messages, and [`limits`] all that is bounded.
 

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::read::SETTINGS;
 use super::settings::Project;
+use crate::syntax::number;
 
 /// Stands for a value that could not be read. No setting takes it, so that the mistake is the same in the copy.
 const UNREADABLE: &str = "[{}]";
@@ -42,8 +43,13 @@ fn write_value(text: &mut String, value: &DeValue<'_>) {
             Err(_) => text.push_str(UNREADABLE),
         },
         // A damaged file can give a number that is not valid TOML, and that would spoil the rest of the copy.
-        DeValue::Float(float) if DeValue::parse(float.as_str()).is_ok() => text.push_str(float.as_str()),
-        DeValue::Float(float) => write_string(text, float.as_str()),
+        DeValue::Float(float) if DeValue::parse(float.as_str()).is_ok_and(|read| read.get_ref().is_float()) => {
+            text.push_str(float.as_str())
+        }
+        DeValue::Float(float) => match number::parse(float.as_str()) {
+            Some(number) => text.push_str(&format!("{number:?}")),
+            None => text.push_str(UNREADABLE),
+        },
         DeValue::Boolean(flag) => text.push_str(&flag.to_string()),
         DeValue::Datetime(_) => text.push_str(UNREADABLE),
         DeValue::Array(items) => {

@@ -1,8 +1,8 @@
 //! Content on the guest's disk, in one folder that several guests may share.
 //!
-//! A file is named by its digest and nothing else. It is written under a temporary name and then renamed, and is checked
-//! whenever it is read, so no lock is needed and a damaged one only costs fetching it again. The time at which it was
-//! modified says when it was last used.
+//! A file is named by its digest and nothing else. It is written under a temporary name and then renamed, and is
+//! checked whenever it is read, so no lock is needed and a damaged one only costs fetching it again. The time at which
+//! it was modified says when it was last used.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -102,6 +102,8 @@ impl CacheWriter {
         }
         self.allowance = self.allowance.checked_sub(room).ok_or_else(|| self.cache.error("it is full"))?;
         let create = || {
+            // The user may empty their cache folder at any time.
+            fs::create_dir_all(&self.cache.folder)?;
             let file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.cache.folder)?;
             // With its whole size from the start, it counts in full for the others who measure the folder.
             file.as_file().set_len(content.size)?;

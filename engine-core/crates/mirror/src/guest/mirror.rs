@@ -26,8 +26,8 @@ const FOLDER: &str = "shared";
 pub struct Mirror(Arc<Outbox>);
 
 impl Mirror {
-    /// Starts to fetch the level, first what is around a point of a zone, given as X and Z in the world. With no `cache`,
-    /// it uses the folder that `MAP_EDITOR_CACHE` names, or else the user's cache folder.
+    /// Starts to fetch the level, first what is around a point of a zone, given as X and Z in the world. With no
+    /// `cache`, it uses the folder that `MAP_EDITOR_CACHE` names, or else the user's cache folder.
     pub fn start(link: Link, cache: Option<PathBuf>, zone: ZoneId, near: DVec2) -> Self {
         Self::start_within(link, cache, CACHE_SIZE, zone, near)
     }

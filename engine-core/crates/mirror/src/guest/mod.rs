@@ -7,8 +7,9 @@
 //!   content -> fetcher -> cache <-------'
 //! ```
 //!
-//! The `follower` and the `fetcher` are threads. A `replica` is the guest's state: its map, its edited `images`, and the
-//! `files` of the manifest. Nothing that the host sends is trusted, so each part checks what it takes against the limits.
+//! The `follower` and the `fetcher` are threads. A `replica` is the guest's state: its map, its edited `images`, and
+//! the `files` of the manifest. Nothing that the host sends is trusted, so each part checks what it takes against the
+//! limits.
 
 mod cache;
 mod fetcher;

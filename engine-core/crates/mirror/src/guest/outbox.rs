@@ -18,7 +18,8 @@ pub struct Fetching {
     pub total_bytes: u64,
 }
 
-/// What the follower has to show. It changes as one, so that nothing is said to be fetched before its level can be taken.
+/// What the follower has to show. It changes as one, so that nothing is said to be fetched before its level can be
+/// taken.
 #[derive(Default)]
 pub struct Status {
     pub level: Option<Level>,

@@ -3,10 +3,11 @@
 //! | Channel | To the guest | To the host |
 //! |---|---|---|
 //! | [`REVISIONS`] | A [`Revision`], packed | A [`Report`] |
-//! | [`CONTENT`] | For each block in turn its packed bytes, or an empty message if it is not to be had | A list of [`BlockId`]s |
+//! | [`CONTENT`] | Each block in turn, packed, or an empty message if it is refused | A list of [`BlockId`]s |
 //!
-//! A revision has two parts. Its [`Changes`] say what to keep of the state before and what to add, and take all that they
-//! add, in order, from its **fresh** bytes. Keeping those apart leaves a new map's text in one piece, for the cache.
+//! A revision has two parts. Its [`Changes`] say what to keep of the state before and what to add, and take all that
+//! they add, in order, from its **fresh** bytes. Keeping those apart leaves a new map's text in one piece, for the
+//! cache.
 
 mod changes;
 mod content;

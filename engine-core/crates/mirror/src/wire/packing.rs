@@ -7,14 +7,15 @@ const PLAIN: u8 = 0;
 const DEFLATED: u8 = 1;
 /// The quickest level that still looks for long matches.
 const LEVEL: u8 = 2;
-/// So many bytes from the middle tell whether the whole is worth the time. Most art is compressed already.
+/// So many bytes, from all over, tell whether the whole is worth the time. Most art is compressed already.
 const SAMPLE: usize = 4096;
+const SAMPLE_PIECES: usize = 8;
 
 /// The result is at most one byte longer.
 pub fn pack(bytes: &[u8]) -> Vec<u8> {
     let is_promising = bytes.len() < 4 * SAMPLE || {
-        let sample = &bytes[bytes.len() / 2..][..SAMPLE];
-        compress_to_vec(sample, 1).len() < SAMPLE * 15 / 16
+        let pieces = bytes.chunks_exact(bytes.len() / SAMPLE_PIECES).map(|part| &part[..SAMPLE / SAMPLE_PIECES]);
+        compress_to_vec(&pieces.collect::<Vec<_>>().concat(), 1).len() < SAMPLE * 15 / 16
     };
     if is_promising
         && let deflated = compress_to_vec(bytes, LEVEL)

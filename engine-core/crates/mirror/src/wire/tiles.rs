@@ -75,6 +75,7 @@ impl ImageForm {
         let mut planes = vec![0; size_of_val(&pixels[..])];
         let mut before = Pixel::default();
         for (at, pixel) in pixels.into_iter().enumerate() {
+            let pixel = self.against_red(pixel, u16::wrapping_sub);
             for channel in 0..4 {
                 let [low, high] = pixel[channel].wrapping_sub(before[channel]).to_le_bytes();
                 planes[2 * channel * count + at] = low;
@@ -83,6 +84,12 @@ impl ImageForm {
             before = pixel;
         }
         pack(&planes)
+    }
+
+    /// Combines green and blue with red in a grey image, where they mostly repeat it.
+    fn against_red(self, pixel: Pixel, combine: fn(u16, u16) -> u16) -> Pixel {
+        let [red, green, blue, alpha] = pixel;
+        if self.is_grey { [red, combine(green, red), combine(blue, red), alpha] } else { pixel }
     }
 
     /// Puts a packed tile into an image of this form. `None` if it is not one of its tiles.
@@ -98,7 +105,7 @@ impl ImageForm {
                 let difference = [planes[2 * channel * count + at], planes[(2 * channel + 1) * count + at]];
                 *value = value.wrapping_add(u16::from_le_bytes(difference));
             }
-            pixels.push(pixel);
+            pixels.push(self.against_red(pixel, u16::wrapping_add));
         }
         let width = last.x - first.x + 1;
         image.update([first, last], |at, _| pixels[((at.y - first.y) * width + at.x - first.x) as usize]);

@@ -136,7 +136,6 @@ fn a_cache_that_cannot_be_written_is_named() {
     let root = folder();
     let mut host = Host::of(land(root.path(), 1, 0, 9));
     let not_a_folder = write(root.path(), "file", "");
-    assert!(
-        matches!(host.join(&not_a_folder).error(), MirrorError::Cache { folder, .. } if folder.starts_with(&not_a_folder))
-    );
+    let error = host.join(&not_a_folder).error();
+    assert!(matches!(error, MirrorError::Cache { folder, .. } if folder.starts_with(&not_a_folder)));
 }

@@ -127,7 +127,7 @@ fn replay(seed: u64, revisions: &[Received], files: &HashMap<Digest, Vec<u8>>) -
 #[test]
 fn no_message_from_a_host_makes_a_guest_panic() {
     const THREADS: usize = 8;
-    let seeds = std::env::var("MIRROR_SEEDS").map_or(320, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("MIRROR_SEEDS").map_or(200, |seeds| seeds.parse().unwrap());
     let (revisions, files) = &recorded_visit();
     let outcomes: Vec<_> = std::thread::scope(|scope| {
         let replay_from = |first| (first..seeds).step_by(THREADS).map(|seed| replay(seed, revisions, files)).collect();

@@ -75,7 +75,11 @@ fn a_damaged_project_has_the_same_types_for_a_guest() {
             text.insert(at, random.choice("[]{}\"'=.,#\n_-e0\\".chars().collect::<Vec<_>>()).unwrap());
         }
         let own = project_of(&text);
-        let shared = Project::parse(&shared_text(&own));
-        assert_eq!((own.types, own.ground_tolerance), (shared.types, shared.ground_tolerance), "{text}");
+        let [own, shared] = [&own, &Project::parse(&shared_text(&own))].map(|project| {
+            let types =
+                project.types.iter().map(|own| (own.declaration.clone(), own.code, own.scale, own.properties.len()));
+            (types.collect::<Vec<_>>(), project.ground_tolerance, project.rotation_order)
+        });
+        assert_eq!(own, shared, "{text}");
     }
 }
