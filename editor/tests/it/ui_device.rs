@@ -8,7 +8,7 @@ use engine_render::{Content, Gpu, Quality, RenderError, Renderer, Target, View};
 use glam::{DQuat, DVec3};
 
 use crate::support::driver::Driver;
-use crate::support::window::{CTRL, delete_the_well, type_in_source, yard};
+use crate::support::window::{CTRL, delete_the_well, lose, type_in_source, yard};
 
 /// Asks for the largest texture that the limits allow, which takes hundreds of gigabytes.
 fn exhaust(device: &wgpu::Device) {
@@ -26,11 +26,6 @@ fn exhaust(device: &wgpu::Device) {
         view_formats: &[],
     });
     texture.create_view(&Default::default());
-}
-
-fn lose(device: &wgpu::Device) {
-    device.destroy();
-    device.poll(wgpu::PollType::wait_indefinitely()).ok();
 }
 
 #[test]

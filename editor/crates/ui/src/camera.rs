@@ -5,7 +5,7 @@ use editor_session::document::{Document, Fixture};
 use editor_session::settings::Bookmark;
 use editor_session::tools::{AxisView, CameraPose, CameraRig, GroundLine, Projection};
 use eframe::egui;
-use engine_base::space::{Bounds, facing};
+use engine_base::space::{Bounds, Ray, facing};
 use engine_level::prelude::*;
 use engine_level::scene::{Hit, bounds_of};
 use engine_map::ZoneId;
@@ -151,9 +151,18 @@ impl EditorCamera {
         self.rig.frame(bounds, self.projection().aspect());
     }
 
-    /// Looks over the shoulder of somebody with their feet here.
-    pub fn stand_behind(&mut self, feet: DVec3, yaw: f64) {
+    /// Looks over the shoulder of somebody with their feet here, from nearer if a wall or a roof is in the way.
+    pub fn stand_behind(&mut self, document: &Document, feet: DVec3, yaw: f64) {
+        const USUAL_DISTANCE: f64 = 8.0;
         let head = feet + DVec3::Y * 1.7;
-        self.rig.look_from(head - facing(yaw, 0.35) * DVec3::Z * 8.0, head);
+        let back = Ray { origin: head, direction: facing(yaw, 0.35) * DVec3::NEG_Z };
+        let room = document.scene().pick(&back, self.time).map_or(USUAL_DISTANCE, |hit| hit.distance - 0.3);
+        self.look_in_perspective(head + back.direction * room.clamp(0.3, USUAL_DISTANCE), head);
+    }
+
+    /// Looks from one point at another, and leaves any view along an axis.
+    pub fn look_in_perspective(&mut self, eye: DVec3, target: DVec3) {
+        self.rig.set_view(None, target);
+        self.rig.look_from(eye, target);
     }
 }

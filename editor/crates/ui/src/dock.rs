@@ -23,11 +23,13 @@ pub enum Tab {
     Outliner,
     Environment,
     Debug,
+    Hosting,
+    Review,
 }
 
 impl Tab {
     /// The tabs that can be closed.
-    pub const PANELS: [Self; 15] = [
+    pub const PANELS: [Self; 17] = [
         Self::Palette,
         Self::Land,
         Self::Environment,
@@ -39,6 +41,8 @@ impl Tab {
         Self::Problems,
         Self::Source,
         Self::Play,
+        Self::Hosting,
+        Self::Review,
         Self::Debug,
         Self::Output,
         Self::Changes,
@@ -48,11 +52,11 @@ impl Tab {
     /// The tabs whose place it shares when it is opened.
     fn partners(self) -> &'static [Self] {
         match self {
-            Self::Land | Self::Environment => &[Self::Palette],
+            Self::Land | Self::Environment | Self::Review => &[Self::Palette],
             Self::Outliner => &[Self::DrawList],
             Self::Play => &[Self::Viewport],
-            Self::Problems | Self::Debug | Self::Output | Self::Changes | Self::Conflicts => {
-                &[Self::Problems, Self::Debug, Self::Output, Self::Changes, Self::Conflicts]
+            Self::Problems | Self::Debug | Self::Output | Self::Changes | Self::Conflicts | Self::Hosting => {
+                &[Self::Problems, Self::Debug, Self::Output, Self::Changes, Self::Conflicts, Self::Hosting]
             }
             Self::Viewport
             | Self::Palette
@@ -67,10 +71,14 @@ impl Tab {
     /// The side of the viewport on which it opens with no partner, and the share of the left or upper part.
     fn split_of_viewport(self) -> (Split, f32) {
         match self {
-            Self::Problems | Self::Source | Self::Debug | Self::Output | Self::Changes | Self::Conflicts => {
-                (Split::Below, 0.68)
-            }
-            Self::Palette | Self::Land | Self::Environment | Self::ZoneGraph => (Split::Left, 0.27),
+            Self::Problems
+            | Self::Source
+            | Self::Debug
+            | Self::Output
+            | Self::Changes
+            | Self::Conflicts
+            | Self::Hosting => (Split::Below, 0.68),
+            Self::Palette | Self::Land | Self::Environment | Self::Review | Self::ZoneGraph => (Split::Left, 0.27),
             Self::Viewport | Self::Outliner | Self::DrawList | Self::Inspector | Self::History | Self::Play => {
                 (Split::Right, 0.7)
             }
@@ -84,6 +92,8 @@ impl Tab {
             Self::Land => "Land",
             Self::Environment => "Environment",
             Self::Play => "Play-test",
+            Self::Hosting => "Hosting",
+            Self::Review => "Review",
             Self::Debug => "Debug",
             Self::Output => "Output",
             Self::Changes => "Changes",
@@ -149,7 +159,7 @@ impl Layout {
         if self.is_open(tab) { self.close(tab) } else { self.reveal(tab) }
     }
 
-    fn close(&mut self, tab: Tab) {
+    pub fn close(&mut self, tab: Tab) {
         if let Some(path) = self.0.find_tab(&tab) {
             self.0.remove_tab(path);
         }

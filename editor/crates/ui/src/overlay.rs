@@ -17,6 +17,9 @@ pub type WalkableGround = HashMap<ZoneId, Arc<Raster>>;
 pub trait Overlay {
     fn paint(&self, painter: &OverlayPainter);
 
+    /// Paints what no other overlay or icon may cover.
+    fn paint_on_top(&self, _painter: &OverlayPainter) {}
+
     /// Models that the renderer should draw, although the map does not have them.
     fn models(&self) -> &[Placed] {
         &[]
@@ -50,6 +53,11 @@ impl OverlayPainter {
     /// The place in the window of a point of the world, unless that is behind the camera.
     pub fn project(&self, point: DVec3) -> Option<Pos2> {
         Some(self.in_window(self.projection.project(point)?))
+    }
+
+    /// The place in the window of a point of the world, if that is in the viewport.
+    pub fn project_in_sight(&self, point: DVec3) -> Option<Pos2> {
+        self.project(point).filter(|at| self.rect.contains(*at))
     }
 
     /// Paints a line through points of the world.

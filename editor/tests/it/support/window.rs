@@ -5,6 +5,7 @@ use std::path::Path;
 use editor_testing::{Project, YARD};
 use eframe::App;
 use eframe::egui::{self, Event, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
+use eframe::wgpu;
 use egui_kittest::kittest::Queryable;
 
 use crate::support::driver::Driver;
@@ -104,4 +105,10 @@ pub fn type_in_source(driver: &mut Driver, old: &str, new: &str) {
     driver.press_with(CTRL, Key::A);
     driver.harness.event(Event::Paste(text));
     driver.settle();
+}
+
+/// Has a graphics device fail, as one does whose driver is reset.
+pub fn lose(device: &wgpu::Device) {
+    device.destroy();
+    device.poll(wgpu::PollType::wait_indefinitely()).ok();
 }

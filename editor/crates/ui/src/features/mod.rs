@@ -18,6 +18,7 @@ pub mod outliner;
 pub mod palette;
 pub mod play;
 pub mod problems;
+pub mod review;
 pub mod shapes;
 pub mod source;
 pub mod tool_options;
@@ -34,6 +35,7 @@ pub fn registry() -> Registry {
     let mut registry = Registry::default();
     for register in [
         play::register,
+        review::register,
         versions::register,
         files::register,
         export::register,

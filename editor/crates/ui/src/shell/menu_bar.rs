@@ -4,8 +4,8 @@ use eframe::egui;
 use egui_material_icons::icons;
 
 use crate::features::{
-    environment, export, files, groups, help, history, land, objects, play, problems, shapes, versions, viewport,
-    window, zones,
+    environment, export, files, groups, help, history, land, objects, play, problems, review, shapes, versions,
+    viewport, window, zones,
 };
 use crate::workspace::{Action, Controls, Group, Requests, Workspace};
 
@@ -26,7 +26,7 @@ pub fn show(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, reque
         });
         ui.menu_button("Zone", |ui| zones::menu(ui, controls, requests));
         ui.menu_button("View", |ui| viewport::menu(ui, workspace, controls, requests));
-        controls.menu(ui, "Play", &[play::MENU, problems::MENU].concat(), requests);
+        controls.menu(ui, "Play", &[play::MENU, review::MENU, problems::MENU].concat(), requests);
         ui.menu_button("Window", |ui| window::menu(ui, workspace, controls, requests));
         controls.menu(ui, "Help", help::MENU, requests);
         toolbar(ui, workspace, controls, requests);
@@ -70,7 +70,9 @@ fn toolbar(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, reques
     button(ui, viewport::HIGH_QUALITY, icons::ICON_SUNNY, "");
     button(ui, environment::SHOW_PANEL, icons::ICON_WB_TWILIGHT, "");
     ui.separator();
-    if play::is_playing(workspace) {
+    if play::is_playing(workspace) && play::is_hosting(workspace) {
+        button(ui, play::STOP, icons::ICON_EDIT, "Edit");
+    } else if play::is_playing(workspace) {
         button(ui, play::STOP, icons::ICON_STOP, "Stop");
     } else {
         button(ui, play::PLAY, icons::ICON_PLAY_ARROW, "Play");

@@ -286,6 +286,7 @@ impl eframe::App for Editor {
             return ctx.send_viewport_cmd(ViewportCommand::Close);
         }
         self.follow_background_work();
+        play::keep_going(&mut self.workspace);
         self.follow_close_request(ctx);
         self.follow_document(ctx);
     }
@@ -337,6 +338,7 @@ impl eframe::App for Editor {
         rescue::wrap_up(&mut self.workspace);
         self.preferences.write_changes(&mut self.workspace);
         play::end_program(&mut self.workspace);
+        play::end_hosting(&mut self.workspace);
         if device_failure(&self.workspace.ctx).is_none() {
             self.workspace.session.stop_autosaving();
         }
@@ -356,7 +358,7 @@ fn user_activity(workspace: &Workspace) -> UserActivity {
     // The buttons' state stands still while the window is hidden.
     let is_pressing = ctx.input(|input| input.raw.focused && input.pointer.primary_down());
     UserActivity {
-        is_idle: has_no_input && !play::is_playing(workspace),
+        is_idle: has_no_input && play::current_play(workspace).is_none(),
         is_mid_edit: is_pressing
             || workspace.is_modal()
             || workspace.toolbox.is_mid_gesture()

@@ -11,6 +11,7 @@ use eframe::egui_wgpu::RenderState;
 use engine_host::device_failure;
 
 use super::{Editor, waking};
+use crate::features::play::HostedGame;
 use crate::features::{files, source};
 use crate::launch::Launch;
 use crate::workspace::{Phase, Request, Workspace};
@@ -23,6 +24,7 @@ pub struct Rescued {
     session: Option<Session>,
     typed: Option<TypedText>,
     camera: CameraPose,
+    hosted: Option<HostedGame>,
 }
 
 /// Makes steps of whatever is being typed or dragged, and hands all unsaved work to the autosave.
@@ -50,23 +52,27 @@ impl Editor {
         let cause = device_failure(&workspace.ctx)?;
         wrap_up(&mut workspace);
         let typed = source::typed_text(&workspace);
+        let hosted = HostedGame::take_from(&mut workspace);
         let session = match workspace.phase {
             Phase::Starting => None,
             Phase::Running => Some(workspace.session),
             Phase::Quitting => return None,
         };
-        Some(Rescued { cause, session, typed, camera: workspace.camera.rig.pose() })
+        Some(Rescued { cause, session, typed, camera: workspace.camera.rig.pose(), hosted })
     }
 
     /// Does as [`Editor::new`], but goes on where an earlier window left off.
     pub fn resume(ctx: &egui::Context, state: &RenderState, launch: Launch, rescued: Rescued) -> Result<Self> {
-        let Rescued { cause, session, typed, camera } = rescued;
+        let Rescued { cause, session, typed, camera, hosted } = rescued;
         let Some(mut session) = session else { return Self::new(ctx, state, launch) };
         session.hand_over(waking(ctx));
         let mut editor = Self::assemble(ctx, state, &launch, |_| session);
         editor.workspace.camera.start_at(camera);
         if let Some(text) = typed {
             source::restore(&mut editor.workspace, text);
+        }
+        if let Some(hosted) = hosted {
+            hosted.resume(&mut editor.workspace);
         }
         let message = format!("It had to close, because {cause}.\n\nYour work and its history are as you left them.");
         editor.workspace.alert("The window was opened again", message);

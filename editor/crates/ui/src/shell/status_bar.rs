@@ -34,6 +34,7 @@ pub fn show(
             counted(map.object_count(), "object"),
             map.encoding()
         ));
+        play::show_in_status_bar(ui, workspace, requests);
         show_work_in_progress(ui, workspace);
         if let Some(cause) = workspace.session.autosave_failure() {
             ui.colored_label(ui.visuals().error_fg_color, "No crash recovery").on_hover_text(cause);

@@ -11,8 +11,11 @@ use crate::features::{export, play, source};
 use crate::workspace::keys::ctrl;
 use crate::workspace::{Action, Feature, Group, Phase, Question, Workspace};
 
-pub const QUIT: Action =
-    Action::new(Group::File, "Quit", "Quit", |workspace| close(workspace, Next::Quit)).keys(&[ctrl(Key::Q)]).global();
+pub const QUIT: Action = Action::new(Group::File, "Quit", "Quit", |workspace| {
+    play::ask_before_quitting(workspace, |workspace| close(workspace, Next::Quit));
+})
+.keys(&[ctrl(Key::Q)])
+.global();
 
 /// What to do once the map may be closed. It is shared, since a question has several answers that lead to it.
 #[derive(Clone)]
@@ -33,7 +36,8 @@ impl Feature for Closing {
 
 /// Goes on to `next`, which puts another map in this one's place, once the user has dealt with any unsaved work.
 pub fn close_then(workspace: &mut Workspace, next: impl FnOnce(&mut Workspace) + Clone + 'static) {
-    close(workspace, Next::Run(Rc::new(move |workspace| next.clone()(workspace))));
+    let next = Next::Run(Rc::new(move |workspace| next.clone()(workspace)));
+    play::ask_before_another_map(workspace, |workspace| close(workspace, next));
 }
 
 fn close(workspace: &mut Workspace, next: Next) {

@@ -1,7 +1,8 @@
-//! Play-testing: in a tab of the editor, or in another program.
+//! Play-testing: in a tab of the editor, alone or with guests, or in another program.
 
 mod debug;
 mod external;
+mod hosting;
 mod output;
 mod tab;
 mod trail;
@@ -16,10 +17,14 @@ use glam::Vec3Swizzles;
 
 use crate::dock::Tab;
 use crate::workspace::keys::{alt, ctrl, plain, shift};
-use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+use crate::workspace::{Action, Feature, Group, Question, Registry, Workspace};
 use debug::Debugger;
 use output::Output;
 use tab::PlayTab;
+
+pub use hosting::{
+    HostedGame, ask_before_another_map, ask_before_quitting, end as end_hosting, keep_going, show_in_status_bar,
+};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[
@@ -38,6 +43,7 @@ pub fn register(registry: &mut Registry) {
     registry.add_feature_with(|startup| PlayTab::new(startup.render_state));
     registry.add_feature::<Output>();
     registry.add_feature::<Debugger>();
+    hosting::register(registry);
     registry.on_update(debug::follow_play);
     registry.on_update(|workspace| {
         if let Some(failure) = workspace.feature_mut::<Output>().catch_up() {
@@ -59,7 +65,7 @@ const PLAY_FROM_CURSOR: Action = Action::new(Group::Play, "PlayFromCursor", "Pla
 .enabled_when(has_zone);
 
 const PLAY_BESIDE: Action = Action::new(Group::Play, "PlayBeside", "Play beside the viewport", |workspace| {
-    if is_playing(workspace) {
+    if current_play(workspace).is_some() {
         dock_beside_viewport(workspace);
     } else {
         play_in_tab(workspace, StartAt::Zone, true);
@@ -89,9 +95,13 @@ const PLAY_GAME: Action = Action::new(Group::Play, "PlayGame", "Play in the proj
 
 pub const STOP: Action = Action::new(Group::Play, "Stop", "Stop", |workspace| {
     workspace.feature_mut::<Output>().stop();
+    if is_playing(workspace) && is_hosting(workspace) {
+        leave_controls(workspace);
+    }
     stop_playing(workspace);
 })
 .keys(&[plain(Key::F8)])
+.with_shift_and_alt()
 .enabled_when(|workspace| is_playing(workspace) || is_running_a_program(workspace))
 .global();
 
@@ -102,7 +112,8 @@ const PAUSE: Action = Action::new(Group::Play, "PausePlay", "Pause time", |works
     workspace.layout.reveal(Tab::Play);
 })
 .keys(&[plain(Key::F9)])
-.enabled_when(is_playing)
+.with_shift_and_alt()
+.enabled_when(is_playing_alone)
 .on_when(|workspace| workspace.feature::<PlayTab>().is_paused())
 .global();
 
@@ -113,19 +124,20 @@ const STEP: Action = Action::new(Group::Play, "StepPlay", "Step time", |workspac
     workspace.layout.reveal(Tab::Play);
 })
 .keys(&[plain(Key::F10)])
-.enabled_when(is_playing)
+.with_shift_and_alt()
+.enabled_when(is_playing_alone)
 .repeating()
 .global();
 
 const SHOW_DEBUG: Action = Action::new(Group::Play, "ShowDebug", "Show the event log and counts", |workspace| {
     workspace.layout.reveal(Tab::Debug);
 })
-.keys(&[shift(Key::F9)])
+.keys(&[ctrl(Key::F9)])
 .global();
 
 const GO_TO_PLAYER: Action = Action::new(Group::Play, "GoToPlayer", "Go to where the player stood", |workspace| {
-    if let Some((feet, yaw)) = workspace.feature::<PlayTab>().trail.end {
-        workspace.camera.stand_behind(feet, yaw);
+    if let Some((feet, yaw)) = workspace.feature::<PlayTab>().trail.end() {
+        workspace.camera.stand_behind(workspace.session.document(), feet, yaw);
     }
     workspace.layout.reveal(Tab::Viewport);
 })
@@ -142,6 +154,7 @@ pub const MENU: &[&[Action]] = &[
     &[PAUSE, STEP, SHOW_DEBUG],
     &[PLAY_IN_WINDOW, PLAY_GAME],
     &[GO_TO_PLAYER, CLEAR_TRAIL],
+    &[hosting::HOST, hosting::COPY_INVITE, hosting::START_AGAIN, hosting::END],
 ];
 
 fn has_zone(workspace: &Workspace) -> bool {
@@ -149,7 +162,7 @@ fn has_zone(workspace: &Workspace) -> bool {
 }
 
 fn has_trail(workspace: &Workspace) -> bool {
-    workspace.feature::<PlayTab>().trail.end.is_some()
+    workspace.feature::<PlayTab>().trail.end().is_some()
 }
 
 /// The game that is being played in the tab.
@@ -157,8 +170,17 @@ pub fn current_play(workspace: &Workspace) -> Option<&Play> {
     workspace.feature::<PlayTab>().play()
 }
 
+/// Whether the designer is playing. A hosted game counts only while it is in sight.
 pub fn is_playing(workspace: &Workspace) -> bool {
-    current_play(workspace).is_some()
+    is_playing_alone(workspace) || (is_hosting(workspace) && workspace.layout.is_in_front(Tab::Play))
+}
+
+fn is_playing_alone(workspace: &Workspace) -> bool {
+    current_play(workspace).is_some() && !is_hosting(workspace)
+}
+
+pub fn is_hosting(workspace: &Workspace) -> bool {
+    workspace.feature::<PlayTab>().shared().is_some()
 }
 
 pub fn is_running_a_program(workspace: &Workspace) -> bool {
@@ -175,6 +197,7 @@ pub fn end_frame(workspace: &mut Workspace) -> bool {
     let ctx = workspace.ctx.clone();
     if !workspace.layout.is_open(Tab::Play) {
         stop_playing(workspace);
+        workspace.feature_mut::<PlayTab>().has_borrowed_its_place = false;
     } else if workspace.is_modal() {
         workspace.feature_mut::<PlayTab>().let_go(&ctx);
     }
@@ -192,6 +215,11 @@ enum StartAt {
 
 /// Starts a game on a snapshot of the map, or shows a notice of why it cannot.
 fn start_play(workspace: &mut Workspace, from: StartAt) -> Option<Play> {
+    let start = start_for(workspace, from)?;
+    start_on_snapshot(workspace, start)
+}
+
+fn start_for(workspace: &Workspace, from: StartAt) -> Option<Start> {
     let document = workspace.document();
     let zone = document.current_zone()?;
     let mut ground = if from == StartAt::Cursor { workspace.camera.ground_under_cursor(document) } else { None };
@@ -202,7 +230,7 @@ fn start_play(workspace: &mut Workspace, from: StartAt) -> Option<Play> {
     start.zone = Some(ground.map_or(zone.id(), |hit| hit.zone));
     start.at = ground.map(|hit| hit.point.xz());
     start.yaw = workspace.camera.rig.yaw();
-    start_on_snapshot(workspace, start)
+    Some(start)
 }
 
 fn start_on_snapshot(workspace: &mut Workspace, start: Start) -> Option<Play> {
@@ -212,6 +240,9 @@ fn start_on_snapshot(workspace: &mut Workspace, start: Start) -> Option<Play> {
 }
 
 fn play_in_tab(workspace: &mut Workspace, from: StartAt, is_beside_viewport: bool) {
+    if is_hosting(workspace) {
+        return join_hosted_game(workspace, from);
+    }
     let Some(play) = start_play(workspace, from) else { return };
     if is_beside_viewport {
         dock_beside_viewport(workspace);
@@ -219,10 +250,48 @@ fn play_in_tab(workspace: &mut Workspace, from: StartAt, is_beside_viewport: boo
     enter_tab(workspace, play);
 }
 
+/// Takes the controls of the designer's own player, and brings it to the cursor if asked. The game goes on as it is.
+fn join_hosted_game(workspace: &mut Workspace, from: StartAt) {
+    if from == StartAt::Cursor
+        && let Some(start) = start_for(workspace, from)
+        && let Some(view) = workspace.feature_mut::<PlayTab>().view_mut()
+        && let Err(error) = view.play.go_to(start)
+    {
+        return workspace.notices.error(format!("Cannot play from there: {error}"));
+    }
+    let ctx = workspace.ctx.clone();
+    workspace.feature_mut::<PlayTab>().take_controls(&ctx);
+    workspace.layout.reveal(Tab::Play);
+}
+
+/// Goes back to editing, while a hosted game goes on.
+fn leave_controls(workspace: &mut Workspace) {
+    let ctx = workspace.ctx.clone();
+    workspace.feature_mut::<PlayTab>().let_go(&ctx);
+    close_borrowed_tab(workspace);
+    workspace.notices.info("The game goes on for your guests");
+}
+
 /// Starts a game in the tab from where the proof starts, in which the player walks a route.
 pub fn watch(workspace: &mut Workspace, itinerary: Arc<Itinerary>) {
+    if !is_hosting(workspace) {
+        return start_watching(workspace, itinerary);
+    }
+    let text = "The route needs every door and count as it is at first. Your guests stay, and go back to the start.";
+    let question = Question::new("Start the hosted game again?", text)
+        .button("Start again and watch", |workspace| start_watching(workspace, itinerary))
+        .dismiss("Cancel");
+    workspace.ask(question);
+}
+
+fn start_watching(workspace: &mut Workspace, itinerary: Arc<Itinerary>) {
     let Some(play) = start_on_snapshot(workspace, Start::default()) else { return };
-    enter_tab(workspace, play);
+    if is_hosting(workspace) {
+        hosting::start_again(workspace, play);
+        join_hosted_game(workspace, StartAt::Zone);
+    } else {
+        enter_tab(workspace, play);
+    }
     workspace.feature_mut::<PlayTab>().watch(itinerary);
 }
 
@@ -240,8 +309,17 @@ fn dock_beside_viewport(workspace: &mut Workspace) {
     }
 }
 
+/// Brings the viewport to the front, and gives it back any room that the tab took from it.
+fn close_borrowed_tab(workspace: &mut Workspace) {
+    if std::mem::take(&mut workspace.feature_mut::<PlayTab>().has_borrowed_its_place) {
+        workspace.layout.close(Tab::Play);
+    }
+    workspace.layout.reveal(Tab::Viewport);
+}
+
+/// Stops a game that is played alone. A hosted one goes on.
 pub fn stop_playing(workspace: &mut Workspace) {
-    if !is_playing(workspace) {
+    if !is_playing_alone(workspace) {
         return;
     }
     debug::follow_play(workspace);
@@ -249,10 +327,7 @@ pub fn stop_playing(workspace: &mut Workspace) {
     let tab = workspace.feature_mut::<PlayTab>();
     tab.stop(&ctx);
     let has_walked = tab.trail.has_line();
-    if std::mem::take(&mut tab.has_borrowed_its_place) && workspace.layout.is_open(Tab::Play) {
-        workspace.layout.toggle(Tab::Play);
-    }
-    workspace.layout.reveal(Tab::Viewport);
+    close_borrowed_tab(workspace);
     if has_walked {
         workspace.notices.offer("The path that you walked is drawn", GO_TO_PLAYER.label(), GO_TO_PLAYER);
     }

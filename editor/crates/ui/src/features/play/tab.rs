@@ -4,15 +4,17 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use editor_session::document::Document;
+use editor_session::review::Trail;
 use eframe::egui;
 use eframe::egui_wgpu::RenderState;
 use egui_material_icons::icons;
 use engine_host::{Canvas, PlayTest, PlayView, Session};
+use engine_net::Party;
 use engine_render::Quality;
 use engine_runtime::prelude::*;
 use engine_runtime::{Autopilot, Itinerary, Play};
 
-use super::trail::Trail;
+use super::trail::sample_of;
 use super::{PLAY, PLAY_BESIDE, STOP};
 use crate::dock::{Layout, Tab};
 use crate::overlay::Overlay;
@@ -20,6 +22,7 @@ use crate::widgets;
 use crate::workspace::{Feature, PanelContext, Request};
 
 pub struct PlayTab {
+    /// The path of the last game that was played alone.
     pub trail: Rc<Trail>,
     /// Whether the tab has taken the viewport's place in the dock. The viewport gets it back when play stops.
     pub has_borrowed_its_place: bool,
@@ -28,7 +31,7 @@ pub struct PlayTab {
     has_moved_the_camera: bool,
     session: Session,
     canvas: Canvas,
-    /// The pass in which it was last in sight. Time stands still while it is not.
+    /// The pass in which it was last in sight. Time stands still while it is not, unless the game is hosted.
     last_shown: u64,
 }
 
@@ -71,6 +74,20 @@ impl PlayTab {
         self.view.as_mut()
     }
 
+    pub fn take_view(&mut self) -> Option<PlayView> {
+        self.view.take()
+    }
+
+    /// The game and its party, if it is hosted.
+    pub fn shared(&self) -> Option<(&Play, &Party)> {
+        let view = self.view.as_ref()?;
+        Some((&view.play, view.party.as_ref()?))
+    }
+
+    pub fn has_keyboard(&self) -> bool {
+        self.view.as_ref().is_some_and(|view| view.has_keyboard)
+    }
+
     pub fn is_paused(&self) -> bool {
         self.view.as_ref().is_some_and(|view| view.is_frozen)
     }
@@ -88,6 +105,40 @@ impl PlayTab {
         self.view = Some(PlayView::new(play));
         self.trail = Rc::default();
         self.last_shown = ctx.cumulative_pass_nr();
+    }
+
+    /// Starts a hosted game, with nobody at the controls of the designer's player.
+    pub fn host(&mut self, ctx: &egui::Context, play: Play, party: Party) {
+        self.start(ctx, play);
+        if let Some(view) = &mut self.view {
+            view.party = Some(party);
+            view.has_keyboard = false;
+        }
+    }
+
+    /// Puts a new game in the place of the hosted one, and keeps its party.
+    pub fn host_again(&mut self, ctx: &egui::Context, mut play: Play) {
+        if let Some(mut party) = self.view.as_mut().and_then(|view| view.party.take()) {
+            party.start_again(&mut play);
+            self.host(ctx, play, party);
+        }
+    }
+
+    /// Keeps a hosted game in step with the document and the clock. Gives the warnings that nobody has been shown.
+    pub fn run_unseen(&mut self, ctx: &egui::Context, document: &Document) -> Vec<String> {
+        let Some(view) = &mut self.view else { return Vec::new() };
+        view.play.follow(document.shown());
+        view.run_unseen(ctx, &mut PlayTest, &mut self.session);
+        view.take_warnings()
+    }
+
+    /// Gives the keyboard to a game that is already running.
+    pub fn take_controls(&mut self, ctx: &egui::Context) {
+        self.last_shown = ctx.cumulative_pass_nr();
+        if let Some(view) = &mut self.view {
+            view.has_keyboard = true;
+            ctx.memory_mut(egui::Memory::stop_text_input);
+        }
     }
 
     pub fn stop(&mut self, ctx: &egui::Context) {
@@ -113,7 +164,7 @@ impl PlayTab {
         if self.last_shown < ctx.cumulative_pass_nr() {
             self.let_go(ctx);
         }
-        self.view.as_ref().is_some_and(|view| view.has_keyboard)
+        self.has_keyboard()
     }
 
     fn show(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
@@ -132,24 +183,28 @@ impl PlayTab {
             });
             return;
         };
-        if view.has_keyboard && !view.holds_mouse() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        let takes_escape = view.holds_mouse() || view.is_typing();
+        if view.has_keyboard && !takes_escape && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             requests.push(STOP);
         }
         view.play.follow(document.shown());
         self.session.settings.high_quality = *quality == Quality::High;
         let leaving = format!(
-            "{}{} stops",
+            "{}{} {}",
             if view.holds_mouse() { "Esc frees the mouse  ·  " } else { "" },
-            controls.shortcut(ui, STOP)
+            controls.shortcut(ui, STOP),
+            if view.party.is_some() { "goes back to editing" } else { "stops" }
         );
-        // A player who moves further than this in one frame was teleported.
-        let longest_stride = 5.0 + 60.0 * f64::from(ui.input(|input| input.stable_dt).min(0.25));
         if let Err(error) = view.show(ui, &mut self.canvas, renderer, &mut PlayTest, &mut self.session, &leaving) {
             requests.push(Request::error(error));
             requests.push(STOP);
         }
         // The view has drawn its warnings already, so they are dropped here.
         view.take_warnings();
-        Rc::make_mut(&mut self.trail).extend(view.play.position(), view.play.yaw(), longest_stride);
+        if view.party.is_none()
+            && let Some(player) = view.play.participants().first()
+        {
+            Rc::make_mut(&mut self.trail).record(sample_of(&view.play, player, !view.has_keyboard));
+        }
     }
 }

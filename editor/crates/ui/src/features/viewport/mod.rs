@@ -123,6 +123,9 @@ impl Feature for Viewport {
         for paint in [wireframes::paint, arrows::paint, icons::paint] {
             paint(&painter, &output, &tool_context(context), &mut labels_so_far);
         }
+        for overlay in context.overlays {
+            overlay.paint_on_top(&painter);
+        }
         mode_note::paint(&painter, context.settings);
         tool_output::paint(&painter, &output, pointer.position);
         place_bar::show(ui, rect, context);

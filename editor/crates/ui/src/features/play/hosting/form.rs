@@ -1,0 +1,119 @@
+//! The dialog that says which address will be shared. Nothing listens until it is confirmed.
+
+use std::net::{IpAddr, SocketAddr};
+
+use editor_session::settings::HostingChoices;
+use eframe::egui::{self, Key};
+use engine_host::who_can_reach;
+use engine_net::{HostOptions, LONGEST_NAME, USUAL_PORT, shareable_addresses, usual_name};
+
+use super::begin;
+use crate::widgets;
+use crate::workspace::{Popup, Requests, Workspace};
+
+/// The place of "Start hosting" among the dialog's buttons.
+const START: usize = 0;
+
+#[derive(Clone)]
+pub struct HostForm {
+    addresses: Vec<IpAddr>,
+    address: Option<IpAddr>,
+    port: String,
+    name: String,
+    /// Why the last try failed.
+    error: Option<String>,
+}
+
+impl HostForm {
+    pub fn new(last: &HostingChoices) -> Self {
+        let addresses = shareable_addresses();
+        Self {
+            address: last.address.filter(|address| addresses.contains(address)).or(addresses.first().copied()),
+            addresses,
+            port: last.port.unwrap_or(USUAL_PORT).to_string(),
+            name: last.name.clone().unwrap_or_else(usual_name),
+            error: None,
+        }
+    }
+
+    fn show_fields(&mut self, ui: &mut egui::Ui) {
+        ui.label("Whoever has the invite can join. They are sent this map as it stands, unsaved, and the files that it uses.");
+        ui.add_space(4.0);
+        ui.strong("The address to share, and who can reach it");
+        egui::ScrollArea::vertical().max_height(140.0).show(ui, |ui| {
+            egui::Grid::new("addresses").num_columns(2).spacing([16.0, 4.0]).show(ui, |ui| {
+                for &address in &self.addresses {
+                    ui.radio_value(&mut self.address, Some(address), address.to_string());
+                    ui.add(egui::Label::new(who_can_reach(address)).wrap());
+                    ui.end_row();
+                }
+            });
+        });
+        ui.add_space(4.0);
+        widgets::labelled(ui, "UDP port", |ui| {
+            ui.add(egui::TextEdit::singleline(&mut self.port).desired_width(60.0)).accessible_name("Port");
+            ui.weak("0 takes any that is free");
+        });
+        widgets::labelled(ui, "Your name", |ui| {
+            ui.add(egui::TextEdit::singleline(&mut self.name).char_limit(LONGEST_NAME)).accessible_name("Your name");
+        });
+        if let Some(error) = &self.error {
+            widgets::error_label(ui, error);
+        }
+    }
+
+    fn socket_address(&self) -> Result<SocketAddr, &'static str> {
+        let address = self.address.ok_or("This computer has no address to share")?;
+        let port = self.port.trim().parse().map_err(|_| "The port must be a number from 0 to 65535")?;
+        Ok(SocketAddr::new(address, port))
+    }
+
+    /// Starts hosting and remembers the choices, or else comes back with the reason.
+    fn start(mut self, workspace: &mut Workspace, address: SocketAddr) {
+        let name = Some(self.name.trim().to_owned()).filter(|name| !name.is_empty());
+        let options = HostOptions {
+            name: name.clone().unwrap_or_else(usual_name),
+            has_player: true,
+            allows_aids: true,
+            takes_notes: true,
+        };
+        match begin(workspace, address, options) {
+            Ok(()) => {
+                workspace.settings.hosting =
+                    HostingChoices { address: Some(address.ip()), port: Some(address.port()), name };
+            }
+            Err(error) => {
+                self.error = Some(format!("Not hosting: {error}"));
+                workspace.open_popup(self);
+            }
+        }
+    }
+}
+
+impl Popup for HostForm {
+    fn show(&mut self, ctx: &egui::Context, _: &Workspace, requests: &mut Requests) -> bool {
+        let was_typing = ctx.text_edit_focused();
+        let modal = widgets::modal(ctx, "host form").show(ctx, |ui| {
+            ui.set_width(480.0);
+            ui.heading("Host a play-test");
+            self.show_fields(ui);
+            widgets::dialog_buttons(ui, &["Start hosting", "Cancel"])
+        });
+        let is_entered = !was_typing && ctx.input(|input| input.key_pressed(Key::Enter));
+        let answer = modal.inner.or(is_entered.then_some(START));
+        if answer != Some(START) {
+            return answer.is_none() && !modal.should_close();
+        }
+        match self.socket_address() {
+            Ok(address) => {
+                let form = self.clone();
+                requests.run(move |workspace| form.start(workspace, address));
+                false
+            }
+            Err(reason) => {
+                self.error = Some(reason.to_owned());
+                true
+            }
+        }
+    }
+}
