@@ -1,6 +1,6 @@
 //! `map-tool diff` and `map-tool merge` on plain files.
 
-use editor_testing::Project;
+use editor_testing::{Project, YARD};
 
 use crate::fixtures::merging::busy_day;
 use crate::support::tool::run;
@@ -44,6 +44,21 @@ fn diff_sums_up_by_object_and_then_gives_the_details() {
         [run(&project, "diff yard.map yard.map").code, run(&project, "diff yard.map project.toml").code],
         [0, 2]
     );
+}
+
+#[test]
+fn diff_shows_enough_digits_to_tell_two_values_apart() {
+    let project = Project::new(YARD);
+    for (old, new, expected) in [
+        ("0; 3.1416; 0;", "0; 3.141593; 0;", "turned from (0, 180.0004, 0) degrees to (0, 180, 0) degrees"),
+        ("0; 3.1416; 0;", "0; 1.5708; 0;", "turned from (0, 180, 0) degrees to (0, 90, 0) degrees"),
+        ("Pos = 6; 0; 5;", "Pos = 6; 0.0000005; 5;", "moved from (6, 0, 5) to (6, 0.000001, 5)"),
+        ("-2; 2; 2;", "-2; 2.000001; 2;", "scaled from (-2, 2, 2) to (-2, 2.000001, 2)"),
+    ] {
+        project.write("new.map", YARD.replace(old, new));
+        let told = run(&project, "diff yard.map new.map").output;
+        assert!(told.contains(expected), "{told}");
+    }
 }
 
 #[test]

@@ -11,6 +11,9 @@ use glam::DVec3;
 
 use super::values::{normalized_properties, quantized};
 
+/// How many decimals a map holds, and so how many are compared.
+const DECIMALS: i32 = 6;
+
 /// A kind of change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verb {
@@ -76,8 +79,17 @@ pub fn vector(vector: DVec3) -> String {
     format!("({})", vector.to_array().map(|coordinate| number::write(coordinate, Default::default())).join(", "))
 }
 
-fn degrees(radians: DVec3) -> String {
-    format!("{} degrees", vector(radians.map(|angle| (angle.to_degrees() * 100.0).round() / 100.0)))
+fn rounded(vector: DVec3, decimals: i32) -> DVec3 {
+    let factor = 10f64.powi(decimals);
+    (vector * factor).round() / factor
+}
+
+/// A rotation in degrees, with two decimals or as many more as it takes to tell it from another on each axis.
+fn degrees(radians: DVec3, other: DVec3) -> String {
+    let [own, other] = [radians, other].map(|radians| radians.map(f64::to_degrees));
+    let tells_apart = |decimals: &i32| rounded(own, *decimals).cmpne(rounded(other, *decimals)) == own.cmpne(other);
+    let decimals = (2..DECIMALS).find(tells_apart).unwrap_or(DECIMALS);
+    format!("{} degrees", vector(rounded(own, decimals)))
 }
 
 /// Names an object by its index in its zone's draw list, such as "rock 3 in zone 0".
@@ -133,8 +145,8 @@ pub fn object_changes(old: &Object<'_>, new: &Object<'_>, has_changed_zone: bool
         if is_told_already || quantized(before[index]) == quantized(after[index]) {
             continue;
         }
-        let from = transform_value(old, TRANSFORM[index], verb, before[index]);
-        let to = transform_value(new, TRANSFORM[index], verb, after[index]);
+        let from = transform_value(old, TRANSFORM[index], verb, before[index], after[index]);
+        let to = transform_value(new, TRANSFORM[index], verb, after[index], before[index]);
         details.push(Detail::new(verb, format!("{} from {from} to {to}", verb.word())));
     }
     details.extend(property_changes(old, new));
@@ -142,11 +154,13 @@ pub fn object_changes(old: &Object<'_>, new: &Object<'_>, has_changed_zone: bool
 }
 
 /// An object's position, rotation or scale in words. A damaged one is quoted, since its value is only a default.
-fn transform_value(object: &Object<'_>, property: &str, verb: Verb, value: DVec3) -> String {
+fn transform_value(object: &Object<'_>, property: &str, verb: Verb, value: DVec3, other: DVec3) -> String {
+    // Rounding as the comparison does keeps two values that it found to differ from being written alike.
+    let [value, other] = [value, other].map(|vector| rounded(vector, DECIMALS));
     if object.has_damaged(property) {
         format!("the unreadable `{}`", object.property(property).unwrap_or_default().join("; "))
     } else if verb == Verb::Turned {
-        degrees(value)
+        degrees(value, other)
     } else {
         vector(value)
     }
