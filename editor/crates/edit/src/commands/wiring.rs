@@ -4,7 +4,7 @@ use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
-use engine_map::wire::{LONGEST_DELAY, Wire, WireOptions, WrittenWire, wires_of};
+use engine_map::wire::{LONGEST_DELAY, Wire, WireOptions, wires_of};
 use engine_map::{Change, EditError, Name, Object, ObjectId};
 use engine_runtime::Vocabulary;
 
@@ -31,32 +31,18 @@ impl Connect {
     /// The wire that a designer most likely means between two objects. It is refused if there can be none.
     ///
     /// Events and actions are listed with each one's opposite after it. So once `pressed` opens a door, the next wire
-    /// is from `released` to `close`.
+    /// is from `released` to `close`. A target with no opposite, such as a message, gets its first action again.
     pub fn likeliest(level: &Level, source: ObjectId, target: ObjectId) -> Result<Self, EditError> {
         let [from, to] = [existing(&level.map, &[source])?[0], existing(&level.map, &[target])?[0]];
-        let [events, actions] = [&from, &to].map(|object| Vocabulary::of(level, object, LoadMode::Wait));
-        let lacks =
-            |object: &Object<'_>, what: &str| EditError::new(format!("this {} has no {what}", short_name(object)));
-        let leads_there = |own: &&WrittenWire| own.wire.as_ref().is_ok_and(|wire| Some(&wire.target) == to.uid());
-        let made = wires_of(&from).iter().filter(leads_there).count();
-        let event = events.events.iter().take(made + 1).next_back();
-        let event = event.ok_or_else(|| lacks(&from, "events for a wire to start from"))?;
-        let action = actions.actions.iter().take(made + 1).next_back();
-        let action = action.ok_or_else(|| lacks(&to, "actions for a wire to end in"))?;
-        // What is in sight or at work from the start can only usefully be hidden or disabled.
-        let action = match action.as_str() {
-            "show" if made == 0 && to.property("StartsHidden").is_none() => "hide",
-            "enable" if made == 0 && to.property("StartsDisabled").is_none() => "disable",
-            other => other,
-        };
-        Ok(Self {
-            source,
-            event: Name::new(event),
-            target,
-            action: Name::new(action),
-            options: WireOptions::default(),
-            replaces: None,
-        })
+        let made = wires_between(&from, &to);
+        let events = Vocabulary::of(level, &from, LoadMode::Wait).events;
+        let event = events.iter().take(made.len() + 1).next_back();
+        let event = Name::new(event.ok_or_else(|| lacks(&from, "events for a wire to start from"))?);
+        let action = likeliest_action(level, &to, made.len())?;
+        let options = WireOptions::default();
+        let is_made = made.iter().any(|own| own.event == event && own.action == action && own.options == options);
+        require(!is_made, &format!("`{event}` is wired to `{action}` on this {} already", short_name(&to)))?;
+        Ok(Self { source, event, target, action, options, replaces: None })
     }
 
     /// The edit that leads one of an object's wires to another target. It keeps its action if that target has it.
@@ -65,7 +51,7 @@ impl Connect {
         let Wire { event, action, options, .. } =
             wire_in(&from, property).ok_or_else(|| EditError::new("that wire is no longer there"))?;
         let has_action = Vocabulary::of(level, &to, LoadMode::Background).has_action(action.as_str());
-        let action = if has_action { action } else { Self::likeliest(level, source, target)?.action };
+        let action = if has_action { action } else { likeliest_action(level, &to, wires_between(&from, &to).len())? };
         Ok(Self { source, event, target, action, options, replaces: Some(property.to_owned()) })
     }
 
@@ -75,6 +61,32 @@ impl Connect {
         let target = level.map.holder(&target)?.id();
         Some(Self { source, event, target, action, options, replaces: Some(property.to_owned()) })
     }
+}
+
+fn lacks(object: &Object<'_>, what: &str) -> EditError {
+    EditError::new(format!("this {} has no {what}", short_name(object)))
+}
+
+fn wires_between(source: &Object<'_>, target: &Object<'_>) -> Vec<Wire> {
+    let whole = wires_of(source).into_iter().filter_map(|own| own.wire.ok());
+    whole.filter(|wire| Some(&wire.target) == target.uid()).collect()
+}
+
+/// The action for a wire to a target, after so many that its source has `made` to it already.
+///
+/// The actions that nearly every object has are taken only for a target that has none of its own.
+fn likeliest_action(level: &Level, target: &Object<'_>, made: usize) -> Result<Name, EditError> {
+    let actions = Vocabulary::of(level, target, LoadMode::Wait).actions;
+    let first = actions.first().ok_or_else(|| lacks(target, "actions for a wire to end in"))?;
+    // What is in sight or at work from the start can only usefully be hidden or disabled first.
+    let choices: Vec<&str> = match first.as_str() {
+        "show" if target.property("StartsHidden").is_some() => vec!["show", "hide"],
+        "show" => vec!["hide", "show"],
+        "enable" if target.property("StartsDisabled").is_some() => vec!["enable", "disable"],
+        "enable" => vec!["disable", "enable"],
+        _ => actions.iter().map(String::as_str).take_while(|own| !matches!(*own, "show" | "enable")).collect(),
+    };
+    Ok(Name::new(choices.get(made).copied().unwrap_or(choices[0])))
 }
 
 /// Refuses a name that is not among those that an object has.

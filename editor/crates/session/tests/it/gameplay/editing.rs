@@ -158,3 +158,22 @@ fn the_likeliest_wire_suits_its_target_and_a_second_one_undoes_the_first() {
         });
     assert_eq!(guesses, ["released close", "enter open", "enter hide", "pulled disable"]);
 }
+
+#[test]
+fn a_further_wire_keeps_to_its_target_s_own_actions_and_is_never_one_that_is_there() {
+    let mut stage = gateway();
+    for type_name in ["counter", "message", "timer", "rock"] {
+        stage.add(type_name, type_name, [9.0, 9.0], json!({}));
+    }
+    stage.wire("counter", "reached", "message", "say");
+    stage.wire("timer", "tick", "message", "say");
+    stage.wire("lever", "pulled", "rock", "hide");
+    let id = |uid| stage.level.map.holder(&Uid::parse(uid).unwrap()).unwrap().id();
+    let guess = |source, target| match Connect::likeliest(&stage.level, id(source), id(target)) {
+        Ok(Connect { event, action, .. }) => format!("{event} {action}"),
+        Err(refusal) => refusal.to_string(),
+    };
+    assert_eq!(guess("@counter", "@message"), "dropped say");
+    assert_eq!(guess("@lever", "@rock"), "released show");
+    assert_eq!(guess("@timer", "@message"), "`tick` is wired to `say` on this message already");
+}
