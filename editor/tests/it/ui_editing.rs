@@ -244,3 +244,27 @@ fn no_typed_property_is_lost_to_a_button_or_a_save() {
     driver.press_with(CTRL, Key::S);
     assert_eq!(project.text(), YARD.replace("// keep", "Loot = gold; '';\n    Deep = '';").replace("0.00", "0"));
 }
+
+#[test]
+fn a_shortcut_in_the_frame_that_leaves_a_field_is_not_lost() {
+    let (mut driver, _project) = yard();
+    driver.click("1 well");
+    driver.fill("Position Z", "7");
+    for (key, modifiers) in [(Key::Tab, Modifiers::NONE), (Key::Enter, Modifiers::NONE), (Key::D, CTRL)] {
+        let tap =
+            [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
+        driver.harness.input_mut().events.extend(tap);
+    }
+    driver.settle();
+    assert_eq!((driver.transform(1).pos.z, driver.text().matches("[well").count()), (7.0, 2));
+}
+
+/// The harness panics at a letter that no font has.
+#[test]
+fn the_colour_picker_has_a_sign_for_its_button_that_copies() {
+    let (mut driver, _project) = yard();
+    driver.click("1 well");
+    driver.scroll_to("Tint colour");
+    driver.click("Tint colour");
+    assert!(driver.shows("\u{1f4cb}"));
+}

@@ -7,6 +7,7 @@
 //! Whatever draws can only read the document. It emits requests, which are carried out at one point in the frame.
 
 mod camera;
+mod copy_glyph;
 mod dock;
 mod features;
 mod file_chooser;

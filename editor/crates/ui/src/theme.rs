@@ -42,6 +42,7 @@ pub fn axis_text(ui: &egui::Ui, axis: usize) -> Color32 {
 /// Sets up the icon font, and the dark and light styles.
 pub fn install(ctx: &egui::Context) {
     egui_material_icons::initialize(ctx);
+    crate::copy_glyph::install(ctx);
     // Zooming and quitting are actions of the editor, whose keys the user can change.
     ctx.options_mut(|options| {
         options.zoom_with_keyboard = false;
