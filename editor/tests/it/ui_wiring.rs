@@ -3,14 +3,17 @@
 use editor_session::tools::arrows::{self, anchor};
 use editor_session::tools::{Projection, ToolContext, ToolOptions};
 use editor_testing::{YARD, assert_near};
-use eframe::egui::{Key, Pos2, vec2};
+use eframe::egui::{Event, Key, Pos2, vec2};
+use egui_kittest::kittest::Queryable;
 use engine_level::prelude::*;
 use engine_level::scene::Camera;
 use engine_map::project::PropertyKind;
 use engine_map::wire::wires_of;
 use glam::{DVec2, DVec3};
+use serde_json::json;
 
 use crate::support::driver::Driver;
+use crate::support::tool::edit;
 use crate::support::window::{open, with_own_types, yard};
 
 const WELL: usize = 1;
@@ -205,6 +208,75 @@ fn the_eyedropper_sets_a_reference_which_leads_to_its_object_and_can_be_cleared(
 }
 
 #[test]
+fn the_eyedropper_takes_a_shape_by_its_line_and_says_why_a_click_takes_nothing() {
+    let project = editor_testing::Project::new(YARD);
+    let guard = json!({"op": "add", "type": "figure", "at": [-8, -8]});
+    edit(&project, &[guard, json!({"op": "add_route", "uid": "@beat", "points": [[-8, -8], [8, -8], [6, 5]]})]);
+    let mut driver = Driver::open(&project.map);
+    driver.click("3 figure");
+    press_in_view(&mut driver, "Choose the object for Route");
+    driver.click_at([0.0, 0.0, 0.0]);
+    assert!(driver.shows("Nothing was chosen"));
+    driver.click_at([-8.0, 1.3, -8.0]);
+    assert!(driver.shows("Route must lead to another object") && driver.steps_done() == 0);
+
+    // The guard stands on the first point, and a rock on the last.
+    for on_the_line in [[-8.0, 0.0, -8.0], [3.0, 0.0, -8.0], [6.0, 0.0, 5.0]] {
+        driver.click_at(on_the_line);
+        assert!(driver.text().contains("Route = @beat;") && driver.selected() == [3], "{on_the_line:?}");
+        press_in_view(&mut driver, "Clear Route");
+        press_in_view(&mut driver, "Choose the object for Route");
+    }
+}
+
+#[test]
+fn a_row_of_a_list_answers_the_eyedropper_and_the_selection_stays() {
+    let (mut driver, _project, text) = wired();
+    press_in_view(&mut driver, "Choose the wire's target");
+    driver.click("1 well");
+    driver.show_tab("Outliner");
+    press_in_view(&mut driver, "Add a wire");
+    driver.fill("Search by name, type or prefab", "timer");
+    driver.click("timer in the outliner");
+    assert_eq!(wires(&driver, 3), ["enter hide 1", "enter start 4"]);
+    assert_eq!(driver.selected(), [3]);
+    driver.click("timer in the outliner");
+    assert_eq!(driver.selected(), [4]);
+    driver.assert_undoes_to(&text);
+}
+
+#[test]
+fn a_named_model_is_headed_by_its_name_which_is_its_first_property() {
+    let (mut driver, _project) = yard();
+    driver.click("1 well");
+    driver.press(Key::F2);
+    driver.enter("Old spring");
+    assert!(driver.harness.query_by_label("Old spring").is_some() && driver.shows("well, index 1"));
+    assert!(driver.middle_of("Name value").y < driver.middle_of("Tint colour").y);
+}
+
+#[test]
+fn long_text_wraps_in_its_field_and_stays_one_line_in_the_map() {
+    let words = "The ferry leaves at dawn, and whoever has not paid the toll by then must swim.";
+    let (mut driver, _project) = open(&yard_with(&[&TIMER.replace("timer", "message"), TRIGGER]));
+    driver.click("4 trigger");
+    press_in_view(&mut driver, "Add a wire");
+    click_on(&mut driver, 3);
+    for (row, field) in [("4 trigger", "Wire value"), ("3 message", "Text value")] {
+        driver.click(row);
+        driver.scroll_to(field);
+        let empty = driver.harness.get_by_label(field).rect();
+        driver.click(field);
+        driver.harness.event(Event::Paste(words.replace(", ", ",\n")));
+        driver.settle();
+        let full = driver.harness.get_by_label(field).rect();
+        assert!(full.height() > 2.0 * empty.height() && (full.width() - empty.width()).abs() < 1.0, "{empty} {full}");
+        driver.press(Key::Enter);
+    }
+    assert_eq!(driver.text().matches(words).count(), 2);
+}
+
+#[test]
 fn far_arrows_are_left_out_unless_they_are_the_selections() {
     let (mut driver, _project, _) = wired();
     let shown = |driver: &Driver, distance: f64, hides_wires| {
@@ -234,6 +306,7 @@ fn a_routes_point_takes_a_wait_and_the_route_is_picked_by_its_icon() {
     driver.press(Key::Enter);
     driver.settle();
     driver.click_at([8.0, 0.0, -8.0]);
+    assert!(driver.shows("from the world's origin") && driver.shows("from the zone's centre"));
     enter_in(&mut driver, "Wait", "4");
     assert_eq!(driver.document().selected_shapes()[0].points[1].wait, 4.0);
 

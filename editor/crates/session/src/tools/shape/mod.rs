@@ -15,7 +15,7 @@ use engine_map::{Name, ObjectId};
 use glam::{DVec2, Vec3Swizzles};
 
 use super::input::ToolContext;
-use super::output::{GroundLine, HandleKind, Intent, ToolOutput};
+use super::output::{HandleKind, Intent, ToolOutput};
 use super::pointer::Pointer;
 use super::tool::{Gesture, Tool};
 use crate::document::{Document, SelectionChange};
@@ -180,11 +180,7 @@ impl ShapeTool {
             }
         }
         let hovered = hover.filter(|_| held.is_none()).and_then(|at| self.outlines.pick(context, at));
-        for outline in self.outlines.all().iter().filter(|outline| !outline.is_selected) {
-            output
-                .ground_lines
-                .push(GroundLine { points: outline.line.clone(), is_faint: hovered != Some(outline.shape.id) });
-        }
+        output.ground_lines.extend(self.outlines.ground_lines(hovered));
     }
 }
 

@@ -120,15 +120,25 @@ impl Outlines {
         }
     }
 
-    /// The shape under a point of the viewport: by its line, by an object that it has made, or by the ground that it covers.
-    pub fn pick(&self, context: &ToolContext<'_>, at: DVec2) -> Option<ObjectId> {
+    /// The shape whose line is under a point of the viewport.
+    pub fn pick_by_line(&self, context: &ToolContext<'_>, at: DVec2) -> Option<ObjectId> {
         let by_line = self
             .all
             .iter()
             .filter_map(|outline| Some((context.projection.nearest_on(&outline.line, at)?.0, outline.shape.id)));
-        if let Some((_, id)) =
-            by_line.filter(|(distance, _)| *distance <= GRAB_RADIUS).min_by(|left, right| left.0.total_cmp(&right.0))
-        {
+        let near = by_line.filter(|(distance, _)| *distance <= GRAB_RADIUS);
+        near.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, id)| id)
+    }
+
+    /// The lines of the shapes that are not selected. All are faint but that of the `hovered` one.
+    pub fn ground_lines(&self, hovered: Option<ObjectId>) -> impl Iterator<Item = GroundLine> {
+        let others = self.all.iter().filter(|outline| !outline.is_selected);
+        others.map(move |own| GroundLine { points: own.line.clone(), is_faint: hovered != Some(own.shape.id) })
+    }
+
+    /// The shape under a point of the viewport: by its line, by an object that it has made, or by the ground that it covers.
+    pub fn pick(&self, context: &ToolContext<'_>, at: DVec2) -> Option<ObjectId> {
+        if let Some(id) = self.pick_by_line(context, at) {
             return Some(id);
         }
         let document = context.document;

@@ -13,10 +13,10 @@ use engine_map::{Object, ObjectId, Zone, ZoneId};
 
 use super::menus::selection_menu;
 use crate::dock::Tab;
-use crate::features::camera;
+use crate::features::{camera, wiring};
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::{Controls, Feature, PanelContext, Requests};
+use crate::workspace::{Feature, PanelContext, Requests};
 
 /// The least width of each of the X, Y and Z columns.
 const COLUMN_WIDTH: f32 = 36.0;
@@ -41,7 +41,7 @@ impl Feature for DrawList {
     }
 
     fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
-        self.show(ui, context.document, context.controls, context.requests);
+        self.show(ui, context);
     }
 
     fn reset(&mut self) {
@@ -76,7 +76,8 @@ impl Rows<'_> {
 }
 
 impl DrawList {
-    fn show(&mut self, ui: &mut egui::Ui, document: &Document, controls: &Controls, requests: &mut Requests) {
+    fn show(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+        let PanelContext { document, controls, toolbox, requests, .. } = context;
         let Some(zone) = document.current_zone() else { return widgets::empty_state(ui, "This map has no zones") };
         widgets::wide_field(ui, &mut self.filter, "Search by type, index or property");
         let search = (!self.filter.trim().is_empty()).then(|| Search::of(zone, &self.filter, self.search.take()));
@@ -99,8 +100,10 @@ impl DrawList {
             let top = ui.cursor().top() - in_view.start as f32 * ROW_HEIGHT;
             for (row, object) in in_view.filter_map(|row| Some((row, rows.object(row)?))) {
                 let response = ui.push_id(object.id(), |ui| show_row(ui, document, &object, requests)).inner;
-                self.follow_row(&response, document, &rows, row, &object, requests);
-                response.context_menu(|ui| selection_menu(ui, controls, requests));
+                if !wiring::offer_row(&response, object.id(), toolbox, requests) {
+                    self.follow_row(&response, document, &rows, row, &object, requests);
+                    response.context_menu(|ui| selection_menu(ui, controls, requests));
+                }
             }
             self.follow_reordering(ui, document, &rows, top, requests);
         });

@@ -18,7 +18,7 @@ use engine_map::{Name, Object, ObjectId};
 
 use crate::dock::Tab;
 use crate::features::groups::layers::NEW_LAYER;
-use crate::features::{camera, objects};
+use crate::features::{camera, objects, wiring};
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
 use crate::workspace::{Feature, PanelContext, Registry, Requests};
@@ -114,7 +114,7 @@ impl Outliner {
         in_view: Range<usize>,
         context: &mut PanelContext<'_>,
     ) -> Option<Fold> {
-        let PanelContext { document, controls, requests, .. } = context;
+        let PanelContext { document, controls, toolbox, requests, .. } = context;
         // Unless the list ends here, the last row that is laid out is cut off or out of sight.
         self.rows_in_view =
             in_view.start..if in_view.end == outline.row_count() { in_view.end } else { in_view.end - 1 };
@@ -140,8 +140,10 @@ impl Outliner {
                     if is_folded {
                         fold = Some(Fold::Group(object.id()));
                     }
-                    self.follow_click(&response, outline, document, index, requests);
-                    response.context_menu(|ui| objects::selection_menu(ui, controls, requests));
+                    if !wiring::offer_row(&response, object.id(), toolbox, requests) {
+                        self.follow_click(&response, outline, document, index, requests);
+                        response.context_menu(|ui| objects::selection_menu(ui, controls, requests));
+                    }
                     response
                 }
             };

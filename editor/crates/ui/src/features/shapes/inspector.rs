@@ -97,6 +97,8 @@ fn show_point(ui: &mut egui::Ui, document: &Document, mut shape: Shape, index: u
     let mut point = old;
     let mut at = point.at.to_array();
     widgets::pair(ui, &format!("Point {}", index + 1), ["X", "Z"], &mut at, |number| number.speed(0.1));
+    // The shape's Position, just below, is measured from its zone's centre.
+    widgets::labelled(ui, "", |ui| widgets::truncated_label(ui, egui::RichText::new("from the world's origin").weak()));
     point.at = at.into();
     if shape.kind.has_width() {
         let ground = GroundLine::draped(document, shape.zone, [old.at]).points[0].y;

@@ -12,7 +12,7 @@ use engine_map::ObjectId;
 use crate::workspace::{Action, Group, Registry, Request};
 
 pub use symbols::Symbol;
-pub use tools::{choose_for, eyedropper_button};
+pub use tools::{choose_for, eyedropper_button, offer_row};
 
 pub const VIEW_MENU: &[Action] = &[tools::WIRE, WIRES, GAMEPLAY_ICONS];
 

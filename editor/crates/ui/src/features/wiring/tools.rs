@@ -2,9 +2,10 @@
 
 use editor_session::tools::eyedropper::{EyedropperTool, Purpose};
 use editor_session::tools::wire::WireTool;
-use editor_session::tools::{Gesture, Tool as _};
+use editor_session::tools::{Gesture, Tool as _, Toolbox};
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
+use engine_map::ObjectId;
 
 use crate::dock::Tab;
 use crate::features::tool_options::CANCEL;
@@ -42,6 +43,24 @@ pub fn choose_for(purpose: Purpose) -> Request {
     })
 }
 
+/// Has a click on an object's row in a list choose that object, if the eyedropper is in use. False if it is not.
+///
+/// The row must do nothing else meanwhile, so that the inspector stays on the object that is being edited.
+pub fn offer_row(row: &egui::Response, object: ObjectId, toolbox: &Toolbox, requests: &mut Requests) -> bool {
+    let Some(purpose) = toolbox.active::<EyedropperTool>().and_then(|tool| tool.purpose.as_ref()) else { return false };
+    if row.clicked() {
+        let purpose = purpose.clone();
+        requests.run(move |workspace| match purpose.command(workspace.document().level(), object) {
+            Ok(command) => {
+                workspace.toolbox.activate_default();
+                workspace.edit(command);
+            }
+            Err(refusal) => workspace.report_refusal(&refusal),
+        });
+    }
+    true
+}
+
 impl ToolUi for WireTool {
     fn show_options(&self, ui: &mut egui::Ui, _: &mut OptionStrip<'_>) {
         ui.weak("Drag from the object whose event it is, to the object that acts. The inspector has the details.");
@@ -67,6 +86,6 @@ impl ToolUi for EyedropperTool {
 
     fn hints(&self, context: &HintContext<'_>) -> Vec<String> {
         let cancel = context.keys(&[CANCEL], "cancel");
-        context.list(&["Click: choose the object", WHOLE_GROUP, "The camera moves as usual", &cancel])
+        context.list(&["Click an object or its row: choose it", WHOLE_GROUP, "The camera moves as usual", &cancel])
     }
 }

@@ -12,7 +12,7 @@ mod typing;
 mod wire_entry;
 mod wires;
 
-use editor_edit::wording::{counted, grouped, object_name};
+use editor_edit::wording::{counted, grouped, object_name, short_name};
 use editor_session::document::{Document, Selection, SelectionChange, VisibilityChange};
 use editor_session::tools::Intent;
 use editor_session::tools::wire::WireTool;
@@ -206,7 +206,11 @@ fn heading(
         }
         let (title, remark) = match (only, &summary.types[..]) {
             (Some(object), _) => {
-                (object_name(&object), format!("index {} of {}", object.index(), object.zone().title()))
+                let place = format!("index {} of {}", object.index(), object.zone().title());
+                let title = short_name(&object);
+                // The line below describes a built-in type, but of any other it names only the model.
+                let is_type_told = title == object_name(&object);
+                (title, if is_type_told { place } else { format!("{}, {place}", object.type_name()) })
             }
             (None, [(name, _)]) => (name.to_string(), counted(count, "object")),
             (None, types) => (counted(count, "object"), format!("of {} types", types.len())),

@@ -14,6 +14,7 @@ use engine_map::syntax::properties::{NEIGHBORS, terrain_value_count};
 
 use super::entry::{Entered, Entry, Field};
 use super::summary::{PlainRow, TypedRow};
+use super::typing::Room;
 use super::{GAP, Inspector, reference};
 use crate::workspace::{Request, Requests};
 use crate::{value_field, widgets};
@@ -120,6 +121,18 @@ impl Inspector {
                 let button = ui.color_edit_button_srgb(&mut colour).accessible_name(format!("{name} colour"));
                 field(ui, ui.available_width());
                 button.changed().then_some(PropertyValue::Colour(colour))
+            }
+            (PropertyKind::Text, _) => {
+                let shown = text.as_deref().ok_or("mixed");
+                self.typing.hinted_field(
+                    ui,
+                    Field::Typed(name.clone()),
+                    shown,
+                    Room::Paragraph,
+                    &row.holders,
+                    requests,
+                );
+                None
             }
             _ => {
                 field(ui, room);

@@ -5,7 +5,7 @@ use engine_level::prelude::*;
 use engine_map::Object;
 use engine_map::project::{PropertyKind, PropertySpec};
 use engine_map::syntax::relation::NAME;
-use engine_runtime::stock_properties;
+use engine_runtime::{stock_of, stock_properties};
 
 /// The properties of an object's part in gameplay, less those that are `described` already.
 pub fn of_gameplay(level: &Level, object: &Object<'_>, described: &[PropertySpec]) -> Vec<PropertySpec> {
@@ -14,8 +14,10 @@ pub fn of_gameplay(level: &Level, object: &Object<'_>, described: &[PropertySpec
         is_referred_to || !relation.references.is_empty()
     });
     // Lists of wires call an object by its name.
-    let needs_name =
-        level.is_for_gameplay(object) || (is_linked && !level.is_group(object) && !level.is_for_shapes(object));
+    let needs_name = object.property(NAME).is_some()
+        || level.is_for_gameplay(object)
+        || stock_of(level, object.type_name()).is_some()
+        || (is_linked && !level.is_group(object) && !level.is_for_shapes(object));
     let name = needs_name.then(|| PropertySpec::new(NAME.to_owned(), PropertyKind::Text));
     let mut specs: Vec<_> =
         name.into_iter().chain(stock_properties(level, object).iter().map(|own| own.spec())).collect();

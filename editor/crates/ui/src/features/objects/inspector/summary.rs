@@ -233,7 +233,8 @@ impl<'a> Census<'a> {
             });
             *count += 1;
             let is_related = object.relation().is_some_and(|own| own.uid.is_some() || !own.references.is_empty());
-            let specs: Arc<[_]> = if *has_behaviour || is_related {
+            let is_named = object.has_properties() && object.property(NAME).is_some();
+            let specs: Arc<[_]> = if *has_behaviour || is_related || is_named {
                 described.iter().cloned().chain(specs::of_gameplay(level, object, described)).collect()
             } else {
                 described.clone()

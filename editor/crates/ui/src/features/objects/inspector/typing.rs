@@ -1,5 +1,7 @@
 //! Text fields whose text goes to the objects that were selected when typing began, and only if it changed.
 
+use std::sync::Arc;
+
 use editor_session::document::Selection;
 use eframe::egui;
 
@@ -13,6 +15,15 @@ struct Draft {
     targets: Selection,
     text: String,
     text_at_first: String,
+}
+
+/// The room that a field takes.
+#[derive(Clone, Copy)]
+pub enum Room {
+    /// One line of this width.
+    Line(f32),
+    /// The rest of its row, and as many lines as its text needs when it is wrapped.
+    Paragraph,
 }
 
 #[derive(Default)]
@@ -39,16 +50,16 @@ impl Typing {
         targets: &Selection,
         requests: &mut Requests,
     ) {
-        self.hinted_field(ui, field, shown.ok_or("mixed"), width, targets, requests);
+        self.hinted_field(ui, field, shown.ok_or("mixed"), Room::Line(width), targets, requests);
     }
 
-    /// The same, with the hint to show where there is no text.
+    /// The same, in any room, with the hint to show where there is no text.
     pub fn hinted_field(
         &mut self,
         ui: &mut egui::Ui,
         field: Field,
         shown: Result<&str, &str>,
-        width: f32,
+        room: Room,
         targets: &Selection,
         requests: &mut Requests,
     ) {
@@ -58,8 +69,14 @@ impl Typing {
         let own = self.0.as_ref().filter(|draft| draft.field == field);
         let is_own = own.is_some();
         let mut text = own.map_or(shown, |draft| &draft.text).to_owned();
-        let edit = egui::TextEdit::singleline(&mut text).id(field.id()).hint_text(hint).desired_width(width);
-        let response = ui.add_sized([width, ui.spacing().interact_size.y], edit.align(egui::Align2::LEFT_CENTER));
+        let edit =
+            egui::TextEdit::singleline(&mut text).id(field.id()).hint_text(hint).align(egui::Align2::LEFT_CENTER);
+        let height = ui.spacing().interact_size.y;
+        let response = match room {
+            Room::Line(width) => ui.add_sized([width, height], edit.desired_width(width)),
+            // It is still a field of one line, so Enter commits it and a pasted line break becomes a space.
+            Room::Paragraph => ui.add(edit.min_size(egui::vec2(ui.available_width(), height)).layouter(&mut wrapped)),
+        };
         let response = response.accessible_name(field.name());
         let has_focus = ui.memory(|memory| memory.has_focus(response.id));
         if has_focus && !is_own {
@@ -88,4 +105,12 @@ impl Typing {
             requests.push(entry);
         }
     }
+}
+
+fn wrapped(ui: &egui::Ui, text: &dyn egui::TextBuffer, width: f32) -> Arc<egui::Galley> {
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let colour = ui.visuals().widgets.inactive.text_color();
+    let mut job = egui::text::LayoutJob::simple(text.as_str().to_owned(), font, colour, width);
+    job.keep_trailing_whitespace = true;
+    ui.fonts_mut(|fonts| fonts.layout_job(job))
 }

@@ -21,7 +21,7 @@ use engine_map::{Name, Object, ObjectId};
 use engine_runtime::Vocabulary;
 
 use super::entry::{Entered, Entry, Field};
-use super::typing::Typing;
+use super::typing::{Room, Typing};
 use super::wire_entry::{WireEntry, WireField};
 use crate::features::wiring;
 use crate::widgets;
@@ -84,7 +84,11 @@ impl Wires {
         if has_own_events || !outputs.is_empty() {
             ui.separator();
             widgets::row_from_right(ui, |ui| {
-                if ui.small_button("Add a wire").on_hover_text("Then click its target in the viewport").clicked() {
+                if ui
+                    .small_button("Add a wire")
+                    .on_hover_text("Then click its target, or its row in the outliner")
+                    .clicked()
+                {
                     requests.push(wiring::choose_for(Purpose::NewWire { source: object.id() }));
                 }
                 widgets::rest_of_row(ui, |ui| {
@@ -224,7 +228,7 @@ impl Row<'_> {
         ] {
             let field = Field::Wire(source.id(), property.to_owned(), part);
             widgets::labelled_within(ui, label, LABEL_WIDTH, |ui| {
-                typing.hinted_field(ui, field, text.as_deref().ok_or(hint), ui.available_width(), &targets, requests);
+                typing.hinted_field(ui, field, text.as_deref().ok_or(hint), Room::Paragraph, &targets, requests);
             });
         }
         let mut is_once = options.is_once;
