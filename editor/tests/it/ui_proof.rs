@@ -80,7 +80,7 @@ fn selected_types(driver: &Driver) -> Vec<String> {
 fn a_tap_of_e_while_paused_is_taken_by_the_next_step_and_the_log_leads_to_its_objects() {
     let (mut driver, _project) = open(&pen(LEVER_OUTSIDE));
     driver.press(Key::F5);
-    driver.press_with(SHIFT, Key::F9);
+    driver.press_with(CTRL, Key::F9);
     assert!(driver.shows("E  Pull the lever") && driver.shows("E uses"));
     driver.press(Key::F9);
     let paused_at = play(&driver).world().time();
@@ -98,6 +98,20 @@ fn a_tap_of_e_while_paused_is_taken_by_the_next_step_and_the_log_leads_to_its_ob
     assert_eq!(selected_types(&driver), ["door", "lever"]);
     driver.press(Key::F5);
     assert!(!driver.shows("used: the lever"), "a new game has a new log");
+}
+
+#[test]
+fn pause_step_and_stop_work_while_shift_is_held_to_run() {
+    let (mut driver, _project) = open(&[]);
+    driver.press(Key::F5);
+    driver.press_with(SHIFT, Key::F9);
+    let paused_at = play(&driver).world().time();
+    driver.press_with(SHIFT, Key::F10);
+    assert!((play(&driver).world().time() - paused_at - Play::STEP).abs() < 1e-9);
+    driver.press_with(SHIFT, Key::F9);
+    assert!(play(&driver).world().time() > paused_at + 2.0 * Play::STEP);
+    driver.press_with(SHIFT, Key::F8);
+    assert!(driver.editor().play().is_none());
 }
 
 #[test]
@@ -133,7 +147,7 @@ fn counts_are_seen_and_set_and_a_counter_s_own_is_not_listed() {
         json!({"op": "connect", "source": "@coin", "event": "taken", "target": "@tally", "action": "add"}),
     ]);
     driver.press(Key::F5);
-    driver.press_with(SHIFT, Key::F9);
+    driver.press_with(CTRL, Key::F9);
     assert_eq!(play(&driver).world().count("@tally"), 1.0);
     assert!(driver.shows("coin: 1") && !driver.shows("@tally"));
     driver.fill("Count of coin", "7");
