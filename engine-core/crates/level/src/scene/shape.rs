@@ -100,8 +100,10 @@ impl Shape {
 
     /// What objects with this declaration are drawn with.
     pub fn of(level: &Level, declaration: &Declaration, load_mode: LoadMode) -> Self {
+        let loading = || Self { state: ModelState::Loading, ..Self::still(placeholder::for_loading()) };
         let model = match level.ask_model_with_all_parts(declaration, load_mode) {
-            None => return Self { state: ModelState::Loading, ..Self::still(placeholder::for_loading()) },
+            None => return loading(),
+            Some(Err(error)) if error.is_awaited() => return loading(),
             Some(Ok(model)) if model.triangle_count() > 0 => model,
             // The map's problems say why.
             Some(_) => return Self::missing(),
