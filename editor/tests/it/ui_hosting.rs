@@ -246,10 +246,19 @@ fn the_panel_chats_goes_to_a_guest_and_removes_one() {
     game.driver.press(Key::Enter);
     game.until(|game| game.guests[0].has_heard("Welcome"));
 
-    let without_pointer = game.driver.picture();
-    game.guests[0].party.point_at(DVec3::new(3.0, 0.0, -6.0));
-    game.until(|game| game.guests[0].party.pointers().count() == 1);
-    assert!(differing(&without_pointer, &game.driver.picture()) > 200);
+    let spot = DVec3::new(-6.0, 0.0, -6.0);
+    let around_spot = |driver: &mut Driver| {
+        let at = driver.on_screen(spot) - driver.editor().viewport().0.min;
+        image::imageops::crop_imm(&driver.picture(), at.x as u32 - 15, at.y as u32 - 15, 30, 30).to_image()
+    };
+    let without_ring = around_spot(&mut game.driver);
+    // A ring lasts only seconds, which a loaded machine may take over one picture.
+    let is_drawn = (0..10).any(|_| {
+        game.guests[0].party.point_at(spot);
+        game.until(|game| game.guests[0].party.pointers().count() == 1);
+        differing(&without_ring, &around_spot(&mut game.driver)) > 200
+    });
+    assert!(is_drawn);
     game.driver.click("Go to");
     let camera = game.driver.editor().viewport().1.camera;
     assert_near(camera.eye + camera.forward() * 8.0, (game.guests[0].play.position() + DVec3::Y * 1.7).into());

@@ -109,7 +109,10 @@ impl Driver {
     pub fn settle(&mut self) {
         self.harness.run_steps(3);
         while self.editor().is_busy() {
+            // The window's clock all but stands still, or on a loaded machine a notice could leave before it is seen.
+            self.harness.input_mut().time = Some(self.harness.ctx.input(|input| input.time) + 1e-4);
             self.harness.step();
+            self.harness.input_mut().time = None;
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
         self.harness.run_steps(2);

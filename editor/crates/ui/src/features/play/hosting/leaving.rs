@@ -26,7 +26,7 @@ pub fn ask_before_quitting(workspace: &mut Workspace, quit: fn(&mut Workspace)) 
     if !is_hosting(workspace) {
         return quit(workspace);
     }
-    let text = "Quitting ends the game for everyone. The notes are kept, and the paths are not.";
+    let text = "Quitting ends the game for everyone. The notes are kept, but not the paths.";
     workspace.ask(Question::new(title(workspace), text).button("End the game and quit", quit).dismiss("Cancel"));
 }
 
