@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use eframe::egui::{self, Key, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
-use engine_net::{JoinOptions, JoinProgress, Joining};
+use engine_net::{JoinOptions, JoinProgress, Joining, Party};
 use engine_render::{Quality, Renderer};
 
 use crate::canvas::{Canvas, gpu_of};
@@ -243,7 +243,10 @@ impl<G: Game> eframe::App for GameWindow<G> {
                 self.game.window_event(&event);
             }
         }
-        if let Some(dropped) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+        // A slip of the mouse must not hand another map to the guests.
+        let is_hosting = self.view.as_ref().and_then(|view| view.party.as_ref()).is_some_and(Party::is_host);
+        let dropped = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(dropped) = dropped.filter(|_| !is_hosting) {
             self.session.set_launch(Launch::of(dropped));
             self.session.play();
         }

@@ -8,7 +8,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use engine_level::store::{self, StoreError};
-use engine_net::{InvalidInvite, Invite, ListenError};
+use engine_net::{HostingError, InvalidInvite, Invite};
 use engine_runtime::{Behaviours, Play, Start, StartError};
 use glam::DVec2;
 
@@ -52,7 +52,7 @@ pub enum LaunchError {
     #[error("{}: {cause}", map.display())]
     Start { map: PathBuf, cause: StartError },
     #[error(transparent)]
-    Listen(#[from] ListenError),
+    Listen(#[from] HostingError),
     #[error(transparent)]
     Invite(#[from] InvalidInvite),
 }

@@ -48,14 +48,12 @@ pub struct UsedPaths<'a> {
 }
 
 impl<'a> UsedPaths<'a> {
-    /// All the paths of a level.
+    /// All the paths of a level. A type that is declared but has no object is left out, since its objects may be on a
+    /// layer that is only for the editor.
     pub fn of(level: &'a Level) -> Self {
         let mut used = Self::of_project(level);
         for zone in level.map.zones() {
             used.add_zone(zone);
-        }
-        for declaration in level.map.zones().iter().flat_map(|zone| zone.declarations()) {
-            used.add_declaration(declaration);
         }
         used
     }
@@ -102,7 +100,7 @@ impl<'a> UsedPaths<'a> {
     }
 
     /// Adds a type's model, with the textures and the clips that the project gives it.
-    pub fn add_declaration(&mut self, declaration: &'a Declaration) {
+    fn add_declaration(&mut self, declaration: &'a Declaration) {
         if !self.declarations_done.insert(declaration) {
             return;
         }

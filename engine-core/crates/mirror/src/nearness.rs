@@ -48,9 +48,6 @@ impl NearFirst {
         for (_, _, zone) in &by_distance[nearby..] {
             used.add_zone(zone);
         }
-        for declaration in map.zones().iter().flat_map(|zone| zone.declarations()) {
-            used.add_declaration(declaration);
-        }
 
         let mut order = Self::default();
         let mut listed = HashSet::new();

@@ -1,8 +1,16 @@
-//! Why joining failed, and why a guest's game ended. Each message is whole, for a user to read.
+//! Why hosting or joining failed, and why a guest's game ended. Each message is whole, for a user to read.
 
 use engine_mirror::MirrorError;
 use engine_runtime::StartError;
-use engine_transport::{Closed, ConnectError};
+use engine_transport::{Closed, ConnectError, ListenError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum HostingError {
+    #[error(transparent)]
+    Listen(#[from] ListenError),
+    #[error("the map is not shared, since the layers that are only for the editor cannot be left out: {0}")]
+    KeptLayers(String),
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum JoinError {
@@ -11,7 +19,7 @@ pub enum JoinError {
     #[error(transparent)]
     Ended(#[from] Ended),
     #[error("the host's level cannot be played: {0}")]
-    Start(#[from] StartError),
+    Start(StartError),
     #[error("the host does not answer")]
     NoWelcome,
     #[error("joining has stopped")]
@@ -25,6 +33,8 @@ pub enum Ended {
     ByHost(String),
     #[error("the connection to the host was lost")]
     Lost,
+    #[error("the connection to the host was lost, and your note may not have arrived: {0}")]
+    LostWithNote(String),
     #[error("the host sent something that cannot be understood: {0}")]
     Garbled(String),
     #[error("the host's level cannot be fetched: {0}")]

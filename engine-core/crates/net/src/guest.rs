@@ -1,5 +1,6 @@
 //! A guest's end of a shared game: it hands what the host says to the game, and finds its way back after a drop.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use engine_mirror::Fetching;
@@ -12,7 +13,7 @@ use crate::connection::{Approach, Connection, Visitor};
 use crate::error::{Ended, JoinError};
 use crate::protocol::{GAME, LONGEST_TELLING, Listed, MOST_GUESTS, NOTES, NumberedSnapshot, ToGuest, ToHost, encode};
 use crate::review::{Board, NoteError, SentNote};
-use crate::text;
+use crate::text::{self, LONGEST_CHAT};
 
 /// No new attempt to come back is made this long after a connection was lost.
 const RECONNECTING_TIME: Duration = Duration::from_secs(20);
@@ -26,6 +27,9 @@ pub struct Guest {
     reconnecting: Option<(Approach, Instant)>,
     visitor: Visitor,
     latest_snapshot: u64,
+    /// The notes that the host has given no receipt for, by their numbers. They are sent again after a drop.
+    unconfirmed_notes: BTreeMap<u32, SentNote>,
+    notes_ever: u32,
     /// The traffic of the links that have ended.
     past_traffic: (u64, u64),
 }
@@ -39,6 +43,8 @@ impl Guest {
             reconnecting: None,
             visitor,
             latest_snapshot: 0,
+            unconfirmed_notes: BTreeMap::new(),
+            notes_ever: 0,
             past_traffic: (0, 0),
         };
         guest.tell(&ToHost::Ready);
@@ -66,7 +72,10 @@ impl Guest {
 
     pub fn receive(&mut self, play: &mut Play) -> Result<(), Ended> {
         if self.is_reconnecting() {
-            return self.reconnect(play);
+            return self.reconnect(play).map_err(|ended| match (ended, self.unconfirmed_notes.values().next()) {
+                (Ended::Lost, Some(note)) => Ended::LostWithNote(text::line(&note.text, LONGEST_CHAT)),
+                (ended, _) => ended,
+            });
         }
         match self.read(play) {
             Err(Ended::Lost) => {
@@ -101,8 +110,12 @@ impl Guest {
         }
     }
 
-    pub fn send_note(&self, note: &SentNote) -> Result<(), NoteError> {
-        self.connection.link.send(NOTES, note).map_err(|_| NoteError::NotSent)
+    pub fn send_note(&mut self, note: SentNote) -> Result<(), NoteError> {
+        let number = self.notes_ever + 1;
+        self.connection.link.send(NOTES, &(number, &note)).map_err(|_| NoteError::NotSent)?;
+        self.notes_ever = number;
+        self.unconfirmed_notes.insert(number, note);
+        Ok(())
     }
 
     fn read(&mut self, play: &mut Play) -> Result<(), Ended> {
@@ -134,6 +147,7 @@ impl Guest {
             }
             ToGuest::Chat { player, text } => self.board.add_chat(player.map(PlayerId::from_number), &text),
             ToGuest::Point { player, at } => self.board.add_pointer(PlayerId::from_number(player), at),
+            ToGuest::NoteReceipt(number) => drop(self.unconfirmed_notes.remove(&number)),
             ToGuest::Updates(updates) => {
                 for mut update in updates {
                     if let Update::Player(_, Some(name)) = &mut update {
@@ -162,6 +176,11 @@ impl Guest {
                 self.latest_snapshot = 0;
                 play.follow(&level);
                 self.tell(&ToHost::Ready);
+                for numbered in &self.unconfirmed_notes {
+                    if let Err(error) = self.connection.link.send(NOTES, &numbered) {
+                        self.board.add_chat(None, &format!("A note of yours was not sent: {error}"));
+                    }
+                }
             }
             Err(
                 JoinError::Ended(Ended::Lost)

@@ -78,7 +78,8 @@ impl Joining {
             start.zone = Some(ZoneId::from_counter(welcome.zone)).filter(|zone| level.map.zone(*zone).is_some());
             start.at = start.zone.map(|_| welcome.at.into());
             let id = PlayerId::from_number(welcome.player);
-            let play = Play::start_as_guest(level, start, id, behaviours(), &welcome.behaviours)?;
+            let play = Play::start_as_guest(level, start, id, behaviours(), &welcome.behaviours);
+            let play = play.map_err(JoinError::Start)?;
             self.catching_up = Some((Guest::new(connection, self.visitor.clone()), play));
         }
         Ok(None)

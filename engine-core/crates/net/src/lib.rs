@@ -7,6 +7,7 @@
 //! runtime says what there is to tell of the game. This one has the `protocol` between them, and the `review`: chat,
 //! pointing and notes. Nothing here waits for the network.
 
+mod addresses;
 mod connection;
 mod error;
 mod guest;
@@ -18,9 +19,10 @@ pub mod protocol;
 mod review;
 mod text;
 
+pub use addresses::{shareable_addresses, who_can_reach};
 pub use engine_mirror::Fetching;
-pub use engine_transport::{InvalidInvite, Invite, ListenError, shareable_addresses};
-pub use error::{Ended, JoinError};
+pub use engine_transport::{InvalidInvite, Invite};
+pub use error::{Ended, HostingError, JoinError};
 pub use host::HostOptions;
 pub use joining::{JoinOptions, JoinProgress, Joining};
 pub use metronome::Metronome;

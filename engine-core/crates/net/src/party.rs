@@ -5,10 +5,10 @@ use std::net::SocketAddr;
 
 use engine_mirror::Fetching;
 use engine_runtime::{Input, Play, PlayerId};
-use engine_transport::{Invite, ListenError};
+use engine_transport::Invite;
 use glam::DVec3;
 
-use crate::error::Ended;
+use crate::error::{Ended, HostingError};
 use crate::guest::Guest;
 use crate::host::{Host, HostOptions, Request};
 use crate::protocol::ToHost;
@@ -34,7 +34,7 @@ enum End {
 
 impl Party {
     /// Listens on an address, and on no other, for guests who have the invite.
-    pub fn host(address: SocketAddr, play: &mut Play, options: HostOptions) -> Result<Self, ListenError> {
+    pub fn host(address: SocketAddr, play: &mut Play, options: HostOptions) -> Result<Self, HostingError> {
         Ok(Self(End::Host(Box::new(Host::open(address, play, options)?))))
     }
 
@@ -168,7 +168,7 @@ impl Party {
         let note = SentNote::of(note)?;
         match &mut self.0 {
             End::Host(host) => host.request(Request::LeaveNote(note)),
-            End::Guest(guest) => guest.send_note(&note)?,
+            End::Guest(guest) => guest.send_note(note)?,
         }
         Ok(())
     }

@@ -65,6 +65,8 @@ pub enum ToGuest {
         at: [f64; 3],
     },
     Updates(Vec<Update>),
+    /// The note with this number has arrived. Notes are numbered from 1.
+    NoteReceipt(u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -92,7 +92,7 @@ pub enum NoteError {
 /// A [`NewNote`] as a message.
 #[derive(Serialize, Deserialize)]
 pub struct SentNote {
-    text: String,
+    pub text: String,
     at: [f64; 3],
     eye: [f64; 3],
     view: [f64; 2],

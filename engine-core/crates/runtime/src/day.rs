@@ -43,6 +43,8 @@ impl Day {
 
     /// Takes the environment of the zone that the player is in.
     pub fn follow(&mut self, level: &Level, zone: ZoneId, time: f64) {
+        // A guest's time goes back when its host starts again.
+        self.before.take_if(|(_, since)| time < *since);
         let Some(location) = level.map.location_of(zone) else { return };
         let first_zone = environment_holder(&level.map, location).map(|terrain| terrain.zone().id());
         if first_zone != self.location {

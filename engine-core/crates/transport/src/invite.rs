@@ -51,7 +51,8 @@ impl FromStr for Invite {
     fn from_str(text: &str) -> Result<Self, InvalidInvite> {
         // Mail programs break long lines anywhere.
         let text: String = text.split_whitespace().collect();
-        let (address, secret) = text.trim_matches(QUOTES).split_once('/').ok_or(InvalidInvite::Form)?;
+        // It may be in quotes, also within the line of JSON that a server prints.
+        let (address, secret) = text.split(QUOTES).find_map(|part| part.split_once('/')).ok_or(InvalidInvite::Form)?;
         let address = parse_address(address)?;
         let secret = BASE32_NOPAD.decode(secret.to_ascii_uppercase().as_bytes()).map_err(|_| InvalidInvite::Secret)?;
         let (fingerprint, token) = secret.split_first_chunk().ok_or(InvalidInvite::Secret)?;

@@ -3,9 +3,8 @@
 use std::net::{IpAddr, SocketAddr};
 
 use eframe::egui::{self, RichText};
-use engine_net::{USUAL_PORT, shareable_addresses};
+use engine_net::{USUAL_PORT, shareable_addresses, who_can_reach};
 
-use super::address::who_can_reach;
 use super::{Answer, foot, name_field};
 use crate::widgets::heading;
 

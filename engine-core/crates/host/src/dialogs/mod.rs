@@ -2,7 +2,6 @@
 //!
 //! Each keeps what was typed into it, and gives an [`Answer`]. The session acts on that.
 
-mod address;
 mod host;
 mod join;
 
@@ -12,7 +11,6 @@ use engine_net::LONGEST_NAME;
 use crate::keys::was_pressed;
 use crate::widgets::large_button;
 
-pub use address::who_can_reach;
 pub use host::HostDialog;
 pub use join::JoinDialog;
 

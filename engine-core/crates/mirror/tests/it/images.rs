@@ -40,7 +40,7 @@ fn a_stroke_costs_its_tiles_and_so_does_the_first() {
     let root = folder();
     let mut host = Host::of(land(root.path(), 1, 0, 513));
     let guest = MockGuest(host.link());
-    guest.until_listed(2);
+    guest.until_listed(1);
     for (first, tiles) in [(UVec2::new(5, 5), vec![0]), (UVec2::new(124, 70), vec![10, 11])] {
         stroke(&mut host, first, 7);
         let revision = guest.next_revision();

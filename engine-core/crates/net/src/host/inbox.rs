@@ -13,6 +13,7 @@ use crate::text::{self, LONGEST_NAME};
 
 /// The most messages, and the most datagrams, that are read from one guest in a frame.
 const MOST_READ_IN_A_FRAME: usize = 64;
+const MOST_NOTES_OF_A_GUEST: u32 = 200;
 /// While this many notes have not been taken, more wait with their authors.
 const MOST_WAITING_NOTES: usize = 64;
 
@@ -41,7 +42,8 @@ impl Host {
         while self.notes.len() < MOST_WAITING_NOTES
             && let Some(message) = next(NOTES)
         {
-            self.take_note(id, postcard::from_bytes(&message)?, play)?;
+            let (number, note) = postcard::from_bytes(&message)?;
+            self.take_note(id, number, note, play)?;
         }
         let Some(seat) = self.seats.get_mut(&id) else { return Ok(()) };
         let now = Instant::now();
@@ -122,18 +124,23 @@ impl Host {
         name
     }
 
-    fn take_note(&mut self, id: PlayerId, note: SentNote, play: &Play) -> Result<(), Fault> {
+    fn take_note(&mut self, id: PlayerId, number: u32, note: SentNote, play: &Play) -> Result<(), Fault> {
         let Some(seat) = self.seats.get_mut(&id).filter(|seat| seat.is_welcomed()) else {
             return Err(Fault::OutOfOrder);
         };
-        let checked = match seat.notes_left {
+        seat.send(&ToGuest::NoteReceipt(number));
+        if number <= seat.notes.last {
+            return Ok(());
+        }
+        seat.notes.last = number;
+        let checked = match seat.notes.taken {
             _ if !self.options.takes_notes => Err(NoteError::NotTaken),
-            0 => Err(NoteError::TooMany),
+            MOST_NOTES_OF_A_GUEST.. => Err(NoteError::TooMany),
             _ => note.checked(),
         };
         match checked {
             Ok(note) => {
-                seat.notes_left -= 1;
+                seat.notes.taken += 1;
                 self.notes.push(note.signed(seat.name.clone(), play.place_for(id)?.0));
                 seat.send(&notice("The host has your note"));
             }

@@ -12,19 +12,19 @@ use std::time::{Duration, Instant};
 use engine_mirror::Publisher;
 use engine_runtime::prelude::*;
 use engine_runtime::{Event, Play, PlayerId};
-use engine_transport::{Closed, Invite, Link, ListenError, Listener, Stats};
+use engine_transport::{Closed, Invite, Link, Listener, Stats};
 
+use crate::error::HostingError;
 use crate::protocol::{Listed, ToGuest, protocol};
 use crate::review::{Board, Note, SentNote};
 use crate::text::{self, LONGEST_CHAT};
 use inbox::Fault;
-use seat::{Seat, Stage};
+use seat::{NoteCount, Seat, Stage};
 
 /// The seconds of game time from one snapshot to the next.
 const SNAPSHOT_INTERVAL: f64 = 0.05;
 /// How often the list of members is sent although nobody has come or gone, for its round trips.
 const LISTING_INTERVAL: Duration = Duration::from_secs(5);
-const MOST_NOTES_OF_A_GUEST: u32 = 200;
 /// Only so many of those who have lost their connection can come back to their places.
 const MOST_AWAY: usize = 64;
 
@@ -43,8 +43,8 @@ pub struct Host {
     pub board: Board,
     pub notes: Vec<Note>,
     seats: BTreeMap<PlayerId, Seat>,
-    /// Those who have lost their connection, the longest ago first, each with the notes that they have left.
-    away: VecDeque<(PlayerId, u32)>,
+    /// Those who have lost their connection, the longest ago first.
+    away: VecDeque<(PlayerId, NoteCount)>,
     guests_ever: u32,
     /// What the host's own window has asked for since the last frame.
     requests: Vec<Request>,
@@ -63,11 +63,12 @@ pub enum Request {
 }
 
 impl Host {
-    pub fn open(address: SocketAddr, play: &mut Play, mut options: HostOptions) -> Result<Self, ListenError> {
+    pub fn open(address: SocketAddr, play: &mut Play, mut options: HostOptions) -> Result<Self, HostingError> {
         options.name = text::name(&options.name);
+        let level = play.level_for_guests().map_err(|cause| HostingError::KeptLayers(cause.to_owned()))?;
         let mut host = Self {
             listener: Listener::bind(address, protocol())?,
-            publisher: Publisher::new(play.level()),
+            publisher: Publisher::new(level),
             options,
             board: Board::default(),
             notes: Vec::new(),
@@ -91,7 +92,7 @@ impl Host {
     /// Makes a game the shared one, with a player for each guest who had one in the last.
     pub fn take_over(&mut self, play: &mut Play) {
         play.open_to_guests(self.options.has_player.then_some(&self.options.name), self.options.allows_aids);
-        self.publisher.publish(play.level());
+        self.publish(play);
         self.last_snapshot = None;
         for (id, seat) in self.seats.iter().filter(|(_, seat)| seat.stage == Stage::Playing) {
             match play.admit(*id, &seat.name) {
@@ -128,7 +129,7 @@ impl Host {
     }
 
     pub fn send(&mut self, play: &mut Play) {
-        self.publisher.publish(play.level());
+        self.publish(play);
         for warning in self.publisher.take_warnings() {
             play.world_mut().send(Event::Warning(warning));
         }
@@ -146,11 +147,14 @@ impl Host {
         }
     }
 
-    /// Drops a guest for good. They have the invite, so that is replaced.
+    /// Drops a guest for good. They have the invite, so that is replaced. They may also have the ticket of an earlier
+    /// visit, so whoever is away needs the new invite too.
     pub fn remove(&mut self, id: PlayerId) {
         let Some(seat) = self.seats.get(&id) else { return };
         self.listener.renew_invite();
-        self.listener.revoke(id.number());
+        for holder in self.away.iter().map(|(away, _)| *away).chain([id]) {
+            self.listener.revoke(holder.number());
+        }
         seat.link.close("the host has removed you from the game");
     }
 
@@ -173,6 +177,13 @@ impl Host {
         self.seats.values().map(|seat| seat.link.stats()).fold(self.past_traffic, add_traffic)
     }
 
+    /// A state of the level that has what is only for the editor is held back. The game warns of that.
+    fn publish(&self, play: &Play) {
+        if let Ok(level) = play.level_for_guests() {
+            self.publisher.publish(level);
+        }
+    }
+
     fn tell_all(&self, message: &ToGuest) {
         for seat in self.seats.values().filter(|seat| seat.is_welcomed()) {
             seat.send(message);
@@ -188,7 +199,7 @@ impl Host {
         self.unseat(id, play, true);
         let away = self.away.iter().position(|(own, _)| *own == id).and_then(|index| self.away.remove(index));
         let mut seat = Seat::new(link);
-        seat.notes_left = away.map_or(MOST_NOTES_OF_A_GUEST, |(_, notes_left)| notes_left);
+        seat.notes = away.map(|(_, notes)| notes).unwrap_or_default();
         self.seats.insert(id, seat);
     }
 
@@ -197,7 +208,7 @@ impl Host {
         self.past_traffic = add_traffic(self.past_traffic, seat.link.stats());
         play.dismiss(id, may_return);
         if may_return {
-            self.away.push_back((id, seat.notes_left));
+            self.away.push_back((id, seat.notes));
         } else {
             self.listener.revoke(id.number());
         }

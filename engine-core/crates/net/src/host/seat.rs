@@ -26,8 +26,16 @@ pub struct Seat {
     /// Whether they have come back after a lost connection.
     pub has_returned: bool,
     pub rates: Rates,
-    pub notes_left: u32,
+    pub notes: NoteCount,
     snapshots_sent: u64,
+}
+
+/// How many notes a guest has sent, also over earlier connections.
+#[derive(Clone, Copy, Default)]
+pub struct NoteCount {
+    pub taken: u32,
+    /// The number of the last. One that comes again, because its receipt was lost, is not taken twice.
+    pub last: u32,
 }
 
 /// How often a guest may do each thing. What they do beyond that is dropped.
@@ -52,7 +60,7 @@ impl Seat {
             stage: Stage::Greeting(now),
             has_returned,
             rates,
-            notes_left: 0,
+            notes: NoteCount::default(),
             snapshots_sent: 0,
         }
     }

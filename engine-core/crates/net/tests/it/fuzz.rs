@@ -140,7 +140,7 @@ fn no_message_on_a_link_breaks_the_host() {
         ToHost::GoTo(1),
         ToHost::Tell("ready".to_owned()),
     ];
-    let note = encode(&("A gap", [1.0; 3], [2.0; 3], [0.5; 2], vec![7_u8; 20]));
+    let note = encode(&(1_u32, "A gap", [1.0; 3], [2.0; 3], [0.5; 2], vec![7_u8; 20]));
     let mut random = Rng::with_seed(3);
     for _ in 0..25 {
         let link = room.join_bare("Eve");

@@ -5,7 +5,7 @@ use std::time::Duration;
 use engine_base::space::Transform;
 use engine_map::Change;
 use engine_net::protocol::protocol;
-use engine_net::{Ended, JoinError};
+use engine_net::{Ended, JoinError, NewNote};
 use engine_runtime::prelude::*;
 use engine_runtime::{Event, Play, PlayerId, Start};
 use engine_testing::relay::{Conditions, Relay};
@@ -76,16 +76,21 @@ fn a_guest_comes_back_by_itself_after_a_drop_and_sees_the_present_state() {
     room.guests[ann].input.movement.y = 0.0;
 
     relay.set_conditions(Conditions { loss: 1.0, ..clear });
+    let note = NewNote { text: "Sent into silence".to_owned(), ..NewNote::default() };
+    room.guests[ann].party.leave_note(note.clone()).unwrap();
     room.until(|room| room.guests[ann].party.is_reconnecting() && room.host().feet_of("Ann").is_none());
     room.host().play.world_mut().add_to_count("coin", 3.0);
     relay.set_conditions(clear);
     room.until(|room| room.guests[ann].play.world().count("coin") == 3.0);
     assert!(room.host().feet_of("Ann").unwrap().z > 4.0 && room.host().has_read("Ann is back"));
     assert_eq!(room.host().party.members()[1].id, id);
+    room.until(|room| room.guests[ann].has_read("The host has your note"));
+    assert_eq!(room.host().party.take_notes().len(), 1);
 
     relay.set_conditions(Conditions { loss: 1.0, ..clear });
+    room.guests[ann].party.leave_note(note).unwrap();
     room.until(|room| room.guests[ann].ended.is_some());
-    assert!(matches!(room.guests[ann].ended, Some(Ended::Lost)));
+    assert!(matches!(&room.guests[ann].ended, Some(Ended::LostWithNote(text)) if text == "Sent into silence"));
 }
 
 #[test]
@@ -120,4 +125,10 @@ fn another_version_is_refused_with_both_named() {
     let other = Protocol { version: "9.9.9 (protocol 9)".to_owned(), ..protocol() };
     let message = connect(&room.invite(), &other).err().unwrap().to_string();
     assert!(message.contains("9.9.9") && message.contains(env!("CARGO_PKG_VERSION")), "{message}");
+}
+
+#[test]
+fn the_whole_line_that_a_server_prints_is_an_invite() {
+    let invite = Room::new().invite();
+    assert_eq!(format!("{{\"invite\":\"{invite}\"}}\n").parse(), Ok(invite));
 }

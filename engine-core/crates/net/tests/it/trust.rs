@@ -1,13 +1,15 @@
-//! Guests who do not keep to the rules.
+//! Guests who do not keep to the rules, and what no guest may get.
 
 use std::time::Instant;
 
+use engine_level::store;
 use engine_net::protocol::{GAME, ToHost, encode, protocol};
-use engine_runtime::Input;
+use engine_net::{HostOptions, HostingError, Party};
 use engine_runtime::prelude::*;
+use engine_runtime::{Input, Play, Start};
 use engine_transport::{Closed, connect};
 
-use crate::room::Room;
+use crate::room::{Room, loopback};
 
 #[test]
 fn a_guest_cannot_move_faster_than_time() {
@@ -73,4 +75,22 @@ fn messages_out_of_order_and_silence_end_a_link() {
         assert!(matches!(link.closed(), Some(Closed::ByPeer(reason)) if reason.contains(cause)));
     }
     assert_eq!(room.host().names(), ["Hal"]);
+}
+
+#[test]
+fn what_is_only_for_the_editor_is_never_shared() {
+    let folder = tempfile::tempdir().unwrap();
+    engine_testing::write(folder.path(), "project.toml", "[[layers]]\nname = 'Plans'\neditor_only = true\n");
+    engine_testing::write(folder.path(), "Media/mill.x", "the model of a secret");
+    let whole = engine_testing::MEADOW.replace("    Scale = -2", "    Layer = Plans;\n    Scale = -2");
+    let play = |text: &str| {
+        let level = store::open(&engine_testing::write(folder.path(), "m.map", text), None).unwrap();
+        Play::start(level, Start::default()).unwrap()
+    };
+    assert!(engine_level::used::used_files(play(&whole).level_for_guests().unwrap()).is_empty());
+    assert_eq!(engine_level::used::used_files(play(engine_testing::MEADOW).level()).len(), 1);
+
+    let damaged = whole.replace("  [\\tree]\n", "").replace("  [\\mill]\n", "  [\\mill]\n    Stray = 1;\n");
+    let options = HostOptions { name: String::new(), has_player: true, allows_aids: true, takes_notes: true };
+    assert!(matches!(Party::host(loopback(), &mut play(&damaged), options), Err(HostingError::KeptLayers(_))));
 }

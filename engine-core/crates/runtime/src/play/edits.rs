@@ -10,7 +10,7 @@ use super::Play;
 use crate::physics::{Body, Walker};
 use crate::player::Player;
 use crate::start::{Start, StartError};
-use crate::world::{Event, World};
+use crate::world::{Authority, Event, World};
 
 impl Play {
     pub(super) fn take_in(&mut self, level: &Level) {
@@ -21,7 +21,8 @@ impl Play {
             return;
         }
         self.source = level.clone();
-        let level = &as_played(level, &mut self.world);
+        let (level, kept_layers) = as_played(level, &mut self.world);
+        let level = &level;
         let grounds = self.players.all_mut().map(|player| ground_after_edit(&player.body, level));
         let grounds: Vec<_> = match grounds.collect() {
             Ok(grounds) => grounds,
@@ -35,6 +36,7 @@ impl Play {
             }
         };
         self.is_behind = false;
+        self.kept_layers = kept_layers;
         let before = std::mem::replace(&mut self.level, level.clone());
         self.circuit = self.behaviours.circuit(level);
         let affected = self.world.logic.follow(self.circuit.clone());
@@ -83,10 +85,20 @@ fn is_same_state(one: &Level, other: &Level) -> bool {
         && Arc::ptr_eq(&one.project, &other.project)
 }
 
-/// A level without the layers that are only for the editor. If damaged text keeps them in, the game is told.
-pub(super) fn as_played(level: &Level, world: &mut World) -> Level {
-    level.without_editor_only_layers().unwrap_or_else(|error| {
-        world.send(Event::Warning(format!("the layers that are only for the editor are shown too: {error}")));
-        level.clone()
-    })
+/// A level without the layers that are only for the editor. If damaged text keeps them in, the game is told, and the
+/// cause is given too.
+pub(super) fn as_played(level: &Level, world: &mut World) -> (Level, Option<String>) {
+    match level.without_editor_only_layers() {
+        Ok(played) => (played, None),
+        Err(error) => {
+            let outcome = match world.authority {
+                Authority::Host => {
+                    "guests do not get the latest edits, since the layers that are only for the editor are in"
+                }
+                Authority::Alone | Authority::Guest => "the layers that are only for the editor are shown too",
+            };
+            world.send(Event::Warning(format!("{outcome}: {error}")));
+            (level.clone(), Some(error.to_string()))
+        }
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use easy_ext::ext;
 use engine_base::space::facing;
+use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::{ObjectId, ZoneId};
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -67,6 +68,11 @@ pub impl Play {
                 self.world.remove_player(self.players.own.id);
             }
         }
+    }
+
+    /// The level, or why the layers that are only for the editor could not be taken out of it.
+    fn level_for_guests(&self) -> Result<&Level, &str> {
+        self.kept_layers.as_deref().map_or(Ok(&self.level), Err)
     }
 
     /// The names of the behaviours that the game has registered, which a guest needs in order to make the same actors.

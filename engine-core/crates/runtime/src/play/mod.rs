@@ -65,6 +65,8 @@ pub struct Play {
     is_use_pending: bool,
     /// Whether the latest state of the map had nowhere to stand, and so was not taken in.
     is_behind: bool,
+    /// Why `level` still has the layers that are only for the editor, if it does.
+    kept_layers: Option<String>,
 }
 
 impl Play {
@@ -125,7 +127,7 @@ impl Play {
     /// the offer.
     pub fn prompt(&self) -> Option<&str> {
         let offer = self.players.own.offer.as_ref();
-        offer.filter(|_| self.finished_at().is_none() || self.is_shared()).map(|(_, words)| words.as_str())
+        offer.filter(|_| !self.is_over()).map(|(_, words)| words.as_str())
     }
 
     /// The game time at which the player came to a goal. From then on they stand still, while the world goes on.
@@ -244,7 +246,7 @@ impl Play {
         start: Start,
         behaviours: Behaviours,
     ) -> Result<Self, StartError> {
-        let level = as_played(&source, &mut world);
+        let (level, kept_layers) = as_played(&source, &mut world);
         let spawn_point = start.resolve(&level)?;
         let circuit = behaviours.circuit(&level);
         world.logic = match world.authority {
@@ -272,11 +274,17 @@ impl Play {
             is_jump_pending: false,
             is_use_pending: false,
             is_behind: false,
+            kept_layers,
         };
         play.arrive(id, &spawn_point);
         play.world.update(0.0);
         play.level.assets.release_unused();
         Ok(play)
+    }
+
+    /// Whether a goal has ended play. Those who share a game go on, since they may still have things to show each other.
+    fn is_over(&self) -> bool {
+        self.finished_at().is_some() && !self.is_shared()
     }
 
     fn follow_host_s_clock(&mut self) {

@@ -19,9 +19,15 @@ use crate::player_id::PlayerId;
 use crate::replication::{Blend, Clock, Command, Commands, OwnPlayer, Prediction, Snapshot, StandIns, Track, Update};
 use crate::start::{Start, StartError};
 use crate::streaming::location_of;
-use crate::world::{Authority, World};
+use crate::world::{Authority, Event, MOST_SHARED_VALUES, World};
 
+/// These bound what a host can make its guest hold.
 const MOST_PLAYERS: usize = 256;
+const MOST_NAMES: usize = 10_000;
+const MOST_COUNTS: usize = 100_000;
+const MOST_OBJECTS: usize = 1_000_000;
+/// How long the player is told that their ground is lacking, before they are told again.
+const STRANDED_MESSAGE_SECONDS: f64 = 2.0;
 /// Commands are sent once there are this many new ones, since a packet costs more than what it holds.
 const COMMANDS_A_PACKET: u32 = 2;
 /// A correction that is longer than this is made at once, and not over the next frames.
@@ -44,6 +50,8 @@ pub struct Replica {
     unchecked: Option<OwnPlayer>,
     /// How many times the host has put the own player somewhere at once, or `None` until it has said.
     arrivals: Option<u32>,
+    /// While the host has the own player on ground that is not here, the game time at which they were last told so.
+    stranded_at: Option<f64>,
 }
 
 /// Another player.
@@ -141,18 +149,18 @@ pub impl Play {
             }
             Update::State(object, state) => {
                 let object = ObjectId::from_number(object);
-                let before = set(world.logic.ledger().0, object, state);
+                let before = set(world.logic.ledger().0, object, state, MOST_OBJECTS);
                 world.objects.changed.insert(object);
                 // Lights that were switched, and are as the map has them again, need a new actor.
                 if before.is_some_and(|own| own.flags.is_lit.is_some()) && world.logic.flags(object).is_lit.is_none() {
                     world.objects.spawned.insert(object);
                 }
             }
-            Update::Count(name, count) => drop(set(world.logic.ledger().1, Name::new(&name), count)),
-            Update::Shared(key, value) => drop(set(&mut world.shared, key, value)),
+            Update::Count(name, count) => drop(set(world.logic.ledger().1, Name::new(&name), count, MOST_COUNTS)),
+            Update::Shared(key, value) => drop(set(&mut world.shared, key, value, MOST_SHARED_VALUES)),
             Update::Destroyed(object, is_destroyed) => {
                 let object = ObjectId::from_number(object);
-                if is_destroyed {
+                if is_destroyed && self.remains.destroyed.len() < MOST_OBJECTS {
                     self.remains.destroyed.insert(object);
                 } else {
                     self.remains.destroyed.remove(&object);
@@ -188,6 +196,7 @@ impl Play {
         let own = &mut self.players.own;
         let (id, view) = (own.id, (own.yaw, own.pitch));
         let command = Command::of(own, input);
+        let command = if replica.stranded_at.is_some() { command.idle() } else { command };
         self.move_player(id, Steering::Commands { commands: &[command], may_fly });
         // The view keeps the precision that the command lacks.
         (self.players.own.yaw, self.players.own.pitch) = view;
@@ -203,12 +212,19 @@ impl Play {
         let Self { replica: Some(replica), players, world, level, .. } = self else { return };
         let Some(host) = replica.unchecked.take() else { return };
         let has_arrived = replica.arrivals != Some(host.arrivals);
+        let stranded_at = replica.stranded_at.take();
         if replica.prediction.is_confirmed_by(&host, level) && !has_arrived {
             return;
         }
         let player = &mut players.own;
         let (before, flight, teleported_by) = (player.feet(), player.flight, player.body.teleported_by);
         if !replica.prediction.rewind(&host, player, world, level) {
+            replica.stranded_at = stranded_at.filter(|then| (world.time() - then).abs() < STRANDED_MESSAGE_SECONDS);
+            if replica.stranded_at.is_none() {
+                replica.stranded_at = Some(world.time());
+                let text = "Waiting for the ground here, which has not come from the host".to_owned();
+                world.send(Event::Message { text, seconds: STRANDED_MESSAGE_SECONDS });
+            }
             return;
         }
         replica.arrivals = Some(host.arrivals);
@@ -282,7 +298,7 @@ impl Play {
             world.spawn_and_destroy();
             replica.others.insert(id, Other { avatar, track: Track::default(), shown: None });
         }
-        world.names.insert(id, name);
+        set(&mut world.names, id, Some(name), MOST_NAMES);
     }
 
     /// Goes back to the level as the map has it, for a host that is about to tell everything afresh.
@@ -304,9 +320,10 @@ impl Play {
     }
 }
 
-/// Sets or removes the value of a key, and gives the one before.
-fn set<K: Ord, V>(map: &mut BTreeMap<K, V>, key: K, value: Option<V>) -> Option<V> {
+/// Sets or removes the value of a key, and gives the one before. A map that has `most` keys takes no new one.
+fn set<K: Ord, V>(map: &mut BTreeMap<K, V>, key: K, value: Option<V>, most: usize) -> Option<V> {
     match value {
+        Some(_) if map.len() >= most && !map.contains_key(&key) => None,
         Some(value) => map.insert(key, value),
         None => map.remove(&key),
     }

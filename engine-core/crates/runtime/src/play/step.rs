@@ -35,9 +35,7 @@ impl Play {
         }
         let zones_before: Vec<_> = self.players.present().map(|own| (own.id, own.body.walker.zone().id())).collect();
         if self.players.has_own {
-            // Those who share a game may still have things to show each other.
-            let is_over = self.finished_at().is_some() && !self.is_shared();
-            let input = if is_over { Input::default() } else { *input };
+            let input = if self.is_over() { Input::default() } else { *input };
             self.move_player(self.players.own.id, Steering::Input(&input));
         }
         self.move_guests();
@@ -162,12 +160,12 @@ impl Play {
 
     /// Kills a player or sends them elsewhere, if the logic or the game has said so.
     fn follow_fate(&mut self, id: PlayerId) {
-        let has_finished = self.finished_at().is_some();
+        let is_over = self.is_over();
         let (Some(player), Some(presence)) = (self.players.get_mut(id), self.world.presence_mut(id)) else { return };
         let fate = &mut presence.fate;
         let mut destination = fate.destination.take().map(|arrival| SpawnPoint::of(&self.level, arrival));
         // One who flies is looking at the level, and one who has finished is safe.
-        let is_mortal = player.flight.is_none() && !has_finished;
+        let is_mortal = player.flight.is_none() && !is_over;
         if let Some(killer) = fate.killer.take().filter(|_| is_mortal) {
             player.deaths.count += 1;
             player.deaths.last = Some((killer, player.feet()));

@@ -79,9 +79,14 @@ impl StandIns {
             let pose = Pose { scale: stand_in.looks.scale.map(f64::from).into(), ..pose };
             let id = match *key {
                 ActorKey::Object(number) => {
+                    let object = ObjectId::from_number(number);
+                    // An edit may have made a patrol stand still, and arrived before the host has said so.
+                    if !world.logic.part(object).is_some_and(|part| part.is_moved_by_host()) {
+                        continue;
+                    }
                     // Its zone may sleep here while it is alive on the host.
-                    remains.poses.insert(ObjectId::from_number(number), pose);
-                    world.actor_of(ObjectId::from_number(number))
+                    remains.poses.insert(object, pose);
+                    world.actor_of(object)
                 }
                 ActorKey::Spawned(_) => stand_in.made_actor(world, level, pose),
             };

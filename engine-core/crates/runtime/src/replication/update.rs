@@ -14,6 +14,7 @@ use crate::world::{Event, LONGEST_SHARED_TEXT, World};
 
 /// The most components of one actor that are shared.
 pub(super) const MOST_COMPONENTS: usize = 64;
+const LONGEST_COUNT_NAME: usize = 1024;
 
 /// One change. Where a value is `None`, it is gone, or is as the map has it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,13 +45,9 @@ impl Update {
             Self::ActorsAt(time) => are_sane([*time]),
             Self::Looks(_, looks) => looks.is_sound(),
             Self::Moved(_, placing) => placing.is_sound(),
-            Self::Reset
-            | Self::Count(..)
-            | Self::Shared(..)
-            | Self::Destroyed(..)
-            | Self::Player(..)
-            | Self::Notice(_)
-            | Self::Gone(_) => true,
+            Self::Count(name, _) => name.len() <= LONGEST_COUNT_NAME,
+            Self::Shared(key, value) => [key].into_iter().chain(value).all(|text| text.len() <= LONGEST_SHARED_TEXT),
+            Self::Reset | Self::Destroyed(..) | Self::Player(..) | Self::Notice(_) | Self::Gone(_) => true,
         }
     }
 }

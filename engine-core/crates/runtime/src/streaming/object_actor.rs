@@ -15,7 +15,7 @@ use glam::Vec3;
 use crate::behaviours::{Behaviours, Spawning, TypeBehaviour, looks_of};
 use crate::pose::Pose;
 use crate::wiring::{Circuit, Flags, Part, template_of};
-use crate::world::{Actor, ActorId, Component, ComponentId, ComponentKind, Event, World};
+use crate::world::{Actor, ActorId, Authority, Component, ComponentId, ComponentKind, Event, World};
 
 /// What is left of actors once their zones sleep.
 #[derive(Default)]
@@ -38,7 +38,10 @@ pub struct SpawnContext<'a> {
 impl SpawnContext<'_> {
     /// Forgets what has become of an object's actor.
     pub fn start_afresh(&mut self, object: ObjectId) {
-        self.remains.destroyed.remove(&object);
+        // A guest makes actors afresh for causes of its own, as when a model arrives. Its host says what is destroyed.
+        if self.world.authority != Authority::Guest {
+            self.remains.destroyed.remove(&object);
+        }
         self.remains.poses.remove(&object);
         self.world.objects.forget(object);
     }

@@ -42,7 +42,7 @@ pub use actor_id::ActorId;
 pub use component::{Component, ComponentId, ComponentKind};
 pub use event::Event;
 pub use log::{Happening, LogEntry};
-pub use players::{Authority, LONGEST_SHARED_TEXT, Presence};
+pub use players::{Authority, LONGEST_SHARED_TEXT, MOST_SHARED_VALUES, Presence};
 pub use senses::Senses;
 pub use ways::{Corner, Way};
 

@@ -12,6 +12,7 @@ use crate::wiring::{Arrival, Instigator};
 const MOST_EVENTS: usize = 4096;
 /// The longest key or value that a game can share, in bytes.
 pub const LONGEST_SHARED_TEXT: usize = 64 * 1024;
+pub const MOST_SHARED_VALUES: usize = 4096;
 
 /// The part that a world has in its game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,20 +114,21 @@ impl World {
     }
 
     /// Sets a value that every player's game can read, also that of one who joins later. `None` removes it. A guest
-    /// cannot change any, and a key or a value of over 64 KiB is refused with a warning.
+    /// cannot change any, and a key or a value of over 64 KiB, or a key past the 4,096th, is refused with a warning.
     pub fn share(&mut self, key: &str, value: Option<&str>) {
         if self.authority == Authority::Guest {
             return;
         }
+        let has_room = self.shared.len() < MOST_SHARED_VALUES || self.shared.contains_key(key);
         match value {
             None => drop(self.shared.remove(key)),
-            Some(value) if key.len().max(value.len()) <= LONGEST_SHARED_TEXT => {
+            Some(value) if has_room && key.len().max(value.len()) <= LONGEST_SHARED_TEXT => {
                 self.shared.insert(key.to_owned(), value.to_owned());
             }
             Some(_) => {
                 let key: String = key.chars().take(40).collect();
                 self.send(Event::Warning(format!(
-                    "`{key}` is not shared, since it has over {LONGEST_SHARED_TEXT} bytes"
+                    "`{key}` is not shared: a game has up to {MOST_SHARED_VALUES} values, of {LONGEST_SHARED_TEXT} bytes each"
                 )));
             }
         }

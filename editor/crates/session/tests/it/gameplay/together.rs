@@ -348,3 +348,50 @@ fn a_guest_finishes_the_sample_s_quest_for_everyone() {
     table.wait(1.0);
     assert!(table.play(bob).finished_at().is_some(), "{}", pilot.caption(table.play(ann)));
 }
+
+#[test]
+fn hazards_still_kill_once_somebody_has_finished() {
+    let mut stage = field();
+    stage.volume("goal", "end", [0.0, -10.0], json!({})).volume("hazard", "pit", [6.0, -2.0], json!({}));
+    let mut table = two_guests(&stage);
+    table.walk(0, [0.0, -10.0]);
+    table.walk(1, [6.0, -2.0]);
+    let events = table.events(1);
+    assert!(events.contains(&Event::Finished) && events.contains(&Event::Died));
+}
+
+#[test]
+fn a_guest_waits_and_is_told_where_the_host_has_ground_that_they_lack() {
+    let mut stage = field();
+    stage.add("marker", "far", [-16.0, 16.0], json!({})).volume("teleport", "jump", [6.0, -5.0], json!({"To": "@far"}));
+    let mut table = two_guests(&stage);
+    let mut lacking = stage.level.clone();
+    editor_testing::ground::save(&stage.project, &stage.level);
+    let text = stage.project.text();
+    let image = stage.level.map.zones()[2].terrain().unwrap().lim_tex.clone().unwrap();
+    lacking.map = engine_map::Map::read(text.replace(&image, "absent.png")).unwrap();
+    table.play(0).follow(&lacking);
+    table.walk(0, [6.0, 20.0]);
+    assert!(table.play(0).position().z < 0.0 && feet_of(&table.host, "Ann").xz().distance([-16.0, 16.0].into()) < 5.0);
+    assert!(messages(table.play(0)).iter().any(|text| text.contains("Waiting for the ground")));
+}
+
+#[test]
+fn a_guest_has_the_light_of_the_start_when_the_host_starts_again() {
+    let mut stage = field();
+    stage.run(json!({"op": "move_to_location", "zone": 2, "name": "Night"}));
+    stage.run(json!({"op": "set_environment", "zone": 2, "keys": {"hour": 0}}));
+    stage.add("marker", "far", [-16.0, 16.0], json!({})).volume("teleport", "jump", [6.0, -5.0], json!({"To": "@far"}));
+    let mut table = Table::serve(&stage.level);
+    let ann = table.join("Ann");
+    let is_night = |play: &Play| play.lighting(play.world().time()).night > 0.5;
+    table.wait(20.0);
+    table.walk(ann, [6.0, -5.0]);
+    table.wait(3.0);
+    assert!(is_night(table.play(ann)));
+    table.host = Play::start(stage.level.clone(), Start::default()).unwrap();
+    table.host.open_to_guests(None, true);
+    table.host.admit(table.guests[ann].id, "Ann").unwrap();
+    table.wait(4.0);
+    assert!(!is_night(table.play(ann)));
+}

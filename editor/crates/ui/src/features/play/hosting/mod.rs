@@ -20,7 +20,7 @@ use editor_session::Event;
 use editor_session::review::Remark;
 use eframe::egui::Key;
 use engine_host::MemberAction;
-use engine_net::{HostOptions, ListenError, Party};
+use engine_net::{HostOptions, HostingError, Party};
 use engine_runtime::prelude::*;
 use engine_runtime::{Play, PlayerId};
 
@@ -99,7 +99,7 @@ fn guest_count(workspace: &Workspace) -> usize {
 }
 
 /// Starts a game on the map as it stands, and listens at one address. Any game that was being played alone stops.
-fn begin(workspace: &mut Workspace, address: SocketAddr, options: HostOptions) -> Result<(), ListenError> {
+fn begin(workspace: &mut Workspace, address: SocketAddr, options: HostOptions) -> Result<(), HostingError> {
     let Some(mut play) = start_play(workspace, StartAt::Zone) else { return Ok(()) };
     let party = Party::host(address, &mut play, options)?;
     stop_playing(workspace);
