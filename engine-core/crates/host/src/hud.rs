@@ -51,14 +51,15 @@ impl Hud {
         let rect = ui.max_rect();
         let time = play.world().time();
         let from_height = |share: f32| rect.with_min_y(rect.top() + share * rect.height());
-        match play.finished_at() {
-            Some(seconds) => {
-                let text = format!("Level complete in {}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
-                let is_old_news = play.is_shared() && time > seconds + COMPLETE_SECONDS;
-                let (height, size) = if is_old_news { (0.06, SMALL) } else { (0.25, 30.0) };
-                caption(ui, from_height(height), Align2::CENTER_TOP, size, &text);
-            }
-            None => caption(ui, from_height(0.25), Align2::CENTER_TOP, LARGE, self.notice.text_at(time)),
+        let mut has_room_for_notice = true;
+        if let Some(seconds) = play.finished_at() {
+            let text = format!("Level complete in {}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
+            has_room_for_notice = play.is_shared() && time > seconds + COMPLETE_SECONDS;
+            let (height, size) = if has_room_for_notice { (0.06, SMALL) } else { (0.25, 30.0) };
+            caption(ui, from_height(height), Align2::CENTER_TOP, size, &text);
+        }
+        if has_room_for_notice {
+            caption(ui, from_height(0.25), Align2::CENTER_TOP, LARGE, self.notice.text_at(time));
         }
         if let Some(prompt) = play.prompt() {
             caption(ui, from_height(0.52), Align2::CENTER_TOP, LARGE, &format!("E  {prompt}"));
