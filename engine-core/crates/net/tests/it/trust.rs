@@ -51,9 +51,10 @@ fn a_guest_who_reads_nothing_is_dropped_and_the_others_get_everything() {
     let _unread = room.join_bare("Eve");
     let mut round = 0;
     room.until(|room| {
-        let is_read =
-            room.guests[ann].play.world().shared("0").is_none_or(|value| value.starts_with(&format!("{round} ")));
-        if is_read {
+        // Each round waits until Ann has all of the one before, so only Eve's queue can grow.
+        let world = room.guests[ann].play.world();
+        let arrived = world.all_shared().filter(|(_, value)| value.starts_with(&format!("{round} "))).count();
+        if round == 0 || arrived == 32 {
             round += 1;
             for key in 0..32 {
                 let value = format!("{round} {}", "x".repeat(60_000));
