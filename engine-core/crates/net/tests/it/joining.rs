@@ -5,14 +5,14 @@ use std::time::Duration;
 use engine_base::space::Transform;
 use engine_map::Change;
 use engine_net::protocol::protocol;
-use engine_net::{Ended, JoinError, NewNote};
+use engine_net::{Ended, HostOptions, JoinError, NewNote, Party};
 use engine_runtime::prelude::*;
 use engine_runtime::{Event, Play, PlayerId, Start};
 use engine_testing::relay::{Conditions, Relay};
 use engine_transport::{ConnectError, Protocol, connect};
 use glam::DVec3;
 
-use crate::room::{Room, sample};
+use crate::room::{Room, loopback, sample};
 
 #[test]
 fn guests_see_each_other_walk_and_leave() {
@@ -131,4 +131,25 @@ fn another_version_is_refused_with_both_named() {
 fn the_whole_line_that_a_server_prints_is_an_invite() {
     let invite = Room::new().invite();
     assert_eq!(format!("{{\"invite\":\"{invite}\"}}\n").parse(), Ok(invite));
+}
+
+#[test]
+fn a_declared_model_is_sent_once_it_has_an_object() {
+    let mut room = Room::new();
+    engine_testing::write(room.folder.path(), "host/Media/mill.x", "a model");
+    let whole = room.host().play.level().clone();
+    whole.assets.look_again();
+    let mut without_mill = whole.clone();
+    let mut draft = whole.draft();
+    draft.remove(&[whole.map.zones()[0].objects().nth(2).unwrap().id()]).unwrap();
+    without_mill.map.apply(&mut draft.finish().unwrap().0);
+    let host = room.host();
+    host.play = Play::start(without_mill, Start::default()).unwrap();
+    let options = HostOptions { name: "Hal".to_owned(), has_player: true, allows_aids: true, takes_notes: true };
+    host.party = Party::host(loopback(), &mut host.play, options).unwrap();
+    let ann = room.join("Ann");
+    let has_model = |room: &mut Room| room.guests[ann].play.level().assets.locate("Media\\mill.x").is_ok();
+    room.until(|room| room.guests[ann].party.fetching().is_none() && !has_model(room));
+    room.host().play.follow(&whole);
+    room.until(has_model);
 }
