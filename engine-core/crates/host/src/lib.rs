@@ -31,6 +31,7 @@ mod world_painter;
 
 pub use canvas::{Canvas, gpu_of};
 pub use device::{device_failure, drop_shapes_if_device_failed, watch_device};
+pub use dialogs::AddressChoice;
 pub use eframe::{egui, wgpu};
 pub use engine_net::{USUAL_PORT, shareable_addresses, who_can_reach};
 pub use error::HostError;

@@ -1,46 +1,34 @@
 //! The choice of an address and a port to host at.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 
 use eframe::egui::{self, RichText};
-use engine_net::{USUAL_PORT, shareable_addresses, who_can_reach};
+use engine_net::USUAL_PORT;
 
-use super::{Answer, foot, name_field};
+use super::{AddressChoice, Answer, foot, name_field};
 use crate::widgets::heading;
 
 pub struct HostDialog {
-    addresses: Vec<IpAddr>,
-    chosen: Option<IpAddr>,
+    address: AddressChoice,
     port: u16,
 }
 
 impl Default for HostDialog {
     fn default() -> Self {
-        Self { addresses: Vec::new(), chosen: None, port: USUAL_PORT }
+        Self { address: AddressChoice::default(), port: USUAL_PORT }
     }
 }
 
 impl HostDialog {
-    /// Lists this computer's addresses afresh. The last choice stays, if it is still among them.
+    /// Lists this computer's addresses afresh.
     pub fn refresh(&mut self) {
-        self.addresses = shareable_addresses();
-        self.chosen = self.chosen.filter(|chosen| self.addresses.contains(chosen)).or(self.addresses.first().copied());
+        self.address = AddressChoice::new(self.address.chosen);
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, name: &mut String, error: Option<&str>) -> Option<Answer<SocketAddr>> {
         heading(ui, "Host a game");
         name_field(ui, name);
-        ui.label(RichText::new("The address to share, and who can reach it").strong());
-        egui::ScrollArea::vertical().max_height(150.0).auto_shrink([false, true]).show(ui, |ui| {
-            egui::Grid::new("addresses").spacing([16.0, 6.0]).show(ui, |ui| {
-                for &address in &self.addresses {
-                    ui.radio_value(&mut self.chosen, Some(address), address.to_string());
-                    ui.label(who_can_reach(address));
-                    ui.end_row();
-                }
-            });
-        });
-        ui.add_space(4.0);
+        self.address.show(ui);
         ui.horizontal(|ui| {
             let label = ui.label(RichText::new("UDP port").strong());
             ui.add(egui::DragValue::new(&mut self.port)).labelled_by(label.id);
@@ -48,6 +36,6 @@ impl HostDialog {
         });
         ui.add_space(4.0);
         ui.label("You get an invite to send. Whoever has it can join, and is sent the map and the files that it uses.");
-        foot(ui, error, "Start hosting", self.chosen.map(|address| SocketAddr::new(address, self.port)))
+        foot(ui, error, "Start hosting", self.address.chosen.map(|address| SocketAddr::new(address, self.port)))
     }
 }

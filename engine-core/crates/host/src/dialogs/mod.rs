@@ -2,6 +2,7 @@
 //!
 //! Each keeps what was typed into it, and gives an [`Answer`]. The session acts on that.
 
+mod address_choice;
 mod host;
 mod join;
 
@@ -11,6 +12,7 @@ use engine_net::LONGEST_NAME;
 use crate::keys::was_pressed;
 use crate::widgets::large_button;
 
+pub use address_choice::AddressChoice;
 pub use host::HostDialog;
 pub use join::JoinDialog;
 

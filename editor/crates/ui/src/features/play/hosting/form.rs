@@ -1,11 +1,11 @@
 //! The dialog that says which address will be shared. Nothing listens until it is confirmed.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 
 use editor_session::settings::HostingChoices;
 use eframe::egui::{self, Key};
-use engine_host::who_can_reach;
-use engine_net::{HostOptions, LONGEST_NAME, USUAL_PORT, shareable_addresses, usual_name};
+use engine_host::AddressChoice;
+use engine_net::{HostOptions, LONGEST_NAME, USUAL_PORT, usual_name};
 
 use super::begin;
 use crate::widgets;
@@ -16,8 +16,7 @@ const START: usize = 0;
 
 #[derive(Clone)]
 pub struct HostForm {
-    addresses: Vec<IpAddr>,
-    address: Option<IpAddr>,
+    address: AddressChoice,
     port: String,
     name: String,
     /// Why the last try failed.
@@ -26,10 +25,8 @@ pub struct HostForm {
 
 impl HostForm {
     pub fn new(last: &HostingChoices) -> Self {
-        let addresses = shareable_addresses();
         Self {
-            address: last.address.filter(|address| addresses.contains(address)).or(addresses.first().copied()),
-            addresses,
+            address: AddressChoice::new(last.address),
             port: last.port.unwrap_or(USUAL_PORT).to_string(),
             name: last.name.clone().unwrap_or_else(usual_name),
             error: None,
@@ -39,17 +36,7 @@ impl HostForm {
     fn show_fields(&mut self, ui: &mut egui::Ui) {
         ui.label("Whoever has the invite can join. They are sent this map as it stands, unsaved, and the files that it uses.");
         ui.add_space(4.0);
-        ui.strong("The address to share, and who can reach it");
-        egui::ScrollArea::vertical().max_height(140.0).show(ui, |ui| {
-            egui::Grid::new("addresses").num_columns(2).spacing([16.0, 4.0]).show(ui, |ui| {
-                for &address in &self.addresses {
-                    ui.radio_value(&mut self.address, Some(address), address.to_string());
-                    ui.add(egui::Label::new(who_can_reach(address)).wrap());
-                    ui.end_row();
-                }
-            });
-        });
-        ui.add_space(4.0);
+        self.address.show(ui);
         widgets::labelled(ui, "UDP port", |ui| {
             ui.add(egui::TextEdit::singleline(&mut self.port).desired_width(60.0)).accessible_name("Port");
             ui.weak("0 takes any that is free");
@@ -63,7 +50,7 @@ impl HostForm {
     }
 
     fn socket_address(&self) -> Result<SocketAddr, &'static str> {
-        let address = self.address.ok_or("This computer has no address to share")?;
+        let address = self.address.chosen.ok_or("This computer has no address to share")?;
         let port = self.port.trim().parse().map_err(|_| "The port must be a number from 0 to 65535")?;
         Ok(SocketAddr::new(address, port))
     }

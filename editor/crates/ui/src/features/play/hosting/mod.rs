@@ -171,13 +171,11 @@ fn collect_notes(workspace: &mut Workspace) {
 
 fn record_paths(workspace: &mut Workspace) {
     let tab = workspace.feature::<PlayTab>();
-    let Some((play, party)) = tab.shared() else { return };
-    let members = party.members();
-    let is_loading = |player: PlayerId| members.iter().any(|member| member.id == player && member.is_loading);
+    let Some((play, _)) = tab.shared() else { return };
     let players = play.participants();
     let mut samples = Vec::new();
     for player in &players {
-        let is_away = if player.is_own { !tab.has_keyboard() } else { is_loading(player.id) };
+        let is_away = player.is_own && !tab.has_keyboard();
         samples.push((player.id, player.name.as_str(), sample_of(play, player, is_away)));
     }
     Rc::make_mut(&mut workspace.feature_mut::<Review>().trails).record(&samples);
