@@ -1,6 +1,6 @@
 //! The editor's window.
 //!
-//! It has three layers. The `workspace` is what every feature shares: the session, the camera, the dialogs and the
+//! It has three layers. The `workbench` is what every feature shares: the session, the camera, the dialogs and the
 //! means to ask for things. Each folder of `features` owns its state, panels and actions, and registers them. The `shell`
 //! puts them in a window, and runs one frame after another.
 //!
@@ -23,10 +23,10 @@ mod tiles;
 mod type_picker;
 mod value_field;
 mod widgets;
-mod workspace;
+mod workbench;
 
 pub use dock::Tab;
 pub use features::all_actions;
 pub use launch::Launch;
 pub use shell::{Editor, Rescued, run};
-pub use workspace::{Action, shortcut_text};
+pub use workbench::{Action, shortcut_text};

@@ -11,50 +11,50 @@ use glam::Vec3Swizzles;
 
 use crate::dock::Tab;
 use crate::widgets;
-use crate::workspace::keys::{ctrl, plain, shift};
-use crate::workspace::{Action, Controls, Group, Prompt, Registry, Request, Requests, Workspace};
+use crate::workbench::keys::{ctrl, plain, shift};
+use crate::workbench::{Action, Controls, Group, Prompt, Registry, Request, Requests, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[FRAME, FRAME_LOCATION, TOP, FRONT, SIDE, OPPOSITE, PERSPECTIVE, ADD_BOOKMARK]);
     registry.add_actions(&BOOKMARKS);
 }
 
-pub const FRAME: Action = Action::new(Group::View, "Frame", "Frame the selection or zone", |workspace| {
-    workspace.camera.frame_selection(workspace.session.document());
-    show_viewport_unless_playing(workspace);
+pub const FRAME: Action = Action::new(Group::View, "Frame", "Frame the selection or zone", |workbench| {
+    workbench.camera.frame_selection(workbench.session.document());
+    show_viewport_unless_playing(workbench);
 })
 .keys(&[plain(Key::F)]);
 
-const FRAME_LOCATION: Action = Action::new(Group::View, "FrameLocation", "Frame the location", |workspace| {
-    workspace.camera.frame_location(workspace.session.document());
+const FRAME_LOCATION: Action = Action::new(Group::View, "FrameLocation", "Frame the location", |workbench| {
+    workbench.camera.frame_location(workbench.session.document());
 })
 .keys(&[shift(Key::F)]);
 
 pub const TOP: Action =
-    Action::new(Group::View, "ViewTop", "Top view", |workspace| set_view(workspace, Some(AxisView::Top)))
+    Action::new(Group::View, "ViewTop", "Top view", |workbench| set_view(workbench, Some(AxisView::Top)))
         .keys(&[plain(Key::Num7)])
-        .on_when(|workspace| workspace.camera.rig.axis_view() == Some(AxisView::Top));
+        .on_when(|workbench| workbench.camera.rig.axis_view() == Some(AxisView::Top));
 
 pub const FRONT: Action =
-    Action::new(Group::View, "ViewFront", "Front view", |workspace| set_view(workspace, Some(AxisView::Front)))
+    Action::new(Group::View, "ViewFront", "Front view", |workbench| set_view(workbench, Some(AxisView::Front)))
         .keys(&[plain(Key::Num1)])
-        .on_when(|workspace| workspace.camera.rig.axis_view() == Some(AxisView::Front));
+        .on_when(|workbench| workbench.camera.rig.axis_view() == Some(AxisView::Front));
 
 pub const SIDE: Action =
-    Action::new(Group::View, "ViewSide", "Side view", |workspace| set_view(workspace, Some(AxisView::Right)))
+    Action::new(Group::View, "ViewSide", "Side view", |workbench| set_view(workbench, Some(AxisView::Right)))
         .keys(&[plain(Key::Num3)])
-        .on_when(|workspace| workspace.camera.rig.axis_view() == Some(AxisView::Right));
+        .on_when(|workbench| workbench.camera.rig.axis_view() == Some(AxisView::Right));
 
-const OPPOSITE: Action = Action::new(Group::View, "ViewOpposite", "Opposite view", |workspace| {
-    set_view(workspace, workspace.camera.rig.axis_view().map(AxisView::opposite));
+const OPPOSITE: Action = Action::new(Group::View, "ViewOpposite", "Opposite view", |workbench| {
+    set_view(workbench, workbench.camera.rig.axis_view().map(AxisView::opposite));
 })
 .keys(&[plain(Key::Num9)])
-.enabled_when(|workspace| workspace.camera.rig.axis_view().is_some());
+.enabled_when(|workbench| workbench.camera.rig.axis_view().is_some());
 
 pub const PERSPECTIVE: Action =
-    Action::new(Group::View, "ViewPerspective", "Perspective view", |workspace| set_view(workspace, None))
+    Action::new(Group::View, "ViewPerspective", "Perspective view", |workbench| set_view(workbench, None))
         .keys(&[plain(Key::Num5)])
-        .on_when(|workspace| workspace.camera.rig.axis_view().is_none());
+        .on_when(|workbench| workbench.camera.rig.axis_view().is_none());
 
 const ADD_BOOKMARK: Action =
     Action::new(Group::View, "AddBookmark", "Bookmark this view", add_bookmark).keys(&[ctrl(Key::B)]);
@@ -68,77 +68,77 @@ const BOOKMARKS: [Action; 5] = [
 ];
 
 const fn bookmark_action<const INDEX: usize>(name: &'static str, label: &'static str) -> Action {
-    Action::new(Group::View, name, label, |workspace| workspace.camera.go_to_bookmark(INDEX))
-        .enabled_when(|workspace| INDEX < workspace.camera.bookmarks.len())
+    Action::new(Group::View, name, label, |workbench| workbench.camera.go_to_bookmark(INDEX))
+        .enabled_when(|workbench| INDEX < workbench.camera.bookmarks.len())
 }
 
 /// Looks along an axis, or with `None` in perspective.
-pub fn set_view(workspace: &mut Workspace, view: Option<AxisView>) {
-    workspace.camera.set_view(workspace.session.document(), view);
+pub fn set_view(workbench: &mut Workbench, view: Option<AxisView>) {
+    workbench.camera.set_view(workbench.session.document(), view);
 }
 
 /// Asks for a zone to be brought into view.
 pub fn fly_to(zone: ZoneId) -> Request {
-    Request::run(move |workspace| {
-        workspace.camera.frame_zone(workspace.session.document(), zone);
-        show_viewport_unless_playing(workspace);
+    Request::run(move |workbench| {
+        workbench.camera.frame_zone(workbench.session.document(), zone);
+        show_viewport_unless_playing(workbench);
     })
 }
 
 /// Asks for a part of the world to be brought into view, and for its zone to be made current.
 pub fn frame(bounds: Bounds) -> Request {
-    Request::run(move |workspace| {
-        let level = workspace.document().level();
+    Request::run(move |workbench| {
+        let level = workbench.document().level();
         let point = bounds.centre().xz();
-        let current = workspace.document().current_zone().and_then(|zone| level.footprint(zone));
+        let current = workbench.document().current_zone().and_then(|zone| level.footprint(zone));
         if !current.is_some_and(|footprint| footprint.contains(point))
             && let Some(zone) = level.zone_at(point).map(|zone| zone.id())
         {
-            workspace.session.make_current(zone);
+            workbench.session.make_current(zone);
         }
-        workspace.camera.frame(&bounds);
-        show_viewport_unless_playing(workspace);
+        workbench.camera.frame(&bounds);
+        show_viewport_unless_playing(workbench);
     })
 }
 
-fn show_viewport_unless_playing(workspace: &mut Workspace) {
-    if !super::play::is_playing(workspace) {
-        workspace.layout.reveal(Tab::Viewport);
+fn show_viewport_unless_playing(workbench: &mut Workbench) {
+    if !super::play::is_playing(workbench) {
+        workbench.layout.reveal(Tab::Viewport);
     }
 }
 
-fn add_bookmark(workspace: &mut Workspace) {
-    let bookmarks = &mut workspace.camera.bookmarks;
+fn add_bookmark(workbench: &mut Workbench) {
+    let bookmarks = &mut workbench.camera.bookmarks;
     let mut names = (bookmarks.len() + 1..).map(|number| format!("View {number}"));
     let name = names.find(|name| bookmarks.iter().all(|bookmark| bookmark.name != *name)).unwrap_or_default();
-    workspace.notices.info(format!("Bookmarked as {name}, in View > Bookmarks"));
-    bookmarks.push(Bookmark { name, pose: workspace.camera.rig.pose() });
+    workbench.notices.info(format!("Bookmarked as {name}, in View > Bookmarks"));
+    bookmarks.push(Bookmark { name, pose: workbench.camera.rig.pose() });
 }
 
-fn ask_for_bookmark_name(workspace: &mut Workspace, index: usize) {
-    let Some(bookmark) = workspace.camera.bookmarks.get(index) else { return };
-    let prompt = Prompt::new("Rename the bookmark", "Rename", move |workspace, name| {
+fn ask_for_bookmark_name(workbench: &mut Workbench, index: usize) {
+    let Some(bookmark) = workbench.camera.bookmarks.get(index) else { return };
+    let prompt = Prompt::new("Rename the bookmark", "Rename", move |workbench, name| {
         ensure!(!name.is_empty(), "A bookmark needs a name");
-        if let Some(bookmark) = workspace.camera.bookmarks.get_mut(index) {
+        if let Some(bookmark) = workbench.camera.bookmarks.get_mut(index) {
             bookmark.name = name.to_owned();
         }
         Ok(None)
     });
-    workspace.open_popup(prompt.field("Its name", &bookmark.name));
+    workbench.open_popup(prompt.field("Its name", &bookmark.name));
 }
 
-fn remove_bookmark(workspace: &mut Workspace, index: usize) {
-    if index < workspace.camera.bookmarks.len() {
-        workspace.camera.bookmarks.remove(index);
+fn remove_bookmark(workbench: &mut Workbench, index: usize) {
+    if index < workbench.camera.bookmarks.len() {
+        workbench.camera.bookmarks.remove(index);
     }
 }
 
 /// The camera's part of the View menu.
-pub fn menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
+pub fn menu(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
     controls.items(ui, &[&[FRAME, FRAME_LOCATION], &[PERSPECTIVE, TOP, FRONT, SIDE, OPPOSITE], &[]], requests);
     ui.menu_button("Bookmarks", |ui| {
         controls.items(ui, &[&[ADD_BOOKMARK]], requests);
-        for (index, bookmark) in workspace.camera.bookmarks.iter().enumerate() {
+        for (index, bookmark) in workbench.camera.bookmarks.iter().enumerate() {
             ui.horizontal(|ui| bookmark_row(ui, index, &bookmark.name, controls, requests));
         }
     });
@@ -148,12 +148,12 @@ fn bookmark_row(ui: &mut egui::Ui, index: usize, name: &str, controls: &Controls
     let shortcut = BOOKMARKS.get(index).map(|action| controls.shortcut(ui, *action)).unwrap_or_default();
     let go = egui::Button::new(name).shortcut_text(shortcut).truncate();
     if ui.add_sized([190.0, ui.spacing().interact_size.y], go).clicked() {
-        requests.run(move |workspace| workspace.camera.go_to_bookmark(index));
+        requests.run(move |workbench| workbench.camera.go_to_bookmark(index));
     }
     if widgets::icon_button(ui, icons::ICON_EDIT, &format!("Rename {name}")).clicked() {
-        requests.run(move |workspace| ask_for_bookmark_name(workspace, index));
+        requests.run(move |workbench| ask_for_bookmark_name(workbench, index));
     }
     if widgets::icon_button(ui, icons::ICON_DELETE, &format!("Remove {name}")).clicked() {
-        requests.run(move |workspace| remove_bookmark(workspace, index));
+        requests.run(move |workbench| remove_bookmark(workbench, index));
     }
 }

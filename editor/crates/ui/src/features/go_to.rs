@@ -8,7 +8,7 @@ use engine_map::ObjectId;
 use glam::DVec3;
 
 use crate::dock::Tab;
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 /// How much is framed on each side of what is shown, in units.
 const MARGIN: f64 = 3.0;
@@ -17,7 +17,7 @@ const MARGIN: f64 = 3.0;
 pub fn objects(document: &Document, ids: &[ObjectId], requests: &mut Requests) {
     let found: Vec<_> = ids.iter().filter_map(|id| document.level().map.object(*id)).collect();
     let Some(last) = found.last() else {
-        return requests.run(|workspace| workspace.notices.warn("That object is no longer in the map"));
+        return requests.run(|workbench| workbench.notices.warn("That object is no longer in the map"));
     };
     requests.push(Intent::MakeCurrent(last.zone().id()));
     requests.push(SelectionChange::Only(found.iter().map(|object| object.id()).collect()));
@@ -27,8 +27,8 @@ pub fn objects(document: &Document, ids: &[ObjectId], requests: &mut Requests) {
 /// Frames some points of the world, and brings the viewport to the front.
 pub fn points(points: impl IntoIterator<Item = DVec3>, requests: &mut Requests) {
     let bounds = Bounds::around(points).grown(MARGIN);
-    requests.run(move |workspace| {
-        workspace.camera.frame(&bounds);
-        workspace.layout.reveal(Tab::Viewport);
+    requests.run(move |workbench| {
+        workbench.camera.frame(&bounds);
+        workbench.layout.reveal(Tab::Viewport);
     });
 }

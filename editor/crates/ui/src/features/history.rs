@@ -6,31 +6,31 @@ use eframe::egui::{self, Key, RichText};
 
 use crate::dock::Tab;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::keys::{ctrl, ctrl_shift};
-use crate::workspace::{Action, Feature, Group, PanelContext, Registry};
+use crate::workbench::keys::{ctrl, ctrl_shift};
+use crate::workbench::{Action, Feature, Group, PanelContext, Registry};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[UNDO, REDO]);
     registry.add_feature::<HistoryPanel>();
 }
 
-pub const UNDO: Action = Action::new(Group::Edit, "Undo", "Undo", |workspace| {
-    workspace.notices.withdraw_offers();
-    workspace.session.undo();
+pub const UNDO: Action = Action::new(Group::Edit, "Undo", "Undo", |workbench| {
+    workbench.notices.withdraw_offers();
+    workbench.session.undo();
 })
 .keys(&[ctrl(Key::Z)])
-.enabled_when(|workspace| workspace.document().history().undo_label().is_some())
-.with_subject(|workspace| workspace.document().history().undo_label())
+.enabled_when(|workbench| workbench.document().history().undo_label().is_some())
+.with_subject(|workbench| workbench.document().history().undo_label())
 .repeating()
 .removing_last_point();
 
-pub const REDO: Action = Action::new(Group::Edit, "Redo", "Redo", |workspace| {
-    workspace.notices.withdraw_offers();
-    workspace.session.redo();
+pub const REDO: Action = Action::new(Group::Edit, "Redo", "Redo", |workbench| {
+    workbench.notices.withdraw_offers();
+    workbench.session.redo();
 })
 .keys(&[ctrl(Key::Y), ctrl_shift(Key::Z)])
-.enabled_when(|workspace| workspace.document().history().redo_label().is_some())
-.with_subject(|workspace| workspace.document().history().redo_label())
+.enabled_when(|workbench| workbench.document().history().redo_label().is_some())
+.with_subject(|workbench| workbench.document().history().redo_label())
 .repeating();
 
 #[derive(Default)]
@@ -62,9 +62,9 @@ impl Feature for HistoryPanel {
             self.rows_in_view = rows.clone();
             for step in rows.map(|row| row + oldest) {
                 if show_step(ui, context.document, step).clicked() {
-                    context.requests.run(move |workspace| {
-                        workspace.cancel_drawing();
-                        workspace.session.go_to_step(step);
+                    context.requests.run(move |workbench| {
+                        workbench.cancel_drawing();
+                        workbench.session.go_to_step(step);
                     });
                 }
             }

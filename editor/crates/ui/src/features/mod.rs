@@ -28,7 +28,7 @@ pub mod window;
 pub mod wiring;
 pub mod zones;
 
-use crate::workspace::{Action, Registry};
+use crate::workbench::{Action, Registry};
 
 /// Registers every feature. Within a group, actions are listed in this order, and so are overlays painted.
 pub fn registry() -> Registry {

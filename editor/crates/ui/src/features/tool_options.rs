@@ -4,8 +4,8 @@ use editor_session::document::SelectionChange;
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 
-use crate::workspace::keys::{alt, plain, shift};
-use crate::workspace::{Action, Group, OptionStrip, Registry};
+use crate::workbench::keys::{alt, plain, shift};
+use crate::workbench::{Action, Group, OptionStrip, Registry};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[
@@ -21,61 +21,61 @@ pub fn register(registry: &mut Registry) {
 }
 
 /// A gesture in progress is cancelled before this is reached, as it is by any action of its group.
-pub const CANCEL: Action = Action::new(Group::Edit, "Cancel", "Cancel, leave the group or deselect", |workspace| {
-    if !workspace.toolbox.activate_default() {
+pub const CANCEL: Action = Action::new(Group::Edit, "Cancel", "Cancel, leave the group or deselect", |workbench| {
+    if !workbench.toolbox.activate_default() {
         // With no group open, this selects nothing.
-        workspace.session.change_selection(SelectionChange::Leave);
+        workbench.session.change_selection(SelectionChange::Leave);
     }
 })
 .keys(&[plain(Key::Escape)]);
 
 pub const SNAP: Action =
-    Action::new(Group::Tools, "ToggleSnap", "Snap", |workspace| workspace.settings.tools.snap ^= true)
+    Action::new(Group::Tools, "ToggleSnap", "Snap", |workbench| workbench.settings.tools.snap ^= true)
         .keys(&[plain(Key::S)])
-        .on_when(|workspace| workspace.settings.tools.snap)
+        .on_when(|workbench| workbench.settings.tools.snap)
         .keeps_gesture_when(|_| true);
 
 pub const SNAP_TO_PIECES: Action =
-    Action::new(Group::Tools, "ToggleSnapToPieces", "Snap piece to piece", |workspace| {
-        workspace.settings.tools.snap_to_pieces ^= true
+    Action::new(Group::Tools, "ToggleSnapToPieces", "Snap piece to piece", |workbench| {
+        workbench.settings.tools.snap_to_pieces ^= true
     })
     .keys(&[shift(Key::S)])
-    .on_when(|workspace| workspace.settings.tools.snap_to_pieces)
+    .on_when(|workbench| workbench.settings.tools.snap_to_pieces)
     .keeps_gesture_when(|_| true);
 
 pub const SNAP_TO_VERTICES: Action =
-    Action::new(Group::Tools, "ToggleSnapToVertices", "Snap vertex to vertex", |workspace| {
-        workspace.settings.tools.snap_to_vertices ^= true
+    Action::new(Group::Tools, "ToggleSnapToVertices", "Snap vertex to vertex", |workbench| {
+        workbench.settings.tools.snap_to_vertices ^= true
     })
     .keys(&[shift(Key::V)])
-    .on_when(|workspace| workspace.settings.tools.snap_to_vertices);
+    .on_when(|workbench| workbench.settings.tools.snap_to_vertices);
 
 pub const SNAP_TO_SURFACES: Action =
-    Action::new(Group::Tools, "ToggleSnapToSurfaces", "Drag onto surfaces", |workspace| {
-        workspace.settings.tools.snap_to_surfaces ^= true
+    Action::new(Group::Tools, "ToggleSnapToSurfaces", "Drag onto surfaces", |workbench| {
+        workbench.settings.tools.snap_to_surfaces ^= true
     })
     .keys(&[alt(Key::S)])
-    .on_when(|workspace| workspace.settings.tools.snap_to_surfaces)
+    .on_when(|workbench| workbench.settings.tools.snap_to_surfaces)
     .keeps_gesture_when(|_| true);
 
-pub const ALONG_NORMAL: Action = Action::new(Group::Tools, "ToggleAlongNormal", "Tilt with the surface", |workspace| {
-    workspace.settings.tools.place_along_slope ^= true
+pub const ALONG_NORMAL: Action = Action::new(Group::Tools, "ToggleAlongNormal", "Tilt with the surface", |workbench| {
+    workbench.settings.tools.place_along_slope ^= true
 })
-.on_when(|workspace| workspace.settings.tools.place_along_slope)
+.on_when(|workbench| workbench.settings.tools.place_along_slope)
 .keeps_gesture_when(|_| true);
 
-pub const LOCAL_AXES: Action = Action::new(Group::Tools, "ToggleLocalAxes", "Local axes", |workspace| {
-    workspace.settings.tools.local_axes ^= true;
+pub const LOCAL_AXES: Action = Action::new(Group::Tools, "ToggleLocalAxes", "Local axes", |workbench| {
+    workbench.settings.tools.local_axes ^= true;
 })
 .keys(&[plain(Key::T)])
-.on_when(|workspace| workspace.settings.tools.local_axes);
+.on_when(|workbench| workbench.settings.tools.local_axes);
 
 pub const OWN_ORIGINS: Action =
-    Action::new(Group::Tools, "ToggleOwnOrigins", "Each about its own origin", |workspace| {
-        workspace.settings.tools.own_origins ^= true;
+    Action::new(Group::Tools, "ToggleOwnOrigins", "Each about its own origin", |workbench| {
+        workbench.settings.tools.own_origins ^= true;
     })
     .keys(&[plain(Key::O)])
-    .on_when(|workspace| workspace.settings.tools.own_origins);
+    .on_when(|workbench| workbench.settings.tools.own_origins);
 
 /// Draws the switch for snapping, and the step of the grid.
 pub fn show_grid_snap(ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {

@@ -6,8 +6,8 @@ use egui_material_icons::icons;
 
 use crate::dock::{Layout, Tab};
 use crate::theme;
-use crate::workspace::keys::ctrl;
-use crate::workspace::{Action, Controls, Group, Registry, Requests, Workspace};
+use crate::workbench::keys::ctrl;
+use crate::workbench::{Action, Controls, Group, Registry, Requests, Workbench};
 
 const SCALE_STEP: f32 = 0.1;
 
@@ -16,45 +16,45 @@ pub fn register(registry: &mut Registry) {
 }
 
 const RESET_LAYOUT: Action =
-    Action::new(Group::Window, "ResetLayout", "Reset layout", |workspace| workspace.layout = Layout::default());
+    Action::new(Group::Window, "ResetLayout", "Reset layout", |workbench| workbench.layout = Layout::default());
 
 const DARK_THEME: Action =
-    Action::new(Group::Window, "DarkTheme", "Dark theme", |workspace| workspace.settings.theme = Theme::Dark)
-        .on_when(|workspace| workspace.settings.theme == Theme::Dark);
+    Action::new(Group::Window, "DarkTheme", "Dark theme", |workbench| workbench.settings.theme = Theme::Dark)
+        .on_when(|workbench| workbench.settings.theme == Theme::Dark);
 
 const LIGHT_THEME: Action =
-    Action::new(Group::Window, "LightTheme", "Light theme", |workspace| workspace.settings.theme = Theme::Light)
-        .on_when(|workspace| workspace.settings.theme == Theme::Light);
+    Action::new(Group::Window, "LightTheme", "Light theme", |workbench| workbench.settings.theme = Theme::Light)
+        .on_when(|workbench| workbench.settings.theme == Theme::Light);
 
-const SYSTEM_THEME: Action = Action::new(Group::Window, "SystemTheme", "The system's theme", |workspace| {
-    workspace.settings.theme = Theme::System;
+const SYSTEM_THEME: Action = Action::new(Group::Window, "SystemTheme", "The system's theme", |workbench| {
+    workbench.settings.theme = Theme::System;
 })
-.on_when(|workspace| workspace.settings.theme == Theme::System);
+.on_when(|workbench| workbench.settings.theme == Theme::System);
 
-const ENLARGE: Action = Action::new(Group::Window, "Enlarge", "Larger interface", |workspace| {
-    set_scale(workspace, workspace.settings.interface_scale + SCALE_STEP);
+const ENLARGE: Action = Action::new(Group::Window, "Enlarge", "Larger interface", |workbench| {
+    set_scale(workbench, workbench.settings.interface_scale + SCALE_STEP);
 })
 .keys(&[ctrl(Key::Equals), ctrl(Key::Plus)]);
 
-const SHRINK: Action = Action::new(Group::Window, "Shrink", "Smaller interface", |workspace| {
-    set_scale(workspace, workspace.settings.interface_scale - SCALE_STEP);
+const SHRINK: Action = Action::new(Group::Window, "Shrink", "Smaller interface", |workbench| {
+    set_scale(workbench, workbench.settings.interface_scale - SCALE_STEP);
 })
 .keys(&[ctrl(Key::Minus)]);
 
 const USUAL_SIZE: Action =
-    Action::new(Group::Window, "UsualSize", "Interface at 100%", |workspace| set_scale(workspace, 1.0))
+    Action::new(Group::Window, "UsualSize", "Interface at 100%", |workbench| set_scale(workbench, 1.0))
         .keys(&[ctrl(Key::Num0)]);
 
-fn set_scale(workspace: &mut Workspace, scale: f32) {
-    workspace.settings.interface_scale = (theme::clamp_scale(scale) * 10.0).round() / 10.0;
+fn set_scale(workbench: &mut Workbench, scale: f32) {
+    workbench.settings.interface_scale = (theme::clamp_scale(scale) * 10.0).round() / 10.0;
 }
 
-pub fn menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
+pub fn menu(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
     for tab in Tab::PANELS {
-        let tick = if workspace.layout.is_open(tab) { icons::ICON_CHECK.codepoint } else { "" };
+        let tick = if workbench.layout.is_open(tab) { icons::ICON_CHECK.codepoint } else { "" };
         let item = ui.add(egui::Button::new(tab.title()).shortcut_text(tick));
         if item.accessible_name(format!("{} item", tab.title())).clicked() {
-            requests.run(move |workspace| workspace.layout.toggle(tab));
+            requests.run(move |workbench| workbench.layout.toggle(tab));
         }
     }
     let themes = [DARK_THEME, LIGHT_THEME, SYSTEM_THEME];

@@ -7,15 +7,15 @@ use crate::features::{
     environment, export, files, groups, help, history, land, objects, play, problems, review, shapes, versions,
     viewport, window, zones,
 };
-use crate::workspace::{Action, Controls, Group, Requests, Workspace};
+use crate::workbench::{Action, Controls, Group, Requests, Workbench};
 
 /// In a narrower window, the toolbar's buttons have only their icons.
 const WIDTH_FOR_LABELS: f32 = 1436.0;
 
-pub fn show(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
+pub fn show(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 6.0;
-        ui.menu_button("File", |ui| file_menu(ui, workspace, controls, requests));
+        ui.menu_button("File", |ui| file_menu(ui, workbench, controls, requests));
         controls.menu(ui, "Edit", objects::EDIT_MENU, requests);
         controls.menu(ui, "Select", objects::SELECT_MENU, requests);
         ui.menu_button("Arrange", |ui| objects::arrange_menu(ui, controls, requests));
@@ -25,17 +25,17 @@ pub fn show(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, reque
             controls.menu(ui, "Shapes", shapes::MENU, requests);
         });
         ui.menu_button("Zone", |ui| zones::menu(ui, controls, requests));
-        ui.menu_button("View", |ui| viewport::menu(ui, workspace, controls, requests));
+        ui.menu_button("View", |ui| viewport::menu(ui, workbench, controls, requests));
         controls.menu(ui, "Play", &[play::MENU, review::MENU, problems::MENU].concat(), requests);
-        ui.menu_button("Window", |ui| window::menu(ui, workspace, controls, requests));
+        ui.menu_button("Window", |ui| window::menu(ui, workbench, controls, requests));
         controls.menu(ui, "Help", help::MENU, requests);
-        toolbar(ui, workspace, controls, requests);
+        toolbar(ui, workbench, controls, requests);
     });
 }
 
-fn file_menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
-    files::menu_start(ui, workspace, controls, requests);
-    ui.menu_button("Compare", |ui| versions::compare_menu(ui, &workspace.session, controls, requests));
+fn file_menu(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
+    files::menu_start(ui, workbench, controls, requests);
+    ui.menu_button("Compare", |ui| versions::compare_menu(ui, &workbench.session, controls, requests));
     if controls.is_enabled(files::MARK_SETTLED) {
         controls.items(ui, &[&[files::MARK_SETTLED]], requests);
     }
@@ -48,13 +48,13 @@ fn file_menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requ
     files::menu_end(ui, controls, requests);
 }
 
-fn toolbar(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
+fn toolbar(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
     ui.spacing_mut().item_spacing.x = 4.0;
     let has_room = ui.content_rect().width() > WIDTH_FOR_LABELS;
     let mut button = |ui: &mut egui::Ui, action, icon, label| {
         controls.button(ui, action, icon, if has_room { label } else { "" }, requests);
     };
-    for tools in workspace.registry.tools.buttons.chunk_by(|left, right| left.action.group() == right.action.group()) {
+    for tools in workbench.registry.tools.buttons.chunk_by(|left, right| left.action.group() == right.action.group()) {
         ui.separator();
         for tool in tools {
             // Only the tools that are used all the time get the room for a name.
@@ -70,9 +70,9 @@ fn toolbar(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, reques
     button(ui, viewport::HIGH_QUALITY, icons::ICON_SUNNY, "");
     button(ui, environment::SHOW_PANEL, icons::ICON_WB_TWILIGHT, "");
     ui.separator();
-    if play::is_playing(workspace) && play::is_hosting(workspace) {
+    if play::is_playing(workbench) && play::is_hosting(workbench) {
         button(ui, play::STOP, icons::ICON_EDIT, "Edit");
-    } else if play::is_playing(workspace) {
+    } else if play::is_playing(workbench) {
         button(ui, play::STOP, icons::ICON_STOP, "Stop");
     } else {
         button(ui, play::PLAY, icons::ICON_PLAY_ARROW, "Play");

@@ -3,7 +3,7 @@
 use editor_session::settings::{SETTINGS_FILE, Settings, SettingsFolder};
 
 use crate::dock::Layout;
-use crate::workspace::Workspace;
+use crate::workbench::Workbench;
 
 const LAYOUT_FILE: &str = "layout.ron";
 
@@ -37,30 +37,30 @@ impl Preferences {
         (Self { folder, settings: stored.settings.clone(), layout: None }, stored)
     }
 
-    pub fn write_changes(&mut self, workspace: &mut Workspace) {
-        file_bookmarks(workspace);
+    pub fn write_changes(&mut self, workbench: &mut Workbench) {
+        file_bookmarks(workbench);
         // Dragging a number changes the settings in every frame, so this waits for the button's release.
-        if self.settings != workspace.settings && !workspace.ctx.input(|input| input.pointer.any_down()) {
-            workspace.notices.warn_of(self.folder.update_settings(&self.settings, &workspace.settings).err());
-            self.settings = workspace.settings.clone();
+        if self.settings != workbench.settings && !workbench.ctx.input(|input| input.pointer.any_down()) {
+            workbench.notices.warn_of(self.folder.update_settings(&self.settings, &workbench.settings).err());
+            self.settings = workbench.settings.clone();
         }
         // Every change of layout ends with a release of the pointer.
-        if self.layout.is_none() || workspace.ctx.input(|input| input.pointer.any_released()) {
-            let text = workspace.layout.to_text();
+        if self.layout.is_none() || workbench.ctx.input(|input| input.pointer.any_released()) {
+            let text = workbench.layout.to_text();
             let before = std::mem::replace(&mut self.layout, text.clone().ok());
             if before.is_some() && before != self.layout {
-                workspace.notices.warn_of(self.folder.write(LAYOUT_FILE, text).err());
+                workbench.notices.warn_of(self.folder.write(LAYOUT_FILE, text).err());
             }
         }
     }
 }
 
 /// Copies the camera's bookmarks into the settings, under the map's path.
-fn file_bookmarks(workspace: &mut Workspace) {
-    let Some(key) = workspace.bookmarks_key() else { return };
-    if workspace.camera.bookmarks.is_empty() {
-        workspace.settings.bookmarks.remove(&key);
+fn file_bookmarks(workbench: &mut Workbench) {
+    let Some(key) = workbench.bookmarks_key() else { return };
+    if workbench.camera.bookmarks.is_empty() {
+        workbench.settings.bookmarks.remove(&key);
     } else {
-        workspace.settings.bookmarks.insert(key, workspace.camera.bookmarks.clone());
+        workbench.settings.bookmarks.insert(key, workbench.camera.bookmarks.clone());
     }
 }

@@ -14,7 +14,7 @@ use super::{Editor, waking};
 use crate::features::play::HostedGame;
 use crate::features::{files, source};
 use crate::launch::Launch;
-use crate::workspace::{Phase, Request, Workspace};
+use crate::workbench::{Phase, Request, Workbench};
 
 /// All that is worth keeping of an editor. None of it belongs to a device. Dropping it leaves the autosave for the next
 /// start to offer.
@@ -28,37 +28,37 @@ pub struct Rescued {
 }
 
 /// Makes steps of whatever is being typed or dragged, and hands all unsaved work to the autosave.
-pub fn wrap_up(workspace: &mut Workspace) {
-    if workspace.phase != Phase::Running {
+pub fn wrap_up(workbench: &mut Workbench) {
+    if workbench.phase != Phase::Running {
         return;
     }
-    workspace.finish_job();
-    workspace.apply(Request::commit_typing());
-    workspace.finish_job();
-    workspace.finish_gesture();
-    workspace.finish_job();
-    workspace.cancel_gesture();
-    while workspace.session.running_save().is_some() {
-        workspace.session.wait_for_save(Duration::MAX);
-        workspace.follow_session();
+    workbench.finish_job();
+    workbench.apply(Request::commit_typing());
+    workbench.finish_job();
+    workbench.finish_gesture();
+    workbench.finish_job();
+    workbench.cancel_gesture();
+    while workbench.session.running_save().is_some() {
+        workbench.session.wait_for_save(Duration::MAX);
+        workbench.follow_session();
     }
-    files::autosave(workspace);
+    files::autosave(workbench);
 }
 
 impl Editor {
     /// `None` unless the device has failed under a user who meant to go on.
     pub fn rescue(self) -> Option<Rescued> {
-        let mut workspace = self.workspace;
-        let cause = device_failure(&workspace.ctx)?;
-        wrap_up(&mut workspace);
-        let typed = source::typed_text(&workspace);
-        let hosted = HostedGame::take_from(&mut workspace);
-        let session = match workspace.phase {
+        let mut workbench = self.workbench;
+        let cause = device_failure(&workbench.ctx)?;
+        wrap_up(&mut workbench);
+        let typed = source::typed_text(&workbench);
+        let hosted = HostedGame::take_from(&mut workbench);
+        let session = match workbench.phase {
             Phase::Starting => None,
-            Phase::Running => Some(workspace.session),
+            Phase::Running => Some(workbench.session),
             Phase::Quitting => return None,
         };
-        Some(Rescued { cause, session, typed, camera: workspace.camera.rig.pose(), hosted })
+        Some(Rescued { cause, session, typed, camera: workbench.camera.rig.pose(), hosted })
     }
 
     /// Does as [`Editor::new`], but goes on where an earlier window left off.
@@ -67,15 +67,15 @@ impl Editor {
         let Some(mut session) = session else { return Self::new(ctx, state, launch) };
         session.hand_over(waking(ctx));
         let mut editor = Self::assemble(ctx, state, &launch, |_| session);
-        editor.workspace.camera.start_at(camera);
+        editor.workbench.camera.start_at(camera);
         if let Some(text) = typed {
-            source::restore(&mut editor.workspace, text);
+            source::restore(&mut editor.workbench, text);
         }
         if let Some(hosted) = hosted {
-            hosted.resume(&mut editor.workspace);
+            hosted.resume(&mut editor.workbench);
         }
         let message = format!("It had to close, because {cause}.\n\nYour work and its history are as you left them.");
-        editor.workspace.alert("The window was opened again", message);
+        editor.workbench.alert("The window was opened again", message);
         Ok(editor)
     }
 }

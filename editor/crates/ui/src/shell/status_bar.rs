@@ -10,19 +10,19 @@ use engine_level::scene::Marks;
 use crate::dock::Tab;
 use crate::features::viewport::Viewport;
 use crate::features::{objects, play, problems};
-use crate::workspace::{Controls, HintContext, Keyboard, Requests, Workspace};
+use crate::workbench::{Controls, HintContext, Keyboard, Requests, Workbench};
 use crate::{progress, widgets};
 
 const PROGRESS_BAR_WIDTH: f32 = 190.0;
 
 pub fn show(
     ui: &mut egui::Ui,
-    workspace: &Workspace,
+    workbench: &Workbench,
     keyboard: Keyboard,
     controls: &Controls,
     requests: &mut Requests,
 ) {
-    let document = workspace.document();
+    let document = workbench.document();
     let from_right = egui::Layout::right_to_left(egui::Align::Center);
     ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 20.0), from_right, |ui| {
         show_problems(ui, document, requests);
@@ -34,13 +34,13 @@ pub fn show(
             counted(map.object_count(), "object"),
             map.encoding()
         ));
-        play::show_in_status_bar(ui, workspace, requests);
-        show_work_in_progress(ui, workspace);
-        if let Some(cause) = workspace.session.autosave_failure() {
+        play::show_in_status_bar(ui, workbench, requests);
+        show_work_in_progress(ui, workbench);
+        if let Some(cause) = workbench.session.autosave_failure() {
             ui.colored_label(ui.visuals().error_fg_color, "No crash recovery").on_hover_text(cause);
         }
         show_locked_and_hidden(ui, document, controls, requests);
-        let hints = hints(ui, workspace, keyboard, controls).join("  ·  ");
+        let hints = hints(ui, workbench, keyboard, controls).join("  ·  ");
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.add(egui::Label::new(hints).truncate())
         });
@@ -68,20 +68,20 @@ fn show_problems(ui: &mut egui::Ui, document: &Document, requests: &mut Requests
     if conflicts > 0 {
         let text = RichText::new(counted(conflicts, "open conflict")).color(ui.visuals().warn_fg_color);
         if ui.add(egui::Button::new(text).frame_when_inactive(false)).clicked() {
-            requests.run(|workspace| workspace.layout.reveal(Tab::Conflicts));
+            requests.run(|workbench| workbench.layout.reveal(Tab::Conflicts));
         }
     }
 }
 
-fn show_work_in_progress(ui: &mut egui::Ui, workspace: &Workspace) {
-    if let Some(loading) = workspace.document().level().assets.progress() {
+fn show_work_in_progress(ui: &mut egui::Ui, workbench: &Workbench) {
+    if let Some(loading) = workbench.document().level().assets.progress() {
         let text = format!("Loading {} of {}", loading.done + 1, counted(loading.total, "file"));
         let bar = egui::ProgressBar::new(loading.done as f32 / loading.total as f32);
         ui.add(bar.desired_width(PROGRESS_BAR_WIDTH).text(text));
     }
-    let mut tasks: Vec<_> = workspace.features.iter().filter_map(|feature| feature.task()).collect();
-    tasks.extend(workspace.session.running_save().map(|task| ("Saving", task)));
-    tasks.extend(workspace.session.running_scan().map(|task| ("Looking for changes", task)));
+    let mut tasks: Vec<_> = workbench.features.iter().filter_map(|feature| feature.task()).collect();
+    tasks.extend(workbench.session.running_save().map(|task| ("Saving", task)));
+    tasks.extend(workbench.session.running_scan().map(|task| ("Looking for changes", task)));
     for (title, task) in tasks {
         if progress::is_noticeable(ui, task) {
             if widgets::icon_button(ui, icons::ICON_CLOSE, &format!("Stop {}", title.to_lowercase())).clicked() {
@@ -115,17 +115,17 @@ fn count_of(marks: &Marks) -> String {
     words.join(" and ")
 }
 
-fn hints(ctx: &egui::Context, workspace: &Workspace, keyboard: Keyboard, controls: &Controls) -> Vec<String> {
-    let camera = &workspace.camera;
+fn hints(ctx: &egui::Context, workbench: &Workbench, keyboard: Keyboard, controls: &Controls) -> Vec<String> {
+    let camera = &workbench.camera;
     let context =
-        HintContext { ctx, document: workspace.document(), options: &workspace.settings.tools, camera, controls };
-    if workspace.feature::<Viewport>().is_flying() {
+        HintContext { ctx, document: workbench.document(), options: &workbench.settings.tools, camera, controls };
+    if workbench.feature::<Viewport>().is_flying() {
         let speed = format!("Wheel: speed ({:.0} a second)", camera.rig.fly_speed);
         context.list(&["WASD: fly", "E and Q: up and down", "Shift: faster", &speed])
-    } else if play::is_playing(workspace) && keyboard == Keyboard::Taken {
+    } else if play::is_playing(workbench) && keyboard == Keyboard::Taken {
         let stop = context.keys(&[play::STOP], "back to the editor");
         context.list(&["Playing a copy of the map, which follows your edits", &stop])
     } else {
-        workspace.registry.tools.active(&workspace.toolbox).map(|tool| tool.hints(&context)).unwrap_or_default()
+        workbench.registry.tools.active(&workbench.toolbox).map(|tool| tool.hints(&context)).unwrap_or_default()
     }
 }

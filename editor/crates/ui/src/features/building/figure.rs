@@ -9,8 +9,8 @@ use glam::{DAffine3, DQuat};
 
 use crate::dock::Layout;
 use crate::overlay::{Overlay, OverlayPainter};
-use crate::workspace::keys::shift;
-use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+use crate::workbench::keys::shift;
+use crate::workbench::{Action, Feature, Group, Registry, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[FIGURE]);
@@ -19,23 +19,23 @@ pub fn register(registry: &mut Registry) {
 
 pub const FIGURE: Action = Action::new(Group::View, "ToggleFigure", "Figure for scale, at the cursor", toggle)
     .keys(&[shift(Key::M)])
-    .on_when(|workspace| workspace.feature::<Figure>().0.is_some());
+    .on_when(|workbench| workbench.feature::<Figure>().0.is_some());
 
 #[derive(Clone, Default)]
 struct Figure(Option<Placed>);
 
-fn toggle(workspace: &mut Workspace) {
-    if workspace.feature_mut::<Figure>().0.take().is_some() {
+fn toggle(workbench: &mut Workbench) {
+    if workbench.feature_mut::<Figure>().0.take().is_some() {
         return;
     }
-    let camera = &workspace.camera;
-    let hit = workspace.document().scene().pick(&camera.projection().ray(camera.aim()), camera.time);
+    let camera = &workbench.camera;
+    let hit = workbench.document().scene().pick(&camera.projection().ray(camera.aim()), camera.time);
     let Some((hit, model)) = hit.zip(engine_runtime::figure()) else {
-        return workspace.notices.warn("There is nothing under the cursor for the figure to stand on");
+        return workbench.notices.warn("There is nothing under the cursor for the figure to stand on");
     };
     let facing_the_camera = DQuat::from_rotation_y(camera.rig.yaw() + std::f64::consts::PI);
     let batch = Arc::new(Batch::single(Shape::still(model), DAffine3::IDENTITY));
-    workspace.feature_mut::<Figure>().0 =
+    workbench.feature_mut::<Figure>().0 =
         Some(Placed { batch, matrix: DAffine3::from_rotation_translation(facing_the_camera, hit.point) });
 }
 

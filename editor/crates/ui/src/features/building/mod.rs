@@ -4,7 +4,7 @@ mod figure;
 mod ruler;
 mod work_height;
 
-use crate::workspace::{Action, Registry};
+use crate::workbench::{Action, Registry};
 
 pub use work_height::{CUT_AWAY, STOREY_DOWN, STOREY_UP, WORK_HEIGHT, move_work_height};
 

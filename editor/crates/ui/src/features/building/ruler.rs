@@ -5,17 +5,17 @@ use eframe::egui::Key;
 use egui_material_icons::icons;
 
 use crate::features::tool_options::CANCEL;
-use crate::workspace::keys::plain;
-use crate::workspace::{Action, Group, HintContext, Registry, ToolButton, ToolUi};
+use crate::workbench::keys::plain;
+use crate::workbench::{Action, Group, HintContext, Registry, ToolButton, ToolUi};
 
 pub fn register(registry: &mut Registry) {
     registry.add_tool::<RulerTool>(&[ToolButton { action: RULER, icon: icons::ICON_STRAIGHTEN, name: "" }]);
 }
 
 pub const RULER: Action =
-    Action::new(Group::Tools, "RulerTool", "Ruler", |workspace| workspace.use_tool::<RulerTool>(|_| {}))
+    Action::new(Group::Tools, "RulerTool", "Ruler", |workbench| workbench.use_tool::<RulerTool>(|_| {}))
         .keys(&[plain(Key::M)])
-        .on_when(|workspace| workspace.toolbox.active::<RulerTool>().is_some());
+        .on_when(|workbench| workbench.toolbox.active::<RulerTool>().is_some());
 
 impl ToolUi for RulerTool {
     fn hints(&self, context: &HintContext<'_>) -> Vec<String> {

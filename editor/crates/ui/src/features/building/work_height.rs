@@ -8,8 +8,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use crate::dock::Layout;
 use crate::overlay::{Overlay, OverlayPainter};
 use crate::theme;
-use crate::workspace::keys::{plain, shift};
-use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+use crate::workbench::keys::{plain, shift};
+use crate::workbench::{Action, Feature, Group, Registry, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[WORK_HEIGHT, STOREY_UP, STOREY_DOWN, CUT_AWAY]);
@@ -17,43 +17,43 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const WORK_HEIGHT: Action =
-    Action::new(Group::View, "ToggleWorkHeight", "Work height", |workspace| match workspace.document().work_height() {
-        Some(_) => workspace.session.set_work_height(None),
-        None => step(workspace, 0.0),
+    Action::new(Group::View, "ToggleWorkHeight", "Work height", |workbench| match workbench.document().work_height() {
+        Some(_) => workbench.session.set_work_height(None),
+        None => step(workbench, 0.0),
     })
     .keys(&[shift(Key::U)])
-    .on_when(|workspace| workspace.document().work_height().is_some());
+    .on_when(|workbench| workbench.document().work_height().is_some());
 
 pub const STOREY_UP: Action =
-    Action::new(Group::View, "StoreyUp", "Work a storey higher", |workspace| step(workspace, 1.0))
+    Action::new(Group::View, "StoreyUp", "Work a storey higher", |workbench| step(workbench, 1.0))
         .keys(&[plain(Key::U)]);
 
 pub const STOREY_DOWN: Action =
-    Action::new(Group::View, "StoreyDown", "Work a storey lower", |workspace| step(workspace, -1.0))
+    Action::new(Group::View, "StoreyDown", "Work a storey lower", |workbench| step(workbench, -1.0))
         .keys(&[plain(Key::J)]);
 
-pub const CUT_AWAY: Action = Action::new(Group::View, "ToggleCutAway", "Cut away above this storey", |workspace| {
-    let cut_away = if is_cut_away(workspace) { None } else { Some(workspace.settings.tools.storey_height) };
-    workspace.session.set_work_height(Some(WorkHeight { height: present_height(workspace), cut_away }));
+pub const CUT_AWAY: Action = Action::new(Group::View, "ToggleCutAway", "Cut away above this storey", |workbench| {
+    let cut_away = if is_cut_away(workbench) { None } else { Some(workbench.settings.tools.storey_height) };
+    workbench.session.set_work_height(Some(WorkHeight { height: present_height(workbench), cut_away }));
 })
 .keys(&[shift(Key::C)])
 .on_when(is_cut_away);
 
-fn is_cut_away(workspace: &Workspace) -> bool {
-    workspace.document().work_height().is_some_and(|work| work.cut_away.is_some())
+fn is_cut_away(workbench: &Workbench) -> bool {
+    workbench.document().work_height().is_some_and(|work| work.cut_away.is_some())
 }
 
 /// The work height. While there is none, it is the level of the selection, or else of what is under the cursor.
-fn present_height(workspace: &Workspace) -> f64 {
-    let document = workspace.document();
+fn present_height(workbench: &Workbench) -> f64 {
+    let document = workbench.document();
     let selected = document.selected_objects();
     let mut heights =
         selected.iter().filter(|object| !object.is_terrain()).map(|object| object.world_transform().pos.y);
     let under_cursor = || {
         let hit =
-            document.scene().pick(&workspace.camera.projection().ray(workspace.camera.aim()), workspace.camera.time)?;
+            document.scene().pick(&workbench.camera.projection().ray(workbench.camera.aim()), workbench.camera.time)?;
         let object = hit.object.and_then(|id| document.level().map.object(id));
-        let options = &workspace.settings.tools;
+        let options = &workbench.settings.tools;
         let on_ground =
             if options.snap { (hit.point.y / options.grid_step).ceil() * options.grid_step } else { hit.point.y };
         Some(object.map_or(tidy(on_ground), |object| object.world_transform().pos.y))
@@ -62,14 +62,14 @@ fn present_height(workspace: &Workspace) -> f64 {
     document.work_height().map(|work| work.height).or(lowest_selected).or_else(under_cursor).unwrap_or(0.0)
 }
 
-fn step(workspace: &mut Workspace, storeys: f64) {
-    move_work_height(workspace, present_height(workspace) + storeys * workspace.settings.tools.storey_height);
+fn step(workbench: &mut Workbench, storeys: f64) {
+    move_work_height(workbench, present_height(workbench) + storeys * workbench.settings.tools.storey_height);
 }
 
 /// Sets the work height, and has any cut-away follow it.
-pub fn move_work_height(workspace: &mut Workspace, height: f64) {
-    let cut_away = is_cut_away(workspace).then_some(workspace.settings.tools.storey_height);
-    workspace.session.set_work_height(Some(WorkHeight { height, cut_away }));
+pub fn move_work_height(workbench: &mut Workbench, height: f64) {
+    let cut_away = is_cut_away(workbench).then_some(workbench.settings.tools.storey_height);
+    workbench.session.set_work_height(Some(WorkHeight { height, cut_away }));
 }
 
 #[derive(Default)]

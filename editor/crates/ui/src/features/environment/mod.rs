@@ -13,8 +13,8 @@ use engine_map::look::Environment;
 use engine_render::ViewMode;
 
 use crate::dock::Tab;
-use crate::workspace::keys::alt;
-use crate::workspace::{Action, Controls, Group, Registry, Requests};
+use crate::workbench::keys::alt;
+use crate::workbench::{Action, Controls, Group, Registry, Requests};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[SHOW_PANEL, NEUTRAL_LIGHT, LAMP_ICONS]);
@@ -25,30 +25,30 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const SHOW_PANEL: Action =
-    Action::new(Group::View, "ShowEnvironment", "Environment: hour, sky and fog", |workspace| {
-        workspace.layout.reveal(Tab::Environment);
+    Action::new(Group::View, "ShowEnvironment", "Environment: hour, sky and fog", |workbench| {
+        workbench.layout.reveal(Tab::Environment);
     });
 
-const NEUTRAL_LIGHT: Action = Action::new(Group::View, "ToggleNeutralLight", "Neutral light", |workspace| {
-    workspace.settings.neutral_light ^= true
+const NEUTRAL_LIGHT: Action = Action::new(Group::View, "ToggleNeutralLight", "Neutral light", |workbench| {
+    workbench.settings.neutral_light ^= true
 })
 .keys(&[alt(Key::N)])
-.on_when(|workspace| workspace.settings.neutral_light)
+.on_when(|workbench| workbench.settings.neutral_light)
 .keeps_gesture_when(|_| true);
 
-const LAMP_ICONS: Action = Action::new(Group::View, "ToggleLampIcons", "Lamp icons", |workspace| {
-    workspace.settings.tools.hides_lamp_icons ^= true;
+const LAMP_ICONS: Action = Action::new(Group::View, "ToggleLampIcons", "Lamp icons", |workbench| {
+    workbench.settings.tools.hides_lamp_icons ^= true;
 })
-.on_when(|workspace| !workspace.settings.tools.hides_lamp_icons);
+.on_when(|workbench| !workbench.settings.tools.hides_lamp_icons);
 
 /// An action's handlers are plain functions, which cannot capture a mode.
 macro_rules! view_mode {
     ($mode:ident, $label:literal, $key:ident) => {
-        Action::new(Group::View, concat!("View", stringify!($mode)), $label, |workspace| {
-            workspace.settings.view_mode = ViewMode::$mode;
+        Action::new(Group::View, concat!("View", stringify!($mode)), $label, |workbench| {
+            workbench.settings.view_mode = ViewMode::$mode;
         })
         .keys(&[alt(Key::$key)])
-        .on_when(|workspace| workspace.settings.view_mode == ViewMode::$mode)
+        .on_when(|workbench| workbench.settings.view_mode == ViewMode::$mode)
     };
 }
 

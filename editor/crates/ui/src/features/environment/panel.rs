@@ -16,7 +16,7 @@ use engine_map::look::{Environment, PRESETS, Settings};
 use super::{NEUTRAL_LIGHT, location_in_view, panorama};
 use crate::dock::Tab;
 use crate::features::palette;
-use crate::workspace::{Feature, HeldEdit, PanelContext, Request};
+use crate::workbench::{Feature, HeldEdit, PanelContext, Request};
 use crate::{value_field, widgets};
 
 const LABEL_WIDTH: f32 = 84.0;
@@ -190,7 +190,7 @@ impl Form {
                     .on_hover_text("An HDR or EXR image in place of the computed sky");
                 let name = if path.is_empty() { "Choose…" } else { last_part(&path) };
                 if ui.add(egui::Button::new(name).truncate()).accessible_name("Choose a panorama").clicked() {
-                    context.requests.run(move |workspace| panorama::choose(workspace, zone));
+                    context.requests.run(move |workbench| panorama::choose(workbench, zone));
                 }
             });
         });

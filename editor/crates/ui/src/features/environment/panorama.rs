@@ -7,7 +7,7 @@ use editor_session::task::{Task, TaskHandle};
 use engine_map::ZoneId;
 
 use crate::file_chooser::Purpose;
-use crate::workspace::{Feature, Workspace};
+use crate::workbench::{Feature, Workbench};
 
 #[derive(Default)]
 pub struct PanoramaImport(Option<Task<SetEnvironment>>);
@@ -22,10 +22,10 @@ impl Feature for PanoramaImport {
     }
 }
 
-pub fn choose(workspace: &mut Workspace, zone: ZoneId) {
-    let near = workspace.users_root().map(std::path::Path::to_owned);
-    workspace.choose_file_near(Purpose::Panorama, near, "", move |workspace, file| {
-        let (import, session) = workspace.feature_and_session::<PanoramaImport>();
+pub fn choose(workbench: &mut Workbench, zone: ZoneId) {
+    let near = workbench.users_root().map(std::path::Path::to_owned);
+    workbench.choose_file_near(Purpose::Panorama, near, "", move |workbench, file| {
+        let (import, session) = workbench.feature_and_session::<PanoramaImport>();
         let level = session.document().level().clone();
         import.0 = Some(Task::start(session.waker(), move || {
             Ok(SetEnvironment::panorama(zone, bring_panorama(&level, &file)?))
@@ -33,13 +33,13 @@ pub fn choose(workspace: &mut Workspace, zone: ZoneId) {
     });
 }
 
-pub fn finish_import(workspace: &mut Workspace) {
-    if workspace.toolbox.is_dragging() {
+pub fn finish_import(workbench: &mut Workbench) {
+    if workbench.toolbox.is_dragging() {
         return;
     }
-    match Task::take(&mut workspace.feature_mut::<PanoramaImport>().0) {
+    match Task::take(&mut workbench.feature_mut::<PanoramaImport>().0) {
         None => {}
-        Some(Err(error)) => workspace.notices.error(format!("The panorama was not used: {error:#}")),
-        Some(Ok(edit)) => workspace.edit(Command::new(edit)),
+        Some(Err(error)) => workbench.notices.error(format!("The panorama was not used: {error:#}")),
+        Some(Ok(edit)) => workbench.edit(Command::new(edit)),
     }
 }

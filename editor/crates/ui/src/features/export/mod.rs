@@ -12,7 +12,7 @@ use engine_base::progress::{self, Cancelled};
 use engine_map::ZoneId;
 
 use crate::file_chooser::Purpose;
-use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+use crate::workbench::{Action, Feature, Group, Registry, Workbench};
 use picture_form::PictureForm;
 
 pub fn register(registry: &mut Registry) {
@@ -21,30 +21,30 @@ pub fn register(registry: &mut Registry) {
     registry.on_update(report_export);
 }
 
-pub const WORLD_AS_GLB: Action = Action::new(Group::File, "ExportGlb", "Export the world as GLB…", |workspace| {
-    choose_file_for(workspace, Export::Glb(Scope::World));
+pub const WORLD_AS_GLB: Action = Action::new(Group::File, "ExportGlb", "Export the world as GLB…", |workbench| {
+    choose_file_for(workbench, Export::Glb(Scope::World));
 });
 
-pub const ZONE_AS_GLB: Action = Action::new(Group::File, "ExportZoneGlb", "Export the zone as GLB…", |workspace| {
-    if let Some(zone) = workspace.document().current_zone() {
-        choose_file_for(workspace, Export::Glb(Scope::Zones(vec![zone.id()])));
+pub const ZONE_AS_GLB: Action = Action::new(Group::File, "ExportZoneGlb", "Export the zone as GLB…", |workbench| {
+    if let Some(zone) = workbench.document().current_zone() {
+        choose_file_for(workbench, Export::Glb(Scope::Zones(vec![zone.id()])));
     }
 })
-.enabled_when(|workspace| workspace.document().current_zone().is_some());
+.enabled_when(|workbench| workbench.document().current_zone().is_some());
 
 pub const SELECTION_AS_GLB: Action =
-    Action::new(Group::File, "ExportSelectionGlb", "Export the selection as GLB…", |workspace| {
-        choose_file_for(workspace, Export::Glb(Scope::Objects(workspace.document().selected_ids())));
+    Action::new(Group::File, "ExportSelectionGlb", "Export the selection as GLB…", |workbench| {
+        choose_file_for(workbench, Export::Glb(Scope::Objects(workbench.document().selected_ids())));
     })
-    .enabled_when(Workspace::has_selection);
+    .enabled_when(Workbench::has_selection);
 
-pub const PICTURE: Action = Action::new(Group::File, "ExportPicture", "Export a picture from above…", |workspace| {
-    workspace.open_popup(PictureForm::default());
+pub const PICTURE: Action = Action::new(Group::File, "ExportPicture", "Export a picture from above…", |workbench| {
+    workbench.open_popup(PictureForm::default());
 });
 
 pub const OLD_FORMAT: Action =
-    Action::new(Group::File, "ExportOldFormat", "Export in the format of 2008…", |workspace| {
-        choose_file_for(workspace, Export::OldFormat);
+    Action::new(Group::File, "ExportOldFormat", "Export in the format of 2008…", |workbench| {
+        choose_file_for(workbench, Export::OldFormat);
     });
 
 struct Written {
@@ -67,54 +67,54 @@ impl Feature for Exporter {
 }
 
 /// Whether an export is running, or has not been reported yet.
-pub fn is_exporting(workspace: &Workspace) -> bool {
-    let exporter = workspace.feature::<Exporter>();
+pub fn is_exporting(workbench: &Workbench) -> bool {
+    let exporter = workbench.feature::<Exporter>();
     exporter.task.is_some() || exporter.unreported.is_some()
 }
 
 /// Asks where to write an export, and then starts it.
-pub fn choose_file_for(workspace: &mut Workspace, export: Export) {
+pub fn choose_file_for(workbench: &mut Workbench, export: Export) {
     let (purpose, ending) = match export {
         Export::OldFormat => (Purpose::SaveOldFormat, "-2008"),
         Export::Heightmap { .. } => (Purpose::SaveHeightmap(Format::Png), "-heights"),
         Export::Glb(_) => (Purpose::SaveGlb, ""),
         Export::Picture { .. } => (Purpose::SavePicture, "-top"),
     };
-    choose_file(workspace, export, purpose, ending);
+    choose_file(workbench, export, purpose, ending);
 }
 
 /// Asks where to write a heightmap. A name with another extension than that of `format` gets that one's format.
-pub fn choose_heightmap_file(workspace: &mut Workspace, zones: Vec<ZoneId>, range: [f64; 2], format: Format) {
+pub fn choose_heightmap_file(workbench: &mut Workbench, zones: Vec<ZoneId>, range: [f64; 2], format: Format) {
     let export = Export::Heightmap { zones, range, is_float: format == Format::TiffFloat };
-    choose_file(workspace, export, Purpose::SaveHeightmap(format), "-heights");
+    choose_file(workbench, export, Purpose::SaveHeightmap(format), "-heights");
 }
 
 /// `ending` follows the map's name in the one that is suggested.
-fn choose_file(workspace: &mut Workspace, export: Export, purpose: Purpose, ending: &str) {
-    if is_exporting(workspace) {
-        return workspace.notices.warn("The last export has not finished");
+fn choose_file(workbench: &mut Workbench, export: Export, purpose: Purpose, ending: &str) {
+    if is_exporting(workbench) {
+        return workbench.notices.warn("The last export has not finished");
     }
-    let map = PathBuf::from(workspace.document().file_name());
+    let map = PathBuf::from(workbench.document().file_name());
     let stem = map.file_stem().unwrap_or_default().display();
     let name = format!("{stem}{ending}.{}", purpose.extension_to_save().unwrap_or_default());
-    workspace.choose_file(purpose, &name, move |workspace, file| start(workspace, export, file));
+    workbench.choose_file(purpose, &name, move |workbench, file| start(workbench, export, file));
 }
 
-fn start(workspace: &mut Workspace, export: Export, file: PathBuf) {
-    let level = workspace.document().level().clone();
-    let map = workspace.document().file().map(Path::to_owned);
-    let task = Task::start(workspace.session.waker(), move || {
+fn start(workbench: &mut Workbench, export: Export, file: PathBuf) {
+    let level = workbench.document().level().clone();
+    let map = workbench.document().file().map(Path::to_owned);
+    let task = Task::start(workbench.session.waker(), move || {
         let exported = export.prepare(&level, map.as_deref(), &file)?;
         progress::check_cancelled()?;
         exported.write()?;
         Ok(Written { file, losses: exported.losses })
     });
-    workspace.feature_mut::<Exporter>().task = Some(task);
+    workbench.feature_mut::<Exporter>().task = Some(task);
 }
 
-fn report_export(workspace: &mut Workspace) {
-    let has_dialog = workspace.dialog.is_some();
-    let exporter = workspace.feature_mut::<Exporter>();
+fn report_export(workbench: &mut Workbench) {
+    let has_dialog = workbench.dialog.is_some();
+    let exporter = workbench.feature_mut::<Exporter>();
     if let Some(outcome) = Task::take(&mut exporter.task) {
         exporter.unreported = Some(outcome);
     }
@@ -124,13 +124,13 @@ fn report_export(workspace: &mut Workspace) {
     match exporter.unreported.take() {
         None => {}
         Some(Ok(Written { file, losses })) if losses.is_empty() => {
-            workspace.notices.info(format!("Exported {}", file.display()));
+            workbench.notices.info(format!("Exported {}", file.display()));
         }
         Some(Ok(Written { file, losses })) => {
             let losses = losses.join("\n• ");
-            workspace.alert("Exported", format!("{}\n\nIt could not carry over:\n• {losses}", file.display()));
+            workbench.alert("Exported", format!("{}\n\nIt could not carry over:\n• {losses}", file.display()));
         }
-        Some(Err(error)) if error.is::<Cancelled>() => workspace.notices.info("The export was cancelled"),
-        Some(Err(error)) => workspace.alert("Nothing was exported", error),
+        Some(Err(error)) if error.is::<Cancelled>() => workbench.notices.info("The export was cancelled"),
+        Some(Err(error)) => workbench.alert("Nothing was exported", error),
     }
 }

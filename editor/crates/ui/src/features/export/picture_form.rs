@@ -5,7 +5,7 @@ use editor_session::document::Document;
 use eframe::egui::{self, Key};
 
 use crate::widgets;
-use crate::workspace::{Popup, Requests, Workspace};
+use crate::workbench::{Popup, Requests, Workbench};
 
 /// The place of "Choose the file…" among the dialog's buttons.
 const ACCEPT: usize = 0;
@@ -22,8 +22,8 @@ impl Default for PictureForm {
 }
 
 impl Popup for PictureForm {
-    fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool {
-        let document = workspace.document();
+    fn show(&mut self, ctx: &egui::Context, workbench: &Workbench, requests: &mut Requests) -> bool {
+        let document = workbench.document();
         let level = document.level();
         let was_typing = ctx.text_edit_focused();
         let mut size = None;
@@ -51,7 +51,7 @@ impl Popup for PictureForm {
             // The form stays open, since it says why there is nothing to export.
             let Some(size) = size else { return true };
             let export = Export::Picture { scope: self.scope.clone(), size };
-            requests.run(move |workspace| super::choose_file_for(workspace, export));
+            requests.run(move |workbench| super::choose_file_for(workbench, export));
         }
         answer.is_none() && !modal.should_close()
     }

@@ -8,11 +8,11 @@ use eframe::egui::{self, Key};
 use super::saving::{self, AfterSave};
 use super::unsaved::has_unsaved_work;
 use crate::features::{export, play, source};
-use crate::workspace::keys::ctrl;
-use crate::workspace::{Action, Feature, Group, Phase, Question, Workspace};
+use crate::workbench::keys::ctrl;
+use crate::workbench::{Action, Feature, Group, Phase, Question, Workbench};
 
-pub const QUIT: Action = Action::new(Group::File, "Quit", "Quit", |workspace| {
-    play::ask_before_quitting(workspace, |workspace| close(workspace, Next::Quit));
+pub const QUIT: Action = Action::new(Group::File, "Quit", "Quit", |workbench| {
+    play::ask_before_quitting(workbench, |workbench| close(workbench, Next::Quit));
 })
 .keys(&[ctrl(Key::Q)])
 .global();
@@ -21,7 +21,7 @@ pub const QUIT: Action = Action::new(Group::File, "Quit", "Quit", |workspace| {
 #[derive(Clone)]
 enum Next {
     Quit,
-    Run(Rc<dyn Fn(&mut Workspace)>),
+    Run(Rc<dyn Fn(&mut Workbench)>),
 }
 
 /// A request to close the map that is waiting for a save or an export.
@@ -35,69 +35,69 @@ impl Feature for Closing {
 }
 
 /// Goes on to `next`, which puts another map in this one's place, once the user has dealt with any unsaved work.
-pub fn close_then(workspace: &mut Workspace, next: impl FnOnce(&mut Workspace) + Clone + 'static) {
-    let next = Next::Run(Rc::new(move |workspace| next.clone()(workspace)));
-    play::ask_before_another_map(workspace, |workspace| close(workspace, next));
+pub fn close_then(workbench: &mut Workbench, next: impl FnOnce(&mut Workbench) + Clone + 'static) {
+    let next = Next::Run(Rc::new(move |workbench| next.clone()(workbench)));
+    play::ask_before_another_map(workbench, |workbench| close(workbench, next));
 }
 
-fn close(workspace: &mut Workspace, next: Next) {
-    play::stop_playing(workspace);
-    workspace.cancel_gesture();
-    if workspace.popup.as_mut().is_some_and(|popup| !popup.allows_closing()) {
+fn close(workbench: &mut Workbench, next: Next) {
+    play::stop_playing(workbench);
+    workbench.cancel_gesture();
+    if workbench.popup.as_mut().is_some_and(|popup| !popup.allows_closing()) {
         return;
     }
-    let must_wait = workspace.session.is_saving() || (matches!(next, Next::Quit) && export::is_exporting(workspace));
-    cancel_closing(workspace);
+    let must_wait = workbench.session.is_saving() || (matches!(next, Next::Quit) && export::is_exporting(workbench));
+    cancel_closing(workbench);
     if must_wait {
-        workspace.feature_mut::<Closing>().0 = Some(next);
-    } else if has_unsaved_work(workspace) {
-        ask_about_unsaved_work(workspace, next);
+        workbench.feature_mut::<Closing>().0 = Some(next);
+    } else if has_unsaved_work(workbench) {
+        ask_about_unsaved_work(workbench, next);
     } else {
-        go_on(workspace, next);
+        go_on(workbench, next);
     }
 }
 
 /// Forgets any request to close the map that is waiting.
-pub fn cancel_closing(workspace: &mut Workspace) {
-    workspace.feature_mut::<Closing>().0 = None;
+pub fn cancel_closing(workbench: &mut Workbench) {
+    workbench.feature_mut::<Closing>().0 = None;
 }
 
 /// Tries again to close the map, once the save that it was waiting for has ended.
-pub fn resume_closing(workspace: &mut Workspace) {
-    if workspace.session.is_saving() {
+pub fn resume_closing(workbench: &mut Workbench) {
+    if workbench.session.is_saving() {
         return;
     }
     // After a failure there is a dialog that says why, and the map stays open.
-    if let Some(next) = workspace.feature_mut::<Closing>().0.take()
-        && workspace.dialog.is_none()
+    if let Some(next) = workbench.feature_mut::<Closing>().0.take()
+        && workbench.dialog.is_none()
     {
-        close(workspace, next);
+        close(workbench, next);
     }
 }
 
-fn ask_about_unsaved_work(workspace: &mut Workspace, next: Next) {
-    let title = format!("Save the changes to {}?", workspace.document().file_name());
-    let text = match source::typed_text(workspace) {
+fn ask_about_unsaved_work(workbench: &mut Workbench, next: Next) {
+    let title = format!("Save the changes to {}?", workbench.document().file_name());
+    let text = match source::typed_text(workbench) {
         Some(_) => "They will be lost otherwise. The text in the Source panel cannot be saved as it is.",
         None => "They will be lost otherwise.",
     };
     let after_saving = next.clone();
-    let close_again: AfterSave = Some(Rc::new(move |workspace| close(workspace, after_saving.clone())));
+    let close_again: AfterSave = Some(Rc::new(move |workbench| close(workbench, after_saving.clone())));
     let question = Question::new(title, text)
-        .button("Save", |workspace| saving::save(workspace, close_again))
-        .button("Don't save", |workspace| go_on(workspace, next))
+        .button("Save", |workbench| saving::save(workbench, close_again))
+        .button("Don't save", |workbench| go_on(workbench, next))
         .dismiss("Cancel");
-    workspace.ask(question);
+    workbench.ask(question);
 }
 
-fn go_on(workspace: &mut Workspace, next: Next) {
+fn go_on(workbench: &mut Workbench, next: Next) {
     match next {
-        Next::Run(run) => run(workspace),
+        Next::Run(run) => run(workbench),
         Next::Quit => {
-            workspace.phase = Phase::Quitting;
-            workspace.settings.window = window_shape(&workspace.ctx, workspace.settings.window);
-            workspace.session.discard_autosave();
-            workspace.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+            workbench.phase = Phase::Quitting;
+            workbench.settings.window = window_shape(&workbench.ctx, workbench.settings.window);
+            workbench.session.discard_autosave();
+            workbench.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
         }
     }
 }

@@ -14,8 +14,8 @@ use std::path::PathBuf;
 use eframe::egui::{self, Key};
 
 use super::{land, palette};
-use crate::workspace::keys::ctrl;
-use crate::workspace::{Action, Controls, Group, Registry, Request, Requests, Workspace};
+use crate::workbench::keys::ctrl;
+use crate::workbench::{Action, Controls, Group, Registry, Request, Requests, Workbench};
 use closing::close_then;
 
 pub use closing::QUIT;
@@ -42,47 +42,47 @@ pub fn register(registry: &mut Registry) {
     registry.on_event(session_events::report);
 }
 
-const NEW: Action = Action::new(Group::File, "New", "New…", |workspace| {
-    workspace.open_popup(land::GridForm::for_new_map(|grid| {
-        Request::after_gesture(|workspace| close_then(workspace, |workspace| opening::open_new_map(workspace, grid)))
+const NEW: Action = Action::new(Group::File, "New", "New…", |workbench| {
+    workbench.open_popup(land::GridForm::for_new_map(|grid| {
+        Request::after_gesture(|workbench| close_then(workbench, |workbench| opening::open_new_map(workbench, grid)))
     }));
 })
 .keys(&[ctrl(Key::N)])
 .global();
 
 const OPEN: Action =
-    Action::new(Group::File, "Open", "Open…", |workspace| close_then(workspace, opening::choose_map))
+    Action::new(Group::File, "Open", "Open…", |workbench| close_then(workbench, opening::choose_map))
         .keys(&[ctrl(Key::O)])
         .global();
 
-const OPEN_SAMPLE: Action = Action::new(Group::File, "OpenSample", "Open the sample world", |workspace| {
-    close_then(workspace, opening::open_sample);
+const OPEN_SAMPLE: Action = Action::new(Group::File, "OpenSample", "Open the sample world", |workbench| {
+    close_then(workbench, opening::open_sample);
 });
 
 const OWN_FILE_CHOOSER: Action =
-    Action::new(Group::File, "ToggleOwnFileChooser", "Use the built-in file chooser", |workspace| {
-        workspace.settings.own_file_chooser ^= true;
+    Action::new(Group::File, "ToggleOwnFileChooser", "Use the built-in file chooser", |workbench| {
+        workbench.settings.own_file_chooser ^= true;
     })
-    .on_when(|workspace| workspace.settings.own_file_chooser);
+    .on_when(|workbench| workbench.settings.own_file_chooser);
 
 /// Asks for files and folders to be opened. Models, zips and folders become types, and anything else is taken for a map.
 pub fn open_any(paths: Vec<PathBuf>) -> Request {
-    Request::after_gesture(move |workspace| {
-        if land::texture_import::wants_dropped(workspace, &paths) {
-            return land::texture_import::add_dropped(workspace, paths);
+    Request::after_gesture(move |workbench| {
+        if land::texture_import::wants_dropped(workbench, &paths) {
+            return land::texture_import::add_dropped(workbench, paths);
         }
         let is_for_palette = |path: &PathBuf| path.is_dir() || editor_exchange::import::is_importable(path);
         let (models, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_for_palette);
         match others.into_iter().next() {
-            Some(map) if models.is_empty() => close_then(workspace, |workspace| opening::open(workspace, map, None)),
-            _ => palette::import_models(workspace, models),
+            Some(map) if models.is_empty() => close_then(workbench, |workbench| opening::open(workbench, map, None)),
+            _ => palette::import_models(workbench, models),
         }
     })
 }
 
 /// The first part of the File menu, which opens and saves.
-pub fn menu_start(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
-    let recent = &workspace.settings.recent;
+pub fn menu_start(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
+    let recent = &workbench.settings.recent;
     controls.items(ui, &[&[NEW, OPEN]], requests);
     ui.add_enabled_ui(!recent.is_empty(), |ui| ui.menu_button("Recent", |ui| recent_menu(ui, recent, requests)));
     controls.items(ui, &[&[OPEN_SAMPLE, RECOVER], &[SAVE, saving::SAVE_AS], &[]], requests);

@@ -14,22 +14,22 @@ use super::opening::{InterruptedSave, ask_about_interrupted_save, folder_for_map
 use crate::dock::Tab;
 use crate::features::source;
 use crate::file_chooser::Purpose;
-use crate::workspace::keys::{ctrl, ctrl_shift};
-use crate::workspace::{Action, Group, Question, Workspace};
+use crate::workbench::keys::{ctrl, ctrl_shift};
+use crate::workbench::{Action, Group, Question, Workbench};
 
 pub const SAVE: Action =
-    Action::new(Group::File, "Save", "Save", |workspace| save(workspace, None)).keys(&[ctrl(Key::S)]).global();
+    Action::new(Group::File, "Save", "Save", |workbench| save(workbench, None)).keys(&[ctrl(Key::S)]).global();
 
-pub const SAVE_AS: Action = Action::new(Group::File, "SaveAs", "Save As…", |workspace| save_as(workspace, None))
+pub const SAVE_AS: Action = Action::new(Group::File, "SaveAs", "Save As…", |workbench| save_as(workbench, None))
     .keys(&[ctrl_shift(Key::S)])
     .global();
 
 pub const MARK_SETTLED: Action =
     Action::new(Group::Versions, "MarkSettled", "Tell Git that the merge is settled", mark_settled)
-        .enabled_when(|workspace| workspace.document().is_unmerged_in_git());
+        .enabled_when(|workbench| workbench.document().is_unmerged_in_git());
 
 /// What to go on to once a save has succeeded.
-pub type AfterSave = Option<Rc<dyn Fn(&mut Workspace)>>;
+pub type AfterSave = Option<Rc<dyn Fn(&mut Workbench)>>;
 
 /// A save that has been asked for.
 #[derive(Clone)]
@@ -38,28 +38,28 @@ struct SaveRequest {
     then: AfterSave,
 }
 
-pub fn save(workspace: &mut Workspace, then: AfterSave) {
-    match workspace.document().file() {
-        Some(path) => write(workspace, SaveRequest { to: Destination::at(path), then }),
-        None => save_as(workspace, then),
+pub fn save(workbench: &mut Workbench, then: AfterSave) {
+    match workbench.document().file() {
+        Some(path) => write(workbench, SaveRequest { to: Destination::at(path), then }),
+        None => save_as(workbench, then),
     }
 }
 
-fn save_as(workspace: &mut Workspace, then: AfterSave) {
-    let name = workspace.document().file_name();
-    let near = folder_for_maps(workspace);
-    if workspace.document().is_built_in() {
-        workspace.choose_file_near(Purpose::ProjectFolder, near, &name, |workspace, chosen| {
-            let to = new_project_at(&chosen, workspace.document());
-            write(workspace, SaveRequest { to, then });
+fn save_as(workbench: &mut Workbench, then: AfterSave) {
+    let name = workbench.document().file_name();
+    let near = folder_for_maps(workbench);
+    if workbench.document().is_built_in() {
+        workbench.choose_file_near(Purpose::ProjectFolder, near, &name, |workbench, chosen| {
+            let to = new_project_at(&chosen, workbench.document());
+            write(workbench, SaveRequest { to, then });
         });
     } else {
-        workspace.choose_file_near(Purpose::SaveAs, near, &name, |workspace, path| {
-            let new_root = relocate::other_root(workspace.document().level(), &path);
+        workbench.choose_file_near(Purpose::SaveAs, near, &name, |workbench, path| {
+            let new_root = relocate::other_root(workbench.document().level(), &path);
             let request = SaveRequest { to: Destination { path, new_root, ..Destination::default() }, then };
             match request.to.new_root.clone() {
-                Some(new_root) => ask_about_assets(workspace, request, &new_root),
-                None => write(workspace, request),
+                Some(new_root) => ask_about_assets(workbench, request, &new_root),
+                None => write(workbench, request),
             }
         });
     }
@@ -78,95 +78,95 @@ fn new_project_at(chosen: &Path, document: &Document) -> Destination {
     Destination { path: root.join(name), new_root: Some(root), copies_assets: true, overwrites: Vec::new() }
 }
 
-fn write(workspace: &mut Workspace, request: SaveRequest) {
-    let pending = workspace.session.save(request.to.clone());
-    workspace.when_ready(pending, |workspace, outcome| match outcome {
-        Ok(report) => report_saved(workspace, request, report),
-        Err(error) => report_unsaved(workspace, request, error),
+fn write(workbench: &mut Workbench, request: SaveRequest) {
+    let pending = workbench.session.save(request.to.clone());
+    workbench.when_ready(pending, |workbench, outcome| match outcome {
+        Ok(report) => report_saved(workbench, request, report),
+        Err(error) => report_unsaved(workbench, request, error),
     });
 }
 
-fn report_saved(workspace: &mut Workspace, request: SaveRequest, report: SaveReport) {
-    workspace.settings.remember_file(&request.to.path);
-    workspace.notices.warn_of(report.warnings);
-    let left_out = if source::typed_text(workspace).is_some() { ", without the Source panel's text" } else { "" };
+fn report_saved(workbench: &mut Workbench, request: SaveRequest, report: SaveReport) {
+    workbench.settings.remember_file(&request.to.path);
+    workbench.notices.warn_of(report.warnings);
+    let left_out = if source::typed_text(workbench).is_some() { ", without the Source panel's text" } else { "" };
     let text = format!("Saved {}{left_out}", request.to.path.display());
     if report.settles_git_merge && request.then.is_none() {
-        workspace.notices.offer(text, MARK_SETTLED.label(), MARK_SETTLED);
+        workbench.notices.offer(text, MARK_SETTLED.label(), MARK_SETTLED);
     } else {
-        workspace.notices.info(text);
+        workbench.notices.info(text);
     }
     if let Some(then) = request.then {
-        then(workspace);
+        then(workbench);
     }
 }
 
-fn report_unsaved(workspace: &mut Workspace, request: SaveRequest, error: SaveError) {
+fn report_unsaved(workbench: &mut Workbench, request: SaveRequest, error: SaveError) {
     const NOT_SAVED: &str = "The map was not saved";
     match error {
-        SaveError::UnsettledConflicts => ask_about_conflicts(workspace, request),
-        SaveError::ChangedOnDisk(file) => ask_about_overwriting(workspace, request, file),
+        SaveError::UnsettledConflicts => ask_about_conflicts(workbench, request),
+        SaveError::ChangedOnDisk(file) => ask_about_overwriting(workbench, request, file),
         SaveError::Interrupted(cause) => {
-            let root = Some(workspace.document().level().assets.root().to_owned());
+            let root = Some(workbench.document().level().assets.root().to_owned());
             let save = InterruptedSave { map: request.to.path, root, should_open: false };
-            ask_about_interrupted_save(workspace, save, &cause.to_string());
+            ask_about_interrupted_save(workbench, save, &cause.to_string());
         }
-        SaveError::Refused(refusal) => workspace.alert(NOT_SAVED, refusal),
-        SaveError::Failed(error) => workspace.alert(NOT_SAVED, format!("{error:#}\n\nThe files are as they were.")),
+        SaveError::Refused(refusal) => workbench.alert(NOT_SAVED, refusal),
+        SaveError::Failed(error) => workbench.alert(NOT_SAVED, format!("{error:#}\n\nThe files are as they were.")),
     }
 }
 
 /// The map is about to be saved where its paths would start at another root.
-fn ask_about_assets(workspace: &mut Workspace, alone: SaveRequest, new_root: &Path) {
+fn ask_about_assets(workbench: &mut Workbench, alone: SaveRequest, new_root: &Path) {
     let text = format!(
         "Its models are under {}. Saved here, it will look for them under {}. Its ground goes along either way.",
-        workspace.document().level().assets.root().display(),
+        workbench.document().level().assets.root().display(),
         new_root.display()
     );
     let mut with_assets = alone.clone();
     with_assets.to.copies_assets = true;
     let question = Question::new("Copy the map's assets too?", text)
-        .button("Copy them", |workspace| write(workspace, with_assets))
-        .button("Save the map alone", |workspace| write(workspace, alone))
+        .button("Copy them", |workbench| write(workbench, with_assets))
+        .button("Save the map alone", |workbench| write(workbench, alone))
         .dismiss("Cancel");
-    workspace.ask(question);
+    workbench.ask(question);
 }
 
-fn ask_about_conflicts(workspace: &mut Workspace, request: SaveRequest) {
-    let title = format!("{} to settle", counted(workspace.document().unsettled_conflicts(), "conflict"));
+fn ask_about_conflicts(workbench: &mut Workbench, request: SaveRequest) {
+    let title = format!("{} to settle", counted(workbench.document().unsettled_conflicts(), "conflict"));
     let question = Question::new(title, "Saving now would keep ours, and drop the other side's change.")
-        .button("Show conflicts", |workspace| workspace.layout.reveal(Tab::Conflicts))
-        .button("Keep ours and save", |workspace| {
-            workspace.session.keep_ours();
-            write(workspace, request);
+        .button("Show conflicts", |workbench| workbench.layout.reveal(Tab::Conflicts))
+        .button("Keep ours and save", |workbench| {
+            workbench.session.keep_ours();
+            write(workbench, request);
         })
         .dismiss("Cancel");
-    workspace.ask(question);
+    workbench.ask(question);
 }
 
-fn ask_about_overwriting(workspace: &mut Workspace, mut request: SaveRequest, changed: PathBuf) {
+fn ask_about_overwriting(workbench: &mut Workbench, mut request: SaveRequest, changed: PathBuf) {
     let title = format!("{} has changed on disk", changed.file_name().unwrap_or_default().display());
     let then = request.then.clone();
     request.to.overwrites.push(changed);
     let question = Question::new(title, "That change cannot be merged, and saving over it would lose it.")
-        .button("Save As…", |workspace| save_as(workspace, then))
-        .button("Overwrite", |workspace| write(workspace, request))
+        .button("Save As…", |workbench| save_as(workbench, then))
+        .button("Overwrite", |workbench| write(workbench, request))
         .dismiss("Cancel");
-    workspace.ask(question);
+    workbench.ask(question);
 }
 
 /// Adds the map's files to Git. It saves first, if need be.
-fn mark_settled(workspace: &mut Workspace) {
-    let Some(places) = workspace.document().places() else { return };
-    if workspace.document().has_unsaved_work() {
-        return save(workspace, Some(Rc::new(mark_settled)));
+fn mark_settled(workbench: &mut Workbench) {
+    let Some(places) = workbench.document().places() else { return };
+    if workbench.document().has_unsaved_work() {
+        return save(workbench, Some(Rc::new(mark_settled)));
     }
-    match git::mark_settled(&places, workspace.document().saved_version()) {
+    match git::mark_settled(&places, workbench.document().saved_version()) {
         Ok(advice) => {
-            workspace.notices.info("Added to Git. Commit to finish the merge");
-            workspace.notices.warn_of(advice);
+            workbench.notices.info("Added to Git. Commit to finish the merge");
+            workbench.notices.warn_of(advice);
         }
-        Err(error) => workspace.alert("Git was not told", error),
+        Err(error) => workbench.alert("Git was not told", error),
     }
-    workspace.session.request_scan();
+    workbench.session.request_scan();
 }

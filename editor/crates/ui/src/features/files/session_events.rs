@@ -5,21 +5,21 @@ use engine_base::lfs;
 
 use super::closing::cancel_closing;
 use super::opening::fall_back_on_sample;
-use crate::workspace::Workspace;
+use crate::workbench::Workbench;
 
-pub fn report(workspace: &mut Workspace, event: &Event) {
-    let map = workspace.document().file_name();
-    let notices = &mut workspace.notices;
+pub fn report(workbench: &mut Workbench, event: &Event) {
+    let map = workbench.document().file_name();
+    let notices = &mut workbench.notices;
     match event {
         Event::JobCancelled(title) => {
-            fall_back_on_sample(workspace);
-            workspace.notices.info(format!("{title} was cancelled"));
+            fall_back_on_sample(workbench);
+            workbench.notices.info(format!("{title} was cancelled"));
         }
         Event::SaveCancelled => {
             notices.warn("The save was cancelled, and the files are as they were");
-            cancel_closing(workspace);
+            cancel_closing(workbench);
         }
-        Event::JobFailed(error) => workspace.alert("That was not done", error),
+        Event::JobFailed(error) => workbench.alert("That was not done", error),
         Event::AssetReloaded(file) => {
             notices.info(format!("Reloaded {}", file.file_name().unwrap_or_default().display()))
         }

@@ -3,20 +3,20 @@
 use editor_session::document::Unfinished;
 
 use crate::features::source;
-use crate::workspace::{Phase, Workspace};
+use crate::workbench::{Phase, Workbench};
 
-fn unfinished_work(workspace: &Workspace) -> Unfinished {
-    Unfinished { typed: source::typed_text(workspace), path: workspace.toolbox.drawn_so_far().cloned() }
+fn unfinished_work(workbench: &Workbench) -> Unfinished {
+    Unfinished { typed: source::typed_text(workbench), path: workbench.toolbox.drawn_so_far().cloned() }
 }
 
-pub fn has_unsaved_work(workspace: &Workspace) -> bool {
-    workspace.document().has_unsaved_work() || !unfinished_work(workspace).is_empty()
+pub fn has_unsaved_work(workbench: &Workbench) -> bool {
+    workbench.document().has_unsaved_work() || !unfinished_work(workbench).is_empty()
 }
 
 /// Brings the autosave up to date, unless the user is quitting and so has dealt with the work.
-pub fn autosave(workspace: &mut Workspace) {
-    if workspace.phase != Phase::Quitting {
-        workspace.session.autosave(unfinished_work(workspace));
-        workspace.follow_session();
+pub fn autosave(workbench: &mut Workbench) {
+    if workbench.phase != Phase::Quitting {
+        workbench.session.autosave(unfinished_work(workbench));
+        workbench.follow_session();
     }
 }

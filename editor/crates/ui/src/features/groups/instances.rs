@@ -8,8 +8,8 @@ use eframe::egui::Key;
 use engine_map::prelude::*;
 use engine_map::{Object, ObjectId};
 
-use crate::workspace::keys::ctrl;
-use crate::workspace::{Action, Group, Registry, Workspace};
+use crate::workbench::keys::ctrl;
+use crate::workbench::{Action, Group, Registry, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[APPLY, REVERT, UNLINK]);
@@ -17,18 +17,18 @@ pub fn register(registry: &mut Registry) {
 
 pub const APPLY: Action = Action::new(Group::Groups, "ApplyPrefab", "Apply to the prefab", apply)
     .keys(&[ctrl(Key::Enter)])
-    .enabled_when(|workspace| nearest_instance(workspace.document()).is_some())
-    .with_subject(|workspace| Some(nearest_instance(workspace.document())?.prefab()?.as_str()));
+    .enabled_when(|workbench| nearest_instance(workbench.document()).is_some())
+    .with_subject(|workbench| Some(nearest_instance(workbench.document())?.prefab()?.as_str()));
 
-pub const REVERT: Action = Action::new(Group::Groups, "RevertPrefab", "Revert to the prefab", |workspace| {
-    workspace.edit(Command::new(RevertPrefab { targets: targets(workspace.document()), scope: RevertScope::All }));
+pub const REVERT: Action = Action::new(Group::Groups, "RevertPrefab", "Revert to the prefab", |workbench| {
+    workbench.edit(Command::new(RevertPrefab { targets: targets(workbench.document()), scope: RevertScope::All }));
 })
-.enabled_when(|workspace| nearest_instance(workspace.document()).is_some());
+.enabled_when(|workbench| nearest_instance(workbench.document()).is_some());
 
-pub const UNLINK: Action = Action::new(Group::Groups, "UnlinkPrefab", "Unlink from the prefab", |workspace| {
-    workspace.edit(Command::new(UnlinkPrefab(targets(workspace.document()))));
+pub const UNLINK: Action = Action::new(Group::Groups, "UnlinkPrefab", "Unlink from the prefab", |workbench| {
+    workbench.edit(Command::new(UnlinkPrefab(targets(workbench.document()))));
 })
-.enabled_when(|workspace| nearest_instance(workspace.document()).is_some());
+.enabled_when(|workbench| nearest_instance(workbench.document()).is_some());
 
 /// The selection, or with none the open group.
 fn targets(document: &Document) -> Vec<ObjectId> {
@@ -45,21 +45,21 @@ fn nearest_instance(document: &Document) -> Option<Object<'_>> {
     first.into_iter().chain(document.open_groups()).find(|object| object.prefab().is_some())
 }
 
-fn apply(workspace: &mut Workspace) {
-    let document = workspace.document();
+fn apply(workbench: &mut Workbench) {
+    let document = workbench.document();
     let Some((instance, name)) = nearest_instance(document).and_then(|root| Some((root.id(), root.prefab()?.clone())))
     else {
         return;
     };
     if document.selection().len() > 1 && document.selection().contains(&instance) {
-        return workspace.notices.warn("Select the one instance whose changes are to be applied");
+        return workbench.notices.warn("Select the one instance whose changes are to be applied");
     }
-    workspace.try_edit(Command::new(ApplyPrefab(instance)), move |workspace, outcome| match outcome {
+    workbench.try_edit(Command::new(ApplyPrefab(instance)), move |workbench, outcome| match outcome {
         Ok(true) => {
-            let count = workspace.document().level().map.relations().instances.count(&name);
-            workspace.notices.info(format!("Applied to {name}, which has {} here", counted(count, "instance")));
+            let count = workbench.document().level().map.relations().instances.count(&name);
+            workbench.notices.info(format!("Applied to {name}, which has {} here", counted(count, "instance")));
         }
-        Ok(false) => workspace.notices.info(format!("This instance is just as {name} is")),
-        Err(refusal) => workspace.report_refusal(&refusal),
+        Ok(false) => workbench.notices.info(format!("This instance is just as {name} is")),
+        Err(refusal) => workbench.report_refusal(&refusal),
     });
 }

@@ -6,7 +6,7 @@ pub mod layers;
 mod pivot;
 
 use super::palette::SAVE_PREFAB;
-use crate::workspace::{Action, Registry};
+use crate::workbench::{Action, Registry};
 
 pub use grouping::{GROUP, OPEN, RENAME, UNGROUP, selected_group};
 pub use instances::{APPLY, REVERT, UNLINK};

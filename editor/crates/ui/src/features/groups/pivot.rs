@@ -4,7 +4,7 @@ use editor_session::tools::pivot::PivotTool;
 
 use super::grouping::selected_group;
 use crate::features::tool_options::CANCEL;
-use crate::workspace::{Action, Group, HintContext, Registry, ToolUi};
+use crate::workbench::{Action, Group, HintContext, Registry, ToolUi};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[SET_PIVOT]);
@@ -12,9 +12,9 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const SET_PIVOT: Action =
-    Action::new(Group::Groups, "SetPivot", "Set the pivot", |workspace| workspace.use_tool::<PivotTool>(|_| {}))
-        .enabled_when(|workspace| selected_group(workspace.document()).is_some())
-        .on_when(|workspace| workspace.toolbox.active::<PivotTool>().is_some());
+    Action::new(Group::Groups, "SetPivot", "Set the pivot", |workbench| workbench.use_tool::<PivotTool>(|_| {}))
+        .enabled_when(|workbench| selected_group(workbench.document()).is_some())
+        .on_when(|workbench| workbench.toolbox.active::<PivotTool>().is_some());
 
 impl ToolUi for PivotTool {
     fn hints(&self, context: &HintContext<'_>) -> Vec<String> {

@@ -5,7 +5,7 @@ use eframe::egui::{self, RichText};
 use super::{COMMANDS, FIRST_STEPS, KEYS, TUTORIAL};
 use crate::features::play;
 use crate::widgets;
-use crate::workspace::{Controls, Requests};
+use crate::workbench::{Controls, Requests};
 
 pub fn show(ctx: &egui::Context, viewport: egui::Rect, controls: &Controls, requests: &mut Requests) {
     let key = |action| controls.shortcut(ctx, action);

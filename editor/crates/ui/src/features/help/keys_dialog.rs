@@ -6,11 +6,11 @@ use eframe::egui::{self, Key, RichText};
 use egui_material_icons::icons;
 
 use crate::widgets;
-use crate::workspace::keys::plain;
-use crate::workspace::{Action, Group, Keymap, Popup, Request, Requests, Workspace, shortcut_text};
+use crate::workbench::keys::plain;
+use crate::workbench::{Action, Group, Keymap, Popup, Request, Requests, Workbench, shortcut_text};
 
 pub const KEYS: Action =
-    Action::new(Group::Help, "Help", "Keys and mouse", |workspace| workspace.open_popup(KeysDialog::default()))
+    Action::new(Group::Help, "Help", "Keys and mouse", |workbench| workbench.open_popup(KeysDialog::default()))
         .keys(&[plain(Key::F1)])
         .global();
 
@@ -60,13 +60,13 @@ struct KeysDialog {
 }
 
 impl Popup for KeysDialog {
-    fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool {
-        let mut keymap = Keymap::clone(&workspace.keymap);
+    fn show(&mut self, ctx: &egui::Context, workbench: &Workbench, requests: &mut Requests) -> bool {
+        let mut keymap = Keymap::clone(&workbench.keymap);
         let stays_open = self.show_for(ctx, &mut keymap);
-        if keymap != *workspace.keymap {
-            requests.push(Request::immediate(move |workspace| {
-                workspace.settings.keys = keymap.to_settings();
-                workspace.keymap = Rc::new(keymap);
+        if keymap != *workbench.keymap {
+            requests.push(Request::immediate(move |workbench| {
+                workbench.settings.keys = keymap.to_settings();
+                workbench.keymap = Rc::new(keymap);
             }));
         }
         stays_open

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use editor_app::manual::{self, Manual};
 use eframe::egui;
 
-use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+use crate::workbench::{Action, Feature, Group, Registry, Workbench};
 use keys_dialog::KEYS;
 
 pub use command_palette::COMMANDS;
@@ -26,14 +26,14 @@ pub fn register(registry: &mut Registry) {
 }
 
 const FIRST_STEPS: Action =
-    Action::new(Group::Help, "FirstSteps", "First steps", |workspace| workspace.settings.first_steps ^= true)
-        .on_when(|workspace| workspace.settings.first_steps);
+    Action::new(Group::Help, "FirstSteps", "First steps", |workbench| workbench.settings.first_steps ^= true)
+        .on_when(|workbench| workbench.settings.first_steps);
 
 const TUTORIAL: Action =
-    Action::new(Group::Help, "Tutorial", "Tutorial", |workspace| open_manual(workspace, manual::TUTORIAL));
+    Action::new(Group::Help, "Tutorial", "Tutorial", |workbench| open_manual(workbench, manual::TUTORIAL));
 
 const MANUAL: Action =
-    Action::new(Group::Help, "Manual", "Manual", |workspace| open_manual(workspace, manual::CONTENTS));
+    Action::new(Group::Help, "Manual", "Manual", |workbench| open_manual(workbench, manual::CONTENTS));
 
 const ABOUT: Action = Action::new(Group::Help, "About", "About, and where things are kept…", show_about);
 
@@ -48,35 +48,35 @@ struct Help {
 
 impl Feature for Help {}
 
-fn open_manual(workspace: &mut Workspace, page: &str) {
-    match write_manual(workspace, page) {
+fn open_manual(workbench: &mut Workbench, page: &str) {
+    match write_manual(workbench, page) {
         Ok(address) => {
             // Nothing tells whether there is a browser.
-            workspace.notices.info(format!("If no browser opens, the page is at {address}"));
-            workspace.ctx.open_url(egui::OpenUrl::new_tab(address));
+            workbench.notices.info(format!("If no browser opens, the page is at {address}"));
+            workbench.ctx.open_url(egui::OpenUrl::new_tab(address));
         }
-        Err(error) => workspace.alert("The manual cannot be shown", error),
+        Err(error) => workbench.alert("The manual cannot be shown", error),
     }
 }
 
 /// Writes the whole manual as web pages, and gives the address of one.
-fn write_manual(workspace: &Workspace, page: &str) -> Result<url::Url> {
-    let folder = workspace.session.data_folder().context("there is no home folder to write it in")?.join("manual");
-    let manual = &workspace.feature::<Help>().manual;
+fn write_manual(workbench: &Workbench, page: &str) -> Result<url::Url> {
+    let folder = workbench.session.data_folder().context("there is no home folder to write it in")?.join("manual");
+    let manual = &workbench.feature::<Help>().manual;
     manual.write_to(&folder).with_context(|| format!("cannot write into {}", folder.display()))?;
     url::Url::from_file_path(folder.join(page)).map_err(|()| anyhow!("{} is not a full path", folder.display()))
 }
 
 /// Shows what a report of a fault needs.
-fn show_about(workspace: &mut Workspace) {
+fn show_about(workbench: &mut Workbench) {
     let shown = |folder: Option<&Path>| folder.map_or("not kept".to_owned(), |folder| folder.display().to_string());
-    let help = workspace.feature::<Help>();
+    let help = workbench.feature::<Help>();
     let message = format!(
         "Version {}\nDrawn by {}\n\nSettings: {}\nUnsaved work and earlier saves: {}",
         env!("CARGO_PKG_VERSION"),
         help.driver,
         shown(help.settings_folder.as_deref()),
-        shown(workspace.session.data_folder()),
+        shown(workbench.session.data_folder()),
     );
-    workspace.alert("Map Editor", message);
+    workbench.alert("Map Editor", message);
 }

@@ -11,8 +11,8 @@ use egui_material_icons::icons;
 
 use crate::dock::Tab;
 use crate::features::tool_options::CANCEL;
-use crate::workspace::keys::{alt, plain, shift};
-use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi, Workspace};
+use crate::workbench::keys::{alt, plain, shift};
+use crate::workbench::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi, Workbench};
 
 /// What one press of a key multiplies or divides the radius by.
 const RADIUS_STEP: f64 = 1.2;
@@ -23,62 +23,62 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const SCULPT: ToolButton = ToolButton {
-    action: Action::new(Group::Land, "SculptTool", "Sculpt", |workspace| use_brush(workspace, BrushKind::Sculpt))
+    action: Action::new(Group::Land, "SculptTool", "Sculpt", |workbench| use_brush(workbench, BrushKind::Sculpt))
         .keys(&[plain(Key::B)])
-        .on_when(|workspace| active_brush(&workspace.toolbox) == Some(BrushKind::Sculpt)),
+        .on_when(|workbench| active_brush(&workbench.toolbox) == Some(BrushKind::Sculpt)),
     icon: icons::ICON_LANDSCAPE_2,
     name: "Sculpt",
 };
 
 pub const PAINT: ToolButton = ToolButton {
-    action: Action::new(Group::Land, "PaintTool", "Paint the ground", |workspace| {
-        use_brush(workspace, BrushKind::Paint)
+    action: Action::new(Group::Land, "PaintTool", "Paint the ground", |workbench| {
+        use_brush(workbench, BrushKind::Paint)
     })
     .keys(&[plain(Key::P)])
-    .on_when(|workspace| active_brush(&workspace.toolbox) == Some(BrushKind::Paint)),
+    .on_when(|workbench| active_brush(&workbench.toolbox) == Some(BrushKind::Paint)),
     icon: icons::ICON_BRUSH,
     name: "Paint",
 };
 
 pub const LIMITS: ToolButton = ToolButton {
-    action: Action::new(Group::Land, "LimitsTool", "Paint limits", |workspace| use_brush(workspace, BrushKind::Limits))
+    action: Action::new(Group::Land, "LimitsTool", "Paint limits", |workbench| use_brush(workbench, BrushKind::Limits))
         .keys(&[plain(Key::K)])
-        .on_when(|workspace| active_brush(&workspace.toolbox) == Some(BrushKind::Limits)),
+        .on_when(|workbench| active_brush(&workbench.toolbox) == Some(BrushKind::Limits)),
     icon: icons::ICON_BLOCK,
     name: "Limits",
 };
 
 pub const SCATTER: ToolButton = ToolButton {
-    action: Action::new(Group::Land, "ScatterTool", "Scatter", |workspace| use_brush(workspace, BrushKind::Scatter))
+    action: Action::new(Group::Land, "ScatterTool", "Scatter", |workbench| use_brush(workbench, BrushKind::Scatter))
         .keys(&[plain(Key::C)])
-        .on_when(|workspace| active_brush(&workspace.toolbox) == Some(BrushKind::Scatter)),
+        .on_when(|workbench| active_brush(&workbench.toolbox) == Some(BrushKind::Scatter)),
     icon: icons::ICON_FOREST,
     name: "Scatter",
 };
 
 const SMALLER: Action =
-    resize_action("SmallerBrush", "Smaller brush", |workspace| resize(workspace, RADIUS_STEP.recip()))
+    resize_action("SmallerBrush", "Smaller brush", |workbench| resize(workbench, RADIUS_STEP.recip()))
         .keys(&[plain(Key::OpenBracket)]);
 
-const LARGER: Action = resize_action("LargerBrush", "Larger brush", |workspace| resize(workspace, RADIUS_STEP))
+const LARGER: Action = resize_action("LargerBrush", "Larger brush", |workbench| resize(workbench, RADIUS_STEP))
     .keys(&[plain(Key::CloseBracket)]);
 
-pub const LIMITS_OVERLAY: Action = Action::new(Group::Land, "ToggleLimits", "Show blocked ground", |workspace| {
-    workspace.settings.limits_overlay ^= true;
+pub const LIMITS_OVERLAY: Action = Action::new(Group::Land, "ToggleLimits", "Show blocked ground", |workbench| {
+    workbench.settings.limits_overlay ^= true;
 })
 .keys(&[shift(Key::K)])
-.on_when(|workspace| shows_limits(&workspace.settings, &workspace.toolbox));
+.on_when(|workbench| shows_limits(&workbench.settings, &workbench.toolbox));
 
 pub const REACH_OVERLAY: Action =
-    Action::new(Group::Land, "ToggleReach", "Show where the player can get to", |workspace| {
-        workspace.settings.reach_overlay ^= true;
+    Action::new(Group::Land, "ToggleReach", "Show where the player can get to", |workbench| {
+        workbench.settings.reach_overlay ^= true;
     })
     .keys(&[alt(Key::K)])
-    .on_when(|workspace| workspace.settings.reach_overlay);
+    .on_when(|workbench| workbench.settings.reach_overlay);
 
-const fn resize_action(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
+const fn resize_action(name: &'static str, label: &'static str, run: fn(&mut Workbench)) -> Action {
     Action::new(Group::Land, name, label, run)
-        .enabled_when(|workspace| active_brush(&workspace.toolbox).is_some() && !workspace.toolbox.is_dragging())
+        .enabled_when(|workbench| active_brush(&workbench.toolbox).is_some() && !workbench.toolbox.is_dragging())
         .keeps_gesture_when(|_| true)
         .repeating()
 }
@@ -92,14 +92,14 @@ pub fn shows_limits(settings: &Settings, toolbox: &Toolbox) -> bool {
     settings.limits_overlay || active_brush(toolbox) == Some(BrushKind::Limits)
 }
 
-fn use_brush(workspace: &mut Workspace, kind: BrushKind) {
-    workspace.use_tool::<BrushTool>(|tool| tool.kind = kind);
-    workspace.layout.reveal(Tab::Land);
+fn use_brush(workbench: &mut Workbench, kind: BrushKind) {
+    workbench.use_tool::<BrushTool>(|tool| tool.kind = kind);
+    workbench.layout.reveal(Tab::Land);
 }
 
-fn resize(workspace: &mut Workspace, factor: f64) {
-    if let Some(kind) = active_brush(&workspace.toolbox) {
-        workspace.settings.tools.land.resize_brush(kind, factor);
+fn resize(workbench: &mut Workbench, factor: f64) {
+    if let Some(kind) = active_brush(&workbench.toolbox) {
+        workbench.settings.tools.land.resize_brush(kind, factor);
     }
 }
 

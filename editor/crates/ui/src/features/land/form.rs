@@ -6,7 +6,7 @@ use eframe::egui::{self, Key};
 use engine_level::Level;
 
 use crate::widgets;
-use crate::workspace::{Popup, Request, Requests, Workspace};
+use crate::workbench::{Popup, Request, Requests, Workbench};
 
 /// A few fields whose values make one request.
 pub trait Form {
@@ -32,8 +32,8 @@ impl<F: Form> FormPopup<F> {
 }
 
 impl<F: Form + 'static> Popup for FormPopup<F> {
-    fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool {
-        let level = workspace.document().level();
+    fn show(&mut self, ctx: &egui::Context, workbench: &Workbench, requests: &mut Requests) -> bool {
+        let level = workbench.document().level();
         let (title, verb) = self.form.title_and_verb();
         // The Enter that ends a number does not answer the form.
         let was_typing = ctx.text_edit_focused();

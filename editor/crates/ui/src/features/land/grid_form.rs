@@ -10,7 +10,7 @@ use engine_level::prelude::*;
 
 use super::form::{Form, FormPopup, checked_edit};
 use crate::widgets::{self, field, pair};
-use crate::workspace::{Popup, Request};
+use crate::workbench::{Popup, Request};
 
 /// The height that hills start with when they are switched on.
 const DEFAULT_HILL_HEIGHT: f64 = 12.0;

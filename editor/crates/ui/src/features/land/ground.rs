@@ -8,7 +8,7 @@ use super::erosion_form::ErosionForm;
 use super::grid_form::GridForm;
 use super::height_range_form::HeightRangeForm;
 use super::{heightmap_form, mask_form, texture_import};
-use crate::workspace::{Action, Group, Registry, Workspace};
+use crate::workbench::{Action, Group, Registry, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[
@@ -28,22 +28,22 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const BLOCK_SLOPES: Action =
-    Action::new(Group::Land, "BlockSlopes", "Block the zone's steep slopes", |workspace| {
-        workspace.in_current_zone(|workspace, zone| block_slopes(workspace, vec![zone]));
+    Action::new(Group::Land, "BlockSlopes", "Block the zone's steep slopes", |workbench| {
+        workbench.in_current_zone(|workbench, zone| block_slopes(workbench, vec![zone]));
     })
     .enabled_when(has_ground);
 
 pub const BLOCK_SLOPES_OF_LOCATION: Action =
-    Action::new(Group::Land, "BlockSlopesOfLocation", "Block the location's steep slopes", |workspace| {
-        workspace.in_current_zone(|workspace, zone| {
-            block_slopes(workspace, zones_of_location(&workspace.document().level().map, zone));
+    Action::new(Group::Land, "BlockSlopesOfLocation", "Block the location's steep slopes", |workbench| {
+        workbench.in_current_zone(|workbench, zone| {
+            block_slopes(workbench, zones_of_location(&workbench.document().level().map, zone));
         });
     })
     .enabled_when(has_ground);
 
 pub const FILL_ZONE: Action =
-    Action::new(Group::Land, "FillZone", "Fill the zone with the scattered types", |workspace| {
-        workspace.in_current_zone(fill);
+    Action::new(Group::Land, "FillZone", "Fill the zone with the scattered types", |workbench| {
+        workbench.in_current_zone(fill);
     })
     .enabled_when(has_ground);
 
@@ -58,59 +58,59 @@ pub const EXPORT_HEIGHTMAP: Action =
     Action::new(Group::Land, "ExportHeightmap", "Export a heightmap…", heightmap_form::export).enabled_when(has_ground);
 
 pub const CHANGE_HEIGHT_RANGE: Action =
-    Action::new(Group::Land, "ChangeHeightRange", "Change HeightRange…", |workspace| {
-        workspace.in_current_zone(|workspace, zone| {
-            workspace.open_popup(HeightRangeForm::popup(workspace.document(), zone))
+    Action::new(Group::Land, "ChangeHeightRange", "Change HeightRange…", |workbench| {
+        workbench.in_current_zone(|workbench, zone| {
+            workbench.open_popup(HeightRangeForm::popup(workbench.document(), zone))
         });
     })
     .enabled_when(is_sculptable);
 
-pub const ERODE: Action = Action::new(Group::Land, "Erode", "Erode the ground…", |workspace| {
-    workspace.in_current_zone(|workspace, zone| workspace.open_popup(ErosionForm::popup(zone)));
+pub const ERODE: Action = Action::new(Group::Land, "Erode", "Erode the ground…", |workbench| {
+    workbench.in_current_zone(|workbench, zone| workbench.open_popup(ErosionForm::popup(zone)));
 })
 .enabled_when(is_sculptable);
 
 pub const BAKE_LIM_TEX: Action =
-    Action::new(Group::Land, "BakeLimTex", "Bake the LimTex from the model", |workspace| {
-        workspace.in_current_zone(|workspace, zone| workspace.edit(Command::Land(LandEdit::Bake(zone))));
+    Action::new(Group::Land, "BakeLimTex", "Bake the LimTex from the model", |workbench| {
+        workbench.in_current_zone(|workbench, zone| workbench.edit(Command::Land(LandEdit::Bake(zone))));
     })
     .enabled_when(is_modelled);
 
 pub const MAKE_SCULPTABLE: Action =
-    Action::new(Group::Land, "MakeSculptable", "Make the zone sculptable", |workspace| {
-        workspace.in_current_zone(|workspace, zone| workspace.edit(Command::Land(LandEdit::Convert(zone))));
+    Action::new(Group::Land, "MakeSculptable", "Make the zone sculptable", |workbench| {
+        workbench.in_current_zone(|workbench, zone| workbench.edit(Command::Land(LandEdit::Convert(zone))));
     })
     .enabled_when(is_modelled);
 
-pub const ADD_GRID: Action = Action::new(Group::Land, "AddGrid", "Add a grid of zones…", |workspace| {
-    workspace.open_popup(GridForm::for_new_location(workspace.document().level()));
+pub const ADD_GRID: Action = Action::new(Group::Land, "AddGrid", "Add a grid of zones…", |workbench| {
+    workbench.open_popup(GridForm::for_new_location(workbench.document().level()));
 });
 
-fn has_ground(workspace: &Workspace) -> bool {
-    workspace.document().current_zone().is_some_and(|zone| zone.terrain().is_some())
+fn has_ground(workbench: &Workbench) -> bool {
+    workbench.document().current_zone().is_some_and(|zone| zone.terrain().is_some())
 }
 
 /// Whether the current zone's ground is a model, as in 2008, and not built from its LimTex.
-fn is_modelled(workspace: &Workspace) -> bool {
-    let Some(zone) = workspace.document().current_zone() else { return false };
-    let map = &workspace.document().level().map;
+fn is_modelled(workbench: &Workbench) -> bool {
+    let Some(zone) = workbench.document().current_zone() else { return false };
+    let map = &workbench.document().level().map;
     zone.terrain().is_some_and(|terrain| map.declaration(zone.id(), &terrain.type_name).is_some())
 }
 
-fn is_sculptable(workspace: &Workspace) -> bool {
-    has_ground(workspace) && !is_modelled(workspace)
+fn is_sculptable(workbench: &Workbench) -> bool {
+    has_ground(workbench) && !is_modelled(workbench)
 }
 
-fn block_slopes(workspace: &mut Workspace, zones: Vec<ZoneId>) {
-    let degrees = workspace.settings.tools.land.steepest;
-    workspace.edit(Command::Land(LandEdit::BlockSlopes { zones, degrees, frees_the_rest: false }));
+fn block_slopes(workbench: &mut Workbench, zones: Vec<ZoneId>) {
+    let degrees = workbench.settings.tools.land.steepest;
+    workbench.edit(Command::Land(LandEdit::BlockSlopes { zones, degrees, frees_the_rest: false }));
 }
 
-fn fill(workspace: &mut Workspace, zone: ZoneId) {
-    let level = workspace.document().level();
-    let options = &workspace.settings.tools.land;
+fn fill(workbench: &mut Workbench, zone: ZoneId) {
+    let level = workbench.document().level();
+    let options = &workbench.settings.tools.land;
     match options.scatter(level, Spread::Fill(vec![zone], options.habitat_in(level))) {
-        Ok(command) => workspace.edit(command),
-        Err(refusal) => workspace.notices.error(refusal),
+        Ok(command) => workbench.edit(command),
+        Err(refusal) => workbench.notices.error(refusal),
     }
 }

@@ -9,7 +9,7 @@ use engine_map::ZoneId;
 
 use super::form::{Form, FormPopup, checked_edit};
 use crate::widgets;
-use crate::workspace::{Popup, Request};
+use crate::workbench::{Popup, Request};
 
 pub struct HeightRangeForm {
     zone: ZoneId,

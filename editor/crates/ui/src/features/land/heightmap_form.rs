@@ -16,16 +16,16 @@ use super::image_form::{ImageForm, PREVIEW_SIDE, Preview, ZoneList, choose_image
 use crate::features::export;
 use crate::file_chooser::Purpose;
 use crate::widgets;
-use crate::workspace::{Request, Workspace};
+use crate::workbench::{Request, Workbench};
 
-pub fn import(workspace: &mut Workspace) {
-    choose_image::<ImportForm>(workspace);
+pub fn import(workbench: &mut Workbench) {
+    choose_image::<ImportForm>(workbench);
 }
 
-pub fn export(workspace: &mut Workspace) {
-    workspace.in_current_zone(|workspace, current| {
-        let extent = Extent::new(workspace.document().level(), current, None);
-        workspace.open_popup(FormPopup::new(ExportForm { extent, format: Format::Png }));
+pub fn export(workbench: &mut Workbench) {
+    workbench.in_current_zone(|workbench, current| {
+        let extent = Extent::new(workbench.document().level(), current, None);
+        workbench.open_popup(FormPopup::new(ExportForm { extent, format: Format::Png }));
     });
 }
 
@@ -131,6 +131,6 @@ impl Form for ExportForm {
     fn request(&self, level: &Level) -> Result<Request> {
         let (zones, range) = self.extent.checked(level)?;
         let format = self.format;
-        Ok(Request::run(move |workspace| export::choose_heightmap_file(workspace, zones, range, format)))
+        Ok(Request::run(move |workbench| export::choose_heightmap_file(workbench, zones, range, format)))
     }
 }

@@ -14,7 +14,7 @@ use image::RgbImage;
 use super::form::{Form, FormPopup};
 use crate::file_chooser::Purpose;
 use crate::widgets;
-use crate::workspace::{Request, Workspace};
+use crate::workbench::{Request, Workbench};
 
 /// The longest side of a preview, in pixels.
 pub const PREVIEW_SIDE: u32 = 384;
@@ -32,23 +32,23 @@ pub trait ImageForm: Form + Send + Sized + 'static {
 }
 
 /// Asks for an image, and opens a form on it for the current zone.
-pub fn choose_image<F: ImageForm>(workspace: &mut Workspace) {
-    workspace.in_current_zone(|workspace, current| {
-        workspace.choose_file(F::PURPOSE, "", move |workspace, file| read::<F>(workspace, current, file, None));
+pub fn choose_image<F: ImageForm>(workbench: &mut Workbench) {
+    workbench.in_current_zone(|workbench, current| {
+        workbench.choose_file(F::PURPOSE, "", move |workbench, file| read::<F>(workbench, current, file, None));
     });
 }
 
-fn read<F: ImageForm>(workspace: &mut Workspace, current: ZoneId, file: PathBuf, size: Option<UVec2>) {
-    let level = workspace.document().level().clone();
+fn read<F: ImageForm>(workbench: &mut Workbench, current: ZoneId, file: PathBuf, size: Option<UVec2>) {
+    let level = workbench.document().level().clone();
     let work = move || (F::read(&level, current, &file, size), file);
-    workspace.run_job(F::JOB, work, move |workspace, (form, file)| match form {
-        Ok(form) => workspace.open_popup(FormPopup::new(form)),
+    workbench.run_job(F::JOB, work, move |workbench, (form, file)| match form {
+        Ok(form) => workbench.open_popup(FormPopup::new(form)),
         Err(error) => match error.unsized_pixels() {
             Some(pixels) => {
                 let form = SizeForm { current, file, pixels, size: squarest(pixels), read: read::<F> };
-                workspace.open_popup(FormPopup::new(form));
+                workbench.open_popup(FormPopup::new(form));
             }
-            None => workspace.alert(F::FAILURE, error),
+            None => workbench.alert(F::FAILURE, error),
         },
     });
 }
@@ -65,7 +65,7 @@ struct SizeForm {
     file: PathBuf,
     pixels: u64,
     size: [f64; 2],
-    read: fn(&mut Workspace, ZoneId, PathBuf, Option<UVec2>),
+    read: fn(&mut Workbench, ZoneId, PathBuf, Option<UVec2>),
 }
 
 impl Form for SizeForm {
@@ -88,7 +88,7 @@ impl Form for SizeForm {
         let given = size.as_u64vec2().element_product();
         ensure!(given == pixels, "That makes {given} pixels, and the file has {pixels}");
         let file = self.file.clone();
-        Ok(Request::run(move |workspace| read(workspace, current, file, Some(size))))
+        Ok(Request::run(move |workbench| read(workbench, current, file, Some(size))))
     }
 }
 

@@ -15,10 +15,10 @@ use super::form::Form;
 use super::image_form::{ImageForm, PREVIEW_SIDE, Preview, ZoneList, choose_image};
 use crate::file_chooser::Purpose;
 use crate::widgets;
-use crate::workspace::{Request, Workspace};
+use crate::workbench::{Request, Workbench};
 
-pub fn import(workspace: &mut Workspace) {
-    choose_image::<MaskForm>(workspace);
+pub fn import(workbench: &mut Workbench) {
+    choose_image::<MaskForm>(workbench);
 }
 
 struct MaskForm {

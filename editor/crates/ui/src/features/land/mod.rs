@@ -15,7 +15,7 @@ mod shape_images;
 mod shape_tool;
 pub mod texture_import;
 
-use crate::workspace::{Action, Registry};
+use crate::workbench::{Action, Registry};
 use brush_tool::{LIMITS, LIMITS_OVERLAY, PAINT, REACH_OVERLAY, SCATTER, SCULPT};
 use ground::{
     ADD_GRID, BAKE_LIM_TEX, BLOCK_SLOPES, BLOCK_SLOPES_OF_LOCATION, CHANGE_HEIGHT_RANGE, ERODE, FILL_ZONE,

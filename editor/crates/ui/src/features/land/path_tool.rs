@@ -8,8 +8,8 @@ use egui_material_icons::icons;
 use crate::dock::Tab;
 use crate::features::objects::DELETE;
 use crate::features::tool_options::{self, CANCEL};
-use crate::workspace::keys::plain;
-use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi};
+use crate::workbench::keys::plain;
+use crate::workbench::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi};
 
 pub fn register(registry: &mut Registry) {
     registry.add_tool::<PathTool>(&[PATH]);
@@ -17,21 +17,21 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const PATH: ToolButton = ToolButton {
-    action: Action::new(Group::Land, "PathTool", "Place along a path", |workspace| {
-        workspace.use_tool::<PathTool>(|_| {});
-        workspace.layout.reveal(Tab::Land);
+    action: Action::new(Group::Land, "PathTool", "Place along a path", |workbench| {
+        workbench.use_tool::<PathTool>(|_| {});
+        workbench.layout.reveal(Tab::Land);
     })
     .keys(&[plain(Key::V)])
-    .on_when(|workspace| workspace.toolbox.active::<PathTool>().is_some()),
+    .on_when(|workbench| workbench.toolbox.active::<PathTool>().is_some()),
     icon: icons::ICON_FENCE,
     name: "Path",
 };
 
-pub const FINISH: Action = Action::new(Group::Land, "FinishPath", "Finish the path or the shape", |workspace| {
-    workspace.toolbox.finish_drawing()
+pub const FINISH: Action = Action::new(Group::Land, "FinishPath", "Finish the path or the shape", |workbench| {
+    workbench.toolbox.finish_drawing()
 })
 .keys(&[plain(Key::Enter)])
-.enabled_when(|workspace| workspace.toolbox.is_drawing())
+.enabled_when(|workbench| workbench.toolbox.is_drawing())
 .keeps_gesture_when(|_| true);
 
 impl ToolUi for PathTool {

@@ -10,7 +10,7 @@ use super::path_tool::FINISH;
 use crate::features::objects::DELETE;
 use crate::features::shapes::{JOIN, REVERSE, SHAPE, SHARPEN, SPLIT};
 use crate::features::tool_options::{self, CANCEL};
-use crate::workspace::{HintContext, OptionStrip, Registry, ToolUi};
+use crate::workbench::{HintContext, OptionStrip, Registry, ToolUi};
 
 pub fn register(registry: &mut Registry) {
     registry.add_tool::<ShapeTool>(&[SHAPE]);

@@ -20,7 +20,7 @@ use engine_level::scene::Placed;
 
 use crate::dock::Layout;
 use crate::overlay::{Overlay, OverlayPainter, WalkableGround};
-use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+use crate::workbench::{Action, Feature, Group, Registry, Workbench};
 pub use survey::SharedNavigator;
 use survey::{Survey, Wanted};
 
@@ -30,11 +30,11 @@ pub fn register(registry: &mut Registry) {
     registry.on_update(follow_edits);
 }
 
-pub const NAVMESH: Action = Action::new(Group::View, "ToggleNavmesh", "Navmesh", |workspace| {
-    workspace.feature_mut::<Navmesh>().is_shown ^= true;
-    workspace.ctx.request_repaint();
+pub const NAVMESH: Action = Action::new(Group::View, "ToggleNavmesh", "Navmesh", |workbench| {
+    workbench.feature_mut::<Navmesh>().is_shown ^= true;
+    workbench.ctx.request_repaint();
 })
-.on_when(|workspace| workspace.feature::<Navmesh>().is_shown);
+.on_when(|workbench| workbench.feature::<Navmesh>().is_shown);
 
 /// The state of a map and of its files. What was worked out from one holds for as long as that stays the same.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,27 +66,27 @@ struct Kept {
 }
 
 /// The navigator that is being kept, or else a new one.
-pub fn navigator(workspace: &Workspace) -> SharedNavigator {
-    workspace.feature::<Navmesh>().kept.as_ref().map(|kept| kept.navigator.clone()).unwrap_or_default()
+pub fn navigator(workbench: &Workbench) -> SharedNavigator {
+    workbench.feature::<Navmesh>().kept.as_ref().map(|kept| kept.navigator.clone()).unwrap_or_default()
 }
 
 /// The model of each tile that is drawn.
-pub fn tile_models(workspace: &Workspace) -> &[Placed] {
-    workspace.feature::<Navmesh>().kept.as_ref().map_or(&[], |kept| &kept.found.tiles.placed)
+pub fn tile_models(workbench: &Workbench) -> &[Placed] {
+    workbench.feature::<Navmesh>().kept.as_ref().map_or(&[], |kept| &kept.found.tiles.placed)
 }
 
-fn follow_edits(workspace: &mut Workspace) {
-    let ground = workspace.settings.reach_overlay;
-    let (navmesh, session) = workspace.feature_and_session::<Navmesh>();
+fn follow_edits(workbench: &mut Workbench) {
+    let ground = workbench.settings.reach_overlay;
+    let (navmesh, session) = workbench.feature_and_session::<Navmesh>();
     let wanted = Wanted { tiles: navmesh.is_shown, ground };
     if !wanted.tiles && !wanted.ground {
         navmesh.kept = None;
     } else if let Err(error) = navmesh.kept.get_or_insert_default().follow(session, wanted) {
         // Switching them off keeps an old picture from passing for the map as it is now.
         *navmesh = Navmesh::default();
-        workspace.settings.reach_overlay = false;
+        workbench.settings.reach_overlay = false;
         if !error.is::<Cancelled>() {
-            workspace.notices.error(format!("Cannot find where the player can get to: {error:#}"));
+            workbench.notices.error(format!("Cannot find where the player can get to: {error:#}"));
         }
     }
 }

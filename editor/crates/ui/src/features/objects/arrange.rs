@@ -6,8 +6,8 @@ use eframe::egui::Key;
 use engine_map::{Object, Zone};
 use glam::DQuat;
 
-use crate::workspace::keys::{ctrl, plain, shift};
-use crate::workspace::{Action, Group, Registry, Workspace};
+use crate::workbench::keys::{ctrl, plain, shift};
+use crate::workbench::{Action, Group, Registry, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[DROP, DROP_TO_GROUND, ALIGN_TO_SLOPE]);
@@ -17,82 +17,82 @@ pub fn register(registry: &mut Registry) {
     registry.add_actions(DRAW_ORDER);
 }
 
-pub const DROP: Action = Action::new(Group::Arrange, "DropToGround", "Drop onto what is below", |workspace| {
-    arrange(workspace, Motion::DropToSurface);
+pub const DROP: Action = Action::new(Group::Arrange, "DropToGround", "Drop onto what is below", |workbench| {
+    arrange(workbench, Motion::DropToSurface);
 })
 .keys(&[plain(Key::End), plain(Key::PageDown)])
-.enabled_when(Workspace::has_selection);
+.enabled_when(Workbench::has_selection);
 
-pub const DROP_TO_GROUND: Action = Action::new(Group::Arrange, "DropThrough", "Drop to the ground", |workspace| {
-    arrange(workspace, Motion::DropToGround);
+pub const DROP_TO_GROUND: Action = Action::new(Group::Arrange, "DropThrough", "Drop to the ground", |workbench| {
+    arrange(workbench, Motion::DropToGround);
 })
 .keys(&[ctrl(Key::End)])
-.enabled_when(Workspace::has_selection);
+.enabled_when(Workbench::has_selection);
 
-pub const ALIGN_TO_SLOPE: Action = Action::new(Group::Arrange, "AlignToSlope", "Align to the slope", |workspace| {
-    arrange(workspace, Motion::AlignToSlope);
+pub const ALIGN_TO_SLOPE: Action = Action::new(Group::Arrange, "AlignToSlope", "Align to the slope", |workbench| {
+    arrange(workbench, Motion::AlignToSlope);
 })
 .keys(&[shift(Key::End), shift(Key::PageDown)])
-.enabled_when(Workspace::has_selection);
+.enabled_when(Workbench::has_selection);
 
 /// One group of actions for each axis.
 pub const ALIGN: &[&[Action]] = &[
     &[
-        align("AlignMinX", "Align X to the least", |workspace| align_to(workspace, 0, Edge::Min)),
-        align("AlignMiddleX", "Align X to the middle", |workspace| align_to(workspace, 0, Edge::Middle)),
-        align("AlignMaxX", "Align X to the greatest", |workspace| align_to(workspace, 0, Edge::Max)),
+        align("AlignMinX", "Align X to the least", |workbench| align_to(workbench, 0, Edge::Min)),
+        align("AlignMiddleX", "Align X to the middle", |workbench| align_to(workbench, 0, Edge::Middle)),
+        align("AlignMaxX", "Align X to the greatest", |workbench| align_to(workbench, 0, Edge::Max)),
     ],
     &[
-        align("AlignMinY", "Align Y to the lowest", |workspace| align_to(workspace, 1, Edge::Min)),
-        align("AlignMiddleY", "Align Y to the middle", |workspace| align_to(workspace, 1, Edge::Middle)),
-        align("AlignMaxY", "Align Y to the highest", |workspace| align_to(workspace, 1, Edge::Max)),
+        align("AlignMinY", "Align Y to the lowest", |workbench| align_to(workbench, 1, Edge::Min)),
+        align("AlignMiddleY", "Align Y to the middle", |workbench| align_to(workbench, 1, Edge::Middle)),
+        align("AlignMaxY", "Align Y to the highest", |workbench| align_to(workbench, 1, Edge::Max)),
     ],
     &[
-        align("AlignMinZ", "Align Z to the least", |workspace| align_to(workspace, 2, Edge::Min)),
-        align("AlignMiddleZ", "Align Z to the middle", |workspace| align_to(workspace, 2, Edge::Middle)),
-        align("AlignMaxZ", "Align Z to the greatest", |workspace| align_to(workspace, 2, Edge::Max)),
+        align("AlignMinZ", "Align Z to the least", |workbench| align_to(workbench, 2, Edge::Min)),
+        align("AlignMiddleZ", "Align Z to the middle", |workbench| align_to(workbench, 2, Edge::Middle)),
+        align("AlignMaxZ", "Align Z to the greatest", |workbench| align_to(workbench, 2, Edge::Max)),
     ],
 ];
 
 pub const DISTRIBUTE: &[Action] = &[
-    distribute("DistributeLine", "Distribute between the ends", |workspace| distribute_along(workspace, None)),
-    distribute("DistributeX", "Distribute along X", |workspace| distribute_along(workspace, Some(0))),
-    distribute("DistributeY", "Distribute along Y", |workspace| distribute_along(workspace, Some(1))),
-    distribute("DistributeZ", "Distribute along Z", |workspace| distribute_along(workspace, Some(2))),
+    distribute("DistributeLine", "Distribute between the ends", |workbench| distribute_along(workbench, None)),
+    distribute("DistributeX", "Distribute along X", |workbench| distribute_along(workbench, Some(0))),
+    distribute("DistributeY", "Distribute along Y", |workbench| distribute_along(workbench, Some(1))),
+    distribute("DistributeZ", "Distribute along Z", |workbench| distribute_along(workbench, Some(2))),
 ];
 
 pub const MIRROR: &[Action] = &[
-    on_selection("MirrorX", "Mirror along X", |workspace| mirror(workspace, 0)),
-    on_selection("MirrorY", "Mirror along Y", |workspace| mirror(workspace, 1)),
-    on_selection("MirrorZ", "Mirror along Z", |workspace| mirror(workspace, 2)),
+    on_selection("MirrorX", "Mirror along X", |workbench| mirror(workbench, 0)),
+    on_selection("MirrorY", "Mirror along Y", |workbench| mirror(workbench, 1)),
+    on_selection("MirrorZ", "Mirror along Z", |workbench| mirror(workbench, 2)),
 ];
 
 pub const DRAW_ORDER: &[Action] = &[
-    on_selection("ListFirst", "List first, after the terrain", |workspace| reorder(workspace, ListPlace::First)),
-    on_selection("ListEarlier", "List earlier", |workspace| reorder(workspace, ListPlace::Earlier)),
-    on_selection("ListLater", "List later", |workspace| reorder(workspace, ListPlace::Later)),
-    on_selection("ListLast", "List last", |workspace| reorder(workspace, ListPlace::Last)),
+    on_selection("ListFirst", "List first, after the terrain", |workbench| reorder(workbench, ListPlace::First)),
+    on_selection("ListEarlier", "List earlier", |workbench| reorder(workbench, ListPlace::Earlier)),
+    on_selection("ListLater", "List later", |workbench| reorder(workbench, ListPlace::Later)),
+    on_selection("ListLast", "List last", |workbench| reorder(workbench, ListPlace::Last)),
 ];
 
-const fn align(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
-    Action::new(Group::Arrange, name, label, run).enabled_when(|workspace| workspace.document().selection().len() >= 2)
+const fn align(name: &'static str, label: &'static str, run: fn(&mut Workbench)) -> Action {
+    Action::new(Group::Arrange, name, label, run).enabled_when(|workbench| workbench.document().selection().len() >= 2)
 }
 
-const fn distribute(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
-    Action::new(Group::Arrange, name, label, run).enabled_when(|workspace| workspace.document().selection().len() >= 3)
+const fn distribute(name: &'static str, label: &'static str, run: fn(&mut Workbench)) -> Action {
+    Action::new(Group::Arrange, name, label, run).enabled_when(|workbench| workbench.document().selection().len() >= 3)
 }
 
-const fn on_selection(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
-    Action::new(Group::Arrange, name, label, run).enabled_when(Workspace::has_selection)
+const fn on_selection(name: &'static str, label: &'static str, run: fn(&mut Workbench)) -> Action {
+    Action::new(Group::Arrange, name, label, run).enabled_when(Workbench::has_selection)
 }
 
-fn arrange(workspace: &mut Workspace, motion: Motion) {
-    workspace.edit(Command::Arrange(workspace.document().selected_ids(), motion));
+fn arrange(workbench: &mut Workbench, motion: Motion) {
+    workbench.edit(Command::Arrange(workbench.document().selected_ids(), motion));
 }
 
-fn mirror(workspace: &mut Workspace, axis: usize) {
-    let objects = workspace.document().selected_objects();
-    let options = &workspace.settings.tools;
+fn mirror(workbench: &mut Workbench, axis: usize) {
+    let objects = workbench.document().selected_objects();
+    let options = &workbench.settings.tools;
     let about = if objects.len() > 1 && !options.own_origins {
         About::Point(middle_of(&objects), DQuat::IDENTITY)
     } else if options.local_axes {
@@ -100,15 +100,15 @@ fn mirror(workspace: &mut Workspace, axis: usize) {
     } else {
         About::EachWithWorldAxes
     };
-    arrange(workspace, Motion::Mirror { axis, about });
+    arrange(workbench, Motion::Mirror { axis, about });
 }
 
-fn align_to(workspace: &mut Workspace, axis: usize, to: Edge) {
-    arrange(workspace, Motion::Align { axis, to });
+fn align_to(workbench: &mut Workbench, axis: usize, to: Edge) {
+    arrange(workbench, Motion::Align { axis, to });
 }
 
-fn distribute_along(workspace: &mut Workspace, axis: Option<usize>) {
-    arrange(workspace, Motion::Distribute { axis });
+fn distribute_along(workbench: &mut Workbench, axis: Option<usize>) {
+    arrange(workbench, Motion::Distribute { axis });
 }
 
 #[derive(Clone, Copy)]
@@ -119,10 +119,10 @@ enum ListPlace {
     Last,
 }
 
-fn reorder(workspace: &mut Workspace, place: ListPlace) {
-    let document = workspace.document();
+fn reorder(workbench: &mut Workbench, place: ListPlace) {
+    let document = workbench.document();
     if let Some(command) = document.current_zone().and_then(|zone| reordering(document, zone, place)) {
-        workspace.edit(command);
+        workbench.edit(command);
     }
 }
 

@@ -11,8 +11,8 @@ use engine_map::{EditError, ObjectId};
 use glam::DVec2;
 
 use super::replace::delete_selection;
-use crate::workspace::keys::{ctrl, ctrl_shift};
-use crate::workspace::{Action, Feature, Group, Registry, Workspace};
+use crate::workbench::keys::{ctrl, ctrl_shift};
+use crate::workbench::{Action, Feature, Group, Registry, Workbench};
 
 /// How long the system may take to hand over the clipboard's text.
 const SECONDS_TO_WAIT: f64 = 2.0;
@@ -22,29 +22,29 @@ pub fn register(registry: &mut Registry) {
     registry.add_feature::<AwaitedPaste>();
 }
 
-pub const CUT: Action = Action::new(Group::Edit, "Cut", "Cut", |workspace| {
-    copy_then(workspace, |workspace, _| delete_selection(workspace))
+pub const CUT: Action = Action::new(Group::Edit, "Cut", "Cut", |workbench| {
+    copy_then(workbench, |workbench, _| delete_selection(workbench))
 })
 .keys(&[ctrl(Key::X)])
-.enabled_when(Workspace::has_selection);
+.enabled_when(Workbench::has_selection);
 
-pub const COPY: Action = Action::new(Group::Edit, "Copy", "Copy", |workspace| {
-    copy_then(workspace, |workspace, count| workspace.notices.info(format!("Copied {}", counted(count, "object"))));
+pub const COPY: Action = Action::new(Group::Edit, "Copy", "Copy", |workbench| {
+    copy_then(workbench, |workbench, count| workbench.notices.info(format!("Copied {}", counted(count, "object"))));
 })
 .keys(&[ctrl(Key::C)])
-.enabled_when(Workspace::has_selection);
+.enabled_when(Workbench::has_selection);
 
-pub const PASTE: Action = Action::new(Group::Edit, "Paste", "Paste at the cursor", |workspace| {
-    ask_for_paste(workspace, PasteTarget::At(workspace.camera.aim()));
+pub const PASTE: Action = Action::new(Group::Edit, "Paste", "Paste at the cursor", |workbench| {
+    ask_for_paste(workbench, PasteTarget::At(workbench.camera.aim()));
 })
 .keys(&[ctrl(Key::V)])
-.enabled_when(|workspace| workspace.document().current_zone().is_some());
+.enabled_when(|workbench| workbench.document().current_zone().is_some());
 
-pub const PASTE_IN_PLACE: Action = Action::new(Group::Edit, "PasteInPlace", "Paste in place", |workspace| {
-    ask_for_paste(workspace, PasteTarget::InPlace);
+pub const PASTE_IN_PLACE: Action = Action::new(Group::Edit, "PasteInPlace", "Paste in place", |workbench| {
+    ask_for_paste(workbench, PasteTarget::InPlace);
 })
 .keys(&[ctrl_shift(Key::V)])
-.enabled_when(|workspace| workspace.document().current_zone().is_some());
+.enabled_when(|workbench| workbench.document().current_zone().is_some());
 
 #[derive(Clone, Copy)]
 enum PasteTarget {
@@ -75,70 +75,70 @@ fn write_objects(level: &Level, ids: Vec<ObjectId>) -> Result<Copied, EditError>
 }
 
 /// Puts the selection on the clipboard, and then tells `then` how many objects that was.
-fn copy_then(workspace: &mut Workspace, then: fn(&mut Workspace, usize)) {
-    let level = workspace.document().level().clone();
-    let ids = workspace.document().selected_ids();
-    let finish = move |workspace: &mut Workspace, copied: Result<Copied, EditError>| match copied {
+fn copy_then(workbench: &mut Workbench, then: fn(&mut Workbench, usize)) {
+    let level = workbench.document().level().clone();
+    let ids = workbench.document().selected_ids();
+    let finish = move |workbench: &mut Workbench, copied: Result<Copied, EditError>| match copied {
         Ok(Copied { text, count, warning }) => {
-            workspace.notices.warn_of(warning);
-            workspace.ctx.copy_text(text);
-            then(workspace, count);
+            workbench.notices.warn_of(warning);
+            workbench.ctx.copy_text(text);
+            then(workbench, count);
         }
-        Err(refusal) => workspace.notices.error(format!("Not copied: {refusal}")),
+        Err(refusal) => workbench.notices.error(format!("Not copied: {refusal}")),
     };
     if ids.len() <= FEW_OBJECTS {
-        finish(workspace, write_objects(&level, ids));
+        finish(workbench, write_objects(&level, ids));
     } else {
-        workspace.run_job("Copying", move || write_objects(&level, ids), finish);
+        workbench.run_job("Copying", move || write_objects(&level, ids), finish);
     }
 }
 
 /// Ctrl+V brings its text along. Any other way of pasting must ask the system, which answers some frames later.
-fn ask_for_paste(workspace: &mut Workspace, target: PasteTarget) {
-    let deadline = workspace.ctx.input(|input| input.time) + SECONDS_TO_WAIT;
-    workspace.feature_mut::<AwaitedPaste>().0 = Some((target, deadline));
-    take_paste(workspace);
-    if workspace.feature::<AwaitedPaste>().0.is_some() {
-        workspace.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+fn ask_for_paste(workbench: &mut Workbench, target: PasteTarget) {
+    let deadline = workbench.ctx.input(|input| input.time) + SECONDS_TO_WAIT;
+    workbench.feature_mut::<AwaitedPaste>().0 = Some((target, deadline));
+    take_paste(workbench);
+    if workbench.feature::<AwaitedPaste>().0.is_some() {
+        workbench.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
     }
 }
 
 /// Pastes this frame's text, if that is awaited, and takes it from whatever else would. Call it before the panels.
-pub fn take_paste(workspace: &mut Workspace) {
-    let Some((target, deadline)) = workspace.feature_mut::<AwaitedPaste>().0.take() else { return };
+pub fn take_paste(workbench: &mut Workbench) {
+    let Some((target, deadline)) = workbench.feature_mut::<AwaitedPaste>().0.take() else { return };
     let is_paste = |event: &mut egui::Event| matches!(event, egui::Event::Paste(_));
-    let pasted = workspace.ctx.input_mut(|input| input.events.extract_if(.., is_paste).last());
+    let pasted = workbench.ctx.input_mut(|input| input.events.extract_if(.., is_paste).last());
     let Some(egui::Event::Paste(text)) = pasted else {
-        workspace.ctx.request_repaint();
-        if workspace.ctx.input(|input| input.time) < deadline {
-            workspace.feature_mut::<AwaitedPaste>().0 = Some((target, deadline));
+        workbench.ctx.request_repaint();
+        if workbench.ctx.input(|input| input.time) < deadline {
+            workbench.feature_mut::<AwaitedPaste>().0 = Some((target, deadline));
         } else {
-            workspace.notices.warn("The clipboard holds no text");
+            workbench.notices.warn("The clipboard holds no text");
         }
         return;
     };
     let parse = move || Fragment::parse(&text);
-    workspace.run_job("Pasting", parse, move |workspace, parsed| match parsed {
-        Ok(fragment) => paste(workspace, Arc::new(fragment), target),
-        Err(cause) => workspace.notices.error(format!("The clipboard was not pasted: {cause}")),
+    workbench.run_job("Pasting", parse, move |workbench, parsed| match parsed {
+        Ok(fragment) => paste(workbench, Arc::new(fragment), target),
+        Err(cause) => workbench.notices.error(format!("The clipboard was not pasted: {cause}")),
     });
 }
 
-fn paste(workspace: &mut Workspace, fragment: Arc<Fragment>, target: PasteTarget) {
+fn paste(workbench: &mut Workbench, fragment: Arc<Fragment>, target: PasteTarget) {
     const NO_GROUND: &str = "Nothing was pasted: there is no ground under the cursor";
     let PasteTarget::At(point) = target else {
-        return match workspace.document().current_zone().map(|zone| zone.id()) {
-            Some(zone) => workspace.edit(Command::Paste { fragment, zone, landing: None }),
-            None => workspace.notices.error(NO_GROUND),
+        return match workbench.document().current_zone().map(|zone| zone.id()) {
+            Some(zone) => workbench.edit(Command::Paste { fragment, zone, landing: None }),
+            None => workbench.notices.error(NO_GROUND),
         };
     };
     // With no ghost to warn of it, a whole village must not land on top of a tree.
-    let place_on_objects = workspace.settings.tools.place_on_objects && fragment.objects().len() == 1;
-    let options = &ToolOptions { place_on_objects, ..workspace.settings.tools.clone() };
-    let context = ToolContext { options, ..workspace.tool_context() };
-    let Some(placement) = Placement::under(&context, point, false) else { return workspace.notices.error(NO_GROUND) };
-    match placement.require_ground(workspace.document().level()) {
-        Ok(()) => workspace.edit(Command::Paste { fragment, zone: placement.zone, landing: Some(placement.landing) }),
-        Err(unknown) => workspace.notices.error(format!("Nothing was pasted: {unknown}")),
+    let place_on_objects = workbench.settings.tools.place_on_objects && fragment.objects().len() == 1;
+    let options = &ToolOptions { place_on_objects, ..workbench.settings.tools.clone() };
+    let context = ToolContext { options, ..workbench.tool_context() };
+    let Some(placement) = Placement::under(&context, point, false) else { return workbench.notices.error(NO_GROUND) };
+    match placement.require_ground(workbench.document().level()) {
+        Ok(()) => workbench.edit(Command::Paste { fragment, zone: placement.zone, landing: Some(placement.landing) }),
+        Err(unknown) => workbench.notices.error(format!("Nothing was pasted: {unknown}")),
     }
 }

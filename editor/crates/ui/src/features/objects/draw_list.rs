@@ -16,7 +16,7 @@ use crate::dock::Tab;
 use crate::features::{camera, wiring};
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::{Feature, PanelContext, Requests};
+use crate::workbench::{Feature, PanelContext, Requests};
 
 /// The least width of each of the X, Y and Z columns.
 const COLUMN_WIDTH: f32 = 36.0;

@@ -17,7 +17,7 @@ use crate::features::shapes;
 use crate::features::tool_options::{
     ALONG_NORMAL, CANCEL, LOCAL_AXES, OWN_ORIGINS, SNAP, SNAP_TO_PIECES, SNAP_TO_SURFACES, SNAP_TO_VERTICES,
 };
-use crate::workspace::{Action, Controls, Requests};
+use crate::workbench::{Action, Controls, Requests};
 
 pub const EDIT_MENU: &[&[Action]] = &[
     &[UNDO, REDO],

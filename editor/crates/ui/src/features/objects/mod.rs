@@ -13,7 +13,7 @@ mod replace;
 mod selection;
 mod transform_tool;
 
-use crate::workspace::Registry;
+use crate::workbench::Registry;
 
 pub use clipboard::take_paste;
 pub use menus::{EDIT_MENU, SELECT_MENU, arrange_menu, selection_menu};

@@ -6,8 +6,8 @@ use editor_session::tools::place::PlaceTool;
 use eframe::egui::Key;
 use glam::{DQuat, DVec2, DVec3};
 
-use crate::workspace::keys::{ctrl, plain};
-use crate::workspace::{Action, Feature, Group, Press, Registry, Workspace};
+use crate::workbench::keys::{ctrl, plain};
+use crate::workbench::{Action, Feature, Group, Press, Registry, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[TURN_LEFT, TURN_RIGHT]);
@@ -16,38 +16,38 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const TURN_LEFT: Action =
-    turn_action("TurnLeft", "Turn left by a step", |workspace, press| turn(workspace, press, -1.0))
+    turn_action("TurnLeft", "Turn left by a step", |workbench, press| turn(workbench, press, -1.0))
         .keys(&[plain(Key::Comma)]);
 
 pub const TURN_RIGHT: Action =
-    turn_action("TurnRight", "Turn right by a step", |workspace, press| turn(workspace, press, 1.0))
+    turn_action("TurnRight", "Turn right by a step", |workbench, press| turn(workbench, press, 1.0))
         .keys(&[plain(Key::Period)]);
 
 pub const NUDGES: &[Action] = &[
-    nudge_action("NudgeLeft", "Nudge left", |workspace, press| nudge_on_screen(workspace, press, DVec2::NEG_X))
+    nudge_action("NudgeLeft", "Nudge left", |workbench, press| nudge_on_screen(workbench, press, DVec2::NEG_X))
         .keys(&[plain(Key::ArrowLeft)]),
-    nudge_action("NudgeRight", "Nudge right", |workspace, press| nudge_on_screen(workspace, press, DVec2::X))
+    nudge_action("NudgeRight", "Nudge right", |workbench, press| nudge_on_screen(workbench, press, DVec2::X))
         .keys(&[plain(Key::ArrowRight)]),
-    nudge_action("NudgeAway", "Nudge away", |workspace, press| nudge_on_screen(workspace, press, DVec2::Y))
+    nudge_action("NudgeAway", "Nudge away", |workbench, press| nudge_on_screen(workbench, press, DVec2::Y))
         .keys(&[plain(Key::ArrowUp)]),
-    nudge_action("NudgeNearer", "Nudge nearer", |workspace, press| nudge_on_screen(workspace, press, DVec2::NEG_Y))
+    nudge_action("NudgeNearer", "Nudge nearer", |workbench, press| nudge_on_screen(workbench, press, DVec2::NEG_Y))
         .keys(&[plain(Key::ArrowDown)]),
-    nudge_action("NudgeUp", "Nudge up", |workspace, press| nudge(workspace, press, DVec3::Y))
+    nudge_action("NudgeUp", "Nudge up", |workbench, press| nudge(workbench, press, DVec3::Y))
         .keys(&[ctrl(Key::ArrowUp)]),
-    nudge_action("NudgeDown", "Nudge down", |workspace, press| nudge(workspace, press, DVec3::NEG_Y))
+    nudge_action("NudgeDown", "Nudge down", |workbench, press| nudge(workbench, press, DVec3::NEG_Y))
         .keys(&[ctrl(Key::ArrowDown)]),
 ];
 
-const fn turn_action(name: &'static str, label: &'static str, run: fn(&mut Workspace, Press)) -> Action {
+const fn turn_action(name: &'static str, label: &'static str, run: fn(&mut Workbench, Press)) -> Action {
     Action::with_press(Group::Arrange, name, label, run)
-        .enabled_when(|workspace| workspace.has_selection() || workspace.toolbox.active::<PlaceTool>().is_some())
+        .enabled_when(|workbench| workbench.has_selection() || workbench.toolbox.active::<PlaceTool>().is_some())
         .keeps_gesture_when(|gesture| gesture == Gesture::Carrying)
         .repeating()
 }
 
-const fn nudge_action(name: &'static str, label: &'static str, run: fn(&mut Workspace, Press)) -> Action {
+const fn nudge_action(name: &'static str, label: &'static str, run: fn(&mut Workbench, Press)) -> Action {
     Action::with_press(Group::Arrange, name, label, run)
-        .enabled_when(Workspace::has_selection)
+        .enabled_when(Workbench::has_selection)
         .with_shift_and_alt()
         .repeating()
 }
@@ -71,64 +71,64 @@ impl Feature for HeldKey {
 }
 
 /// Turns the ghost that is being placed, or else the selection. `sign` is 1 for the right and -1 for the left.
-fn turn(workspace: &mut Workspace, press: Press, sign: f64) {
-    let step = workspace.settings.tools.angle_step.to_radians() * sign;
-    if let Some(tool) = workspace.toolbox.active_mut::<PlaceTool>() {
+fn turn(workbench: &mut Workbench, press: Press, sign: f64) {
+    let step = workbench.settings.tools.angle_step.to_radians() * sign;
+    if let Some(tool) = workbench.toolbox.active_mut::<PlaceTool>() {
         return tool.turn_ghost(step);
     }
-    let steps = take_over_held_key(workspace, press);
-    let objects = workspace.document().selected_objects();
-    let about = if workspace.settings.tools.own_origins || objects.len() == 1 {
+    let steps = take_over_held_key(workbench, press);
+    let objects = workbench.document().selected_objects();
+    let about = if workbench.settings.tools.own_origins || objects.len() == 1 {
         About::EachWithWorldAxes
     } else {
         About::Point(middle_of(&objects), DQuat::IDENTITY)
     };
-    move_selection(workspace, press, steps, Motion::Turn { axis: DVec3::Y, radians: step * steps, about });
+    move_selection(workbench, press, steps, Motion::Turn { axis: DVec3::Y, radians: step * steps, about });
 }
 
 /// Nudges along the axis that is nearest to a direction of the picture, given as right and up.
-fn nudge_on_screen(workspace: &mut Workspace, press: Press, direction: DVec2) {
-    let document = workspace.document();
+fn nudge_on_screen(workbench: &mut Workbench, press: Press, direction: DVec2) {
+    let document = workbench.document();
     let axes = match document.selected_objects().first() {
-        Some(first) if workspace.settings.tools.local_axes => {
+        Some(first) if workbench.settings.tools.local_axes => {
             document.level().project.rotation_order.rotation(first.transform().rotate)
         }
         _ => DQuat::IDENTITY,
     };
-    nudge(workspace, press, workspace.camera.projection().nearest_axis(direction, axes));
+    nudge(workbench, press, workbench.camera.projection().nearest_axis(direction, axes));
 }
 
-fn nudge(workspace: &mut Workspace, press: Press, direction: DVec3) {
-    let steps = take_over_held_key(workspace, press);
-    move_selection(workspace, press, steps, Motion::Nudge(direction * workspace.settings.tools.nudge() * steps));
+fn nudge(workbench: &mut Workbench, press: Press, direction: DVec3) {
+    let steps = take_over_held_key(workbench, press);
+    move_selection(workbench, press, steps, Motion::Nudge(direction * workbench.settings.tools.nudge() * steps));
 }
 
 /// How many steps to move by. While a key is held, this undoes what it has done so far, and counts that in.
-fn take_over_held_key(workspace: &mut Workspace, press: Press) -> f64 {
+fn take_over_held_key(workbench: &mut Workbench, press: Press) -> f64 {
     let mut steps = if press.modifiers.shift { 10.0 } else { 1.0 };
     if press.modifiers.alt {
         steps *= 0.1;
     }
-    if let Some(last) = workspace.feature_mut::<HeldKey>().0.take()
+    if let Some(last) = workbench.feature_mut::<HeldKey>().0.take()
         && press.is_repeat
         && last.action == press.action
-        && last.revision == workspace.document().history().revision()
+        && last.revision == workbench.document().history().revision()
     {
-        workspace.session.undo();
-        workspace.finish_job();
+        workbench.session.undo();
+        workbench.finish_job();
         steps += last.steps;
     }
     steps
 }
 
-fn move_selection(workspace: &mut Workspace, press: Press, steps: f64, motion: Motion) {
-    let command = Command::Arrange(workspace.document().selected_ids(), motion);
+fn move_selection(workbench: &mut Workbench, press: Press, steps: f64, motion: Motion) {
+    let command = Command::Arrange(workbench.document().selected_ids(), motion);
     // Taking back a long step to make it longer would hold the window up.
     let can_be_extended = command.is_slight();
-    workspace.edit_then(command, move |workspace| {
+    workbench.edit_then(command, move |workbench| {
         if can_be_extended {
-            let revision = workspace.document().history().revision();
-            workspace.feature_mut::<HeldKey>().0 = Some(LastPress { action: press.action, revision, steps });
+            let revision = workbench.document().history().revision();
+            workbench.feature_mut::<HeldKey>().0 = Some(LastPress { action: press.action, revision, steps });
         }
     });
 }

@@ -9,7 +9,7 @@ use super::like_pieces::NEXT_PIECE;
 use super::nudge::{TURN_LEFT, TURN_RIGHT};
 use crate::features::building::WORK_HEIGHT;
 use crate::features::tool_options::{self, CANCEL};
-use crate::workspace::{HintContext, OptionStrip, Registry, ToolUi};
+use crate::workbench::{HintContext, OptionStrip, Registry, ToolUi};
 
 pub fn register(registry: &mut Registry) {
     registry.add_tool::<PlaceTool>(&[]);

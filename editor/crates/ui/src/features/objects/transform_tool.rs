@@ -9,8 +9,8 @@ use super::duplicate::{DUPLICATE, REPEAT};
 use crate::features::camera::FRAME;
 use crate::features::groups;
 use crate::features::tool_options::{self, ALONG_NORMAL, CANCEL, LOCAL_AXES, OWN_ORIGINS, SNAP_TO_SURFACES};
-use crate::workspace::keys::plain;
-use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi, Workspace};
+use crate::workbench::keys::plain;
+use crate::workbench::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_tool::<TransformTool>(BUTTONS);
@@ -19,36 +19,36 @@ pub fn register(registry: &mut Registry) {
 
 const BUTTONS: &[ToolButton] = &[
     ToolButton {
-        action: Action::new(Group::Tools, "SelectTool", "Select", |workspace| use_handles(workspace, None))
+        action: Action::new(Group::Tools, "SelectTool", "Select", |workbench| use_handles(workbench, None))
             .keys(&[plain(Key::Q)])
-            .on_when(|workspace| has_handles(workspace, None)),
+            .on_when(|workbench| has_handles(workbench, None)),
         icon: icons::ICON_ARROW_SELECTOR_TOOL,
         name: "Select",
     },
     ToolButton {
-        action: Action::new(Group::Tools, "MoveTool", "Move", |workspace| {
-            use_handles(workspace, Some(GizmoKind::Move))
+        action: Action::new(Group::Tools, "MoveTool", "Move", |workbench| {
+            use_handles(workbench, Some(GizmoKind::Move))
         })
         .keys(&[plain(Key::W)])
-        .on_when(|workspace| has_handles(workspace, Some(GizmoKind::Move))),
+        .on_when(|workbench| has_handles(workbench, Some(GizmoKind::Move))),
         icon: icons::ICON_OPEN_WITH,
         name: "Move",
     },
     ToolButton {
-        action: Action::new(Group::Tools, "RotateTool", "Rotate", |workspace| {
-            use_handles(workspace, Some(GizmoKind::Rotate))
+        action: Action::new(Group::Tools, "RotateTool", "Rotate", |workbench| {
+            use_handles(workbench, Some(GizmoKind::Rotate))
         })
         .keys(&[plain(Key::E)])
-        .on_when(|workspace| has_handles(workspace, Some(GizmoKind::Rotate))),
+        .on_when(|workbench| has_handles(workbench, Some(GizmoKind::Rotate))),
         icon: icons::ICON_ROTATE_RIGHT,
         name: "Rotate",
     },
     ToolButton {
-        action: Action::new(Group::Tools, "ScaleTool", "Scale", |workspace| {
-            use_handles(workspace, Some(GizmoKind::Scale))
+        action: Action::new(Group::Tools, "ScaleTool", "Scale", |workbench| {
+            use_handles(workbench, Some(GizmoKind::Scale))
         })
         .keys(&[plain(Key::R)])
-        .on_when(|workspace| has_handles(workspace, Some(GizmoKind::Scale))),
+        .on_when(|workbench| has_handles(workbench, Some(GizmoKind::Scale))),
         icon: icons::ICON_OPEN_IN_FULL,
         name: "Scale",
     },
@@ -61,22 +61,22 @@ const CONSTRAINTS: &[Action] = &[
 ];
 
 const fn constraint<const AXIS: usize>(name: &'static str, label: &'static str) -> Action {
-    let constrain = |workspace: &mut Workspace| {
-        if let Some(tool) = workspace.toolbox.active_mut::<TransformTool>() {
+    let constrain = |workbench: &mut Workbench| {
+        if let Some(tool) = workbench.toolbox.active_mut::<TransformTool>() {
             tool.constrain(AXIS);
         }
     };
     Action::new(Group::Tools, name, label, constrain)
-        .enabled_when(|workspace| workspace.toolbox.is_dragging())
+        .enabled_when(|workbench| workbench.toolbox.is_dragging())
         .for_drags()
 }
 
-fn use_handles(workspace: &mut Workspace, handles: Option<GizmoKind>) {
-    workspace.use_tool::<TransformTool>(|tool| tool.handles = handles);
+fn use_handles(workbench: &mut Workbench, handles: Option<GizmoKind>) {
+    workbench.use_tool::<TransformTool>(|tool| tool.handles = handles);
 }
 
-fn has_handles(workspace: &Workspace, handles: Option<GizmoKind>) -> bool {
-    workspace.toolbox.active::<TransformTool>().is_some_and(|tool| tool.handles == handles)
+fn has_handles(workbench: &Workbench, handles: Option<GizmoKind>) -> bool {
+    workbench.toolbox.active::<TransformTool>().is_some_and(|tool| tool.handles == handles)
 }
 
 impl ToolUi for TransformTool {

@@ -14,7 +14,7 @@ use super::switches::{self, Switches, room_for_text};
 use crate::features::groups::layers::{self, NO_LAYER};
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 pub struct Heading<'a> {
     /// `None` for the objects that are on no layer.
@@ -72,7 +72,7 @@ impl Heading<'_> {
 
         if row.clicked() {
             let name = name.clone();
-            requests.run(|workspace| workspace.session.set_current_layer(name));
+            requests.run(|workbench| workbench.session.set_current_layer(name));
         }
         if let Some(layer) = self.layer.filter(|_| row.double_clicked()) {
             requests.push(layers::rename(layer.clone()));

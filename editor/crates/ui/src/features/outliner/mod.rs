@@ -21,7 +21,7 @@ use crate::features::groups::layers::NEW_LAYER;
 use crate::features::{camera, objects, wiring};
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::{Feature, PanelContext, Registry, Requests};
+use crate::workbench::{Feature, PanelContext, Registry, Requests};
 
 pub fn register(registry: &mut Registry) {
     registry.add_feature::<Outliner>();

@@ -16,7 +16,7 @@ use crate::features::shapes;
 use crate::features::wiring::Symbol;
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 const INDENT: f32 = 12.0;
 

@@ -6,7 +6,7 @@ use egui_material_icons::{MaterialIcon, icons};
 use engine_level::scene::Marks;
 
 use crate::widgets::ROW_HEIGHT;
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 /// An icon in a row that takes its own clicks, with its centre `x` points into the window.
 fn button(

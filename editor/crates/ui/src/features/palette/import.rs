@@ -18,15 +18,15 @@ use super::panel::Palette;
 use super::sheet::{Decisions, Sheet};
 use super::types::edit_type;
 use crate::file_chooser::Purpose;
-use crate::workspace::{Action, Feature, Group, Workspace};
+use crate::workbench::{Action, Feature, Group, Workbench};
 
-pub const ADD_MODEL: Action = Action::new(Group::Types, "AddModel", "Add a model or a zip…", |workspace| {
-    choose_and_import(workspace, Purpose::ModelOrZip)
+pub const ADD_MODEL: Action = Action::new(Group::Types, "AddModel", "Add a model or a zip…", |workbench| {
+    choose_and_import(workbench, Purpose::ModelOrZip)
 });
 
 pub const ADD_MODEL_FOLDER: Action =
-    Action::new(Group::Types, "AddModelFolder", "Add a folder of models…", |workspace| {
-        choose_and_import(workspace, Purpose::ModelFolder);
+    Action::new(Group::Types, "AddModelFolder", "Add a folder of models…", |workbench| {
+        choose_and_import(workbench, Purpose::ModelFolder);
     });
 
 #[derive(Default)]
@@ -46,15 +46,15 @@ impl Feature for Importing {
     }
 }
 
-fn choose_and_import(workspace: &mut Workspace, purpose: Purpose) {
-    model_chooser::choose(workspace, purpose, None, "", |workspace, path| import_models(workspace, vec![path]));
+fn choose_and_import(workbench: &mut Workbench, purpose: Purpose) {
+    model_chooser::choose(workbench, purpose, None, "", |workbench, path| import_models(workbench, vec![path]));
 }
 
 /// Starts to read models, and the models in folders and zips.
-pub fn import_models(workspace: &mut Workspace, paths: Vec<PathBuf>) {
-    let (importing, session) = workspace.feature_and_session::<Importing>();
+pub fn import_models(workbench: &mut Workbench, paths: Vec<PathBuf>) {
+    let (importing, session) = workbench.feature_and_session::<Importing>();
     if importing.task().is_some() {
-        return workspace.notices.warn("Models are still being added: try again when that is done");
+        return workbench.notices.warn("Models are still being added: try again when that is done");
     }
     let level = session.document().level().clone();
     importing.reading = Some(Task::start(session.waker(), move || {
@@ -65,8 +65,8 @@ pub fn import_models(workspace: &mut Workspace, paths: Vec<PathBuf>) {
 }
 
 /// Starts to copy a kit. Its types are proposed afresh, since a colleague's may have come in while the sheet was open.
-fn copy_kit(workspace: &mut Workspace, kit: Kit, decisions: Decisions) {
-    let (importing, session) = workspace.feature_and_session::<Importing>();
+fn copy_kit(workbench: &mut Workbench, kit: Kit, decisions: Decisions) {
+    let (importing, session) = workbench.feature_and_session::<Importing>();
     let level = session.document().level().clone();
     importing.copying = Some(Task::start(session.waker(), move || {
         let mut importer = Importer::new(&level)?;
@@ -78,25 +78,25 @@ fn copy_kit(workspace: &mut Workspace, kit: Kit, decisions: Decisions) {
 }
 
 /// Goes on to the next step of an import, once no drag would be cut short by it.
-pub fn follow_import(workspace: &mut Workspace) {
-    if workspace.toolbox.is_dragging() {
+pub fn follow_import(workbench: &mut Workbench) {
+    if workbench.toolbox.is_dragging() {
         return;
     }
-    if !workspace.is_modal() {
-        match Task::take(&mut workspace.feature_mut::<Importing>().reading) {
-            Some(Ok((kit, proposals))) => offer_kit(workspace, kit, proposals),
-            Some(Err(error)) => workspace.notices.error(format!("Not added: {error:#}")),
+    if !workbench.is_modal() {
+        match Task::take(&mut workbench.feature_mut::<Importing>().reading) {
+            Some(Ok((kit, proposals))) => offer_kit(workbench, kit, proposals),
+            Some(Err(error)) => workbench.notices.error(format!("Not added: {error:#}")),
             None => {}
         }
     }
-    match Task::take(&mut workspace.feature_mut::<Importing>().copying) {
-        Some(Ok(imported)) => add_types(workspace, imported),
-        Some(Err(error)) => workspace.notices.error(format!("Not added: {error:#}")),
+    match Task::take(&mut workbench.feature_mut::<Importing>().copying) {
+        Some(Ok(imported)) => add_types(workbench, imported),
+        Some(Err(error)) => workbench.notices.error(format!("Not added: {error:#}")),
         None => {}
     }
 }
 
-fn offer_kit(workspace: &mut Workspace, kit: Kit, proposals: Vec<Proposal>) {
+fn offer_kit(workbench: &mut Workbench, kit: Kit, proposals: Vec<Proposal>) {
     let needs_sheet = match &proposals[..] {
         [] => false,
         [only] if only.standing == Standing::New => kit.models[0].pieces.len() > 1 || only.has_namesake,
@@ -104,20 +104,20 @@ fn offer_kit(workspace: &mut Workspace, kit: Kit, proposals: Vec<Proposal>) {
         _ => true,
     };
     if needs_sheet {
-        let portraits = workspace.feature::<Palette>().portraits.clone();
-        return workspace.open_popup(Sheet::new(kit, proposals, portraits, copy_kit));
+        let portraits = workbench.feature::<Palette>().portraits.clone();
+        return workbench.open_popup(Sheet::new(kit, proposals, portraits, copy_kit));
     }
-    workspace.notices.errors(kit.failures.iter().chain(&kit.skipped).map(|failure| format!("Not added: {failure}")));
+    workbench.notices.errors(kit.failures.iter().chain(&kit.skipped).map(|failure| format!("Not added: {failure}")));
     if !proposals.is_empty() {
-        copy_kit(workspace, kit, Decisions::default());
+        copy_kit(workbench, kit, Decisions::default());
     }
 }
 
-fn add_types(workspace: &mut Workspace, imported: Imported) {
+fn add_types(workbench: &mut Workbench, imported: Imported) {
     let edit = imported.edit();
-    workspace.notices.warn_of(imported.warnings);
-    workspace.notices.errors(imported.failures.iter().map(|failure| format!("Not added: {failure}")));
-    model_chooser::offer_to_copy(workspace, imported.withheld);
+    workbench.notices.warn_of(imported.warnings);
+    workbench.notices.errors(imported.failures.iter().map(|failure| format!("Not added: {failure}")));
+    model_chooser::offer_to_copy(workbench, imported.withheld);
     let Some(first) = imported.added.first().or(imported.updated.first()) else { return };
     let first = first.declaration.clone();
     let is_one_new_type = imported.added.len() == 1 && imported.updated.is_empty();
@@ -126,20 +126,20 @@ fn add_types(workspace: &mut Workspace, imported: Imported) {
         (0, updated) => format!("Updated {}", counted(updated, "type")),
         (added, updated) => format!("Added {}, and updated {updated}", counted(added, "type")),
     };
-    workspace.edit_then(Command::Types(edit), move |workspace| {
-        super::reveal(workspace, first.name.as_str());
-        if !is_one_new_type || !offer_to_scale(workspace, &first) {
-            workspace.notices.info(summary);
+    workbench.edit_then(Command::Types(edit), move |workbench| {
+        super::reveal(workbench, first.name.as_str());
+        if !is_one_new_type || !offer_to_scale(workbench, &first) {
+            workbench.notices.info(summary);
         }
         if is_one_new_type {
-            workspace.use_tool::<PlaceTool>(|tool| tool.pick(Placeable::Type(first)));
+            workbench.use_tool::<PlaceTool>(|tool| tool.pick(Placeable::Type(first)));
         }
     });
 }
 
 /// Says how large a new type is, since models come in all sorts of units. False if its model cannot be read.
-fn offer_to_scale(workspace: &mut Workspace, new_type: &Declaration) -> bool {
-    let level = workspace.document().level();
+fn offer_to_scale(workbench: &mut Workbench, new_type: &Declaration) -> bool {
+    let level = workbench.document().level();
     let Ok(model) = level.model(new_type) else { return false };
     let scale = level.project.object_type(&new_type.name).and_then(|listed| listed.scale).unwrap_or(1.0);
     let height = (model.bounds().max.y - model.bounds().min.y) * scale;
@@ -148,6 +148,6 @@ fn offer_to_scale(workspace: &mut Workspace, new_type: &Declaration) -> bool {
     if below_origin > height / 4.0 {
         text += &format!(". Its origin goes on the ground, so {below_origin:.2} of that will be under it");
     }
-    workspace.notices.offer(text, "Set its scale…", edit_type(new_type.name.clone()));
+    workbench.notices.offer(text, "Set its scale…", edit_type(new_type.name.clone()));
     true
 }

@@ -4,7 +4,7 @@ use editor_session::document::Document;
 use editor_session::settings::{PaletteMarks, Settings};
 use engine_map::Name;
 
-use crate::workspace::{Request, Workspace};
+use crate::workbench::{Request, Workbench};
 
 /// The built-in sample has another root each time.
 fn key(document: &Document) -> String {
@@ -20,16 +20,16 @@ pub fn of(document: &Document, settings: &Settings) -> PaletteMarks {
     marks
 }
 
-pub fn change(workspace: &mut Workspace, change: impl FnOnce(&mut PaletteMarks)) {
-    let mut marks = of(workspace.document(), &workspace.settings);
+pub fn change(workbench: &mut Workbench, change: impl FnOnce(&mut PaletteMarks)) {
+    let mut marks = of(workbench.document(), &workbench.settings);
     change(&mut marks);
-    let key = key(workspace.document());
-    workspace.settings.palettes.insert(key, marks);
+    let key = key(workbench.document());
+    workbench.settings.palettes.insert(key, marks);
 }
 
 pub fn set_favourite(name: String, is_favourite: bool) -> Request {
-    Request::immediate(move |workspace| {
-        change(workspace, |marks| {
+    Request::immediate(move |workbench| {
+        change(workbench, |marks| {
             marks.favourites.retain(|known| !known.eq_ignore_ascii_case(&name));
             if is_favourite {
                 marks.favourites.push(name);

@@ -18,7 +18,7 @@ mod types;
 mod unused;
 
 use crate::dock::Tab;
-use crate::workspace::{Action, Registry, Workspace};
+use crate::workbench::{Action, Registry, Workbench};
 
 pub use import::{ADD_MODEL, ADD_MODEL_FOLDER, import_models};
 pub use placing::{pick, placeables};
@@ -50,7 +50,7 @@ pub fn register(registry: &mut Registry) {
 }
 
 /// Brings the palette to the front, and scrolls it to a type or a prefab.
-fn reveal(workspace: &mut Workspace, name: &str) {
-    workspace.layout.reveal(Tab::Palette);
-    workspace.feature_mut::<panel::Palette>().reveal(name);
+fn reveal(workbench: &mut Workbench, name: &str) {
+    workbench.layout.reveal(Tab::Palette);
+    workbench.feature_mut::<panel::Palette>().reveal(name);
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use editor_exchange::import::{self, ImportedModel, Withheld};
 
 use crate::file_chooser::Purpose;
-use crate::workspace::{Feature, Request, Workspace};
+use crate::workbench::{Feature, Request, Workbench};
 
 /// Where a model was last chosen from.
 #[derive(Default)]
@@ -15,45 +15,45 @@ impl Feature for ModelFolder {}
 
 /// Has the user choose a model, or a folder of them. It starts `near`, or else where the last was chosen.
 pub fn choose(
-    workspace: &mut Workspace,
+    workbench: &mut Workbench,
     purpose: Purpose,
     near: Option<PathBuf>,
     name: &str,
-    on_choice: impl FnOnce(&mut Workspace, PathBuf) + 'static,
+    on_choice: impl FnOnce(&mut Workbench, PathBuf) + 'static,
 ) {
-    let last = workspace.feature::<ModelFolder>().0.as_deref();
-    let near = near.or(last.or(workspace.users_root()).map(Path::to_owned));
-    workspace.choose_file_near(purpose, near, name, |workspace, file| {
-        workspace.feature_mut::<ModelFolder>().0 = file.parent().map(Path::to_owned);
-        on_choice(workspace, file);
+    let last = workbench.feature::<ModelFolder>().0.as_deref();
+    let near = near.or(last.or(workbench.users_root()).map(Path::to_owned));
+    workbench.choose_file_near(purpose, near, name, |workbench, file| {
+        workbench.feature_mut::<ModelFolder>().0 = file.parent().map(Path::to_owned);
+        on_choice(workbench, file);
     });
 }
 
 /// Copies a model into the project if it is not there, and tells the user how that went.
-pub fn bring(workspace: &mut Workspace, file: &Path) -> Option<ImportedModel> {
-    let mut brought = match import::bring(workspace.document().level(), file) {
+pub fn bring(workbench: &mut Workbench, file: &Path) -> Option<ImportedModel> {
+    let mut brought = match import::bring(workbench.document().level(), file) {
         Ok(brought) => brought,
         Err(error) => {
-            workspace.alert("The model was not used", error);
+            workbench.alert("The model was not used", error);
             return None;
         }
     };
-    workspace.notices.warn_of(&brought.warnings);
-    offer_to_copy(workspace, brought.withheld.take());
+    workbench.notices.warn_of(&brought.warnings);
+    offer_to_copy(workbench, brought.withheld.take());
     if brought.is_copy {
-        workspace.notices.info(format!("Copied into the project, as {}", brought.path));
+        workbench.notices.info(format!("Copied into the project, as {}", brought.path));
     }
     Some(brought)
 }
 
 /// Warns of the files that a model names and that were not copied unasked, with a button to copy them.
-pub fn offer_to_copy(workspace: &mut Workspace, all: impl IntoIterator<Item = Withheld>) {
+pub fn offer_to_copy(workbench: &mut Workbench, all: impl IntoIterator<Item = Withheld>) {
     for withheld in all {
         let warning = withheld.warning();
-        let copy = Request::run(move |workspace| match withheld.copy(workspace.document().level()) {
-            Ok(()) => workspace.notices.info("Copied into the project"),
-            Err(error) => workspace.notices.error(format!("Not copied: {error:#}")),
+        let copy = Request::run(move |workbench| match withheld.copy(workbench.document().level()) {
+            Ok(()) => workbench.notices.info("Copied into the project"),
+            Err(error) => workbench.notices.error(format!("Not copied: {error:#}")),
         });
-        workspace.notices.warn_and_offer(warning, "Copy them too", copy);
+        workbench.notices.warn_and_offer(warning, "Copy them too", copy);
     }
 }

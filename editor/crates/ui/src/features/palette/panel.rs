@@ -21,7 +21,7 @@ use crate::dock::Tab;
 use crate::portraits::Portraits;
 use crate::thumbnails::Thumbnails;
 use crate::widgets::ROW_HEIGHT;
-use crate::workspace::{Action, Feature, PanelContext, Startup};
+use crate::workbench::{Action, Feature, PanelContext, Startup};
 use crate::{theme, widgets};
 
 const NARROWEST_TILE: f32 = 70.0;

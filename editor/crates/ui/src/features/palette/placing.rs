@@ -6,7 +6,7 @@ use editor_session::tools::Placeable;
 use editor_session::tools::place::PlaceTool;
 
 use super::marks;
-use crate::workspace::Request;
+use crate::workbench::Request;
 
 /// Every type and prefab that can be placed in the current zone.
 pub fn placeables(document: &Document) -> Vec<Placeable> {
@@ -37,8 +37,8 @@ pub fn carry(item: Placeable) -> Request {
 }
 
 fn use_item(item: Placeable, hand_over: fn(&mut PlaceTool, Placeable)) -> Request {
-    Request::after_gesture(move |workspace| {
-        marks::change(workspace, |marks| marks.remember(item.name()));
-        workspace.use_tool::<PlaceTool>(|tool| hand_over(tool, item));
+    Request::after_gesture(move |workbench| {
+        marks::change(workbench, |marks| marks.remember(item.name()));
+        workbench.use_tool::<PlaceTool>(|tool| hand_over(tool, item));
     })
 }

@@ -10,24 +10,24 @@ use engine_map::Name;
 use engine_map::prelude::*;
 use engine_map::syntax::relation::NAME;
 
-use crate::workspace::keys::ctrl;
-use crate::workspace::{Action, Group, Note, Prompt, Requests, Workspace};
+use crate::workbench::keys::ctrl;
+use crate::workbench::{Action, Group, Note, Prompt, Requests, Workbench};
 
 pub const SAVE_PREFAB: Action = Action::new(Group::Groups, "SavePrefab", "Make a prefab…", ask_for_name)
     .keys(&[ctrl(Key::P)])
-    .enabled_when(Workspace::has_selection);
+    .enabled_when(Workbench::has_selection);
 
-fn ask_for_name(workspace: &mut Workspace) {
-    let first_answer = match workspace.document().selected_objects()[..] {
+fn ask_for_name(workbench: &mut Workbench) {
+    let first_answer = match workbench.document().selected_objects()[..] {
         [group] => group.property(NAME).unwrap_or_default().join(" "),
         _ => String::new(),
     };
-    let prompt = Prompt::new("Make a prefab of the selection", "Make", |workspace, name| {
-        super::reveal(workspace, name);
-        Ok(Some(Command::new(MakePrefab { targets: workspace.document().selected_ids(), name: Name::new(name) })))
+    let prompt = Prompt::new("Make a prefab of the selection", "Make", |workbench, name| {
+        super::reveal(workbench, name);
+        Ok(Some(Command::new(MakePrefab { targets: workbench.document().selected_ids(), name: Name::new(name) })))
     });
     let note = Note::Weak("The selection becomes its first instance. Its file is written when you save.".to_owned());
-    workspace.open_popup(prompt.field("Its name", first_answer).note(note).warn_of_replacing(|document, name| {
+    workbench.open_popup(prompt.field("Its name", first_answer).note(note).warn_of_replacing(|document, name| {
         let namesake = document.prefabs().iter().find(|prefab| prefab.name == Name::new(name))?;
         matches!(namesake.content, Ok(Content::Loose(_))).then_some("There is a prefab of this name already")
     }));
@@ -43,10 +43,10 @@ pub fn menu(ui: &mut egui::Ui, document: &Document, name: &Name, requests: &mut 
     if ui.button("Delete the prefab…").clicked() {
         let note = "Its file goes when you save. Objects placed from it stay, and other maps will report it missing.";
         let command = Command::new(DeletePrefab(name.clone()));
-        let prompt = Prompt::new(format!("Delete the prefab {name}?"), "Delete", move |workspace, _| {
-            workspace.toolbox.activate_default();
+        let prompt = Prompt::new(format!("Delete the prefab {name}?"), "Delete", move |workbench, _| {
+            workbench.toolbox.activate_default();
             Ok(Some(command.clone()))
         });
-        requests.run(|workspace| workspace.open_popup(prompt.note(Note::Plain(note.to_owned()))));
+        requests.run(|workbench| workbench.open_popup(prompt.note(Note::Plain(note.to_owned()))));
     }
 }

@@ -13,14 +13,14 @@ use engine_map::{Declaration, Name};
 use super::model_chooser;
 use super::types::type_in_hand;
 use crate::file_chooser::Purpose;
-use crate::workspace::{Action, Feature, Group, Request, Workspace};
+use crate::workbench::{Action, Feature, Group, Request, Workbench};
 
-pub const FIND_TEXTURE: Action = Action::new(Group::Types, "FindTexture", "Find the missing texture…", |workspace| {
-    if let Some(name) = type_in_hand(workspace) {
-        choose_image(workspace, name);
+pub const FIND_TEXTURE: Action = Action::new(Group::Types, "FindTexture", "Find the missing texture…", |workbench| {
+    if let Some(name) = type_in_hand(workbench) {
+        choose_image(workbench, name);
     }
 })
-.enabled_when(|workspace| type_in_hand(workspace).is_some());
+.enabled_when(|workbench| type_in_hand(workbench).is_some());
 
 /// The search of the chosen image's folder for what other models lack.
 #[derive(Default)]
@@ -43,35 +43,35 @@ pub fn first_missing(level: &Level, model: &Declaration, load_mode: LoadMode) ->
 }
 
 pub fn find_texture(name: Name) -> Request {
-    Request::run(move |workspace| choose_image(workspace, name))
+    Request::run(move |workbench| choose_image(workbench, name))
 }
 
-fn choose_image(workspace: &mut Workspace, name: Name) {
-    let level = workspace.document().level();
+fn choose_image(workbench: &mut Workbench, name: Name) {
+    let level = workbench.document().level();
     let listed = palette::editable(level, &name);
     let Some(texture) = listed.and_then(|listed| first_missing(level, &listed.declaration, LoadMode::Wait)) else {
-        return workspace.notices.info(format!("No texture of `{name}` is missing"));
+        return workbench.notices.info(format!("No texture of `{name}` is missing"));
     };
     let title = format!("{} of {name}", last_part(&texture));
-    model_chooser::choose(workspace, Purpose::Texture, None, &title, move |workspace, image| {
-        let (finding, session) = workspace.feature_and_session::<Finding>();
+    model_chooser::choose(workbench, Purpose::Texture, None, &title, move |workbench, image| {
+        let (finding, session) = workbench.feature_and_session::<Finding>();
         let level = session.document().level().clone();
         finding.0 =
             Some(Task::start(session.waker(), move || Ok(textures::find(&level, &name, Some(&texture), &image)?)));
     });
 }
 
-pub fn finish_finding(workspace: &mut Workspace) {
-    if workspace.toolbox.is_dragging() {
+pub fn finish_finding(workbench: &mut Workbench) {
+    if workbench.toolbox.is_dragging() {
         return;
     }
-    match Task::take(&mut workspace.feature_mut::<Finding>().0) {
+    match Task::take(&mut workbench.feature_mut::<Finding>().0) {
         None => {}
-        Some(Err(error)) => workspace.notices.error(format!("No texture was changed: {error:#}")),
+        Some(Err(error)) => workbench.notices.error(format!("No texture was changed: {error:#}")),
         Some(Ok(edit)) => {
             let count = if let TypeEdit::Update { types, .. } = &edit { types.len() } else { 0 };
             let text = format!("Found textures for {}", editor_edit::wording::counted(count, "type"));
-            workspace.edit_then(Command::Types(edit), move |workspace| workspace.notices.info(text));
+            workbench.edit_then(Command::Types(edit), move |workbench| workbench.notices.info(text));
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::features::tool_options::CANCEL;
 use crate::features::wiring::Symbol;
 use crate::portraits::{Facts, Portrait, Portraits, portrait_camera};
 use crate::thumbnails::{Framing, Thumbnails};
-use crate::workspace::{Request, Requests};
+use crate::workbench::{Request, Requests};
 use crate::{theme, widgets};
 
 const NAME_HEIGHT: f32 = 18.0;

@@ -10,7 +10,7 @@ use engine_map::{Declaration, Name};
 
 use super::textures::{FIND_TEXTURE, find_texture};
 use super::types::{EDIT_TYPE, RELINK, edit_type, relink};
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 pub fn show(ui: &mut egui::Ui, document: &Document, model: &Declaration, lacks_files: bool, requests: &mut Requests) {
     let name = &model.name;

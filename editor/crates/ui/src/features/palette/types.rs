@@ -13,60 +13,60 @@ use engine_map::syntax::name::same_word;
 use super::model_chooser;
 use super::type_form::TypeForm;
 use crate::file_chooser::Purpose;
-use crate::workspace::{Action, Group, Request, Workspace};
+use crate::workbench::{Action, Group, Request, Workbench};
 
-pub const EDIT_TYPE: Action = Action::new(Group::Types, "EditType", "Edit the type…", |workspace| {
-    if let Some(name) = type_in_hand(workspace) {
-        open_form(workspace, &name);
+pub const EDIT_TYPE: Action = Action::new(Group::Types, "EditType", "Edit the type…", |workbench| {
+    if let Some(name) = type_in_hand(workbench) {
+        open_form(workbench, &name);
     }
 })
-.enabled_when(|workspace| type_in_hand(workspace).is_some());
+.enabled_when(|workbench| type_in_hand(workbench).is_some());
 
-pub const RELINK: Action = Action::new(Group::Types, "Relink", "Relink the model…", |workspace| {
-    if let Some(name) = type_in_hand(workspace) {
-        choose_new_model(workspace, &name);
+pub const RELINK: Action = Action::new(Group::Types, "Relink", "Relink the model…", |workbench| {
+    if let Some(name) = type_in_hand(workbench) {
+        choose_new_model(workbench, &name);
     }
 })
-.enabled_when(|workspace| type_in_hand(workspace).is_some());
+.enabled_when(|workbench| type_in_hand(workbench).is_some());
 
 /// Asks for the form of a type to be opened.
 pub fn edit_type(name: Name) -> Request {
-    Request::run(move |workspace| open_form(workspace, &name))
+    Request::run(move |workbench| open_form(workbench, &name))
 }
 
 /// Asks for another model to be chosen for a type.
 pub fn relink(name: Name) -> Request {
-    Request::run(move |workspace| choose_new_model(workspace, &name))
+    Request::run(move |workbench| choose_new_model(workbench, &name))
 }
 
 /// The type being placed, or else that of the first object selected.
-pub(super) fn type_in_hand(workspace: &Workspace) -> Option<Name> {
-    if let Some(Placeable::Type(model)) = workspace.toolbox.active::<PlaceTool>().and_then(PlaceTool::item) {
+pub(super) fn type_in_hand(workbench: &Workbench) -> Option<Name> {
+    if let Some(Placeable::Type(model)) = workbench.toolbox.active::<PlaceTool>().and_then(PlaceTool::item) {
         return Some(model.name.clone());
     }
-    let document = workspace.document();
+    let document = workbench.document();
     Some(document.shown().map.object(*document.selection().first()?)?.type_name().clone())
 }
 
-fn open_form(workspace: &mut Workspace, name: &Name) {
-    match palette::editable(workspace.document().level(), name) {
-        Some(object_type) => workspace.open_popup(TypeForm::new(object_type)),
-        None => workspace.notices.warn(format!("`{name}` has no model, so there is no type to edit")),
+fn open_form(workbench: &mut Workbench, name: &Name) {
+    match palette::editable(workbench.document().level(), name) {
+        Some(object_type) => workbench.open_popup(TypeForm::new(object_type)),
+        None => workbench.notices.warn(format!("`{name}` has no model, so there is no type to edit")),
     }
 }
 
-fn choose_new_model(workspace: &mut Workspace, name: &Name) {
-    let level = workspace.document().level();
-    let declared = workspace.document().current_zone().and_then(|zone| level.map.declaration(zone.id(), name));
+fn choose_new_model(workbench: &mut Workbench, name: &Name) {
+    let level = workbench.document().level();
+    let declared = workbench.document().current_zone().and_then(|zone| level.map.declaration(zone.id(), name));
     let Some(from) = declared.cloned().or_else(|| palette::lost_model(level, name)) else {
-        return workspace.notices.warn(format!("`{name}` is built from its LimTex, and has no model"));
+        return workbench.notices.warn(format!("`{name}` is built from its LimTex, and has no model"));
     };
     let title = format!("{}, in place of {}", from.name, last_part(&from.path));
-    let near = workspace.users_root().and_then(|root| nearest_folder(root, &from.path));
-    model_chooser::choose(workspace, Purpose::Model, near, &title, |workspace, file| {
-        if let Some(brought) = model_chooser::bring(workspace, &file) {
-            workspace.toolbox.activate_default();
-            workspace.edit(Command::Types(TypeEdit::Relink { from, path: brought.path }));
+    let near = workbench.users_root().and_then(|root| nearest_folder(root, &from.path));
+    model_chooser::choose(workbench, Purpose::Model, near, &title, |workbench, file| {
+        if let Some(brought) = model_chooser::bring(workbench, &file) {
+            workbench.toolbox.activate_default();
+            workbench.edit(Command::Types(TypeEdit::Relink { from, path: brought.path }));
         }
     });
 }

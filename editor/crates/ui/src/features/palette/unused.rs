@@ -7,10 +7,10 @@ use editor_session::unused::{self, Unused};
 use eframe::egui::{self, RichText};
 
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::{Action, Feature, Group, Popup, Requests, Workspace};
+use crate::workbench::{Action, Feature, Group, Popup, Requests, Workbench};
 
-pub const LIST_UNUSED: Action = Action::new(Group::Types, "ListUnused", "List unused types and files…", |workspace| {
-    let (listing, session) = workspace.feature_and_session::<Listing>();
+pub const LIST_UNUSED: Action = Action::new(Group::Types, "ListUnused", "List unused types and files…", |workbench| {
+    let (listing, session) = workbench.feature_and_session::<Listing>();
     let level = session.document().level().clone();
     listing.0 = Some(Task::start(session.waker(), move || Ok(unused::find(&level)?)));
 });
@@ -28,17 +28,17 @@ impl Feature for Listing {
     }
 }
 
-pub fn show_when_found(workspace: &mut Workspace) {
-    if workspace.is_modal() || workspace.toolbox.is_dragging() {
+pub fn show_when_found(workbench: &mut Workbench) {
+    if workbench.is_modal() || workbench.toolbox.is_dragging() {
         return;
     }
-    match Task::take(&mut workspace.feature_mut::<Listing>().0) {
+    match Task::take(&mut workbench.feature_mut::<Listing>().0) {
         None => {}
-        Some(Err(error)) => workspace.notices.error(format!("Nothing is listed: {error:#}")),
+        Some(Err(error)) => workbench.notices.error(format!("Nothing is listed: {error:#}")),
         Some(Ok(unused)) if unused.types.is_empty() && unused.files.is_empty() => {
-            workspace.notices.info("Every type and file is in use")
+            workbench.notices.info("Every type and file is in use")
         }
-        Some(Ok(unused)) => workspace.open_popup(UnusedList { is_ticked: vec![true; unused.types.len()], unused }),
+        Some(Ok(unused)) => workbench.open_popup(UnusedList { is_ticked: vec![true; unused.types.len()], unused }),
     }
 }
 
@@ -49,7 +49,7 @@ struct UnusedList {
 }
 
 impl Popup for UnusedList {
-    fn show(&mut self, ctx: &egui::Context, _: &Workspace, requests: &mut Requests) -> bool {
+    fn show(&mut self, ctx: &egui::Context, _: &Workbench, requests: &mut Requests) -> bool {
         let modal = widgets::modal(ctx, "unused").show(ctx, |ui| {
             ui.set_width(720.0);
             ui.heading("Unused types and files");

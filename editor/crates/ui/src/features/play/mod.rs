@@ -16,8 +16,8 @@ use engine_runtime::{Behaviours, Itinerary, Play, Start, player_start};
 use glam::Vec3Swizzles;
 
 use crate::dock::Tab;
-use crate::workspace::keys::{alt, ctrl, plain, shift};
-use crate::workspace::{Action, Feature, Group, Question, Registry, Workspace};
+use crate::workbench::keys::{alt, ctrl, plain, shift};
+use crate::workbench::{Action, Feature, Group, Question, Registry, Workbench};
 use debug::Debugger;
 use output::Output;
 use tab::PlayTab;
@@ -45,83 +45,83 @@ pub fn register(registry: &mut Registry) {
     registry.add_feature::<Debugger>();
     hosting::register(registry);
     registry.on_update(debug::follow_play);
-    registry.on_update(|workspace| {
-        if let Some(failure) = workspace.feature_mut::<Output>().catch_up() {
-            workspace.notices.error(failure);
+    registry.on_update(|workbench| {
+        if let Some(failure) = workbench.feature_mut::<Output>().catch_up() {
+            workbench.notices.error(failure);
         }
     });
 }
 
 pub const PLAY: Action =
-    Action::new(Group::Play, "Play", "Play the zone", |workspace| play_in_tab(workspace, StartAt::Zone, false))
+    Action::new(Group::Play, "Play", "Play the zone", |workbench| play_in_tab(workbench, StartAt::Zone, false))
         .keys(&[plain(Key::F5)])
         .enabled_when(has_zone)
         .global();
 
-const PLAY_FROM_CURSOR: Action = Action::new(Group::Play, "PlayFromCursor", "Play from the cursor", |workspace| {
-    play_in_tab(workspace, StartAt::Cursor, false);
+const PLAY_FROM_CURSOR: Action = Action::new(Group::Play, "PlayFromCursor", "Play from the cursor", |workbench| {
+    play_in_tab(workbench, StartAt::Cursor, false);
 })
 .keys(&[plain(Key::F6)])
 .enabled_when(has_zone);
 
-const PLAY_BESIDE: Action = Action::new(Group::Play, "PlayBeside", "Play beside the viewport", |workspace| {
-    if current_play(workspace).is_some() {
-        dock_beside_viewport(workspace);
+const PLAY_BESIDE: Action = Action::new(Group::Play, "PlayBeside", "Play beside the viewport", |workbench| {
+    if current_play(workbench).is_some() {
+        dock_beside_viewport(workbench);
     } else {
-        play_in_tab(workspace, StartAt::Zone, true);
+        play_in_tab(workbench, StartAt::Zone, true);
     }
 })
 .keys(&[alt(Key::F5)])
 .enabled_when(has_zone)
 .global();
 
-const PLAY_IN_WINDOW: Action = Action::new(Group::Play, "PlayInWindow", "Play in map-scene", |workspace| {
-    if let Some(play) = start_play(workspace, StartAt::Zone) {
-        external::play_in_map_scene(workspace, &play);
+const PLAY_IN_WINDOW: Action = Action::new(Group::Play, "PlayInWindow", "Play in map-scene", |workbench| {
+    if let Some(play) = start_play(workbench, StartAt::Zone) {
+        external::play_in_map_scene(workbench, &play);
     }
 })
 .keys(&[shift(Key::F5)])
 .enabled_when(has_zone)
 .global();
 
-const PLAY_GAME: Action = Action::new(Group::Play, "PlayGame", "Play in the project's game", |workspace| {
-    if let Some(play) = start_play(workspace, StartAt::Zone) {
-        external::play_in_own_game(workspace, &play);
+const PLAY_GAME: Action = Action::new(Group::Play, "PlayGame", "Play in the project's game", |workbench| {
+    if let Some(play) = start_play(workbench, StartAt::Zone) {
+        external::play_in_own_game(workbench, &play);
     }
 })
 .keys(&[ctrl(Key::F5)])
 .enabled_when(has_zone)
 .global();
 
-pub const STOP: Action = Action::new(Group::Play, "Stop", "Stop", |workspace| {
-    workspace.feature_mut::<Output>().stop();
-    if is_playing(workspace) && is_hosting(workspace) {
-        leave_controls(workspace);
+pub const STOP: Action = Action::new(Group::Play, "Stop", "Stop", |workbench| {
+    workbench.feature_mut::<Output>().stop();
+    if is_playing(workbench) && is_hosting(workbench) {
+        leave_controls(workbench);
     }
-    stop_playing(workspace);
+    stop_playing(workbench);
 })
 .keys(&[plain(Key::F8)])
 .with_shift_and_alt()
-.enabled_when(|workspace| is_playing(workspace) || is_running_a_program(workspace))
+.enabled_when(|workbench| is_playing(workbench) || is_running_a_program(workbench))
 .global();
 
-const PAUSE: Action = Action::new(Group::Play, "PausePlay", "Pause time", |workspace| {
-    if let Some(view) = workspace.feature_mut::<PlayTab>().view_mut() {
+const PAUSE: Action = Action::new(Group::Play, "PausePlay", "Pause time", |workbench| {
+    if let Some(view) = workbench.feature_mut::<PlayTab>().view_mut() {
         view.is_frozen ^= true;
     }
-    workspace.layout.reveal(Tab::Play);
+    workbench.layout.reveal(Tab::Play);
 })
 .keys(&[plain(Key::F9)])
 .with_shift_and_alt()
 .enabled_when(is_playing_alone)
-.on_when(|workspace| workspace.feature::<PlayTab>().is_paused())
+.on_when(|workbench| workbench.feature::<PlayTab>().is_paused())
 .global();
 
-const STEP: Action = Action::new(Group::Play, "StepPlay", "Step time", |workspace| {
-    if let Some(view) = workspace.feature_mut::<PlayTab>().view_mut() {
+const STEP: Action = Action::new(Group::Play, "StepPlay", "Step time", |workbench| {
+    if let Some(view) = workbench.feature_mut::<PlayTab>().view_mut() {
         view.step();
     }
-    workspace.layout.reveal(Tab::Play);
+    workbench.layout.reveal(Tab::Play);
 })
 .keys(&[plain(Key::F10)])
 .with_shift_and_alt()
@@ -129,23 +129,23 @@ const STEP: Action = Action::new(Group::Play, "StepPlay", "Step time", |workspac
 .repeating()
 .global();
 
-const SHOW_DEBUG: Action = Action::new(Group::Play, "ShowDebug", "Show the event log and counts", |workspace| {
-    workspace.layout.reveal(Tab::Debug);
+const SHOW_DEBUG: Action = Action::new(Group::Play, "ShowDebug", "Show the event log and counts", |workbench| {
+    workbench.layout.reveal(Tab::Debug);
 })
 .keys(&[ctrl(Key::F9)])
 .global();
 
-const GO_TO_PLAYER: Action = Action::new(Group::Play, "GoToPlayer", "Go to where the player stood", |workspace| {
-    if let Some((feet, yaw)) = workspace.feature::<PlayTab>().trail.end() {
-        workspace.camera.stand_behind(workspace.session.document(), feet, yaw);
+const GO_TO_PLAYER: Action = Action::new(Group::Play, "GoToPlayer", "Go to where the player stood", |workbench| {
+    if let Some((feet, yaw)) = workbench.feature::<PlayTab>().trail.end() {
+        workbench.camera.stand_behind(workbench.session.document(), feet, yaw);
     }
-    workspace.layout.reveal(Tab::Viewport);
+    workbench.layout.reveal(Tab::Viewport);
 })
 .keys(&[plain(Key::F7)])
 .enabled_when(has_trail);
 
-const CLEAR_TRAIL: Action = Action::new(Group::Play, "ClearTrail", "Clear the path walked", |workspace| {
-    workspace.feature_mut::<PlayTab>().trail = Rc::default();
+const CLEAR_TRAIL: Action = Action::new(Group::Play, "ClearTrail", "Clear the path walked", |workbench| {
+    workbench.feature_mut::<PlayTab>().trail = Rc::default();
 })
 .enabled_when(has_trail);
 
@@ -157,51 +157,51 @@ pub const MENU: &[&[Action]] = &[
     &[hosting::HOST, hosting::COPY_INVITE, hosting::START_AGAIN, hosting::END],
 ];
 
-fn has_zone(workspace: &Workspace) -> bool {
-    workspace.document().current_zone().is_some()
+fn has_zone(workbench: &Workbench) -> bool {
+    workbench.document().current_zone().is_some()
 }
 
-fn has_trail(workspace: &Workspace) -> bool {
-    workspace.feature::<PlayTab>().trail.end().is_some()
+fn has_trail(workbench: &Workbench) -> bool {
+    workbench.feature::<PlayTab>().trail.end().is_some()
 }
 
 /// The game that is being played in the tab.
-pub fn current_play(workspace: &Workspace) -> Option<&Play> {
-    workspace.feature::<PlayTab>().play()
+pub fn current_play(workbench: &Workbench) -> Option<&Play> {
+    workbench.feature::<PlayTab>().play()
 }
 
 /// Whether the designer is playing. A hosted game counts only while it is in sight.
-pub fn is_playing(workspace: &Workspace) -> bool {
-    is_playing_alone(workspace) || (is_hosting(workspace) && workspace.layout.is_in_front(Tab::Play))
+pub fn is_playing(workbench: &Workbench) -> bool {
+    is_playing_alone(workbench) || (is_hosting(workbench) && workbench.layout.is_in_front(Tab::Play))
 }
 
-fn is_playing_alone(workspace: &Workspace) -> bool {
-    current_play(workspace).is_some() && !is_hosting(workspace)
+fn is_playing_alone(workbench: &Workbench) -> bool {
+    current_play(workbench).is_some() && !is_hosting(workbench)
 }
 
-pub fn is_hosting(workspace: &Workspace) -> bool {
-    workspace.feature::<PlayTab>().shared().is_some()
+pub fn is_hosting(workbench: &Workbench) -> bool {
+    workbench.feature::<PlayTab>().shared().is_some()
 }
 
-pub fn is_running_a_program(workspace: &Workspace) -> bool {
-    workspace.feature::<Output>().is_running()
+pub fn is_running_a_program(workbench: &Workbench) -> bool {
+    workbench.feature::<Output>().is_running()
 }
 
 /// Ends the program that the editor launched, if there is one.
-pub fn end_program(workspace: &mut Workspace) {
-    *workspace.feature_mut::<Output>() = Output::default();
+pub fn end_program(workbench: &mut Workbench) {
+    *workbench.feature_mut::<Output>() = Output::default();
 }
 
 /// Call this once a frame, after the panels. It gives whether the game has the keyboard.
-pub fn end_frame(workspace: &mut Workspace) -> bool {
-    let ctx = workspace.ctx.clone();
-    if !workspace.layout.is_open(Tab::Play) {
-        stop_playing(workspace);
-        workspace.feature_mut::<PlayTab>().has_borrowed_its_place = false;
-    } else if workspace.is_modal() {
-        workspace.feature_mut::<PlayTab>().let_go(&ctx);
+pub fn end_frame(workbench: &mut Workbench) -> bool {
+    let ctx = workbench.ctx.clone();
+    if !workbench.layout.is_open(Tab::Play) {
+        stop_playing(workbench);
+        workbench.feature_mut::<PlayTab>().has_borrowed_its_place = false;
+    } else if workbench.is_modal() {
+        workbench.feature_mut::<PlayTab>().let_go(&ctx);
     }
-    workspace.feature_mut::<PlayTab>().keeps_keyboard(&ctx)
+    workbench.feature_mut::<PlayTab>().keeps_keyboard(&ctx)
 }
 
 /// Where the player starts.
@@ -214,121 +214,121 @@ enum StartAt {
 }
 
 /// Starts a game on a snapshot of the map, or shows a notice of why it cannot.
-fn start_play(workspace: &mut Workspace, from: StartAt) -> Option<Play> {
-    let start = start_for(workspace, from)?;
-    start_on_snapshot(workspace, start)
+fn start_play(workbench: &mut Workbench, from: StartAt) -> Option<Play> {
+    let start = start_for(workbench, from)?;
+    start_on_snapshot(workbench, start)
 }
 
-fn start_for(workspace: &Workspace, from: StartAt) -> Option<Start> {
-    let document = workspace.document();
+fn start_for(workbench: &Workbench, from: StartAt) -> Option<Start> {
+    let document = workbench.document();
     let zone = document.current_zone()?;
-    let mut ground = if from == StartAt::Cursor { workspace.camera.ground_under_cursor(document) } else { None };
+    let mut ground = if from == StartAt::Cursor { workbench.camera.ground_under_cursor(document) } else { None };
     if ground.is_none() && player_start(document.level(), zone).is_none() {
-        ground = workspace.camera.ground_ahead(document).filter(|hit| hit.zone == zone.id());
+        ground = workbench.camera.ground_ahead(document).filter(|hit| hit.zone == zone.id());
     }
     let mut start = Start::default();
     start.zone = Some(ground.map_or(zone.id(), |hit| hit.zone));
     start.at = ground.map(|hit| hit.point.xz());
-    start.yaw = workspace.camera.rig.yaw();
+    start.yaw = workbench.camera.rig.yaw();
     Some(start)
 }
 
-fn start_on_snapshot(workspace: &mut Workspace, start: Start) -> Option<Play> {
-    let document = workspace.document();
+fn start_on_snapshot(workbench: &mut Workbench, start: Start) -> Option<Play> {
+    let document = workbench.document();
     let play = Play::start_from(document.level().clone(), document.scene().clone(), start, Behaviours::default());
-    play.inspect_err(|error| workspace.notices.error(format!("Cannot play: {error}"))).ok()
+    play.inspect_err(|error| workbench.notices.error(format!("Cannot play: {error}"))).ok()
 }
 
-fn play_in_tab(workspace: &mut Workspace, from: StartAt, is_beside_viewport: bool) {
-    if is_hosting(workspace) {
-        return join_hosted_game(workspace, from);
+fn play_in_tab(workbench: &mut Workbench, from: StartAt, is_beside_viewport: bool) {
+    if is_hosting(workbench) {
+        return join_hosted_game(workbench, from);
     }
-    let Some(play) = start_play(workspace, from) else { return };
+    let Some(play) = start_play(workbench, from) else { return };
     if is_beside_viewport {
-        dock_beside_viewport(workspace);
+        dock_beside_viewport(workbench);
     }
-    enter_tab(workspace, play);
+    enter_tab(workbench, play);
 }
 
 /// Takes the controls of the designer's own player, and brings it to the cursor if asked. The game goes on as it is.
-fn join_hosted_game(workspace: &mut Workspace, from: StartAt) {
+fn join_hosted_game(workbench: &mut Workbench, from: StartAt) {
     if from == StartAt::Cursor
-        && let Some(start) = start_for(workspace, from)
-        && let Some(view) = workspace.feature_mut::<PlayTab>().view_mut()
+        && let Some(start) = start_for(workbench, from)
+        && let Some(view) = workbench.feature_mut::<PlayTab>().view_mut()
         && let Err(error) = view.play.go_to(start)
     {
-        return workspace.notices.error(format!("Cannot play from there: {error}"));
+        return workbench.notices.error(format!("Cannot play from there: {error}"));
     }
-    let ctx = workspace.ctx.clone();
-    workspace.feature_mut::<PlayTab>().take_controls(&ctx);
-    workspace.layout.reveal(Tab::Play);
+    let ctx = workbench.ctx.clone();
+    workbench.feature_mut::<PlayTab>().take_controls(&ctx);
+    workbench.layout.reveal(Tab::Play);
 }
 
 /// Goes back to editing, while a hosted game goes on.
-fn leave_controls(workspace: &mut Workspace) {
-    let ctx = workspace.ctx.clone();
-    workspace.feature_mut::<PlayTab>().let_go(&ctx);
-    close_borrowed_tab(workspace);
-    workspace.notices.info("The game goes on for your guests");
+fn leave_controls(workbench: &mut Workbench) {
+    let ctx = workbench.ctx.clone();
+    workbench.feature_mut::<PlayTab>().let_go(&ctx);
+    close_borrowed_tab(workbench);
+    workbench.notices.info("The game goes on for your guests");
 }
 
 /// Starts a game in the tab from where the proof starts, in which the player walks a route.
-pub fn watch(workspace: &mut Workspace, itinerary: Arc<Itinerary>) {
-    if !is_hosting(workspace) {
-        return start_watching(workspace, itinerary);
+pub fn watch(workbench: &mut Workbench, itinerary: Arc<Itinerary>) {
+    if !is_hosting(workbench) {
+        return start_watching(workbench, itinerary);
     }
     let text = "The route needs every door and count as it is at first. Your guests stay, and go back to the start.";
     let question = Question::new("Start the hosted game again?", text)
-        .button("Start again and watch", |workspace| start_watching(workspace, itinerary))
+        .button("Start again and watch", |workbench| start_watching(workbench, itinerary))
         .dismiss("Cancel");
-    workspace.ask(question);
+    workbench.ask(question);
 }
 
-fn start_watching(workspace: &mut Workspace, itinerary: Arc<Itinerary>) {
-    let Some(play) = start_on_snapshot(workspace, Start::default()) else { return };
-    if is_hosting(workspace) {
-        hosting::start_again(workspace, play);
-        join_hosted_game(workspace, StartAt::Zone);
+fn start_watching(workbench: &mut Workbench, itinerary: Arc<Itinerary>) {
+    let Some(play) = start_on_snapshot(workbench, Start::default()) else { return };
+    if is_hosting(workbench) {
+        hosting::start_again(workbench, play);
+        join_hosted_game(workbench, StartAt::Zone);
     } else {
-        enter_tab(workspace, play);
+        enter_tab(workbench, play);
     }
-    workspace.feature_mut::<PlayTab>().watch(itinerary);
+    workbench.feature_mut::<PlayTab>().watch(itinerary);
 }
 
-fn enter_tab(workspace: &mut Workspace, play: Play) {
-    let ctx = workspace.ctx.clone();
-    workspace.feature_mut::<PlayTab>().start(&ctx, play);
-    workspace.feature_mut::<Debugger>().reset();
-    workspace.layout.reveal(Tab::Play);
+fn enter_tab(workbench: &mut Workbench, play: Play) {
+    let ctx = workbench.ctx.clone();
+    workbench.feature_mut::<PlayTab>().start(&ctx, play);
+    workbench.feature_mut::<Debugger>().reset();
+    workbench.layout.reveal(Tab::Play);
 }
 
-fn dock_beside_viewport(workspace: &mut Workspace) {
-    if !workspace.layout.is_in_front(Tab::Play) || !workspace.layout.is_in_front(Tab::Viewport) {
-        workspace.layout.dock_beside_viewport(Tab::Play);
-        workspace.feature_mut::<PlayTab>().has_borrowed_its_place = true;
+fn dock_beside_viewport(workbench: &mut Workbench) {
+    if !workbench.layout.is_in_front(Tab::Play) || !workbench.layout.is_in_front(Tab::Viewport) {
+        workbench.layout.dock_beside_viewport(Tab::Play);
+        workbench.feature_mut::<PlayTab>().has_borrowed_its_place = true;
     }
 }
 
 /// Brings the viewport to the front, and gives it back any room that the tab took from it.
-fn close_borrowed_tab(workspace: &mut Workspace) {
-    if std::mem::take(&mut workspace.feature_mut::<PlayTab>().has_borrowed_its_place) {
-        workspace.layout.close(Tab::Play);
+fn close_borrowed_tab(workbench: &mut Workbench) {
+    if std::mem::take(&mut workbench.feature_mut::<PlayTab>().has_borrowed_its_place) {
+        workbench.layout.close(Tab::Play);
     }
-    workspace.layout.reveal(Tab::Viewport);
+    workbench.layout.reveal(Tab::Viewport);
 }
 
 /// Stops a game that is played alone. A hosted one goes on.
-pub fn stop_playing(workspace: &mut Workspace) {
-    if !is_playing_alone(workspace) {
+pub fn stop_playing(workbench: &mut Workbench) {
+    if !is_playing_alone(workbench) {
         return;
     }
-    debug::follow_play(workspace);
-    let ctx = workspace.ctx.clone();
-    let tab = workspace.feature_mut::<PlayTab>();
+    debug::follow_play(workbench);
+    let ctx = workbench.ctx.clone();
+    let tab = workbench.feature_mut::<PlayTab>();
     tab.stop(&ctx);
     let has_walked = tab.trail.has_line();
-    close_borrowed_tab(workspace);
+    close_borrowed_tab(workbench);
     if has_walked {
-        workspace.notices.offer("The path that you walked is drawn", GO_TO_PLAYER.label(), GO_TO_PLAYER);
+        workbench.notices.offer("The path that you walked is drawn", GO_TO_PLAYER.label(), GO_TO_PLAYER);
     }
 }

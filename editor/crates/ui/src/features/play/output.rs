@@ -8,7 +8,7 @@ use eframe::egui::{self, RichText};
 
 use crate::dock::Tab;
 use crate::widgets;
-use crate::workspace::{Feature, PanelContext};
+use crate::workbench::{Feature, PanelContext};
 
 const MOST_LINES: usize = 5000;
 

@@ -19,7 +19,7 @@ use super::{PLAY, PLAY_BESIDE, STOP};
 use crate::dock::{Layout, Tab};
 use crate::overlay::Overlay;
 use crate::widgets;
-use crate::workspace::{Feature, PanelContext, Request};
+use crate::workbench::{Feature, PanelContext, Request};
 
 pub struct PlayTab {
     /// The path of the last game that was played alone.

@@ -9,7 +9,7 @@ use engine_assets::LoadMode;
 
 use crate::features::palette;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::{Request, Requests};
+use crate::workbench::{Request, Requests};
 
 /// The cache has room for the selected row and for the one with a menu open.
 const MOST_CACHED: usize = 3;

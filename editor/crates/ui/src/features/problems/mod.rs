@@ -14,8 +14,8 @@ use engine_base::progress::Cancelled;
 
 use crate::dock::Tab;
 use crate::features::{navmesh, play};
-use crate::workspace::keys::{ctrl_shift, plain, shift};
-use crate::workspace::{Action, Group, Registry, Request, Workspace};
+use crate::workbench::keys::{ctrl_shift, plain, shift};
+use crate::workbench::{Action, Group, Registry, Request, Workbench};
 use panel::Problems;
 
 pub fn register(registry: &mut Registry) {
@@ -25,63 +25,63 @@ pub fn register(registry: &mut Registry) {
     registry.on_event(announce_first_check);
 }
 
-pub const SHOW_PROBLEMS: Action = Action::new(Group::Window, "ShowProblems", "Show problems", |workspace| {
-    workspace.layout.reveal(Tab::Problems);
+pub const SHOW_PROBLEMS: Action = Action::new(Group::Window, "ShowProblems", "Show problems", |workbench| {
+    workbench.layout.reveal(Tab::Problems);
 })
 .keys(&[ctrl_shift(Key::M)]);
 
-const PROVE: Action = Action::new(Group::Play, "Prove", "Prove that the level can be finished", |workspace| {
-    let navigator = navmesh::navigator(workspace);
-    let (problems, session) = workspace.feature_and_session::<Problems>();
+const PROVE: Action = Action::new(Group::Play, "Prove", "Prove that the level can be finished", |workbench| {
+    let navigator = navmesh::navigator(workbench);
+    let (problems, session) = workbench.feature_and_session::<Problems>();
     problems.prover.start(session, navigator);
-    workspace.layout.reveal(Tab::Problems);
+    workbench.layout.reveal(Tab::Problems);
 })
 .keys(&[plain(Key::F12)])
-.enabled_when(|workspace| workspace.document().current_zone().is_some());
+.enabled_when(|workbench| workbench.document().current_zone().is_some());
 
-const WATCH: Action = Action::new(Group::Play, "WatchRoute", "Watch the route", |workspace| {
-    if let Some(route) = workspace.feature::<Problems>().prover.route() {
+const WATCH: Action = Action::new(Group::Play, "WatchRoute", "Watch the route", |workbench| {
+    if let Some(route) = workbench.feature::<Problems>().prover.route() {
         let itinerary = route.itinerary.clone();
-        play::watch(workspace, itinerary);
+        play::watch(workbench, itinerary);
     }
 })
 .keys(&[shift(Key::F12)])
-.enabled_when(|workspace| {
-    let outcome = workspace.feature::<Problems>().prover.outcome.as_ref();
-    outcome.is_some_and(|outcome| outcome.route.is_some() && outcome.is_current(workspace.document()))
+.enabled_when(|workbench| {
+    let outcome = workbench.feature::<Problems>().prover.outcome.as_ref();
+    outcome.is_some_and(|outcome| outcome.route.is_some() && outcome.is_current(workbench.document()))
 });
 
 /// The proof's part of the Play menu.
 pub const MENU: &[&[Action]] = &[&[PROVE, WATCH]];
 
-fn take_in_proof(workspace: &mut Workspace) {
-    if let Err(error) = workspace.feature_mut::<Problems>().prover.catch_up()
+fn take_in_proof(workbench: &mut Workbench) {
+    if let Err(error) = workbench.feature_mut::<Problems>().prover.catch_up()
         && !error.is::<Cancelled>()
     {
-        workspace.notices.error(format!("Cannot prove the level: {error:#}"));
+        workbench.notices.error(format!("Cannot prove the level: {error:#}"));
     }
 }
 
 /// Shows the problems of a map that was just opened, once all are known.
-fn announce_first_check(workspace: &mut Workspace, event: &Event) {
+fn announce_first_check(workbench: &mut Workbench, event: &Event) {
     let Event::FirstCheckEnded = event else { return };
-    let document = workspace.session.document();
+    let document = workbench.session.document();
     let count = document.problems().count();
     if count > 0 {
-        workspace.notices.warn(format!("{} has {}", document.file_name(), counted(count, "problem")));
-        workspace.layout.reveal(if document.unsettled_conflicts() > 0 { Tab::Conflicts } else { Tab::Problems });
+        workbench.notices.warn(format!("{} has {}", document.file_name(), counted(count, "problem")));
+        workbench.layout.reveal(if document.unsettled_conflicts() > 0 { Tab::Conflicts } else { Tab::Problems });
     }
 }
 
 /// Asks for some problems to be fixed as one step.
 fn fix_all(problems: Vec<Problem>) -> Request {
-    let run = move |workspace: &mut Workspace| {
+    let run = move |workbench: &mut Workbench| {
         let title = format!("Fixing {}", counted(problems.len(), "problem"));
-        let level = workspace.document().level().clone();
+        let level = workbench.document().level().clone();
         let find_fixes = move || check::fix_all(problems.iter(), &level);
-        workspace.run_job(title, find_fixes, |workspace, fixes| {
+        workbench.run_job(title, find_fixes, |workbench, fixes| {
             if let Some(command) = fixes {
-                workspace.edit(command);
+                workbench.edit(command);
             }
         });
     };

@@ -14,7 +14,7 @@ use super::WATCH;
 use super::route::Route;
 use crate::features::navmesh::{LevelState, SharedNavigator};
 use crate::widgets;
-use crate::workspace::PanelContext;
+use crate::workbench::PanelContext;
 
 #[derive(Default)]
 pub struct Prover {

@@ -12,7 +12,7 @@ use glam::DVec3;
 
 use crate::features::go_to;
 use crate::overlay::{Overlay, OverlayPainter};
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 use crate::{theme, widgets};
 
 /// Lines are cut into pieces of up to this many units, since a piece with an end behind the camera is not drawn.

@@ -24,8 +24,8 @@ use glam::DVec3;
 use crate::dock::{Layout, Tab};
 use crate::overlay::{Overlay, OverlayPainter};
 use crate::widgets;
-use crate::workspace::keys::shift;
-use crate::workspace::{Action, Feature, Group, PanelContext, Registry, Request, Workspace};
+use crate::workbench::keys::shift;
+use crate::workbench::{Action, Feature, Group, PanelContext, Registry, Request, Workbench};
 use note_list::NoteList;
 use pins::Pins;
 
@@ -34,41 +34,41 @@ pub use paths::paint_trail;
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[SHOW_NOTES, NEXT_NOTE, DISCARD_DONE, SHOW_PATHS, CLEAR_PATHS]);
     registry.add_feature::<Review>();
-    registry.on_event(|workspace, event| {
+    registry.on_event(|workbench, event| {
         if let Event::DocumentReplaced = event {
-            open_notes(workspace);
+            open_notes(workbench);
         }
     });
-    registry.on_update(|workspace| {
-        let (review, session) = workspace.feature_and_session::<Review>();
+    registry.on_update(|workbench| {
+        let (review, session) = workbench.feature_and_session::<Review>();
         review.notes.follow(session.data_folder(), session.document());
         let problems = review.notes.take_problems();
-        workspace.notices.warn_of(problems);
+        workbench.notices.warn_of(problems);
     });
 }
 
 const SHOW_NOTES: Action =
-    Action::new(Group::Play, "ShowNotes", "Show the guests' notes", |workspace| show_page(workspace, Page::Notes));
+    Action::new(Group::Play, "ShowNotes", "Show the guests' notes", |workbench| show_page(workbench, Page::Notes));
 
 const NEXT_NOTE: Action = Action::new(Group::Play, "NextNote", "Go to the next guest's note", go_to_next_note)
     .keys(&[shift(Key::F7)])
-    .enabled_when(|workspace| workspace.feature::<Review>().notes.waiting() > 0);
+    .enabled_when(|workbench| workbench.feature::<Review>().notes.waiting() > 0);
 
 const DISCARD_DONE: Action =
-    Action::new(Group::Play, "DiscardDoneNotes", "Discard the notes that are ticked off", |workspace| {
-        let done = workspace.feature::<Review>().notes.all().iter().filter(|note| note.is_done);
+    Action::new(Group::Play, "DiscardDoneNotes", "Discard the notes that are ticked off", |workbench| {
+        let done = workbench.feature::<Review>().notes.all().iter().filter(|note| note.is_done);
         let ids: Vec<_> = done.map(|note| note.id).collect();
-        discard(workspace, &ids);
+        discard(workbench, &ids);
     })
-    .enabled_when(|workspace| workspace.feature::<Review>().notes.all().iter().any(|note| note.is_done));
+    .enabled_when(|workbench| workbench.feature::<Review>().notes.all().iter().any(|note| note.is_done));
 
 const SHOW_PATHS: Action =
-    Action::new(Group::Play, "ShowPaths", "Show the players' paths", |workspace| show_page(workspace, Page::Paths));
+    Action::new(Group::Play, "ShowPaths", "Show the players' paths", |workbench| show_page(workbench, Page::Paths));
 
-const CLEAR_PATHS: Action = Action::new(Group::Play, "ClearPaths", "Clear the players' paths", |workspace| {
-    workspace.feature_mut::<Review>().trails = Rc::default();
+const CLEAR_PATHS: Action = Action::new(Group::Play, "ClearPaths", "Clear the players' paths", |workbench| {
+    workbench.feature_mut::<Review>().trails = Rc::default();
 })
-.enabled_when(|workspace| workspace.feature::<Review>().trails.has_any());
+.enabled_when(|workbench| workbench.feature::<Review>().trails.has_any());
 
 pub const MENU: &[&[Action]] = &[&[SHOW_NOTES, NEXT_NOTE, SHOW_PATHS]];
 
@@ -139,91 +139,91 @@ impl Overlay for Findings {
 }
 
 /// Puts the last map's review away, and takes up the notes that were kept for this one.
-fn open_notes(workspace: &mut Workspace) {
-    let (review, session) = workspace.feature_and_session::<Review>();
+fn open_notes(workbench: &mut Workbench) {
+    let (review, session) = workbench.feature_and_session::<Review>();
     *review = Review { notes: Notes::open(session.data_folder(), session.document()), ..Review::default() };
     let waiting = review.notes.waiting();
     if waiting > 0 {
         let text = format!("This map has {} from a play-test", counted(waiting, "open note"));
-        workspace.notices.offer(text, "Show them", SHOW_NOTES);
+        workbench.notices.offer(text, "Show them", SHOW_NOTES);
     }
 }
 
 /// Keeps a note that has arrived, and tells the designer.
-pub fn receive_note(workspace: &mut Workspace, remark: Remark, picture: Vec<u8>) {
-    let Some(note) = workspace.feature_mut::<Review>().notes.add(remark, picture) else { return };
+pub fn receive_note(workbench: &mut Workbench, remark: Remark, picture: Vec<u8>) {
+    let Some(note) = workbench.feature_mut::<Review>().notes.add(remark, picture) else { return };
     let id = note.id;
     // It leaves out the text, so that a guest's newest notice replaces their last.
     let text = match &note.picture_fault {
         Some(fault) => format!("{} left a note. Its picture is left out: {fault}", note.remark.author),
         None => format!("{} left a note", note.remark.author),
     };
-    workspace.notices.offer(text, "Go to the note", Request::run(move |workspace| go_to_note(workspace, id)));
+    workbench.notices.offer(text, "Go to the note", Request::run(move |workbench| go_to_note(workbench, id)));
 }
 
 /// Shows what a game that has just ended leaves to go through, if anything.
-pub fn show_findings(workspace: &mut Workspace) {
-    let review = workspace.feature::<Review>();
+pub fn show_findings(workbench: &mut Workbench) {
+    let review = workbench.feature::<Review>();
     if review.notes.waiting() > 0 {
-        show_page(workspace, Page::Notes);
+        show_page(workbench, Page::Notes);
     } else if review.trails.has_any() {
-        show_page(workspace, Page::Paths);
+        show_page(workbench, Page::Paths);
     }
 }
 
-fn show_page(workspace: &mut Workspace, page: Page) {
-    workspace.feature_mut::<Review>().page = page;
-    workspace.layout.reveal(Tab::Review);
+fn show_page(workbench: &mut Workbench, page: Page) {
+    workbench.feature_mut::<Review>().page = page;
+    workbench.layout.reveal(Tab::Review);
 }
 
 /// Chooses a note in the list, and looks at its spot as its author did.
-fn go_to_note(workspace: &mut Workspace, id: NoteId) {
-    let review = workspace.feature_mut::<Review>();
+fn go_to_note(workbench: &mut Workbench, id: NoteId) {
+    let review = workbench.feature_mut::<Review>();
     let Some(remark) = review.notes.get(id).map(|note| note.remark.clone()) else { return };
     review.list.choose(id);
-    show_page(workspace, Page::Notes);
+    show_page(workbench, Page::Notes);
     if let Some(zone) =
-        remark.zone.and_then(|number| Some(workspace.document().level().map.zone_numbered(number)?.id()))
+        remark.zone.and_then(|number| Some(workbench.document().level().map.zone_numbered(number)?.id()))
     {
-        workspace.session.make_current(zone);
+        workbench.session.make_current(zone);
     }
     let ahead = facing(remark.yaw, remark.pitch) * DVec3::Z * remark.eye.distance(remark.at).max(2.0);
-    workspace.camera.look_in_perspective(remark.eye, remark.eye + ahead);
-    workspace.layout.reveal(Tab::Viewport);
+    workbench.camera.look_in_perspective(remark.eye, remark.eye + ahead);
+    workbench.layout.reveal(Tab::Viewport);
 }
 
 /// Goes to the first note after the chosen one that is not ticked off, and from the last to the first.
-fn go_to_next_note(workspace: &mut Workspace) {
-    let review = workspace.feature::<Review>();
+fn go_to_next_note(workbench: &mut Workbench) {
+    let review = workbench.feature::<Review>();
     let all = review.notes.all();
     let next = all.iter().position(|note| Some(note.id) == review.list.chosen).map_or(0, |chosen| chosen + 1);
     if let Some(id) = all[next..].iter().chain(all).find(|note| !note.is_done).map(|note| note.id) {
-        go_to_note(workspace, id);
+        go_to_note(workbench, id);
     }
 }
 
-fn accept(workspace: &mut Workspace, id: NoteId) {
-    let Some(note) = workspace.feature::<Review>().notes.get(id) else { return };
+fn accept(workbench: &mut Workbench, id: NoteId) {
+    let Some(note) = workbench.feature::<Review>().notes.get(id) else { return };
     let command = Command::new(AcceptNote(note.remark.clone()));
-    workspace.edit_then(command, move |workspace| {
-        let object = workspace.document().selection().iter().next().copied();
-        workspace.feature_mut::<Review>().notes.set_accepted(id, object);
+    workbench.edit_then(command, move |workbench| {
+        let object = workbench.document().selection().iter().next().copied();
+        workbench.feature_mut::<Review>().notes.set_accepted(id, object);
     });
 }
 
 /// Discards notes, and offers to bring them back, since this is no step of the map's history.
-fn discard(workspace: &mut Workspace, ids: &[NoteId]) {
-    let notes = &mut workspace.feature_mut::<Review>().notes;
+fn discard(workbench: &mut Workbench, ids: &[NoteId]) {
+    let notes = &mut workbench.feature_mut::<Review>().notes;
     let discarded: Vec<Note> = ids.iter().filter_map(|id| notes.discard(*id)).collect();
     let text = match &discarded[..] {
         [] => return,
         [note] => format!("Discarded a note from {}", note.remark.author),
         _ => format!("Discarded {}", counted(discarded.len(), "note")),
     };
-    let restore = Request::run(move |workspace| {
+    let restore = Request::run(move |workbench| {
         for note in discarded {
-            workspace.feature_mut::<Review>().notes.restore(note);
+            workbench.feature_mut::<Review>().notes.restore(note);
         }
     });
-    workspace.notices.offer(text, "Bring back", restore);
+    workbench.notices.offer(text, "Bring back", restore);
 }

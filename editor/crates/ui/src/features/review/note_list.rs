@@ -7,7 +7,7 @@ use eframe::egui::{self, RichText, vec2};
 use super::picture_view::PictureView;
 use super::thumbnails::Thumbnails;
 use super::{Review, accept, discard, go_to_note};
-use crate::workspace::{PanelContext, Request, Requests};
+use crate::workbench::{PanelContext, Request, Requests};
 use crate::{theme, widgets};
 
 const THUMBNAIL: egui::Vec2 = vec2(96.0, 60.0);
@@ -85,9 +85,9 @@ impl NoteList {
         }
         if response.on_hover_cursor(egui::CursorIcon::ZoomIn).clicked() {
             let note = note.clone();
-            requests.run(move |workspace| match PictureView::of(&workspace.ctx, &note) {
-                Ok(view) => workspace.open_popup(view),
-                Err(fault) => workspace.notices.error(format!("The picture cannot be shown: {fault}")),
+            requests.run(move |workbench| match PictureView::of(&workbench.ctx, &note) {
+                Ok(view) => workbench.open_popup(view),
+                Err(fault) => workbench.notices.error(format!("The picture cannot be shown: {fault}")),
             });
         }
     }
@@ -101,7 +101,7 @@ fn show_heading(ui: &mut egui::Ui, note: &Note, number: usize, requests: &mut Re
             let mut is_done = note.is_done;
             let tick = ui.checkbox(&mut is_done, "").accessible_name(format!("Tick off note {number}"));
             if tick.on_hover_text("Tick it off").changed() {
-                requests.run(move |workspace| workspace.feature_mut::<Review>().notes.set_done(id, is_done));
+                requests.run(move |workbench| workbench.feature_mut::<Review>().notes.set_done(id, is_done));
             }
             widgets::truncated_label(ui, RichText::new(format!("{number}  {}", note.remark.author)).strong());
         });
@@ -114,15 +114,15 @@ fn show_buttons(ui: &mut egui::Ui, id: NoteId, number: usize, is_in_map: bool, r
     };
     ui.horizontal_wrapped(|ui| {
         if button(ui, "Go to", "Looks from where its author did") {
-            requests.run(move |workspace| go_to_note(workspace, id));
+            requests.run(move |workbench| go_to_note(workbench, id));
         }
         if is_in_map {
             ui.weak("In the map");
         } else if button(ui, "Accept", "Adds it to the map as a note, with its text and its author") {
-            requests.push(Request::after_gesture(move |workspace| accept(workspace, id)));
+            requests.push(Request::after_gesture(move |workbench| accept(workbench, id)));
         }
         if button(ui, "Discard", "Removes it from this list, with its picture") {
-            requests.run(move |workspace| discard(workspace, &[id]));
+            requests.run(move |workbench| discard(workbench, &[id]));
         }
     });
 }

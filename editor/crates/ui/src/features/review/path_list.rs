@@ -12,7 +12,7 @@ use super::Review;
 use super::paths::icon_of;
 use crate::dock::Tab;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 pub fn show(ui: &mut egui::Ui, trails: &Trails<PlayerId>, requests: &mut Requests) {
     if trails.all().is_empty() {
@@ -44,8 +44,8 @@ fn show_player(ui: &mut egui::Ui, own: &PlayerTrail<PlayerId>, requests: &mut Re
             let player = own.player;
             let mut is_shown = own.is_shown;
             if ui.checkbox(&mut is_shown, "").accessible_name(format!("Path of {}", own.name)).changed() {
-                requests.run(move |workspace| {
-                    Rc::make_mut(&mut workspace.feature_mut::<Review>().trails).set_shown(player, is_shown);
+                requests.run(move |workbench| {
+                    Rc::make_mut(&mut workbench.feature_mut::<Review>().trails).set_shown(player, is_shown);
                 });
             }
             let (swatch, _) = ui.allocate_exact_size(egui::vec2(14.0, 4.0), egui::Sense::hover());
@@ -61,9 +61,9 @@ fn show_mark(ui: &mut egui::Ui, name: &str, mark: Mark, requests: &mut Requests)
     widgets::row_text(ui, row.rect, 46.0, mark.incident.to_string());
     widgets::row_text(ui, row.rect, row.rect.width() - 42.0, RichText::new("Go to").weak());
     if row.clicked() {
-        requests.run(move |workspace| {
-            workspace.camera.stand_behind(workspace.session.document(), mark.at, mark.yaw);
-            workspace.layout.reveal(Tab::Viewport);
+        requests.run(move |workbench| {
+            workbench.camera.stand_behind(workbench.session.document(), mark.at, mark.yaw);
+            workbench.layout.reveal(Tab::Viewport);
         });
     }
 }

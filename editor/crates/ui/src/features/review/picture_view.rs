@@ -5,7 +5,7 @@ use eframe::egui::{self, TextureHandle, vec2};
 
 use super::thumbnails::texture_of;
 use crate::widgets;
-use crate::workspace::{Popup, Requests, Workspace};
+use crate::workbench::{Popup, Requests, Workbench};
 
 /// The room that is left for the text, the button and the margins, in points.
 const AROUND: egui::Vec2 = vec2(120.0, 230.0);
@@ -28,7 +28,7 @@ impl PictureView {
 }
 
 impl Popup for PictureView {
-    fn show(&mut self, ctx: &egui::Context, _: &Workspace, _: &mut Requests) -> bool {
+    fn show(&mut self, ctx: &egui::Context, _: &Workbench, _: &mut Requests) -> bool {
         let room = (ctx.content_rect().size() - AROUND).max(vec2(200.0, 120.0));
         let size = self.texture.size_vec2() * (room / self.texture.size_vec2()).min_elem().min(2.0);
         let modal = widgets::modal(ctx, "note's picture").show(ctx, |ui| {

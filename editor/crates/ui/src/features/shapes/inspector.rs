@@ -16,7 +16,7 @@ use engine_map::points::WAITS;
 use super::actions::{BAKE, FILL_GAPS, SAVE_STYLE, SHAPE};
 use super::option_field;
 use crate::widgets;
-use crate::workspace::{Controls, Request, Requests};
+use crate::workbench::{Controls, Request, Requests};
 
 /// What a point can have of its own, in the form of options so that the same widgets serve.
 const POINT_WIDTH: ShapeOption =

@@ -6,7 +6,7 @@ mod option_field;
 mod outlines;
 mod panel;
 
-use crate::workspace::{Action, Registry};
+use crate::workbench::{Action, Registry};
 use actions::{FILL_GAPS, SAVE_STYLE};
 
 pub use actions::{BAKE, JOIN, REVERSE, SHAPE, SHARPEN, SPLIT};

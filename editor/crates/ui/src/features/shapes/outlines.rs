@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3Swizzles};
 use crate::dock::Layout;
 use crate::overlay::{Overlay, OverlayPainter};
 use crate::theme;
-use crate::workspace::Feature;
+use crate::workbench::Feature;
 
 #[derive(Default)]
 pub struct SelectedOutlines(Outlines);

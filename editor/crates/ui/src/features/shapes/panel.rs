@@ -14,7 +14,7 @@ use engine_map::Name;
 use crate::features::camera::FRAME;
 use crate::tiles::choose_mode;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 pub fn icon_of(kind: Kind) -> MaterialIcon {
     describe(Some(kind)).0
@@ -43,7 +43,7 @@ pub fn show_panel(ui: &mut egui::Ui, document: &Document, toolbox: &Toolbox, req
     }
     if (armed, &style) != (tool.armed, &tool.style) {
         requests
-            .run(move |workspace| workspace.use_tool::<ShapeTool>(|tool| (tool.armed, tool.style) = (armed, style)));
+            .run(move |workbench| workbench.use_tool::<ShapeTool>(|tool| (tool.armed, tool.style) = (armed, style)));
     }
     let shapes = document.shapes_in_order();
     let (earthworks, others) = shapes.split_at(shapes.partition_point(Shape::changes_ground));
@@ -112,7 +112,7 @@ fn show_row(ui: &mut egui::Ui, document: &Document, shapes: &[Shape], index: usi
     if row.clicked() {
         let is_added = ui.input(|input| input.modifiers.command);
         requests.push(if is_added { SelectionChange::Toggle(shape.id) } else { SelectionChange::Only(vec![shape.id]) });
-        requests.run(|workspace| workspace.use_tool::<ShapeTool>(|tool| tool.armed = None));
+        requests.run(|workbench| workbench.use_tool::<ShapeTool>(|tool| tool.armed = None));
     }
     if row.double_clicked() {
         requests.push(FRAME);

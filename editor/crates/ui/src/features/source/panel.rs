@@ -12,7 +12,7 @@ use engine_map::{Map, TextSpan, ZoneId};
 use super::excerpt::{Excerpt, MOST_BYTES, MOST_MARKS};
 use crate::dock::Tab;
 use crate::widgets;
-use crate::workspace::{Feature, PanelContext, Request, Requests};
+use crate::workbench::{Feature, PanelContext, Request, Requests};
 
 #[derive(Default)]
 pub struct Source {

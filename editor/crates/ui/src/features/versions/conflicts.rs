@@ -12,7 +12,7 @@ use crate::features::{camera, files};
 use crate::overlay::Overlay;
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::{Feature, PanelContext, Request, Requests};
+use crate::workbench::{Feature, PanelContext, Request, Requests};
 
 #[derive(Default)]
 pub struct Conflicts {
@@ -175,8 +175,8 @@ fn answer_row(ui: &mut egui::Ui, name: &str, description: &str, is_taken: bool) 
 
 /// Asks for theirs, or else ours, to be taken in some conflicts.
 fn settle(conflicts: Vec<ConflictId>, takes_theirs: bool) -> Request {
-    Request::run(move |workspace| {
-        workspace.cancel_gesture();
-        workspace.session.settle(conflicts, takes_theirs);
+    Request::run(move |workbench| {
+        workbench.cancel_gesture();
+        workbench.session.settle(conflicts, takes_theirs);
     })
 }

@@ -10,7 +10,7 @@ use editor_session::document::ExternalChange;
 
 use super::files;
 use crate::dock::Tab;
-use crate::workspace::{Registry, Workspace};
+use crate::workbench::{Registry, Workbench};
 use changes::Changes;
 
 pub use changes::compare_menu;
@@ -20,16 +20,16 @@ pub fn register(registry: &mut Registry) {
     registry.add_feature::<Changes>();
     registry.add_feature::<conflicts::Conflicts>();
     registry.on_update(changes::keep_comparing);
-    registry.on_event(|workspace, event| {
+    registry.on_event(|workbench, event| {
         if let Event::ExternalChange(change) = event {
-            report_external_change(workspace, change);
+            report_external_change(workbench, change);
         }
     });
 }
 
-fn report_external_change(workspace: &mut Workspace, change: &ExternalChange) {
+fn report_external_change(workbench: &mut Workbench, change: &ExternalChange) {
     const SHOW: &str = "Show what changed";
-    let name = workspace.document().file_name();
+    let name = workbench.document().file_name();
     let text = if change.is_from_git {
         format!("Git has left {name} unmerged")
     } else if change.is_merged {
@@ -37,14 +37,14 @@ fn report_external_change(workspace: &mut Workspace, change: &ExternalChange) {
     } else {
         format!("Reloaded {name}: {}", change.summary)
     };
-    workspace.feature_mut::<Changes>().before_external_change = Some(change.before.clone());
-    let notices = &mut workspace.notices;
+    workbench.feature_mut::<Changes>().before_external_change = Some(change.before.clone());
+    let notices = &mut workbench.notices;
     notices.withdraw_offers();
     notices.warn_of(&change.notes);
     if change.conflicts > 0 {
         let text = format!("{text}. Settle {}", counted(change.conflicts, "conflict"));
         notices.warn_and_offer(text, SHOW, changes::WITH_BEFORE_EXTERNAL_CHANGE);
-        workspace.layout.reveal(Tab::Conflicts);
+        workbench.layout.reveal(Tab::Conflicts);
     } else if change.is_from_git {
         notices.offer(format!("{text}, but it has no conflicts"), files::MARK_SETTLED.label(), files::MARK_SETTLED);
     } else {

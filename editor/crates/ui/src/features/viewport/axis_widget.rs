@@ -5,7 +5,7 @@ use eframe::egui::{self, Align2, Color32, FontId, Rect, Sense, Stroke};
 
 use crate::features::camera;
 use crate::theme;
-use crate::workspace::{Controls, Requests};
+use crate::workbench::{Controls, Requests};
 
 const ARM_LENGTH: f32 = 28.0;
 const END_RADIUS: f32 = 8.5;
@@ -44,7 +44,7 @@ pub fn show(ui: &egui::Ui, viewport: Rect, rig: &CameraRig, controls: &Controls,
             action.iter().find(|(own, _)| *own == leads_to).map(|(_, action)| controls.shortcut(ui, *action));
         if response.on_hover_text(format!("{leads_to:?} view   {}", shortcut.unwrap_or_default()).trim_end()).clicked()
         {
-            requests.run(move |workspace| camera::set_view(workspace, Some(leads_to)));
+            requests.run(move |workbench| camera::set_view(workbench, Some(leads_to)));
         }
     }
     if let Some(view) = rig.axis_view() {

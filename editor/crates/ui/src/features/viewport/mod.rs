@@ -23,9 +23,9 @@ use super::{camera, environment, navmesh, objects, tool_options};
 use crate::dock::Tab;
 use crate::features::{building, wiring};
 use crate::overlay::OverlayPainter;
-use crate::workspace::keys::plain;
-use crate::workspace::{
-    Action, Controls, Feature, Group, OptionStrip, PanelContext, Registry, Request, Requests, Workspace,
+use crate::workbench::keys::plain;
+use crate::workbench::{
+    Action, Controls, Feature, Group, OptionStrip, PanelContext, Registry, Request, Requests, Workbench,
 };
 use navigation::Navigation;
 use picture::Picture;
@@ -42,42 +42,42 @@ pub fn register(registry: &mut Registry) {
     });
 }
 
-pub const GRID: Action = Action::new(Group::View, "ToggleGrid", "Grid", |workspace| workspace.settings.grid ^= true)
+pub const GRID: Action = Action::new(Group::View, "ToggleGrid", "Grid", |workbench| workbench.settings.grid ^= true)
     .keys(&[plain(Key::G)])
-    .on_when(|workspace| workspace.settings.grid)
+    .on_when(|workbench| workbench.settings.grid)
     .keeps_gesture_when(|_| true);
 
 const ZONE_BORDERS: Action =
-    Action::new(Group::View, "ToggleBorders", "Zone borders", |workspace| workspace.settings.zone_borders ^= true)
-        .on_when(|workspace| workspace.settings.zone_borders);
+    Action::new(Group::View, "ToggleBorders", "Zone borders", |workbench| workbench.settings.zone_borders ^= true)
+        .on_when(|workbench| workbench.settings.zone_borders);
 
 pub const CONTOURS: Action =
-    Action::new(Group::View, "ToggleContours", "Contour lines", |workspace| workspace.settings.shows_contours ^= true)
-        .on_when(|workspace| workspace.settings.shows_contours);
+    Action::new(Group::View, "ToggleContours", "Contour lines", |workbench| workbench.settings.shows_contours ^= true)
+        .on_when(|workbench| workbench.settings.shows_contours);
 
 pub const SLOPES: Action =
-    Action::new(Group::View, "ToggleSlopes", "Slope colours", |workspace| workspace.settings.shows_slopes ^= true)
-        .on_when(|workspace| workspace.settings.shows_slopes);
+    Action::new(Group::View, "ToggleSlopes", "Slope colours", |workbench| workbench.settings.shows_slopes ^= true)
+        .on_when(|workbench| workbench.settings.shows_slopes);
 
 pub const COVER: Action =
-    Action::new(Group::View, "ToggleCover", "Ground cover", |workspace| workspace.settings.shows_cover ^= true)
-        .on_when(|workspace| workspace.settings.shows_cover);
+    Action::new(Group::View, "ToggleCover", "Ground cover", |workbench| workbench.settings.shows_cover ^= true)
+        .on_when(|workbench| workbench.settings.shows_cover);
 
-pub const ANIMATIONS: Action = Action::new(Group::View, "ToggleAnimations", "Play animations", |workspace| {
-    workspace.settings.animations ^= true;
+pub const ANIMATIONS: Action = Action::new(Group::View, "ToggleAnimations", "Play animations", |workbench| {
+    workbench.settings.animations ^= true;
 })
-.on_when(|workspace| workspace.settings.animations);
+.on_when(|workbench| workbench.settings.animations);
 
 pub const HIGH_QUALITY: Action =
-    Action::new(Group::View, "ToggleQuality", "High quality: shadows, occlusion and bloom", |workspace| {
-        workspace.settings.quality =
-            Some(if workspace.quality() == Quality::High { Quality::Low } else { Quality::High });
+    Action::new(Group::View, "ToggleQuality", "High quality: shadows, occlusion and bloom", |workbench| {
+        workbench.settings.quality =
+            Some(if workbench.quality() == Quality::High { Quality::Low } else { Quality::High });
     })
-    .on_when(|workspace| workspace.quality() == Quality::High);
+    .on_when(|workbench| workbench.quality() == Quality::High);
 
 /// The View menu.
-pub fn menu(ui: &mut egui::Ui, workspace: &Workspace, controls: &Controls, requests: &mut Requests) {
-    camera::menu(ui, workspace, controls, requests);
+pub fn menu(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
+    camera::menu(ui, workbench, controls, requests);
     let switches = [GRID, ZONE_BORDERS, CONTOURS, SLOPES, navmesh::NAVMESH, COVER, ANIMATIONS, HIGH_QUALITY];
     controls.items(ui, &[&[], building::VIEW_MENU, wiring::VIEW_MENU, &switches], requests);
     environment::menu(ui, controls, requests);

@@ -17,7 +17,7 @@ use glam::{DAffine3, Vec3Swizzles};
 use super::clock::Clock;
 use super::walkability::Walkability;
 use crate::features::{environment, land};
-use crate::workspace::{PanelContext, Request};
+use crate::workbench::{PanelContext, Request};
 
 /// How soon a picture that lacks some ground is drawn again. Without a pause it would starve the threads that load.
 const WHILE_LOADING: Duration = Duration::from_millis(15);

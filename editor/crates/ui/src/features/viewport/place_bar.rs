@@ -7,7 +7,7 @@ use egui_material_icons::icons;
 
 use crate::features::building::{self, CUT_AWAY, STOREY_DOWN, STOREY_UP, WORK_HEIGHT};
 use crate::widgets;
-use crate::workspace::{OptionStrip, PanelContext};
+use crate::workbench::{OptionStrip, PanelContext};
 
 pub fn show(ui: &mut egui::Ui, viewport: egui::Rect, context: &mut PanelContext<'_>) {
     let open_groups = context.document.open_groups();
@@ -39,7 +39,7 @@ pub fn show(ui: &mut egui::Ui, viewport: egui::Rect, context: &mut PanelContext<
             ui.weak("On the layer");
             ui.label(layer.as_str());
             if widgets::icon_button(ui, icons::ICON_CLOSE, "Put new objects on no layer").clicked() {
-                context.requests.run(|workspace| workspace.session.set_current_layer(None));
+                context.requests.run(|workbench| workbench.session.set_current_layer(None));
             }
         });
     }
@@ -61,9 +61,9 @@ fn show_work_height(ui: &mut egui::Ui, old_height: f64, context: &mut PanelConte
     });
     controls.button(ui, CUT_AWAY, icons::ICON_CONTENT_CUT, "Cut away", requests);
     if height != old_height || storey != settings.tools.storey_height {
-        requests.run(move |workspace| {
-            workspace.settings.tools.storey_height = storey;
-            building::move_work_height(workspace, height);
+        requests.run(move |workbench| {
+            workbench.settings.tools.storey_height = storey;
+            building::move_work_height(workbench, height);
         });
     }
 }

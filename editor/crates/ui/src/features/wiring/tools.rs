@@ -10,8 +10,8 @@ use engine_map::ObjectId;
 use crate::dock::Tab;
 use crate::features::tool_options::CANCEL;
 use crate::widgets;
-use crate::workspace::keys::plain;
-use crate::workspace::{Action, Group, HintContext, OptionStrip, Registry, Request, Requests, ToolButton, ToolUi};
+use crate::workbench::keys::plain;
+use crate::workbench::{Action, Group, HintContext, OptionStrip, Registry, Request, Requests, ToolButton, ToolUi};
 
 const WHOLE_GROUP: &str = "Ctrl: its whole group";
 
@@ -20,13 +20,13 @@ pub fn register(registry: &mut Registry) {
     registry.add_tool::<EyedropperTool>(&[]);
 }
 
-pub const WIRE: Action = Action::new(Group::Tools, "WireTool", "Wire tool", |workspace| {
+pub const WIRE: Action = Action::new(Group::Tools, "WireTool", "Wire tool", |workbench| {
     // What is hidden could not be wired.
-    workspace.settings.tools.hides_gameplay_icons = false;
-    workspace.use_tool::<WireTool>(|_| {});
+    workbench.settings.tools.hides_gameplay_icons = false;
+    workbench.use_tool::<WireTool>(|_| {});
 })
 .keys(&[plain(Key::A)])
-.on_when(|workspace| workspace.toolbox.active::<WireTool>().is_some());
+.on_when(|workbench| workbench.toolbox.active::<WireTool>().is_some());
 
 /// A button that has the next click in the viewport choose an object. `name` is its tooltip.
 pub fn eyedropper_button(ui: &mut egui::Ui, name: &str, purpose: impl FnOnce() -> Purpose, requests: &mut Requests) {
@@ -37,9 +37,9 @@ pub fn eyedropper_button(ui: &mut egui::Ui, name: &str, purpose: impl FnOnce() -
 
 /// Asks for the next click in the viewport to choose an object.
 pub fn choose_for(purpose: Purpose) -> Request {
-    Request::after_gesture(move |workspace| {
-        workspace.layout.reveal(Tab::Viewport);
-        workspace.use_tool::<EyedropperTool>(|tool| tool.purpose = Some(purpose));
+    Request::after_gesture(move |workbench| {
+        workbench.layout.reveal(Tab::Viewport);
+        workbench.use_tool::<EyedropperTool>(|tool| tool.purpose = Some(purpose));
     })
 }
 
@@ -50,12 +50,12 @@ pub fn offer_row(row: &egui::Response, object: ObjectId, toolbox: &Toolbox, requ
     let Some(purpose) = toolbox.active::<EyedropperTool>().and_then(|tool| tool.purpose.as_ref()) else { return false };
     if row.clicked() {
         let purpose = purpose.clone();
-        requests.run(move |workspace| match purpose.command(workspace.document().level(), object) {
+        requests.run(move |workbench| match purpose.command(workbench.document().level(), object) {
             Ok(command) => {
-                workspace.toolbox.activate_default();
-                workspace.edit(command);
+                workbench.toolbox.activate_default();
+                workbench.edit(command);
             }
-            Err(refusal) => workspace.report_refusal(&refusal),
+            Err(refusal) => workbench.report_refusal(&refusal),
         });
     }
     true

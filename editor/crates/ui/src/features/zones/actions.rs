@@ -8,7 +8,7 @@ use engine_level::prelude::*;
 use engine_map::{Zone, ZoneId};
 use glam::{DVec2, DVec3};
 
-use crate::workspace::{Action, Group, Note, Prompt, Registry, Workspace};
+use crate::workbench::{Action, Group, Note, Prompt, Registry, Workbench};
 
 /// How many of its own sizes away a duplicate of a zone may be put.
 const FURTHEST_DUPLICATE: u32 = 64;
@@ -18,63 +18,63 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const ADDING: &[Action] = &[
-    Action::new(Group::Zone, "AddZoneLeft", "Add a zone to the left", |workspace| add_zone(workspace, Side::Left))
-        .enabled_when(|workspace| has_free_side(workspace, Side::Left)),
-    Action::new(Group::Zone, "AddZoneTop", "Add a zone at the top", |workspace| add_zone(workspace, Side::Top))
-        .enabled_when(|workspace| has_free_side(workspace, Side::Top)),
-    Action::new(Group::Zone, "AddZoneRight", "Add a zone to the right", |workspace| add_zone(workspace, Side::Right))
-        .enabled_when(|workspace| has_free_side(workspace, Side::Right)),
-    Action::new(Group::Zone, "AddZoneBottom", "Add a zone at the bottom", |workspace| {
-        add_zone(workspace, Side::Bottom)
+    Action::new(Group::Zone, "AddZoneLeft", "Add a zone to the left", |workbench| add_zone(workbench, Side::Left))
+        .enabled_when(|workbench| has_free_side(workbench, Side::Left)),
+    Action::new(Group::Zone, "AddZoneTop", "Add a zone at the top", |workbench| add_zone(workbench, Side::Top))
+        .enabled_when(|workbench| has_free_side(workbench, Side::Top)),
+    Action::new(Group::Zone, "AddZoneRight", "Add a zone to the right", |workbench| add_zone(workbench, Side::Right))
+        .enabled_when(|workbench| has_free_side(workbench, Side::Right)),
+    Action::new(Group::Zone, "AddZoneBottom", "Add a zone at the bottom", |workbench| {
+        add_zone(workbench, Side::Bottom)
     })
-    .enabled_when(|workspace| has_free_side(workspace, Side::Bottom)),
+    .enabled_when(|workbench| has_free_side(workbench, Side::Bottom)),
 ];
 
 pub const CHANGING: &[Action] = &[
-    zone_action("DuplicateZone", "Duplicate the zone", |workspace| workspace.in_current_zone(duplicate)),
+    zone_action("DuplicateZone", "Duplicate the zone", |workbench| workbench.in_current_zone(duplicate)),
     zone_action("RenumberZone", "Renumber the zone…", ask_for_number),
-    zone_action("DeleteZone", "Delete the zone", |workspace| edit_current(workspace, ZoneEdit::Remove))
+    zone_action("DeleteZone", "Delete the zone", |workbench| edit_current(workbench, ZoneEdit::Remove))
         .enabled_when(has_several_zones),
 ];
 
 pub const LINKING: &[Action] = &[
-    zone_action("LinkZone", "Link it with all that it touches", |workspace| {
-        edit_current(workspace, |zone| ZoneEdit::LinkTouching(Some(zone)));
+    zone_action("LinkZone", "Link it with all that it touches", |workbench| {
+        edit_current(workbench, |zone| ZoneEdit::LinkTouching(Some(zone)));
     }),
-    zone_action("LinkAll", "Link everything that touches", |workspace| {
-        workspace.edit(Command::Zones(ZoneEdit::LinkTouching(None)))
+    zone_action("LinkAll", "Link everything that touches", |workbench| {
+        workbench.edit(Command::Zones(ZoneEdit::LinkTouching(None)))
     }),
-    zone_action("UnlinkZone", "Unlink it, as a backdrop", |workspace| {
-        edit_current(workspace, |zone| ZoneEdit::Unlink(zone, None))
+    zone_action("UnlinkZone", "Unlink it, as a backdrop", |workbench| {
+        edit_current(workbench, |zone| ZoneEdit::Unlink(zone, None))
     }),
 ];
 
 /// An action that needs a current zone.
-pub const fn zone_action(name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
-    Action::new(Group::Zone, name, label, run).enabled_when(|workspace| workspace.document().current_zone().is_some())
+pub const fn zone_action(name: &'static str, label: &'static str, run: fn(&mut Workbench)) -> Action {
+    Action::new(Group::Zone, name, label, run).enabled_when(|workbench| workbench.document().current_zone().is_some())
 }
 
-pub fn has_several_zones(workspace: &Workspace) -> bool {
-    workspace.document().level().map.zones().len() > 1
+pub fn has_several_zones(workbench: &Workbench) -> bool {
+    workbench.document().level().map.zones().len() > 1
 }
 
-fn has_free_side(workspace: &Workspace, side: Side) -> bool {
-    let document = workspace.document();
+fn has_free_side(workbench: &Workbench, side: Side) -> bool {
+    let document = workbench.document();
     document.current_zone().is_some_and(|zone| document.level().map.neighbor(zone, side).is_none())
 }
 
-fn edit_current(workspace: &mut Workspace, edit: impl FnOnce(ZoneId) -> ZoneEdit) {
-    workspace.in_current_zone(|workspace, zone| workspace.edit(Command::Zones(edit(zone))));
+fn edit_current(workbench: &mut Workbench, edit: impl FnOnce(ZoneId) -> ZoneEdit) {
+    workbench.in_current_zone(|workbench, zone| workbench.edit(Command::Zones(edit(zone))));
 }
 
-fn add_zone(workspace: &mut Workspace, side: Side) {
-    edit_current(workspace, |beside| ZoneEdit::Add { beside, side, is_backdrop: false });
+fn add_zone(workbench: &mut Workbench, side: Side) {
+    edit_current(workbench, |beside| ZoneEdit::Add { beside, side, is_backdrop: false });
 }
 
-fn duplicate(workspace: &mut Workspace, zone: ZoneId) {
-    let level = workspace.document().level();
+fn duplicate(workbench: &mut Workbench, zone: ZoneId) {
+    let level = workbench.document().level();
     if let Some(offset) = level.map.zone(zone).and_then(|zone| nearest_free_offset(level, zone)) {
-        workspace.edit(Command::Zones(ZoneEdit::Duplicate(zone, DVec3::new(offset.x, 0.0, offset.y))));
+        workbench.edit(Command::Zones(ZoneEdit::Duplicate(zone, DVec3::new(offset.x, 0.0, offset.y))));
     }
 }
 
@@ -94,14 +94,14 @@ fn nearest_free_offset(level: &Level, zone: &Zone) -> Option<DVec2> {
     None
 }
 
-fn ask_for_number(workspace: &mut Workspace) {
-    let Some(zone) = workspace.document().current_zone() else { return };
+fn ask_for_number(workbench: &mut Workbench) {
+    let Some(zone) = workbench.document().current_zone() else { return };
     let id = zone.id();
     let prompt = Prompt::new(format!("Renumber {}", zone.title()), "Renumber", move |_, answer| {
         let number = answer.parse().ok().context("Give a whole number, of 0 or more")?;
         Ok(Some(Command::Zones(ZoneEdit::Renumber(id, Some(number)))))
     });
-    let free = workspace.document().level().map.next_zone_number().map(|number| number.to_string());
+    let free = workbench.document().level().map.next_zone_number().map(|number| number.to_string());
     let note = Note::Warning(format!("Links and portals will follow, but {}.", ZoneEdit::RENUMBERING));
-    workspace.open_popup(prompt.field("Its number", free.unwrap_or_default()).note(note));
+    workbench.open_popup(prompt.field("Its number", free.unwrap_or_default()).note(note));
 }

@@ -16,7 +16,7 @@ use engine_map::{Location, Zone};
 
 use super::locations;
 use crate::dock::Tab;
-use crate::workspace::{Controls, Feature, PanelContext, Requests};
+use crate::workbench::{Controls, Feature, PanelContext, Requests};
 use crate::{theme, widgets};
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ mod locations;
 
 use eframe::egui;
 
-use crate::workspace::{Controls, Registry, Requests};
+use crate::workbench::{Controls, Registry, Requests};
 
 pub fn register(registry: &mut Registry) {
     actions::register(registry);

@@ -9,7 +9,7 @@ use engine_level::Level;
 use engine_map::project::{CoverShape, GroundCover, GroundSettings};
 
 use crate::widgets;
-use crate::workspace::{Prompt, Requests, Workspace};
+use crate::workbench::{Prompt, Requests, Workbench};
 
 /// Gives the edit that a widget was moved to.
 pub fn show(
@@ -121,12 +121,12 @@ fn show_textures(ui: &mut egui::Ui, label: &str, ground: &GroundSettings, names:
     });
 }
 
-fn ask_for_name(workspace: &mut Workspace) {
-    let prompt = Prompt::new("A new ground cover", "Add", |workspace, name| {
-        let place = listed_count(&workspace.document().level().project.ground);
-        workspace.session.edit_now(&Command::new(GroundEdit::AddCover(GroundCover::named(name, CoverShape::Grass))))?;
-        workspace.settings.tools.land.cover = place;
+fn ask_for_name(workbench: &mut Workbench) {
+    let prompt = Prompt::new("A new ground cover", "Add", |workbench, name| {
+        let place = listed_count(&workbench.document().level().project.ground);
+        workbench.session.edit_now(&Command::new(GroundEdit::AddCover(GroundCover::named(name, CoverShape::Grass))))?;
+        workbench.settings.tools.land.cover = place;
         Ok(None)
     });
-    workspace.open_popup(prompt.field("Its name", ""));
+    workbench.open_popup(prompt.field("Its name", ""));
 }

@@ -22,7 +22,7 @@ use crate::dock::Tab;
 use crate::features::shapes::{self, SHAPE};
 use crate::tiles::{Tile, choose_mode, tiles};
 use crate::widgets;
-use crate::workspace::{Action, Controls, Feature, HeldEdit, PanelContext, Request, Requests, ToolButton};
+use crate::workbench::{Action, Controls, Feature, HeldEdit, PanelContext, Request, Requests, ToolButton};
 use swatches::Swatches;
 
 #[derive(Default)]
@@ -111,7 +111,7 @@ fn shape_row(
         }
         let button = Button::new(chosen.as_ref().map_or(without, |chosen| &chosen.name)).truncate();
         if ui.add(button).accessible_name(format!("Choose a {}", label.to_lowercase())).clicked() {
-            requests.run(move |workspace| shape_images::choose(workspace, slot));
+            requests.run(move |workbench| shape_images::choose(workbench, slot));
         }
     });
 }

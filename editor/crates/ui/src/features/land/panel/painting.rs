@@ -11,7 +11,7 @@ use super::{covers, rules, show_tip, texture_fields};
 use crate::features::land::texture_import;
 use crate::tiles::choose_mode;
 use crate::widgets;
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 /// Gives the edit of the project that a widget was moved to.
 pub fn show(

@@ -13,7 +13,7 @@ use crate::features::land::ground::FILL_ZONE;
 use crate::tiles::{Tile, tiles};
 use crate::type_picker;
 use crate::widgets::{self, field, labelled, span};
-use crate::workspace::{Controls, Requests};
+use crate::workbench::{Controls, Requests};
 
 pub fn show_brush(
     ui: &mut egui::Ui,

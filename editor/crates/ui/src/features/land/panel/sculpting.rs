@@ -8,7 +8,7 @@ use super::{action_button, shape_row, show_tip, show_turn};
 use crate::features::land::ground::{CHANGE_HEIGHT_RANGE, ERODE, EXPORT_HEIGHTMAP, IMPORT_HEIGHTMAP, MAKE_SCULPTABLE};
 use crate::tiles::choose_mode;
 use crate::widgets;
-use crate::workspace::{Controls, Requests};
+use crate::workbench::{Controls, Requests};
 
 pub fn show(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Controls, requests: &mut Requests) {
     choose_mode(ui, 4, &Sculpting::ALL, &mut options.sculpting, describe);

@@ -11,7 +11,7 @@ use engine_map::project::GroundTexture;
 
 use crate::features::land::texture_import::{self, TextureMap};
 use crate::widgets;
-use crate::workspace::{Prompt, Requests, Workspace};
+use crate::workbench::{Prompt, Requests, Workbench};
 
 /// Gives the edit that a widget was moved to. `index` follows a texture that is moved in the list.
 pub fn show(ui: &mut egui::Ui, level: &Level, index: &mut usize, requests: &mut Requests) -> Option<GroundEdit> {
@@ -27,7 +27,7 @@ pub fn show(ui: &mut egui::Ui, level: &Level, index: &mut usize, requests: &mut 
         let is_of_use = map == TextureMap::Colour || old.image.is_some();
         if ui.add_enabled_ui(is_of_use, |ui| show_image(ui, label, path)).inner {
             let name = old.name.clone();
-            requests.run(move |workspace| texture_import::choose_map(workspace, name, map));
+            requests.run(move |workbench| texture_import::choose_map(workbench, name, map));
         }
     }
     if let Some(Err(error)) = Material::own_surface(old, &level.assets, LoadMode::Background) {
@@ -85,7 +85,7 @@ fn show_list_buttons(
         }
         if ui.button("Rename…").accessible_name("Rename the texture").clicked() {
             let texture = texture.clone();
-            requests.run(move |workspace| ask_for_name(workspace, texture));
+            requests.run(move |workbench| ask_for_name(workbench, texture));
         }
         let remove = ui.add_enabled(is_listed, Button::new("Remove")).accessible_name("Remove the texture");
         if remove.on_hover_text("Its paint stays in the maps, and shows again if it is added again").clicked() {
@@ -95,11 +95,11 @@ fn show_list_buttons(
     edit
 }
 
-fn ask_for_name(workspace: &mut Workspace, texture: GroundTexture) {
+fn ask_for_name(workbench: &mut Workbench, texture: GroundTexture) {
     let old_name = texture.name.clone();
     let prompt = Prompt::new("Rename the ground texture", "Rename", move |_, name| {
         let new = GroundTexture { name: name.to_owned(), ..texture.clone() };
         Ok(Some(Command::new(GroundEdit::SetTexture(texture.name.clone(), Box::new(new)))))
     });
-    workspace.open_popup(prompt.field("Its name", old_name));
+    workbench.open_popup(prompt.field("Its name", old_name));
 }

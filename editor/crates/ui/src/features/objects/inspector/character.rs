@@ -21,7 +21,7 @@ use glam::DAffine3;
 
 use crate::portraits::portrait_camera;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::{PanelContext, Request};
+use crate::workbench::{PanelContext, Request};
 
 const PREVIEW_HEIGHT: f32 = 150.0;
 /// A longer list of parts, such as that of a whole pack, starts closed.

@@ -18,7 +18,7 @@ use engine_map::{Change, Name, Object, ObjectId};
 use super::specs;
 use super::wire_entry::{WireEntry, WireField};
 use crate::formula::Formula;
-use crate::workspace::{Request, Workspace};
+use crate::workbench::{Request, Workbench};
 
 /// Why an entry changes nothing.
 #[derive(Debug, thiserror::Error)]
@@ -120,24 +120,24 @@ pub enum Entered {
 
 impl From<Entry> for Request {
     fn from(entry: Entry) -> Self {
-        Self::immediate(move |workspace| entry.commit(workspace))
+        Self::immediate(move |workbench| entry.commit(workbench))
     }
 }
 
 impl Entry {
     /// Asks for the viewport to show what it would do. One that would be refused shows nothing until it is entered.
     pub fn preview(self) -> Request {
-        Request::immediate(move |workspace| {
-            if let Ok(command) = self.command(workspace.document().level()) {
-                workspace.apply(Intent::Preview(command));
+        Request::immediate(move |workbench| {
+            if let Ok(command) = self.command(workbench.document().level()) {
+                workbench.apply(Intent::Preview(command));
             }
         })
     }
 
-    pub fn commit(&self, workspace: &mut Workspace) {
-        match self.command(workspace.document().level()) {
-            Ok(command) => workspace.edit(command),
-            Err(error) => workspace.notices.error(error.to_string()),
+    pub fn commit(&self, workbench: &mut Workbench) {
+        match self.command(workbench.document().level()) {
+            Ok(command) => workbench.edit(command),
+            Err(error) => workbench.notices.error(error.to_string()),
         }
     }
 

@@ -26,7 +26,7 @@ use super::replace::REPLACE;
 use crate::dock::Tab;
 use crate::features::{palette, shapes, wiring};
 use crate::widgets;
-use crate::workspace::{Controls, Feature, HeldEdit, PanelContext, Registry, Request, Requests};
+use crate::workbench::{Controls, Feature, HeldEdit, PanelContext, Registry, Request, Requests};
 use character::Preview;
 use entry::{Entered, Entry};
 use summary::{Numbers, Summary};
@@ -41,10 +41,10 @@ pub fn register(registry: &mut Registry) {
         preview: Some(Preview::new(startup.render_state)),
         ..Inspector::default()
     });
-    registry.on_commit_typing(|workspace| {
-        let ctx = workspace.ctx.clone();
-        for entry in workspace.feature_mut::<Inspector>().finish_typing(&ctx) {
-            entry.commit(workspace);
+    registry.on_commit_typing(|workbench| {
+        let ctx = workbench.ctx.clone();
+        for entry in workbench.feature_mut::<Inspector>().finish_typing(&ctx) {
+            entry.commit(workbench);
         }
         false
     });

@@ -16,7 +16,7 @@ use super::entry::{Entered, Entry, Field};
 use super::summary::{PlainRow, TypedRow};
 use super::typing::Room;
 use super::{GAP, Inspector, reference};
-use crate::workspace::{Request, Requests};
+use crate::workbench::{Request, Requests};
 use crate::{value_field, widgets};
 
 /// A number gets a slider only where its row has more room than this.

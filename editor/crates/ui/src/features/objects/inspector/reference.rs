@@ -11,7 +11,7 @@ use engine_map::project::PropertyValue;
 use super::summary::TypedRow;
 use crate::features::wiring;
 use crate::widgets;
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 /// Fills the rest of a row with the object's name, which leads to it, and the eyedropper.
 pub fn show(ui: &mut egui::Ui, level: &Level, row: &TypedRow, requests: &mut Requests) {

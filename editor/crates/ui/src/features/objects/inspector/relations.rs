@@ -17,7 +17,7 @@ use engine_map::syntax::relation::{LAYER, ORIGIN, PARENT, PREFAB, UID, is_named_
 
 use crate::features::groups::{self, layers};
 use crate::features::palette::SAVE_PREFAB;
-use crate::workspace::{Controls, Requests};
+use crate::workbench::{Controls, Requests};
 use crate::{theme, widgets};
 
 /// The most overrides that are listed. More would bury the rest of the panel.

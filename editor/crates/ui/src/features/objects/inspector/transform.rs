@@ -11,7 +11,7 @@ use engine_map::syntax::properties::TRANSFORM;
 use super::entry::{Field, Vector};
 use super::summary::Numbers;
 use super::{GAP, Inspector};
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 use crate::{theme, widgets};
 
 const AXIS_LABEL_WIDTH: f32 = 13.0;

@@ -7,7 +7,7 @@ use eframe::egui;
 
 use super::entry::{Entered, Entry, Field};
 use crate::widgets;
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 /// The field that is being typed in.
 struct Draft {

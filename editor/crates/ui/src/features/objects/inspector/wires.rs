@@ -25,7 +25,7 @@ use super::typing::{Room, Typing};
 use super::wire_entry::{WireEntry, WireField};
 use crate::features::wiring;
 use crate::widgets;
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 /// The most inputs that are listed. More would bury the rest of the panel.
 const MOST_INPUTS: usize = 30;

@@ -16,7 +16,7 @@ use engine_level::prelude::*;
 
 use crate::portraits::{Portraits, Subject};
 use crate::widgets;
-use crate::workspace::{Popup, Requests, Workspace};
+use crate::workbench::{Popup, Requests, Workbench};
 use decisions::Settings;
 
 pub use decisions::Decisions;
@@ -33,7 +33,7 @@ pub struct Sheet {
 }
 
 /// What carries out the designer's decisions.
-type Import = fn(&mut Workspace, Kit, Decisions);
+type Import = fn(&mut Workbench, Kit, Decisions);
 
 /// The types that the kit would give, and what the designer has done with them.
 #[derive(Default)]
@@ -154,9 +154,9 @@ impl Popup for Sheet {
         false
     }
 
-    fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool {
+    fn show(&mut self, ctx: &egui::Context, workbench: &Workbench, requests: &mut Requests) -> bool {
         let modal = widgets::modal(ctx, "import sheet").show(ctx, |ui| {
-            self.show_body(ui, workspace.document().level());
+            self.show_body(ui, workbench.document().level());
             ui.add_space(8.0);
             let (added, updated) = self.rows.counts();
             let buttons = ui.horizontal(|ui| {
@@ -182,7 +182,7 @@ impl Popup for Sheet {
         if imports && let Some(kit) = self.kit.take() {
             let decisions = std::mem::take(&mut self.rows.decisions);
             let import = self.import;
-            requests.run(move |workspace| import(workspace, kit, decisions));
+            requests.run(move |workbench| import(workbench, kit, decisions));
         }
         !imports && !cancels
     }

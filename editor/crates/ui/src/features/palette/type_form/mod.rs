@@ -22,7 +22,7 @@ use super::model_chooser;
 use crate::file_chooser::Purpose;
 use crate::formula::Formula;
 use crate::widgets;
-use crate::workspace::{Popup, Request, Requests, Workspace};
+use crate::workbench::{Popup, Request, Requests, Workbench};
 use merge::with_changes;
 use property_row::PropertyRow;
 
@@ -100,8 +100,8 @@ impl Popup for TypeForm {
         !self.has_changes()
     }
 
-    fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool {
-        let document = workspace.document();
+    fn show(&mut self, ctx: &egui::Context, workbench: &Workbench, requests: &mut Requests) -> bool {
+        let document = workbench.document();
         let mut was_busy = false;
         let modal = widgets::modal(ctx, "type form").show(ctx, |ui| {
             ui.set_width(660.0);
@@ -123,7 +123,7 @@ impl Popup for TypeForm {
         match modal.inner {
             Some(0) => {
                 match self.command(&document.level().project) {
-                    Ok(command) => requests.run(|workspace| apply(workspace, command)),
+                    Ok(command) => requests.run(|workbench| apply(workbench, command)),
                     Err(error) => self.error = error.to_string(),
                 }
                 true
@@ -134,22 +134,22 @@ impl Popup for TypeForm {
 }
 
 /// Makes the form's edit. The form stays open to show a refusal.
-fn apply(workspace: &mut Workspace, command: Command) {
-    workspace.try_edit(command, |workspace, outcome| match (outcome, workspace.popup_mut::<TypeForm>()) {
+fn apply(workbench: &mut Workbench, command: Command) {
+    workbench.try_edit(command, |workbench, outcome| match (outcome, workbench.popup_mut::<TypeForm>()) {
         (Ok(_), _) => {
-            workspace.popup = None;
+            workbench.popup = None;
             // The ghost may be of a name or a model that the type no longer has.
-            workspace.toolbox.activate_default();
+            workbench.toolbox.activate_default();
         }
         (Err(refusal), Some(form)) => form.error = refusal.to_string(),
-        (Err(refusal), None) => workspace.report_refusal(&refusal),
+        (Err(refusal), None) => workbench.report_refusal(&refusal),
     });
 }
 
-fn choose_model(workspace: &mut Workspace) {
-    model_chooser::choose(workspace, Purpose::Model, None, "", |workspace, file| {
-        if let Some(brought) = model_chooser::bring(workspace, &file)
-            && let Some(form) = workspace.popup_mut::<TypeForm>()
+fn choose_model(workbench: &mut Workbench) {
+    model_chooser::choose(workbench, Purpose::Model, None, "", |workbench, file| {
+        if let Some(brought) = model_chooser::bring(workbench, &file)
+            && let Some(form) = workbench.popup_mut::<TypeForm>()
         {
             form.model = brought.path;
             form.is_animated = brought.kind == MeshKind::Animated;

@@ -5,7 +5,7 @@ use egui_material_icons::icons;
 
 use crate::features::play::tab::PlayTab;
 use crate::widgets;
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 #[derive(Default)]
 pub struct Counts {
@@ -50,8 +50,8 @@ fn show_count(ui: &mut egui::Ui, name: &str, mut count: f64, requests: &mut Requ
 /// Asks for a count of the game to get a new value, which is worked out from the one that it then has.
 fn change(name: &str, new_value: impl FnOnce(f64) -> f64 + 'static, requests: &mut Requests) {
     let name = name.to_owned();
-    requests.run(move |workspace| {
-        if let Some(view) = workspace.feature_mut::<PlayTab>().view_mut() {
+    requests.run(move |workbench| {
+        if let Some(view) = workbench.feature_mut::<PlayTab>().view_mut() {
             let count = view.play.world().count(&name);
             view.play.world_mut().add_to_count(&name, new_value(count) - count);
         }

@@ -11,7 +11,7 @@ use engine_runtime::{Happening, LogEntry, Play};
 
 use crate::features::go_to;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::Requests;
+use crate::workbench::Requests;
 
 const MOST_ROWS: usize = 2000;
 

@@ -14,7 +14,7 @@ use super::tab::PlayTab;
 use super::{PAUSE, PLAY, STEP};
 use crate::dock::Tab;
 use crate::widgets;
-use crate::workspace::{Feature, PanelContext, Workspace};
+use crate::workbench::{Feature, PanelContext, Workbench};
 use counts::Counts;
 use log::EventLog;
 
@@ -30,12 +30,12 @@ pub struct Debugger {
 }
 
 /// Copies what has happened in the game since this was last called.
-pub fn follow_play(workspace: &mut Workspace) {
-    let play = workspace.feature::<PlayTab>().play();
+pub fn follow_play(workbench: &mut Workbench) {
+    let play = workbench.feature::<PlayTab>().play();
     let time = play.map(|play| play.world().time());
-    let rows = play.map(|play| workspace.feature::<Debugger>().log.new_rows(play));
+    let rows = play.map(|play| workbench.feature::<Debugger>().log.new_rows(play));
     let counts = play.map(counts_of);
-    let debugger = workspace.feature_mut::<Debugger>();
+    let debugger = workbench.feature_mut::<Debugger>();
     debugger.time = time;
     debugger.log.extend(rows.unwrap_or_default());
     if let Some(counts) = counts {

@@ -9,7 +9,7 @@ use engine_net::{HostOptions, LONGEST_NAME, USUAL_PORT, usual_name};
 
 use super::begin;
 use crate::widgets;
-use crate::workspace::{Popup, Requests, Workspace};
+use crate::workbench::{Popup, Requests, Workbench};
 
 /// The place of "Start hosting" among the dialog's buttons.
 const START: usize = 0;
@@ -56,7 +56,7 @@ impl HostForm {
     }
 
     /// Starts hosting and remembers the choices, or else comes back with the reason.
-    fn start(mut self, workspace: &mut Workspace, address: SocketAddr) {
+    fn start(mut self, workbench: &mut Workbench, address: SocketAddr) {
         let name = Some(self.name.trim().to_owned()).filter(|name| !name.is_empty());
         let options = HostOptions {
             name: name.clone().unwrap_or_else(usual_name),
@@ -64,21 +64,21 @@ impl HostForm {
             allows_aids: true,
             takes_notes: true,
         };
-        match begin(workspace, address, options) {
+        match begin(workbench, address, options) {
             Ok(()) => {
-                workspace.settings.hosting =
+                workbench.settings.hosting =
                     HostingChoices { address: Some(address.ip()), port: Some(address.port()), name };
             }
             Err(error) => {
                 self.error = Some(format!("Not hosting: {error}"));
-                workspace.open_popup(self);
+                workbench.open_popup(self);
             }
         }
     }
 }
 
 impl Popup for HostForm {
-    fn show(&mut self, ctx: &egui::Context, _: &Workspace, requests: &mut Requests) -> bool {
+    fn show(&mut self, ctx: &egui::Context, _: &Workbench, requests: &mut Requests) -> bool {
         let was_typing = ctx.text_edit_focused();
         let modal = widgets::modal(ctx, "host form").show(ctx, |ui| {
             ui.set_width(480.0);
@@ -94,7 +94,7 @@ impl Popup for HostForm {
         match self.socket_address() {
             Ok(address) => {
                 let form = self.clone();
-                requests.run(move |workspace| form.start(workspace, address));
+                requests.run(move |workbench| form.start(workbench, address));
                 false
             }
             Err(reason) => {

@@ -7,7 +7,7 @@ use editor_edit::wording::counted;
 
 use super::super::{StartAt, is_hosting, start_play};
 use super::{collect_notes, end, guest_count, start_again};
-use crate::workspace::{Feature, Question, Workspace};
+use crate::workbench::{Feature, Question, Workbench};
 
 /// What the designer has said should happen once another map is open.
 #[derive(Default)]
@@ -17,55 +17,55 @@ pub struct Plan {
 
 impl Feature for Plan {}
 
-fn title(workspace: &Workspace) -> String {
-    format!("You are hosting {}", counted(guest_count(workspace), "guest"))
+fn title(workbench: &Workbench) -> String {
+    format!("You are hosting {}", counted(guest_count(workbench), "guest"))
 }
 
 /// Goes on to `quit`, at once unless a game is hosted.
-pub fn ask_before_quitting(workspace: &mut Workspace, quit: fn(&mut Workspace)) {
-    if !is_hosting(workspace) {
-        return quit(workspace);
+pub fn ask_before_quitting(workbench: &mut Workbench, quit: fn(&mut Workbench)) {
+    if !is_hosting(workbench) {
+        return quit(workbench);
     }
     let text = "Quitting ends the game for everyone. The notes are kept, but not the paths.";
-    workspace.ask(Question::new(title(workspace), text).button("End the game and quit", quit).dismiss("Cancel"));
+    workbench.ask(Question::new(title(workbench), text).button("End the game and quit", quit).dismiss("Cancel"));
 }
 
 /// Goes on to `open`, at once unless a game is hosted.
-pub fn ask_before_another_map(workspace: &mut Workspace, open: impl FnOnce(&mut Workspace) + Clone + 'static) {
-    if !is_hosting(workspace) {
-        return open(workspace);
+pub fn ask_before_another_map(workbench: &mut Workbench, open: impl FnOnce(&mut Workbench) + Clone + 'static) {
+    if !is_hosting(workbench) {
+        return open(workbench);
     }
     let answer = |takes_guests_along| {
         let open = open.clone();
-        move |workspace: &mut Workspace| {
-            *workspace.feature_mut::<Plan>() = Plan { takes_guests_along };
-            open(workspace);
+        move |workbench: &mut Workbench| {
+            *workbench.feature_mut::<Plan>() = Plan { takes_guests_along };
+            open(workbench);
         }
     };
     let text = "If they come along, they are sent the next map and the files that it uses. \
         This map's notes are kept for it, and the paths are not.";
-    let question = Question::new(title(workspace), text)
+    let question = Question::new(title(workbench), text)
         .button("End the game and go on", answer(false))
         .button("Take the guests along", answer(true))
         .dismiss("Cancel");
-    workspace.ask(question);
+    workbench.ask(question);
 }
 
 /// Carries out the answer, now that another map is open. That map is never shared unless the designer has said so.
-pub fn follow_to_another_map(workspace: &mut Workspace) {
-    let plan = std::mem::take(workspace.feature_mut::<Plan>());
-    if !is_hosting(workspace) {
+pub fn follow_to_another_map(workbench: &mut Workbench) {
+    let plan = std::mem::take(workbench.feature_mut::<Plan>());
+    if !is_hosting(workbench) {
         return;
     }
     // The review is still that of the last map, since its feature hears of the change after this one.
-    collect_notes(workspace);
-    workspace.notices.withdraw_offers();
+    collect_notes(workbench);
+    workbench.notices.withdraw_offers();
     if plan.takes_guests_along
-        && let Some(play) = start_play(workspace, StartAt::Zone)
+        && let Some(play) = start_play(workbench, StartAt::Zone)
     {
-        start_again(workspace, play);
+        start_again(workbench, play);
     } else {
-        end(workspace);
-        workspace.notices.info("The hosted game has ended");
+        end(workbench);
+        workbench.notices.info("The hosted game has ended");
     }
 }

@@ -30,8 +30,8 @@ use super::trail::sample_of;
 use super::{StartAt, close_borrowed_tab, has_zone, is_hosting, start_play, stop_playing};
 use crate::dock::Tab;
 use crate::features::review::{self, Review};
-use crate::workspace::keys::ctrl;
-use crate::workspace::{Action, Feature, Group, Question, Registry, Workspace};
+use crate::workbench::keys::ctrl;
+use crate::workbench::{Action, Feature, Group, Question, Registry, Workbench};
 use form::HostForm;
 use panel::Hosting;
 use status::Status;
@@ -44,18 +44,18 @@ pub fn register(registry: &mut Registry) {
     registry.add_actions(&[HOST, COPY_INVITE, START_AGAIN, END]);
     registry.add_feature::<Hosting>();
     registry.add_feature::<leaving::Plan>();
-    registry.on_event(|workspace, event| {
+    registry.on_event(|workbench, event| {
         if let Event::DocumentReplaced = event {
-            leaving::follow_to_another_map(workspace);
+            leaving::follow_to_another_map(workbench);
         }
     });
 }
 
-pub const HOST: Action = Action::new(Group::Play, "Host", "Host a play-test…", |workspace| {
-    if is_hosting(workspace) {
-        workspace.layout.reveal(Tab::Hosting);
+pub const HOST: Action = Action::new(Group::Play, "Host", "Host a play-test…", |workbench| {
+    if is_hosting(workbench) {
+        workbench.layout.reveal(Tab::Hosting);
     } else {
-        workspace.open_popup(HostForm::new(&workspace.settings.hosting));
+        workbench.open_popup(HostForm::new(&workbench.settings.hosting));
     }
 })
 .keys(&[ctrl(Key::F6)])
@@ -63,100 +63,100 @@ pub const HOST: Action = Action::new(Group::Play, "Host", "Host a play-test…",
 .on_when(is_hosting)
 .global();
 
-pub const COPY_INVITE: Action = Action::new(Group::Play, "CopyInvite", "Copy the invite", |workspace| {
-    if let Some(invite) = party_mut(workspace).and_then(|party| party.invite()) {
-        workspace.ctx.copy_text(invite.to_string());
-        workspace.notices.info("Copied the invite. Whoever has it can join");
+pub const COPY_INVITE: Action = Action::new(Group::Play, "CopyInvite", "Copy the invite", |workbench| {
+    if let Some(invite) = party_mut(workbench).and_then(|party| party.invite()) {
+        workbench.ctx.copy_text(invite.to_string());
+        workbench.notices.info("Copied the invite. Whoever has it can join");
     }
 })
 .enabled_when(is_hosting);
 
-pub const START_AGAIN: Action = Action::new(Group::Play, "StartAgain", "Start the hosted game again", |workspace| {
-    if let Some(play) = start_play(workspace, StartAt::Zone) {
-        start_again(workspace, play);
+pub const START_AGAIN: Action = Action::new(Group::Play, "StartAgain", "Start the hosted game again", |workbench| {
+    if let Some(play) = start_play(workbench, StartAt::Zone) {
+        start_again(workbench, play);
     }
 })
 .enabled_when(is_hosting);
 
-pub const END: Action = Action::new(Group::Play, "EndHosting", "End the hosted game", |workspace| {
-    let guests = guest_count(workspace);
+pub const END: Action = Action::new(Group::Play, "EndHosting", "End the hosted game", |workbench| {
+    let guests = guest_count(workbench);
     if guests == 0 {
-        return end_and_review(workspace);
+        return end_and_review(workbench);
     }
     let text = format!("That sends {} back to their menu. The notes and the paths stay.", counted(guests, "guest"));
-    workspace.ask(Question::new("End the game for everyone?", text).button("End it", end_and_review).dismiss("Cancel"));
+    workbench.ask(Question::new("End the game for everyone?", text).button("End it", end_and_review).dismiss("Cancel"));
 })
 .keys(&[ctrl(Key::F8)])
 .enabled_when(is_hosting)
 .global();
 
-fn party_mut(workspace: &mut Workspace) -> Option<&mut Party> {
-    workspace.feature_mut::<PlayTab>().view_mut()?.party.as_mut()
+fn party_mut(workbench: &mut Workbench) -> Option<&mut Party> {
+    workbench.feature_mut::<PlayTab>().view_mut()?.party.as_mut()
 }
 
-fn guest_count(workspace: &Workspace) -> usize {
-    workspace.feature::<Hosting>().status.as_ref().map_or(0, |status| status.guests)
+fn guest_count(workbench: &Workbench) -> usize {
+    workbench.feature::<Hosting>().status.as_ref().map_or(0, |status| status.guests)
 }
 
 /// Starts a game on the map as it stands, and listens at one address. Any game that was being played alone stops.
-fn begin(workspace: &mut Workspace, address: SocketAddr, options: HostOptions) -> Result<(), HostingError> {
-    let Some(mut play) = start_play(workspace, StartAt::Zone) else { return Ok(()) };
+fn begin(workbench: &mut Workbench, address: SocketAddr, options: HostOptions) -> Result<(), HostingError> {
+    let Some(mut play) = start_play(workbench, StartAt::Zone) else { return Ok(()) };
     let party = Party::host(address, &mut play, options)?;
-    stop_playing(workspace);
-    let ctx = workspace.ctx.clone();
-    workspace.feature_mut::<PlayTab>().host(&ctx, play, party);
-    workspace.feature_mut::<Debugger>().reset();
-    workspace.feature_mut::<Review>().trails = Rc::default();
-    workspace.layout.reveal(Tab::Hosting);
-    keep_going(workspace);
+    stop_playing(workbench);
+    let ctx = workbench.ctx.clone();
+    workbench.feature_mut::<PlayTab>().host(&ctx, play, party);
+    workbench.feature_mut::<Debugger>().reset();
+    workbench.feature_mut::<Review>().trails = Rc::default();
+    workbench.layout.reveal(Tab::Hosting);
+    keep_going(workbench);
     Ok(())
 }
 
 /// Goes on with a new game, with the same guests and the same invite.
-pub fn start_again(workspace: &mut Workspace, play: Play) {
-    let ctx = workspace.ctx.clone();
-    workspace.feature_mut::<PlayTab>().host_again(&ctx, play);
-    workspace.feature_mut::<Debugger>().reset();
-    Rc::make_mut(&mut workspace.feature_mut::<Review>().trails).interrupt();
+pub fn start_again(workbench: &mut Workbench, play: Play) {
+    let ctx = workbench.ctx.clone();
+    workbench.feature_mut::<PlayTab>().host_again(&ctx, play);
+    workbench.feature_mut::<Debugger>().reset();
+    Rc::make_mut(&mut workbench.feature_mut::<Review>().trails).interrupt();
 }
 
 /// Ends the game for everyone, and stops listening.
-pub fn end(workspace: &mut Workspace) {
-    if !is_hosting(workspace) {
+pub fn end(workbench: &mut Workbench) {
+    if !is_hosting(workbench) {
         return;
     }
-    collect_notes(workspace);
-    let ctx = workspace.ctx.clone();
-    workspace.feature_mut::<PlayTab>().stop(&ctx);
-    *workspace.feature_mut::<Hosting>() = Hosting::default();
-    close_borrowed_tab(workspace);
-    workspace.layout.close(Tab::Hosting);
+    collect_notes(workbench);
+    let ctx = workbench.ctx.clone();
+    workbench.feature_mut::<PlayTab>().stop(&ctx);
+    *workbench.feature_mut::<Hosting>() = Hosting::default();
+    close_borrowed_tab(workbench);
+    workbench.layout.close(Tab::Hosting);
 }
 
-fn end_and_review(workspace: &mut Workspace) {
-    end(workspace);
-    workspace.notices.info("The game has ended, and nothing is listening");
-    review::show_findings(workspace);
+fn end_and_review(workbench: &mut Workbench) {
+    end(workbench);
+    workbench.notices.info("The game has ended, and nothing is listening");
+    review::show_findings(workbench);
 }
 
 /// Lets the game have the latest edits and its share of time. Call it before every frame, even while a job runs.
-pub fn keep_going(workspace: &mut Workspace) {
-    if !is_hosting(workspace) {
+pub fn keep_going(workbench: &mut Workbench) {
+    if !is_hosting(workbench) {
         return;
     }
-    let ctx = workspace.ctx.clone();
-    let (tab, session) = workspace.feature_and_session::<PlayTab>();
+    let ctx = workbench.ctx.clone();
+    let (tab, session) = workbench.feature_and_session::<PlayTab>();
     let warnings = tab.run_unseen(&ctx, session.document());
-    workspace.notices.warn_of(warnings.iter().map(|warning| format!("In the hosted game: {warning}")));
-    collect_notes(workspace);
-    record_paths(workspace);
-    let status = workspace.feature::<PlayTab>().shared().map(|(play, party)| Rc::new(Status::of(play, party)));
-    let is_chat_in_sight = workspace.layout.is_in_front(Tab::Hosting) || workspace.layout.is_in_front(Tab::Play);
-    workspace.feature_mut::<Hosting>().update(status, is_chat_in_sight);
+    workbench.notices.warn_of(warnings.iter().map(|warning| format!("In the hosted game: {warning}")));
+    collect_notes(workbench);
+    record_paths(workbench);
+    let status = workbench.feature::<PlayTab>().shared().map(|(play, party)| Rc::new(Status::of(play, party)));
+    let is_chat_in_sight = workbench.layout.is_in_front(Tab::Hosting) || workbench.layout.is_in_front(Tab::Play);
+    workbench.feature_mut::<Hosting>().update(status, is_chat_in_sight);
 }
 
-fn collect_notes(workspace: &mut Workspace) {
-    let Some(view) = workspace.feature_mut::<PlayTab>().view_mut() else { return };
+fn collect_notes(workbench: &mut Workbench) {
+    let Some(view) = workbench.feature_mut::<PlayTab>().view_mut() else { return };
     let Some(party) = &mut view.party else { return };
     let mut arrived = Vec::new();
     for note in party.take_notes() {
@@ -165,12 +165,12 @@ fn collect_notes(workspace: &mut Workspace) {
         arrived.push((Remark { author, text, zone, at, eye, yaw, pitch }, picture));
     }
     for (remark, picture) in arrived {
-        review::receive_note(workspace, remark, picture);
+        review::receive_note(workbench, remark, picture);
     }
 }
 
-fn record_paths(workspace: &mut Workspace) {
-    let tab = workspace.feature::<PlayTab>();
+fn record_paths(workbench: &mut Workbench) {
+    let tab = workbench.feature::<PlayTab>();
     let Some((play, _)) = tab.shared() else { return };
     let players = play.participants();
     let mut samples = Vec::new();
@@ -178,34 +178,34 @@ fn record_paths(workspace: &mut Workspace) {
         let is_away = player.is_own && !tab.has_keyboard();
         samples.push((player.id, player.name.as_str(), sample_of(play, player, is_away)));
     }
-    Rc::make_mut(&mut workspace.feature_mut::<Review>().trails).record(&samples);
+    Rc::make_mut(&mut workbench.feature_mut::<Review>().trails).record(&samples);
 }
 
 /// Carries out what a button in the list of members asks for.
-fn act_on_member(workspace: &mut Workspace, action: MemberAction) {
+fn act_on_member(workbench: &mut Workbench, action: MemberAction) {
     match action {
-        MemberAction::GoTo(player) => go_to(workspace, player),
+        MemberAction::GoTo(player) => go_to(workbench, player),
         MemberAction::Remove(player) => {
-            let Some(party) = party_mut(workspace) else { return };
+            let Some(party) = party_mut(workbench) else { return };
             party.remove(player);
             let text = "The guest is removed, and the invite has changed. The other guests stay";
-            workspace.notices.offer(text, "Copy the new invite", COPY_INVITE);
+            workbench.notices.offer(text, "Copy the new invite", COPY_INVITE);
         }
     }
 }
 
 /// Takes the designer to a player, in whichever of the game and the viewport is in sight.
-fn go_to(workspace: &mut Workspace, player: PlayerId) {
-    if workspace.layout.is_in_front(Tab::Play)
-        && let Some(party) = party_mut(workspace)
+fn go_to(workbench: &mut Workbench, player: PlayerId) {
+    if workbench.layout.is_in_front(Tab::Play)
+        && let Some(party) = party_mut(workbench)
     {
         party.go_to(player);
     } else {
-        workspace.layout.reveal(Tab::Viewport);
+        workbench.layout.reveal(Tab::Viewport);
     }
-    let players = workspace.feature::<PlayTab>().play().map(|play| play.participants()).unwrap_or_default();
+    let players = workbench.feature::<PlayTab>().play().map(|play| play.participants()).unwrap_or_default();
     if let Some(player) = players.iter().find(|other| other.id == player) {
-        workspace.session.make_current(player.zone);
-        workspace.camera.stand_behind(workspace.session.document(), player.feet, player.yaw);
+        workbench.session.make_current(player.zone);
+        workbench.camera.stand_behind(workbench.session.document(), player.feet, player.yaw);
     }
 }

@@ -15,7 +15,7 @@ use super::{COPY_INVITE, END, HOST, START_AGAIN, act_on_member, party_mut};
 use crate::dock::{Layout, Tab};
 use crate::overlay::Overlay;
 use crate::widgets;
-use crate::workspace::{Feature, PanelContext, Request, Requests, Workspace};
+use crate::workbench::{Feature, PanelContext, Request, Requests, Workbench};
 
 const COLUMN_GAP: f32 = 24.0;
 const STATUS_PLATE: Color32 = Color32::from_rgb(35, 128, 63);
@@ -81,8 +81,8 @@ impl Hosting {
         if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !self.typed.trim().is_empty() {
             field.request_focus();
             let text = std::mem::take(&mut self.typed);
-            requests.push(Request::immediate(move |workspace| {
-                if let Some(party) = party_mut(workspace) {
+            requests.push(Request::immediate(move |workbench| {
+                if let Some(party) = party_mut(workbench) {
                     party.say(&text);
                 }
             }));
@@ -111,7 +111,7 @@ fn show_members(ui: &mut egui::Ui, status: &Status, requests: &mut Requests) {
     egui::ScrollArea::vertical().id_salt("members").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         if let Some(action) = status.roster.show(ui) {
-            requests.run(move |workspace| act_on_member(workspace, action));
+            requests.run(move |workbench| act_on_member(workbench, action));
         }
         if status.guests == 0 {
             ui.weak("Send the invite. Guests paste it into map-scene, under Join.");
@@ -136,8 +136,8 @@ fn chat_text(ui: &egui::Ui, line: &ChatLine) -> egui::text::LayoutJob {
 }
 
 /// Says that a game is hosted, to how many, and whether they have said anything unseen. A click shows the panel.
-pub fn show_in_status_bar(ui: &mut egui::Ui, workspace: &Workspace, requests: &mut Requests) {
-    let hosting = workspace.feature::<Hosting>();
+pub fn show_in_status_bar(ui: &mut egui::Ui, workbench: &Workbench, requests: &mut Requests) {
+    let hosting = workbench.feature::<Hosting>();
     let Some(status) = &hosting.status else { return };
     let mut text = format!("Hosting {}", counted(status.guests, "guest"));
     let unread = status.chat.iter().filter(|line| line.from.is_some() && Some(line.at) > hosting.read_up_to).count();
@@ -146,6 +146,6 @@ pub fn show_in_status_bar(ui: &mut egui::Ui, workspace: &Workspace, requests: &m
     }
     let button = egui::Button::new(RichText::new(text).color(Color32::WHITE)).fill(STATUS_PLATE).small();
     if ui.add(button).on_hover_text(format!("Listening at {}", status.address())).clicked() {
-        requests.run(|workspace| workspace.layout.reveal(Tab::Hosting));
+        requests.run(|workbench| workbench.layout.reveal(Tab::Hosting));
     }
 }

@@ -8,7 +8,7 @@ use engine_runtime::{Play, PlayerId};
 
 use super::super::tab::PlayTab;
 use crate::features::review::Review;
-use crate::workspace::Workspace;
+use crate::workbench::Workbench;
 
 /// All of a hosted game that does not belong to a device.
 pub struct HostedGame {
@@ -19,14 +19,14 @@ pub struct HostedGame {
 
 impl HostedGame {
     /// `None` unless a game is hosted.
-    pub fn take_from(workspace: &mut Workspace) -> Option<Self> {
-        let view = workspace.feature_mut::<PlayTab>().take_view()?;
-        Some(Self { party: view.party?, play: view.play, trails: workspace.feature::<Review>().trails.clone() })
+    pub fn take_from(workbench: &mut Workbench) -> Option<Self> {
+        let view = workbench.feature_mut::<PlayTab>().take_view()?;
+        Some(Self { party: view.party?, play: view.play, trails: workbench.feature::<Review>().trails.clone() })
     }
 
-    pub fn resume(self, workspace: &mut Workspace) {
-        let ctx = workspace.ctx.clone();
-        workspace.feature_mut::<PlayTab>().host(&ctx, self.play, self.party);
-        workspace.feature_mut::<Review>().trails = self.trails;
+    pub fn resume(self, workbench: &mut Workbench) {
+        let ctx = workbench.ctx.clone();
+        workbench.feature_mut::<PlayTab>().host(&ctx, self.play, self.party);
+        workbench.feature_mut::<Review>().trails = self.trails;
     }
 }

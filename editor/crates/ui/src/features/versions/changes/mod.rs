@@ -18,39 +18,39 @@ use engine_level::store;
 use crate::dock::{Layout, Tab};
 use crate::file_chooser::Purpose;
 use crate::overlay::Overlay;
-use crate::workspace::keys::ctrl_shift;
-use crate::workspace::{Action, Controls, Feature, Group, PanelContext, Requests, Workspace};
+use crate::workbench::keys::ctrl_shift;
+use crate::workbench::{Action, Controls, Feature, Group, PanelContext, Requests, Workbench};
 use comparison::{Comparison, Reversal};
 
 pub const COMPARISONS: [Action; 4] = [WITH_SAVED, WITH_COMMIT, WITH_BEFORE_EXTERNAL_CHANGE, WITH_FILE];
 
 const WITH_SAVED: Action =
-    Action::new(Group::Versions, "CompareWithSaved", "Compare with the saved file", |workspace| {
-        show_comparison(workspace, Comparison::default());
+    Action::new(Group::Versions, "CompareWithSaved", "Compare with the saved file", |workbench| {
+        show_comparison(workbench, Comparison::default());
     })
     .keys(&[ctrl_shift(Key::D)]);
 
 const WITH_COMMIT: Action =
-    Action::new(Group::Versions, "CompareWithCommit", "Compare with the last commit", |workspace| {
-        let Some(places) = workspace.document().places() else { return };
-        let level = workspace.document().level().clone();
-        read_and_compare(workspace, "the last commit".to_owned(), move || git::last_commit(&level, &places));
+    Action::new(Group::Versions, "CompareWithCommit", "Compare with the last commit", |workbench| {
+        let Some(places) = workbench.document().places() else { return };
+        let level = workbench.document().level().clone();
+        read_and_compare(workbench, "the last commit".to_owned(), move || git::last_commit(&level, &places));
     })
-    .enabled_when(|workspace| workspace.document().file().is_some());
+    .enabled_when(|workbench| workbench.document().file().is_some());
 
 pub const WITH_BEFORE_EXTERNAL_CHANGE: Action =
-    Action::new(Group::Versions, "CompareWithBeforeNews", "Compare with before the last change on disk", |workspace| {
-        if let Some(before) = workspace.feature::<Changes>().before_external_change.clone() {
+    Action::new(Group::Versions, "CompareWithBeforeNews", "Compare with before the last change on disk", |workbench| {
+        if let Some(before) = workbench.feature::<Changes>().before_external_change.clone() {
             show_comparison(
-                workspace,
+                workbench,
                 Comparison::with("before the change on disk".to_owned(), Baseline::held(before)),
             );
         }
     })
-    .enabled_when(|workspace| workspace.feature::<Changes>().before_external_change.is_some());
+    .enabled_when(|workbench| workbench.feature::<Changes>().before_external_change.is_some());
 
-const WITH_FILE: Action = Action::new(Group::Versions, "CompareWithFile", "Compare with another file…", |workspace| {
-    workspace.choose_file(Purpose::Compare, "", compare_with_file);
+const WITH_FILE: Action = Action::new(Group::Versions, "CompareWithFile", "Compare with another file…", |workbench| {
+    workbench.choose_file(Purpose::Compare, "", compare_with_file);
 });
 
 #[derive(Default)]
@@ -87,20 +87,20 @@ impl Feature for Changes {
 }
 
 /// Keeps the differences up to date while the panel is open. Cancelling a comparison closes the panel.
-pub fn keep_comparing(workspace: &mut Workspace) {
-    let is_cancelled = workspace.feature::<Changes>().comparison.task().is_some_and(TaskHandle::is_cancelled);
-    if is_cancelled && workspace.layout.is_open(Tab::Changes) {
-        workspace.layout.toggle(Tab::Changes);
+pub fn keep_comparing(workbench: &mut Workbench) {
+    let is_cancelled = workbench.feature::<Changes>().comparison.task().is_some_and(TaskHandle::is_cancelled);
+    if is_cancelled && workbench.layout.is_open(Tab::Changes) {
+        workbench.layout.toggle(Tab::Changes);
     }
-    if !workspace.layout.is_open(Tab::Changes) {
-        workspace.feature_mut::<Changes>().comparison = Comparison::default();
+    if !workbench.layout.is_open(Tab::Changes) {
+        workbench.feature_mut::<Changes>().comparison = Comparison::default();
         return;
     }
-    let (changes, session) = workspace.feature_and_session::<Changes>();
+    let (changes, session) = workbench.feature_and_session::<Changes>();
     match changes.comparison.update(session) {
         Ok(true) => changes.rows = None,
         Ok(false) => {}
-        Err(error) => workspace.notices.warn(format!("Not compared: {error:#}")),
+        Err(error) => workbench.notices.warn(format!("Not compared: {error:#}")),
     }
 }
 
@@ -112,61 +112,61 @@ pub fn compare_menu(ui: &mut egui::Ui, session: &Session, controls: &Controls, r
             for (index, save) in session.earlier_saves().iter().enumerate() {
                 let text = format!("{} back, saved {}", index + 1, storage::ago(save.time));
                 if ui.add(egui::Button::new(text).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
-                    requests.run(move |workspace| compare_with_earlier_save(workspace, index));
+                    requests.run(move |workbench| compare_with_earlier_save(workbench, index));
                 }
             }
         })
     });
 }
 
-fn compare_with_earlier_save(workspace: &mut Workspace, index: usize) {
-    let Some(store) = workspace.session.earlier_save_store() else { return };
-    let Some(save) = workspace.session.earlier_saves().get(index).cloned() else { return };
-    read_and_compare(workspace, format!("the save of {}", storage::ago(save.time)), move || {
+fn compare_with_earlier_save(workbench: &mut Workbench, index: usize) {
+    let Some(store) = workbench.session.earlier_save_store() else { return };
+    let Some(save) = workbench.session.earlier_saves().get(index).cloned() else { return };
+    read_and_compare(workbench, format!("the save of {}", storage::ago(save.time)), move || {
         Ok(Baseline::held(store.version(&save)?))
     });
 }
 
-fn compare_with_file(workspace: &mut Workspace, file: PathBuf) {
-    let level = workspace.document().level().clone();
+fn compare_with_file(workbench: &mut Workbench, file: PathBuf) {
+    let level = workbench.document().level().clone();
     let name = file.file_name().unwrap_or_default().display().to_string();
-    read_and_compare(workspace, name, move || {
+    read_and_compare(workbench, name, move || {
         let other = store::open_like(&file, None, Some(&level.map))?;
         let version = Version { project: level.project.source.clone(), ..Version::of(&other) };
         Ok(Baseline::with_source(version, other.assets.clone()))
     });
 }
 
-fn read_and_compare(workspace: &mut Workspace, name: String, read: impl FnOnce() -> Result<Baseline> + Send + 'static) {
-    workspace.run_job("Reading the other version", read, |workspace, version| match version {
-        Ok(version) => show_comparison(workspace, Comparison::with(name, version)),
-        Err(error) => workspace.alert("There is nothing to compare with", error),
+fn read_and_compare(workbench: &mut Workbench, name: String, read: impl FnOnce() -> Result<Baseline> + Send + 'static) {
+    workbench.run_job("Reading the other version", read, |workbench, version| match version {
+        Ok(version) => show_comparison(workbench, Comparison::with(name, version)),
+        Err(error) => workbench.alert("There is nothing to compare with", error),
     });
 }
 
-fn show_comparison(workspace: &mut Workspace, comparison: Comparison) {
-    workspace.feature_mut::<Changes>().comparison = comparison;
-    workspace.layout.reveal(Tab::Changes);
+fn show_comparison(workbench: &mut Workbench, comparison: Comparison) {
+    workbench.feature_mut::<Changes>().comparison = comparison;
+    workbench.layout.reveal(Tab::Changes);
 }
 
 /// Takes back one row of the panel, or with `None` all.
-fn revert(workspace: &mut Workspace, row: Option<usize>) {
-    workspace.cancel_gesture();
-    let reversal = workspace.feature::<Changes>().comparison.reversal(workspace.document(), row);
+fn revert(workbench: &mut Workbench, row: Option<usize>) {
+    workbench.cancel_gesture();
+    let reversal = workbench.feature::<Changes>().comparison.reversal(workbench.document(), row);
     let Some(Reversal { label, old, subjects }) = reversal else { return };
-    let current = workspace.document().current_version();
+    let current = workbench.document().current_version();
     let read = move || old.for_revert(&current, subjects.as_deref()).map(|old| (old, subjects));
-    workspace.run_job("Reading the other version", read, |workspace, read| match read {
-        Ok((old, subjects)) => revert_to(workspace, label, old, subjects),
-        Err(error) => workspace.alert("Nothing was reverted", error),
+    workbench.run_job("Reading the other version", read, |workbench, read| match read {
+        Ok((old, subjects)) => revert_to(workbench, label, old, subjects),
+        Err(error) => workbench.alert("Nothing was reverted", error),
     });
 }
 
-fn revert_to(workspace: &mut Workspace, label: String, old: Version, subjects: Option<Vec<Subject>>) {
-    let pending = workspace.session.revert(label, old, subjects);
-    workspace.when_ready(pending, |workspace, has_changed| {
+fn revert_to(workbench: &mut Workbench, label: String, old: Version, subjects: Option<Vec<Subject>>) {
+    let pending = workbench.session.revert(label, old, subjects);
+    workbench.when_ready(pending, |workbench, has_changed| {
         if !has_changed {
-            workspace.notices.warn("That cannot be reverted alone, since another change needs it");
+            workbench.notices.warn("That cannot be reverted alone, since another change needs it");
         }
     });
 }

@@ -10,7 +10,7 @@ use super::{Changes, compare_menu, revert};
 use crate::features::camera;
 use crate::features::versions::markers::Markers;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workspace::{PanelContext, Requests};
+use crate::workbench::{PanelContext, Requests};
 
 impl Changes {
     pub(super) fn show(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
@@ -22,7 +22,7 @@ impl Changes {
                 .show(|ui| compare_menu(ui, session, controls, requests));
             widgets::row_from_right(ui, |ui| {
                 if ui.add_enabled(!is_same, egui::Button::new("Revert all")).clicked() {
-                    requests.run(|workspace| revert(workspace, None));
+                    requests.run(|workbench| revert(workbench, None));
                 }
                 if widgets::wide_field(ui, &mut self.search, "Search changes").changed() {
                     self.rows = None;
@@ -65,7 +65,7 @@ fn show_row(ui: &mut egui::Ui, index: usize, difference: &Difference, markers: &
     let row = widgets::list_row(ui, is_chosen, || format!("{}: {details}", difference.title));
     let room = widgets::row_buttons(ui, row.rect, |ui| {
         if widgets::icon_button(ui, icons::ICON_UNDO, &format!("Revert {}", difference.title)).clicked() {
-            requests.run(move |workspace| revert(workspace, Some(index)));
+            requests.run(move |workbench| revert(workbench, Some(index)));
         }
     });
     ui.painter().circle_filled(room.left_center() + egui::vec2(9.0, 0.0), 4.5, colour(difference));

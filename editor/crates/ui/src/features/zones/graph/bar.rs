@@ -12,7 +12,7 @@ use super::ZoneGraph;
 use super::chart::around;
 use crate::features::camera::fly_to;
 use crate::features::zones;
-use crate::workspace::{Controls, Requests};
+use crate::workbench::{Controls, Requests};
 use crate::{theme, widgets};
 
 impl ZoneGraph {

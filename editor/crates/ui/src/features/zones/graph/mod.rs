@@ -22,7 +22,7 @@ use engine_render::Renderer;
 
 use crate::dock::Tab;
 use crate::thumbnails::Thumbnails;
-use crate::workspace::{Controls, Feature, PanelContext, Requests};
+use crate::workbench::{Controls, Feature, PanelContext, Requests};
 use crate::{theme, widgets};
 use chart::{Chart, SMALLEST, around, footprint_of};
 use gesture::Gesture;

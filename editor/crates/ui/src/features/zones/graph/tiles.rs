@@ -18,7 +18,7 @@ use crate::features::camera::fly_to;
 use crate::features::zones;
 use crate::theme;
 use crate::thumbnails::Framing;
-use crate::workspace::Request;
+use crate::workbench::Request;
 
 /// The picture of a zone with more objects shows only its ground.
 const MOST_PICTURED_OBJECTS: usize = 4000;

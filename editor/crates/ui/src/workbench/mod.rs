@@ -2,7 +2,7 @@
 //!
 //! A feature registers its parts with a [`Registry`]: [`Action`]s, panels and other state ([`Feature`]), tools
 //! ([`ToolUi`]) and hooks. While it draws, it sees a [`PanelContext`] and emits [`Request`]s. When one is carried out,
-//! it gets the whole [`Workspace`], and reaches its own state there by type.
+//! it gets the whole [`Workbench`], and reaches its own state there by type.
 
 mod action;
 mod controls;
@@ -61,7 +61,7 @@ pub enum Phase {
     Quitting,
 }
 
-pub struct Workspace {
+pub struct Workbench {
     pub ctx: egui::Context,
     pub phase: Phase,
     pub session: Session,
@@ -85,7 +85,7 @@ pub struct Workspace {
     continuations: Vec<Continuation>,
 }
 
-impl Workspace {
+impl Workbench {
     pub fn new(
         startup: &Startup<'_>,
         registry: Registry,
@@ -96,7 +96,7 @@ impl Workspace {
         let mut notices = Notices::default();
         let (keymap, mistakes) = Keymap::from_settings(&registry.sorted_actions(), &settings.keys);
         notices.warn_of(mistakes);
-        let mut workspace = Self {
+        let mut workbench = Self {
             ctx: startup.ctx.clone(),
             phase: Phase::Running,
             session,
@@ -115,8 +115,8 @@ impl Workspace {
             waiting: Vec::new(),
             continuations: Vec::new(),
         };
-        workspace.follow_session();
-        workspace
+        workbench.follow_session();
+        workbench
     }
 
     pub fn document(&self) -> &Document {

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Key, Modifiers, RichText};
 
-use super::Workspace;
+use super::Workbench;
 use super::popup::Popup;
 use super::request::{Request, Requests};
 use crate::widgets::{self, ROW_HEIGHT};
@@ -58,7 +58,7 @@ impl Picker {
 }
 
 impl Popup for Picker {
-    fn show(&mut self, ctx: &egui::Context, _: &Workspace, requests: &mut Requests) -> bool {
+    fn show(&mut self, ctx: &egui::Context, _: &Workbench, requests: &mut Requests) -> bool {
         let id = egui::Id::unique("picker");
         let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, egui::vec2(0.0, 70.0));
         let modal = egui::Modal::new(id).area(area).backdrop_color(egui::Color32::from_black_alpha(40));

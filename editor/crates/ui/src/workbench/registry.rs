@@ -2,7 +2,7 @@
 
 use editor_session::Event;
 
-use super::Workspace;
+use super::Workbench;
 use super::action::Action;
 use super::feature::{Feature, Startup};
 use super::tool_ui::{ToolButton, ToolUi, Tools};
@@ -14,9 +14,9 @@ pub struct Registry {
     actions: Vec<Action>,
     feature_makers: Vec<FeatureMaker>,
     pub tools: Tools,
-    pub update_hooks: Vec<fn(&mut Workspace)>,
-    pub(super) event_hooks: Vec<fn(&mut Workspace, &Event)>,
-    pub(super) typing_hooks: Vec<fn(&mut Workspace) -> bool>,
+    pub update_hooks: Vec<fn(&mut Workbench)>,
+    pub(super) event_hooks: Vec<fn(&mut Workbench, &Event)>,
+    pub(super) typing_hooks: Vec<fn(&mut Workbench) -> bool>,
 }
 
 impl Registry {
@@ -41,17 +41,17 @@ impl Registry {
     }
 
     /// The hook runs before each frame, also while the window is hidden, unless a job is running.
-    pub fn on_update(&mut self, hook: fn(&mut Workspace)) {
+    pub fn on_update(&mut self, hook: fn(&mut Workbench)) {
         self.update_hooks.push(hook);
     }
 
     /// The hook hears each event of the session.
-    pub fn on_event(&mut self, hook: fn(&mut Workspace, &Event)) {
+    pub fn on_event(&mut self, hook: fn(&mut Workbench, &Event)) {
         self.event_hooks.push(hook);
     }
 
     /// The hook commits text that is being typed, before a request. It gives true if places in the map's text moved.
-    pub fn on_commit_typing(&mut self, hook: fn(&mut Workspace) -> bool) {
+    pub fn on_commit_typing(&mut self, hook: fn(&mut Workbench) -> bool) {
         self.typing_hooks.push(hook);
     }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use eframe::egui::{self, Button, RichText};
 use egui_material_icons::{MaterialIcon, icons};
 
-use super::Workspace;
+use super::Workbench;
 use super::action::Action;
 use super::keymap::{Keymap, shortcut_text};
 use super::request::Requests;
@@ -26,14 +26,14 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn of(workspace: &Workspace) -> Self {
+    pub fn of(workbench: &Workbench) -> Self {
         let state = |action: Action| ActionState {
-            is_enabled: (action.is_enabled)(workspace),
-            is_on: action.is_on.is_some_and(|is_on| is_on(workspace)),
-            subject: (action.subject)(workspace).map(str::to_owned),
+            is_enabled: (action.is_enabled)(workbench),
+            is_on: action.is_on.is_some_and(|is_on| is_on(workbench)),
+            subject: (action.subject)(workbench).map(str::to_owned),
         };
-        let states = workspace.keymap.actions().map(|action| (action.name(), state(action))).collect();
-        Self { keymap: workspace.keymap.clone(), states }
+        let states = workbench.keymap.actions().map(|action| (action.name(), state(action))).collect();
+        Self { keymap: workbench.keymap.clone(), states }
     }
 
     pub fn is_enabled(&self, action: Action) -> bool {

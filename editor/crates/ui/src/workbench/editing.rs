@@ -7,9 +7,9 @@ use editor_session::document::EditWarnings;
 use editor_session::tools::Intent;
 use engine_map::EditError;
 
-use super::Workspace;
+use super::Workbench;
 
-impl Workspace {
+impl Workbench {
     pub(super) fn carry_out(&mut self, intent: Intent) {
         match intent {
             Intent::Edit(command) => self.edit(command),
@@ -33,10 +33,10 @@ impl Workspace {
 
     /// Makes an edit, and goes on to `then` if the map was changed.
     pub fn edit_then(&mut self, command: Command, then: impl FnOnce(&mut Self) + 'static) {
-        self.try_edit(command, |workspace, outcome| match outcome {
-            Ok(true) => then(workspace),
+        self.try_edit(command, |workbench, outcome| match outcome {
+            Ok(true) => then(workbench),
             Ok(false) => {}
-            Err(refusal) => workspace.report_refusal(&refusal),
+            Err(refusal) => workbench.report_refusal(&refusal),
         });
     }
 
@@ -45,12 +45,12 @@ impl Workspace {
         // Two typed values can be entered by one request.
         self.finish_job();
         let pending = self.session.edit(command);
-        self.when_ready(pending, |workspace, outcome| {
+        self.when_ready(pending, |workbench, outcome| {
             let outcome = outcome.map(|report| {
-                workspace.report_warnings(report.warnings);
+                workbench.report_warnings(report.warnings);
                 report.is_step
             });
-            then(workspace, outcome);
+            then(workbench, outcome);
         });
     }
 

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui;
 
-use super::Workspace;
+use super::Workbench;
 use super::request::Callback;
 use crate::file_chooser::{Choice, Chooser, Purpose};
 use crate::widgets;
 
-type OnChoice = Box<dyn FnOnce(&mut Workspace, PathBuf)>;
+type OnChoice = Box<dyn FnOnce(&mut Workbench, PathBuf)>;
 
 pub enum Dialog {
     Question(Question),
@@ -29,7 +29,7 @@ impl Question {
         Self { title: title.into(), text: text.into(), buttons: Vec::new() }
     }
 
-    pub fn button(mut self, label: &'static str, on_click: impl FnOnce(&mut Workspace) + 'static) -> Self {
+    pub fn button(mut self, label: &'static str, on_click: impl FnOnce(&mut Workbench) + 'static) -> Self {
         self.buttons.push((label, Box::new(on_click)));
         self
     }
@@ -61,7 +61,7 @@ impl Question {
     }
 }
 
-impl Workspace {
+impl Workbench {
     pub fn ask(&mut self, question: Question) {
         self.dialog = Some(Dialog::Question(question));
     }
@@ -86,9 +86,9 @@ impl Workspace {
     /// Has the user choose a file to import, export or compare with, starting where the last such was.
     pub fn choose_file(&mut self, purpose: Purpose, name: &str, on_choice: impl FnOnce(&mut Self, PathBuf) + 'static) {
         let near = self.last_folder.as_deref().or(self.users_root()).map(Path::to_owned);
-        self.choose_file_near(purpose, near, name, |workspace, file| {
-            workspace.last_folder = file.parent().map(Path::to_owned);
-            on_choice(workspace, file);
+        self.choose_file_near(purpose, near, name, |workbench, file| {
+            workbench.last_folder = file.parent().map(Path::to_owned);
+            on_choice(workbench, file);
         });
     }
 
@@ -100,7 +100,7 @@ impl Workspace {
                 None => self.dialog = Some(Dialog::Question(question)),
             },
             Dialog::File(mut chooser, on_choice) => match chooser.show(&self.ctx) {
-                Choice::Made(path) => return Some(Box::new(move |workspace| on_choice(workspace, path))),
+                Choice::Made(path) => return Some(Box::new(move |workbench| on_choice(workbench, path))),
                 Choice::Cancelled => self.ctx.request_repaint(),
                 Choice::Pending => self.dialog = Some(Dialog::File(chooser, on_choice)),
             },

@@ -4,12 +4,12 @@ use std::any::Any;
 
 use eframe::egui;
 
-use super::Workspace;
+use super::Workbench;
 use super::request::Requests;
 
 pub trait Popup: Any {
     /// Draws it. False once it has been closed.
-    fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool;
+    fn show(&mut self, ctx: &egui::Context, workbench: &Workbench, requests: &mut Requests) -> bool;
 
     /// Whether the map may be closed beneath it. One that would lose something says so to the user.
     fn allows_closing(&mut self) -> bool {
@@ -17,7 +17,7 @@ pub trait Popup: Any {
     }
 }
 
-impl Workspace {
+impl Workbench {
     pub fn open_popup(&mut self, popup: impl Popup) {
         self.popup = Some(Box::new(popup));
     }

@@ -7,11 +7,11 @@ use editor_session::document::{SelectionChange, VisibilityChange};
 use editor_session::tools::{Intent, ToolOptions};
 use eframe::egui::Modifiers;
 
-use super::Workspace;
+use super::Workbench;
 use super::action::{Action, Press};
 
-/// Something to do with the workspace later.
-pub type Callback = Box<dyn FnOnce(&mut Workspace)>;
+/// Something to do with the workbench later.
+pub type Callback = Box<dyn FnOnce(&mut Workbench)>;
 
 /// Every request waits behind a job that is running. All but an immediate one first commit any text being typed.
 pub enum Request {
@@ -31,15 +31,15 @@ pub enum Request {
 }
 
 impl Request {
-    pub fn run(callback: impl FnOnce(&mut Workspace) + 'static) -> Self {
+    pub fn run(callback: impl FnOnce(&mut Workbench) + 'static) -> Self {
         Self::Run(Box::new(callback))
     }
 
-    pub fn after_gesture(callback: impl FnOnce(&mut Workspace) + 'static) -> Self {
+    pub fn after_gesture(callback: impl FnOnce(&mut Workbench) + 'static) -> Self {
         Self::AfterGesture(Box::new(callback))
     }
 
-    pub fn immediate(callback: impl FnOnce(&mut Workspace) + 'static) -> Self {
+    pub fn immediate(callback: impl FnOnce(&mut Workbench) + 'static) -> Self {
         Self::Immediate(Box::new(callback))
     }
 
@@ -51,7 +51,7 @@ impl Request {
     /// Asks for a notice of an error.
     pub fn error(error: impl Display) -> Self {
         let message = error.to_string();
-        Self::immediate(move |workspace| workspace.notices.error(message))
+        Self::immediate(move |workbench| workbench.notices.error(message))
     }
 }
 
@@ -65,7 +65,7 @@ impl Requests {
     }
 
     /// Asks for a callback to be run.
-    pub fn run(&mut self, callback: impl FnOnce(&mut Workspace) + 'static) {
+    pub fn run(&mut self, callback: impl FnOnce(&mut Workbench) + 'static) {
         self.push(Request::run(callback));
     }
 
@@ -89,7 +89,7 @@ impl From<Intent> for Request {
 impl From<Command> for Request {
     fn from(command: Command) -> Self {
         if command.counts_on_text() {
-            Self::AtText { run: Box::new(move |workspace| workspace.edit(command)), is_edit: true }
+            Self::AtText { run: Box::new(move |workbench| workbench.edit(command)), is_edit: true }
         } else {
             Self::Intent(Intent::Edit(command))
         }
@@ -116,6 +116,6 @@ impl From<VisibilityChange> for Request {
 
 impl From<ToolOptions> for Request {
     fn from(options: ToolOptions) -> Self {
-        Self::run(move |workspace| workspace.settings.tools = options)
+        Self::run(move |workbench| workbench.settings.tools = options)
     }
 }

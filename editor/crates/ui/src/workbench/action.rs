@@ -3,7 +3,7 @@
 use editor_session::tools::Gesture;
 use eframe::egui::{KeyboardShortcut, Modifiers};
 
-use super::Workspace;
+use super::Workbench;
 
 /// Shortcuts, as actions spell them.
 pub mod keys {
@@ -67,9 +67,9 @@ pub struct Press {
 
 #[derive(Clone, Copy)]
 pub(super) enum Handler {
-    Plain(fn(&mut Workspace)),
+    Plain(fn(&mut Workbench)),
     /// It needs to know of Shift and Alt, or whether its key is being held.
-    WithPress(fn(&mut Workspace, Press)),
+    WithPress(fn(&mut Workbench, Press)),
 }
 
 /// What an action does to a gesture that is in progress.
@@ -91,9 +91,9 @@ pub struct Action {
     group: Group,
     shortcuts: &'static [KeyboardShortcut],
     pub(super) handler: Handler,
-    pub(super) is_enabled: fn(&Workspace) -> bool,
-    pub(super) is_on: Option<fn(&Workspace) -> bool>,
-    pub(super) subject: fn(&Workspace) -> Option<&str>,
+    pub(super) is_enabled: fn(&Workbench) -> bool,
+    pub(super) is_on: Option<fn(&Workbench) -> bool>,
+    pub(super) subject: fn(&Workbench) -> Option<&str>,
     keeps_gesture: fn(Gesture) -> bool,
     pub(super) repeats: bool,
     pub(super) is_global: bool,
@@ -110,7 +110,7 @@ impl PartialEq for Action {
 
 impl Action {
     /// Users' settings hold the name, so it must never change. The label is what they see.
-    pub(crate) const fn new(group: Group, name: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Self {
+    pub(crate) const fn new(group: Group, name: &'static str, label: &'static str, run: fn(&mut Workbench)) -> Self {
         Self::with_handler(group, name, label, Handler::Plain(run))
     }
 
@@ -119,7 +119,7 @@ impl Action {
         group: Group,
         name: &'static str,
         label: &'static str,
-        run: fn(&mut Workspace, Press),
+        run: fn(&mut Workbench, Press),
     ) -> Self {
         Self::with_handler(group, name, label, Handler::WithPress(run))
     }
@@ -148,17 +148,17 @@ impl Action {
         Self { shortcuts, ..self }
     }
 
-    pub(crate) const fn enabled_when(self, is_enabled: fn(&Workspace) -> bool) -> Self {
+    pub(crate) const fn enabled_when(self, is_enabled: fn(&Workbench) -> bool) -> Self {
         Self { is_enabled, ..self }
     }
 
     /// Makes it a switch, which menus tick and buttons highlight.
-    pub(crate) const fn on_when(self, is_on: fn(&Workspace) -> bool) -> Self {
+    pub(crate) const fn on_when(self, is_on: fn(&Workbench) -> bool) -> Self {
         Self { is_on: Some(is_on), ..self }
     }
 
     /// Has its label followed by what it would act on.
-    pub(crate) const fn with_subject(self, subject: fn(&Workspace) -> Option<&str>) -> Self {
+    pub(crate) const fn with_subject(self, subject: fn(&Workbench) -> Option<&str>) -> Self {
         Self { subject, ..self }
     }
 

@@ -7,13 +7,13 @@ use editor_edit::commands::Command;
 use editor_session::document::Document;
 use eframe::egui::{self, Key};
 
-use super::Workspace;
+use super::Workbench;
 use super::popup::Popup;
 use super::request::Requests;
 use crate::widgets;
 
 /// Acts on an answer, or says why it will not do. It may give an edit, whose refusal the prompt then shows.
-type Accept = Rc<dyn Fn(&mut Workspace, &str) -> Result<Option<Command>>>;
+type Accept = Rc<dyn Fn(&mut Workbench, &str) -> Result<Option<Command>>>;
 
 /// Gives a warning if an answer would replace something.
 type ReplacementCheck = fn(&Document, &str) -> Option<&'static str>;
@@ -44,7 +44,7 @@ impl Prompt {
     pub fn new(
         title: impl Into<String>,
         verb: &'static str,
-        accept: impl Fn(&mut Workspace, &str) -> Result<Option<Command>> + 'static,
+        accept: impl Fn(&mut Workbench, &str) -> Result<Option<Command>> + 'static,
     ) -> Self {
         Self {
             title: title.into(),
@@ -84,8 +84,8 @@ impl Prompt {
 }
 
 impl Popup for Prompt {
-    fn show(&mut self, ctx: &egui::Context, workspace: &Workspace, requests: &mut Requests) -> bool {
-        let replacement = (self.would_replace)(workspace.document(), self.answer.trim());
+    fn show(&mut self, ctx: &egui::Context, workbench: &Workbench, requests: &mut Requests) -> bool {
+        let replacement = (self.would_replace)(workbench.document(), self.answer.trim());
         let verb = if replacement.is_some() { "Replace" } else { self.verb };
         let modal = widgets::modal(ctx, "prompt").show(ctx, |ui| {
             ui.set_width(380.0);
@@ -103,30 +103,30 @@ impl Popup for Prompt {
         if modal.inner == Some(0) || is_entered {
             let accept = self.accept.clone();
             let answer = self.answer.trim().to_owned();
-            requests.run(move |workspace| submit(workspace, &accept, &answer));
+            requests.run(move |workbench| submit(workbench, &accept, &answer));
             return true;
         }
         modal.inner.is_none() && !modal.should_close()
     }
 }
 
-fn submit(workspace: &mut Workspace, accept: &Accept, answer: &str) {
-    match accept(workspace, answer) {
-        Ok(None) => workspace.popup = None,
-        Ok(Some(command)) => workspace.try_edit(command, |workspace, outcome| match outcome {
-            Ok(_) => workspace.popup = None,
-            Err(refusal) => refuse(workspace, refusal.to_string()),
+fn submit(workbench: &mut Workbench, accept: &Accept, answer: &str) {
+    match accept(workbench, answer) {
+        Ok(None) => workbench.popup = None,
+        Ok(Some(command)) => workbench.try_edit(command, |workbench, outcome| match outcome {
+            Ok(_) => workbench.popup = None,
+            Err(refusal) => refuse(workbench, refusal.to_string()),
         }),
-        Err(error) => refuse(workspace, format!("{error:#}")),
+        Err(error) => refuse(workbench, format!("{error:#}")),
     }
 }
 
-fn refuse(workspace: &mut Workspace, reason: String) {
-    match workspace.popup_mut::<Prompt>() {
+fn refuse(workbench: &mut Workbench, reason: String) {
+    match workbench.popup_mut::<Prompt>() {
         Some(prompt) => {
             prompt.refusal = Some(reason);
             prompt.wants_focus = true;
         }
-        None => workspace.notices.error(format!("Not changed: {reason}")),
+        None => workbench.notices.error(format!("Not changed: {reason}")),
     }
 }

@@ -5,18 +5,18 @@ use editor_session::tools::Toolbox;
 use editor_session::{Event, Pending, Poll};
 
 use super::request::Callback;
-use super::{Phase, Workspace};
+use super::{Phase, Workbench};
 
 /// Polls an answer, and once that has come, gives what is to be done with it.
 pub(super) type Continuation = Box<dyn FnMut() -> Poll<Callback>>;
 
-impl Workspace {
+impl Workbench {
     /// Calls `then` with an answer of the session: now if it is there, and never if the request is dropped.
     pub fn when_ready<T: 'static>(&mut self, pending: Pending<T>, then: impl FnOnce(&mut Self, T) + 'static) {
         let mut then = Some(then);
         self.continuations.push(Box::new(move || match pending.poll() {
             Poll::Ready(answer) => match then.take() {
-                Some(then) => Poll::Ready(Box::new(move |workspace| then(workspace, answer))),
+                Some(then) => Poll::Ready(Box::new(move |workbench| then(workbench, answer))),
                 None => Poll::Dropped,
             },
             Poll::Waiting => Poll::Waiting,

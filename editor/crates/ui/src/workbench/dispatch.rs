@@ -2,11 +2,11 @@
 
 use editor_session::tools::{Tool, ToolContext};
 
-use super::Workspace;
+use super::Workbench;
 use super::action::{GestureRule, Handler, Press};
 use super::request::Request;
 
-impl Workspace {
+impl Workbench {
     /// Carries out a request, or has it wait if a job is running or is started on the way.
     pub fn apply(&mut self, request: impl Into<Request>) {
         let request = request.into();

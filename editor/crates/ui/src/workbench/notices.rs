@@ -72,7 +72,7 @@ impl Notices {
         }
         if texts.len() > in_full {
             let summary = format!("And {} more of this sort", texts.len() - in_full);
-            let request = Request::immediate(move |workspace| workspace.ctx.copy_text(texts.join("\n")));
+            let request = Request::immediate(move |workbench| workbench.ctx.copy_text(texts.join("\n")));
             self.add(severity, summary, Some(Offer { button: "Copy them all".to_owned(), request }));
         }
     }
