@@ -12,7 +12,7 @@ use crate::syntax::content::Row;
 use crate::syntax::generated::{GENERATED_BY, GeneratedTag};
 use crate::syntax::name::same_word;
 use crate::syntax::properties::{ObjectText, TRANSFORM};
-use crate::syntax::relation::Relation;
+use crate::syntax::relation::{NAME, Relation};
 use crate::syntax::type_name::Name;
 use crate::syntax::uid::Uid;
 use crate::text_span::TextSpan;
@@ -157,6 +157,11 @@ pub impl<'a> Object<'a> {
 
     fn generated_tag(&self) -> Option<GeneratedTag> {
         self.maker().and_then(|_| GeneratedTag::read(self.property(GENERATED_BY)?))
+    }
+
+    /// The `Name` that a designer has given it, unless that is empty.
+    fn given_name(&self) -> Option<String> {
+        self.property(NAME).map(|values| values.join("; ")).filter(|name| !name.is_empty())
     }
 
     /// The layer that it is on.

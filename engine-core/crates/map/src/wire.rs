@@ -16,6 +16,7 @@ use crate::syntax::type_name::{Name, NameExt};
 use crate::syntax::uid::Uid;
 
 const WIRE: &str = "Wire";
+const IF: &str = "if";
 /// The longest delay, in seconds.
 pub const LONGEST_DELAY: f64 = 86_400.0;
 
@@ -110,6 +111,23 @@ pub fn wires_of(object: &Object<'_>) -> Vec<WrittenWire> {
     wires
 }
 
+/// The keyword of one of a wire's options, and what follows it.
+fn split_option(value: &str) -> (&str, &str) {
+    value.trim_start().split_once(char::is_whitespace).unwrap_or((value, ""))
+}
+
+/// One value of a wire. If it is the condition, its count has the name that `new_name` gives, if any.
+pub fn with_renamed_count<'a>(value: &str, new_name: impl Fn(&Name) -> Option<&'a Name>) -> String {
+    let (keyword, rest) = split_option(value);
+    if keyword.eq_ignore_ascii_case(IF)
+        && let Ok(Condition { count, .. }) = rest.parse()
+        && let Some(current) = new_name(&count)
+    {
+        return format!("{keyword} {}", rest.replacen(count.as_str(), current.as_str(), 1));
+    }
+    value.to_owned()
+}
+
 impl Wire {
     pub fn read(values: &[String]) -> Result<Self, BadWire> {
         let [event, target, action, words @ ..] = values else { return Err(BadWire::Incomplete) };
@@ -120,7 +138,7 @@ impl Wire {
         let mut options = WireOptions::default();
         let mut keywords = Vec::new();
         for word in words.iter().filter(|word| !word.is_empty()) {
-            let (keyword, rest) = word.trim_start().split_once(char::is_whitespace).unwrap_or((word, ""));
+            let (keyword, rest) = split_option(word);
             let keyword = keyword.to_lowercase();
             if keywords.contains(&keyword) {
                 return Err(BadWire::Repeated(keyword));
@@ -132,7 +150,7 @@ impl Wire {
                     let seconds = number::parse(rest.trim()).filter(|delay| (0.0..=LONGEST_DELAY).contains(delay));
                     options.delay = seconds.ok_or_else(|| BadWire::Delay(rest.to_owned()))?;
                 }
-                "if" => options.condition = Some(rest.parse()?),
+                IF => options.condition = Some(rest.parse()?),
                 "with" => options.value = Some(rest.to_owned()),
                 _ => return Err(BadWire::UnknownWord(word.clone())),
             }
@@ -146,7 +164,7 @@ impl Wire {
         let mut values = vec![self.event.to_string(), self.target.to_string(), self.action.to_string()];
         values.extend(value.as_ref().map(|value| format!("with {value}")));
         values.extend((*delay != 0.0).then(|| format!("delay {}", number::write(*delay, mark))));
-        values.extend(condition.as_ref().map(|condition| format!("if {condition}")));
+        values.extend(condition.as_ref().map(|condition| format!("{IF} {condition}")));
         values.extend(is_once.then(|| "once".to_owned()));
         values
     }
