@@ -19,6 +19,6 @@
 //! Any game can be played together: see [`Session::host`] and [`Session::join`].
 
 pub use engine_host::{
-    Frame, Game, HostError, Launch, Session, Settings, USUAL_PORT, egui, player_colour, run, shareable_addresses, wgpu,
-    who_can_reach,
+    Frame, Game, HostError, Launch, Session, Settings, USUAL_PORT, egui, player_colour, run, run_main,
+    shareable_addresses, wgpu, who_can_reach,
 };

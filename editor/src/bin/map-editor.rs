@@ -1,3 +1,6 @@
+// On Windows, this opens no console.
+#![windows_subsystem = "windows"]
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -24,7 +27,11 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let Arguments { map, root } = program::start("error");
+    engine_host::run_main("map-editor", run)
+}
+
+fn run() -> anyhow::Result<()> {
+    let Arguments { map, root } = program::start_windowed("error");
     let launch = Launch {
         map,
         root,
@@ -32,5 +39,5 @@ fn main() -> ExitCode {
         data_folder: editor_session::storage::user_data_folder(),
         manual: Manual::embedded(README, &DOCS),
     };
-    editor_ui::run(launch).map_or_else(|error| program::fail("map-editor", error), |()| ExitCode::SUCCESS)
+    editor_ui::run(launch)
 }

@@ -1,5 +1,8 @@
 //! The play-test. Of the engine it uses only `engine_core`, as a game would.
 
+// On Windows, this opens no console.
+#![windows_subsystem = "windows"]
+
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -95,7 +98,11 @@ impl Game for Scene {
 }
 
 fn main() -> ExitCode {
-    let arguments: Arguments = program::start("error,engine=warn");
+    host::run_main("map-scene", run)
+}
+
+fn run() -> Result<(), host::HostError> {
+    let arguments: Arguments = program::start_windowed("error,engine=warn");
     let mut launch = Launch::default();
     launch.map = arguments.map;
     launch.zone = arguments.zone;
@@ -105,5 +112,4 @@ fn main() -> ExitCode {
     launch.join = arguments.join;
     launch.name = arguments.name;
     host::run(Scene { sample: None, owes_invite: launch.host.is_some() }, launch)
-        .map_or_else(|error| program::fail("map-scene", error), |()| ExitCode::SUCCESS)
 }

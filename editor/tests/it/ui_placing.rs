@@ -194,7 +194,7 @@ fn a_prefab_of_loose_objects_gives_ordinary_objects() {
     project.write("Prefabs/Колодец.prefab", driver.take_to_clipboard(Event::Copy));
     driver.press_with(CTRL, Key::P);
     driver.enter("../up");
-    assert!(driver.shows("a prefab's name is a file's name"));
+    assert!(driver.shows("in a file's name"));
 
     project.write("Prefabs/bad.prefab", "[well\\]\n Pos = x; 0; 0;\n[\\well]");
     project.write("yard.map", on_slope(YARD));

@@ -4,6 +4,9 @@
 //! a score, its own menus, and one behaviour of its own. Played together, it also has a scoreboard and a way to cheer.
 //! `docs/games.md` goes through it.
 
+// On Windows, this opens no console.
+#![windows_subsystem = "windows"]
+
 mod scores;
 
 use std::process::ExitCode;
@@ -197,18 +200,11 @@ fn button(ui: &mut egui::Ui, text: &str) -> bool {
 }
 
 fn main() -> ExitCode {
-    let launch = Launch::from_arguments(std::env::args_os().skip(1));
-    let run = |mut launch: Launch| {
+    host::run_main("coin-hunt", || {
+        let mut launch = Launch::from_arguments(std::env::args_os().skip(1))?;
         if launch.host.is_some() {
             launch.map.get_or_insert(USUAL_MAP.into());
         }
         host::run(CoinHunt::default(), launch)
-    };
-    match launch.and_then(run) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(cause) => {
-            eprintln!("coin-hunt: {cause}");
-            ExitCode::from(2)
-        }
-    }
+    })
 }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use clap::{Arg, Command, Parser, value_parser};
 use clap_complete::Shell;
+use engine_base::console;
 
 /// The exit code of a program that could not do its job.
 const FAILED: u8 = 2;
@@ -15,8 +16,23 @@ const COMPLETIONS: &str = "completions";
 ///
 /// `log_filter` is what is logged unless `RUST_LOG` says otherwise.
 pub fn start<A: Parser>(log_filter: &str) -> A {
-    // wgpu_hal logs an error for each backend that it tries and does not need.
-    env_logger::init_from_env(env_logger::Env::new().default_filter_or(format!("{log_filter},wgpu_hal=off")));
+    try_start(log_filter).unwrap_or_else(|error| error.exit())
+}
+
+/// [`start`] for a program with a window, which shows wrong arguments in a dialog if it has no standard error.
+pub fn start_windowed<A: Parser>(log_filter: &str) -> A {
+    try_start(log_filter).unwrap_or_else(|error| {
+        if error.use_stderr() {
+            console::show_if_no_error_output(&error.to_string());
+        }
+        error.exit()
+    })
+}
+
+fn try_start<A: Parser>(log_filter: &str) -> Result<A, clap::Error> {
+    // These two log an error for each graphics backend that fails, even if the next one works.
+    let log_filter = format!("{log_filter},wgpu_hal=off,eframe::native::run=off");
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or(log_filter));
     let completions = Arg::new(COMPLETIONS).long(COMPLETIONS).value_name("SHELL").value_parser(value_parser!(Shell));
     let mut command = A::command().arg(completions.exclusive(true).help("Print a script of completions for a shell"));
     // Completions need no subcommand. Wrong arguments are reported when they are read in earnest, below.
@@ -25,11 +41,12 @@ pub fn start<A: Parser>(log_filter: &str) -> A {
     {
         let script = completions_for(shell, &mut command);
         if let Err(error) = print(|out| out.write_all(script.as_bytes())) {
-            command.error(clap::error::ErrorKind::Io, error).exit();
+            return Err(command.error(clap::error::ErrorKind::Io, error));
         }
         std::process::exit(0);
     }
-    A::from_arg_matches(&command.get_matches_mut()).unwrap_or_else(|error| error.format(&mut command).exit())
+    let matches = command.try_get_matches_from_mut(std::env::args_os());
+    matches.and_then(|matches| A::from_arg_matches(&matches).map_err(|error| error.format(&mut command)))
 }
 
 fn completions_for(shell: Shell, command: &mut Command) -> String {

@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use editor_edit::commands::tidy;
 use editor_exchange::relocate;
+use engine_base::console;
 use engine_level::Level;
 use engine_level::images::Images;
 use engine_level::prelude::*;
@@ -176,6 +177,7 @@ fn spawn(words: &[String], root: &Path) -> Result<Child> {
     };
     let mut command = Command::new(&program);
     command.args(arguments).current_dir(root).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    console::hide_for(&mut command);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.spawn().with_context(|| format!("cannot run {}", program.display()))
@@ -195,6 +197,14 @@ fn wait(child: &mut Child, stopped: &mpsc::Receiver<()>) -> std::io::Result<Exit
         // macOS refuses this for a group that has just ended, and the program must still be waited for.
         if let Err(error) = kill_process_group(Pid::from_child(child), Signal::KILL) {
             log::info!("cannot end the program's process group: {error}");
+        }
+    }
+    #[cfg(windows)]
+    {
+        let mut taskkill = Command::new("taskkill");
+        console::hide_for(taskkill.args(["/T", "/F", "/PID", &child.id().to_string()]));
+        if let Err(error) = taskkill.output() {
+            log::info!("cannot end the program's own children: {error}");
         }
     }
     child.kill()?;

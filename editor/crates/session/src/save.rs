@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use editor_edit::commands::Command;
 use editor_exchange::relocate::{self, Renames};
 use editor_versioning::compare::Version;
+use engine_base::held_file;
 use engine_base::real_path::RealPath;
 use engine_level::Level;
 use engine_level::images::Images;
@@ -116,6 +117,7 @@ impl Save {
     }
 
     pub fn write(&mut self) -> Result<Written> {
+        store::check_new_path(&self.to.path).with_context(|| format!("cannot save {}", self.to.path.display()))?;
         let mut places = Places::of(&self.level, &self.to.path);
         let mut renames = Renames::default();
         let mut warnings = Vec::new();
@@ -183,7 +185,7 @@ impl Save {
             return Ok(());
         }
         let path = self.level.project_file();
-        let has_changed = std::fs::read(&path).is_ok_and(|old| old != self.saved.project && old != *new);
+        let has_changed = held_file::read(&path).is_ok_and(|old| old != self.saved.project && old != *new);
         if has_changed && !self.to.overwrites.contains(&path) {
             return Err(StoreError::Changed { path }.into());
         }

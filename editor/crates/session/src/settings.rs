@@ -8,6 +8,7 @@ use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
+use engine_base::held_file;
 use engine_level::store;
 use engine_render::{Quality, ViewMode};
 use serde::{Deserialize, Serialize};
@@ -218,7 +219,7 @@ impl SettingsFolder {
             Err(cause) => cause.to_string(),
         };
         let aside = free_path_for_damaged(&file);
-        match fs::rename(&file, &aside) {
+        match held_file::change(|| fs::rename(&file, &aside)) {
             Ok(()) => Err(SettingsError::SetAside { name: name.to_owned(), cause, aside }),
             Err(rename_error) => Err(SettingsError::NotSetAside { file, cause, rename_error }),
         }
@@ -248,7 +249,7 @@ impl SettingsFolder {
 
 /// `Ok(None)` if there is no such file. A byte order mark, which a text editor may have added, is honoured.
 fn read_text(file: &Path) -> Result<Option<String>, SettingsError> {
-    match fs::read(file) {
+    match held_file::read(file) {
         Ok(bytes) => Ok(Some(UTF_8.decode(&bytes).0.into_owned())),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(cause) => Err(SettingsError::Read { file: file.to_owned(), cause }),

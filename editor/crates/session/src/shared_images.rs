@@ -7,7 +7,6 @@
 //! without calling the driver.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,6 +16,7 @@ use editor_versioning::compare::Version;
 use editor_versioning::git;
 use engine_assets::paths::Resolver;
 use engine_assets::{AssetError, Raster};
+use engine_base::held_file;
 use engine_base::lfs;
 use engine_base::path_spelling::{folded_path, same_path};
 use engine_base::progress::{self, Cancelled, Stage};
@@ -122,7 +122,7 @@ impl<'a> PlannedSave<'a> {
             return None;
         }
         let file = store::place_for(self.root(), path).ok()?;
-        let would_change = match fs::read(&file) {
+        let would_change = match held_file::read(&file) {
             Ok(bytes) => !Raster::decode(&bytes).is_ok_and(|old| old == **image),
             // A file that has been deleted is still the other map's, which would get our edits in place of its own.
             Err(_) => saved.is_some(),
@@ -234,7 +234,7 @@ impl<'a> PlannedSave<'a> {
             return None;
         }
         let Ok(level) = store::open(&file, None) else {
-            let is_lfs_pointer = fs::read(&file).is_ok_and(|bytes| lfs::is_pointer(&bytes));
+            let is_lfs_pointer = held_file::read(&file).is_ok_and(|bytes| lfs::is_pointer(&bytes));
             return if is_lfs_pointer { Some(OtherMap { file, images: None }) } else { None };
         };
         let resolver = Resolver::default();

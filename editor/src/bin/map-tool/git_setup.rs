@@ -10,7 +10,9 @@ use editor_edit::commands::USUAL_FOLDER;
 use editor_session::shared_images::maps_under;
 use editor_versioning::compare::Version;
 use editor_versioning::git::{self, DRIVER, Repository};
-use engine_base::real_path::RealPath;
+use engine_base::held_file;
+use engine_base::path_spelling::join_ignoring_case;
+use engine_base::real_path::{RealPath, without_verbatim_prefix};
 use engine_level::prelude::*;
 use engine_level::store;
 use engine_map::project::FILE_NAME;
@@ -49,8 +51,10 @@ pub fn run(Arguments { folder }: &Arguments) -> Result<Outcome> {
 /// Writes the commands of the drivers and the diff tool into the clone's own settings.
 fn configure(folder: &Path) -> Result<()> {
     let program = std::env::current_exe().context("cannot find this program's own file")?;
+    let program = without_verbatim_prefix(&program);
     let program = program.to_str().context("this program's path is not Unicode")?;
-    // Git runs these commands through a shell.
+    // Git runs these commands through a Unix shell, also on Windows.
+    let program = program.replace(std::path::MAIN_SEPARATOR, "/");
     let program = format!("'{}'", program.replace('\'', r"'\''"));
     let driver = format!("{} merge %O %A %B --name=%P", program.replace('%', "%%"));
     let settings = [
@@ -73,7 +77,7 @@ fn configure(folder: &Path) -> Result<()> {
 /// Makes a file of attributes give these patterns to the driver. True if that took new lines.
 fn add_rules(file: &Path, patterns: &[String]) -> Result<bool> {
     let failed = || format!("cannot change {}", file.display());
-    let mut bytes = match std::fs::read(file) {
+    let mut bytes = match held_file::read(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         other => other.with_context(failed)?,
     };
@@ -110,7 +114,7 @@ fn with_extension(extension: &str) -> String {
 /// The patterns of the files that the driver merges. Images only count in the folders that hold terrain images, and in
 /// the one where new ones go.
 fn patterns(folder: &Path) -> Vec<String> {
-    let mut image_folders = BTreeSet::from([folder.join(USUAL_FOLDER)]);
+    let mut image_folders = BTreeSet::from([join_ignoring_case(folder, Path::new(USUAL_FOLDER))]);
     for map in maps_under(folder) {
         match store::open(&map, None) {
             Ok(level) => {

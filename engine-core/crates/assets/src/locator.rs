@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use engine_base::content_hash::FileStamp;
+use engine_base::held_file;
 use engine_base::real_path::RealPath;
+use engine_base::sync::lock;
 
 use crate::error::AssetError;
 use crate::file_source::FileSource;
-use crate::lock::lock;
 use crate::paths::{NotFound, Resolver};
 
 /// Where files come from.
@@ -83,7 +84,7 @@ impl Locator {
         if let Origin::Source(source) = &self.origin {
             return if source.size(file)? > limit { Ok(None) } else { source.read(file).map(Some) };
         }
-        let file = std::fs::File::open(file)?;
+        let file = held_file::open(file)?;
         let length = file.metadata()?.len();
         if length > limit {
             return Ok(None);

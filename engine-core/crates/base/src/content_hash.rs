@@ -1,12 +1,13 @@
 //! Telling files apart by their content.
 
-use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
+
+use crate::held_file;
 
 /// A hash of some bytes: XXH3 at 128 bits. It is stored in files, so the algorithm must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -35,7 +36,7 @@ impl ContentHash {
             Ok(found) if !found.is_file() => return Err(io::Error::other("it is not an ordinary file")),
             _ => {}
         }
-        let mut file = File::open(path)?;
+        let mut file = held_file::open(path)?;
         let mut hasher = Xxh3::new();
         let mut buffer = vec![0; 1 << 18];
         loop {

@@ -1,5 +1,8 @@
 //! When two spellings of a path mean the same file.
 
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
 use unicode_normalization::UnicodeNormalization;
 
 /// A path without what its spelling may vary in: its slashes, letter case and Unicode form.
@@ -35,6 +38,23 @@ pub fn same_path(left: &str, right: &str) -> bool {
 /// The file name in a path as a map or a model writes it.
 pub fn last_part(written: &str) -> &str {
     path_parts(written).last().copied().unwrap_or(written)
+}
+
+/// Where a relative path leads under a root, whether or not it exists yet. As in a map, letter case does not count.
+pub fn join_ignoring_case(root: &Path, relative: &Path) -> PathBuf {
+    let mut path = root.to_owned();
+    for part in relative {
+        let exact = path.join(part);
+        path = if exact.exists() { exact } else { entry_named(&path, part).unwrap_or(exact) };
+    }
+    path
+}
+
+/// The entry of a folder that has a name in any letter case.
+pub fn entry_named(folder: &Path, name: &OsStr) -> Option<PathBuf> {
+    let wanted = fold_file_name(&name.to_string_lossy());
+    let mut entries = folder.read_dir().ok()?.flatten();
+    entries.find(|entry| fold_file_name(&entry.file_name().to_string_lossy()) == wanted).map(|entry| entry.path())
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use engine_base::held_file;
+use engine_base::path_spelling::join_ignoring_case;
 use engine_map::Name;
 
 const FOLDER: &str = "Prefabs";
@@ -32,7 +34,7 @@ impl PrefabFile {
         if file.metadata()?.len() > MAX_FILE_BYTES {
             return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
         }
-        std::fs::read(file)
+        held_file::read(file)
     }
 }
 
@@ -124,9 +126,9 @@ impl FromIterator<(Name, Vec<u8>)> for Prefabs {
     }
 }
 
-/// The folder that holds a root's prefabs.
+/// The folder that holds a root's prefabs, in whatever letter case it has.
 pub fn folder_under(root: &Path) -> PathBuf {
-    root.join(FOLDER)
+    join_ignoring_case(root, Path::new(FOLDER))
 }
 
 /// The path of a prefab as a map would write it.

@@ -3,13 +3,19 @@
 use std::panic::AssertUnwindSafe;
 
 use bytemuck::Pod;
+use engine_base::panic::panic_message;
 use wgpu::{BindingType, TextureSampleType};
 
+use crate::backends::try_backends;
 use crate::view::Quality;
 
 /// What to tell somebody who has no graphics driver.
-pub const NO_DRIVER: &str = "no graphics driver was found. Install your graphics card's Vulkan or OpenGL driver, \
-    or a software one: on Debian and Ubuntu, `sudo apt install mesa-vulkan-drivers libvulkan1`";
+pub const NO_DRIVER: &str = if cfg!(target_os = "linux") {
+    "no graphics driver was found that works. Install your graphics card's Vulkan or OpenGL driver, or a software \
+    one: on Debian and Ubuntu, `sudo apt install mesa-vulkan-drivers libvulkan1`"
+} else {
+    "no graphics driver was found that works. Install the latest one for your graphics card"
+};
 
 /// `ROW_TEXTURE_WIDTH` in common.wgsl.
 const ROW_TEXTURE_WIDTH: usize = 2048;
@@ -59,9 +65,18 @@ impl Gpu {
         Self { device, queue, info, abilities }
     }
 
-    /// A device with no window. `WGPU_BACKEND` chooses the backend.
+    /// A device with no window, from the first backend that works.
     pub fn headless() -> Result<Self, RenderError> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        try_backends(|backends| {
+            // wgpu panics over some of the ways in which a driver can fail.
+            std::panic::catch_unwind(|| Self::headless_with(backends))
+                .unwrap_or_else(|panic| Err(RenderError::Driver(panic_message(&*panic).to_owned())))
+        })
+    }
+
+    fn headless_with(backends: wgpu::Backends) -> Result<Self, RenderError> {
+        let usual = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..usual });
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
             ..Default::default()

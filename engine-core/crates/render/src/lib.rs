@@ -11,6 +11,7 @@
 //! several features share is in `resources` and in the folder `shaders`.
 
 mod arc_cache;
+mod backends;
 mod culling;
 mod device;
 mod feature;
@@ -34,6 +35,7 @@ mod textures;
 mod view;
 mod visibility;
 
+pub use backends::try_backends;
 pub use device::{Abilities, Gpu, NO_DRIVER, RenderError};
 pub use renderer::Renderer;
 pub use stats::Stats;

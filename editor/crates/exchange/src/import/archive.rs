@@ -5,6 +5,9 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use engine_base::file_name::{FileNameError, check_file_name, portable_file_name};
+use engine_base::held_file;
+use engine_base::path_spelling::{last_part, path_parts};
 use engine_base::progress::Stage;
 use tempfile::TempDir;
 use zip::ZipArchive;
@@ -65,7 +68,7 @@ impl Staging {
     /// Unpacks the art in an archive, and gives its folder. Each file that fails is added to `errors`.
     pub fn unpack(&mut self, archive: &Path, errors: &mut Vec<ImportError>) -> Result<PathBuf, ImportError> {
         let unreadable = |cause| ImportError::Read { file: archive.to_owned(), cause };
-        let file = File::open(archive).map_err(unreadable)?;
+        let file = held_file::open(archive).map_err(unreadable)?;
         let folder = if self.holds(archive) {
             // An inner archive stays among its neighbours, where its models may have their textures.
             archive.with_added_extension("unpacked")
@@ -117,18 +120,30 @@ impl Staging {
             return Err(EntryFault::Link);
         }
         self.room = self.room.checked_sub(size).ok_or(EntryFault::TooLarge { size, room: self.room })?;
-        let path = folder.join(name);
+        let path = folder.join(unpacked_path(name)?);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        let mut out = File::create_new(&path)?;
+        let mut out = match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Err(EntryFault::NameTaken),
+            created => created?,
+        };
         let fault = match io::copy(&mut entry.take(size + 1), &mut out) {
             Ok(written) if written <= size => return Ok(()),
             Ok(_) => EntryFault::LongerThanDeclared,
             Err(cause) => cause.into(),
         };
         drop(out);
-        fs::remove_file(&path)?;
+        held_file::change(|| fs::remove_file(&path))?;
         Err(fault)
     }
+}
+
+/// Where an entry goes in its archive's folder, under names that every system allows.
+fn unpacked_path(name: &str) -> Result<PathBuf, FileNameError> {
+    // Models name their textures and buffers, so those cannot be renamed.
+    if is_art(Path::new(name)) {
+        check_file_name(last_part(name))?;
+    }
+    Ok(path_parts(name).into_iter().map(portable_file_name).collect())
 }
 
 /// Only art is unpacked. A download also holds programs, and the same models for other engines.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use editor_edit::palette;
 use engine_assets::AssetError;
-use engine_base::path_spelling::last_part;
+use engine_base::held_file;
+use engine_base::path_spelling::{join_ignoring_case, last_part};
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::MeshKind;
@@ -15,8 +16,8 @@ use super::archive::is_staged;
 use super::error::{ImportError, ImportWarning};
 use super::kit_model::KitModel;
 use super::layout::{Destination, Source, numbered_folders};
-use super::paths::{is_material_library, map_path, real_path};
-use crate::files::{have_same_bytes, join_ignoring_case};
+use super::paths::{is_material_library, map_path, real_path, with_portable_name};
+use crate::files::have_same_bytes;
 
 /// Where models go in a project that has none yet.
 const DEFAULT_FOLDER: &str = "Models";
@@ -84,7 +85,8 @@ impl ModelCopier {
     /// Removes what has been copied of this kit, with the folders that this leaves empty.
     pub fn take_back(&mut self) -> Result<(), ImportError> {
         for file in self.copied.drain(..) {
-            fs::remove_file(&file).map_err(|cause| ImportError::Write { file: file.clone(), cause })?;
+            held_file::change(|| fs::remove_file(&file))
+                .map_err(|cause| ImportError::Write { file: file.clone(), cause })?;
             let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.destination.root);
             // This stops at the first folder that holds anything.
             _ = folders.try_for_each(fs::remove_dir);
@@ -117,7 +119,8 @@ impl ModelCopier {
             let present = join_ignoring_case(root, path);
             !present.exists() || have_same_bytes(&present, image)
         };
-        let mut paths = numbered_folders(Path::new(""), TEXTURE_FOLDER).map(|folder| folder.join(name));
+        let mut paths =
+            numbered_folders(Path::new(""), TEXTURE_FOLDER).map(|folder| with_portable_name(&folder.join(name)));
         let path = paths.find(has_room).expect("the numbers never run out");
         if !join_ignoring_case(root, &path).exists() {
             let copy = copy_file(image, root, &path)?;
@@ -143,6 +146,12 @@ impl ModelCopier {
         let mut withheld = BTreeMap::new();
         for (path, dependency) in layout.dependencies.into_iter().zip(&source.dependencies) {
             if self.destination.file_at(&path).is_none() {
+                // The model names this file and is never rewritten, so the copy cannot be given another name.
+                store::check_new_path(&join_ignoring_case(&root, &path)).map_err(|cause| ImportError::Name {
+                    model: source.model.to_owned(),
+                    file: dependency.real.clone(),
+                    cause,
+                })?;
                 let list = if is_harmless(&dependency.real) { &mut harmless } else { &mut withheld };
                 list.insert(path, dependency.real.clone());
             }
@@ -196,7 +205,7 @@ fn copy_file(file: &Path, root: &Path, path: &Path) -> Result<PathBuf, ImportErr
     if copy.exists() {
         return Err(ImportError::Exists { file: copy });
     }
-    let bytes = fs::read(file).map_err(|cause| ImportError::Read { file: file.to_owned(), cause })?;
+    let bytes = held_file::read(file).map_err(|cause| ImportError::Read { file: file.to_owned(), cause })?;
     store::put_file(&copy, &bytes).map_err(|cause| ImportError::Write { file: copy.clone(), cause })?;
     Ok(copy)
 }

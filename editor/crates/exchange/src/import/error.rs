@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use engine_assets::formats::listed_names;
 use engine_assets::{AssetError, ImageError};
+use engine_base::file_name::FileNameError;
 use engine_base::progress::Cancelled;
+use engine_level::store::NameError;
 use engine_map::Name;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +34,8 @@ pub enum ImportError {
     TooDeep { folder: PathBuf, depth: usize },
     #[error("{} names two files that cannot be told apart in a project: rename one", model.display())]
     AmbiguousNames { model: PathBuf },
+    #[error("{} uses {}, and {cause}: rename it, in the model too", model.display(), file.display())]
+    Name { model: PathBuf, file: PathBuf, cause: NameError },
     #[error("the name of {} is not Unicode, so a map cannot hold it", file.display())]
     NotUnicode { file: PathBuf },
     #[error("{} is damaged or cut short, or is not a zip: {cause}", archive.display())]
@@ -51,6 +55,10 @@ pub enum ImportError {
 pub enum EntryFault {
     #[error("its path leads out of the archive's folder")]
     LeadsOut,
+    #[error("{0}, and a model would not find it under another")]
+    Name(#[from] FileNameError),
+    #[error("another file of the archive has its name, or has it in another letter case")]
+    NameTaken,
     #[error("it is a link, which could lead anywhere")]
     Link,
     #[error("it would unpack to {} MiB, and only {} MiB are left of the limit for this archive", .size >> 20, .room >> 20)]

@@ -8,12 +8,13 @@ use std::path::{Component, Path, PathBuf};
 
 use engine_assets::Reference;
 use engine_assets::paths::{Resolver, SearchPath, is_absolute, places_for_model};
-use engine_base::path_spelling::folded_path;
+use engine_base::file_name::portable_file_name;
+use engine_base::path_spelling::{folded_path, join_ignoring_case};
 use engine_base::real_path::RealPath;
 
 use super::kit_model::KitModel;
-use super::paths::{file_name, is_art};
-use crate::files::{have_same_bytes, join_ignoring_case};
+use super::paths::{file_name, is_art, with_portable_name};
+use crate::files::have_same_bytes;
 
 /// A file that a model names, and that exists.
 pub(super) struct Dependency<'a> {
@@ -85,7 +86,7 @@ impl<'a> Source<'a> {
 
     /// Puts what is below `top` at the same path below `folder`, and the rest beside the model.
     fn layout_from(&self, top: &Path, folder: &Path, kept_parts: usize) -> Layout {
-        let model = folder.join(self.model.strip_prefix(top).unwrap_or(self.model));
+        let model = with_portable_name(&folder.join(self.model.strip_prefix(top).unwrap_or(self.model)));
         let new_path = |dependency: &Dependency<'_>| match dependency.path.strip_prefix(top) {
             Ok(relative) if !dependency.is_named_absolutely => folder.join(relative),
             _ => model.with_file_name(last_parts(&dependency.path, kept_parts)),
@@ -272,9 +273,8 @@ impl Destination {
 
 /// The folders `name`, `name-2`, `name-3` and so on, without end.
 pub(super) fn numbered_folders(parent: &Path, name: &str) -> impl Iterator<Item = PathBuf> {
-    // A map holds the path in quotes, and these could end it or are forbidden on some system.
-    let name = name.replace(['\'', '"', ';', ':', '\\', '<', '>', '|', '?', '*'], "_");
-    let name = name.trim_matches(['.', ' ']).to_owned();
+    // A map holds the path in quotes, and these could end it.
+    let name = portable_file_name(name.replace(['\'', ';'], "_").trim_start_matches(['.', ' ']));
     (1_u64..).map(move |number| parent.join(if number == 1 { name.clone() } else { format!("{name}-{number}") }))
 }
 

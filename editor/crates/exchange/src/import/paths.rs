@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use engine_assets::{IMAGE_EXTENSIONS, formats};
+use engine_base::file_name::portable_file_name;
 use engine_base::real_path::RealPath;
 
 use super::error::ImportError;
@@ -59,4 +60,12 @@ pub fn map_path(relative: &Path) -> Result<String, ImportError> {
 
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A path whose last part every system allows. A name that is not Unicode stays, to be refused as such.
+pub fn with_portable_name(path: &Path) -> PathBuf {
+    match path.file_name().and_then(|name| name.to_str()) {
+        Some(name) => path.with_file_name(portable_file_name(name)),
+        None => path.to_owned(),
+    }
 }

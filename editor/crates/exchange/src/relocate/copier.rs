@@ -1,13 +1,14 @@
 //! Copies single files from one root to another, and collects what the copy has to say.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use engine_base::held_file;
+use engine_base::path_spelling::join_ignoring_case;
 use engine_level::store;
 
 use super::error::{CopyError, CopyWarning};
 use super::renames::Renames;
-use crate::files::{have_same_bytes, join_ignoring_case};
+use crate::files::have_same_bytes;
 
 pub struct RootCopier {
     pub old_root: PathBuf,
@@ -36,7 +37,7 @@ impl RootCopier {
         if destination.exists() {
             return Ok(());
         }
-        let copied = fs::read(file).and_then(|bytes| store::put_file(&destination, &bytes));
+        let copied = held_file::read(file).and_then(|bytes| store::put_file(&destination, &bytes));
         copied.map_err(|cause| CopyError::Copy { from: file.to_owned(), to: destination, cause })
     }
 

@@ -16,6 +16,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use engine_assets::paths::Resolver;
+use engine_base::file_name::portable_file_name;
 use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, prefabs, store};
@@ -86,7 +87,7 @@ pub fn copy_files(level: &mut Level, new_root: &Path, map: &Path, with_assets: b
 pub fn plain_stem(file: &Path) -> String {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let stem: String = stem.chars().filter(|letter| letter.is_ascii_alphanumeric() || "-_".contains(*letter)).collect();
-    if stem.is_empty() { "map".to_owned() } else { stem }
+    if stem.is_empty() { "map".to_owned() } else { portable_file_name(&stem) }
 }
 
 /// The real paths of all the files that a level uses, apart from its map. Those that are missing or cannot be read are

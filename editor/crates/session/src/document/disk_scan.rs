@@ -11,6 +11,7 @@ use editor_versioning::compare::{self, Version};
 use editor_versioning::git::{self, Unmerged};
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
+use engine_base::held_file;
 use engine_level::Level;
 use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
@@ -168,7 +169,7 @@ impl DiskScan {
         let is_map_unchanged = !store::is_interrupted(&places.map)
             && ContentHash::of_file(&places.map)? == Some(ContentHash::of_pieces(saved.map.encoded()));
         let version = if is_map_unchanged {
-            let project = std::fs::read(&places.project).unwrap_or_else(|_| saved.project.clone());
+            let project = held_file::read(&places.project).unwrap_or_else(|_| saved.project.clone());
             Version { project, ..Version::of_map(saved.map.clone()) }
         } else {
             Version::of(&store::open_like(&places.map, Some(&places.root), Some(&saved.map))?)
@@ -202,7 +203,7 @@ impl DiskScan {
         decoded: &HashMap<ContentHash, Arc<Raster>>,
     ) -> Option<(ContentHash, Arc<Raster>)> {
         let file = self.places.file(&Part::Image(path.to_owned())).ok()?;
-        let bytes = std::fs::read(file).ok()?;
+        let bytes = held_file::read(file).ok()?;
         let hash = ContentHash::of(&bytes);
         let image = match decoded.get(&hash) {
             Some(image) => image.clone(),

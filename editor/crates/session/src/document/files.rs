@@ -9,6 +9,7 @@ use editor_edit::commands::Revision;
 use editor_edit::palette;
 use editor_versioning::compare::{self, Strategy, Version};
 use engine_assets::LoadMode;
+use engine_base::held_file;
 use engine_level::Level;
 use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
@@ -169,7 +170,7 @@ impl Document {
             return false;
         }
         // A file that is gone or unreadable is usually in the middle of being saved.
-        let Ok(on_disk) = std::fs::read(self.level.project_file()) else { return false };
+        let Ok(on_disk) = held_file::read(self.level.project_file()) else { return false };
         if on_disk == self.saved.version.project {
             return false;
         }

@@ -14,6 +14,7 @@ use editor_edit::typed_text::TypedText;
 use editor_versioning::compare::Version;
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
+use engine_base::held_file;
 use engine_level::store;
 use serde::{Deserialize, Serialize};
 
@@ -197,9 +198,9 @@ impl AutosaveFolder {
         let folder = self.store.folder.clone();
         let failed = |cause| StorageError::Remove { path: folder.clone(), cause };
         // The index goes first, so that half a folder is never offered.
-        ignore(ErrorKind::NotFound, fs::remove_file(folder.join(INDEX))).map_err(failed)?;
+        ignore(ErrorKind::NotFound, held_file::change(|| fs::remove_file(folder.join(INDEX)))).map_err(failed)?;
         drop(self);
-        ignore(ErrorKind::NotFound, fs::remove_dir_all(&folder)).map_err(failed)
+        ignore(ErrorKind::NotFound, held_file::change(|| fs::remove_dir_all(&folder))).map_err(failed)
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use editor_versioning::compare::Version;
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
+use engine_base::held_file;
 use engine_base::real_path::RealPath;
 use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
@@ -105,7 +106,7 @@ impl EarlierSaves {
     /// Stores the map, its project, its prefabs and its images. `None` if the map has no file yet.
     fn put_files(&self, places: &Places, saved: &Version) -> Result<Option<StoredVersion>, StorageError> {
         let Some(on_disk) = ContentHash::of_file(&places.map)? else { return Ok(None) };
-        let read = |part: Part| std::fs::read(places.file(&part).ok()?).ok();
+        let read = |part: Part| held_file::read(places.file(&part).ok()?).ok();
         let map = if on_disk == ContentHash::of_pieces(saved.map.encoded()) {
             self.store.put_map(&saved.map)?
         } else {

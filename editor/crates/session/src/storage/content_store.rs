@@ -8,6 +8,7 @@ use std::sync::Arc;
 use editor_versioning::compare::Version;
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
+use engine_base::held_file;
 use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
 use engine_level::store;
@@ -106,7 +107,7 @@ impl ContentStore {
     /// Reads a blob, and refuses it if it does not have its hash.
     pub fn get(&self, blob: ContentHash) -> Result<Vec<u8>, StorageError> {
         let file = self.file(blob);
-        match fs::read(&file) {
+        match held_file::read(&file) {
             Ok(bytes) if ContentHash::of(&bytes) == blob => Ok(bytes),
             Ok(_) => Err(StorageError::DamagedBlob { file }),
             Err(cause) => Err(StorageError::OpenBlob { file, cause }),
@@ -144,7 +145,7 @@ impl ContentStore {
 
     pub fn read_index<T: DeserializeOwned>(&self, name: &str) -> Result<T, StorageError> {
         let file = self.folder.join(name);
-        let bytes = fs::read(&file).map_err(|cause| StorageError::ReadIndex { file: file.clone(), cause })?;
+        let bytes = held_file::read(&file).map_err(|cause| StorageError::ReadIndex { file: file.clone(), cause })?;
         let damaged = |cause| StorageError::DamagedIndex { file: file.clone(), cause };
         let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
         let format: u32 = serde_json::from_value(value["format"].clone()).map_err(damaged)?;
@@ -164,7 +165,8 @@ impl ContentStore {
                 && !wanted.contains(&blob)
                 && self.size_of(blob).is_some()
             {
-                fs::remove_file(entry.path()).map_err(|cause| StorageError::Remove { path: entry.path(), cause })?;
+                let path = entry.path();
+                held_file::change(|| fs::remove_file(&path)).map_err(|cause| StorageError::Remove { path, cause })?;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use engine_base::content_hash::ContentHash;
+use engine_base::held_file;
 use engine_level::store;
 use serde::{Deserialize, Serialize};
 
@@ -91,7 +92,7 @@ impl NoteFolder {
 
     pub fn remove(&self, id: u64) -> Result<(), StorageError> {
         for path in [self.picture_file(id), self.0.join(index_name(id))] {
-            match fs::remove_file(&path) {
+            match held_file::change(|| fs::remove_file(&path)) {
                 Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(StorageError::Remove { path, cause }),
                 Ok(()) | Err(_) => {}
             }

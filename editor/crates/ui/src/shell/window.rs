@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::anyhow;
 use editor_session::settings::WindowShape;
 use eframe::egui::{self, ViewportBuilder};
+use engine_base::console;
 
 use super::Editor;
 use crate::launch::Launch;
@@ -24,7 +25,6 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
     editor_session::task::lower_priority_of_workers();
     let mut rescued = None;
     let mut short_lives = 0;
-    let mut has_retried = false;
     loop {
         let opened = Instant::now();
         let mut shown = None;
@@ -36,27 +36,20 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
             let editor = editor.map_err(|error| format!("{error:#}"))?;
             Ok(Shared(shown.insert(Rc::new(RefCell::new(editor))).clone()))
         });
-        let error = match outcome {
-            Ok(()) if rescued.is_none() => return Ok(()),
-            // An event loop that a panic has cut short uses its next run to wind down, and opens no window.
-            Ok(()) if !has_retried => {
-                has_retried = true;
-                continue;
-            }
-            Ok(()) => anyhow!("the graphics device failed, and no new window opened"),
-            Err(error) => error.into(),
-        };
-        has_retried = false;
+        let Err(error) = outcome else { return Ok(()) };
         rescued = shown.and_then(Rc::into_inner).and_then(|editor| editor.into_inner().rescue()).or(rescued);
         if rescued.is_none() {
-            return Err(error);
+            return Err(error.into());
         }
         short_lives = if opened.elapsed() < SHORT_LIFE { short_lives + 1 } else { 0 };
         if short_lives == MOST_SHORT_LIVES {
             // This waits for the recovery copy to be written.
             drop(rescued);
             let message = format!("The editor had to stop: {error}. Start it again to recover any unsaved work");
-            show_fatal_error(&message);
+            // Where there is no standard error, every failure gets a dialog anyway.
+            if console::has_error_output() {
+                show_fatal_error(&message);
+            }
             return Err(anyhow!(message));
         }
         log::error!("{error}, so the window is opened again");

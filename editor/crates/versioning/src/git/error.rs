@@ -20,6 +20,8 @@ pub enum GitError {
     /// Git ran and failed.
     #[error("Git says: {message}")]
     Failed { message: String },
+    #[error("Git cannot reach {}, since Windows has no ordinary path to it", file.display())]
+    VerbatimPath { file: PathBuf },
     #[error("Git did not name all three files")]
     MissingIds,
     #[error("it has no folder")]

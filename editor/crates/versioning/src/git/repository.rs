@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use engine_base::real_path::RealPath;
+use engine_base::real_path::{RealPath, without_verbatim_prefix};
 
 use super::GitError;
 use super::command::{git_in, output_of};
@@ -70,7 +70,7 @@ impl Repository {
     pub fn blob_ids(&self, files: [&PathBuf; 3]) -> Result<[String; 3], GitError> {
         let mut arguments = ["hash-object", "--no-filters", "--"].map(PathBuf::from).to_vec();
         for file in files {
-            arguments.push(std::path::absolute(file)?);
+            arguments.push(without_verbatim_prefix(&std::path::absolute(file)?));
         }
         self.words(arguments)?.try_into().map_err(|_| GitError::MissingIds)
     }

@@ -112,7 +112,10 @@ impl Access {
             ConvertSecurityDescriptorToStringSecurityDescriptor as describe, GetNamedSecurityInfo, SetNamedSecurityInfo,
         };
 
-        let old = GetNamedSecurityInfo(&self.file, SeObjectType::SE_FILE_OBJECT, SecurityInformation::Dacl)?;
+        // These calls need the `\\?\` before a long path.
+        let from = fs::canonicalize(&self.file)?;
+        let to = fs::canonicalize(to)?;
+        let old = GetNamedSecurityInfo(&from, SeObjectType::SE_FILE_OBJECT, SecurityInformation::Dacl)?;
         let Some(acl) = old.dacl() else { return Ok(()) };
         // In the descriptor's text, a P among the first flags says that it inherits nothing from the folder.
         let inheritance = match describe(&old, SecurityInformation::Dacl)?.to_string_lossy().starts_with("D:P") {
@@ -120,7 +123,7 @@ impl Access {
             false => SecurityInformation::UnprotectedDacl,
         };
         let parts = SecurityInformation::Dacl | inheritance;
-        SetNamedSecurityInfo(to, SeObjectType::SE_FILE_OBJECT, parts, None, None, Some(acl), None)
+        SetNamedSecurityInfo(&to, SeObjectType::SE_FILE_OBJECT, parts, None, None, Some(acl), None)
     }
 
     #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]

@@ -4,8 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
+use engine_base::held_file;
+
 use super::access::Access;
 use super::file_system::{folder_of, is_stream, is_unsupported, real_file};
+use super::names::check_on_windows;
 
 /// A kind of change to the disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +37,11 @@ impl Disk<'_> {
         work()
     }
 
+    /// Does an operation on a name, and tries it again while another program holds the file.
+    fn change<T>(self, operation: Operation, path: &Path, work: impl Fn() -> io::Result<T>) -> io::Result<T> {
+        held_file::change(|| self.attempt(operation, path, &work))
+    }
+
     /// Creates and syncs a folder and those above it, as far as they are missing.
     pub(super) fn create_folder(self, folder: &Path) -> io::Result<()> {
         if folder.is_dir() {
@@ -41,7 +49,7 @@ impl Disk<'_> {
         }
         let Some(parent) = folder.parent() else { return Ok(()) };
         self.create_folder(parent)?;
-        self.attempt(Operation::CreateFolder, folder, || fs::create_dir(folder))?;
+        self.change(Operation::CreateFolder, folder, || fs::create_dir(folder))?;
         self.sync_folder(parent)
     }
 
@@ -53,7 +61,7 @@ impl Disk<'_> {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
         self.remove(path)?;
-        let file = self.attempt(Operation::Create, path, || File::create_new(path))?;
+        let file = self.change(Operation::Create, path, || File::create_new(path))?;
         if let Some(access) = access {
             let given = self.attempt(Operation::SetAccess, path, || access.give_to(&file, path));
             access.where_possible("permissions", given)?;
@@ -63,13 +71,13 @@ impl Disk<'_> {
     }
 
     pub(super) fn rename(self, from: &Path, to: &Path) -> io::Result<()> {
-        self.attempt(Operation::Rename, to, || fs::rename(from, to))
+        self.change(Operation::Rename, to, || fs::rename(from, to))
     }
 
     /// Removes a file, if it is there.
     pub(super) fn remove(self, path: &Path) -> io::Result<()> {
         match path.symlink_metadata() {
-            Ok(_) => self.attempt(Operation::Remove, path, || fs::remove_file(path)),
+            Ok(_) => self.change(Operation::Remove, path, || fs::remove_file(path)),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(()),
             Err(error) => Err(error),
         }
@@ -114,22 +122,25 @@ fn write_buffered(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<
 /// Writes a temporary file beside `path`, syncs it and renames it into place. It keeps the permissions, group
 /// and ACL of the file that it replaces, and follows a symbolic link instead of replacing that.
 pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    check_on_windows(path)?;
     if is_stream(path) {
         return write_buffered(&File::options().write(true).open(path)?, write);
     }
     let target = real_file(path)?;
     let access = Access::of(&target)?;
     let folder = folder_of(&target);
-    // `tempfile` only chooses the name, and removes the file after a failure.
+    // `tempfile` only chooses the name, and removes the file after a failure. Its own rename fails for a long path.
     let only_name = |path: &Path| Ok(path.to_owned());
-    let temporary = tempfile::Builder::new().prefix(".saving-").rand_bytes(12).make_in(folder, only_name)?;
+    let mut temporary = tempfile::Builder::new().prefix(".saving-").rand_bytes(12).make_in(folder, only_name)?;
     Disk::REAL.create(temporary.path(), access, write)?;
-    temporary.persist(&target).map_err(|failure| failure.error)?;
+    Disk::REAL.rename(temporary.path(), &target)?;
+    temporary.disable_cleanup(true);
     Disk::REAL.sync_folder(folder)
 }
 
 /// [`replace_file`] with these bytes, in a folder that is made if need be.
 pub fn put_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder_of(path))?;
+    check_on_windows(path)?;
+    held_file::change(|| fs::create_dir_all(folder_of(path)))?;
     replace_file(path, |out| out.write_all(bytes))
 }

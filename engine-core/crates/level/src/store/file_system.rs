@@ -6,12 +6,17 @@ use std::path::{Path, PathBuf};
 use engine_base::real_path::RealPath;
 
 /// The file that a path leads to, through any symbolic links, whether or not it exists yet.
+///
+/// Where letter case does not count, a file that exists is spelt as the disk has it. Replacing it then keeps its name.
 pub fn real_file(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         let Ok(target) = path.read_link() else { break };
         path = folder_of(&path).join(target);
+    }
+    if let Ok(real) = path.real_path() {
+        return Ok(real);
     }
     match (folder_of(&path).real_path(), path.file_name()) {
         (Ok(folder), Some(name)) => Ok(folder.join(name)),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
+use engine_base::held_file;
 use engine_map::prelude::*;
 use engine_map::project::Project;
 
@@ -110,7 +111,7 @@ impl Interrupted {
         for SavedFile { part, path, waiting, .. } in self.files {
             let Some(waiting) = waiting else { continue };
             // Another program may have put it in place meanwhile.
-            let bytes = || std::fs::read(&waiting).or_else(|_| std::fs::read(&path)).ok();
+            let bytes = || held_file::read(&waiting).or_else(|_| held_file::read(&path)).ok();
             match part {
                 Part::Map => {}
                 Part::Project => level.project = Arc::new(Project::from_bytes(level.project_file(), bytes()?)),

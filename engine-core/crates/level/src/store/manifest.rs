@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use engine_base::content_hash::ContentHash;
+use engine_base::held_file;
 use engine_base::progress;
 use serde::{Deserialize, Serialize};
 
@@ -72,7 +73,7 @@ impl Manifest {
         if !path.is_file() {
             return Ok(None);
         }
-        let manifest: Self = toml::from_str(&std::fs::read_to_string(path)?)?;
+        let manifest: Self = toml::from_str(&io::read_to_string(held_file::open(path)?)?)?;
         if manifest.version != VERSION {
             return Err(ManifestError::LaterVersion);
         }

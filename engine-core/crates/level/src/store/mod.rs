@@ -3,7 +3,8 @@
 //! `reading` makes a level from its files, and `root` finds the folder that its paths start at. `saving` decides which
 //! files to write, under a `lock` on their folders, and `manifest` replaces them as one. If a crash cuts that short,
 //! `interrupted` reads through the half-finished save, or finishes it. Every change to a file goes through `disk`,
-//! where tests make it fail.
+//! which waits for one that another program holds, and where tests make it fail. `names` refuses a name that some
+//! system does not allow.
 
 mod access;
 mod disk;
@@ -12,6 +13,7 @@ mod file_system;
 mod interrupted;
 mod lock;
 mod manifest;
+mod names;
 mod places;
 mod reading;
 mod root;
@@ -29,6 +31,7 @@ use reading::read_level;
 pub use disk::{Disk, Operation, put_file, replace_file};
 pub use error::StoreError;
 pub use interrupted::{IfChanged, finish_save, is_interrupted};
+pub use names::{NameError, check_new_path};
 pub use places::{Part, Places};
 pub use reading::read_file;
 pub use root::{place_for, project_folder};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use engine_assets::Assets;
 use engine_assets::prelude::*;
 use engine_base::file_signature;
+use engine_base::held_file;
 use engine_base::progress::Stage;
 use engine_map::prelude::*;
 use engine_map::project::{self, Project};
@@ -63,7 +64,7 @@ pub(super) fn read_level(
 
 /// Reads a map's bytes. What is plainly no map, or is too large, is refused before it is read.
 fn read_map_file(path: &Path) -> io::Result<Result<Vec<u8>, ReadError>> {
-    let mut file = File::open(path)?;
+    let mut file = held_file::open(path)?;
     let mut start = Vec::new();
     file.by_ref().take(16).read_to_end(&mut start)?;
     match file_signature::kind_by_signature(&start) {
@@ -74,7 +75,7 @@ fn read_map_file(path: &Path) -> io::Result<Result<Vec<u8>, ReadError>> {
 
 /// Reads any file that is no larger than a map may be.
 pub fn read_file(path: &Path) -> io::Result<Result<Vec<u8>, ReadError>> {
-    read_rest(&File::open(path)?, Vec::new())
+    read_rest(&held_file::open(path)?, Vec::new())
 }
 
 /// Reads a whole file, of which `bytes` are the start that has been read already.

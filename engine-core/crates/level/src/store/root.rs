@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use engine_assets::paths::Resolver;
-use engine_base::path_spelling::path_parts;
+use engine_base::path_spelling::{join_ignoring_case, path_parts};
 use engine_base::real_path::RealPath;
 use engine_map::prelude::*;
 use engine_map::{Map, project};
@@ -50,8 +50,7 @@ pub(super) fn where_most_paths_resolve(map: &Map, folder: &Path) -> PathBuf {
 /// an error.
 pub fn place_for(root: &Path, written: &str) -> io::Result<PathBuf> {
     let root = root.real_path()?;
-    let new = || path_parts(written).iter().fold(root.clone(), |path, part| path.join(part));
-    let path = Resolver::default().find(&root, written).unwrap_or_else(|_| new());
+    let path = Resolver::default().find(&root, written).unwrap_or_else(|_| new_place(&root, written));
     // Links and `..` can only be told from the part that exists.
     let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()).unwrap_or(&path);
     let only_descends = path.strip_prefix(existing).is_ok_and(|rest| rest.iter().all(|part| part != ".."));
@@ -60,4 +59,13 @@ pub fn place_for(root: &Path, written: &str) -> io::Result<PathBuf> {
     } else {
         Err(io::Error::new(io::ErrorKind::PermissionDenied, format!("it lies outside the root, {}", root.display())))
     }
+}
+
+/// Where a new file goes. It joins a folder that is there in another letter case, since Windows could not hold both.
+fn new_place(root: &Path, written: &str) -> PathBuf {
+    let mut folders = path_parts(written);
+    let name = folders.pop();
+    let mut path = join_ignoring_case(root, &folders.iter().collect::<PathBuf>());
+    path.extend(name);
+    path
 }

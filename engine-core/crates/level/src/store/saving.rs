@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_base::content_hash::ContentHash;
+use engine_base::held_file;
 use engine_base::path_spelling::folded_path;
 use engine_base::progress::Stage;
 use engine_map::Map;
@@ -204,7 +205,7 @@ fn write_map(map: &Map, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn read_if_present(file: &Path) -> Result<Option<Vec<u8>>, StoreError> {
-    match std::fs::read(file) {
+    match held_file::read(file) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(cannot_save(file)(error)),

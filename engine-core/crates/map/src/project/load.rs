@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use easy_ext::ext;
 use engine_base::encoding::Codec;
+use engine_base::held_file;
 use engine_base::lines;
 
 use super::mistake::Mistake;
@@ -17,7 +18,7 @@ impl Project {
     /// Reads the `project.toml` in a folder, or gives the defaults if there is none. Trouble becomes a [`Mistake`].
     pub fn load(root: &Path) -> Self {
         let file = root.join(FILE_NAME);
-        match std::fs::read(&file) {
+        match held_file::read(&file) {
             Ok(bytes) => Self::from_bytes(file, bytes),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Self::default(),
             Err(error) => {

@@ -1,6 +1,7 @@
 //! Makes a new prefab of a group, and deletes a prefab.
 
-use engine_level::prefabs::PrefabFile;
+use engine_base::file_name::check_file_name;
+use engine_level::prefabs::{self, PrefabFile};
 use engine_level::prelude::*;
 use engine_map::syntax::relation::{PREFAB, UID};
 use engine_map::{EditError, Name, Object, ObjectId};
@@ -130,30 +131,8 @@ impl Edit for DeletePrefab {
 /// Refuses a name that a file cannot have on every system, or Git could not check the project out there.
 fn require_file_name(name: &str) -> Result<(), EditError> {
     const LONGEST: usize = 200;
-    let is_forbidden = |letter: char| letter.is_control() || "<>:\"/\\|?*".contains(letter);
-    require(
-        !name.is_empty() && !name.starts_with('.') && !name.contains(is_forbidden),
-        "a prefab's name is a file's name: it cannot be empty, start with a dot, or hold any of < > : \" / \\ | ? *",
-    )?;
+    require(!name.is_empty() && !name.starts_with('.'), "a prefab's name cannot be empty or start with a dot")?;
     require(name.trim() == name, "a prefab's name cannot start or end with a space")?;
     require(name.len() <= LONGEST, &format!("a prefab's name can be up to {LONGEST} bytes long"))?;
-    require(!is_windows_device(name), &format!("Windows allows no file to be called `{name}`: choose another name"))
-}
-
-fn is_windows_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
-    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
-    ["con", "prn", "aux", "nul"].contains(&stem.as_str())
-        || port.is_some_and(|number| matches!(number.as_bytes(), [b'1'..=b'9']))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_windows_device;
-
-    #[test]
-    fn only_the_names_of_devices_are_refused() {
-        assert!(["con", "AUX", "Nul.old", "com1", "LPT9 .x"].into_iter().all(is_windows_device));
-        assert!(!["cone", "com", "com10", "old.con", "Колодец"].into_iter().any(is_windows_device));
-    }
+    check_file_name(&format!("{name}.{}", prefabs::EXTENSION)).map_err(EditError::new)
 }

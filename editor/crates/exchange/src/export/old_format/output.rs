@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use engine_base::file_name::portable_file_name;
 use engine_base::real_path::RealPath;
 use engine_level::store;
 
@@ -66,7 +67,7 @@ impl Output {
     }
 }
 
-/// A name that any code page and any `.x` reader can hold.
+/// A name that any system, any code page and any `.x` reader can hold.
 fn portable_name(name: &str) -> String {
     const MOST_LETTERS: usize = 40;
     let mut portable = String::new();
@@ -79,7 +80,7 @@ fn portable_name(name: &str) -> String {
             portable += &format!("{:x}", u32::from(letter));
         }
     }
-    portable
+    portable_file_name(&portable)
 }
 
 #[cfg(test)]
