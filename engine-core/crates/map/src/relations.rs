@@ -86,11 +86,6 @@ pub struct Relations {
 }
 
 impl Relations {
-    /// Whether no object has an id or refers to one.
-    pub fn has_no_ids(&self) -> bool {
-        self.holders.is_empty() && self.members.is_empty() && self.referrers.is_empty()
-    }
-
     /// Adds or removes some objects, each with its relation.
     fn change(&mut self, objects: &[(ObjectId, &Arc<Relation>)], is_added: bool) {
         for run in objects.chunk_by(|left, right| Arc::ptr_eq(left.1, right.1)) {

@@ -15,6 +15,7 @@ use crate::syntax::number::{self, LARGEST_WRITTEN};
 use crate::syntax::properties::{POS, TRANSFORM};
 use crate::syntax::scanner::is_name;
 use crate::syntax::splice::{Splice, written_property, written_value};
+use crate::syntax::uid::marked_text;
 
 /// The values of `Pos`, `Rotate` and `Scale` where they are not written.
 const DEFAULTS: [DVec3; 3] = [Transform::IDENTITY.pos, Transform::IDENTITY.rotate, Transform::IDENTITY.scale];
@@ -167,8 +168,11 @@ impl Change {
     /// Whether the object reads as this change asked.
     pub(super) fn holds_for(&self, object: &Object<'_>) -> bool {
         let mut numbers = self.vectors().zip(vectors(object.transform()));
+        let unmarked = |values: &Vec<String>| {
+            values.iter().map(|value| marked_text(value).unwrap_or(value).to_owned()).collect::<Vec<_>>()
+        };
         numbers.all(|((_, numbers), read)| !differs(numbers, read))
-            && self.properties.iter().all(|(name, values)| object.property(name) == *values)
+            && self.properties.iter().all(|(name, values)| object.property(name) == values.as_ref().map(unmarked))
     }
 }
 

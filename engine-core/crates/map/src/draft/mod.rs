@@ -5,7 +5,7 @@
 //! values are those of its text.
 //!
 //! The format has no mark for where a location starts: that follows from which zones declare which models. A draft
-//! therefore remembers where boundaries are meant to be. When it is finished, `declarations` declares each type once in
+//! therefore remembers where boundaries are meant to be. When it is finished, `uniqueness` declares each type once in
 //! each location, before its first use, and repairs any boundary that has moved as a side effect.
 
 mod access;
@@ -21,6 +21,7 @@ mod objects;
 mod rewrite;
 pub(crate) mod state;
 pub(crate) mod text;
+mod uniqueness;
 mod warning;
 mod writable;
 mod zone_text;

@@ -92,24 +92,42 @@ impl Default for Environment {
 
 impl Settings for Environment {
     const ALL: &'static [Setting<Self>] = &[
-        Setting::number("hour", "EnvHour", [0.0, 24.0], |own| &mut own.hour),
-        Setting::number("day_minutes", "EnvDayMinutes", [0.0, 1440.0], |own| &mut own.day_minutes),
-        Setting::number("sun_height", "EnvSunHeight", [5.0, 90.0], |own| &mut own.sun_height),
-        Setting::number("sun_turn", "EnvSunTurn", TURN, |own| &mut own.sun_turn),
-        Setting::number("sun", "EnvSun", [0.0, 4.0], |own| &mut own.sun),
-        Setting::number("ambient", "EnvAmbient", [0.0, 4.0], |own| &mut own.ambient),
-        Setting::colour("ambient_colour", "EnvAmbientColour", |own| &mut own.ambient_colour),
-        Setting::flag("indoors", "EnvIndoors", |own| &mut own.is_indoors),
-        Setting::text("panorama", PANORAMA, |own| &mut own.panorama),
-        Setting::number("panorama_turn", "EnvPanoramaTurn", TURN, |own| &mut own.panorama_turn),
-        Setting::number("clouds", "EnvClouds", [0.0, 1.0], |own| &mut own.clouds),
-        Setting::number("fog_distance", "EnvFogDistance", [0.0, 100_000.0], |own| &mut own.fog_distance),
-        Setting::number("ground_fog", "EnvGroundFog", [0.0, 1.0], |own| &mut own.ground_fog),
-        Setting::number("fog_height", "EnvFogHeight", [-100_000.0, 100_000.0], |own| &mut own.fog_height),
-        Setting::colour("fog_colour", "EnvFogColour", |own| &mut own.fog_colour),
-        Setting::number("wind", "EnvWind", [0.0, 30.0], |own| &mut own.wind),
-        Setting::number("wind_direction", "EnvWindDirection", TURN, |own| &mut own.wind_direction),
-        Setting::number("exposure", "EnvExposure", [-8.0, 8.0], |own| &mut own.exposure),
+        Setting::<Self>::number("hour", "EnvHour", [0.0, 24.0], |own| &mut own.hour)
+            .with_help("The sun rises at 6 and sets at 18"),
+        Setting::<Self>::number("day_minutes", "EnvDayMinutes", [0.0, 1440.0], |own| &mut own.day_minutes)
+            .with_help("The minutes of play that a whole day takes. At 0 the hour stands still"),
+        Setting::<Self>::number("sun_height", "EnvSunHeight", [5.0, 90.0], |own| &mut own.sun_height)
+            .with_help("How many degrees above the horizon the sun is at noon"),
+        Setting::<Self>::number("sun_turn", "EnvSunTurn", TURN, |own| &mut own.sun_turn)
+            .with_help("Turns the sun's whole path, in degrees. At 0 it rises at +X"),
+        Setting::<Self>::number("sun", "EnvSun", [0.0, 4.0], |own| &mut own.sun)
+            .with_help("A factor on the light of the sun and the moon"),
+        Setting::<Self>::number("ambient", "EnvAmbient", [0.0, 4.0], |own| &mut own.ambient)
+            .with_help("A factor on the sky and the light that it gives"),
+        Setting::<Self>::colour("ambient_colour", "EnvAmbientColour", |own| &mut own.ambient_colour)
+            .with_help("A tint on the sky and the light that it gives"),
+        Setting::<Self>::flag("indoors", "EnvIndoors", |own| &mut own.is_indoors)
+            .with_help("No sun and no sky: only an even light. Lamps that are on at night are on"),
+        Setting::<Self>::text("panorama", PANORAMA, |own| &mut own.panorama)
+            .with_help("The path of an HDR or EXR image to show in place of the computed sky"),
+        Setting::<Self>::number("panorama_turn", "EnvPanoramaTurn", TURN, |own| &mut own.panorama_turn)
+            .with_help("Turns the panorama, in degrees"),
+        Setting::<Self>::number("clouds", "EnvClouds", [0.0, 1.0], |own| &mut own.clouds)
+            .with_help("The share of the sky that clouds cover. Past half, they dim the sun"),
+        Setting::<Self>::number("fog_distance", "EnvFogDistance", [0.0, 100_000.0], |own| &mut own.fog_distance)
+            .with_help("How far one can see through the fog. At 0 there is none"),
+        Setting::<Self>::number("ground_fog", "EnvGroundFog", [0.0, 1.0], |own| &mut own.ground_fog)
+            .with_help("How thick the fog is that lies below its height"),
+        Setting::<Self>::number("fog_height", "EnvFogHeight", [-100_000.0, 100_000.0], |own| &mut own.fog_height)
+            .with_help("The height in the world up to which ground fog lies"),
+        Setting::<Self>::colour("fog_colour", "EnvFogColour", |own| &mut own.fog_colour)
+            .with_help("A tint on both kinds of fog"),
+        Setting::<Self>::number("wind", "EnvWind", [0.0, 30.0], |own| &mut own.wind)
+            .with_help("The wind in units a second. It moves the clouds, and the types that sway"),
+        Setting::<Self>::number("wind_direction", "EnvWindDirection", TURN, |own| &mut own.wind_direction)
+            .with_help("Which way the wind blows, in degrees to the right of +Z"),
+        Setting::<Self>::number("exposure", "EnvExposure", [-8.0, 8.0], |own| &mut own.exposure)
+            .with_help("In stops: each one doubles the picture's light"),
     ];
 }
 

@@ -6,17 +6,25 @@ use crate::project::setting::{Setting, Settings};
 
 impl Settings for Light {
     const ALL: &'static [Setting<Self>] = &[
-        Setting::flag("lit", "Lit", |own| &mut own.is_on),
-        Setting::colour("colour", "Colour", |own| &mut own.colour),
-        Setting::number("intensity", "Intensity", [0.0, MAX_INTENSITY], |own| &mut own.intensity),
-        Setting::number("range", "Range", RANGES, |own| &mut own.range),
-        Setting::flag("spot", "Spot", |own| &mut own.is_spot),
-        Setting::number("cone", "Cone", CONES, |own| &mut own.cone),
-        Setting::number("softness", "Softness", [0.0, 1.0], |own| &mut own.softness),
-        Setting::number("flicker", "Flicker", [0.0, 1.0], |own| &mut own.flicker),
-        Setting::flag("at_night", "AtNight", |own| &mut own.is_night_only),
-        Setting::flag("shadows", "Shadows", |own| &mut own.casts_shadows),
-        Setting::number("radius", "Radius", RADII, |own| &mut own.radius),
+        Setting::<Self>::flag("lit", "Lit", |own| &mut own.is_on).with_help("Whether it is on"),
+        Setting::<Self>::colour("colour", "Colour", |own| &mut own.colour).with_help("The colour of its light"),
+        Setting::<Self>::number("intensity", "Intensity", [0.0, MAX_INTENSITY], |own| &mut own.intensity)
+            .with_help("In candela. A torch is about 100, and a street lamp 400"),
+        Setting::<Self>::number("range", "Range", RANGES, |own| &mut own.range)
+            .with_help("The distance at which it has faded to nothing"),
+        Setting::<Self>::flag("spot", "Spot", |own| &mut own.is_spot).with_help("Whether it shines only in a cone"),
+        Setting::<Self>::number("cone", "Cone", CONES, |own| &mut own.cone)
+            .with_help("The whole angle of a spot light, in degrees"),
+        Setting::<Self>::number("softness", "Softness", [0.0, 1.0], |own| &mut own.softness)
+            .with_help("The share of the cone over which a spot light fades"),
+        Setting::<Self>::number("flicker", "Flicker", [0.0, 1.0], |own| &mut own.flicker)
+            .with_help("From 0 for steady to 1 for a flame that nearly goes out"),
+        Setting::<Self>::flag("at_night", "AtNight", |own| &mut own.is_night_only)
+            .with_help("Whether it comes on only as the sun gets low, and indoors"),
+        Setting::<Self>::flag("shadows", "Shadows", |own| &mut own.casts_shadows)
+            .with_help("Whether it may have shadows"),
+        Setting::<Self>::number("radius", "Radius", RADII, |own| &mut own.radius)
+            .with_help("What is nearer than this, such as its lantern, casts no shadow"),
     ];
 }
 

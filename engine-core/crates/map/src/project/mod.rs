@@ -3,9 +3,11 @@
 //! Reading it never fails. Each key that is wrong becomes a [`Mistake`] and takes its default, and the rest of the file
 //! still counts. Types and properties keep their former names, so that maps, prefabs and games which use an old name
 //! go on working. The editor changes the file's text elsewhere, and mirrors that here with an [`EntryEdit`].
+//! [`keys`] lists all that the file may hold.
 
 mod entry_edit;
 mod ground;
+pub mod keys;
 mod layer;
 pub(crate) mod load;
 mod mistake;

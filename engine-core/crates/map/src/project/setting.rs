@@ -19,6 +19,8 @@ pub struct Setting<T> {
     pub key: &'static str,
     /// Its name in a map.
     pub property: &'static str,
+    /// What it means, for a tooltip or a schema. It is empty if neither shows it.
+    pub help: &'static str,
     field: Field<T>,
 }
 
@@ -29,19 +31,23 @@ impl<T: Clone> Setting<T> {
         limits: [f64; 2],
         field: fn(&mut T) -> &mut f64,
     ) -> Self {
-        Self { key, property, field: Field::Number(field, limits) }
+        Self { key, property, help: "", field: Field::Number(field, limits) }
     }
 
     pub(crate) const fn flag(key: &'static str, property: &'static str, field: fn(&mut T) -> &mut bool) -> Self {
-        Self { key, property, field: Field::Flag(field) }
+        Self { key, property, help: "", field: Field::Flag(field) }
     }
 
     pub(crate) const fn colour(key: &'static str, property: &'static str, field: fn(&mut T) -> &mut [u8; 3]) -> Self {
-        Self { key, property, field: Field::Colour(field) }
+        Self { key, property, help: "", field: Field::Colour(field) }
     }
 
     pub(crate) const fn text(key: &'static str, property: &'static str, field: fn(&mut T) -> &mut String) -> Self {
-        Self { key, property, field: Field::Text(field) }
+        Self { key, property, help: "", field: Field::Text(field) }
+    }
+
+    pub(crate) const fn with_help(self, help: &'static str) -> Self {
+        Self { help, ..self }
     }
 
     pub fn kind(&self) -> PropertyKind {

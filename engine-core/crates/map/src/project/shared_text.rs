@@ -6,7 +6,7 @@ use engine_base::encoding::Codec;
 use engine_base::lines;
 use toml::de::{DeTable, DeValue};
 
-use super::read::SETTINGS;
+use super::keys;
 use super::settings::Project;
 use crate::syntax::number;
 
@@ -18,10 +18,11 @@ pub fn shared_text(project: &Project) -> String {
     let (_, source) = Codec::decode(project.source.clone(), None);
     let source = lines::with_breaks(&source, "\n");
     let (table, _) = DeTable::parse_recoverable(&source);
+    let known = keys::of_project();
     let mut text = String::new();
     for (key, value) in table.get_ref() {
         let key = &**key.get_ref();
-        if key != "play" && SETTINGS.contains(&key) {
+        if key != "play" && known.iter().any(|own| own.name == key) {
             write_pair(&mut text, key, value.get_ref());
             text.push('\n');
         }

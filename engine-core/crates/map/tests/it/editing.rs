@@ -34,6 +34,13 @@ fn a_new_property_goes_in_order_and_in_the_style_of_its_object() {
 }
 
 #[test]
+fn text_that_looks_like_an_id_is_changed_into_quotes() {
+    let text = MEADOW.replace("-1.5; 0; 2.25;", "-1.5; 0; 2.25; Links = @gate; '@home';");
+    let change = Change::property("Links", vec![engine_map::marked_as_text("@home")]);
+    assert_eq!(changed(&text, 1, change), text.replace("@gate; ", ""));
+}
+
+#[test]
 fn a_default_scale_is_not_removed() {
     let change = Change { scale: [Some(1.0); 3], ..Change::default() };
     assert_eq!(changed(MEADOW, 2, change), MEADOW.replace("-2; 1; 1", "1; 1; 1"));

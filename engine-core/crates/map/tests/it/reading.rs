@@ -105,3 +105,10 @@ fn a_location_starts_by_name_or_by_declaring_again() {
     assert_eq!(count(borrowing.clone()), 1);
     assert_eq!(count(borrowing.replace("-1; 1; -1", "-1; -1; -1").replace("Neighbors = 0", "Neighbors = -1")), 2);
 }
+
+#[test]
+fn a_light_of_a_type_reads_1_in_a_colour_as_full() {
+    let text = "[[types]]\nname = 'torch'\nmodel = 'torch.glb'\nlights = [{ colour = [1, 1, 0] }]";
+    let project = engine_map::project::Project::parse(text);
+    assert_eq!(project.types[0].look.lights.as_ref().unwrap()[0].colour, [255, 255, 0]);
+}

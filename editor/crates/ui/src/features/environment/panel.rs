@@ -21,36 +21,21 @@ use crate::{value_field, widgets};
 
 const LABEL_WIDTH: f32 = 84.0;
 
-/// A setting's key, its label and its tooltip.
-type Row = (&'static str, &'static str, &'static str);
+/// A setting's key and its label.
+type Row = (&'static str, &'static str);
 
-const TIME: &[Row] = &[
-    ("hour", "Hour", "The sun rises at 6 and sets at 18"),
-    ("day_minutes", "Day length", "The minutes of play that a whole day takes. At 0 the hour stands still"),
-];
-const SUN: &[Row] = &[
-    ("sun", "Sun strength", "A factor on the light of the sun and the moon"),
-    ("sun_height", "Noon height", "How many degrees above the horizon the sun is at noon"),
-    ("sun_turn", "Sun's path", "Turns the sun's whole path, in degrees. At 0 it rises at +X"),
-];
-const SKY: &[Row] = &[
-    ("indoors", "Indoors", "No sun and no sky: only an even light. Lamps that are on at night are on"),
-    ("ambient", "Sky strength", "A factor on the sky and the light that it gives"),
-    ("ambient_colour", "Sky tint", "A tint on the sky and the light that it gives"),
-    ("clouds", "Clouds", "The share of the sky that they cover. Past half, they dim the sun"),
-];
-const PANORAMA_TURN: Row = ("panorama_turn", "Its turn", "Turns the panorama, in degrees");
+const TIME: &[Row] = &[("hour", "Hour"), ("day_minutes", "Day length")];
+const SUN: &[Row] = &[("sun", "Sun strength"), ("sun_height", "Noon height"), ("sun_turn", "Sun's path")];
+const SKY: &[Row] =
+    &[("indoors", "Indoors"), ("ambient", "Sky strength"), ("ambient_colour", "Sky tint"), ("clouds", "Clouds")];
+const PANORAMA_TURN: Row = ("panorama_turn", "Its turn");
 const FOG: &[Row] = &[
-    ("fog_distance", "Fog distance", "How far one can see through the fog. At 0 there is none"),
-    ("ground_fog", "Ground fog", "How thick the fog is that lies below its height"),
-    ("fog_height", "Its height", "The height in the world up to which ground fog lies"),
-    ("fog_colour", "Fog tint", "A tint on both kinds of fog"),
+    ("fog_distance", "Fog distance"),
+    ("ground_fog", "Ground fog"),
+    ("fog_height", "Its height"),
+    ("fog_colour", "Fog tint"),
 ];
-const AIR: &[Row] = &[
-    ("wind", "Wind", "In units a second. It moves the clouds, and the types that sway"),
-    ("wind_direction", "Its direction", "Which way it blows, in degrees to the right of +Z"),
-    ("exposure", "Exposure", "In stops: each one doubles the picture's light"),
-];
+const AIR: &[Row] = &[("wind", "Wind"), ("wind_direction", "Its direction"), ("exposure", "Exposure")];
 
 /// The settings that change nothing in an indoor location.
 const OUTDOOR_KEYS: [&str; 4] = ["sun", "sun_height", "sun_turn", "clouds"];
@@ -151,7 +136,7 @@ impl Form {
         }
     }
 
-    fn show_row(&mut self, ui: &mut egui::Ui, (key, label, tooltip): Row) {
+    fn show_row(&mut self, ui: &mut egui::Ui, (key, label): Row) {
         let Some(setting) = Environment::setting(key) else { return };
         let value = setting.get(&self.environment);
         let usual = setting.get(&Environment::default());
@@ -165,7 +150,7 @@ impl Form {
             let reset =
                 ui.add_enabled_ui(is_set, |ui| widgets::icon_button(ui, icons::ICON_UNDO, &format!("Reset {label}")));
             let moved = widgets::rest_of_row(ui, |ui| {
-                show_label(ui, label, is_set).on_hover_text(tooltip);
+                show_label(ui, label, is_set).on_hover_text(setting.help);
                 value_field::show(ui, label, &setting.kind(), value)
             });
             if let Some(value) = moved.or(reset.inner.clicked().then_some(usual)) {

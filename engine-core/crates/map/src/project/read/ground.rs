@@ -1,16 +1,11 @@
 //! Reads the ground's textures, rules and covers.
 
-use engine_base::lines;
 use toml::de::{DeTable, DeValue};
 
 use super::table::{Entry, TableReader, number, scalar_or_list};
 use crate::image_role::name_in_property;
 use crate::project::ground::{CoverShape, GroundCover, GroundRule, GroundSettings, GroundTexture, Pattern};
-use crate::project::property::colour;
-
-const TEXTURE_KEYS: &[&str] =
-    &["name", "former_names", "image", "normal", "roughness", "height", "flip_normal", "span", "regular", "channel"];
-const COVER_KEYS: &[&str] = &["name", "shape", "model", "colour", "size", "density", "seed", "on", "keep_off"];
+use crate::project::keys;
 
 pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> GroundSettings {
     let entries = at_most(reader, table, "ground_textures", GroundTexture::MOST);
@@ -63,7 +58,7 @@ fn read_texture(
 ) -> GroundTexture {
     let table = entry.table;
     let index = earlier.len();
-    reader.report_unknown_keys(table, TEXTURE_KEYS);
+    reader.report_unknown_keys(table, &keys::of_ground_texture());
     let channel = match goes_by_order {
         true => (index < Pattern::OF_CHANNELS.len()).then_some(index),
         false => read_channel(reader, table, earlier),
@@ -85,11 +80,11 @@ fn read_texture(
         normal: reader.string(table, "normal"),
         roughness: reader.string(table, "roughness"),
         height: reader.string(table, "height"),
-        is_normal_flipped: reader.get(table, "flip_normal", "true or false", DeValue::as_bool).unwrap_or(false),
+        is_normal_flipped: reader.flag(table, "flip_normal").unwrap_or(false),
         span: span.unwrap_or(usual.span),
-        is_regular: reader.get(table, "regular", "true or false", DeValue::as_bool).unwrap_or(false),
+        is_regular: reader.flag(table, "regular").unwrap_or(false),
         entry: Some(index),
-        line: line_of(reader, entry),
+        line: reader.line_of(entry),
         ..usual
     }
 }
@@ -113,7 +108,7 @@ fn read_rule(
     settings: &GroundSettings,
 ) -> Option<GroundRule> {
     let table = entry.table;
-    reader.report_unknown_keys(table, &["texture", "slope", "altitude", "shore"]);
+    reader.report_unknown_keys(table, &keys::of_ground_rule());
     reader.require(entry, "ground rule", &["texture"]);
     let texture = reader.string(table, "texture")?;
     if let Err(error) = settings.texture_named(&texture) {
@@ -140,7 +135,7 @@ fn read_cover(
     earlier: &[GroundCover],
 ) -> Option<GroundCover> {
     let table = entry.table;
-    reader.report_unknown_keys(table, COVER_KEYS);
+    reader.report_unknown_keys(table, &keys::of_ground_cover());
     reader.require(entry, "ground cover", &["name"]);
     let name = reader.get(table, "name", "a name in quotes", |value| value.as_str().filter(|name| !name.is_empty()))?;
     if earlier.iter().any(|other| name_in_property(&other.name) == name_in_property(name)) {
@@ -157,22 +152,17 @@ fn read_cover(
     let size = within("size", GroundCover::SIZES).unwrap_or(usual.size);
     let density = within("density", GroundCover::DENSITIES).unwrap_or(usual.density);
     let seed = within("seed", [0.0, u32::MAX.into()]).map_or(usual.seed, |seed| seed as u32);
-    let expected = r##"a colour in quotes, such as "#ffcc88""##;
     let names = "a list of the names of ground textures";
     Some(GroundCover {
         model: reader.string(table, "model"),
-        colour: reader.get(table, "colour", expected, |value| colour(&scalar_or_list(value)?)),
+        colour: reader.colour(table, "colour"),
         size,
         density,
         seed,
         on: reader.get(table, "on", names, scalar_or_list).unwrap_or_default(),
         keep_off: reader.get(table, "keep_off", names, scalar_or_list).unwrap_or_else(|| usual.keep_off.clone()),
         entry: Some(index),
-        line: line_of(reader, entry),
+        line: reader.line_of(entry),
         ..usual
     })
-}
-
-fn line_of(reader: &TableReader<'_>, entry: Entry<'_, '_>) -> usize {
-    lines::count_breaks(&reader.text[..entry.at]) + 1
 }

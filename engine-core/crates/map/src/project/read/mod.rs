@@ -11,4 +11,4 @@ mod table;
 mod type_look;
 mod types;
 
-pub(super) use settings::{SETTINGS, project};
+pub(super) use settings::project;

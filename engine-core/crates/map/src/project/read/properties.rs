@@ -3,12 +3,11 @@
 use toml::de::DeTable;
 
 use super::table::{A_WORD, Entry, TableReader, non_empty_list, number, scalar_or_list, still_in_use};
+use crate::project::keys;
 use crate::project::property::{PropertyKind, PropertyKindExt, PropertySpec, PropertySpecExt};
 use crate::syntax::name::same_word;
 use crate::syntax::properties::{CLIP, LIM_TEX, NEIGHBORS, TRANSFORM, WAIVE, terrain_value_count};
 use crate::syntax::scanner::is_name;
-
-const PROPERTY_KEYS: &[&str] = &["name", "former_names", "kind", "default", "min", "max", "choices"];
 
 /// The properties in a type's table. No two of them answer to one name.
 pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>, is_terrain: bool) -> Vec<PropertySpec> {
@@ -53,7 +52,7 @@ fn has_fixed_meaning(name: &str, is_terrain: bool) -> bool {
 
 fn read_property(reader: &mut TableReader<'_>, entry: Entry<'_, '_>, earlier: &[PropertySpec]) -> Option<PropertySpec> {
     let table = entry.table;
-    reader.report_unknown_keys(table, PROPERTY_KEYS);
+    reader.report_unknown_keys(table, &keys::of_property());
     reader.require(entry, "property", &["name", "kind"]);
     let name = reader.get(table, "name", &format!("{A_WORD}, other than Pos, Rotate and Scale"), |value| {
         value.as_str().filter(|name| is_name(name) && !TRANSFORM.iter().any(|own| same_word(own, name)))

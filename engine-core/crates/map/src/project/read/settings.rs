@@ -9,26 +9,11 @@ use toml::de::{DeTable, DeValue};
 
 use super::table::{TableReader, non_empty_list, number, scalar, scalar_or_list};
 use super::{ground, types};
-use crate::project::Layer;
-use crate::project::property::colour;
 use crate::project::settings::Project;
 use crate::project::style::Style;
+use crate::project::{Layer, keys};
 use crate::syntax::relation::{SHAPES, is_named_shape};
 use crate::syntax::type_name::Name;
-
-pub const SETTINGS: &[&str] = &[
-    "code_page",
-    "rotation_order",
-    "ground_tolerance",
-    "next_code",
-    "types",
-    "ground_textures",
-    "ground_rules",
-    "ground_covers",
-    "play",
-    "layers",
-    "styles",
-];
 
 /// Reads the text of a whole file, which has only LF for line breaks.
 pub fn project(text: &str) -> Project {
@@ -40,7 +25,7 @@ pub fn project(text: &str) -> Project {
     }
     let table = table.get_ref();
     let mut project = Project::default();
-    reader.report_unknown_keys(table, SETTINGS);
+    reader.report_unknown_keys(table, &keys::of_project());
     read_conventions(&mut reader, table, &mut project);
     types::read(&mut reader, table, &mut project);
     read_play(&mut reader, table, &mut project);
@@ -67,7 +52,7 @@ fn read_conventions(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: 
 
 fn read_play(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Project) {
     let Some(play) = reader.get(table, "play", "a table, in single brackets", DeValue::as_table) else { return };
-    reader.report_unknown_keys(play, &["command", "player_model"]);
+    reader.report_unknown_keys(play, &keys::of_play());
     let expected = r#"a list of the program and its arguments, such as ["./game", "{map}"]"#;
     project.play_command = reader.get(play, "command", expected, non_empty_list).unwrap_or_default();
     project.player_model = reader.string(play, "player_model");
@@ -76,16 +61,15 @@ fn read_play(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Pr
 fn read_layers(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Project) {
     for entry in reader.entries(table, "layers") {
         let table = entry.table;
-        reader.report_unknown_keys(table, &["name", "former_names", "colour", "editor_only"]);
+        reader.report_unknown_keys(table, &keys::of_layer());
         reader.require(entry, "layer", &["name"]);
         let Some(name) = reader.string(table, "name").map(|name| Name::new(&name)) else { continue };
         if project.layers.iter().any(|earlier| earlier.name == name) {
             reader.report_key(table, "name", format!("the layer `{name}` is listed twice"));
             continue;
         }
-        let expected = r##"a colour in quotes, such as "#ffcc88""##;
-        let colour = reader.get(table, "colour", expected, |value| colour(&scalar_or_list(value)?));
-        let is_editor_only = reader.get(table, "editor_only", "true or false", DeValue::as_bool).unwrap_or(false);
+        let colour = reader.colour(table, "colour");
+        let is_editor_only = reader.flag(table, "editor_only").unwrap_or(false);
         let former_names = reader.former_names(table, name.as_str(), |_| true);
         let former_names = former_names.iter().map(|former| Name::new(former)).collect();
         project.layers.push(Layer { name, former_names, colour, is_editor_only });
@@ -93,10 +77,10 @@ fn read_layers(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut 
 }
 
 fn read_styles(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Project) {
-    const OWN_KEYS: [&str; 2] = ["name", "shape"];
+    let own_keys: Vec<_> = keys::of_style().iter().map(|key| key.name).collect();
     for entry in reader.entries(table, "styles") {
         let table = entry.table;
-        reader.require(entry, "style", &OWN_KEYS);
+        reader.require(entry, "style", &own_keys);
         let expected = format!("one of {}", SHAPES.join(", "));
         let shape = reader.get(table, "shape", &expected, |value| value.as_str().map(Name::new).filter(is_named_shape));
         let Some((name, shape)) = reader.string(table, "name").map(|name| Name::new(&name)).zip(shape) else {
@@ -107,11 +91,10 @@ fn read_styles(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut 
             continue;
         }
         let mut options = Vec::new();
-        for key in table.keys().map(|key| &**key.get_ref()).filter(|key| !OWN_KEYS.contains(key)) {
+        for key in table.keys().map(|key| &**key.get_ref()).filter(|key| !own_keys.contains(key)) {
             let values = reader.get(table, key, "a value or a list of values", scalar_or_list);
             options.extend(values.map(|values| (key.to_owned(), values)));
         }
-        let line = engine_base::lines::count_breaks(&reader.text[..entry.at]) + 1;
-        project.styles.push(Style { name, shape, options, line });
+        project.styles.push(Style { name, shape, options, line: reader.line_of(entry) });
     }
 }

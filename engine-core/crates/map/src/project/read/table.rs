@@ -3,7 +3,9 @@
 use engine_base::lines;
 use toml::de::{DeTable, DeValue};
 
+use crate::project::keys::Key;
 use crate::project::mistake::Mistake;
+use crate::project::property::colour;
 use crate::syntax::name::same_word;
 
 /// What the name of a type or a property must be.
@@ -60,6 +62,19 @@ impl TableReader<'_> {
         self.get(table, key, "text in quotes", DeValue::as_str).map(str::to_owned)
     }
 
+    pub fn flag(&mut self, table: &DeTable<'_>, key: &str) -> Option<bool> {
+        self.get(table, key, "true or false", DeValue::as_bool)
+    }
+
+    pub fn colour(&mut self, table: &DeTable<'_>, key: &str) -> Option<[u8; 3]> {
+        self.get(table, key, r##"a colour in quotes, such as "#ffcc88""##, |value| colour(&scalar_or_list(value)?))
+    }
+
+    /// The line on which an entry starts, from 1.
+    pub fn line_of(&self, entry: Entry<'_, '_>) -> usize {
+        lines::count_breaks(&self.text[..entry.at]) + 1
+    }
+
     /// The `former_names` of a type or property, without repeats or the name that it has now.
     pub fn former_names(&mut self, table: &DeTable<'_>, own: &str, is_valid: fn(&str) -> bool) -> Vec<String> {
         let written = self.get(table, "former_names", "a list of plain words in quotes", |value| {
@@ -81,8 +96,9 @@ impl TableReader<'_> {
         }
     }
 
-    pub fn report_unknown_keys(&mut self, table: &DeTable<'_>, known: &[&str]) {
-        for key in table.keys().filter(|key| !known.contains(&&**key.get_ref())) {
+    pub fn report_unknown_keys(&mut self, table: &DeTable<'_>, known: &[Key]) {
+        for key in table.keys().filter(|key| known.iter().all(|own| own.name != key.get_ref())) {
+            let known: Vec<_> = known.iter().map(|own| own.name).collect();
             let message = format!("`{}` is ignored: the keys here are {}", key.get_ref(), known.join(", "));
             self.mistakes.push(Mistake { is_unknown_key: true, ..self.mistake(key.span().start, message) });
         }

@@ -5,9 +5,9 @@ use glam::{DVec3, Vec3};
 use toml::de::{DeTable, DeValue};
 
 use super::table::{TableReader, number, scalar_or_list};
-use crate::project::TypeLook;
 use crate::project::property::PropertyKindExt;
 use crate::project::setting::Settings;
+use crate::project::{TypeLook, keys};
 
 pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> TypeLook {
     let expected = format!("a number from 0 to {}", TypeLook::MAX_SWAY);
@@ -15,7 +15,7 @@ pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> TypeLook {
     TypeLook {
         lights: table.contains_key("lights").then(|| read_lights(reader, table)),
         sway: reader.get(table, "sway", &expected, sway).unwrap_or(0.0),
-        is_water: reader.get(table, "water", "true or false", DeValue::as_bool),
+        is_water: reader.flag(table, "water"),
     }
 }
 
@@ -28,16 +28,14 @@ fn read_lights(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> Vec<Light> 
 }
 
 fn read_light(reader: &mut TableReader<'_>, table: &DeTable<'_>) -> Light {
-    let keys: Vec<_> = Light::ALL.iter().map(|setting| setting.key).chain(["at", "direction"]).collect();
-    reader.report_unknown_keys(table, &keys);
+    reader.report_unknown_keys(table, &keys::of_light());
     let mut light = Light::default();
     light.position = reader.get(table, "at", "three numbers, such as [0, 2.5, 0]", vector).unwrap_or(light.position);
     let direction = |value: &DeValue<'_>| vector(value).filter(|way| way.try_normalize().is_some());
     light.direction = reader.get(table, "direction", "three numbers, not all 0", direction).unwrap_or(light.direction);
     for setting in Light::ALL {
-        let kind = setting.kind();
-        let read = |value: &DeValue<'_>| kind.read(&scalar_or_list(value)?).ok();
-        if let Some(value) = reader.get(table, setting.key, &kind.description(), read) {
+        let read = |value: &DeValue<'_>| setting.read(&scalar_or_list(value)?).ok();
+        if let Some(value) = reader.get(table, setting.key, &setting.kind().description(), read) {
             setting.set(&mut light, value);
         }
     }

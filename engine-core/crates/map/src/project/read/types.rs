@@ -5,6 +5,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::table::{A_WORD, Entry, TableReader, number, scalar, scalar_list, scalar_or_list, still_in_use};
 use super::{model_settings, properties, type_look};
+use crate::project::keys::{self, Key};
 use crate::project::object_type::{Collision, CollisionExt, ObjectType, TERRAIN_TYPE};
 use crate::project::settings::Project;
 use crate::syntax::content::{Declaration, MeshKind};
@@ -13,40 +14,6 @@ use crate::syntax::reader::is_type_name;
 use crate::syntax::scanner::is_signal_name;
 use crate::syntax::type_name::{Name, NameExt};
 
-const TYPE_KEYS: &[&str] = &[
-    "name",
-    "former_names",
-    "code",
-    "model",
-    "former_models",
-    "animated",
-    "category",
-    "tags",
-    "player",
-    "node",
-    "up",
-    "facing",
-    "origin",
-    "hidden_parts",
-    "clip_files",
-    "textures",
-    "source",
-    "lights",
-    "sway",
-    "water",
-    "collision",
-    "behaviour",
-    "events",
-    "actions",
-    "scale",
-    "clip",
-    "idle_clip",
-    "walk_clip",
-    "run_clip",
-    "ticks_per_second",
-    "waive",
-    "properties",
-];
 const A_CODE: &str = "a whole number of more than 0";
 
 /// Reads `next_code` and `types` from the file's top table into a project.
@@ -55,7 +22,7 @@ pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Pro
     let entries = reader.entries(table, "types");
     let names = entries.iter().filter_map(|entry| entry.table.get("name")?.get_ref().as_str());
     let current_names = names.map(Name::new).collect();
-    let mut types = TypeReader { reader, project, current_names, codes: HashMap::default() };
+    let mut types = TypeReader { reader, project, keys: keys::of_type(), current_names, codes: HashMap::default() };
     for entry in entries {
         types.read_type(entry);
     }
@@ -64,6 +31,7 @@ pub fn read(reader: &mut TableReader<'_>, table: &DeTable<'_>, project: &mut Pro
 struct TypeReader<'r, 'a> {
     reader: &'r mut TableReader<'a>,
     project: &'r mut Project,
+    keys: Vec<Key>,
     /// The present name of every type, including those that are yet to be read.
     current_names: HashSet<Name>,
     /// The type that has each code so far.
@@ -75,7 +43,7 @@ impl TypeReader<'_, '_> {
     fn read_type(&mut self, entry: Entry<'_, '_>) {
         let table = entry.table;
         let reader = &mut *self.reader;
-        reader.report_unknown_keys(table, TYPE_KEYS);
+        reader.report_unknown_keys(table, &self.keys);
         let name = reader.get(table, "name", A_WORD, type_name);
         let path = reader.string(table, "model");
         let category = reader.string(table, "category");
@@ -85,7 +53,7 @@ impl TypeReader<'_, '_> {
         let clip = reader.string(table, "clip");
         let scale = reader.get(table, "scale", "a number of more than 0", positive_number);
         let ticks_per_second = reader.get(table, "ticks_per_second", "a number of more than 0", positive_number);
-        let is_animated = reader.get(table, "animated", "true or false", DeValue::as_bool) == Some(true);
+        let is_animated = reader.flag(table, "animated") == Some(true);
         let collision = reader.get(table, "collision", "\"mesh\", \"box\" or \"none\"", collision);
         let waive = reader.get(table, "waive", "a list of codes, such as [\"floating\"]", scalar_or_list);
         let former_models = reader.get(table, "former_models", "a list of paths in quotes", scalar_list);
@@ -140,7 +108,7 @@ impl TypeReader<'_, '_> {
 
     /// Whether a type is the player, which only the first to say so can be.
     fn read_player(&mut self, table: &DeTable<'_>) -> bool {
-        if self.reader.get(table, "player", "true or false", DeValue::as_bool) != Some(true) {
+        if self.reader.flag(table, "player") != Some(true) {
             return false;
         }
         let Some(other) = self.project.types.iter().find(|other| other.is_player) else { return true };
