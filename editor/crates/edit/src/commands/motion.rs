@@ -72,7 +72,7 @@ pub enum About {
 }
 
 /// Which coordinate of the objects they are all aligned to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Edge {
     Min,

@@ -32,18 +32,27 @@ use crate::wording::counted;
 const MOST_PIXELS: u64 = 320 << 20;
 
 /// The shape of a block of new zones.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Grid {
+    /// How many zones it has along X.
+    #[schemars(range(min = 1, max = Grid::MOST_A_SIDE))]
     pub columns: u32,
+    /// How many zones it has along Z.
+    #[schemars(range(min = 1, max = Grid::MOST_A_SIDE))]
     pub rows: u32,
     /// The width and depth of each zone.
+    #[schemars(range(min = 1, max = 100_000))]
     pub size: f64,
     /// How many cells each LimTex has along a side.
+    #[schemars(range(min = 1, max = 1024))]
     pub cells: Option<u32>,
     /// How high the hills are. 0 is flat, or with another landform, a height that suits its size.
+    #[schemars(range(min = 0, max = 10_000))]
     pub hills: f64,
+    /// The shape of its land.
     pub landform: Landform,
+    /// The same seed gives the same land.
     pub seed: u64,
     /// Whether to add a ring of zones around it that have no links. With hills, they rise to hide the world's end.
     pub backdrop: bool,

@@ -23,7 +23,7 @@ const ROUNDS: u32 = 5;
 /// How much a river's slope falls with the area that it drains.
 const CONCAVITY: f32 = 0.45;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Landform {
     #[default]

@@ -17,7 +17,7 @@ const DEEPEST: f64 = 1000.0;
 const CAVE_REACH: f64 = 200.0;
 
 /// What a dropped object lands on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Onto {
     #[default]
