@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use easy_ext::ext;
 use engine_base::path_spelling::{last_part, same_path};
 use engine_base::space::Fit;
+use engine_base::sync::lock;
 
 use crate::cache::{Cache, Dependencies, Loaded};
 use crate::error::AssetError;
@@ -18,7 +19,6 @@ use crate::limits::{MAX_IMAGE_BYTES, MAX_PANORAMA_BYTES};
 use crate::load::{self, LoadError};
 use crate::load_mode::{LoadMode, LoadProgress};
 use crate::locator::{Locator, Origin};
-use crate::lock::lock;
 use crate::model::mesh::ModelExt;
 use crate::model::variants::ModelVariantsExt;
 use crate::model::{Material, Model, variants};

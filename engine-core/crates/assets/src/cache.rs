@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use engine_base::content_hash::FileStamp;
+use engine_base::sync::lock;
 
 use crate::error::AssetError;
 use crate::load::{LoadError, catching_panics};
 use crate::locator::Locator;
-use crate::lock::lock;
 
 /// A shared asset, or why it could not be loaded.
 pub type Loaded<T> = Result<Arc<T>, AssetError>;

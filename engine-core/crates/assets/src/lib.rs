@@ -20,7 +20,6 @@ mod limits;
 mod load;
 mod load_mode;
 mod locator;
-mod lock;
 pub mod model;
 pub mod panorama;
 pub mod paths;

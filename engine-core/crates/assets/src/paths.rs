@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use engine_base::path_spelling::{fold_file_name, path_parts};
-
-use crate::lock::lock;
+use engine_base::sync::lock;
 
 /// Why a path names no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

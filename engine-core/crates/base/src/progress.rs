@@ -5,7 +5,9 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use crate::sync::lock;
 
 thread_local! {
     static CURRENT: RefCell<Option<ProgressHandle>> = const { RefCell::new(None) };
@@ -66,7 +68,7 @@ impl ProgressHandle {
     }
 
     fn stage(&self) -> MutexGuard<'_, Option<ShownStage>> {
-        self.0.stage.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.stage)
     }
 }
 

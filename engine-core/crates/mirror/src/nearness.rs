@@ -30,10 +30,9 @@ impl NearFirst {
         let map = &level.map;
         let own = map.zone(ZoneId::from_counter(place.zone)).or(map.zones().first());
         let home = own.and_then(|own| map.location_of(own.id())).map(|location| location.zones()).unwrap_or_default();
-        let by_distance = map.zones().iter().enumerate();
-        let mut by_distance: Vec<_> = by_distance
-            .map(|(index, zone)| (!home.contains(&index), distance(zone, place.near.into()), zone))
-            .collect();
+        let zones = map.zones().iter().enumerate();
+        let mut by_distance: Vec<_> =
+            zones.map(|(index, zone)| (!home.contains(&index), distance(zone, place.near.into()), zone)).collect();
         by_distance.sort_by(|left, right| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
         let nearby =
             by_distance.partition_point(|(is_elsewhere, distance, _)| !is_elsewhere && *distance < SURROUNDINGS);
@@ -64,6 +63,5 @@ impl NearFirst {
 /// How far a point is from a zone. One whose size only its model could tell counts as its centre.
 fn distance(zone: &Zone, point: DVec2) -> f64 {
     let size = zone.terrain().and_then(|terrain| terrain.size).unwrap_or_default();
-    let footprint = Footprint::centred(size).moved(zone.centre().xz());
-    point.max(footprint.min).min(footprint.max).distance(point)
+    Footprint::centred(size).moved(zone.centre().xz()).distance_to(point)
 }

@@ -1,15 +1,12 @@
 //! A value that threads share, and can wait on.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use engine_base::sync::lock;
 
 /// How long an idle thread waits before it looks whether it should stop.
 pub const IDLE_TICK: Duration = Duration::from_millis(100);
-
-/// Locks a mutex even if a thread panicked while holding it. That panic is reported by itself.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 #[derive(Default)]
 pub struct Signal<T> {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use engine_base::sync::lock;
 use quinn::{Connection, Endpoint, Incoming, SendStream, VarInt};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
@@ -10,10 +11,11 @@ use tokio::time::timeout;
 use crate::greeting::Answer;
 use crate::limits::{GREETING_DEADLINE, LARGEST_GREETING};
 use crate::link_task::LinkTask;
-use crate::lock;
 use crate::network_thread::{Stop, linger};
 use crate::roster::Roster;
 use crate::throttle::Throttle;
+
+const STOPPED: &str = "the host has stopped";
 
 /// Lets guests in and serves their links until told to stop, and then closes them all.
 pub async fn serve(endpoint: Endpoint, roster: Arc<Mutex<Roster>>, mut stop: Stop) {
@@ -52,8 +54,6 @@ pub async fn serve(endpoint: Endpoint, roster: Arc<Mutex<Roster>>, mut stop: Sto
     endpoint.close(VarInt::from_u32(0), STOPPED.as_bytes());
     linger(&endpoint).await;
 }
-
-const STOPPED: &str = "the host has stopped";
 
 /// Completes the handshake and answers the greeting. A client that fails is dropped, which closes its connection.
 async fn greet(incoming: Incoming, roster: Arc<Mutex<Roster>>) -> Option<LinkTask> {

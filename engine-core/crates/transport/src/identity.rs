@@ -10,7 +10,7 @@ use ring::digest::{SHA256, digest};
 use ring::rand::{SecureRandom, SystemRandom};
 use subtle::ConstantTimeEq;
 
-#[allow(deprecated, reason = "ring has no post-quantum key exchange, but its alternative is a far larger C build")]
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but its successor needs NASM on Windows")]
 pub fn crypto_provider() -> CryptoProvider {
     crypto::ring::default_provider()
 }

@@ -45,8 +45,3 @@ pub use listener::{ListenError, Listener};
 pub use protocol::{ChannelSpec, Limits, Protocol};
 pub use queue::SendError;
 pub use rate::Rate;
-
-/// Locks a mutex even if a thread panicked while holding it, so that links can still be closed during the unwinding.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

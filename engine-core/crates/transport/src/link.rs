@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use engine_base::sync::lock;
+
 use crate::channel::Channel;
 use crate::closed::Closed;
 use crate::link_state::{LinkState, Stats};
-use crate::lock;
 use crate::network_thread::NetworkThread;
 
 /// One end of a connection between the host and a guest. Its clones are handles of the same end.
@@ -69,8 +70,8 @@ impl Link {
         self.state().close(Closed::Here, reason);
     }
 
-    /// Closes the link, and at a guest's end waits a fraction of a second for the host to be told. This is for a program
-    /// that may exit while other threads still hold handles.
+    /// Closes the link, and at a guest's end waits a fraction of a second for the host to be told. This is for a
+    /// program that may exit while other threads still hold handles.
     pub fn leave(&self, reason: &str) {
         self.close(reason);
         drop(lock(&self.0.thread).take());

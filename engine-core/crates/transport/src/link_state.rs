@@ -3,13 +3,13 @@
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
+use engine_base::sync::lock;
 use quinn::Connection;
 use tokio::sync::Notify;
 
 use crate::channel::Channel;
 use crate::closed::{Closed, printable};
 use crate::limits::{DATAGRAM_BUFFER, DATAGRAMS_QUEUED_AT_GUEST};
-use crate::lock;
 use crate::protocol::{Limits, Protocol, Side};
 use crate::queue::Queue;
 

@@ -4,6 +4,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex, mpsc};
 use std::{fmt, io};
 
+use engine_base::sync::lock;
+
 use crate::addresses::shareable_addresses;
 use crate::identity::{Fingerprint, Token};
 use crate::invite::Invite;
@@ -11,7 +13,7 @@ use crate::link::Link;
 use crate::network_thread::{NetworkThread, open_endpoint};
 use crate::protocol::Protocol;
 use crate::roster::Roster;
-use crate::{admission, config, lock};
+use crate::{admission, config};
 
 /// Why a listener could not start.
 #[derive(Debug, thiserror::Error)]

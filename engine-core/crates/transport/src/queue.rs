@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use engine_base::sync::lock;
 use tokio::sync::Notify;
 
 use crate::closed::Closed;
 use crate::limits::LEAST_MESSAGE_COST;
-use crate::lock;
 
 /// Why a message was not sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

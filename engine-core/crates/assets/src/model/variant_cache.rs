@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use engine_base::space::Fit;
-
-use crate::lock::lock;
+use engine_base::sync::lock;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum VariantKey {

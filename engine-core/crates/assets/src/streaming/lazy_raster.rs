@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, Weak};
 
 use engine_base::content_hash::{ContentHash, FileStamp};
+use engine_base::sync::lock;
 
 use super::outline::Outline;
 use super::shared::{Shared, Slot};
@@ -15,7 +16,6 @@ use crate::error::AssetError;
 use crate::limits::MAX_IMAGE_BYTES;
 use crate::load::{self, LoadError};
 use crate::load_mode::LoadMode;
-use crate::lock::lock;
 use crate::raster::Raster;
 
 /// One state of an image. It always gives the same pixels, or an error if its file no longer holds them.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
+use engine_base::sync::lock;
+
 use super::lazy_raster::LazyRaster;
 use super::shared::Shared;
 use super::summary::Detail;
@@ -12,7 +14,6 @@ use super::summary_cache::SummaryCache;
 use crate::error::AssetError;
 use crate::load_mode::{LoadMode, LoadProgress};
 use crate::locator::Locator;
-use crate::lock::lock;
 use crate::raster::Raster;
 
 pub struct RasterStore {

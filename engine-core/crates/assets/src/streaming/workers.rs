@@ -5,8 +5,9 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock, Mutex};
 
+use engine_base::sync::lock;
+
 use crate::load_mode::LoadProgress;
-use crate::lock::lock;
 
 static MOST_THREADS: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 

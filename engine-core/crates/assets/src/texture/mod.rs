@@ -12,11 +12,11 @@ mod pool;
 use std::sync::{Arc, Mutex};
 
 use engine_base::content_hash::ContentHash;
+use engine_base::sync::lock;
 use image::RgbaImage;
 
 use crate::alpha::Alpha;
 use crate::image_file::{self, ImageError};
-use crate::lock::lock;
 
 pub use mipmaps::{of_data as data_mipmaps, store_coverage};
 pub use packed::{Packed, Packing};

@@ -7,10 +7,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 
 use engine_base::content_hash::ContentHash;
+use engine_base::sync::lock;
 
 use super::{Texture, Usage};
 use crate::image_file::ImageError;
-use crate::lock::lock;
 
 /// It is locked while its texture is decoded, so that a second thread waits instead of decoding too.
 type Slot = Arc<Mutex<Weak<Texture>>>;

@@ -47,6 +47,12 @@ pub impl Bounds {
         Self { min: self.min - by, max: self.max + by }
     }
 
+    /// How far a point is from its nearest point, which is 0 inside it.
+    #[inline]
+    fn distance_to(&self, point: DVec3) -> f64 {
+        point.max(self.min).min(self.max).distance(point)
+    }
+
     /// Whether the two overlap or touch.
     fn meets(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()

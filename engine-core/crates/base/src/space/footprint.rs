@@ -47,6 +47,16 @@ pub impl Footprint {
         Self { min: self.min + by, max: self.max + by }
     }
 
+    /// The same footprint with a margin on every side.
+    fn grown(&self, by: f64) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    /// How far a point is from its nearest point, which is 0 inside it.
+    fn distance_to(&self, point: DVec2) -> f64 {
+        point.max(self.min).min(self.max).distance(point)
+    }
+
     /// The interval that the two have in common along a side, as X for the top and bottom and Z for the others.
     fn shared_along(&self, other: &Self, side: Side) -> Option<(f64, f64)> {
         let direction = side.along();

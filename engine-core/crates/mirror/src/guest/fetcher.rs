@@ -1,4 +1,4 @@
-//! Gets the content that the follower wishes for into the cache, in its order.
+//! Gets the content that the follower wants into the cache, in its order.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::atomic::Ordering;
@@ -6,19 +6,20 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use super::cache::{Cache, CacheWriter, Unfinished};
-use super::outbox::Outbox;
+use super::hub::Hub;
 use crate::error::MirrorError;
 use crate::limits::{BLOCK, MOST_BLOCKS_A_REQUEST};
 use crate::signal::{IDLE_TICK, Signal};
 use crate::wire::{BlockId, CONTENT, Content, Digest, encode, unpack};
 
-/// One request asks for about this much, and two are on their way. Whatever is wished for next waits behind them.
+/// One request asks for about this much, and two are on their way. Whatever is wanted next waits behind them.
 const REQUEST_BYTES: u64 = 1 << 20;
 /// A file that is written while it is sent can arrive as other content, but a host that does so this often is broken.
 const MOST_MISMATCHES: u32 = 8;
 
+/// What the follower asks of the fetcher.
 #[derive(Default)]
-pub struct Wishes {
+pub struct WantList {
     /// What is not known to be in the cache, most urgent first.
     pub missing: VecDeque<Content>,
     /// All that must stay in the cache.
@@ -43,7 +44,7 @@ struct Download {
 pub struct Fetcher {
     writer: CacheWriter,
     outcomes: Sender<Outcome>,
-    wishes: Wishes,
+    wants: WantList,
     downloads: HashMap<Content, Download>,
     /// The content and the length of each block that has been asked for, in the order in which they will come.
     asked: VecDeque<(Content, u64)>,
@@ -55,33 +56,33 @@ impl Fetcher {
         Self {
             writer: CacheWriter::new(cache),
             outcomes,
-            wishes: Wishes::default(),
+            wants: WantList::default(),
             downloads: HashMap::new(),
             asked: VecDeque::new(),
             mismatches: 0,
         }
     }
 
-    pub fn run(mut self, outbox: &Outbox, new_wishes: &Signal<Option<Wishes>>) -> Result<(), MirrorError> {
-        let channel = outbox.link.channel(CONTENT);
-        while outbox.is_running() {
-            let is_idle = self.asked.is_empty() && self.wishes.missing.is_empty();
-            if let Some(wishes) = new_wishes.wait(if is_idle { IDLE_TICK } else { Duration::ZERO }, Option::take) {
-                self.wishes = wishes;
+    pub fn run(mut self, hub: &Hub, new_wants: &Signal<Option<WantList>>) -> Result<(), MirrorError> {
+        let channel = hub.link.channel(CONTENT);
+        while hub.is_running() {
+            let is_idle = self.asked.is_empty() && self.wants.missing.is_empty();
+            if let Some(wants) = new_wants.wait(if is_idle { IDLE_TICK } else { Duration::ZERO }, Option::take) {
+                self.wants = wants;
             }
-            let needed = &self.wishes.needed;
+            let needed = &self.wants.needed;
             self.downloads.retain(|content, download| {
                 needed.contains(&content.digest) || download.blocks_answered < download.blocks_asked
             });
             let request = self.next_request();
             if !request.is_empty() {
-                outbox.send(CONTENT, encode(&request))?;
+                hub.send(CONTENT, encode(&request))?;
             } else if !self.asked.is_empty()
                 && let Some(answer) = channel.receive_timeout(IDLE_TICK)?
             {
                 self.take_answer(&answer)?;
             }
-            outbox.partial_bytes.store(self.downloads.values().map(|download| download.bytes).sum(), Ordering::Relaxed);
+            hub.partial_bytes.store(self.downloads.values().map(|download| download.bytes).sum(), Ordering::Relaxed);
         }
         Ok(())
     }
@@ -93,14 +94,14 @@ impl Fetcher {
         if bytes_asked > REQUEST_BYTES || self.asked.len() > MOST_BLOCKS_A_REQUEST {
             return request;
         }
-        // Checking the cache counts too, so that newer wishes are seen in time.
+        // Checking the cache counts too, so that a newer want list is seen in time.
         let mut bytes = 0;
         while bytes < REQUEST_BYTES
             && request.len() < MOST_BLOCKS_A_REQUEST
-            && let Some(&content) = self.wishes.missing.front()
+            && let Some(&content) = self.wants.missing.front()
         {
             if !self.downloads.contains_key(&content) && self.writer.cache.has(content) {
-                self.wishes.missing.pop_front();
+                self.wants.missing.pop_front();
                 self.report(Outcome::Arrived(content));
                 bytes += content.size;
                 continue;
@@ -115,7 +116,7 @@ impl Fetcher {
                     self.asked.push_back((content, block.end - block.start));
                     bytes += block.end - block.start;
                 }
-                None => drop(self.wishes.missing.pop_front()),
+                None => drop(self.wants.missing.pop_front()),
             }
         }
         request
@@ -126,11 +127,11 @@ impl Fetcher {
         let Some(mut download) = self.downloads.remove(&content) else { return Ok(()) };
         download.blocks_answered += 1;
         // What is no longer needed is not counted against the limit of the cache, so it must not take any room.
-        download.is_refused |= answer.is_empty() || !self.wishes.needed.contains(&content.digest);
+        download.is_refused |= answer.is_empty() || !self.wants.needed.contains(&content.digest);
         if download.is_refused {
             download.file = None;
             if download.blocks_answered == download.blocks_asked {
-                self.wishes.missing.retain(|wished| *wished != content);
+                self.wants.missing.retain(|wanted| *wanted != content);
                 self.report(Outcome::Refused);
                 return Ok(());
             }
@@ -139,7 +140,7 @@ impl Fetcher {
             let bytes = bytes.ok_or(MirrorError::Malformed("a damaged part of a file"))?;
             let mut file = match download.file.take() {
                 Some(file) => file,
-                None => self.writer.begin(content, &self.wishes.needed)?,
+                None => self.writer.begin(content, &self.wants.needed)?,
             };
             self.writer.append(&mut file, &bytes)?;
             if download.blocks_answered == content.blocks() {

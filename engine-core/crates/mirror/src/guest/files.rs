@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::cache::room_for;
-use super::fetcher::Wishes;
-use super::outbox::Fetching;
+use super::fetcher::WantList;
+use super::hub::Fetching;
 use super::source::FileTable;
 use crate::error::{MirrorError, within};
 use crate::limits::{LONGEST_PATH, MOST_PATHS};
@@ -61,7 +61,7 @@ impl Files {
     }
 
     /// Works out what to fetch, starting with the `chunks` of a revision. Only what the level uses is.
-    pub fn plan(&mut self, chunks: &[Content], cache_limit: u64) -> Result<Wishes, MirrorError> {
+    pub fn plan(&mut self, chunks: &[Content], cache_limit: u64) -> Result<WantList, MirrorError> {
         let listings = self.order.paths.iter().filter_map(|path| self.listings.get(path));
         let contents =
             chunks.iter().copied().chain(listings.flat_map(|listing| listing.files()).map(|file| file.content));
@@ -84,7 +84,7 @@ impl Files {
             done_bytes: self.present.iter().map(|content| content.size).sum(),
             total_bytes: listed_bytes.max(if self.unlisted_count > 0 { self.expected_bytes } else { 0 }),
         };
-        Ok(Wishes {
+        Ok(WantList {
             missing: contents.into_iter().filter(|content| self.missing.contains(content)).collect(),
             needed: needed.iter().map(|content| content.digest).collect(),
         })
@@ -101,7 +101,7 @@ impl Files {
         }
     }
 
-    /// [`Files::plan`] must follow.
+    /// Notes that some content is no longer in the cache. [`Files::plan`] must follow.
     pub fn note_loss(&mut self, content: Content) {
         self.present.remove(&content);
         self.lost.insert(content);
@@ -125,14 +125,15 @@ impl Files {
     }
 
     /// Whether what there is to show should not wait for more: it completes the surroundings or the whole.
-    pub fn has_urgent_news(&self) -> bool {
+    pub fn has_urgent_arrivals(&self) -> bool {
         let mut near = self.unshown.iter().take_while(|rank| **rank < self.order.near).peekable();
         let completes_near = near.peek().is_some() && near.all(|rank| self.arrived_listing(*rank).is_some());
         let completes_all = !self.unshown.is_empty() && self.missing.is_empty() && self.unlisted_count == 0;
         completes_near || completes_all || self.has_unshown_repair
     }
 
-    pub fn has_news(&self) -> bool {
+    /// Whether any path that is not shown has all its files now.
+    pub fn has_arrivals(&self) -> bool {
         self.unshown.iter().any(|rank| self.arrived_listing(*rank).is_some())
     }
 

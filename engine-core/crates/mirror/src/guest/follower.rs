@@ -5,17 +5,18 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use engine_base::sync::lock;
 use engine_transport::Channel;
 use glam::DVec2;
 
 use super::cache::Cache;
-use super::fetcher::{Outcome, Wishes};
-use super::outbox::Outbox;
+use super::fetcher::{Outcome, WantList};
+use super::hub::Hub;
 use super::replica::Replica;
 use crate::error::{MirrorError, within};
 use crate::limits::{LARGEST_CHANGES, LARGEST_FRESH, LARGEST_REVISION_MESSAGE, REVISIONS_IN_FLIGHT};
 use crate::nearness::NearFirst;
-use crate::signal::{IDLE_TICK, Signal, lock};
+use crate::signal::{IDLE_TICK, Signal};
 use crate::wire::{Changes, Content, Place, REVISIONS, Report, Revision, decode, encode, unpack};
 
 /// How often it looks for arrivals while files are on their way.
@@ -46,38 +47,38 @@ enum Hold {
 }
 
 pub struct Follower<'a> {
-    outbox: &'a Outbox,
+    hub: &'a Hub,
     channel: Channel,
     cache: Cache,
-    wishes: Arc<Signal<Option<Wishes>>>,
+    wants: Arc<Signal<Option<WantList>>>,
     outcomes: Receiver<Outcome>,
     replica: Replica,
     has_revision: bool,
     chunked: Option<Chunked>,
     /// The place that the files are in order for.
     place: Place,
-    /// When the fetcher's wishes are to be worked out again.
+    /// When the fetcher's want list is to be worked out again.
     plan_at: Option<Instant>,
     hold: Hold,
 }
 
 impl<'a> Follower<'a> {
     pub fn new(
-        outbox: &'a Outbox,
+        hub: &'a Hub,
         cache: Cache,
-        wishes: Arc<Signal<Option<Wishes>>>,
+        wants: Arc<Signal<Option<WantList>>>,
         outcomes: Receiver<Outcome>,
     ) -> Result<Self, MirrorError> {
         Ok(Self {
-            outbox,
-            channel: outbox.link.channel(REVISIONS),
+            hub,
+            channel: hub.link.channel(REVISIONS),
             replica: Replica::empty(&cache)?,
             cache,
-            wishes,
+            wants,
             outcomes,
             has_revision: false,
             chunked: None,
-            place: outbox.place(),
+            place: hub.place(),
             plan_at: None,
             hold: Hold::ForSurroundings,
         })
@@ -85,15 +86,15 @@ impl<'a> Follower<'a> {
 
     pub fn run(mut self) -> Result<(), MirrorError> {
         self.report(Report::Place(self.place))?;
-        while self.outbox.is_running() {
+        while self.hub.is_running() {
             self.take_revisions()?;
             self.take_outcomes();
             self.apply_chunked()?;
             self.follow_place()?;
             if self.plan_at.take_if(|at| *at <= Instant::now()).is_some() {
                 let chunks = self.chunked.as_ref().map_or(&[][..], |chunked| &chunked.chunks);
-                let wishes = self.replica.files.plan(chunks, self.cache.limit)?;
-                self.wishes.change(|latest| latest.replace(wishes));
+                let wants = self.replica.files.plan(chunks, self.cache.limit)?;
+                self.wants.change(|latest| latest.replace(wants));
             }
             self.replica.show()?;
             self.hand_out();
@@ -168,7 +169,7 @@ impl<'a> Follower<'a> {
 
     /// Puts the files in order again if the level uses others, or if the player has moved while some are on their way.
     fn follow_place(&mut self) -> Result<(), MirrorError> {
-        let place = self.outbox.place();
+        let place = self.hub.place();
         let distance = DVec2::from(place.near).distance(self.place.near.into());
         let has_moved = place.zone != self.place.zone || distance > REORDER_DISTANCE;
         if !self.replica.has_new_paths && (!has_moved || self.is_complete()) {
@@ -194,11 +195,11 @@ impl<'a> Follower<'a> {
             level = Some(self.replica.level.clone());
         }
         let mut progress = self.replica.files.progress();
-        let done_bytes = progress.done_bytes + self.outbox.partial_bytes.load(Ordering::Relaxed);
+        let done_bytes = progress.done_bytes + self.hub.partial_bytes.load(Ordering::Relaxed);
         progress.done_bytes = done_bytes.min(progress.total_bytes);
         let is_complete = self.is_complete();
 
-        let mut status = lock(&self.outbox.status);
+        let mut status = lock(&self.hub.status);
         status.progress = progress;
         status.is_complete = is_complete;
         if level.is_some() {
@@ -224,7 +225,7 @@ impl<'a> Follower<'a> {
     }
 
     fn report(&self, report: Report) -> Result<(), MirrorError> {
-        self.outbox.send(REVISIONS, encode(&report))
+        self.hub.send(REVISIONS, encode(&report))
     }
 }
 

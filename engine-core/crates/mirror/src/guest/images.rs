@@ -26,7 +26,7 @@ struct EditedImage {
     waiting: BTreeMap<usize, Vec<u8>>,
 }
 
-/// By their folded paths.
+/// The edited images, by their folded paths.
 #[derive(Default)]
 pub struct EditedImages(HashMap<String, EditedImage>);
 

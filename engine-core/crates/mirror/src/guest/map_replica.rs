@@ -52,7 +52,7 @@ enum NextZone {
     Changed(ZoneId, Vec<Arc<Page>>),
 }
 
-/// After an error it is of no further use.
+/// Applies the host's changes to a map, within the limits. After an error it is of no further use.
 #[derive(Default)]
 pub struct MapReplica {
     tally: Tally,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
+use engine_base::sync::lock;
 use engine_level::prelude::*;
 use engine_level::{Level, cache_folder};
 use engine_map::ZoneId;
@@ -12,10 +13,10 @@ use glam::DVec2;
 use super::cache::Cache;
 use super::fetcher::Fetcher;
 use super::follower::Follower;
-use super::outbox::{Fetching, Outbox};
+use super::hub::{Fetching, Hub};
 use crate::error::MirrorError;
 use crate::limits::CACHE_SIZE;
-use crate::signal::{Signal, lock};
+use crate::signal::Signal;
 use crate::wire::Place;
 
 /// The folder in the cache folder that holds what hosts have sent.
@@ -23,7 +24,7 @@ const FOLDER: &str = "shared";
 
 /// A copy of the host's level that follows its edits. No method blocks. Dropping it stops its threads, and leaves the
 /// link open.
-pub struct Mirror(Arc<Outbox>);
+pub struct Mirror(Arc<Hub>);
 
 impl Mirror {
     /// Starts to fetch the level, first what is around a point of a zone, given as X and Z in the world. With no
@@ -34,19 +35,19 @@ impl Mirror {
 
     /// The same with another limit on the size of the cache, in bytes.
     pub fn start_within(link: Link, cache: Option<PathBuf>, limit: u64, zone: ZoneId, near: DVec2) -> Self {
-        let outbox = Arc::new(Outbox::new(link, place(zone, near)));
+        let hub = Arc::new(Hub::new(link, place(zone, near)));
         let Some(folder) = cache.or_else(cache_folder) else {
-            outbox.fail(MirrorError::NoCacheFolder);
-            return Self(outbox);
+            hub.fail(MirrorError::NoCacheFolder);
+            return Self(hub);
         };
         let cache = Cache { folder: folder.join(FOLDER), limit };
-        let wishes = Arc::new(Signal::default());
+        let wants = Arc::new(Signal::default());
         let (outcome_sender, outcomes) = mpsc::channel();
         let fetcher = Fetcher::new(cache.clone(), outcome_sender);
-        let fetcher_wishes = wishes.clone();
-        outbox.spawn("fetcher", move |outbox| fetcher.run(outbox, &fetcher_wishes));
-        outbox.spawn("follower", move |outbox| Follower::new(outbox, cache, wishes, outcomes)?.run());
-        Self(outbox)
+        let fetcher_wants = wants.clone();
+        hub.spawn("fetcher", move |hub| fetcher.run(hub, &fetcher_wants));
+        hub.spawn("follower", move |hub| Follower::new(hub, cache, wants, outcomes)?.run());
+        Self(hub)
     }
 
     /// Says where the player is now, so that the files around them come first.

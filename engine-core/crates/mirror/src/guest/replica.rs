@@ -59,7 +59,7 @@ impl Replica {
         })
     }
 
-    /// After an error it is of no further use.
+    /// Takes in one revision. After an error the replica is of no further use.
     pub fn apply(&mut self, changes: Changes, fresh: &[u8]) -> Result<(), MirrorError> {
         let mut fresh = Fresh(fresh);
         let before = self.level.clone();
@@ -105,7 +105,8 @@ impl Replica {
     /// Shows the level the files that are due, and the images that those allow.
     pub fn show(&mut self) -> Result<(), MirrorError> {
         let age = self.shown_at.elapsed();
-        if self.has_new_paths || self.files.has_urgent_news() || (age > BATCH_INTERVAL && self.files.has_news()) {
+        if self.has_new_paths || self.files.has_urgent_arrivals() || (age > BATCH_INTERVAL && self.files.has_arrivals())
+        {
             self.has_new_paths = false;
             self.source.set_table(self.files.show());
             self.refresh_assets();

@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex};
 
 use engine_assets::FileSource;
 use engine_assets::paths::NotFound;
+use engine_base::sync::lock;
 
 use super::cache::Cache;
-use crate::signal::lock;
 use crate::wire::{Content, Listing, SharedFile};
 
 /// What messages call the root.

@@ -7,13 +7,14 @@ use std::ops::Range;
 use std::time::Duration;
 
 use engine_base::content_hash::FileStamp;
+use engine_base::sync::lock;
 use engine_transport::Link;
 
 use super::hub::Hub;
 use super::sender::InFlight;
 use super::survey::FoundFile;
 use crate::limits::{FREE_FETCHES, MOST_BLOCKS_A_REQUEST};
-use crate::signal::{IDLE_TICK, lock};
+use crate::signal::IDLE_TICK;
 use crate::wire::{BlockId, CONTENT, Content, Digest, decode, pack};
 
 /// How long a guest waits for a block that is not to be had, or that it has had too often. So a flood costs little.

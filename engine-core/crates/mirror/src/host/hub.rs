@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use engine_base::sync::lock;
 use engine_level::Level;
 
 use super::manifest::Manifest;
 use super::revisions::Revisions;
 use super::state::State;
 use super::warning::Warning;
-use crate::signal::{Signal, lock};
+use crate::signal::Signal;
 use crate::wire::Place;
 
 /// What the composer has not taken in yet. Only the latest of each counts.
@@ -77,11 +78,11 @@ impl Hub {
         self.to_survey.change(|work| work.should_recheck = true);
     }
 
-    /// Each warning is given once.
+    /// Warns the host, unless it has had this warning already.
     pub fn warn(&self, warning: Warning) {
         let text = warning.to_string();
         let mut warnings = lock(&self.warnings);
-        if warnings.given.insert(warning) {
+        if warnings.given.insert(warning.identity()) {
             warnings.waiting.push(text);
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use engine_base::sync::lock;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_transport::Link;
@@ -10,7 +11,6 @@ use engine_transport::Link;
 use super::hub::Hub;
 use super::sender::InFlight;
 use super::{composer, content_server, sender, surveyor};
-use crate::signal::lock;
 
 /// Shares a level and the files that it uses. Dropping it stops that, and leaves the links open.
 pub struct Publisher {

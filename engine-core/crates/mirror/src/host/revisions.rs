@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 
+use engine_base::sync::lock;
 use fastcdc::v2020::FastCDC;
 
 use super::state::State;
 use super::warning::Warning;
 use crate::limits::{LARGEST_CHANGES, LARGEST_FRESH, LARGEST_INLINE};
-use crate::signal::lock;
 use crate::wire::{Changes, Content, Digest, Revision, encode, pack};
 
 /// A level that starts afresh is worth caching from this size on.

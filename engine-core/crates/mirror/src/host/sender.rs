@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use engine_base::sync::lock;
 use engine_transport::{Channel, Link};
 
 use super::hub::Hub;
 use super::revisions::Prepared;
 use super::state::State;
 use crate::limits::REVISIONS_IN_FLIGHT;
-use crate::signal::{IDLE_TICK, lock};
+use crate::signal::IDLE_TICK;
 use crate::wire::{REVISIONS, Report, decode};
 
 /// The revisions that a guest has been sent and has not applied, oldest first. It may fetch their chunks.

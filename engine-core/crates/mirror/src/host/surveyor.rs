@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use engine_base::sync::lock;
 use engine_level::Level;
 use engine_level::used::{UsedPath, UsedPaths};
 
@@ -13,7 +14,7 @@ use super::survey::{Finder, Hashes, Survey};
 use super::warning::Warning;
 use crate::limits::LONGEST_PATH;
 use crate::nearness::NearFirst;
-use crate::signal::{IDLE_TICK, lock};
+use crate::signal::IDLE_TICK;
 use crate::wire::Place;
 
 /// How long it works before it publishes what it has found.

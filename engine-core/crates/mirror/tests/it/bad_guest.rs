@@ -16,10 +16,10 @@ fn only_used_files_under_the_root_are_shared() {
     let cache = folder();
     let root = around.path().join("root");
     let outside = write(around.path(), "outside.gltf", model(2.0, None));
-    let texture = write(around.path(), "outside.png", plain_png(4, [1, 1, 1, 255]));
+    let texture = write(around.path(), "art/outside.png", plain_png(4, [1, 1, 1, 255]));
     let unused = write(&root, "unused.gltf", model(3.0, None));
     let project = write(&root, "project.toml", "[play]\ncommand = ['secret']\n");
-    let used = write(&root, "used.gltf", model(1.0, Some("../outside.png")));
+    let used = write(&root, "used.gltf", model(1.0, Some("../art/outside.png")));
     #[cfg(unix)]
     std::os::unix::fs::symlink(&outside, root.join("link.gltf")).unwrap();
     let paths = ["used.gltf", "..\\outside.gltf", outside.to_str().unwrap(), "link.gltf", "project.toml"];
@@ -38,6 +38,22 @@ fn only_used_files_under_the_root_are_shared() {
     for ending in ["outside.gltf is outside the root", "outside.png is outside the root", "project.toml holds"] {
         assert!(warnings.iter().any(|warning| warning.contains(ending)), "{warnings:?}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_is_linked_out_of_the_root_gives_one_warning() {
+    let around = folder();
+    let cache = folder();
+    let root = around.path().join("root");
+    for name in ["root", "elsewhere"] {
+        std::fs::create_dir(around.path().join(name)).unwrap();
+    }
+    std::os::unix::fs::symlink(around.path().join("elsewhere"), root.join("Terrain")).unwrap();
+    let mut host = Host::of(land(&root, 5, 1, 9));
+    host.visit(cache.path());
+    let warnings = host.publisher.take_warnings();
+    assert!(matches!(&warnings[..], [only] if only.contains("elsewhere")), "{warnings:?}");
 }
 
 #[test]

@@ -4,11 +4,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use engine_base::sync::lock;
 use engine_level::Level;
 use engine_transport::{Closed, Link};
 
 use crate::error::MirrorError;
-use crate::signal::lock;
 use crate::wire::Place;
 
 /// How much of a level has arrived, counting what the cache had. The total can grow while the host finds more files.
@@ -27,7 +27,7 @@ pub struct Status {
     pub is_complete: bool,
 }
 
-pub struct Outbox {
+pub struct Hub {
     pub link: Link,
     pub place: Mutex<Place>,
     pub status: Mutex<Status>,
@@ -37,7 +37,7 @@ pub struct Outbox {
     is_dropped: AtomicBool,
 }
 
-impl Outbox {
+impl Hub {
     pub fn new(link: Link, place: Place) -> Self {
         Self {
             link,
@@ -51,10 +51,10 @@ impl Outbox {
 
     /// Starts a thread, whose failure stops the others too.
     pub fn spawn(self: &Arc<Self>, name: &str, work: impl FnOnce(&Self) -> Result<(), MirrorError> + Send + 'static) {
-        let outbox = self.clone();
+        let hub = self.clone();
         let started = std::thread::Builder::new().name(format!("mirror {name}")).spawn(move || {
-            if let Err(error) = catch_unwind(AssertUnwindSafe(|| work(&outbox))).unwrap_or(Err(MirrorError::Stopped)) {
-                outbox.fail(error);
+            if let Err(error) = catch_unwind(AssertUnwindSafe(|| work(&hub))).unwrap_or(Err(MirrorError::Stopped)) {
+                hub.fail(error);
             }
         });
         if let Err(cause) = started {
